@@ -1,0 +1,41 @@
+# Each folder is one library. It may include what it names here, and what those include.
+function(acklab_part name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+  if(NOT sources)
+    add_library(${name} INTERFACE)
+    target_link_libraries(${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${ARGN})
+  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wconversion>)
+endfunction()
+
+acklab_part(base m)
+acklab_part(json base PkgConfig::CJSON)
+acklab_part(broker base)
+acklab_part(wire broker json)
+acklab_part(scenario wire PkgConfig::PCRE2)
+acklab_part(world scenario)
+acklab_part(history world)
+acklab_part(explain world)
+acklab_part(tutor history explain)
+acklab_part(scene history explain)
+acklab_part(gfx base PkgConfig::SDL PkgConfig::PNG)
+acklab_part(window tutor scene gfx)
+acklab_part(cli window)
+
+target_compile_definitions(base PUBLIC ACKLAB_VERSION="${PROJECT_VERSION}")
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+  add_executable(acklab main.c)
+  target_link_libraries(acklab PRIVATE cli)
+endif()
+
+# The program looks for its lessons and assets beside itself, in the build tree as when installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acklab)
+foreach(folder lessons assets)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/acklab/${folder}
+       SYMBOLIC)
+endforeach()

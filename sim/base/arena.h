@@ -1,0 +1,20 @@
+/* Allocations that live and die together, such as everything read from one file. A zeroed arena is
+ * empty and ready for use. What it hands out never moves, and is the arena's until arena_free. */
+#pragma once
+
+#include "base/array.h"
+#include "base/text.h"
+
+typedef struct {
+    ARRAY(void *) blocks;
+    char *next;
+    size_t left_bytes;
+    size_t size_bytes; /* handed out so far */
+} Arena;
+
+/* Zeroed, and aligned for any type. */
+void *arena_new(Arena *arena, size_t size_bytes);
+void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes);
+char *arena_string(Arena *arena, const char *text);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
+void arena_free(Arena *arena);

@@ -1,0 +1,53 @@
+#include "base/lookup.h"
+
+#include "base/number.h"
+
+enum {
+    FIRST_CELLS = 8
+};
+
+static void place(Lookup *lookup, LookupCell cell) {
+    const uint32_t mask = lookup->cells.count - 1;
+    uint32_t at = cell.hash & mask;
+    while (lookup->cells.items[at].position_plus_one) {
+        at = (at + 1) & mask;
+    }
+    lookup->cells.items[at] = cell;
+}
+
+static void grow(Lookup *lookup) {
+    Lookup grown = {.used = lookup->used};
+    const uint32_t cells = MAX(FIRST_CELLS, 2 * lookup->cells.count);
+    grown.cells.items = array_grow(NULL, &grown.cells.capacity, cells, sizeof(LookupCell));
+    array_resize(&grown.cells, cells);
+    ARRAY_EACH (const LookupCell, cell, &lookup->cells) {
+        if (cell->position_plus_one) {
+            place(&grown, *cell);
+        }
+    }
+    array_free(&lookup->cells);
+    *lookup = grown;
+}
+
+void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position) {
+    if (2 * ++lookup->used > lookup->cells.count) {
+        grow(lookup);
+    }
+    place(lookup, (LookupCell){(uint32_t)hash, position + 1});
+}
+
+bool lookup_next(const Lookup *lookup, Probe *probe) {
+    const uint32_t hash = (uint32_t)probe->hash;
+    while (probe->tried < lookup->cells.count) {
+        const uint32_t at = (hash + probe->tried++) & (lookup->cells.count - 1);
+        const LookupCell cell = lookup->cells.items[at];
+        if (!cell.position_plus_one) {
+            return false;
+        }
+        if (cell.hash == hash) {
+            probe->position = cell.position_plus_one - 1;
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,74 @@
+/* RabbitMQ as a state machine: a frame or a timer goes in, frames and notices come out.
+ *
+ * After any call that changes the broker, take what is in its outbox and clear it. Time never goes
+ * backward: before a call at some time, fire every timer that is due earlier. The broker has no
+ * globals, clock or I/O, and can be copied between any two calls. */
+#pragma once
+
+#include "broker/notice.h"
+#include "broker/version.h"
+
+typedef struct Broker Broker;
+
+/* The one policy that matches a queue or an exchange. */
+typedef struct {
+    const char *name;
+    const char *target;
+    bool for_exchange;
+    Table definition;
+} AppliedPolicy;
+
+typedef SLICE(AppliedPolicy) AppliedPolicies;
+
+/* What it points to is borrowed, and outlives the broker and its copies. */
+typedef struct {
+    Version version;
+    Micros consumer_timeout_us;
+    Micros channel_tick_us; /* how often a channel looks for an overdue ack */
+    Micros disk_latency_us;
+    uint32_t memory_limit; /* in messages held; 0 for none */
+    AppliedPolicies policies;
+    ContentStore *contents;
+} BrokerConfig;
+
+/* RabbitMQ's defaults. */
+BrokerConfig broker_defaults(Version version, ContentStore *contents);
+
+/* The caller owns what broker_new and broker_copy return, and releases it with broker_free. */
+Broker *broker_new(const BrokerConfig *config);
+Broker *broker_copy(const Broker *broker);
+size_t broker_size_bytes(const Broker *broker);
+void broker_free(Broker *broker);
+
+typedef struct {
+    ARRAY(Frame) frames;
+    ARRAY(Notice) notices;
+} Outbox;
+
+/* Part of the broker: the address stays the same for its life. */
+Outbox *broker_outbox(Broker *broker);
+
+/* Opening takes no time. Ids count up from 0 and are never used again, so a late frame for a dead
+ * channel is harmless. Every client announces `consumer_cancel_notify`. */
+ConnectionId broker_connect(Broker *broker, Micros now_us);
+ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros now_us);
+
+/* The socket has closed, or has been given up for missed heartbeats. */
+void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_us);
+
+void broker_receive(Broker *broker, const Frame *frame, Micros now_us);
+
+/* When the earliest timer is due, or NEVER. A timer that has become pointless is not reported. */
+Micros broker_next_timer_us(const Broker *broker);
+void broker_fire_timer(Broker *broker);
+
+/* Stopping ends every connection; a clean stop says so first, with connection.close. */
+void broker_stop(Broker *broker, bool clean, Micros now_us);
+void broker_start(Broker *broker, Micros now_us);
+
+/* Holds the memory alarm on, whatever the broker holds; or lets it go again. */
+void broker_force_alarm(Broker *broker, bool on, Micros now_us);
+
+/* When the broker gives up on a peer whose last byte arrived at `last_heard_us`. Heartbeat frames
+ * are not simulated one by one, which is what makes idle time free. NEVER if they are off. */
+Micros heartbeat_deadline_us(Micros connected_us, Micros heartbeat_us, Micros last_heard_us);

@@ -1,0 +1,116 @@
+/* Looking at the broker without changing it. What fills a list costs no more than the list's
+ * `limit`, however long the queue is. */
+#pragma once
+
+#include "broker/broker.h"
+
+bool broker_running(const Broker *broker);
+bool broker_alarm_on(const Broker *broker);
+
+/* Copies in all queues, and publishes that wait unread on blocked connections. */
+uint64_t broker_messages_held(const Broker *broker);
+
+/* Queues are numbered in the order of their first declaration. A name keeps its id for good, even
+ * if the queue is deleted and declared again. */
+uint32_t broker_queue_count(const Broker *broker);
+QueueId broker_find_queue(const Broker *broker, const char *name);
+
+typedef struct {
+    const char *name;
+    QueueType type;
+    bool exists;
+    uint32_t ready;
+    uint32_t unacked;
+    uint32_t delayed;
+    uint32_t total;
+    uint32_t consumers;          /* live subscriptions */
+    uint32_t declared_consumers; /* as queue.declare-ok counts them */
+    Micros expires_us;           /* when the unused queue will be deleted, or NEVER */
+} QueueInfo;
+
+QueueInfo broker_queue_info(const Broker *broker, QueueId queue);
+
+typedef enum {
+    SOURCE_DEFAULT,
+    SOURCE_CONFIG,
+    SOURCE_ARGUMENT,
+    SOURCE_POLICY,
+} SettingSource;
+
+/* A setting that is in force on a queue, under its policy key, such as "delivery-limit". */
+typedef struct {
+    const char *key;
+    Value value;
+    SettingSource source;
+    const char *policy; /* its name, for SOURCE_POLICY */
+} QueueSetting;
+
+uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting *out,
+                               uint32_t limit);
+
+/* What becomes of a key, given as a queue argument ("x-message-ttl") or in a policy
+ * ("message-ttl"), so that nothing is ignored in silence. */
+typedef enum {
+    KEY_MODELLED,
+    KEY_NO_EFFECT,    /* RabbitMQ does nothing with it on this version and queue type */
+    KEY_NOT_MODELLED, /* unknown, or out of scope */
+} KeySupport;
+
+KeySupport queue_key_support(Version version, QueueType type, const char *key,
+                             SettingSource source);
+
+typedef enum {
+    COPY_READY,
+    COPY_UNACKED,
+    COPY_DELAYED, /* in delayed retry, or a dead letter held until it is confirmed */
+    COPY_UNREAD,  /* published on a blocked connection; it has no queue yet */
+} CopyState;
+
+typedef struct {
+    Message message;
+    CopyState state;
+    QueueId queue;
+    ChannelId channel; /* when unacked or unread */
+    uint64_t delivery_tag;
+    Micros since_us; /* when it was delivered or delayed, or when its TTL began */
+    Micros due_us;   /* when it expires or its delay ends; otherwise NEVER */
+    bool redelivered;
+} Copy;
+
+/* The first copies in that state: ready ones in the order they would go out, unacked ones oldest
+ * first. Returns how many it wrote. */
+uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, Copy *out,
+                             uint32_t limit);
+
+/* Every copy that broker_messages_held counts. This one does read the whole backlog. */
+void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void *context),
+                      void *context);
+
+typedef struct {
+    bool open;
+    bool blocked; /* its connection, by the memory alarm */
+    uint32_t unacked;
+    uint32_t global_prefetch; /* 0 for none */
+    Copy oldest;              /* if anything is unacked */
+    Micros overdue_us;        /* when `oldest` passes its consumer timeout, or NEVER */
+    Micros timeout_us;        /* when the broker will act on that, or NEVER */
+} ChannelInfo;
+
+ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel);
+
+typedef struct {
+    const char *consumer_tag;
+    QueueId queue;
+    uint32_t prefetch; /* in force; 0 for no limit */
+    uint32_t unacked;
+    int32_t priority;
+    bool no_ack;
+    bool waiting;   /* behind a single active consumer */
+    bool suspended; /* by a consumer timeout */
+} SubscriptionInfo;
+
+uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
+                                      SubscriptionInfo *out, uint32_t limit);
+
+/* The queues that a message with this content would reach now. */
+uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out, uint32_t limit);

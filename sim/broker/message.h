@@ -1,0 +1,60 @@
+/* Messages. What many messages have in common is stored once, as a Content, so that a Message is a
+ * small value that frames, queues and events copy freely. */
+#pragma once
+
+#include "base/clock.h"
+#include "base/id.h"
+#include "broker/table.h"
+
+ID_TYPE(ContentId);
+
+/* The `message_id` property. The publisher gives it its meaning; the broker only carries it. */
+ID_TYPE(MessageId);
+
+typedef struct {
+    Micros timestamp_us; /* when it was first published; kept by resends and republishing */
+    MessageId id;
+    ContentId content;
+} Message;
+
+typedef enum {
+    DEATH_REJECTED,
+    DEATH_EXPIRED,
+    DEATH_MAXLEN,
+    DEATH_DELIVERY_LIMIT,
+    DEATH_REASON_COUNT,
+} DeathReason;
+
+/* As `x-death` spells it: "rejected", "expired", "maxlen" or "delivery_limit". */
+const char *death_reason_name(DeathReason reason);
+
+enum {
+    PRIORITY_UNSET = -1
+};
+
+/* A message's address, properties and body. No string is NULL unless it says so. */
+typedef struct {
+    const char *exchange;
+    const char *routing_key;
+    const char *body;       /* in a scenario, the message's label, or "" */
+    const char *expiration; /* milliseconds in digits, or NULL */
+    Table headers;          /* as a consumer sees them, `x-death` included */
+    int16_t priority;
+    bool persistent;
+} Content;
+
+/* Every Content of a run, each once. It only grows, and what it holds never changes or moves, so
+ * all the copies of a world share one store and old events can still be read. */
+typedef struct ContentStore ContentStore;
+
+/* The caller owns the store, and frees it after everything that uses its ids. */
+ContentStore *content_store_new(void);
+void content_store_free(ContentStore *store);
+size_t content_store_size_bytes(const ContentStore *store);
+
+/* The id of the equal Content, which is deep-copied into the store if it is new. */
+ContentId content_intern(ContentStore *store, const Content *content);
+const Content *content_get(const ContentStore *store, ContentId id);
+
+/* The `count`s of the `x-death` entries with this reason, added up. */
+uint64_t content_deaths(const Content *content, DeathReason reason);

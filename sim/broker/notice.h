@@ -1,0 +1,61 @@
+/* What the broker did, told to whoever watches. No client hears a notice; they let the world
+ * account for every copy of every message. */
+#pragma once
+
+#include "broker/frame.h"
+
+typedef enum {
+    /* A copy appears in `queue`. `channel` published it, or is none for a dead letter. */
+    NOTICE_ENQUEUED,
+    /* A copy moves within `queue`. */
+    NOTICE_DELIVERED, /* Ready to Unacked, on `channel` with `delivery_tag` */
+    NOTICE_REQUEUED,  /* Unacked or delayed, back to Ready */
+    NOTICE_DELAYED,   /* Unacked to delayed retry */
+    /* A copy leaves `queue`. */
+    NOTICE_ACKED,         /* by `channel`, with `delivery_tag` */
+    NOTICE_AUTO_ACKED,    /* delivered to `channel` and forgotten at once */
+    NOTICE_DEAD_LETTERED, /* reached a queue: one NOTICE_ENQUEUED follows for each */
+    NOTICE_DROPPED,       /* reached no other queue; `dead_lettered` if it was sent on at all */
+    /* A publish on `channel` makes no copy. */
+    NOTICE_UNROUTABLE, /* no queue matched; a basic.return follows if it was mandatory */
+    NOTICE_REFUSED,    /* `queue` is full; or, with no queue, the channel could not take it */
+    /* No message. */
+    NOTICE_SUBSCRIBED,
+    NOTICE_UNSUBSCRIBED,
+    NOTICE_QUEUE_DELETED,
+    NOTICE_TIMEOUT_CHECKED, /* `channel`'s periodic check found its oldest delivery in time */
+    NOTICE_TIMED_OUT,       /* `message`, on `channel`, was unacked for too long */
+    NOTICE_ALARM_ON,
+    NOTICE_ALARM_OFF,
+} NoticeKind;
+
+/* Why a copy was requeued, delayed, dead-lettered, dropped or refused. */
+typedef enum {
+    REASON_NONE,
+    REASON_NACK,
+    REASON_REJECT,
+    REASON_RECOVER,
+    REASON_CHANNEL_CLOSED,
+    REASON_CONNECTION_LOST,
+    REASON_CONSUMER_TIMEOUT,
+    REASON_RETRY_DUE,
+    REASON_EXPIRED,
+    REASON_MAXLEN,
+    REASON_DELIVERY_LIMIT,
+    REASON_PURGED,
+    REASON_QUEUE_DELETED,
+    REASON_QUEUE_EXPIRED,
+    REASON_RESTART,
+    REASON_NO_EXCHANGE,
+} Reason;
+
+typedef struct {
+    NoticeKind kind;
+    Reason reason;
+    Message message;
+    uint64_t delivery_tag;
+    QueueId queue;
+    ChannelId channel; /* for a copy that stops being Unacked, the channel that held it */
+    bool redelivered;
+    bool dead_lettered;
+} Notice;

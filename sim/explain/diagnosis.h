@@ -1,0 +1,16 @@
+/* Why nothing is moving, or what is going wrong: computed from the state alone. */
+#pragma once
+
+#include "explain/sentence.h"
+
+typedef struct {
+    const char *status; /* a word or two, for a badge: "prefetch full", "working" */
+    Tone tone;
+    /* One or two short sentences with no subject, to stand under the name: "Holds 10 of 10 and has
+     * acked none." Empty when all is well. The caller owns it, and may use it again. */
+    Text text;
+} Diagnosis;
+
+/* `now_us` is from the world's clock up to its next event. */
+void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us);
+void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us);

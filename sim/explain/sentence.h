@@ -1,0 +1,27 @@
+/* Records in plain words, for the event log, the trace and the story of a failing run. */
+#pragma once
+
+#include "world/view.h"
+
+typedef enum {
+    TONE_PLAIN,
+    TONE_GOOD,
+    TONE_WARNING,
+    TONE_HARM,
+} Tone;
+
+/* The caller owns the texts, and may use one Sentence again and again. */
+typedef struct {
+    Text what; /* "worker-b acks message 11 (delivery tag 6)" */
+    Text why;  /* "It stays Unacked until the ack reaches the broker." May be empty. */
+    Tone tone;
+} Sentence;
+
+/* Tells one event from its `count` records. `world` is any moment of the same run from that event
+ * on, and only supplies names. */
+void sentence_tell(Sentence *sentence, const World *world, const Record *records, uint32_t count);
+void sentence_free(Sentence *sentence);
+
+/* Whether a learner can see the event. Stepping and the log pass over the rest, such as a qos frame
+ * arriving. */
+bool event_visible(const Record *records, uint32_t count);

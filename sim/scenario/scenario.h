@@ -1,0 +1,174 @@
+/* What a run is made of. A scenario is plain, immutable data: it belongs to the arena that it was
+ * read into, and every world that runs it borrows it. A time that a file may leave out is NEVER. */
+#pragma once
+
+#include "base/text.h"
+#include "broker/broker.h"
+#include "scenario/handler.h"
+#include "scenario/metric.h"
+#include "wire/step.h"
+
+ID_TYPE(PublisherId); /* into Scenario.publishers */
+ID_TYPE(ConsumerId);  /* into Scenario.instances */
+
+typedef struct {
+    Version version;
+    Micros consumer_timeout_us;
+    Micros disk_latency_us;
+    uint32_t memory_limit;
+} BrokerSpec;
+
+/* What publishers and consumers have in common. */
+typedef struct {
+    const char *name;
+    const char *connection; /* shared by the clients that give the same name; NULL for its own */
+    Micros start_us;
+    Micros reconnect_after_us;
+    Micros restart_after_us;
+    Micros heartbeat_us; /* 0 for off */
+} ClientSpec;
+
+typedef struct {
+    const char *label;
+    double share;
+} LabelShare;
+
+typedef struct {
+    uint32_t number;     /* from 1 */
+    const char *id_name; /* NULL unless the file gives it another id */
+    MessageId id;        /* messages that are given the same id share one MessageId */
+    Properties properties;
+} MessageOverride;
+
+typedef struct {
+    ClientSpec client;
+    const char *exchange;
+    Properties properties;
+    uint32_t count;
+    Span every;
+    SLICE(LabelShare) labels;
+    SLICE(MessageOverride) messages; /* by rising number */
+    bool confirms;
+    bool resend;
+    Micros confirm_timeout_us;
+    MessageId first_id; /* message n has this id plus n - 1, unless it is overridden */
+} PublisherSpec;
+
+typedef enum {
+    STALE_ACKS_DROP,
+    STALE_ACKS_SEND,
+} StaleAcks;
+
+typedef struct {
+    ClientSpec client;
+    SLICE(const char *) queues;
+    uint32_t instances;
+    uint32_t prefetch;
+    bool auto_ack;
+    Table arguments;
+    bool has_setup;
+    WireSteps setup;
+    uint32_t concurrency;
+    Steps handler;
+    Steps on_error;
+    StaleAcks stale_acks;
+    uint32_t buffer_limit; /* 0 for none */
+    Micros handler_timeout_us;
+    uint32_t batch_size; /* 1 without `batch` */
+    Micros flush_after_us;
+    bool work_blocks_heartbeats;
+} ConsumerSpec;
+
+/* One consumer process. The instances of a spec are next to each other. */
+typedef struct {
+    const char *name; /* "worker-2"; the spec's own name if the file gives no `instances` */
+    const ConsumerSpec *spec;
+} Instance;
+
+typedef enum {
+    CLIENT_NONE,
+    CLIENT_PUBLISHER,
+    CLIENT_CONSUMER,
+} ClientKind;
+
+/* One publisher, one consumer, or all the instances of a consumer. */
+typedef struct {
+    const char *name;
+    ClientKind kind;
+    uint32_t first; /* a PublisherId or a ConsumerId */
+    uint32_t count;
+} Target;
+
+typedef enum {
+    FAULT_CRASH,
+    FAULT_DISCONNECT,
+    FAULT_PARTITION,
+    FAULT_DRAIN,
+    FAULT_HANG,
+    FAULT_KILL_HANDLER,
+    FAULT_SEND,
+    FAULT_RESTART_BROKER,
+    FAULT_MEMORY_ALARM,
+    FAULT_KIND_COUNT,
+} FaultKind;
+
+/* As a file spells it: "crash". */
+const char *fault_kind_name(FaultKind kind);
+
+typedef enum {
+    TRIGGER_AT,
+    TRIGGER_AFTER_STEP,
+    TRIGGER_AFTER_EVENT,
+    TRIGGER_WHEN,
+} TriggerKind;
+
+typedef struct {
+    TriggerKind kind;
+    Micros at_us;
+    StepKind step;
+    MessageId message; /* none for any */
+    uint64_t event;
+    Condition when;
+} Trigger;
+
+typedef struct {
+    FaultKind kind;
+    Trigger trigger;
+    Target target;
+    Micros for_us;
+    bool clean;
+    WireStep frame;
+} Fault;
+
+typedef SLICE(Fault) Faults;
+
+typedef struct {
+    BrokerSpec broker;
+    Micros duration_us;
+    uint64_t seed;
+    Micros latency_us;
+
+    /* Each is the request that declares it. A binding with a `destination` binds two exchanges. */
+    SLICE(Request) exchanges;
+    SLICE(Request) queues; /* by QueueId */
+    SLICE(Request) bindings;
+    AppliedPolicies policies; /* for every name that the scenario declares, also in a wire step */
+
+    SLICE(PublisherSpec) publishers;
+    SLICE(ConsumerSpec) consumers;
+    Faults faults;
+
+    /* Derived from the above. */
+    SLICE(Instance) instances;
+    SLICE(const char *) effects;
+    uint32_t message_count; /* every MessageId is below this */
+} Scenario;
+
+/* A broker with the scenario's settings and topology, and an empty outbox. The caller owns it. */
+Broker *scenario_broker(const Scenario *scenario, ContentStore *contents);
+
+/* Appends a message's id as a file writes it: "shop-2". */
+void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);
+
+/* What the stage shows on it: 2 for "shop-2". */
+uint32_t scenario_message_number(const Scenario *scenario, MessageId id);

@@ -1,0 +1,93 @@
+/* What happens in a run.
+ *
+ * An event is the smallest step that a world takes: a frame arrives, a timer fires, a handler runs
+ * one step, a fault strikes. Events are numbered from 1, and moment N is the world after event N.
+ * Each tells of itself in one or more records: first what happened, then what followed at once.
+ * The log, the trace, a message's history and the sequence diagram all read this one stream. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+typedef uint64_t EventNumber;
+
+/* A publisher or a consumer: the publishers come first, then the consumer instances. */
+ID_TYPE(ClientId);
+
+typedef enum {
+    /* On the wire; see `frame`. What a client sends as a step is told by RECORD_STEP as well. */
+    RECORD_CLIENT_SENT,
+    RECORD_BROKER_RECEIVED,
+    RECORD_BROKER_SENT,
+    RECORD_CLIENT_RECEIVED,
+    RECORD_FRAME_LOST,
+
+    /* In the broker; see `notice`. */
+    RECORD_NOTICE,
+    RECORD_BROKER_STOPPED,
+    RECORD_BROKER_STARTED,
+    RECORD_BROKER_LOST_CLIENT, /* it saw the socket close, or gave up on heartbeats; see `loss` */
+
+    /* In a client. */
+    RECORD_CLIENT_STARTED,
+    RECORD_CLIENT_RECONNECTED,
+    RECORD_CLIENT_CRASHED, /* see `loss` */
+    RECORD_CLIENT_STOPPED,
+    RECORD_CLIENT_LOST_BROKER, /* see `loss` */
+    RECORD_CONFIRM_TIMED_OUT,
+    RECORD_BUFFER_EMPTIED, /* `count` deliveries that had not begun */
+
+    /* In a handler; see `step`. */
+    RECORD_STEP,
+    RECORD_WORK_DONE,
+    RECORD_HANDLER_ENDED,
+
+    RECORD_FAULT, /* see `fault` */
+    RECORD_FAULT_ENDED,
+} RecordKind;
+
+typedef enum {
+    OUTCOME_DONE,
+    OUTCOME_TEST_HELD,
+    OUTCOME_TEST_FAILED,
+    OUTCOME_EFFECT_REPEATED, /* applied to this id again */
+    OUTCOME_EFFECT_SKIPPED,  /* a `once` effect that had been applied */
+    OUTCOME_STALE_DROPPED,   /* settled a delivery whose channel has died: nothing was sent */
+    OUTCOME_STALE_SENT,      /* or its tag went out on the new channel */
+    OUTCOME_LEFT_UNSETTLED,  /* the handler ended, and its delivery is still unacked */
+    OUTCOME_TIMED_OUT,       /* made to throw by `handler_timeout` */
+    OUTCOME_KILLED,          /* made to throw by a fault */
+} Outcome;
+
+typedef struct {
+    const Step *step;
+    Outcome outcome;
+    uint64_t delivery_tag;
+    Micros work_us; /* what a `work` step drew */
+} StepRecord;
+
+typedef enum {
+    LOSS_CRASH,
+    LOSS_BUFFER_LIMIT,
+    LOSS_RESET,
+    LOSS_HEARTBEAT,
+    LOSS_BROKER_DOWN,
+} Loss;
+
+typedef struct {
+    EventNumber event;
+    EventNumber cause; /* the event that sent the frame or set the timer; 0 if none */
+    Micros at_us;
+    RecordKind kind;
+    ClientId client;   /* none if no client is involved */
+    MessageId message; /* none if no one message is */
+    union {
+        Frame frame;
+        Notice notice;
+        StepRecord step;
+        const Fault *fault;
+        Loss loss;
+        uint32_t count;
+    };
+} Record;
+
+typedef ARRAY(Record) Records;

@@ -1,0 +1,142 @@
+/* Looking at a world without changing it: what each client believes, what is on the wire, and
+ * what has happened in the business. What the broker holds is in broker/inspect.h. A function that
+ * fills a list returns how many it wrote, and costs no more than its `limit`. */
+#pragma once
+
+#include "broker/inspect.h"
+#include "world/world.h"
+
+uint32_t client_count(const Scenario *scenario);
+ClientId client_of_publisher(const Scenario *scenario, PublisherId publisher);
+ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer);
+const char *client_name(const Scenario *scenario, ClientId client);
+Target client_target(const Scenario *scenario, ClientId client);
+
+/* Who opened that channel, alive or dead. */
+ClientId world_channel_client(const World *world, ChannelId channel);
+
+/* As the client itself believes. */
+typedef enum {
+    CLIENT_NOT_STARTED,
+    CLIENT_CONNECTED,
+    CLIENT_CANCELLED, /* by the broker; the channel is still open */
+    CLIENT_DRAINING,
+    CLIENT_CHANNEL_CLOSED, /* by the broker */
+    CLIENT_DISCONNECTED,
+    CLIENT_CRASHED,
+    CLIENT_STOPPED,
+} ClientState;
+
+typedef struct {
+    ClientState state;
+    Micros since_us;          /* in that state */
+    Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
+    ChannelId channel;        /* its latest; none before the first */
+    Reply close;              /* the broker's last error; `reply_code` is 0 if none */
+    bool partitioned;         /* its link is silent */
+    bool blocked;             /* told so by the broker's memory alarm */
+    bool deaf;                /* its work blocks its I/O */
+    Micros silent_us;         /* since when the broker has heard nothing, if that is running out */
+    Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
+} ClientView;
+
+ClientView world_client(const World *world, ClientId client);
+
+typedef enum {
+    HELD_BUFFERED, /* waits for a handler */
+    HELD_RUNNING,
+    HELD_HUNG,
+    HELD_ABANDONED, /* its handler ended without settling it */
+} HeldState;
+
+/* A delivery that a consumer has received and is not done with. */
+typedef struct {
+    Message message;
+    uint64_t delivery_tag;
+    HeldState state;
+    bool redelivered;
+    bool settled; /* its handler runs on after the ack, nack or reject; or it was auto-acked */
+    bool stale;   /* its channel has died */
+    bool threw;
+    Micros received_us;
+    const Step *step;    /* the last that its handler began; NULL if none */
+    Micros work_from_us; /* the `work` step under way; both NEVER if none */
+    Micros work_until_us;
+} Held;
+
+typedef struct {
+    uint32_t held;
+    uint32_t buffered;
+    uint32_t running; /* deliveries in handlers, hung ones included */
+    uint32_t hung;
+    uint32_t abandoned;
+    uint32_t stale;
+    Micros flush_us; /* when an unfilled batch will run, or NEVER */
+} ConsumerView;
+
+ConsumerView world_consumer(const World *world, ConsumerId consumer);
+
+/* Oldest first. */
+uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit);
+
+typedef enum {
+    TO_BROKER,
+    TO_CLIENT,
+} Direction;
+
+typedef struct {
+    Frame frame;
+    bool hangup;       /* not a frame: the socket's close, on its way to the other end */
+    MessageId message; /* the one it carries, or that its sender means it to settle or confirm */
+    Micros sent_us;
+    Micros arrives_us; /* NEVER while a partition or a deaf client holds it up */
+} InFlight;
+
+/* The client's own frames on its connection, oldest first. */
+uint32_t world_in_flight(const World *world, ClientId client, Direction direction, InFlight *out,
+                         uint32_t limit);
+
+/* Counts since the run began. */
+typedef struct {
+    uint64_t enqueued;
+    uint64_t delivered;
+    uint64_t acked; /* auto-acks included */
+    uint64_t requeued;
+    uint64_t dead_lettered[DEATH_REASON_COUNT];
+    uint64_t dropped;
+} QueueTally;
+
+QueueTally world_queue_tally(const World *world, QueueId queue);
+
+typedef struct {
+    Fate fate;
+    Reason reason;   /* why it was dead-lettered, dropped or refused, or last requeued */
+    QueueId queue;   /* where it is, or last was; none if it never reached one */
+    ClientId client; /* who holds it, or last did; its publisher before any delivery */
+    uint32_t deliveries;
+    uint32_t requeues;
+    uint32_t published; /* above 1 after a resend or a republish */
+} MessageView;
+
+MessageView world_message(const World *world, MessageId message);
+
+/* The ledger. */
+uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
+bool world_effect_lost(const World *world, EffectId effect, MessageId message);
+
+/* The latest messages of which a copy went without being handled, newest first: dropped,
+ * unroutable, refused, lost on a wire, or auto-acked and then lost in a client. */
+typedef struct {
+    MessageId message;
+    Fate fate;
+    Reason reason;
+    QueueId queue;
+    ClientId client;
+    Micros at_us;
+} Casualty;
+
+uint64_t world_casualty_count(const World *world);
+uint32_t world_casualties(const World *world, Casualty *out, uint32_t limit);
+
+/* False if the run has not reached its trigger. `index` is into the scenario's faults. */
+bool world_fault_struck(const World *world, uint32_t index);

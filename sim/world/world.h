@@ -1,0 +1,48 @@
+/* One run of a scenario: the clock, the broker, its clients and the ledger of effects.
+ *
+ * A run is a pure function of the scenario and the faults added to it, and a world can be copied
+ * between any two events. It has no globals, wall clock or I/O. */
+#pragma once
+
+#include "world/event.h"
+
+typedef struct World World;
+
+/* The caller owns what world_new and world_copy return, and releases it with world_free. Both
+ * arguments are borrowed, and outlive the world and its copies. */
+World *world_new(const Scenario *scenario, ContentStore *contents);
+World *world_copy(const World *world);
+size_t world_size_bytes(const World *world);
+void world_free(World *world);
+
+const Scenario *world_scenario(const World *world);
+const ContentStore *world_contents(const World *world);
+const Broker *world_broker(const World *world);
+
+/* Adds to the scenario's own faults, as if it stood last among them. `fault` is borrowed. */
+void world_add_fault(World *world, const Fault *fault);
+
+/* How many events have run, and the clock. */
+EventNumber world_events(const World *world);
+Micros world_now_us(const World *world);
+
+/* When the next event is due, or NEVER if the run is quiet or has reached a limit. The scenario's
+ * duration is for the caller to respect. */
+Micros world_next_us(const World *world);
+
+/* Runs the next event, and appends its records to `sink` unless that is NULL. Watching a run never
+ * changes it. Returns false if there is no next event. */
+bool world_step(World *world, Records *sink);
+
+/* Runs every event up to and at `until_us`, unwatched, and leaves the clock there. */
+void world_run_until(World *world, Micros until_us);
+
+/* Why the run cannot go on, as a sentence that names the limit; NULL while it can. */
+const char *world_limit_reached(const World *world);
+
+/* Equal for worlds in the same state. */
+uint64_t world_hash(const World *world);
+
+double world_metric(const World *world, const Metric *metric);
+bool world_meets(const World *world, const Expectation *expectation);
+bool world_holds(const World *world, Condition condition);

@@ -1,0 +1,46 @@
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# tests/PART/NAME_test.c is one cmocka program, PART_NAME_test, linked with that part of sim/. The
+# other sources in the folder are helpers that its programs share.
+function(acklab_tests part)
+  file(GLOB programs CONFIGURE_DEPENDS ${part}/*_test.c)
+  file(GLOB helpers CONFIGURE_DEPENDS ${part}/*.c)
+  list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
+  add_library(${part}_testing STATIC testing.c ${helpers})
+  target_include_directories(${part}_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${part}_testing PUBLIC ${part} ${ARGN} PkgConfig::CMOCKA)
+  target_compile_definitions(${part}_testing PUBLIC _XOPEN_SOURCE=700
+                             SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+  foreach(source ${programs})
+    get_filename_component(name ${source} NAME_WE)
+    add_executable(${part}_${name} ${source})
+    target_link_libraries(${part}_${name} PRIVATE ${part}_testing)
+    add_test(NAME ${part}_${name} COMMAND ${part}_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endforeach()
+endfunction()
+
+acklab_tests(base)
+
+acklab_tests(json)
+
+acklab_tests(broker)
+
+acklab_tests(wire)
+
+acklab_tests(scenario)
+
+acklab_tests(world)
+
+acklab_tests(history world_testing)
+
+acklab_tests(explain world_testing)
+
+acklab_tests(tutor)
+
+acklab_tests(scene world_testing)
+
+acklab_tests(gfx)
+
+acklab_tests(window)
+
+acklab_tests(cli)

@@ -1,0 +1,146 @@
+#include "testing.h"
+
+#include "base/arena.h"
+#include "base/heap.h"
+#include "base/lookup.h"
+#include "base/pool.h"
+#include "base/random.h"
+#include "base/ring.h"
+#include "base/walk.h"
+
+typedef RING(uint32_t) Numbers;
+
+TEST(a_ring_keeps_its_order_as_it_wraps_and_grows) {
+    Numbers ring = {0};
+    Dice dice = {.seed = 1};
+    uint32_t front = 1000;
+    uint32_t back = 1000;
+    for (int i = 0; i < 2000; i++) {
+        const uint32_t roll = dice_roll(&dice, 4);
+        if (roll == 0 && ring.count) {
+            ring_drop_front(&ring);
+            front++;
+        } else if (roll == 1) {
+            ring_push_front(&ring, --front);
+        } else {
+            ring_push(&ring, back++);
+        }
+    }
+    assert_int_equal(ring.count, back - front);
+    for (uint32_t i = 0; i < ring.count; i++) {
+        assert_int_equal(*ring_at(&ring, i), front + i);
+    }
+    ring_free(&ring);
+}
+
+typedef ARRAY(Numbers) Nest;
+
+static size_t nest_walk(Nest *nest, WalkAction action) {
+    Walk walk = {.action = action};
+    walk_array(&walk, nest);
+    ARRAY_EACH (Numbers, ring, nest) {
+        walk_ring(&walk, ring);
+    }
+    return walk_end(&walk);
+}
+
+TEST(a_detached_copy_shares_nothing) {
+    Nest nest = {0};
+    array_resize(&nest, 2);
+    ring_push(&nest.items[1], 2);
+    ring_push_front(&nest.items[1], 1);
+    Nest copy = nest;
+    nest_walk(&copy, WALK_DETACH);
+    nest_walk(&nest, WALK_FREE);
+    ring_push(&copy.items[1], 3);
+    for (uint32_t i = 0; i < 3; i++) {
+        assert_int_equal(*ring_at(&copy.items[1], i), i + 1);
+    }
+    assert_int_equal(nest_walk(&copy, WALK_MEASURE), 2 * sizeof(Numbers) + 3 * sizeof(uint32_t));
+    nest_walk(&copy, WALK_FREE);
+}
+
+TEST(a_pool_uses_released_slots_again) {
+    POOL(int) pool = {0};
+    const uint32_t first = pool_take(&pool);
+    assert_int_not_equal(pool_take(&pool), first);
+    pool_release(&pool, first);
+    assert_int_equal(pool_live(&pool), 1);
+    assert_int_equal(pool_take(&pool), first);
+    array_free(&pool.slots);
+    array_free(&pool.vacant);
+}
+
+TEST(the_heap_orders_by_time_and_then_by_sequence) {
+    Heap heap = {0};
+    Dice dice = {.seed = 2};
+    for (uint64_t sequence = 1; sequence <= 500; sequence++) {
+        heap_push(&heap, (Due){.at_us = dice_roll(&dice, 20), .sequence = sequence});
+    }
+    for (Due last = {0}; heap.count;) {
+        const Due due = heap_pop(&heap);
+        assert_true(due.at_us > last.at_us ||
+                    (due.at_us == last.at_us && due.sequence > last.sequence));
+        last = due;
+    }
+    assert_true(heap_next_us(&heap) == NEVER);
+    array_free(&heap);
+}
+
+TEST(a_lookup_finds_every_position_with_a_hash) {
+    Lookup lookup = {0};
+    for (uint32_t position = 0; position < 300; position++) {
+        lookup_add(&lookup, hash_mix(0, position % 100), position);
+    }
+    uint32_t sum = 0;
+    for (Probe probe = {.hash = hash_mix(0, 7)}; lookup_next(&lookup, &probe);) {
+        sum += probe.position;
+    }
+    assert_int_equal(sum, 7 + 107 + 207);
+    assert_false(lookup_next(&lookup, &(Probe){.hash = hash_mix(0, 100)}));
+    array_free(&lookup.cells);
+}
+
+TEST(times_are_read_exactly_or_refused_with_the_cause) {
+    Micros time_us = 0;
+    assert_int_equal(time_parse("1.5s", &time_us), TIME_OK);
+    assert_int_equal(time_us, 1500000);
+    assert_int_equal(time_parse("277.778 ms", &time_us), TIME_OK);
+    assert_int_equal(time_us, 277778);
+    assert_int_equal(time_parse("15", &time_us), TIME_NO_UNIT);
+    assert_int_equal(time_parse("1,5s", &time_us), TIME_UNKNOWN_UNIT);
+    assert_int_equal(time_parse("-1s", &time_us), TIME_NO_NUMBER);
+    assert_int_equal(time_parse("1e3s", &time_us), TIME_NO_NUMBER);
+    assert_int_equal(time_parse("0.5us", &time_us), TIME_TOO_FINE);
+    assert_int_equal(time_parse("99999999999999d", &time_us), TIME_TOO_LONG);
+}
+
+TEST(times_and_counts_are_written_for_people) {
+    assert_string_equal(time_describe(65 * SECOND).text, "65 s");
+    assert_string_equal(time_describe(30 * MINUTE).text, "30 min");
+    assert_string_equal(time_describe(1500).text, "1.5 ms");
+    assert_string_equal(time_spell(90 * SECOND).text, "90s");
+    assert_string_equal(count_describe(1234567).text, "1,234,567");
+}
+
+TEST(an_arena_formats_text_of_any_length) {
+    Arena arena = {0};
+    const char *first = arena_format(&arena, "%s-%d", "shop", 2);
+    assert_contains(arena_format(&arena, "%40000s", "end"), "  end");
+    assert_string_equal(first, "shop-2");
+    arena_free(&arena);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_ring_keeps_its_order_as_it_wraps_and_grows),
+        cmocka_unit_test(a_detached_copy_shares_nothing),
+        cmocka_unit_test(a_pool_uses_released_slots_again),
+        cmocka_unit_test(the_heap_orders_by_time_and_then_by_sequence),
+        cmocka_unit_test(a_lookup_finds_every_position_with_a_hash),
+        cmocka_unit_test(times_are_read_exactly_or_refused_with_the_cause),
+        cmocka_unit_test(times_and_counts_are_written_for_people),
+        cmocka_unit_test(an_arena_formats_text_of_any_length),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
