@@ -99,6 +99,7 @@ typedef struct {
     Metric metric;
     double min;
     double max;
+    const struct Json *origin; /* where a file wrote it, for a problem to point at; or NULL */
 } Expectation;
 
 /* Holds when all of its expectations do. */

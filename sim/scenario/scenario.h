@@ -138,6 +138,7 @@ typedef struct {
     Micros for_us;
     bool clean;
     WireStep frame;
+    const struct Json *origin; /* where a file wrote it, for a warning to point at; or NULL */
 } Fault;
 
 typedef SLICE(Fault) Faults;

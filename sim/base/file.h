@@ -1,0 +1,35 @@
+/* Files and folders. A call that can fail returns NULL when it worked, and otherwise the reason,
+ * such as "No such file or directory", which is valid until the next call. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/arena.h"
+
+typedef enum {
+    PATH_MISSING,
+    PATH_FILE, /* or anything else that can be read as one, such as a pipe */
+    PATH_FOLDER,
+} PathKind;
+
+PathKind path_kind(const char *path);
+
+/* The last part of a path, within it: "poison-loop.json". */
+const char *path_name(const char *path);
+
+/* Appends the file's bytes, but stops one byte past the limit: the caller sees from the count that
+ * the file is too large. */
+const char *file_read(const char *path, size_t limit_bytes, Text *out);
+
+/* These write the whole file or nothing, whatever happens meanwhile. file_create refuses a path
+ * that exists; file_replace leaves the old content until the new is safely on disk. */
+const char *file_create(const char *path, const void *bytes, size_t size_bytes);
+const char *file_replace(const char *path, const void *bytes, size_t size_bytes);
+
+typedef SLICE(const char *) Paths;
+
+/* The folder's entries, sorted, each as FOLDER/NAME, in the arena. Hidden ones are left out. */
+const char *folder_list(Arena *arena, const char *folder, Paths *out);
+
+/* With any parents that are missing. A folder that exists is fine. */
+const char *folder_create(const char *folder);

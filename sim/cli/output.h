@@ -1,0 +1,23 @@
+/* All that the commands write to a terminal goes through here, so that no control character from a
+ * file reaches it raw, and so that a failed write is noticed: main reports it and exits 2. */
+#pragma once
+
+#include <cjson/cJSON.h>
+
+#include "json/problem.h"
+
+/* To standard output. */
+void print(const char *format, ...) PRINTF_LIKE(1);
+void print_text(const char *text);
+void print_json_line(const cJSON *json);
+
+/* Whether a write has failed, so that a long output can stop early. */
+bool output_failed(void);
+
+/* To standard error: `acklab: error: ...` or `acklab: warning: ...`, with a newline. */
+void print_error(const char *format, ...) PRINTF_LIKE(1);
+void print_warning(const char *format, ...) PRINTF_LIKE(1);
+void print_problems(const Problems *problems);
+
+/* One line on standard error, which the next replaces and "" clears; only if that is a terminal. */
+void print_progress(const char *text);

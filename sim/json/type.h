@@ -1,0 +1,125 @@
+/* File formats as tables. Each field is declared once, beside its C type, and that declaration
+ * drives reading, error messages and the JSON Schema:
+ *
+ *     static const Type OPTION = {
+ *         OBJECT_OF(Option, "an option"),
+ *         .defaults = &(const Option){.weight = 1},
+ *         .fields = (const Field[]){
+ *             {"text", STRING_AT(Option, text), "What the learner reads.", .required = true},
+ *             {"weight", COUNT_AT(Option, weight, 1, 10), "How much it counts."},
+ *             {"hints", LIST_AT(Option, hints, &STRING_TYPE), "Shown one by one."},
+ *             {"when", LATER_AT(Option, when, &CONDITION_TYPE), "When it is the right answer."},
+ *             {0},
+ *         },
+ *     };
+ *
+ * An unknown key is an error, except `$schema` and `comment`. Reading goes on after an error, so
+ * that one pass finds them all; what could not be read keeps its default. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/clock.h"
+#include "json/parse.h"
+
+typedef enum {
+    TYPE_ANY,    /* const Json * */
+    TYPE_BOOL,   /* bool */
+    TYPE_COUNT,  /* uint32_t from `min` to `max` */
+    TYPE_WHOLE,  /* int64_t from `min` to `max` */
+    TYPE_NUMBER, /* double from `min` to `max` */
+    TYPE_STRING, /* const char *, of `min` to `max` bytes unless `max` is 0 */
+    TYPE_TIME,   /* Micros, at least `min` */
+    TYPE_CHOICE, /* an enum: the position of the word among `names` */
+    TYPE_OBJECT, /* a struct, by `fields` */
+    TYPE_LIST,   /* a SLICE of `item` */
+    TYPE_MAP,    /* the same, from an object whose keys the author chooses; see Json.key */
+    TYPE_EITHER, /* the first of `options` that takes the value's JSON kind; all fill one C type */
+} TypeKind;
+
+typedef struct Type Type;
+
+typedef struct {
+    const char *key; /* NULL, with a type, takes in the fields of that type: see FIELDS_AT */
+    const Type *type;
+    size_t offset;
+    bool later;
+    const char *about; /* one sentence, which an editor shows */
+    bool required;
+} Field;
+
+typedef void ReadFunction(const Reader *reader, const Json *json, void *out);
+
+struct Type {
+    TypeKind kind;
+    const char *noun;  /* for messages: "a consumer" */
+    const char *name;  /* if given, the schema defines it once under this; a recursive type must */
+    size_t size_bytes; /* of the C type; needed to be an `item`, or to have `defaults` */
+    double min;
+    double max;
+    const char *const *names;            /* ends with NULL */
+    const char *(*name_at)(uint32_t at); /* in place of `names`; NULL past the last */
+    const Field *fields;                 /* ends with {0} */
+    const void *defaults;                /* copied in first; otherwise what is there stays */
+    bool open;                           /* an unknown key is only a warning */
+    const Type *item;
+    uint32_t most_items;        /* 0 for no limit of its own */
+    const Type *const *options; /* ends with NULL */
+    /* In place of the usual reading, once the value is of the right JSON kind. */
+    ReadFunction *read;
+    /* After it, also if a part had an error: checks across fields, and derived members. */
+    ReadFunction *finish;
+};
+
+extern const Type ANY_TYPE, BOOL_TYPE, STRING_TYPE, TIME_TYPE;
+
+/* Fills `out`, and returns whether that reported no error. Strings are borrowed from `json`. */
+bool json_read(const Reader *reader, const Json *json, const Type *type, void *out);
+
+/* The field of an object type with that key, or NULL. */
+const Field *type_field(const Type *type, const char *key);
+
+/* The word at that position of a choice; NULL past the last. */
+const char *type_choice(const Type *type, uint32_t at);
+
+#define OBJECT_OF(Struct, words) .kind = TYPE_OBJECT, .noun = (words), .size_bytes = sizeof(Struct)
+#define CHOICE_OF(Enum, words) .kind = TYPE_CHOICE, .noun = (words), .size_bytes = sizeof(Enum)
+
+/* The middle of a Field: its type and its member. A member of the wrong C type does not compile. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and members */
+#define TYPED_AT(Struct, member, CType, json_type)                                                 \
+    json_type, _Generic(((Struct *)0)->member, CType : offsetof(Struct, member))
+#define RANGE_TYPE(type_kind, low, high)                                                           \
+    &(const Type) {                                                                                \
+        type_kind, .min = (low), .max = (high)                                                     \
+    }
+
+#define BOOL_AT(Struct, member) TYPED_AT(Struct, member, bool, &BOOL_TYPE), false
+#define STRING_AT(Struct, member) TYPED_AT(Struct, member, const char *, &STRING_TYPE), false
+#define TIME_AT(Struct, member) TYPED_AT(Struct, member, Micros, &TIME_TYPE), false
+#define COUNT_AT(Struct, member, low, high)                                                        \
+    TYPED_AT(Struct, member, uint32_t, RANGE_TYPE(TYPE_COUNT, low, high)), false
+#define WHOLE_AT(Struct, member, low, high)                                                        \
+    TYPED_AT(Struct, member, int64_t, RANGE_TYPE(TYPE_WHOLE, low, high)), false
+#define NUMBER_AT(Struct, member, low, high)                                                       \
+    TYPED_AT(Struct, member, double, RANGE_TYPE(TYPE_NUMBER, low, high)), false
+
+/* A member of any other type: a choice, an object, or one with its own `read`. */
+#define VALUE_AT(Struct, member, json_type) json_type, offsetof(Struct, member), false
+
+/* A SLICE. */
+#define LIST_AT(Struct, member, item_type)                                                         \
+    &(const Type){TYPE_LIST, .item = (item_type)}, offsetof(Struct, member.items), false
+#define MAP_AT(Struct, member, item_type)                                                          \
+    &(const Type){TYPE_MAP, .item = (item_type)}, offsetof(Struct, member.items), false
+
+/* A `const Json *`, kept unread: for what can be read only once the rest is known, such as a
+ * condition on a scenario. The type describes it in the schema. */
+#define LATER_AT(Struct, member, json_type) TYPED_AT(Struct, member, const Json *, json_type), true
+
+/* The struct itself, for a value whose type fills several of its members. */
+#define IN_PLACE(json_type) json_type, 0, false
+
+/* A whole Field: the keys of a member's object type stand among the struct's own. */
+#define FIELDS_AT(Struct, member, json_type) .type = (json_type), .offset = offsetof(Struct, member)
+/* NOLINTEND(bugprone-macro-parentheses) */

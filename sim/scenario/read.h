@@ -1,0 +1,47 @@
+/* Reading a scenario, and whatever refers to one. Everything goes into the reader's arena and
+ * borrows from the JSON. A function that returns NULL or false has reported why. */
+#pragma once
+
+#include "scenario/scenario.h"
+#include "json/type.h"
+
+/* For LATER_AT fields, whose values are then given to the functions below. */
+extern const Type SCENARIO_TYPE, CONDITION_TYPE, FAULT_TYPE, FAULTS_TYPE, STEP_TYPE, STEPS_TYPE,
+    SETTINGS_TYPE;
+
+/* These need no scenario, and are read as any type is: a Version, a FaultKind, a StepKind. */
+extern const Type VERSION_TYPE, FAULT_KIND_TYPE, STEP_KIND_TYPE;
+
+/* `json` is the value of a lesson's "scenario" key. */
+const Scenario *scenario_read(const Reader *reader, const Json *json);
+
+/* `path` need not be the text of `at`, which is only where a problem points. */
+bool metric_read(const Reader *reader, const Scenario *scenario, const char *path, const Json *at,
+                 Metric *out);
+
+/* An object shaped like `expect`. NULL gives the empty condition, and no faults. */
+bool condition_read(const Reader *reader, const Scenario *scenario, const Json *json,
+                    Condition *out);
+bool faults_read(const Reader *reader, const Scenario *scenario, const Json *json, Faults *out);
+bool fault_read(const Reader *reader, const Scenario *scenario, const Json *json, Fault *out);
+
+/* A string that names a publisher, a consumer or one of its instances. */
+bool target_read(const Reader *reader, const Scenario *scenario, const Json *json, Target *out);
+
+/* Steps on their own, to show or to check: their effects have no ids. To run other steps, set
+ * `consumers.NAME.handler` and read the scenario again. */
+bool steps_read(const Reader *reader, const Json *json, Steps *out);
+
+/* A setting is a JSON member whose key is a path, such as `consumers.worker.prefetch`,
+ * `queues.orders.arguments.x-message-ttl` or `faults.1.at`. An entry of a list goes by its name, or
+ * by its number from 1. Null removes; an object under a new name adds an entry.
+ *
+ * These return the scenario's JSON with the change made, for scenario_read, which is what checks
+ * the value. The original stays as it is. Given NULL for `scenario`, they return NULL. */
+const Json *scenario_set(const Reader *reader, const Json *scenario, const Json *setting);
+
+/* Each member of `settings` in turn; NULL changes nothing. */
+const Json *scenario_set_all(const Reader *reader, const Json *scenario, const Json *settings);
+
+/* What the file says at that path; NULL if it says nothing. */
+const Json *scenario_get(const Json *scenario, const char *path);
