@@ -2,7 +2,7 @@
  * Checkpoints live under a memory budget, and only a window of records is kept. */
 #pragma once
 
-#include "world/view.h"
+#include "history/chart.h"
 
 typedef struct History History;
 
@@ -24,47 +24,18 @@ void history_seek(History *history, EventNumber moment);
 /* The same in slices: runs at most `budget` events, and returns whether it has arrived. */
 bool history_seek_some(History *history, EventNumber moment, uint64_t budget);
 
+/* Likewise, to the last moment at or before that time. */
+bool history_seek_time_some(History *history, Micros at_us, uint64_t budget);
+
 /* The last moment at or before that time. Does not move. */
 EventNumber history_moment_at(History *history, Micros at_us);
 
 /* The first moment from `from` on at which the condition holds; false if none. Does not move. */
 bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment);
 
-typedef SLICE(Record) RecordSlice;
-
 /* The records of one event, earlier or later than the present; empty if there is no such event.
  * Cheap near the present, and replayed if far. Valid until the next call. Does not move. */
 RecordSlice history_records(History *history, EventNumber event);
-
-/* Ready and Unacked over the run, in fixed buckets of time. */
-enum {
-    CHART_BUCKETS = 1024
-};
-
-typedef struct {
-    uint32_t ready; /* at the end of the bucket */
-    uint32_t unacked;
-} ChartPoint;
-
-typedef enum {
-    MARK_FAULT,
-    MARK_TIMEOUT,
-    MARK_LOSS,
-    MARK_DUPLICATE,
-} MarkKind;
-
-typedef struct {
-    MarkKind kind;
-    EventNumber event;
-    Micros at_us;
-} Mark;
-
-typedef struct {
-    Micros end_us;
-    uint32_t filled; /* buckets that the run has been through, in any earlier seek */
-    const ChartPoint *points;
-    SLICE(Mark) marks; /* in order; at most one of a kind in a bucket */
-} Chart;
 
 /* For one queue, or with no queue for all of them together. */
 Chart history_chart(const History *history, QueueId queue);

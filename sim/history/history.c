@@ -1,0 +1,232 @@
+/* A history has four cursors, each a world of its own, so that drawing a frame (the present, the
+ * next moment, the log, the clock) moves each a little way forward and copies nothing. Whichever
+ * first reaches a moment reports it to the checkpoints and the chart. */
+#include "history/history.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "history/checkpoints.h"
+
+enum {
+    WINDOW_RECORDS = 1 << 15,
+    WINDOW_BEHIND_EVENTS = 512, /* read with an event that is far away: a log looks backward */
+    WINDOW_AHEAD_EVENTS = 4096, /* how far the window is extended rather than begun anew */
+};
+
+#define UNLIMITED UINT64_MAX
+
+/* The records of consecutive events. */
+typedef struct {
+    EventNumber first;
+    Records records;
+    ARRAY(uint32_t) starts; /* where each event's records begin */
+} RecordWindow;
+
+struct History {
+    ContentStore *contents;
+    Micros end_us;
+    Checkpoints checkpoints;
+    Plotter plotter;
+    EventNumber furthest; /* the latest moment that any cursor has reached */
+    Records newest;       /* the records of that moment's event */
+    RecordWindow window;
+
+    World *present;
+    World *ahead;  /* these three are NULL until they are first needed */
+    World *reader; /* at the window's last event */
+    World *scout;  /* answers questions about other moments */
+};
+
+/* Cursors */
+
+static Place place_of_moment(const History *history, EventNumber moment) {
+    return (Place){moment, history->end_us};
+}
+
+static Place place_of_time(const History *history, Micros at_us) {
+    return (Place){UNLIMITED, CLAMP(at_us, 0, history->end_us)};
+}
+
+static bool has_arrived(const World *world, Place place) {
+    return world_events(world) >= place.moment || world_next_us(world) > place.at_us;
+}
+
+static bool at_end(const History *history, const World *world) {
+    return world_next_us(world) > history->end_us;
+}
+
+static void step(History *history, World *world, Records *sink) {
+    if (world_events(world) < history->furthest) {
+        world_step(world, sink);
+        return;
+    }
+    history->newest.count = 0;
+    sink = sink ? sink : &history->newest;
+    const uint32_t start = sink->count;
+    world_step(world, sink);
+    history->furthest++;
+    checkpoints_offer(&history->checkpoints, world);
+    plotter_observe(&history->plotter, world,
+                    (RecordSlice){sink->items + start, sink->count - start});
+}
+
+static void drop_cursor(World *cursor) {
+    if (cursor) {
+        world_free(cursor);
+    }
+}
+
+/* Replaces the cursor by a copy of a nearer world, unless running it forward is quicker. */
+static void start_near(History *history, World **cursor, Place place) {
+    const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, place);
+    const World *nearest = checkpoint->world;
+    if (!world_is_past(history->present, place) &&
+        world_events(history->present) > world_events(nearest)) {
+        nearest = history->present;
+    }
+    const uint64_t copy_cost = copy_cost_events(checkpoint->size_bytes);
+    if (!*cursor || world_is_past(*cursor, place) ||
+        world_events(*cursor) + copy_cost < world_events(nearest)) {
+        drop_cursor(*cursor);
+        *cursor = world_copy(nearest);
+    }
+}
+
+static bool move(History *history, World **cursor, Place place, uint64_t budget) {
+    start_near(history, cursor, place);
+    for (; budget > 0 && !has_arrived(*cursor, place); budget--) {
+        step(history, *cursor, NULL);
+    }
+    return has_arrived(*cursor, place);
+}
+
+History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
+    History *history = memory_new(sizeof *history);
+    history->contents = content_store_new();
+    history->end_us = history->plotter.end_us = MIN(end_us, 2 * LONGEST_TIME);
+    history->present = world_new(scenario, history->contents);
+    ARRAY_EACH (const Fault, fault, &faults) {
+        world_add_fault(history->present, fault);
+    }
+    history->checkpoints = checkpoints_new(world_copy(history->present));
+    plotter_observe(&history->plotter, history->present, (RecordSlice){0});
+    return history;
+}
+
+void history_free(History *history) {
+    drop_cursor(history->present);
+    drop_cursor(history->ahead);
+    drop_cursor(history->reader);
+    drop_cursor(history->scout);
+    checkpoints_free(&history->checkpoints);
+    plotter_free(&history->plotter);
+    array_free(&history->newest);
+    array_free(&history->window.records);
+    array_free(&history->window.starts);
+    content_store_free(history->contents);
+    free(history);
+}
+
+const World *history_world(const History *history) {
+    return history->present;
+}
+
+const World *history_next_world(History *history) {
+    if (at_end(history, history->present)) {
+        return NULL;
+    }
+    const Place next = place_of_moment(history, world_events(history->present) + 1);
+    move(history, &history->ahead, next, UNLIMITED);
+    return history->ahead;
+}
+
+bool history_seek_some(History *history, EventNumber moment, uint64_t budget) {
+    return move(history, &history->present, place_of_moment(history, moment), budget);
+}
+
+bool history_seek_time_some(History *history, Micros at_us, uint64_t budget) {
+    return move(history, &history->present, place_of_time(history, at_us), budget);
+}
+
+void history_seek(History *history, EventNumber moment) {
+    history_seek_some(history, moment, UNLIMITED);
+}
+
+EventNumber history_moment_at(History *history, Micros at_us) {
+    const Place place = place_of_time(history, at_us);
+    if (!world_is_past(history->present, place) && has_arrived(history->present, place)) {
+        return world_events(history->present);
+    }
+    move(history, &history->scout, place, UNLIMITED);
+    return world_events(history->scout);
+}
+
+bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment) {
+    move(history, &history->scout, place_of_moment(history, from), UNLIMITED);
+    World *scout = history->scout;
+    while (world_events(scout) < from || !world_holds(scout, condition)) {
+        if (at_end(history, scout)) {
+            return false;
+        }
+        step(history, scout, NULL);
+    }
+    *moment = world_events(scout);
+    return true;
+}
+
+Chart history_chart(const History *history, QueueId queue) {
+    return plotter_chart(&history->plotter, queue);
+}
+
+/* The window of records */
+
+static void drop_older_half(RecordWindow *window) {
+    const uint32_t events = window->starts.count / 2;
+    const uint32_t records = window->starts.items[events];
+    window->first += events;
+    window->starts.count -= events;
+    for (uint32_t i = 0; i < window->starts.count; i++) {
+        window->starts.items[i] = window->starts.items[i + events] - records;
+    }
+    window->records.count -= records;
+    memmove(window->records.items, window->records.items + records,
+            window->records.count * sizeof *window->records.items);
+}
+
+static void read_event(History *history) {
+    RecordWindow *window = &history->window;
+    if (window->records.count > WINDOW_RECORDS && window->starts.count > 2 * WINDOW_BEHIND_EVENTS) {
+        drop_older_half(window);
+    }
+    array_push(&window->starts, window->records.count);
+    step(history, history->reader, &window->records);
+}
+
+static void begin_window(History *history, EventNumber event) {
+    const EventNumber before = event > WINDOW_BEHIND_EVENTS ? event - WINDOW_BEHIND_EVENTS : 0;
+    move(history, &history->reader, place_of_moment(history, before), UNLIMITED);
+    history->window.first = world_events(history->reader) + 1;
+    history->window.records.count = history->window.starts.count = 0;
+}
+
+RecordSlice history_records(History *history, EventNumber event) {
+    const RecordWindow *window = &history->window;
+    if (event == 0) {
+        return (RecordSlice){0};
+    }
+    if (!history->reader || event < window->first ||
+        event > world_events(history->reader) + WINDOW_AHEAD_EVENTS) {
+        begin_window(history, event);
+    }
+    while (!has_arrived(history->reader, place_of_moment(history, event))) {
+        read_event(history);
+    }
+    if (event > world_events(history->reader)) {
+        return (RecordSlice){0};
+    }
+    const uint32_t *start = &window->starts.items[event - window->first];
+    const uint32_t end = start == array_last(&window->starts) ? window->records.count : start[1];
+    return (RecordSlice){window->records.items + *start, end - *start};
+}
