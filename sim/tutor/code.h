@@ -1,0 +1,43 @@
+/* A consumer as real client code, made from one template file a language. */
+#pragma once
+
+#include "scenario/scenario.h"
+#include "json/problem.h"
+
+typedef struct {
+    const char *id;      /* its file's name without ".json": "python" */
+    const char *name;    /* "Python" */
+    const char *library; /* "pika" */
+    const char *comment; /* what begins a comment: "#" */
+    uint32_t order;
+    const Json *templates;
+} Language;
+
+/* It owns everything that it points to. */
+typedef struct {
+    ARRAY(Language) list; /* in the order to offer them */
+    Arena arena;
+} Languages;
+
+/* Loads the folder's templates, which is assets/clients. One with an error is reported and left
+ * out. The caller owns `languages`. */
+void languages_load(Languages *languages, const char *folder, Problems *problems);
+void languages_free(Languages *languages);
+
+/* The one with that id, or else the first; NULL if there are none. */
+const Language *language_find(const Languages *languages, const char *id);
+
+typedef struct {
+    const char *text; /* indented with spaces */
+    const Step *step; /* the step that it is part of, or NULL */
+} CodeLine;
+
+/* A zeroed Code is empty and ready for use, again and again. It owns its text. */
+typedef struct {
+    ARRAY(CodeLine) lines;
+    Arena arena;
+} Code;
+
+/* Replaces what `code` held. */
+void code_render(Code *code, const Language *language, const ConsumerSpec *consumer);
+void code_free(Code *code);

@@ -1,0 +1,25 @@
+/* The lessons of one folder. */
+#pragma once
+
+#include "tutor/lesson.h"
+
+/* A stretch of the course's lessons. */
+typedef struct {
+    const char *title; /* "" for lessons that name none */
+    uint32_t first;
+    uint32_t count;
+} Chapter;
+
+/* It owns its lessons. One that is not usable is there too, with its problems. */
+typedef struct {
+    ARRAY(Lesson *) lessons; /* by chapter, then `order`, then id */
+    ARRAY(Chapter) chapters; /* by the lowest `order` in each */
+} Course;
+
+/* Loads the folder's *.json, and not those of folders within it. Returns NULL, or the reason why
+ * the folder cannot be read. Either way the caller owns `course`. */
+const char *course_load(Course *course, const char *folder);
+void course_free(Course *course);
+
+/* Whether a folder's entry is taken for a lesson. */
+bool is_lesson_path(const char *path);

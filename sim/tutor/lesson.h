@@ -1,0 +1,39 @@
+/* A lesson file: a scenario, what is expected of it, and the pages that guide a learner through. */
+#pragma once
+
+#include "history/search.h"
+#include "tutor/page.h"
+
+/* It owns everything that it points to. After an error only `id`, `path`, `title` and `problems`
+ * are certain to be filled in. */
+typedef struct {
+    const char *id; /* the file's name without ".json" */
+    const char *path;
+    const char *title;
+    const char *summary; /* "" if the file gives none, as is `chapter` */
+    const char *chapter;
+    uint32_t order;
+    uint32_t minutes;             /* 0 if not given */
+    bool versions[VERSION_COUNT]; /* those for which it is true */
+
+    const Json *json;          /* the whole file */
+    const Json *scenario_json; /* with the settings given to lesson_load */
+    const Scenario *scenario;
+    Condition expect;
+    SearchPlan search;
+    Pages pages; /* a file with none has one, which runs the whole scenario */
+
+    Problems problems;
+    Arena arena;
+} Lesson;
+
+extern const Type LESSON_TYPE;
+
+/* Never NULL: see lesson_usable. `settings` is NULL or as for scenario_set_all, and is borrowed.
+ * The caller owns the result. */
+Lesson *lesson_load(const char *path, const Json *settings);
+void lesson_free(Lesson *lesson);
+
+static inline bool lesson_usable(const Lesson *lesson) {
+    return lesson->problems.errors == 0;
+}

@@ -1,0 +1,149 @@
+/* Takes a learner through a lesson. It has no window: a front end reads the view, and sends
+ * commands. A page's start is always rebuilt from the file.
+ *
+ * The front end moves each run's History itself. When the phase becomes PHASE_WATCHING it plays
+ * them to their `end`, and then sends DO_WATCHED. */
+#pragma once
+
+#include "tutor/part.h"
+#include "tutor/progress.h"
+#include "tutor/run.h"
+
+typedef enum {
+    PHASE_READY,    /* a page that runs, and has not been started */
+    PHASE_ASKING,   /* the question is open */
+    PHASE_EDITING,  /* the challenge is not solved yet */
+    PHASE_JUDGING,  /* send DO_JUDGE until this passes */
+    PHASE_WATCHING, /* send DO_WATCHED at the end */
+    PHASE_DONE,     /* answers are marked; the page's `after` shows */
+    PHASE_BROKEN,   /* the page cannot be run: see `problems`. There are no runs */
+} Phase;
+
+typedef struct {
+    Markup text;
+    Part part; /* of a click question */
+    bool chosen;
+    bool right; /* false for all until the phase is PHASE_DONE */
+} OptionView;
+
+typedef struct {
+    SLICE(OptionView) options; /* shuffled; none for a number question */
+    bool has_number;
+    double number;
+    bool right;          /* once the phase is PHASE_DONE, as is the next */
+    double right_number; /* what the run gave, for a number question */
+} QuestionView;
+
+typedef enum {
+    GOAL_UNTRIED,
+    GOAL_MET,
+    GOAL_UNMET,
+} GoalState;
+
+typedef struct {
+    const char *text;
+    GoalState state;
+    const char *detail; /* "fails in 10 of 27 runs", "missing is 3"; "" while untried */
+} GoalView;
+
+/* One place where the search struck. */
+typedef struct {
+    const Fault *fault;
+    bool holds;
+    const char *word; /* "ok", or the `failure` of the first goal that it broke */
+} TrialView;
+
+typedef struct {
+    const char *label;
+    bool kept; /* cannot be removed */
+} StepView;
+
+/* The labels of a setting's choices are the keys of the page's challenge->settings[i].choices. */
+typedef struct {
+    Attempt attempt; /* `choices` tells how each setting stands */
+    SLICE(StepView) handler;
+    SLICE(StepView) offered;
+    SLICE(GoalView) goals;
+    bool searches;           /* some goal must hold under every fault */
+    double judged;           /* from 0 to 1, while judging */
+    SLICE(TrialView) trials; /* by moment; none before judging, or if it fails without a fault */
+    uint32_t replayed;       /* the trial that the run shows, or NO_INDEX */
+    SLICE(Markup) hints;     /* those given so far */
+    const char *hint_button; /* "Hint", then "Show the solution"; NULL once solved */
+} ChallengeView;
+
+typedef struct {
+    const Lesson *lesson;
+    const Page *page;
+    uint32_t page_index;
+    SLICE(PageState) page_states;
+    Version version; /* as picked; a page may set another for its own run */
+    Phase phase;
+    const char *button; /* the label of DO_GO_ON */
+    bool can_go_on;
+    bool finished; /* the learner has gone on from the last page */
+
+    SLICE(Run) runs;     /* one, or two to compare on one clock */
+    uint32_t generation; /* rises whenever a run is replaced */
+    bool future_hidden;  /* nothing after a run's `start` may be shown */
+    bool can_fork;
+    const Run *original; /* while runs[0] is the learner's experiment, the page's own; or NULL */
+    Parts spotlight;     /* in the first run's scenario */
+
+    QuestionView question;   /* if the page has one */
+    ChallengeView challenge; /* likewise */
+    SLICE(Markup) feedback;  /* on the marked answer, or on the judged attempt */
+    const Problems *problems;
+} PlayerView;
+
+typedef enum {
+    DO_GO_ON, /* the main button */
+    DO_GO_BACK,
+    DO_OPEN_PAGE,   /* `index`, from 0 */
+    DO_SET_VERSION, /* `index` is one of the lesson's Versions */
+    DO_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
+    DO_WATCHED,
+
+    DO_CHOOSE,       /* option `index`, as shown; where several may be chosen, it toggles */
+    DO_ENTER_NUMBER, /* `number`; NAN takes it back */
+
+    DO_SET,         /* setting `index` to its choice `to` */
+    DO_ADD_STEP,    /* offered step `index` at position `to`, or at the end if that is too high */
+    DO_REMOVE_STEP, /* handler step `index` */
+    DO_MOVE_STEP,   /* handler step `index`, so that it ends up at position `to` */
+    DO_HINT,        /* the next; after the last, the solution */
+    DO_JUDGE,       /* one slice, of a few milliseconds */
+    DO_REPLAY,      /* trial `index` */
+
+    /* `fault`, whose trigger is ignored, strikes at the run's present moment. `at_us` is the front
+     * end's clock, which may be past that moment's event. The new run stands at the same moment,
+     * ends with the scenario, and never counts toward an answer. */
+    DO_FORK,
+    DO_DROP_FORK,
+} CommandKind;
+
+typedef struct {
+    CommandKind kind;
+    uint32_t index;
+    uint32_t to;
+    double number;
+    const Fault *fault; /* copied */
+    Micros at_us;
+} Command;
+
+typedef struct Player Player;
+
+/* Opens that page, from 0, of a usable lesson. `lesson` and `progress` are borrowed; `seed`
+ * shuffles the options. The caller owns the result. */
+Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint64_t seed);
+void player_free(Player *player);
+
+/* The player's. Everything in it is valid until the next command, and a History for as long as
+ * `generation` stays the same. */
+const PlayerView *player_view(const Player *player);
+
+/* Returns false, and changes nothing, if the command makes no sense now. */
+bool player_do(Player *player, Command command);
+
+/* Any text of the present page, with its metrics as the runs now stand. */
+void player_prose(const Player *player, Markup markup, Prose *out);

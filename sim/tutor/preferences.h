@@ -1,0 +1,19 @@
+/* How the learner likes the window, kept in preferences.json in their data folder. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/text.h"
+
+typedef struct {
+    char language[32]; /* a Language's id */
+    bool light_theme;
+    bool reduced_motion;
+    uint32_t zoom_percent; /* from 75 to 200 */
+} Preferences;
+
+/* The defaults, if there is no folder or no file that can be used. */
+Preferences preferences_load(const char *folder);
+
+/* Returns false after appending the reason to `trouble`. With no folder it does nothing. */
+bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble);
