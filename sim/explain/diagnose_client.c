@@ -1,0 +1,351 @@
+/* The checks are tried from the outside in: the process, its link, its subscription, its handlers.
+ */
+#include "explain/examine.h"
+
+/* The process and its link */
+
+static void say_comeback(const Exam *exam, const ClientView *view, const char *verb,
+                         const char *otherwise) {
+    if (view->resumes_us == NEVER) {
+        text_format(exam->text, " and %s.", otherwise);
+    } else {
+        text_format(exam->text, ". %s in %s.", verb, time_until(exam, view->resumes_us).text);
+    }
+}
+
+static bool check_state(const Exam *exam, const ClientView *view) {
+    const TimeText since = time_roughly(view->since_us);
+    switch (view->state) {
+    case CLIENT_NOT_STARTED:
+        text_format(exam->text, "Starts at %s.", time_describe(view->resumes_us).text);
+        return conclude(exam, "not started", TONE_PLAIN);
+    case CLIENT_CRASHED:
+        text_format(exam->text, "Crashed at %s", since.text);
+        say_comeback(exam, view, "Restarts", "nothing restarts it");
+        return conclude(exam, "crashed", TONE_HARM);
+    case CLIENT_STOPPED:
+        text_format(exam->text, "Stopped at %s", since.text);
+        say_comeback(exam, view, "Restarts", "will not be back");
+        return conclude(exam, "stopped", TONE_PLAIN);
+    case CLIENT_DISCONNECTED:
+        text_format(exam->text, "Lost its connection at %s", since.text);
+        say_comeback(exam, view, "Reconnects", "nobody reopened it");
+        return conclude(exam, "disconnected", TONE_HARM);
+    case CLIENT_CHANNEL_CLOSED:
+        text_format(exam->text, "The channel closed at %s", since.text);
+        if (view->close.reply_code != 0) {
+            text_format(exam->text, " (%u, %s)", view->close.reply_code, error_gist(view->close));
+        }
+        say_comeback(exam, view, "Reopens", "nobody reopened it");
+        return conclude(exam, "channel closed", TONE_HARM);
+    case CLIENT_CANCELLED:
+        text_format(exam->text, "Its subscription ended at %s", since.text);
+        say_comeback(exam, view, "Subscribes again", "nobody renewed it");
+        return conclude(exam, "cancelled", TONE_WARNING);
+    case CLIENT_DRAINING:
+    case CLIENT_CONNECTED:
+        break;
+    }
+    return false;
+}
+
+static bool check_silence(const Exam *exam, const ClientView *view, const ChannelInfo *channel) {
+    if (!view->partitioned && !view->deaf) {
+        return false;
+    }
+    text_add(exam->text,
+             view->partitioned ? "Its link is silent." : "Its work blocks its heartbeats.");
+    if (!channel->open) {
+        text_add(exam->text, " The broker has dropped it, and it does not know yet.");
+    } else if (view->heartbeat_ends_us != NEVER) {
+        text_format(exam->text, " The broker gives up on it in %s.",
+                    time_until(exam, view->heartbeat_ends_us).text);
+    } else if (view->partitioned) {
+        text_add(exam->text, " The broker still counts it as alive.");
+    }
+    return conclude(exam, view->partitioned ? "partitioned" : "unresponsive",
+                    channel->open ? TONE_WARNING : TONE_HARM);
+}
+
+static bool check_link(const Exam *exam, const ClientView *view, const ChannelInfo *channel) {
+    if (check_silence(exam, view, channel)) {
+        return true;
+    }
+    if (!channel->open) {
+        text_add(exam->text, "The broker has closed its channel. The news is on its way.");
+        return conclude(exam, "closing", TONE_WARNING);
+    }
+    if (channel->blocked) {
+        text_add(exam->text,
+                 channel->unacked > 0
+                     ? "The memory alarm blocks its connection, so its acks go unread."
+                     : "The memory alarm blocks its connection: nothing it sends is read.");
+        return conclude(exam, "blocked", TONE_HARM);
+    }
+    return false;
+}
+
+/* A consumer */
+
+typedef struct {
+    Exam exam;
+    ConsumerId id;
+    const ConsumerSpec *spec;
+    ConsumerView view;
+    ChannelInfo channel;
+    SubscriptionInfo subscriptions[SAMPLE_SIZE];
+    uint32_t subscription_count;
+    uint32_t window; /* how many it may hold unacked; 0 for any number */
+    Held held[SAMPLE_SIZE];
+    uint32_t held_count;
+} ConsumerExam;
+
+static double measure(const Exam *exam, MetricField field, uint32_t index) {
+    return world_metric(exam->world, &(Metric){.field = field, .first = index, .count = 1});
+}
+
+static uint32_t find_window(const ConsumerExam *c) {
+    uint32_t sum = 0;
+    bool limited = c->subscription_count < SAMPLE_SIZE;
+    for (uint32_t i = 0; i < c->subscription_count; i++) {
+        sum += c->subscriptions[i].prefetch;
+        limited &= c->subscriptions[i].prefetch > 0 && !c->subscriptions[i].no_ack;
+    }
+    const uint32_t global = c->channel.global_prefetch;
+    return limited && (global == 0 || sum < global) ? sum : global;
+}
+
+static bool is_full(const ConsumerExam *c) {
+    return c->window > 0 && c->channel.unacked >= c->window;
+}
+
+static void say_timeout(const ConsumerExam *c) {
+    if (c->channel.unacked > 0 && c->channel.timeout_us != NEVER) {
+        text_format(c->exam.text, " Ack timeout in %s.",
+                    time_until(&c->exam, c->channel.timeout_us).text);
+    }
+}
+
+static bool check_hung(const ConsumerExam *c) {
+    if (c->view.hung == 0) {
+        return false;
+    }
+    Subject subject = c->exam.subject;
+    subject.count = c->view.hung;
+    for (uint32_t i = 0; i < c->held_count; i++) {
+        if (c->held[i].state == HELD_HUNG) {
+            subject.message = c->held[i].message.id;
+        }
+    }
+    say(c->exam.text, &subject, "Hangs on {message}, while its connection looks healthy.");
+    say_timeout(c);
+    return conclude(&c->exam, "hung", TONE_HARM);
+}
+
+static bool check_abandoned(const ConsumerExam *c) {
+    Text *text = c->exam.text;
+    if (c->view.abandoned == 0 || c->channel.unacked == 0) {
+        return false;
+    }
+    if (!is_full(c) || c->view.abandoned < c->channel.unacked) {
+        text_format(text, "Its handler ended without settling %s %s Unacked.",
+                    count_describe(c->view.abandoned).text,
+                    c->view.abandoned == 1 ? "delivery, which stays" : "deliveries, which stay");
+        return conclude(&c->exam, "not acking", TONE_WARNING);
+    }
+    text_format(text, "Holds %u of %u", c->channel.unacked, c->window);
+    if (measure(&c->exam, METRIC_CONSUMER_ACKED, c->id.index) == 0) {
+        text_add(text, " and has acked none.");
+    } else {
+        text_add(text, ", left unsettled by its handler.");
+    }
+    text_add(text, " It is idle, and gets nothing more until it acks.");
+    return conclude(&c->exam, "prefetch full", TONE_HARM);
+}
+
+static bool check_batch(const ConsumerExam *c) {
+    const uint32_t size = c->spec->batch_size;
+    if (c->view.running > 0 || c->view.buffered == 0 || c->view.buffered >= size) {
+        return false;
+    }
+    text_format(c->exam.text, "Has %u of a batch of %u", c->view.buffered, size);
+    if (is_full(c)) {
+        text_format(c->exam.text, ", and prefetch %u allows no more", c->window);
+    }
+    if (c->view.flush_us != NEVER) {
+        text_format(c->exam.text, ". Flushes in %s.", time_until(&c->exam, c->view.flush_us).text);
+        return conclude(&c->exam, "batching", is_full(c) ? TONE_WARNING : TONE_PLAIN);
+    }
+    text_add(c->exam.text, ". No timer will flush it.");
+    return is_full(c) ? conclude(&c->exam, "batch stuck", TONE_HARM)
+                      : conclude(&c->exam, "batching", TONE_WARNING);
+}
+
+static bool check_stale(const ConsumerExam *c) {
+    for (uint32_t i = 0; i < c->held_count; i++) {
+        const Held *held = &c->held[i];
+        if (held->stale && !held->settled && held->state == HELD_RUNNING) {
+            Subject subject = c->exam.subject;
+            subject.message = held->message.id;
+            say(c->exam.text, &subject,
+                "Still works on {message} from a dead channel. Its tag no longer names it.");
+            return conclude(&c->exam, "stale work", TONE_WARNING);
+        }
+    }
+    return false;
+}
+
+static bool check_held_loop(const ConsumerExam *c) {
+    for (uint32_t i = 0; i < c->held_count; i++) {
+        if (check_looping(&c->exam, c->held[i].message.id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_buffer(const ConsumerExam *c) {
+    const uint64_t at_once = (uint64_t)c->spec->concurrency * c->spec->batch_size;
+    if (c->view.buffered <= at_once || (c->spec->prefetch > 0 && !c->spec->auto_ack) ||
+        is_full(c)) {
+        return false;
+    }
+    const CountText buffered = count_describe(c->view.buffered);
+    if (c->spec->auto_ack) {
+        text_format(c->exam.text, "%s wait in its buffer, auto-acked. A crash would lose them all.",
+                    buffered.text);
+    } else if (c->window == 0 || !c->spec->has_setup) {
+        text_format(c->exam.text,
+                    "It set no prefetch: %s wait in its buffer, where no other "
+                    "consumer can get them.",
+                    buffered.text);
+    } else {
+        return false;
+    }
+    return conclude(&c->exam, "flooded", TONE_WARNING);
+}
+
+static bool check_hoarder(const ConsumerExam *c, QueueId queue) {
+    Copy oldest;
+    ConsumerId holder;
+    Subject subject = c->exam.subject;
+    if (broker_queue_copies(c->exam.broker, queue, COPY_UNACKED, &oldest, 1) == 0) {
+        return false;
+    }
+    subject.client = world_channel_client(c->exam.world, oldest.channel);
+    if (!client_as_consumer(world_scenario(c->exam.world), subject.client, &holder)) {
+        return false;
+    }
+    const ConsumerView view = world_consumer(c->exam.world, holder);
+    subject.count = view.buffered;
+    if (view.buffered == 0 || view.running == 0) {
+        return false;
+    }
+    say(c->exam.text, &subject, "Nothing is Ready, while %s {waits|wait} in {client}'s buffer.",
+        count_describe(view.buffered).text);
+    return conclude(&c->exam, "starved", TONE_WARNING);
+}
+
+static bool check_subscriptions(const ConsumerExam *c) {
+    if (c->subscription_count == 0) {
+        text_add(c->exam.text, "Connected, but subscribed to nothing.");
+        return conclude(&c->exam, "not consuming", TONE_WARNING);
+    }
+    for (uint32_t i = 0; i < c->subscription_count; i++) {
+        if (c->subscriptions[i].suspended) {
+            text_add(c->exam.text, "An ack timed out, so the queue sends it nothing more.");
+            return conclude(&c->exam, "suspended", TONE_HARM);
+        }
+        if (c->subscriptions[i].waiting) {
+            text_add(c->exam.text, "Another is the single active consumer.");
+            return conclude(&c->exam, "on standby", TONE_PLAIN);
+        }
+        if (check_hoarder(c, c->subscriptions[i].queue)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView *client) {
+    ConsumerExam c = {
+        .exam = *exam,
+        .id = id,
+        .spec = world_scenario(exam->world)->instances.items[id.index].spec,
+        .view = world_consumer(exam->world, id),
+        .channel = broker_channel_info(exam->broker, client->channel),
+    };
+    c.subscription_count =
+        broker_channel_subscriptions(exam->broker, client->channel, c.subscriptions, SAMPLE_SIZE);
+    c.held_count = world_held(exam->world, id, c.held, SAMPLE_SIZE);
+    c.window = find_window(&c);
+    if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
+        check_held_loop(&c)) {
+        return;
+    }
+    if (client->state == CLIENT_DRAINING) {
+        text_add(exam->text, "Takes nothing new, and closes when it has finished what it holds.");
+        conclude(exam, "draining", TONE_PLAIN);
+    } else if (c.view.held > 0) {
+        (void)(check_buffer(&c) || conclude(exam, "working", TONE_GOOD));
+    } else if (consumer_is_moving(exam->world, id)) {
+        conclude(exam, c.subscription_count > 0 ? "working" : "subscribing", TONE_GOOD);
+    } else if (!check_subscriptions(&c)) {
+        conclude(exam, "idle", TONE_PLAIN);
+    }
+}
+
+/* A publisher */
+
+static bool check_count(const Exam *exam, PublisherId id, MetricField field, const char *rest) {
+    const uint64_t count = (uint64_t)measure(exam, field, id.index);
+    if (count > 0) {
+        Subject subject = exam->subject;
+        subject.count = count;
+        say_next(exam->text, &subject, "%s {publish|publishes} %s", count_describe(count).text,
+                 rest);
+    }
+    return count > 0;
+}
+
+static void diagnose_publisher(const Exam *exam, PublisherId id) {
+    const PublisherSpec *spec = &world_scenario(exam->world)->publishers.items[id.index];
+    const bool returned = measure(exam, METRIC_PUBLISHER_RETURNED, id.index) > 0;
+    if (check_count(exam, id, METRIC_PUBLISHER_UNROUTABLE,
+                    returned ? "matched no queue and came back." : "matched no queue.")) {
+        conclude(exam, "unroutable", TONE_HARM);
+    } else if (check_count(exam, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.")) {
+        conclude(exam, "nacked", TONE_WARNING);
+    } else if (measure(exam, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count) {
+        conclude(exam, "publishing", TONE_GOOD);
+    } else if (spec->confirms &&
+               check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "not confirmed yet.")) {
+        conclude(exam, "unconfirmed", TONE_PLAIN);
+    } else {
+        conclude(exam, "done", TONE_PLAIN);
+    }
+}
+
+void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us) {
+    const Exam exam = exam_begin(out, world, now_us);
+    const ClientView view = world_client(world, client);
+    const Target target = client_target(world_scenario(world), client);
+    const PublisherId publisher = {target.first};
+    if (check_state(&exam, &view)) {
+        if (target.kind == CLIENT_PUBLISHER &&
+            world_scenario(world)->publishers.items[publisher.index].confirms) {
+            check_count(&exam, publisher, METRIC_PUBLISHER_UNCONFIRMED,
+                        "unconfirmed: fate unknown.");
+        }
+        return;
+    }
+    const ChannelInfo channel = broker_channel_info(exam.broker, view.channel);
+    if (check_link(&exam, &view, &channel)) {
+        return;
+    }
+    if (target.kind == CLIENT_PUBLISHER) {
+        diagnose_publisher(&exam, publisher);
+    } else {
+        diagnose_consumer(&exam, (ConsumerId){target.first}, &view);
+    }
+}

@@ -1,0 +1,213 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "explain/examine.h"
+
+enum {
+    MOST_SETTINGS = 32
+};
+
+typedef struct {
+    Exam exam;
+    QueueId id;
+    QueueInfo info;
+    QueueTally tally;
+} QueueExam;
+
+static bool find_setting(const QueueExam *q, const char *key, QueueSetting *found) {
+    QueueSetting settings[MOST_SETTINGS];
+    const uint32_t count = broker_queue_settings(q->exam.broker, q->id, settings, MOST_SETTINGS);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(settings[i].key, key) == 0) {
+            *found = settings[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An engineer's next question is which of the places that can set it is in force. */
+static void say_limit(const QueueExam *q) {
+    QueueSetting limit;
+    if (!find_setting(q, "delivery-limit", &limit)) {
+        return;
+    }
+    text_format(q->exam.text, " of %" PRId64, limit.value.integer);
+    if (limit.source == SOURCE_POLICY) {
+        text_format(q->exam.text, " (policy %s)", limit.policy);
+    } else {
+        text_add(q->exam.text,
+                 limit.source == SOURCE_ARGUMENT ? " (an argument)" : " (the default)");
+    }
+}
+
+static bool check_dropped(const QueueExam *q) {
+    if (q->tally.dropped == 0) {
+        return false;
+    }
+    Casualty latest[SAMPLE_SIZE];
+    const uint32_t count = world_casualties(q->exam.world, latest, SAMPLE_SIZE);
+    const Casualty *last = latest;
+    while (last < latest + count && !(last->fate == FATE_DROPPED && id_equal(last->queue, q->id))) {
+        last++;
+    }
+    if (last == latest + count) {
+        say_next(q->exam.text, &q->exam.subject, "Has dropped %s.",
+                 count_describe(q->tally.dropped).text);
+        return conclude(&q->exam, "lost messages", TONE_HARM);
+    }
+    Subject subject = q->exam.subject;
+    subject.message = last->message;
+    subject.count = q->tally.dropped;
+    say_next(q->exam.text, &subject, "Dropped {message}{:|, the last because:} %s",
+             reason_clause(last->reason));
+    if (last->reason == REASON_DELIVERY_LIMIT) {
+        say_limit(q);
+    }
+    text_add(q->exam.text, ".");
+    return conclude(&q->exam, "lost messages", TONE_HARM);
+}
+
+static bool check_gone(const QueueExam *q) {
+    if (!broker_running(q->exam.broker)) {
+        return conclude(&q->exam, "broker down", TONE_HARM);
+    }
+    if (q->info.exists) {
+        return false;
+    }
+    text_add(q->exam.text, "No longer exists.");
+    check_dropped(q);
+    return conclude(&q->exam, "deleted", q->tally.dropped > 0 ? TONE_HARM : TONE_WARNING);
+}
+
+static bool check_loops(const QueueExam *q, CopyState state) {
+    Copy copies[SAMPLE_SIZE];
+    const uint32_t count = broker_queue_copies(q->exam.broker, q->id, state, copies, SAMPLE_SIZE);
+    for (uint32_t i = 0; i < count; i++) {
+        /* With no consumer and no timer, one that used to loop has come to rest. */
+        const bool at_rest =
+            state == COPY_READY && q->info.consumers == 0 && copies[i].due_us == NEVER;
+        if (!at_rest && check_looping(&q->exam, copies[i].message.id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_loop(const QueueExam *q) {
+    if (!check_loops(q, COPY_UNACKED) && !check_loops(q, COPY_READY) &&
+        !check_loops(q, COPY_DELAYED)) {
+        return false;
+    }
+    if (q->info.ready > 1 && q->info.consumers > 0) {
+        text_format(q->exam.text, " %s are Ready.", count_describe(q->info.ready).text);
+    }
+    return true;
+}
+
+static bool check_no_consumer(const QueueExam *q) {
+    Copy head;
+    if (q->info.consumers > 0 ||
+        broker_queue_copies(q->exam.broker, q->id, COPY_READY, &head, 1) == 0) {
+        return false;
+    }
+    if (q->info.expires_us < head.due_us) {
+        text_format(q->exam.text, "Unused, it will be deleted in %s, with the messages in it.",
+                    time_until(&q->exam, q->info.expires_us).text);
+        return conclude(&q->exam, "expiring", TONE_WARNING);
+    }
+    if (head.due_us != NEVER) {
+        text_format(q->exam.text, "The head expires in %s.",
+                    time_until(&q->exam, head.due_us).text);
+        return conclude(&q->exam, "waiting", TONE_PLAIN);
+    }
+    Subject subject = q->exam.subject;
+    subject.count = q->info.ready;
+    say(q->exam.text, &subject, "%s {waits|wait}, and nobody is subscribed.",
+        count_describe(q->info.ready).text);
+    if (q->tally.dropped > 0) {
+        return check_dropped(q);
+    }
+    return conclude(&q->exam, "no consumer", TONE_WARNING);
+}
+
+static bool consumes_from(const ConsumerSpec *spec, const char *queue) {
+    ARRAY_EACH (const char *const, name, &spec->queues) {
+        if (strcmp(*name, queue) == 0) {
+            return true;
+        }
+    }
+    return spec->has_setup;
+}
+
+static bool anyone_moving(const QueueExam *q) {
+    const Scenario *scenario = world_scenario(q->exam.world);
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        if (consumes_from(scenario->instances.items[id.index].spec, q->info.name) &&
+            consumer_is_moving(q->exam.world, id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_stuck(const QueueExam *q) {
+    Copy oldest;
+    if (broker_queue_copies(q->exam.broker, q->id, COPY_UNACKED, &oldest, 1) == 0 ||
+        anyone_moving(q)) {
+        return false;
+    }
+    Subject subject = q->exam.subject;
+    subject.client = world_channel_client(q->exam.world, oldest.channel);
+    subject.count = q->info.unacked;
+    say(q->exam.text, &subject, "%s {is|are} Unacked and no ack is getting through.",
+        count_describe(q->info.unacked).text);
+    say(q->exam.text, &subject, " {client} has held {it|the oldest} for %s.",
+        time_roughly(q->exam.now_us - oldest.since_us).text);
+    return conclude(&q->exam, "stuck", q->info.ready > 0 ? TONE_HARM : TONE_WARNING);
+}
+
+static bool check_backlog(const QueueExam *q) {
+    if (q->info.ready == 0) {
+        return false;
+    }
+    Subject subject = q->exam.subject;
+    subject.count = q->info.ready;
+    say(q->exam.text, &subject, "%s {waits|wait} for a consumer with room. %s in, %s acked.",
+        count_describe(q->info.ready).text, count_describe(q->tally.enqueued).text,
+        count_describe(q->tally.acked).text);
+    return conclude(&q->exam, "backlog", TONE_PLAIN);
+}
+
+static bool check_delayed(const QueueExam *q) {
+    Copy first;
+    if (broker_queue_copies(q->exam.broker, q->id, COPY_DELAYED, &first, 1) == 0) {
+        return false;
+    }
+    text_format(q->exam.text, "Holds %s back", count_describe(q->info.delayed).text);
+    if (first.due_us == NEVER) {
+        text_add(q->exam.text, " until a dead-letter queue has room.");
+    } else {
+        text_format(q->exam.text, "; the next retry is in %s.",
+                    time_until(&q->exam, first.due_us).text);
+    }
+    return conclude(&q->exam, "delaying", TONE_PLAIN);
+}
+
+void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us) {
+    const QueueExam q = {
+        .exam = exam_begin(out, world, now_us),
+        .id = queue,
+        .info = broker_queue_info(world_broker(world), queue),
+        .tally = world_queue_tally(world, queue),
+    };
+    if (check_gone(&q) || check_loop(&q) || check_no_consumer(&q) || check_stuck(&q) ||
+        check_dropped(&q) || check_backlog(&q) || check_delayed(&q)) {
+        return;
+    }
+    if (q.info.total > 0) {
+        conclude(&q.exam, "flowing", TONE_GOOD);
+    } else {
+        conclude(&q.exam, "empty", TONE_PLAIN);
+    }
+}

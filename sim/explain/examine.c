@@ -1,0 +1,78 @@
+#include "explain/examine.h"
+
+/* Once or twice is an accident; more is a loop. */
+enum {
+    LOOP_RETURNS = 3
+};
+
+Exam exam_begin(Diagnosis *out, const World *world, Micros now_us) {
+    text_clear(&out->text);
+    return (Exam){out, &out->text, subject_in(world), world, world_broker(world), now_us};
+}
+
+bool conclude(const Exam *exam, const char *status, Tone tone) {
+    exam->out->status = status;
+    exam->out->tone = tone;
+    return true;
+}
+
+TimeText time_roughly(Micros span_us) {
+    static const struct {
+        Micros from_us;
+        Micros grain_us;
+    } GRAINS[] = {
+        {2 * DAY, DAY / 10},   {2 * HOUR, HOUR / 10},      {2 * MINUTE, MINUTE / 10},
+        {SECOND, SECOND / 10}, {MILLISECOND, MILLISECOND}, {0, 1},
+    };
+    size_t i = 0;
+    while (span_us < GRAINS[i].from_us && GRAINS[i].from_us > 0) {
+        i++;
+    }
+    const Micros grain_us = GRAINS[i].grain_us;
+    return time_describe((span_us + grain_us / 2) / grain_us * grain_us);
+}
+
+TimeText time_until(const Exam *exam, Micros at_us) {
+    return time_roughly(at_us > exam->now_us ? at_us - exam->now_us : 0);
+}
+
+bool check_looping(const Exam *exam, MessageId message) {
+    if (!id_valid(message)) {
+        return false;
+    }
+    const MessageView view = world_message(exam->world, message);
+    Subject subject = exam->subject;
+    subject.message = message;
+    if (view.requeues >= LOOP_RETURNS) {
+        say(exam->text, &subject, "{Message} has been requeued %s times.",
+            count_describe(view.requeues).text);
+        return conclude(exam, "requeue loop", TONE_HARM);
+    }
+    if (view.published > LOOP_RETURNS) {
+        say(exam->text, &subject, "{Message} has been published %s times, each time as new.",
+            count_describe(view.published).text);
+        return conclude(exam, "retry loop", TONE_WARNING);
+    }
+    return false;
+}
+
+bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer) {
+    const Target target = client_target(scenario, client);
+    *consumer = (ConsumerId){target.first};
+    return target.kind == CLIENT_CONSUMER;
+}
+
+static bool frame_is_coming(const World *world, ClientId client, Direction direction) {
+    InFlight first;
+    return world_in_flight(world, client, direction, &first, 1) == 1 && first.arrives_us != NEVER;
+}
+
+bool consumer_is_moving(const World *world, ConsumerId consumer) {
+    const Scenario *scenario = world_scenario(world);
+    const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
+    const ClientId client = client_of_consumer(scenario, consumer);
+    const ConsumerView view = world_consumer(world, consumer);
+    const bool about_to_start = view.hung == 0 && view.buffered >= spec->batch_size;
+    return view.running > view.hung || about_to_start || view.flush_us != NEVER ||
+           frame_is_coming(world, client, TO_BROKER) || frame_is_coming(world, client, TO_CLIENT);
+}

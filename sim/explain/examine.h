@@ -1,0 +1,39 @@
+/* What the diagnoses of queues and of clients have in common. A check looks for one condition; if
+ * it finds it, it writes the diagnosis and returns true. No check reads more than the first few
+ * messages of a queue or a buffer. */
+#pragma once
+
+#include "explain/diagnosis.h"
+#include "explain/phrase.h"
+
+enum {
+    SAMPLE_SIZE = 8
+};
+
+typedef struct {
+    Diagnosis *out;
+    Text *text;
+    Subject subject;
+    const World *world;
+    const Broker *broker;
+    Micros now_us;
+} Exam;
+
+Exam exam_begin(Diagnosis *out, const World *world, Micros now_us);
+
+/* Returns true. */
+bool conclude(const Exam *exam, const char *status, Tone tone);
+
+/* Rounded, so that a running clock stays readable: "5.3 s", "29 min". */
+TimeText time_roughly(Micros span_us);
+TimeText time_until(const Exam *exam, Micros at_us);
+
+/* Finds a message that keeps coming back. */
+bool check_looping(const Exam *exam, MessageId message);
+
+/* False for a publisher. */
+bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer);
+
+/* Whether the consumer will settle something by itself: a handler is under way or due, or a frame
+ * is on its way. */
+bool consumer_is_moving(const World *world, ConsumerId consumer);

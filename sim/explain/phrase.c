@@ -1,0 +1,154 @@
+#include "explain/phrase.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+Subject subject_in(const World *world) {
+    return (Subject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), 1};
+}
+
+static void add_message(Text *out, const Subject *subject, bool capital) {
+    const Scenario *scenario = world_scenario(subject->world);
+    if (subject->count > 1) {
+        text_format(out, "%s messages", count_describe(subject->count).text);
+    } else if (!id_valid(subject->message)) {
+        text_add(out, capital ? "A message" : "a message");
+    } else if (scenario->publishers.count == 1) {
+        text_format(out, "%s %u", capital ? "Message" : "message",
+                    scenario_message_number(scenario, subject->message));
+    } else {
+        scenario_message_name(scenario, subject->message, out);
+    }
+}
+
+static const char *client_or_any(const Subject *subject) {
+    return id_valid(subject->client) ? client_name(world_scenario(subject->world), subject->client)
+                                     : "a client";
+}
+
+static const char *queue_or_any(const Subject *subject) {
+    return id_valid(subject->queue)
+               ? broker_queue_info(world_broker(subject->world), subject->queue).name
+               : "the broker";
+}
+
+/* `slot` is what stands between the braces, and `end` is the closing one. */
+static void add_slot(Text *out, const Subject *subject, const char *slot, const char *end) {
+    const char *bar = memchr(slot, '|', (size_t)(end - slot));
+    if (bar) {
+        const char *from = subject->count > 1 ? bar + 1 : slot;
+        text_add_bytes(out, from, (size_t)((subject->count > 1 ? end : bar) - from));
+    } else if (*slot == 'c') {
+        text_add(out, client_or_any(subject));
+    } else if (*slot == 'q') {
+        text_add(out, queue_or_any(subject));
+    } else {
+        add_message(out, subject, *slot == 'M');
+    }
+}
+
+/* A name is about to become part of a format, where its percent signs must be doubled. */
+static void escape_from(Text *format, uint32_t start) {
+    for (uint32_t i = start; i < format->count; i++) {
+        if (format->items[i] == '%') {
+            text_add(format, "%");
+            memmove(format->items + i + 1, format->items + i, format->count - i - 1);
+            i++;
+        }
+    }
+}
+
+VPRINTF_LIKE(3)
+static void say_with(Text *out, const Subject *subject, const char *format, va_list arguments) {
+    Text filled = {0};
+    array_reserve(&filled, 256);
+    for (const char *open = strchr(format, '{'); open; open = strchr(format, '{')) {
+        text_add_bytes(&filled, format, (size_t)(open - format));
+        const char *close = strchr(open, '}');
+        const uint32_t start = filled.count;
+        add_slot(&filled, subject, open + 1, close);
+        escape_from(&filled, start);
+        format = close + 1;
+    }
+    text_add(&filled, format);
+    text_vformat(out, text_string(&filled), arguments);
+    array_free(&filled);
+}
+
+void say(Text *out, const Subject *subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say_with(out, subject, format, arguments);
+    va_end(arguments);
+}
+
+void say_next(Text *out, const Subject *subject, const char *format, ...) {
+    if (out->count > 0) {
+        text_add(out, " ");
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    say_with(out, subject, format, arguments);
+    va_end(arguments);
+}
+
+const char *reason_clause(Reason reason) {
+    switch (reason) {
+    case REASON_NONE:
+        break;
+    case REASON_NACK:
+        return "nacked";
+    case REASON_REJECT:
+        return "rejected";
+    case REASON_RECOVER:
+        return "the consumer sent recover";
+    case REASON_CHANNEL_CLOSED:
+        return "the channel closed";
+    case REASON_CONNECTION_LOST:
+        return "the connection was lost";
+    case REASON_CONSUMER_TIMEOUT:
+        return "the ack timed out";
+    case REASON_RETRY_DUE:
+        return "the retry delay is over";
+    case REASON_EXPIRED:
+        return "the TTL ran out";
+    case REASON_MAXLEN:
+        return "the queue was full";
+    case REASON_DELIVERY_LIMIT:
+        return "over the delivery limit";
+    case REASON_PURGED:
+        return "the queue was purged";
+    case REASON_QUEUE_DELETED:
+        return "the queue was deleted";
+    case REASON_QUEUE_EXPIRED:
+        return "the queue expired";
+    case REASON_RESTART:
+        return "the broker restarted";
+    case REASON_NO_EXCHANGE:
+        return "no such exchange";
+    }
+    return "no reason given";
+}
+
+const char *error_gist(Reply reply) {
+    static const struct {
+        const char *part;
+        const char *gist;
+    } GISTS[] = {
+        {"NOT_FOUND - no exchange", "no such exchange"},
+        {"NOT_FOUND - no queue", "no such queue"},
+        {"ACCESS_REFUSED", "access refused"},
+        {"NOT_IMPLEMENTED", "not implemented"},
+        {"CONNECTION_FORCED", "broker shutdown"},
+        {"- unknown delivery tag", "unknown delivery tag"},
+        {"- delivery acknowledgement", "ack timeout"},
+        {"- inequivalent arg", "arguments differ"},
+    };
+    for (size_t i = 0; i < COUNT_OF(GISTS); i++) {
+        if (reply.reply_text && strstr(reply.reply_text, GISTS[i].part)) {
+            return GISTS[i].gist;
+        }
+    }
+    return "request refused";
+}

@@ -1,0 +1,32 @@
+/* The words that sentences, diagnoses and fates share. */
+#pragma once
+
+#include "world/view.h"
+
+/* What a phrase is about. Only what the phrase names need be set. */
+typedef struct {
+    const World *world;
+    ClientId client;
+    QueueId queue;
+    MessageId message;
+    uint64_t count; /* of messages; above 1, `message` is only the first */
+} Subject;
+
+/* About nothing yet. */
+Subject subject_in(const World *world);
+
+/* Appends as text_format does, and fills in from the subject:
+ *
+ *     {client} {queue}     their names
+ *     {message} {Message}  "message 11", "shop-2" or "4 messages"; the second begins a sentence
+ *     {goes|go}            the first for one message, the second for several */
+void say(Text *out, const Subject *subject, const char *format, ...) PRINTF_LIKE(3);
+
+/* The same, after a space if the text has begun. */
+void say_next(Text *out, const Subject *subject, const char *format, ...) PRINTF_LIKE(3);
+
+/* A clause that can follow a colon: "its TTL ran out". */
+const char *reason_clause(Reason reason);
+
+/* What a close by the broker means, in a few words: "unknown delivery tag". */
+const char *error_gist(Reply reply);

@@ -1,0 +1,188 @@
+/* Events in a handler. */
+#include <inttypes.h>
+
+#include "explain/telling.h"
+
+static const char *settle_verb(StepKind kind) {
+    return kind == STEP_ACK ? "ack" : kind == STEP_NACK ? "nack" : "reject";
+}
+
+static void tell_settle(const Telling *t, const StepRecord *record) {
+    const Step *step = record->step;
+    const char *verb = settle_verb(step->kind);
+    if (record->outcome == OUTCOME_STALE_DROPPED) {
+        raise_tone(t, TONE_WARNING);
+        say(t->what, &t->subject, "{client} cannot %s {message}: its channel is gone", verb);
+        text_add(t->why, "A delivery tag dies with its channel, so nothing is sent.");
+        return;
+    }
+    say(t->what, &t->subject, "{client} %ss {message} (delivery tag %" PRIu64 ")", verb,
+        record->delivery_tag);
+    if (record->outcome == OUTCOME_STALE_SENT) {
+        raise_tone(t, TONE_HARM);
+        text_add(t->why, "The tag is from a dead channel. On the new one it means another "
+                         "delivery, or none.");
+    } else if (step->kind == STEP_ACK) {
+        raise_tone(t, TONE_GOOD);
+        text_add(t->why, "The broker knows nothing of it until the ack arrives.");
+    } else {
+        raise_tone(t, TONE_WARNING);
+        text_add(t->why, step->settle.requeue
+                             ? "With requeue, it asks the broker to deliver it again."
+                             : "Without requeue, the broker will dead-letter it or drop it.");
+    }
+    if (step->settle.multiple) {
+        text_add(t->why, " With multiple, that covers every lower tag too.");
+    }
+}
+
+static void tell_effect(const Telling *t, const StepRecord *record) {
+    const char *name = record->step->effect.name;
+    if (record->outcome == OUTCOME_EFFECT_REPEATED) {
+        raise_tone(t, TONE_HARM);
+        say(t->what, &t->subject, "{client} applies \"%s\" to {message} again", name);
+        text_add(t->why, "A duplicate: nothing checked that it had already been done.");
+    } else if (record->outcome == OUTCOME_EFFECT_SKIPPED) {
+        raise_tone(t, TONE_GOOD);
+        say(t->what, &t->subject, "{client} skips \"%s\" for {message}: already done", name);
+        text_add(t->why, "Its id is on record, so the repeat changes nothing.");
+    } else {
+        say(t->what, &t->subject, "{client} applies \"%s\" to {message}", name);
+        text_add(t->why, record->step->effect.once
+                             ? "The effect and a record of the id commit in one transaction."
+                             : "That is done for good, and the broker knows nothing of it.");
+    }
+}
+
+static void add_part(Text *out, uint32_t start, const char *part) {
+    text_format(out, "%s%s", out->count > start ? " and " : "", part);
+}
+
+static void add_want(Text *out, uint32_t start, Want want, const char *yes, const char *no) {
+    if (want != WANT_ANY) {
+        add_part(out, start, want == WANT_TRUE ? yes : no);
+    }
+}
+
+/* As it would follow "is message 3 ". */
+static void add_test(Text *out, const Test *test) {
+    const uint32_t start = out->count;
+    if (test->label) {
+        add_part(out, start, *test->label ? "labelled " : "unlabelled");
+        text_add(out, test->label);
+    }
+    add_want(out, start, test->redelivered, "redelivered", "not redelivered");
+    add_want(out, start, test->recorded, "on record", "not on record");
+    if (test->deaths > 0) {
+        add_part(out, start, "rejected ");
+        text_format(out, "%u+ times", test->deaths);
+    }
+    if (test->header) {
+        add_part(out, start, "at ");
+        text_format(out, "%s %" PRId64 " or more", test->header, test->header_min);
+    }
+    if (test->chance < 1) {
+        add_part(out, start, "in a random ");
+        text_format(out, "%g%%", test->chance * 100);
+    }
+    add_want(out, start, test->claim, "free to claim", "already claimed");
+    if (out->count == start) {
+        text_add(out, "any message");
+    }
+}
+
+static void tell_test(const Telling *t, const StepRecord *record) {
+    const Test *test = &record->step->branch.test;
+    const bool held = record->outcome == OUTCOME_TEST_HELD;
+    say(t->what, &t->subject, "{client} checks: is {message} ");
+    add_test(t->what, test);
+    text_add(t->what, held ? "? Yes" : "? No");
+    if (held && test->claim == WANT_TRUE) {
+        text_add(t->why, "Claiming records its id now, before the work that follows.");
+    }
+}
+
+static void tell_throw(const Telling *t, Outcome outcome) {
+    raise_tone(t, TONE_WARNING);
+    if (outcome == OUTCOME_TIMED_OUT) {
+        say(t->what, &t->subject, "{client}'s handler times out on {message}");
+    } else if (outcome == OUTCOME_KILLED) {
+        say(t->what, &t->subject, "{client}'s handler is killed on {message}");
+    } else {
+        say(t->what, &t->subject, "{client}'s handler throws on {message}");
+    }
+    text_add(t->why, "The broker never hears of an exception.");
+}
+
+static void tell_republish(const Telling *t, const Step *step) {
+    const char *key = step->publish.properties.routing_key;
+    say(t->what, &t->subject, "{client} republishes {message}");
+    if (*step->publish.exchange || key) {
+        text_format(t->what, " to %s", *step->publish.exchange ? step->publish.exchange : key);
+    }
+    text_add(t->why, "To the broker it is a new message, never delivered before.");
+    if (step->publish.increment) {
+        text_format(t->why, " Its header %s goes up by one.", step->publish.increment);
+    }
+}
+
+void tell_step(const Telling *t) {
+    const StepRecord *record = &t->lead->step;
+    const Subject *subject = &t->subject;
+    const bool forced = record->outcome == OUTCOME_TIMED_OUT || record->outcome == OUTCOME_KILLED;
+    switch (forced ? STEP_THROW : record->step->kind) {
+    case STEP_WORK:
+        say(t->what, subject, "{client} starts work on {message}");
+        text_format(t->why, "It will take %s.", time_describe(record->work_us).text);
+        break;
+    case STEP_ACK:
+    case STEP_NACK:
+    case STEP_REJECT:
+        tell_settle(t, record);
+        break;
+    case STEP_EFFECT:
+        tell_effect(t, record);
+        break;
+    case STEP_RECORD:
+        say(t->what, subject, "{client} records the id of {message}");
+        text_add(t->why, "This write stands apart from any effect.");
+        break;
+    case STEP_PUBLISH:
+        tell_republish(t, record->step);
+        break;
+    case STEP_LOG:
+        say(t->what, subject, "{client} logs: %s", record->step->log);
+        break;
+    case STEP_IF:
+        tell_test(t, record);
+        break;
+    case STEP_THROW:
+        tell_throw(t, record->outcome);
+        break;
+    case STEP_RETURN:
+    case STEP_KIND_COUNT:
+        say(t->what, subject, "{client}'s handler returns from {message}");
+        break;
+    case STEP_HANG:
+        raise_tone(t, TONE_HARM);
+        say(t->what, subject, "{client}'s handler hangs on {message}");
+        text_add(t->why, "The connection stays healthy, so the broker sees nothing wrong.");
+        break;
+    case STEP_CRASH:
+        tell_client_crashed(t);
+        break;
+    }
+}
+
+void tell_work_done(const Telling *t) {
+    say(t->what, &t->subject, "{client} finishes work on {message}");
+}
+
+void tell_unsettled(const Telling *t) {
+    const Record *ended = find_record(t, RECORD_HANDLER_ENDED);
+    if (ended && ended->step.outcome == OUTCOME_LEFT_UNSETTLED) {
+        const Subject subject = subject_of(t->world, ended);
+        raise_tone(t, TONE_WARNING);
+        say_next(t->why, &subject, "The handler ends with no ack, so {message} stays Unacked.");
+    }
+}

@@ -1,0 +1,48 @@
+/* What the files that tell an event have in common. */
+#pragma once
+
+#include "explain/phrase.h"
+#include "explain/sentence.h"
+
+typedef struct {
+    Text *what;
+    Text *why;
+    Tone *tone;
+    const World *world;
+    SLICE(Record) records;
+    const Record *lead; /* the first: what happened */
+    Subject subject;    /* of the lead */
+} Telling;
+
+/* Keeps the graver of the two. */
+static inline void raise_tone(const Telling *telling, Tone tone) {
+    *telling->tone = tone > *telling->tone ? tone : *telling->tone;
+}
+
+Subject subject_of(const World *world, const Record *record);
+
+/* The event's first record of that kind, or NULL. */
+const Record *find_record(const Telling *telling, RecordKind kind);
+const Record *find_frame(const Telling *telling, RecordKind kind, Method method);
+const Record *find_notice(const Telling *telling, NoticeKind kind);
+
+/* In tell_broker.c. */
+void tell_broker_received(const Telling *telling);
+void tell_broker_notice(const Telling *telling);
+void tell_broker_lost_client(const Telling *telling);
+
+/* Adds to `why` where the broker moved messages: back to Ready, out to a consumer, or away. */
+void tell_moves(const Telling *telling);
+
+/* In tell_client.c. */
+void tell_client_sent(const Telling *telling);
+void tell_client_received(const Telling *telling);
+void tell_client_lost_broker(const Telling *telling);
+void tell_client_crashed(const Telling *telling);
+
+/* In tell_step.c. */
+void tell_step(const Telling *telling);
+void tell_work_done(const Telling *telling);
+
+/* Adds to `why` if a handler ended in this event without settling its delivery. */
+void tell_unsettled(const Telling *telling);
