@@ -95,7 +95,7 @@ void say_next(Text *out, const Subject *subject, const char *format, ...) {
 
 const char *reason_clause(Reason reason) {
     switch (reason) {
-    case REASON_NONE:
+    default:
         break;
     case REASON_NACK:
         return "nacked";

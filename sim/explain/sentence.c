@@ -119,7 +119,7 @@ static void tell_fault(const Telling *t) {
         tell_broker_stopped(t);
         break;
     case FAULT_MEMORY_ALARM:
-    case FAULT_KIND_COUNT:
+    default:
         text_add(t->what, "The broker runs low on memory");
         break;
     }
@@ -204,7 +204,7 @@ static void tell_lead(const Telling *t) {
     case RECORD_FAULT:
         tell_fault(t);
         break;
-    case RECORD_FAULT_ENDED:
+    default:
         tell_fault_ended(t);
         break;
     }
