@@ -33,6 +33,7 @@ pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18)
+pkg_check_modules(FONTCONFIG IMPORTED_TARGET fontconfig)
 
 add_subdirectory(sim)
 if(ACKLAB_TESTS)

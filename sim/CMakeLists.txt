@@ -27,6 +27,10 @@ acklab_part(window tutor scene gfx)
 acklab_part(cli window)
 
 target_compile_definitions(base PUBLIC ACKLAB_VERSION="${PROJECT_VERSION}")
+if(FONTCONFIG_FOUND)
+  target_link_libraries(gfx PUBLIC PkgConfig::FONTCONFIG)
+  target_compile_definitions(gfx PRIVATE HAVE_FONTCONFIG)
+endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
   add_executable(acklab main.c)

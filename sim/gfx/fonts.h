@@ -1,0 +1,38 @@
+/* The bundled fonts, and a cache of what they have drawn.
+ *
+ * Text is drawn in pieces. In the proportional faces a run of letters is one piece, which keeps its
+ * kerning; every other character is a piece of its own, so that `->` and `3x4` are not fused into
+ * ligatures and a changing counter adds nothing to the cache. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    FACE_REGULAR,
+    FACE_BOLD,
+    FACE_MONO,
+    FACE_MONO_BOLD,
+    FACE_COUNT,
+} Face;
+
+typedef struct Fonts Fonts;
+
+/* Reads the fonts in `folder`. NULL on failure, with the reason in SDL_GetError(). The caller owns
+ * the result. */
+Fonts *fonts_open(const char *folder);
+void fonts_close(Fonts *fonts);
+
+typedef struct {
+    uint32_t size_bytes; /* of the text that it stands for */
+    float advance_px;
+    int width_px;
+    int height_px;
+    int left_px; /* from the pen to the mask */
+    int top_px;  /* from the baseline up to the mask */
+    const uint8_t *coverage;
+} Piece;
+
+/* The first piece of `text`, which has `size_bytes` above zero. Valid until the next call. */
+Piece fonts_piece(Fonts *fonts, Face face, int size_px, const char *text, size_t size_bytes);

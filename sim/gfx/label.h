@@ -1,0 +1,50 @@
+/* Text on one line, and text that wraps. Text is measured exactly as it is drawn. */
+#pragma once
+
+#include "gfx/ui.h"
+
+typedef struct {
+    Face face;
+    float size;
+    Color color;
+} Style;
+
+typedef enum {
+    ALIGN_LEFT,
+    ALIGN_CENTRE,
+    ALIGN_RIGHT,
+} Align;
+
+float label_width(Ui *ui, Style style, const char *text);
+
+/* Centred in the height of `rect`, and shortened with an ellipsis to its width. Returns the width
+ * that it took. */
+float label_draw(Ui *ui, Rect rect, Align align, Style style, const char *text);
+
+/* Draws at the left or right end of `row`, and cuts that much and `gap` off it. */
+void label_left(Ui *ui, Rect *row, float gap, Style style, const char *text);
+void label_right(Ui *ui, Rect *row, float gap, Style style, const char *text);
+
+/* Spans of styled text, filled into lines. Lines break at spaces and newlines, between Chinese and
+ * Japanese characters, and inside a word only if it is wider than a line. */
+typedef struct {
+    Ui *ui;
+    Rect rect; /* what does not fit its height is left out, and an ellipsis says so */
+    float line_height;
+    Point pen; /* from the corner of `rect` to the top of the line */
+    bool started;
+    bool full;
+} Flow;
+
+/* A height for a Rect whose content decides how tall it is. */
+#define UNBOUNDED 1e6F
+
+Flow flow_begin(Ui *ui, Rect rect, float line_height);
+
+/* `backing`, unless transparent, is painted behind the span, as for inline code. */
+void flow_add(Flow *flow, Style style, Color backing, const char *text, size_t size_bytes);
+float flow_height(const Flow *flow);
+
+/* One span, wrapped at the top of `rect`. Returns the height that it took. */
+float paragraph_draw(Ui *ui, Rect rect, Style style, const char *text);
+float paragraph_height(Ui *ui, float width, Style style, const char *text);
