@@ -20,20 +20,20 @@ static Run whole(const char *text) {
     return (Run){text, text + strlen(text)};
 }
 
-static int size_px(const Ui *ui, Style style) {
-    return (int)lroundf(CLAMP(style.size * ui->canvas.view.scale, 4, 400));
+static int size_px(const Ui *ui, Pen pen) {
+    return (int)lroundf(CLAMP(pen.size * ui->canvas.view.scale, 4, 400));
 }
 
-static Piece first_piece(Ui *ui, Style style, Run run) {
-    return fonts_piece(ui->fonts, style.face, size_px(ui, style), run.start,
+static Piece first_piece(Ui *ui, Pen pen, Run run) {
+    return fonts_piece(ui->fonts, pen.face, size_px(ui, pen), run.start,
                        (size_t)(run.end - run.start));
 }
 
 /* Stops counting once it has passed `most`, so that a huge text costs no more than a line. */
-static float run_width(Ui *ui, Style style, Run run, float most) {
+static float run_width(Ui *ui, Pen pen, Run run, float most) {
     float width = 0;
     while (run.start < run.end && width <= most) {
-        const Piece piece = first_piece(ui, style, run);
+        const Piece piece = first_piece(ui, pen, run);
         width += piece.advance_px / ui->canvas.view.scale;
         run.start += piece.size_bytes;
     }
@@ -41,11 +41,11 @@ static float run_width(Ui *ui, Style style, Run run, float most) {
 }
 
 /* The longest start of the run that is no wider than `width`. */
-static Run run_within(Ui *ui, Style style, Run run, float width) {
+static Run run_within(Ui *ui, Pen pen, Run run, float width) {
     Run fitting = {run.start, run.start};
     for (const char *next = run.start; next < run.end; fitting.end = next) {
         utf8_next(&next);
-        if (run_width(ui, style, (Run){run.start, next}, width) > width) {
+        if (run_width(ui, pen, (Run){run.start, next}, width) > width) {
             break;
         }
     }
@@ -53,21 +53,20 @@ static Run run_within(Ui *ui, Style style, Run run, float width) {
 }
 
 /* `left` is the middle of the line's left end. */
-static void run_draw(Ui *ui, Style style, Run run, Point left) {
+static void run_draw(Ui *ui, Pen pen, Run run, Point left) {
     const Viewport *view = &ui->canvas.view;
-    const float capital_px = (float)size_px(ui, style) * CAPITAL_HEIGHT;
+    const float capital_px = (float)size_px(ui, pen) * CAPITAL_HEIGHT;
     const float baseline_px = view->origin.y + left.y * view->scale + capital_px / 2;
-    if (!canvas_shows(&ui->canvas,
-                      (Rect){left.x, left.y - style.size, UNBOUNDED, 2 * style.size})) {
+    if (!canvas_shows(&ui->canvas, (Rect){left.x, left.y - pen.size, UNBOUNDED, 2 * pen.size})) {
         return;
     }
     float pen_px = roundf(view->origin.x + left.x * view->scale);
     while (run.start < run.end) {
-        const Piece piece = first_piece(ui, style, run);
+        const Piece piece = first_piece(ui, pen, run);
         const SDL_Rect place = {(int)lroundf(pen_px) + piece.left_px,
                                 (int)lroundf(baseline_px) - piece.top_px, piece.width_px,
                                 piece.height_px};
-        canvas_mask(&ui->canvas, piece.coverage, place, style.color);
+        canvas_mask(&ui->canvas, piece.coverage, place, pen.color);
         pen_px += piece.advance_px;
         run.start += piece.size_bytes;
     }
@@ -79,35 +78,35 @@ static void note_shown(Ui *ui, Run run) {
     }
 }
 
-float label_width(Ui *ui, Style style, const char *text) {
-    return run_width(ui, style, whole(text), UNBOUNDED);
+float label_width(Ui *ui, Pen pen, const char *text) {
+    return run_width(ui, pen, whole(text), UNBOUNDED);
 }
 
-float label_draw(Ui *ui, Rect rect, Align align, Style style, const char *text) {
+float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text) {
     const float slack = 0.5F; /* a rectangle cut to the text's own width must hold it */
     Run run = whole(text);
     note_shown(ui, run);
-    float width = run_width(ui, style, run, rect.w + slack);
+    float width = run_width(ui, pen, run, rect.w + slack);
     if (width > rect.w + slack) {
-        const float room = rect.w - label_width(ui, style, ELLIPSIS);
+        const float room = rect.w - label_width(ui, pen, ELLIPSIS);
         if (room < 0) {
             return 0;
         }
-        run = run_within(ui, style, run, room);
+        run = run_within(ui, pen, run, room);
         run = whole(ui_format(ui, "%.*s" ELLIPSIS, (int)(run.end - run.start), run.start));
-        width = run_width(ui, style, run, UNBOUNDED);
+        width = run_width(ui, pen, run, UNBOUNDED);
     }
     const float x = rect.x + (rect.w - width) * (float)align / 2;
-    run_draw(ui, style, run, (Point){x, rect_centre(rect).y});
+    run_draw(ui, pen, run, (Point){x, rect_centre(rect).y});
     return width;
 }
 
-void label_left(Ui *ui, Rect *row, float gap, Style style, const char *text) {
-    cut_left(row, label_draw(ui, *row, ALIGN_LEFT, style, text) + gap);
+void label_left(Ui *ui, Rect *row, float gap, Pen pen, const char *text) {
+    cut_left(row, label_draw(ui, *row, ALIGN_LEFT, pen, text) + gap);
 }
 
-void label_right(Ui *ui, Rect *row, float gap, Style style, const char *text) {
-    cut_right(row, label_draw(ui, *row, ALIGN_RIGHT, style, text) + gap);
+void label_right(Ui *ui, Rect *row, float gap, Pen pen, const char *text) {
+    cut_right(row, label_draw(ui, *row, ALIGN_RIGHT, pen, text) + gap);
 }
 
 /* Chinese and Japanese are written without spaces, and may break between any two characters. */
@@ -148,85 +147,85 @@ Flow flow_begin(Ui *ui, Rect rect, float line_height) {
 }
 
 static bool on_last_line(const Flow *flow) {
-    return flow->pen.y + 2 * flow->line_height > flow->rect.h + 1;
+    return flow->at.y + 2 * flow->line_height > flow->rect.h + 1;
 }
 
-static void put(Flow *flow, Style style, Color backing, Run run, float width) {
-    const Point left = {flow->rect.x + flow->pen.x,
-                        flow->rect.y + flow->pen.y + flow->line_height / 2};
+static void put(Flow *flow, Pen pen, Color backing, Run run, float width) {
+    const Point left = {flow->rect.x + flow->at.x,
+                        flow->rect.y + flow->at.y + flow->line_height / 2};
     if (backing.a) {
-        const float height = style.size * 1.45F;
+        const float height = pen.size * 1.45F;
         canvas_fill(&flow->ui->canvas, (Rect){left.x - 2, left.y - height / 2, width + 4, height},
                     4, backing);
     }
-    run_draw(flow->ui, style, run, left);
-    flow->pen.x += width;
+    run_draw(flow->ui, pen, run, left);
+    flow->at.x += width;
     flow->started = true;
 }
 
-static void break_line(Flow *flow, Style style) {
+static void break_line(Flow *flow, Pen pen) {
     if (on_last_line(flow)) {
-        put(flow, style, (Color){0}, whole(ELLIPSIS), 0);
+        put(flow, pen, (Color){0}, whole(ELLIPSIS), 0);
         flow->full = true;
     } else {
-        flow->pen = (Point){0, flow->pen.y + flow->line_height};
+        flow->at = (Point){0, flow->at.y + flow->line_height};
     }
 }
 
 /* Places as much of the word as belongs on this line, and returns where that ends. */
-static const char *place_word(Flow *flow, Style style, Color backing, Run word) {
+static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
     Ui *ui = flow->ui;
-    const float room = flow->rect.w - flow->pen.x;
-    float width = run_width(ui, style, word, room);
+    const float room = flow->rect.w - flow->at.x;
+    float width = run_width(ui, pen, word, room);
     /* A full stop after a bold or code span stays with it, even if it overhangs. */
     const bool trails = word.end - word.start == 1 && strchr(".,;:!?)", *word.start);
     if (width > room && !trails) {
-        if (flow->pen.x > 0) {
-            break_line(flow, style);
+        if (flow->at.x > 0) {
+            break_line(flow, pen);
             return word.start;
         }
-        word = run_within(ui, style, word, room);
+        word = run_within(ui, pen, word, room);
         if (word.end == word.start) {
             utf8_next(&word.end);
         }
-        width = run_width(ui, style, word, UNBOUNDED);
+        width = run_width(ui, pen, word, UNBOUNDED);
     }
-    put(flow, style, backing, word, width);
+    put(flow, pen, backing, word, width);
     return word.end;
 }
 
-void flow_add(Flow *flow, Style style, Color backing, const char *text, size_t size_bytes) {
+void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_bytes) {
     Run rest = {text, text + size_bytes};
     note_shown(flow->ui, rest);
     while (rest.start < rest.end && !flow->full) {
         if (*rest.start == '\n') {
-            break_line(flow, style);
+            break_line(flow, pen);
             rest.start++;
         } else if (*rest.start == ' ') {
-            const float width = label_width(flow->ui, style, " ");
-            const bool inside = flow->pen.x + width < flow->rect.w;
-            put(flow, style, inside ? backing : (Color){0}, whole(""), width);
+            const float width = label_width(flow->ui, pen, " ");
+            const bool inside = flow->at.x + width < flow->rect.w;
+            put(flow, pen, inside ? backing : (Color){0}, whole(""), width);
             rest.start++;
         } else {
-            rest.start = place_word(flow, style, backing, first_word(rest));
+            rest.start = place_word(flow, pen, backing, first_word(rest));
         }
     }
 }
 
 float flow_height(const Flow *flow) {
-    return flow->started ? flow->pen.y + flow->line_height : 0;
+    return flow->started ? flow->at.y + flow->line_height : 0;
 }
 
-float paragraph_draw(Ui *ui, Rect rect, Style style, const char *text) {
-    Flow flow = flow_begin(ui, rect, roundf(style.size * LINE_SPACING));
-    flow_add(&flow, style, (Color){0}, text, strlen(text));
+float paragraph_draw(Ui *ui, Rect rect, Pen pen, const char *text) {
+    Flow flow = flow_begin(ui, rect, roundf(pen.size * LINE_SPACING));
+    flow_add(&flow, pen, (Color){0}, text, strlen(text));
     return flow_height(&flow);
 }
 
-float paragraph_height(Ui *ui, float width, Style style, const char *text) {
+float paragraph_height(Ui *ui, float width, Pen pen, const char *text) {
     const Viewport view = ui->canvas.view;
     ui->canvas.view.hidden = true;
-    const float height = paragraph_draw(ui, (Rect){0, 0, width, UNBOUNDED}, style, text);
+    const float height = paragraph_draw(ui, (Rect){0, 0, width, UNBOUNDED}, pen, text);
     ui->canvas.view = view;
     return height;
 }

@@ -7,7 +7,7 @@ typedef struct {
     Face face;
     float size;
     Color color;
-} Style;
+} Pen;
 
 typedef enum {
     ALIGN_LEFT,
@@ -15,15 +15,15 @@ typedef enum {
     ALIGN_RIGHT,
 } Align;
 
-float label_width(Ui *ui, Style style, const char *text);
+float label_width(Ui *ui, Pen pen, const char *text);
 
 /* Centred in the height of `rect`, and shortened with an ellipsis to its width. Returns the width
  * that it took. */
-float label_draw(Ui *ui, Rect rect, Align align, Style style, const char *text);
+float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text);
 
 /* Draws at the left or right end of `row`, and cuts that much and `gap` off it. */
-void label_left(Ui *ui, Rect *row, float gap, Style style, const char *text);
-void label_right(Ui *ui, Rect *row, float gap, Style style, const char *text);
+void label_left(Ui *ui, Rect *row, float gap, Pen pen, const char *text);
+void label_right(Ui *ui, Rect *row, float gap, Pen pen, const char *text);
 
 /* Spans of styled text, filled into lines. Lines break at spaces and newlines, between Chinese and
  * Japanese characters, and inside a word only if it is wider than a line. */
@@ -31,7 +31,7 @@ typedef struct {
     Ui *ui;
     Rect rect; /* what does not fit its height is left out, and an ellipsis says so */
     float line_height;
-    Point pen; /* from the corner of `rect` to the top of the line */
+    Point at; /* from the corner of `rect` to the top of the line */
     bool started;
     bool full;
 } Flow;
@@ -42,9 +42,9 @@ typedef struct {
 Flow flow_begin(Ui *ui, Rect rect, float line_height);
 
 /* `backing`, unless transparent, is painted behind the span, as for inline code. */
-void flow_add(Flow *flow, Style style, Color backing, const char *text, size_t size_bytes);
+void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_bytes);
 float flow_height(const Flow *flow);
 
 /* One span, wrapped at the top of `rect`. Returns the height that it took. */
-float paragraph_draw(Ui *ui, Rect rect, Style style, const char *text);
-float paragraph_height(Ui *ui, float width, Style style, const char *text);
+float paragraph_draw(Ui *ui, Rect rect, Pen pen, const char *text);
+float paragraph_height(Ui *ui, float width, Pen pen, const char *text);

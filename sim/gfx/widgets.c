@@ -12,18 +12,18 @@ void card_draw(Ui *ui, Rect rect, float radius, Color fill, Color edge) {
     canvas_stroke(&ui->canvas, rect, radius, 1, edge);
 }
 
-static Style button_style(const Ui *ui, const Button *button) {
+static Pen button_pen(const Ui *ui, const Button *button) {
     const Palette *palette = ui->palette;
     const bool small = button->kind == BUTTON_PILL || button->kind == BUTTON_QUIET;
-    Style style = {small ? FACE_REGULAR : FACE_BOLD, small ? 13 : 14, palette->text};
+    Pen pen = {small ? FACE_REGULAR : FACE_BOLD, small ? 13 : 14, palette->text};
     if (button->disabled) {
-        style.color = color_mix(palette->dim, palette->panel, 0.4F);
+        pen.color = color_mix(palette->dim, palette->panel, 0.4F);
     } else if (button->kind == BUTTON_PRIMARY) {
-        style.color = palette->ink;
+        pen.color = palette->ink;
     } else if (small && !button->chosen) {
-        style.color = palette->dim;
+        pen.color = palette->dim;
     }
-    return style;
+    return pen;
 }
 
 static float content_width(Ui *ui, const Button *button) {
@@ -31,8 +31,7 @@ static float content_width(Ui *ui, const Button *button) {
     if (!button->label) {
         return ICON_SIZE;
     }
-    return label_width(ui, button_style(ui, button), button->label) +
-           icons * (ICON_SIZE + ICON_GAP);
+    return label_width(ui, button_pen(ui, button), button->label) + icons * (ICON_SIZE + ICON_GAP);
 }
 
 float button_width(Ui *ui, const Button *button) {
@@ -62,21 +61,21 @@ void button_draw(Ui *ui, Rect rect, const Button *button) {
     button_surface(ui, rect, radius, button, lit);
     ui_focus_ring(ui, rect, radius, button->action);
 
-    const Style style = button_style(ui, button);
+    const Pen pen = button_pen(ui, button);
     const float width = content_width(ui, button);
     Rect row = rect_around(rect_centre(rect), MIN(width, rect.w - 8), rect.h);
     if (button->icon) {
         icon_draw(&ui->canvas, button->icon, rect_centre(cut_left(&row, ICON_SIZE)), ICON_SIZE,
-                  style.color);
+                  pen.color);
         cut_left(&row, ICON_GAP);
     }
     if (button->after) {
         icon_draw(&ui->canvas, button->after, rect_centre(cut_right(&row, ICON_SIZE)),
-                  ICON_SIZE - 2, style.color);
+                  ICON_SIZE - 2, pen.color);
         cut_right(&row, ICON_GAP);
     }
     if (button->label) {
-        label_draw(ui, row, ALIGN_CENTRE, style, button->label);
+        label_draw(ui, row, ALIGN_CENTRE, pen, button->label);
     }
 }
 
@@ -95,33 +94,33 @@ Rect button_right(Ui *ui, Rect *row, const Button *button) {
 }
 
 float badge_width(Ui *ui, const char *text) {
-    return label_width(ui, (Style){.size = 12}, text) + 22;
+    return label_width(ui, (Pen){.size = 12}, text) + 22;
 }
 
 void badge_draw(Ui *ui, Rect rect, Color color, const char *text) {
     rect = rect_around(rect_centre(rect), rect.w, MIN(rect.h, 23));
     card_draw(ui, rect, rect.h / 2, ui->palette->panel, ui->palette->line);
-    label_draw(ui, rect_inset(rect, 6, 0), ALIGN_CENTRE, (Style){FACE_REGULAR, 12, color}, text);
+    label_draw(ui, rect_inset(rect, 6, 0), ALIGN_CENTRE, (Pen){FACE_REGULAR, 12, color}, text);
 }
 
 void tab_draw(Ui *ui, Rect *row, const char *label, bool chosen, Action action) {
     const Palette *palette = ui->palette;
-    Style style = {FACE_BOLD, 13, palette->text};
-    const Rect rect = cut_left(row, label_width(ui, style, label) + 14);
+    Pen pen = {FACE_BOLD, 13, palette->text};
+    const Rect rect = cut_left(row, label_width(ui, pen, label) + 14);
     const bool lit = ui_region(ui, REGION_CONTROL, rect, action, label, NULL);
     if (chosen) {
         canvas_fill(&ui->canvas, (Rect){rect.x + 7, rect_bottom(rect) - 3, rect.w - 14, 2}, 1,
                     palette->action);
     } else {
-        style = (Style){FACE_REGULAR, 13, lit ? palette->text : palette->dim};
+        pen = (Pen){FACE_REGULAR, 13, lit ? palette->text : palette->dim};
     }
-    label_draw(ui, rect, ALIGN_CENTRE, style, label);
+    label_draw(ui, rect, ALIGN_CENTRE, pen, label);
     ui_focus_ring(ui, rect_inset(rect, 2, 2), 4, action);
 }
 
 void heading_draw(Ui *ui, Rect *column, Color color, const char *text) {
     char *capitals = arena_string(&ui->frame, text);
-    label_draw(ui, cut_top(column, 22), ALIGN_LEFT, (Style){FACE_BOLD, 11.5F, color},
+    label_draw(ui, cut_top(column, 22), ALIGN_LEFT, (Pen){FACE_BOLD, 11.5F, color},
                SDL_strupr(capitals));
 }
 
@@ -168,18 +167,18 @@ static void menu_item(Ui *ui, Rect rect, const MenuItem *item) {
         cut_right(&row, 8);
     }
     if (item->hint) {
-        label_right(ui, &row, 12, (Style){FACE_REGULAR, 12, palette->dim}, item->hint);
+        label_right(ui, &row, 12, (Pen){FACE_REGULAR, 12, palette->dim}, item->hint);
     }
-    label_draw(ui, row, ALIGN_LEFT, (Style){FACE_REGULAR, 14, palette->text}, item->label);
+    label_draw(ui, row, ALIGN_LEFT, (Pen){FACE_REGULAR, 14, palette->text}, item->label);
 }
 
 void menu_draw(Ui *ui, Rect screen, Rect anchor, int scroll_area, const MenuItems *items,
                Action dismiss) {
-    const Style style = {.size = 14};
+    const Pen pen = {.size = 14};
     float width = 120;
     ARRAY_EACH (const MenuItem, item, items) {
-        const float hint = item->hint ? label_width(ui, style, item->hint) + 12 : 0;
-        const float wanted = label_width(ui, style, item->label) + hint + 64;
+        const float hint = item->hint ? label_width(ui, pen, item->hint) + 12 : 0;
+        const float wanted = label_width(ui, pen, item->label) + hint + 64;
         width = CLAMP(wanted, width, 460);
     }
     const float height = (float)items->count * MENU_ROW;
@@ -211,15 +210,15 @@ void tip_draw(Ui *ui, Rect screen) {
     if (!region) {
         return;
     }
-    const Style style = {FACE_REGULAR, 13, ui->palette->text};
-    const float natural = label_width(ui, style, region->tip) + 1;
+    const Pen pen = {FACE_REGULAR, 13, ui->palette->text};
+    const float natural = label_width(ui, pen, region->tip) + 1;
     const float width = MIN(natural, 300);
     const float scale = ui->canvas.view.scale;
     const SDL_Rect box = region->visible;
     const Rect anchor = {(float)box.x / scale, (float)box.y / scale, (float)box.w / scale,
                          (float)box.h / scale};
-    const Point size = {width + 20, paragraph_height(ui, width, style, region->tip) + 12};
+    const Point size = {width + 20, paragraph_height(ui, width, pen, region->tip) + 12};
     const Rect rect = place_beside(screen, anchor, size);
     floating_surface(ui, rect, 6);
-    paragraph_draw(ui, rect_inset(rect, 10, 6), style, region->tip);
+    paragraph_draw(ui, rect_inset(rect, 10, 6), pen, region->tip);
 }

@@ -1,4 +1,4 @@
-/* A line of text that is being typed. A zeroed Field is empty; free its `text`. */
+/* A line of text that is being typed. A zeroed TextBox is empty; free its `text`. */
 #pragma once
 
 #include "gfx/widgets.h"
@@ -7,17 +7,17 @@ typedef struct {
     Text text;
     uint32_t caret;    /* in bytes */
     bool all_selected; /* what is typed next replaces the text */
-} Field;
+} TextBox;
 
 /* Replaces the text, and selects it. */
-void field_set(Field *field, const char *text);
+void textbox_set(TextBox *box, const char *text);
 
 /* Types at the caret. Control characters become spaces. */
-void field_insert(Field *field, const char *text);
+void textbox_insert(TextBox *box, const char *text);
 
 /* Moving, deleting, selecting all, copying and pasting. Returns whether the key was one of those.
  */
-bool field_key(Field *field, SDL_Keysym key);
+bool textbox_key(TextBox *box, SDL_Keysym key);
 
 /* `placeholder` shows while it is empty. */
-void field_draw(Ui *ui, Rect rect, const Field *field, bool active, const char *placeholder);
+void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char *placeholder);

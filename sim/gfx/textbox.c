@@ -1,0 +1,127 @@
+#include "gfx/textbox.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+enum {
+    TEXTBOX_LIMIT_BYTES = 4096
+};
+
+static void splice(TextBox *box, uint32_t from, uint32_t to, const char *inserted) {
+    if (box->all_selected) {
+        from = 0;
+        to = box->text.count;
+    }
+    const char *old = text_string(&box->text);
+    Text text = {0};
+    text_add_bytes(&text, old, from);
+    text_add(&text, inserted);
+    const uint32_t caret = text.count;
+    text_add(&text, old + to);
+    if (text.count > TEXTBOX_LIMIT_BYTES) {
+        array_free(&text);
+        return;
+    }
+    ARRAY_EACH (char, byte, &text) {
+        if ((unsigned char)*byte < ' ') {
+            *byte = ' ';
+        }
+    }
+    array_free(&box->text);
+    *box = (TextBox){text, caret, false};
+}
+
+void textbox_set(TextBox *box, const char *text) {
+    splice(box, 0, box->text.count, text);
+    box->all_selected = true;
+}
+
+void textbox_insert(TextBox *box, const char *text) {
+    splice(box, box->caret, box->caret, text);
+}
+
+/* Every byte of a character but its first is 10xxxxxx. */
+static uint32_t before_caret(const TextBox *box) {
+    uint32_t at = box->caret;
+    while (at > 0 && (box->text.items[--at] & 0xc0) == 0x80) {
+    }
+    return at;
+}
+
+static uint32_t after_caret(const TextBox *box) {
+    const char *text = text_string(&box->text);
+    const char *next = text + box->caret;
+    if (*next) {
+        utf8_next(&next);
+    }
+    return (uint32_t)(next - text);
+}
+
+static bool shortcut(TextBox *box, SDL_Keycode key) {
+    if (key == SDLK_a) {
+        box->all_selected = true;
+    } else if (key == SDLK_c) {
+        SDL_SetClipboardText(text_string(&box->text));
+    } else if (key == SDLK_v) {
+        char *pasted = SDL_GetClipboardText();
+        textbox_insert(box, pasted);
+        SDL_free(pasted);
+    }
+    return key == SDLK_a || key == SDLK_c || key == SDLK_v;
+}
+
+bool textbox_key(TextBox *box, SDL_Keysym key) {
+    if (key.mod & (KMOD_CTRL | KMOD_GUI)) {
+        return shortcut(box, key.sym);
+    }
+    switch (key.sym) {
+    case SDLK_BACKSPACE:
+        splice(box, before_caret(box), box->caret, "");
+        break;
+    case SDLK_DELETE:
+        splice(box, box->caret, after_caret(box), "");
+        break;
+    case SDLK_LEFT:
+        box->caret = before_caret(box);
+        break;
+    case SDLK_RIGHT:
+        box->caret = after_caret(box);
+        break;
+    case SDLK_HOME:
+        box->caret = 0;
+        break;
+    case SDLK_END:
+        box->caret = box->text.count;
+        break;
+    default:
+        return false;
+    }
+    box->all_selected = false;
+    return true;
+}
+
+void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char *placeholder) {
+    const Palette *palette = ui->palette;
+    const char *text = text_string(&box->text);
+    const Pen pen = {FACE_MONO, 14, *text ? palette->text : palette->dim};
+    card_draw(ui, rect, CONTROL_RADIUS, palette->background,
+              active ? palette->action : palette->line);
+
+    const Rect inner = rect_inset(rect, 10, 7);
+    const float caret_x = label_width(ui, pen, ui_format(ui, "%.*s", (int)box->caret, text));
+    Rect line = {inner.x - MAX(caret_x - inner.w, 0), inner.y, UNBOUNDED, inner.h};
+    const Viewport outer = ui->canvas.view;
+    canvas_clip(&ui->canvas, rect_inset(inner, -2, 0));
+    if (active && box->all_selected) {
+        canvas_fill(&ui->canvas, (Rect){line.x, line.y, label_width(ui, pen, text), line.h}, 2,
+                    color_fade(palette->action, 0.35F));
+    }
+    label_draw(ui, line, ALIGN_LEFT, pen, *text ? text : placeholder);
+    if (active) {
+        canvas_fill(&ui->canvas, (Rect){line.x + caret_x - 1, line.y, 2, line.h}, 0,
+                    palette->action);
+    }
+    ui->canvas.view = outer;
+}

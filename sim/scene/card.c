@@ -1,0 +1,72 @@
+#include "scene/card.h"
+
+static const float HEIGHTS[NODE_KIND_COUNT][DENSITY_COUNT] = {
+    [NODE_PUBLISHER] = {92, 92, 74, 36}, [NODE_EXCHANGE] = {56, 56, 50, 32},
+    [NODE_QUEUE] = {292, 188, 116, 52},  [NODE_CONSUMER] = {160, 112, 72, 36},
+    [NODE_CROWD] = {112, 96, 72, 36},
+};
+
+float card_height(const Node *node) {
+    return HEIGHTS[node->kind][node->density];
+}
+
+static Rect row(Rect *column, float gap, float height) {
+    cut_top(column, gap);
+    return cut_top(column, height);
+}
+
+QueueCard queue_card(const Node *node) {
+    Rect column = rect_inset(node->rect, node->density == DENSITY_FULL ? 18 : 14, 0);
+    QueueCard card = {0};
+    if (node->density == DENSITY_FULL) {
+        card.header = row(&column, 12, 28);
+        card.ready_bar = row(&column, 10, 28);
+        card.unacked_bar = row(&column, 8, 28);
+        card.ready_caption = row(&column, 10, 22);
+        card.ready_chips = row(&column, 2, 28);
+        card.unacked_caption = row(&column, 10, 22);
+        card.unacked_chips = row(&column, 2, 28);
+        card.footer = row(&column, 10, 36);
+    } else if (node->density == DENSITY_MEDIUM) {
+        card.header = row(&column, 8, 26);
+        card.ready_bar = row(&column, 3, 22);
+        card.ready_chips = row(&column, 7, 24);
+        card.unacked_bar = row(&column, 8, 22);
+        card.unacked_chips = row(&column, 7, 24);
+        card.footer = row(&column, 8, 20);
+    } else if (node->density == DENSITY_SMALL) {
+        card.header = row(&column, 7, 24);
+        card.ready_bar = row(&column, 2, 18);
+        card.unacked_bar = row(&column, 4, 18);
+        card.ready_chips = row(&column, 9, 24);
+        if (node->consumed) {
+            card.unacked_chips = cut_right(&card.ready_chips, column.w / 2 - 6);
+            cut_right(&card.ready_chips, 12);
+        }
+    } else {
+        card.header = row(&column, 4, 22);
+        card.ready_bar = row(&column, 2, 16);
+        card.unacked_bar = cut_right(&card.ready_bar, column.w / 2 - 6);
+        cut_right(&card.ready_bar, 12);
+    }
+    return card;
+}
+
+ConsumerCard consumer_card(const Node *node) {
+    Rect column = rect_inset(node->rect, 14, 0);
+    ConsumerCard card = {0};
+    if (node->density == DENSITY_FULL) {
+        card.header = row(&column, 11, 24);
+        card.slots = row(&column, 9, 28);
+        card.tally = row(&column, 8, 18);
+        card.diagnosis = row(&column, 2, 54);
+    } else if (node->density == DENSITY_MEDIUM) {
+        card.header = row(&column, 7, 24);
+        card.slots = row(&column, 7, 24);
+        card.diagnosis = row(&column, 8, 36);
+    } else {
+        card.header = row(&column, 6, 24);
+        card.slots = row(&column, 7, node->density == DENSITY_SMALL ? 24 : 0);
+    }
+    return card;
+}

@@ -1,0 +1,26 @@
+/* The inside of each card. A part that its density leaves out has no height. */
+#pragma once
+
+#include "scene/layout.h"
+
+typedef struct {
+    Rect header;
+    Rect ready_bar;
+    Rect unacked_bar;
+    Rect ready_caption;
+    Rect ready_chips;
+    Rect unacked_caption;
+    Rect unacked_chips;
+    Rect footer;
+} QueueCard;
+
+typedef struct {
+    Rect header;
+    Rect slots;
+    Rect tally;
+    Rect diagnosis;
+} ConsumerCard;
+
+float card_height(const Node *node);
+QueueCard queue_card(const Node *node);
+ConsumerCard consumer_card(const Node *node);

@@ -1,0 +1,270 @@
+#include "scene/chips.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "scene/card.h"
+#include "scene/traffic.h"
+
+#define CHIP_GAP 4.0F
+#define SMALLEST_CHIP 19.0F
+
+enum {
+    MOST_IN_ROW = 20,
+    MOST_HELD = 64,
+    USUAL_PREFETCH = 10, /* a row shrinks its chips to hold this many slots */
+};
+
+/* The chips from `first` on, before they have their places. */
+typedef struct {
+    Rect rect;
+    NodeId node;
+    uint32_t first;
+    uint32_t before; /* messages that are not shown, before the first chip and after the last */
+    uint32_t after;
+    bool from_right;
+} Row;
+
+static Chip blank_chip(Look look, NodeId node) {
+    return (Chip){.look = look,
+                  .node = node,
+                  .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
+                  .progress = -1,
+                  .timer = -1,
+                  .opacity = 1};
+}
+
+static Chip more_chip(NodeId node, uint32_t count) {
+    Chip chip = blank_chip(LOOK_MORE, node);
+    snprintf(chip.text, sizeof chip.text, "+%s", count_describe(count).text);
+    return chip;
+}
+
+static Rect next_place(Row *row, float width, float height) {
+    const Rect strip = row->from_right ? cut_right(&row->rect, width) : cut_left(&row->rect, width);
+    (row->from_right ? cut_right : cut_left)(&row->rect, height < CHIP_SIZE - 4 ? 3 : CHIP_GAP);
+    return rect_around(rect_centre(strip), width, height);
+}
+
+static float more_width(NodeId node, uint32_t count, float height) {
+    return count ? chip_width(height, strlen(more_chip(node, count).text)) : 0;
+}
+
+/* Lays the row's chips side by side. Those that do not fit are counted in a last chip. */
+static void arrange(Chips *chips, Row row, float height) {
+    size_t characters = 0;
+    for (uint32_t i = row.first; i < chips->count; i++) {
+        characters = MAX(characters, strlen(chips->items[i].text));
+    }
+    const float width = chip_width(height, characters);
+    Chip earlier = more_chip(row.node, row.before);
+    if (row.before) {
+        earlier.rect = next_place(&row, more_width(row.node, row.before, height), height);
+    }
+    uint32_t left = row.after;
+    for (uint32_t i = row.first; i < chips->count; i++) {
+        left += chips->items[i].look != LOOK_FREE_SLOT;
+    }
+    uint32_t placed = row.first;
+    for (; placed < chips->count; placed++) {
+        const uint32_t later = left - (chips->items[placed].look != LOOK_FREE_SLOT);
+        if (row.rect.w + 0.5F < width + more_width(row.node, later, height) + (later ? 3 : 0)) {
+            break;
+        }
+        chips->items[placed].rect = next_place(&row, width, height);
+        left = later;
+    }
+    chips->count = placed;
+    if (left) {
+        array_push(chips, more_chip(row.node, left));
+        array_last(chips)->rect = next_place(&row, more_width(row.node, left, height), height);
+    }
+    if (row.before) {
+        array_push(chips, earlier);
+    }
+}
+
+static float share_left(const Instant *instant, Micros from_us, Micros until_us) {
+    if (until_us > instant->horizon_us || until_us <= from_us) {
+        return -1;
+    }
+    return CLAMP((float)(until_us - instant->now_us) / (float)(until_us - from_us), 0, 1);
+}
+
+/* Only a channel's oldest delivery runs against the consumer timeout. */
+static float copy_timer(const Instant *instant, const Copy *copy) {
+    if (copy->state != COPY_UNACKED) {
+        return share_left(instant, copy->since_us, copy->due_us);
+    }
+    const ChannelInfo channel = broker_channel_info(world_broker(instant->world), copy->channel);
+    const bool oldest = channel.unacked && channel.oldest.delivery_tag == copy->delivery_tag;
+    return oldest ? share_left(instant, copy->since_us, channel.overdue_us) : -1;
+}
+
+/* Returns how many it added. */
+static uint32_t add_copies(Chips *chips, const Instant *instant, NodeId node, CopyState state) {
+    static const Look LOOKS[] = {
+        [COPY_READY] = LOOK_READY, [COPY_UNACKED] = LOOK_UNACKED, [COPY_DELAYED] = LOOK_DELAYED};
+    const QueueId queue = instant->layout->nodes.items[node.index].queue;
+    Copy copies[MOST_IN_ROW];
+    const uint32_t count =
+        broker_queue_copies(world_broker(instant->world), queue, state, copies, MOST_IN_ROW);
+    for (const Copy *copy = copies; copy < copies + count; copy++) {
+        Chip chip = message_chip(instant, LOOKS[state], node, copy->message);
+        chip.redelivered = copy->redelivered;
+        chip.delivery_tag = state == COPY_UNACKED ? copy->delivery_tag : 0;
+        chip.timer = copy_timer(instant, copy);
+        array_push(chips, chip);
+    }
+    return count;
+}
+
+static void place_queue(Chips *chips, const Instant *instant, NodeId id) {
+    const Node *node = &instant->layout->nodes.items[id.index];
+    const QueueCard card = queue_card(node);
+    const QueueInfo info = broker_queue_info(world_broker(instant->world), node->queue);
+    if (card.ready_chips.h > 0) {
+        Row row = {card.ready_chips, id, chips->count, 0, info.ready + info.delayed, true};
+        row.after -= add_copies(chips, instant, id, COPY_READY);
+        row.after -= add_copies(chips, instant, id, COPY_DELAYED);
+        arrange(chips, row, row.rect.h);
+    }
+    if (card.unacked_chips.h > 0) {
+        Row row = {card.unacked_chips, id, chips->count, 0, info.unacked, true};
+        row.after -= add_copies(chips, instant, id, COPY_UNACKED);
+        arrange(chips, row, row.rect.h);
+    }
+}
+
+uint32_t consumer_prefetch(const World *world, ConsumerId consumer) {
+    const Scenario *scenario = world_scenario(world);
+    const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
+    const ChannelId channel = world_client(world, client_of_consumer(scenario, consumer)).channel;
+    SubscriptionInfo subscriptions[MOST_IN_ROW];
+    const uint32_t count =
+        id_valid(channel)
+            ? broker_channel_subscriptions(world_broker(world), channel, subscriptions, MOST_IN_ROW)
+            : 0;
+    if (count == 0) {
+        return spec->auto_ack ? 0 : spec->prefetch * spec->queues.count;
+    }
+    uint32_t sum = 0;
+    bool limited = true;
+    for (const SubscriptionInfo *one = subscriptions; one < subscriptions + count; one++) {
+        limited = limited && one->prefetch && !one->no_ack;
+        sum += one->prefetch;
+    }
+    const uint32_t global = broker_channel_info(world_broker(world), channel).global_prefetch;
+    return limited && (!global || sum < global) ? sum : global;
+}
+
+static Chip held_chip(const Instant *instant, NodeId node, const Held *held) {
+    static const Look LOOKS[] = {[HELD_BUFFERED] = LOOK_BUFFERED,
+                                 [HELD_RUNNING] = LOOK_RUNNING,
+                                 [HELD_HUNG] = LOOK_HUNG,
+                                 [HELD_ABANDONED] = LOOK_ABANDONED};
+    const Look look = held->settled ? LOOK_SETTLED : held->stale ? LOOK_STALE : LOOKS[held->state];
+    Chip chip = message_chip(instant, look, node, held->message);
+    chip.redelivered = held->redelivered;
+    chip.delivery_tag = held->delivery_tag;
+    if (held->work_until_us != NEVER && held->work_until_us > held->work_from_us) {
+        chip.progress = (float)(instant->now_us - held->work_from_us) /
+                        (float)(held->work_until_us - held->work_from_us);
+    }
+    return chip;
+}
+
+/* In a row that overflows, the oldest give way so that the one being handled stays in view. */
+static uint32_t first_shown(const Held *held, uint32_t count, uint32_t fitting) {
+    uint32_t running = 0;
+    while (running < count && held[running].state == HELD_ABANDONED) {
+        running++;
+    }
+    return count > fitting && running + 3 > fitting ? MIN(running + 4 - fitting, count - 1) : 0;
+}
+
+static void place_slots(Chips *chips, const Instant *instant, NodeId id) {
+    const Node *node = &instant->layout->nodes.items[id.index];
+    Row row = {.rect = consumer_card(node).slots, .node = id, .first = chips->count};
+    if (row.rect.h <= 0) {
+        return;
+    }
+    const uint32_t prefetch = consumer_prefetch(instant->world, node->consumer);
+    const float wanted = prefetch <= USUAL_PREFETCH ? (float)MAX(prefetch, 1) : 1;
+    const float height = CLAMP((row.rect.w + 3) / wanted - 3.1F, SMALLEST_CHIP, row.rect.h);
+    const float slot =
+        height < CHIP_SIZE - 4 ? height : MIN(height, (row.rect.w + 4) / wanted - 4.1F);
+
+    Held held[MOST_HELD];
+    const uint32_t count = world_held(instant->world, node->consumer, held, MOST_HELD);
+    row.before = first_shown(held, count, (uint32_t)((row.rect.w + 4) / (slot + 3.1F)));
+    row.after = world_consumer(instant->world, node->consumer).held - count;
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        taken += !held[i].settled && !held[i].stale;
+        if (i >= row.before) {
+            array_push(chips, held_chip(instant, id, &held[i]));
+        }
+    }
+    for (; taken < MIN(prefetch, MOST_IN_ROW) && !row.after; taken++) {
+        array_push(chips, blank_chip(LOOK_FREE_SLOT, id));
+    }
+    arrange(chips, row, slot);
+}
+
+void chips_place(Chips *chips, const Instant *instant) {
+    const Layout *layout = instant->layout;
+    chips->count = 0;
+    for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
+        if (layout->nodes.items[id.index].kind == NODE_QUEUE) {
+            place_queue(chips, instant, id);
+        } else if (layout->nodes.items[id.index].kind == NODE_CONSUMER) {
+            place_slots(chips, instant, id);
+        }
+    }
+    for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
+        const NodeKind kind = layout->nodes.items[id.index].kind;
+        if (kind == NODE_PUBLISHER || kind == NODE_CONSUMER) {
+            traffic_place(chips, instant, id);
+        }
+    }
+}
+
+static bool in_broker(const Chip *chip) {
+    return chip->look <= LOOK_DELAYED;
+}
+
+/* How surely `later` is the same chip one event on; 0 if it is not. A copy in the broker may move
+ * to another queue, as a dead letter does. */
+static int likeness(const Chip *chip, const Chip *later) {
+    if (later->look >= LOOK_ACK || !id_equal(chip->message.id, later->message.id) ||
+        in_broker(chip) != in_broker(later)) {
+        return 0;
+    }
+    const bool same_node = id_equal(chip->node, later->node);
+    if (!in_broker(chip) && (!same_node || chip->delivery_tag != later->delivery_tag)) {
+        return 0;
+    }
+    return 1 + 2 * same_node + (chip->look == later->look);
+}
+
+void chips_glide(Chips *chips, const Chips *next, float share) {
+    const float eased = share * share * (3 - 2 * share);
+    ARRAY_EACH (Chip, chip, chips) {
+        if (chip->look >= LOOK_ACK || !id_valid(chip->message.id)) {
+            continue;
+        }
+        const Chip *same = NULL;
+        ARRAY_EACH (const Chip, later, next) {
+            same = likeness(chip, later) > (same ? likeness(chip, same) : 0) ? later : same;
+        }
+        if (!same) {
+            chip->opacity = 1 - eased;
+        } else if (!same->travelling) {
+            chip->rect = rect_lerp(chip->rect, same->rect, eased);
+        }
+    }
+}

@@ -1,0 +1,232 @@
+#include "scene/layout.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "scene/card.h"
+#include "scene/graph.h"
+
+#define CARD_GAP 12.0F
+#define MARGIN 6.0F
+#define BROKER_TOP 30.0F /* room for its name */
+#define BROKER_BOTTOM 12.0F
+#define SMALLEST_SCALE 0.7F
+
+/* The stage from left to right. */
+typedef enum {
+    BAND_PUBLISHERS,
+    BAND_PUBLISH_WIRES,
+    BAND_BROKER_LEFT,
+    BAND_EXCHANGES,
+    BAND_BINDINGS,
+    BAND_QUEUES,
+    BAND_BROKER_RIGHT,
+    BAND_DELIVERY_WIRES,
+    BAND_CONSUMERS,
+    BAND_COUNT,
+} Band;
+
+static const struct {
+    float least;
+    float most;
+} WIDTHS[BAND_COUNT] = {
+    [BAND_PUBLISHERS] = {94, 140},  [BAND_PUBLISH_WIRES] = {30, 70},
+    [BAND_BROKER_LEFT] = {20, 28},  [BAND_EXCHANGES] = {104, 150},
+    [BAND_BINDINGS] = {36, 60},     [BAND_QUEUES] = {280, 390},
+    [BAND_BROKER_RIGHT] = {10, 16}, [BAND_DELIVERY_WIRES] = {72, 110},
+    [BAND_CONSUMERS] = {254, 320},
+};
+
+static const Band BAND_OF[NODE_KIND_COUNT] = {
+    [NODE_PUBLISHER] = BAND_PUBLISHERS, [NODE_EXCHANGE] = BAND_EXCHANGES,
+    [NODE_QUEUE] = BAND_QUEUES,         [NODE_CONSUMER] = BAND_CONSUMERS,
+    [NODE_CROWD] = BAND_CONSUMERS,
+};
+
+/* From roomy to cramped. A queue that nobody consumes gives up its room first. */
+static const struct {
+    Density usual;
+    Density unconsumed;
+} SQUEEZES[] = {
+    {DENSITY_FULL, DENSITY_SMALL},
+    {DENSITY_MEDIUM, DENSITY_SMALL},
+    {DENSITY_SMALL, DENSITY_SMALL},
+    {DENSITY_TINY, DENSITY_TINY},
+};
+
+static bool in_broker(Band band) {
+    return band == BAND_EXCHANGES || band == BAND_QUEUES;
+}
+
+/* Gives the band's cards their density, and returns the height of the stage that they need. */
+static float squeeze(Layout *layout, Band band, size_t level) {
+    float height = 2 * MARGIN + (in_broker(band) ? BROKER_TOP + BROKER_BOTTOM : 0) - CARD_GAP;
+    ARRAY_EACH (Node, node, &layout->nodes) {
+        if (BAND_OF[node->kind] == band) {
+            const bool idle = node->kind == NODE_QUEUE && !node->consumed;
+            node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
+            node->rect.h = card_height(node);
+            height += node->rect.h + CARD_GAP;
+        }
+    }
+    return height;
+}
+
+/* The roomiest of the first `levels` that fits, or else the last of them. */
+static float fit_band(Layout *layout, Band band, float height, size_t levels) {
+    float needed = 0;
+    for (size_t level = 0; level < levels && (level == 0 || needed > height); level++) {
+        needed = squeeze(layout, band, level);
+    }
+    return needed;
+}
+
+static float fit_bands(Layout *layout, float height, size_t levels) {
+    float tallest = 0;
+    for (NodeKind kind = 0; kind < NODE_CROWD; kind++) {
+        tallest = fmaxf(tallest, fit_band(layout, BAND_OF[kind], height, levels));
+    }
+    return tallest;
+}
+
+static bool band_used(const Layout *layout, Band band) {
+    if (band != BAND_EXCHANGES && band != BAND_BINDINGS) {
+        return true;
+    }
+    const uint32_t first_queue = layout->first_queue.index;
+    return first_queue > 0 && layout->nodes.items[first_queue - 1].kind == NODE_EXCHANGE;
+}
+
+static float total_width(const Layout *layout, float stretch) {
+    float width = 2 * MARGIN;
+    for (Band band = 0; band < BAND_COUNT; band++) {
+        width += band_used(layout, band) ? lerp(WIDTHS[band].least, WIDTHS[band].most, stretch) : 0;
+    }
+    return width;
+}
+
+/* Cards that show their messages at a slightly smaller scale beat tiny cards at full scale. */
+static float choose_scale(Layout *layout, Point room) {
+    const float for_width = room.x / total_width(layout, 0);
+    const float for_height = room.y / fit_bands(layout, room.y, COUNT_OF(SQUEEZES) - 1);
+    const float scale = for_height >= SMALLEST_SCALE ? MIN(for_width, for_height) : for_width;
+    return CLAMP(scale, SMALLEST_SCALE, 1);
+}
+
+/* Centres the band's cards in `column`, a little further apart where there is room. */
+static void stack(Layout *layout, Band band, Rect column, float view_height) {
+    float height = -CARD_GAP;
+    float count = 0;
+    ARRAY_EACH (const Node, node, &layout->nodes) {
+        height += BAND_OF[node->kind] == band ? node->rect.h + CARD_GAP : 0;
+        count += BAND_OF[node->kind] == band ? 1 : 0;
+    }
+    /* On a stage that pans, a short column stays where it is first seen. */
+    const float spare = MAX(MIN(column.h, view_height - column.y) - height, 0);
+    const float extra = MIN(spare / (count + 1), 28);
+    float y = column.y + (spare - extra * (count - 1)) / 2;
+    ARRAY_EACH (Node, node, &layout->nodes) {
+        if (BAND_OF[node->kind] == band) {
+            node->rect = (Rect){roundf(column.x), roundf(y), roundf(column.w), node->rect.h};
+            y += node->rect.h + CARD_GAP + extra;
+        }
+    }
+}
+
+static void place_nodes(Layout *layout, float view_height) {
+    const float least = total_width(layout, 0);
+    const float stretch = MIN((layout->size.x - least) / (total_width(layout, 1) - least), 1);
+    const float width = total_width(layout, stretch);
+    Rect row =
+        rect_inset((Rect){(layout->size.x - width) / 2, 0, width, layout->size.y}, MARGIN, MARGIN);
+    layout->broker = row;
+    for (Band band = 0; band < BAND_COUNT; band++) {
+        if (!band_used(layout, band)) {
+            continue;
+        }
+        Rect column = cut_left(&row, lerp(WIDTHS[band].least, WIDTHS[band].most, stretch));
+        if (band == BAND_BROKER_LEFT) {
+            layout->broker.x = column.x;
+        } else if (band == BAND_BROKER_RIGHT) {
+            layout->broker.w = rect_right(column) - layout->broker.x;
+        } else if (in_broker(band)) {
+            cut_top(&column, BROKER_TOP);
+            cut_bottom(&column, BROKER_BOTTOM);
+        }
+        stack(layout, band, column, view_height);
+    }
+}
+
+/* The point on one side of `card` that is nearest to the height `y`, clear of the corners. */
+static Point port(Rect card, bool right, float y) {
+    const float clear = MIN(22, card.h / 2);
+    return (Point){right ? rect_right(card) : card.x,
+                   CLAMP(y, card.y + clear, rect_bottom(card) - clear)};
+}
+
+/* Out of the left side of one card and into the left side of another in the same column. */
+static Curve loop_between(Rect from, Rect to) {
+    const float below = from.y < to.y ? 1 : -1;
+    const Point start = port(from, false, rect_centre(from).y + below * from.h / 3);
+    const Point end = port(to, false, rect_centre(to).y - below * to.h / 3);
+    return (Curve){start, {start.x - 20, start.y}, {end.x - 20, end.y}, end};
+}
+
+static Curve route(const Layout *layout, const Wire *wire) {
+    const Rect from = layout->nodes.items[wire->from.index].rect;
+    if (!id_valid(wire->to)) {
+        const Point start = port(from, true, rect_centre(from).y);
+        return curve_between(start, (Point){layout->broker.x, start.y});
+    }
+    const Rect to = layout->nodes.items[wire->to.index].rect;
+    if (from.x == to.x) {
+        return loop_between(from, to);
+    }
+    /* A consumer's two wires run side by side: deliveries above, settlements below. */
+    const bool rightward = from.x < to.x;
+    const bool from_client = wire->kind == WIRE_PUBLISH || wire->kind == WIRE_SETTLE;
+    const Rect guide = from_client || wire->kind == WIRE_BINDING ? from : to;
+    const Rect other = guide.x == from.x ? to : from;
+    const bool paired = wire->kind == WIRE_DELIVER || wire->kind == WIRE_SETTLE;
+    const float apart = MIN(16, MIN(from.h, to.h) / 4);
+    const float shift = paired ? (rightward ? -apart : apart) : (rightward ? 0 : apart);
+    Point near = port(guide, guide.x < other.x, rect_centre(guide).y);
+    Point far = port(rect_inset(other, 0, MIN(apart, other.h / 2)), other.x < guide.x,
+                     lerp(near.y, rect_centre(other).y, paired ? 0.4F : 0));
+    near.y += shift;
+    far.y += shift;
+    return guide.x == from.x ? curve_between(near, far) : curve_between(far, near);
+}
+
+void layout_compute(Layout *layout, const World *world, Point room, float zoom) {
+    graph_collect(layout, world);
+    layout->scale = choose_scale(layout, room) * zoom;
+    const Point view = {room.x / layout->scale, room.y / layout->scale};
+    /* Zooming in enlarges the cards that fitted; it does not squeeze them again. */
+    const float needed = fit_bands(layout, view.y * MAX(zoom, 1) + 0.5F, COUNT_OF(SQUEEZES));
+    layout->size = (Point){fmaxf(view.x, total_width(layout, 0)), MAX(view.y, needed - 0.5F)};
+    place_nodes(layout, view.y - MARGIN);
+    ARRAY_EACH (Wire, wire, &layout->wires) {
+        wire->curve = route(layout, wire);
+    }
+}
+
+void layout_free(Layout *layout) {
+    array_free(&layout->nodes);
+    array_free(&layout->wires);
+}
+
+const Wire *layout_client_wire(const Layout *layout, NodeId client, WireKind kind, QueueId queue) {
+    const Wire *found = NULL;
+    ARRAY_EACH (const Wire, wire, &layout->wires) {
+        const NodeId near = kind == WIRE_DELIVER ? wire->to : wire->from;
+        const NodeId far = kind == WIRE_DELIVER ? wire->from : wire->to;
+        const bool at_queue =
+            id_valid(queue) && far.index == layout->first_queue.index + queue.index;
+        if (wire->kind == kind && id_equal(near, client) && (!found || at_queue)) {
+            found = wire;
+        }
+    }
+    return found;
+}

@@ -1,0 +1,73 @@
+/* Where the publishers, exchanges, queues and consumers stand, and the wires between them. It is
+ * computed from the topology and the room alone, so nothing jumps while a run plays. */
+#pragma once
+
+#include "base/geometry.h"
+#include "world/view.h"
+
+typedef enum {
+    NODE_PUBLISHER,
+    NODE_EXCHANGE,
+    NODE_QUEUE,
+    NODE_CONSUMER,
+    NODE_CROWD, /* the instances of a consumer that are too many to show */
+    NODE_KIND_COUNT,
+} NodeKind;
+
+/* How much a card has room to say. */
+typedef enum {
+    DENSITY_FULL,
+    DENSITY_MEDIUM,
+    DENSITY_SMALL,
+    DENSITY_TINY,
+    DENSITY_COUNT,
+} Density;
+
+ID_TYPE(NodeId);
+
+typedef struct {
+    NodeKind kind;
+    const char *name; /* the scenario's */
+    const char *type; /* of an exchange */
+    ClientId client;  /* for a crowd, its first */
+    ConsumerId consumer;
+    uint32_t members; /* of a crowd */
+    QueueId queue;
+    bool consumed; /* a queue that a consumer names */
+    Density density;
+    Rect rect;
+} Node;
+
+typedef enum {
+    WIRE_PUBLISH,
+    WIRE_BINDING,
+    WIRE_DEAD_LETTER,
+    WIRE_DELIVER,
+    WIRE_SETTLE,
+} WireKind;
+
+/* The curve runs from `from` to `to`. */
+typedef struct {
+    WireKind kind;
+    NodeId from;
+    NodeId to;
+    Curve curve;
+} Wire;
+
+/* It owns its arrays. A zeroed layout is ready to be computed, and may be computed again. */
+typedef struct {
+    float scale; /* draw at this, to fit the room or to come as near as stays readable */
+    Point size;  /* before scaling; more than the room if it must be panned */
+    Rect broker;
+    ARRAY(Node) nodes; /* by kind, and the queues by QueueId */
+    ARRAY(Wire) wires;
+    NodeId first_queue;
+} Layout;
+
+/* `zoom` is the learner's, on top of the scale that fits. */
+void layout_compute(Layout *layout, const World *world, Point room, float zoom);
+void layout_free(Layout *layout);
+
+/* The wire of that kind at a client's node: the one at `queue` if there are several. NULL if none.
+ */
+const Wire *layout_client_wire(const Layout *layout, NodeId client, WireKind kind, QueueId queue);

@@ -1,0 +1,256 @@
+#include "scene/playhead.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "explain/sentence.h"
+
+#define GLIDE_S 0.3
+#define STEP_S 0.35
+
+/* In a goal: whichever moment is the last at that time. */
+#define BY_THE_CLOCK UINT64_MAX
+
+/* The work of one frame, in events. */
+enum {
+    PACED_BUDGET = 4000,
+    SEEK_BUDGET = 40000,
+};
+
+#define EACH_REEL(reel, playhead)                                                                  \
+    for (const Reel *(reel) = (playhead)->reels;                                                   \
+         (reel) < (playhead)->reels + (playhead)->reel_count; (reel)++)
+
+static EventNumber moment_of(const Reel *reel) {
+    return world_events(history_world(reel->history));
+}
+
+static Micros next_us(const Reel *reel) {
+    return moment_of(reel) < reel->end.moment ? world_next_us(history_world(reel->history)) : NEVER;
+}
+
+const Reel *playhead_next_reel(const Playhead *playhead) {
+    const Reel *next = NULL;
+    EACH_REEL (reel, playhead) {
+        next = next_us(reel) < (next ? next_us(next) : NEVER) ? reel : next;
+    }
+    return next;
+}
+
+static Micros last_us(const Reel *reel) {
+    return world_now_us(history_world(reel->history));
+}
+
+const Reel *playhead_last_reel(const Playhead *playhead) {
+    const Reel *last = NULL;
+    EACH_REEL (reel, playhead) {
+        last = moment_of(reel) > 0 && (!last || last_us(reel) >= last_us(last)) ? reel : last;
+    }
+    return last;
+}
+
+static Micros end_us(const Playhead *playhead) {
+    Micros latest_us = 0;
+    EACH_REEL (reel, playhead) {
+        latest_us = MAX(latest_us, reel->end.at_us);
+    }
+    return latest_us;
+}
+
+static Micros wait_from_us(const Playhead *playhead) {
+    const Reel *last = playhead_last_reel(playhead);
+    return last ? last_us(last) : 0;
+}
+
+static Micros wait_length_us(const Playhead *playhead) {
+    const Reel *next = playhead_next_reel(playhead);
+    const Micros length_us = (next ? next_us(next) : end_us(playhead)) - wait_from_us(playhead);
+    return MAX(length_us, 0);
+}
+
+Micros playhead_now_us(const Playhead *playhead) {
+    return wait_from_us(playhead) + llround(playhead->fraction * (double)wait_length_us(playhead));
+}
+
+static void set_clock(Playhead *playhead, Micros now_us) {
+    const Micros length_us = wait_length_us(playhead);
+    const double share =
+        length_us ? (double)(now_us - wait_from_us(playhead)) / (double)length_us : 0;
+    playhead->fraction = CLAMP(share, 0, 1);
+}
+
+bool playhead_at_end(const Playhead *playhead) {
+    return !playhead_next_reel(playhead) && playhead_now_us(playhead) >= end_us(playhead);
+}
+
+void playhead_load(Playhead *playhead, const Reel *reels, uint32_t count, Micros now_us) {
+    *playhead = (Playhead){.reel_count = count, .speed = playhead->speed};
+    for (uint32_t i = 0; i < count; i++) {
+        playhead->reels[i] = reels[i];
+    }
+    set_clock(playhead, now_us);
+}
+
+float playhead_glide(const Playhead *playhead) {
+    const double wall_s = playhead->pace.wall_s;
+    if (playhead->motion == MOTION_PAUSED || playhead->motion == MOTION_SEEKING || wall_s <= 0) {
+        return 0;
+    }
+    const double glide = 1 - (1 - playhead->fraction) * wall_s / MIN(GLIDE_S, wall_s);
+    return (float)CLAMP(glide, 0, 1);
+}
+
+void playhead_pause(Playhead *playhead) {
+    playhead->motion = MOTION_PAUSED;
+    playhead->pace = (Pace){0};
+}
+
+static bool reach_goal(const Reel *reel, Cue goal) {
+    if (goal.moment == BY_THE_CLOCK && goal.at_us < reel->end.at_us) {
+        return history_seek_time_some(reel->history, goal.at_us, SEEK_BUDGET);
+    }
+    return history_seek_some(reel->history, MIN(goal.moment, reel->end.moment), SEEK_BUDGET);
+}
+
+static bool seek_some(Playhead *playhead) {
+    bool arrived = true;
+    Micros at_us = 0;
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        arrived = reach_goal(&playhead->reels[i], playhead->goal[i]) && arrived;
+        at_us = MAX(at_us, playhead->goal[i].at_us);
+    }
+    set_clock(playhead, arrived ? at_us : 0);
+    return arrived;
+}
+
+static void begin_seek(Playhead *playhead) {
+    playhead_pause(playhead);
+    playhead->pacer = (Pacer){0};
+    playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
+}
+
+static void aim_at_time(Playhead *playhead, Micros at_us) {
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        playhead->goal[i] = (Cue){BY_THE_CLOCK, at_us};
+    }
+}
+
+void playhead_seek_time(Playhead *playhead, Micros at_us) {
+    aim_at_time(playhead, at_us);
+    begin_seek(playhead);
+}
+
+void playhead_seek_start(Playhead *playhead) {
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        playhead->goal[i] = playhead->reels[i].start;
+    }
+    begin_seek(playhead);
+}
+
+void playhead_seek_end(Playhead *playhead) {
+    playhead_seek_time(playhead, end_us(playhead));
+}
+
+void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment) {
+    const RecordSlice event = history_records(playhead->reels[reel].history, moment);
+    aim_at_time(playhead, event.count ? event.items[0].at_us : 0);
+    playhead->goal[reel].moment = moment;
+    begin_seek(playhead);
+}
+
+void playhead_play(Playhead *playhead) {
+    playhead_settle(playhead);
+    if (playhead_at_end(playhead)) {
+        playhead_seek_start(playhead);
+        playhead_settle(playhead);
+    }
+    playhead->motion = MOTION_PLAYING;
+}
+
+static bool visible(RecordSlice event) {
+    return event.count && event_visible(event.items, event.count);
+}
+
+static Pace pace_toward(const Playhead *playhead, const Reel *next, RecordSlice event) {
+    const Micros wait_us = wait_length_us(playhead);
+    if (playhead->motion == MOTION_STEPPING) {
+        return (Pace){.wall_s = visible(event) || wait_us ? STEP_S : 0};
+    }
+    const Reel *reel = next ? next : playhead->reels;
+    return pacer_pace(&playhead->pacer, history_world(reel->history), wait_us, event);
+}
+
+/* Plays up to the next event, and returns the wall time that is left over. */
+static double play_wait(Playhead *playhead, double wall_s) {
+    const Reel *next = playhead_next_reel(playhead);
+    const RecordSlice event =
+        next ? history_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
+    playhead->pace = pace_toward(playhead, next, event);
+    const double needed_s = (1 - playhead->fraction) * playhead->pace.wall_s;
+    if (wall_s < needed_s) {
+        playhead->fraction += wall_s / playhead->pace.wall_s;
+        return -1;
+    }
+    playhead->fraction = next ? 0 : 1;
+    if (next) {
+        const bool stepped = playhead->motion == MOTION_STEPPING && visible(event);
+        pacer_note(&playhead->pacer, event);
+        history_seek(next->history, moment_of(next) + 1);
+        playhead->motion = stepped ? MOTION_PAUSED : playhead->motion;
+    }
+    return wall_s - needed_s;
+}
+
+static void play_at_speed(Playhead *playhead, double wall_s) {
+    const double by_us = wall_s * playhead->speed * (double)SECOND;
+    aim_at_time(playhead, playhead_now_us(playhead) + MAX(llround(by_us), 1));
+    seek_some(playhead);
+    playhead->pace =
+        (Pace){.wall_s = (double)wait_length_us(playhead) / (double)SECOND / playhead->speed};
+}
+
+void playhead_advance(Playhead *playhead, double wall_s) {
+    if (playhead->motion == MOTION_SEEKING) {
+        playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
+    } else if (playhead->motion == MOTION_PLAYING && playhead->speed != GUIDED) {
+        play_at_speed(playhead, wall_s);
+    } else {
+        for (int i = 0; i < PACED_BUDGET && wall_s >= 0 && playhead->motion != MOTION_PAUSED &&
+                        !playhead_at_end(playhead);
+             i++) {
+            wall_s = play_wait(playhead, wall_s);
+        }
+    }
+    if (playhead->motion == MOTION_PAUSED ||
+        (playhead->motion != MOTION_SEEKING && playhead_at_end(playhead))) {
+        playhead_pause(playhead);
+    }
+}
+
+void playhead_settle(Playhead *playhead) {
+    while (playhead->motion == MOTION_STEPPING || playhead->motion == MOTION_SEEKING) {
+        playhead_advance(playhead, 60);
+    }
+}
+
+void playhead_step(Playhead *playhead) {
+    playhead_settle(playhead);
+    playhead->motion = playhead_at_end(playhead) ? MOTION_PAUSED : MOTION_STEPPING;
+}
+
+static bool on_visible_event(const Playhead *playhead) {
+    const Reel *last = playhead_last_reel(playhead);
+    return !last || visible(history_records(last->history, moment_of(last)));
+}
+
+void playhead_step_back(Playhead *playhead) {
+    playhead_settle(playhead);
+    playhead_pause(playhead);
+    bool moved = playhead_now_us(playhead) > wait_from_us(playhead);
+    playhead->fraction = 0;
+    for (const Reel *last = playhead_last_reel(playhead);
+         last && (!moved || !on_visible_event(playhead)); last = playhead_last_reel(playhead)) {
+        history_seek(last->history, moment_of(last) - 1);
+        moved = true;
+    }
+}

@@ -1,0 +1,76 @@
+/* Playing, stepping and scrubbing one run, or two on one clock.
+ *
+ * The position is each run's moment, plus a fraction of the way to whichever event comes next. */
+#pragma once
+
+#include "scene/pacing.h"
+
+enum {
+    MOST_REELS = 2
+};
+
+/* A moment, and a time from that moment's event up to the next. */
+typedef struct {
+    EventNumber moment;
+    Micros at_us;
+} Cue;
+
+typedef struct {
+    History *history; /* borrowed */
+    Cue start;
+    Cue end; /* nothing later is shown */
+} Reel;
+
+typedef enum {
+    MOTION_PAUSED,
+    MOTION_PLAYING,
+    MOTION_STEPPING, /* on its way to the next visible event */
+    MOTION_SEEKING,  /* a long way, in slices */
+} Motion;
+
+#define GUIDED 0.0
+
+/* A plain value; zeroed, it has no reels and a guided speed. */
+typedef struct {
+    Reel reels[MOST_REELS];
+    uint32_t reel_count;
+    double fraction;
+    double speed; /* simulated seconds a second, or GUIDED */
+    Motion motion;
+    Cue goal[MOST_REELS]; /* while seeking */
+    Pacer pacer;
+    Pace pace; /* of the wait that is being played */
+} Playhead;
+
+/* Takes the reels as their histories stand, paused, with the clock at `now_us`. */
+void playhead_load(Playhead *playhead, const Reel *reels, uint32_t count, Micros now_us);
+
+Micros playhead_now_us(const Playhead *playhead);
+bool playhead_at_end(const Playhead *playhead);
+
+/* The reel whose event comes next, or came last; NULL if there is none. */
+const Reel *playhead_next_reel(const Playhead *playhead);
+const Reel *playhead_last_reel(const Playhead *playhead);
+
+/* How far the chips have moved toward the next event's places: 0 unless it is about to happen. */
+float playhead_glide(const Playhead *playhead);
+
+void playhead_play(Playhead *playhead);
+void playhead_pause(Playhead *playhead);
+
+/* Moves on by that much of the wall's time, with a bounded amount of work. */
+void playhead_advance(Playhead *playhead, double wall_s);
+
+/* Finishes at once any step or seek that is under way. */
+void playhead_settle(Playhead *playhead);
+
+/* By one visible event. A step forward is played; a step back is at once. */
+void playhead_step(Playhead *playhead);
+void playhead_step_back(Playhead *playhead);
+
+void playhead_seek_time(Playhead *playhead, Micros at_us);
+void playhead_seek_start(Playhead *playhead);
+void playhead_seek_end(Playhead *playhead);
+
+/* To that moment of one reel; the other follows by the clock. */
+void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment);

@@ -1,0 +1,210 @@
+#include "scene/traffic.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+
+#define PILL_HEIGHT 22.0F
+
+/* Frames closer together than this share of a wire would cover each other. */
+#define CROWDED_SHARE 0.45F
+
+enum {
+    MOST_IN_FLIGHT = 100
+};
+
+float chip_width(float height, size_t characters) {
+    return fmaxf(height, height * 0.28F * (float)characters + 6);
+}
+
+MessageMark message_mark(const Scenario *scenario, MessageId message) {
+    MessageMark mark = {"?"};
+    if (!id_valid(message)) {
+        return mark;
+    }
+    Text name = {0};
+    scenario_message_name(scenario, message, &name);
+    const char initial = *text_string(&name);
+    const bool prefixed = scenario->publishers.count > 1 && initial > ' ' && initial <= '~';
+    snprintf(mark.text, sizeof mark.text, "%.*s%" PRIu32, prefixed, &initial,
+             scenario_message_number(scenario, message));
+    array_free(&name);
+    return mark;
+}
+
+Chip message_chip(const Instant *instant, Look look, NodeId node, Message message) {
+    Chip chip = {
+        .look = look, .node = node, .message = message, .progress = -1, .timer = -1, .opacity = 1};
+    chip.labelled = id_valid(message.content) &&
+                    *content_get(world_contents(instant->world), message.content)->body;
+    snprintf(chip.text, sizeof chip.text, "%s",
+             message_mark(world_scenario(instant->world), message.id).text);
+    return chip;
+}
+
+typedef struct {
+    const char *word; /* NULL for a frame that is not drawn */
+    Look look;
+} Pill;
+
+static Pill pill_for(const InFlight *flight, Direction direction) {
+    static const Pill PILLS[METHOD_COUNT] = {
+        [METHOD_BASIC_ACK] = {"ack", LOOK_ACK},
+        [METHOD_BASIC_NACK] = {"nack", LOOK_REFUSAL},
+        [METHOD_BASIC_REJECT] = {"reject", LOOK_REFUSAL},
+        [METHOD_BASIC_RETURN] = {"return", LOOK_REFUSAL},
+        [METHOD_BASIC_CONSUME] = {"consume", LOOK_REQUEST},
+        [METHOD_BASIC_GET] = {"get", LOOK_REQUEST},
+        [METHOD_BASIC_RECOVER] = {"recover", LOOK_REQUEST},
+        [METHOD_BASIC_CANCEL] = {"cancel", LOOK_REQUEST},
+        [METHOD_QUEUE_DECLARE] = {"declare", LOOK_REQUEST},
+        [METHOD_QUEUE_PURGE] = {"purge", LOOK_REQUEST},
+        [METHOD_QUEUE_DELETE] = {"delete", LOOK_REQUEST},
+        [METHOD_CHANNEL_CLOSE] = {"close", LOOK_REFUSAL},
+        [METHOD_CONNECTION_CLOSE] = {"close", LOOK_REFUSAL},
+        [METHOD_CONNECTION_BLOCKED] = {"blocked", LOOK_REFUSAL},
+        [METHOD_CONNECTION_UNBLOCKED] = {"unblocked", LOOK_REQUEST},
+    };
+    if (flight->hangup) {
+        return (Pill){"closed", LOOK_REFUSAL};
+    }
+    const bool confirm = direction == TO_CLIENT && flight->frame.method == METHOD_BASIC_ACK;
+    return confirm ? (Pill){"confirm", LOOK_ACK} : PILLS[flight->frame.method];
+}
+
+static bool word_chip(Chip *chip, const Instant *instant, NodeId node, const InFlight *flight,
+                      Direction direction) {
+    const Pill pill = pill_for(flight, direction);
+    if (!pill.word) {
+        return false;
+    }
+    const Frame *frame = &flight->frame;
+    const bool settles =
+        !flight->hangup && (pill.look == LOOK_ACK || frame->method == METHOD_BASIC_NACK ||
+                            frame->method == METHOD_BASIC_REJECT);
+    const bool failed =
+        !flight->hangup && strcmp(pill.word, "close") == 0 && frame->reply.reply_code >= 300;
+    *chip = message_chip(instant, pill.look, node, (Message){0, flight->message, NO_ID(ContentId)});
+    chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
+    if (id_valid(flight->message)) {
+        snprintf(chip->text, sizeof chip->text, "%s %s%s", pill.word,
+                 settles && frame->settlement.multiple ? "≤" : "",
+                 message_mark(world_scenario(instant->world), flight->message).text);
+    } else if (settles) {
+        snprintf(chip->text, sizeof chip->text, "%s tag %" PRIu64, pill.word,
+                 frame->settlement.delivery_tag);
+    } else if (failed) {
+        snprintf(chip->text, sizeof chip->text, "close %u", frame->reply.reply_code);
+    } else {
+        snprintf(chip->text, sizeof chip->text, "%s", pill.word);
+    }
+    return true;
+}
+
+static bool is_delivery(const InFlight *flight) {
+    const Method method = flight->frame.method;
+    return !flight->hangup && (method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK);
+}
+
+static bool frame_chip(Chip *chip, const Instant *instant, NodeId node, const InFlight *flight,
+                       Direction direction) {
+    if (is_delivery(flight)) {
+        const Delivery *delivery = &flight->frame.delivery;
+        *chip = message_chip(instant, LOOK_DELIVERED, node, delivery->message);
+        chip->redelivered = delivery->redelivered;
+        chip->delivery_tag = delivery->delivery_tag;
+    } else if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
+        *chip = message_chip(instant, LOOK_PUBLISHED, node, flight->frame.publish.message);
+    } else {
+        return word_chip(chip, instant, node, flight, direction);
+    }
+    return true;
+}
+
+static QueueId queue_of(const Instant *instant, const InFlight *flight) {
+    const World *world = instant->world;
+    if (is_delivery(flight)) {
+        return flight->frame.delivery.queue;
+    }
+    if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
+        const Content *content =
+            content_get(world_contents(world), flight->frame.publish.message.content);
+        return broker_find_queue(world_broker(world), content->routing_key);
+    }
+    return id_valid(flight->message) ? world_message(world, flight->message).queue : NO_ID(QueueId);
+}
+
+/* A frame that is held up waits halfway. */
+static float share_travelled(const Instant *instant, const InFlight *flight) {
+    if (flight->arrives_us == NEVER) {
+        return 0.5F;
+    }
+    const Micros hop_us = world_scenario(instant->world)->latency_us;
+    const float left = (float)(flight->arrives_us - instant->now_us) / (float)hop_us;
+    return CLAMP(1 - left, 0, 1);
+}
+
+/* The ends of the wire are left out, so that a paused frame is clear of both cards. */
+static bool place_on_wire(Chip *chip, const Instant *instant, const InFlight *flight,
+                          Direction direction) {
+    const bool publisher = instant->layout->nodes.items[chip->node.index].kind == NODE_PUBLISHER;
+    const WireKind kind = publisher                ? WIRE_PUBLISH
+                          : direction == TO_CLIENT ? WIRE_DELIVER
+                                                   : WIRE_SETTLE;
+    const Wire *wire =
+        layout_client_wire(instant->layout, chip->node, kind, queue_of(instant, flight));
+    if (!wire) {
+        return false;
+    }
+    const bool pill = chip->look >= LOOK_ACK;
+    const float width =
+        pill ? 7.0F * (float)strlen(chip->text) + 16 : chip_width(CHIP_SIZE, strlen(chip->text));
+    const float span = fabsf(wire->curve.to.x - wire->curve.from.x);
+    const float clear = MIN(width / 2 / span, 0.3F);
+    const bool backward = publisher && direction == TO_CLIENT;
+    const float share = lerp(clear, 1 - clear, share_travelled(instant, flight));
+    Point at = curve_at(wire->curve, backward ? 1 - share : share);
+    at.y += backward ? CHIP_SIZE : 0;
+    chip->rect = rect_around(at, width, pill ? PILL_HEIGHT : CHIP_SIZE);
+    chip->travelling = true;
+    return true;
+}
+
+/* Frames that travel together are one stack, named after its first. One of another kind stands
+ * below it. */
+static void place_direction(Chips *chips, const Instant *instant, NodeId node,
+                            Direction direction) {
+    InFlight flights[MOST_IN_FLIGHT];
+    const ClientId client = instant->layout->nodes.items[node.index].client;
+    const uint32_t count =
+        world_in_flight(instant->world, client, direction, flights, MOST_IN_FLIGHT);
+    float leader_share = 2;
+    for (const InFlight *flight = flights; flight < flights + count; flight++) {
+        Chip chip;
+        if (!frame_chip(&chip, instant, node, flight, direction) ||
+            !place_on_wire(&chip, instant, flight, direction)) {
+            continue;
+        }
+        const float share = share_travelled(instant, flight);
+        if (leader_share - share < CROWDED_SHARE) {
+            Chip *leader = array_last(chips);
+            if (leader->look == chip.look || leader->stacked) {
+                leader->stacked = true;
+                continue;
+            }
+            chip.rect.y = rect_bottom(leader->rect) + 3;
+            chip.stacked = flight + 1 < flights + count;
+        }
+        leader_share = share;
+        array_push(chips, chip);
+    }
+}
+
+void traffic_place(Chips *chips, const Instant *instant, NodeId node) {
+    place_direction(chips, instant, node, TO_CLIENT);
+    place_direction(chips, instant, node, TO_BROKER);
+}
