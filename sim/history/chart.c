@@ -5,33 +5,19 @@ static Micros bucket_end_us(const Plotter *plotter, uint32_t bucket) {
 }
 
 /* The buckets before the present one are filled, so the present one is `filled`. */
-static void mark(Plotter *plotter, const World *world, MarkKind kind) {
-    if (plotter->filled >= plotter->unmarked_from[kind]) {
-        plotter->unmarked_from[kind] = plotter->filled + 1;
-        array_push(&plotter->marks, (Mark){kind, world_events(world), world_now_us(world)});
-    }
-}
-
-static bool record_is_timeout(const Record *record) {
-    switch (record->kind) {
-    case RECORD_NOTICE:
-        return record->notice.kind == NOTICE_TIMED_OUT;
-    case RECORD_BROKER_LOST_CLIENT:
-        return record->loss == LOSS_HEARTBEAT;
-    case RECORD_STEP:
-        return record->step.outcome == OUTCOME_TIMED_OUT;
-    default:
-        return record->kind == RECORD_CONFIRM_TIMED_OUT;
-    }
-}
-
-static void mark_record(Plotter *plotter, const World *world, const Record *record) {
-    if (record->kind == RECORD_FAULT || record->kind == RECORD_CLIENT_CRASHED) {
-        mark(plotter, world, MARK_FAULT);
-    } else if (record_is_timeout(record)) {
-        mark(plotter, world, MARK_TIMEOUT);
-    } else if (record->kind == RECORD_STEP && record->step.outcome == OUTCOME_EFFECT_REPEATED) {
-        mark(plotter, world, MARK_DUPLICATE);
+static void add_marks(Plotter *plotter, const World *world, Event event) {
+    static const LandmarkKind MARKED[MARK_KIND_COUNT] = {
+        [MARK_FAULT] = LANDMARK_FAULT,
+        [MARK_TIMEOUT] = LANDMARK_TIMEOUT,
+        [MARK_LOSS] = LANDMARK_LOSS,
+        [MARK_DUPLICATE] = LANDMARK_DUPLICATE,
+    };
+    for (MarkKind kind = 0; kind < MARK_KIND_COUNT; kind++) {
+        if (plotter->filled >= plotter->unmarked_from[kind] &&
+            event_is(event, (Landmark){.kind = MARKED[kind]})) {
+            plotter->unmarked_from[kind] = plotter->filled + 1;
+            array_push(&plotter->marks, (Mark){kind, world_events(world), world_now_us(world)});
+        }
     }
 }
 
@@ -46,14 +32,8 @@ static void fill_bucket(Plotter *plotter, const Broker *broker) {
     }
 }
 
-void plotter_observe(Plotter *plotter, const World *world, RecordSlice records) {
-    ARRAY_EACH (const Record, record, &records) {
-        mark_record(plotter, world, record);
-    }
-    if (world_casualty_count(world) > plotter->casualties) {
-        plotter->casualties = world_casualty_count(world);
-        mark(plotter, world, MARK_LOSS);
-    }
+void plotter_observe(Plotter *plotter, const World *world, Event event) {
+    add_marks(plotter, world, event);
     const Micros next_us = world_limit_reached(world) ? world_now_us(world) : world_next_us(world);
     while (plotter->filled < CHART_BUCKETS && bucket_end_us(plotter, plotter->filled) < next_us) {
         fill_bucket(plotter, world_broker(world));

@@ -2,9 +2,7 @@
  */
 #pragma once
 
-#include "world/view.h"
-
-typedef SLICE(Record) RecordSlice;
+#include "history/landmark.h"
 
 /* Ready and Unacked over the run, in fixed buckets of time. */
 enum {
@@ -49,10 +47,9 @@ typedef struct {
     ARRAY(Series) queues; /* by QueueId */
     ARRAY(Mark) marks;
     uint32_t unmarked_from[MARK_KIND_COUNT]; /* the first bucket that may take such a mark */
-    uint64_t casualties;
 } Plotter;
 
-/* Call once for each moment, in order, with the records of the event that led to it. */
-void plotter_observe(Plotter *plotter, const World *world, RecordSlice records);
+/* Call once for each moment, in order, with the event that led to it. */
+void plotter_observe(Plotter *plotter, const World *world, Event event);
 Chart plotter_chart(const Plotter *plotter, QueueId queue);
 void plotter_free(Plotter *plotter);

@@ -30,7 +30,7 @@ struct History {
     Checkpoints checkpoints;
     Plotter plotter;
     EventNumber furthest; /* the latest moment that any cursor has reached */
-    Records newest;       /* the records of that moment's event */
+    Records scratch;
     RecordWindow window;
 
     World *present;
@@ -57,19 +57,27 @@ static bool at_end(const History *history, const World *world) {
     return world_next_us(world) > history->end_us;
 }
 
-static void step(History *history, World *world, Records *sink) {
-    if (world_events(world) < history->furthest) {
-        world_step(world, sink);
-        return;
+static Event watch(History *history, World *world, Records *sink) {
+    const Event event = watch_event(world, sink);
+    if (world_events(world) > history->furthest) {
+        history->furthest++;
+        checkpoints_offer(&history->checkpoints, world);
+        plotter_observe(&history->plotter, world, event);
     }
-    history->newest.count = 0;
-    sink = sink ? sink : &history->newest;
-    const uint32_t start = sink->count;
-    world_step(world, sink);
-    history->furthest++;
-    checkpoints_offer(&history->checkpoints, world);
-    plotter_observe(&history->plotter, world,
-                    (RecordSlice){sink->items + start, sink->count - start});
+    return event;
+}
+
+static Event glance(History *history, World *world) {
+    history->scratch.count = 0;
+    return watch(history, world, &history->scratch);
+}
+
+static void step(History *history, World *world) {
+    if (world_events(world) < history->furthest) {
+        world_step(world, NULL);
+    } else {
+        glance(history, world);
+    }
 }
 
 static void drop_cursor(World *cursor) {
@@ -97,7 +105,7 @@ static void start_near(History *history, World **cursor, Place place) {
 static bool move(History *history, World **cursor, Place place, uint64_t budget) {
     start_near(history, cursor, place);
     for (; budget > 0 && !has_arrived(*cursor, place); budget--) {
-        step(history, *cursor, NULL);
+        step(history, *cursor);
     }
     return has_arrived(*cursor, place);
 }
@@ -111,7 +119,7 @@ History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
         world_add_fault(history->present, fault);
     }
     history->checkpoints = checkpoints_new(world_copy(history->present));
-    plotter_observe(&history->plotter, history->present, (RecordSlice){0});
+    plotter_observe(&history->plotter, history->present, (Event){0});
     return history;
 }
 
@@ -122,7 +130,7 @@ void history_free(History *history) {
     drop_cursor(history->scout);
     checkpoints_free(&history->checkpoints);
     plotter_free(&history->plotter);
-    array_free(&history->newest);
+    array_free(&history->scratch);
     array_free(&history->window.records);
     array_free(&history->window.starts);
     content_store_free(history->contents);
@@ -170,10 +178,50 @@ bool history_find(History *history, EventNumber from, Condition condition, Event
         if (at_end(history, scout)) {
             return false;
         }
-        step(history, scout, NULL);
+        step(history, scout);
     }
     *moment = world_events(scout);
     return true;
+}
+
+static void scan_forward(History *history, Scan *scan, uint64_t budget) {
+    move(history, &history->scout, place_of_moment(history, scan->moment), UNLIMITED);
+    for (; budget > 0 && !scan->found && !at_end(history, history->scout); budget--) {
+        scan->found = event_is(glance(history, history->scout), scan->landmark);
+        scan->moment = world_events(history->scout);
+    }
+    scan->done = scan->found || at_end(history, history->scout);
+}
+
+/* A world only runs forward, so this reads from the checkpoint before, keeping the last match. */
+static uint64_t scan_back_one_stretch(History *history, Scan *scan) {
+    if (scan->moment <= 1) {
+        scan->done = true;
+        return 0;
+    }
+    const Place last = place_of_moment(history, scan->moment - 1);
+    const Place before = place_of_moment(history, scan->moment - 2);
+    const EventNumber start =
+        world_events(checkpoints_before(&history->checkpoints, before)->world);
+    move(history, &history->scout, place_of_moment(history, start), UNLIMITED);
+    scan->moment = start + 1;
+    while (!has_arrived(history->scout, last)) {
+        if (event_is(glance(history, history->scout), scan->landmark)) {
+            scan->moment = world_events(history->scout);
+            scan->found = scan->done = true;
+        }
+    }
+    return last.moment - start;
+}
+
+bool history_scan_some(History *history, Scan *scan, uint64_t budget) {
+    if (!scan->backward && !scan->done) {
+        scan_forward(history, scan, budget);
+    }
+    for (uint64_t spent = 0; scan->backward && !scan->done && spent < budget;) {
+        spent += scan_back_one_stretch(history, scan);
+    }
+    return scan->done;
 }
 
 Chart history_chart(const History *history, QueueId queue) {
@@ -201,7 +249,7 @@ static void read_event(History *history) {
         drop_older_half(window);
     }
     array_push(&window->starts, window->records.count);
-    step(history, history->reader, &window->records);
+    watch(history, history->reader, &window->records);
 }
 
 static void begin_window(History *history, EventNumber event) {

@@ -33,6 +33,18 @@ EventNumber history_moment_at(History *history, Micros at_us);
 /* The first moment from `from` on at which the condition holds; false if none. Does not move. */
 bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment);
 
+/* Looking for the nearest landmark after a moment, or before it. */
+typedef struct {
+    Landmark landmark;
+    bool backward;
+    EventNumber moment; /* where to look from, itself left out; once `found`, the landmark */
+    bool done;
+    bool found;
+} Scan;
+
+/* Runs about `budget` events, and returns whether the scan is done. Does not move. */
+bool history_scan_some(History *history, Scan *scan, uint64_t budget);
+
 /* The records of one event, earlier or later than the present; empty if there is no such event.
  * Cheap near the present, and replayed if far. Valid until the next call. Does not move. */
 RecordSlice history_records(History *history, EventNumber event);

@@ -1,0 +1,209 @@
+#include "cli/report.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+#include "cli/output.h"
+#include "explain/diagnosis.h"
+#include "explain/expectation.h"
+#include "explain/fate.h"
+
+/* One thing that has metrics. */
+typedef struct {
+    const char *name;
+    uint32_t first;
+    uint32_t count;
+} Row;
+
+typedef ARRAY(Row) Rows;
+
+/* A consumer with instances has a row for their sum, and then one for each. */
+static void add_consumer_rows(Rows *rows, const Scenario *scenario) {
+    for (uint32_t i = 0; i < scenario->instances.count; i++) {
+        const Instance *instance = &scenario->instances.items[i];
+        const ConsumerSpec *spec = instance->spec;
+        const bool is_first = i == 0 || instance[-1].spec != spec;
+        if (is_first && strcmp(instance->name, spec->client.name) != 0) {
+            array_push(rows, (Row){spec->client.name, i, spec->instances});
+        }
+        array_push(rows, (Row){instance->name, i, 1});
+    }
+}
+
+static Rows list_rows(const World *world, MetricScope scope) {
+    const Scenario *scenario = world_scenario(world);
+    const Broker *broker = world_broker(world);
+    Rows rows = {0};
+    for (uint32_t i = 0; scope == SCOPE_QUEUE && i < broker_queue_count(broker); i++) {
+        array_push(&rows, (Row){broker_queue_info(broker, (QueueId){i}).name, i, 1});
+    }
+    for (uint32_t i = 0; scope == SCOPE_PUBLISHER && i < scenario->publishers.count; i++) {
+        array_push(&rows, (Row){scenario->publishers.items[i].client.name, i, 1});
+    }
+    for (uint32_t i = 0; scope == SCOPE_EFFECT && i < scenario->effects.count; i++) {
+        array_push(&rows, (Row){scenario->effects.items[i], i, 1});
+    }
+    if (scope == SCOPE_CONSUMER) {
+        add_consumer_rows(&rows, scenario);
+    }
+    return rows;
+}
+
+static double measure(const World *world, MetricField field, const Row *row) {
+    return world_metric(world, &(Metric){.field = field, .first = row->first, .count = row->count});
+}
+
+static void add_fields(cJSON *object, const World *world, MetricScope scope, const Row *row) {
+    for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
+        if (metric_field_scope(field) == scope) {
+            cJSON_AddNumberToObject(object, metric_field_name(field), measure(world, field, row));
+        }
+    }
+}
+
+void print_metrics_json(const World *world) {
+    cJSON *report = cJSON_CreateObject();
+    add_fields(report, world, SCOPE_RUN, &(Row){.count = 1});
+    for (MetricScope scope = SCOPE_QUEUE; scope <= SCOPE_EFFECT; scope++) {
+        cJSON *things = cJSON_AddObjectToObject(report, metric_scope_name(scope));
+        Rows rows = list_rows(world, scope);
+        ARRAY_EACH (const Row, row, &rows) {
+            add_fields(cJSON_AddObjectToObject(things, row->name), world, scope, row);
+        }
+        array_free(&rows);
+    }
+    print_json_line(report);
+    cJSON_Delete(report);
+}
+
+/* Tables */
+
+static int width_of(const char *text) {
+    int width = 0;
+    for (; *text; width++) {
+        utf8_next(&text);
+    }
+    return width;
+}
+
+static void print_padded(const char *text, int width) {
+    print("%s%*s", text, MAX(width - width_of(text), 0), "");
+}
+
+/* The other columns are left out when they hold nothing but zeros. */
+static bool always_shown(MetricField field) {
+    return field == METRIC_QUEUE_READY || field == METRIC_QUEUE_UNACKED ||
+           field == METRIC_QUEUE_TOTAL || field == METRIC_QUEUE_CONSUMERS ||
+           field == METRIC_CONSUMER_DELIVERED || field == METRIC_CONSUMER_ACKED ||
+           field == METRIC_PUBLISHER_PUBLISHED || metric_field_scope(field) == SCOPE_EFFECT;
+}
+
+static const char *cell(Text *text, const World *world, MetricField field, const Row *row) {
+    text_clear(text);
+    metric_value_tell(text, field, measure(world, field, row));
+    return text_string(text);
+}
+
+/* 0 if the column is left out. */
+static int column_width(Text *text, const World *world, MetricField field, const Rows *rows) {
+    int width = width_of(metric_field_name(field));
+    bool shown = always_shown(field);
+    ARRAY_EACH (const Row, row, rows) {
+        const int cell_width = width_of(cell(text, world, field, row));
+        width = MAX(width, cell_width);
+        shown |= strcmp(text_string(text), "0") != 0;
+    }
+    return shown ? width : 0;
+}
+
+static void print_table(const World *world, MetricScope scope, const Rows *rows) {
+    Text text = {0};
+    int widths[METRIC_FIELD_COUNT] = {0};
+    int name_width = width_of(metric_scope_name(scope));
+    ARRAY_EACH (const Row, row, rows) {
+        name_width = MAX(name_width, 2 + width_of(row->name));
+    }
+    print("\n%-*s", name_width, metric_scope_name(scope));
+    for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
+        if (metric_field_scope(field) == scope) {
+            widths[field] = column_width(&text, world, field, rows);
+        }
+        if (widths[field] > 0) {
+            print("  %*s", widths[field], metric_field_name(field));
+        }
+    }
+    ARRAY_EACH (const Row, row, rows) {
+        print_text("\n  ");
+        print_padded(row->name, name_width - 2);
+        for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
+            if (widths[field] > 0) {
+                print("  %*s", widths[field], cell(&text, world, field, row));
+            }
+        }
+    }
+    print_text("\n");
+    array_free(&text);
+}
+
+void print_metric_tables(const World *world) {
+    for (MetricScope scope = SCOPE_QUEUE; scope <= SCOPE_EFFECT; scope++) {
+        Rows rows = list_rows(world, scope);
+        if (rows.count > 0) {
+            print_table(world, scope, &rows);
+        }
+        array_free(&rows);
+    }
+}
+
+/* The diagnosis and the fates */
+
+static bool print_finding(const char *name, const Diagnosis *diagnosis) {
+    if (diagnosis->text.count > 0) {
+        print("  %s (%s): %s\n", name, diagnosis->status, text_string(&diagnosis->text));
+    }
+    return diagnosis->text.count > 0;
+}
+
+static void print_diagnosis(const World *world) {
+    const Scenario *scenario = world_scenario(world);
+    const Broker *broker = world_broker(world);
+    Diagnosis diagnosis = {0};
+    bool found = false;
+    print_text("\nDiagnosis\n");
+    for (QueueId queue = {0}; queue.index < broker_queue_count(broker); queue.index++) {
+        diagnose_queue(&diagnosis, world, queue, world_now_us(world));
+        found |= print_finding(broker_queue_info(broker, queue).name, &diagnosis);
+    }
+    for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
+        diagnose_client(&diagnosis, world, client, world_now_us(world));
+        found |= print_finding(client_name(scenario, client), &diagnosis);
+    }
+    if (!found) {
+        print_text("  Nothing is stuck.\n");
+    }
+    array_free(&diagnosis.text);
+}
+
+static void print_fates(const World *world) {
+    Account account = account_for_messages(world);
+    Text line = {0};
+    print_text(account.count > 0 ? "\nMessages\n" : "");
+    ARRAY_EACH (const FateGroup, group, &account) {
+        text_clear(&line);
+        fate_name_messages(&line, world, group);
+        if (group->count > 2) {
+            text_format(&line, " (%s)", count_describe(group->count).text);
+        }
+        text_add(&line, ": ");
+        fate_tell(&line, world, group);
+        print("  %s\n", text_string(&line));
+    }
+    array_free(&line);
+    array_free(&account);
+}
+
+void print_diagnosis_and_fates(const World *world) {
+    print_diagnosis(world);
+    print_fates(world);
+}

@@ -1,0 +1,25 @@
+#include "cli/with_lesson.h"
+
+#include "cli/locate.h"
+#include "cli/output.h"
+
+ExitStatus with_lesson(const Options *options, LessonCommand *command) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Reader reader = {&arena, &problems};
+    const char *path = locate_lesson(&reader, options, options->operands.items[0]);
+    const Json *settings = command_line_settings(&reader, options);
+    print_problems(&problems);
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (path && settings) {
+        Lesson *lesson = lesson_load(path, settings);
+        print_problems(&lesson->problems);
+        if (lesson_usable(lesson)) {
+            status = command(options, lesson);
+        }
+        lesson_free(lesson);
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,246 @@
+#include "explain/fate.h"
+
+#include "base/lookup.h"
+#include "base/number.h"
+#include "base/random.h"
+#include "explain/examine.h"
+
+FateGroup fate_of_message(const World *world, MessageId message) {
+    const MessageView view = world_message(world, message);
+    FateGroup group = {
+        .ending = {view.fate, view.reason, view.queue, view.client, view.deliveries > 1,
+                   view.published > 1, NO_ID(EffectId), NO_ID(EffectId)},
+        .count = 1,
+        .deliveries = {view.deliveries, view.deliveries},
+        .published = {view.published, view.published},
+        .ranges = {{message, 1}},
+        .range_count = 1,
+    };
+    for (uint32_t i = world_scenario(world)->effects.count; i-- > 0;) {
+        const uint32_t applied = world_effect_count(world, (EffectId){i}, message);
+        if (applied > 1) {
+            group.ending.repeated = (EffectId){i};
+            group.applied = (Spread){applied, applied};
+        } else if (applied == 0 && world_effect_lost(world, (EffectId){i}, message)) {
+            group.ending.lost = (EffectId){i};
+        }
+    }
+    return group;
+}
+
+/* Grouping */
+
+/* The instances of a consumer count as one, or a busy run would have a range for each message. */
+static const void *owner_of(const Scenario *scenario, ClientId client) {
+    if (!id_valid(client)) {
+        return NULL;
+    }
+    const uint32_t publishers = scenario->publishers.count;
+    return client.index < publishers
+               ? (const void *)&scenario->publishers.items[client.index]
+               : (const void *)scenario->instances.items[client.index - publishers].spec;
+}
+
+static bool same_ending(const Scenario *scenario, const Ending *a, const Ending *b) {
+    return a->fate == b->fate && a->reason == b->reason && id_equal(a->queue, b->queue) &&
+           a->redelivered == b->redelivered && a->republished == b->republished &&
+           id_equal(a->repeated, b->repeated) && id_equal(a->lost, b->lost) &&
+           owner_of(scenario, a->client) == owner_of(scenario, b->client);
+}
+
+static void widen(Spread *spread, Spread other) {
+    *spread = (Spread){MIN(spread->least, other.least), MAX(spread->most, other.most)};
+}
+
+static void join(FateGroup *group, const FateGroup *one, bool follows) {
+    const MessageId message = one->ranges[0].first;
+    MessageRange *last = &group->ranges[group->range_count - 1];
+    if (follows && last->first.index + last->count == message.index) {
+        last->count++;
+    } else if (group->range_count < RANGES_KEPT) {
+        group->ranges[group->range_count++] = one->ranges[0];
+    }
+    group->count++;
+    group->several_instances |= !id_equal(group->ending.client, one->ending.client);
+    widen(&group->deliveries, one->deliveries);
+    widen(&group->published, one->published);
+    widen(&group->applied, one->applied);
+}
+
+typedef struct {
+    const World *world;
+    const Scenario *scenario;
+    Account account;
+    Lookup by_ending;
+    uint32_t latest; /* the group of the message before, which is usually this one's too */
+} Accountant;
+
+static bool find_group(Accountant *a, const Ending *ending) {
+    if (a->account.count > 0 &&
+        same_ending(a->scenario, &a->account.items[a->latest].ending, ending)) {
+        return true;
+    }
+    const uint64_t owner = (uintptr_t)owner_of(a->scenario, ending->client);
+    Probe probe = {.hash = hash_mix(hash_mix(owner, ending->queue.index), ending->fate)};
+    while (a->account.count > 0 && lookup_next(&a->by_ending, &probe)) {
+        if (same_ending(a->scenario, &a->account.items[probe.position].ending, ending)) {
+            a->latest = probe.position;
+            return true;
+        }
+    }
+    a->latest = a->account.count;
+    lookup_add(&a->by_ending, probe.hash, a->latest);
+    return false;
+}
+
+static void account_for(Accountant *a, MessageId message, bool follows) {
+    const FateGroup one = fate_of_message(a->world, message);
+    if (find_group(a, &one.ending)) {
+        join(&a->account.items[a->latest], &one, follows);
+    } else {
+        array_push(&a->account, one);
+    }
+}
+
+/* A message that is given an id of its own is a range by itself, and one that borrows another's id
+ * is accounted for there. */
+static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
+    uint32_t overrides = 0;
+    bool follows = false;
+    for (uint32_t number = 1; number <= publisher->count; number++) {
+        const MessageId message = {publisher->first_id.index + number - 1};
+        const MessageOverride *own = NULL;
+        if (overrides < publisher->messages.count &&
+            publisher->messages.items[overrides].number == number) {
+            own = &publisher->messages.items[overrides++];
+        }
+        const bool renamed = own && own->id_name;
+        if (!renamed || id_equal(own->id, message)) {
+            account_for(a, message, follows && !renamed);
+        }
+        follows = !renamed;
+    }
+}
+
+Account account_for_messages(const World *world) {
+    Accountant a = {.world = world, .scenario = world_scenario(world)};
+    ARRAY_EACH (const PublisherSpec, publisher, &a.scenario->publishers) {
+        account_for_publisher(&a, publisher);
+    }
+    array_free(&a.by_ending.cells);
+    return a.account;
+}
+
+/* Words */
+
+void fate_name_messages(Text *out, const World *world, const FateGroup *group) {
+    const Scenario *scenario = world_scenario(world);
+    uint32_t named = 0;
+    for (const MessageRange *range = group->ranges; range < group->ranges + group->range_count;
+         range++) {
+        text_add(out, named > 0 ? ", " : "");
+        scenario_message_name(scenario, range->first, out);
+        if (range->count > 1) {
+            text_add(out, range->count == 2 ? ", " : " to ");
+            scenario_message_name(scenario, (MessageId){range->first.index + range->count - 1},
+                                  out);
+        }
+        named += range->count;
+    }
+    if (named < group->count) {
+        text_format(out, " and %s more", count_describe(group->count - named).text);
+    }
+}
+
+static const char *holder_name(const Scenario *scenario, const FateGroup *group) {
+    ConsumerId consumer;
+    if (!id_valid(group->ending.client)) {
+        return "a client";
+    }
+    if (group->several_instances && client_as_consumer(scenario, group->ending.client, &consumer)) {
+        return scenario->instances.items[consumer.index].spec->client.name;
+    }
+    return client_name(scenario, group->ending.client);
+}
+
+static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
+                       const char *client) {
+    const char *reason = reason_clause(ending->reason);
+    switch (ending->fate) {
+    case FATE_UNPUBLISHED:
+    case FATE_COUNT:
+        text_add(out, "Not published.");
+        return TONE_PLAIN;
+    case FATE_IN_FLIGHT:
+        text_add(out, "Sent, and not yet read by the broker.");
+        return TONE_PLAIN;
+    case FATE_READY:
+        say(out, subject, ending->reason ? "Back in {queue} as Ready: %s." : "Ready in {queue}.",
+            reason);
+        return TONE_PLAIN;
+    case FATE_UNACKED:
+        say(out, subject, "Unacked in {queue}, delivered to %s.", client);
+        return TONE_PLAIN;
+    case FATE_DELAYED:
+        say(out, subject, "Held back in {queue}, to be tried again.");
+        return TONE_WARNING;
+    case FATE_DEAD_LETTERED:
+        say(out, subject, "Dead-lettered to {queue}: %s.", reason);
+        return TONE_WARNING;
+    case FATE_ACKED:
+        text_format(out, "Acked by %s.", client);
+        return TONE_GOOD;
+    case FATE_AUTO_ACKED:
+        text_format(out, "Auto-acked when sent to %s.", client);
+        return TONE_GOOD;
+    case FATE_DROPPED:
+        say(out, subject, "Dropped by {queue}: %s.", reason);
+        return TONE_HARM;
+    case FATE_UNROUTABLE:
+        text_add(out, "Unroutable: no queue matched.");
+        return TONE_HARM;
+    case FATE_REFUSED:
+        say(out, subject, "Refused by {queue}: %s.", reason);
+        return TONE_HARM;
+    default:
+        text_format(out, "Lost between %s and the broker.", client);
+        return TONE_HARM;
+    }
+}
+
+static void add_times(Text *out, Spread spread) {
+    if (spread.most == 2) {
+        text_add(out, "twice.");
+        return;
+    }
+    if (spread.least < spread.most) {
+        text_format(out, "%s to ", count_describe(spread.least).text);
+    }
+    text_format(out, "%s times.", count_describe(spread.most).text);
+}
+
+Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
+    const Scenario *scenario = world_scenario(world);
+    const Ending *ending = &group->ending;
+    Subject subject = subject_in(world);
+    subject.queue = ending->queue;
+    const Tone tone = tell_place(out, &subject, ending, holder_name(scenario, group));
+    if (ending->republished) {
+        text_add(out, " Published ");
+        add_times(out, group->published);
+    }
+    if (ending->redelivered) {
+        text_add(out, " Delivered ");
+        add_times(out, group->deliveries);
+    }
+    if (id_valid(ending->repeated)) {
+        text_format(out, " Duplicate: \"%s\" was applied ",
+                    scenario->effects.items[ending->repeated.index]);
+        add_times(out, group->applied);
+    }
+    if (id_valid(ending->lost)) {
+        text_format(out, " Lost: \"%s\" was never applied.",
+                    scenario->effects.items[ending->lost.index]);
+    }
+    return id_valid(ending->repeated) || id_valid(ending->lost) ? TONE_HARM : tone;
+}

@@ -1,0 +1,56 @@
+/* Where a message is, or where and why it was lost or repeated. */
+#pragma once
+
+#include "explain/sentence.h"
+
+/* All that is told of a message. Messages that agree in it share one sentence. */
+typedef struct {
+    Fate fate;
+    Reason reason;
+    QueueId queue;
+    ClientId client; /* of a consumer's instances, any one */
+    bool redelivered;
+    bool republished;
+    EffectId repeated; /* the first effect that was applied more than once, or none */
+    EffectId lost;     /* the first that never will be, or none */
+} Ending;
+
+typedef struct {
+    MessageId first;
+    uint32_t count;
+} MessageRange;
+
+typedef struct {
+    uint32_t least;
+    uint32_t most;
+} Spread;
+
+enum {
+    RANGES_KEPT = 4
+};
+
+typedef struct {
+    Ending ending;
+    uint32_t count;
+    bool several_instances;
+    Spread deliveries;
+    Spread published;
+    Spread applied;                   /* of the repeated effect */
+    MessageRange ranges[RANGES_KEPT]; /* the first few */
+    uint32_t range_count;
+} FateGroup;
+
+/* In the order of each group's first message. */
+typedef ARRAY(FateGroup) Account;
+
+/* Accounts for every message. The caller owns the result, and frees it as an array. */
+Account account_for_messages(const World *world);
+
+/* A group of one. */
+FateGroup fate_of_message(const World *world, MessageId message);
+
+/* Appends the messages: "shop-1 to shop-5, shop-9". */
+void fate_name_messages(Text *out, const World *world, const FateGroup *group);
+
+/* Appends sentences with no subject: "Acked by worker. Delivered 2 times." */
+Tone fate_tell(Text *out, const World *world, const FateGroup *group);
