@@ -6,7 +6,7 @@
 ExitStatus with_lesson(const Options *options, LessonCommand *command) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {&arena, &problems};
+    const Reader reader = {.arena = &arena, .problems = &problems};
     const char *path = locate_lesson(&reader, options, options->operands.items[0]);
     const Json *settings = command_line_settings(&reader, options);
     print_problems(&problems);
