@@ -39,7 +39,7 @@ static Chip blank_chip(Look look, NodeId node) {
 
 static Chip more_chip(NodeId node, uint32_t count) {
     Chip chip = blank_chip(LOOK_MORE, node);
-    snprintf(chip.text, sizeof chip.text, "+%s", count_describe(count).text);
+    snprintf(chip.text, sizeof chip.text, "+%.20s", count_describe(count).text);
     return chip;
 }
 
