@@ -20,6 +20,3 @@ typedef struct {
  * the folder cannot be read. Either way the caller owns `course`. */
 const char *course_load(Course *course, const char *folder);
 void course_free(Course *course);
-
-/* Whether a folder's entry is taken for a lesson. */
-bool is_lesson_path(const char *path);

@@ -12,12 +12,15 @@ typedef struct {
     const char *title;
     const char *summary; /* "" if the file gives none, as is `chapter` */
     const char *chapter;
-    uint32_t order;
+    uint32_t format;
+    uint32_t order; /* UINT32_MAX if not given */
     uint32_t minutes;             /* 0 if not given */
     bool versions[VERSION_COUNT]; /* those for which it is true */
 
     const Json *json;          /* the whole file */
     const Json *scenario_json; /* with the settings given to lesson_load */
+    const Json *expect_json; /* or NULL, as is the next */
+    const Json *search_json;
     const Scenario *scenario;
     Condition expect;
     SearchPlan search;
@@ -37,3 +40,6 @@ void lesson_free(Lesson *lesson);
 static inline bool lesson_usable(const Lesson *lesson) {
     return lesson->problems.errors == 0;
 }
+
+/* Whether a folder's entry is taken for a lesson. */
+bool is_lesson_path(const char *path);

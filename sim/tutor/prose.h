@@ -13,11 +13,11 @@ typedef enum {
     STYLE_BOLD,
     STYLE_CODE,
     STYLE_METRIC, /* a number measured in the run */
-} Style;
+} PhraseStyle;
 
 /* The spaces between words are inside the spans: a line may break only at one of them. */
 typedef struct {
-    Style style;
+    PhraseStyle style;
     const char *text;
 } Phrase;
 

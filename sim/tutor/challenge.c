@@ -1,0 +1,228 @@
+#include "tutor/challenge.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+#include "scenario/read.h"
+#include "tutor/attempt.h"
+#include "tutor/fields.h"
+
+/* Keeps an object whose keys are labels, without its comment. */
+static void read_labelled(const Reader *reader, const Json *json, void *out) {
+    Json labelled = *json;
+    const Json *comment = json_get(json, "comment");
+    if (comment) {
+        const uint32_t index = (uint32_t)(comment - json->children.items);
+        labelled = json_splice(reader->arena, json, index, 1, NULL);
+    }
+    if (labelled.children.count == 0 || labelled.children.count > MOST_CHOICES) {
+        problem_error(reader->problems, json, "give from 1 to %d labels here", MOST_CHOICES);
+    }
+    *(const Json **)out = arena_copy(reader->arena, &labelled, sizeof labelled);
+}
+
+
+
+static const Type LABELLED_TYPE = {TYPE_MAP, .noun = "an object of labels", .item = &ANY_TYPE,
+                                   .read = read_labelled};
+
+static void check_names(const Reader *reader, const Json *names) {
+    const JsonItems items = one_or_many(names);
+    ARRAY_EACH (const Json, item, &items) {
+        const char *name = NULL;
+        json_read(reader, item, &STRING_TYPE, &name);
+    }
+}
+
+static const Field SETTING_FIELDS[] = {
+    {"label", VALUE_AT(Setting, label, &LABEL_TYPE), "What it is called.", .required = true},
+    {"path", LATER_AT(Setting, path, &NAMES_TYPE), "What it sets: one path, or several."},
+    {"choices", VALUE_AT(Setting, choices, &LABELLED_TYPE),
+     "Each label with its value; or, with no path, with its settings.", .required = true},
+    {0},
+};
+
+static void finish_setting(const Reader *reader, const Json *json, void *out) {
+    (void)json;
+    check_names(reader, ((Setting *)out)->path);
+}
+
+static const Type SETTING_TYPE = {OBJECT_OF(Setting, "a setting"), .fields = SETTING_FIELDS,
+                                  .finish = finish_setting};
+
+static const Field EDITOR_FIELDS[] = {
+    {"label", VALUE_AT(StepEditor, label, &LABEL_TYPE), "The heading above the steps."},
+    {"path", LATER_AT(StepEditor, path, &NAMES_TYPE), "The list of steps that it replaces.",
+     .required = true},
+    {"steps", VALUE_AT(StepEditor, steps, &LABELLED_TYPE), "Each label with its step or steps.",
+     .required = true},
+    {"keep", LATER_AT(StepEditor, keep, &NAMES_TYPE), "The labels that cannot be removed."},
+    {0},
+};
+
+static const Type EDITOR_TYPE = {OBJECT_OF(StepEditor, "a handler to edit"),
+                                 .defaults = &(const StepEditor){.label = "Handler"},
+                                 .fields = EDITOR_FIELDS};
+
+static const Field GOAL_FIELDS[] = {
+    {"text", VALUE_AT(Goal, text, &LABEL_TYPE), "What the learner reads.", .required = true},
+    {"expect", LATER_AT(Goal, expect, &CONDITION_TYPE), "What must hold.", .required = true},
+    {"every_fault", BOOL_AT(Goal, every_fault), "It must also hold under every single fault."},
+    {"failure", VALUE_AT(Goal, failure, &LABEL_TYPE), "A word for a run that breaks it."},
+    {0},
+};
+
+static const Type GOAL_TYPE = {OBJECT_OF(Goal, "a goal"),
+                               .defaults = &(const Goal){.failure = "fails"},
+                               .fields = GOAL_FIELDS};
+
+static void finish_attempt(const Reader *reader, const Json *json, void *out) {
+    (void)reader;
+    ((KnownAttempt *)out)->origin = json;
+}
+
+static const Field ATTEMPT_FIELDS[] = {
+    {"settings", VALUE_AT(KnownAttempt, settings, &LABELLED_TYPE), "Labels with their choices."},
+    {"steps", LATER_AT(KnownAttempt, steps, &NAMES_TYPE), "The labels of the steps, in order."},
+    {"feedback", VALUE_AT(KnownAttempt, feedback, &MARKUP_TYPE), "For whoever tries just this."},
+    {0},
+};
+
+static const Type ATTEMPT_TYPE = {OBJECT_OF(KnownAttempt, "an attempt"), .fields = ATTEMPT_FIELDS,
+                                  .finish = finish_attempt};
+
+static const Type SETTING_LIST = {TYPE_LIST, .item = &SETTING_TYPE, .most_items = MOST_SETTINGS};
+static const Type GOAL_LIST = {TYPE_LIST, .item = &GOAL_TYPE, .most_items = MOST_GOALS};
+
+static const Field CHALLENGE_FIELDS[] = {
+    {"settings", VALUE_AT(Challenge, settings, &SETTING_LIST), "What the learner may change."},
+    {"handler", VALUE_AT(Challenge, handler, &EDITOR_TYPE), "Steps that the learner may edit."},
+    {"goals", VALUE_AT(Challenge, goals, &GOAL_LIST), "What wins.", .required = true},
+    {"search", LATER_AT(Challenge, search, &SEARCH_TYPE), "The faults of \"every_fault\" goals."},
+    {"hints", LIST_AT(Challenge, hints, &MARKUP_TYPE), "Given one by one, before the solution."},
+    {"start", VALUE_AT(Challenge, start, &ATTEMPT_TYPE), "How it stands at first."},
+    {"solution", VALUE_AT(Challenge, solution, &ATTEMPT_TYPE), "One that wins.", .required = true},
+    {"wrong", LIST_AT(Challenge, wrong, &ATTEMPT_TYPE), "Tempting attempts that fail."},
+    {0},
+};
+
+static const Type CHALLENGE_OBJECT = {OBJECT_OF(Challenge, "a challenge"),
+                                      .fields = CHALLENGE_FIELDS};
+
+/* The position of a label, or NO_INDEX after reporting an error. */
+static uint32_t find_label(const Reader *reader, const Json *labelled, const Json *label) {
+    Text typed = {0};
+    if (label->kind == JSON_STRING) {
+        text_add(&typed, label->text);
+    } else {
+        json_print_line(label, &typed);
+    }
+    const Json *found = json_get(labelled, text_string(&typed));
+    if (!found) {
+        Suggestion suggestion = {.typed = text_string(&typed)};
+        ARRAY_EACH (const Json, member, &labelled->children) {
+            suggestion_offer(&suggestion, member->key);
+        }
+        problem_error(reader->problems, label, "\"%s\" is not among the labels offered%s",
+                      suggestion.typed, suggestion_hint(&suggestion).text);
+    }
+    array_free(&typed);
+    return found ? (uint32_t)(found - labelled->children.items) : NO_INDEX;
+}
+
+static void resolve_choice(const Reader *reader, const Challenge *challenge, const Json *member,
+                           Attempt *attempt) {
+    Suggestion suggestion = {.typed = member->key};
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        const Setting *setting = &challenge->settings.items[i];
+        if (strcmp(setting->label, member->key) == 0) {
+            attempt->choices[i] = find_label(reader, setting->choices, member);
+            return;
+        }
+        suggestion_offer(&suggestion, setting->label);
+    }
+    problem_at_key(reader->problems, SEVERITY_ERROR, member, "no setting is labelled \"%s\"%s",
+                   member->key, suggestion_hint(&suggestion).text);
+}
+
+static void resolve_steps(const Reader *reader, const StepEditor *editor, const Json *labels,
+                          Attempt *attempt) {
+    if (!editor->steps) {
+        problem_error(reader->problems, labels, "these steps need a \"handler\" to choose from");
+        return;
+    }
+    attempt->step_count = 0;
+    const JsonItems items = one_or_many(labels);
+    ARRAY_EACH (const Json, label, &items) {
+        const uint32_t step = find_label(reader, editor->steps, label);
+        if (step != NO_INDEX && !attempt_add_step(attempt, step, MOST_STEPS)) {
+            problem_error(reader->problems, label,
+                          "a step can be used once; offer it again under another label");
+        }
+    }
+}
+
+/* What an attempt does not mention stays as in `base`. */
+static void resolve_attempt(const Reader *reader, const Challenge *challenge, Attempt base,
+                            KnownAttempt *known) {
+    known->attempt = base;
+    if (known->settings) {
+        ARRAY_EACH (const Json, member, &known->settings->children) {
+            resolve_choice(reader, challenge, member, &known->attempt);
+        }
+    }
+    if (known->steps) {
+        resolve_steps(reader, &challenge->handler, known->steps, &known->attempt);
+    }
+    for (uint32_t step = 0; step < MOST_STEPS; step++) {
+        if (challenge->handler.kept[step] && !attempt_uses(&known->attempt, step)) {
+            problem_error(reader->problems, known->origin ? known->origin : challenge->origin,
+                          "\"%s\" is to be kept, so the start and every attempt must have it",
+                          challenge->handler.steps->children.items[step].key);
+        }
+    }
+}
+
+static void resolve(const Reader *reader, Challenge *challenge) {
+    check_names(reader, challenge->handler.path);
+    const JsonItems keep = one_or_many(challenge->handler.keep);
+    ARRAY_EACH (const Json, label, &keep) {
+        const uint32_t step = find_label(reader, challenge->handler.steps, label);
+        if (step != NO_INDEX) {
+            challenge->handler.kept[step] = true;
+        }
+    }
+    resolve_attempt(reader, challenge, (Attempt){0}, &challenge->start);
+    resolve_attempt(reader, challenge, challenge->start.attempt, &challenge->solution);
+    ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
+        resolve_attempt(reader, challenge, challenge->start.attempt, (KnownAttempt *)wrong);
+    }
+}
+
+static void read_challenge(const Reader *reader, const Json *json, void *out) {
+    Challenge *challenge = arena_new(reader->arena, sizeof *challenge);
+    challenge->origin = json;
+    *(const Challenge **)out = challenge;
+    if (!json_read(reader, json, &CHALLENGE_OBJECT, challenge)) {
+        return;
+    }
+    if (challenge->goals.count == 0) {
+        problem_error(reader->problems, json_get(json, "goals"), "give at least one goal");
+    }
+    if (challenge->settings.count == 0 && !challenge->handler.steps) {
+        problem_error(reader->problems, json, "a challenge needs \"settings\" or a \"handler\"");
+    }
+    resolve(reader, challenge);
+}
+
+const Type CHALLENGE_TYPE = {TYPE_OBJECT, .noun = "a challenge", .fields = CHALLENGE_FIELDS,
+                             .read = read_challenge};
+
+bool challenge_searches(const Challenge *challenge) {
+    ARRAY_EACH (const Goal, goal, &challenge->goals) {
+        if (goal->every_fault) {
+            return true;
+        }
+    }
+    return false;
+}

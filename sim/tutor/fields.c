@@ -1,0 +1,50 @@
+#include "tutor/fields.h"
+
+#include "scenario/read.h"
+
+const Type LABEL_TYPE = {TYPE_STRING, .noun = "a short text", .size_bytes = sizeof(const char *),
+                         .min = 1, .max = 300};
+
+const Type NAMES_TYPE = {
+    TYPE_EITHER,
+    .noun = "a name, or a list of names",
+    .options =
+        (const Type *const[]){&STRING_TYPE, &(const Type){TYPE_LIST, .item = &STRING_TYPE}, NULL},
+};
+
+JsonItems one_or_many(const Json *json) {
+    if (json && json->kind == JSON_LIST) {
+        return (JsonItems){json->children.items, json->children.count};
+    }
+    return (JsonItems){json, json != NULL};
+}
+
+static void read_target(const Reader *reader, const Json *json, void *out) {
+    target_read(reader, reader->context, json, out);
+}
+
+static void read_kind(const Reader *reader, const Json *json, void *out) {
+    if (json_read(reader, json, &FAULT_KIND_TYPE, out) && *(FaultKind *)out == FAULT_SEND) {
+        problem_error(reader->problems, json, "a search cannot try \"send\", which needs a frame");
+    }
+}
+
+static const Type TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Target), .read = read_target};
+static const Type KIND_TYPE = {TYPE_STRING, .size_bytes = sizeof(FaultKind), .read = read_kind};
+
+static const Field SEARCH_FIELDS[] = {
+    {"kinds", LIST_AT(SearchPlan, kinds, &KIND_TYPE), "The kinds of fault to try."},
+    {"targets", LIST_AT(SearchPlan, targets, &TARGET_TYPE), "The clients to strike."},
+    {"for", TIME_AT(SearchPlan, for_us), "How long a partition, restart or alarm lasts."},
+    {0},
+};
+
+const Type SEARCH_TYPE = {OBJECT_OF(SearchPlan, "a search"), .fields = SEARCH_FIELDS};
+
+void search_plan_read(const Reader *reader, const Scenario *scenario, const Json *json,
+                      SearchPlan *plan) {
+    if (json) {
+        const Reader in_scenario = {reader->arena, reader->problems, (void *)scenario};
+        json_read(&in_scenario, json, &SEARCH_TYPE, plan);
+    }
+}

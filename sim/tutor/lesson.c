@@ -1,0 +1,127 @@
+#include "tutor/lesson.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "tutor/fields.h"
+#include "tutor/setup.h"
+
+enum {
+    LESSON_FORMAT = 1
+};
+
+static void read_versions(const Reader *reader, const Json *json, void *out) {
+    ARRAY_EACH (const Json, name, &json->children) {
+        Version version = VERSION_COUNT;
+        if (json_read(reader, name, &VERSION_TYPE, &version)) {
+            ((bool *)out)[version] = true;
+        }
+    }
+}
+
+static const Type VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .read = read_versions};
+
+static const Field LESSON_FIELDS[] = {
+    {"format", COUNT_AT(Lesson, format, LESSON_FORMAT, LESSON_FORMAT),
+     "The version of this file format.", .required = true},
+    {"title", VALUE_AT(Lesson, title, &LABEL_TYPE), "What the lesson is called."},
+    {"summary", STRING_AT(Lesson, summary), "A sentence for the course map."},
+    {"chapter", STRING_AT(Lesson, chapter), "The heading that it stands under."},
+    {"order", COUNT_AT(Lesson, order, 0, UINT32_MAX), "Its place in the course; lowest first."},
+    {"minutes", COUNT_AT(Lesson, minutes, 1, 600), "About how long it takes."},
+    {"versions", VALUE_AT(Lesson, versions, &VERSIONS_TYPE), "The brokers for which it is true."},
+    {"scenario", LATER_AT(Lesson, scenario_json, &SCENARIO_TYPE), "What runs.", .required = true},
+    {"expect", LATER_AT(Lesson, expect_json, &CONDITION_TYPE), "What holds when the run ends."},
+    {"search", LATER_AT(Lesson, search_json, &SEARCH_TYPE), "The faults that a search tries."},
+    {"pages", VALUE_AT(Lesson, pages, &PAGES_TYPE), "What the learner is taken through."},
+    {0},
+};
+
+const Type LESSON_TYPE = {OBJECT_OF(Lesson, "a lesson"), .fields = LESSON_FIELDS};
+
+/* Its keys would only give a flood of errors. */
+static bool is_from_newer_release(const Reader *reader, const Json *json) {
+    const Json *format = json_get(json, "format");
+    const bool newer = format && format->kind == JSON_NUMBER && format->number > LESSON_FORMAT;
+    if (newer) {
+        problem_error(reader->problems, format,
+                      "this lesson is in format %g, and acklab " ACKLAB_VERSION
+                      " reads format %d; use a newer acklab",
+                      format->number, LESSON_FORMAT);
+    }
+    return newer;
+}
+
+static void settle_versions(const Reader *reader, Lesson *lesson, bool overridden) {
+    const Version own = lesson->scenario->broker.version;
+    const Json *declared = json_get(lesson->json, "versions");
+    if (declared && !overridden && !lesson->versions[own]) {
+        problem_error(reader->problems, declared,
+                      "the scenario runs on %s; list that here, or change \"broker.version\"",
+                      version_name(own));
+    }
+    lesson->versions[own] = true;
+}
+
+/* A page may well show a setting that does nothing, so only its errors count. */
+static void validate_pages(Lesson *lesson) {
+    Problems found = {0};
+    pages_validate(lesson, &found);
+    problems_take_errors(&lesson->problems, &found, "");
+    problems_free(&found);
+}
+
+static void read_lesson(const Reader *reader, Lesson *lesson, const Json *settings) {
+    const bool well_formed = json_read(reader, lesson->json, &LESSON_TYPE, lesson);
+    lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
+    lesson->scenario = lesson->scenario_json ? scenario_read(reader, lesson->scenario_json) : NULL;
+    if (!lesson->scenario) {
+        return;
+    }
+    /* What the file says of its own scenario need not fit one that the user has changed. */
+    const bool overridden = settings && settings->children.count;
+    condition_read(reader, lesson->scenario, lesson->expect_json, &lesson->expect);
+    search_plan_read(reader, lesson->scenario, lesson->search_json, &lesson->search);
+    settle_versions(reader, lesson, overridden);
+    if (well_formed && !overridden) {
+        validate_pages(lesson);
+    }
+    if (lesson->pages.count == 0) {
+        const Page page = page_of_whole_run(lesson->title);
+        lesson->pages = (Pages){arena_copy(reader->arena, &page, sizeof page), 1};
+    }
+}
+
+static const char *id_of(Arena *arena, const char *path) {
+    const char *name = path_name(path);
+    const size_t length = strlen(name) - (is_lesson_path(name) ? strlen(".json") : 0);
+    return arena_format(arena, "%.*s", (int)length, name);
+}
+
+Lesson *lesson_load(const char *path, const Json *settings) {
+    Lesson *lesson = memory_new(sizeof *lesson);
+    lesson->path = arena_string(&lesson->arena, path);
+    lesson->title = lesson->id = id_of(&lesson->arena, path);
+    lesson->summary = lesson->chapter = "";
+    lesson->order = UINT32_MAX;
+    const Reader reader = {&lesson->arena, &lesson->problems, NULL};
+    lesson->json = json_load(&reader, lesson->path);
+    if (lesson->json && !is_from_newer_release(&reader, lesson->json)) {
+        read_lesson(&reader, lesson, settings);
+    }
+    return lesson;
+}
+
+void lesson_free(Lesson *lesson) {
+    if (lesson) {
+        problems_free(&lesson->problems);
+        arena_free(&lesson->arena);
+        free(lesson);
+    }
+}
+
+bool is_lesson_path(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, ".json") == 0;
+}

@@ -1,0 +1,161 @@
+#include "tutor/page.h"
+
+#include <string.h>
+
+#include "scenario/read.h"
+#include "tutor/fields.h"
+
+static const Type PANEL_TYPE = {
+    CHOICE_OF(Panel, "a panel"),
+    .names = (const char *const[]){"chart", "log", "code", "ledger", "sequence", NULL},
+};
+
+static const Type CONTROL_TYPE = {
+    CHOICE_OF(Control, "a control"),
+    .names = (const char *const[]){"playback", "faults", NULL},
+};
+
+static void read_flags(const Reader *reader, const Json *json, const Type *type, bool *flags) {
+    ARRAY_EACH (const Json, name, &json->children) {
+        unsigned flag = 0;
+        if (json_read(reader, name, type, &flag)) {
+            flags[flag] = true;
+        }
+    }
+}
+
+static void read_panels(const Reader *reader, const Json *json, void *out) {
+    read_flags(reader, json, &PANEL_TYPE, out);
+}
+
+static void read_controls(const Reader *reader, const Json *json, void *out) {
+    read_flags(reader, json, &CONTROL_TYPE, out);
+}
+
+static const Type PANELS_TYPE = {TYPE_LIST, .item = &PANEL_TYPE, .read = read_panels};
+static const Type CONTROLS_TYPE = {TYPE_LIST, .item = &CONTROL_TYPE, .read = read_controls};
+
+static const Field SIDE_FIELDS[] = {
+    {"label", VALUE_AT(Side, label, &LABEL_TYPE), "The heading above this run.", .required = true},
+    {"settings", LATER_AT(Side, settings, &SETTINGS_TYPE), "How this run differs."},
+    {0},
+};
+
+static const Type SIDE_TYPE = {OBJECT_OF(Side, "one side of a comparison"), .fields = SIDE_FIELDS};
+
+static const Type STOP_TYPE = {
+    TYPE_EITHER,
+    .noun = "a time, \"end\" or a condition",
+    .options = (const Type *const[]){&STRING_TYPE, &CONDITION_TYPE, NULL},
+};
+
+static const Field PAGE_FIELDS[] = {
+    {"title", VALUE_AT(Page, title, &LABEL_TYPE), "The page's heading.", .required = true},
+    {"id", VALUE_AT(Page, id, &LABEL_TYPE), "What progress knows it by, in place of its title."},
+    {"text", VALUE_AT(Page, text, &MARKUP_TYPE), "What the learner reads first."},
+    {"after", VALUE_AT(Page, after, &MARKUP_TYPE), "Shown once the page is done."},
+    {"takeaway", VALUE_AT(Page, takeaway, &MARKUP_TYPE), "The one thing to remember."},
+    {"panels", VALUE_AT(Page, panels, &PANELS_TYPE), "The panels to show, from here on."},
+    {"controls", VALUE_AT(Page, controls, &CONTROLS_TYPE), "The controls to show, from here on."},
+    {"spotlight", LATER_AT(Page, spotlight, &NAMES_TYPE), "The parts to draw the eye to."},
+    {"restart", LATER_AT(Page, restart, &SETTINGS_TYPE), "Begins a new run, with these settings."},
+    {"compare", LIST_AT(Page, compare, &SIDE_TYPE), "Begins two runs, side by side."},
+    {"from", LATER_AT(Page, from, &STOP_TYPE), "Skips ahead to here before the page opens."},
+    {"faults", LATER_AT(Page, faults, &FAULTS_TYPE), "One with no trigger strikes at once."},
+    {"until", LATER_AT(Page, until, &STOP_TYPE), "Runs to here."},
+    {"expect", LATER_AT(Page, expect, &CONDITION_TYPE), "What holds at the page's end."},
+    {"question", VALUE_AT(Page, question, &QUESTION_TYPE), "Asked before the page runs."},
+    {"challenge", VALUE_AT(Page, challenge, &CHALLENGE_TYPE), "For the learner to solve."},
+    {0},
+};
+
+static void finish_page(const Reader *reader, const Json *json, void *out) {
+    static const char *const not_with_challenge[] = {"question", "compare", "until", NULL};
+    Page *page = out;
+    page->origin = json;
+    page->id = page->id ? page->id : page->title;
+    for (const char *const *key = not_with_challenge; page->challenge && *key; key++) {
+        if (json_get(json, *key)) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, *key),
+                           "a page with a challenge cannot have \"%s\": it judges one run, at the "
+                           "scenario's duration",
+                           *key);
+        }
+    }
+    const Json *compare = json_get(json, "compare");
+    if (compare && compare->kind == JSON_LIST && compare->children.count != MOST_RUNS) {
+        problem_error(reader->problems, compare, "a comparison has exactly two sides");
+    }
+}
+
+static const Type PAGE_TYPE = {OBJECT_OF(Page, "a page"), .fields = PAGE_FIELDS,
+                               .finish = finish_page};
+
+static const Page EVERYTHING_SHOWN = {
+    .panels = {true, true, true, true, true},
+    .controls = {true, true},
+};
+
+static void check_id(const Reader *reader, const Page *first, const Page *page) {
+    for (const Page *other = first; page->id && other < page; other++) {
+        if (other->id && strcmp(other->id, page->id) == 0) {
+            problem_error(reader->problems, page->origin,
+                          "page %d is also known as \"%s\"; give one of them another title or an "
+                          "\"id\"",
+                          (int)(other - first) + 1, page->id);
+            return;
+        }
+    }
+}
+
+static void finish_pages(const Reader *reader, const Json *json, void *out) {
+    (void)json;
+    const Pages *pages = out;
+    const Page *before = &EVERYTHING_SHOWN;
+    for (uint32_t i = 0; i < pages->count; i++) {
+        Page *page = (Page *)&pages->items[i];
+        if (!json_get(page->origin, "panels")) {
+            memcpy(page->panels, before->panels, sizeof page->panels);
+        }
+        if (!json_get(page->origin, "controls")) {
+            memcpy(page->controls, before->controls, sizeof page->controls);
+        }
+        check_id(reader, pages->items, page);
+        before = page;
+    }
+}
+
+const Type PAGES_TYPE = {TYPE_LIST, .item = &PAGE_TYPE, .most_items = MOST_PAGES,
+                         .finish = finish_pages};
+
+Page page_of_whole_run(const char *title) {
+    static const Json end = {JSON_STRING, .text = "end"};
+    Page page = EVERYTHING_SHOWN;
+    page.id = page.title = title;
+    page.until = &end;
+    return page;
+}
+
+bool page_restarts(const Page *page) {
+    return page->restart || page->compare.count || page->challenge;
+}
+
+bool page_runs(const Page *page) {
+    return page->until || page->challenge;
+}
+
+const char *page_heading(const Page *page) {
+    if (page->challenge) {
+        return "Fix it";
+    }
+    if (page->question) {
+        return page_runs(page) ? "Predict" : "Question";
+    }
+    if (page->takeaway) {
+        return "Takeaway";
+    }
+    if (page_runs(page)) {
+        return page->compare.count ? "Compare" : "Watch";
+    }
+    return "Read";
+}

@@ -1,0 +1,93 @@
+#include "tutor/part.h"
+
+#include <string.h>
+
+#include "base/suggest.h"
+
+typedef struct {
+    MetricScope scope;
+    MetricField any_field;
+    PartKind kind;
+} PartScope;
+
+static const PartScope PART_SCOPES[] = {
+    {SCOPE_QUEUE, METRIC_QUEUE_READY, PART_QUEUE},
+    {SCOPE_CONSUMER, METRIC_CONSUMER_DELIVERED, PART_CONSUMER},
+    {SCOPE_PUBLISHER, METRIC_PUBLISHER_PUBLISHED, PART_PUBLISHER},
+    {SCOPE_EFFECT, METRIC_EFFECT_APPLIED, PART_EFFECT},
+    {SCOPE_MESSAGE, METRIC_MESSAGE_DELIVERIES, PART_MESSAGE},
+    {SCOPE_RUN, METRIC_TIME_MS, PART_NONE},
+};
+
+/* What follows "SCOPE." in the path; NULL if it begins otherwise. */
+static const char *within(const char *path, const char *scope) {
+    const size_t length = strlen(scope);
+    return strncmp(path, scope, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
+}
+
+static bool ends_in_field(const char *name, MetricScope scope) {
+    const char *dot = strrchr(name, '.');
+    for (MetricField field = 0; dot && field < METRIC_FIELD_COUNT; field++) {
+        if (metric_field_scope(field) == scope && strcmp(dot + 1, metric_field_name(field)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A part is found as one of its metrics would be. */
+static bool read_measured(const Reader *reader, const Scenario *scenario, const Json *json,
+                          const PartScope *scope, Part *out) {
+    const bool figure =
+        ends_in_field(within(json->text, metric_scope_name(scope->scope)), scope->scope);
+    const char *path = figure ? json->text
+                              : arena_format(reader->arena, "%s.%s", json->text,
+                                             metric_field_name(scope->any_field));
+    Metric metric;
+    if (!metric_read(reader, scenario, path, json, &metric)) {
+        return false;
+    }
+    *out = (Part){scope->kind, metric.first, metric.count,
+                  figure ? metric.field : METRIC_FIELD_COUNT};
+    return true;
+}
+
+static bool read_exchange(const Reader *reader, const Scenario *scenario, const Json *json,
+                          Part *out) {
+    Suggestion suggestion = {.typed = within(json->text, "exchanges")};
+    for (uint32_t i = 0; i < scenario->exchanges.count; i++) {
+        const char *name = scenario->exchanges.items[i].exchange;
+        if (strcmp(name, suggestion.typed) == 0) {
+            *out = (Part){PART_EXCHANGE, i, 1, METRIC_FIELD_COUNT};
+            return true;
+        }
+        suggestion_offer(&suggestion, name);
+    }
+    problem_error(reader->problems, json, "no exchange is named \"%s\"%s", suggestion.typed,
+                  suggestion_hint(&suggestion).text);
+    return false;
+}
+
+bool part_read(const Reader *reader, const Scenario *scenario, const Json *json, Part *out) {
+    const char *path = NULL;
+    if (!json_read(reader, json, &STRING_TYPE, &path)) {
+        return false;
+    }
+    if (strcmp(path, "broker") == 0) {
+        *out = (Part){PART_BROKER, 0, 1, METRIC_FIELD_COUNT};
+        return true;
+    }
+    if (within(path, "exchanges")) {
+        return read_exchange(reader, scenario, json, out);
+    }
+    for (const PartScope *scope = PART_SCOPES; scope->kind != PART_NONE; scope++) {
+        if (within(path, metric_scope_name(scope->scope))) {
+            return read_measured(reader, scenario, json, scope, out);
+        }
+    }
+    problem_error(reader->problems, json,
+                  "\"%s\" names no part; write \"broker\", or a name after \"exchanges.\", "
+                  "\"queues.\", \"publishers.\", \"consumers.\", \"effects.\" or \"messages.\"",
+                  path);
+    return false;
+}

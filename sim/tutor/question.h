@@ -1,0 +1,43 @@
+/* A page's question, as its file gives it. */
+#pragma once
+
+#include "tutor/prose.h"
+
+enum {
+    MOST_OPTIONS = 9 /* one to a digit key */
+};
+
+typedef enum {
+    QUESTION_ONE,
+    QUESTION_SEVERAL,
+    QUESTION_NUMBER, /* the options are not shown: they are the numbers that have feedback */
+    QUESTION_CLICK,  /* one choice, where each option is also a part of the stage */
+} QuestionKind;
+
+typedef struct {
+    Markup text;
+    bool right;
+    Markup feedback;
+    const char *misconception; /* the false belief, in words; or NULL */
+    const Json *when;
+    const Json *part;
+    double min; /* the answers to a number question that mean this option */
+    double max;
+    const Json *origin;
+} Option;
+
+typedef struct {
+    QuestionKind kind;
+    Markup ask;
+    SLICE(Option) options;
+    const Json *metric; /* of a number question, as are the next two */
+    const char *unit;   /* or NULL */
+    Markup otherwise;   /* the feedback for a number that no option covers */
+    const Json *origin;
+} Question;
+
+/* A `const Question *`. */
+extern const Type QUESTION_TYPE;
+
+/* The first option of a number question that covers the number; NULL if none does. */
+const Option *question_option_for(const Question *question, double number);

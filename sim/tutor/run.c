@@ -1,0 +1,255 @@
+#include "tutor/run.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "scenario/read.h"
+#include "tutor/attempt.h"
+
+static bool read_scenario(const Reader *reader, const Json *json, Run *run) {
+    run->json = json;
+    run->scenario = json ? scenario_read(reader, json) : NULL;
+    return run->scenario != NULL;
+}
+
+bool runs_begin(const Reader *reader, const Lesson *lesson, const Page *page, Version version,
+                const Attempt *attempt, Runs *runs) {
+    const Json picked = json_keyed("broker.version", json_string(version_name(version)));
+    const Json *json = scenario_set(reader, lesson->scenario_json, &picked);
+    json = scenario_set_all(reader, json, page->restart);
+    if (page->challenge) {
+        json = attempt_apply(reader, page->challenge, attempt, json);
+    }
+    *runs = (Runs){.count = MAX(page->compare.count, 1)};
+    for (uint32_t i = 0; i < runs->count; i++) {
+        const Side side = page->compare.count ? page->compare.items[i] : (Side){0};
+        runs->items[i].label = side.label;
+        if (!read_scenario(reader, scenario_set_all(reader, json, side.settings),
+                           &runs->items[i])) {
+            return false;
+        }
+    }
+    if (runs->items[0].scenario->duration_us != runs->items[runs->count - 1].scenario->duration_us) {
+        problem_error(reader->problems, json_get(page->origin, "compare"),
+                      "compared runs share one clock; set \"duration\" in \"restart\", for both");
+        return false;
+    }
+    return true;
+}
+
+/* A place in a run, as `from` and `until` give it. */
+typedef struct {
+    Micros at_us; /* NEVER for a condition */
+    Condition when;
+} Stop;
+
+static bool read_stop(const Reader *reader, const Run *run, const Json *json, Stop *stop) {
+    const Micros duration_us = run->scenario->duration_us;
+    *stop = (Stop){.at_us = NEVER};
+    if (json->kind == JSON_OBJECT && run->label) {
+        problem_error(reader->problems, json, "compared runs share one clock; give a time here");
+        return false;
+    }
+    if (json->kind == JSON_OBJECT) {
+        return condition_read(reader, run->scenario, json, &stop->when);
+    }
+    if (json->kind == JSON_STRING && strcmp(json->text, "end") == 0) {
+        stop->at_us = duration_us;
+    } else if (!json_read(reader, json, &TIME_TYPE, &stop->at_us)) {
+        return false;
+    } else if (stop->at_us > duration_us) {
+        problem_error(reader->problems, json,
+                      "the run ends at %s; give an earlier time, or a longer \"duration\"",
+                      time_describe(duration_us).text);
+        return false;
+    }
+    return true;
+}
+
+static bool has_trigger(const Json *fault) {
+    return fault->kind != JSON_OBJECT || json_get(fault, "at") || json_get(fault, "after") ||
+           json_get(fault, "when");
+}
+
+static Json with_trigger(Arena *arena, const Json *fault, Trigger trigger) {
+    if (trigger.kind == TRIGGER_AT) {
+        const char *at = arena_string(arena, time_spell(trigger.at_us).text);
+        return json_with(arena, fault, json_keyed("at", json_string(at)));
+    }
+    const Json event = json_keyed("event", json_number((double)trigger.event));
+    return json_with(arena, fault, json_keyed("after", json_object(arena, &event, 1)));
+}
+
+static bool validate_faults(const Reader *reader, const Run *run, const Json *faults) {
+    if (faults->kind != JSON_LIST) {
+        return faults_read(reader, run->scenario, faults, &(Faults){0});
+    }
+    bool fine = true;
+    ARRAY_EACH (const Json, fault, &faults->children) {
+        const Json whole = has_trigger(fault)
+                               ? *fault
+                               : with_trigger(reader->arena, fault, (Trigger){.kind = TRIGGER_AT});
+        fine &= fault_read(reader, run->scenario, &whole, &(Fault){0});
+    }
+    return fine;
+}
+
+bool runs_validate(const Reader *reader, const Page *page, const Runs *runs) {
+    bool fine = true;
+    for (const Run *run = runs->items; run < runs->items + runs->count; run++) {
+        Stop stop;
+        fine &= !page->from || read_stop(reader, run, page->from, &stop);
+        fine &= !page->until || read_stop(reader, run, page->until, &stop);
+        fine &= !page->faults || validate_faults(reader, run, page->faults);
+    }
+    return fine;
+}
+
+static void replace_history(Run *run) {
+    if (run->history) {
+        history_free(run->history);
+    }
+    run->chart_end_us = run->scenario->duration_us;
+    run->history = history_new(run->scenario, (Faults){0}, run->chart_end_us);
+}
+
+static const World *world_at_end(const Run *run) {
+    history_seek(run->history, run->end);
+    return history_world(run->history);
+}
+
+static void move_to_time(Run *run, Micros at_us) {
+    run->end = history_moment_at(run->history, at_us);
+    run->end_us = at_us;
+}
+
+/* Moves the run's end on to the stop. */
+static bool reach(const Reader *reader, Run *run, const Json *json) {
+    Stop stop;
+    if (!read_stop(reader, run, json, &stop)) {
+        return false;
+    }
+    if (stop.at_us < run->end_us) {
+        problem_error(reader->problems, json,
+                      "the run is at %s by now; give a later time, or \"restart\" it",
+                      time_describe(run->end_us).text);
+        return false;
+    }
+    if (stop.at_us != NEVER) {
+        move_to_time(run, stop.at_us);
+    } else if (history_find(run->history, run->end, stop.when, &run->end)) {
+        const Micros found_us = world_now_us(world_at_end(run));
+        run->end_us = MAX(run->end_us, found_us);
+    } else {
+        problem_error(reader->problems, json,
+                      "this condition is never reached between %s and the run's end at %s",
+                      time_describe(run->end_us).text, time_describe(run->chart_end_us).text);
+        return false;
+    }
+    return true;
+}
+
+Trigger trigger_now(const World *world, Micros now_us) {
+    if (world_events(world) == 0 || world_next_us(world) > now_us) {
+        return (Trigger){.kind = TRIGGER_AT, .at_us = now_us};
+    }
+    return (Trigger){.kind = TRIGGER_AFTER_EVENT, .event = world_events(world)};
+}
+
+/* What the learner has already seen must stay as it was. */
+static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first_new) {
+    const World *world = world_at_end(run);
+    for (uint32_t i = first_new; i < run->scenario->faults.count; i++) {
+        if (world_fault_struck(world, i)) {
+            problem_error(reader->problems, run->scenario->faults.items[i].origin,
+                          "this fault would strike before its page opens at %s; give it a later "
+                          "trigger, or \"restart\" the run",
+                          time_describe(run->end_us).text);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Adds the page's faults that have a trigger of their own, or else the others. */
+static bool add_faults(const Reader *reader, Run *run, const Page *page, bool triggered) {
+    if (!page->faults) {
+        return true;
+    }
+    const Trigger now = trigger_now(world_at_end(run), run->end_us);
+    const Json *earlier = json_get(run->json, "faults");
+    const uint32_t first_new = earlier ? earlier->children.count : 0;
+    ARRAY(Json) faults = {0};
+    for (uint32_t i = 0; i < first_new; i++) {
+        array_push(&faults, earlier->children.items[i]);
+    }
+    ARRAY_EACH (const Json, fault, &page->faults->children) {
+        if (has_trigger(fault) == triggered) {
+            array_push(&faults, triggered ? *fault : with_trigger(reader->arena, fault, now));
+        }
+    }
+    const Json list = json_keyed("faults", json_list(reader->arena, faults.items, faults.count));
+    array_free(&faults);
+    if (list.children.count == first_new) {
+        return true;
+    }
+    if (!read_scenario(reader, scenario_set(reader, run->json, &list), run)) {
+        return false;
+    }
+    replace_history(run);
+    return leaves_the_past(reader, run, first_new);
+}
+
+static bool advance(const Reader *reader, const Page *page, Run *run) {
+    if (!run->history) {
+        replace_history(run);
+    }
+    if (!add_faults(reader, run, page, true) || (page->from && !reach(reader, run, page->from)) ||
+        !add_faults(reader, run, page, false)) {
+        return false;
+    }
+    run->start = run->end;
+    run->start_us = run->end_us;
+    if (page->challenge) {
+        move_to_time(run, run->chart_end_us);
+    } else if (page->until && !reach(reader, run, page->until)) {
+        return false;
+    }
+    history_seek(run->history, run->start);
+    return true;
+}
+
+bool runs_advance(const Reader *reader, const Page *page, Runs *runs) {
+    bool fine = runs_validate(reader, page, runs);
+    for (uint32_t i = 0; fine && i < runs->count; i++) {
+        fine = advance(reader, page, &runs->items[i]);
+    }
+    return fine;
+}
+
+void runs_free(Runs *runs) {
+    for (uint32_t i = 0; i < runs->count; i++) {
+        if (runs->items[i].history) {
+            history_free(runs->items[i].history);
+        }
+    }
+    *runs = (Runs){0};
+}
+
+World *run_outcome(const Run *run) {
+    const EventNumber present = world_events(history_world(run->history));
+    World *world = world_copy(world_at_end(run));
+    history_seek(run->history, present);
+    if (world_next_us(world) > run->end_us) {
+        world_run_until(world, run->end_us);
+    }
+    return world;
+}
+
+Run run_with_faults(const Run *run, Faults faults, Micros end_us) {
+    Run varied = *run;
+    varied.chart_end_us = end_us;
+    varied.history = history_new(run->scenario, faults, end_us);
+    move_to_time(&varied, end_us);
+    return varied;
+}

@@ -1,0 +1,182 @@
+#include "tutor/setup.h"
+
+#include "base/memory.h"
+#include "tutor/attempt.h"
+#include "tutor/fields.h"
+
+static void read_spotlight(const Reader *reader, const Scenario *scenario, const Json *json,
+                           Parts *out) {
+    const JsonItems names = one_or_many(json);
+    Part *parts = arena_new(reader->arena, (names.count + 1) * sizeof *parts);
+    for (uint32_t i = 0; i < names.count; i++) {
+        part_read(reader, scenario, &names.items[i], &parts[i]);
+    }
+    *out = (Parts){parts, names.count};
+}
+
+static void read_question(const Reader *reader, const Question *question, const Runs *runs,
+                          References *out) {
+    const char *path = NULL;
+    if (question->metric && json_read(reader, question->metric, &STRING_TYPE, &path)) {
+        gauge_read(reader, runs, path, question->metric, &out->number);
+    }
+    for (uint32_t i = 0; i < question->options.count; i++) {
+        const Option *option = &question->options.items[i];
+        claim_read(reader, runs, option->when, &out->options[i]);
+        if (option->part) {
+            part_read(reader, runs->items[0].scenario, option->part, &out->parts[i]);
+        }
+    }
+}
+
+static void read_challenge(const Reader *reader, const Lesson *lesson, const Challenge *challenge,
+                           const Scenario *scenario, References *out) {
+    const Json *search = challenge->search ? challenge->search : lesson->search_json;
+    search_plan_read(reader, scenario, search, &out->search);
+    for (uint32_t i = 0; i < challenge->goals.count; i++) {
+        condition_read(reader, scenario, challenge->goals.items[i].expect, &out->goals[i]);
+    }
+}
+
+static void read_references(const Reader *reader, const Lesson *lesson, const Page *page,
+                            const Runs *runs, References *out) {
+    const Scenario *scenario = runs->items[0].scenario;
+    read_spotlight(reader, scenario, page->spotlight, &out->spotlight);
+    claim_read(reader, runs, page->expect, &out->expect);
+    if (page->question) {
+        read_question(reader, page->question, runs, out);
+    }
+    if (page->challenge) {
+        read_challenge(reader, lesson, page->challenge, scenario, out);
+    }
+}
+
+static const Attempt *solution_of(const Page *page) {
+    return page->challenge ? &page->challenge->solution.attempt : NULL;
+}
+
+Setup *setup_new(const Lesson *lesson, const Page *page, Version version, const Attempt *attempt) {
+    Setup *setup = memory_new(sizeof *setup);
+    setup->page = page;
+    const Reader reader = {&setup->arena, &setup->problems, NULL};
+    const Page *first = page;
+    while (first > lesson->pages.items && !page_restarts(first)) {
+        first--;
+    }
+    bool fine = runs_begin(&reader, lesson, first, version,
+                           first == page ? attempt : solution_of(first), &setup->runs);
+    for (const Page *next = first; fine && next <= page; next++) {
+        fine = runs_advance(&reader, next, &setup->runs);
+    }
+    if (fine) {
+        read_references(&reader, lesson, page, &setup->runs, &setup->references);
+    }
+    if (setup->problems.errors) {
+        runs_free(&setup->runs);
+    }
+    return setup;
+}
+
+void setup_free(Setup *setup) {
+    if (setup) {
+        runs_free(&setup->runs);
+        problems_free(&setup->problems);
+        arena_free(&setup->arena);
+        free(setup);
+    }
+}
+
+typedef struct {
+    const Reader *reader;
+    const Lesson *lesson;
+    Runs runs;
+} Validation;
+
+static void validate_quote(const void *context, const char *path, const Json *at, Text *out) {
+    (void)out;
+    const Validation *validation = context;
+    gauge_read(validation->reader, &validation->runs, path, at, &(Gauge){0});
+}
+
+static void validate_markup(const Validation *validation, Markup markup) {
+    Prose prose = {0};
+    prose_read(&prose, markup, (Quoter){validate_quote, validation});
+    prose_free(&prose);
+}
+
+static void validate_question(const Validation *validation, const Question *question) {
+    validate_markup(validation, question->ask);
+    validate_markup(validation, question->otherwise);
+    ARRAY_EACH (const Option, option, &question->options) {
+        validate_markup(validation, option->text);
+        validate_markup(validation, option->feedback);
+    }
+}
+
+static void validate_attempt(const Validation *validation, const Page *page, Attempt attempt) {
+    const Lesson *lesson = validation->lesson;
+    Runs runs;
+    if (runs_begin(validation->reader, lesson, page, lesson->scenario->broker.version, &attempt,
+                   &runs)) {
+        read_references(validation->reader, lesson, page, &runs, &(References){0});
+    }
+}
+
+/* Each choice is tried once, and all the steps together. */
+static void validate_challenge(const Validation *validation, const Page *page) {
+    const Challenge *challenge = page->challenge;
+    validate_markup(validation, challenge->start.feedback);
+    validate_markup(validation, challenge->solution.feedback);
+    ARRAY_EACH (const Markup, hint, &challenge->hints) {
+        validate_markup(validation, *hint);
+    }
+    ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
+        validate_markup(validation, wrong->feedback);
+    }
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        Attempt attempt = challenge->start.attempt;
+        const uint32_t count = challenge->settings.items[i].choices->children.count;
+        for (attempt.choices[i] = 0; attempt.choices[i] < count; attempt.choices[i]++) {
+            validate_attempt(validation, page, attempt);
+        }
+    }
+    Attempt everything = challenge->start.attempt;
+    const Json *steps = challenge->handler.steps;
+    for (uint32_t step = 0; steps && step < steps->children.count; step++) {
+        attempt_add_step(&everything, step, MOST_STEPS);
+    }
+    validate_attempt(validation, page, everything);
+}
+
+static void validate_page(const Validation *validation, const Page *page) {
+    runs_validate(validation->reader, page, &validation->runs);
+    read_references(validation->reader, validation->lesson, page, &validation->runs,
+                    &(References){0});
+    validate_markup(validation, page->text);
+    validate_markup(validation, page->after);
+    validate_markup(validation, page->takeaway);
+    if (page->question) {
+        validate_question(validation, page->question);
+    }
+    if (page->challenge) {
+        validate_challenge(validation, page);
+    }
+}
+
+void pages_validate(const Lesson *lesson, Problems *problems) {
+    Arena scratch = {0};
+    Validation validation = {.reader = &(Reader){&scratch, problems, NULL},
+                             .lesson = lesson};
+    bool begun = false;
+    ARRAY_EACH (const Page, page, &lesson->pages) {
+        if (page == lesson->pages.items || page_restarts(page)) {
+            arena_free(&scratch);
+            begun = runs_begin(validation.reader, lesson, page, lesson->scenario->broker.version,
+                               solution_of(page), &validation.runs);
+        }
+        if (begun) {
+            validate_page(&validation, page);
+        }
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,33 @@
+/* A page made ready to play: its runs, and all that it says about them, resolved. */
+#pragma once
+
+#include "tutor/claim.h"
+#include "tutor/part.h"
+
+/* What a page refers to. Options and goals are in the file's order. */
+typedef struct {
+    Parts spotlight;
+    Claim expect;
+    Claim options[MOST_OPTIONS];
+    Part parts[MOST_OPTIONS];
+    Gauge number;
+    Condition goals[MOST_GOALS];
+    SearchPlan search;
+} References;
+
+/* It owns everything that it points to, except what is the lesson's. */
+typedef struct {
+    const Page *page;
+    Runs runs; /* none after an error */
+    References references;
+    Problems problems;
+    Arena arena;
+} Setup;
+
+/* Replays the pages that lead up to this one. A challenge on the page itself is set as in
+ * `attempt`, and an earlier one as in its solution. The caller owns the result. */
+Setup *setup_new(const Lesson *lesson, const Page *page, Version version, const Attempt *attempt);
+void setup_free(Setup *setup);
+
+/* Reports all that can be found wrong with the lesson's pages without running them. */
+void pages_validate(const Lesson *lesson, Problems *problems);
