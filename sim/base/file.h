@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 #include "base/arena.h"
 
@@ -33,3 +34,5 @@ const char *folder_list(Arena *arena, const char *folder, Paths *out);
 
 /* With any parents that are missing. A folder that exists is fine. */
 const char *folder_create(const char *folder);
+
+bool stream_is_terminal(FILE *stream);

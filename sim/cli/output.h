@@ -14,6 +14,9 @@ void print_json_line(const cJSON *json);
 /* Whether a write has failed, so that a long output can stop early. */
 bool output_failed(void);
 
+/* For main: flushes standard output, and returns false after reporting a write that failed. */
+bool output_finish(void);
+
 /* To standard error: `acklab: error: ...` or `acklab: warning: ...`, with a newline. */
 void print_error(const char *format, ...) PRINTF_LIKE(1);
 void print_warning(const char *format, ...) PRINTF_LIKE(1);

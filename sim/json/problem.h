@@ -3,7 +3,6 @@
  * outlive the file's arena. */
 #pragma once
 
-#include "base/lookup.h"
 #include "json/json.h"
 
 typedef enum {
@@ -29,9 +28,8 @@ typedef struct {
     ARRAY(Problem) list; /* in file order. The same message at the same place is listed once */
     uint32_t errors;     /* as reported, repeats included: it rises whenever a read fails */
     uint32_t warnings;
-    uint32_t omitted;
+    bool cut_short; /* there were more than are kept */
     uint32_t kept[SEVERITY_WARNING + 1];
-    Lookup seen;
     Arena arena;
 } Problems;
 
@@ -43,6 +41,9 @@ void problem_at_key(Problems *problems, Severity severity, const Json *at, const
 
 /* An error about a file as a whole. */
 void problem_in_file(Problems *problems, const char *file, const char *format, ...) PRINTF_LIKE(3);
+
+/* Whether a further error would still be listed, and so is worth a search for a suggestion. */
+bool problems_have_room(const Problems *problems);
 
 /* Appends each as `file:line:column: error: message`, the source line and a caret. */
 void problems_describe(const Problems *problems, Text *out);

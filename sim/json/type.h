@@ -73,11 +73,17 @@ struct Type {
 
 extern const Type ANY_TYPE, BOOL_TYPE, STRING_TYPE, TIME_TYPE;
 
+/* Above this, a JSON number no longer holds every whole number. */
+#define LARGEST_WHOLE 9007199254740991.0
+
 /* Fills `out`, and returns whether that reported no error. Strings are borrowed from `json`. */
 bool json_read(const Reader *reader, const Json *json, const Type *type, void *out);
 
 /* The field of an object type with that key, or NULL. */
 const Field *type_field(const Type *type, const char *key);
+
+/* `comment` and `$schema`, which any object may have. */
+bool json_is_remark(const Json *member);
 
 /* The word at that position of a choice; NULL past the last. */
 const char *type_choice(const Type *type, uint32_t at);
@@ -87,39 +93,43 @@ const char *type_choice(const Type *type, uint32_t at);
 
 /* The middle of a Field: its type and its member. A member of the wrong C type does not compile. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and members */
+#define FIELD_AT(json_type, at, is_later) .type = (json_type), .offset = (at), .later = (is_later)
+#define OFFSET_AS(Struct, member, CType)                                                           \
+    _Generic(((Struct *)0)->member, CType : offsetof(Struct, member))
 #define TYPED_AT(Struct, member, CType, json_type)                                                 \
-    json_type, _Generic(((Struct *)0)->member, CType : offsetof(Struct, member))
+    FIELD_AT(json_type, OFFSET_AS(Struct, member, CType), false)
 #define RANGE_TYPE(type_kind, low, high)                                                           \
-    &(const Type) {                                                                                \
-        type_kind, .min = (low), .max = (high)                                                     \
-    }
+    (&(const Type){.kind = (type_kind), .min = (low), .max = (high)})
 
-#define BOOL_AT(Struct, member) TYPED_AT(Struct, member, bool, &BOOL_TYPE), false
-#define STRING_AT(Struct, member) TYPED_AT(Struct, member, const char *, &STRING_TYPE), false
-#define TIME_AT(Struct, member) TYPED_AT(Struct, member, Micros, &TIME_TYPE), false
+#define BOOL_AT(Struct, member) TYPED_AT(Struct, member, bool, &BOOL_TYPE)
+#define STRING_AT(Struct, member) TYPED_AT(Struct, member, const char *, &STRING_TYPE)
+#define TIME_AT(Struct, member) TYPED_AT(Struct, member, Micros, &TIME_TYPE)
 #define COUNT_AT(Struct, member, low, high)                                                        \
-    TYPED_AT(Struct, member, uint32_t, RANGE_TYPE(TYPE_COUNT, low, high)), false
+    TYPED_AT(Struct, member, uint32_t, RANGE_TYPE(TYPE_COUNT, low, high))
 #define WHOLE_AT(Struct, member, low, high)                                                        \
-    TYPED_AT(Struct, member, int64_t, RANGE_TYPE(TYPE_WHOLE, low, high)), false
+    TYPED_AT(Struct, member, int64_t, RANGE_TYPE(TYPE_WHOLE, low, high))
 #define NUMBER_AT(Struct, member, low, high)                                                       \
-    TYPED_AT(Struct, member, double, RANGE_TYPE(TYPE_NUMBER, low, high)), false
+    TYPED_AT(Struct, member, double, RANGE_TYPE(TYPE_NUMBER, low, high))
 
 /* A member of any other type: a choice, an object, or one with its own `read`. */
-#define VALUE_AT(Struct, member, json_type) json_type, offsetof(Struct, member), false
+#define VALUE_AT(Struct, member, json_type) FIELD_AT(json_type, offsetof(Struct, member), false)
 
 /* A SLICE. */
-#define LIST_AT(Struct, member, item_type)                                                         \
-    &(const Type){TYPE_LIST, .item = (item_type)}, offsetof(Struct, member.items), false
+#define LIST_AT(Struct, member, item_type) LIST_UP_TO(Struct, member, item_type, 0)
+#define LIST_UP_TO(Struct, member, item_type, most)                                                \
+    VALUE_AT(Struct, member.items,                                                                 \
+             (&(const Type){.kind = TYPE_LIST, .item = (item_type), .most_items = (most)}))
 #define MAP_AT(Struct, member, item_type)                                                          \
-    &(const Type){TYPE_MAP, .item = (item_type)}, offsetof(Struct, member.items), false
+    VALUE_AT(Struct, member.items, (&(const Type){.kind = TYPE_MAP, .item = (item_type)}))
 
 /* A `const Json *`, kept unread: for what can be read only once the rest is known, such as a
  * condition on a scenario. The type describes it in the schema. */
-#define LATER_AT(Struct, member, json_type) TYPED_AT(Struct, member, const Json *, json_type), true
+#define LATER_AT(Struct, member, json_type)                                                        \
+    FIELD_AT(json_type, OFFSET_AS(Struct, member, const Json *), true)
 
 /* The struct itself, for a value whose type fills several of its members. */
-#define IN_PLACE(json_type) json_type, 0, false
+#define IN_PLACE(json_type) FIELD_AT(json_type, 0, false)
 
 /* A whole Field: the keys of a member's object type stand among the struct's own. */
-#define FIELDS_AT(Struct, member, json_type) .type = (json_type), .offset = offsetof(Struct, member)
+#define FIELDS_AT(Struct, member, json_type) VALUE_AT(Struct, member, json_type)
 /* NOLINTEND(bugprone-macro-parentheses) */

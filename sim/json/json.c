@@ -1,0 +1,95 @@
+#include "json/json.h"
+
+#include <string.h>
+
+const Json *json_get(const Json *object, const char *key) {
+    if (!object || object->kind != JSON_OBJECT) {
+        return NULL;
+    }
+    ARRAY_EACH (const Json, member, &object->children) {
+        if (strcmp(member->key, key) == 0) {
+            return member;
+        }
+    }
+    return NULL;
+}
+
+const char *json_get_text(const Json *object, const char *key) {
+    const Json *member = json_get(object, key);
+    return member ? member->text : NULL;
+}
+
+bool json_equal(const Json *a, const Json *b) {
+    if (!a || !b) {
+        return a == b;
+    }
+    if (a->kind != b->kind || a->children.count != b->children.count) {
+        return false;
+    }
+    for (uint32_t i = 0; i < a->children.count; i++) {
+        const Json *child = &a->children.items[i];
+        const Json *other = &b->children.items[i];
+        if (a->kind == JSON_OBJECT && strcmp(child->key, other->key) != 0) {
+            other = json_get(b, child->key);
+        }
+        if (!json_equal(child, other)) {
+            return false;
+        }
+    }
+    return a->kind == JSON_STRING ? strcmp(a->text, b->text) == 0
+                                  : a->number == b->number && a->boolean == b->boolean;
+}
+
+Json json_bool(bool boolean) {
+    return (Json){.kind = JSON_BOOL, .boolean = boolean};
+}
+
+Json json_number(double number) {
+    return (Json){.kind = JSON_NUMBER, .number = number};
+}
+
+Json json_string(const char *text) {
+    return (Json){.kind = JSON_STRING, .text = text};
+}
+
+Json json_list(Arena *arena, const Json *items, uint32_t count) {
+    return (Json){.kind = JSON_LIST,
+                  .children = {arena_copy(arena, items, count * sizeof *items), count}};
+}
+
+Json json_object(Arena *arena, const Json *members, uint32_t count) {
+    Json object = json_list(arena, members, count);
+    object.kind = JSON_OBJECT;
+    return object;
+}
+
+Json json_keyed(const char *key, Json value) {
+    value.key_offset = value.key ? value.key_offset : value.offset;
+    value.key = key;
+    return value;
+}
+
+Json json_splice(Arena *arena, const Json *parent, uint32_t index, uint32_t removed,
+                 const Json *inserted) {
+    Json *children = arena_new(arena, (parent->children.count - removed + 1) * sizeof *children);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < index; i++) {
+        children[count++] = parent->children.items[i];
+    }
+    if (inserted) {
+        children[count++] = parent->kind == JSON_LIST ? json_keyed(NULL, *inserted) : *inserted;
+    }
+    for (uint32_t i = index + removed; i < parent->children.count; i++) {
+        children[count++] = parent->children.items[i];
+    }
+    Json changed = *parent;
+    changed.children.items = children;
+    changed.children.count = count;
+    return changed;
+}
+
+Json json_with(Arena *arena, const Json *object, Json member) {
+    const Json *old = json_get(object, member.key);
+    const uint32_t index = old ? (uint32_t)(old - object->children.items) : object->children.count;
+    return json_splice(arena, object, index, old ? 1 : 0, &member);
+}
