@@ -59,13 +59,6 @@ typedef enum {
 KeySupport queue_key_support(Version version, QueueType type, const char *key,
                              SettingSource source);
 
-typedef enum {
-    COPY_READY,
-    COPY_UNACKED,
-    COPY_DELAYED, /* in delayed retry, or a dead letter held until it is confirmed */
-    COPY_UNREAD,  /* published on a blocked connection; it has no queue yet */
-} CopyState;
-
 typedef struct {
     Message message;
     CopyState state;

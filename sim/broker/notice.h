@@ -49,6 +49,13 @@ typedef enum {
     REASON_NO_EXCHANGE,
 } Reason;
 
+typedef enum {
+    COPY_READY,
+    COPY_UNACKED,
+    COPY_DELAYED, /* in delayed retry, or a dead letter held until it is confirmed */
+    COPY_UNREAD,  /* published on a blocked connection; it has no queue yet */
+} CopyState;
+
 typedef struct {
     NoticeKind kind;
     Reason reason;
@@ -56,6 +63,10 @@ typedef struct {
     uint64_t delivery_tag;
     QueueId queue;
     ChannelId channel; /* for a copy that stops being Unacked, the channel that held it */
+    CopyState from;    /* of a copy that moves within its queue, or leaves it */
+    /* Set once for every basic.publish that the broker is given: on its first NOTICE_ENQUEUED, or
+     * if it makes no copy, on its last NOTICE_UNROUTABLE or NOTICE_REFUSED. */
+    bool ends_publish;
     bool redelivered;
     bool dead_lettered;
 } Notice;

@@ -77,7 +77,8 @@ typedef enum {
     FATE_DROPPED, /* by a queue: rejected, expired, over a limit, purged, deleted or not durable */
     FATE_UNROUTABLE,
     FATE_REFUSED,
-    FATE_LOST, /* published, and never reached the broker */
+    FATE_LOST,   /* published, and never reached the broker */
+    FATE_UNSENT, /* published, and never left its process */
     FATE_COUNT,
 } Fate;
 

@@ -51,7 +51,10 @@ typedef struct {
     bool confirms;
     bool resend;
     Micros confirm_timeout_us;
-    MessageId first_id; /* message n has this id plus n - 1, unless it is overridden */
+    Micros
+        flush_after_us; /* how long a frame stays in the process before it leaves; 0 if not given */
+    Micros exit_after_us; /* from its last publish until its process exits, once all is confirmed */
+    MessageId first_id;   /* message n has this id plus n - 1, unless it is overridden */
 } PublisherSpec;
 
 typedef enum {
@@ -77,12 +80,17 @@ typedef struct {
     uint32_t batch_size; /* 1 without `batch` */
     Micros flush_after_us;
     bool work_blocks_heartbeats;
+    bool by_hand; /* no handler runs: deliveries wait in the buffer for `send` faults to settle them
+                   */
 } ConsumerSpec;
 
 /* One consumer process. The instances of a spec are next to each other. */
 typedef struct {
     const char *name; /* "worker-2"; the spec's own name if the file gives no `instances` */
     const ConsumerSpec *spec;
+    /* What it sends on each new channel: the spec's `setup`, or else basic.qos (if `prefetch` is
+     * above 0) and a basic.consume for each queue. Every consume has a tag of its own. */
+    WireSteps setup;
 } Instance;
 
 typedef enum {
@@ -109,6 +117,8 @@ typedef enum {
     FAULT_SEND,
     FAULT_RESTART_BROKER,
     FAULT_MEMORY_ALARM,
+    FAULT_PUBLISH, /* a publisher sends one more message */
+    FAULT_RESTART, /* a client's process stops where it stands, if it runs, and starts at once */
     FAULT_KIND_COUNT,
 } FaultKind;
 
@@ -138,6 +148,7 @@ typedef struct {
     Micros for_us;
     bool clean;
     WireStep frame;
+    const char *label;         /* of what a `publish` sends; NULL for the publisher's own */
     const struct Json *origin; /* where a file wrote it, for a warning to point at; or NULL */
 } Fault;
 
@@ -162,11 +173,20 @@ typedef struct {
     /* Derived from the above. */
     SLICE(Instance) instances;
     SLICE(const char *) effects;
-    uint32_t message_count; /* every MessageId is below this */
+    uint32_t message_count; /* every MessageId but the extra ones is below this */
 } Scenario;
 
 /* A broker with the scenario's settings and topology, and an empty outbox. The caller owns it. */
 Broker *scenario_broker(const Scenario *scenario, ContentStore *contents);
+
+/* The id of a message that a `publish` fault or a wire step makes. `client` counts the publishers
+ * and then the instances; `earlier` is how many it has made before. Its name continues the client's
+ * numbers: after a `count` of 5 comes "shop-6", and a consumer's first is "worker-1". */
+static inline MessageId scenario_extra_message(const Scenario *scenario, uint32_t client,
+                                               uint32_t earlier) {
+    const uint32_t clients = scenario->publishers.count + scenario->instances.count;
+    return (MessageId){scenario->message_count + earlier * clients + client};
+}
 
 /* Appends a message's id as a file writes it: "shop-2". */
 void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);

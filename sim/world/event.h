@@ -23,6 +23,7 @@ typedef enum {
 
     /* In the broker; see `notice`. */
     RECORD_NOTICE,
+    RECORD_BROKER_WOKE, /* one of its timers fired, and nothing came of it */
     RECORD_BROKER_STOPPED,
     RECORD_BROKER_STARTED,
     RECORD_BROKER_LOST_CLIENT, /* it saw the socket close, or gave up on heartbeats; see `loss` */
@@ -33,8 +34,12 @@ typedef enum {
     RECORD_CLIENT_CRASHED, /* see `loss` */
     RECORD_CLIENT_STOPPED,
     RECORD_CLIENT_LOST_BROKER, /* see `loss` */
+    RECORD_CONNECT_FAILED,     /* see `loss` */
+    RECORD_SETUP_CONTINUED,    /* after a `wait` among its steps */
     RECORD_CONFIRM_TIMED_OUT,
-    RECORD_BUFFER_EMPTIED, /* `count` deliveries that had not begun */
+    RECORD_AWAITING_CONFIRMS, /* a publisher would exit, but for `count` unconfirmed messages */
+    RECORD_BATCH_FLUSHED,     /* its time was up with only `count` deliveries */
+    RECORD_BUFFER_EMPTIED,    /* `count` deliveries that had not begun */
 
     /* In a handler; see `step`. */
     RECORD_STEP,
@@ -71,6 +76,9 @@ typedef enum {
     LOSS_RESET,
     LOSS_HEARTBEAT,
     LOSS_BROKER_DOWN,
+    LOSS_CLOSED,    /* on purpose: by the client, or by the broker after a connection error */
+    LOSS_PARTITION, /* these two only keep a client from connecting */
+    LOSS_BUSY,      /* its work blocks its I/O */
 } Loss;
 
 typedef struct {

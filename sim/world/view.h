@@ -19,9 +19,9 @@ ClientId world_channel_client(const World *world, ChannelId channel);
 typedef enum {
     CLIENT_NOT_STARTED,
     CLIENT_CONNECTED,
-    CLIENT_CANCELLED, /* by the broker; the channel is still open */
+    CLIENT_CANCELLED, /* a subscription has ended; the channel is still open */
     CLIENT_DRAINING,
-    CLIENT_CHANNEL_CLOSED, /* by the broker */
+    CLIENT_CHANNEL_CLOSED, /* its connection is still open */
     CLIENT_DISCONNECTED,
     CLIENT_CRASHED,
     CLIENT_STOPPED,
@@ -88,7 +88,7 @@ typedef struct {
     Frame frame;
     bool hangup;       /* not a frame: the socket's close, on its way to the other end */
     MessageId message; /* the one it carries, or that its sender means it to settle or confirm */
-    Micros sent_us;
+    Micros sent_us;    /* when it left, or will leave, its sender; NEVER while its I/O is blocked */
     Micros arrives_us; /* NEVER while a partition or a deaf client holds it up */
 } InFlight;
 
@@ -111,13 +111,15 @@ QueueTally world_queue_tally(const World *world, QueueId queue);
 typedef struct {
     Fate fate;
     Reason reason;   /* why it was dead-lettered, dropped or refused, or last requeued */
-    QueueId queue;   /* where it is, or last was; none if it never reached one */
+    QueueId queue;   /* where it is, or last was; none if it reached none, or is in several */
     ClientId client; /* who holds it, or last did; its publisher before any delivery */
     uint32_t deliveries;
     uint32_t requeues;
     uint32_t published; /* above 1 after a resend or a republish */
 } MessageView;
 
+/* Every MessageId of the run so far is below this. Faults can publish more than the scenario's. */
+uint32_t world_message_count(const World *world);
 MessageView world_message(const World *world, MessageId message);
 
 /* The ledger. */
@@ -138,5 +140,7 @@ typedef struct {
 uint64_t world_casualty_count(const World *world);
 uint32_t world_casualties(const World *world, Casualty *out, uint32_t limit);
 
-/* False if the run has not reached its trigger. `index` is into the scenario's faults. */
+/* `index` is into the scenario's faults, and then the added ones. A fault has struck once the run
+ * has reached its trigger, and has missed if it then found nothing to act on. */
 bool world_fault_struck(const World *world, uint32_t index);
+bool world_fault_missed(const World *world, uint32_t index);

@@ -19,7 +19,8 @@ const Scenario *world_scenario(const World *world);
 const ContentStore *world_contents(const World *world);
 const Broker *world_broker(const World *world);
 
-/* Adds to the scenario's own faults, as if it stood last among them. `fault` is borrowed. */
+/* Adds to the scenario's own faults, as if it stood last among them. One whose event or time has
+ * passed strikes at once, at the time of the latest event. `fault` is borrowed. */
 void world_add_fault(World *world, const Fault *fault);
 
 /* How many events have run, and the clock. */

@@ -1,0 +1,30 @@
+#include "base/paged.h"
+
+#include "base/random.h"
+
+void *paged_extend(Paged *table, uint32_t index, size_t item_bytes) {
+    const uint32_t number = index / PAGE_ITEMS;
+    if (number >= table->count) {
+        array_resize(table, number + 1);
+    }
+    uint32_t items = 4;
+    while (items <= index % PAGE_ITEMS) {
+        items *= 2;
+    }
+    array_resize(&table->items[number], items * (uint32_t)item_bytes);
+    return paged_find(table, index, item_bytes);
+}
+
+void paged_walk(Paged *table, Walk *walk) {
+    walk_array(walk, table);
+    ARRAY_EACH (PagedBytes, page, table) {
+        walk_array(walk, page);
+    }
+}
+
+uint64_t paged_hash(uint64_t hash, const Paged *table) {
+    ARRAY_EACH (const PagedBytes, page, table) {
+        hash = hash_bytes(hash, page->items, page->count);
+    }
+    return hash;
+}

@@ -1,0 +1,35 @@
+/* A table of equal items by index, which takes memory only around the indices that have been
+ * touched, and never doubles as a whole. A zeroed table is empty and ready for use, and its items
+ * begin zeroed. It owns them; touching one may move the others. */
+#pragma once
+
+#include "base/walk.h"
+
+enum {
+    PAGE_ITEMS = 4096
+};
+
+typedef ARRAY(char) PagedBytes;
+typedef ARRAY(PagedBytes) Paged;
+
+/* NULL stands for an item that is still zeroed. */
+static inline void *paged_find(const Paged *table, uint32_t index, size_t item_bytes) {
+    const uint32_t page = index / PAGE_ITEMS;
+    const size_t offset = index % PAGE_ITEMS * item_bytes;
+    if (page >= table->count || offset >= table->items[page].count) {
+        return NULL;
+    }
+    return table->items[page].items + offset;
+}
+
+void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
+
+static inline void *paged_touch(Paged *table, uint32_t index, size_t item_bytes) {
+    void *item = paged_find(table, index, item_bytes);
+    return item ? item : paged_extend(table, index, item_bytes);
+}
+
+void paged_walk(Paged *table, Walk *walk);
+
+/* Folds every byte into `hash`, so the items must have no padding. */
+uint64_t paged_hash(uint64_t hash, const Paged *table);

@@ -1,0 +1,210 @@
+#include "world/state.h"
+
+enum {
+    CASUALTIES_KEPT = 256
+};
+
+static const Fate PLACES[] = {
+    [COPY_READY] = FATE_READY,
+    [COPY_UNACKED] = FATE_UNACKED,
+    [COPY_DELAYED] = FATE_DELAYED,
+    [COPY_UNREAD] = FATE_IN_FLIGHT,
+};
+
+static void add_casualty(World *world, Casualty casualty) {
+    Accounts *accounts = &world->accounts;
+    if (accounts->casualties.count == CASUALTIES_KEPT) {
+        ring_drop_front(&accounts->casualties);
+    }
+    casualty.at_us = world->now_us;
+    ring_push(&accounts->casualties, casualty);
+    accounts->casualty_count++;
+}
+
+void account_copy_made(World *world, MessageId message) {
+    if (fates_trail(&world->accounts.fates, message)->copies++ == 0) {
+        ledger_reappear(&world->accounts.ledger, message);
+    }
+}
+
+void account_copy_gone(World *world, MessageId message) {
+    if (--fates_trail(&world->accounts.fates, message)->copies == 0) {
+        ledger_vanish(&world->accounts.ledger, message);
+    }
+}
+
+void account_publish(World *world, MessageId message, ClientId client) {
+    fates_publish(&world->accounts.fates, message, client);
+    account_copy_made(world, message);
+}
+
+static void end_publish(World *world, MessageId message, Fate end) {
+    fates_leave(&world->accounts.fates, message, FATE_IN_FLIGHT, NO_ID(QueueId), end);
+    account_copy_gone(world, message);
+}
+
+void account_publish_lost(World *world, MessageId message, ClientId client, Fate end) {
+    end_publish(world, message, end);
+    add_casualty(world, (Casualty){message, end, REASON_NONE, NO_ID(QueueId), client, 0});
+}
+
+void account_unhandled(World *world, const Delivery *delivery, ClientId client) {
+    if (delivery->no_ack) {
+        add_casualty(world, (Casualty){delivery->message.id, FATE_AUTO_ACKED, REASON_NONE,
+                                       delivery->queue, client, 0});
+    }
+}
+
+static QueueTally *tally_of(World *world, QueueId queue) {
+    if (queue.index >= world->accounts.queues.count) {
+        array_resize(&world->accounts.queues, queue.index + 1);
+    }
+    return &world->accounts.queues.items[queue.index];
+}
+
+static void note_reason(World *world, const Notice *notice) {
+    fates_trail(&world->accounts.fates, notice->message.id)->reason = (uint8_t)notice->reason;
+}
+
+static void note_loss(World *world, const Notice *notice, ClientId client, Fate end) {
+    note_reason(world, notice);
+    add_casualty(world,
+                 (Casualty){notice->message.id, end, notice->reason, notice->queue, client, 0});
+}
+
+static void note_delivery(World *world, const Notice *notice, ClientId client) {
+    fates_trail(&world->accounts.fates, notice->message.id)->client = client;
+    tally_of(world, notice->queue)->delivered++;
+}
+
+static void note_dead_letter(World *world, const Notice *notice) {
+    const DeathReason reason = notice->reason == REASON_EXPIRED          ? DEATH_EXPIRED
+                               : notice->reason == REASON_MAXLEN         ? DEATH_MAXLEN
+                               : notice->reason == REASON_DELIVERY_LIMIT ? DEATH_DELIVERY_LIMIT
+                                                                         : DEATH_REJECTED;
+    tally_of(world, notice->queue)->dead_lettered[reason]++;
+}
+
+static void enqueue(World *world, const Notice *notice) {
+    Accounts *accounts = &world->accounts;
+    const MessageId message = notice->message.id;
+    if (notice->ends_publish) {
+        fates_leave(&accounts->fates, message, FATE_IN_FLIGHT, NO_ID(QueueId), FATE_LOST);
+    } else {
+        account_copy_made(world, message);
+    }
+    if (!id_valid(notice->channel)) {
+        Repeats *repeats = fates_repeats(&accounts->fates, message);
+        repeats->deaths++;
+        repeats->dead_letter = true;
+    }
+    fates_enter(&accounts->fates, message, FATE_READY, notice->queue);
+    ledger_enqueue(&accounts->ledger, notice->queue, message);
+    tally_of(world, notice->queue)->enqueued++;
+}
+
+static void refuse(World *world, const Notice *notice, ClientId client, Fate end) {
+    if (notice->ends_publish) {
+        end_publish(world, notice->message.id, end);
+    }
+    if (notice->dead_lettered) {
+        note_dead_letter(world, notice);
+    }
+    note_loss(world, notice, client, end);
+}
+
+static void leave_place(World *world, const Notice *notice, ClientId client, Fate end) {
+    if (notice->from == COPY_UNACKED) {
+        client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, -1);
+    }
+    fates_leave(&world->accounts.fates, notice->message.id, PLACES[notice->from], notice->queue,
+                end);
+}
+
+static void move(World *world, const Notice *notice, ClientId client, Fate place) {
+    leave_place(world, notice, client, FATE_LOST);
+    fates_enter(&world->accounts.fates, notice->message.id, place, notice->queue);
+}
+
+static void leave_queue(World *world, const Notice *notice, ClientId client, Fate end) {
+    leave_place(world, notice, client, end);
+    account_copy_gone(world, notice->message.id);
+}
+
+/* The end of a delay is not a second return. */
+static void give_back(World *world, const Notice *notice, ClientId client, Fate place) {
+    move(world, notice, client, place);
+    if (notice->from == COPY_UNACKED) {
+        note_reason(world, notice);
+        fates_repeats(&world->accounts.fates, notice->message.id)->requeues++;
+        tally_of(world, notice->queue)->requeued++;
+    }
+}
+
+static void drop(World *world, const Notice *notice, ClientId client) {
+    leave_queue(world, notice, client, FATE_DROPPED);
+    note_loss(world, notice, client, FATE_DROPPED);
+    tally_of(world, notice->queue)->dropped++;
+    if (notice->dead_lettered) {
+        note_dead_letter(world, notice);
+    }
+}
+
+void account_notice(World *world, const Notice *notice, ClientId client) {
+    switch (notice->kind) {
+    case NOTICE_ENQUEUED:
+        enqueue(world, notice);
+        break;
+    case NOTICE_DELIVERED:
+        move(world, notice, client, FATE_UNACKED);
+        note_delivery(world, notice, client);
+        client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, 1);
+        break;
+    case NOTICE_REQUEUED:
+        give_back(world, notice, client, FATE_READY);
+        break;
+    case NOTICE_DELAYED:
+        give_back(world, notice, client, FATE_DELAYED);
+        break;
+    case NOTICE_ACKED:
+        leave_queue(world, notice, client, FATE_ACKED);
+        tally_of(world, notice->queue)->acked++;
+        client_tally(world, client_at(world, client), METRIC_CONSUMER_ACKED, 1);
+        break;
+    case NOTICE_AUTO_ACKED:
+        leave_queue(world, notice, client, FATE_AUTO_ACKED);
+        note_delivery(world, notice, client);
+        tally_of(world, notice->queue)->acked++;
+        break;
+    case NOTICE_DEAD_LETTERED:
+        leave_queue(world, notice, client, FATE_DROPPED);
+        note_reason(world, notice);
+        note_dead_letter(world, notice);
+        break;
+    case NOTICE_DROPPED:
+        drop(world, notice, client);
+        break;
+    case NOTICE_UNROUTABLE:
+        refuse(world, notice, client, FATE_UNROUTABLE);
+        client_tally(world, client_at(world, client), METRIC_PUBLISHER_UNROUTABLE, 1);
+        break;
+    case NOTICE_REFUSED:
+        refuse(world, notice, client, FATE_REFUSED);
+        break;
+    case NOTICE_SUBSCRIBED:
+        if (client_at(world, client)->kind == CLIENT_CONSUMER) {
+            ledger_subscribe(&world->accounts.ledger, notice->queue,
+                             client_at(world, client)->consumer.spec);
+        }
+        break;
+    default:
+        break;
+    }
+}
+
+void accounts_walk(Accounts *accounts, Walk *walk) {
+    fates_walk(&accounts->fates, walk);
+    ledger_walk(&accounts->ledger, walk);
+    walk_array(walk, &accounts->queues);
+    walk_ring(walk, &accounts->casualties);
+}

@@ -1,0 +1,32 @@
+/* Accounting for every copy of every message. The broker's notices and the clients' doings come in
+ * here, and keep the fates, the ledger's losses, the queues' tallies and the casualties true. */
+#pragma once
+
+#include "base/ring.h"
+#include "world/fates.h"
+#include "world/ledger.h"
+
+typedef struct {
+    Fates fates;
+    Ledger ledger;
+    ARRAY(QueueTally) queues;
+    RING(Casualty) casualties; /* only the latest */
+    uint64_t casualty_count;
+} Accounts;
+
+/* `client` is the one whose channel the notice names, if it names one. */
+void account_notice(World *world, const Notice *notice, ClientId client);
+
+/* A basic.publish is sent; or it never arrives, and ends as FATE_LOST or FATE_UNSENT. */
+void account_publish(World *world, MessageId message, ClientId client);
+void account_publish_lost(World *world, MessageId message, ClientId client, Fate end);
+
+/* A copy outside the broker: a delivery, from when it is sent until its consumer is done with it,
+ * or what a publisher keeps for resending. */
+void account_copy_made(World *world, MessageId message);
+void account_copy_gone(World *world, MessageId message);
+
+/* A delivery that was not handled. If it was auto-acked, the broker will not send it again. */
+void account_unhandled(World *world, const Delivery *delivery, ClientId client);
+
+void accounts_walk(Accounts *accounts, Walk *walk);

@@ -1,0 +1,17 @@
+/* The limits that stop a runaway run within seconds, and well before memory runs out. */
+#pragma once
+
+#include "world/world.h"
+
+enum {
+    MOST_LIVE_MESSAGES = 3000000, /* in the broker; on the wires; and in the consumers */
+    MOST_MESSAGE_IDS = 32000000,
+    MOST_EVENTS = 250000000,
+    MOST_EVENTS_AT_ONCE = 50000000,
+    MOST_CONTENT_MEGABYTES = 128,
+    MOST_WORLD_MEGABYTES = 700,
+    EVENTS_BETWEEN_CHECKS = 64,
+};
+
+/* Writes the world's `limit` if the run is past one. */
+void bounds_check(World *world);

@@ -1,0 +1,215 @@
+#include "base/number.h"
+#include "world/state.h"
+
+static Process *process_of(const World *world, const Client *client) {
+    return process_at(world, client->process);
+}
+
+static Client *add_client(World *world, ClientId id, ClientKind kind, const ClientSpec *spec) {
+    Client *client = client_at(world, id);
+    *client = (Client){.id = id, .kind = kind, .spec = spec, .channel = NO_ID(ChannelId)};
+    client->resume_timer = agenda_add(&world->agenda, TIMER_RESUME, id.index);
+    agenda_set(&world->agenda, client->resume_timer, spec->start_us);
+    return client;
+}
+
+/* At equal times consumers start before publishers, for their timers are set first. */
+void clients_create(World *world) {
+    const Scenario *scenario = world->scenario;
+    array_resize(&world->clients, client_count(scenario));
+    array_resize(&world->groups, scenario->consumers.count + 1);
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        const Instance *instance = &scenario->instances.items[id.index];
+        Client *client = add_client(world, client_of_consumer(scenario, id), CLIENT_CONSUMER,
+                                    &instance->spec->client);
+        client->group = (uint32_t)(instance->spec - scenario->consumers.items);
+        consumer_create(world, client, instance);
+    }
+    for (PublisherId id = {0}; id.index < scenario->publishers.count; id.index++) {
+        const PublisherSpec *spec = &scenario->publishers.items[id.index];
+        Client *client =
+            add_client(world, client_of_publisher(scenario, id), CLIENT_PUBLISHER, &spec->client);
+        client->group = scenario->consumers.count;
+        publisher_create(world, client, spec);
+    }
+    processes_create(world);
+}
+
+void client_set_state(World *world, Client *client, ClientState state) {
+    if (client->state != state) {
+        client->state = state;
+        client->since_us = world->now_us;
+    }
+}
+
+static void set_attached(World *world, Client *client, bool attached) {
+    process_of(world, client)->attached += (uint32_t)(attached - client->attached);
+    client->attached = attached;
+}
+
+static void resume_after(World *world, Client *client, Micros delay_us) {
+    agenda_set(&world->agenda, client->resume_timer, time_after(world->now_us, delay_us));
+}
+
+/* An attempt takes at least the latency. None is made that could never succeed, so that such a
+ * run still becomes quiet. */
+static void fail_to_connect(World *world, Client *client, Loss obstacle) {
+    record_loss(world, RECORD_CONNECT_FAILED, client->id, obstacle);
+    if (!client->attached) {
+        client_set_state(world, client, CLIENT_DISCONNECTED);
+    }
+    const bool hopeless =
+        spell_endless(&world->outage) || spell_endless(&process_of(world, client)->partition);
+    const Micros interval_us = MAX(client->spec->reconnect_after_us, world->scenario->latency_us);
+    resume_after(world, client, hopeless ? NEVER : interval_us);
+}
+
+void client_resume(World *world, Client *client) {
+    const bool starts = !client_alive(client);
+    agenda_cancel(&world->agenda, client->resume_timer);
+    if (starts) {
+        record_add(world, RECORD_CLIENT_STARTED, client->id, NO_ID(MessageId));
+    }
+    Loss obstacle = LOSS_BROKER_DOWN;
+    if (!client->channel_open && !process_connect(world, client->process, &obstacle)) {
+        fail_to_connect(world, client, obstacle);
+        return;
+    }
+    if (!starts) {
+        record_add(world, RECORD_CLIENT_RECONNECTED, client->id, NO_ID(MessageId));
+    }
+    if (!client->channel_open) {
+        client->channel = link_open_channel(world, process_of(world, client)->link, client->id);
+        client->channel_open = true;
+        set_attached(world, client, true);
+    }
+    client_set_state(world, client, CLIENT_CONNECTED);
+    client->role->begin(world, client);
+}
+
+static void lose_channel(World *world, Client *client, ClientState state) {
+    const bool was_open = client->channel_open;
+    client->channel_open = false;
+    if (client->state != CLIENT_DRAINING) {
+        client_set_state(world, client, state);
+        if (was_open) {
+            resume_after(world, client, client->spec->reconnect_after_us);
+        }
+    }
+    if (was_open) {
+        client->role->lose_channel(world, client);
+    }
+}
+
+void client_lose_connection(World *world, Client *client, Loss loss) {
+    record_loss(world, RECORD_CLIENT_LOST_BROKER, client->id, loss);
+    set_attached(world, client, false);
+    lose_channel(world, client, CLIENT_DISCONNECTED);
+}
+
+void client_send(World *world, Client *client, Frame frame, MessageId message) {
+    const Micros flush_us =
+        client->kind == CLIENT_PUBLISHER ? client->publisher.spec->flush_after_us : 0;
+    frame.channel = client->channel;
+    link_send_to_broker(world, process_of(world, client)->link, &frame, message,
+                        world->now_us + flush_us);
+}
+
+static void send_close(World *world, Client *client) {
+    client_send(world, client, (Frame){.method = METHOD_CHANNEL_CLOSE, .reply = CLEAN_CLOSE},
+                NO_ID(MessageId));
+}
+
+MessageId client_extra_message(World *world, Client *client) {
+    return scenario_extra_message(world->scenario, client->id.index, client->extra_messages++);
+}
+
+void client_send_step(World *world, Client *client, const WireStep *step) {
+    if (step->op == WIRE_CONNECTION_DROP) {
+        process_lose_link(world, process_of(world, client), LOSS_RESET);
+    } else if (step->op == WIRE_METHOD && step->method == METHOD_CHANNEL_CLOSE) {
+        send_close(world, client);
+        lose_channel(world, client, CLIENT_CHANNEL_CLOSED);
+    } else if (step->op == WIRE_METHOD) {
+        Frame frame = wire_step_frame(step, client->channel, world->contents);
+        if (frame.method == METHOD_BASIC_PUBLISH) {
+            frame.publish.message.id = client_extra_message(world, client);
+            frame.publish.message.timestamp_us = world->now_us;
+        }
+        client->role->send(world, client, &frame);
+    }
+}
+
+static bool about_the_connection(Method method) {
+    return method == METHOD_CONNECTION_CLOSE || method == METHOD_CONNECTION_BLOCKED ||
+           method == METHOD_CONNECTION_UNBLOCKED;
+}
+
+bool client_hears(const Client *client, const Frame *frame) {
+    return (client->channel_open && id_equal(frame->channel, client->channel)) ||
+           frame->method == METHOD_CHANNEL_CLOSE || about_the_connection(frame->method);
+}
+
+static void answer(World *world, const Client *client, const Frame *close, Method method) {
+    link_send_to_broker(world, process_of(world, client)->link,
+                        &(Frame){.method = method, .channel = close->channel}, NO_ID(MessageId),
+                        world->now_us);
+}
+
+void client_receive(World *world, Client *client, const Frame *frame) {
+    Process *process = process_of(world, client);
+    switch (frame->method) {
+    case METHOD_CHANNEL_CLOSE:
+        answer(world, client, frame, METHOD_CHANNEL_CLOSE_OK);
+        if (client->channel_open && id_equal(frame->channel, client->channel)) {
+            client->close = frame->reply;
+            lose_channel(world, client, CLIENT_CHANNEL_CLOSED);
+        }
+        break;
+    case METHOD_CONNECTION_CLOSE:
+        client->close = frame->reply;
+        answer(world, client, frame, METHOD_CONNECTION_CLOSE_OK);
+        process_lose_link(world, process,
+                          link_at(world, process->link)->broker_closed ? LOSS_BROKER_DOWN
+                                                                       : LOSS_CLOSED);
+        break;
+    case METHOD_CONNECTION_BLOCKED:
+    case METHOD_CONNECTION_UNBLOCKED:
+        process->told_blocked = frame->method == METHOD_CONNECTION_BLOCKED;
+        break;
+    default:
+        client->role->receive(world, client, frame);
+    }
+}
+
+void client_drain(World *world, Client *client) {
+    client_set_state(world, client, CLIENT_DRAINING);
+    agenda_cancel(&world->agenda, client->resume_timer);
+    client->role->drain(world, client);
+}
+
+void client_end(World *world, Client *client, ClientState state) {
+    client->channel_open = false;
+    set_attached(world, client, false);
+    client_set_state(world, client, state);
+    client_tally(world, client, METRIC_CONSUMER_CRASHES, state == CLIENT_CRASHED);
+    resume_after(world, client, client->spec->restart_after_us);
+    client->role->end(world, client);
+}
+
+void client_stop(World *world, Client *client) {
+    record_loss(world, RECORD_CLIENT_STOPPED, client->id, LOSS_CLOSED);
+    if (client->channel_open) {
+        send_close(world, client);
+    }
+    client_end(world, client, CLIENT_STOPPED);
+    process_leave_link(world, process_of(world, client));
+}
+
+void client_walk(Client *client, Walk *walk) {
+    if (client->kind == CLIENT_PUBLISHER) {
+        publisher_walk(&client->publisher, walk);
+    } else {
+        walk_array(walk, &client->consumer.subscriptions);
+    }
+}

@@ -1,0 +1,84 @@
+/* What publishers and consumers have in common: starting, connecting, losing a channel or a
+ * connection, draining and ending. What they do differently is their Role. */
+#pragma once
+
+#include "world/consumer.h"
+#include "world/process.h"
+#include "world/publisher.h"
+
+#define CLEAN_CLOSE ((Reply){"Goodbye", 200})
+
+/* A client's metrics, by field. */
+typedef struct {
+    double values[METRIC_FIELD_COUNT];
+    double timed; /* the deliveries whose latencies add up in METRIC_CONSUMER_MEAN_LATENCY_MS */
+} Tally;
+
+struct Role {
+    /* A channel has opened; or the broker ended a subscription, and it is time to try again. */
+    void (*begin)(World *world, Client *client);
+    /* Any frame on its open channel, but for a close. */
+    void (*receive)(World *world, Client *client, const Frame *frame);
+    /* Sends a frame that a wire step spells out, and keeps up with what it means. */
+    void (*send)(World *world, Client *client, const Frame *frame);
+    void (*lose_channel)(World *world, Client *client);
+    /* Takes on nothing more, and calls client_stop when it has finished the rest. */
+    void (*drain)(World *world, Client *client);
+    /* Forgets all that it had in memory. */
+    void (*end)(World *world, Client *client);
+};
+
+struct Client {
+    ClientId id;
+    ClientKind kind;
+    const ClientSpec *spec;
+    const Role *role;
+    ProcessId process;
+    ClientId sibling;
+    ClientState state;
+    Micros since_us;
+    ChannelId channel;
+    bool channel_open;
+    bool attached; /* to its process's connection */
+    Reply close;
+    TimerId resume_timer;
+    uint32_t extra_messages;
+    Tally tally;
+    uint32_t group; /* into World.groups */
+    union {
+        Publisher publisher;
+        Consumer consumer;
+    };
+};
+
+void clients_create(World *world);
+
+static inline bool client_alive(const Client *client) {
+    return client->state != CLIENT_NOT_STARTED && client->state != CLIENT_CRASHED &&
+           client->state != CLIENT_STOPPED;
+}
+
+void client_set_state(World *world, Client *client, ClientState state);
+
+/* Starts, restarts, reconnects or subscribes again, whichever it needs. */
+void client_resume(World *world, Client *client);
+
+/* A client ignores what arrives on a channel that it has closed. */
+bool client_hears(const Client *client, const Frame *frame);
+void client_receive(World *world, Client *client, const Frame *frame);
+
+/* These send on its channel, which is open. */
+void client_send(World *world, Client *client, Frame frame, MessageId message);
+void client_send_step(World *world, Client *client, const WireStep *step);
+
+/* An id beyond those of the scenario. */
+MessageId client_extra_message(World *world, Client *client);
+
+void client_lose_connection(World *world, Client *client, Loss loss);
+void client_drain(World *world, Client *client);
+
+/* Closes in good order and ends; or only ends, as CLIENT_CRASHED or CLIENT_STOPPED. */
+void client_stop(World *world, Client *client);
+void client_end(World *world, Client *client, ClientState state);
+
+void client_walk(Client *client, Walk *walk);

@@ -1,0 +1,14 @@
+/* Making the messages that publishers send and that handlers republish. */
+#pragma once
+
+#include "scenario/scenario.h"
+
+/* With the publisher's own properties, then `label` and then `override`; either may be NULL. */
+ContentId compose_content(ContentStore *contents, const PublisherSpec *spec, const char *label,
+                          const Properties *override);
+
+/* What a `publish` step makes of a delivery. */
+Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery);
+
+/* A header as a number, including those that the broker adds on delivery; 0 if it is absent. */
+int64_t delivery_header(const ContentStore *contents, const Delivery *delivery, const char *name);

@@ -1,0 +1,286 @@
+#include <string.h>
+
+#include "base/number.h"
+#include "world/state.h"
+
+/* Starting handlers. */
+
+static bool expects_deliveries(const Consumer *consumer) {
+    ARRAY_EACH (const Subscription, subscription, &consumer->subscriptions) {
+        if (subscription->state != SUBSCRIPTION_LOST) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool winding_up(const Client *client) {
+    return client->state == CLIENT_DRAINING && !expects_deliveries(&client->consumer);
+}
+
+/* When the buffer's oldest delivery stops waiting for its batch to fill. */
+static Micros batch_due_us(const World *world, const Client *client) {
+    const Consumer *consumer = &client->consumer;
+    if (consumer->holdings.buffered >= consumer->spec->batch_size || winding_up(client)) {
+        return world->now_us;
+    }
+    return time_after(holding_at(world, consumer->holdings.first_buffered)->received_us,
+                      consumer->spec->flush_after_us);
+}
+
+/* A client whose work blocks its I/O reads what has come before it blocks again. That is how it
+ * learns of a connection that was dropped meanwhile. */
+static bool reads_first(World *world, Client *client) {
+    Consumer *consumer = &client->consumer;
+    if (!consumer->spec->work_blocks_heartbeats ||
+        !process_has_unread(world, process_at(world, client->process))) {
+        return false;
+    }
+    if (!consumer->postponed) {
+        consumer->postponed = true;
+        ring_push(&world->postponed, client->id);
+    }
+    return true;
+}
+
+void consumer_dispatch(World *world, Client *client) {
+    Consumer *consumer = &client->consumer;
+    const ConsumerSpec *spec = consumer->spec;
+    Micros flush_us = NEVER;
+    while (consumer->holdings.buffered > 0 && consumer->handlers < spec->concurrency &&
+           !reads_first(world, client)) {
+        const Micros due_us = batch_due_us(world, client);
+        if (due_us > world->now_us) {
+            flush_us = due_us;
+            break;
+        }
+        handler_begin(world, client, MIN(consumer->holdings.buffered, spec->batch_size));
+    }
+    if (flush_us != agenda_due_us(&world->agenda, consumer->flush_timer)) {
+        agenda_set(&world->agenda, consumer->flush_timer, flush_us);
+    }
+    if (winding_up(client) && consumer->holdings.buffered + consumer->holdings.running == 0) {
+        client_stop(world, client);
+    }
+}
+
+void consumers_catch_up(World *world) {
+    for (uint32_t left = world->postponed.count; left > 0; left--) {
+        Client *client = client_at(world, *ring_front(&world->postponed));
+        ring_drop_front(&world->postponed);
+        client->consumer.postponed = false;
+        consumer_dispatch(world, client);
+    }
+}
+
+void consumer_flush(World *world, Client *client) {
+    record_count(world, RECORD_BATCH_FLUSHED, client->id, client->consumer.holdings.buffered);
+    consumer_dispatch(world, client);
+}
+
+static void take_delivery(World *world, Client *client, const Delivery *delivery) {
+    const Consumer *consumer = &client->consumer;
+    client_tally(world, client, METRIC_CONSUMER_DELIVERED, 1);
+    if (delivery->redelivered) {
+        client_tally(world, client, METRIC_CONSUMER_REDELIVERED, 1);
+    }
+    fates_trail(&world->accounts.fates, delivery->message.id)->deliveries++;
+    holdings_add(world, client, delivery);
+    const uint32_t limit = consumer->spec->buffer_limit;
+    if (limit > 0 && consumer->holdings.buffered + consumer->holdings.running > limit) {
+        process_end(world, process_at(world, client->process), CLIENT_CRASHED, LOSS_BUFFER_LIMIT);
+    } else {
+        consumer_dispatch(world, client);
+    }
+}
+
+/* Subscriptions. */
+
+static Subscription *find_subscription(const Consumer *consumer, const char *consumer_tag) {
+    ARRAY_EACH (Subscription, subscription, &consumer->subscriptions) {
+        if (strcmp(subscription->request->consumer_tag, consumer_tag) == 0) {
+            return subscription;
+        }
+    }
+    return NULL;
+}
+
+static void send_tag(World *world, Client *client, Method method, const char *consumer_tag) {
+    client_send(world, client, (Frame){.method = method, .consumer_tag = consumer_tag},
+                NO_ID(MessageId));
+}
+
+static void show_cancelled(World *world, Client *client) {
+    if (client->state == CLIENT_CONNECTED) {
+        client_set_state(world, client, CLIENT_CANCELLED);
+    }
+}
+
+static void take_cancel(World *world, Client *client, const char *consumer_tag) {
+    send_tag(world, client, METHOD_BASIC_CANCEL_OK, consumer_tag);
+    Subscription *subscription = find_subscription(&client->consumer, consumer_tag);
+    if (!subscription || subscription->state != SUBSCRIPTION_LIVE) {
+        return;
+    }
+    subscription->state = SUBSCRIPTION_LOST;
+    show_cancelled(world, client);
+    if (client->state != CLIENT_DRAINING &&
+        agenda_due_us(&world->agenda, client->resume_timer) == NEVER) {
+        agenda_set(&world->agenda, client->resume_timer,
+                   time_after(world->now_us, client->spec->reconnect_after_us));
+    }
+}
+
+static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
+    Consumer *consumer = &client->consumer;
+    const Subscription *subscription = find_subscription(consumer, consumer_tag);
+    if (subscription && subscription->state == SUBSCRIPTION_CANCELLING) {
+        array_remove(&consumer->subscriptions,
+                     (uint32_t)(subscription - consumer->subscriptions.items));
+        if (!expects_deliveries(consumer)) {
+            show_cancelled(world, client);
+        }
+        consumer_dispatch(world, client);
+    }
+}
+
+static void note_consume(World *world, Client *client, const Request *request) {
+    Subscription *known = find_subscription(&client->consumer, request->consumer_tag);
+    const Subscription subscription = {request, SUBSCRIPTION_LIVE};
+    if (known) {
+        *known = subscription;
+    } else {
+        array_push(&client->consumer.subscriptions, subscription);
+    }
+    if (client->state == CLIENT_CANCELLED) {
+        client_set_state(world, client, CLIENT_CONNECTED);
+    }
+}
+
+static void note_cancel(Client *client, const char *consumer_tag) {
+    Subscription *subscription = find_subscription(&client->consumer, consumer_tag);
+    if (subscription) {
+        subscription->state = SUBSCRIPTION_CANCELLING;
+    }
+}
+
+static void send_setup(World *world, Client *client) {
+    Consumer *consumer = &client->consumer;
+    while (client->channel_open && consumer->setup_sent < consumer->setup.count) {
+        const WireStep *step = &consumer->setup.items[consumer->setup_sent++];
+        if (step->op != WIRE_WAIT) {
+            client_send_step(world, client, step);
+        } else if (consumer->setup_sent < consumer->setup.count) {
+            agenda_set(&world->agenda, consumer->setup_timer, world->now_us + step->wait_us);
+            return;
+        }
+    }
+}
+
+void consumer_continue_setup(World *world, Client *client) {
+    record_add(world, RECORD_SETUP_CONTINUED, client->id, NO_ID(MessageId));
+    send_setup(world, client);
+}
+
+/* The role. */
+
+static void begin(World *world, Client *client) {
+    if (client->consumer.setup_sent == 0) {
+        send_setup(world, client);
+    }
+    ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
+        if (subscription->state == SUBSCRIPTION_LOST) {
+            subscription->state = SUBSCRIPTION_LIVE;
+            client_send(world, client,
+                        (Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request},
+                        NO_ID(MessageId));
+        }
+    }
+}
+
+static void receive(World *world, Client *client, const Frame *frame) {
+    if (frame->method == METHOD_BASIC_DELIVER || frame->method == METHOD_BASIC_GET_OK) {
+        take_delivery(world, client, &frame->delivery);
+    } else if (frame->method == METHOD_BASIC_CANCEL) {
+        take_cancel(world, client, frame->consumer_tag);
+        consumer_dispatch(world, client);
+    } else if (frame->method == METHOD_BASIC_CANCEL_OK) {
+        take_cancel_ok(world, client, frame->consumer_tag);
+    }
+}
+
+static void send_frame(World *world, Client *client, const Frame *frame) {
+    MessageId message = NO_ID(MessageId);
+    switch (frame->method) {
+    case METHOD_BASIC_ACK:
+    case METHOD_BASIC_NACK:
+    case METHOD_BASIC_REJECT:
+        message = holdings_settle(world, client, frame->settlement);
+        break;
+    case METHOD_BASIC_RECOVER:
+        holdings_settle(world, client, (Settlement){.multiple = true});
+        break;
+    case METHOD_BASIC_PUBLISH:
+        message = frame->publish.message.id;
+        break;
+    case METHOD_BASIC_CONSUME:
+        note_consume(world, client, frame->request);
+        break;
+    case METHOD_BASIC_CANCEL:
+        note_cancel(client, frame->consumer_tag);
+        break;
+    default:
+        break;
+    }
+    client_send(world, client, *frame, message);
+}
+
+static void forget_channel(World *world, Consumer *consumer) {
+    consumer->subscriptions.count = 0;
+    consumer->setup_sent = 0;
+    agenda_cancel(&world->agenda, consumer->setup_timer);
+}
+
+static void lose_channel(World *world, Client *client) {
+    forget_channel(world, &client->consumer);
+    holdings_lose_channel(world, client);
+    consumer_dispatch(world, client);
+}
+
+static void drain(World *world, Client *client) {
+    agenda_cancel(&world->agenda, client->consumer.setup_timer);
+    ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
+        if (subscription->state == SUBSCRIPTION_LIVE) {
+            subscription->state = SUBSCRIPTION_CANCELLING;
+            send_tag(world, client, METHOD_BASIC_CANCEL, subscription->request->consumer_tag);
+        }
+    }
+    consumer_dispatch(world, client);
+}
+
+static void end(World *world, Client *client) {
+    forget_channel(world, &client->consumer);
+    agenda_cancel(&world->agenda, client->consumer.flush_timer);
+    handlers_each(world, client, handler_destroy);
+    holdings_clear(world, client);
+}
+
+static const Role CONSUMER = {begin, receive, send_frame, lose_channel, drain, end};
+
+void consumer_create(World *world, Client *client, const Instance *instance) {
+    Consumer *consumer = &client->consumer;
+    client->role = &CONSUMER;
+    *consumer =
+        (Consumer){.spec = instance->spec, .setup = instance->setup, .holdings = NO_HOLDINGS};
+    consumer->setup_timer = agenda_add(&world->agenda, TIMER_SETUP, client->id.index);
+    consumer->flush_timer = agenda_add(&world->agenda, TIMER_FLUSH, client->id.index);
+    /* A message is owed the handler's effects even if this consumer has yet to start. */
+    ARRAY_EACH (const WireStep, step, &instance->setup) {
+        if (step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME) {
+            const QueueId queue = broker_find_queue(world->broker, step->request.queue);
+            if (id_valid(queue)) {
+                ledger_subscribe(&world->accounts.ledger, queue, instance->spec);
+            }
+        }
+    }
+}

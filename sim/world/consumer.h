@@ -1,0 +1,41 @@
+/* A consumer: subscribes, buffers what arrives, and starts handlers as they become free. */
+#pragma once
+
+#include "world/agenda.h"
+#include "world/holdings.h"
+
+typedef enum {
+    SUBSCRIPTION_LIVE,
+    SUBSCRIPTION_CANCELLING, /* deliveries may come until the cancel-ok */
+    SUBSCRIPTION_LOST,       /* cancelled by the broker */
+} SubscriptionState;
+
+typedef struct {
+    const Request *request;
+    SubscriptionState state;
+} Subscription;
+
+typedef struct {
+    const ConsumerSpec *spec;
+    WireSteps setup;
+    uint32_t setup_sent; /* on this channel */
+    ARRAY(Subscription) subscriptions;
+    Holdings holdings;
+    uint32_t handlers;
+    uint32_t hung; /* deliveries */
+    bool postponed;
+    TimerId setup_timer;
+    TimerId flush_timer;
+} Consumer;
+
+void consumer_create(World *world, Client *client, const Instance *instance);
+
+/* What its timers do. */
+void consumer_continue_setup(World *world, Client *client);
+void consumer_flush(World *world, Client *client);
+
+/* Starts the handlers that it can, and ends a drain that has nothing left. */
+void consumer_dispatch(World *world, Client *client);
+
+/* Dispatches again for the consumers that chose to read first. Follows every event. */
+void consumers_catch_up(World *world);

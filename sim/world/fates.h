@@ -1,0 +1,56 @@
+/* Where every message is, or how it ended.
+ *
+ * A copy's place is one of the fates FATE_IN_FLIGHT, FATE_READY, FATE_UNACKED and FATE_DELAYED.
+ * Every published id costs one small Trail. Only an id that is repeated, or that has several copies
+ * at once, costs more. */
+#pragma once
+
+#include "base/paged.h"
+#include "world/view.h"
+
+typedef struct {
+    uint32_t deliveries;
+    uint32_t copies; /* in queues, on wires and in clients */
+    ClientId client;
+    uint16_t queue_plus_one;
+    uint8_t fate;
+    uint8_t reason;
+} Trail;
+
+typedef struct {
+    uint32_t requeues;
+    uint32_t republished;
+    uint16_t deaths;      /* wraps around, for it only tells attempts apart */
+    uint16_t dead_letter; /* whether the newest copy was made by dead-lettering */
+} Repeats;
+
+typedef struct {
+    Paged trails;
+    Paged repeats;
+    Paged crowds;
+    uint32_t published_ids;
+    uint32_t id_limit; /* above every published id */
+} Fates;
+
+static inline Trail *fates_trail(Fates *fates, MessageId message) {
+    return paged_touch(&fates->trails, message.index, sizeof(Trail));
+}
+
+static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
+    return paged_touch(&fates->repeats, message.index, sizeof(Repeats));
+}
+
+/* A copy sets out for the broker. */
+void fates_publish(Fates *fates, MessageId message, ClientId publisher);
+
+/* `end` becomes the message's fate if no other copy has a place. */
+void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue);
+void fates_leave(Fates *fates, MessageId message, Fate place, QueueId queue, Fate end);
+
+/* How often the message has been tried again, in any way. */
+uint32_t fates_attempt(const Fates *fates, MessageId message);
+
+uint32_t fates_copies(const Fates *fates, MessageId message);
+MessageView fates_view(const Fates *fates, MessageId message);
+
+void fates_walk(Fates *fates, Walk *walk);

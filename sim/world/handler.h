@@ -1,0 +1,44 @@
+/* One run of a consumer's handler, for a delivery or a batch. Each step is an event. A handler
+ * runs on through the steps that take no time before anything else happens, faults apart, and it
+ * outlives its channel. */
+#pragma once
+
+#include "world/agenda.h"
+#include "world/holdings.h"
+
+typedef enum {
+    HANDLER_READY,
+    HANDLER_WORKING,
+    HANDLER_HUNG,
+} HandlerState;
+
+typedef struct {
+    ClientId client;
+    HoldingId first;
+    uint32_t size;
+    HandlerState state;
+    const Step *step; /* the last that it began */
+    const Step *next;
+    Micros deadline_us;
+    Micros work_from_us;
+    Micros work_until_us;
+    TimerId timer;
+    uint32_t works; /* the draws that it has made */
+    uint32_t chances;
+    bool threw;
+    bool blocking;
+} Handler;
+
+/* Takes `size` deliveries from the client's buffer. */
+void handler_begin(World *world, Client *client, uint32_t size);
+
+/* What its timer does: runs a step, ends its work, or times out. */
+void handler_advance(World *world, HandlerId id);
+
+/* Calls `act` on each of the client's handlers, oldest first. */
+void handlers_each(World *world, Client *client, void (*act)(World *world, HandlerId id));
+
+/* It never ends; it throws; it vanishes with its process. The caller dispatches after a throw. */
+void handler_hang(World *world, HandlerId id);
+void handler_kill(World *world, HandlerId id);
+void handler_destroy(World *world, HandlerId id);

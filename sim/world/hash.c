@@ -1,0 +1,81 @@
+/* A world's state as one number. It leaves out what equal worlds may differ in: addresses, the ids
+ * of a shared content store, and faults that have not struck. */
+#include "base/random.h"
+#include "world/state.h"
+
+#define MIX(hash, ...)                                                                             \
+    mix_all(hash, (const uint64_t[]){__VA_ARGS__},                                                 \
+            sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
+
+static uint64_t mix_all(uint64_t hash, const uint64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        hash = hash_mix(hash, values[i]);
+    }
+    return hash;
+}
+
+static void hash_copy(const Copy *copy, void *context) {
+    uint64_t *hash = context;
+    *hash = MIX(*hash, copy->message.id.index, copy->state, copy->queue.index, copy->redelivered,
+                (uint64_t)copy->due_us);
+}
+
+static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
+    ARRAY_EACH (const Alarm, alarm, &agenda->heap) {
+        hash = MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.index);
+    }
+    for (uint32_t i = 0; i < agenda->line.count; i++) {
+        hash = hash_mix(hash, ring_at(&agenda->line, i)->index);
+    }
+    return hash;
+}
+
+static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
+    for (uint32_t i = 0; i < pipe->packets.count; i++) {
+        const Packet *packet = ring_at(&pipe->packets, i);
+        hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
+                   (uint64_t)packet->sent_us, packet->stamp);
+    }
+    return hash;
+}
+
+static uint64_t hash_client(uint64_t hash, const World *world, const Client *client) {
+    hash = hash_bytes(hash, &client->tally, sizeof client->tally);
+    hash = MIX(hash, client->state, (uint64_t)client->since_us, client->channel.index);
+    if (client->kind == CLIENT_PUBLISHER) {
+        return MIX(hash, client->publisher.sent, client->publisher.awaited);
+    }
+    for (HoldingId id = client->consumer.holdings.oldest; id_valid(id);
+         id = holding_at(world, id)->newer) {
+        const Holding *holding = holding_at(world, id);
+        hash = MIX(hash, holding->delivery.message.id.index, holding->delivery.delivery_tag,
+                   holding->state, holding->settled, holding->stale);
+    }
+    return hash;
+}
+
+static uint64_t hash_accounts(uint64_t hash, const Accounts *accounts) {
+    hash = paged_hash(paged_hash(hash, &accounts->fates.trails), &accounts->fates.repeats);
+    hash = hash_bytes(hash, accounts->queues.items, accounts->queues.count * sizeof(QueueTally));
+    ARRAY_EACH (const EffectBook, effect, &accounts->ledger.effects) {
+        hash = paged_hash(hash, &effect->marks);
+    }
+    ARRAY_EACH (const QueueBook, queue, &accounts->ledger.queues) {
+        hash = paged_hash(hash, &queue->inbox);
+    }
+    return hash;
+}
+
+uint64_t world_hash(const World *world) {
+    uint64_t hash =
+        MIX(0, world->events, (uint64_t)world->event_us, (uint64_t)world->broker_due_us);
+    broker_each_copy(world->broker, hash_copy, &hash);
+    hash = hash_agenda(hash, &world->agenda);
+    ARRAY_EACH (const Link, link, &world->network.links.slots) {
+        hash = hash_pipe(hash_pipe(hash, &link->pipes[TO_BROKER]), &link->pipes[TO_CLIENT]);
+    }
+    ARRAY_EACH (const Client, client, &world->clients) {
+        hash = hash_client(hash, world, client);
+    }
+    return hash_accounts(hash, &world->accounts);
+}

@@ -1,0 +1,55 @@
+/* The deliveries that a consumer has received and is not done with, in order of arrival. Handlers
+ * take them in that order, so the buffer is the end of the list and a batch is a run within it. */
+#pragma once
+
+#include "base/pool.h"
+#include "world/role.h"
+#include "world/view.h"
+
+ID_TYPE(HoldingId);
+ID_TYPE(HandlerId);
+
+typedef struct {
+    Delivery delivery;
+    Micros received_us;
+    HoldingId older;
+    HoldingId newer;
+    HandlerId handler; /* while it runs */
+    HeldState state;   /* a hung one counts as running here */
+    bool settled;
+    bool stale;
+    bool threw;
+} Holding;
+
+typedef POOL(Holding) HoldingPool;
+
+typedef struct {
+    HoldingId oldest;
+    HoldingId newest;
+    HoldingId first_buffered;
+    HoldingId first_uncovered; /* those before it are stale, or were covered by a `multiple` */
+    uint32_t buffered;
+    uint32_t running;
+    uint32_t abandoned;
+    uint32_t stale;
+} Holdings;
+
+#define NO_HOLDINGS ((Holdings){{NO_INDEX}, {NO_INDEX}, {NO_INDEX}, {NO_INDEX}, 0, 0, 0, 0})
+
+void holdings_add(World *world, Client *client, const Delivery *delivery);
+
+/* Gives a handler the first `count` of the buffer, and returns the first of those. */
+HoldingId holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
+
+/* Its handler has ended. Returns whether it is abandoned: kept, because it is still unsettled. */
+bool holdings_finish(World *world, Client *client, HoldingId id, bool threw);
+
+/* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
+ * for. Returns the message that has that tag, if the client holds it. */
+MessageId holdings_settle(World *world, Client *client, Settlement settlement);
+
+/* The channel is lost: its tags mean nothing now, and what the broker will requeue is dropped. */
+void holdings_lose_channel(World *world, Client *client);
+
+/* The process has ended, and its handlers with it. */
+void holdings_clear(World *world, Client *client);

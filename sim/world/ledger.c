@@ -1,0 +1,119 @@
+#include "world/ledger.h"
+
+/* What one effect knows of one id: two flags, and above them how often it was applied. */
+typedef uint32_t Mark;
+
+enum {
+    MARK_OWED = 1,
+    MARK_ONCE = 2, /* the unique record that a `once` effect writes */
+    MARK_APPLICATION = 4,
+};
+
+static Mark mark_of(const EffectBook *effect, MessageId message) {
+    const Mark *mark = paged_find(&effect->marks, message.index, sizeof *mark);
+    return mark ? *mark : 0;
+}
+
+static QueueBook *queue_book(Ledger *ledger, QueueId queue) {
+    if (queue.index >= ledger->queues.count) {
+        array_resize(&ledger->queues, queue.index + 1);
+    }
+    return &ledger->queues.items[queue.index];
+}
+
+static void expect_effect(QueueBook *queue, EffectId effect) {
+    ARRAY_EACH (const EffectId, known, &queue->effects) {
+        if (id_equal(*known, effect)) {
+            return;
+        }
+    }
+    array_push(&queue->effects, effect);
+}
+
+static void expect_effects(QueueBook *queue, Steps steps) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (step->kind == STEP_EFFECT) {
+            expect_effect(queue, step->effect.id);
+        } else if (step->kind == STEP_IF) {
+            expect_effects(queue, step->branch.then);
+            expect_effects(queue, step->branch.otherwise);
+        }
+    }
+}
+
+void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer) {
+    expect_effects(queue_book(ledger, queue), consumer->handler);
+    expect_effects(queue_book(ledger, queue), consumer->on_error);
+}
+
+void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message) {
+    const QueueBook *book = queue_book(ledger, queue);
+    ARRAY_EACH (const EffectId, effect, &book->effects) {
+        Paged *marks = &ledger->effects.items[effect->index].marks;
+        *(Mark *)paged_touch(marks, message.index, sizeof(Mark)) |= MARK_OWED;
+    }
+}
+
+void ledger_vanish(Ledger *ledger, MessageId message) {
+    ARRAY_EACH (EffectBook, effect, &ledger->effects) {
+        effect->lost += mark_of(effect, message) == MARK_OWED;
+    }
+}
+
+void ledger_reappear(Ledger *ledger, MessageId message) {
+    ARRAY_EACH (EffectBook, effect, &ledger->effects) {
+        effect->lost -= mark_of(effect, message) == MARK_OWED;
+    }
+}
+
+Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message) {
+    EffectBook *effect = &ledger->effects.items[step->effect.id.index];
+    Mark *mark = paged_touch(&effect->marks, message.index, sizeof *mark);
+    if (step->effect.once) {
+        if (*mark & MARK_ONCE) {
+            return OUTCOME_EFFECT_SKIPPED;
+        }
+        *mark |= MARK_ONCE;
+    }
+    const bool first = *mark < MARK_APPLICATION;
+    *mark += MARK_APPLICATION;
+    effect->applied++;
+    effect->applied_ids += first;
+    return first ? OUTCOME_DONE : OUTCOME_EFFECT_REPEATED;
+}
+
+uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message) {
+    return mark_of(&ledger->effects.items[effect.index], message) / MARK_APPLICATION;
+}
+
+bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message) {
+    return mark_of(&ledger->effects.items[effect.index], message) == MARK_OWED;
+}
+
+bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
+    bool *recorded = paged_touch(&queue_book(ledger, queue)->inbox, message.index, sizeof(bool));
+    const bool is_new = !*recorded;
+    *recorded = true;
+    return is_new;
+}
+
+bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message) {
+    if (queue.index >= ledger->queues.count) {
+        return false;
+    }
+    const Paged *inbox = &ledger->queues.items[queue.index].inbox;
+    const bool *recorded = paged_find(inbox, message.index, sizeof *recorded);
+    return recorded && *recorded;
+}
+
+void ledger_walk(Ledger *ledger, Walk *walk) {
+    walk_array(walk, &ledger->effects);
+    ARRAY_EACH (EffectBook, effect, &ledger->effects) {
+        paged_walk(&effect->marks, walk);
+    }
+    walk_array(walk, &ledger->queues);
+    ARRAY_EACH (QueueBook, queue, &ledger->queues) {
+        walk_array(walk, &queue->effects);
+        paged_walk(&queue->inbox, walk);
+    }
+}

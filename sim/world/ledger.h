@@ -1,0 +1,42 @@
+/* What has happened in the business: the effects that handlers have applied, and the inbox tables
+ * in which they record ids. It survives every crash. */
+#pragma once
+
+#include "base/paged.h"
+#include "world/event.h"
+
+typedef struct {
+    Paged marks;
+    uint64_t applied;
+    uint32_t applied_ids;
+    uint32_t lost;
+} EffectBook;
+
+typedef struct {
+    ARRAY(EffectId) effects; /* that its consumers' handlers have */
+    Paged inbox;
+} QueueBook;
+
+typedef struct {
+    ARRAY(EffectBook) effects;
+    ARRAY(QueueBook) queues;
+} Ledger;
+
+/* From now on, a message that enters the queue is owed the effects of that consumer. */
+void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer);
+void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message);
+
+/* A message's last copy has gone, so what it is still owed is lost; or it has a copy again. */
+void ledger_vanish(Ledger *ledger, MessageId message);
+void ledger_reappear(Ledger *ledger, MessageId message);
+
+/* Runs an `effect` step. */
+Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
+uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
+bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message);
+
+/* Returns whether the id was new to the queue's inbox. */
+bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
+bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message);
+
+void ledger_walk(Ledger *ledger, Walk *walk);

@@ -1,0 +1,337 @@
+#include "base/number.h"
+#include "world/relay.h"
+#include "world/state.h"
+
+enum {
+    ROOMY_PIPE = 4096 /* in packets; a pipe gives back more room than this when it empties */
+};
+
+static bool is_delivery(Method method) {
+    return method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK;
+}
+
+static bool is_farewell(const Packet *packet) {
+    return !packet->hangup && (packet->frame.method == METHOD_CHANNEL_CLOSE_OK ||
+                               packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
+}
+
+static bool deaf(const World *world, const Link *link) {
+    return process_at(world, link->process)->blocking > 0 && !link->client_closed;
+}
+
+Micros link_arrival_us(const World *world, const Link *link, Direction direction,
+                       const Packet *packet) {
+    const Process *process = process_at(world, link->process);
+    if (process->partition.fault || (direction == TO_CLIENT && deaf(world, link))) {
+        return NEVER;
+    }
+    /* After a partition, TCP sends again what was not acknowledged. */
+    const Micros arrival_us =
+        time_after(world->scenario->latency_us, MAX(packet->sent_us, process->healed_us));
+    return MAX(arrival_us, world->now_us);
+}
+
+static void arm(World *world, Link *link, Direction direction) {
+    const Pipe *pipe = &link->pipes[direction];
+    if (pipe->packets.count == 0) {
+        agenda_cancel(&world->agenda, pipe->timer);
+        return;
+    }
+    const Packet *first = ring_front(&pipe->packets);
+    agenda_set_stamped(&world->agenda, pipe->timer, link_arrival_us(world, link, direction, first),
+                       first->stamp);
+}
+
+static void push(World *world, Link *link, Direction direction, const Packet *packet) {
+    Pipe *pipe = &link->pipes[direction];
+    ring_push(&pipe->packets, *packet);
+    ring_back(&pipe->packets)->stamp = agenda_stamp(&world->agenda);
+    world->network.packets++;
+    if (pipe->packets.count == 1) {
+        arm(world, link, direction);
+    }
+}
+
+static Packet pop(World *world, Link *link, Direction direction) {
+    Pipe *pipe = &link->pipes[direction];
+    const Packet packet = *ring_front(&pipe->packets);
+    ring_drop_front(&pipe->packets);
+    world->network.packets--;
+    if (pipe->packets.count > 0) {
+        arm(world, link, direction);
+    } else if (pipe->packets.capacity > ROOMY_PIPE) {
+        ring_free(&pipe->packets);
+    }
+    return packet;
+}
+
+static void push_hangup(World *world, Link *link, Direction direction) {
+    push(world, link, direction,
+         &(Packet){.frame = {.method = METHOD_CONNECTION_CLOSE, .channel = link->channel},
+                   .sent_us = world->now_us,
+                   .message = NO_ID(MessageId),
+                   .hangup = true});
+}
+
+static void lose(World *world, const Packet *packet) {
+    const Frame *frame = &packet->frame;
+    const ClientId client = world_channel_client(world, frame->channel);
+    record_frame(world, RECORD_FRAME_LOST, frame, packet->message);
+    if (frame->method == METHOD_BASIC_PUBLISH) {
+        account_publish_lost(world, packet->message, client,
+                             packet->sent_us > world->now_us ? FATE_UNSENT : FATE_LOST);
+    } else if (is_delivery(frame->method)) {
+        account_unhandled(world, &frame->delivery, client);
+        account_copy_gone(world, packet->message);
+    }
+}
+
+/* Loses all but the first `kept` packets. */
+static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
+    Pipe *pipe = &link->pipes[direction];
+    for (uint32_t i = kept; i < pipe->packets.count; i++) {
+        const Packet *packet = ring_at(&pipe->packets, i);
+        if (!packet->hangup && !is_farewell(packet)) {
+            lose(world, packet);
+        }
+    }
+    world->network.packets -= pipe->packets.count - kept;
+    pipe->packets.count = kept;
+    arm(world, link, direction);
+}
+
+/* How many packets have left the client's process. */
+static uint32_t departed(const World *world, const Pipe *pipe) {
+    uint32_t count = pipe->packets.count;
+    while (count > 0 && ring_at(&pipe->packets, count - 1)->sent_us > world->now_us) {
+        count--;
+    }
+    return count;
+}
+
+/* Heartbeats are not sent one by one: each end has a timer for giving up, which is set only while
+ * it hears nothing. The broker does not count while it is the one that does not read. */
+static void watch_heartbeats(World *world, Link *link) {
+    const Process *process = process_at(world, link->process);
+    const bool partitioned = process->partition.fault;
+    if (link->broker_closed || link->blocked || !(partitioned || deaf(world, link))) {
+        link->silent_us = NEVER;
+        agenda_cancel(&world->agenda, link->broker_patience);
+    } else if (link->silent_us == NEVER) {
+        const Micros last_heard_us = partitioned ? MAX(link->connected_us, world->now_us - 1)
+                                                 : world->now_us + world->scenario->latency_us;
+        link->silent_us = world->now_us;
+        agenda_set(&world->agenda, link->broker_patience,
+                   heartbeat_deadline_us(link->connected_us, process->heartbeat_us, last_heard_us));
+    }
+    /* Client libraries give up after two missed heartbeats. */
+    if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !deaf(world, link)) {
+        const Micros patience_us = process->partition.since_us + 2 * process->heartbeat_us;
+        agenda_set(&world->agenda, link->client_patience, MAX(patience_us, world->now_us));
+    } else {
+        agenda_cancel(&world->agenda, link->client_patience);
+    }
+}
+
+void link_refresh(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    const Pipe *outgoing = &link->pipes[TO_BROKER];
+    for (uint32_t i = deaf(world, link) ? 0 : outgoing->packets.count; i > 0; i--) {
+        Packet *packet = ring_at(&outgoing->packets, i - 1);
+        if (packet->sent_us != NEVER) {
+            break;
+        }
+        packet->sent_us = world->now_us;
+    }
+    arm(world, link, TO_BROKER);
+    arm(world, link, TO_CLIENT);
+    watch_heartbeats(world, link);
+}
+
+LinkId link_open(World *world, ProcessId process) {
+    const LinkId id = {pool_take(&world->network.links)};
+    Link *link = link_at(world, id);
+    *link = (Link){.process = process, .connected_us = world->now_us, .silent_us = NEVER};
+    link->connection = broker_connect(world->broker, world->now_us);
+    link->pipes[TO_BROKER].timer = agenda_add(&world->agenda, TIMER_REACH_BROKER, id.index);
+    link->pipes[TO_CLIENT].timer = agenda_add(&world->agenda, TIMER_REACH_CLIENT, id.index);
+    link->broker_patience = agenda_add(&world->agenda, TIMER_BROKER_GIVES_UP, id.index);
+    link->client_patience = agenda_add(&world->agenda, TIMER_CLIENT_GIVES_UP, id.index);
+    array_push(&process_at(world, process)->links, id);
+    return id;
+}
+
+ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
+    Link *link = link_at(world, id);
+    link->channel = broker_open_channel(world->broker, link->connection, world->now_us);
+    array_push(&world->network.channels, (Channel){client, id});
+    relay_outbox(world);
+    return link->channel;
+}
+
+static void release(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
+        cut(world, link, direction, 0);
+        ring_free(&link->pipes[direction].packets);
+        agenda_remove(&world->agenda, link->pipes[direction].timer);
+    }
+    agenda_remove(&world->agenda, link->broker_patience);
+    agenda_remove(&world->agenda, link->client_patience);
+    Process *process = process_at(world, link->process);
+    uint32_t position = 0;
+    while (!id_equal(process->links.items[position], id)) {
+        position++;
+    }
+    array_remove(&process->links, position);
+    pool_release(&world->network.links, id.index);
+}
+
+/* Follows the closing of one end, by telling the other or by ending the link. */
+static void tell_other_end(World *world, LinkId id, Direction direction) {
+    Link *link = link_at(world, id);
+    if (link->client_closed && link->broker_closed) {
+        release(world, id);
+    } else {
+        push_hangup(world, link, direction);
+        link_refresh(world, id);
+    }
+}
+
+void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
+                         Micros leaves_us) {
+    Link *link = link_at(world, id);
+    const Pipe *pipe = &link->pipes[TO_BROKER];
+    if (deaf(world, link)) {
+        leaves_us = NEVER;
+    } else if (pipe->packets.count > 0) {
+        leaves_us = MAX(leaves_us, ring_back(&pipe->packets)->sent_us);
+    }
+    record_frame(world, RECORD_CLIENT_SENT, frame, message);
+    if (frame->method == METHOD_BASIC_PUBLISH) {
+        account_publish(world, message, world_channel_client(world, frame->channel));
+    }
+    push(world, link, TO_BROKER, &(Packet){*frame, leaves_us, .message = message});
+}
+
+void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
+    Link *link = link_at(world, id);
+    record_frame(world, RECORD_BROKER_SENT, frame, message);
+    push(world, link, TO_CLIENT, &(Packet){*frame, world->now_us, .message = message});
+    if (is_delivery(frame->method)) {
+        account_copy_made(world, message);
+    } else if (frame->method == METHOD_CONNECTION_CLOSE_OK) {
+        link->broker_closed = true;
+        watch_heartbeats(world, link);
+    } else if (frame->method == METHOD_CONNECTION_BLOCKED ||
+               frame->method == METHOD_CONNECTION_UNBLOCKED) {
+        link->blocked = frame->method == METHOD_CONNECTION_BLOCKED;
+        watch_heartbeats(world, link);
+    }
+}
+
+void link_hang_up(World *world, LinkId id, Loss loss) {
+    Link *link = link_at(world, id);
+    cut(world, link, TO_BROKER, departed(world, &link->pipes[TO_BROKER]));
+    link->client_closed = true;
+    link->loss = loss;
+    tell_other_end(world, id, TO_BROKER);
+}
+
+void link_leave(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    link->client_closed = true;
+    link->loss = LOSS_CLOSED;
+    if (link->broker_closed) {
+        release(world, id);
+    } else {
+        link_refresh(world, id);
+    }
+}
+
+static void close_broker_end(World *world, LinkId id, Loss loss) {
+    Link *link = link_at(world, id);
+    Process *process = process_at(world, link->process);
+    if (!link->client_closed) {
+        process_count_loss(world, process);
+    }
+    if (process->partition.fault) {
+        cut(world, link, TO_CLIENT, 0); /* nobody is left to send it again */
+    }
+    link->broker_closed = true;
+    link->loss = loss;
+    tell_other_end(world, id, TO_CLIENT);
+}
+
+static void lose_connection(World *world, const Link *link, Loss loss) {
+    record_loss(world, RECORD_BROKER_LOST_CLIENT, world_channel_client(world, link->channel), loss);
+    broker_lose_connection(world->broker, link->connection, world->now_us);
+    relay_outbox(world);
+}
+
+void link_give_up(World *world, LinkId id) {
+    lose_connection(world, link_at(world, id), LOSS_HEARTBEAT);
+    close_broker_end(world, id, LOSS_HEARTBEAT);
+}
+
+void link_drop_all(World *world) {
+    for (LinkId id = {0}; id.index < world->network.links.slots.count; id.index++) {
+        if (!link_at(world, id)->broker_closed) {
+            close_broker_end(world, id, LOSS_BROKER_DOWN);
+        }
+    }
+}
+
+void link_reset(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    cut(world, link, TO_BROKER, 0);
+    cut(world, link, TO_CLIENT, 0);
+    if (!link->broker_closed) {
+        lose_connection(world, link, LOSS_RESET);
+    }
+    link->client_closed = link->broker_closed = true;
+    release(world, id);
+}
+
+void link_reach_broker(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    const Packet packet = pop(world, link, TO_BROKER);
+    if (packet.hangup) {
+        lose_connection(world, link, link->loss);
+        close_broker_end(world, id, link->loss);
+    } else if (link->broker_closed) {
+        lose(world, &packet);
+    } else {
+        record_frame(world, RECORD_BROKER_RECEIVED, &packet.frame, packet.message);
+        broker_receive(world->broker, &packet.frame, world->now_us);
+        relay_outbox(world);
+    }
+}
+
+void link_reach_client(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    const Packet packet = pop(world, link, TO_CLIENT);
+    Client *client = client_at(world, world_channel_client(world, packet.frame.channel));
+    if (packet.hangup) {
+        process_lose_link(world, process_at(world, link->process), link->loss);
+    } else if (is_farewell(&packet)) {
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet.frame, packet.message);
+        if (link->client_closed && link->broker_closed) {
+            release(world, id);
+        }
+    } else if (link->client_closed || !client_hears(client, &packet.frame)) {
+        lose(world, &packet);
+    } else {
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet.frame, packet.message);
+        client_receive(world, client, &packet.frame);
+    }
+}
+
+void network_walk(Network *network, Walk *walk) {
+    walk_pool(walk, &network->links);
+    ARRAY_EACH (Link, link, &network->links.slots) {
+        walk_ring(walk, &link->pipes[TO_BROKER].packets);
+        walk_ring(walk, &link->pipes[TO_CLIENT].packets);
+    }
+    walk_array(walk, &network->channels);
+}

@@ -1,0 +1,85 @@
+/* Connections. A link carries frames both ways, in order and after the scenario's latency, as TCP
+ * does: it never loses one frame, only all that are on it. Its two ends close separately, so one
+ * side can go on using a connection that the other has given up. */
+#pragma once
+
+#include "world/agenda.h"
+#include "world/view.h"
+
+ID_TYPE(LinkId);
+ID_TYPE(ProcessId);
+
+typedef struct {
+    Frame frame;
+    Micros sent_us; /* as in InFlight */
+    Stamp stamp;
+    MessageId message;
+    bool hangup;
+} Packet;
+
+/* One direction. Only its first packet has a timer. */
+typedef struct {
+    RING(Packet) packets;
+    TimerId timer;
+} Pipe;
+
+typedef struct {
+    ProcessId process;
+    ConnectionId connection;
+    ChannelId channel; /* the latest, which stands for the connection in a hangup */
+    Pipe pipes[TO_CLIENT + 1];
+    bool client_closed;
+    bool broker_closed;
+    bool blocked; /* by the memory alarm, as the broker has it */
+    Loss loss;    /* why the first end closed */
+    Micros connected_us;
+    Micros silent_us; /* since when the broker has heard nothing; NEVER while it does */
+    TimerId broker_patience;
+    TimerId client_patience;
+} Link;
+
+typedef struct {
+    ClientId client;
+    LinkId link; /* means nothing once that has ended */
+} Channel;
+
+typedef struct {
+    POOL(Link) links;
+    ARRAY(Channel) channels; /* by ChannelId */
+    uint32_t packets;
+} Network;
+
+LinkId link_open(World *world, ProcessId process);
+ChannelId link_open_channel(World *world, LinkId id, ClientId client);
+
+/* `message` is the one that the frame carries or is about. A client's frame may stay in the process
+ * until `leaves_us`. */
+void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
+                         Micros leaves_us);
+void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message);
+
+/* When the packet will arrive, as things stand. */
+Micros link_arrival_us(const World *world, const Link *link, Direction direction,
+                       const Packet *packet);
+
+/* The first packet of a pipe arrives. */
+void link_reach_broker(World *world, LinkId id);
+void link_reach_client(World *world, LinkId id);
+
+/* Follows a change in whether the link's process is partitioned or blocked. */
+void link_refresh(World *world, LinkId id);
+
+/* The client's socket closes: what has left the process arrives, and then the hangup. */
+void link_hang_up(World *world, LinkId id, Loss loss);
+
+/* The client has said connection.close, and all that it wrote will arrive. */
+void link_leave(World *world, LinkId id);
+
+/* The broker drops the connection, which it has not heard from, or because it is stopping. */
+void link_give_up(World *world, LinkId id);
+void link_drop_all(World *world);
+
+/* Both ends know at once, and what was on the link is lost. */
+void link_reset(World *world, LinkId id);
+
+void network_walk(Network *network, Walk *walk);

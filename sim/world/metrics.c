@@ -1,0 +1,102 @@
+/* Measuring. Every metric is a counter, or follows from a few. */
+#include "world/state.h"
+
+static double dead_lettered(const QueueTally *tally) {
+    uint64_t total = 0;
+    for (int reason = 0; reason < DEATH_REASON_COUNT; reason++) {
+        total += tally->dead_lettered[reason];
+    }
+    return (double)total;
+}
+
+static double queue_metric(const World *world, MetricField field, QueueId queue) {
+    const QueueInfo info = queue.index < broker_queue_count(world->broker)
+                               ? broker_queue_info(world->broker, queue)
+                               : (QueueInfo){0};
+    const QueueTally tally = world_queue_tally(world, queue);
+    switch (field) {
+    case METRIC_QUEUE_READY:
+        return info.ready;
+    case METRIC_QUEUE_UNACKED:
+        return info.unacked;
+    case METRIC_QUEUE_TOTAL:
+        return info.total;
+    case METRIC_QUEUE_CONSUMERS:
+        return info.consumers;
+    case METRIC_QUEUE_DELAYED:
+        return info.delayed;
+    case METRIC_QUEUE_DEAD_LETTERED:
+        return dead_lettered(&tally);
+    case METRIC_QUEUE_DROPPED:
+        return (double)tally.dropped;
+    default:
+        return (double)tally.dead_lettered[field - METRIC_QUEUE_DEAD_LETTERED_REJECTED];
+    }
+}
+
+static double consumer_metric(const World *world, const Metric *metric) {
+    const Client *client =
+        client_at(world, client_of_consumer(world->scenario, (ConsumerId){metric->first}));
+    const Tally *tally = metric->count > 1 ? &world->groups.items[client->group] : &client->tally;
+    const double value = tally->values[metric->field];
+    switch (metric->field) {
+    case METRIC_CONSUMER_FINISHED_MS:
+        return value / MILLISECOND;
+    case METRIC_CONSUMER_MEAN_LATENCY_MS:
+        return tally->timed > 0 ? value / tally->timed / MILLISECOND : 0;
+    default:
+        return value;
+    }
+}
+
+static double effect_metric(const World *world, MetricField field, EffectId id) {
+    const EffectBook *effect = &world->accounts.ledger.effects.items[id.index];
+    switch (field) {
+    case METRIC_EFFECT_APPLIED:
+        return (double)effect->applied;
+    case METRIC_EFFECT_DUPLICATED:
+        return (double)(effect->applied - effect->applied_ids);
+    case METRIC_EFFECT_LOST:
+        return effect->lost;
+    default:
+        return world->accounts.fates.published_ids - effect->applied_ids;
+    }
+}
+
+static double message_metric(const World *world, MetricField field, MessageId id) {
+    const MessageView message = world_message(world, id);
+    return field == METRIC_MESSAGE_FATE ? message.fate : message.deliveries;
+}
+
+double world_metric(const World *world, const Metric *metric) {
+    const MetricField field = metric->field;
+    switch (metric_field_scope(field)) {
+    case SCOPE_QUEUE:
+        return queue_metric(world, field, (QueueId){metric->first});
+    case SCOPE_CONSUMER:
+        return consumer_metric(world, metric);
+    case SCOPE_PUBLISHER:
+        return client_at(world, client_of_publisher(world->scenario, (PublisherId){metric->first}))
+            ->tally.values[field];
+    case SCOPE_EFFECT:
+        return effect_metric(world, field, (EffectId){metric->first});
+    case SCOPE_MESSAGE:
+        return message_metric(world, field, (MessageId){metric->first});
+    default:
+        return field == METRIC_EVENTS ? (double)world->events : (double)world->now_us / MILLISECOND;
+    }
+}
+
+bool world_meets(const World *world, const Expectation *expectation) {
+    const double value = world_metric(world, &expectation->metric);
+    return value >= expectation->min && value <= expectation->max;
+}
+
+bool world_holds(const World *world, Condition condition) {
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (!world_meets(world, expectation)) {
+            return false;
+        }
+    }
+    return true;
+}

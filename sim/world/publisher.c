@@ -1,0 +1,343 @@
+#include "base/number.h"
+#include "world/compose.h"
+#include "world/draw.h"
+#include "world/state.h"
+
+/* Confirms. */
+
+/* What a publisher keeps for resending is a copy of the message. */
+static void await(World *world, Client *client, MessageId message) {
+    client->publisher.awaited++;
+    client_tally(world, client, METRIC_PUBLISHER_UNCONFIRMED, 1);
+    if (client->publisher.spec->resend) {
+        account_copy_made(world, message);
+    }
+}
+
+/* The message stays unconfirmed for good, unless the caller knows better. */
+static void stop_awaiting(World *world, Client *client, MessageId message) {
+    client->publisher.awaited--;
+    if (client->publisher.spec->resend) {
+        account_copy_gone(world, message);
+    }
+}
+
+/* Receipts time out in the order they were sent, so one timer serves them all. */
+static void watch_confirms(World *world, Publisher *publisher) {
+    if (publisher->spec->confirm_timeout_us == NEVER) {
+        return;
+    }
+    const Receipts *receipts = &publisher->receipts;
+    publisher->timed_out = MAX(publisher->timed_out, receipts->forgotten);
+    const Receipt *receipt = receipts_find(receipts, publisher->timed_out + 1);
+    while (receipt && !receipt->awaited) {
+        receipt = receipts_find(receipts, ++publisher->timed_out + 1);
+    }
+    const Micros due_us = receipt ? receipt->sent_us + publisher->spec->confirm_timeout_us : NEVER;
+    if (due_us != agenda_due_us(&world->agenda, publisher->confirm_timer)) {
+        agenda_set(&world->agenda, publisher->confirm_timer, due_us);
+    }
+}
+
+/* Sends a message that is already awaited, if the channel confirms. */
+static void transmit(World *world, Client *client, Publish publish) {
+    Publisher *publisher = &client->publisher;
+    client_tally(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
+    client_send(world, client, (Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
+                publish.message.id);
+    if (publisher->confirming) {
+        ring_push(&publisher->receipts.list, (Receipt){publish, world->now_us, .awaited = true});
+        watch_confirms(world, publisher);
+    }
+}
+
+static void publish_new(World *world, Client *client, Publish publish) {
+    transmit(world, client, publish);
+    if (client->publisher.confirming) {
+        await(world, client, publish.message.id);
+    }
+}
+
+static void resolve(World *world, Client *client, Receipt *receipt) {
+    receipt->awaited = false;
+    client_tally(world, client, METRIC_PUBLISHER_UNCONFIRMED, -1);
+    stop_awaiting(world, client, receipt->publish.message.id);
+}
+
+/* A late confirm for a try that timed out settles the message, whichever try is the latest. */
+static void take_ack(World *world, Client *client, Receipt *receipt) {
+    client_tally(world, client, METRIC_PUBLISHER_CONFIRMED, 1);
+    while (receipt && !receipt->awaited) {
+        const uint64_t resent_as = receipt->resent_as;
+        receipt->resent_as = 0;
+        receipt = receipts_find(&client->publisher.receipts, resent_as);
+    }
+    if (receipt) {
+        resolve(world, client, receipt);
+    }
+}
+
+static void take_nack(World *world, Client *client, Receipt *receipt) {
+    client_tally(world, client, METRIC_PUBLISHER_NACKED, 1);
+    if (receipt->awaited && client->publisher.spec->resend) {
+        receipt->awaited = false;
+        receipt->resent_as = receipts_last(&client->publisher.receipts) + 1;
+        transmit(world, client, receipt->publish);
+    } else if (receipt->awaited) {
+        resolve(world, client, receipt);
+    }
+}
+
+static void leave_if_done(World *world, Client *client) {
+    const Publisher *publisher = &client->publisher;
+    if (!publisher->leaving || publisher->awaited > 0) {
+        return;
+    }
+    if (client->state == CLIENT_DRAINING) {
+        client_stop(world, client);
+    } else {
+        process_end(world, process_at(world, client->process), CLIENT_STOPPED, LOSS_CLOSED);
+    }
+}
+
+static void take_confirm(World *world, Client *client, const Frame *frame) {
+    Receipts *receipts = &client->publisher.receipts;
+    const uint64_t last = frame->settlement.delivery_tag;
+    for (uint64_t sequence = frame->settlement.multiple ? receipts->forgotten + 1 : last;
+         sequence <= last; sequence++) {
+        Receipt *receipt = receipts_find(receipts, sequence);
+        if (receipt && !receipt->answered) {
+            receipt->answered = true;
+            (frame->method == METHOD_BASIC_ACK ? take_ack : take_nack)(world, client, receipt);
+        }
+    }
+    receipts_forget_answered(receipts);
+    watch_confirms(world, &client->publisher);
+    leave_if_done(world, client);
+}
+
+void publisher_time_out(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
+    Receipt *receipt = receipts_find(&publisher->receipts, ++publisher->timed_out);
+    record_add(world, RECORD_CONFIRM_TIMED_OUT, client->id, receipt->publish.message.id);
+    if (publisher->spec->resend) {
+        receipt->awaited = false;
+        receipt->resent_as = receipts_last(&publisher->receipts) + 1;
+        transmit(world, client, receipt->publish);
+    }
+    watch_confirms(world, publisher);
+}
+
+/* The schedule. */
+
+static Draw draw_for(const Publisher *publisher, Purpose purpose) {
+    return (Draw){purpose, .message = {publisher->spec->first_id.index + publisher->sent}};
+}
+
+static const char *draw_label(const World *world, const Publisher *publisher) {
+    if (publisher->spec->labels.count == 0) {
+        return NULL;
+    }
+    double unit = draw_unit(world->scenario, draw_for(publisher, DRAW_LABEL));
+    ARRAY_EACH (const LabelShare, share, &publisher->spec->labels) {
+        unit -= share->share;
+        if (unit < 0) {
+            return share->label;
+        }
+    }
+    return NULL;
+}
+
+static const MessageOverride *take_override(Publisher *publisher) {
+    const PublisherSpec *spec = publisher->spec;
+    if (publisher->overrides_used < spec->messages.count &&
+        spec->messages.items[publisher->overrides_used].number == publisher->sent + 1) {
+        return &spec->messages.items[publisher->overrides_used++];
+    }
+    return NULL;
+}
+
+static Publish plain_message(const World *world, const Publisher *publisher, MessageId id) {
+    return (Publish){{world->now_us, id, publisher->plain},
+                     .mandatory = publisher->spec->properties.mandatory == WANT_TRUE};
+}
+
+static Publish next_message(World *world, Publisher *publisher) {
+    const PublisherSpec *spec = publisher->spec;
+    Publish publish =
+        plain_message(world, publisher, (MessageId){spec->first_id.index + publisher->sent});
+    const char *label = draw_label(world, publisher);
+    const MessageOverride *override = take_override(publisher);
+    if (label || override) {
+        publish.message.content =
+            compose_content(world->contents, spec, label, override ? &override->properties : NULL);
+    }
+    if (override) {
+        publish.message.id = override->id;
+        if (override->properties.mandatory != WANT_ANY) {
+            publish.mandatory = override->properties.mandatory == WANT_TRUE;
+        }
+    }
+    return publish;
+}
+
+static void schedule(World *world, Publisher *publisher) {
+    if (publisher->sent == publisher->spec->count) {
+        return;
+    }
+    if (publisher->next_us > world->now_us) {
+        agenda_set(&world->agenda, publisher->publish_timer, publisher->next_us);
+    } else {
+        agenda_line_up(&world->agenda, publisher->publish_timer);
+    }
+}
+
+void publisher_publish_next(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
+    const PublisherSpec *spec = publisher->spec;
+    publish_new(world, client, next_message(world, publisher));
+    publisher->next_us =
+        world->now_us + draw_span(world->scenario, &spec->every, draw_for(publisher, DRAW_GAP));
+    if (++publisher->sent == spec->count) {
+        agenda_set(&world->agenda, publisher->exit_timer,
+                   time_after(world->now_us, spec->exit_after_us));
+    }
+    schedule(world, publisher);
+}
+
+void publisher_publish_extra(World *world, Client *client, const Fault *fault) {
+    Publisher *publisher = &client->publisher;
+    if (!client->channel_open) {
+        array_push(&publisher->extras, fault);
+        return;
+    }
+    Publish publish = plain_message(world, publisher, client_extra_message(world, client));
+    publish.message.content = compose_content(world->contents, publisher->spec, fault->label, NULL);
+    publish_new(world, client, publish);
+}
+
+void publisher_exit(World *world, Client *client) {
+    client->publisher.leaving = true;
+    if (client->publisher.awaited > 0) {
+        record_count(world, RECORD_AWAITING_CONFIRMS, client->id, client->publisher.awaited);
+    }
+    leave_if_done(world, client);
+}
+
+/* The role. */
+
+static void begin(World *world, Client *client) {
+    static const Request SELECT = {0};
+    Publisher *publisher = &client->publisher;
+    publisher->confirming = publisher->spec->confirms || publisher->unsure.count > 0;
+    if (publisher->confirming) {
+        client_send(world, client, (Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT},
+                    NO_ID(MessageId));
+    }
+    ARRAY_EACH (const Publish, publish, &publisher->unsure) {
+        transmit(world, client, *publish);
+    }
+    array_free(&publisher->unsure);
+    for (uint32_t i = 0; i < publisher->extras.count; i++) {
+        publisher_publish_extra(world, client, publisher->extras.items[i]);
+    }
+    array_free(&publisher->extras);
+    schedule(world, publisher);
+}
+
+static void receive(World *world, Client *client, const Frame *frame) {
+    switch (frame->method) {
+    case METHOD_BASIC_ACK:
+    case METHOD_BASIC_NACK:
+        take_confirm(world, client, frame);
+        break;
+    case METHOD_BASIC_RETURN:
+        client_tally(world, client, METRIC_PUBLISHER_RETURNED, 1);
+        break;
+    case METHOD_BASIC_DELIVER:
+    case METHOD_BASIC_GET_OK: /* a `send` fault asked for it, and nothing here handles it */
+        account_unhandled(world, &frame->delivery, client->id);
+        account_copy_gone(world, frame->delivery.message.id);
+        break;
+    default:
+        break;
+    }
+}
+
+static void send_frame(World *world, Client *client, const Frame *frame) {
+    if (frame->method == METHOD_BASIC_PUBLISH) {
+        publish_new(world, client, frame->publish);
+    } else {
+        client->publisher.confirming |= frame->method == METHOD_CONFIRM_SELECT;
+        client_send(world, client, *frame, NO_ID(MessageId));
+    }
+}
+
+static void forget_channel(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
+    agenda_cancel(&world->agenda, publisher->publish_timer);
+    agenda_cancel(&world->agenda, publisher->confirm_timer);
+    for (uint32_t i = 0; i < publisher->receipts.list.count; i++) {
+        const Receipt *receipt = ring_at(&publisher->receipts.list, i);
+        if (receipt->awaited) {
+            array_push(&publisher->unsure, receipt->publish);
+        }
+    }
+    ring_free(&publisher->receipts.list);
+    publisher->receipts.forgotten = publisher->timed_out = 0;
+}
+
+static void forget_unsure(World *world, Client *client) {
+    ARRAY_EACH (const Publish, publish, &client->publisher.unsure) {
+        stop_awaiting(world, client, publish->message.id);
+    }
+    array_free(&client->publisher.unsure);
+}
+
+static void lose_channel(World *world, Client *client) {
+    forget_channel(world, client);
+    if (!client->publisher.spec->resend || client->spec->reconnect_after_us == NEVER ||
+        client->state == CLIENT_DRAINING) {
+        forget_unsure(world, client);
+    }
+    if (client->publisher.leaving && client->publisher.awaited == 0) {
+        agenda_line_up(&world->agenda, client->publisher.exit_timer);
+    }
+}
+
+static void drain(World *world, Client *client) {
+    agenda_cancel(&world->agenda, client->publisher.publish_timer);
+    forget_unsure(world, client);
+    publisher_exit(world, client);
+}
+
+/* A publisher that has sent everything has no reason to restart. */
+static void end(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
+    forget_channel(world, client);
+    forget_unsure(world, client);
+    array_free(&publisher->extras);
+    agenda_cancel(&world->agenda, publisher->exit_timer);
+    if (publisher->sent == publisher->spec->count && publisher->spec->exit_after_us != NEVER) {
+        agenda_cancel(&world->agenda, client->resume_timer);
+    }
+    publisher->leaving = false;
+}
+
+static const Role PUBLISHER = {begin, receive, send_frame, lose_channel, drain, end};
+
+void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
+    Publisher *publisher = &client->publisher;
+    client->role = &PUBLISHER;
+    *publisher = (Publisher){.spec = spec};
+    publisher->plain = compose_content(world->contents, spec, NULL, NULL);
+    publisher->publish_timer = agenda_add(&world->agenda, TIMER_PUBLISH, client->id.index);
+    publisher->confirm_timer = agenda_add(&world->agenda, TIMER_CONFIRM, client->id.index);
+    publisher->exit_timer = agenda_add(&world->agenda, TIMER_EXIT, client->id.index);
+}
+
+void publisher_walk(Publisher *publisher, Walk *walk) {
+    walk_array(walk, &publisher->extras);
+    walk_ring(walk, &publisher->receipts.list);
+    walk_array(walk, &publisher->unsure);
+}

@@ -1,0 +1,76 @@
+/* What a world is made of, for the files of this folder alone. Its parts refer to each other by
+ * index. Clients and processes never move; links, holdings and handlers may when one is added. */
+#pragma once
+
+#include "world/accounts.h"
+#include "world/client.h"
+#include "world/triggers.h"
+
+struct World {
+    const Scenario *scenario;
+    ContentStore *contents;
+    Broker *broker;
+    Micros broker_due_us;
+
+    EventNumber events;
+    Micros now_us;
+    Micros event_us;           /* of the latest event; the clock may have run on since */
+    EventNumber instant_began; /* the last event before that time */
+    Agenda agenda;
+
+    /* For the records of the event under way. */
+    Records *sink;
+    EventNumber cause;
+
+    ARRAY(Client) clients;
+    ARRAY(Tally) groups; /* the sums over each consumer's instances, and over the publishers */
+    ARRAY(Process) processes;
+    Network network;
+    HoldingPool holdings;
+    POOL(Handler) handlers;
+    RING(ClientId) postponed;
+
+    Triggers triggers;
+    Spell outage;
+    Spell alarm;
+    Accounts accounts;
+    char limit[200]; /* empty while none is reached */
+};
+
+static inline Client *client_at(const World *world, ClientId id) {
+    return &world->clients.items[id.index];
+}
+
+static inline Process *process_at(const World *world, ProcessId id) {
+    return &world->processes.items[id.index];
+}
+
+static inline Link *link_at(const World *world, LinkId id) {
+    return pool_at(&world->network.links, id.index);
+}
+
+static inline Holding *holding_at(const World *world, HoldingId id) {
+    return pool_at(&world->holdings, id.index);
+}
+
+static inline Handler *handler_at(const World *world, HandlerId id) {
+    return pool_at(&world->handlers, id.index);
+}
+
+static inline void client_tally(World *world, Client *client, MetricField field, int change) {
+    client->tally.values[field] += change;
+    world->groups.items[client->group].values[field] += change;
+}
+
+Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
+
+/* The new record, for the caller to complete before it adds another; NULL if nobody watches. */
+static inline Record *record_add(World *world, RecordKind kind, ClientId client,
+                                 MessageId message) {
+    return world->sink ? record_push(world, kind, client, message) : NULL;
+}
+
+void record_frame(World *world, RecordKind kind, const Frame *frame, MessageId message);
+void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
+void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
+void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);

@@ -1,0 +1,124 @@
+#include "world/steps.h"
+
+#include <string.h>
+
+#include "world/compose.h"
+#include "world/draw.h"
+#include "world/state.h"
+
+static void record_on(World *world, RecordKind kind, const Handler *handler, const Holding *holding,
+                      Outcome outcome) {
+    Record *record = record_add(world, kind, handler->client, holding->delivery.message.id);
+    if (record) {
+        const bool working = handler->state == HANDLER_WORKING;
+        record->step = (StepRecord){handler->step, outcome, holding->delivery.delivery_tag,
+                                    working ? handler->work_until_us - handler->work_from_us : 0};
+    }
+}
+
+void step_record(World *world, RecordKind kind, const Handler *handler, Outcome outcome) {
+    record_on(world, kind, handler, holding_at(world, handler->first), outcome);
+}
+
+static void settle(World *world, const Handler *handler, Holding *holding) {
+    Client *client = client_at(world, handler->client);
+    const Step *step = handler->step;
+    if (holding->stale &&
+        (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
+        record_on(world, RECORD_STEP, handler, holding, OUTCOME_STALE_DROPPED);
+        return;
+    }
+    record_on(world, RECORD_STEP, handler, holding,
+              holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
+    const Frame frame = {
+        .method = step->kind == STEP_ACK    ? METHOD_BASIC_ACK
+                  : step->kind == STEP_NACK ? METHOD_BASIC_NACK
+                                            : METHOD_BASIC_REJECT,
+        .settlement = {holding->delivery.delivery_tag, step->settle.multiple, step->settle.requeue},
+    };
+    holding->settled = true;
+    if (holding->stale || step->settle.multiple) {
+        holdings_settle(world, client, frame.settlement);
+    }
+    client_send(world, client, frame, holding->delivery.message.id);
+}
+
+static void republish(World *world, const Handler *handler, const Holding *holding) {
+    Client *client = client_at(world, handler->client);
+    record_on(world, RECORD_STEP, handler, holding,
+              client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
+    if (client->channel_open) {
+        const Publish publish =
+            compose_republish(world->contents, handler->step, &holding->delivery);
+        client_send(world, client, (Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
+                    publish.message.id);
+    }
+}
+
+void step_act(World *world, const Handler *handler) {
+    const Step *step = handler->step;
+    Ledger *ledger = &world->accounts.ledger;
+    HoldingId next = handler->first;
+    for (uint32_t left = handler->size; left > 0; left--) {
+        Holding *holding = holding_at(world, next);
+        const MessageId message = holding->delivery.message.id;
+        next = holding->newer;
+        if (step->kind == STEP_EFFECT) {
+            record_on(world, RECORD_STEP, handler, holding, ledger_apply(ledger, step, message));
+        } else if (step->kind == STEP_RECORD) {
+            ledger_record(ledger, holding->delivery.queue, message);
+            record_on(world, RECORD_STEP, handler, holding, OUTCOME_DONE);
+        } else if (step->kind == STEP_PUBLISH) {
+            republish(world, handler, holding);
+        } else if (!step->settle.multiple || left == 1) {
+            settle(world, handler, holding); /* the last tag of a batch covers the others */
+        }
+    }
+}
+
+static Draw draw_for(const World *world, const Holding *holding, Purpose purpose, uint32_t turn) {
+    const MessageId message = holding->delivery.message.id;
+    return (Draw){purpose, message, fates_attempt(&world->accounts.fates, message),
+                  holding->delivery.queue.index, turn};
+}
+
+Micros step_work_us(const World *world, Handler *handler) {
+    const Holding *first = holding_at(world, handler->first);
+    return draw_span(world->scenario, &handler->step->work,
+                     draw_for(world, first, DRAW_WORK, handler->works++));
+}
+
+static bool as_wanted(Want want, bool value) {
+    return want == WANT_ANY || value == (want == WANT_TRUE);
+}
+
+static bool passes(World *world, const Test *test, const Delivery *delivery) {
+    Ledger *ledger = &world->accounts.ledger;
+    const MessageId message = delivery->message.id;
+    const Content *content = content_get(world->contents, delivery->message.content);
+    return (!test->label || strcmp(test->label, content->body) == 0) &&
+           as_wanted(test->redelivered, delivery->redelivered) &&
+           as_wanted(test->recorded, ledger_recorded(ledger, delivery->queue, message)) &&
+           (test->deaths == 0 || content_deaths(content, DEATH_REJECTED) >= test->deaths) &&
+           (!test->header ||
+            delivery_header(world->contents, delivery, test->header) >= test->header_min) &&
+           (test->claim == WANT_ANY ||
+            as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
+}
+
+bool step_test(World *world, Handler *handler) {
+    const Test *test = &handler->step->branch.test;
+    const Holding *first = holding_at(world, handler->first);
+    if (test->chance < 1 &&
+        draw_unit(world->scenario, draw_for(world, first, DRAW_CHANCE, handler->chances++)) >=
+            test->chance) {
+        return false;
+    }
+    bool held = false;
+    HoldingId next = handler->first;
+    for (uint32_t left = handler->size; left > 0; left--) {
+        held |= passes(world, test, &holding_at(world, next)->delivery);
+        next = holding_at(world, next)->newer;
+    }
+    return held;
+}

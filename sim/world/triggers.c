@@ -1,0 +1,133 @@
+#include <math.h>
+
+#include "base/number.h"
+#include "world/state.h"
+
+void triggers_add(World *world, const Fault *fault) {
+    Triggers *triggers = &world->triggers;
+    const uint32_t index = triggers->ambushes.count;
+    array_push(&triggers->ambushes, (Ambush){.fault = fault, .target = fault->target});
+    switch (fault->trigger.kind) {
+    case TRIGGER_AT:
+        heap_push(&triggers->timed, (Due){fault->trigger.at_us, index, .subject = index});
+        break;
+    case TRIGGER_AFTER_EVENT:
+        heap_push(&triggers->counted, (Due){(Micros)fault->trigger.event, index, .subject = index});
+        break;
+    case TRIGGER_AFTER_STEP:
+        array_push(&triggers->on_steps, index);
+        break;
+    case TRIGGER_WHEN:
+        array_push(&triggers->on_conditions, index);
+        break;
+    }
+}
+
+static bool handles(const World *world, const Handler *handler, MessageId message) {
+    HoldingId next = handler->first;
+    for (uint32_t left = handler->size; left > 0; left--) {
+        if (id_equal(holding_at(world, next)->delivery.message.id, message)) {
+            return true;
+        }
+        next = holding_at(world, next)->newer;
+    }
+    return false;
+}
+
+/* A fault whose target runs no steps waits for a step of any consumer. */
+static bool springs(const World *world, Ambush *ambush, const Handler *handler) {
+    const Trigger *trigger = &ambush->fault->trigger;
+    if (trigger->step != handler->step->kind ||
+        (id_valid(trigger->message) && !handles(world, handler, trigger->message))) {
+        return false;
+    }
+    if (ambush->target.kind != CLIENT_CONSUMER) {
+        return true;
+    }
+    const Target runner = client_target(world->scenario, handler->client);
+    if (runner.first - ambush->target.first >= ambush->target.count) {
+        return false;
+    }
+    ambush->target = runner;
+    return true;
+}
+
+void triggers_after_step(World *world, const Handler *handler) {
+    Triggers *triggers = &world->triggers;
+    uint32_t kept = 0;
+    ARRAY_EACH (const uint32_t, index, &triggers->on_steps) {
+        if (springs(world, &triggers->ambushes.items[*index], handler)) {
+            ring_push(&triggers->due, *index);
+        } else {
+            triggers->on_steps.items[kept++] = *index;
+        }
+    }
+    triggers->on_steps.count = kept;
+}
+
+/* The earliest time at which the condition holds if no event comes first, or NEVER. */
+static Micros holds_from_us(const World *world, Condition condition) {
+    double from_us = (double)world->event_us;
+    double until_us = (double)(2 * LONGEST_TIME);
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (expectation->metric.field == METRIC_TIME_MS) {
+            from_us = fmax(from_us, round(expectation->min * MILLISECOND));
+            until_us = fmin(until_us, round(expectation->max * MILLISECOND));
+        } else if (!world_meets(world, expectation)) {
+            return NEVER;
+        }
+    }
+    return from_us <= until_us ? (Micros)from_us : NEVER;
+}
+
+static void test_conditions(World *world, Triggers *triggers) {
+    uint32_t kept = 0;
+    triggers->waiting.at_us = NEVER;
+    ARRAY_EACH (const uint32_t, index, &triggers->on_conditions) {
+        const Ambush *ambush = &triggers->ambushes.items[*index];
+        if (ambush->struck) {
+            continue;
+        }
+        const Micros from_us = holds_from_us(world, ambush->fault->trigger.when);
+        if (from_us <= world->event_us) {
+            ring_push(&triggers->due, *index);
+            continue;
+        }
+        if (from_us < triggers->waiting.at_us) {
+            triggers->waiting = (Due){.at_us = from_us, .subject = *index};
+        }
+        triggers->on_conditions.items[kept++] = *index;
+    }
+    triggers->on_conditions.count = kept;
+}
+
+void triggers_after_event(World *world) {
+    Triggers *triggers = &world->triggers;
+    if (triggers->on_conditions.count > 0) {
+        test_conditions(world, triggers);
+    }
+    while (heap_next_us(&triggers->counted) <= (Micros)world->events) {
+        ring_push(&triggers->due, heap_pop(&triggers->counted).subject);
+    }
+}
+
+Ambush *triggers_take(Triggers *triggers) {
+    uint32_t index = triggers->waiting.subject;
+    if (triggers->due.count > 0) {
+        index = *ring_front(&triggers->due);
+        ring_drop_front(&triggers->due);
+    } else if (heap_next_us(&triggers->timed) <= triggers->waiting.at_us) {
+        index = heap_pop(&triggers->timed).subject;
+    }
+    triggers->ambushes.items[index].struck = true;
+    return &triggers->ambushes.items[index];
+}
+
+void triggers_walk(Triggers *triggers, Walk *walk) {
+    walk_array(walk, &triggers->ambushes);
+    walk_array(walk, &triggers->timed);
+    walk_array(walk, &triggers->counted);
+    walk_array(walk, &triggers->on_steps);
+    walk_array(walk, &triggers->on_conditions);
+    walk_ring(walk, &triggers->due);
+}

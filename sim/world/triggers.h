@@ -1,0 +1,42 @@
+/* When faults strike. They wait here and not on the agenda, so a fault that has not struck leaves
+ * no trace on a run: the events before it are the same with it as without. */
+#pragma once
+
+#include "base/heap.h"
+#include "world/handler.h"
+
+typedef struct {
+    const Fault *fault;
+    Target target; /* narrowed to one instance by a step of that instance */
+    bool struck;
+    bool missed;
+} Ambush;
+
+typedef ARRAY(uint32_t) AmbushList;
+
+typedef struct {
+    ARRAY(Ambush) ambushes;
+    Heap timed;   /* by time */
+    Heap counted; /* by event number, in place of time */
+    AmbushList on_steps;
+    AmbushList on_conditions;
+    RING(uint32_t) due; /* to strike before anything else happens */
+    Due waiting;        /* the first condition that lacks only its `time_ms`; NEVER if none does */
+} Triggers;
+
+void triggers_add(World *world, const Fault *fault);
+
+/* The handler has run its `step` to the end. */
+void triggers_after_step(World *world, const Handler *handler);
+void triggers_after_event(World *world);
+
+/* When the first fault that waits for a time strikes, or NEVER. */
+static inline Micros triggers_next_us(const Triggers *triggers) {
+    const Micros timed_us = heap_next_us(&triggers->timed);
+    return timed_us < triggers->waiting.at_us ? timed_us : triggers->waiting.at_us;
+}
+
+/* Removes and returns a fault that is due, or else the first that waits for a time. */
+Ambush *triggers_take(Triggers *triggers);
+
+void triggers_walk(Triggers *triggers, Walk *walk);

@@ -1,0 +1,175 @@
+#include "base/number.h"
+#include "world/state.h"
+
+uint32_t client_count(const Scenario *scenario) {
+    return scenario->publishers.count + scenario->instances.count;
+}
+
+ClientId client_of_publisher(const Scenario *scenario, PublisherId publisher) {
+    (void)scenario;
+    return (ClientId){publisher.index};
+}
+
+ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer) {
+    return (ClientId){scenario->publishers.count + consumer.index};
+}
+
+Target client_target(const Scenario *scenario, ClientId client) {
+    if (client.index < scenario->publishers.count) {
+        const char *name = scenario->publishers.items[client.index].client.name;
+        return (Target){name, CLIENT_PUBLISHER, client.index, 1};
+    }
+    const uint32_t consumer = client.index - scenario->publishers.count;
+    return (Target){scenario->instances.items[consumer].name, CLIENT_CONSUMER, consumer, 1};
+}
+
+const char *client_name(const Scenario *scenario, ClientId client) {
+    return client_target(scenario, client).name;
+}
+
+ClientId world_channel_client(const World *world, ChannelId channel) {
+    return world->network.channels.items[channel.index].client;
+}
+
+ClientView world_client(const World *world, ClientId client) {
+    const Client *own = client_at(world, client);
+    const Process *process = process_at(world, own->process);
+    ClientView view = {
+        .state = own->state,
+        .since_us = own->since_us,
+        .resumes_us = agenda_due_us(&world->agenda, own->resume_timer),
+        .channel = own->channel,
+        .close = own->close,
+        .partitioned = process->partition.fault,
+        .blocked = process->told_blocked && own->attached,
+        .deaf = process->blocking > 0,
+        .silent_us = NEVER,
+        .heartbeat_ends_us = NEVER,
+    };
+    ARRAY_EACH (const LinkId, id, &process->links) {
+        const Link *link = link_at(world, *id);
+        const Micros ends_us = agenda_due_us(&world->agenda, link->broker_patience);
+        if (ends_us != NEVER) {
+            view.silent_us = link->silent_us;
+            view.heartbeat_ends_us = ends_us;
+        }
+    }
+    return view;
+}
+
+static const Consumer *consumer_at(const World *world, ConsumerId consumer) {
+    return &client_at(world, client_of_consumer(world->scenario, consumer))->consumer;
+}
+
+ConsumerView world_consumer(const World *world, ConsumerId consumer) {
+    const Consumer *own = consumer_at(world, consumer);
+    const Holdings *holdings = &own->holdings;
+    return (ConsumerView){
+        .held = holdings->buffered + holdings->running + holdings->abandoned,
+        .buffered = holdings->buffered,
+        .running = holdings->running,
+        .hung = own->hung,
+        .abandoned = holdings->abandoned,
+        .stale = holdings->stale,
+        .flush_us = agenda_due_us(&world->agenda, own->flush_timer),
+    };
+}
+
+static Held view_holding(const World *world, const Holding *holding) {
+    Held held = {
+        .message = holding->delivery.message,
+        .delivery_tag = holding->delivery.delivery_tag,
+        .state = holding->state,
+        .redelivered = holding->delivery.redelivered,
+        .settled = holding->settled,
+        .stale = holding->stale,
+        .threw = holding->threw,
+        .received_us = holding->received_us,
+        .work_from_us = NEVER,
+        .work_until_us = NEVER,
+    };
+    if (holding->state == HELD_RUNNING) {
+        const Handler *handler = handler_at(world, holding->handler);
+        held.step = handler->step;
+        held.threw = handler->threw;
+        if (handler->state == HANDLER_HUNG) {
+            held.state = HELD_HUNG;
+        } else if (handler->state == HANDLER_WORKING) {
+            held.work_from_us = handler->work_from_us;
+            held.work_until_us = handler->work_until_us;
+        }
+    }
+    return held;
+}
+
+uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit) {
+    uint32_t count = 0;
+    for (HoldingId id = consumer_at(world, consumer)->holdings.oldest;
+         id_valid(id) && count < limit; id = holding_at(world, id)->newer) {
+        out[count++] = view_holding(world, holding_at(world, id));
+    }
+    return count;
+}
+
+uint32_t world_in_flight(const World *world, ClientId client, Direction direction, InFlight *out,
+                         uint32_t limit) {
+    uint32_t count = 0;
+    const Process *process = process_at(world, client_at(world, client)->process);
+    ARRAY_EACH (const LinkId, id, &process->links) {
+        const Link *link = link_at(world, *id);
+        const Pipe *pipe = &link->pipes[direction];
+        for (uint32_t i = 0; i < pipe->packets.count && count < limit; i++) {
+            const Packet *packet = ring_at(&pipe->packets, i);
+            if (id_equal(world_channel_client(world, packet->frame.channel), client)) {
+                out[count++] =
+                    (InFlight){packet->frame, packet->hangup, packet->message, packet->sent_us,
+                               link_arrival_us(world, link, direction, packet)};
+            }
+        }
+    }
+    return count;
+}
+
+QueueTally world_queue_tally(const World *world, QueueId queue) {
+    const Accounts *accounts = &world->accounts;
+    return queue.index < accounts->queues.count ? accounts->queues.items[queue.index]
+                                                : (QueueTally){0};
+}
+
+uint32_t world_message_count(const World *world) {
+    return MAX(world->scenario->message_count, world->accounts.fates.id_limit);
+}
+
+MessageView world_message(const World *world, MessageId message) {
+    return fates_view(&world->accounts.fates, message);
+}
+
+uint32_t world_effect_count(const World *world, EffectId effect, MessageId message) {
+    return ledger_applications(&world->accounts.ledger, effect, message);
+}
+
+bool world_effect_lost(const World *world, EffectId effect, MessageId message) {
+    return ledger_owes(&world->accounts.ledger, effect, message) &&
+           fates_copies(&world->accounts.fates, message) == 0;
+}
+
+uint64_t world_casualty_count(const World *world) {
+    return world->accounts.casualty_count;
+}
+
+uint32_t world_casualties(const World *world, Casualty *out, uint32_t limit) {
+    const Accounts *accounts = &world->accounts;
+    const uint32_t count = MIN(limit, accounts->casualties.count);
+    for (uint32_t i = 0; i < count; i++) {
+        out[i] = *ring_at(&accounts->casualties, accounts->casualties.count - 1 - i);
+    }
+    return count;
+}
+
+bool world_fault_struck(const World *world, uint32_t index) {
+    return world->triggers.ambushes.items[index].struck;
+}
+
+bool world_fault_missed(const World *world, uint32_t index) {
+    return world->triggers.ambushes.items[index].missed;
+}

@@ -1,0 +1,92 @@
+#include "base/memory.h"
+#include "world/state.h"
+
+World *world_new(const Scenario *scenario, ContentStore *contents) {
+    World *world = memory_new(sizeof *world);
+    world->scenario = scenario;
+    world->contents = contents;
+    world->broker = scenario_broker(scenario, contents);
+    world->broker_due_us = broker_next_timer_us(world->broker);
+    world->outage.timer = agenda_add(&world->agenda, TIMER_BROKER_START, 0);
+    world->alarm.timer = agenda_add(&world->agenda, TIMER_ALARM_END, 0);
+    world->triggers.waiting.at_us = NEVER;
+    array_resize(&world->accounts.ledger.effects, scenario->effects.count);
+    clients_create(world);
+    ARRAY_EACH (const Fault, fault, &scenario->faults) {
+        triggers_add(world, fault);
+    }
+    triggers_after_event(world);
+    return world;
+}
+
+static size_t walk_world(World *world, WalkAction action) {
+    Walk walk = {.action = action};
+    agenda_walk(&world->agenda, &walk);
+    walk_array(&walk, &world->clients);
+    ARRAY_EACH (Client, client, &world->clients) {
+        client_walk(client, &walk);
+    }
+    walk_array(&walk, &world->groups);
+    walk_array(&walk, &world->processes);
+    ARRAY_EACH (Process, process, &world->processes) {
+        walk_array(&walk, &process->links);
+    }
+    network_walk(&world->network, &walk);
+    walk_pool(&walk, &world->holdings);
+    walk_pool(&walk, &world->handlers);
+    walk_ring(&walk, &world->postponed);
+    triggers_walk(&world->triggers, &walk);
+    accounts_walk(&world->accounts, &walk);
+    return walk_end(&walk);
+}
+
+World *world_copy(const World *world) {
+    World *copy = memory_new(sizeof *copy);
+    *copy = *world;
+    copy->broker = broker_copy(world->broker);
+    walk_world(copy, WALK_DETACH);
+    return copy;
+}
+
+/* Measuring changes nothing, but shares its walk with what does. */
+size_t world_size_bytes(const World *world) {
+    return sizeof *world + broker_size_bytes(world->broker) +
+           walk_world((World *)world, WALK_MEASURE);
+}
+
+void world_free(World *world) {
+    if (world) {
+        broker_free(world->broker);
+        walk_world(world, WALK_FREE);
+        free(world);
+    }
+}
+
+const Scenario *world_scenario(const World *world) {
+    return world->scenario;
+}
+
+const ContentStore *world_contents(const World *world) {
+    return world->contents;
+}
+
+const Broker *world_broker(const World *world) {
+    return world->broker;
+}
+
+void world_add_fault(World *world, const Fault *fault) {
+    triggers_add(world, fault);
+    triggers_after_event(world);
+}
+
+EventNumber world_events(const World *world) {
+    return world->events;
+}
+
+Micros world_now_us(const World *world) {
+    return world->now_us;
+}
+
+const char *world_limit_reached(const World *world) {
+    return world->limit[0] ? world->limit : NULL;
+}
