@@ -21,8 +21,6 @@ static void read_labelled(const Reader *reader, const Json *json, void *out) {
     *(const Json **)out = arena_copy(reader->arena, &labelled, sizeof labelled);
 }
 
-
-
 static const Type LABELLED_TYPE = {TYPE_MAP, .noun = "an object of labels", .item = &ANY_TYPE,
                                    .read = read_labelled};
 

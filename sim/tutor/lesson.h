@@ -9,22 +9,26 @@
 typedef struct {
     const char *id; /* the file's name without ".json" */
     const char *path;
+    const char *course; /* the name of its folder, under which progress knows it */
     const char *title;
     const char *summary; /* "" if the file gives none, as is `chapter` */
     const char *chapter;
     uint32_t format;
-    uint32_t order; /* UINT32_MAX if not given */
+    uint32_t order;               /* UINT32_MAX if not given */
     uint32_t minutes;             /* 0 if not given */
     bool versions[VERSION_COUNT]; /* those for which it is true */
 
     const Json *json;          /* the whole file */
     const Json *scenario_json; /* with the settings given to lesson_load */
-    const Json *expect_json; /* or NULL, as is the next */
+    const Json *expect_json;   /* or NULL, as is the next */
     const Json *search_json;
     const Scenario *scenario;
     Condition expect;
     SearchPlan search;
-    Pages pages; /* a file with none has one, which runs the whole scenario */
+    Pages pages;      /* a file with none has one, which runs the whole scenario */
+    Pages follow_ups; /* asked only in review */
+    Pages cases;      /* of a drill: two for each, the question and then the fix */
+    Pages all_pages;  /* those three, which lie one after another */
 
     Problems problems;
     Arena arena;
@@ -35,6 +39,9 @@ extern const Type LESSON_TYPE;
 /* Never NULL: see lesson_usable. `settings` is NULL or as for scenario_set_all, and is borrowed.
  * The caller owns the result. */
 Lesson *lesson_load(const char *path, const Json *settings);
+
+/* The same from JSON, which is borrowed, as if it had been read from `path`. */
+Lesson *lesson_from_json(const char *path, const Json *json);
 void lesson_free(Lesson *lesson);
 
 static inline bool lesson_usable(const Lesson *lesson) {

@@ -43,7 +43,7 @@ static const Field SIDE_FIELDS[] = {
 
 static const Type SIDE_TYPE = {OBJECT_OF(Side, "one side of a comparison"), .fields = SIDE_FIELDS};
 
-static const Type STOP_TYPE = {
+const Type STOP_TYPE = {
     TYPE_EITHER,
     .noun = "a time, \"end\" or a condition",
     .options = (const Type *const[]){&STRING_TYPE, &CONDITION_TYPE, NULL},

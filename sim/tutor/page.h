@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tutor/challenge.h"
+#include "tutor/plot.h"
 #include "tutor/question.h"
 
 enum {
@@ -37,9 +38,11 @@ typedef struct {
     Markup text;
     Markup after; /* shown once the page is done */
     Markup takeaway;
+    Markup recap; /* in review, where the page stands alone, in place of `text` */
     bool panels[PANEL_COUNT];
     bool controls[CONTROL_COUNT];
     const Json *spotlight;
+    bool on_call;
 
     const Json *restart;
     SLICE(Side) compare;
@@ -47,6 +50,8 @@ typedef struct {
     const Json *faults;
     const Json *until;
     const Json *expect;
+    const Json *vary;
+    const SweepSpec *sweep; /* or NULL */
 
     const Question *question;   /* or NULL */
     const Challenge *challenge; /* or NULL; never both */
@@ -56,6 +61,15 @@ typedef struct {
 typedef SLICE(Page) Pages;
 
 extern const Type PAGES_TYPE;
+
+/* Likewise, where each page is a question that stands alone. */
+extern const Type FOLLOW_UPS_TYPE;
+
+/* For LATER_AT: a place in a run, as `from` and `until` give it. */
+extern const Type STOP_TYPE;
+
+/* Reports each page that is known by the same id as an earlier one. */
+void pages_check_ids(const Reader *reader, Pages pages);
 
 /* The page of a file that has none: it runs the whole scenario, with every panel and control. */
 Page page_of_whole_run(const char *title);

@@ -47,8 +47,8 @@ static bool read_measured(const Reader *reader, const Scenario *scenario, const 
     if (!metric_read(reader, scenario, path, json, &metric)) {
         return false;
     }
-    *out = (Part){scope->kind, metric.first, metric.count,
-                  figure ? metric.field : METRIC_FIELD_COUNT};
+    *out =
+        (Part){scope->kind, metric.first, metric.count, figure ? metric.field : METRIC_FIELD_COUNT};
     return true;
 }
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "tutor/part.h"
-#include "tutor/progress.h"
+#include "tutor/review.h"
 #include "tutor/run.h"
 
 typedef enum {
@@ -76,8 +76,9 @@ typedef struct {
     const Lesson *lesson;
     const Page *page;
     uint32_t page_index;
-    SLICE(PageState) page_states;
-    Version version; /* as picked; a page may set another for its own run */
+    SLICE(PageState) page_states; /* one for each page that DO_OPEN_PAGE can open */
+    bool reviewing;               /* the pages are questions from several lessons */
+    Version version;              /* as picked; a page may set another for its own run */
     Phase phase;
     const char *button; /* the label of DO_GO_ON */
     bool can_go_on;
@@ -86,6 +87,8 @@ typedef struct {
     SLICE(Run) runs;     /* one, or two to compare on one clock */
     uint32_t generation; /* rises whenever a run is replaced */
     bool future_hidden;  /* nothing after a run's `start` may be shown */
+    bool on_call;        /* show only the management UI's numbers, its consumers and worker logs */
+    const Plot *plot;    /* of the page's sweep, once it gives no answer away; or NULL */
     bool can_fork;
     const Run *original; /* while runs[0] is the learner's experiment, the page's own; or NULL */
     Parts spotlight;     /* in the first run's scenario */
@@ -117,7 +120,8 @@ typedef enum {
 
     /* `fault`, whose trigger is ignored, strikes at the run's present moment. `at_us` is the front
      * end's clock, which may be past that moment's event. The new run stands at the same moment,
-     * ends with the scenario, and never counts toward an answer. */
+     * ends with the scenario, and never counts toward an answer. Its `json` has the fault too; a
+     * `send` only if the fault has an `origin`. What the fault points to is borrowed. */
     DO_FORK,
     DO_DROP_FORK,
 } CommandKind;
@@ -138,6 +142,14 @@ typedef struct Player Player;
 Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint64_t seed);
 void player_free(Player *player);
 
+/* Asks the first questions of a review that has some due, with other numbers where they vary. Their
+ * lessons are borrowed, and the review need not last. */
+Player *player_for_review(const Review *review, Progress *progress, uint64_t seed);
+
+/* Goes on in a usable, edited copy of the lesson, at the same page and time. The old one may then
+ * be freed. Not for a review. */
+void player_reload(Player *player, const Lesson *lesson);
+
 /* The player's. Everything in it is valid until the next command, and a History for as long as
  * `generation` stays the same. */
 const PlayerView *player_view(const Player *player);
@@ -145,5 +157,6 @@ const PlayerView *player_view(const Player *player);
 /* Returns false, and changes nothing, if the command makes no sense now. */
 bool player_do(Player *player, Command command);
 
-/* Any text of the present page, with its metrics as the runs now stand. */
+/* Any text of the present page. Its metrics are as the runs now stand; in `after`, `takeaway` and
+ * feedback, as they end. */
 void player_prose(const Player *player, Markup markup, Prose *out);

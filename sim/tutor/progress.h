@@ -4,6 +4,8 @@
  * id and carry their own text, so they outlive an edited or removed lesson. */
 #pragma once
 
+#include <time.h>
+
 #include "tutor/course.h"
 
 /* In rising order of credit. */
@@ -19,6 +21,7 @@ typedef SLICE(const char *) Beliefs;
 
 typedef struct {
     const char *date; /* in UTC: "2027-01-31T09:30:00Z" */
+    const char *course;
     const char *lesson;
     const char *page;
     PageState result;
@@ -43,6 +46,21 @@ const char *progress_trouble(const Progress *progress);
 /* Copies the entry, dates it and saves it, taking in what other windows have saved meanwhile. What
  * cannot be saved is remembered, and tried again with the next. */
 void progress_add(Progress *progress, const Entry *entry);
+
+/* Forgets everything, and keeps the file as progress.json.bak. False if it cannot: see
+ * progress_trouble. */
+bool progress_reset(Progress *progress);
+
+/* The present, which is the wall clock unless it has been set. */
+time_t progress_now(const Progress *progress);
+void progress_set_now(Progress *progress, time_t now);
+
+typedef struct {
+    char text[32];
+} DateText;
+
+/* As an entry has it. Such dates sort as text. */
+DateText date_spell(time_t time);
 
 /* Oldest first. Valid until the next progress_add. */
 Entries progress_entries(const Progress *progress);

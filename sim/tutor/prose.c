@@ -23,7 +23,8 @@ const Type MARKUP_TYPE = {
     .noun = "text, or a list of lines",
     .name = "text",
     .size_bytes = sizeof(Markup),
-    .options = (const Type *const[]){&LINE_TYPE, &(const Type){TYPE_LIST, .item = &LINE_TYPE}, NULL},
+    .options =
+        (const Type *const[]){&LINE_TYPE, &(const Type){TYPE_LIST, .item = &LINE_TYPE}, NULL},
     .read = read_markup,
 };
 
@@ -40,7 +41,7 @@ typedef struct {
 static void end_phrase(Scanner *scanner, PhraseStyle style) {
     if (scanner->words.count || scanner->fenced) {
         const char *text = arena_string(&scanner->prose->arena, text_string(&scanner->words));
-        array_push(&scanner->phrases, (Phrase){style, text});
+        array_push(&scanner->phrases, (Phrase){.style = style, .text = text});
         text_clear(&scanner->words);
     }
 }

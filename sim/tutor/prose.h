@@ -19,6 +19,7 @@ typedef enum {
 typedef struct {
     PhraseStyle style;
     const char *text;
+    const struct Term *term; /* of the glossary, once reference_mark_terms has found it; or NULL */
 } Phrase;
 
 typedef enum {

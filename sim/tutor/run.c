@@ -29,7 +29,8 @@ bool runs_begin(const Reader *reader, const Lesson *lesson, const Page *page, Ve
             return false;
         }
     }
-    if (runs->items[0].scenario->duration_us != runs->items[runs->count - 1].scenario->duration_us) {
+    if (runs->items[0].scenario->duration_us !=
+        runs->items[runs->count - 1].scenario->duration_us) {
         problem_error(reader->problems, json_get(page->origin, "compare"),
                       "compared runs share one clock; set \"duration\" in \"restart\", for both");
         return false;

@@ -165,8 +165,7 @@ static void validate_page(const Validation *validation, const Page *page) {
 
 void pages_validate(const Lesson *lesson, Problems *problems) {
     Arena scratch = {0};
-    Validation validation = {.reader = &(Reader){&scratch, problems, NULL},
-                             .lesson = lesson};
+    Validation validation = {.reader = &(Reader){&scratch, problems, NULL}, .lesson = lesson};
     bool begun = false;
     ARRAY_EACH (const Page, page, &lesson->pages) {
         if (page == lesson->pages.items || page_restarts(page)) {

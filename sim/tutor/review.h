@@ -1,0 +1,38 @@
+/* What the learner's record calls for: the misconception log, and the questions that are due. */
+#pragma once
+
+#include "tutor/progress.h"
+
+typedef struct {
+    const Lesson *lesson;
+    const Page *page;
+} QuestionPlace;
+
+typedef enum {
+    MISTAKE_OPEN,
+    MISTAKE_RESOLVED,
+} MistakeStatus;
+
+/* One wrong answer, and one misconception that it showed. */
+typedef struct {
+    const Entry *entry;
+    const char *misconception; /* NULL if it named none */
+    MistakeStatus status;
+    const Entry *resolved_by; /* or NULL */
+    QuestionPlace follow_up;  /* while it is open; zeroed if the course has none */
+} Mistake;
+
+/* It borrows from the progress, until that next changes, and from the course. */
+typedef struct {
+    ARRAY(Mistake) mistakes;  /* oldest first */
+    ARRAY(QuestionPlace) due; /* follow-ups first, then the longest unasked */
+    uint32_t follow_ups;      /* how many of those are follow-ups */
+    uint32_t open;            /* mistakes that are not resolved */
+} Review;
+
+/* The caller owns the result. */
+Review review_make(const Progress *progress, const Course *course);
+void review_free(Review *review);
+
+/* Appends a sentence for the home screen: "3 questions are due for review." */
+void review_describe(const Review *review, Text *out);
