@@ -1,4 +1,4 @@
-/* A history has four cursors, each a world of its own, so that drawing a frame (the present, the
+/* A history has several cursors, each a world of its own, so that drawing a frame (the present, the
  * next moment, the log, the clock) moves each a little way forward and copies nothing. Whichever
  * first reaches a moment reports it to the checkpoints and the chart. */
 #include "history/history.h"
@@ -34,9 +34,11 @@ struct History {
     RecordWindow window;
 
     World *present;
-    World *ahead;  /* these three are NULL until they are first needed */
-    World *reader; /* at the window's last event */
-    World *scout;  /* answers questions about other moments */
+    World *ahead;    /* these four are NULL until they are first needed */
+    World *reader;   /* at the window's last event */
+    World *scout;    /* answers questions about other moments */
+    World *surveyor; /* on its way to the end, until the run is `surveyed` */
+    bool surveyed;
 };
 
 /* Cursors */
@@ -128,6 +130,7 @@ void history_free(History *history) {
     drop_cursor(history->ahead);
     drop_cursor(history->reader);
     drop_cursor(history->scout);
+    drop_cursor(history->surveyor);
     checkpoints_free(&history->checkpoints);
     plotter_free(&history->plotter);
     array_free(&history->scratch);
@@ -184,10 +187,30 @@ bool history_find(History *history, EventNumber from, Condition condition, Event
     return true;
 }
 
+bool history_survey_some(History *history, uint64_t budget) {
+    if (!history->surveyed &&
+        move(history, &history->surveyor, place_of_moment(history, UNLIMITED), budget)) {
+        history->surveyed = true;
+        world_free(history->surveyor);
+        history->surveyor = NULL;
+    }
+    return history->surveyed;
+}
+
+static bool next_is_wanted(History *history, const Scan *scan) {
+    if (scan->condition.count == 0) {
+        return event_is(glance(history, history->scout), scan->landmark);
+    }
+    step(history, history->scout);
+    return world_holds(history->scout, scan->condition);
+}
+
 static void scan_forward(History *history, Scan *scan, uint64_t budget) {
-    move(history, &history->scout, place_of_moment(history, scan->moment), UNLIMITED);
+    if (!move(history, &history->scout, place_of_moment(history, scan->moment), budget)) {
+        return;
+    }
     for (; budget > 0 && !scan->found && !at_end(history, history->scout); budget--) {
-        scan->found = event_is(glance(history, history->scout), scan->landmark);
+        scan->found = next_is_wanted(history, scan);
         scan->moment = world_events(history->scout);
     }
     scan->done = scan->found || at_end(history, history->scout);
@@ -206,7 +229,7 @@ static uint64_t scan_back_one_stretch(History *history, Scan *scan) {
     move(history, &history->scout, place_of_moment(history, start), UNLIMITED);
     scan->moment = start + 1;
     while (!has_arrived(history->scout, last)) {
-        if (event_is(glance(history, history->scout), scan->landmark)) {
+        if (next_is_wanted(history, scan)) {
             scan->moment = world_events(history->scout);
             scan->found = scan->done = true;
         }

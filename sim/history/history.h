@@ -7,7 +7,8 @@
 typedef struct History History;
 
 /* The run goes from moment 0 through the last event at or before `end_us`. `scenario` and the
- * items of `faults`, which are added to its own, are borrowed. The caller owns the result. */
+ * items of `faults`, which are added to its own, are borrowed. The caller owns the result.
+ * To fork a run, make another with one more fault, and seek to where they part. */
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us);
 void history_free(History *history);
 
@@ -33,9 +34,14 @@ EventNumber history_moment_at(History *history, Micros at_us);
 /* The first moment from `from` on at which the condition holds; false if none. Does not move. */
 bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment);
 
+/* Runs ahead, about `budget` events, so that the chart fills and later seeks are quick. Returns
+ * whether it has reached the end of the run. Does not move. */
+bool history_survey_some(History *history, uint64_t budget);
+
 /* Looking for the nearest landmark after a moment, or before it. */
 typedef struct {
     Landmark landmark;
+    Condition condition; /* unless empty, a moment at which it holds is wanted instead */
     bool backward;
     EventNumber moment; /* where to look from, itself left out; once `found`, the landmark */
     bool done;

@@ -23,12 +23,6 @@ static bool is_timeout(const Record *record) {
     }
 }
 
-static bool is_delivery(const Record *record) {
-    return record->kind == RECORD_CLIENT_RECEIVED &&
-           (record->frame.method == METHOD_BASIC_DELIVER ||
-            record->frame.method == METHOD_BASIC_GET_OK);
-}
-
 static bool record_is(const Record *record, Landmark landmark) {
     switch (landmark.kind) {
     case LANDMARK_FAULT:
@@ -39,7 +33,7 @@ static bool record_is(const Record *record, Landmark landmark) {
     case LANDMARK_DUPLICATE:
         return record->kind == RECORD_STEP && record->step.outcome == OUTCOME_EFFECT_REPEATED;
     case LANDMARK_REDELIVERY:
-        return is_delivery(record) && record->frame.delivery.redelivered;
+        return record_is_delivery(record) && record->frame.delivery.redelivered;
     case LANDMARK_MESSAGE:
         return record->message.index == landmark.index;
     case LANDMARK_CLIENT:

@@ -99,3 +99,10 @@ typedef struct {
 } Record;
 
 typedef ARRAY(Record) Records;
+
+/* Whether it tells of a message reaching a client. */
+static inline bool record_is_delivery(const Record *record) {
+    return record->kind == RECORD_CLIENT_RECEIVED &&
+           (record->frame.method == METHOD_BASIC_DELIVER ||
+            record->frame.method == METHOD_BASIC_GET_OK);
+}
