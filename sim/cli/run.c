@@ -61,6 +61,10 @@ static void warn_of_idle_faults(Problems *problems, const World *world) {
                             "this %s fault never fired: the run ended at %s without reaching its "
                             "trigger",
                             fault_kind_name(fault->kind), time_describe(world_now_us(world)).text);
+        } else if (world_fault_missed(world, i)) {
+            problem_warning(problems, fault->origin,
+                            "this %s fault did nothing: when it fired, %s was in no state for it",
+                            fault_kind_name(fault->kind), fault->target.name);
         }
     }
 }
@@ -145,8 +149,7 @@ static ExitStatus run_lesson(const Options *options, const Lesson *lesson) {
     if (!output_failed()) {
         world_run_until(world, until_us);
         if (world_limit_reached(world)) {
-            print_error("%s: the run stopped at %s: %s", lesson->path,
-                        time_describe(world_now_us(world)).text, world_limit_reached(world));
+            print_error("%s: %s", lesson->path, world_limit_reached(world));
         } else {
             status = conclude_run(options, lesson, world);
         }

@@ -36,6 +36,7 @@ static const char *kind_of(const Record *lead) {
         return "work_done";
     case RECORD_BROKER_SENT:
     case RECORD_NOTICE:
+    case RECORD_BROKER_WOKE:
     case RECORD_BROKER_STOPPED:
     case RECORD_BROKER_STARTED:
     case RECORD_BROKER_LOST_CLIENT:

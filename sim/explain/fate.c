@@ -127,6 +127,13 @@ Account account_for_messages(const World *world) {
     ARRAY_EACH (const PublisherSpec, publisher, &a.scenario->publishers) {
         account_for_publisher(&a, publisher);
     }
+    /* Those that faults have made are numbered with gaps. */
+    for (MessageId extra = {a.scenario->message_count}; extra.index < world_message_count(world);
+         extra.index++) {
+        if (world_message(world, extra).fate != FATE_UNPUBLISHED) {
+            account_for(&a, extra, false);
+        }
+    }
     array_free(&a.by_ending.cells);
     return a.account;
 }
@@ -201,6 +208,9 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
         return TONE_HARM;
     case FATE_REFUSED:
         say(out, subject, "Refused by {queue}: %s.", reason);
+        return TONE_HARM;
+    case FATE_UNSENT:
+        text_format(out, "Lost inside %s: the publish never left the process.", client);
         return TONE_HARM;
     default:
         text_format(out, "Lost between %s and the broker.", client);

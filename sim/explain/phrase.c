@@ -152,3 +152,9 @@ const char *error_gist(Reply reply) {
     }
     return "request refused";
 }
+
+const ClientSpec *client_spec(const Scenario *scenario, ClientId client) {
+    const Target target = client_target(scenario, client);
+    return target.kind == CLIENT_PUBLISHER ? &scenario->publishers.items[target.first].client
+                                           : &scenario->instances.items[target.first].spec->client;
+}

@@ -30,3 +30,10 @@ const char *reason_clause(Reason reason);
 
 /* What a close by the broker means, in a few words: "unknown delivery tag". */
 const char *error_gist(Reply reply);
+
+/* A client's own close carries 200, or nothing. */
+static inline bool reply_is_error(Reply reply) {
+    return reply.reply_code >= 300;
+}
+
+const ClientSpec *client_spec(const Scenario *scenario, ClientId client);

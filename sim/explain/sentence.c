@@ -39,173 +39,65 @@ const Record *find_notice(const Telling *telling, NoticeKind kind) {
     return NULL;
 }
 
-static void tell_start(const Telling *t, const char *verb) {
-    const Record *consume = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_CONSUME);
-    const Record *qos = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
-    say(t->what, &t->subject, "{client} %s", verb);
-    if (!consume) {
-        return;
-    }
-    say(t->what, &t->subject, " and subscribes to %s", consume->frame.request->queue);
-    if (consume->frame.request->no_ack) {
-        text_add(t->why, "With auto-ack, the broker forgets each message as it sends it.");
-    } else if (!qos || qos->frame.request->prefetch_count == 0) {
-        text_add(t->why, "It sets no prefetch, so the broker sends without waiting for acks.");
-    } else if (qos < consume || qos->frame.request->global) {
-        const uint32_t prefetch = qos->frame.request->prefetch_count;
-        text_format(t->why, "With prefetch %u it may hold %u unacked message%s at a time.",
-                    prefetch, prefetch, plural(prefetch));
+void add_frame(Text *out, const World *world, const Record *record) {
+    static const char *const NOUNS[METHOD_COUNT] = {
+        [METHOD_BASIC_PUBLISH] = "publish", [METHOD_BASIC_DELIVER] = "delivery",
+        [METHOD_BASIC_GET_OK] = "delivery", [METHOD_BASIC_ACK] = "ack",
+        [METHOD_BASIC_NACK] = "nack",       [METHOD_BASIC_REJECT] = "reject",
+        [METHOD_BASIC_RETURN] = "return",
+    };
+    const Method method = record->frame.method;
+    const Subject subject = subject_of(world, record);
+    if (method == METHOD_BASIC_ACK &&
+        client_target(world_scenario(world), record->client).kind == CLIENT_PUBLISHER) {
+        text_add(out, "confirm");
     } else {
-        text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
+        text_add(out, NOUNS[method] ? NOUNS[method] : method_name(method));
     }
-}
-
-static void tell_broker_stopped(const Telling *t) {
-    const bool clean = t->lead->kind == RECORD_FAULT && t->lead->fault->clean;
-    text_add(t->what, clean ? "The broker shuts down" : "The broker goes down");
-    text_add(t->why, "Every connection ends.");
-}
-
-static void tell_disconnect(const Telling *t) {
-    uint32_t lost = 0;
-    ARRAY_EACH (const Record, record, &t->records) {
-        lost += record->kind == RECORD_FRAME_LOST;
-    }
-    say(t->what, &t->subject, "{client}'s connection is reset");
-    if (lost > 0) {
-        const Record *first = find_record(t, RECORD_FRAME_LOST);
-        const Subject subject = subject_of(t->world, first);
-        say(t->why, &subject, "The %s ", method_name(first->frame.method));
-        say(t->why, &subject, id_valid(first->message) ? "of {message} %s" : "%s",
-            "in flight is lost");
-        text_format(t->why, lost > 1 ? ", with %u more frame%s." : ".", lost - 1, plural(lost - 1));
-    } else {
-        text_add(t->why, "Both ends know at once, and the process lives on.");
-    }
-}
-
-static void tell_fault(const Telling *t) {
-    const Subject *subject = &t->subject;
-    raise_tone(t, TONE_HARM);
-    switch (t->lead->fault->kind) {
-    case FAULT_CRASH:
-        tell_client_crashed(t);
-        break;
-    case FAULT_DISCONNECT:
-        tell_disconnect(t);
-        break;
-    case FAULT_PARTITION:
-        say(t->what, subject, "{client}'s link goes silent");
-        text_add(t->why, "Neither end is told. Only missed heartbeats can reveal it.");
-        break;
-    case FAULT_DRAIN:
-        *t->tone = TONE_PLAIN;
-        say(t->what, subject, "{client} begins a graceful shutdown");
-        text_add(t->why, "It cancels, finishes what it holds, and only then closes.");
-        break;
-    case FAULT_HANG:
-        say(t->what, subject, "{client}'s running handlers hang");
-        text_add(t->why, "Its connection stays healthy, so the broker goes on waiting for acks.");
-        break;
-    case FAULT_KILL_HANDLER:
-        say(t->what, subject, "{client}'s running handlers are killed");
-        text_add(t->why, "The process and its channel live on, so the broker requeues nothing.");
-        break;
-    case FAULT_SEND:
-        *t->tone = TONE_WARNING;
-        say(t->what, subject, "{client} sends %s", method_name(t->lead->fault->frame.method));
-        break;
-    case FAULT_RESTART_BROKER:
-        tell_broker_stopped(t);
-        break;
-    case FAULT_MEMORY_ALARM:
-    default:
-        text_add(t->what, "The broker runs low on memory");
-        break;
-    }
-}
-
-static void tell_fault_ended(const Telling *t) {
-    if (t->lead->fault->kind == FAULT_PARTITION) {
-        say(t->what, &t->subject, "{client}'s link works again");
-    } else if (t->lead->fault->kind == FAULT_RESTART_BROKER) {
-        text_add(t->what, "The broker is back");
-    } else {
-        text_add(t->what, "The broker has memory to spare again");
+    if (id_valid(record->message)) {
+        say(out, &subject, " of {message}");
     }
 }
 
 static void tell_frame_lost(const Telling *t) {
-    raise_tone(t, TONE_HARM);
-    say(t->what, &t->subject, "A %s is lost on {client}'s link",
-        method_name(t->lead->frame.method));
-    text_add(t->why, "Its connection is gone.");
+    raise_tone(t, TONE_WARNING);
+    text_add(t->what, "The ");
+    add_frame(t->what, t->world, t->lead);
+    text_add(t->what, " reaches nobody");
+    say(t->why, &t->subject, "{client}'s channel is gone.");
 }
 
 static void tell_lead(const Telling *t) {
     switch (t->lead->kind) {
-    case RECORD_CLIENT_SENT:
-        tell_client_sent(t);
-        break;
     case RECORD_BROKER_RECEIVED:
         tell_broker_received(t);
         break;
     case RECORD_BROKER_SENT:
     case RECORD_NOTICE:
+    case RECORD_BROKER_WOKE:
         tell_broker_notice(t);
-        break;
-    case RECORD_CLIENT_RECEIVED:
-        tell_client_received(t);
-        break;
-    case RECORD_FRAME_LOST:
-        tell_frame_lost(t);
-        break;
-    case RECORD_BROKER_STOPPED:
-        tell_broker_stopped(t);
-        break;
-    case RECORD_BROKER_STARTED:
-        text_add(t->what, "The broker is back");
         break;
     case RECORD_BROKER_LOST_CLIENT:
         tell_broker_lost_client(t);
         break;
-    case RECORD_CLIENT_STARTED:
-        tell_start(t, "starts");
-        break;
-    case RECORD_CLIENT_RECONNECTED:
-        tell_start(t, "reconnects");
-        break;
-    case RECORD_CLIENT_CRASHED:
-        tell_client_crashed(t);
-        break;
-    case RECORD_CLIENT_STOPPED:
-        say(t->what, &t->subject, "{client} exits");
-        break;
-    case RECORD_CLIENT_LOST_BROKER:
-        tell_client_lost_broker(t);
-        break;
-    case RECORD_CONFIRM_TIMED_OUT:
-        raise_tone(t, TONE_WARNING);
-        say(t->what, &t->subject, "{client} stops waiting for the confirm of {message}");
-        text_add(t->why, "Unconfirmed means unknown: the broker may well have it.");
-        break;
-    case RECORD_BUFFER_EMPTIED:
-        say(t->what, &t->subject, "{client} empties its buffer");
+    case RECORD_FRAME_LOST:
+        tell_frame_lost(t);
         break;
     case RECORD_STEP:
         tell_step(t);
         break;
     case RECORD_WORK_DONE:
-        tell_work_done(t);
-        break;
-    case RECORD_HANDLER_ENDED:
-        say(t->what, &t->subject, "{client}'s handler returns from {message}");
+        say(t->what, &t->subject, "{client} finishes work on {message}");
         break;
     case RECORD_FAULT:
         tell_fault(t);
         break;
-    default:
+    case RECORD_FAULT_ENDED:
+    case RECORD_BROKER_STARTED:
         tell_fault_ended(t);
+        break;
+    default:
+        tell_client(t);
         break;
     }
 }
@@ -219,6 +111,16 @@ static void tell_client_aftermath(const Telling *t) {
                  emptied->count == 1 ? "delivery" : "deliveries");
     }
     tell_unsettled(t);
+}
+
+/* A step of a batch has a record for each of its deliveries. */
+static Subject lead_subject(const World *world, const Record *records, uint32_t count) {
+    Subject subject = subject_of(world, records);
+    for (uint32_t i = 1; records->kind == RECORD_STEP && i < count; i++) {
+        subject.count +=
+            records[i].kind == RECORD_STEP && records[i].step.step == records->step.step;
+    }
+    return subject;
 }
 
 void sentence_tell(Sentence *sentence, const World *world, const Record *records, uint32_t count) {
@@ -235,13 +137,9 @@ void sentence_tell(Sentence *sentence, const World *world, const Record *records
         .world = world,
         .records = {records, count},
         .lead = records,
-        .subject = subject_of(world, records),
+        .subject = lead_subject(world, records, count),
     };
     tell_lead(&telling);
-    if (records->kind == RECORD_FAULT || records->kind == RECORD_FAULT_ENDED ||
-        records->kind == RECORD_BROKER_STOPPED || records->kind == RECORD_BROKER_STARTED) {
-        tell_moves(&telling);
-    }
     tell_client_aftermath(&telling);
 }
 
@@ -250,7 +148,7 @@ void sentence_free(Sentence *sentence) {
     array_free(&sentence->why);
 }
 
-static bool is_housekeeping(Method method) {
+bool method_is_housekeeping(Method method) {
     return method == METHOD_BASIC_QOS || method == METHOD_CONFIRM_SELECT ||
            method == METHOD_BASIC_CANCEL_OK || method == METHOD_CHANNEL_CLOSE_OK ||
            method == METHOD_CONNECTION_CLOSE_OK;
@@ -262,7 +160,9 @@ static bool record_visible(const Record *record) {
     case RECORD_BROKER_RECEIVED:
     case RECORD_BROKER_SENT:
     case RECORD_CLIENT_RECEIVED:
-        return !is_housekeeping(record->frame.method);
+        return !method_is_housekeeping(record->frame.method);
+    case RECORD_BROKER_WOKE:
+        return false;
     case RECORD_HANDLER_ENDED:
         return record->step.outcome == OUTCOME_LEFT_UNSETTLED;
     default:
@@ -273,6 +173,15 @@ static bool record_visible(const Record *record) {
 bool event_visible(const Record *records, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         if (record_visible(&records[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool event_involves(MessageId message, const Record *records, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (id_equal(records[i].message, message)) {
             return true;
         }
     }

@@ -25,3 +25,6 @@ void sentence_free(Sentence *sentence);
 /* Whether a learner can see the event. Stepping and the log pass over the rest, such as a qos frame
  * arriving. */
 bool event_visible(const Record *records, uint32_t count);
+bool method_is_housekeeping(Method method);
+
+bool event_involves(MessageId message, const Record *records, uint32_t count);

@@ -3,23 +3,36 @@
 
 #include "explain/telling.h"
 
-void tell_client_sent(const Telling *t) {
-    const Frame *frame = &t->lead->frame;
-    if (frame->method != METHOD_BASIC_PUBLISH) {
-        say(t->what, &t->subject, "{client} sends %s", method_name(frame->method));
+static void tell_start(const Telling *t, const char *verb) {
+    const Record *consume = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_CONSUME);
+    const Record *qos = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
+    say(t->what, &t->subject, "{client} %s", verb);
+    if (!consume) {
         return;
     }
+    say(t->what, &t->subject, " and subscribes to %s", consume->frame.request->queue);
+    if (consume->frame.request->no_ack) {
+        text_add(t->why, "With auto-ack, the broker forgets each message as it sends it.");
+    } else if (!qos || qos->frame.request->prefetch_count == 0) {
+        text_add(t->why, "It sets no prefetch, so the broker sends without waiting for acks.");
+    } else if (qos < consume || qos->frame.request->global) {
+        const uint32_t prefetch = qos->frame.request->prefetch_count;
+        text_format(t->why, "With prefetch %u it may hold %u unacked message%s at a time.",
+                    prefetch, prefetch, plural(prefetch));
+    } else {
+        text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
+    }
+}
+
+void tell_publish_sent(const Telling *t, const Record *sent) {
+    const Frame *frame = &sent->frame;
+    const Subject subject = subject_of(t->world, sent);
     const Content *content = content_get(world_contents(t->world), frame->publish.message.content);
-    const bool again = frame->publish.message.timestamp_us < t->lead->at_us;
-    say(t->what, &t->subject,
-        again ? "{client} sends {message} again" : "{client} publishes {message}");
+    say(t->what, &subject, "{client} publishes {message}");
     if (*content->body) {
         text_format(t->what, " (%s)", content->body);
     }
-    if (again) {
-        raise_tone(t, TONE_WARNING);
-        text_add(t->why, "It was never confirmed. If the first did arrive, this is a duplicate.");
-    } else if (*content->exchange) {
+    if (*content->exchange) {
         text_format(t->why, "It goes to the exchange %s, with the routing key \"%s\".",
                     content->exchange, content->routing_key);
     } else {
@@ -75,7 +88,7 @@ static void tell_closed(const Telling *t) {
     text_add(t->why, "The process lives on, but can send and receive nothing there.");
 }
 
-void tell_client_received(const Telling *t) {
+static void tell_received(const Telling *t) {
     const Subject *subject = &t->subject;
     switch (t->lead->frame.method) {
     case METHOD_BASIC_DELIVER:
@@ -115,16 +128,16 @@ void tell_client_received(const Telling *t) {
     }
 }
 
-void tell_client_lost_broker(const Telling *t) {
+static void tell_lost_broker(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     switch (t->lead->loss) {
     case LOSS_HEARTBEAT:
         say(t->what, &t->subject, "{client} finds that its connection is dead");
-        text_add(t->why, "The heartbeats stopped.");
+        text_add(t->why, "It was given up for missed heartbeats.");
         break;
     case LOSS_BROKER_DOWN:
-        say(t->what, &t->subject, "{client} cannot reach the broker");
-        text_add(t->why, "The broker is down.");
+        say(t->what, &t->subject, "{client} loses its connection");
+        text_add(t->why, "The broker has gone down.");
         break;
     default:
         say(t->what, &t->subject, "{client} finds that its connection is gone");
@@ -136,7 +149,7 @@ void tell_client_crashed(const Telling *t) {
     const Record *crashed = find_record(t, RECORD_CLIENT_CRASHED);
     raise_tone(t, TONE_HARM);
     if (!crashed) {
-        say(t->what, &t->subject, "A crash finds {client} not running");
+        say(t->what, &t->subject, "{client} is not running, so it cannot crash");
     } else if (crashed->loss == LOSS_BUFFER_LIMIT) {
         say(t->what, &t->subject, "{client} runs out of memory and crashes");
         text_add(t->why, "The broker sent it more deliveries than it can hold.");
@@ -144,4 +157,89 @@ void tell_client_crashed(const Telling *t) {
         say(t->what, &t->subject, "{client} crashes");
         text_add(t->why, "What it had sent still arrives; then the broker sees the socket close.");
     }
+}
+
+static void tell_connect_failed(const Telling *t, Loss loss) {
+    raise_tone(t, TONE_WARNING);
+    say(t->what, &t->subject, "{client} cannot connect");
+    text_add(t->why, loss == LOSS_BROKER_DOWN ? "The broker is down."
+                     : loss == LOSS_PARTITION ? "Its link is silent."
+                     : loss == LOSS_BUSY      ? "Its work blocks its I/O."
+                                              : "The broker has closed its connection.");
+}
+
+static void tell_stopped(const Telling *t) {
+    const Record *lost = find_frame(t, RECORD_FRAME_LOST, METHOD_BASIC_PUBLISH);
+    say(t->what, &t->subject, "{client} exits");
+    if (lost) {
+        const Subject subject = subject_of(t->world, lost);
+        raise_tone(t, TONE_HARM);
+        say(t->why, &subject, "{Message} had not left the process, and ends with it.");
+    }
+}
+
+/* What a publisher sends in an event that is about something else, it has tried to send before. */
+static void tell_resends(const Telling *t) {
+    Subject subject = t->subject;
+    subject.count = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        if (record->kind == RECORD_CLIENT_SENT && record->frame.method == METHOD_BASIC_PUBLISH &&
+            record->frame.publish.message.timestamp_us < record->at_us && subject.count++ == 0) {
+            subject.message = record->message;
+        }
+    }
+    if (subject.count > 0) {
+        raise_tone(t, TONE_WARNING);
+        say_next(t->why, &subject, "It sends {message} again, under the same {id|ids}.");
+    }
+}
+
+void tell_client(const Telling *t) {
+    const Record *failed = find_record(t, RECORD_CONNECT_FAILED);
+    const Subject *subject = &t->subject;
+    switch (failed ? RECORD_CONNECT_FAILED : t->lead->kind) {
+    case RECORD_CLIENT_SENT:
+        tell_publish_sent(t, t->lead);
+        return;
+    case RECORD_CLIENT_RECEIVED:
+        tell_received(t);
+        break;
+    case RECORD_CLIENT_STARTED:
+        tell_start(t,
+                   t->lead->at_us > client_spec(world_scenario(t->world), subject->client)->start_us
+                       ? "restarts"
+                       : "starts");
+        break;
+    case RECORD_CLIENT_RECONNECTED:
+        tell_start(t, "reconnects");
+        break;
+    case RECORD_SETUP_CONTINUED:
+        tell_start(t, "goes on with its setup");
+        break;
+    case RECORD_CONNECT_FAILED:
+        tell_connect_failed(t, (failed ? failed : t->lead)->loss);
+        break;
+    case RECORD_CLIENT_CRASHED:
+        tell_client_crashed(t);
+        break;
+    case RECORD_CLIENT_LOST_BROKER:
+        tell_lost_broker(t);
+        break;
+    case RECORD_CONFIRM_TIMED_OUT:
+        raise_tone(t, TONE_WARNING);
+        say(t->what, subject, "{client} stops waiting for the confirm of {message}");
+        text_add(t->why, "Unconfirmed means unknown: the broker may well have it.");
+        break;
+    case RECORD_AWAITING_CONFIRMS:
+        say(t->what, subject, "{client} waits for %u confirm%s before it exits", t->lead->count,
+            plural(t->lead->count));
+        break;
+    case RECORD_BATCH_FLUSHED:
+        say(t->what, subject, "{client} stops waiting, and runs a batch of %u", t->lead->count);
+        break;
+    default:
+        tell_stopped(t);
+        break;
+    }
+    tell_resends(t);
 }

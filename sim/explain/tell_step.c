@@ -16,7 +16,7 @@ static void tell_settle(const Telling *t, const StepRecord *record) {
         text_add(t->why, "A delivery tag dies with its channel, so nothing is sent.");
         return;
     }
-    say(t->what, &t->subject, "{client} %ss {message} (delivery tag %" PRIu64 ")", verb,
+    say(t->what, &t->subject, "{client} %ss {message} ({delivery tag|from tag} %" PRIu64 ")", verb,
         record->delivery_tag);
     if (record->outcome == OUTCOME_STALE_SENT) {
         raise_tone(t, TONE_HARM);
@@ -24,7 +24,7 @@ static void tell_settle(const Telling *t, const StepRecord *record) {
                          "delivery, or none.");
     } else if (step->kind == STEP_ACK) {
         raise_tone(t, TONE_GOOD);
-        text_add(t->why, "The broker knows nothing of it until the ack arrives.");
+        text_add(t->why, "It counts only when it reaches the broker.");
     } else {
         raise_tone(t, TONE_WARNING);
         text_add(t->why, step->settle.requeue
@@ -116,6 +116,11 @@ static void tell_throw(const Telling *t, Outcome outcome) {
 
 static void tell_republish(const Telling *t, const Step *step) {
     const char *key = step->publish.properties.routing_key;
+    if (t->lead->step.outcome == OUTCOME_STALE_DROPPED) {
+        raise_tone(t, TONE_WARNING);
+        say(t->what, &t->subject, "{client} cannot republish {message}: its channel is gone");
+        return;
+    }
     say(t->what, &t->subject, "{client} republishes {message}");
     if (*step->publish.exchange || key) {
         text_format(t->what, " to %s", *step->publish.exchange ? step->publish.exchange : key);
@@ -172,10 +177,6 @@ void tell_step(const Telling *t) {
         tell_client_crashed(t);
         break;
     }
-}
-
-void tell_work_done(const Telling *t) {
-    say(t->what, &t->subject, "{client} finishes work on {message}");
 }
 
 void tell_unsettled(const Telling *t) {

@@ -26,6 +26,9 @@ const Record *find_record(const Telling *telling, RecordKind kind);
 const Record *find_frame(const Telling *telling, RecordKind kind, Method method);
 const Record *find_notice(const Telling *telling, NoticeKind kind);
 
+/* Appends the record's frame as a noun: "confirm of message 3". */
+void add_frame(Text *out, const World *world, const Record *record);
+
 /* In tell_broker.c. */
 void tell_broker_received(const Telling *telling);
 void tell_broker_notice(const Telling *telling);
@@ -35,14 +38,16 @@ void tell_broker_lost_client(const Telling *telling);
 void tell_moves(const Telling *telling);
 
 /* In tell_client.c. */
-void tell_client_sent(const Telling *telling);
-void tell_client_received(const Telling *telling);
-void tell_client_lost_broker(const Telling *telling);
+void tell_client(const Telling *telling);
+void tell_publish_sent(const Telling *telling, const Record *sent);
 void tell_client_crashed(const Telling *telling);
+
+/* In tell_fault.c. */
+void tell_fault(const Telling *telling);
+void tell_fault_ended(const Telling *telling);
 
 /* In tell_step.c. */
 void tell_step(const Telling *telling);
-void tell_work_done(const Telling *telling);
 
 /* Adds to `why` if a handler ended in this event without settling its delivery. */
 void tell_unsettled(const Telling *telling);

@@ -1,0 +1,43 @@
+#include <ctype.h>
+#include <string.h>
+
+#include "base/utf8.h"
+#include "explain/sequence.h"
+
+/* Mermaid gives meaning to much punctuation, so all but the plainest is written as an entity. */
+static void add_escaped(Text *out, const char *text) {
+    while (*text) {
+        const char *start = text;
+        const uint32_t character = utf8_next(&text);
+        if (character == NOT_UTF8 || is_control(character) || character == '\n' ||
+            character == '\t') {
+            text_add(out, " ");
+        } else if (character < 0x80 && (isalnum(*start) || strchr(" ,.-_", *start))) {
+            text_add_bytes(out, start, 1);
+        } else {
+            text_format(out, "#%u;", character);
+        }
+    }
+    text_add(out, "\n");
+}
+
+void sequence_mermaid(const Sequence *sequence, const World *world, Text *out) {
+    text_add(out, "sequenceDiagram\n");
+    for (uint32_t i = 0; i < sequence->lanes.count; i++) {
+        text_format(out, "    participant L%u as ", i);
+        add_escaped(out, lane_name(world, sequence->lanes.items[i]));
+    }
+    ARRAY_EACH (const SequenceRow, row, &sequence->rows) {
+        const uint32_t from = sequence_lane_position(sequence, row->from);
+        if (row->kind == ROW_NOTE) {
+            text_format(out, "    Note over L%u: ", from);
+        } else {
+            text_format(out, "    L%u%sL%u: ", from, row->kind == ROW_ARROW ? "->>" : "--x",
+                        sequence_lane_position(sequence, row->to));
+        }
+        add_escaped(out, text_string(&row->label));
+    }
+    if (sequence->omitted > 0) {
+        text_format(out, "    Note over L0: and %s more\n", count_describe(sequence->omitted).text);
+    }
+}

@@ -1,0 +1,128 @@
+/* Events in which a fault strikes or ends. */
+#include <inttypes.h>
+
+#include "explain/telling.h"
+
+static void tell_lost_frames(const Telling *t) {
+    const Record *first = find_record(t, RECORD_FRAME_LOST);
+    uint32_t more = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        more += record->kind == RECORD_FRAME_LOST && record != first;
+    }
+    if (first) {
+        const Subject subject = subject_of(t->world, first);
+        say_next(t->why, &subject, "The ");
+        add_frame(t->why, t->world, first);
+        text_format(t->why,
+                    more > 0 ? " is lost on the way, with %u more frame%s."
+                             : " is lost on the way.",
+                    more, plural(more));
+    }
+}
+
+static void tell_disconnect(const Telling *t) {
+    if (!find_record(t, RECORD_CLIENT_LOST_BROKER)) {
+        say(t->what, &t->subject, "{client} has no connection to reset");
+        return;
+    }
+    say(t->what, &t->subject, "{client}'s connection is reset");
+    text_add(t->why, "The process lives on.");
+    tell_lost_frames(t);
+}
+
+static void tell_send(const Telling *t) {
+    const Record *sent = find_record(t, RECORD_CLIENT_SENT);
+    *t->tone = TONE_PLAIN;
+    if (!sent) {
+        say(t->what, &t->subject, "{client} has no open channel to send on");
+        return;
+    }
+    say(t->what, &t->subject, "{client} sends %s", method_name(sent->frame.method));
+    if (sent->frame.method == METHOD_BASIC_ACK || sent->frame.method == METHOD_BASIC_NACK ||
+        sent->frame.method == METHOD_BASIC_REJECT) {
+        text_format(t->what, " (delivery tag %" PRIu64 ")", sent->frame.settlement.delivery_tag);
+    }
+}
+
+static void tell_extra_publish(const Telling *t) {
+    const Record *sent = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_PUBLISH);
+    *t->tone = TONE_PLAIN;
+    if (sent) {
+        tell_publish_sent(t, sent);
+    } else {
+        say(t->what, &t->subject, "{client} has a message to publish, and no open channel");
+    }
+}
+
+static void tell_client_fault(const Telling *t, FaultKind kind) {
+    const Subject *subject = &t->subject;
+    switch (kind) {
+    case FAULT_CRASH:
+        tell_client_crashed(t);
+        break;
+    case FAULT_DISCONNECT:
+        tell_disconnect(t);
+        break;
+    case FAULT_PARTITION:
+        say(t->what, subject, "{client}'s link goes silent");
+        text_add(t->why, "Neither end is told. Only missed heartbeats can reveal it.");
+        break;
+    case FAULT_DRAIN:
+        *t->tone = TONE_PLAIN;
+        say(t->what, subject, "{client} begins a graceful shutdown");
+        text_add(t->why, "It takes on nothing new, finishes what it holds, and only then closes.");
+        break;
+    case FAULT_HANG:
+        say(t->what, subject, "{client}'s running handlers hang");
+        text_add(t->why, "Its connection stays healthy, so the broker goes on waiting for acks.");
+        break;
+    case FAULT_KILL_HANDLER:
+        say(t->what, subject, "{client}'s running handlers are killed");
+        text_add(t->why, "The process and its channel live on, so the broker requeues nothing.");
+        break;
+    case FAULT_SEND:
+        tell_send(t);
+        break;
+    case FAULT_PUBLISH:
+        tell_extra_publish(t);
+        break;
+    default:
+        *t->tone = TONE_WARNING;
+        say(t->what, subject, "{client} is restarted");
+        text_add(t->why, "The new process knows nothing of what the old one held.");
+        break;
+    }
+}
+
+void tell_fault(const Telling *t) {
+    const Fault *fault = t->lead->fault;
+    raise_tone(t, TONE_HARM);
+    if (fault->kind == FAULT_RESTART_BROKER) {
+        text_add(t->what, fault->clean ? "The broker shuts down" : "The broker crashes");
+        text_add(t->why, "Every connection ends.");
+    } else if (fault->kind == FAULT_MEMORY_ALARM) {
+        text_add(t->what, "The broker runs low on memory");
+    } else {
+        tell_client_fault(t, fault->kind);
+    }
+    uint32_t others = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        others += record->kind == RECORD_FAULT && record != t->lead;
+    }
+    if (others > 0) {
+        say_next(t->why, &t->subject, "The same strikes %u more instance%s.", others,
+                 plural(others));
+    }
+    tell_moves(t);
+}
+
+void tell_fault_ended(const Telling *t) {
+    if (t->lead->kind == RECORD_BROKER_STARTED) {
+        text_add(t->what, "The broker is back");
+    } else if (t->lead->fault->kind == FAULT_PARTITION) {
+        say(t->what, &t->subject, "{client}'s link works again");
+    } else {
+        text_add(t->what, "The broker has memory to spare again");
+    }
+    tell_moves(t);
+}
