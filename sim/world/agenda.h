@@ -37,8 +37,10 @@ typedef enum {
 /* When something was set or sent: the event in the upper half, its turn within it in the lower. */
 typedef uint64_t Stamp;
 
+#define STAMPS_PER_EVENT ((Stamp)1 << 32)
+
 static inline EventNumber stamp_event(Stamp stamp) {
-    return stamp >> 32;
+    return stamp / STAMPS_PER_EVENT;
 }
 
 typedef struct {
@@ -66,7 +68,7 @@ TimerId agenda_add(Agenda *agenda, TimerKind kind, uint32_t subject);
 void agenda_remove(Agenda *agenda, TimerId timer);
 
 static inline void agenda_begin_event(Agenda *agenda, EventNumber event) {
-    agenda->stamp = event << 32;
+    agenda->stamp = event * STAMPS_PER_EVENT;
 }
 
 static inline Stamp agenda_stamp(Agenda *agenda) {

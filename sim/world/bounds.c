@@ -24,7 +24,7 @@ void bounds_check(World *world) {
     const Bound bounds[] = {
         {broker_messages_held(world->broker), MOST_LIVE_MESSAGES, "messages in the broker",
          FLOOD_ADVICE},
-        {world->network.packets, MOST_LIVE_MESSAGES, "frames in flight", FLOOD_ADVICE},
+        {world->network.frames, MOST_LIVE_MESSAGES, "frames in flight", FLOOD_ADVICE},
         {pool_live(&world->holdings), MOST_LIVE_MESSAGES, "deliveries held by consumers",
          FLOOD_ADVICE},
         {world->accounts.fates.published_ids, MOST_MESSAGE_IDS, "published messages",
@@ -40,10 +40,8 @@ void bounds_check(World *world) {
     };
     for (const Bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++) {
         if (bound->used > bound->most) {
-            snprintf(world->limit, sizeof world->limit,
-                     "The run stopped at %s, past its limit of %s %s. %s",
-                     time_describe(world->now_us).text, count_describe(bound->most).text,
-                     bound->what, bound->advice);
+            snprintf(world->limit, sizeof world->limit, "It passed the limit of %s %s. %s",
+                     count_describe(bound->most).text, bound->what, bound->advice);
             return;
         }
     }

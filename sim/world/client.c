@@ -188,12 +188,19 @@ void client_drain(World *world, Client *client) {
     client->role->drain(world, client);
 }
 
+/* A crashed process that comes back brings all of its clients back. */
+static Micros restart_after_us(const World *world, const Client *client, ClientState state) {
+    const Micros own_us = client->spec->restart_after_us;
+    return own_us == NEVER && state == CLIENT_CRASHED ? process_of(world, client)->restart_after_us
+                                                      : own_us;
+}
+
 void client_end(World *world, Client *client, ClientState state) {
     client->channel_open = false;
     set_attached(world, client, false);
     client_set_state(world, client, state);
     client_tally(world, client, METRIC_CONSUMER_CRASHES, state == CLIENT_CRASHED);
-    resume_after(world, client, client->spec->restart_after_us);
+    resume_after(world, client, restart_after_us(world, client, state));
     client->role->end(world, client);
 }
 

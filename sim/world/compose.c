@@ -10,6 +10,9 @@ typedef ARRAY(TableEntry) Headers;
 
 #define LARGEST_HEADER 9e18
 
+static const Content PLAIN = {
+    .routing_key = "", .body = "", .priority = PRIORITY_UNSET, .persistent = true};
+
 static void apply(Content *content, const Properties *properties) {
     if (properties->routing_key) {
         content->routing_key = properties->routing_key;
@@ -33,11 +36,8 @@ static void apply(Content *content, const Properties *properties) {
 
 ContentId compose_content(ContentStore *contents, const PublisherSpec *spec, const char *label,
                           const Properties *override) {
-    Content content = {.exchange = spec->exchange,
-                       .routing_key = "",
-                       .body = "",
-                       .priority = PRIORITY_UNSET,
-                       .persistent = true};
+    Content content = PLAIN;
+    content.exchange = spec->exchange;
     apply(&content, &spec->properties);
     if (label) {
         content.body = label;
@@ -60,9 +60,9 @@ static void set_header(Headers *headers, TableEntry entry) {
 
 Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery) {
     const Properties *properties = &step->publish.properties;
-    Content content = *content_get(contents, delivery->message.content);
+    const Content *original = content_get(contents, delivery->message.content);
     Headers headers = {0};
-    ARRAY_EACH (const TableEntry, header, &content.headers) {
+    ARRAY_EACH (const TableEntry, header, &original->headers) {
         array_push(&headers, *header);
     }
     ARRAY_EACH (const TableEntry, header, &properties->headers) {
@@ -73,6 +73,9 @@ Publish compose_republish(ContentStore *contents, const Step *step, const Delive
         const Value raised = {VALUE_INTEGER, .integer = count + (count < INT64_MAX)};
         set_header(&headers, (TableEntry){step->publish.increment, raised});
     }
+    Content content = PLAIN;
+    content.routing_key = original->routing_key;
+    content.body = original->body;
     apply(&content, properties);
     content.exchange = step->publish.exchange;
     content.headers = (Table){headers.items, headers.count};

@@ -7,7 +7,7 @@
 ContentId compose_content(ContentStore *contents, const PublisherSpec *spec, const char *label,
                           const Properties *override);
 
-/* What a `publish` step makes of a delivery. */
+/* What a `publish` step makes of a delivery: a new message with its id, label and headers. */
 Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery);
 
 /* A header as a number, including those that the broker adds on delivery; 0 if it is absent. */

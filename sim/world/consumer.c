@@ -48,7 +48,7 @@ void consumer_dispatch(World *world, Client *client) {
     const ConsumerSpec *spec = consumer->spec;
     Micros flush_us = NEVER;
     while (consumer->holdings.buffered > 0 && consumer->handlers < spec->concurrency &&
-           !reads_first(world, client)) {
+           !spec->by_hand && !reads_first(world, client)) {
         const Micros due_us = batch_due_us(world, client);
         if (due_us > world->now_us) {
             flush_us = due_us;
@@ -233,6 +233,7 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
         break;
     }
     client_send(world, client, *frame, message);
+    consumer_dispatch(world, client);
 }
 
 static void forget_channel(World *world, Consumer *consumer) {
@@ -276,7 +277,8 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     consumer->flush_timer = agenda_add(&world->agenda, TIMER_FLUSH, client->id.index);
     /* A message is owed the handler's effects even if this consumer has yet to start. */
     ARRAY_EACH (const WireStep, step, &instance->setup) {
-        if (step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME) {
+        if (step->op == WIRE_METHOD &&
+            (step->method == METHOD_BASIC_CONSUME || step->method == METHOD_BASIC_GET)) {
             const QueueId queue = broker_find_queue(world->broker, step->request.queue);
             if (id_valid(queue)) {
                 ledger_subscribe(&world->accounts.ledger, queue, instance->spec);

@@ -33,7 +33,7 @@ void fault_end_alarm(World *world) {
 }
 
 /* Whether the client is in a state for that kind of fault to act on. */
-static bool exposed(const Client *client, FaultKind kind) {
+static bool exposed(const World *world, const Client *client, FaultKind kind) {
     switch (kind) {
     case FAULT_PARTITION:
     case FAULT_RESTART:
@@ -48,7 +48,9 @@ static bool exposed(const Client *client, FaultKind kind) {
     case FAULT_KILL_HANDLER:
         return client->kind == CLIENT_CONSUMER && client->consumer.handlers > 0;
     case FAULT_PUBLISH:
-        return client->kind == CLIENT_PUBLISHER && client_alive(client);
+        return client->kind == CLIENT_PUBLISHER &&
+               (client->channel_open ||
+                agenda_due_us(&world->agenda, client->resume_timer) != NEVER);
     default:
         return client_alive(client);
     }
@@ -103,7 +105,7 @@ bool fault_strike(World *world, const Fault *fault, Target target) {
     bool acted = false;
     for (ClientId id = first; id.index < first.index + target.count; id.index++) {
         record_fault(world, RECORD_FAULT, id, fault);
-        if (exposed(client_at(world, id), fault->kind)) {
+        if (exposed(world, client_at(world, id), fault->kind)) {
             strike_client(world, fault, client_at(world, id));
             acted = true;
         }

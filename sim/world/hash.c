@@ -34,7 +34,7 @@ static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
     for (uint32_t i = 0; i < pipe->packets.count; i++) {
         const Packet *packet = ring_at(&pipe->packets, i);
         hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
-                   (uint64_t)packet->sent_us, packet->stamp);
+                   (uint64_t)packet->sent_us, packet->stamp, packet->followers);
     }
     return hash;
 }

@@ -107,7 +107,7 @@ MessageId holdings_settle(World *world, Client *client, Settlement settlement) {
             continue;
         }
         holding->settled = true;
-        if (holding->state == HELD_ABANDONED) {
+        if (holding->state == HELD_ABANDONED || client->consumer.spec->by_hand) {
             discard(world, client, id);
         }
     }

@@ -42,8 +42,10 @@ static void expect_effects(QueueBook *queue, Steps steps) {
 }
 
 void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer) {
-    expect_effects(queue_book(ledger, queue), consumer->handler);
-    expect_effects(queue_book(ledger, queue), consumer->on_error);
+    if (!consumer->by_hand) {
+        expect_effects(queue_book(ledger, queue), consumer->handler);
+        expect_effects(queue_book(ledger, queue), consumer->on_error);
+    }
 }
 
 void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message) {

@@ -42,11 +42,15 @@ static void arm(World *world, Link *link, Direction direction) {
                        first->stamp);
 }
 
-static void push(World *world, Link *link, Direction direction, const Packet *packet) {
+static void push(World *world, Link *link, Direction direction, Packet *packet) {
     Pipe *pipe = &link->pipes[direction];
+    packet->stamp = agenda_stamp(&world->agenda);
+    world->network.frames++;
+    if (pipe->packets.count > 0 && packet_follows(packet, ring_back(&pipe->packets))) {
+        ring_back(&pipe->packets)->followers++;
+        return;
+    }
     ring_push(&pipe->packets, *packet);
-    ring_back(&pipe->packets)->stamp = agenda_stamp(&world->agenda);
-    world->network.packets++;
     if (pipe->packets.count == 1) {
         arm(world, link, direction);
     }
@@ -55,8 +59,12 @@ static void push(World *world, Link *link, Direction direction, const Packet *pa
 static Packet pop(World *world, Link *link, Direction direction) {
     Pipe *pipe = &link->pipes[direction];
     const Packet packet = *ring_front(&pipe->packets);
-    ring_drop_front(&pipe->packets);
-    world->network.packets--;
+    world->network.frames--;
+    if (packet.followers > 0) {
+        *ring_front(&pipe->packets) = packet_at(&packet, 1);
+    } else {
+        ring_drop_front(&pipe->packets);
+    }
     if (pipe->packets.count > 0) {
         arm(world, link, direction);
     } else if (pipe->packets.capacity > ROOMY_PIPE) {
@@ -91,11 +99,15 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
     Pipe *pipe = &link->pipes[direction];
     for (uint32_t i = kept; i < pipe->packets.count; i++) {
         const Packet *packet = ring_at(&pipe->packets, i);
-        if (!packet->hangup && !is_farewell(packet)) {
-            lose(world, packet);
+        world->network.frames -= packet->followers + 1U;
+        if (packet->hangup || is_farewell(packet)) {
+            continue;
+        }
+        for (uint32_t place = 0; place <= packet->followers; place++) {
+            const Packet lost = packet_at(packet, place);
+            lose(world, &lost);
         }
     }
-    world->network.packets -= pipe->packets.count - kept;
     pipe->packets.count = kept;
     arm(world, link, direction);
 }

@@ -3,19 +3,11 @@
  * side can go on using a connection that the other has given up. */
 #pragma once
 
-#include "world/agenda.h"
+#include "world/packet.h"
 #include "world/view.h"
 
 ID_TYPE(LinkId);
 ID_TYPE(ProcessId);
-
-typedef struct {
-    Frame frame;
-    Micros sent_us; /* as in InFlight */
-    Stamp stamp;
-    MessageId message;
-    bool hangup;
-} Packet;
 
 /* One direction. Only its first packet has a timer. */
 typedef struct {
@@ -46,7 +38,7 @@ typedef struct {
 typedef struct {
     POOL(Link) links;
     ARRAY(Channel) channels; /* by ChannelId */
-    uint32_t packets;
+    uint32_t frames;         /* in flight */
 } Network;
 
 LinkId link_open(World *world, ProcessId process);

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/lookup.h"
+#include "base/number.h"
 #include "base/random.h"
 #include "world/state.h"
 
@@ -26,8 +27,10 @@ static ProcessId find_shared(World *world, const Lookup *shared, const char *con
 static ProcessId add_process(World *world) {
     const ProcessId id = {world->processes.count};
     const Spell partition = {.timer = agenda_add(&world->agenda, TIMER_HEAL, id.index)};
-    array_push(&world->processes,
-               (Process){.first = NO_ID(ClientId), .link = NO_ID(LinkId), .partition = partition});
+    array_push(&world->processes, (Process){.first = NO_ID(ClientId),
+                                            .link = NO_ID(LinkId),
+                                            .restart_after_us = NEVER,
+                                            .partition = partition});
     return id;
 }
 
@@ -49,6 +52,7 @@ void processes_create(World *world) {
         if (client->kind == CLIENT_CONSUMER || !process->has_consumer) {
             process->heartbeat_us = client->spec->heartbeat_us;
         }
+        process->restart_after_us = MIN(process->restart_after_us, client->spec->restart_after_us);
         process->has_consumer |= client->kind == CLIENT_CONSUMER;
         client->sibling = process->first;
         process->first = client->id;

@@ -14,6 +14,7 @@ typedef struct {
     bool has_consumer;
     uint32_t attached; /* clients that use `link` */
     Micros heartbeat_us;
+    Micros restart_after_us; /* the shortest that any of its clients gives */
     Spell partition;
     Micros healed_us;
     uint32_t blocking; /* handlers whose work keeps it from reading and sending */

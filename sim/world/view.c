@@ -120,10 +120,13 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
         const Pipe *pipe = &link->pipes[direction];
         for (uint32_t i = 0; i < pipe->packets.count && count < limit; i++) {
             const Packet *packet = ring_at(&pipe->packets, i);
-            if (id_equal(world_channel_client(world, packet->frame.channel), client)) {
-                out[count++] =
-                    (InFlight){packet->frame, packet->hangup, packet->message, packet->sent_us,
-                               link_arrival_us(world, link, direction, packet)};
+            if (!id_equal(world_channel_client(world, packet->frame.channel), client)) {
+                continue;
+            }
+            for (uint32_t place = 0; place <= packet->followers && count < limit; place++) {
+                const Packet one = packet_at(packet, place);
+                out[count++] = (InFlight){one.frame, one.hangup, one.message, one.sent_us,
+                                          link_arrival_us(world, link, direction, &one)};
             }
         }
     }

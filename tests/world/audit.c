@@ -1,0 +1,330 @@
+#include "world/audit.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+/* Where the copies of one message are. */
+typedef struct {
+    uint32_t in_broker[COPY_UNREAD + 1];
+    uint32_t publishing; /* on a wire to the broker */
+    uint32_t delivering; /* on a wire to a client */
+    uint32_t in_clients;
+} Whereabouts;
+
+/* What the records have said of one message. */
+typedef struct {
+    bool published;
+    bool kept_for_resend; /* perhaps: the views do not show a publisher's own copy */
+    uint32_t publishing;  /* sent, and neither lost nor taken in */
+    uint32_t queued;
+    uint32_t delivering; /* sent, and neither lost nor received */
+    uint32_t deliveries;
+    uint64_t queues; /* a bit for each that it has entered */
+} Books;
+
+struct Audit {
+    ARRAY(Books) books;
+    ARRAY(Whereabouts) found;
+    ARRAY(uint32_t) unacked; /* by client */
+    ARRAY(uint32_t) totals;  /* by queue */
+    ARRAY(InFlight) frames;
+    ARRAY(Held) held;
+    Micros last_us;
+    const World *world;
+    Text broken;
+};
+
+Audit *audit_new(void) {
+    return memory_new(sizeof(Audit));
+}
+
+void audit_free(Audit *audit) {
+    array_free(&audit->books);
+    array_free(&audit->found);
+    array_free(&audit->unacked);
+    array_free(&audit->totals);
+    array_free(&audit->frames);
+    array_free(&audit->held);
+    array_free(&audit->broken);
+    free(audit);
+}
+
+static void require(Audit *audit, bool holds, const char *rule, uint32_t subject) {
+    if (!holds && audit->broken.count == 0) {
+        text_format(&audit->broken, "it is not so that %s (index %u)", rule, subject);
+    }
+}
+
+static double measure(const Audit *audit, MetricField field, uint32_t subject) {
+    return world_metric(audit->world, &(Metric){.field = field, .first = subject, .count = 1});
+}
+
+/* Keeping the books. */
+
+static bool is_delivery(const Frame *frame) {
+    return frame->method == METHOD_BASIC_DELIVER || frame->method == METHOD_BASIC_GET_OK;
+}
+
+static void book_notice(Books *books, const Notice *notice) {
+    books->publishing -= notice->ends_publish;
+    if (notice->kind == NOTICE_ENQUEUED) {
+        books->queued++;
+        books->queues |= (uint64_t)1 << notice->queue.index % 64;
+    } else if (notice->kind >= NOTICE_ACKED && notice->kind <= NOTICE_DROPPED) {
+        books->queued--;
+    }
+}
+
+static void book(Audit *audit, const Record *record) {
+    const Scenario *scenario = world_scenario(audit->world);
+    Books *books = &audit->books.items[record->message.index];
+    const bool by_publisher = record->client.index < scenario->publishers.count;
+    if (record->kind == RECORD_NOTICE) {
+        book_notice(books, &record->notice);
+    } else if (record->kind > RECORD_FRAME_LOST) {
+        return;
+    } else if (is_delivery(&record->frame)) {
+        books->delivering += record->kind == RECORD_BROKER_SENT ? 1 : -1;
+        books->deliveries += record->kind == RECORD_CLIENT_RECEIVED && !by_publisher;
+    } else if (record->frame.method == METHOD_BASIC_PUBLISH) {
+        books->published = true;
+        books->kept_for_resend |=
+            by_publisher && scenario->publishers.items[record->client.index].resend;
+        books->publishing += record->kind == RECORD_CLIENT_SENT;
+        books->publishing -= record->kind == RECORD_FRAME_LOST;
+    }
+}
+
+/* Finding the copies. */
+
+static void find_in_broker(const Copy *copy, void *context) {
+    Audit *audit = context;
+    audit->found.items[copy->message.id.index].in_broker[copy->state]++;
+    if (copy->state == COPY_UNACKED) {
+        audit->unacked.items[world_channel_client(audit->world, copy->channel).index]++;
+    }
+    if (copy->state != COPY_UNREAD) {
+        audit->totals.items[copy->queue.index]++;
+    }
+}
+
+static void find_on_wire(Audit *audit, ClientId client, Direction direction) {
+    do {
+        array_reserve(&audit->frames, audit->frames.count + 1);
+        audit->frames.count = world_in_flight(audit->world, client, direction, audit->frames.items,
+                                              audit->frames.capacity);
+    } while (audit->frames.count == audit->frames.capacity);
+    ARRAY_EACH (const InFlight, flight, &audit->frames) {
+        require(audit, flight->arrives_us >= world_now_us(audit->world), "no frame is overdue",
+                client.index);
+        if (flight->frame.method == METHOD_BASIC_PUBLISH) {
+            audit->found.items[flight->message.index].publishing++;
+        } else if (is_delivery(&flight->frame)) {
+            audit->found.items[flight->message.index].delivering++;
+        }
+    }
+}
+
+static void find_in_consumer(Audit *audit, ConsumerId consumer) {
+    const ConsumerView view = world_consumer(audit->world, consumer);
+    uint32_t states[HELD_ABANDONED + 1] = {0};
+    uint32_t stale = 0;
+    array_reserve(&audit->held, view.held + 1);
+    audit->held.count = world_held(audit->world, consumer, audit->held.items, view.held + 1);
+    ARRAY_EACH (const Held, held, &audit->held) {
+        states[held->state]++;
+        stale += held->stale;
+        audit->found.items[held->message.id.index].in_clients += held->state != HELD_ABANDONED;
+    }
+    require(audit,
+            view.buffered == states[HELD_BUFFERED] && view.hung == states[HELD_HUNG] &&
+                view.running == states[HELD_RUNNING] + states[HELD_HUNG] &&
+                view.abandoned == states[HELD_ABANDONED] && view.stale == stale &&
+                view.buffered == measure(audit, METRIC_CONSUMER_BUFFERED, consumer.index),
+            "a consumer's counts match what it holds", consumer.index);
+}
+
+static void find_copies(Audit *audit) {
+    const Scenario *scenario = world_scenario(audit->world);
+    const Broker *broker = world_broker(audit->world);
+    audit->found.count = audit->unacked.count = audit->totals.count = 0;
+    array_resize(&audit->found, audit->books.count);
+    array_resize(&audit->unacked, client_count(scenario));
+    array_resize(&audit->totals, broker_queue_count(broker));
+    broker_each_copy(broker, find_in_broker, audit);
+    for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
+        find_on_wire(audit, client, TO_BROKER);
+        find_on_wire(audit, client, TO_CLIENT);
+    }
+    for (ConsumerId consumer = {0}; consumer.index < scenario->instances.count; consumer.index++) {
+        find_in_consumer(audit, consumer);
+    }
+}
+
+/* Comparing. */
+
+static uint32_t queued_copies(const Whereabouts *found) {
+    return found->in_broker[COPY_READY] + found->in_broker[COPY_UNACKED] +
+           found->in_broker[COPY_DELAYED];
+}
+
+static uint32_t publishing_copies(const Whereabouts *found) {
+    return found->publishing + found->in_broker[COPY_UNREAD];
+}
+
+static bool fate_fits(Fate fate, const Whereabouts *found) {
+    switch (fate) {
+    case FATE_IN_FLIGHT:
+        return publishing_copies(found) > 0;
+    case FATE_READY:
+    case FATE_DEAD_LETTERED:
+        return found->in_broker[COPY_READY] > 0;
+    case FATE_UNACKED:
+        return found->in_broker[COPY_UNACKED] > 0;
+    case FATE_DELAYED:
+        return found->in_broker[COPY_DELAYED] > 0;
+    default:
+        return queued_copies(found) + publishing_copies(found) == 0;
+    }
+}
+
+static void check_message(Audit *audit, MessageId message) {
+    const Books *books = &audit->books.items[message.index];
+    const Whereabouts *found = &audit->found.items[message.index];
+    const MessageView view = world_message(audit->world, message);
+    require(audit, books->publishing == publishing_copies(found),
+            "every publish is on its way, taken in or lost", message.index);
+    require(audit, books->queued == queued_copies(found),
+            "every enqueued copy is in a queue, or has left for a reason", message.index);
+    require(audit, books->delivering == found->delivering,
+            "every delivery is on its way, received or lost", message.index);
+    require(audit, books->deliveries == view.deliveries, "a message's deliveries are counted",
+            message.index);
+    require(audit,
+            books->published == (view.fate != FATE_UNPUBLISHED) && fate_fits(view.fate, found),
+            "a message's fate says where it is", message.index);
+}
+
+static bool has_effect(Steps steps, EffectId effect) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if ((step->kind == STEP_EFFECT && id_equal(step->effect.id, effect)) ||
+            (step->kind == STEP_IF && (has_effect(step->branch.then, effect) ||
+                                       has_effect(step->branch.otherwise, effect)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A bit for each queue that a consumer with this effect names. */
+static uint64_t queues_owing(const Audit *audit, EffectId effect) {
+    uint64_t queues = 0;
+    ARRAY_EACH (const ConsumerSpec, consumer, &world_scenario(audit->world)->consumers) {
+        if (consumer->by_hand || consumer->has_setup || !has_effect(consumer->handler, effect)) {
+            continue;
+        }
+        ARRAY_EACH (const char *const, name, &consumer->queues) {
+            const QueueId queue = broker_find_queue(world_broker(audit->world), *name);
+            queues |= (uint64_t)id_valid(queue) << queue.index % 64;
+        }
+    }
+    return queues;
+}
+
+static void check_effect(Audit *audit, EffectId effect) {
+    const uint64_t owing = queues_owing(audit, effect);
+    uint32_t applied = 0, duplicated = 0, lost = 0, missing = 0;
+    for (MessageId message = {0}; message.index < audit->books.count; message.index++) {
+        const Books *books = &audit->books.items[message.index];
+        const Whereabouts *found = &audit->found.items[message.index];
+        const uint32_t times = world_effect_count(audit->world, effect, message);
+        const bool is_lost = world_effect_lost(audit->world, effect, message);
+        const bool gone = times == 0 && queued_copies(found) + publishing_copies(found) +
+                                                found->delivering + found->in_clients ==
+                                            0;
+        require(audit, is_lost ? gone : !gone || !(books->queues & owing) || books->kept_for_resend,
+                "a message is lost when it is owed an effect and no copy is left", message.index);
+        applied += times;
+        duplicated += times > 1 ? times - 1 : 0;
+        lost += is_lost;
+        missing += books->published && times == 0;
+    }
+    require(audit,
+            applied == measure(audit, METRIC_EFFECT_APPLIED, effect.index) &&
+                duplicated == measure(audit, METRIC_EFFECT_DUPLICATED, effect.index) &&
+                lost == measure(audit, METRIC_EFFECT_LOST, effect.index) &&
+                missing == measure(audit, METRIC_EFFECT_MISSING, effect.index),
+            "an effect's metrics add up over the messages", effect.index);
+}
+
+static void check_prefetch(Audit *audit, ConsumerId consumer, ChannelId channel) {
+    const ConsumerSpec *spec = world_scenario(audit->world)->instances.items[consumer.index].spec;
+    SubscriptionInfo subscriptions[8];
+    const uint32_t count = broker_channel_subscriptions(world_broker(audit->world), channel,
+                                                        subscriptions, COUNT_OF(subscriptions));
+    for (const SubscriptionInfo *each = subscriptions; each < subscriptions + count; each++) {
+        require(audit, each->prefetch == 0 || each->unacked <= each->prefetch,
+                "prefetch is never exceeded", consumer.index);
+        require(audit, spec->has_setup || each->no_ack || spec->prefetch == 0 || each->prefetch > 0,
+                "a consumer's prefetch is in force", consumer.index);
+    }
+}
+
+static void check_consumer(Audit *audit, ConsumerId consumer) {
+    const Scenario *scenario = world_scenario(audit->world);
+    const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
+    const ClientId client = client_of_consumer(scenario, consumer);
+    const ConsumerView view = world_consumer(audit->world, consumer);
+    require(audit,
+            audit->unacked.items[client.index] ==
+                measure(audit, METRIC_CONSUMER_UNACKED, consumer.index),
+            "a consumer's unacked is as the broker counts", consumer.index);
+    require(audit, view.running <= spec->concurrency * spec->batch_size,
+            "concurrency is never exceeded", consumer.index);
+    require(audit,
+            view.running > 0 || view.buffered < spec->batch_size || spec->by_hand ||
+                spec->work_blocks_heartbeats,
+            "an idle consumer has nothing to run", consumer.index);
+    const ChannelId channel = world_client(audit->world, client).channel;
+    if (id_valid(channel)) {
+        check_prefetch(audit, consumer, channel);
+    }
+}
+
+static void check_records(Audit *audit, const Record *records, uint32_t count) {
+    const EventNumber event = world_events(audit->world);
+    require(audit, count > 0, "every event is recorded", 0);
+    for (uint32_t i = 0; i < count; i++) {
+        require(audit,
+                records[i].event == event && records[i].cause < event &&
+                    records[i].at_us >= audit->last_us,
+                "records follow their causes, and time never goes back", i);
+        audit->last_us = records[i].at_us;
+        if (id_valid(records[i].message)) {
+            book(audit, &records[i]);
+        }
+    }
+}
+
+const char *audit_event(Audit *audit, const World *world, const Record *records, uint32_t count) {
+    const Scenario *scenario = world_scenario(world);
+    audit->world = world;
+    array_resize(&audit->books, world_message_count(world));
+    check_records(audit, records, count);
+    find_copies(audit);
+    for (MessageId message = {0}; message.index < audit->books.count; message.index++) {
+        check_message(audit, message);
+    }
+    for (uint32_t queue = 0; queue < audit->totals.count; queue++) {
+        require(audit, audit->totals.items[queue] == measure(audit, METRIC_QUEUE_TOTAL, queue),
+                "a queue's total counts its copies", queue);
+    }
+    for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
+        check_effect(audit, effect);
+    }
+    for (ConsumerId consumer = {0}; consumer.index < scenario->instances.count; consumer.index++) {
+        check_consumer(audit, consumer);
+    }
+    return audit->broken.count ? text_string(&audit->broken) : NULL;
+}
