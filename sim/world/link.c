@@ -176,7 +176,8 @@ LinkId link_open(World *world, ProcessId process) {
 ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
     Link *link = link_at(world, id);
     link->channel = broker_open_channel(world->broker, link->connection, world->now_us);
-    array_push(&world->network.channels, (Channel){client, id});
+    array_resize(&world->network.channels, link->channel.index + 1);
+    *array_last(&world->network.channels) = (Channel){client, id};
     relay_outbox(world);
     return link->channel;
 }

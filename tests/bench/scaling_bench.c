@@ -1,0 +1,121 @@
+/* Ten times the size should cost about ten times as much, whatever the shape of the work. Each file
+ * has an `expect` that shows the work was done. */
+#include "base/memory.h"
+#include "bench/bench.h"
+
+#define LESSON "{'format': 1, 'title': 'A shape', 'scenario': {'duration': '1d', "
+#define JOBS "'queues': [{'name': 'jobs'}], "
+#define SHOP "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': %u"
+#define WORKER "'consumers': [{'name': 'worker', 'queue': 'jobs', "
+#define ALL_ACKED "}, 'expect': {'consumers.worker.acked': %u}}"
+
+static void acked_out_of_order(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP
+                "}], " WORKER "'concurrency': %u,"
+                " 'handler': [{'work': {'min': '1s', 'max': '20s'}}, 'ack']}]" ALL_ACKED,
+                size, size, size);
+}
+
+static void crash_requeues_all(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP
+                "}], " WORKER "'restart_after': '1s',"
+                " 'handler': [{'work': '1ms'}, {'if': {'redelivered': true}, 'then': ['ack']}]}],"
+                " 'faults': [{'at': '5s', 'do': 'crash', 'target': 'worker'}]" ALL_ACKED,
+                size, size);
+}
+
+static void many_consumers(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP "}], " WORKER "'instances': %u, 'prefetch': 2,"
+                                 " 'handler': [{'work': {'mean': '1s'}}, 'ack']}]" ALL_ACKED,
+                100 * size, size, 100 * size);
+}
+
+static void ttl_on_every_message(Text *out, unsigned size) {
+    text_format(out,
+                LESSON
+                "'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments':"
+                " {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'parked'}}], " SHOP
+                ", 'every': '1ms', 'expiration': '5m'}]}, 'expect': {'queues.parked.ready': %u}}",
+                size, size);
+}
+
+static void confirms_with_a_ledger(Text *out, unsigned size) {
+    text_format(
+        out,
+        LESSON
+        "'broker': {'disk_latency': '2s'}, " JOBS SHOP ", 'every': '10us',"
+        " 'confirms': true, 'resend': true, 'confirm_timeout': '1m'}], " WORKER "'prefetch': 50,"
+        " 'handler': [{'if': {'claim': true}, 'then': [{'effect': 'charge'}]}, 'ack']}]" ALL_ACKED,
+        size, size);
+}
+
+/* Each binding has a publisher with a routing key of its own. */
+static void topic_bindings(Text *out, unsigned size) {
+    text_add(out, LESSON JOBS "'exchanges': [{'name': 'events', 'type': 'topic'}], 'bindings': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out,
+                    "%s{'source': 'events', 'destination': 'jobs', 'routing_key': '*.shop%u.#'}",
+                    i ? ", " : "", i);
+    }
+    text_add(out, "], 'publishers': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out,
+                    "%s{'name': 'shop%u', 'exchange': 'events', 'routing_key': 'eu.shop%u.paid', "
+                    "'count': 1000, 'every': {'mean': '1s'}}",
+                    i ? ", " : "", i, i);
+    }
+    text_format(out, "], " WORKER "'handler': ['ack']}]" ALL_ACKED, 1000 * size);
+}
+
+static void long_lesson(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP ", 'every': '1s'}], " WORKER "'handler': ['ack']}]}, 'pages': [",
+                size);
+    for (unsigned i = 1; i <= size; i++) {
+        text_format(out,
+                    "%s{'title': 'Order %u', 'text': 'One more order arrives, and is **acked**.',"
+                    " 'until': '%ums', 'expect': {'consumers.worker.acked': %u}}",
+                    i > 1 ? ",\n" : "", i, i * 1000 - 500, i);
+    }
+    text_add(out, "]}");
+}
+
+typedef struct {
+    const char *name;
+    void (*write)(Text *out, unsigned size);
+    unsigned size; /* the larger of the two */
+    const char *command;
+} Shape;
+
+static const Shape SHAPES[] = {
+    {"messages unacked, and acked out of order", acked_out_of_order, 1000000, "run"},
+    {"messages requeued by a crash", crash_requeues_all, 1000000, "run"},
+    {"consumers", many_consumers, 10000, "run"},
+    {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
+    {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
+    {"topic bindings", topic_bindings, 900, "run"},
+    {"pages in a lesson", long_lesson, 1000, "check"},
+};
+
+static double cost_ms(const Shape *shape, unsigned size) {
+    Text text = {0};
+    shape->write(&text, size);
+    return BENCH_COMMAND(ACKLAB, shape->command, bench_file("shape.json", &text)).cpu_ms;
+}
+
+int main(void) {
+    bench_heading("CPU time at a size, and as a multiple of that at a tenth of the size");
+    Text what = {0};
+    for (const Shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
+        const double large_ms = cost_ms(shape, shape->size);
+        text_clear(&what);
+        text_format(&what, "%s %s", count_describe(shape->size).text, shape->name);
+        bench_figure(text_string(&what), large_ms, "ms", "");
+        bench_figure("", large_ms / cost_ms(shape, shape->size / 10), "times", "about 10");
+    }
+    array_free(&what);
+    return 0;
+}

@@ -1,0 +1,242 @@
+#include "world/shop.h"
+
+#define STRIKE(worker, fault) SHOP_AND_WORKER(", 'count': 3", worker CHARGES, FAULT(fault))
+#define AFTER(step, kind)                                                                          \
+    "'after': {'step': '" step "', 'message': 'shop-2'}, 'do': '" kind "', 'target': 'worker'"
+#define AT(time, kind) "'at': '" time "', 'do': '" kind "', 'target': 'worker'"
+
+static const ClientId THE_WORKER = {1};
+
+TEST(what_a_crashed_process_had_sent_arrives) {
+    assert_run("{'consumers.worker.acked': 2, 'queues.jobs.ready': 1, "
+               "'consumers.worker.connections_lost': 0}",
+               STRIKE("", AFTER("ack", "crash")));
+}
+
+TEST(a_disconnect_loses_what_is_in_flight) {
+    assert_run(
+        "{'consumers.worker.acked': 1, 'queues.jobs.ready': 2, 'consumers.worker.crashes': 0}",
+        STRIKE(", 'prefetch': 1", AFTER("ack", "disconnect")));
+}
+
+TEST(an_auto_acked_delivery_is_lost_with_the_wire) {
+    assert_run(
+        "{'effects.charge.lost': 3, 'consumers.worker.delivered': 0, 'queues.jobs.total': 0}",
+        STRIKE(", 'auto_ack': true", AT("1500us", "disconnect")));
+}
+
+TEST(a_fault_after_work_strikes_when_the_work_is_done) {
+    assert_run("{'effects.charge.applied': 1, 'consumers.worker.acked': 1}",
+               STRIKE("", AFTER("work", "crash")));
+}
+
+TEST(a_step_strikes_only_the_instance_that_ran_it_and_only_once) {
+    assert_run("{'consumers.worker-1.crashes': 0, 'consumers.worker-2.crashes': 1, "
+               "'effects.charge.duplicated': 1, 'queues.jobs.total': 0}",
+               STRIKE(", 'instances': 2, 'restart_after': '1s'", AFTER("effect", "crash")));
+}
+
+TEST(a_timed_fault_strikes_every_instance) {
+    assert_run("{'consumers.worker.crashes': 2}", STRIKE(", 'instances': 2", AT("1s", "crash")));
+}
+
+TEST(a_fault_after_an_event_is_the_next_event) {
+    Rig *rig = rig_new(STRIKE("", "'after': {'event': 7}, 'do': 'crash', 'target': 'worker'"));
+    while (!world_fault_struck(rig->world, 0)) {
+        rig_step(rig);
+    }
+    assert_int_equal(world_events(rig->world), 8);
+    rig_free(rig);
+}
+
+TEST(a_condition_strikes_as_soon_as_it_holds) {
+    assert_run(
+        "{'effects.charge.applied': 2, 'consumers.worker.acked': 1}",
+        STRIKE(
+            "",
+            "'when': {'effects.charge.applied': {'min': 2}}, 'do': 'crash', 'target': 'worker'"));
+}
+
+TEST(a_condition_on_the_time_needs_no_event_to_hold) {
+    Rig *rig = rig_new(
+        STRIKE("", "'when': {'time_ms': {'min': 1500}}, 'do': 'crash', 'target': 'worker'"));
+    rig_run(rig);
+    assert_int_equal(world_client(rig->world, THE_WORKER).since_us, 1500 * MILLISECOND);
+    rig_free(rig);
+}
+
+TEST(a_short_partition_only_delays) {
+    assert_run("{'consumers.worker.acked': 3, 'consumers.worker.connections_lost': 0, "
+               "'consumers.worker.finished_ms': 12504}",
+               STRIKE(", 'prefetch': 1", AT("500ms", "partition") ", 'for': '10s'"));
+}
+
+TEST(only_heartbeats_reveal_a_partition) {
+    Rig *rig = rig_new(STRIKE(", 'heartbeat': '10s'", AT("500ms", "partition")));
+    rig_run_until(rig, 20 * SECOND);
+    rig_expect(rig, "{'queues.jobs.unacked': 3, 'effects.charge.applied': 3, "
+                    "'consumers.worker.connections_lost': 0}");
+    rig_run_until(rig, 31 * SECOND);
+    rig_expect(rig, "{'queues.jobs.ready': 3, 'queues.jobs.consumers': 0, "
+                    "'consumers.worker.connections_lost': 1}");
+    rig_free(rig);
+    assert_run("{'queues.jobs.unacked': 3}",
+               STRIKE(", 'heartbeat': '0s'", AT("500ms", "partition")));
+}
+
+TEST(a_client_reconnects_once_its_partition_heals) {
+    assert_run("{'consumers.worker.acked': 3, 'effects.charge.duplicated': 3, "
+               "'consumers.worker.connections_lost': 1}",
+               STRIKE(", 'heartbeat': '2s', 'reconnect_after': '1s'",
+                      AT("500ms", "partition") ", 'for': '20s'"));
+}
+
+TEST(a_drain_finishes_its_buffer_and_requeues_nothing) {
+    Rig *rig = rig_new(STRIKE(", 'prefetch': 2", AT("500ms", "drain")));
+    rig_run(rig);
+    rig_expect(
+        rig,
+        "{'consumers.worker.acked': 2, 'messages.shop-3.deliveries': 0, 'queues.jobs.consumers': 0,"
+        " 'consumers.worker.crashes': 0, 'consumers.worker.connections_lost': 0}");
+    assert_int_equal(world_client(rig->world, THE_WORKER).state, CLIENT_STOPPED);
+    rig_free(rig);
+}
+
+TEST(restart_after_applies_to_a_drain) {
+    assert_run("{'consumers.worker.acked': 3, 'consumers.worker.redelivered': 0, "
+               "'consumers.worker.finished_ms': 8004}",
+               STRIKE(", 'prefetch': 2, 'restart_after': '5s'", AT("500ms", "drain")));
+}
+
+TEST(a_drain_runs_an_unfilled_batch) {
+    assert_run("{'consumers.worker.acked': 3}",
+               STRIKE(", 'batch': {'size': 5}", AT("500ms", "drain")));
+}
+
+TEST(hang_stops_only_the_handlers_that_are_running) {
+    assert_run("{'consumers.worker.acked': 2, 'messages.shop-1.fate': 'unacked'}",
+               SHOP_AND_WORKER(", 'count': 3, 'every': '1s'", ", 'concurrency': 2" CHARGES,
+                               FAULT(AT("500ms", "hang"))));
+}
+
+TEST(a_killed_handler_throws) {
+    assert_run(
+        "{'consumers.worker.acked': 3, 'effects.charge.lost': 1, 'consumers.worker.finished': 2}",
+        STRIKE(", 'on_error': ['ack']", AT("500ms", "kill_handler")));
+}
+
+TEST(send_closes_the_channel_under_a_running_handler) {
+    assert_run("{'queues.jobs.ready': 3, 'effects.charge.applied': 1, "
+               "'consumers.worker.channel_errors': 0}",
+               STRIKE("", AT("500ms", "send") ", 'frame': {'op': 'channel.close'}"));
+}
+
+TEST(a_restart_keeps_only_persistent_messages) {
+    assert_run(
+        "{'queues.jobs.ready': 1, 'queues.jobs.dropped': 1, 'messages.shop-1.fate': 'dropped'}",
+        SHOP_ALONE(", 'count': 2, 'messages': {'1': {'persistent': false}}",
+                   FAULT("'at': '1s', 'do': 'restart_broker', 'for': '1s'")));
+}
+
+#define RESTARTED(clean)                                                                           \
+    SHOP_AND_WORKER(", 'count': 3", ", 'start': '5s'" CHARGES,                                     \
+                    FAULT("'at': '1s', 'do': 'restart_broker', 'for': '1s'" clean))
+
+TEST(a_restart_is_clean_unless_that_is_false) {
+    assert_run("{'consumers.worker.redelivered': 0}", RESTARTED(""));
+    assert_run("{'consumers.worker.redelivered': 3}", RESTARTED(", 'clean': false"));
+}
+
+TEST(a_memory_alarm_holds_publishes_until_it_ends) {
+    Rig *rig = rig_new(SHOP_ALONE(", 'count': 3, 'every': '1s', 'confirms': true",
+                                  FAULT("'at': '500ms', 'do': 'memory_alarm', 'for': '10s'")));
+    rig_run_until(rig, 10 * SECOND);
+    rig_expect(rig, "{'queues.jobs.ready': 1, 'publishers.shop.unconfirmed': 2}");
+    assert_true(world_client(rig->world, (ClientId){0}).blocked);
+    rig_run(rig);
+    rig_expect(rig, "{'queues.jobs.ready': 3, 'publishers.shop.confirmed': 3}");
+    rig_free(rig);
+}
+
+TEST(the_memory_limit_sets_off_the_alarm_until_consumers_catch_up) {
+    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 9, 'every': '10ms'", ", 'start': '5s'" CHARGES,
+                                       ", 'broker': {'memory_limit': 3}"));
+    rig_run_until(rig, 4 * SECOND);
+    rig_expect(rig, "{'queues.jobs.ready': 4}");
+    rig_run(rig);
+    rig_expect(rig, "{'consumers.worker.acked': 9}");
+    rig_free(rig);
+}
+
+TEST(publish_sends_one_more_message_with_an_id_of_its_own) {
+    Rig *rig = rig_new(SHOP_AND_WORKER(
+        ", 'count': 2",
+        ", 'handler': [{'if': {'label': 'bad'}, 'then': ['throw']}, {'effect': 'charge'}, 'ack']",
+        ""));
+    rig_run_until(rig, SECOND);
+    rig_add_fault(rig, "{'at': '2s', 'do': 'publish', 'target': 'shop', 'label': 'bad'}");
+    rig_add_fault(rig, "{'at': '3s', 'do': 'publish', 'target': 'shop'}");
+    rig_run(rig);
+    rig_expect(rig, "{'publishers.shop.published': 4, 'consumers.worker.unacked': 1, "
+                    "'effects.charge.missing': 1}");
+    assert_string_equal(rig_step_order(rig, STEP_EFFECT), "1 2 4");
+    rig_free(rig);
+}
+
+TEST(publish_waits_for_a_publisher_that_has_yet_to_start) {
+    assert_run(
+        "{'queues.jobs.ready': 2}",
+        SHOP_ALONE(", 'start': '5s'", FAULT("'at': '1s', 'do': 'publish', 'target': 'shop'")));
+}
+
+TEST(restart_brings_back_a_crashed_client_and_interrupts_a_running_one) {
+    Rig *rig = rig_new(STRIKE("", AT("500ms", "crash")));
+    rig_add_fault(rig, "{" AT("2s", "restart") "}");
+    rig_add_fault(rig, "{" AT("3500ms", "restart") "}");
+    rig_run(rig);
+    rig_expect(rig, "{'consumers.worker.acked': 3, 'messages.shop-1.deliveries': 2, "
+                    "'messages.shop-2.deliveries': 3, 'consumers.worker.crashes': 1}");
+    rig_free(rig);
+}
+
+TEST(a_fault_may_never_strike_or_find_nothing) {
+    Rig *rig = rig_new(STRIKE("", AFTER("nack", "crash")));
+    rig_add_fault(rig, "{" AT("30s", "kill_handler") "}");
+    rig_run(rig);
+    assert_false(world_fault_struck(rig->world, 0));
+    assert_true(world_fault_struck(rig->world, 1));
+    assert_true(world_fault_missed(rig->world, 1));
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_a_crashed_process_had_sent_arrives),
+        cmocka_unit_test(a_disconnect_loses_what_is_in_flight),
+        cmocka_unit_test(an_auto_acked_delivery_is_lost_with_the_wire),
+        cmocka_unit_test(a_fault_after_work_strikes_when_the_work_is_done),
+        cmocka_unit_test(a_step_strikes_only_the_instance_that_ran_it_and_only_once),
+        cmocka_unit_test(a_timed_fault_strikes_every_instance),
+        cmocka_unit_test(a_fault_after_an_event_is_the_next_event),
+        cmocka_unit_test(a_condition_strikes_as_soon_as_it_holds),
+        cmocka_unit_test(a_condition_on_the_time_needs_no_event_to_hold),
+        cmocka_unit_test(a_short_partition_only_delays),
+        cmocka_unit_test(only_heartbeats_reveal_a_partition),
+        cmocka_unit_test(a_client_reconnects_once_its_partition_heals),
+        cmocka_unit_test(a_drain_finishes_its_buffer_and_requeues_nothing),
+        cmocka_unit_test(restart_after_applies_to_a_drain),
+        cmocka_unit_test(a_drain_runs_an_unfilled_batch),
+        cmocka_unit_test(hang_stops_only_the_handlers_that_are_running),
+        cmocka_unit_test(a_killed_handler_throws),
+        cmocka_unit_test(send_closes_the_channel_under_a_running_handler),
+        cmocka_unit_test(a_restart_keeps_only_persistent_messages),
+        cmocka_unit_test(a_restart_is_clean_unless_that_is_false),
+        cmocka_unit_test(a_memory_alarm_holds_publishes_until_it_ends),
+        cmocka_unit_test(the_memory_limit_sets_off_the_alarm_until_consumers_catch_up),
+        cmocka_unit_test(publish_sends_one_more_message_with_an_id_of_its_own),
+        cmocka_unit_test(publish_waits_for_a_publisher_that_has_yet_to_start),
+        cmocka_unit_test(restart_brings_back_a_crashed_client_and_interrupts_a_running_one),
+        cmocka_unit_test(a_fault_may_never_strike_or_find_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,79 @@
+/* A run's memory follows what is alive in it, and a runaway run stops. */
+#include "world/shop.h"
+
+TEST(a_run_that_multiplies_messages_stops_and_says_why) {
+    Text queues = {0};
+    Text bindings = {0};
+    for (int i = 0; i < 200; i++) {
+        text_format(&queues, ", {'name': 'copy%d'}", i);
+        text_format(&bindings, ", {'source': 'all', 'destination': 'copy%d'}", i);
+    }
+    Rig *rig =
+        rig_new("{'exchanges': [{'name': 'all', 'type': 'fanout'}], 'queues': [{'name': 'jobs'}%s],"
+                " 'bindings': [{'source': 'all', 'destination': 'jobs'}%s], " SHOP("") ", " WORKER(
+                    ", 'handler': [{'publish': {'exchange': 'all'}}, {'publish': {'exchange': "
+                    "'all'}}, 'ack']") "}",
+                text_string(&queues), text_string(&bindings));
+    world_run_until(rig->world, MINUTE);
+    assert_non_null(world_limit_reached(rig->world));
+    assert_contains(world_limit_reached(rig->world), "3,000,000 messages in the broker");
+    assert_true(world_now_us(rig->world) < SECOND);
+    assert_int_equal(world_next_us(rig->world), NEVER);
+    assert_false(world_step(rig->world, NULL));
+    array_free(&queues);
+    array_free(&bindings);
+    rig_free(rig);
+}
+
+static void assert_flat(const char *queue, const char *step) {
+    Rig *rig = rig_new(
+        "{" JOBS("%s") ", " SHOP("") ", " WORKER(", 'handler': [{'effect': 'try'}, %s]") "}", queue,
+        step);
+    world_run_until(rig->world, SECOND);
+    const size_t early_bytes =
+        world_size_bytes(rig->world) + content_store_size_bytes(rig->contents);
+    world_run_until(rig->world, 30 * SECOND);
+    rig_expect(rig, "{'effects.try.applied': {'min': 14000}}");
+    assert_int_equal(world_size_bytes(rig->world) + content_store_size_bytes(rig->contents),
+                     early_bytes);
+    rig_free(rig);
+}
+
+TEST(a_poison_loop_keeps_flat_memory) {
+    assert_flat("", "{'nack': {'requeue': true}}");
+    assert_flat(", 'type': 'quorum'", "{'nack': {'requeue': true}}");
+    assert_flat("", "{'publish': {'routing_key': 'jobs'}}, 'ack'");
+}
+
+TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
+    enum {
+        COUNT = 65000
+    };
+    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': %d", ", 'start': '1h'" CHARGES, ""), COUNT);
+    world_run_until(rig->world, 0);
+    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 64);
+    world_run_until(rig->world, SECOND);
+    assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
+    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 64);
+    rig_free(rig);
+}
+
+TEST(idle_time_costs_no_events) {
+    Rig *rig =
+        rig_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
+                                ", 'broker': {'version': '4.2'}, 'duration': '2000d'"));
+    rig_run(rig);
+    rig_expect(rig, "{'consumers.worker.acked': 2, 'events': {'max': 30}}");
+    assert_int_equal(world_next_us(rig->world), NEVER);
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_run_that_multiplies_messages_stops_and_says_why),
+        cmocka_unit_test(a_poison_loop_keeps_flat_memory),
+        cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
+        cmocka_unit_test(idle_time_costs_no_events),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

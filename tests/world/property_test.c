@@ -1,0 +1,146 @@
+/* What holds for every scenario. ACKLAB_SEEDS=100000 runs a long batch. */
+#include <string.h>
+
+#include "base/random.h"
+#include "world/generate.h"
+
+enum {
+    USUAL_SEEDS = 600,
+    MOST_EVENTS_A_RUN = 600,
+};
+
+static bool goes_on(const World *world) {
+    return world_next_us(world) <= world_scenario(world)->duration_us &&
+           world_events(world) < MOST_EVENTS_A_RUN;
+}
+
+static void run_unwatched_to(World *world, EventNumber moment) {
+    while (world_events(world) < moment) {
+        assert_true(world_step(world, NULL));
+    }
+}
+
+static void assert_same_state(const World *a, const World *b, const Rig *rig) {
+    if (world_hash(a) != world_hash(b)) {
+        fail_msg("two runs differ after event %llu of\n%s", (unsigned long long)world_events(a),
+                 rig->text);
+    }
+}
+
+static uint64_t trace_hash(const Records *records) {
+    uint64_t hash = 0;
+    ARRAY_EACH (const Record, record, records) {
+        const uint64_t parts[] = {record->event, record->cause,        (uint64_t)record->at_us,
+                                  record->kind,  record->client.index, record->message.index};
+        hash = hash_bytes(hash, parts, sizeof parts);
+    }
+    return hash;
+}
+
+/* The rig audits every event: each message is accounted for, and prefetch is never exceeded. */
+static Rig *audited_run(uint64_t seed) {
+    Rig *rig = generate_rig(seed);
+    while (goes_on(rig->world)) {
+        rig_step(rig);
+    }
+    return rig;
+}
+
+static void assert_same_seed_gives_same_trace(const Rig *rig, uint64_t seed) {
+    Rig *again = generate_rig(seed);
+    while (goes_on(again->world)) {
+        world_step(again->world, &again->records);
+    }
+    assert_int_equal(trace_hash(&again->records), trace_hash(&rig->records));
+    rig_free(again);
+}
+
+/* The run is handed on from copy to copy, unwatched, and each original is run on and freed. */
+static void assert_copies_run_on_identically(const Rig *rig, uint64_t seed) {
+    Dice dice = {.seed = seed};
+    const EventNumber end = world_events(rig->world);
+    World *world = world_new(rig->scenario, rig->contents);
+    while (world_events(world) < end) {
+        run_unwatched_to(world, world_events(world) + 1 +
+                                    dice_roll(&dice, (uint32_t)(end - world_events(world))));
+        World *copy = world_copy(world);
+        assert_same_state(copy, world, rig);
+        world_step(world, NULL);
+        world_free(world);
+        world = copy;
+    }
+    assert_same_state(world, rig->world, rig);
+    world_free(world);
+}
+
+static void assert_fault_added_late_is_as_if_written(Rig *rig, uint64_t seed) {
+    static const char *const KINDS[] = {"crash", "disconnect", "drain", "restart"};
+    Dice dice = {.seed = seed};
+    const uint32_t moment = 1 + dice_roll(&dice, (uint32_t)world_events(rig->world));
+    const Fault *fault = rig_read_fault(
+        rig, arena_format(&rig->arena, "{'after': {'event': %u}, 'do': '%s', 'target': 'c0'}",
+                          moment, KINDS[dice_roll(&dice, 4)]));
+    World *early = world_new(rig->scenario, rig->contents);
+    World *late = world_copy(early);
+    world_add_fault(early, fault);
+    run_unwatched_to(late, moment);
+    world_add_fault(late, fault);
+    while (goes_on(late)) {
+        world_step(late, NULL);
+    }
+    run_unwatched_to(early, world_events(late));
+    assert_same_state(early, late, rig);
+    world_free(early);
+    world_free(late);
+}
+
+TEST(random_scenarios_keep_every_invariant) {
+    const Seeds seeds = generate_seeds(USUAL_SEEDS);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = audited_run(seed);
+        assert_same_seed_gives_same_trace(rig, seed);
+        assert_copies_run_on_identically(rig, seed);
+        assert_fault_added_late_is_as_if_written(rig, seed);
+        rig_free(rig);
+    }
+}
+
+typedef struct {
+    bool steps[STEP_KIND_COUNT];
+    bool faults[FAULT_KIND_COUNT];
+} Coverage;
+
+/* Adds what ran to the coverage of the type of the first queue, which most consumers use. */
+static void cover(Coverage *by_type, Rig *rig) {
+    Coverage *coverage = &by_type[broker_queue_info(world_broker(rig->world), (QueueId){0}).type];
+    while (goes_on(rig->world)) {
+        world_step(rig->world, &rig->records);
+    }
+    ARRAY_EACH (const Record, record, &rig->records) {
+        if (record->kind == RECORD_STEP) {
+            coverage->steps[record->step.step->kind] = true;
+        }
+    }
+    for (uint32_t i = 0; i < rig->scenario->faults.count; i++) {
+        coverage->faults[rig->scenario->faults.items[i].kind] |=
+            world_fault_struck(rig->world, i) && !world_fault_missed(rig->world, i);
+    }
+}
+
+TEST(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions) {
+    Coverage coverage[VERSION_COUNT][QUEUE_QUORUM + 1] = {0};
+    for (uint64_t seed = 1; seed <= USUAL_SEEDS; seed++) {
+        Rig *rig = generate_rig(seed);
+        cover(coverage[rig->scenario->broker.version], rig);
+        rig_free(rig);
+    }
+    assert_null(memchr(coverage, false, sizeof coverage));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_scenarios_keep_every_invariant),
+        cmocka_unit_test(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

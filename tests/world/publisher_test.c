@@ -1,0 +1,210 @@
+#include "world/shop.h"
+
+static const Content *ready_content(const Rig *rig, uint32_t place) {
+    Copy copies[8];
+    assert_true(broker_queue_copies(world_broker(rig->world), (QueueId){0}, COPY_READY, copies, 8) >
+                place);
+    return content_get(rig->contents, copies[place].message.content);
+}
+
+TEST(the_first_message_leaves_at_start_and_arrives_after_the_latency) {
+    Rig *rig =
+        rig_new(SHOP_ALONE(", 'count': 3, 'start': '2s', 'every': '1s'", ", 'latency': '10ms'"));
+    rig_run_until(rig, 2 * SECOND - 1);
+    rig_expect(rig, "{'publishers.shop.published': 0, 'messages.shop-1.fate': 'unpublished'}");
+    rig_run_until(rig, 2010 * MILLISECOND - 1);
+    rig_expect(rig, "{'publishers.shop.published': 1, 'messages.shop-1.fate': 'in_flight'}");
+    rig_run_until(rig, 2010 * MILLISECOND);
+    rig_expect(rig, "{'queues.jobs.ready': 1, 'messages.shop-1.fate': 'ready'}");
+    rig_run_until(rig, 4 * SECOND);
+    rig_expect(rig, "{'publishers.shop.published': 3, 'queues.jobs.ready': 2}");
+    rig_free(rig);
+}
+
+TEST(events_at_the_duration_still_run) {
+    assert_run("{'publishers.shop.published': 6, 'time_ms': 5000}",
+               SHOP_ALONE(", 'count': 9, 'every': '1s'", ", 'duration': '5s'"));
+}
+
+TEST(messages_take_their_properties_from_the_publisher_and_their_overrides) {
+    Rig *rig = rig_new(SHOP_ALONE(
+        ", 'count': 3, 'priority': 2, 'expiration': '2m', 'label': 'plain', 'headers': {'a': 1},"
+        " 'messages': {'2': {'label': 'bad', 'persistent': false, 'headers': {'b': 2}},"
+        " '3': {'routing_key': 'parked'}}",
+        ""));
+    rig_run(rig);
+    const Content *first = ready_content(rig, 0);
+    assert_true(first->persistent);
+    assert_int_equal(first->priority, 2);
+    assert_string_equal(first->expiration, "120000");
+    assert_string_equal(first->body, "plain");
+    const Content *second = ready_content(rig, 1);
+    assert_false(second->persistent);
+    assert_int_equal(second->priority, 2);
+    assert_string_equal(second->body, "bad");
+    assert_non_null(table_find(second->headers, "b"));
+    rig_expect(rig, "{'queues.jobs.ready': 2, 'queues.parked.ready': 1}");
+    rig_free(rig);
+}
+
+TEST(two_messages_with_one_id_are_one_order_to_the_ledger) {
+    assert_run("{'effects.charge.applied': 3, 'effects.charge.duplicated': 1,"
+               " 'effects.charge.missing': 0, 'messages.shop-1.deliveries': 2}",
+               SHOP_AND_WORKER(", 'count': 3, 'messages': {'3': {'id': 'shop-1'}}", CHARGES, ""));
+}
+
+TEST(labels_fall_on_about_their_share) {
+    Rig *rig = rig_new(
+        SHOP_AND_WORKER(", 'count': 4000, 'labels': {'bad': 0.05, 'slow': 0.5}",
+                        ", 'handler': [{'if': {'label': 'bad'}, 'then': [{'effect': 'bad'}]},"
+                        " {'if': {'label': 'slow'}, 'then': [{'effect': 'slow'}]}, 'ack']",
+                        ""));
+    world_run_until(rig->world, MINUTE);
+    rig_expect(rig, "{'effects.bad.applied': {'min': 150, 'max': 250},"
+                    " 'effects.slow.applied': {'min': 1880, 'max': 2120}}");
+    rig_free(rig);
+}
+
+TEST(uniform_gaps_stay_within_their_bounds) {
+    Rig *rig = rig_new(SHOP_ALONE(", 'count': 50, 'every': {'min': '100ms', 'max': '300ms'}", ""));
+    rig_run(rig);
+    Micros last_us = -200 * MILLISECOND;
+    ARRAY_EACH (const Record, record, &rig->records) {
+        if (record->kind == RECORD_CLIENT_SENT) {
+            assert_in_range(record->at_us - last_us, 100 * MILLISECOND, 300 * MILLISECOND);
+            last_us = record->at_us;
+        }
+    }
+    assert_in_range(last_us, 8500 * MILLISECOND, 11000 * MILLISECOND);
+    rig_free(rig);
+}
+
+TEST(an_unroutable_message_is_confirmed_and_returned_only_if_mandatory) {
+    assert_run("{'publishers.shop.confirmed': 2, 'publishers.shop.unroutable': 2,"
+               " 'publishers.shop.returned': 1, 'messages.shop-1.fate': 'unroutable'}",
+               "{'publishers': [{'name': 'shop', 'routing_key': 'absent', 'count': 2,"
+               " 'confirms': true, 'messages': {'2': {'mandatory': true}}}]}");
+}
+
+TEST(without_reconnect_after_a_lost_channel_is_the_end) {
+    assert_run("{'publishers.shop.published': 1, 'publishers.shop.channel_errors': 1,"
+               " 'publishers.shop.unconfirmed': 1, 'messages.shop-1.fate': 'refused'}",
+               "{'publishers': [{'name': 'shop', 'exchange': 'absent', 'count': 3, 'every': '1s',"
+               " 'confirms': true}]}");
+}
+
+TEST(publishing_waits_while_disconnected) {
+    Rig *rig = rig_new(SHOP_ALONE(", 'count': 5, 'every': '1s', 'reconnect_after': '10s'",
+                                  FAULT("'at': '1500ms', 'do': 'disconnect', 'target': 'shop'")));
+    rig_run_until(rig, 11 * SECOND);
+    rig_expect(rig, "{'publishers.shop.published': 2}");
+    rig_run(rig);
+    rig_expect(rig, "{'publishers.shop.published': 5, 'queues.jobs.ready': 5}");
+    rig_free(rig);
+}
+
+TEST(a_confirm_that_needs_the_disk_waits_for_it) {
+    Rig *rig = rig_new(
+        SHOP_ALONE(", 'count': 2, 'confirms': true, 'messages': {'2': {'persistent': false}}",
+                   ", 'broker': {'disk_latency': '500ms'}"));
+    rig_run_until(rig, 400 * MILLISECOND);
+    rig_expect(rig, "{'publishers.shop.confirmed': 1, 'publishers.shop.unconfirmed': 1}");
+    rig_run_until(rig, SECOND);
+    rig_expect(rig, "{'publishers.shop.confirmed': 2, 'publishers.shop.unconfirmed': 0}");
+    rig_free(rig);
+}
+
+/* At the cut, four messages are enqueued and two confirms have arrived. */
+#define CUT_SHOP(more)                                                                             \
+    SHOP_ALONE(                                                                                    \
+        ", 'count': 5, 'every': '50ms', 'confirms': true, 'reconnect_after': '1s'" more,           \
+        ", 'latency': '100ms'" FAULT("'at': '275ms', 'do': 'disconnect', 'target': 'shop'"))
+
+TEST(what_is_unconfirmed_at_a_reconnect_is_sent_again) {
+    assert_run("{'queues.jobs.ready': 7, 'publishers.shop.published': 8,"
+               " 'publishers.shop.confirmed': 5, 'publishers.shop.unconfirmed': 0}",
+               CUT_SHOP(", 'resend': true"));
+}
+
+TEST(without_resend_it_stays_unconfirmed) {
+    assert_run("{'queues.jobs.ready': 4, 'publishers.shop.confirmed': 2,"
+               " 'publishers.shop.unconfirmed': 3, 'messages.shop-5.fate': 'lost'}",
+               CUT_SHOP(""));
+}
+
+#define FULL_AT_ONE JOBS(", 'arguments': {'x-max-length': 1, 'x-overflow': 'reject-publish'}")
+
+TEST(a_nack_is_final_without_resend) {
+    assert_run("{'publishers.shop.nacked': 2, 'publishers.shop.confirmed': 1,"
+               " 'publishers.shop.unconfirmed': 0, 'messages.shop-3.fate': 'refused'}",
+               "{" FULL_AT_ONE ", " SHOP(", 'count': 3, 'confirms': true") "}");
+}
+
+TEST(a_nacked_message_is_sent_again_under_its_id) {
+    assert_run("{'publishers.shop.nacked': {'min': 2}, 'publishers.shop.confirmed': 3,"
+               " 'effects.charge.missing': 0, 'effects.charge.duplicated': 0}",
+               "{" FULL_AT_ONE
+               ", " SHOP(", 'count': 3, 'confirms': true, 'resend': true") ", " WORKER(
+                   ", 'start': '50ms'" CHARGES) "}");
+}
+
+TEST(a_late_confirm_is_preceded_by_a_resend) {
+    assert_run("{'publishers.shop.published': 2, 'queues.jobs.ready': 2,"
+               " 'publishers.shop.unconfirmed': 0}",
+               SHOP_ALONE(", 'confirms': true, 'resend': true, 'confirm_timeout': '300ms'",
+                          ", 'broker': {'disk_latency': '500ms'}"));
+}
+
+TEST(a_message_that_never_left_the_process_is_lost_there) {
+    assert_run("{'publishers.shop.published': 1, 'queues.jobs.total': 0, 'messages.shop-1.fate': "
+               "'unsent'}",
+               SHOP_ALONE(", 'flush_after': '10ms', 'exit_after': '1ms'", ""));
+}
+
+TEST(waiting_for_the_confirm_delays_the_exit) {
+    Rig *rig =
+        rig_new(SHOP_ALONE(", 'flush_after': '10ms', 'exit_after': '1ms', 'confirms': true", ""));
+    rig_run(rig);
+    rig_expect(rig, "{'queues.jobs.ready': 1, 'publishers.shop.confirmed': 1}");
+    assert_int_equal(world_client(rig->world, (ClientId){0}).state, CLIENT_STOPPED);
+    rig_free(rig);
+}
+
+TEST(a_burst_is_seen_and_lost_message_by_message) {
+    Rig *rig = rig_new(
+        SHOP_ALONE(", 'count': 40",
+                   ", 'latency': '1s'" FAULT(
+                       "'when': {'queues.jobs.ready': 15}, 'do': 'disconnect', 'target': 'shop'")));
+    rig_run_until(rig, SECOND / 2);
+    InFlight frames[30];
+    assert_int_equal(world_in_flight(rig->world, (ClientId){0}, TO_BROKER, frames, 30), 30);
+    assert_int_equal(frames[29].frame.publish.message.id.index, 29);
+    rig_run(rig);
+    rig_expect(rig, "{'messages.shop-15.fate': 'ready', 'messages.shop-16.fate': 'lost'}");
+    assert_int_equal(world_casualty_count(rig->world), 25);
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_first_message_leaves_at_start_and_arrives_after_the_latency),
+        cmocka_unit_test(events_at_the_duration_still_run),
+        cmocka_unit_test(messages_take_their_properties_from_the_publisher_and_their_overrides),
+        cmocka_unit_test(two_messages_with_one_id_are_one_order_to_the_ledger),
+        cmocka_unit_test(labels_fall_on_about_their_share),
+        cmocka_unit_test(uniform_gaps_stay_within_their_bounds),
+        cmocka_unit_test(an_unroutable_message_is_confirmed_and_returned_only_if_mandatory),
+        cmocka_unit_test(without_reconnect_after_a_lost_channel_is_the_end),
+        cmocka_unit_test(publishing_waits_while_disconnected),
+        cmocka_unit_test(a_confirm_that_needs_the_disk_waits_for_it),
+        cmocka_unit_test(what_is_unconfirmed_at_a_reconnect_is_sent_again),
+        cmocka_unit_test(without_resend_it_stays_unconfirmed),
+        cmocka_unit_test(a_nack_is_final_without_resend),
+        cmocka_unit_test(a_nacked_message_is_sent_again_under_its_id),
+        cmocka_unit_test(a_late_confirm_is_preceded_by_a_resend),
+        cmocka_unit_test(a_message_that_never_left_the_process_is_lost_there),
+        cmocka_unit_test(waiting_for_the_confirm_delays_the_exit),
+        cmocka_unit_test(a_burst_is_seen_and_lost_message_by_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

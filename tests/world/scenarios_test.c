@@ -1,0 +1,51 @@
+/* The scenario files with known results. */
+#include "base/file.h"
+#include "world/rig.h"
+
+static Rig *rig_for_file(const char *path, const char **expect) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Json *lesson = json_load(&(Reader){.arena = &arena, .problems = &problems}, path);
+    assert_non_null(lesson);
+    Text text = {0};
+    json_print_line(json_get(lesson, "scenario"), &text);
+    Rig *rig = rig_new("%s", text_string(&text));
+    text_clear(&text);
+    json_print_line(json_get(lesson, "expect"), &text);
+    *expect = arena_string(&rig->arena, text_string(&text));
+    array_free(&text);
+    problems_free(&problems);
+    arena_free(&arena);
+    return rig;
+}
+
+TEST(every_file_meets_its_expect) {
+    Arena arena = {0};
+    Paths paths;
+    assert_null(folder_list(&arena, "tests/scenarios", &paths));
+    assert_true(paths.count >= 9);
+    ARRAY_EACH (const char *const, path, &paths) {
+        const char *expect = NULL;
+        Rig *rig = rig_for_file(*path, &expect);
+        rig_run(rig);
+        rig_expect(rig, expect);
+        rig_free(rig);
+    }
+    arena_free(&arena);
+}
+
+TEST(an_ack_timeout_waits_for_the_one_minute_check) {
+    const char *expect = NULL;
+    Rig *rig = rig_for_file("tests/scenarios/ack-timeout.json", &expect);
+    rig_run_until(rig, MINUTE);
+    rig_expect(rig, "{'consumers.worker1.unacked': 1, 'consumers.worker2.delivered': 0}");
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_file_meets_its_expect),
+        cmocka_unit_test(an_ack_timeout_waits_for_the_one_minute_check),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
