@@ -18,3 +18,8 @@ void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes);
 char *arena_string(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void arena_free(Arena *arena);
+
+/* Makes a slice of an array's items, copied into the arena, and frees the array. */
+#define slice_keep(arena, slice, array)                                                            \
+    ((slice)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items),  \
+     (slice)->count = (array)->count, array_free(array))

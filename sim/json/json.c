@@ -19,6 +19,16 @@ const char *json_get_text(const Json *object, const char *key) {
     return member ? member->text : NULL;
 }
 
+const Json *json_item(const Json *list, uint32_t index) {
+    const bool present = list && list->kind == JSON_LIST && index < list->children.count;
+    return present ? &list->children.items[index] : NULL;
+}
+
+const Json *json_place(const Json *object, const char *key) {
+    const Json *member = json_get(object, key);
+    return member ? member : object;
+}
+
 bool json_equal(const Json *a, const Json *b) {
     if (!a || !b) {
         return a == b;
@@ -92,4 +102,14 @@ Json json_with(Arena *arena, const Json *object, Json member) {
     const Json *old = json_get(object, member.key);
     const uint32_t index = old ? (uint32_t)(old - object->children.items) : object->children.count;
     return json_splice(arena, object, index, old ? 1 : 0, &member);
+}
+
+Json json_without(Arena *arena, const Json *object, const char *key) {
+    const Json *old = json_get(object, key);
+    return old ? json_splice(arena, object, (uint32_t)(old - object->children.items), 1, NULL)
+               : *object;
+}
+
+const Json *json_keep(Arena *arena, Json json) {
+    return arena_copy(arena, &json, sizeof json);
 }

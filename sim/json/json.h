@@ -39,6 +39,12 @@ const Json *json_get(const Json *object, const char *key);
 /* That member's text; NULL unless it has some. */
 const char *json_get_text(const Json *object, const char *key);
 
+/* The item at that position; NULL if there is none, or if `list` is NULL or no list. */
+const Json *json_item(const Json *list, uint32_t index);
+
+/* For a problem to point at: that member, or the object itself if it has none. */
+const Json *json_place(const Json *object, const char *key);
+
 bool json_equal(const Json *a, const Json *b);
 
 /* New values. A string borrows its text; a list and an object copy their children, which for an
@@ -57,6 +63,12 @@ Json json_splice(Arena *arena, const Json *parent, uint32_t index, uint32_t remo
 
 /* An object like `object`, in which `member` replaces the one with its key, or else comes last. */
 Json json_with(Arena *arena, const Json *object, Json member);
+
+/* An object like `object`, without that member. */
+Json json_without(Arena *arena, const Json *object, const char *key);
+
+/* A copy that lives in the arena. It shares its children. */
+const Json *json_keep(Arena *arena, Json json);
 
 /* Append the value: on one line; or as a person would lay out a file, with a final newline. */
 void json_print_line(const Json *json, Text *out);

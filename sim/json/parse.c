@@ -161,7 +161,7 @@ static void check_encoding(Scanner *scanner, size_t size_bytes) {
     }
 }
 
-static Json *parse_source(const Reader *reader, const Source *source, size_t size_bytes) {
+static const Json *parse_source(const Reader *reader, const Source *source, size_t size_bytes) {
     const uint32_t errors = reader->problems->errors;
     Parser parser = {.scanner = {.reader = reader, .source = source, .next = source->text}};
     Scanner *scanner = &parser.scanner;
@@ -178,7 +178,7 @@ static Json *parse_source(const Reader *reader, const Source *source, size_t siz
                      "this, or a bracket that closes too early");
     }
     array_free(&parser.pending);
-    return reader->problems->errors > errors ? NULL : arena_copy(reader->arena, &root, sizeof root);
+    return reader->problems->errors > errors ? NULL : json_keep(reader->arena, root);
 }
 
 static const Json *parse_bytes(const Reader *reader, const char *name, const char *bytes,
@@ -252,6 +252,6 @@ const Json *json_parse_setting(const Reader *reader, const char *setting) {
     *equals = '\0';
     Source *source = source_new(reader->arena, name, equals + 1, strlen(equals + 1));
     source->is_setting = true;
-    const Json member = json_keyed(path, parse_json_or_bare_string(reader->arena, source));
-    return arena_copy(reader->arena, &member, sizeof member);
+    const Json value = parse_json_or_bare_string(reader->arena, source);
+    return json_keep(reader->arena, json_keyed(path, value));
 }

@@ -3,13 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/suggest.h"
 #include "json/mismatch.h"
 
 const Type ANY_TYPE = {.kind = TYPE_ANY, .size_bytes = sizeof(const Json *)};
 const Type BOOL_TYPE = {.kind = TYPE_BOOL, .size_bytes = sizeof(bool)};
 const Type STRING_TYPE = {.kind = TYPE_STRING, .size_bytes = sizeof(const char *)};
 const Type TIME_TYPE = {.kind = TYPE_TIME, .size_bytes = sizeof(Micros)};
+const Type POSITIVE_TIME_TYPE = {.kind = TYPE_TIME, .size_bytes = sizeof(Micros), .min = 1};
 
 bool json_is_remark(const Json *member) {
     return strcmp(member->key, "comment") == 0 || strcmp(member->key, "$schema") == 0;
@@ -59,6 +59,14 @@ static bool is_of_kind(const Json *json, const Type *type) {
         break;
     }
     return true;
+}
+
+bool json_is_of_kind(const Reader *reader, const Json *json, const Type *type) {
+    const bool fits = is_of_kind(json, type);
+    if (!fits) {
+        report_mismatch(reader, json, type);
+    }
+    return fits;
 }
 
 static void read_number(const Reader *reader, const Json *json, const Type *type, void *out) {
@@ -127,7 +135,7 @@ static void offer_keys(const Type *type, Suggestion *suggestion) {
     }
 }
 
-static Suggestion suggest_key(const Type *type, const char *typed) {
+Suggestion type_suggest_key(const Type *type, const char *typed) {
     Suggestion suggestion = {.typed = typed};
     offer_keys(type, &suggestion);
     return suggestion;
@@ -138,7 +146,7 @@ static const char *noun_of(const Type *type) {
 }
 
 static void report_unknown_key(const Reader *reader, const Json *member, const Type *type) {
-    const Suggestion suggestion = suggest_key(type, member->key);
+    const Suggestion suggestion = type_suggest_key(type, member->key);
     if (type->open) {
         problem_at_key(reader->problems, SEVERITY_WARNING, member,
                        "\"%s\" is not modelled on %s, and is ignored%s", member->key, noun_of(type),
@@ -149,11 +157,12 @@ static void report_unknown_key(const Reader *reader, const Json *member, const T
     }
 }
 
-/* Whether an error already suggests this key, so that a second need not say that it is missing. */
-static bool is_misspelled(const Json *object, const Type *type, const char *key) {
+bool json_is_misspelled(const Json *object, const Type *type, const char *key) {
     ARRAY_EACH (const Json, member, &object->children) {
-        if (!type->open && !type_field(type, member->key) && !json_is_remark(member) &&
-            suggest_key(type, member->key).best == key) {
+        const bool unknown =
+            !type->open && !type_field(type, member->key) && !json_is_remark(member);
+        const char *meant = unknown ? type_suggest_key(type, member->key).best : NULL;
+        if (meant && strcmp(meant, key) == 0) {
             return true;
         }
     }
@@ -166,19 +175,19 @@ static void report_missing_keys(const Reader *reader, const Json *json, const Ty
         if (!field->key) {
             report_missing_keys(reader, json, type, field->type->fields);
         } else if (field->required && !json_get(json, field->key) &&
-                   !is_misspelled(json, type, field->key)) {
+                   !json_is_misspelled(json, type, field->key)) {
             problem_error(reader->problems, json, "%s needs \"%s\". %s", noun_of(type), field->key,
                           field->about);
         }
     }
 }
 
-static void read_object(const Reader *reader, const Json *json, const Type *type, char *out) {
+void json_read_fields(const Reader *reader, const Json *json, const Type *type, void *out) {
     ARRAY_EACH (const Json, member, &json->children) {
         size_t offset = 0;
         const Field *field = find_field(type, member->key, &offset);
         if (field) {
-            json_read(reader, member, field->later ? &ANY_TYPE : field->type, out + offset);
+            json_read(reader, member, field->later ? &ANY_TYPE : field->type, (char *)out + offset);
         } else if (!json_is_remark(member)) {
             report_unknown_key(reader, member, type);
         }
@@ -186,18 +195,58 @@ static void read_object(const Reader *reader, const Json *json, const Type *type
     report_missing_keys(reader, json, type, type->fields);
 }
 
-static void read_items(const Reader *reader, const Json *json, const Type *type, void *out) {
-    if (type->most_items && json->children.count > type->most_items) {
+/* Where that word ends within a list of them, or NULL. */
+static const char *find_word(const char *words, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
+        if ((at == words || at[-1] == ' ') && strchr(" !", at[length])) {
+            return at + length;
+        }
+    }
+    return NULL;
+}
+
+static void check_keys(const Reader *reader, const Json *json, const Field *fields,
+                       const char *allowed, const char *what) {
+    for (const Field *field = fields; field->type; field++) {
+        if (!field->key) {
+            check_keys(reader, json, field->type->fields, allowed, what);
+            continue;
+        }
+        const Json *member = json_get(json, field->key);
+        const char *end = find_word(allowed, field->key);
+        if (member && !end) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, member,
+                           "%s takes no \"%s\"; remove it", what, field->key);
+        } else if (!member && end && *end == '!') {
+            problem_error(reader->problems, json, "%s needs \"%s\". %s", what, field->key,
+                          field->about);
+        }
+    }
+}
+
+void json_check_keys(const Reader *reader, const Json *json, const Type *type, const char *allowed,
+                     const char *what) {
+    check_keys(reader, json, type->fields, allowed, what);
+}
+
+bool json_within_limit(const Reader *reader, const Json *json, uint32_t most_items) {
+    if (json->children.count > most_items) {
         problem_error(reader->problems, json, "this has %s entries; the limit is %s",
-                      count_describe(json->children.count).text,
-                      count_describe(type->most_items).text);
+                      count_describe(json->children.count).text, count_describe(most_items).text);
+    }
+    return json->children.count <= most_items;
+}
+
+static void read_items(const Reader *reader, const Json *json, const Type *type, void *out) {
+    if (type->most_items && !json_within_limit(reader, json, type->most_items)) {
         return;
     }
     const size_t item_bytes = type->item->size_bytes;
     char *items = arena_new(reader->arena, json->children.count * item_bytes);
     SLICE(void) slice = {items, 0};
     ARRAY_EACH (const Json, child, &json->children) {
-        if (type->kind == TYPE_LIST || child->kind == JSON_NUMBER || !json_is_remark(child)) {
+        if (type->kind == TYPE_LIST || !json_is_remark(child)) {
             json_read(reader, child, type->item, items + slice.count++ * item_bytes);
         }
     }
@@ -237,7 +286,7 @@ static void read_by_kind(const Reader *reader, const Json *json, const Type *typ
         read_choice(reader, json, type, out);
         break;
     case TYPE_OBJECT:
-        read_object(reader, json, type, out);
+        json_read_fields(reader, json, type, out);
         break;
     case TYPE_LIST:
     case TYPE_MAP:
@@ -254,8 +303,7 @@ bool json_read(const Reader *reader, const Json *json, const Type *type, void *o
     if (type->defaults) {
         memcpy(out, type->defaults, type->size_bytes);
     }
-    if (!is_of_kind(json, type)) {
-        report_mismatch(reader, json, type);
+    if (!json_is_of_kind(reader, json, type)) {
         return false;
     }
     if (type->read) {

@@ -20,6 +20,7 @@
 #include <stddef.h>
 
 #include "base/clock.h"
+#include "base/suggest.h"
 #include "json/parse.h"
 
 typedef enum {
@@ -71,7 +72,7 @@ struct Type {
     ReadFunction *finish;
 };
 
-extern const Type ANY_TYPE, BOOL_TYPE, STRING_TYPE, TIME_TYPE;
+extern const Type ANY_TYPE, BOOL_TYPE, STRING_TYPE, TIME_TYPE, POSITIVE_TIME_TYPE;
 
 /* Above this, a JSON number no longer holds every whole number. */
 #define LARGEST_WHOLE 9007199254740991.0
@@ -79,11 +80,32 @@ extern const Type ANY_TYPE, BOOL_TYPE, STRING_TYPE, TIME_TYPE;
 /* Fills `out`, and returns whether that reported no error. Strings are borrowed from `json`. */
 bool json_read(const Reader *reader, const Json *json, const Type *type, void *out);
 
+/* Reports a value that is not even the right kind for the type, such as a list for an object. */
+bool json_is_of_kind(const Reader *reader, const Json *json, const Type *type);
+
+/* The usual reading of an object, for a `read` function that has something to do first. */
+void json_read_fields(const Reader *reader, const Json *json, const Type *type, void *out);
+
+/* Reports a list or an object that has more entries than that. */
+bool json_within_limit(const Reader *reader, const Json *json, uint32_t most_items);
+
 /* The field of an object type with that key, or NULL. */
 const Field *type_field(const Type *type, const char *key);
 
+/* With every key of an object type offered. */
+Suggestion type_suggest_key(const Type *type, const char *typed);
+
+/* Whether an error already suggests this key, so that a second need not say that it is missing. */
+bool json_is_misspelled(const Json *object, const Type *type, const char *key);
+
 /* `comment` and `$schema`, which any object may have. */
 bool json_is_remark(const Json *member);
+
+/* Reports each key of an object that its type has, but that is not among `allowed`, which is a list
+ * with spaces between; and each that is missing although it ends in "!" there. `what` is the kind
+ * of object that takes just those: "basic.ack". */
+void json_check_keys(const Reader *reader, const Json *json, const Type *type, const char *allowed,
+                     const char *what);
 
 /* The word at that position of a choice; NULL past the last. */
 const char *type_choice(const Type *type, uint32_t at);
@@ -104,6 +126,7 @@ const char *type_choice(const Type *type, uint32_t at);
 #define BOOL_AT(Struct, member) TYPED_AT(Struct, member, bool, &BOOL_TYPE)
 #define STRING_AT(Struct, member) TYPED_AT(Struct, member, const char *, &STRING_TYPE)
 #define TIME_AT(Struct, member) TYPED_AT(Struct, member, Micros, &TIME_TYPE)
+#define POSITIVE_TIME_AT(Struct, member) TYPED_AT(Struct, member, Micros, &POSITIVE_TIME_TYPE)
 #define COUNT_AT(Struct, member, low, high)                                                        \
     TYPED_AT(Struct, member, uint32_t, RANGE_TYPE(TYPE_COUNT, low, high))
 #define WHOLE_AT(Struct, member, low, high)                                                        \

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "scenario/scenario.h"
-#include "json/type.h"
+#include "wire/fields.h"
 
 /* For LATER_AT fields, whose values are then given to the functions below. */
 extern const Type SCENARIO_TYPE, CONDITION_TYPE, FAULT_TYPE, FAULTS_TYPE, STEP_TYPE, STEPS_TYPE,
     SETTINGS_TYPE;
 
-/* These need no scenario, and are read as any type is: a Version, a FaultKind, a StepKind. */
-extern const Type VERSION_TYPE, FAULT_KIND_TYPE, STEP_KIND_TYPE;
+/* These need no scenario, and are read as any type is: a FaultKind, a StepKind. */
+extern const Type FAULT_KIND_TYPE, STEP_KIND_TYPE;
 
 /* `json` is the value of a lesson's "scenario" key. */
 const Scenario *scenario_read(const Reader *reader, const Json *json);
@@ -34,7 +34,9 @@ bool steps_read(const Reader *reader, const Json *json, Steps *out);
 
 /* A setting is a JSON member whose key is a path, such as `consumers.worker.prefetch`,
  * `queues.orders.arguments.x-message-ttl` or `faults.1.at`. An entry of a list goes by its name, or
- * by its number from 1. Null removes; an object under a new name adds an entry.
+ * by its number from 1. Null removes; an object under a new name adds an entry. An effect whose
+ * step a setting removes is kept under `effects`, so that what is expected of it can still be
+ * judged.
  *
  * These return the scenario's JSON with the change made, for scenario_read, which is what checks
  * the value. The original stays as it is. Given NULL for `scenario`, they return NULL. */

@@ -51,8 +51,7 @@ typedef struct {
     bool confirms;
     bool resend;
     Micros confirm_timeout_us;
-    Micros
-        flush_after_us; /* how long a frame stays in the process before it leaves; 0 if not given */
+    Micros flush_after_us; /* how long a frame stays in the process before it leaves */
     Micros exit_after_us; /* from its last publish until its process exits, once all is confirmed */
     MessageId first_id;   /* message n has this id plus n - 1, unless it is overridden */
 } PublisherSpec;
@@ -80,8 +79,7 @@ typedef struct {
     uint32_t batch_size; /* 1 without `batch` */
     Micros flush_after_us;
     bool work_blocks_heartbeats;
-    bool by_hand; /* no handler runs: deliveries wait in the buffer for `send` faults to settle them
-                   */
+    bool by_hand; /* no handler runs: deliveries wait for `send` faults to settle them */
 } ConsumerSpec;
 
 /* One consumer process. The instances of a spec are next to each other. */
@@ -173,7 +171,9 @@ typedef struct {
     /* Derived from the above. */
     SLICE(Instance) instances;
     SLICE(const char *) effects;
-    uint32_t message_count; /* every MessageId but the extra ones is below this */
+    uint32_t message_count;       /* every MessageId but the extra ones is below this */
+    uint32_t most_extra_messages; /* that a file can name, for any one client */
+    const struct Names *names;
 } Scenario;
 
 /* A broker with the scenario's settings and topology, and an empty outbox. The caller owns it. */
@@ -193,3 +193,11 @@ void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);
 
 /* What the stage shows on it: 2 for "shop-2". */
 uint32_t scenario_message_number(const Scenario *scenario, MessageId id);
+
+/* What the file says of that one message; NULL if nothing. */
+const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32_t number);
+
+/* None if the scenario declares no such queue. */
+QueueId scenario_find_queue(const Scenario *scenario, const char *name);
+
+QueueType declared_queue_type(const Request *queue);

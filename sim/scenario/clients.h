@@ -1,0 +1,22 @@
+/* What the readers of publishers and consumers share with the rest. */
+#pragma once
+
+#include "scenario/draft.h"
+
+extern const Type CLIENT_TYPE; /* for FIELDS_AT, into a copy of CLIENT_DEFAULTS */
+
+#define CLIENT_DEFAULTS                                                                            \
+    { .reconnect_after_us = NEVER, .restart_after_us = NEVER, .heartbeat_us = 60 * SECOND }
+
+/* The id that a file means by "shop-2", or by an id of its own; none if there is no such message.
+ * `extras` is how many messages each client may have sent beyond its `count`. */
+MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras);
+
+/* The same, for a scenario's own faults and expectations, and reporting what is not there. */
+MessageId message_require(const Reader *reader, const Scenario *scenario, const char *name,
+                          const Json *at);
+
+/* Gives a basic.consume that names no queue the one that its consumer has. `consumer` may be NULL.
+ */
+void consume_complete(const Reader *reader, const ConsumerSpec *consumer, WireStep *step,
+                      const Json *at);

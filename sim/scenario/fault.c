@@ -1,0 +1,226 @@
+/* Reading faults: what strikes whom, and when. */
+#include <string.h>
+
+#include "scenario/clients.h"
+#include "wire/script.h"
+
+typedef struct {
+    const char *name;
+    const char *keys;  /* as json_check_keys takes them */
+    ClientKind victim; /* CLIENT_NONE if any client will do */
+} FaultTraits;
+
+static const FaultTraits KINDS[FAULT_KIND_COUNT] = {
+    [FAULT_CRASH] = {"crash", "target!", CLIENT_NONE},
+    [FAULT_DISCONNECT] = {"disconnect", "target!", CLIENT_NONE},
+    [FAULT_PARTITION] = {"partition", "target! for", CLIENT_NONE},
+    [FAULT_DRAIN] = {"drain", "target!", CLIENT_NONE},
+    [FAULT_HANG] = {"hang", "target!", CLIENT_CONSUMER},
+    [FAULT_KILL_HANDLER] = {"kill_handler", "target!", CLIENT_CONSUMER},
+    [FAULT_SEND] = {"send", "target! frame!", CLIENT_NONE},
+    [FAULT_RESTART_BROKER] = {"restart_broker", "for clean", CLIENT_NONE},
+    [FAULT_MEMORY_ALARM] = {"memory_alarm", "for", CLIENT_NONE},
+    [FAULT_PUBLISH] = {"publish", "target! label", CLIENT_PUBLISHER},
+    [FAULT_RESTART] = {"restart", "target!", CLIENT_NONE},
+};
+
+const char *fault_kind_name(FaultKind kind) {
+    return KINDS[kind].name;
+}
+
+static const char *kind_at(uint32_t at) {
+    return at < FAULT_KIND_COUNT ? KINDS[at].name : NULL;
+}
+
+const Type FAULT_KIND_TYPE = {CHOICE_OF(FaultKind, "a kind of fault"), .name_at = kind_at};
+
+static Target target_named(const Scenario *scenario, ClientKind kind, const char *name) {
+    const Named *named = names_find(
+        scenario->names, kind == CLIENT_PUBLISHER ? NAMED_PUBLISHER : NAMED_CONSUMER, name);
+    return named ? (Target){named->name, kind, named->first, named->count} : (Target){0};
+}
+
+/* "publishers.app" and "consumers.app" tell apart two clients that have one name. */
+static Target target_of_kind(const Scenario *scenario, ClientKind kind, const char *text) {
+    const char *prefix = kind == CLIENT_PUBLISHER ? "publishers." : "consumers.";
+    const Target target = target_named(scenario, kind, text);
+    const bool prefixed = strncmp(text, prefix, strlen(prefix)) == 0;
+    return !target.name && prefixed ? target_named(scenario, kind, text + strlen(prefix)) : target;
+}
+
+bool target_read(const Reader *reader, const Scenario *scenario, const Json *json, Target *out) {
+    const char *text = NULL;
+    if (!json_read(reader, json, &STRING_TYPE, &text)) {
+        return false;
+    }
+    const Target publisher = target_of_kind(scenario, CLIENT_PUBLISHER, text);
+    const Target consumer = target_of_kind(scenario, CLIENT_CONSUMER, text);
+    *out = consumer.name ? consumer : publisher;
+    if (publisher.name && consumer.name) {
+        problem_error(reader->problems, json,
+                      "a publisher and a consumer are both named \"%s\"; write "
+                      "\"publishers.%s\" or \"consumers.%s\"",
+                      text, text, text);
+        return false;
+    }
+    if (!out->name) {
+        Suggestion suggestion = {.typed = text};
+        if (problems_have_room(reader->problems)) {
+            names_offer(scenario->names, NAMED_CONSUMER, &suggestion);
+            names_offer(scenario->names, NAMED_PUBLISHER, &suggestion);
+        }
+        problem_error(reader->problems, json, "no publisher or consumer is named \"%s\"%s", text,
+                      suggestion_hint(&suggestion).text);
+    }
+    return out->name != NULL;
+}
+
+/* The reader's context for the fields below is the scenario. */
+
+static void read_target(const Reader *reader, const Json *json, void *out) {
+    target_read(reader, reader->context, json, out);
+}
+
+static void read_message(const Reader *reader, const Json *json, void *out) {
+    *(MessageId *)out = message_require(reader, reader->context, json->text, json);
+}
+
+static void read_event(const Reader *reader, const Json *json, void *out) {
+    int64_t event = 0;
+    json_read(reader, json, RANGE_TYPE(TYPE_WHOLE, 0, LARGEST_WHOLE), &event);
+    *(uint64_t *)out = (uint64_t)event;
+}
+
+static const Type TARGET_TYPE = {.kind = TYPE_STRING, .read = read_target};
+static const Type MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message};
+static const Type EVENT_TYPE = {.kind = TYPE_WHOLE, .max = LARGEST_WHOLE, .read = read_event};
+
+static const Field AFTER_FIELDS[] = {
+    {"step", VALUE_AT(Trigger, step, &STEP_KIND_TYPE),
+     "When the target first runs such a step, before its next."},
+    {"message", VALUE_AT(Trigger, message, &MESSAGE_TYPE), "With step: only for this message id."},
+    {"event", VALUE_AT(Trigger, event, &EVENT_TYPE), "After this many events of the run."},
+    {0},
+};
+
+static const Type AFTER_TYPE;
+
+static void finish_after(const Reader *reader, const Json *json, void *out) {
+    const bool counted = json_get(json, "event") != NULL;
+    ((Trigger *)out)->kind = counted ? TRIGGER_AFTER_EVENT : TRIGGER_AFTER_STEP;
+    json_check_keys(reader, json, &AFTER_TYPE, counted ? "event" : "step! message",
+                    counted ? "\"after\" with \"event\"" : "\"after\"");
+}
+
+static const Type AFTER_TYPE = {OBJECT_OF(Trigger, "\"after\""), .fields = AFTER_FIELDS,
+                                .finish = finish_after};
+
+/* A fault as it is written. */
+typedef struct {
+    Fault fault;
+    const Json *when;
+} Written;
+
+static const Field DETAIL_FIELDS[] = {
+    {"target", VALUE_AT(Fault, target, &TARGET_TYPE),
+     "The publisher, consumer or instance that it strikes."},
+    {"for", TIME_AT(Fault, for_us), "How long it lasts. Default: for good; 1s for a restart."},
+    {"clean", BOOL_AT(Fault, clean), "False makes restart_broker a crash. Default: true."},
+    {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The wire step that the target sends."},
+    {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that it publishes."},
+    {0},
+};
+
+static const Type DETAILS_TYPE = {OBJECT_OF(Fault, "a fault"), .fields = DETAIL_FIELDS};
+
+static const Field FAULT_FIELDS[] = {
+    {"at", TIME_AT(Written, fault.trigger.at_us), "When it strikes."},
+    {"after", VALUE_AT(Written, fault.trigger, &AFTER_TYPE), "In place of at: a step or an event."},
+    {"when", LATER_AT(Written, when, &CONDITION_TYPE), "In place of at: as soon as this holds."},
+    {"do", VALUE_AT(Written, fault.kind, &FAULT_KIND_TYPE), "What happens, such as \"crash\".",
+     .required = true},
+    {NULL, FIELDS_AT(Written, fault, &DETAILS_TYPE)},
+    {0},
+};
+
+static void check_trigger(const Reader *reader, const Json *json, Written *written) {
+    const int triggers = (json_get(json, "at") != NULL) + (json_get(json, "after") != NULL) +
+                         (written->when != NULL);
+    if (triggers != 1 && !json_is_misspelled(json, &FAULT_TYPE, "after") &&
+        !json_is_misspelled(json, &FAULT_TYPE, "when")) {
+        problem_error(reader->problems, json,
+                      "a fault needs exactly one of \"at\", \"after\" and \"when\"");
+    }
+    if (written->when) {
+        written->fault.trigger.kind = TRIGGER_WHEN;
+        condition_read(reader, reader->context, written->when, &written->fault.trigger.when);
+    }
+}
+
+static void complete_frame(const Reader *reader, const Json *json, Fault *fault) {
+    const Scenario *scenario = reader->context;
+    const bool by_consumer = fault->target.kind == CLIENT_CONSUMER && fault->target.count > 0;
+    Request *request = &fault->frame.request;
+    if (fault->frame.op == WIRE_WAIT) {
+        problem_error(reader->problems, json, "a wait cannot be sent; change the fault's time");
+    } else if (fault->frame.method == METHOD_BASIC_CONSUME && !request->consumer_tag) {
+        request->consumer_tag =
+            arena_format(reader->arena, "%s.at-%u", fault->target.name, json->offset);
+    }
+    consume_complete(reader,
+                     by_consumer ? scenario->instances.items[fault->target.first].spec : NULL,
+                     &fault->frame, json);
+}
+
+static void check_kind(const Reader *reader, const Json *json, Fault *fault, bool sound) {
+    const FaultTraits *traits = &KINDS[fault->kind];
+    const uint32_t errors = reader->problems->errors;
+    if (!json_is_misspelled(json, &FAULT_TYPE, "target")) {
+        json_check_keys(reader, json, &DETAILS_TYPE, traits->keys,
+                        arena_format(reader->arena, "\"%s\"", traits->name));
+    }
+    if (traits->victim && fault->target.name && fault->target.kind != traits->victim) {
+        problem_error(reader->problems, json_get(json, "target"),
+                      "the target of \"%s\" must be a %s", traits->name,
+                      traits->victim == CLIENT_CONSUMER ? "consumer" : "publisher");
+    }
+    if (fault->kind == FAULT_RESTART_BROKER && fault->for_us == NEVER) {
+        fault->for_us = SECOND;
+    }
+    if (fault->kind == FAULT_SEND && sound && reader->problems->errors == errors) {
+        complete_frame(reader, json_get(json, "frame"), fault);
+    }
+}
+
+static void read_fault(const Reader *reader, const Json *json, void *out) {
+    const uint32_t errors = reader->problems->errors;
+    Written written = {.fault = {.kind = FAULT_KIND_COUNT,
+                                 .trigger.message = NO_ID(MessageId),
+                                 .for_us = NEVER,
+                                 .clean = true,
+                                 .frame.op = WIRE_WAIT,
+                                 .origin = json}};
+    json_read_fields(reader, json, &FAULT_TYPE, &written);
+    check_trigger(reader, json, &written);
+    if (written.fault.kind != FAULT_KIND_COUNT) {
+        check_kind(reader, json, &written.fault, reader->problems->errors == errors);
+        *(Fault *)out = written.fault;
+    }
+}
+
+const Type FAULT_TYPE = {OBJECT_OF(Fault, "a fault"), .name = "fault", .fields = FAULT_FIELDS,
+                         .read = read_fault};
+
+const Type FAULTS_TYPE = {.kind = TYPE_LIST, .item = &FAULT_TYPE, .most_items = MOST_FAULTS};
+
+bool fault_read(const Reader *reader, const Scenario *scenario, const Json *json, Fault *out) {
+    const Reader in_scenario = {reader->arena, reader->problems, (void *)scenario};
+    *out = (Fault){0};
+    return json_read(&in_scenario, json, &FAULT_TYPE, out);
+}
+
+bool faults_read(const Reader *reader, const Scenario *scenario, const Json *json, Faults *out) {
+    const Reader in_scenario = {reader->arena, reader->problems, (void *)scenario};
+    *out = (Faults){0};
+    return !json || json_read(&in_scenario, json, &FAULTS_TYPE, out);
+}

@@ -1,0 +1,77 @@
+#include "scenario/scenario.h"
+
+#include <string.h>
+
+#include "scenario/names.h"
+
+/* The publisher whose run of ids holds this one. */
+static const PublisherSpec *publisher_of(const Scenario *scenario, MessageId id) {
+    uint32_t low = 0;
+    uint32_t high = scenario->publishers.count;
+    while (high - low > 1) {
+        const uint32_t middle = low + (high - low) / 2;
+        *(scenario->publishers.items[middle].first_id.index <= id.index ? &low : &high) = middle;
+    }
+    return &scenario->publishers.items[low];
+}
+
+static int compare_number(const void *number, const void *override) {
+    const uint32_t wanted = *(const uint32_t *)number;
+    const uint32_t found = ((const MessageOverride *) override)->number;
+    return (wanted > found) - (wanted < found);
+}
+
+const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32_t number) {
+    if (publisher->messages.count == 0) {
+        return NULL;
+    }
+    return bsearch(&number, publisher->messages.items, publisher->messages.count,
+                   sizeof(MessageOverride), compare_number);
+}
+
+typedef struct {
+    const char *client;
+    uint32_t number;
+    const char *id_name; /* if the file gives it one */
+} Sender;
+
+static Sender sender_of(const Scenario *scenario, MessageId id) {
+    if (id.index < scenario->message_count) {
+        const PublisherSpec *publisher = publisher_of(scenario, id);
+        const uint32_t number = id.index - publisher->first_id.index + 1;
+        const MessageOverride *override = publisher_override(publisher, number);
+        return (Sender){publisher->client.name, number, override ? override->id_name : NULL};
+    }
+    const uint32_t publishers = scenario->publishers.count;
+    const uint32_t clients = publishers + scenario->instances.count;
+    const uint32_t client = (id.index - scenario->message_count) % clients;
+    const uint32_t earlier = (id.index - scenario->message_count) / clients;
+    if (client >= publishers) {
+        return (Sender){scenario->instances.items[client - publishers].name, earlier + 1, NULL};
+    }
+    const PublisherSpec *publisher = &scenario->publishers.items[client];
+    return (Sender){publisher->client.name, publisher->count + earlier + 1, NULL};
+}
+
+void scenario_message_name(const Scenario *scenario, MessageId id, Text *out) {
+    const Sender sender = sender_of(scenario, id);
+    if (sender.id_name) {
+        text_add(out, sender.id_name);
+    } else {
+        text_format(out, "%s-%u", sender.client, sender.number);
+    }
+}
+
+uint32_t scenario_message_number(const Scenario *scenario, MessageId id) {
+    return sender_of(scenario, id).number;
+}
+
+QueueId scenario_find_queue(const Scenario *scenario, const char *name) {
+    const Named *named = names_find(scenario->names, NAMED_QUEUE, name);
+    return named ? (QueueId){named->first} : NO_ID(QueueId);
+}
+
+QueueType declared_queue_type(const Request *queue) {
+    const char *type = table_string(queue->arguments, "x-queue-type");
+    return type && strcmp(type, queue_type_name(QUEUE_QUORUM)) == 0 ? QUEUE_QUORUM : QUEUE_CLASSIC;
+}

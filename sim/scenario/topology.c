@@ -1,0 +1,201 @@
+/* Exchanges, queues and bindings, written as in RabbitMQ's definitions export. */
+#include "scenario/topology.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "scenario/arguments.h"
+#include "scenario/draft.h"
+
+static const char *const BUILT_IN_EXCHANGES[] = {
+    "amq.direct", "amq.fanout", "amq.topic", "amq.headers", "amq.match",
+};
+
+bool is_built_in_exchange(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN_EXCHANGES); i++) {
+        if (strcmp(name, BUILT_IN_EXCHANGES[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* For a key that is looked at once the rest of its entry is known. */
+static void read_nothing(const Reader *reader, const Json *json, void *out) {
+    (void)reader, (void)json, (void)out;
+}
+
+const Type VHOST_TYPE = {.kind = TYPE_STRING, .read = read_nothing};
+
+static const Field EXCHANGE_FIELDS[] = {
+    {"name", NAME_AT(Request, exchange), "What publishers and bindings call it.", .required = true},
+    {"type", VALUE_AT(Request, type, &EXCHANGE_KIND_TYPE), "How it routes. Default: direct."},
+    {"durable", BOOL_AT(Request, durable), "It survives a restart. Default: true."},
+    {"auto_delete", BOOL_AT(Request, auto_delete), "It is deleted with its last binding."},
+    {"internal", BOOL_AT(Request, internal), "Only other exchanges can route to it."},
+    {"arguments", TABLE_AT(Request, arguments), "Such as alternate-exchange."},
+    VHOST_FIELD,
+    {0},
+};
+
+/* A client cannot declare one of the broker's own exchanges, but an export may list it. */
+static void finish_exchange(const Reader *reader, const Json *json, void *out) {
+    (void)reader, (void)json;
+    Request *exchange = out;
+    exchange->passive = exchange->exchange && is_built_in_exchange(exchange->exchange);
+}
+
+const Type EXCHANGE_TYPE = {
+    OBJECT_OF(Request, "an exchange"),
+    .defaults = &(const Request){.type = "direct", .durable = true},
+    .fields = EXCHANGE_FIELDS,
+    .open = true,
+    .finish = finish_exchange,
+};
+
+static const char *const QUEUE_KINDS[] = {"classic", "quorum", NULL};
+
+static const Field QUEUE_FIELDS[] = {
+    {"name", NAME_AT(Request, queue), "What consumers and bindings call it.", .required = true},
+    {"type",
+     IN_PLACE((&(const Type){.kind = TYPE_CHOICE, .names = QUEUE_KINDS, .read = read_nothing})),
+     "The same as the argument x-queue-type. Default: classic."},
+    {"durable", BOOL_AT(Request, durable), "It survives a restart. Default: true."},
+    {"auto_delete", BOOL_AT(Request, auto_delete), "It is deleted when its last consumer goes."},
+    {"arguments", VALUE_AT(Request, arguments, &QUEUE_ARGUMENTS_TYPE),
+     "RabbitMQ's x- arguments, in its own units."},
+    VHOST_FIELD,
+    {0},
+};
+
+static bool is_queue_kind(const Reader *reader, const Json *json) {
+    static const Type CHOICE = {CHOICE_OF(QueueType, "a queue type"), .names = QUEUE_KINDS};
+    QueueType type = QUEUE_CLASSIC;
+    return queue_type_in_scope(reader, json) && json_read(reader, json, &CHOICE, &type);
+}
+
+/* Leaves the type where the broker looks for it: in the arguments. */
+static void finish_queue(const Reader *reader, const Json *json, void *out) {
+    Request *queue = out;
+    const Json *key = json_get(json, "type");
+    const Json *argument = json_get(json_get(json, "arguments"), "x-queue-type");
+    if (argument && !is_queue_kind(reader, argument)) {
+        queue->arguments = (Table){0};
+    } else if (!key || !key->text) {
+        return;
+    } else if (!is_queue_kind(reader, key)) {
+        queue->arguments = (Table){0};
+    } else if (!argument) {
+        const Value type = value_string(key->text);
+        queue->arguments = table_with(reader->arena, queue->arguments, "x-queue-type", &type);
+    } else if (strcmp(key->text, argument->text) != 0) {
+        problem_error(reader->problems, key,
+                      "\"type\" is \"%s\", but the argument x-queue-type is \"%s\"; keep one",
+                      key->text, argument->text);
+    }
+}
+
+const Type QUEUE_TYPE = {
+    OBJECT_OF(Request, "a queue"), .defaults = &(const Request){.durable = true},
+    .fields = QUEUE_FIELDS,        .open = true,
+    .finish = finish_queue,
+};
+
+static const char *const DESTINATION_KINDS[] = {"queue", "exchange", NULL};
+
+static const Field BINDING_FIELDS[] = {
+    {"source", SHORT_TEXT_AT(Request, exchange), "The exchange that routes.", .required = true},
+    {"destination", NAME_AT(Request, queue), "The queue or exchange routed to.", .required = true},
+    {"destination_type",
+     IN_PLACE(
+         (&(const Type){.kind = TYPE_CHOICE, .names = DESTINATION_KINDS, .read = read_nothing})),
+     "Which of the two it is. Default: queue."},
+    {"routing_key", SHORT_TEXT_AT(Request, routing_key), "The key or topic pattern to match."},
+    {"arguments", TABLE_AT(Request, arguments), "For a headers exchange, x-match and headers."},
+    VHOST_FIELD,
+    {0},
+};
+
+static void finish_binding(const Reader *reader, const Json *json, void *out) {
+    static const Type CHOICE = {CHOICE_OF(uint32_t, "a kind of destination"),
+                                .names = DESTINATION_KINDS};
+    Request *binding = out;
+    const Json *kind = json_get(json, "destination_type");
+    uint32_t to_exchange = false;
+    if (kind && kind->text && json_read(reader, kind, &CHOICE, &to_exchange) && to_exchange) {
+        binding->destination = binding->queue;
+        binding->queue = NULL;
+    }
+}
+
+const Type BINDING_TYPE = {
+    OBJECT_OF(Request, "a binding"), .defaults = &(const Request){.routing_key = ""},
+    .fields = BINDING_FIELDS,        .open = true,
+    .finish = finish_binding,
+};
+
+static void check_binding(const Reader *reader, const Names *names, const Request *binding,
+                          const Json *json) {
+    const Json *source = json_get(json, "source");
+    const Json *destination = json_get(json, "destination");
+    if (binding->exchange && !*binding->exchange) {
+        problem_error(reader->problems, source,
+                      "the default exchange takes no bindings: it already routes to each queue "
+                      "by name");
+    } else if (binding->exchange) {
+        names_require(reader, names, NAMED_EXCHANGE, binding->exchange, source);
+    }
+    if (binding->destination) {
+        names_require(reader, names, NAMED_EXCHANGE, binding->destination, destination);
+    } else if (binding->queue && !names_find(names, NAMED_QUEUE, binding->queue) &&
+               names_find(names, NAMED_EXCHANGE, binding->queue)) {
+        problem_error(reader->problems, destination,
+                      "\"%s\" is an exchange; add \"destination_type\": \"exchange\"",
+                      binding->queue);
+    } else if (binding->queue) {
+        names_require(reader, names, NAMED_QUEUE, binding->queue, destination);
+    }
+}
+
+static void check_one_vhost(const Reader *reader, const Json *scenario) {
+    static const char *const LISTS[] = {"exchanges", "queues", "bindings", "policies"};
+    const char *first = NULL;
+    for (size_t list = 0; list < COUNT_OF(LISTS); list++) {
+        const Json *entry = NULL;
+        for (uint32_t i = 0; (entry = json_item(json_get(scenario, LISTS[list]), i)); i++) {
+            const char *vhost = json_get_text(entry, "vhost");
+            first = first ? first : vhost;
+            if (vhost && strcmp(vhost, first) != 0) {
+                problem_error(reader->problems, json_get(entry, "vhost"),
+                              "a scenario has one vhost, and this one mixes \"%s\" with \"%s\"; "
+                              "keep the entries of one",
+                              vhost, first);
+                return;
+            }
+        }
+    }
+}
+
+void topology_resolve(const Reader *reader, Draft *draft) {
+    const Scenario *scenario = &draft->scenario;
+    Names *names = &draft->names;
+    for (uint32_t i = 0; i < scenario->exchanges.count; i++) {
+        const Named named = {NAMED_EXCHANGE, scenario->exchanges.items[i].exchange, i, 1};
+        names_declare(reader, names, named, draft_entry(draft, "exchanges", i));
+    }
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN_EXCHANGES); i++) {
+        names_add(names, (Named){NAMED_EXCHANGE, BUILT_IN_EXCHANGES[i], NO_INDEX, 1});
+    }
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        Request *queue = (Request *)&scenario->queues.items[i];
+        const Named named = {NAMED_QUEUE, queue->queue, i, 1};
+        const bool taken = queue->queue && names_find(names, NAMED_QUEUE, queue->queue);
+        names_declare(reader, names, named, draft_entry(draft, "queues", i));
+        queue->queue = taken ? NULL : queue->queue;
+    }
+    for (uint32_t i = 0; i < scenario->bindings.count; i++) {
+        check_binding(reader, names, &scenario->bindings.items[i],
+                      draft_entry(draft, "bindings", i));
+    }
+    check_one_vhost(reader, draft->json);
+}

@@ -1,0 +1,212 @@
+#include "wire/script.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+
+enum {
+    MOST_SCRIPT_STEPS = 200000
+};
+
+typedef struct {
+    WireOp op;
+    Method method;
+    const char *keys; /* as json_check_keys takes them */
+    const char *name; /* of what is no method */
+} Operation;
+
+static const Operation OPERATIONS[] = {
+    {.method = METHOD_QUEUE_DECLARE,
+     .keys = "queue! passive durable exclusive auto_delete arguments"},
+    {.method = METHOD_QUEUE_BIND, .keys = "queue! exchange routing_key arguments"},
+    {.method = METHOD_QUEUE_PURGE, .keys = "queue!"},
+    {.method = METHOD_QUEUE_DELETE, .keys = "queue!"},
+    {.method = METHOD_EXCHANGE_DECLARE,
+     .keys = "exchange type passive durable auto_delete internal arguments"},
+    {.method = METHOD_EXCHANGE_BIND, .keys = "source! destination! routing_key arguments"},
+    {.method = METHOD_CONFIRM_SELECT, .keys = ""},
+    {.method = METHOD_BASIC_PUBLISH,
+     .keys = "exchange routing_key mandatory body persistent priority expiration headers"},
+    {.method = METHOD_BASIC_QOS, .keys = "prefetch_count prefetch_size global"},
+    {.method = METHOD_BASIC_CONSUME, .keys = "queue consumer_tag no_ack exclusive arguments"},
+    {.method = METHOD_BASIC_CANCEL, .keys = "consumer_tag!"},
+    {.method = METHOD_BASIC_GET, .keys = "queue! no_ack"},
+    {.method = METHOD_BASIC_ACK, .keys = "delivery_tag! multiple"},
+    {.method = METHOD_BASIC_NACK, .keys = "delivery_tag! multiple requeue"},
+    {.method = METHOD_BASIC_REJECT, .keys = "delivery_tag! requeue"},
+    {.method = METHOD_BASIC_RECOVER, .keys = "requeue"},
+    {.method = METHOD_CHANNEL_CLOSE, .keys = ""},
+    {.op = WIRE_CONNECTION_DROP, .keys = "", .name = "connection.drop"},
+    {.op = WIRE_WAIT, .keys = "ms!", .name = "wait"},
+};
+
+static const char *operation_at(uint32_t at) {
+    if (at >= COUNT_OF(OPERATIONS)) {
+        return NULL;
+    }
+    return OPERATIONS[at].name ? OPERATIONS[at].name : method_name(OPERATIONS[at].method);
+}
+
+/* A step as it is written. */
+typedef struct {
+    WireStep step;
+    uint32_t operation;
+    int64_t delivery_tag;
+    int64_t wait_ms;
+    const Json *recorded;
+} Written;
+
+static void read_operation(const Reader *reader, const Json *json, void *out) {
+    static const Type CHOICE = {CHOICE_OF(uint32_t, "an operation that is modelled"),
+                                .name_at = operation_at};
+    if (strncmp(json->text, "tx.", 3) == 0) {
+        problem_error(reader->problems, json,
+                      "transactions are not modelled; use \"confirm.select\"");
+    } else {
+        json_read(reader, json, &CHOICE, out);
+    }
+}
+
+static const Type OPERATION_TYPE = {CHOICE_OF(uint32_t, "an operation"), .name_at = operation_at,
+                                    .read = read_operation};
+
+static const Field METHOD_FIELDS[] = {
+    {"queue", SHORT_TEXT_AT(Written, step.request.queue), "The queue's name."},
+    {"exchange", SHORT_TEXT_AT(Written, step.request.exchange), "The exchange's name."},
+    {"source", SHORT_TEXT_AT(Written, step.request.exchange), "The exchange that routes."},
+    {"destination", SHORT_TEXT_AT(Written, step.request.destination), "The exchange routed to."},
+    {"type", VALUE_AT(Written, step.request.type, &EXCHANGE_KIND_TYPE), "How the exchange routes."},
+    {"routing_key", SHORT_TEXT_AT(Written, step.request.routing_key), "The routing key."},
+    {"consumer_tag", NAME_AT(Written, step.request.consumer_tag), "The subscription's name."},
+    {"arguments", TABLE_AT(Written, step.request.arguments), "The method's table of arguments."},
+    {"prefetch_count", COUNT_AT(Written, step.request.prefetch_count, 0, LARGEST_PREFETCH),
+     "How many deliveries may be unacked at once; 0 for no limit."},
+    {"prefetch_size", COUNT_AT(Written, step.request.prefetch_size, 0, UINT32_MAX),
+     "The same in bytes, which RabbitMQ refuses."},
+    {"global", BOOL_AT(Written, step.request.global), "One limit for the whole channel."},
+    {"durable", BOOL_AT(Written, step.request.durable), "It survives a restart. Default: true."},
+    {"passive", BOOL_AT(Written, step.request.passive), "Only check that it exists."},
+    {"exclusive", BOOL_AT(Written, step.request.exclusive), "No one else may use the queue."},
+    {"auto_delete", BOOL_AT(Written, step.request.auto_delete),
+     "Delete it when its last user goes."},
+    {"internal", BOOL_AT(Written, step.request.internal), "Clients cannot publish to it."},
+    {"no_ack", BOOL_AT(Written, step.request.no_ack),
+     "Auto-ack: settle each delivery as it is sent."},
+    {"delivery_tag", WHOLE_AT(Written, delivery_tag, 0, LARGEST_WHOLE),
+     "Which delivery, counted from 1 on each channel."},
+    {"multiple", BOOL_AT(Written, step.settlement.multiple), "Also settle every lower tag."},
+    {"requeue", BOOL_AT(Written, step.settlement.requeue), "Put the message back in its queue."},
+    {"mandatory", BOOL_AT(Written, step.mandatory), "Return the message if it reaches no queue."},
+    {"body", STRING_AT(Written, step.content.body), "The body; in a scenario, the label."},
+    {"persistent", BOOL_AT(Written, step.content.persistent), "Write it to disk. Default: true."},
+    {"priority", VALUE_AT(Written, step.content.priority, &PRIORITY_TYPE), "Its priority."},
+    {"expiration", SHORT_TEXT_AT(Written, step.content.expiration), "Its TTL in milliseconds."},
+    {"headers", TABLE_AT(Written, step.content.headers), "Its headers."},
+    {"ms", WHOLE_AT(Written, wait_ms, 0, LONGEST_TIME / MILLISECOND),
+     "How many milliseconds pass."},
+    {0},
+};
+
+static const Type METHOD_TYPE = {.kind = TYPE_OBJECT, .fields = METHOD_FIELDS};
+
+static const Field CLIENT_STEP_FIELDS[] = {
+    {"op", VALUE_AT(Written, operation, &OPERATION_TYPE), "The AMQP method, as in \"basic.ack\".",
+     .required = true},
+    {NULL, IN_PLACE(&METHOD_TYPE)},
+    {0},
+};
+
+static const Written UNWRITTEN = {
+    .step.request = {.exchange = "", .type = "direct", .routing_key = "", .durable = true},
+    .step.content = {.body = "", .priority = PRIORITY_UNSET, .persistent = true},
+    .operation = NO_INDEX,
+};
+
+static WireStep read_step(const Reader *reader, const Json *json, const Type *type) {
+    Written written = UNWRITTEN;
+    json_read_fields(reader, json, type, &written);
+    WireStep step = written.step;
+    if (written.operation == NO_INDEX) {
+        return (WireStep){.op = WIRE_WAIT};
+    }
+    const Operation *operation = &OPERATIONS[written.operation];
+    json_check_keys(reader, json, &METHOD_TYPE, operation->keys, operation_at(written.operation));
+    queue_type_in_scope(reader, json_get(json_get(json, "arguments"), "x-queue-type"));
+    step.op = operation->op;
+    step.method = operation->method;
+    step.request.requeue = step.settlement.requeue;
+    step.settlement.delivery_tag = (uint64_t)written.delivery_tag;
+    step.content.exchange = step.request.exchange;
+    step.content.routing_key = step.request.routing_key;
+    step.wait_us = written.wait_ms * MILLISECOND;
+    return step;
+}
+
+static void read_client_step(const Reader *reader, const Json *json, void *out) {
+    *(WireStep *)out = read_step(reader, json, &CLIENT_STEP_TYPE);
+}
+
+const Type CLIENT_STEP_TYPE = {OBJECT_OF(WireStep, "a wire step"), .name = "wire_step",
+                               .defaults = &(const WireStep){.op = WIRE_WAIT},
+                               .fields = CLIENT_STEP_FIELDS, .read = read_client_step};
+
+static const Type SCRIPT_STEP_TYPE;
+
+static void read_script_step(const Reader *reader, const Json *json, void *out) {
+    WireStep *step = out;
+    *step = read_step(reader, json, &SCRIPT_STEP_TYPE);
+    if (step->op != WIRE_WAIT && !json_get(json, "ch")) {
+        problem_error(reader->problems, json, "this step needs \"ch\", the name of its channel");
+    }
+    if (step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME) {
+        step->request.consumer_tag =
+            step->request.consumer_tag ? step->request.consumer_tag : step->ch;
+        if (!json_get(json, "queue")) {
+            problem_error(reader->problems, json, "basic.consume needs \"queue\"");
+        }
+    }
+}
+
+static const Field SCRIPT_STEP_FIELDS[] = {
+    {NULL, IN_PLACE(&CLIENT_STEP_TYPE)},
+    {"ch", NAME_AT(Written, step.ch), "A connection with one channel, opened at its first use."},
+    {"frames", LATER_AT(Written, recorded, &ANY_TYPE), "What each channel then received."},
+    {"queues", LATER_AT(Written, recorded, &ANY_TYPE), "What each queue then held."},
+    {0},
+};
+
+static const Type SCRIPT_STEP_TYPE = {OBJECT_OF(WireStep, "a step"), .fields = SCRIPT_STEP_FIELDS,
+                                      .read = read_script_step};
+
+static void check_total_wait(const Reader *reader, const Json *json, void *out) {
+    const WireSteps steps = ((const WireScript *)out)->steps;
+    Micros total_us = 0;
+    for (uint32_t i = 0; i < steps.count; i++) {
+        total_us += steps.items[i].wait_us;
+        if (total_us > LONGEST_TIME) {
+            problem_error(reader->problems, json_item(json_get(json, "steps"), i),
+                          "the waits add up to more than %s, the limit",
+                          time_spell(LONGEST_TIME).text);
+            return;
+        }
+    }
+}
+
+static const Field SCRIPT_FIELDS[] = {
+    {"name", STRING_AT(WireScript, name), "What the script is called."},
+    {"broker", VALUE_AT(WireScript, version, &VERSION_TYPE), "The version that plays it."},
+    {"steps", LIST_UP_TO(WireScript, steps, &SCRIPT_STEP_TYPE, MOST_SCRIPT_STEPS),
+     "The list of methods that clients send.", .required = true},
+    {0},
+};
+
+static const Type SCRIPT_TYPE = {
+    OBJECT_OF(WireScript, "a wire script"),
+    .defaults = &(const WireScript){.name = "", .version = VERSION_4_3},
+    .fields = SCRIPT_FIELDS,
+    .finish = check_total_wait,
+};
+
+bool wire_script_read(const Reader *reader, const Json *json, WireScript *out) {
+    return json_read(reader, json, &SCRIPT_TYPE, out);
+}
