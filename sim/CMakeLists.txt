@@ -32,12 +32,13 @@ if(FONTCONFIG_FOUND)
   target_compile_definitions(gfx PRIVATE HAVE_FONTCONFIG)
 endif()
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-  add_executable(acklab main.c)
-  target_link_libraries(acklab PRIVATE cli)
-endif()
+add_executable(acklab main.c)
+target_link_libraries(acklab PRIVATE cli)
 
 # The program looks for its lessons and assets beside itself, in the build tree as when installed.
+include(GNUInstallDirs)
+file(RELATIVE_PATH share_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/acklab)
+target_compile_definitions(cli PRIVATE ACKLAB_SHARE_FROM_BIN="${share_from_bin}")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acklab)
 foreach(folder lessons assets)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/acklab/${folder}

@@ -25,6 +25,9 @@ typedef struct {
     Micros at_us;  /* NEVER if not given */
     int width;
     int height;
+    const char *theme; /* "dark" or "light"; NULL if not given, as are the next two */
+    const char *from;
+    const char *vhost;
     const char *share; /* the folder that holds lessons/ and assets/ */
     const char *data;  /* the user's data folder, for progress */
 } Options;

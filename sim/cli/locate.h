@@ -1,8 +1,15 @@
-/* What LESSON and --set on a command line stand for. */
+/* Where the program's files are, and what LESSON and --set on a command line stand for. */
 #pragma once
 
 #include "cli/commands.h"
 #include "json/parse.h"
+
+/* For Options: the folder of bundled files, beside the program, and the user's data folder. */
+const char *locate_share(Arena *arena);
+const char *locate_data(Arena *arena);
+
+/* Whether locate_lesson would find it. */
+bool is_lesson(const Options *options, const char *lesson);
 
 /* The path of LESSON: a file, or the id of a bundled lesson or incident. NULL after reporting an
  * error, with the nearest id. */

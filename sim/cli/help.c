@@ -1,0 +1,66 @@
+#include <string.h>
+
+#include "cli/output.h"
+#include "cli/table.h"
+
+enum {
+    TERM_COLUMNS = 22
+};
+
+static void add_term(const char *first, const char *second, Text *out) {
+    text_format(out, "%s%s%s", first, *first && second && *second ? " " : "", second ? second : "");
+}
+
+void command_usage(const Command *command, Text *out) {
+    text_add(out, "acklab ");
+    add_term(command->name, command->operands, out);
+    EACH_FLAG (flag, command) {
+        text_add(out, (*flag)->required ? " " : " [");
+        add_term((*flag)->name, (*flag)->value, out);
+        text_add(out, (*flag)->required ? "" : "]");
+        text_add(out, (*flag)->kind == FLAG_REPEATED ? "..." : "");
+    }
+}
+
+static void print_row(const char *first, const char *second, const char *about) {
+    Text term = {0};
+    add_term(first, second, &term);
+    print("  %-*s %s\n", TERM_COLUMNS, text_string(&term), about);
+    array_free(&term);
+}
+
+static void print_overview(void) {
+    print_text("An interactive simulator of RabbitMQ acknowledgements.\n\n"
+               "usage: acklab [COMMAND] ...\n\n");
+    EACH_COMMAND (command) {
+        print_row(command->name, command->operands, command->about);
+    }
+    print_text("\n");
+    print_row("COMMAND --help", NULL, "Show a command's options");
+    print_row("--version", NULL, "Show the version");
+}
+
+static void print_command(const Command *command) {
+    Text usage = {0};
+    command_usage(command, &usage);
+    print("%s.\n\nusage: %s\n%s", command->about, text_string(&usage),
+          command->flags[0] ? "\n" : "");
+    array_free(&usage);
+    EACH_FLAG (flag, command) {
+        print_row((*flag)->name, (*flag)->value, (*flag)->about);
+    }
+}
+
+void print_help(const Command *command) {
+    if (command) {
+        print_command(command);
+    } else {
+        print_overview();
+    }
+    if (!command || strstr(command->operands, "LESSON")) {
+        print("\n%s\n", ABOUT_LESSON);
+    }
+    if (!command) {
+        print("%s\n", ABOUT_EXIT_STATUS);
+    }
+}

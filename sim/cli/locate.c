@@ -1,0 +1,93 @@
+#include "cli/locate.h"
+
+#include <SDL.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/suggest.h"
+
+static const char *const BUNDLED_FOLDERS[] = {"lessons", "lessons/incidents"};
+
+const char *locate_share(Arena *arena) {
+    char *base = SDL_GetBasePath();
+    const char *built = arena_format(arena, "%sshare/acklab", base ? base : "");
+    const char *installed = arena_format(arena, "%s" ACKLAB_SHARE_FROM_BIN, base ? base : "");
+    SDL_free(base);
+    return path_kind(built) == PATH_FOLDER ? built : installed;
+}
+
+/* SDL_GetPrefPath gives the same, but creates the folder, which most commands never use. */
+const char *locate_data(Arena *arena) {
+    const char *data = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    return data && *data ? arena_format(arena, "%s/acklab", data)
+                         : arena_format(arena, "%s/.local/share/acklab", home ? home : ".");
+}
+
+static const char *find_lesson(Arena *arena, const Options *options, const char *lesson) {
+    if (path_kind(lesson) == PATH_FILE) {
+        return lesson;
+    }
+    for (size_t i = 0; i < COUNT_OF(BUNDLED_FOLDERS); i++) {
+        const char *path =
+            arena_format(arena, "%s/%s/%s.json", options->share, BUNDLED_FOLDERS[i], lesson);
+        if (!strchr(lesson, '.') && path_kind(path) == PATH_FILE) {
+            return path;
+        }
+    }
+    return path_kind(lesson) == PATH_FOLDER ? lesson : NULL;
+}
+
+bool is_lesson(const Options *options, const char *lesson) {
+    Arena arena = {0};
+    const bool found = find_lesson(&arena, options, lesson) != NULL;
+    arena_free(&arena);
+    return found;
+}
+
+static void offer_ids(Arena *arena, const char *folder, Suggestion *suggestion) {
+    Paths paths = {0};
+    folder_list(arena, folder, &paths);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const char *name = path_name(paths.items[i]);
+        const char *ending = strstr(name, ".json");
+        if (ending) {
+            suggestion_offer(suggestion, arena_format(arena, "%.*s", (int)(ending - name), name));
+        }
+    }
+}
+
+const char *locate_lesson(const Reader *reader, const Options *options, const char *lesson) {
+    Arena *arena = reader->arena;
+    const char *path = find_lesson(arena, options, lesson);
+    if (path) {
+        return path;
+    }
+    Suggestion suggestion = {.typed = lesson};
+    const char *with_ending = arena_format(arena, "%s.json", lesson);
+    if (path_kind(with_ending) == PATH_FILE) {
+        suggestion.best = with_ending;
+    }
+    for (size_t i = 0; i < COUNT_OF(BUNDLED_FOLDERS); i++) {
+        offer_ids(arena, arena_format(arena, "%s/%s", options->share, BUNDLED_FOLDERS[i]),
+                  &suggestion);
+    }
+    problem_in_file(reader->problems, lesson, "there is no such file or bundled lesson%s",
+                    suggestion.best ? suggestion_hint(&suggestion).text
+                                    : "; `acklab list` shows the lessons");
+    return NULL;
+}
+
+const Json *command_line_settings(const Reader *reader, const Options *options) {
+    Json *settings = arena_new(reader->arena, options->sets.count * sizeof *settings);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < options->sets.count; i++) {
+        const Json *setting = json_parse_setting(reader, options->sets.items[i]);
+        if (setting) {
+            settings[count++] = *setting;
+        }
+    }
+    const Json all = json_object(reader->arena, settings, count);
+    return count == options->sets.count ? json_keep(reader->arena, all) : NULL;
+}

@@ -1,0 +1,36 @@
+#include "cli/table.h"
+
+#define INTO(member) .offset = offsetof(Options, member)
+
+static const Flag JSON = {"--json", NULL, "Print JSON", INTO(json)};
+static const Flag TRACE = {"--trace", NULL, "Print a line for each event", INTO(trace)};
+static const Flag UNTIL = {"--until", "TIME", "End the run at this time, such as 1.5s or 30m",
+                           INTO(until_us), FLAG_TIME};
+static const Flag SET = {"--set", "PATH=VALUE",
+                         "Change the scenario, as in consumers.worker.prefetch=1", INTO(sets),
+                         FLAG_REPEATED};
+static const Flag FAULTS = {
+    "--faults",   "N",        "How many faults in one run: 1 (the default) or 2",
+    INTO(faults), FLAG_COUNT, .most = 2};
+
+/* For `render`, once it is in the table. */
+const Flag OUT = {"--out",   "FILE.png", "The picture to write",
+                  INTO(out), FLAG_FILE,  .required = true};
+const Flag PAGE = {"--page", "N", "Which page, from 1", INTO(page), FLAG_COUNT, .most = 100000};
+const Flag AT = {"--at", "TIME", "Which moment of the run", INTO(at_us), FLAG_TIME};
+const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
+const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
+
+const Command COMMANDS[] = {
+    {"run",
+     "LESSON",
+     "Run a scenario with no window, print its report, and test what it expects",
+     command_run,
+     {&JSON, &TRACE, &UNTIL, &SET}},
+    {"explore",
+     "LESSON",
+     "Try a fault at every moment, and print the shortest run that fails",
+     command_explore,
+     {&FAULTS, &JSON, &SET}},
+    {0},
+};
