@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -141,6 +142,27 @@ const char *folder_create(const char *folder) {
         }
     }
     array_free(&parent);
+    return reason(error);
+}
+
+const char *path_folder_name(Arena *arena, const char *path) {
+    char *folder = realpath(arena_format(arena, "%.*s.", (int)(path_name(path) - path), path), NULL);
+    const char *name = folder ? arena_string(arena, path_name(folder)) : "";
+    free(folder);
+    return name;
+}
+
+const char *file_lock(const char *path, FILE **lock) {
+    *lock = fopen(path, "ab");
+    if (!*lock) {
+        return reason(errno);
+    }
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    const int error = fcntl(fileno(*lock), F_SETLKW, &whole) == 0 ? 0 : errno;
+    if (error) {
+        fclose(*lock);
+        *lock = NULL;
+    }
     return reason(error);
 }
 

@@ -116,6 +116,24 @@ void problem_in_file(Problems *problems, const char *file, const char *format, .
     REPORT(problems, SEVERITY_ERROR, (Place){.file = file}, format);
 }
 
+void problems_take_errors(Problems *problems, const Problems *from, const char *ending) {
+    problems->errors += from->errors;
+    problems->cut_short |= from->kept[SEVERITY_ERROR] == MOST_PROBLEMS_KEPT;
+    ARRAY_EACH (const Problem, original, &from->list) {
+        if (original->severity != SEVERITY_ERROR || !problems_have_room(problems)) {
+            continue;
+        }
+        Problem copy = *original;
+        copy.file = arena_string(&problems->arena, original->file);
+        copy.message = arena_format(&problems->arena, "%s%s", original->message, ending);
+        copy.excerpt = arena_string(&problems->arena, original->excerpt);
+        if (!is_listed(problems, &copy)) {
+            insert_in_order(problems, copy);
+            problems->kept[SEVERITY_ERROR]++;
+        }
+    }
+}
+
 bool problems_have_room(const Problems *problems) {
     return problems->kept[SEVERITY_ERROR] < MOST_PROBLEMS_KEPT;
 }

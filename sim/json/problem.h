@@ -45,6 +45,9 @@ void problem_in_file(Problems *problems, const char *file, const char *format, .
 /* Whether a further error would still be listed, and so is worth a search for a suggestion. */
 bool problems_have_room(const Problems *problems);
 
+/* Copies the errors of `from`, each with `ending` added to its message. */
+void problems_take_errors(Problems *problems, const Problems *from, const char *ending);
+
 /* Appends each as `file:line:column: error: message`, the source line and a caret. */
 void problems_describe(const Problems *problems, Text *out);
 

@@ -38,17 +38,6 @@ bool attempt_equal(const Attempt *a, const Attempt *b) {
            memcmp(a->steps, b->steps, a->step_count * sizeof *a->steps) == 0;
 }
 
-static const Json *set_paths(const Reader *reader, const Json *scenario, const Json *paths,
-                             Json value) {
-    const JsonItems items = one_or_many(paths);
-    ARRAY_EACH (const Json, path, &items) {
-        value.key = path->text;
-        value.key_offset = path->offset;
-        scenario = scenario_set(reader, scenario, arena_copy(reader->arena, &value, sizeof value));
-    }
-    return scenario;
-}
-
 static Json handler_json(Arena *arena, const StepEditor *editor, const Attempt *attempt) {
     ARRAY(Json) steps = {0};
     for (uint32_t i = 0; i < attempt->step_count; i++) {
@@ -73,11 +62,11 @@ const Json *attempt_apply(const Reader *reader, const Challenge *challenge, cons
     for (uint32_t i = 0; i < challenge->settings.count; i++) {
         const Json *path = challenge->settings.items[i].path;
         const Json *choice = chosen(challenge, attempt, i);
-        scenario = path ? set_paths(reader, scenario, path, *choice)
+        scenario = path ? scenario_set_paths(reader, scenario, path, *choice)
                         : scenario_set_all(reader, scenario, choice);
     }
     const StepEditor *editor = &challenge->handler;
-    return editor->path ? set_paths(reader, scenario, editor->path,
+    return editor->path ? scenario_set_paths(reader, scenario, editor->path,
                                     handler_json(reader->arena, editor, attempt))
                         : scenario;
 }

@@ -24,14 +24,6 @@ static void read_labelled(const Reader *reader, const Json *json, void *out) {
 static const Type LABELLED_TYPE = {TYPE_MAP, .noun = "an object of labels", .item = &ANY_TYPE,
                                    .read = read_labelled};
 
-static void check_names(const Reader *reader, const Json *names) {
-    const JsonItems items = one_or_many(names);
-    ARRAY_EACH (const Json, item, &items) {
-        const char *name = NULL;
-        json_read(reader, item, &STRING_TYPE, &name);
-    }
-}
-
 static const Field SETTING_FIELDS[] = {
     {"label", VALUE_AT(Setting, label, &LABEL_TYPE), "What it is called.", .required = true},
     {"path", LATER_AT(Setting, path, &NAMES_TYPE), "What it sets: one path, or several."},
@@ -42,7 +34,7 @@ static const Field SETTING_FIELDS[] = {
 
 static void finish_setting(const Reader *reader, const Json *json, void *out) {
     (void)json;
-    check_names(reader, ((Setting *)out)->path);
+    names_check(reader, ((Setting *)out)->path);
 }
 
 static const Type SETTING_TYPE = {OBJECT_OF(Setting, "a setting"), .fields = SETTING_FIELDS,
@@ -64,7 +56,7 @@ static const Type EDITOR_TYPE = {OBJECT_OF(StepEditor, "a handler to edit"),
 
 static const Field GOAL_FIELDS[] = {
     {"text", VALUE_AT(Goal, text, &LABEL_TYPE), "What the learner reads.", .required = true},
-    {"expect", LATER_AT(Goal, expect, &CONDITION_TYPE), "What must hold.", .required = true},
+    {"expect", LATER_AT(Goal, expect, &CLAIM_TYPE), "What must hold.", .required = true},
     {"every_fault", BOOL_AT(Goal, every_fault), "It must also hold under every single fault."},
     {"failure", VALUE_AT(Goal, failure, &LABEL_TYPE), "A word for a run that breaks it."},
     {0},
@@ -109,22 +101,16 @@ static const Type CHALLENGE_OBJECT = {OBJECT_OF(Challenge, "a challenge"),
 
 /* The position of a label, or NO_INDEX after reporting an error. */
 static uint32_t find_label(const Reader *reader, const Json *labelled, const Json *label) {
-    Text typed = {0};
-    if (label->kind == JSON_STRING) {
-        text_add(&typed, label->text);
-    } else {
-        json_print_line(label, &typed);
-    }
-    const Json *found = json_get(labelled, text_string(&typed));
+    const char *typed = json_label(reader->arena, label);
+    const Json *found = json_get(labelled, typed);
     if (!found) {
-        Suggestion suggestion = {.typed = text_string(&typed)};
+        Suggestion suggestion = {.typed = typed};
         ARRAY_EACH (const Json, member, &labelled->children) {
             suggestion_offer(&suggestion, member->key);
         }
         problem_error(reader->problems, label, "\"%s\" is not among the labels offered%s",
                       suggestion.typed, suggestion_hint(&suggestion).text);
     }
-    array_free(&typed);
     return found ? (uint32_t)(found - labelled->children.items) : NO_INDEX;
 }
 
@@ -182,7 +168,7 @@ static void resolve_attempt(const Reader *reader, const Challenge *challenge, At
 }
 
 static void resolve(const Reader *reader, Challenge *challenge) {
-    check_names(reader, challenge->handler.path);
+    names_check(reader, challenge->handler.path);
     const JsonItems keep = one_or_many(challenge->handler.keep);
     ARRAY_EACH (const Json, label, &keep) {
         const uint32_t step = find_label(reader, challenge->handler.steps, label);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "explain/expectation.h"
 #include "scenario/read.h"
 
 /* The path within its run; NULL after reporting an error. */
@@ -23,18 +24,52 @@ static const char *split_path(const Reader *reader, const Runs *runs, const char
     return NULL;
 }
 
+/* A number or a string that the scenario gives; otherwise NULL. */
+static const Json *plain_setting(const Run *run, const char *path) {
+    const Json *setting = scenario_get(run->json, path);
+    return setting && (setting->kind == JSON_NUMBER || setting->kind == JSON_STRING) ? setting
+                                                                                     : NULL;
+}
+
 bool gauge_read(const Reader *reader, const Runs *runs, const char *path, const Json *at,
                 Gauge *out) {
     const char *rest = split_path(reader, runs, path, at, &out->run);
-    return rest && metric_read(reader, runs->items[out->run].scenario, rest, at, &out->metric);
+    if (!rest) {
+        return false;
+    }
+    const Run *run = &runs->items[out->run];
+    out->setting = plain_setting(run, rest);
+    return out->setting || metric_read(reader, run->scenario, rest, at, &out->metric);
+}
+
+/* The same value, with each "{setting}" in it replaced by that setting's number. */
+static Json with_settings(const Reader *reader, const Run *run, Json json) {
+    const size_t length = json.kind == JSON_STRING ? strlen(json.text) : 0;
+    if (length > 2 && json.text[0] == '{' && json.text[length - 1] == '}') {
+        const char *path = arena_format(reader->arena, "%.*s", (int)length - 2, json.text + 1);
+        const Json *setting = plain_setting(run, path);
+        if (!setting || setting->kind != JSON_NUMBER) {
+            problem_error(reader->problems, &json, "the scenario gives no number at \"%s\"", path);
+        }
+        json.kind = JSON_NUMBER;
+        json.text = NULL;
+        json.number = setting ? setting->number : 0;
+    } else if (json.children.count) {
+        Json *children = arena_new(reader->arena, json.children.count * sizeof *children);
+        for (uint32_t i = 0; i < json.children.count; i++) {
+            children[i] = with_settings(reader, run, json.children.items[i]);
+        }
+        json.children.items = children;
+    }
+    return json;
 }
 
 bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim *out) {
     *out = (Claim){0};
-    if (runs->count == 1 || !json || json->kind != JSON_OBJECT) {
+    if (!json || json->kind != JSON_OBJECT) {
         return condition_read(reader, runs->items[0].scenario, json, &out->on[0]);
     }
-    bool fine = true;
+    const uint32_t errors = reader->problems->errors;
     ARRAY(Json) members[MOST_RUNS] = {0};
     ARRAY_EACH (const Json, member, &json->children) {
         uint32_t run = 0;
@@ -42,16 +77,15 @@ bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim 
                                ? member->key
                                : split_path(reader, runs, member->key, member, &run);
         if (rest) {
-            array_push(&members[run], json_keyed(rest, *member));
+            array_push(&members[run], json_keyed(rest, with_settings(reader, &runs->items[run], *member)));
         }
-        fine &= rest != NULL;
     }
-    for (uint32_t run = 0; run < MOST_RUNS; run++) {
+    for (uint32_t run = 0; run < runs->count; run++) {
         const Json own = json_object(reader->arena, members[run].items, members[run].count);
-        fine &= condition_read(reader, runs->items[run].scenario, &own, &out->on[run]);
+        condition_read(reader, runs->items[run].scenario, &own, &out->on[run]);
         array_free(&members[run]);
     }
-    return fine;
+    return reader->problems->errors == errors;
 }
 
 Ending ending_new(const Runs *runs) {
@@ -69,13 +103,13 @@ void ending_free(Ending *ending) {
 }
 
 double gauge_value(const Gauge *gauge, const Ending *ending) {
-    return world_metric(ending->worlds[gauge->run], &gauge->metric);
+    return gauge->setting ? gauge->setting->number : world_metric(ending->worlds[gauge->run], &gauge->metric);
 }
 
 Shortfall condition_shortfall(Condition condition, const World *world) {
     ARRAY_EACH (const Expectation, expectation, &condition) {
         if (!world_meets(world, expectation)) {
-            return (Shortfall){expectation, world_metric(world, &expectation->metric)};
+            return (Shortfall){expectation, world};
         }
     }
     return (Shortfall){0};
@@ -89,13 +123,58 @@ Shortfall claim_shortfall(const Claim *claim, const Ending *ending) {
     return shortfall;
 }
 
-void measure_describe(MetricField field, double value, Text *out) {
+const char *shortfall_describe(Arena *arena, Shortfall shortfall) {
+    Text text = {0};
+    expectation_tell(&text, shortfall.world, shortfall.expectation);
+    const char *kept = arena_string(arena, text_string(&text));
+    array_free(&text);
+    return kept;
+}
+
+static void number_describe(double number, Text *out) {
+    if (number >= 0 && number < 1e15 && number == floor(number)) {
+        text_add(out, count_describe((uint64_t)number).text);
+    } else {
+        text_format(out, "%.15g", number);
+    }
+}
+
+static void setting_describe(const Json *setting, Text *out) {
+    Micros time_us = 0;
+    if (setting->kind == JSON_NUMBER) {
+        number_describe(setting->number, out);
+    } else if (time_parse(setting->text, &time_us) == TIME_OK) {
+        text_add(out, time_describe(time_us).text);
+    } else {
+        text_add(out, setting->text);
+    }
+}
+
+void gauge_describe(const Gauge *gauge, const World *world, Text *out) {
+    if (gauge->setting) {
+        setting_describe(gauge->setting, out);
+        return;
+    }
+    const MetricField field = gauge->metric.field;
+    const double value = world_metric(world, &gauge->metric);
     if (field == METRIC_MESSAGE_FATE) {
         text_add(out, fate_name((Fate)value));
     } else if (field == METRIC_TIME_MS || field == METRIC_CONSUMER_FINISHED_MS ||
                field == METRIC_CONSUMER_MEAN_LATENCY_MS) {
-        text_add(out, time_describe(llround(value * MILLISECOND)).text);
+        text_add(out, time_describe(llround(value) * MILLISECOND).text);
     } else {
-        text_add(out, count_describe((uint64_t)value).text);
+        number_describe(value, out);
     }
+}
+
+void condition_report(Problems *problems, Condition condition, const World *world,
+                      const char *opening) {
+    Arena arena = {0};
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (!world_meets(world, expectation)) {
+            problem_error(problems, expectation->origin, "%s%s", opening,
+                          shortfall_describe(&arena, (Shortfall){expectation, world}));
+        }
+    }
+    arena_free(&arena);
 }

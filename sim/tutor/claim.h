@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t run;
     Metric metric;
+    const Json *setting; /* in place of a metric, what the scenario says at that path */
 } Gauge;
 
 typedef struct {
@@ -30,14 +31,21 @@ void ending_free(Ending *ending);
 
 double gauge_value(const Gauge *gauge, const Ending *ending);
 
-/* An expectation that does not hold, with the value that the run gave. */
+/* The first expectation that does not hold, and the world that it fails in. */
 typedef struct {
     const Expectation *expectation; /* NULL if all hold */
-    double value;
+    const World *world;
 } Shortfall;
 
 Shortfall condition_shortfall(Condition condition, const World *world);
 Shortfall claim_shortfall(const Claim *claim, const Ending *ending);
 
-/* Appends a metric's value for people: "1,200", "7 s", "dropped". */
-void measure_describe(MetricField field, double value, Text *out);
+/* In the arena: "queues.jobs.ready is 3, expected at most 0". */
+const char *shortfall_describe(Arena *arena, Shortfall shortfall);
+
+/* Appends the value for people: "1,200", "7 s", "dropped". `world` is that of the gauge's run. */
+void gauge_describe(const Gauge *gauge, const World *world, Text *out);
+
+/* Reports each expectation that does not hold, after `opening`, where it was written. */
+void condition_report(Problems *problems, Condition condition, const World *world,
+                      const char *opening);

@@ -12,6 +12,55 @@ const Type NAMES_TYPE = {
         (const Type *const[]){&STRING_TYPE, &(const Type){TYPE_LIST, .item = &STRING_TYPE}, NULL},
 };
 
+static const Type BOUND_TYPE = {
+    TYPE_EITHER,
+    .options = (const Type *const[]){RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE, NULL},
+};
+
+static const Field BOUNDS_FIELDS[] = {
+    {"min", IN_PLACE(&BOUND_TYPE), "The lowest, inclusive."},
+    {"max", IN_PLACE(&BOUND_TYPE), "The highest, inclusive."},
+    {0},
+};
+
+static const Type CLAIMED_TYPE = {
+    TYPE_EITHER,
+    .options = (const Type *const[]){RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE,
+                                     &(const Type){TYPE_OBJECT, .fields = BOUNDS_FIELDS}, NULL},
+};
+
+const Type CLAIM_TYPE = {TYPE_MAP, .noun = "a condition", .name = "claim", .item = &CLAIMED_TYPE};
+
+const char *json_label(Arena *arena, const Json *json) {
+    if (json->kind == JSON_STRING) {
+        return json->text;
+    }
+    Text printed = {0};
+    json_print_line(json, &printed);
+    const char *label = arena_string(arena, text_string(&printed));
+    array_free(&printed);
+    return label;
+}
+
+const Json *scenario_set_paths(const Reader *reader, const Json *scenario, const Json *paths,
+                               Json value) {
+    const JsonItems items = one_or_many(paths);
+    ARRAY_EACH (const Json, path, &items) {
+        value.key = path->text;
+        value.key_offset = path->offset;
+        scenario = scenario_set(reader, scenario, arena_copy(reader->arena, &value, sizeof value));
+    }
+    return scenario;
+}
+
+void names_check(const Reader *reader, const Json *names) {
+    const JsonItems items = one_or_many(names);
+    ARRAY_EACH (const Json, item, &items) {
+        const char *name = NULL;
+        json_read(reader, item, &STRING_TYPE, &name);
+    }
+}
+
 JsonItems one_or_many(const Json *json) {
     if (json && json->kind == JSON_LIST) {
         return (JsonItems){json->children.items, json->children.count};

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "tutor/drill.h"
 #include "tutor/fields.h"
 #include "tutor/setup.h"
 
@@ -35,6 +36,8 @@ static const Field LESSON_FIELDS[] = {
     {"expect", LATER_AT(Lesson, expect_json, &CONDITION_TYPE), "What holds when the run ends."},
     {"search", LATER_AT(Lesson, search_json, &SEARCH_TYPE), "The faults that a search tries."},
     {"pages", VALUE_AT(Lesson, pages, &PAGES_TYPE), "What the learner is taken through."},
+    {"follow_ups", VALUE_AT(Lesson, follow_ups, &FOLLOW_UPS_TYPE), "Questions for review only."},
+    {"drill", VALUE_AT(Lesson, cases, &DRILL_TYPE), "Cases to diagnose, dealt after the pages."},
     {0},
 };
 
@@ -72,8 +75,32 @@ static void validate_pages(Lesson *lesson) {
     problems_free(&found);
 }
 
-static void read_lesson(const Reader *reader, Lesson *lesson, const Json *settings) {
+static void gather_pages(const Reader *reader, Lesson *lesson) {
+    const Page whole_run = page_of_whole_run(lesson->title);
+    if (lesson->pages.count == 0) {
+        lesson->pages = (Pages){&whole_run, 1};
+    }
+    Pages *const groups[] = {&lesson->pages, &lesson->follow_ups, &lesson->cases};
+    const uint32_t count = lesson->pages.count + lesson->follow_ups.count + lesson->cases.count;
+    Page *next = arena_new(reader->arena, count * sizeof *next);
+    lesson->all_pages = (Pages){next, count};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const Pages group = *groups[i];
+        groups[i]->items = next;
+        ARRAY_EACH (const Page, page, &group) {
+            *next++ = *page;
+        }
+    }
+    pages_check_ids(reader, lesson->all_pages);
+}
+
+static void read_lesson(Lesson *lesson, const Json *settings) {
+    const Reader *reader = &(Reader){&lesson->arena, &lesson->problems, NULL};
+    if (!lesson->json || is_from_newer_release(reader, lesson->json)) {
+        return;
+    }
     const bool well_formed = json_read(reader, lesson->json, &LESSON_TYPE, lesson);
+    gather_pages(reader, lesson);
     lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
     lesson->scenario = lesson->scenario_json ? scenario_read(reader, lesson->scenario_json) : NULL;
     if (!lesson->scenario) {
@@ -87,10 +114,6 @@ static void read_lesson(const Reader *reader, Lesson *lesson, const Json *settin
     if (well_formed && !overridden) {
         validate_pages(lesson);
     }
-    if (lesson->pages.count == 0) {
-        const Page page = page_of_whole_run(lesson->title);
-        lesson->pages = (Pages){arena_copy(reader->arena, &page, sizeof page), 1};
-    }
 }
 
 static const char *id_of(Arena *arena, const char *path) {
@@ -99,17 +122,27 @@ static const char *id_of(Arena *arena, const char *path) {
     return arena_format(arena, "%.*s", (int)length, name);
 }
 
-Lesson *lesson_load(const char *path, const Json *settings) {
+static Lesson *lesson_new(const char *path) {
     Lesson *lesson = memory_new(sizeof *lesson);
     lesson->path = arena_string(&lesson->arena, path);
     lesson->title = lesson->id = id_of(&lesson->arena, path);
     lesson->summary = lesson->chapter = "";
     lesson->order = UINT32_MAX;
-    const Reader reader = {&lesson->arena, &lesson->problems, NULL};
-    lesson->json = json_load(&reader, lesson->path);
-    if (lesson->json && !is_from_newer_release(&reader, lesson->json)) {
-        read_lesson(&reader, lesson, settings);
-    }
+    lesson->course = path_folder_name(&lesson->arena, path);
+    return lesson;
+}
+
+Lesson *lesson_load(const char *path, const Json *settings) {
+    Lesson *lesson = lesson_new(path);
+    lesson->json = json_load(&(Reader){&lesson->arena, &lesson->problems, NULL}, lesson->path);
+    read_lesson(lesson, settings);
+    return lesson;
+}
+
+Lesson *lesson_from_json(const char *path, const Json *json) {
+    Lesson *lesson = lesson_new(path);
+    lesson->json = json;
+    read_lesson(lesson, NULL);
     return lesson;
 }
 

@@ -4,6 +4,7 @@
 
 #include "scenario/read.h"
 #include "tutor/fields.h"
+#include "tutor/vary.h"
 
 static const Type PANEL_TYPE = {
     CHOICE_OF(Panel, "a panel"),
@@ -55,6 +56,8 @@ static const Field PAGE_FIELDS[] = {
     {"text", VALUE_AT(Page, text, &MARKUP_TYPE), "What the learner reads first."},
     {"after", VALUE_AT(Page, after, &MARKUP_TYPE), "Shown once the page is done."},
     {"takeaway", VALUE_AT(Page, takeaway, &MARKUP_TYPE), "The one thing to remember."},
+    {"recap", VALUE_AT(Page, recap, &MARKUP_TYPE), "Replaces the text when asked in review."},
+    {"on_call", BOOL_AT(Page, on_call), "Until answered, shows only what an engineer on call has."},
     {"panels", VALUE_AT(Page, panels, &PANELS_TYPE), "The panels to show, from here on."},
     {"controls", VALUE_AT(Page, controls, &CONTROLS_TYPE), "The controls to show, from here on."},
     {"spotlight", LATER_AT(Page, spotlight, &NAMES_TYPE), "The parts to draw the eye to."},
@@ -64,6 +67,8 @@ static const Field PAGE_FIELDS[] = {
     {"faults", LATER_AT(Page, faults, &FAULTS_TYPE), "One with no trigger strikes at once."},
     {"until", LATER_AT(Page, until, &STOP_TYPE), "Runs to here."},
     {"expect", LATER_AT(Page, expect, &CONDITION_TYPE), "What holds at the page's end."},
+    {"vary", VALUE_AT(Page, vary, &VARY_TYPE), "The settings that take other values in review."},
+    {"sweep", VALUE_AT(Page, sweep, &SWEEP_TYPE), "Plots metrics against a setting."},
     {"question", VALUE_AT(Page, question, &QUESTION_TYPE), "Asked before the page runs."},
     {"challenge", VALUE_AT(Page, challenge, &CHALLENGE_TYPE), "For the learner to solve."},
     {0},
@@ -82,6 +87,10 @@ static void finish_page(const Reader *reader, const Json *json, void *out) {
                            *key);
         }
     }
+    if (page->vary && !json_get(json, "question")) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "vary"),
+                       "only a question comes back in review; remove \"vary\", or ask one");
+    }
     const Json *compare = json_get(json, "compare");
     if (compare && compare->kind == JSON_LIST && compare->children.count != MOST_RUNS) {
         problem_error(reader->problems, compare, "a comparison has exactly two sides");
@@ -96,19 +105,22 @@ static const Page EVERYTHING_SHOWN = {
     .controls = {true, true},
 };
 
-static void check_id(const Reader *reader, const Page *first, const Page *page) {
-    for (const Page *other = first; page->id && other < page; other++) {
-        if (other->id && strcmp(other->id, page->id) == 0) {
-            problem_error(reader->problems, page->origin,
-                          "page %d is also known as \"%s\"; give one of them another title or an "
-                          "\"id\"",
-                          (int)(other - first) + 1, page->id);
-            return;
+void pages_check_ids(const Reader *reader, Pages pages) {
+    ARRAY_EACH (const Page, page, &pages) {
+        for (const Page *other = pages.items; page->id && other < page; other++) {
+            if (other->id && strcmp(other->id, page->id) == 0) {
+                problem_error(reader->problems, page->origin,
+                              "an earlier page is also known as \"%s\"; give one of them another "
+                              "title or an \"id\"",
+                              page->id);
+                break;
+            }
         }
     }
 }
 
 static void finish_pages(const Reader *reader, const Json *json, void *out) {
+    (void)reader;
     (void)json;
     const Pages *pages = out;
     const Page *before = &EVERYTHING_SHOWN;
@@ -120,13 +132,31 @@ static void finish_pages(const Reader *reader, const Json *json, void *out) {
         if (!json_get(page->origin, "controls")) {
             memcpy(page->controls, before->controls, sizeof page->controls);
         }
-        check_id(reader, pages->items, page);
         before = page;
     }
 }
 
 const Type PAGES_TYPE = {TYPE_LIST, .item = &PAGE_TYPE, .most_items = MOST_PAGES,
                          .finish = finish_pages};
+
+static void finish_follow_up(const Reader *reader, const Json *json, void *out) {
+    static const Json no_settings = {.kind = JSON_OBJECT};
+    Page *page = out;
+    finish_page(reader, json, out);
+    page->restart = page->restart ? page->restart : &no_settings;
+    page->controls[CONTROL_PLAYBACK] = true;
+    if (!json_get(json, "panels")) {
+        page->panels[PANEL_CODE] = page->panels[PANEL_LEDGER] = true;
+    }
+    if (!json_get(json, "question")) {
+        problem_error(reader->problems, json, "a follow-up needs a \"question\"");
+    }
+}
+
+static const Type FOLLOW_UP_TYPE = {OBJECT_OF(Page, "a follow-up"), .fields = PAGE_FIELDS,
+                                    .finish = finish_follow_up};
+
+const Type FOLLOW_UPS_TYPE = {TYPE_LIST, .item = &FOLLOW_UP_TYPE, .most_items = MOST_PAGES};
 
 Page page_of_whole_run(const char *title) {
     static const Json end = {JSON_STRING, .text = "end"};
@@ -147,6 +177,9 @@ bool page_runs(const Page *page) {
 const char *page_heading(const Page *page) {
     if (page->challenge) {
         return "Fix it";
+    }
+    if (page->on_call) {
+        return "On call";
     }
     if (page->question) {
         return page_runs(page) ? "Predict" : "Question";

@@ -5,9 +5,8 @@
  * them to their `end`, and then sends DO_WATCHED. */
 #pragma once
 
-#include "tutor/part.h"
+#include "tutor/judge.h"
 #include "tutor/review.h"
-#include "tutor/run.h"
 
 typedef enum {
     PHASE_READY,    /* a page that runs, and has not been started */
@@ -33,25 +32,6 @@ typedef struct {
     bool right;          /* once the phase is PHASE_DONE, as is the next */
     double right_number; /* what the run gave, for a number question */
 } QuestionView;
-
-typedef enum {
-    GOAL_UNTRIED,
-    GOAL_MET,
-    GOAL_UNMET,
-} GoalState;
-
-typedef struct {
-    const char *text;
-    GoalState state;
-    const char *detail; /* "fails in 10 of 27 runs", "missing is 3"; "" while untried */
-} GoalView;
-
-/* One place where the search struck. */
-typedef struct {
-    const Fault *fault;
-    bool holds;
-    const char *word; /* "ok", or the `failure` of the first goal that it broke */
-} TrialView;
 
 typedef struct {
     const char *label;
@@ -120,7 +100,7 @@ typedef enum {
 
     /* `fault`, whose trigger is ignored, strikes at the run's present moment. `at_us` is the front
      * end's clock, which may be past that moment's event. The new run stands at the same moment,
-     * ends with the scenario, and never counts toward an answer. Its `json` has the fault too; a
+     * ends with the scenario or a while after the fault, and never counts toward an answer. Its `json` has the fault too; a
      * `send` only if the fault has an `origin`. What the fault points to is borrowed. */
     DO_FORK,
     DO_DROP_FORK,
@@ -137,7 +117,8 @@ typedef struct {
 
 typedef struct Player Player;
 
-/* Opens that page, from 0, of a usable lesson. `lesson` and `progress` are borrowed; `seed`
+/* Opens that page, from 0, of a usable lesson; a drill's case comes after its pages.
+ * `lesson` and `progress` are borrowed; `seed`
  * shuffles the options. The caller owns the result. */
 Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint64_t seed);
 void player_free(Player *player);

@@ -4,35 +4,8 @@
  * id and carry their own text, so they outlive an edited or removed lesson. */
 #pragma once
 
-#include <time.h>
-
 #include "tutor/course.h"
-
-/* In rising order of credit. */
-typedef enum {
-    PAGE_NEW,
-    PAGE_WRONG,
-    PAGE_SHOWN, /* a challenge that passed after its solution was shown */
-    PAGE_READ,
-    PAGE_RIGHT, /* a question answered rightly, or a challenge solved */
-} PageState;
-
-typedef SLICE(const char *) Beliefs;
-
-typedef struct {
-    const char *date; /* in UTC: "2027-01-31T09:30:00Z" */
-    const char *course;
-    const char *lesson;
-    const char *page;
-    PageState result;
-    const char *question; /* NULL for a page that was only read, as are the next two */
-    const char *answer;
-    const char *feedback;   /* may be NULL */
-    Beliefs misconceptions; /* that the answer showed */
-    Beliefs tested;         /* every one that the question could have shown */
-} Entry;
-
-typedef SLICE(Entry) Entries;
+#include "tutor/entry.h"
 
 typedef struct Progress Progress;
 
@@ -47,7 +20,7 @@ const char *progress_trouble(const Progress *progress);
  * cannot be saved is remembered, and tried again with the next. */
 void progress_add(Progress *progress, const Entry *entry);
 
-/* Forgets everything, and keeps the file as progress.json.bak. False if it cannot: see
+/* Forgets everything, and keeps the file as progress.json.old-N. False if it cannot: see
  * progress_trouble. */
 bool progress_reset(Progress *progress);
 
@@ -55,15 +28,17 @@ bool progress_reset(Progress *progress);
 time_t progress_now(const Progress *progress);
 void progress_set_now(Progress *progress, time_t now);
 
-typedef struct {
-    char text[32];
-} DateText;
-
-/* As an entry has it. Such dates sort as text. */
-DateText date_spell(time_t time);
-
 /* Oldest first. Valid until the next progress_add. */
 Entries progress_entries(const Progress *progress);
+
+/* What the entries say of one page. */
+typedef struct {
+    PageState best;
+    const Entry *last; /* or NULL */
+    uint32_t streak;   /* the days on which it was answered rightly, since the last wrong answer */
+} PageRecord;
+
+PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page);
 
 /* The best that the learner has done there. */
 PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page);
@@ -71,6 +46,8 @@ PageState progress_page(const Progress *progress, const Lesson *lesson, const Pa
 typedef struct {
     uint32_t pages_done;
     uint32_t next_page; /* where to resume, from 0: the first that is not done, or else the first */
+    uint32_t causes;    /* of a drill */
+    uint32_t causes_named;
     bool finished;
 } Standing;
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "scenario/read.h"
+#include "tutor/fields.h"
 
 static void read_one_number(const Reader *reader, const Json *json, void *out) {
     (void)reader;
@@ -10,12 +10,18 @@ static void read_one_number(const Reader *reader, const Json *json, void *out) {
     option->min = option->max = json->number;
 }
 
+static void read_path(const Reader *reader, const Json *json, void *out) {
+    (void)reader;
+    ((Option *)out)->value = json;
+}
+
 static const Type NUMBERS_TYPE = {
     TYPE_EITHER,
-    .noun = "a number, or a range",
+    .noun = "a number, a range, or the path of a setting or metric",
     .options =
         (const Type *const[]){
             &(const Type){TYPE_NUMBER, .min = -1e15, .max = 1e15, .read = read_one_number},
+            &(const Type){TYPE_STRING, .read = read_path},
             &(const Type){
                 TYPE_OBJECT,
                 .noun = "a range",
@@ -40,7 +46,7 @@ static const Field OPTION_FIELDS[] = {
     {"value", IN_PLACE(&NUMBERS_TYPE), "In a number question, the answers that mean this option."},
     {"part", LATER_AT(Option, part, &STRING_TYPE), "In a click question, what to click."},
     {"right", BOOL_AT(Option, right), "Marks a right answer."},
-    {"when", LATER_AT(Option, when, &CONDITION_TYPE), "What holds at the page's end if it is so."},
+    {"when", LATER_AT(Option, when, &CLAIM_TYPE), "What holds at the page's end if it is so."},
     {"feedback", VALUE_AT(Option, feedback, &MARKUP_TYPE), "For whoever gets this option wrong."},
     {"misconception", STRING_AT(Option, misconception), "The false belief that it shows."},
     {0},
@@ -142,12 +148,3 @@ static void read_question(const Reader *reader, const Json *json, void *out) {
 
 const Type QUESTION_TYPE = {TYPE_OBJECT, .noun = "a question", .fields = QUESTION_FIELDS,
                             .read = read_question};
-
-const Option *question_option_for(const Question *question, double number) {
-    ARRAY_EACH (const Option, option, &question->options) {
-        if (number >= option->min && number <= option->max) {
-            return option;
-        }
-    }
-    return NULL;
-}

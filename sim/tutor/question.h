@@ -23,6 +23,7 @@ typedef struct {
     const Json *part;
     double min; /* the answers to a number question that mean this option */
     double max;
+    const Json *value; /* in their place, the path of a setting or a metric; or NULL */
     const Json *origin;
 } Option;
 
@@ -38,6 +39,3 @@ typedef struct {
 
 /* A `const Question *`. */
 extern const Type QUESTION_TYPE;
-
-/* The first option of a number question that covers the number; NULL if none does. */
-const Option *question_option_for(const Question *question, double number);

@@ -5,25 +5,59 @@
 #include "base/number.h"
 #include "scenario/read.h"
 #include "tutor/attempt.h"
+#include "tutor/vary.h"
+
+static void add_effect(Arena *arena, Scenario *scenario, const char *name) {
+    const uint32_t count = scenario->effects.count;
+    const char **names = arena_new(arena, (count + 1) * sizeof *names);
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = scenario->effects.items[i];
+        if (strcmp(names[i], name) == 0) {
+            return;
+        }
+    }
+    names[count] = name;
+    scenario->effects.items = names;
+    scenario->effects.count++;
+}
+
+/* A learner may remove the step that charges, and a goal must still find the charge missing. */
+static void add_effects_of(Arena *arena, Scenario *scenario, const Json *json) {
+    const Json *effect = json_get(json, "effect");
+    const char *name = effect && effect->text ? effect->text : json_get_text(effect, "name");
+    if (name) {
+        add_effect(arena, scenario, name);
+    }
+    ARRAY_EACH (const Json, child, &json->children) {
+        add_effects_of(arena, scenario, child);
+    }
+}
 
 static bool read_scenario(const Reader *reader, const Json *json, Run *run) {
     run->json = json;
     run->scenario = json ? scenario_read(reader, json) : NULL;
+    if (run->scenario && run->offer) {
+        Scenario *wider = arena_copy(reader->arena, run->scenario, sizeof *wider);
+        add_effects_of(reader->arena, wider, run->offer);
+        run->scenario = wider;
+    }
     return run->scenario != NULL;
 }
 
-bool runs_begin(const Reader *reader, const Lesson *lesson, const Page *page, Version version,
-                const Attempt *attempt, Runs *runs) {
-    const Json picked = json_keyed("broker.version", json_string(version_name(version)));
-    const Json *json = scenario_set(reader, lesson->scenario_json, &picked);
-    json = scenario_set_all(reader, json, page->restart);
-    if (page->challenge) {
-        json = attempt_apply(reader, page->challenge, attempt, json);
+bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const Attempt *attempt,
+                Runs *runs) {
+    const Json picked = json_keyed("broker.version", json_string(version_name(showing.version)));
+    const Json *json = scenario_set(reader, showing.lesson->scenario_json, &picked);
+    json = scenario_set_all(reader, json, opener->restart);
+    json = scenario_set_all(reader, json, vary_draw(reader->arena, showing.page->vary, showing.draw));
+    if (opener->challenge) {
+        json = attempt_apply(reader, opener->challenge, attempt, json);
     }
-    *runs = (Runs){.count = MAX(page->compare.count, 1)};
+    *runs = (Runs){.count = MAX(opener->compare.count, 1)};
     for (uint32_t i = 0; i < runs->count; i++) {
-        const Side side = page->compare.count ? page->compare.items[i] : (Side){0};
+        const Side side = opener->compare.count ? opener->compare.items[i] : (Side){0};
         runs->items[i].label = side.label;
+        runs->items[i].offer = opener->challenge ? opener->challenge->origin : NULL;
         if (!read_scenario(reader, scenario_set_all(reader, json, side.settings),
                            &runs->items[i])) {
             return false;
@@ -31,7 +65,7 @@ bool runs_begin(const Reader *reader, const Lesson *lesson, const Page *page, Ve
     }
     if (runs->items[0].scenario->duration_us !=
         runs->items[runs->count - 1].scenario->duration_us) {
-        problem_error(reader->problems, json_get(page->origin, "compare"),
+        problem_error(reader->problems, json_get(opener->origin, "compare"),
                       "compared runs share one clock; set \"duration\" in \"restart\", for both");
         return false;
     }
@@ -172,29 +206,33 @@ static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first
     return true;
 }
 
+const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault,
+                                Trigger trigger) {
+    static const Json none = {.kind = JSON_LIST};
+    const Json *earlier = json_get(run->json, "faults") ? json_get(run->json, "faults") : &none;
+    const Json added = has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger);
+    const Json list = json_splice(arena, earlier, earlier->children.count, 0, &added);
+    const Json whole = json_with(arena, run->json, json_keyed("faults", list));
+    return arena_copy(arena, &whole, sizeof whole);
+}
+
 /* Adds the page's faults that have a trigger of their own, or else the others. */
 static bool add_faults(const Reader *reader, Run *run, const Page *page, bool triggered) {
     if (!page->faults) {
         return true;
     }
     const Trigger now = trigger_now(world_at_end(run), run->end_us);
-    const Json *earlier = json_get(run->json, "faults");
-    const uint32_t first_new = earlier ? earlier->children.count : 0;
-    ARRAY(Json) faults = {0};
-    for (uint32_t i = 0; i < first_new; i++) {
-        array_push(&faults, earlier->children.items[i]);
-    }
+    const uint32_t first_new = run->scenario->faults.count;
+    const Json *before = run->json;
     ARRAY_EACH (const Json, fault, &page->faults->children) {
         if (has_trigger(fault) == triggered) {
-            array_push(&faults, triggered ? *fault : with_trigger(reader->arena, fault, now));
+            run->json = run_json_with_fault(reader->arena, run, fault, now);
         }
     }
-    const Json list = json_keyed("faults", json_list(reader->arena, faults.items, faults.count));
-    array_free(&faults);
-    if (list.children.count == first_new) {
+    if (run->json == before) {
         return true;
     }
-    if (!read_scenario(reader, scenario_set(reader, run->json, &list), run)) {
+    if (!read_scenario(reader, run->json, run)) {
         return false;
     }
     replace_history(run);

@@ -8,6 +8,7 @@ typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
     const Json *json; /* the scenario as it stands on this page, with its settings and faults */
+    const Json *offer; /* the challenge, whose effects the scenario has whether it uses them or not */
     History *history; /* the run's own. It goes on to `chart_end_us` */
     EventNumber start;
     EventNumber end; /* equal to `start`, like the times, on a page that does not run */
@@ -22,10 +23,19 @@ typedef struct {
     uint32_t count;
 } Runs;
 
-/* The runs that a page begins, with their scenarios and no history. A challenge is set as in
- * `attempt`. These functions return false after reporting an error. */
-bool runs_begin(const Reader *reader, const Lesson *lesson, const Page *page, Version version,
-                const Attempt *attempt, Runs *runs);
+/* One way of showing a page. */
+typedef struct {
+    const Lesson *lesson;
+    const Page *page;
+    Version version;
+    uint32_t draw; /* which of its varied numbers; 0 for those of the file */
+} Showing;
+
+/* The runs that `opener` begins, and that the shown page belongs to, with their scenarios and no
+ * history. The opener's challenge is set as in `attempt`. These functions return false after
+ * reporting an error. */
+bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const Attempt *attempt,
+                Runs *runs);
 
 /* Reads the page's `from`, `faults` and `until` without running anything. */
 bool runs_validate(const Reader *reader, const Page *page, const Runs *runs);
@@ -41,6 +51,10 @@ World *run_outcome(const Run *run);
 /* The same run with more faults, which are borrowed, to its own end. The caller owns its history,
  * which is at moment 0. */
 Run run_with_faults(const Run *run, Faults faults, Micros end_us);
+
+/* The run's JSON with one more fault, which takes that trigger unless it has its own. */
+const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault,
+                                Trigger trigger);
 
 /* The trigger for a fault that is to strike next, when the clock is at `now_us`. */
 Trigger trigger_now(const World *world, Micros now_us);

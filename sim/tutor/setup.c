@@ -23,6 +23,9 @@ static void read_question(const Reader *reader, const Question *question, const 
     for (uint32_t i = 0; i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
         claim_read(reader, runs, option->when, &out->options[i]);
+        if (option->value) {
+            gauge_read(reader, runs, option->value->text, option->value, &out->values[i]);
+        }
         if (option->part) {
             part_read(reader, runs->items[0].scenario, option->part, &out->parts[i]);
         }
@@ -30,11 +33,13 @@ static void read_question(const Reader *reader, const Question *question, const 
 }
 
 static void read_challenge(const Reader *reader, const Lesson *lesson, const Challenge *challenge,
-                           const Scenario *scenario, References *out) {
+                           const Runs *runs, References *out) {
     const Json *search = challenge->search ? challenge->search : lesson->search_json;
-    search_plan_read(reader, scenario, search, &out->search);
+    search_plan_read(reader, runs->items[0].scenario, search, &out->search);
     for (uint32_t i = 0; i < challenge->goals.count; i++) {
-        condition_read(reader, scenario, challenge->goals.items[i].expect, &out->goals[i]);
+        Claim goal;
+        claim_read(reader, runs, challenge->goals.items[i].expect, &goal);
+        out->goals[i] = goal.on[0];
     }
 }
 
@@ -47,7 +52,7 @@ static void read_references(const Reader *reader, const Lesson *lesson, const Pa
         read_question(reader, page->question, runs, out);
     }
     if (page->challenge) {
-        read_challenge(reader, lesson, page->challenge, scenario, out);
+        read_challenge(reader, lesson, page->challenge, runs, out);
     }
 }
 
@@ -55,21 +60,22 @@ static const Attempt *solution_of(const Page *page) {
     return page->challenge ? &page->challenge->solution.attempt : NULL;
 }
 
-Setup *setup_new(const Lesson *lesson, const Page *page, Version version, const Attempt *attempt) {
+Setup *setup_new(Showing showing, const Attempt *attempt) {
     Setup *setup = memory_new(sizeof *setup);
-    setup->page = page;
+    setup->showing = showing;
     const Reader reader = {&setup->arena, &setup->problems, NULL};
+    const Page *page = showing.page;
     const Page *first = page;
-    while (first > lesson->pages.items && !page_restarts(first)) {
+    while (first != showing.lesson->pages.items && !page_restarts(first)) {
         first--;
     }
-    bool fine = runs_begin(&reader, lesson, first, version,
-                           first == page ? attempt : solution_of(first), &setup->runs);
+    bool fine = runs_begin(&reader, showing, first, first == page ? attempt : solution_of(first),
+                           &setup->runs);
     for (const Page *next = first; fine && next <= page; next++) {
         fine = runs_advance(&reader, next, &setup->runs);
     }
     if (fine) {
-        read_references(&reader, lesson, page, &setup->runs, &setup->references);
+        read_references(&reader, showing.lesson, page, &setup->runs, &setup->references);
     }
     if (setup->problems.errors) {
         runs_free(&setup->runs);
@@ -84,6 +90,19 @@ void setup_free(Setup *setup) {
         arena_free(&setup->arena);
         free(setup);
     }
+}
+
+const Option *setup_option_for(const Setup *setup, const Ending *ending, double number) {
+    const Question *question = setup->showing.page->question;
+    const Option *found = NULL;
+    for (uint32_t i = 0; i < question->options.count; i++) {
+        const Option *option = &question->options.items[i];
+        const bool covers = option->value
+                                ? gauge_value(&setup->references.values[i], ending) == number
+                                : number >= option->min && number <= option->max;
+        found = covers && (!found || option->right) ? option : found;
+    }
+    return found;
 }
 
 typedef struct {
@@ -113,10 +132,14 @@ static void validate_question(const Validation *validation, const Question *ques
     }
 }
 
+static Showing own_showing(const Lesson *lesson, const Page *page) {
+    return (Showing){lesson, page, lesson->scenario->broker.version, 0};
+}
+
 static void validate_attempt(const Validation *validation, const Page *page, Attempt attempt) {
     const Lesson *lesson = validation->lesson;
     Runs runs;
-    if (runs_begin(validation->reader, lesson, page, lesson->scenario->broker.version, &attempt,
+    if (runs_begin(validation->reader, own_showing(lesson, page), page, &attempt,
                    &runs)) {
         read_references(validation->reader, lesson, page, &runs, &(References){0});
     }
@@ -155,6 +178,10 @@ static void validate_page(const Validation *validation, const Page *page) {
     validate_markup(validation, page->text);
     validate_markup(validation, page->after);
     validate_markup(validation, page->takeaway);
+    validate_markup(validation, page->recap);
+    if (page->sweep) {
+        sweep_validate(validation->reader, page->sweep, validation->runs.items[0].json);
+    }
     if (page->question) {
         validate_question(validation, page->question);
     }
@@ -167,11 +194,10 @@ void pages_validate(const Lesson *lesson, Problems *problems) {
     Arena scratch = {0};
     Validation validation = {.reader = &(Reader){&scratch, problems, NULL}, .lesson = lesson};
     bool begun = false;
-    ARRAY_EACH (const Page, page, &lesson->pages) {
+    ARRAY_EACH (const Page, page, &lesson->all_pages) {
         if (page == lesson->pages.items || page_restarts(page)) {
             arena_free(&scratch);
-            begun = runs_begin(validation.reader, lesson, page, lesson->scenario->broker.version,
-                               solution_of(page), &validation.runs);
+            begun = runs_begin(validation.reader, own_showing(lesson, page), page, solution_of(page), &validation.runs);
         }
         if (begun) {
             validate_page(&validation, page);

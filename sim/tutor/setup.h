@@ -11,13 +11,14 @@ typedef struct {
     Claim options[MOST_OPTIONS];
     Part parts[MOST_OPTIONS];
     Gauge number;
+    Gauge values[MOST_OPTIONS];
     Condition goals[MOST_GOALS];
     SearchPlan search;
 } References;
 
 /* It owns everything that it points to, except what is the lesson's. */
 typedef struct {
-    const Page *page;
+    Showing showing;
     Runs runs; /* none after an error */
     References references;
     Problems problems;
@@ -26,8 +27,11 @@ typedef struct {
 
 /* Replays the pages that lead up to this one. A challenge on the page itself is set as in
  * `attempt`, and an earlier one as in its solution. The caller owns the result. */
-Setup *setup_new(const Lesson *lesson, const Page *page, Version version, const Attempt *attempt);
+Setup *setup_new(Showing showing, const Attempt *attempt);
 void setup_free(Setup *setup);
+
+/* The option of a number question that the number means; NULL if none does. */
+const Option *setup_option_for(const Setup *setup, const Ending *ending, double number);
 
 /* Reports all that can be found wrong with the lesson's pages without running them. */
 void pages_validate(const Lesson *lesson, Problems *problems);

@@ -1,0 +1,96 @@
+/* acklab check: proves lesson files, and folders of them. */
+#include "tutor/check.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "cli/locate.h"
+#include "cli/output.h"
+
+static void print_verdict(const Lesson *lesson, const Proof *proof) {
+    print("%s: ok on", lesson->path);
+    for (Version version = 0; version < VERSION_COUNT; version++) {
+        if (lesson->versions[version]) {
+            print(" %s", version_name(version));
+        }
+    }
+    print(" (%u page%s, %u prediction%s, %u challenge%s)\n", lesson->all_pages.count,
+          plural(lesson->all_pages.count), proof->predictions, plural(proof->predictions),
+          proof->challenges, plural(proof->challenges));
+}
+
+static ExitStatus check_file(const char *path) {
+    Lesson *lesson = lesson_load(path, NULL);
+    print_problems(&lesson->problems);
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (lesson_usable(lesson)) {
+        Proof proof = lesson_prove(lesson);
+        print_problems(&proof.problems);
+        if (proof.problems.errors == 0) {
+            print_verdict(lesson, &proof);
+            status = EXIT_FINE;
+        } else if (!proof.limit_reached) {
+            status = EXIT_UNMET;
+        }
+        problems_free(&proof.problems);
+    }
+    if (status != EXIT_FINE) {
+        print("%s: FAILED\n", path);
+    }
+    lesson_free(lesson);
+    return status;
+}
+
+enum {
+    DEEPEST_FOLDERS = 8 /* a link may lead back to where it lies */
+};
+
+static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth, uint32_t *files) {
+    Paths paths;
+    const char *failure = folder_list(arena, folder, &paths);
+    if (failure) {
+        print_error("cannot read %s: %s", folder, failure);
+        return EXIT_BAD_INPUT;
+    }
+    ExitStatus worst = EXIT_FINE;
+    ARRAY_EACH (const char *const, path, &paths) {
+        ExitStatus status = EXIT_FINE;
+        if (path_kind(*path) == PATH_FOLDER) {
+            status = depth < DEEPEST_FOLDERS ? check_folder(arena, *path, depth + 1, files) : status;
+        } else if (is_lesson_path(*path)) {
+            status = check_file(*path);
+            ++*files;
+        }
+        worst = MAX(worst, status);
+    }
+    return worst;
+}
+
+static ExitStatus check_operand(const Options *options, const char *operand) {
+    Arena arena = {0};
+    Problems problems = {0};
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (path_kind(operand) == PATH_FOLDER) {
+        uint32_t files = 0;
+        status = check_folder(&arena, operand, 0, &files);
+        if (files == 0 && status == EXIT_FINE) {
+            print_error("%s holds no lesson; a lesson's file name ends in .json", operand);
+            status = EXIT_BAD_INPUT;
+        }
+    } else {
+        const char *path = locate_lesson(&(Reader){&arena, &problems, NULL}, options, operand);
+        print_problems(&problems);
+        status = path ? check_file(path) : status;
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+    return status;
+}
+
+ExitStatus command_check(const Options *options) {
+    ExitStatus worst = EXIT_FINE;
+    ARRAY_EACH (const char *const, operand, &options->operands) {
+        const ExitStatus status = check_operand(options, *operand);
+        worst = MAX(worst, status);
+    }
+    return worst;
+}

@@ -1,0 +1,166 @@
+#include "tutor/entry.h"
+
+#include <string.h>
+
+enum {
+    PROGRESS_FORMAT = 1,
+    DATE_BYTES = 20,
+};
+
+static const char *const STATE_NAMES[] = {"new", "wrong", "shown", "read", "right", NULL};
+
+static const Type RESULT_TYPE = {CHOICE_OF(PageState, "a result"), .names = STATE_NAMES};
+
+static void read_date(const Reader *reader, const Json *json, void *out) {
+    if (strlen(json->text) != DATE_BYTES || strspn(json->text, "0123456789-T:Z") != DATE_BYTES) {
+        problem_error(reader->problems, json, "write a date as \"2027-01-31T09:30:00Z\"");
+    }
+    *(const char **)out = json->text;
+}
+
+static const Type DATE_TYPE = {TYPE_STRING, .noun = "a date", .read = read_date};
+
+static const Field ENTRY_FIELDS[] = {
+    {"date", VALUE_AT(Entry, date, &DATE_TYPE), "When, in UTC.", .required = true},
+    {"course", STRING_AT(Entry, course), "The name of the lesson's folder.", .required = true},
+    {"lesson", STRING_AT(Entry, lesson), "The lesson's id.", .required = true},
+    {"page", STRING_AT(Entry, page), "The page's id.", .required = true},
+    {"result", VALUE_AT(Entry, result, &RESULT_TYPE), "How it went.", .required = true},
+    {"question", STRING_AT(Entry, question), "As it was asked."},
+    {"answer", STRING_AT(Entry, answer), "As it was given."},
+    {"feedback", STRING_AT(Entry, feedback), "As it was shown."},
+    {"misconceptions", LIST_AT(Entry, misconceptions, &STRING_TYPE), "That the answer showed."},
+    {"tested", LIST_AT(Entry, tested, &STRING_TYPE), "That the question could have shown."},
+    {0},
+};
+
+static const Type ENTRY_TYPE = {OBJECT_OF(Entry, "an entry"), .fields = ENTRY_FIELDS};
+
+typedef struct {
+    uint32_t format;
+    Entries entries;
+} ProgressFile;
+
+static const Field FILE_FIELDS[] = {
+    {"format", COUNT_AT(ProgressFile, format, PROGRESS_FORMAT, PROGRESS_FORMAT),
+     "The version of this file format.", .required = true},
+    {"entries", LIST_AT(ProgressFile, entries, &ENTRY_TYPE), "Oldest first.", .required = true},
+    {0},
+};
+
+static const Type FILE_TYPE = {OBJECT_OF(ProgressFile, "a progress file"), .fields = FILE_FIELDS};
+
+bool entries_read(const Reader *reader, const Json *json, Entries *out) {
+    ProgressFile file = {0};
+    const bool fine = json_read(reader, json, &FILE_TYPE, &file);
+    *out = file.entries;
+    return fine;
+}
+
+bool entries_are_newer(const Json *json) {
+    const Json *format = json_get(json, "format");
+    return format && format->kind == JSON_NUMBER && format->number > PROGRESS_FORMAT;
+}
+
+static void add_text(Arena *arena, Json *object, const char *key, const char *text) {
+    if (text) {
+        *object = json_with(arena, object, json_keyed(key, json_string(text)));
+    }
+}
+
+static void add_beliefs(Arena *arena, Json *object, const char *key, Beliefs beliefs) {
+    Json list = {.kind = JSON_LIST};
+    for (uint32_t i = 0; i < beliefs.count; i++) {
+        const Json belief = json_string(beliefs.items[i]);
+        list = json_splice(arena, &list, i, 0, &belief);
+    }
+    if (beliefs.count) {
+        *object = json_with(arena, object, json_keyed(key, list));
+    }
+}
+
+static Json entry_json(Arena *arena, const Entry *entry) {
+    Json json = {.kind = JSON_OBJECT};
+    add_text(arena, &json, "date", entry->date);
+    add_text(arena, &json, "course", entry->course);
+    add_text(arena, &json, "lesson", entry->lesson);
+    add_text(arena, &json, "page", entry->page);
+    add_text(arena, &json, "result", page_state_name(entry->result));
+    add_text(arena, &json, "question", entry->question);
+    add_text(arena, &json, "answer", entry->answer);
+    add_text(arena, &json, "feedback", entry->feedback);
+    add_beliefs(arena, &json, "misconceptions", entry->misconceptions);
+    add_beliefs(arena, &json, "tested", entry->tested);
+    return json;
+}
+
+Json entries_append(Arena *arena, const Json *file, Entries added) {
+    const Json format = json_keyed("format", json_number(PROGRESS_FORMAT));
+    const Json empty = json_object(arena, &format, 1);
+    const Json *saved = json_get(file, "entries");
+    const uint32_t count = saved ? saved->children.count : 0;
+    Json *all = arena_new(arena, (count + added.count) * sizeof *all);
+    for (uint32_t i = 0; i < count + added.count; i++) {
+        all[i] = i < count ? saved->children.items[i] : entry_json(arena, &added.items[i - count]);
+    }
+    const Json list = {JSON_LIST, .key = "entries", .children = {all, count + added.count}};
+    return json_with(arena, file ? file : &empty, list);
+}
+
+static const char *copy_text(Arena *arena, const char *text) {
+    return text ? arena_string(arena, text) : NULL;
+}
+
+static Beliefs copy_beliefs(Arena *arena, Beliefs beliefs) {
+    const char **copies = arena_new(arena, beliefs.count * sizeof *copies);
+    uint32_t count = 0;
+    ARRAY_EACH (const char *const, belief, &beliefs) {
+        if (!beliefs_have((Beliefs){copies, count}, *belief)) {
+            copies[count++] = arena_string(arena, *belief);
+        }
+    }
+    return (Beliefs){copies, count};
+}
+
+Entry entry_copy(Arena *arena, const Entry *entry) {
+    return (Entry){
+        .date = copy_text(arena, entry->date),
+        .course = copy_text(arena, entry->course),
+        .lesson = copy_text(arena, entry->lesson),
+        .page = copy_text(arena, entry->page),
+        .result = entry->result,
+        .question = copy_text(arena, entry->question),
+        .answer = copy_text(arena, entry->answer),
+        .feedback = copy_text(arena, entry->feedback),
+        .misconceptions = copy_beliefs(arena, entry->misconceptions),
+        .tested = copy_beliefs(arena, entry->tested),
+    };
+}
+
+Entry entry_for(const Lesson *lesson, const Page *page) {
+    return (Entry){.course = lesson->course, .lesson = lesson->id, .page = page->id};
+}
+
+bool entries_alike(const Entry *a, const Entry *b) {
+    return strcmp(a->page, b->page) == 0 && strcmp(a->lesson, b->lesson) == 0 &&
+           strcmp(a->course, b->course) == 0;
+}
+
+bool beliefs_have(Beliefs beliefs, const char *belief) {
+    ARRAY_EACH (const char *const, held, &beliefs) {
+        if (strcmp(*held, belief) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *page_state_name(PageState state) {
+    return STATE_NAMES[state];
+}
+
+DateText date_spell(time_t time) {
+    DateText date = {0};
+    strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&time));
+    return date;
+}

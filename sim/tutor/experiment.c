@@ -1,0 +1,71 @@
+/* The learner's own faults, which fork the page's run. */
+#include "base/number.h"
+#include "tutor/player_state.h"
+
+static Json fault_json(Arena *arena, const Fault *fault) {
+    Json json = json_object(arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
+    if (fault->target.kind != CLIENT_NONE) {
+        json = json_with(arena, &json, json_keyed("target", json_string(fault->target.name)));
+    }
+    if (fault->for_us != NEVER && fault->for_us > 0) {
+        const char *time = arena_string(arena, time_spell(fault->for_us).text);
+        json = json_with(arena, &json, json_keyed("for", json_string(time)));
+    }
+    if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
+        json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
+    }
+    const Json *frame = json_get(fault->origin, "frame");
+    return frame ? json_with(arena, &json, *frame) : json;
+}
+
+static bool is_past(Trigger trigger, const World *world, Micros now_us) {
+    return trigger.kind == TRIGGER_AT ? trigger.at_us <= now_us
+                                      : trigger.event <= world_events(world);
+}
+
+/* Acting in the past takes back what was done later. */
+static Faults with_experiment(Player *player, const Fault *added, const World *world,
+                              Micros now_us) {
+    Fault *faults = arena_new(&player->arena, (player->experiments.count + 1) * sizeof *faults);
+    uint32_t count = 0;
+    ARRAY_EACH (const Fault, fault, &player->experiments) {
+        if (is_past(fault->trigger, world, now_us)) {
+            faults[count++] = *fault;
+        }
+    }
+    faults[count] = *added;
+    faults[count].trigger = trigger_now(world, now_us);
+    return (Faults){faults, count + 1};
+}
+
+static void fork_run(Player *player, Command command) {
+    const Run *own = &player->setup->runs.items[0];
+    const World *world = history_world(player->view.runs.items[0].history);
+    const EventNumber moment = world_events(world);
+    const Micros now_us = MAX(command.at_us, world_now_us(world));
+    player->experiments = with_experiment(player, command.fault, world, now_us);
+    const Micros end_us = MAX(own->chart_end_us, now_us + own->chart_end_us / 4);
+    Run fork = run_with_faults(own, player->experiments, end_us);
+    fork.start = MIN(fork.start, moment);
+    fork.start_us = MIN(fork.start_us, now_us);
+    ARRAY_EACH (const Fault, fault, &player->experiments) {
+        const Json json = fault_json(&player->arena, fault);
+        if (fault->kind != FAULT_SEND || json_get(&json, "frame")) {
+            fork.json = run_json_with_fault(&player->arena, &fork, &json, fault->trigger);
+        }
+    }
+    history_seek(fork.history, moment);
+    player_detour(player, fork);
+}
+
+bool experiment_do(Player *player, Command command) {
+    if (command.kind == DO_FORK && player->view.can_fork && command.fault) {
+        fork_run(player, command);
+    } else if (command.kind == DO_DROP_FORK && player->experiments.count) {
+        player->experiments.count = 0;
+        player_detour(player, (Run){0});
+    } else {
+        return false;
+    }
+    return true;
+}

@@ -1,0 +1,203 @@
+/* A challenge: editing an attempt, having it judged, and replaying what broke it. */
+#include "tutor/attempt.h"
+#include "tutor/player_state.h"
+
+enum {
+    JUDGING_SLICE_EVENTS = 20000
+};
+
+void mending_begin(Player *player) {
+    player->view.challenge = (ChallengeView){
+        .attempt = player->page.challenge->start.attempt,
+        .searches = challenge_searches(player->page.challenge),
+        .replayed = NO_INDEX,
+        .hints = {player->page.challenge->hints.items, 0},
+    };
+    player->view.phase = PHASE_EDITING;
+}
+
+static void explain_refusal(Player *player, const Problems *problems) {
+    ARRAY_EACH (const Problem, problem, &problems->list) {
+        if (problem->severity == SEVERITY_ERROR) {
+            const Json text = json_string(
+                arena_format(&player->arena, "This cannot run: %s.", problem->message));
+            array_push(&player->feedback, arena_copy(&player->arena, &text, sizeof text));
+            return;
+        }
+    }
+}
+
+static void take_attempt(Player *player, Attempt attempt) {
+    Setup *setup = setup_new(player->setup->showing, &attempt);
+    player->view.challenge.attempt = attempt;
+    player->view.challenge.replayed = NO_INDEX;
+    player->view.phase = PHASE_EDITING;
+    player->feedback.count = 0;
+    player_detour(player, (Run){0});
+    judgement_free(&player->mending.judgement);
+    player->mending.refused = setup->runs.count == 0;
+    if (player->mending.refused) {
+        explain_refusal(player, &setup->problems);
+        setup_free(setup);
+    } else {
+        player_adopt(player, setup);
+    }
+}
+
+static bool edit(const Player *player, Command command, Attempt *attempt) {
+    const Challenge *challenge = player->page.challenge;
+    if (command.kind == DO_SET) {
+        const bool exists = command.index < challenge->settings.count &&
+                            command.to < challenge->settings.items[command.index].choices->children.count;
+        if (exists) {
+            attempt->choices[command.index] = command.to;
+        }
+        return exists;
+    }
+    if (command.kind == DO_ADD_STEP) {
+        return command.index < player->view.challenge.offered.count &&
+               attempt_add_step(attempt, player->mending.offered_steps[command.index], command.to);
+    }
+    if (command.index >= attempt->step_count) {
+        return false;
+    }
+    const uint32_t step = attempt_remove_step(attempt, command.index);
+    return command.kind == DO_MOVE_STEP ? attempt_add_step(attempt, step, command.to)
+                                        : !challenge->handler.kept[step];
+}
+
+static bool give_hint(Player *player) {
+    const Challenge *challenge = player->page.challenge;
+    ChallengeView *view = &player->view.challenge;
+    if (!view->hint_button) {
+        return false;
+    }
+    if (view->hints.count < challenge->hints.count) {
+        view->hints.count++;
+    } else {
+        player->mending.solution_shown = true;
+        take_attempt(player, challenge->solution.attempt);
+    }
+    return true;
+}
+
+static void watch_trial(Player *player, uint32_t index) {
+    const Run *own = &player->setup->runs.items[0];
+    Run run = {0};
+    if (index != NO_INDEX) {
+        const Trial *trial = &search_findings(player->mending.judgement.search).singles.items[index];
+        run = run_with_faults(own, trial_faults(trial), trial->end_us);
+        run.start = 0;
+        run.start_us = 0;
+    }
+    history_seek(own->history, own->start);
+    player_detour(player, run);
+    player->view.challenge.replayed = index;
+    player->view.phase = PHASE_WATCHING;
+}
+
+static void add_feedback_if_same(Player *player, const KnownAttempt *known) {
+    if (known->feedback && attempt_equal(&known->attempt, &player->view.challenge.attempt)) {
+        array_push(&player->feedback, known->feedback);
+    }
+}
+
+static void record_success(Player *player) {
+    Text answer = {0};
+    attempt_describe(player->page.challenge, &player->view.challenge.attempt, &answer);
+    player_record(player, (Entry){.result = player->mending.solution_shown ? PAGE_SHOWN : PAGE_RIGHT,
+                                  .question = player->page.title,
+                                  .answer = text_string(&answer)});
+    player->mending.recorded = true;
+    array_free(&answer);
+}
+
+static void judge_some(Player *player) {
+    const Challenge *challenge = player->page.challenge;
+    Judgement *judgement = &player->mending.judgement;
+    if (!judgement_run_some(judgement, JUDGING_SLICE_EVENTS)) {
+        return;
+    }
+    add_feedback_if_same(player, &challenge->start);
+    add_feedback_if_same(player, &challenge->solution);
+    ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
+        add_feedback_if_same(player, wrong);
+    }
+    if (judgement->passed && !player->mending.recorded) {
+        record_success(player);
+    }
+    watch_trial(player, judgement->shortest);
+}
+
+void mending_submit(Player *player) {
+    player_detour(player, (Run){0});
+    judgement_free(&player->mending.judgement);
+    judgement_begin(&player->mending.judgement, player->setup);
+    player->view.challenge.replayed = NO_INDEX;
+    player->feedback.count = 0;
+    player->view.phase = PHASE_JUDGING;
+}
+
+void mending_rest(Player *player) {
+    player->view.phase = player->mending.judgement.passed ? PHASE_DONE : PHASE_EDITING;
+}
+
+bool mending_do(Player *player, Command command) {
+    Attempt attempt = player->view.challenge.attempt;
+    if (command.kind == DO_HINT) {
+        return give_hint(player);
+    }
+    if (command.kind == DO_JUDGE && player->view.phase == PHASE_JUDGING) {
+        judge_some(player);
+    } else if (command.kind == DO_REPLAY && command.index < player->view.challenge.trials.count) {
+        watch_trial(player, command.index);
+    } else if (command.kind != DO_JUDGE && command.kind != DO_REPLAY &&
+               edit(player, command, &attempt)) {
+        take_attempt(player, attempt);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void refresh_steps(Mending *mending, const StepEditor *editor, ChallengeView *view) {
+    const Json *steps = editor->steps->children.items;
+    for (uint32_t i = 0; i < view->attempt.step_count; i++) {
+        const uint32_t step = view->attempt.steps[i];
+        mending->handler[i] = (StepView){steps[step].key, editor->kept[step]};
+    }
+    uint32_t offered = 0;
+    for (uint32_t step = 0; step < editor->steps->children.count; step++) {
+        if (!attempt_uses(&view->attempt, step)) {
+            mending->offered_steps[offered] = step;
+            mending->offered[offered++] = (StepView){steps[step].key, false};
+        }
+    }
+    view->handler.items = mending->handler;
+    view->handler.count = view->attempt.step_count;
+    view->offered.items = mending->offered;
+    view->offered.count = offered;
+}
+
+void mending_refresh(Player *player) {
+    const Challenge *challenge = player->page.challenge;
+    Mending *mending = &player->mending;
+    const Judgement *judgement = &mending->judgement;
+    ChallengeView *view = &player->view.challenge;
+    if (challenge->handler.steps) {
+        refresh_steps(mending, &challenge->handler, view);
+    }
+    for (uint32_t i = 0; i < challenge->goals.count; i++) {
+        const GoalView untried = {challenge->goals.items[i].text, GOAL_UNTRIED, ""};
+        mending->goals[i] = judgement->done ? judgement->goals[i] : untried;
+    }
+    view->goals.items = mending->goals;
+    view->goals.count = challenge->goals.count;
+    view->trials.items = judgement->trials.items;
+    view->trials.count = judgement->trials.count;
+    view->judged = judgement->progress;
+    view->hint_button = view->hints.count < challenge->hints.count ? "Hint" : "Show the solution";
+    if (judgement->done && judgement->passed) {
+        view->hint_button = NULL;
+    }
+}

@@ -1,0 +1,479 @@
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "tutor/check.h"
+#include "tutor/drill.h"
+#include "tutor/player_state.h"
+
+enum {
+    MOST_REVIEW_QUESTIONS = 8,
+    DRAWS_TO_TRY = 4,
+    DRAW_COUNT = 1000000,
+};
+
+static const Showing *present(const Player *player) {
+    return &player->route.items[player->view.page_index];
+}
+
+/* Whether the page at that place is a drill's case or a question in review, and so dealt afresh. */
+static bool is_dealt(const Player *player, uint32_t index) {
+    return player->view.reviewing || index >= player->route.items[index].lesson->pages.count;
+}
+
+static bool is_last(const Player *player) {
+    return player->view.page_index + 1 == player->route.count;
+}
+
+static bool is_drill(const Player *player) {
+    return !player->view.reviewing && present(player)->lesson->cases.count > 0;
+}
+
+/* Varied numbers are proved before they are shown. If none will do, the file's own are used. */
+static uint32_t pick_draw(Player *player, Showing showing, uint32_t page_count) {
+    for (uint32_t tries = 0; showing.page->vary && tries < DRAWS_TO_TRY; tries++) {
+        Showing tried = showing;
+        tried.draw = 1 + dice_roll(&player->dice, DRAW_COUNT);
+        while (tried.page < showing.page + page_count && showing_holds(tried)) {
+            tried.page++;
+        }
+        if (tried.page == showing.page + page_count) {
+            return tried.draw;
+        }
+    }
+    return 0;
+}
+
+/* Never the same case twice running, and more often one that has not been named rightly yet. */
+static const Page *pick_case(Player *player, const Lesson *lesson, const Page *last) {
+    const Page *page = NULL;
+    for (uint32_t tries = 0; tries < 3;) {
+        const uint32_t index = dice_roll(&player->dice, lesson->cases.count / PAGES_PER_CASE);
+        page = lesson->cases.items + (size_t)index * PAGES_PER_CASE;
+        if (page != last && progress_page(player->progress, lesson, page) != PAGE_RIGHT) {
+            break;
+        }
+        tries += page != last;
+    }
+    return page;
+}
+
+static void add_to_route(Player *player, Showing showing, PageState state) {
+    array_push(&player->route, showing);
+    array_push(&player->states, state);
+}
+
+static void deal_case(Player *player, Showing showing) {
+    const uint32_t first = showing.lesson->pages.count;
+    const Page *last = player->route.count > first ? player->route.items[first].page : NULL;
+    showing.page = pick_case(player, showing.lesson, last);
+    showing.draw = pick_draw(player, showing, PAGES_PER_CASE);
+    player->route.count = player->states.count = first;
+    for (uint32_t i = 0; i < PAGES_PER_CASE; i++, showing.page++) {
+        add_to_route(player, showing, PAGE_NEW);
+    }
+}
+
+static void lay_route(Player *player, const Lesson *lesson, Version version) {
+    player->route.count = player->states.count = 0;
+    ARRAY_EACH (const Page, page, &lesson->pages) {
+        add_to_route(player, (Showing){lesson, page, version, 0},
+                     progress_page(player->progress, lesson, page));
+    }
+    if (lesson->cases.count) {
+        deal_case(player, player->route.items[0]);
+    }
+}
+
+void player_detour(Player *player, Run run) {
+    if (player->detour.history) {
+        history_free(player->detour.history);
+    }
+    player->detour = run;
+    player->view.generation++;
+}
+
+void player_adopt(Player *player, Setup *setup) {
+    player_detour(player, (Run){0});
+    ending_free(&player->ending);
+    setup_free(player->setup);
+    player->setup = setup;
+    player->ending = setup ? ending_new(&setup->runs) : (Ending){0};
+}
+
+static void close_page(Player *player) {
+    player_detour(player, (Run){0});
+    judgement_free(&player->mending.judgement);
+    player_adopt(player, NULL);
+    arena_free(&player->arena);
+    player->mending = (Mending){0};
+    player->experiments.count = player->feedback.count = 0;
+    player->view.question = (QuestionView){0};
+    player->view.challenge = (ChallengeView){.replayed = NO_INDEX};
+    player->view.finished = false;
+}
+
+static void open_page(Player *player, uint32_t index) {
+    close_page(player);
+    player->view.page_index = index;
+    const Page *page = present(player)->page;
+    player->page = *page;
+    if (player->view.reviewing && page->recap) {
+        player->page.text = page->recap;
+    }
+    Setup *setup = setup_new(*present(player), page->challenge ? &page->challenge->start.attempt : NULL);
+    player_adopt(player, setup);
+    if (page->sweep && setup->runs.count) {
+        player->plot = plot_make(&(Reader){&setup->arena, &setup->problems, NULL}, page->sweep,
+                                 setup->runs.items[0].json, NULL);
+    }
+    if (setup->runs.count == 0) {
+        player->view.phase = PHASE_BROKEN;
+    } else if (page->question) {
+        answering_begin(player);
+    } else if (page->challenge) {
+        mending_begin(player);
+    } else {
+        player->view.phase = page_runs(page) ? PHASE_READY : PHASE_DONE;
+    }
+}
+
+static const char *onward_label(const Player *player) {
+    if (!is_last(player)) {
+        return "Next";
+    }
+    return is_drill(player) ? "Next case" : "Finish";
+}
+
+static const char *button_label(const Player *player) {
+    const PlayerView *view = &player->view;
+    switch (view->phase) {
+    case PHASE_READY:
+        return "Run it";
+    case PHASE_ASKING:
+        return page_runs(view->page) ? "Run it and see" : "Check";
+    case PHASE_EDITING:
+    case PHASE_JUDGING:
+        return view->challenge.searches ? "Try to break it" : "Try it";
+    case PHASE_WATCHING:
+        return "Skip ahead";
+    case PHASE_DONE:
+    case PHASE_BROKEN:
+        break;
+    }
+    return onward_label(player);
+}
+
+static void refresh_runs(Player *player) {
+    PlayerView *view = &player->view;
+    const Runs *own = &player->setup->runs;
+    const bool open_question = view->page->question && view->phase != PHASE_DONE;
+    view->runs.items = player->detour.history ? &player->detour : own->items;
+    view->runs.count = own->count;
+    view->original = player->experiments.count ? own->items : NULL;
+    view->future_hidden = view->phase == PHASE_ASKING;
+    view->on_call = view->page->on_call && open_question;
+    view->plot = view->page->sweep && own->count && !open_question ? &player->plot : NULL;
+    view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
+                     !view->page->challenge;
+    view->spotlight = own->count ? player->setup->references.spotlight : (Parts){0};
+    view->problems = &player->setup->problems;
+}
+
+static void refresh(Player *player) {
+    PlayerView *view = &player->view;
+    view->lesson = present(player)->lesson;
+    view->version = present(player)->version;
+    view->page = &player->page;
+    view->page_states.items = player->states.items;
+    view->page_states.count = player->states.count;
+    view->feedback.items = player->feedback.items;
+    view->feedback.count = player->feedback.count;
+    refresh_runs(player);
+    if (view->page->challenge && view->phase != PHASE_BROKEN) {
+        mending_refresh(player);
+    }
+    view->button = button_label(player);
+    view->can_go_on = view->phase == PHASE_ASKING
+                          ? answering_complete(player)
+                          : view->phase != PHASE_JUDGING && !player->mending.refused;
+}
+
+static Player *player_allocate(Progress *progress, uint64_t seed) {
+    Player *player = memory_new(sizeof *player);
+    player->progress = progress;
+    player->dice.seed = seed;
+    return player;
+}
+
+Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint64_t seed) {
+    Player *player = player_allocate(progress, seed);
+    lay_route(player, lesson, lesson->scenario->broker.version);
+    open_page(player, MIN(page, player->route.count - 1));
+    refresh(player);
+    return player;
+}
+
+Player *player_for_review(const Review *review, Progress *progress, uint64_t seed) {
+    Player *player = player_allocate(progress, seed);
+    player->view.reviewing = true;
+    for (uint32_t i = 0; i < MIN(review->due.count, MOST_REVIEW_QUESTIONS); i++) {
+        const QuestionPlace *due = &review->due.items[i];
+        Showing showing = {due->lesson, due->page, due->lesson->scenario->broker.version, 0};
+        showing.draw = pick_draw(player, showing, 1);
+        add_to_route(player, showing, PAGE_NEW);
+    }
+    open_page(player, 0);
+    refresh(player);
+    return player;
+}
+
+void player_free(Player *player) {
+    if (player) {
+        close_page(player);
+        array_free(&player->route);
+        array_free(&player->states);
+        array_free(&player->feedback);
+        free(player);
+    }
+}
+
+const PlayerView *player_view(const Player *player) {
+    return &player->view;
+}
+
+void player_record(Player *player, Entry entry) {
+    const Entry place = entry_for(present(player)->lesson, present(player)->page);
+    entry.course = place.course;
+    entry.lesson = place.lesson;
+    entry.page = place.page;
+    progress_add(player->progress, &entry);
+    PageState *state = &player->states.items[player->view.page_index];
+    *state = MAX(*state, entry.result);
+}
+
+static void record_if_unread(Player *player) {
+    if (player->states.items[player->view.page_index] == PAGE_NEW) {
+        player_record(player, (Entry){.result = PAGE_READ});
+    }
+}
+
+static void finish_watching(Player *player) {
+    ARRAY_EACH (const Run, run, &player->view.runs) {
+        history_seek(run->history, run->end);
+    }
+    if (player->page.challenge) {
+        mending_rest(player);
+        return;
+    }
+    player->view.phase = PHASE_DONE;
+    if (player->page.question) {
+        player_record(player, answering_mark(player));
+    }
+    record_if_unread(player);
+}
+
+static void turn_page(Player *player) {
+    if (player->view.phase == PHASE_DONE) {
+        record_if_unread(player);
+    }
+    if (!is_last(player)) {
+        open_page(player, player->view.page_index + 1);
+    } else if (is_drill(player)) {
+        deal_case(player, *present(player));
+        open_page(player, player->route.count - PAGES_PER_CASE);
+    } else {
+        player->view.finished = true;
+    }
+}
+
+static void go_on(Player *player) {
+    const Phase phase = player->view.phase;
+    if (phase == PHASE_DONE || phase == PHASE_BROKEN) {
+        turn_page(player);
+    } else if (phase == PHASE_EDITING) {
+        mending_submit(player);
+    } else if (phase == PHASE_WATCHING || !page_runs(&player->page)) {
+        finish_watching(player);
+    } else {
+        player->view.phase = PHASE_WATCHING;
+    }
+}
+
+/* A case's fix would give its cause away. */
+static bool can_open(const Player *player, uint32_t index) {
+    return index < player->route.count &&
+           !(is_dealt(player, index) && player->route.items[index].page->challenge &&
+             player->states.items[index - 1] == PAGE_NEW);
+}
+
+static bool set_version(Player *player, uint32_t version) {
+    if (version >= VERSION_COUNT || !present(player)->lesson->versions[version]) {
+        return false;
+    }
+    ARRAY_EACH (Showing, showing, &player->route) {
+        showing->version = showing->lesson->versions[version] ? version : showing->version;
+    }
+    open_page(player, player->view.page_index);
+    return true;
+}
+
+static bool navigate(Player *player, Command command) {
+    const PlayerView *view = &player->view;
+    const uint32_t index = command.kind == DO_GO_BACK ? view->page_index - 1 : command.index;
+    if (command.kind == DO_GO_ON && view->can_go_on) {
+        go_on(player);
+    } else if ((command.kind == DO_GO_BACK || command.kind == DO_OPEN_PAGE) &&
+               can_open(player, index)) {
+        open_page(player, index);
+    } else if (command.kind == DO_WATCH && view->phase == PHASE_READY) {
+        player->view.phase = PHASE_WATCHING;
+    } else if (command.kind == DO_WATCHED && view->phase == PHASE_WATCHING) {
+        finish_watching(player);
+    } else {
+        return command.kind == DO_SET_VERSION && set_version(player, command.index);
+    }
+    return true;
+}
+
+static bool obey(Player *player, Command command) {
+    switch (command.kind) {
+    case DO_GO_ON:
+    case DO_GO_BACK:
+    case DO_OPEN_PAGE:
+    case DO_SET_VERSION:
+    case DO_WATCH:
+    case DO_WATCHED:
+        return navigate(player, command);
+    case DO_CHOOSE:
+    case DO_ENTER_NUMBER:
+        return answering_do(player, command);
+    case DO_SET:
+    case DO_ADD_STEP:
+    case DO_REMOVE_STEP:
+    case DO_MOVE_STEP:
+    case DO_HINT:
+    case DO_JUDGE:
+    case DO_REPLAY:
+        return player->page.challenge && player->view.phase != PHASE_BROKEN &&
+               mending_do(player, command);
+    case DO_FORK:
+    case DO_DROP_FORK:
+        return experiment_do(player, command);
+    }
+    return false;
+}
+
+bool player_do(Player *player, Command command) {
+    const bool obeyed = obey(player, command);
+    refresh(player);
+    return obeyed;
+}
+
+/* By its id, or else by its place. */
+static uint32_t find_again(Player *player, const Showing *old, uint32_t old_index) {
+    const Lesson *lesson = player->route.items[0].lesson;
+    for (uint32_t i = 0; i < lesson->cases.count; i++) {
+        if (strcmp(lesson->cases.items[i].id, old->page->id) == 0) {
+            for (uint32_t j = 0; j < PAGES_PER_CASE; j++) {
+                Showing *showing = &player->route.items[lesson->pages.count + j];
+                showing->page = &lesson->cases.items[i - i % PAGES_PER_CASE + j];
+                showing->draw = old->draw;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < player->route.count; i++) {
+        if (strcmp(player->route.items[i].page->id, old->page->id) == 0) {
+            return i;
+        }
+    }
+    return MIN(old_index, player->route.count - 1);
+}
+
+/* An author who is editing `after`, or an option's feedback, goes on seeing it. */
+static void restore_phase(Player *player, const PlayerView *old, const Answering *answering) {
+    const bool started = old->phase == PHASE_WATCHING || old->phase == PHASE_DONE;
+    if (player->view.phase == PHASE_ASKING) {
+        for (uint32_t i = 0; i < old->question.options.count; i++) {
+            if (answering->options[i].chosen) {
+                answering_do(player, (Command){DO_CHOOSE, .index = i});
+            }
+        }
+        if (old->question.has_number) {
+            answering_do(player, (Command){DO_ENTER_NUMBER, .number = old->question.number});
+        }
+    }
+    const bool answered = player->view.phase == PHASE_ASKING && answering_complete(player);
+    if (started && (answered || player->view.phase == PHASE_READY)) {
+        player->view.phase = old->phase;
+    }
+    if (answered && old->phase == PHASE_DONE) {
+        answering_mark(player);
+    }
+}
+
+void player_reload(Player *player, const Lesson *lesson) {
+    const PlayerView old = player->view;
+    const Showing showing = *present(player);
+    const Answering answering = player->answering;
+    const World *world = old.runs.count ? history_world(old.runs.items[0].history) : NULL;
+    const Micros now_us = world ? world_now_us(world) : 0;
+    const bool picked = showing.version != showing.lesson->scenario->broker.version &&
+                        lesson->versions[showing.version];
+    lay_route(player, lesson, picked ? showing.version : lesson->scenario->broker.version);
+    open_page(player, find_again(player, &showing, old.page_index));
+    restore_phase(player, &old, &answering);
+    refresh(player);
+    ARRAY_EACH (const Run, run, &player->view.runs) {
+        const EventNumber moment = history_moment_at(run->history, now_us);
+        const EventNumber last = player->view.future_hidden ? run->start : run->end;
+        history_seek(run->history, CLAMP(moment, run->start, last));
+    }
+}
+
+typedef struct {
+    const Player *player;
+    bool at_end;
+} Quoting;
+
+static void quote(const void *context, const char *path, const Json *at, Text *out) {
+    const Quoting *quoting = context;
+    const Player *player = quoting->player;
+    Arena arena = {0};
+    Problems problems = {0};
+    Gauge gauge;
+    if (player->setup->runs.count &&
+        gauge_read(&(Reader){&arena, &problems, NULL}, &player->setup->runs, path, at, &gauge)) {
+        const World *world = quoting->at_end
+                                 ? player->ending.worlds[gauge.run]
+                                 : history_world(player->view.runs.items[gauge.run].history);
+        gauge_describe(&gauge, world, out);
+    } else {
+        text_format(out, "{%s}", path);
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+}
+
+static bool is_about_the_end(const Player *player, Markup markup) {
+    bool found = markup == player->page.after || markup == player->page.takeaway;
+    ARRAY_EACH (const Markup, feedback, &player->feedback) {
+        found |= markup == *feedback;
+    }
+    return found;
+}
+
+void player_prose(const Player *player, Markup markup, Prose *out) {
+    prose_read(out, markup, (Quoter){quote, &(Quoting){player, is_about_the_end(player, markup)}});
+}
+
+const char *player_plain(Player *player, Markup markup) {
+    Prose prose = {0};
+    Text text = {0};
+    player_prose(player, markup, &prose);
+    prose_plain(&prose, &text);
+    const char *plain = arena_string(&player->arena, text_string(&text));
+    array_free(&text);
+    prose_free(&prose);
+    return plain;
+}

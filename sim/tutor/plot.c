@@ -1,0 +1,143 @@
+#include "tutor/plot.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "tutor/claim.h"
+#include "tutor/fields.h"
+#include "scenario/read.h"
+
+static const Field CURVE_FIELDS[] = {
+    {"label", VALUE_AT(CurveSpec, label, &LABEL_TYPE), "Its name and unit.", .required = true},
+    {"metric", LATER_AT(CurveSpec, metric, &STRING_TYPE), "Measured as each run ends.",
+     .required = true},
+    {"per_second", BOOL_AT(CurveSpec, per_second), "Divides it by the run's duration."},
+    {0},
+};
+
+static const Type CURVE_TYPE = {OBJECT_OF(CurveSpec, "a curve"), .fields = CURVE_FIELDS};
+static const Type CURVES_TYPE = {TYPE_LIST, .item = &CURVE_TYPE, .most_items = MOST_CURVES};
+static const Type VALUES_TYPE = {TYPE_LIST, .item = &ANY_TYPE};
+static const Type CONDITIONS_TYPE = {TYPE_MAP, .item = &CONDITION_TYPE};
+
+static const Field SWEEP_FIELDS[] = {
+    {"label", VALUE_AT(SweepSpec, label, &LABEL_TYPE), "The setting's name.", .required = true},
+    {"path", LATER_AT(SweepSpec, path, &NAMES_TYPE), "What it sets.", .required = true},
+    {"values", LATER_AT(SweepSpec, values, &VALUES_TYPE), "One run each.", .required = true},
+    {"plot", VALUE_AT(SweepSpec, curves, &CURVES_TYPE), "What to measure.", .required = true},
+    {"expect", LATER_AT(SweepSpec, expect, &CONDITIONS_TYPE), "What holds, for some of the values."},
+    {0},
+};
+
+static const Type SWEEP_OBJECT = {OBJECT_OF(SweepSpec, "a sweep"), .fields = SWEEP_FIELDS};
+
+static bool is_swept(Arena *arena, const SweepSpec *sweep, const char *label) {
+    ARRAY_EACH (const Json, value, &sweep->values->children) {
+        if (strcmp(json_label(arena, value), label) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void check_expect(const Reader *reader, const SweepSpec *sweep) {
+    if (sweep->expect->kind != JSON_OBJECT) {
+        problem_error(reader->problems, sweep->expect,
+                      "give an object here, with a condition under some of the values");
+        return;
+    }
+    ARRAY_EACH (const Json, member, &sweep->expect->children) {
+        if (!json_is_remark(member) && !is_swept(reader->arena, sweep, member->key)) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, member,
+                           "\"%s\" is not among the sweep's values", member->key);
+        }
+    }
+}
+
+static void read_sweep(const Reader *reader, const Json *json, void *out) {
+    SweepSpec *sweep = arena_new(reader->arena, sizeof *sweep);
+    *(const SweepSpec **)out = sweep;
+    if (!json_read(reader, json, &SWEEP_OBJECT, sweep)) {
+        return;
+    }
+    names_check(reader, sweep->path);
+    const uint32_t count = sweep->values->kind == JSON_LIST ? sweep->values->children.count : 0;
+    if (count < 2 || count > MOST_PLOT_POINTS) {
+        problem_error(reader->problems, sweep->values, "give a list of 2 to %d values here",
+                      MOST_PLOT_POINTS);
+    }
+    if (sweep->curves.count == 0) {
+        problem_error(reader->problems, json_get(json, "plot"), "give at least one curve");
+    }
+    if (sweep->expect) {
+        check_expect(reader, sweep);
+    }
+}
+
+const Type SWEEP_TYPE = {TYPE_OBJECT, .noun = "a sweep", .fields = SWEEP_FIELDS,
+                         .read = read_sweep};
+
+typedef struct {
+    const char *label;
+    const Scenario *scenario;
+    Metric metrics[MOST_CURVES];
+    Condition expect;
+} Point;
+
+static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json *scenario,
+                       const Json *value, Point *point) {
+    const Json *json = scenario_set_paths(reader, scenario, sweep->path, *value);
+    *point = (Point){.label = json_label(reader->arena, value),
+                     .scenario = json ? scenario_read(reader, json) : NULL};
+    bool fine = point->scenario && condition_read(reader, point->scenario,
+                                                  json_get(sweep->expect, point->label),
+                                                  &point->expect);
+    for (uint32_t i = 0; fine && i < sweep->curves.count; i++) {
+        const Json *metric = sweep->curves.items[i].metric;
+        const char *path = NULL;
+        fine = json_read(reader, metric, &STRING_TYPE, &path) &&
+               metric_read(reader, point->scenario, path, metric, &point->metrics[i]);
+    }
+    return fine;
+}
+
+void sweep_validate(const Reader *reader, const SweepSpec *sweep, const Json *scenario) {
+    ARRAY_EACH (const Json, value, &sweep->values->children) {
+        read_point(reader, sweep, scenario, value, &(Point){0});
+    }
+}
+
+static void measure(const SweepSpec *sweep, const Point *point, const World *world, Plot *plot) {
+    const double seconds = (double)MAX(point->scenario->duration_us, 1) / SECOND;
+    for (uint32_t i = 0; i < plot->curve_count; i++) {
+        const CurveSpec *spec = &sweep->curves.items[i];
+        plot->curves[i].label = spec->label;
+        plot->curves[i].values[plot->point_count] =
+            world_metric(world, &point->metrics[i]) / (spec->per_second ? seconds : 1);
+    }
+    plot->points[plot->point_count++] = point->label;
+}
+
+Plot plot_make(const Reader *reader, const SweepSpec *sweep, const Json *scenario,
+               Problems *unmet) {
+    Plot plot = {.label = sweep->label, .curve_count = sweep->curves.count};
+    ARRAY_EACH (const Json, value, &sweep->values->children) {
+        Point point;
+        if (!read_point(reader, sweep, scenario, value, &point)) {
+            continue;
+        }
+        ContentStore *contents = content_store_new();
+        World *world = world_new(point.scenario, contents);
+        world_run_until(world, point.scenario->duration_us);
+        if (world_limit_reached(world)) {
+            problem_error(reader->problems, value, "%s", world_limit_reached(world));
+        }
+        measure(sweep, &point, world, &plot);
+        if (unmet) {
+            condition_report(unmet, point.expect, world, "");
+        }
+        world_free(world);
+        content_store_free(contents);
+    }
+    return plot;
+}

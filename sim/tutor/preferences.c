@@ -1,0 +1,82 @@
+#include "tutor/preferences.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "json/type.h"
+
+static const Preferences DEFAULTS = {.language = "python", .zoom_percent = 100};
+
+static void read_language(const Reader *reader, const Json *json, void *out) {
+    (void)reader;
+    snprintf(out, sizeof DEFAULTS.language, "%s", json->text);
+}
+
+static const Type LANGUAGE_TYPE = {TYPE_STRING, .noun = "a language", .read = read_language};
+
+static const Field PREFERENCES_FIELDS[] = {
+    {"language", VALUE_AT(Preferences, language, &LANGUAGE_TYPE), "Of the client code."},
+    {"light_theme", BOOL_AT(Preferences, light_theme), "For projectors."},
+    {"reduced_motion", BOOL_AT(Preferences, reduced_motion), "Nothing travels."},
+    {"zoom_percent", COUNT_AT(Preferences, zoom_percent, 75, 200), "The size of everything."},
+    {0},
+};
+
+static const Type PREFERENCES_TYPE = {OBJECT_OF(Preferences, "the preferences"),
+                                      .fields = PREFERENCES_FIELDS, .open = true};
+
+/* NULL unless the file holds an object. */
+static const Json *load(const Reader *reader, const char *folder) {
+    const Json *json = json_load(reader, path_join(reader->arena, folder, "preferences.json"));
+    return json && json->kind == JSON_OBJECT ? json : NULL;
+}
+
+Preferences preferences_load(const char *folder) {
+    Preferences preferences = DEFAULTS;
+    Arena arena = {0};
+    Problems problems = {0};
+    const Reader reader = {&arena, &problems, NULL};
+    const Json *json = folder ? load(&reader, folder) : NULL;
+    if (json) {
+        json_read(&reader, json, &PREFERENCES_TYPE, &preferences);
+    }
+    problems_free(&problems);
+    arena_free(&arena);
+    return preferences;
+}
+
+/* Keys that a later release has added stay in the file. */
+static void spell(const Reader *reader, const Preferences *preferences, const char *folder,
+                  Text *out) {
+    const Json members[] = {
+        json_keyed("language", json_string(preferences->language)),
+        json_keyed("light_theme", json_bool(preferences->light_theme)),
+        json_keyed("reduced_motion", json_bool(preferences->reduced_motion)),
+        json_keyed("zoom_percent", json_number(preferences->zoom_percent)),
+    };
+    const Json *saved = load(reader, folder);
+    Json json = saved ? *saved : (Json){.kind = JSON_OBJECT};
+    for (size_t i = 0; i < COUNT_OF(members); i++) {
+        json = json_with(reader->arena, &json, members[i]);
+    }
+    json_print_file(&json, out);
+}
+
+bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble) {
+    if (!folder) {
+        return true;
+    }
+    Arena arena = {0};
+    Problems problems = {0};
+    Text text = {0};
+    spell(&(Reader){&arena, &problems, NULL}, preferences, folder, &text);
+    const char *path = path_join(&arena, folder, "preferences.json");
+    const char *failure = folder_create(folder);
+    failure = failure ? failure : file_replace(path, text.items, text.count);
+    if (failure) {
+        text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path, failure);
+    }
+    array_free(&text);
+    problems_free(&problems);
+    arena_free(&arena);
+    return failure == NULL;
+}

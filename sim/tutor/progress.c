@@ -1,0 +1,279 @@
+#include "tutor/progress.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/lookup.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "base/random.h"
+#include "tutor/drill.h"
+
+enum {
+    DAY_BYTES = 10 /* of a date */
+};
+
+struct Progress {
+    const char *folder; /* NULL if nothing is saved, as is `path` */
+    const char *path;
+    time_t now; /* 0 for the wall clock */
+    Text trouble;
+    ARRAY(Entry) entries;
+    uint32_t unsaved; /* the last so many of those */
+    ARRAY(PageRecord) records;
+    Lookup by_page;
+    Arena arena; /* of the entries */
+    Arena names;
+};
+
+static uint64_t page_hash(const Entry *entry) {
+    return hash_string(hash_string(hash_string(0, entry->course), entry->lesson), entry->page);
+}
+
+static PageRecord *find_record(const Progress *progress, const Entry *entry) {
+    Probe probe = {.hash = page_hash(entry)};
+    while (lookup_next(&progress->by_page, &probe)) {
+        if (entries_alike(progress->records.items[probe.position].last, entry)) {
+            return &progress->records.items[probe.position];
+        }
+    }
+    return NULL;
+}
+
+/* A right answer on the day of the last try shows nothing about remembering it. */
+static void tally(PageRecord *record, const Entry *entry) {
+    const bool new_day = !record->last || strncmp(record->last->date, entry->date, DAY_BYTES) != 0;
+    record->streak = entry->result == PAGE_RIGHT ? record->streak + new_day : 0;
+    record->best = MAX(record->best, entry->result);
+    record->last = entry;
+}
+
+static void index_entries(Progress *progress) {
+    array_free(&progress->by_page.cells);
+    progress->by_page = (Lookup){0};
+    progress->records.count = 0;
+    ARRAY_EACH (const Entry, entry, &progress->entries) {
+        PageRecord *record = find_record(progress, entry);
+        if (!record) {
+            lookup_add(&progress->by_page, page_hash(entry), progress->records.count);
+            array_push(&progress->records, (PageRecord){0});
+            record = array_last(&progress->records);
+        }
+        tally(record, entry);
+    }
+}
+
+static void report_unusable(Progress *progress, const Json *json, const Problem *problem) {
+    Text *trouble = &progress->trouble;
+    text_format(trouble, "Progress is not being saved: %s", progress->path);
+    if (entries_are_newer(json)) {
+        text_add(trouble, " is from a newer acklab, and has been left as it is.");
+        return;
+    }
+    if (problem->line) {
+        text_format(trouble, ":%u:%u", problem->line, problem->column);
+    }
+    text_format(trouble,
+                ": %s. The file has been left as it is. Mend it, or set it aside with "
+                "`acklab progress --reset`.",
+                problem->message);
+}
+
+/* Takes what the file holds now, followed by the unsaved entries. `*json` is NULL if there is no
+ * file. */
+static bool take_in_file(Progress *progress, const Json **json) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Reader reader = {&arena, &problems, NULL};
+    Entries saved = {0};
+    *json = path_kind(progress->path) == PATH_MISSING ? NULL : json_load(&reader, progress->path);
+    if (*json) {
+        entries_read(&reader, *json, &saved);
+    }
+    const bool usable = problems.errors == 0;
+    if (usable) {
+        Entry *unsaved = arena_new(&arena, progress->unsaved * sizeof *unsaved);
+        const uint32_t first = progress->entries.count - progress->unsaved;
+        for (uint32_t i = 0; i < progress->unsaved; i++) {
+            unsaved[i] = entry_copy(&arena, &progress->entries.items[first + i]);
+        }
+        progress->entries.count = 0;
+        for (uint32_t i = 0; i < saved.count + progress->unsaved; i++) {
+            array_push(&progress->entries, i < saved.count ? saved.items[i] : unsaved[i - saved.count]);
+        }
+        arena_free(&progress->arena);
+        progress->arena = arena;
+    } else {
+        report_unusable(progress, *json, &problems.list.items[0]);
+        arena_free(&arena);
+    }
+    problems_free(&problems);
+    return usable;
+}
+
+Progress *progress_open(const char *folder) {
+    Progress *progress = memory_new(sizeof *progress);
+    if (folder) {
+        progress->folder = arena_string(&progress->names, folder);
+        progress->path = path_join(&progress->names, folder, "progress.json");
+        const Json *json = NULL;
+        take_in_file(progress, &json);
+        index_entries(progress);
+    }
+    return progress;
+}
+
+void progress_free(Progress *progress) {
+    if (progress) {
+        array_free(&progress->trouble);
+        array_free(&progress->entries);
+        array_free(&progress->records);
+        array_free(&progress->by_page.cells);
+        arena_free(&progress->arena);
+        arena_free(&progress->names);
+        free(progress);
+    }
+}
+
+const char *progress_trouble(const Progress *progress) {
+    return progress->trouble.count ? progress->trouble.items : NULL;
+}
+
+static const char *write_unsaved(Progress *progress) {
+    const Json *saved = NULL;
+    if (!take_in_file(progress, &saved)) {
+        return NULL;
+    }
+    const Entry *first = progress->entries.items + progress->entries.count - progress->unsaved;
+    const Json file = entries_append(&progress->arena, saved, (Entries){first, progress->unsaved});
+    Text text = {0};
+    json_print_file(&file, &text);
+    const char *failure = text.count > LARGEST_FILE_BYTES
+                              ? "The file is full; `acklab progress --reset` sets it aside"
+                              : file_replace(progress->path, text.items, text.count);
+    progress->unsaved = failure ? progress->unsaved : 0;
+    array_free(&text);
+    return failure;
+}
+
+static const char *set_file_aside(Progress *progress) {
+    const char *aside = NULL;
+    for (uint32_t n = 1; !aside || path_kind(aside) != PATH_MISSING; n++) {
+        aside = arena_format(&progress->arena, "%s.old-%u", progress->path, n);
+    }
+    const bool gone = path_kind(progress->path) == PATH_MISSING || rename(progress->path, aside) == 0;
+    return gone ? NULL : strerror(errno);
+}
+
+/* Under a lock, so that two windows take turns to read the file and replace it. */
+static void change_file(Progress *progress, const char *(*change)(Progress *progress)) {
+    text_clear(&progress->trouble);
+    if (!progress->folder) {
+        return;
+    }
+    FILE *lock = NULL;
+    const char *failure = folder_create(progress->folder);
+    if (!failure) {
+        failure = file_lock(path_join(&progress->arena, progress->folder, "progress.lock"), &lock);
+    }
+    if (!failure) {
+        failure = change(progress);
+    }
+    if (failure) {
+        text_format(&progress->trouble, "Progress is not being saved: cannot write %s: %s.",
+                    progress->path, failure);
+    }
+    if (lock) {
+        fclose(lock);
+    }
+}
+
+void progress_add(Progress *progress, const Entry *entry) {
+    Entry copy = entry_copy(&progress->arena, entry);
+    copy.date = arena_string(&progress->arena, date_spell(progress_now(progress)).text);
+    array_push(&progress->entries, copy);
+    progress->unsaved++;
+    change_file(progress, write_unsaved);
+    index_entries(progress);
+}
+
+bool progress_reset(Progress *progress) {
+    change_file(progress, set_file_aside);
+    if (progress_trouble(progress)) {
+        return false;
+    }
+    progress->entries.count = progress->unsaved = 0;
+    index_entries(progress);
+    return true;
+}
+
+time_t progress_now(const Progress *progress) {
+    return progress->now ? progress->now : time(NULL);
+}
+
+void progress_set_now(Progress *progress, time_t now) {
+    progress->now = now;
+}
+
+Entries progress_entries(const Progress *progress) {
+    return (Entries){progress->entries.items, progress->entries.count};
+}
+
+PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page) {
+    const Entry place = entry_for(lesson, page);
+    const PageRecord *record = find_record(progress, &place);
+    return record ? *record : (PageRecord){0};
+}
+
+PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page) {
+    return progress_record(progress, lesson, page).best;
+}
+
+Standing progress_standing(const Progress *progress, const Lesson *lesson) {
+    Standing standing = {0};
+    if (!lesson_usable(lesson)) {
+        return standing;
+    }
+    standing.next_page = lesson->cases.count ? lesson->pages.count : 0;
+    for (uint32_t i = lesson->pages.count; i-- > 0;) {
+        if (progress_page(progress, lesson, &lesson->pages.items[i]) == PAGE_NEW) {
+            standing.next_page = i;
+        } else {
+            standing.pages_done++;
+        }
+    }
+    for (uint32_t i = 0; i < lesson->cases.count; i += PAGES_PER_CASE) {
+        standing.causes++;
+        standing.causes_named += progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
+    }
+    standing.finished = standing.pages_done == lesson->pages.count && standing.causes_named == standing.causes;
+    return standing;
+}
+
+static uint32_t last_worked_on(const Progress *progress, const Course *course) {
+    const Entry *latest = NULL;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.items[i];
+        for (uint32_t j = 0; lesson_usable(lesson) && j < lesson->pages.count; j++) {
+            const Entry *last = progress_record(progress, lesson, &lesson->pages.items[j]).last;
+            if (last && (!latest || last > latest)) {
+                latest = last;
+                found = i;
+            }
+        }
+    }
+    return found;
+}
+
+const Lesson *progress_next_lesson(const Progress *progress, const Course *course) {
+    const uint32_t first = last_worked_on(progress, course);
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.items[(first + i) % course->lessons.count];
+        if (lesson_usable(lesson) && !progress_standing(progress, lesson).finished) {
+            return lesson;
+        }
+    }
+    return NULL;
+}

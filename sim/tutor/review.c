@@ -1,0 +1,182 @@
+#include "tutor/review.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/number.h"
+
+enum {
+    HOUR_SECONDS = 3600,
+    DAY_SECONDS = 24 * HOUR_SECONDS,
+};
+
+/* How long a question rests, by its streak. */
+static const time_t REST_DAYS[] = {1, 3, 7, 21, 60, 180};
+
+/* A misconception takes another question to resolve; a wrong answer that showed none, the same. */
+static bool resolves(const Entry *right, const Mistake *mistake) {
+    const bool same = entries_alike(right, mistake->entry);
+    return mistake->misconception ? !same && beliefs_have(right->tested, mistake->misconception)
+                                  : same;
+}
+
+static void log_mistakes(Review *review, Entries entries, const char *course) {
+    ARRAY(uint32_t) open = {0};
+    ARRAY_EACH (const Entry, entry, &entries) {
+        for (uint32_t i = open.count; entry->result == PAGE_RIGHT && i-- > 0;) {
+            Mistake *mistake = &review->mistakes.items[open.items[i]];
+            if (resolves(entry, mistake)) {
+                mistake->status = MISTAKE_RESOLVED;
+                mistake->resolved_by = entry;
+                open.items[i] = open.items[--open.count];
+            }
+        }
+        const bool wrong = entry->result == PAGE_WRONG && strcmp(entry->course, course) == 0;
+        const Beliefs shown = entry->misconceptions;
+        for (uint32_t i = 0; wrong && i < MAX(shown.count, 1); i++) {
+            array_push(&open, review->mistakes.count);
+            array_push(&review->mistakes,
+                       (Mistake){.entry = entry, .misconception = shown.count ? shown.items[i] : NULL});
+        }
+    }
+    review->open = open.count;
+    array_free(&open);
+}
+
+typedef struct {
+    QuestionPlace place;
+    PageRecord record;
+} Candidate;
+
+typedef ARRAY(Candidate) Candidates;
+
+/* Those never asked come first. */
+static int by_last_asked(const void *first, const void *second) {
+    const Candidate *a = first;
+    const Candidate *b = second;
+    if (a->record.last && b->record.last) {
+        return a->record.last < b->record.last ? -1 : 1;
+    }
+    if (a->record.last || b->record.last) {
+        return a->record.last ? 1 : -1;
+    }
+    const int order = strcmp(a->place.lesson->id, b->place.lesson->id);
+    return order ? order : (int)(a->place.page - b->place.page);
+}
+
+static Candidates all_questions(const Progress *progress, const Course *course) {
+    Candidates all = {0};
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        ARRAY_EACH (const Page, page, &(*lesson)->all_pages) {
+            if (lesson_usable(*lesson) && page->question) {
+                array_push(&all, (Candidate){{*lesson, page}, progress_record(progress, *lesson, page)});
+            }
+        }
+    }
+    if (all.count) {
+        qsort(all.items, all.count, sizeof *all.items, by_last_asked);
+    }
+    return all;
+}
+
+static bool tests(const Question *question, const char *belief) {
+    ARRAY_EACH (const Option, option, &question->options) {
+        if (option->misconception && strcmp(option->misconception, belief) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* 0 if it will not do. A page that the learner has not reached would spoil its lesson, and one of
+ * the same lesson needs nothing that they have not seen. */
+static int fitness(const Candidate *candidate, const Mistake *mistake) {
+    const Lesson *lesson = candidate->place.lesson;
+    const Page *page = candidate->place.page;
+    const Entry place = entry_for(lesson, page);
+    const bool same = entries_alike(&place, mistake->entry);
+    if (!mistake->misconception) {
+        return same;
+    }
+    if (same || !tests(page->question, mistake->misconception)) {
+        return 0;
+    }
+    const bool spare = page >= lesson->follow_ups.items && page < lesson->cases.items;
+    if (spare && strcmp(lesson->id, mistake->entry->lesson) == 0) {
+        return 4;
+    }
+    return candidate->record.last ? 3 : 1 + spare;
+}
+
+static const Candidate *find_follow_up(const Candidates *questions, const Mistake *mistake) {
+    const Candidate *best = NULL;
+    int best_fitness = 0;
+    ARRAY_EACH (const Candidate, candidate, questions) {
+        const int fit = fitness(candidate, mistake);
+        if (fit > best_fitness) {
+            best = candidate;
+            best_fitness = fit;
+        }
+    }
+    return best;
+}
+
+static bool has_rested(const Candidate *candidate, time_t now, time_t seconds) {
+    return !candidate->record.last ||
+           strcmp(candidate->record.last->date, date_spell(now - seconds).text) <= 0;
+}
+
+static void make_due(Review *review, QuestionPlace place) {
+    ARRAY_EACH (const QuestionPlace, due, &review->due) {
+        if (due->page == place.page) {
+            return;
+        }
+    }
+    array_push(&review->due, place);
+}
+
+Review review_make(const Progress *progress, const Course *course) {
+    Review review = {0};
+    if (course->lessons.count == 0) {
+        return review;
+    }
+    const time_t now = progress_now(progress);
+    log_mistakes(&review, progress_entries(progress), course->lessons.items[0]->course);
+    Candidates questions = all_questions(progress, course);
+    ARRAY_EACH (Mistake, mistake, &review.mistakes) {
+        const Candidate *next = mistake->resolved_by ? NULL : find_follow_up(&questions, mistake);
+        mistake->follow_up = next ? next->place : (QuestionPlace){0};
+        if (next && mistake->misconception && has_rested(next, now, HOUR_SECONDS)) {
+            make_due(&review, next->place);
+        }
+    }
+    review.follow_ups = review.due.count;
+    ARRAY_EACH (const Candidate, asked, &questions) {
+        const time_t days = REST_DAYS[MIN(asked->record.streak, COUNT_OF(REST_DAYS) - 1)];
+        /* A few hours' grace: tomorrow morning counts as a day after this afternoon. */
+        if (asked->record.last && has_rested(asked, now, days * DAY_SECONDS - DAY_SECONDS / 3)) {
+            make_due(&review, asked->place);
+        }
+    }
+    array_free(&questions);
+    return review;
+}
+
+void review_free(Review *review) {
+    array_free(&review->mistakes);
+    array_free(&review->due);
+}
+
+void review_describe(const Review *review, Text *out) {
+    const uint32_t due = review->due.count;
+    if (due == 0) {
+        text_add(out, "Nothing is due for review.");
+        return;
+    }
+    text_format(out, "%u question%s due for review", due, due == 1 ? " is" : "s are");
+    if (review->follow_ups) {
+        text_format(out, ", with %u follow-up%s on what you got wrong", review->follow_ups,
+                    plural(review->follow_ups));
+    }
+    text_add(out, ".");
+}
