@@ -30,6 +30,10 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *path_join(Arena *arena, const char *folder, const char *name) {
+    return arena_format(arena, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
+}
+
 const char *file_read(const char *path, size_t limit_bytes, Text *out) {
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -115,11 +119,10 @@ const char *folder_list(Arena *arena, const char *folder, Paths *out) {
     if (!directory) {
         return reason(errno);
     }
-    const char *slash = *path_name(folder) ? "/" : "";
     ARRAY(const char *) paths = {0};
     for (const struct dirent *entry; (entry = readdir(directory));) {
         if (entry->d_name[0] != '.') {
-            array_push(&paths, arena_format(arena, "%s%s%s", folder, slash, entry->d_name));
+            array_push(&paths, path_join(arena, folder, entry->d_name));
         }
     }
     closedir(directory);
@@ -146,7 +149,8 @@ const char *folder_create(const char *folder) {
 }
 
 const char *path_folder_name(Arena *arena, const char *path) {
-    char *folder = realpath(arena_format(arena, "%.*s.", (int)(path_name(path) - path), path), NULL);
+    char *folder =
+        realpath(arena_format(arena, "%.*s.", (int)(path_name(path) - path), path), NULL);
     const char *name = folder ? arena_string(arena, path_name(folder)) : "";
     free(folder);
     return name;

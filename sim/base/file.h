@@ -18,6 +18,9 @@ PathKind path_kind(const char *path);
 /* The last part of a path, within it: "poison-loop.json". */
 const char *path_name(const char *path);
 
+/* FOLDER/NAME, in the arena. */
+const char *path_join(Arena *arena, const char *folder, const char *name);
+
 /* Appends the file's bytes, but stops one byte past the limit: the caller sees from the count that
  * the file is too large. */
 const char *file_read(const char *path, size_t limit_bytes, Text *out);

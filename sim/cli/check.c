@@ -55,7 +55,8 @@ static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth,
     ARRAY_EACH (const char *const, path, &paths) {
         ExitStatus status = EXIT_FINE;
         if (path_kind(*path) == PATH_FOLDER) {
-            status = depth < DEEPEST_FOLDERS ? check_folder(arena, *path, depth + 1, files) : status;
+            status =
+                depth < DEEPEST_FOLDERS ? check_folder(arena, *path, depth + 1, files) : status;
         } else if (is_lesson_path(*path)) {
             status = check_file(*path);
             ++*files;

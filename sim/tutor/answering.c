@@ -1,5 +1,6 @@
 /* A question: choosing, and marking. */
 #include <math.h>
+#include <string.h>
 
 #include "tutor/player_state.h"
 
@@ -7,7 +8,8 @@ void answering_begin(Player *player) {
     const Question *question = player->page.question;
     Answering *answering = &player->answering;
     const uint32_t count = question->kind == QUESTION_NUMBER ? 0 : question->options.count;
-    Dice dice = {.seed = hash_string(player->dice.seed + player->setup->showing.draw, player->page.id)};
+    Dice dice = {.seed =
+                     hash_string(player->dice.seed + player->setup->showing.draw, player->page.id)};
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t place = dice_roll(&dice, i + 1);
         answering->order[i] = answering->order[place];
@@ -101,7 +103,8 @@ static Beliefs tested_beliefs(Arena *arena, const Question *question) {
     const char **beliefs = arena_new(arena, MOST_OPTIONS * sizeof *beliefs);
     uint32_t count = 0;
     ARRAY_EACH (const Option, option, &question->options) {
-        if (option->misconception && !beliefs_have((Beliefs){beliefs, count}, option->misconception)) {
+        if (option->misconception &&
+            !beliefs_have((Beliefs){beliefs, count}, option->misconception)) {
             beliefs[count++] = option->misconception;
         }
     }
@@ -135,4 +138,37 @@ Entry answering_mark(Player *player) {
     };
     array_free(&marking.answer);
     return entry;
+}
+
+void answering_reveal(Player *player) {
+    const Question *question = player->page.question;
+    QuestionView *view = &player->view.question;
+    if (!answering_complete(player)) {
+        for (uint32_t i = 0; i < view->options.count; i++) {
+            player->answering.options[i].chosen =
+                question->options.items[player->answering.order[i]].right;
+        }
+        view->has_number = question->kind == QUESTION_NUMBER;
+        view->number =
+            view->has_number ? gauge_value(&player->setup->references.number, &player->ending) : 0;
+    }
+    answering_mark(player);
+}
+
+/* A comma is taken only where it parts thousands: "1,5" may mean one and a half. */
+double number_typed(const char *text) {
+    char digits[32] = {0};
+    const char *start = text + strspn(text, " \t");
+    const size_t length = strspn(start, "0123456789,.-");
+    if (length >= sizeof digits || start[length + strspn(start + length, " \t\r\n")]) {
+        return NAN;
+    }
+    for (size_t i = 0, count = 0; i < length; i++) {
+        if (start[i] != ',' || i == 0 || strspn(start + i + 1, "0123456789") != 3) {
+            digits[count++] = start[i];
+        }
+    }
+    char *end = NULL;
+    const double number = strtod(digits, &end);
+    return end == digits || *end ? NAN : number;
 }

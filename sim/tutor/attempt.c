@@ -67,7 +67,7 @@ const Json *attempt_apply(const Reader *reader, const Challenge *challenge, cons
     }
     const StepEditor *editor = &challenge->handler;
     return editor->path ? scenario_set_paths(reader, scenario, editor->path,
-                                    handler_json(reader->arena, editor, attempt))
+                                             handler_json(reader->arena, editor, attempt))
                         : scenario;
 }
 

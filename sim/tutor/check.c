@@ -66,8 +66,8 @@ static void check_ending(Proof *proof, Setup *setup) {
     for (uint32_t run = 0; run < ending.count; run++) {
         check_limit(proof, ending.worlds[run], page->origin);
         if (as_written) {
-            condition_report(&proof->problems, setup->references.expect.on[run],
-                             ending.worlds[run], "");
+            condition_report(&proof->problems, setup->references.expect.on[run], ending.worlds[run],
+                             "");
         }
     }
     if (page->question && page->question->kind == QUESTION_NUMBER) {
@@ -217,7 +217,8 @@ static void check_feedback(Problems *problems, const Page *page) {
     for (uint32_t i = 0; question && i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
         if (!option->feedback && (!option->right || question->kind == QUESTION_SEVERAL)) {
-            problem_error(problems, option->origin, "this option needs \"feedback\", for whoever %s",
+            problem_error(problems, option->origin,
+                          "this option needs \"feedback\", for whoever %s",
                           option->right ? "leaves it out" : "picks it");
         }
     }

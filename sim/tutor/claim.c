@@ -77,7 +77,8 @@ bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim 
                                ? member->key
                                : split_path(reader, runs, member->key, member, &run);
         if (rest) {
-            array_push(&members[run], json_keyed(rest, with_settings(reader, &runs->items[run], *member)));
+            array_push(&members[run],
+                       json_keyed(rest, with_settings(reader, &runs->items[run], *member)));
         }
     }
     for (uint32_t run = 0; run < runs->count; run++) {
@@ -103,7 +104,8 @@ void ending_free(Ending *ending) {
 }
 
 double gauge_value(const Gauge *gauge, const Ending *ending) {
-    return gauge->setting ? gauge->setting->number : world_metric(ending->worlds[gauge->run], &gauge->metric);
+    return gauge->setting ? gauge->setting->number
+                          : world_metric(ending->worlds[gauge->run], &gauge->metric);
 }
 
 Shortfall condition_shortfall(Condition condition, const World *world) {

@@ -4,13 +4,42 @@
 #include "scenario/scenario.h"
 #include "json/problem.h"
 
+typedef enum {
+    /* One for each StepKind comes first. */
+    TEMPLATE_ACK_MULTIPLE = STEP_KIND_COUNT,
+    TEMPLATE_EFFECT_ONCE,
+    TEMPLATE_INCREMENT,
+    TEMPLATE_IF_ELSE,
+    TEMPLATE_NOTHING,
+    TEMPLATE_HANDLER,
+    TEMPLATE_TRY,
+    TEMPLATE_SWALLOW,
+    TEMPLATE_QOS,
+    TEMPLATE_QOS_IN_FULL,
+    TEMPLATE_CONSUME,
+    /* Parts of an expression. */
+    TEMPLATE_TRUE,
+    TEMPLATE_FALSE,
+    TEMPLATE_NOT,
+    TEMPLATE_AND,
+    TEMPLATE_LABEL,
+    TEMPLATE_REDELIVERED,
+    TEMPLATE_RECORDED,
+    TEMPLATE_CLAIM,
+    TEMPLATE_CHANCE,
+    TEMPLATE_DEATHS,
+    TEMPLATE_HEADER,
+    TEMPLATE_COUNT,
+} Template;
+
 typedef struct {
     const char *id;      /* its file's name without ".json": "python" */
     const char *name;    /* "Python" */
     const char *library; /* "pika" */
     const char *comment; /* what begins a comment: "#" */
     uint32_t order;
-    const Json *templates;
+    const char *escaped; /* characters that take a backslash in a string, beyond JSON's */
+    const Json *templates[TEMPLATE_COUNT]; /* each a line, or a list of lines */
 } Language;
 
 /* It owns everything that it points to. */

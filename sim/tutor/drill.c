@@ -66,9 +66,8 @@ static Page question_page(Arena *arena, const Drill *drill, const Case *dealt) {
         options[i].right = &drill->cases.items[i] == dealt;
         options[i].feedback = options[i].right ? NULL : options[i].feedback;
     }
-    const Question question = {.ask = drill->ask,
-                               .options = {options, drill->cases.count},
-                               .origin = dealt->page.origin};
+    const Question question = {
+        .ask = drill->ask, .options = {options, drill->cases.count}, .origin = dealt->page.origin};
     Page page = dealt->page;
     page.id = dealt->id;
     page.title = drill->title;

@@ -3,7 +3,8 @@
 #include "tutor/player_state.h"
 
 static Json fault_json(Arena *arena, const Fault *fault) {
-    Json json = json_object(arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
+    Json json = json_object(
+        arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
     if (fault->target.kind != CLIENT_NONE) {
         json = json_with(arena, &json, json_keyed("target", json_string(fault->target.name)));
     }

@@ -17,7 +17,8 @@ static bool judge_plain_run(Judgement *judgement) {
     for (uint32_t i = 0; i < challenge->goals.count; i++) {
         const Goal *goal = &challenge->goals.items[i];
         const Shortfall missed = condition_shortfall(judgement->setup->references.goals[i], world);
-        judgement->goals[i] = (GoalView){goal->text, goal->every_fault ? GOAL_UNTRIED : GOAL_MET, ""};
+        judgement->goals[i] =
+            (GoalView){goal->text, goal->every_fault ? GOAL_UNTRIED : GOAL_MET, ""};
         if (limit || missed.expectation) {
             judgement->goals[i].state = GOAL_UNMET;
             judgement->goals[i].detail = limit ? arena_string(&judgement->arena, limit)

@@ -116,7 +116,7 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
     }
 }
 
-static const char *id_of(Arena *arena, const char *path) {
+const char *file_id(Arena *arena, const char *path) {
     const char *name = path_name(path);
     const size_t length = strlen(name) - (is_lesson_path(name) ? strlen(".json") : 0);
     return arena_format(arena, "%.*s", (int)length, name);
@@ -125,7 +125,7 @@ static const char *id_of(Arena *arena, const char *path) {
 static Lesson *lesson_new(const char *path) {
     Lesson *lesson = memory_new(sizeof *lesson);
     lesson->path = arena_string(&lesson->arena, path);
-    lesson->title = lesson->id = id_of(&lesson->arena, path);
+    lesson->title = lesson->id = file_id(&lesson->arena, path);
     lesson->summary = lesson->chapter = "";
     lesson->order = UINT32_MAX;
     lesson->course = path_folder_name(&lesson->arena, path);

@@ -50,3 +50,6 @@ static inline bool lesson_usable(const Lesson *lesson) {
 
 /* Whether a folder's entry is taken for a lesson. */
 bool is_lesson_path(const char *path);
+
+/* The file's name without ".json", in the arena. */
+const char *file_id(Arena *arena, const char *path);

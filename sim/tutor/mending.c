@@ -19,8 +19,8 @@ void mending_begin(Player *player) {
 static void explain_refusal(Player *player, const Problems *problems) {
     ARRAY_EACH (const Problem, problem, &problems->list) {
         if (problem->severity == SEVERITY_ERROR) {
-            const Json text = json_string(
-                arena_format(&player->arena, "This cannot run: %s.", problem->message));
+            const Json text =
+                json_string(arena_format(&player->arena, "This cannot run: %s.", problem->message));
             array_push(&player->feedback, arena_copy(&player->arena, &text, sizeof text));
             return;
         }
@@ -47,8 +47,9 @@ static void take_attempt(Player *player, Attempt attempt) {
 static bool edit(const Player *player, Command command, Attempt *attempt) {
     const Challenge *challenge = player->page.challenge;
     if (command.kind == DO_SET) {
-        const bool exists = command.index < challenge->settings.count &&
-                            command.to < challenge->settings.items[command.index].choices->children.count;
+        const bool exists =
+            command.index < challenge->settings.count &&
+            command.to < challenge->settings.items[command.index].choices->children.count;
         if (exists) {
             attempt->choices[command.index] = command.to;
         }
@@ -85,7 +86,8 @@ static void watch_trial(Player *player, uint32_t index) {
     const Run *own = &player->setup->runs.items[0];
     Run run = {0};
     if (index != NO_INDEX) {
-        const Trial *trial = &search_findings(player->mending.judgement.search).singles.items[index];
+        const Trial *trial =
+            &search_findings(player->mending.judgement.search).singles.items[index];
         run = run_with_faults(own, trial_faults(trial), trial->end_us);
         run.start = 0;
         run.start_us = 0;
@@ -105,9 +107,10 @@ static void add_feedback_if_same(Player *player, const KnownAttempt *known) {
 static void record_success(Player *player) {
     Text answer = {0};
     attempt_describe(player->page.challenge, &player->view.challenge.attempt, &answer);
-    player_record(player, (Entry){.result = player->mending.solution_shown ? PAGE_SHOWN : PAGE_RIGHT,
-                                  .question = player->page.title,
-                                  .answer = text_string(&answer)});
+    player_record(player,
+                  (Entry){.result = player->mending.solution_shown ? PAGE_SHOWN : PAGE_RIGHT,
+                          .question = player->page.title,
+                          .answer = text_string(&answer)});
     player->mending.recorded = true;
     array_free(&answer);
 }
@@ -136,6 +139,20 @@ void mending_submit(Player *player) {
     player->view.challenge.replayed = NO_INDEX;
     player->feedback.count = 0;
     player->view.phase = PHASE_JUDGING;
+}
+
+void mending_reveal(Player *player) {
+    const bool recorded = player->mending.recorded;
+    player->mending.recorded = player->mending.solution_shown = true;
+    take_attempt(player, player->page.challenge->solution.attempt);
+    if (!player->mending.refused) {
+        mending_submit(player);
+    }
+    while (player->view.phase == PHASE_JUDGING) {
+        judge_some(player);
+    }
+    player->mending.recorded = recorded;
+    mending_rest(player);
 }
 
 void mending_rest(Player *player) {

@@ -121,7 +121,8 @@ static void open_page(Player *player, uint32_t index) {
     if (player->view.reviewing && page->recap) {
         player->page.text = page->recap;
     }
-    Setup *setup = setup_new(*present(player), page->challenge ? &page->challenge->start.attempt : NULL);
+    Setup *setup =
+        setup_new(*present(player), page->challenge ? &page->challenge->start.attempt : NULL);
     player_adopt(player, setup);
     if (page->sweep && setup->runs.count) {
         player->plot = plot_make(&(Reader){&setup->arena, &setup->problems, NULL}, page->sweep,
@@ -318,6 +319,19 @@ static bool set_version(Player *player, uint32_t version) {
     return true;
 }
 
+static bool reveal(Player *player) {
+    if (player->view.phase == PHASE_DONE || player->view.phase == PHASE_BROKEN) {
+        return false;
+    }
+    player->view.phase = PHASE_DONE;
+    if (player->page.question) {
+        answering_reveal(player);
+    } else if (player->page.challenge) {
+        mending_reveal(player);
+    }
+    return true;
+}
+
 static bool navigate(Player *player, Command command) {
     const PlayerView *view = &player->view;
     const uint32_t index = command.kind == DO_GO_BACK ? view->page_index - 1 : command.index;
@@ -345,6 +359,8 @@ static bool obey(Player *player, Command command) {
     case DO_WATCH:
     case DO_WATCHED:
         return navigate(player, command);
+    case DO_REVEAL:
+        return reveal(player);
     case DO_CHOOSE:
     case DO_ENTER_NUMBER:
         return answering_do(player, command);
@@ -392,7 +408,6 @@ static uint32_t find_again(Player *player, const Showing *old, uint32_t old_inde
 
 /* An author who is editing `after`, or an option's feedback, goes on seeing it. */
 static void restore_phase(Player *player, const PlayerView *old, const Answering *answering) {
-    const bool started = old->phase == PHASE_WATCHING || old->phase == PHASE_DONE;
     if (player->view.phase == PHASE_ASKING) {
         for (uint32_t i = 0; i < old->question.options.count; i++) {
             if (answering->options[i].chosen) {
@@ -404,11 +419,10 @@ static void restore_phase(Player *player, const PlayerView *old, const Answering
         }
     }
     const bool answered = player->view.phase == PHASE_ASKING && answering_complete(player);
-    if (started && (answered || player->view.phase == PHASE_READY)) {
-        player->view.phase = old->phase;
-    }
-    if (answered && old->phase == PHASE_DONE) {
-        answering_mark(player);
+    if (old->phase == PHASE_DONE) {
+        reveal(player);
+    } else if (old->phase == PHASE_WATCHING && (answered || player->view.phase == PHASE_READY)) {
+        player->view.phase = PHASE_WATCHING;
     }
 }
 
@@ -422,6 +436,7 @@ void player_reload(Player *player, const Lesson *lesson) {
                         lesson->versions[showing.version];
     lay_route(player, lesson, picked ? showing.version : lesson->scenario->broker.version);
     open_page(player, find_again(player, &showing, old.page_index));
+    refresh(player);
     restore_phase(player, &old, &answering);
     refresh(player);
     ARRAY_EACH (const Run, run, &player->view.runs) {

@@ -86,6 +86,7 @@ typedef enum {
     DO_SET_VERSION, /* `index` is one of the lesson's Versions */
     DO_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
     DO_WATCHED,
+    DO_REVEAL, /* straight to PHASE_DONE, with the right answer if none is given; records nothing */
 
     DO_CHOOSE,       /* option `index`, as shown; where several may be chosen, it toggles */
     DO_ENTER_NUMBER, /* `number`; NAN takes it back */
@@ -100,8 +101,9 @@ typedef enum {
 
     /* `fault`, whose trigger is ignored, strikes at the run's present moment. `at_us` is the front
      * end's clock, which may be past that moment's event. The new run stands at the same moment,
-     * ends with the scenario or a while after the fault, and never counts toward an answer. Its `json` has the fault too; a
-     * `send` only if the fault has an `origin`. What the fault points to is borrowed. */
+     * ends with the scenario or a while after the fault, and never counts toward an answer. Its
+     * `json` has the fault too; a `send` only if the fault has an `origin`. What the fault points
+     * to is borrowed. */
     DO_FORK,
     DO_DROP_FORK,
 } CommandKind;
@@ -137,6 +139,9 @@ const PlayerView *player_view(const Player *player);
 
 /* Returns false, and changes nothing, if the command makes no sense now. */
 bool player_do(Player *player, Command command);
+
+/* A number as a learner types it: "12", "1,200", "-0.5", with spaces around. Otherwise NAN. */
+double number_typed(const char *text);
 
 /* Any text of the present page. Its metrics are as the runs now stand; in `after`, `takeaway` and
  * feedback, as they end. */

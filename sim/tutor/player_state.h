@@ -57,12 +57,18 @@ void answering_begin(Player *player);
 bool answering_do(Player *player, Command command);
 bool answering_complete(const Player *player);
 
+/* Marks the answer that has been given, or else the right one. */
+void answering_reveal(Player *player);
+
 /* Marks the answer, and returns what is to be recorded. */
 Entry answering_mark(Player *player);
 
 void mending_begin(Player *player);
 bool mending_do(Player *player, Command command);
 void mending_submit(Player *player);
+
+/* Takes the solution, and judges it at once. */
+void mending_reveal(Player *player);
 
 /* After a judged run has been watched. */
 void mending_rest(Player *player);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "scenario/read.h"
 #include "tutor/claim.h"
 #include "tutor/fields.h"
-#include "scenario/read.h"
 
 static const Field CURVE_FIELDS[] = {
     {"label", VALUE_AT(CurveSpec, label, &LABEL_TYPE), "Its name and unit.", .required = true},
@@ -25,7 +25,8 @@ static const Field SWEEP_FIELDS[] = {
     {"path", LATER_AT(SweepSpec, path, &NAMES_TYPE), "What it sets.", .required = true},
     {"values", LATER_AT(SweepSpec, values, &VALUES_TYPE), "One run each.", .required = true},
     {"plot", VALUE_AT(SweepSpec, curves, &CURVES_TYPE), "What to measure.", .required = true},
-    {"expect", LATER_AT(SweepSpec, expect, &CONDITIONS_TYPE), "What holds, for some of the values."},
+    {"expect", LATER_AT(SweepSpec, expect, &CONDITIONS_TYPE),
+     "What holds, for some of the values."},
     {0},
 };
 
@@ -89,9 +90,9 @@ static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json 
     const Json *json = scenario_set_paths(reader, scenario, sweep->path, *value);
     *point = (Point){.label = json_label(reader->arena, value),
                      .scenario = json ? scenario_read(reader, json) : NULL};
-    bool fine = point->scenario && condition_read(reader, point->scenario,
-                                                  json_get(sweep->expect, point->label),
-                                                  &point->expect);
+    bool fine =
+        point->scenario && condition_read(reader, point->scenario,
+                                          json_get(sweep->expect, point->label), &point->expect);
     for (uint32_t i = 0; fine && i < sweep->curves.count; i++) {
         const Json *metric = sweep->curves.items[i].metric;
         const char *path = NULL;

@@ -73,7 +73,8 @@ bool preferences_save(const Preferences *preferences, const char *folder, Text *
     const char *failure = folder_create(folder);
     failure = failure ? failure : file_replace(path, text.items, text.count);
     if (failure) {
-        text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path, failure);
+        text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path,
+                    failure);
     }
     array_free(&text);
     problems_free(&problems);

@@ -100,7 +100,8 @@ static bool take_in_file(Progress *progress, const Json **json) {
         }
         progress->entries.count = 0;
         for (uint32_t i = 0; i < saved.count + progress->unsaved; i++) {
-            array_push(&progress->entries, i < saved.count ? saved.items[i] : unsaved[i - saved.count]);
+            array_push(&progress->entries,
+                       i < saved.count ? saved.items[i] : unsaved[i - saved.count]);
         }
         arena_free(&progress->arena);
         progress->arena = arena;
@@ -162,7 +163,8 @@ static const char *set_file_aside(Progress *progress) {
     for (uint32_t n = 1; !aside || path_kind(aside) != PATH_MISSING; n++) {
         aside = arena_format(&progress->arena, "%s.old-%u", progress->path, n);
     }
-    const bool gone = path_kind(progress->path) == PATH_MISSING || rename(progress->path, aside) == 0;
+    const bool gone =
+        path_kind(progress->path) == PATH_MISSING || rename(progress->path, aside) == 0;
     return gone ? NULL : strerror(errno);
 }
 
@@ -245,9 +247,11 @@ Standing progress_standing(const Progress *progress, const Lesson *lesson) {
     }
     for (uint32_t i = 0; i < lesson->cases.count; i += PAGES_PER_CASE) {
         standing.causes++;
-        standing.causes_named += progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
+        standing.causes_named +=
+            progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
     }
-    standing.finished = standing.pages_done == lesson->pages.count && standing.causes_named == standing.causes;
+    standing.finished =
+        standing.pages_done == lesson->pages.count && standing.causes_named == standing.causes;
     return standing;
 }
 

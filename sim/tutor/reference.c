@@ -118,7 +118,8 @@ static void mark_phrase(Marker *marker, const Phrase *phrase) {
         const Match found = begins ? longest_match(marker->reference, next) : (Match){0};
         const bool fits = found.term && (phrase->style != STYLE_CODE ||
                                          (next == phrase->text && !next[found.length]));
-        bool *marked = fits ? &marker->marked[found.term - marker->reference->glossary.items] : NULL;
+        bool *marked =
+            fits ? &marker->marked[found.term - marker->reference->glossary.items] : NULL;
         if (marked && !*marked) {
             *marked = true;
             add_piece(marker, (Phrase){phrase->style, rest, NULL}, (size_t)(next - rest));

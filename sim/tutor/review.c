@@ -35,8 +35,9 @@ static void log_mistakes(Review *review, Entries entries, const char *course) {
         const Beliefs shown = entry->misconceptions;
         for (uint32_t i = 0; wrong && i < MAX(shown.count, 1); i++) {
             array_push(&open, review->mistakes.count);
-            array_push(&review->mistakes,
-                       (Mistake){.entry = entry, .misconception = shown.count ? shown.items[i] : NULL});
+            array_push(
+                &review->mistakes,
+                (Mistake){.entry = entry, .misconception = shown.count ? shown.items[i] : NULL});
         }
     }
     review->open = open.count;
@@ -69,7 +70,8 @@ static Candidates all_questions(const Progress *progress, const Course *course) 
     ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
         ARRAY_EACH (const Page, page, &(*lesson)->all_pages) {
             if (lesson_usable(*lesson) && page->question) {
-                array_push(&all, (Candidate){{*lesson, page}, progress_record(progress, *lesson, page)});
+                array_push(&all,
+                           (Candidate){{*lesson, page}, progress_record(progress, *lesson, page)});
             }
         }
     }

@@ -49,7 +49,8 @@ bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const
     const Json picked = json_keyed("broker.version", json_string(version_name(showing.version)));
     const Json *json = scenario_set(reader, showing.lesson->scenario_json, &picked);
     json = scenario_set_all(reader, json, opener->restart);
-    json = scenario_set_all(reader, json, vary_draw(reader->arena, showing.page->vary, showing.draw));
+    json =
+        scenario_set_all(reader, json, vary_draw(reader->arena, showing.page->vary, showing.draw));
     if (opener->challenge) {
         json = attempt_apply(reader, opener->challenge, attempt, json);
     }
@@ -206,8 +207,7 @@ static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first
     return true;
 }
 
-const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault,
-                                Trigger trigger) {
+const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault, Trigger trigger) {
     static const Json none = {.kind = JSON_LIST};
     const Json *earlier = json_get(run->json, "faults") ? json_get(run->json, "faults") : &none;
     const Json added = has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger);

@@ -8,7 +8,8 @@ typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
     const Json *json; /* the scenario as it stands on this page, with its settings and faults */
-    const Json *offer; /* the challenge, whose effects the scenario has whether it uses them or not */
+    const Json
+        *offer; /* the challenge, whose effects the scenario has whether it uses them or not */
     History *history; /* the run's own. It goes on to `chart_end_us` */
     EventNumber start;
     EventNumber end; /* equal to `start`, like the times, on a page that does not run */
@@ -53,8 +54,7 @@ World *run_outcome(const Run *run);
 Run run_with_faults(const Run *run, Faults faults, Micros end_us);
 
 /* The run's JSON with one more fault, which takes that trigger unless it has its own. */
-const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault,
-                                Trigger trigger);
+const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault, Trigger trigger);
 
 /* The trigger for a fault that is to strike next, when the clock is at `now_us`. */
 Trigger trigger_now(const World *world, Micros now_us);

@@ -139,8 +139,7 @@ static Showing own_showing(const Lesson *lesson, const Page *page) {
 static void validate_attempt(const Validation *validation, const Page *page, Attempt attempt) {
     const Lesson *lesson = validation->lesson;
     Runs runs;
-    if (runs_begin(validation->reader, own_showing(lesson, page), page, &attempt,
-                   &runs)) {
+    if (runs_begin(validation->reader, own_showing(lesson, page), page, &attempt, &runs)) {
         read_references(validation->reader, lesson, page, &runs, &(References){0});
     }
 }
@@ -197,7 +196,8 @@ void pages_validate(const Lesson *lesson, Problems *problems) {
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
         if (page == lesson->pages.items || page_restarts(page)) {
             arena_free(&scratch);
-            begun = runs_begin(validation.reader, own_showing(lesson, page), page, solution_of(page), &validation.runs);
+            begun = runs_begin(validation.reader, own_showing(lesson, page), page,
+                               solution_of(page), &validation.runs);
         }
         if (begun) {
             validate_page(&validation, page);

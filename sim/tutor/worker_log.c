@@ -32,7 +32,8 @@ static bool log_frame(const Frame *frame, Text *out) {
 
 bool worker_log_line(const World *world, const Record *record, Text *out, Tone *tone) {
     const Scenario *scenario = world_scenario(world);
-    if (!id_valid(record->client) || client_target(scenario, record->client).kind != CLIENT_CONSUMER) {
+    if (!id_valid(record->client) ||
+        client_target(scenario, record->client).kind != CLIENT_CONSUMER) {
         return false;
     }
     *tone = TONE_PLAIN;

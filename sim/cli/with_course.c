@@ -1,0 +1,49 @@
+#include "cli/with_course.h"
+
+#include "base/file.h"
+#include "cli/output.h"
+
+static void print_broken_lessons(const Course *course) {
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        if (!lesson_usable(*lesson)) {
+            print_problems(&(*lesson)->problems);
+        }
+    }
+}
+
+ExitStatus with_course(const Options *options, CourseCommand *command) {
+    Arena arena = {0};
+    const char *folder = options->operands.count ? options->operands.items[0]
+                                                 : path_join(&arena, options->share, "lessons");
+    Course course;
+    const char *failure = course_load(&course, folder);
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (failure) {
+        print_error("cannot read the folder %s: %s", folder, failure);
+    } else if (course.lessons.count == 0) {
+        print_error("%s holds no lesson; a lesson's file name ends in .json", folder);
+    } else {
+        print_broken_lessons(&course);
+        Progress *progress = progress_open(options->data);
+        status = command(options, &course, progress);
+        progress_free(progress);
+    }
+    course_free(&course);
+    arena_free(&arena);
+    return status;
+}
+
+void standing_describe(const Progress *progress, const Lesson *lesson, Text *out) {
+    const Standing standing = progress_standing(progress, lesson);
+    if (!lesson_usable(lesson)) {
+        text_add(out, "has errors");
+    } else if (standing.finished) {
+        text_add(out, "done");
+    } else if (standing.causes_named) {
+        text_format(out, "%u of %u causes", standing.causes_named, standing.causes);
+    } else if (standing.pages_done) {
+        text_format(out, "%u of %u pages", standing.pages_done, lesson->pages.count);
+    } else {
+        text_add(out, "not started");
+    }
+}
