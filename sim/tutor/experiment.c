@@ -15,6 +15,9 @@ static Json fault_json(Arena *arena, const Fault *fault) {
     if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
         json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
     }
+    if (fault->label) {
+        json = json_with(arena, &json, json_keyed("label", json_string(fault->label)));
+    }
     const Json *frame = json_get(fault->origin, "frame");
     return frame ? json_with(arena, &json, *frame) : json;
 }

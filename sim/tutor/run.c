@@ -7,40 +7,31 @@
 #include "tutor/attempt.h"
 #include "tutor/vary.h"
 
-static void add_effect(Arena *arena, Scenario *scenario, const char *name) {
-    const uint32_t count = scenario->effects.count;
-    const char **names = arena_new(arena, (count + 1) * sizeof *names);
-    for (uint32_t i = 0; i < count; i++) {
-        names[i] = scenario->effects.items[i];
-        if (strcmp(names[i], name) == 0) {
-            return;
-        }
+/* Adds the name of each effect that `json` has a step for, however deep. */
+static void list_effects(Arena *arena, const Json *json, Json *names) {
+    const Json *effect = json_get(json, "effect");
+    const Json *name = json_get(effect, "name") ? json_get(effect, "name") : effect;
+    if (name && name->kind == JSON_STRING) {
+        const Json item = json_keyed(NULL, *name);
+        *names = json_splice(arena, names, names->children.count, 0, &item);
     }
-    names[count] = name;
-    scenario->effects.items = names;
-    scenario->effects.count++;
+    ARRAY_EACH (const Json, child, &json->children) {
+        list_effects(arena, child, names);
+    }
 }
 
 /* A learner may remove the step that charges, and a goal must still find the charge missing. */
-static void add_effects_of(Arena *arena, Scenario *scenario, const Json *json) {
-    const Json *effect = json_get(json, "effect");
-    const char *name = effect && effect->text ? effect->text : json_get_text(effect, "name");
-    if (name) {
-        add_effect(arena, scenario, name);
-    }
-    ARRAY_EACH (const Json, child, &json->children) {
-        add_effects_of(arena, scenario, child);
-    }
+static const Json *with_effects_of(const Reader *reader, const Json *scenario,
+                                   const Challenge *challenge) {
+    const Json *own = json_get(scenario, "effects");
+    Json names = own && own->kind == JSON_LIST ? *own : (Json){JSON_LIST, .key = "effects"};
+    list_effects(reader->arena, challenge->origin, &names);
+    return names.children.count ? scenario_set(reader, scenario, &names) : scenario;
 }
 
 static bool read_scenario(const Reader *reader, const Json *json, Run *run) {
     run->json = json;
     run->scenario = json ? scenario_read(reader, json) : NULL;
-    if (run->scenario && run->offer) {
-        Scenario *wider = arena_copy(reader->arena, run->scenario, sizeof *wider);
-        add_effects_of(reader->arena, wider, run->offer);
-        run->scenario = wider;
-    }
     return run->scenario != NULL;
 }
 
@@ -53,12 +44,12 @@ bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const
         scenario_set_all(reader, json, vary_draw(reader->arena, showing.page->vary, showing.draw));
     if (opener->challenge) {
         json = attempt_apply(reader, opener->challenge, attempt, json);
+        json = with_effects_of(reader, json, opener->challenge);
     }
     *runs = (Runs){.count = MAX(opener->compare.count, 1)};
     for (uint32_t i = 0; i < runs->count; i++) {
         const Side side = opener->compare.count ? opener->compare.items[i] : (Side){0};
         runs->items[i].label = side.label;
-        runs->items[i].offer = opener->challenge ? opener->challenge->origin : NULL;
         if (!read_scenario(reader, scenario_set_all(reader, json, side.settings),
                            &runs->items[i])) {
             return false;

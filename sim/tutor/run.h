@@ -8,8 +8,6 @@ typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
     const Json *json; /* the scenario as it stands on this page, with its settings and faults */
-    const Json
-        *offer; /* the challenge, whose effects the scenario has whether it uses them or not */
     History *history; /* the run's own. It goes on to `chart_end_us` */
     EventNumber start;
     EventNumber end; /* equal to `start`, like the times, on a page that does not run */
