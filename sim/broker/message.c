@@ -1,13 +1,19 @@
 #include "broker/message.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/lookup.h"
 #include "base/memory.h"
 #include "base/random.h"
 
+typedef struct {
+    Content content;
+    ContentFacts facts;
+} Stored;
+
 struct ContentStore {
-    ARRAY(const Content *) contents;
+    ARRAY(const Stored *) contents;
     Lookup by_hash;
     Arena arena;
 };
@@ -59,46 +65,62 @@ static bool content_equal(const Content *a, const Content *b) {
            table_equal(a->headers, b->headers);
 }
 
-static const Content *content_copy(Arena *arena, const Content *content) {
-    Content *copy = arena_copy(arena, content, sizeof *content);
+static Micros parse_expiration(const char *digits) {
+    if (!digits) {
+        return NEVER;
+    }
+    char *end = NULL;
+    const long long ms = strtoll(digits, &end, 10);
+    const bool valid = end != digits && *end == '\0' && !isspace((unsigned char)*digits) &&
+                       ms >= 0 && ms <= LONGEST_TIME / MILLISECOND;
+    return valid ? ms * MILLISECOND : INVALID_TTL;
+}
+
+/* As a content header encodes them: two bytes of flags, then those that are present. */
+static size_t properties_bytes(const Content *content) {
+    const size_t flags_and_delivery_mode = 3;
+    return flags_and_delivery_mode + (content->priority != PRIORITY_UNSET ? 1 : 0) +
+           (content->expiration ? 1 + strlen(content->expiration) : 0) +
+           (content->headers.count ? table_size_bytes(content->headers) : 0);
+}
+
+static const Stored *store_copy(Arena *arena, const Content *content) {
+    Stored *stored = arena_new(arena, sizeof *stored);
+    stored->facts = (ContentFacts){
+        parse_expiration(content->expiration), (uint32_t)strlen(content->body),
+        (uint32_t)properties_bytes(content), table_find(content->headers, "x-death") != NULL};
+    Content *copy = &stored->content;
+    *copy = *content;
     copy->exchange = arena_string(arena, content->exchange);
     copy->routing_key = arena_string(arena, content->routing_key);
     copy->body = arena_string(arena, content->body);
     copy->expiration = content->expiration ? arena_string(arena, content->expiration) : NULL;
     copy->headers = table_copy(arena, content->headers);
-    return copy;
+    return stored;
 }
 
 ContentId content_intern(ContentStore *store, const Content *content) {
     Probe probe = {.hash = content_hash(content)};
     while (lookup_next(&store->by_hash, &probe)) {
-        if (content_equal(store->contents.items[probe.position], content)) {
+        if (content_equal(&store->contents.items[probe.position]->content, content)) {
             return (ContentId){probe.position};
         }
     }
     const ContentId id = {store->contents.count};
     lookup_add(&store->by_hash, probe.hash, id.index);
-    array_push(&store->contents, content_copy(&store->arena, content));
+    array_push(&store->contents, store_copy(&store->arena, content));
     return id;
 }
 
 const Content *content_get(const ContentStore *store, ContentId id) {
-    return store->contents.items[id.index];
+    return &store->contents.items[id.index]->content;
 }
 
-uint64_t content_deaths(const Content *content, DeathReason reason) {
-    const Value *deaths = table_find(content->headers, "x-death");
-    if (!deaths || deaths->kind != VALUE_LIST) {
-        return 0;
-    }
-    uint64_t total = 0;
-    ARRAY_EACH (const Value, death, &deaths->list) {
-        const Table entry = death->kind == VALUE_TABLE ? death->table : (Table){0};
-        const Value *count = table_find(entry, "count");
-        if (count && count->kind == VALUE_INTEGER && count->integer > 0 &&
-            same_text(table_string(entry, "reason"), death_reason_name(reason))) {
-            total += (uint64_t)count->integer;
-        }
-    }
-    return total;
+const ContentFacts *content_facts(const ContentStore *store, ContentId id) {
+    return &store->contents.items[id.index]->facts;
+}
+
+const char *content_store_text(ContentStore *store, const char *text) {
+    const Content holder = {.exchange = "", .routing_key = "", .body = text};
+    return content_get(store, content_intern(store, &holder))->body;
 }

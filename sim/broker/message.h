@@ -56,5 +56,20 @@ size_t content_store_size_bytes(const ContentStore *store);
 ContentId content_intern(ContentStore *store, const Content *content);
 const Content *content_get(const ContentStore *store, ContentId id);
 
+/* What the broker needs to know of a Content at every publish, worked out once. */
+typedef struct {
+    Micros ttl_us; /* its `expiration`; NEVER for none, or INVALID_TTL */
+    uint32_t body_bytes;
+    uint32_t properties_bytes;
+    bool has_x_death;
+} ContentFacts;
+
+#define INVALID_TTL ((Micros)-1)
+
+const ContentFacts *content_facts(const ContentStore *store, ContentId id);
+
+/* A copy of the text that lasts as long as the store, as a frame from the broker needs. */
+const char *content_store_text(ContentStore *store, const char *text);
+
 /* The `count`s of the `x-death` entries with this reason, added up. */
 uint64_t content_deaths(const Content *content, DeathReason reason);

@@ -1,0 +1,256 @@
+/* Classic queues. A consumer keeps its place in the line until a message finds it full, and a
+ * requeued message goes back to where it was. */
+#include "broker/classic.h"
+
+#include "base/number.h"
+#include "broker/close.h"
+#include "broker/consumer.h"
+#include "broker/dead_letter.h"
+#include "broker/outbox.h"
+#include "broker/queue.h"
+
+static const int64_t UNLIMITED_CREDIT = INT64_MAX / 2;
+
+static bool window_full(const Channel *channel) {
+    return channel->window > 0 && channel->window_used >= channel->window;
+}
+
+static bool throttled(const Channel *channel, QueueId queue) {
+    ARRAY_EACH (const QueueId, other, &channel->throttled) {
+        if (id_equal(*other, queue)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Both the consumer's own prefetch and its channel's window need room. Auto-ack uses up neither,
+ * but a full window stops it too. */
+static bool take_slot(Broker *broker, Consumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    if (consumer->credit == 0 || throttled(channel, consumer->queue)) {
+        return false;
+    }
+    if (window_full(channel)) {
+        array_push(&channel->throttled, consumer->queue);
+        return false;
+    }
+    consumer->credit -= !consumer->no_ack;
+    channel->window_used += channel->window > 0 && !consumer->no_ack;
+    return true;
+}
+
+/* The consumer that takes the next message, or NULL. */
+static Consumer *take_turn(Broker *broker, Queue *queue) {
+    const bool single = queue->settings.single_active_consumer;
+    for (;;) {
+        const uint32_t next = single ? queue->sole_consumer : line_front(&queue->line);
+        if (next == NO_INDEX || consumer_at(broker, next)->place == PLACE_BLOCKED) {
+            return NULL;
+        }
+        Consumer *consumer = consumer_at(broker, next);
+        if (take_slot(broker, consumer)) {
+            if (!single) {
+                line_rotate(&queue->line, LINKS(&broker->consumers, of_place));
+            }
+            return consumer;
+        }
+        consumer_move(broker, consumer, PLACE_BLOCKED);
+    }
+}
+
+/* The channel's blocked consumers of the queue that have room go to the back of the line. */
+static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
+    bool any = false;
+    for (uint32_t at = list_first(&channel->blocked); at != NO_INDEX;) {
+        Consumer *consumer = consumer_at(broker, at);
+        at = consumer->of_place.next;
+        if (id_equal(consumer->queue, queue->id) && consumer->credit > 0) {
+            consumer_move(broker, consumer, PLACE_IN_LINE);
+            any = true;
+        }
+    }
+    return any;
+}
+
+static void refresh(Broker *broker, Queue *queue) {
+    queue_expire_head(broker, queue);
+    timer_set(broker, &queue->head_timer, queue_head_deadline_us(queue));
+}
+
+static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
+    const Entry entry = queue_take_head(broker, queue).entry;
+    const bool has_failed = broker->traits->classic.counts_failures && entry.failures > 0;
+    consumer_deliver(broker, consumer, &entry,
+                     (Delivery){.redelivered = entry.redelivered || has_failed});
+    refresh(broker, queue);
+}
+
+static void dispatch(Broker *broker, Queue *queue) {
+    Consumer *consumer = NULL;
+    while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
+        deliver_head(broker, queue, consumer);
+    }
+}
+
+/* Requeued messages may have overfilled the queue, or outlived their TTL. */
+static void trim_and_dispatch(Broker *broker, Queue *queue) {
+    queue_trim(broker, queue);
+    refresh(broker, queue);
+    dispatch(broker, queue);
+}
+
+void classic_reopen_window(Broker *broker, Channel *channel) {
+    if (channel->throttled.count == 0 || window_full(channel)) {
+        return;
+    }
+    QueueIds waiting = channel->throttled;
+    channel->throttled = (QueueIds){0};
+    ARRAY_EACH (const QueueId, id, &waiting) {
+        if (unblock(broker, channel, queue_at(broker, *id))) {
+            dispatch(broker, queue_at(broker, *id));
+        }
+    }
+    array_free(&waiting);
+}
+
+/* It refuses before it tries the consumers. */
+static bool accepts(Broker *broker, Queue *queue, Channel *publisher, const Entry *entry) {
+    (void)publisher;
+    const Settings *settings = &queue->settings;
+    return settings->overflow == OVERFLOW_DROP_HEAD ||
+           (queue_length(queue) < settings->max_length &&
+            queue->waiting_bytes + queue_weigh(broker, queue, entry) <= settings->max_length_bytes);
+}
+
+static void enqueue(Broker *broker, Queue *queue, Entry entry) {
+    if (queue->settings.max_priority > 0) {
+        const int priority = content_get(broker->config.contents, entry.message.content)->priority;
+        entry.level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
+    }
+    Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
+    if (consumer) {
+        consumer_deliver(broker, consumer, &entry, (Delivery){0});
+    } else {
+        queue_put(broker, queue, &entry, PUT_LAST);
+        queue_trim(broker, queue);
+        refresh(broker, queue);
+    }
+}
+
+static void subscribe(Broker *broker, Queue *queue, Channel *channel, const Request *request) {
+    const bool single = queue->settings.single_active_consumer;
+    const bool taken = !single && queue->sole_consumer != NO_INDEX;
+    if (taken || (request->exclusive && (single || queue_live_consumers(queue) > 0))) {
+        channel_fail(broker, channel, ACCESS_REFUSED, QUEUE_NAMED " in exclusive use", queue->name);
+        return;
+    }
+    /* Credit goes by tag, so acks for an earlier consumer with this tag will add to it. */
+    Consumer *consumer = queue_find_consumer(broker, queue, channel, request->consumer_tag);
+    if (!consumer || consumer->status == CONSUMER_GONE) {
+        consumer = consumer_add(broker, channel, queue, request->consumer_tag);
+    }
+    queue_configure_consumer(broker, consumer, request);
+    consumer->prefetch = request->no_ack ? 0 : channel->prefetch;
+    consumer->credit = consumer->prefetch ? consumer->prefetch : UNLIMITED_CREDIT;
+    consumer_set_status(broker, consumer, CONSUMER_ACTIVE);
+    consumer_move(broker, consumer, PLACE_IN_LINE);
+    if (queue->sole_consumer == NO_INDEX && (single || request->exclusive)) {
+        queue->sole_consumer = consumer_index(broker, consumer);
+    }
+    queue->had_consumers = true;
+    queue_touch(broker, queue);
+    dispatch(broker, queue);
+}
+
+static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
+    queue_touch(broker, queue);
+    if (queue->backlog.count == 0) {
+        outbox_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
+        return;
+    }
+    Consumer *consumer = consumer_add(broker, channel, queue, NULL);
+    consumer->no_ack = no_ack;
+    deliver_head(broker, queue, consumer);
+    consumer_tidy(broker, consumer);
+}
+
+/* After consumers have left. Returns false if that was the end of the queue. */
+static bool carry_on(Broker *broker, Queue *queue) {
+    if (queue->auto_delete && queue->had_consumers && queue_live_consumers(queue) == 0 &&
+        broker->running) {
+        queue_delete(broker, queue, REASON_QUEUE_DELETED);
+        return false;
+    }
+    if (queue->settings.single_active_consumer && queue->sole_consumer == NO_INDEX) {
+        queue->sole_consumer = line_front(&queue->line);
+    }
+    queue_touch(broker, queue);
+    return true;
+}
+
+static void cancel(Broker *broker, Queue *queue, Consumer *consumer) {
+    consumer_move(broker, consumer, PLACE_NOWHERE);
+    consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
+    consumer_tidy(broker, consumer);
+    if (carry_on(broker, queue) && broker->traits->classic.runs_on_cancel) {
+        dispatch(broker, queue);
+    }
+}
+
+static void count_failure(const Broker *broker, Taken *taken, Reasons failures, Reason reason) {
+    taken->entry.failures +=
+        broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
+}
+
+static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
+    count_failure(broker, &taken, broker->traits->failed_requeues, reason);
+    taken.entry.redelivered = true;
+    outbox_note_copy(broker, NOTICE_REQUEUED, queue, &taken, reason);
+    queue_put(broker, queue, &taken.entry, PUT_WHERE_IT_WAS);
+}
+
+static void settle_one(Broker *broker, Queue *queue, const Batch *batch, uint32_t unacked) {
+    Taken taken = unacked_take(broker, unacked);
+    if (batch->outcome == OUTCOME_ACK) {
+        outbox_note_copy(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
+    } else if (batch->outcome == OUTCOME_REQUEUE) {
+        requeue(broker, queue, taken, batch->reason);
+    } else {
+        count_failure(broker, &taken, broker->traits->failed_discards, batch->reason);
+        dead_letter(broker, queue, taken, batch->reason);
+    }
+}
+
+static void settle(Broker *broker, Queue *queue, const Batch *batch) {
+    Consumer *consumer = batch->consumer;
+    ARRAY_EACH (const Pick, pick, &batch->picks) {
+        settle_one(broker, queue, batch, pick->index);
+        unacked_free(broker, pick->index);
+    }
+    const bool was_full = consumer->credit == 0 && consumer_live(consumer);
+    consumer->credit += batch->picks.count;
+    const bool unblocked =
+        was_full && unblock(broker, channel_at(broker, consumer->channel), queue);
+    consumer_tidy(broker, consumer);
+    if (batch->outcome == OUTCOME_REQUEUE) {
+        trim_and_dispatch(broker, queue);
+    } else if (unblocked) {
+        dispatch(broker, queue);
+    }
+}
+
+static void take_back(Broker *broker, Queue *queue, Consumer *consumer, Reason reason) {
+    while (consumer->held.count > 0) {
+        requeue(broker, queue, unacked_take(broker, consumer->held.first), reason);
+    }
+}
+
+static void resume(Broker *broker, Queue *queue) {
+    if (carry_on(broker, queue)) {
+        trim_and_dispatch(broker, queue);
+    }
+}
+
+const QueueKind CLASSIC_QUEUE = {accepts, enqueue,   subscribe, get,    cancel,
+                                 settle,  take_back, resume,    refresh};

@@ -1,0 +1,182 @@
+#include "broker/close.h"
+
+#include <string.h>
+
+#include "broker/checkout.h"
+#include "broker/outbox.h"
+#include "broker/queue.h"
+#include "broker/tags.h"
+#include "broker/tick.h"
+
+enum {
+    LONGEST_REPLY_BYTES = 255
+};
+
+static const char *code_name(ReplyCode code) {
+    switch (code) {
+    case CONNECTION_FORCED:
+        return "CONNECTION_FORCED";
+    case ACCESS_REFUSED:
+        return "ACCESS_REFUSED";
+    case NOT_FOUND:
+        return "NOT_FOUND";
+    case RESOURCE_LOCKED:
+        return "RESOURCE_LOCKED";
+    case PRECONDITION_FAILED:
+        return "PRECONDITION_FAILED";
+    case COMMAND_INVALID:
+        return "COMMAND_INVALID";
+    case NOT_ALLOWED:
+        return "NOT_ALLOWED";
+    case NOT_IMPLEMENTED:
+        return "NOT_IMPLEMENTED";
+    default:
+        return "INTERNAL_ERROR";
+    }
+}
+
+Reply reply_for(Broker *broker, ReplyCode code, const char *detail) {
+    Text text = {0};
+    text_format(&text, "%s - %s", code_name(code), detail);
+    if (strlen(text_string(&text)) > LONGEST_REPLY_BYTES) {
+        memcpy(text.items + LONGEST_REPLY_BYTES - strlen("..."), "...", sizeof "...");
+    }
+    const Reply reply = {content_store_text(broker->config.contents, text_string(&text)),
+                         (uint16_t)code};
+    array_free(&text);
+    return reply;
+}
+
+static void pick_consumers(const Broker *broker, const List *list, Picks *picks) {
+    for (uint32_t at = list_first(list); at != NO_INDEX;
+         at = consumer_at(broker, at)->of_channel.next) {
+        picks_add(picks, broker, consumer_at(broker, at), at);
+    }
+}
+
+/* The picks are a dead channel's consumers of one queue, which dispatches once all are gone. */
+static void leave_queue(Broker *broker, const Pick *picks, uint32_t count, Reason reason) {
+    Queue *queue = queue_at(broker, picks->queue->id);
+    bool known = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Consumer *consumer = consumer_at(broker, picks[i].index);
+        consumer_move(broker, consumer, PLACE_NOWHERE);
+        if (consumer->status != CONSUMER_GONE) {
+            known = true;
+            queue->kind->take_back(broker, queue, consumer, reason);
+            consumer_set_status(broker, consumer, CONSUMER_GONE);
+        }
+        consumer_tidy(broker, consumer);
+    }
+    if (known) {
+        queue->kind->resume(broker, queue);
+    }
+}
+
+/* A closing channel itself tells the classic queues that it subscribes to. The others find out
+ * only when it has ended. */
+static void leave_queues(Broker *broker, Channel *channel, bool only_told, Reason reason) {
+    Picks picks = {0};
+    pick_consumers(broker, &channel->subscriptions, &picks);
+    pick_consumers(broker, &channel->gets, &picks);
+    picks_sort(&picks, checkout_order(broker));
+    for (uint32_t first = 0, end = 0; first < picks.count; first = end) {
+        const Queue *queue = picks.items[first].queue;
+        bool told = false;
+        for (; end < picks.count && picks.items[end].queue == queue; end++) {
+            told |= queue->type == QUEUE_CLASSIC && consumer_live(picks.items[end].consumer);
+        }
+        if (told || !only_told) {
+            leave_queue(broker, &picks.items[first], end - first, reason);
+        }
+    }
+    array_free(&picks);
+}
+
+static void begin_closing(Broker *broker, Channel *channel, Reason reason) {
+    channel->state = CHANNEL_CLOSING;
+    channel->closed_for = reason;
+    tick_watch(broker, channel);
+    leave_queues(broker, channel, true, reason);
+}
+
+void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode code,
+                      const char *format, ...) {
+    if (channel->state != CHANNEL_OPEN) {
+        return;
+    }
+    Text detail = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&detail, format, arguments);
+    va_end(arguments);
+    const Reply reply = reply_for(broker, code, text_string(&detail));
+    array_free(&detail);
+
+    if (code >= COMMAND_INVALID) {
+        connection_end(broker, channel->connection,
+                       &(Frame){METHOD_CONNECTION_CLOSE, channel->id, .reply = reply}, reason);
+    } else {
+        outbox_send(broker, &(Frame){METHOD_CHANNEL_CLOSE, channel->id, .reply = reply});
+        begin_closing(broker, channel, reason);
+    }
+}
+
+static void forget_tags(Broker *broker, Channel *channel) {
+    for (Tag *tag = NULL; (tag = tags_oldest(&channel->tags));) {
+        const uint32_t unacked = tags_remove(&channel->tags, tag);
+        Consumer *consumer = consumer_at(broker, unacked_at(broker, unacked)->consumer);
+        unacked_free(broker, unacked);
+        consumer_tidy(broker, consumer);
+    }
+    ring_free(&channel->tags.ring);
+}
+
+void channel_end(Broker *broker, Channel *channel, Reason reason) {
+    if (channel->state == CHANNEL_OPEN) {
+        begin_closing(broker, channel, reason);
+    }
+    leave_queues(broker, channel, false, channel->closed_for);
+    forget_tags(broker, channel);
+    array_free(&channel->throttled);
+    array_free(&channel->enqueuers);
+    channel->state = CHANNEL_CLOSED;
+
+    Connection *connection = connection_at(broker, channel->connection);
+    uint32_t position = 0;
+    while (!id_equal(connection->channels.items[position], channel->id)) {
+        position++;
+    }
+    array_remove(&connection->channels, position);
+}
+
+static void discard_unread(Broker *broker, Connection *connection, Reason reason) {
+    for (uint32_t i = 0; i < connection->unread.count; i++) {
+        const Frame *frame = ring_at(&connection->unread, i);
+        if (frame->method == METHOD_BASIC_PUBLISH) {
+            broker->unread_publishes--;
+            outbox_note_refusal(broker, frame, reason);
+        }
+    }
+    ring_free(&connection->unread);
+    connection->blocked = false;
+}
+
+void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, Reason reason) {
+    Connection *connection = connection_at(broker, id);
+    if (farewell) {
+        outbox_send(broker, farewell);
+    }
+    connection->open = false;
+    discard_unread(broker, connection, reason);
+    while (connection->channels.count > 0) {
+        channel_end(broker, channel_at(broker, connection->channels.items[0]), reason);
+    }
+    array_free(&connection->channels);
+    for (uint32_t i = 0; connection->owns_queues && i < broker->queues.count; i++) {
+        Queue *queue = &broker->queues.items[i];
+        if (queue->exists && id_equal(queue->owner, id)) {
+            queue_delete(broker, queue, REASON_QUEUE_DELETED);
+        }
+    }
+}

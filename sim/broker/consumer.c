@@ -1,0 +1,188 @@
+#include "broker/consumer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "broker/outbox.h"
+#include "broker/tags.h"
+#include "broker/tick.h"
+
+static List *channel_list(const Broker *broker, const Consumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    return consumer->tag ? &channel->subscriptions : &channel->gets;
+}
+
+Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag) {
+    const uint32_t index = pool_take(&broker->consumers);
+    Consumer *consumer = consumer_at(broker, index);
+    *consumer = (Consumer){
+        .tag = tag,
+        .age = tag ? ++broker->subscriptions : channel->last_delivery_tag + 1,
+        .timeout_us = NEVER,
+        .deadline = timer_new(TIMER_CONSUMER_DEADLINE, index),
+        .channel = channel->id,
+        .queue = queue->id,
+        .status = CONSUMER_CANCELLED,
+    };
+    queue->by_status[CONSUMER_CANCELLED]++;
+    list_append(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
+    list_append(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
+    return consumer;
+}
+
+void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus status) {
+    Queue *queue = queue_at(broker, consumer->queue);
+    const bool was_live = consumer_live(consumer);
+    queue->by_status[consumer->status]--;
+    queue->by_status[status]++;
+    consumer->status = status;
+    if (was_live != consumer_live(consumer)) {
+        outbox_note(broker, was_live ? NOTICE_UNSUBSCRIBED : NOTICE_SUBSCRIBED, queue->id,
+                    consumer->channel);
+    }
+    if (status > CONSUMER_YIELDING && queue->sole_consumer == consumer_index(broker, consumer)) {
+        queue->sole_consumer = NO_INDEX;
+    }
+}
+
+void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
+    const ListLinks links = LINKS(&broker->consumers, of_place);
+    const uint32_t index = consumer_index(broker, consumer);
+    Line *line = &queue_at(broker, consumer->queue)->line;
+    List *blocked = &channel_at(broker, consumer->channel)->blocked;
+    if (consumer->place == PLACE_IN_LINE) {
+        line_leave(line, links, index, consumer->priority);
+    } else if (consumer->place == PLACE_BLOCKED) {
+        list_remove(blocked, links, index);
+    }
+    consumer->place = place;
+    if (place == PLACE_IN_LINE) {
+        line_join(line, links, index, consumer->priority);
+    } else if (place == PLACE_BLOCKED) {
+        list_append(blocked, links, index);
+    }
+}
+
+void consumer_tidy(Broker *broker, Consumer *consumer) {
+    if (consumer->status == CONSUMER_CANCELLED && consumer->held.count == 0) {
+        consumer_set_status(broker, consumer, CONSUMER_GONE);
+    }
+    if (consumer->status != CONSUMER_GONE || consumer->tags > 0 ||
+        consumer->place != PLACE_NOWHERE) {
+        return;
+    }
+    const uint32_t index = consumer_index(broker, consumer);
+    Queue *queue = queue_at(broker, consumer->queue);
+    queue->by_status[CONSUMER_GONE]--;
+    list_remove(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
+    list_remove(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
+    pool_release(&broker->consumers, index);
+}
+
+static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Entry *entry) {
+    const uint32_t index = pool_take(&broker->unacked);
+    Unacked *unacked = unacked_at(broker, index);
+    unacked->entry = *entry;
+    unacked->delivery_tag = channel->last_delivery_tag;
+    unacked->delivered_us = broker->now_us;
+    unacked->consumer = consumer_index(broker, consumer);
+    unacked->held = true;
+    list_append(&consumer->held, LINKS(&broker->unacked, of_consumer), index);
+    list_append(&queue_at(broker, consumer->queue)->unacked, LINKS(&broker->unacked, of_queue),
+                index);
+    consumer->tags++;
+    tags_add(&channel->tags, unacked->delivery_tag, index);
+    tick_watch(broker, channel);
+}
+
+void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, Delivery delivery) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    tick_wake(broker, channel);
+    delivery.message = entry->message;
+    delivery.consumer_tag = consumer->tag;
+    delivery.delivery_tag = ++channel->last_delivery_tag;
+    delivery.queue = consumer->queue;
+    delivery.no_ack = consumer->no_ack;
+    outbox_send(broker, &(Frame){consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK,
+                                 channel->id, .delivery = delivery});
+
+    Taken taken = {*entry, delivery.delivery_tag, channel->id, COPY_READY};
+    taken.entry.redelivered = delivery.redelivered;
+    outbox_note_copy(broker, consumer->no_ack ? NOTICE_AUTO_ACKED : NOTICE_DELIVERED,
+                     queue_at(broker, consumer->queue), &taken, REASON_NONE);
+    if (!consumer->no_ack) {
+        hold(broker, consumer, channel, &taken.entry);
+    }
+}
+
+Taken unacked_take(Broker *broker, uint32_t unacked) {
+    Unacked *delivery = unacked_at(broker, unacked);
+    Consumer *consumer = consumer_at(broker, delivery->consumer);
+    list_remove(&consumer->held, LINKS(&broker->unacked, of_consumer), unacked);
+    list_remove(&queue_at(broker, consumer->queue)->unacked, LINKS(&broker->unacked, of_queue),
+                unacked);
+    delivery->held = false;
+    return (Taken){delivery->entry, delivery->delivery_tag, consumer->channel, COPY_UNACKED};
+}
+
+void unacked_free(Broker *broker, uint32_t unacked) {
+    consumer_at(broker, unacked_at(broker, unacked)->consumer)->tags--;
+    pool_release(&broker->unacked, unacked);
+}
+
+static int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+typedef struct {
+    char text[24];
+} Digits;
+
+static const char *tag_text(const Consumer *consumer, Digits *digits) {
+    if (!consumer->tag) {
+        (void)snprintf(digits->text, sizeof digits->text, "%" PRIu64, consumer->age);
+    }
+    return consumer->tag ? consumer->tag : digits->text;
+}
+
+static int compare_consumers(const Consumer *a, const Consumer *b, ConsumerOrder order) {
+    if (order != BY_TAG && !a->tag != !b->tag) {
+        return !a->tag == (order == GETS_BY_AGE) ? -1 : 1;
+    }
+    if (order == (a->tag ? BY_AGE : GETS_BY_AGE)) {
+        return compare_numbers(a->age, b->age);
+    }
+    Digits digits[2];
+    const int by_tag = strcmp(tag_text(a, &digits[0]), tag_text(b, &digits[1]));
+    return by_tag ? by_tag : compare_numbers(a->age, b->age);
+}
+
+static int compare_picks(const Pick *a, const Pick *b, ConsumerOrder order) {
+    if (a->queue != b->queue) {
+        return strcmp(a->queue->name, b->queue->name);
+    }
+    const int by_consumer =
+        a->consumer == b->consumer ? 0 : compare_consumers(a->consumer, b->consumer, order);
+    return by_consumer ? by_consumer : compare_numbers(a->position, b->position);
+}
+
+static int by_tag(const void *a, const void *b) {
+    return compare_picks(a, b, BY_TAG);
+}
+
+static int by_age(const void *a, const void *b) {
+    return compare_picks(a, b, BY_AGE);
+}
+
+static int gets_by_age(const void *a, const void *b) {
+    return compare_picks(a, b, GETS_BY_AGE);
+}
+
+void picks_sort(Picks *picks, ConsumerOrder order) {
+    static int (*const COMPARISONS[])(const void *, const void *) = {
+        [BY_TAG] = by_tag, [BY_AGE] = by_age, [GETS_BY_AGE] = gets_by_age};
+    if (picks->count > 1) {
+        qsort(picks->items, picks->count, sizeof(Pick), COMPARISONS[order]);
+    }
+}

@@ -1,0 +1,41 @@
+/* Consumers and what they hold: the bookkeeping that both types of queue share. */
+#pragma once
+
+#include "broker/state.h"
+
+/* A consumer with no credit, in no line. `tag` is NULL for a get. It may move the others. */
+Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag);
+
+/* Whether it is a subscription that has not been cancelled. */
+static inline bool consumer_live(const Consumer *consumer) {
+    return consumer->status < CONSUMER_CANCELLED;
+}
+
+void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus status);
+void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place);
+
+/* A cancelled consumer is gone once it holds nothing, and is freed once nothing refers to it. */
+void consumer_tidy(Broker *broker, Consumer *consumer);
+
+/* Gives the delivery its tag and sends it. The frame comes with its flag and counts filled in. */
+void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, Delivery delivery);
+
+/* Takes the message away from the consumer. Its tag stays outstanding. */
+Taken unacked_take(Broker *broker, uint32_t unacked);
+
+/* Forgets a delivery that holds no message and whose tag has left its channel. */
+void unacked_free(Broker *broker, uint32_t unacked);
+
+static inline void picks_add(Picks *picks, const Broker *broker, const Consumer *consumer,
+                             uint32_t index) {
+    array_push(picks, (Pick){queue_at(broker, consumer->queue), consumer, index, picks->count});
+}
+
+typedef enum {
+    BY_TAG,      /* as text; a get's tag is the digits of its delivery tag */
+    BY_AGE,      /* subscriptions oldest first, then gets by tag */
+    GETS_BY_AGE, /* gets oldest first, then subscriptions by tag */
+} ConsumerOrder;
+
+/* By the name of the queue, then in that order, then as they were. */
+void picks_sort(Picks *picks, ConsumerOrder order);

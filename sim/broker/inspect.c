@@ -1,0 +1,219 @@
+#include "broker/inspect.h"
+
+#include "base/number.h"
+#include "broker/consumer.h"
+#include "broker/queue.h"
+#include "broker/quorum.h"
+#include "broker/tags.h"
+#include "broker/tick.h"
+
+bool broker_running(const Broker *broker) {
+    return broker->running;
+}
+
+bool broker_alarm_on(const Broker *broker) {
+    return broker->alarm_on;
+}
+
+uint64_t broker_messages_held(const Broker *broker) {
+    return broker->copies + broker->unread_publishes;
+}
+
+uint32_t broker_queue_count(const Broker *broker) {
+    return broker->queues.count;
+}
+
+QueueInfo broker_queue_info(const Broker *broker, QueueId queue) {
+    const Queue *at = queue_at(broker, queue);
+    return (QueueInfo){
+        .name = at->name,
+        .type = at->type,
+        .exists = at->exists,
+        .ready = at->backlog.count,
+        .unacked = at->unacked.count,
+        .delayed = queue_delayed_count(at),
+        .total = at->backlog.count + at->unacked.count + queue_delayed_count(at),
+        .consumers = queue_live_consumers(at),
+        .declared_consumers = queue_declared_consumers(at),
+        .expires_us = at->unused_timer.due_us,
+    };
+}
+
+uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting *out,
+                               uint32_t limit) {
+    const SettingSources sources = queue_sources(broker, queue_at(broker, queue));
+    uint32_t count = 0;
+    for (QueueKey key = 0; key < KEY_QUEUE_TYPE && count < limit; key++) {
+        count += setting_resolve(&sources, key, &out[count]);
+    }
+    return count;
+}
+
+/* Where copies go, one by one, until there have been enough. */
+typedef struct {
+    void (*visit)(const Copy *copy, void *context);
+    void *context;
+    uint64_t wanted;
+} Tour;
+
+static void show(Tour *tour, Copy copy) {
+    tour->wanted--;
+    tour->visit(&copy, tour->context);
+}
+
+static uint32_t wanted_of(const Tour *tour, uint32_t count) {
+    return (uint32_t)MIN(tour->wanted, count);
+}
+
+static Copy waiting_copy(const Queue *queue, const Entry *entry, CopyState state, Micros since_us,
+                         Micros due_us) {
+    return (Copy){entry->message, state,  queue->id,         NO_ID(ChannelId), 0,
+                  since_us,       due_us, entry->redelivered};
+}
+
+static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
+    Backlog preview = backlog_preview(&queue->backlog, wanted_of(tour, queue->backlog.count));
+    while (preview.count > 0 && tour->wanted > 0) {
+        const Entry entry = backlog_take(&preview);
+        const Micros since_us =
+            entry.expires_us == NEVER
+                ? entry.message.timestamp_us
+                : entry.expires_us - queue_ttl_us(broker, queue, entry.message.content);
+        show(tour, waiting_copy(queue, &entry, COPY_READY, since_us, entry.expires_us));
+    }
+    backlog_free(&preview);
+}
+
+static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
+    const Consumer *consumer = consumer_at(broker, unacked->consumer);
+    return (Copy){
+        unacked->entry.message, COPY_UNACKED,          consumer->queue, consumer->channel,
+        unacked->delivery_tag,  unacked->delivered_us, NEVER,           unacked->entry.redelivered};
+}
+
+static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
+    for (uint32_t at = list_first(&queue->unacked); at != NO_INDEX && tour->wanted > 0;
+         at = unacked_at(broker, at)->of_queue.next) {
+        show(tour, unacked_copy(broker, unacked_at(broker, at)));
+    }
+}
+
+static void tour_delayed(const Queue *queue, Tour *tour) {
+    Shelf preview = shelf_preview(&queue->delayed, wanted_of(tour, queue->delayed.order.count));
+    while (preview.order.count > 0) {
+        const Micros due_us = heap_next_us(&preview.order);
+        const Entry entry = shelf_take(&preview);
+        show(tour, waiting_copy(queue, &entry, COPY_DELAYED,
+                                due_us - quorum_retry_delay_us(queue, &entry), due_us));
+    }
+    shelf_free(&preview);
+    for (uint32_t i = 0; i < queue->held_letters.count && tour->wanted > 0; i++) {
+        const HeldLetter *held = ring_at(&queue->held_letters, i);
+        show(tour, waiting_copy(queue, &held->entry, COPY_DELAYED, held->since_us, NEVER));
+    }
+}
+
+static void tour_queue(const Broker *broker, const Queue *queue, CopyState state, Tour *tour) {
+    if (state == COPY_READY) {
+        tour_ready(broker, queue, tour);
+    } else if (state == COPY_UNACKED) {
+        tour_unacked(broker, queue, tour);
+    } else if (state == COPY_DELAYED) {
+        tour_delayed(queue, tour);
+    }
+}
+
+static void write_copy(const Copy *copy, void *context) {
+    Copy **next = context;
+    *(*next)++ = *copy;
+}
+
+uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, Copy *out,
+                             uint32_t limit) {
+    Tour tour = {write_copy, &out, limit};
+    tour_queue(broker, queue_at(broker, queue), state, &tour);
+    return limit - (uint32_t)tour.wanted;
+}
+
+static void tour_unread(const Connection *connection, Tour *tour) {
+    for (uint32_t i = 0; i < connection->unread.count; i++) {
+        const Frame *frame = ring_at(&connection->unread, i);
+        if (frame->method == METHOD_BASIC_PUBLISH) {
+            const Message message = frame->publish.message;
+            show(tour, (Copy){message, COPY_UNREAD, NO_ID(QueueId), frame->channel,
+                              .since_us = message.timestamp_us, .due_us = NEVER});
+        }
+    }
+}
+
+void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void *context),
+                      void *context) {
+    Tour tour = {visit, context, UINT64_MAX};
+    ARRAY_EACH (const Queue, queue, &broker->queues) {
+        for (CopyState state = COPY_READY; state < COPY_UNREAD; state++) {
+            tour_queue(broker, queue, state, &tour);
+        }
+    }
+    ARRAY_EACH (const Connection, connection, &broker->connections) {
+        tour_unread(connection, &tour);
+    }
+}
+
+/* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
+static void survey(const Broker *broker, const List *consumers, ChannelInfo *info) {
+    for (uint32_t at = list_first(consumers); at != NO_INDEX;
+         at = consumer_at(broker, at)->of_channel.next) {
+        const Consumer *consumer = consumer_at(broker, at);
+        if (consumer->held.count == 0) {
+            continue;
+        }
+        const Unacked *oldest = unacked_at(broker, consumer->held.first);
+        if (info->unacked == 0 || oldest->delivery_tag < info->oldest.delivery_tag) {
+            info->oldest = unacked_copy(broker, oldest);
+            info->overdue_us = consumer->deadline.due_us;
+        }
+        info->unacked += consumer->held.count;
+        info->timeout_us = MIN(info->timeout_us, consumer->deadline.due_us);
+    }
+}
+
+ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
+    const Channel *at = channel_at(broker, channel);
+    ChannelInfo info = {
+        .open = at->state == CHANNEL_OPEN,
+        .blocked = connection_at(broker, at->connection)->blocked,
+        .global_prefetch = at->window,
+        .overdue_us = NEVER,
+        .timeout_us = NEVER,
+    };
+    survey(broker, &at->subscriptions, &info);
+    survey(broker, &at->gets, &info);
+    if (at->tick.due_us != NEVER) {
+        info.overdue_us = tick_overdue_us(broker, at);
+        info.timeout_us = tick_timeout_us(broker, at);
+    }
+    return info;
+}
+
+uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
+                                      SubscriptionInfo *out, uint32_t limit) {
+    uint32_t count = 0;
+    for (uint32_t at = list_first(&channel_at(broker, channel)->subscriptions);
+         at != NO_INDEX && count < limit; at = consumer_at(broker, at)->of_channel.next) {
+        const Consumer *consumer = consumer_at(broker, at);
+        const Queue *queue = queue_at(broker, consumer->queue);
+        if (consumer_live(consumer)) {
+            out[count++] = (SubscriptionInfo){
+                .consumer_tag = consumer->tag,
+                .queue = consumer->queue,
+                .prefetch = consumer->no_ack ? 0 : consumer->prefetch,
+                .unacked = consumer->held.count,
+                .priority = consumer->priority,
+                .no_ack = consumer->no_ack,
+                .waiting = queue->settings.single_active_consumer && queue->sole_consumer != at,
+                .suspended = consumer->timed_out > 0,
+            };
+        }
+    }
+    return count;
+}

@@ -1,0 +1,17 @@
+/* Putting frames and notices in the outbox. */
+#pragma once
+
+#include "broker/state.h"
+
+/* Nothing more is written to a connection once it has been closed or told to close. */
+void outbox_send(Broker *broker, const Frame *frame);
+
+/* These return the notice, for the caller to add to; it is valid until the next one. */
+Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel);
+
+/* About a copy that moves within its queue, or leaves it and is no longer counted. */
+Notice *outbox_note_copy(Broker *broker, NoticeKind kind, const Queue *queue, const Taken *taken,
+                         Reason reason);
+
+/* About a publish that the broker will never route. */
+void outbox_note_refusal(Broker *broker, const Frame *publish, Reason reason);

@@ -1,0 +1,141 @@
+/* basic.publish, with its returns and confirms. */
+#include "broker/close.h"
+#include "broker/dead_letter.h"
+#include "broker/methods.h"
+#include "broker/outbox.h"
+#include "broker/queue.h"
+#include "broker/routes.h"
+
+static void fail_expiration(Broker *broker, Channel *channel, const char *expiration) {
+    char *end = NULL;
+    const long long ms = strtoll(expiration, &end, 10);
+    Text fault = {0};
+    if (end == expiration) {
+        text_add(&fault, "no_integer");
+    } else if (*end != '\0') {
+        text_format(&fault, "{leftover_string,\"%s\"}", end);
+    } else {
+        text_format(&fault, "{%s,%s}", ms < 0 ? "value_negative" : "value_too_large", expiration);
+    }
+    channel_fail(broker, channel, PRECONDITION_FAILED, "invalid expiration '%s': %s", expiration,
+                 text_string(&fault));
+    array_free(&fault);
+}
+
+static void fail_publish(Broker *broker, Channel *channel, const Frame *frame, Route route) {
+    const Content *content = content_get(broker->config.contents, frame->publish.message.content);
+    outbox_note_refusal(broker, frame,
+                        route.exchange_exists ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
+    if (!route.exchange_exists) {
+        channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAMED, content->exchange);
+    } else if (route.exchange_internal) {
+        channel_fail(broker, channel, ACCESS_REFUSED, "cannot publish to internal " EXCHANGE_NAMED,
+                     content->exchange);
+    } else {
+        fail_expiration(broker, channel, content->expiration);
+    }
+}
+
+static void send_confirm(Broker *broker, const Channel *channel, Method method, uint64_t number) {
+    /* A lone nack goes out as `multiple` when no earlier publish is still unconfirmed. */
+    const bool multiple = method == METHOD_BASIC_NACK && channel->confirms_pending == 0;
+    if (channel->state == CHANNEL_OPEN) {
+        outbox_send(broker, &(Frame){method, channel->id, .settlement = {number, multiple, false}});
+    }
+}
+
+static void watch_disk(Broker *broker) {
+    timer_set(broker, &broker->confirm_timer,
+              broker->confirms.count > 0 ? ring_front(&broker->confirms)->due_us : NEVER);
+}
+
+void confirm_written(Broker *broker) {
+    while (broker->confirms.count > 0 && ring_front(&broker->confirms)->due_us <= broker->now_us) {
+        const PendingConfirm confirm = *ring_front(&broker->confirms);
+        ring_drop_front(&broker->confirms);
+        Channel *channel = channel_at(broker, confirm.channel);
+        channel->confirms_pending--;
+        send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
+    }
+    watch_disk(broker);
+}
+
+/* Returns whether the queue's next message takes time to become safe. A quorum queue writes every
+ * message, and a durable classic queue the persistent ones. */
+static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
+    if (broker->config.disk_latency_us == 0 ||
+        !(queue->type == QUEUE_QUORUM ||
+          (queue->durable && content_get(broker->config.contents, content)->persistent))) {
+        return false;
+    }
+    while (broker->writes.count > 0 && ring_front(&broker->writes)->done_us <= broker->now_us) {
+        ring_drop_front(&broker->writes);
+    }
+    ring_push(&broker->writes, (DiskWrite){broker->now_us + broker->config.disk_latency_us,
+                                           queue->id, queue->arrivals});
+    return true;
+}
+
+typedef struct {
+    uint32_t final_notice; /* the position of the one that ends the publish */
+    bool enqueued;
+    bool refused;
+    bool writing;
+} Placement;
+
+static Placement place(Broker *broker, Channel *channel, Route route, const Entry *entry) {
+    Placement placement = {0};
+    for (uint32_t i = 0; i < route.count; i++) {
+        Queue *queue = route_target(broker, route, i);
+        const bool accepted = queue->kind->accepts(broker, queue, channel, entry);
+        placement.writing |= accepted && begin_write(broker, queue, entry->message.content);
+        const uint32_t notice = accepted ? queue_receive(broker, queue, channel->id, *entry)
+                                         : dead_letter_refused(broker, queue, channel->id, entry);
+        placement.final_notice = placement.enqueued ? placement.final_notice : notice;
+        placement.enqueued |= accepted;
+        placement.refused |= !accepted;
+    }
+    return placement;
+}
+
+static Placement send_back(Broker *broker, const Frame *frame) {
+    outbox_note(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
+        frame->publish.message;
+    if (frame->publish.mandatory) {
+        outbox_send(broker,
+                    &(Frame){METHOD_BASIC_RETURN, frame->channel, .publish = frame->publish});
+    }
+    return (Placement){.final_notice = broker->outbox.notices.count - 1};
+}
+
+/* One refusing queue nacks the publish, though the others keep their copies. A message that no
+ * queue wanted is acked. */
+static void confirm(Broker *broker, Channel *channel, Placement placement) {
+    const uint64_t number = ++channel->last_publish;
+    if (placement.refused || !placement.writing) {
+        send_confirm(broker, channel, placement.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
+                     number);
+        return;
+    }
+    channel->confirms_pending++;
+    ring_push(&broker->confirms, (PendingConfirm){broker->now_us + broker->config.disk_latency_us,
+                                                  channel->id, number});
+    watch_disk(broker);
+}
+
+void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
+    const Message message = frame->publish.message;
+    const ContentFacts *facts = content_facts(broker->config.contents, message.content);
+    const Route route = routes_find(broker, message.content);
+    if (!route.exchange_exists || route.exchange_internal || facts->ttl_us == INVALID_TTL) {
+        fail_publish(broker, channel, frame, route);
+        return;
+    }
+    const Entry entry = {message, .has_died = facts->has_x_death && broker->traits->trusts_x_death};
+    const Placement placement =
+        route.count > 0 ? place(broker, channel, route, &entry) : send_back(broker, frame);
+    broker->outbox.notices.items[placement.final_notice].ends_publish = true;
+    if (channel->confirming) {
+        confirm(broker, channel, placement);
+    }
+}

@@ -1,0 +1,240 @@
+#include "broker/queue.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "base/random.h"
+#include "broker/consumer.h"
+#include "broker/dead_letter.h"
+#include "broker/outbox.h"
+#include "broker/routes.h"
+
+/* A quorum queue looks only this often at whether it has expired. */
+static const Micros QUORUM_TICK_US = 5 * SECOND;
+
+QueueId broker_find_queue(const Broker *broker, const char *name) {
+    Probe probe = {.hash = hash_string(0, name)};
+    while (lookup_next(&broker->queues_by_name, &probe)) {
+        if (strcmp(broker->queues.items[probe.position].name, name) == 0) {
+            return (QueueId){probe.position};
+        }
+    }
+    return NO_ID(QueueId);
+}
+
+Queue *queue_find(const Broker *broker, const char *name) {
+    const QueueId id = broker_find_queue(broker, name);
+    return id_valid(id) && queue_at(broker, id)->exists ? queue_at(broker, id) : NULL;
+}
+
+/* The name keeps its slot, to which the tags of a deleted queue's consumers still lead. */
+static Queue *queue_slot(Broker *broker, const char *name) {
+    QueueId id = broker_find_queue(broker, name);
+    if (!id_valid(id)) {
+        id.index = broker->queues.count;
+        lookup_add(&broker->queues_by_name, hash_string(0, name), id.index);
+        array_push(&broker->queues, (Queue){
+                                        .name = name,
+                                        .id = id,
+                                        .sole_consumer = NO_INDEX,
+                                        .head_timer = timer_new(TIMER_QUEUE_HEAD, id.index),
+                                        .letter_timer = timer_new(TIMER_HELD_LETTERS, id.index),
+                                        .unused_timer = timer_new(TIMER_QUEUE_UNUSED, id.index),
+                                    });
+    }
+    return queue_at(broker, id);
+}
+
+SettingSources queue_sources(const Broker *broker, const Queue *queue) {
+    return (SettingSources){&broker->config, policy_for(&broker->config, queue->name, false),
+                            queue->arguments, queue->type};
+}
+
+void queue_create(Broker *broker, const Request *request, QueueType type, ConnectionId owner) {
+    Queue *queue = queue_slot(broker, request->queue);
+    queue->type = type;
+    queue->kind = type == QUEUE_QUORUM ? &QUORUM_QUEUE : &CLASSIC_QUEUE;
+    queue->arguments = request->arguments;
+    const SettingSources sources = queue_sources(broker, queue);
+    queue->settings = settings_resolve(&sources);
+    queue->owner = owner;
+    queue->exists = true;
+    queue->durable = request->durable;
+    queue->auto_delete = request->auto_delete;
+    queue->had_consumers = queue->refusing = false;
+    queue->backlog.two_to_one =
+        type == QUEUE_QUORUM && broker->traits->quorum.priorities == PRIORITIES_TWO_TO_ONE;
+    queue->backlog.turn = 0;
+    queue->last_death.before = NO_ID(ContentId);
+    queue->started_us = broker->now_us;
+    queue_touch(broker, queue);
+    routes_forget(&broker->routes);
+}
+
+static void drop(Broker *broker, Queue *queue, Taken taken, Reason reason) {
+    outbox_note_copy(broker, NOTICE_DROPPED, queue, &taken, reason);
+}
+
+void queue_drop_waiting(Broker *broker, Queue *queue, Reason reason) {
+    while (queue->backlog.count > 0) {
+        drop(broker, queue, queue_take_head(broker, queue), reason);
+    }
+    queue->backlog.turn = 0;
+    while (queue->delayed.order.count > 0) {
+        drop(broker, queue, queue_lift(broker, queue, shelf_take(&queue->delayed), COPY_DELAYED),
+             reason);
+    }
+    while (queue->held_letters.count > 0) {
+        const Entry entry = ring_front(&queue->held_letters)->entry;
+        ring_drop_front(&queue->held_letters);
+        drop(broker, queue, queue_lift(broker, queue, entry, COPY_DELAYED), reason);
+    }
+    timer_set(broker, &queue->letter_timer, NEVER);
+}
+
+/* Its tags stay valid, and settle nothing. */
+static void dismiss(Broker *broker, Queue *queue, Consumer *consumer, Reason reason) {
+    if (consumer_live(consumer) && channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {
+        outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
+                                     .consumer_tag = consumer->tag});
+    }
+    while (consumer->held.count > 0) {
+        drop(broker, queue, unacked_take(broker, consumer->held.first), reason);
+    }
+    timer_set(broker, &consumer->deadline, NEVER);
+    consumer_move(broker, consumer, PLACE_NOWHERE);
+    consumer_set_status(broker, consumer, CONSUMER_GONE);
+}
+
+void queue_delete(Broker *broker, Queue *queue, Reason reason) {
+    Picks consumers = {0};
+    for (uint32_t at = list_first(&queue->consumers); at != NO_INDEX;
+         at = consumer_at(broker, at)->of_queue.next) {
+        picks_add(&consumers, broker, consumer_at(broker, at), at);
+    }
+    picks_sort(&consumers, BY_TAG);
+    ARRAY_EACH (const Pick, pick, &consumers) {
+        dismiss(broker, queue, consumer_at(broker, pick->index), reason);
+        consumer_tidy(broker, consumer_at(broker, pick->index));
+    }
+    array_free(&consumers);
+
+    queue_drop_waiting(broker, queue, reason);
+    queue->exists = false;
+    timer_set(broker, &queue->head_timer, NEVER);
+    timer_set(broker, &queue->unused_timer, NEVER);
+    router_unbind_queue(&broker->router, queue->id);
+    routes_forget(&broker->routes);
+    outbox_note(broker, NOTICE_QUEUE_DELETED, queue->id, NO_ID(ChannelId))->reason = reason;
+}
+
+Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content) {
+    const Micros own_us = content_facts(broker->config.contents, content)->ttl_us;
+    const Micros ttl_us = MIN(own_us, queue->settings.message_ttl_us);
+    /* A quorum queue stores a message before it can deliver it, so 0 would deliver none. */
+    return ttl_us == 0 && queue->type == QUEUE_QUORUM ? MILLISECOND : ttl_us;
+}
+
+uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, Entry entry) {
+    const uint32_t notice = broker->outbox.notices.count;
+    outbox_note(broker, NOTICE_ENQUEUED, queue->id, from)->message = entry.message;
+    broker->copies++;
+    entry.sequence = queue->arrivals++;
+    entry.expires_us =
+        time_after(broker->now_us, queue_ttl_us(broker, queue, entry.message.content));
+    queue->kind->enqueue(broker, queue, entry);
+    return notice;
+}
+
+int64_t queue_weigh(const Broker *broker, const Queue *queue, const Entry *entry) {
+    if (queue->settings.max_length_bytes == NO_LIMIT) {
+        return 0;
+    }
+    const ContentFacts *facts = content_facts(broker->config.contents, entry->message.content);
+    const bool whole = queue->type == QUEUE_QUORUM && broker->traits->quorum.weighs_properties;
+    return (int64_t)facts->body_bytes + (whole ? facts->properties_bytes : 0);
+}
+
+void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing) {
+    queue->waiting_bytes += queue_weigh(broker, queue, entry);
+    backlog_put(&queue->backlog, entry, placing);
+}
+
+Taken queue_lift(Broker *broker, Queue *queue, Entry entry, CopyState from) {
+    queue->waiting_bytes -= queue_weigh(broker, queue, &entry);
+    return (Taken){entry, 0, NO_ID(ChannelId), from};
+}
+
+bool queue_over_limit(const Queue *queue) {
+    return queue_length(queue) > queue->settings.max_length ||
+           queue->waiting_bytes > queue->settings.max_length_bytes;
+}
+
+void queue_trim(Broker *broker, Queue *queue) {
+    while (queue->settings.overflow == OVERFLOW_DROP_HEAD && queue_over_limit(queue) &&
+           queue->backlog.count > 0) {
+        dead_letter(broker, queue, queue_take_head(broker, queue), REASON_MAXLEN);
+    }
+}
+
+Micros queue_head_deadline_us(const Queue *queue) {
+    return queue->backlog.count > 0 ? backlog_head(&queue->backlog)->expires_us : NEVER;
+}
+
+void queue_expire_head(Broker *broker, Queue *queue) {
+    while (queue_head_deadline_us(queue) <= broker->now_us) {
+        dead_letter(broker, queue, queue_take_head(broker, queue), REASON_EXPIRED);
+    }
+}
+
+uint32_t queue_live_consumers(const Queue *queue) {
+    const uint32_t *count = queue->by_status;
+    return count[CONSUMER_ACTIVE] + count[CONSUMER_YIELDING] + count[CONSUMER_WAITING];
+}
+
+uint32_t queue_declared_consumers(const Queue *queue) {
+    const uint32_t *count = queue->by_status;
+    return count[CONSUMER_ACTIVE] + count[CONSUMER_YIELDING] +
+           (queue->type == QUEUE_QUORUM ? count[CONSUMER_CANCELLED] : 0);
+}
+
+void queue_touch(Broker *broker, Queue *queue) {
+    Micros due_us = queue_declared_consumers(queue) > 0
+                        ? NEVER
+                        : time_after(broker->now_us, queue->settings.expires_us);
+    if (due_us != NEVER && queue->type == QUEUE_QUORUM) {
+        due_us = next_tick_us(queue->started_us, QUORUM_TICK_US, due_us);
+    }
+    timer_set(broker, &queue->unused_timer, due_us);
+}
+
+Consumer *queue_find_consumer(const Broker *broker, const Queue *queue, const Channel *channel,
+                              const char *tag) {
+    Consumer *latest = NULL;
+    for (uint32_t at = list_first(&channel->subscriptions); at != NO_INDEX;) {
+        Consumer *consumer = consumer_at(broker, at);
+        if (id_equal(consumer->queue, queue->id) && strcmp(consumer->tag, tag) == 0) {
+            latest = consumer;
+        }
+        at = consumer->of_channel.next;
+    }
+    return latest;
+}
+
+void queue_configure_consumer(Broker *broker, Consumer *consumer, const Request *request) {
+    const Value *value = table_find(request->arguments, "x-priority");
+    const int32_t priority = value ? (int32_t)CLAMP(value->integer, INT32_MIN, INT32_MAX) : 0;
+    if (priority != consumer->priority) {
+        consumer_move(broker, consumer, PLACE_NOWHERE);
+    }
+    consumer->priority = priority;
+    consumer->no_ack = request->no_ack;
+}
+
+void queue_walk(Queue *queue, Walk *walk) {
+    backlog_walk(&queue->backlog, walk);
+    shelf_walk(&queue->delayed, walk);
+    walk_ring(walk, &queue->held_letters);
+    walk_array(walk, &queue->line);
+    walk_array(walk, &queue->successors);
+}

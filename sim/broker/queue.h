@@ -1,0 +1,108 @@
+/* What classic and quorum queues have in common, and the interface behind which they differ. */
+#pragma once
+
+#include "broker/state.h"
+
+typedef enum {
+    OUTCOME_ACK,
+    OUTCOME_REQUEUE,
+    OUTCOME_DISCARD,
+} Outcome;
+
+/* Deliveries to one consumer that one frame settles, oldest first. */
+typedef struct {
+    Consumer *consumer;
+    SLICE(Pick) picks; /* each `index` is an Unacked, whose tag has left the channel */
+    Outcome outcome;
+    Reason reason;
+} Batch;
+
+struct QueueKind {
+    /* `publisher` is NULL for a dead letter. */
+    bool (*accepts)(Broker *broker, Queue *queue, Channel *publisher, const Entry *entry);
+    void (*enqueue)(Broker *broker, Queue *queue, Entry entry);
+
+    /* These two may close the channel instead. */
+    void (*subscribe)(Broker *broker, Queue *queue, Channel *channel, const Request *request);
+    void (*get)(Broker *broker, Queue *queue, Channel *channel, bool no_ack);
+
+    void (*cancel)(Broker *broker, Queue *queue, Consumer *consumer);
+
+    /* Takes and frees every Unacked of the batch. */
+    void (*settle)(Broker *broker, Queue *queue, const Batch *batch);
+
+    /* A channel has died: takes back what this consumer of it held. When all of them are gone,
+     * `resume` follows. */
+    void (*take_back)(Broker *broker, Queue *queue, Consumer *consumer, Reason reason);
+    void (*resume)(Broker *broker, Queue *queue);
+
+    /* Time has passed, or the backlog was changed from outside. */
+    void (*refresh)(Broker *broker, Queue *queue);
+};
+
+extern const QueueKind CLASSIC_QUEUE;
+extern const QueueKind QUORUM_QUEUE;
+
+/* NULL if it does not exist. Valid until the next is created. */
+Queue *queue_find(const Broker *broker, const char *name);
+
+/* The request is valid. */
+void queue_create(Broker *broker, const Request *request, QueueType type, ConnectionId owner);
+void queue_delete(Broker *broker, Queue *queue, Reason reason);
+void queue_drop_waiting(Broker *broker, Queue *queue, Reason reason);
+
+SettingSources queue_sources(const Broker *broker, const Queue *queue);
+
+/* A new copy arrives, from a channel or, with none, as a dead letter. Returns the position of its
+ * notice in the outbox. */
+uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, Entry entry);
+
+/* The TTL that the queue gives a message with that content, or NEVER. */
+Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content);
+
+/* What the message counts toward `max-length-bytes`; 0 if there is no such limit. */
+int64_t queue_weigh(const Broker *broker, const Queue *queue, const Entry *entry);
+
+void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing);
+
+/* The entry has just been removed from where it waited. */
+Taken queue_lift(Broker *broker, Queue *queue, Entry entry, CopyState from);
+
+static inline Taken queue_take_head(Broker *broker, Queue *queue) {
+    return queue_lift(broker, queue, backlog_take(&queue->backlog), COPY_READY);
+}
+
+static inline uint32_t queue_delayed_count(const Queue *queue) {
+    return queue->delayed.order.count + queue->held_letters.count;
+}
+
+/* What the length limit counts: never the unacked. */
+static inline int64_t queue_length(const Queue *queue) {
+    return (int64_t)queue->backlog.count + queue_delayed_count(queue);
+}
+
+bool queue_over_limit(const Queue *queue);
+
+/* Dead-letters from the head while the queue is over its limit, or while the head is overdue. */
+void queue_trim(Broker *broker, Queue *queue);
+void queue_expire_head(Broker *broker, Queue *queue);
+
+/* NEVER if the head has no TTL, or there is no head. */
+Micros queue_head_deadline_us(const Queue *queue);
+
+uint32_t queue_live_consumers(const Queue *queue);
+
+/* As queue.declare-ok counts them. */
+uint32_t queue_declared_consumers(const Queue *queue);
+
+/* The queue has been used, which postpones `x-expires`. */
+void queue_touch(Broker *broker, Queue *queue);
+
+/* Finds the consumer that this channel has, or had, on the queue under that tag; or NULL. */
+Consumer *queue_find_consumer(const Broker *broker, const Queue *queue, const Channel *channel,
+                              const char *tag);
+
+/* Sets what a subscription asks for, apart from its prefetch. */
+void queue_configure_consumer(Broker *broker, Consumer *consumer, const Request *request);
+
+void queue_walk(Queue *queue, Walk *walk);

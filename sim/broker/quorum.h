@@ -1,0 +1,13 @@
+/* What the broker asks of quorum queues alone. The rest of them is QUORUM_QUEUE. */
+#pragma once
+
+#include "broker/state.h"
+
+/* The channel settles these deliveries for its auto-ack consumer. */
+void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);
+
+/* From 4.3: the deadlines of these consumers have come, all at once. */
+void quorum_time_out(Broker *broker, Picks *consumers);
+
+/* How long the message waits in delayed retry. */
+Micros quorum_retry_delay_us(const Queue *queue, const Entry *entry);

@@ -1,0 +1,141 @@
+#include "broker/reader.h"
+
+#include "broker/close.h"
+#include "broker/dead_letter.h"
+#include "broker/methods.h"
+#include "broker/outbox.h"
+#include "broker/quorum.h"
+#include "broker/tick.h"
+
+typedef void RequestHandler(Broker *broker, Channel *channel, const Request *request);
+
+static void on_confirm_select(Broker *broker, Channel *channel, const Request *request) {
+    (void)broker;
+    (void)request;
+    channel->confirming = true;
+}
+
+static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
+    [METHOD_EXCHANGE_DECLARE] = on_exchange_declare, [METHOD_EXCHANGE_BIND] = on_exchange_bind,
+    [METHOD_QUEUE_DECLARE] = on_queue_declare,       [METHOD_QUEUE_BIND] = on_queue_bind,
+    [METHOD_QUEUE_PURGE] = on_queue_purge,           [METHOD_QUEUE_DELETE] = on_queue_delete,
+    [METHOD_CONFIRM_SELECT] = on_confirm_select,     [METHOD_BASIC_QOS] = on_basic_qos,
+    [METHOD_BASIC_CONSUME] = on_basic_consume,       [METHOD_BASIC_GET] = on_basic_get,
+    [METHOD_BASIC_RECOVER] = on_basic_recover,
+};
+
+static void read_on_open_channel(Broker *broker, Channel *channel, const Frame *frame) {
+    tick_wake(broker, channel);
+    switch (frame->method) {
+    case METHOD_BASIC_PUBLISH:
+        on_basic_publish(broker, channel, frame);
+        break;
+    case METHOD_BASIC_ACK:
+    case METHOD_BASIC_NACK:
+    case METHOD_BASIC_REJECT:
+        on_settlement(broker, channel, frame);
+        break;
+    case METHOD_BASIC_CANCEL:
+    case METHOD_BASIC_CANCEL_OK:
+        on_basic_cancel(broker, channel, frame);
+        break;
+    case METHOD_CHANNEL_CLOSE:
+        channel_end(broker, channel, REASON_CHANNEL_CLOSED);
+        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+        break;
+    default:
+        if (REQUEST_HANDLERS[frame->method]) {
+            REQUEST_HANDLERS[frame->method](broker, channel, frame->request);
+        }
+    }
+}
+
+/* A channel that has been told to close hears nothing but the answer, or a close that crossed. */
+static void read_frame(Broker *broker, const Frame *frame) {
+    Channel *channel = channel_at(broker, frame->channel);
+    if (frame->method == METHOD_CONNECTION_CLOSE) {
+        connection_end(broker, channel->connection,
+                       &(Frame){.method = METHOD_CONNECTION_CLOSE_OK, .channel = channel->id},
+                       REASON_CHANNEL_CLOSED);
+    } else if (channel->state == CHANNEL_OPEN) {
+        read_on_open_channel(broker, channel, frame);
+    } else if (frame->method == METHOD_BASIC_PUBLISH) {
+        outbox_note_refusal(broker, frame, REASON_CHANNEL_CLOSED);
+    } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE_OK) {
+        channel_end(broker, channel, REASON_CHANNEL_CLOSED);
+    } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE) {
+        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+    }
+}
+
+/* Under the alarm a connection is read up to its next publish, and then not at all, acks included.
+ * Returns whether that is now so. */
+static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
+    if (broker->alarm_on && frame->method == METHOD_BASIC_PUBLISH && connection->open &&
+        !connection->blocked) {
+        connection->blocked = true;
+        connection->speaker = frame->channel;
+        ring_push(&broker->blocked, channel_at(broker, frame->channel)->connection);
+        outbox_send(broker, &(Frame){METHOD_CONNECTION_BLOCKED, frame->channel,
+                                     .reply.reply_text = "low on memory"});
+    }
+    return connection->blocked;
+}
+
+void reader_receive(Broker *broker, const Frame *frame) {
+    Connection *connection = connection_at(broker, channel_at(broker, frame->channel)->connection);
+    if (blocks(broker, connection, frame)) {
+        broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
+        ring_push(&connection->unread, *frame);
+    } else {
+        read_frame(broker, frame);
+    }
+}
+
+void errands_run(Broker *broker) {
+    while (broker->errands.count > 0) {
+        const Errand errand = *ring_front(&broker->errands);
+        ring_drop_front(&broker->errands);
+        if (errand.kind == ERRAND_DEAD_LETTER) {
+            dead_letter_send(broker, &errand);
+        } else {
+            quorum_auto_ack(broker, consumer_at(broker, errand.subject), errand.count);
+        }
+    }
+}
+
+/* What waits unread is still in the sockets, and takes up none of the broker's memory. */
+static void finish_step(Broker *broker) {
+    errands_run(broker);
+    const uint32_t limit = broker->config.memory_limit;
+    const bool on = broker->alarm_forced || (limit > 0 && broker->copies > limit);
+    if (on != broker->alarm_on) {
+        broker->alarm_on = on;
+        outbox_note(broker, on ? NOTICE_ALARM_ON : NOTICE_ALARM_OFF, NO_ID(QueueId),
+                    NO_ID(ChannelId));
+    }
+}
+
+static void read_on(Broker *broker, Connection *connection) {
+    connection->blocked = false;
+    outbox_send(broker,
+                &(Frame){.method = METHOD_CONNECTION_UNBLOCKED, .channel = connection->speaker});
+    while (connection->unread.count > 0 &&
+           !blocks(broker, connection, ring_front(&connection->unread))) {
+        const Frame frame = *ring_front(&connection->unread);
+        ring_drop_front(&connection->unread);
+        broker->unread_publishes -= frame.method == METHOD_BASIC_PUBLISH;
+        read_frame(broker, &frame);
+        finish_step(broker);
+    }
+}
+
+void reader_come_to_rest(Broker *broker) {
+    finish_step(broker);
+    while (!broker->alarm_on && broker->blocked.count > 0) {
+        Connection *connection = connection_at(broker, *ring_front(&broker->blocked));
+        ring_drop_front(&broker->blocked);
+        read_on(broker, connection);
+    }
+    timers_first(broker);
+}

@@ -1,0 +1,93 @@
+/* Stopping the broker and starting it again: what survives, and in what state. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "broker/close.h"
+#include "broker/outbox.h"
+#include "broker/queue.h"
+#include "broker/reader.h"
+#include "broker/routes.h"
+
+typedef struct {
+    Broker *broker;
+    Queue *queue;
+    uint32_t first_unwritten; /* the sequence from which a crash loses messages */
+    bool clean;
+} Recovery;
+
+/* After a crash a classic queue cannot tell which messages it had delivered, and flags them all. */
+static bool survives(Entry *entry, void *context) {
+    const Recovery *recovery = context;
+    Broker *broker = recovery->broker;
+    const bool classic = recovery->queue->type == QUEUE_CLASSIC;
+    const bool kept =
+        !classic || content_get(broker->config.contents, entry->message.content)->persistent;
+    const bool written = entry->sequence < recovery->first_unwritten || entry->redelivered;
+    if (!kept || !written) {
+        const Taken taken = queue_lift(broker, recovery->queue, *entry, COPY_READY);
+        outbox_note_copy(broker, NOTICE_DROPPED, recovery->queue, &taken, REASON_RESTART);
+        return false;
+    }
+    entry->redelivered |= classic && !recovery->clean;
+    return true;
+}
+
+static void recover_queues(Broker *broker, bool clean) {
+    Recovery *recoveries = memory_new((broker->queues.count + 1) * sizeof *recoveries);
+    ARRAY_EACH (Queue, queue, &broker->queues) {
+        recoveries[queue->id.index] = (Recovery){broker, queue, UINT32_MAX, clean};
+    }
+    for (uint32_t i = 0; !clean && i < broker->writes.count; i++) {
+        const DiskWrite *write = ring_at(&broker->writes, i);
+        uint32_t *first = &recoveries[write->queue.index].first_unwritten;
+        *first = write->done_us > broker->now_us ? MIN(*first, write->sequence) : *first;
+    }
+    ring_clear(&broker->writes);
+    ARRAY_EACH (Queue, queue, &broker->queues) {
+        if (queue->exists && queue->durable) {
+            backlog_sift(&queue->backlog, survives, &recoveries[queue->id.index]);
+        } else if (queue->exists) {
+            queue_delete(broker, queue, REASON_RESTART);
+        }
+    }
+    free(recoveries);
+}
+
+void broker_stop(Broker *broker, bool clean, Micros now_us) {
+    broker->now_us = now_us;
+    broker->running = false;
+    const Reply reply = reply_for(broker, CONNECTION_FORCED,
+                                  "broker forced connection closure with reason 'shutdown'");
+    for (ConnectionId id = {0}; id.index < broker->connections.count; id.index++) {
+        const Connection *connection = connection_at(broker, id);
+        const Frame close = {METHOD_CONNECTION_CLOSE, connection->speaker, .reply = reply};
+        if (connection->open) {
+            connection_end(broker, id, clean && id_valid(close.channel) ? &close : NULL,
+                           REASON_RESTART);
+        }
+    }
+    ring_clear(&broker->confirms);
+    timer_set(broker, &broker->confirm_timer, NEVER);
+    errands_run(broker);
+    recover_queues(broker, clean);
+    ARRAY_EACH (Exchange, exchange, &broker->router.exchanges) {
+        if (exchange->exists && !exchange->durable) {
+            router_remove(&broker->router, exchange);
+        }
+    }
+    routes_forget(&broker->routes);
+    reader_come_to_rest(broker);
+}
+
+void broker_start(Broker *broker, Micros now_us) {
+    broker->now_us = now_us;
+    broker->running = true;
+    ARRAY_EACH (Queue, queue, &broker->queues) {
+        if (queue->exists) {
+            queue->started_us = now_us;
+            queue->had_consumers = false;
+            queue_touch(broker, queue);
+            queue->kind->refresh(broker, queue);
+        }
+    }
+    reader_come_to_rest(broker);
+}

@@ -1,0 +1,14 @@
+/* Routing, remembered by content: a run publishes the same few contents over and over. */
+#pragma once
+
+#include "broker/state.h"
+
+/* Its targets are valid until the next call, and are in order of their ids. */
+Route routes_find(Broker *broker, ContentId content);
+
+static inline Queue *route_target(const Broker *broker, Route route, uint32_t position) {
+    return queue_at(broker, broker->routes.targets.items[route.first + position]);
+}
+
+void routes_forget(Routes *routes);
+void routes_walk(Routes *routes, Walk *walk);

@@ -1,0 +1,292 @@
+/* The broker's state, for the files that make it up. Objects refer to each other by index. */
+#pragma once
+
+#include "broker/backlog.h"
+#include "broker/line.h"
+#include "broker/router.h"
+#include "broker/settings.h"
+#include "broker/timer.h"
+#include "broker/traits.h"
+
+/* A delivery whose tag is outstanding. */
+typedef struct {
+    Entry entry;
+    uint64_t delivery_tag;
+    Micros delivered_us;
+    uint32_t consumer;
+    ListLink of_consumer;
+    ListLink of_queue;
+    bool held; /* false once the queue has timed it out or been deleted: only the tag is left */
+} Unacked;
+
+typedef enum {
+    CONSUMER_ACTIVE,
+    CONSUMER_YIELDING,  /* a quorum queue's single active consumer that is to be replaced */
+    CONSUMER_WAITING,   /* to become a quorum queue's single active consumer */
+    CONSUMER_CANCELLED, /* but it still holds messages; a basic.get begins so */
+    CONSUMER_GONE,      /* kept only while a tag or the line refers to it */
+    CONSUMER_STATUS_COUNT,
+} ConsumerStatus;
+
+typedef enum {
+    PLACE_NOWHERE,
+    PLACE_IN_LINE,
+    PLACE_BLOCKED, /* a classic queue found it full; it is in its channel's `blocked` */
+} ConsumerPlace;
+
+/* A subscription, or one basic.get. */
+typedef struct {
+    const char *tag; /* NULL for a get */
+    uint64_t age;    /* its place in the order of subscribing; for a get, its delivery tag */
+    int64_t credit;  /* how many more deliveries it may be sent */
+    Micros timeout_us;
+    Timer deadline;
+    ChannelId channel;
+    QueueId queue;
+    ConsumerStatus status;
+    ConsumerPlace place;
+    uint32_t prefetch; /* 0 for no limit */
+    int32_t priority;
+    List held;          /* its Unacked that hold a message, oldest first */
+    uint32_t tags;      /* its Unacked of any kind */
+    uint32_t timed_out; /* tags that it must settle before it is sent anything more */
+    ListLink of_place;
+    ListLink of_queue;
+    ListLink of_channel;
+    bool no_ack;
+} Consumer;
+
+/* A copy that has just been taken from where it was, on its way to somewhere else. */
+typedef struct {
+    Entry entry;
+    uint64_t delivery_tag;
+    ChannelId channel;
+    CopyState from;
+} Taken;
+
+/* An at-least-once dead letter that no queue has taken yet. */
+typedef struct {
+    Entry entry;
+    Micros since_us;
+    Reason reason;
+} HeldLetter;
+
+typedef struct QueueKind QueueKind;
+
+typedef struct {
+    const char *name;
+    const QueueKind *kind;
+    QueueId id;
+    QueueType type;
+    Table arguments;
+    Settings settings;
+    ConnectionId owner; /* of an exclusive queue */
+    bool exists;
+    bool durable;
+    bool auto_delete;
+    bool had_consumers;
+
+    Backlog backlog;
+    Shelf delayed; /* ranked by when they are due */
+    RING(HeldLetter) held_letters;
+    List unacked;          /* oldest first */
+    int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
+    uint32_t arrivals;
+
+    List consumers;
+    uint32_t by_status[CONSUMER_STATUS_COUNT];
+    Line line;
+    uint32_t sole_consumer; /* the single active or exclusive one, or NO_INDEX */
+    Heap successors;        /* a quorum queue's waiting consumers, some of them since gone */
+
+    /* A quorum queue's `reject-publish`. */
+    uint64_t times_over_limit;
+    bool refusing;
+
+    /* The last dead letter, since the next is usually like it. */
+    struct {
+        ContentId before;
+        ContentId after;
+        DeathReason reason;
+        bool has_died;
+    } last_death;
+
+    Micros started_us;
+    Timer head_timer;
+    Timer letter_timer;
+    Timer unused_timer;
+} Queue;
+
+typedef struct {
+    uint64_t delivery_tag;
+    uint32_t unacked; /* NO_INDEX once it is settled */
+} Tag;
+
+/* A channel's outstanding tags, in order, among some that have been settled. The first is not. */
+typedef struct {
+    RING(Tag) ring;
+    uint32_t outstanding;
+} Tags;
+
+/* A quorum queue with `reject-publish` that a channel has published to. */
+typedef struct {
+    QueueId queue;
+    uint64_t times_over_limit; /* the queue's, before the channel came */
+} Enqueuer;
+
+typedef enum {
+    CHANNEL_OPEN,
+    CHANNEL_CLOSING, /* the broker has sent its close, and waits for the close-ok */
+    CHANNEL_CLOSED,
+} ChannelState;
+
+typedef struct {
+    ChannelId id;
+    ConnectionId connection;
+    ChannelState state;
+    Reason closed_for;
+    uint32_t number; /* on its connection, from 1 */
+    uint64_t last_delivery_tag;
+    Tags tags;
+    List subscriptions;
+    List gets;
+    List blocked;
+    uint32_t prefetch; /* for its next consumers */
+
+    /* Global prefetch. */
+    uint32_t window; /* 0 for none */
+    int64_t window_used;
+    QueueIds throttled; /* the queues that have found the window full */
+
+    bool confirming;
+    uint32_t confirms_pending;
+    uint64_t last_publish;
+    ARRAY(Enqueuer) enqueuers;
+    const char *last_declared; /* the queue that an empty name stands for, or NULL */
+
+    Micros active_us;
+    Micros ticking_since_us;
+    Timer tick;
+} Channel;
+
+typedef struct {
+    bool open;
+    bool blocked;
+    bool owns_queues;
+    uint32_t channels_opened;
+    ARRAY(ChannelId) channels; /* those that have not closed */
+    ChannelId speaker;         /* the channel that its own methods name */
+    RING(Frame) unread;
+} Connection;
+
+typedef enum {
+    ERRAND_DEAD_LETTER,
+    ERRAND_AUTO_ACK,
+} ErrandKind;
+
+/* What one of RabbitMQ's processes sends to another, which acts on it after the sender has finished
+ * its own step. All are run before the call that made them returns. */
+typedef struct {
+    ErrandKind kind;
+    uint32_t subject; /* the queue that the letter died in, or the consumer */
+    uint32_t count;   /* of the auto-acks */
+    Reason reason;
+    Taken taken;
+} Errand;
+
+typedef struct {
+    Micros due_us;
+    ChannelId channel;
+    uint64_t number;
+} PendingConfirm;
+
+/* A message that is on its way to the disk. */
+typedef struct {
+    Micros done_us;
+    QueueId queue;
+    uint32_t sequence;
+} DiskWrite;
+
+typedef struct {
+    uint32_t first; /* in `Routes.targets` */
+    uint32_t count;
+    bool exchange_exists;
+    bool exchange_internal;
+} Route;
+
+/* Where recent contents were routed. Any change to the topology empties it. */
+typedef struct {
+    ARRAY(Route) known;
+    Lookup by_content;
+    QueueIds targets;
+} Routes;
+
+/* An item of a list that is sorted and then worked through within one step. */
+typedef struct {
+    const Queue *queue;
+    const Consumer *consumer;
+    uint32_t index;
+    uint32_t position; /* breaks ties */
+} Pick;
+
+typedef ARRAY(Pick) Picks;
+
+struct Broker {
+    BrokerConfig config;
+    const Traits *traits;
+    Micros now_us;
+    bool running;
+    Outbox outbox;
+    Heap timers;
+
+    ARRAY(Connection) connections;
+    ARRAY(Channel) channels;
+    ARRAY(Queue) queues;
+    Lookup queues_by_name;
+    Router router;
+    Routes routes;
+    POOL(Consumer) consumers;
+    POOL(Unacked) unacked;
+    uint64_t subscriptions; /* ever made */
+    uint64_t names_made;
+
+    RING(Errand) errands;
+    RING(PendingConfirm) confirms;
+    Timer confirm_timer;
+    RING(DiskWrite) writes;
+
+    uint64_t copies; /* in all queues */
+    uint64_t unread_publishes;
+    bool alarm_forced;
+    bool alarm_on;
+    RING(ConnectionId) blocked;
+
+    /* Room for one step's work, empty between steps. */
+    Picks settling;
+    Picks handouts;
+    ARRAY(Entry) handed_entries;
+};
+
+static inline Queue *queue_at(const Broker *broker, QueueId id) {
+    return &broker->queues.items[id.index];
+}
+
+static inline Channel *channel_at(const Broker *broker, ChannelId id) {
+    return &broker->channels.items[id.index];
+}
+
+static inline Connection *connection_at(const Broker *broker, ConnectionId id) {
+    return &broker->connections.items[id.index];
+}
+
+static inline Consumer *consumer_at(const Broker *broker, uint32_t index) {
+    return pool_at(&broker->consumers, index);
+}
+
+static inline uint32_t consumer_index(const Broker *broker, const Consumer *consumer) {
+    return (uint32_t)(consumer - broker->consumers.slots.items);
+}
+
+static inline Unacked *unacked_at(const Broker *broker, uint32_t index) {
+    return pool_at(&broker->unacked, index);
+}

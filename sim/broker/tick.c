@@ -1,0 +1,75 @@
+#include "broker/tick.h"
+
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "broker/close.h"
+#include "broker/outbox.h"
+#include "broker/tags.h"
+
+/* A channel with nothing unacked goes to sleep after this long, and cancels its tick. */
+static const Micros HIBERNATE_US = SECOND;
+
+void tick_wake(Broker *broker, Channel *channel) {
+    if (channel->tags.outstanding == 0 && broker->now_us - channel->active_us > HIBERNATE_US) {
+        channel->ticking_since_us = broker->now_us;
+    }
+    channel->active_us = broker->now_us;
+}
+
+static Micros tick_after_us(const Broker *broker, const Channel *channel, Micros after_us) {
+    return next_tick_us(channel->ticking_since_us, broker->config.channel_tick_us, after_us);
+}
+
+void tick_watch(Broker *broker, Channel *channel) {
+    if (channel->tags.outstanding == 0 || channel->state != CHANNEL_OPEN) {
+        timer_set(broker, &channel->tick, NEVER);
+    } else if (channel->tick.due_us == NEVER && broker->traits->tick_timeouts) {
+        timer_set(broker, &channel->tick, tick_after_us(broker, channel, broker->now_us));
+    }
+}
+
+static const Unacked *oldest(const Broker *broker, const Channel *channel) {
+    return unacked_at(broker, tags_oldest(&channel->tags)->unacked);
+}
+
+static const Queue *oldest_queue(const Broker *broker, const Channel *channel) {
+    return queue_at(broker, consumer_at(broker, oldest(broker, channel)->consumer)->queue);
+}
+
+static Micros allowed_us(const Broker *broker, const Channel *channel) {
+    const Queue *queue = oldest_queue(broker, channel);
+    return queue->exists ? queue->settings.consumer_timeout_us : broker->config.consumer_timeout_us;
+}
+
+Micros tick_overdue_us(const Broker *broker, const Channel *channel) {
+    return time_after(oldest(broker, channel)->delivered_us, allowed_us(broker, channel));
+}
+
+Micros tick_timeout_us(const Broker *broker, const Channel *channel) {
+    const Micros overdue_us = tick_overdue_us(broker, channel);
+    return overdue_us == NEVER
+               ? NEVER
+               : MAX(channel->tick.due_us, tick_after_us(broker, channel, overdue_us));
+}
+
+void tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms) {
+    channel_fail_for(broker, channel, REASON_CONSUMER_TIMEOUT, PRECONDITION_FAILED,
+                     "delivery acknowledgement on channel %u timed out. Timeout value used: "
+                     "%" PRId64
+                     " ms. This timeout value can be configured, see consumers doc guide "
+                     "to learn more",
+                     channel->number, timeout_ms);
+}
+
+void tick_fire(Broker *broker, Channel *channel) {
+    const bool overdue = broker->now_us > tick_overdue_us(broker, channel);
+    Notice *notice = outbox_note(broker, overdue ? NOTICE_TIMED_OUT : NOTICE_TIMEOUT_CHECKED,
+                                 oldest_queue(broker, channel)->id, channel->id);
+    notice->message = oldest(broker, channel)->entry.message;
+    notice->delivery_tag = oldest(broker, channel)->delivery_tag;
+    if (overdue) {
+        tick_fail(broker, channel, allowed_us(broker, channel) / MILLISECOND);
+    }
+    tick_watch(broker, channel);
+}

@@ -1,0 +1,21 @@
+/* The consumer timeout before 4.3: once a tick, a channel looks at its oldest outstanding delivery,
+ * and closes if that has waited longer than its queue allows. */
+#pragma once
+
+#include "broker/state.h"
+
+/* Comes before anything that the channel does, since an idle channel has stopped ticking. */
+void tick_wake(Broker *broker, Channel *channel);
+
+/* Follows any change to the channel's outstanding tags. */
+void tick_watch(Broker *broker, Channel *channel);
+
+void tick_fire(Broker *broker, Channel *channel);
+
+/* When the channel's oldest delivery becomes overdue, and the tick that will find it so. The
+ * channel has such a delivery. */
+Micros tick_overdue_us(const Broker *broker, const Channel *channel);
+Micros tick_timeout_us(const Broker *broker, const Channel *channel);
+
+/* Closes the channel with RabbitMQ's words for an overdue ack. */
+void tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms);

@@ -1,0 +1,62 @@
+#include "broker/traits.h"
+
+#define CONSUMER_DIED                                                                              \
+    (REASON_BIT(REASON_CHANNEL_CLOSED) | REASON_BIT(REASON_CONNECTION_LOST) |                      \
+     REASON_BIT(REASON_RESTART))
+
+static const Traits TRAITS[VERSION_COUNT] = {
+    [VERSION_3_13] =
+        {
+            .global_qos = true,
+            .transient_queues = true,
+            .tick_timeouts = true,
+            .trusts_x_death = true,
+            .unknown_type_hard = true,
+            .quorum =
+                {
+                    .delivery_limit = -1,
+                    .unlimited_to_tail = true,
+                    .orders_by_tag = true,
+                    .trims_in_reverse = true,
+                    .policy_sets_expires = true,
+                    .priorities = PRIORITIES_IGNORED,
+                },
+        },
+    [VERSION_4_2] =
+        {
+            .global_qos = true,
+            .transient_queues = true,
+            .tick_timeouts = true,
+            .failed_requeues = CONSUMER_DIED,
+            .failed_discards = REASON_BIT(REASON_REJECT) | REASON_BIT(REASON_NACK),
+            .classic = {.runs_on_cancel = true},
+            .quorum =
+                {
+                    .delivery_limit = 20,
+                    .negative_limit_is_off = true,
+                    .unlimited_to_tail = true,
+                    .ranks_successors = true,
+                    .priorities = PRIORITIES_TWO_TO_ONE,
+                },
+        },
+    [VERSION_4_3] =
+        {
+            .failed_requeues = CONSUMER_DIED | REASON_BIT(REASON_REJECT),
+            .failed_discards = REASON_BIT(REASON_REJECT),
+            .classic = {.runs_on_cancel = true, .counts_failures = true},
+            .quorum =
+                {
+                    .delivery_limit = 20,
+                    .negative_limit_is_off = true,
+                    .limits_failures = true,
+                    .ranks_successors = true,
+                    .expires_every_level = true,
+                    .weighs_properties = true,
+                    .priorities = PRIORITIES_STRICT,
+                },
+        },
+};
+
+const Traits *traits_of(Version version) {
+    return &TRAITS[version];
+}
