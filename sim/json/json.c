@@ -79,6 +79,22 @@ Json json_keyed(const char *key, Json value) {
     return value;
 }
 
+void json_add(JsonArray *members, const char *key, Json value) {
+    array_push(members, json_keyed(key, value));
+}
+
+Json json_end_list(Arena *arena, JsonArray *items) {
+    Json list = {.kind = JSON_LIST};
+    slice_keep(arena, &list.children, items);
+    return list;
+}
+
+Json json_end_object(Arena *arena, JsonArray *members) {
+    Json object = json_end_list(arena, members);
+    object.kind = JSON_OBJECT;
+    return object;
+}
+
 Json json_splice(Arena *arena, const Json *parent, uint32_t index, uint32_t removed,
                  const Json *inserted) {
     Json *children = arena_new(arena, (parent->children.count - removed + 1) * sizeof *children);

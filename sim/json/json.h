@@ -56,6 +56,14 @@ Json json_list(Arena *arena, const Json *items, uint32_t count);
 Json json_object(Arena *arena, const Json *members, uint32_t count);
 Json json_keyed(const char *key, Json value);
 
+/* Children gathered one by one: push a list's items, or add an object's members. Ending it moves
+ * them into the arena, and leaves the array empty. */
+typedef ARRAY(Json) JsonArray;
+
+void json_add(JsonArray *members, const char *key, Json value);
+Json json_end_list(Arena *arena, JsonArray *items);
+Json json_end_object(Arena *arena, JsonArray *members);
+
 /* A list or an object like `parent`, with `removed` children from `index` on taken out, and
  * `inserted`, unless it is NULL, put in their place. */
 Json json_splice(Arena *arena, const Json *parent, uint32_t index, uint32_t removed,

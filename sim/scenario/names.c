@@ -5,7 +5,8 @@
 #include "base/random.h"
 
 static const char *const NOUNS[NAMED_KIND_COUNT] = {
-    "queue", "exchange", "policy", "publisher", "consumer", "effect", "message", "label",
+    "thing",    "queue",  "exchange", "policy", "publisher",
+    "consumer", "effect", "message",  "label",  "vhost",
 };
 
 const Named *names_find(const Names *names, NamedKind kind, const char *name) {

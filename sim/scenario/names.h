@@ -6,6 +6,7 @@
 #include "json/parse.h"
 
 typedef enum {
+    NAMED_ANYTHING, /* in a set of plain strings */
     NAMED_QUEUE,
     NAMED_EXCHANGE,
     NAMED_POLICY,
@@ -14,6 +15,7 @@ typedef enum {
     NAMED_EFFECT,
     NAMED_MESSAGE, /* an id that the file gives a message */
     NAMED_LABEL,
+    NAMED_VHOST,
     NAMED_KIND_COUNT,
 } NamedKind;
 

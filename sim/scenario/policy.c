@@ -26,10 +26,29 @@ static const Field POLICY_FIELDS[] = {
     {0},
 };
 
-const Type POLICY_TYPE = {OBJECT_OF(Policy, "a policy"), .defaults = &(const Policy){.pattern = ""},
-                          .fields = POLICY_FIELDS, .open = true};
+static pcre2_code *compile_pattern(const char *pattern, int *error) {
+    size_t offset = 0;
+    return pcre2_compile((PCRE2_SPTR)pattern, PCRE2_ZERO_TERMINATED, PCRE2_AUTO_CALLOUT, error,
+                         &offset, NULL);
+}
 
-/* A policy with one of these keys does not apply to that type of queue at all. */
+static void check_pattern(const Reader *reader, const Json *json, void *out) {
+    const char *pattern = ((const Policy *)out)->pattern;
+    int error = 0;
+    pcre2_code *code = compile_pattern(pattern, &error);
+    if (!code) {
+        PCRE2_UCHAR reason[256];
+        pcre2_get_error_message(error, reason, sizeof reason);
+        problem_error(reader->problems, json_get(json, "pattern"),
+                      "the pattern is not a regular expression: %s%s", (const char *)reason,
+                      *pattern == '*' ? "; for any text, write \".*\"" : "");
+    }
+    pcre2_code_free(code);
+}
+
+const Type POLICY_TYPE = {OBJECT_OF(Policy, "a policy"), .defaults = &(const Policy){.pattern = ""},
+                          .fields = POLICY_FIELDS, .open = true, .finish = check_pattern};
+
 static const char *const UNSUPPORTED_KEYS[][12] = {
     [QUEUE_CLASSIC] = {"delivery-limit", "dead-letter-strategy", "max-in-memory-length",
                        "max-in-memory-bytes", "target-group-size", "max-age",
@@ -39,10 +58,18 @@ static const char *const UNSUPPORTED_KEYS[][12] = {
                       "max-age", "stream-max-segment-size-bytes", "initial-cluster-size"},
 };
 
+bool policy_key_excludes(const char *key, QueueType type) {
+    const char *const *unsupported = UNSUPPORTED_KEYS[type];
+    while (*unsupported && strcmp(*unsupported, key) != 0) {
+        unsupported++;
+    }
+    return *unsupported != NULL;
+}
+
 static const char *unsupported_key(const Policy *policy, QueueType type) {
-    for (const char *const *key = UNSUPPORTED_KEYS[type]; *key; key++) {
-        if (table_find(policy->definition, *key)) {
-            return *key;
+    ARRAY_EACH (const TableEntry, entry, &policy->definition) {
+        if (policy_key_excludes(entry->key, type)) {
+            return entry->key;
         }
     }
     return NULL;
@@ -51,6 +78,7 @@ static const char *unsupported_key(const Policy *policy, QueueType type) {
 typedef struct {
     Policy *policy;
     pcre2_code *code;
+    const char *unsupported[QUEUE_QUORUM + 1]; /* the key that each type cannot take, or NULL */
 } Pattern;
 
 typedef struct {
@@ -81,18 +109,13 @@ static int by_precedence(const void *a, const void *b) {
 
 static void compile(Matcher *matcher, Policy *policy) {
     int error = 0;
-    size_t offset = 0;
-    pcre2_code *code = pcre2_compile((PCRE2_SPTR)policy->pattern, PCRE2_ZERO_TERMINATED,
-                                     PCRE2_AUTO_CALLOUT, &error, &offset, NULL);
+    pcre2_code *code = compile_pattern(policy->pattern, &error);
     if (code) {
-        array_push(&matcher->patterns, (Pattern){policy, code});
-        return;
+        array_push(&matcher->patterns, (Pattern){policy,
+                                                 code,
+                                                 {unsupported_key(policy, QUEUE_CLASSIC),
+                                                  unsupported_key(policy, QUEUE_QUORUM)}});
     }
-    PCRE2_UCHAR reason[256];
-    pcre2_get_error_message(error, reason, sizeof reason);
-    problem_error(matcher->reader->problems, json_place(policy->origin, "pattern"),
-                  "this is not a regular expression: %s%s", (const char *)reason,
-                  *policy->pattern == '*' ? "; for any text, write \".*\"" : "");
 }
 
 static bool name_matches(Matcher *matcher, const Pattern *pattern, const char *name) {
@@ -148,7 +171,7 @@ static void apply_best(Matcher *matcher, Subject subject) {
             !name_matches(matcher, pattern, subject.name)) {
             continue;
         }
-        const char *key = subject.is_exchange ? NULL : unsupported_key(policy, subject.type);
+        const char *key = subject.is_exchange ? NULL : pattern->unsupported[subject.type];
         if (key) {
             note_miss(&policy->unsupported, subject.name, key);
         } else if (!winner) {

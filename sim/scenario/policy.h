@@ -43,3 +43,6 @@ extern const Type POLICY_TYPE;
 
 /* Appends why the policy does not apply to something whose name it matches, if that is so. */
 bool policy_tell_miss(const Policy *policy, Text *out);
+
+/* Whether a policy with this key does not apply to that type of queue at all. */
+bool policy_key_excludes(const char *key, QueueType type);

@@ -7,17 +7,21 @@
 #include "scenario/arguments.h"
 #include "scenario/draft.h"
 
-static const char *const BUILT_IN_EXCHANGES[] = {
-    "amq.direct", "amq.fanout", "amq.topic", "amq.headers", "amq.match",
+static const struct {
+    const char *name;
+    const char *type;
+} BUILT_IN_EXCHANGES[] = {
+    {"amq.direct", "direct"},   {"amq.fanout", "fanout"}, {"amq.topic", "topic"},
+    {"amq.headers", "headers"}, {"amq.match", "headers"},
 };
 
-bool is_built_in_exchange(const char *name) {
+const char *built_in_exchange_type(const char *name) {
     for (size_t i = 0; i < COUNT_OF(BUILT_IN_EXCHANGES); i++) {
-        if (strcmp(name, BUILT_IN_EXCHANGES[i]) == 0) {
-            return true;
+        if (strcmp(name, BUILT_IN_EXCHANGES[i].name) == 0) {
+            return BUILT_IN_EXCHANGES[i].type;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* For a key that is looked at once the rest of its entry is known. */
@@ -42,7 +46,7 @@ static const Field EXCHANGE_FIELDS[] = {
 static void finish_exchange(const Reader *reader, const Json *json, void *out) {
     (void)reader, (void)json;
     Request *exchange = out;
-    exchange->passive = exchange->exchange && is_built_in_exchange(exchange->exchange);
+    exchange->passive = exchange->exchange && built_in_exchange_type(exchange->exchange);
 }
 
 const Type EXCHANGE_TYPE = {
@@ -184,7 +188,7 @@ void topology_resolve(const Reader *reader, Draft *draft) {
         names_declare(reader, names, named, draft_entry(draft, "exchanges", i));
     }
     for (size_t i = 0; i < COUNT_OF(BUILT_IN_EXCHANGES); i++) {
-        names_add(names, (Named){NAMED_EXCHANGE, BUILT_IN_EXCHANGES[i], NO_INDEX, 1});
+        names_add(names, (Named){NAMED_EXCHANGE, BUILT_IN_EXCHANGES[i].name, NO_INDEX, 1});
     }
     for (uint32_t i = 0; i < scenario->queues.count; i++) {
         Request *queue = (Request *)&scenario->queues.items[i];

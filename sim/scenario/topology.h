@@ -8,5 +8,5 @@ extern const Type VHOST_TYPE;
 #define VHOST_FIELD                                                                                \
     { "vhost", IN_PLACE(&VHOST_TYPE), "The virtual host. A scenario has only one." }
 
-/* Whether every vhost has this exchange from the start. */
-bool is_built_in_exchange(const char *name);
+/* The type of an "amq." exchange that every vhost has from the start; NULL for any other name. */
+const char *built_in_exchange_type(const char *name);

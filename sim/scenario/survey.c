@@ -1,0 +1,275 @@
+#include "scenario/survey.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "broker/inspect.h"
+#include "scenario/topology.h"
+
+enum {
+    MOST_SETTINGS = 32,
+    MOST_ENTRANCES_TRIED = 200,
+    DEFAULT_DELIVERY_LIMIT = 20, /* from RabbitMQ 4.0 */
+};
+
+/* What the bindings say of one queue. */
+typedef struct {
+    const char *dead_letter_exchange; /* NULL if it has none, as is the next */
+    const char *dead_letter_key;
+    int64_t delivery_limit; /* negative for none */
+    bool expires_messages;
+    bool any_key;   /* a message may reach it with a key that no binding spells out */
+    bool key_found; /* one of its bindings' keys gets a dead letter to a queue */
+} QueueFacts;
+
+typedef struct {
+    Arena *arena;
+    const Scenario *scenario;
+    Broker *broker;
+    QueueFacts *queues;
+    Names sources;        /* the exchanges that have a binding or an alternate */
+    bool chained_headers; /* some route may depend on headers, past its first exchange */
+    ARRAY(const char *) traps;
+} Surveyor;
+
+static const Request *find_exchange(const Scenario *scenario, const char *name) {
+    const Named *named = names_find(scenario->names, NAMED_EXCHANGE, name);
+    return named && named->first != NO_INDEX ? &scenario->exchanges.items[named->first] : NULL;
+}
+
+static bool is_of_type(const Scenario *scenario, const char *exchange, const char *type) {
+    const Request *declared = find_exchange(scenario, exchange);
+    if (declared && !declared->passive) {
+        return strcmp(declared->type, type) == 0;
+    }
+    const char *built_in = *exchange ? built_in_exchange_type(exchange) : "direct";
+    return built_in && strcmp(built_in, type) == 0;
+}
+
+static bool routes(const Surveyor *surveyor, const char *exchange, const char *routing_key) {
+    const Content content = {.exchange = exchange, .routing_key = routing_key, .body = ""};
+    QueueId queue;
+    return broker_route(surveyor->broker, &content, &queue, 1) > 0;
+}
+
+static QueueFacts facts_of(const Broker *broker, QueueId queue) {
+    QueueFacts facts = {.delivery_limit = -1};
+    QueueSetting settings[MOST_SETTINGS];
+    const uint32_t count = broker_queue_settings(broker, queue, settings, MOST_SETTINGS);
+    for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
+        const char *text = setting->value.kind == VALUE_STRING ? setting->value.string : NULL;
+        if (strcmp(setting->key, "dead-letter-exchange") == 0) {
+            facts.dead_letter_exchange = text;
+        } else if (strcmp(setting->key, "dead-letter-routing-key") == 0) {
+            facts.dead_letter_key = text;
+        } else if (strcmp(setting->key, "delivery-limit") == 0) {
+            facts.delivery_limit = setting->value.integer;
+        }
+        facts.expires_messages |= strcmp(setting->key, "message-ttl") == 0;
+    }
+    return facts;
+}
+
+static void note_onward_route(Surveyor *surveyor, const char *source, const char *exchange) {
+    names_add(&surveyor->sources, (Named){.name = source});
+    surveyor->chained_headers |= exchange && is_of_type(surveyor->scenario, exchange, "headers");
+}
+
+static void note_alternate(Surveyor *surveyor, const char *exchange, Table table) {
+    const char *alternate = table_string(table, "alternate-exchange");
+    if (!alternate) {
+        return;
+    }
+    note_onward_route(surveyor, exchange, alternate);
+    const bool own = find_exchange(surveyor->scenario, exchange) != NULL;
+    if (own && *alternate && !names_find(surveyor->scenario->names, NAMED_EXCHANGE, alternate)) {
+        array_push(&surveyor->traps,
+                   arena_format(surveyor->arena,
+                                "exchange \"%s\" has the alternate exchange \"%s\", which does not "
+                                "exist: what it cannot route is lost",
+                                exchange, alternate));
+    }
+}
+
+static void study_routes(Surveyor *surveyor) {
+    const Scenario *scenario = surveyor->scenario;
+    ARRAY_EACH (const Request, exchange, &scenario->exchanges) {
+        note_alternate(surveyor, exchange->exchange, exchange->arguments);
+    }
+    ARRAY_EACH (const AppliedPolicy, policy, &scenario->policies) {
+        const Request *exchange =
+            policy->for_exchange ? find_exchange(scenario, policy->target) : NULL;
+        if (policy->for_exchange &&
+            !(exchange && table_find(exchange->arguments, "alternate-exchange"))) {
+            note_alternate(surveyor, policy->target, policy->definition);
+        }
+    }
+    ARRAY_EACH (const Request, binding, &scenario->bindings) {
+        note_onward_route(surveyor, binding->exchange, binding->destination);
+        if (!binding->destination) {
+            QueueFacts *facts =
+                &surveyor->queues[scenario_find_queue(scenario, binding->queue).index];
+            facts->any_key |= !is_of_type(scenario, binding->exchange, "direct") &&
+                              !(is_of_type(scenario, binding->exchange, "topic") &&
+                                !strpbrk(binding->routing_key, "*#"));
+            facts->key_found |= facts->dead_letter_exchange && !facts->dead_letter_key &&
+                                !facts->key_found &&
+                                routes(surveyor, facts->dead_letter_exchange, binding->routing_key);
+        }
+    }
+}
+
+/* Why no dead letter of that queue can reach another; NULL if one may. */
+static const char *dead_end(const Surveyor *surveyor, const char *queue, const QueueFacts *facts) {
+    const char *exchange = facts->dead_letter_exchange;
+    if (*exchange && !names_find(surveyor->scenario->names, NAMED_EXCHANGE, exchange)) {
+        return "does not exist";
+    }
+    if (*exchange && !names_find(&surveyor->sources, NAMED_ANYTHING, exchange)) {
+        return "has no bindings";
+    }
+    if (surveyor->chained_headers || is_of_type(surveyor->scenario, exchange, "headers")) {
+        return NULL;
+    }
+    if (facts->dead_letter_key) {
+        return routes(surveyor, exchange, facts->dead_letter_key)
+                   ? NULL
+                   : arena_format(surveyor->arena, "routes the key \"%s\" nowhere",
+                                  facts->dead_letter_key);
+    }
+    return facts->any_key || facts->key_found || routes(surveyor, exchange, queue)
+               ? NULL
+               : "routes none of that queue's routing keys anywhere";
+}
+
+static void find_queue_traps(Surveyor *surveyor, const Request *queue, const QueueFacts *facts) {
+    Arena *arena = surveyor->arena;
+    const char *flaw = facts->dead_letter_exchange ? dead_end(surveyor, queue->queue, facts) : NULL;
+    if (flaw) {
+        array_push(&surveyor->traps,
+                   arena_format(arena,
+                                "queue \"%s\" dead-letters to the exchange \"%s\", which %s: its "
+                                "dead letters are lost",
+                                queue->queue, facts->dead_letter_exchange, flaw));
+    }
+    if (declared_queue_type(queue) != QUEUE_QUORUM || (facts->dead_letter_exchange && !flaw)) {
+        return;
+    }
+    const char *lack =
+        flaw ? "its dead-letter exchange leads nowhere" : "has no dead-letter exchange";
+    if (facts->delivery_limit >= 0) {
+        array_push(
+            &surveyor->traps,
+            arena_format(arena,
+                         "quorum queue \"%s\" has a delivery limit of %lld, and %s: a message "
+                         "that keeps failing is dropped",
+                         queue->queue, (long long)facts->delivery_limit, lack));
+    } else if (surveyor->scenario->broker.version == VERSION_3_13) {
+        array_push(&surveyor->traps,
+                   arena_format(arena,
+                                "quorum queue \"%s\" sets no delivery limit, and %s: from RabbitMQ "
+                                "4.0 the limit is %d, and a message that keeps failing is dropped",
+                                queue->queue, lack, DEFAULT_DELIVERY_LIMIT));
+    }
+}
+
+static void find_policy_traps(Surveyor *surveyor, Policies policies) {
+    Text text = {0};
+    ARRAY_EACH (const Policy, policy, &policies) {
+        text_clear(&text);
+        if (policy_tell_miss(policy, &text)) {
+            array_push(&surveyor->traps, arena_string(surveyor->arena, text_string(&text)));
+        }
+    }
+    array_free(&text);
+}
+
+/* A message that the binding matches: a word for each wildcard, and the headers that it asks for.
+ */
+static Entrance entrance_through(const Surveyor *surveyor, const Request *binding) {
+    Entrance entrance = {binding->queue, binding->exchange, binding->routing_key, {0}, false};
+    if (is_of_type(surveyor->scenario, binding->exchange, "topic")) {
+        char *key = arena_string(surveyor->arena, binding->routing_key);
+        for (char *wildcard = key; (wildcard = strpbrk(wildcard, "*#"));) {
+            *wildcard = 'x';
+        }
+        entrance.routing_key = key;
+    } else if (is_of_type(surveyor->scenario, binding->exchange, "headers")) {
+        entrance.headers = table_with(surveyor->arena, binding->arguments, "x-match", NULL);
+    }
+    return entrance;
+}
+
+static bool leads_in(const Surveyor *surveyor, const Entrance *entrance, QueueId *reached) {
+    const Request *exchange = find_exchange(surveyor->scenario, entrance->exchange);
+    const Content content = {entrance->exchange, entrance->routing_key, "",
+                             .headers = entrance->headers};
+    const QueueId wanted = scenario_find_queue(surveyor->scenario, entrance->queue);
+    uint32_t count =
+        broker_route(surveyor->broker, &content, reached, surveyor->scenario->queues.count);
+    while (count > 0 && !id_equal(reached[count - 1], wanted)) {
+        count--;
+    }
+    return count > 0 && !(exchange && exchange->internal);
+}
+
+/* Best is a queue that is worked on and dead-letters; one with a TTL may be only for waiting in. */
+static int interest_of(const QueueFacts *facts) {
+    return facts->expires_messages ? 0 : 1 + (facts->dead_letter_exchange != NULL);
+}
+
+static Entrance choose_entrance(const Surveyor *surveyor) {
+    const Scenario *scenario = surveyor->scenario;
+    Entrance best = {0};
+    int best_score = -1;
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        if (2 * interest_of(&surveyor->queues[i]) > best_score) {
+            const char *name = scenario->queues.items[i].queue;
+            best = (Entrance){.queue = name, .exchange = "", .routing_key = name};
+            best_score = 2 * interest_of(&surveyor->queues[i]);
+        }
+    }
+    QueueId *reached = memory_new(scenario->queues.count * sizeof *reached);
+    uint32_t tried = 0;
+    ARRAY_EACH (const Request, binding, &scenario->bindings) {
+        const QueueId queue =
+            binding->destination ? NO_ID(QueueId) : scenario_find_queue(scenario, binding->queue);
+        const int score =
+            id_valid(queue) ? 2 * interest_of(&surveyor->queues[queue.index]) + 1 : -1;
+        if (score > best_score && tried++ < MOST_ENTRANCES_TRIED) {
+            const Entrance entrance = entrance_through(surveyor, binding);
+            if (leads_in(surveyor, &entrance, reached)) {
+                best = entrance;
+                best_score = score;
+            }
+        }
+    }
+    free(reached);
+    const QueueId chosen = scenario_find_queue(scenario, best.queue);
+    best.dead_letters = surveyor->queues[chosen.index].dead_letter_exchange != NULL;
+    return best;
+}
+
+Survey survey_topology(Arena *arena, const Draft *draft) {
+    const Scenario *scenario = &draft->scenario;
+    ContentStore *contents = content_store_new();
+    Surveyor surveyor = {.arena = arena,
+                         .scenario = scenario,
+                         .broker = scenario_broker(scenario, contents),
+                         .queues = memory_new(scenario->queues.count * sizeof(QueueFacts))};
+    for (QueueId queue = {0}; queue.index < scenario->queues.count; queue.index++) {
+        surveyor.queues[queue.index] = facts_of(surveyor.broker, queue);
+    }
+    study_routes(&surveyor);
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        find_queue_traps(&surveyor, &scenario->queues.items[i], &surveyor.queues[i]);
+    }
+    find_policy_traps(&surveyor, draft->policies);
+    Survey survey = {.entrance = choose_entrance(&surveyor)};
+    slice_keep(arena, &survey.traps, &surveyor.traps);
+    names_free(&surveyor.sources);
+    free(surveyor.queues);
+    broker_free(surveyor.broker);
+    content_store_free(contents);
+    return survey;
+}

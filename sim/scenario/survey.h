@@ -1,0 +1,22 @@
+/* The second half of an import: asking a broker that has the topology where messages would go. */
+#pragma once
+
+#include "scenario/definitions.h"
+#include "scenario/draft.h"
+
+/* A way into one queue. */
+typedef struct {
+    const char *queue;
+    const char *exchange;
+    const char *routing_key;
+    Table headers;
+    bool dead_letters; /* the queue has a dead-letter exchange */
+} Entrance;
+
+typedef struct {
+    Sentences traps;
+    Entrance entrance; /* the one that shows the most of the topology */
+} Survey;
+
+/* The draft is sound, and has a queue. */
+Survey survey_topology(Arena *arena, const Draft *draft);
