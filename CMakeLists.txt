@@ -36,6 +36,7 @@ pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18)
 pkg_check_modules(FONTCONFIG IMPORTED_TARGET fontconfig)
 
 add_subdirectory(sim)
+include(assets/install/Install.cmake)
 add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
 if(ACKLAB_TESTS)
   enable_testing()

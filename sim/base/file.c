@@ -34,6 +34,13 @@ const char *path_join(Arena *arena, const char *folder, const char *name) {
     return arena_format(arena, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
 }
 
+const char *path_resolved(Arena *arena, const char *path) {
+    char *resolved = realpath(path, NULL);
+    const char *kept = arena_string(arena, resolved ? resolved : path);
+    free(resolved);
+    return kept;
+}
+
 const char *file_read(const char *path, size_t limit_bytes, Text *out) {
     FILE *file = fopen(path, "rb");
     if (!file) {

@@ -21,6 +21,9 @@ const char *path_name(const char *path);
 /* FOLDER/NAME, in the arena. */
 const char *path_join(Arena *arena, const char *folder, const char *name);
 
+/* From the root, with no link or ".." in it; the path as it is, if it does not exist. */
+const char *path_resolved(Arena *arena, const char *path);
+
 /* Appends the file's bytes, but stops one byte past the limit: the caller sees from the count that
  * the file is too large. */
 const char *file_read(const char *path, size_t limit_bytes, Text *out);

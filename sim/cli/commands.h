@@ -39,3 +39,8 @@ ExitStatus command_explore(const Options *options);
 ExitStatus command_wire(const Options *options);
 ExitStatus command_render(const Options *options);
 ExitStatus command_list(const Options *options);
+ExitStatus command_new(const Options *options);
+ExitStatus command_schema(const Options *options);
+ExitStatus command_export(const Options *options);
+ExitStatus command_manual(const Options *options);
+ExitStatus command_completion(const Options *options);

@@ -4,7 +4,7 @@
 #include "cli/table.h"
 
 enum {
-    TERM_COLUMNS = 22
+    TERM_COLUMNS = 24
 };
 
 static void add_term(const char *first, const char *second, Text *out) {

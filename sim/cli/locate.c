@@ -3,7 +3,6 @@
 #include <SDL.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 
@@ -14,7 +13,7 @@ const char *locate_share(Arena *arena) {
     const char *built = arena_format(arena, "%sshare/acklab", base ? base : "");
     const char *installed = arena_format(arena, "%s" ACKLAB_SHARE_FROM_BIN, base ? base : "");
     SDL_free(base);
-    return path_kind(built) == PATH_FOLDER ? built : installed;
+    return path_resolved(arena, path_kind(built) == PATH_FOLDER ? built : installed);
 }
 
 /* SDL_GetPrefPath gives the same, but creates the folder, which most commands never use. */
@@ -46,16 +45,23 @@ bool is_lesson(const Options *options, const char *lesson) {
     return found;
 }
 
-static void offer_ids(Arena *arena, const char *folder, Suggestion *suggestion) {
-    Paths paths = {0};
-    folder_list(arena, folder, &paths);
-    for (uint32_t i = 0; i < paths.count; i++) {
-        const char *name = path_name(paths.items[i]);
-        const char *ending = strstr(name, ".json");
-        if (ending) {
-            suggestion_offer(suggestion, arena_format(arena, "%.*s", (int)(ending - name), name));
+Paths bundled_ids(Arena *arena, const Options *options) {
+    ARRAY(const char *) ids = {0};
+    for (size_t folder = 0; folder < COUNT_OF(BUNDLED_FOLDERS); folder++) {
+        Paths paths = {0};
+        folder_list(arena, arena_format(arena, "%s/%s", options->share, BUNDLED_FOLDERS[folder]),
+                    &paths);
+        for (uint32_t i = 0; i < paths.count; i++) {
+            const char *name = path_name(paths.items[i]);
+            const char *ending = strstr(name, ".json");
+            if (ending) {
+                array_push(&ids, arena_format(arena, "%.*s", (int)(ending - name), name));
+            }
         }
     }
+    Paths kept;
+    slice_keep(arena, &kept, &ids);
+    return kept;
 }
 
 const char *locate_lesson(const Reader *reader, const Options *options, const char *lesson) {
@@ -69,9 +75,9 @@ const char *locate_lesson(const Reader *reader, const Options *options, const ch
     if (path_kind(with_ending) == PATH_FILE) {
         suggestion.best = with_ending;
     }
-    for (size_t i = 0; i < COUNT_OF(BUNDLED_FOLDERS); i++) {
-        offer_ids(arena, arena_format(arena, "%s/%s", options->share, BUNDLED_FOLDERS[i]),
-                  &suggestion);
+    const Paths ids = bundled_ids(arena, options);
+    for (uint32_t i = 0; i < ids.count; i++) {
+        suggestion_offer(&suggestion, ids.items[i]);
     }
     problem_in_file(reader->problems, lesson, "there is no such file or bundled lesson%s",
                     suggestion.best ? suggestion_hint(&suggestion).text

@@ -57,6 +57,13 @@ void print_json_line(const cJSON *json) {
     cJSON_free(line);
 }
 
+void print_json_file(const Json *json) {
+    Text text = {0};
+    json_print_file(json, &text);
+    print_text(text_string(&text));
+    array_free(&text);
+}
+
 bool output_failed(void) {
     return write_error != 0;
 }

@@ -10,6 +10,7 @@
 void print(const char *format, ...) PRINTF_LIKE(1);
 void print_text(const char *text);
 void print_json_line(const cJSON *json);
+void print_json_file(const Json *json);
 
 /* Whether a write has failed, so that a long output can stop early. */
 bool output_failed(void);

@@ -21,6 +21,14 @@ const Flag AT = {"--at", "TIME", "Which moment of the run", INTO(at_us), FLAG_TI
 const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
 const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
+static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a definitions export",
+                          INTO(from), FLAG_FILE};
+static const Flag FROM_VHOST = {"--vhost", "NAME",
+                                "Which of its vhosts (the one with the most queues)", INTO(vhost),
+                                FLAG_TEXT};
+static const Flag TO_VHOST = {"--vhost", "NAME", "The vhost to put it in (/)", INTO(vhost),
+                              FLAG_TEXT};
+
 const Command COMMANDS[] = {
     {"run",
      "LESSON",
@@ -42,5 +50,18 @@ const Command COMMANDS[] = {
      "Show the course, or a folder of lessons, and how far you are",
      command_list,
      {0}},
+    {"new", "FILE", "Write a working lesson to start from", command_new, {&FROM, &FROM_VHOST}},
+    {"export",
+     "LESSON",
+     "Print a scenario's topology as RabbitMQ definitions",
+     command_export,
+     {&TO_VHOST, &SET}},
+    {"schema", "", "Print the JSON Schema of a lesson, for an editor", command_schema, {0}},
+    {"completion",
+     "bash|zsh|fish",
+     "Print the completion script for a shell",
+     command_completion,
+     {0}},
+    {"manual", "", "Print the man page, in roff", command_manual, {0}},
     {0},
 };

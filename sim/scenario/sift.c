@@ -13,7 +13,9 @@ void omit(Omissions *omissions, const char *cause, const char *name) {
     }
     Text *names =
         &omissions->names.items[names_find(&omissions->causes, NAMED_ANYTHING, cause)->first];
-    if (name) {
+    if (name &&
+        names_add(&omissions->listed,
+                  (Named){.name = arena_format(&omissions->arena, "%s\n%s", cause, name)})) {
         text_format(names, "%s %s", names->count ? "," : ":", name);
     }
 }
@@ -28,6 +30,8 @@ Sentences omissions_end(Arena *arena, Omissions *omissions) {
     }
     array_free(&omissions->names);
     names_free(&omissions->causes);
+    names_free(&omissions->listed);
+    arena_free(&omissions->arena);
     return sentences;
 }
 
@@ -85,7 +89,7 @@ static bool is_new(Sifter *sifter, NamedKind kind, const char *name) {
 }
 
 static bool is_accepted(Sifter *sifter, const char *refusal) {
-    return !refusal || leave_out(sifter, "a %s that RabbitMQ %s refuses (%s)", sifter->noun,
+    return !refusal || leave_out(sifter, "the %s that RabbitMQ %s refuses (%s)", sifter->noun,
                                  version_name(sifter->version), refusal);
 }
 
@@ -165,6 +169,9 @@ static bool sift_exchange(Sifter *sifter, const Json *written, Json *entry) {
     const Json *routes_as = json_get(json_get(entry, "arguments"), "x-delayed-type");
     if (name && (!*name || built_in_exchange_type(name))) {
         return false;
+    }
+    if (name && strncmp(name, "amq.", strlen("amq.")) == 0) {
+        return leave_out(sifter, "an exchange for the broker's own logs and events");
     }
     if (type && strcmp(type, "x-delayed-message") == 0 && routes_as) {
         leave_out(sifter, "the delay of an x-delayed-message exchange, which here routes at once");

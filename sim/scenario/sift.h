@@ -8,6 +8,8 @@
 typedef struct {
     Names causes;
     ARRAY(Text) names; /* for each cause */
+    Names listed;      /* each cause with each of its names */
+    Arena arena;
 } Omissions;
 
 /* `cause` is borrowed: "streams, which are not modelled". `name` may be NULL. */
