@@ -79,11 +79,12 @@ static Page question_page(Arena *arena, const Drill *drill, const Case *dealt) {
     return page;
 }
 
-static Page fix_page(Arena *arena, const Case *dealt) {
+static Page fix_page(Arena *arena, const Drill *drill, const Case *dealt) {
     Page page = dealt->page;
     page.id = arena_format(arena, "%s: fix", dealt->id);
     page.title = "Put it right";
     page.text = dealt->task;
+    page.from = drill->from;
     page.after = dealt->fixed;
     page.panels[PANEL_CODE] = page.panels[PANEL_CHART] = page.controls[CONTROL_PLAYBACK] = true;
     return page;
@@ -103,7 +104,7 @@ static void read_drill(const Reader *reader, const Json *json, void *out) {
     *(Pages *)out = (Pages){next, count};
     ARRAY_EACH (const Case, dealt, &drill.cases) {
         *next++ = question_page(reader->arena, &drill, dealt);
-        *next++ = fix_page(reader->arena, dealt);
+        *next++ = fix_page(reader->arena, &drill, dealt);
     }
 }
 

@@ -173,7 +173,7 @@ static void refresh_runs(Player *player) {
     view->runs.count = own->count;
     view->original = player->experiments.count ? own->items : NULL;
     view->future_hidden = view->phase == PHASE_ASKING;
-    view->on_call = view->page->on_call && open_question;
+    view->on_call = view->page->on_call && (open_question || !view->page->question);
     view->plot = view->page->sweep && own->count && !open_question ? &player->plot : NULL;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
                      !view->page->challenge;
