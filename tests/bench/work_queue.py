@@ -26,20 +26,22 @@ class Worker:
         env.process(self.handle())
 
     def subscribe(self):
+        take_slot, take_job, timeout = self.window.get, self.jobs.get, self.env.timeout
         while True:
-            yield self.window.get(1)
-            job = yield self.jobs.get()
-            self.env.timeout(LATENCY_S, job).callbacks.append(self.delivery_arrives)
+            yield take_slot(1)
+            job = yield take_job()
+            timeout(LATENCY_S, job).callbacks.append(self.delivery_arrives)
 
     def delivery_arrives(self, delivery):
         self.buffer.put(delivery.value)
 
     def handle(self):
+        take_delivery, timeout = self.buffer.get, self.env.timeout
         while True:
-            yield self.buffer.get()
-            yield self.env.timeout(random.expovariate(1 / MEAN_WORK_S))
+            yield take_delivery()
+            yield timeout(random.expovariate(1 / MEAN_WORK_S))
             self.finished += 1
-            self.env.timeout(LATENCY_S).callbacks.append(self.ack_arrives)
+            timeout(LATENCY_S).callbacks.append(self.ack_arrives)
 
     def ack_arrives(self, _ack):
         self.window.put(1)
