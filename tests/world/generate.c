@@ -157,7 +157,7 @@ static void put_publisher(Generator *g, uint32_t index) {
 static void put_steps(Generator *g, uint32_t depth, const char *last);
 
 static void put_step(Generator *g, uint32_t depth) {
-    if (depth < DEEPEST_BRANCH && one_in(g, 4)) {
+    if (depth < DEEPEST_BRANCH && one_in(g, 3)) {
         put(g,
             "{'if': {('label': 'bad'|'label': 'bad'|'redelivered': " FLAG "|'recorded': " FLAG
             "|'claim': " FLAG "|'chance': 0.3|'deaths': 2|'header': {'name': 'tries', 'min': 2})},"
@@ -264,7 +264,11 @@ static void put_fault(Generator *g, uint32_t index) {
     const FaultKind kind = roll(g, FAULT_KIND_COUNT);
     const bool on_handlers = kind == FAULT_HANG || kind == FAULT_KILL_HANDLER;
     const bool on_consumer = on_handlers || one_in(g, 2);
-    put_trigger(g, on_consumer);
+    if (on_handlers && !one_in(g, 4)) {
+        put(g, "{'after': {'step': '(work|effect|record|if)'}");
+    } else {
+        put_trigger(g, on_consumer);
+    }
     text_format(g->out, ", \"do\": \"%s\"", fault_kind_name(kind));
     if (kind == FAULT_RESTART_BROKER || kind == FAULT_MEMORY_ALARM) {
         put(g, ", 'for': " PAUSE);

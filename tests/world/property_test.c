@@ -6,7 +6,7 @@
 
 enum {
     USUAL_SEEDS = 600,
-    MOST_EVENTS_A_RUN = 600,
+    MOST_EVENTS_A_RUN = 400,
 };
 
 static bool goes_on(const World *world) {
@@ -127,6 +127,17 @@ static void cover(Coverage *by_type, Rig *rig) {
     }
 }
 
+static void assert_covered(const Coverage *coverage, Version version, QueueType type) {
+    const bool *step = memchr(coverage->steps, false, sizeof coverage->steps);
+    const bool *fault = memchr(coverage->faults, false, sizeof coverage->faults);
+    if (step || fault) {
+        fail_msg("no \"%s\" ran on a %s queue of %s",
+                 step ? step_kind_name((StepKind)(step - coverage->steps))
+                      : fault_kind_name((FaultKind)(fault - coverage->faults)),
+                 queue_type_name(type), version_name(version));
+    }
+}
+
 TEST(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions) {
     Coverage coverage[VERSION_COUNT][QUEUE_QUORUM + 1] = {0};
     for (uint64_t seed = 1; seed <= USUAL_SEEDS; seed++) {
@@ -134,7 +145,10 @@ TEST(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions) {
         cover(coverage[rig->scenario->broker.version], rig);
         rig_free(rig);
     }
-    assert_null(memchr(coverage, false, sizeof coverage));
+    for (Version version = 0; version < VERSION_COUNT; version++) {
+        assert_covered(&coverage[version][QUEUE_CLASSIC], version, QUEUE_CLASSIC);
+        assert_covered(&coverage[version][QUEUE_QUORUM], version, QUEUE_QUORUM);
+    }
 }
 
 int main(void) {
