@@ -7,6 +7,7 @@
 #include "cli/report.h"
 #include "cli/with_lesson.h"
 #include "explain/expectation.h"
+#include "explain/phrase.h"
 #include "history/history.h"
 
 enum {
@@ -172,6 +173,21 @@ static void print_fault_list(const Trial *trial) {
     print_text(".\n\n");
 }
 
+/* The commonest reason for a failure that is not the handler's. */
+static void print_missing_recovery(const Scenario *scenario, const Fault *fault) {
+    if (fault->kind != FAULT_CRASH && fault->kind != FAULT_DISCONNECT) {
+        return;
+    }
+    const ClientSpec *spec = target_spec(scenario, fault->target);
+    const bool crash = fault->kind == FAULT_CRASH;
+    if ((crash ? spec->restart_after_us : spec->reconnect_after_us) == NEVER) {
+        print(
+            "\n%s has no \"%s\", so that fault ends it for good. Give it one,\n"
+            "or name the clients to strike, beside \"expect\": \"search\": {\"targets\": [...]}.\n",
+            spec->name, crash ? "restart_after" : "reconnect_after");
+    }
+}
+
 static void print_failing_run(const Lesson *lesson, const Trial *trial) {
     History *history = history_new(lesson->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, trial->events);
@@ -187,6 +203,9 @@ static void print_failing_run(const Lesson *lesson, const Trial *trial) {
         }
     }
     print_diagnosis_and_fates(history_world(history));
+    if (trial->fault_count > 0) {
+        print_missing_recovery(lesson->scenario, &trial->faults[trial->fault_count - 1]);
+    }
     array_free(&text);
     history_free(history);
 }
@@ -200,8 +219,8 @@ static void print_verdict(const Lesson *lesson, const SearchPlan *plan, const Fi
         print(findings->verdict == VERDICT_HOLDS ? "Holds in %s" : "Inconclusive after %s",
               runs.text);
     }
-    print(" run%s, with up to %u fault%s each and seed %" PRIu64 ".\n", plural(findings->runs),
-          plan->max_faults, plural(plan->max_faults), lesson->scenario->seed);
+    print(" run%s (seed %" PRIu64 ", at most %s added to each).\n", plural(findings->runs),
+          lesson->scenario->seed, plan->max_faults == 1 ? "one fault" : "two faults");
     if (findings->verdict == VERDICT_HOLDS) {
         print_text(
             "That is no proof: another seed, workload or kind of fault may still break it.\n");

@@ -18,8 +18,13 @@ typedef struct {
 
 typedef ARRAY(Row) Rows;
 
-/* A consumer with instances has a row for their sum, and then one for each. */
-static void add_consumer_rows(Rows *rows, const Scenario *scenario) {
+enum {
+    MOST_INSTANCE_ROWS = 8 /* of one consumer, in a table */
+};
+
+/* A consumer with instances has a row for their sum, and then, unless they are too many, one for
+ * each. */
+static void add_consumer_rows(Rows *rows, const Scenario *scenario, uint32_t most_instances) {
     for (uint32_t i = 0; i < scenario->instances.count; i++) {
         const Instance *instance = &scenario->instances.items[i];
         const ConsumerSpec *spec = instance->spec;
@@ -27,11 +32,13 @@ static void add_consumer_rows(Rows *rows, const Scenario *scenario) {
         if (is_first && strcmp(instance->name, spec->client.name) != 0) {
             array_push(rows, (Row){spec->client.name, i, spec->instances});
         }
-        array_push(rows, (Row){instance->name, i, 1});
+        if (spec->instances <= most_instances) {
+            array_push(rows, (Row){instance->name, i, 1});
+        }
     }
 }
 
-static Rows list_rows(const World *world, MetricScope scope) {
+static Rows list_rows(const World *world, MetricScope scope, uint32_t most_instances) {
     const Scenario *scenario = world_scenario(world);
     const Broker *broker = world_broker(world);
     Rows rows = {0};
@@ -45,7 +52,7 @@ static Rows list_rows(const World *world, MetricScope scope) {
         array_push(&rows, (Row){scenario->effects.items[i], i, 1});
     }
     if (scope == SCOPE_CONSUMER) {
-        add_consumer_rows(&rows, scenario);
+        add_consumer_rows(&rows, scenario, most_instances);
     }
     return rows;
 }
@@ -67,7 +74,7 @@ void print_metrics_json(const World *world) {
     add_fields(report, world, SCOPE_RUN, &(Row){.count = 1});
     for (MetricScope scope = SCOPE_QUEUE; scope <= SCOPE_EFFECT; scope++) {
         cJSON *things = cJSON_AddObjectToObject(report, metric_scope_name(scope));
-        Rows rows = list_rows(world, scope);
+        Rows rows = list_rows(world, scope, UINT32_MAX);
         ARRAY_EACH (const Row, row, &rows) {
             add_fields(cJSON_AddObjectToObject(things, row->name), world, scope, row);
         }
@@ -148,7 +155,7 @@ static void print_table(const World *world, MetricScope scope, const Rows *rows)
 
 void print_metric_tables(const World *world) {
     for (MetricScope scope = SCOPE_QUEUE; scope <= SCOPE_EFFECT; scope++) {
-        Rows rows = list_rows(world, scope);
+        Rows rows = list_rows(world, scope, MOST_INSTANCE_ROWS);
         if (rows.count > 0) {
             print_table(world, scope, &rows);
         }
@@ -165,6 +172,39 @@ static bool print_finding(const char *name, const Diagnosis *diagnosis) {
     return diagnosis->text.count > 0;
 }
 
+typedef struct {
+    const char *status;
+    uint32_t others;
+} Crowd;
+
+/* Of a crowd's instances with one status, the first speaks for the rest. */
+static bool print_consumer(const World *world, Diagnosis *diagnosis, ConsumerId first) {
+    const Scenario *scenario = world_scenario(world);
+    const ConsumerSpec *spec = scenario->instances.items[first.index].spec;
+    ARRAY(Crowd) crowds = {0};
+    for (ConsumerId id = first; id.index < first.index + spec->instances; id.index++) {
+        diagnose_client(diagnosis, world, client_of_consumer(scenario, id), world_now_us(world));
+        uint32_t i = spec->instances > MOST_INSTANCE_ROWS ? 0 : crowds.count;
+        while (i < crowds.count && strcmp(crowds.items[i].status, diagnosis->status) != 0) {
+            i++;
+        }
+        if (i < crowds.count) {
+            crowds.items[i].others++;
+        } else if (print_finding(scenario->instances.items[id.index].name, diagnosis)) {
+            array_push(&crowds, (Crowd){diagnosis->status, 0});
+        }
+    }
+    ARRAY_EACH (const Crowd, crowd, &crowds) {
+        if (crowd->others > 0) {
+            print("  %s more of %s (%s): Likewise.\n", count_describe(crowd->others).text,
+                  spec->client.name, crowd->status);
+        }
+    }
+    const bool found = crowds.count > 0;
+    array_free(&crowds);
+    return found;
+}
+
 static void print_diagnosis(const World *world) {
     const Scenario *scenario = world_scenario(world);
     const Broker *broker = world_broker(world);
@@ -175,9 +215,17 @@ static void print_diagnosis(const World *world) {
         diagnose_queue(&diagnosis, world, queue, world_now_us(world));
         found |= print_finding(broker_queue_info(broker, queue).name, &diagnosis);
     }
-    for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
+    for (ClientId client = {0}; client.index < scenario->publishers.count; client.index++) {
         diagnose_client(&diagnosis, world, client, world_now_us(world));
         found |= print_finding(client_name(scenario, client), &diagnosis);
+    }
+    for (ConsumerId first = {0}; first.index < scenario->instances.count;
+         first.index += scenario->instances.items[first.index].spec->instances) {
+        found |= print_consumer(world, &diagnosis, first);
+    }
+    for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
+        diagnose_effect(&diagnosis, world, effect);
+        found |= print_finding(scenario->effects.items[effect.index], &diagnosis);
     }
     if (!found) {
         print_text("  Nothing is stuck.\n");

@@ -1,6 +1,7 @@
 /* What `run` and `explore` print about a run. */
 #pragma once
 
+#include "base/lookup.h"
 #include "explain/sentence.h"
 #include "history/landmark.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     Sentence sentence;
     Text message;
     Text line;
+    Lookup rules_stated; /* by the hash of their text: a readable trace gives each once */
 } Trace;
 
 void trace_print_line(Trace *trace, const World *world, RecordSlice records);

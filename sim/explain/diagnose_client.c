@@ -24,8 +24,8 @@ static bool check_state(const Exam *exam, const ClientView *view) {
         say_comeback(exam, view, "Restarts", "nothing restarts it");
         return conclude(exam, "crashed", TONE_HARM);
     case CLIENT_STOPPED:
-        text_format(exam->text, "Stopped at %s", since.text);
-        say_comeback(exam, view, "Restarts", "will not be back");
+        text_format(exam->text, "Exited at %s", since.text);
+        say_comeback(exam, view, "Restarts", "nothing restarts it");
         return conclude(exam, "stopped", TONE_PLAIN);
     case CLIENT_DISCONNECTED:
         text_format(exam->text, "Lost its connection at %s", since.text);
@@ -33,7 +33,7 @@ static bool check_state(const Exam *exam, const ClientView *view) {
         return conclude(exam, "disconnected", TONE_HARM);
     case CLIENT_CHANNEL_CLOSED:
         text_format(exam->text, "The channel closed at %s", since.text);
-        if (view->close.reply_code != 0) {
+        if (reply_is_error(view->close)) {
             text_format(exam->text, " (%u, %s)", view->close.reply_code, error_gist(view->close));
         }
         say_comeback(exam, view, "Reopens", "nobody reopened it");
@@ -100,10 +100,6 @@ typedef struct {
     uint32_t held_count;
 } ConsumerExam;
 
-static double measure(const Exam *exam, MetricField field, uint32_t index) {
-    return world_metric(exam->world, &(Metric){.field = field, .first = index, .count = 1});
-}
-
 static uint32_t find_window(const ConsumerExam *c) {
     uint32_t sum = 0;
     bool limited = c->subscription_count < SAMPLE_SIZE;
@@ -154,7 +150,7 @@ static bool check_abandoned(const ConsumerExam *c) {
         return conclude(&c->exam, "not acking", TONE_WARNING);
     }
     text_format(text, "Holds %u of %u", c->channel.unacked, c->window);
-    if (measure(&c->exam, METRIC_CONSUMER_ACKED, c->id.index) == 0) {
+    if (measure_count(&c->exam, METRIC_CONSUMER_ACKED, c->id.index) == 0) {
         text_add(text, " and has acked none.");
     } else {
         text_add(text, ", left unsettled by its handler.");
@@ -197,7 +193,7 @@ static bool check_stale(const ConsumerExam *c) {
 
 static bool check_held_loop(const ConsumerExam *c) {
     for (uint32_t i = 0; i < c->held_count; i++) {
-        if (check_looping(&c->exam, c->held[i].message.id)) {
+        if (check_looping(&c->exam, c->held[i].message)) {
             return true;
         }
     }
@@ -223,6 +219,24 @@ static bool check_buffer(const ConsumerExam *c) {
         return false;
     }
     return conclude(&c->exam, "flooded", TONE_WARNING);
+}
+
+static void say_repeats(const Exam *exam, ConsumerId id, MetricField field, const char *words) {
+    const uint64_t count = measure_count(exam, field, id.index);
+    if (count > 1) {
+        text_format(exam->text, " That makes %s %s.", count_describe(count).text, words);
+    }
+}
+
+/* A client that reopens its channel after each error looks well in between. */
+static bool check_past_errors(const ConsumerExam *c, Reply close) {
+    const uint64_t errors = measure_count(&c->exam, METRIC_CONSUMER_CHANNEL_ERRORS, c->id.index);
+    if (errors < 2 || !reply_is_error(close)) {
+        return false;
+    }
+    text_format(c->exam.text, "The broker has closed its channel %s times (the last: %u, %s).",
+                count_describe(errors).text, close.reply_code, error_gist(close));
+    return conclude(&c->exam, "channel errors", TONE_WARNING);
 }
 
 static bool check_hoarder(const ConsumerExam *c, QueueId queue) {
@@ -279,8 +293,13 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
         broker_channel_subscriptions(exam->broker, client->channel, c.subscriptions, SAMPLE_SIZE);
     c.held_count = world_held(exam->world, id, c.held, SAMPLE_SIZE);
     c.window = find_window(&c);
+    if (c.spec->by_hand && c.view.buffered > 0) {
+        text_add(exam->text, "Waits for you to ack, nack or reject what it holds.");
+        conclude(exam, "your turn", TONE_PLAIN);
+        return;
+    }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
-        check_held_loop(&c)) {
+        check_held_loop(&c) || check_past_errors(&c, client->close)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {
@@ -298,7 +317,7 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
 /* A publisher */
 
 static bool check_count(const Exam *exam, PublisherId id, MetricField field, const char *rest) {
-    const uint64_t count = (uint64_t)measure(exam, field, id.index);
+    const uint64_t count = measure_count(exam, field, id.index);
     if (count > 0) {
         Subject subject = exam->subject;
         subject.count = count;
@@ -310,19 +329,30 @@ static bool check_count(const Exam *exam, PublisherId id, MetricField field, con
 
 static void diagnose_publisher(const Exam *exam, PublisherId id) {
     const PublisherSpec *spec = &world_scenario(exam->world)->publishers.items[id.index];
-    const bool returned = measure(exam, METRIC_PUBLISHER_RETURNED, id.index) > 0;
+    const bool returned = measure_count(exam, METRIC_PUBLISHER_RETURNED, id.index) >=
+                          measure_count(exam, METRIC_PUBLISHER_UNROUTABLE, id.index);
     if (check_count(exam, id, METRIC_PUBLISHER_UNROUTABLE,
                     returned ? "matched no queue and came back." : "matched no queue.")) {
         conclude(exam, "unroutable", TONE_HARM);
     } else if (check_count(exam, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.")) {
         conclude(exam, "nacked", TONE_WARNING);
-    } else if (measure(exam, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count) {
+    } else if (measure_count(exam, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count) {
         conclude(exam, "publishing", TONE_GOOD);
-    } else if (spec->confirms &&
-               check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "not confirmed yet.")) {
+    } else if (check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "without a confirm so far.")) {
         conclude(exam, "unconfirmed", TONE_PLAIN);
     } else {
         conclude(exam, "done", TONE_PLAIN);
+    }
+}
+
+static void say_more_of_state(const Exam *exam, ClientState state, Target target) {
+    if (target.kind == CLIENT_PUBLISHER) {
+        check_count(exam, (PublisherId){target.first}, METRIC_PUBLISHER_UNCONFIRMED,
+                    "went unconfirmed, and may or may not have arrived.");
+    } else if (state == CLIENT_CRASHED) {
+        say_repeats(exam, (ConsumerId){target.first}, METRIC_CONSUMER_CRASHES, "crashes");
+    } else if (state == CLIENT_CHANNEL_CLOSED) {
+        say_repeats(exam, (ConsumerId){target.first}, METRIC_CONSUMER_CHANNEL_ERRORS, "errors");
     }
 }
 
@@ -332,11 +362,7 @@ void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros
     const Target target = client_target(world_scenario(world), client);
     const PublisherId publisher = {target.first};
     if (check_state(&exam, &view)) {
-        if (target.kind == CLIENT_PUBLISHER &&
-            world_scenario(world)->publishers.items[publisher.index].confirms) {
-            check_count(&exam, publisher, METRIC_PUBLISHER_UNCONFIRMED,
-                        "unconfirmed: fate unknown.");
-        }
+        say_more_of_state(&exam, view.state, target);
         return;
     }
     const ChannelInfo channel = broker_channel_info(exam.broker, view.channel);

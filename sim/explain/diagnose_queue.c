@@ -41,6 +41,34 @@ static void say_limit(const QueueExam *q) {
     }
 }
 
+static bool exchange_is_declared(const Scenario *scenario, const char *name) {
+    ARRAY_EACH (const Request, exchange, &scenario->exchanges) {
+        if (strcmp(exchange->exchange, name) == 0) {
+            return true;
+        }
+    }
+    return !*name || strncmp(name, "amq.", 4) == 0;
+}
+
+/* Why the dead-letter exchange did not save it. */
+static void say_dead_end(const QueueExam *q, Reason reason) {
+    QueueSetting exchange;
+    if (!reason_dead_letters(reason)) {
+        return;
+    }
+    if (!find_setting(q, "dead-letter-exchange", &exchange)) {
+        text_add(q->exam.text, " It has no dead-letter exchange.");
+    } else if (!exchange_is_declared(world_scenario(q->exam.world), exchange.value.string)) {
+        text_format(q->exam.text, " Its dead-letter exchange, %s, is not declared.",
+                    exchange.value.string);
+    } else {
+        text_format(q->exam.text, " The dead letter had no route%s.",
+                    reason == REASON_NACK || reason == REASON_REJECT
+                        ? ", or its target was full"
+                        : ", met a full target, or was in a cycle");
+    }
+}
+
 static bool check_dropped(const QueueExam *q) {
     if (q->tally.dropped == 0) {
         return false;
@@ -59,12 +87,13 @@ static bool check_dropped(const QueueExam *q) {
     Subject subject = q->exam.subject;
     subject.message = last->message;
     subject.count = q->tally.dropped;
-    say_next(q->exam.text, &subject, "Dropped {message}{:|, the last because:} %s",
+    say_next(q->exam.text, &subject, "Dropped {message}{:|. The latest:} %s",
              reason_clause(last->reason));
     if (last->reason == REASON_DELIVERY_LIMIT) {
         say_limit(q);
     }
     text_add(q->exam.text, ".");
+    say_dead_end(q, last->reason);
     return conclude(&q->exam, "lost messages", TONE_HARM);
 }
 
@@ -80,14 +109,41 @@ static bool check_gone(const QueueExam *q) {
     return conclude(&q->exam, "deleted", q->tally.dropped > 0 ? TONE_HARM : TONE_WARNING);
 }
 
+static bool consumes_from(const ConsumerSpec *spec, const char *queue) {
+    ARRAY_EACH (const char *const, name, &spec->queues) {
+        if (strcmp(*name, queue) == 0) {
+            return true;
+        }
+    }
+    return spec->has_setup;
+}
+
+static bool any_consumer(const QueueExam *q, bool (*test)(const World *, ConsumerId)) {
+    const Scenario *scenario = world_scenario(q->exam.world);
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        if (consumes_from(scenario->instances.items[id.index].spec, q->info.name) &&
+            test(q->exam.world, id)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_coming_back(const World *world, ConsumerId consumer) {
+    const ClientId client = client_of_consumer(world_scenario(world), consumer);
+    return world_client(world, client).resumes_us != NEVER;
+}
+
 static bool check_loops(const QueueExam *q, CopyState state) {
     Copy copies[SAMPLE_SIZE];
     const uint32_t count = broker_queue_copies(q->exam.broker, q->id, state, copies, SAMPLE_SIZE);
+    /* With no consumer and no timer, one that used to loop has come to rest. */
+    if (count > 0 && state == COPY_READY && q->info.consumers == 0 && copies[0].due_us == NEVER &&
+        !any_consumer(q, is_coming_back)) {
+        return false;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        /* With no consumer and no timer, one that used to loop has come to rest. */
-        const bool at_rest =
-            state == COPY_READY && q->info.consumers == 0 && copies[i].due_us == NEVER;
-        if (!at_rest && check_looping(&q->exam, copies[i].message.id)) {
+        if (check_looping(&q->exam, copies[i].message)) {
             return true;
         }
     }
@@ -99,69 +155,63 @@ static bool check_loop(const QueueExam *q) {
         !check_loops(q, COPY_DELAYED)) {
         return false;
     }
-    if (q->info.ready > 1 && q->info.consumers > 0) {
-        text_format(q->exam.text, " %s are Ready.", count_describe(q->info.ready).text);
+    if (q->info.ready > 1 && q->info.unacked > 0) {
+        text_format(q->exam.text, " %s more are Ready.", count_describe(q->info.ready).text);
     }
     return true;
 }
 
-static bool check_no_consumer(const QueueExam *q) {
-    Copy head;
-    if (q->info.consumers > 0 ||
-        broker_queue_copies(q->exam.broker, q->id, COPY_READY, &head, 1) == 0) {
-        return false;
-    }
-    if (q->info.expires_us < head.due_us) {
+/* Only the head of a queue expires. */
+static bool check_expiry(const QueueExam *q, const Copy *first, uint32_t count) {
+    if (q->info.expires_us < first->due_us) {
         text_format(q->exam.text, "Unused, it will be deleted in %s, with the messages in it.",
                     time_until(&q->exam, q->info.expires_us).text);
         return conclude(&q->exam, "expiring", TONE_WARNING);
     }
-    if (head.due_us != NEVER) {
-        text_format(q->exam.text, "The head expires in %s.",
-                    time_until(&q->exam, head.due_us).text);
-        return conclude(&q->exam, "waiting", TONE_PLAIN);
+    if (first->due_us == NEVER) {
+        return false;
     }
-    Subject subject = q->exam.subject;
-    subject.count = q->info.ready;
-    say(q->exam.text, &subject, "%s {waits|wait}, and nobody is subscribed.",
-        count_describe(q->info.ready).text);
-    if (q->tally.dropped > 0) {
-        return check_dropped(q);
-    }
-    return conclude(&q->exam, "no consumer", TONE_WARNING);
-}
-
-static bool consumes_from(const ConsumerSpec *spec, const char *queue) {
-    ARRAY_EACH (const char *const, name, &spec->queues) {
-        if (strcmp(*name, queue) == 0) {
-            return true;
+    text_format(q->exam.text, "The head expires in %s.", time_until(&q->exam, first->due_us).text);
+    for (const Copy *copy = first; copy < first + count; copy++) {
+        if (copy->due_us < q->exam.now_us) {
+            Subject subject = q->exam.subject;
+            subject.message = copy->message.id;
+            say_next(q->exam.text, &subject, "{Message} is past its TTL, and waits behind it.");
+            return conclude(&q->exam, "head of line", TONE_WARNING);
         }
     }
-    return spec->has_setup;
+    return conclude(&q->exam, "waiting", TONE_PLAIN);
 }
 
-static bool anyone_moving(const QueueExam *q) {
-    const Scenario *scenario = world_scenario(q->exam.world);
-    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
-        if (consumes_from(scenario->instances.items[id.index].spec, q->info.name) &&
-            consumer_is_moving(q->exam.world, id)) {
-            return true;
-        }
+static bool check_no_consumer(const QueueExam *q) {
+    Copy first[SAMPLE_SIZE];
+    if (q->info.consumers > 0 || q->info.ready == 0) {
+        return false;
     }
-    return false;
+    const uint32_t count =
+        broker_queue_copies(q->exam.broker, q->id, COPY_READY, first, SAMPLE_SIZE);
+    if (!check_expiry(q, first, count)) {
+        Subject subject = q->exam.subject;
+        subject.message = first->message.id;
+        subject.count = q->info.ready;
+        say(q->exam.text, &subject, "{Message} {is|are} Ready, and nobody is subscribed.");
+        conclude(&q->exam, "no consumer", TONE_WARNING);
+    }
+    check_dropped(q);
+    return true;
 }
 
 static bool check_stuck(const QueueExam *q) {
     Copy oldest;
     if (broker_queue_copies(q->exam.broker, q->id, COPY_UNACKED, &oldest, 1) == 0 ||
-        anyone_moving(q)) {
+        any_consumer(q, consumer_is_moving)) {
         return false;
     }
     Subject subject = q->exam.subject;
     subject.client = world_channel_client(q->exam.world, oldest.channel);
+    subject.message = oldest.message.id;
     subject.count = q->info.unacked;
-    say(q->exam.text, &subject, "%s {is|are} Unacked and no ack is getting through.",
-        count_describe(q->info.unacked).text);
+    say(q->exam.text, &subject, "{Message} {is|are} Unacked, and no ack is getting through.");
     say(q->exam.text, &subject, " {client} has held {it|the oldest} for %s.",
         time_roughly(q->exam.now_us - oldest.since_us).text);
     return conclude(&q->exam, "stuck", q->info.ready > 0 ? TONE_HARM : TONE_WARNING);
@@ -173,7 +223,7 @@ static bool check_backlog(const QueueExam *q) {
     }
     Subject subject = q->exam.subject;
     subject.count = q->info.ready;
-    say(q->exam.text, &subject, "%s {waits|wait} for a consumer with room. %s in, %s acked.",
+    say(q->exam.text, &subject, "%s {waits|wait} for a consumer with room. So far %s in, %s acked.",
         count_describe(q->info.ready).text, count_describe(q->tally.enqueued).text,
         count_describe(q->tally.acked).text);
     return conclude(&q->exam, "backlog", TONE_PLAIN);

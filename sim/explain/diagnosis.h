@@ -14,3 +14,4 @@ typedef struct {
 /* `now_us` is from the world's clock up to its next event. */
 void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us);
 void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us);
+void diagnose_effect(Diagnosis *out, const World *world, EffectId effect);

@@ -26,7 +26,7 @@ static SequenceRow begin_row(const Drawing *d, Tone tone) {
 static void label(const Drawing *d, SequenceRow *row, const char *words) {
     text_add(&row->label, words);
     if (id_valid(row->message)) {
-        text_add(&row->label, " ");
+        text_add(&row->label, *words ? " " : "");
         scenario_message_name(world_scenario(d->world), row->message, &row->label);
     }
 }
@@ -177,7 +177,7 @@ static void draw_notice(const Drawing *d) {
         Tone tone;
         bool reasoned;
     } LOOKS[NOTICE_ALARM_OFF + 1] = {
-        [NOTICE_REQUEUED] = {"back to Ready:", TONE_PLAIN, false},
+        [NOTICE_REQUEUED] = {"", TONE_PLAIN, false},
         [NOTICE_DELAYED] = {"delays", TONE_WARNING, false},
         [NOTICE_DEAD_LETTERED] = {"dead-letter", TONE_WARNING, true},
         [NOTICE_DROPPED] = {"drops", TONE_HARM, true},
@@ -195,8 +195,11 @@ static void draw_notice(const Drawing *d) {
     SequenceRow row = begin_row(d, LOOKS[notice->kind].tone);
     row.from = row.to =
         lane_of_queue(notice->kind < NOTICE_ALARM_ON ? notice->queue : NO_ID(QueueId));
-    row.topic = notice->kind == NOTICE_REQUEUED ? TOPIC_READY : TOPIC_OTHER;
     label(d, &row, LOOKS[notice->kind].words);
+    if (notice->kind == NOTICE_REQUEUED) {
+        row.topic = TOPIC_READY;
+        text_add(&row.label, " is Ready again");
+    }
     if (LOOKS[notice->kind].reasoned) {
         text_format(&row.label, ": %s", reason_clause(notice->reason));
     }
@@ -265,11 +268,6 @@ static void draw_fault(const Drawing *d, FaultKind kind) {
     }
 }
 
-static bool has_started_before(const Drawing *d) {
-    const Scenario *scenario = world_scenario(d->world);
-    return d->record->at_us > client_spec(scenario, d->record->client)->start_us;
-}
-
 void draw_record(const Drawing *d) {
     const Record *record = d->record;
     switch (record->kind) {
@@ -291,7 +289,7 @@ void draw_record(const Drawing *d) {
         draw_lost_client(d);
         break;
     case RECORD_CLIENT_STARTED:
-        if (has_started_before(d)) {
+        if (is_restart(world_scenario(d->world), record)) {
             note(d, TONE_PLAIN, "restarts");
         }
         break;

@@ -36,17 +36,21 @@ TimeText time_until(const Exam *exam, Micros at_us) {
     return time_roughly(at_us > exam->now_us ? at_us - exam->now_us : 0);
 }
 
-bool check_looping(const Exam *exam, MessageId message) {
-    if (!id_valid(message)) {
-        return false;
-    }
-    const MessageView view = world_message(exam->world, message);
+bool check_looping(const Exam *exam, Message message) {
+    const MessageView view = world_message(exam->world, message.id);
+    const uint64_t rejections =
+        content_deaths(content_get(world_contents(exam->world), message.content), DEATH_REJECTED);
     Subject subject = exam->subject;
-    subject.message = message;
+    subject.message = message.id;
     if (view.requeues >= LOOP_RETURNS) {
         say(exam->text, &subject, "{Message} has been requeued %s times.",
             count_describe(view.requeues).text);
         return conclude(exam, "requeue loop", TONE_HARM);
+    }
+    if (rejections >= LOOP_RETURNS) {
+        say(exam->text, &subject, "{Message} has been rejected %s times, and goes round again.",
+            count_describe(rejections).text);
+        return conclude(exam, "retry loop", TONE_WARNING);
     }
     if (view.published > LOOP_RETURNS) {
         say(exam->text, &subject, "{Message} has been published %s times, each time as new.",
@@ -54,6 +58,11 @@ bool check_looping(const Exam *exam, MessageId message) {
         return conclude(exam, "retry loop", TONE_WARNING);
     }
     return false;
+}
+
+uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index) {
+    return (uint64_t)world_metric(exam->world,
+                                  &(Metric){.field = field, .first = index, .count = 1});
 }
 
 bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer) {
@@ -75,4 +84,22 @@ bool consumer_is_moving(const World *world, ConsumerId consumer) {
     const bool about_to_start = view.hung == 0 && view.buffered >= spec->batch_size;
     return view.running > view.hung || about_to_start || view.flush_us != NEVER ||
            frame_is_coming(world, client, TO_BROKER) || frame_is_coming(world, client, TO_CLIENT);
+}
+
+void diagnose_effect(Diagnosis *out, const World *world, EffectId effect) {
+    const Exam exam = exam_begin(out, world, world_now_us(world));
+    const uint64_t repeats = measure_count(&exam, METRIC_EFFECT_DUPLICATED, effect.index);
+    const uint64_t lost = measure_count(&exam, METRIC_EFFECT_LOST, effect.index);
+    conclude(&exam, "once each", TONE_GOOD);
+    if (repeats > 0) {
+        text_format(exam.text, "Applied %s time%s too often.", count_describe(repeats).text,
+                    plural(repeats));
+        conclude(&exam, "duplicated", TONE_HARM);
+    }
+    if (lost > 0) {
+        say_next(exam.text, &exam.subject,
+                 "Never applied to %s message%s, of which no copy is left.",
+                 count_describe(lost).text, plural(lost));
+        conclude(&exam, "lost", TONE_HARM);
+    }
 }

@@ -29,7 +29,9 @@ TimeText time_roughly(Micros span_us);
 TimeText time_until(const Exam *exam, Micros at_us);
 
 /* Finds a message that keeps coming back. */
-bool check_looping(const Exam *exam, MessageId message);
+bool check_looping(const Exam *exam, Message message);
+
+uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index);
 
 /* False for a publisher. */
 bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer);

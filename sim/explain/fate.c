@@ -198,7 +198,7 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
         text_format(out, "Acked by %s.", client);
         return TONE_GOOD;
     case FATE_AUTO_ACKED:
-        text_format(out, "Auto-acked when sent to %s.", client);
+        text_format(out, "Auto-acked: deleted as it was sent to %s.", client);
         return TONE_GOOD;
     case FATE_DROPPED:
         say(out, subject, "Dropped by {queue}: %s.", reason);
@@ -207,7 +207,8 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
         text_add(out, "Unroutable: no queue matched.");
         return TONE_HARM;
     case FATE_REFUSED:
-        say(out, subject, "Refused by {queue}: %s.", reason);
+        say(out, subject, ending->reason ? "Refused by {queue}: %s." : "Refused by {queue}.",
+            reason);
         return TONE_HARM;
     case FATE_UNSENT:
         text_format(out, "Lost inside %s: the publish never left the process.", client);
@@ -220,13 +221,26 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
 
 static void add_times(Text *out, Spread spread) {
     if (spread.most == 2) {
-        text_add(out, "twice.");
+        text_add(out, "twice");
         return;
     }
     if (spread.least < spread.most) {
         text_format(out, "%s to ", count_describe(spread.least).text);
     }
-    text_format(out, "%s times.", count_describe(spread.most).text);
+    text_format(out, "%s times", count_describe(spread.most).text);
+}
+
+/* For any other fate, the reason is that of the fate itself, and has been told. */
+static void tell_returns(Text *out, const FateGroup *group) {
+    const Fate fate = group->ending.fate;
+    const char *cause = reason_for_return(group->ending.reason);
+    text_add(out, " Delivered ");
+    add_times(out, group->deliveries);
+    if (cause && (fate == FATE_ACKED || fate == FATE_AUTO_ACKED || fate == FATE_UNACKED)) {
+        text_format(out, ", %s after %s",
+                    group->deliveries.most > 2 ? "the last time" : "the second time", cause);
+    }
+    text_add(out, ".");
 }
 
 Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
@@ -238,15 +252,16 @@ Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     if (ending->republished) {
         text_add(out, " Published ");
         add_times(out, group->published);
+        text_add(out, ".");
     }
     if (ending->redelivered) {
-        text_add(out, " Delivered ");
-        add_times(out, group->deliveries);
+        tell_returns(out, group);
     }
     if (id_valid(ending->repeated)) {
         text_format(out, " Duplicate: \"%s\" was applied ",
                     scenario->effects.items[ending->repeated.index]);
         add_times(out, group->applied);
+        text_add(out, ".");
     }
     if (id_valid(ending->lost)) {
         text_format(out, " Lost: \"%s\" was never applied.",

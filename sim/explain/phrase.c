@@ -8,13 +8,20 @@ Subject subject_in(const World *world) {
     return (Subject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), 1};
 }
 
+/* With one publisher a number is enough, unless a consumer has made the message. */
+static bool number_is_enough(const Scenario *scenario, MessageId message) {
+    return scenario->publishers.count == 1 &&
+           (message.index < scenario->message_count ||
+            (message.index - scenario->message_count) % client_count(scenario) == 0);
+}
+
 static void add_message(Text *out, const Subject *subject, bool capital) {
     const Scenario *scenario = world_scenario(subject->world);
     if (subject->count > 1) {
         text_format(out, "%s messages", count_describe(subject->count).text);
     } else if (!id_valid(subject->message)) {
         text_add(out, capital ? "A message" : "a message");
-    } else if (scenario->publishers.count == 1) {
+    } else if (number_is_enough(scenario, subject->message)) {
         text_format(out, "%s %u", capital ? "Message" : "message",
                     scenario_message_number(scenario, subject->message));
     } else {
@@ -93,42 +100,34 @@ void say_next(Text *out, const Subject *subject, const char *format, ...) {
     va_end(arguments);
 }
 
+static const struct {
+    const char *clause;
+    const char *noun;
+} REASONS[] = {
+    [REASON_NONE] = {"no reason given", NULL},
+    [REASON_NACK] = {"nacked", "a nack"},
+    [REASON_REJECT] = {"rejected", "a reject"},
+    [REASON_RECOVER] = {"the consumer sent recover", "a recover"},
+    [REASON_CHANNEL_CLOSED] = {"the channel closed", "a closed channel"},
+    [REASON_CONNECTION_LOST] = {"the connection was lost", "a lost connection"},
+    [REASON_CONSUMER_TIMEOUT] = {"the ack timed out", "an ack timeout"},
+    [REASON_RETRY_DUE] = {"the retry delay is over", "a retry delay"},
+    [REASON_EXPIRED] = {"the TTL ran out", "a TTL"},
+    [REASON_MAXLEN] = {"the queue was full", NULL},
+    [REASON_DELIVERY_LIMIT] = {"over the delivery limit", NULL},
+    [REASON_PURGED] = {"the queue was purged", NULL},
+    [REASON_QUEUE_DELETED] = {"the queue was deleted", NULL},
+    [REASON_QUEUE_EXPIRED] = {"the queue expired", NULL},
+    [REASON_RESTART] = {"the broker restarted", "a broker restart"},
+    [REASON_NO_EXCHANGE] = {"no such exchange", NULL},
+};
+
 const char *reason_clause(Reason reason) {
-    switch (reason) {
-    default:
-        break;
-    case REASON_NACK:
-        return "nacked";
-    case REASON_REJECT:
-        return "rejected";
-    case REASON_RECOVER:
-        return "the consumer sent recover";
-    case REASON_CHANNEL_CLOSED:
-        return "the channel closed";
-    case REASON_CONNECTION_LOST:
-        return "the connection was lost";
-    case REASON_CONSUMER_TIMEOUT:
-        return "the ack timed out";
-    case REASON_RETRY_DUE:
-        return "the retry delay is over";
-    case REASON_EXPIRED:
-        return "the TTL ran out";
-    case REASON_MAXLEN:
-        return "the queue was full";
-    case REASON_DELIVERY_LIMIT:
-        return "over the delivery limit";
-    case REASON_PURGED:
-        return "the queue was purged";
-    case REASON_QUEUE_DELETED:
-        return "the queue was deleted";
-    case REASON_QUEUE_EXPIRED:
-        return "the queue expired";
-    case REASON_RESTART:
-        return "the broker restarted";
-    case REASON_NO_EXCHANGE:
-        return "no such exchange";
-    }
-    return "no reason given";
+    return REASONS[reason].clause;
+}
+
+const char *reason_for_return(Reason reason) {
+    return REASONS[reason].noun;
 }
 
 const char *error_gist(Reply reply) {
@@ -153,8 +152,12 @@ const char *error_gist(Reply reply) {
     return "request refused";
 }
 
-const ClientSpec *client_spec(const Scenario *scenario, ClientId client) {
-    const Target target = client_target(scenario, client);
+const ClientSpec *target_spec(const Scenario *scenario, Target target) {
     return target.kind == CLIENT_PUBLISHER ? &scenario->publishers.items[target.first].client
                                            : &scenario->instances.items[target.first].spec->client;
+}
+
+bool is_restart(const Scenario *scenario, const Record *started) {
+    return started->at_us >
+           target_spec(scenario, client_target(scenario, started->client))->start_us;
 }

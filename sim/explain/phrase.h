@@ -28,6 +28,15 @@ void say_next(Text *out, const Subject *subject, const char *format, ...) PRINTF
 /* A clause that can follow a colon: "its TTL ran out". */
 const char *reason_clause(Reason reason);
 
+/* What made a message come back: "a lost connection". NULL for a reason that does not. */
+const char *reason_for_return(Reason reason);
+
+/* Whether a message that is removed for this reason goes to the dead-letter exchange, if any. */
+static inline bool reason_dead_letters(Reason reason) {
+    return reason == REASON_NACK || reason == REASON_REJECT || reason == REASON_EXPIRED ||
+           reason == REASON_MAXLEN || reason == REASON_DELIVERY_LIMIT;
+}
+
 /* What a close by the broker means, in a few words: "unknown delivery tag". */
 const char *error_gist(Reply reply);
 
@@ -36,4 +45,7 @@ static inline bool reply_is_error(Reply reply) {
     return reply.reply_code >= 300;
 }
 
-const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
+const ClientSpec *target_spec(const Scenario *scenario, Target target);
+
+/* For RECORD_CLIENT_STARTED: whether the client has run before. */
+bool is_restart(const Scenario *scenario, const Record *started);

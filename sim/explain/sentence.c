@@ -127,13 +127,16 @@ void sentence_tell(Sentence *sentence, const World *world, const Record *records
     text_clear(&sentence->what);
     text_clear(&sentence->why);
     sentence->tone = TONE_PLAIN;
+    sentence->general = false;
     if (count == 0) {
         return;
     }
+    uint32_t general_bytes = 0;
     const Telling telling = {
         .what = &sentence->what,
         .why = &sentence->why,
         .tone = &sentence->tone,
+        .general_bytes = &general_bytes,
         .world = world,
         .records = {records, count},
         .lead = records,
@@ -141,6 +144,7 @@ void sentence_tell(Sentence *sentence, const World *world, const Record *records
     };
     tell_lead(&telling);
     tell_client_aftermath(&telling);
+    sentence->general = general_bytes > 0 && general_bytes == sentence->why.count;
 }
 
 void sentence_free(Sentence *sentence) {

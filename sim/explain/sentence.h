@@ -15,6 +15,7 @@ typedef struct {
     Text what; /* "worker-b acks message 11 (delivery tag 6)" */
     Text why;  /* "It stays Unacked until the ack reaches the broker." May be empty. */
     Tone tone;
+    bool general; /* `why` is only a rule, which says nothing new the second time */
 } Sentence;
 
 /* Tells one event from its `count` records. `world` is any moment of the same run from that event

@@ -40,18 +40,13 @@ static Subject dead_letter_target(const Telling *t) {
 
 static const char *why_dropped(const Notice *notice) {
     if (notice->dead_lettered) {
-        return "No queue takes the dead letter, and nobody is told.";
+        return "The dead letter reaches no queue, and nobody is told.";
     }
-    switch (notice->reason) {
-    case REASON_RESTART:
-        return "Only persistent messages in durable queues survive.";
-    case REASON_PURGED:
-    case REASON_QUEUE_DELETED:
-    case REASON_QUEUE_EXPIRED:
-        return "That never dead-letters.";
-    default:
+    if (reason_dead_letters(notice->reason)) {
         return "It has no dead-letter exchange.";
     }
+    return notice->reason == REASON_RESTART ? "Only persistent messages in durable queues survive."
+                                            : "That never dead-letters.";
 }
 
 /* Each of these says nothing unless the event holds such a move. `out` is `what` if the move is the
@@ -185,7 +180,7 @@ static void tell_refused(const Telling *t, const Moves *refused) {
     raise_tone(t, TONE_HARM);
     if (!id_valid(refused->subject.queue)) {
         say(t->what, &t->subject, "The broker discards {message}");
-        say(t->why, &t->subject, "{client}'s channel is already closed.");
+        say(t->why, &t->subject, "It has closed {client}'s channel.");
         return;
     }
     Subject subject = refused->subject;
@@ -204,7 +199,7 @@ static void tell_enqueued(const Telling *t, Moves enqueued) {
     if (alone && enqueued.subject.count > 1) {
         say(t->what, &t->subject, "%" PRIu64 " queues each take a copy of {message}",
             enqueued.subject.count);
-        text_add(t->why, "Each copy is delivered and acked on its own.");
+        state_rule(t, "Each copy is delivered and acked on its own.");
         tell_alarm(t);
         return;
     }
@@ -212,12 +207,12 @@ static void tell_enqueued(const Telling *t, Moves enqueued) {
     say(t->what, &enqueued.subject, "{queue} takes {message}");
     if (alone && delivered.notice && id_equal(delivered.subject.message, t->subject.message)) {
         say(t->what, &delivered.subject, " and sends it to {client}");
-        text_add(t->why, "It is Unacked now: the queue keeps a copy until the ack.");
+        state_rule(t, "It is Unacked now: the queue keeps a copy until the ack.");
         tell_alarm(t);
         return;
     }
     if (alone && !delivered.notice && !auto_acked) {
-        text_add(t->why, "It waits as Ready: no consumer can take it now.");
+        state_rule(t, "It waits as Ready: no consumer can take it now.");
     }
     tell_moves(t);
 }
@@ -264,7 +259,9 @@ static void tell_ack(const Telling *t) {
         raise_tone(t, TONE_HARM);
         say(t->why, &t->subject, "The ack was meant for {message}, but a tag is only a number.");
     } else {
-        say(t->why, &acked.subject, "{It no longer counts|They no longer count} against {client}.");
+        state_rule(t, find_notice(t, NOTICE_DELIVERED)
+                          ? ""
+                          : "Only now does the broker let go of its copy.");
     }
     tell_moves(t);
 }
@@ -347,7 +344,7 @@ void tell_broker_notice(const Telling *t) {
         tell_timeout(t, timed_out);
     } else if (checked) {
         say(t->what, &t->subject, "The broker checks {client}'s channel for overdue acks");
-        text_add(t->why, "Its oldest delivery is still within the timeout.");
+        state_rule(t, "Its oldest delivery is still within the timeout.");
     } else if (deleted) {
         const Subject subject = subject_of(t->world, deleted);
         raise_tone(t, TONE_WARNING);

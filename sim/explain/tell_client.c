@@ -12,9 +12,9 @@ static void tell_start(const Telling *t, const char *verb) {
     }
     say(t->what, &t->subject, " and subscribes to %s", consume->frame.request->queue);
     if (consume->frame.request->no_ack) {
-        text_add(t->why, "With auto-ack, the broker forgets each message as it sends it.");
+        state_rule(t, "With auto-ack, the broker forgets each message as it sends it.");
     } else if (!qos || qos->frame.request->prefetch_count == 0) {
-        text_add(t->why, "It sets no prefetch, so the broker sends without waiting for acks.");
+        state_rule(t, "It sets no prefetch, so the broker sends without waiting for acks.");
     } else if (qos < consume || qos->frame.request->global) {
         const uint32_t prefetch = qos->frame.request->prefetch_count;
         text_format(t->why, "With prefetch %u it may hold %u unacked message%s at a time.",
@@ -32,13 +32,8 @@ void tell_publish_sent(const Telling *t, const Record *sent) {
     if (*content->body) {
         text_format(t->what, " (%s)", content->body);
     }
-    if (*content->exchange) {
-        text_format(t->why, "It goes to the exchange %s, with the routing key \"%s\".",
-                    content->exchange, content->routing_key);
-    } else {
-        text_format(t->why, "The default exchange will look for a queue named %s.",
-                    *content->routing_key ? content->routing_key : "\"\"");
-    }
+    text_format(t->why, "The routing key is \"%s\", on the %s%s.", content->routing_key,
+                *content->exchange ? "exchange " : "default exchange", content->exchange);
 }
 
 static void tell_delivery(const Telling *t) {
@@ -51,12 +46,12 @@ static void tell_delivery(const Telling *t) {
     say(t->what, &t->subject, "{client} receives {message} (delivery tag %" PRIu64 "%s)",
         delivery->delivery_tag, delivery->redelivered ? ", redelivered" : "");
     if (delivery->no_ack) {
-        text_add(t->why, "Under auto-ack the queue has already deleted it.");
+        state_rule(t, "Under auto-ack the queue has already deleted it.");
     } else if (delivery->redelivered) {
         raise_tone(t, TONE_WARNING);
-        text_add(t->why, "The flag says that it may have been handled before, not that it was.");
+        state_rule(t, "The flag says that it may have been handled before, not that it was.");
     } else {
-        text_add(t->why, "The tag is how an ack will name it, on this channel only.");
+        state_rule(t, "The tag is how an ack will name it, on this channel only.");
     }
     if (delivery->delivery_count > 0) {
         text_format(t->why, " x-delivery-count is %u.", delivery->delivery_count);
@@ -72,7 +67,7 @@ static void tell_confirm(const Telling *t) {
     if (frame->method == METHOD_BASIC_ACK) {
         raise_tone(t, TONE_GOOD);
         say(t->what, &t->subject, "{client} gets the confirm %s {message}", range);
-        text_add(t->why, "It is the broker's receipt, and says nothing about any consumer.");
+        state_rule(t, "It is the broker's receipt, and says nothing about any consumer.");
     } else {
         raise_tone(t, TONE_HARM);
         say(t->what, &t->subject, "{client} gets a nack for {message}");
@@ -102,7 +97,7 @@ static void tell_received(const Telling *t) {
     case METHOD_BASIC_RETURN:
         raise_tone(t, TONE_WARNING);
         say(t->what, subject, "{client} gets {message} back: 312 NO_ROUTE");
-        text_add(t->why, "A return is a separate event. The publish call itself raised no error.");
+        state_rule(t, "A return is a separate event. The publish call itself raised no error.");
         break;
     case METHOD_CHANNEL_CLOSE:
     case METHOD_CONNECTION_CLOSE:
@@ -155,7 +150,7 @@ void tell_client_crashed(const Telling *t) {
         text_add(t->why, "The broker sent it more deliveries than it can hold.");
     } else {
         say(t->what, &t->subject, "{client} crashes");
-        text_add(t->why, "What it had sent still arrives; then the broker sees the socket close.");
+        state_rule(t, "All that it held in memory is gone. What it had sent still arrives.");
     }
 }
 
@@ -205,10 +200,7 @@ void tell_client(const Telling *t) {
         tell_received(t);
         break;
     case RECORD_CLIENT_STARTED:
-        tell_start(t,
-                   t->lead->at_us > client_spec(world_scenario(t->world), subject->client)->start_us
-                       ? "restarts"
-                       : "starts");
+        tell_start(t, is_restart(world_scenario(t->world), t->lead) ? "restarts" : "starts");
         break;
     case RECORD_CLIENT_RECONNECTED:
         tell_start(t, "reconnects");

@@ -13,7 +13,7 @@ static void tell_settle(const Telling *t, const StepRecord *record) {
     if (record->outcome == OUTCOME_STALE_DROPPED) {
         raise_tone(t, TONE_WARNING);
         say(t->what, &t->subject, "{client} cannot %s {message}: its channel is gone", verb);
-        text_add(t->why, "A delivery tag dies with its channel, so nothing is sent.");
+        state_rule(t, "A delivery tag dies with its channel, so nothing is sent.");
         return;
     }
     say(t->what, &t->subject, "{client} %ss {message} ({delivery tag|from tag} %" PRIu64 ")", verb,
@@ -24,12 +24,12 @@ static void tell_settle(const Telling *t, const StepRecord *record) {
                          "delivery, or none.");
     } else if (step->kind == STEP_ACK) {
         raise_tone(t, TONE_GOOD);
-        text_add(t->why, "It counts only when it reaches the broker.");
+        state_rule(t, "It counts only when it reaches the broker.");
     } else {
         raise_tone(t, TONE_WARNING);
-        text_add(t->why, step->settle.requeue
-                             ? "With requeue, it asks the broker to deliver it again."
-                             : "Without requeue, the broker will dead-letter it or drop it.");
+        state_rule(t, step->settle.requeue
+                          ? "With requeue, it asks the broker to deliver it again."
+                          : "Without requeue, the broker will dead-letter it or drop it.");
     }
     if (step->settle.multiple) {
         text_add(t->why, " With multiple, that covers every lower tag too.");
@@ -41,16 +41,16 @@ static void tell_effect(const Telling *t, const StepRecord *record) {
     if (record->outcome == OUTCOME_EFFECT_REPEATED) {
         raise_tone(t, TONE_HARM);
         say(t->what, &t->subject, "{client} applies \"%s\" to {message} again", name);
-        text_add(t->why, "A duplicate: nothing checked that it had already been done.");
+        text_add(t->why, "That is a duplicate: it had already been done for this id.");
     } else if (record->outcome == OUTCOME_EFFECT_SKIPPED) {
         raise_tone(t, TONE_GOOD);
         say(t->what, &t->subject, "{client} skips \"%s\" for {message}: already done", name);
-        text_add(t->why, "Its id is on record, so the repeat changes nothing.");
+        state_rule(t, "Its id is on record, so the repeat changes nothing.");
     } else {
         say(t->what, &t->subject, "{client} applies \"%s\" to {message}", name);
-        text_add(t->why, record->step->effect.once
-                             ? "The effect and a record of the id commit in one transaction."
-                             : "That is done for good, and the broker knows nothing of it.");
+        state_rule(t, record->step->effect.once
+                          ? "The effect and a record of the id commit in one transaction."
+                          : "That is done for good, and the broker knows nothing of it.");
     }
 }
 
@@ -98,7 +98,7 @@ static void tell_test(const Telling *t, const StepRecord *record) {
     add_test(t->what, test);
     text_add(t->what, held ? "? Yes" : "? No");
     if (held && test->claim == WANT_TRUE) {
-        text_add(t->why, "Claiming records its id now, before the work that follows.");
+        state_rule(t, "Claiming records its id now, before the work that follows.");
     }
 }
 
@@ -111,7 +111,7 @@ static void tell_throw(const Telling *t, Outcome outcome) {
     } else {
         say(t->what, &t->subject, "{client}'s handler throws on {message}");
     }
-    text_add(t->why, "The broker never hears of an exception.");
+    state_rule(t, "The broker never hears of an exception.");
 }
 
 static void tell_republish(const Telling *t, const Step *step) {
@@ -125,7 +125,7 @@ static void tell_republish(const Telling *t, const Step *step) {
     if (*step->publish.exchange || key) {
         text_format(t->what, " to %s", *step->publish.exchange ? step->publish.exchange : key);
     }
-    text_add(t->why, "To the broker it is a new message, never delivered before.");
+    state_rule(t, "To the broker it is a new message, never delivered before.");
     if (step->publish.increment) {
         text_format(t->why, " Its header %s goes up by one.", step->publish.increment);
     }
@@ -150,7 +150,7 @@ void tell_step(const Telling *t) {
         break;
     case STEP_RECORD:
         say(t->what, subject, "{client} records the id of {message}");
-        text_add(t->why, "This write stands apart from any effect.");
+        state_rule(t, "This write stands apart from any effect.");
         break;
     case STEP_PUBLISH:
         tell_republish(t, record->step);
@@ -184,6 +184,6 @@ void tell_unsettled(const Telling *t) {
     if (ended && ended->step.outcome == OUTCOME_LEFT_UNSETTLED) {
         const Subject subject = subject_of(t->world, ended);
         raise_tone(t, TONE_WARNING);
-        say_next(t->why, &subject, "The handler ends with no ack, so {message} stays Unacked.");
+        say_next(t->why, &subject, "The handler ends without settling {message}.");
     }
 }

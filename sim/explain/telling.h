@@ -8,6 +8,7 @@ typedef struct {
     Text *what;
     Text *why;
     Tone *tone;
+    uint32_t *general_bytes; /* how much of `why` is a general rule */
     const World *world;
     SLICE(Record) records;
     const Record *lead; /* the first: what happened */
@@ -17,6 +18,12 @@ typedef struct {
 /* Keeps the graver of the two. */
 static inline void raise_tone(const Telling *telling, Tone tone) {
     *telling->tone = tone > *telling->tone ? tone : *telling->tone;
+}
+
+/* Begins `why` with a rule that holds for every such event. */
+static inline void state_rule(const Telling *telling, const char *rule) {
+    text_add(telling->why, rule);
+    *telling->general_bytes = telling->why->count;
 }
 
 Subject subject_of(const World *world, const Record *record);

@@ -1,0 +1,227 @@
+#include "explain/diagnosis.h"
+
+#include "base/memory.h"
+#include "explain/fate.h"
+#include "world/generate.h"
+
+/* The arguments add to the queue, the publisher, the consumer and the scenario. */
+static Rig *ran(const char *queue, const char *shop, const char *worker, const char *rest) {
+    Rig *rig = rig_new("{'broker': {'version': '4.2'}, 'queues': [{'name': 'jobs' %s}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs' %s}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', %s}], %s}",
+                       queue, shop, worker, rest);
+    rig_run(rig);
+    return rig;
+}
+
+static void assert_diagnosis(Diagnosis *diagnosis, const char *status, const char *part) {
+    assert_contains(text_string(&diagnosis->text), part);
+    assert_string_equal(diagnosis->status, status);
+    array_free(&diagnosis->text);
+}
+
+static void assert_client(const Rig *rig, uint32_t client, const char *status, const char *part) {
+    Diagnosis diagnosis = {0};
+    diagnose_client(&diagnosis, rig->world, (ClientId){client}, world_now_us(rig->world));
+    assert_diagnosis(&diagnosis, status, part);
+}
+
+static void assert_queue(const Rig *rig, const char *status, const char *part) {
+    Diagnosis diagnosis = {0};
+    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    assert_diagnosis(&diagnosis, status, part);
+}
+
+enum {
+    SHOP,
+    WORKER,
+    SECOND_WORKER,
+};
+
+TEST(a_forgotten_ack_fills_the_prefetch) {
+    Rig *rig = ran("", ", 'count': 12", "'prefetch': 10, 'handler': [{'work': '1ms'}]",
+                   "'duration': '5s'");
+    assert_client(rig, WORKER, "prefetch full", "Holds 10 of 10 and has acked none");
+    assert_queue(rig, "stuck", "10 messages are Unacked");
+    rig_free(rig);
+}
+
+TEST(a_poison_message_is_named_with_its_count) {
+    Rig *rig = ran("", ", 'count': 3, 'messages': {'2': {'label': 'bad'}}",
+                   "'prefetch': 1, 'handler': [{'if': {'label': 'bad'},"
+                   " 'then': [{'nack': {'requeue': true}}], 'else': ['ack']}]",
+                   "'duration': '803ms'");
+    assert_queue(rig, "requeue loop", "Message 2 has been requeued 400 times");
+    rig_free(rig);
+}
+
+TEST(a_channel_that_nobody_reopens) {
+    Rig *rig = ran(", 'arguments': {'x-consumer-timeout': 15000}", "", "'handler': ['hang']",
+                   "'duration': '2m'");
+    assert_client(rig, WORKER, "channel closed", "(406, ack timeout) and nobody reopened it");
+    assert_queue(rig, "no consumer", "nobody is subscribed");
+    rig_free(rig);
+}
+
+TEST(a_hung_handler_and_its_timeout) {
+    Rig *rig = ran("", "", "'handler': ['hang']", "'duration': '1m'");
+    assert_client(rig, WORKER, "hung", "Hangs on message 1");
+    assert_client(rig, WORKER, "hung", "Ack timeout in 30 min");
+    rig_free(rig);
+}
+
+TEST(a_batch_larger_than_the_prefetch) {
+    Rig *rig = ran("", ", 'count': 9", "'prefetch': 2, 'batch': {'size': 5}, 'handler': ['ack']",
+                   "'duration': '5s'");
+    assert_client(rig, WORKER, "batch stuck", "2 of a batch of 5, and prefetch 2 allows no more");
+    rig_free(rig);
+}
+
+TEST(one_consumer_hoards_while_another_starves) {
+    Rig *rig = ran("", ", 'count': 9",
+                   "'handler': [{'work': '1s'}, 'ack']},"
+                   " {'name': 'late', 'queue': 'jobs', 'start': '100ms', 'handler': ['ack']",
+                   "'duration': '500ms'");
+    assert_client(rig, WORKER, "flooded", "8 wait in its buffer");
+    assert_client(rig, SECOND_WORKER, "starved", "8 wait in worker's buffer");
+    rig_free(rig);
+}
+
+TEST(a_drop_names_the_limit_in_force) {
+    Rig *rig = ran(", 'type': 'quorum'", "", "'handler': [{'reject': {'requeue': true}}]",
+                   "'duration': '5s'");
+    assert_queue(rig, "lost messages", "over the delivery limit of 20 (the default)");
+    rig_free(rig);
+}
+
+TEST(a_drop_says_why_dead_lettering_did_not_help) {
+    static const char *const CASES[][2] = {
+        {"", "It has no dead-letter exchange"},
+        {", 'arguments': {'x-dead-letter-exchange': 'dlx'}", "dlx, is not declared"},
+        {", 'arguments': {'x-dead-letter-exchange': 'amq.direct'}", "had no route"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Rig *rig = ran(CASES[i][0], "", "'handler': [{'reject': {'requeue': false}}]", "'seed': 1");
+        assert_queue(rig, "lost messages", CASES[i][1]);
+        rig_free(rig);
+    }
+}
+
+TEST(a_message_that_keeps_crashing_its_worker) {
+    Rig *rig = ran("", "", "'restart_after': '1s', 'handler': ['crash']", "'duration': '4500ms'");
+    assert_queue(rig, "requeue loop", "Message 1 has been requeued 5 times");
+    assert_client(rig, WORKER, "crashed", "That makes 5 crashes");
+    rig_free(rig);
+}
+
+TEST(a_retry_with_no_cap) {
+    Rig *rig =
+        ran(", 'arguments': {'x-dead-letter-exchange': ''}", "",
+            "'handler': [{'work': '1s'}, {'reject': {'requeue': false}}]", "'duration': '6500ms'");
+    assert_queue(rig, "retry loop", "Message 1 has been rejected 6 times");
+    rig_free(rig);
+}
+
+TEST(errors_that_reconnecting_hides) {
+    Rig *rig = ran("", ", 'count': 3, 'every': '1s'",
+                   "'reconnect_after': '100ms', 'handler': ['ack', 'ack']", "'duration': '5s'");
+    assert_client(rig, WORKER, "channel errors", "3 times (the last: 406, unknown delivery tag)");
+    rig_free(rig);
+}
+
+TEST(a_short_ttl_behind_a_long_one) {
+    Rig *rig = ran("", ", 'count': 2, 'expiration': '1s', 'messages': {'1': {'expiration': '1m'}}",
+                   "'start': '1h', 'handler': ['ack']", "'duration': '5s'");
+    assert_queue(rig, "head of line", "Message 2 is past its TTL");
+    rig_free(rig);
+}
+
+TEST(an_alarm_on_a_shared_connection) {
+    Rig *rig = ran("", ", 'count': 2, 'every': '2s', 'connection': 'app'",
+                   "'connection': 'app', 'handler': [{'work': '3s'}, 'ack']",
+                   "'duration': '9s', 'faults': [{'at': '1s', 'do': 'memory_alarm', 'for': '1m'}]");
+    assert_client(rig, WORKER, "blocked", "its acks go unread");
+    rig_free(rig);
+}
+
+TEST(a_publisher_whose_messages_match_nothing) {
+    Rig *rig = ran("", ", 'count': 2, 'messages': {'2': {'routing_key': 'job'}}",
+                   "'handler': ['ack']", "'duration': '1s'");
+    assert_client(rig, SHOP, "unroutable", "1 publish matched no queue");
+    rig_free(rig);
+}
+
+static void assert_nothing_wrong(const Diagnosis *diagnosis) {
+    if (diagnosis->tone > TONE_GOOD) {
+        fail_msg("%s: %s", diagnosis->status, text_string(&diagnosis->text));
+    }
+}
+
+TEST(a_healthy_run_raises_no_alarm_at_any_moment) {
+    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop',"
+                       " 'routing_key': 'jobs', 'count': 30, 'every': {'mean': '400ms'},"
+                       " 'confirms': true}], 'consumers': [{'name': 'worker', 'queue': 'jobs',"
+                       " 'instances': 2, 'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']}]}");
+    Diagnosis diagnosis = {0};
+    while (world_step(rig->world, NULL)) {
+        diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+        assert_nothing_wrong(&diagnosis);
+        for (ClientId client = {0}; client.index < client_count(rig->scenario); client.index++) {
+            diagnose_client(&diagnosis, rig->world, client, world_now_us(rig->world));
+            assert_nothing_wrong(&diagnosis);
+        }
+    }
+    array_free(&diagnosis.text);
+    rig_free(rig);
+}
+
+static void assert_account(const Rig *rig, const char *expected) {
+    Account account = account_for_messages(rig->world);
+    Text text = {0};
+    ARRAY_EACH (const FateGroup, group, &account) {
+        fate_name_messages(&text, rig->world, group);
+        text_add(&text, ": ");
+        fate_tell(&text, rig->world, group);
+        text_add(&text, "\n");
+    }
+    assert_string_equal(text_string(&text), expected);
+    array_free(&text);
+    array_free(&account);
+}
+
+TEST(messages_with_one_story_share_a_line) {
+    Rig *rig =
+        ran("", ", 'count': 7, 'messages': {'6': {'label': 'bad'}}",
+            "'prefetch': 1, 'restart_after': '1s', 'handler': [{'if': {'label': 'bad'},"
+            " 'then': [{'reject': {'requeue': false}}], 'else': [{'effect': 'ship'}, 'ack']}]",
+            "'faults': [{'after': {'step': 'effect', 'message': 'shop-4'}, 'do': 'crash',"
+            " 'target': 'worker'}]");
+    assert_account(
+        rig, "shop-1 to shop-3, shop-5, shop-7: Acked by worker.\n"
+             "shop-4: Acked by worker. Delivered twice, the second time after a lost connection. "
+             "Duplicate: \"ship\" was applied twice.\n"
+             "shop-6: Dropped by jobs: rejected. Lost: \"ship\" was never applied.\n");
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_forgotten_ack_fills_the_prefetch),
+        cmocka_unit_test(a_poison_message_is_named_with_its_count),
+        cmocka_unit_test(a_channel_that_nobody_reopens),
+        cmocka_unit_test(a_hung_handler_and_its_timeout),
+        cmocka_unit_test(a_batch_larger_than_the_prefetch),
+        cmocka_unit_test(one_consumer_hoards_while_another_starves),
+        cmocka_unit_test(a_drop_names_the_limit_in_force),
+        cmocka_unit_test(a_drop_says_why_dead_lettering_did_not_help),
+        cmocka_unit_test(a_message_that_keeps_crashing_its_worker),
+        cmocka_unit_test(a_retry_with_no_cap),
+        cmocka_unit_test(errors_that_reconnecting_hides),
+        cmocka_unit_test(a_short_ttl_behind_a_long_one),
+        cmocka_unit_test(an_alarm_on_a_shared_connection),
+        cmocka_unit_test(a_publisher_whose_messages_match_nothing),
+        cmocka_unit_test(a_healthy_run_raises_no_alarm_at_any_moment),
+        cmocka_unit_test(messages_with_one_story_share_a_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

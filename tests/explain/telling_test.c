@@ -1,0 +1,200 @@
+/* Sentences, lives and sequence diagrams. */
+#include "explain/diagnosis.h"
+#include "explain/fate.h"
+#include "explain/life.h"
+#include "explain/sequence.h"
+#include "world/generate.h"
+
+#define CHARGED_TWICE                                                                              \
+    "{'queues': [{'name': 'payments'}],"                                                           \
+    " 'publishers': [{'name': 'shop', 'routing_key': 'payments', 'count': 2, 'confirms': true}],"  \
+    " 'consumers': [{'name': 'worker', 'queue': 'payments', 'prefetch': 1, 'restart_after': '2s'," \
+    "   'handler': [{'work': '300ms'}, {'effect': '%s'}, 'ack']}],"                                \
+    " 'faults': [{'after': {'step': 'effect'}, 'do': 'crash', 'target': 'worker'}]}"
+
+/* Everything that is made from a run's events. */
+typedef struct {
+    Records records;
+    Sentence sentence;
+    Text log;
+    Life life;
+    Sequence whole;
+    Sequence one;
+    Text mermaid;
+} Told;
+
+static Told told_about(uint32_t message) {
+    return (Told){
+        .life.message = {message}, .whole.message = NO_ID(MessageId), .one.message = {message}};
+}
+
+static bool tell_next(Told *told, World *world) {
+    told->records.count = 0;
+    if (!world_step(world, &told->records)) {
+        return false;
+    }
+    const Record *records = told->records.items;
+    const uint32_t count = told->records.count;
+    sentence_tell(&told->sentence, world, records, count);
+    life_add(&told->life, world, records, count);
+    sequence_add(&told->whole, world, records, count);
+    sequence_add(&told->one, world, records, count);
+    text_format(&told->log, "%s. %s\n", text_string(&told->sentence.what),
+                text_string(&told->sentence.why));
+    return true;
+}
+
+static Told tell_run(const Rig *rig, uint32_t message) {
+    Told told = told_about(message);
+    while (world_next_us(rig->world) <= rig->scenario->duration_us &&
+           tell_next(&told, rig->world)) {
+    }
+    sequence_mermaid(&told.one, rig->world, &told.mermaid);
+    return told;
+}
+
+static void told_free(Told *told) {
+    array_free(&told->records);
+    sentence_free(&told->sentence);
+    array_free(&told->log);
+    life_free(&told->life);
+    sequence_free(&told->whole);
+    sequence_free(&told->one);
+    array_free(&told->mermaid);
+}
+
+TEST(a_crash_between_the_charge_and_the_ack) {
+    Rig *rig = rig_new(CHARGED_TWICE, "charge");
+    Told told = tell_run(rig, 0);
+    assert_contains(text_string(&told.log), "worker crashes.");
+    assert_contains(text_string(&told.log), "Message 1 goes back to Ready in payments.");
+    assert_contains(text_string(&told.log), "worker applies \"charge\" to message 1 again.");
+    assert_string_equal(text_string(&told.mermaid),
+                        "sequenceDiagram\n"
+                        "    participant L0 as shop\n"
+                        "    participant L1 as payments\n"
+                        "    participant L2 as worker\n"
+                        "    participant L3 as database\n"
+                        "    L0->>L1: publish shop-1\n"
+                        "    L1->>L2: deliver shop-1, tag 1\n"
+                        "    L1->>L0: confirm shop-1\n"
+                        "    L2->>L3: charge shop-1\n"
+                        "    Note over L2: crash\n"
+                        "    L2--xL1: connection lost\n"
+                        "    Note over L1: shop-1 is Ready again\n"
+                        "    Note over L2: restarts\n"
+                        "    L1->>L2: deliver shop-1, tag 1, redelivered\n"
+                        "    L2->>L3: charge shop-1, again\n"
+                        "    L2->>L1: ack tag 1\n");
+    ARRAY_EACH (const SequenceBar, bar, &told.one.bars) {
+        assert_true(bar->until >= bar->from);
+    }
+    assert_int_equal(told.one.bars.count, 6);
+    told_free(&told);
+    rig_free(rig);
+}
+
+TEST(a_name_stays_text_in_a_sentence_and_in_mermaid) {
+    Rig *rig = rig_new(CHARGED_TWICE, "%s {queue};end<b>#1%%");
+    Told told = tell_run(rig, 0);
+    assert_contains(text_string(&told.log), "applies \"%s {queue};end<b>#1%%\" to message 1");
+    assert_contains(text_string(&told.mermaid),
+                    "L2->>L3: #37;s #123;queue#125;#59;end#60;b#62;#35;1#37;#37; shop-1\n");
+    told_free(&told);
+    rig_free(rig);
+}
+
+TEST(a_life_has_its_own_events_and_its_last_headers) {
+    Rig *rig = rig_new("{'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments':"
+                       "  {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'parked'}}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'jobs',"
+                       "  'handler': [{'reject': {'requeue': false}}]}]}");
+    Told told = tell_run(rig, 1);
+    ARRAY_EACH (const LifeEvent, event, &told.life.events) {
+        assert_contains(text_string(&event->sentence.what), "message 2");
+    }
+    assert_string_equal(text_string(&array_last(&told.life.events)->sentence.what),
+                        "jobs dead-letters message 2 to parked: rejected");
+    assert_int_equal(told.life.delivery.delivery_tag, 2);
+    assert_int_equal(content_deaths(told.life.content, DEATH_REJECTED), 1);
+    told_free(&told);
+    rig_free(rig);
+}
+
+TEST(a_loop_fills_neither_a_life_nor_a_diagram) {
+    Rig *rig =
+        rig_new("{'duration': '2s', 'queues': [{'name': 'jobs'}],"
+                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}], 'consumers':"
+                " [{'name': 'w', 'queue': 'jobs', 'handler': [{'nack': {'requeue': true}}]}]}");
+    Told told = tell_run(rig, 0);
+    assert_int_equal(told.life.events.count, MOST_LIFE_EVENTS);
+    assert_int_equal(told.whole.rows.count, MOST_SEQUENCE_ROWS);
+    assert_true(told.life.omitted > 0 && told.whole.omitted > 0);
+    told_free(&told);
+    rig_free(rig);
+}
+
+static void assert_diagnosable(const World *world, Diagnosis *diagnosis) {
+    for (QueueId queue = {0}; queue.index < broker_queue_count(world_broker(world));
+         queue.index++) {
+        diagnose_queue(diagnosis, world, queue, world_now_us(world));
+        assert_true(*diagnosis->status);
+    }
+    for (ClientId client = {0}; client.index < client_count(world_scenario(world));
+         client.index++) {
+        diagnose_client(diagnosis, world, client, world_now_us(world));
+        assert_true(diagnosis->tone < TONE_WARNING || diagnosis->text.count > 0);
+    }
+}
+
+static void assert_all_accounted_for(const World *world) {
+    Account account = account_for_messages(world);
+    Text text = {0};
+    uint32_t told = 0;
+    uint32_t published = 0;
+    ARRAY_EACH (const FateGroup, group, &account) {
+        told += group->ending.fate == FATE_UNPUBLISHED ? 0 : group->count;
+        fate_tell(&text, world, group);
+    }
+    for (MessageId message = {0}; message.index < world_message_count(world); message.index++) {
+        published += world_message(world, message).fate != FATE_UNPUBLISHED;
+    }
+    assert_int_equal(told, published);
+    assert_lacks(text_string(&text), "no reason given");
+    array_free(&text);
+    array_free(&account);
+}
+
+TEST(every_event_of_any_run_can_be_told) {
+    const Seeds seeds = generate_seeds(150);
+    Diagnosis diagnosis = {0};
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = generate_rig(seed);
+        Told told = told_about(0);
+        while (world_events(rig->world) < 400 && tell_next(&told, rig->world)) {
+            assert_true(told.sentence.what.count > 0);
+            assert_diagnosable(rig->world, &diagnosis);
+        }
+        assert_lacks(text_string(&told.log), "no reason given");
+        assert_lacks(text_string(&told.log), "(null)");
+        ARRAY_EACH (const SequenceRow, row, &told.whole.rows) {
+            assert_true(row->label.count > 0 && row->sent > 0 && row->sent <= row->event);
+        }
+        assert_all_accounted_for(rig->world);
+        told_free(&told);
+        rig_free(rig);
+    }
+    array_free(&diagnosis.text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_crash_between_the_charge_and_the_ack),
+        cmocka_unit_test(a_name_stays_text_in_a_sentence_and_in_mermaid),
+        cmocka_unit_test(a_life_has_its_own_events_and_its_last_headers),
+        cmocka_unit_test(a_loop_fills_neither_a_life_nor_a_diagram),
+        cmocka_unit_test(every_event_of_any_run_can_be_told),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

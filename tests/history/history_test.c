@@ -1,0 +1,250 @@
+#include "history/history.h"
+
+#include <math.h>
+
+#include "base/random.h"
+#include "history/checkpoints.h"
+#include "world/generate.h"
+
+enum {
+    MOST_MOMENTS = 1500
+};
+
+#define CRASHING_WORKER                                                                            \
+    "{'duration': '10s', 'queues': [{'name': 'jobs'}],"                                            \
+    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"                        \
+    " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'prefetch': 1, 'restart_after': '2s',"     \
+    "   'handler': [{'work': '1s'}, {'effect': 'ship'}, 'ack']}],"                                 \
+    " 'faults': [{'after': {'step': 'effect', 'message': 'shop-2'}, 'do': 'crash',"                \
+    "   'target': 'worker'}]}"
+
+#define POISON_LOOP                                                                                \
+    "{'duration': '%s', 'queues': [{'name': 'jobs'}],"                                             \
+    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"                                    \
+    " 'consumers': [{'name': 'worker', 'queue': 'jobs',"                                           \
+    "   'handler': [{'nack': {'requeue': true}}]}]}"
+
+static History *history_of(const Rig *rig, Faults faults) {
+    return history_new(rig->scenario, faults, rig->scenario->duration_us);
+}
+
+static EventNumber moment_of(const History *history) {
+    return world_events(history_world(history));
+}
+
+/* A run as it is when simply played: what every other way of reaching a moment must agree with. */
+typedef struct {
+    uint64_t worlds[MOST_MOMENTS + 1];
+    uint64_t events[MOST_MOMENTS + 1];
+    EventNumber last;
+} Played;
+
+static uint64_t hash_records(RecordSlice records) {
+    uint64_t hash = 0;
+    ARRAY_EACH (const Record, record, &records) {
+        hash = hash_mix(hash_mix(hash, record->event), record->cause);
+        hash = hash_mix(hash_mix(hash, record->kind), record->message.index);
+    }
+    return hash;
+}
+
+static void play(Played *played, World *world, EventNumber last) {
+    Records records = {0};
+    played->last = world_events(world);
+    played->worlds[played->last] = world_hash(world);
+    while (played->last < last && world_next_us(world) <= world_scenario(world)->duration_us) {
+        records.count = 0;
+        played->events[++played->last] = hash_records(watch_event(world, &records).records);
+        played->worlds[played->last] = world_hash(world);
+    }
+    array_free(&records);
+}
+
+static void assert_reaches(History *history, const Played *played, EventNumber moment) {
+    history_seek(history, moment);
+    assert_int_equal(moment_of(history), moment);
+    assert_int_equal(world_hash(history_world(history)), played->worlds[moment]);
+}
+
+TEST(scrubbing_and_stepping_back_reach_the_played_world) {
+    static Played played;
+    const Seeds seeds = generate_seeds(25);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = generate_rig(seed);
+        History *history = history_of(rig, (Faults){0});
+        Dice dice = {.seed = seed};
+        play(&played, rig->world, MOST_MOMENTS);
+        for (int i = 0; i < 12; i++) {
+            const EventNumber moment = dice_roll(&dice, (uint32_t)played.last + 1);
+            const EventNumber event = 1 + dice_roll(&dice, (uint32_t)played.last);
+            assert_reaches(history, &played, moment);
+            assert_int_equal(hash_records(history_records(history, event)), played.events[event]);
+            if (moment < played.last) {
+                assert_int_equal(world_hash(history_next_world(history)),
+                                 played.worlds[moment + 1]);
+            }
+            assert_reaches(history, &played, moment - (moment > 0));
+        }
+        history_free(history);
+        rig_free(rig);
+    }
+}
+
+TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
+    static Played played;
+    const Seeds seeds = generate_seeds(25);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = generate_rig(seed);
+        play(&played, rig->world, 1 + seed * 7 % 90);
+        const EventNumber parting = played.last;
+        const Fault fault = {
+            .kind = FAULT_DISCONNECT,
+            .trigger = {.kind = TRIGGER_AFTER_EVENT, .event = parting},
+            .target = client_target(rig->scenario, (ClientId){client_count(rig->scenario) - 1}),
+        };
+        World *acted_on = world_copy(rig->world);
+        world_add_fault(acted_on, &fault);
+        play(&played, acted_on, parting + 200);
+        History *fork = history_of(rig, (Faults){&fault, 1});
+        assert_reaches(fork, &played, played.last);
+        assert_reaches(fork, &played, parting + 1);
+        assert_int_equal(hash_records(history_records(fork, parting)), played.events[parting]);
+        history_free(fork);
+        world_free(acted_on);
+        rig_free(rig);
+    }
+}
+
+TEST(a_long_seek_goes_in_slices_and_can_be_given_up) {
+    Rig *rig = rig_new(POISON_LOOP, "10s");
+    History *history = history_of(rig, (Faults){0});
+    assert_false(history_seek_some(history, 9000, 1000));
+    assert_int_equal(moment_of(history), 1000);
+    assert_true(history_seek_some(history, 10, 1000));
+    assert_int_equal(moment_of(history), 10);
+    while (!history_survey_some(history, 1000)) {
+        assert_int_equal(moment_of(history), 10);
+    }
+    assert_int_equal(history_chart(history, NO_ID(QueueId)).filled, CHART_BUCKETS);
+    assert_true(history_seek_some(history, 9000, 200));
+    assert_true(history_seek_time_some(history, HOUR, 200));
+    assert_int_equal(world_now_us(history_world(history)), 10 * SECOND);
+    assert_null(history_next_world(history));
+    assert_int_equal(history_records(history, moment_of(history) + 1).count, 0);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(checkpoints_of_an_endless_loop_stay_flat) {
+    Rig *rig = rig_new(POISON_LOOP, "1h");
+    World *world = world_copy(rig->world);
+    Checkpoints checkpoints = checkpoints_new(world_copy(world));
+    size_t early_bytes = 0;
+    while (world_events(world) < 200000) {
+        world_step(world, NULL);
+        checkpoints_offer(&checkpoints, world);
+        if (world_events(world) < 50000 && checkpoints.size_bytes > early_bytes) {
+            early_bytes = checkpoints.size_bytes;
+        }
+        assert_true(checkpoints.size_bytes <= early_bytes + early_bytes / 10);
+    }
+    checkpoints_free(&checkpoints);
+    world_free(world);
+    rig_free(rig);
+}
+
+static Scan finish_scan(History *history, Scan scan) {
+    while (!history_scan_some(history, &scan, 5)) {
+    }
+    return scan;
+}
+
+static const Record *lead_of(History *history, Scan scan) {
+    assert_true(scan.found);
+    return history_records(history, scan.moment).items;
+}
+
+TEST(scans_find_the_next_and_the_previous_landmark) {
+    Rig *rig = rig_new(CRASHING_WORKER);
+    History *history = history_of(rig, (Faults){0});
+    const Scan fault = finish_scan(history, (Scan){.landmark = {LANDMARK_FAULT}});
+    assert_int_equal(lead_of(history, fault)->kind, RECORD_FAULT);
+    assert_int_equal(lead_of(history, fault)->cause, fault.moment - 1);
+
+    Scan scan = finish_scan(history, (Scan){.landmark = {LANDMARK_REDELIVERY}});
+    assert_int_equal(lead_of(history, scan)->message.index, 1);
+    scan = finish_scan(
+        history,
+        (Scan){.landmark = {LANDMARK_MESSAGE, 0}, .backward = true, .moment = fault.moment});
+    assert_int_equal(lead_of(history, scan)->frame.method, METHOD_BASIC_ACK);
+    assert_int_equal(lead_of(history, scan)->kind, RECORD_BROKER_RECEIVED);
+
+    assert_false(finish_scan(history, (Scan){.landmark = {LANDMARK_LOSS}}).found);
+    scan = (Scan){.landmark = {LANDMARK_FAULT}, .moment = fault.moment};
+    assert_false(finish_scan(history, scan).found);
+    scan.backward = true;
+    assert_false(finish_scan(history, scan).found);
+    assert_int_equal(moment_of(history), 0);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(scanning_backward_visits_what_scanning_forward_does) {
+    Rig *rig = rig_new(POISON_LOOP, "200ms");
+    History *history = history_of(rig, (Faults){0});
+    const Landmark queue = {LANDMARK_QUEUE, 0};
+    Scan scan = finish_scan(history, (Scan){.landmark = queue});
+    uint32_t count = 0;
+    for (EventNumber last = scan.moment; scan.found; last = scan.moment, count++) {
+        scan = finish_scan(history, (Scan){.landmark = queue, .moment = last});
+        const Scan back = {.landmark = queue, .backward = true, .moment = scan.moment};
+        assert_true(!scan.found || finish_scan(history, back).moment == last);
+    }
+    assert_true(count >= 100);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(runs_until_a_condition) {
+    Rig *rig = rig_new(CRASHING_WORKER);
+    History *history = history_of(rig, (Faults){0});
+    const Expectation twice = {{.field = METRIC_EFFECT_DUPLICATED, .count = 1}, 1, INFINITY, NULL};
+    const Condition condition = {&twice, 1};
+    const Scan scan = finish_scan(history, (Scan){.condition = condition});
+    assert_int_equal(lead_of(history, scan)->step.outcome, OUTCOME_EFFECT_REPEATED);
+    EventNumber moment = 0;
+    assert_true(history_find(history, 0, condition, &moment));
+    assert_int_equal(moment, scan.moment);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(the_chart_has_depths_and_marks) {
+    Rig *rig = rig_new(CRASHING_WORKER);
+    History *history = history_of(rig, (Faults){0});
+    assert_true(history_survey_some(history, 1000));
+    const Chart chart = history_chart(history, (QueueId){0});
+    const ChartPoint working = chart.points[CHART_BUCKETS / 20];
+    const ChartPoint crashed = chart.points[CHART_BUCKETS * 3 / 10];
+    assert_true(working.ready == 2 && working.unacked == 1);
+    assert_true(crashed.ready == 2 && crashed.unacked == 0);
+    assert_int_equal(chart.marks.count, 2);
+    assert_int_equal(chart.marks.items[0].kind, MARK_FAULT);
+    assert_int_equal(chart.marks.items[1].kind, MARK_DUPLICATE);
+    history_free(history);
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scrubbing_and_stepping_back_reach_the_played_world),
+        cmocka_unit_test(a_fork_is_the_run_with_a_fault_at_that_moment),
+        cmocka_unit_test(a_long_seek_goes_in_slices_and_can_be_given_up),
+        cmocka_unit_test(checkpoints_of_an_endless_loop_stay_flat),
+        cmocka_unit_test(scans_find_the_next_and_the_previous_landmark),
+        cmocka_unit_test(scanning_backward_visits_what_scanning_forward_does),
+        cmocka_unit_test(runs_until_a_condition),
+        cmocka_unit_test(the_chart_has_depths_and_marks),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
