@@ -18,6 +18,10 @@ typedef struct {
     Words sets;
     bool json;
     bool trace;
+    bool markdown;
+    bool reset;
+    bool review;
+    uint32_t seed; /* 0 if not given */
     Micros until_us; /* NEVER if not given */
     uint32_t faults;
     const char *out;
@@ -39,6 +43,8 @@ ExitStatus command_explore(const Options *options);
 ExitStatus command_wire(const Options *options);
 ExitStatus command_render(const Options *options);
 ExitStatus command_list(const Options *options);
+ExitStatus command_play(const Options *options);
+ExitStatus command_progress(const Options *options);
 ExitStatus command_new(const Options *options);
 ExitStatus command_schema(const Options *options);
 ExitStatus command_export(const Options *options);

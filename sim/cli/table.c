@@ -4,6 +4,12 @@
 
 static const Flag JSON = {"--json", NULL, "Print JSON", INTO(json)};
 static const Flag TRACE = {"--trace", NULL, "Print a line for each event", INTO(trace)};
+static const Flag MARKDOWN = {"--markdown", NULL, "Print Markdown", INTO(markdown)};
+static const Flag RESET = {"--reset", NULL, "Start afresh; the old file is kept", INTO(reset)};
+static const Flag REVIEW = {"--review", NULL, "Ask the questions that are due", INTO(review)};
+static const Flag SEED = {
+    "--seed",   "N",        "Shuffle options and deal drills the same way each time",
+    INTO(seed), FLAG_COUNT, .most = 1000000000};
 static const Flag UNTIL = {"--until", "TIME", "End the run at this time, such as 1.5s or 30m",
                            INTO(until_us), FLAG_TIME};
 static const Flag SET = {"--set", "PATH=VALUE",
@@ -63,5 +69,15 @@ const Command COMMANDS[] = {
      command_completion,
      {0}},
     {"manual", "", "Print the man page, in roff", command_manual, {0}},
+    {"play",
+     "[LESSON]",
+     "Take a lesson as plain text; with none, or a folder, the next one",
+     command_play,
+     {&PAGE, &REVIEW, &SEED}},
+    {"progress",
+     "[FOLDER]",
+     "Show your record, what is due, and the misconception log",
+     command_progress,
+     {&JSON, &MARKDOWN, &RESET}},
     {0},
 };

@@ -149,6 +149,24 @@ void reference_mark_terms(const Reference *reference, Prose *prose) {
     array_free(&marker.phrases);
 }
 
+static bool same_but_for_case(const char *a, const char *b) {
+    for (; *a && tolower((unsigned char)*a) == tolower((unsigned char)*b); a++) {
+        b++;
+    }
+    return *a == *b;
+}
+
+const Term *reference_find_term(const Reference *reference, const char *name) {
+    ARRAY_EACH (const Term, term, &reference->glossary) {
+        for (uint32_t i = 0; i <= term->forms.count; i++) {
+            if (same_but_for_case(name, i ? term->forms.items[i - 1] : term->name)) {
+                return term;
+            }
+        }
+    }
+    return NULL;
+}
+
 const char *reference_truth(const Reference *reference, const char *belief) {
     ARRAY_EACH (const Misconception, known, &reference->misconceptions) {
         if (strcmp(known->belief, belief) == 0) {

@@ -40,5 +40,8 @@ void reference_prose(Markup markup, Prose *out);
 /* Makes the first use of each term a phrase of its own, with `term` set. Blocks of code stay. */
 void reference_mark_terms(const Reference *reference, Prose *prose);
 
+/* By its name or another form, in capitals or not; NULL if there is none. */
+const Term *reference_find_term(const Reference *reference, const char *name);
+
 /* NULL if the belief is not a known one. */
 const char *reference_truth(const Reference *reference, const char *belief);

@@ -169,6 +169,21 @@ void review_free(Review *review) {
     array_free(&review->due);
 }
 
+static void quote_as_blank(const void *context, const char *path, const Json *at, Text *out) {
+    (void)context;
+    (void)path;
+    (void)at;
+    text_add(out, "N"); /* it is drawn afresh when the question is asked */
+}
+
+void question_spell(QuestionPlace place, Text *out) {
+    Prose prose = {0};
+    prose_read(&prose, place.page->question->ask, (Quoter){.quote = quote_as_blank});
+    text_format(out, "%s: ", place.page->title);
+    prose_plain(&prose, out);
+    prose_free(&prose);
+}
+
 void review_describe(const Review *review, Text *out) {
     const uint32_t due = review->due.count;
     if (due == 0) {

@@ -34,5 +34,8 @@ typedef struct {
 Review review_make(const Progress *progress, const Course *course);
 void review_free(Review *review);
 
+/* Appends the question as its page asks it, after the page's title: "Lift the limit: Where...". */
+void question_spell(QuestionPlace place, Text *out);
+
 /* Appends a sentence for the home screen: "3 questions are due for review." */
 void review_describe(const Review *review, Text *out);

@@ -1,0 +1,215 @@
+#include "cli/narrate.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "cli/output.h"
+#include "explain/diagnosis.h"
+#include "tutor/worker_log.h"
+
+enum {
+    MOST_PARTS_TOLD = 12, /* of each kind */
+    LOG_LINES_TOLD = 5,
+    MOST_SUBSCRIPTIONS_TOLD = 4,
+};
+
+#define RATE_WINDOW (5 * SECOND) /* the management UI's sampling interval */
+
+static void print_omitted(uint32_t count, const char *what) {
+    if (count > MOST_PARTS_TOLD) {
+        print("  And %s more %s.\n", count_describe(count - MOST_PARTS_TOLD).text, what);
+    }
+}
+
+static void print_moment(const Run *run, Micros now_us) {
+    print("%s%s %s:\n", run->label ? run->label : "", run->label ? ", at" : "At",
+          time_describe(now_us).text);
+}
+
+static void print_depth(QueueInfo info) {
+    print("  Queue %s, %s: Ready %s, Unacked %s, %u consumer%s.", info.name,
+          queue_type_name(info.type), count_describe(info.ready).text,
+          count_describe(info.unacked).text, info.consumers, plural(info.consumers));
+    if (info.delayed) {
+        print(" Delayed %s.", count_describe(info.delayed).text);
+    }
+}
+
+static void end_with_diagnosis(const Diagnosis *diagnosis) {
+    print("%s%s\n", diagnosis->text.count ? " " : "", text_string(&diagnosis->text));
+}
+
+static uint64_t measure(const World *world, MetricField field, uint32_t index) {
+    return (uint64_t)world_metric(world, &(Metric){.field = field, .first = index, .count = 1});
+}
+
+static void print_client(const World *world, ClientId client, const Diagnosis *diagnosis) {
+    const Scenario *scenario = world_scenario(world);
+    const Target target = client_target(scenario, client);
+    const char *name = client_name(scenario, client);
+    if (target.kind == CLIENT_PUBLISHER) {
+        print("  Publisher %s, %s: %s sent", name, diagnosis->status,
+              count_describe(measure(world, METRIC_PUBLISHER_PUBLISHED, target.first)).text);
+        if (scenario->publishers.items[target.first].confirms) {
+            print(", %s confirmed",
+                  count_describe(measure(world, METRIC_PUBLISHER_CONFIRMED, target.first)).text);
+        }
+    } else {
+        print("  Consumer %s, %s: %s unacked, %s acked", name, diagnosis->status,
+              count_describe(measure(world, METRIC_CONSUMER_UNACKED, target.first)).text,
+              count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first)).text);
+    }
+    print(".");
+    end_with_diagnosis(diagnosis);
+}
+
+void narrate_state(const Run *run, Micros now_us) {
+    const World *world = history_world(run->history);
+    const Broker *broker = world_broker(world);
+    Diagnosis diagnosis = {0};
+    print_moment(run, now_us);
+    for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MOST_PARTS_TOLD);
+         id.index++) {
+        diagnose_queue(&diagnosis, world, id, now_us);
+        print_depth(broker_queue_info(broker, id));
+        end_with_diagnosis(&diagnosis);
+    }
+    print_omitted(broker_queue_count(broker), "queues");
+    for (ClientId id = {0}; id.index < MIN(client_count(run->scenario), MOST_PARTS_TOLD);
+         id.index++) {
+        diagnose_client(&diagnosis, world, id, now_us);
+        print_client(world, id, &diagnosis);
+    }
+    print_omitted(client_count(run->scenario), "clients");
+    for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MOST_PARTS_TOLD); i++) {
+        print("  Ledger, %s: %s applied, %s of them twice, %s lost.\n",
+              run->scenario->effects.items[i],
+              count_describe(measure(world, METRIC_EFFECT_APPLIED, i)).text,
+              count_describe(measure(world, METRIC_EFFECT_DUPLICATED, i)).text,
+              count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
+    }
+    array_free(&diagnosis.text);
+}
+
+static void print_rates(const Run *run, QueueId queue, Micros now_us) {
+    const EventNumber present = world_events(history_world(run->history));
+    const Micros window_us = CLAMP(now_us, 1, RATE_WINDOW);
+    history_seek(run->history, history_moment_at(run->history, MAX(now_us - window_us, 0)));
+    const bool existed =
+        queue.index < broker_queue_count(world_broker(history_world(run->history)));
+    const QueueTally then =
+        existed ? world_queue_tally(history_world(run->history), queue) : (QueueTally){0};
+    history_seek(run->history, present);
+    const QueueTally now = world_queue_tally(history_world(run->history), queue);
+    const double seconds = (double)window_us / SECOND;
+    print(" Each second: %.1f in, %.1f delivered, %.1f acked.\n",
+          (double)(now.enqueued - then.enqueued) / seconds,
+          (double)(now.delivered - then.delivered) / seconds,
+          (double)(now.acked - then.acked) / seconds);
+}
+
+static void print_subscriptions(const World *world, ClientId client) {
+    const Broker *broker = world_broker(world);
+    const ChannelId channel = world_client(world, client).channel;
+    SubscriptionInfo found[MOST_SUBSCRIPTIONS_TOLD];
+    const uint32_t count = id_valid(channel) ? broker_channel_subscriptions(broker, channel, found,
+                                                                            MOST_SUBSCRIPTIONS_TOLD)
+                                             : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        print("  %s on %s: prefetch %u, %s Unacked%s.\n",
+              client_name(world_scenario(world), client),
+              broker_queue_info(broker, found[i].queue).name, found[i].prefetch,
+              count_describe(found[i].unacked).text, found[i].no_ack ? ", auto-ack" : "");
+    }
+}
+
+static void print_log(const Run *run, ClientId client) {
+    const World *world = history_world(run->history);
+    Arena arena = {0};
+    Text line = {0};
+    const char *newest_first[LOG_LINES_TOLD];
+    uint32_t count = 0;
+    for (EventNumber event = world_events(world); event > 0 && count < LOG_LINES_TOLD; event--) {
+        const RecordSlice records = history_records(run->history, event);
+        for (uint32_t i = records.count; i-- > 0 && count < LOG_LINES_TOLD;) {
+            const Record *record = &records.items[i];
+            Tone tone;
+            text_clear(&line);
+            if (id_equal(record->client, client) && worker_log_line(world, record, &line, &tone)) {
+                newest_first[count++] = arena_format(
+                    &arena, "%.1f s %s", (double)record->at_us / SECOND, text_string(&line));
+            }
+        }
+    }
+    print("The log of %s %s\n", client_name(run->scenario, client), count ? "ends:" : "is empty.");
+    while (count) {
+        print("  %s\n", newest_first[--count]);
+    }
+    array_free(&line);
+    arena_free(&arena);
+}
+
+void narrate_dashboard(const Run *run, Micros now_us) {
+    const uint32_t queues = broker_queue_count(world_broker(history_world(run->history)));
+    const uint32_t consumers = MIN(run->scenario->instances.count, MOST_PARTS_TOLD);
+    print_moment(run, now_us);
+    for (QueueId id = {0}; id.index < MIN(queues, MOST_PARTS_TOLD); id.index++) {
+        print_depth(broker_queue_info(world_broker(history_world(run->history)), id));
+        print_rates(run, id, now_us);
+    }
+    print_omitted(queues, "queues");
+    print("Consumer list:\n");
+    for (ConsumerId id = {0}; id.index < consumers; id.index++) {
+        print_subscriptions(history_world(run->history), client_of_consumer(run->scenario, id));
+    }
+    for (ConsumerId id = {0}; id.index < consumers; id.index++) {
+        print_log(run, client_of_consumer(run->scenario, id));
+    }
+}
+
+static bool is_visible(const Run *run, EventNumber event) {
+    const RecordSlice records = history_records(run->history, event);
+    return records.count && event_visible(records.items, records.count);
+}
+
+/* Tells at most `most`, and returns the last event that it has gone through. */
+static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to, uint32_t most) {
+    Sentence sentence = {0};
+    EventNumber event = from;
+    for (; event < to && most && !output_failed(); event++) {
+        if (is_visible(run, event + 1)) {
+            const RecordSlice records = history_records(run->history, event + 1);
+            sentence_tell(&sentence, history_world(run->history), records.items, records.count);
+            print("  %s: %s.%s%s\n", time_describe(records.items->at_us).text,
+                  text_string(&sentence.what), sentence.why.count ? " " : "",
+                  text_string(&sentence.why));
+            most--;
+        }
+    }
+    sentence_free(&sentence);
+    return event;
+}
+
+void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t most) {
+    print("%s%s happens:\n", run->label ? run->label : "", run->label ? ". What" : "What");
+    const EventNumber told = tell_events(run, from, to, most - most / 3);
+    EventNumber resume = to;
+    for (uint32_t left = most / 3; resume > told && left; resume--) {
+        left -= is_visible(run, resume);
+    }
+    if (resume > told) {
+        print("  Later (type events to hear them all):\n");
+    }
+    tell_events(run, resume, to, UINT32_MAX);
+}
+
+void narrate_plot(const Plot *plot) {
+    for (uint32_t point = 0; point < plot->point_count; point++) {
+        print("  %s %s:", plot->label, plot->points[point]);
+        for (uint32_t i = 0; i < plot->curve_count; i++) {
+            print(" %s, %.10g.", plot->curves[i].label,
+                  round(plot->curves[i].values[point] * 10) / 10);
+        }
+        print("\n");
+    }
+}

@@ -1,0 +1,16 @@
+/* A run in plain lines, for the text mode: what the stage and its panels show in the window. */
+#pragma once
+
+#include "tutor/run.h"
+
+/* Each queue, client and effect at the run's present moment, with its diagnosis. */
+void narrate_state(const Run *run, Micros now_us);
+
+/* Only what an engineer on call has: the management UI's numbers, its consumers, and the logs. */
+void narrate_dashboard(const Run *run, Micros now_us);
+
+/* The events that a learner can see, after `from` and up to `to`. Of more than `most`, the middle
+ * is left out. */
+void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t most);
+
+void narrate_plot(const Plot *plot);

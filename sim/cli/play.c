@@ -1,0 +1,456 @@
+/* acklab play: a lesson as a conversation in plain lines, on the window's player and progress. */
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "cli/narrate.h"
+#include "cli/output.h"
+#include "cli/recital.h"
+#include "cli/with_course.h"
+#include "cli/with_lesson.h"
+#include "tutor/preferences.h"
+
+enum {
+    LONGEST_LINE_BYTES = 256,
+    EVENTS_TOLD_UNASKED = 24,
+};
+
+typedef struct {
+    Recital recital;
+    const Options *options;
+    Languages languages;
+    Reference reference;
+    bool over;
+    Arena arena;
+} Conversation;
+
+/* What was typed: its first word, and the rest. */
+typedef struct {
+    const char *word;
+    const char *rest;
+    uint32_t numbers[2]; /* the first in `rest`, from 0; NO_INDEX for one that is missing */
+} Line;
+
+static const PlayerView *view_of(const Conversation *talk) {
+    return player_view(talk->recital.player);
+}
+
+static bool send(const Conversation *talk, Command command) {
+    return player_do(talk->recital.player, command);
+}
+
+static void watch(Conversation *talk) {
+    const PlayerView *view = view_of(talk);
+    if (view->page->challenge && view->challenge.replayed != NO_INDEX) {
+        print("Run %u, with one fault.\n", view->challenge.replayed + 1);
+    }
+    recite_events(&talk->recital, EVENTS_TOLD_UNASKED);
+    send(talk, (Command){.kind = DO_WATCHED});
+    recite_state(&talk->recital);
+    recite_outcome(&talk->recital);
+}
+
+static void go_on(Conversation *talk) {
+    const PlayerView *view = view_of(talk);
+    const bool turns = view->phase == PHASE_DONE || view->phase == PHASE_BROKEN;
+    if (!send(talk, (Command){.kind = DO_GO_ON})) {
+        print(view->phase == PHASE_ASKING ? "Answer first, or type help.\n"
+                                          : "Change something first.\n");
+        return;
+    }
+    while (send(talk, (Command){.kind = DO_JUDGE})) {
+    }
+    if (view->finished) {
+        print("\nThat is the end of %s.\n", view->reviewing ? "this review" : view->lesson->title);
+        talk->over = true;
+    } else if (turns) {
+        recite_page(&talk->recital);
+    } else if (view->phase == PHASE_WATCHING) {
+        watch(talk);
+    } else {
+        recite_outcome(&talk->recital);
+    }
+}
+
+/* Chooses nothing unless all that was typed makes sense. */
+static bool choose(Conversation *talk, const char *typed) {
+    const PlayerView *view = view_of(talk);
+    bool wanted[MOST_OPTIONS] = {0};
+    uint32_t count = 0;
+    for (const char *next = typed; *(next += strspn(next, " ,.")); next++) {
+        const uint32_t option = (uint32_t)(*next - '1');
+        if (option >= view->question.options.count || isdigit((unsigned char)next[1])) {
+            return false;
+        }
+        count += !wanted[option];
+        wanted[option] = true;
+    }
+    if (count != 1 && view->page->question->kind != QUESTION_SEVERAL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < view->question.options.count; i++) {
+        if (wanted[i]) {
+            send(talk, (Command){DO_CHOOSE, .index = i});
+        }
+    }
+    return count > 0;
+}
+
+static void answer(Conversation *talk, const char *typed) {
+    const double number = number_typed(typed);
+    if (view_of(talk)->page->question->kind == QUESTION_NUMBER
+            ? !isnan(number) && send(talk, (Command){DO_ENTER_NUMBER, .number = number})
+            : choose(talk, typed)) {
+        go_on(talk);
+    } else {
+        print("That is not an answer to this question.\n");
+        recite_task(&talk->recital);
+    }
+}
+
+/* Each of these returns false if it makes no sense now. */
+
+static bool edit(Conversation *talk, Line line, CommandKind kind) {
+    if ((kind == DO_MOVE_STEP && line.numbers[1] == NO_INDEX) ||
+        !send(talk, (Command){kind, line.numbers[0], .to = line.numbers[1]})) {
+        return false;
+    }
+    recite_task(&talk->recital);
+    ARRAY_EACH (const Markup, feedback, &view_of(talk)->feedback) {
+        recite_markup(&talk->recital, "", *feedback);
+    }
+    return true;
+}
+
+static bool hint(Conversation *talk, Line line, CommandKind kind) {
+    (void)line;
+    const ChallengeView *challenge = &view_of(talk)->challenge;
+    const uint32_t given = challenge->hints.count;
+    if (!send(talk, (Command){.kind = kind})) {
+        return false;
+    }
+    if (challenge->hints.count == given) {
+        print("The solution:\n");
+        recite_task(&talk->recital);
+        return true;
+    }
+    recite_markup(&talk->recital, "Hint: ", challenge->hints.items[given]);
+    if (challenge->hints.count == view_of(talk)->page->challenge->hints.count) {
+        print("One more hint shows the solution.\n");
+    }
+    return true;
+}
+
+static bool replay(Conversation *talk, Line line, CommandKind kind) {
+    const bool exists = send(talk, (Command){kind, .index = line.numbers[0]});
+    if (exists) {
+        watch(talk);
+    }
+    return exists;
+}
+
+static bool turn(Conversation *talk, Line line, CommandKind kind) {
+    Command command = {kind, .index = kind == DO_SET_VERSION ? VERSION_COUNT : line.numbers[0]};
+    for (Version version = 0; kind == DO_SET_VERSION && version < VERSION_COUNT; version++) {
+        command.index = strcmp(line.rest, version_name(version)) == 0 ? version : command.index;
+    }
+    const bool turned = send(talk, command);
+    if (turned) {
+        recite_page(&talk->recital);
+    }
+    return turned;
+}
+
+/* The fault strikes where the run stands, and is taken back once its run has been told. */
+static bool strike(Conversation *talk, Line line, CommandKind kind) {
+    const PlayerView *view = view_of(talk);
+    if (!view->can_fork) {
+        return false;
+    }
+    const Json members[] = {
+        json_keyed("at", json_string("0s")), json_keyed("do", json_string(line.word)),
+        json_keyed("target", json_string(arena_string(&talk->arena, line.rest)))};
+    const Json json = json_object(&talk->arena, members, COUNT_OF(members));
+    const Run *run = view->runs.items;
+    Problems problems = {0};
+    Fault fault;
+    if (fault_read(&(Reader){&talk->arena, &problems, NULL}, run->scenario, &json, &fault)) {
+        const EventNumber moment = world_events(history_world(run->history));
+        send(talk, (Command){kind, .fault = &fault,
+                             .at_us = view->phase == PHASE_DONE ? run->end_us : run->start_us});
+        const Run *fork = view->runs.items;
+        history_seek(fork->history, fork->end);
+        narrate_events(fork, moment, fork->end, EVENTS_TOLD_UNASKED);
+        narrate_state(fork, fork->end_us);
+        send(talk, (Command){.kind = DO_DROP_FORK});
+        print("Back to the lesson's own run.\n");
+    } else {
+        print("Not done: %s.\n", problems.list.items[0].message);
+    }
+    problems_free(&problems);
+    return true;
+}
+
+static void choose_language(Conversation *talk, const char *id) {
+    const Language *language = language_find(&talk->languages, id);
+    if (!language || strcmp(language->id, id) != 0) {
+        ARRAY_EACH (const Language, offered, &talk->languages.list) {
+            print("code %s: %s with %s\n", offered->id, offered->name, offered->library);
+        }
+        return;
+    }
+    Preferences preferences = preferences_load(talk->options->data);
+    snprintf(preferences.language, sizeof preferences.language, "%s", id);
+    Text trouble = {0};
+    if (!preferences_save(&preferences, talk->options->data, &trouble)) {
+        print_warning("%s", text_string(&trouble));
+    }
+    array_free(&trouble);
+    talk->recital.language = language;
+    recite_code(&talk->recital, true);
+}
+
+static bool look(Conversation *talk, Line line, CommandKind kind) {
+    (void)kind;
+    const PlayerView *view = view_of(talk);
+    const bool watched =
+        view->phase == PHASE_DONE || (view->page->challenge && view->challenge.goals.count &&
+                                      view->challenge.goals.items[0].state != GOAL_UNTRIED);
+    if (strcmp(line.word, "state") == 0) {
+        recite_state(&talk->recital);
+    } else if (view->on_call || (strcmp(line.word, "events") == 0 && !watched)) {
+        return false;
+    } else if (strcmp(line.word, "events") == 0) {
+        recite_events(&talk->recital, UINT32_MAX);
+    } else if (*line.rest) {
+        choose_language(talk, line.rest);
+    } else {
+        recite_code(&talk->recital, true);
+    }
+    return true;
+}
+
+static bool aside(Conversation *talk, Line line, CommandKind kind);
+
+typedef struct {
+    const char *word;
+    const char *usage;
+    const char *about;
+    bool (*act)(Conversation *talk, Line line, CommandKind kind);
+    CommandKind kind; /* where it is one of the player's */
+} Verb;
+
+static const Verb VERBS[] = {
+    {"set", " SETTING CHOICE", "changes a challenge's setting, by their numbers", edit, DO_SET},
+    {"add", " STEP [POSITION]", "adds an offered step to a challenge's handler", edit, DO_ADD_STEP},
+    {"remove", " STEP", "removes a step that need not stay", edit, DO_REMOVE_STEP},
+    {"move", " STEP POSITION", "moves a step of the handler", edit, DO_MOVE_STEP},
+    {"hint", "", "gives an unsolved challenge's next hint, and at last its solution", hint,
+     DO_HINT},
+    {"replay", " RUN", "tells one run of the fault search", replay, DO_REPLAY},
+    {"state", "", "tells how the queues and clients stand", .act = look},
+    {"events", "", "tells every event of a page that has run", .act = look},
+    {"code", " [LANGUAGE]", "gives the handlers as client code, unless you are on call",
+     .act = look},
+    {"crash", " NAME", "crashes a client, on a page that invites experiments", strike, DO_FORK},
+    {"disconnect", " NAME", "resets its connection, on such a page", strike, DO_FORK},
+    {"define", " [TERM]", "looks in the glossary", .act = aside},
+    {"cheat", "", "gives the cheat sheet", .act = aside},
+    {"again", "", "repeats the page", .act = aside},
+    {"back", "", "goes to the page before", turn, DO_GO_BACK},
+    {"page", " NUMBER", "goes to one of the lesson's pages", turn, DO_OPEN_PAGE},
+    {"version", " VERSION", "picks another RabbitMQ for which the lesson is true", turn,
+     DO_SET_VERSION},
+    {"help", "", "lists these", .act = aside},
+    {"quit", "", "leaves; your progress is saved as you go", .act = aside},
+    {0},
+};
+
+static void print_verb(const Verb *verb) {
+    print("%s%s: %s.\n", verb->word, verb->usage, verb->about);
+}
+
+static bool aside(Conversation *talk, Line line, CommandKind kind) {
+    (void)kind;
+    if (strcmp(line.word, "define") == 0) {
+        recite_term(&talk->reference, line.rest);
+    } else if (strcmp(line.word, "cheat") == 0) {
+        recite_cheat_sheet(&talk->reference);
+    } else if (strcmp(line.word, "again") == 0) {
+        text_clear(&talk->recital.last_code);
+        recite_page(&talk->recital);
+    } else if (strcmp(line.word, "quit") == 0) {
+        talk->over = true;
+    } else {
+        print("Enter runs the page, or goes on. A number answers a question.\n");
+        for (const Verb *verb = VERBS; verb->word; verb++) {
+            print_verb(verb);
+        }
+    }
+    return true;
+}
+
+static Line split(char *typed) {
+    char *rest = typed + strcspn(typed, " ");
+    for (char *next = typed; next < rest; next++) {
+        *next = (char)tolower((unsigned char)*next);
+    }
+    if (*rest) {
+        *rest++ = '\0';
+    }
+    Line line = {typed, rest + strspn(rest, " "), {NO_INDEX, NO_INDEX}};
+    for (size_t i = 0; i < COUNT_OF(line.numbers); i++) {
+        const long number = strtol(rest, &rest, 10);
+        line.numbers[i] = number > 0 && number < INT32_MAX ? (uint32_t)number - 1 : NO_INDEX;
+    }
+    return line;
+}
+
+static void obey(Conversation *talk, char *typed) {
+    if (!*typed) {
+        go_on(talk);
+        return;
+    }
+    if (view_of(talk)->phase == PHASE_ASKING && strchr("0123456789-.", *typed)) {
+        answer(talk, typed);
+        return;
+    }
+    const Line line = split(typed);
+    Suggestion suggestion = {.typed = line.word};
+    for (const Verb *verb = VERBS; verb->word; verb++) {
+        if (strcmp(verb->word, line.word) == 0) {
+            if (!verb->act(talk, line, verb->kind)) {
+                print("That cannot be done here. ");
+                print_verb(verb);
+            }
+            return;
+        }
+        suggestion_offer(&suggestion, verb->word);
+    }
+    print("That is not a command%s\n",
+          suggestion.best ? suggestion_hint(&suggestion).text : "; type help.");
+}
+
+/* Without the spaces around it; NULL at the end of the input. A longer line is cut short. */
+static char *read_line(char line[LONGEST_LINE_BYTES]) {
+    size_t length = 0;
+    int character = getchar();
+    if (character == EOF) {
+        return NULL;
+    }
+    for (; character != EOF && character != '\n'; character = getchar()) {
+        if (length + 1 < LONGEST_LINE_BYTES) {
+            line[length++] = isspace(character) ? ' ' : (char)character;
+        }
+    }
+    while (length && line[length - 1] == ' ') {
+        length--;
+    }
+    line[length] = '\0';
+    return line + strspn(line, " ");
+}
+
+static void prompt(const Conversation *talk) {
+    const PlayerView *view = view_of(talk);
+    if (view->phase != PHASE_ASKING && view->can_go_on) {
+        print("Enter: %s", view->button);
+    }
+    print(view->phase == PHASE_ASKING ? "Answer> " : "> ");
+    fflush(stdout);
+}
+
+/* Says once what keeps progress from being saved, and again only if that changes. */
+static void warn_of_trouble(const Progress *progress, Text *told) {
+    const char *trouble = progress_trouble(progress);
+    if (trouble && strcmp(trouble, text_string(told)) != 0) {
+        print_warning("%s", trouble);
+        text_clear(told);
+        text_add(told, trouble);
+    }
+}
+
+/* Takes over the player. */
+static ExitStatus converse(const Options *options, Player *player, const Progress *progress) {
+    Conversation talk = {.recital = {.player = player}, .options = options};
+    Problems problems = {0};
+    languages_load(&talk.languages, path_join(&talk.arena, options->share, "assets/clients"),
+                   &problems);
+    reference_load(&talk.reference, path_join(&talk.arena, options->share, "assets/reference.json"),
+                   &problems);
+    print_problems(&problems);
+    talk.recital.language =
+        language_find(&talk.languages, preferences_load(options->data).language);
+    print("RabbitMQ %s. Type help for the commands, or quit to leave.\n",
+          version_name(view_of(&talk)->version));
+    recite_page(&talk.recital);
+    Text told = {0};
+    char buffer[LONGEST_LINE_BYTES];
+    warn_of_trouble(progress, &told);
+    while (!talk.over && !output_failed()) {
+        prompt(&talk);
+        char *line = read_line(buffer);
+        print_text(line && stream_is_terminal(stdin) ? "" : "\n");
+        if (!line) {
+            break;
+        }
+        obey(&talk, line);
+        warn_of_trouble(progress, &told);
+    }
+    player_free(player);
+    array_free(&told);
+    array_free(&talk.recital.last_code);
+    languages_free(&talk.languages);
+    reference_free(&talk.reference);
+    problems_free(&problems);
+    arena_free(&talk.arena);
+    return EXIT_FINE;
+}
+
+static uint64_t seed_of(const Options *options) {
+    return options->seed ? options->seed : (uint64_t)time(NULL);
+}
+
+static ExitStatus play_lesson(const Options *options, const Lesson *lesson) {
+    const uint32_t page_count = lesson->pages.count + (lesson->cases.count > 0);
+    if (options->page > page_count) {
+        print_error("%s has %u page%s", lesson->id, page_count, plural(page_count));
+        return EXIT_BAD_INPUT;
+    }
+    Progress *progress = progress_open(options->data);
+    const uint32_t page =
+        options->page ? options->page - 1 : progress_standing(progress, lesson).next_page;
+    const ExitStatus status =
+        converse(options, player_new(lesson, progress, page, seed_of(options)), progress);
+    progress_free(progress);
+    return status;
+}
+
+static ExitStatus play_review(const Options *options, const Course *course, Progress *progress) {
+    Review review = review_make(progress, course);
+    Text due = {0};
+    review_describe(&review, &due);
+    print("%s\n", text_string(&due));
+    Player *player =
+        review.due.count ? player_for_review(&review, progress, seed_of(options)) : NULL;
+    array_free(&due);
+    review_free(&review);
+    return player ? converse(options, player, progress) : EXIT_FINE;
+}
+
+static ExitStatus play_next(const Options *options, const Course *course, Progress *progress) {
+    const Lesson *next = progress_next_lesson(progress, course);
+    return next ? play_lesson(options, next) : play_review(options, course, progress);
+}
+
+ExitStatus command_play(const Options *options) {
+    if (options->review) {
+        return with_course(options, play_review);
+    }
+    const bool whole_course =
+        options->operands.count == 0 || path_kind(options->operands.items[0]) == PATH_FOLDER;
+    return whole_course ? with_course(options, play_next) : with_lesson(options, play_lesson);
+}

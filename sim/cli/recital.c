@@ -1,0 +1,244 @@
+#include "cli/recital.h"
+
+#include <string.h>
+
+#include "base/number.h"
+#include "cli/narrate.h"
+#include "cli/output.h"
+
+enum {
+    MOST_TRIALS_TOLD = 12,
+    MOST_HANDLERS_TOLD = 3,
+};
+
+static void print_prose(const char *before, Prose *prose, const char *after) {
+    Text text = {0};
+    prose_plain(prose, &text);
+    if (text.count) {
+        print("%s%s%s", before, text_string(&text), after);
+    }
+    array_free(&text);
+    prose_free(prose);
+}
+
+void recite_markup(const Recital *recital, const char *before, Markup markup) {
+    Prose prose = {0};
+    player_prose(recital->player, markup, &prose);
+    print_prose(before, &prose, "\n");
+}
+
+void recite_state(const Recital *recital) {
+    const PlayerView *view = player_view(recital->player);
+    ARRAY_EACH (const Run, run, &view->runs) {
+        const bool ended = view->phase == PHASE_DONE || view->phase == PHASE_WATCHING ||
+                           world_events(history_world(run->history)) > run->start;
+        (view->on_call ? narrate_dashboard : narrate_state)(run,
+                                                            ended ? run->end_us : run->start_us);
+    }
+}
+
+static void spell_code(const Recital *recital, const Run *run, Text *out) {
+    Code code = {0};
+    for (uint32_t i = 0; i < MIN(run->scenario->consumers.count, MOST_HANDLERS_TOLD); i++) {
+        const ConsumerSpec *consumer = &run->scenario->consumers.items[i];
+        code_render(&code, recital->language, consumer);
+        text_format(out, "%s%sThe code of %s, in %s with %s:\n", run->label ? run->label : "",
+                    run->label ? ". " : "", consumer->client.name, recital->language->name,
+                    recital->language->library);
+        ARRAY_EACH (const CodeLine, line, &code.lines) {
+            if (*line->text) {
+                text_format(out, "    %s\n", line->text);
+            }
+        }
+    }
+    code_free(&code);
+}
+
+void recite_code(Recital *recital, bool even_if_unchanged) {
+    Text text = {0};
+    ARRAY_EACH (const Run, run, &player_view(recital->player)->runs) {
+        if (recital->language) {
+            spell_code(recital, run, &text);
+        }
+    }
+    if (even_if_unchanged || strcmp(text_string(&text), text_string(&recital->last_code)) != 0) {
+        print_text(text_string(&text));
+    }
+    array_free(&recital->last_code);
+    recital->last_code = text;
+}
+
+void recite_events(const Recital *recital, uint32_t most) {
+    ARRAY_EACH (const Run, run, &player_view(recital->player)->runs) {
+        history_seek(run->history, run->end);
+        narrate_events(run, run->start, run->end, most);
+    }
+}
+
+static void recite_question(const Recital *recital, const PlayerView *view) {
+    const Question *question = view->page->question;
+    recite_markup(recital, "Question: ", question->ask);
+    for (uint32_t i = 0; i < view->question.options.count; i++) {
+        print("  %u. ", i + 1);
+        recite_markup(recital, "", view->question.options.items[i].text);
+    }
+    if (question->kind == QUESTION_NUMBER) {
+        print("Type a number%s%s.\n", question->unit ? ", in " : "",
+              question->unit ? question->unit : "");
+    } else if (question->kind == QUESTION_SEVERAL) {
+        print("Type the numbers of all that apply, such as 1 3.\n");
+    } else {
+        print("Type the number of your answer.\n");
+    }
+}
+
+static void recite_setting(const Setting *setting, uint32_t number, uint32_t chosen) {
+    const Json *choices = setting->choices->children.items;
+    print("Setting %u, %s, is: %s. Choices:", number, setting->label, choices[chosen].key);
+    for (uint32_t i = 0; i < setting->choices->children.count; i++) {
+        print("%s (%u) %s", i ? ";" : "", i + 1, choices[i].key);
+    }
+    print(".\n");
+}
+
+static void recite_steps(const char *heading, const StepView *steps, uint32_t count) {
+    print("%s:%s\n", heading, count ? "" : " nothing.");
+    for (uint32_t i = 0; i < count; i++) {
+        print("  %u. %s%s\n", i + 1, steps[i].label, steps[i].kept ? " (cannot be removed)" : "");
+    }
+}
+
+static void recite_goals(const ChallengeView *challenge) {
+    static const char *const states[] = {"Goal", "Met", "Not met"};
+    ARRAY_EACH (const GoalView, goal, &challenge->goals) {
+        print("%s: %s%s%s%s.\n", states[goal->state], goal->text, *goal->detail ? " (" : "",
+              goal->detail, *goal->detail ? ")" : "");
+    }
+}
+
+static void recite_challenge(const PlayerView *view) {
+    const Challenge *challenge = view->page->challenge;
+    const ChallengeView *now = &view->challenge;
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        recite_setting(&challenge->settings.items[i], i + 1, now->attempt.choices[i]);
+    }
+    if (challenge->handler.steps) {
+        recite_steps(challenge->handler.label, now->handler.items, now->handler.count);
+        recite_steps("Steps you may add", now->offered.items, now->offered.count);
+    }
+}
+
+void recite_task(const Recital *recital) {
+    const PlayerView *view = player_view(recital->player);
+    if (view->phase == PHASE_ASKING) {
+        recite_question(recital, view);
+    } else if (view->phase == PHASE_EDITING) {
+        recite_challenge(view);
+    }
+}
+
+static void recite_answer(const Recital *recital, const PlayerView *view) {
+    const QuestionView *question = &view->question;
+    print(question->right ? "Right.\n" : "Not quite.\n");
+    if (!question->right && view->page->question->kind == QUESTION_NUMBER) {
+        print("The answer is %.15g.\n", question->right_number);
+    }
+    ARRAY_EACH (const OptionView, option, &question->options) {
+        if (!question->right && option->right) {
+            recite_markup(recital, "The answer: ", option->text);
+        }
+    }
+}
+
+static void recite_failing_trials(const ChallengeView *challenge) {
+    uint32_t failing = 0;
+    for (uint32_t i = 0; i < challenge->trials.count; i++) {
+        const TrialView *trial = &challenge->trials.items[i];
+        const char *target = trial->fault->target.name;
+        if (!trial->holds && ++failing <= MOST_TRIALS_TOLD) {
+            print("  replay %u: %s%s%s, after event %llu: %s\n", i + 1,
+                  fault_kind_name(trial->fault->kind), target ? " " : "", target ? target : "",
+                  (unsigned long long)trial->fault->trigger.event, trial->word);
+        }
+    }
+    if (failing > MOST_TRIALS_TOLD) {
+        print("  And %u more runs fail.\n", failing - MOST_TRIALS_TOLD);
+    }
+}
+
+void recite_outcome(const Recital *recital) {
+    const PlayerView *view = player_view(recital->player);
+    if (view->page->question) {
+        recite_answer(recital, view);
+    } else if (view->page->challenge) {
+        recite_goals(&view->challenge);
+        recite_failing_trials(&view->challenge);
+        print(view->phase == PHASE_DONE ? "Solved.\n" : "Not solved yet.\n");
+    }
+    ARRAY_EACH (const Markup, feedback, &view->feedback) {
+        recite_markup(recital, "", *feedback);
+    }
+    if (view->phase != PHASE_DONE) {
+        return;
+    }
+    if (view->plot) {
+        narrate_plot(view->plot);
+    }
+    recite_markup(recital, "", view->page->after);
+    recite_markup(recital, "Takeaway: ", view->page->takeaway);
+}
+
+void recite_page(Recital *recital) {
+    const PlayerView *view = player_view(recital->player);
+    print("\n%s, %u of %u. %s: %s\n", view->lesson->title, view->page_index + 1,
+          view->page_states.count, page_heading(view->page), view->page->title);
+    recite_markup(recital, "", view->page->text);
+    if (view->phase == PHASE_BROKEN) {
+        print("This page cannot be run.\n");
+        print_problems(view->problems);
+        return;
+    }
+    if (view->page->panels[PANEL_CODE] && !view->on_call && !view->page->challenge) {
+        recite_code(recital, false);
+    }
+    if (!view->page->challenge && (page_restarts(view->page) || view->page->from ||
+                                   view->page_index == 0 || view->reviewing)) {
+        recite_state(recital);
+    }
+    recite_task(recital);
+    if (view->phase == PHASE_DONE) {
+        recite_outcome(recital);
+    } else if (view->phase == PHASE_EDITING) {
+        recite_goals(&view->challenge);
+        print("Commands: set SETTING CHOICE, add STEP, remove STEP, move STEP TO, hint.\n");
+    }
+}
+
+static void print_entry(const char *before, Markup markup, const char *after) {
+    Prose prose = {0};
+    reference_prose(markup, &prose);
+    print_prose(before, &prose, after);
+}
+
+void recite_term(const Reference *reference, const char *name) {
+    const Term *term = reference_find_term(reference, name);
+    if (term) {
+        print("%s: ", term->name);
+        print_entry("", term->meaning, "\n");
+        return;
+    }
+    print(*name ? "That is not in the glossary. It has:" : "The glossary has:");
+    ARRAY_EACH (const Term, listed, &reference->glossary) {
+        print("%s %s", listed == reference->glossary.items ? "" : ",", listed->name);
+    }
+    print(".\n");
+}
+
+void recite_cheat_sheet(const Reference *reference) {
+    ARRAY_EACH (const Remedy, remedy, &reference->cheat_sheet) {
+        print_entry("Symptom: ", remedy->symptom, ".\n");
+        print_entry("  Cause: ", remedy->cause, ".\n");
+        print_entry("  Fix: ", remedy->fix, ".");
+        print(" Lesson: %s.\n", remedy->lesson);
+    }
+}
