@@ -2,7 +2,9 @@
 
 #include <math.h>
 
+#include "base/lookup.h"
 #include "base/number.h"
+#include "base/random.h"
 #include "cli/output.h"
 #include "explain/diagnosis.h"
 #include "tutor/worker_log.h"
@@ -82,8 +84,7 @@ void narrate_state(const Run *run, Micros now_us) {
     }
     print_omitted(client_count(run->scenario), "clients");
     for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MOST_PARTS_TOLD); i++) {
-        print("  Ledger, %s: %s applied, %s of them twice, %s lost.\n",
-              run->scenario->effects.items[i],
+        print("  Ledger, %s: %s applied, %s repeated, %s lost.\n", run->scenario->effects.items[i],
               count_describe(measure(world, METRIC_EFFECT_APPLIED, i)).text,
               count_describe(measure(world, METRIC_EFFECT_DUPLICATED, i)).text,
               count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
@@ -172,17 +173,32 @@ static bool is_visible(const Run *run, EventNumber event) {
     return records.count && event_visible(records.items, records.count);
 }
 
+/* Whether this reason has not been given yet. It is now. */
+static bool is_news(Lookup *reasons, const Text *why) {
+    Probe probe = {.hash = hash_string(0, text_string(why))};
+    if (why->count == 0 || lookup_next(reasons, &probe)) {
+        return false;
+    }
+    lookup_add(reasons, probe.hash, 0);
+    return true;
+}
+
 /* Tells at most `most`, and returns the last event that it has gone through. */
-static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to, uint32_t most) {
+static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to, uint32_t most,
+                               Lookup *reasons) {
     Sentence sentence = {0};
     EventNumber event = from;
     for (; event < to && most && !output_failed(); event++) {
         if (is_visible(run, event + 1)) {
             const RecordSlice records = history_records(run->history, event + 1);
             sentence_tell(&sentence, history_world(run->history), records.items, records.count);
-            print("  %s: %s.%s%s\n", time_describe(records.items->at_us).text,
-                  text_string(&sentence.what), sentence.why.count ? " " : "",
-                  text_string(&sentence.why));
+            print("  %s: %s.", time_describe(records.items->at_us).text,
+                  text_string(&sentence.what));
+            if (is_news(reasons, &sentence.why) ||
+                (sentence.why.count && sentence.tone != TONE_PLAIN)) {
+                print(" %s", text_string(&sentence.why));
+            }
+            print("\n");
             most--;
         }
     }
@@ -192,7 +208,8 @@ static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to,
 
 void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t most) {
     print("%s%s happens:\n", run->label ? run->label : "", run->label ? ". What" : "What");
-    const EventNumber told = tell_events(run, from, to, most - most / 3);
+    Lookup reasons = {0};
+    const EventNumber told = tell_events(run, from, to, most - most / 3, &reasons);
     EventNumber resume = to;
     for (uint32_t left = most / 3; resume > told && left; resume--) {
         left -= is_visible(run, resume);
@@ -200,7 +217,8 @@ void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t m
     if (resume > told) {
         print("  Later (type events to hear them all):\n");
     }
-    tell_events(run, resume, to, UINT32_MAX);
+    tell_events(run, resume, to, UINT32_MAX, &reasons);
+    array_free(&reasons.cells);
 }
 
 void narrate_plot(const Plot *plot) {

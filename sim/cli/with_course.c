@@ -39,7 +39,7 @@ void standing_describe(const Progress *progress, const Lesson *lesson, Text *out
         text_add(out, "has errors");
     } else if (standing.finished) {
         text_add(out, "done");
-    } else if (standing.causes_named) {
+    } else if (standing.causes && standing.pages_done == lesson->pages.count) {
         text_format(out, "%u of %u causes", standing.causes_named, standing.causes);
     } else if (standing.pages_done) {
         text_format(out, "%u of %u pages", standing.pages_done, lesson->pages.count);
