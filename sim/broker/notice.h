@@ -25,6 +25,7 @@ typedef enum {
     NOTICE_QUEUE_DELETED,
     NOTICE_TIMEOUT_CHECKED, /* `channel`'s periodic check found its oldest delivery in time */
     NOTICE_TIMED_OUT,       /* `message`, on `channel`, was unacked for too long */
+    NOTICE_UNREAD,          /* a frame on `channel` waits, since its connection is blocked */
     NOTICE_ALARM_ON,
     NOTICE_ALARM_OFF,
 } NoticeKind;

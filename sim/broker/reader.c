@@ -87,6 +87,7 @@ void reader_receive(Broker *broker, const Frame *frame) {
     if (blocks(broker, connection, frame)) {
         broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
         ring_push(&connection->unread, *frame);
+        outbox_note(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
     } else {
         read_frame(broker, frame);
     }

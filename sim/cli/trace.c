@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "base/memory.h"
 #include "base/random.h"
 #include "cli/output.h"
 #include "cli/report.h"
@@ -84,36 +83,38 @@ static const char *name_of(const Record *lead) {
     }
 }
 
+/* A member that has nothing to say is left out. */
+static void add_member(Text *line, const char *key, const char *text) {
+    if (text && *text) {
+        const Json value = json_string(text);
+        text_add(line, key);
+        json_print_line(&value, line);
+    }
+}
+
+/* Written piece by piece: building an object for each of millions of events takes far longer. */
 void trace_print_json(Trace *trace, const World *world, RecordSlice records) {
     const Scenario *scenario = world_scenario(world);
     const Record *lead = tell(trace, world, records);
+    Text *line = &trace->line;
     text_clear(&trace->message);
     if (id_valid(lead->message)) {
         scenario_message_name(scenario, lead->message, &trace->message);
     }
-    const char *const texts[][2] = {
-        {"kind", kind_of(lead)},
-        {"name", name_of(lead)},
-        {"client", id_valid(lead->client) ? client_name(scenario, lead->client) : NULL},
-        {"message", text_string(&trace->message)},
-        {"text", text_string(&trace->sentence.what)},
-        {"why", text_string(&trace->sentence.why)},
-    };
-    Json members[3 + COUNT_OF(texts)] = {
-        json_keyed("event", json_number((double)lead->event)),
-        json_keyed("time_ms", json_number((double)lead->at_us / MILLISECOND)),
-        json_keyed("cause", json_number((double)lead->cause)),
-    };
-    uint32_t count = 3;
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (texts[i][1] && *texts[i][1]) {
-            members[count++] = json_keyed(texts[i][0], json_string(texts[i][1]));
-        }
-    }
-    text_clear(&trace->line);
-    json_print_line(&(Json){.kind = JSON_OBJECT, .children = {members, count}}, &trace->line);
-    text_add(&trace->line, "\n");
-    print_text(text_string(&trace->line));
+    text_clear(line);
+    text_format(line,
+                "{\"event\":%" PRIu64 ",\"time_ms\":%" PRId64 ".%03d,\"cause\":%" PRIu64
+                ",\"kind\":\"%s\"",
+                lead->event, lead->at_us / MILLISECOND, (int)(lead->at_us % MILLISECOND),
+                lead->cause, kind_of(lead));
+    add_member(line, ",\"name\":", name_of(lead));
+    add_member(line,
+               ",\"client\":", id_valid(lead->client) ? client_name(scenario, lead->client) : NULL);
+    add_member(line, ",\"message\":", text_string(&trace->message));
+    add_member(line, ",\"text\":", text_string(&trace->sentence.what));
+    add_member(line, ",\"why\":", text_string(&trace->sentence.why));
+    text_add(line, "}\n");
+    print_text(text_string(line));
 }
 
 void trace_free(Trace *trace) {

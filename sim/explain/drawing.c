@@ -185,6 +185,7 @@ static void draw_notice(const Drawing *d) {
         [NOTICE_REFUSED] = {"refuses", TONE_HARM, false},
         [NOTICE_QUEUE_DELETED] = {"deleted", TONE_WARNING, false},
         [NOTICE_TIMED_OUT] = {"ack timeout on", TONE_HARM, false},
+        [NOTICE_UNREAD] = {"left unread", TONE_WARNING, false},
         [NOTICE_ALARM_ON] = {"memory alarm", TONE_WARNING, false},
         [NOTICE_ALARM_OFF] = {"alarm clears", TONE_PLAIN, false},
     };
@@ -193,8 +194,7 @@ static void draw_notice(const Drawing *d) {
         return;
     }
     SequenceRow row = begin_row(d, LOOKS[notice->kind].tone);
-    row.from = row.to =
-        lane_of_queue(notice->kind < NOTICE_ALARM_ON ? notice->queue : NO_ID(QueueId));
+    row.from = row.to = notice->kind == NOTICE_UNREAD ? *partner(d) : lane_of_queue(notice->queue);
     label(d, &row, LOOKS[notice->kind].words);
     if (notice->kind == NOTICE_REQUEUED) {
         row.topic = TOPIC_READY;

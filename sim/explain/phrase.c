@@ -66,19 +66,29 @@ static void escape_from(Text *format, uint32_t start) {
     }
 }
 
-VPRINTF_LIKE(3)
-static void say_with(Text *out, const Subject *subject, const char *format, va_list arguments) {
-    Text filled = {0};
-    array_reserve(&filled, 256);
+static void fill_slots(Text *out, const Subject *subject, const char *format, bool escaped) {
     for (const char *open = strchr(format, '{'); open; open = strchr(format, '{')) {
-        text_add_bytes(&filled, format, (size_t)(open - format));
+        text_add_bytes(out, format, (size_t)(open - format));
         const char *close = strchr(open, '}');
-        const uint32_t start = filled.count;
-        add_slot(&filled, subject, open + 1, close);
-        escape_from(&filled, start);
+        const uint32_t start = out->count;
+        add_slot(out, subject, open + 1, close);
+        if (escaped) {
+            escape_from(out, start);
+        }
         format = close + 1;
     }
-    text_add(&filled, format);
+    text_add(out, format);
+}
+
+VPRINTF_LIKE(3)
+static void say_with(Text *out, const Subject *subject, const char *format, va_list arguments) {
+    if (!strchr(format, '%')) {
+        fill_slots(out, subject, format, false);
+        return;
+    }
+    Text filled = {0};
+    array_reserve(&filled, 256);
+    fill_slots(&filled, subject, format, true);
     text_vformat(out, text_string(&filled), arguments);
     array_free(&filled);
 }

@@ -122,7 +122,10 @@ static void tell_alarm(const Telling *t) {
         raise_tone(t, TONE_WARNING);
         say_next(t->why, &t->subject, "The memory alarm is on: whoever publishes is blocked.");
     } else if (find_notice(t, NOTICE_ALARM_OFF)) {
-        say_next(t->why, &t->subject, "The memory alarm clears.");
+        say_next(t->why, &t->subject,
+                 find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED)
+                     ? "The memory alarm clears, and the broker reads what was waiting."
+                     : "The memory alarm clears.");
     }
 }
 
@@ -219,8 +222,10 @@ static void tell_enqueued(const Telling *t, Moves enqueued) {
 
 static void tell_unread(const Telling *t) {
     raise_tone(t, TONE_WARNING);
-    say(t->what, &t->subject, "The broker leaves {message} unread");
-    say(t->why, &t->subject, "The memory alarm blocks {client}'s whole connection, acks included.");
+    text_add(t->what, "The broker leaves the ");
+    add_frame(t->what, t->world, t->lead);
+    text_add(t->what, " unread");
+    say(t->why, &t->subject, "The memory alarm blocks {client}'s whole connection.");
 }
 
 static void tell_publish(const Telling *t) {
@@ -231,10 +236,8 @@ static void tell_publish(const Telling *t) {
     } else if (refused.notice) {
         tell_refused(t, &refused);
         tell_moves(t);
-    } else if (enqueued.notice) {
-        tell_enqueued(t, enqueued);
     } else {
-        tell_unread(t);
+        tell_enqueued(t, enqueued);
     }
 }
 
@@ -242,8 +245,7 @@ static void tell_no_effect(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     say(t->what, &t->subject, "{client}'s %s of tag %" PRIu64 " settles nothing",
         method_name(t->lead->frame.method), t->lead->frame.settlement.delivery_tag);
-    text_add(t->why,
-             "The broker is not reading that channel, or has already taken the message back.");
+    text_add(t->why, "The queue has already taken that message back, or no longer has it.");
 }
 
 static void tell_ack(const Telling *t) {
@@ -310,6 +312,8 @@ void tell_broker_received(const Telling *t) {
         tell_error(t, error);
         text_format(t->why, "%s.", error->frame.reply.reply_text);
         tell_moves(t);
+    } else if (find_notice(t, NOTICE_UNREAD)) {
+        tell_unread(t);
     } else if (method == METHOD_BASIC_PUBLISH) {
         tell_publish(t);
     } else if (method == METHOD_BASIC_ACK) {

@@ -19,6 +19,7 @@ static void tell_start(const Telling *t, const char *verb) {
         const uint32_t prefetch = qos->frame.request->prefetch_count;
         text_format(t->why, "With prefetch %u it may hold %u unacked message%s at a time.",
                     prefetch, prefetch, plural(prefetch));
+        state_rule(t, "");
     } else {
         text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
     }
@@ -34,6 +35,7 @@ void tell_publish_sent(const Telling *t, const Record *sent) {
     }
     text_format(t->why, "The routing key is \"%s\", on the %s%s.", content->routing_key,
                 *content->exchange ? "exchange " : "default exchange", content->exchange);
+    state_rule(t, "");
 }
 
 static void tell_delivery(const Telling *t) {
@@ -78,8 +80,9 @@ static void tell_confirm(const Telling *t) {
 static void tell_closed(const Telling *t) {
     const Frame *frame = &t->lead->frame;
     raise_tone(t, TONE_HARM);
-    say(t->what, &t->subject, "{client} learns that its %s is closed (%u)",
-        frame->method == METHOD_CHANNEL_CLOSE ? "channel" : "connection", frame->reply.reply_code);
+    say(t->what, &t->subject, "{client} learns that its %s is closed (%u, %s)",
+        frame->method == METHOD_CHANNEL_CLOSE ? "channel" : "connection", frame->reply.reply_code,
+        error_gist(frame->reply));
     text_add(t->why, "The process lives on, but can send and receive nothing there.");
 }
 

@@ -20,7 +20,7 @@ static inline void raise_tone(const Telling *telling, Tone tone) {
     *telling->tone = tone > *telling->tone ? tone : *telling->tone;
 }
 
-/* Begins `why` with a rule that holds for every such event. */
+/* Appends the rule to `why`, and notes that all of it so far holds for every such event. */
 static inline void state_rule(const Telling *telling, const char *rule) {
     text_add(telling->why, rule);
     *telling->general_bytes = telling->why->count;

@@ -3,7 +3,7 @@
 enum {
     FIRST_SPACING = 64,
     MAX_CHECKPOINTS = 256,
-    BUDGET_BYTES = 256 << 20,
+    BUDGET_BYTES = 384 << 20,
 };
 
 static void keep(Checkpoints *checkpoints, World *world) {
