@@ -25,9 +25,9 @@ acklab_tests(json)
 
 acklab_tests(broker)
 
-acklab_tests(wire)
+acklab_tests(wire json_testing)
 
-acklab_tests(scenario)
+acklab_tests(scenario json_testing)
 
 acklab_tests(world)
 
@@ -44,3 +44,4 @@ acklab_tests(gfx)
 acklab_tests(window)
 
 acklab_tests(cli)
+add_dependencies(cli_testing generated)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "broker/inspect.h"
+#include "broker/traits.h"
 #include "scenario/arguments.h"
 #include "scenario/steps.h"
 
@@ -17,6 +18,8 @@ typedef struct {
     Version version;
     Names labels;
     uint32_t slips_sought;
+    bool has_quorum_queue;
+    bool has_priority_queue;
 } Advisor;
 
 /* Warns of that key, if the object has it. */
@@ -75,6 +78,10 @@ static void warn_no_effect(const Advisor *advisor, const Json *member, QueueType
 
 static void check_queue(Advisor *advisor, const Request *queue, const Json *arguments) {
     const QueueType type = declared_queue_type(queue);
+    advisor->has_quorum_queue |= type == QUEUE_QUORUM;
+    advisor->has_priority_queue |=
+        type == QUEUE_QUORUM ? traits_of(advisor->version)->quorum.priorities != PRIORITIES_IGNORED
+                             : table_find(queue->arguments, "x-max-priority") != NULL;
     for (uint32_t i = 0; arguments && i < arguments->children.count; i++) {
         const Json *member = &arguments->children.items[i];
         const KeySupport support =
@@ -179,6 +186,11 @@ static void check_publisher(Advisor *advisor, const PublisherSpec *publisher, co
         warn_idle(advisor, json, "resend", "without \"confirms\": true");
         warn_idle(advisor, json, "confirm_timeout", "without \"confirms\": true");
     }
+    if (!advisor->has_priority_queue) {
+        warn_idle(advisor, json, "priority",
+                  "here: a classic queue needs the argument x-max-priority, and a quorum queue "
+                  "RabbitMQ 4");
+    }
     note_label(advisor, publisher->properties.label);
     ARRAY_EACH (const LabelShare, share, &publisher->labels) {
         note_label(advisor, share->label);
@@ -224,9 +236,9 @@ static void check_consume_arguments(const Advisor *advisor, const Json *argument
     for (uint32_t i = 0; arguments && i < arguments->children.count; i++) {
         const Json *member = &arguments->children.items[i];
         if (strcmp(member->key, "x-consumer-timeout") == 0) {
-            if (advisor->version < VERSION_4_3) {
+            if (traits_of(advisor->version)->tick_timeouts || !advisor->has_quorum_queue) {
                 warn_idle(advisor, arguments, member->key,
-                          "on a consumer before RabbitMQ 4.3; put it on the queue");
+                          "on a consumer, except with a quorum queue from RabbitMQ 4.3");
             }
         } else if (strcmp(member->key, "x-priority") != 0) {
             warn_unmodelled(advisor, member, NULL);

@@ -4,12 +4,12 @@
 
 #include "base/memory.h"
 #include "broker/inspect.h"
+#include "broker/traits.h"
 #include "scenario/topology.h"
 
 enum {
     MOST_SETTINGS = 32,
     MOST_ENTRANCES_TRIED = 200,
-    DEFAULT_DELIVERY_LIMIT = 20, /* from RabbitMQ 4.0 */
 };
 
 /* What the bindings say of one queue. */
@@ -164,12 +164,13 @@ static void find_queue_traps(Surveyor *surveyor, const Request *queue, const Que
                          "quorum queue \"%s\" has a delivery limit of %lld, and %s: a message "
                          "that keeps failing is dropped",
                          queue->queue, (long long)facts->delivery_limit, lack));
-    } else if (surveyor->scenario->broker.version == VERSION_3_13) {
+    } else if (traits_of(surveyor->scenario->broker.version)->quorum.delivery_limit < 0) {
         array_push(&surveyor->traps,
                    arena_format(arena,
                                 "quorum queue \"%s\" sets no delivery limit, and %s: from RabbitMQ "
                                 "4.0 the limit is %d, and a message that keeps failing is dropped",
-                                queue->queue, lack, DEFAULT_DELIVERY_LIMIT));
+                                queue->queue, lack,
+                                (int)traits_of(VERSION_4_2)->quorum.delivery_limit));
     }
 }
 

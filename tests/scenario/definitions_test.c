@@ -1,0 +1,158 @@
+#include "scenario/definitions.h"
+
+#include "base/memory.h"
+#include "scenario/read.h"
+#include "json/reading.h"
+
+typedef struct {
+    const Json *scenario;
+    const char *left_out;
+    const char *traps;
+} Result;
+
+static const char *joined(Arena *arena, Sentences sentences) {
+    const char *text = "";
+    for (uint32_t i = 0; i < sentences.count; i++) {
+        text = arena_format(arena, "%s%s\n", text, sentences.items[i]);
+    }
+    return text;
+}
+
+static Result import(const Reader *reader, const Json *definitions, const char *vhost) {
+    Import made;
+    if (!definitions_import(reader, definitions, vhost, &made) ||
+        !scenario_read(reader, json_get(made.lesson, "scenario"))) {
+        fail_msg("%s", reported(reader));
+    }
+    return (Result){json_get(made.lesson, "scenario"), joined(reader->arena, made.left_out),
+                    joined(reader->arena, made.traps)};
+}
+
+static Result import_text(const char *text) {
+    const Reader *reader = fresh_reader();
+    return import(reader, quoted(reader, text), NULL);
+}
+
+static const char *at(Result result, const char *path) {
+    const Json *json = scenario_get(result.scenario, path);
+    return json ? printed(json) : "nothing";
+}
+
+TEST(one_vhost_is_taken_and_the_rest_is_named) {
+    const Reader *reader = fresh_reader();
+    const Json *definitions = json_load(reader, "tests/scenario/definitions.json");
+    const Result result = import(reader, definitions, NULL);
+    assert_string_equal(at(result, "broker.version"), "'4.2'");
+    assert_string_equal(at(result, "queues.orders"), "{'name': 'orders'}");
+    assert_string_equal(at(result, "queues.invoices"), "{'name': 'invoices', 'type': 'quorum'}");
+    assert_string_equal(at(result, "publishers.1.routing_key"), "'order.x'");
+    assert_contains(result.left_out, "\"x-queue-mode\", which is not modelled: orders\n");
+    assert_contains(result.left_out, "\"stream\", which is not modelled: audit\n");
+    assert_contains(result.left_out, "left out: events -> audit\n");
+    assert_contains(result.left_out, "1 user\n");
+    assert_contains(result.traps,
+                    "\"emails\" dead-letters to the exchange \"bounces\", which does not");
+    assert_contains(result.traps, "quorum queue \"invoices\" has a delivery limit of 20");
+    assert_contains(result.traps, "policy \"limits\" does not apply to \"orders\": \"parking\"");
+    assert_string_equal(at(import(reader, definitions, "staging"), "queues"),
+                        "[{'name': 'orders', 'type': 'quorum'}]");
+    Import none;
+    assert_false(definitions_import(reader, definitions, "stagign", &none));
+    assert_contains(reported(reader), "did you mean \"staging\"?");
+}
+
+TEST(odd_exports_still_import) {
+    /* The export, a path, what is then there, and what is said to be left out. */
+    static const char *const CASES[][4] = {
+        {"{'queues': []}", "consumers.1.queue", "'example'", ""},
+        {"{'queues': [{'name': 'q', 'durable': 'true', 'arguments': [], 'description': 'x'}]}",
+         "queues.q", "{'name': 'q'}", "\"description\" of a queue: q"},
+        {"{'queues': [{'name': 'q', 'durable': false}]}", "broker.version", "'4.2'", ""},
+        {"{'queues': [{'name': 'q', 'durable': 'false'}]}", "queues.q.durable", "false", ""},
+        {"{'queues': [{'name': 'q', 'type': 'rabbit_quorum_queue'}]}", "queues.q.type", "'quorum'",
+         ""},
+        {"{'queues': [{'name': 'q', 'arguments': {'x-queue-type': 'undefined'}}]}", "queues.q",
+         "{'name': 'q'}", ""},
+        {"{'queues': [{'name': 'q', 'arguments': {'x-message-ttl': '5', 'x-max-length': 9}}]}",
+         "queues.q.arguments", "{'x-max-length': 9}", "\"x-message-ttl\""},
+        {"{'queues': [{'name': 'q'}, {'name': 'q'}, {}]}", "queues", "[{'name': 'q'}]",
+         "a second queue"},
+        {"{'exchanges': [{'name': 'x', 'type': 'x-delayed-message', 'arguments': "
+         "{'x-delayed-type': 'topic'}}]}",
+         "exchanges.x", "{'name': 'x', 'type': 'topic'}", "routes at once: x"},
+        {"{'exchanges': [{'name': 'x', 'type': 'x-consistent-hash'}, {'name': ''}, {'name': "
+         "'amq.topic'}]}",
+         "exchanges", "nothing", "plugin type \"x-consistent-hash\": x"},
+        {"{'queues': [{'name': 'q'}], 'bindings': [{'source': 'amq.match', 'destination': 'q',"
+         "'arguments': {'x-match': 'all', 'kind': 'pdf'}}]}",
+         "publishers.1.headers", "{'kind': 'pdf'}", ""},
+        {"{'queues': [{'name': 'q', 'type': 'quorum'}], 'policies': [{'name': 'ha', 'priority': "
+         "'1',"
+         "'definition': {'ha-mode': 'all', 'max-length': 1}}]}",
+         "policies.ha.apply-to", "'classic_queues'", "\"ha-mode\""},
+        {"{'policies': [{'name': 'p', 'pattern': '('}]}", "policies", "nothing",
+         "regular expression"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Result result = import_text(CASES[i][0]);
+        assert_string_equal(at(result, CASES[i][1]), CASES[i][2]);
+        assert_contains(result.left_out, CASES[i][3]);
+        assert_true(*CASES[i][3] || !*result.left_out);
+    }
+}
+
+#define DEAD_LETTERS(type, key, bindings)                                                          \
+    "{'exchanges': [{'name': 'dlx', 'type': '" type "'}], 'queues': [{'name': 'parked'},"          \
+    "{'name': 'q', 'arguments': {'x-dead-letter-exchange': 'dlx'" key                              \
+    "}}], 'bindings': [" bindings "]}"
+#define PARKED_BY(key) "{'source': 'dlx', 'destination': 'parked', 'routing_key': '" key "'}"
+#define FED_BY(source) ", {'source': '" source "', 'destination': 'q', 'routing_key': 'k'}"
+#define WITH_KEY ", 'x-dead-letter-routing-key': 'dead'"
+
+TEST(a_trap_is_named_only_where_it_is_certain) {
+    static const char *const CASES[][2] = {
+        {DEAD_LETTERS("fanout", "", ""), "has no bindings"},
+        {DEAD_LETTERS("fanout", "", PARKED_BY("")), ""},
+        {DEAD_LETTERS("direct", WITH_KEY, PARKED_BY("other")), "routes the key \"dead\" nowhere"},
+        {DEAD_LETTERS("direct", WITH_KEY, PARKED_BY("dead")), ""},
+        {DEAD_LETTERS("direct", "", PARKED_BY("dead") FED_BY("amq.direct")),
+         "none of that queue's"},
+        {DEAD_LETTERS("direct", "", PARKED_BY("k") FED_BY("amq.direct")), ""},
+        {DEAD_LETTERS("direct", "", PARKED_BY("dead") FED_BY("amq.fanout")), ""},
+        {DEAD_LETTERS("direct", "", PARKED_BY("q")), ""},
+        {"{'rabbit_version': '3.12.1', 'queues': [{'name': 'q', 'type': 'quorum'}]}",
+         "from RabbitMQ 4.0"},
+        {"{'queues': [{'name': 'q', 'type': 'quorum', 'arguments': {'x-delivery-limit': -1}}]}",
+         ""},
+        {"{'exchanges': [{'name': 'x', 'arguments': {'alternate-exchange': 'y'}}]}",
+         "\"y\", which does not"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const Result result = import_text(CASES[i][0]);
+        assert_contains(result.traps, CASES[i][1]);
+        assert_true(*CASES[i][1] || !*result.traps);
+    }
+}
+
+TEST(a_topology_survives_export_and_import) {
+    const Reader *reader = fresh_reader();
+    const Result first = import(reader, json_load(reader, "tests/scenario/definitions.json"), NULL);
+    const Json *exported = definitions_export(reader, first.scenario, "lab");
+    assert_true(is_definitions(exported));
+    assert_string_equal(printed(json_item(json_get(exported, "bindings"), 0)),
+                        "{'source': 'events', 'vhost': 'lab', 'destination': 'orders', "
+                        "'destination_type': 'queue', 'routing_key': 'order.*', 'arguments': {}}");
+    const Result second = import(reader, exported, "lab");
+    assert_string_equal(second.left_out, "");
+    assert_true(json_equal(exported, definitions_export(reader, second.scenario, "lab")));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(one_vhost_is_taken_and_the_rest_is_named),
+        cmocka_unit_test(odd_exports_still_import),
+        cmocka_unit_test(a_trap_is_named_only_where_it_is_certain),
+        cmocka_unit_test(a_topology_survives_export_and_import),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
