@@ -92,8 +92,8 @@ static bool has_transient_queue(const Json *definitions, const char *vhost) {
     const Json *queue = NULL;
     for (uint32_t i = 0; (queue = json_item(json_get(definitions, "queues"), i)); i++) {
         const Json *durable = json_get(queue, "durable");
-        if (durable && durable->kind == JSON_BOOL && !durable->boolean &&
-            is_in_vhost(queue, vhost)) {
+        const bool transient = durable && (durable->text ? strcmp(durable->text, "false") == 0 : durable->kind == JSON_BOOL && !durable->boolean);
+        if (transient && is_in_vhost(queue, vhost)) {
             return true;
         }
     }

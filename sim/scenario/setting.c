@@ -101,11 +101,15 @@ static void report_no_entry(const Edit *edit, const Json *list, const Type *type
                    suggestion.typed, type->noun, suggestion_hint(&suggestion).text);
 }
 
+static bool ends_with_field(const Type *type, const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && type_field(type, dot + 1);
+}
+
 /* Whether the whole path is a name for an entry to add, and not a way into one that is missing. */
 static bool names_new_entry(const Edit *edit, const Type *type, const char *path) {
-    const char *dot = strrchr(path, '.');
     return edit->setting && edit->setting->kind == JSON_OBJECT &&
-           (!dot || !type_field(type, dot + 1) || json_get(edit->setting, "name"));
+           (!ends_with_field(type, path) || json_get(edit->setting, "name"));
 }
 
 static bool hop_in_list(const Edit *edit, const Json *list, const Type *type, const char *path,
@@ -118,7 +122,7 @@ static bool hop_in_list(const Edit *edit, const Json *list, const Type *type, co
     const unsigned long number = strchr(".", path[digits]) ? strtoul(path, NULL, 10) : 0;
     const bool counted =
         number >= 1 && number <= list->children.count + (named || path[digits] ? 0 : 1);
-    if (!entry && named && !counted && !adds) {
+    if (!entry && named && !counted && !adds && !ends_with_field(type, path)) {
         entry = entry_named(arena, list, type, path, false);
     }
     if (entry) {

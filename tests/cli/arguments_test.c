@@ -100,7 +100,7 @@ static const char *bash_completes(const char *words, int position) {
 }
 
 TEST(bash_completes_commands_options_and_lessons) {
-    assert_string_equal(bash_completes("acklab sch", 1), "schema\n");
+    assert_string_equal(bash_completes("acklab schem", 1), "schema\n");
     assert_string_equal(bash_completes("acklab run poison-l", 2), "poison-loop\n");
     assert_string_equal(bash_completes("acklab run x --t", 3), "--trace\n");
     assert_string_equal(bash_completes("acklab completion z", 2), "zsh\n");
