@@ -5,10 +5,6 @@
 #include "tutor/judge.h"
 #include "tutor/vary.h"
 
-bool question_is_tied(const Question *question) {
-    return question->metric || question->options.items[0].when;
-}
-
 static void check_limit(Proof *proof, const World *world, const Json *at) {
     if (world_limit_reached(world)) {
         problem_error(&proof->problems, at, "%s", world_limit_reached(world));

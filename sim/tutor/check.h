@@ -15,6 +15,3 @@ Proof lesson_prove(const Lesson *lesson);
 
 /* Whether the page's answer is right, or its challenge fair, when it is shown that way. */
 bool showing_holds(Showing showing);
-
-/* Whether the run decides its answer. */
-bool question_is_tied(const Question *question);

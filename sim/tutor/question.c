@@ -1,6 +1,7 @@
 #include "tutor/question.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "tutor/fields.h"
 
@@ -148,3 +149,16 @@ static void read_question(const Reader *reader, const Json *json, void *out) {
 
 const Type QUESTION_TYPE = {TYPE_OBJECT, .noun = "a question", .fields = QUESTION_FIELDS,
                             .read = read_question};
+
+bool question_is_tied(const Question *question) {
+    return question->metric || question->options.items[0].when;
+}
+
+bool question_tests(const Question *question, const char *belief) {
+    ARRAY_EACH (const Option, option, &question->options) {
+        if (option->misconception && strcmp(option->misconception, belief) == 0) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -39,3 +39,9 @@ typedef struct {
 
 /* A `const Question *`. */
 extern const Type QUESTION_TYPE;
+
+/* Whether the run decides its answer. */
+bool question_is_tied(const Question *question);
+
+/* Whether some option names that misconception. */
+bool question_tests(const Question *question, const char *belief);

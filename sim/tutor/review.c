@@ -81,15 +81,6 @@ static Candidates all_questions(const Progress *progress, const Course *course) 
     return all;
 }
 
-static bool tests(const Question *question, const char *belief) {
-    ARRAY_EACH (const Option, option, &question->options) {
-        if (option->misconception && strcmp(option->misconception, belief) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* 0 if it will not do. A page that the learner has not reached would spoil its lesson, and one of
  * the same lesson needs nothing that they have not seen. */
 static int fitness(const Candidate *candidate, const Mistake *mistake) {
@@ -100,7 +91,7 @@ static int fitness(const Candidate *candidate, const Mistake *mistake) {
     if (!mistake->misconception) {
         return same;
     }
-    if (same || !tests(page->question, mistake->misconception)) {
+    if (same || !question_tests(page->question, mistake->misconception)) {
         return 0;
     }
     const bool spare = page >= lesson->follow_ups.items && page < lesson->cases.items;

@@ -187,7 +187,9 @@ Trigger trigger_now(const World *world, Micros now_us) {
 static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first_new) {
     const World *world = world_at_end(run);
     for (uint32_t i = first_new; i < run->scenario->faults.count; i++) {
-        if (world_fault_struck(world, i)) {
+        const Trigger *trigger = &run->scenario->faults.items[i].trigger;
+        if (world_fault_struck(world, i) ||
+            (trigger->kind == TRIGGER_AT && trigger->at_us < run->end_us)) {
             problem_error(reader->problems, run->scenario->faults.items[i].origin,
                           "this fault would strike before its page opens at %s; give it a later "
                           "trigger, or \"restart\" the run",

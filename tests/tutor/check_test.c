@@ -1,0 +1,117 @@
+/* What proving a lesson finds. */
+#include "tutor/check.h"
+
+#include "tutor/learner.h"
+
+static void assert_finds(const char *json, const char *finding) {
+    Lesson *lesson = load("a.json", json);
+    Proof proof = lesson_prove(lesson);
+    if (finding) {
+        assert_contains(problems_text(&proof.problems), finding);
+        assert_contains(problems_text(&proof.problems), "a.json:1:");
+    } else {
+        assert_string_equal(problems_text(&proof.problems), "");
+    }
+    problems_free(&proof.problems);
+    lesson_free(lesson);
+}
+
+#define PREDICTING(right, wrong)                                                                   \
+    WITH_PAGES("{'title': 'A', 'until': 'end', 'question': {'ask': 'Q', 'options': ["              \
+               "{'text': 'a', 'right': true, 'when': {'queues.orders.ready': " right "}},"         \
+               "{'text': 'b', 'when': {'queues.orders.ready': " wrong "}]}}")
+
+TEST(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave) {
+    assert_finds(PREDICTING("3", "0}, 'feedback': 'No'"), NULL);
+    assert_finds(PREDICTING("4", "0}, 'feedback': 'No'"),
+                 "marked right, but queues.orders.ready is 3, expected 4");
+    assert_finds(PREDICTING("3", "3}, 'feedback': 'No'"),
+                 "not marked right, but it holds: queues.orders.ready is 3");
+}
+
+TEST(an_option_needs_feedback) {
+    assert_finds(PREDICTING("3", "0}"), "needs \"feedback\"");
+}
+
+#define COUNTING(value, vary)                                                                      \
+    WITH_PAGES("{'title': 'A', 'until': 'end', 'vary': {'consumers.worker.prefetch': " vary "},"   \
+               "'question': {'kind': 'number', 'ask': 'Q', 'metric': 'effects.email.applied',"     \
+               "'otherwise': 'No', 'options': [{'right': true, 'value': " value "}]}}")
+
+TEST(a_number_is_proved_for_every_varied_value) {
+    assert_finds(COUNTING("'consumers.worker.prefetch'", "[1, 3, 4]"), NULL);
+    assert_finds(COUNTING("7", "[2]"), "the run gives 2 for effects.email.applied");
+    assert_finds(COUNTING("'consumers.worker.prefetch'", "[1, 3, 9, 4]"),
+                 "\"consumers.worker.prefetch\": 9");
+    assert_finds(COUNTING("'consumers.worker.prefetch'", "{'min': 1, 'max': 6}"),
+                 "the run gives 5");
+}
+
+TEST(a_condition_must_be_reached_and_a_fault_must_lie_ahead) {
+    assert_finds(WITH_PAGES("{'title': 'A', 'until': {'queues.orders.total': 9}}"),
+                 "never reached");
+    assert_finds(WITH_PAGES("{'title': 'A', 'until': '2s'}, {'title': 'B', 'until': '1s'}"),
+                 "the run is at 2 s by now");
+    assert_finds(WITH_PAGES("{'title': 'A', 'until': '2s'}, {'title': 'B', 'faults': [{'at': '1s', "
+                            "'do': 'crash', 'target': 'worker'}]}"),
+                 "before its page opens");
+}
+
+TEST(each_declared_version_is_played) {
+    assert_finds(
+        "{'format': 1, 'versions': ['4.2', '4.3'], " SHOP
+        ", 'pages': [{'title': 'A', 'restart': {'duration': '2m', 'broker.consumer_timeout': "
+        "'1s'}, 'until': 'end', 'expect': {'consumers.worker.channel_errors': 0}}]}",
+        "is 1, expected 0 (on RabbitMQ 4.2)");
+}
+
+TEST(the_files_own_expectations_and_a_sweeps_are_proved) {
+    assert_finds("{'format': 1, 'expect': {'queues.orders.ready': 0}, " SHOP "}",
+                 "is 3, expected 0");
+    assert_finds(
+        WITH_PAGES("{'title': 'A', 'sweep': {'label': 'P', 'path': 'consumers.worker.prefetch', "
+                   "'values': [1, 4], 'plot': [{'label': 'L', 'metric': 'events'}], 'expect': "
+                   "{'4': {'queues.orders.ready': 4}}}}"),
+        "is 1, expected 4");
+}
+
+#define FIXING(goal, attempts)                                                                     \
+    WITH_PAGES("{'title': 'A', 'challenge': {'handler': {'path': 'consumers.worker.handler',"      \
+               "'steps': {'email': {'effect': 'email'}, 'ack': 'ack'}},"                           \
+               "'search': {'kinds': ['crash'], 'targets': ['worker']},"                            \
+               "'goals': [{'text': 'G', 'every_fault': true, 'expect': {" goal "}}], " attempts    \
+               "}}")
+#define EMPTY "'queues.orders.total': 0"
+#define ALL_SENT EMPTY ", 'effects.email.missing': 0"
+#define SOLUTION "'solution': {'steps': ['email', 'ack']}"
+
+TEST(a_challenge_must_be_solvable_and_not_solved_already) {
+    assert_finds(FIXING(ALL_SENT, SOLUTION), NULL);
+    assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['email']}"),
+                 "does not meet the goal \"G\": queues.orders.total is 5");
+    assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['ack', 'email']}"),
+                 "does not meet the goal \"G\": fails in");
+    assert_finds(FIXING(ALL_SENT, SOLUTION ", 'start': {'steps': ['email', 'ack']}"),
+                 "solved as it starts");
+    assert_finds(
+        FIXING(ALL_SENT, SOLUTION ", 'wrong': [{'steps': ['email', 'ack'], 'feedback': 'No'}]"),
+        "listed as wrong");
+}
+
+TEST(a_goal_must_not_be_met_by_deleting_the_work) {
+    assert_finds(FIXING(EMPTY, SOLUTION), "met by deleting the work");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave),
+        cmocka_unit_test(an_option_needs_feedback),
+        cmocka_unit_test(a_number_is_proved_for_every_varied_value),
+        cmocka_unit_test(a_condition_must_be_reached_and_a_fault_must_lie_ahead),
+        cmocka_unit_test(each_declared_version_is_played),
+        cmocka_unit_test(the_files_own_expectations_and_a_sweeps_are_proved),
+        cmocka_unit_test(a_challenge_must_be_solvable_and_not_solved_already),
+        cmocka_unit_test(a_goal_must_not_be_met_by_deleting_the_work),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

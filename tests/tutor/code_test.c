@@ -1,0 +1,125 @@
+/* Handlers as client code. */
+#include "tutor/code.h"
+
+#include <string.h>
+
+#include "tutor/learner.h"
+
+#define CONSUMER(keys)                                                                             \
+    "{'format': 1, 'scenario': {'queues': [{'name': 'jobs'}], 'consumers': [{'name': 'w', " keys   \
+    "}]}}"
+
+static Languages languages;
+
+static int load_languages(void **state) {
+    (void)state;
+    Problems problems = {0};
+    languages_load(&languages, "assets/clients", &problems);
+    return problems.errors || languages.list.count != 6;
+}
+
+static int free_languages(void **state) {
+    (void)state;
+    languages_free(&languages);
+    return 0;
+}
+
+static void assert_code_has(const char *language, const char *json, const char *lines) {
+    Lesson *lesson = load("a.json", json);
+    Code code = {0};
+    Text text = {0};
+    code_render(&code, language_find(&languages, language), lesson->scenario->consumers.items);
+    ARRAY_EACH (const CodeLine, line, &code.lines) {
+        text_format(&text, "%s\n", line->text);
+    }
+    assert_contains(text_string(&text), lines);
+    array_free(&text);
+    code_free(&code);
+    lesson_free(lesson);
+}
+
+TEST(a_handler_reads_as_pika) {
+    assert_code_has(
+        "python",
+        CONSUMER("'queue': 'jobs', 'prefetch': 3, 'on_error': [{'reject': {'requeue': false}}], "
+                 "'handler': [{'work': '1s'}, {'if': {'label': 'bad', 'redelivered': false}, "
+                 "'then': ['throw']}, {'effect': 'send-mail'}, 'ack']"),
+        "def on_message(ch, method, props, body):\n"
+        "    try:\n"
+        "        work(body)  # 1 s\n"
+        "        if kind(body) == \"bad\" and not method.redelivered:\n"
+        "            raise ValueError(\"cannot handle it\")\n"
+        "        send_mail(body)\n"
+        "        ch.basic_ack(method.delivery_tag)\n"
+        "    except Exception:\n"
+        "        ch.basic_reject(method.delivery_tag, requeue=False)\n"
+        "\n"
+        "ch.basic_qos(prefetch_count=3)\n"
+        "ch.basic_consume(\"jobs\", on_message, auto_ack=False)\n");
+}
+
+TEST(each_client_gets_its_flags_in_its_own_order) {
+    const char *json = CONSUMER(
+        "'queue': 'jobs', 'prefetch': 3, 'handler': [{'nack': {'requeue': true}}, {'log': '$5'}]");
+    assert_code_has("go", json, "d.Nack(false, true)");
+    assert_code_has("go", json, "ch.Qos(3, 0, false)");
+    assert_code_has("php", json, "basic_qos(0, 3, false)");
+    assert_code_has("php", json, "\"\\$5\"");
+    assert_code_has("csharp", json, "BasicNackAsync(ea.DeliveryTag, false, requeue: true)");
+    assert_code_has("java", json, "basicNack(tag, false, true)");
+    assert_code_has("node", json, "ch.nack(msg, false, true)");
+}
+
+TEST(setup_steps_keep_their_order) {
+    assert_code_has("python",
+                    CONSUMER("'setup': [{'op': 'basic.consume', 'queue': 'jobs'}, {'op': "
+                             "'basic.qos', 'prefetch_count': 2, 'global': true}]"),
+                    "auto_ack=False)\nch.basic_qos(0, 2, global_qos=True)");
+}
+
+static void assert_each_step_has_a_line(const Code *code, Steps steps) {
+    ARRAY_EACH (const Step, step, &steps) {
+        bool found = false;
+        ARRAY_EACH (const CodeLine, line, &code->lines) {
+            found |= line->step == step;
+        }
+        assert_true(found);
+        if (step->kind == STEP_IF) {
+            assert_each_step_has_a_line(code, step->branch.then);
+            assert_each_step_has_a_line(code, step->branch.otherwise);
+        }
+    }
+}
+
+TEST(every_step_has_a_line_in_every_language) {
+    Lesson *lesson =
+        load("a.json",
+             CONSUMER("'queue': 'jobs', 'handler': [{'work': {'mean': '1s'}}, 'record', {'ack': "
+                      "{'multiple': true}},"
+                      "{'if': {'recorded': true, 'claim': false, 'chance': 0.5, 'deaths': 2, "
+                      "'header': {'name': 'n', 'min': 1}}, 'then': ['hang'], 'else': ['crash']},"
+                      "{'effect': {'name': 'e', 'once': true}}, {'publish': {'routing_key': "
+                      "'jobs', 'increment': 'n'}}, {'log': 'x'},"
+                      "{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
+                      "true}}, {'reject': {'requeue': true}}, 'throw']"));
+    Code code = {0};
+    ARRAY_EACH (const Language, language, &languages.list) {
+        code_render(&code, language, lesson->scenario->consumers.items);
+        assert_each_step_has_a_line(&code, lesson->scenario->consumers.items->handler);
+        ARRAY_EACH (const CodeLine, line, &code.lines) {
+            assert_lacks(line->text, "<<");
+        }
+    }
+    code_free(&code);
+    lesson_free(lesson);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_handler_reads_as_pika),
+        cmocka_unit_test(each_client_gets_its_flags_in_its_own_order),
+        cmocka_unit_test(setup_steps_keep_their_order),
+        cmocka_unit_test(every_step_has_a_line_in_every_language),
+    };
+    return cmocka_run_group_tests(tests, load_languages, free_languages);
+}

@@ -1,0 +1,237 @@
+/* The progress file's guarantees, and the preferences. */
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "tutor/learner.h"
+#include "tutor/preferences.h"
+
+static void add(Progress *progress, const char *page) {
+    progress_add(progress,
+                 &(Entry){.course = "c", .lesson = "l", .page = page, .result = PAGE_READ});
+}
+
+static void add_and_close(const char *folder, const char *page) {
+    Progress *progress = progress_open(folder);
+    add(progress, page);
+    progress_free(progress);
+}
+
+static uint32_t saved_count(const char *folder) {
+    Progress *progress = progress_open(folder);
+    assert_null(progress_trouble(progress));
+    const uint32_t count = progress_entries(progress).count;
+    progress_free(progress);
+    return count;
+}
+
+static void assert_file_is(const char *path, const char *content) {
+    Text text = {0};
+    assert_null(file_read(path, 10000, &text));
+    assert_string_equal(text_string(&text), content);
+    array_free(&text);
+}
+
+static int status_of(pid_t child) {
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return status;
+}
+
+TEST(an_entry_comes_back_whole) {
+    const char *folder = scratch_path("new/folder");
+    const char *belief = "a \"belief\"\n\x1b 日本";
+    Progress *progress = progress_open(folder);
+    progress_set_now(progress, 86400);
+    progress_add(
+        progress,
+        &(Entry){NULL, "c", "l", "p", PAGE_WRONG, "q", "a", "f", {&belief, 1}, {&belief, 1}});
+    progress_free(progress);
+    progress = progress_open(folder);
+    const Entry *entry = progress_entries(progress).items;
+    assert_string_equal(entry->date, "1970-01-02T00:00:00Z");
+    assert_int_equal(entry->result, PAGE_WRONG);
+    assert_string_equal(entry->feedback, "f");
+    assert_string_equal(entry->misconceptions.items[0], belief);
+    assert_string_equal(entry->tested.items[0], belief);
+    progress_free(progress);
+}
+
+TEST(a_file_of_the_first_release_opens) {
+    assert_null(folder_create(scratch_path("first")));
+    json_file("first/progress.json",
+              "{'format': 1, 'entries': [{'date': '2027-01-01T10:00:00Z', 'course': 'lessons', "
+              "'lesson': 'forgotten-ack', 'page': 'One order', 'result': 'read'},"
+              "{'date': '2027-01-01T10:01:00Z', 'course': 'lessons', 'lesson': 'forgotten-ack', "
+              "'page': 'The worker connects', 'result': 'wrong', 'question': 'Q', 'answer': 'A', "
+              "'feedback': 'F', 'misconceptions': ['M'], 'tested': ['M']}]}");
+    Progress *progress = progress_open(scratch_path("first"));
+    Lesson *lesson = lesson_load("lessons/forgotten-ack.json", NULL);
+    assert_int_equal(progress_standing(progress, lesson).next_page, 2);
+    lesson_free(lesson);
+    progress_free(progress);
+}
+
+/* Past the file size limit the kernel kills a process in the middle of its write. */
+TEST(a_kill_in_mid_write_loses_nothing_saved) {
+    const char *folder = scratch_path("killed");
+    add_and_close(folder, "first");
+    const pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, 100});
+        signal(SIGXFSZ, SIG_DFL);
+        add_and_close(folder, "second");
+        _exit(0);
+    }
+    assert_true(WIFSIGNALED(status_of(child)));
+    assert_int_equal(saved_count(folder), 1);
+    add_and_close(folder, "third"); /* the dead process's lock is gone */
+    assert_int_equal(saved_count(folder), 2);
+}
+
+TEST(a_full_disk_is_reported_and_the_entry_is_saved_later) {
+    const char *folder = scratch_path("full");
+    Progress *progress = progress_open(folder);
+    add(progress, "first");
+    struct rlimit old;
+    getrlimit(RLIMIT_FSIZE, &old);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, old.rlim_max});
+    add(progress, "second");
+    setrlimit(RLIMIT_FSIZE, &old);
+    assert_contains(progress_trouble(progress), "cannot write");
+    assert_int_equal(progress_entries(progress).count, 2);
+    assert_int_equal(saved_count(folder), 1);
+    add(progress, "third");
+    assert_null(progress_trouble(progress));
+    assert_int_equal(saved_count(folder), 3);
+    progress_free(progress);
+}
+
+TEST(a_read_only_folder_is_reported_and_still_read) {
+    const char *folder = scratch_path("locked");
+    add_and_close(folder, "first");
+    assert_int_equal(chmod(scratch_path(""), 0755), 0);
+    assert_int_equal(chmod(folder, 0555), 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        /* Nothing is read-only to root. */
+        if (chdir(folder) != 0 || (getuid() == 0 && setuid(65534) != 0)) {
+            _exit(2);
+        }
+        Progress *progress = progress_open(".");
+        add(progress, "second");
+        const char *trouble = progress_trouble(progress);
+        _exit(
+            !(trouble && strstr(trouble, "cannot write") && progress_entries(progress).count == 2));
+    }
+    const int status = status_of(child);
+    assert_int_equal(chmod(folder, 0755), 0);
+    assert_int_equal(status, 0);
+    assert_int_equal(saved_count(folder), 1);
+}
+
+TEST(windows_that_save_at_once_keep_each_others_entries) {
+    const char *folder = scratch_path("shared");
+    pid_t children[3];
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        children[i] = fork();
+        if (children[i] == 0) {
+            Progress *progress = progress_open(folder);
+            for (int entry = 0; entry < 20; entry++) {
+                add(progress, "page");
+            }
+            _exit(progress_trouble(progress) != NULL);
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(children); i++) {
+        assert_int_equal(status_of(children[i]), 0);
+    }
+    assert_int_equal(saved_count(folder), 60);
+}
+
+TEST(a_damaged_or_newer_file_is_kept_and_reported) {
+    static const char *const cases[][2] = {
+        {"{\"format\": 1, \"entries\": [{\"date\"", "progress.json:1:"},
+        {"", "left as it is"},
+        {"[]", "left as it is"},
+        {"{\"format\": 1, \"entries\": [{\"page\": 3}]}", "left as it is"},
+        {"{\"format\": 2, \"entries\": []}", "newer acklab"},
+    };
+    const char *folder = scratch_path("damaged");
+    assert_null(folder_create(folder));
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *path = scratch_file("damaged/progress.json", cases[i][0]);
+        Progress *progress = progress_open(folder);
+        assert_contains(progress_trouble(progress), cases[i][1]);
+        add(progress, "page");
+        assert_contains(progress_trouble(progress), cases[i][1]);
+        assert_file_is(path, cases[i][0]);
+        assert_true(progress_reset(progress));
+        add(progress, "page");
+        assert_int_equal(saved_count(folder), 1);
+        progress_free(progress);
+    }
+    assert_file_is(scratch_path("damaged/progress.json.old-1"), cases[0][0]);
+    assert_file_is(scratch_path("damaged/progress.json.old-5"), cases[4][0]);
+}
+
+TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
+    Progress *progress = progress_open(NULL);
+    Lesson *old = load("a.json", WITH_PAGES("{'title': 'One'}, {'title': 'Two'}"));
+    Player *player = player_new(old, progress, 0, 1);
+    press(player);
+    press(player);
+    assert_true(progress_standing(progress, old).finished);
+    Lesson *edited =
+        load("a.json", WITH_PAGES("{'title': 'Renamed', 'id': 'Two'}, {'title': 'New'}"));
+    assert_int_equal(progress_standing(progress, edited).next_page, 1);
+    assert_null(folder_create(scratch_path("other")));
+    Lesson *namesake = load("other/a.json", WITH_PAGES("{'title': 'One'}"));
+    assert_int_equal(progress_standing(progress, namesake).pages_done, 0);
+    player_free(player);
+    lesson_free(namesake);
+    lesson_free(edited);
+    lesson_free(old);
+    progress_free(progress);
+}
+
+TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
+    const char *folder = scratch_path("liked");
+    Text trouble = {0};
+    assert_int_equal(preferences_load(folder).zoom_percent, 100);
+    assert_true(preferences_save(&(Preferences){"go", true, true, 150}, folder, &trouble));
+    assert_string_equal(preferences_load(folder).language, "go");
+    assert_int_equal(preferences_load(folder).zoom_percent, 150);
+    const char *path =
+        json_file("liked/preferences.json", "{'zoom_percent': 9, 'light_theme': true, 'later': 1}");
+    const Preferences loaded = preferences_load(folder);
+    assert_true(loaded.light_theme && loaded.zoom_percent == 100);
+    assert_true(preferences_save(&loaded, folder, &trouble));
+    assert_null(file_read(path, 1000, &trouble));
+    assert_contains(text_string(&trouble), "later");
+    assert_false(preferences_save(&loaded, path, &trouble));
+    assert_contains(text_string(&trouble), "not being saved");
+    array_free(&trouble);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_entry_comes_back_whole),
+        cmocka_unit_test(a_file_of_the_first_release_opens),
+        cmocka_unit_test(a_kill_in_mid_write_loses_nothing_saved),
+        cmocka_unit_test(a_full_disk_is_reported_and_the_entry_is_saved_later),
+        cmocka_unit_test(a_read_only_folder_is_reported_and_still_read),
+        cmocka_unit_test(windows_that_save_at_once_keep_each_others_entries),
+        cmocka_unit_test(a_damaged_or_newer_file_is_kept_and_reported),
+        cmocka_unit_test(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own),
+        cmocka_unit_test(preferences_are_kept_and_a_bad_value_costs_only_itself),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
