@@ -138,7 +138,7 @@ static const char *draw_label(const World *world, const Publisher *publisher) {
     if (publisher->spec->labels.count == 0) {
         return NULL;
     }
-    double unit = draw_unit(world->scenario, draw_for(publisher, DRAW_LABEL));
+    double unit = draw_unit(world->draw_key, draw_for(publisher, DRAW_LABEL));
     ARRAY_EACH (const LabelShare, share, &publisher->spec->labels) {
         unit -= share->share;
         if (unit < 0) {
@@ -197,7 +197,7 @@ void publisher_publish_next(World *world, Client *client) {
     const PublisherSpec *spec = publisher->spec;
     publish_new(world, client, next_message(world, publisher));
     publisher->next_us =
-        world->now_us + draw_span(world->scenario, &spec->every, draw_for(publisher, DRAW_GAP));
+        world->now_us + draw_span(world->draw_key, &spec->every, draw_for(publisher, DRAW_GAP));
     if (++publisher->sent == spec->count) {
         agenda_set(&world->agenda, publisher->exit_timer,
                    time_after(world->now_us, spec->exit_after_us));

@@ -10,6 +10,7 @@ struct World {
     const Scenario *scenario;
     ContentStore *contents;
     Broker *broker;
+    uint64_t draw_key;
     Micros broker_due_us;
 
     EventNumber events;

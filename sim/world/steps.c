@@ -84,7 +84,7 @@ static Draw draw_for(const World *world, const Holding *holding, Purpose purpose
 
 Micros step_work_us(const World *world, Handler *handler) {
     const Holding *first = holding_at(world, handler->first);
-    return draw_span(world->scenario, &handler->step->work,
+    return draw_span(world->draw_key, &handler->step->work,
                      draw_for(world, first, DRAW_WORK, handler->works++));
 }
 
@@ -110,7 +110,7 @@ bool step_test(World *world, Handler *handler) {
     const Test *test = &handler->step->branch.test;
     const Holding *first = holding_at(world, handler->first);
     if (test->chance < 1 &&
-        draw_unit(world->scenario, draw_for(world, first, DRAW_CHANCE, handler->chances++)) >=
+        draw_unit(world->draw_key, draw_for(world, first, DRAW_CHANCE, handler->chances++)) >=
             test->chance) {
         return false;
     }

@@ -1,10 +1,12 @@
 #include "base/memory.h"
+#include "base/random.h"
 #include "world/state.h"
 
 World *world_new(const Scenario *scenario, ContentStore *contents) {
     World *world = memory_new(sizeof *world);
     world->scenario = scenario;
     world->contents = contents;
+    world->draw_key = hash_mix(0, scenario->seed);
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
     world->outage.timer = agenda_add(&world->agenda, TIMER_BROKER_START, 0);
