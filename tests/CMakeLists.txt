@@ -25,7 +25,7 @@ acklab_tests(json)
 
 acklab_tests(broker)
 
-acklab_tests(wire json_testing)
+acklab_tests(wire scenario json_testing)
 
 acklab_tests(scenario json_testing)
 

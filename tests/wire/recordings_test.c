@@ -1,0 +1,79 @@
+/* Every recording of a real broker, played on the model step for step. */
+#include "base/file.h"
+#include "testing.h"
+#include "wire/trial.h"
+
+static uint32_t count_differences(const Trials *trials) {
+    uint32_t differences = 0;
+    ARRAY_EACH (const Trial, trial, trials) {
+        Arena arena = {0};
+        ContentStore *contents = content_store_new();
+        const Json *recorded = json_get(trial->json, "steps");
+        const Json played = trial_play(trial, MINUTE, contents, &arena);
+        const uint32_t step = first_difference(recorded, &played);
+        if (step != NO_INDEX) {
+            Text report = {0};
+            difference_describe(trial, step, recorded, &played, &report);
+            print_error("%s: %s", version_name(trial->script.version), text_string(&report));
+            array_free(&report);
+            differences++;
+        }
+        content_store_free(contents);
+        arena_free(&arena);
+    }
+    return differences;
+}
+
+TEST(every_recording_matches) {
+    Arena arena = {0};
+    Paths paths;
+    assert_null(folder_list(&arena, "tests/recordings", &paths));
+    assert_true(paths.count >= VERSION_COUNT);
+    ARRAY_EACH (const char *const, path, &paths) {
+        Problems problems = {0};
+        Trials trials = {0};
+        assert_true(trials_load(&(Reader){&arena, &problems, NULL}, *path, VERSION_COUNT, &trials));
+        assert_true(trials.count > 0);
+        assert_int_equal(count_differences(&trials), 0);
+        array_free(&trials);
+        problems_free(&problems);
+    }
+    arena_free(&arena);
+}
+
+static uint32_t step_that_differs(const char *recording) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Reader reader = {&arena, &problems, NULL};
+    Trial trial;
+    assert_true(trial_read(&reader, json_parse(&reader, "script", recording), VERSION_4_2, &trial));
+    ContentStore *contents = content_store_new();
+    const Json played = trial_play(&trial, MINUTE, contents, &arena);
+    const uint32_t step = first_difference(json_get(trial.json, "steps"), &played);
+    content_store_free(contents);
+    problems_free(&problems);
+    arena_free(&arena);
+    return step;
+}
+
+#define DECLARED(result)                                                                           \
+    "{\"steps\": [{\"op\": \"queue.declare\", \"ch\": \"p\", \"queue\": \"q\", " result "}]}"
+
+TEST(the_comparison_sees_each_kind_of_difference) {
+    assert_int_equal(
+        step_that_differs(DECLARED("\"frames\": {}, \"queues\": {\"q\": {\"ready\": 0}}")),
+        NO_INDEX);
+    assert_int_equal(
+        step_that_differs(DECLARED("\"frames\": {}, \"queues\": {\"q\": {\"ready\": 1}}")), 0);
+    assert_int_equal(step_that_differs(DECLARED("\"frames\": {}, \"queues\": {}")), 0);
+    assert_int_equal(
+        step_that_differs(DECLARED("\"frames\": {\"p\": [{}]}, \"queues\": {\"q\": {}}")), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_recording_matches),
+        cmocka_unit_test(the_comparison_sees_each_kind_of_difference),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,43 @@
+/* A wire script as the tests and the conformance program play it. Beyond what `acklab wire` takes
+ * it may have `policies`, as in a definitions export, and steps that no client can send:
+ * "broker.restart", "broker.crash", "alarm.on" and "alarm.off". */
+#pragma once
+
+#include "broker/broker.h"
+#include "wire/script.h"
+
+typedef enum {
+    UPSET_NONE,
+    UPSET_RESTART,
+    UPSET_CRASH,
+    UPSET_ALARM_ON,
+    UPSET_ALARM_OFF,
+} Upset;
+
+/* All of it is in the reader's arena. */
+typedef struct {
+    const Json *json;
+    WireScript script;   /* where a step is an upset, this has a wait of no time */
+    const Upset *upsets; /* one for each step */
+    AppliedPolicies policies;
+    bool upsetting; /* some step is an upset */
+} Trial;
+
+typedef ARRAY(Trial) Trials;
+
+/* `version` stands in for the script's own "broker", unless it is VERSION_COUNT. These return false
+ * after reporting an error. A file has one script or, if it is named `.jsonl`, one a line. */
+bool trial_read(const Reader *reader, const Json *json, Version version, Trial *out);
+bool trials_load(const Reader *reader, const char *path, Version version, Trials *out);
+
+/* The results of the steps on the model, as a list in the arena that borrows from the store. After
+ * each step it declares every queue passively, which is how a real broker's queues are counted. */
+Json trial_play(const Trial *trial, Micros tick_us, ContentStore *contents, Arena *arena);
+
+/* The first step at which `played` lacks something of `reference`; NO_INDEX if there is none. Both
+ * are lists of objects with `frames` and `queues`; a played queue may have more fields. */
+uint32_t first_difference(const Json *reference, const Json *played);
+
+/* Appends that step, and what the real broker and the model made of it. */
+void difference_describe(const Trial *trial, uint32_t step, const Json *real, const Json *model,
+                         Text *out);
