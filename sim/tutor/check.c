@@ -12,7 +12,7 @@ static void check_limit(Proof *proof, const World *world, const Json *at) {
     }
 }
 
-static void check_number(Problems *problems, const Setup *setup, const Ending *ending) {
+static void check_number(Problems *problems, const Setup *setup, const PageEnd *ending) {
     const Question *question = setup->showing.page->question;
     const double number = gauge_value(&setup->references.number, ending);
     const Option *meant = setup_option_for(setup, ending, number);
@@ -26,7 +26,7 @@ static void check_number(Problems *problems, const Setup *setup, const Ending *e
 }
 
 static void report_true_option(Problems *problems, const Option *option, const Claim *claim,
-                               const Ending *ending) {
+                               const PageEnd *ending) {
     Text values = {0};
     for (uint32_t run = 0; run < ending->count; run++) {
         ARRAY_EACH (const Expectation, expectation, &claim->on[run]) {
@@ -40,7 +40,7 @@ static void report_true_option(Problems *problems, const Option *option, const C
     array_free(&values);
 }
 
-static void check_options(Problems *problems, const Setup *setup, const Ending *ending) {
+static void check_options(Problems *problems, const Setup *setup, const PageEnd *ending) {
     const Question *question = setup->showing.page->question;
     for (uint32_t i = 0; i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
@@ -58,7 +58,7 @@ static void check_options(Problems *problems, const Setup *setup, const Ending *
 static void check_ending(Proof *proof, Setup *setup) {
     const Page *page = setup->showing.page;
     const bool as_written = setup->showing.draw == 0;
-    Ending ending = ending_new(&setup->runs);
+    PageEnd ending = page_end_new(&setup->runs);
     for (uint32_t run = 0; run < ending.count; run++) {
         check_limit(proof, ending.worlds[run], page->origin);
         if (as_written) {
@@ -75,7 +75,7 @@ static void check_ending(Proof *proof, Setup *setup) {
         plot_make(&(Reader){&setup->arena, &proof->problems, NULL}, page->sweep,
                   setup->runs.items[0].json, &proof->problems);
     }
-    ending_free(&ending);
+    page_end_free(&ending);
 }
 
 static Judgement judge(const Setup *setup) {

@@ -89,21 +89,21 @@ bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim 
     return reader->problems->errors == errors;
 }
 
-Ending ending_new(const Runs *runs) {
-    Ending ending = {.count = runs->count};
+PageEnd page_end_new(const Runs *runs) {
+    PageEnd ending = {.count = runs->count};
     for (uint32_t i = 0; i < runs->count; i++) {
         ending.worlds[i] = run_outcome(&runs->items[i]);
     }
     return ending;
 }
 
-void ending_free(Ending *ending) {
+void page_end_free(PageEnd *ending) {
     while (ending->count) {
         world_free(ending->worlds[--ending->count]);
     }
 }
 
-double gauge_value(const Gauge *gauge, const Ending *ending) {
+double gauge_value(const Gauge *gauge, const PageEnd *ending) {
     return gauge->setting ? gauge->setting->number
                           : world_metric(ending->worlds[gauge->run], &gauge->metric);
 }
@@ -117,7 +117,7 @@ Shortfall condition_shortfall(Condition condition, const World *world) {
     return (Shortfall){0};
 }
 
-Shortfall claim_shortfall(const Claim *claim, const Ending *ending) {
+Shortfall claim_shortfall(const Claim *claim, const PageEnd *ending) {
     Shortfall shortfall = {0};
     for (uint32_t i = 0; i < ending->count && !shortfall.expectation; i++) {
         shortfall = condition_shortfall(claim->on[i], ending->worlds[i]);

@@ -24,12 +24,12 @@ bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim 
 typedef struct {
     World *worlds[MOST_RUNS];
     uint32_t count;
-} Ending;
+} PageEnd;
 
-Ending ending_new(const Runs *runs);
-void ending_free(Ending *ending);
+PageEnd page_end_new(const Runs *runs);
+void page_end_free(PageEnd *ending);
 
-double gauge_value(const Gauge *gauge, const Ending *ending);
+double gauge_value(const Gauge *gauge, const PageEnd *ending);
 
 /* The first expectation that does not hold, and the world that it fails in. */
 typedef struct {
@@ -38,7 +38,7 @@ typedef struct {
 } Shortfall;
 
 Shortfall condition_shortfall(Condition condition, const World *world);
-Shortfall claim_shortfall(const Claim *claim, const Ending *ending);
+Shortfall claim_shortfall(const Claim *claim, const PageEnd *ending);
 
 /* In the arena: "queues.jobs.ready is 3, expected at most 0". */
 const char *shortfall_describe(Arena *arena, Shortfall shortfall);

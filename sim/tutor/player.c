@@ -95,10 +95,10 @@ void player_detour(Player *player, Run run) {
 
 void player_adopt(Player *player, Setup *setup) {
     player_detour(player, (Run){0});
-    ending_free(&player->ending);
+    page_end_free(&player->ending);
     setup_free(player->setup);
     player->setup = setup;
-    player->ending = setup ? ending_new(&setup->runs) : (Ending){0};
+    player->ending = setup ? page_end_new(&setup->runs) : (PageEnd){0};
 }
 
 static void close_page(Player *player) {

@@ -31,7 +31,7 @@ struct Player {
     /* Of the open page. */
     Page page; /* as shown */
     Setup *setup;
-    Ending ending;
+    PageEnd ending;
     Run detour; /* a fork or a replayed trial, shown in place of the page's run; or zeroed */
     Faults experiments;
     Plot plot;

@@ -30,13 +30,13 @@ extern const Type SWEEP_TYPE;
 typedef struct {
     const char *label; /* names the unit too */
     double values[MOST_PLOT_POINTS];
-} Curve;
+} PlotCurve;
 
 typedef struct {
     const char *label; /* of the setting */
     const char *points[MOST_PLOT_POINTS];
     uint32_t point_count;
-    Curve curves[MOST_CURVES];
+    PlotCurve curves[MOST_CURVES];
     uint32_t curve_count;
 } Plot;
 

@@ -26,7 +26,6 @@ static void log_mistakes(Review *review, Entries entries, const char *course) {
         for (uint32_t i = open.count; entry->result == PAGE_RIGHT && i-- > 0;) {
             Mistake *mistake = &review->mistakes.items[open.items[i]];
             if (resolves(entry, mistake)) {
-                mistake->status = MISTAKE_RESOLVED;
                 mistake->resolved_by = entry;
                 open.items[i] = open.items[--open.count];
             }

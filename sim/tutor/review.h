@@ -8,18 +8,12 @@ typedef struct {
     const Page *page;
 } QuestionPlace;
 
-typedef enum {
-    MISTAKE_OPEN,
-    MISTAKE_RESOLVED,
-} MistakeStatus;
-
 /* One wrong answer, and one misconception that it showed. */
 typedef struct {
     const Entry *entry;
     const char *misconception; /* NULL if it named none */
-    MistakeStatus status;
-    const Entry *resolved_by; /* or NULL */
-    QuestionPlace follow_up;  /* while it is open; zeroed if the course has none */
+    const Entry *resolved_by;  /* NULL while it is open */
+    QuestionPlace follow_up;   /* while it is open; zeroed if the course has none */
 } Mistake;
 
 /* It borrows from the progress, until that next changes, and from the course. */

@@ -92,7 +92,7 @@ void setup_free(Setup *setup) {
     }
 }
 
-const Option *setup_option_for(const Setup *setup, const Ending *ending, double number) {
+const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double number) {
     const Question *question = setup->showing.page->question;
     const Option *found = NULL;
     for (uint32_t i = 0; i < question->options.count; i++) {

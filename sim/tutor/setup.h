@@ -31,7 +31,7 @@ Setup *setup_new(Showing showing, const Attempt *attempt);
 void setup_free(Setup *setup);
 
 /* The option of a number question that the number means; NULL if none does. */
-const Option *setup_option_for(const Setup *setup, const Ending *ending, double number);
+const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double number);
 
 /* Reports all that can be found wrong with the lesson's pages without running them. */
 void pages_validate(const Lesson *lesson, Problems *problems);
