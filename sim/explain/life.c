@@ -1,11 +1,12 @@
 #include "explain/life.h"
 
-/* The first record says what happened; of the rest, those about other messages are left out. */
+/* Of a crash or a restart, which moves many messages, the others' part is left out. A frame or a
+ * step makes sense only with all that it did. */
 static void tell_own_part(Life *life, const World *world, const Record *records, uint32_t count) {
+    const bool whole = id_valid(records->message) || records->kind == RECORD_BROKER_RECEIVED;
     Records own = {0};
     for (uint32_t i = 0; i < count; i++) {
-        if (i == 0 || !id_valid(records[i].message) ||
-            id_equal(records[i].message, life->message)) {
+        if (whole || !id_valid(records[i].message) || id_equal(records[i].message, life->message)) {
             array_push(&own, records[i]);
         }
     }

@@ -10,7 +10,7 @@ enum {
 typedef struct {
     EventNumber event;
     Micros at_us;
-    Sentence sentence; /* of an event that moves many messages, only this one's part */
+    Sentence sentence; /* of a fault that moves many messages, only this one's part */
 } LifeEvent;
 
 /* Zero it but for `message`. It owns its events. */

@@ -117,15 +117,17 @@ static void tell_sent_out(const Telling *t, NoticeKind kind) {
     text_add(t->why, ".");
 }
 
+/* What the broker reads once the alarm has cleared can set it off again. */
 static void tell_alarm(const Telling *t) {
-    if (find_notice(t, NOTICE_ALARM_ON)) {
+    const Record *on = find_notice(t, NOTICE_ALARM_ON);
+    if (find_notice(t, NOTICE_ALARM_OFF)) {
+        const bool reads = find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED);
+        say_next(t->why, &t->subject, "The memory alarm clears%s.%s",
+                 reads ? ", and the broker reads what was waiting" : "",
+                 on ? " That sets it off again." : "");
+    } else if (on) {
         raise_tone(t, TONE_WARNING);
         say_next(t->why, &t->subject, "The memory alarm is on: whoever publishes is blocked.");
-    } else if (find_notice(t, NOTICE_ALARM_OFF)) {
-        say_next(t->why, &t->subject,
-                 find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED)
-                     ? "The memory alarm clears, and the broker reads what was waiting."
-                     : "The memory alarm clears.");
     }
 }
 

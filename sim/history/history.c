@@ -16,6 +16,7 @@ enum {
 };
 
 #define UNLIMITED UINT64_MAX
+#define RATE_SPAN_US (5 * SECOND)
 
 /* The records of consecutive events. */
 typedef struct {
@@ -34,9 +35,10 @@ struct History {
     RecordWindow window;
 
     World *present;
-    World *ahead;    /* these four are NULL until they are first needed */
+    World *ahead;    /* the others are NULL until they are first needed */
     World *reader;   /* at the window's last event */
     World *scout;    /* answers questions about other moments */
+    World *trailer;  /* RATE_SPAN_US behind the present */
     World *surveyor; /* on its way to the end, until the run is `surveyed` */
     bool surveyed;
 };
@@ -130,6 +132,7 @@ void history_free(History *history) {
     drop_cursor(history->ahead);
     drop_cursor(history->reader);
     drop_cursor(history->scout);
+    drop_cursor(history->trailer);
     drop_cursor(history->surveyor);
     checkpoints_free(&history->checkpoints);
     plotter_free(&history->plotter);
@@ -245,6 +248,22 @@ bool history_scan_some(History *history, Scan *scan, uint64_t budget) {
         spent += scan_back_one_stretch(history, scan);
     }
     return scan->done;
+}
+
+QueueRates history_rates(History *history, QueueId queue, Micros now_us) {
+    const QueueTally now = world_queue_tally(history->present, queue);
+    QueueTally then = {0};
+    if (now_us > RATE_SPAN_US) {
+        move(history, &history->trailer, place_of_time(history, now_us - RATE_SPAN_US), UNLIMITED);
+        then = world_queue_tally(history->trailer, queue);
+    }
+    const double span_s = (double)CLAMP(now_us, SECOND, RATE_SPAN_US) / SECOND;
+    return (QueueRates){
+        .enqueued = (double)(now.enqueued - then.enqueued) / span_s,
+        .delivered = (double)(now.delivered - then.delivered) / span_s,
+        .acked = (double)(now.acked - then.acked) / span_s,
+        .requeued = (double)(now.requeued - then.requeued) / span_s,
+    };
 }
 
 Chart history_chart(const History *history, QueueId queue) {

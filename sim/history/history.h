@@ -55,5 +55,18 @@ bool history_scan_some(History *history, Scan *scan, uint64_t budget);
  * Cheap near the present, and replayed if far. Valid until the next call. Does not move. */
 RecordSlice history_records(History *history, EventNumber event);
 
+/* Messages a second. */
+typedef struct {
+    double enqueued;
+    double delivered;
+    double acked; /* auto-acks included */
+    double requeued;
+} QueueRates;
+
+/* Over the five seconds up to `now_us`, as the management UI samples them; early in a
+ * run, over what there has been, but at least a second.
+ * `now_us` is from the present's clock up to its next event. Does not move. */
+QueueRates history_rates(History *history, QueueId queue, Micros now_us);
+
 /* For one queue, or with no queue for all of them together. */
 Chart history_chart(const History *history, QueueId queue);

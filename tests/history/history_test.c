@@ -235,6 +235,19 @@ TEST(the_chart_has_depths_and_marks) {
     rig_free(rig);
 }
 
+TEST(rates_cover_the_last_five_seconds) {
+    Rig *rig = rig_new(CRASHING_WORKER);
+    History *history = history_of(rig, (Faults){0});
+    assert_true(history_seek_time_some(history, 6500 * MILLISECOND, 1000));
+    QueueRates rates = history_rates(history, (QueueId){0}, 6500 * MILLISECOND);
+    assert_true(rates.enqueued == 0 && rates.requeued == 0.2 && rates.acked == 0.4);
+    assert_true(history_seek_time_some(history, 2 * SECOND, 1000));
+    rates = history_rates(history, (QueueId){0}, 2 * SECOND);
+    assert_true(rates.enqueued == 1.5 && rates.delivered == 1 && rates.acked == 0.5);
+    history_free(history);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scrubbing_and_stepping_back_reach_the_played_world),
@@ -245,6 +258,7 @@ int main(void) {
         cmocka_unit_test(scanning_backward_visits_what_scanning_forward_does),
         cmocka_unit_test(runs_until_a_condition),
         cmocka_unit_test(the_chart_has_depths_and_marks),
+        cmocka_unit_test(rates_cover_the_last_five_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
