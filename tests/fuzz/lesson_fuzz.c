@@ -1,0 +1,23 @@
+#include "fuzz.h"
+#include "tutor/lesson.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
+    const char *path = fuzz_file("lesson.json", data, size_bytes);
+    Lesson *lesson = lesson_load(path, NULL);
+    Text problems = {0};
+    problems_describe(&lesson->problems, &problems);
+    array_free(&problems);
+    if (lesson_usable(lesson) && fuzz_is_short(lesson->scenario)) {
+        /* One command for each input keeps the pace up; the size picks it. */
+        const uint32_t pick = size_bytes % 8;
+        if (pick < 3) {
+            fuzz_command("run", path, "--trace");
+        } else if (pick < 5) {
+            fuzz_command("run", path, "--trace", "--json");
+        } else {
+            fuzz_command(pick == 5 ? "export" : "check", path);
+        }
+    }
+    lesson_free(lesson);
+    return 0;
+}
