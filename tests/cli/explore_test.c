@@ -1,0 +1,91 @@
+#include <string.h>
+
+#include "cli/shell.h"
+
+#define GAP "{\"work\": \"300ms\"}, {\"effect\": \"charge\"}, \"ack\""
+#define ONE_TRANSACTION "{\"effect\": {\"name\": \"charge\", \"once\": true}}, \"ack\""
+#define RECOVERS "\"restart_after\": \"2s\", \"reconnect_after\": \"2s\","
+
+static const char *payments(const char *recovery, const char *handler, const char *faults) {
+    Text text = {0};
+    text_format(&text,
+                "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"payments\"}],"
+                " \"publishers\": [{\"name\": \"shop\", \"routing_key\": \"payments\"}],"
+                " \"consumers\": [{\"name\": \"worker\", \"queue\": \"payments\", %s"
+                " \"handler\": [%s]}], \"faults\": %s}, \"search\": {\"targets\": [\"worker\"]},"
+                " \"expect\": {\"effects.charge.missing\": 0, \"effects.charge.duplicated\": 0}}",
+                recovery, handler, faults);
+    const char *path = scratch_file("payments.json", text_string(&text));
+    array_free(&text);
+    return path;
+}
+
+TEST(a_failure_is_told_as_a_story) {
+    const Outcome found = shell("acklab explore %s", payments(RECOVERS, GAP, "[]"));
+    assert_status(found, 1);
+    assert_contains(found.out, "The shortest failing run: ");
+    assert_contains(found.out, "worker applies \"charge\" to message 1 again");
+    assert_contains(found.out, "effects.charge.duplicated is 1, expected 0");
+}
+
+TEST(the_offered_command_replays_the_failure) {
+    const Outcome found = shell("acklab explore %s --set seed=7", payments(RECOVERS, GAP, "[]"));
+    Text arguments = {0};
+    text_add(&arguments,
+             strstr(found.out, "To watch it:\n  acklab") + strlen("To watch it:\n  acklab"));
+    assert_contains(text_string(&arguments), "--set seed=7");
+    const Outcome replay = shell("acklab run --json %s", text_string(&arguments));
+    assert_status(replay, 0);
+    assert_contains(replay.out, "\"duplicated\":1");
+    array_free(&arguments);
+}
+
+TEST(a_counterexample_fails_when_pasted_into_faults) {
+    static const char OWN[] = "[{\"at\": \"100ms\", \"do\": \"crash\", \"target\": \"worker\"}]";
+    assert_status(shell("acklab run %s", payments(RECOVERS, GAP, OWN)), 0);
+    const Outcome found = shell("acklab explore %s --json", payments(RECOVERS, GAP, OWN));
+    assert_status(found, 1);
+    assert_contains(found.out, "{\"verdict\": \"fails\", \"runs\": ");
+    const char *list = strchr(found.out, '[');
+    Text faults = {0};
+    text_add_bytes(&faults, list, (size_t)(strrchr(list, ']') + 1 - list));
+    assert_contains(text_string(&faults), "\"100ms\"");
+    assert_status(shell("acklab run %s", payments(RECOVERS, GAP, text_string(&faults))), 1);
+    array_free(&faults);
+}
+
+TEST(holding_is_stated_with_its_seed_and_runs) {
+    const char *path = payments(RECOVERS, ONE_TRANSACTION, "[]");
+    Outcome found = shell("acklab explore %s --faults 2", path);
+    assert_status(found, 0);
+    assert_contains(found.out, "Holds in ");
+    assert_contains(found.out, "(seed 1, at most two faults");
+    assert_contains(found.out, "no proof");
+    found = shell("acklab explore %s --json", path);
+    assert_contains(found.out, "\"failing\": 0, \"counterexample\": null}");
+}
+
+TEST(a_client_that_never_comes_back_is_pointed_out) {
+    const Outcome found = shell("acklab explore %s", payments("", ONE_TRANSACTION, "[]"));
+    assert_status(found, 1);
+    assert_contains(found.out, "so that fault ends it for good");
+}
+
+TEST(there_must_be_something_to_search_against) {
+    const Outcome found =
+        shell("acklab explore %s", scratch_file("bare.json", "{\"format\": 1, \"scenario\": {}}"));
+    assert_status(found, 2);
+    assert_contains(found.err, "no \"expect\"");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_failure_is_told_as_a_story),
+        cmocka_unit_test(the_offered_command_replays_the_failure),
+        cmocka_unit_test(a_counterexample_fails_when_pasted_into_faults),
+        cmocka_unit_test(holding_is_stated_with_its_seed_and_runs),
+        cmocka_unit_test(a_client_that_never_comes_back_is_pointed_out),
+        cmocka_unit_test(there_must_be_something_to_search_against),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
