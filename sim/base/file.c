@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/random.h"
+
 #include "base/number.h"
 
 static const char *reason(int error) {
@@ -23,6 +25,15 @@ PathKind path_kind(const char *path) {
         return PATH_MISSING;
     }
     return S_ISDIR(status.st_mode) ? PATH_FOLDER : PATH_FILE;
+}
+
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return 0;
+    }
+    const uint64_t when = hash_mix((uint64_t)status.st_mtime, (uint64_t)status.st_mtim.tv_nsec);
+    return hash_mix(hash_mix(when, (uint64_t)status.st_size), status.st_ino) | 1;
 }
 
 const char *path_name(const char *path) {

@@ -15,6 +15,9 @@ typedef enum {
 
 PathKind path_kind(const char *path);
 
+/* A number that changes whenever the file is saved; 0 if it is missing. */
+uint64_t file_stamp(const char *path);
+
 /* The last part of a path, within it: "poison-loop.json". */
 const char *path_name(const char *path);
 

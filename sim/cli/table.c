@@ -19,13 +19,13 @@ static const Flag FAULTS = {
     "--faults",   "N",        "How many faults in one run: 1 (the default) or 2",
     INTO(faults), FLAG_COUNT, .most = 2};
 
-/* For `render`, once it is in the table. */
-const Flag OUT = {"--out",   "FILE.png", "The picture to write",
-                  INTO(out), FLAG_FILE,  .required = true};
-const Flag PAGE = {"--page", "N", "Which page, from 1", INTO(page), FLAG_COUNT, .most = 100000};
-const Flag AT = {"--at", "TIME", "Which moment of the run", INTO(at_us), FLAG_TIME};
-const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
-const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
+static const Flag OUT = {"--out",   "FILE.png", "The picture to write",
+                         INTO(out), FLAG_FILE,  .required = true};
+static const Flag PAGE = {"--page",   "N",        "Which page, from 1",
+                          INTO(page), FLAG_COUNT, .most = 100000};
+static const Flag AT = {"--at", "TIME", "Which moment of the run", INTO(at_us), FLAG_TIME};
+static const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
+static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
 static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a definitions export",
                           INTO(from), FLAG_FILE};
@@ -36,6 +36,11 @@ static const Flag TO_VHOST = {"--vhost", "NAME", "The vhost to put it in (/)", I
                               FLAG_TEXT};
 
 const Command COMMANDS[] = {
+    {"",
+     "[LESSON]",
+     "Open the window: at the course map, a lesson, or a folder of lessons",
+     command_window,
+     {&PAGE, &SET, &SIZE, &SEED}},
     {"run",
      "LESSON",
      "Run a scenario with no window, print its report, and test what it expects",
@@ -56,6 +61,11 @@ const Command COMMANDS[] = {
      "Play a script of AMQP methods on the broker model, and print what it answers",
      command_wire,
      {0}},
+    {"render",
+     "LESSON",
+     "Draw what the window would, with no display",
+     command_render,
+     {&OUT, &PAGE, &AT, &SIZE, &THEME, &SET}},
     {"list",
      "[FOLDER]",
      "Show the course, or a folder of lessons, and how far you are",

@@ -97,6 +97,14 @@ void ui_scroll_by(Ui *ui, int area, Point by) {
     scroll->offset.y = CLAMP(scroll->offset.y + by.y, 0, scroll->most.y);
 }
 
+void ui_scroll_follow(Ui *ui, int area, uint64_t key, float offset_y) {
+    Scroll *scroll = &ui->scrolls[area];
+    if (scroll->followed != key + 1) {
+        scroll->followed = key + 1;
+        scroll->offset.y = MAX(offset_y, 0);
+    }
+}
+
 Viewport ui_scroll_begin(Ui *ui, int area, Rect rect, RegionKind kind) {
     const Viewport outer = ui->canvas.view;
     Scroll *scroll = &ui->scrolls[area];
@@ -250,6 +258,27 @@ void ui_focus_step(Ui *ui, int direction) {
             return;
         }
     }
+}
+
+int ui_focused_area(const Ui *ui) {
+    const Region *region = focused_region(ui);
+    return region ? region->scroll : NO_SCROLL;
+}
+
+Rect ui_place_of(const Ui *ui, const Region *region) {
+    const float scale = ui->canvas.view.scale;
+    const SDL_Rect box = region->visible;
+    return (Rect){(float)box.x / scale, (float)box.y / scale, (float)box.w / scale,
+                  (float)box.h / scale};
+}
+
+const Region *ui_find(const Ui *ui, Action action) {
+    ARRAY_EACH (const Region, region, &ui->regions) {
+        if (action_equal(region->action, action)) {
+            return region;
+        }
+    }
+    return NULL;
 }
 
 const Region *ui_tipped(const Ui *ui) {

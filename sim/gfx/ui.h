@@ -51,6 +51,7 @@ typedef struct {
     Point most;   /* the largest offset that the content allows */
     SDL_Rect box; /* where it was last drawn, and at what scale */
     float scale;
+    uint64_t followed; /* see ui_scroll_follow */
 } Scroll;
 
 typedef struct {
@@ -96,6 +97,10 @@ Viewport ui_scroll_begin(Ui *ui, int area, Rect rect, RegionKind kind);
 void ui_scroll_end(Ui *ui, Viewport outer, Rect rect, Point content);
 void ui_scroll_by(Ui *ui, int area, Point by);
 
+/* Scrolls to `offset_y` once for each new `key`, and in between leaves the area to the user. Call
+ * it before drawing the area. */
+void ui_scroll_follow(Ui *ui, int area, uint64_t key, float offset_y);
+
 /* Input. Each returns the action to carry out, which may be none. */
 Action ui_pointer_moved(Ui *ui, SDL_Point pointer);
 Action ui_pointer_pressed(Ui *ui);
@@ -107,6 +112,15 @@ float ui_slider_share(const Ui *ui);
 
 /* Moves the keyboard's focus to the next control, or with -1 to the one before. */
 void ui_focus_step(Ui *ui, int direction);
+
+/* The scroll area that the keyboard's focus is in, or NO_SCROLL. */
+int ui_focused_area(const Ui *ui);
+
+/* The first region with that action, or NULL. */
+const Region *ui_find(const Ui *ui, Action action);
+
+/* What shows of it, in the screen's logical pixels. */
+Rect ui_place_of(const Ui *ui, const Region *region);
 
 /* The region whose tip should show, or NULL. */
 const Region *ui_tipped(const Ui *ui);

@@ -213,10 +213,7 @@ void tip_draw(Ui *ui, Rect screen) {
     const Pen pen = {FACE_REGULAR, 13, ui->palette->text};
     const float natural = label_width(ui, pen, region->tip) + 1;
     const float width = MIN(natural, 300);
-    const float scale = ui->canvas.view.scale;
-    const SDL_Rect box = region->visible;
-    const Rect anchor = {(float)box.x / scale, (float)box.y / scale, (float)box.w / scale,
-                         (float)box.h / scale};
+    const Rect anchor = ui_place_of(ui, region);
     const Point size = {width + 20, paragraph_height(ui, width, pen, region->tip) + 12};
     const Rect rect = place_beside(screen, anchor, size);
     floating_surface(ui, rect, 6);

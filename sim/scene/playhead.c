@@ -7,6 +7,7 @@
 
 #define GLIDE_S 0.3
 #define STEP_S 0.35
+#define FRAME_S (1.0 / 60)
 
 /* In a goal: whichever moment is the last at that time. */
 #define BY_THE_CLOCK UINT64_MAX
@@ -84,8 +85,17 @@ bool playhead_at_end(const Playhead *playhead) {
 }
 
 void playhead_load(Playhead *playhead, const Reel *reels, uint32_t count, Micros now_us) {
-    *playhead = (Playhead){.reel_count = count, .speed = playhead->speed};
+    Playhead loaded = {.reel_count = count, .speed = playhead->speed};
     for (uint32_t i = 0; i < count; i++) {
+        loaded.reels[i] = reels[i];
+    }
+    *playhead = loaded;
+    set_clock(playhead, now_us);
+}
+
+void playhead_recut(Playhead *playhead, const Reel *reels) {
+    const Micros now_us = playhead_now_us(playhead);
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
         playhead->reels[i] = reels[i];
     }
     set_clock(playhead, now_us);
@@ -252,5 +262,34 @@ void playhead_step_back(Playhead *playhead) {
          last && (!moved || !on_visible_event(playhead)); last = playhead_last_reel(playhead)) {
         history_seek(last->history, moment_of(last) - 1);
         moved = true;
+    }
+}
+
+/* The share of the present wait that one frame covers. A wait that takes no time has one frame. */
+static double frame_share(const Playhead *playhead) {
+    const Reel *next = playhead_next_reel(playhead);
+    const Reel *reel = next ? next : playhead->reels;
+    const RecordSlice event =
+        next ? history_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
+    const Micros wait_us = wait_length_us(playhead);
+    const Pace pace = pacer_pace(&(Pacer){0}, history_world(reel->history), wait_us, event);
+    return wait_us ? 1 / ceil(pace.wall_s / FRAME_S) : 1;
+}
+
+void playhead_step_frame(Playhead *playhead, int direction) {
+    const double slack = 1e-9;
+    playhead_settle(playhead);
+    playhead_pause(playhead);
+    const Reel *last = playhead_last_reel(playhead);
+    if (direction < 0 && playhead->fraction < slack && last) {
+        history_seek(last->history, moment_of(last) - 1);
+        playhead->fraction = 1;
+    }
+    const double fraction = playhead->fraction + direction * frame_share(playhead);
+    const Reel *next = playhead_next_reel(playhead);
+    playhead->fraction = CLAMP(fraction, 0, 1);
+    if (fraction > 1 - slack && next) {
+        history_seek(next->history, moment_of(next) + 1);
+        playhead->fraction = 0;
     }
 }

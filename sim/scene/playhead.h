@@ -45,6 +45,9 @@ typedef struct {
 /* Takes the reels as their histories stand, paused, with the clock at `now_us`. */
 void playhead_load(Playhead *playhead, const Reel *reels, uint32_t count, Micros now_us);
 
+/* The same runs with other ends. The clock stays where it is. */
+void playhead_recut(Playhead *playhead, const Reel *reels);
+
 Micros playhead_now_us(const Playhead *playhead);
 bool playhead_at_end(const Playhead *playhead);
 
@@ -67,6 +70,9 @@ void playhead_settle(Playhead *playhead);
 /* By one visible event. A step forward is played; a step back is at once. */
 void playhead_step(Playhead *playhead);
 void playhead_step_back(Playhead *playhead);
+
+/* By one frame of guided playback, forward with 1 and back with -1. */
+void playhead_step_frame(Playhead *playhead, int direction);
 
 void playhead_seek_time(Playhead *playhead, Micros at_us);
 void playhead_seek_start(Playhead *playhead);

@@ -101,6 +101,7 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
     }
     const bool well_formed = json_read(reader, lesson->json, &LESSON_TYPE, lesson);
     gather_pages(reader, lesson);
+    lesson->settings = settings;
     lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
     lesson->scenario = lesson->scenario_json ? scenario_read(reader, lesson->scenario_json) : NULL;
     if (!lesson->scenario) {

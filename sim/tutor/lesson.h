@@ -19,6 +19,7 @@ typedef struct {
     bool versions[VERSION_COUNT]; /* those for which it is true */
 
     const Json *json;          /* the whole file */
+    const Json *settings;      /* as given to lesson_load; borrowed */
     const Json *scenario_json; /* with the settings given to lesson_load */
     const Json *expect_json;   /* or NULL, as is the next */
     const Json *search_json;

@@ -1,0 +1,50 @@
+/* acklab [LESSON]: the window. */
+#include <time.h>
+
+#include "cli/locate.h"
+#include "cli/output.h"
+#include "cli/with_lesson.h"
+#include "window/shell.h"
+
+enum {
+    WINDOW_WIDTH = 1440,
+    WINDOW_HEIGHT = 900,
+};
+
+static void open_first(App *app, const Options *options, const Lesson *lesson) {
+    if (lesson) {
+        const uint32_t resumed = progress_standing(app->progress, lesson).next_page;
+        study_open(app, lesson, options->page ? options->page - 1 : resumed);
+    } else if (options->operands.count) {
+        app_open_path(app, options->operands.items[0]);
+    }
+}
+
+static ExitStatus show(const Options *options, const Lesson *lesson) {
+    const uint64_t seed = options->seed ? options->seed : (uint64_t)time(NULL);
+    App *app = app_new((AppSetup){options->share, options->data, seed});
+    if (!app) {
+        print_error("%s", SDL_GetError());
+        return EXIT_BAD_INPUT;
+    }
+    Shell shell;
+    const bool opened = shell_open(&shell, app, options->width ? options->width : WINDOW_WIDTH,
+                                   options->height ? options->height : WINDOW_HEIGHT);
+    if (opened) {
+        open_first(app, options, lesson);
+        shell_run(&shell);
+        shell_close(&shell);
+    } else {
+        print_error("%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",
+                    SDL_GetError());
+    }
+    app_free(app);
+    return opened ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+ExitStatus command_window(const Options *options) {
+    if (!options->operands.count || path_kind(options->operands.items[0]) == PATH_FOLDER) {
+        return show(options, NULL);
+    }
+    return with_lesson(options, show);
+}

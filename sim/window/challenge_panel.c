@@ -1,0 +1,132 @@
+/* A page's challenge: its goals, the settings that may change, and the handler's steps. */
+#include "base/number.h"
+#include "window/look.h"
+#include "window/page_panel.h"
+
+#define TOOL_WIDTH 24.0F
+
+static void draw_goal(Ui *ui, Rect *column, const GoalView *goal) {
+    static const Icon ICONS[] = {
+        [GOAL_UNTRIED] = ICON_CIRCLE, [GOAL_MET] = ICON_CHECK, [GOAL_UNMET] = ICON_CROSS};
+    static const Tone TONES[] = {
+        [GOAL_UNTRIED] = TONE_PLAIN, [GOAL_MET] = TONE_GOOD, [GOAL_UNMET] = TONE_HARM};
+    const Color color = tone_color(ui, TONES[goal->state], ui->palette->text);
+    icon_draw(&ui->canvas, ICONS[goal->state], (Point){column->x + 7, column->y + 10}, 12, color);
+    Rect text = *column;
+    cut_left(&text, 22);
+    column_text(ui, &text, (Pen){goal->state == GOAL_UNMET ? FACE_BOLD : FACE_REGULAR, 14, color},
+                goal->text, 0);
+    if (goal->state == GOAL_UNMET) {
+        column_text(ui, &text, pen_dim(ui, 12.5F), goal->detail, 0);
+    }
+    cut_top(column, text.y - column->y + 3);
+}
+
+void goals_draw(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    heading_draw(ui, column, ui->palette->dim,
+                 view->challenge.searches ? "Goals, wherever one fault strikes" : "Goals");
+    ARRAY_EACH (const GoalView, goal, &view->challenge.goals) {
+        draw_goal(ui, column, goal);
+    }
+    if (view->phase == PHASE_JUDGING) {
+        meter_draw(ui, cut_top(column, 4), (float)view->challenge.judged, ui->palette->line,
+                   ui->palette->action);
+    }
+}
+
+static void draw_setting(App *app, Rect *column, uint32_t index) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Setting *setting = &view->page->challenge->settings.items[index];
+    heading_draw(ui, column, ui->palette->dim, setting->label);
+    ButtonFlow flow = {.column = column};
+    for (uint32_t choice = 0; choice < setting->choices->children.count; choice++) {
+        const bool chosen = view->challenge.attempt.choices[index] == choice;
+        button_flow_add(ui, &flow,
+                        &(Button){BUTTON_PILL, setting->choices->children.items[choice].key,
+                                  chosen ? ICON_CHECK : ICON_NONE,
+                                  .action = action_with(VERB_SET, index, choice),
+                                  .chosen = chosen});
+    }
+    cut_top(column, 4);
+}
+
+static void draw_tool(Ui *ui, Rect *row, Icon icon, const char *tip, Action action, bool usable) {
+    const Rect rect = rect_around(rect_centre(cut_right(row, TOOL_WIDTH)), TOOL_WIDTH, TOOL_WIDTH);
+    if (usable) {
+        button_draw(ui, rect, &(Button){BUTTON_QUIET, .icon = icon, .action = action, .tip = tip});
+    }
+}
+
+static Pen step_pen(Color color) {
+    return (Pen){FACE_MONO, 13, color};
+}
+
+/* Cuts off a box that holds the label in that width. */
+static Rect step_box(Ui *ui, Rect *column, float text_width, const char *label) {
+    const Rect box =
+        cut_top(column, paragraph_height(ui, text_width, step_pen(ui->palette->text), label) + 14);
+    cut_top(column, 5);
+    return box;
+}
+
+static void draw_step(App *app, Rect *column, uint32_t index) {
+    Ui *ui = &app->ui;
+    const ChallengeView *challenge = &study_view(app)->challenge;
+    const StepView *step = &challenge->handler.items[index];
+    const float text_width = column->w - 32 - 3 * TOOL_WIDTH;
+    const Rect box = step_box(ui, column, text_width, step->label);
+    const Action drag = action_of(VERB_DRAG_STEP, index);
+    const bool dragged = ui->pressing && action_equal(ui->pressed.action, drag);
+    ui_region(ui, REGION_GRIP, box, drag, step->label, NULL);
+    card_draw(ui, box, CONTROL_RADIUS, ui->palette->card,
+              dragged ? ui->palette->action : ui->palette->line);
+    Rect row = box;
+    icon_draw(&ui->canvas, ICON_GRIP, rect_centre(cut_left(&row, 26)), 11, ui->palette->dim);
+    cut_right(&row, 4);
+    draw_tool(ui, &row, ICON_CROSS, "Remove", action_of(VERB_REMOVE_STEP, index), !step->kept);
+    draw_tool(ui, &row, ICON_DOWN, "Move down", action_with(VERB_MOVE_STEP, index, index + 1),
+              index + 1 < challenge->handler.count);
+    draw_tool(ui, &row, ICON_UP, "Move up", action_with(VERB_MOVE_STEP, index, (int64_t)index - 1),
+              index > 0);
+    paragraph_draw(ui, (Rect){row.x, box.y + 7, text_width, UNBOUNDED}, step_pen(ui->palette->text),
+                   step->label);
+}
+
+static void draw_offer(Ui *ui, Rect *column, uint32_t index, const char *label) {
+    const float text_width = column->w - 34;
+    const Rect box = step_box(ui, column, text_width, label);
+    const Action action = action_with(VERB_ADD_STEP, index, MOST_STEPS);
+    const bool lit = ui_region(ui, REGION_CONTROL, box, action, label, NULL);
+    const Color color = lit ? ui->palette->text : ui->palette->dim;
+    canvas_dashed(&ui->canvas, box, CONTROL_RADIUS, lit ? ui->palette->action : ui->palette->line);
+    ui_focus_ring(ui, box, CONTROL_RADIUS, action);
+    icon_draw(&ui->canvas, ICON_PLUS, (Point){box.x + 13, rect_centre(box).y}, 10, color);
+    paragraph_draw(ui, (Rect){box.x + 26, box.y + 7, text_width, UNBOUNDED}, step_pen(color),
+                   label);
+}
+
+void challenge_draw(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Challenge *challenge = view->page->challenge;
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        draw_setting(app, column, i);
+    }
+    if (challenge->handler.path) {
+        heading_draw(ui, column, ui->palette->dim, challenge->handler.label);
+        for (uint32_t i = 0; i < view->challenge.handler.count; i++) {
+            draw_step(app, column, i);
+        }
+        cut_top(column, 4);
+    }
+    if (view->challenge.offered.count && view->phase != PHASE_DONE) {
+        heading_draw(ui, column, ui->palette->dim, "Steps you may add");
+        for (uint32_t i = 0; i < view->challenge.offered.count; i++) {
+            draw_offer(ui, column, i, view->challenge.offered.items[i].label);
+        }
+    }
+    cut_top(column, 6);
+}

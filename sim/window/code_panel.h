@@ -1,0 +1,8 @@
+/* A consumer's handler as real client code, with the running line lit. */
+#pragma once
+
+#include "window/app.h"
+
+void code_panel_draw(App *app, Rect rect);
+void code_panel_copy(App *app);
+void language_menu(App *app, MenuItems *items);

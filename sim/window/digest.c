@@ -1,0 +1,53 @@
+#include "window/digest.h"
+
+#include "tutor/worker_log.h"
+
+enum {
+    DIGEST_BUDGET = 8000, /* events a call */
+};
+
+static void add_log_line(Digest *digest, const World *world, const Record *record) {
+    LogLine line = {.event = record->event, .at_us = record->at_us, .client = record->client};
+    if (!worker_log_line(world, record, &line.text, &line.tone)) {
+        return;
+    }
+    if (digest->log.count == MOST_LOG_LINES) {
+        array_free(&ring_front(&digest->log)->text);
+        ring_drop_front(&digest->log);
+    }
+    ring_push(&digest->log, line);
+}
+
+static void read_event(Digest *digest, const World *world, RecordSlice records) {
+    sequence_add(&digest->sequence, world, records.items, records.count);
+    if (id_valid(digest->life.message)) {
+        life_add(&digest->life, world, records.items, records.count);
+    }
+    ARRAY_EACH (const Record, record, &records) {
+        add_log_line(digest, world, record);
+    }
+}
+
+void digest_read_some(Digest *digest, History *history, MessageId message) {
+    const World *world = history_world(history);
+    if (digest->history != history || !id_equal(digest->life.message, message) ||
+        digest->read > world_events(world)) {
+        digest_free(digest);
+        digest->history = history;
+        digest->life.message = digest->sequence.message = message;
+    }
+    for (int i = 0; i < DIGEST_BUDGET && digest->read < world_events(world); i++) {
+        read_event(digest, world, history_records(history, ++digest->read));
+    }
+    digest->behind = digest->read < world_events(world);
+}
+
+void digest_free(Digest *digest) {
+    sequence_free(&digest->sequence);
+    life_free(&digest->life);
+    for (uint32_t i = 0; i < digest->log.count; i++) {
+        array_free(&ring_at(&digest->log, i)->text);
+    }
+    ring_free(&digest->log);
+    *digest = (Digest){0};
+}

@@ -1,0 +1,153 @@
+/* Inspecting what has happened: a message's life, one event, and the account of every message. */
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "explain/fate.h"
+#include "window/inspect.h"
+#include "window/look.h"
+
+enum {
+    MOST_FATE_GROUPS = 100
+};
+
+static void draw_properties(App *app, Rect *column, const Life *life) {
+    Ui *ui = &app->ui;
+    const Content *content = life->content;
+    const Delivery *delivery = &life->delivery;
+    if (delivery->delivery_tag) {
+        inspect_section(ui, column, "Latest delivery");
+        column_fact(ui, column, "delivery tag", count_text(ui, delivery->delivery_tag));
+        column_fact(ui, column, "redelivered", delivery->redelivered ? "true" : "false");
+        if (delivery->delivery_count) {
+            column_fact(ui, column, "x-delivery-count", count_text(ui, delivery->delivery_count));
+        }
+    }
+    if (!content) {
+        return;
+    }
+    inspect_section(ui, column, "Properties and headers");
+    column_fact(ui, column, "exchange", *content->exchange ? content->exchange : "the default");
+    column_fact(ui, column, "routing key", content->routing_key);
+    column_fact(ui, column, "persistent", content->persistent ? "true" : "false");
+    if (*content->body) {
+        column_fact(ui, column, "label", content->body);
+    }
+    if (content->priority != PRIORITY_UNSET) {
+        column_fact(ui, column, "priority", ui_format(ui, "%d", content->priority));
+    }
+    if (content->expiration) {
+        column_fact(ui, column, "expiration", ui_format(ui, "%s ms", content->expiration));
+    }
+    inspect_table(ui, column, content->headers);
+}
+
+void inspect_message(App *app, Rect *column, MessageId message) {
+    Ui *ui = &app->ui;
+    const World *world = theatre_world(&app->theatre);
+    const Life *life = &app->theatre.digest.life;
+    if (message.index >= world_message_count(world)) {
+        column_text(ui, column, pen_dim(ui, 14.5F), "It has not been published yet.", 0);
+        return;
+    }
+    Text fate = {0};
+    const FateGroup group = fate_of_message(world, message);
+    const Tone tone = fate_tell(&fate, world, &group);
+    inspect_title(ui, column, message_text(app, message));
+    column_text(ui, column, (Pen){FACE_REGULAR, 14.5F, tone_color(ui, tone, ui->palette->text)},
+                text_for_frame(ui, &fate), 10);
+    const bool diagram = app->theatre.view == VIEW_SEQUENCE;
+    button_flow_add(
+        ui, &(ButtonFlow){.column = column},
+        &(Button){BUTTON_PILL, "Its sequence diagram", .chosen = diagram,
+                  .action = action_with(VERB_STAGE_VIEW, diagram ? VIEW_STAGE : VIEW_SEQUENCE, 1)});
+    draw_properties(app, column, life);
+    inspect_section(ui, column, "Its life so far");
+    ARRAY_EACH (const LifeEvent, event, &life->events) {
+        inspect_row(ui, column, inspect_link(app, SELECT_EVENT, event->event),
+                    stamp_text(ui, event->at_us), event->sentence.tone,
+                    text_string(&event->sentence.what));
+    }
+    if (life->omitted) {
+        column_text(ui, column, pen_dim(ui, 13),
+                    ui_format(ui, "and %s more", count_text(ui, life->omitted)), 0);
+    }
+}
+
+static void draw_cause(App *app, Rect *column, EventNumber cause) {
+    Ui *ui = &app->ui;
+    const RecordSlice records = history_records(theatre_reel(&app->theatre)->history, cause);
+    inspect_section(ui, column, "Its cause");
+    if (!records.count) {
+        column_text(ui, column, pen_dim(ui, 13.5F), "No earlier event: the scenario says so.", 0);
+        return;
+    }
+    Sentence sentence = {0};
+    sentence_tell(&sentence, theatre_world(&app->theatre), records.items, records.count);
+    inspect_row(ui, column, inspect_link(app, SELECT_EVENT, cause),
+                stamp_text(ui, records.items->at_us), sentence.tone, text_string(&sentence.what));
+    sentence_free(&sentence);
+}
+
+void inspect_event(App *app, Rect *column, EventNumber event) {
+    Ui *ui = &app->ui;
+    const World *world = theatre_world(&app->theatre);
+    const RecordSlice records = history_records(theatre_reel(&app->theatre)->history, event);
+    if (!records.count) {
+        return;
+    }
+    const Record first = records.items[0];
+    ButtonFlow flow = {.column = column};
+    inspect_title(
+        ui, column,
+        ui_format(ui, "Event %s, at %s", count_text(ui, event), time_text(ui, first.at_us)));
+    if (event <= world_events(world)) {
+        Sentence sentence = {0};
+        sentence_tell(&sentence, world, records.items, records.count);
+        column_text(ui, column,
+                    (Pen){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
+                    text_string(&sentence.what), 6);
+        column_text(ui, column, pen_text(ui, 14.5F), text_string(&sentence.why), 10);
+        sentence_free(&sentence);
+    }
+    button_flow_add(ui, &flow,
+                    &(Button){.label = "Go to this moment",
+                              .action = action_with(VERB_SEEK_EVENT, (int64_t)event, 1)});
+    if (event > world_events(world)) {
+        return;
+    }
+    if (id_valid(first.message)) {
+        button_flow_add(
+            ui, &flow,
+            &(Button){BUTTON_PILL, message_text(app, first.message),
+                      .action = inspect_link(app, SELECT_MESSAGE, first.message.index)});
+    }
+    if (id_valid(first.client)) {
+        button_flow_add(ui, &flow,
+                        &(Button){BUTTON_PILL, client_name(world_scenario(world), first.client),
+                                  .action = inspect_link(app, SELECT_CLIENT, first.client.index)});
+    }
+    draw_cause(app, column, first.cause);
+}
+
+void inspect_ledger(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const World *world = theatre_world(&app->theatre);
+    const Scenario *scenario = world_scenario(world);
+    inspect_title(ui, column, "What really happened");
+    for (uint32_t effect = 0; effect < scenario->effects.count; effect++) {
+        inspect_section(ui, column, scenario->effects.items[effect]);
+        inspect_metrics(app, column, SCOPE_EFFECT, effect);
+    }
+    inspect_section(ui, column, "Every message");
+    Account account = account_for_messages(world);
+    for (uint32_t i = 0; i < MIN(account.count, MOST_FATE_GROUPS); i++) {
+        const FateGroup *group = &account.items[i];
+        Text text = {0};
+        fate_name_messages(&text, world, group);
+        text_add(&text, "\n");
+        const Tone tone = fate_tell(&text, world, group);
+        inspect_row(ui, column, inspect_link(app, SELECT_MESSAGE, group->ranges[0].first.index), "",
+                    tone, text_for_frame(ui, &text));
+    }
+    array_free(&account);
+}

@@ -1,0 +1,8 @@
+/* What has happened in the business, and which messages were lost: consequences stay in view. */
+#pragma once
+
+#include "window/app.h"
+
+/* It depends on the scenario alone, so that the stage does not jump. */
+float ledger_height(const Scenario *scenario);
+void ledger_draw(App *app, Rect rect, uint32_t reel);

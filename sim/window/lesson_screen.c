@@ -1,0 +1,189 @@
+#include "window/lesson_screen.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "window/chart_view.h"
+#include "window/code_panel.h"
+#include "window/ledger_panel.h"
+#include "window/log_panel.h"
+#include "window/look.h"
+#include "window/management.h"
+#include "window/page_panel.h"
+#include "window/plot_view.h"
+#include "window/sequence_view.h"
+#include "window/stage.h"
+#include "window/top_bar.h"
+#include "window/transport.h"
+#include "window/trial_grid.h"
+
+/* Panels give way, the least needed first, so that a stage keeps this much. */
+#define LEAST_STAGE 235.0F
+#define LEAST_DETAILS 120.0F
+#define TABS_HEIGHT 34.0F
+
+static float stages_need(const PlayerView *view) {
+    return (view->runs.count > 1 ? 200 : LEAST_STAGE) * (float)view->runs.count;
+}
+
+static Rect cut_panel(Rect *area, float height) {
+    const Rect rect = cut_bottom(area, roundf(height));
+    cut_bottom(area, GUTTER - 2);
+    return rect;
+}
+
+static void draw_timeline(App *app, Rect *area) {
+    const PlayerView *view = study_view(app);
+    const bool controls = view->page->controls[CONTROL_PLAYBACK] || view->can_fork;
+    const float trials = trial_grid_height(view);
+    const float each = view->runs.count > 1 ? 54 : CLAMP(area->h * 0.125F, 64, 110);
+    const float spare = area->h - stages_need(view) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
+    const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
+    const bool charted = wanted && !trials && spare > each * (float)view->runs.count;
+    const float charts = charted ? each * (float)view->runs.count + (controls ? 4.0F : 14.0F) : 0;
+    if (!controls && !charted && !trials) {
+        return;
+    }
+    Rect panel = cut_panel(area, charts + trials + (controls ? TRANSPORT_HEIGHT : 0));
+    panel_draw(&app->ui, panel);
+    if (trials) {
+        trial_grid_draw(app, cut_top(&panel, trials));
+    }
+    cut_top(&panel, charted ? 6 : 0);
+    for (uint32_t reel = 0; charted && reel < view->runs.count; reel++) {
+        chart_view_draw(app, rect_inset(cut_top(&panel, each), 4, 0), reel);
+    }
+    if (controls) {
+        transport_draw(app, cut_bottom(&panel, TRANSPORT_HEIGHT), !charted);
+    }
+}
+
+/* The code and the log. Returns whether the log shows. */
+static bool draw_details(App *app, Rect *area) {
+    const PlayerView *view = study_view(app);
+    const bool code = view->page->panels[PANEL_CODE];
+    const bool log = view->page->panels[PANEL_LOG];
+    const float others = (view->page->panels[PANEL_LEDGER] ? 52.0F : 0) +
+                         (log ? 0 : CAPTION_HEIGHT) +
+                         (view->page->panels[PANEL_SEQUENCE] ? TABS_HEIGHT : 0);
+    const float height = MIN(area->h - stages_need(view) - others, CLAMP(area->h * 0.3F, 150, 220));
+    if ((!code && !log) || height < LEAST_DETAILS || app->theatre.view == VIEW_SEQUENCE) {
+        return false;
+    }
+    Rect row = cut_panel(area, height);
+    if (code) {
+        code_panel_draw(app, cut_left(&row, log ? roundf(row.w * 0.52F) : row.w));
+        cut_left(&row, GUTTER - 2);
+    }
+    if (log) {
+        log_panel_draw(app, row);
+    }
+    return log;
+}
+
+static void draw_side(App *app, Rect rect, uint32_t reel) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Run *run = &view->runs.items[reel];
+    const World *world = history_world(run->history);
+    if (view->page->panels[PANEL_LEDGER] && (view->runs.count == 1 || rect.h > 250)) {
+        ledger_draw(app, cut_bottom(&rect, ledger_height(world_scenario(world))), reel);
+        cut_bottom(&rect, 4);
+    }
+    stage_draw(app, rect, reel);
+    if (run->label) {
+        const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
+        const Rect label = {rect.x, rect.y + 4,
+                            MIN(label_width(ui, pen, run->label) + 20, rect.w / 3), 26};
+        canvas_fill(&ui->canvas, label, 6, ui->palette->text);
+        label_draw(ui, rect_inset(label, 8, 0), ALIGN_CENTRE, pen, run->label);
+    }
+}
+
+static void draw_stages(App *app, Rect area) {
+    const uint32_t count = study_view(app)->runs.count;
+    Rect rest = area;
+    for (uint32_t reel = 0; reel < count; reel++) {
+        draw_side(app, cut_top(&rest, (area.h - GUTTER * (float)(count - 1)) / (float)count), reel);
+        cut_top(&rest, GUTTER);
+    }
+}
+
+static void draw_view_tabs(App *app, Rect row) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const StageView shown = app->theatre.view;
+    row = rect_inset(row, 9, 0);
+    tab_draw(ui, &row, "Stage", shown == VIEW_STAGE, action_of(VERB_STAGE_VIEW, VIEW_STAGE));
+    tab_draw(ui, &row, "Sequence", shown == VIEW_SEQUENCE,
+             action_of(VERB_STAGE_VIEW, VIEW_SEQUENCE));
+    if (view->plot) {
+        tab_draw(ui, &row, "Plot", shown == VIEW_PLOT, action_of(VERB_STAGE_VIEW, VIEW_PLOT));
+    }
+    if (shown == VIEW_SEQUENCE) {
+        row = rect_inset(row, 0, 4);
+        button_right(
+            ui, &row,
+            &(Button){BUTTON_QUIET, "Copy as Mermaid", .action = action_of(VERB_COPY_MERMAID, 0)});
+    }
+}
+
+static void draw_runs(App *app, Rect area) {
+    const PlayerView *view = study_view(app);
+    const StageView shown = app->theatre.view;
+    draw_timeline(app, &area);
+    if (view->on_call) {
+        on_call_draw(app, area);
+        return;
+    }
+    if (shown == VIEW_STAGE && !draw_details(app, &area)) {
+        caption_draw(app, cut_bottom(&area, CAPTION_HEIGHT));
+    }
+    if (shown != VIEW_STAGE) {
+        panel_draw(&app->ui, area);
+    }
+    const Rect corner = area;
+    if (view->page->panels[PANEL_SEQUENCE] || view->plot || shown != VIEW_STAGE) {
+        draw_view_tabs(app, cut_top(&area, TABS_HEIGHT));
+    }
+    if (shown == VIEW_STAGE) {
+        draw_stages(app, area);
+        pace_sign_draw(app, corner);
+    } else if (shown == VIEW_SEQUENCE) {
+        sequence_view_draw(app, rect_inset(area, 0, 4));
+    } else {
+        plot_view_draw(&app->ui, area, view->plot);
+    }
+}
+
+static void draw_problems(Ui *ui, Rect rect, const char *title, const char *description) {
+    card_draw(ui, rect, PANEL_RADIUS, ui->palette->panel, ui->palette->harm);
+    rect = rect_inset(rect, 0, 8);
+    label_draw(ui, rect_inset(cut_top(&rect, 30), 16, 0), ALIGN_LEFT,
+               (Pen){FACE_BOLD, 15, ui->palette->harm}, title);
+    const Viewport outer = ui_scroll_begin(ui, AREA_PROBLEMS, rect, REGION_SCROLL);
+    const float height =
+        problems_draw(ui, (Rect){rect.x + 16, rect.y, rect.w - 32, UNBOUNDED}, description);
+    ui_scroll_end(ui, outer, rect, (Point){0, height});
+}
+
+void lesson_screen_draw(App *app, Rect screen) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    lesson_bar_draw(app, top_bar_draw(app, &screen));
+    Rect area = rect_inset(screen, GUTTER, GUTTER);
+    page_panel_draw(app, cut_right(&area, roundf(CLAMP(area.w * 0.3F, 290, 388))));
+    cut_right(&area, GUTTER);
+    if (view->phase == PHASE_BROKEN) {
+        Text description = {0};
+        problems_describe(view->problems, &description);
+        draw_problems(ui, area, "This page cannot be run", text_for_frame(ui, &description));
+        return;
+    }
+    draw_runs(app, area);
+    if (app->study.reload_error.count) {
+        draw_problems(ui, cut_top(&area, MIN(area.h, 220)),
+                      "The file has errors. This is its last good version.",
+                      text_string(&app->study.reload_error));
+    }
+}

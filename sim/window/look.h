@@ -1,0 +1,49 @@
+/* What the window's panels have in common: their colours, pens and ways of writing a time. */
+#pragma once
+
+#include "explain/sentence.h"
+#include "gfx/widgets.h"
+#include "tutor/prose.h"
+
+#define GUTTER 12.0F
+
+/* `plain` is for TONE_PLAIN. */
+Color tone_color(const Ui *ui, Tone tone, Color plain);
+
+static inline Pen pen_text(const Ui *ui, float size) {
+    return (Pen){FACE_REGULAR, size, ui->palette->text};
+}
+
+static inline Pen pen_dim(const Ui *ui, float size) {
+    return (Pen){FACE_REGULAR, size, ui->palette->dim};
+}
+
+static inline Pen pen_bold(const Ui *ui, float size) {
+    return (Pen){FACE_BOLD, size, ui->palette->text};
+}
+
+/* These last until the next frame begins. A stamp is a time on the run's clock: "5.500",
+ * "2:05.000". */
+const char *stamp_text(Ui *ui, Micros at_us);
+const char *time_text(Ui *ui, Micros time_us);
+const char *count_text(Ui *ui, uint64_t count);
+
+/* Frees the text, and returns a copy that lasts until the next frame begins. */
+const char *text_for_frame(Ui *ui, Text *text);
+
+void panel_draw(Ui *ui, Rect rect);
+
+/* These draw at the top of `column`, and cut off what they took and then `gap`. */
+void column_text(Ui *ui, Rect *column, Pen pen, const char *text, float gap);
+void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap);
+void column_fact(Ui *ui, Rect *column, const char *name, const char *value);
+
+float prose_height(Ui *ui, float width, Pen pen, const Prose *prose);
+
+/* Buttons in rows, as many to a row as fit. Zero it but for `column`. */
+typedef struct {
+    Rect *column;
+    Rect row;
+} ButtonFlow;
+
+void button_flow_add(Ui *ui, ButtonFlow *flow, const Button *button);

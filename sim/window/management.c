@@ -1,0 +1,142 @@
+#include "window/management.h"
+
+#include "base/memory.h"
+#include "base/number.h"
+#include "window/log_panel.h"
+#include "window/look.h"
+
+#define ROW_HEIGHT 26.0F
+
+enum {
+    MOST_TABLE_ROWS = 100,
+    MOST_SUBSCRIPTIONS = 16,
+    RATE_COUNT = 4,
+};
+
+static const char *const RATE_NAMES[RATE_COUNT] = {"Incoming", "Deliver", "Ack", "Requeue"};
+
+/* The first cell has the room that the others, of equal width, leave. */
+static void draw_cells(Ui *ui, Rect row, const char *const *cells, size_t count, Pen first,
+                       Pen pen) {
+    const float width = MIN(row.w * 0.68F / (float)(count - 1), 110);
+    canvas_fill(&ui->canvas, (Rect){row.x, rect_bottom(row) - 1, row.w, 1}, 0,
+                color_fade(ui->palette->line, 0.6F));
+    for (size_t i = count - 1; i > 0; i--) {
+        label_draw(ui, cut_right(&row, width), ALIGN_RIGHT, pen, cells[i]);
+    }
+    label_draw(ui, row, ALIGN_LEFT, first, cells[0]);
+}
+
+static void draw_headings(Ui *ui, Rect *column, const char *const *cells, size_t count) {
+    draw_cells(ui, cut_top(column, ROW_HEIGHT), cells, count, pen_dim(ui, 12), pen_dim(ui, 12));
+}
+
+static Pen figure_pen(const Ui *ui) {
+    return (Pen){FACE_MONO, 13.5F, ui->palette->text};
+}
+
+static void rate_cells(App *app, QueueId queue, const char **cells) {
+    const Theatre *theatre = &app->theatre;
+    const QueueRates rates =
+        history_rates(theatre_reel(theatre)->history, queue, playhead_now_us(&theatre->playhead));
+    const double values[RATE_COUNT] = {rates.enqueued, rates.delivered, rates.acked,
+                                       rates.requeued};
+    for (int i = 0; i < RATE_COUNT; i++) {
+        cells[i] = ui_format(&app->ui, values[i] < 100 ? "%.1f/s" : "%.0f/s", values[i]);
+    }
+}
+
+void rates_draw(App *app, Rect *column, QueueId queue) {
+    const char *cells[RATE_COUNT];
+    rate_cells(app, queue, cells);
+    for (int i = 0; i < RATE_COUNT; i++) {
+        column_fact(&app->ui, column, RATE_NAMES[i], cells[i]);
+    }
+}
+
+static void draw_subscription(App *app, Rect row, ClientId client, const SubscriptionInfo *one) {
+    Ui *ui = &app->ui;
+    const char *name = client_name(world_scenario(theatre_world(&app->theatre)), client);
+    const char *cells[] = {
+        name,
+        one->no_ack ? "auto" : "manual",
+        one->prefetch ? count_text(ui, one->prefetch) : "none",
+        count_text(ui, one->unacked),
+        one->suspended ? "timeout"
+        : one->waiting ? "waiting"
+                       : "up",
+    };
+    const Action action = select_action(
+        (Selection){SELECT_CLIENT, app->theatre.selection.reel, client.index}, ui->regions.count);
+    const bool lit =
+        !study_view(app)->on_call && ui_region(ui, REGION_CONTROL, row, action, name, NULL);
+    const Pen first = {FACE_BOLD, 13.5F, lit ? ui->palette->action : ui->palette->text};
+    draw_cells(ui, row, cells, COUNT_OF(cells), first, (Pen){FACE_MONO, 12.5F, ui->palette->text});
+    ui_focus_ring(ui, row, 2, action);
+}
+
+void consumer_table_draw(App *app, Rect *column, QueueId queue) {
+    static const char *const HEADINGS[] = {"Consumer", "Ack", "Prefetch", "Unacked", "Status"};
+    const World *world = theatre_world(&app->theatre);
+    const Scenario *scenario = world_scenario(world);
+    uint32_t rows = 0;
+    draw_headings(&app->ui, column, HEADINGS, COUNT_OF(HEADINGS));
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        const ClientId client = client_of_consumer(scenario, id);
+        const ChannelId channel = world_client(world, client).channel;
+        SubscriptionInfo list[MOST_SUBSCRIPTIONS];
+        const uint32_t count = id_valid(channel)
+                                   ? broker_channel_subscriptions(world_broker(world), channel,
+                                                                  list, MOST_SUBSCRIPTIONS)
+                                   : 0;
+        for (const SubscriptionInfo *one = list; one < list + count; one++) {
+            if ((!id_valid(queue) || id_equal(one->queue, queue)) && rows++ < MOST_TABLE_ROWS) {
+                draw_subscription(app, cut_top(column, ROW_HEIGHT), client, one);
+            }
+        }
+    }
+    if (rows == 0 || rows > MOST_TABLE_ROWS) {
+        label_draw(&app->ui, cut_top(column, ROW_HEIGHT), ALIGN_LEFT, pen_dim(&app->ui, 13),
+                   rows ? ui_format(&app->ui, "and %u more", rows - MOST_TABLE_ROWS)
+                        : "No consumers");
+    }
+}
+
+static void draw_queue_table(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const Broker *broker = world_broker(theatre_world(&app->theatre));
+    const char *headings[] = {"Queue",       "Ready",       "Unacked",     "Total",
+                              RATE_NAMES[0], RATE_NAMES[1], RATE_NAMES[2], RATE_NAMES[3]};
+    draw_headings(ui, column, headings, COUNT_OF(headings));
+    for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MOST_TABLE_ROWS);
+         id.index++) {
+        const QueueInfo info = broker_queue_info(broker, id);
+        const char *cells[COUNT_OF(headings)] = {info.name, count_text(ui, info.ready),
+                                                 count_text(ui, info.unacked),
+                                                 count_text(ui, info.total)};
+        rate_cells(app, id, cells + 4);
+        draw_cells(ui, cut_top(column, ROW_HEIGHT + 6), cells, COUNT_OF(cells), pen_bold(ui, 15),
+                   figure_pen(ui));
+    }
+}
+
+void on_call_draw(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    Rect logs = cut_bottom(&rect, rect.h * 0.42F);
+    cut_bottom(&rect, GUTTER);
+    panel_draw(ui, rect);
+    rect = rect_inset(rect, 0, 8);
+    const Viewport outer = ui_scroll_begin(ui, AREA_STAGE, rect, REGION_SCROLL);
+    Rect column = {rect.x + 17, rect.y, rect.w - 34, UNBOUNDED};
+    heading_draw(ui, &column, ui->palette->dim, "Management UI");
+    draw_queue_table(app, &column);
+    cut_top(&column, 12);
+    consumer_table_draw(app, &column, NO_ID(QueueId));
+    ui_scroll_end(ui, outer, rect, (Point){0, column.y - rect.y});
+
+    panel_draw(ui, logs);
+    logs = rect_inset(logs, 0, 8);
+    Rect heading = rect_inset(cut_top(&logs, 26), 17, 0);
+    heading_draw(ui, &heading, ui->palette->dim, "Worker logs");
+    worker_log_scroll(app, logs);
+}

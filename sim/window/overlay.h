@@ -1,0 +1,71 @@
+/* What floats above a screen: one menu or dialog at a time, and a passing notice. */
+#pragma once
+
+#include "gfx/textbox.h"
+#include "window/verb.h"
+#include "json/problem.h"
+
+typedef struct App App;
+
+typedef enum {
+    MENU_NONE,
+    MENU_VERSION,
+    MENU_VIEW,
+    MENU_SPEED,
+    MENU_JUMP,
+    MENU_PUBLISH,
+    MENU_BREAK,
+    MENU_LANGUAGE,
+    MENU_KIND_COUNT,
+} MenuKind;
+
+typedef enum {
+    DIALOG_NONE,
+    DIALOG_KEYS,
+    DIALOG_PROBLEMS,
+    DIALOG_PROMPT,
+    DIALOG_GLOSSARY, /* about the term to show */
+    DIALOG_RESET,
+    DIALOG_KIND_COUNT,
+} DialogKind;
+
+/* A zeroed Overlay shows nothing. It owns its texts. */
+typedef struct {
+    MenuKind menu;
+    DialogKind dialog;
+    int64_t about;
+    Action opener; /* where a menu hangs, and where the keyboard's focus returns */
+    Rect anchor;
+
+    Text title;
+    Text body;
+    TextBox answer;
+    Text complaint; /* about the answer */
+    Action accept;
+
+    Text notice;
+    double notice_s; /* left to show */
+} Overlay;
+
+void overlay_open_menu(App *app, Action opener);
+void overlay_open_dialog(App *app, DialogKind kind, int64_t about);
+
+/* Asks for a line of text. `accept` reads overlay_answer, and then closes or complains. */
+void overlay_prompt(App *app, const char *title, const char *help, const char *answer,
+                    Action accept);
+const char *overlay_answer(const App *app);
+void overlay_complain(App *app, const char *complaint);
+
+/* Copies what it needs of the problems. */
+void overlay_problems(App *app, const char *title, const Problems *problems);
+
+void overlay_notice(App *app, const char *format, ...) PRINTF_LIKE(2);
+
+bool overlay_is_open(const Overlay *overlay);
+void overlay_close(App *app);
+void overlay_free(Overlay *overlay);
+
+void overlay_draw(App *app, Rect screen);
+
+/* Text as problems_describe writes it, in the width of `rect`. Returns the height that it took. */
+float problems_draw(Ui *ui, Rect rect, const char *description);

@@ -1,0 +1,166 @@
+#include "window/page_panel.h"
+
+#include "base/number.h"
+#include "window/inspect.h"
+#include "window/look.h"
+
+#define PADDING 22.0F
+#define FOOTER_HEIGHT 68.0F
+
+static const Prose *prose_of(App *app, Markup markup) {
+    player_prose(app->study.player, markup, &app->study.prose);
+    return &app->study.prose;
+}
+
+void markup_draw(App *app, Rect *column, Pen pen, Markup markup, float gap) {
+    prose_of(app, markup);
+    reference_mark_terms(&app->reference, &app->study.prose);
+    column_prose(&app->ui, column, pen, &app->study.prose, gap);
+}
+
+void callout_draw(App *app, Rect *column, Color color, const char *title, const Markup *texts,
+                  uint32_t count) {
+    Ui *ui = &app->ui;
+    const Pen pen = pen_text(ui, 14.5F);
+    Rect inner = {column->x + 14, column->y + 9, column->w - 26, UNBOUNDED};
+    float height = 40;
+    for (uint32_t i = 0; i < count; i++) {
+        height += prose_height(ui, inner.w, pen, prose_of(app, texts[i])) + 6;
+    }
+    const Rect box = cut_top(column, height);
+    cut_top(column, 12);
+    card_draw(ui, box, CONTROL_RADIUS, color_mix(ui->palette->panel, color, 0.07F),
+              color_mix(ui->palette->panel, color, 0.45F));
+    label_draw(ui, cut_top(&inner, 22), ALIGN_LEFT, (Pen){FACE_BOLD, 14, color}, title);
+    cut_top(&inner, 2);
+    for (uint32_t i = 0; i < count; i++) {
+        column_prose(ui, &inner, pen, prose_of(app, texts[i]), 6);
+    }
+}
+
+static void draw_verdict(App *app, Rect *column) {
+    const PlayerView *view = study_view(app);
+    const Palette *palette = app->ui.palette;
+    const bool done = view->phase == PHASE_DONE;
+    if (view->page->question && done) {
+        const bool right = view->question.right;
+        callout_draw(app, column, right ? palette->good : palette->harm,
+                     right ? "Right" : "Not quite", view->feedback.items, view->feedback.count);
+    } else if (view->page->challenge && (done || view->feedback.count)) {
+        callout_draw(app, column, done ? palette->good : palette->harm, done ? "Solved" : "Not yet",
+                     view->feedback.items, view->feedback.count);
+    }
+}
+
+/* Returns where what is new in this phase begins. */
+static float draw_page(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Page *page = view->page;
+    const uint32_t count = view->page_states.count;
+    const char *heading = view->reviewing ? "Review" : page_heading(page);
+    heading_draw(ui, column, ui->palette->action,
+                 count > 1 && view->page_index < count
+                     ? ui_format(ui, "%s  ·  %u of %u", heading, view->page_index + 1, count)
+                     : heading);
+    column_text(ui, column, pen_bold(ui, 21), page->title, 8);
+    markup_draw(app, column, pen_text(ui, 15.5F), page->text, 16);
+    if (view->phase == PHASE_BROKEN) {
+        return column->y;
+    }
+    if (page->question) {
+        question_draw(app, column);
+    } else if (page->challenge) {
+        challenge_draw(app, column);
+    }
+    const float news_y = column->y;
+    draw_verdict(app, column);
+    if (page->challenge && view->challenge.hints.count && view->phase != PHASE_DONE) {
+        callout_draw(app, column, ui->palette->info, "Hint", view->challenge.hints.items,
+                     view->challenge.hints.count);
+    }
+    if (view->phase == PHASE_DONE) {
+        markup_draw(app, column, pen_text(ui, 15.5F), page->after, 16);
+        if (page->takeaway) {
+            callout_draw(app, column, ui->palette->action, "Takeaway", &page->takeaway, 1);
+        }
+    }
+    return news_y;
+}
+
+static void draw_body(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Rect start = {rect.x + PADDING, rect.y + 8, rect.w - 2 * PADDING, UNBOUNDED};
+    Rect column = start;
+    ui->canvas.view.hidden = true;
+    const float news_y = draw_page(app, &column) - rect.y;
+    ui->canvas.view.hidden = false;
+    const float height = column.y - rect.y;
+
+    /* Feedback, a hint or an explanation comes into view as it appears. */
+    const uint64_t news =
+        view->challenge.hints.count << 8 | view->feedback.count << 1 | (view->phase == PHASE_DONE);
+    if (height - news_y > 1 &&
+        (view->page->question || view->page->challenge || page_runs(view->page))) {
+        ui_scroll_follow(ui, AREA_PAGE, news, MIN(height - rect.h, news_y - 8));
+    }
+    const Viewport outer = ui_scroll_begin(ui, AREA_PAGE, rect, REGION_SCROLL);
+    column = start;
+    draw_page(app, &column);
+    ui_scroll_end(ui, outer, rect, (Point){0, height});
+}
+
+static void draw_footer(App *app, Rect row) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    if (view->page->challenge && view->challenge.hint_button) {
+        button_left(
+            ui, &row,
+            &(Button){.label = view->challenge.hint_button, .action = action_of(VERB_HINT, 0)});
+    } else if (view->page_index > 0 && !view->reviewing) {
+        button_left(ui, &row, &(Button){.label = "Back", .action = action_of(VERB_GO_BACK, 0)});
+    }
+    button_draw(ui, row,
+                &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY,
+                          view->button, .after = row.w > 170 ? ICON_ENTER : ICON_NONE,
+                          .action = action_of(VERB_GO_ON, 0), .disabled = !view->can_go_on});
+}
+
+/* The goals stay in view, however far the page is scrolled. */
+static void pin_goals(App *app, Rect *rect) {
+    Ui *ui = &app->ui;
+    Rect column = {rect->x + PADDING, 0, rect->w - 2 * PADDING, UNBOUNDED};
+    ui->canvas.view.hidden = true;
+    goals_draw(app, &column);
+    ui->canvas.view.hidden = false;
+    const Rect place = cut_bottom(rect, MIN(column.y + 4, rect->h / 2));
+    const Viewport outer = ui->canvas.view;
+    canvas_clip(&ui->canvas, place);
+    canvas_fill(&ui->canvas, (Rect){place.x, place.y, place.w, 1}, 0, ui->palette->line);
+    column.y = place.y + 6;
+    goals_draw(app, &column);
+    ui->canvas.view = outer;
+}
+
+void page_panel_draw(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    const char *trouble = progress_trouble(app->progress);
+    panel_draw(ui, rect);
+    if (app->theatre.selection.kind) {
+        inspector_draw(app, rect);
+        return;
+    }
+    const Rect footer = rect_inset(cut_bottom(&rect, FOOTER_HEIGHT), PADDING, 14);
+    if (trouble) {
+        const Pen pen = {FACE_REGULAR, 12, ui->palette->warning};
+        const float height = MIN(paragraph_height(ui, footer.w, pen, trouble), 70);
+        paragraph_draw(ui, rect_inset(cut_bottom(&rect, height), PADDING, 0), pen, trouble);
+    }
+    if (study_view(app)->page->challenge && study_view(app)->phase != PHASE_BROKEN) {
+        pin_goals(app, &rect);
+    }
+    cut_top(&rect, 10);
+    draw_body(app, rect);
+    draw_footer(app, footer);
+}

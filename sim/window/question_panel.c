@@ -1,0 +1,123 @@
+/* A page's question: its options, or a box for a number. */
+#include "base/number.h"
+#include "tutor/claim.h"
+#include "window/look.h"
+#include "window/page_panel.h"
+
+#define KEY_SIZE 24.0F
+
+static Color edge_of(const Ui *ui, const OptionView *option, bool marked) {
+    const Palette *palette = ui->palette;
+    if (marked) {
+        return option->right ? palette->good : option->chosen ? palette->harm : palette->line;
+    }
+    return option->chosen ? palette->action : palette->line;
+}
+
+static void draw_key(Ui *ui, Rect key, uint32_t index, const OptionView *option, bool marked) {
+    const bool filled = option->chosen || (marked && option->right);
+    canvas_fill(&ui->canvas, key, 6, filled ? edge_of(ui, option, marked) : ui->palette->panel);
+    if (marked && filled) {
+        icon_draw(&ui->canvas, option->right ? ICON_CHECK : ICON_CROSS, rect_centre(key), 13,
+                  ui->palette->ink);
+    } else {
+        label_draw(ui, key, ALIGN_CENTRE,
+                   (Pen){FACE_BOLD, 13, filled ? ui->palette->ink : ui->palette->dim},
+                   ui_format(ui, "%u", index + 1));
+    }
+}
+
+static void draw_option(App *app, Rect *column, uint32_t index) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const OptionView *option = &view->question.options.items[index];
+    const bool marked = view->phase == PHASE_DONE;
+    const bool open = view->phase == PHASE_ASKING;
+    const bool matters = open || option->chosen || (marked && option->right);
+    const Pen pen = matters ? pen_text(ui, 15) : pen_dim(ui, 15);
+    Prose *prose = &app->study.prose;
+    player_prose(app->study.player, option->text, prose);
+
+    const float text_width = column->w - KEY_SIZE - 34;
+    const float padding = open ? 10.0F : 6.0F;
+    const Rect box =
+        cut_top(column, MAX(prose_height(ui, text_width, pen, prose), KEY_SIZE) + 2 * padding);
+    cut_top(column, open ? 8 : 6);
+    Text plain = {0};
+    prose_plain(prose, &plain);
+    const char *label = text_for_frame(ui, &plain);
+    const Action action = action_of(VERB_CHOOSE, index);
+    const bool lit = open && ui_region(ui, REGION_CONTROL, box, action, label, NULL);
+    canvas_fill(&ui->canvas, box, 10,
+                color_mix(ui->palette->card, ui->palette->text, lit ? 0.06F : 0));
+    canvas_stroke(&ui->canvas, box, 10, option->chosen ? 2 : 1, edge_of(ui, option, marked));
+    ui_focus_ring(ui, box, 10, action);
+    draw_key(ui, (Rect){box.x + 11, box.y + padding, KEY_SIZE, KEY_SIZE}, index, option, marked);
+    Rect text = {box.x + KEY_SIZE + 23, box.y + padding + 0.5F, text_width, UNBOUNDED};
+    column_prose(ui, &text, pen, prose, 0);
+}
+
+/* Digits to click, so that the mouse alone can answer. */
+static void draw_keypad(Ui *ui, Rect *column) {
+    static const char KEYS[] = "1234567890.\b";
+    const float width = (column->w - 5 * 6) / 6;
+    Rect row = {0};
+    for (int i = 0; KEYS[i]; i++) {
+        row = i % 6 ? row : rect_inset(cut_top(column, 38), 0, 3);
+        const Button button = {.label = KEYS[i] == '\b' ? NULL : ui_format(ui, "%c", KEYS[i]),
+                               .icon = KEYS[i] == '\b' ? ICON_LEFT : ICON_NONE,
+                               .tip = KEYS[i] == '\b' ? "Delete" : NULL,
+                               .action = action_of(VERB_TYPE_DIGIT, KEYS[i])};
+        button_draw(ui, cut_left(&row, width), &button);
+        cut_left(&row, 6);
+    }
+    cut_top(column, 6);
+}
+
+static void draw_number(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const char *unit = view->page->question->unit ? view->page->question->unit : "";
+    Rect row = cut_top(column, 40);
+    cut_top(column, 8);
+    if (view->phase == PHASE_ASKING) {
+        textbox_draw(ui, cut_left(&row, MIN(row.w, 170)), &app->study.number, true, "a number");
+        label_draw(ui, rect_inset(row, 10, 0), ALIGN_LEFT, pen_dim(ui, 15), unit);
+        draw_keypad(ui, column);
+        return;
+    }
+    card_draw(ui, row, 10, ui->palette->card, ui->palette->line);
+    row = rect_inset(row, 14, 0);
+    if (view->phase == PHASE_DONE) {
+        label_right(ui, &row, 12, (Pen){FACE_BOLD, 15, ui->palette->good},
+                    ui_format(ui, "It was %.10g", view->question.right_number));
+    }
+    if (view->question.has_number) {
+        label_draw(ui, row, ALIGN_LEFT, pen_text(ui, 15),
+                   ui_format(ui, "You said %.10g %s", view->question.number, unit));
+    }
+}
+
+void question_draw(App *app, Rect *column) {
+    static const char *const ADVICE[] = {
+        [QUESTION_ONE] = "Your answer is marked after you have watched.",
+        [QUESTION_SEVERAL] = "Choose all that apply.",
+        [QUESTION_NUMBER] = "Your answer is marked after you have watched.",
+        [QUESTION_CLICK] = "Click it on the stage, or choose it here.",
+    };
+    Ui *ui = &app->ui;
+    const PlayerView *view = study_view(app);
+    const Question *question = view->page->question;
+    markup_draw(app, column, pen_bold(ui, 16), question->ask, 12);
+    if (question->kind == QUESTION_NUMBER) {
+        draw_number(app, column);
+    }
+    for (uint32_t i = 0; i < view->question.options.count; i++) {
+        draw_option(app, column, i);
+    }
+    cut_top(column, 4);
+    if (view->phase == PHASE_ASKING &&
+        (page_runs(view->page) || question->kind == QUESTION_SEVERAL)) {
+        column_text(ui, column, pen_dim(ui, 13), ADVICE[question->kind], 4);
+    }
+}

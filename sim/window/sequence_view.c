@@ -1,0 +1,186 @@
+#include "window/sequence_view.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "window/look.h"
+
+#define HEADER_HEIGHT 44.0F
+#define ROW_HEIGHT 34.0F
+#define LEAST_LANE 170.0F
+#define BAR_WIDTH 10.0F
+
+typedef struct {
+    App *app;
+    Ui *ui;
+    const Sequence *sequence;
+    Rect body;
+    float lane_width;
+} Diagram;
+
+static float lane_x(const Diagram *diagram, Lane lane) {
+    const float position = (float)sequence_lane_position(diagram->sequence, lane);
+    return diagram->body.x + (position + 0.5F) * diagram->lane_width;
+}
+
+static float row_y(const Diagram *diagram, uint32_t row) {
+    return diagram->body.y + ((float)row + 0.85F) * ROW_HEIGHT;
+}
+
+/* The height of the first row of that event, or of a later one. */
+static float event_y(const Diagram *diagram, EventNumber event) {
+    uint32_t row = 0;
+    while (row < diagram->sequence->rows.count &&
+           diagram->sequence->rows.items[row].event < event) {
+        row++;
+    }
+    return row_y(diagram, row);
+}
+
+static Color row_color(const Ui *ui, const SequenceRow *row) {
+    const Palette *palette = ui->palette;
+    const Color plain = row->topic == TOPIC_PUBLISH || row->topic == TOPIC_READY ? palette->info
+                        : row->topic == TOPIC_DELIVERY                           ? palette->warning
+                        : row->kind == ROW_NOTE                                  ? palette->dim
+                                                                                 : palette->text;
+    return tone_color(ui, row->tone, plain);
+}
+
+static void draw_arrow(const Diagram *diagram, const SequenceRow *row, float y, Pen pen) {
+    Canvas *canvas = &diagram->ui->canvas;
+    const float from = lane_x(diagram, row->from);
+    const float way = lane_x(diagram, row->to) > from ? 1 : -1;
+    const Point start = {from + way * BAR_WIDTH / 2, y - 5};
+    const Point end = {lane_x(diagram, row->to) - way * BAR_WIDTH / 2, y};
+    const bool broken = row->kind == ROW_BROKEN_ARROW;
+    const Point neck = {end.x - way * 8, end.y};
+    canvas_curve(canvas, (Curve){start, start, neck, neck}, 1.7F, broken ? 4.0F : 0, pen.color);
+    if (broken) {
+        icon_draw(canvas, ICON_CROSS, neck, 13, pen.color);
+    } else {
+        canvas_triangle(canvas, end, (Point){end.x - way * 10, end.y - 5},
+                        (Point){end.x - way * 10, end.y + 5}, pen.color);
+    }
+    const Rect label = {MIN(start.x, end.x) + 4, y - 25, fabsf(end.x - start.x) - 8, 18};
+    label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
+}
+
+/* A note stands right of its lane, or left of the last one. */
+static void draw_note(const Diagram *diagram, const SequenceRow *row, float y, Pen pen) {
+    Ui *ui = diagram->ui;
+    const float x = lane_x(diagram, row->from);
+    const char *text = text_string(&row->label);
+    const float right = diagram->body.x + diagram->body.w - x - 20;
+    const float width = label_width(ui, pen, text) + 8;
+    const bool leftward = width > right && x - diagram->body.x > right + 20;
+    const float fitted = MIN(width, leftward ? x - diagram->body.x - 20 : right);
+    const Rect label = {leftward ? x - 14 - fitted : x + 14, y - 16, fitted, 20};
+    if (row->topic == TOPIC_CRASH) {
+        icon_draw(&ui->canvas, ICON_CROSS, (Point){x, y - 6}, 26, pen.color);
+    } else {
+        canvas_fill(&ui->canvas, rect_around((Point){x, y - 6}, 6, 6), 3, pen.color);
+    }
+    canvas_fill(&ui->canvas, label, 4, ui->palette->panel);
+    label_draw(ui, label, ALIGN_CENTRE, pen, text);
+}
+
+static void draw_row(const Diagram *diagram, uint32_t index, float stamps_x) {
+    Ui *ui = diagram->ui;
+    const SequenceRow *row = &diagram->sequence->rows.items[index];
+    const float y = row_y(diagram, index);
+    const Rect strip = {stamps_x, y - 26, rect_right(diagram->body) - stamps_x, ROW_HEIGHT};
+    if (!canvas_shows(&ui->canvas, strip)) {
+        return;
+    }
+    const Selection event = {SELECT_EVENT, diagram->app->theatre.selection.reel, row->event};
+    if (ui_region(ui, REGION_POINTER, strip, select_action(event, index + 1),
+                  text_string(&row->label), NULL)) {
+        canvas_fill(&ui->canvas, strip, 6, color_fade(ui->palette->text, 0.05F));
+    }
+    if (index == 0 || row[-1].at_us != row->at_us) {
+        label_draw(ui, (Rect){stamps_x + 4, y - 16, diagram->body.x - stamps_x + 30, 20},
+                   ALIGN_LEFT, (Pen){FACE_MONO, 11, ui->palette->dim}, stamp_text(ui, row->at_us));
+    }
+    const Pen pen = {row->tone == TONE_HARM ? FACE_BOLD : FACE_REGULAR, 13, row_color(ui, row)};
+    (row->kind == ROW_NOTE ? draw_note : draw_arrow)(diagram, row, y, pen);
+}
+
+static void draw_lanes(const Diagram *diagram) {
+    Ui *ui = diagram->ui;
+    const Palette *palette = ui->palette;
+    ARRAY_EACH (const Lane, lane, &diagram->sequence->lanes) {
+        const Rect line = {lane_x(diagram, *lane) - 1, diagram->body.y, 1.5F, diagram->body.h};
+        canvas_fill(&ui->canvas, line, 0, palette->line);
+    }
+    ARRAY_EACH (const SequenceBar, bar, &diagram->sequence->bars) {
+        const Color colors[] = {[BAR_READY] = palette->info,
+                                [BAR_UNACKED] = palette->warning,
+                                [BAR_HELD] = palette->line};
+        const float top = event_y(diagram, bar->from) - 4;
+        const float bottom = bar->until ? event_y(diagram, bar->until)
+                                        : row_y(diagram, diagram->sequence->rows.count) - 18;
+        canvas_fill(&ui->canvas,
+                    (Rect){lane_x(diagram, bar->lane) - BAR_WIDTH / 2, top, BAR_WIDTH,
+                           MAX(bottom - top, 4)},
+                    3, colors[bar->kind]);
+    }
+}
+
+static void draw_header(const Diagram *diagram, Rect strip) {
+    Ui *ui = diagram->ui;
+    const Viewport outer = ui->canvas.view;
+    canvas_clip(&ui->canvas, strip);
+    ARRAY_EACH (const Lane, lane, &diagram->sequence->lanes) {
+        const Point centre = {lane_x(diagram, *lane) - ui->scrolls[AREA_SEQUENCE].offset.x,
+                              rect_bottom(strip) - 17};
+        const Rect card = rect_around(centre, MIN(diagram->lane_width - 24, 150), 34);
+        card_draw(ui, card, CONTROL_RADIUS, ui->palette->card, ui->palette->line);
+        label_draw(ui, rect_inset(card, 8, 0), ALIGN_CENTRE, pen_bold(ui, 14),
+                   lane_name(theatre_world(&diagram->app->theatre), *lane));
+    }
+    ui->canvas.view = outer;
+}
+
+void sequence_view_draw(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    const Sequence *sequence = &app->theatre.digest.sequence;
+    if (!sequence->rows.count) {
+        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14), "Play or step, and the diagram grows.");
+        return;
+    }
+    const Rect header = cut_top(&rect, HEADER_HEIGHT);
+    const float stamps = 44;
+    const float lanes = (float)sequence->lanes.count;
+    const float lane_width = MAX((rect.w - stamps - 12) / lanes, LEAST_LANE);
+    const float height =
+        ((float)sequence->rows.count + (sequence->omitted ? 1.5F : 0.5F)) * ROW_HEIGHT;
+    const Diagram diagram = {app,
+                             ui,
+                             sequence,
+                             {rect.x + stamps, rect.y, lane_width * lanes, MAX(height, rect.h)},
+                             lane_width};
+
+    ui_scroll_follow(ui, AREA_SEQUENCE, (uint64_t)sequence->rows.count << 12 | (uint64_t)rect.h,
+                     height - rect.h);
+    const Viewport outer = ui_scroll_begin(ui, AREA_SEQUENCE, rect, REGION_SCROLL);
+    draw_lanes(&diagram);
+    for (uint32_t i = 0; i < sequence->rows.count; i++) {
+        draw_row(&diagram, i, rect.x + 8);
+    }
+    if (sequence->omitted) {
+        label_draw(ui, (Rect){rect.x, rect.y + height - ROW_HEIGHT, rect.w, ROW_HEIGHT},
+                   ALIGN_CENTRE, pen_text(ui, 13),
+                   ui_format(ui, "%s more rows. Select a message to see only its own.",
+                             count_text(ui, sequence->omitted)));
+    }
+    ui_scroll_end(ui, outer, rect, (Point){stamps + diagram.body.w, height});
+    draw_header(&diagram, header);
+}
+
+void sequence_view_copy(App *app) {
+    Text text = {0};
+    sequence_mermaid(&app->theatre.digest.sequence, theatre_world(&app->theatre), &text);
+    SDL_SetClipboardText(text_string(&text));
+    array_free(&text);
+    overlay_notice(app, "Copied the diagram as Mermaid text");
+}

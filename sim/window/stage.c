@@ -1,0 +1,141 @@
+#include "window/stage.h"
+
+#include "base/number.h"
+#include "window/look.h"
+
+#define FLOW_S 0.4
+
+enum {
+    MOST_FLOW_EVENTS = 300
+};
+
+static void draw_broker(const Stage *stage) {
+    Ui *ui = stage->ui;
+    const Palette *palette = ui->palette;
+    const Broker *broker = world_broker(stage->world);
+    const Rect rect = stage->layout->broker;
+    const char *state = !broker_running(broker)   ? "BROKER IS DOWN"
+                        : broker_alarm_on(broker) ? "BROKER: MEMORY ALARM"
+                                                  : NULL;
+    const bool spotlit = stage_spotlights_part(stage->app, PART_BROKER, 0);
+    const Color edge = state ? palette->harm : spotlit ? palette->action : palette->line;
+    canvas_dashed(&ui->canvas, rect, 14, edge);
+
+    const char *name = state ? state : "BROKER";
+    Pen pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
+    const Rect label = {rect.x + 8, rect.y + 5, label_width(ui, pen, name) + 16, 22};
+    const Action action = select_action((Selection){SELECT_BROKER, stage->reel, 0}, 0);
+    pen.color =
+        ui_region(ui, REGION_CONTROL, label, action, "broker", NULL) ? palette->text : pen.color;
+    label_draw(ui, label, ALIGN_CENTRE, pen, name);
+    ui_focus_ring(ui, label, 4, action);
+}
+
+static const Node *client_of(const Stage *stage, const Wire *wire) {
+    if (wire->kind == WIRE_BINDING || wire->kind == WIRE_DEAD_LETTER) {
+        return NULL;
+    }
+    return &stage->layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
+}
+
+static void draw_wire(const Stage *stage, const Wire *wire) {
+    Canvas *canvas = &stage->ui->canvas;
+    const Palette *palette = stage->ui->palette;
+    const Node *node = client_of(stage, wire);
+    const ClientView client = node && node->kind != NODE_CROWD
+                                  ? world_client(stage->world, node->client)
+                                  : (ClientView){.state = CLIENT_CONNECTED};
+    const bool linked = client.state >= CLIENT_CONNECTED && client.state <= CLIENT_DRAINING;
+    const bool cut = client.partitioned || (!linked && client.state != CLIENT_NOT_STARTED &&
+                                            client.state != CLIENT_STOPPED);
+    const Color live = color_mix(palette->line, palette->dim, 0.2F);
+    const bool dashed = wire->kind == WIRE_SETTLE || wire->kind == WIRE_DEAD_LETTER;
+    if (wire->kind == WIRE_DEAD_LETTER) {
+        const Point end = wire->curve.to;
+        const float back = wire->curve.enter.x < end.x ? -7.0F : 7.0F;
+        const Color color = color_mix(palette->background, palette->harm, 0.65F);
+        canvas_curve(canvas, wire->curve, 1.5F, 4, color);
+        canvas_triangle(canvas, end, (Point){end.x + back, end.y - 4},
+                        (Point){end.x + back, end.y + 4}, color);
+    } else if (linked || wire->kind != WIRE_SETTLE) {
+        canvas_curve(canvas, wire->curve, 1.7F, dashed ? 4.0F : 0,
+                     linked ? live : color_mix(palette->background, live, 0.4F));
+    }
+    if (cut && wire->kind != WIRE_SETTLE) {
+        icon_draw(canvas, ICON_CROSS, curve_at(wire->curve, 0.5F), 16, palette->harm);
+    }
+}
+
+static const Wire *wire_of_frame(const Stage *stage, const Record *record) {
+    const Method method = record->frame.method;
+    const bool settles =
+        method == METHOD_BASIC_ACK || method == METHOD_BASIC_NACK || method == METHOD_BASIC_REJECT;
+    const bool at_broker = record->kind == RECORD_BROKER_RECEIVED;
+    if (at_broker ? !settles && method != METHOD_BASIC_PUBLISH : method != METHOD_BASIC_DELIVER) {
+        return NULL;
+    }
+    const WireKind kind = !at_broker ? WIRE_DELIVER : settles ? WIRE_SETTLE : WIRE_PUBLISH;
+    const Wire *found = NULL;
+    ARRAY_EACH (const Wire, wire, &stage->layout->wires) {
+        const Node *node = wire->kind == kind ? client_of(stage, wire) : NULL;
+        if (node && record->client.index - node->client.index < MAX(node->members, 1)) {
+            found = found ? found : wire;
+        }
+    }
+    return found;
+}
+
+/* At a fixed speed a hop may be over within one frame. Each that has just ended is then a dot. */
+static void draw_flow(const Stage *stage) {
+    const Playhead *playhead = &stage->app->theatre.playhead;
+    const Palette *palette = stage->ui->palette;
+    const double span_us = playhead->speed * FLOW_S * (double)SECOND;
+    if (playhead->motion != MOTION_PLAYING || stage->app->preferences.reduced_motion ||
+        span_us < 4 * (double)world_scenario(stage->world)->latency_us) {
+        return;
+    }
+    const EventNumber moment = world_events(stage->world);
+    for (EventNumber event = moment; event > 0 && moment - event < MOST_FLOW_EVENTS; event--) {
+        const Record *record = history_records(stage->history, event).items;
+        const double share = (double)(stage->now_us - record->at_us) / span_us;
+        const bool arrival =
+            record->kind == RECORD_BROKER_RECEIVED || record->kind == RECORD_CLIENT_RECEIVED;
+        const Wire *wire = arrival && share < 1 ? wire_of_frame(stage, record) : NULL;
+        if (wire) {
+            const Color color = wire->kind == WIRE_PUBLISH                 ? palette->info
+                                : wire->kind == WIRE_DELIVER               ? palette->warning
+                                : record->frame.method == METHOD_BASIC_ACK ? palette->good
+                                                                           : palette->harm;
+            canvas_fill(&stage->ui->canvas, rect_around(curve_at(wire->curve, (float)share), 9, 9),
+                        4.5F, color);
+        }
+    }
+}
+
+void stage_draw(App *app, Rect rect, uint32_t reel) {
+    Theatre *theatre = &app->theatre;
+    Ui *ui = &app->ui;
+    History *history = theatre->playhead.reels[reel].history;
+    const Layout *layout = theatre_layout(theatre, reel, (Point){rect.w, rect.h});
+    const Stage stage = {app,
+                         ui,
+                         reel,
+                         history,
+                         history_world(history),
+                         layout,
+                         playhead_now_us(&theatre->playhead)};
+
+    const Viewport outer = ui_scroll_begin(ui, AREA_STAGE + (int)reel, rect, REGION_PAN);
+    canvas_transform(&ui->canvas, (Point){rect.x, rect.y}, layout->scale);
+    draw_broker(&stage);
+    ARRAY_EACH (const Wire, wire, &layout->wires) {
+        draw_wire(&stage, wire);
+    }
+    draw_flow(&stage);
+    for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
+        stage_draw_node(&stage, id);
+    }
+    stage_draw_chips(&stage);
+    ui_scroll_end(ui, outer, rect,
+                  (Point){layout->size.x * layout->scale, layout->size.y * layout->scale});
+}

@@ -1,0 +1,33 @@
+/* The picture of one run: the broker, its clients, and the messages among them. */
+#pragma once
+
+#include "window/app.h"
+
+/* What the parts of a stage are drawn from. */
+typedef struct {
+    App *app;
+    Ui *ui;
+    uint32_t reel;
+    History *history;
+    const World *world;
+    const Layout *layout;
+    Micros now_us;
+} Stage;
+
+void stage_draw(App *app, Rect rect, uint32_t reel);
+
+/* stage_cards.c */
+void stage_draw_node(const Stage *stage, NodeId id);
+
+/* stage_chips.c */
+void stage_draw_chips(const Stage *stage);
+void chip_draw(Ui *ui, const Chip *chip);
+
+/* stage_parts.c: how a lesson's names for things meet the stage. */
+bool stage_spotlights(const Stage *stage, const Node *node, MetricField figure);
+bool stage_spotlights_part(const App *app, PartKind kind, uint32_t index);
+
+/* What a click on it does: it answers a click question, or else selects it. */
+Action stage_node_action(const Stage *stage, NodeId id);
+Action stage_figure_action(const Stage *stage, const Node *node, MetricField figure);
+Action stage_message_action(const Stage *stage, MessageId message);

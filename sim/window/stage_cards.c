@@ -1,0 +1,306 @@
+/* The cards of publishers, exchanges, queues and consumers. Their chips are drawn over them. */
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "explain/diagnosis.h"
+#include "scene/card.h"
+#include "window/look.h"
+#include "window/stage.h"
+
+enum {
+    USUAL_BAR_SCALE = 30
+};
+
+static uint64_t metric_of(const Stage *stage, MetricField field, uint32_t first, uint32_t count) {
+    return (uint64_t)world_metric(stage->world, &(Metric){"", field, first, count});
+}
+
+static void draw_surface(const Stage *stage, NodeId id, const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    const Palette *palette = ui->palette;
+    const Node *node = &stage->layout->nodes.items[id.index];
+    const Action action = stage_node_action(stage, id);
+    const bool cramped = node->density >= DENSITY_MEDIUM || node->kind == NODE_PUBLISHER;
+    const char *tip = cramped && diagnosis->text.count
+                          ? ui_format(ui, "%s: %s", node->name, text_string(&diagnosis->text))
+                          : NULL;
+    const bool lit = ui_region(ui, REGION_CONTROL, node->rect, action, node->name, tip);
+    const bool chosen = action.verb == VERB_CHOOSE
+                            ? study_view(stage->app)->question.options.items[action.subject].chosen
+                            : selection_equal(selection_of(action), stage->app->theatre.selection);
+    canvas_fill(&ui->canvas, node->rect, PANEL_RADIUS,
+                color_mix(palette->card, palette->text, lit ? 0.04F : 0));
+    const bool troubled = diagnosis->tone >= TONE_WARNING;
+    canvas_stroke(&ui->canvas, node->rect, PANEL_RADIUS, troubled ? 1.5F : 1,
+                  troubled ? tone_color(ui, diagnosis->tone, palette->line) : palette->line);
+    if (chosen || stage_spotlights(stage, node, METRIC_FIELD_COUNT)) {
+        canvas_stroke(&ui->canvas, rect_inset(node->rect, -4, -4), PANEL_RADIUS + 4, 2,
+                      palette->action);
+    } else if (action.verb == VERB_CHOOSE) {
+        canvas_dashed(&ui->canvas, rect_inset(node->rect, -4, -4), PANEL_RADIUS + 4,
+                      palette->action);
+    }
+    ui_focus_ring(ui, node->rect, PANEL_RADIUS, action);
+}
+
+/* The bars' full length stands for the most that the queue has held, so they never give away what
+ * is to come. */
+static float bar_scale(const Stage *stage, QueueId queue, QueueInfo info) {
+    const Chart chart = history_chart(stage->history, queue);
+    const double passed = (double)world_now_us(stage->world) / (double)MAX(chart.end_us, 1);
+    const uint32_t buckets = (uint32_t)fmin(passed * CHART_BUCKETS, chart.filled);
+    uint32_t most = CLAMP(world_scenario(stage->world)->message_count, 1, USUAL_BAR_SCALE);
+    for (uint32_t i = 0; i < buckets; i++) {
+        most = MAX(most, MAX(chart.points[i].ready, chart.points[i].unacked));
+    }
+    return (float)MAX(most, MAX(info.ready, info.unacked));
+}
+
+static void draw_bar(const Stage *stage, const Node *node, Rect row, MetricField figure,
+                     float scale) {
+    Ui *ui = stage->ui;
+    const bool ready = figure == METRIC_QUEUE_READY;
+    const Color color = ready ? ui->palette->info : ui->palette->warning;
+    const uint64_t count = metric_of(stage, figure, node->queue.index, 1);
+    const Action answer = stage_figure_action(stage, node, figure);
+    if (answer.verb) {
+        ui_region(ui, REGION_POINTER, row, answer, ready ? "Ready" : "Unacked", NULL);
+        canvas_dashed(&ui->canvas, rect_inset(row, -6, -3), 8, ui->palette->action);
+    }
+    if (stage_spotlights(stage, node, figure)) {
+        canvas_stroke(&ui->canvas, rect_inset(row, -7, -3), 8, 2, ui->palette->action);
+    }
+    const bool tiny = node->density == DENSITY_TINY;
+    const Pen name = pen_dim(ui, tiny ? 12 : row.h > 24 ? 15 : 13.5F);
+    const Pen number = {FACE_MONO_BOLD, MAX(row.h * 0.82F, 14), count ? color : ui->palette->dim};
+    const float digits = (float)strlen(count_text(ui, (uint64_t)scale));
+    label_draw(ui, cut_left(&row, label_width(ui, name, tiny && ready ? "Ready" : "Unacked") + 10),
+               ALIGN_LEFT, name, ready ? "Ready" : "Unacked");
+    const float number_width = MAX(digits, tiny ? 1 : 2) * label_width(ui, number, "0") + 10;
+    label_draw(ui, cut_right(&row, MIN(number_width, row.w)), ALIGN_RIGHT, number,
+               count_text(ui, count));
+    if (row.w > 12) {
+        meter_draw(ui, rect_inset(row, 0, tiny ? 3 : 1), (float)count / scale, ui->palette->panel,
+                   color);
+    }
+}
+
+/* The name comes first, but leaves the badge a share of the row. */
+static void draw_title(Ui *ui, Rect row, Pen pen, const char *name, const char *badge,
+                       Color color) {
+    const float wanted = *badge ? badge_width(ui, badge) : 0;
+    const float spare = row.w - label_width(ui, pen, name) - 8;
+    const float width = MIN(wanted, MAX(spare, row.w * 0.55F));
+    if (width > 0) {
+        badge_draw(ui, cut_right(&row, width), color, badge);
+        cut_right(&row, 8);
+    }
+    label_draw(ui, row, ALIGN_LEFT, pen, name);
+}
+
+static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo info,
+                              const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    Rect row = queue_card(node).header;
+    const Pen pen = pen_bold(ui, node->density == DENSITY_FULL ? 18 : 15);
+    label_right(ui, &row, 12, pen_dim(ui, 13),
+                info.exists ? ui_format(ui, "Total %s", count_text(ui, info.total)) : "");
+    const bool says_status = node->density > DENSITY_MEDIUM && diagnosis->tone >= TONE_WARNING;
+    const char *badge = !info.exists  ? "deleted"
+                        : says_status ? diagnosis->status
+                                      : queue_type_name(info.type);
+    row.w = MIN(row.w, label_width(ui, pen, node->name) + badge_width(ui, badge) + 12);
+    draw_title(ui, row, pen, node->name, badge,
+               says_status ? tone_color(ui, diagnosis->tone, ui->palette->dim) : ui->palette->dim);
+}
+
+static const char *queue_tally_text(const Stage *stage, const Node *node, QueueInfo info) {
+    Ui *ui = stage->ui;
+    const QueueTally tally = world_queue_tally(stage->world, node->queue);
+    const struct {
+        const char *name;
+        uint64_t count;
+    } figures[] = {
+        {"acked", tally.acked},
+        {"requeued", tally.requeued},
+        {"delayed", info.delayed},
+        {"dead-lettered", metric_of(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index, 1)},
+        {"dropped", tally.dropped},
+    };
+    Text text = {0};
+    text_format(&text, "%s in", count_text(ui, tally.enqueued));
+    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+        if (figures[i].count) {
+            text_format(&text, "  ·  %s %s", count_text(ui, figures[i].count), figures[i].name);
+        }
+    }
+    return text_for_frame(ui, &text);
+}
+
+static void draw_queue(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    const QueueInfo info = broker_queue_info(world_broker(stage->world), node->queue);
+    const QueueCard card = queue_card(node);
+    const float scale = bar_scale(stage, node->queue, info);
+    draw_queue_header(stage, node, info, diagnosis);
+    draw_bar(stage, node, card.ready_bar, METRIC_QUEUE_READY, scale);
+    draw_bar(stage, node, card.unacked_bar, METRIC_QUEUE_UNACKED, scale);
+    if (card.ready_caption.h > 0) {
+        const Pen pen = pen_dim(ui, 12.5F);
+        label_draw(ui, card.ready_caption, ALIGN_LEFT, pen, "Waiting");
+        label_draw(ui, card.ready_caption, ALIGN_RIGHT, pen, "next out ›");
+        label_draw(ui, card.unacked_caption, ALIGN_LEFT, pen, "Handed out, kept until acked");
+    }
+    if (card.footer.h > 0) {
+        const Pen pen = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
+        paragraph_draw(ui, card.footer, diagnosis->text.count ? pen : pen_dim(ui, 12.5F),
+                       diagnosis->text.count ? text_string(&diagnosis->text)
+                                             : queue_tally_text(stage, node, info));
+    }
+}
+
+/* The broker gives up on a silent client when this ring has drained. */
+static void draw_heartbeat(const Stage *stage, const Node *node, Rect *header) {
+    const ClientView client = world_client(stage->world, node->client);
+    if (client.heartbeat_ends_us == NEVER || study_view(stage->app)->future_hidden) {
+        return;
+    }
+    Ui *ui = stage->ui;
+    const Point centre = rect_centre(cut_right(header, 18));
+    cut_right(header, 6);
+    const float left = (float)(client.heartbeat_ends_us - stage->now_us) /
+                       (float)MAX(client.heartbeat_ends_us - client.silent_us, 1);
+    canvas_arc(&ui->canvas, centre, 7, 0, 1, 3, ui->palette->line);
+    canvas_arc(&ui->canvas, centre, 7, 1 - CLAMP(left, 0, 1), 1, 3, ui->palette->harm);
+}
+
+static void draw_consumer_tally(const Stage *stage, const Node *node, Rect row) {
+    Ui *ui = stage->ui;
+    const uint32_t index = node->consumer.index;
+    const ConsumerSpec *spec = world_scenario(stage->world)->instances.items[index].spec;
+    const uint32_t prefetch = consumer_prefetch(stage->world, node->consumer);
+    const uint64_t unacked = metric_of(stage, METRIC_CONSUMER_UNACKED, index, 1);
+    const bool full = prefetch && unacked >= prefetch;
+    const MetricField done = spec->auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED;
+    label_right(ui, &row, 8, pen_dim(ui, 12.5F),
+                ui_format(ui, "%s %s", count_text(ui, metric_of(stage, done, index, 1)),
+                          spec->auto_ack ? "finished" : "acked"));
+    const char *text = spec->auto_ack ? "auto-ack"
+                       : prefetch     ? ui_format(ui, "%s of prefetch %s", count_text(ui, unacked),
+                                                  count_text(ui, prefetch))
+                                      : ui_format(ui, "%s held, no limit", count_text(ui, unacked));
+    label_draw(ui, row, ALIGN_LEFT,
+               full ? (Pen){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F), text);
+}
+
+static void draw_consumer(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    ConsumerCard card = consumer_card(node);
+    draw_heartbeat(stage, node, &card.header);
+    draw_title(ui, card.header, pen_bold(ui, 15), node->name, diagnosis->status,
+               tone_color(ui, diagnosis->tone, ui->palette->dim));
+    if (card.tally.h > 0) {
+        draw_consumer_tally(stage, node, card.tally);
+    } else if (card.diagnosis.h > 0 && !diagnosis->text.count) {
+        draw_consumer_tally(stage, node, cut_top(&card.diagnosis, 18));
+    }
+    if (card.diagnosis.h > 0) {
+        paragraph_draw(ui, card.diagnosis, pen_text(ui, 12.5F), text_string(&diagnosis->text));
+    }
+}
+
+static void draw_lines(Ui *ui, Rect column, const char *const *lines, Color last_color) {
+    for (; *lines && column.h >= 18; lines++) {
+        label_draw(ui, cut_top(&column, 18), ALIGN_LEFT,
+                   (Pen){FACE_REGULAR, 12.5F, lines[1] ? ui->palette->dim : last_color}, *lines);
+    }
+}
+
+static void draw_crowd(const Stage *stage, const Node *node) {
+    Ui *ui = stage->ui;
+    const uint32_t first = node->consumer.index;
+    Rect column = rect_inset(node->rect, 14, 6);
+    draw_title(ui, cut_top(&column, 24), pen_bold(ui, 15), node->name,
+               ui_format(ui, "%s more", count_text(ui, node->members)), ui->palette->dim);
+    const uint64_t unacked = metric_of(stage, METRIC_CONSUMER_UNACKED, first, node->members);
+    const uint64_t acked = metric_of(stage, METRIC_CONSUMER_ACKED, first, node->members);
+    const char *lines[] = {ui_format(ui, "%s unacked among them", count_text(ui, unacked)),
+                           ui_format(ui, "%s acked", count_text(ui, acked)), NULL};
+    draw_lines(ui, column, lines, ui->palette->dim);
+}
+
+static const char *publisher_news(const Stage *stage, uint32_t publisher) {
+    static const struct {
+        MetricField field;
+        const char *word;
+    } NEWS[] = {
+        {METRIC_PUBLISHER_UNCONFIRMED, "pending"},
+        {METRIC_PUBLISHER_NACKED, "nacked"},
+        {METRIC_PUBLISHER_RETURNED, "returned"},
+        {METRIC_PUBLISHER_CONFIRMED, "confirmed"},
+    };
+    for (size_t i = 0; i < sizeof NEWS / sizeof *NEWS; i++) {
+        const uint64_t count = metric_of(stage, NEWS[i].field, publisher, 1);
+        if (count) {
+            return ui_format(stage->ui, "%s %s", count_text(stage->ui, count), NEWS[i].word);
+        }
+    }
+    return "";
+}
+
+static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    const uint32_t publisher = client_target(world_scenario(stage->world), node->client).first;
+    Rect column = rect_inset(node->rect, 10, node->rect.h > 80 ? 7 : 6);
+    Rect header = cut_top(&column, 24);
+    draw_heartbeat(stage, node, &header);
+    label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 15), node->name);
+    const bool troubled = diagnosis->tone >= TONE_WARNING;
+    const uint64_t sent = metric_of(stage, METRIC_PUBLISHER_PUBLISHED, publisher, 1);
+    const char *lines[] = {"publisher", ui_format(ui, "%s sent", count_text(ui, sent)),
+                           troubled ? diagnosis->status : publisher_news(stage, publisher), NULL};
+    draw_lines(ui, column, lines + (column.h < 54),
+               tone_color(ui, diagnosis->tone, ui->palette->dim));
+}
+
+static void draw_exchange(Ui *ui, const Node *node) {
+    Rect column = rect_inset(node->rect, 10, node->rect.h > 40 ? (node->rect.h - 42) / 2 : 4);
+    label_draw(ui, cut_top(&column, 24), ALIGN_LEFT, pen_bold(ui, 14), node->name);
+    const char *lines[] = {ui_format(ui, "%s exchange", node->type), NULL};
+    lines[0] = label_width(ui, pen_dim(ui, 12.5F), lines[0]) > column.w ? node->type : lines[0];
+    draw_lines(ui, column, lines, ui->palette->dim);
+}
+
+void stage_draw_node(const Stage *stage, NodeId id) {
+    const Node *node = &stage->layout->nodes.items[id.index];
+    Diagnosis diagnosis = {.status = ""};
+    if (!canvas_shows(&stage->ui->canvas, rect_inset(node->rect, -6, -6))) {
+        /* The keyboard can still reach it, and scrolls it into view. */
+        ui_region(stage->ui, REGION_CONTROL, node->rect, stage_node_action(stage, id), node->name,
+                  NULL);
+        return;
+    }
+    if (node->kind == NODE_QUEUE) {
+        diagnose_queue(&diagnosis, stage->world, node->queue, stage->now_us);
+    } else if (node->kind == NODE_CONSUMER || node->kind == NODE_PUBLISHER) {
+        diagnose_client(&diagnosis, stage->world, node->client, stage->now_us);
+    }
+    /* Saying what is about to happen would answer the question. */
+    if (study_view(stage->app)->future_hidden) {
+        text_clear(&diagnosis.text);
+    }
+    draw_surface(stage, id, &diagnosis);
+    if (node->kind == NODE_QUEUE) {
+        draw_queue(stage, node, &diagnosis);
+    } else if (node->kind == NODE_CONSUMER) {
+        draw_consumer(stage, node, &diagnosis);
+    } else if (node->kind == NODE_PUBLISHER) {
+        draw_publisher(stage, node, &diagnosis);
+    } else if (node->kind == NODE_CROWD) {
+        draw_crowd(stage, node);
+    } else {
+        draw_exchange(stage->ui, node);
+    }
+    array_free(&diagnosis.text);
+}

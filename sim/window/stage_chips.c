@@ -1,0 +1,194 @@
+/* Messages and frames. Each state differs in shape as well as in colour. */
+#include <inttypes.h>
+
+#include "base/number.h"
+#include "window/look.h"
+#include "window/stage.h"
+
+typedef enum {
+    BODY_SOLID,
+    BODY_HOLLOW,
+    BODY_MUTED,
+    BODY_DASHED,
+    BODY_NONE,
+} Body;
+
+static const struct {
+    Body body;
+    const char *meaning;
+} LOOKS[LOOK_COUNT] = {
+    [LOOK_PUBLISHED] = {BODY_SOLID, "on its way to the broker"},
+    [LOOK_READY] = {BODY_SOLID, "Ready"},
+    [LOOK_UNACKED] = {BODY_HOLLOW, "Unacked: the broker's copy"},
+    [LOOK_DELAYED] = {BODY_DASHED, "delayed in the queue"},
+    [LOOK_DELIVERED] = {BODY_SOLID, "on its way to the consumer"},
+    [LOOK_BUFFERED] = {BODY_MUTED, "waiting in the client's buffer"},
+    [LOOK_RUNNING] = {BODY_SOLID, "in a running handler"},
+    [LOOK_HUNG] = {BODY_SOLID, "in a handler that hangs"},
+    [LOOK_ABANDONED] = {BODY_SOLID, "its handler ended without an ack"},
+    [LOOK_SETTLED] = {BODY_MUTED, "settled: the broker has no copy to fall back on"},
+    [LOOK_STALE] = {BODY_DASHED, "its channel has died"},
+    [LOOK_ACK] = {BODY_SOLID, "its ack"},
+    [LOOK_REFUSAL] = {BODY_SOLID, "refused"},
+    [LOOK_REQUEST] = {BODY_MUTED, ""},
+    [LOOK_FREE_SLOT] = {BODY_DASHED, ""},
+    [LOOK_MORE] = {BODY_NONE, ""},
+};
+
+static Color color_of(const Palette *palette, Look look) {
+    switch (look) {
+    case LOOK_PUBLISHED:
+    case LOOK_READY:
+    case LOOK_DELAYED:
+        return palette->info;
+    case LOOK_SETTLED:
+    case LOOK_ACK:
+        return palette->good;
+    case LOOK_HUNG:
+    case LOOK_STALE:
+    case LOOK_REFUSAL:
+        return palette->harm;
+    case LOOK_REQUEST:
+    case LOOK_MORE:
+        return palette->dim;
+    case LOOK_FREE_SLOT:
+        return color_mix(palette->line, palette->dim, 0.3F);
+    default:
+        return palette->warning;
+    }
+}
+
+/* Returns the colour for the text on it. */
+static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
+    const Palette *palette = ui->palette;
+    const Color color = color_fade(color_of(palette, chip->look), chip->opacity);
+    const Body body = LOOKS[chip->look].body;
+    if (body == BODY_SOLID) {
+        canvas_fill(&ui->canvas, rect, radius, color);
+        return palette->ink;
+    }
+    if (body == BODY_MUTED) {
+        const Color muted = color_mix(palette->card, color_of(palette, chip->look), 0.3F);
+        canvas_fill(&ui->canvas, rect, radius, color_fade(muted, chip->opacity));
+        return palette->text;
+    }
+    if (body == BODY_HOLLOW) {
+        canvas_stroke(&ui->canvas, rect, radius, 1.8F, color);
+    } else if (body == BODY_DASHED) {
+        canvas_dashed(&ui->canvas, rect, radius, color);
+    }
+    return color_of(palette, chip->look);
+}
+
+static void draw_corner(Ui *ui, Point centre, float size, Icon icon, Color color, float opacity) {
+    const Color ground = color_fade(ui->palette->card, opacity);
+    canvas_fill(&ui->canvas, rect_around(centre, size + 2, size + 2), size / 2 + 1, ground);
+    canvas_fill(&ui->canvas, rect_around(centre, size, size), size / 2, color_fade(color, opacity));
+    icon_draw(&ui->canvas, icon, centre, size * 0.66F, ground);
+}
+
+static void draw_marks(Ui *ui, const Chip *chip) {
+    const Palette *palette = ui->palette;
+    const Rect rect = chip->rect;
+    const float size = MIN(rect.h * 0.48F, 13);
+    if (chip->look == LOOK_RUNNING) {
+        canvas_stroke(&ui->canvas, rect_inset(rect, -1, -1), 7, 2,
+                      color_fade(palette->text, chip->opacity));
+    }
+    if (chip->progress >= 0) {
+        meter_draw(ui, (Rect){rect.x, rect_bottom(rect) + 3, rect.w, 3}, chip->progress,
+                   palette->line, palette->good);
+    }
+    if (chip->redelivered) {
+        draw_corner(ui, (Point){rect_right(rect) - 2, rect.y + 1}, size, ICON_AGAIN, palette->text,
+                    chip->opacity);
+    }
+    if (chip->labelled) {
+        draw_corner(ui, (Point){rect.x + 2, rect.y + 1}, size, ICON_ALERT, palette->harm,
+                    chip->opacity);
+    }
+    if (chip->timer >= 0) {
+        const Point centre = {rect_right(rect) - 2, rect_bottom(rect) - 1};
+        canvas_fill(&ui->canvas, rect_around(centre, size + 4, size + 4), size, palette->card);
+        canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 3, palette->line);
+        canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 3, palette->harm);
+    }
+}
+
+void chip_draw(Ui *ui, const Chip *chip) {
+    const bool pill = chip->look >= LOOK_ACK && chip->look <= LOOK_REQUEST;
+    const float radius = pill ? chip->rect.h / 2 : chip->rect.h * 0.21F;
+    if (chip->stacked) {
+        Chip behind = *chip;
+        behind.opacity *= 0.45F;
+        draw_body(ui, &behind,
+                  (Rect){chip->rect.x - 4, chip->rect.y - 4, chip->rect.w, chip->rect.h}, radius);
+    }
+    const Color ink = draw_body(ui, chip, chip->rect, radius);
+    const Pen pen = {pill ? FACE_BOLD : FACE_MONO_BOLD, pill ? 12 : MAX(chip->rect.h * 0.46F, 10),
+                     color_fade(ink, chip->opacity)};
+    label_draw(ui, rect_inset(chip->rect, -2, 0), ALIGN_CENTRE, pen, chip->text);
+    if (!pill) {
+        draw_marks(ui, chip);
+    }
+}
+
+static const char *tip_for(const Stage *stage, const Chip *chip) {
+    Text text = {0};
+    scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
+    text_format(&text, ": %s", chip->look >= LOOK_ACK ? chip->text : LOOKS[chip->look].meaning);
+    if (chip->delivery_tag) {
+        text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
+    }
+    if (chip->labelled) {
+        text_format(&text, ", labelled %s",
+                    content_get(world_contents(stage->world), chip->message.content)->body);
+    }
+    text_add(&text, chip->redelivered ? ", redelivered" : "");
+    return text_for_frame(stage->ui, &text);
+}
+
+static void offer(const Stage *stage, const Chip *chip) {
+    const Action action = stage_message_action(stage, chip->message.id);
+    const bool lit =
+        ui_region(stage->ui, REGION_POINTER, chip->rect, action, chip->text, tip_for(stage, chip));
+    const bool chosen = action.verb == VERB_CHOOSE
+                            ? study_view(stage->app)->question.options.items[action.subject].chosen
+                            : selection_equal(selection_of(action), stage->app->theatre.selection);
+    if (lit || chosen || stage_spotlights_part(stage->app, PART_MESSAGE, chip->message.id.index)) {
+        canvas_stroke(&stage->ui->canvas, rect_inset(chip->rect, -3, -3), 9, 2,
+                      stage->ui->palette->action);
+    }
+}
+
+static void place(const Stage *stage) {
+    Theatre *theatre = &stage->app->theatre;
+    const Playhead *playhead = &theatre->playhead;
+    const bool still = stage->app->preferences.reduced_motion;
+    Instant instant = {stage->layout, stage->world,
+                       still ? world_now_us(stage->world) : stage->now_us,
+                       history_chart(stage->history, NO_ID(QueueId)).end_us};
+    instant.horizon_us = study_view(stage->app)->future_hidden ? 0 : instant.horizon_us;
+    chips_place(&theatre->chips, &instant);
+
+    const float glide = playhead_glide(playhead);
+    if (glide > 0 && !still && playhead_next_reel(playhead) == &playhead->reels[stage->reel]) {
+        instant.world = history_next_world(stage->history);
+        instant.now_us = world_now_us(instant.world);
+        chips_place(&theatre->next_chips, &instant);
+        chips_glide(&theatre->chips, &theatre->next_chips, glide);
+    }
+}
+
+void stage_draw_chips(const Stage *stage) {
+    place(stage);
+    ARRAY_EACH (const Chip, chip, &stage->app->theatre.chips) {
+        if (!canvas_shows(&stage->ui->canvas, chip->rect)) {
+            continue;
+        }
+        if (id_valid(chip->message.id)) {
+            offer(stage, chip);
+        }
+        chip_draw(stage->ui, chip);
+    }
+}

@@ -1,0 +1,228 @@
+#include "window/study.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "window/app.h"
+
+const PlayerView *study_view(const App *app) {
+    return player_view(app->study.player);
+}
+
+static void begin_page(App *app) {
+    Theatre *theatre = &app->theatre;
+    theatre->selection = (Selection){0};
+    theatre->view = VIEW_STAGE;
+    theatre->log_tab = LOG_EVENTS;
+    theatre->plotted = false;
+    textbox_set(&app->study.number, "");
+    app->ui.focused = (Action){0};
+    for (Area area = AREA_PAGE; area <= AREA_TRIALS; area++) {
+        app->ui.scrolls[area] = (Scroll){0};
+    }
+}
+
+void study_close(App *app) {
+    Study *study = &app->study;
+    theatre_clear(&app->theatre);
+    player_free(study->player);
+    lesson_free(study->owned);
+    arena_free(&study->faults);
+    array_free(&study->number.text);
+    prose_free(&study->prose);
+    array_free(&study->reload_error);
+    *study = (Study){0};
+}
+
+static void begin(App *app, Player *player, const Lesson *lesson) {
+    study_close(app);
+    app->study = (Study){player, lesson, .stamp = lesson ? file_stamp(lesson->path) : 0};
+    begin_page(app);
+    theatre_sync(&app->theatre, study_view(app));
+}
+
+void study_open(App *app, const Lesson *lesson, uint32_t page) {
+    begin(app, player_new(lesson, app->progress, page, app->setup.seed++), lesson);
+}
+
+void study_open_scenario(App *app, const Lesson *lesson, const Json *scenario) {
+    Arena arena = {0};
+    const Json members[] = {json_keyed("format", json_number(lesson->format)),
+                            json_keyed("title", json_string(lesson->title)),
+                            json_keyed("scenario", *scenario)};
+    const Json json = json_object(&arena, members, COUNT_OF(members));
+    Lesson *bare = lesson_from_json(lesson->path, arena_copy(&arena, &json, sizeof json));
+    study_open(app, bare, 0);
+    app->study.owned = bare;
+    app->study.faults = arena;
+}
+
+static void open_review(App *app) {
+    Review review = review_make(app->progress, app_shelf(app, SHELF_COURSE));
+    if (review.due.count) {
+        begin(app, player_for_review(&review, app->progress, app->setup.seed++), NULL);
+    }
+    review_free(&review);
+}
+
+void study_open_file(App *app, const char *path) {
+    Lesson *lesson = lesson_load(path, NULL);
+    if (lesson_usable(lesson)) {
+        study_open(app, lesson, progress_standing(app->progress, lesson).next_page);
+        app->study.owned = lesson;
+    } else {
+        overlay_problems(app, "This lesson cannot be opened", &lesson->problems);
+        lesson_free(lesson);
+    }
+}
+
+void study_replace(App *app, Lesson *lesson) {
+    Study *study = &app->study;
+    const Micros now_us = playhead_now_us(&app->theatre.playhead);
+    player_reload(study->player, lesson);
+    lesson_free(study->owned);
+    study->lesson = study->owned = lesson;
+    text_clear(&study->reload_error);
+    app->theatre.selection = (Selection){0};
+    theatre_sync(&app->theatre, study_view(app));
+    playhead_seek_time(&app->theatre.playhead, now_us);
+}
+
+bool study_reload(App *app) {
+    Study *study = &app->study;
+    const uint64_t stamp = study->lesson ? file_stamp(study->lesson->path) : 0;
+    if (stamp == study->stamp) {
+        return false;
+    }
+    Lesson *lesson = lesson_load(study->lesson->path, study->lesson->settings);
+    if (lesson_usable(lesson)) {
+        study_replace(app, lesson);
+        app->shelves_read = false;
+    } else {
+        text_clear(&study->reload_error);
+        problems_describe(&lesson->problems, &study->reload_error);
+        lesson_free(lesson);
+    }
+    study->stamp = stamp;
+    return true;
+}
+
+bool study_do(App *app, Command command) {
+    const PlayerView before = *study_view(app);
+    if (!player_do(app->study.player, command)) {
+        return false;
+    }
+    const PlayerView *view = study_view(app);
+    const bool rerun = view->generation != before.generation;
+    const bool turns = command.kind == DO_GO_BACK || command.kind == DO_OPEN_PAGE ||
+                       command.kind == DO_SET_VERSION || view->page_index != before.page_index;
+    if (turns) {
+        begin_page(app);
+    } else if (rerun && command.kind != DO_FORK) {
+        app->theatre.selection = (Selection){0};
+    }
+    theatre_sync(&app->theatre, view);
+    const bool begins = view->phase == PHASE_WATCHING && (rerun || before.phase != PHASE_WATCHING);
+    if (begins && command.kind != DO_WATCH && !playhead_at_end(&app->theatre.playhead)) {
+        playhead_play(&app->theatre.playhead);
+    }
+    return true;
+}
+
+bool study_wants_number(const App *app) {
+    const PlayerView *view = app->study.player ? study_view(app) : NULL;
+    return view && view->phase == PHASE_ASKING && view->page->question->kind == QUESTION_NUMBER;
+}
+
+void study_type(App *app, const char *typed) {
+    if (*typed == '\b') {
+        textbox_key(&app->study.number, (SDL_Keysym){.sym = SDLK_BACKSPACE});
+    } else {
+        textbox_insert(&app->study.number, typed);
+    }
+    const char *text = text_string(&app->study.number.text);
+    study_do(app, (Command){.kind = DO_ENTER_NUMBER, .number = number_typed(text)});
+}
+
+void study_tick(App *app) {
+    const PlayerView *view = study_view(app);
+    if (view->phase == PHASE_JUDGING) {
+        study_do(app, (Command){.kind = DO_JUDGE});
+    } else if (view->phase == PHASE_WATCHING && playhead_at_end(&app->theatre.playhead)) {
+        study_do(app, (Command){.kind = DO_WATCHED});
+    }
+}
+
+static void go_on(App *app) {
+    app->theatre.selection = (Selection){0};
+    if (study_view(app)->phase == PHASE_WATCHING) {
+        playhead_seek_end(&app->theatre.playhead);
+        return;
+    }
+    study_do(app, (Command){.kind = DO_GO_ON});
+    if (study_view(app)->finished) {
+        overlay_notice(app, "Finished: %s",
+                       app->study.lesson ? app->study.lesson->title : "review");
+        study_close(app);
+    }
+}
+
+static void open_from_shelf(App *app, const Lesson *lesson) {
+    if (lesson) {
+        study_open_file(app, lesson->path);
+    }
+}
+
+/* The verbs that are one command each. */
+static const struct {
+    Verb verb;
+    CommandKind kind;
+} COMMANDS[] = {
+    {VERB_GO_BACK, DO_GO_BACK},
+    {VERB_OPEN_PAGE, DO_OPEN_PAGE},
+    {VERB_CHOOSE, DO_CHOOSE},
+    {VERB_SET_VERSION, DO_SET_VERSION},
+    {VERB_SET, DO_SET},
+    {VERB_ADD_STEP, DO_ADD_STEP},
+    {VERB_MOVE_STEP, DO_MOVE_STEP},
+    {VERB_REMOVE_STEP, DO_REMOVE_STEP},
+    {VERB_DRAG_STEP, DO_MOVE_STEP},
+    {VERB_HINT, DO_HINT},
+    {VERB_REPLAY, DO_REPLAY},
+    {VERB_DROP_FORK, DO_DROP_FORK},
+};
+
+bool study_act(App *app, Action action) {
+    if (action.verb == VERB_OPEN_LESSON) {
+        open_from_shelf(app, app_shelf(app, (Shelf)action.subject)->lessons.items[action.detail]);
+        return true;
+    }
+    if (action.verb == VERB_CONTINUE || (action.verb == VERB_GO_ON && !app->study.player)) {
+        open_from_shelf(app, progress_next_lesson(app->progress, app_shelf(app, SHELF_COURSE)));
+        return true;
+    }
+    if (action.verb == VERB_GO_ON) {
+        go_on(app);
+        return true;
+    }
+    if (action.verb == VERB_REVIEW) {
+        open_review(app);
+        return true;
+    }
+    if (action.verb == VERB_TYPE_DIGIT) {
+        study_type(app, (char[]){(char)action.subject, 0});
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(COMMANDS) && app->study.player; i++) {
+        if (action.verb == (int)COMMANDS[i].verb) {
+            study_do(app, (Command){.kind = COMMANDS[i].kind,
+                                    .index = (uint32_t)action.subject,
+                                    .to = (uint32_t)action.detail});
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,131 @@
+#include "window/theatre.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "window/app.h"
+#include "window/playback.h"
+
+enum {
+    SURVEY_BUDGET = 20000, /* events a frame */
+};
+
+static Reel reel_of(const Run *run, bool future_hidden) {
+    const Cue start = {run->start, run->start_us};
+    return (Reel){run->history, start, future_hidden ? start : (Cue){run->end, run->end_us}};
+}
+
+static void forget_runs(Theatre *theatre) {
+    for (Staging *staging = theatre->stagings; staging < theatre->stagings + MOST_REELS;
+         staging++) {
+        layout_free(&staging->layout);
+        *staging = (Staging){0};
+    }
+    journal_free(&theatre->journal);
+    digest_free(&theatre->digest);
+    arena_free(&theatre->quest.arena);
+    theatre->quest = (Quest){0};
+    theatre->coded = NULL;
+    theatre->surveyed = false;
+}
+
+void theatre_sync(Theatre *theatre, const PlayerView *view) {
+    Reel reels[MOST_REELS] = {0};
+    Micros start_us = 0;
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        reels[i] = reel_of(&view->runs.items[i], view->future_hidden);
+        start_us = MAX(start_us, reels[i].start.at_us);
+    }
+    if (theatre->view == VIEW_PLOT ? !view->plot : view->plot && !theatre->plotted) {
+        theatre->view = view->plot ? VIEW_PLOT : VIEW_STAGE;
+    }
+    theatre->plotted = view->plot != NULL;
+    if (theatre->loaded && theatre->generation == view->generation) {
+        playhead_recut(&theatre->playhead, reels);
+        return;
+    }
+    forget_runs(theatre);
+    playhead_load(&theatre->playhead, reels, view->runs.count, start_us);
+    theatre->generation = view->generation;
+    theatre->loaded = true;
+}
+
+void theatre_clear(Theatre *theatre) {
+    forget_runs(theatre);
+    array_free(&theatre->chips);
+    array_free(&theatre->next_chips);
+    code_free(&theatre->code);
+    *theatre = (Theatre){.playhead.speed = theatre->playhead.speed};
+}
+
+const Reel *theatre_reel(const Theatre *theatre) {
+    return &theatre->playhead.reels[theatre->selection.reel];
+}
+
+const World *theatre_world(const Theatre *theatre) {
+    return history_world(theatre_reel(theatre)->history);
+}
+
+const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room) {
+    Staging *staging = &theatre->stagings[reel];
+    const World *world = history_world(theatre->playhead.reels[reel].history);
+    const float zoom = powf(1.15F, (float)theatre->zoom_steps);
+    const uint32_t queue_count = broker_queue_count(world_broker(world));
+    if (staging->room.x != room.x || staging->room.y != room.y || staging->zoom != zoom ||
+        staging->queue_count != queue_count) {
+        layout_compute(&staging->layout, world, room, zoom);
+        *staging = (Staging){staging->layout, room, zoom, queue_count};
+    }
+    return &staging->layout;
+}
+
+static bool survey_some(const Theatre *theatre, const Run *original) {
+    bool done = !original || history_survey_some(original->history, SURVEY_BUDGET);
+    for (uint32_t i = 0; i < theatre->playhead.reel_count; i++) {
+        done = history_survey_some(theatre->playhead.reels[i].history, SURVEY_BUDGET) && done;
+    }
+    return done;
+}
+
+/* Reading a whole run has a cost, so it is done only for what shows. */
+static bool wants_digest(const App *app) {
+    const Theatre *theatre = &app->theatre;
+    return theatre->view == VIEW_SEQUENCE || theatre->log_tab == LOG_WORKERS ||
+           study_view(app)->on_call || theatre->selection.kind == SELECT_MESSAGE ||
+           theatre->selection.kind == SELECT_CLIENT;
+}
+
+static void digest_some(Theatre *theatre) {
+    const Selection selection = theatre->selection;
+    const MessageId message = {selection.kind == SELECT_MESSAGE ? (uint32_t)selection.index
+                                                                : NO_INDEX};
+    digest_read_some(&theatre->digest, theatre_reel(theatre)->history, message);
+}
+
+void theatre_tick(App *app, double wall_s) {
+    Theatre *theatre = &app->theatre;
+    if (!theatre->playhead.reel_count) {
+        theatre->surveyed = true;
+        return;
+    }
+    playback_pursue(app);
+    playhead_advance(&theatre->playhead, wall_s);
+    theatre->surveyed = theatre->surveyed || survey_some(theatre, study_view(app)->original);
+    theatre->digest.behind = false;
+    if (wants_digest(app)) {
+        digest_some(theatre);
+    }
+}
+
+bool theatre_busy(const Theatre *theatre) {
+    return theatre->loaded && (theatre->playhead.motion != MOTION_PAUSED || !theatre->surveyed ||
+                               theatre->quest.active || theatre->digest.behind);
+}
+
+void theatre_settle(App *app) {
+    Theatre *theatre = &app->theatre;
+    do {
+        playhead_settle(&theatre->playhead);
+        theatre_tick(app, 0);
+    } while (theatre_busy(theatre) && theatre->playhead.motion != MOTION_PLAYING);
+}

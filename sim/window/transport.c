@@ -1,0 +1,129 @@
+#include "window/transport.h"
+
+#include "base/memory.h"
+#include "window/chart_view.h"
+#include "window/look.h"
+#include "window/meddle.h"
+#include "window/playback.h"
+
+static void draw_motion_buttons(App *app, Rect *row) {
+    const bool playing = app->theatre.playhead.motion == MOTION_PLAYING;
+    const Button buttons[] = {
+        {.icon = ICON_TO_START,
+         .action = action_of(VERB_TO_START, 0),
+         .tip = "To the start (Home)"},
+        {.icon = ICON_LEFT, .action = action_of(VERB_STEP, -1), .tip = "One event back (Left)"},
+        {.kind = BUTTON_PRIMARY,
+         .icon = playing ? ICON_PAUSE : ICON_PLAY,
+         .action = action_of(VERB_PLAY, 0),
+         .tip = playing ? "Pause (Space)" : "Play (Space)"},
+        {.icon = ICON_RIGHT, .action = action_of(VERB_STEP, 1), .tip = "One event on (Right)"},
+        {.icon = ICON_TO_END, .action = action_of(VERB_TO_END, 0), .tip = "To the end (End)"},
+    };
+    for (size_t i = 0; i < COUNT_OF(buttons); i++) {
+        button_draw(&app->ui, cut_left(row, 36), &buttons[i]);
+        cut_left(row, 5);
+    }
+    cut_left(row, 6);
+}
+
+static void draw_menu_pill(Ui *ui, Rect *row, const char *label, MenuKind menu) {
+    Rect slim = rect_inset(*row, 0, 3);
+    button_left(
+        ui, &slim,
+        &(Button){BUTTON_PILL, label, .after = ICON_DOWN, .action = action_of(VERB_MENU, menu)});
+    cut_left(row, slim.x - row->x);
+}
+
+static const char *speed_label(const Playhead *playhead) {
+    const Speed *speed = SPEEDS;
+    while (speed->speed != playhead->speed) {
+        speed++;
+    }
+    return speed->label;
+}
+
+static void draw_experiments(App *app, Rect *row) {
+    Ui *ui = &app->ui;
+    const bool roomy = row->w > 760;
+    button_right(ui, row,
+                 &(Button){.label = roomy ? "Break…" : NULL,
+                           .icon = ICON_BOLT,
+                           .action = action_of(VERB_MENU, MENU_BREAK),
+                           .tip = "Break something (B)"});
+    if (world_scenario(theatre_world(&app->theatre))->publishers.count) {
+        button_right(ui, row,
+                     &(Button){.label = roomy ? "Publish…" : NULL,
+                               .icon = ICON_PLUS,
+                               .action = action_of(VERB_MENU, MENU_PUBLISH),
+                               .tip = "Publish (P)"});
+    }
+}
+
+void transport_draw(App *app, Rect rect, bool with_track) {
+    Ui *ui = &app->ui;
+    const Playhead *playhead = &app->theatre.playhead;
+    Rect row = rect_inset(rect, 14, 10);
+    if (meddling_allowed(app)) {
+        draw_experiments(app, &row);
+    }
+    draw_motion_buttons(app, &row);
+    draw_menu_pill(ui, &row, speed_label(playhead), MENU_SPEED);
+    if (row.w > 170) {
+        draw_menu_pill(ui, &row, "Jump", MENU_JUMP);
+    }
+    cut_left(&row, 4);
+    const Micros now_us = playhead_now_us(playhead);
+    const char *clock = ui_format(ui, "%s%s", stamp_text(ui, now_us), now_us < MINUTE ? " s" : "");
+    label_draw(ui, cut_left(&row, row.w > 90 ? 90 : row.w), ALIGN_LEFT,
+               (Pen){FACE_MONO, 14, ui->palette->text}, clock);
+    if (with_track && row.w > 70) {
+        track_draw(app, rect_inset(row, 10, 0));
+    } else if (playhead->reel_count == 1 && row.w > 70) {
+        const EventNumber moment = world_events(theatre_world(&app->theatre));
+        label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 13),
+                   ui_format(ui, "event %s", count_text(ui, moment)));
+    }
+}
+
+static const char *pace_text(App *app) {
+    const Theatre *theatre = &app->theatre;
+    const Playhead *playhead = &theatre->playhead;
+    const char *limit = world_limit_reached(theatre_world(theatre));
+    if (limit) {
+        return limit;
+    }
+    if (theatre->quest.active || playhead->motion == MOTION_SEEKING) {
+        return "Seeking…";
+    }
+    if (playhead->motion != MOTION_PLAYING || playhead->speed != GUIDED) {
+        return NULL;
+    }
+    if (playhead->pace.hurrying) {
+        return "Hurrying through the wait";
+    }
+    return playhead->pace.repeating && playhead->pacer.rounds > 2 * SHOWN_SLOWLY
+               ? ui_format(&app->ui, "Repeating ×%s", count_text(&app->ui, playhead->pacer.rounds))
+               : NULL;
+}
+
+void pace_sign_draw(App *app, Rect stage) {
+    Ui *ui = &app->ui;
+    Rect row = cut_top(&stage, 26);
+    if (study_view(app)->original) {
+        button_right(
+            ui, &row,
+            &(Button){BUTTON_PILL, "Your experiment", .after = ICON_CROSS, .chosen = true,
+                      .action = action_of(VERB_DROP_FORK, 0),
+                      .tip = "Undo it. The run without it is the faint one on the chart."});
+    }
+    const char *text = pace_text(app);
+    if (text) {
+        const Pen pen = {FACE_BOLD, 12.5F, ui->palette->ink};
+        const float width = label_width(ui, pen, text) + 44;
+        Rect sign = cut_right(&row, width < row.w ? width : row.w);
+        canvas_fill(&ui->canvas, sign, 13, ui->palette->action);
+        icon_draw(&ui->canvas, ICON_HURRY, rect_centre(cut_left(&sign, 32)), 12, pen.color);
+        label_draw(ui, sign, ALIGN_LEFT, pen, text);
+    }
+}

@@ -1,0 +1,112 @@
+#include "window/trial_grid.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "window/look.h"
+
+#define HEADER_HEIGHT 36.0F
+#define ROW_HEIGHT 27.0F
+#define NAME_WIDTH 150.0F
+#define LEAST_CELL 9.0F
+
+enum {
+    MOST_ROWS = 32,
+    ROWS_IN_VIEW = 4,
+};
+
+/* A row is one kind of fault at one target. */
+typedef struct {
+    const Fault *first[MOST_ROWS];
+    uint32_t cells[MOST_ROWS];
+    uint32_t count;
+    uint32_t longest;
+} Rows;
+
+static uint32_t row_of(const Rows *rows, const Fault *fault) {
+    uint32_t row = 0;
+    while (row < rows->count && (rows->first[row]->kind != fault->kind ||
+                                 rows->first[row]->target.kind != fault->target.kind ||
+                                 rows->first[row]->target.first != fault->target.first)) {
+        row++;
+    }
+    return MIN(row, MOST_ROWS - 1);
+}
+
+static Rows rows_of(const ChallengeView *challenge) {
+    Rows rows = {0};
+    ARRAY_EACH (const TrialView, trial, &challenge->trials) {
+        const uint32_t row = row_of(&rows, trial->fault);
+        if (row == rows.count) {
+            rows.first[rows.count++] = trial->fault;
+        }
+        rows.cells[row]++;
+        rows.longest = MAX(rows.longest, rows.cells[row]);
+    }
+    return rows;
+}
+
+float trial_grid_height(const PlayerView *view) {
+    const uint32_t rows = view->page->challenge ? rows_of(&view->challenge).count : 0;
+    return rows ? HEADER_HEIGHT + (float)MIN(rows, ROWS_IN_VIEW) * ROW_HEIGHT + 4 : 0;
+}
+
+static const char *row_name(Ui *ui, const Fault *fault) {
+    char *kind = arena_string(&ui->frame, fault_kind_name(fault->kind));
+    for (char *joint = strchr(kind, '_'); joint; joint = strchr(joint, '_')) {
+        *joint = ' ';
+    }
+    return fault->target.kind == CLIENT_NONE ? kind
+                                             : ui_format(ui, "%s %s", kind, fault->target.name);
+}
+
+static void draw_cell(Ui *ui, Rect cell, const ChallengeView *challenge, uint32_t index) {
+    const Palette *palette = ui->palette;
+    const TrialView *trial = &challenge->trials.items[index];
+    const Action action = action_of(VERB_REPLAY, index);
+    const char *tip = ui_format(ui, "%s after event %" PRIu64 ": %s", row_name(ui, trial->fault),
+                                trial->fault->trigger.event, trial->word);
+    const bool lit = ui_region(ui, trial->holds ? REGION_POINTER : REGION_CONTROL, cell, action,
+                               trial->word, tip);
+    canvas_fill(&ui->canvas, cell, 4, trial->holds ? palette->card : palette->harm);
+    if (lit || index == challenge->replayed) {
+        canvas_stroke(&ui->canvas, rect_inset(cell, -1, -1), 5, 2, palette->text);
+    }
+    const Pen pen = {FACE_BOLD, 12, trial->holds ? palette->good : palette->ink};
+    if (label_width(ui, pen, trial->word) + 4 < cell.w) {
+        label_draw(ui, cell, ALIGN_CENTRE, pen, trial->word);
+    } else {
+        icon_draw(&ui->canvas, trial->holds ? ICON_CHECK : ICON_CROSS, rect_centre(cell),
+                  MIN(cell.w, 11), pen.color);
+    }
+}
+
+void trial_grid_draw(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    const ChallengeView *challenge = &study_view(app)->challenge;
+    const Rows rows = rows_of(challenge);
+    Rect header = rect_inset(cut_top(&rect, HEADER_HEIGHT), 16, 0);
+    header.y += 2;
+    label_right(ui, &header, 12, pen_dim(ui, 12), "earlier to later; click one to watch it");
+    label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 14), "Every place a fault can strike");
+
+    const float cell = CLAMP((rect.w - NAME_WIDTH - 30) / (float)rows.longest, LEAST_CELL, 96);
+    const Viewport outer = ui_scroll_begin(ui, AREA_TRIALS, rect, REGION_SCROLL);
+    uint32_t placed[MOST_ROWS] = {0};
+    for (uint32_t row = 0; row < rows.count; row++) {
+        label_draw(
+            ui, (Rect){rect.x + 16, rect.y + (float)row * ROW_HEIGHT, NAME_WIDTH - 8, ROW_HEIGHT},
+            ALIGN_LEFT, pen_dim(ui, 13), row_name(ui, rows.first[row]));
+    }
+    for (uint32_t i = 0; i < challenge->trials.count; i++) {
+        const uint32_t row = row_of(&rows, challenge->trials.items[i].fault);
+        const Rect place = {rect.x + 16 + NAME_WIDTH + (float)placed[row]++ * cell,
+                            rect.y + (float)row * ROW_HEIGHT + 2, cell - (cell > 20 ? 4.0F : 2.0F),
+                            ROW_HEIGHT - 4};
+        draw_cell(ui, place, challenge, i);
+    }
+    ui_scroll_end(
+        ui, outer, rect,
+        (Point){NAME_WIDTH + 28 + cell * (float)rows.longest, (float)rows.count * ROW_HEIGHT});
+}
