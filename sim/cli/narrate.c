@@ -15,8 +15,6 @@ enum {
     MOST_SUBSCRIPTIONS_TOLD = 4,
 };
 
-#define RATE_WINDOW (5 * SECOND) /* the management UI's sampling interval */
-
 static void print_omitted(uint32_t count, const char *what) {
     if (count > MOST_PARTS_TOLD) {
         print("  And %s more %s.\n", count_describe(count - MOST_PARTS_TOLD).text, what);
@@ -93,20 +91,9 @@ void narrate_state(const Run *run, Micros now_us) {
 }
 
 static void print_rates(const Run *run, QueueId queue, Micros now_us) {
-    const EventNumber present = world_events(history_world(run->history));
-    const Micros window_us = CLAMP(now_us, 1, RATE_WINDOW);
-    history_seek(run->history, history_moment_at(run->history, MAX(now_us - window_us, 0)));
-    const bool existed =
-        queue.index < broker_queue_count(world_broker(history_world(run->history)));
-    const QueueTally then =
-        existed ? world_queue_tally(history_world(run->history), queue) : (QueueTally){0};
-    history_seek(run->history, present);
-    const QueueTally now = world_queue_tally(history_world(run->history), queue);
-    const double seconds = (double)window_us / SECOND;
-    print(" Each second: %.1f in, %.1f delivered, %.1f acked.\n",
-          (double)(now.enqueued - then.enqueued) / seconds,
-          (double)(now.delivered - then.delivered) / seconds,
-          (double)(now.acked - then.acked) / seconds);
+    const QueueRates rates = history_rates(run->history, queue, now_us);
+    print(" Each second: %.1f in, %.1f delivered, %.1f acked, %.1f requeued.\n", rates.enqueued,
+          rates.delivered, rates.acked, rates.requeued);
 }
 
 static void print_subscriptions(const World *world, ClientId client) {

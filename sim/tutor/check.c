@@ -153,10 +153,10 @@ static void check_failures(Problems *problems, Showing showing) {
     check_work_is_needed(problems, showing);
 }
 
-static Proof prove_showing(Showing showing) {
+static Proof prove_setup(Setup *setup) {
     Proof proof = {0};
+    const Showing showing = setup->showing;
     const Challenge *challenge = showing.page->challenge;
-    Setup *setup = setup_new(showing, challenge ? &challenge->solution.attempt : NULL);
     problems_take_errors(&proof.problems, &setup->problems, "");
     if (setup->runs.count) {
         check_ending(&proof, setup);
@@ -165,12 +165,13 @@ static Proof prove_showing(Showing showing) {
         check_solution(&proof.problems, setup);
         check_failures(&proof.problems, showing);
     }
-    setup_free(setup);
     return proof;
 }
 
 bool showing_holds(Showing showing) {
-    Proof proof = prove_showing(showing);
+    Setup *setup = setup_after(NULL, showing);
+    Proof proof = prove_setup(setup);
+    setup_free(setup);
     const bool holds = proof.problems.errors == 0;
     problems_free(&proof.problems);
     return holds;
@@ -195,17 +196,35 @@ static bool take_findings(Proof *proof, Proof *found, Showing showing) {
     return held;
 }
 
+/* The last setup of each version, which the next page may go on from. */
+typedef struct {
+    Setup *as_written[VERSION_COUNT];
+    Setup *varied;
+} Setups;
+
 /* The first way in which a page fails is enough: the others would repeat it. */
-static void prove_page(Proof *proof, const Lesson *lesson, const Page *page) {
+static void prove_page(Proof *proof, Setups *setups, const Lesson *lesson, const Page *page) {
     for (uint32_t draw = 0; draw <= vary_covering_draws(page->vary); draw++) {
         for (Version version = 0; version < VERSION_COUNT; version++) {
+            if (!lesson->versions[version]) {
+                continue;
+            }
             const Showing showing = {lesson, page, version, draw};
-            Proof found = lesson->versions[version] ? prove_showing(showing) : (Proof){0};
+            Setup **setup = draw ? &setups->varied : &setups->as_written[version];
+            *setup = setup_after(*setup, showing);
+            Proof found = prove_setup(*setup);
             if (!take_findings(proof, &found, showing)) {
                 return;
             }
         }
     }
+}
+
+static void setups_free(Setups *setups) {
+    for (Version version = 0; version < VERSION_COUNT; version++) {
+        setup_free(setups->as_written[version]);
+    }
+    setup_free(setups->varied);
 }
 
 static void check_feedback(Problems *problems, const Page *page) {
@@ -236,21 +255,25 @@ static void prove_expect(Proof *proof, const Lesson *lesson) {
     whole.restart = &(const Json){.kind = JSON_OBJECT};
     whole.expect = lesson->expect_json;
     whole.origin = lesson->scenario_json;
-    prove_page(proof, lesson, &whole);
+    Setups setups = {0};
+    prove_page(proof, &setups, lesson, &whole);
+    setups_free(&setups);
 }
 
 Proof lesson_prove(const Lesson *lesson) {
     Proof proof = {0};
+    Setups setups = {0};
     if (lesson->expect_json) {
         prove_expect(&proof, lesson);
     }
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
         check_feedback(&proof.problems, page);
         if (!proof.limit_reached) {
-            prove_page(&proof, lesson, page);
+            prove_page(&proof, &setups, lesson, page);
         }
         proof.predictions += page->question && question_is_tied(page->question);
         proof.challenges += page->challenge != NULL;
     }
+    setups_free(&setups);
     return proof;
 }

@@ -24,10 +24,10 @@ static const Field PREFERENCES_FIELDS[] = {
 static const Type PREFERENCES_TYPE = {OBJECT_OF(Preferences, "the preferences"),
                                       .fields = PREFERENCES_FIELDS, .open = true};
 
-/* NULL unless the file holds an object. */
+/* NULL if there is no file, or after reporting an error. */
 static const Json *load(const Reader *reader, const char *folder) {
-    const Json *json = json_load(reader, path_join(reader->arena, folder, "preferences.json"));
-    return json && json->kind == JSON_OBJECT ? json : NULL;
+    const char *path = path_join(reader->arena, folder, "preferences.json");
+    return path_kind(path) == PATH_MISSING ? NULL : json_load(reader, path);
 }
 
 Preferences preferences_load(const char *folder) {
@@ -54,7 +54,7 @@ static void spell(const Reader *reader, const Preferences *preferences, const ch
         json_keyed("zoom_percent", json_number(preferences->zoom_percent)),
     };
     const Json *saved = load(reader, folder);
-    Json json = saved ? *saved : (Json){.kind = JSON_OBJECT};
+    Json json = saved && saved->kind == JSON_OBJECT ? *saved : (Json){.kind = JSON_OBJECT};
     for (size_t i = 0; i < COUNT_OF(members); i++) {
         json = json_with(reader->arena, &json, members[i]);
     }
@@ -70,7 +70,10 @@ bool preferences_save(const Preferences *preferences, const char *folder, Text *
     Text text = {0};
     spell(&(Reader){&arena, &problems, NULL}, preferences, folder, &text);
     const char *path = path_join(&arena, folder, "preferences.json");
-    const char *failure = folder_create(folder);
+    const char *failure =
+        problems.errors ? arena_format(&arena, "line %u: %s. Mend it or delete it",
+                                       problems.list.items->line, problems.list.items->message)
+                        : folder_create(folder);
     failure = failure ? failure : file_replace(path, text.items, text.count);
     if (failure) {
         text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path,

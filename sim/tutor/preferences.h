@@ -15,5 +15,6 @@ typedef struct {
 /* The defaults, if there is no folder or no file that can be used. */
 Preferences preferences_load(const char *folder);
 
-/* Returns false after appending the reason to `trouble`. With no folder it does nothing. */
+/* Returns false after appending the reason to `trouble`. A file that is not JSON is left as it is.
+ * With no folder it does nothing. */
 bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble);

@@ -20,27 +20,55 @@ static bool resolves(const Entry *right, const Mistake *mistake) {
                                   : same;
 }
 
-static void log_mistakes(Review *review, Entries entries, const char *course) {
-    ARRAY(uint32_t) open = {0};
-    ARRAY_EACH (const Entry, entry, &entries) {
-        for (uint32_t i = open.count; entry->result == PAGE_RIGHT && i-- > 0;) {
-            Mistake *mistake = &review->mistakes.items[open.items[i]];
-            if (resolves(entry, mistake)) {
-                mistake->resolved_by = entry;
-                open.items[i] = open.items[--open.count];
+/* Open mistakes on one question that show one misconception, or none: they share their fate. */
+typedef ARRAY(uint32_t) Repeats;
+typedef ARRAY(Repeats) OpenMistakes;
+
+static void open_mistake(Review *review, OpenMistakes *open, Mistake mistake) {
+    const char *belief = mistake.misconception ? mistake.misconception : "";
+    uint32_t i = 0;
+    for (; i < open->count; i++) {
+        const Mistake *first = &review->mistakes.items[open->items[i].items[0]];
+        if (entries_alike(first->entry, mistake.entry) &&
+            strcmp(first->misconception ? first->misconception : "", belief) == 0) {
+            break;
+        }
+    }
+    if (i == open->count) {
+        array_push(open, (Repeats){0});
+    }
+    array_push(&open->items[i], review->mistakes.count);
+    array_push(&review->mistakes, mistake);
+}
+
+static void resolve_mistakes(Review *review, OpenMistakes *open, const Entry *right) {
+    for (uint32_t i = open->count; i-- > 0;) {
+        if (resolves(right, &review->mistakes.items[open->items[i].items[0]])) {
+            ARRAY_EACH (const uint32_t, index, &open->items[i]) {
+                review->mistakes.items[*index].resolved_by = right;
             }
+            array_free(&open->items[i]);
+            array_remove(open, i);
+        }
+    }
+}
+
+/* The caller owns the result. */
+static OpenMistakes log_mistakes(Review *review, Entries entries, const char *course) {
+    OpenMistakes open = {0};
+    ARRAY_EACH (const Entry, entry, &entries) {
+        if (entry->result == PAGE_RIGHT) {
+            resolve_mistakes(review, &open, entry);
         }
         const bool wrong = entry->result == PAGE_WRONG && strcmp(entry->course, course) == 0;
         const Beliefs shown = entry->misconceptions;
         for (uint32_t i = 0; wrong && i < MAX(shown.count, 1); i++) {
-            array_push(&open, review->mistakes.count);
-            array_push(
-                &review->mistakes,
+            open_mistake(
+                review, &open,
                 (Mistake){.entry = entry, .misconception = shown.count ? shown.items[i] : NULL});
         }
     }
-    review->open = open.count;
-    array_free(&open);
+    return open;
 }
 
 typedef struct {
@@ -127,21 +155,33 @@ static void make_due(Review *review, QuestionPlace place) {
     array_push(&review->due, place);
 }
 
+static void follow_up(Review *review, const Repeats *repeats, const Candidates *questions,
+                      time_t now) {
+    const Mistake *first = &review->mistakes.items[repeats->items[0]];
+    const Candidate *next = find_follow_up(questions, first);
+    review->open += repeats->count;
+    for (uint32_t i = 0; next && i < repeats->count; i++) {
+        review->mistakes.items[repeats->items[i]].follow_up = next->place;
+    }
+    if (next && first->misconception && has_rested(next, now, HOUR_SECONDS)) {
+        make_due(review, next->place);
+    }
+}
+
 Review review_make(const Progress *progress, const Course *course) {
     Review review = {0};
     if (course->lessons.count == 0) {
         return review;
     }
     const time_t now = progress_now(progress);
-    log_mistakes(&review, progress_entries(progress), course->lessons.items[0]->course);
+    OpenMistakes open =
+        log_mistakes(&review, progress_entries(progress), course->lessons.items[0]->course);
     Candidates questions = all_questions(progress, course);
-    ARRAY_EACH (Mistake, mistake, &review.mistakes) {
-        const Candidate *next = mistake->resolved_by ? NULL : find_follow_up(&questions, mistake);
-        mistake->follow_up = next ? next->place : (QuestionPlace){0};
-        if (next && mistake->misconception && has_rested(next, now, HOUR_SECONDS)) {
-            make_due(&review, next->place);
-        }
+    ARRAY_EACH (Repeats, repeats, &open) {
+        follow_up(&review, repeats, &questions, now);
+        array_free(repeats);
     }
+    array_free(&open);
     review.follow_ups = review.due.count;
     ARRAY_EACH (const Candidate, asked, &questions) {
         const time_t days = REST_DAYS[MIN(asked->record.streak, COUNT_OF(REST_DAYS) - 1)];

@@ -60,27 +60,44 @@ static const Attempt *solution_of(const Page *page) {
     return page->challenge ? &page->challenge->solution.attempt : NULL;
 }
 
-Setup *setup_new(Showing showing, const Attempt *attempt) {
-    Setup *setup = memory_new(sizeof *setup);
-    setup->showing = showing;
+/* Takes the runs on through the pages from `first` to the shown one. */
+static void play_through(Setup *setup, const Page *first) {
     const Reader reader = {&setup->arena, &setup->problems, NULL};
-    const Page *page = showing.page;
-    const Page *first = page;
-    while (first != showing.lesson->pages.items && !page_restarts(first)) {
-        first--;
+    const Showing showing = setup->showing;
+    for (const Page *next = first; !setup->problems.errors && next <= showing.page; next++) {
+        runs_advance(&reader, next, &setup->runs);
     }
-    bool fine = runs_begin(&reader, showing, first, first == page ? attempt : solution_of(first),
-                           &setup->runs);
-    for (const Page *next = first; fine && next <= page; next++) {
-        fine = runs_advance(&reader, next, &setup->runs);
-    }
-    if (fine) {
-        read_references(&reader, showing.lesson, page, &setup->runs, &setup->references);
+    setup->references = (References){0};
+    if (!setup->problems.errors) {
+        read_references(&reader, showing.lesson, showing.page, &setup->runs, &setup->references);
     }
     if (setup->problems.errors) {
         runs_free(&setup->runs);
     }
+}
+
+Setup *setup_new(Showing showing, const Attempt *attempt) {
+    Setup *setup = memory_new(sizeof *setup);
+    setup->showing = showing;
+    const Page *first = showing.page;
+    while (first != showing.lesson->pages.items && !page_restarts(first)) {
+        first--;
+    }
+    runs_begin(&(Reader){&setup->arena, &setup->problems, NULL}, showing, first,
+               first == showing.page ? attempt : solution_of(first), &setup->runs);
+    play_through(setup, first);
     return setup;
+}
+
+Setup *setup_after(Setup *previous, Showing showing) {
+    if (!previous || page_restarts(showing.page) || showing.page != previous->showing.page + 1 ||
+        showing.draw || previous->showing.draw) {
+        setup_free(previous);
+        return setup_new(showing, solution_of(showing.page));
+    }
+    previous->showing = showing;
+    play_through(previous, showing.page);
+    return previous;
 }
 
 void setup_free(Setup *setup) {

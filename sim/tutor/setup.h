@@ -30,6 +30,10 @@ typedef struct {
 Setup *setup_new(Showing showing, const Attempt *attempt);
 void setup_free(Setup *setup);
 
+/* As setup_new with the page's solution. It takes over `previous`, which is NULL or was made the
+ * same way for the same lesson and version; where that is the page before, nothing is replayed. */
+Setup *setup_after(Setup *previous, Showing showing);
+
 /* The option of a number question that the number means; NULL if none does. */
 const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double number);
 

@@ -216,6 +216,9 @@ TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
     assert_true(preferences_save(&loaded, folder, &trouble));
     assert_null(file_read(path, 1000, &trouble));
     assert_contains(text_string(&trouble), "later");
+    scratch_file("liked/preferences.json", "{,");
+    assert_false(preferences_save(&loaded, folder, &trouble));
+    assert_file_is(path, "{,");
     assert_false(preferences_save(&loaded, path, &trouble));
     assert_contains(text_string(&trouble), "not being saved");
     array_free(&trouble);
