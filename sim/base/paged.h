@@ -3,6 +3,8 @@
  * begin zeroed. It owns them; touching one may move the others. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/walk.h"
 
 enum {
@@ -12,21 +14,26 @@ enum {
 typedef ARRAY(char) PagedBytes;
 typedef ARRAY(PagedBytes) Paged;
 
-/* NULL stands for an item that is still zeroed. */
-static inline void *paged_find(const Paged *table, uint32_t index, size_t item_bytes) {
+static inline bool paged_has(const Paged *table, uint32_t index, size_t item_bytes) {
     const uint32_t page = index / PAGE_ITEMS;
-    const size_t offset = index % PAGE_ITEMS * item_bytes;
-    if (page >= table->count || offset >= table->items[page].count) {
-        return NULL;
-    }
-    return table->items[page].items + offset;
+    return page < table->count && index % PAGE_ITEMS * item_bytes < table->items[page].count;
 }
 
-void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
+/* An item that has been touched. */
+static inline void *paged_at(const Paged *table, uint32_t index, size_t item_bytes) {
+    return table->items[index / PAGE_ITEMS].items + index % PAGE_ITEMS * item_bytes;
+}
+
+/* NULL stands for an item that is still zeroed. */
+static inline void *paged_find(const Paged *table, uint32_t index, size_t item_bytes) {
+    return paged_has(table, index, item_bytes) ? paged_at(table, index, item_bytes) : NULL;
+}
+
+RARE void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
 
 static inline void *paged_touch(Paged *table, uint32_t index, size_t item_bytes) {
-    void *item = paged_find(table, index, item_bytes);
-    return item ? item : paged_extend(table, index, item_bytes);
+    return paged_has(table, index, item_bytes) ? paged_at(table, index, item_bytes)
+                                               : paged_extend(table, index, item_bytes);
 }
 
 void paged_walk(Paged *table, Walk *walk);

@@ -11,7 +11,7 @@ static const Fate PLACES[] = {
     [COPY_UNREAD] = FATE_IN_FLIGHT,
 };
 
-static void add_casualty(World *world, Casualty casualty) {
+RARE static void add_casualty(World *world, Casualty casualty) {
     Accounts *accounts = &world->accounts;
     if (accounts->casualties.count == CASUALTIES_KEPT) {
         ring_drop_front(&accounts->casualties);
@@ -21,25 +21,25 @@ static void add_casualty(World *world, Casualty casualty) {
     accounts->casualty_count++;
 }
 
-void account_copy_made(World *world, MessageId message) {
+inline void account_copy_made(World *world, MessageId message) {
     if (fates_trail(&world->accounts.fates, message)->copies++ == 0) {
         ledger_reappear(&world->accounts.ledger, message);
     }
 }
 
-void account_copy_gone(World *world, MessageId message) {
+inline void account_copy_gone(World *world, MessageId message) {
     if (--fates_trail(&world->accounts.fates, message)->copies == 0) {
         ledger_vanish(&world->accounts.ledger, message);
     }
 }
 
-void account_publish(World *world, MessageId message, ClientId client) {
+inline void account_publish(World *world, MessageId message, ClientId client) {
     fates_publish(&world->accounts.fates, message, client);
     account_copy_made(world, message);
 }
 
 static void end_publish(World *world, MessageId message, Fate end) {
-    fates_leave(&world->accounts.fates, message, FATE_IN_FLIGHT, NO_ID(QueueId), end);
+    fates_move(&world->accounts.fates, message, ON_ITS_WAY, (Spot){end, NO_ID(QueueId)});
     account_copy_gone(world, message);
 }
 
@@ -55,11 +55,14 @@ void account_unhandled(World *world, const Delivery *delivery, ClientId client) 
     }
 }
 
-static QueueTally *tally_of(World *world, QueueId queue) {
-    if (queue.index >= world->accounts.queues.count) {
-        array_resize(&world->accounts.queues, queue.index + 1);
-    }
+/* A queue has its books from its first message on. */
+static inline QueueTally *tally_of(World *world, QueueId queue) {
     return &world->accounts.queues.items[queue.index];
+}
+
+RARE static void open_books(Accounts *accounts, QueueId queue) {
+    array_resize(&accounts->queues, queue.index + 1);
+    ledger_open(&accounts->ledger, queue);
 }
 
 static void note_reason(World *world, const Notice *notice) {
@@ -85,21 +88,28 @@ static void note_dead_letter(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->dead_lettered[reason]++;
 }
 
-static void enqueue(World *world, const Notice *notice) {
-    Accounts *accounts = &world->accounts;
-    const MessageId message = notice->message.id;
-    if (notice->ends_publish) {
-        fates_leave(&accounts->fates, message, FATE_IN_FLIGHT, NO_ID(QueueId), FATE_LOST);
-    } else {
-        account_copy_made(world, message);
-    }
+static void add_copy(World *world, const Notice *notice) {
+    account_copy_made(world, notice->message.id);
+    fates_enter(&world->accounts.fates, notice->message.id, (Spot){FATE_READY, notice->queue});
     if (!id_valid(notice->channel)) {
-        Repeats *repeats = fates_repeats(&accounts->fates, message);
+        Repeats *repeats = fates_repeats(&world->accounts.fates, notice->message.id);
         repeats->deaths++;
         repeats->dead_letter = true;
     }
-    fates_enter(&accounts->fates, message, FATE_READY, notice->queue);
-    ledger_enqueue(&accounts->ledger, notice->queue, message);
+}
+
+static inline void enqueue(World *world, const Notice *notice) {
+    Accounts *accounts = &world->accounts;
+    if (notice->queue.index >= accounts->queues.count) {
+        open_books(accounts, notice->queue);
+    }
+    if (notice->ends_publish) {
+        fates_move(&accounts->fates, notice->message.id, ON_ITS_WAY,
+                   (Spot){FATE_READY, notice->queue});
+    } else {
+        add_copy(world, notice);
+    }
+    ledger_enqueue(&accounts->ledger, notice->queue, notice->message.id);
     tally_of(world, notice->queue)->enqueued++;
 }
 
@@ -108,26 +118,24 @@ static void refuse(World *world, const Notice *notice, ClientId client, Fate end
         end_publish(world, notice->message.id, end);
     }
     if (notice->dead_lettered) {
+        if (notice->queue.index >= world->accounts.queues.count) {
+            open_books(&world->accounts, notice->queue);
+        }
         note_dead_letter(world, notice);
     }
     note_loss(world, notice, client, end);
 }
 
-static void leave_place(World *world, const Notice *notice, ClientId client, Fate end) {
+static inline void move(World *world, const Notice *notice, ClientId client, Fate fate) {
     if (notice->from == COPY_UNACKED) {
         client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, -1);
     }
-    fates_leave(&world->accounts.fates, notice->message.id, PLACES[notice->from], notice->queue,
-                end);
+    fates_move(&world->accounts.fates, notice->message.id,
+               (Spot){PLACES[notice->from], notice->queue}, (Spot){fate, notice->queue});
 }
 
-static void move(World *world, const Notice *notice, ClientId client, Fate place) {
-    leave_place(world, notice, client, FATE_LOST);
-    fates_enter(&world->accounts.fates, notice->message.id, place, notice->queue);
-}
-
-static void leave_queue(World *world, const Notice *notice, ClientId client, Fate end) {
-    leave_place(world, notice, client, end);
+static inline void leave_queue(World *world, const Notice *notice, ClientId client, Fate end) {
+    move(world, notice, client, end);
     account_copy_gone(world, notice->message.id);
 }
 

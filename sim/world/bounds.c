@@ -7,7 +7,9 @@
 
 enum {
     MEGABYTE = 1024 * 1024,
-    EVENTS_BETWEEN_MEASURES = 4096 * EVENTS_BETWEEN_CHECKS, /* measuring walks the whole world */
+    /* Measuring walks the whole world, so the more parts it has, the less often. */
+    EVENTS_BETWEEN_MEASURES = 32768,
+    MORE_EVENTS_FOR_A_PART = 16,
 };
 
 typedef struct {
@@ -19,8 +21,27 @@ typedef struct {
 
 #define FLOOD_ADVICE "Publish fewer, or look for a cycle that multiplies them."
 
+/* 0 unless it is time to measure. */
+static uint64_t world_megabytes(World *world) {
+    if (world->events < world->bounds.measure_at) {
+        return 0;
+    }
+    const uint64_t parts = (uint64_t)world->clients.count + world->network.channels.count +
+                           broker_queue_count(world->broker);
+    world->bounds.measure_at =
+        world->events + EVENTS_BETWEEN_MEASURES + MORE_EVENTS_FOR_A_PART * parts;
+    return world_size_bytes(world) / MEGABYTE;
+}
+
+static uint64_t events_at_this_instant(World *world) {
+    if (world->bounds.instant_us != world->now_us) {
+        world->bounds.instant_us = world->now_us;
+        world->bounds.instant_began = world->events;
+    }
+    return world->events - world->bounds.instant_began;
+}
+
 void bounds_check(World *world) {
-    const bool measures = world->events % EVENTS_BETWEEN_MEASURES == 0;
     const Bound bounds[] = {
         {broker_messages_held(world->broker), MOST_LIVE_MESSAGES, "messages in the broker",
          FLOOD_ADVICE},
@@ -30,18 +51,19 @@ void bounds_check(World *world) {
         {world->accounts.fates.published_ids, MOST_MESSAGE_IDS, "published messages",
          "Lower a count, or the duration."},
         {world->events, MOST_EVENTS, "events", "Shorten the duration, or slow down what repeats."},
-        {world->events - world->instant_began, MOST_EVENTS_AT_ONCE, "events at one instant",
+        {events_at_this_instant(world), MOST_EVENTS_AT_ONCE, "events at one instant",
          "Give what repeats some time to take."},
         {content_store_size_bytes(world->contents) / MEGABYTE, MOST_CONTENT_MEGABYTES,
          "MB of different message headers",
          "Look for a retry loop whose counter or x-death grows without a cap."},
-        {measures ? world_size_bytes(world) / MEGABYTE : 0, MOST_WORLD_MEGABYTES, "MB of memory",
+        {world_megabytes(world), MOST_WORLD_MEGABYTES, "MB of memory",
          "Publish fewer messages, or shorten the duration."},
     };
     for (const Bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++) {
         if (bound->used > bound->most) {
-            snprintf(world->limit, sizeof world->limit, "It passed the limit of %s %s. %s",
-                     count_describe(bound->most).text, bound->what, bound->advice);
+            snprintf(world->bounds.reached, sizeof world->bounds.reached,
+                     "It passed the limit of %s %s. %s", count_describe(bound->most).text,
+                     bound->what, bound->advice);
             return;
         }
     }

@@ -10,8 +10,15 @@ enum {
     MOST_EVENTS_AT_ONCE = 50000000,
     MOST_CONTENT_MEGABYTES = 128,
     MOST_WORLD_MEGABYTES = 700,
-    EVENTS_BETWEEN_CHECKS = 64,
+    EVENTS_BETWEEN_CHECKS = 256,
 };
 
-/* Writes the world's `limit` if the run is past one. */
+typedef struct {
+    Micros instant_us; /* the time at the last check, and the first check that found it */
+    EventNumber instant_began;
+    EventNumber measure_at;
+    char
+        reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
+} Bounds;
+
 void bounds_check(World *world);

@@ -79,7 +79,8 @@ void client_resume(World *world, Client *client) {
         record_add(world, RECORD_CLIENT_RECONNECTED, client->id, NO_ID(MessageId));
     }
     if (!client->channel_open) {
-        client->channel = link_open_channel(world, process_of(world, client)->link, client->id);
+        client->link = process_of(world, client)->link;
+        client->channel = link_open_channel(world, client->link, client->id);
         client->channel_open = true;
         set_attached(world, client, true);
     }
@@ -107,16 +108,14 @@ void client_lose_connection(World *world, Client *client, Loss loss) {
     lose_channel(world, client, CLIENT_DISCONNECTED);
 }
 
-void client_send(World *world, Client *client, Frame frame, MessageId message) {
-    const Micros flush_us =
-        client->kind == CLIENT_PUBLISHER ? client->publisher.spec->flush_after_us : 0;
-    frame.channel = client->channel;
-    link_send_to_broker(world, process_of(world, client)->link, &frame, message,
-                        world->now_us + flush_us);
+inline void client_send(World *world, Client *client, Frame *frame, MessageId message) {
+    frame->channel = client->channel;
+    link_send_to_broker(world, client->link, frame, message,
+                        world->now_us + client->flush_after_us);
 }
 
 static void send_close(World *world, Client *client) {
-    client_send(world, client, (Frame){.method = METHOD_CHANNEL_CLOSE, .reply = CLEAN_CLOSE},
+    client_send(world, client, &(Frame){.method = METHOD_CHANNEL_CLOSE, .reply = CLEAN_CLOSE},
                 NO_ID(MessageId));
 }
 

@@ -10,8 +10,8 @@
 
 /* A client's metrics, by field. */
 typedef struct {
-    double values[METRIC_FIELD_COUNT];
-    double timed; /* the deliveries whose latencies add up in METRIC_CONSUMER_MEAN_LATENCY_MS */
+    int64_t values[METRIC_FIELD_COUNT]; /* times are in microseconds */
+    double latencies_us; /* added up, over the deliveries that the mean's own field counts */
 } Tally;
 
 struct Role {
@@ -20,7 +20,7 @@ struct Role {
     /* Any frame on its open channel, but for a close. */
     void (*receive)(World *world, Client *client, const Frame *frame);
     /* Sends a frame that a wire step spells out, and keeps up with what it means. */
-    void (*send)(World *world, Client *client, const Frame *frame);
+    void (*send)(World *world, Client *client, Frame *frame);
     void (*lose_channel)(World *world, Client *client);
     /* Takes on nothing more, and calls client_stop when it has finished the rest. */
     void (*drain)(World *world, Client *client);
@@ -38,6 +38,8 @@ struct Client {
     ClientState state;
     Micros since_us;
     ChannelId channel;
+    LinkId link; /* while its channel is open */
+    Micros flush_after_us;
     bool channel_open;
     bool attached; /* to its process's connection */
     Reply close;
@@ -67,8 +69,8 @@ void client_resume(World *world, Client *client);
 bool client_hears(const Client *client, const Frame *frame);
 void client_receive(World *world, Client *client, const Frame *frame);
 
-/* These send on its channel, which is open. */
-void client_send(World *world, Client *client, Frame frame, MessageId message);
+/* These send on its channel, which is open, and which they write into the frame. */
+void client_send(World *world, Client *client, Frame *frame, MessageId message);
 void client_send_step(World *world, Client *client, const WireStep *step);
 
 /* An id beyond those of the scenario. */
@@ -78,7 +80,7 @@ void client_lose_connection(World *world, Client *client, Loss loss);
 void client_drain(World *world, Client *client);
 
 /* Closes in good order and ends; or only ends, as CLIENT_CRASHED or CLIENT_STOPPED. */
-void client_stop(World *world, Client *client);
+RARE void client_stop(World *world, Client *client);
 void client_end(World *world, Client *client, ClientState state);
 
 void client_walk(Client *client, Walk *walk);

@@ -5,7 +5,7 @@
 
 /* Starting handlers. */
 
-static bool expects_deliveries(const Consumer *consumer) {
+RARE static bool expects_deliveries(const Consumer *consumer) {
     ARRAY_EACH (const Subscription, subscription, &consumer->subscriptions) {
         if (subscription->state != SUBSCRIPTION_LOST) {
             return true;
@@ -21,7 +21,7 @@ static bool winding_up(const Client *client) {
 /* When the buffer's oldest delivery stops waiting for its batch to fill. */
 static Micros batch_due_us(const World *world, const Client *client) {
     const Consumer *consumer = &client->consumer;
-    if (consumer->holdings.buffered >= consumer->spec->batch_size || winding_up(client)) {
+    if (winding_up(client)) {
         return world->now_us;
     }
     return time_after(holding_at(world, consumer->holdings.first_buffered)->received_us,
@@ -30,34 +30,49 @@ static Micros batch_due_us(const World *world, const Client *client) {
 
 /* A client whose work blocks its I/O reads what has come before it blocks again. That is how it
  * learns of a connection that was dropped meanwhile. */
-static bool reads_first(World *world, Client *client) {
+RARE static bool reads_first(World *world, Client *client) {
     Consumer *consumer = &client->consumer;
-    if (!consumer->spec->work_blocks_heartbeats ||
-        !process_has_unread(world, process_at(world, client->process))) {
+    if (!process_has_unread(world, process_at(world, client->process))) {
         return false;
     }
     if (!consumer->postponed) {
         consumer->postponed = true;
         ring_push(&world->postponed, client->id);
+        world->review_at = 0;
     }
     return true;
 }
 
-void consumer_dispatch(World *world, Client *client) {
+static inline bool can_begin(World *world, Client *client, uint32_t size) {
+    const Consumer *consumer = &client->consumer;
+    return consumer->holdings.buffered >= size && consumer->handlers < consumer->most_handlers &&
+           !(consumer->spec->work_blocks_heartbeats && reads_first(world, client));
+}
+
+/* Runs the batch that has waited long enough, or sets the timer for it. */
+RARE static void watch_batch(World *world, Client *client) {
     Consumer *consumer = &client->consumer;
-    const ConsumerSpec *spec = consumer->spec;
     Micros flush_us = NEVER;
-    while (consumer->holdings.buffered > 0 && consumer->handlers < spec->concurrency &&
-           !spec->by_hand && !reads_first(world, client)) {
-        const Micros due_us = batch_due_us(world, client);
-        if (due_us > world->now_us) {
-            flush_us = due_us;
-            break;
-        }
-        handler_begin(world, client, MIN(consumer->holdings.buffered, spec->batch_size));
+    if (can_begin(world, client, 1)) {
+        flush_us = batch_due_us(world, client);
+    }
+    if (flush_us <= world->now_us) {
+        handler_begin(world, client, consumer->holdings.buffered);
+        flush_us = NEVER;
     }
     if (flush_us != agenda_due_us(&world->agenda, consumer->flush_timer)) {
         agenda_set(&world->agenda, consumer->flush_timer, flush_us);
+    }
+}
+
+inline void consumer_dispatch(World *world, Client *client) {
+    const Consumer *consumer = &client->consumer;
+    const uint32_t size = consumer->spec->batch_size;
+    while (can_begin(world, client, size)) {
+        handler_begin(world, client, size);
+    }
+    if (size > 1) {
+        watch_batch(world, client);
     }
     if (winding_up(client) && consumer->holdings.buffered + consumer->holdings.running == 0) {
         client_stop(world, client);
@@ -106,7 +121,7 @@ static Subscription *find_subscription(const Consumer *consumer, const char *con
 }
 
 static void send_tag(World *world, Client *client, Method method, const char *consumer_tag) {
-    client_send(world, client, (Frame){.method = method, .consumer_tag = consumer_tag},
+    client_send(world, client, &(Frame){.method = method, .consumer_tag = consumer_tag},
                 NO_ID(MessageId));
 }
 
@@ -116,7 +131,7 @@ static void show_cancelled(World *world, Client *client) {
     }
 }
 
-static void take_cancel(World *world, Client *client, const char *consumer_tag) {
+RARE static void take_cancel(World *world, Client *client, const char *consumer_tag) {
     send_tag(world, client, METHOD_BASIC_CANCEL_OK, consumer_tag);
     Subscription *subscription = find_subscription(&client->consumer, consumer_tag);
     if (!subscription || subscription->state != SUBSCRIPTION_LIVE) {
@@ -131,7 +146,7 @@ static void take_cancel(World *world, Client *client, const char *consumer_tag) 
     }
 }
 
-static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
+RARE static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
     Consumer *consumer = &client->consumer;
     const Subscription *subscription = find_subscription(consumer, consumer_tag);
     if (subscription && subscription->state == SUBSCRIPTION_CANCELLING) {
@@ -192,7 +207,7 @@ static void begin(World *world, Client *client) {
         if (subscription->state == SUBSCRIPTION_LOST) {
             subscription->state = SUBSCRIPTION_LIVE;
             client_send(world, client,
-                        (Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request},
+                        &(Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request},
                         NO_ID(MessageId));
         }
     }
@@ -209,7 +224,7 @@ static void receive(World *world, Client *client, const Frame *frame) {
     }
 }
 
-static void send_frame(World *world, Client *client, const Frame *frame) {
+static void send_frame(World *world, Client *client, Frame *frame) {
     MessageId message = NO_ID(MessageId);
     switch (frame->method) {
     case METHOD_BASIC_ACK:
@@ -232,7 +247,7 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
     default:
         break;
     }
-    client_send(world, client, *frame, message);
+    client_send(world, client, frame, message);
     consumer_dispatch(world, client);
 }
 
@@ -273,6 +288,7 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     client->role = &CONSUMER;
     *consumer =
         (Consumer){.spec = instance->spec, .setup = instance->setup, .holdings = NO_HOLDINGS};
+    consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->setup_timer = agenda_add(&world->agenda, TIMER_SETUP, client->id.index);
     consumer->flush_timer = agenda_add(&world->agenda, TIMER_FLUSH, client->id.index);
     /* A message is owed the handler's effects even if this consumer has yet to start. */

@@ -22,6 +22,7 @@ typedef struct {
     ARRAY(Subscription) subscriptions;
     Holdings holdings;
     uint32_t handlers;
+    uint32_t most_handlers;
     uint32_t hung; /* deliveries */
     bool postponed;
     TimerId setup_timer;

@@ -61,42 +61,59 @@ static void crowd_leave(Crowd *crowd, Trail *trail, Fate place, uint16_t queue) 
     }
 }
 
-void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue) {
+static void mark(Trail *trail, Spot spot) {
+    trail->fate = (uint8_t)spot.fate;
+    trail->queue_plus_one = queue_plus_one(spot.queue);
+}
+
+void fates_enter(Fates *fates, MessageId message, Spot spot) {
     Trail *trail = fates_trail(fates, message);
     if (is_place(trail->fate)) {
         crowd_join(crowd_of(fates, message), trail->fate, trail->queue_plus_one);
         trail->fate = CROWDED;
     }
     if (trail->fate == CROWDED) {
-        crowd_join(crowd_of(fates, message), place, queue_plus_one(queue));
+        crowd_join(crowd_of(fates, message), spot.fate, queue_plus_one(spot.queue));
     } else {
-        trail->fate = (uint8_t)place;
-        trail->queue_plus_one = queue_plus_one(queue);
+        mark(trail, spot);
     }
 }
 
-void fates_leave(Fates *fates, MessageId message, Fate place, QueueId queue, Fate end) {
+RARE static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot to) {
+    crowd_leave(crowd_of(fates, message), fates_trail(fates, message), from.fate,
+                queue_plus_one(from.queue));
+    if (is_place(to.fate)) {
+        fates_enter(fates, message, to);
+    }
+}
+
+inline void fates_move(Fates *fates, MessageId message, Spot from, Spot to) {
     Trail *trail = fates_trail(fates, message);
     if (trail->fate == CROWDED) {
-        crowd_leave(crowd_of(fates, message), trail, place, queue_plus_one(queue));
+        move_in_crowd(fates, message, from, to);
     } else {
-        assert(trail->fate == place);
-        trail->fate = (uint8_t)end;
+        assert(trail->fate == from.fate);
+        mark(trail, to);
     }
 }
 
-void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
-    Trail *trail = fates_trail(fates, message);
+RARE static void publish_again(Fates *fates, MessageId message) {
+    Repeats *repeats = fates_repeats(fates, message);
+    repeats->republished++;
+    repeats->dead_letter = false;
+    fates_enter(fates, message, ON_ITS_WAY);
+}
+
+inline void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
+    Trail *trail = paged_touch(&fates->trails, message.index, sizeof *trail);
     if (trail->fate == FATE_UNPUBLISHED) {
         trail->client = publisher;
+        mark(trail, ON_ITS_WAY);
         fates->published_ids++;
         fates->id_limit = MAX(fates->id_limit, message.index + 1);
     } else {
-        Repeats *repeats = fates_repeats(fates, message);
-        repeats->republished++;
-        repeats->dead_letter = false;
+        publish_again(fates, message);
     }
-    fates_enter(fates, message, FATE_IN_FLIGHT, NO_ID(QueueId));
 }
 
 static Repeats repeats_of(const Fates *fates, MessageId message) {

@@ -32,8 +32,17 @@ typedef struct {
     uint32_t id_limit; /* above every published id */
 } Fates;
 
-static inline Trail *fates_trail(Fates *fates, MessageId message) {
-    return paged_touch(&fates->trails, message.index, sizeof(Trail));
+/* A place or an end, and its queue if it has one. */
+typedef struct {
+    Fate fate;
+    QueueId queue;
+} Spot;
+
+#define ON_ITS_WAY ((Spot){FATE_IN_FLIGHT, {NO_INDEX}})
+
+/* Of a message that has been published. */
+static inline Trail *fates_trail(const Fates *fates, MessageId message) {
+    return paged_at(&fates->trails, message.index, sizeof(Trail));
 }
 
 static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
@@ -43,9 +52,11 @@ static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
 /* A copy sets out for the broker. */
 void fates_publish(Fates *fates, MessageId message, ClientId publisher);
 
-/* `end` becomes the message's fate if no other copy has a place. */
-void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue);
-void fates_leave(Fates *fates, MessageId message, Fate place, QueueId queue, Fate end);
+/* One more copy appears in that place. */
+void fates_enter(Fates *fates, MessageId message, Spot spot);
+
+/* A copy goes to another place; or to an end, which is the message's fate if no other is left. */
+void fates_move(Fates *fates, MessageId message, Spot from, Spot to);
 
 /* How often the message has been tried again, in any way. */
 uint32_t fates_attempt(const Fates *fates, MessageId message);

@@ -25,7 +25,7 @@ void handler_destroy(World *world, HandlerId id) {
     Handler *handler = handler_at(world, id);
     stop_waiting(world, handler);
     client_at(world, handler->client)->consumer.handlers--;
-    agenda_remove(&world->agenda, handler->timer);
+    agenda_cancel(&world->agenda, handler->timer);
     pool_release(&world->handlers, id.index);
 }
 
@@ -33,9 +33,9 @@ static void count_finished(World *world, Client *client, uint32_t size, Micros l
     Tally *tallies[] = {&client->tally, &world->groups.items[client->group]};
     for (int i = 0; i < 2; i++) {
         tallies[i]->values[METRIC_CONSUMER_FINISHED]++;
-        tallies[i]->values[METRIC_CONSUMER_FINISHED_MS] = (double)world->now_us;
-        tallies[i]->values[METRIC_CONSUMER_MEAN_LATENCY_MS] += (double)latencies_us;
-        tallies[i]->timed += size;
+        tallies[i]->values[METRIC_CONSUMER_FINISHED_MS] = world->now_us;
+        tallies[i]->values[METRIC_CONSUMER_MEAN_LATENCY_MS] += size;
+        tallies[i]->latencies_us += (double)latencies_us;
     }
 }
 
@@ -73,16 +73,27 @@ static void line_up(World *world, HandlerId id) {
     }
 }
 
+/* A slot keeps its timer from one handler to the next. */
+RARE static void add_slot(World *world) {
+    const uint32_t slot = pool_take(&world->handlers);
+    *pool_at(&world->handlers, slot) =
+        (Handler){.timer = agenda_add(&world->agenda, TIMER_HANDLER, slot)};
+    pool_release(&world->handlers, slot);
+}
+
 void handler_begin(World *world, Client *client, uint32_t size) {
     const ConsumerSpec *spec = client->consumer.spec;
+    if (world->handlers.vacant.count == 0) {
+        add_slot(world);
+    }
     const HandlerId id = {pool_take(&world->handlers)};
     Handler *handler = handler_at(world, id);
     *handler = (Handler){.client = client->id,
+                         .first = holdings_take(world, client, size, id),
                          .size = size,
                          .next = first_step(spec->handler, NULL),
-                         .deadline_us = time_after(world->now_us, spec->handler_timeout_us)};
-    handler->first = holdings_take(world, client, size, id);
-    handler->timer = agenda_add(&world->agenda, TIMER_HANDLER, id.index);
+                         .deadline_us = time_after(world->now_us, spec->handler_timeout_us),
+                         .timer = handler->timer};
     client->consumer.handlers++;
     line_up(world, id);
 }

@@ -20,9 +20,16 @@ static void hash_copy(const Copy *copy, void *context) {
                 (uint64_t)copy->due_us);
 }
 
+static uint64_t hash_alarm(uint64_t hash, const Alarm *alarm) {
+    return MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.index);
+}
+
 static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
-    ARRAY_EACH (const Alarm, alarm, &agenda->heap) {
-        hash = MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.index);
+    for (uint32_t i = 1; i <= agenda->soonest; i++) {
+        hash = hash_alarm(hash, &agenda->soon[i]);
+    }
+    ARRAY_EACH (const Alarm, alarm, &agenda->later) {
+        hash = hash_alarm(hash, alarm);
     }
     for (uint32_t i = 0; i < agenda->line.count; i++) {
         hash = hash_mix(hash, ring_at(&agenda->line, i)->index);

@@ -8,12 +8,14 @@ static void count_buffered(World *world, Client *client, int change) {
 void holdings_add(World *world, Client *client, const Delivery *delivery) {
     Holdings *holdings = &client->consumer.holdings;
     const HoldingId id = {pool_take(&world->holdings)};
-    *holding_at(world, id) = (Holding){.delivery = *delivery,
-                                       .received_us = world->now_us,
-                                       .older = holdings->newest,
-                                       .newer = NO_ID(HoldingId),
-                                       .state = HELD_BUFFERED,
-                                       .settled = delivery->no_ack};
+    Holding *holding = holding_at(world, id);
+    holding->delivery = *delivery;
+    holding->received_us = world->now_us;
+    holding->older = holdings->newest;
+    holding->newer = NO_ID(HoldingId);
+    holding->state = HELD_BUFFERED;
+    holding->settled = delivery->no_ack;
+    holding->stale = holding->threw = false;
     *(id_valid(holdings->newest) ? &holding_at(world, holdings->newest)->newer
                                  : &holdings->oldest) = id;
     holdings->newest = id;

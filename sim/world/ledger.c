@@ -14,10 +14,13 @@ static Mark mark_of(const EffectBook *effect, MessageId message) {
     return mark ? *mark : 0;
 }
 
-static QueueBook *queue_book(Ledger *ledger, QueueId queue) {
+void ledger_open(Ledger *ledger, QueueId queue) {
     if (queue.index >= ledger->queues.count) {
         array_resize(&ledger->queues, queue.index + 1);
     }
+}
+
+static QueueBook *queue_book(const Ledger *ledger, QueueId queue) {
     return &ledger->queues.items[queue.index];
 }
 
@@ -42,6 +45,7 @@ static void expect_effects(QueueBook *queue, Steps steps) {
 }
 
 void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer) {
+    ledger_open(ledger, queue);
     if (!consumer->by_hand) {
         expect_effects(queue_book(ledger, queue), consumer->handler);
         expect_effects(queue_book(ledger, queue), consumer->on_error);
@@ -100,11 +104,8 @@ bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
 }
 
 bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message) {
-    if (queue.index >= ledger->queues.count) {
-        return false;
-    }
-    const Paged *inbox = &ledger->queues.items[queue.index].inbox;
-    const bool *recorded = paged_find(inbox, message.index, sizeof *recorded);
+    const bool *recorded =
+        paged_find(&queue_book(ledger, queue)->inbox, message.index, sizeof(bool));
     return recorded && *recorded;
 }
 

@@ -22,6 +22,9 @@ typedef struct {
     ARRAY(QueueBook) queues;
 } Ledger;
 
+/* Comes before the first message enters the queue. */
+void ledger_open(Ledger *ledger, QueueId queue);
+
 /* From now on, a message that enters the queue is owed the effects of that consumer. */
 void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer);
 void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message);

@@ -15,73 +15,83 @@ static bool is_farewell(const Packet *packet) {
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
 }
 
-static bool deaf(const World *world, const Link *link) {
-    return process_at(world, link->process)->blocking > 0 && !link->client_closed;
+/* After a partition, TCP sends again what was not acknowledged. */
+inline Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
+    const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
+    return sent_us == NEVER ? NEVER : MAX(sent_us + world->scenario->latency_us, world->now_us);
 }
 
-Micros link_arrival_us(const World *world, const Link *link, Direction direction,
-                       const Packet *packet) {
-    const Process *process = process_at(world, link->process);
-    if (process->partition.fault || (direction == TO_CLIENT && deaf(world, link))) {
-        return NEVER;
-    }
-    /* After a partition, TCP sends again what was not acknowledged. */
-    const Micros arrival_us =
-        time_after(world->scenario->latency_us, MAX(packet->sent_us, process->healed_us));
-    return MAX(arrival_us, world->now_us);
-}
-
-static void arm(World *world, Link *link, Direction direction) {
-    const Pipe *pipe = &link->pipes[direction];
-    if (pipe->packets.count == 0) {
-        agenda_cancel(&world->agenda, pipe->timer);
-        return;
-    }
+/* Sets the timer of a pipe that is not empty. */
+static inline void arm(World *world, const Pipe *pipe) {
     const Packet *first = ring_front(&pipe->packets);
-    agenda_set_stamped(&world->agenda, pipe->timer, link_arrival_us(world, link, direction, first),
-                       first->stamp);
+    agenda_start(&world->agenda, pipe->timer, link_arrival_us(world, pipe, first), first->stamp);
 }
 
-static void push(World *world, Link *link, Direction direction, Packet *packet) {
-    Pipe *pipe = &link->pipes[direction];
-    packet->stamp = agenda_stamp(&world->agenda);
-    world->network.frames++;
-    if (pipe->packets.count > 0 && packet_follows(packet, ring_back(&pipe->packets))) {
-        ring_back(&pipe->packets)->followers++;
-        return;
-    }
-    ring_push(&pipe->packets, *packet);
-    if (pipe->packets.count == 1) {
-        arm(world, link, direction);
-    }
-}
-
-static Packet pop(World *world, Link *link, Direction direction) {
-    Pipe *pipe = &link->pipes[direction];
-    const Packet packet = *ring_front(&pipe->packets);
-    world->network.frames--;
-    if (packet.followers > 0) {
-        *ring_front(&pipe->packets) = packet_at(&packet, 1);
-    } else {
-        ring_drop_front(&pipe->packets);
-    }
+static void rearm(World *world, const Pipe *pipe) {
+    agenda_cancel(&world->agenda, pipe->timer);
     if (pipe->packets.count > 0) {
-        arm(world, link, direction);
-    } else if (pipe->packets.capacity > ROOMY_PIPE) {
-        ring_free(&pipe->packets);
+        arm(world, pipe);
+    }
+}
+
+static void merge_last(Pipe *pipe) {
+    Packet *before = ring_at(&pipe->packets, pipe->packets.count - 2);
+    if (packet_follows(ring_back(&pipe->packets), before)) {
+        before->followers++;
+        pipe->packets.count--;
+    }
+}
+
+static inline Packet *push(World *world, Pipe *pipe, const Frame *frame, MessageId message,
+                           Micros sent_us) {
+    ring_make_room(&pipe->packets);
+    Packet *packet = ring_at(&pipe->packets, pipe->packets.count++);
+    packet->frame = *frame;
+    packet->sent_us = sent_us;
+    packet->stamp = agenda_stamp(&world->agenda);
+    packet->message = message;
+    packet->followers = 0;
+    packet->hangup = false;
+    world->network.frames++;
+    if (pipe->packets.count == 1) {
+        agenda_start(&world->agenda, pipe->timer, link_arrival_us(world, pipe, packet),
+                     packet->stamp);
+    } else {
+        merge_last(pipe);
     }
     return packet;
 }
 
-static void push_hangup(World *world, Link *link, Direction direction) {
-    push(world, link, direction,
-         &(Packet){.frame = {.method = METHOD_CONNECTION_CLOSE, .channel = link->channel},
-                   .sent_us = world->now_us,
-                   .message = NO_ID(MessageId),
-                   .hangup = true});
+static void move_up(World *world, Pipe *pipe) {
+    Packet *first = ring_front(&pipe->packets);
+    if (first->followers > 0) {
+        *first = packet_at(first, 1);
+    } else {
+        ring_drop_front(&pipe->packets);
+    }
+    if (pipe->packets.count > 0) {
+        arm(world, pipe);
+    } else {
+        ring_free(&pipe->packets);
+    }
 }
 
-static void lose(World *world, const Packet *packet) {
+static inline void pop(World *world, Pipe *pipe, Packet *out) {
+    *out = *ring_front(&pipe->packets);
+    world->network.frames--;
+    if (pipe->packets.count > 1 || out->followers > 0 || pipe->packets.capacity > ROOMY_PIPE) {
+        move_up(world, pipe);
+    } else {
+        pipe->packets.count = 0;
+    }
+}
+
+static void push_hangup(World *world, Link *link, Direction direction) {
+    const Frame close = {.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
+    push(world, &link->pipes[direction], &close, NO_ID(MessageId), world->now_us)->hangup = true;
+}
+
+RARE static void lose(World *world, const Packet *packet) {
     const Frame *frame = &packet->frame;
     const ClientId client = world_channel_client(world, frame->channel);
     record_frame(world, RECORD_FRAME_LOST, frame, packet->message);
@@ -109,7 +119,7 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
         }
     }
     pipe->packets.count = kept;
-    arm(world, link, direction);
+    rearm(world, pipe);
 }
 
 /* How many packets have left the client's process. */
@@ -123,10 +133,10 @@ static uint32_t departed(const World *world, const Pipe *pipe) {
 
 /* Heartbeats are not sent one by one: each end has a timer for giving up, which is set only while
  * it hears nothing. The broker does not count while it is the one that does not read. */
-static void watch_heartbeats(World *world, Link *link) {
+RARE static void watch_heartbeats(World *world, Link *link) {
     const Process *process = process_at(world, link->process);
     const bool partitioned = process->partition.fault;
-    if (link->broker_closed || link->blocked || !(partitioned || deaf(world, link))) {
+    if (link->broker_closed || link->blocked || !(partitioned || link->deaf)) {
         link->silent_us = NEVER;
         agenda_cancel(&world->agenda, link->broker_patience);
     } else if (link->silent_us == NEVER) {
@@ -137,7 +147,7 @@ static void watch_heartbeats(World *world, Link *link) {
                    heartbeat_deadline_us(link->connected_us, process->heartbeat_us, last_heard_us));
     }
     /* Client libraries give up after two missed heartbeats. */
-    if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !deaf(world, link)) {
+    if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !link->deaf) {
         const Micros patience_us = process->partition.since_us + 2 * process->heartbeat_us;
         agenda_set(&world->agenda, link->client_patience, MAX(patience_us, world->now_us));
     } else {
@@ -147,16 +157,20 @@ static void watch_heartbeats(World *world, Link *link) {
 
 void link_refresh(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Pipe *outgoing = &link->pipes[TO_BROKER];
-    for (uint32_t i = deaf(world, link) ? 0 : outgoing->packets.count; i > 0; i--) {
+    const Process *process = process_at(world, link->process);
+    Pipe *outgoing = &link->pipes[TO_BROKER];
+    link->deaf = process->blocking > 0 && !link->client_closed;
+    outgoing->flows_from_us = process->partition.fault ? NEVER : process->healed_us;
+    link->pipes[TO_CLIENT].flows_from_us = link->deaf ? NEVER : outgoing->flows_from_us;
+    for (uint32_t i = link->deaf ? 0 : outgoing->packets.count; i > 0; i--) {
         Packet *packet = ring_at(&outgoing->packets, i - 1);
         if (packet->sent_us != NEVER) {
             break;
         }
         packet->sent_us = world->now_us;
     }
-    arm(world, link, TO_BROKER);
-    arm(world, link, TO_CLIENT);
+    rearm(world, outgoing);
+    rearm(world, &link->pipes[TO_CLIENT]);
     watch_heartbeats(world, link);
 }
 
@@ -182,7 +196,7 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
     return link->channel;
 }
 
-static void release(World *world, LinkId id) {
+RARE static void release(World *world, LinkId id) {
     Link *link = link_at(world, id);
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         cut(world, link, direction, 0);
@@ -211,11 +225,11 @@ static void tell_other_end(World *world, LinkId id, Direction direction) {
     }
 }
 
-void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
-                         Micros leaves_us) {
+inline void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
+                                Micros leaves_us) {
     Link *link = link_at(world, id);
-    const Pipe *pipe = &link->pipes[TO_BROKER];
-    if (deaf(world, link)) {
+    Pipe *pipe = &link->pipes[TO_BROKER];
+    if (link->deaf) {
         leaves_us = NEVER;
     } else if (pipe->packets.count > 0) {
         leaves_us = MAX(leaves_us, ring_back(&pipe->packets)->sent_us);
@@ -224,13 +238,13 @@ void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId 
     if (frame->method == METHOD_BASIC_PUBLISH) {
         account_publish(world, message, world_channel_client(world, frame->channel));
     }
-    push(world, link, TO_BROKER, &(Packet){*frame, leaves_us, .message = message});
+    push(world, pipe, frame, message, leaves_us);
 }
 
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
     Link *link = link_at(world, id);
     record_frame(world, RECORD_BROKER_SENT, frame, message);
-    push(world, link, TO_CLIENT, &(Packet){*frame, world->now_us, .message = message});
+    push(world, &link->pipes[TO_CLIENT], frame, message, world->now_us);
     if (is_delivery(frame->method)) {
         account_copy_made(world, message);
     } else if (frame->method == METHOD_CONNECTION_CLOSE_OK) {
@@ -262,7 +276,7 @@ void link_leave(World *world, LinkId id) {
     }
 }
 
-static void close_broker_end(World *world, LinkId id, Loss loss) {
+RARE static void close_broker_end(World *world, LinkId id, Loss loss) {
     Link *link = link_at(world, id);
     Process *process = process_at(world, link->process);
     if (!link->client_closed) {
@@ -276,7 +290,7 @@ static void close_broker_end(World *world, LinkId id, Loss loss) {
     tell_other_end(world, id, TO_CLIENT);
 }
 
-static void lose_connection(World *world, const Link *link, Loss loss) {
+RARE static void lose_connection(World *world, const Link *link, Loss loss) {
     record_loss(world, RECORD_BROKER_LOST_CLIENT, world_channel_client(world, link->channel), loss);
     broker_lose_connection(world->broker, link->connection, world->now_us);
     relay_outbox(world);
@@ -308,7 +322,8 @@ void link_reset(World *world, LinkId id) {
 
 void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet packet = pop(world, link, TO_BROKER);
+    Packet packet;
+    pop(world, &link->pipes[TO_BROKER], &packet);
     if (packet.hangup) {
         lose_connection(world, link, link->loss);
         close_broker_end(world, id, link->loss);
@@ -323,7 +338,8 @@ void link_reach_broker(World *world, LinkId id) {
 
 void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet packet = pop(world, link, TO_CLIENT);
+    Packet packet;
+    pop(world, &link->pipes[TO_CLIENT], &packet);
     Client *client = client_at(world, world_channel_client(world, packet.frame.channel));
     if (packet.hangup) {
         process_lose_link(world, process_at(world, link->process), link->loss);

@@ -13,6 +13,7 @@ ID_TYPE(ProcessId);
 typedef struct {
     RING(Packet) packets;
     TimerId timer;
+    Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
 } Pipe;
 
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     Pipe pipes[TO_CLIENT + 1];
     bool client_closed;
     bool broker_closed;
+    bool deaf;    /* its client reads and sends nothing, for its work blocks it */
     bool blocked; /* by the memory alarm, as the broker has it */
     Loss loss;    /* why the first end closed */
     Micros connected_us;
@@ -51,8 +53,7 @@ void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId 
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message);
 
 /* When the packet will arrive, as things stand. */
-Micros link_arrival_us(const World *world, const Link *link, Direction direction,
-                       const Packet *packet);
+Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet);
 
 /* The first packet of a pipe arrives. */
 void link_reach_broker(World *world, LinkId id);

@@ -38,12 +38,12 @@ static double consumer_metric(const World *world, const Metric *metric) {
     const Client *client =
         client_at(world, client_of_consumer(world->scenario, (ConsumerId){metric->first}));
     const Tally *tally = metric->count > 1 ? &world->groups.items[client->group] : &client->tally;
-    const double value = tally->values[metric->field];
+    const double value = (double)tally->values[metric->field];
     switch (metric->field) {
     case METRIC_CONSUMER_FINISHED_MS:
         return value / MILLISECOND;
     case METRIC_CONSUMER_MEAN_LATENCY_MS:
-        return tally->timed > 0 ? value / tally->timed / MILLISECOND : 0;
+        return value > 0 ? tally->latencies_us / value / MILLISECOND : 0;
     default:
         return value;
     }
@@ -76,7 +76,8 @@ double world_metric(const World *world, const Metric *metric) {
     case SCOPE_CONSUMER:
         return consumer_metric(world, metric);
     case SCOPE_PUBLISHER:
-        return client_at(world, client_of_publisher(world->scenario, (PublisherId){metric->first}))
+        return (double)client_at(world,
+                                 client_of_publisher(world->scenario, (PublisherId){metric->first}))
             ->tally.values[field];
     case SCOPE_EFFECT:
         return effect_metric(world, field, (EffectId){metric->first});

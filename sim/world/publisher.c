@@ -43,7 +43,7 @@ static void watch_confirms(World *world, Publisher *publisher) {
 static void transmit(World *world, Client *client, Publish publish) {
     Publisher *publisher = &client->publisher;
     client_tally(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
-    client_send(world, client, (Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
+    client_send(world, client, &(Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
                 publish.message.id);
     if (publisher->confirming) {
         ring_push(&publisher->receipts.list, (Receipt){publish, world->now_us, .awaited = true});
@@ -231,7 +231,7 @@ static void begin(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     publisher->confirming = publisher->spec->confirms || publisher->unsure.count > 0;
     if (publisher->confirming) {
-        client_send(world, client, (Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT},
+        client_send(world, client, &(Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT},
                     NO_ID(MessageId));
     }
     ARRAY_EACH (const Publish, publish, &publisher->unsure) {
@@ -264,12 +264,12 @@ static void receive(World *world, Client *client, const Frame *frame) {
     }
 }
 
-static void send_frame(World *world, Client *client, const Frame *frame) {
+static void send_frame(World *world, Client *client, Frame *frame) {
     if (frame->method == METHOD_BASIC_PUBLISH) {
         publish_new(world, client, frame->publish);
     } else {
         client->publisher.confirming |= frame->method == METHOD_CONFIRM_SELECT;
-        client_send(world, client, *frame, NO_ID(MessageId));
+        client_send(world, client, frame, NO_ID(MessageId));
     }
 }
 
@@ -329,6 +329,7 @@ static const Role PUBLISHER = {begin, receive, send_frame, lose_channel, drain, 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     Publisher *publisher = &client->publisher;
     client->role = &PUBLISHER;
+    client->flush_after_us = spec->flush_after_us;
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
     publisher->publish_timer = agenda_add(&world->agenda, TIMER_PUBLISH, client->id.index);

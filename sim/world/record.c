@@ -10,13 +10,6 @@ Record *record_push(World *world, RecordKind kind, ClientId client, MessageId me
     return array_last(world->sink);
 }
 
-void record_frame(World *world, RecordKind kind, const Frame *frame, MessageId message) {
-    if (world->sink) {
-        const ClientId client = world_channel_client(world, frame->channel);
-        record_push(world, kind, client, message)->frame = *frame;
-    }
-}
-
 void record_loss(World *world, RecordKind kind, ClientId client, Loss loss) {
     if (world->sink) {
         record_push(world, kind, client, NO_ID(MessageId))->loss = loss;

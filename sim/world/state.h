@@ -3,6 +3,7 @@
 #pragma once
 
 #include "world/accounts.h"
+#include "world/bounds.h"
 #include "world/client.h"
 #include "world/triggers.h"
 
@@ -15,8 +16,8 @@ struct World {
 
     EventNumber events;
     Micros now_us;
-    Micros event_us;           /* of the latest event; the clock may have run on since */
-    EventNumber instant_began; /* the last event before that time */
+    Micros event_us;       /* of the latest event; the clock may have run on since */
+    EventNumber review_at; /* no trigger, limit or postponed consumer needs a look before this */
     Agenda agenda;
 
     /* For the records of the event under way. */
@@ -35,7 +36,7 @@ struct World {
     Spell outage;
     Spell alarm;
     Accounts accounts;
-    char limit[200]; /* empty while none is reached */
+    Bounds bounds;
 };
 
 static inline Client *client_at(const World *world, ClientId id) {
@@ -48,6 +49,10 @@ static inline Process *process_at(const World *world, ProcessId id) {
 
 static inline Link *link_at(const World *world, LinkId id) {
     return pool_at(&world->network.links, id.index);
+}
+
+static inline Channel *channel_at(const World *world, ChannelId id) {
+    return &world->network.channels.items[id.index];
 }
 
 static inline Holding *holding_at(const World *world, HoldingId id) {
@@ -63,7 +68,7 @@ static inline void client_tally(World *world, Client *client, MetricField field,
     world->groups.items[client->group].values[field] += change;
 }
 
-Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
+RARE Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
 
 /* The new record, for the caller to complete before it adds another; NULL if nobody watches. */
 static inline Record *record_add(World *world, RecordKind kind, ClientId client,
@@ -71,7 +76,14 @@ static inline Record *record_add(World *world, RecordKind kind, ClientId client,
     return world->sink ? record_push(world, kind, client, message) : NULL;
 }
 
-void record_frame(World *world, RecordKind kind, const Frame *frame, MessageId message);
-void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
-void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
-void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
+static inline void record_frame(World *world, RecordKind kind, const Frame *frame,
+                                MessageId message) {
+    if (world->sink) {
+        record_push(world, kind, channel_at(world, frame->channel)->client, message)->frame =
+            *frame;
+    }
+}
+
+RARE void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
+RARE void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
+RARE void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);

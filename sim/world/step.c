@@ -2,15 +2,15 @@
  * time, the broker's timers, other timers and arrivals as they were set or sent, and timed faults.
  */
 #include "base/number.h"
-#include "world/bounds.h"
 #include "world/faults.h"
 #include "world/relay.h"
 #include "world/state.h"
 
 typedef enum {
     FROM_FAULTS,
+    FROM_LINE,
     FROM_BROKER,
-    FROM_AGENDA,
+    FROM_TIMERS,
 } Source;
 
 typedef struct {
@@ -18,61 +18,40 @@ typedef struct {
     Source source;
 } Next;
 
-static Next next_event(const World *world) {
-    if (world->limit[0]) {
-        return (Next){NEVER, FROM_AGENDA};
-    }
+static inline Next next_event(const World *world) {
     if (world->triggers.due.count > 0) {
         return (Next){world->event_us, FROM_FAULTS};
     }
     if (world->agenda.line.count > 0) {
-        return (Next){world->event_us, FROM_AGENDA};
+        return (Next){world->event_us, FROM_LINE};
     }
-    Next next = {agenda_next_us(&world->agenda), FROM_AGENDA};
-    if (world->broker_due_us <= next.at_us) {
-        next = (Next){world->broker_due_us, FROM_BROKER};
+    const Micros timer_us = agenda_next_us(&world->agenda);
+    const Micros fault_us = world->triggers.next_us;
+    if (timer_us < world->broker_due_us && timer_us <= fault_us) {
+        return (Next){timer_us, FROM_TIMERS};
     }
-    if (triggers_next_us(&world->triggers) < next.at_us) {
-        next = (Next){triggers_next_us(&world->triggers), FROM_FAULTS};
+    if (world->broker_due_us <= fault_us) {
+        return (Next){world->broker_due_us, FROM_BROKER};
     }
-    next.at_us = MAX(next.at_us, world->event_us);
-    return next;
+    return (Next){MAX(fault_us, world->event_us), FROM_FAULTS};
 }
 
-static void fire_client_timer(World *world, TimerKind kind, Client *client) {
+RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject) {
     static void (*const ACTIONS[])(World *, Client *) = {
-        [TIMER_RESUME] = client_resume,
-        [TIMER_SETUP] = consumer_continue_setup,
-        [TIMER_PUBLISH] = publisher_publish_next,
-        [TIMER_CONFIRM] = publisher_time_out,
-        [TIMER_EXIT] = publisher_exit,
+        [TIMER_RESUME] = client_resume,       [TIMER_SETUP] = consumer_continue_setup,
+        [TIMER_CONFIRM] = publisher_time_out, [TIMER_EXIT] = publisher_exit,
         [TIMER_FLUSH] = consumer_flush,
     };
-    ACTIONS[kind](world, client);
-}
-
-static void fire_timer(World *world) {
-    const Timer timer = agenda_take(&world->agenda);
-    const LinkId link = {timer.subject};
-    world->cause = timer.cause;
-    switch (timer.kind) {
-    case TIMER_REACH_BROKER:
-        link_reach_broker(world, link);
-        break;
-    case TIMER_REACH_CLIENT:
-        link_reach_client(world, link);
-        break;
+    const LinkId link = {subject};
+    switch (kind) {
     case TIMER_BROKER_GIVES_UP:
         link_give_up(world, link);
         break;
     case TIMER_CLIENT_GIVES_UP:
         process_lose_link(world, process_at(world, link_at(world, link)->process), LOSS_HEARTBEAT);
         break;
-    case TIMER_HANDLER:
-        handler_advance(world, (HandlerId){timer.subject});
-        break;
     case TIMER_HEAL:
-        process_heal(world, process_at(world, (ProcessId){timer.subject}));
+        process_heal(world, process_at(world, (ProcessId){subject}));
         break;
     case TIMER_BROKER_START:
         fault_end_outage(world);
@@ -81,11 +60,26 @@ static void fire_timer(World *world) {
         fault_end_alarm(world);
         break;
     default:
-        fire_client_timer(world, timer.kind, client_at(world, (ClientId){timer.subject}));
+        ACTIONS[kind](world, client_at(world, (ClientId){subject}));
     }
 }
 
-static void fire_broker_timer(World *world) {
+static inline void fire_timer(World *world, const Timer *timer) {
+    world->cause = timer->cause;
+    if (timer->kind == TIMER_HANDLER) {
+        handler_advance(world, (HandlerId){timer->subject});
+    } else if (timer->kind == TIMER_REACH_BROKER) {
+        link_reach_broker(world, (LinkId){timer->subject});
+    } else if (timer->kind == TIMER_REACH_CLIENT) {
+        link_reach_client(world, (LinkId){timer->subject});
+    } else if (timer->kind == TIMER_PUBLISH) {
+        publisher_publish_next(world, client_at(world, (ClientId){timer->subject}));
+    } else {
+        fire_other_timer(world, timer->kind, timer->subject);
+    }
+}
+
+RARE static void fire_broker_timer(World *world) {
     const uint32_t recorded = world->sink ? world->sink->count : 0;
     world->cause = 0;
     broker_fire_timer(world->broker);
@@ -95,56 +89,63 @@ static void fire_broker_timer(World *world) {
     }
 }
 
-static void strike_fault(World *world) {
+RARE static void strike_fault(World *world) {
     world->cause = world->triggers.due.count > 0 ? world->events - 1 : 0;
     Ambush *ambush = triggers_take(&world->triggers);
     ambush->missed = !fault_strike(world, ambush->fault, ambush->target);
+    world->review_at = 0;
 }
 
-static void run_event(World *world, Next next) {
-    if (next.at_us != world->event_us) {
-        world->instant_began = world->events;
-    }
-    world->now_us = world->event_us = next.at_us;
-    agenda_begin_event(&world->agenda, ++world->events);
-    if (next.source == FROM_AGENDA) {
-        fire_timer(world);
-    } else if (next.source == FROM_BROKER) {
-        fire_broker_timer(world);
-    } else {
-        strike_fault(world);
-    }
+/* What may have to follow any event, though it follows few. Returns whether the run can go on. */
+RARE static bool review(World *world) {
     consumers_catch_up(world);
-    triggers_after_event(world);
+    const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         bounds_check(world);
     }
+    const EventNumber check = (world->events / EVENTS_BETWEEN_CHECKS + 1) * EVENTS_BETWEEN_CHECKS;
+    world->review_at = world->postponed.count > 0 ? 0 : MIN(trigger, check);
+    return !world_limit_reached(world);
 }
 
-/* Runs the next event if it is due by then. */
-static bool step_by(World *world, Micros until_us) {
-    const Next next = next_event(world);
-    if (next.at_us > until_us || next.at_us == NEVER) {
-        return false;
+/* Runs the events that are due by then, but not beyond the one numbered `last`. */
+static void run_events(World *world, Micros until_us, EventNumber last) {
+    if (world_limit_reached(world)) {
+        return;
     }
-    run_event(world, next);
-    return true;
+    until_us = MIN(until_us, NEVER - 1);
+    do {
+        const Next next = next_event(world);
+        if (next.at_us > until_us) {
+            return;
+        }
+        world->now_us = world->event_us = next.at_us;
+        agenda_begin_event(&world->agenda, ++world->events);
+        if (next.source == FROM_FAULTS) {
+            strike_fault(world);
+        } else if (next.source == FROM_BROKER) {
+            fire_broker_timer(world);
+        } else {
+            fire_timer(world, next.source == FROM_LINE ? agenda_take_from_line(&world->agenda)
+                                                       : agenda_take_earliest(&world->agenda));
+        }
+    } while ((world->events < world->review_at || review(world)) && world->events < last);
 }
 
 Micros world_next_us(const World *world) {
-    return next_event(world).at_us;
+    return world_limit_reached(world) ? NEVER : next_event(world).at_us;
 }
 
 bool world_step(World *world, Records *sink) {
+    const EventNumber event = world->events + 1;
     world->sink = sink;
-    const bool stepped = step_by(world, NEVER);
+    run_events(world, NEVER, event);
     world->sink = NULL;
-    return stepped;
+    return world->events == event;
 }
 
 void world_run_until(World *world, Micros until_us) {
-    while (step_by(world, until_us)) {
-    }
+    run_events(world, until_us, UINT64_MAX);
     if (!world_limit_reached(world) && until_us != NEVER) {
         world->now_us = MAX(world->now_us, until_us);
     }

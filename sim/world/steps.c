@@ -30,7 +30,7 @@ static void settle(World *world, const Handler *handler, Holding *holding) {
     }
     record_on(world, RECORD_STEP, handler, holding,
               holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
-    const Frame frame = {
+    Frame frame = {
         .method = step->kind == STEP_ACK    ? METHOD_BASIC_ACK
                   : step->kind == STEP_NACK ? METHOD_BASIC_NACK
                                             : METHOD_BASIC_REJECT,
@@ -40,7 +40,7 @@ static void settle(World *world, const Handler *handler, Holding *holding) {
     if (holding->stale || step->settle.multiple) {
         holdings_settle(world, client, frame.settlement);
     }
-    client_send(world, client, frame, holding->delivery.message.id);
+    client_send(world, client, &frame, holding->delivery.message.id);
 }
 
 static void republish(World *world, const Handler *handler, const Holding *holding) {
@@ -50,7 +50,7 @@ static void republish(World *world, const Handler *handler, const Holding *holdi
     if (client->channel_open) {
         const Publish publish =
             compose_republish(world->contents, handler->step, &holding->delivery);
-        client_send(world, client, (Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
+        client_send(world, client, &(Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
                     publish.message.id);
     }
 }

@@ -101,7 +101,7 @@ static void test_conditions(World *world, Triggers *triggers) {
     triggers->on_conditions.count = kept;
 }
 
-void triggers_after_event(World *world) {
+EventNumber triggers_after_event(World *world) {
     Triggers *triggers = &world->triggers;
     if (triggers->on_conditions.count > 0) {
         test_conditions(world, triggers);
@@ -109,6 +109,8 @@ void triggers_after_event(World *world) {
     while (heap_next_us(&triggers->counted) <= (Micros)world->events) {
         ring_push(&triggers->due, heap_pop(&triggers->counted).subject);
     }
+    triggers->next_us = MIN(heap_next_us(&triggers->timed), triggers->waiting.at_us);
+    return triggers->on_conditions.count > 0 ? 0 : (EventNumber)heap_next_us(&triggers->counted);
 }
 
 Ambush *triggers_take(Triggers *triggers) {

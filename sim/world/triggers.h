@@ -22,19 +22,17 @@ typedef struct {
     AmbushList on_conditions;
     RING(uint32_t) due; /* to strike before anything else happens */
     Due waiting;        /* the first condition that lacks only its `time_ms`; NEVER if none does */
+    Micros next_us;     /* when the first fault that waits for a time strikes, or NEVER */
 } Triggers;
 
 void triggers_add(World *world, const Fault *fault);
 
 /* The handler has run its `step` to the end. */
-void triggers_after_step(World *world, const Handler *handler);
-void triggers_after_event(World *world);
+RARE void triggers_after_step(World *world, const Handler *handler);
 
-/* When the first fault that waits for a time strikes, or NEVER. */
-static inline Micros triggers_next_us(const Triggers *triggers) {
-    const Micros timed_us = heap_next_us(&triggers->timed);
-    return timed_us < triggers->waiting.at_us ? timed_us : triggers->waiting.at_us;
-}
+/* Follows an event, or the adding or taking of a fault. Returns the next event that it must follow.
+ */
+EventNumber triggers_after_event(World *world);
 
 /* Removes and returns a fault that is due, or else the first that waits for a time. */
 Ambush *triggers_take(Triggers *triggers);

@@ -28,7 +28,7 @@ const char *client_name(const Scenario *scenario, ClientId client) {
 }
 
 ClientId world_channel_client(const World *world, ChannelId channel) {
-    return world->network.channels.items[channel.index].client;
+    return channel_at(world, channel)->client;
 }
 
 ClientView world_client(const World *world, ClientId client) {
@@ -126,7 +126,7 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
             for (uint32_t place = 0; place <= packet->followers && count < limit; place++) {
                 const Packet one = packet_at(packet, place);
                 out[count++] = (InFlight){one.frame, one.hangup, one.message, one.sent_us,
-                                          link_arrival_us(world, link, direction, &one)};
+                                          link_arrival_us(world, pipe, &one)};
             }
         }
     }

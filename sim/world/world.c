@@ -9,6 +9,7 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->draw_key = hash_mix(0, scenario->seed);
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
+    agenda_init(&world->agenda);
     world->outage.timer = agenda_add(&world->agenda, TIMER_BROKER_START, 0);
     world->alarm.timer = agenda_add(&world->agenda, TIMER_ALARM_END, 0);
     world->triggers.waiting.at_us = NEVER;
@@ -79,6 +80,7 @@ const Broker *world_broker(const World *world) {
 void world_add_fault(World *world, const Fault *fault) {
     triggers_add(world, fault);
     triggers_after_event(world);
+    world->review_at = 0;
 }
 
 EventNumber world_events(const World *world) {
@@ -90,5 +92,5 @@ Micros world_now_us(const World *world) {
 }
 
 const char *world_limit_reached(const World *world) {
-    return world->limit[0] ? world->limit : NULL;
+    return world->bounds.reached[0] ? world->bounds.reached : NULL;
 }
