@@ -197,6 +197,8 @@ static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
 void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_bytes) {
     Run rest = {text, text + size_bytes};
     note_shown(flow->ui, rest);
+    const float padding = backing.a ? 2 : 0;
+    flow->at.x += flow->at.x > 0 ? padding : 0;
     while (rest.start < rest.end && !flow->full) {
         if (*rest.start == '\n') {
             break_line(flow, pen);
@@ -210,6 +212,7 @@ void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_
             rest.start = place_word(flow, pen, backing, first_word(rest));
         }
     }
+    flow->at.x += padding;
 }
 
 float flow_height(const Flow *flow) {

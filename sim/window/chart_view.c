@@ -24,9 +24,9 @@ static float y_of(const Plane *plane, uint32_t count) {
            plane->area.h * (float)MIN(count, plane->top) / (float)plane->top;
 }
 
-/* How many buckets are over by that time. */
+/* How many buckets are over before that time: more may yet happen at it. */
 static uint32_t buckets_until(const Chart *chart, Micros at_us) {
-    const double passed = (double)at_us / (double)MAX(chart->end_us, 1) * CHART_BUCKETS;
+    const double passed = (double)MAX(at_us - 1, 0) / (double)MAX(chart->end_us, 1) * CHART_BUCKETS;
     return (uint32_t)fmin(passed, chart->filled);
 }
 

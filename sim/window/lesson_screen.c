@@ -19,7 +19,10 @@
 
 /* Panels give way, the least needed first, so that a stage keeps this much. */
 #define LEAST_STAGE 235.0F
-#define LEAST_DETAILS 120.0F
+#define ROOMY_STAGE 350.0F
+#define LEAST_DETAILS 116.0F
+#define USUAL_DETAILS 164.0F
+#define MOST_DETAILS 230.0F
 #define TABS_HEIGHT 34.0F
 
 static float stages_need(const PlayerView *view) {
@@ -58,27 +61,26 @@ static void draw_timeline(App *app, Rect *area) {
     }
 }
 
-/* The code and the log. Returns whether the log shows. */
+/* The code and the log. Returns whether the log shows, as it does in the room beside the code. */
 static bool draw_details(App *app, Rect *area) {
     const PlayerView *view = study_view(app);
     const bool code = view->page->panels[PANEL_CODE];
-    const bool log = view->page->panels[PANEL_LOG];
-    const float others = (view->page->panels[PANEL_LEDGER] ? 52.0F : 0) +
-                         (log ? 0 : CAPTION_HEIGHT) +
-                         (view->page->panels[PANEL_SEQUENCE] ? TABS_HEIGHT : 0);
-    const float height = MIN(area->h - stages_need(view) - others, CLAMP(area->h * 0.3F, 150, 220));
-    if ((!code && !log) || height < LEAST_DETAILS || app->theatre.view == VIEW_SEQUENCE) {
+    const bool tabs = view->page->panels[PANEL_SEQUENCE] || view->plot;
+    const float ledger = ledger_height(view->runs.items[0].scenario) + 4;
+    const float room = area->h - (view->page->panels[PANEL_LEDGER] ? ledger : 0) -
+                       (tabs ? TABS_HEIGHT : 0) - GUTTER;
+    const float liked = CLAMP(room - ROOMY_STAGE, USUAL_DETAILS, MOST_DETAILS);
+    const float height = MIN(room - stages_need(view), liked);
+    if ((!code && !view->page->panels[PANEL_LOG]) || height < LEAST_DETAILS) {
         return false;
     }
     Rect row = cut_panel(area, height);
     if (code) {
-        code_panel_draw(app, cut_left(&row, log ? roundf(row.w * 0.52F) : row.w));
+        code_panel_draw(app, cut_left(&row, roundf(row.w * 0.53F)));
         cut_left(&row, GUTTER - 2);
     }
-    if (log) {
-        log_panel_draw(app, row);
-    }
-    return log;
+    log_panel_draw(app, row);
+    return true;
 }
 
 static void draw_side(App *app, Rect rect, uint32_t reel) {

@@ -1,0 +1,228 @@
+#include "window/driver.h"
+
+#include <string.h>
+
+#include "base/random.h"
+
+enum {
+    MOST_FRAMES = 20000,
+    MOST_TRIES = 400,
+};
+
+Driver driver_open(const char *data, int width, int height) {
+    SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
+    Driver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1})};
+    assert_non_null(driver.app);
+    assert_true(shell_open(&driver.shell, driver.app, width, height));
+    driver_resize(&driver, width, height);
+    return driver;
+}
+
+void driver_close(Driver *driver) {
+    shell_close(&driver->shell);
+    app_free(driver->app);
+}
+
+Driver driver_with(const char *path) {
+    Driver driver = driver_open(NULL, 1440, 900);
+    driver_drop(&driver, path);
+    driver_wait(&driver);
+    return driver;
+}
+
+static void catch_up(Driver *driver) {
+    do {
+        shell_frame(&driver->shell, 0);
+    } while (driver->shell.stale || SDL_PollEvent(NULL));
+}
+
+void driver_send(Driver *driver, SDL_Event event) {
+    assert_int_equal(SDL_PushEvent(&event), 1);
+    catch_up(driver);
+}
+
+void driver_chord(Driver *driver, SDL_Keymod held, SDL_Keycode key) {
+    driver_send(driver, (SDL_Event){.key = {.type = SDL_KEYDOWN,
+                                            .keysym = {.sym = key, .mod = (Uint16)held}}});
+}
+
+void driver_key(Driver *driver, SDL_Keycode key) {
+    driver_chord(driver, KMOD_NONE, key);
+}
+
+/* The system sends a key and then its text. One key for all of it is enough, and quicker. */
+void driver_type(Driver *driver, const char *text) {
+    driver_key(driver, SDLK_LSHIFT);
+    for (; *text; text++) {
+        SDL_PushEvent(&(SDL_Event){.text = {.type = SDL_TEXTINPUT, .text = {*text}}});
+    }
+    catch_up(driver);
+}
+
+void driver_drop(Driver *driver, const char *path) {
+    driver_send(driver, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
+}
+
+void driver_resize(Driver *driver, int width, int height) {
+    SDL_SetWindowSize(driver->shell.window, width, height);
+    catch_up(driver);
+}
+
+static bool begins(const char *text, const char *start) {
+    return text && strncmp(text, start, strlen(start)) == 0;
+}
+
+const Region *driver_find(const Driver *driver, const char *label) {
+    const Ui *ui = &driver->app->ui;
+    const Region *near = NULL;
+    for (uint32_t i = ui->regions.count; i > 0; i--) {
+        const Region *region = &ui->regions.items[i - 1];
+        if (region->kind == REGION_BARRIER) {
+            break;
+        }
+        if (strcmp(region->label, label) == 0) {
+            return region;
+        }
+        if (!near && (begins(region->label, label) || begins(region->tip, label))) {
+            near = region;
+        }
+    }
+    return near;
+}
+
+static const char *all_shown(const Driver *driver, Text *out) {
+    ARRAY_EACH (const char *, text, &driver->app->ui.shown) {
+        text_add(out, *text);
+    }
+    return text_string(out);
+}
+
+static void fail_showing(const Driver *driver, const char *complaint, const char *words) {
+    ARRAY_EACH (const char *, text, &driver->app->ui.shown) {
+        print_message("[%s] ", *text);
+    }
+    fail_msg("%s \"%s\"", complaint, words);
+}
+
+static const Region *require(const Driver *driver, const char *label) {
+    const Region *region = driver_find(driver, label);
+    if (!region) {
+        fail_showing(driver, "there is no control", label);
+        abort();
+    }
+    return region;
+}
+
+static SDL_Point centre_of(SDL_Rect box) {
+    return (SDL_Point){box.x + box.w / 2, box.y + box.h / 2};
+}
+
+static void move_to(SDL_Point point) {
+    SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = point.x, .y = point.y}});
+}
+
+SDL_Point driver_centre(Driver *driver, const char *label) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        const Region *region = require(driver, label);
+        if (!SDL_RectEmpty(&region->visible) || region->scroll == NO_SCROLL) {
+            break;
+        }
+        const SDL_Point area = centre_of(driver->app->ui.scrolls[region->scroll].box);
+        const float notches = (float)(area.y - region->box.y) / 48;
+        move_to(area);
+        driver_send(driver, (SDL_Event){.wheel = {.type = SDL_MOUSEWHEEL, .preciseY = notches}});
+    }
+    /* Near the top, which is a card's title: its middle may have a chip on it. */
+    const SDL_Rect visible = require(driver, label)->visible;
+    return (SDL_Point){visible.x + SDL_min(visible.w / 2, 40),
+                       visible.y + SDL_min(visible.h / 2, 14)};
+}
+
+static void use_button(Uint32 type, SDL_Point point) {
+    SDL_PushEvent(&(SDL_Event){.button = {.type = type,
+                                          .button = SDL_BUTTON_LEFT,
+                                          .state = type == SDL_MOUSEBUTTONDOWN,
+                                          .x = point.x,
+                                          .y = point.y}});
+}
+
+void driver_drag(Driver *driver, SDL_Point from, SDL_Point to) {
+    move_to(from);
+    use_button(SDL_MOUSEBUTTONDOWN, from);
+    move_to(to);
+    use_button(SDL_MOUSEBUTTONUP, to);
+    catch_up(driver);
+}
+
+void driver_click_at(Driver *driver, SDL_Point point) {
+    driver_drag(driver, point, point);
+}
+
+void driver_click(Driver *driver, const char *label) {
+    driver_click_at(driver, driver_centre(driver, label));
+}
+
+void driver_focus(Driver *driver, const char *label) {
+    for (int tries = 0; tries < MOST_TRIES; tries++) {
+        if (action_equal(driver->app->ui.focused, require(driver, label)->action)) {
+            return;
+        }
+        driver_key(driver, SDLK_TAB);
+    }
+    fail_msg("Tab never reaches \"%s\"", label);
+}
+
+void driver_pass(Driver *driver, double wall_s) {
+    shell_frame(&driver->shell, wall_s);
+    catch_up(driver);
+}
+
+void driver_wait(Driver *driver) {
+    for (int frames = 0; app_busy(driver->app); frames++) {
+        assert_true(frames < MOST_FRAMES);
+        driver_pass(driver, 4);
+    }
+}
+
+bool driver_shows(const Driver *driver, const char *words) {
+    Text shown = {0};
+    const bool found = strstr(all_shown(driver, &shown), words);
+    array_free(&shown);
+    return found;
+}
+
+void assert_shows(const Driver *driver, const char *words) {
+    if (!driver_shows(driver, words)) {
+        fail_showing(driver, "the window does not show", words);
+    }
+}
+
+void assert_hides(const Driver *driver, const char *words) {
+    if (driver_shows(driver, words)) {
+        fail_showing(driver, "the window shows", words);
+    }
+}
+
+uint64_t driver_picture(Driver *driver) {
+    driver_send(driver,
+                (SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_LEAVE}});
+    const SDL_Surface *surface = SDL_GetWindowSurface(driver->shell.window);
+    return hash_bytes(0, surface->pixels, (size_t)surface->pitch * (size_t)surface->h);
+}
+
+double driver_metric(const Driver *driver, const char *path) {
+    const World *world = theatre_world(&driver->app->theatre);
+    Arena arena = {0};
+    Problems problems = {0};
+    Metric metric;
+    assert_true(metric_read(&(Reader){&arena, &problems, NULL}, world_scenario(world), path, NULL,
+                            &metric));
+    const double value = world_metric(world, &metric);
+    problems_free(&problems);
+    arena_free(&arena);
+    return value;
+}
+
+Micros driver_now_us(const Driver *driver) {
+    return playhead_now_us(&driver->app->theatre.playhead);
+}

@@ -1,0 +1,97 @@
+/* Whole lessons, taken in the window. */
+#include "window/driver.h"
+
+static const char LESSON[] = SOURCE_DIR "/tests/window/lesson.json";
+
+static void go_on(Driver *driver) {
+    driver_key(driver, SDLK_RETURN);
+    driver_wait(driver);
+}
+
+static void watch_first_page(Driver *driver) {
+    assert_shows(driver, "Three orders");
+    assert_hides(driver, "Two are stuck");
+    go_on(driver);
+    assert_shows(driver, "Two are stuck");
+    assert_true(driver_metric(driver, "queues.orders.unacked") == 2);
+    go_on(driver);
+}
+
+static void predict_wrongly(Driver *driver) {
+    const Micros start_us = driver_now_us(driver);
+    go_on(driver);
+    driver_key(driver, SDLK_END);
+    assert_shows(driver, "Make your prediction first");
+    assert_int_equal(driver_now_us(driver), start_us);
+
+    driver_click(driver, "They are gone");
+    driver_click(driver, "Run it and see");
+    assert_hides(driver, "Not quite");
+    driver_wait(driver);
+    assert_shows(driver, "Not quite");
+    assert_shows(driver, "The broker kept its copies.");
+    go_on(driver);
+}
+
+static void predict_a_number(Driver *driver) {
+    driver_type(driver, "7");
+    driver_key(driver, SDLK_BACKSPACE);
+    driver_click(driver, "3");
+    go_on(driver);
+    assert_shows(driver, "You said 3");
+    assert_shows(driver, "Right");
+    go_on(driver);
+}
+
+static void click_the_thing(Driver *driver) {
+    driver_click(driver, "orders");
+    go_on(driver);
+    assert_shows(driver, "Right");
+    go_on(driver);
+}
+
+static void solve_the_challenge(Driver *driver) {
+    driver_click(driver, "ack");
+    driver_click(driver, "Move up");
+    driver_click(driver, "Try to break it");
+    driver_wait(driver);
+    assert_shows(driver, "Not yet");
+    assert_shows(driver, "Every place a fault can strike");
+    driver_click(driver, "lost");
+    driver_wait(driver);
+    assert_true(driver_metric(driver, "effects.email.lost") >= 1);
+
+    driver_click(driver, "Hint");
+    assert_shows(driver, "Work first.");
+    driver_drag(driver, driver_centre(driver, "ack"), driver_centre(driver, "send the email"));
+    go_on(driver);
+    assert_shows(driver, "Solved");
+    assert_shows(driver, "Ack last.");
+}
+
+TEST(takes_a_lesson_and_remembers_it) {
+    const char *data = scratch_path("data");
+    Driver driver = driver_open(data, 1024, 640);
+    driver_drop(&driver, LESSON);
+    watch_first_page(&driver);
+    predict_wrongly(&driver);
+    driver_close(&driver);
+
+    driver = driver_open(data, 1440, 900);
+    driver_drop(&driver, SOURCE_DIR "/tests/window");
+    driver_click(&driver, "Your record");
+    assert_shows(&driver, "A crash loses unacked messages");
+    driver_drop(&driver, LESSON);
+    assert_shows(&driver, "3 OF 5");
+    predict_a_number(&driver);
+    click_the_thing(&driver);
+    solve_the_challenge(&driver);
+    driver_click(&driver, "Finish");
+    assert_shows(&driver, "Finished: A lesson for the tests");
+    driver_close(&driver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(takes_a_lesson_and_remembers_it)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
