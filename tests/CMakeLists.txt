@@ -45,3 +45,5 @@ acklab_tests(window)
 
 acklab_tests(cli)
 add_dependencies(cli_testing generated)
+
+add_subdirectory(conformance)

@@ -102,8 +102,8 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
     if (queue->settings.single_active_consumer) {
         channel_fail(broker, channel, RESOURCE_LOCKED,
                      "cannot obtain access to locked " QUEUE_NAMED ". basic.get operations are not "
-                     "supported by quorum queues with single active consumer",
-                     queue->name);
+                     "supported by %s queues with single active consumer",
+                     queue->name, broker->traits->quorum.name_in_refusal);
         return;
     }
     if (queue->backlog.count == 0) {

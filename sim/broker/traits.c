@@ -20,6 +20,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
                     .trims_in_reverse = true,
                     .policy_sets_expires = true,
                     .priorities = PRIORITIES_IGNORED,
+                    .name_in_refusal = "quorum",
                 },
         },
     [VERSION_4_2] =
@@ -37,6 +38,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
                     .unlimited_to_tail = true,
                     .ranks_successors = true,
                     .priorities = PRIORITIES_TWO_TO_ONE,
+                    .name_in_refusal = "<<\"quorum\">>",
                 },
         },
     [VERSION_4_3] =
@@ -53,6 +55,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
                     .expires_every_level = true,
                     .weighs_properties = true,
                     .priorities = PRIORITIES_STRICT,
+                    .name_in_refusal = "<<\"quorum\">>",
                 },
         },
 };

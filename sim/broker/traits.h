@@ -43,6 +43,7 @@ typedef struct {
         bool weighs_properties;   /* toward `max-length-bytes` */
         bool policy_sets_expires; /* otherwise the smaller of policy and argument does */
         QuorumPriorities priorities;
+        const char *name_in_refusal; /* how the refusal of a basic.get spells the type */
     } quorum;
 } Traits;
 

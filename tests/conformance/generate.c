@@ -1,0 +1,359 @@
+/* The script is played on the model as it is written, so that its clients know their tags and
+ * mostly do what makes sense. */
+#include "conformance/generate.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/random.h"
+#include "wire/player.h"
+
+enum {
+    MOST_QUEUES = 3,
+    CLIENTS = 3,
+    ACTIONS = 45,
+};
+
+typedef struct {
+    const char *name;
+    ARRAY(uint64_t) tags;
+    ARRAY(const char *) subscriptions;
+    uint32_t consumers_made;
+} Client;
+
+typedef struct {
+    const Reader *reader;
+    Dice dice;
+    WirePlayer *player;
+    ARRAY(Json) steps;
+    Client clients[CLIENTS];
+    uint32_t clients_made;
+    uint32_t queues;
+    bool quorum[MOST_QUEUES];
+    uint32_t messages;
+    const char *exchange_type; /* of "x", or NULL if there is none */
+    bool timed;
+} Author;
+
+#define ONE_OF(author, ...)                                                                        \
+    ((const char *[]){__VA_ARGS__}[roll(author, COUNT_OF(((const char *[]){__VA_ARGS__})))])
+
+static uint32_t roll(Author *author, uint32_t sides) {
+    return dice_roll(&author->dice, sides);
+}
+
+static bool chance(Author *author, uint32_t percent) {
+    return roll(author, 100) < percent;
+}
+
+static const char *flag(Author *author, uint32_t percent) {
+    return chance(author, percent) ? "true" : "false";
+}
+
+static const char *const QUEUE_NAMES[MOST_QUEUES] = {"q1", "q2", "q3"};
+
+static const char *any_queue(Author *author) {
+    return QUEUE_NAMES[roll(author, author->queues)];
+}
+
+static void replace_client(Author *author, Client *client) {
+    client->name = arena_format(author->reader->arena, "c%u", ++author->clients_made);
+    client->tags.count = client->subscriptions.count = client->consumers_made = 0;
+}
+
+static void learn(Author *author, const Json *frames) {
+    for (Client *client = author->clients; client < author->clients + CLIENTS; client++) {
+        const Json *heard = json_get(frames, client->name);
+        for (uint32_t i = 0; heard && i < heard->children.count; i++) {
+            const Json *frame = &heard->children.items[i];
+            const char *tag = json_get_text(frame, "consumer_tag");
+            if (json_get(frame, "redelivered") && !(tag && strstr(tag, "auto"))) {
+                array_push(&client->tags, (uint64_t)json_get(frame, "delivery_tag")->number);
+            } else if (strstr(json_get_text(frame, "method"), ".close")) {
+                replace_client(author, client);
+            }
+        }
+    }
+}
+
+/* `fields` are JSON members, each with a comma before it, and with ' for ". */
+static void step(Author *author, const char *op, const char *ch, const char *fields, ...)
+    PRINTF_LIKE(4);
+
+static void step(Author *author, const char *op, const char *ch, const char *fields, ...) {
+    Text text = {0};
+    text_format(&text, "{'steps': [{'op': '%s'", op);
+    if (ch) {
+        text_format(&text, ", 'ch': '%s'", ch);
+    }
+    va_list arguments;
+    va_start(arguments, fields);
+    text_vformat(&text, fields, arguments);
+    va_end(arguments);
+    text_add(&text, "}]}");
+    for (char *quote = text.items; (quote = strchr(quote, '\''));) {
+        *quote = '"';
+    }
+    const Json *json = json_parse(author->reader, "generated", text_string(&text));
+    array_free(&text);
+    WireScript script;
+    if (!json || !wire_script_read(author->reader, json, &script)) {
+        abort();
+    }
+    array_push(&author->steps, json_get(json, "steps")->children.items[0]);
+    const Json result = wire_player_step(author->player, script.steps.items, author->reader->arena);
+    learn(author, json_get(&result, "frames"));
+}
+
+static void add_length_limit(Author *author, Text *arguments) {
+    if (chance(author, 80)) {
+        text_format(arguments, ", 'x-max-length': %u", roll(author, 6));
+    } else {
+        text_format(arguments, ", 'x-max-length-bytes': %u", 2 + roll(author, 20));
+    }
+    text_format(arguments, ", 'x-overflow': '%s'",
+                ONE_OF(author, "drop-head", "drop-head", "reject-publish", "reject-publish",
+                       "reject-publish-dlx"));
+}
+
+static void declare_queue(Author *author, uint32_t queue) {
+    const bool quorum = author->quorum[queue];
+    Text arguments = {0};
+    text_format(&arguments, "'x-queue-type': '%s'", quorum ? "quorum" : "classic");
+    if (chance(author, 75)) {
+        text_format(&arguments, ", 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': '%s'",
+                    chance(author, 70) ? "dead" : any_queue(author));
+    }
+    if (chance(author, 40)) {
+        add_length_limit(author, &arguments);
+    }
+    if (quorum && chance(author, 50)) {
+        text_format(&arguments, ", 'x-delivery-limit': %d", (int)roll(author, 5) - 1);
+    }
+    if (!quorum && chance(author, 35)) {
+        text_format(&arguments, ", 'x-max-priority': %u", 1 + roll(author, 6));
+    }
+    if (chance(author, 15)) {
+        text_add(&arguments, ", 'x-single-active-consumer': true");
+    }
+    step(author, "queue.declare", "p", ", 'queue': '%s', 'arguments': {%s}", QUEUE_NAMES[queue],
+         text_string(&arguments));
+    array_free(&arguments);
+}
+
+static void declare_exchange(Author *author) {
+    author->exchange_type = ONE_OF(author, "direct", "fanout", "topic", "topic", "headers");
+    step(author, "exchange.declare", "p", ", 'exchange': 'rest', 'type': 'fanout'");
+    step(author, "queue.bind", "p", ", 'queue': 'dead', 'exchange': 'rest'");
+    step(author, "exchange.declare", "p", ", 'exchange': 'x', 'type': '%s', 'arguments': {%s}",
+         author->exchange_type, chance(author, 30) ? "'alternate-exchange': 'rest'" : "");
+    for (uint32_t i = 1 + roll(author, 4); i > 0; i--) {
+        const char *key = ONE_OF(author, "a", "a.b", "*", "a.*", "#", "a.#", "#.b", "*.*.#", "");
+        const char *match = ONE_OF(author, "all", "any", "all-with-x", "any-with-x");
+        const char *wanted = ONE_OF(author, "", ", 'k': 1", ", 'k': 1, 'x-k': 'v'", ", 'k': null");
+        step(author, "queue.bind", "p",
+             ", 'queue': '%s', 'exchange': 'x', 'routing_key': '%s', 'arguments': {'x-match': "
+             "'%s'%s}",
+             any_queue(author), key, match, wanted);
+    }
+}
+
+static void set_up(Author *author) {
+    const uint32_t quorum_percent = 50 * roll(author, 3);
+    author->queues = 1 + roll(author, MOST_QUEUES);
+    author->timed = chance(author, 10);
+    step(author, "queue.declare", "p", ", 'queue': 'dead', 'arguments': {'x-queue-type': '%s'}",
+         chance(author, quorum_percent) ? "quorum" : "classic");
+    for (uint32_t i = 0; i < author->queues; i++) {
+        author->quorum[i] = chance(author, quorum_percent);
+        declare_queue(author, i);
+    }
+    if (chance(author, 35)) {
+        declare_exchange(author);
+    }
+    if (chance(author, 60)) {
+        step(author, "confirm.select", "p", "%s", "");
+    }
+}
+
+static void publish(Author *author, Client *client) {
+    (void)client;
+    Text fields = {0};
+    text_format(&fields, ", 'body': 'm%u'", ++author->messages);
+    if (author->exchange_type && chance(author, 60)) {
+        text_format(&fields, ", 'exchange': 'x', 'routing_key': '%s'",
+                    ONE_OF(author, "a", "b", "a.b", "a.c", "a..b", "c.a.b", ""));
+        text_format(&fields, ", 'headers': {%s}",
+                    ONE_OF(author, "'j': 1", "'k': 1", "'k': 2, 'x-k': 'v'", "'k': 1, 'x-k': 'v'"));
+        text_format(&fields, ", 'mandatory': %s", flag(author, 50));
+    } else {
+        text_format(&fields, ", 'routing_key': '%s'", any_queue(author));
+    }
+    if (chance(author, 40)) {
+        text_format(&fields, ", 'priority': %u", roll(author, 10));
+    }
+    if (chance(author, 15)) {
+        text_add(&fields, ", 'persistent': false");
+    }
+    /* A TTL is either over before the next step, or outlasts the script. */
+    const bool brief = author->timed && chance(author, 25);
+    if (brief || chance(author, 5)) {
+        text_format(&fields, ", 'expiration': '%s'", brief ? "400" : "3600000");
+    }
+    step(author, "basic.publish", "p", "%s", text_string(&fields));
+    array_free(&fields);
+    if (brief) {
+        step(author, "wait", NULL, ", 'ms': 500");
+    }
+}
+
+static void set_prefetch(Author *author, Client *client) {
+    const uint32_t count = roll(author, 4);
+    step(author, "basic.qos", client->name, ", 'prefetch_count': %u, 'global': %s", count,
+         flag(author, 12));
+}
+
+static void consume(Author *author, Client *client) {
+    if (client->consumers_made == 0 && chance(author, 80)) {
+        step(author, "basic.qos", client->name, ", 'prefetch_count': %u", 1 + roll(author, 3));
+    }
+    const bool no_ack = chance(author, 10);
+    /* Tags sort in another order than the one in which they are made. */
+    const char *tag = arena_format(author->reader->arena, "%c%u%s", 'a' + roll(author, 3),
+                                   ++client->consumers_made, no_ack ? "-auto" : "");
+    array_push(&client->subscriptions, tag);
+    const char *queue = chance(author, 8) ? "dead" : any_queue(author);
+    const char *arguments = ONE_OF(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
+    step(author, "basic.consume", client->name,
+         ", 'queue': '%s', 'consumer_tag': '%s', 'no_ack': %s, 'exclusive': %s, 'arguments': {%s}",
+         queue, tag, no_ack ? "true" : "false", flag(author, 3), arguments);
+}
+
+static void cancel(Author *author, Client *client) {
+    const char *tag = "unknown";
+    if (client->subscriptions.count > 0) {
+        const uint32_t at = roll(author, client->subscriptions.count);
+        tag = client->subscriptions.items[at];
+        array_remove(&client->subscriptions, at);
+    }
+    step(author, "basic.cancel", client->name, ", 'consumer_tag': '%s'", tag);
+}
+
+static void get(Author *author, Client *client) {
+    const bool no_ack = chance(author, 20);
+    const uint32_t known = client->tags.count;
+    step(author, "basic.get", client->name, ", 'queue': '%s', 'no_ack': %s", any_queue(author),
+         no_ack ? "true" : "false");
+    if (no_ack && client->tags.count > known) {
+        array_remove(&client->tags, known);
+    }
+}
+
+static void settle(Author *author, Client *client) {
+    for (uint32_t i = 0; i < CLIENTS && client->tags.count == 0; i++) {
+        client = &author->clients[i];
+    }
+    if (client->tags.count == 0) {
+        publish(author, client);
+        return;
+    }
+    const char *op =
+        ONE_OF(author, "basic.ack", "basic.ack", "basic.nack", "basic.nack", "basic.reject");
+    const bool rejects = strcmp(op, "basic.reject") == 0;
+    const bool multiple = !rejects && chance(author, 35);
+    const uint32_t at = roll(author, client->tags.count);
+    const uint64_t tag = client->tags.items[at];
+    for (uint32_t count = multiple ? at + 1 : 1; count > 0; count--) {
+        array_remove(&client->tags, multiple ? 0 : at);
+    }
+    const char *requeue = chance(author, 65) ? ", 'requeue': true" : ", 'requeue': false";
+    step(author, op, client->name, ", 'delivery_tag': %" PRIu64 "%s%s", tag,
+         multiple ? ", 'multiple': true" : "", strcmp(op, "basic.ack") == 0 ? "" : requeue);
+}
+
+static void recover(Author *author, Client *client) {
+    client->tags.count = 0;
+    step(author, "basic.recover", client->name, ", 'requeue': true");
+}
+
+static void leave(Author *author, Client *client) {
+    const char *name = client->name;
+    const char *op = ONE_OF(author, "channel.close", "connection.drop", "basic.ack");
+    replace_client(author, client);
+    step(author, op, name, "%s", strcmp(op, "basic.ack") == 0 ? ", 'delivery_tag': 999" : "");
+}
+
+/* A queue comes back with the type that it had: a channel that has used it as one type crashes
+ * RabbitMQ's channel process by using it as the other. */
+static void purge(Author *author, Client *client) {
+    const uint32_t queue = roll(author, author->queues);
+    const bool deletes = chance(author, 30);
+    step(author, deletes ? "queue.delete" : "queue.purge", client->name, ", 'queue': '%s'",
+         QUEUE_NAMES[queue]);
+    if (deletes) {
+        declare_queue(author, queue);
+    }
+}
+
+static void take_action(Author *author) {
+    static const struct {
+        void (*act)(Author *author, Client *client);
+        uint32_t percent;
+    } ACTS[] = {{publish, 40}, {settle, 28},      {consume, 10}, {get, 6},  {leave, 5},
+                {cancel, 4},   {set_prefetch, 3}, {recover, 2},  {purge, 2}};
+    uint32_t drawn = roll(author, 100);
+    size_t at = 0;
+    while (drawn >= ACTS[at].percent) {
+        drawn -= ACTS[at++].percent;
+    }
+    ACTS[at].act(author, &author->clients[roll(author, CLIENTS)]);
+}
+
+/* Shows what is left in every queue, and in what order. */
+static void drain(Author *author) {
+    for (Client *client = author->clients; client < author->clients + CLIENTS; client++) {
+        step(author, "channel.close", client->name, "%s", "");
+    }
+    for (uint32_t i = 1; i <= author->queues; i++) {
+        step(author, "basic.consume", "z",
+             ", 'queue': 'q%u', 'consumer_tag': 'z%u', 'no_ack': true", i, i);
+    }
+    step(author, "basic.consume", "z", ", 'queue': 'dead', 'consumer_tag': 'z', 'no_ack': true");
+}
+
+Trial generate_trial(const Reader *reader, Version version, uint64_t seed) {
+    ContentStore *contents = content_store_new();
+    const BrokerConfig config = broker_defaults(version, contents);
+    Author author = {reader, {seed, 0}, .player = wire_player_new(&config)};
+    for (uint32_t i = 0; i < CLIENTS; i++) {
+        replace_client(&author, &author.clients[i]);
+    }
+    set_up(&author);
+    for (uint32_t i = roll(&author, 4); i > 0; i--) {
+        consume(&author, &author.clients[roll(&author, CLIENTS)]);
+    }
+    for (uint32_t i = 0; i < ACTIONS; i++) {
+        take_action(&author);
+    }
+    drain(&author);
+
+    Arena *arena = reader->arena;
+    const Json members[] = {
+        json_keyed("name", json_string(arena_format(arena, "random-%" PRIu64, seed))),
+        json_keyed("broker", json_string(version_name(version))),
+        json_keyed("steps", json_list(arena, author.steps.items, author.steps.count)),
+    };
+    const Json json = json_object(arena, members, COUNT_OF(members));
+    Trial trial;
+    trial_read(reader, arena_copy(arena, &json, sizeof json), version, &trial);
+
+    for (uint32_t i = 0; i < CLIENTS; i++) {
+        array_free(&author.clients[i].tags);
+        array_free(&author.clients[i].subscriptions);
+    }
+    array_free(&author.steps);
+    wire_player_free(author.player);
+    content_store_free(contents);
+    return trial;
+}

@@ -1,0 +1,196 @@
+/* Checks the model against a real RabbitMQ. Run it with `./dev conformance`. */
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "conformance/generate.h"
+#include "conformance/heartbeat.h"
+
+static const char USAGE[] =
+    "usage: ./dev conformance [RELEASE] [OPTION...] [SCRIPT...]\n"
+    "\n"
+    "  RELEASE         of RabbitMQ, such as 3.13.7; the default is 4.2.5\n"
+    "  SCRIPT          a wire script, or a .jsonl file of them, to play on RabbitMQ and the model\n"
+    "  --random N      also play N generated scripts\n"
+    "  --seed N        the first of their seeds (1)\n"
+    "  --lessons PATH  also play the conversations of a lesson, or of a folder of them\n"
+    "  --heartbeats    also time how long RabbitMQ bears a silent client\n"
+    "  --record FILE   write what RabbitMQ does with the scripts there, instead of comparing\n"
+    "  --jobs N        how many to play at once (4)\n"
+    "\n"
+    "With nothing to play it plays 60 generated scripts and the bundled lessons.\n";
+
+typedef struct {
+    char release[16]; /* such as "4.2" */
+    Version version;  /* the model of that release, or else the newest */
+    uint32_t random;
+    uint64_t seed;
+    uint32_t jobs;
+    const char *lessons;
+    const char *recording;
+    bool heartbeats;
+    SLICE(char *) scripts;
+} Plan;
+
+static void set_release(Plan *plan, const char *release) {
+    const char *dot = strchr(release, '.');
+    const size_t length =
+        dot ? (size_t)(dot + 1 - release) + strcspn(dot + 1, ".") : strlen(release);
+    (void)snprintf(plan->release, sizeof plan->release, "%.*s", (int)length, release);
+    plan->version = 0;
+    while (plan->version < VERSION_COUNT - 1 &&
+           strcmp(version_name(plan->version), plan->release) != 0) {
+        plan->version++;
+    }
+}
+
+static bool read_plan(int count, char **arguments, Plan *plan) {
+    static const struct option OPTIONS[] = {
+        {"random", required_argument, NULL, 'n'},
+        {"seed", required_argument, NULL, 's'},
+        {"lessons", required_argument, NULL, 'l'},
+        {"heartbeats", no_argument, NULL, 'h'},
+        {"record", required_argument, NULL, 'r'},
+        {"jobs", required_argument, NULL, 'j'},
+        {0},
+    };
+    *plan = (Plan){.seed = 1, .jobs = 4};
+    for (int option = 0; (option = getopt_long(count, arguments, "", OPTIONS, NULL)) != -1;) {
+        const unsigned long number = optarg ? strtoul(optarg, NULL, 10) : 0;
+        plan->random = option == 'n' ? (uint32_t)number : plan->random;
+        plan->seed = option == 's' ? number : plan->seed;
+        plan->jobs = option == 'j' ? (uint32_t)number : plan->jobs;
+        plan->lessons = option == 'l' ? optarg : plan->lessons;
+        plan->recording = option == 'r' ? optarg : plan->recording;
+        plan->heartbeats |= option == 'h';
+        if (option == '?') {
+            return false;
+        }
+    }
+    if (optind == count || plan->jobs == 0) {
+        return false;
+    }
+    set_release(plan, arguments[optind]);
+    plan->scripts.items = &arguments[optind + 1];
+    plan->scripts.count = (uint32_t)(count - optind - 1);
+    if (!plan->scripts.count && !plan->random && !plan->lessons && !plan->heartbeats) {
+        plan->random = 60;
+        plan->lessons = plan->recording ? NULL : SOURCE_DIR "/lessons";
+    }
+    return !(plan->recording && (plan->lessons || plan->heartbeats));
+}
+
+/* A script that shows a difference is saved, to be played again. */
+static void save_script(const Trial *trial, Text *report) {
+    Text path = {0};
+    Text text = {0};
+    text_format(&path, "%s/%s.json", BUILD_DIR, path_name(trial->script.name));
+    json_print_file(trial->json, &text);
+    if (!file_replace(text_string(&path), text.items, strlen(text.items))) {
+        text_format(report, "  the script is in %s\n", text_string(&path));
+    }
+    array_free(&path);
+    array_free(&text);
+}
+
+static Verdict check_trial(Venue venue, const Check *check, Text *report) {
+    const Plan *plan = check->context;
+    if (plan->recording) {
+        return record(venue, check->subject, plan->release, report);
+    }
+    const Verdict verdict = rehearse(venue, check->subject, report);
+    if (verdict == VERDICT_DIFFERENT) {
+        save_script(check->subject, report);
+    }
+    return verdict;
+}
+
+static void add_trial_checks(Arena *arena, const Plan *plan, const Trials *trials, Checks *checks) {
+    ARRAY_EACH (const Trial, trial, trials) {
+        Check check = {check_trial, trial, plan, .alone = trial->upsetting};
+        const Json *policies = json_get(trial->json, "policies");
+        if (policies) {
+            const Json definitions = json_object(arena, policies, 1);
+            check.definitions = arena_copy(arena, &definitions, sizeof definitions);
+        }
+        array_push(checks, check);
+    }
+}
+
+static bool gather(const Reader *reader, const Plan *plan, Trials *trials, Checks *checks) {
+    bool usable = true;
+    ARRAY_EACH (char *const, path, &plan->scripts) {
+        usable &= trials_load(reader, *path, plan->version, trials);
+    }
+    for (uint32_t i = 0; i < plan->random; i++) {
+        array_push(trials, generate_trial(reader, plan->version, plan->seed + i));
+    }
+    if (plan->heartbeats) {
+        heartbeat_add_checks(checks);
+    }
+    add_trial_checks(reader->arena, plan, trials, checks);
+    return usable;
+}
+
+static bool save_recording(const char *path, const Checks *checks) {
+    Text all = {0};
+    ARRAY_EACH (const Check, check, checks) {
+        text_add(&all, check->verdict == VERDICT_SAME ? text_string(&check->report) : "");
+    }
+    const char *failure = file_replace(path, text_string(&all), strlen(text_string(&all)));
+    if (failure) {
+        (void)fprintf(stderr, "cannot write %s: %s\n", path, failure);
+    }
+    array_free(&all);
+    return !failure;
+}
+
+static int conclude(const Plan *plan, const Checks *checks) {
+    uint32_t counts[VERDICT_COUNT] = {0};
+    ARRAY_EACH (const Check, check, checks) {
+        counts[check->verdict]++;
+    }
+    printf("RabbitMQ %s: %u %s, %u different, %u left out as unsteady, %u skipped\n", plan->release,
+           counts[VERDICT_SAME], plan->recording ? "recorded" : "the same",
+           counts[VERDICT_DIFFERENT], counts[VERDICT_UNSTEADY], counts[VERDICT_SKIPPED]);
+    if (plan->recording && !save_recording(plan->recording, checks)) {
+        return 2;
+    }
+    return counts[VERDICT_DIFFERENT] > 0 || counts[VERDICT_SAME] == 0;
+}
+
+static int run(const Plan *plan, Checks *checks) {
+    Server server;
+    const bool ran =
+        server_start(&server, MINUTE) && batch_run(&server, checks, plan->jobs, !plan->recording);
+    server_destroy(&server);
+    return ran ? conclude(plan, checks) : 2;
+}
+
+int main(int count, char **arguments) {
+    Plan plan;
+    if (!read_plan(count, arguments, &plan)) {
+        (void)fputs(USAGE, stderr);
+        return 2;
+    }
+    Arena arena = {0};
+    Problems problems = {0};
+    Trials trials = {0};
+    Checks checks = {0};
+    const bool usable = gather(&(Reader){&arena, &problems, NULL}, &plan, &trials, &checks);
+    Text complaints = {0};
+    problems_describe(&problems, &complaints);
+    (void)fputs(usable ? "" : text_string(&complaints), stderr);
+    const int status = usable ? run(&plan, &checks) : 2;
+
+    ARRAY_EACH (Check, check, &checks) {
+        array_free(&check->report);
+    }
+    array_free(&complaints);
+    array_free(&checks);
+    array_free(&trials);
+    problems_free(&problems);
+    arena_free(&arena);
+    return status;
+}
