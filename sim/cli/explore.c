@@ -230,8 +230,7 @@ static void print_verdict(const Lesson *lesson, const SearchPlan *plan, const Fi
               count_describe(findings->undecided).text);
     }
     if (findings->out_of_budget) {
-        print("The budget of %s events ran out before every fault was tried; use fewer messages.\n",
-              count_describe(SEARCH_EVENT_BUDGET).text);
+        print_text("The budget ran out before every fault was tried; use fewer messages.\n");
     }
 }
 
@@ -248,7 +247,11 @@ static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
     run_search(search);
     const Findings findings = search_findings(search);
     Arena arena = {0};
-    if (options->json) {
+    ExitStatus status = findings.verdict == VERDICT_HOLDS ? EXIT_FINE : EXIT_UNMET;
+    if (findings.limit) {
+        print_error("%s: %s", lesson->path, findings.limit);
+        status = EXIT_BAD_INPUT;
+    } else if (options->json) {
         print_findings_json(&arena, lesson, &findings);
     } else {
         print_verdict(lesson, &plan, &findings);
@@ -259,7 +262,7 @@ static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
     }
     arena_free(&arena);
     search_free(search);
-    return findings.verdict == VERDICT_HOLDS ? EXIT_FINE : EXIT_UNMET;
+    return status;
 }
 
 ExitStatus command_explore(const Options *options) {

@@ -95,27 +95,58 @@ static Micros last_timeout_us(const World *world) {
     return latest_us;
 }
 
-/* Every unacked delivery has a timeout running, and nearly all are acked in time. To warn only of
- * one that would strike, this lets the world run on. */
-static void warn_of_pending_timeout(Problems *problems, World *world, const Json *at) {
+/* A delivery from before `end_us` that nothing will settle, for a run too busy to look through. */
+static Micros tell_doomed_delivery(Text *out, const World *world, Micros end_us) {
+    const Scenario *scenario = world_scenario(world);
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        const ConsumerView view = world_consumer(world, id);
+        if (view.hung + view.abandoned == 0) {
+            continue;
+        }
+        const ChannelId channel = world_client(world, client_of_consumer(scenario, id)).channel;
+        const ChannelInfo info = broker_channel_info(world_broker(world), channel);
+        if (info.timeout_us != NEVER && info.oldest.since_us <= end_us) {
+            text_format(out, "%s holds a delivery that it will not ack",
+                        scenario->instances.items[id.index].name);
+            return info.timeout_us;
+        }
+    }
+    return NEVER;
+}
+
+/* Every unacked delivery has a timeout running, and nearly all are acked in time. To find only one
+ * that would strike, this lets the world run on. Returns when it does, or NEVER. */
+static Micros tell_pending_timeout(Sentence *sentence, World *world) {
     const Micros end_us = world_now_us(world);
     const Micros horizon_us = last_timeout_us(world);
     Records records = {0};
-    Sentence sentence = {0};
-    for (uint32_t i = 0; i < LOOK_AHEAD_EVENTS && world_next_us(world) <= horizon_us; i++) {
-        records.count = 0;
-        if (event_is(watch_event(world, &records), (Landmark){.kind = LANDMARK_TIMEOUT})) {
-            sentence_tell(&sentence, world, records.items, records.count);
-            problem_warning(problems, at,
-                            "the run ends at %s with a timeout still pending; run until %s to see "
-                            "it (%s)",
-                            time_describe(end_us).text, time_spell(world_now_us(world)).text,
-                            text_string(&sentence.what));
+    Micros due_us = NEVER;
+    for (uint32_t i = 0; due_us == NEVER && world_next_us(world) <= horizon_us; i++) {
+        if (i == LOOK_AHEAD_EVENTS) {
+            due_us = tell_doomed_delivery(&sentence->what, world, end_us);
             break;
         }
+        records.count = 0;
+        if (event_is(watch_event(world, &records), (Landmark){.kind = LANDMARK_TIMEOUT})) {
+            sentence_tell(sentence, world, records.items, records.count);
+            due_us = world_now_us(world);
+        }
+    }
+    array_free(&records);
+    return due_us;
+}
+
+static void warn_of_pending_timeout(Problems *problems, World *world, const Json *at) {
+    const Micros end_us = world_now_us(world);
+    Sentence sentence = {0};
+    const Micros due_us = tell_pending_timeout(&sentence, world);
+    if (due_us != NEVER) {
+        problem_warning(
+            problems, at,
+            "the run ends at %s with a timeout still pending; run until %s to see it (%s)",
+            time_describe(end_us).text, time_spell(due_us).text, text_string(&sentence.what));
     }
     sentence_free(&sentence);
-    array_free(&records);
 }
 
 static ExitStatus conclude_run(const Options *options, const Lesson *lesson, World *world) {

@@ -17,7 +17,9 @@ static bool check_state(const Exam *exam, const ClientView *view) {
     const TimeText since = time_roughly(view->since_us);
     switch (view->state) {
     case CLIENT_NOT_STARTED:
-        text_format(exam->text, "Starts at %s.", time_describe(view->resumes_us).text);
+        if (view->resumes_us > exam->now_us) {
+            text_format(exam->text, "Starts at %s.", time_describe(view->resumes_us).text);
+        }
         return conclude(exam, "not started", TONE_PLAIN);
     case CLIENT_CRASHED:
         text_format(exam->text, "Crashed at %s", since.text);

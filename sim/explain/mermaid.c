@@ -4,15 +4,22 @@
 #include "base/utf8.h"
 #include "explain/sequence.h"
 
+/* A colon is plain between words, except in Mermaid's own prefixes "wrap:" and "nowrap:". */
+static bool is_plain(const char *text, const char *at) {
+    if (*at == ':') {
+        return at[1] == ' ' && (at - text < 4 || strncmp(at - 4, "wrap", 4) != 0);
+    }
+    return isalnum((unsigned char)*at) || strchr(" ,.-_", *at);
+}
+
 /* Mermaid gives meaning to much punctuation, so all but the plainest is written as an entity. */
 static void add_escaped(Text *out, const char *text) {
-    while (*text) {
-        const char *start = text;
-        const uint32_t character = utf8_next(&text);
-        if (character == NOT_UTF8 || is_control(character) || character == '\n' ||
-            character == '\t') {
+    for (const char *next = text; *next;) {
+        const char *start = next;
+        const uint32_t character = utf8_next(&next);
+        if (character == NOT_UTF8 || is_control(character)) {
             text_add(out, " ");
-        } else if (character < 0x80 && (isalnum(*start) || strchr(" ,.-_", *start))) {
+        } else if (character < 0x80 && is_plain(text, start)) {
             text_add_bytes(out, start, 1);
         } else {
             text_format(out, "#%u;", character);

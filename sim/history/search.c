@@ -43,6 +43,7 @@ struct Search {
     uint64_t *failing_by;
     Trial shortest;
     ARRAY(Trial) singles;
+    Text limit;
 };
 
 static const FaultKind DEFAULT_KINDS[] = {FAULT_CRASH, FAULT_DISCONNECT};
@@ -222,11 +223,15 @@ static void end_run(Search *search, bool finished) {
         const Trial trial = judge(search, run, finished && !world_limit_reached(run->world));
         tally(search, &trial);
     }
+    if (search->pass == 0 && world_limit_reached(run->world)) {
+        text_add(&search->limit, world_limit_reached(run->world));
+        search->findings.limit = text_string(&search->limit);
+    }
     world_free(run->world);
     run->world = NULL;
     if (search->depth > 0) {
         search->depth--;
-    } else if (search->pass == search->plan.max_faults ||
+    } else if (search->pass == search->plan.max_faults || search->findings.limit ||
                (search->pass == 0 && search->findings.failing > 0)) {
         search->findings.done = true;
     } else {
@@ -275,7 +280,8 @@ bool search_run_some(Search *search, uint64_t budget) {
     Findings *findings = &search->findings;
     const uint64_t before = search->spent_events;
     while (!findings->done && search->spent_events - before < budget) {
-        if (search->spent_events >= search->plan.event_budget) {
+        if (search->spent_events >= search->plan.event_budget ||
+            search->singles.count == SEARCH_MOST_SINGLES) {
             findings->done = findings->out_of_budget = true;
         } else {
             advance(search);
@@ -316,6 +322,7 @@ void search_free(Search *search) {
     content_store_free(search->contents);
     array_free(&search->records);
     array_free(&search->singles);
+    array_free(&search->limit);
     free(search->failing_by);
     free(search);
 }

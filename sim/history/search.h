@@ -10,6 +10,7 @@
 enum {
     SEARCH_MAX_FAULTS = 2,
     SEARCH_EVENT_BUDGET = 100000000,
+    SEARCH_MOST_SINGLES = 200000, /* part of the budget, since each is kept */
 };
 
 /* A zeroed plan tries one crash or disconnect of each client. */
@@ -56,8 +57,9 @@ typedef struct {
     double progress; /* from 0 to 1, by estimate */
     uint64_t runs;
     uint64_t failing;
-    uint64_t undecided;         /* runs that never went quiet, or reached a limit */
-    bool out_of_budget;         /* some placings were not tried */
+    uint64_t undecided; /* runs that never went quiet, or reached a limit */
+    bool out_of_budget; /* some placings were not tried */
+    const char *limit;  /* what stopped the run with no added fault, and so the search; or NULL */
     const uint64_t *failing_by; /* for each expectation of the goal, the runs that broke it */
     /* The failing run with the fewest faults and then the fewest events, preferring those that fail
      * within the scenario's duration; NULL if none. If the goal fails before any fault is added,

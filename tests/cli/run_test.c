@@ -91,6 +91,10 @@ TEST(warns_only_of_a_timeout_that_would_strike) {
     assert_lacks(run.out, "\"redelivered\":1");
     run = shell("acklab run " CHARGED_TWICE " --until 100ms");
     assert_lacks(run.err, "timeout");
+    run =
+        shell("acklab run nack-comes-straight-back --set "
+              "'consumers.idler={\"queue\": \"jobs\", \"handler\": [\"hang\"], \"prefetch\": 1}'");
+    assert_contains(run.err, "(idler holds a delivery that it will not ack)");
 }
 
 TEST(a_crowd_of_instances_takes_a_few_lines) {
