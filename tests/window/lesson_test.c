@@ -34,9 +34,10 @@ static void predict_wrongly(Driver *driver) {
 }
 
 static void predict_a_number(Driver *driver) {
-    driver_type(driver, "7");
+    driver_type(driver, "37");
     driver_key(driver, SDLK_BACKSPACE);
-    driver_click(driver, "3");
+    driver_click(driver, "9");
+    driver_click(driver, "Delete");
     go_on(driver);
     assert_shows(driver, "You said 3");
     assert_shows(driver, "Right");
