@@ -9,7 +9,8 @@ static void say_comeback(const Exam *exam, const ClientView *view, const char *v
     if (view->resumes_us == NEVER) {
         text_format(exam->text, " and %s.", otherwise);
     } else {
-        text_format(exam->text, ". %s in %s.", verb, time_until(exam, view->resumes_us).text);
+        text_add(exam->text, ".");
+        foretell(exam, "%s in %s.", verb, time_until(exam, view->resumes_us).text);
     }
 }
 
@@ -60,8 +61,8 @@ static bool check_silence(const Exam *exam, const ClientView *view, const Channe
     if (!channel->open) {
         text_add(exam->text, " The broker has dropped it, and it does not know yet.");
     } else if (view->heartbeat_ends_us != NEVER) {
-        text_format(exam->text, " The broker gives up on it in %s.",
-                    time_until(exam, view->heartbeat_ends_us).text);
+        foretell(exam, "The broker gives up on it in %s.",
+                 time_until(exam, view->heartbeat_ends_us).text);
     } else if (view->partitioned) {
         text_add(exam->text, " The broker still counts it as alive.");
     }
@@ -119,8 +120,7 @@ static bool is_full(const ConsumerExam *c) {
 
 static void say_timeout(const ConsumerExam *c) {
     if (c->channel.unacked > 0 && c->channel.timeout_us != NEVER) {
-        text_format(c->exam.text, " Ack timeout in %s.",
-                    time_until(&c->exam, c->channel.timeout_us).text);
+        foretell(&c->exam, "Ack timeout in %s.", time_until(&c->exam, c->channel.timeout_us).text);
     }
 }
 
@@ -157,7 +157,7 @@ static bool check_abandoned(const ConsumerExam *c) {
     } else {
         text_add(text, ", left unsettled by its handler.");
     }
-    text_add(text, " It is idle, and gets nothing more until it acks.");
+    foretell(&c->exam, "It gets nothing more until it acks.");
     return conclude(&c->exam, "prefetch full", TONE_HARM);
 }
 
@@ -170,11 +170,12 @@ static bool check_batch(const ConsumerExam *c) {
     if (is_full(c)) {
         text_format(c->exam.text, ", and prefetch %u allows no more", c->window);
     }
+    text_add(c->exam.text, ".");
     if (c->view.flush_us != NEVER) {
-        text_format(c->exam.text, ". Flushes in %s.", time_until(&c->exam, c->view.flush_us).text);
+        foretell(&c->exam, "Flushes in %s.", time_until(&c->exam, c->view.flush_us).text);
         return conclude(&c->exam, "batching", is_full(c) ? TONE_WARNING : TONE_PLAIN);
     }
-    text_add(c->exam.text, ". No timer will flush it.");
+    foretell(&c->exam, "No timer will flush it.");
     return is_full(c) ? conclude(&c->exam, "batch stuck", TONE_HARM)
                       : conclude(&c->exam, "batching", TONE_WARNING);
 }
@@ -185,8 +186,7 @@ static bool check_stale(const ConsumerExam *c) {
         if (held->stale && !held->settled && held->state == HELD_RUNNING) {
             Subject subject = c->exam.subject;
             subject.message = held->message.id;
-            say(c->exam.text, &subject,
-                "Still works on {message} from a dead channel. Its tag no longer names it.");
+            say(c->exam.text, &subject, "Still works on {message}, from a channel that has died.");
             return conclude(&c->exam, "stale work", TONE_WARNING);
         }
     }
@@ -210,13 +210,12 @@ static bool check_buffer(const ConsumerExam *c) {
     }
     const CountText buffered = count_describe(c->view.buffered);
     if (c->spec->auto_ack) {
-        text_format(c->exam.text, "%s wait in its buffer, auto-acked. A crash would lose them all.",
-                    buffered.text);
+        text_format(c->exam.text, "%s wait in its buffer, auto-acked.", buffered.text);
+        foretell(&c->exam, "A crash would lose them all.");
     } else if (c->window == 0 || !c->spec->has_setup) {
-        text_format(c->exam.text,
-                    "It set no prefetch: %s wait in its buffer, where no other "
-                    "consumer can get them.",
+        text_format(c->exam.text, "Its subscription has no prefetch, and %s wait in its buffer.",
                     buffered.text);
+        foretell(&c->exam, "No other consumer can get them.");
     } else {
         return false;
     }
@@ -305,7 +304,7 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
         return;
     }
     if (client->state == CLIENT_DRAINING) {
-        text_add(exam->text, "Takes nothing new, and closes when it has finished what it holds.");
+        foretell(exam, "Takes nothing new, and closes when it has finished what it holds.");
         conclude(exam, "draining", TONE_PLAIN);
     } else if (c.view.held > 0) {
         (void)(check_buffer(&c) || conclude(exam, "working", TONE_GOOD));
@@ -358,22 +357,28 @@ static void say_more_of_state(const Exam *exam, ClientState state, Target target
     }
 }
 
-void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us) {
-    const Exam exam = exam_begin(out, world, now_us);
+static void examine_client(const Exam *exam, ClientId client) {
+    const World *world = exam->world;
     const ClientView view = world_client(world, client);
     const Target target = client_target(world_scenario(world), client);
     const PublisherId publisher = {target.first};
-    if (check_state(&exam, &view)) {
-        say_more_of_state(&exam, view.state, target);
+    if (check_state(exam, &view)) {
+        say_more_of_state(exam, view.state, target);
         return;
     }
-    const ChannelInfo channel = broker_channel_info(exam.broker, view.channel);
-    if (check_link(&exam, &view, &channel)) {
+    const ChannelInfo channel = broker_channel_info(exam->broker, view.channel);
+    if (check_link(exam, &view, &channel)) {
         return;
     }
     if (target.kind == CLIENT_PUBLISHER) {
-        diagnose_publisher(&exam, publisher);
+        diagnose_publisher(exam, publisher);
     } else {
-        diagnose_consumer(&exam, (ConsumerId){target.first}, &view);
+        diagnose_consumer(exam, (ConsumerId){target.first}, &view);
     }
+}
+
+void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us) {
+    const Exam exam = exam_begin(out, world, now_us);
+    examine_client(&exam, client);
+    exam_end(&exam);
 }

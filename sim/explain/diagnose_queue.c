@@ -164,14 +164,14 @@ static bool check_loop(const QueueExam *q) {
 /* Only the head of a queue expires. */
 static bool check_expiry(const QueueExam *q, const Copy *first, uint32_t count) {
     if (q->info.expires_us < first->due_us) {
-        text_format(q->exam.text, "Unused, it will be deleted in %s, with the messages in it.",
-                    time_until(&q->exam, q->info.expires_us).text);
+        foretell(&q->exam, "Unused, it will be deleted in %s, with the messages in it.",
+                 time_until(&q->exam, q->info.expires_us).text);
         return conclude(&q->exam, "expiring", TONE_WARNING);
     }
     if (first->due_us == NEVER) {
         return false;
     }
-    text_format(q->exam.text, "The head expires in %s.", time_until(&q->exam, first->due_us).text);
+    foretell(&q->exam, "The head expires in %s.", time_until(&q->exam, first->due_us).text);
     for (const Copy *copy = first; copy < first + count; copy++) {
         if (copy->due_us < q->exam.now_us) {
             Subject subject = q->exam.subject;
@@ -238,8 +238,8 @@ static bool check_delayed(const QueueExam *q) {
     if (first.due_us == NEVER) {
         text_add(q->exam.text, " until a dead-letter queue has room.");
     } else {
-        text_format(q->exam.text, "; the next retry is in %s.",
-                    time_until(&q->exam, first.due_us).text);
+        text_add(q->exam.text, ".");
+        foretell(&q->exam, "The next retry is in %s.", time_until(&q->exam, first.due_us).text);
     }
     return conclude(&q->exam, "delaying", TONE_PLAIN);
 }
@@ -251,13 +251,10 @@ void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros no
         .info = broker_queue_info(world_broker(world), queue),
         .tally = world_queue_tally(world, queue),
     };
-    if (check_gone(&q) || check_loop(&q) || check_no_consumer(&q) || check_stuck(&q) ||
-        check_dropped(&q) || check_backlog(&q) || check_delayed(&q)) {
-        return;
+    if (!(check_gone(&q) || check_loop(&q) || check_no_consumer(&q) || check_stuck(&q) ||
+          check_dropped(&q) || check_backlog(&q) || check_delayed(&q))) {
+        const bool flowing = q.info.total > 0;
+        conclude(&q.exam, flowing ? "flowing" : "empty", flowing ? TONE_GOOD : TONE_PLAIN);
     }
-    if (q.info.total > 0) {
-        conclude(&q.exam, "flowing", TONE_GOOD);
-    } else {
-        conclude(&q.exam, "empty", TONE_PLAIN);
-    }
+    exam_end(&q.exam);
 }

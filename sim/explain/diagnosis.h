@@ -9,6 +9,7 @@ typedef struct {
     /* One or two short sentences with no subject, to stand under the name: "Holds 10 of 10 and has
      * acked none." Empty when all is well. The caller owns it, and may use it again. */
     Text text;
+    uint32_t present_bytes; /* how much of it tells only of the present; the rest foretells */
 } Diagnosis;
 
 /* `now_us` is from the world's clock up to its next event. */

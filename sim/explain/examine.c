@@ -1,5 +1,7 @@
 #include "explain/examine.h"
 
+#include "base/number.h"
+
 /* Once or twice is an accident; more is a loop. */
 enum {
     LOOP_RETURNS = 3
@@ -7,7 +9,21 @@ enum {
 
 Exam exam_begin(Diagnosis *out, const World *world, Micros now_us) {
     text_clear(&out->text);
+    out->present_bytes = UINT32_MAX;
     return (Exam){out, &out->text, subject_in(world), world, world_broker(world), now_us};
+}
+
+void exam_end(const Exam *exam) {
+    exam->out->present_bytes = MIN(exam->out->present_bytes, exam->text->count);
+}
+
+void foretell(const Exam *exam, const char *format, ...) {
+    exam_end(exam);
+    text_add(exam->text, exam->text->count > 0 ? " " : "");
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(exam->text, format, arguments);
+    va_end(arguments);
 }
 
 bool conclude(const Exam *exam, const char *status, Tone tone) {
@@ -102,4 +118,5 @@ void diagnose_effect(Diagnosis *out, const World *world, EffectId effect) {
                  count_describe(lost).text, plural(lost));
         conclude(&exam, "lost", TONE_HARM);
     }
+    exam_end(&exam);
 }

@@ -21,6 +21,12 @@ typedef struct {
 
 Exam exam_begin(Diagnosis *out, const World *world, Micros now_us);
 
+/* Every diagnosis ends with this. */
+void exam_end(const Exam *exam);
+
+/* Appends what is going to happen, which an open prediction must not show. */
+void foretell(const Exam *exam, const char *format, ...) PRINTF_LIKE(2);
+
 /* Returns true. */
 bool conclude(const Exam *exam, const char *status, Tone tone);
 

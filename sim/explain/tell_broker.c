@@ -286,8 +286,8 @@ static void tell_request(const Telling *t) {
         say(t->what, subject, "{client} is now a consumer of %s", frame->request->queue);
         break;
     case METHOD_BASIC_QOS:
-        say(t->what, subject, "The broker notes prefetch %u for {client}",
-            frame->request->prefetch_count);
+        say(t->what, subject, "{client}'s basic.qos reaches the broker: prefetch %u%s",
+            frame->request->prefetch_count, frame->request->global ? ", global" : "");
         break;
     case METHOD_BASIC_CANCEL:
         say(t->what, subject, "The broker ends {client}'s subscription");
@@ -307,6 +307,13 @@ static void tell_request(const Telling *t) {
     tell_moves(t);
 }
 
+/* On an open channel, these always lead to something. */
+static bool is_ignored(const Telling *t, Method method) {
+    return t->records.count == 1 &&
+           (method == METHOD_BASIC_CONSUME || method == METHOD_BASIC_GET ||
+            method == METHOD_BASIC_CANCEL || method == METHOD_CHANNEL_CLOSE);
+}
+
 void tell_broker_received(const Telling *t) {
     const Record *error = find_error(t);
     const Method method = t->lead->frame.method;
@@ -316,6 +323,9 @@ void tell_broker_received(const Telling *t) {
         tell_moves(t);
     } else if (find_notice(t, NOTICE_UNREAD)) {
         tell_unread(t);
+    } else if (is_ignored(t, method)) {
+        say(t->what, &t->subject, "The broker ignores {client}'s %s", method_name(method));
+        text_add(t->why, "It has already closed that channel.");
     } else if (method == METHOD_BASIC_PUBLISH) {
         tell_publish(t);
     } else if (method == METHOD_BASIC_ACK) {

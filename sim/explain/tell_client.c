@@ -3,26 +3,41 @@
 
 #include "explain/telling.h"
 
+static void tell_prefetch(const Telling *t, const Record *consume, bool several) {
+    const Record *qos = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
+    const uint32_t prefetch = qos ? qos->frame.request->prefetch_count : 0;
+    if (consume->frame.request->no_ack) {
+        state_rule(t, "With auto-ack, the broker forgets each message as it sends it.");
+    } else if (prefetch == 0 && t->lead->kind == RECORD_CLIENT_STARTED) {
+        state_rule(t, "It sets no prefetch, so the broker sends without waiting for acks.");
+    } else if (prefetch == 0) {
+        return; /* its channel may have had a qos earlier */
+    } else if (qos->frame.request->global) {
+        text_format(t->why, "It asks for a global prefetch of %u.", prefetch);
+    } else if (qos < consume) {
+        text_format(t->why, "With prefetch %u %s may hold %u unacked message%s", prefetch,
+                    several ? "each subscription" : "it", prefetch, plural(prefetch));
+        state_rule(t, " at a time.");
+    } else {
+        text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
+    }
+}
+
 static void tell_start(const Telling *t, const char *verb) {
     const Record *consume = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_CONSUME);
-    const Record *qos = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
     say(t->what, &t->subject, "{client} %s", verb);
     if (!consume) {
         return;
     }
-    say(t->what, &t->subject, " and subscribes to %s", consume->frame.request->queue);
-    if (consume->frame.request->no_ack) {
-        state_rule(t, "With auto-ack, the broker forgets each message as it sends it.");
-    } else if (!qos || qos->frame.request->prefetch_count == 0) {
-        state_rule(t, "It sets no prefetch, so the broker sends without waiting for acks.");
-    } else if (qos < consume || qos->frame.request->global) {
-        const uint32_t prefetch = qos->frame.request->prefetch_count;
-        text_format(t->why, "With prefetch %u it may hold %u unacked message%s at a time.",
-                    prefetch, prefetch, plural(prefetch));
-        state_rule(t, "");
-    } else {
-        text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
+    uint32_t others = 0;
+    for (const Record *later = consume + 1; later < t->lead + t->records.count; later++) {
+        others += later->kind == RECORD_CLIENT_SENT && later->frame.method == METHOD_BASIC_CONSUME;
     }
+    text_format(t->what, " and subscribes to %s", consume->frame.request->queue);
+    if (others > 0) {
+        text_format(t->what, " and %u more", others);
+    }
+    tell_prefetch(t, consume, others > 0);
 }
 
 void tell_publish_sent(const Telling *t, const Record *sent) {
@@ -33,9 +48,9 @@ void tell_publish_sent(const Telling *t, const Record *sent) {
     if (*content->body) {
         text_format(t->what, " (%s)", content->body);
     }
-    text_format(t->why, "The routing key is \"%s\", on the %s%s.", content->routing_key,
+    text_format(t->why, "The routing key is \"%s\", on the %s%s", content->routing_key,
                 *content->exchange ? "exchange " : "default exchange", content->exchange);
-    state_rule(t, "");
+    state_rule(t, ".");
 }
 
 static void tell_delivery(const Telling *t) {

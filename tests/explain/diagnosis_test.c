@@ -70,6 +70,18 @@ TEST(a_hung_handler_and_its_timeout) {
     rig_free(rig);
 }
 
+TEST(what_foretells_comes_last) {
+    Rig *rig = ran("", "", "'handler': ['hang']", "'duration': '1m'");
+    Diagnosis diagnosis = {0};
+    diagnose_client(&diagnosis, rig->world, (ClientId){WORKER}, MINUTE);
+    assert_string_equal(text_string(&diagnosis.text) + diagnosis.present_bytes,
+                        " Ack timeout in 30 min.");
+    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, MINUTE);
+    assert_int_equal(diagnosis.present_bytes, diagnosis.text.count);
+    array_free(&diagnosis.text);
+    rig_free(rig);
+}
+
 TEST(a_batch_larger_than_the_prefetch) {
     Rig *rig = ran("", ", 'count': 9", "'prefetch': 2, 'batch': {'size': 5}, 'handler': ['ack']",
                    "'duration': '5s'");
@@ -210,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_poison_message_is_named_with_its_count),
         cmocka_unit_test(a_channel_that_nobody_reopens),
         cmocka_unit_test(a_hung_handler_and_its_timeout),
+        cmocka_unit_test(what_foretells_comes_last),
         cmocka_unit_test(a_batch_larger_than_the_prefetch),
         cmocka_unit_test(one_consumer_hoards_while_another_starves),
         cmocka_unit_test(a_drop_names_the_limit_in_force),

@@ -122,6 +122,17 @@ TEST(a_life_has_its_own_events_and_its_last_headers) {
     rig_free(rig);
 }
 
+TEST(a_consume_after_an_error_is_not_told_as_a_subscription) {
+    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}], 'consumers': [{'name': 'w', 'queue': 'jobs',"
+                       " 'handler': ['ack'], 'setup': [{'op': 'basic.qos', 'prefetch_size': 9},"
+                       " {'op': 'basic.consume', 'queue': 'jobs'}]}]}");
+    Told told = tell_run(rig, 0);
+    assert_contains(text_string(&told.log), "The broker ignores w's basic.consume");
+    assert_lacks(text_string(&told.log), "is now a consumer");
+    told_free(&told);
+    rig_free(rig);
+}
+
 TEST(a_loop_fills_neither_a_life_nor_a_diagram) {
     Rig *rig =
         rig_new("{'duration': '2s', 'queues': [{'name': 'jobs'}],"
@@ -193,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_crash_between_the_charge_and_the_ack),
         cmocka_unit_test(a_name_stays_text_in_a_sentence_and_in_mermaid),
         cmocka_unit_test(a_life_has_its_own_events_and_its_last_headers),
+        cmocka_unit_test(a_consume_after_an_error_is_not_told_as_a_subscription),
         cmocka_unit_test(a_loop_fills_neither_a_life_nor_a_diagram),
         cmocka_unit_test(every_event_of_any_run_can_be_told),
     };
