@@ -180,6 +180,8 @@ static void survey(const Broker *broker, const List *consumers, ChannelInfo *inf
 ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
     const Channel *at = channel_at(broker, channel);
     ChannelInfo info = {
+        .connection = at->connection,
+        .connected = connection_at(broker, at->connection)->open,
         .open = at->state == CHANNEL_OPEN,
         .blocked = connection_at(broker, at->connection)->blocked,
         .global_prefetch = at->window,

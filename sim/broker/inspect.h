@@ -80,6 +80,8 @@ void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void
                       void *context);
 
 typedef struct {
+    ConnectionId connection;
+    bool connected; /* the broker still has that connection */
     bool open;
     bool blocked; /* its connection, by the memory alarm */
     uint32_t unacked;

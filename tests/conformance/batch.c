@@ -11,6 +11,7 @@ typedef struct {
     Checks *checks;
     atomic_uint next;
     bool echo;
+    const char **own_vhosts; /* by check; NULL where it uses its worker's */
 } Batch;
 
 typedef struct {
@@ -21,18 +22,9 @@ typedef struct {
 
 static void run_check(const Worker *worker, Check *check) {
     const Batch *batch = worker->batch;
-    char own[32];
-    (void)snprintf(own, sizeof own, "check-%d", (int)(check - batch->checks->items));
-    const Venue venue = {batch->server, check->definitions ? own : worker->vhost};
-    if (check->definitions &&
-        !server_add_vhosts(venue.server, &venue.vhost, 1, check->definitions)) {
-        text_add(&check->report, "RabbitMQ refuses these definitions: ");
-        json_print_line(check->definitions, &check->report);
-        text_add(&check->report, "\n");
-        check->verdict = VERDICT_DIFFERENT;
-    } else {
-        check->verdict = check->run(venue, check, &check->report);
-    }
+    const char *own = batch->own_vhosts[check - batch->checks->items];
+    check->agreement =
+        check->run((Venue){batch->server, own ? own : worker->vhost}, check, &check->report);
     if (batch->echo) {
         (void)fputs(text_string(&check->report), stdout);
         (void)fflush(stdout);
@@ -51,16 +43,23 @@ static void *work(void *context) {
 }
 
 bool batch_run(Server *server, Checks *checks, uint32_t at_once, bool echo) {
-    Batch batch = {server, checks, 0, echo};
     Arena arena = {0};
+    Batch batch = {server, checks, 0, echo, arena_new(&arena, checks->count * sizeof(char *))};
     at_once = CLAMP(checks->count, 1, at_once);
     Worker *workers = arena_new(&arena, at_once * sizeof *workers);
-    const char **vhosts = arena_new(&arena, at_once * sizeof *vhosts);
+    ARRAY(Vhost) vhosts = {0};
     for (uint32_t i = 0; i < at_once; i++) {
-        vhosts[i] = arena_format(&arena, "worker-%u", i);
-        workers[i] = (Worker){.batch = &batch, .vhost = vhosts[i]};
+        workers[i] = (Worker){.batch = &batch, .vhost = arena_format(&arena, "worker-%u", i)};
+        array_push(&vhosts, (Vhost){workers[i].vhost, NULL});
     }
-    const bool ready = server_add_vhosts(server, vhosts, at_once, NULL);
+    for (uint32_t i = 0; i < checks->count; i++) {
+        if (checks->items[i].definitions) {
+            batch.own_vhosts[i] = arena_format(&arena, "check-%u", i);
+            array_push(&vhosts, (Vhost){batch.own_vhosts[i], checks->items[i].definitions});
+        }
+    }
+    const bool ready = server_add_vhosts(server, vhosts.items, vhosts.count);
+    array_free(&vhosts);
     for (uint32_t i = 0; ready && i < at_once; i++) {
         pthread_create(&workers[i].thread, NULL, work, &workers[i]);
     }

@@ -7,13 +7,13 @@ typedef struct Check Check;
 
 struct Check {
     /* Appends what is worth telling to `report`. It runs on a thread, beside other checks. */
-    Verdict (*run)(Venue venue, const Check *check, Text *report);
+    Agreement (*run)(Venue venue, const Check *check, Text *report);
     const void *subject;
     const void *context;
     const Json *definitions; /* if not NULL, the check gets a vhost of its own with these in it */
     bool alone;              /* it stops the broker, or raises its alarm */
 
-    Verdict verdict;
+    Agreement agreement;
     Text report; /* the caller frees it */
 };
 

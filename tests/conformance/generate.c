@@ -322,7 +322,7 @@ static void drain(Author *author) {
     step(author, "basic.consume", "z", ", 'queue': 'dead', 'consumer_tag': 'z', 'no_ack': true");
 }
 
-Trial generate_trial(const Reader *reader, Version version, uint64_t seed) {
+Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed) {
     ContentStore *contents = content_store_new();
     const BrokerConfig config = broker_defaults(version, contents);
     Author author = {reader, {seed, 0}, .player = wire_player_new(&config)};
@@ -345,8 +345,8 @@ Trial generate_trial(const Reader *reader, Version version, uint64_t seed) {
         json_keyed("steps", json_list(arena, author.steps.items, author.steps.count)),
     };
     const Json json = json_object(arena, members, COUNT_OF(members));
-    Trial trial;
-    trial_read(reader, arena_copy(arena, &json, sizeof json), version, &trial);
+    Testcase testcase;
+    testcase_read(reader, arena_copy(arena, &json, sizeof json), version, &testcase);
 
     for (uint32_t i = 0; i < CLIENTS; i++) {
         array_free(&author.clients[i].tags);
@@ -355,5 +355,5 @@ Trial generate_trial(const Reader *reader, Version version, uint64_t seed) {
     array_free(&author.steps);
     wire_player_free(author.player);
     content_store_free(contents);
-    return trial;
+    return testcase;
 }

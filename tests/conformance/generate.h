@@ -1,7 +1,7 @@
 /* Random client behaviour, as wire scripts. */
 #pragma once
 
-#include "wire/trial.h"
+#include "wire/testcase.h"
 
 /* The same seed and version give the same script, which is in the reader's arena. */
-Trial generate_trial(const Reader *reader, Version version, uint64_t seed);
+Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed);

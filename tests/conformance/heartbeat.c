@@ -24,12 +24,12 @@ static void await_hangup(int socket) {
     }
 }
 
-static Verdict fall_silent(Venue venue, const Check *check, Text *report) {
+static Agreement fall_silent(Venue venue, const Check *check, Text *report) {
     const amqp_connection_state_t connection =
         codec_connect((Address){venue.server->port, venue.vhost}, HEARTBEAT_S);
     if (!connection) {
         text_add(report, "heartbeats: cannot connect\n");
-        return VERDICT_DIFFERENT;
+        return AGREEMENT_DIFFERENT;
     }
     const Micros connected_us = clock_now_us();
     sleep_for(*(const Micros *)check->subject);
@@ -45,7 +45,7 @@ static Verdict fall_silent(Venue venue, const Check *check, Text *report) {
                 "heartbeat of %d s, silent from %s: RabbitMQ hangs up at %s, the model at %s\n",
                 HEARTBEAT_S, time_describe(silent_us).text, time_describe(real_us).text,
                 time_describe(model_us).text);
-    return llabs(real_us - model_us) < TOLERANCE_US ? VERDICT_SAME : VERDICT_DIFFERENT;
+    return llabs(real_us - model_us) < TOLERANCE_US ? AGREEMENT_SAME : AGREEMENT_DIFFERENT;
 }
 
 void heartbeat_add_checks(Checks *checks) {

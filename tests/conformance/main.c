@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "conformance/generate.h"
 #include "conformance/heartbeat.h"
+#include "conformance/lessons.h"
 
 static const char USAGE[] =
     "usage: ./dev conformance [RELEASE] [OPTION...] [SCRIPT...]\n"
@@ -82,11 +83,11 @@ static bool read_plan(int count, char **arguments, Plan *plan) {
 }
 
 /* A script that shows a difference is saved, to be played again. */
-static void save_script(const Trial *trial, Text *report) {
+static void save_script(const Testcase *testcase, Text *report) {
     Text path = {0};
     Text text = {0};
-    text_format(&path, "%s/%s.json", BUILD_DIR, path_name(trial->script.name));
-    json_print_file(trial->json, &text);
+    text_format(&path, "%s/%s.json", BUILD_DIR, path_name(testcase->script.name));
+    json_print_file(testcase->json, &text);
     if (!file_replace(text_string(&path), text.items, strlen(text.items))) {
         text_format(report, "  the script is in %s\n", text_string(&path));
     }
@@ -94,22 +95,23 @@ static void save_script(const Trial *trial, Text *report) {
     array_free(&text);
 }
 
-static Verdict check_trial(Venue venue, const Check *check, Text *report) {
+static Agreement check_testcase(Venue venue, const Check *check, Text *report) {
     const Plan *plan = check->context;
     if (plan->recording) {
         return record(venue, check->subject, plan->release, report);
     }
-    const Verdict verdict = rehearse(venue, check->subject, report);
-    if (verdict == VERDICT_DIFFERENT) {
+    const Agreement agreement = rehearse(venue, check->subject, report);
+    if (agreement == AGREEMENT_DIFFERENT) {
         save_script(check->subject, report);
     }
-    return verdict;
+    return agreement;
 }
 
-static void add_trial_checks(Arena *arena, const Plan *plan, const Trials *trials, Checks *checks) {
-    ARRAY_EACH (const Trial, trial, trials) {
-        Check check = {check_trial, trial, plan, .alone = trial->upsetting};
-        const Json *policies = json_get(trial->json, "policies");
+static void add_testcase_checks(Arena *arena, const Plan *plan, const Testcases *testcases,
+                                Checks *checks) {
+    ARRAY_EACH (const Testcase, testcase, testcases) {
+        Check check = {check_testcase, testcase, plan, .alone = testcase->upsetting};
+        const Json *policies = json_get(testcase->json, "policies");
         if (policies) {
             const Json definitions = json_object(arena, policies, 1);
             check.definitions = arena_copy(arena, &definitions, sizeof definitions);
@@ -118,25 +120,27 @@ static void add_trial_checks(Arena *arena, const Plan *plan, const Trials *trial
     }
 }
 
-static bool gather(const Reader *reader, const Plan *plan, Trials *trials, Checks *checks) {
-    bool usable = true;
+static bool gather(const Reader *reader, const Plan *plan, Testcases *testcases, Syllabus *syllabus,
+                   Checks *checks) {
+    bool usable = !plan->lessons ||
+                  lessons_add_checks(reader, plan->lessons, plan->version, syllabus, checks);
     ARRAY_EACH (char *const, path, &plan->scripts) {
-        usable &= trials_load(reader, *path, plan->version, trials);
+        usable &= testcases_load(reader, *path, plan->version, testcases);
     }
     for (uint32_t i = 0; i < plan->random; i++) {
-        array_push(trials, generate_trial(reader, plan->version, plan->seed + i));
+        array_push(testcases, generate_testcase(reader, plan->version, plan->seed + i));
     }
     if (plan->heartbeats) {
         heartbeat_add_checks(checks);
     }
-    add_trial_checks(reader->arena, plan, trials, checks);
+    add_testcase_checks(reader->arena, plan, testcases, checks);
     return usable;
 }
 
 static bool save_recording(const char *path, const Checks *checks) {
     Text all = {0};
     ARRAY_EACH (const Check, check, checks) {
-        text_add(&all, check->verdict == VERDICT_SAME ? text_string(&check->report) : "");
+        text_add(&all, check->agreement == AGREEMENT_SAME ? text_string(&check->report) : "");
     }
     const char *failure = file_replace(path, text_string(&all), strlen(text_string(&all)));
     if (failure) {
@@ -147,23 +151,23 @@ static bool save_recording(const char *path, const Checks *checks) {
 }
 
 static int conclude(const Plan *plan, const Checks *checks) {
-    uint32_t counts[VERDICT_COUNT] = {0};
+    uint32_t counts[AGREEMENT_COUNT] = {0};
     ARRAY_EACH (const Check, check, checks) {
-        counts[check->verdict]++;
+        counts[check->agreement]++;
     }
     printf("RabbitMQ %s: %u %s, %u different, %u left out as unsteady, %u skipped\n", plan->release,
-           counts[VERDICT_SAME], plan->recording ? "recorded" : "the same",
-           counts[VERDICT_DIFFERENT], counts[VERDICT_UNSTEADY], counts[VERDICT_SKIPPED]);
+           counts[AGREEMENT_SAME], plan->recording ? "recorded" : "the same",
+           counts[AGREEMENT_DIFFERENT], counts[AGREEMENT_UNSTEADY], counts[AGREEMENT_SKIPPED]);
     if (plan->recording && !save_recording(plan->recording, checks)) {
         return 2;
     }
-    return counts[VERDICT_DIFFERENT] > 0 || counts[VERDICT_SAME] == 0;
+    return counts[AGREEMENT_DIFFERENT] > 0 || counts[AGREEMENT_SAME] == 0;
 }
 
 static int run(const Plan *plan, Checks *checks) {
     Server server;
-    const bool ran =
-        server_start(&server, MINUTE) && batch_run(&server, checks, plan->jobs, !plan->recording);
+    const bool ran = server_start(&server, plan->lessons ? MINUTE / TICK_SPEEDUP : MINUTE) &&
+                     batch_run(&server, checks, plan->jobs, !plan->recording);
     server_destroy(&server);
     return ran ? conclude(plan, checks) : 2;
 }
@@ -176,9 +180,11 @@ int main(int count, char **arguments) {
     }
     Arena arena = {0};
     Problems problems = {0};
-    Trials trials = {0};
+    Testcases testcases = {0};
+    Syllabus syllabus = {0};
     Checks checks = {0};
-    const bool usable = gather(&(Reader){&arena, &problems, NULL}, &plan, &trials, &checks);
+    const bool usable =
+        gather(&(Reader){&arena, &problems, NULL}, &plan, &testcases, &syllabus, &checks);
     Text complaints = {0};
     problems_describe(&problems, &complaints);
     (void)fputs(usable ? "" : text_string(&complaints), stderr);
@@ -189,7 +195,8 @@ int main(int count, char **arguments) {
     }
     array_free(&complaints);
     array_free(&checks);
-    array_free(&trials);
+    array_free(&testcases);
+    syllabus_free(&syllabus);
     problems_free(&problems);
     arena_free(&arena);
     return status;

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "base/number.h"
-#include "conformance/session.h"
 #include "wire/transcript.h"
 
 enum {
@@ -47,16 +46,17 @@ static void act(Play *play, const WireStep *step) {
     }
 }
 
-static void upset_broker(Play *play, Upset upset) {
-    Server *server = play->venue.server;
+/* A crash comes only when the queues have had time to write everything down. */
+void upset_broker(Server *server, Session *session, Upset upset) {
     if (upset == UPSET_RESTART || upset == UPSET_CRASH) {
+        session_listen(session, upset == UPSET_CRASH ? 3 * SECOND : 100 * MILLISECOND);
         server_stop(server, upset == UPSET_RESTART);
-        session_listen(play->session, 0);
+        session_listen(session, 0);
         server_resume(server);
-        session_note_restart(play->session);
-    } else if (upset != UPSET_NONE) {
+        session_note_restart(session);
+    } else if (upset != UPSET_NONE && server->alarm_on != (upset == UPSET_ALARM_ON)) {
         server_alarm(server, upset == UPSET_ALARM_ON);
-        session_note_alarm(play->session, upset == UPSET_ALARM_ON);
+        session_note_alarm(session, upset == UPSET_ALARM_ON);
     }
 }
 
@@ -77,14 +77,14 @@ static Json take_frames(Play *play) {
 }
 
 /* The steps of the script, each with its `frames` and `queues`. */
-static Json play_once(Play play, const Trial *trial, bool patient) {
+static Json play_once(Play play, const Testcase *testcase, bool patient) {
     play.session = session_new((SessionOptions){
         {play.venue.server->port, play.venue.vhost}, play.contents, true, patient});
-    const Json *written = json_get(trial->json, "steps");
+    const Json *written = json_get(testcase->json, "steps");
     Json *steps = arena_new(play.arena, written->children.count * sizeof *steps);
     for (uint32_t i = 0; i < written->children.count; i++) {
-        upset_broker(&play, trial->upsets[i]);
-        act(&play, &trial->script.steps.items[i]);
+        upset_broker(play.venue.server, play.session, testcase->upsets[i]);
+        act(&play, &testcase->script.steps.items[i]);
         const Json queues = json_keyed("queues", session_settle(play.session, play.arena));
         steps[i] = json_with(play.arena, &written->children.items[i],
                              json_keyed("frames", take_frames(&play)));
@@ -107,51 +107,53 @@ static void play_end(Play *play) {
 /* The first play is quick. If that differs from the model, it may have hurried on before the broker
  * was done, or the broker's processes may have raced; so the model is wrong only if several patient
  * plays all contradict it in the same way. */
-static Verdict judge(Play *play, const Trial *trial, Text *report) {
-    const Json model = trial_play(trial, play->venue.server->tick_us, play->contents, play->arena);
-    const Json quick = play_once(*play, trial, trial->upsetting);
+static Agreement judge(Play *play, const Testcase *testcase, Text *report) {
+    const Json model =
+        testcase_play(testcase, play->venue.server->tick_us, play->contents, play->arena);
+    const Json quick = play_once(*play, testcase, testcase->upsetting);
     if (first_difference(&quick, &model) == NO_INDEX) {
-        return VERDICT_SAME;
+        return AGREEMENT_SAME;
     }
-    const Json real = trial->upsetting ? quick : play_once(*play, trial, true);
+    const Json real = testcase->upsetting ? quick : play_once(*play, testcase, true);
     const uint32_t step = first_difference(&real, &model);
     bool steady = first_difference(&quick, &model) <= step;
     for (uint32_t plays = 2; steady && plays < (step == NO_INDEX ? 3 : MOST_PLAYS); plays++) {
-        const Json again = play_once(*play, trial, true);
+        const Json again = play_once(*play, testcase, true);
         steady = first_difference(&real, &again) >= MAX(step, step + 1);
     }
     if (steady && step != NO_INDEX) {
-        difference_describe(trial, step, &real, &model, report);
-        return VERDICT_DIFFERENT;
+        difference_describe(testcase, step, &real, &model, report);
+        return AGREEMENT_DIFFERENT;
     }
-    return steady ? VERDICT_SAME : VERDICT_UNSTEADY;
+    return steady ? AGREEMENT_SAME : AGREEMENT_UNSTEADY;
 }
 
-Verdict rehearse(Venue venue, const Trial *trial, Text *report) {
+Agreement rehearse(Venue venue, const Testcase *testcase, Text *report) {
     Play play = play_begin(venue, &(Arena){0});
-    const Verdict verdict = judge(&play, trial, report);
-    if (verdict == VERDICT_UNSTEADY) {
+    const Agreement agreement = judge(&play, testcase, report);
+    if (agreement == AGREEMENT_UNSTEADY) {
         text_format(report, "%s is left out: RabbitMQ plays it in more than one way\n",
-                    trial->script.name);
+                    testcase->script.name);
     }
     play_end(&play);
-    return verdict;
+    return agreement;
 }
 
-Verdict record(Venue venue, const Trial *trial, const char *release, Text *out) {
+Agreement record(Venue venue, const Testcase *testcase, const char *release, Text *out) {
     Play play = play_begin(venue, &(Arena){0});
-    const Json steps = play_once(play, trial, true);
+    const Json steps = play_once(play, testcase, true);
     bool steady = true;
     for (uint32_t plays = 1; steady && plays < PLAYS_TO_RECORD; plays++) {
-        const Json again = play_once(play, trial, true);
+        const Json again = play_once(play, testcase, true);
         steady = json_equal(&steps, &again);
     }
     if (steady) {
-        Json json = json_with(play.arena, trial->json, json_keyed("broker", json_string(release)));
+        Json json =
+            json_with(play.arena, testcase->json, json_keyed("broker", json_string(release)));
         json = json_with(play.arena, &json, json_keyed("steps", steps));
         json_print_line(&json, out);
         text_add(out, "\n");
     }
     play_end(&play);
-    return steady ? VERDICT_SAME : VERDICT_UNSTEADY;
+    return steady ? AGREEMENT_SAME : AGREEMENT_UNSTEADY;
 }

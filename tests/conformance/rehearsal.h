@@ -2,14 +2,15 @@
 #pragma once
 
 #include "conformance/server.h"
+#include "conformance/session.h"
 
 typedef enum {
-    VERDICT_SAME,
-    VERDICT_DIFFERENT,
-    VERDICT_UNSTEADY, /* the real broker disagrees with itself between plays */
-    VERDICT_SKIPPED,
-    VERDICT_COUNT,
-} Verdict;
+    AGREEMENT_SAME,
+    AGREEMENT_DIFFERENT,
+    AGREEMENT_UNSTEADY, /* the real broker disagrees with itself between plays */
+    AGREEMENT_SKIPPED,
+    AGREEMENT_COUNT,
+} Agreement;
 
 /* Where one play at a time can take place. */
 typedef struct {
@@ -17,9 +18,11 @@ typedef struct {
     const char *vhost;
 } Venue;
 
+void upset_broker(Server *server, Session *session, Upset upset);
+
 /* These append what is worth telling to `report`. */
-Verdict rehearse(Venue venue, const Trial *trial, Text *report);
+Agreement rehearse(Venue venue, const Testcase *testcase, Text *report);
 
 /* Appends the script, with what the broker did, as one line of a recording; unless three plays
  * disagree. `release` is what to call the broker. */
-Verdict record(Venue venue, const Trial *trial, const char *release, Text *out);
+Agreement record(Venue venue, const Testcase *testcase, const char *release, Text *out);

@@ -109,8 +109,8 @@ static pid_t spawn(const Server *server, const char *output, const char *const *
     return error ? 0 : pid;
 }
 
-static bool control(const Server *server, const char *output, const char *command,
-                    const char *argument) {
+static bool control(const Server *server, const char *command, const char *argument) {
+    const char *output = "control.out";
     const pid_t pid =
         spawn(server, output, (const char *[]){"rabbitmqctl", command, argument, NULL});
     int status = 0;
@@ -231,6 +231,7 @@ void server_stop(Server *server, bool clean) {
         kill(clean ? server->node : -server->node, clean ? SIGTERM : SIGKILL);
         waitpid(server->node, NULL, 0);
         server->node = 0;
+        server->alarm_on = false;
         while (listening(server->port)) {
             sleep_for(10 * MILLISECOND);
         }
@@ -254,53 +255,48 @@ void server_destroy(Server *server) {
     current = NULL;
 }
 
-bool server_alarm(const Server *server, bool on) {
-    return control(server, "alarm.out", "set_vm_memory_high_watermark", on ? "0" : "0.9");
+bool server_alarm(Server *server, bool on) {
+    server->alarm_on = on;
+    return control(server, "set_vm_memory_high_watermark", on ? "0" : "0.9");
 }
 
-/* Each entry of the list, in that vhost. */
-static Json moved_to(Arena *arena, const Json *list, const char *vhost) {
-    const Json moved = json_list(arena, list->children.items, list->children.count);
-    for (uint32_t i = 0; i < moved.children.count; i++) {
-        Json *entry = (Json *)&moved.children.items[i];
-        *entry = json_with(arena, entry, json_keyed("vhost", json_string(vhost)));
-    }
-    return json_keyed(list->key, moved);
+static void append(Arena *arena, Json *definitions, const char *key, Json entry) {
+    const Json none = json_list(arena, NULL, 0);
+    const Json *list = json_get(definitions, key) ? json_get(definitions, key) : &none;
+    const Json longer = json_splice(arena, list, list->children.count, 0, &entry);
+    *definitions = json_with(arena, definitions, json_keyed(key, longer));
 }
 
-static Json with_vhosts(Arena *arena, const Json *definitions, const char *const *vhosts,
-                        uint32_t count) {
-    Json *names = arena_new(arena, count * sizeof *names);
-    Json *permissions = arena_new(arena, count * sizeof *permissions);
-    for (uint32_t i = 0; i < count; i++) {
-        const Json all = json_string(".*");
-        const Json name = json_keyed("name", json_string(vhosts[i]));
-        const Json rights[] = {
-            json_keyed("user", json_string("guest")), json_keyed("vhost", json_string(vhosts[i])),
-            json_keyed("configure", all), json_keyed("write", all), json_keyed("read", all)};
-        names[i] = json_object(arena, &name, 1);
-        permissions[i] = json_object(arena, rights, COUNT_OF(rights));
-    }
-    Json json = json_with(arena, definitions, json_keyed("vhosts", json_list(arena, names, count)));
-    return json_with(arena, &json, json_keyed("permissions", json_list(arena, permissions, count)));
-}
-
-bool server_add_vhosts(const Server *server, const char *const *vhosts, uint32_t count,
-                       const Json *definitions) {
-    Arena arena = {0};
-    Json json = definitions ? *definitions : json_object(&arena, NULL, 0);
-    for (uint32_t i = 0; i < json.children.count; i++) {
-        if (json.children.items[i].kind == JSON_LIST) {
-            json = json_with(&arena, &json, moved_to(&arena, &json.children.items[i], vhosts[0]));
+static void append_vhost(Arena *arena, Json *all, Vhost vhost) {
+    const Json anything = json_string(".*");
+    const Json name = json_keyed("name", json_string(vhost.name));
+    const Json place = json_keyed("vhost", json_string(vhost.name));
+    const Json rights[] = {json_keyed("user", json_string("guest")), place,
+                           json_keyed("configure", anything), json_keyed("write", anything),
+                           json_keyed("read", anything)};
+    append(arena, all, "vhosts", json_object(arena, &name, 1));
+    append(arena, all, "permissions", json_object(arena, rights, COUNT_OF(rights)));
+    for (uint32_t i = 0; vhost.definitions && i < vhost.definitions->children.count; i++) {
+        const Json *list = &vhost.definitions->children.items[i];
+        ARRAY_EACH (const Json, entry, &list->children) {
+            if (strcmp(list->key, "vhosts") != 0) {
+                append(arena, all, list->key, json_with(arena, entry, place));
+            }
         }
     }
-    json = with_vhosts(&arena, &json, vhosts, count);
+}
+
+bool server_add_vhosts(const Server *server, const Vhost *vhosts, uint32_t count) {
+    Arena arena = {0};
+    Json all = json_object(&arena, NULL, 0);
+    for (uint32_t i = 0; i < count; i++) {
+        append_vhost(&arena, &all, vhosts[i]);
+    }
     Text text = {0};
-    json_print_line(&json, &text);
-    const char *name = arena_format(&arena, "%s.json", vhosts[0]);
-    const bool imported = write_file(server, name, text_string(&text)) &&
-                          control(server, arena_format(&arena, "%s.out", vhosts[0]),
-                                  "import_definitions", path_in(server, name).text);
+    json_print_line(&all, &text);
+    const bool imported =
+        write_file(server, "definitions.json", text_string(&text)) &&
+        control(server, "import_definitions", path_in(server, "definitions.json").text);
     array_free(&text);
     arena_free(&arena);
     return imported;

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "wire/trial.h"
+#include "wire/testcase.h"
 
 typedef struct {
     char folder[256];
@@ -13,6 +13,7 @@ typedef struct {
     pid_t port_mapper;
     pid_t node; /* the leader of its process group; 0 while it is stopped */
     Micros tick_us;
+    bool alarm_on;
 } Server;
 
 /* There is one at a time, since it is configured through the environment. It is also stopped if the
@@ -22,12 +23,15 @@ void server_destroy(Server *server);
 
 void server_stop(Server *server, bool clean);
 bool server_resume(Server *server);
-bool server_alarm(const Server *server, bool on);
+bool server_alarm(Server *server, bool on);
 
-/* Makes the vhosts, and then imports the definitions, unless they are NULL, into the first. Their
- * own vhosts, if they name any, are ignored. */
-bool server_add_vhosts(const Server *server, const char *const *vhosts, uint32_t count,
-                       const Json *definitions);
+/* A vhost, with the exchanges, queues, bindings and policies of a definitions export, or NULL. */
+typedef struct {
+    const char *name;
+    const Json *definitions;
+} Vhost;
+
+bool server_add_vhosts(const Server *server, const Vhost *vhosts, uint32_t count);
 
 Micros clock_now_us(void);
 void sleep_for(Micros time_us);

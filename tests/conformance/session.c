@@ -267,14 +267,20 @@ void session_drop(Session *session, ConnectionId connection) {
     session_listen(session, 3 * MILLISECOND);
 }
 
+void session_await_log(Session *session) {
+    if (session->alarm_on) {
+        session_listen(session, 10 * MILLISECOND);
+    } else {
+        observer_await_log(session->observer);
+    }
+}
+
 Json session_settle(Session *session, Arena *arena) {
     const bool slowly = session->options.patient || session->alarm_on;
     Json queues = {0};
     for (uint32_t quiet_rounds = 0; quiet_rounds < (slowly ? 4 : 1);) {
         const uint64_t frames_read = session->frames_read;
-        if (!session->alarm_on) {
-            observer_await_log(session->observer);
-        }
+        session_await_log(session);
         const Json before = queues;
         queues = observer_count(session->observer, arena);
         session_listen(session, slowly ? 10 * MILLISECOND : 0);

@@ -32,6 +32,9 @@ void session_drop(Session *session, ConnectionId connection);
 /* Listens for that long. */
 void session_listen(Session *session, Micros time_us);
 
+/* Returns when the quorum queues have acted on what has been sent. */
+void session_await_log(Session *session);
+
 /* Listens until the broker is quiet. Returns its queues, as observer_count does. */
 Json session_settle(Session *session, Arena *arena);
 

@@ -1,20 +1,20 @@
 /* Every recording of a real broker, played on the model step for step. */
 #include "base/file.h"
 #include "testing.h"
-#include "wire/trial.h"
+#include "wire/testcase.h"
 
-static uint32_t count_differences(const Trials *trials) {
+static uint32_t count_differences(const Testcases *testcases) {
     uint32_t differences = 0;
-    ARRAY_EACH (const Trial, trial, trials) {
+    ARRAY_EACH (const Testcase, testcase, testcases) {
         Arena arena = {0};
         ContentStore *contents = content_store_new();
-        const Json *recorded = json_get(trial->json, "steps");
-        const Json played = trial_play(trial, MINUTE, contents, &arena);
+        const Json *recorded = json_get(testcase->json, "steps");
+        const Json played = testcase_play(testcase, MINUTE, contents, &arena);
         const uint32_t step = first_difference(recorded, &played);
         if (step != NO_INDEX) {
             Text report = {0};
-            difference_describe(trial, step, recorded, &played, &report);
-            print_error("%s: %s", version_name(trial->script.version), text_string(&report));
+            difference_describe(testcase, step, recorded, &played, &report);
+            print_error("%s: %s", version_name(testcase->script.version), text_string(&report));
             array_free(&report);
             differences++;
         }
@@ -31,11 +31,12 @@ TEST(every_recording_matches) {
     assert_true(paths.count >= VERSION_COUNT);
     ARRAY_EACH (const char *const, path, &paths) {
         Problems problems = {0};
-        Trials trials = {0};
-        assert_true(trials_load(&(Reader){&arena, &problems, NULL}, *path, VERSION_COUNT, &trials));
-        assert_true(trials.count > 0);
-        assert_int_equal(count_differences(&trials), 0);
-        array_free(&trials);
+        Testcases testcases = {0};
+        assert_true(
+            testcases_load(&(Reader){&arena, &problems, NULL}, *path, VERSION_COUNT, &testcases));
+        assert_true(testcases.count > 0);
+        assert_int_equal(count_differences(&testcases), 0);
+        array_free(&testcases);
         problems_free(&problems);
     }
     arena_free(&arena);
@@ -45,11 +46,12 @@ static uint32_t step_that_differs(const char *recording) {
     Arena arena = {0};
     Problems problems = {0};
     const Reader reader = {&arena, &problems, NULL};
-    Trial trial;
-    assert_true(trial_read(&reader, json_parse(&reader, "script", recording), VERSION_4_2, &trial));
+    Testcase testcase;
+    assert_true(
+        testcase_read(&reader, json_parse(&reader, "script", recording), VERSION_4_2, &testcase));
     ContentStore *contents = content_store_new();
-    const Json played = trial_play(&trial, MINUTE, contents, &arena);
-    const uint32_t step = first_difference(json_get(trial.json, "steps"), &played);
+    const Json played = testcase_play(&testcase, MINUTE, contents, &arena);
+    const uint32_t step = first_difference(json_get(testcase.json, "steps"), &played);
     content_store_free(contents);
     problems_free(&problems);
     arena_free(&arena);

@@ -21,23 +21,26 @@ typedef struct {
     const Upset *upsets; /* one for each step */
     AppliedPolicies policies;
     bool upsetting; /* some step is an upset */
-} Trial;
+} Testcase;
 
-typedef ARRAY(Trial) Trials;
+typedef ARRAY(Testcase) Testcases;
 
 /* `version` stands in for the script's own "broker", unless it is VERSION_COUNT. These return false
  * after reporting an error. A file has one script or, if it is named `.jsonl`, one a line. */
-bool trial_read(const Reader *reader, const Json *json, Version version, Trial *out);
-bool trials_load(const Reader *reader, const char *path, Version version, Trials *out);
+bool testcase_read(const Reader *reader, const Json *json, Version version, Testcase *out);
+bool testcases_load(const Reader *reader, const char *path, Version version, Testcases *out);
 
 /* The results of the steps on the model, as a list in the arena that borrows from the store. After
  * each step it declares every queue passively, which is how a real broker's queues are counted. */
-Json trial_play(const Trial *trial, Micros tick_us, ContentStore *contents, Arena *arena);
+Json testcase_play(const Testcase *testcase, Micros tick_us, ContentStore *contents, Arena *arena);
 
 /* The first step at which `played` lacks something of `reference`; NO_INDEX if there is none. Both
  * are lists of objects with `frames` and `queues`; a played queue may have more fields. */
 uint32_t first_difference(const Json *reference, const Json *played);
 
 /* Appends that step, and what the real broker and the model made of it. */
-void difference_describe(const Trial *trial, uint32_t step, const Json *real, const Json *model,
-                         Text *out);
+void difference_describe(const Testcase *testcase, uint32_t step, const Json *real,
+                         const Json *model, Text *out);
+
+/* If the lists of frames differ, appends the first that does, and returns true. NULL is empty. */
+bool frames_describe(const char *channel, const Json *real, const Json *model, Text *out);

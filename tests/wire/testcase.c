@@ -1,4 +1,4 @@
-#include "wire/trial.h"
+#include "wire/testcase.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ static Json without(Arena *arena, const Json *object, const char *key) {
 }
 
 /* The script as `acklab wire` would take it. */
-static Json plain_script(Arena *arena, const Json *json, Trial *trial) {
+static Json plain_script(Arena *arena, const Json *json, Testcase *testcase) {
     const Json plain = without(arena, json, "policies");
     const Json *written = json_get(json, "steps");
     if (!written || written->kind != JSON_LIST) {
@@ -39,17 +39,17 @@ static Json plain_script(Arena *arena, const Json *json, Trial *trial) {
         upsets[i] = upset_of(&steps.children.items[i]);
         if (upsets[i] != UPSET_NONE) {
             ((Json *)steps.children.items)[i] = json_object(arena, pause, COUNT_OF(pause));
-            trial->upsetting = true;
+            testcase->upsetting = true;
         }
     }
-    trial->upsets = upsets;
+    testcase->upsets = upsets;
     return json_with(arena, &plain, json_keyed("steps", steps));
 }
 
 /* What the script's steps of that method declare, as a scenario lists it. */
-static Json declared(Arena *arena, const Trial *trial, Method method) {
+static Json declared(Arena *arena, const Testcase *testcase, Method method) {
     Json list = json_list(arena, NULL, 0);
-    ARRAY_EACH (const WireStep, step, &trial->script.steps) {
+    ARRAY_EACH (const WireStep, step, &testcase->script.steps) {
         const Request *request = &step->request;
         if (step->op == WIRE_METHOD && step->method == method && !request->passive) {
             const char *name = method == METHOD_QUEUE_DECLARE ? request->queue : request->exchange;
@@ -63,25 +63,25 @@ static Json declared(Arena *arena, const Trial *trial, Method method) {
 }
 
 /* A scenario with the same queues and exchanges says which policy each of them gets. */
-static bool match_policies(const Reader *reader, const Json *policies, Trial *trial) {
+static bool match_policies(const Reader *reader, const Json *policies, Testcase *testcase) {
     Arena *arena = reader->arena;
-    const Json version = json_keyed("version", json_string(version_name(trial->script.version)));
+    const Json version = json_keyed("version", json_string(version_name(testcase->script.version)));
     const Json members[] = {
         json_keyed("broker", json_object(arena, &version, 1)),
-        json_keyed("queues", declared(arena, trial, METHOD_QUEUE_DECLARE)),
-        json_keyed("exchanges", declared(arena, trial, METHOD_EXCHANGE_DECLARE)),
+        json_keyed("queues", declared(arena, testcase, METHOD_QUEUE_DECLARE)),
+        json_keyed("exchanges", declared(arena, testcase, METHOD_EXCHANGE_DECLARE)),
         *policies,
     };
     const Json json = json_object(arena, members, COUNT_OF(members));
     const Scenario *scenario = scenario_read(reader, arena_copy(arena, &json, sizeof json));
     if (scenario) {
-        trial->policies = scenario->policies;
+        testcase->policies = scenario->policies;
     }
     return scenario != NULL;
 }
 
-bool trial_read(const Reader *reader, const Json *json, Version version, Trial *out) {
-    *out = (Trial){.json = json};
+bool testcase_read(const Reader *reader, const Json *json, Version version, Testcase *out) {
+    *out = (Testcase){.json = json};
     const Json plain = plain_script(reader->arena, json, out);
     if (!wire_script_read(reader, &plain, &out->script)) {
         return false;
@@ -91,19 +91,19 @@ bool trial_read(const Reader *reader, const Json *json, Version version, Trial *
     return !policies || match_policies(reader, policies, out);
 }
 
-static bool add_trial(const Reader *reader, const Json *json, Version version, Trials *out) {
-    Trial trial;
-    const bool usable = json && trial_read(reader, json, version, &trial);
+static bool add_testcase(const Reader *reader, const Json *json, Version version, Testcases *out) {
+    Testcase testcase;
+    const bool usable = json && testcase_read(reader, json, version, &testcase);
     if (usable) {
-        array_push(out, trial);
+        array_push(out, testcase);
     }
     return usable;
 }
 
-bool trials_load(const Reader *reader, const char *path, Version version, Trials *out) {
+bool testcases_load(const Reader *reader, const char *path, Version version, Testcases *out) {
     const char *ending = strrchr(path, '.');
     if (!ending || strcmp(ending, ".jsonl") != 0) {
-        return add_trial(reader, json_load(reader, path), version, out);
+        return add_testcase(reader, json_load(reader, path), version, out);
     }
     Text text = {0};
     const char *failure = file_read(path, LARGEST_FILE_BYTES, &text);
@@ -114,7 +114,7 @@ bool trials_load(const Reader *reader, const char *path, Version version, Trials
     char *rest = NULL;
     for (const char *line = strtok_r(arena_string(reader->arena, text_string(&text)), "\n", &rest);
          line && usable; line = strtok_r(NULL, "\n", &rest)) {
-        usable = add_trial(reader, json_parse(reader, path, line), version, out);
+        usable = add_testcase(reader, json_parse(reader, path, line), version, out);
     }
     array_free(&text);
     return usable;
@@ -144,15 +144,15 @@ static void look_at_queues(WirePlayer *player, uint32_t step, Arena *arena) {
     }
 }
 
-Json trial_play(const Trial *trial, Micros tick_us, ContentStore *contents, Arena *arena) {
-    BrokerConfig config = broker_defaults(trial->script.version, contents);
-    config.policies = trial->policies;
+Json testcase_play(const Testcase *testcase, Micros tick_us, ContentStore *contents, Arena *arena) {
+    BrokerConfig config = broker_defaults(testcase->script.version, contents);
+    config.policies = testcase->policies;
     config.channel_tick_us = tick_us;
     WirePlayer *player = wire_player_new(&config);
-    const WireSteps steps = trial->script.steps;
+    const WireSteps steps = testcase->script.steps;
     Json *results = arena_new(arena, steps.count * sizeof *results);
     for (uint32_t i = 0; i < steps.count; i++) {
-        upset_model(player, trial->upsets[i]);
+        upset_model(player, testcase->upsets[i]);
         results[i] = wire_player_step(player, &steps.items[i], arena);
         look_at_queues(player, i, arena);
     }
@@ -185,27 +185,53 @@ uint32_t first_difference(const Json *reference, const Json *played) {
     return NO_INDEX;
 }
 
-static void describe_result(const char *who, const Json *result, Text *out) {
-    text_format(out, "  %-8s", who);
-    for (size_t i = 0; i < 2; i++) {
-        const Json *part = json_get(result, i == 0 ? "frames" : "queues");
-        text_add(out, " ");
-        if (part) {
-            json_print_line(part, out);
-        }
+static void describe_side(const char *who, const Json *json, Text *out) {
+    text_format(out, "    %-9s", who);
+    if (json) {
+        json_print_line(json, out);
     }
-    text_add(out, "\n");
+    text_add(out, json ? "\n" : "nothing\n");
 }
 
-void difference_describe(const Trial *trial, uint32_t step, const Json *real, const Json *model,
-                         Text *out) {
+static const Json *item_at(const Json *list, uint32_t index) {
+    return list && index < list->children.count ? &list->children.items[index] : NULL;
+}
+
+bool frames_describe(const char *channel, const Json *real, const Json *model, Text *out) {
+    for (uint32_t i = 0; item_at(real, i) || item_at(model, i); i++) {
+        if (!json_equal(item_at(real, i), item_at(model, i))) {
+            text_format(out, "  frame %u on %s:\n", i + 1, channel);
+            describe_side("RabbitMQ", item_at(real, i), out);
+            describe_side("model", item_at(model, i), out);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void describe_results(const Json *real, const Json *model, Text *out) {
+    const Json *frames[] = {json_get(real, "frames"), json_get(model, "frames")};
+    for (size_t side = 0; side < COUNT_OF(frames); side++) {
+        for (uint32_t i = 0; item_at(frames[side], i); i++) {
+            const char *name = item_at(frames[side], i)->key;
+            if (frames_describe(name, json_get(frames[0], name), json_get(frames[1], name), out)) {
+                return;
+            }
+        }
+    }
+    text_add(out, "  queues:\n");
+    describe_side("RabbitMQ", json_get(real, "queues"), out);
+    describe_side("model", json_get(model, "queues"), out);
+}
+
+void difference_describe(const Testcase *testcase, uint32_t step, const Json *real,
+                         const Json *model, Text *out) {
     Arena arena = {0};
-    Json sent = without(&arena, &json_get(trial->json, "steps")->children.items[step], "frames");
+    Json sent = without(&arena, &json_get(testcase->json, "steps")->children.items[step], "frames");
     sent = without(&arena, &sent, "queues");
-    text_format(out, "%s differs at step %u: ", trial->script.name, step + 1);
+    text_format(out, "%s differs at step %u: ", testcase->script.name, step + 1);
     json_print_line(&sent, out);
     text_add(out, "\n");
-    describe_result("RabbitMQ", &real->children.items[step], out);
-    describe_result("model", &model->children.items[step], out);
+    describe_results(item_at(real, step), item_at(model, step), out);
     arena_free(&arena);
 }
