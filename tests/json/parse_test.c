@@ -31,6 +31,7 @@ TEST(each_mistake_has_its_place_and_cause) {
         {"{\"a\": 1", "the text ends without the }"},
         {"{\"a\":\u00a01}", "no-break space"},
         {"{\"a\": \"\\.\"}", "for a backslash itself, write two"},
+        {"```json\n{}\n```", "Markdown code fence"},
         {"title: x", "this is not a JSON object"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
