@@ -18,7 +18,10 @@ typedef struct {
     Table definition;
 } AppliedPolicy;
 
+/* Sorted, by qsort with applied_policy_compare. */
 typedef SLICE(AppliedPolicy) AppliedPolicies;
+
+int applied_policy_compare(const void *a, const void *b);
 
 /* What it points to is borrowed, and outlives the broker and its copies. */
 typedef struct {

@@ -5,13 +5,18 @@
 #include "base/number.h"
 #include "broker/traits.h"
 
+int applied_policy_compare(const void *a, const void *b) {
+    const AppliedPolicy *first = a;
+    const AppliedPolicy *second = b;
+    const int by_kind = first->for_exchange - second->for_exchange;
+    return by_kind ? by_kind : strcmp(first->target, second->target);
+}
+
 const AppliedPolicy *policy_for(const BrokerConfig *config, const char *name, bool for_exchange) {
-    ARRAY_EACH (const AppliedPolicy, policy, &config->policies) {
-        if (policy->for_exchange == for_exchange && strcmp(policy->target, name) == 0) {
-            return policy;
-        }
-    }
-    return NULL;
+    const AppliedPolicy wanted = {.target = name, .for_exchange = for_exchange};
+    const AppliedPolicies all = config->policies;
+    return all.count ? bsearch(&wanted, all.items, all.count, sizeof wanted, applied_policy_compare)
+                     : NULL;
 }
 
 const char *alternate_by_policy(const BrokerConfig *config, const char *exchange) {

@@ -120,7 +120,7 @@ void problems_take_errors(Problems *problems, const Problems *from, const char *
     problems->errors += from->errors;
     problems->cut_short |= from->kept[SEVERITY_ERROR] == MOST_PROBLEMS_KEPT;
     ARRAY_EACH (const Problem, original, &from->list) {
-        if (original->severity != SEVERITY_ERROR || !problems_have_room(problems)) {
+        if (original->severity != SEVERITY_ERROR || !problems_have_room(problems, SEVERITY_ERROR)) {
             continue;
         }
         Problem copy = *original;
@@ -134,8 +134,8 @@ void problems_take_errors(Problems *problems, const Problems *from, const char *
     }
 }
 
-bool problems_have_room(const Problems *problems) {
-    return problems->kept[SEVERITY_ERROR] < MOST_PROBLEMS_KEPT;
+bool problems_have_room(const Problems *problems, Severity severity) {
+    return problems->kept[severity] < MOST_PROBLEMS_KEPT;
 }
 
 /* Chinese, Japanese, Korean and emoji take two cells of a terminal. */

@@ -42,8 +42,8 @@ void problem_at_key(Problems *problems, Severity severity, const Json *at, const
 /* An error about a file as a whole. */
 void problem_in_file(Problems *problems, const char *file, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether a further error would still be listed, and so is worth a search for a suggestion. */
-bool problems_have_room(const Problems *problems);
+/* Whether a further one would still be listed, and so is worth a search for a suggestion. */
+bool problems_have_room(const Problems *problems, Severity severity);
 
 /* Copies the errors of `from`, each with `ending` added to its message. */
 void problems_take_errors(Problems *problems, const Problems *from, const char *ending);

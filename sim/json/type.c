@@ -116,7 +116,8 @@ static void read_choice(const Reader *reader, const Json *json, const Type *type
         }
     }
     Suggestion suggestion = {.typed = json->text};
-    for (uint32_t at = 0; type_choice(type, at); at++) {
+    const bool listed = problems_have_room(reader->problems, SEVERITY_ERROR);
+    for (uint32_t at = 0; listed && type_choice(type, at); at++) {
         suggestion_offer(&suggestion, type_choice(type, at));
     }
     /* A number that is one digit off, as a version may be, is no slip of the fingers. */
@@ -146,7 +147,9 @@ static const char *noun_of(const Type *type) {
 }
 
 static void report_unknown_key(const Reader *reader, const Json *member, const Type *type) {
-    const Suggestion suggestion = type_suggest_key(type, member->key);
+    const bool listed =
+        problems_have_room(reader->problems, type->open ? SEVERITY_WARNING : SEVERITY_ERROR);
+    const Suggestion suggestion = listed ? type_suggest_key(type, member->key) : (Suggestion){0};
     if (type->open) {
         problem_at_key(reader->problems, SEVERITY_WARNING, member,
                        "\"%s\" is not modelled on %s, and is ignored%s", member->key, noun_of(type),
@@ -157,7 +160,11 @@ static void report_unknown_key(const Reader *reader, const Json *member, const T
     }
 }
 
-bool json_is_misspelled(const Json *object, const Type *type, const char *key) {
+bool json_is_misspelled(const Reader *reader, const Json *object, const Type *type,
+                        const char *key) {
+    if (!problems_have_room(reader->problems, SEVERITY_ERROR)) {
+        return false;
+    }
     ARRAY_EACH (const Json, member, &object->children) {
         const bool unknown =
             !type->open && !type_field(type, member->key) && !json_is_remark(member);
@@ -175,7 +182,7 @@ static void report_missing_keys(const Reader *reader, const Json *json, const Ty
         if (!field->key) {
             report_missing_keys(reader, json, type, field->type->fields);
         } else if (field->required && !json_get(json, field->key) &&
-                   !json_is_misspelled(json, type, field->key)) {
+                   !json_is_misspelled(reader, json, type, field->key)) {
             problem_error(reader->problems, json, "%s needs \"%s\". %s", noun_of(type), field->key,
                           field->about);
         }

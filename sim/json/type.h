@@ -96,7 +96,8 @@ const Field *type_field(const Type *type, const char *key);
 Suggestion type_suggest_key(const Type *type, const char *typed);
 
 /* Whether an error already suggests this key, so that a second need not say that it is missing. */
-bool json_is_misspelled(const Json *object, const Type *type, const char *key);
+bool json_is_misspelled(const Reader *reader, const Json *object, const Type *type,
+                        const char *key);
 
 /* `comment` and `$schema`, which any object may have. */
 bool json_is_remark(const Json *member);

@@ -33,7 +33,9 @@ static void warn_idle(const Advisor *advisor, const Json *object, const char *ke
 }
 
 static void warn_unmodelled(const Advisor *advisor, const Json *member, const Type *known) {
-    const Suggestion suggestion = known ? type_suggest_key(known, member->key) : (Suggestion){0};
+    const bool listed = problems_have_room(advisor->problems, SEVERITY_WARNING);
+    const Suggestion suggestion =
+        known && listed ? type_suggest_key(known, member->key) : (Suggestion){0};
     if (!json_is_remark(member)) {
         problem_at_key(advisor->problems, SEVERITY_WARNING, member,
                        "\"%s\" is not modelled, and is ignored%s", member->key,

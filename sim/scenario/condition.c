@@ -15,7 +15,8 @@ static bool read_field(const Reader *reader, MetricScope scope, const char *word
         }
     }
     for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
-        if (metric_field_scope(field) == scope) {
+        if (metric_field_scope(field) == scope &&
+            problems_have_room(reader->problems, SEVERITY_ERROR)) {
             suggestion_offer(&suggestion, metric_field_name(field));
         }
     }

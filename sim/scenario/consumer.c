@@ -70,7 +70,7 @@ static void finish_consumer(const Reader *reader, const Json *json, void *out) {
     ConsumerSpec *consumer = out;
     consumer->has_setup = json_get(json, "setup") != NULL;
     if (!consumer->has_setup && !json_get(json, "queue") &&
-        !json_is_misspelled(json, &CONSUMER_TYPE, "queue")) {
+        !json_is_misspelled(reader, json, &CONSUMER_TYPE, "queue")) {
         problem_error(reader->problems, json, "a consumer needs \"queue\", the queue to consume");
     }
     steps_link(consumer->handler);

@@ -65,7 +65,7 @@ bool target_read(const Reader *reader, const Scenario *scenario, const Json *jso
     }
     if (!out->name) {
         Suggestion suggestion = {.typed = text};
-        if (problems_have_room(reader->problems)) {
+        if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
             names_offer(scenario->names, NAMED_CONSUMER, &suggestion);
             names_offer(scenario->names, NAMED_PUBLISHER, &suggestion);
         }
@@ -146,8 +146,8 @@ static const Field FAULT_FIELDS[] = {
 static void check_trigger(const Reader *reader, const Json *json, Written *written) {
     const int triggers = (json_get(json, "at") != NULL) + (json_get(json, "after") != NULL) +
                          (written->when != NULL);
-    if (triggers != 1 && !json_is_misspelled(json, &FAULT_TYPE, "after") &&
-        !json_is_misspelled(json, &FAULT_TYPE, "when")) {
+    if (triggers != 1 && !json_is_misspelled(reader, json, &FAULT_TYPE, "after") &&
+        !json_is_misspelled(reader, json, &FAULT_TYPE, "when")) {
         problem_error(reader->problems, json,
                       "a fault needs exactly one of \"at\", \"after\" and \"when\"");
     }
@@ -175,7 +175,7 @@ static void complete_frame(const Reader *reader, const Json *json, Fault *fault)
 static void check_kind(const Reader *reader, const Json *json, Fault *fault, bool sound) {
     const FaultTraits *traits = &KINDS[fault->kind];
     const uint32_t errors = reader->problems->errors;
-    if (!json_is_misspelled(json, &FAULT_TYPE, "target")) {
+    if (!json_is_misspelled(reader, json, &FAULT_TYPE, "target")) {
         json_check_keys(reader, json, &DETAILS_TYPE, traits->keys,
                         arena_format(reader->arena, "\"%s\"", traits->name));
     }

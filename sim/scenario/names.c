@@ -50,7 +50,7 @@ const Named *names_require(const Reader *reader, const Names *names, NamedKind k
     const Named *named = names_find(names, kind, name);
     if (!named) {
         Suggestion suggestion = {.typed = name};
-        if (problems_have_room(reader->problems)) {
+        if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
             names_offer(names, kind, &suggestion);
         }
         problem_error(reader->problems, at, "no %s is named \"%s\"%s", NOUNS[kind], name,

@@ -247,6 +247,10 @@ void policies_resolve(const Reader *reader, Draft *draft) {
         pcre2_set_callout(matcher.context, count_step, &matcher);
         apply_to_all(&matcher, draft);
     }
+    if (matcher.applied.count > 0) {
+        qsort(matcher.applied.items, matcher.applied.count, sizeof(AppliedPolicy),
+              applied_policy_compare);
+    }
     slice_keep(reader->arena, &draft->scenario.policies, &matcher.applied);
     matcher_free(&matcher);
 }

@@ -160,6 +160,23 @@ MessageId message_find(const Scenario *scenario, const char *name, uint32_t extr
                                          : (MessageId){publisher->first_id.index + number - 1};
 }
 
+enum {
+    MOST_PUBLISHERS_OFFERED = 1000
+};
+
+static void offer_ids(Arena *words, const Scenario *scenario, uint32_t number,
+                      Suggestion *suggestion) {
+    names_offer(scenario->names, NAMED_MESSAGE, suggestion);
+    for (uint32_t i = 0; i < scenario->publishers.count && i < MOST_PUBLISHERS_OFFERED; i++) {
+        const PublisherSpec *publisher = &scenario->publishers.items[i];
+        const uint32_t nearest = number > 0 && number <= publisher->count ? number : 1;
+        if (publisher->client.name) {
+            suggestion_offer(suggestion,
+                             arena_format(words, "%s-%u", publisher->client.name, nearest));
+        }
+    }
+}
+
 static void report_no_message(const Reader *reader, const Scenario *scenario, const char *name,
                               const Json *at) {
     uint32_t number = 0;
@@ -177,13 +194,8 @@ static void report_no_message(const Reader *reader, const Scenario *scenario, co
     }
     Suggestion suggestion = {.typed = name};
     Arena words = {0};
-    names_offer(scenario->names, NAMED_MESSAGE, &suggestion);
-    ARRAY_EACH (const PublisherSpec, each, &scenario->publishers) {
-        if (each->client.name && problems_have_room(reader->problems)) {
-            const uint32_t nearest = number > 0 && number <= each->count ? number : 1;
-            suggestion_offer(&suggestion,
-                             arena_format(&words, "%s-%u", each->client.name, nearest));
-        }
+    if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
+        offer_ids(&words, scenario, number, &suggestion);
     }
     problem_error(reader->problems, at, "no message has the id \"%s\"%s", name,
                   suggestion.best ? suggestion_hint(&suggestion).text
