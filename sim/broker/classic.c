@@ -224,9 +224,16 @@ static void settle_one(Broker *broker, Queue *queue, const Batch *batch, uint32_
 
 static void settle(Broker *broker, Queue *queue, const Batch *batch) {
     Consumer *consumer = batch->consumer;
-    ARRAY_EACH (const Pick, pick, &batch->picks) {
-        settle_one(broker, queue, batch, pick->index);
-        unacked_free(broker, pick->index);
+    /* Dead letters leave one priority after another, the highest first. */
+    const int top = batch->outcome == OUTCOME_DISCARD ? queue->settings.max_priority : 0;
+    for (int level = top; level >= 0; level--) {
+        ARRAY_EACH (const Pick, pick, &batch->picks) {
+            const Unacked *unacked = unacked_at(broker, pick->index);
+            if (unacked->held && unacked->entry.level >= level) {
+                settle_one(broker, queue, batch, pick->index);
+                unacked_free(broker, pick->index);
+            }
+        }
     }
     const bool was_full = consumer->credit == 0 && consumer_live(consumer);
     consumer->credit += batch->picks.count;

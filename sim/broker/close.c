@@ -5,6 +5,7 @@
 #include "broker/checkout.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
+#include "broker/reader.h"
 #include "broker/tags.h"
 #include "broker/tick.h"
 
@@ -73,8 +74,9 @@ static void leave_queue(Broker *broker, const Pick *picks, uint32_t count, Reaso
     }
 }
 
-/* A closing channel itself tells the classic queues that it subscribes to. The others find out
- * only when it has ended. */
+/* A closing channel itself tells the classic queues that it subscribes to, one by one. The others
+ * find out only when it has ended. Until a queue knows, the dead letters of those before may still
+ * go through it to this channel. */
 static void leave_queues(Broker *broker, Channel *channel, bool only_told, Reason reason) {
     Picks picks = {0};
     pick_consumers(broker, &channel->subscriptions, &picks);
@@ -88,6 +90,9 @@ static void leave_queues(Broker *broker, Channel *channel, bool only_told, Reaso
         }
         if (told || !only_told) {
             leave_queue(broker, &picks.items[first], end - first, reason);
+        }
+        if (told && only_told) {
+            errands_run(broker);
         }
     }
     array_free(&picks);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "broker/outbox.h"
+#include "broker/queue.h"
 #include "broker/tags.h"
 #include "broker/tick.h"
 
@@ -148,9 +149,9 @@ static const char *tag_text(const Consumer *consumer, Digits *digits) {
 
 static int compare_consumers(const Consumer *a, const Consumer *b, ConsumerOrder order) {
     if (order != BY_TAG && !a->tag != !b->tag) {
-        return !a->tag == (order == GETS_BY_AGE) ? -1 : 1;
+        return !a->tag == (order == AS_SETTLED) ? -1 : 1;
     }
-    if (order == (a->tag ? BY_AGE : GETS_BY_AGE)) {
+    if (order == (a->tag ? BY_AGE : AS_SETTLED)) {
         return compare_numbers(a->age, b->age);
     }
     Digits digits[2];
@@ -160,7 +161,8 @@ static int compare_consumers(const Consumer *a, const Consumer *b, ConsumerOrder
 
 static int compare_picks(const Pick *a, const Pick *b, ConsumerOrder order) {
     if (a->queue != b->queue) {
-        return strcmp(a->queue->name, b->queue->name);
+        return queue_compare(a->queue, b->queue,
+                             order == AS_SETTLED ? REACHED_BY_SETTLEMENT : REACHED_BY_CLOSE);
     }
     const int by_consumer =
         a->consumer == b->consumer ? 0 : compare_consumers(a->consumer, b->consumer, order);
@@ -175,13 +177,13 @@ static int by_age(const void *a, const void *b) {
     return compare_picks(a, b, BY_AGE);
 }
 
-static int gets_by_age(const void *a, const void *b) {
-    return compare_picks(a, b, GETS_BY_AGE);
+static int as_settled(const void *a, const void *b) {
+    return compare_picks(a, b, AS_SETTLED);
 }
 
 void picks_sort(Picks *picks, ConsumerOrder order) {
     static int (*const COMPARISONS[])(const void *, const void *) = {
-        [BY_TAG] = by_tag, [BY_AGE] = by_age, [GETS_BY_AGE] = gets_by_age};
+        [BY_TAG] = by_tag, [BY_AGE] = by_age, [AS_SETTLED] = as_settled};
     if (picks->count > 1) {
         qsort(picks->items, picks->count, sizeof(Pick), COMPARISONS[order]);
     }

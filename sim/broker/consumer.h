@@ -32,10 +32,10 @@ static inline void picks_add(Picks *picks, const Broker *broker, const Consumer 
 }
 
 typedef enum {
-    BY_TAG,      /* as text; a get's tag is the digits of its delivery tag */
-    BY_AGE,      /* subscriptions oldest first, then gets by tag */
-    GETS_BY_AGE, /* gets oldest first, then subscriptions by tag */
+    BY_TAG,     /* as text; a get's tag is the digits of its delivery tag */
+    BY_AGE,     /* subscriptions oldest first, then gets by tag */
+    AS_SETTLED, /* gets oldest first, then subscriptions by tag */
 } ConsumerOrder;
 
-/* By the name of the queue, then in that order, then as they were. */
+/* By queue, then in that order, then as they were. */
 void picks_sort(Picks *picks, ConsumerOrder order);

@@ -45,6 +45,20 @@ static Queue *queue_slot(Broker *broker, const char *name) {
     return queue_at(broker, id);
 }
 
+/* Quorum queues have to wait for their log, which answers the oldest first. */
+int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by) {
+    if (a->type != b->type) {
+        return a->type == QUEUE_CLASSIC ? -1 : 1;
+    }
+    const int by_age = (a->age > b->age) - (a->age < b->age);
+    if (a->type == QUEUE_QUORUM) {
+        return by_age;
+    }
+    return reached_by == REACHED_BY_CLOSE     ? -by_age
+           : reached_by == REACHED_BY_PUBLISH ? strcmp(b->name, a->name)
+                                              : strcmp(a->name, b->name);
+}
+
 SettingSources queue_sources(const Broker *broker, const Queue *queue) {
     return (SettingSources){&broker->config, policy_for(&broker->config, queue->name, false),
                             queue->arguments, queue->type};
@@ -53,6 +67,7 @@ SettingSources queue_sources(const Broker *broker, const Queue *queue) {
 void queue_create(Broker *broker, const Request *request, QueueType type, ConnectionId owner) {
     Queue *queue = queue_slot(broker, request->queue);
     queue->type = type;
+    queue->age = ++broker->queues_made;
     queue->kind = type == QUEUE_QUORUM ? &QUORUM_QUEUE : &CLASSIC_QUEUE;
     queue->arguments = request->arguments;
     const SettingSources sources = queue_sources(broker, queue);

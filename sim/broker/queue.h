@@ -51,6 +51,17 @@ void queue_create(Broker *broker, const Request *request, QueueType type, Connec
 void queue_delete(Broker *broker, Queue *queue, Reason reason);
 void queue_drop_waiting(Broker *broker, Queue *queue, Reason reason);
 
+/* What reaches several queues at once. */
+typedef enum {
+    REACHED_BY_PUBLISH,
+    REACHED_BY_SETTLEMENT,
+    REACHED_BY_CLOSE,
+} ReachedBy;
+
+/* Negative if `a` acts first. AMQP promises no such order; this is the one that RabbitMQ keeps when
+ * it runs on a single core. */
+int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by);
+
 SettingSources queue_sources(const Broker *broker, const Queue *queue);
 
 /* A new copy arrives, from a channel or, with none, as a dead letter. Returns the position of its

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "broker/queue.h"
 
@@ -11,25 +12,28 @@ enum {
     MOST_TARGETS = 65536,
 };
 
-static int compare_ids(const void *a, const void *b) {
-    const uint32_t left = ((const QueueId *)a)->index;
-    const uint32_t right = ((const QueueId *)b)->index;
-    return (left > right) - (left < right);
+static int compare_targets(const void *a, const void *b) {
+    return queue_compare(*(const Queue *const *)a, *(const Queue *const *)b, REACHED_BY_PUBLISH);
 }
 
 /* A queue gets one copy, however many paths lead to it. */
-static void keep_distinct(QueueIds *queues, uint32_t first) {
-    if (queues->count - first < 2) {
+static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t first) {
+    const uint32_t count = targets->count - first;
+    if (count < 2) {
         return;
     }
-    qsort(queues->items + first, queues->count - first, sizeof(QueueId), compare_ids);
-    uint32_t last = first;
-    for (uint32_t i = first + 1; i < queues->count; i++) {
-        if (!id_equal(queues->items[i], queues->items[last])) {
-            queues->items[++last] = queues->items[i];
+    const Queue **queues = memory_new(count * sizeof *queues);
+    for (uint32_t i = 0; i < count; i++) {
+        queues[i] = queue_at(broker, targets->items[first + i]);
+    }
+    qsort(queues, count, sizeof *queues, compare_targets);
+    targets->count = first;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || queues[i] != queues[i - 1]) {
+            targets->items[targets->count++] = queues[i]->id;
         }
     }
-    queues->count = last + 1;
+    free(queues);
 }
 
 static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
@@ -43,7 +47,7 @@ static Route compute(const Broker *broker, const Content *content, QueueIds *tar
             array_push(targets, named->id);
         }
     }
-    keep_distinct(targets, route.first);
+    keep_distinct(broker, targets, route.first);
     route.count = targets->count - route.first;
     return route;
 }

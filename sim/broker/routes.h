@@ -3,7 +3,7 @@
 
 #include "broker/state.h"
 
-/* Its targets are valid until the next call, and are in order of their ids. */
+/* Its targets are valid until the next call. */
 Route routes_find(Broker *broker, ContentId content);
 
 static inline Queue *route_target(const Broker *broker, Route route, uint32_t position) {

@@ -64,7 +64,7 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Outc
         return;
     }
     Picks *picks = &broker->settling;
-    picks_sort(picks, GETS_BY_AGE);
+    picks_sort(picks, AS_SETTLED);
     free_window(channel, picks);
     for (uint32_t first = 0, end = 0; first < picks->count; first = end) {
         const Consumer *consumer = picks->items[first].consumer;

@@ -78,6 +78,7 @@ typedef struct {
     const QueueKind *kind;
     QueueId id;
     QueueType type;
+    uint64_t age; /* its place in the order of creation */
     Table arguments;
     Settings settings;
     ConnectionId owner; /* of an exclusive queue */
@@ -248,6 +249,7 @@ struct Broker {
     POOL(Consumer) consumers;
     POOL(Unacked) unacked;
     uint64_t subscriptions; /* ever made */
+    uint64_t queues_made;
     uint64_t names_made;
 
     RING(Errand) errands;
