@@ -16,3 +16,6 @@ typedef struct {
 void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us);
 void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us);
 void diagnose_effect(Diagnosis *out, const World *world, EffectId effect);
+
+/* Shortens the text to what would not answer a prediction. */
+void diagnosis_drop_forecast(Diagnosis *diagnosis);

@@ -120,3 +120,8 @@ void diagnose_effect(Diagnosis *out, const World *world, EffectId effect) {
     }
     exam_end(&exam);
 }
+
+void diagnosis_drop_forecast(Diagnosis *diagnosis) {
+    diagnosis->text.count = diagnosis->present_bytes;
+    text_add(&diagnosis->text, ""); /* moves the terminator */
+}

@@ -269,3 +269,16 @@ Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     }
     return id_valid(ending->repeated) || id_valid(ending->lost) ? TONE_HARM : tone;
 }
+
+void casualty_tell(Text *out, const World *world, const Casualty *casualty) {
+    const FateGroup copy = {
+        .ending = {casualty->fate, casualty->reason, casualty->queue, casualty->client}};
+    const char *client = holder_name(world_scenario(world), &copy);
+    Subject subject = subject_in(world);
+    subject.queue = casualty->queue;
+    if (casualty->fate == FATE_AUTO_ACKED) {
+        text_format(out, "Auto-acked, and %s never finished it.", client);
+    } else {
+        tell_place(out, &subject, &copy.ending, client);
+    }
+}

@@ -54,3 +54,6 @@ void fate_name_messages(Text *out, const World *world, const FateGroup *group);
 
 /* Appends sentences with no subject: "Acked by worker. Delivered 2 times." */
 Tone fate_tell(Text *out, const World *world, const FateGroup *group);
+
+/* Appends a sentence on why that one copy went, whatever became of the message's others. */
+void casualty_tell(Text *out, const World *world, const Casualty *casualty);

@@ -62,11 +62,12 @@ void inspect_queue(App *app, Rect *column, QueueId queue) {
     Diagnosis diagnosis = {0};
     diagnose_queue(&diagnosis, world, queue, playhead_now_us(&app->theatre.playhead));
     inspect_title(ui, column, info.name);
-    if (!study_view(app)->future_hidden) {
-        column_text(ui, column,
-                    (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis.tone, ui->palette->text)},
-                    text_string(&diagnosis.text), 10);
+    if (study_view(app)->future_hidden) {
+        diagnosis_drop_forecast(&diagnosis);
     }
+    column_text(ui, column,
+                (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis.tone, ui->palette->text)},
+                text_string(&diagnosis.text), 10);
     array_free(&diagnosis.text);
     column_fact(ui, column, "type", queue_type_name(info.type));
     inspect_metrics(app, column, SCOPE_QUEUE, queue.index);

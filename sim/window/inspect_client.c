@@ -72,10 +72,12 @@ void inspect_client(App *app, Rect *column, ClientId client) {
     inspect_title(ui, column, target.name);
     inspect_meddlings(app, column, client);
     cut_top(column, 4);
-    const bool explained = diagnosis.text.count && !study_view(app)->future_hidden;
+    if (study_view(app)->future_hidden) {
+        diagnosis_drop_forecast(&diagnosis);
+    }
     column_text(ui, column,
                 (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis.tone, ui->palette->text)},
-                explained ? text_string(&diagnosis.text) : diagnosis.status, 4);
+                diagnosis.text.count ? text_string(&diagnosis.text) : diagnosis.status, 4);
     array_free(&diagnosis.text);
     if (target.kind == CLIENT_CONSUMER) {
         draw_holdings(app, column, client, (ConsumerId){target.first});

@@ -106,8 +106,7 @@ static void draw_casualties(const Ledger *ledger, Rect row) {
     label_left(ui, &row, 10, (Pen){FACE_BOLD, 13.5F, ui->palette->harm},
                ui_format(ui, "%s gone", count_text(ui, world_casualty_count(ledger->world))));
     Text reason = {0};
-    const FateGroup fate = fate_of_message(ledger->world, casualties[0].message);
-    fate_tell(&reason, ledger->world, &fate);
+    casualty_tell(&reason, ledger->world, &casualties[0]);
     Rect marks = row;
     marks.w = MIN(row.w * 0.4F, 150);
     for (uint32_t i = 0;

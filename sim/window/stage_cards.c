@@ -288,7 +288,7 @@ void stage_draw_node(const Stage *stage, NodeId id) {
     }
     /* Saying what is about to happen would answer the question. */
     if (study_view(stage->app)->future_hidden) {
-        text_clear(&diagnosis.text);
+        diagnosis_drop_forecast(&diagnosis);
     }
     draw_surface(stage, id, &diagnosis);
     if (node->kind == NODE_QUEUE) {

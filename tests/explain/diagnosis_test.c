@@ -74,8 +74,9 @@ TEST(what_foretells_comes_last) {
     Rig *rig = ran("", "", "'handler': ['hang']", "'duration': '1m'");
     Diagnosis diagnosis = {0};
     diagnose_client(&diagnosis, rig->world, (ClientId){WORKER}, MINUTE);
-    assert_string_equal(text_string(&diagnosis.text) + diagnosis.present_bytes,
-                        " Ack timeout in 30 min.");
+    diagnosis_drop_forecast(&diagnosis);
+    assert_string_equal(text_string(&diagnosis.text),
+                        "Hangs on message 1, while its connection looks healthy.");
     diagnose_queue(&diagnosis, rig->world, (QueueId){0}, MINUTE);
     assert_int_equal(diagnosis.present_bytes, diagnosis.text.count);
     array_free(&diagnosis.text);
@@ -216,6 +217,22 @@ TEST(messages_with_one_story_share_a_line) {
     rig_free(rig);
 }
 
+TEST(a_casualty_is_told_apart_from_the_copies_that_live) {
+    Rig *rig =
+        rig_new("{'queues': [{'name': 'kept'}, {'name': 'brief', 'arguments':"
+                " {'x-message-ttl': 5}}], 'bindings': [{'source': 'amq.fanout', 'destination':"
+                " 'kept'}, {'source': 'amq.fanout', 'destination': 'brief'}],"
+                " 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout'}]}");
+    rig_run(rig);
+    Casualty casualty;
+    Text text = {0};
+    assert_int_equal(world_casualties(rig->world, &casualty, 1), 1);
+    casualty_tell(&text, rig->world, &casualty);
+    assert_string_equal(text_string(&text), "Dropped by brief: the TTL ran out.");
+    array_free(&text);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forgotten_ack_fills_the_prefetch),
@@ -235,6 +252,7 @@ int main(void) {
         cmocka_unit_test(a_publisher_whose_messages_match_nothing),
         cmocka_unit_test(a_healthy_run_raises_no_alarm_at_any_moment),
         cmocka_unit_test(messages_with_one_story_share_a_line),
+        cmocka_unit_test(a_casualty_is_told_apart_from_the_copies_that_live),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
