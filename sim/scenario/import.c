@@ -92,7 +92,9 @@ static bool has_transient_queue(const Json *definitions, const char *vhost) {
     const Json *queue = NULL;
     for (uint32_t i = 0; (queue = json_item(json_get(definitions, "queues"), i)); i++) {
         const Json *durable = json_get(queue, "durable");
-        const bool transient = durable && (durable->text ? strcmp(durable->text, "false") == 0 : durable->kind == JSON_BOOL && !durable->boolean);
+        const bool transient =
+            durable && (durable->text ? strcmp(durable->text, "false") == 0
+                                      : durable->kind == JSON_BOOL && !durable->boolean);
         if (transient && is_in_vhost(queue, vhost)) {
             return true;
         }
@@ -198,7 +200,7 @@ static Json sifted_scenario(Arena *arena, const Json *definitions, const char *v
     return json_end_object(arena, &members);
 }
 
-static bool finish_import(const Reader *reader, Json scenario, Import *out) {
+static bool finish_import(const Reader *reader, Json scenario, const Names *partial, Import *out) {
     Arena *arena = reader->arena;
     const Json *clients = json_parse(reader, "acklab", CLIENTS);
     out->summary = summarise(arena, &scenario);
@@ -209,7 +211,7 @@ static bool finish_import(const Reader *reader, Json scenario, Import *out) {
     if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
         return false;
     }
-    const Survey survey = survey_topology(arena, &draft);
+    const Survey survey = survey_topology(arena, &draft, partial);
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title",
@@ -235,10 +237,11 @@ bool definitions_import(const Reader *reader, const Json *definitions, const cha
     if (has_sound_sections(reader, definitions)) {
         out->vhost = choose_vhost(reader, definitions, vhost, &omissions);
     }
-    const bool fine =
-        out->vhost &&
-        finish_import(reader, sifted_scenario(reader->arena, definitions, out->vhost, &omissions),
-                      out);
+    bool fine = out->vhost != NULL;
+    if (fine) {
+        const Json scenario = sifted_scenario(reader->arena, definitions, out->vhost, &omissions);
+        fine = finish_import(reader, scenario, &omissions.partial, out);
+    }
     count_private_sections(reader->arena, definitions, &omissions);
     out->left_out = omissions_end(reader->arena, &omissions);
     return fine;

@@ -31,6 +31,7 @@ Sentences omissions_end(Arena *arena, Omissions *omissions) {
     array_free(&omissions->names);
     names_free(&omissions->causes);
     names_free(&omissions->listed);
+    names_free(&omissions->partial);
     arena_free(&omissions->arena);
     return sentences;
 }
@@ -339,14 +340,16 @@ static const char *name_of(Arena *arena, const Json *entry) {
 typedef struct {
     const char *key;
     const char *noun;
+    NamedKind harmed; /* what is the poorer when an entry is left out, and the key that names it */
+    const char *harmed_key;
     bool (*sift)(Sifter *sifter, const Json *written, Json *entry);
 } Section;
 
 static const Section SECTIONS[] = {
-    {"exchanges", "exchange", sift_exchange},
-    {"queues", "queue", sift_queue},
-    {"bindings", "binding", sift_binding},
-    {"policies", "policy", sift_policy},
+    {"exchanges", "exchange", NAMED_EXCHANGE, "name", sift_exchange},
+    {"queues", "queue", NAMED_QUEUE, "name", sift_queue},
+    {"bindings", "binding", NAMED_EXCHANGE, "source", sift_binding},
+    {"policies", "policy", NAMED_POLICY, "name", sift_policy},
     {0},
 };
 
@@ -361,6 +364,10 @@ static Json sift_section(Sifter *sifter, const Section *section, const Json *lis
             sifter->name = name_of(sifter->arena, written);
             if (section->sift(sifter, written, &entry)) {
                 array_push(&entries, entry);
+            } else {
+                const char *name = text_or_mark(written, section->harmed_key);
+                names_add(&sifter->omissions->partial,
+                          (Named){.kind = section->harmed, .name = name});
             }
         }
     }

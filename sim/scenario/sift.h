@@ -9,6 +9,7 @@ typedef struct {
     Names causes;
     ARRAY(Text) names; /* for each cause */
     Names listed;      /* each cause with each of its names */
+    Names partial;     /* the queues and exchanges that are left out, or that lost a binding */
     Arena arena;
 } Omissions;
 

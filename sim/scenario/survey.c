@@ -25,10 +25,11 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const Scenario *scenario;
+    const Names *partial;
     Broker *broker;
     QueueFacts *queues;
     Names sources;        /* the exchanges that have a binding or an alternate */
-    bool chained_headers; /* some route may depend on headers, past its first exchange */
+    bool chained_unknown; /* an exchange routes to another whose own routes cannot be told */
     ARRAY(const char *) traps;
 } Surveyor;
 
@@ -70,9 +71,17 @@ static QueueFacts facts_of(const Broker *broker, QueueId queue) {
     return facts;
 }
 
+static bool is_partial(const Surveyor *surveyor, const char *exchange) {
+    return *exchange && names_find(surveyor->partial, NAMED_EXCHANGE, exchange);
+}
+
+static bool routes_unknown(const Surveyor *surveyor, const char *exchange) {
+    return is_partial(surveyor, exchange) || is_of_type(surveyor->scenario, exchange, "headers");
+}
+
 static void note_onward_route(Surveyor *surveyor, const char *source, const char *exchange) {
     names_add(&surveyor->sources, (Named){.name = source});
-    surveyor->chained_headers |= exchange && is_of_type(surveyor->scenario, exchange, "headers");
+    surveyor->chained_unknown |= exchange && routes_unknown(surveyor, exchange);
 }
 
 static void note_alternate(Surveyor *surveyor, const char *exchange, Table table) {
@@ -82,7 +91,8 @@ static void note_alternate(Surveyor *surveyor, const char *exchange, Table table
     }
     note_onward_route(surveyor, exchange, alternate);
     const bool own = find_exchange(surveyor->scenario, exchange) != NULL;
-    if (own && *alternate && !names_find(surveyor->scenario->names, NAMED_EXCHANGE, alternate)) {
+    if (own && *alternate && !is_partial(surveyor, alternate) &&
+        !names_find(surveyor->scenario->names, NAMED_EXCHANGE, alternate)) {
         array_push(&surveyor->traps,
                    arena_format(surveyor->arena,
                                 "exchange \"%s\" has the alternate exchange \"%s\", which does not "
@@ -122,13 +132,18 @@ static void study_routes(Surveyor *surveyor) {
 /* Why no dead letter of that queue can reach another; NULL if one may. */
 static const char *dead_end(const Surveyor *surveyor, const char *queue, const QueueFacts *facts) {
     const char *exchange = facts->dead_letter_exchange;
+    if (is_partial(surveyor, exchange) ||
+        (!*exchange && facts->dead_letter_key &&
+         names_find(surveyor->partial, NAMED_QUEUE, facts->dead_letter_key))) {
+        return NULL;
+    }
     if (*exchange && !names_find(surveyor->scenario->names, NAMED_EXCHANGE, exchange)) {
         return "does not exist";
     }
     if (*exchange && !names_find(&surveyor->sources, NAMED_ANYTHING, exchange)) {
         return "has no bindings";
     }
-    if (surveyor->chained_headers || is_of_type(surveyor->scenario, exchange, "headers")) {
+    if (surveyor->chained_unknown || routes_unknown(surveyor, exchange)) {
         return NULL;
     }
     if (facts->dead_letter_key) {
@@ -251,11 +266,12 @@ static Entrance choose_entrance(const Surveyor *surveyor) {
     return best;
 }
 
-Survey survey_topology(Arena *arena, const Draft *draft) {
+Survey survey_topology(Arena *arena, const Draft *draft, const Names *partial) {
     const Scenario *scenario = &draft->scenario;
     ContentStore *contents = content_store_new();
     Surveyor surveyor = {.arena = arena,
                          .scenario = scenario,
+                         .partial = partial,
                          .broker = scenario_broker(scenario, contents),
                          .queues = memory_new(scenario->queues.count * sizeof(QueueFacts))};
     for (QueueId queue = {0}; queue.index < scenario->queues.count; queue.index++) {

@@ -18,5 +18,6 @@ typedef struct {
     Entrance entrance; /* the one that shows the most of the topology */
 } Survey;
 
-/* The draft is sound, and has a queue. */
-Survey survey_topology(Arena *arena, const Draft *draft);
+/* The draft is sound, and has a queue. The real broker has more to the `partial` queues and
+ * exchanges than the draft has, so a route that meets one is never called a trap. */
+Survey survey_topology(Arena *arena, const Draft *draft, const Names *partial);

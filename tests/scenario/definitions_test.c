@@ -120,6 +120,12 @@ TEST(a_trap_is_named_only_where_it_is_certain) {
         {DEAD_LETTERS("direct", "", PARKED_BY("k") FED_BY("amq.direct")), ""},
         {DEAD_LETTERS("direct", "", PARKED_BY("dead") FED_BY("amq.fanout")), ""},
         {DEAD_LETTERS("direct", "", PARKED_BY("q")), ""},
+        {DEAD_LETTERS("x-consistent-hash", "", PARKED_BY("1")), ""},
+        {DEAD_LETTERS("fanout", "", "{'source': 'dlx', 'destination': 'a-stream'}"), ""},
+        /* An export leaves out an internal exchange, and keeps its bindings. */
+        {"{'queues': [{'name': 'parked'}, {'name': 'q', 'arguments': {'x-dead-letter-exchange': "
+         "'dlx'}}], 'bindings': [" PARKED_BY("") "]}",
+         ""},
         {"{'rabbit_version': '3.12.1', 'queues': [{'name': 'q', 'type': 'quorum'}]}",
          "from RabbitMQ 4.0"},
         {"{'queues': [{'name': 'q', 'type': 'quorum', 'arguments': {'x-delivery-limit': -1}}]}",
