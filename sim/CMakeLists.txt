@@ -1,11 +1,6 @@
 # Each folder is one library. It may include what it names here, and what those include.
 function(acklab_part name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
-  if(NOT sources)
-    add_library(${name} INTERFACE)
-    target_link_libraries(${name} INTERFACE ${ARGN})
-    return()
-  endif()
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})

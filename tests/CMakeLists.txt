@@ -41,7 +41,7 @@ acklab_tests(scene world_testing)
 
 acklab_tests(gfx)
 
-acklab_tests(window)
+acklab_tests(window world_testing)
 
 acklab_tests(cli)
 add_dependencies(cli_testing generated)

@@ -37,6 +37,12 @@ static bool clipped(const Canvas *canvas, SDL_Rect *box) {
     return !canvas->view.hidden && SDL_IntersectRect(&wanted, &canvas->view.clip, box);
 }
 
+bool canvas_shows_height(const Canvas *canvas, Rect rect) {
+    const SDL_Rect box = canvas_pixels(canvas, rect);
+    const SDL_Rect clip = canvas->view.clip;
+    return box.y >= clip.y && box.y + box.h <= clip.y + clip.h;
+}
+
 bool canvas_shows(const Canvas *canvas, Rect rect) {
     SDL_Rect box = canvas_pixels(canvas, rect);
     return clipped(canvas, &box);

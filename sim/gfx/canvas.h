@@ -33,6 +33,9 @@ void canvas_transform(Canvas *canvas, Point origin, float scale);
 SDL_Rect canvas_pixels(const Canvas *canvas, Rect rect);
 bool canvas_shows(const Canvas *canvas, Rect rect);
 
+/* Whether neither its top nor its bottom is clipped: a line of text is better left out than cut. */
+bool canvas_shows_height(const Canvas *canvas, Rect rect);
+
 void canvas_fill(Canvas *canvas, Rect rect, float radius, Color color);
 
 /* The stroke lies inside the rectangle. */

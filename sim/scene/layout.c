@@ -7,7 +7,7 @@
 #include "scene/card.h"
 #include "scene/graph.h"
 
-#define CARD_GAP 12.0F
+#define CARD_GAP 14.0F
 #define MARGIN 6.0F
 #define BROKER_TOP 30.0F /* room for its name */
 #define BROKER_BOTTOM 12.0F
@@ -31,7 +31,7 @@ static const struct {
     float least;
     float most;
 } WIDTHS[BAND_COUNT] = {
-    [BAND_PUBLISHERS] = {94, 140},  [BAND_PUBLISH_WIRES] = {30, 70},
+    [BAND_PUBLISHERS] = {104, 140}, [BAND_PUBLISH_WIRES] = {30, 70},
     [BAND_BROKER_LEFT] = {20, 28},  [BAND_EXCHANGES] = {104, 150},
     [BAND_BINDINGS] = {36, 60},     [BAND_QUEUES] = {280, 390},
     [BAND_BROKER_RIGHT] = {10, 16}, [BAND_DELIVERY_WIRES] = {72, 110},
@@ -49,10 +49,8 @@ static const struct {
     Density usual;
     Density unconsumed;
 } SQUEEZES[] = {
-    {DENSITY_FULL, DENSITY_SMALL},
-    {DENSITY_MEDIUM, DENSITY_SMALL},
-    {DENSITY_SMALL, DENSITY_SMALL},
-    {DENSITY_TINY, DENSITY_TINY},
+    {DENSITY_FULL, DENSITY_SMALL}, {DENSITY_MEDIUM, DENSITY_SMALL}, {DENSITY_SMALL, DENSITY_SMALL},
+    {DENSITY_SMALL, DENSITY_TINY}, {DENSITY_TINY, DENSITY_TINY},
 };
 
 static bool in_broker(Band band) {
@@ -173,6 +171,15 @@ static Curve loop_between(Rect from, Rect to) {
     return (Curve){start, {start.x - 20, start.y}, {end.x - 20, end.y}, end};
 }
 
+/* Straight from a card to the next. Wires up and down keep apart. */
+static Curve across_gap(Rect from, Rect to) {
+    const bool down = from.y < to.y;
+    const float x = from.x + from.w * (down ? 0.45F : 0.55F);
+    const Point start = {x, down ? rect_bottom(from) : from.y};
+    const Point end = {x, down ? to.y : rect_bottom(to)};
+    return (Curve){start, start, start, end};
+}
+
 static Curve route(const Layout *layout, const Wire *wire) {
     const Rect from = layout->nodes.items[wire->from.index].rect;
     if (!id_valid(wire->to)) {
@@ -181,7 +188,8 @@ static Curve route(const Layout *layout, const Wire *wire) {
     }
     const Rect to = layout->nodes.items[wire->to.index].rect;
     if (from.x == to.x) {
-        return loop_between(from, to);
+        const bool neighbours = abs((int)wire->from.index - (int)wire->to.index) == 1;
+        return neighbours ? across_gap(from, to) : loop_between(from, to);
     }
     /* A consumer's two wires run side by side: deliveries above, settlements below. */
     const bool rightward = from.x < to.x;
@@ -210,6 +218,14 @@ void layout_compute(Layout *layout, const World *world, Point room, float zoom) 
     ARRAY_EACH (Wire, wire, &layout->wires) {
         wire->curve = route(layout, wire);
     }
+}
+
+float layout_needed_height(const World *world) {
+    Layout layout = {0};
+    graph_collect(&layout, world);
+    const float height = fit_bands(&layout, 0, COUNT_OF(SQUEEZES) - 1);
+    layout_free(&layout);
+    return height;
 }
 
 void layout_free(Layout *layout) {

@@ -68,6 +68,9 @@ typedef struct {
 void layout_compute(Layout *layout, const World *world, Point room, float zoom);
 void layout_free(Layout *layout);
 
+/* The least at which every queue that is consumed still shows its messages. */
+float layout_needed_height(const World *world);
+
 /* The wire of that kind at a client's node: the one at `queue` if there are several. NULL if none.
  */
 const Wire *layout_client_wire(const Layout *layout, NodeId client, WireKind kind, QueueId queue);

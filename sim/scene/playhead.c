@@ -168,6 +168,28 @@ void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment)
     begin_seek(playhead);
 }
 
+Bookmark playhead_bookmark(const Playhead *playhead) {
+    const Micros at_us = playhead_now_us(playhead);
+    const Reel *reel = playhead->reels;
+    if (!playhead->reel_count) {
+        return (Bookmark){0};
+    }
+    const EventNumber last = history_moment_at(reel->history, at_us);
+    return (Bookmark){at_us, last - MIN(moment_of(reel), last)};
+}
+
+void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark) {
+    aim_at_time(playhead, bookmark.at_us);
+    if (playhead->reel_count && bookmark.events_left) {
+        History *history = playhead->reels[0].history;
+        const EventNumber last = history_moment_at(history, bookmark.at_us);
+        const EventNumber first =
+            bookmark.at_us ? history_moment_at(history, bookmark.at_us - 1) : 0;
+        playhead->goal[0].moment = last - MIN(bookmark.events_left, last - first);
+    }
+    begin_seek(playhead);
+}
+
 void playhead_play(Playhead *playhead) {
     playhead_settle(playhead);
     if (playhead_at_end(playhead)) {
@@ -223,7 +245,9 @@ void playhead_advance(Playhead *playhead, double wall_s) {
     if (playhead->motion == MOTION_SEEKING) {
         playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
     } else if (playhead->motion == MOTION_PLAYING && playhead->speed != GUIDED) {
-        play_at_speed(playhead, wall_s);
+        if (wall_s > 0) {
+            play_at_speed(playhead, wall_s);
+        }
     } else {
         for (int i = 0; i < PACED_BUDGET && wall_s >= 0 && playhead->motion != MOTION_PAUSED &&
                         !playhead_at_end(playhead);

@@ -78,5 +78,15 @@ void playhead_seek_time(Playhead *playhead, Micros at_us);
 void playhead_seek_start(Playhead *playhead);
 void playhead_seek_end(Playhead *playhead);
 
+/* A place that can be found again in an edited run: a time, and how many events are yet to run at
+ * it. */
+typedef struct {
+    Micros at_us;
+    uint64_t events_left; /* in the first reel */
+} Bookmark;
+
+Bookmark playhead_bookmark(const Playhead *playhead);
+void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark);
+
 /* To that moment of one reel; the other follows by the clock. */
 void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment);

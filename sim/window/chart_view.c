@@ -151,8 +151,8 @@ static void draw_playhead(const Plane *plane, Micros now_us) {
     Canvas *canvas = &plane->ui->canvas;
     const Color color = plane->ui->palette->text;
     const float x = x_of(plane, now_us);
-    canvas_fill(canvas, (Rect){x - 0.75F, plane->area.y - 4, 1.5F, plane->area.h + 8}, 0, color);
-    canvas_fill(canvas, rect_around((Point){x, plane->area.y - 5}, 9, 9), 4.5F, color);
+    canvas_fill(canvas, (Rect){x - 0.75F, plane->area.y - 2, 1.5F, plane->area.h + 4}, 0, color);
+    canvas_fill(canvas, rect_around((Point){x, rect_bottom(plane->area) + 3}, 9, 9), 4.5F, color);
 }
 
 static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point) {
@@ -168,7 +168,8 @@ static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point
 /* An answer is not given away while the learner is still watching for it. */
 static Reel part_shown(const App *app, const Reel *reel) {
     const PlayerView *view = study_view(app);
-    const bool suspense = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
+    const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
+    const bool suspense = ahead && (view->page->question || view->page->after);
     Reel shown = *reel;
     if (suspense && !view->original) {
         shown.end = (Cue){world_events(history_world(reel->history)),

@@ -209,7 +209,7 @@ static void draw_listing(App *app, Rect rect, ConsumerId consumer) {
     const uint32_t lit = line_of(code, cursor.step);
 
     /* The handler's start stays in view for as long as the lit line allows. */
-    const float resting = ((float)line_of(code, NULL) - 1) * LINE_HEIGHT;
+    const float resting = ((float)line_of(code, NULL) - 2) * LINE_HEIGHT;
     const float offset = MAX(resting, (float)(lit + 2) * LINE_HEIGHT - rect.h);
     ui_scroll_follow(ui, AREA_CODE, (uint64_t)(offset + 100) << 16 | code->lines.count,
                      MIN(offset, height - rect.h));
@@ -222,7 +222,9 @@ static void draw_listing(App *app, Rect rect, ConsumerId consumer) {
         if (cursor.step && line->step == cursor.step && i <= lit) {
             canvas_fill(&ui->canvas, row, 4, color_fade(color, 0.17F));
         }
+        ui->canvas.view.hidden = !canvas_shows_height(&ui->canvas, rect_inset(row, 0, 3));
         const float end = draw_line(ui, row, i + 1, line->text, chosen_language(app)->comment);
+        ui->canvas.view.hidden = false;
         widest = MAX(widest, end - rect.x + 12);
         lit_end = i == lit ? end : lit_end;
     }

@@ -9,6 +9,10 @@
 #define WIDEST 1320.0F
 #define CARD_GAP 14.0F
 
+enum {
+    MOST_IN_ROW = 4
+};
+
 static const struct {
     const char *name;
     void (*draw)(App *app, Rect *column);
@@ -20,35 +24,39 @@ static const struct {
     [HOME_CHEAT_SHEET] = {"Cheat sheet", home_cheat_sheet_draw},
 };
 
-static float card_contents(App *app, Rect card, CardContents *contents, uint32_t index) {
-    Rect inside = {card.x + 18, card.y + 14, card.w - 36, UNBOUNDED};
-    contents(app, &inside, index);
-    return inside.y - card.y + 14;
+static Rect inside_of(Rect card) {
+    return (Rect){card.x + 18, card.y + 14, card.w - 36, UNBOUNDED};
 }
 
 void grid_draw(App *app, Rect *column, float least_width, uint32_t count, CardContents *contents,
                Action action) {
     Ui *ui = &app->ui;
-    const float fitting = fmaxf(floorf((column->w + CARD_GAP) / (least_width + CARD_GAP)), 1);
+    const float fitting =
+        CLAMP(floorf((column->w + CARD_GAP) / (least_width + CARD_GAP)), 1, MOST_IN_ROW);
     const float width = (column->w + CARD_GAP) / fitting - CARD_GAP;
     for (uint32_t first = 0; first < count; first += (uint32_t)fitting) {
         const uint32_t end = MIN(first + (uint32_t)fitting, count);
         float height = 0;
+        const char *names[MOST_IN_ROW];
         ui->canvas.view.hidden = true;
         for (uint32_t i = first; i < end; i++) {
-            height = fmaxf(height, card_contents(app, (Rect){.w = width}, contents, i));
+            Rect inside = inside_of((Rect){.w = width});
+            names[i - first] = contents(app, &inside, i);
+            height = MAX(height, inside.y + 14);
         }
         ui->canvas.view.hidden = false;
         Rect row = cut_top(column, height);
         cut_top(column, CARD_GAP);
         for (uint32_t i = first; i < end; i++, action.detail++) {
             const Rect card = cut_left(&row, width);
-            const bool lit = action.verb && ui_region(ui, REGION_CONTROL, card, action, "", NULL);
+            const bool lit =
+                action.verb && ui_region(ui, REGION_CONTROL, card, action, names[i - first], NULL);
             cut_left(&row, CARD_GAP);
             card_draw(ui, card, PANEL_RADIUS, lit ? ui->palette->card : ui->palette->panel,
                       lit ? ui->palette->action : ui->palette->panel);
             ui_focus_ring(ui, rect_inset(card, 3, 3), PANEL_RADIUS - 3, action);
-            card_contents(app, card, contents, i);
+            Rect inside = inside_of(card);
+            contents(app, &inside, i);
         }
     }
 }

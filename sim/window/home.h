@@ -15,8 +15,8 @@ void home_cheat_sheet_draw(App *app, Rect *column);
 /* For the glossary's dialog: every term, with the one at `chosen` in view. Returns its height. */
 float glossary_draw(App *app, Rect rect, int64_t chosen);
 
-/* Draws a card's contents at the top of `inside`, and cuts off what they took. */
-typedef void CardContents(App *app, Rect *inside, uint32_t index);
+/* Draws a card's contents at the top of `inside`, cuts off what they took, and returns its name. */
+typedef const char *CardContents(App *app, Rect *inside, uint32_t index);
 
 /* Rows of equally tall cards, cut off the top of `column`. With an `action`, whose `detail` counts
  * up from the first card's, each can be pressed. */

@@ -42,7 +42,7 @@ static void draw_lesson_row(App *app, Rect *column, uint32_t index) {
                    lesson->title);
 }
 
-static void chapter_contents(App *app, Rect *inside, uint32_t index) {
+static const char *chapter_contents(App *app, Rect *inside, uint32_t index) {
     Ui *ui = &app->ui;
     const Chapter *chapter = &app_shelf(app, SHELF_COURSE)->chapters.items[index];
     Rect row = cut_top(inside, 28);
@@ -53,6 +53,7 @@ static void chapter_contents(App *app, Rect *inside, uint32_t index) {
     for (uint32_t i = 0; i < chapter->count; i++) {
         draw_lesson_row(app, inside, chapter->first + i);
     }
+    return chapter->title;
 }
 
 static uint32_t finished_count(App *app) {
@@ -115,7 +116,7 @@ void home_course_draw(App *app, Rect *column) {
     grid_draw(app, column, 268, course->chapters.count, chapter_contents, (Action){0});
 }
 
-static void incident_contents(App *app, Rect *inside, uint32_t index) {
+static const char *incident_contents(App *app, Rect *inside, uint32_t index) {
     Ui *ui = &app->ui;
     const Lesson *lesson = app_shelf(app, SHELF_INCIDENTS)->lessons.items[index];
     const bool usable = lesson_usable(lesson);
@@ -124,6 +125,7 @@ static void incident_contents(App *app, Rect *inside, uint32_t index) {
                 ui_format(ui, "%s%s", seen ? "✓ " : "", lesson->title), 4);
     column_text(ui, inside, pen_dim(ui, 13.5F), usable ? lesson->summary : "This file has errors.",
                 0);
+    return lesson->title;
 }
 
 void home_incidents_draw(App *app, Rect *column) {

@@ -13,10 +13,11 @@ static void draw_markup(Ui *ui, Rect *column, Pen pen, Markup markup) {
     prose_free(&prose);
 }
 
-static void term_contents(App *app, Rect *inside, uint32_t index) {
+static const char *term_contents(App *app, Rect *inside, uint32_t index) {
     const Term *term = &app->reference.glossary.items[index];
     column_text(&app->ui, inside, pen_bold(&app->ui, 15), term->name, 2);
     draw_markup(&app->ui, inside, pen_dim(&app->ui, 14), term->meaning);
+    return term->name;
 }
 
 void home_glossary_draw(App *app, Rect *column) {

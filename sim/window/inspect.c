@@ -36,6 +36,9 @@ bool inspect_act(App *app, Action action) {
         theatre->zoom_steps =
             (int)CLAMP(theatre->zoom_steps + action.subject, LEAST_ZOOM_STEPS, MOST_ZOOM_STEPS);
         break;
+    case VERB_FOLD:
+        theatre->folded = !theatre->folded;
+        break;
     case VERB_LOG_TAB:
         theatre->log_tab = (LogTab)action.subject;
         break;

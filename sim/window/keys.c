@@ -43,6 +43,7 @@ static const Shortcut SHORTCUTS[] = {
     {SDLK_0, HELD_CTRL, {VERB_ZOOM, 0, 0}, NULL, NULL},
     {SDLK_RIGHTBRACKET, HELD_NONE, {VERB_STAGE_ZOOM, 1, 0}, "] [", "Zoom the stage; drag to pan"},
     {SDLK_LEFTBRACKET, HELD_NONE, {VERB_STAGE_ZOOM, -1, 0}, NULL, NULL},
+    {SDLK_c, HELD_NONE, {VERB_FOLD, 0, 0}, "C", "Hide the code and log"},
     {SDLK_F11, HELD_NONE, {VERB_FULL_SCREEN, 0, 0}, "F11", "Full screen"},
     {SDLK_t, HELD_CTRL, {VERB_THEME, 0, 0}, "Ctrl T", "Light or dark theme"},
     {SDLK_F1, HELD_NONE, {VERB_DIALOG, DIALOG_KEYS, 0}, "?, F1", "This list"},
@@ -104,7 +105,7 @@ float key_list_draw(Ui *ui, Rect rect) {
         Rect *column = &columns[headings > 2];
         if (row->shown) {
             Rect line = cut_top(column, 26);
-            label_draw(ui, cut_left(&line, 142), ALIGN_LEFT, (Pen){FACE_MONO, 13, palette->text},
+            label_draw(ui, cut_left(&line, 150), ALIGN_LEFT, (Pen){FACE_MONO, 13, palette->text},
                        row->shown);
             label_draw(ui, line, ALIGN_LEFT, (Pen){FACE_REGULAR, 14, palette->dim}, row->meaning);
         } else if (row->meaning) {

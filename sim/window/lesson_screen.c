@@ -25,8 +25,10 @@
 #define MOST_DETAILS 230.0F
 #define TABS_HEIGHT 34.0F
 
-static float stages_need(const PlayerView *view) {
-    return (view->runs.count > 1 ? 200 : LEAST_STAGE) * (float)view->runs.count;
+static float stages_need(const App *app) {
+    const uint32_t count = study_view(app)->runs.count;
+    const float needed = app->theatre.needed_height * 0.85F;
+    return count > 1 ? 200 * (float)count : CLAMP(needed, LEAST_STAGE, ROOMY_STAGE);
 }
 
 static Rect cut_panel(Rect *area, float height) {
@@ -40,7 +42,7 @@ static void draw_timeline(App *app, Rect *area) {
     const bool controls = view->page->controls[CONTROL_PLAYBACK] || view->can_fork;
     const float trials = trial_grid_height(view);
     const float each = view->runs.count > 1 ? 54 : CLAMP(area->h * 0.125F, 64, 110);
-    const float spare = area->h - stages_need(view) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
+    const float spare = area->h - stages_need(app) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
     const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
     const bool charted = wanted && !trials && spare > each * (float)view->runs.count;
     const float charts = charted ? each * (float)view->runs.count + (controls ? 4.0F : 14.0F) : 0;
@@ -65,13 +67,14 @@ static void draw_timeline(App *app, Rect *area) {
 static bool draw_details(App *app, Rect *area) {
     const PlayerView *view = study_view(app);
     const bool code = view->page->panels[PANEL_CODE];
-    const bool tabs = view->page->panels[PANEL_SEQUENCE] || view->plot;
+
     const float ledger = ledger_height(view->runs.items[0].scenario) + 4;
-    const float room = area->h - (view->page->panels[PANEL_LEDGER] ? ledger : 0) -
-                       (tabs ? TABS_HEIGHT : 0) - GUTTER;
-    const float liked = CLAMP(room - ROOMY_STAGE, USUAL_DETAILS, MOST_DETAILS);
-    const float height = MIN(room - stages_need(view), liked);
-    if ((!code && !view->page->panels[PANEL_LOG]) || height < LEAST_DETAILS) {
+    const float room = area->h - (view->page->panels[PANEL_LEDGER] ? ledger : 0) - GUTTER;
+    const float liked =
+        CLAMP(room - MAX(ROOMY_STAGE, app->theatre.needed_height), USUAL_DETAILS, MOST_DETAILS);
+    const float height = MIN(room - stages_need(app), liked);
+    if ((!code && !view->page->panels[PANEL_LOG]) || height < LEAST_DETAILS ||
+        app->theatre.folded) {
         return false;
     }
     Rect row = cut_panel(area, height);
@@ -115,7 +118,7 @@ static void draw_view_tabs(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
     const StageView shown = app->theatre.view;
-    row = rect_inset(row, 9, 0);
+    row = rect_inset(row, shown == VIEW_STAGE ? 0 : 9, 0);
     tab_draw(ui, &row, "Stage", shown == VIEW_STAGE, action_of(VERB_STAGE_VIEW, VIEW_STAGE));
     tab_draw(ui, &row, "Sequence", shown == VIEW_SEQUENCE,
              action_of(VERB_STAGE_VIEW, VIEW_SEQUENCE));
@@ -144,17 +147,23 @@ static void draw_runs(App *app, Rect area) {
     if (shown != VIEW_STAGE) {
         panel_draw(&app->ui, area);
     }
-    const Rect corner = area;
-    if (view->page->panels[PANEL_SEQUENCE] || view->plot || shown != VIEW_STAGE) {
-        draw_view_tabs(app, cut_top(&area, TABS_HEIGHT));
-    }
+    /* On a stage, the tabs have the empty corner above the publishers. */
+    const bool tabs = view->page->panels[PANEL_SEQUENCE] || view->plot || shown != VIEW_STAGE;
+    const bool cornered = shown == VIEW_STAGE && view->runs.count == 1 && !view->plot &&
+                          view->runs.items[0].scenario->publishers.count < 3 &&
+                          !app->theatre.zoom_steps;
+    const Rect top = {area.x, area.y, area.w, TABS_HEIGHT};
+    cut_top(&area, tabs && !cornered ? TABS_HEIGHT : 0);
     if (shown == VIEW_STAGE) {
         draw_stages(app, area);
-        pace_sign_draw(app, corner);
+        pace_sign_draw(app, top);
     } else if (shown == VIEW_SEQUENCE) {
         sequence_view_draw(app, rect_inset(area, 0, 4));
     } else {
         plot_view_draw(&app->ui, area, view->plot);
+    }
+    if (tabs) {
+        draw_view_tabs(app, top);
     }
 }
 

@@ -35,7 +35,7 @@ static float draw_latest(Ui *ui, Rect column, const JournalLine *line) {
 
 static void draw_earlier(App *app, Rect row, const JournalLine *line, float stamps) {
     Ui *ui = &app->ui;
-    if (!canvas_shows(&ui->canvas, row)) {
+    if (!canvas_shows_height(&ui->canvas, rect_inset(row, 0, 5))) {
         return;
     }
     const char *what = text_string(&line->sentence.what);

@@ -57,8 +57,12 @@ void column_text(Ui *ui, Rect *column, Pen pen, const char *text, float gap) {
 
 void column_fact(Ui *ui, Rect *column, const char *name, const char *value) {
     Rect row = *column;
+    const float spare = column->w - label_width(ui, pen_text(ui, 13.5F), value) - 10;
+    const float wanted = label_width(ui, pen_dim(ui, 13.5F), name) + 1;
+    const float usual = MIN(column->w * 0.42F - 8, 130);
+    const float name_width = MAX(usual, MIN(wanted, spare));
     const float name_height =
-        paragraph_draw(ui, cut_left(&row, column->w * 0.42F - 8), pen_dim(ui, 13.5F), name);
+        paragraph_draw(ui, cut_left(&row, name_width), pen_dim(ui, 13.5F), name);
     cut_left(&row, 8);
     const float value_height = paragraph_draw(ui, row, pen_text(ui, 13.5F), value);
     cut_top(column, MAX(name_height, value_height) + 4);

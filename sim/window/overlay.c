@@ -151,7 +151,7 @@ static const struct {
     float (*body)(App *app, Rect rect);
     Button offers[2]; /* beside the button that closes it */
 } DIALOGS[DIALOG_KIND_COUNT] = {
-    [DIALOG_KEYS] = {"Keys", 820, keys_body},
+    [DIALOG_KEYS] = {"Keys", 860, keys_body},
     [DIALOG_PROBLEMS] = {NULL, 860, problems_body},
     [DIALOG_PROMPT] = {NULL, 560, prompt_body},
     [DIALOG_GLOSSARY] = {"Glossary", 620, glossary_body},

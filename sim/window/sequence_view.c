@@ -1,13 +1,11 @@
 #include "window/sequence_view.h"
 
-#include <math.h>
-
 #include "base/number.h"
 #include "window/look.h"
 
 #define HEADER_HEIGHT 44.0F
 #define ROW_HEIGHT 34.0F
-#define LEAST_LANE 170.0F
+#define LEAST_LANE 100.0F
 #define BAR_WIDTH 10.0F
 
 typedef struct {
@@ -61,7 +59,11 @@ static void draw_arrow(const Diagram *diagram, const SequenceRow *row, float y, 
         canvas_triangle(canvas, end, (Point){end.x - way * 10, end.y - 5},
                         (Point){end.x - way * 10, end.y + 5}, pen.color);
     }
-    const Rect label = {MIN(start.x, end.x) + 4, y - 25, fabsf(end.x - start.x) - 8, 18};
+    const float width = label_width(diagram->ui, pen, text_string(&row->label)) + 8;
+    Rect label =
+        rect_around((Point){(start.x + end.x) / 2, y - 16}, MIN(width, diagram->body.w), 17);
+    label.x = CLAMP(label.x, diagram->body.x + 20, rect_right(diagram->body) - label.w);
+    canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
     label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
 }
 
@@ -133,7 +135,7 @@ static void draw_header(const Diagram *diagram, Rect strip) {
     ARRAY_EACH (const Lane, lane, &diagram->sequence->lanes) {
         const Point centre = {lane_x(diagram, *lane) - ui->scrolls[AREA_SEQUENCE].offset.x,
                               rect_bottom(strip) - 17};
-        const Rect card = rect_around(centre, MIN(diagram->lane_width - 24, 150), 34);
+        const Rect card = rect_around(centre, MIN(diagram->lane_width - 8, 150), 34);
         card_draw(ui, card, CONTROL_RADIUS, ui->palette->card, ui->palette->line);
         label_draw(ui, rect_inset(card, 8, 0), ALIGN_CENTRE, pen_bold(ui, 14),
                    lane_name(theatre_world(&diagram->app->theatre), *lane));

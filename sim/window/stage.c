@@ -1,5 +1,7 @@
 #include "window/stage.h"
 
+#include <math.h>
+
 #include "base/number.h"
 #include "window/look.h"
 
@@ -38,6 +40,18 @@ static const Node *client_of(const Stage *stage, const Wire *wire) {
     return &stage->layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
 }
 
+static void draw_dead_letter_wire(const Stage *stage, Curve curve) {
+    Canvas *canvas = &stage->ui->canvas;
+    const Color color = color_mix(stage->ui->palette->background, stage->ui->palette->harm, 0.8F);
+    const Point end = curve.to;
+    const float length = hypotf(curve.enter.x - end.x, curve.enter.y - end.y);
+    const Point back = {(curve.enter.x - end.x) / length, (curve.enter.y - end.y) / length};
+    canvas_curve(canvas, curve, 1.5F, 4, color);
+    canvas_triangle(
+        canvas, end, (Point){end.x + 8 * back.x - 5 * back.y, end.y + 8 * back.y - 5 * back.x},
+        (Point){end.x + 8 * back.x + 5 * back.y, end.y + 8 * back.y + 5 * back.x}, color);
+}
+
 static void draw_wire(const Stage *stage, const Wire *wire) {
     Canvas *canvas = &stage->ui->canvas;
     const Palette *palette = stage->ui->palette;
@@ -49,20 +63,19 @@ static void draw_wire(const Stage *stage, const Wire *wire) {
     const bool cut = client.partitioned || (!linked && client.state != CLIENT_NOT_STARTED &&
                                             client.state != CLIENT_STOPPED);
     const Color live = color_mix(palette->line, palette->dim, 0.2F);
-    const bool dashed = wire->kind == WIRE_SETTLE || wire->kind == WIRE_DEAD_LETTER;
     if (wire->kind == WIRE_DEAD_LETTER) {
-        const Point end = wire->curve.to;
-        const float back = wire->curve.enter.x < end.x ? -7.0F : 7.0F;
-        const Color color = color_mix(palette->background, palette->harm, 0.65F);
-        canvas_curve(canvas, wire->curve, 1.5F, 4, color);
-        canvas_triangle(canvas, end, (Point){end.x + back, end.y - 4},
-                        (Point){end.x + back, end.y + 4}, color);
-    } else if (linked || wire->kind != WIRE_SETTLE) {
-        canvas_curve(canvas, wire->curve, 1.7F, dashed ? 4.0F : 0,
+        draw_dead_letter_wire(stage, wire->curve);
+    } else if (wire->kind != WIRE_SETTLE) {
+        canvas_curve(canvas, wire->curve, 1.7F, 0,
                      linked ? live : color_mix(palette->background, live, 0.4F));
-    }
-    if (cut && wire->kind != WIRE_SETTLE) {
-        icon_draw(canvas, ICON_CROSS, curve_at(wire->curve, 0.5F), 16, palette->harm);
+        if (cut) {
+            icon_draw(canvas, ICON_CROSS, curve_at(wire->curve, 0.5F), 16, palette->harm);
+        }
+    } else if (node && linked &&
+               !world_scenario(stage->world)
+                    ->instances.items[node->consumer.index]
+                    .spec->auto_ack) {
+        canvas_curve(canvas, wire->curve, 1.7F, 4, live);
     }
 }
 

@@ -91,7 +91,7 @@ static void draw_marks(Ui *ui, const Chip *chip) {
     const Palette *palette = ui->palette;
     const Rect rect = chip->rect;
     const float size = MIN(rect.h * 0.48F, 13);
-    if (chip->look == LOOK_RUNNING) {
+    if (chip->look == LOOK_RUNNING || chip->progress >= 0) {
         canvas_stroke(&ui->canvas, rect_inset(rect, -1, -1), 7, 2,
                       color_fade(palette->text, chip->opacity));
     }

@@ -81,14 +81,15 @@ void study_open_file(App *app, const char *path) {
 
 void study_replace(App *app, Lesson *lesson) {
     Study *study = &app->study;
-    const Micros now_us = playhead_now_us(&app->theatre.playhead);
+    Playhead *playhead = &app->theatre.playhead;
+    const Bookmark bookmark = playhead_bookmark(playhead);
     player_reload(study->player, lesson);
     lesson_free(study->owned);
     study->lesson = study->owned = lesson;
     text_clear(&study->reload_error);
     app->theatre.selection = (Selection){0};
     theatre_sync(&app->theatre, study_view(app));
-    playhead_seek_time(&app->theatre.playhead, now_us);
+    playhead_seek_bookmark(playhead, bookmark);
 }
 
 bool study_reload(App *app) {

@@ -48,6 +48,11 @@ void theatre_sync(Theatre *theatre, const PlayerView *view) {
     playhead_load(&theatre->playhead, reels, view->runs.count, start_us);
     theatre->generation = view->generation;
     theatre->loaded = true;
+    theatre->needed_height = 0;
+    ARRAY_EACH (const Run, run, &view->runs) {
+        theatre->needed_height =
+            fmaxf(theatre->needed_height, layout_needed_height(history_world(run->history)));
+    }
 }
 
 void theatre_clear(Theatre *theatre) {

@@ -52,8 +52,10 @@ typedef struct {
     bool plotted; /* the page's plot has appeared, and been shown */
     LogTab log_tab;
     int zoom_steps;
+    bool folded; /* the code and the log are put away, for a larger stage */
 
     Staging stagings[MOST_REELS];
+    float needed_height; /* of a stage; see layout_needed_height */
     Journal journal;
     Digest digest;
     Chips chips;

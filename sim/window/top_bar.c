@@ -99,11 +99,14 @@ void view_menu(App *app, MenuItems *items) {
         {"Light theme", "Ctrl T", action_of(VERB_THEME, 0), preferences->light_theme},
         {"Reduced motion", NULL, action_of(VERB_REDUCED_MOTION, 0), preferences->reduced_motion},
         {"Full screen", "F11", action_of(VERB_FULL_SCREEN, 0), app->full_screen},
+        {"Hide the code and log", "C", action_of(VERB_FOLD, 0), app->theatre.folded},
         {"Keys", "?", action_with(VERB_DIALOG, DIALOG_KEYS, 1), false},
         {.label = ui_format(&app->ui, "Zoom: %u%%", preferences->zoom_percent)},
         {"Zoom in", "Ctrl +", action_of(VERB_ZOOM, 1), false},
         {"Zoom out", "Ctrl -", action_of(VERB_ZOOM, -1), false},
         {"Usual size", "Ctrl 0", action_of(VERB_ZOOM, 0), false},
+        {"Stage larger", "]", action_of(VERB_STAGE_ZOOM, 1), false},
+        {"Stage smaller", "[", action_of(VERB_STAGE_ZOOM, -1), false},
     };
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
         array_push(items, all[i]);

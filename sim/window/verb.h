@@ -60,7 +60,8 @@ typedef enum {
     VERB_DESELECT,
     VERB_STAGE_VIEW, /* a StageView */
     VERB_STAGE_ZOOM, /* by so many steps */
-    VERB_LOG_TAB,    /* a LogTab */
+    VERB_FOLD,
+    VERB_LOG_TAB, /* a LogTab */
     VERB_COPY_CODE,
     VERB_COPY_MERMAID,
 

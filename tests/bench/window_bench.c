@@ -1,0 +1,176 @@
+/* The window's frames, drawn in software at 1440x900. */
+#include <math.h>
+
+#include "base/number.h"
+#include "base/random.h"
+#include "bench/bench.h"
+#include "gfx/picture.h"
+#include "window/app.h"
+
+#define FRAME_S (1.0 / 60)
+
+enum {
+    FRAMES_PER_PAGE = 150,
+    SEEKS_PER_PAGE = 12,
+    CROWDED_FRAMES = 600,
+};
+
+typedef ARRAY(double) Times;
+
+static SDL_Surface *surface;
+
+static int by_size(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double percentile(Times *times, double share) {
+    if (!times->count) {
+        return 0;
+    }
+    qsort(times->items, times->count, sizeof *times->items, by_size);
+    return times->items[(size_t)ceil(share * (times->count - 1))];
+}
+
+static App *open_app(void) {
+    App *app = app_new((AppSetup){.share = ".", .seed = 1});
+    if (!app) {
+        bench_fail("%s", SDL_GetError());
+    }
+    return app;
+}
+
+/* Frames are taken a fifth of a second apart, so that they cover the whole page. */
+static void time_frames(App *app, Times *times, int count) {
+    Playhead *playhead = &app->theatre.playhead;
+    playhead_play(playhead);
+    for (int i = 0; i < count && (i == 0 || playhead->motion == MOTION_PLAYING); i++) {
+        app_tick(app, 0.2);
+        const double start_ms = bench_cpu_ms();
+        app_tick(app, FRAME_S);
+        app_draw(app, surface);
+        array_push(times, bench_cpu_ms() - start_ms);
+    }
+}
+
+/* The first goes to the end of a run that the window has not played yet. */
+static void time_seeks(App *app, Times *times) {
+    Playhead *playhead = &app->theatre.playhead;
+    const Micros end_us = playhead->reels[0].end.at_us;
+    for (uint64_t i = 0; i < SEEKS_PER_PAGE; i++) {
+        const double start_ms = bench_cpu_ms();
+        playhead_seek_time(playhead,
+                           i ? (Micros)(random_unit(hash_mix(1, i)) * (double)end_us) : end_us);
+        playhead_settle(playhead);
+        app_draw(app, surface);
+        array_push(times, bench_cpu_ms() - start_ms);
+    }
+}
+
+typedef struct {
+    double ms;
+    const char *lesson;
+} Worst;
+
+static void note(Worst *worst, double ms, const Lesson *lesson) {
+    *worst = ms > worst->ms ? (Worst){ms, lesson->id} : *worst;
+}
+
+static void print_worst(App *app, const char *what, Worst worst, const char *goal) {
+    bench_figure(ui_format(&app->ui, "%s (%s)", what, worst.lesson), worst.ms, "ms", goal);
+}
+
+static void bench_lessons(void) {
+    App *app = open_app();
+    Worst median = {0};
+    Worst slow = {0};
+    Worst seek = {0};
+    Worst turn = {0};
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        ARRAY_EACH (Lesson *const, lesson, &app_shelf(app, shelf)->lessons) {
+            Times frames = {0};
+            Times seeks = {0};
+            for (uint32_t page = 0; page < (*lesson)->pages.count; page++) {
+                const double start_ms = bench_cpu_ms();
+                study_open(app, *lesson, page);
+                app_draw(app, surface);
+                note(&turn, bench_cpu_ms() - start_ms, *lesson);
+                study_do(app, (Command){.kind = DO_REVEAL});
+                app_draw(app, surface);
+                time_seeks(app, &seeks);
+                playhead_seek_start(&app->theatre.playhead);
+                time_frames(app, &frames, FRAMES_PER_PAGE);
+            }
+            note(&median, percentile(&frames, 0.5), *lesson);
+            note(&slow, percentile(&frames, 0.99), *lesson);
+            note(&seek, percentile(&seeks, 1), *lesson);
+            array_free(&frames);
+            array_free(&seeks);
+        }
+    }
+    print_worst(app, "frame, median, worst lesson", median, "");
+    print_worst(app, "frame, 99th percentile", slow, "at most 8");
+    print_worst(app, "seek and draw, slowest", seek, "at most 16");
+    print_worst(app, "open a page and draw, slowest", turn, "");
+    app_free(app);
+}
+
+static const char *crowded_file(void) {
+    Text text = {0};
+    text_add(&text, "{'format': 1, 'title': 'Crowded', 'scenario': {'duration': '60s'");
+    for (int list = 0; list < 3; list++) {
+        static const char *const KEYS[] = {"queues", "publishers", "consumers"};
+        text_format(&text, ", '%s': [", KEYS[list]);
+        for (int i = 0; i < 50; i++) {
+            text_format(&text, "%s{'name': '%c%d'", i ? ", " : "", *KEYS[list], i);
+            if (list == 1) {
+                text_format(&text, ", 'routing_key': 'q%d', 'count': 20000", i);
+            } else if (list == 2) {
+                text_format(&text,
+                            ", 'queue': 'q%d', 'instances': 10, 'prefetch': 10, 'handler': "
+                            "[{'work': {'mean': '300ms'}}, {'effect': 'done'}, 'ack']",
+                            i);
+            }
+            text_add(&text, "}");
+        }
+        text_add(&text, "]");
+    }
+    text_add(&text, "}}");
+    const char *path = bench_file("crowded.json", &text);
+    array_free(&text);
+    return path;
+}
+
+static void bench_crowded(void) {
+    App *app = open_app();
+    const char *path = crowded_file();
+    const double start_ms = bench_cpu_ms();
+    app_open_path(app, path);
+    if (!app->study.player) {
+        bench_fail("cannot open %s", path);
+    }
+    app_draw(app, surface);
+    bench_figure("open 1,000,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
+                 "ms", "");
+    study_do(app, (Command){.kind = DO_WATCH});
+    playhead_seek_time(&app->theatre.playhead, SECOND);
+    theatre_settle(app);
+    for (int guided = 0; guided < 2; guided++) {
+        Times frames = {0};
+        app->theatre.playhead.speed = guided ? GUIDED : 0.25;
+        time_frames(app, &frames, CROWDED_FRAMES);
+        bench_figure(guided ? "  its frame, guided, 99th percentile"
+                            : "  its frame, fixed speed, 99th percentile",
+                     percentile(&frames, 0.99), "ms", "at most 16");
+        array_free(&frames);
+    }
+    app_free(app);
+}
+
+int main(void) {
+    surface = picture_new(1440, 900);
+    bench_heading("The window, drawn in software at 1440x900, in CPU time");
+    bench_lessons();
+    bench_crowded();
+    SDL_FreeSurface(surface);
+    return 0;
+}

@@ -1,0 +1,75 @@
+/* The program's window on a real X server, and its pictures. */
+#include "cli/shell.h"
+
+static const char LESSON[] = "tests/window/lesson.json";
+
+/* SDL leaves its connection to D-Bus open. */
+static const char ON_X11[] =
+    "echo leak:libdbus >$SCRATCH/leaks; unset SDL_VIDEODRIVER; "
+    "export LSAN_OPTIONS=suppressions=$SCRATCH/leaks:print_suppressions=0; "
+    "timeout 300 xvfb-run -a -s '-screen 0 1440x900x24'";
+
+TEST(real_keys_and_clicks_answer_a_question) {
+    /* The server keeps events in order, so nothing has to be waited for but the window. */
+    const char *script = scratch_file(
+        "drive.sh",
+        "\"$1\" \"$2\" --seed 1 & \n"
+        "window=$(xdotool search --sync --onlyvisible --name 'A lesson for the tests')\n"
+        "xdotool windowfocus --sync $window\n"
+        "xdotool mousemove --window $window 1270 860 click 1\n"
+        "xdotool key End Return 1 Return End Return ctrl+q\n"
+        "wait $!\n");
+    assert_status(shell("%s sh %s " BUILD_DIR "/acklab %s", ON_X11, script, LESSON), 0);
+    const Outcome progress = shell("cat $(find $SCRATCH -name progress.json)");
+    assert_contains(progress.out, "Three orders");
+    assert_contains(progress.out, "What becomes of them?");
+}
+
+TEST(with_no_display_it_says_so) {
+    const Outcome outcome = shell("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
+                                  "ASAN_OPTIONS=detect_leaks=0 acklab forgotten-ack");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "no display");
+}
+
+TEST(a_bad_lesson_opens_no_window) {
+    const Outcome outcome = shell("acklab %s", scratch_file("bad.json", "{\n  \"format\": 1,\n}"));
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "bad.json:2:14: error:");
+}
+
+TEST(render_draws_any_page_moment_size_and_theme) {
+    static const char *const VARIANTS[] = {
+        "", "--page 2", "--page 2 --at 1.2s", "--at 100ms", "--theme light", "--size 1920x1080",
+    };
+    for (size_t i = 0; i < sizeof VARIANTS / sizeof *VARIANTS; i++) {
+        assert_status(shell("acklab render %s %s --out $SCRATCH/%zu.png", LESSON, VARIANTS[i], i),
+                      0);
+    }
+    assert_status(shell("acklab render %s --out $SCRATCH/again.png", LESSON), 0);
+    assert_status(shell("cmp $SCRATCH/0.png $SCRATCH/again.png"), 0);
+    assert_contains(shell("cat $SCRATCH/0.png | head -c 4").out, "PNG");
+    assert_string_equal(
+        shell("for f in $SCRATCH/[0-9].png; do cksum <$f; done | sort -u | grep -c .").out, "6\n");
+}
+
+TEST(render_refuses_what_it_cannot_draw_or_write) {
+    Outcome outcome = shell("acklab render %s --page 9 --out $SCRATCH/none.png", LESSON);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "there is no page 9");
+    outcome = shell("acklab render %s --out $SCRATCH/missing/none.png", LESSON);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "cannot write");
+    assert_status(shell("test ! -e $SCRATCH/none.png"), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(real_keys_and_clicks_answer_a_question),
+        cmocka_unit_test(with_no_display_it_says_so),
+        cmocka_unit_test(a_bad_lesson_opens_no_window),
+        cmocka_unit_test(render_draws_any_page_moment_size_and_theme),
+        cmocka_unit_test(render_refuses_what_it_cannot_draw_or_write),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,128 @@
+/* Layout, chips and pacing, over seeded random scenarios. */
+#include "base/random.h"
+#include "scene/chips.h"
+#include "scene/playhead.h"
+#include "world/generate.h"
+
+enum {
+    USUAL_SEEDS = 60,
+    EVENTS_LOOKED_AT = 150,
+};
+
+static bool overlap(Rect a, Rect b) {
+    const Rect both = rect_overlap(a, b);
+    return both.w > 0.5F && both.h > 0.5F;
+}
+
+static bool within(Rect inner, Rect outer) {
+    return inner.x >= outer.x - 1 && inner.y >= outer.y - 1 &&
+           rect_right(inner) <= rect_right(outer) + 1 &&
+           rect_bottom(inner) <= rect_bottom(outer) + 1;
+}
+
+static void assert_cards_apart(const Layout *layout) {
+    ARRAY_EACH (const Node, node, &layout->nodes) {
+        assert_true(within(node->rect, (Rect){0, 0, layout->size.x, layout->size.y}));
+        assert_int_equal(within(node->rect, layout->broker),
+                         node->kind == NODE_QUEUE || node->kind == NODE_EXCHANGE);
+        for (const Node *other = layout->nodes.items; other < node; other++) {
+            assert_false(overlap(node->rect, other->rect));
+        }
+    }
+}
+
+static uint32_t count_of(const Chip *chip) {
+    return chip->look == LOOK_MORE ? (uint32_t)strtoul(chip->text + 1, NULL, 10) : 1;
+}
+
+/* A paused picture agrees with its numbers. */
+static void assert_chips_agree(const Chips *chips, const Layout *layout, const World *world) {
+    for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
+        const Node *node = &layout->nodes.items[id.index];
+        uint32_t shown = 0;
+        ARRAY_EACH (const Chip, chip, chips) {
+            if (id_equal(chip->node, id) && !chip->travelling) {
+                assert_true(within(chip->rect, node->rect));
+                shown += count_of(chip);
+            }
+        }
+        if (node->kind == NODE_QUEUE && node->density < DENSITY_TINY && node->consumed) {
+            assert_int_equal(shown, broker_queue_info(world_broker(world), node->queue).total);
+        }
+    }
+}
+
+TEST(cards_keep_apart_and_chips_agree_with_the_counts) {
+    const Seeds seeds = generate_seeds(USUAL_SEEDS);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = generate_rig(seed);
+        Dice dice = {.seed = seed};
+        Layout layout = {0};
+        Chips chips = {0};
+        const Point room = {400 + (float)dice_roll(&dice, 1200),
+                            200 + (float)dice_roll(&dice, 700)};
+        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(rig->world, NULL); i++) {
+            layout_compute(&layout, rig->world, room, 1);
+            assert_cards_apart(&layout);
+            chips_place(&chips, &(Instant){&layout, rig->world, world_now_us(rig->world), NEVER});
+            assert_chips_agree(&chips, &layout, rig->world);
+        }
+        array_free(&chips);
+        layout_free(&layout);
+        rig_free(rig);
+    }
+}
+
+/* Returns the wall time that guided playback takes, and tells which signs it showed. */
+static double play_guided(Rig *rig, Pace *signs) {
+    const Micros end_us = rig->scenario->duration_us;
+    History *history = history_new(rig->scenario, (Faults){0}, end_us);
+    Playhead playhead = {0};
+    playhead_load(&playhead, &(Reel){history, {0}, {history_moment_at(history, end_us), end_us}}, 1,
+                  0);
+    playhead_play(&playhead);
+    int frames = 0;
+    for (Micros before_us = 0; playhead.motion == MOTION_PLAYING; frames++) {
+        playhead_advance(&playhead, 1.0 / 60);
+        assert_true(playhead_now_us(&playhead) >= before_us);
+        before_us = playhead_now_us(&playhead);
+        signs->hurrying = signs->hurrying || playhead.pace.hurrying;
+        signs->repeating = signs->repeating || playhead.pace.repeating;
+    }
+    assert_int_equal(playhead_now_us(&playhead), end_us);
+    history_free(history);
+    return frames / 60.0;
+}
+
+static Rig *one_message(const char *duration, const char *handler) {
+    return rig_new(
+        "{'duration': '%s', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', "
+        "'routing_key': 'q'}], 'consumers': [{'name': 'c', 'queue': 'q', 'handler': %s}]}",
+        duration, handler);
+}
+
+TEST(guided_playback_slows_for_hops_and_hurries_through_waits) {
+    Rig *rig = one_message("1h", "[{'work': '30m'}, 'ack']");
+    Pace signs = {0};
+    assert_in_range(play_guided(rig, &signs), 5, 20);
+    assert_true(signs.hurrying);
+    assert_false(signs.repeating);
+    rig_free(rig);
+}
+
+TEST(guided_playback_speeds_up_a_loop) {
+    Rig *rig = one_message("20s", "[{'nack': {'requeue': true}}]");
+    Pace signs = {0};
+    assert_in_range(play_guided(rig, &signs), 8, 30);
+    assert_true(signs.repeating);
+    rig_free(rig);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(cards_keep_apart_and_chips_agree_with_the_counts),
+        cmocka_unit_test(guided_playback_slows_for_hops_and_hurries_through_waits),
+        cmocka_unit_test(guided_playback_speeds_up_a_loop),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
