@@ -35,8 +35,9 @@ static void print_depth(QueueInfo info) {
     }
 }
 
-static void end_with_diagnosis(const Diagnosis *diagnosis) {
-    print("%s%s\n", diagnosis->text.count ? " " : "", text_string(&diagnosis->text));
+static void end_with_diagnosis(const Diagnosis *diagnosis, StateDetail detail) {
+    const bool told = detail == WITH_DIAGNOSIS && diagnosis->text.count;
+    print("%s%s\n", told ? " " : "", told ? text_string(&diagnosis->text) : "");
 }
 
 static uint64_t measure(const World *world, MetricField field, uint32_t index) {
@@ -60,10 +61,9 @@ static void print_client(const World *world, ClientId client, const Diagnosis *d
               count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first)).text);
     }
     print(".");
-    end_with_diagnosis(diagnosis);
 }
 
-void narrate_state(const Run *run, Micros now_us) {
+void narrate_state(const Run *run, Micros now_us, StateDetail detail) {
     const World *world = history_world(run->history);
     const Broker *broker = world_broker(world);
     Diagnosis diagnosis = {0};
@@ -72,13 +72,14 @@ void narrate_state(const Run *run, Micros now_us) {
          id.index++) {
         diagnose_queue(&diagnosis, world, id, now_us);
         print_depth(broker_queue_info(broker, id));
-        end_with_diagnosis(&diagnosis);
+        end_with_diagnosis(&diagnosis, detail);
     }
     print_omitted(broker_queue_count(broker), "queues");
     for (ClientId id = {0}; id.index < MIN(client_count(run->scenario), MOST_PARTS_TOLD);
          id.index++) {
         diagnose_client(&diagnosis, world, id, now_us);
         print_client(world, id, &diagnosis);
+        end_with_diagnosis(&diagnosis, detail);
     }
     print_omitted(client_count(run->scenario), "clients");
     for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MOST_PARTS_TOLD); i++) {
@@ -163,7 +164,7 @@ static bool is_visible(const Run *run, EventNumber event) {
 /* Whether this reason has not been given yet. It is now. */
 static bool is_news(Lookup *reasons, const Text *why) {
     Probe probe = {.hash = hash_string(0, text_string(why))};
-    if (why->count == 0 || lookup_next(reasons, &probe)) {
+    if (lookup_next(reasons, &probe)) {
         return false;
     }
     lookup_add(reasons, probe.hash, 0);
@@ -181,8 +182,7 @@ static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to,
             sentence_tell(&sentence, history_world(run->history), records.items, records.count);
             print("  %s: %s.", time_describe(records.items->at_us).text,
                   text_string(&sentence.what));
-            if (is_news(reasons, &sentence.why) ||
-                (sentence.why.count && sentence.tone != TONE_PLAIN)) {
+            if (sentence.why.count && (!sentence.general || is_news(reasons, &sentence.why))) {
                 print(" %s", text_string(&sentence.why));
             }
             print("\n");

@@ -3,8 +3,13 @@
 
 #include "tutor/run.h"
 
-/* Each queue, client and effect at the run's present moment, with its diagnosis. */
-void narrate_state(const Run *run, Micros now_us);
+typedef enum {
+    FIGURES_ONLY, /* a diagnosis would give an open question away */
+    WITH_DIAGNOSIS,
+} StateDetail;
+
+/* Each queue, client and effect at the run's present moment. */
+void narrate_state(const Run *run, Micros now_us, StateDetail detail);
 
 /* Only what an engineer on call has: the management UI's numbers, its consumers, and the logs. */
 void narrate_dashboard(const Run *run, Micros now_us);

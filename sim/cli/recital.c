@@ -32,8 +32,12 @@ void recite_state(const Recital *recital) {
     ARRAY_EACH (const Run, run, &view->runs) {
         const bool ended = view->phase == PHASE_DONE || view->phase == PHASE_WATCHING ||
                            world_events(history_world(run->history)) > run->start;
-        (view->on_call ? narrate_dashboard : narrate_state)(run,
-                                                            ended ? run->end_us : run->start_us);
+        const Micros now_us = ended ? run->end_us : run->start_us;
+        if (view->on_call) {
+            narrate_dashboard(run, now_us);
+        } else {
+            narrate_state(run, now_us, view->future_hidden ? FIGURES_ONLY : WITH_DIAGNOSIS);
+        }
     }
 }
 

@@ -158,11 +158,12 @@ static void resolve_attempt(const Reader *reader, const Challenge *challenge, At
     if (known->steps) {
         resolve_steps(reader, &challenge->handler, known->steps, &known->attempt);
     }
-    for (uint32_t step = 0; step < MOST_STEPS; step++) {
+    const Json *steps = challenge->handler.steps;
+    for (uint32_t step = 0; steps && step < steps->children.count; step++) {
         if (challenge->handler.kept[step] && !attempt_uses(&known->attempt, step)) {
             problem_error(reader->problems, known->origin ? known->origin : challenge->origin,
                           "\"%s\" is to be kept, so the start and every attempt must have it",
-                          challenge->handler.steps->children.items[step].key);
+                          steps->children.items[step].key);
         }
     }
 }

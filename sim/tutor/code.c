@@ -344,6 +344,11 @@ void code_render(Code *code, const Language *language, const ConsumerSpec *consu
     add_template(&renderer, &lines, TEMPLATE_HANDLER, NULL,
                  (Slot[]){{"body", .block = render_body(&renderer, consumer)}, {0}});
     add_subscription(&renderer, &lines, consumer);
+    if (consumer->client.reconnect_after_us != NEVER) {
+        add_remark(&renderer, &lines,
+                   arena_format(&code->arena, "On a close or cancel: again in %s.",
+                                time_describe(consumer->client.reconnect_after_us).text));
+    }
     ARRAY_EACH (const CodeLine, line, &lines) {
         array_push(&code->lines, *line);
     }

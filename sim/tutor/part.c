@@ -53,8 +53,8 @@ static bool read_measured(const Reader *reader, const Scenario *scenario, const 
 }
 
 static bool read_exchange(const Reader *reader, const Scenario *scenario, const Json *json,
-                          Part *out) {
-    Suggestion suggestion = {.typed = within(json->text, "exchanges")};
+                          const char *typed, Part *out) {
+    Suggestion suggestion = {.typed = typed};
     for (uint32_t i = 0; i < scenario->exchanges.count; i++) {
         const char *name = scenario->exchanges.items[i].exchange;
         if (strcmp(name, suggestion.typed) == 0) {
@@ -77,8 +77,9 @@ bool part_read(const Reader *reader, const Scenario *scenario, const Json *json,
         *out = (Part){PART_BROKER, 0, 1, METRIC_FIELD_COUNT};
         return true;
     }
-    if (within(path, "exchanges")) {
-        return read_exchange(reader, scenario, json, out);
+    const char *exchange = within(path, "exchanges");
+    if (exchange) {
+        return read_exchange(reader, scenario, json, exchange, out);
     }
     for (const PartScope *scope = PART_SCOPES; scope->kind != PART_NONE; scope++) {
         if (within(path, metric_scope_name(scope->scope))) {

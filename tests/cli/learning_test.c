@@ -33,14 +33,14 @@ TEST(every_lesson_can_be_taken_to_its_end_as_text) {
 
 TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
     Outcome outcome = shell(
-        FRESH "printf '\\nten\\n1,5\\n 12\\r\\nquit\\n' | acklab play forgotten-ack --page 4");
+        FRESH "printf '\\nten\\n1,5\\n 12\\r\\nquit\\n' | acklab play forgotten-ack --page 2");
     assert_contains(outcome.out, "Answer first");
     assert_contains(outcome.out, "not an answer");
     assert_contains(outcome.out,
                     "Not quite.\nThe answer is 10.\nFinishing the work frees no slot.");
 
     outcome = shell(AGAIN "acklab progress");
-    assert_contains(outcome.out, "The forgotten ack: 1 of 8 pages; 0 of 1 right");
+    assert_contains(outcome.out, "The forgotten ack: 1 of 6 pages; 0 of 1 right");
     assert_contains(outcome.out, "Misconception: A handler that returns has acked");
     assert_contains(outcome.out, "Follow-up: ");
     assert_contains(shell(AGAIN "acklab progress --markdown").out, "- **Your answer:** 12\n");
@@ -58,7 +58,7 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
 
 TEST(a_challenge_is_edited_broken_replayed_and_solved) {
     const Outcome outcome = shell(FRESH "printf '%%s\\n' 'remove 1' 'set 2 9' 'add 1 1' '' 'replay "
-                                        "1' 'move 1 2' '' | acklab play forgotten-ack --page 7");
+                                        "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
     assert_contains(outcome.out, "That cannot be done here. remove STEP");
     assert_contains(outcome.out, "That cannot be done here. set SETTING");
     assert_contains(outcome.out, "Not met: Every order gets its email (fails in");
@@ -68,7 +68,7 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
 
 TEST(nothing_gives_a_prediction_or_a_drill_away) {
     Outcome outcome =
-        shell(FRESH "printf 'events\\ncrash worker\\n' | acklab play forgotten-ack --page 6");
+        shell(FRESH "printf 'events\\ncrash worker\\n' | acklab play forgotten-ack --page 4");
     assert_lacks(outcome.out, "What happens");
     outcome =
         shell(FRESH "printf 'code\\nevents\\nstate\\npage 3\\n' | acklab play diagnose --page 2");
@@ -81,13 +81,13 @@ TEST(nothing_gives_a_prediction_or_a_drill_away) {
 TEST(the_learner_can_experiment_and_look_things_up) {
     const Outcome outcome =
         shell(FRESH "printf '%%s\\n' 1 'crash wroker' 'disconnect worker' 'define PREFETCH' cheat "
-                    "'code go' hlep | acklab play forgotten-ack --page 6");
+                    "'code go' hlep | acklab play forgotten-ack --page 4");
     assert_contains(outcome.out, "did you mean \"worker\"");
     assert_contains(outcome.out, "12 repeated");
     assert_contains(outcome.out, "prefetch: The most Unacked");
     assert_contains(outcome.out, "Symptom: ");
     assert_contains(outcome.out, "did you mean \"help\"");
-    assert_contains(shell(AGAIN "acklab play forgotten-ack --page 3").out, "d.Ack(false)");
+    assert_contains(shell(AGAIN "acklab play forgotten-ack --page 1").out, "d.Ack(false)");
 }
 
 #define LESSON_BEGINS "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"q\"}]}, "

@@ -48,7 +48,7 @@ TEST(a_handler_reads_as_pika) {
         "    try:\n"
         "        work(body)  # 1 s\n"
         "        if kind(body) == \"bad\" and not method.redelivered:\n"
-        "            raise ValueError(\"cannot handle it\")\n"
+        "            raise ValueError(body)\n"
         "        send_mail(body)\n"
         "        ch.basic_ack(method.delivery_tag)\n"
         "    except Exception:\n"

@@ -113,7 +113,7 @@ TEST(a_number_gets_the_feedback_of_its_option) {
         const char *feedback;
     } cases[] = {{12, "frees no slot"}, {1, "prefetch 1"}, {7, "one of 10 slots"}, {10, NULL}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const Seat seat = sit_at("lessons/forgotten-ack.json", 3);
+        const Seat seat = sit_at("lessons/forgotten-ack.json", 1);
         must(seat.player, (Command){DO_ENTER_NUMBER, .number = cases[i].number});
         press(seat.player);
         assert_int_equal(seat.view->question.right_number, 10);
@@ -136,7 +136,7 @@ TEST(numbers_are_read_as_people_type_them) {
 }
 
 TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
-    const Seat seat = sit_at("lessons/forgotten-ack.json", 6);
+    const Seat seat = sit_at("lessons/forgotten-ack.json", 4);
     const ChallengeView *challenge = &seat.view->challenge;
     assert_false(player_do(seat.player, (Command){.kind = DO_REMOVE_STEP}));
     assert_false(player_do(seat.player, (Command){DO_SET, 0, .to = 9}));
@@ -160,7 +160,7 @@ TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
 }
 
 TEST(hints_end_in_the_solution_which_earns_less) {
-    const Seat seat = sit_at("lessons/forgotten-ack.json", 6);
+    const Seat seat = sit_at("lessons/forgotten-ack.json", 4);
     while (strcmp(seat.view->challenge.hint_button, "Hint") == 0) {
         must(seat.player, (Command){.kind = DO_HINT});
     }
@@ -173,7 +173,7 @@ TEST(hints_end_in_the_solution_which_earns_less) {
 }
 
 TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
-    const Seat seat = sit_at("lessons/idempotent-retries.json", 4);
+    const Seat seat = sit_at("lessons/idempotent-retries.json", 3);
     must(seat.player, (Command){DO_REMOVE_STEP, .index = 1});
     press(seat.player);
     assert_contains(seat.view->challenge.goals.items[0].detail, "effects.charge.missing is 1");

@@ -66,9 +66,9 @@ TEST(a_file_of_the_first_release_opens) {
     assert_null(folder_create(scratch_path("first")));
     json_file("first/progress.json",
               "{'format': 1, 'entries': [{'date': '2027-01-01T10:00:00Z', 'course': 'lessons', "
-              "'lesson': 'forgotten-ack', 'page': 'One order', 'result': 'read'},"
+              "'lesson': 'forgotten-ack', 'page': 'A healthy worker', 'result': 'read'},"
               "{'date': '2027-01-01T10:01:00Z', 'course': 'lessons', 'lesson': 'forgotten-ack', "
-              "'page': 'The worker connects', 'result': 'wrong', 'question': 'Q', 'answer': 'A', "
+              "'page': 'A line goes missing', 'result': 'wrong', 'question': 'Q', 'answer': 'A', "
               "'feedback': 'F', 'misconceptions': ['M'], 'tested': ['M']}]}");
     Progress *progress = progress_open(scratch_path("first"));
     Lesson *lesson = lesson_load("lessons/forgotten-ack.json", NULL);
