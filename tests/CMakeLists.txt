@@ -37,6 +37,8 @@ acklab_tests(explain world_testing)
 
 acklab_tests(tutor)
 
+acklab_tests(sandbox)
+
 acklab_tests(scene world_testing)
 
 acklab_tests(gfx)

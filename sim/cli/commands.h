@@ -21,7 +21,8 @@ typedef struct {
     bool markdown;
     bool reset;
     bool review;
-    uint32_t seed; /* 0 if not given */
+    bool sandbox;
+    uint32_t seed;   /* 0 if not given */
     Micros until_us; /* NEVER if not given */
     uint32_t faults;
     const char *out;

@@ -5,7 +5,7 @@
 #include "cli/output.h"
 #include "cli/with_lesson.h"
 #include "gfx/picture.h"
-#include "window/app.h"
+#include "window/sandbox.h"
 
 enum {
     PICTURE_WIDTH = 1440,
@@ -14,8 +14,8 @@ enum {
 
 /* A moment with no page is one of the scenario itself. */
 static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
-    if (options->at_us != NEVER && !options->page) {
-        study_open_scenario(app, lesson, lesson->scenario_json);
+    if ((options->at_us != NEVER || sandbox_suits(lesson)) && !options->page) {
+        sandbox_open_scenario(app, lesson->title, lesson->scenario_json);
     } else {
         study_open(app, lesson, options->page ? options->page - 1 : 0);
     }

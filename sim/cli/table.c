@@ -7,6 +7,7 @@ static const Flag TRACE = {"--trace", NULL, "Print a line for each event", INTO(
 static const Flag MARKDOWN = {"--markdown", NULL, "Print Markdown", INTO(markdown)};
 static const Flag RESET = {"--reset", NULL, "Start afresh; the old file is kept", INTO(reset)};
 static const Flag REVIEW = {"--review", NULL, "Ask the questions that are due", INTO(review)};
+static const Flag SANDBOX = {"--sandbox", NULL, "Open its scenario in the sandbox", INTO(sandbox)};
 static const Flag SEED = {
     "--seed",   "N",        "Shuffle options and deal drills the same way each time",
     INTO(seed), FLAG_COUNT, .most = 1000000000};
@@ -40,7 +41,7 @@ const Command COMMANDS[] = {
      "[LESSON]",
      "Open the window: at the course map, a lesson, or a folder of lessons",
      command_window,
-     {&PAGE, &SET, &SIZE, &SEED}},
+     {&PAGE, &SANDBOX, &SET, &SIZE, &SEED}},
     {"run",
      "LESSON",
      "Run a scenario with no window, print its report, and test what it expects",

@@ -4,6 +4,8 @@
 #include "cli/locate.h"
 #include "cli/output.h"
 #include "cli/with_lesson.h"
+#include "scenario/definitions.h"
+#include "window/sandbox.h"
 #include "window/shell.h"
 
 enum {
@@ -12,11 +14,17 @@ enum {
 };
 
 static void open_first(App *app, const Options *options, const Lesson *lesson) {
-    if (lesson) {
+    if (lesson && sandbox_suits(lesson) && !options->sets.count) {
+        sandbox_open_lesson(app, lesson);
+    } else if (lesson && (options->sandbox || sandbox_suits(lesson))) {
+        sandbox_open_scenario(app, lesson->title, lesson->scenario_json);
+    } else if (lesson) {
         const uint32_t resumed = progress_standing(app->progress, lesson).next_page;
         study_open(app, lesson, options->page ? options->page - 1 : resumed);
     } else if (options->operands.count) {
         app_open_path(app, options->operands.items[0]);
+    } else if (options->sandbox) {
+        app_act(app, action_of(VERB_SANDBOX, 0));
     }
 }
 
@@ -42,8 +50,20 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
     return opened ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
+static bool is_export(const char *path) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Json *json =
+        is_lesson_path(path) ? json_load(&(Reader){&arena, &problems, NULL}, path) : NULL;
+    const bool found = json && is_definitions(json);
+    problems_free(&problems);
+    arena_free(&arena);
+    return found;
+}
+
 ExitStatus command_window(const Options *options) {
-    if (!options->operands.count || path_kind(options->operands.items[0]) == PATH_FOLDER) {
+    if (!options->operands.count || path_kind(options->operands.items[0]) == PATH_FOLDER ||
+        (!options->sets.count && is_export(options->operands.items[0]))) {
         return show(options, NULL);
     }
     return with_lesson(options, show);

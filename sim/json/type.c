@@ -323,3 +323,16 @@ bool json_read(const Reader *reader, const Json *json, const Type *type, void *o
     }
     return reader->problems->errors == errors;
 }
+
+const Type *type_with_parts(const Type *type) {
+    if (type->kind != TYPE_EITHER) {
+        const bool has =
+            type->kind == TYPE_OBJECT || type->kind == TYPE_MAP || type->kind == TYPE_LIST;
+        return has ? type : NULL;
+    }
+    const Type *const *option = type->options;
+    while (*option && !type_with_parts(*option)) {
+        option++;
+    }
+    return *option;
+}

@@ -92,6 +92,9 @@ bool json_within_limit(const Reader *reader, const Json *json, uint32_t most_ite
 /* The field of an object type with that key, or NULL. */
 const Field *type_field(const Type *type, const char *key);
 
+/* The way of writing a value that has parts: an object, a map or a list. NULL if it has none. */
+const Type *type_with_parts(const Type *type);
+
 /* With every key of an object type offered. */
 Suggestion type_suggest_key(const Type *type, const char *typed);
 

@@ -32,6 +32,9 @@ bool target_read(const Reader *reader, const Scenario *scenario, const Json *jso
  * `consumers.NAME.handler` and read the scenario again. */
 bool steps_read(const Reader *reader, const Json *json, Steps *out);
 
+/* A step of that kind as a file writes it; NULL if its name alone is one. */
+const char *step_example(StepKind kind);
+
 /* A setting is a JSON member whose key is a path, such as `consumers.worker.prefetch`,
  * `queues.orders.arguments.x-message-ttl` or `faults.1.at`. An entry of a list goes by its name, or
  * by its number from 1. Null removes; an object under a new name adds an entry. An effect whose

@@ -19,20 +19,6 @@ typedef struct {
     const char *rest; /* of the path; NULL at its end */
 } Hop;
 
-/* The way of writing a value that has parts, if it has one. */
-static const Type *with_parts(const Type *type) {
-    if (type->kind != TYPE_EITHER) {
-        const bool has =
-            type->kind == TYPE_OBJECT || type->kind == TYPE_MAP || type->kind == TYPE_LIST;
-        return has ? type : NULL;
-    }
-    const Type *const *option = type->options;
-    while (*option && !with_parts(*option)) {
-        option++;
-    }
-    return *option;
-}
-
 static Hop split(Arena *arena, const char *path, size_t length) {
     return (Hop){.key = arena_format(arena, "%.*s", (int)length, path),
                  .rest = path[length] ? path + length + 1 : NULL};
@@ -45,7 +31,7 @@ static bool begins_with_field(Arena *arena, const Type *type, const char *path) 
 static bool hop_in_object(const Edit *edit, const Json *json, const Type *type, const char *path,
                           Hop *hop) {
     const bool is_table =
-        type->kind == TYPE_MAP ? !with_parts(type->item) : type->read == table_read;
+        type->kind == TYPE_MAP ? !type_with_parts(type->item) : type->read == table_read;
     *hop = split(edit->reader->arena, path, is_table ? strlen(path) : strcspn(path, "."));
     hop->child = json_get(json, hop->key);
     const Field *field = type->kind == TYPE_OBJECT ? type_field(type, hop->key) : NULL;
@@ -154,7 +140,7 @@ static Json placed(const Edit *edit, Json json) {
 /* `parent` becomes the list or object to go into: `json`, or else an empty one. */
 static bool take_hop(const Edit *edit, const Json *json, const Type *type, const char *path,
                      Json *parent, Hop *hop) {
-    type = with_parts(type);
+    type = type_with_parts(type);
     if (!type) {
         problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting,
                        "this path goes on past a plain value; remove \".%s\"", path);

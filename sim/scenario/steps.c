@@ -166,6 +166,10 @@ static const char *const STEP_EXAMPLES[STEP_KIND_COUNT] = {
     [STEP_IF] = "{\"if\": {\"label\": \"bad\"}, \"then\": [\"throw\"]}",
 };
 
+const char *step_example(StepKind kind) {
+    return STEP_EXAMPLES[kind];
+}
+
 static void read_word_step(const Reader *reader, const Json *json, void *out) {
     Step *step = out;
     if (json_read(reader, json, &STEP_KIND_TYPE, &step->kind) && STEP_EXAMPLES[step->kind]) {

@@ -174,7 +174,8 @@ static void refresh_runs(Player *player) {
     view->original = player->experiments.count ? own->items : NULL;
     view->future_hidden = view->phase == PHASE_ASKING;
     view->on_call = view->page->on_call && (open_question || !view->page->question);
-    view->plot = view->page->sweep && own->count && !open_question ? &player->plot : NULL;
+    view->plot =
+        view->page->sweep && own->count && !open_question ? &player->plot : player->lent_plot;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
                      !view->page->challenge;
     view->spotlight = own->count ? player->setup->references.spotlight : (Parts){0};
@@ -237,6 +238,11 @@ void player_free(Player *player) {
         array_free(&player->feedback);
         free(player);
     }
+}
+
+void player_show_plot(Player *player, const Plot *plot) {
+    player->lent_plot = plot;
+    refresh(player);
 }
 
 const PlayerView *player_view(const Player *player) {

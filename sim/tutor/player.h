@@ -133,6 +133,9 @@ Player *player_for_review(const Review *review, Progress *progress, uint64_t see
  * be freed. Not for a review. */
 void player_reload(Player *player, const Lesson *lesson);
 
+/* Shows that plot, which is borrowed, on pages that have none of their own; NULL for none. */
+void player_show_plot(Player *player, const Plot *plot);
+
 /* The player's. Everything in it is valid until the next command, and a History for as long as
  * `generation` stays the same. */
 const PlayerView *player_view(const Player *player);

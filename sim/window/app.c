@@ -8,6 +8,7 @@
 #include "window/lesson_screen.h"
 #include "window/meddle.h"
 #include "window/playback.h"
+#include "window/sandbox.h"
 
 /* The size for which the screens are designed, and the least that they are laid out in. */
 #define DESIGN_WIDTH 1440.0F
@@ -50,6 +51,7 @@ static void clear_shelves(App *app) {
 }
 
 void app_free(App *app) {
+    sandbox_close(app);
     study_close(app);
     clear_shelves(app);
     array_free(&app->course_folder);
@@ -79,6 +81,10 @@ const Course *app_shelf(App *app, Shelf shelf) {
 
 void app_open_path(App *app, const char *path) {
     overlay_close(app);
+    if (app->sandbox) {
+        sandbox_open_path(app, path);
+        return;
+    }
     if (path_kind(path) != PATH_FOLDER) {
         study_open_file(app, path);
         return;
@@ -183,7 +189,8 @@ static bool act_on_window(App *app, Action action) {
 
 void app_act(App *app, Action action) {
     static bool (*const ACTORS[])(App *, Action) = {
-        act_on_window, change_preference, study_act, playback_act, inspect_act, meddle_act,
+        sandbox_act,  act_on_window, change_preference, study_act,
+        playback_act, inspect_act,   meddle_act,
     };
     if (!action.verb) {
         return;
@@ -193,18 +200,20 @@ void app_act(App *app, Action action) {
     }
     for (size_t i = 0; i < COUNT_OF(ACTORS) && !ACTORS[i](app, action); i++) {
     }
+    sandbox_follow(app);
 }
 
 void app_tick(App *app, double wall_s) {
     app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
     if (app->study.player) {
         theatre_tick(app, overlay_is_open(&app->overlay) ? 0 : wall_s);
+        sandbox_tick(app);
         study_tick(app);
     }
 }
 
 bool app_busy(const App *app) {
-    return app->overlay.notice_s > 0 || theatre_busy(&app->theatre) ||
+    return app->overlay.notice_s > 0 || theatre_busy(&app->theatre) || sandbox_busy(app) ||
            (app->study.player && study_view(app)->phase == PHASE_JUDGING);
 }
 

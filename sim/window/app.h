@@ -32,6 +32,8 @@ typedef struct {
     uint64_t seed;     /* shuffles the options */
 } AppSetup;
 
+typedef struct Sandbox Sandbox;
+
 /* It owns everything in it, except the setup's strings. */
 struct App {
     AppSetup setup;
@@ -49,6 +51,7 @@ struct App {
     Study study; /* with no lesson open, the home screen shows */
     Theatre theatre;
     Overlay overlay;
+    Sandbox *sandbox; /* NULL unless one is open */
 
     bool typing; /* the latest key was pressed in the prompt */
     bool full_screen;

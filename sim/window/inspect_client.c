@@ -6,6 +6,7 @@
 #include "window/log_panel.h"
 #include "window/look.h"
 #include "window/meddle.h"
+#include "window/sandbox.h"
 
 enum {
     MOST_HELD_LISTED = 30
@@ -70,6 +71,9 @@ void inspect_client(App *app, Rect *column, ClientId client) {
     Diagnosis diagnosis = {0};
     diagnose_client(&diagnosis, world, client, playhead_now_us(&app->theatre.playhead));
     inspect_title(ui, column, target.name);
+    if (target.kind == CLIENT_CONSUMER) {
+        by_hand_button_draw(app, column, client);
+    }
     inspect_meddlings(app, column, client);
     cut_top(column, 4);
     if (study_view(app)->future_hidden) {

@@ -10,6 +10,7 @@ typedef enum {
     HELD_NONE,
     HELD_SHIFT,
     HELD_CTRL,
+    HELD_BOTH,
 } Modifier;
 
 typedef struct {
@@ -70,6 +71,16 @@ static const Shortcut SHORTCUTS[] = {
     {.meaning = "Experiments"},
     {SDLK_p, HELD_NONE, {VERB_MENU, MENU_PUBLISH, 0}, "P", "Publish"},
     {SDLK_b, HELD_NONE, {VERB_MENU, MENU_BREAK, 0}, "B", "Break something"},
+
+    {.meaning = "Sandbox"},
+    {SDLK_s, HELD_NONE, {VERB_SANDBOX, 0, 0}, "S", "Open it, from this moment"},
+    {SDLK_e, HELD_NONE, {VERB_EDIT_SELECTION, -1, 0}, "E", "Edit or inspect the selection"},
+    {SDLK_z, HELD_BOTH, {VERB_UNDO, 1, 0}, NULL, NULL},
+    {SDLK_z, HELD_CTRL, {VERB_UNDO, -1, 0}, "Ctrl Z, Ctrl Y", "Undo, redo"},
+    {SDLK_y, HELD_CTRL, {VERB_UNDO, 1, 0}, NULL, NULL},
+    {SDLK_s, HELD_BOTH, {VERB_SAVE_AS, 0, 0}, NULL, NULL},
+    {SDLK_s, HELD_CTRL, {VERB_SAVE, 0, 0}, "Ctrl S, Ctrl O", "Save, open"},
+    {SDLK_o, HELD_CTRL, {VERB_ASK_OPEN, 0, 0}, NULL, NULL},
 };
 
 Action key_action(SDL_Keysym key) {
@@ -84,7 +95,8 @@ Action key_action(SDL_Keysym key) {
         return action_of(VERB_CHOOSE, key.sym - SDLK_KP_1);
     }
     for (const Shortcut *row = SHORTCUTS; row < SHORTCUTS + COUNT_OF(SHORTCUTS); row++) {
-        if (row->key == key.sym && row->held == held) {
+        const bool both = row->held == HELD_BOTH && held == HELD_CTRL && shift;
+        if (row->key == key.sym && (row->held == held || both)) {
             return row->action;
         }
         if (row->key == key.sym && held == HELD_SHIFT && row->action.verb == VERB_JUMP) {

@@ -11,6 +11,7 @@
 #include "window/management.h"
 #include "window/page_panel.h"
 #include "window/plot_view.h"
+#include "window/sandbox.h"
 #include "window/sequence_view.h"
 #include "window/stage.h"
 #include "window/top_bar.h"
@@ -181,9 +182,10 @@ static void draw_problems(Ui *ui, Rect rect, const char *title, const char *desc
 void lesson_screen_draw(App *app, Rect screen) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
-    lesson_bar_draw(app, top_bar_draw(app, &screen));
+    (sandbox_shows(app) ? sandbox_bar_draw : lesson_bar_draw)(app, top_bar_draw(app, &screen));
     Rect area = rect_inset(screen, GUTTER, GUTTER);
-    page_panel_draw(app, cut_right(&area, roundf(CLAMP(area.w * 0.3F, 290, 388))));
+    (sandbox_shows(app) ? sandbox_panel_draw : page_panel_draw)(
+        app, cut_right(&area, roundf(CLAMP(area.w * 0.3F, 290, 388))));
     cut_right(&area, GUTTER);
     if (view->phase == PHASE_BROKEN) {
         Text description = {0};

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "window/sandbox.h"
 
 enum {
     CLIENTS_IN_MENU = 6, /* more are struck from their own cards */
@@ -66,7 +67,8 @@ static void fork_with(App *app, const Fault *fault) {
     Playhead *playhead = &app->theatre.playhead;
     playhead_settle(playhead);
     const Micros now_us = playhead_now_us(playhead);
-    if (study_do(app, (Command){.kind = DO_FORK, .fault = fault, .at_us = now_us})) {
+    const Micros at_us = sandbox_strike_us(app);
+    if (study_do(app, (Command){.kind = DO_FORK, .fault = fault, .at_us = at_us})) {
         playhead_load(playhead, playhead->reels, playhead->reel_count, now_us);
         playhead_play(playhead);
     }

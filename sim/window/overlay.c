@@ -9,6 +9,7 @@
 #include "window/keys.h"
 #include "window/meddle.h"
 #include "window/playback.h"
+#include "window/sandbox.h"
 #include "window/top_bar.h"
 
 #define NOTICE_S 3.0
@@ -144,6 +145,11 @@ static float reset_body(App *app, Rect rect) {
                           "The old record stays in your data folder, under another name.");
 }
 
+static float question_body(App *app, Rect rect) {
+    return paragraph_draw(&app->ui, rect, (Pen){FACE_REGULAR, 15, app->ui.palette->text},
+                          text_string(&app->overlay.body));
+}
+
 /* With no title of its own, a dialog shows the overlay's. */
 static const struct {
     const char *title;
@@ -159,6 +165,17 @@ static const struct {
                       520,
                       reset_body,
                       {{.label = "Start afresh", .action = {VERB_RESET}}}},
+    [DIALOG_UNSAVED] = {"Save your work?",
+                        520,
+                        question_body,
+                        {{BUTTON_PRIMARY, "Save", .action = {VERB_SAVE, 1}},
+                         {.label = "Discard", .action = {VERB_DISCARD}}}},
+    [DIALOG_REPLACE] = {"Replace the file?",
+                        520,
+                        question_body,
+                        {{.label = "Replace", .action = {VERB_REPLACE}},
+                         {.label = "Another name…", .action = {VERB_SAVE_AS}}}},
+    [DIALOG_IMPORT] = {"Imported", 720, sandbox_import_draw},
 };
 
 static void draw_dialog_buttons(App *app, Rect row) {
@@ -202,7 +219,10 @@ static void draw_menu(App *app, Rect screen) {
         [MENU_VERSION] = version_menu,        [MENU_VIEW] = view_menu,
         [MENU_SPEED] = playback_speed_menu,   [MENU_JUMP] = playback_jump_menu,
         [MENU_PUBLISH] = meddle_publish_menu, [MENU_BREAK] = meddle_break_menu,
-        [MENU_LANGUAGE] = language_menu,
+        [MENU_LANGUAGE] = language_menu,      [MENU_FILE] = sandbox_file_menu,
+        [MENU_VALUE] = sandbox_value_menu,    [MENU_STEP] = sandbox_step_menu,
+        [MENU_FAULT] = sandbox_fault_menu,    [MENU_SETTING] = sandbox_setting_menu,
+        [MENU_SIDE] = sandbox_side_menu,      [MENU_METRIC] = sandbox_metric_menu,
     };
     MenuItems items = {0};
     MENUS[app->overlay.menu](app, &items);

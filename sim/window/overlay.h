@@ -16,6 +16,13 @@ typedef enum {
     MENU_PUBLISH,
     MENU_BREAK,
     MENU_LANGUAGE,
+    MENU_FILE,
+    MENU_VALUE, /* about a row of the sandbox's form, as is the next */
+    MENU_STEP,
+    MENU_FAULT,
+    MENU_SETTING,
+    MENU_SIDE,   /* about a side of the comparison */
+    MENU_METRIC, /* about the verb that takes it */
     MENU_KIND_COUNT,
 } MenuKind;
 
@@ -26,6 +33,9 @@ typedef enum {
     DIALOG_PROMPT,
     DIALOG_GLOSSARY, /* about the term to show */
     DIALOG_RESET,
+    DIALOG_UNSAVED,
+    DIALOG_REPLACE,
+    DIALOG_IMPORT,
     DIALOG_KIND_COUNT,
 } DialogKind;
 

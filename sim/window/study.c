@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "window/app.h"
+#include "window/sandbox.h"
 
 const PlayerView *study_view(const App *app) {
     return player_view(app->study.player);
@@ -37,7 +37,7 @@ void study_close(App *app) {
     *study = (Study){0};
 }
 
-static void begin(App *app, Player *player, const Lesson *lesson) {
+void study_begin(App *app, Player *player, const Lesson *lesson) {
     study_close(app);
     app->study = (Study){player, lesson, .stamp = lesson ? file_stamp(lesson->path) : 0};
     begin_page(app);
@@ -45,32 +45,23 @@ static void begin(App *app, Player *player, const Lesson *lesson) {
 }
 
 void study_open(App *app, const Lesson *lesson, uint32_t page) {
-    begin(app, player_new(lesson, app->progress, page, app->setup.seed++), lesson);
-}
-
-void study_open_scenario(App *app, const Lesson *lesson, const Json *scenario) {
-    Arena arena = {0};
-    const Json members[] = {json_keyed("format", json_number(lesson->format)),
-                            json_keyed("title", json_string(lesson->title)),
-                            json_keyed("scenario", *scenario)};
-    const Json json = json_object(&arena, members, COUNT_OF(members));
-    Lesson *bare = lesson_from_json(lesson->path, arena_copy(&arena, &json, sizeof json));
-    study_open(app, bare, 0);
-    app->study.owned = bare;
-    app->study.faults = arena;
+    study_begin(app, player_new(lesson, app->progress, page, app->setup.seed++), lesson);
 }
 
 static void open_review(App *app) {
     Review review = review_make(app->progress, app_shelf(app, SHELF_COURSE));
     if (review.due.count) {
-        begin(app, player_for_review(&review, app->progress, app->setup.seed++), NULL);
+        study_begin(app, player_for_review(&review, app->progress, app->setup.seed++), NULL);
     }
     review_free(&review);
 }
 
 void study_open_file(App *app, const char *path) {
     Lesson *lesson = lesson_load(path, NULL);
-    if (lesson_usable(lesson)) {
+    if (sandbox_suits(lesson)) {
+        sandbox_open_lesson(app, lesson);
+        lesson_free(lesson);
+    } else if (lesson_usable(lesson)) {
         study_open(app, lesson, progress_standing(app->progress, lesson).next_page);
         app->study.owned = lesson;
     } else {
@@ -93,6 +84,9 @@ void study_replace(App *app, Lesson *lesson) {
 }
 
 bool study_reload(App *app) {
+    if (app->sandbox) {
+        return sandbox_reload(app);
+    }
     Study *study = &app->study;
     const uint64_t stamp = study->lesson ? file_stamp(study->lesson->path) : 0;
     if (stamp == study->stamp) {

@@ -23,8 +23,8 @@ typedef struct {
 /* Opens that page, from 0, of a usable lesson, which is borrowed. */
 void study_open(App *app, const Lesson *lesson, uint32_t page);
 
-/* Opens a scenario on its own, under the lesson's title. Both are borrowed. */
-void study_open_scenario(App *app, const Lesson *lesson, const Json *scenario);
+/* The same with a player that the caller has made, and that becomes the study's. */
+void study_begin(App *app, Player *player, const Lesson *lesson);
 void study_close(App *app);
 
 /* Loads the file and opens it where the learner left off; or shows its problems. */

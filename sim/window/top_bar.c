@@ -1,6 +1,7 @@
 #include "window/top_bar.h"
 
 #include "base/number.h"
+#include "window/sandbox.h"
 
 #define DOT_PITCH 22.0F
 
@@ -17,6 +18,7 @@ Rect top_bar_draw(App *app, Rect *screen) {
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "View", .after = ICON_DOWN,
                            .action = action_of(VERB_MENU, MENU_VIEW)});
+    sandbox_button_draw(app, &row);
     return row;
 }
 
@@ -68,7 +70,8 @@ void lesson_bar_draw(App *app, Rect row) {
                  &(Button){BUTTON_PILL, ui_format(ui, "RabbitMQ %s", version_name(version)),
                            .after = ICON_DOWN, .action = action_of(VERB_MENU, MENU_VERSION)});
     button_left(ui, &row,
-                &(Button){BUTTON_QUIET, "Course", ICON_LEFT, .action = action_of(VERB_HOME, 0)});
+                &(Button){BUTTON_QUIET, app->sandbox ? "Sandbox" : "Course", ICON_LEFT,
+                          .action = action_of(VERB_HOME, 0)});
     cut_left(&row, 14);
     draw_dots(ui, &row, view);
     const Pen title = {FACE_BOLD, 16, ui->palette->text};
@@ -83,9 +86,10 @@ void lesson_bar_draw(App *app, Rect row) {
 
 void version_menu(App *app, MenuItems *items) {
     const PlayerView *view = study_view(app);
-    array_push(items, (MenuItem){.label = "This lesson is true for"});
+    array_push(items,
+               (MenuItem){.label = sandbox_shows(app) ? "Run it on" : "This lesson is true for"});
     for (Version version = 0; version < VERSION_COUNT; version++) {
-        if (view->lesson->versions[version]) {
+        if (view->lesson->versions[version] || sandbox_shows(app)) {
             array_push(items,
                        (MenuItem){ui_format(&app->ui, "RabbitMQ %s", version_name(version)), NULL,
                                   action_of(VERB_SET_VERSION, version), version == view->version});

@@ -72,6 +72,56 @@ typedef enum {
     VERB_ACK_TAG, /* the same */
     VERB_DROP_FORK,
 
+    /* The sandbox and its file: sandbox.c, sandbox_file.c. Where several controls do the same, the
+     * subject only tells them apart. */
+    VERB_SANDBOX,
+    VERB_BY_HAND, /* the ClientId */
+    VERB_SAVE,
+    VERB_SAVE_AS,
+    VERB_SAVE_TYPED,
+    VERB_REPLACE, /* the file that is in the way */
+    VERB_DISCARD, /* the unsaved work */
+    VERB_ASK_OPEN,
+    VERB_OPEN_TYPED,
+    VERB_OPEN_LISTED, /* the file that its control names */
+
+    /* Its editor: sandbox_edit.c. The first five name a row of the form. */
+    VERB_PICK_VALUE, /* the choice, or -1 for the default */
+    VERB_ASK_VALUE,
+    VERB_TYPED_VALUE,
+    VERB_OPEN_STEP,
+    VERB_APPEND_STEP,    /* a StepKind */
+    VERB_SHIFT_STEP,     /* the open one: up with -1, down with 1, and away with 0 */
+    VERB_SANDBOX_TAB,    /* a SandboxTab */
+    VERB_EDIT_SELECTION, /* 1 to edit it, 0 to inspect it, -1 to switch */
+    VERB_OPEN_ITEM,      /* a ListKind; its position there */
+    VERB_ADD_ITEM,       /* a ListKind; for a fault, its FaultKind */
+    VERB_REMOVE_ITEM,
+    VERB_UNFOLD, /* a ListKind */
+    VERB_MORE_FIELDS,
+    VERB_UNDO, /* -1, or 1 to redo */
+    VERB_WARNINGS,
+
+    /* Comparing and sweeping: sandbox_trial.c. */
+    VERB_PICK_SETTING, /* its position in the menu */
+    VERB_TRY_ROW,      /* a row of the form; a SandboxTab */
+    VERB_PICK_SIDE,    /* 0 or 1; the choice */
+    VERB_ASK_SIDE,     /* 0 or 1 */
+    VERB_TYPED_SIDE,   /* the same */
+    VERB_PIN,
+    VERB_COMPARE, /* a Comparing */
+    VERB_ASK_VALUES,
+    VERB_TYPED_VALUES,
+    VERB_PLOT_METRIC, /* see metric_picked */
+    VERB_THROUGHPUT,
+    VERB_SWEEP, /* 1 to begin, 0 to end */
+
+    /* Recording: sandbox_lesson.c. */
+    VERB_RECORD_PAGE,
+    VERB_RECORD_QUESTION, /* see metric_picked */
+    VERB_ASK_METRIC,      /* the verb that takes it */
+    VERB_TRY_LESSON,
+
     VERB_COUNT,
 } Verb;
 

@@ -1,0 +1,184 @@
+#include "sandbox/document.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "sandbox/record.h"
+#include "scenario/read.h"
+#include "tutor/check.h"
+
+enum {
+    LONGEST_FILE_NAME = 60
+};
+
+static Json copy(Arena *arena, const Json *json) {
+    Json *children = arena_new(arena, (json->children.count + 1) * sizeof *children);
+    for (uint32_t i = 0; i < json->children.count; i++) {
+        children[i] = copy(arena, &json->children.items[i]);
+    }
+    return (Json){json->kind,
+                  json->key ? arena_string(arena, json->key) : NULL,
+                  json->kind == JSON_STRING ? arena_string(arena, json->text) : NULL,
+                  json->number,
+                  json->boolean,
+                  .children = {children, json->children.count}};
+}
+
+static void push(Document *document, const Json *json, const char *what) {
+    document->present += document->revisions.count > 0;
+    document->revisions.count = document->present;
+    array_push(&document->revisions, (Revision){json, what});
+}
+
+static void take_as_baseline(Document *document, const Json *json, const char *what) {
+    document->baseline = json_keep(&document->arena, copy(&document->arena, json));
+    push(document, document->baseline, what);
+}
+
+Document document_open(const Json *json, const char *path) {
+    Document document = {0};
+    take_as_baseline(&document, json, NULL);
+    if (path) {
+        document.path = path_resolved(&document.arena, path);
+        document.stamp = file_stamp(path);
+    }
+    return document;
+}
+
+void document_free(Document *document) {
+    arena_free(&document->arena);
+    array_free(&document->revisions);
+}
+
+const Json *document_json(const Document *document) {
+    return document->revisions.items[document->present].json;
+}
+
+const Json *document_scenario(const Document *document) {
+    return json_get(document_json(document), "scenario");
+}
+
+static Lesson *read_as(const Document *document, const Json *json) {
+    return lesson_from_json(document->path ? document->path : "Sandbox", json);
+}
+
+Lesson *document_lesson(const Document *document) {
+    return read_as(document, document_json(document));
+}
+
+const char *first_error(Arena *arena, const Problems *problems) {
+    ARRAY_EACH (const Problem, problem, &problems->list) {
+        if (problem->severity == SEVERITY_ERROR) {
+            return arena_string(arena, problem->message);
+        }
+    }
+    return NULL;
+}
+
+const char *document_commit(Document *document, const Json *json, const char *what) {
+    Arena *arena = &document->arena;
+    if (json_equal(json, document_json(document))) {
+        return NULL;
+    }
+    json = json_keep(arena, *json);
+    Lesson *lesson = read_as(document, json);
+    const char *refusal = first_error(arena, &lesson->problems);
+    if (!refusal) {
+        push(document, record_retie(arena, lesson), what);
+    } else if (lesson->scenario &&
+               !json_equal(lesson->scenario_json, document_scenario(document))) {
+        refusal = arena_format(arena, "the lesson's pages or \"expect\" would break: %s", refusal);
+    }
+    lesson_free(lesson);
+    return refusal;
+}
+
+const char *document_edit_toward(const Document *document, int direction) {
+    const uint32_t index = document->present + (direction > 0);
+    return index < document->revisions.count ? document->revisions.items[index].what : NULL;
+}
+
+bool document_step(Document *document, int direction) {
+    const bool possible = document_edit_toward(document, direction) != NULL;
+    document->present += possible ? (uint32_t)direction : 0;
+    return possible;
+}
+
+bool document_edited(const Document *document) {
+    const Json *json = document_json(document);
+    return json != document->baseline && !json_equal(json, document->baseline);
+}
+
+bool document_unsaved(const Document *document) {
+    return document_edited(document) ||
+           (document->path && file_stamp(document->path) != document->stamp);
+}
+
+bool document_would_overwrite(const Document *document, const char *path) {
+    const uint64_t stamp = file_stamp(path);
+    return stamp != 0 && stamp != document->stamp;
+}
+
+const char *document_save(Document *document, const char *path) {
+    Text text = {0};
+    json_print_file(document_json(document), &text);
+    const char *failure = (path_kind(path) == PATH_MISSING ? file_create : file_replace)(
+        path, text.items, text.count);
+    array_free(&text);
+    if (!failure) {
+        document->baseline = document_json(document);
+        document->path = path_resolved(&document->arena, path);
+        document->stamp = file_stamp(path);
+    }
+    return failure;
+}
+
+bool document_reload(Document *document, Text *errors) {
+    const uint64_t stamp = file_stamp(document->path);
+    Lesson *lesson = lesson_load(document->path, NULL);
+    const bool usable = lesson_usable(lesson);
+    if (usable) {
+        take_as_baseline(document, lesson->json, "Reload the file");
+        document->stamp = stamp;
+    } else {
+        problems_describe(&lesson->problems, errors);
+    }
+    lesson_free(lesson);
+    return usable;
+}
+
+/* "The forgotten ack" becomes "the-forgotten-ack". */
+static const char *file_name_for(Arena *arena, const char *title) {
+    char *name = arena_new(arena, LONGEST_FILE_NAME + 2);
+    size_t length = 0;
+    for (const char *next = title ? title : ""; *next && length < LONGEST_FILE_NAME; next++) {
+        const unsigned char byte = (unsigned char)*next;
+        if (byte < 128 && isalnum(byte)) {
+            if (length && !isalnum((unsigned char)next[-1])) {
+                name[length++] = '-';
+            }
+            name[length++] = (char)tolower(byte);
+        }
+    }
+    return length ? name : "lesson";
+}
+
+const char *document_fresh_path(Document *document, const char *folder) {
+    Arena *arena = &document->arena;
+    const char *name = file_name_for(arena, json_get_text(document_json(document), "title"));
+    const char *path = path_join(arena, folder, arena_format(arena, "%s.json", name));
+    for (uint32_t number = 2; path_kind(path) != PATH_MISSING; number++) {
+        path = path_join(arena, folder, arena_format(arena, "%s-%u.json", name, number));
+    }
+    return path;
+}
+
+const char *document_objection(Document *document) {
+    Lesson *lesson = document_lesson(document);
+    Proof proof = lesson_prove(lesson);
+    const char *objection = first_error(&document->arena, &proof.problems);
+    problems_free(&proof.problems);
+    lesson_free(lesson);
+    return objection;
+}

@@ -1,0 +1,202 @@
+#include "sandbox/form.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "sandbox/edit.h"
+#include "scenario/read.h"
+
+/* By the key of the object, or of the list that it is in. Any other object is one value, typed as
+ * JSON. Keys in `elsewhere` have their own place in the editor. */
+typedef struct {
+    const char *key;
+    const char *common;
+    const char *elsewhere;
+} Shape;
+
+static const Shape SHAPES[] = {
+    {"", "title summary", "format scenario pages follow_ups drill"},
+    {"scenario", "duration latency seed broker",
+     "exchanges queues bindings policies publishers consumers faults"},
+    {"broker", "version consumer_timeout", ""},
+    {"publishers", "name exchange routing_key count every confirms", ""},
+    {"exchanges", "name type", "vhost"},
+    {"bindings", "source destination routing_key", "vhost"},
+    {"queues", "name type arguments", "vhost"},
+    {"arguments", "x-dead-letter-exchange x-dead-letter-routing-key x-message-ttl x-max-length",
+     ""},
+    {"policies", "name pattern apply-to definition", "vhost"},
+    {"definition", "dead-letter-exchange message-ttl max-length", ""},
+    {"consumers", "name queue prefetch instances auto_ack handler on_error", ""},
+    {"faults", "do at", ""},
+    {"pages", "title text until after question", ""},
+    {"question", "ask options", ""},
+    {"options", "text feedback", "when right"},
+    {"ack", "multiple", ""},
+    {"nack", "requeue multiple", ""},
+    {"reject", "requeue", ""},
+    {"effect", "name once", ""},
+    {"publish", "exchange routing_key increment", ""},
+    {"if", "label redelivered recorded claim", ""},
+};
+
+typedef struct {
+    Form *form;
+    const Json *lesson;
+    bool more;
+    const Place *open_step;
+} Builder;
+
+static const Shape *shape_of(const Place *place) {
+    const Type *type = type_with_parts(place->type);
+    const char *key = place->key ? place->key : place->parent ? place->parent->key : "";
+    for (size_t i = 0; type && type->fields && i < COUNT_OF(SHAPES); i++) {
+        if (strcmp(SHAPES[i].key, key) == 0) {
+            return &SHAPES[i];
+        }
+    }
+    return NULL;
+}
+
+static bool is_among(const char *words, const char *key) {
+    for (const char *word = words; *word; word += strcspn(word, " "), word += *word == ' ') {
+        if (strcspn(word, " ") == strlen(key) && strncmp(word, key, strlen(key)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool place_equal(const Place *a, const Place *b) {
+    if (!a || !b) {
+        return a == b;
+    }
+    return (a->key ? place_is(b, a->key) : !b->key && a->index == b->index) &&
+           place_equal(a->parent, b->parent);
+}
+
+static void add_row(const Builder *builder, FormRowKind kind, const Place *place, uint32_t depth) {
+    const bool open = kind == FORM_STEP && place_equal(place, builder->open_step);
+    array_push(&builder->form->rows, (FormRow){kind, place, depth, open});
+}
+
+static void add_fields(const Builder *builder, const Place *object, uint32_t depth);
+static void add_field(const Builder *builder, const Place *place, uint32_t depth);
+
+static void add_step(const Builder *builder, const Place *step, uint32_t depth) {
+    Arena *arena = &builder->form->arena;
+    const Place *lead = place_in(arena, step, step_word(place_get(builder->lesson, step)));
+    add_row(builder, FORM_STEP, step, depth);
+    if (array_last(&builder->form->rows)->open && shape_of(lead)) {
+        add_fields(builder, lead, depth + 1);
+    } else if (array_last(&builder->form->rows)->open && lead->about) {
+        add_row(builder, FORM_VALUE, lead, depth + 1);
+    }
+    if (place_is(lead, "if")) {
+        add_field(builder, place_in(arena, step, "then"), depth + 1);
+        add_field(builder, place_in(arena, step, "else"), depth + 1);
+    }
+}
+
+static void add_field(const Builder *builder, const Place *place, uint32_t depth) {
+    Arena *arena = &builder->form->arena;
+    const Json *json = place_get(builder->lesson, place);
+    if (place->type == &STEPS_TYPE) {
+        add_row(builder, FORM_HEADING, place, depth);
+        for (uint32_t i = 0; i < json_count(json); i++) {
+            add_step(builder, place_at(arena, place, i), depth);
+        }
+        add_row(builder, FORM_ADD_STEP, place, depth);
+    } else if (place_is(place, "options")) {
+        for (uint32_t i = 0; i < json_count(json); i++) {
+            add_field(builder, place_at(arena, place, i), depth);
+        }
+    } else if (!shape_of(place)) {
+        add_row(builder, FORM_VALUE, place, depth);
+    } else if (json || !place_is(place, "question")) {
+        add_row(builder, FORM_HEADING, place, depth);
+        add_fields(builder, place, depth);
+    }
+}
+
+const Place *place_as_written(Arena *arena, const Json *lesson, const Place *place) {
+    if (list_of(place->parent) != LIST_QUEUES || !place_is(place, "type")) {
+        return place;
+    }
+    const Place *argument =
+        place_in(arena, place_in(arena, place->parent, "arguments"), "x-queue-type");
+    return place_get(lesson, argument) ? argument : place;
+}
+
+static bool is_group(const Place *place) {
+    return place->type == &STEPS_TYPE || shape_of(place) || place_is(place, "options");
+}
+
+static void add_common(const Builder *builder, const Place *object, uint32_t depth, bool groups) {
+    const char *words = shape_of(object)->common;
+    for (const char *word = words; *word; word += strcspn(word, " "), word += *word == ' ') {
+        Arena *arena = &builder->form->arena;
+        const char *key = arena_format(arena, "%.*s", (int)strcspn(word, " "), word);
+        const Place *place = place_as_written(arena, builder->lesson, place_in(arena, object, key));
+        if (is_group(place) == groups) {
+            add_field(builder, place, depth);
+        }
+    }
+}
+
+static void add_uncommon(const Builder *builder, const Place *object, const Type *type,
+                         uint32_t depth) {
+    const Shape *shape = shape_of(object);
+    for (const Field *field = type->fields; field->key || field->type; field++) {
+        if (!field->key) {
+            add_uncommon(builder, object, field->type, depth);
+        } else if (!is_among(shape->common, field->key) &&
+                   !is_among(shape->elsewhere, field->key) &&
+                   strcmp(field->key, "x-queue-type") != 0) {
+            const Place *place = place_in(&builder->form->arena, object, field->key);
+            if (builder->more || place_get(builder->lesson, place)) {
+                add_field(builder, place, depth);
+            }
+        }
+    }
+}
+
+/* Keys that are not modelled show too, so that they can be removed. */
+static void add_fields(const Builder *builder, const Place *object, uint32_t depth) {
+    const Type *type = type_with_parts(object->type);
+    const Json *json = place_get(builder->lesson, object);
+    add_common(builder, object, depth, false);
+    add_uncommon(builder, object, type, depth);
+    for (uint32_t i = 0; i < json_count(json); i++) {
+        const Json *member = &json->children.items[i];
+        if (!type_field(type, member->key) && !json_is_remark(member)) {
+            add_field(builder, place_in(&builder->form->arena, object, member->key), depth);
+        }
+    }
+    add_common(builder, object, depth, true);
+}
+
+void form_free(Form *form) {
+    array_free(&form->rows);
+    arena_free(&form->arena);
+}
+
+void form_build(Form *form, const Json *lesson, const Place *object, bool more,
+                const Place *open_step) {
+    form_free(form);
+    const Builder builder = {form, lesson, more, open_step};
+    object = place_keep(&form->arena, object);
+    add_fields(&builder, object, 0);
+    add_row(&builder, FORM_MORE, object, 0);
+}
+
+const char *default_label(Arena *arena, const Place *place) {
+    const char *said = place->about ? strstr(place->about, "Default: ") : NULL;
+    if (!said) {
+        return place->type == &BOOL_TYPE ? "false" : "none";
+    }
+    said += strlen("Default: ");
+    size_t length = strcspn(said, ",;");
+    length -= said[length - 1] == '.';
+    return arena_format(arena, "%.*s", (int)length, said);
+}

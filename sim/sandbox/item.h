@@ -1,0 +1,57 @@
+/* The things that a lesson has lists of, and how each is added, removed and renamed. An edit
+ * returns the changed lesson, in the arena; whether that is a valid one is for the reader to say.
+ */
+#pragma once
+
+#include "sandbox/place.h"
+#include "scenario/scenario.h"
+
+typedef enum {
+    LIST_PUBLISHERS,
+    LIST_EXCHANGES,
+    LIST_BINDINGS,
+    LIST_QUEUES,
+    LIST_POLICIES,
+    LIST_CONSUMERS,
+    LIST_FAULTS,
+    LIST_PAGES,
+    LIST_COUNT,
+} ListKind;
+
+typedef struct {
+    ListKind list; /* LIST_COUNT for no entry */
+    uint32_t index;
+} Item;
+
+#define NO_ITEM ((Item){LIST_COUNT, 0})
+
+const char *list_key(ListKind list);  /* "queues" */
+const char *list_noun(ListKind list); /* "queue" */
+const Json *list_get(const Json *lesson, ListKind list);
+
+/* The list that the place is an entry of, or LIST_COUNT. */
+ListKind list_of(const Place *entry);
+
+const Place *item_place(Arena *arena, Item item);
+const Json *item_get(const Json *lesson, Item item);
+
+/* Its name, or what it does; and a few words more, which may be "". */
+const char *item_title(Arena *arena, const Json *lesson, Item item);
+const char *item_detail(Arena *arena, const Json *lesson, Item item);
+
+/* Appends one that works with what is there, and first anything that it cannot do without. Not for
+ * faults or pages. */
+const Json *item_add(Arena *arena, const Json *lesson, ListKind list);
+
+/* One that strikes a fitting client, if it needs any. NULL if there is no such client. */
+const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micros at_us);
+
+/* The bindings, consumers and faults that depend on it go too. */
+const Json *item_remove(Arena *arena, const Json *lesson, Item item);
+
+/* Every reference follows: in the scenario, and in the pages' conditions, settings and text. */
+const Json *item_rename(Arena *arena, const Json *lesson, Item item, const char *name);
+
+/* What follows that client's name in `text`: "" or an instance's number, as in "-2". NULL if the
+ * text names no such client. */
+const char *after_client_name(const Json *client, const char *text);

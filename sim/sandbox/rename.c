@@ -1,0 +1,183 @@
+/* Renaming: one walk over the whole lesson, which rewrites whatever names the entry. */
+#include <string.h>
+
+#include "sandbox/item.h"
+
+typedef struct {
+    Arena *arena;
+    ListKind list;
+    const Json *entries;
+    const Json *entry;
+    const char *old;
+    const char *new;
+} Renaming;
+
+static bool begins(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static bool ends(const char *text, const char *ending) {
+    const size_t length = strlen(text);
+    return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
+}
+
+static bool is_client(const Renaming *renaming) {
+    return renaming->list == LIST_PUBLISHERS || renaming->list == LIST_CONSUMERS;
+}
+
+static size_t number_length(const char *text) {
+    const size_t digits = *text == '-' ? strspn(text + 1, "0123456789") : 0;
+    return digits ? digits + 1 : 0;
+}
+
+/* Whether the old name begins this part of a path. Names may hold dots, so the longest that fits
+ * is the one meant. `numbered` allows an instance's or a message's number after it. */
+static bool leads(const Renaming *renaming, const char *path, bool numbered) {
+    if (!begins(path, renaming->old)) {
+        return false;
+    }
+    ARRAY_EACH (const Json, entry, &renaming->entries->children) {
+        const char *name = json_get_text(entry, "name");
+        if (strlen(name) > strlen(renaming->old) && begins(path, name) &&
+            strchr(".}", path[strlen(name)])) {
+            return false;
+        }
+    }
+    const char *rest = path + strlen(renaming->old);
+    return strchr(".}", rest[numbered ? number_length(rest) : 0]) != NULL;
+}
+
+/* The length of "queues." or "messages.", if a path to the entry begins here; otherwise 0. */
+static size_t scope_length(const Renaming *renaming, const char *text) {
+    const char *key = list_key(renaming->list);
+    const size_t length = strlen(key);
+    if (begins(text, key) && text[length] == '.') {
+        const bool numbered = json_get(renaming->entry, "instances") != NULL;
+        return leads(renaming, text + length + 1, numbered) ? length + 1 : 0;
+    }
+    const size_t messages = strlen("messages.");
+    const bool of_message = renaming->list == LIST_PUBLISHERS && begins(text, "messages.");
+    return of_message && leads(renaming, text + messages, true) ? messages : 0;
+}
+
+/* A path is a whole text, or stands in braces, with "first." or "second." before it or not. */
+static const char *in_paths(const Renaming *renaming, const char *text) {
+    if (!strstr(text, renaming->old)) {
+        return text;
+    }
+    Text out = {0};
+    for (const char *next = text; *next;) {
+        const size_t scope =
+            next == text || strchr("{.", next[-1]) ? scope_length(renaming, next) : 0;
+        text_add_bytes(&out, next, scope ? scope : 1);
+        text_add(&out, scope ? renaming->new : "");
+        next += scope ? scope + strlen(renaming->old) : 1;
+    }
+    const char *changed = arena_string(renaming->arena, text_string(&out));
+    array_free(&out);
+    return changed;
+}
+
+/* Where a value stands. */
+typedef struct {
+    const char *key;     /* its own, or its list's; of a setting, the path's last part */
+    const Json *object;  /* that has that key */
+    const char *through; /* the exchange that a routing key here is for */
+} Context;
+
+static bool key_is(Context context, const char *key) {
+    return strcmp(context.key, key) == 0;
+}
+
+static bool names_queue(Context context) {
+    if (key_is(context, "destination")) {
+        return !json_says(context.object, "destination_type", "exchange") &&
+               !json_get(context.object, "op");
+    }
+    const bool routes = key_is(context, "routing_key") || ends(context.key, "letter-routing-key");
+    return key_is(context, "queue") || (routes && !*context.through);
+}
+
+static bool names_exchange(Context context) {
+    return key_is(context, "destination")
+               ? !names_queue(context)
+               : key_is(context, "source") || ends(context.key, "exchange");
+}
+
+static bool names_client(const Renaming *renaming, Context context, const char *text) {
+    if (key_is(context, "target") || key_is(context, "targets")) {
+        return after_client_name(renaming->entry, text) && leads(renaming, text, true);
+    }
+    if (key_is(context, "consumer_tag")) {
+        return leads(renaming, text, true);
+    }
+    return (key_is(context, "message") || key_is(context, "id")) && begins(text, renaming->old) &&
+           number_length(text + strlen(renaming->old)) &&
+           !text[strlen(renaming->old) + number_length(text + strlen(renaming->old))];
+}
+
+/* A policy's pattern for that name alone. */
+static const char *exact_pattern(Arena *arena, const char *name) {
+    Text pattern = {0};
+    for (const char *next = name; *next; next++) {
+        text_format(&pattern, strchr("\\^$.|?*+()[]{}", *next) ? "\\%c" : "%c", *next);
+    }
+    const char *whole = arena_format(arena, "^%s$", text_string(&pattern));
+    array_free(&pattern);
+    return whole;
+}
+
+static const char *in_text(const Renaming *renaming, Context context, const char *text) {
+    Arena *arena = renaming->arena;
+    const bool whole = strcmp(text, renaming->old) == 0;
+    if (is_client(renaming) ? names_client(renaming, context, text)
+        : renaming->list == LIST_QUEUES
+            ? whole && names_queue(context)
+            : whole && renaming->list == LIST_EXCHANGES && names_exchange(context)) {
+        return arena_format(arena, "%s%s", renaming->new, text + strlen(renaming->old));
+    }
+    const bool declared = renaming->list == LIST_QUEUES || renaming->list == LIST_EXCHANGES;
+    if (declared && key_is(context, "pattern") &&
+        strcmp(text, exact_pattern(arena, renaming->old)) == 0) {
+        return exact_pattern(arena, renaming->new);
+    }
+    return key_is(context, "name") ? text : in_paths(renaming, text);
+}
+
+static Context context_of(Context outer, const Json *parent, const Json *child) {
+    static const char *const EXCHANGE_KEYS[] = {"exchange", "source", "x-dead-letter-exchange",
+                                                "dead-letter-exchange", NULL};
+    if (!child->key) {
+        return outer;
+    }
+    const char *dot = strrchr(child->key, '.');
+    Context context = {dot ? dot + 1 : child->key, parent, outer.through};
+    for (const char *const *key = EXCHANGE_KEYS; *key; key++) {
+        context.through =
+            json_get_text(parent, *key) ? json_get_text(parent, *key) : context.through;
+    }
+    return context;
+}
+
+static Json renamed(const Renaming *renaming, Context context, const Json *json) {
+    Json changed = *json;
+    if (json->kind == JSON_STRING) {
+        changed.text = in_text(renaming, context, json->text);
+    }
+    changed.key = json->key ? in_paths(renaming, json->key) : NULL;
+    JsonArray children = {0};
+    ARRAY_EACH (const Json, child, &json->children) {
+        array_push(&children, renamed(renaming, context_of(context, json, child), child));
+    }
+    changed.children = json_end_list(renaming->arena, &children).children;
+    return changed;
+}
+
+const Json *item_rename(Arena *arena, const Json *lesson, Item item, const char *name) {
+    const Json *entry = item_get(lesson, item);
+    const Renaming renaming = {
+        arena, item.list, list_get(lesson, item.list), entry, json_get_text(entry, "name"), name};
+    const Json followed = renamed(&renaming, (Context){"", lesson, ""}, lesson);
+    const Json value = json_string(name);
+    return place_set(arena, &followed, place_in(arena, item_place(arena, item), "name"), &value);
+}

@@ -1,0 +1,146 @@
+#include "sandbox/trial.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "sandbox/document.h"
+#include "sandbox/item.h"
+#include "scenario/read.h"
+#include "tutor/fields.h"
+
+enum {
+    BACKLOG_MESSAGES = 5000
+};
+
+const Json *scenario_with(Arena *arena, const Json *scenario, const char *path, const Json *value) {
+    Problems problems = {0};
+    const Json setting = json_keyed(path, *value);
+    const Json *changed = scenario_set(&(Reader){arena, &problems, NULL}, scenario, &setting);
+    problems_free(&problems);
+    return changed;
+}
+
+/* The settings that turn `base` into the variant, but for its duration. */
+static Json side_of(Arena *arena, const Json *base, Variant variant) {
+    JsonArray settings = {0};
+    for (const Field *field = SCENARIO_TYPE.fields; field->key; field++) {
+        const Json *own = json_get(variant.scenario, field->key);
+        if (strcmp(field->key, "duration") != 0 && !json_equal(own, json_get(base, field->key))) {
+            json_add(&settings, field->key, own ? *own : (Json){.kind = JSON_NULL});
+        }
+    }
+    const Json members[] = {json_keyed("label", json_string(variant.label)),
+                            json_keyed("settings", json_end_object(arena, &settings))};
+    return json_object(arena, members, COUNT_OF(members));
+}
+
+const Json *comparison_lesson(Arena *arena, const Json *lesson, const Variant variants[2]) {
+    const Json *base = json_get(lesson, "scenario");
+    const Json sides[] = {side_of(arena, base, variants[0]), side_of(arena, base, variants[1])};
+    const Json members[] = {json_keyed("title", *json_get(lesson, "title")),
+                            json_keyed("compare", json_list(arena, sides, COUNT_OF(sides))),
+                            json_keyed("until", json_string("end"))};
+    const Json page = json_object(arena, members, COUNT_OF(members));
+    return place_set(arena, lesson, item_place(arena, (Item){LIST_PAGES, 0}), &page);
+}
+
+static const Json *with_backlog(Arena *arena, const Json *scenario) {
+    const Json *publishers = json_get(scenario, "publishers");
+    JsonArray flooding = {0};
+    for (uint32_t i = 0; i < json_count(publishers); i++) {
+        const Json *own = json_get(json_item(publishers, i), "count");
+        const double count =
+            fmax(own ? own->number : 1, ceil((double)BACKLOG_MESSAGES / json_count(publishers)));
+        const Json prompt = json_without(arena, json_item(publishers, i), "every");
+        array_push(&flooding, json_with(arena, &prompt, json_keyed("count", json_number(count))));
+    }
+    const Json list = json_end_list(arena, &flooding);
+    return json_keep(arena, json_with(arena, scenario, json_keyed("publishers", list)));
+}
+
+void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario) {
+    sweep_free(sweep);
+    Arena *arena = &sweep->arena;
+    Problems problems = {0};
+    const Reader reader = {arena, &problems, NULL};
+    const uint32_t count = plan->values.children.count;
+    if (count < 2 || count > MOST_PLOT_POINTS) {
+        problem_error(&problems, NULL, "give 2 to %d values", MOST_PLOT_POINTS);
+    }
+    sweep->of_throughput = !plan->metric;
+    sweep->plot = (Plot){plan->path, .curve_count = 1};
+    sweep->plot.curves[0].label =
+        plan->metric ? plan->metric : "Throughput: messages handled a second, with a backlog";
+    scenario = plan->metric ? scenario : with_backlog(arena, scenario);
+    for (uint32_t i = 0; i < count && !problems.errors; i++) {
+        const Json setting = json_keyed(plan->path, plan->values.children.items[i]);
+        const Json *json = scenario_set(&reader, scenario, &setting);
+        sweep->scenarios[i] = json ? scenario_read(&reader, json) : NULL;
+        if (sweep->scenarios[i] && plan->metric) {
+            metric_read(&reader, sweep->scenarios[i], plan->metric, NULL, &sweep->metrics[i]);
+        }
+        sweep->plot.points[i] = json_label(arena, &setting);
+        sweep->plot.curves[0].values[i] = NAN;
+    }
+    sweep->trouble = first_error(arena, &problems);
+    sweep->plot.point_count = sweep->trouble ? 0 : count;
+    problems_free(&problems);
+}
+
+/* Up to the last handler's end, so that a backlog that runs out does not lower it. */
+static double throughput(const World *world) {
+    double finished = 0;
+    double last_ms = 0;
+    for (uint32_t i = 0; i < world_scenario(world)->instances.count; i++) {
+        finished += world_metric(world, &(Metric){"", METRIC_CONSUMER_FINISHED, i, 1});
+        last_ms =
+            fmax(last_ms, world_metric(world, &(Metric){"", METRIC_CONSUMER_FINISHED_MS, i, 1}));
+    }
+    return last_ms > 0 ? finished * 1000 / last_ms : 0;
+}
+
+static void end_run(Sweep *sweep) {
+    if (sweep->world) {
+        world_free(sweep->world);
+        content_store_free(sweep->contents);
+        sweep->world = NULL;
+    }
+}
+
+static void measure(Sweep *sweep) {
+    World *world = sweep->world;
+    world_run_until(world, world_scenario(world)->duration_us);
+    if (world_limit_reached(world)) {
+        sweep->trouble = arena_string(&sweep->arena, world_limit_reached(world));
+    } else {
+        sweep->plot.curves[0].values[sweep->done] =
+            sweep->of_throughput ? throughput(world)
+                                 : world_metric(world, &sweep->metrics[sweep->done]);
+    }
+    sweep->done++;
+    end_run(sweep);
+}
+
+void sweep_run_some(Sweep *sweep, uint64_t budget) {
+    if (!sweep_running(sweep)) {
+        return;
+    }
+    const Scenario *scenario = sweep->scenarios[sweep->done];
+    if (!sweep->world) {
+        sweep->contents = content_store_new();
+        sweep->world = world_new(scenario, sweep->contents);
+    }
+    for (; budget > 0 && world_next_us(sweep->world) <= scenario->duration_us; budget--) {
+        world_step(sweep->world, NULL);
+    }
+    if (budget > 0) {
+        measure(sweep);
+    }
+}
+
+void sweep_free(Sweep *sweep) {
+    end_run(sweep);
+    arena_free(&sweep->arena);
+    *sweep = (Sweep){0};
+}

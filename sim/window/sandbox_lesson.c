@@ -1,0 +1,131 @@
+/* The Lesson tab: recording pages and questions, and trying them. */
+#include "explain/expectation.h"
+#include "scenario/read.h"
+#include "window/inspect.h"
+#include "window/sandbox_state.h"
+
+const char *lesson_objection(App *app) {
+    Desk *desk = desk_of(app);
+    if (desk->checked != desk_json(app)) {
+        desk->checked = desk_json(app);
+        desk->objection = document_objection(&desk->document);
+    }
+    return desk->objection;
+}
+
+/* The menu's `about` is the verb that takes the metric. */
+void sandbox_metric_menu(App *app, MenuItems *items) {
+    const Verb verb = (Verb)app->overlay.about;
+    const World *world = theatre_world(&app->theatre);
+    if (verb == VERB_PLOT_METRIC) {
+        array_push(items, (MenuItem){"throughput", "with a backlog",
+                                     action_of(verb, METRIC_THROUGHPUT), false});
+    }
+    array_push(items,
+               (MenuItem){.label = "Type another…", .action = action_of(VERB_ASK_METRIC, verb)});
+    Metrics metrics = metrics_offered(&app->ui.frame, world);
+    ARRAY_EACH (const Metric, metric, &metrics) {
+        Text value = {0};
+        if (verb == VERB_RECORD_QUESTION) {
+            metric_value_tell(&value, metric->field, world_metric(world, metric));
+        }
+        array_push(items, (MenuItem){metric->path, text_for_frame(&app->ui, &value),
+                                     action_of(verb, metric - metrics.items), false});
+    }
+    array_free(&metrics);
+}
+
+const char *metric_picked(App *app, int64_t index) {
+    if (index == METRIC_TYPED) {
+        return arena_string(desk_arena(app), overlay_answer(app));
+    }
+    Metrics metrics = metrics_offered(desk_arena(app), theatre_world(&app->theatre));
+    const char *path = metrics.items[index].path;
+    array_free(&metrics);
+    return path;
+}
+
+static void record(App *app, const Metric *metric) {
+    Desk *desk = desk_of(app);
+    const Item added = {LIST_PAGES, json_count(list_get(desk_json(app), LIST_PAGES))};
+    playhead_settle(&app->theatre.playhead);
+    playhead_pause(&app->theatre.playhead);
+    Lesson *lesson = document_lesson(&desk->document);
+    const Json *json = record_page(desk_arena(app), lesson, sandbox_sight(app), metric);
+    lesson_free(lesson);
+    if (sandbox_edit(app, json, "Add the page")) {
+        desk->tab = TAB_LESSON;
+        desk->selection = app->theatre.selection = (Selection){0};
+        sandbox_open_item(app, added);
+    }
+}
+
+static void record_question(App *app, const char *path) {
+    Problems problems = {0};
+    Metric metric;
+    if (!metric_read(&(Reader){desk_arena(app), &problems, NULL},
+                     world_scenario(theatre_world(&app->theatre)), path, NULL, &metric)) {
+        sandbox_refuse(app, first_error(desk_arena(app), &problems));
+    } else if (metric.field == METRIC_MESSAGE_FATE) {
+        sandbox_refuse(app, "a prediction is about a number, and a fate is a word");
+    } else {
+        record(app, &metric);
+    }
+    problems_free(&problems);
+}
+
+bool sandbox_lesson_act(App *app, Action action) {
+    switch (action.verb) {
+    case VERB_RECORD_PAGE:
+        record(app, NULL);
+        break;
+    case VERB_RECORD_QUESTION:
+        record_question(app, metric_picked(app, action.subject));
+        break;
+    case VERB_ASK_METRIC:
+        overlay_prompt(app, "Metric", "Its path in the report, such as queues.orders.ready.", "",
+                       action_of((Verb)action.subject, METRIC_TYPED));
+        break;
+    case VERB_TRY_LESSON:
+        if (lesson_objection(app)) {
+            overlay_notice(app, "%s", sentence_text(&app->ui, lesson_objection(app)));
+        }
+        sandbox_try(app);
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+void lesson_tab_draw(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const bool single = study_view(app)->runs.count == 1;
+    const bool paged = json_count(list_get(desk_json(app), LIST_PAGES)) > 0;
+    column_text(ui, column, pen_dim(ui, 13.5F),
+                single
+                    ? "What you publish or break is recorded. Pause at a moment that matters, and "
+                      "make a page of it."
+                    : "Stop comparing to record a page.",
+                10);
+    wide_button_draw(ui, column,
+                     &(Button){.label = "Add a page up to here",
+                               .icon = ICON_PLUS,
+                               .action = action_of(VERB_RECORD_PAGE, 0),
+                               .disabled = !single});
+    wide_button_draw(ui, column,
+                     &(Button){.label = "Ask about this moment",
+                               .after = ICON_DOWN,
+                               .action = action_with(VERB_MENU, MENU_METRIC, VERB_RECORD_QUESTION),
+                               .disabled = !single});
+    if (paged) {
+        inspect_section(ui, column, "Pages");
+        item_list_draw(app, column, LIST_PAGES);
+        cut_top(column, 6);
+        wide_button_draw(ui, column,
+                         &(Button){BUTTON_PRIMARY, "Try the lesson", ICON_PLAY,
+                                   .action = action_of(VERB_TRY_LESSON, 0)});
+    }
+    inspect_section(ui, column, "The file");
+    form_draw(app, column);
+}

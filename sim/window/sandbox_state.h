@@ -1,0 +1,176 @@
+/* The inside of a Sandbox, which its files share: sandbox.c keeps the player up with the document,
+ * and each of the others has one job of the side panel. */
+#pragma once
+
+#include "sandbox/document.h"
+#include "sandbox/form.h"
+#include "sandbox/record.h"
+#include "sandbox/trial.h"
+#include "scenario/definitions.h"
+#include "window/look.h"
+#include "window/sandbox.h"
+
+#define SANDBOX_PADDING 18.0F
+
+typedef enum {
+    TAB_BUILD,
+    TAB_COMPARE,
+    TAB_SWEEP,
+    TAB_LESSON,
+    TAB_COUNT,
+} SandboxTab;
+
+/* A lesson that waits, just as it was, while something else is open. */
+typedef struct {
+    Study study;
+    Theatre theatre;
+} Stash;
+
+typedef enum {
+    COMPARING_NOTHING,
+    COMPARING_VALUES,
+    COMPARING_PINNED,
+} Comparing;
+
+/* The setting that is compared or swept. */
+typedef struct {
+    const Place *place; /* for its type and choices; NULL before one is picked */
+    const char *path;
+    const Json *sides[2];
+    SweepPlan plan;
+} Knob;
+
+/* What belongs to one document. What it points to is in the document's arena. */
+typedef struct {
+    Document document;
+    Import import;         /* with no `summary` unless it was imported */
+    uint64_t noticed;      /* the stamp of its file that has been dealt with */
+    const Json *shown;     /* the lesson that the player has, with any fork's faults */
+    uint32_t generation;   /* of the player's runs, as last recorded */
+    const char *refusal;   /* of the latest edit */
+    const Json *checked;   /* the state that `objection` is about */
+    const char *objection; /* of `acklab check`; or NULL */
+
+    SandboxTab tab;
+    Item item; /* whose form shows */
+    Selection selection;
+    const Place *open_step;
+    bool more;
+    bool editing; /* a selected card shows its form, and not its inspector */
+    bool unfolded[LIST_COUNT];
+    Form form;
+
+    Knob knob;
+    Comparing comparing;
+    const Json *pinned; /* an earlier scenario */
+    Sweep sweep;
+    bool sweeping;
+
+    /* How far playback had come, and whether a frame of a consumer played by hand had moved. */
+    EventNumber watched;
+    bool playing;
+    bool stirred;
+
+    /* What waits for an answer about unsaved work: VERB_QUIT, VERB_HOME, or else a path to open. */
+    Verb pending;
+    const char *pending_path;
+    const char *save_path;
+} Desk;
+
+/* It owns everything in it. */
+struct Sandbox {
+    Desk desk;
+    Progress *progress; /* never saved: nothing done here is on the learner's record */
+    Stash origin;
+    Stash resting; /* the sandbox's own run, while its lesson is tried */
+    bool trying;
+};
+
+static inline Desk *desk_of(const App *app) {
+    return &app->sandbox->desk;
+}
+
+static inline Arena *desk_arena(const App *app) {
+    return &app->sandbox->desk.document.arena;
+}
+
+static inline const Json *desk_json(const App *app) {
+    return document_json(&app->sandbox->desk.document);
+}
+
+/* sandbox.c */
+void sandbox_open(App *app, const Json *lesson, const char *path);
+
+/* Hands the player what it should now show, unless it has that already. */
+void sandbox_show(App *app);
+
+/* Commits and shows an edit; or shows why it is refused, in the prompt if one is open. */
+bool sandbox_edit(App *app, const Json *lesson, const char *what);
+void sandbox_refuse(App *app, const char *reason);
+
+void sandbox_open_item(App *app, Item item);
+Item item_named(const Json *lesson, ListKind list, const char *name);
+
+/* Whether the selection has a form. The broker's is that of the whole scenario. */
+bool selection_item(const App *app, Item *item);
+
+/* Opens the lesson's present moment, if the learner may see its future. */
+bool sandbox_enter(App *app);
+void sandbox_try(App *app);
+Sight sandbox_sight(const App *app);
+
+/* Each of these returns whether the verb was one of its own. */
+bool sandbox_file_act(App *app, Action action);
+bool sandbox_edit_act(App *app, Action action);
+bool sandbox_trial_act(App *app, Action action);
+bool sandbox_lesson_act(App *app, Action action);
+
+/* sandbox_hand.c */
+void by_hand_switch(App *app, ClientId client);
+void by_hand_mark(App *app);
+void by_hand_wait(App *app);
+
+/* sandbox_trial.c: `bare` as it is to be shown, which may be as a comparison. */
+const Json *trial_lesson(App *app, const Json *bare);
+void trial_resweep(App *app);
+
+/* sandbox_lesson.c: proves the present state, unless that has been done. */
+const char *lesson_objection(App *app);
+
+/* The subjects of a verb that takes a metric, beside positions in metrics_offered. */
+enum {
+    METRIC_TYPED = -1,
+    METRIC_THROUGHPUT = -2,
+};
+
+const char *metric_picked(App *app, int64_t index);
+
+/* The tabs' contents and their parts, cut off the top of `column`. */
+void build_tab_draw(App *app, Rect *column);
+void compare_tab_draw(App *app, Rect *column);
+void sweep_tab_draw(App *app, Rect *column);
+void lesson_tab_draw(App *app, Rect *column);
+void item_form_draw(App *app, Rect *column);
+void form_draw(App *app, Rect *column);
+void item_list_draw(App *app, Rect *column, ListKind list);
+
+/* A name, and its value in a box that can be pressed. */
+typedef struct {
+    const char *name;
+    const char *value;
+    bool unset;
+    Action action;
+    const char *tip;
+} ValueBox;
+
+void value_box_draw(Ui *ui, Rect *column, const ValueBox *box);
+void wide_button_draw(Ui *ui, Rect *column, const Button *button);
+
+/* A message of the reader's as a sentence, until the next frame begins. */
+const char *sentence_text(Ui *ui, const char *message);
+
+/* Appends a field's choices, as `pick` with each one's position as its detail. */
+void choice_items(App *app, MenuItems *items, const Place *place, const Json *chosen, Action pick);
+
+/* Asks for a value of that field. */
+void value_prompt(App *app, const Place *place, const Json *value, Action accept);
