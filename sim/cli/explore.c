@@ -103,6 +103,9 @@ static void print_replay(Arena *arena, const Options *options, const Lesson *les
     json_print_line(&faults, &setting);
     print_text("\nTo watch it:\n  acklab");
     print_shell_word(options->operands.items[0]);
+    if (json_get(lesson->json, "pages")) {
+        print_text(" --sandbox");
+    }
     ARRAY_EACH (const char *const, set, &options->sets) {
         print_text(" --set");
         print_shell_word(*set);

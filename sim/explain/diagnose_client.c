@@ -59,7 +59,7 @@ static bool check_silence(const Exam *exam, const ClientView *view, const Channe
     text_add(exam->text,
              view->partitioned ? "Its link is silent." : "Its work blocks its heartbeats.");
     if (!channel->open) {
-        text_add(exam->text, " The broker has dropped it, and it does not know yet.");
+        text_add(exam->text, " The broker has dropped it.");
     } else if (view->heartbeat_ends_us != NEVER) {
         foretell(exam, "The broker gives up on it in %s.",
                  time_until(exam, view->heartbeat_ends_us).text);
