@@ -131,7 +131,9 @@ static void hold(Broker *broker, Queue *queue, const Errand *errand) {
 
 void dead_letter_send(Broker *broker, const Errand *errand) {
     Queue *queue = queue_at(broker, (QueueId){errand->subject});
-    const Letter letter = address(broker, queue, &errand->taken.entry, errand->reason);
+    const Letter letter = broker->ran_away
+                              ? (Letter){0}
+                              : address(broker, queue, &errand->taken.entry, errand->reason);
     if (must_wait(&letter) || queue->held_letters.count >= LETTERS_UNDER_WAY) {
         hold(broker, queue, errand);
     } else {

@@ -15,6 +15,10 @@ bool broker_alarm_on(const Broker *broker) {
     return broker->alarm_on;
 }
 
+bool broker_ran_away(const Broker *broker) {
+    return broker->ran_away;
+}
+
 uint64_t broker_messages_held(const Broker *broker) {
     return broker->copies + broker->unread_publishes;
 }

@@ -7,6 +7,15 @@
 bool broker_running(const Broker *broker);
 bool broker_alarm_on(const Broker *broker);
 
+/* Queues that dead-letter to each other with no delay can multiply one message beyond any memory in
+ * one step. Past this many deaths the broker has run away: it drops every further dead letter, and
+ * whoever drives it must stop and say so. */
+enum {
+    MOST_CHAINED_DEATHS = 50000
+};
+
+bool broker_ran_away(const Broker *broker);
+
 /* Copies in all queues, and publishes that wait unread on blocked connections. */
 uint64_t broker_messages_held(const Broker *broker);
 

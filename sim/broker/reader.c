@@ -7,6 +7,11 @@
 #include "broker/quorum.h"
 #include "broker/tick.h"
 
+/* How many deaths each of those that one step causes may lead to, beyond MOST_CHAINED_DEATHS. */
+enum {
+    CHAINED_DEATHS_EACH = 8
+};
+
 typedef void RequestHandler(Broker *broker, Channel *channel, const Request *request);
 
 static void on_confirm_select(Broker *broker, Channel *channel, const Request *request) {
@@ -94,10 +99,13 @@ void reader_receive(Broker *broker, const Frame *frame) {
 }
 
 void errands_run(Broker *broker) {
-    while (broker->errands.count > 0) {
+    const uint64_t most =
+        MOST_CHAINED_DEATHS + (uint64_t)CHAINED_DEATHS_EACH * broker->errands.count;
+    for (uint64_t deaths = 0; broker->errands.count > 0;) {
         const Errand errand = *ring_front(&broker->errands);
         ring_drop_front(&broker->errands);
         if (errand.kind == ERRAND_DEAD_LETTER) {
+            broker->ran_away |= ++deaths > most;
             dead_letter_send(broker, &errand);
         } else {
             quorum_auto_ack(broker, consumer_at(broker, errand.subject), errand.count);

@@ -253,6 +253,7 @@ struct Broker {
     uint64_t names_made;
 
     RING(Errand) errands;
+    bool ran_away;
     RING(PendingConfirm) confirms;
     Timer confirm_timer;
     RING(DiskWrite) writes;

@@ -1,25 +1,36 @@
 /* acklab wire: plays a protocol script on the broker model, and prints a line of JSON a step. */
+#include "broker/inspect.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "wire/player.h"
 #include "wire/script.h"
 
-static void play(const WireScript *script) {
+/* Returns false after reporting a limit that was reached. */
+static bool play(const WireScript *script) {
     ContentStore *contents = content_store_new();
     const BrokerConfig config = broker_defaults(script->version, contents);
     WirePlayer *player = wire_player_new(&config);
     Text line = {0};
-    for (uint32_t i = 0; i < script->steps.count && !output_failed(); i++) {
+    bool within_limits = true;
+    for (uint32_t i = 0; i < script->steps.count && within_limits && !output_failed(); i++) {
         Arena arena = {0};
         const Json result = wire_player_step(player, &script->steps.items[i], &arena);
-        text_clear(&line);
-        json_print_line(&result, &line);
-        print("%s\n", text_string(&line));
+        within_limits = !broker_ran_away(wire_player_broker(player));
+        if (within_limits) {
+            text_clear(&line);
+            json_print_line(&result, &line);
+            print("%s\n", text_string(&line));
+        } else {
+            print_error("step %u passes the limit of %s dead letters that follow from one step; "
+                        "look for a cycle that multiplies them",
+                        i + 1, count_describe(MOST_CHAINED_DEATHS).text);
+        }
         arena_free(&arena);
     }
     array_free(&line);
     wire_player_free(player);
     content_store_free(contents);
+    return within_limits;
 }
 
 ExitStatus command_wire(const Options *options) {
@@ -30,10 +41,8 @@ ExitStatus command_wire(const Options *options) {
     WireScript script;
     const bool usable = json && wire_script_read(&reader, json, &script);
     print_problems(&problems);
-    if (usable) {
-        play(&script);
-    }
+    const bool played = usable && play(&script);
     problems_free(&problems);
     arena_free(&arena);
-    return usable ? EXIT_FINE : EXIT_BAD_INPUT;
+    return played ? EXIT_FINE : EXIT_BAD_INPUT;
 }

@@ -191,6 +191,9 @@ void account_notice(World *world, const Notice *notice, ClientId client) {
         break;
     case NOTICE_DROPPED:
         drop(world, notice, client);
+        if (broker_ran_away(world->broker)) {
+            bounds_check(world);
+        }
         break;
     case NOTICE_UNROUTABLE:
         refuse(world, notice, client, FATE_UNROUTABLE);

@@ -45,6 +45,8 @@ void bounds_check(World *world) {
     const Bound bounds[] = {
         {broker_messages_held(world->broker), MOST_LIVE_MESSAGES, "messages in the broker",
          FLOOD_ADVICE},
+        {broker_ran_away(world->broker) ? UINT64_MAX : 0, MOST_CHAINED_DEATHS,
+         "dead letters that follow from one event", "Look for a cycle that multiplies them."},
         {world->network.frames, MOST_LIVE_MESSAGES, "frames in flight", FLOOD_ADVICE},
         {pool_live(&world->holdings), MOST_LIVE_MESSAGES, "deliveries held by consumers",
          FLOOD_ADVICE},
