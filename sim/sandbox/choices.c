@@ -110,7 +110,8 @@ Json value_choices(Arena *arena, const Json *lesson, const Place *place) {
         array_push(&values, json_string(type_choice(type, i)));
     }
     add_names(&values, lesson, key);
-    ARRAY_EACH (const Json, example, &json_literal(arena, examples_for(place, key))->children) {
+    const Json *examples = json_literal(arena, examples_for(place, key));
+    ARRAY_EACH (const Json, example, &examples->children) {
         const bool too_short = type == &POSITIVE_TIME_TYPE && strcmp(example->text, "0s") == 0;
         if (!too_short) {
             array_push(&values, *example);
