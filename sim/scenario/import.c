@@ -140,9 +140,9 @@ static void count_private_sections(Arena *arena, const Json *definitions, Omissi
 
 /* The parts of the scenario that are the same in every import. */
 static const char CLIENTS[] =
-    "{\"publisher\": {\"name\": \"publisher\", \"exchange\": \"\", \"routing_key\": \"\", "
+    "{\"publisher\": {\"name\": \"app\", \"exchange\": \"\", \"routing_key\": \"\", "
     "\"count\": 10, \"every\": \"500ms\"},"
-    "\"consumer\": {\"name\": \"consumer\", \"queue\": \"\", \"prefetch\": 2, "
+    "\"consumer\": {\"name\": \"worker\", \"queue\": \"\", \"prefetch\": 2, "
     "\"handler\": [{\"work\": \"400ms\"}, \"ack\"]},"
     "\"failing\": {\"messages\": {\"3\": {\"label\": \"bad\"}}, \"handler\": [{\"work\": "
     "\"400ms\"}, "
