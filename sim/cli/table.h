@@ -41,8 +41,10 @@ typedef struct {
 /* Ends with one that has no name. */
 extern const Command COMMANDS[];
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
 #define EACH_COMMAND(command) for (const Command *command = COMMANDS; (command)->name; (command)++)
 #define EACH_FLAG(flag, command) for (const Flag *const *flag = (command)->flags; *(flag); (flag)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define ABOUT_LESSON "LESSON is a file, or an id that `acklab list` shows."
 #define ABOUT_EXIT_STATUS                                                                          \

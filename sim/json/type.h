@@ -27,7 +27,7 @@ typedef enum {
     TYPE_ANY,    /* const Json * */
     TYPE_BOOL,   /* bool */
     TYPE_COUNT,  /* uint32_t from `min` to `max` */
-    TYPE_WHOLE,  /* int64_t from `min` to `max` */
+    TYPE_WHOLE,  /* int64_t from `min` to `max`; also uint64_t, if `min` is not negative */
     TYPE_NUMBER, /* double from `min` to `max` */
     TYPE_STRING, /* const char *, of `min` to `max` bytes unless `max` is 0 */
     TYPE_TIME,   /* Micros, at least `min` */
@@ -40,6 +40,7 @@ typedef enum {
 
 typedef struct Type Type;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that tables write them */
 typedef struct {
     const char *key; /* NULL, with a type, takes in the fields of that type: see FIELDS_AT */
     const Type *type;
@@ -135,6 +136,8 @@ const char *type_choice(const Type *type, uint32_t at);
     TYPED_AT(Struct, member, uint32_t, RANGE_TYPE(TYPE_COUNT, low, high))
 #define WHOLE_AT(Struct, member, low, high)                                                        \
     TYPED_AT(Struct, member, int64_t, RANGE_TYPE(TYPE_WHOLE, low, high))
+#define NATURAL_AT(Struct, member)                                                                 \
+    TYPED_AT(Struct, member, uint64_t, RANGE_TYPE(TYPE_WHOLE, 0, LARGEST_WHOLE))
 #define NUMBER_AT(Struct, member, low, high)                                                       \
     TYPED_AT(Struct, member, double, RANGE_TYPE(TYPE_NUMBER, low, high))
 

@@ -85,21 +85,14 @@ static void read_message(const Reader *reader, const Json *json, void *out) {
     *(MessageId *)out = message_require(reader, reader->context, json->text, json);
 }
 
-static void read_event(const Reader *reader, const Json *json, void *out) {
-    int64_t event = 0;
-    json_read(reader, json, RANGE_TYPE(TYPE_WHOLE, 0, LARGEST_WHOLE), &event);
-    *(uint64_t *)out = (uint64_t)event;
-}
-
 static const Type TARGET_TYPE = {.kind = TYPE_STRING, .read = read_target};
 static const Type MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message};
-static const Type EVENT_TYPE = {.kind = TYPE_WHOLE, .max = LARGEST_WHOLE, .read = read_event};
 
 static const Field AFTER_FIELDS[] = {
     {"step", VALUE_AT(Trigger, step, &STEP_KIND_TYPE),
      "When the target first runs such a step, before its next."},
     {"message", VALUE_AT(Trigger, message, &MESSAGE_TYPE), "With step: only for this message id."},
-    {"event", VALUE_AT(Trigger, event, &EVENT_TYPE), "After this many events of the run."},
+    {"event", NATURAL_AT(Trigger, event), "After this many events of the run."},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* Reading publishers, and giving their messages ids. */
+#include <assert.h>
 #include <string.h>
 
 #include "scenario/clients.h"
@@ -83,17 +84,11 @@ static const Field PUBLISHER_FIELDS[] = {
     {0},
 };
 
-static int by_number(const void *a, const void *b) {
-    const uint32_t first = ((const MessageOverride *)a)->number;
-    const uint32_t second = ((const MessageOverride *)b)->number;
-    return (first > second) - (first < second);
-}
-
 static void finish_publisher(const Reader *reader, const Json *json, void *out) {
     PublisherSpec *publisher = out;
     if (publisher->messages.count > 0) {
         qsort((void *)publisher->messages.items, publisher->messages.count, sizeof(MessageOverride),
-              by_number);
+              message_override_compare);
     }
     double total = 0;
     ARRAY_EACH (const LabelShare, share, &publisher->labels) {
@@ -135,6 +130,20 @@ static const Named *split_id(const Scenario *scenario, const char *name, NamedKi
     return names_find(scenario->names, kind, client);
 }
 
+static MessageId publisher_message(const Scenario *scenario, uint32_t index, uint32_t number,
+                                   uint32_t extras) {
+    assert(scenario->publishers.items);
+    const PublisherSpec *publisher = &scenario->publishers.items[index];
+    if (number > publisher->count) {
+        const uint32_t earlier = number - publisher->count - 1;
+        return earlier < extras ? scenario_extra_message(scenario, index, earlier)
+                                : NO_ID(MessageId);
+    }
+    const MessageOverride *override = publisher_override(publisher, number);
+    return override && override->id_name ? NO_ID(MessageId)
+                                         : (MessageId){publisher->first_id.index + number - 1};
+}
+
 MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
     const Named *given = names_find(scenario->names, NAMED_MESSAGE, name);
     if (given) {
@@ -149,15 +158,7 @@ MessageId message_find(const Scenario *scenario, const char *name, uint32_t extr
                                             number - 1)
                    : NO_ID(MessageId);
     }
-    const PublisherSpec *publisher = &scenario->publishers.items[sender->first];
-    if (number > publisher->count) {
-        const uint32_t earlier = number - publisher->count - 1;
-        return earlier < extras ? scenario_extra_message(scenario, sender->first, earlier)
-                                : NO_ID(MessageId);
-    }
-    const MessageOverride *override = publisher_override(publisher, number);
-    return override && override->id_name ? NO_ID(MessageId)
-                                         : (MessageId){publisher->first_id.index + number - 1};
+    return publisher_message(scenario, sender->first, number, extras);
 }
 
 enum {

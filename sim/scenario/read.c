@@ -17,18 +17,10 @@ static const Field BROKER_FIELDS[] = {
 
 static const Type BROKER_TYPE = {OBJECT_OF(BrokerSpec, "the broker"), .fields = BROKER_FIELDS};
 
-static void read_seed(const Reader *reader, const Json *json, void *out) {
-    int64_t seed = 0;
-    json_read(reader, json, RANGE_TYPE(TYPE_WHOLE, 0, LARGEST_WHOLE), &seed);
-    *(uint64_t *)out = (uint64_t)seed;
-}
-
-static const Type SEED_TYPE = {.kind = TYPE_WHOLE, .max = LARGEST_WHOLE, .read = read_seed};
-
 static const Field SCENARIO_FIELDS[] = {
     {"broker", VALUE_AT(Draft, scenario.broker, &BROKER_TYPE), "Its version and configuration."},
     {"duration", TIME_AT(Draft, scenario.duration_us), "When the run ends. Default: 60s."},
-    {"seed", VALUE_AT(Draft, scenario.seed, &SEED_TYPE), "Decides every random draw. Default: 1."},
+    {"seed", NATURAL_AT(Draft, scenario.seed), "Decides every random draw. Default: 1."},
     {"latency", POSITIVE_TIME_AT(Draft, scenario.latency_us),
      "One way, on every connection. Default: 1ms."},
     {"exchanges", LIST_UP_TO(Draft, scenario.exchanges, &EXCHANGE_TYPE, MOST_EXCHANGES),

@@ -15,18 +15,18 @@ static const PublisherSpec *publisher_of(const Scenario *scenario, MessageId id)
     return &scenario->publishers.items[low];
 }
 
-static int compare_number(const void *number, const void *override) {
-    const uint32_t wanted = *(const uint32_t *)number;
-    const uint32_t found = ((const MessageOverride *) override)->number;
-    return (wanted > found) - (wanted < found);
+int message_override_compare(const void *a, const void *b) {
+    const uint32_t first = ((const MessageOverride *)a)->number;
+    const uint32_t second = ((const MessageOverride *)b)->number;
+    return (first > second) - (first < second);
 }
 
 const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32_t number) {
     if (publisher->messages.count == 0) {
         return NULL;
     }
-    return bsearch(&number, publisher->messages.items, publisher->messages.count,
-                   sizeof(MessageOverride), compare_number);
+    return bsearch(&(MessageOverride){.number = number}, publisher->messages.items,
+                   publisher->messages.count, sizeof(MessageOverride), message_override_compare);
 }
 
 typedef struct {

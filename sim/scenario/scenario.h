@@ -194,6 +194,9 @@ void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);
 /* What the stage shows on it: 2 for "shop-2". */
 uint32_t scenario_message_number(const Scenario *scenario, MessageId id);
 
+/* By number, for qsort. */
+int message_override_compare(const void *a, const void *b);
+
 /* What the file says of that one message; NULL if nothing. */
 const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32_t number);
 

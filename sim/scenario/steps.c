@@ -52,7 +52,7 @@ static const Type WANT_TYPE = {.kind = TYPE_BOOL, .read = read_want};
 
 static void read_expiration_ms(const Reader *reader, const Json *json, void *out) {
     int64_t ms = 0;
-    if (json_read(reader, json, RANGE_TYPE(TYPE_WHOLE, 0, LONGEST_TIME / MILLISECOND), &ms)) {
+    if (json_read(reader, json, RANGE_TYPE(TYPE_WHOLE, 0, LONGEST_TIME_MS), &ms)) {
         *(const char **)out = arena_format(reader->arena, "%lld", (long long)ms);
     }
 }
@@ -78,8 +78,7 @@ static const Type EXPIRATION_TYPE = {
     .kind = TYPE_EITHER,
     .options =
         (const Type *const[]){
-            &(const Type){
-                .kind = TYPE_WHOLE, .max = LONGEST_TIME / MILLISECOND, .read = read_expiration_ms},
+            &(const Type){.kind = TYPE_WHOLE, .max = LONGEST_TIME_MS, .read = read_expiration_ms},
             &(const Type){.kind = TYPE_STRING, .read = read_expiration_text}, NULL},
 };
 

@@ -81,18 +81,14 @@ static bool is_queue_kind(const Reader *reader, const Json *json) {
 /* Leaves the type where the broker looks for it: in the arguments. */
 static void finish_queue(const Reader *reader, const Json *json, void *out) {
     Request *queue = out;
-    const Json *key = json_get(json, "type");
+    const Json *key = json_get_text(json, "type") ? json_get(json, "type") : NULL;
     const Json *argument = json_get(json_get(json, "arguments"), "x-queue-type");
-    if (argument && !is_queue_kind(reader, argument)) {
-        queue->arguments = (Table){0};
-    } else if (!key || !key->text) {
-        return;
-    } else if (!is_queue_kind(reader, key)) {
-        queue->arguments = (Table){0};
-    } else if (!argument) {
+    if ((argument && !is_queue_kind(reader, argument)) || (key && !is_queue_kind(reader, key))) {
+        queue->arguments = (Table){0}; /* so that the broker adds no error of its own */
+    } else if (key && !argument) {
         const Value type = value_string(key->text);
         queue->arguments = table_with(reader->arena, queue->arguments, "x-queue-type", &type);
-    } else if (strcmp(key->text, argument->text) != 0) {
+    } else if (key && strcmp(key->text, argument->text) != 0) {
         problem_error(reader->problems, key,
                       "\"type\" is \"%s\", but the argument x-queue-type is \"%s\"; keep one",
                       key->text, argument->text);

@@ -10,6 +10,9 @@ enum {
     LARGEST_PREFETCH = 65535,
 };
 
+/* The bound of a field that counts milliseconds. */
+#define LONGEST_TIME_MS ((double)LONGEST_TIME / MILLISECOND)
+
 extern const Type VERSION_TYPE;       /* a Version */
 extern const Type TABLE_TYPE;         /* a Table */
 extern const Type SHORT_TEXT_TYPE;    /* AMQP's short string, such as a routing key */

@@ -51,7 +51,6 @@ static const char *operation_at(uint32_t at) {
 typedef struct {
     WireStep step;
     uint32_t operation;
-    int64_t delivery_tag;
     int64_t wait_ms;
     const Json *recorded;
 } Written;
@@ -92,7 +91,7 @@ static const Field METHOD_FIELDS[] = {
     {"internal", BOOL_AT(Written, step.request.internal), "Clients cannot publish to it."},
     {"no_ack", BOOL_AT(Written, step.request.no_ack),
      "Auto-ack: settle each delivery as it is sent."},
-    {"delivery_tag", WHOLE_AT(Written, delivery_tag, 0, LARGEST_WHOLE),
+    {"delivery_tag", NATURAL_AT(Written, step.settlement.delivery_tag),
      "Which delivery, counted from 1 on each channel."},
     {"multiple", BOOL_AT(Written, step.settlement.multiple), "Also settle every lower tag."},
     {"requeue", BOOL_AT(Written, step.settlement.requeue), "Put the message back in its queue."},
@@ -102,8 +101,7 @@ static const Field METHOD_FIELDS[] = {
     {"priority", VALUE_AT(Written, step.content.priority, &PRIORITY_TYPE), "Its priority."},
     {"expiration", SHORT_TEXT_AT(Written, step.content.expiration), "Its TTL in milliseconds."},
     {"headers", TABLE_AT(Written, step.content.headers), "Its headers."},
-    {"ms", WHOLE_AT(Written, wait_ms, 0, LONGEST_TIME / MILLISECOND),
-     "How many milliseconds pass."},
+    {"ms", WHOLE_AT(Written, wait_ms, 0, LONGEST_TIME_MS), "How many milliseconds pass."},
     {0},
 };
 
@@ -135,7 +133,6 @@ static WireStep read_step(const Reader *reader, const Json *json, const Type *ty
     step.op = operation->op;
     step.method = operation->method;
     step.request.requeue = step.settlement.requeue;
-    step.settlement.delivery_tag = (uint64_t)written.delivery_tag;
     step.content.exchange = step.request.exchange;
     step.content.routing_key = step.request.routing_key;
     step.wait_us = written.wait_ms * MILLISECOND;

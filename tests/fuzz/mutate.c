@@ -54,7 +54,7 @@ static void collect(Mutator *mutator, const Json *json) {
 static Json invent(Mutator *mutator, const Type *type, int depth);
 
 static Json invent_member(Mutator *mutator, const Type *type, int depth) {
-    uint32_t count = 0;
+    uint32_t count = 1;
     while (type->fields[count].type) {
         count++;
     }
@@ -64,7 +64,7 @@ static Json invent_member(Mutator *mutator, const Type *type, int depth) {
 }
 
 static uint32_t count_choices(const Type *type) {
-    uint32_t count = 0;
+    uint32_t count = 1;
     while (type->kind == TYPE_EITHER ? type->options[count] != NULL
                                      : type_choice(type, count) != NULL) {
         count++;
