@@ -20,6 +20,9 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(CheckIPOSupported)
 check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
+# GCC would fold equal inline functions into one copy, which it then cannot inline.
+add_compile_options($<$<AND:$<C_COMPILER_ID:GNU>,$<CONFIG:Release>>:-fno-ipa-icf>)
+
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra $<$<BOOL:${ACKLAB_WERROR}>:-Werror>)
 endif()

@@ -14,10 +14,10 @@ typedef struct {
 
 typedef ARRAY(Due) Heap;
 
-void heap_push(Heap *heap, Due due);
+APART void heap_push(Heap *heap, Due due);
 
 /* Removes and returns the earliest. The heap is not empty. */
-Due heap_pop(Heap *heap);
+APART Due heap_pop(Heap *heap);
 
 /* NEVER if the heap is empty. */
 static inline Micros heap_next_us(const Heap *heap) {

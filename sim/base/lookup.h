@@ -29,5 +29,5 @@ typedef struct {
     uint32_t tried;
 } Probe;
 
-void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position);
+APART void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position);
 bool lookup_next(const Lookup *lookup, Probe *probe);

@@ -136,7 +136,7 @@ void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_
     reader_come_to_rest(broker);
 }
 
-void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
+WHOLE APART void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
     broker->now_us = now_us;
     reader_receive(broker, frame);
     reader_come_to_rest(broker);
@@ -173,7 +173,7 @@ static void fire_queue_timer(Broker *broker, TimerRole role, Queue *queue) {
 void broker_fire_timer(Broker *broker) {
     broker->now_us = broker_next_timer_us(broker);
     Timer *timer = timers_first(broker);
-    timer->due_us = NEVER;
+    timer_set(broker, timer, NEVER);
     if (timer->role == TIMER_DISK) {
         confirm_written(broker);
     } else if (timer->role == TIMER_CONSUMER_DEADLINE) {

@@ -73,7 +73,7 @@ static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) 
     return any;
 }
 
-static void refresh(Broker *broker, Queue *queue) {
+APART static void refresh(Broker *broker, Queue *queue) {
     queue_expire_head(broker, queue);
     timer_set(broker, &queue->head_timer, queue_head_deadline_us(queue));
 }
@@ -86,7 +86,7 @@ static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
     refresh(broker, queue);
 }
 
-static void dispatch(Broker *broker, Queue *queue) {
+APART static void dispatch(Broker *broker, Queue *queue) {
     Consumer *consumer = NULL;
     while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
         deliver_head(broker, queue, consumer);
@@ -94,7 +94,7 @@ static void dispatch(Broker *broker, Queue *queue) {
 }
 
 /* Requeued messages may have overfilled the queue, or outlived their TTL. */
-static void trim_and_dispatch(Broker *broker, Queue *queue) {
+APART static void trim_and_dispatch(Broker *broker, Queue *queue) {
     queue_trim(broker, queue);
     refresh(broker, queue);
     dispatch(broker, queue);
@@ -123,16 +123,16 @@ static bool accepts(Broker *broker, Queue *queue, Channel *publisher, const Entr
             queue->waiting_bytes + queue_weigh(broker, queue, entry) <= settings->max_length_bytes);
 }
 
-static void enqueue(Broker *broker, Queue *queue, Entry entry) {
+WHOLE static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
     if (queue->settings.max_priority > 0) {
-        const int priority = content_get(broker->config.contents, entry.message.content)->priority;
-        entry.level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
+        const int priority = content_get(broker->config.contents, entry->message.content)->priority;
+        entry->level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
     }
     Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
     if (consumer) {
-        consumer_deliver(broker, consumer, &entry, (Delivery){0});
+        consumer_deliver(broker, consumer, entry, (Delivery){0});
     } else {
-        queue_put(broker, queue, &entry, PUT_LAST);
+        queue_put(broker, queue, entry, PUT_LAST);
         queue_trim(broker, queue);
         refresh(broker, queue);
     }
@@ -203,7 +203,7 @@ static void count_failure(const Broker *broker, Taken *taken, Reasons failures, 
         broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
 }
 
-static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
+APART static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     count_failure(broker, &taken, broker->traits->failed_requeues, reason);
     taken.entry.redelivered = true;
     outbox_note_copy(broker, NOTICE_REQUEUED, queue, &taken, reason);
@@ -222,7 +222,7 @@ static void settle_one(Broker *broker, Queue *queue, const Batch *batch, uint32_
     }
 }
 
-static void settle(Broker *broker, Queue *queue, const Batch *batch) {
+WHOLE static void settle(Broker *broker, Queue *queue, const Batch *batch) {
     Consumer *consumer = batch->consumer;
     /* Dead letters leave one priority after another, the highest first. */
     const int top = batch->outcome == OUTCOME_DISCARD ? queue->settings.max_priority : 0;

@@ -100,15 +100,14 @@ static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Ent
 void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, Delivery delivery) {
     Channel *channel = channel_at(broker, consumer->channel);
     tick_wake(broker, channel);
-    delivery.message = entry->message;
-    delivery.consumer_tag = consumer->tag;
-    delivery.delivery_tag = ++channel->last_delivery_tag;
-    delivery.queue = consumer->queue;
-    delivery.no_ack = consumer->no_ack;
-    outbox_send(broker, &(Frame){consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK,
-                                 channel->id, .delivery = delivery});
+    Frame *frame = outbox_draft(broker, channel);
+    frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
+    frame->delivery =
+        (Delivery){entry->message,          consumer->tag,           ++channel->last_delivery_tag,
+                   delivery.delivery_count, delivery.acquired_count, consumer->queue,
+                   delivery.redelivered,    consumer->no_ack};
 
-    Taken taken = {*entry, delivery.delivery_tag, channel->id, COPY_READY};
+    Taken taken = {*entry, channel->last_delivery_tag, channel->id, COPY_READY};
     taken.entry.redelivered = delivery.redelivered;
     outbox_note_copy(broker, consumer->no_ack ? NOTICE_AUTO_ACKED : NOTICE_DELIVERED,
                      queue_at(broker, consumer->queue), &taken, REASON_NONE);

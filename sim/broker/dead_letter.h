@@ -5,14 +5,15 @@
 
 /* The copy has left the queue, for a reason that dead-letters it; with no dead-letter exchange it
  * is dropped. One that is `from` COPY_UNREAD was refused, and never was in the queue. */
-void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason);
+APART void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason);
 
 /* The errand that dead_letter leaves. */
-void dead_letter_send(Broker *broker, const Errand *errand);
+APART void dead_letter_send(Broker *broker, const Errand *errand);
 
 /* Tries the at-least-once dead letters that the queue holds again. */
 void dead_letter_retry(Broker *broker, Queue *queue);
 
 /* The queue is too full for the message, which goes to its dead-letter exchange if it says so.
  * Returns the position of the notice in the outbox. */
-uint32_t dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, const Entry *entry);
+APART uint32_t dead_letter_refused(Broker *broker, Queue *queue, ChannelId from,
+                                   const Entry *entry);

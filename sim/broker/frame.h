@@ -107,3 +107,7 @@ typedef struct {
         Reply reply;              /* channel.close, connection.close, connection.blocked */
     };
 } Frame;
+
+static inline bool frame_delivers(const Frame *frame) {
+    return frame->method == METHOD_BASIC_DELIVER || frame->method == METHOD_BASIC_GET_OK;
+}

@@ -1,17 +1,22 @@
 #include "broker/outbox.h"
 
+Frame *outbox_draft(Broker *broker, const Channel *channel) {
+    array_reserve(&broker->outbox.frames, broker->outbox.frames.count + 1);
+    Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
+    broker->outbox.frames.count += connection_at(broker, channel->connection)->open;
+    frame->channel = channel->id;
+    return frame;
+}
+
 void outbox_send(Broker *broker, const Frame *frame) {
-    const ConnectionId connection = channel_at(broker, frame->channel)->connection;
-    if (connection_at(broker, connection)->open) {
-        array_push(&broker->outbox.frames, *frame);
-    }
+    *outbox_draft(broker, channel_at(broker, frame->channel)) = *frame;
 }
 
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
-    array_push(
-        &broker->outbox.notices,
-        (Notice){.kind = kind, .message.id = {NO_INDEX}, .queue = queue, .channel = channel});
-    return array_last(&broker->outbox.notices);
+    array_reserve(&broker->outbox.notices, broker->outbox.notices.count + 1);
+    Notice *notice = &broker->outbox.notices.items[broker->outbox.notices.count++];
+    *notice = (Notice){.kind = kind, .message.id = {NO_INDEX}, .queue = queue, .channel = channel};
+    return notice;
 }
 
 Notice *outbox_note_copy(Broker *broker, NoticeKind kind, const Queue *queue, const Taken *taken,

@@ -22,7 +22,7 @@ static void fail_expiration(Broker *broker, Channel *channel, const char *expira
     array_free(&fault);
 }
 
-static void fail_publish(Broker *broker, Channel *channel, const Frame *frame, Route route) {
+RARE static void fail_publish(Broker *broker, Channel *channel, const Frame *frame, Route route) {
     const Content *content = content_get(broker->config.contents, frame->publish.message.content);
     outbox_note_refusal(broker, frame,
                         route.exchange_exists ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
@@ -98,7 +98,7 @@ static Placement place(Broker *broker, Channel *channel, Route route, const Entr
     return placement;
 }
 
-static Placement send_back(Broker *broker, const Frame *frame) {
+APART static Placement send_back(Broker *broker, const Frame *frame) {
     outbox_note(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
         frame->publish.message;
     if (frame->publish.mandatory) {
@@ -110,7 +110,7 @@ static Placement send_back(Broker *broker, const Frame *frame) {
 
 /* One refusing queue nacks the publish, though the others keep their copies. A message that no
  * queue wanted is acked. */
-static void confirm(Broker *broker, Channel *channel, Placement placement) {
+APART static void confirm(Broker *broker, Channel *channel, Placement placement) {
     const uint64_t number = ++channel->last_publish;
     if (placement.refused || !placement.writing) {
         send_confirm(broker, channel, placement.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,

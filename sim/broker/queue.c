@@ -157,7 +157,7 @@ uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, Entry entry
     entry.sequence = queue->arrivals++;
     entry.expires_us =
         time_after(broker->now_us, queue_ttl_us(broker, queue, entry.message.content));
-    queue->kind->enqueue(broker, queue, entry);
+    queue->kind->enqueue(broker, queue, &entry);
     return notice;
 }
 

@@ -47,10 +47,10 @@ static uint8_t level_of(const Broker *broker, int priority) {
     }
 }
 
-static void enqueue(Broker *broker, Queue *queue, Entry entry) {
-    entry.level =
-        level_of(broker, content_get(broker->config.contents, entry.message.content)->priority);
-    queue_put(broker, queue, &entry, PUT_LAST);
+static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
+    entry->level =
+        level_of(broker, content_get(broker->config.contents, entry->message.content)->priority);
+    queue_put(broker, queue, entry, PUT_LAST);
     checkout(broker, queue);
 }
 

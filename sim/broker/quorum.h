@@ -4,7 +4,7 @@
 #include "broker/state.h"
 
 /* The channel settles these deliveries for its auto-ack consumer. */
-void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);
+APART void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);
 
 /* From 4.3: the deadlines of these consumers have come, all at once. */
 void quorum_time_out(Broker *broker, Picks *consumers);

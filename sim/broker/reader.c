@@ -125,7 +125,7 @@ static void finish_step(Broker *broker) {
     }
 }
 
-static void read_on(Broker *broker, Connection *connection) {
+RARE static void read_on(Broker *broker, Connection *connection) {
     connection->blocked = false;
     outbox_send(broker,
                 &(Frame){.method = METHOD_CONNECTION_UNBLOCKED, .channel = connection->speaker});
@@ -146,5 +146,8 @@ void reader_come_to_rest(Broker *broker) {
         ring_drop_front(&broker->blocked);
         read_on(broker, connection);
     }
-    timers_first(broker);
+    if (broker->timers_stale) {
+        timers_first(broker);
+        broker->timers_stale = false;
+    }
 }

@@ -36,7 +36,7 @@ static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t firs
     free(queues);
 }
 
-static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
+APART static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
     const Exchange *exchange = router_find(&broker->router, content->exchange);
     Route route = {.first = targets->count,
                    .exchange_exists = exchange != NULL,

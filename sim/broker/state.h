@@ -239,6 +239,7 @@ struct Broker {
     bool running;
     Outbox outbox;
     Heap timers;
+    bool timers_stale; /* one has been put off or has fired, so the top may be out of date */
 
     ARRAY(Connection) connections;
     ARRAY(Channel) channels;

@@ -20,6 +20,7 @@ static Timer *timer_of(Broker *broker, const Due *due) {
 }
 
 void timer_set(Broker *broker, Timer *timer, Micros due_us) {
+    broker->timers_stale |= due_us > timer->due_us;
     timer->due_us = due_us;
     if (due_us < timer->queued_us) {
         timer->queued_us = due_us;

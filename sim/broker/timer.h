@@ -29,7 +29,7 @@ static inline Timer timer_new(TimerRole role, uint32_t subject) {
 void timer_set(Broker *broker, Timer *timer, Micros due_us);
 
 /* The timer that is due first, which is then also the top of the heap; NULL if none is set. */
-Timer *timers_first(Broker *broker);
+APART Timer *timers_first(Broker *broker);
 
 /* The first multiple of `period_us` after `since_us` that is later than `after_us`. */
 Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us);

@@ -21,19 +21,19 @@ RARE static void add_casualty(World *world, Casualty casualty) {
     accounts->casualty_count++;
 }
 
-inline void account_copy_made(World *world, MessageId message) {
+void account_copy_made(World *world, MessageId message) {
     if (fates_trail(&world->accounts.fates, message)->copies++ == 0) {
         ledger_reappear(&world->accounts.ledger, message);
     }
 }
 
-inline void account_copy_gone(World *world, MessageId message) {
+void account_copy_gone(World *world, MessageId message) {
     if (--fates_trail(&world->accounts.fates, message)->copies == 0) {
         ledger_vanish(&world->accounts.ledger, message);
     }
 }
 
-inline void account_publish(World *world, MessageId message, ClientId client) {
+void account_publish(World *world, MessageId message, ClientId client) {
     fates_publish(&world->accounts.fates, message, client);
     account_copy_made(world, message);
 }
@@ -56,7 +56,7 @@ void account_unhandled(World *world, const Delivery *delivery, ClientId client) 
 }
 
 /* A queue has its books from its first message on. */
-static inline QueueTally *tally_of(World *world, QueueId queue) {
+static QueueTally *tally_of(World *world, QueueId queue) {
     return &world->accounts.queues.items[queue.index];
 }
 
@@ -65,14 +65,23 @@ RARE static void open_books(Accounts *accounts, QueueId queue) {
     ledger_open(&accounts->ledger, queue);
 }
 
+ClientId notice_client(const World *world, const Notice *notice) {
+    return id_valid(notice->channel) ? channel_at(world, notice->channel)->client : NO_ID(ClientId);
+}
+
+/* Of a notice that names a channel. */
+static Client *client_of(const World *world, const Notice *notice) {
+    return client_at(world, channel_at(world, notice->channel)->client);
+}
+
 static void note_reason(World *world, const Notice *notice) {
     fates_trail(&world->accounts.fates, notice->message.id)->reason = (uint8_t)notice->reason;
 }
 
-static void note_loss(World *world, const Notice *notice, ClientId client, Fate end) {
+static void note_loss(World *world, const Notice *notice, Fate end) {
     note_reason(world, notice);
-    add_casualty(world,
-                 (Casualty){notice->message.id, end, notice->reason, notice->queue, client, 0});
+    add_casualty(world, (Casualty){notice->message.id, end, notice->reason, notice->queue,
+                                   notice_client(world, notice), 0});
 }
 
 static void note_delivery(World *world, const Notice *notice, ClientId client) {
@@ -88,7 +97,7 @@ static void note_dead_letter(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->dead_lettered[reason]++;
 }
 
-static void add_copy(World *world, const Notice *notice) {
+APART static void add_copy(World *world, const Notice *notice) {
     account_copy_made(world, notice->message.id);
     fates_enter(&world->accounts.fates, notice->message.id, (Spot){FATE_READY, notice->queue});
     if (!id_valid(notice->channel)) {
@@ -98,7 +107,7 @@ static void add_copy(World *world, const Notice *notice) {
     }
 }
 
-static inline void enqueue(World *world, const Notice *notice) {
+static void enqueue(World *world, const Notice *notice) {
     Accounts *accounts = &world->accounts;
     if (notice->queue.index >= accounts->queues.count) {
         open_books(accounts, notice->queue);
@@ -113,7 +122,7 @@ static inline void enqueue(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->enqueued++;
 }
 
-static void refuse(World *world, const Notice *notice, ClientId client, Fate end) {
+static void refuse(World *world, const Notice *notice, Fate end) {
     if (notice->ends_publish) {
         end_publish(world, notice->message.id, end);
     }
@@ -123,25 +132,25 @@ static void refuse(World *world, const Notice *notice, ClientId client, Fate end
         }
         note_dead_letter(world, notice);
     }
-    note_loss(world, notice, client, end);
+    note_loss(world, notice, end);
 }
 
-static inline void move(World *world, const Notice *notice, ClientId client, Fate fate) {
-    if (notice->from == COPY_UNACKED) {
-        client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, -1);
+static void move(World *world, const Notice *notice, CopyState from, Fate fate) {
+    if (from == COPY_UNACKED) {
+        client_tally(world, client_of(world, notice), METRIC_CONSUMER_UNACKED, -1);
     }
-    fates_move(&world->accounts.fates, notice->message.id,
-               (Spot){PLACES[notice->from], notice->queue}, (Spot){fate, notice->queue});
+    fates_move(&world->accounts.fates, notice->message.id, (Spot){PLACES[from], notice->queue},
+               (Spot){fate, notice->queue});
 }
 
-static inline void leave_queue(World *world, const Notice *notice, ClientId client, Fate end) {
-    move(world, notice, client, end);
+static void leave_queue(World *world, const Notice *notice, CopyState from, Fate end) {
+    move(world, notice, from, end);
     account_copy_gone(world, notice->message.id);
 }
 
 /* The end of a delay is not a second return. */
-static void give_back(World *world, const Notice *notice, ClientId client, Fate place) {
-    move(world, notice, client, place);
+static void give_back(World *world, const Notice *notice, Fate place) {
+    move(world, notice, notice->from, place);
     if (notice->from == COPY_UNACKED) {
         note_reason(world, notice);
         fates_repeats(&world->accounts.fates, notice->message.id)->requeues++;
@@ -149,67 +158,76 @@ static void give_back(World *world, const Notice *notice, ClientId client, Fate 
     }
 }
 
-static void drop(World *world, const Notice *notice, ClientId client) {
-    leave_queue(world, notice, client, FATE_DROPPED);
-    note_loss(world, notice, client, FATE_DROPPED);
+static void drop(World *world, const Notice *notice) {
+    leave_queue(world, notice, notice->from, FATE_DROPPED);
+    note_loss(world, notice, FATE_DROPPED);
     tally_of(world, notice->queue)->dropped++;
     if (notice->dead_lettered) {
         note_dead_letter(world, notice);
     }
 }
 
-void account_notice(World *world, const Notice *notice, ClientId client) {
+static void deliver(World *world, const Notice *notice) {
+    const ClientId client = channel_at(world, notice->channel)->client;
+    move(world, notice, COPY_READY, FATE_UNACKED);
+    note_delivery(world, notice, client);
+    client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, 1);
+}
+
+static void ack(World *world, const Notice *notice) {
+    client_tally(world, client_of(world, notice), METRIC_CONSUMER_ACKED, 1);
+    leave_queue(world, notice, COPY_UNACKED, FATE_ACKED);
+    tally_of(world, notice->queue)->acked++;
+}
+
+APART static void account_other(World *world, const Notice *notice) {
     switch (notice->kind) {
-    case NOTICE_ENQUEUED:
-        enqueue(world, notice);
-        break;
-    case NOTICE_DELIVERED:
-        move(world, notice, client, FATE_UNACKED);
-        note_delivery(world, notice, client);
-        client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, 1);
-        break;
     case NOTICE_REQUEUED:
-        give_back(world, notice, client, FATE_READY);
+        give_back(world, notice, FATE_READY);
         break;
     case NOTICE_DELAYED:
-        give_back(world, notice, client, FATE_DELAYED);
-        break;
-    case NOTICE_ACKED:
-        leave_queue(world, notice, client, FATE_ACKED);
-        tally_of(world, notice->queue)->acked++;
-        client_tally(world, client_at(world, client), METRIC_CONSUMER_ACKED, 1);
+        give_back(world, notice, FATE_DELAYED);
         break;
     case NOTICE_AUTO_ACKED:
-        leave_queue(world, notice, client, FATE_AUTO_ACKED);
-        note_delivery(world, notice, client);
+        leave_queue(world, notice, notice->from, FATE_AUTO_ACKED);
+        note_delivery(world, notice, notice_client(world, notice));
         tally_of(world, notice->queue)->acked++;
         break;
     case NOTICE_DEAD_LETTERED:
-        leave_queue(world, notice, client, FATE_DROPPED);
+        leave_queue(world, notice, notice->from, FATE_DROPPED);
         note_reason(world, notice);
         note_dead_letter(world, notice);
         break;
     case NOTICE_DROPPED:
-        drop(world, notice, client);
-        if (broker_ran_away(world->broker)) {
-            bounds_check(world);
-        }
+        drop(world, notice);
         break;
     case NOTICE_UNROUTABLE:
-        refuse(world, notice, client, FATE_UNROUTABLE);
-        client_tally(world, client_at(world, client), METRIC_PUBLISHER_UNROUTABLE, 1);
+        refuse(world, notice, FATE_UNROUTABLE);
+        client_tally(world, client_of(world, notice), METRIC_PUBLISHER_UNROUTABLE, 1);
         break;
     case NOTICE_REFUSED:
-        refuse(world, notice, client, FATE_REFUSED);
+        refuse(world, notice, FATE_REFUSED);
         break;
     case NOTICE_SUBSCRIBED:
-        if (client_at(world, client)->kind == CLIENT_CONSUMER) {
+        if (client_of(world, notice)->kind == CLIENT_CONSUMER) {
             ledger_subscribe(&world->accounts.ledger, notice->queue,
-                             client_at(world, client)->consumer.spec);
+                             client_of(world, notice)->consumer.spec);
         }
         break;
     default:
         break;
+    }
+}
+
+void account_notice(World *world, const Notice *notice) {
+    if (notice->kind == NOTICE_ENQUEUED) {
+        enqueue(world, notice);
+    } else if (notice->kind == NOTICE_DELIVERED) {
+        deliver(world, notice);
+    } else if (notice->kind == NOTICE_ACKED) {
+        ack(world, notice);
+    } else {
+        account_other(world, notice);
     }
 }
 

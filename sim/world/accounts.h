@@ -14,8 +14,10 @@ typedef struct {
     uint64_t casualty_count;
 } Accounts;
 
-/* `client` is the one whose channel the notice names, if it names one. */
-void account_notice(World *world, const Notice *notice, ClientId client);
+/* The client whose channel the notice names, if it names one. */
+ClientId notice_client(const World *world, const Notice *notice);
+
+void account_notice(World *world, const Notice *notice);
 
 /* A basic.publish is sent; or it never arrives, and ends as FATE_LOST or FATE_UNSENT. */
 void account_publish(World *world, MessageId message, ClientId client);

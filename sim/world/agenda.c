@@ -4,127 +4,123 @@
 
 /* The heap of later alarms. */
 
-static void put(Agenda *agenda, uint32_t position, Alarm alarm) {
-    agenda->later.items[position] = alarm;
-    agenda_timer(agenda, alarm.timer)->position = position;
+static bool earlier(const Alarm *a, const Alarm *b) {
+    return alarm_before(a, b->at_us, b->stamp);
 }
 
-static void rise(Agenda *agenda, uint32_t hole, Alarm alarm) {
+static uint32_t *place_of(const Agenda *agenda, Timer timer) {
+    return &agenda->places[timer.kind].items[timer.subject];
+}
+
+static void put(Agenda *agenda, uint32_t position, const Alarm *alarm) {
+    *place_of(agenda, alarm->timer) = position + 1;
+    agenda->later.items[position] = *alarm;
+}
+
+static void rise(Agenda *agenda, uint32_t hole, const Alarm *alarm) {
     const Alarm *heap = agenda->later.items;
-    while (hole > 0 && alarm_earlier(&alarm, &heap[(hole - 1) / 2])) {
-        put(agenda, hole, heap[(hole - 1) / 2]);
+    while (hole > 0 && earlier(alarm, &heap[(hole - 1) / 2])) {
+        put(agenda, hole, &heap[(hole - 1) / 2]);
         hole = (hole - 1) / 2;
     }
     put(agenda, hole, alarm);
 }
 
-static void push_later(Agenda *agenda, Alarm alarm) {
+static void copy_first_of_later(Agenda *agenda) {
+    agenda->soon[0] = agenda->later.count ? agenda->later.items[0] : (Alarm){.at_us = NEVER};
+}
+
+void agenda_put_off(Agenda *agenda, Micros at_us, Stamp stamp, Timer timer) {
+    if (at_us == NEVER) {
+        return;
+    }
+    if (timer.subject >= agenda->places[timer.kind].count) {
+        array_resize(&agenda->places[timer.kind], timer.subject + 1);
+    }
     array_reserve(&agenda->later, agenda->later.count + 1);
-    rise(agenda, agenda->later.count++, alarm);
+    rise(agenda, agenda->later.count++, &(Alarm){at_us, stamp, timer});
+    copy_first_of_later(agenda);
 }
 
 /* The hole sinks to a leaf, from where the last alarm rises to its place. */
 static void remove_later(Agenda *agenda, uint32_t hole) {
     const Alarm *heap = agenda->later.items;
     const uint32_t count = --agenda->later.count;
-    if (hole == count) {
-        return;
+    *place_of(agenda, heap[hole].timer) = 0;
+    if (hole < count) {
+        for (uint32_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
+            child += child + 1 < count && earlier(&heap[child + 1], &heap[child]);
+            put(agenda, hole, &heap[child]);
+            hole = child;
+        }
+        rise(agenda, hole, &heap[count]);
     }
-    for (uint32_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
-        child += child + 1 < count && alarm_earlier(&heap[child + 1], &heap[child]);
-        put(agenda, hole, heap[child]);
-        hole = child;
-    }
-    rise(agenda, hole, heap[count]);
+    copy_first_of_later(agenda);
+}
+
+void agenda_advance(Agenda *agenda) {
+    remove_later(agenda, 0);
+}
+
+/* Its position plus one; 0 if it is not there. */
+static uint32_t find_later(const Agenda *agenda, Timer timer) {
+    return timer.subject < agenda->places[timer.kind].count ? *place_of(agenda, timer) : 0;
 }
 
 /* The soon ones. */
 
-static uint32_t find_soon(const Agenda *agenda, TimerId timer) {
-    uint32_t place = agenda->soonest;
-    while (!id_equal(agenda->soon[place].timer, timer)) {
+/* 0 if it is not there. */
+static size_t find_soon(const Agenda *agenda, Timer timer) {
+    size_t place = agenda->soonest;
+    while (place > 0 && (agenda->soon[place].timer.kind != timer.kind ||
+                         agenda->soon[place].timer.subject != timer.subject)) {
         place--;
     }
     return place;
 }
 
-static void remove_soon(Agenda *agenda, uint32_t place) {
+static void remove_soon(Agenda *agenda, size_t place) {
     memmove(&agenda->soon[place], &agenda->soon[place + 1],
             (agenda->soonest-- - place) * sizeof(Alarm));
 }
 
-static void mark_horizon(Agenda *agenda) {
-    agenda->soon[0] = agenda->later.count ? agenda->later.items[0] : (Alarm){.at_us = NEVER};
-}
-
-void agenda_put_off(Agenda *agenda, Alarm alarm) {
-    push_later(agenda, alarm);
-    mark_horizon(agenda);
-}
-
 void agenda_make_room(Agenda *agenda) {
-    agenda_put_off(agenda, agenda->soon[1]);
+    const Alarm *latest = &agenda->soon[1];
+    agenda_put_off(agenda, latest->at_us, latest->stamp, latest->timer);
     remove_soon(agenda, 1);
 }
 
-TimerId agenda_take_later(Agenda *agenda) {
-    const TimerId timer = agenda->later.items[0].timer;
-    remove_later(agenda, 0);
-    mark_horizon(agenda);
-    return timer;
-}
-
-static void leave_line(Agenda *agenda, TimerId timer) {
-    uint32_t place = 0;
-    while (!id_equal(*ring_at(&agenda->line, place), timer)) {
-        place++;
-    }
-    for (; place > 0; place--) {
-        *ring_at(&agenda->line, place) = *ring_at(&agenda->line, place - 1);
-    }
-    ring_drop_front(&agenda->line);
-}
-
-void agenda_unset(Agenda *agenda, TimerId timer) {
-    const uint32_t position = agenda_timer(agenda, timer)->position;
-    if (position == TIMER_IN_LINE) {
-        leave_line(agenda, timer);
-    } else if (position == TIMER_SOON) {
-        remove_soon(agenda, find_soon(agenda, timer));
-    } else {
-        remove_later(agenda, position);
-        mark_horizon(agenda);
-    }
-    agenda_timer(agenda, timer)->position = TIMER_UNSET;
-}
+/* Both. */
 
 void agenda_init(Agenda *agenda) {
     *agenda = (Agenda){0};
-    mark_horizon(agenda);
+    copy_first_of_later(agenda);
 }
 
-TimerId agenda_add(Agenda *agenda, TimerKind kind, uint32_t subject) {
-    const TimerId timer = {pool_take(&agenda->timers)};
-    *agenda_timer(agenda, timer) =
-        (Timer){.kind = kind, .subject = subject, .position = TIMER_UNSET};
-    return timer;
-}
-
-void agenda_remove(Agenda *agenda, TimerId timer) {
-    agenda_cancel(agenda, timer);
-    pool_release(&agenda->timers, timer.index);
-}
-
-Micros agenda_due_us(const Agenda *agenda, TimerId timer) {
-    const uint32_t position = agenda_timer(agenda, timer)->position;
-    if (position == TIMER_SOON) {
-        return agenda->soon[find_soon(agenda, timer)].at_us;
+void agenda_cancel(Agenda *agenda, Timer timer) {
+    const size_t soon = find_soon(agenda, timer);
+    const uint32_t later = find_later(agenda, timer);
+    if (soon) {
+        remove_soon(agenda, soon);
+    } else if (later) {
+        remove_later(agenda, later - 1);
     }
-    return position < agenda->later.count ? agenda->later.items[position].at_us : NEVER;
+}
+
+void agenda_set(Agenda *agenda, Timer timer, Micros at_us) {
+    agenda_cancel(agenda, timer);
+    agenda_start(agenda, timer, at_us);
+}
+
+Micros agenda_due_us(const Agenda *agenda, Timer timer) {
+    const size_t soon = find_soon(agenda, timer);
+    const uint32_t later = find_later(agenda, timer);
+    return soon ? agenda->soon[soon].at_us : later ? agenda->later.items[later - 1].at_us : NEVER;
 }
 
 void agenda_walk(Agenda *agenda, Walk *walk) {
-    walk_pool(walk, &agenda->timers);
     walk_array(walk, &agenda->later);
-    walk_ring(walk, &agenda->line);
+    for (TimerKind kind = 0; kind < TIMER_KIND_COUNT; kind++) {
+        walk_array(walk, &agenda->places[kind]);
+    }
 }

@@ -66,6 +66,7 @@ void bounds_check(World *world) {
             snprintf(world->bounds.reached, sizeof world->bounds.reached,
                      "It passed the limit of %s %s. %s", count_describe(bound->most).text,
                      bound->what, bound->advice);
+            world->review_at = 0;
             return;
         }
     }

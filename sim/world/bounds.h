@@ -21,4 +21,5 @@ typedef struct {
         reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
 } Bounds;
 
-void bounds_check(World *world);
+/* Follows every few events, and any that may have added much. The run stops when the event ends. */
+RARE void bounds_check(World *world);

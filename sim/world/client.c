@@ -8,7 +8,7 @@ static Process *process_of(const World *world, const Client *client) {
 static Client *add_client(World *world, ClientId id, ClientKind kind, const ClientSpec *spec) {
     Client *client = client_at(world, id);
     *client = (Client){.id = id, .kind = kind, .spec = spec, .channel = NO_ID(ChannelId)};
-    client->resume_timer = agenda_add(&world->agenda, TIMER_RESUME, id.index);
+    client->resume_timer = (Timer){TIMER_RESUME, id.index};
     agenda_set(&world->agenda, client->resume_timer, spec->start_us);
     return client;
 }
@@ -108,15 +108,39 @@ void client_lose_connection(World *world, Client *client, Loss loss) {
     lose_channel(world, client, CLIENT_DISCONNECTED);
 }
 
-inline void client_send(World *world, Client *client, Frame *frame, MessageId message) {
-    frame->channel = client->channel;
-    link_send_to_broker(world, client->link, frame, message,
-                        world->now_us + client->flush_after_us);
+static Packet *draft(Link *link, const Client *client, Method method) {
+    Packet *packet = link_draft(link);
+    packet->frame.method = method;
+    packet->frame.channel = client->channel;
+    return packet;
+}
+
+void client_publish(World *world, Client *client, Publish publish) {
+    Link *link = link_at(world, client->link);
+    Packet *packet = draft(link, client, METHOD_BASIC_PUBLISH);
+    packet->frame.publish = publish;
+    link_post(world, link, packet, publish.message.id, world->now_us + client->flush_after_us);
+    account_publish(world, publish.message.id, client->id);
+}
+
+void client_settle(World *world, Client *client, Method method, Settlement settlement,
+                   MessageId message) {
+    Link *link = link_at(world, client->link);
+    Packet *packet = draft(link, client, method);
+    packet->frame.settlement = settlement;
+    link_post(world, link, packet, message, world->now_us);
+}
+
+void client_send(World *world, Client *client, Frame frame) {
+    Link *link = link_at(world, client->link);
+    Packet *packet = link_draft(link);
+    packet->frame = frame;
+    packet->frame.channel = client->channel;
+    link_post(world, link, packet, NO_ID(MessageId), world->now_us + client->flush_after_us);
 }
 
 static void send_close(World *world, Client *client) {
-    client_send(world, client, &(Frame){.method = METHOD_CHANNEL_CLOSE, .reply = CLEAN_CLOSE},
-                NO_ID(MessageId));
+    client_send(world, client, (Frame){.method = METHOD_CHANNEL_CLOSE, .reply = CLEAN_CLOSE});
 }
 
 MessageId client_extra_message(World *world, Client *client) {
@@ -151,11 +175,10 @@ bool client_hears(const Client *client, const Frame *frame) {
 
 static void answer(World *world, const Client *client, const Frame *close, Method method) {
     link_send_to_broker(world, process_of(world, client)->link,
-                        &(Frame){.method = method, .channel = close->channel}, NO_ID(MessageId),
-                        world->now_us);
+                        &(Frame){.method = method, .channel = close->channel});
 }
 
-void client_receive(World *world, Client *client, const Frame *frame) {
+RARE static void receive_news(World *world, Client *client, const Frame *frame) {
     Process *process = process_of(world, client);
     switch (frame->method) {
     case METHOD_CHANNEL_CLOSE:
@@ -172,11 +195,15 @@ void client_receive(World *world, Client *client, const Frame *frame) {
                           link_at(world, process->link)->broker_closed ? LOSS_BROKER_DOWN
                                                                        : LOSS_CLOSED);
         break;
-    case METHOD_CONNECTION_BLOCKED:
-    case METHOD_CONNECTION_UNBLOCKED:
-        process->told_blocked = frame->method == METHOD_CONNECTION_BLOCKED;
-        break;
     default:
+        process->told_blocked = frame->method == METHOD_CONNECTION_BLOCKED;
+    }
+}
+
+void client_receive(World *world, Client *client, const Frame *frame) {
+    if (frame->method == METHOD_CHANNEL_CLOSE || about_the_connection(frame->method)) {
+        receive_news(world, client, frame);
+    } else {
         client->role->receive(world, client, frame);
     }
 }

@@ -20,7 +20,7 @@ struct Role {
     /* Any frame on its open channel, but for a close. */
     void (*receive)(World *world, Client *client, const Frame *frame);
     /* Sends a frame that a wire step spells out, and keeps up with what it means. */
-    void (*send)(World *world, Client *client, Frame *frame);
+    void (*send)(World *world, Client *client, const Frame *frame);
     void (*lose_channel)(World *world, Client *client);
     /* Takes on nothing more, and calls client_stop when it has finished the rest. */
     void (*drain)(World *world, Client *client);
@@ -43,7 +43,7 @@ struct Client {
     bool channel_open;
     bool attached; /* to its process's connection */
     Reply close;
-    TimerId resume_timer;
+    Timer resume_timer;
     uint32_t extra_messages;
     Tally tally;
     uint32_t group; /* into World.groups */
@@ -69,8 +69,12 @@ void client_resume(World *world, Client *client);
 bool client_hears(const Client *client, const Frame *frame);
 void client_receive(World *world, Client *client, const Frame *frame);
 
-/* These send on its channel, which is open, and which they write into the frame. */
-void client_send(World *world, Client *client, Frame *frame, MessageId message);
+/* These send on its channel, which is open: a message; a consumer's ack, nack or reject, and the
+ * message that it is meant for; any other frame; what a wire step spells out. */
+void client_publish(World *world, Client *client, Publish publish);
+void client_settle(World *world, Client *client, Method method, Settlement settlement,
+                   MessageId message);
+void client_send(World *world, Client *client, Frame frame);
 void client_send_step(World *world, Client *client, const WireStep *step);
 
 /* An id beyond those of the scenario. */

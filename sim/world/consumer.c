@@ -43,7 +43,7 @@ RARE static bool reads_first(World *world, Client *client) {
     return true;
 }
 
-static inline bool can_begin(World *world, Client *client, uint32_t size) {
+static bool can_begin(World *world, Client *client, uint32_t size) {
     const Consumer *consumer = &client->consumer;
     return consumer->holdings.buffered >= size && consumer->handlers < consumer->most_handlers &&
            !(consumer->spec->work_blocks_heartbeats && reads_first(world, client));
@@ -65,7 +65,7 @@ RARE static void watch_batch(World *world, Client *client) {
     }
 }
 
-inline void consumer_dispatch(World *world, Client *client) {
+void consumer_dispatch(World *world, Client *client) {
     const Consumer *consumer = &client->consumer;
     const uint32_t size = consumer->spec->batch_size;
     while (can_begin(world, client, size)) {
@@ -121,8 +121,7 @@ static Subscription *find_subscription(const Consumer *consumer, const char *con
 }
 
 static void send_tag(World *world, Client *client, Method method, const char *consumer_tag) {
-    client_send(world, client, &(Frame){.method = method, .consumer_tag = consumer_tag},
-                NO_ID(MessageId));
+    client_send(world, client, (Frame){.method = method, .consumer_tag = consumer_tag});
 }
 
 static void show_cancelled(World *world, Client *client) {
@@ -207,14 +206,13 @@ static void begin(World *world, Client *client) {
         if (subscription->state == SUBSCRIPTION_LOST) {
             subscription->state = SUBSCRIPTION_LIVE;
             client_send(world, client,
-                        &(Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request},
-                        NO_ID(MessageId));
+                        (Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request});
         }
     }
 }
 
-static void receive(World *world, Client *client, const Frame *frame) {
-    if (frame->method == METHOD_BASIC_DELIVER || frame->method == METHOD_BASIC_GET_OK) {
+WHOLE static void receive(World *world, Client *client, const Frame *frame) {
+    if (frame_delivers(frame)) {
         take_delivery(world, client, &frame->delivery);
     } else if (frame->method == METHOD_BASIC_CANCEL) {
         take_cancel(world, client, frame->consumer_tag);
@@ -224,30 +222,31 @@ static void receive(World *world, Client *client, const Frame *frame) {
     }
 }
 
-static void send_frame(World *world, Client *client, Frame *frame) {
-    MessageId message = NO_ID(MessageId);
+static void note_sent(World *world, Client *client, const Frame *frame) {
+    if (frame->method == METHOD_BASIC_RECOVER) {
+        holdings_settle(world, client, (Settlement){.multiple = true});
+    } else if (frame->method == METHOD_BASIC_CONSUME) {
+        note_consume(world, client, frame->request);
+    } else if (frame->method == METHOD_BASIC_CANCEL) {
+        note_cancel(client, frame->consumer_tag);
+    }
+}
+
+static void send_frame(World *world, Client *client, const Frame *frame) {
     switch (frame->method) {
     case METHOD_BASIC_ACK:
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
-        message = holdings_settle(world, client, frame->settlement);
-        break;
-    case METHOD_BASIC_RECOVER:
-        holdings_settle(world, client, (Settlement){.multiple = true});
+        client_settle(world, client, frame->method, frame->settlement,
+                      holdings_settle(world, client, frame->settlement));
         break;
     case METHOD_BASIC_PUBLISH:
-        message = frame->publish.message.id;
-        break;
-    case METHOD_BASIC_CONSUME:
-        note_consume(world, client, frame->request);
-        break;
-    case METHOD_BASIC_CANCEL:
-        note_cancel(client, frame->consumer_tag);
+        client_publish(world, client, frame->publish);
         break;
     default:
-        break;
+        note_sent(world, client, frame);
+        client_send(world, client, *frame);
     }
-    client_send(world, client, frame, message);
     consumer_dispatch(world, client);
 }
 
@@ -289,8 +288,8 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     *consumer =
         (Consumer){.spec = instance->spec, .setup = instance->setup, .holdings = NO_HOLDINGS};
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
-    consumer->setup_timer = agenda_add(&world->agenda, TIMER_SETUP, client->id.index);
-    consumer->flush_timer = agenda_add(&world->agenda, TIMER_FLUSH, client->id.index);
+    consumer->setup_timer = (Timer){TIMER_SETUP, client->id.index};
+    consumer->flush_timer = (Timer){TIMER_FLUSH, client->id.index};
     /* A message is owed the handler's effects even if this consumer has yet to start. */
     ARRAY_EACH (const WireStep, step, &instance->setup) {
         if (step->op == WIRE_METHOD &&

@@ -25,8 +25,8 @@ typedef struct {
     uint32_t most_handlers;
     uint32_t hung; /* deliveries */
     bool postponed;
-    TimerId setup_timer;
-    TimerId flush_timer;
+    Timer setup_timer;
+    Timer flush_timer;
 } Consumer;
 
 void consumer_create(World *world, Client *client, const Instance *instance);

@@ -102,7 +102,5 @@ typedef ARRAY(Record) Records;
 
 /* Whether it tells of a message reaching a client. */
 static inline bool record_is_delivery(const Record *record) {
-    return record->kind == RECORD_CLIENT_RECEIVED &&
-           (record->frame.method == METHOD_BASIC_DELIVER ||
-            record->frame.method == METHOD_BASIC_GET_OK);
+    return record->kind == RECORD_CLIENT_RECEIVED && frame_delivers(&record->frame);
 }

@@ -87,7 +87,7 @@ RARE static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot 
     }
 }
 
-inline void fates_move(Fates *fates, MessageId message, Spot from, Spot to) {
+void fates_move(Fates *fates, MessageId message, Spot from, Spot to) {
     Trail *trail = fates_trail(fates, message);
     if (trail->fate == CROWDED) {
         move_in_crowd(fates, message, from, to);
@@ -104,7 +104,7 @@ RARE static void publish_again(Fates *fates, MessageId message) {
     fates_enter(fates, message, ON_ITS_WAY);
 }
 
-inline void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
+void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
     Trail *trail = paged_touch(&fates->trails, message.index, sizeof *trail);
     if (trail->fate == FATE_UNPUBLISHED) {
         trail->client = publisher;

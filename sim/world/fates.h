@@ -53,7 +53,7 @@ static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
 void fates_publish(Fates *fates, MessageId message, ClientId publisher);
 
 /* One more copy appears in that place. */
-void fates_enter(Fates *fates, MessageId message, Spot spot);
+APART void fates_enter(Fates *fates, MessageId message, Spot spot);
 
 /* A copy goes to another place; or to an end, which is the message's fate if no other is left. */
 void fates_move(Fates *fates, MessageId message, Spot from, Spot to);

@@ -22,7 +22,7 @@ typedef struct {
     Micros deadline_us;
     Micros work_from_us;
     Micros work_until_us;
-    TimerId timer;
+    Timer timer;
     uint32_t works; /* the draws that it has made */
     uint32_t chances;
     bool threw;
@@ -33,12 +33,12 @@ typedef struct {
 void handler_begin(World *world, Client *client, uint32_t size);
 
 /* What its timer does: runs a step, ends its work, or times out. */
-void handler_advance(World *world, HandlerId id);
+void handler_advance(World *world, Handler *handler);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
-void handlers_each(World *world, Client *client, void (*act)(World *world, HandlerId id));
+void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));
 
 /* It never ends; it throws; it vanishes with its process. The caller dispatches after a throw. */
-void handler_hang(World *world, HandlerId id);
-void handler_kill(World *world, HandlerId id);
-void handler_destroy(World *world, HandlerId id);
+void handler_hang(World *world, Handler *handler);
+void handler_kill(World *world, Handler *handler);
+void handler_destroy(World *world, Handler *handler);

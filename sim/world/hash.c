@@ -21,7 +21,7 @@ static void hash_copy(const Copy *copy, void *context) {
 }
 
 static uint64_t hash_alarm(uint64_t hash, const Alarm *alarm) {
-    return MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.index);
+    return MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.kind, alarm->timer.subject);
 }
 
 static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
@@ -30,9 +30,6 @@ static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
     }
     ARRAY_EACH (const Alarm, alarm, &agenda->later) {
         hash = hash_alarm(hash, alarm);
-    }
-    for (uint32_t i = 0; i < agenda->line.count; i++) {
-        hash = hash_mix(hash, ring_at(&agenda->line, i)->index);
     }
     return hash;
 }

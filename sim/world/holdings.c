@@ -73,7 +73,7 @@ HoldingId holdings_take(World *world, Client *client, uint32_t count, HandlerId 
     return first;
 }
 
-bool holdings_finish(World *world, Client *client, HoldingId id, bool threw) {
+void holdings_finish(World *world, Client *client, HoldingId id, bool threw) {
     Holdings *holdings = &client->consumer.holdings;
     Holding *holding = holding_at(world, id);
     if (threw) {
@@ -81,14 +81,13 @@ bool holdings_finish(World *world, Client *client, HoldingId id, bool threw) {
     }
     account_copy_gone(world, holding->delivery.message.id);
     holdings->running--;
-    if (holding->settled || holding->stale) {
+    if (holding_owed(holding)) {
+        holding->state = HELD_ABANDONED;
+        holding->threw = threw;
+        holdings->abandoned++;
+    } else {
         unlink_holding(world, holdings, id);
-        return false;
     }
-    holding->state = HELD_ABANDONED;
-    holding->threw = threw;
-    holdings->abandoned++;
-    return true;
 }
 
 MessageId holdings_settle(World *world, Client *client, Settlement settlement) {

@@ -21,6 +21,11 @@ typedef struct {
     bool threw;
 } Holding;
 
+/* Whether the broker still waits for this client to settle it. */
+static inline bool holding_owed(const Holding *holding) {
+    return !holding->settled && !holding->stale;
+}
+
 typedef POOL(Holding) HoldingPool;
 
 typedef struct {
@@ -41,12 +46,12 @@ void holdings_add(World *world, Client *client, const Delivery *delivery);
 /* Gives a handler the first `count` of the buffer, and returns the first of those. */
 HoldingId holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
 
-/* Its handler has ended. Returns whether it is abandoned: kept, because it is still unsettled. */
-bool holdings_finish(World *world, Client *client, HoldingId id, bool threw);
+/* Its handler has ended. If it is still owed, it is kept as abandoned. */
+void holdings_finish(World *world, Client *client, HoldingId id, bool threw);
 
 /* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
  * for. Returns the message that has that tag, if the client holds it. */
-MessageId holdings_settle(World *world, Client *client, Settlement settlement);
+APART MessageId holdings_settle(World *world, Client *client, Settlement settlement);
 
 /* The channel is lost: its tags mean nothing now, and what the broker will requeue is dropped. */
 void holdings_lose_channel(World *world, Client *client);

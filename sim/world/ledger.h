@@ -26,7 +26,7 @@ typedef struct {
 void ledger_open(Ledger *ledger, QueueId queue);
 
 /* From now on, a message that enters the queue is owed the effects of that consumer. */
-void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer);
+RARE void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer);
 void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message);
 
 /* A message's last copy has gone, so what it is still owed is lost; or it has a copy again. */
@@ -34,12 +34,12 @@ void ledger_vanish(Ledger *ledger, MessageId message);
 void ledger_reappear(Ledger *ledger, MessageId message);
 
 /* Runs an `effect` step. */
-Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
+APART Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
 uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
 bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message);
 
 /* Returns whether the id was new to the queue's inbox. */
-bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
+APART bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
 bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message);
 
 void ledger_walk(Ledger *ledger, Walk *walk);

@@ -6,25 +6,26 @@ enum {
     ROOMY_PIPE = 4096 /* in packets; a pipe gives back more room than this when it empties */
 };
 
-static bool is_delivery(Method method) {
-    return method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK;
-}
-
 static bool is_farewell(const Packet *packet) {
     return !packet->hangup && (packet->frame.method == METHOD_CHANNEL_CLOSE_OK ||
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
 }
 
 /* After a partition, TCP sends again what was not acknowledged. */
-inline Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
+static Micros earliest_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
     const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
-    return sent_us == NEVER ? NEVER : MAX(sent_us + world->scenario->latency_us, world->now_us);
+    return time_after(world->scenario->latency_us, sent_us);
+}
+
+Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
+    const Micros earliest_us = earliest_arrival_us(world, pipe, packet);
+    return MAX(earliest_us, world->now_us);
 }
 
 /* Sets the timer of a pipe that is not empty. */
-static inline void arm(World *world, const Pipe *pipe) {
+static void arm(World *world, const Pipe *pipe) {
     const Packet *first = ring_front(&pipe->packets);
-    agenda_start(&world->agenda, pipe->timer, link_arrival_us(world, pipe, first), first->stamp);
+    agenda_insert(&world->agenda, pipe->timer, link_arrival_us(world, pipe, first), first->stamp);
 }
 
 static void rearm(World *world, const Pipe *pipe) {
@@ -34,7 +35,7 @@ static void rearm(World *world, const Pipe *pipe) {
     }
 }
 
-static void merge_last(Pipe *pipe) {
+APART static void merge_last(Pipe *pipe) {
     Packet *before = ring_at(&pipe->packets, pipe->packets.count - 2);
     if (packet_follows(ring_back(&pipe->packets), before)) {
         before->followers++;
@@ -42,28 +43,31 @@ static void merge_last(Pipe *pipe) {
     }
 }
 
-static inline Packet *push(World *world, Pipe *pipe, const Frame *frame, MessageId message,
-                           Micros sent_us) {
+/* Room for the pipe's next packet. */
+static Packet *draft(Pipe *pipe) {
     ring_make_room(&pipe->packets);
-    Packet *packet = ring_at(&pipe->packets, pipe->packets.count++);
-    packet->frame = *frame;
+    return ring_at(&pipe->packets, pipe->packets.count);
+}
+
+/* Sends the draft, whose frame has been written. */
+static void post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micros sent_us) {
     packet->sent_us = sent_us;
     packet->stamp = agenda_stamp(&world->agenda);
     packet->message = message;
     packet->followers = 0;
     packet->hangup = false;
     world->network.frames++;
-    if (pipe->packets.count == 1) {
-        agenda_start(&world->agenda, pipe->timer, link_arrival_us(world, pipe, packet),
-                     packet->stamp);
+    if (pipe->packets.count++ == 0) {
+        agenda_insert(&world->agenda, pipe->timer, earliest_arrival_us(world, pipe, packet),
+                      packet->stamp);
     } else {
         merge_last(pipe);
     }
-    return packet;
 }
 
-static void move_up(World *world, Pipe *pipe) {
+APART static const Packet *move_up(World *world, Pipe *pipe) {
     Packet *first = ring_front(&pipe->packets);
+    world->network.arrived = *first;
     if (first->followers > 0) {
         *first = packet_at(first, 1);
     } else {
@@ -74,21 +78,25 @@ static void move_up(World *world, Pipe *pipe) {
     } else {
         ring_free(&pipe->packets);
     }
+    return &world->network.arrived;
 }
 
-static inline void pop(World *world, Pipe *pipe, Packet *out) {
-    *out = *ring_front(&pipe->packets);
+/* The packet is valid until the pipe next changes. */
+static const Packet *pop(World *world, Pipe *pipe) {
+    const Packet *first = ring_front(&pipe->packets);
     world->network.frames--;
-    if (pipe->packets.count > 1 || out->followers > 0 || pipe->packets.capacity > ROOMY_PIPE) {
-        move_up(world, pipe);
-    } else {
-        pipe->packets.count = 0;
+    if (pipe->packets.count > 1 || first->followers > 0 || pipe->packets.capacity > ROOMY_PIPE) {
+        return move_up(world, pipe);
     }
+    pipe->packets.count = 0;
+    return first;
 }
 
 static void push_hangup(World *world, Link *link, Direction direction) {
-    const Frame close = {.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
-    push(world, &link->pipes[direction], &close, NO_ID(MessageId), world->now_us)->hangup = true;
+    Packet *packet = draft(&link->pipes[direction]);
+    packet->frame = (Frame){.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
+    post(world, &link->pipes[direction], packet, NO_ID(MessageId), world->now_us);
+    packet->hangup = true;
 }
 
 RARE static void lose(World *world, const Packet *packet) {
@@ -98,7 +106,7 @@ RARE static void lose(World *world, const Packet *packet) {
     if (frame->method == METHOD_BASIC_PUBLISH) {
         account_publish_lost(world, packet->message, client,
                              packet->sent_us > world->now_us ? FATE_UNSENT : FATE_LOST);
-    } else if (is_delivery(frame->method)) {
+    } else if (frame_delivers(frame)) {
         account_unhandled(world, &frame->delivery, client);
         account_copy_gone(world, packet->message);
     }
@@ -179,10 +187,10 @@ LinkId link_open(World *world, ProcessId process) {
     Link *link = link_at(world, id);
     *link = (Link){.process = process, .connected_us = world->now_us, .silent_us = NEVER};
     link->connection = broker_connect(world->broker, world->now_us);
-    link->pipes[TO_BROKER].timer = agenda_add(&world->agenda, TIMER_REACH_BROKER, id.index);
-    link->pipes[TO_CLIENT].timer = agenda_add(&world->agenda, TIMER_REACH_CLIENT, id.index);
-    link->broker_patience = agenda_add(&world->agenda, TIMER_BROKER_GIVES_UP, id.index);
-    link->client_patience = agenda_add(&world->agenda, TIMER_CLIENT_GIVES_UP, id.index);
+    link->pipes[TO_BROKER].timer = (Timer){TIMER_REACH_BROKER, id.index};
+    link->pipes[TO_CLIENT].timer = (Timer){TIMER_REACH_CLIENT, id.index};
+    link->broker_patience = (Timer){TIMER_BROKER_GIVES_UP, id.index};
+    link->client_patience = (Timer){TIMER_CLIENT_GIVES_UP, id.index};
     array_push(&process_at(world, process)->links, id);
     return id;
 }
@@ -201,10 +209,10 @@ RARE static void release(World *world, LinkId id) {
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         cut(world, link, direction, 0);
         ring_free(&link->pipes[direction].packets);
-        agenda_remove(&world->agenda, link->pipes[direction].timer);
+        agenda_cancel(&world->agenda, link->pipes[direction].timer);
     }
-    agenda_remove(&world->agenda, link->broker_patience);
-    agenda_remove(&world->agenda, link->client_patience);
+    agenda_cancel(&world->agenda, link->broker_patience);
+    agenda_cancel(&world->agenda, link->client_patience);
     Process *process = process_at(world, link->process);
     uint32_t position = 0;
     while (!id_equal(process->links.items[position], id)) {
@@ -225,34 +233,42 @@ static void tell_other_end(World *world, LinkId id, Direction direction) {
     }
 }
 
-inline void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
-                                Micros leaves_us) {
-    Link *link = link_at(world, id);
+Packet *link_draft(Link *link) {
+    return draft(&link->pipes[TO_BROKER]);
+}
+
+void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us) {
     Pipe *pipe = &link->pipes[TO_BROKER];
     if (link->deaf) {
         leaves_us = NEVER;
     } else if (pipe->packets.count > 0) {
         leaves_us = MAX(leaves_us, ring_back(&pipe->packets)->sent_us);
     }
-    record_frame(world, RECORD_CLIENT_SENT, frame, message);
-    if (frame->method == METHOD_BASIC_PUBLISH) {
-        account_publish(world, message, world_channel_client(world, frame->channel));
-    }
-    push(world, pipe, frame, message, leaves_us);
+    record_frame(world, RECORD_CLIENT_SENT, &packet->frame, message);
+    post(world, pipe, packet, message, leaves_us);
+}
+
+void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
+    Packet *packet = link_draft(link_at(world, id));
+    packet->frame = *frame;
+    link_post(world, link_at(world, id), packet, NO_ID(MessageId), world->now_us);
 }
 
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
-    Link *link = link_at(world, id);
     record_frame(world, RECORD_BROKER_SENT, frame, message);
-    push(world, &link->pipes[TO_CLIENT], frame, message, world->now_us);
-    if (is_delivery(frame->method)) {
-        account_copy_made(world, message);
-    } else if (frame->method == METHOD_CONNECTION_CLOSE_OK) {
+    Pipe *pipe = &link_at(world, id)->pipes[TO_CLIENT];
+    Packet *packet = draft(pipe);
+    packet->frame = *frame;
+    post(world, pipe, packet, message, world->now_us);
+}
+
+void link_note_reply(World *world, LinkId id, Method method) {
+    Link *link = link_at(world, id);
+    if (method == METHOD_CONNECTION_CLOSE_OK) {
         link->broker_closed = true;
         watch_heartbeats(world, link);
-    } else if (frame->method == METHOD_CONNECTION_BLOCKED ||
-               frame->method == METHOD_CONNECTION_UNBLOCKED) {
-        link->blocked = frame->method == METHOD_CONNECTION_BLOCKED;
+    } else if (method == METHOD_CONNECTION_BLOCKED || method == METHOD_CONNECTION_UNBLOCKED) {
+        link->blocked = method == METHOD_CONNECTION_BLOCKED;
         watch_heartbeats(world, link);
     }
 }
@@ -322,37 +338,35 @@ void link_reset(World *world, LinkId id) {
 
 void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    Packet packet;
-    pop(world, &link->pipes[TO_BROKER], &packet);
-    if (packet.hangup) {
+    const Packet *packet = pop(world, &link->pipes[TO_BROKER]);
+    if (packet->hangup) {
         lose_connection(world, link, link->loss);
         close_broker_end(world, id, link->loss);
     } else if (link->broker_closed) {
-        lose(world, &packet);
+        lose(world, packet);
     } else {
-        record_frame(world, RECORD_BROKER_RECEIVED, &packet.frame, packet.message);
-        broker_receive(world->broker, &packet.frame, world->now_us);
+        record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
+        broker_receive(world->broker, &packet->frame, world->now_us);
         relay_outbox(world);
     }
 }
 
 void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    Packet packet;
-    pop(world, &link->pipes[TO_CLIENT], &packet);
-    Client *client = client_at(world, world_channel_client(world, packet.frame.channel));
-    if (packet.hangup) {
+    const Packet *packet = pop(world, &link->pipes[TO_CLIENT]);
+    Client *client = client_at(world, world_channel_client(world, packet->frame.channel));
+    if (packet->hangup) {
         process_lose_link(world, process_at(world, link->process), link->loss);
-    } else if (is_farewell(&packet)) {
-        record_frame(world, RECORD_CLIENT_RECEIVED, &packet.frame, packet.message);
+    } else if (is_farewell(packet)) {
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         if (link->client_closed && link->broker_closed) {
             release(world, id);
         }
-    } else if (link->client_closed || !client_hears(client, &packet.frame)) {
-        lose(world, &packet);
+    } else if (link->client_closed || !client_hears(client, &packet->frame)) {
+        lose(world, packet);
     } else {
-        record_frame(world, RECORD_CLIENT_RECEIVED, &packet.frame, packet.message);
-        client_receive(world, client, &packet.frame);
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
+        client_receive(world, client, &packet->frame);
     }
 }
 

@@ -3,6 +3,8 @@
  * side can go on using a connection that the other has given up. */
 #pragma once
 
+#include "base/pool.h"
+#include "base/ring.h"
 #include "world/packet.h"
 #include "world/view.h"
 
@@ -12,7 +14,7 @@ ID_TYPE(ProcessId);
 /* One direction. Only its first packet has a timer. */
 typedef struct {
     RING(Packet) packets;
-    TimerId timer;
+    Timer timer;
     Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
 } Pipe;
 
@@ -28,8 +30,8 @@ typedef struct {
     Loss loss;    /* why the first end closed */
     Micros connected_us;
     Micros silent_us; /* since when the broker has heard nothing; NEVER while it does */
-    TimerId broker_patience;
-    TimerId client_patience;
+    Timer broker_patience;
+    Timer client_patience;
 } Link;
 
 typedef struct {
@@ -41,16 +43,22 @@ typedef struct {
     POOL(Link) links;
     ARRAY(Channel) channels; /* by ChannelId */
     uint32_t frames;         /* in flight */
+    Packet arrived;          /* room for the one that has just left its pipe */
 } Network;
 
 LinkId link_open(World *world, ProcessId process);
 ChannelId link_open_channel(World *world, LinkId id, ClientId client);
 
-/* `message` is the one that the frame carries or is about. A client's frame may stay in the process
- * until `leaves_us`. */
-void link_send_to_broker(World *world, LinkId id, const Frame *frame, MessageId message,
-                         Micros leaves_us);
+/* A client writes its frame into a draft, and then posts it. It may stay in the process until
+ * `leaves_us`. `message` is the one that the frame carries or is about. */
+Packet *link_draft(Link *link);
+void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us);
+
+void link_send_to_broker(World *world, LinkId id, const Frame *frame);
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message);
+
+/* Keeps up with what the broker has just said about the connection. */
+void link_note_reply(World *world, LinkId id, Method method);
 
 /* When the packet will arrive, as things stand. */
 Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet);

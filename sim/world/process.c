@@ -26,7 +26,7 @@ static ProcessId find_shared(World *world, const Lookup *shared, const char *con
 
 static ProcessId add_process(World *world) {
     const ProcessId id = {world->processes.count};
-    const Spell partition = {.timer = agenda_add(&world->agenda, TIMER_HEAL, id.index)};
+    const Spell partition = {.timer = (Timer){TIMER_HEAL, id.index}};
     array_push(&world->processes, (Process){.first = NO_ID(ClientId),
                                             .link = NO_ID(LinkId),
                                             .restart_after_us = NEVER,
@@ -123,7 +123,7 @@ void process_leave_link(World *world, Process *process) {
     const Frame close = {.method = METHOD_CONNECTION_CLOSE,
                          .channel = link_at(world, link)->channel,
                          .reply = CLEAN_CLOSE};
-    link_send_to_broker(world, link, &close, NO_ID(MessageId), world->now_us);
+    link_send_to_broker(world, link, &close);
     link_leave(world, link);
 }
 

@@ -23,7 +23,7 @@ static void stop_awaiting(World *world, Client *client, MessageId message) {
 }
 
 /* Receipts time out in the order they were sent, so one timer serves them all. */
-static void watch_confirms(World *world, Publisher *publisher) {
+APART static void watch_confirms(World *world, Publisher *publisher) {
     if (publisher->spec->confirm_timeout_us == NEVER) {
         return;
     }
@@ -43,8 +43,7 @@ static void watch_confirms(World *world, Publisher *publisher) {
 static void transmit(World *world, Client *client, Publish publish) {
     Publisher *publisher = &client->publisher;
     client_tally(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
-    client_send(world, client, &(Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
-                publish.message.id);
+    client_publish(world, client, publish);
     if (publisher->confirming) {
         ring_push(&publisher->receipts.list, (Receipt){publish, world->now_us, .awaited = true});
         watch_confirms(world, publisher);
@@ -181,15 +180,13 @@ static Publish next_message(World *world, Publisher *publisher) {
     return publish;
 }
 
+/* Its timer is not set: it has just fired, or the channel is new. */
 static void schedule(World *world, Publisher *publisher) {
     if (publisher->sent == publisher->spec->count) {
         return;
     }
-    if (publisher->next_us > world->now_us) {
-        agenda_set(&world->agenda, publisher->publish_timer, publisher->next_us);
-    } else {
-        agenda_line_up(&world->agenda, publisher->publish_timer);
-    }
+    agenda_start(&world->agenda, publisher->publish_timer,
+                 publisher->next_us > world->now_us ? publisher->next_us : AT_ONCE);
 }
 
 void publisher_publish_next(World *world, Client *client) {
@@ -231,8 +228,7 @@ static void begin(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     publisher->confirming = publisher->spec->confirms || publisher->unsure.count > 0;
     if (publisher->confirming) {
-        client_send(world, client, &(Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT},
-                    NO_ID(MessageId));
+        client_send(world, client, (Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT});
     }
     ARRAY_EACH (const Publish, publish, &publisher->unsure) {
         transmit(world, client, *publish);
@@ -264,12 +260,12 @@ static void receive(World *world, Client *client, const Frame *frame) {
     }
 }
 
-static void send_frame(World *world, Client *client, Frame *frame) {
+static void send_frame(World *world, Client *client, const Frame *frame) {
     if (frame->method == METHOD_BASIC_PUBLISH) {
         publish_new(world, client, frame->publish);
     } else {
         client->publisher.confirming |= frame->method == METHOD_CONFIRM_SELECT;
-        client_send(world, client, frame, NO_ID(MessageId));
+        client_send(world, client, *frame);
     }
 }
 
@@ -301,7 +297,7 @@ static void lose_channel(World *world, Client *client) {
         forget_unsure(world, client);
     }
     if (client->publisher.leaving && client->publisher.awaited == 0) {
-        agenda_line_up(&world->agenda, client->publisher.exit_timer);
+        agenda_set(&world->agenda, client->publisher.exit_timer, AT_ONCE);
     }
 }
 
@@ -332,9 +328,9 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     client->flush_after_us = spec->flush_after_us;
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
-    publisher->publish_timer = agenda_add(&world->agenda, TIMER_PUBLISH, client->id.index);
-    publisher->confirm_timer = agenda_add(&world->agenda, TIMER_CONFIRM, client->id.index);
-    publisher->exit_timer = agenda_add(&world->agenda, TIMER_EXIT, client->id.index);
+    publisher->publish_timer = (Timer){TIMER_PUBLISH, client->id.index};
+    publisher->confirm_timer = (Timer){TIMER_CONFIRM, client->id.index};
+    publisher->exit_timer = (Timer){TIMER_EXIT, client->id.index};
 }
 
 void publisher_walk(Publisher *publisher, Walk *walk) {

@@ -19,9 +19,9 @@ typedef struct {
     ARRAY(Publish) unsure; /* to send again on its next channel */
     uint32_t awaited;      /* in `receipts` and `unsure` */
     bool leaving;          /* it stops as soon as nothing is awaited */
-    TimerId publish_timer;
-    TimerId confirm_timer;
-    TimerId exit_timer;
+    Timer publish_timer;
+    Timer confirm_timer;
+    Timer exit_timer;
 } Publisher;
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec);

@@ -2,7 +2,7 @@
 
 Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message) {
     array_push(world->sink, (Record){.event = world->events,
-                                     .cause = world->cause,
+                                     .cause = world->cause / STAMPS_PER_EVENT,
                                      .at_us = world->now_us,
                                      .kind = kind,
                                      .client = client,

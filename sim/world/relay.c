@@ -11,16 +11,16 @@ static bool about_a_message(NoticeKind kind) {
     return kind <= NOTICE_REFUSED || kind == NOTICE_TIMED_OUT;
 }
 
+RARE static void record_notice(World *world, const Notice *notice) {
+    const MessageId message = about_a_message(notice->kind) ? notice->message.id : NO_ID(MessageId);
+    record_push(world, RECORD_NOTICE, notice_client(world, notice), message)->notice = *notice;
+}
+
 static void relay_notice(World *world, const Notice *notice) {
-    const ClientId client =
-        id_valid(notice->channel) ? world_channel_client(world, notice->channel) : NO_ID(ClientId);
-    Record *record =
-        record_add(world, RECORD_NOTICE, client,
-                   about_a_message(notice->kind) ? notice->message.id : NO_ID(MessageId));
-    if (record) {
-        record->notice = *notice;
+    if (world->sink) {
+        record_notice(world, notice);
     }
-    account_notice(world, notice, client);
+    account_notice(world, notice);
 }
 
 static void count_error(World *world, Client *client, Reply reply) {
@@ -32,49 +32,50 @@ static void count_error(World *world, Client *client, Reply reply) {
     }
 }
 
-static void relay_frame(World *world, const Frame *frame) {
-    const Channel channel = world->network.channels.items[frame->channel.index];
-    Client *client = client_at(world, channel.client);
+APART static void relay_reply(World *world, const Channel *channel, const Frame *frame) {
+    Client *client = client_at(world, channel->client);
     MessageId message = NO_ID(MessageId);
-    switch (frame->method) {
-    case METHOD_BASIC_DELIVER:
-    case METHOD_BASIC_GET_OK:
-        message = frame->delivery.message.id;
-        break;
-    case METHOD_BASIC_RETURN:
+    if (frame->method == METHOD_BASIC_RETURN) {
         message = frame->publish.message.id;
-        break;
-    case METHOD_BASIC_ACK:
-    case METHOD_BASIC_NACK:
-        if (client->kind == CLIENT_PUBLISHER && client_hears(client, frame)) {
-            message = receipts_message(&client->publisher.receipts, frame->settlement.delivery_tag);
-        }
-        break;
-    case METHOD_CHANNEL_CLOSE:
-    case METHOD_CONNECTION_CLOSE:
+    } else if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
         count_error(world, client, frame->reply);
-        break;
-    default:
-        break;
+    } else if ((frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) &&
+               client->kind == CLIENT_PUBLISHER && client_hears(client, frame)) {
+        message = receipts_message(&client->publisher.receipts, frame->settlement.delivery_tag);
     }
-    link_send_to_client(world, channel.link, frame, message);
+    link_send_to_client(world, channel->link, frame, message);
+    link_note_reply(world, channel->link, frame->method);
 }
 
-void relay_outbox(World *world) {
+static void relay_frame(World *world, const Frame *frame) {
+    const Channel *channel = channel_at(world, frame->channel);
+    if (frame_delivers(frame)) {
+        account_copy_made(world, frame->delivery.message.id);
+        link_send_to_client(world, channel->link, frame, frame->delivery.message.id);
+    } else {
+        relay_reply(world, channel, frame);
+    }
+}
+
+RARE static void end_flood(World *world, Outbox *outbox) {
+    array_free(&outbox->notices);
+    array_free(&outbox->frames);
+    bounds_check(world);
+}
+
+WHOLE void relay_outbox(World *world) {
     Outbox *outbox = broker_outbox(world->broker);
-    ARRAY_EACH (const Notice, notice, &outbox->notices) {
-        relay_notice(world, notice);
+    const Notice *notice = outbox->notices.items;
+    for (uint32_t left = outbox->notices.count; left > 0; left--) {
+        relay_notice(world, notice++);
     }
-    outbox->notices.count = 0;
+    const Frame *frame = outbox->frames.items;
+    for (uint32_t left = outbox->frames.count; left > 0; left--) {
+        relay_frame(world, frame++);
+    }
+    outbox->notices.count = outbox->frames.count = 0;
     if (outbox->notices.capacity > ROOMY_OUTBOX) {
-        array_free(&outbox->notices);
-    }
-    ARRAY_EACH (const Frame, frame, &outbox->frames) {
-        relay_frame(world, frame);
-    }
-    outbox->frames.count = 0;
-    if (outbox->frames.capacity > ROOMY_OUTBOX) {
-        array_free(&outbox->frames);
+        end_flood(world, outbox);
     }
     world->broker_due_us = broker_next_timer_us(world->broker);
 }

@@ -4,4 +4,4 @@
 #include "world/world.h"
 
 /* Follows every call that changes the broker. */
-void relay_outbox(World *world);
+APART void relay_outbox(World *world);

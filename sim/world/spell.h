@@ -8,7 +8,7 @@ typedef struct {
     const Fault *fault; /* the one that ends last; NULL while none lasts */
     Micros since_us;
     Micros until_us;
-    TimerId timer;
+    Timer timer;
 } Spell;
 
 /* Returns false if it had already begun, in which case the later end counts. */

@@ -22,7 +22,7 @@ struct World {
 
     /* For the records of the event under way. */
     Records *sink;
-    EventNumber cause;
+    Stamp cause;
 
     ARRAY(Client) clients;
     ARRAY(Tally) groups; /* the sums over each consumer's instances, and over the publishers */

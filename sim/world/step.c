@@ -7,33 +7,24 @@
 #include "world/state.h"
 
 typedef enum {
-    FROM_FAULTS,
-    FROM_LINE,
+    FROM_AGENDA,
     FROM_BROKER,
-    FROM_TIMERS,
+    FROM_FAULTS,
 } Source;
 
 typedef struct {
-    Micros at_us;
+    Micros at_us; /* it may have passed */
     Source source;
 } Next;
 
-static inline Next next_event(const World *world) {
-    if (world->triggers.due.count > 0) {
-        return (Next){world->event_us, FROM_FAULTS};
-    }
-    if (world->agenda.line.count > 0) {
-        return (Next){world->event_us, FROM_LINE};
-    }
-    const Micros timer_us = agenda_next_us(&world->agenda);
+static Next next_event(const World *world) {
+    const Micros timer_us = agenda_first(&world->agenda)->at_us;
     const Micros fault_us = world->triggers.next_us;
     if (timer_us < world->broker_due_us && timer_us <= fault_us) {
-        return (Next){timer_us, FROM_TIMERS};
+        return (Next){timer_us, FROM_AGENDA};
     }
-    if (world->broker_due_us <= fault_us) {
-        return (Next){world->broker_due_us, FROM_BROKER};
-    }
-    return (Next){MAX(fault_us, world->event_us), FROM_FAULTS};
+    return world->broker_due_us <= fault_us ? (Next){world->broker_due_us, FROM_BROKER}
+                                            : (Next){fault_us, FROM_FAULTS};
 }
 
 RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject) {
@@ -64,18 +55,20 @@ RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     }
 }
 
-static inline void fire_timer(World *world, const Timer *timer) {
-    world->cause = timer->cause;
-    if (timer->kind == TIMER_HANDLER) {
-        handler_advance(world, (HandlerId){timer->subject});
-    } else if (timer->kind == TIMER_REACH_BROKER) {
-        link_reach_broker(world, (LinkId){timer->subject});
-    } else if (timer->kind == TIMER_REACH_CLIENT) {
-        link_reach_client(world, (LinkId){timer->subject});
-    } else if (timer->kind == TIMER_PUBLISH) {
-        publisher_publish_next(world, client_at(world, (ClientId){timer->subject}));
+static void fire_timer(World *world) {
+    const Timer timer = agenda_first(&world->agenda)->timer;
+    world->cause = agenda_first(&world->agenda)->stamp;
+    agenda_drop_first(&world->agenda);
+    if (timer.kind == TIMER_HANDLER) {
+        handler_advance(world, handler_at(world, (HandlerId){timer.subject}));
+    } else if (timer.kind == TIMER_REACH_BROKER) {
+        link_reach_broker(world, (LinkId){timer.subject});
+    } else if (timer.kind == TIMER_REACH_CLIENT) {
+        link_reach_client(world, (LinkId){timer.subject});
+    } else if (timer.kind == TIMER_PUBLISH) {
+        publisher_publish_next(world, client_at(world, (ClientId){timer.subject}));
     } else {
-        fire_other_timer(world, timer->kind, timer->subject);
+        fire_other_timer(world, timer.kind, timer.subject);
     }
 }
 
@@ -90,7 +83,7 @@ RARE static void fire_broker_timer(World *world) {
 }
 
 RARE static void strike_fault(World *world) {
-    world->cause = world->triggers.due.count > 0 ? world->events - 1 : 0;
+    world->cause = world->triggers.due.count > 0 ? (world->events - 1) * STAMPS_PER_EVENT : 0;
     Ambush *ambush = triggers_take(&world->triggers);
     ambush->missed = !fault_strike(world, ambush->fault, ambush->target);
     world->review_at = 0;
@@ -109,8 +102,8 @@ RARE static bool review(World *world) {
 }
 
 /* Runs the events that are due by then, but not beyond the one numbered `last`. */
-static void run_events(World *world, Micros until_us, EventNumber last) {
-    if (world_limit_reached(world)) {
+WHOLE APART static void run_events(World *world, Micros until_us, EventNumber last) {
+    if (world_limit_reached(world) || until_us < world->event_us) {
         return;
     }
     until_us = MIN(until_us, NEVER - 1);
@@ -119,21 +112,21 @@ static void run_events(World *world, Micros until_us, EventNumber last) {
         if (next.at_us > until_us) {
             return;
         }
-        world->now_us = world->event_us = next.at_us;
+        world->now_us = world->event_us = MAX(next.at_us, world->event_us);
         agenda_begin_event(&world->agenda, ++world->events);
-        if (next.source == FROM_FAULTS) {
-            strike_fault(world);
+        if (next.source == FROM_AGENDA) {
+            fire_timer(world);
         } else if (next.source == FROM_BROKER) {
             fire_broker_timer(world);
         } else {
-            fire_timer(world, next.source == FROM_LINE ? agenda_take_from_line(&world->agenda)
-                                                       : agenda_take_earliest(&world->agenda));
+            strike_fault(world);
         }
     } while ((world->events < world->review_at || review(world)) && world->events < last);
 }
 
 Micros world_next_us(const World *world) {
-    return world_limit_reached(world) ? NEVER : next_event(world).at_us;
+    const Micros next_us = world_limit_reached(world) ? NEVER : next_event(world).at_us;
+    return MAX(next_us, world->event_us);
 }
 
 bool world_step(World *world, Records *sink) {

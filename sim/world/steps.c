@@ -6,56 +6,57 @@
 #include "world/draw.h"
 #include "world/state.h"
 
-static void record_on(World *world, RecordKind kind, const Handler *handler, const Holding *holding,
-                      Outcome outcome) {
-    Record *record = record_add(world, kind, handler->client, holding->delivery.message.id);
-    if (record) {
-        const bool working = handler->state == HANDLER_WORKING;
-        record->step = (StepRecord){handler->step, outcome, holding->delivery.delivery_tag,
-                                    working ? handler->work_until_us - handler->work_from_us : 0};
+RARE static void push_record(World *world, RecordKind kind, const Handler *handler,
+                             const Holding *holding, Outcome outcome) {
+    const bool working = handler->state == HANDLER_WORKING;
+    record_push(world, kind, handler->client, holding->delivery.message.id)->step =
+        (StepRecord){handler->step, outcome, holding->delivery.delivery_tag,
+                     working ? handler->work_until_us - handler->work_from_us : 0};
+}
+
+void step_record(World *world, RecordKind kind, const Handler *handler, const Holding *holding,
+                 Outcome outcome) {
+    if (world->sink) {
+        push_record(world, kind, handler, holding, outcome);
     }
 }
 
-void step_record(World *world, RecordKind kind, const Handler *handler, Outcome outcome) {
-    record_on(world, kind, handler, holding_at(world, handler->first), outcome);
-}
-
-static void settle(World *world, const Handler *handler, Holding *holding) {
-    Client *client = client_at(world, handler->client);
+static void settle(World *world, Client *client, const Handler *handler, Holding *holding) {
+    static const Method METHODS[] = {[STEP_ACK] = METHOD_BASIC_ACK,
+                                     [STEP_NACK] = METHOD_BASIC_NACK,
+                                     [STEP_REJECT] = METHOD_BASIC_REJECT};
     const Step *step = handler->step;
     if (holding->stale &&
         (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
-        record_on(world, RECORD_STEP, handler, holding, OUTCOME_STALE_DROPPED);
+        step_record(world, RECORD_STEP, handler, holding, OUTCOME_STALE_DROPPED);
         return;
     }
-    record_on(world, RECORD_STEP, handler, holding,
-              holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
-    Frame frame = {
-        .method = step->kind == STEP_ACK    ? METHOD_BASIC_ACK
-                  : step->kind == STEP_NACK ? METHOD_BASIC_NACK
-                                            : METHOD_BASIC_REJECT,
-        .settlement = {holding->delivery.delivery_tag, step->settle.multiple, step->settle.requeue},
-    };
+    step_record(world, RECORD_STEP, handler, holding,
+                holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
+    const Settlement settlement = {holding->delivery.delivery_tag, step->settle.multiple,
+                                   step->settle.requeue};
     holding->settled = true;
     if (holding->stale || step->settle.multiple) {
-        holdings_settle(world, client, frame.settlement);
+        holdings_settle(world, client, settlement);
     }
-    client_send(world, client, &frame, holding->delivery.message.id);
+    client_settle(world, client, METHODS[step->kind], settlement, holding->delivery.message.id);
 }
 
-static void republish(World *world, const Handler *handler, const Holding *holding) {
-    Client *client = client_at(world, handler->client);
-    record_on(world, RECORD_STEP, handler, holding,
-              client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
+APART static void republish(World *world, Client *client, const Handler *handler,
+                            const Holding *holding) {
+    step_record(world, RECORD_STEP, handler, holding,
+                client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
     if (client->channel_open) {
         const Publish publish =
             compose_republish(world->contents, handler->step, &holding->delivery);
-        client_send(world, client, &(Frame){.method = METHOD_BASIC_PUBLISH, .publish = publish},
-                    publish.message.id);
+        client_publish(world, client, publish);
+        if (world->network.frames > MOST_LIVE_MESSAGES) {
+            bounds_check(world); /* a batch sends many in one event */
+        }
     }
 }
 
-void step_act(World *world, const Handler *handler) {
+void step_act(World *world, Client *client, const Handler *handler) {
     const Step *step = handler->step;
     Ledger *ledger = &world->accounts.ledger;
     HoldingId next = handler->first;
@@ -64,14 +65,14 @@ void step_act(World *world, const Handler *handler) {
         const MessageId message = holding->delivery.message.id;
         next = holding->newer;
         if (step->kind == STEP_EFFECT) {
-            record_on(world, RECORD_STEP, handler, holding, ledger_apply(ledger, step, message));
+            step_record(world, RECORD_STEP, handler, holding, ledger_apply(ledger, step, message));
         } else if (step->kind == STEP_RECORD) {
             ledger_record(ledger, holding->delivery.queue, message);
-            record_on(world, RECORD_STEP, handler, holding, OUTCOME_DONE);
+            step_record(world, RECORD_STEP, handler, holding, OUTCOME_DONE);
         } else if (step->kind == STEP_PUBLISH) {
-            republish(world, handler, holding);
+            republish(world, client, handler, holding);
         } else if (!step->settle.multiple || left == 1) {
-            settle(world, handler, holding); /* the last tag of a batch covers the others */
+            settle(world, client, handler, holding); /* the last tag of a batch covers the others */
         }
     }
 }

@@ -4,12 +4,13 @@
 
 #include "world/handler.h"
 
-/* Records a step once, under the handler's first delivery. */
-void step_record(World *world, RecordKind kind, const Handler *handler, Outcome outcome);
+/* Records the handler's `step`, for one of its deliveries. */
+void step_record(World *world, RecordKind kind, const Handler *handler, const Holding *holding,
+                 Outcome outcome);
 
 /* Runs the handler's `step`: an ack, nack, reject, effect, record or publish. */
-void step_act(World *world, const Handler *handler);
+void step_act(World *world, Client *client, const Handler *handler);
 
 /* These make the draws of the handler's `step`, an `if` or a `work`. */
-bool step_test(World *world, Handler *handler);
+APART bool step_test(World *world, Handler *handler);
 Micros step_work_us(const World *world, Handler *handler);

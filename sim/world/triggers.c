@@ -58,6 +58,7 @@ void triggers_after_step(World *world, const Handler *handler) {
     ARRAY_EACH (const uint32_t, index, &triggers->on_steps) {
         if (springs(world, &triggers->ambushes.items[*index], handler)) {
             ring_push(&triggers->due, *index);
+            world->review_at = 0;
         } else {
             triggers->on_steps.items[kept++] = *index;
         }
@@ -109,7 +110,9 @@ EventNumber triggers_after_event(World *world) {
     while (heap_next_us(&triggers->counted) <= (Micros)world->events) {
         ring_push(&triggers->due, heap_pop(&triggers->counted).subject);
     }
-    triggers->next_us = MIN(heap_next_us(&triggers->timed), triggers->waiting.at_us);
+    triggers->next_us = triggers->due.count > 0
+                            ? BEFORE_ALL
+                            : MIN(heap_next_us(&triggers->timed), triggers->waiting.at_us);
     return triggers->on_conditions.count > 0 ? 0 : (EventNumber)heap_next_us(&triggers->counted);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/heap.h"
+#include "base/ring.h"
 #include "world/handler.h"
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     AmbushList on_conditions;
     RING(uint32_t) due; /* to strike before anything else happens */
     Due waiting;        /* the first condition that lacks only its `time_ms`; NEVER if none does */
-    Micros next_us;     /* when the first fault that waits for a time strikes, or NEVER */
+    Micros next_us;     /* when the next fault strikes, as far as is known; or NEVER */
 } Triggers;
 
 void triggers_add(World *world, const Fault *fault);

@@ -10,8 +10,8 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
     agenda_init(&world->agenda);
-    world->outage.timer = agenda_add(&world->agenda, TIMER_BROKER_START, 0);
-    world->alarm.timer = agenda_add(&world->agenda, TIMER_ALARM_END, 0);
+    world->outage.timer = (Timer){TIMER_BROKER_START, 0};
+    world->alarm.timer = (Timer){TIMER_ALARM_END, 0};
     world->triggers.waiting.at_us = NEVER;
     array_resize(&world->accounts.ledger.effects, scenario->effects.count);
     clients_create(world);

@@ -62,10 +62,6 @@ static double measure(const Audit *audit, MetricField field, uint32_t subject) {
 
 /* Keeping the books. */
 
-static bool is_delivery(const Frame *frame) {
-    return frame->method == METHOD_BASIC_DELIVER || frame->method == METHOD_BASIC_GET_OK;
-}
-
 static void book_notice(Books *books, const Notice *notice) {
     books->publishing -= notice->ends_publish;
     if (notice->kind == NOTICE_ENQUEUED) {
@@ -84,7 +80,7 @@ static void book(Audit *audit, const Record *record) {
         book_notice(books, &record->notice);
     } else if (record->kind > RECORD_FRAME_LOST) {
         return;
-    } else if (is_delivery(&record->frame)) {
+    } else if (frame_delivers(&record->frame)) {
         books->delivering += record->kind == RECORD_BROKER_SENT ? 1 : -1;
         books->deliveries += record->kind == RECORD_CLIENT_RECEIVED && !by_publisher;
     } else if (record->frame.method == METHOD_BASIC_PUBLISH) {
@@ -120,7 +116,7 @@ static void find_on_wire(Audit *audit, ClientId client, Direction direction) {
                 client.index);
         if (flight->frame.method == METHOD_BASIC_PUBLISH) {
             audit->found.items[flight->message.index].publishing++;
-        } else if (is_delivery(&flight->frame)) {
+        } else if (frame_delivers(&flight->frame)) {
             audit->found.items[flight->message.index].delivering++;
         }
     }
