@@ -13,11 +13,13 @@ function(acklab_tests part)
                              SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
   foreach(source ${programs})
     get_filename_component(name ${source} NAME_WE)
-    add_executable(${part}_${name} ${source})
+    add_executable(${part}_${name} ${source} leaks.c)
     target_link_libraries(${part}_${name} PRIVATE ${part}_testing)
     add_test(NAME ${part}_${name} COMMAND ${part}_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endforeach()
 endfunction()
+
+target_sources(acklab PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/leaks.c)
 
 acklab_tests(base)
 

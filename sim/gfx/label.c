@@ -101,6 +101,23 @@ float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text) {
     return width;
 }
 
+float name_draw(Ui *ui, Rect rect, Pen pen, const char *name) {
+    const Run all = whole(name);
+    const float room = rect.w - label_width(ui, pen, ELLIPSIS) - 2;
+    if (room <= 0 || run_width(ui, pen, all, rect.w + 1) <= rect.w + 0.5F) {
+        return label_draw(ui, rect, ALIGN_LEFT, pen, name);
+    }
+    const Run head = run_within(ui, pen, all, room / 2);
+    const float left = room - run_width(ui, pen, head, UNBOUNDED);
+    Run tail = {head.end, all.end};
+    while (tail.start < tail.end && run_width(ui, pen, tail, left) > left) {
+        utf8_next(&tail.start);
+    }
+    return label_draw(
+        ui, rect, ALIGN_LEFT, pen,
+        ui_format(ui, "%.*s" ELLIPSIS "%s", (int)(head.end - name), name, tail.start));
+}
+
 void label_left(Ui *ui, Rect *row, float gap, Pen pen, const char *text) {
     cut_left(row, label_draw(ui, *row, ALIGN_LEFT, pen, text) + gap);
 }
@@ -126,11 +143,20 @@ static bool clings(const char *text) {
     return *closer != 0;
 }
 
+/* Whether the space at `gap` stands between a number and its unit. */
+static bool joins_unit(const char *gap, Run run) {
+    const size_t letters = strspn(gap + 1, "abcdefghijklmnopqrstuvwxyz");
+    const bool unit = (letters == 1 && strchr("shd", gap[1])) ||
+                      (letters == 2 && !strncmp(gap + 1, "ms", 2)) ||
+                      (letters == 3 && !strncmp(gap + 1, "min", 3));
+    return gap[-1] >= '0' && gap[-1] <= '9' && unit && gap + letters < run.end;
+}
+
 /* Up to where a line may next break. */
 static Run first_word(Run run) {
     const char *end = run.start;
     bool after_free = breaks_freely(utf8_next(&end));
-    while (end < run.end && *end != ' ' && *end != '\n') {
+    while (end < run.end && (*end != ' ' || joins_unit(end, run)) && *end != '\n') {
         const char *next = end;
         const bool is_free = breaks_freely(utf8_next(&next));
         if ((after_free || is_free) && !clings(end)) {

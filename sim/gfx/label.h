@@ -21,6 +21,9 @@ float label_width(Ui *ui, Pen pen, const char *text);
  * that it took. */
 float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text);
 
+/* Likewise from the left, but shortened in the middle, since names often differ only at the end. */
+float name_draw(Ui *ui, Rect rect, Pen pen, const char *name);
+
 /* Draws at the left or right end of `row`, and cuts that much and `gap` off it. */
 void label_left(Ui *ui, Rect *row, float gap, Pen pen, const char *text);
 void label_right(Ui *ui, Rect *row, float gap, Pen pen, const char *text);

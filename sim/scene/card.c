@@ -1,9 +1,11 @@
 #include "scene/card.h"
 
+#define FIGURE_WIDTH 32.0F /* under a bar's number, where a chip's marks would touch it */
+
 static const float HEIGHTS[NODE_KIND_COUNT][DENSITY_COUNT] = {
-    [NODE_PUBLISHER] = {92, 92, 74, 36}, [NODE_EXCHANGE] = {56, 56, 50, 32},
-    [NODE_QUEUE] = {292, 188, 116, 52},  [NODE_CONSUMER] = {160, 112, 72, 36},
-    [NODE_CROWD] = {112, 96, 72, 36},
+    [NODE_PUBLISHER] = {110, 110, 74, 36}, [NODE_EXCHANGE] = {56, 56, 50, 32},
+    [NODE_QUEUE] = {296, 200, 116, 52},    [NODE_CONSUMER] = {168, 112, 72, 36},
+    [NODE_CROWD] = {76, 76, 72, 36},
 };
 
 float card_height(const Node *node) {
@@ -23,9 +25,9 @@ QueueCard queue_card(const Node *node) {
         card.ready_bar = row(&column, 10, 28);
         card.unacked_bar = row(&column, 8, 28);
         card.ready_caption = row(&column, 10, 22);
-        card.ready_chips = row(&column, 2, 28);
-        card.unacked_caption = row(&column, 10, 22);
-        card.unacked_chips = row(&column, 2, 28);
+        card.ready_chips = row(&column, 5, 28);
+        card.unacked_caption = row(&column, 8, 22);
+        card.unacked_chips = row(&column, 5, 28);
         card.footer = row(&column, 10, 36);
     } else if (node->density == DENSITY_MEDIUM) {
         card.header = row(&column, 8, 26);
@@ -33,7 +35,9 @@ QueueCard queue_card(const Node *node) {
         card.ready_chips = row(&column, 7, 24);
         card.unacked_bar = row(&column, 8, 22);
         card.unacked_chips = row(&column, 7, 24);
-        card.footer = row(&column, 8, 20);
+        card.footer = row(&column, 6, 36);
+        cut_right(&card.ready_chips, FIGURE_WIDTH);
+        cut_right(&card.unacked_chips, FIGURE_WIDTH);
     } else if (node->density == DENSITY_SMALL) {
         card.header = row(&column, 7, 24);
         card.ready_bar = row(&column, 2, 18);
@@ -58,7 +62,7 @@ ConsumerCard consumer_card(const Node *node) {
     if (node->density == DENSITY_FULL) {
         card.header = row(&column, 11, 24);
         card.slots = row(&column, 9, 28);
-        card.tally = row(&column, 8, 18);
+        card.tally = row(&column, 17, 18);
         card.diagnosis = row(&column, 2, 54);
     } else if (node->density == DENSITY_MEDIUM) {
         card.header = row(&column, 7, 24);

@@ -32,6 +32,7 @@ static Chip blank_chip(Look look, NodeId node) {
     return (Chip){.look = look,
                   .node = node,
                   .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
+                  .label = "",
                   .progress = -1,
                   .timer = -1,
                   .opacity = 1};
@@ -114,7 +115,7 @@ static uint32_t add_copies(Chips *chips, const Instant *instant, NodeId node, Co
         broker_queue_copies(world_broker(instant->world), queue, state, copies, MOST_IN_ROW);
     for (const Copy *copy = copies; copy < copies + count; copy++) {
         Chip chip = message_chip(instant, LOOKS[state], node, copy->message);
-        chip.redelivered = copy->redelivered;
+        chip_mark_redelivered(&chip, instant, copy->redelivered);
         chip.delivery_tag = state == COPY_UNACKED ? copy->delivery_tag : 0;
         chip.timer = copy_timer(instant, copy);
         array_push(chips, chip);
@@ -139,7 +140,7 @@ static void place_queue(Chips *chips, const Instant *instant, NodeId id) {
     }
 }
 
-uint32_t consumer_prefetch(const World *world, ConsumerId consumer) {
+Allowance consumer_allowance(const World *world, ConsumerId consumer) {
     const Scenario *scenario = world_scenario(world);
     const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
     const ChannelId channel = world_client(world, client_of_consumer(scenario, consumer)).channel;
@@ -149,7 +150,8 @@ uint32_t consumer_prefetch(const World *world, ConsumerId consumer) {
             ? broker_channel_subscriptions(world_broker(world), channel, subscriptions, MOST_IN_ROW)
             : 0;
     if (count == 0) {
-        return spec->auto_ack ? 0 : spec->prefetch * spec->queues.count;
+        const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch;
+        return (Allowance){.slots = plain && !spec->auto_ack ? spec->prefetch : 0, .known = plain};
     }
     uint32_t sum = 0;
     bool limited = true;
@@ -158,7 +160,8 @@ uint32_t consumer_prefetch(const World *world, ConsumerId consumer) {
         sum += one->prefetch;
     }
     const uint32_t global = broker_channel_info(world_broker(world), channel).global_prefetch;
-    return limited && (!global || sum < global) ? sum : global;
+    const bool own = limited && (!global || sum < global);
+    return (Allowance){own ? sum : global, true, own && count > 1};
 }
 
 static Chip held_chip(const Instant *instant, NodeId node, const Held *held) {
@@ -168,7 +171,8 @@ static Chip held_chip(const Instant *instant, NodeId node, const Held *held) {
                                  [HELD_ABANDONED] = LOOK_ABANDONED};
     const Look look = held->settled ? LOOK_SETTLED : held->stale ? LOOK_STALE : LOOKS[held->state];
     Chip chip = message_chip(instant, look, node, held->message);
-    chip.redelivered = held->redelivered;
+    chip_mark_redelivered(&chip, instant, held->redelivered);
+    chip.tagged = instant->layout->nodes.items[node.index].density == DENSITY_FULL;
     chip.delivery_tag = held->delivery_tag;
     if (held->work_until_us != NEVER && held->work_until_us > held->work_from_us) {
         chip.progress = (float)(instant->now_us - held->work_from_us) /
@@ -192,7 +196,7 @@ static void place_slots(Chips *chips, const Instant *instant, NodeId id) {
     if (row.rect.h <= 0) {
         return;
     }
-    const uint32_t prefetch = consumer_prefetch(instant->world, node->consumer);
+    const uint32_t prefetch = consumer_allowance(instant->world, node->consumer).slots;
     const float wanted = prefetch <= USUAL_PREFETCH ? (float)MAX(prefetch, 1) : 1;
     const float height = CLAMP((row.rect.w + 3) / wanted - 3.1F, SMALLEST_CHIP, row.rect.h);
     const float slot =

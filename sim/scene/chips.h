@@ -28,6 +28,10 @@ typedef enum {
     LOOK_COUNT,
 } Look;
 
+enum {
+    MANY_BEHIND = 1000
+};
+
 typedef struct {
     Look look;
     Rect rect;
@@ -36,11 +40,13 @@ typedef struct {
     uint64_t delivery_tag; /* 0 if it has none */
     char text[32];
     bool travelling;
-    bool stacked; /* others travel behind it */
+    uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
+    uint32_t deliveries; /* of its message so far, if this is a redelivery */
     bool redelivered;
-    bool labelled;
-    float progress; /* of its `work` step; below 0 if none */
-    float timer;    /* the share of its timer that is left; below 0 if none */
+    bool tagged;       /* there is room to show its delivery tag */
+    const char *label; /* "" for none */
+    float progress;    /* of its `work` step; below 0 if none */
+    float timer;       /* the share of its timer that is left; below 0 if none */
     float opacity;
 } Chip;
 
@@ -60,8 +66,14 @@ void chips_place(Chips *chips, const Instant *instant);
  * that will be gone. */
 void chips_glide(Chips *chips, const Chips *next, float share);
 
-/* How many unacked deliveries the broker allows a consumer; 0 for no limit. */
-uint32_t consumer_prefetch(const World *world, ConsumerId consumer);
+/* How many unacked deliveries the broker allows a consumer. */
+typedef struct {
+    uint32_t slots; /* 0 for no limit */
+    bool known;     /* before it subscribes, only a plain prefetch is */
+    bool summed;    /* over several subscriptions */
+} Allowance;
+
+Allowance consumer_allowance(const World *world, ConsumerId consumer);
 
 typedef struct {
     char text[16];

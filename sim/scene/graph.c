@@ -4,6 +4,7 @@
 
 #include "base/lookup.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include "base/random.h"
 
 enum {
@@ -32,6 +33,7 @@ static NodeId find_exchange(const Graph *graph, const char *name) {
 /* The default exchange is not drawn: a publisher's wire goes straight to its queue. */
 static void add_exchange(Graph *graph, const char *name, const char *type) {
     if (*name && !id_valid(find_exchange(graph, name))) {
+        graph->layout->longest_exchange = MAX(graph->layout->longest_exchange, strlen(name));
         lookup_add(&graph->exchanges, hash_string(0, name), graph->layout->nodes.count);
         array_push(&graph->layout->nodes,
                    (Node){.kind = NODE_EXCHANGE, .name = name, .type = type});
@@ -107,19 +109,34 @@ static NodeId find_destination(const Graph *graph, const char *exchange, const c
     return *exchange ? find_exchange(graph, exchange) : find_queue(graph, routing_key);
 }
 
-static void add_wire(Graph *graph, WireKind kind, NodeId from, NodeId to) {
+/* Returns the wire, new or old; NULL if it would lead nowhere. */
+static Wire *add_wire(Graph *graph, WireKind kind, NodeId from, NodeId to) {
     if (!id_valid(from) || !id_valid(to) || id_equal(from, to)) {
-        return;
+        return NULL;
     }
     Probe probe = {.hash = hash_mix(hash_mix(kind, from.index), to.index)};
     while (lookup_next(&graph->wires, &probe)) {
-        const Wire *wire = &graph->layout->wires.items[probe.position];
+        Wire *wire = &graph->layout->wires.items[probe.position];
         if (wire->kind == kind && id_equal(wire->from, from) && id_equal(wire->to, to)) {
-            return;
+            return wire;
         }
     }
     lookup_add(&graph->wires, probe.hash, graph->layout->wires.count);
     array_push(&graph->layout->wires, (Wire){.kind = kind, .from = from, .to = to});
+    return array_last(&graph->layout->wires);
+}
+
+static void wire_binding(Graph *graph, const Request *binding) {
+    Layout *layout = graph->layout;
+    const NodeId source = find_exchange(graph, binding->exchange);
+    Wire *wire = add_wire(graph, WIRE_BINDING, source,
+                          binding->destination ? find_exchange(graph, binding->destination)
+                                               : find_queue(graph, binding->queue));
+    const char *type = wire ? layout->nodes.items[source.index].type : "";
+    if ((strcmp(type, "direct") == 0 || strcmp(type, "topic") == 0) && wire->keys++ == 0) {
+        wire->key = *binding->routing_key ? binding->routing_key : "\"\"";
+        layout->longest_key = MAX(layout->longest_key, strlen(wire->key));
+    }
 }
 
 static void wire_publisher(Graph *graph, NodeId node) {
@@ -174,11 +191,10 @@ void graph_collect(Layout *layout, const World *world) {
     Graph graph = {layout, world_scenario(world), world_broker(world), {{0}, 0}, {{0}, 0}};
     layout->nodes.count = 0;
     layout->wires.count = 0;
+    layout->longest_exchange = layout->longest_key = 0;
     add_nodes(&graph);
     ARRAY_EACH (const Request, binding, &graph.scenario->bindings) {
-        add_wire(&graph, WIRE_BINDING, find_exchange(&graph, binding->exchange),
-                 binding->destination ? find_exchange(&graph, binding->destination)
-                                      : find_queue(&graph, binding->queue));
+        wire_binding(&graph, binding);
     }
     for (NodeId node = {0}; node.index < layout->nodes.count; node.index++) {
         const NodeKind kind = layout->nodes.items[node.index].kind;

@@ -1,9 +1,11 @@
 #include "scene/layout.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "scene/align.h"
 #include "scene/card.h"
 #include "scene/graph.h"
 
@@ -12,6 +14,9 @@
 #define BROKER_TOP 30.0F /* room for its name */
 #define BROKER_BOTTOM 12.0F
 #define SMALLEST_SCALE 0.7F
+#define LARGEST_SCALE 1.2F
+#define CORNER 34.0F /* left free above the publishers, for tabs and titles */
+#define LETTER_WIDTH 7.6F
 
 /* The stage from left to right. */
 typedef enum {
@@ -59,7 +64,8 @@ static bool in_broker(Band band) {
 
 /* Gives the band's cards their density, and returns the height of the stage that they need. */
 static float squeeze(Layout *layout, Band band, size_t level) {
-    float height = 2 * MARGIN + (in_broker(band) ? BROKER_TOP + BROKER_BOTTOM : 0) - CARD_GAP;
+    float height = 2 * MARGIN + (in_broker(band) ? BROKER_TOP + BROKER_BOTTOM : 0) +
+                   (band == BAND_PUBLISHERS ? CORNER : 0) - CARD_GAP;
     ARRAY_EACH (Node, node, &layout->nodes) {
         if (BAND_OF[node->kind] == band) {
             const bool idle = node->kind == NODE_QUEUE && !node->consumed;
@@ -96,17 +102,33 @@ static bool band_used(const Layout *layout, Band band) {
     return first_queue > 0 && layout->nodes.items[first_queue - 1].kind == NODE_EXCHANGE;
 }
 
+/* Names and binding keys widen their band, up to a point. */
+static float band_width(const Layout *layout, Band band, float stretch) {
+    const float usual = lerp(WIDTHS[band].least, WIDTHS[band].most, stretch);
+    const size_t letters = band == BAND_EXCHANGES  ? layout->longest_exchange
+                           : band == BAND_BINDINGS ? layout->longest_key
+                                                   : 0;
+    const float wanted = letters ? (float)letters * LETTER_WIDTH + 24 : 0;
+    return band_used(layout, band) ? fmaxf(usual, fminf(wanted, WIDTHS[band].most + 40)) : 0;
+}
+
 static float total_width(const Layout *layout, float stretch) {
     float width = 2 * MARGIN;
     for (Band band = 0; band < BAND_COUNT; band++) {
-        width += band_used(layout, band) ? lerp(WIDTHS[band].least, WIDTHS[band].most, stretch) : 0;
+        width += band_width(layout, band, stretch);
     }
     return width;
 }
 
-/* Cards that show their messages at a slightly smaller scale beat tiny cards at full scale. */
+/* A simple stage grows to fill a large room. In a small one, cards that show their messages at a
+ * slightly smaller scale beat tiny cards at full scale. */
 static float choose_scale(Layout *layout, Point room) {
     const float for_width = room.x / total_width(layout, 0);
+    const float roomy =
+        MIN(room.x / total_width(layout, 0.25F), room.y / fit_bands(layout, room.y, 1));
+    if (roomy > 1) {
+        return MIN(roomy, LARGEST_SCALE);
+    }
     const float for_height = room.y / fit_bands(layout, room.y, COUNT_OF(SQUEEZES) - 1);
     const float scale = for_height >= SMALLEST_SCALE ? MIN(for_width, for_height) : for_width;
     return CLAMP(scale, SMALLEST_SCALE, 1);
@@ -143,7 +165,7 @@ static void place_nodes(Layout *layout, float view_height) {
         if (!band_used(layout, band)) {
             continue;
         }
-        Rect column = cut_left(&row, lerp(WIDTHS[band].least, WIDTHS[band].most, stretch));
+        Rect column = cut_left(&row, band_width(layout, band, stretch));
         if (band == BAND_BROKER_LEFT) {
             layout->broker.x = column.x;
         } else if (band == BAND_BROKER_RIGHT) {
@@ -154,6 +176,11 @@ static void place_nodes(Layout *layout, float view_height) {
         }
         stack(layout, band, column, view_height);
     }
+    const Rect inside = {0, row.y + BROKER_TOP, 0, row.h - BROKER_TOP - BROKER_BOTTOM};
+    align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, inside, CARD_GAP);
+    align_cards(layout, NODE_CONSUMER, NODE_CROWD, row, CARD_GAP);
+    cut_top(&row, CORNER);
+    align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
 }
 
 /* The point on one side of `card` that is nearest to the height `y`, clear of the corners. */
@@ -180,6 +207,15 @@ static Curve across_gap(Rect from, Rect to) {
     return (Curve){start, start, start, end};
 }
 
+/* Out of a queue's left side and onto the top or bottom of an exchange, clear of its bindings. */
+static Curve onto_end(Rect from, Rect to) {
+    const bool down = from.y + 60 < to.y;
+    const Point end = {rect_right(to) - 24, down ? to.y : rect_bottom(to)};
+    const Point start = port(from, false, end.y + (down ? -38.0F : 38.0F));
+    const Point bend = {end.x, start.y};
+    return (Curve){start, bend, bend, end};
+}
+
 static Curve route(const Layout *layout, const Wire *wire) {
     const Rect from = layout->nodes.items[wire->from.index].rect;
     if (!id_valid(wire->to)) {
@@ -190,6 +226,10 @@ static Curve route(const Layout *layout, const Wire *wire) {
     if (from.x == to.x) {
         const bool neighbours = abs((int)wire->from.index - (int)wire->to.index) == 1;
         return neighbours ? across_gap(from, to) : loop_between(from, to);
+    }
+    if (wire->kind == WIRE_DEAD_LETTER &&
+        (from.y + 60 < to.y || rect_bottom(from) - 60 > rect_bottom(to))) {
+        return onto_end(from, to);
     }
     /* A consumer's two wires run side by side: deliveries above, settlements below. */
     const bool rightward = from.x < to.x;

@@ -52,6 +52,8 @@ typedef struct {
     NodeId from;
     NodeId to;
     Curve curve;
+    const char *key; /* of a binding, its first routing key that matters; otherwise NULL */
+    uint32_t keys;
 } Wire;
 
 /* It owns its arrays. A zeroed layout is ready to be computed, and may be computed again. */
@@ -62,6 +64,8 @@ typedef struct {
     ARRAY(Node) nodes; /* by kind, and the queues by QueueId */
     ARRAY(Wire) wires;
     NodeId first_queue;
+    size_t longest_exchange; /* in bytes, of the names and of the keys */
+    size_t longest_key;
 } Layout;
 
 /* `zoom` is the learner's, on top of the scale that fits. */

@@ -10,9 +10,6 @@
 
 #define PILL_HEIGHT 22.0F
 
-/* Frames closer together than this share of a wire would cover each other. */
-#define CROWDED_SHARE 0.45F
-
 enum {
     MOST_IN_FLIGHT = 100
 };
@@ -39,11 +36,19 @@ MessageMark message_mark(const Scenario *scenario, MessageId message) {
 Chip message_chip(const Instant *instant, Look look, NodeId node, Message message) {
     Chip chip = {
         .look = look, .node = node, .message = message, .progress = -1, .timer = -1, .opacity = 1};
-    chip.labelled = id_valid(message.content) &&
-                    *content_get(world_contents(instant->world), message.content)->body;
+    chip.label = id_valid(message.content)
+                     ? content_get(world_contents(instant->world), message.content)->body
+                     : "";
     snprintf(chip.text, sizeof chip.text, "%s",
              message_mark(world_scenario(instant->world), message.id).text);
     return chip;
+}
+
+void chip_mark_redelivered(Chip *chip, const Instant *instant, bool redelivered) {
+    chip->redelivered = redelivered;
+    if (redelivered && id_valid(chip->message.id)) {
+        chip->deliveries = world_message(instant->world, chip->message.id).deliveries;
+    }
 }
 
 typedef struct {
@@ -115,7 +120,7 @@ static bool frame_chip(Chip *chip, const Instant *instant, NodeId node, const In
     if (is_delivery(flight)) {
         const Delivery *delivery = &flight->frame.delivery;
         *chip = message_chip(instant, LOOK_DELIVERED, node, delivery->message);
-        chip->redelivered = delivery->redelivered;
+        chip_mark_redelivered(chip, instant, delivery->redelivered);
         chip->delivery_tag = delivery->delivery_tag;
     } else if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
         *chip = message_chip(instant, LOOK_PUBLISHED, node, flight->frame.publish.message);
@@ -182,25 +187,25 @@ static void place_direction(Chips *chips, const Instant *instant, NodeId node,
     const ClientId client = instant->layout->nodes.items[node.index].client;
     const uint32_t count =
         world_in_flight(instant->world, client, direction, flights, MOST_IN_FLIGHT);
-    float leader_share = 2;
+    const uint32_t first = chips->count;
     for (const InFlight *flight = flights; flight < flights + count; flight++) {
         Chip chip;
         if (!frame_chip(&chip, instant, node, flight, direction) ||
             !place_on_wire(&chip, instant, flight, direction)) {
             continue;
         }
-        const float share = share_travelled(instant, flight);
-        if (leader_share - share < CROWDED_SHARE) {
-            Chip *leader = array_last(chips);
-            if (leader->look == chip.look || leader->stacked) {
-                leader->stacked = true;
+        Chip *leader = chips->count > first ? array_last(chips) : NULL;
+        if (leader && rect_overlap(leader->rect, rect_inset(chip.rect, -4, -CHIP_SIZE)).w > 0) {
+            if (leader->look == chip.look || chips->count > first + 1) {
+                leader->behind++;
                 continue;
             }
             chip.rect.y = rect_bottom(leader->rect) + 3;
-            chip.stacked = flight + 1 < flights + count;
         }
-        leader_share = share;
         array_push(chips, chip);
+    }
+    if (count == MOST_IN_FLIGHT && chips->count > first) {
+        array_last(chips)->behind = MANY_BEHIND;
     }
 }
 

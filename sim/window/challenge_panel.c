@@ -5,7 +5,12 @@
 
 #define TOOL_WIDTH 24.0F
 
-static void draw_goal(Ui *ui, Rect *column, const GoalView *goal) {
+static void draw_bolt(Ui *ui, Rect *row) {
+    icon_draw(&ui->canvas, ICON_BOLT, (Point){cut_right(row, 16).x + 10, row->y + 11}, 11,
+              ui->palette->warning);
+}
+
+static void draw_goal(Ui *ui, Rect *column, const GoalView *goal, bool every_fault) {
     static const Icon ICONS[] = {
         [GOAL_UNTRIED] = ICON_CIRCLE, [GOAL_MET] = ICON_CHECK, [GOAL_UNMET] = ICON_CROSS};
     static const Tone TONES[] = {
@@ -14,6 +19,9 @@ static void draw_goal(Ui *ui, Rect *column, const GoalView *goal) {
     icon_draw(&ui->canvas, ICONS[goal->state], (Point){column->x + 7, column->y + 10}, 12, color);
     Rect text = *column;
     cut_left(&text, 22);
+    if (every_fault) {
+        draw_bolt(ui, &text);
+    }
     column_text(ui, &text, (Pen){goal->state == GOAL_UNMET ? FACE_BOLD : FACE_REGULAR, 14, color},
                 goal->text, 0);
     if (goal->state == GOAL_UNMET) {
@@ -25,10 +33,15 @@ static void draw_goal(Ui *ui, Rect *column, const GoalView *goal) {
 void goals_draw(App *app, Rect *column) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
-    heading_draw(ui, column, ui->palette->dim,
-                 view->challenge.searches ? "Goals, wherever one fault strikes" : "Goals");
-    ARRAY_EACH (const GoalView, goal, &view->challenge.goals) {
-        draw_goal(ui, column, goal);
+    if (view->challenge.searches) {
+        Rect legend = {column->x, column->y, column->w, 22};
+        draw_bolt(ui, &legend);
+        label_draw(ui, legend, ALIGN_RIGHT, pen_dim(ui, 11.5F), "wherever one fault strikes:");
+    }
+    heading_draw(ui, column, ui->palette->dim, "Goals");
+    for (uint32_t i = 0; i < view->challenge.goals.count; i++) {
+        draw_goal(ui, column, &view->challenge.goals.items[i],
+                  view->page->challenge->goals.items[i].every_fault);
     }
     if (view->phase == PHASE_JUDGING) {
         meter_draw(ui, cut_top(column, 4), (float)view->challenge.judged, ui->palette->line,

@@ -169,7 +169,9 @@ static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point
 static Reel part_shown(const App *app, const Reel *reel) {
     const PlayerView *view = study_view(app);
     const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
-    const bool suspense = ahead && (view->page->question || view->page->after);
+    const bool untried =
+        view->page->challenge && view->phase != PHASE_DONE && !view->challenge.trials.count;
+    const bool suspense = untried || (ahead && (view->page->question || view->page->after));
     Reel shown = *reel;
     if (suspense && !view->original) {
         shown.end = (Cue){world_events(history_world(reel->history)),
@@ -205,7 +207,8 @@ void chart_view_draw(App *app, Rect rect, uint32_t reel_index) {
         view->original ? buckets_until(&before, view->original->end_us) : 0;
     const ChartPoint point = present_point(history_world(reel.history), queue);
 
-    draw_legend(ui, cut_right(&rect, 104), title_of(view, reel_index, queue), point);
+    draw_legend(ui, cut_right(&rect, view->runs.count > 1 ? 150 : 104),
+                title_of(view, reel_index, queue), point);
     cut_right(&rect, 14);
     cut_left(&rect, AXIS_WIDTH);
     const uint32_t peak =
@@ -226,7 +229,9 @@ void chart_view_draw(App *app, Rect rect, uint32_t reel_index) {
                    "hidden until you predict");
     }
     draw_playhead(&plane, now_us);
-    draw_marks(&plane, &chart, &reel, rect.y + 5);
+    if (!view->on_call) {
+        draw_marks(&plane, &chart, &reel, rect.y + 5);
+    }
 }
 
 void track_draw(App *app, Rect rect) {
@@ -240,5 +245,7 @@ void track_draw(App *app, Rect rect) {
     meter_draw(ui, rect_around(rect_centre(rect), rect.w, 4), (now.x - rect.x) / rect.w,
                ui->palette->line, ui->palette->action);
     canvas_fill(&ui->canvas, rect_around(now, 12, 12), 6, ui->palette->text);
-    draw_marks(&plane, &chart, &reel, now.y - 13);
+    if (!study_view(app)->on_call) {
+        draw_marks(&plane, &chart, &reel, now.y - 13);
+    }
 }

@@ -24,7 +24,7 @@ static const Language *chosen_language(const App *app) {
     return language_find(&app->languages, app->preferences.language);
 }
 
-/* The selected consumer; otherwise the last to have run a step, so the code follows the action. */
+/* The selected consumer, or the one in the spotlight; otherwise the last to have run a step. */
 static ConsumerId consumer_shown(App *app) {
     const Theatre *theatre = &app->theatre;
     const World *world = theatre_world(theatre);
@@ -34,6 +34,11 @@ static ConsumerId consumer_shown(App *app) {
         const Target target = client_target(scenario, (ClientId){(uint32_t)selection.index});
         if (target.kind == CLIENT_CONSUMER) {
             return (ConsumerId){target.first};
+        }
+    }
+    ARRAY_EACH (const Part, part, &study_view(app)->spotlight) {
+        if (part->kind == PART_CONSUMER && part->count == 1 && selection.reel == 0) {
+            return (ConsumerId){part->first};
         }
     }
     const EventNumber moment = world_events(world);
@@ -113,6 +118,10 @@ static const Code *code_of(App *app, ConsumerId consumer) {
 
 static bool has_code(const App *app) {
     return chosen_language(app) && world_scenario(theatre_world(&app->theatre))->instances.count;
+}
+
+float code_panel_height(App *app) {
+    return has_code(app) ? (float)code_of(app, (ConsumerId){0})->lines.count * LINE_HEIGHT + 52 : 0;
 }
 
 void code_panel_copy(App *app) {
@@ -222,7 +231,8 @@ static void draw_listing(App *app, Rect rect, ConsumerId consumer) {
         if (cursor.step && line->step == cursor.step && i <= lit) {
             canvas_fill(&ui->canvas, row, 4, color_fade(color, 0.17F));
         }
-        ui->canvas.view.hidden = !canvas_shows_height(&ui->canvas, rect_inset(row, 0, 3));
+        ui->canvas.view.hidden =
+            !canvas_shows_height(&ui->canvas, (Rect){row.x, row.y + 3, row.w, row.h + 2});
         const float end = draw_line(ui, row, i + 1, line->text, chosen_language(app)->comment);
         ui->canvas.view.hidden = false;
         widest = MAX(widest, end - rect.x + 12);

@@ -3,6 +3,9 @@
 
 #include "window/app.h"
 
+/* That shows the whole of the first consumer's code. */
+float code_panel_height(App *app);
+
 void code_panel_draw(App *app, Rect rect);
 void code_panel_copy(App *app);
 void language_menu(App *app, MenuItems *items);

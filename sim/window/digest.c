@@ -6,16 +6,25 @@ enum {
     DIGEST_BUDGET = 8000, /* events a call */
 };
 
+/* A talkative worker makes room at its own cost, so a silent one keeps its last words. */
+static void drop_oldest_of(Digest *digest, ClientId client) {
+    uint32_t index = 0;
+    while (index < digest->log.count / 2 && !id_equal(digest->log.items[index].client, client)) {
+        index++;
+    }
+    array_free(&digest->log.items[index].text);
+    array_remove(&digest->log, index);
+}
+
 static void add_log_line(Digest *digest, const World *world, const Record *record) {
     LogLine line = {.event = record->event, .at_us = record->at_us, .client = record->client};
     if (!worker_log_line(world, record, &line.text, &line.tone)) {
         return;
     }
     if (digest->log.count == MOST_LOG_LINES) {
-        array_free(&ring_front(&digest->log)->text);
-        ring_drop_front(&digest->log);
+        drop_oldest_of(digest, line.client);
     }
-    ring_push(&digest->log, line);
+    array_push(&digest->log, line);
 }
 
 static void read_event(Digest *digest, const World *world, RecordSlice records) {
@@ -45,9 +54,9 @@ void digest_read_some(Digest *digest, History *history, MessageId message) {
 void digest_free(Digest *digest) {
     sequence_free(&digest->sequence);
     life_free(&digest->life);
-    for (uint32_t i = 0; i < digest->log.count; i++) {
-        array_free(&ring_at(&digest->log, i)->text);
+    ARRAY_EACH (LogLine, line, &digest->log) {
+        array_free(&line->text);
     }
-    ring_free(&digest->log);
+    array_free(&digest->log);
     *digest = (Digest){0};
 }

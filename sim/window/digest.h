@@ -2,7 +2,6 @@
  * and the workers' logs. */
 #pragma once
 
-#include "base/ring.h"
 #include "explain/life.h"
 #include "explain/sequence.h"
 #include "history/history.h"
@@ -26,7 +25,7 @@ typedef struct {
     bool behind; /* it has not reached the present */
     Sequence sequence;
     Life life;
-    RING(LogLine) log; /* the latest MOST_LOG_LINES */
+    ARRAY(LogLine) log; /* at most MOST_LOG_LINES, oldest first */
 } Digest;
 
 /* Reads on toward the present, with a bounded amount of work. It starts again after a step back, or

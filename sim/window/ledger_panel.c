@@ -81,7 +81,7 @@ static void draw_effect(const Ledger *ledger, Rect row, EffectId effect) {
     const uint64_t duplicated = effect_metric(ledger, METRIC_EFFECT_DUPLICATED, effect);
     const uint64_t lost = effect_metric(ledger, METRIC_EFFECT_LOST, effect);
     const Pen harm = {FACE_BOLD, 13.5F, ui->palette->harm};
-    if (lost) {
+    if (lost && !world_casualty_count(ledger->world)) {
         label_right(ui, &row, 12, harm, ui_format(ui, "%s never done", count_text(ui, lost)));
     }
     if (duplicated) {

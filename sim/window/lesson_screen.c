@@ -20,10 +20,11 @@
 
 /* Panels give way, the least needed first, so that a stage keeps this much. */
 #define LEAST_STAGE 235.0F
-#define ROOMY_STAGE 350.0F
+#define ROOMY_STAGE 354.0F
 #define LEAST_DETAILS 116.0F
 #define USUAL_DETAILS 164.0F
-#define MOST_DETAILS 230.0F
+#define AMPLE_DETAILS 210.0F
+#define MOST_DETAILS 340.0F
 #define TABS_HEIGHT 34.0F
 
 static float stages_need(const App *app) {
@@ -45,14 +46,14 @@ static void draw_timeline(App *app, Rect *area) {
     const float each = view->runs.count > 1 ? 54 : CLAMP(area->h * 0.125F, 64, 110);
     const float spare = area->h - stages_need(app) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
     const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
-    const bool charted = wanted && !trials && spare > each * (float)view->runs.count;
+    const bool charted = wanted && trials == 0 && spare > each * (float)view->runs.count;
     const float charts = charted ? each * (float)view->runs.count + (controls ? 4.0F : 14.0F) : 0;
-    if (!controls && !charted && !trials) {
+    if (!controls && !charted && trials == 0) {
         return;
     }
     Rect panel = cut_panel(area, charts + trials + (controls ? TRANSPORT_HEIGHT : 0));
     panel_draw(&app->ui, panel);
-    if (trials) {
+    if (trials > 0) {
         trial_grid_draw(app, cut_top(&panel, trials));
     }
     cut_top(&panel, charted ? 6 : 0);
@@ -71,8 +72,10 @@ static bool draw_details(App *app, Rect *area) {
 
     const float ledger = ledger_height(view->runs.items[0].scenario) + 4;
     const float room = area->h - (view->page->panels[PANEL_LEDGER] ? ledger : 0) - GUTTER;
+    const float listing = code ? code_panel_height(app) : 0;
+    const float most = CLAMP(listing, AMPLE_DETAILS, MOST_DETAILS);
     const float liked =
-        CLAMP(room - MAX(ROOMY_STAGE, app->theatre.needed_height), USUAL_DETAILS, MOST_DETAILS);
+        CLAMP(room - MAX(ROOMY_STAGE, app->theatre.needed_height), USUAL_DETAILS, most);
     const float height = MIN(room - stages_need(app), liked);
     if ((!code && !view->page->panels[PANEL_LOG]) || height < LEAST_DETAILS ||
         app->theatre.folded) {
@@ -87,6 +90,14 @@ static bool draw_details(App *app, Rect *area) {
     return true;
 }
 
+static float longest_label(Ui *ui, const PlayerView *view) {
+    float width = 0;
+    ARRAY_EACH (const Run, run, &view->runs) {
+        width = fmaxf(width, label_width(ui, pen_bold(ui, 14), run->label));
+    }
+    return width;
+}
+
 static void draw_side(App *app, Rect rect, uint32_t reel) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
@@ -96,11 +107,16 @@ static void draw_side(App *app, Rect rect, uint32_t reel) {
         ledger_draw(app, cut_bottom(&rect, ledger_height(world_scenario(world))), reel);
         cut_bottom(&rect, 4);
     }
+    /* A title that is too long for the corner above the publishers has a row of its own. */
+    const Rect corner = rect;
+    if (run->label && longest_label(ui, view) > 112) {
+        cut_top(&rect, 28);
+    }
     stage_draw(app, rect, reel);
     if (run->label) {
         const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
-        const Rect label = {rect.x, rect.y + 4,
-                            MIN(label_width(ui, pen, run->label) + 20, rect.w / 3), 26};
+        const Rect label = {corner.x, corner.y + 2,
+                            fminf(label_width(ui, pen, run->label) + 20, corner.w), 25};
         canvas_fill(&ui->canvas, label, 6, ui->palette->text);
         label_draw(ui, rect_inset(label, 8, 0), ALIGN_CENTRE, pen, run->label);
     }

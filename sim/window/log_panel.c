@@ -82,40 +82,44 @@ void worker_log_draw(App *app, Rect *column, ClientId client) {
     const Digest *digest = &app->theatre.digest;
     const World *world = theatre_world(&app->theatre);
     const float top = column->y;
-    for (uint32_t i = 0; i < digest->log.count; i++) {
-        const LogLine *line = ring_at(&digest->log, i);
+    const bool hidden = ui->canvas.view.hidden;
+    ARRAY_EACH (const LogLine, line, &digest->log) {
         if (id_valid(client) && !id_equal(line->client, client)) {
             continue;
         }
         Rect row = *column;
+        ui->canvas.view.hidden =
+            hidden || !canvas_shows_height(&ui->canvas, (Rect){row.x, row.y + 3, 1, 12});
         Rect stamp = cut_left(&row, stamp_width(ui, world_now_us(world)));
         label_draw(ui, cut_top(&stamp, 18), ALIGN_LEFT, stamp_pen(ui), stamp_text(ui, line->at_us));
         const char *name = id_valid(client) ? "" : client_name(world_scenario(world), line->client);
         const Pen pen = {FACE_MONO, 12.5F, tone_color(ui, line->tone, ui->palette->text)};
         const char *text =
             ui_format(ui, "%s%s%s", name, *name ? "  " : "", text_string(&line->text));
-        cut_top(column, paragraph_draw(ui, row, pen, text) + 2);
+        const float height = paragraph_draw(ui, row, pen, text);
+        ui->canvas.view.hidden = hidden;
+        cut_top(column, height + 2);
     }
     if (column->y == top) {
         column_text(ui, column, pen_dim(ui, 13), "Nothing has been logged.", 0);
     }
 }
 
-void worker_log_scroll(App *app, Rect rect) {
+void worker_log_scroll(App *app, Rect rect, ClientId client, Area area) {
     Ui *ui = &app->ui;
     const Digest *digest = &app->theatre.digest;
     const Rect start = {rect.x + 17, rect.y, rect.w - 34, UNBOUNDED};
     Rect column = start;
     ui->canvas.view.hidden = true;
-    worker_log_draw(app, &column, NO_ID(ClientId));
+    worker_log_draw(app, &column, client);
     ui->canvas.view.hidden = false;
     const float height = column.y - rect.y + 4;
-    const EventNumber latest = digest->log.count ? ring_back(&digest->log)->event : 0;
+    const EventNumber latest = digest->log.count ? array_last(&digest->log)->event : 0;
 
-    ui_scroll_follow(ui, AREA_LOG, ~(latest << 12 | (uint64_t)rect.h) - 1, height - rect.h);
-    const Viewport outer = ui_scroll_begin(ui, AREA_LOG, rect, REGION_SCROLL);
+    ui_scroll_follow(ui, (int)area, ~(latest << 12 | (uint64_t)rect.h) - 1, height - rect.h);
+    const Viewport outer = ui_scroll_begin(ui, (int)area, rect, REGION_SCROLL);
     column = start;
-    worker_log_draw(app, &column, NO_ID(ClientId));
+    worker_log_draw(app, &column, client);
     ui_scroll_end(ui, outer, rect, (Point){0, height});
 }
 
@@ -127,8 +131,14 @@ void log_panel_draw(App *app, Rect rect) {
     Rect row = rect_inset(cut_top(&rect, 32), 9, 0);
     tab_draw(ui, &row, "Events", tab == LOG_EVENTS, action_of(VERB_LOG_TAB, LOG_EVENTS));
     tab_draw(ui, &row, "Worker logs", tab == LOG_WORKERS, action_of(VERB_LOG_TAB, LOG_WORKERS));
+    const char *side = study_view(app)->runs.items[app->theatre.selection.reel].label;
+    label_draw(ui, rect_inset(row, 8, 0), ALIGN_RIGHT, pen_dim(ui, 13), side ? side : "");
     cut_top(&rect, 4);
-    (tab == LOG_EVENTS ? draw_events : worker_log_scroll)(app, rect);
+    if (tab == LOG_EVENTS) {
+        draw_events(app, rect);
+    } else {
+        worker_log_scroll(app, rect, NO_ID(ClientId), AREA_LOG);
+    }
 }
 
 void caption_draw(App *app, Rect rect) {

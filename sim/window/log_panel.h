@@ -13,5 +13,5 @@ void caption_draw(App *app, Rect rect);
 /* The log of one client, or with none of all, cut off the top of `column`. */
 void worker_log_draw(App *app, Rect *column, ClientId client);
 
-/* The same for all, in a scroll area that follows the newest line. */
-void worker_log_scroll(App *app, Rect rect);
+/* The same in a scroll area that follows the newest line. */
+void worker_log_scroll(App *app, Rect rect, ClientId client, Area area);

@@ -116,19 +116,30 @@ static void draw_paragraph(Ui *ui, Rect *column, Pen pen, const Block *block) {
     cut_top(column, flow_height(&flow));
 }
 
+/* The letters shrink a little sooner than a line breaks. */
+static Pen code_pen(Ui *ui, float width, const Block *block) {
+    Pen pen = {FACE_MONO, 13, ui->palette->text};
+    ARRAY_EACH (const Phrase, line, &block->phrases) {
+        while (pen.size > 11 && label_width(ui, pen, line->text) > width) {
+            pen.size--;
+        }
+    }
+    return pen;
+}
+
 static float code_lines(Ui *ui, Rect rect, const Block *block) {
+    const Pen pen = code_pen(ui, rect.w, block);
     const float top = rect.y;
     ARRAY_EACH (const Phrase, line, &block->phrases) {
         Flow flow = flow_begin(ui, rect, CODE_LINE);
-        flow_add(&flow, (Pen){FACE_MONO, 12.5F, ui->palette->text}, (Color){0}, line->text,
-                 strlen(line->text));
+        flow_add(&flow, pen, (Color){0}, line->text, strlen(line->text));
         cut_top(&rect, fmaxf(flow_height(&flow), CODE_LINE));
     }
     return rect.y - top;
 }
 
 static void draw_code(Ui *ui, Rect *column, const Block *block) {
-    const Rect inner = rect_inset(*column, 10, 8);
+    const Rect inner = rect_inset(*column, 7, 8);
     const bool hidden = ui->canvas.view.hidden;
     ui->canvas.view.hidden = true;
     const float height = code_lines(ui, inner, block);

@@ -13,7 +13,7 @@ enum {
     RATE_COUNT = 4,
 };
 
-static const char *const RATE_NAMES[RATE_COUNT] = {"Incoming", "Deliver", "Ack", "Requeue"};
+static const char *const RATE_NAMES[RATE_COUNT] = {"Incoming", "Deliver", "Ack", "Redelivered"};
 
 /* The first cell has the room that the others, of equal width, leave. */
 static void draw_cells(Ui *ui, Rect row, const char *const *cells, size_t count, Pen first,
@@ -120,23 +120,52 @@ static void draw_queue_table(App *app, Rect *column) {
     }
 }
 
-void on_call_draw(App *app, Rect rect) {
-    Ui *ui = &app->ui;
-    Rect logs = cut_bottom(&rect, rect.h * 0.42F);
-    cut_bottom(&rect, GUTTER);
-    panel_draw(ui, rect);
-    rect = rect_inset(rect, 0, 8);
-    const Viewport outer = ui_scroll_begin(ui, AREA_STAGE, rect, REGION_SCROLL);
+static float draw_tables(App *app, Rect rect) {
     Rect column = {rect.x + 17, rect.y, rect.w - 34, UNBOUNDED};
-    heading_draw(ui, &column, ui->palette->dim, "Management UI");
+    heading_draw(&app->ui, &column, app->ui.palette->dim, "Management UI");
     draw_queue_table(app, &column);
     cut_top(&column, 12);
     consumer_table_draw(app, &column, NO_ID(QueueId));
-    ui_scroll_end(ui, outer, rect, (Point){0, column.y - rect.y});
+    return column.y - rect.y;
+}
 
-    panel_draw(ui, logs);
-    logs = rect_inset(logs, 0, 8);
-    Rect heading = rect_inset(cut_top(&logs, 26), 17, 0);
-    heading_draw(ui, &heading, ui->palette->dim, "Worker logs");
-    worker_log_scroll(app, logs);
+/* A few workers have a log each, so that a silent one's last lines stay in view. */
+static void draw_logs(App *app, Rect rect) {
+    static const Area AREAS[] = {AREA_LOG, AREA_CODE, AREA_SEQUENCE, AREA_SECOND_STAGE};
+    Ui *ui = &app->ui;
+    const Scenario *scenario = world_scenario(theatre_world(&app->theatre));
+    const bool apart = scenario->instances.count - 1 < COUNT_OF(AREAS);
+    const uint32_t count = apart ? scenario->instances.count : 1;
+    const uint32_t across = count > 1 ? 2 : 1;
+    const uint32_t down = count > 2 ? 2 : 1;
+    const Point pitch = {(rect.w + GUTTER) / (float)across, (rect.h + GUTTER) / (float)down};
+    for (uint32_t i = 0; i < count; i++) {
+        const ClientId client =
+            apart ? client_of_consumer(scenario, (ConsumerId){i}) : NO_ID(ClientId);
+        const uint32_t row = i / 2;
+        Rect log = {rect.x + (float)(i % 2) * pitch.x, rect.y + (float)row * pitch.y,
+                    pitch.x - GUTTER, pitch.y - GUTTER};
+        panel_draw(ui, log);
+        log = rect_inset(log, 0, 8);
+        label_draw(ui, rect_inset(cut_top(&log, 24), 17, 0), ALIGN_LEFT,
+                   (Pen){FACE_BOLD, 12.5F, ui->palette->dim},
+                   apart ? ui_format(ui, "Log of %s", client_name(scenario, client))
+                         : "Worker logs");
+        worker_log_scroll(app, log, client, AREAS[i]);
+    }
+}
+
+void on_call_draw(App *app, Rect rect) {
+    Ui *ui = &app->ui;
+    const Scenario *scenario = world_scenario(theatre_world(&app->theatre));
+    const float wanted = 112 + (ROW_HEIGHT + 6) * (float)scenario->queues.count +
+                         ROW_HEIGHT * (float)scenario->instances.count;
+    Rect tables = cut_top(&rect, MIN(wanted, rect.h * 0.6F));
+    cut_top(&rect, GUTTER);
+    panel_draw(ui, tables);
+    tables = rect_inset(tables, 0, 8);
+    const Viewport outer = ui_scroll_begin(ui, AREA_STAGE, tables, REGION_SCROLL);
+    const float height = draw_tables(app, tables);
+    ui_scroll_end(ui, outer, tables, (Point){0, height});
+    draw_logs(app, rect);
 }

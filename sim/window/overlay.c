@@ -157,25 +157,25 @@ static const struct {
     float (*body)(App *app, Rect rect);
     Button offers[2]; /* beside the button that closes it */
 } DIALOGS[DIALOG_KIND_COUNT] = {
-    [DIALOG_KEYS] = {"Keys", 860, keys_body},
-    [DIALOG_PROBLEMS] = {NULL, 860, problems_body},
-    [DIALOG_PROMPT] = {NULL, 560, prompt_body},
-    [DIALOG_GLOSSARY] = {"Glossary", 620, glossary_body},
+    [DIALOG_KEYS] = {"Keys", 860, .body = keys_body},
+    [DIALOG_PROBLEMS] = {NULL, 860, .body = problems_body},
+    [DIALOG_PROMPT] = {NULL, 560, .body = prompt_body},
+    [DIALOG_GLOSSARY] = {"Glossary", 620, .body = glossary_body},
     [DIALOG_RESET] = {"Start afresh?",
                       520,
-                      reset_body,
+                      .body = reset_body,
                       {{.label = "Start afresh", .action = {VERB_RESET}}}},
     [DIALOG_UNSAVED] = {"Save your work?",
                         520,
-                        question_body,
+                        .body = question_body,
                         {{BUTTON_PRIMARY, "Save", .action = {VERB_SAVE, 1}},
                          {.label = "Discard", .action = {VERB_DISCARD}}}},
     [DIALOG_REPLACE] = {"Replace the file?",
                         520,
-                        question_body,
+                        .body = question_body,
                         {{.label = "Replace", .action = {VERB_REPLACE}},
                          {.label = "Another name…", .action = {VERB_SAVE_AS}}}},
-    [DIALOG_IMPORT] = {"Imported", 720, sandbox_import_draw},
+    [DIALOG_IMPORT] = {"Imported", 720, .body = sandbox_import_draw},
 };
 
 static void draw_dialog_buttons(App *app, Rect row) {

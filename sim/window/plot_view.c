@@ -13,7 +13,8 @@ static const char *figure_text(Ui *ui, double value) {
 }
 
 static void draw_curve(Ui *ui, Rect rect, const Plot *plot, uint32_t curve) {
-    const Color colors[MOST_CURVES] = {ui->palette->good, ui->palette->warning, ui->palette->info};
+    const Color colors[MOST_CURVES] = {ui->palette->info, ui->palette->warning,
+                                       ui->palette->action};
     const double *values = plot->curves[curve].values;
     double most = 0;
     for (uint32_t i = 0; i < plot->point_count; i++) {

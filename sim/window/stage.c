@@ -79,6 +79,22 @@ static void draw_wire(const Stage *stage, const Wire *wire) {
     }
 }
 
+/* At the end of its wire, where the keys of one exchange are furthest apart. */
+static void draw_binding_key(const Stage *stage, const Wire *wire) {
+    Ui *ui = stage->ui;
+    const Pen pen = {FACE_MONO, 11, ui->palette->dim};
+    const Point end = wire->curve.to;
+    const float room = end.x - wire->curve.from.x - 10;
+    const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
+    const char *text = ui_format(ui, "%s%s", wire->key, more);
+    const float width = fminf(label_width(ui, pen, text) + 4, room);
+    const Rect rect = {end.x - 4 - width, end.y - 17, width, 15};
+    if (room > 0 && canvas_shows(&ui->canvas, rect)) {
+        canvas_fill(&ui->canvas, rect, 3, ui->palette->background);
+        name_draw(ui, rect, pen, text);
+    }
+}
+
 static const Wire *wire_of_frame(const Stage *stage, const Record *record) {
     const Method method = record->frame.method;
     const bool settles =
@@ -143,6 +159,11 @@ void stage_draw(App *app, Rect rect, uint32_t reel) {
     draw_broker(&stage);
     ARRAY_EACH (const Wire, wire, &layout->wires) {
         draw_wire(&stage, wire);
+    }
+    ARRAY_EACH (const Wire, wire, &layout->wires) {
+        if (wire->key) {
+            draw_binding_key(&stage, wire);
+        }
     }
     draw_flow(&stage);
     for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {

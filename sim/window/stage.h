@@ -21,7 +21,6 @@ void stage_draw_node(const Stage *stage, NodeId id);
 
 /* stage_chips.c */
 void stage_draw_chips(const Stage *stage);
-void chip_draw(Ui *ui, const Chip *chip);
 
 /* stage_parts.c: how a lesson's names for things meet the stage. */
 bool stage_spotlights(const Stage *stage, const Node *node, MetricField figure);
@@ -31,3 +30,6 @@ bool stage_spotlights_part(const App *app, PartKind kind, uint32_t index);
 Action stage_node_action(const Stage *stage, NodeId id);
 Action stage_figure_action(const Stage *stage, const Node *node, MetricField figure);
 Action stage_message_action(const Stage *stage, MessageId message);
+
+/* Whether one of those actions has been taken, and still stands. */
+bool stage_is_chosen(const Stage *stage, Action action);

@@ -9,7 +9,8 @@
 #include "window/stage.h"
 
 enum {
-    USUAL_BAR_SCALE = 30
+    USUAL_BAR_SCALE = 30,
+    LONGEST_SURE_NAME = 10, /* a longer one may be shortened, so it has a tip */
 };
 
 static uint64_t metric_of(const Stage *stage, MetricField field, uint32_t first, uint32_t count) {
@@ -24,17 +25,15 @@ static void draw_surface(const Stage *stage, NodeId id, const Diagnosis *diagnos
     const bool cramped = node->density >= DENSITY_MEDIUM || node->kind == NODE_PUBLISHER;
     const char *tip = cramped && diagnosis->text.count
                           ? ui_format(ui, "%s: %s", node->name, text_string(&diagnosis->text))
-                          : NULL;
+                      : strlen(node->name) > LONGEST_SURE_NAME ? node->name
+                                                               : NULL;
     const bool lit = ui_region(ui, REGION_CONTROL, node->rect, action, node->name, tip);
-    const bool chosen = action.verb == VERB_CHOOSE
-                            ? study_view(stage->app)->question.options.items[action.subject].chosen
-                            : selection_equal(selection_of(action), stage->app->theatre.selection);
     canvas_fill(&ui->canvas, node->rect, PANEL_RADIUS,
                 color_mix(palette->card, palette->text, lit ? 0.04F : 0));
     const bool troubled = diagnosis->tone >= TONE_WARNING;
     canvas_stroke(&ui->canvas, node->rect, PANEL_RADIUS, troubled ? 1.5F : 1,
                   troubled ? tone_color(ui, diagnosis->tone, palette->line) : palette->line);
-    if (chosen || stage_spotlights(stage, node, METRIC_FIELD_COUNT)) {
+    if (stage_is_chosen(stage, action) || stage_spotlights(stage, node, METRIC_FIELD_COUNT)) {
         canvas_stroke(&ui->canvas, rect_inset(node->rect, -4, -4), PANEL_RADIUS + 4, 2,
                       palette->action);
     } else if (action.verb == VERB_CHOOSE) {
@@ -57,20 +56,26 @@ static float bar_scale(const Stage *stage, QueueId queue, QueueInfo info) {
     return (float)MAX(most, MAX(info.ready, info.unacked));
 }
 
+static void offer_figure(const Stage *stage, const Node *node, Rect rect, MetricField figure) {
+    Ui *ui = stage->ui;
+    const Action answer = stage_figure_action(stage, node, figure);
+    const Rect frame = rect_inset(rect, -7, figure == METRIC_QUEUE_TOTAL ? 1 : -3);
+    if (answer.verb) {
+        ui_region(ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
+        canvas_dashed(&ui->canvas, frame, 8, ui->palette->action);
+    }
+    if (stage_is_chosen(stage, answer) || stage_spotlights(stage, node, figure)) {
+        canvas_stroke(&ui->canvas, frame, 8, 2, ui->palette->action);
+    }
+}
+
 static void draw_bar(const Stage *stage, const Node *node, Rect row, MetricField figure,
                      float scale) {
     Ui *ui = stage->ui;
     const bool ready = figure == METRIC_QUEUE_READY;
     const Color color = ready ? ui->palette->info : ui->palette->warning;
     const uint64_t count = metric_of(stage, figure, node->queue.index, 1);
-    const Action answer = stage_figure_action(stage, node, figure);
-    if (answer.verb) {
-        ui_region(ui, REGION_POINTER, row, answer, ready ? "Ready" : "Unacked", NULL);
-        canvas_dashed(&ui->canvas, rect_inset(row, -6, -3), 8, ui->palette->action);
-    }
-    if (stage_spotlights(stage, node, figure)) {
-        canvas_stroke(&ui->canvas, rect_inset(row, -7, -3), 8, 2, ui->palette->action);
-    }
+    offer_figure(stage, node, row, figure);
     const bool tiny = node->density == DENSITY_TINY;
     const Pen name = pen_dim(ui, tiny ? 12 : row.h > 24 ? 15 : 13.5F);
     const Pen number = {FACE_MONO_BOLD, MAX(row.h * 0.82F, 14), count ? color : ui->palette->dim};
@@ -96,7 +101,7 @@ static void draw_title(Ui *ui, Rect row, Pen pen, const char *name, const char *
         badge_draw(ui, cut_right(&row, width), color, badge);
         cut_right(&row, 8);
     }
-    label_draw(ui, row, ALIGN_LEFT, pen, name);
+    name_draw(ui, row, pen, name);
 }
 
 static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo info,
@@ -104,8 +109,16 @@ static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo in
     Ui *ui = stage->ui;
     Rect row = queue_card(node).header;
     const Pen pen = pen_bold(ui, node->density == DENSITY_FULL ? 18 : 15);
-    label_right(ui, &row, 12, pen_dim(ui, 13),
-                info.exists ? ui_format(ui, "Total %s", count_text(ui, info.total)) : "");
+    const Pen figure = pen_dim(ui, 13);
+    const char *total = info.exists ? ui_format(ui, "Total %s", count_text(ui, info.total)) : "";
+    const Rect place = cut_right(&row, label_width(ui, figure, total));
+    cut_right(&row, 12);
+    offer_figure(stage, node, place, METRIC_QUEUE_TOTAL);
+    label_draw(ui, place, ALIGN_RIGHT, figure, total);
+    if (info.delayed) {
+        label_right(ui, &row, 10, (Pen){FACE_BOLD, 13, ui->palette->info},
+                    ui_format(ui, "Delayed %s", count_text(ui, info.delayed)));
+    }
     const bool says_status = node->density > DENSITY_MEDIUM && diagnosis->tone >= TONE_WARNING;
     const char *badge = !info.exists  ? "deleted"
                         : says_status ? diagnosis->status
@@ -115,16 +128,27 @@ static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo in
                says_status ? tone_color(ui, diagnosis->tone, ui->palette->dim) : ui->palette->dim);
 }
 
-static const char *queue_tally_text(const Stage *stage, const Node *node, QueueInfo info) {
+static bool is_auto_acked(const Stage *stage, const Node *node) {
+    ARRAY_EACH (const ConsumerSpec, spec, &world_scenario(stage->world)->consumers) {
+        ARRAY_EACH (const char *const, queue, &spec->queues) {
+            if (!spec->auto_ack && strcmp(*queue, node->name) == 0) {
+                return false;
+            }
+        }
+    }
+    return node->consumed;
+}
+
+static const char *queue_tally_text(const Stage *stage, const Node *node) {
     Ui *ui = stage->ui;
     const QueueTally tally = world_queue_tally(stage->world, node->queue);
     const struct {
         const char *name;
         uint64_t count;
     } figures[] = {
-        {"acked", tally.acked},
+        {is_auto_acked(stage, node) ? "auto-acked" : "acked", tally.acked},
         {"requeued", tally.requeued},
-        {"delayed", info.delayed},
+
         {"dead-lettered", metric_of(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index, 1)},
         {"dropped", tally.dropped},
     };
@@ -150,13 +174,15 @@ static void draw_queue(const Stage *stage, const Node *node, const Diagnosis *di
         const Pen pen = pen_dim(ui, 12.5F);
         label_draw(ui, card.ready_caption, ALIGN_LEFT, pen, "Waiting");
         label_draw(ui, card.ready_caption, ALIGN_RIGHT, pen, "next out ›");
-        label_draw(ui, card.unacked_caption, ALIGN_LEFT, pen, "Handed out, kept until acked");
+        const bool delivered = world_queue_tally(stage->world, node->queue).delivered > 0;
+        label_draw(ui, card.unacked_caption, ALIGN_LEFT, pen,
+                   delivered ? "Handed out, kept until acked" : "");
     }
     if (card.footer.h > 0) {
         const Pen pen = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
         paragraph_draw(ui, card.footer, diagnosis->text.count ? pen : pen_dim(ui, 12.5F),
                        diagnosis->text.count ? text_string(&diagnosis->text)
-                                             : queue_tally_text(stage, node, info));
+                                             : queue_tally_text(stage, node));
     }
 }
 
@@ -175,21 +201,27 @@ static void draw_heartbeat(const Stage *stage, const Node *node, Rect *header) {
     canvas_arc(&ui->canvas, centre, 7, 1 - CLAMP(left, 0, 1), 1, 3, ui->palette->harm);
 }
 
+static const char *allowance_text(Ui *ui, uint64_t unacked, Allowance allowance) {
+    const char *held = count_text(ui, unacked);
+    if (!allowance.known || !allowance.slots) {
+        return ui_format(ui, "%s held%s", held, allowance.known ? ", no limit" : "");
+    }
+    return ui_format(ui, allowance.summed ? "%s of %s in all" : "%s of prefetch %s", held,
+                     count_text(ui, allowance.slots));
+}
+
 static void draw_consumer_tally(const Stage *stage, const Node *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
     const ConsumerSpec *spec = world_scenario(stage->world)->instances.items[index].spec;
-    const uint32_t prefetch = consumer_prefetch(stage->world, node->consumer);
+    const Allowance allowance = consumer_allowance(stage->world, node->consumer);
     const uint64_t unacked = metric_of(stage, METRIC_CONSUMER_UNACKED, index, 1);
-    const bool full = prefetch && unacked >= prefetch;
+    const bool full = allowance.slots && unacked >= allowance.slots;
     const MetricField done = spec->auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED;
     label_right(ui, &row, 8, pen_dim(ui, 12.5F),
                 ui_format(ui, "%s %s", count_text(ui, metric_of(stage, done, index, 1)),
                           spec->auto_ack ? "finished" : "acked"));
-    const char *text = spec->auto_ack ? "auto-ack"
-                       : prefetch     ? ui_format(ui, "%s of prefetch %s", count_text(ui, unacked),
-                                                  count_text(ui, prefetch))
-                                      : ui_format(ui, "%s held, no limit", count_text(ui, unacked));
+    const char *text = spec->auto_ack ? "auto-ack" : allowance_text(ui, unacked, allowance);
     label_draw(ui, row, ALIGN_LEFT,
                full ? (Pen){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F), text);
 }
@@ -210,10 +242,9 @@ static void draw_consumer(const Stage *stage, const Node *node, const Diagnosis 
     }
 }
 
-static void draw_lines(Ui *ui, Rect column, const char *const *lines, Color last_color) {
-    for (; *lines && column.h >= 18; lines++) {
-        label_draw(ui, cut_top(&column, 18), ALIGN_LEFT,
-                   (Pen){FACE_REGULAR, 12.5F, lines[1] ? ui->palette->dim : last_color}, *lines);
+static void draw_line(Ui *ui, Rect *column, const char *text) {
+    if (column->h >= 18) {
+        label_draw(ui, cut_top(column, 18), ALIGN_LEFT, pen_dim(ui, 12.5F), text);
     }
 }
 
@@ -223,53 +254,58 @@ static void draw_crowd(const Stage *stage, const Node *node) {
     Rect column = rect_inset(node->rect, 14, 6);
     draw_title(ui, cut_top(&column, 24), pen_bold(ui, 15), node->name,
                ui_format(ui, "%s more", count_text(ui, node->members)), ui->palette->dim);
-    const uint64_t unacked = metric_of(stage, METRIC_CONSUMER_UNACKED, first, node->members);
-    const uint64_t acked = metric_of(stage, METRIC_CONSUMER_ACKED, first, node->members);
-    const char *lines[] = {ui_format(ui, "%s unacked among them", count_text(ui, unacked)),
-                           ui_format(ui, "%s acked", count_text(ui, acked)), NULL};
-    draw_lines(ui, column, lines, ui->palette->dim);
+    uint64_t unacked = 0;
+    uint64_t acked = 0;
+    for (uint32_t member = first; member < first + node->members; member++) {
+        unacked += metric_of(stage, METRIC_CONSUMER_UNACKED, member, 1);
+        acked += metric_of(stage, METRIC_CONSUMER_ACKED, member, 1);
+    }
+    draw_line(ui, &column, ui_format(ui, "%s unacked among them", count_text(ui, unacked)));
+    draw_line(ui, &column, ui_format(ui, "%s acked", count_text(ui, acked)));
 }
 
-static const char *publisher_news(const Stage *stage, uint32_t publisher) {
+/* As many lines as fit, the most telling first. */
+static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {
     static const struct {
         MetricField field;
+        Tone tone;
         const char *word;
-    } NEWS[] = {
-        {METRIC_PUBLISHER_UNCONFIRMED, "pending"},
-        {METRIC_PUBLISHER_NACKED, "nacked"},
-        {METRIC_PUBLISHER_RETURNED, "returned"},
-        {METRIC_PUBLISHER_CONFIRMED, "confirmed"},
+    } COUNTS[] = {
+        {METRIC_PUBLISHER_PUBLISHED, TONE_PLAIN, "sent"},
+        {METRIC_PUBLISHER_RETURNED, TONE_HARM, "returned"},
+        {METRIC_PUBLISHER_NACKED, TONE_HARM, "nacked"},
+        {METRIC_PUBLISHER_CONFIRMED, TONE_GOOD, "confirmed"},
+        {METRIC_PUBLISHER_UNCONFIRMED, TONE_WARNING, "pending"},
     };
-    for (size_t i = 0; i < sizeof NEWS / sizeof *NEWS; i++) {
-        const uint64_t count = metric_of(stage, NEWS[i].field, publisher, 1);
-        if (count) {
-            return ui_format(stage->ui, "%s %s", count_text(stage->ui, count), NEWS[i].word);
-        }
-    }
-    return "";
-}
-
-static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     const uint32_t publisher = client_target(world_scenario(stage->world), node->client).first;
-    Rect column = rect_inset(node->rect, 10, node->rect.h > 80 ? 7 : 6);
+    Rect column = rect_inset(node->rect, 9, 6);
     Rect header = cut_top(&column, 24);
     draw_heartbeat(stage, node, &header);
-    label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 15), node->name);
-    const bool troubled = diagnosis->tone >= TONE_WARNING;
-    const uint64_t sent = metric_of(stage, METRIC_PUBLISHER_PUBLISHED, publisher, 1);
-    const char *lines[] = {"publisher", ui_format(ui, "%s sent", count_text(ui, sent)),
-                           troubled ? diagnosis->status : publisher_news(stage, publisher), NULL};
-    draw_lines(ui, column, lines + (column.h < 54),
-               tone_color(ui, diagnosis->tone, ui->palette->dim));
+    name_draw(ui, header, pen_bold(ui, 15), node->name);
+    if (column.h >= 36) {
+        const bool troubled = diagnosis->tone >= TONE_WARNING;
+        const Pen pen = {FACE_REGULAR, 12,
+                         tone_color(ui, troubled ? diagnosis->tone : TONE_PLAIN, ui->palette->dim)};
+        label_draw(ui, cut_top(&column, 18), ALIGN_LEFT, pen,
+                   troubled ? diagnosis->status : "publisher");
+    }
+    for (size_t i = 0; i < sizeof COUNTS / sizeof *COUNTS && column.h >= 18; i++) {
+        const uint64_t count = metric_of(stage, COUNTS[i].field, publisher, 1);
+        if (count || i == 0) {
+            label_draw(ui, cut_top(&column, 18), ALIGN_LEFT,
+                       (Pen){FACE_REGULAR, 12, tone_color(ui, COUNTS[i].tone, ui->palette->dim)},
+                       ui_format(ui, "%s %s", count_text(ui, count), COUNTS[i].word));
+        }
+    }
 }
 
 static void draw_exchange(Ui *ui, const Node *node) {
     Rect column = rect_inset(node->rect, 10, node->rect.h > 40 ? (node->rect.h - 42) / 2 : 4);
-    label_draw(ui, cut_top(&column, 24), ALIGN_LEFT, pen_bold(ui, 14), node->name);
-    const char *lines[] = {ui_format(ui, "%s exchange", node->type), NULL};
-    lines[0] = label_width(ui, pen_dim(ui, 12.5F), lines[0]) > column.w ? node->type : lines[0];
-    draw_lines(ui, column, lines, ui->palette->dim);
+    name_draw(ui, cut_top(&column, 24), pen_bold(ui, 14), node->name);
+    const char *kind = ui_format(ui, "%s exchange", node->type);
+    draw_line(ui, &column,
+              label_width(ui, pen_dim(ui, 12.5F), kind) > column.w ? node->type : kind);
 }
 
 void stage_draw_node(const Stage *stage, NodeId id) {

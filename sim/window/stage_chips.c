@@ -1,7 +1,10 @@
 /* Messages and frames. Each state differs in shape as well as in colour. */
 #include <inttypes.h>
+#include <math.h>
+#include <string.h>
 
 #include "base/number.h"
+#include "base/utf8.h"
 #include "window/look.h"
 #include "window/stage.h"
 
@@ -80,14 +83,30 @@ static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
     return color_of(palette, chip->look);
 }
 
-static void draw_corner(Ui *ui, Point centre, float size, Icon icon, Color color, float opacity) {
-    const Color ground = color_fade(ui->palette->card, opacity);
-    canvas_fill(&ui->canvas, rect_around(centre, size + 2, size + 2), size / 2 + 1, ground);
-    canvas_fill(&ui->canvas, rect_around(centre, size, size), size / 2, color_fade(color, opacity));
+/* A small disc on a chip's corner, or a pill if its text needs that. */
+static void draw_corner(Ui *ui, const Chip *chip, Point centre, Color color, Icon icon,
+                        const char *text) {
+    const Color ground = color_fade(ui->palette->card, chip->opacity);
+    const float size = MIN(chip->rect.h * 0.5F, 13);
+    const Pen pen = {FACE_BOLD, size * 0.75F, ground};
+    const Rect rect = rect_around(centre, fmaxf(size, label_width(ui, pen, text) + 6), size);
+    canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), size / 2 + 1, ground);
+    canvas_fill(&ui->canvas, rect, size / 2, color_fade(color, chip->opacity));
     icon_draw(&ui->canvas, icon, centre, size * 0.66F, ground);
+    label_draw(ui, rect, ALIGN_CENTRE, pen, text);
 }
 
-static void draw_marks(Ui *ui, const Chip *chip) {
+/* "bad" is what lessons, and the learner's own button, call a message that cannot be handled. */
+static void draw_label(Ui *ui, const Chip *chip) {
+    const bool bad = strcmp(chip->label, "bad") == 0;
+    const char *rest = chip->label;
+    utf8_next(&rest);
+    draw_corner(ui, chip, (Point){chip->rect.x + 4, chip->rect.y},
+                bad ? ui->palette->harm : ui->palette->action, bad ? ICON_ALERT : ICON_NONE,
+                bad ? "" : ui_format(ui, "%.*s", (int)(rest - chip->label), chip->label));
+}
+
+static void draw_marks(Ui *ui, const Chip *chip, Color ink) {
     const Palette *palette = ui->palette;
     const Rect rect = chip->rect;
     const float size = MIN(rect.h * 0.48F, 13);
@@ -96,16 +115,24 @@ static void draw_marks(Ui *ui, const Chip *chip) {
                       color_fade(palette->text, chip->opacity));
     }
     if (chip->progress >= 0) {
-        meter_draw(ui, (Rect){rect.x, rect_bottom(rect) + 3, rect.w, 3}, chip->progress,
-                   palette->line, palette->good);
+        meter_draw(ui, (Rect){rect.x + 4, rect_bottom(rect) - 5.5F, rect.w - 8, 2.5F},
+                   chip->progress, color_fade(ink, 0.25F), ink);
+    }
+    if (chip->tagged) {
+        label_draw(ui, (Rect){rect.x - 2, rect_bottom(rect) + 2, rect.w + 4, 12}, ALIGN_CENTRE,
+                   (Pen){FACE_REGULAR, 9.5F, color_fade(palette->dim, chip->opacity)},
+                   ui_format(ui,
+                             chip->delivery_tag < 10 && rect.w > 26 ? "tag %" PRIu64 : "%" PRIu64,
+                             chip->delivery_tag));
+    }
+    if (*chip->label) {
+        draw_label(ui, chip);
     }
     if (chip->redelivered) {
-        draw_corner(ui, (Point){rect_right(rect) - 2, rect.y + 1}, size, ICON_AGAIN, palette->text,
-                    chip->opacity);
-    }
-    if (chip->labelled) {
-        draw_corner(ui, (Point){rect.x + 2, rect.y + 1}, size, ICON_ALERT, palette->harm,
-                    chip->opacity);
+        const bool counted = chip->deliveries > 2;
+        draw_corner(ui, chip, (Point){rect_right(rect) - (counted ? -2.0F : 4.0F), rect.y},
+                    palette->text, counted ? ICON_NONE : ICON_AGAIN,
+                    counted ? ui_format(ui, "×%u", chip->deliveries) : "");
     }
     if (chip->timer >= 0) {
         const Point centre = {rect_right(rect) - 2, rect_bottom(rect) - 1};
@@ -115,21 +142,29 @@ static void draw_marks(Ui *ui, const Chip *chip) {
     }
 }
 
-void chip_draw(Ui *ui, const Chip *chip) {
+static void draw_stack(Ui *ui, const Chip *chip, float radius) {
+    const Rect rect = chip->rect;
+    Chip behind = *chip;
+    behind.opacity *= 0.45F;
+    draw_body(ui, &behind, (Rect){rect.x - 4, rect.y - 4, rect.w, rect.h}, radius);
+    const float y = chip->look >= LOOK_ACK ? rect_bottom(rect) + 9 : rect.y - 14;
+    label_draw(ui, rect_around((Point){rect_centre(rect).x, y}, 70, 14), ALIGN_CENTRE,
+               (Pen){FACE_BOLD, 11, ui->palette->text},
+               chip->behind == MANY_BEHIND ? "+ many" : ui_format(ui, "+%u", chip->behind));
+}
+
+static void draw_chip(Ui *ui, const Chip *chip) {
     const bool pill = chip->look >= LOOK_ACK && chip->look <= LOOK_REQUEST;
     const float radius = pill ? chip->rect.h / 2 : chip->rect.h * 0.21F;
-    if (chip->stacked) {
-        Chip behind = *chip;
-        behind.opacity *= 0.45F;
-        draw_body(ui, &behind,
-                  (Rect){chip->rect.x - 4, chip->rect.y - 4, chip->rect.w, chip->rect.h}, radius);
+    if (chip->behind) {
+        draw_stack(ui, chip, radius);
     }
     const Color ink = draw_body(ui, chip, chip->rect, radius);
     const Pen pen = {pill ? FACE_BOLD : FACE_MONO_BOLD, pill ? 12 : MAX(chip->rect.h * 0.46F, 10),
                      color_fade(ink, chip->opacity)};
     label_draw(ui, rect_inset(chip->rect, -2, 0), ALIGN_CENTRE, pen, chip->text);
     if (!pill) {
-        draw_marks(ui, chip);
+        draw_marks(ui, chip, ink);
     }
 }
 
@@ -140,9 +175,8 @@ static const char *tip_for(const Stage *stage, const Chip *chip) {
     if (chip->delivery_tag) {
         text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
     }
-    if (chip->labelled) {
-        text_format(&text, ", labelled %s",
-                    content_get(world_contents(stage->world), chip->message.content)->body);
+    if (*chip->label) {
+        text_format(&text, ", labelled %s", chip->label);
     }
     text_add(&text, chip->redelivered ? ", redelivered" : "");
     return text_for_frame(stage->ui, &text);
@@ -152,12 +186,12 @@ static void offer(const Stage *stage, const Chip *chip) {
     const Action action = stage_message_action(stage, chip->message.id);
     const bool lit =
         ui_region(stage->ui, REGION_POINTER, chip->rect, action, chip->text, tip_for(stage, chip));
-    const bool chosen = action.verb == VERB_CHOOSE
-                            ? study_view(stage->app)->question.options.items[action.subject].chosen
-                            : selection_equal(selection_of(action), stage->app->theatre.selection);
-    if (lit || chosen || stage_spotlights_part(stage->app, PART_MESSAGE, chip->message.id.index)) {
-        canvas_stroke(&stage->ui->canvas, rect_inset(chip->rect, -3, -3), 9, 2,
-                      stage->ui->palette->action);
+    const Rect frame = rect_inset(chip->rect, -3, -3);
+    if (lit || stage_is_chosen(stage, action) ||
+        stage_spotlights_part(stage->app, PART_MESSAGE, chip->message.id.index)) {
+        canvas_stroke(&stage->ui->canvas, frame, 9, 2, stage->ui->palette->action);
+    } else if (action.verb == VERB_CHOOSE) {
+        canvas_dashed(&stage->ui->canvas, frame, 9, stage->ui->palette->action);
     }
 }
 
@@ -189,6 +223,6 @@ void stage_draw_chips(const Stage *stage) {
         if (id_valid(chip->message.id)) {
             offer(stage, chip);
         }
-        chip_draw(stage->ui, chip);
+        draw_chip(stage->ui, chip);
     }
 }

@@ -21,10 +21,10 @@ static bool names_node(const Stage *stage, Part part, const Node *node) {
     }
 }
 
-/* Only a queue's two bars can be pointed at apart from their card. */
+/* Only a queue's three counts can be pointed at apart from their card. */
 static MetricField figure_of(Part part) {
-    const bool bar = part.figure == METRIC_QUEUE_READY || part.figure == METRIC_QUEUE_UNACKED;
-    return bar ? part.figure : METRIC_FIELD_COUNT;
+    const bool count = part.figure >= METRIC_QUEUE_READY && part.figure <= METRIC_QUEUE_TOTAL;
+    return count ? part.figure : METRIC_FIELD_COUNT;
 }
 
 bool stage_spotlights(const Stage *stage, const Node *node, MetricField figure) {
@@ -87,4 +87,11 @@ Action stage_message_action(const Stage *stage, MessageId message) {
         }
     }
     return select_action((Selection){SELECT_MESSAGE, stage->reel, message.index}, 0);
+}
+
+bool stage_is_chosen(const Stage *stage, Action action) {
+    if (action.verb == VERB_CHOOSE) {
+        return study_view(stage->app)->question.options.items[action.subject].chosen;
+    }
+    return action.verb && selection_equal(selection_of(action), stage->app->theatre.selection);
 }

@@ -3,11 +3,8 @@
 
 static const char LESSON[] = "tests/window/lesson.json";
 
-/* SDL leaves its connection to D-Bus open. */
 static const char ON_X11[] =
-    "echo leak:libdbus >$SCRATCH/leaks; unset SDL_VIDEODRIVER; "
-    "export LSAN_OPTIONS=suppressions=$SCRATCH/leaks:print_suppressions=0; "
-    "timeout 300 xvfb-run -a -s '-screen 0 1440x900x24'";
+    "unset SDL_VIDEODRIVER; timeout 300 xvfb-run -a -s '-screen 0 1440x900x24'";
 
 TEST(real_keys_and_clicks_answer_a_question) {
     /* The server keeps events in order, so nothing has to be waited for but the window. */
