@@ -71,8 +71,8 @@ static uint32_t wanted_of(const Tour *tour, uint32_t count) {
 
 static Copy waiting_copy(const Queue *queue, const Entry *entry, CopyState state, Micros since_us,
                          Micros due_us) {
-    return (Copy){entry->message, state,  queue->id,         NO_ID(ChannelId), 0,
-                  since_us,       due_us, entry->redelivered};
+    return (Copy){entry->message,   state, entry->redelivered, queue->id,
+                  NO_ID(ChannelId), 0,     since_us,           due_us};
 }
 
 static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
@@ -91,8 +91,8 @@ static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
 static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
     const Consumer *consumer = consumer_at(broker, unacked->consumer);
     return (Copy){
-        unacked->entry.message, COPY_UNACKED,          consumer->queue, consumer->channel,
-        unacked->delivery_tag,  unacked->delivered_us, NEVER,           unacked->entry.redelivered};
+        unacked->entry.message, COPY_UNACKED,          unacked->entry.redelivered, consumer->queue,
+        consumer->channel,      unacked->delivery_tag, unacked->delivered_us,      NEVER};
 }
 
 static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
@@ -144,8 +144,9 @@ static void tour_unread(const Connection *connection, Tour *tour) {
         const Frame *frame = ring_at(&connection->unread, i);
         if (frame->method == METHOD_BASIC_PUBLISH) {
             const Message message = frame->publish.message;
-            show(tour, (Copy){message, COPY_UNREAD, NO_ID(QueueId), frame->channel,
-                              .since_us = message.timestamp_us, .due_us = NEVER});
+            show(tour,
+                 (Copy){message, COPY_UNREAD, .queue = NO_ID(QueueId), .channel = frame->channel,
+                        .since_us = message.timestamp_us, .due_us = NEVER});
         }
     }
 }

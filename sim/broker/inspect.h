@@ -71,12 +71,12 @@ KeySupport queue_key_support(Version version, QueueType type, const char *key,
 typedef struct {
     Message message;
     CopyState state;
+    bool redelivered;
     QueueId queue;
     ChannelId channel; /* when unacked or unread */
     uint64_t delivery_tag;
     Micros since_us; /* when it was delivered or delayed, or when its TTL began */
     Micros due_us;   /* when it expires or its delay ends; otherwise NEVER */
-    bool redelivered;
 } Copy;
 
 /* The first copies in that state: ready ones in the order they would go out, unacked ones oldest
