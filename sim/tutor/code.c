@@ -105,8 +105,10 @@ static const char *quoted(const Renderer *renderer, const char *string) {
 }
 
 static const char *identifier(const Renderer *renderer, const char *name) {
-    char *word =
-        arena_format(renderer->arena, "%s%s", isdigit((unsigned char)*name) ? "_" : "", name);
+    const char *keywords = arena_format(renderer->arena, " %s ", renderer->language->reserved);
+    const bool unfit = isdigit((unsigned char)*name) ||
+                       strstr(keywords, arena_format(renderer->arena, " %s ", name));
+    char *word = arena_format(renderer->arena, "%s%s", unfit ? "do_" : "", name);
     for (char *next = word; *next; next++) {
         if ((unsigned char)*next < 0x80 && !isalnum((unsigned char)*next)) {
             *next = '_';
@@ -346,7 +348,7 @@ void code_render(Code *code, const Language *language, const ConsumerSpec *consu
     add_subscription(&renderer, &lines, consumer);
     if (consumer->client.reconnect_after_us != NEVER) {
         add_remark(&renderer, &lines,
-                   arena_format(&code->arena, "On a close or cancel: again in %s.",
+                   arena_format(&code->arena, "Subscribes again %s after a close or a cancel.",
                                 time_describe(consumer->client.reconnect_after_us).text));
     }
     ARRAY_EACH (const CodeLine, line, &lines) {

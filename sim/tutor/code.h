@@ -38,7 +38,8 @@ typedef struct {
     const char *library; /* "pika" */
     const char *comment; /* what begins a comment: "#" */
     uint32_t order;
-    const char *escaped; /* characters that take a backslash in a string, beyond JSON's */
+    const char *escaped;  /* characters that take a backslash in a string, beyond JSON's */
+    const char *reserved; /* keywords that an effect might be named, with spaces between */
     const Json *templates[TEMPLATE_COUNT]; /* each a line, or a list of lines */
 } Language;
 

@@ -35,6 +35,7 @@ static const Field LANGUAGE_FIELDS[] = {
     {"line_comment", STRING_AT(Language, comment), "What begins a comment.", .required = true},
     {"order", COUNT_AT(Language, order, 0, UINT32_MAX), "Its place among the others."},
     {"escaped", STRING_AT(Language, escaped), "What else takes a backslash in a string."},
+    {"reserved", STRING_AT(Language, reserved), "Keywords that cannot name a function."},
     {"templates", VALUE_AT(Language, templates, &TEMPLATES_TYPE), "By name.", .required = true},
     {0},
 };
@@ -58,7 +59,7 @@ void languages_load(Languages *languages, const char *folder, Problems *problems
     }
     ARRAY_EACH (const char *const, path, &paths) {
         const Json *json = is_lesson_path(*path) ? json_load(&reader, *path) : NULL;
-        Language language = {.id = file_id(reader.arena, *path), .escaped = ""};
+        Language language = {.id = file_id(reader.arena, *path), .escaped = "", .reserved = ""};
         if (json && json_read(&reader, json, &LANGUAGE_TYPE, &language)) {
             array_push(&languages->list, language);
         }

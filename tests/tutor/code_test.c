@@ -70,6 +70,12 @@ TEST(each_client_gets_its_flags_in_its_own_order) {
     assert_code_has("node", json, "ch.nack(msg, false, true)");
 }
 
+TEST(an_effect_named_like_a_keyword_is_still_a_call) {
+    const char *json = CONSUMER("'queue': 'jobs', 'handler': [{'effect': 'export'}]");
+    assert_code_has("node", json, "await do_export(msg);");
+    assert_code_has("python", json, " export(body)");
+}
+
 TEST(setup_steps_keep_their_order) {
     assert_code_has("python",
                     CONSUMER("'setup': [{'op': 'basic.consume', 'queue': 'jobs'}, {'op': "
@@ -118,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handler_reads_as_pika),
         cmocka_unit_test(each_client_gets_its_flags_in_its_own_order),
+        cmocka_unit_test(an_effect_named_like_a_keyword_is_still_a_call),
         cmocka_unit_test(setup_steps_keep_their_order),
         cmocka_unit_test(every_step_has_a_line_in_every_language),
     };
