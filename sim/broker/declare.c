@@ -75,7 +75,13 @@ static void redeclare_exchange(Broker *broker, Channel *channel, const Exchange 
     accept_unless(broker, channel, &why);
 }
 
-static void create_exchange(Broker *broker, const Request *request, RouteType type) {
+static void create_exchange(Broker *broker, Channel *channel, const Request *request,
+                            RouteType type) {
+    Text why = {0};
+    names_an_exchange("exchange", request->exchange, request->arguments, ALTERNATE_EXCHANGE, &why);
+    if (!accept_unless(broker, channel, &why)) {
+        return;
+    }
     const char *alternate = table_string(request->arguments, ALTERNATE_EXCHANGE);
     if (!alternate) {
         alternate = alternate_by_policy(&broker->config, request->exchange);
@@ -111,7 +117,7 @@ void on_exchange_declare(Broker *broker, Channel *channel, const Request *reques
     } else if (exchange) {
         redeclare_exchange(broker, channel, exchange, request);
     } else if (name_allowed(broker, channel, "exchange", request->exchange)) {
-        create_exchange(broker, request, type);
+        create_exchange(broker, channel, request, type);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "broker/inspect.h"
+#include "broker/traits.h"
 
 typedef enum {
     CHECK_NOTHING,
@@ -232,7 +233,21 @@ static bool refuse_key(QueueType type, const char *queue, const char *argument, 
     return false;
 }
 
+bool names_an_exchange(const char *kind, const char *name, Table arguments, const char *key,
+                       Text *why) {
+    const Value *value = table_find(arguments, key);
+    if (value && value->kind != VALUE_STRING) {
+        text_format(why, "invalid type '%s' for arg '%s' in %s '%s' in vhost '/'", type_name(value),
+                    key, kind, name);
+    }
+    return !value || value->kind == VALUE_STRING;
+}
+
 bool keys_valid(Version version, QueueType type, const char *queue, Table arguments, Text *why) {
+    if (!names_an_exchange("queue", queue, arguments, key_as_argument(KEY_DEAD_LETTER_EXCHANGE),
+                           why)) {
+        return false;
+    }
     const Offers offers = offers_of(type);
     ARRAY_EACH (const Offer, offer, &offers) {
         if (offer->since <= version && !argument_valid(&KEYS[offer->key], queue, arguments, why)) {
@@ -297,17 +312,27 @@ bool field_equivalent(const char *kind, const char *name, const char *field, con
     return false;
 }
 
+/* No `x-queue-type` is as good as "classic". */
+static const Value *compared_value(Version version, QueueKey key, Table arguments, Table other) {
+    static const Value CLASSIC_TYPE = {VALUE_STRING, .string = "classic"};
+    const Value *value = table_find(arguments, key_as_argument(key));
+    if (value || key != KEY_QUEUE_TYPE) {
+        return value;
+    }
+    const Value *others = table_find(other, key_as_argument(key));
+    return traits_of(version)->fills_in_type || (others && value_equal(others, &CLASSIC_TYPE))
+               ? &CLASSIC_TYPE
+               : NULL;
+}
+
 bool keys_equivalent(Version version, QueueType type, const char *queue, Table current,
                      Table received, Text *why) {
-    const Value classic = value_string(queue_type_name(QUEUE_CLASSIC));
     const Offers offers = offers_of(type);
     ARRAY_EACH (const Offer, offer, &offers) {
-        const char *key = key_as_argument(offer->key);
-        const Value *absent = offer->key == KEY_QUEUE_TYPE ? &classic : NULL;
-        const Value *was = table_find(current, key);
-        const Value *now = table_find(received, key);
         if (offer->since <= version &&
-            !field_equivalent("queue", queue, key, was ? was : absent, now ? now : absent, why)) {
+            !field_equivalent("queue", queue, key_as_argument(offer->key),
+                              compared_value(version, offer->key, current, received),
+                              compared_value(version, offer->key, received, current), why)) {
             return false;
         }
     }

@@ -51,6 +51,11 @@ bool keys_equivalent(Version version, QueueType type, const char *queue, Table c
 bool consumer_keys_valid(Version version, QueueType type, const char *queue, Table arguments,
                          Text *why);
 
+/* The same for an argument of a queue or an exchange that, if present, must be an exchange's name.
+ */
+bool names_an_exchange(const char *kind, const char *name, Table arguments, const char *key,
+                       Text *why);
+
 /* The same for one field of a declaration that is made again. An absent value is NULL. */
 bool field_equivalent(const char *kind, const char *name, const char *field, const Value *current,
                       const Value *received, Text *why);

@@ -51,12 +51,10 @@ int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by) {
         return a->type == QUEUE_CLASSIC ? -1 : 1;
     }
     const int by_age = (a->age > b->age) - (a->age < b->age);
-    if (a->type == QUEUE_QUORUM) {
+    if (a->type == QUEUE_QUORUM || reached_by == REACHED_BY_PUBLISH) {
         return by_age;
     }
-    return reached_by == REACHED_BY_CLOSE     ? -by_age
-           : reached_by == REACHED_BY_PUBLISH ? strcmp(b->name, a->name)
-                                              : strcmp(a->name, b->name);
+    return reached_by == REACHED_BY_CLOSE ? -by_age : strcmp(a->name, b->name);
 }
 
 SettingSources queue_sources(const Broker *broker, const Queue *queue) {

@@ -58,8 +58,8 @@ typedef enum {
     REACHED_BY_CLOSE,
 } ReachedBy;
 
-/* Negative if `a` acts first. AMQP promises no such order; this is the one that RabbitMQ keeps when
- * it runs on a single core. */
+/* Negative if `a` acts first. AMQP promises no such order; this is the one that RabbitMQ usually
+ * keeps on a single core. */
 int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by);
 
 SettingSources queue_sources(const Broker *broker, const Queue *queue);

@@ -70,7 +70,7 @@ void broker_stop(Broker *broker, bool clean, Micros now_us) {
     errands_run(broker);
     recover_queues(broker, clean);
     ARRAY_EACH (Exchange, exchange, &broker->router.exchanges) {
-        if (exchange->exists && !exchange->durable) {
+        if (exchange->exists && !exchange->durable && broker->traits->transient_exchanges) {
             router_remove(&broker->router, exchange);
         }
     }

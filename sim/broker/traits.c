@@ -9,6 +9,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
         {
             .global_qos = true,
             .transient_queues = true,
+            .transient_exchanges = true,
             .tick_timeouts = true,
             .trusts_x_death = true,
             .unknown_type_hard = true,
@@ -28,6 +29,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
             .global_qos = true,
             .transient_queues = true,
             .tick_timeouts = true,
+            .fills_in_type = true,
             .failed_requeues = CONSUMER_DIED,
             .failed_discards = REASON_BIT(REASON_REJECT) | REASON_BIT(REASON_NACK),
             .classic = {.runs_on_cancel = true},
@@ -43,6 +45,7 @@ static const Traits TRAITS[VERSION_COUNT] = {
         },
     [VERSION_4_3] =
         {
+            .fills_in_type = true,
             .failed_requeues = CONSUMER_DIED | REASON_BIT(REASON_REJECT),
             .failed_discards = REASON_BIT(REASON_REJECT),
             .classic = {.runs_on_cancel = true, .counts_failures = true},

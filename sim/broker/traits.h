@@ -16,10 +16,13 @@ typedef enum {
 } QuorumPriorities;
 
 typedef struct {
-    bool global_qos;        /* otherwise `global` is read as false */
-    bool transient_queues;  /* may be declared without being exclusive */
-    bool tick_timeouts;     /* a channel's tick finds overdue acks; otherwise a quorum queue does */
-    bool trusts_x_death;    /* a publisher's `x-death` is carried on by the next death */
+    bool global_qos;          /* otherwise `global` is read as false */
+    bool transient_queues;    /* may be declared without being exclusive */
+    bool transient_exchanges; /* are lost in a restart; Khepri, the newer store, keeps them too */
+    bool tick_timeouts;  /* a channel's tick finds overdue acks; otherwise a quorum queue does */
+    bool trusts_x_death; /* a publisher's `x-death` is carried on by the next death */
+    bool
+        fills_in_type; /* a queue declared with no `x-queue-type` gets "classic" as that argument */
     bool unknown_type_hard; /* an unknown exchange type closes the connection */
 
     /* What adds to a message's failure count, which travels with it when it is dead-lettered. */

@@ -13,6 +13,10 @@ enum {
     DELIVERY_PERSISTENT = 2,
 };
 
+/* A scenario's message has a body even if it has no label; and a publish with none would slip past
+ * the memory alarm, which stops a connection between a header and its body. */
+static const char UNLABELLED[] = "-";
+
 static amqp_table_t encode_table(Arena *arena, Table table);
 
 static amqp_field_value_t encode_value(Arena *arena, const Value *value) {
@@ -207,7 +211,7 @@ static void send_publish(Sender *sender, const Publish *publish, const Content *
     };
     amqp_basic_publish(sender->connection, sender->channel, TEXT(content->exchange),
                        TEXT(content->routing_key), publish->mandatory, false, &properties,
-                       TEXT(content->body));
+                       TEXT(has_id && !*content->body ? UNLABELLED : content->body));
 }
 
 static void send_close(Sender *sender, Method method) {
@@ -281,6 +285,7 @@ static Message read_message(Receiver *receiver, amqp_bytes_t exchange, amqp_byte
             content.expiration = decode_text(arena, properties->expiration);
         }
         if (properties->_flags & AMQP_BASIC_MESSAGE_ID_FLAG) {
+            content.body = strcmp(content.body, UNLABELLED) == 0 ? "" : content.body;
             message.id.index =
                 (uint32_t)strtoul(decode_text(arena, properties->message_id), NULL, 10);
         }

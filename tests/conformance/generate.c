@@ -20,6 +20,7 @@ typedef struct {
     ARRAY(uint64_t) tags;
     ARRAY(const char *) subscriptions;
     uint32_t consumers_made;
+    const char *queue; /* the last that it subscribed to, or NULL */
 } Client;
 
 typedef struct {
@@ -60,6 +61,7 @@ static const char *any_queue(Author *author) {
 static void replace_client(Author *author, Client *client) {
     client->name = arena_format(author->reader->arena, "c%u", ++author->clients_made);
     client->tags.count = client->subscriptions.count = client->consumers_made = 0;
+    client->queue = NULL;
 }
 
 static void learn(Author *author, const Json *frames) {
@@ -214,6 +216,14 @@ static void set_prefetch(Author *author, Client *client) {
          flag(author, 12));
 }
 
+/* When one publish reaches two queues, which delivers first is up to Erlang's scheduler. So where
+ * an exchange may bring that about, a channel subscribes to only one of them. */
+static const char *queue_to_consume(Author *author, Client *client) {
+    const char *queue = any_queue(author);
+    client->queue = client->queue && author->exchange_type ? client->queue : queue;
+    return client->queue;
+}
+
 static void consume(Author *author, Client *client) {
     if (client->consumers_made == 0 && chance(author, 80)) {
         step(author, "basic.qos", client->name, ", 'prefetch_count': %u", 1 + roll(author, 3));
@@ -223,7 +233,7 @@ static void consume(Author *author, Client *client) {
     const char *tag = arena_format(author->reader->arena, "%c%u%s", 'a' + roll(author, 3),
                                    ++client->consumers_made, no_ack ? "-auto" : "");
     array_push(&client->subscriptions, tag);
-    const char *queue = chance(author, 8) ? "dead" : any_queue(author);
+    const char *queue = chance(author, 8) ? "dead" : queue_to_consume(author, client);
     const char *arguments = ONE_OF(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
     step(author, "basic.consume", client->name,
          ", 'queue': '%s', 'consumer_tag': '%s', 'no_ack': %s, 'exclusive': %s, 'arguments': {%s}",

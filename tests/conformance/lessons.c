@@ -19,7 +19,8 @@ struct Excerpt {
 typedef struct {
     const Json *json;
     Micros end_us;
-    uint32_t page; /* the first to show it, from 1; 0 for the file's own scenario */
+    const char *label; /* of one side of a comparison; or NULL */
+    uint32_t page;     /* the first to show it, from 1; 0 for the file's own scenario */
 } Shown;
 
 typedef ARRAY(Shown) Showings;
@@ -47,7 +48,7 @@ static bool follow_runs(const Reader *reader, Showing showing, const Attempt *at
         usable = runs_advance(reader, page, &runs);
     }
     for (uint32_t i = 0; usable && i < runs.count; i++) {
-        add_shown(shown, (Shown){runs.items[i].json, runs.items[i].end_us,
+        add_shown(shown, (Shown){runs.items[i].json, runs.items[i].end_us, runs.items[i].label,
                                  (uint32_t)(opener - pages.items) + 1});
     }
     runs_free(&runs);
@@ -59,7 +60,7 @@ static bool find_runs(const Reader *reader, const Lesson *lesson, Version versio
                       Showings *shown) {
     const Json picked = json_keyed("broker.version", json_string(version_name(version)));
     add_shown(shown, (Shown){scenario_set(reader, lesson->scenario_json, &picked),
-                             lesson->scenario->duration_us, 0});
+                             lesson->scenario->duration_us, NULL, 0});
     bool usable = true;
     ARRAY_EACH (const Page, page, &lesson->pages) {
         if (usable && (page == lesson->pages.items || page_restarts(page))) {
@@ -160,6 +161,7 @@ static bool add_lesson(const Reader *reader, const char *path, Version version, 
         const char *name = run->page
                                ? arena_format(reader->arena, "%s, page %u", lesson->id, run->page)
                                : lesson->id;
+        name = run->label ? arena_format(reader->arena, "%s (%s)", name, run->label) : name;
         usable = usable && add_check(reader, name, *run, version, syllabus, checks);
     }
     array_free(&shown);

@@ -95,7 +95,8 @@ static void declare_each(Recital *recital, ChannelId channel, Method method,
  * the bindings are only theirs. */
 static void declare_topology(Recital *recital, const Scenario *topology, bool imported) {
     Session *session = recital->session;
-    const ChannelId channel = session_open_channel(session, session_connect(session));
+    const ConnectionId connection = session_connect(session);
+    const ChannelId channel = session_open_channel(session, connection);
     ARRAY_EACH (const Request, queue, &topology->queues) {
         Request look = *queue;
         look.passive = true;
@@ -108,6 +109,7 @@ static void declare_topology(Recital *recital, const Scenario *topology, bool im
                  topology->queues.count);
     declare_each(recital, channel, METHOD_QUEUE_BIND, topology->bindings.items,
                  imported ? 0 : topology->bindings.count);
+    session_drop(session, connection);
 }
 
 static uint32_t count_answers(const Recital *recital) {

@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "wire/transcript.h"
 
 enum {
-    MOST_PLAYS = 6,
+    MOST_REPLAYS = 4,
     PLAYS_TO_RECORD = 3,
 };
 
@@ -104,37 +103,37 @@ static void play_end(Play *play) {
     arena_free(play->arena);
 }
 
-/* The first play is quick. If that differs from the model, it may have hurried on before the broker
- * was done, or the broker's processes may have raced; so the model is wrong only if several patient
- * plays all contradict it in the same way. */
+/* The first play is quick. If it differs from the model, it may have hurried on before the broker
+ * was done, or the broker's processes may have raced. So the model is wrong only if patient plays,
+ * too, contradict it there and in the same way; and right only if two in a row bear it out. */
 static Agreement judge(Play *play, const Testcase *testcase, Text *report) {
     const Json model =
         testcase_play(testcase, play->venue.server->tick_us, play->contents, play->arena);
-    const Json quick = play_once(*play, testcase, testcase->upsetting);
-    if (first_difference(&quick, &model) == NO_INDEX) {
+    Json real = play_once(*play, testcase, testcase->upsetting);
+    if (first_difference(&real, &model) == NO_INDEX) {
         return AGREEMENT_SAME;
     }
-    const Json real = testcase->upsetting ? quick : play_once(*play, testcase, true);
+    real = testcase->upsetting ? real : play_once(*play, testcase, true);
     const uint32_t step = first_difference(&real, &model);
-    bool steady = first_difference(&quick, &model) <= step;
-    for (uint32_t plays = 2; steady && plays < (step == NO_INDEX ? 3 : MOST_PLAYS); plays++) {
+    const uint32_t replays = step == NO_INDEX || testcase->upsetting ? 1 : MOST_REPLAYS;
+    for (uint32_t i = 0; i < replays; i++) {
         const Json again = play_once(*play, testcase, true);
-        steady = first_difference(&real, &again) >= MAX(step, step + 1);
+        const uint32_t parting = first_difference(&real, &again);
+        if (parting != NO_INDEX && parting <= step) {
+            text_format(report, "%s is left out: RabbitMQ plays step %u in more than one way\n",
+                        testcase->script.name, parting + 1);
+            return AGREEMENT_UNSTEADY;
+        }
     }
-    if (steady && step != NO_INDEX) {
+    if (step != NO_INDEX) {
         difference_describe(testcase, step, &real, &model, report);
-        return AGREEMENT_DIFFERENT;
     }
-    return steady ? AGREEMENT_SAME : AGREEMENT_UNSTEADY;
+    return step == NO_INDEX ? AGREEMENT_SAME : AGREEMENT_DIFFERENT;
 }
 
 Agreement rehearse(Venue venue, const Testcase *testcase, Text *report) {
     Play play = play_begin(venue, &(Arena){0});
     const Agreement agreement = judge(&play, testcase, report);
-    if (agreement == AGREEMENT_UNSTEADY) {
-        text_format(report, "%s is left out: RabbitMQ plays it in more than one way\n",
-                    testcase->script.name);
-    }
     play_end(&play);
     return agreement;
 }
