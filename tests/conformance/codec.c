@@ -129,6 +129,21 @@ amqp_connection_state_t codec_connect(Address address, int heartbeat_s) {
     return open ? connection : NULL;
 }
 
+bool codec_is_release(Address address, const char *release) {
+    amqp_connection_state_t connection = codec_connect(address, 0);
+    if (!connection) {
+        return false;
+    }
+    Arena arena = {0};
+    const char *version =
+        table_string(decode_table(&arena, *amqp_get_server_properties(connection)), "version");
+    const char *start = arena_format(&arena, "%s.", release);
+    const bool matches = version && strncmp(version, start, strlen(start)) == 0;
+    arena_free(&arena);
+    codec_reset(connection);
+    return matches;
+}
+
 void codec_reset(amqp_connection_state_t connection) {
     const struct linger abruptly = {.l_onoff = 1};
     setsockopt(amqp_get_sockfd(connection), SOL_SOCKET, SO_LINGER, &abruptly, sizeof abruptly);

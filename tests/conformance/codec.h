@@ -15,6 +15,9 @@ typedef struct {
 /* A connection that has logged in, or NULL. */
 amqp_connection_state_t codec_connect(Address address, int heartbeat_s);
 
+/* Whether the broker says that it is of that release, such as "4.2". */
+bool codec_is_release(Address address, const char *release);
+
 /* Resets the socket, as a crash of the network would, and frees the connection. */
 void codec_reset(amqp_connection_state_t connection);
 

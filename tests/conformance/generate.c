@@ -13,6 +13,7 @@ enum {
     MOST_QUEUES = 3,
     CLIENTS = 3,
     ACTIONS = 45,
+    BRIEF_MS = 400,
 };
 
 typedef struct {
@@ -108,6 +109,22 @@ static void step(Author *author, const char *op, const char *ch, const char *fie
     learn(author, json_get(&result, "frames"));
 }
 
+/* A time is either over before the next action, or outlasts the script. */
+static uint32_t some_time_ms(Author *author) {
+    return author->timed && chance(author, 80) ? BRIEF_MS : 1000000;
+}
+
+static void let_time_pass(Author *author) {
+    step(author, "wait", NULL, ", 'ms': %d", BRIEF_MS * 3 / 2);
+}
+
+static void let_brief_times_pass(Author *author) {
+    while (broker_next_timer_us(wire_player_broker(author->player)) <=
+           wire_player_now_us(author->player) + BRIEF_MS * MILLISECOND) {
+        let_time_pass(author);
+    }
+}
+
 static void add_length_limit(Author *author, Text *arguments) {
     if (chance(author, 80)) {
         text_format(arguments, ", 'x-max-length': %u", roll(author, 6));
@@ -132,6 +149,11 @@ static void declare_queue(Author *author, uint32_t queue) {
     }
     if (quorum && chance(author, 50)) {
         text_format(&arguments, ", 'x-delivery-limit': %d", (int)roll(author, 5) - 1);
+    }
+    if (quorum && chance(author, author->timed ? 50 : 10)) {
+        text_format(&arguments, ", 'x-delayed-retry-type': '%s'",
+                    ONE_OF(author, "all", "failed", "returned"));
+        text_format(&arguments, ", 'x-delayed-retry-min': %u", some_time_ms(author));
     }
     if (!quorum && chance(author, 35)) {
         text_format(&arguments, ", 'x-max-priority': %u", 1 + roll(author, 6));
@@ -198,15 +220,14 @@ static void publish(Author *author, Client *client) {
     if (chance(author, 15)) {
         text_add(&fields, ", 'persistent': false");
     }
-    /* A TTL is either over before the next step, or outlasts the script. */
-    const bool brief = author->timed && chance(author, 25);
-    if (brief || chance(author, 5)) {
-        text_format(&fields, ", 'expiration': '%s'", brief ? "400" : "3600000");
+    const bool expires = chance(author, author->timed ? 20 : 5);
+    if (expires) {
+        text_format(&fields, ", 'expiration': '%u'", some_time_ms(author));
     }
     step(author, "basic.publish", "p", "%s", text_string(&fields));
     array_free(&fields);
-    if (brief) {
-        step(author, "wait", NULL, ", 'ms': 500");
+    if (expires && author->timed) {
+        let_time_pass(author);
     }
 }
 
@@ -324,6 +345,7 @@ static void take_action(Author *author) {
 static void drain(Author *author) {
     for (Client *client = author->clients; client < author->clients + CLIENTS; client++) {
         step(author, "channel.close", client->name, "%s", "");
+        let_brief_times_pass(author);
     }
     for (uint32_t i = 1; i <= author->queues; i++) {
         step(author, "basic.consume", "z",
@@ -345,6 +367,7 @@ Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed)
     }
     for (uint32_t i = 0; i < ACTIONS; i++) {
         take_action(&author);
+        let_brief_times_pass(&author);
     }
     drain(&author);
 

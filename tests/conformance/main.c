@@ -164,9 +164,20 @@ static int conclude(const Plan *plan, const Checks *checks) {
     return counts[AGREEMENT_DIFFERENT] > 0 || counts[AGREEMENT_SAME] == 0;
 }
 
+static bool is_as_planned(const Server *server, const Plan *plan) {
+    const bool planned = codec_is_release((Address){server->port, "/"}, plan->release);
+    if (!planned) {
+        (void)fprintf(stderr,
+                      "this RabbitMQ is not %s; name its release, as in `./dev conformance 3.13`\n",
+                      plan->release);
+    }
+    return planned;
+}
+
 static int run(const Plan *plan, Checks *checks) {
     Server server;
     const bool ran = server_start(&server, plan->lessons ? MINUTE / TICK_SPEEDUP : MINUTE) &&
+                     is_as_planned(&server, plan) &&
                      batch_run(&server, checks, plan->jobs, !plan->recording);
     server_destroy(&server);
     return ran ? conclude(plan, checks) : 2;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "conformance/server.h"
 
 static const char MARKER_QUEUE[] = "observer.marker";
 
@@ -31,6 +32,7 @@ void observer_reconnect(Observer *observer) {
     observer->connection = codec_connect(observer->address, 0);
     if (!observer->connection) {
         (void)fprintf(stderr, "cannot connect to vhost %s\n", observer->address.vhost);
+        sleep_for(5 * SECOND); /* if the program is being interrupted, it is clearing up */
         exit(2);
     }
     amqp_channel_open(observer->connection, ASKING);

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -19,7 +20,7 @@ extern char **environ;
 
 static const Micros BOOT_LIMIT_US = 5 * MINUTE;
 
-static Server *current; /* for the signal handler */
+static Server *_Atomic current; /* for whichever thread exits first */
 
 Micros clock_now_us(void) {
     struct timespec now;
@@ -97,7 +98,10 @@ static pid_t spawn(const Server *server, const char *output, const char *const *
     posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     pid_t pid = 0;
     const int error =
         posix_spawnp(&pid, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
@@ -136,6 +140,7 @@ static void set_environment(const Server *server, const uint16_t ports[3]) {
         {"RABBITMQ_ENABLED_PLUGINS_FILE", "plugins"},
         {"RABBITMQ_MNESIA_BASE", "data"},
         {"RABBITMQ_LOG_BASE", "log"},
+        {"ERL_CRASH_DUMP", "crash.dump"},
     };
     for (size_t i = 0; i < COUNT_OF(FILES); i++) {
         setenv(FILES[i][0], path_in(server, FILES[i][1]).text, 1);
@@ -176,16 +181,39 @@ static void kill_all(void) {
     }
 }
 
-static void on_signal(int number) {
+static void on_abort(int number) {
     kill_all();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
+}
+
+/* A thread takes the interruptions, so that it is free to clear up. */
+static void *await_interruption(void *signals) {
+    int number = 0;
+    sigwait(signals, &number);
+    exit(2);
 }
 
 static void on_exit_destroy(void) {
     if (current) {
         server_destroy(current);
     }
+}
+
+static void guard(Server *server) {
+    static sigset_t interruptions;
+    current = server;
+    (void)atexit(on_exit_destroy);
+    (void)signal(SIGABRT, on_abort);
+    (void)signal(SIGPIPE, SIG_IGN);
+    sigemptyset(&interruptions);
+    sigaddset(&interruptions, SIGINT);
+    sigaddset(&interruptions, SIGTERM);
+    sigaddset(&interruptions, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &interruptions, NULL);
+    pthread_t thread;
+    pthread_create(&thread, NULL, await_interruption, &interruptions);
+    pthread_detach(thread);
 }
 
 bool server_resume(Server *server) {
@@ -213,12 +241,7 @@ bool server_start(Server *server, Micros tick_us) {
         perror("cannot make room for RabbitMQ");
         return false;
     }
-    current = server;
-    (void)atexit(on_exit_destroy);
-    static const int FATAL[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGABRT};
-    for (size_t i = 0; i < COUNT_OF(FATAL); i++) {
-        (void)signal(FATAL[i], on_signal);
-    }
+    guard(server);
     server->port = ports[0];
     set_environment(server, ports);
     server->port_mapper = spawn(server, "epmd.out", (const char *[]){"epmd", NULL});
