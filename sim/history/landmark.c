@@ -23,10 +23,20 @@ static bool is_timeout(const Record *record) {
     }
 }
 
+/* A file also uses faults to have a client publish or settle, which is its ordinary work. */
+static bool is_routine(const Fault *fault) {
+    const Method method = fault->frame.method;
+    return fault->kind == FAULT_PUBLISH ||
+           (fault->kind == FAULT_SEND &&
+            (method == METHOD_BASIC_PUBLISH || method == METHOD_BASIC_ACK ||
+             method == METHOD_BASIC_NACK || method == METHOD_BASIC_REJECT));
+}
+
 static bool record_is(const Record *record, Landmark landmark) {
     switch (landmark.kind) {
     case LANDMARK_FAULT:
-        return record->kind == RECORD_FAULT || record->kind == RECORD_CLIENT_CRASHED;
+        return (record->kind == RECORD_FAULT && !is_routine(record->fault)) ||
+               record->kind == RECORD_CLIENT_CRASHED;
     case LANDMARK_TIMEOUT:
     case LANDMARK_TIMER:
         return is_timeout(record);

@@ -15,7 +15,7 @@ typedef struct {
 Event watch_event(World *world, Records *sink);
 
 typedef enum {
-    LANDMARK_FAULT,   /* a fault strikes, or a process crashes by itself */
+    LANDMARK_FAULT,   /* a fault other than a publish or a settlement; or any crash */
     LANDMARK_TIMEOUT, /* of an ack, a heartbeat, a handler or a confirm */
     LANDMARK_LOSS,
     LANDMARK_DUPLICATE,

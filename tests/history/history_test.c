@@ -235,6 +235,17 @@ TEST(the_chart_has_depths_and_marks) {
     rig_free(rig);
 }
 
+TEST(a_publish_by_hand_is_not_marked_as_a_fault) {
+    Rig *rig = rig_new(POISON_LOOP, "10ms");
+    const Fault *fault = rig_read_fault(rig, "{'at': '5ms', 'do': 'publish', 'target': 'shop'}");
+    History *history = history_of(rig, (Faults){fault, 1});
+    history_seek(history, UINT64_MAX);
+    assert_true(world_fault_struck(history_world(history), 0));
+    assert_int_equal(history_chart(history, NO_ID(QueueId)).marks.count, 0);
+    history_free(history);
+    rig_free(rig);
+}
+
 TEST(rates_cover_the_last_five_seconds) {
     Rig *rig = rig_new(CRASHING_WORKER);
     History *history = history_of(rig, (Faults){0});
@@ -258,6 +269,7 @@ int main(void) {
         cmocka_unit_test(scanning_backward_visits_what_scanning_forward_does),
         cmocka_unit_test(runs_until_a_condition),
         cmocka_unit_test(the_chart_has_depths_and_marks),
+        cmocka_unit_test(a_publish_by_hand_is_not_marked_as_a_fault),
         cmocka_unit_test(rates_cover_the_last_five_seconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
