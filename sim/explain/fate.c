@@ -271,8 +271,10 @@ Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
 }
 
 void casualty_tell(Text *out, const World *world, const Casualty *casualty) {
-    const FateGroup copy = {
-        .ending = {casualty->fate, casualty->reason, casualty->queue, casualty->client}};
+    const FateGroup copy = {.ending = {.fate = casualty->fate,
+                                       .reason = casualty->reason,
+                                       .queue = casualty->queue,
+                                       .client = casualty->client}};
     const char *client = holder_name(world_scenario(world), &copy);
     Subject subject = subject_in(world);
     subject.queue = casualty->queue;
