@@ -167,11 +167,11 @@ static const Record *lead_of(History *history, Scan scan) {
 TEST(scans_find_the_next_and_the_previous_landmark) {
     Rig *rig = rig_new(CRASHING_WORKER);
     History *history = history_of(rig, (Faults){0});
-    const Scan fault = finish_scan(history, (Scan){.landmark = {LANDMARK_FAULT}});
+    const Scan fault = finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_FAULT}});
     assert_int_equal(lead_of(history, fault)->kind, RECORD_FAULT);
     assert_int_equal(lead_of(history, fault)->cause, fault.moment - 1);
 
-    Scan scan = finish_scan(history, (Scan){.landmark = {LANDMARK_REDELIVERY}});
+    Scan scan = finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_REDELIVERY}});
     assert_int_equal(lead_of(history, scan)->message.index, 1);
     scan = finish_scan(
         history,
@@ -179,8 +179,8 @@ TEST(scans_find_the_next_and_the_previous_landmark) {
     assert_int_equal(lead_of(history, scan)->frame.method, METHOD_BASIC_ACK);
     assert_int_equal(lead_of(history, scan)->kind, RECORD_BROKER_RECEIVED);
 
-    assert_false(finish_scan(history, (Scan){.landmark = {LANDMARK_LOSS}}).found);
-    scan = (Scan){.landmark = {LANDMARK_FAULT}, .moment = fault.moment};
+    assert_false(finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_LOSS}}).found);
+    scan = (Scan){.landmark = {.kind = LANDMARK_FAULT}, .moment = fault.moment};
     assert_false(finish_scan(history, scan).found);
     scan.backward = true;
     assert_false(finish_scan(history, scan).found);
