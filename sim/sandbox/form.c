@@ -17,7 +17,7 @@ typedef struct {
 static const Shape SHAPES[] = {
     {"", "title summary", "format scenario pages follow_ups drill"},
     {"scenario", "duration latency seed broker",
-     "exchanges queues bindings policies publishers consumers faults"},
+     "exchanges queues bindings policies publishers consumers effects faults"},
     {"broker", "version consumer_timeout", ""},
     {"publishers", "name exchange routing_key count every confirms", ""},
     {"exchanges", "name type", "vhost"},
@@ -43,7 +43,7 @@ static const Shape SHAPES[] = {
 typedef struct {
     Form *form;
     const Json *lesson;
-    bool more;
+    const Place *more;
     const Place *open_step;
 } Builder;
 
@@ -76,7 +76,7 @@ static bool place_equal(const Place *a, const Place *b) {
 }
 
 static void add_row(const Builder *builder, FormRowKind kind, const Place *place, uint32_t depth) {
-    const bool open = kind == FORM_STEP && place_equal(place, builder->open_step);
+    const bool open = place_equal(place, kind == FORM_STEP ? builder->open_step : builder->more);
     array_push(&builder->form->rows, (FormRow){kind, place, depth, open});
 }
 
@@ -144,21 +144,26 @@ static void add_common(const Builder *builder, const Place *object, uint32_t dep
     }
 }
 
-static void add_uncommon(const Builder *builder, const Place *object, const Type *type,
+/* Returns whether any of them is unset. */
+static bool add_uncommon(const Builder *builder, const Place *object, const Type *type,
                          uint32_t depth) {
     const Shape *shape = shape_of(object);
+    bool unset = false;
     for (const Field *field = type->fields; field->key || field->type; field++) {
         if (!field->key) {
-            add_uncommon(builder, object, field->type, depth);
+            unset |= add_uncommon(builder, object, field->type, depth);
         } else if (!is_among(shape->common, field->key) &&
                    !is_among(shape->elsewhere, field->key) &&
                    strcmp(field->key, "x-queue-type") != 0) {
             const Place *place = place_in(&builder->form->arena, object, field->key);
-            if (builder->more || place_get(builder->lesson, place)) {
+            const bool set = place_get(builder->lesson, place) != NULL;
+            unset |= !set;
+            if (set || place_equal(object, builder->more)) {
                 add_field(builder, place, depth);
             }
         }
     }
+    return unset;
 }
 
 /* Keys that are not modelled show too, so that they can be removed. */
@@ -166,12 +171,15 @@ static void add_fields(const Builder *builder, const Place *object, uint32_t dep
     const Type *type = type_with_parts(object->type);
     const Json *json = place_get(builder->lesson, object);
     add_common(builder, object, depth, false);
-    add_uncommon(builder, object, type, depth);
+    const bool has_more = add_uncommon(builder, object, type, depth);
     for (uint32_t i = 0; i < json_count(json); i++) {
         const Json *member = &json->children.items[i];
         if (!type_field(type, member->key) && !json_is_remark(member)) {
             add_field(builder, place_in(&builder->form->arena, object, member->key), depth);
         }
+    }
+    if (has_more) {
+        add_row(builder, FORM_MORE, object, depth);
     }
     add_common(builder, object, depth, true);
 }
@@ -181,13 +189,11 @@ void form_free(Form *form) {
     arena_free(&form->arena);
 }
 
-void form_build(Form *form, const Json *lesson, const Place *object, bool more,
+void form_build(Form *form, const Json *lesson, const Place *object, const Place *more,
                 const Place *open_step) {
     form_free(form);
     const Builder builder = {form, lesson, more, open_step};
-    object = place_keep(&form->arena, object);
-    add_fields(&builder, object, 0);
-    add_row(&builder, FORM_MORE, object, 0);
+    add_fields(&builder, place_keep(&form->arena, object), 0);
 }
 
 const char *default_label(Arena *arena, const Place *place) {

@@ -9,14 +9,14 @@ typedef enum {
     FORM_HEADING,  /* over an object's fields, or over a list of steps */
     FORM_STEP,     /* the open one is followed by its values */
     FORM_ADD_STEP, /* its place is the list */
-    FORM_MORE,     /* shows or hides the fields that are neither common nor set */
+    FORM_MORE,     /* shows or hides those of an object's fields that are neither common nor set */
 } FormRowKind;
 
 typedef struct {
     FormRowKind kind;
     const Place *place;
     uint32_t depth;
-    bool open; /* of a step */
+    bool open; /* of a step, or of a FORM_MORE */
 } FormRow;
 
 /* Zeroed, it is empty and ready for use. It owns its rows and their places. */
@@ -26,8 +26,8 @@ typedef struct {
 } Form;
 
 /* Replaces the rows with those of an object: an entry, the scenario or the whole lesson.
- * `open_step` may be NULL. */
-void form_build(Form *form, const Json *lesson, const Place *object, bool more,
+ * `more` is the object in it that shows all its fields; it and `open_step` may be NULL. */
+void form_build(Form *form, const Json *lesson, const Place *object, const Place *more,
                 const Place *open_step);
 void form_free(Form *form);
 

@@ -293,38 +293,39 @@ Micros record_strike_us(const Json *lesson, Sight sight) {
 
 /* Metrics. */
 
-static void offer(Metrics *metrics, Arena *arena, const World *world, MetricScope scope,
-                  Target target) {
+static void offer(Metrics *metrics, Arena *arena, MetricScope scope, Target target) {
     for (MetricField field = 0; field < METRIC_FIELD_COUNT && target.count; field++) {
-        Metric metric = {"", field, target.first, target.count};
-        if (metric_field_scope(field) == scope &&
-            (ASKS[field] || world_metric(world, &metric) != 0)) {
-            metric.path = arena_format(arena, "%s.%s.%s", metric_scope_name(scope), target.name,
-                                       metric_field_name(field));
-            array_push(metrics, metric);
+        if (metric_field_scope(field) == scope) {
+            const char *path = arena_format(arena, "%s.%s.%s", metric_scope_name(scope),
+                                            target.name, metric_field_name(field));
+            array_push(metrics, (Metric){path, field, target.first, target.count});
         }
     }
 }
 
-Metrics metrics_offered(Arena *arena, const World *world) {
+Metrics metrics_offered(Arena *arena, const World *world, bool briefly) {
     const Scenario *scenario = world_scenario(world);
     Metrics metrics = {0};
     for (uint32_t i = 0; i < MIN(scenario->effects.count, MOST_OFFERED_EACH); i++) {
-        offer(&metrics, arena, world, SCOPE_EFFECT, (Target){scenario->effects.items[i], 0, i, 1});
+        offer(&metrics, arena, SCOPE_EFFECT, (Target){scenario->effects.items[i], 0, i, 1});
     }
     for (uint32_t i = 0; i < MIN(scenario->queues.count, MOST_OFFERED_EACH); i++) {
-        offer(&metrics, arena, world, SCOPE_QUEUE,
-              (Target){scenario->queues.items[i].queue, 0, i, 1});
+        offer(&metrics, arena, SCOPE_QUEUE, (Target){scenario->queues.items[i].queue, 0, i, 1});
     }
     for (uint32_t i = 0, first = 0; i < MIN(scenario->consumers.count, MOST_OFFERED_EACH); i++) {
         const ConsumerSpec *spec = &scenario->consumers.items[i];
-        offer(&metrics, arena, world, SCOPE_CONSUMER,
+        offer(&metrics, arena, SCOPE_CONSUMER,
               (Target){spec->client.name, 0, first, spec->instances});
         first += spec->instances;
     }
     for (uint32_t i = 0; i < MIN(scenario->publishers.count, MOST_OFFERED_EACH); i++) {
-        offer(&metrics, arena, world, SCOPE_PUBLISHER,
+        offer(&metrics, arena, SCOPE_PUBLISHER,
               (Target){scenario->publishers.items[i].client.name, 0, i, 1});
+    }
+    for (uint32_t i = metrics.count; briefly && i-- > 0;) {
+        if (!ASKS[metrics.items[i].field] && world_metric(world, &metrics.items[i]) == 0) {
+            array_remove(&metrics, i);
+        }
     }
     return metrics;
 }

@@ -24,11 +24,11 @@ const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const M
 /* The lesson's JSON, in which each recorded question has the answer that the run now gives. */
 const Json *record_retie(Arena *arena, const Lesson *lesson);
 
-/* The scenario's metrics that are worth offering at that moment: the main ones, and any that is not
- * 0. The caller owns the array. */
 typedef ARRAY(Metric) Metrics;
 
-Metrics metrics_offered(Arena *arena, const World *world);
+/* The metrics of the first few effects, queues and clients. `briefly` leaves out the minor ones
+ * that are 0. The caller owns the array. */
+Metrics metrics_offered(Arena *arena, const World *world, bool briefly);
 
 /* When to strike, so that a page that ends at `now_us` still ends as it was seen. */
 Micros record_strike_us(const Json *lesson, Sight sight);

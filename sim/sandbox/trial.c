@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "sandbox/document.h"
-#include "sandbox/item.h"
+#include "sandbox/record.h"
 #include "scenario/read.h"
 #include "tutor/fields.h"
 
@@ -43,6 +43,25 @@ const Json *comparison_lesson(Arena *arena, const Json *lesson, const Variant va
                             json_keyed("until", json_string("end"))};
     const Json page = json_object(arena, members, COUNT_OF(members));
     return place_set(arena, lesson, item_place(arena, (Item){LIST_PAGES, 0}), &page);
+}
+
+Differences differences_between(Arena *arena, const World *first, const World *second) {
+    Differences found = {0};
+    Problems problems = {0};
+    Metrics metrics = metrics_offered(arena, first, false);
+    ARRAY_EACH (const Metric, metric, &metrics) {
+        Metric other;
+        if (metric_read(&(Reader){arena, &problems, NULL}, world_scenario(second), metric->path,
+                        NULL, &other) &&
+            world_metric(first, metric) != world_metric(second, &other)) {
+            array_push(&found,
+                       (Difference){metric->path,
+                                    {world_metric(first, metric), world_metric(second, &other)}});
+        }
+    }
+    array_free(&metrics);
+    problems_free(&problems);
+    return found;
 }
 
 static const Json *with_backlog(Arena *arena, const Json *scenario) {

@@ -18,6 +18,16 @@ const Json *comparison_lesson(Arena *arena, const Json *lesson, const Variant va
 
 typedef struct {
     const char *path;
+    double values[2];
+} Difference;
+
+typedef ARRAY(Difference) Differences;
+
+/* The metrics that both worlds have, with other values. The caller owns the array. */
+Differences differences_between(Arena *arena, const World *first, const World *second);
+
+typedef struct {
+    const char *path;
     Json values; /* a list */
     /* With no metric, throughput is plotted: handlers finished a second, with every publisher
      * sending a backlog at once, so that the workload is not what limits it. */

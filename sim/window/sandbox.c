@@ -177,8 +177,7 @@ bool selection_item(const App *app, Item *item) {
 void sandbox_open_item(App *app, Item item) {
     Desk *desk = desk_of(app);
     desk->item = item;
-    desk->open_step = NULL;
-    desk->more = false;
+    desk->open_step = desk->more = NULL;
     app->ui.scrolls[AREA_PAGE] = app->ui.scrolls[AREA_INSPECTOR] = (Scroll){0};
 }
 

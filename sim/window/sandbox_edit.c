@@ -202,6 +202,15 @@ static bool act_on_form(App *app, Action action) {
     return true;
 }
 
+static void show_more(App *app, int64_t ordinal) {
+    Desk *desk = desk_of(app);
+    ARRAY_EACH (const FormRow, row, &desk->form.rows) {
+        if (row->kind == FORM_MORE && ordinal-- == 0) {
+            desk->more = row->open ? NULL : place_keep(desk_arena(app), row->place);
+        }
+    }
+}
+
 /* Which part of the editor shows. */
 static bool navigate(App *app, Action action) {
     Desk *desk = desk_of(app);
@@ -218,7 +227,7 @@ static bool navigate(App *app, Action action) {
         desk->editing = action.subject < 0 ? !desk->editing : action.subject;
         app->ui.scrolls[AREA_INSPECTOR] = (Scroll){0};
     } else if (action.verb == VERB_MORE_FIELDS) {
-        desk->more = !desk->more;
+        show_more(app, action.subject);
     } else if (action.verb == VERB_UNFOLD) {
         desk->unfolded[action.subject] = !desk->unfolded[action.subject];
     } else {

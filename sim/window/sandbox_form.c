@@ -43,7 +43,7 @@ void value_box_draw(Ui *ui, Rect *column, const ValueBox *box) {
     Rect row = cut_row(column);
     const float spare = row.w - label_width(ui, name, box->name) - 10;
     const float wanted = MAX(label_width(ui, value, box->value) + 40, row.w * 0.5F);
-    const Rect rect = cut_right(&row, MAX(MIN(wanted, spare), row.w * 0.34F));
+    const Rect rect = cut_right(&row, box->wide ? row.w - 64 : MAX(MIN(wanted, spare), row.w * 0.34F));
     cut_right(&row, 8);
     label_draw(ui, row, ALIGN_LEFT, name, box->name);
     Rect inside = pressable(ui, rect, box->action, box->name, box->tip, ui->palette->background);
@@ -79,7 +79,7 @@ static void draw_value(App *app, Rect *column, const Place *place, uint32_t row)
         by_type ? "type" : place->key,
         value ? value_spelled(&ui->frame, place->type, value) : default_label(&ui->frame, place),
         !value, offers ? action_with(VERB_MENU, MENU_VALUE, row) : action_of(VERB_ASK_VALUE, row),
-        place->about};
+        .tip = place->about};
     if (is_prose(place) && !(value && value->text && strlen(value->text) < 16)) {
         draw_prose_value(ui, column, &box);
     } else {
@@ -159,6 +159,20 @@ static void draw_heading(App *app, Rect *column, const FormRow *row) {
     }
 }
 
+/* Its action does not name its row, which moves, so that the keyboard's focus stays on it. */
+static void draw_more(Ui *ui, Rect *column, const Form *form, const FormRow *row) {
+    int64_t ordinal = 0;
+    for (const FormRow *earlier = form->rows.items; earlier < row; earlier++) {
+        ordinal += earlier->kind == FORM_MORE;
+    }
+    Rect line = cut_top(column, 24);
+    const Button button = {BUTTON_QUIET, row->open ? "Fewer" : "More",
+                           .after = row->open ? ICON_UP : ICON_DOWN,
+                           .action = action_of(VERB_MORE_FIELDS, ordinal)};
+    button_right(ui, &line, &button);
+    cut_top(column, row->depth ? ROW_GAP : 0);
+}
+
 static void draw_row(App *app, Rect *column, uint32_t index) {
     Ui *ui = &app->ui;
     const Desk *desk = desk_of(app);
@@ -178,11 +192,7 @@ static void draw_row(App *app, Rect *column, uint32_t index) {
         cut_top(column, 2);
         break;
     case FORM_MORE:
-        cut_top(column, 6);
-        button_flow_add(ui, &(ButtonFlow){.column = column},
-                        &(Button){BUTTON_PILL, desk->more ? "Fewer" : "More",
-                                  .after = desk->more ? ICON_UP : ICON_DOWN,
-                                  .action = action_of(VERB_MORE_FIELDS, 0)});
+        draw_more(ui, column, &desk->form, row);
     }
 }
 

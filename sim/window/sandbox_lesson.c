@@ -23,7 +23,7 @@ void sandbox_metric_menu(App *app, MenuItems *items) {
     }
     array_push(items,
                (MenuItem){.label = "Type another…", .action = action_of(VERB_ASK_METRIC, verb)});
-    Metrics metrics = metrics_offered(&app->ui.frame, world);
+    Metrics metrics = metrics_offered(&app->ui.frame, world, true);
     ARRAY_EACH (const Metric, metric, &metrics) {
         Text value = {0};
         if (verb == VERB_RECORD_QUESTION) {
@@ -39,7 +39,7 @@ const char *metric_picked(App *app, int64_t index) {
     if (index == METRIC_TYPED) {
         return arena_string(desk_arena(app), overlay_answer(app));
     }
-    Metrics metrics = metrics_offered(desk_arena(app), theatre_world(&app->theatre));
+    Metrics metrics = metrics_offered(desk_arena(app), theatre_world(&app->theatre), true);
     const char *path = metrics.items[index].path;
     array_free(&metrics);
     return path;

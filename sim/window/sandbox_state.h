@@ -55,7 +55,7 @@ typedef struct {
     Item item; /* whose form shows */
     Selection selection;
     const Place *open_step;
-    bool more;
+    const Place *more;
     bool editing; /* a selected card shows its form, and not its inspector */
     bool unfolded[LIST_COUNT];
     Form form;
@@ -161,6 +161,7 @@ typedef struct {
     bool unset;
     Action action;
     const char *tip;
+bool wide; /* beside a short name */
 } ValueBox;
 
 void value_box_draw(Ui *ui, Rect *column, const ValueBox *box);

@@ -10,6 +10,7 @@
 enum {
     ENTRIES_IN_MENU = 6, /* of each list; the others are reached from their own forms */
     LONGEST_LABEL_BYTES = 200,
+    MODERATE_CHOICES = 6,
 };
 
 typedef ARRAY(const Place *) Places;
@@ -57,7 +58,7 @@ void sandbox_setting_menu(App *app, MenuItems *items) {
     array_free(&places);
 }
 
-/* The first side is as the scenario has it, and the second the last choice that differs. */
+/* The first side is as the scenario has it, and the second a moderate choice that differs. */
 static void pick_knob(App *app, const Place *place) {
     Arena *arena = desk_arena(app);
     Knob *knob = &desk_of(app)->knob;
@@ -68,7 +69,8 @@ static void pick_knob(App *app, const Place *place) {
     knob->plan.path = knob->path;
     knob->plan.values.children.count = MIN(choices->children.count, MOST_PLOT_POINTS);
     knob->sides[0] = knob->sides[1] = own ? own : json_item(choices, 0);
-    ARRAY_EACH (const Json, choice, &choices->children) {
+    for (uint32_t i = 0; i < MIN(choices->children.count, MODERATE_CHOICES); i++) {
+        const Json *choice = json_item(choices, i);
         knob->sides[1] = json_equal(choice, knob->sides[0]) ? knob->sides[1] : choice;
     }
     if (place_is(place, "prefetch")) { /* 0 means no limit, and so belongs at neither end */
@@ -287,7 +289,7 @@ static void draw_setting(App *app, Rect *column) {
     value_box_draw(&app->ui, column,
                    &(ValueBox){"Setting", knob->path ? knob->path : "choose one", !knob->path,
                                action_of(VERB_MENU, MENU_SETTING),
-                               "For any other, open its menu under Build."});
+                               "For any other, open its menu under Build.", true});
 }
 
 static void draw_switch(App *app, Rect *column, Comparing comparing, const char *label) {
@@ -296,6 +298,33 @@ static void draw_switch(App *app, Rect *column, Comparing comparing, const char 
                      &(Button){on ? BUTTON_PLAIN : BUTTON_PRIMARY, on ? "Stop comparing" : label,
                                .action = action_with(
                                    VERB_COMPARE, on ? COMPARING_NOTHING : comparing, comparing)});
+}
+
+static void draw_difference(Ui *ui, Rect *column, Pen pen, const char *const cells[3]) {
+    Rect row = *column;
+    const Rect second = cut_right(&row, 56);
+    const Rect first = cut_right(&row, 56);
+    label_draw(ui, (Rect){first.x, first.y, first.w, 18}, ALIGN_RIGHT, pen, cells[1]);
+    label_draw(ui, (Rect){second.x, second.y, second.w, 18}, ALIGN_RIGHT, pen, cells[2]);
+    cut_top(column, paragraph_draw(ui, row, pen_dim(ui, 12.5F), cells[0]) + 4);
+}
+
+static void draw_differences(App *app, Rect *column) {
+    Ui *ui = &app->ui;
+    const Run *runs = study_view(app)->runs.items;
+    Differences found = differences_between(&ui->frame, history_world(runs[0].history),
+                                            history_world(runs[1].history));
+    inspect_section(ui, column, "Where they differ now");
+    draw_difference(ui, column, pen_dim(ui, 12.5F),
+                    found.count ? (const char *[]){" ", "first", "second"}
+                                : (const char *[]){"Nowhere.", "", ""});
+    ARRAY_EACH (const Difference, difference, &found) {
+        draw_difference(ui, column, (Pen){FACE_MONO, 12.5F, ui->palette->text},
+                        (const char *[]){difference->path,
+                                         ui_format(ui, "%.0f", difference->values[0]),
+                                         ui_format(ui, "%.0f", difference->values[1])});
+    }
+    array_free(&found);
 }
 
 void compare_tab_draw(App *app, Rect *column) {
@@ -309,7 +338,7 @@ void compare_tab_draw(App *app, Rect *column) {
         value_box_draw(ui, column,
                        &(ValueBox){side ? "Second" : "First",
                                    value_spelled(&ui->frame, knob->place->type, knob->sides[side]),
-                                   .action = action_with(VERB_MENU, MENU_SIDE, side)});
+                                   .action = action_with(VERB_MENU, MENU_SIDE, side), .wide = true});
     }
     if (knob->place) {
         cut_top(column, 6);
@@ -324,6 +353,9 @@ void compare_tab_draw(App *app, Rect *column) {
                                .action = action_of(VERB_PIN, 0)});
     if (desk->pinned) {
         draw_switch(app, column, COMPARING_PINNED, "Compare with the pinned one");
+    }
+    if (study_view(app)->runs.count == 2) {
+        draw_differences(app, column);
     }
 }
 
@@ -357,11 +389,11 @@ void sweep_tab_draw(App *app, Rect *column) {
     }
     value_box_draw(
         ui, column,
-        &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0)});
+        &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0), .wide = true});
     value_box_draw(ui, column,
                    &(ValueBox){"Metric", knob->plan.metric ? knob->plan.metric : "throughput",
                                .action = action_with(VERB_MENU, MENU_METRIC, VERB_PLOT_METRIC),
-                               .tip = "Measured as each run ends."});
+                               .tip = "Measured as each run ends.", .wide = true});
     cut_top(column, 6);
     wide_button_draw(ui, column,
                      &(Button){.label = desk->sweeping ? "Remove the plot" : "Plot it",
