@@ -196,7 +196,7 @@ const Json *edit_by_hand(Arena *arena, const Json *lesson, uint32_t consumer, bo
     for (uint32_t i = json_count(list_get(lesson, LIST_FAULTS)); i-- > 0;) {
         const Json *fault = item_get(lesson, (Item){LIST_FAULTS, i});
         if (json_get(json_get(fault, "frame"), "delivery_tag") &&
-            after_client_name(item_get(lesson, item), json_get_text(fault, "target"))) {
+            is_name_of(item_get(lesson, item), json_get_text(fault, "target"))) {
             lesson = item_remove(arena, lesson, (Item){LIST_FAULTS, i});
         }
     }

@@ -194,23 +194,30 @@ const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micr
     return json_keep(arena, json_end_object(arena, &fault));
 }
 
-const char *after_client_name(const Json *client, const char *text) {
+bool is_numbered_after(const Json *client, const char *text) {
     const char *name = json_get_text(client, "name");
-    if (strncmp(text, name, strlen(name)) != 0) {
-        return NULL;
+    const size_t length = strlen(name);
+    if (strncmp(text, name, length) != 0 || text[length] != '-') {
+        return false;
     }
-    const char *rest = text + strlen(name);
-    const size_t digits = *rest == '-' ? strspn(rest + 1, "0123456789") : 0;
-    return !*rest || (digits && !rest[digits + 1] && json_get(client, "instances")) ? rest : NULL;
+    const char *number = text + length + 1;
+    return *number && !number[strspn(number, "0123456789")];
 }
 
-static bool strikes(const Json *fault, ListKind list, const Json *client) {
+bool is_name_of(const Json *client, const char *text) {
+    return json_says(client, "name", text) ||
+           (json_get(client, "instances") && is_numbered_after(client, text));
+}
+
+static bool involves(const Json *fault, ListKind list, const Json *client) {
     const char *target = json_get_text(fault, "target");
     const size_t length = strlen(LISTS[list].key);
     if (target && strncmp(target, LISTS[list].key, length) == 0 && target[length] == '.') {
         target += length + 1;
     }
-    return target && after_client_name(client, target);
+    const char *message = json_get_text(json_get(fault, "after"), "message");
+    return (target && is_name_of(client, target)) ||
+           (message && is_numbered_after(client, message));
 }
 
 /* Whether `entry`, of the list `in`, cannot stay once `gone` has left the list `from`. */
@@ -226,7 +233,7 @@ static bool depends(const Json *entry, ListKind in, const Json *gone, ListKind f
         return queues.count == 1 && strcmp(queues.items[0].text, name) == 0;
     }
     return in == LIST_FAULTS && (from == LIST_PUBLISHERS || from == LIST_CONSUMERS) &&
-           strikes(entry, from, gone);
+           involves(entry, from, gone);
 }
 
 /* A consumer of several queues goes on with the others. */

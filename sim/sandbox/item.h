@@ -52,6 +52,8 @@ const Json *item_remove(Arena *arena, const Json *lesson, Item item);
 /* Every reference follows: in the scenario, and in the pages' conditions, settings and text. */
 const Json *item_rename(Arena *arena, const Json *lesson, Item item, const char *name);
 
-/* What follows that client's name in `text`: "" or an instance's number, as in "-2". NULL if the
- * text names no such client. */
-const char *after_client_name(const Json *client, const char *text);
+/* Whether the text is that client's name and a number, as a message's id is: "shop-2". */
+bool is_numbered_after(const Json *client, const char *text);
+
+/* Whether the text names that client, or one of its instances. */
+bool is_name_of(const Json *client, const char *text);

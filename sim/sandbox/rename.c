@@ -106,14 +106,13 @@ static bool names_exchange(Context context) {
 
 static bool names_client(const Renaming *renaming, Context context, const char *text) {
     if (key_is(context, "target") || key_is(context, "targets")) {
-        return after_client_name(renaming->entry, text) && leads(renaming, text, true);
+        return is_name_of(renaming->entry, text) && leads(renaming, text, true);
     }
     if (key_is(context, "consumer_tag")) {
         return leads(renaming, text, true);
     }
-    return (key_is(context, "message") || key_is(context, "id")) && begins(text, renaming->old) &&
-           number_length(text + strlen(renaming->old)) &&
-           !text[strlen(renaming->old) + number_length(text + strlen(renaming->old))];
+    return (key_is(context, "message") || key_is(context, "id")) &&
+           is_numbered_after(renaming->entry, text);
 }
 
 /* A policy's pattern for that name alone. */
@@ -127,6 +126,13 @@ static const char *exact_pattern(Arena *arena, const char *name) {
     return whole;
 }
 
+/* An exchange and a queue may have one name. */
+static ListKind governed_list(const Json *policy) {
+    const bool of_exchanges = json_says(policy, "apply-to", "exchanges") ||
+                              json_get(json_get(policy, "definition"), "alternate-exchange");
+    return of_exchanges ? LIST_EXCHANGES : LIST_QUEUES;
+}
+
 static const char *in_text(const Renaming *renaming, Context context, const char *text) {
     Arena *arena = renaming->arena;
     const bool whole = strcmp(text, renaming->old) == 0;
@@ -136,8 +142,7 @@ static const char *in_text(const Renaming *renaming, Context context, const char
             : whole && renaming->list == LIST_EXCHANGES && names_exchange(context)) {
         return arena_format(arena, "%s%s", renaming->new, text + strlen(renaming->old));
     }
-    const bool declared = renaming->list == LIST_QUEUES || renaming->list == LIST_EXCHANGES;
-    if (declared && key_is(context, "pattern") &&
+    if (key_is(context, "pattern") && renaming->list == governed_list(context.object) &&
         strcmp(text, exact_pattern(arena, renaming->old)) == 0) {
         return exact_pattern(arena, renaming->new);
     }

@@ -43,7 +43,8 @@ void value_box_draw(Ui *ui, Rect *column, const ValueBox *box) {
     Rect row = cut_row(column);
     const float spare = row.w - label_width(ui, name, box->name) - 10;
     const float wanted = MAX(label_width(ui, value, box->value) + 40, row.w * 0.5F);
-    const Rect rect = cut_right(&row, box->wide ? row.w - 64 : MAX(MIN(wanted, spare), row.w * 0.34F));
+    const Rect rect =
+        cut_right(&row, box->wide ? row.w - 64 : MAX(MIN(wanted, spare), row.w * 0.34F));
     cut_right(&row, 8);
     label_draw(ui, row, ALIGN_LEFT, name, box->name);
     Rect inside = pressable(ui, rect, box->action, box->name, box->tip, ui->palette->background);
@@ -168,7 +169,7 @@ static void draw_more(Ui *ui, Rect *column, const Form *form, const FormRow *row
     Rect line = cut_top(column, 24);
     const Button button = {BUTTON_QUIET, row->open ? "Fewer" : "More",
                            .after = row->open ? ICON_UP : ICON_DOWN,
-                           .action = action_of(VERB_MORE_FIELDS, ordinal)};
+                           .action = action_of(VERB_MORE_FIELDS, ordinal), .tip = ui_format(ui, "The fields of %s that are rarely set", type_with_parts(row->place->type)->noun)};
     button_right(ui, &line, &button);
     cut_top(column, row->depth ? ROW_GAP : 0);
 }

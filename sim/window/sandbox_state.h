@@ -161,7 +161,7 @@ typedef struct {
     bool unset;
     Action action;
     const char *tip;
-bool wide; /* beside a short name */
+    bool wide; /* beside a short name */
 } ValueBox;
 
 void value_box_draw(Ui *ui, Rect *column, const ValueBox *box);

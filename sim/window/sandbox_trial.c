@@ -338,7 +338,8 @@ void compare_tab_draw(App *app, Rect *column) {
         value_box_draw(ui, column,
                        &(ValueBox){side ? "Second" : "First",
                                    value_spelled(&ui->frame, knob->place->type, knob->sides[side]),
-                                   .action = action_with(VERB_MENU, MENU_SIDE, side), .wide = true});
+                                   .action = action_with(VERB_MENU, MENU_SIDE, side),
+                                   .wide = true});
     }
     if (knob->place) {
         cut_top(column, 6);
@@ -387,9 +388,9 @@ void sweep_tab_draw(App *app, Rect *column) {
     if (!knob->place) {
         return;
     }
-    value_box_draw(
-        ui, column,
-        &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0), .wide = true});
+    value_box_draw(ui, column,
+                   &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0),
+                               .wide = true});
     value_box_draw(ui, column,
                    &(ValueBox){"Metric", knob->plan.metric ? knob->plan.metric : "throughput",
                                .action = action_with(VERB_MENU, MENU_METRIC, VERB_PLOT_METRIC),

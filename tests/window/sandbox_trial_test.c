@@ -1,0 +1,204 @@
+/* Being the consumer, comparing, sweeping and recording. */
+#include <math.h>
+
+#include "tutor/check.h"
+#include "window/sandbox.h"
+#include "window/tinker.h"
+
+static void settle(Driver *driver, const char *how) {
+    driver_click(driver, how);
+    driver_wait(driver);
+}
+
+TEST(the_run_waits_for_each_delivery_to_be_settled_by_hand) {
+    Driver driver = tinker_open();
+    driver_click(&driver, "worker");
+    settle(&driver, "Be the consumer");
+    assert_int_equal(driver_now_us(&driver), 100 * MILLISECOND);
+    settle(&driver, "Nack");
+    assert_true(driver_metric(&driver, "consumers.worker.redelivered") == 1);
+    settle(&driver, "Reject");
+    assert_true(driver_metric(&driver, "queues.parked.ready") == 1);
+    settle(&driver, "Ack");
+    assert_true(driver_metric(&driver, "consumers.worker.acked") == 1);
+    assert_true(driver_now_us(&driver) < SECOND);
+
+    driver_click(&driver, "Ack another tag");
+    answer(&driver, "1");
+    driver_wait(&driver);
+    assert_shows(&driver, "406 PRECONDITION_FAILED - unknown delivery tag 1");
+    driver_key(&driver, SDLK_RETURN);
+    driver_wait(&driver);
+    assert_true(driver_metric(&driver, "consumers.worker.acked") == 2);
+
+    settle(&driver, "Give it back");
+    assert_setting(&driver, "faults", "");
+    assert_true(driver_metric(&driver, "consumers.worker.acked") == 20);
+    driver_close(&driver);
+}
+
+TEST(a_lessons_consumer_is_taken_over_in_one_click) {
+    Driver driver = driver_with(scratch_file(
+        "paged.json",
+        "{\"format\": 1, \"pages\": [{\"title\": \"One\"}], \"scenario\": {\"queues\": [{\"name\": "
+        "\"jobs\"}], \"publishers\": [{\"name\": \"app\", \"routing_key\": \"jobs\"}], "
+        "\"consumers\": [{\"name\": \"worker\", \"queue\": \"jobs\", \"auto_ack\": true}]}}"));
+    driver_click(&driver, "worker");
+    settle(&driver, "Be the consumer");
+    assert_true(driver_metric(&driver, "queues.jobs.unacked") == 1);
+    settle(&driver, "Ack");
+    assert_true(driver_metric(&driver, "queues.jobs.total") == 0);
+    CLICK(&driver, "The lesson", "Discard");
+    assert_string_equal(study_view(driver.app)->page->title, "One");
+    driver_close(&driver);
+}
+
+static uint32_t prefetch_of(const Driver *driver, uint32_t run) {
+    assert_int_equal(study_view(driver->app)->runs.count, 2);
+    return study_view(driver->app)->runs.items[run].scenario->consumers.items[0].prefetch;
+}
+
+TEST(two_values_run_side_by_side_and_leave_the_scenario_alone) {
+    Driver driver = tinker_open();
+    CLICK(&driver, "Compare", "Setting", "consumers.worker.prefetch", "First", "1", "Second");
+    driver_click(&driver, "Type a value");
+    answer(&driver, "many");
+    assert_shows(&driver, "whole number");
+    answer(&driver, "7");
+    assert_int_equal(prefetch_of(&driver, 0), 1);
+    assert_int_equal(prefetch_of(&driver, 1), 7);
+    run_to(&driver, "3s");
+    assert_shows(&driver, "queues.orders.unacked");
+    assert_hides(&driver, "unsaved");
+
+    CLICK(&driver, "Build", "Edit worker", "Remove");
+    assert_int_equal(study_view(driver.app)->runs.count, 1);
+    driver_close(&driver);
+}
+
+TEST(edits_run_beside_a_pinned_scenario) {
+    Driver driver = tinker_open();
+    CLICK(&driver, "Compare", "Pin this scenario", "Build", "Edit worker", "prefetch", "20", "All");
+    CLICK(&driver, "Add a fault", "crash", "All", "duration", "30s");
+    assert_int_equal(prefetch_of(&driver, 0), 2);
+    assert_int_equal(prefetch_of(&driver, 1), 20);
+    assert_true(final_metric(&driver, "consumers.worker.crashes") == 0);
+    CLICK(&driver, "Compare", "Stop comparing");
+    assert_true(driver_metric(&driver, "consumers.worker.crashes") == 1);
+    driver_close(&driver);
+}
+
+static double plotted(Driver *driver, uint32_t point) {
+    driver_wait(driver);
+    return study_view(driver->app)->plot->curves[0].values[point];
+}
+
+TEST(throughput_against_prefetch_is_one_click_and_follows_edits) {
+    Driver driver = tinker_open();
+    CLICK(&driver, "Sweep", "Throughput against prefetch");
+    assert_true(app_busy(driver.app));
+    assert_true(isnan(study_view(driver.app)->plot->curves[0].values[6]));
+    /* With prefetch 1, each message takes its work and a round trip. */
+    assert_float_equal(plotted(&driver, 0), 1 / 0.35, 0.05);
+    assert_float_equal(plotted(&driver, 6), 1 / 0.25, 0.05);
+    assert_shows(&driver, "Throughput: messages handled a second");
+    CLICK(&driver, "Build", "latency", "250ms");
+    assert_float_equal(plotted(&driver, 0), 1 / 0.75, 0.05);
+    driver_close(&driver);
+}
+
+TEST(any_field_is_swept_over_typed_values_for_any_metric) {
+    Driver driver = tinker_open();
+    CLICK(&driver, "Edit shop", "count", "Sweep it", "Metric", "effects.ship.applied", "Values");
+    answer(&driver, "3");
+    assert_shows(&driver, "Give 2 to 16 values");
+    answer(&driver, "3, 8,");
+    assert_true(plotted(&driver, 0) == 3 && plotted(&driver, 1) == 8);
+    driver_click(&driver, "Remove the plot");
+    assert_null(study_view(driver.app)->plot);
+    driver_close(&driver);
+}
+
+static void strike(Driver *driver, SDL_Keycode menu, const char *label) {
+    driver_key(driver, menu);
+    driver_click(driver, label);
+    driver_key(driver, SDLK_SPACE);
+}
+
+static uint64_t sight(const Driver *driver) {
+    return (uint64_t)(driver_metric(driver, "events") * 1e6 +
+                      driver_metric(driver, "consumers.worker.redelivered") * 1e3 +
+                      driver_metric(driver, "queues.orders.ready"));
+}
+
+static void watch_page(Driver *driver, uint64_t seen) {
+    driver_key(driver, SDLK_RETURN);
+    driver_key(driver, SDLK_END);
+    driver_wait(driver);
+    assert_int_equal(sight(driver), seen);
+}
+
+TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
+    const char *path = scratch_path("recorded.json");
+    Driver driver = tinker_open();
+    run_to(&driver, "1s");
+    strike(&driver, SDLK_p, "Publish a bad one");
+    assert_non_null(study_view(driver.app)->original);
+    run_to(&driver, "2020ms");
+    const uint64_t first = sight(&driver);
+    CLICK(&driver, "Lesson", "Add a page up to here", "text");
+    answer(&driver, "{queues.orders.ready} wait.");
+    strike(&driver, SDLK_b, "Restart the broker");
+    run_to(&driver, "6s");
+    const uint64_t second = sight(&driver);
+    CLICK(&driver, "All", "Ask about this moment", "consumers.worker.redelivered", "feedback");
+    answer(&driver, "Think again.");
+    save_as(&driver, path);
+
+    CLICK(&driver, "All", "Try the lesson");
+    watch_page(&driver, first);
+    driver_key(&driver, SDLK_RETURN);
+    assert_shows(&driver, "how many redeliveries");
+    driver_key(&driver, SDLK_1);
+    watch_page(&driver, second);
+    driver_key(&driver, SDLK_RETURN);
+    assert_true(sandbox_shows(driver.app));
+    assert_int_equal(sight(&driver), second);
+    driver_close(&driver);
+
+    Lesson *lesson = lesson_load(path, NULL);
+    Proof proof = lesson_prove(lesson);
+    assert_int_equal(proof.problems.errors, 0);
+    assert_int_equal(proof.predictions, 1);
+    assert_contains(file_text(path), "Think again.");
+    problems_free(&proof.problems);
+    lesson_free(lesson);
+}
+
+TEST(a_recorded_fault_is_undone_like_any_edit) {
+    Driver driver = tinker_open();
+    run_to(&driver, "1s");
+    strike(&driver, SDLK_b, "Restart the broker");
+    assert_setting(&driver, "faults.1.do", "\"restart_broker\"");
+    driver_click(&driver, "Your experiment");
+    assert_hides(&driver, "unsaved");
+    driver_click(&driver, "Undo");
+    assert_true(final_metric(&driver, "consumers.worker.connections_lost") == 1);
+    driver_click(&driver, "Undo");
+    assert_true(driver_metric(&driver, "consumers.worker.connections_lost") == 0);
+    driver_close(&driver);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_run_waits_for_each_delivery_to_be_settled_by_hand),
+        cmocka_unit_test(a_lessons_consumer_is_taken_over_in_one_click),
+        cmocka_unit_test(two_values_run_side_by_side_and_leave_the_scenario_alone),
+        cmocka_unit_test(edits_run_beside_a_pinned_scenario),
+        cmocka_unit_test(throughput_against_prefetch_is_one_click_and_follows_edits),
+        cmocka_unit_test(any_field_is_swept_over_typed_values_for_any_metric),
+        cmocka_unit_test(a_recorded_lesson_passes_the_check_and_replays_what_was_seen),
+        cmocka_unit_test(a_recorded_fault_is_undone_like_any_edit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,58 @@
+#include "window/tinker.h"
+
+#include "base/file.h"
+#include "scenario/read.h"
+#include "window/sandbox_state.h"
+
+Driver tinker_open(void) {
+    Driver driver = driver_open(NULL, 1024, 640);
+    driver_click(&driver, "Sandbox");
+    return driver;
+}
+
+void click_all(Driver *driver, const char *const *labels) {
+    for (; *labels; labels++) {
+        driver_click(driver, *labels);
+    }
+}
+
+void answer(Driver *driver, const char *text) {
+    driver_chord(driver, KMOD_CTRL, SDLK_a);
+    driver_key(driver, SDLK_BACKSPACE);
+    driver_type(driver, text);
+    driver_key(driver, SDLK_RETURN);
+}
+
+void run_to(Driver *driver, const char *time) {
+    driver_key(driver, SDLK_u);
+    answer(driver, time);
+    driver_wait(driver);
+}
+
+double final_metric(Driver *driver, const char *path) {
+    driver_key(driver, SDLK_END);
+    driver_wait(driver);
+    return driver_metric(driver, path);
+}
+
+void save_as(Driver *driver, const char *path) {
+    driver_chord(driver, KMOD_CTRL | KMOD_SHIFT, SDLK_s);
+    answer(driver, path);
+}
+
+void assert_setting(const Driver *driver, const char *path, const char *json) {
+    const Json *value = scenario_get(document_scenario(&desk_of(driver->app)->document), path);
+    Text text = {0};
+    if (value) {
+        json_print_line(value, &text);
+    }
+    assert_string_equal(text_string(&text), json);
+    array_free(&text);
+}
+
+const char *file_text(const char *path) {
+    static Text text;
+    text_clear(&text);
+    assert_null(file_read(path, LARGEST_FILE_BYTES, &text));
+    return text_string(&text);
+}
