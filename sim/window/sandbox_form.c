@@ -169,7 +169,9 @@ static void draw_more(Ui *ui, Rect *column, const Form *form, const FormRow *row
     Rect line = cut_top(column, 24);
     const Button button = {BUTTON_QUIET, row->open ? "Fewer" : "More",
                            .after = row->open ? ICON_UP : ICON_DOWN,
-                           .action = action_of(VERB_MORE_FIELDS, ordinal), .tip = ui_format(ui, "The fields of %s that are rarely set", type_with_parts(row->place->type)->noun)};
+                           .action = action_of(VERB_MORE_FIELDS, ordinal),
+                           .tip = ui_format(ui, "The fields of %s that are rarely set",
+                                            type_with_parts(row->place->type)->noun)};
     button_right(ui, &line, &button);
     cut_top(column, row->depth ? ROW_GAP : 0);
 }

@@ -108,7 +108,8 @@ TEST(a_refused_edit_changes_nothing_and_says_why) {
     answer(&driver, " 5 ms ");
     assert_setting(&driver, "latency", "\"5 ms\"");
 
-    CLICK(&driver, "Edit parked", "type", "quorum", "The fields of a queue that", "durable", "false");
+    CLICK(&driver, "Edit parked", "type", "quorum", "The fields of a queue that", "durable",
+          "false");
     assert_shows(&driver, "Not changed");
     assert_setting(&driver, "queues.parked.durable", "");
     driver_click(&driver, "name");

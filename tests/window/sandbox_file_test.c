@@ -38,7 +38,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
 
     driver_click(&driver, "Sandbox");
     assert_setting(&driver, "faults.1.do", "\"crash\"");
-assert_setting(&driver, "faults.2.do", "\"restart_broker\"");
+    assert_setting(&driver, "faults.2.do", "\"restart_broker\"");
     assert_int_equal(driver_now_us(&driver), now_us);
     assert_true(driver_metric(&driver, "events") == events);
     driver_click(&driver, "The lesson");
