@@ -73,6 +73,19 @@ static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) 
     return any;
 }
 
+/* Unless a global window holds some back, no other blocked consumer of the channel has room. */
+static bool unblock_after_settling(Broker *broker, Consumer *consumer, const Queue *queue) {
+    const Channel *channel = channel_at(broker, consumer->channel);
+    if (channel->throttled.count > 0) {
+        return unblock(broker, channel, queue);
+    }
+    const bool blocked = consumer->place == PLACE_BLOCKED;
+    if (blocked) {
+        consumer_move(broker, consumer, PLACE_IN_LINE);
+    }
+    return blocked;
+}
+
 APART static void refresh(Broker *broker, Queue *queue) {
     queue_expire_head(broker, queue);
     timer_set(broker, &queue->head_timer, queue_head_deadline_us(queue));
@@ -237,8 +250,7 @@ WHOLE static void settle(Broker *broker, Queue *queue, const Batch *batch) {
     }
     const bool was_full = consumer->credit == 0 && consumer_live(consumer);
     consumer->credit += batch->picks.count;
-    const bool unblocked =
-        was_full && unblock(broker, channel_at(broker, consumer->channel), queue);
+    const bool unblocked = was_full && unblock_after_settling(broker, consumer, queue);
     consumer_tidy(broker, consumer);
     if (batch->outcome == OUTCOME_REQUEUE) {
         trim_and_dispatch(broker, queue);

@@ -30,17 +30,11 @@ static Micros batch_due_us(const World *world, const Client *client) {
 
 /* A client whose work blocks its I/O reads what has come before it blocks again. That is how it
  * learns of a connection that was dropped meanwhile. */
-RARE static bool reads_first(World *world, Client *client) {
-    Consumer *consumer = &client->consumer;
-    if (!process_has_unread(world, process_at(world, client->process))) {
-        return false;
-    }
-    if (!consumer->postponed) {
-        consumer->postponed = true;
-        ring_push(&world->postponed, client->id);
-        world->review_at = 0;
-    }
-    return true;
+RARE static bool reads_first(World *world, const Client *client) {
+    Process *process = process_at(world, client->process);
+    const bool unread = process_has_unread(world, process);
+    process->postponed |= unread;
+    return unread;
 }
 
 static bool can_begin(World *world, Client *client, uint32_t size) {
@@ -76,15 +70,6 @@ void consumer_dispatch(World *world, Client *client) {
     }
     if (winding_up(client) && consumer->holdings.buffered + consumer->holdings.running == 0) {
         client_stop(world, client);
-    }
-}
-
-void consumers_catch_up(World *world) {
-    for (uint32_t left = world->postponed.count; left > 0; left--) {
-        Client *client = client_at(world, *ring_front(&world->postponed));
-        ring_drop_front(&world->postponed);
-        client->consumer.postponed = false;
-        consumer_dispatch(world, client);
     }
 }
 

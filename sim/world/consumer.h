@@ -24,7 +24,6 @@ typedef struct {
     uint32_t handlers;
     uint32_t most_handlers;
     uint32_t hung; /* deliveries */
-    bool postponed;
     Timer setup_timer;
     Timer flush_timer;
 } Consumer;
@@ -37,6 +36,3 @@ void consumer_flush(World *world, Client *client);
 
 /* Starts the handlers that it can, and ends a drain that has nothing left. */
 void consumer_dispatch(World *world, Client *client);
-
-/* Dispatches again for the consumers that chose to read first. Follows every event. */
-void consumers_catch_up(World *world);

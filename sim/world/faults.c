@@ -104,9 +104,13 @@ bool fault_strike(World *world, const Fault *fault, Target target) {
                                : client_of_publisher(world->scenario, (PublisherId){target.first});
     bool acted = false;
     for (ClientId id = first; id.index < first.index + target.count; id.index++) {
+        Client *client = client_at(world, id);
         record_fault(world, RECORD_FAULT, id, fault);
-        if (exposed(world, client_at(world, id), fault->kind)) {
-            strike_client(world, fault, client_at(world, id));
+        /* Instances that share a connection are one process, which restarts only once. */
+        const bool restarted = fault->kind == FAULT_RESTART && acted && client->spec->connection &&
+                               client_alive(client);
+        if (!restarted && exposed(world, client, fault->kind)) {
+            strike_client(world, fault, client);
             acted = true;
         }
     }

@@ -355,8 +355,9 @@ void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Packet *packet = pop(world, &link->pipes[TO_CLIENT]);
     Client *client = client_at(world, world_channel_client(world, packet->frame.channel));
+    Process *process = process_at(world, link->process);
     if (packet->hangup) {
-        process_lose_link(world, process_at(world, link->process), link->loss);
+        process_lose_link(world, process, link->loss);
     } else if (is_farewell(packet)) {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         if (link->client_closed && link->broker_closed) {
@@ -368,6 +369,7 @@ void link_reach_client(World *world, LinkId id) {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         client_receive(world, client, &packet->frame);
     }
+    process_catch_up(world, process);
 }
 
 void network_walk(Network *network, Walk *walk) {

@@ -113,6 +113,7 @@ void process_lose_link(World *world, Process *process, Loss loss) {
     } else {
         link_hang_up(world, link, loss);
     }
+    process_catch_up(world, process);
 }
 
 void process_leave_link(World *world, Process *process) {
@@ -172,6 +173,7 @@ static void refresh_links(World *world, const Process *process) {
 void process_partition(World *world, Process *process, const Fault *fault) {
     if (spell_begin(world, &process->partition, fault)) {
         refresh_links(world, process);
+        process_catch_up(world, process);
     }
 }
 
@@ -197,4 +199,20 @@ bool process_has_unread(const World *world, const Process *process) {
     return id_valid(process->link) &&
            agenda_due_us(&world->agenda, link_at(world, process->link)->pipes[TO_CLIENT].timer) <=
                world->now_us;
+}
+
+RARE static void dispatch_all(World *world, Process *process) {
+    process->postponed = false;
+    for (Client *client = first_client(world, process); client;
+         client = next_client(world, client)) {
+        if (client->kind == CLIENT_CONSUMER) {
+            consumer_dispatch(world, client);
+        }
+    }
+}
+
+void process_catch_up(World *world, Process *process) {
+    if (process->postponed && !process_has_unread(world, process)) {
+        dispatch_all(world, process);
+    }
 }

@@ -12,6 +12,7 @@ typedef struct {
     bool loss_counted;   /* for `link` */
     bool told_blocked;
     bool has_consumer;
+    bool postponed;    /* a handler waits for it to read what has arrived */
     uint32_t attached; /* clients that use `link` */
     Micros heartbeat_us;
     Micros restart_after_us; /* the shortest that any of its clients gives */
@@ -50,3 +51,6 @@ RARE void process_unblock(World *world, Process *process);
 
 /* Whether a frame has arrived that the process has yet to read. */
 RARE bool process_has_unread(const World *world, const Process *process);
+
+/* Starts the handlers that were postponed, if nothing is unread any more. */
+void process_catch_up(World *world, Process *process);

@@ -17,7 +17,7 @@ struct World {
     EventNumber events;
     Micros now_us;
     Micros event_us;       /* of the latest event; the clock may have run on since */
-    EventNumber review_at; /* no trigger, limit or postponed consumer needs a look before this */
+    EventNumber review_at; /* no trigger or limit needs a look before this */
     Agenda agenda;
 
     /* For the records of the event under way. */
@@ -30,7 +30,6 @@ struct World {
     Network network;
     HoldingPool holdings;
     POOL(Handler) handlers;
-    RING(ClientId) postponed;
 
     Triggers triggers;
     Spell outage;

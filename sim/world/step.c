@@ -91,13 +91,12 @@ RARE static void strike_fault(World *world) {
 
 /* What may have to follow any event, though it follows few. Returns whether the run can go on. */
 RARE static bool review(World *world) {
-    consumers_catch_up(world);
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         bounds_check(world);
     }
     const EventNumber check = (world->events / EVENTS_BETWEEN_CHECKS + 1) * EVENTS_BETWEEN_CHECKS;
-    world->review_at = world->postponed.count > 0 ? 0 : MIN(trigger, check);
+    world->review_at = MIN(trigger, check);
     return !world_limit_reached(world);
 }
 

@@ -37,7 +37,6 @@ static size_t walk_world(World *world, WalkAction action) {
     network_walk(&world->network, &walk);
     walk_pool(&walk, &world->holdings);
     walk_pool(&walk, &world->handlers);
-    walk_ring(&walk, &world->postponed);
     triggers_walk(&world->triggers, &walk);
     accounts_walk(&world->accounts, &walk);
     return walk_end(&walk);

@@ -267,6 +267,13 @@ static void check_prefetch(Audit *audit, ConsumerId consumer, ChannelId channel)
     }
 }
 
+/* Whether a frame may be waiting for the client's process to read it. */
+static bool has_to_read(const Audit *audit, ClientId client, const ConsumerSpec *spec) {
+    InFlight first;
+    return spec->client.connection ||
+           world_in_flight(audit->world, client, TO_CLIENT, &first, 1) > 0;
+}
+
 static void check_consumer(Audit *audit, ConsumerId consumer) {
     const Scenario *scenario = world_scenario(audit->world);
     const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
@@ -280,7 +287,7 @@ static void check_consumer(Audit *audit, ConsumerId consumer) {
             "concurrency is never exceeded", consumer.index);
     require(audit,
             view.running > 0 || view.buffered < spec->batch_size || spec->by_hand ||
-                spec->work_blocks_heartbeats,
+                (spec->work_blocks_heartbeats && has_to_read(audit, client, spec)),
             "an idle consumer has nothing to run", consumer.index);
     const ChannelId channel = world_client(audit->world, client).channel;
     if (id_valid(channel)) {
