@@ -26,10 +26,9 @@ static uint64_t world_megabytes(World *world) {
     if (world->events < world->bounds.measure_at) {
         return 0;
     }
-    const uint64_t parts = (uint64_t)world->clients.count + world->network.channels.count +
-                           broker_queue_count(world->broker);
-    world->bounds.measure_at =
-        world->events + EVENTS_BETWEEN_MEASURES + MORE_EVENTS_FOR_A_PART * parts;
+    const uint64_t parts = (uint64_t)world->clients.count + broker_queue_count(world->broker);
+    world->bounds.measure_at = world->events + EVENTS_BETWEEN_MEASURES +
+                               MORE_EVENTS_FOR_A_PART * parts + world->network.channels.count;
     return world_size_bytes(world) / MEGABYTE;
 }
 
@@ -52,6 +51,8 @@ void bounds_check(World *world) {
          FLOOD_ADVICE},
         {world->accounts.fates.published_ids, MOST_MESSAGE_IDS, "published messages",
          "Lower a count, or the duration."},
+        {world->network.channels.count, MOST_CHANNELS, "channels opened",
+         "Look for a client that reconnects or restarts without a pause."},
         {world->events, MOST_EVENTS, "events", "Shorten the duration, or slow down what repeats."},
         {events_at_this_instant(world), MOST_EVENTS_AT_ONCE, "events at one instant",
          "Give what repeats some time to take."},
@@ -70,4 +71,9 @@ void bounds_check(World *world) {
             return;
         }
     }
+}
+
+void bounds_check_flood(World *world) {
+    world->bounds.measure_at = 0;
+    bounds_check(world);
 }

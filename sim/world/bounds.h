@@ -5,11 +5,12 @@
 
 enum {
     MOST_LIVE_MESSAGES = 3000000, /* in the broker; on the wires; and in the consumers */
-    MOST_MESSAGE_IDS = 32000000,
-    MOST_EVENTS = 250000000,
+    MOST_MESSAGE_IDS = 20000000,
+    MOST_CHANNELS = 1000000, /* ever opened */
+    MOST_EVENTS = 100000000,
     MOST_EVENTS_AT_ONCE = 50000000,
     MOST_CONTENT_MEGABYTES = 128,
-    MOST_WORLD_MEGABYTES = 700,
+    MOST_WORLD_MEGABYTES = 600,
     EVENTS_BETWEEN_CHECKS = 256,
 };
 
@@ -21,5 +22,8 @@ typedef struct {
         reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
 } Bounds;
 
-/* Follows every few events, and any that may have added much. The run stops when the event ends. */
+/* Follows every few events. A run that is past a limit stops when the event ends. */
 RARE void bounds_check(World *world);
+
+/* For an event that may have added much by itself. */
+RARE void bounds_check_flood(World *world);

@@ -1,11 +1,15 @@
 #include "world/relay.h"
 
+#include <assert.h>
+
 #include "world/state.h"
 
 enum {
     CONNECTION_FORCED = 320, /* the reply code of a broker that is shutting down */
-    ROOMY_OUTBOX = 4096,     /* an outbox gives back more room than this after a flood */
+    FLOOD_NOTICES = 32768,
 };
+
+static_assert((int)FLOOD_NOTICES < (int)MOST_CHAINED_DEATHS, "a runaway broker is a flood");
 
 static bool about_a_message(NoticeKind kind) {
     return kind <= NOTICE_REFUSED || kind == NOTICE_TIMED_OUT;
@@ -57,10 +61,21 @@ static void relay_frame(World *world, const Frame *frame) {
     }
 }
 
-RARE static void end_flood(World *world, Outbox *outbox) {
+static void relay_frames(World *world, Outbox *outbox) {
+    const Frame *frame = outbox->frames.items;
+    for (uint32_t left = outbox->frames.count; left > 0; left--) {
+        relay_frame(world, frame++);
+    }
+    outbox->notices.count = outbox->frames.count = 0;
+}
+
+/* One consume can deliver a whole backlog. The room that it took is given back as soon as can be.
+ */
+APART static void relay_flood(World *world, Outbox *outbox) {
     array_free(&outbox->notices);
+    relay_frames(world, outbox);
     array_free(&outbox->frames);
-    bounds_check(world);
+    bounds_check_flood(world);
 }
 
 WHOLE void relay_outbox(World *world) {
@@ -69,13 +84,10 @@ WHOLE void relay_outbox(World *world) {
     for (uint32_t left = outbox->notices.count; left > 0; left--) {
         relay_notice(world, notice++);
     }
-    const Frame *frame = outbox->frames.items;
-    for (uint32_t left = outbox->frames.count; left > 0; left--) {
-        relay_frame(world, frame++);
-    }
-    outbox->notices.count = outbox->frames.count = 0;
-    if (outbox->notices.capacity > ROOMY_OUTBOX) {
-        end_flood(world, outbox);
+    if (outbox->notices.count > FLOOD_NOTICES) {
+        relay_flood(world, outbox);
+    } else {
+        relay_frames(world, outbox);
     }
     world->broker_due_us = broker_next_timer_us(world->broker);
 }

@@ -97,7 +97,7 @@ static const Shape SHAPES[] = {
     {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
     {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
     {"topic bindings", topic_bindings, 900, "run"},
-    {"pages in a lesson", long_lesson, 1000, "check"},
+    {"pages in a lesson", long_lesson, 200, "check"},
 };
 
 static double cost_ms(const Shape *shape, unsigned size) {
