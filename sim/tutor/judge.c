@@ -1,9 +1,29 @@
 #include "tutor/judge.h"
 
+#include <string.h>
+
 /* A learner waits for the verdict, and a handler that loops must not keep them long. */
 enum {
     JUDGING_EVENT_BUDGET = 20000000
 };
+
+/* A learner reads "orders: ready is 5, expected 0", and not the metric's path. */
+static const char *in_plain_words(Arena *arena, Shortfall missed) {
+    const Metric *metric = &missed.expectation->metric;
+    const char *scope = metric_scope_name(metric_field_scope(metric->field));
+    const char *told = shortfall_describe(arena, missed);
+    if (!*scope) {
+        return told;
+    }
+    const char *field = metric_field_name(metric->field);
+    const char *name = strstr(told, scope) + strlen(scope) + 1;
+    const char *rest = told + strlen(metric->path) - strlen(field);
+    char *words = arena_string(arena, rest);
+    for (char *joint = strchr(words, '_'); joint; joint = strchr(joint, '_')) {
+        *joint = ' ';
+    }
+    return arena_format(arena, "%.*s: %s", (int)(rest - name - 1), name, words);
+}
 
 static const Challenge *challenge_of(const Judgement *judgement) {
     return judgement->setup->showing.page->challenge;
@@ -22,7 +42,7 @@ static bool judge_plain_run(Judgement *judgement) {
         if (limit || missed.expectation) {
             judgement->goals[i].state = GOAL_UNMET;
             judgement->goals[i].detail = limit ? arena_string(&judgement->arena, limit)
-                                               : shortfall_describe(&judgement->arena, missed);
+                                               : in_plain_words(&judgement->arena, missed);
             passed = false;
         }
     }

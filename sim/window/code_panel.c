@@ -120,6 +120,16 @@ static bool has_code(const App *app) {
     return chosen_language(app) && world_scenario(theatre_world(&app->theatre))->instances.count;
 }
 
+float code_panel_width(App *app) {
+    size_t longest = 0;
+    if (has_code(app)) {
+        ARRAY_EACH (const CodeLine, line, &code_of(app, (ConsumerId){0})->lines) {
+            longest = MAX(longest, strlen(line->text));
+        }
+    }
+    return (float)longest * label_width(&app->ui, (Pen){.face = FACE_MONO, .size = 13}, "0") + 62;
+}
+
 float code_panel_height(App *app) {
     return has_code(app) ? (float)code_of(app, (ConsumerId){0})->lines.count * LINE_HEIGHT + 52 : 0;
 }

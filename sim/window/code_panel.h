@@ -3,7 +3,8 @@
 
 #include "window/app.h"
 
-/* That shows the whole of the first consumer's code. */
+/* The size that shows the whole of the first consumer's code. */
+float code_panel_width(App *app);
 float code_panel_height(App *app);
 
 void code_panel_draw(App *app, Rect rect);

@@ -125,6 +125,7 @@ static float draw_tables(App *app, Rect rect) {
     heading_draw(&app->ui, &column, app->ui.palette->dim, "Management UI");
     draw_queue_table(app, &column);
     cut_top(&column, 12);
+    heading_draw(&app->ui, &column, app->ui.palette->dim, "Consumers and their channels");
     consumer_table_draw(app, &column, NO_ID(QueueId));
     return column.y - rect.y;
 }
@@ -158,7 +159,7 @@ static void draw_logs(App *app, Rect rect) {
 void on_call_draw(App *app, Rect rect) {
     Ui *ui = &app->ui;
     const Scenario *scenario = world_scenario(theatre_world(&app->theatre));
-    const float wanted = 112 + (ROW_HEIGHT + 6) * (float)scenario->queues.count +
+    const float wanted = 134 + (ROW_HEIGHT + 6) * (float)scenario->queues.count +
                          ROW_HEIGHT * (float)scenario->instances.count;
     Rect tables = cut_top(&rect, MIN(wanted, rect.h * 0.6F));
     cut_top(&rect, GUTTER);

@@ -15,11 +15,11 @@ static Color edge_of(const Ui *ui, const OptionView *option, bool marked) {
 }
 
 static void draw_key(Ui *ui, Rect key, uint32_t index, const OptionView *option, bool marked) {
-    const bool filled = option->chosen || (marked && option->right);
+    const bool filled = option->chosen;
     canvas_fill(&ui->canvas, key, 6, filled ? edge_of(ui, option, marked) : ui->palette->panel);
-    if (marked && filled) {
+    if (marked && (filled || option->right)) {
         icon_draw(&ui->canvas, option->right ? ICON_CHECK : ICON_CROSS, rect_centre(key), 13,
-                  ui->palette->ink);
+                  filled ? ui->palette->ink : ui->palette->good);
     } else {
         label_draw(ui, key, ALIGN_CENTRE,
                    (Pen){FACE_BOLD, 13, filled ? ui->palette->ink : ui->palette->dim},
@@ -55,6 +55,13 @@ static void draw_option(App *app, Rect *column, uint32_t index) {
     draw_key(ui, (Rect){box.x + 11, box.y + padding, KEY_SIZE, KEY_SIZE}, index, option, marked);
     Rect text = {box.x + KEY_SIZE + 23, box.y + padding + 0.5F, text_width, UNBOUNDED};
     column_prose(ui, &text, pen, prose, 0);
+    if (marked && option->right && !option->chosen &&
+        view->page->question->kind == QUESTION_SEVERAL) {
+        const Pen missed = {FACE_BOLD, 11, ui->palette->warning};
+        const Rect tag = {rect_right(box) - 64, box.y - 6, 52, 13};
+        canvas_fill(&ui->canvas, tag, 6, ui->palette->panel);
+        label_draw(ui, tag, ALIGN_CENTRE, missed, "missed");
+    }
 }
 
 /* Digits to click, so that the mouse alone can answer. */

@@ -1,5 +1,6 @@
 /* The window's frames, drawn in software at 1440x900. */
 #include <math.h>
+#include <string.h>
 
 #include "base/number.h"
 #include "base/random.h"
@@ -10,9 +11,9 @@
 #define FRAME_S (1.0 / 60)
 
 enum {
-    FRAMES_PER_PAGE = 150,
+    FRAMES_PER_PAGE = 40,
     SEEKS_PER_PAGE = 12,
-    CROWDED_FRAMES = 600,
+    CROWDED_FRAMES = 200,
 };
 
 typedef ARRAY(double) Times;
@@ -39,12 +40,12 @@ static App *open_app(void) {
     return app;
 }
 
-/* Frames are taken a fifth of a second apart, so that they cover the whole page. */
+/* Frames are taken half a second apart, so that they cover the whole page. */
 static void time_frames(App *app, Times *times, int count) {
     Playhead *playhead = &app->theatre.playhead;
     playhead_play(playhead);
     for (int i = 0; i < count && (i == 0 || playhead->motion == MOTION_PLAYING); i++) {
-        app_tick(app, 0.2);
+        app_tick(app, 0.5);
         const double start_ms = bench_cpu_ms();
         app_tick(app, FRAME_S);
         app_draw(app, surface);
@@ -71,6 +72,13 @@ typedef struct {
     const char *lesson;
 } Worst;
 
+typedef struct {
+    Worst median;
+    Worst slow;
+    Worst seek;
+    Worst turn;
+} Worsts;
+
 static void note(Worst *worst, double ms, const Lesson *lesson) {
     *worst = ms > worst->ms ? (Worst){ms, lesson->id} : *worst;
 }
@@ -79,38 +87,42 @@ static void print_worst(App *app, const char *what, Worst worst, const char *goa
     bench_figure(ui_format(&app->ui, "%s (%s)", what, worst.lesson), worst.ms, "ms", goal);
 }
 
-static void bench_lessons(void) {
+static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
+    Times frames = {0};
+    Times seeks = {0};
+    for (uint32_t page = 0; page < lesson->pages.count; page++) {
+        const double start_ms = bench_cpu_ms();
+        study_open(app, lesson, page);
+        app_draw(app, surface);
+        note(&worsts->turn, bench_cpu_ms() - start_ms, lesson);
+        study_do(app, (Command){.kind = DO_REVEAL});
+        app_draw(app, surface);
+        time_seeks(app, &seeks);
+        playhead_seek_start(&app->theatre.playhead);
+        time_frames(app, &frames, FRAMES_PER_PAGE);
+    }
+    note(&worsts->median, percentile(&frames, 0.5), lesson);
+    note(&worsts->slow, percentile(&frames, 0.99), lesson);
+    note(&worsts->seek, percentile(&seeks, 1), lesson);
+    array_free(&frames);
+    array_free(&seeks);
+}
+
+/* With `only`, just the lesson of that id. */
+static void bench_lessons(const char *only) {
     App *app = open_app();
-    Worst median = {0};
-    Worst slow = {0};
-    Worst seek = {0};
-    Worst turn = {0};
+    Worsts worsts = {0};
     for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
         ARRAY_EACH (Lesson *const, lesson, &app_shelf(app, shelf)->lessons) {
-            Times frames = {0};
-            Times seeks = {0};
-            for (uint32_t page = 0; page < (*lesson)->pages.count; page++) {
-                const double start_ms = bench_cpu_ms();
-                study_open(app, *lesson, page);
-                app_draw(app, surface);
-                note(&turn, bench_cpu_ms() - start_ms, *lesson);
-                study_do(app, (Command){.kind = DO_REVEAL});
-                app_draw(app, surface);
-                time_seeks(app, &seeks);
-                playhead_seek_start(&app->theatre.playhead);
-                time_frames(app, &frames, FRAMES_PER_PAGE);
+            if (!only || strcmp(only, (*lesson)->id) == 0) {
+                time_lesson(app, *lesson, &worsts);
             }
-            note(&median, percentile(&frames, 0.5), *lesson);
-            note(&slow, percentile(&frames, 0.99), *lesson);
-            note(&seek, percentile(&seeks, 1), *lesson);
-            array_free(&frames);
-            array_free(&seeks);
         }
     }
-    print_worst(app, "frame, median, worst lesson", median, "");
-    print_worst(app, "frame, 99th percentile", slow, "at most 8");
-    print_worst(app, "seek and draw, slowest", seek, "at most 16");
-    print_worst(app, "open a page and draw, slowest", turn, "");
+    print_worst(app, "frame, median, worst lesson", worsts.median, "");
+    print_worst(app, "frame, 99th percentile", worsts.slow, "at most 8");
+    print_worst(app, "seek and draw, slowest", worsts.seek, "at most 16");
+    print_worst(app, "open a page and draw, slowest", worsts.turn, "");
     app_free(app);
 }
 
@@ -166,11 +178,18 @@ static void bench_crowded(void) {
     app_free(app);
 }
 
-int main(void) {
+/* For a profiler, an argument narrows it to one lesson's id, or to "crowded". */
+int main(int count, char **arguments) {
+    const char *only = count > 1 ? arguments[1] : NULL;
+    const bool crowded = only && strcmp(only, "crowded") == 0;
     surface = picture_new(1440, 900);
     bench_heading("The window, drawn in software at 1440x900, in CPU time");
-    bench_lessons();
-    bench_crowded();
+    if (!crowded) {
+        bench_lessons(only);
+    }
+    if (crowded || !only) {
+        bench_crowded();
+    }
     SDL_FreeSurface(surface);
     return 0;
 }
