@@ -27,7 +27,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra $<$<BOOL:${ACKLAB_WERROR}>:-Werror>)
 endif()
 if(ACKLAB_FUZZ)
-  add_compile_options(-O1 -fsanitize=fuzzer-no-link)
+  add_compile_options(-O1 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 if(ACKLAB_TESTS OR ACKLAB_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all

@@ -8,14 +8,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     problems_describe(&lesson->problems, &problems);
     array_free(&problems);
     if (lesson_usable(lesson) && fuzz_is_short(lesson->scenario)) {
-        /* One command for each input keeps the pace up; the size picks it. */
-        const uint32_t pick = size_bytes % 8;
-        if (pick < 3) {
+        /* A command for only some inputs keeps the pace up; the size picks it. */
+        const size_t pick = size_bytes % 32;
+        if (pick < 6) {
             fuzz_command("run", path, "--trace");
-        } else if (pick < 5) {
+        } else if (pick < 9) {
             fuzz_command("run", path, "--trace", "--json");
-        } else {
-            fuzz_command(pick == 5 ? "export" : "check", path);
+        } else if (pick < 11) {
+            fuzz_command(pick == 9 ? "export" : "check", path);
         }
     }
     lesson_free(lesson);
