@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "broker/inspect.h"
 #include "wire/player.h"
 
 enum {
@@ -315,11 +316,15 @@ static void leave(Author *author, Client *client) {
     step(author, op, name, "%s", strcmp(op, "basic.ack") == 0 ? ", 'delivery_tag': 999" : "");
 }
 
-/* A queue comes back with the type that it had: a channel that has used it as one type crashes
- * RabbitMQ's channel process by using it as the other. */
+/* A queue is deleted only if it has nothing unacked, and comes back with the type that it had. That
+ * steers clear of two faults in RabbitMQ: a tag from the old queue can settle a message of the new,
+ * and a channel that uses the name as both types crashes. */
 static void purge(Author *author, Client *client) {
     const uint32_t queue = roll(author, author->queues);
-    const bool deletes = chance(author, 30);
+    const Broker *broker = wire_player_broker(author->player);
+    const bool deletes =
+        chance(author, 50) &&
+        broker_queue_info(broker, broker_find_queue(broker, QUEUE_NAMES[queue])).unacked == 0;
     step(author, deletes ? "queue.delete" : "queue.purge", client->name, ", 'queue': '%s'",
          QUEUE_NAMES[queue]);
     if (deletes) {
