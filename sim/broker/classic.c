@@ -86,9 +86,13 @@ static bool unblock_after_settling(Broker *broker, Consumer *consumer, const Que
     return blocked;
 }
 
+/* RabbitMQ only ever brings the timer forward. That shows only with priorities, where the timer of
+ * an earlier head may find a later one that has none of its own. */
 APART static void refresh(Broker *broker, Queue *queue) {
     queue_expire_head(broker, queue);
-    timer_set(broker, &queue->head_timer, queue_head_deadline_us(queue));
+    const Micros earlier_us = queue->settings.max_priority > 0 ? queue->head_timer.due_us : NEVER;
+    const Micros deadline_us = queue_head_deadline_us(queue);
+    timer_set(broker, &queue->head_timer, MIN(earlier_us, deadline_us));
 }
 
 static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
@@ -144,9 +148,14 @@ WHOLE static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
     Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
     if (consumer) {
         consumer_deliver(broker, consumer, entry, (Delivery){0});
-    } else {
-        queue_put(broker, queue, entry, PUT_LAST);
-        queue_trim(broker, queue);
+        return;
+    }
+    queue_put(broker, queue, entry, PUT_LAST);
+    const uint32_t length = queue->backlog.count;
+    queue_trim(broker, queue);
+    /* It takes the head to be new only if the queue was empty or has overflowed. So a message that
+     * overtakes by priority is not timed, and may be delivered after its TTL. */
+    if (length == 1 || queue->backlog.count < length) {
         refresh(broker, queue);
     }
 }
