@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+
 #include "base/memory.h"
 
 typedef struct {
@@ -58,9 +60,20 @@ TimeText time_describe(Micros time_us) {
     while (unit->length_us > 1 && time_us < unit->described_from_us) {
         unit++;
     }
-    const double amount = round((double)time_us / (double)unit->length_us * 1000) / 1000;
+    /* Nobody reads "5.017 min": a unit above the second is whole, and the next takes the rest. */
+    const bool parted = unit->length_us > SECOND;
+    const Unit *fine = unit + parted;
+    const Micros step_us = parted ? fine->length_us : MAX(unit->length_us / 1000, 1);
+    const Micros rounded_us = (time_us + step_us / 2) / step_us * step_us;
+    const Micros rest_us = parted ? rounded_us % unit->length_us : 0;
     TimeText out;
-    snprintf(out.text, sizeof out.text, "%.12g %s", amount, unit->label);
+    const int used =
+        snprintf(out.text, sizeof out.text, "%.12g %s",
+                 (double)(rounded_us - rest_us) / (double)unit->length_us, unit->label);
+    if (rest_us) {
+        snprintf(out.text + used, sizeof out.text - (size_t)used, " %d %s",
+                 (int)(rest_us / fine->length_us), fine->label);
+    }
     return out;
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     char text[32];
 } TimeText;
 
-/* For people, rounded to three decimals at most: "200 ms", "5.3 s", "30 min". */
+/* For people, and so rounded: "200 ms", "5.301 s", "30 min", "5 min 1 s". */
 TimeText time_describe(Micros time_us);
 
 /* For files, exact, as time_parse reads it: "200ms", "30m". */

@@ -18,6 +18,8 @@ const Palette DARK_PALETTE = {
     .harm = RGB(0xff7a8a),
     .action = RGB(0xb69cff),
     .ink = RGB(0x0f141c),
+    .amber = RGB(0xf5b041),
+    .amber_ink = RGB(0x0f141c),
 };
 
 const Palette LIGHT_PALETTE = {
@@ -33,6 +35,8 @@ const Palette LIGHT_PALETTE = {
     .harm = RGB(0xbe2239),
     .action = RGB(0x6540d0),
     .ink = RGB(0xffffff),
+    .amber = RGB(0xf0a022),
+    .amber_ink = RGB(0x16202e),
 };
 
 static uint8_t mix(uint8_t from, uint8_t to, float share) {

@@ -23,7 +23,9 @@ typedef struct {
     Color good;
     Color harm;
     Color action;
-    Color ink; /* text on an accent */
+    Color ink;   /* text on an accent */
+    Color amber; /* `warning` as a fill, which stays bright in both themes */
+    Color amber_ink;
 } Palette;
 
 extern const Palette DARK_PALETTE;

@@ -94,9 +94,12 @@ static void drop_cursor(World *cursor) {
 static void start_near(History *history, World **cursor, Place place) {
     const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, place);
     const World *nearest = checkpoint->world;
-    if (!world_is_past(history->present, place) &&
-        world_events(history->present) > world_events(nearest)) {
-        nearest = history->present;
+    const World *const others[] = {history->present, history->scout, history->reader};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (others[i] && !world_is_past(others[i], place) &&
+            world_events(others[i]) > world_events(nearest)) {
+            nearest = others[i];
+        }
     }
     const uint64_t copy_cost = copy_cost_events(checkpoint->size_bytes);
     if (!*cursor || world_is_past(*cursor, place) ||

@@ -4,26 +4,43 @@ enum {
     FURTHEST_BACK_EVENTS = 400
 };
 
+/* One event can move a whole backlog, and then takes long to tell. So its words are kept. */
+static bool take_over(JournalLine *line, Journal *old, EventNumber event) {
+    for (JournalLine *told = old->lines; told < old->lines + old->count; told++) {
+        if (told->event == event) {
+            *line = *told;
+            *told = (JournalLine){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool tell(JournalLine *line, History *history, EventNumber event) {
+    const RecordSlice records = history_records(history, event);
+    if (!records.count || !event_visible(records.items, records.count)) {
+        return false;
+    }
+    *line = (JournalLine){.event = event, .at_us = records.items[0].at_us};
+    sentence_tell(&line->sentence, history_world(history), records.items, records.count);
+    return true;
+}
+
 void journal_update(Journal *journal, History *history) {
-    const World *world = history_world(history);
-    const EventNumber moment = world_events(world);
+    const EventNumber moment = world_events(history_world(history));
     if (journal->history == history && journal->moment == moment) {
         return;
     }
-    journal->history = history;
-    journal->moment = moment;
-    journal->count = 0;
+    Journal old = *journal;
+    old.count = old.history == history ? old.count : 0;
+    *journal = (Journal){.history = history, .moment = moment};
     for (EventNumber event = moment;
          event > 0 && moment - event < FURTHEST_BACK_EVENTS && journal->count < JOURNAL_LINES;
          event--) {
-        const RecordSlice records = history_records(history, event);
-        if (records.count && event_visible(records.items, records.count)) {
-            JournalLine *line = &journal->lines[journal->count++];
-            line->event = event;
-            line->at_us = records.items[0].at_us;
-            sentence_tell(&line->sentence, world, records.items, records.count);
-        }
+        JournalLine *line = &journal->lines[journal->count];
+        journal->count += take_over(line, &old, event) || tell(line, history, event);
     }
+    journal_free(&old);
 }
 
 void journal_free(Journal *journal) {

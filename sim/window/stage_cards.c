@@ -87,7 +87,7 @@ static void draw_bar(const Stage *stage, const Node *node, Rect row, MetricField
                count_text(ui, count));
     if (row.w > 12) {
         meter_draw(ui, rect_inset(row, 0, tiny ? 3 : 1), (float)count / scale, ui->palette->panel,
-                   color);
+                   ready ? color : ui->palette->amber);
     }
 }
 

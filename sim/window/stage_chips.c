@@ -66,12 +66,15 @@ static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
     const Palette *palette = ui->palette;
     const Color color = color_fade(color_of(palette, chip->look), chip->opacity);
     const Body body = LOOKS[chip->look].body;
+    const bool amber =
+        chip->look >= LOOK_DELIVERED && chip->look <= LOOK_ABANDONED && chip->look != LOOK_HUNG;
+    const Color fill = amber ? palette->amber : color_of(palette, chip->look);
     if (body == BODY_SOLID) {
-        canvas_fill(&ui->canvas, rect, radius, color);
-        return palette->ink;
+        canvas_fill(&ui->canvas, rect, radius, color_fade(fill, chip->opacity));
+        return amber ? palette->amber_ink : palette->ink;
     }
     if (body == BODY_MUTED) {
-        const Color muted = color_mix(palette->card, color_of(palette, chip->look), 0.3F);
+        const Color muted = color_mix(palette->card, fill, 0.3F);
         canvas_fill(&ui->canvas, rect, radius, color_fade(muted, chip->opacity));
         return palette->text;
     }

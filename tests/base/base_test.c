@@ -118,6 +118,8 @@ TEST(times_are_read_exactly_or_refused_with_the_cause) {
 TEST(times_and_counts_are_written_for_people) {
     assert_string_equal(time_describe(65 * SECOND).text, "65 s");
     assert_string_equal(time_describe(30 * MINUTE).text, "30 min");
+    assert_string_equal(time_describe(301 * SECOND + 2).text, "5 min 1 s");
+    assert_string_equal(time_describe(30 * MINUTE - 1).text, "30 min");
     assert_string_equal(time_describe(1500).text, "1.5 ms");
     assert_string_equal(time_spell(90 * SECOND).text, "90s");
     assert_string_equal(count_describe(1234567).text, "1,234,567");

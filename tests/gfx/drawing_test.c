@@ -65,6 +65,7 @@ TEST(text_has_enough_contrast_in_both_themes) {
     for (size_t i = 0; i < COUNT_OF(palettes); i++) {
         const Palette *p = palettes[i];
         const Color inks[] = {p->text, p->dim, p->info, p->warning, p->good, p->harm, p->action};
+        assert_true(contrast(p->amber, p->amber_ink) >= 4.5);
         for (size_t j = 0; j < COUNT_OF(inks); j++) {
             assert_true(contrast(inks[j], p->background) >= 4.5);
             assert_true(contrast(inks[j], p->panel) >= 4.5);
