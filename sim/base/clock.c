@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/number.h"
-
 #include "base/memory.h"
+#include "base/number.h"
 
 typedef struct {
     const char *symbol;
