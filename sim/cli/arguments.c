@@ -82,7 +82,7 @@ static void report_bad_value(const Flag *flag, const char *value) {
     } else {
         text_add(&wanted, flag->value ? flag->value : "no value");
     }
-    print_error("%s takes %s, not \"%s\"", flag->name, text_string(&wanted), value);
+    print_failure("%s takes %s, not \"%s\"", flag->name, text_string(&wanted), value);
     array_free(&wanted);
 }
 
@@ -100,8 +100,8 @@ static void report_unknown_flag(const Command *command, const char *name) {
         suggestion_offer(&suggestion, (*flag)->name);
     }
     suggestion_offer(&suggestion, "--help");
-    print_error("acklab%s%s has no option %s%s", *command->name ? " " : "", command->name, name,
-                suggestion_hint(&suggestion).text);
+    print_failure("acklab%s%s has no option %s%s", *command->name ? " " : "", command->name, name,
+                  suggestion_hint(&suggestion).text);
 }
 
 /* "--until 5s" or "--until=5s". */
@@ -114,7 +114,7 @@ static bool read_flag(Line *line, const char *argument) {
             continue;
         }
         if (flag->value && !value && line->next == line->end) {
-            print_error("%s needs a value: %s %s", flag->name, flag->name, flag->value);
+            print_failure("%s needs a value: %s %s", flag->name, flag->name, flag->value);
             return false;
         }
         value = flag->value && !value ? *line->next++ : value;
@@ -132,7 +132,7 @@ static bool read_flag(Line *line, const char *argument) {
 static bool report_usage(const Command *command, const char *problem, const char *subject) {
     Text usage = {0};
     command_usage(command, &usage);
-    print_error("%s %s\nusage: %s", problem, subject, text_string(&usage));
+    print_failure("%s %s\nusage: %s", problem, subject, text_string(&usage));
     array_free(&usage);
     return false;
 }
@@ -197,8 +197,8 @@ static bool is_mistyped_command(const Options *options, const char *word) {
     }
     const bool mistyped = suggestion.best && suggestion.distance <= 2 && !is_lesson(options, word);
     if (mistyped) {
-        print_error("\"%s\" is neither a command nor a lesson%s", word,
-                    suggestion_hint(&suggestion).text);
+        print_failure("\"%s\" is neither a command nor a lesson%s", word,
+                      suggestion_hint(&suggestion).text);
     }
     return mistyped;
 }

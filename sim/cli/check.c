@@ -48,7 +48,7 @@ static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth,
     Paths paths;
     const char *failure = folder_list(arena, folder, &paths);
     if (failure) {
-        print_error("cannot read %s: %s", folder, failure);
+        print_failure("cannot read %s: %s", folder, failure);
         return EXIT_BAD_INPUT;
     }
     ExitStatus worst = EXIT_FINE;
@@ -74,7 +74,7 @@ static ExitStatus check_operand(const Options *options, const char *operand) {
         uint32_t files = 0;
         status = check_folder(&arena, operand, 0, &files);
         if (files == 0 && status == EXIT_FINE) {
-            print_error("%s holds no lesson; a lesson's file name ends in .json", operand);
+            print_failure("%s holds no lesson; a lesson's file name ends in .json", operand);
             status = EXIT_BAD_INPUT;
         }
     } else {

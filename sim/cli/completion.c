@@ -126,7 +126,7 @@ ExitStatus command_completion(const Options *options) {
                                          : strcmp(shell, "fish") == 0 ? print_fish
                                                                       : NULL;
     if (!print_script) {
-        print_error("there is no completion for \"%s\"; name bash, zsh or fish", shell);
+        print_failure("there is no completion for \"%s\"; name bash, zsh or fish", shell);
         return EXIT_BAD_INPUT;
     }
     Arena arena = {0};

@@ -239,9 +239,9 @@ static void print_verdict(const Lesson *lesson, const SearchPlan *plan, const Fi
 
 static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
     if (lesson->expect.count == 0) {
-        print_error("%s has no \"expect\" to search against; add one, such as "
-                    "{\"effects.NAME.missing\": 0, \"effects.NAME.duplicated\": 0}",
-                    lesson->path);
+        print_failure("%s has no \"expect\" to search against; add one, such as "
+                      "{\"effects.NAME.missing\": 0, \"effects.NAME.duplicated\": 0}",
+                      lesson->path);
         return EXIT_BAD_INPUT;
     }
     SearchPlan plan = lesson->search;
@@ -252,7 +252,7 @@ static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
     Arena arena = {0};
     ExitStatus status = findings.verdict == VERDICT_HOLDS ? EXIT_FINE : EXIT_UNMET;
     if (findings.limit) {
-        print_error("%s: %s", lesson->path, findings.limit);
+        print_failure("%s: %s", lesson->path, findings.limit);
         status = EXIT_BAD_INPUT;
     } else if (options->json) {
         print_findings_json(&arena, lesson, &findings);

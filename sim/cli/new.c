@@ -71,7 +71,7 @@ static bool new_from_template(const Reader *reader, const Options *options) {
 
 ExitStatus command_new(const Options *options) {
     if (options->vhost && !options->from) {
-        print_error("--vhost picks from a definitions export; name one with --from");
+        print_failure("--vhost picks from a definitions export; name one with --from");
         return EXIT_BAD_INPUT;
     }
     Arena arena = {0};

@@ -72,12 +72,12 @@ bool output_finish(void) {
     fflush(stdout);
     note_failure();
     if (write_error) {
-        print_error("cannot write to standard output: %s", strerror(write_error));
+        print_failure("cannot write to standard output: %s", strerror(write_error));
     }
     return !write_error;
 }
 
-void print_error(const char *format, ...) {
+void print_failure(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     write_formatted(stderr, "error", format, arguments);

@@ -19,7 +19,7 @@ bool output_failed(void);
 bool output_finish(void);
 
 /* To standard error: `acklab: error: ...` or `acklab: warning: ...`, with a newline. */
-void print_error(const char *format, ...) PRINTF_LIKE(1);
+void print_failure(const char *format, ...) PRINTF_LIKE(1);
 void print_warning(const char *format, ...) PRINTF_LIKE(1);
 void print_problems(const Problems *problems);
 

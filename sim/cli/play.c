@@ -417,7 +417,7 @@ static uint64_t seed_of(const Options *options) {
 static ExitStatus play_lesson(const Options *options, const Lesson *lesson) {
     const uint32_t page_count = lesson->pages.count + (lesson->cases.count > 0);
     if (options->page > page_count) {
-        print_error("%s has %u page%s", lesson->id, page_count, plural(page_count));
+        print_failure("%s has %u page%s", lesson->id, page_count, plural(page_count));
         return EXIT_BAD_INPUT;
     }
     Progress *progress = progress_open(options->data);

@@ -164,7 +164,7 @@ static void print_report(const Json *report, const Review *review, bool markdown
 
 static ExitStatus report(const Options *options, const Course *course, Progress *progress) {
     if (progress_trouble(progress)) {
-        print_error("%s", progress_trouble(progress));
+        print_failure("%s", progress_trouble(progress));
         return EXIT_BAD_INPUT;
     }
     Arena arena = {0};
@@ -197,7 +197,7 @@ static ExitStatus reset(const Options *options) {
         print("Progress is reset. What there was is kept in %s, as progress.json.old-N.\n",
               options->data ? options->data : "the data folder");
     } else {
-        print_error("%s", progress_trouble(progress));
+        print_failure("%s", progress_trouble(progress));
     }
     progress_free(progress);
     return done ? EXIT_FINE : EXIT_BAD_INPUT;
@@ -205,11 +205,11 @@ static ExitStatus reset(const Options *options) {
 
 ExitStatus command_progress(const Options *options) {
     if (options->json + options->markdown + options->reset > 1) {
-        print_error("give only one of --json, --markdown and --reset");
+        print_failure("give only one of --json, --markdown and --reset");
         return EXIT_BAD_INPUT;
     }
     if (options->reset && options->operands.count) {
-        print_error("--reset starts every course afresh, so it takes no folder");
+        print_failure("--reset starts every course afresh, so it takes no folder");
         return EXIT_BAD_INPUT;
     }
     return options->reset ? reset(options) : with_course(options, report);

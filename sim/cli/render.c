@@ -21,8 +21,8 @@ static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
     }
     const PlayerView *view = study_view(app);
     if (options->page > view->page_states.count) {
-        print_error("there is no page %u: %s has %u", options->page, lesson->id,
-                    view->page_states.count);
+        print_failure("there is no page %u: %s has %u", options->page, lesson->id,
+                      view->page_states.count);
         return false;
     }
     if (view->phase == PHASE_BROKEN) {
@@ -65,7 +65,7 @@ static const char *write_picture(App *app, const Options *options) {
 static ExitStatus render(const Options *options, const Lesson *lesson) {
     App *app = app_new((AppSetup){.share = options->share, .seed = 1});
     if (!app) {
-        print_error("%s", SDL_GetError());
+        print_failure("%s", SDL_GetError());
         return EXIT_BAD_INPUT;
     }
     app->preferences.light_theme = options->theme && strcmp(options->theme, "light") == 0;
@@ -75,7 +75,7 @@ static ExitStatus render(const Options *options, const Lesson *lesson) {
     }
     const char *reason = done ? write_picture(app, options) : NULL;
     if (reason) {
-        print_error("cannot write %s: %s", options->out, reason);
+        print_failure("cannot write %s: %s", options->out, reason);
         done = false;
     }
     app_free(app);

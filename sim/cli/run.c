@@ -180,7 +180,7 @@ static ExitStatus run_lesson(const Options *options, const Lesson *lesson) {
     if (!output_failed()) {
         world_run_until(world, until_us);
         if (world_limit_reached(world)) {
-            print_error("%s: %s", lesson->path, world_limit_reached(world));
+            print_failure("%s: %s", lesson->path, world_limit_reached(world));
         } else {
             status = conclude_run(options, lesson, world);
         }

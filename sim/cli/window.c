@@ -32,7 +32,7 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
     const uint64_t seed = options->seed ? options->seed : (uint64_t)time(NULL);
     App *app = app_new((AppSetup){options->share, options->data, seed});
     if (!app) {
-        print_error("%s", SDL_GetError());
+        print_failure("%s", SDL_GetError());
         return EXIT_BAD_INPUT;
     }
     Shell shell;
@@ -43,8 +43,9 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
         shell_run(&shell);
         shell_close(&shell);
     } else {
-        print_error("%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",
-                    SDL_GetError());
+        print_failure(
+            "%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",
+            SDL_GetError());
     }
     app_free(app);
     return opened ? EXIT_FINE : EXIT_BAD_INPUT;

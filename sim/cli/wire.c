@@ -21,9 +21,9 @@ static bool play(const WireScript *script) {
             json_print_line(&result, &line);
             print("%s\n", text_string(&line));
         } else {
-            print_error("step %u passes the limit of %s dead letters that follow from one step; "
-                        "look for a cycle that multiplies them",
-                        i + 1, count_describe(MOST_CHAINED_DEATHS).text);
+            print_failure("step %u passes the limit of %s dead letters that follow from one step; "
+                          "look for a cycle that multiplies them",
+                          i + 1, count_describe(MOST_CHAINED_DEATHS).text);
         }
         arena_free(&arena);
     }

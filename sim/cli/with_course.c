@@ -19,9 +19,9 @@ ExitStatus with_course(const Options *options, CourseCommand *command) {
     const char *failure = course_load(&course, folder);
     ExitStatus status = EXIT_BAD_INPUT;
     if (failure) {
-        print_error("cannot read the folder %s: %s", folder, failure);
+        print_failure("cannot read the folder %s: %s", folder, failure);
     } else if (course.lessons.count == 0) {
-        print_error("%s holds no lesson; a lesson's file name ends in .json", folder);
+        print_failure("%s holds no lesson; a lesson's file name ends in .json", folder);
     } else {
         print_broken_lessons(&course);
         Progress *progress = progress_open(options->data);
