@@ -19,7 +19,7 @@ static Json copy(Arena *arena, const Json *json) {
     }
     return (Json){json->kind,
                   json->key ? arena_string(arena, json->key) : NULL,
-                  json->kind == JSON_STRING ? arena_string(arena, json->text) : NULL,
+                  json->text ? arena_string(arena, json->text) : NULL,
                   json->number,
                   json->boolean,
                   .children = {children, json->children.count}};

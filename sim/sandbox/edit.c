@@ -130,8 +130,9 @@ const Json *value_typed(Arena *arena, const Type *type, const char *text) {
     const Json *parsed = json_parse_setting(&(Reader){arena, &problems, NULL},
                                             arena_format(arena, "value=%s", bare.text));
     problems_free(&problems);
-    const bool as_parsed = parsed && (takes(type, parsed) || !takes(type, &bare));
-    return json_keep(arena, as_parsed ? *parsed : bare);
+    Json value = parsed ? *parsed : bare;
+    value.text = value.kind == JSON_STRING ? value.text : NULL; /* in a file, 4.3 is no string */
+    return json_keep(arena, takes(type, &value) || !takes(type, &bare) ? value : bare);
 }
 
 Json values_typed(Arena *arena, const Type *type, const char *text) {

@@ -29,7 +29,7 @@ static const Shape SHAPES[] = {
     {"definition", "dead-letter-exchange message-ttl max-length", ""},
     {"consumers", "name queue prefetch instances auto_ack handler on_error", ""},
     {"faults", "do at", ""},
-    {"pages", "title text until after question", ""},
+    {"pages", "title until text after question", ""},
     {"question", "ask options", ""},
     {"options", "text feedback", "when right"},
     {"ack", "multiple", ""},

@@ -176,6 +176,13 @@ bool selection_item(const App *app, Item *item) {
 
 void sandbox_open_item(App *app, Item item) {
     Desk *desk = desk_of(app);
+    const bool opens = item.list != LIST_COUNT;
+    if (app->ui.focused.verb && !app->theatre.selection.kind &&
+        opens != (desk->item.list != LIST_COUNT)) {
+        /* The control that had the keyboard's focus is about to go. */
+        app->ui.focused = opens ? action_of(VERB_OPEN_ITEM, LIST_COUNT)
+                                : action_with(VERB_OPEN_ITEM, desk->item.list, desk->item.index);
+    }
     desk->item = item;
     desk->open_step = desk->more = NULL;
     app->ui.scrolls[AREA_PAGE] = app->ui.scrolls[AREA_INSPECTOR] = (Scroll){0};

@@ -146,6 +146,7 @@ static void append_step(App *app, const Place *steps, StepKind kind) {
     const Place *added = place_at(arena, steps, json_count(place_get(desk_json(app), steps)));
     if (sandbox_edit(app, edit_add_step(arena, desk_json(app), steps, kind), "Add the step")) {
         desk_of(app)->open_step = added;
+        app->ui.focused = app->ui.focused.verb ? action_of(VERB_SHIFT_STEP, -1) : app->ui.focused;
     }
 }
 

@@ -115,7 +115,7 @@ static void proceed_when_safe(App *app, Verb verb) {
     }
     const char *path = desk->document.path;
     ask(app, DIALOG_UNSAVED,
-        path ? ui_format(&app->ui, "What you have here is not in %s.", path)
+        path ? ui_format(&app->ui, "This version is not saved in %s.", path)
              : "What you have done in the sandbox is not in any file yet.");
     app->ui.focused = action_of(VERB_SAVE, 1);
 }

@@ -53,7 +53,7 @@ void value_box_draw(Ui *ui, Rect *column, const ValueBox *box) {
                   ui->palette->dim);
         cut_right(&inside, 4);
     }
-    label_draw(ui, inside, ALIGN_LEFT, value, box->value);
+    name_draw(ui, inside, value, box->value);
 }
 
 static bool is_prose(const Place *place) {
@@ -230,22 +230,28 @@ void item_form_draw(App *app, Rect *column) {
     button_right(ui, &remove,
                  &(Button){BUTTON_PILL, "Remove", .action = action_of(VERB_REMOVE_ITEM, 0)});
     cut_top(column, 10);
-    column_text(ui, column, pen_bold(ui, 19), item_title(&ui->frame, desk_json(app), item), 8);
+    const char *title = item_title(&ui->frame, desk_json(app), item);
+    const bool fits = label_width(ui, pen_bold(ui, 19), title) <= column->w;
+    column_text(ui, column, pen_bold(ui, fits ? 19 : 14), title, 8);
     form_draw(app, column);
 }
 
 static void draw_item(App *app, Rect rect, Item item) {
     Ui *ui = &app->ui;
     const char *title = item_title(&ui->frame, desk_json(app), item);
-    const char *detail = item_detail(&ui->frame, desk_json(app), item);
     const Action action = action_with(VERB_OPEN_ITEM, item.list, item.index);
+    const char *label = ui_format(ui, "Edit %s", title);
+    if (!canvas_shows(&ui->canvas, rect)) {
+        ui_region(ui, REGION_CONTROL, rect, action, label, NULL);
+        return;
+    }
+    const char *detail = item_detail(&ui->frame, desk_json(app), item);
     const bool cut_short = label_width(ui, pen_text(ui, 13.5F), title) > rect.w * 0.6F;
-    Rect inside = pressable(ui, rect, action, ui_format(ui, "Edit %s", title),
-                            cut_short ? title : NULL, ui->palette->card);
+    Rect inside = pressable(ui, rect, action, label, cut_short ? title : NULL, ui->palette->card);
     const float width = MIN(label_width(ui, pen_dim(ui, 12), detail) + 1, inside.w * 0.35F);
     label_draw(ui, cut_right(&inside, width), ALIGN_RIGHT, pen_dim(ui, 12), detail);
     cut_right(&inside, 8);
-    label_draw(ui, inside, ALIGN_LEFT, pen_text(ui, 13.5F), title);
+    name_draw(ui, inside, pen_text(ui, 13.5F), title);
 }
 
 void item_list_draw(App *app, Rect *column, ListKind list) {
@@ -296,6 +302,13 @@ void build_tab_draw(App *app, Rect *column) {
     }
     inspect_section(ui, column, "The run");
     form_draw(app, column);
+}
+
+const char *path_text(Ui *ui, const char *path) {
+    const char *first = strchr(path, '.');
+    const char *last = strrchr(path, '.');
+    return first == last ? path
+                         : ui_format(ui, "%s · %.*s", last + 1, (int)(last - first - 1), first + 1);
 }
 
 const char *sentence_text(Ui *ui, const char *message) {

@@ -29,8 +29,9 @@ void sandbox_metric_menu(App *app, MenuItems *items) {
         if (verb == VERB_RECORD_QUESTION) {
             metric_value_tell(&value, metric->field, world_metric(world, metric));
         }
-        array_push(items, (MenuItem){metric->path, text_for_frame(&app->ui, &value),
-                                     action_of(verb, metric - metrics.items), false});
+        array_push(items,
+                   (MenuItem){path_text(&app->ui, metric->path), text_for_frame(&app->ui, &value),
+                              action_of(verb, metric - metrics.items), false});
     }
     array_free(&metrics);
 }

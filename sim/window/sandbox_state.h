@@ -167,6 +167,10 @@ typedef struct {
 void value_box_draw(Ui *ui, Rect *column, const ValueBox *box);
 void wide_button_draw(Ui *ui, Rect *column, const Button *button);
 
+/* "queues.orders.ready" as "ready · orders", so that a long name cannot push the field out of
+ * sight. */
+const char *path_text(Ui *ui, const char *path);
+
 /* A message of the reader's as a sentence, until the next frame begins. */
 const char *sentence_text(Ui *ui, const char *message);
 

@@ -52,8 +52,9 @@ void sandbox_setting_menu(App *app, MenuItems *items) {
     Places places = usual_settings(arena, desk_json(app));
     for (uint32_t i = 0; i < places.count; i++) {
         const char *path = place_path(arena, desk_json(app), places.items[i]);
-        array_push(items, (MenuItem){path, NULL, action_of(VERB_PICK_SETTING, i),
-                                     chosen && strcmp(chosen, path) == 0});
+        array_push(items,
+                   (MenuItem){path_text(&app->ui, path), NULL, action_of(VERB_PICK_SETTING, i),
+                              chosen && strcmp(chosen, path) == 0});
     }
     array_free(&places);
 }
@@ -287,8 +288,9 @@ bool sandbox_trial_act(App *app, Action action) {
 static void draw_setting(App *app, Rect *column) {
     const Knob *knob = &desk_of(app)->knob;
     value_box_draw(&app->ui, column,
-                   &(ValueBox){"Setting", knob->path ? knob->path : "choose one", !knob->path,
-                               action_of(VERB_MENU, MENU_SETTING),
+                   &(ValueBox){"Setting",
+                               knob->path ? path_text(&app->ui, knob->path) : "choose one",
+                               !knob->path, action_of(VERB_MENU, MENU_SETTING),
                                "For any other, open its menu under Build.", true});
 }
 
@@ -301,12 +303,10 @@ static void draw_switch(App *app, Rect *column, Comparing comparing, const char 
 }
 
 static void draw_difference(Ui *ui, Rect *column, Pen pen, const char *const cells[3]) {
-    Rect row = *column;
-    const Rect second = cut_right(&row, 56);
-    const Rect first = cut_right(&row, 56);
-    label_draw(ui, (Rect){first.x, first.y, first.w, 18}, ALIGN_RIGHT, pen, cells[1]);
-    label_draw(ui, (Rect){second.x, second.y, second.w, 18}, ALIGN_RIGHT, pen, cells[2]);
-    cut_top(column, paragraph_draw(ui, row, pen_dim(ui, 12.5F), cells[0]) + 4);
+    Rect row = cut_top(column, 22);
+    label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[2]);
+    label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[1]);
+    label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 13), cells[0]);
 }
 
 static void draw_differences(App *app, Rect *column) {
@@ -320,7 +320,7 @@ static void draw_differences(App *app, Rect *column) {
                                 : (const char *[]){"Nowhere.", "", ""});
     ARRAY_EACH (const Difference, difference, &found) {
         draw_difference(ui, column, (Pen){FACE_MONO, 12.5F, ui->palette->text},
-                        (const char *[]){difference->path,
+                        (const char *[]){path_text(ui, difference->path),
                                          ui_format(ui, "%.0f", difference->values[0]),
                                          ui_format(ui, "%.0f", difference->values[1])});
     }
@@ -392,7 +392,8 @@ void sweep_tab_draw(App *app, Rect *column) {
                    &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0),
                                .wide = true});
     value_box_draw(ui, column,
-                   &(ValueBox){"Metric", knob->plan.metric ? knob->plan.metric : "throughput",
+                   &(ValueBox){"Metric",
+                               knob->plan.metric ? path_text(ui, knob->plan.metric) : "throughput",
                                .action = action_with(VERB_MENU, MENU_METRIC, VERB_PLOT_METRIC),
                                .tip = "Measured as each run ends.", .wide = true});
     cut_top(column, 6);

@@ -22,6 +22,26 @@ TEST(real_keys_and_clicks_answer_a_question) {
     assert_contains(progress.out, "What becomes of them?");
 }
 
+/* Saves under the name that is offered, in a folder of its own, and prints what was saved. */
+static Outcome saved_from(const char *arguments) {
+    const char *script = scratch_file(
+        "save.sh", "cd $(mktemp -d $SCRATCH/save.XXXXXX)\n"
+                   "\"$@\" & \n"
+                   "xdotool search --sync --onlyvisible --name ' - acklab' windowfocus --sync\n"
+                   "xdotool key Return ctrl+s Return ctrl+q\n"
+                   "wait $! && cat *.json\n");
+    return shell("%s sh %s " BUILD_DIR "/acklab %s", ON_X11, script, arguments);
+}
+
+TEST(the_sandbox_opens_a_bare_scenario_or_an_export) {
+    Outcome outcome = saved_from("$PWD/tests/window/lesson.json --sandbox --set seed=77");
+    assert_contains(outcome.out, "\"seed\": 77");
+    assert_lacks(outcome.out, "pages");
+    outcome = saved_from("$PWD/tests/scenario/definitions.json");
+    assert_contains(outcome.out, "\"limits\"");
+    assert_lacks(outcome.out, "SECRET");
+}
+
 TEST(with_no_display_it_says_so) {
     const Outcome outcome = shell("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
                                   "ASAN_OPTIONS=detect_leaks=0 acklab forgotten-ack");
@@ -63,6 +83,7 @@ TEST(render_refuses_what_it_cannot_draw_or_write) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_keys_and_clicks_answer_a_question),
+        cmocka_unit_test(the_sandbox_opens_a_bare_scenario_or_an_export),
         cmocka_unit_test(with_no_display_it_says_so),
         cmocka_unit_test(a_bad_lesson_opens_no_window),
         cmocka_unit_test(render_draws_any_page_moment_size_and_theme),

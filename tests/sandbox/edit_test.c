@@ -177,6 +177,8 @@ TEST(what_is_shown_for_typing_reads_back_the_same) {
         const char *spelled = value_spelled(&arena, &MARKUP_TYPE, text);
         assert_true(json_equal(value_typed(&arena, &MARKUP_TYPE, spelled), text));
     }
+    assert_int_equal(value_typed(&arena, &VERSION_TYPE, "4.2")->kind, JSON_STRING);
+    assert_int_equal(value_typed(&arena, &NAME_TYPE, "true")->kind, JSON_STRING);
     assert_int_equal(
         values_typed(&arena, &ANY_TYPE, "1s, {\"min\": 1, \"max\": 2},").children.count, 2);
     arena_free(&arena);

@@ -60,7 +60,7 @@ static uint32_t prefetch_of(const Driver *driver, uint32_t run) {
 
 TEST(two_values_run_side_by_side_and_leave_the_scenario_alone) {
     Driver driver = tinker_open();
-    CLICK(&driver, "Compare", "Setting", "consumers.worker.prefetch", "First", "1", "Second");
+    CLICK(&driver, "Compare", "Setting", "prefetch · worker", "First", "1", "Second");
     driver_click(&driver, "Type a value");
     answer(&driver, "many");
     assert_shows(&driver, "whole number");
@@ -68,7 +68,7 @@ TEST(two_values_run_side_by_side_and_leave_the_scenario_alone) {
     assert_int_equal(prefetch_of(&driver, 0), 1);
     assert_int_equal(prefetch_of(&driver, 1), 7);
     run_to(&driver, "3s");
-    assert_shows(&driver, "queues.orders.unacked");
+    assert_shows(&driver, "unacked · orders");
     assert_hides(&driver, "unsaved");
 
     CLICK(&driver, "Build", "Edit worker", "Remove");
@@ -109,7 +109,7 @@ TEST(throughput_against_prefetch_is_one_click_and_follows_edits) {
 
 TEST(any_field_is_swept_over_typed_values_for_any_metric) {
     Driver driver = tinker_open();
-    CLICK(&driver, "Edit shop", "count", "Sweep it", "Metric", "effects.ship.applied", "Values");
+    CLICK(&driver, "Edit shop", "count", "Sweep it", "Metric", "applied · ship", "Values");
     answer(&driver, "3");
     assert_shows(&driver, "Give 2 to 16 values");
     answer(&driver, "3, 8,");
@@ -151,7 +151,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     strike(&driver, SDLK_b, "Restart the broker");
     run_to(&driver, "6s");
     const uint64_t second = sight(&driver);
-    CLICK(&driver, "All", "Ask about this moment", "consumers.worker.redelivered", "feedback");
+    CLICK(&driver, "All", "Ask about this moment", "redelivered · worker", "feedback");
     answer(&driver, "Think again.");
     save_as(&driver, path);
 
