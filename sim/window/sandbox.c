@@ -90,6 +90,19 @@ Sight sandbox_sight(const App *app) {
     return (Sight){theatre_world(&app->theatre), playhead_now_us(&app->theatre.playhead)};
 }
 
+Cue sandbox_cue(App *app) {
+    playhead_settle(&app->theatre.playhead);
+    playhead_pause(&app->theatre.playhead);
+    const Sight sight = sandbox_sight(app);
+    return (Cue){world_events(sight.world), sight.now_us};
+}
+
+void sandbox_seek(App *app, Cue cue) {
+    Playhead *playhead = &app->theatre.playhead;
+    history_seek(playhead->reels[0].history, cue.moment);
+    playhead_load(playhead, playhead->reels, 1, cue.at_us);
+}
+
 static void open_starter(App *app) {
     Lesson *lesson =
         lesson_load(ui_format(&app->ui, "%s/assets/sandbox.json", app->setup.share), NULL);
@@ -111,18 +124,13 @@ bool sandbox_enter(App *app) {
         overlay_notice(app, "Answer first: the sandbox would give it away");
         return false;
     }
-    Playhead *playhead = &app->theatre.playhead;
-    playhead_settle(playhead);
     const Run *run = &view->runs.items[app->theatre.selection.reel];
-    const Cue cue = {world_events(theatre_world(&app->theatre)), playhead_now_us(playhead)};
+    const Cue cue = sandbox_cue(app);
     Arena arena = {0};
     const Json *bare = record_bare(&arena, view->lesson->title, run->json);
     sandbox_open(app, record_faults(&arena, bare, run), NULL);
     arena_free(&arena);
-    if (playhead->reel_count) {
-        history_seek(playhead->reels[0].history, cue.moment);
-        playhead_load(playhead, playhead->reels, 1, cue.at_us);
-    }
+    sandbox_seek(app, cue);
     return true;
 }
 
