@@ -241,15 +241,16 @@ static Json with_number(Arena *arena, const Json *option, const char *path, doub
 /* The right option takes the new number. A wrong one that had it takes the old, and loses its
  * feedback, which was about a number that is now right. */
 static Json options_tied_to(Arena *arena, const Question *question, double value) {
-    const Json *old = NULL;
-    ARRAY_EACH (const Option, option, &question->options) {
-        old = option->right ? tie_of(arena, option) : old;
+    const Option *right = question->options.items;
+    while (!right->right) {
+        right++;
     }
+    const Json *old = right->when->children.items;
     JsonArray options = {0};
     ARRAY_EACH (const Option, option, &question->options) {
         const Json feedback = feedback_for(arena, old->key, "");
         array_push(&options, option->right ? with_number(arena, option->origin, old->key, value)
-                             : tie_of(arena, option)->number == value
+                             : option->when->children.items->number == value
                                  ? option_for(arena, old->key, old->number, &feedback)
                                  : *option->origin);
     }
