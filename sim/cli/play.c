@@ -184,7 +184,7 @@ static bool strike(Conversation *talk, Line line, CommandKind kind) {
                              .at_us = view->phase == PHASE_DONE ? run->end_us : run->start_us});
         const Run *fork = view->runs.items;
         history_seek(fork->history, fork->end);
-        narrate_events(fork, moment, fork->end, EVENTS_TOLD_UNASKED);
+        narrate_events(fork, moment, run_end_moment(fork), EVENTS_TOLD_UNASKED);
         narrate_state(fork, fork->end_us, WITH_DIAGNOSIS);
         send(talk, (Command){.kind = DO_DROP_FORK});
         print("Back to the lesson's own run.\n");

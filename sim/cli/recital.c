@@ -75,7 +75,7 @@ void recite_code(Recital *recital, bool even_if_unchanged) {
 void recite_events(const Recital *recital, uint32_t most) {
     ARRAY_EACH (const Run, run, &player_view(recital->player)->runs) {
         history_seek(run->history, run->end);
-        narrate_events(run, run->start, run->end, most);
+        narrate_events(run, run->start, run_end_moment(run), most);
     }
 }
 

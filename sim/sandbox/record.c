@@ -151,8 +151,9 @@ static bool leads_up_to(const Lesson *lesson, const Runs *runs, Sight sight) {
     }
     const Run *run = runs->items;
     const EventNumber moment = world_events(sight.world);
-    return plain && runs->count == 1 && run->end <= moment && run->end_us <= sight.now_us &&
-           (run->end < moment || run->end_us < sight.now_us || moment == 0);
+    return plain && runs->count == 1 && run_end_moment(run) <= moment &&
+           run->end_us <= sight.now_us &&
+           (run_end_moment(run) < moment || run->end_us < sight.now_us || moment == 0);
 }
 
 /* A time takes in every event of that time, so a moment among them goes by its number. */

@@ -27,7 +27,8 @@ static EventNumber moment_of(const Reel *reel) {
 }
 
 static Micros next_us(const Reel *reel) {
-    return moment_of(reel) < reel->end.moment ? world_next_us(history_world(reel->history)) : NEVER;
+    const Micros due_us = world_next_us(history_world(reel->history));
+    return moment_of(reel) < reel->end.moment && due_us <= reel->end.at_us ? due_us : NEVER;
 }
 
 const Reel *playhead_next_reel(const Playhead *playhead) {
@@ -191,7 +192,7 @@ void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark) {
 }
 
 void playhead_play(Playhead *playhead) {
-    playhead_settle(playhead);
+    playhead_halt(playhead);
     if (playhead_at_end(playhead)) {
         playhead_seek_start(playhead);
         playhead_settle(playhead);
@@ -267,8 +268,15 @@ void playhead_settle(Playhead *playhead) {
     }
 }
 
+void playhead_halt(Playhead *playhead) {
+    if (playhead->motion == MOTION_STEPPING) {
+        playhead_settle(playhead);
+    }
+    playhead_pause(playhead);
+}
+
 void playhead_step(Playhead *playhead) {
-    playhead_settle(playhead);
+    playhead_halt(playhead);
     playhead->motion = playhead_at_end(playhead) ? MOTION_PAUSED : MOTION_STEPPING;
 }
 
@@ -278,8 +286,7 @@ static bool on_visible_event(const Playhead *playhead) {
 }
 
 void playhead_step_back(Playhead *playhead) {
-    playhead_settle(playhead);
-    playhead_pause(playhead);
+    playhead_halt(playhead);
     bool moved = playhead_now_us(playhead) > wait_from_us(playhead);
     playhead->fraction = 0;
     for (const Reel *last = playhead_last_reel(playhead);
@@ -302,8 +309,7 @@ static double frame_share(const Playhead *playhead) {
 
 void playhead_step_frame(Playhead *playhead, int direction) {
     const double slack = 1e-9;
-    playhead_settle(playhead);
-    playhead_pause(playhead);
+    playhead_halt(playhead);
     const Reel *last = playhead_last_reel(playhead);
     if (direction < 0 && playhead->fraction < slack && last) {
         history_seek(last->history, moment_of(last) - 1);

@@ -67,6 +67,9 @@ void playhead_advance(Playhead *playhead, double wall_s);
 /* Finishes at once any step or seek that is under way. */
 void playhead_settle(Playhead *playhead);
 
+/* Pauses. A step that is under way is finished; a long seek stops where it has got to. */
+void playhead_halt(Playhead *playhead);
+
 /* By one visible event. A step forward is played; a step back is at once. */
 void playhead_step(Playhead *playhead);
 void playhead_step_back(Playhead *playhead);

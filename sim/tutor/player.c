@@ -98,7 +98,9 @@ void player_adopt(Player *player, Setup *setup) {
     page_end_free(&player->ending);
     setup_free(player->setup);
     player->setup = setup;
-    player->ending = setup ? page_end_new(&setup->runs) : (PageEnd){0};
+    const Page *page = &player->page;
+    const bool wanted = page->question || page->challenge || page->after || page->takeaway;
+    player->ending = setup && wanted ? page_end_new(&setup->runs) : (PageEnd){0};
 }
 
 static void close_page(Player *player) {

@@ -145,9 +145,14 @@ static const World *world_at_end(const Run *run) {
     return history_world(run->history);
 }
 
+/* A long run opens at once, since nothing has to count the events up to its end. */
 static void move_to_time(Run *run, Micros at_us) {
-    run->end = history_moment_at(run->history, at_us);
+    run->end = at_us == run->chart_end_us ? LAST_EVENT : history_moment_at(run->history, at_us);
     run->end_us = at_us;
+}
+
+EventNumber run_end_moment(const Run *run) {
+    return run->end == LAST_EVENT ? history_moment_at(run->history, run->end_us) : run->end;
 }
 
 /* Moves the run's end on to the stop. */
@@ -164,7 +169,7 @@ static bool reach(const Reader *reader, Run *run, const Json *json) {
     }
     if (stop.at_us != NEVER) {
         move_to_time(run, stop.at_us);
-    } else if (history_find(run->history, run->end, stop.when, &run->end)) {
+    } else if (history_find(run->history, run_end_moment(run), stop.when, &run->end)) {
         const Micros found_us = world_now_us(world_at_end(run));
         run->end_us = MAX(run->end_us, found_us);
     } else {
@@ -214,6 +219,7 @@ static bool add_faults(const Reader *reader, Run *run, const Page *page, bool tr
     if (!page->faults) {
         return true;
     }
+    run->end = run_end_moment(run);
     const Trigger now = trigger_now(world_at_end(run), run->end_us);
     const uint32_t first_new = run->scenario->faults.count;
     const Json *before = run->json;
@@ -240,7 +246,7 @@ static bool advance(const Reader *reader, const Page *page, Run *run) {
         !add_faults(reader, run, page, false)) {
         return false;
     }
-    run->start = run->end;
+    run->start = run->end = run_end_moment(run);
     run->start_us = run->end_us;
     if (page->challenge) {
         move_to_time(run, run->chart_end_us);

@@ -4,6 +4,9 @@
 #include "history/history.h"
 #include "tutor/lesson.h"
 
+/* As a run's `end`: whichever event is the last of its history. */
+#define LAST_EVENT UINT64_MAX
+
 typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
@@ -43,6 +46,9 @@ bool runs_validate(const Reader *reader, const Page *page, const Runs *runs);
 bool runs_advance(const Reader *reader, const Page *page, Runs *runs);
 
 void runs_free(Runs *runs);
+
+/* Its `end` as a number, which for LAST_EVENT takes running to there. */
+EventNumber run_end_moment(const Run *run);
 
 /* The world as the page ends. The caller owns it, and frees it before the run. */
 World *run_outcome(const Run *run);

@@ -131,8 +131,9 @@ static bool change_preference(App *app, Action action) {
 static void leave(App *app) {
     if (overlay_is_open(&app->overlay)) {
         overlay_close(app);
-    } else if (app->theatre.quest.active) {
+    } else if (app->theatre.quest.active || app->theatre.playhead.motion == MOTION_SEEKING) {
         app->theatre.quest.active = false;
+        playhead_pause(&app->theatre.playhead);
     } else if (app->theatre.selection.kind) {
         app->theatre.selection = (Selection){0};
     } else if (app->study.player) {

@@ -65,7 +65,7 @@ static const Scenario *scenario_of(const App *app) {
 
 static void fork_with(App *app, const Fault *fault) {
     Playhead *playhead = &app->theatre.playhead;
-    playhead_settle(playhead);
+    playhead_halt(playhead);
     const Micros now_us = playhead_now_us(playhead);
     const Micros at_us = sandbox_strike_us(app);
     if (study_do(app, (Command){.kind = DO_FORK, .fault = fault, .at_us = at_us})) {

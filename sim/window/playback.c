@@ -44,8 +44,7 @@ static void begin_quest(App *app, Scan scan, const char *sought) {
     if (!scan.backward && !unlock_future(app)) {
         return;
     }
-    playhead_settle(&theatre->playhead);
-    playhead_pause(&theatre->playhead);
+    playhead_halt(&theatre->playhead);
     scan.moment = world_events(theatre_world(theatre));
     theatre->quest = (Quest){true, scan, sought, theatre->quest.arena};
 }

@@ -74,6 +74,9 @@ void study_replace(App *app, Lesson *lesson) {
     Study *study = &app->study;
     Playhead *playhead = &app->theatre.playhead;
     const Bookmark bookmark = playhead_bookmark(playhead);
+    if (app->overlay.menu) {
+        overlay_close(app);
+    }
     player_reload(study->player, lesson);
     lesson_free(study->owned);
     study->lesson = study->owned = lesson;

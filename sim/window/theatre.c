@@ -115,6 +115,9 @@ void theatre_tick(App *app, double wall_s) {
     }
     playback_pursue(app);
     playhead_advance(&theatre->playhead, wall_s);
+    if (theatre->playhead.motion == MOTION_PLAYING && world_limit_reached(theatre_world(theatre))) {
+        playhead_pause(&theatre->playhead);
+    }
     theatre->surveyed = theatre->surveyed || survey_some(theatre, study_view(app)->original);
     theatre->digest.behind = false;
     if (wants_digest(app)) {

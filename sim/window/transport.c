@@ -89,10 +89,6 @@ void transport_draw(App *app, Rect rect, bool with_track) {
 static const char *pace_text(App *app) {
     const Theatre *theatre = &app->theatre;
     const Playhead *playhead = &theatre->playhead;
-    const char *limit = world_limit_reached(theatre_world(theatre));
-    if (limit) {
-        return limit;
-    }
     if (theatre->quest.active || playhead->motion == MOTION_SEEKING) {
         return "Seeking…";
     }
@@ -107,6 +103,15 @@ static const char *pace_text(App *app) {
                : NULL;
 }
 
+static void draw_limit(Ui *ui, Rect row, const char *limit) {
+    const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
+    const char *text = ui_format(ui, "The run has stopped. %s", limit);
+    Rect sign = cut_right(&row, row.w < 520 ? row.w : 520);
+    sign.h = paragraph_height(ui, sign.w - 28, pen, text) + 16;
+    canvas_fill(&ui->canvas, sign, CONTROL_RADIUS, ui->palette->harm);
+    paragraph_draw(ui, rect_inset(sign, 14, 8), pen, text);
+}
+
 void pace_sign_draw(App *app, Rect stage) {
     Ui *ui = &app->ui;
     Rect row = cut_top(&stage, 26);
@@ -117,8 +122,11 @@ void pace_sign_draw(App *app, Rect stage) {
                       .action = action_of(VERB_DROP_FORK, 0),
                       .tip = "Undo it. The run without it is the faint one on the chart."});
     }
+    const char *limit = world_limit_reached(theatre_world(&app->theatre));
     const char *text = pace_text(app);
-    if (text) {
+    if (limit) {
+        draw_limit(ui, row, limit);
+    } else if (text) {
         const Pen pen = {FACE_BOLD, 12.5F, ui->palette->ink};
         const float width = label_width(ui, pen, text) + 44;
         Rect sign = cut_right(&row, width < row.w ? width : row.w);

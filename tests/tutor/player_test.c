@@ -334,8 +334,10 @@ TEST(random_commands_keep_the_view_sound) {
             }
             assert_int_not_equal(seat.view->phase, PHASE_BROKEN);
             ARRAY_EACH (const Run, run, &seat.view->runs) {
-                history_seek(run->history,
-                             run->start + dice_roll(&dice, (uint32_t)(run->end - run->start) + 1));
+                history_seek(
+                    run->history,
+                    run->start +
+                        dice_roll(&dice, (uint32_t)(run_end_moment(run) - run->start) + 1));
             }
             assert_lacks(plain(seat.player, seat.view->page->after), "{");
         }

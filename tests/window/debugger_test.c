@@ -105,6 +105,8 @@ TEST(run_until_says_what_it_cannot_read) {
 
 TEST(every_way_to_a_moment_gives_the_same_world_and_picture) {
     Driver driver = driver_with(RETRIES);
+    press(&driver, SDLK_END); /* from now on the page is done, and its button says so */
+    press(&driver, SDLK_HOME);
     while (driver_now_us(&driver) < 600 * MILLISECOND) {
         press(&driver, SDLK_RIGHT);
     }
@@ -240,11 +242,30 @@ TEST(settling_by_hand_has_the_real_consequences) {
     driver_close(&driver);
 }
 
+TEST(a_long_run_opens_without_being_run) {
+    Driver driver = driver_open(NULL, 1024, 640);
+    driver_drop(
+        &driver,
+        scratch_file(
+            "long.json",
+            "{\"format\": 1, \"title\": \"For ever\", \"scenario\": {\"duration\": \"300d\", "
+            "\"queues\": [{\"name\": \"q\"}], \"publishers\": [{\"name\": \"p\", \"routing_key\": "
+            "\"q\"}], "
+            "\"consumers\": [{\"name\": \"c\", \"queue\": \"q\", \"handler\": [{\"nack\": "
+            "{\"requeue\": true}}]}]}}"));
+    driver_key(&driver, SDLK_END);
+    assert_shows(&driver, "Seeking");
+    driver_key(&driver, SDLK_HOME);
+    assert_int_equal(moment(&driver), 0);
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_by_event_and_by_frame),
         cmocka_unit_test(plays_at_a_fixed_speed_and_pauses),
         cmocka_unit_test(jumps_to_landmarks),
+        cmocka_unit_test(a_long_run_opens_without_being_run),
         cmocka_unit_test(run_until_says_what_it_cannot_read),
         cmocka_unit_test(every_way_to_a_moment_gives_the_same_world_and_picture),
         cmocka_unit_test(inspects_a_queue_a_message_and_an_event),
