@@ -105,12 +105,26 @@ static void hand_out(Broker *broker, Queue *queue) {
     broker->handouts.count = broker->handed_entries.count = 0;
 }
 
-static void reverse_errands(Broker *broker, uint32_t first) {
-    for (uint32_t end = broker->errands.count; first + 1 < end; first++, end--) {
+static void reverse_errands(Broker *broker, uint32_t first, uint32_t end) {
+    for (; first + 1 < end; first++, end--) {
         const Errand errand = *ring_at(&broker->errands, first);
         *ring_at(&broker->errands, first) = *ring_at(&broker->errands, end - 1);
         *ring_at(&broker->errands, end - 1) = errand;
     }
+}
+
+/* What is trimmed goes to the dead-letter exchange last first, and ahead of what else the command
+ * has dead-lettered. */
+static void trim_in_reverse(Broker *broker, Queue *queue) {
+    const uint32_t end = broker->errands.count;
+    uint32_t first = end;
+    for (uint32_t letters = queue->fresh_letters; letters > 0 && first > 0; first--) {
+        letters -= ring_at(&broker->errands, first - 1)->kind == ERRAND_DEAD_LETTER;
+    }
+    queue_trim(broker, queue);
+    reverse_errands(broker, first, end);
+    reverse_errands(broker, first, broker->errands.count);
+    queue->fresh_letters = 0;
 }
 
 static bool below_soft_limit(int64_t amount, int64_t limit) {
@@ -121,11 +135,7 @@ static bool below_soft_limit(int64_t amount, int64_t limit) {
  * fallen to four fifths of it. */
 static void evaluate_limit(Broker *broker, Queue *queue) {
     if (queue->settings.overflow == OVERFLOW_DROP_HEAD) {
-        const uint32_t first = broker->errands.count;
-        queue_trim(broker, queue);
-        if (broker->traits->quorum.trims_in_reverse) {
-            reverse_errands(broker, first);
-        }
+        (broker->traits->quorum.trims_in_reverse ? trim_in_reverse : queue_trim)(broker, queue);
         return;
     }
     const bool low = below_soft_limit(queue_length(queue), queue->settings.max_length) &&

@@ -200,7 +200,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
 /* After consumers have left. Returns false if that was the end of the queue. */
 static bool carry_on(Broker *broker, Queue *queue) {
     if (queue->auto_delete && queue->had_consumers && queue_live_consumers(queue) == 0 &&
-        broker->running) {
+        !broker->crashed) {
         queue_delete(broker, queue, REASON_QUEUE_DELETED);
         return false;
     }

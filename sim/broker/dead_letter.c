@@ -14,6 +14,7 @@ static const Micros RETRY_US = 3 * MINUTE;
 
 void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     if (queue->settings.dead_letter_exchange) {
+        queue->fresh_letters++;
         ring_push(&broker->errands,
                   (Errand){ERRAND_DEAD_LETTER, queue->id.index, 0, reason, taken});
     } else {

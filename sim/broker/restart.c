@@ -55,6 +55,7 @@ static void recover_queues(Broker *broker, bool clean) {
 void broker_stop(Broker *broker, bool clean, Micros now_us) {
     broker->now_us = now_us;
     broker->running = false;
+    broker->crashed = !clean;
     const Reply reply = reply_for(broker, CONNECTION_FORCED,
                                   "broker forced connection closure with reason 'shutdown'");
     for (ConnectionId id = {0}; id.index < broker->connections.count; id.index++) {
@@ -81,6 +82,7 @@ void broker_stop(Broker *broker, bool clean, Micros now_us) {
 void broker_start(Broker *broker, Micros now_us) {
     broker->now_us = now_us;
     broker->running = true;
+    broker->crashed = false;
     ARRAY_EACH (Queue, queue, &broker->queues) {
         if (queue->exists) {
             queue->started_us = now_us;

@@ -93,6 +93,7 @@ typedef struct {
     List unacked;          /* oldest first */
     int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
     uint32_t arrivals;
+    uint32_t fresh_letters; /* dead letters sent off since it was last trimmed in reverse */
 
     List consumers;
     uint32_t by_status[CONSUMER_STATUS_COUNT];
@@ -237,6 +238,7 @@ struct Broker {
     const Traits *traits;
     Micros now_us;
     bool running;
+    bool crashed; /* it is stopped, and had no time to close its channels */
     Outbox outbox;
     Heap timers;
     bool timers_stale; /* one has been put off or has fired, so the top may be out of date */

@@ -13,7 +13,7 @@
 enum {
     MOST_QUEUES = 3,
     CLIENTS = 3,
-    ACTIONS = 45,
+    ACTIONS = 48,
     BRIEF_MS = 400,
 };
 
@@ -22,7 +22,6 @@ typedef struct {
     ARRAY(uint64_t) tags;
     ARRAY(const char *) subscriptions;
     uint32_t consumers_made;
-    const char *queue; /* the last that it subscribed to, or NULL */
 } Client;
 
 typedef struct {
@@ -34,9 +33,11 @@ typedef struct {
     uint32_t clients_made;
     uint32_t queues;
     bool quorum[MOST_QUEUES];
+    bool single_active[MOST_QUEUES + 1]; /* by QueueId, in which "dead" comes first */
     uint32_t messages;
     const char *exchange_type; /* of "x", or NULL if there is none */
     bool timed;
+    bool raced; /* two queues have delivered to one channel in one step */
 } Author;
 
 #define ONE_OF(author, ...)                                                                        \
@@ -63,10 +64,25 @@ static const char *any_queue(Author *author) {
 static void replace_client(Author *author, Client *client) {
     client->name = arena_format(author->reader->arena, "c%u", ++author->clients_made);
     client->tags.count = client->subscriptions.count = client->consumers_made = 0;
-    client->queue = NULL;
+}
+
+static bool from_several_queues(const Json *heard) {
+    const char *earlier = NULL;
+    ARRAY_EACH (const Json, frame, &heard->children) {
+        const char *tag = json_get_text(frame, "consumer_tag");
+        const char *queue = tag ? strchr(tag, '@') : NULL;
+        if (earlier && queue && strcmp(earlier, queue) != 0) {
+            return true;
+        }
+        earlier = queue ? queue : earlier;
+    }
+    return false;
 }
 
 static void learn(Author *author, const Json *frames) {
+    ARRAY_EACH (const Json, heard, &frames->children) {
+        author->raced |= from_several_queues(heard);
+    }
     for (Client *client = author->clients; client < author->clients + CLIENTS; client++) {
         const Json *heard = json_get(frames, client->name);
         for (uint32_t i = 0; heard && i < heard->children.count; i++) {
@@ -159,7 +175,8 @@ static void declare_queue(Author *author, uint32_t queue) {
     if (!quorum && chance(author, 35)) {
         text_format(&arguments, ", 'x-max-priority': %u", 1 + roll(author, 6));
     }
-    if (chance(author, 15)) {
+    author->single_active[queue + 1] = chance(author, 15);
+    if (author->single_active[queue + 1]) {
         text_add(&arguments, ", 'x-single-active-consumer': true");
     }
     step(author, "queue.declare", "p", ", 'queue': '%s', 'arguments': {%s}", QUEUE_NAMES[queue],
@@ -238,12 +255,16 @@ static void set_prefetch(Author *author, Client *client) {
          flag(author, 12));
 }
 
-/* When one publish reaches two queues, which delivers first is up to Erlang's scheduler. So where
- * an exchange may bring that about, a channel subscribes to only one of them. */
-static const char *queue_to_consume(Author *author, Client *client) {
-    const char *queue = any_queue(author);
-    client->queue = client->queue && author->exchange_type ? client->queue : queue;
-    return client->queue;
+/* RabbitMQ can keep a single active consumer for good if its channel dies while it is making way
+ * for a higher priority. So a newcomer outranks it only when it can go at once. */
+static const char *consumer_arguments(Author *author, const char *queue) {
+    const char *arguments = ONE_OF(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
+    const Broker *broker = wire_player_broker(author->player);
+    const QueueId id = broker_find_queue(broker, queue);
+    const QueueInfo info = broker_queue_info(broker, id);
+    const bool risky =
+        info.type == QUEUE_QUORUM && info.unacked > 0 && author->single_active[id.index];
+    return risky ? "'x-priority': -1" : arguments;
 }
 
 static void consume(Author *author, Client *client) {
@@ -251,12 +272,12 @@ static void consume(Author *author, Client *client) {
         step(author, "basic.qos", client->name, ", 'prefetch_count': %u", 1 + roll(author, 3));
     }
     const bool no_ack = chance(author, 10);
-    /* Tags sort in another order than the one in which they are made. */
-    const char *tag = arena_format(author->reader->arena, "%c%u%s", 'a' + roll(author, 3),
-                                   ++client->consumers_made, no_ack ? "-auto" : "");
+    const char *queue = chance(author, 8) ? "dead" : any_queue(author);
+    /* Tags sort in another order than the one in which they are made, and end in their queue. */
+    const char *tag = arena_format(author->reader->arena, "%c%u%s@%s", 'a' + roll(author, 3),
+                                   ++client->consumers_made, no_ack ? "-auto" : "", queue);
     array_push(&client->subscriptions, tag);
-    const char *queue = chance(author, 8) ? "dead" : queue_to_consume(author, client);
-    const char *arguments = ONE_OF(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
+    const char *arguments = consumer_arguments(author, queue);
     step(author, "basic.consume", client->name,
          ", 'queue': '%s', 'consumer_tag': '%s', 'no_ack': %s, 'exclusive': %s, 'arguments': {%s}",
          queue, tag, no_ack ? "true" : "false", flag(author, 3), arguments);
@@ -348,18 +369,40 @@ static void take_action(Author *author) {
 
 /* Shows what is left in every queue, and in what order. */
 static void drain(Author *author) {
-    for (Client *client = author->clients; client < author->clients + CLIENTS; client++) {
-        step(author, "channel.close", client->name, "%s", "");
-        let_brief_times_pass(author);
-    }
-    for (uint32_t i = 1; i <= author->queues; i++) {
+    for (uint32_t i = 0; i <= author->queues; i++) {
+        const char *queue = i < author->queues ? QUEUE_NAMES[i] : "dead";
         step(author, "basic.consume", "z",
-             ", 'queue': 'q%u', 'consumer_tag': 'z%u', 'no_ack': true", i, i);
+             ", 'queue': '%s', 'consumer_tag': 'z@%s', 'no_ack': true", queue, queue);
     }
-    step(author, "basic.consume", "z", ", 'queue': 'dead', 'consumer_tag': 'z', 'no_ack': true");
 }
 
-Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed) {
+/* The last actions close the channels. Returns the first action that races, or NO_INDEX. */
+static uint32_t take_actions(Author *author, uint64_t banned) {
+    const uint64_t seed = author->dice.seed;
+    for (uint32_t i = 0; i < ACTIONS + CLIENTS; i++) {
+        author->dice = (Dice){hash_mix(seed, i), 0};
+        if (banned >> i & 1) {
+            continue;
+        }
+        if (i >= ACTIONS) {
+            step(author, "channel.close", author->clients[i - ACTIONS].name, "%s", "");
+        } else if (i < 3 && chance(author, 50)) {
+            consume(author, &author->clients[roll(author, CLIENTS)]);
+        } else {
+            take_action(author);
+        }
+        let_brief_times_pass(author);
+        if (author->raced) {
+            return i;
+        }
+    }
+    drain(author);
+    return NO_INDEX;
+}
+
+/* Returns false after banning one more action. */
+static bool write_steps(const Reader *reader, Version version, uint64_t seed, uint64_t *banned,
+                        Json *steps) {
     ContentStore *contents = content_store_new();
     const BrokerConfig config = broker_defaults(version, contents);
     Author author = {reader, {seed, 0}, .player = wire_player_new(&config)};
@@ -367,24 +410,9 @@ Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed)
         replace_client(&author, &author.clients[i]);
     }
     set_up(&author);
-    for (uint32_t i = roll(&author, 4); i > 0; i--) {
-        consume(&author, &author.clients[roll(&author, CLIENTS)]);
-    }
-    for (uint32_t i = 0; i < ACTIONS; i++) {
-        take_action(&author);
-        let_brief_times_pass(&author);
-    }
-    drain(&author);
-
-    Arena *arena = reader->arena;
-    const Json members[] = {
-        json_keyed("name", json_string(arena_format(arena, "random-%" PRIu64, seed))),
-        json_keyed("broker", json_string(version_name(version))),
-        json_keyed("steps", json_list(arena, author.steps.items, author.steps.count)),
-    };
-    const Json json = json_object(arena, members, COUNT_OF(members));
-    Testcase testcase;
-    testcase_read(reader, arena_copy(arena, &json, sizeof json), version, &testcase);
+    const uint32_t racing = take_actions(&author, *banned);
+    *banned |= racing == NO_INDEX ? 0 : (uint64_t)1 << racing;
+    *steps = json_list(reader->arena, author.steps.items, author.steps.count);
 
     for (uint32_t i = 0; i < CLIENTS; i++) {
         array_free(&author.clients[i].tags);
@@ -393,5 +421,24 @@ Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed)
     array_free(&author.steps);
     wire_player_free(author.player);
     content_store_free(contents);
+    return racing == NO_INDEX;
+}
+
+/* When two queues deliver to one channel at once, which is first is up to Erlang's scheduler. The
+ * script is written again without any action that brings that about. */
+Testcase generate_testcase(const Reader *reader, Version version, uint64_t seed) {
+    Json steps;
+    uint64_t banned = 0;
+    while (!write_steps(reader, version, seed, &banned, &steps)) {
+    }
+    Arena *arena = reader->arena;
+    const Json members[] = {
+        json_keyed("name", json_string(arena_format(arena, "random-%" PRIu64, seed))),
+        json_keyed("broker", json_string(version_name(version))),
+        json_keyed("steps", steps),
+    };
+    const Json json = json_object(arena, members, COUNT_OF(members));
+    Testcase testcase;
+    testcase_read(reader, arena_copy(arena, &json, sizeof json), version, &testcase);
     return testcase;
 }
