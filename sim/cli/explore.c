@@ -9,6 +9,7 @@
 #include "explain/expectation.h"
 #include "explain/phrase.h"
 #include "history/history.h"
+#include "scenario/read.h"
 
 enum {
     SLICE_EVENTS = 2000000,
@@ -34,21 +35,11 @@ static void run_search(Search *search) {
 
 /* The counterexample */
 
-static Json added_fault_json(Arena *arena, const Fault *fault) {
+static Json added_fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
     const Json event = json_keyed("event", json_number((double)fault->trigger.event));
-    Json members[4] = {
-        json_keyed("after", json_object(arena, &event, 1)),
-        json_keyed("do", json_string(fault_kind_name(fault->kind))),
-    };
-    uint32_t count = 2;
-    if (fault->target.kind != CLIENT_NONE) {
-        members[count++] = json_keyed("target", json_string(fault->target.name));
-    }
-    if (fault->for_us != NEVER) {
-        members[count++] =
-            json_keyed("for", json_string(arena_string(arena, time_spell(fault->for_us).text)));
-    }
-    return json_object(arena, members, count);
+    const Json after = json_keyed("after", json_object(arena, &event, 1));
+    const Json json = fault_json(arena, scenario, fault);
+    return json_splice(arena, &json, 0, 0, &after);
 }
 
 /* The scenario's own faults come first, so that the list can stand in place of `faults`. */
@@ -56,7 +47,7 @@ static Json counterexample_json(Arena *arena, const Lesson *lesson, const Trial 
     const Json *own = json_get(lesson->scenario_json, "faults");
     Json list = own ? *own : (Json){.kind = JSON_LIST};
     for (uint32_t i = 0; i < trial->fault_count; i++) {
-        const Json fault = added_fault_json(arena, &trial->faults[i]);
+        const Json fault = added_fault_json(arena, lesson->scenario, &trial->faults[i]);
         list = json_splice(arena, &list, list.children.count, 0, &fault);
     }
     return list;

@@ -32,6 +32,7 @@ static void print_command(const Command *command) {
 ExitStatus command_manual(const Options *options) {
     (void)options;
     print_text(".TH ACKLAB 1 \"\" \"acklab " ACKLAB_VERSION "\"\n"
+               ".nh\n.ad l\n"
                ".SH NAME\n"
                "acklab \\- an interactive simulator of RabbitMQ acknowledgements\n"
                ".SH SYNOPSIS\n"

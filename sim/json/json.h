@@ -23,10 +23,10 @@ typedef struct Json Json;
 
 struct Json {
     JsonKind kind;
+    bool boolean;
     const char *key;  /* of a member of an object; otherwise NULL */
     const char *text; /* of a string; also of a bare word on the command line, such as 4.3 */
     double number;
-    bool boolean;
     SLICE(Json) children; /* of a list or an object, in the file's order */
     const Source *source; /* NULL for a value that the program made */
     uint32_t offset;

@@ -17,11 +17,11 @@ static Json copy(Arena *arena, const Json *json) {
     for (uint32_t i = 0; i < json->children.count; i++) {
         children[i] = copy(arena, &json->children.items[i]);
     }
-    return (Json){json->kind,
-                  json->key ? arena_string(arena, json->key) : NULL,
-                  json->text ? arena_string(arena, json->text) : NULL,
-                  json->number,
-                  json->boolean,
+    return (Json){.kind = json->kind,
+                  .key = json->key ? arena_string(arena, json->key) : NULL,
+                  .text = json->text ? arena_string(arena, json->text) : NULL,
+                  .number = json->number,
+                  .boolean = json->boolean,
                   .children = {children, json->children.count}};
 }
 

@@ -41,8 +41,19 @@ static Target target_named(const Scenario *scenario, ClientKind kind, const char
 }
 
 /* "publishers.app" and "consumers.app" tell apart two clients that have one name. */
+static const char *prefix_of(ClientKind kind) {
+    return kind == CLIENT_PUBLISHER ? "publishers." : "consumers.";
+}
+
+Json target_json(Arena *arena, const Scenario *scenario, Target target) {
+    const ClientKind other = target.kind == CLIENT_PUBLISHER ? CLIENT_CONSUMER : CLIENT_PUBLISHER;
+    const bool shared = target_named(scenario, other, target.name).name != NULL;
+    return json_string(
+        arena_format(arena, "%s%s", shared ? prefix_of(target.kind) : "", target.name));
+}
+
 static Target target_of_kind(const Scenario *scenario, ClientKind kind, const char *text) {
-    const char *prefix = kind == CLIENT_PUBLISHER ? "publishers." : "consumers.";
+    const char *prefix = prefix_of(kind);
     const Target target = target_named(scenario, kind, text);
     const bool prefixed = strncmp(text, prefix, strlen(prefix)) == 0;
     return !target.name && prefixed ? target_named(scenario, kind, text + strlen(prefix)) : target;
@@ -216,4 +227,25 @@ bool faults_read(const Reader *reader, const Scenario *scenario, const Json *jso
     const Reader in_scenario = {reader->arena, reader->problems, (void *)scenario};
     *out = (Faults){0};
     return !json || json_read(&in_scenario, json, &FAULTS_TYPE, out);
+}
+
+Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
+    Json json = json_object(
+        arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
+    if (fault->target.kind != CLIENT_NONE) {
+        json = json_with(arena, &json,
+                         json_keyed("target", target_json(arena, scenario, fault->target)));
+    }
+    if (fault->for_us != NEVER && fault->for_us > 0) {
+        const char *time = arena_string(arena, time_spell(fault->for_us).text);
+        json = json_with(arena, &json, json_keyed("for", json_string(time)));
+    }
+    if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
+        json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
+    }
+    if (fault->label) {
+        json = json_with(arena, &json, json_keyed("label", json_string(fault->label)));
+    }
+    const Json *frame = json_get(fault->origin, "frame");
+    return frame ? json_with(arena, &json, *frame) : json;
 }

@@ -25,8 +25,14 @@ bool condition_read(const Reader *reader, const Scenario *scenario, const Json *
 bool faults_read(const Reader *reader, const Scenario *scenario, const Json *json, Faults *out);
 bool fault_read(const Reader *reader, const Scenario *scenario, const Json *json, Fault *out);
 
+/* The way back, without the trigger. */
+Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault);
+
 /* A string that names a publisher, a consumer or one of its instances. */
 bool target_read(const Reader *reader, const Scenario *scenario, const Json *json, Target *out);
+
+/* The way back: its name, after "publishers." or "consumers." if it shares that with another. */
+Json target_json(Arena *arena, const Scenario *scenario, Target target);
 
 /* Steps on their own, to show or to check: their effects have no ids. To run other steps, set
  * `consumers.NAME.handler` and read the scenario again. */

@@ -2,26 +2,6 @@
 #include "base/number.h"
 #include "tutor/player_state.h"
 
-static Json fault_json(Arena *arena, const Fault *fault) {
-    Json json = json_object(
-        arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
-    if (fault->target.kind != CLIENT_NONE) {
-        json = json_with(arena, &json, json_keyed("target", json_string(fault->target.name)));
-    }
-    if (fault->for_us != NEVER && fault->for_us > 0) {
-        const char *time = arena_string(arena, time_spell(fault->for_us).text);
-        json = json_with(arena, &json, json_keyed("for", json_string(time)));
-    }
-    if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
-        json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
-    }
-    if (fault->label) {
-        json = json_with(arena, &json, json_keyed("label", json_string(fault->label)));
-    }
-    const Json *frame = json_get(fault->origin, "frame");
-    return frame ? json_with(arena, &json, *frame) : json;
-}
-
 static bool is_past(Trigger trigger, const World *world, Micros now_us) {
     return trigger.kind == TRIGGER_AT ? trigger.at_us <= now_us
                                       : trigger.event <= world_events(world);
@@ -53,7 +33,7 @@ static void fork_run(Player *player, Command command) {
     fork.start = MIN(fork.start, moment);
     fork.start_us = MIN(fork.start_us, now_us);
     ARRAY_EACH (const Fault, fault, &player->experiments) {
-        const Json json = fault_json(&player->arena, fault);
+        const Json json = fault_json(&player->arena, own->scenario, fault);
         if (fault->kind != FAULT_SEND || json_get(&json, "frame")) {
             fork.json = run_json_with_fault(&player->arena, &fork, &json, fault->trigger);
         }

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "scenario/definitions.h"
 #include "tutor/drill.h"
 #include "tutor/fields.h"
 #include "tutor/setup.h"
@@ -56,6 +57,31 @@ static bool is_from_newer_release(const Reader *reader, const Json *json) {
     return newer;
 }
 
+static bool is_an_export(const Reader *reader, const Json *json) {
+    const bool exported = is_definitions(json);
+    if (exported) {
+        problem_error(
+            reader->problems, json,
+            "this looks like a definitions export, and a lesson needs \"format\" and \"scenario\"; "
+            "`acklab new FILE --from EXPORT` makes one");
+    }
+    return exported;
+}
+
+/* What the file says of its own scenario need not fit one that the user has changed. */
+static void read_expect(const Reader *reader, Lesson *lesson, bool overridden) {
+    Problems misfits = {0};
+    const Reader own = {reader->arena, overridden ? &misfits : reader->problems, NULL};
+    condition_read(&own, lesson->scenario, lesson->expect_json, &lesson->expect);
+    if (misfits.errors > 0) {
+        problem_warning(reader->problems, lesson->expect_json,
+                        "with these settings \"expect\" cannot be used: %s",
+                        misfits.list.items[0].message);
+        lesson->expect = (Condition){0};
+    }
+    problems_free(&misfits);
+}
+
 static void settle_versions(const Reader *reader, Lesson *lesson, bool overridden) {
     const Version own = lesson->scenario->broker.version;
     const Json *declared = json_get(lesson->json, "versions");
@@ -96,7 +122,8 @@ static void gather_pages(const Reader *reader, Lesson *lesson) {
 
 static void read_lesson(Lesson *lesson, const Json *settings) {
     const Reader *reader = &(Reader){&lesson->arena, &lesson->problems, NULL};
-    if (!lesson->json || is_from_newer_release(reader, lesson->json)) {
+    if (!lesson->json || is_from_newer_release(reader, lesson->json) ||
+        is_an_export(reader, lesson->json)) {
         return;
     }
     const bool well_formed = json_read(reader, lesson->json, &LESSON_TYPE, lesson);
@@ -107,9 +134,8 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
     if (!lesson->scenario) {
         return;
     }
-    /* What the file says of its own scenario need not fit one that the user has changed. */
     const bool overridden = settings && settings->children.count;
-    condition_read(reader, lesson->scenario, lesson->expect_json, &lesson->expect);
+    read_expect(reader, lesson, overridden);
     search_plan_read(reader, lesson->scenario, lesson->search_json, &lesson->search);
     settle_versions(reader, lesson, overridden);
     if (well_formed && !overridden) {

@@ -83,8 +83,9 @@ static void strike(App *app, const char *text, ClientId client) {
     *json =
         json_with(arena, json_parse(&reader, "a fault", text), json_keyed("at", json_string("0s")));
     if (id_valid(client)) {
-        const char *name = arena_string(arena, client_name(scenario_of(app), client));
-        *json = json_with(arena, json, json_keyed("target", json_string(name)));
+        const Target target = client_target(scenario_of(app), client);
+        *json = json_with(arena, json,
+                          json_keyed("target", target_json(arena, scenario_of(app), target)));
     }
     Fault fault;
     if (fault_read(&reader, scenario_of(app), json, &fault)) {

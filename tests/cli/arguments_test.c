@@ -32,6 +32,7 @@ TEST(bad_usage_names_the_cause) {
         {"explore poison-loop --faults 99999999999999999999999", "from 1 to 2"},
         {"run poison-lop", "did you mean \"poison-loop\"?"},
         {"run nowhere/at-all.json", "nowhere/at-all.json: error: there is no such file"},
+        {"run tests/scenario/definitions.json", "looks like a definitions export"},
         {"run lessons", "Is a directory"},
         {"run poison-loop --set prefetch", "a setting is PATH=VALUE"},
         {"run poison-loop --set duration=5", "--set duration=5: error: a time needs a unit"},
@@ -54,6 +55,14 @@ TEST(options_go_anywhere_and_take_an_equals_sign) {
     assert_status(outcome, 0);
     assert_contains(outcome.out, "\"time_ms\":1500");
     assert_contains(outcome.out, "\"published\":7");
+}
+
+TEST(a_setting_may_remove_what_is_expected_of) {
+    const char *arguments = "tests/scenarios/poison-loop.json --set 'consumers=[]'";
+    const Outcome run = shell("acklab run %s", arguments);
+    assert_status(run, 0);
+    assert_contains(run.err, "\"expect\" cannot be used: no consumer is named");
+    assert_status(shell("acklab explore %s", arguments), 2);
 }
 
 TEST(a_bundled_lesson_is_found_from_any_folder) {
@@ -122,6 +131,7 @@ int main(void) {
         cmocka_unit_test(help_names_every_command_and_option),
         cmocka_unit_test(bad_usage_names_the_cause),
         cmocka_unit_test(options_go_anywhere_and_take_an_equals_sign),
+        cmocka_unit_test(a_setting_may_remove_what_is_expected_of),
         cmocka_unit_test(a_bundled_lesson_is_found_from_any_folder),
         cmocka_unit_test(a_failed_write_is_reported),
         cmocka_unit_test(control_characters_never_reach_the_terminal),

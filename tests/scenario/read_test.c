@@ -241,6 +241,16 @@ TEST(a_metric_may_name_something_with_dots) {
     assert_int_equal(reader->problems->list.count, 3);
 }
 
+TEST(a_publisher_and_a_consumer_may_share_a_name) {
+    const Reader *reader = fresh_reader();
+    const Scenario *scenario = read_well(reader, "'publishers': [{'name': 'worker'}], " STEP(""));
+    Target target;
+    assert_false(target_read(reader, scenario, quoted(reader, "'worker'"), &target));
+    assert_true(target_read(reader, scenario, quoted(reader, "'publishers.worker'"), &target));
+    assert_int_equal(target.kind, CLIENT_PUBLISHER);
+    assert_string_equal(target_json(reader->arena, scenario, target).text, "publishers.worker");
+}
+
 static const char *policy_of(const Scenario *scenario, const char *target) {
     ARRAY_EACH (const AppliedPolicy, policy, &scenario->policies) {
         if (strcmp(policy->target, target) == 0) {
@@ -284,6 +294,7 @@ int main(void) {
         cmocka_unit_test(each_subscription_has_a_tag_of_its_own),
         cmocka_unit_test(every_message_is_found_by_its_name),
         cmocka_unit_test(a_metric_may_name_something_with_dots),
+        cmocka_unit_test(a_publisher_and_a_consumer_may_share_a_name),
         cmocka_unit_test(the_highest_policy_that_fits_applies),
         cmocka_unit_test(a_pattern_that_backtracks_for_ever_is_refused),
     };
