@@ -6,6 +6,10 @@
 #include "sandbox/edit.h"
 #include "scenario/read.h"
 
+enum {
+    LONGEST_DEFAULT = 12 /* a longer one is left to the tip */
+};
+
 /* By the key of the object, or of the list that it is in. Any other object is one value, typed as
  * JSON. Keys in `elsewhere` have their own place in the editor. */
 typedef struct {
@@ -204,5 +208,5 @@ const char *default_label(Arena *arena, const Place *place) {
     said += strlen("Default: ");
     size_t length = strcspn(said, ",;");
     length -= said[length - 1] == '.';
-    return arena_format(arena, "%.*s", (int)length, said);
+    return length > LONGEST_DEFAULT ? "default" : arena_format(arena, "%.*s", (int)length, said);
 }

@@ -35,11 +35,12 @@ const Json *list_get(const Json *lesson, ListKind list) {
 }
 
 ListKind list_of(const Place *entry) {
-    ListKind list = 0;
-    while (list < LIST_COUNT && (entry->key || !place_is(entry->parent, LISTS[list].key))) {
-        list++;
+    for (ListKind list = 0; list < LIST_COUNT; list++) {
+        if (!entry->key && place_is(entry->parent, LISTS[list].key)) {
+            return list;
+        }
     }
-    return list;
+    return LIST_COUNT;
 }
 
 const Place *item_place(Arena *arena, Item item) {
@@ -250,8 +251,9 @@ static const Json *unsubscribe(Arena *arena, const Json *lesson, Item consumer, 
 }
 
 const Json *item_remove(Arena *arena, const Json *lesson, Item item) {
-    const Json *gone = item_get(lesson, item);
-    lesson = place_set(arena, lesson, item_place(arena, item), NULL);
+    const Place *place = item_place(arena, item);
+    const Json *gone = place_get(lesson, place);
+    lesson = place_set(arena, lesson, place, NULL);
     for (ListKind list = 0; list < LIST_PAGES; list++) {
         for (uint32_t i = json_count(list_get(lesson, list)); i-- > 0;) {
             const Item other = {list, i};

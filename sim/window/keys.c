@@ -50,6 +50,16 @@ static const Shortcut SHORTCUTS[] = {
     {SDLK_F1, HELD_NONE, {VERB_DIALOG, DIALOG_KEYS, 0}, "?, F1", "This list"},
     {SDLK_q, HELD_CTRL, {VERB_QUIT, 0, 0}, "Ctrl Q", "Quit"},
 
+    {.meaning = "Sandbox"},
+    {SDLK_s, HELD_NONE, {VERB_SANDBOX, 0, 0}, "S", "Open it, from this moment"},
+    {SDLK_e, HELD_NONE, {VERB_EDIT_SELECTION, -1, 0}, "E", "Edit or inspect the selection"},
+    {SDLK_z, HELD_BOTH, {VERB_UNDO, 1, 0}, NULL, NULL},
+    {SDLK_z, HELD_CTRL, {VERB_UNDO, -1, 0}, "Ctrl Z, Ctrl Y", "Undo, redo"},
+    {SDLK_y, HELD_CTRL, {VERB_UNDO, 1, 0}, NULL, NULL},
+    {SDLK_s, HELD_BOTH, {VERB_SAVE_AS, 0, 0}, NULL, NULL},
+    {SDLK_s, HELD_CTRL, {VERB_SAVE, 0, 0}, "Ctrl S, Ctrl O", "Save, open"},
+    {SDLK_o, HELD_CTRL, {VERB_ASK_OPEN, 0, 0}, NULL, NULL},
+
     {.meaning = "Time"},
     {SDLK_SPACE, HELD_NONE, {VERB_PLAY, 0, 0}, "Space", "Play or pause"},
     {SDLK_RIGHT, HELD_NONE, {VERB_STEP, 1, 0}, "Right, Left", "One event on, or back"},
@@ -71,16 +81,6 @@ static const Shortcut SHORTCUTS[] = {
     {.meaning = "Experiments"},
     {SDLK_p, HELD_NONE, {VERB_MENU, MENU_PUBLISH, 0}, "P", "Publish"},
     {SDLK_b, HELD_NONE, {VERB_MENU, MENU_BREAK, 0}, "B", "Break something"},
-
-    {.meaning = "Sandbox"},
-    {SDLK_s, HELD_NONE, {VERB_SANDBOX, 0, 0}, "S", "Open it, from this moment"},
-    {SDLK_e, HELD_NONE, {VERB_EDIT_SELECTION, -1, 0}, "E", "Edit or inspect the selection"},
-    {SDLK_z, HELD_BOTH, {VERB_UNDO, 1, 0}, NULL, NULL},
-    {SDLK_z, HELD_CTRL, {VERB_UNDO, -1, 0}, "Ctrl Z, Ctrl Y", "Undo, redo"},
-    {SDLK_y, HELD_CTRL, {VERB_UNDO, 1, 0}, NULL, NULL},
-    {SDLK_s, HELD_BOTH, {VERB_SAVE_AS, 0, 0}, NULL, NULL},
-    {SDLK_s, HELD_CTRL, {VERB_SAVE, 0, 0}, "Ctrl S, Ctrl O", "Save, open"},
-    {SDLK_o, HELD_CTRL, {VERB_ASK_OPEN, 0, 0}, NULL, NULL},
 };
 
 Action key_action(SDL_Keysym key) {
@@ -114,7 +114,7 @@ float key_list_draw(Ui *ui, Rect rect) {
     int headings = 0;
     for (const Shortcut *row = SHORTCUTS; row < SHORTCUTS + COUNT_OF(SHORTCUTS); row++) {
         headings += row->meaning && !row->shown;
-        Rect *column = &columns[headings > 2];
+        Rect *column = &columns[headings > 3];
         if (row->shown) {
             Rect line = cut_top(column, 26);
             label_draw(ui, cut_left(&line, 150), ALIGN_LEFT, (Pen){FACE_MONO, 13, palette->text},
