@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenario/read.h"
+#include "tutor/fields.h"
 
 static const Json *set_beside(Arena *arena, const Json *lesson, const Place *place, const char *key,
                               const Json *value) {
@@ -56,20 +57,11 @@ static const Json *set_in_fault(Arena *arena, const Json *lesson, const Place *p
     return place_set(arena, lesson, place, value);
 }
 
-static bool declares(const Json *lesson, ListKind list, const Json *name) {
-    for (uint32_t i = 0; i < json_count(list_get(lesson, list)); i++) {
-        if (json_equal(json_get(item_get(lesson, (Item){list, i}), "name"), name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const Json *with_destination_type(Arena *arena, const Json *lesson, const Place *place) {
-    const Json *name = place_get(lesson, place);
-    const bool is_queue = declares(lesson, LIST_QUEUES, name);
+    const char *name = json_label(arena, place_get(lesson, place));
+    const bool is_queue = item_named(lesson, LIST_QUEUES, name).list == LIST_QUEUES;
     const Json exchange = json_string("exchange");
-    return is_queue == declares(lesson, LIST_EXCHANGES, name)
+    return is_queue == (item_named(lesson, LIST_EXCHANGES, name).list == LIST_EXCHANGES)
                ? lesson
                : set_beside(arena, lesson, place, "destination_type", is_queue ? NULL : &exchange);
 }
@@ -159,11 +151,7 @@ const char *value_spelled(Arena *arena, const Type *type, const Json *value) {
         json_equal(value_typed(arena, type, value->text), value)) {
         return value->text;
     }
-    Text text = {0};
-    json_print_line(value, &text);
-    const char *spelled = arena_string(arena, text_string(&text));
-    array_free(&text);
-    return spelled;
+    return json_line(arena, value);
 }
 
 const char *step_word(const Json *step) {

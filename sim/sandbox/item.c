@@ -55,6 +55,15 @@ const Json *item_get(const Json *lesson, Item item) {
     return item.list < LIST_COUNT ? json_item(list_get(lesson, item.list), item.index) : NULL;
 }
 
+Item item_named(const Json *lesson, ListKind list, const char *name) {
+    for (uint32_t i = 0; i < json_count(list_get(lesson, list)); i++) {
+        if (json_says(item_get(lesson, (Item){list, i}), "name", name)) {
+            return (Item){list, i};
+        }
+    }
+    return NO_ITEM;
+}
+
 static const char *label_at(Arena *arena, const Json *object, const char *key, const char *unset) {
     return json_get(object, key) ? json_label(arena, json_get(object, key)) : unset;
 }
@@ -111,20 +120,10 @@ const char *item_detail(Arena *arena, const Json *lesson, Item item) {
     }
 }
 
-static bool is_taken(const Json *lesson, ListKind list, const char *name) {
-    const Json *entries = list_get(lesson, list);
-    for (uint32_t i = 0; i < json_count(entries); i++) {
-        if (json_says(json_item(entries, i), "name", name)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* With no dash before the number, since "consumer-2" would be an instance or a message. */
 static Json fresh_name(Arena *arena, const Json *lesson, ListKind list) {
     const char *name = LISTS[list].noun;
-    for (uint32_t number = 2; is_taken(lesson, list, name); number++) {
+    for (uint32_t number = 2; item_named(lesson, list, name).list == list; number++) {
         name = arena_format(arena, "%s%u", LISTS[list].noun, number);
     }
     return json_keyed("name", json_string(name));

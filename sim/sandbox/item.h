@@ -35,6 +35,9 @@ ListKind list_of(const Place *entry);
 const Place *item_place(Arena *arena, Item item);
 const Json *item_get(const Json *lesson, Item item);
 
+/* NO_ITEM if the list has none of that name. */
+Item item_named(const Json *lesson, ListKind list, const char *name);
+
 /* Its name, or what it does; and a few words more, which may be "". */
 const char *item_title(Arena *arena, const Json *lesson, Item item);
 const char *item_detail(Arena *arena, const Json *lesson, Item item);

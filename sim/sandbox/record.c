@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "tutor/fields.h"
 #include "tutor/setup.h"
 
 enum {
@@ -30,12 +31,7 @@ const Json *record_bare(Arena *arena, const char *title, const Json *scenario) {
 
 const Json *record_faults(Arena *arena, const Json *lesson, const Run *run) {
     const Json *faults = json_get(run->json, "faults");
-    Text text = {0};
-    if (faults) {
-        json_print_line(faults, &text);
-        faults = json_literal(arena, text_string(&text));
-    }
-    array_free(&text);
+    faults = faults ? json_literal(arena, json_line(arena, faults)) : NULL; /* outlives the run */
     lesson = place_set(arena, lesson, place_in_scenario(arena, "faults"), faults);
     const bool longer = run->chart_end_us > run->scenario->duration_us;
     const Json *own = json_get(run->json, "duration");

@@ -32,9 +32,10 @@ static const Type CLAIMED_TYPE = {
 const Type CLAIM_TYPE = {TYPE_MAP, .noun = "a condition", .name = "claim", .item = &CLAIMED_TYPE};
 
 const char *json_label(Arena *arena, const Json *json) {
-    if (json->kind == JSON_STRING) {
-        return json->text;
-    }
+    return json->kind == JSON_STRING ? json->text : json_line(arena, json);
+}
+
+const char *json_line(Arena *arena, const Json *json) {
     Text printed = {0};
     json_print_line(json, &printed);
     const char *label = arena_string(arena, text_string(&printed));

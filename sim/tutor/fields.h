@@ -22,6 +22,9 @@ typedef SLICE(Json) JsonItems;
 /* The items of a list; or else the value alone, or none if it is NULL. */
 JsonItems one_or_many(const Json *json);
 
+/* As JSON on one line, in the arena. */
+const char *json_line(Arena *arena, const Json *json);
+
 /* A string's text, or any other value as JSON: what a label that is written 10 reads as. */
 const char *json_label(Arena *arena, const Json *json);
 

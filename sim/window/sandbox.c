@@ -142,15 +142,6 @@ void sandbox_try(App *app) {
     play(app, document_lesson(&sandbox->desk.document));
 }
 
-Item item_named(const Json *lesson, ListKind list, const char *name) {
-    for (uint32_t i = 0; i < json_count(list_get(lesson, list)); i++) {
-        if (json_says(item_get(lesson, (Item){list, i}), "name", name)) {
-            return (Item){list, i};
-        }
-    }
-    return NO_ITEM;
-}
-
 static Item client_item(const App *app, ClientId client) {
     const Scenario *scenario = world_scenario(theatre_world(&app->theatre));
     if (client.index >= client_count(scenario)) {

@@ -109,7 +109,6 @@ bool sandbox_edit(App *app, const Json *lesson, const char *what);
 void sandbox_refuse(App *app, const char *reason);
 
 void sandbox_open_item(App *app, Item item);
-Item item_named(const Json *lesson, ListKind list, const char *name);
 
 /* Whether the selection has a form. The broker's is that of the whole scenario. */
 bool selection_item(const App *app, Item *item);
