@@ -104,7 +104,7 @@ static void account_for(Accountant *a, MessageId message, bool follows) {
 
 /* A message that is given an id of its own is a range by itself, and one that borrows another's id
  * is accounted for there. */
-static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
+WHOLE static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
     uint32_t overrides = 0;
     bool follows = false;
     for (uint32_t number = 1; number <= publisher->count; number++) {

@@ -79,7 +79,7 @@ void fates_enter(Fates *fates, MessageId message, Spot spot) {
     }
 }
 
-RARE static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot to) {
+APART static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot to) {
     crowd_leave(crowd_of(fates, message), fates_trail(fates, message), from.fate,
                 queue_plus_one(from.queue));
     if (is_place(to.fate)) {
@@ -97,7 +97,7 @@ void fates_move(Fates *fates, MessageId message, Spot from, Spot to) {
     }
 }
 
-RARE static void publish_again(Fates *fates, MessageId message) {
+APART static void publish_again(Fates *fates, MessageId message) {
     Repeats *repeats = fates_repeats(fates, message);
     repeats->republished++;
     repeats->dead_letter = false;

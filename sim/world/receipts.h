@@ -35,7 +35,8 @@ static inline MessageId receipts_message(const Receipts *receipts, uint64_t sequ
 }
 
 static inline void receipts_forget_answered(Receipts *receipts) {
-    while (receipts->list.count > 0 && ring_front(&receipts->list)->answered) {
+    for (const Receipt *first = NULL;
+         (first = receipts_find(receipts, receipts->forgotten + 1)) && first->answered;) {
         ring_drop_front(&receipts->list);
         receipts->forgotten++;
     }

@@ -72,7 +72,7 @@ static void fire_timer(World *world) {
     }
 }
 
-RARE static void fire_broker_timer(World *world) {
+APART static void fire_broker_timer(World *world) {
     const uint32_t recorded = world->sink ? world->sink->count : 0;
     world->cause = 0;
     broker_fire_timer(world->broker);
@@ -90,7 +90,7 @@ RARE static void strike_fault(World *world) {
 }
 
 /* What may have to follow any event, though it follows few. Returns whether the run can go on. */
-RARE static bool review(World *world) {
+APART static bool review(World *world) {
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         bounds_check(world);

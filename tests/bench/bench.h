@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-#define ACKLAB BUILD_DIR "/acklab"
+#define ACKLAB (BUILD_DIR "/acklab")
 
 /* Where files are made. `./dev bench` empties it first, and keeps the learner's progress there. */
 #define BENCH_FOLDER BUILD_DIR "/bench-files"

@@ -67,7 +67,7 @@ int main(void) {
     show("new --from: 200 queues, 1,000 bindings", import(), "");
     show("render: a page at 1440x900",
          BENCH_COMMAND(ACKLAB, "render", "forgotten-ack", "--page", "4", "--size", "1440x900",
-                       "--out", BENCH_FOLDER "/page.png"),
+                       "--out", (BENCH_FOLDER "/page.png")),
          "");
     return 0;
 }

@@ -199,6 +199,18 @@ TEST(restart_brings_back_a_crashed_client_and_interrupts_a_running_one) {
     rig_free(rig);
 }
 
+TEST(instances_that_share_a_connection_restart_once) {
+    Rig *rig = rig_new(STRIKE(", 'instances': 3, 'connection': 'app'", AT("500ms", "restart")));
+    rig_run(rig);
+    uint32_t starts = 0;
+    ARRAY_EACH (const Record, record, &rig->records) {
+        starts += record->kind == RECORD_CLIENT_STARTED && record->at_us > 0;
+    }
+    assert_int_equal(starts, 3);
+    rig_expect(rig, "{'consumers.worker.acked': 3, 'consumers.worker.redelivered': 3}");
+    rig_free(rig);
+}
+
 TEST(a_fault_may_never_strike_or_find_nothing) {
     Rig *rig = rig_new(STRIKE("", AFTER("nack", "crash")));
     rig_add_fault(rig, "{" AT("30s", "kill_handler") "}");
@@ -236,6 +248,7 @@ int main(void) {
         cmocka_unit_test(publish_sends_one_more_message_with_an_id_of_its_own),
         cmocka_unit_test(publish_waits_for_a_publisher_that_has_yet_to_start),
         cmocka_unit_test(restart_brings_back_a_crashed_client_and_interrupts_a_running_one),
+        cmocka_unit_test(instances_that_share_a_connection_restart_once),
         cmocka_unit_test(a_fault_may_never_strike_or_find_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

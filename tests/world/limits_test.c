@@ -25,6 +25,15 @@ TEST(a_run_that_multiplies_messages_stops_and_says_why) {
     rig_free(rig);
 }
 
+TEST(a_client_that_reconnects_without_a_pause_stops_the_run) {
+    Rig *rig = rig_new(
+        SHOP_AND_WORKER("", ", 'reconnect_after': '0s', 'setup': [{'op': 'connection.drop'}]", ""));
+    world_run_until(rig->world, MINUTE);
+    assert_non_null(world_limit_reached(rig->world));
+    assert_contains(world_limit_reached(rig->world), "channels opened");
+    rig_free(rig);
+}
+
 static void assert_flat(const char *queue, const char *step) {
     Rig *rig = rig_new(
         "{" JOBS("%s") ", " SHOP("") ", " WORKER(", 'handler': [{'effect': 'try'}, %s]") "}", queue,
@@ -71,6 +80,7 @@ TEST(idle_time_costs_no_events) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_that_multiplies_messages_stops_and_says_why),
+        cmocka_unit_test(a_client_that_reconnects_without_a_pause_stops_the_run),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
         cmocka_unit_test(idle_time_costs_no_events),

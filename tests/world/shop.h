@@ -10,6 +10,7 @@
 
 /* A whole scenario. `more` has its further keys. */
 #define SHOP_ALONE(shop, more) "{" JOBS("") ", " SHOP(shop) more "}"
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): string literals are joined */
 #define SHOP_AND_WORKER(shop, worker, more) SHOP_ALONE(shop, ", " WORKER(worker) more)
 
 /* For `more`. */
