@@ -138,6 +138,9 @@ static Piece draw_piece(Fonts *fonts, const Key *key) {
     }
     TTF_Font *font = font_with(fonts, (Face)key->face, first);
     int advance = 0;
+    const bool bold = key->face == FACE_BOLD || key->face == FACE_MONO_BOLD;
+    TTF_SetFontStyle(font, bold && font != fonts->faces.items[key->face] ? TTF_STYLE_BOLD
+                                                                         : TTF_STYLE_NORMAL);
     TTF_SetFontSize(font, MEASURING_PX);
     if (*rest) {
         TTF_SizeUTF8(font, key->text, &advance, NULL);

@@ -8,6 +8,7 @@
 
 #define ELLIPSIS "…"
 #define CAPITAL_HEIGHT 0.727F /* of the size, in both fonts */
+#define SPAN_PADDING 3.0F
 #define LINE_SPACING 1.42F
 
 /* The text from `start` up to `end`. */
@@ -181,8 +182,8 @@ static void put(Flow *flow, Pen pen, Color backing, Run run, float width) {
                         flow->rect.y + flow->at.y + flow->line_height / 2};
     if (backing.a) {
         const float height = pen.size * 1.45F;
-        canvas_fill(&flow->ui->canvas, (Rect){left.x - 2, left.y - height / 2, width + 4, height},
-                    4, backing);
+        canvas_fill(&flow->ui->canvas, (Rect){left.x, left.y - height / 2, width, height}, 0,
+                    backing);
     }
     run_draw(flow->ui, pen, run, left);
     flow->at.x += width;
@@ -206,7 +207,7 @@ static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
     /* A full stop after a bold or code span stays with it, even if it overhangs. */
     const bool trails = word.end - word.start == 1 && strchr(".,;:!?)", *word.start);
     if (width > room && !trails) {
-        if (flow->at.x > 0) {
+        if (flow->at.x > SPAN_PADDING) {
             break_line(flow, pen);
             return word.start;
         }
@@ -223,8 +224,15 @@ static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
 void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_bytes) {
     Run rest = {text, text + size_bytes};
     note_shown(flow->ui, rest);
-    const float padding = backing.a ? 2 : 0;
-    flow->at.x += flow->at.x > 0 ? padding : 0;
+    /* The padding goes on the line that the span's first word will. */
+    const float padding = backing.a && size_bytes ? SPAN_PADDING : 0;
+    if (padding > 0) {
+        const float first = run_width(flow->ui, pen, first_word(rest), flow->rect.w);
+        if (flow->at.x > 0 && flow->at.x + padding + first > flow->rect.w) {
+            break_line(flow, pen);
+        }
+        put(flow, pen, backing, whole(""), padding);
+    }
     while (rest.start < rest.end && !flow->full) {
         if (*rest.start == '\n') {
             break_line(flow, pen);
@@ -238,7 +246,9 @@ void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_
             rest.start = place_word(flow, pen, backing, first_word(rest));
         }
     }
-    flow->at.x += padding;
+    if (padding > 0) {
+        put(flow, pen, backing, whole(""), padding);
+    }
 }
 
 float flow_height(const Flow *flow) {

@@ -118,7 +118,7 @@ void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char
         canvas_fill(&ui->canvas, (Rect){line.x, line.y, label_width(ui, pen, text), line.h}, 2,
                     color_fade(palette->action, 0.35F));
     }
-    label_draw(ui, line, ALIGN_LEFT, pen, *text ? text : placeholder);
+    label_draw(ui, rect_inset(line, *text ? 0 : 5, 0), ALIGN_LEFT, pen, *text ? text : placeholder);
     if (active) {
         canvas_fill(&ui->canvas, (Rect){line.x + caret_x - 1, line.y, 2, line.h}, 0,
                     palette->action);

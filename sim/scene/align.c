@@ -2,10 +2,14 @@
 
 #include <math.h>
 
+#define LANE_HEIGHT 16.0F
+#define LANE_WEIGHT 100.0F /* in cards, so that it hardly moves */
+
 typedef struct {
-    uint32_t node;
-    float pull; /* the sum of the heights that it is drawn toward; later their mean */
+    uint32_t node; /* NO_INDEX for a lane that is kept free */
+    float pull;    /* the sum of the heights that it is drawn toward; later their mean */
     float pulls;
+    float height;
 } Wish;
 
 typedef ARRAY(Wish) Wishes;
@@ -34,7 +38,7 @@ static int by_pull(const void *first, const void *second) {
                               : (a->node > b->node) - (a->node < b->node);
 }
 
-static void sort_wishes(Wishes *wishes, const Layout *layout) {
+static void gather_pulls(Wishes *wishes, const Layout *layout) {
     ARRAY_EACH (const Wire, wire, &layout->wires) {
         if (id_valid(wire->to) && wire->kind != WIRE_DELIVER) {
             pull(wishes, layout, wire->from, wire->to);
@@ -44,7 +48,18 @@ static void sort_wishes(Wishes *wishes, const Layout *layout) {
         wish->pull = wish->pulls > 0 ? wish->pull / wish->pulls
                                      : rect_centre(layout->nodes.items[wish->node].rect).y;
     }
-    qsort(wishes->items, wishes->count, sizeof *wishes->items, by_pull);
+}
+
+/* A publisher's wire that goes straight to a queue must not seem to pass through an exchange. */
+static void keep_lanes_free(Wishes *wishes, const Layout *layout, float spare, float gap) {
+    ARRAY_EACH (const Wire, wire, &layout->wires) {
+        const Node *to = id_valid(wire->to) ? &layout->nodes.items[wire->to.index] : NULL;
+        if (wire->kind == WIRE_PUBLISH && to && to->kind == NODE_QUEUE &&
+            spare >= LANE_HEIGHT + gap) {
+            array_push(wishes, (Wish){NO_INDEX, rect_centre(to->rect).y, 1, LANE_HEIGHT});
+            spare -= LANE_HEIGHT + gap;
+        }
+    }
 }
 
 static float top_of(const Cluster *cluster, Rect column, float gap) {
@@ -55,8 +70,10 @@ static float top_of(const Cluster *cluster, Rect column, float gap) {
 static void place(Layout *layout, const Wishes *wishes, Rect column, float gap) {
     ARRAY(Cluster) clusters = {0};
     for (uint32_t i = 0; i < wishes->count; i++) {
-        const float height = layout->nodes.items[wishes->items[i].node].rect.h;
-        Cluster added = {i + 1, wishes->items[i].pull - height / 2, 1, height + gap};
+        const Wish *wish = &wishes->items[i];
+        const float weight = wish->node == NO_INDEX ? LANE_WEIGHT : 1;
+        Cluster added = {i + 1, (wish->pull - wish->height / 2) * weight, weight,
+                         wish->height + gap};
         for (; clusters.count; clusters.count--) {
             const Cluster *above = array_last(&clusters);
             if (top_of(above, column, gap) + above->height <= top_of(&added, column, gap)) {
@@ -70,9 +87,11 @@ static void place(Layout *layout, const Wishes *wishes, Rect column, float gap) 
     uint32_t next = 0;
     ARRAY_EACH (const Cluster, cluster, &clusters) {
         for (float y = top_of(cluster, column, gap); next < cluster->end; next++) {
-            Rect *rect = &layout->nodes.items[wishes->items[next].node].rect;
-            rect->y = roundf(y);
-            y += rect->h + gap;
+            const Wish *wish = &wishes->items[next];
+            if (wish->node != NO_INDEX) {
+                layout->nodes.items[wish->node].rect.y = roundf(y);
+            }
+            y += wish->height + gap;
         }
     }
     array_free(&clusters);
@@ -80,14 +99,20 @@ static void place(Layout *layout, const Wishes *wishes, Rect column, float gap) 
 
 void align_cards(Layout *layout, NodeKind first_kind, NodeKind last_kind, Rect column, float gap) {
     Wishes wishes = {0};
+    float spare = column.h + gap;
     for (uint32_t i = 0; i < layout->nodes.count; i++) {
         const NodeKind kind = layout->nodes.items[i].kind;
         if (kind >= first_kind && kind <= last_kind) {
-            array_push(&wishes, (Wish){.node = i});
+            array_push(&wishes, (Wish){.node = i, .height = layout->nodes.items[i].rect.h});
+            spare -= array_last(&wishes)->height + gap;
         }
     }
     if (wishes.count) {
-        sort_wishes(&wishes, layout);
+        gather_pulls(&wishes, layout);
+        if (first_kind == NODE_EXCHANGE) {
+            keep_lanes_free(&wishes, layout, spare, gap);
+        }
+        qsort(wishes.items, wishes.count, sizeof *wishes.items, by_pull);
         place(layout, &wishes, column, gap);
     }
     array_free(&wishes);

@@ -4,7 +4,7 @@
 
 static const float HEIGHTS[NODE_KIND_COUNT][DENSITY_COUNT] = {
     [NODE_PUBLISHER] = {110, 110, 74, 36}, [NODE_EXCHANGE] = {56, 56, 50, 32},
-    [NODE_QUEUE] = {296, 200, 116, 52},    [NODE_CONSUMER] = {168, 112, 72, 36},
+    [NODE_QUEUE] = {296, 200, 116, 52},    [NODE_CONSUMER] = {172, 112, 72, 36},
     [NODE_CROWD] = {76, 76, 72, 36},
 };
 
@@ -28,14 +28,14 @@ QueueCard queue_card(const Node *node) {
         card.ready_chips = row(&column, 5, 28);
         card.unacked_caption = row(&column, 8, 22);
         card.unacked_chips = row(&column, 5, 28);
-        card.footer = row(&column, 10, 36);
+        card.footer = row(&column, 10, column.h - 17);
     } else if (node->density == DENSITY_MEDIUM) {
         card.header = row(&column, 8, 26);
         card.ready_bar = row(&column, 3, 22);
         card.ready_chips = row(&column, 7, 24);
         card.unacked_bar = row(&column, 8, 22);
         card.unacked_chips = row(&column, 7, 24);
-        card.footer = row(&column, 6, 36);
+        card.footer = row(&column, 6, column.h - 10);
         cut_right(&card.ready_chips, FIGURE_WIDTH);
         cut_right(&card.unacked_chips, FIGURE_WIDTH);
     } else if (node->density == DENSITY_SMALL) {

@@ -157,7 +157,7 @@ static void wire_publisher(Graph *graph, NodeId node) {
 
 static void wire_dead_letters(Graph *graph, NodeId node) {
     const Node *queue = &graph->layout->nodes.items[node.index];
-    QueueSetting settings[32];
+    QueueSetting settings[MOST_QUEUE_SETTINGS];
     const uint32_t count =
         broker_queue_settings(graph->broker, queue->queue, settings, COUNT_OF(settings));
     const char *exchange = NULL;
@@ -169,9 +169,13 @@ static void wire_dead_letters(Graph *graph, NodeId node) {
             routing_key = setting->value.string;
         }
     }
-    if (exchange) {
-        add_wire(graph, WIRE_DEAD_LETTER, node, find_destination(graph, exchange, routing_key));
+    const NodeId target = exchange ? find_destination(graph, exchange, routing_key) : NO_ID(NodeId);
+    if (exchange && !id_valid(target) && strncmp(exchange, "amq.", 4) != 0 &&
+        (*exchange || routing_key)) {
+        array_push(&graph->layout->wires,
+                   (Wire){.kind = WIRE_DEAD_LETTER, .from = node, .to = target});
     }
+    add_wire(graph, WIRE_DEAD_LETTER, node, target);
 }
 
 static void wire_consumer(Graph *graph, NodeId node) {

@@ -16,6 +16,7 @@
 #define SMALLEST_SCALE 0.7F
 #define LARGEST_SCALE 1.2F
 #define CORNER 34.0F /* left free above the publishers, for tabs and titles */
+#define LINE_HEIGHT 18.0F
 #define LETTER_WIDTH 7.6F
 
 /* The stage from left to right. */
@@ -77,13 +78,29 @@ static float squeeze(Layout *layout, Band band, size_t level) {
     return height;
 }
 
+static bool has_words(const Node *node, Band band) {
+    return node->kind == NODE_QUEUE && band == BAND_QUEUES && node->density <= DENSITY_MEDIUM;
+}
+
+/* Gives each queue one more line for its diagnosis, if there is room. Returns the height taken. */
+static float add_line(Layout *layout, Band band, float spare) {
+    float taken = 0;
+    ARRAY_EACH (const Node, node, &layout->nodes) {
+        taken += has_words(node, band) ? LINE_HEIGHT : 0;
+    }
+    ARRAY_EACH (Node, node, &layout->nodes) {
+        node->rect.h += has_words(node, band) && taken <= spare ? LINE_HEIGHT : 0;
+    }
+    return taken <= spare ? taken : 0;
+}
+
 /* The roomiest of the first `levels` that fits, or else the last of them. */
 static float fit_band(Layout *layout, Band band, float height, size_t levels) {
     float needed = 0;
     for (size_t level = 0; level < levels && (level == 0 || needed > height); level++) {
         needed = squeeze(layout, band, level);
     }
-    return needed;
+    return needed + add_line(layout, band, height - needed);
 }
 
 static float fit_bands(Layout *layout, float height, size_t levels) {
@@ -125,7 +142,7 @@ static float total_width(const Layout *layout, float stretch) {
 static float choose_scale(Layout *layout, Point room) {
     const float for_width = room.x / total_width(layout, 0);
     const float roomy =
-        MIN(room.x / total_width(layout, 0.25F), room.y / fit_bands(layout, room.y, 1));
+        MIN(room.x / total_width(layout, 0.25F), room.y / (fit_bands(layout, 0, 1) + LINE_HEIGHT));
     if (roomy > 1) {
         return MIN(roomy, LARGEST_SCALE);
     }
@@ -218,6 +235,10 @@ static Curve onto_end(Rect from, Rect to) {
 
 static Curve route(const Layout *layout, const Wire *wire) {
     const Rect from = layout->nodes.items[wire->from.index].rect;
+    if (!id_valid(wire->to) && wire->kind == WIRE_DEAD_LETTER) {
+        const Point start = port(from, false, rect_bottom(from));
+        return curve_between(start, (Point){start.x - 18, start.y});
+    }
     if (!id_valid(wire->to)) {
         const Point start = port(from, true, rect_centre(from).y);
         return curve_between(start, (Point){layout->broker.x, start.y});

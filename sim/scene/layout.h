@@ -23,6 +23,10 @@ typedef enum {
     DENSITY_COUNT,
 } Density;
 
+enum {
+    MOST_QUEUE_SETTINGS = 32
+};
+
 ID_TYPE(NodeId);
 
 typedef struct {

@@ -7,7 +7,26 @@ enum {
     JUDGING_EVENT_BUDGET = 20000000
 };
 
-/* A learner reads "orders: ready is 5, expected 0", and not the metric's path. */
+/* What stands between the number and the name. */
+static const char *const COUNTED[METRIC_FIELD_COUNT] = {
+    [METRIC_QUEUE_READY] = "Ready in",
+    [METRIC_QUEUE_UNACKED] = "Unacked in",
+    [METRIC_QUEUE_TOTAL] = "in",
+    [METRIC_QUEUE_CONSUMERS] = "subscribed to",
+    [METRIC_QUEUE_DEAD_LETTERED] = "dead-lettered from",
+    [METRIC_QUEUE_DROPPED] = "dropped by",
+    [METRIC_CONSUMER_DELIVERED] = "delivered to",
+    [METRIC_CONSUMER_REDELIVERED] = "redelivered to",
+    [METRIC_CONSUMER_ACKED] = "acked by",
+    [METRIC_CONSUMER_UNACKED] = "held by",
+    [METRIC_CONSUMER_FINISHED] = "finished by",
+    [METRIC_EFFECT_APPLIED] = "×",
+    [METRIC_EFFECT_DUPLICATED] = "× repeated",
+    [METRIC_EFFECT_LOST] = "lost with no",
+    [METRIC_EFFECT_MISSING] = "with no",
+};
+
+/* A learner reads "5 Ready in orders, expected 0", and not the metric's path. */
 static const char *in_plain_words(Arena *arena, Shortfall missed) {
     const Metric *metric = &missed.expectation->metric;
     const char *scope = metric_scope_name(metric_field_scope(metric->field));
@@ -15,14 +34,18 @@ static const char *in_plain_words(Arena *arena, Shortfall missed) {
     if (!*scope) {
         return told;
     }
-    const char *field = metric_field_name(metric->field);
-    const char *name = strstr(told, scope) + strlen(scope) + 1;
-    const char *rest = told + strlen(metric->path) - strlen(field);
-    char *words = arena_string(arena, rest);
+    const char *field = told + strlen(metric->path) - strlen(metric_field_name(metric->field));
+    const char *name = told + strlen(scope) + 1;
+    const int name_length = (int)(field - name - 1);
+    if (COUNTED[metric->field]) {
+        return arena_format(arena, "%.15g %s %.*s%s", world_metric(missed.world, metric),
+                            COUNTED[metric->field], name_length, name, strchr(field, ','));
+    }
+    char *words = arena_string(arena, field);
     for (char *joint = strchr(words, '_'); joint; joint = strchr(joint, '_')) {
         *joint = ' ';
     }
-    return arena_format(arena, "%.*s: %s", (int)(rest - name - 1), name, words);
+    return arena_format(arena, "%.*s: %s", name_length, name, words);
 }
 
 static const Challenge *challenge_of(const Judgement *judgement) {

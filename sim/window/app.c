@@ -13,7 +13,8 @@
 /* The size for which the screens are designed, and the least that they are laid out in. */
 #define DESIGN_WIDTH 1440.0F
 #define DESIGN_HEIGHT 900.0F
-#define LEAST_SCALE 0.875F
+#define SMALL_SHARE (640 / DESIGN_HEIGHT)
+#define SMALL_SCALE 0.875F
 #define LEAST_WIDTH 700.0F
 #define LEAST_HEIGHT 440.0F
 
@@ -218,11 +219,13 @@ bool app_busy(const App *app) {
            (app->study.player && study_view(app)->phase == PHASE_JUDGING);
 }
 
-/* Larger windows get larger text; the learner's zoom stops where the screens would not fit. */
+/* Text follows the window's size, but holds at SMALL_SCALE on the way down to 1024x640. The
+ * learner's zoom stops where the screens would not fit. */
 static float scale_for(const App *app, const SDL_Surface *surface) {
     const float width = (float)surface->w;
     const float height = (float)surface->h;
-    const float fitting = MAX(MIN(width / DESIGN_WIDTH, height / DESIGN_HEIGHT), LEAST_SCALE);
+    const float share = MIN(width / DESIGN_WIDTH, height / DESIGN_HEIGHT);
+    const float fitting = CLAMP(SMALL_SCALE, share, share * SMALL_SCALE / SMALL_SHARE);
     const float wanted = fitting * (float)app->preferences.zoom_percent / 100;
     return MIN(wanted, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
 }

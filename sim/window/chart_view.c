@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "window/look.h"
 
@@ -108,6 +109,38 @@ static void draw_grid(const Plane *plane) {
     }
 }
 
+/* At a round step that leaves the labels room. */
+static void draw_times(const Plane *plane) {
+    static const Micros STEPS[] = {MILLISECOND,
+                                   10 * MILLISECOND,
+                                   100 * MILLISECOND,
+                                   500 * MILLISECOND,
+                                   SECOND,
+                                   2 * SECOND,
+                                   5 * SECOND,
+                                   10 * SECOND,
+                                   30 * SECOND,
+                                   MINUTE,
+                                   5 * MINUTE,
+                                   15 * MINUTE,
+                                   HOUR,
+                                   6 * HOUR,
+                                   DAY,
+                                   30 * DAY,
+                                   365 * DAY};
+    Ui *ui = plane->ui;
+    const Micros *step = STEPS;
+    while (step < STEPS + COUNT_OF(STEPS) - 1 && x_of(plane, *step) - plane->area.x < 64) {
+        step++;
+    }
+    for (Micros at_us = *step; at_us <= plane->end_us; at_us += *step) {
+        const Point foot = {x_of(plane, at_us), rect_bottom(plane->area)};
+        canvas_fill(&ui->canvas, (Rect){foot.x, foot.y, 1, 4}, 0, ui->palette->line);
+        label_draw(ui, (Rect){foot.x - 32, foot.y + 6, 64, 12}, ALIGN_CENTRE, pen_dim(ui, 10.5F),
+                   time_text(ui, at_us));
+    }
+}
+
 static void draw_marks(const Plane *plane, const Chart *chart, const Reel *reel, float y) {
     static const struct {
         Icon icon;
@@ -152,7 +185,7 @@ static void draw_playhead(const Plane *plane, Micros now_us) {
     const Color color = plane->ui->palette->text;
     const float x = x_of(plane, now_us);
     canvas_fill(canvas, (Rect){x - 0.75F, plane->area.y - 2, 1.5F, plane->area.h + 4}, 0, color);
-    canvas_fill(canvas, rect_around((Point){x, rect_bottom(plane->area) + 3}, 9, 9), 4.5F, color);
+    canvas_fill(canvas, rect_around((Point){x, rect_bottom(plane->area) + 1}, 9, 9), 4.5F, color);
 }
 
 static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point) {
@@ -213,10 +246,16 @@ void chart_view_draw(App *app, Rect rect, uint32_t reel_index) {
     cut_left(&rect, AXIS_WIDTH);
     const uint32_t peak =
         peak_of(&before, shown_before, peak_of(&chart, shown, MAX(point.ready, point.unacked)));
-    const Plane plane = {
-        ui, {rect.x, rect.y + 14, rect.w, rect.h - 20}, chart.end_us, round_top(peak)};
+    const bool timed = reel_index + 1 == view->runs.count;
+    const Plane plane = {ui,
+                         {rect.x, rect.y + 14, rect.w, rect.h - (timed ? 30.0F : 20.0F)},
+                         chart.end_us,
+                         round_top(peak)};
     ui_region(ui, REGION_SLIDER, rect, action_of(VERB_SCRUB, reel_index), "chart", NULL);
     draw_grid(&plane);
+    if (timed) {
+        draw_times(&plane);
+    }
     draw_traces(&plane, &before, 0, shown_before, 0.3F);
     const uint32_t past = MIN(buckets_until(&chart, now_us), shown);
     draw_traces(&plane, &chart, past, shown, 0.55F);

@@ -7,7 +7,7 @@
 #include "window/management.h"
 
 enum {
-    MOST_QUEUE_SETTINGS = 32,
+
     MOST_COPIES_LISTED = 12,
     MOST_BINDINGS_LISTED = 200,
 };

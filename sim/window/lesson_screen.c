@@ -44,7 +44,7 @@ static void draw_timeline(App *app, Rect *area) {
     const PlayerView *view = study_view(app);
     const bool controls = view->page->controls[CONTROL_PLAYBACK] || view->can_fork;
     const float trials = trial_grid_height(view);
-    const float each = view->runs.count > 1 ? 54 : CLAMP(area->h * 0.125F, 64, 110);
+    const float each = view->runs.count > 1 ? 58 : CLAMP(area->h * 0.125F, 70, 110);
     const float spare = area->h - stages_need(app) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
     const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
     const bool charted = wanted && trials == 0 && spare > each * (float)view->runs.count;
@@ -213,8 +213,13 @@ void lesson_screen_draw(App *app, Rect screen) {
     }
     draw_runs(app, area);
     if (app->study.reload_error.count) {
-        draw_problems(ui, cut_top(&area, MIN(area.h, 220)),
-                      "The file has errors. This is its last good version.",
-                      text_string(&app->study.reload_error));
+        const char *description = text_string(&app->study.reload_error);
+        ui->canvas.view.hidden = true;
+        const float height = problems_draw(ui, (Rect){0, 0, area.w - 32, UNBOUNDED}, description);
+        ui->canvas.view.hidden = false;
+        draw_problems(ui, cut_top(&area, MIN(height + 50, area.h / 3)),
+                      app->study.disproved ? "The file is loaded, but acklab check objects."
+                                           : "The file has errors. This is its last good version.",
+                      description);
     }
 }

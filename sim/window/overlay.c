@@ -235,8 +235,8 @@ static void draw_notice(Ui *ui, Rect screen, const char *text) {
     const float natural = label_width(ui, pen, text) + 1;
     const float width = MIN(natural, MIN(screen.w - 80, 720));
     const float height = paragraph_height(ui, width, pen, text);
-    const Rect rect = {(screen.w - width) / 2, TOP_BAR_HEIGHT + 22, width, height};
-    canvas_fill(&ui->canvas, rect_inset(rect, -18, -9), 12, ui->palette->text);
+    const Rect rect = {(screen.w - width) / 2, TOP_BAR_HEIGHT / 2 - 10, width, height};
+    canvas_fill(&ui->canvas, rect_inset(rect, -18, -8), 12, ui->palette->text);
     paragraph_draw(ui, rect, pen, text);
 }
 

@@ -22,8 +22,8 @@ void callout_draw(App *app, Rect *column, Color color, const char *title, const 
                   uint32_t count) {
     Ui *ui = &app->ui;
     const Pen pen = pen_text(ui, 14.5F);
-    Rect inner = {column->x + 14, column->y + 9, column->w - 26, UNBOUNDED};
-    float height = 40;
+    Rect inner = {column->x + 14, column->y + (count ? 9.0F : 6.0F), column->w - 26, UNBOUNDED};
+    float height = count ? 40 : 34;
     for (uint32_t i = 0; i < count; i++) {
         height += prose_height(ui, inner.w, pen, prose_of(app, texts[i])) + 6;
     }
@@ -38,6 +38,15 @@ void callout_draw(App *app, Rect *column, Color color, const char *title, const 
     }
 }
 
+static bool has_unmet_goal(const PlayerView *view) {
+    ARRAY_EACH (const GoalView, goal, &view->challenge.goals) {
+        if (goal->state == GOAL_UNMET) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void draw_verdict(App *app, Rect *column) {
     const PlayerView *view = study_view(app);
     const Palette *palette = app->ui.palette;
@@ -46,7 +55,7 @@ static void draw_verdict(App *app, Rect *column) {
         const bool right = view->question.right;
         callout_draw(app, column, right ? palette->good : palette->harm,
                      right ? "Right" : "Not quite", view->feedback.items, view->feedback.count);
-    } else if (view->page->challenge && (done || view->feedback.count)) {
+    } else if (view->page->challenge && (done || view->feedback.count || has_unmet_goal(view))) {
         callout_draw(app, column, done ? palette->good : palette->harm, done ? "Solved" : "Not yet",
                      view->feedback.items, view->feedback.count);
     }
@@ -114,12 +123,20 @@ static void draw_body(App *app, Rect rect) {
 static void draw_footer(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
-    if (view->page->challenge && view->challenge.hint_button) {
-        button_left(
-            ui, &row,
-            &(Button){.label = view->challenge.hint_button, .action = action_of(VERB_HINT, 0)});
-    } else if (view->page_index > 0 && !view->reviewing) {
-        button_left(ui, &row, &(Button){.label = "Back", .action = action_of(VERB_GO_BACK, 0)});
+    const bool hinted = view->page->challenge && view->challenge.hint_button;
+    if (view->page_index > 0 && !view->reviewing) {
+        button_left(ui, &row,
+                    &(Button){.label = hinted ? NULL : "Back",
+                              .icon = hinted ? ICON_LEFT : ICON_NONE,
+                              .action = action_of(VERB_GO_BACK, 0),
+                              .tip = hinted ? "Back" : NULL});
+    }
+    if (hinted) {
+        const bool last = view->challenge.hints.count == view->page->challenge->hints.count;
+        button_left(ui, &row,
+                    &(Button){.label = last ? "Solution" : "Hint",
+                              .action = action_of(VERB_HINT, 0),
+                              .tip = last ? view->challenge.hint_button : NULL});
     }
     button_draw(ui, row,
                 &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY,

@@ -40,13 +40,19 @@ static const Node *client_of(const Stage *stage, const Wire *wire) {
     return &stage->layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
 }
 
-static void draw_dead_letter_wire(const Stage *stage, Curve curve) {
+/* One that leads to nothing ends in a cross. */
+static void draw_dead_letter_wire(const Stage *stage, const Wire *wire) {
+    const Curve curve = wire->curve;
     Canvas *canvas = &stage->ui->canvas;
     const Color color = color_mix(stage->ui->palette->background, stage->ui->palette->harm, 0.8F);
     const Point end = curve.to;
     const float length = hypotf(curve.enter.x - end.x, curve.enter.y - end.y);
     const Point back = {(curve.enter.x - end.x) / length, (curve.enter.y - end.y) / length};
-    canvas_curve(canvas, curve, 1.5F, 4, color);
+    canvas_curve(canvas, curve, 1.8F, fabsf(curve.from.x - end.x) > 20 ? 4.0F : 0, color);
+    if (!id_valid(wire->to)) {
+        icon_draw(canvas, ICON_CROSS, end, 15, color);
+        return;
+    }
     canvas_triangle(
         canvas, end, (Point){end.x + 8 * back.x - 5 * back.y, end.y + 8 * back.y - 5 * back.x},
         (Point){end.x + 8 * back.x + 5 * back.y, end.y + 8 * back.y + 5 * back.x}, color);
@@ -64,7 +70,7 @@ static void draw_wire(const Stage *stage, const Wire *wire) {
                                             client.state != CLIENT_STOPPED);
     const Color live = color_mix(palette->line, palette->dim, 0.2F);
     if (wire->kind == WIRE_DEAD_LETTER) {
-        draw_dead_letter_wire(stage, wire->curve);
+        draw_dead_letter_wire(stage, wire);
     } else if (wire->kind != WIRE_SETTLE) {
         canvas_curve(canvas, wire->curve, 1.7F, 0,
                      linked ? live : color_mix(palette->background, live, 0.4F));
@@ -87,6 +93,9 @@ static void draw_binding_key(const Stage *stage, const Wire *wire) {
     const float room = end.x - wire->curve.from.x - 10;
     const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
     const char *text = ui_format(ui, "%s%s", wire->key, more);
+    if (*more && label_width(ui, pen, text) + 4 > room) {
+        text = ui_format(ui, "%u keys", wire->keys);
+    }
     const float width = fminf(label_width(ui, pen, text) + 4, room);
     const Rect rect = {end.x - 4 - width, end.y - 17, width, 15};
     if (room > 0 && canvas_shows(&ui->canvas, rect)) {
@@ -141,6 +150,20 @@ static void draw_flow(const Stage *stage) {
     }
 }
 
+/* A stage that pans starts where its first consumer is. */
+static void open_on_the_action(const Stage *stage, Rect rect) {
+    const Layout *layout = stage->layout;
+    ARRAY_EACH (const Node, node, &layout->nodes) {
+        if (node->kind == NODE_CONSUMER) {
+            const float wanted = rect_centre(node->rect).y * layout->scale - rect.h / 2;
+            const bool in_view = rect_bottom(node->rect) * layout->scale <= rect.h;
+            ui_scroll_follow(stage->ui, AREA_STAGE + (int)stage->reel, 0,
+                             in_view ? 0 : fminf(wanted, layout->size.y * layout->scale - rect.h));
+            return;
+        }
+    }
+}
+
 void stage_draw(App *app, Rect rect, uint32_t reel) {
     Theatre *theatre = &app->theatre;
     Ui *ui = &app->ui;
@@ -154,6 +177,7 @@ void stage_draw(App *app, Rect rect, uint32_t reel) {
                          layout,
                          playhead_now_us(&theatre->playhead)};
 
+    open_on_the_action(&stage, rect);
     const Viewport outer = ui_scroll_begin(ui, AREA_STAGE + (int)reel, rect, REGION_PAN);
     canvas_transform(&ui->canvas, (Point){rect.x, rect.y}, layout->scale);
     draw_broker(&stage);

@@ -10,6 +10,7 @@
 
 enum {
     USUAL_BAR_SCALE = 30,
+    LONGEST_SURE_TEXT = 90,
     LONGEST_SURE_NAME = 10, /* a longer one may be shortened, so it has a tip */
 };
 
@@ -22,7 +23,8 @@ static void draw_surface(const Stage *stage, NodeId id, const Diagnosis *diagnos
     const Palette *palette = ui->palette;
     const Node *node = &stage->layout->nodes.items[id.index];
     const Action action = stage_node_action(stage, id);
-    const bool cramped = node->density >= DENSITY_MEDIUM || node->kind == NODE_PUBLISHER;
+    const bool cramped = node->density >= DENSITY_MEDIUM || node->kind == NODE_PUBLISHER ||
+                         diagnosis->text.count > LONGEST_SURE_TEXT;
     const char *tip = cramped && diagnosis->text.count
                           ? ui_format(ui, "%s: %s", node->name, text_string(&diagnosis->text))
                       : strlen(node->name) > LONGEST_SURE_NAME ? node->name
@@ -104,6 +106,37 @@ static void draw_title(Ui *ui, Rect row, Pen pen, const char *name, const char *
     name_draw(ui, row, pen, name);
 }
 
+/* Its type, and the arguments that decide what becomes of its messages. */
+static const char *queue_badge(const Stage *stage, const Node *node, QueueType type) {
+    static const struct {
+        const char *key;
+        const char *word;
+        Micros unit_us;
+    } TELLING[] = {
+        {"message-ttl", "TTL", MILLISECOND}, {"max-length", "max", 0},
+        {"delivery-limit", "limit", 0},      {"consumer-timeout", "timeout", MILLISECOND},
+        {"expires", "expires", MILLISECOND},
+    };
+    Ui *ui = stage->ui;
+    QueueSetting settings[MOST_QUEUE_SETTINGS];
+    const uint32_t count = broker_queue_settings(world_broker(stage->world), node->queue, settings,
+                                                 MOST_QUEUE_SETTINGS);
+    for (size_t i = 0; i < sizeof TELLING / sizeof *TELLING; i++) {
+        for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
+            const int64_t value =
+                setting->value.kind == VALUE_INTEGER ? setting->value.integer : -1;
+            if (strcmp(setting->key, TELLING[i].key) == 0 && setting->source >= SOURCE_ARGUMENT &&
+                value >= 0 && value <= LONGEST_TIME / MILLISECOND) {
+                return ui_format(ui, "%s%s %s", type == QUEUE_QUORUM ? "quorum, " : "",
+                                 TELLING[i].word,
+                                 TELLING[i].unit_us ? time_text(ui, value * TELLING[i].unit_us)
+                                                    : count_text(ui, (uint64_t)value));
+            }
+        }
+    }
+    return queue_type_name(type);
+}
+
 static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo info,
                               const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
@@ -122,10 +155,18 @@ static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo in
     const bool says_status = node->density > DENSITY_MEDIUM && diagnosis->tone >= TONE_WARNING;
     const char *badge = !info.exists  ? "deleted"
                         : says_status ? diagnosis->status
-                                      : queue_type_name(info.type);
+                                      : queue_badge(stage, node, info.type);
     row.w = MIN(row.w, label_width(ui, pen, node->name) + badge_width(ui, badge) + 12);
     draw_title(ui, row, pen, node->name, badge,
                says_status ? tone_color(ui, diagnosis->tone, ui->palette->dim) : ui->palette->dim);
+}
+
+/* Smaller letters come before an ellipsis. */
+static void draw_words(Ui *ui, Rect rect, Pen pen, const char *text) {
+    while (pen.size > 11 && paragraph_height(ui, rect.w, pen, text) > rect.h + 1) {
+        pen.size = ceilf(pen.size) - 1;
+    }
+    paragraph_draw(ui, rect, pen, text);
 }
 
 static bool is_auto_acked(const Stage *stage, const Node *node) {
@@ -153,7 +194,7 @@ static const char *queue_tally_text(const Stage *stage, const Node *node) {
         {"dropped", tally.dropped},
     };
     Text text = {0};
-    text_format(&text, "%s in", count_text(ui, tally.enqueued));
+    text_format(&text, "%s arrived", count_text(ui, tally.enqueued));
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
         if (figures[i].count) {
             text_format(&text, "  ·  %s %s", count_text(ui, figures[i].count), figures[i].name);
@@ -176,13 +217,15 @@ static void draw_queue(const Stage *stage, const Node *node, const Diagnosis *di
         label_draw(ui, card.ready_caption, ALIGN_RIGHT, pen, "next out ›");
         const bool delivered = world_queue_tally(stage->world, node->queue).delivered > 0;
         label_draw(ui, card.unacked_caption, ALIGN_LEFT, pen,
-                   delivered ? "Handed out, kept until acked" : "");
+                   !delivered                   ? ""
+                   : is_auto_acked(stage, node) ? "Auto-ack: no copy is kept"
+                                                : "Handed out, kept until acked");
     }
     if (card.footer.h > 0) {
         const Pen pen = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
-        paragraph_draw(ui, card.footer, diagnosis->text.count ? pen : pen_dim(ui, 12.5F),
-                       diagnosis->text.count ? text_string(&diagnosis->text)
-                                             : queue_tally_text(stage, node));
+        draw_words(ui, card.footer, diagnosis->text.count ? pen : pen_dim(ui, 12.5F),
+                   diagnosis->text.count ? text_string(&diagnosis->text)
+                                         : queue_tally_text(stage, node));
     }
 }
 
@@ -238,7 +281,7 @@ static void draw_consumer(const Stage *stage, const Node *node, const Diagnosis 
         draw_consumer_tally(stage, node, cut_top(&card.diagnosis, 18));
     }
     if (card.diagnosis.h > 0) {
-        paragraph_draw(ui, card.diagnosis, pen_text(ui, 12.5F), text_string(&diagnosis->text));
+        draw_words(ui, card.diagnosis, pen_text(ui, 12.5F), text_string(&diagnosis->text));
     }
 }
 

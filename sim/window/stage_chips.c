@@ -92,6 +92,7 @@ static void draw_corner(Ui *ui, const Chip *chip, Point centre, Color color, Ico
     const Color ground = color_fade(ui->palette->card, chip->opacity);
     const float size = MIN(chip->rect.h * 0.5F, 13);
     const Pen pen = {FACE_BOLD, size * 0.75F, ground};
+    centre.y += chip->rect.h > 26 ? 1.0F : -1.5F;
     const Rect rect = rect_around(centre, fmaxf(size, label_width(ui, pen, text) + 6), size);
     canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), size / 2 + 1, ground);
     canvas_fill(&ui->canvas, rect, size / 2, color_fade(color, chip->opacity));
@@ -109,6 +110,16 @@ static void draw_label(Ui *ui, const Chip *chip) {
                 bad ? "" : ui_format(ui, "%.*s", (int)(rest - chip->label), chip->label));
 }
 
+static void draw_tag(Ui *ui, const Chip *chip) {
+    const Rect rect = {chip->rect.x - 2, rect_bottom(chip->rect) + 2, chip->rect.w + 4, 12};
+    const Pen pen = {FACE_REGULAR, 9.5F, color_fade(ui->palette->dim, chip->opacity)};
+    const char *text = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
+    if (label_width(ui, pen, text) > rect.w) {
+        text = ui_format(ui, "t%" PRIu64, chip->delivery_tag);
+    }
+    label_draw(ui, rect, ALIGN_CENTRE, pen, text);
+}
+
 static void draw_marks(Ui *ui, const Chip *chip, Color ink) {
     const Palette *palette = ui->palette;
     const Rect rect = chip->rect;
@@ -122,11 +133,7 @@ static void draw_marks(Ui *ui, const Chip *chip, Color ink) {
                    chip->progress, color_fade(ink, 0.25F), ink);
     }
     if (chip->tagged) {
-        label_draw(ui, (Rect){rect.x - 2, rect_bottom(rect) + 2, rect.w + 4, 12}, ALIGN_CENTRE,
-                   (Pen){FACE_REGULAR, 9.5F, color_fade(palette->dim, chip->opacity)},
-                   ui_format(ui,
-                             chip->delivery_tag < 10 && rect.w > 26 ? "tag %" PRIu64 : "%" PRIu64,
-                             chip->delivery_tag));
+        draw_tag(ui, chip);
     }
     if (*chip->label) {
         draw_label(ui, chip);
@@ -138,9 +145,12 @@ static void draw_marks(Ui *ui, const Chip *chip, Color ink) {
                     counted ? ui_format(ui, "×%u", chip->deliveries) : "");
     }
     if (chip->timer >= 0) {
-        const Point centre = {rect_right(rect) - 2, rect_bottom(rect) - 1};
-        canvas_fill(&ui->canvas, rect_around(centre, size + 4, size + 4), size, palette->card);
+        const Point centre = {rect_right(rect) - 3, rect_bottom(rect) + 1.5F};
+        canvas_fill(&ui->canvas, rect_around(centre, size + 2, size + 2), size, palette->card);
         canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 3, palette->line);
+        if (chip->timer == 0) {
+            draw_corner(ui, chip, centre, palette->harm, ICON_ALERT, "");
+        }
         canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 3, palette->harm);
     }
 }

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "tutor/check.h"
 #include "window/sandbox.h"
 
 const PlayerView *study_view(const App *app) {
@@ -96,9 +97,15 @@ bool study_reload(App *app) {
         return false;
     }
     Lesson *lesson = lesson_load(study->lesson->path, study->lesson->settings);
+    study->disproved = lesson_usable(lesson);
     if (lesson_usable(lesson)) {
         study_replace(app, lesson);
         app->shelves_read = false;
+        Proof proof = lesson_prove(lesson);
+        if (proof.problems.errors) {
+            problems_describe(&proof.problems, &study->reload_error);
+        }
+        problems_free(&proof.problems);
     } else {
         text_clear(&study->reload_error);
         problems_describe(&lesson->problems, &study->reload_error);

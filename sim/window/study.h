@@ -17,7 +17,8 @@ typedef struct {
     Prose prose; /* scratch */
 
     uint64_t stamp;    /* of the file, as last read */
-    Text reload_error; /* why its present content is not what shows */
+    Text reload_error; /* what is wrong with its present content */
+    bool disproved;    /* that content shows, but does not pass the check */
 } Study;
 
 /* Opens that page, from 0, of a usable lesson, which is borrowed. */

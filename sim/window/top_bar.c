@@ -64,8 +64,9 @@ void lesson_bar_draw(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
     const Lesson *lesson = view->lesson;
-    const Version version =
-        view->runs.count == 1 ? view->runs.items[0].scenario->broker.version : view->version;
+    const bool agreed = view->runs.count && view->runs.items[0].scenario->broker.version ==
+                                                array_last(&view->runs)->scenario->broker.version;
+    const Version version = agreed ? view->runs.items[0].scenario->broker.version : view->version;
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, ui_format(ui, "RabbitMQ %s", version_name(version)),
                            .after = ICON_DOWN, .action = action_of(VERB_MENU, MENU_VERSION)});

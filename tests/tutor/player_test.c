@@ -176,7 +176,7 @@ TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
     const Seat seat = sit_at("lessons/idempotent-retries.json", 3);
     must(seat.player, (Command){DO_REMOVE_STEP, .index = 1});
     press(seat.player);
-    assert_contains(seat.view->challenge.goals.items[0].detail, "effects.charge.missing is 1");
+    assert_contains(seat.view->challenge.goals.items[0].detail, "1 with no charge, expected 0");
     leave(seat);
 }
 

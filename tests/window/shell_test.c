@@ -98,8 +98,14 @@ TEST(a_saved_file_reloads_at_the_same_page_and_moment) {
     assert_shows(&driver, "live.json:11:");
     assert_shows(&driver, "Where are they now?");
 
+    edited_lesson("live.json", "ready\": 3", "ready\": 2");
+    notice_the_file(&driver);
+    assert_shows(&driver, "acklab check objects");
+    assert_shows(&driver, "queues.orders.ready is 3");
+
     edited_lesson("live.json", "", "");
     notice_the_file(&driver);
+    assert_hides(&driver, "acklab check objects");
     assert_hides(&driver, "last good version");
     driver_close(&driver);
 }
