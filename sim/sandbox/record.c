@@ -134,6 +134,62 @@ static Json options_for(Arena *arena, const Metric *metric, const World *world, 
 
 /* Pages. */
 
+/* The roundest time, to that unit at most, that still lies between the same two events. */
+static Micros rounded_us(Sight sight, Micros unit_us) {
+    while (sight.now_us - sight.now_us % unit_us < world_now_us(sight.world) && unit_us > 1) {
+        unit_us /= 10;
+    }
+    return sight.now_us - sight.now_us % unit_us;
+}
+
+static const char *const STRIKES[FAULT_KIND_COUNT] = {
+    [FAULT_CRASH] = "crashes",
+    [FAULT_DISCONNECT] = "loses its connection",
+    [FAULT_PARTITION] = "is cut off by a silent network",
+    [FAULT_DRAIN] = "drains and stops",
+    [FAULT_HANG] = "hangs",
+    [FAULT_KILL_HANDLER] = "has its handlers throw",
+    [FAULT_SEND] = "sends",
+    [FAULT_RESTART_BROKER] = "restarts",
+    [FAULT_MEMORY_ALARM] = "raises its memory alarm",
+    [FAULT_PUBLISH] = "publishes one more message",
+    [FAULT_RESTART] = "restarts",
+};
+
+static void tell_strike(Text *out, const Fault *fault) {
+    const Json *frame = json_get(fault->origin, "frame");
+    text_format(out, fault->target.name ? "`%s` %s" : "%s %s",
+                fault->target.name ? fault->target.name : "The broker", STRIKES[fault->kind]);
+    if (frame) {
+        text_format(out, " `%s`", json_get_text(frame, "op"));
+    }
+    if (fault->label) {
+        text_format(out, ", labelled `%s`,", fault->label);
+    }
+    if (fault->trigger.kind == TRIGGER_AT) {
+        text_format(out, " at %s", time_describe(fault->trigger.at_us).text);
+    } else {
+        text_add(out, " on the way");
+    }
+    text_add(out, ".");
+}
+
+/* A learner cannot predict a run without being told of its faults. `opening` may be NULL. */
+static void add_strikes(Arena *arena, JsonArray *page, Faults faults, const World *opening,
+                        const World *ending) {
+    Text text = {0};
+    for (uint32_t i = 0; i < faults.count; i++) {
+        if (world_fault_struck(ending, i) && !(opening && world_fault_struck(opening, i))) {
+            text_add(&text, text.count ? " " : "");
+            tell_strike(&text, &faults.items[i]);
+        }
+    }
+    if (text.count) {
+        json_add(page, "text", json_string(arena_string(arena, text_string(&text))));
+    }
+    array_free(&text);
+}
+
 static Setup *setup_of(Setup *previous, const Lesson *lesson, const Page *page) {
     return setup_after(previous, (Showing){lesson, page, lesson->scenario->broker.version, 0});
 }
@@ -181,6 +237,7 @@ static Json question_for(Arena *arena, const Metric *metric, Sight sight, double
 }
 
 const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const Metric *metric) {
+    sight.now_us = rounded_us(sight, 100 * MILLISECOND);
     const bool first = json_count(list_get(lesson->json, LIST_PAGES)) == 0;
     Setup *last = first ? NULL : setup_of(NULL, lesson, array_last(&lesson->pages));
     const bool goes_on = last && leads_up_to(lesson, &last->runs, sight);
@@ -192,16 +249,17 @@ const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const M
     if (last && !goes_on) {
         json_add(&page, "restart", (Json){.kind = JSON_OBJECT});
     }
+    World *opening = goes_on ? run_outcome(last->runs.items) : NULL;
+    add_strikes(arena, &page, lesson->scenario->faults, opening, sight.world);
     if (runs) {
         json_add(&page, "until", stop_for(arena, sight));
     }
     if (metric) {
-        World *opening = goes_on ? run_outcome(last->runs.items) : NULL;
         const double before = world_metric(opening ? opening : sight.world, metric);
         json_add(&page, "question", question_for(arena, metric, sight, before));
-        if (opening) {
-            world_free(opening);
-        }
+    }
+    if (opening) {
+        world_free(opening);
     }
     setup_free(last);
     const Json whole = json_end_object(arena, &page);
@@ -279,11 +337,13 @@ const Json *record_retie(Arena *arena, const Lesson *lesson) {
 }
 
 Micros record_strike_us(const Json *lesson, Sight sight) {
+    sight.now_us = rounded_us(sight, MILLISECOND);
     const Json *pages = list_get(lesson, LIST_PAGES);
     for (uint32_t i = 0; i < json_count(pages); i++) {
         if (json_says(json_item(pages, i), "until", time_spell(sight.now_us).text) &&
             world_next_us(sight.world) > sight.now_us) {
-            return sight.now_us + 1;
+            return sight.now_us +
+                   (world_next_us(sight.world) > sight.now_us + MILLISECOND ? MILLISECOND : 1);
         }
     }
     return sight.now_us;
@@ -299,6 +359,20 @@ static void offer(Metrics *metrics, Arena *arena, MetricScope scope, Target targ
             array_push(metrics, (Metric){path, field, target.first, target.count});
         }
     }
+}
+
+/* Those that are not 0, and then the main ones that are. It frees `all`. */
+static Metrics most_telling(Metrics all, const World *world) {
+    Metrics kept = {0};
+    for (int zero = 0; zero < 2; zero++) {
+        ARRAY_EACH (const Metric, metric, &all) {
+            if ((world_metric(world, metric) == 0) == zero && (!zero || ASKS[metric->field])) {
+                array_push(&kept, *metric);
+            }
+        }
+    }
+    array_free(&all);
+    return kept;
 }
 
 Metrics metrics_offered(Arena *arena, const World *world, bool briefly) {
@@ -320,10 +394,5 @@ Metrics metrics_offered(Arena *arena, const World *world, bool briefly) {
         offer(&metrics, arena, SCOPE_PUBLISHER,
               (Target){scenario->publishers.items[i].client.name, 0, i, 1});
     }
-    for (uint32_t i = metrics.count; briefly && i-- > 0;) {
-        if (!ASKS[metrics.items[i].field] && world_metric(world, &metrics.items[i]) == 0) {
-            array_remove(&metrics, i);
-        }
-    }
-    return metrics;
+    return briefly ? most_telling(metrics, world) : metrics;
 }

@@ -26,9 +26,10 @@ const Json *record_retie(Arena *arena, const Lesson *lesson);
 
 typedef ARRAY(Metric) Metrics;
 
-/* The metrics of the first few effects, queues and clients. `briefly` leaves out the minor ones
- * that are 0. The caller owns the array. */
+/* The metrics of the first few effects, queues and clients. `briefly` puts those that are 0 last,
+ * and leaves out the minor ones among them. The caller owns the array. */
 Metrics metrics_offered(Arena *arena, const World *world, bool briefly);
 
-/* When to strike, so that a page that ends at `now_us` still ends as it was seen. */
+/* When to strike: at a round time, and so that a page that ends at `now_us` still ends as it was
+ * seen. */
 Micros record_strike_us(const Json *lesson, Sight sight);

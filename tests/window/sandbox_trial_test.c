@@ -159,6 +159,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     watch_page(&driver, first);
     driver_key(&driver, SDLK_RETURN);
     assert_shows(&driver, "how many redeliveries");
+    assert_contains(file_text(path), "\"text\": \"The broker restarts at 2.02");
     driver_key(&driver, SDLK_1);
     watch_page(&driver, second);
     driver_key(&driver, SDLK_RETURN);
