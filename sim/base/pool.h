@@ -19,3 +19,7 @@
 #define pool_at(pool, index) (&(pool)->slots.items[index])
 #define pool_release(pool, index) array_push(&(pool)->vacant, index)
 #define pool_live(pool) ((pool)->slots.count - (pool)->vacant.count)
+
+/* Forgets the slots if all are vacant, so that copies do not carry them. */
+#define pool_shed(pool)                                                                            \
+    (pool_live(pool) ? (void)0 : (void)((pool)->slots.count = (pool)->vacant.count = 0))

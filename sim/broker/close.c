@@ -135,6 +135,7 @@ static void forget_tags(Broker *broker, Channel *channel) {
         consumer_tidy(broker, consumer);
     }
     ring_free(&channel->tags.ring);
+    pool_shed(&broker->unacked);
 }
 
 void channel_end(Broker *broker, Channel *channel, Reason reason) {

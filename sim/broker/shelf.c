@@ -8,8 +8,10 @@ void shelf_put(Shelf *shelf, int64_t rank, const Entry *entry) {
 
 Entry shelf_take(Shelf *shelf) {
     const uint32_t slot = heap_pop(&shelf->order).subject;
+    const Entry entry = *pool_at(&shelf->entries, slot);
     pool_release(&shelf->entries, slot);
-    return *pool_at(&shelf->entries, slot);
+    pool_shed(&shelf->entries);
+    return entry;
 }
 
 /* The frontier's items carry their position in the shelf's heap as their `kind`. */

@@ -150,5 +150,6 @@ void holdings_clear(World *world, Client *client) {
     while (id_valid(holdings->oldest)) {
         discard(world, client, holdings->oldest);
     }
+    pool_shed(&world->holdings);
     record_emptied(world, client, buffered);
 }

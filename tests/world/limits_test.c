@@ -67,6 +67,21 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
     rig_free(rig);
 }
 
+TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
+    enum {
+        COUNT = 20000
+    };
+    Rig *rig = rig_new(
+        SHOP_AND_WORKER(", 'count': %d", ", 'start': '1s', 'buffer_limit': 5000" CHARGES, ""),
+        COUNT);
+    world_run_until(rig->world, 2 * SECOND);
+    assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
+    /* 64 bytes in the queue, 28 for its fate and repeats, 4 in the ledger, and the rest of the
+     * world. */
+    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 100);
+    rig_free(rig);
+}
+
 TEST(idle_time_costs_no_events) {
     Rig *rig =
         rig_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
@@ -83,6 +98,7 @@ int main(void) {
         cmocka_unit_test(a_client_that_reconnects_without_a_pause_stops_the_run),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
+        cmocka_unit_test(a_flood_that_a_crash_has_requeued_leaves_no_room_behind),
         cmocka_unit_test(idle_time_costs_no_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
