@@ -40,9 +40,13 @@ char *arena_format(Arena *arena, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(&text, format, arguments);
     va_end(arguments);
-    char *copy = arena_string(arena, text_string(&text));
-    array_free(&text);
-    return copy;
+    return text_keep(arena, &text);
+}
+
+char *text_keep(Arena *arena, Text *text) {
+    char *kept = arena_string(arena, text_string(text));
+    array_free(text);
+    return kept;
 }
 
 void arena_free(Arena *arena) {

@@ -19,6 +19,9 @@ char *arena_string(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 void arena_free(Arena *arena);
 
+/* Copies the text into the arena, and frees it. */
+char *text_keep(Arena *arena, Text *text);
+
 /* Makes a slice of an array's items, copied into the arena, and frees the array. */
 #define slice_keep(arena, slice, array)                                                            \
     ((slice)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items),  \

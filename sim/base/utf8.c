@@ -31,17 +31,43 @@ bool is_control(uint32_t character) {
     return character < 0x20 || (character >= 0x7f && character <= 0x9f) || reorders_text;
 }
 
-void text_add_safe(Text *text, const char *string) {
+static void add_spelled(Text *text, uint32_t character) {
+    if (character == NOT_UTF8) {
+        text_add(text, "\uFFFD");
+    } else if (character == '\n' || character == '\t') {
+        text_add(text, character == '\n' ? "\\n" : "\\t");
+    } else {
+        text_format(text, "\\u%04x", character);
+    }
+}
+
+static void add_safely(Text *text, const char *string, bool keeps_layout) {
     const char *plain = string; /* the start of what is safe and not yet appended */
     while (*string) {
         const char *start = string;
         const uint32_t character = utf8_next(&string);
-        const bool layout = character == '\n' || character == '\t';
-        if (character == NOT_UTF8 || (is_control(character) && !layout)) {
+        const bool kept = keeps_layout && (character == '\n' || character == '\t');
+        if (character == NOT_UTF8 || (is_control(character) && !kept)) {
             text_add_bytes(text, plain, (size_t)(start - plain));
-            text_format(text, character == NOT_UTF8 ? "\uFFFD" : "\\u%04x", character);
+            add_spelled(text, character);
             plain = string;
         }
     }
     text_add(text, plain);
+}
+
+void text_add_safe(Text *text, const char *string) {
+    add_safely(text, string, true);
+}
+
+void text_add_inline(Text *text, const char *string) {
+    add_safely(text, string, false);
+}
+
+/* Chinese, Japanese, Korean and emoji take two. */
+int character_cells(uint32_t character) {
+    const bool wide = (character >= 0x2e80 && character <= 0xd7a3) ||
+                      (character >= 0xff01 && character <= 0xff60) ||
+                      (character >= 0x1f300 && character <= 0x3fffd);
+    return wide ? 2 : 1;
 }

@@ -17,3 +17,9 @@ bool is_control(uint32_t character);
 /* Appends text that is safe for a terminal. Control characters other than the newline and the tab
  * are spelled out as \u001b, which leaves JSON valid; bytes that are not UTF-8 become U+FFFD. */
 void text_add_safe(Text *text, const char *string);
+
+/* The same for a place that has one line, such as a table's cell: those two become \n and \t. */
+void text_add_inline(Text *text, const char *string);
+
+/* How many cells of a terminal it takes. */
+int character_cells(uint32_t character);

@@ -138,14 +138,6 @@ bool problems_have_room(const Problems *problems, Severity severity) {
     return problems->kept[severity] < MOST_PROBLEMS_KEPT;
 }
 
-/* Chinese, Japanese, Korean and emoji take two cells of a terminal. */
-static int cells_of(uint32_t character) {
-    const bool wide = (character >= 0x2e80 && character <= 0xd7a3) ||
-                      (character >= 0xff01 && character <= 0xff60) ||
-                      (character >= 0x1f300 && character <= 0x3fffd);
-    return wide ? 2 : 1;
-}
-
 static void describe(const Problem *problem, Text *out) {
     text_add(out, problem->file);
     if (problem->line) {
@@ -157,7 +149,7 @@ static void describe(const Problem *problem, Text *out) {
         int cells = 0;
         const char *next = problem->excerpt;
         for (uint32_t i = 0; i < problem->caret; i++) {
-            cells += cells_of(utf8_next(&next));
+            cells += character_cells(utf8_next(&next));
         }
         text_format(out, "    %s\n    %*s^\n", problem->excerpt, cells, "");
     }
