@@ -23,7 +23,9 @@ static bool check_state(const Exam *exam, const ClientView *view) {
         }
         return conclude(exam, "not started", TONE_PLAIN);
     case CLIENT_CRASHED:
-        text_format(exam->text, "Crashed at %s", since.text);
+        text_format(exam->text, "Crashed at %s%s", since.text,
+                    view->ended_by == LOSS_BUFFER_LIMIT ? " (more deliveries than its memory holds)"
+                                                        : "");
         say_comeback(exam, view, "Restarts", "nothing restarts it");
         return conclude(exam, "crashed", TONE_HARM);
     case CLIENT_STOPPED:

@@ -109,19 +109,21 @@ static bool check_gone(const QueueExam *q) {
     return conclude(&q->exam, "deleted", q->tally.dropped > 0 ? TONE_HARM : TONE_WARNING);
 }
 
-static bool consumes_from(const ConsumerSpec *spec, const char *queue) {
-    ARRAY_EACH (const char *const, name, &spec->queues) {
-        if (strcmp(*name, queue) == 0) {
+static bool consumes_from(const Instance *instance, const char *queue) {
+    ARRAY_EACH (const WireStep, step, &instance->setup) {
+        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
+                                                       step->method == METHOD_BASIC_GET);
+        if (takes && strcmp(step->request.queue, queue) == 0) {
             return true;
         }
     }
-    return spec->has_setup;
+    return false;
 }
 
 static bool any_consumer(const QueueExam *q, bool (*test)(const World *, ConsumerId)) {
     const Scenario *scenario = world_scenario(q->exam.world);
     for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
-        if (consumes_from(scenario->instances.items[id.index].spec, q->info.name) &&
+        if (consumes_from(&scenario->instances.items[id.index], q->info.name) &&
             test(q->exam.world, id)) {
             return true;
         }
@@ -203,12 +205,18 @@ static bool check_no_consumer(const QueueExam *q) {
 
 static bool check_stuck(const QueueExam *q) {
     Copy oldest;
-    if (broker_queue_copies(q->exam.broker, q->id, COPY_UNACKED, &oldest, 1) == 0 ||
-        any_consumer(q, consumer_is_moving)) {
+    ConsumerId holder;
+    if (broker_queue_copies(q->exam.broker, q->id, COPY_UNACKED, &oldest, 1) == 0) {
         return false;
     }
     Subject subject = q->exam.subject;
     subject.client = world_channel_client(q->exam.world, oldest.channel);
+    /* The holder need not be among the queue's consumers: a fault may have subscribed it. */
+    if ((client_as_consumer(world_scenario(q->exam.world), subject.client, &holder) &&
+         consumer_is_moving(q->exam.world, holder)) ||
+        any_consumer(q, consumer_is_moving)) {
+        return false;
+    }
     subject.message = oldest.message.id;
     subject.count = q->info.unacked;
     say(q->exam.text, &subject, "{Message} {is|are} Unacked, and no ack is getting through.");

@@ -33,18 +33,9 @@ bool conclude(const Exam *exam, const char *status, Tone tone) {
 }
 
 TimeText time_roughly(Micros span_us) {
-    static const struct {
-        Micros from_us;
-        Micros grain_us;
-    } GRAINS[] = {
-        {2 * DAY, DAY / 10},   {2 * HOUR, HOUR / 10},      {2 * MINUTE, MINUTE / 10},
-        {SECOND, SECOND / 10}, {MILLISECOND, MILLISECOND}, {0, 1},
-    };
-    size_t i = 0;
-    while (span_us < GRAINS[i].from_us && GRAINS[i].from_us > 0) {
-        i++;
-    }
-    const Micros grain_us = GRAINS[i].grain_us;
+    const Micros grain_us = span_us >= SECOND        ? SECOND / 10
+                            : span_us >= MILLISECOND ? MILLISECOND
+                                                     : 1;
     return time_describe((span_us + grain_us / 2) / grain_us * grain_us);
 }
 

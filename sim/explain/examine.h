@@ -30,7 +30,7 @@ void foretell(const Exam *exam, const char *format, ...) PRINTF_LIKE(2);
 /* Returns true. */
 bool conclude(const Exam *exam, const char *status, Tone tone);
 
-/* Rounded, so that a running clock stays readable: "5.3 s", "29 min". */
+/* Rounded, so that a running clock stays readable: "5.3 s", "29 min 4 s". */
 TimeText time_roughly(Micros span_us);
 TimeText time_until(const Exam *exam, Micros at_us);
 

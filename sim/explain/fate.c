@@ -3,7 +3,7 @@
 #include "base/lookup.h"
 #include "base/number.h"
 #include "base/random.h"
-#include "explain/examine.h"
+#include "explain/phrase.h"
 
 FateGroup fate_of_message(const World *world, MessageId message) {
     const MessageView view = world_message(world, message);
@@ -31,21 +31,16 @@ FateGroup fate_of_message(const World *world, MessageId message) {
 /* Grouping */
 
 /* The instances of a consumer count as one, or a busy run would have a range for each message. */
-static const void *owner_of(const Scenario *scenario, ClientId client) {
-    if (!id_valid(client)) {
-        return NULL;
-    }
-    const uint32_t publishers = scenario->publishers.count;
-    return client.index < publishers
-               ? (const void *)&scenario->publishers.items[client.index]
-               : (const void *)scenario->instances.items[client.index - publishers].spec;
+static const ClientSpec *owner_of(const Scenario *scenario, ClientId client) {
+    return id_valid(client) ? target_spec(scenario, client_target(scenario, client)) : NULL;
 }
 
 static bool same_ending(const Scenario *scenario, const Ending *a, const Ending *b) {
     return a->fate == b->fate && a->reason == b->reason && id_equal(a->queue, b->queue) &&
            a->redelivered == b->redelivered && a->republished == b->republished &&
            id_equal(a->repeated, b->repeated) && id_equal(a->lost, b->lost) &&
-           owner_of(scenario, a->client) == owner_of(scenario, b->client);
+           (id_equal(a->client, b->client) ||
+            owner_of(scenario, a->client) == owner_of(scenario, b->client));
 }
 
 static void widen(Spread *spread, Spread other) {
@@ -160,14 +155,12 @@ void fate_name_messages(Text *out, const World *world, const FateGroup *group) {
 }
 
 static const char *holder_name(const Scenario *scenario, const FateGroup *group) {
-    ConsumerId consumer;
-    if (!id_valid(group->ending.client)) {
+    const ClientId client = group->ending.client;
+    if (!id_valid(client)) {
         return "a client";
     }
-    if (group->several_instances && client_as_consumer(scenario, group->ending.client, &consumer)) {
-        return scenario->instances.items[consumer.index].spec->client.name;
-    }
-    return client_name(scenario, group->ending.client);
+    return group->several_instances ? owner_of(scenario, client)->name
+                                    : client_name(scenario, client);
 }
 
 static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,

@@ -1,9 +1,10 @@
 #include "explain/life.h"
 
-/* Of a crash or a restart, which moves many messages, the others' part is left out. A frame or a
- * step makes sense only with all that it did. */
+/* Of a crash, a restart or a burst of lost frames, the other messages' part is left out. A frame
+ * or a step makes sense only with all that it did. */
 static void tell_own_part(Life *life, const World *world, const Record *records, uint32_t count) {
-    const bool whole = id_valid(records->message) || records->kind == RECORD_BROKER_RECEIVED;
+    const bool whole = records->kind == RECORD_BROKER_RECEIVED ||
+                       (id_valid(records->message) && records->kind != RECORD_FRAME_LOST);
     Records own = {0};
     for (uint32_t i = 0; i < count; i++) {
         if (whole || !id_valid(records[i].message) || id_equal(records[i].message, life->message)) {

@@ -1,5 +1,6 @@
 /* An event is told by its first record, which gives `what`; the records that follow give `why`.
  * A sentence claims only what the records show, since the world may be from a later moment. */
+#include "base/random.h"
 #include "explain/telling.h"
 
 Subject subject_of(const World *world, const Record *record) {
@@ -21,6 +22,14 @@ const Record *find_record(const Telling *telling, RecordKind kind) {
     return NULL;
 }
 
+uint32_t count_records(const Telling *telling, RecordKind kind) {
+    uint32_t count = 0;
+    ARRAY_EACH (const Record, record, &telling->records) {
+        count += record->kind == kind;
+    }
+    return count;
+}
+
 const Record *find_frame(const Telling *telling, RecordKind kind, Method method) {
     ARRAY_EACH (const Record, record, &telling->records) {
         if (record->kind == kind && record->frame.method == method) {
@@ -39,7 +48,7 @@ const Record *find_notice(const Telling *telling, NoticeKind kind) {
     return NULL;
 }
 
-void add_frame(Text *out, const World *world, const Record *record) {
+void add_frame(Text *out, const World *world, const Record *record, uint32_t count) {
     static const char *const NOUNS[METHOD_COUNT] = {
         [METHOD_BASIC_PUBLISH] = "publish", [METHOD_BASIC_DELIVER] = "delivery",
         [METHOD_BASIC_GET_OK] = "delivery", [METHOD_BASIC_ACK] = "ack",
@@ -47,7 +56,8 @@ void add_frame(Text *out, const World *world, const Record *record) {
         [METHOD_BASIC_RETURN] = "return",
     };
     const Method method = record->frame.method;
-    const Subject subject = subject_of(world, record);
+    Subject subject = subject_of(world, record);
+    subject.count = count;
     if (method == METHOD_BASIC_ACK &&
         client_target(world_scenario(world), record->client).kind == CLIENT_PUBLISHER) {
         text_add(out, "confirm");
@@ -62,7 +72,7 @@ void add_frame(Text *out, const World *world, const Record *record) {
 static void tell_frame_lost(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     text_add(t->what, "The ");
-    add_frame(t->what, t->world, t->lead);
+    add_frame(t->what, t->world, t->lead, count_records(t, RECORD_FRAME_LOST));
     text_add(t->what, " reaches nobody");
     say(t->why, &t->subject, "{client}'s channel is gone.");
 }
@@ -150,6 +160,18 @@ void sentence_tell(Sentence *sentence, const World *world, const Record *records
 void sentence_free(Sentence *sentence) {
     array_free(&sentence->what);
     array_free(&sentence->why);
+}
+
+bool sentence_has_news(const Sentence *sentence, Lookup *stated) {
+    if (!sentence->general) {
+        return sentence->why.count > 0;
+    }
+    Probe probe = {.hash = hash_string(0, text_string(&sentence->why))};
+    if (lookup_next(stated, &probe)) {
+        return false;
+    }
+    lookup_add(stated, probe.hash, 0);
+    return true;
 }
 
 bool method_is_housekeeping(Method method) {

@@ -1,6 +1,7 @@
 /* Records in plain words, for the event log, the trace and the story of a failing run. */
 #pragma once
 
+#include "base/lookup.h"
 #include "world/view.h"
 
 typedef enum {
@@ -22,6 +23,10 @@ typedef struct {
  * on, and only supplies names. */
 void sentence_tell(Sentence *sentence, const World *world, const Record *records, uint32_t count);
 void sentence_free(Sentence *sentence);
+
+/* Whether `why` is worth giving in a running account, which states each general rule once. This
+ * notes the rule in `stated`, which begins zeroed. */
+bool sentence_has_news(const Sentence *sentence, Lookup *stated);
 
 /* Whether a learner can see the event. Stepping and the log pass over the rest, such as a qos frame
  * arriving. */

@@ -164,9 +164,11 @@ void drawing_keep(const Drawing *drawing, SequenceRow row) {
 
 void sequence_add(Sequence *sequence, const World *world, const Record *records, uint32_t count) {
     const bool whole_run = !id_valid(sequence->message);
-    const bool involved = !whole_run && event_involves(sequence->message, records, count);
+    /* The first record is the cause of the rest, unless they are a burst of lost frames. */
+    const bool shows_cause = !whole_run && event_involves(sequence->message, records, count) &&
+                             records->kind != RECORD_FRAME_LOST;
     for (const Record *record = records; count > 0 && record < records + count; record++) {
-        if (whole_run || (involved && record == records) || concerns(sequence, world, record)) {
+        if (whole_run || (shows_cause && record == records) || concerns(sequence, world, record)) {
             draw_record(&(Drawing){sequence, world, records, record, records + count});
         }
         if (!whole_run && sequence->omitted == 0) {

@@ -45,8 +45,10 @@ static const char *why_dropped(const Notice *notice) {
     if (reason_dead_letters(notice->reason)) {
         return "It has no dead-letter exchange.";
     }
-    return notice->reason == REASON_RESTART ? "Only persistent messages in durable queues survive."
-                                            : "That never dead-letters.";
+    return notice->reason == REASON_RESTART
+               ? "Only what has reached the disk survives: a classic queue must be durable, "
+                 "and the message persistent."
+               : "That never dead-letters.";
 }
 
 /* Each of these says nothing unless the event holds such a move. `out` is `what` if the move is the
@@ -225,7 +227,7 @@ static void tell_enqueued(const Telling *t, Moves enqueued) {
 static void tell_unread(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     text_add(t->what, "The broker leaves the ");
-    add_frame(t->what, t->world, t->lead);
+    add_frame(t->what, t->world, t->lead, 1);
     text_add(t->what, " unread");
     say(t->why, &t->subject, "The memory alarm blocks {client}'s whole connection.");
 }

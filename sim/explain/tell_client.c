@@ -161,9 +161,7 @@ static void tell_lost_broker(const Telling *t) {
 void tell_client_crashed(const Telling *t) {
     const Record *crashed = find_record(t, RECORD_CLIENT_CRASHED);
     raise_tone(t, TONE_HARM);
-    if (!crashed) {
-        say(t->what, &t->subject, "{client} is not running, so it cannot crash");
-    } else if (crashed->loss == LOSS_BUFFER_LIMIT) {
+    if (crashed && crashed->loss == LOSS_BUFFER_LIMIT) {
         say(t->what, &t->subject, "{client} runs out of memory and crashes");
         text_add(t->why, "The broker sent it more deliveries than it can hold.");
     } else {

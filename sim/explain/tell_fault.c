@@ -5,14 +5,10 @@
 
 static void tell_lost_frames(const Telling *t) {
     const Record *first = find_record(t, RECORD_FRAME_LOST);
-    uint32_t more = 0;
-    ARRAY_EACH (const Record, record, &t->records) {
-        more += record->kind == RECORD_FRAME_LOST && record != first;
-    }
     if (first) {
-        const Subject subject = subject_of(t->world, first);
-        say_next(t->why, &subject, "The ");
-        add_frame(t->why, t->world, first);
+        const uint32_t more = count_records(t, RECORD_FRAME_LOST) - 1;
+        say_next(t->why, &t->subject, "The ");
+        add_frame(t->why, t->world, first, 1);
         text_format(t->why,
                     more > 0 ? " is lost on the way, with %u more frame%s."
                              : " is lost on the way.",
@@ -21,10 +17,7 @@ static void tell_lost_frames(const Telling *t) {
 }
 
 static void tell_disconnect(const Telling *t) {
-    if (!find_record(t, RECORD_CLIENT_LOST_BROKER)) {
-        say(t->what, &t->subject, "{client} has no connection to reset");
-        return;
-    }
+
     say(t->what, &t->subject, "{client}'s connection is reset");
     text_add(t->why, "The process lives on.");
     tell_lost_frames(t);
@@ -34,7 +27,7 @@ static void tell_send(const Telling *t) {
     const Record *sent = find_record(t, RECORD_CLIENT_SENT);
     *t->tone = TONE_PLAIN;
     if (!sent) {
-        say(t->what, &t->subject, "{client} has no open channel to send on");
+        say(t->what, &t->subject, "{client} sends nothing");
         return;
     }
     say(t->what, &t->subject, "{client} sends %s", method_name(sent->frame.method));
@@ -94,6 +87,51 @@ static void tell_client_fault(const Telling *t, FaultKind kind) {
     }
 }
 
+static const char *why_missed(FaultKind kind) {
+    switch (kind) {
+    case FAULT_DISCONNECT:
+        return "has no connection to reset";
+    case FAULT_DRAIN:
+        return "is not running, or is already shutting down";
+    case FAULT_HANG:
+        return "has no handler running, so none can hang";
+    case FAULT_KILL_HANDLER:
+        return "has no handler running, so none can be killed";
+    case FAULT_SEND:
+        return "has no open channel to send on";
+    case FAULT_PUBLISH:
+        return "has no channel to publish on";
+    default:
+        return "is not running, so it cannot crash";
+    }
+}
+
+/* Of a consumer's instances, the first that the fault acts on speaks for the rest. Those that share
+ * its connection go down with it, and so are in no state for the fault when their turn comes. */
+static void tell_instances(const Telling *t, const Fault *fault) {
+    const bool one_process = target_spec(world_scenario(t->world), fault->target)->connection &&
+                             fault->kind != FAULT_HANG && fault->kind != FAULT_KILL_HANDLER &&
+                             fault->kind != FAULT_DRAIN;
+    Telling struck = *t;
+    uint32_t count = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        if (record->kind == RECORD_FAULT && (!record->missed || (one_process && count > 0)) &&
+            count++ == 0) {
+            struck.subject.client = record->client;
+        }
+    }
+    if (count == 0) {
+        *t->tone = TONE_PLAIN;
+        say(t->what, &t->subject, "{client} %s", why_missed(fault->kind));
+        return;
+    }
+    tell_client_fault(&struck, fault->kind);
+    if (count > 1) {
+        say_next(t->why, &t->subject, "The same strikes %u more instance%s.", count - 1,
+                 plural(count - 1));
+    }
+}
+
 void tell_fault(const Telling *t) {
     const Fault *fault = t->lead->fault;
     raise_tone(t, TONE_HARM);
@@ -103,15 +141,7 @@ void tell_fault(const Telling *t) {
     } else if (fault->kind == FAULT_MEMORY_ALARM) {
         text_add(t->what, "The broker runs low on memory");
     } else {
-        tell_client_fault(t, fault->kind);
-    }
-    uint32_t others = 0;
-    ARRAY_EACH (const Record, record, &t->records) {
-        others += record->kind == RECORD_FAULT && record != t->lead;
-    }
-    if (others > 0) {
-        say_next(t->why, &t->subject, "The same strikes %u more instance%s.", others,
-                 plural(others));
+        tell_instances(t, fault);
     }
     tell_moves(t);
 }

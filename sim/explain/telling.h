@@ -33,8 +33,10 @@ const Record *find_record(const Telling *telling, RecordKind kind);
 const Record *find_frame(const Telling *telling, RecordKind kind, Method method);
 const Record *find_notice(const Telling *telling, NoticeKind kind);
 
-/* Appends the record's frame as a noun: "confirm of message 3". */
-void add_frame(Text *out, const World *world, const Record *record);
+uint32_t count_records(const Telling *telling, RecordKind kind);
+
+/* Appends the record's frame, or `count` like it, as a noun: "confirm of message 3". */
+void add_frame(Text *out, const World *world, const Record *record, uint32_t count);
 
 /* In tell_broker.c. */
 void tell_broker_received(const Telling *telling);

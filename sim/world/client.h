@@ -37,6 +37,7 @@ struct Client {
     ClientId sibling;
     ClientState state;
     Micros since_us;
+    Loss ended_by; /* once its process has ended */
     ChannelId channel;
     LinkId link; /* while its channel is open */
     Micros flush_after_us;

@@ -92,7 +92,10 @@ typedef struct {
         Frame frame;
         Notice notice;
         StepRecord step;
-        const Fault *fault;
+        struct {
+            const Fault *fault;
+            bool missed; /* its client was in no state for it */
+        };
         Loss loss;
         uint32_t count;
     };

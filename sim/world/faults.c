@@ -105,13 +105,15 @@ bool fault_strike(World *world, const Fault *fault, Target target) {
     bool acted = false;
     for (ClientId id = first; id.index < first.index + target.count; id.index++) {
         Client *client = client_at(world, id);
-        record_fault(world, RECORD_FAULT, id, fault);
         /* Instances that share a connection are one process, which restarts only once. */
         const bool restarted = fault->kind == FAULT_RESTART && acted && client->spec->connection &&
                                client_alive(client);
         if (!restarted && exposed(world, client, fault->kind)) {
+            record_fault(world, RECORD_FAULT, id, fault);
             strike_client(world, fault, client);
             acted = true;
+        } else {
+            record_missed_fault(world, id, fault);
         }
     }
     return acted;

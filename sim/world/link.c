@@ -112,6 +112,22 @@ RARE static void lose(World *world, const Packet *packet) {
     }
 }
 
+/* Frames of one kind that reach a dead end together are one event, however long the backlog. */
+RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
+    const Frame like = first->frame;
+    lose(world, first);
+    while (pipe->packets.count > 0) {
+        const Packet *next = ring_front(&pipe->packets);
+        if (next->hangup || next->frame.method != like.method ||
+            !id_equal(next->frame.channel, like.channel) ||
+            link_arrival_us(world, pipe, next) > world->now_us) {
+            return;
+        }
+        agenda_cancel(&world->agenda, pipe->timer);
+        lose(world, pop(world, pipe));
+    }
+}
+
 /* Loses all but the first `kept` packets. */
 static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
     Pipe *pipe = &link->pipes[direction];
@@ -343,7 +359,7 @@ void link_reach_broker(World *world, LinkId id) {
         lose_connection(world, link, link->loss);
         close_broker_end(world, id, link->loss);
     } else if (link->broker_closed) {
-        lose(world, packet);
+        lose_burst(world, &link->pipes[TO_BROKER], packet);
     } else {
         record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
         broker_receive(world->broker, &packet->frame, world->now_us);
@@ -364,7 +380,7 @@ void link_reach_client(World *world, LinkId id) {
             release(world, id);
         }
     } else if (link->client_closed || !client_hears(client, &packet->frame)) {
-        lose(world, packet);
+        lose_burst(world, &link->pipes[TO_CLIENT], packet);
     } else {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         client_receive(world, client, &packet->frame);

@@ -144,6 +144,7 @@ void process_end(World *world, Process *process, ClientState state, Loss loss) {
     for (Client *client = first_client(world, process); client;
          client = next_client(world, client)) {
         if (client_alive(client)) {
+            client->ended_by = loss;
             client_end(world, client, state);
         }
     }

@@ -22,8 +22,19 @@ void record_count(World *world, RecordKind kind, ClientId client, uint32_t count
     }
 }
 
-void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault) {
+static void push_fault(World *world, RecordKind kind, ClientId client, const Fault *fault,
+                       bool missed) {
     if (world->sink) {
-        record_push(world, kind, client, NO_ID(MessageId))->fault = fault;
+        Record *record = record_push(world, kind, client, NO_ID(MessageId));
+        record->fault = fault;
+        record->missed = missed;
     }
+}
+
+void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault) {
+    push_fault(world, kind, client, fault, false);
+}
+
+void record_missed_fault(World *world, ClientId client, const Fault *fault) {
+    push_fault(world, RECORD_FAULT, client, fault, true);
 }

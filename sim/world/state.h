@@ -86,3 +86,4 @@ static inline void record_frame(World *world, RecordKind kind, const Frame *fram
 RARE void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
 RARE void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
 RARE void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
+RARE void record_missed_fault(World *world, ClientId client, const Fault *fault);

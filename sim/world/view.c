@@ -37,6 +37,7 @@ ClientView world_client(const World *world, ClientId client) {
     ClientView view = {
         .state = own->state,
         .since_us = own->since_us,
+        .ended_by = own->ended_by,
         .resumes_us = agenda_due_us(&world->agenda, own->resume_timer),
         .channel = own->channel,
         .close = own->close,

@@ -30,6 +30,7 @@ typedef enum {
 typedef struct {
     ClientState state;
     Micros since_us;          /* in that state */
+    Loss ended_by;            /* for CLIENT_CRASHED */
     Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
     ChannelId channel;        /* its latest; none before the first */
     Reply close;              /* the broker's last error; `reply_code` is 0 if none */

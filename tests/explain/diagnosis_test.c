@@ -233,6 +233,25 @@ TEST(a_casualty_is_told_apart_from_the_copies_that_live) {
     rig_free(rig);
 }
 
+TEST(a_crash_at_the_buffer_limit_says_so) {
+    Rig *rig = ran("", ", 'count': 9", "'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']",
+                   "'duration': '5s'");
+    assert_client(rig, WORKER, "crashed", "(more deliveries than its memory holds)");
+    rig_free(rig);
+}
+
+TEST(a_queue_is_stuck_or_not_by_its_own_consumers) {
+    Rig *rig = rig_new("{'duration': '304s', 'queues': [{'name': 'jobs'}, {'name': 'other'}],"
+                       " 'publishers': [{'name': 'a', 'routing_key': 'jobs'},"
+                       " {'name': 'b', 'routing_key': 'other'}],"
+                       " 'consumers': [{'name': 'hung', 'queue': 'jobs', 'handler': ['hang']},"
+                       " {'name': 'busy', 'setup': [{'op': 'basic.consume', 'queue': 'other'}],"
+                       " 'handler': [{'work': '10m'}, 'ack']}]}");
+    rig_run(rig);
+    assert_queue(rig, "stuck", "hung has held it for 5 min 4 s");
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forgotten_ack_fills_the_prefetch),
@@ -253,6 +272,8 @@ int main(void) {
         cmocka_unit_test(a_healthy_run_raises_no_alarm_at_any_moment),
         cmocka_unit_test(messages_with_one_story_share_a_line),
         cmocka_unit_test(a_casualty_is_told_apart_from_the_copies_that_live),
+        cmocka_unit_test(a_crash_at_the_buffer_limit_says_so),
+        cmocka_unit_test(a_queue_is_stuck_or_not_by_its_own_consumers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -199,6 +199,37 @@ TEST(every_event_of_any_run_can_be_told) {
     array_free(&diagnosis.text);
 }
 
+TEST(a_backlog_that_reaches_a_dead_consumer_is_one_event) {
+    Rig *rig =
+        rig_new("{'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q',"
+                " 'count': 50}], 'consumers': [{'name': 'w', 'queue': 'q', 'start': '1s',"
+                " 'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']}]}");
+    Told told = tell_run(rig, 9);
+    assert_contains(text_string(&told.log), "The delivery of 47 messages reaches nobody");
+    assert_contains(text_string(&told.mermaid), "deliver p-10, tag 10: lost");
+    assert_lacks(text_string(&told.mermaid), "p-4");
+    assert_string_equal(text_string(&array_last(&told.life.events)[-1].sentence.what),
+                        "The delivery of message 10 reaches nobody");
+    told_free(&told);
+    rig_free(rig);
+}
+
+TEST(a_fault_is_told_only_of_those_that_it_acts_on) {
+    Rig *rig = rig_new("{'queues': [{'name': 'q'}], 'consumers': [{'name': 'w', 'queue': 'q',"
+                       " 'instances': 3, 'handler': ['ack']}], 'faults': ["
+                       " {'at': '1s', 'do': 'hang', 'target': 'w'},"
+                       " {'at': '2s', 'do': 'crash', 'target': 'w-1'},"
+                       " {'at': '3s', 'do': 'drain', 'target': 'w-1'},"
+                       " {'at': '4s', 'do': 'crash', 'target': 'w'}]}");
+    Told told = tell_run(rig, 0);
+    assert_contains(text_string(&told.log), "w-1 has no handler running");
+    assert_lacks(text_string(&told.log), "graceful");
+    assert_contains(text_string(&told.log), "w-2 crashes");
+    assert_contains(text_string(&told.log), "The same strikes 1 more instance.");
+    told_free(&told);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_between_the_charge_and_the_ack),
@@ -207,6 +238,8 @@ int main(void) {
         cmocka_unit_test(a_consume_after_an_error_is_not_told_as_a_subscription),
         cmocka_unit_test(a_loop_fills_neither_a_life_nor_a_diagram),
         cmocka_unit_test(every_event_of_any_run_can_be_told),
+        cmocka_unit_test(a_backlog_that_reaches_a_dead_consumer_is_one_event),
+        cmocka_unit_test(a_fault_is_told_only_of_those_that_it_acts_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
