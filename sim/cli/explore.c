@@ -64,10 +64,7 @@ static void print_findings_json(Arena *arena, const Lesson *lesson, const Findin
         json_keyed("duration", json_string(duration.text)),
     };
     const Json object = json_object(arena, members, trial && trial->needs_longer ? 5 : 4);
-    Text line = {0};
-    json_print_line(&object, &line);
-    print("%s\n", text_string(&line));
-    array_free(&line);
+    print_json_line(&object);
 }
 
 /* As one word for a POSIX shell, after a space. */
@@ -182,25 +179,31 @@ static void print_missing_recovery(const Scenario *scenario, const Fault *fault)
     }
 }
 
-static void print_failing_run(const Lesson *lesson, const Trial *trial) {
-    History *history = history_new(lesson->scenario, trial_faults(trial), trial->end_us);
-    history_seek(history, trial->events);
-    print_fault_list(trial);
-    tell_story(history, trial->events);
+static void print_what_fails(const Lesson *lesson, const Trial *trial, const World *world) {
     print_text("\nWhat fails\n");
     Text text = {0};
     for (uint32_t i = 0; i < lesson->expect.count; i++) {
         if (trial_fails(trial, i)) {
             text_clear(&text);
-            expectation_tell(&text, history_world(history), &lesson->expect.items[i]);
-            print("  %s\n", text_string(&text));
+            expectation_tell(&text, world, &lesson->expect.items[i]);
+            print_one_line("  %s", text_string(&text));
         }
     }
-    print_diagnosis_and_fates(history_world(history));
+    array_free(&text);
+}
+
+static void print_failing_run(const Lesson *lesson, const Trial *trial) {
+    History *history = history_new(lesson->scenario, trial_faults(trial), trial->end_us);
+    history_seek(history, trial->events);
+    print_fault_list(trial);
+    tell_story(history, trial->events);
+    World *judged = history_world_at(history, trial->end_us);
+    print_what_fails(lesson, trial, judged);
+    print_diagnosis_and_fates(judged);
     if (trial->fault_count > 0) {
         print_missing_recovery(lesson->scenario, &trial->faults[trial->fault_count - 1]);
     }
-    array_free(&text);
+    world_free(judged);
     history_free(history);
 }
 

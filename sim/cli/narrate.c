@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "base/lookup.h"
 #include "base/number.h"
-#include "base/random.h"
 #include "cli/output.h"
 #include "explain/diagnosis.h"
 #include "tutor/worker_log.h"
@@ -158,17 +156,7 @@ void narrate_dashboard(const Run *run, Micros now_us) {
 
 static bool is_visible(const Run *run, EventNumber event) {
     const RecordSlice records = history_records(run->history, event);
-    return records.count && event_visible(records.items, records.count);
-}
-
-/* Whether this reason has not been given yet. It is now. */
-static bool is_news(Lookup *reasons, const Text *why) {
-    Probe probe = {.hash = hash_string(0, text_string(why))};
-    if (lookup_next(reasons, &probe)) {
-        return false;
-    }
-    lookup_add(reasons, probe.hash, 0);
-    return true;
+    return event_visible(records.items, records.count);
 }
 
 /* Tells at most `most`, and returns the last event that it has gone through. */
@@ -182,7 +170,7 @@ static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to,
             sentence_tell(&sentence, history_world(run->history), records.items, records.count);
             print("  %s: %s.", time_describe(records.items->at_us).text,
                   text_string(&sentence.what));
-            if (sentence.why.count && (!sentence.general || is_news(reasons, &sentence.why))) {
+            if (sentence_has_news(&sentence, reasons)) {
                 print(" %s", text_string(&sentence.why));
             }
             print("\n");

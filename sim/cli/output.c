@@ -51,10 +51,27 @@ void print_text(const char *text) {
     write_safely(stdout, text);
 }
 
-void print_json_line(const cJSON *json) {
-    char *line = cJSON_PrintUnformatted(json);
-    print("%s\n", line ? line : "null");
-    cJSON_free(line);
+void print_one_line(const char *format, ...) {
+    Text text = {0};
+    Text line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&text, format, arguments);
+    va_end(arguments);
+    text_add_inline(&line, text_string(&text));
+    text_add(&line, "\n");
+    fputs(text_string(&line), stdout);
+    note_failure();
+    array_free(&text);
+    array_free(&line);
+}
+
+void print_json_line(const Json *json) {
+    Text text = {0};
+    json_print_line(json, &text);
+    text_add(&text, "\n");
+    print_text(text_string(&text));
+    array_free(&text);
 }
 
 void print_json_file(const Json *json) {

@@ -2,15 +2,16 @@
  * file reaches it raw, and so that a failed write is noticed: main reports it and exits 2. */
 #pragma once
 
-#include <cjson/cJSON.h>
-
 #include "json/problem.h"
 
 /* To standard output. */
 void print(const char *format, ...) PRINTF_LIKE(1);
 void print_text(const char *text);
-void print_json_line(const cJSON *json);
+void print_json_line(const Json *json);
 void print_json_file(const Json *json);
+
+/* Adds the newline. One within the text, as a name may hold, is spelled out. */
+void print_one_line(const char *format, ...) PRINTF_LIKE(1);
 
 /* Whether a write has failed, so that a long output can stop early. */
 bool output_failed(void);

@@ -13,9 +13,7 @@
 static const char *ask_of(Arena *arena, QuestionPlace place) {
     Text text = {0};
     question_spell(place, &text);
-    const char *ask = arena_string(arena, text_string(&text));
-    array_free(&text);
-    return ask;
+    return text_keep(arena, &text);
 }
 
 static Json text_or_null(const char *key, const char *text) {
@@ -49,14 +47,14 @@ static Json lesson_json(Arena *arena, const Progress *progress, const Lesson *le
         text_or_null("id", lesson->id),
         text_or_null("title", lesson->title),
         text_or_null("chapter", lesson->chapter),
-        text_or_null("status", arena_string(arena, text_string(&status))),
+        text_or_null("status", text_keep(arena, &status)),
         json_keyed("finished", json_bool(standing.finished)),
         json_keyed("pages", json_number(lesson->pages.count)),
         json_keyed("pages_done", json_number(standing.pages_done)),
         json_keyed("answered", json_number(answered)),
         json_keyed("right", json_number(right)),
     };
-    array_free(&status);
+
     return json_object(arena, members, COUNT_OF(members));
 }
 
@@ -176,10 +174,7 @@ static ExitStatus report(const Options *options, const Course *course, Progress 
     Review review = review_make(progress, course);
     const Json json = report_json(&arena, course, progress, &review, &reference);
     if (options->json) {
-        Text text = {0};
-        json_print_line(&json, &text);
-        print("%s\n", text_string(&text));
-        array_free(&text);
+        print_json_line(&json);
     } else {
         print_report(&json, &review, options->markdown);
     }

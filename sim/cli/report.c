@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <cjson/cJSON.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -80,7 +81,9 @@ void print_metrics_json(const World *world) {
         }
         array_free(&rows);
     }
-    print_json_line(report);
+    char *line = cJSON_PrintUnformatted(report);
+    print("%s\n", line ? line : "null");
+    cJSON_free(line);
     cJSON_Delete(report);
 }
 
@@ -88,14 +91,16 @@ void print_metrics_json(const World *world) {
 
 static int width_of(const char *text) {
     int width = 0;
-    for (; *text; width++) {
-        utf8_next(&text);
+    while (*text) {
+        width += character_cells(utf8_next(&text));
     }
     return width;
 }
 
-static void print_padded(const char *text, int width) {
-    print("%s%*s", text, MAX(width - width_of(text), 0), "");
+static const char *row_name(Text *text, const Row *row) {
+    text_clear(text);
+    text_add_inline(text, row->name);
+    return text_string(text);
 }
 
 /* The other columns are left out when they hold nothing but zeros. */
@@ -129,7 +134,7 @@ static void print_table(const World *world, MetricScope scope, const Rows *rows)
     int widths[METRIC_FIELD_COUNT] = {0};
     int name_width = width_of(metric_scope_name(scope));
     ARRAY_EACH (const Row, row, rows) {
-        name_width = MAX(name_width, 2 + width_of(row->name));
+        name_width = MAX(name_width, 2 + width_of(row_name(&text, row)));
     }
     print("\n%-*s", name_width, metric_scope_name(scope));
     for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
@@ -141,8 +146,8 @@ static void print_table(const World *world, MetricScope scope, const Rows *rows)
         }
     }
     ARRAY_EACH (const Row, row, rows) {
-        print_text("\n  ");
-        print_padded(row->name, name_width - 2);
+        const char *name = row_name(&text, row);
+        print("\n  %s%*s", name, name_width - 2 - width_of(name), "");
         for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
             if (widths[field] > 0) {
                 print("  %*s", widths[field], cell(&text, world, field, row));
@@ -167,7 +172,7 @@ void print_metric_tables(const World *world) {
 
 static bool print_finding(const char *name, const Diagnosis *diagnosis) {
     if (diagnosis->text.count > 0) {
-        print("  %s (%s): %s\n", name, diagnosis->status, text_string(&diagnosis->text));
+        print_one_line("  %s (%s): %s", name, diagnosis->status, text_string(&diagnosis->text));
     }
     return diagnosis->text.count > 0;
 }
@@ -196,8 +201,8 @@ static bool print_consumer(const World *world, Diagnosis *diagnosis, ConsumerId 
     }
     ARRAY_EACH (const Crowd, crowd, &crowds) {
         if (crowd->others > 0) {
-            print("  %s more of %s (%s): Likewise.\n", count_describe(crowd->others).text,
-                  spec->client.name, crowd->status);
+            print_one_line("  %s more of %s (%s): Likewise.", count_describe(crowd->others).text,
+                           spec->client.name, crowd->status);
         }
     }
     const bool found = crowds.count > 0;
@@ -245,7 +250,7 @@ static void print_fates(const World *world) {
         }
         text_add(&line, ": ");
         fate_tell(&line, world, group);
-        print("  %s\n", text_string(&line));
+        print_one_line("  %s", text_string(&line));
     }
     array_free(&line);
     array_free(&account);

@@ -1,7 +1,6 @@
 /* What `run` and `explore` print about a run. */
 #pragma once
 
-#include "base/lookup.h"
 #include "explain/sentence.h"
 #include "history/landmark.h"
 
@@ -17,7 +16,7 @@ typedef struct {
     Sentence sentence;
     Text message;
     Text line;
-    Lookup rules_stated; /* by the hash of their text: a readable trace gives each once */
+    Lookup rules_stated; /* see sentence_has_news */
 } Trace;
 
 void trace_print_line(Trace *trace, const World *world, RecordSlice records);

@@ -3,8 +3,8 @@
 #include "cli/output.h"
 #include "cli/report.h"
 #include "cli/with_lesson.h"
-#include "explain/expectation.h"
 #include "history/landmark.h"
+#include "tutor/claim.h"
 
 /* How far past the end to look for a timeout that is still pending. */
 enum {
@@ -21,22 +21,6 @@ static void trace_until(World *world, Micros until_us, bool json) {
     }
     array_free(&records);
     trace_free(&trace);
-}
-
-/* Returns how many do not hold. */
-static uint32_t test_expectations(Problems *problems, const World *world, Condition expect) {
-    Text text = {0};
-    uint32_t unmet = 0;
-    ARRAY_EACH (const Expectation, expectation, &expect) {
-        if (!world_meets(world, expectation)) {
-            text_clear(&text);
-            expectation_tell(&text, world, expectation);
-            problem_error(problems, expectation->origin, "%s", text_string(&text));
-            unmet++;
-        }
-    }
-    array_free(&text);
-    return unmet;
 }
 
 static void print_report(const Lesson *lesson, const World *world, uint32_t tested,
@@ -153,7 +137,8 @@ static ExitStatus conclude_run(const Options *options, const Lesson *lesson, Wor
     const bool as_written = options->until_us == NEVER && options->sets.count == 0;
     const Condition expect = as_written ? lesson->expect : (Condition){0};
     Problems problems = {0};
-    const uint32_t unmet = test_expectations(&problems, world, expect);
+    condition_report(&problems, expect, world, "");
+    const uint32_t unmet = problems.errors;
     if (options->json) {
         print_metrics_json(world);
     } else {

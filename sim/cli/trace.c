@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "base/random.h"
 #include "cli/output.h"
 #include "cli/report.h"
 #include "json/json.h"
@@ -10,32 +9,12 @@ static const Record *tell(Trace *trace, const World *world, RecordSlice records)
     return records.items;
 }
 
-static bool says_something_new(Trace *trace) {
-    const Sentence *sentence = &trace->sentence;
-    if (!sentence->general) {
-        return sentence->why.count > 0;
-    }
-    Probe probe = {.hash = hash_bytes(0, sentence->why.items, sentence->why.count)};
-    if (lookup_next(&trace->rules_stated, &probe)) {
-        return false;
-    }
-    lookup_add(&trace->rules_stated, probe.hash, 0);
-    return true;
-}
-
 void trace_print_line(Trace *trace, const World *world, RecordSlice records) {
     const Record *lead = tell(trace, world, records);
-    Text *line = &trace->line;
-    text_clear(line);
-    text_format(line, "%6" PRIu64 " %5" PRId64 ".%03d s  ", lead->event, lead->at_us / SECOND,
-                (int)(lead->at_us % SECOND / MILLISECOND));
-    text_add(line, text_string(&trace->sentence.what));
-    if (says_something_new(trace)) {
-        text_add(line, ". ");
-        text_add(line, text_string(&trace->sentence.why));
-    }
-    text_add(line, "\n");
-    print_text(text_string(line));
+    const bool has_news = sentence_has_news(&trace->sentence, &trace->rules_stated);
+    print_one_line("%6" PRIu64 " %5" PRId64 ".%03d s  %s%s%s", lead->event, lead->at_us / SECOND,
+                   (int)(lead->at_us % SECOND / MILLISECOND), text_string(&trace->sentence.what),
+                   has_news ? ". " : "", has_news ? text_string(&trace->sentence.why) : "");
 }
 
 static const char *kind_of(const Record *lead) {

@@ -150,6 +150,14 @@ const World *history_world(const History *history) {
     return history->present;
 }
 
+World *history_world_at(const History *history, Micros at_us) {
+    World *world = world_copy(history->present);
+    if (world_next_us(world) > at_us) {
+        world_run_until(world, at_us);
+    }
+    return world;
+}
+
 const World *history_next_world(History *history) {
     if (at_end(history, history->present)) {
         return NULL;

@@ -16,6 +16,10 @@ void history_free(History *history);
  * history's, and is valid until the history next moves. */
 const World *history_world(const History *history);
 
+/* A copy of it, with the clock moved on to `at_us` unless an event is due first. The caller owns
+ * it, and frees it before the history. */
+World *history_world_at(const History *history, Micros at_us);
+
 /* The world one event later, for drawing the motion toward it; NULL at the end of the run. */
 const World *history_next_world(History *history);
 

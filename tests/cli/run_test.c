@@ -130,6 +130,14 @@ TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
     arena_free(&arena);
 }
 
+TEST(a_name_stays_on_its_line) {
+    const Outcome run = shell("acklab run " CHARGED_TWICE " --trace --set 'queues.注文={}' --set "
+                              "'consumers.worker.handler=[{\"effect\": \"a\\nb\"}, \"hang\"]'");
+    assert_lacks(run.out, "a\nb");
+    assert_contains(run.out, "\n  a\\nb ");
+    assert_contains(run.out, "\n  注文      0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_report_ends_with_the_account_of_every_message),
@@ -142,6 +150,7 @@ int main(void) {
         cmocka_unit_test(a_crowd_of_instances_takes_a_few_lines),
         cmocka_unit_test(a_control_character_never_reaches_the_terminal),
         cmocka_unit_test(every_incident_meets_its_expectations_and_proves_its_fix),
+        cmocka_unit_test(a_name_stays_on_its_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
