@@ -25,8 +25,6 @@ static const char *code_name(ReplyCode code) {
         return "RESOURCE_LOCKED";
     case PRECONDITION_FAILED:
         return "PRECONDITION_FAILED";
-    case COMMAND_INVALID:
-        return "COMMAND_INVALID";
     case NOT_ALLOWED:
         return "NOT_ALLOWED";
     case NOT_IMPLEMENTED:
@@ -118,7 +116,7 @@ void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode
     const Reply reply = reply_for(broker, code, text_string(&detail));
     array_free(&detail);
 
-    if (code >= COMMAND_INVALID) {
+    if (code >= NOT_ALLOWED) {
         connection_end(broker, channel->connection,
                        &(Frame){METHOD_CONNECTION_CLOSE, channel->id, .reply = reply}, reason);
     } else {

@@ -109,9 +109,8 @@ void on_exchange_declare(Broker *broker, Channel *channel, const Request *reques
     }
     const Exchange *exchange = router_find(&broker->router, request->exchange);
     if (type == ROUTE_TYPE_COUNT) {
-        channel_fail(broker, channel,
-                     broker->traits->unknown_type_hard ? COMMAND_INVALID : PRECONDITION_FAILED,
-                     "unknown exchange type '%s'", request->type);
+        channel_fail(broker, channel, PRECONDITION_FAILED, "unknown exchange type '%s'",
+                     request->type);
     } else if (!not_default(broker, channel, request->exchange)) {
         return;
     } else if (exchange) {

@@ -12,7 +12,6 @@ static const Traits TRAITS[VERSION_COUNT] = {
             .transient_exchanges = true,
             .tick_timeouts = true,
             .trusts_x_death = true,
-            .unknown_type_hard = true,
             .quorum =
                 {
                     .delivery_limit = -1,

@@ -23,7 +23,6 @@ typedef struct {
     bool trusts_x_death; /* a publisher's `x-death` is carried on by the next death */
     bool
         fills_in_type; /* a queue declared with no `x-queue-type` gets "classic" as that argument */
-    bool unknown_type_hard; /* an unknown exchange type closes the connection */
 
     /* What adds to a message's failure count, which travels with it when it is dead-lettered. */
     Reasons failed_requeues;
