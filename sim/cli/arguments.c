@@ -63,6 +63,9 @@ static bool store_value(const Flag *flag, const char *value, Options *options) {
         return value && !*value;
     case FLAG_TIME:
         return time_parse(value, out) == TIME_OK;
+    case FLAG_MOMENT:
+        *(Micros *)out = AT_END;
+        return strcmp(value, "end") == 0 || time_parse(value, out) == TIME_OK;
     case FLAG_SIZE:
         return read_size(value, options);
     }
@@ -73,7 +76,7 @@ static void report_bad_value(const Flag *flag, const char *value) {
     Text wanted = {0};
     if (flag->kind == FLAG_COUNT) {
         text_format(&wanted, "a whole number from 1 to %s", count_describe(flag->most).text);
-    } else if (flag->kind == FLAG_TIME) {
+    } else if (flag->kind == FLAG_TIME || flag->kind == FLAG_MOMENT) {
         text_format(&wanted, "a time with a unit (us, ms, s, m, h or d), such as 1.5s, up to %s",
                     time_spell(LONGEST_TIME).text);
     } else if (flag->kind == FLAG_SIZE) {

@@ -10,6 +10,9 @@ typedef enum {
     EXIT_BAD_INPUT = 2, /* bad input or usage, or a limit reached */
 } ExitStatus;
 
+/* `--at end`: past the end of any run. */
+#define AT_END LONGEST_TIME
+
 typedef ARRAY(const char *) Words;
 
 /* A command line that has been checked against its command's table. Its strings are argv's. */

@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/suggest.h"
+#include "tutor/lesson.h"
 
 static const char *const BUNDLED_FOLDERS[] = {"lessons", "lessons/incidents"};
 
@@ -52,10 +53,8 @@ Paths bundled_ids(Arena *arena, const Options *options) {
         folder_list(arena, arena_format(arena, "%s/%s", options->share, BUNDLED_FOLDERS[folder]),
                     &paths);
         for (uint32_t i = 0; i < paths.count; i++) {
-            const char *name = path_name(paths.items[i]);
-            const char *ending = strstr(name, ".json");
-            if (ending) {
-                array_push(&ids, arena_format(arena, "%.*s", (int)(ending - name), name));
+            if (is_lesson_path(paths.items[i])) {
+                array_push(&ids, file_id(arena, paths.items[i]));
             }
         }
     }

@@ -7,11 +7,6 @@
 #include "gfx/picture.h"
 #include "window/sandbox.h"
 
-enum {
-    PICTURE_WIDTH = 1440,
-    PICTURE_HEIGHT = 900,
-};
-
 /* A moment with no page is one of the scenario itself. */
 static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
     if ((options->at_us != NEVER || sandbox_suits(lesson)) && !options->page) {
@@ -39,15 +34,14 @@ static void go_to_moment(App *app, Micros at_us) {
     const char *limit = world_limit_reached(theatre_world(&app->theatre));
     if (limit) {
         print_warning("%s", limit);
-    } else if (playhead_now_us(playhead) < at_us) {
+    } else if (at_us != AT_END && playhead_now_us(playhead) < at_us) {
         print_warning("this run ends at %s, so that is the moment drawn",
                       time_describe(playhead_now_us(playhead)).text);
     }
 }
 
 static const char *write_picture(App *app, const Options *options) {
-    SDL_Surface *picture = picture_new(options->width ? options->width : PICTURE_WIDTH,
-                                       options->height ? options->height : PICTURE_HEIGHT);
+    SDL_Surface *picture = picture_new(options->width, options->height);
     if (!picture) {
         return SDL_GetError();
     }

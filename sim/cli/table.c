@@ -24,7 +24,8 @@ static const Flag OUT = {"--out",   "FILE.png", "The picture to write",
                          INTO(out), FLAG_FILE,  .required = true};
 static const Flag PAGE = {"--page",   "N",        "Which page, from 1",
                           INTO(page), FLAG_COUNT, .most = 100000};
-static const Flag AT = {"--at", "TIME", "Which moment of the run", INTO(at_us), FLAG_TIME};
+static const Flag AT = {"--at", "TIME", "Which moment of the run: a time, or end", INTO(at_us),
+                        FLAG_MOMENT};
 static const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
 static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 

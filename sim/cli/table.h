@@ -12,6 +12,7 @@ typedef enum {
     FLAG_REPEATED, /* Words */
     FLAG_COUNT,    /* uint32_t, from 1 to `most` */
     FLAG_TIME,     /* Micros */
+    FLAG_MOMENT,   /* Micros: a time, or AT_END */
     FLAG_SIZE,     /* `width` and `height` */
 } FlagKind;
 

@@ -8,11 +8,6 @@
 #include "window/sandbox.h"
 #include "window/shell.h"
 
-enum {
-    WINDOW_WIDTH = 1440,
-    WINDOW_HEIGHT = 900,
-};
-
 static void open_first(App *app, const Options *options, const Lesson *lesson) {
     if (lesson && sandbox_suits(lesson) && !options->sets.count) {
         sandbox_open_lesson(app, lesson);
@@ -36,8 +31,7 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
         return EXIT_BAD_INPUT;
     }
     Shell shell;
-    const bool opened = shell_open(&shell, app, options->width ? options->width : WINDOW_WIDTH,
-                                   options->height ? options->height : WINDOW_HEIGHT);
+    const bool opened = shell_open(&shell, app, options->width, options->height);
     if (opened) {
         open_first(app, options, lesson);
         shell_run(&shell);

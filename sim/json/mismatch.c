@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "json/source.h"
 
 static void describe_bound(double bound, Text *out) {
@@ -104,10 +105,29 @@ void report_mismatch(const Reader *reader, const Json *json, const Type *type) {
     array_free(&text);
 }
 
+/* The unit for a word such as "seconds" or "min"; NULL if it is none. */
+static const char *unit_meant(const char *word) {
+    static const char *const UNITS[][2] = {{"mic", "us"}, {"mil", "ms"}, {"mse", "ms"},
+                                           {"sec", "s"},  {"min", "m"},  {"hou", "h"},
+                                           {"hr", "h"},   {"day", "d"}};
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        if (strncmp(word, UNITS[i][0], strlen(UNITS[i][0])) == 0 && !strpbrk(word, "0123456789")) {
+            return UNITS[i][1];
+        }
+    }
+    return NULL;
+}
+
 void report_bad_time(const Reader *reader, const Json *json, TimeProblem problem) {
     Problems *problems = reader->problems;
     const double amount = json->text ? strtod(json->text, NULL) : json->number;
-    if (problem == TIME_NO_UNIT) {
+    const char *unit = json->text && problem == TIME_UNKNOWN_UNIT
+                           ? unit_meant(json->text + strspn(json->text, "0123456789. "))
+                           : NULL;
+    if (unit) {
+        problem_error(problems, json, "\"%s\" is not a time; did you mean \"%.12g%s\"?", json->text,
+                      amount, unit);
+    } else if (problem == TIME_NO_UNIT) {
         problem_error(problems, json, "a time needs a unit; write \"%.12gms\" or \"%.12gs\"",
                       amount, amount);
     } else if (problem == TIME_TOO_FINE) {

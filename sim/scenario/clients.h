@@ -8,11 +8,8 @@ extern const Type CLIENT_TYPE; /* for FIELDS_AT, into a copy of CLIENT_DEFAULTS 
 #define CLIENT_DEFAULTS                                                                            \
     { .reconnect_after_us = NEVER, .restart_after_us = NEVER, .heartbeat_us = 60 * SECOND }
 
-/* The id that a file means by "shop-2", or by an id of its own; none if there is no such message.
- * `extras` is how many messages each client may have sent beyond its `count`. */
-MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras);
-
-/* The same, for a scenario's own faults and expectations, and reporting what is not there. */
+/* The id that a file means by "shop-2", or by an id of its own; none after reporting that there is
+ * no such message. */
 MessageId message_require(const Reader *reader, const Scenario *scenario, const char *name,
                           const Json *at);
 

@@ -105,9 +105,13 @@ static const Field RANGE_FIELDS[] = {
     {0},
 };
 
+static const Type RANGE_OBJECT_TYPE;
+
 static void check_range(const Reader *reader, const Json *json, void *out) {
     const Expectation *expectation = out;
-    if (json->children.count == 0) {
+    if (!json_get(json, "min") && !json_get(json, "max") &&
+        !json_is_misspelled(reader, json, &RANGE_OBJECT_TYPE, "min") &&
+        !json_is_misspelled(reader, json, &RANGE_OBJECT_TYPE, "max")) {
         problem_error(reader->problems, json, "a range needs \"min\", \"max\" or both");
     } else if (expectation->min > expectation->max) {
         problem_error(reader->problems, json, "\"min\" is above \"max\", so this never holds");
@@ -141,6 +145,9 @@ static Expectation read_expectation(const Reader *reader, const Scenario *scenar
         Fate fate = FATE_UNPUBLISHED;
         json_read(reader, member, &FATE_TYPE, &fate);
         expectation.min = expectation.max = fate;
+    } else if (member->kind == JSON_STRING && strpbrk(member->text, "<>=")) {
+        problem_error(reader->problems, member,
+                      "write a bound as {\"min\": N}, {\"max\": N} or both; they are inclusive");
     } else {
         json_read(reader, member, &AMOUNT_TYPE, &expectation);
     }

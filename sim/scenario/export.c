@@ -13,13 +13,18 @@ static JsonArray begin_entry(const Exporter *exporter, const char *key, const ch
     return members;
 }
 
+/* In a binding's arguments, by contrast, "comment" is a header to match. */
+static Json settings_json(const Exporter *exporter, Table table) {
+    return table_json(exporter->arena, table_with(exporter->arena, table, "comment", NULL));
+}
+
 static Json exchange_json(const Exporter *exporter, const Request *exchange) {
     JsonArray members = begin_entry(exporter, "name", exchange->exchange);
     json_add(&members, "type", json_string(exchange->type));
     json_add(&members, "durable", json_bool(exchange->durable));
     json_add(&members, "auto_delete", json_bool(exchange->auto_delete));
     json_add(&members, "internal", json_bool(exchange->internal));
-    json_add(&members, "arguments", table_json(exporter->arena, exchange->arguments));
+    json_add(&members, "arguments", settings_json(exporter, exchange->arguments));
     return json_end_object(exporter->arena, &members);
 }
 
@@ -30,7 +35,7 @@ static Json queue_json(const Exporter *exporter, const Request *queue) {
     JsonArray members = begin_entry(exporter, "name", queue->queue);
     json_add(&members, "durable", json_bool(queue->durable));
     json_add(&members, "auto_delete", json_bool(queue->auto_delete));
-    json_add(&members, "arguments", table_json(exporter->arena, arguments));
+    json_add(&members, "arguments", settings_json(exporter, arguments));
     return json_end_object(exporter->arena, &members);
 }
 
@@ -47,11 +52,10 @@ static Json binding_json(const Exporter *exporter, const Request *binding) {
 
 static Json policy_json(const Exporter *exporter, const Policy *policy) {
     const char *apply_to = json_get_text(policy->origin, "apply-to");
-    const Table definition = table_with(exporter->arena, policy->definition, "comment", NULL);
     JsonArray members = begin_entry(exporter, "name", policy->name);
     json_add(&members, "pattern", json_string(policy->pattern));
     json_add(&members, "apply-to", json_string(apply_to ? apply_to : "all"));
-    json_add(&members, "definition", table_json(exporter->arena, definition));
+    json_add(&members, "definition", settings_json(exporter, policy->definition));
     json_add(&members, "priority", json_number((double)policy->priority));
     return json_end_object(exporter->arena, &members);
 }
@@ -70,7 +74,7 @@ static Json requests_json(const Exporter *exporter, const Request *requests, uin
 static Json policies_json(const Reader *reader, const Exporter *exporter, Policies policies) {
     JsonArray entries = {0};
     ARRAY_EACH (const Policy, policy, &policies) {
-        if (policy->definition.count > 0) {
+        if (settings_json(exporter, policy->definition).children.count > 0) {
             array_push(&entries, policy_json(exporter, policy));
         } else {
             problem_warning(reader->problems, policy->origin,

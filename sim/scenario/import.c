@@ -139,15 +139,16 @@ static void count_private_sections(Arena *arena, const Json *definitions, Omissi
 }
 
 /* The parts of the scenario that are the same in every import. */
+#define WORK "{\"work\": \"400ms\"}"
+#define FINISH "{\"effect\": \"handle\"}, \"ack\""
 static const char CLIENTS[] =
     "{\"publisher\": {\"name\": \"app\", \"exchange\": \"\", \"routing_key\": \"\", "
     "\"count\": 10, \"every\": \"500ms\"},"
     "\"consumer\": {\"name\": \"worker\", \"queue\": \"\", \"prefetch\": 2, "
-    "\"handler\": [{\"work\": \"400ms\"}, \"ack\"]},"
-    "\"failing\": {\"messages\": {\"3\": {\"label\": \"bad\"}}, \"handler\": [{\"work\": "
-    "\"400ms\"}, "
+    "\"handler\": [" WORK ", " FINISH "]},"
+    "\"failing\": {\"messages\": {\"3\": {\"label\": \"bad\"}}, \"handler\": [" WORK ", "
     "{\"if\": {\"label\": \"bad\"}, \"then\": [{\"reject\": {\"requeue\": false}}], "
-    "\"else\": [\"ack\"]}]},"
+    "\"else\": [" FINISH "]}]},"
     "\"queues\": [{\"name\": \"example\"}]}";
 
 static Json with_text(Arena *arena, Json object, const char *key, const char *text) {
@@ -178,6 +179,27 @@ static Json with_clients(Arena *arena, Json scenario, const Json *clients, Entra
                      consumer);
 }
 
+/* The stage goes by the file's order, so what is at work must not be far down a long list. */
+static Json with_foremost_first(Arena *arena, Json scenario, const char *key, NamedKind kind,
+                                const Names *foremost) {
+    const Json *list = json_get(&scenario, key);
+    if (!list) {
+        return scenario;
+    }
+    JsonArray entries = {0};
+    ARRAY_EACH (const Named, named, &foremost->list) {
+        if (named->kind == kind) {
+            array_push(&entries, list->children.items[named->first]);
+        }
+    }
+    ARRAY_EACH (const Json, entry, &list->children) {
+        if (!names_find(foremost, kind, json_get_text(entry, "name"))) {
+            array_push(&entries, *entry);
+        }
+    }
+    return json_with(arena, &scenario, json_keyed(key, json_end_list(arena, &entries)));
+}
+
 static const char *summarise(Arena *arena, const Json *scenario) {
     uint32_t counts[COUNT_OF(SECTIONS)];
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
@@ -206,12 +228,15 @@ static bool finish_import(const Reader *reader, Json scenario, const Names *part
     out->summary = summarise(arena, &scenario);
     if (!json_get(&scenario, "queues")) {
         scenario = json_with(arena, &scenario, *json_get(clients, "queues"));
+        out->summary = arena_format(arena, "%s (and an added queue, \"example\")", out->summary);
     }
     Draft draft;
     if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
         return false;
     }
     const Survey survey = survey_topology(arena, &draft, partial);
+    scenario = with_foremost_first(arena, scenario, "exchanges", NAMED_EXCHANGE, survey.foremost);
+    scenario = with_foremost_first(arena, scenario, "queues", NAMED_QUEUE, survey.foremost);
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title",

@@ -27,8 +27,11 @@ static void name_share(const Reader *reader, const Json *json, void *out) {
     json_read(reader, json, RANGE_TYPE(TYPE_NUMBER, 0, 1), &share->share);
 }
 
-static const Type SHARE_TYPE = {
-    .kind = TYPE_NUMBER, .size_bytes = sizeof(LabelShare), .max = 1, .read = name_share};
+static const Type SHARE_TYPE = {.kind = TYPE_NUMBER,
+                                .size_bytes = sizeof(LabelShare),
+                                .defaults = &(const LabelShare){.label = ""},
+                                .max = 1,
+                                .read = name_share};
 
 static const Type SHARES_TYPE = {.kind = TYPE_MAP, .item = &SHARE_TYPE, .most_items = MOST_LABELS};
 
@@ -84,11 +87,20 @@ static const Field PUBLISHER_FIELDS[] = {
     {0},
 };
 
+static int by_label(const void *a, const void *b) {
+    return strcmp(((const LabelShare *)a)->label, ((const LabelShare *)b)->label);
+}
+
+/* Both objects are sorted, so that the order of their keys changes no run. */
 static void finish_publisher(const Reader *reader, const Json *json, void *out) {
     PublisherSpec *publisher = out;
     if (publisher->messages.count > 0) {
         qsort((void *)publisher->messages.items, publisher->messages.count, sizeof(MessageOverride),
               message_override_compare);
+    }
+    if (publisher->labels.count > 0) {
+        qsort((void *)publisher->labels.items, publisher->labels.count, sizeof(LabelShare),
+              by_label);
     }
     double total = 0;
     ARRAY_EACH (const LabelShare, share, &publisher->labels) {
@@ -144,7 +156,8 @@ static MessageId publisher_message(const Scenario *scenario, uint32_t index, uin
                                          : (MessageId){publisher->first_id.index + number - 1};
 }
 
-MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
+/* `extras` is how many messages each client may have sent beyond its `count`. */
+static MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
     const Named *given = names_find(scenario->names, NAMED_MESSAGE, name);
     if (given) {
         return (MessageId){given->first};

@@ -34,10 +34,6 @@ bool target_read(const Reader *reader, const Scenario *scenario, const Json *jso
 /* The way back: its name, after "publishers." or "consumers." if it shares that with another. */
 Json target_json(Arena *arena, const Scenario *scenario, Target target);
 
-/* Steps on their own, to show or to check: their effects have no ids. To run other steps, set
- * `consumers.NAME.handler` and read the scenario again. */
-bool steps_read(const Reader *reader, const Json *json, Steps *out);
-
 /* A step of that kind as a file writes it; NULL if its name alone is one. */
 const char *step_example(StepKind kind);
 

@@ -270,12 +270,14 @@ static bool sift_binding(Sifter *sifter, const Json *written, Json *entry) {
     if (!binding->destination) {
         *entry = json_without(sifter->arena, entry, "destination_type");
     }
-    const bool joined =
-        has_exchange(sifter, binding->exchange) &&
-        (binding->destination ? has_exchange(sifter, binding->destination)
-                              : names_find(&sifter->kept, NAMED_QUEUE, binding->queue) != NULL);
-    return joined ? is_accepted(sifter, declare_binding(&sifter->declarer, binding))
-                  : leave_out(sifter, "a binding of which one end is missing or left out");
+    const bool arrives = binding->destination
+                             ? has_exchange(sifter, binding->destination)
+                             : names_find(&sifter->kept, NAMED_QUEUE, binding->queue) != NULL;
+    if (!arrives || !has_exchange(sifter, binding->exchange)) {
+        return leave_out(sifter, "a binding whose %s is missing or left out",
+                         arrives ? "source" : "destination");
+    }
+    return is_accepted(sifter, declare_binding(&sifter->declarer, binding));
 }
 
 static bool keeps_policy_key(Sifter *sifter, const Json *entry, const Json *member) {

@@ -334,10 +334,3 @@ void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) 
         }
     }
 }
-
-bool steps_read(const Reader *reader, const Json *json, Steps *out) {
-    *out = (Steps){0};
-    const bool fine = json_read(reader, json, &STEPS_TYPE, out);
-    steps_link(*out);
-    return fine;
-}

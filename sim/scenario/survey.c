@@ -10,6 +10,7 @@
 enum {
     MOST_SETTINGS = 32,
     MOST_ENTRANCES_TRIED = 200,
+    MOST_TARGETS_SHOWN = 8,
 };
 
 /* What the bindings say of one queue. */
@@ -266,6 +267,43 @@ static Entrance choose_entrance(const Surveyor *surveyor) {
     return best;
 }
 
+static void bring_forward(Names *foremost, const Scenario *scenario, NamedKind kind,
+                          const char *name) {
+    const Named *named = name ? names_find(scenario->names, kind, name) : NULL;
+    if (named && named->first != NO_INDEX) {
+        names_add(foremost, *named);
+    }
+}
+
+static const Names *choose_foremost(const Surveyor *surveyor, Entrance entrance) {
+    const Scenario *scenario = surveyor->scenario;
+    const QueueFacts *facts =
+        &surveyor->queues[scenario_find_queue(scenario, entrance.queue).index];
+    Names foremost = {0};
+    bring_forward(&foremost, scenario, NAMED_EXCHANGE, entrance.exchange);
+    bring_forward(&foremost, scenario, NAMED_QUEUE, entrance.queue);
+    if (facts->dead_letter_exchange) {
+        const Content dead_letter = {
+            .exchange = facts->dead_letter_exchange,
+            .routing_key = facts->dead_letter_key ? facts->dead_letter_key : entrance.routing_key,
+            .body = "",
+            .headers = entrance.headers,
+        };
+        QueueId targets[MOST_TARGETS_SHOWN];
+        const uint32_t count =
+            broker_route(surveyor->broker, &dead_letter, targets, MOST_TARGETS_SHOWN);
+        bring_forward(&foremost, scenario, NAMED_EXCHANGE, dead_letter.exchange);
+        for (uint32_t i = 0; i < count; i++) {
+            bring_forward(&foremost, scenario, NAMED_QUEUE,
+                          scenario->queues.items[targets[i].index].queue);
+        }
+    }
+    ARRAY_EACH (const Request, binding, &scenario->bindings) {
+        bring_forward(&foremost, scenario, NAMED_QUEUE, binding->queue);
+    }
+    return names_keep(surveyor->arena, &foremost);
+}
+
 Survey survey_topology(Arena *arena, const Draft *draft, const Names *partial) {
     const Scenario *scenario = &draft->scenario;
     ContentStore *contents = content_store_new();
@@ -283,6 +321,7 @@ Survey survey_topology(Arena *arena, const Draft *draft, const Names *partial) {
     }
     find_policy_traps(&surveyor, draft->policies);
     Survey survey = {.entrance = choose_entrance(&surveyor)};
+    survey.foremost = choose_foremost(&surveyor, survey.entrance);
     slice_keep(arena, &survey.traps, &surveyor.traps);
     names_free(&surveyor.sources);
     free(surveyor.queues);

@@ -16,6 +16,9 @@ typedef struct {
 typedef struct {
     Sentences traps;
     Entrance entrance; /* the one that shows the most of the topology */
+    /* The exchanges and queues to show first, in order: those that the entrance's messages and
+     * their dead letters pass through, and then the other queues that have a binding. */
+    const Names *foremost;
 } Survey;
 
 /* The draft is sound, and has a queue. The real broker has more to the `partial` queues and

@@ -69,6 +69,14 @@ TEST(a_bundled_lesson_is_found_from_any_folder) {
     assert_status(shell("cd / && acklab run forgotten-ack"), 0);
 }
 
+TEST(a_moment_may_be_the_end) {
+    const Outcome outcome =
+        shell("cd \"$SCRATCH\" && acklab render poison-loop --at end --out a.png && acklab render "
+              "poison-loop --at 1d --out b.png 2>/dev/null && cmp a.png b.png");
+    assert_status(outcome, 0);
+    assert_string_equal(outcome.err, "");
+}
+
 TEST(a_failed_write_is_reported) {
     const Outcome full = shell("acklab schema >/dev/full");
     assert_status(full, 2);
@@ -133,6 +141,7 @@ int main(void) {
         cmocka_unit_test(options_go_anywhere_and_take_an_equals_sign),
         cmocka_unit_test(a_setting_may_remove_what_is_expected_of),
         cmocka_unit_test(a_bundled_lesson_is_found_from_any_folder),
+        cmocka_unit_test(a_moment_may_be_the_end),
         cmocka_unit_test(a_failed_write_is_reported),
         cmocka_unit_test(control_characters_never_reach_the_terminal),
         cmocka_unit_test(bash_completes_commands_options_and_lessons),

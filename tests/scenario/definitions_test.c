@@ -101,6 +101,17 @@ TEST(odd_exports_still_import) {
     }
 }
 
+TEST(what_is_at_work_comes_first) {
+    const Result result = import_text(
+        "{'queues': [{'name': 'idle'}, {'name': 'bound'}, {'name': 'parked'}, {'name': 'work', "
+        "'arguments': {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'parked'}}], "
+        "'bindings': [{'source': 'amq.direct', 'destination': 'bound'}]}");
+    assert_string_equal(at(result, "queues.1.name"), "'work'");
+    assert_string_equal(at(result, "queues.2.name"), "'parked'");
+    assert_string_equal(at(result, "queues.3.name"), "'bound'");
+    assert_string_equal(at(result, "queues.4.name"), "'idle'");
+}
+
 #define DEAD_LETTERS(type, key, bindings)                                                          \
     "{'exchanges': [{'name': 'dlx', 'type': '" type "'}], 'queues': [{'name': 'parked'},"          \
     "{'name': 'q', 'arguments': {'x-dead-letter-exchange': 'dlx'" key                              \
@@ -157,6 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_vhost_is_taken_and_the_rest_is_named),
         cmocka_unit_test(odd_exports_still_import),
+        cmocka_unit_test(what_is_at_work_comes_first),
         cmocka_unit_test(a_trap_is_named_only_where_it_is_certain),
         cmocka_unit_test(a_topology_survives_export_and_import),
     };

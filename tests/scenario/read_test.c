@@ -47,6 +47,10 @@ TEST(what_is_left_out_has_its_default) {
 static const char *const MISTAKES[][2] = {
     {"'duration': 5", "a time needs a unit; write \"5ms\" or \"5s\""},
     {"'duration': '1,5s'", "is not a time"},
+    {"'duration': '8 seconds'", "did you mean \"8s\"?"},
+    {FAULT("'when': {'events': '<= 0'}, 'do': 'memory_alarm'"), "write a bound as"},
+    {FAULT("'when': {'events': {'comment': ''}}, 'do': 'memory_alarm'"), "a range needs"},
+    {PUBLISHER("'labels': {'a': 'half', 'b': 0.5}"), "a number from 0 to 1"},
     {"'duration': '9999d'", "longer than 3650d"},
     {"'latency': '0s'", "a time above zero"},
     {"'broker': {'version': 4.2}", "put it in quotes"},
@@ -181,6 +185,12 @@ TEST(steps_lead_on_from_within_branches) {
     assert_true(id_equal(inner->effect.id, steps[2].effect.id) && steps[1].effect.once);
 }
 
+TEST(the_order_of_labels_does_not_matter) {
+    const Scenario *scenario =
+        read_well(fresh_reader(), PUBLISHER("'labels': {'slow': 0.1, 'bad': 0.2}"));
+    assert_string_equal(scenario->publishers.items[0].labels.items[0].label, "bad");
+}
+
 TEST(each_subscription_has_a_tag_of_its_own) {
     const Scenario *scenario = read_well(
         fresh_reader(), "'queues': [{'name': 'a'}, {'name': 'b'}], 'consumers': [{'name': 'w', "
@@ -291,6 +301,7 @@ int main(void) {
         cmocka_unit_test(one_pass_finds_errors_of_every_kind),
         cmocka_unit_test(what_has_no_effect_is_a_warning),
         cmocka_unit_test(steps_lead_on_from_within_branches),
+        cmocka_unit_test(the_order_of_labels_does_not_matter),
         cmocka_unit_test(each_subscription_has_a_tag_of_its_own),
         cmocka_unit_test(every_message_is_found_by_its_name),
         cmocka_unit_test(a_metric_may_name_something_with_dots),
