@@ -13,6 +13,7 @@ enum {
 
 typedef struct {
     Problems *problems;
+    Problems *unknown_keys;
     const Draft *draft;
     const Scenario *scenario;
     Version version;
@@ -33,11 +34,11 @@ static void warn_idle(const Advisor *advisor, const Json *object, const char *ke
 }
 
 static void warn_unmodelled(const Advisor *advisor, const Json *member, const Type *known) {
-    const bool listed = problems_have_room(advisor->problems, SEVERITY_WARNING);
+    const bool listed = problems_have_room(advisor->unknown_keys, SEVERITY_WARNING);
     const Suggestion suggestion =
         known && listed ? type_suggest_key(known, member->key) : (Suggestion){0};
     if (!json_is_remark(member)) {
-        problem_at_key(advisor->problems, SEVERITY_WARNING, member,
+        problem_at_key(advisor->unknown_keys, SEVERITY_WARNING, member,
                        "\"%s\" is not modelled, and is ignored%s", member->key,
                        suggestion.best ? suggestion_hint(&suggestion).text : "");
     }
@@ -263,9 +264,10 @@ static void check_consumer(const Advisor *advisor, const ConsumerSpec *consumer,
     check_consume_arguments(advisor, json_get(json, "arguments"));
 }
 
-void draft_advise(const Reader *reader, const Draft *draft) {
+void draft_advise(const Reader *reader, const Draft *draft, Problems *advice) {
     const Scenario *scenario = &draft->scenario;
-    Advisor advisor = {.problems = reader->problems,
+    Advisor advisor = {.problems = advice,
+                       .unknown_keys = reader->problems,
                        .draft = draft,
                        .scenario = scenario,
                        .version = scenario->broker.version};

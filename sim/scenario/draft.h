@@ -36,5 +36,6 @@ void topology_try(const Reader *reader, const Draft *draft, bool sound);
 /* All of the above. Returns whether there was no error. */
 bool draft_read(const Reader *reader, const Json *json, Draft *draft);
 
-/* For a draft with no error: warns of settings that do nothing, and of likely slips. */
-void draft_advise(const Reader *reader, const Draft *draft);
+/* For a draft with no error: warns the reader of keys that are not modelled, and `advice` of
+ * settings that do nothing and of likely slips. */
+void draft_advise(const Reader *reader, const Draft *draft, Problems *advice);

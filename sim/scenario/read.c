@@ -90,6 +90,16 @@ const Scenario *scenario_read(const Reader *reader, const Json *json) {
     if (!draft_read(reader, json, &draft)) {
         return NULL;
     }
-    draft_advise(reader, &draft);
+    draft_advise(reader, &draft, reader->problems);
+    return arena_copy(reader->arena, &draft.scenario, sizeof draft.scenario);
+}
+
+const Scenario *scenario_read_partly(const Reader *reader, const Json *json) {
+    Draft draft;
+    if (draft_read(reader, json, &draft)) {
+        Problems unwanted = {0};
+        draft_advise(reader, &draft, &unwanted);
+        problems_free(&unwanted);
+    }
     return arena_copy(reader->arena, &draft.scenario, sizeof draft.scenario);
 }

@@ -15,6 +15,10 @@ extern const Type FAULT_KIND_TYPE, STEP_KIND_TYPE;
 /* `json` is the value of a lesson's "scenario" key. */
 const Scenario *scenario_read(const Reader *reader, const Json *json);
 
+/* As much of it as can be read, with no advice on settings that do nothing. It is never NULL, so
+ * that what refers to it can be checked in the same pass; after an error it must not be run. */
+const Scenario *scenario_read_partly(const Reader *reader, const Json *json);
+
 /* `path` need not be the text of `at`, which is only where a problem points. */
 bool metric_read(const Reader *reader, const Scenario *scenario, const char *path, const Json *at,
                  Metric *out);

@@ -24,11 +24,31 @@ static void read_labelled(const Reader *reader, const Json *json, void *out) {
 static const Type LABELLED_TYPE = {TYPE_MAP, .noun = "an object of labels", .item = &ANY_TYPE,
                                    .read = read_labelled};
 
+/* In a list, each value is its own label. */
+static void read_listed(const Reader *reader, const Json *json, void *out) {
+    JsonArray members = {0};
+    ARRAY_EACH (const Json, value, &json->children) {
+        json_add(&members, json_label(reader->arena, value), *value);
+    }
+    Json labelled = *json;
+    labelled.kind = JSON_OBJECT;
+    labelled.children = json_end_object(reader->arena, &members).children;
+    read_labelled(reader, &labelled, out);
+}
+
+static const Type CHOICES_TYPE = {
+    TYPE_EITHER,
+    .noun = "a list of values, or an object of labels",
+    .options =
+        (const Type *const[]){
+            &LABELLED_TYPE, &(const Type){TYPE_LIST, .item = &ANY_TYPE, .read = read_listed}, NULL},
+};
+
 static const Field SETTING_FIELDS[] = {
     {"label", VALUE_AT(Setting, label, &LABEL_TYPE), "What it is called.", .required = true},
     {"path", LATER_AT(Setting, path, &NAMES_TYPE), "What it sets: one path, or several."},
-    {"choices", VALUE_AT(Setting, choices, &LABELLED_TYPE),
-     "Each label with its value; or, with no path, with its settings.", .required = true},
+    {"choices", VALUE_AT(Setting, choices, &CHOICES_TYPE),
+     "The values, or labels with values; with no path, labels with settings.", .required = true},
     {0},
 };
 
@@ -50,9 +70,14 @@ static const Field EDITOR_FIELDS[] = {
     {0},
 };
 
+static void finish_editor(const Reader *reader, const Json *json, void *out) {
+    (void)json;
+    names_check(reader, ((StepEditor *)out)->path);
+}
+
 static const Type EDITOR_TYPE = {OBJECT_OF(StepEditor, "a handler to edit"),
                                  .defaults = &(const StepEditor){.label = "Handler"},
-                                 .fields = EDITOR_FIELDS};
+                                 .fields = EDITOR_FIELDS, .finish = finish_editor};
 
 static const Field GOAL_FIELDS[] = {
     {"text", VALUE_AT(Goal, text, &LABEL_TYPE), "What the learner reads.", .required = true},
@@ -91,7 +116,8 @@ static const Field CHALLENGE_FIELDS[] = {
     {"search", LATER_AT(Challenge, search, &SEARCH_TYPE), "The faults of \"every_fault\" goals."},
     {"hints", LIST_AT(Challenge, hints, &MARKUP_TYPE), "Given one by one, before the solution."},
     {"start", VALUE_AT(Challenge, start, &ATTEMPT_TYPE), "How it stands at first."},
-    {"solution", VALUE_AT(Challenge, solution, &ATTEMPT_TYPE), "One that wins.", .required = true},
+    {"solution", VALUE_AT(Challenge, solution, &ATTEMPT_TYPE), "An attempt that wins.",
+     .required = true},
     {"wrong", LIST_AT(Challenge, wrong, &ATTEMPT_TYPE), "Tempting attempts that fail."},
     {0},
 };
@@ -120,7 +146,8 @@ static void resolve_choice(const Reader *reader, const Challenge *challenge, con
     for (uint32_t i = 0; i < challenge->settings.count; i++) {
         const Setting *setting = &challenge->settings.items[i];
         if (strcmp(setting->label, member->key) == 0) {
-            attempt->choices[i] = find_label(reader, setting->choices, member);
+            const uint32_t choice = find_label(reader, setting->choices, member);
+            attempt->choices[i] = choice == NO_INDEX ? 0 : choice;
             return;
         }
         suggestion_offer(&suggestion, setting->label);
@@ -169,7 +196,6 @@ static void resolve_attempt(const Reader *reader, const Challenge *challenge, At
 }
 
 static void resolve(const Reader *reader, Challenge *challenge) {
-    names_check(reader, challenge->handler.path);
     const JsonItems keep = one_or_many(challenge->handler.keep);
     ARRAY_EACH (const Json, label, &keep) {
         const uint32_t step = find_label(reader, challenge->handler.steps, label);
@@ -184,14 +210,17 @@ static void resolve(const Reader *reader, Challenge *challenge) {
     }
 }
 
+/* It is kept despite other errors, as long as what it changes can be read. */
 static void read_challenge(const Reader *reader, const Json *json, void *out) {
     Challenge *challenge = arena_new(reader->arena, sizeof *challenge);
     challenge->origin = json;
-    *(const Challenge **)out = challenge;
-    if (!json_read(reader, json, &CHALLENGE_OBJECT, challenge)) {
+    const bool sound = json_read(reader, json, &CHALLENGE_OBJECT, challenge);
+    if (!sound && !(member_is_sound(reader, json, &CHALLENGE_OBJECT, "settings") &&
+                    member_is_sound(reader, json, &CHALLENGE_OBJECT, "handler"))) {
         return;
     }
-    if (challenge->goals.count == 0) {
+    *(const Challenge **)out = challenge;
+    if (sound && challenge->goals.count == 0) {
         problem_error(reader->problems, json_get(json, "goals"), "give at least one goal");
     }
     if (challenge->settings.count == 0 && !challenge->handler.steps) {

@@ -41,13 +41,17 @@ static void report_true_option(Problems *problems, const Option *option, const C
 }
 
 static void check_options(Problems *problems, const Setup *setup, const PageEnd *ending) {
-    const Question *question = setup->showing.page->question;
+    const Page *page = setup->showing.page;
+    const Question *question = page->question;
+    const char *opening =
+        page->until || page->from
+            ? "this option is marked right, but "
+            : "this option is marked right, but with no \"until\" nothing runs, and ";
     for (uint32_t i = 0; i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
         const Claim *claim = &setup->references.options[i];
         for (uint32_t run = 0; option->right && run < ending->count; run++) {
-            condition_report(problems, claim->on[run], ending->worlds[run],
-                             "this option is marked right, but ");
+            condition_report(problems, claim->on[run], ending->worlds[run], opening);
         }
         if (!option->right && option->when && !claim_shortfall(claim, ending).expectation) {
             report_true_option(problems, option, claim, ending);

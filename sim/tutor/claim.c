@@ -31,6 +31,17 @@ static const Json *plain_setting(const Run *run, const char *path) {
                                                                                      : NULL;
 }
 
+/* Whether the path leads to a setting that the scenario could give, and to no metric. */
+static bool is_only_a_setting(const Reader *reader, const Run *run, const char *path) {
+    Problems found = {0};
+    const Reader quiet = {reader->arena, &found, NULL};
+    const Json probe = json_keyed(path, json_number(0));
+    const bool setting = !metric_read(&quiet, run->scenario, path, NULL, &(Metric){0}) &&
+                         scenario_set(&quiet, run->json, &probe);
+    problems_free(&found);
+    return setting;
+}
+
 bool gauge_read(const Reader *reader, const Runs *runs, const char *path, const Json *at,
                 Gauge *out) {
     const char *rest = split_path(reader, runs, path, at, &out->run);
@@ -39,6 +50,13 @@ bool gauge_read(const Reader *reader, const Runs *runs, const char *path, const 
     }
     const Run *run = &runs->items[out->run];
     out->setting = plain_setting(run, rest);
+    if (!out->setting && is_only_a_setting(reader, run, rest)) {
+        problem_error(
+            reader->problems, at,
+            "the scenario gives no number or string at \"%s\"; set one there, or quote a metric",
+            rest);
+        return false;
+    }
     return out->setting || metric_read(reader, run->scenario, rest, at, &out->metric);
 }
 

@@ -54,6 +54,16 @@ const Json *scenario_set_paths(const Reader *reader, const Json *scenario, const
     return scenario;
 }
 
+bool member_is_sound(const Reader *reader, const Json *object, const Type *type, const char *key) {
+    const Json *member = json_get(object, key);
+    if (!member) {
+        return !json_is_misspelled(reader, object, type, key);
+    }
+    const Field *field = type_field(type, key);
+    char *scratch = arena_new(reader->arena, type->size_bytes);
+    return field->later || json_read(reader, member, field->type, scratch + field->offset);
+}
+
 void names_check(const Reader *reader, const Json *names) {
     const JsonItems items = one_or_many(names);
     ARRAY_EACH (const Json, item, &items) {

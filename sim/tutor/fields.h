@@ -32,6 +32,10 @@ const char *json_label(Arena *arena, const Json *json);
 const Json *scenario_set_paths(const Reader *reader, const Json *scenario, const Json *paths,
                                Json value);
 
+/* Of an object that has been read as `type`: whether that member had no error, or is absent and not
+ * just misspelt. It is read again, which lists no error twice. */
+bool member_is_sound(const Reader *reader, const Json *object, const Type *type, const char *key);
+
 /* Reports a value of NAMES_TYPE that is not one. NULL is fine. */
 void names_check(const Reader *reader, const Json *names);
 

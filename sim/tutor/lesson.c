@@ -69,10 +69,11 @@ static bool is_an_export(const Reader *reader, const Json *json) {
 }
 
 /* What the file says of its own scenario need not fit one that the user has changed. */
-static void read_expect(const Reader *reader, Lesson *lesson, bool overridden) {
+static void read_expect(const Reader *reader, Lesson *lesson, const Scenario *scenario,
+                        bool overridden) {
     Problems misfits = {0};
     const Reader own = {reader->arena, overridden ? &misfits : reader->problems, NULL};
-    condition_read(&own, lesson->scenario, lesson->expect_json, &lesson->expect);
+    condition_read(&own, scenario, lesson->expect_json, &lesson->expect);
     if (misfits.errors > 0) {
         problem_warning(reader->problems, lesson->expect_json,
                         "with these settings \"expect\" cannot be used: %s",
@@ -91,14 +92,6 @@ static void settle_versions(const Reader *reader, Lesson *lesson, bool overridde
                       version_name(own));
     }
     lesson->versions[own] = true;
-}
-
-/* A page may well show a setting that does nothing, so only its errors count. */
-static void validate_pages(Lesson *lesson) {
-    Problems found = {0};
-    pages_validate(lesson, &found);
-    problems_take_errors(&lesson->problems, &found, "");
-    problems_free(&found);
 }
 
 static void gather_pages(const Reader *reader, Lesson *lesson) {
@@ -126,20 +119,24 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
         is_an_export(reader, lesson->json)) {
         return;
     }
-    const bool well_formed = json_read(reader, lesson->json, &LESSON_TYPE, lesson);
+    json_read(reader, lesson->json, &LESSON_TYPE, lesson);
     gather_pages(reader, lesson);
     lesson->settings = settings;
     lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
-    lesson->scenario = lesson->scenario_json ? scenario_read(reader, lesson->scenario_json) : NULL;
-    if (!lesson->scenario) {
+    if (!lesson->scenario_json) {
         return;
     }
+    lesson->scenario = scenario_read(reader, lesson->scenario_json);
+    const Scenario *named =
+        lesson->scenario ? lesson->scenario : scenario_read_partly(reader, lesson->scenario_json);
     const bool overridden = settings && settings->children.count;
-    read_expect(reader, lesson, overridden);
-    search_plan_read(reader, lesson->scenario, lesson->search_json, &lesson->search);
-    settle_versions(reader, lesson, overridden);
-    if (well_formed && !overridden) {
-        validate_pages(lesson);
+    read_expect(reader, lesson, named, overridden);
+    search_plan_read(reader, named, lesson->search_json, &lesson->search);
+    if (lesson->scenario) {
+        settle_versions(reader, lesson, overridden);
+    }
+    if (!overridden) {
+        pages_validate(lesson, named->broker.version, &lesson->problems);
     }
 }
 

@@ -74,12 +74,24 @@ static const Field PAGE_FIELDS[] = {
     {0},
 };
 
+static const Type PAGE_TYPE;
+
+static bool run_is_known(const Reader *reader, const Page *page) {
+    const Json *json = page->origin;
+    const bool compares = json_get(json, "compare") != NULL;
+    const bool challenges =
+        json_get(json, "challenge") || json_is_misspelled(reader, json, &PAGE_TYPE, "challenge");
+    return member_is_sound(reader, json, &PAGE_TYPE, "restart") &&
+           member_is_sound(reader, json, &PAGE_TYPE, "compare") &&
+           (!compares || page->compare.count == MOST_RUNS) && (!challenges || page->challenge);
+}
+
 static void finish_page(const Reader *reader, const Json *json, void *out) {
     static const char *const not_with_challenge[] = {"question", "compare", "until", NULL};
     Page *page = out;
     page->origin = json;
     page->id = page->id ? page->id : page->title;
-    for (const char *const *key = not_with_challenge; page->challenge && *key; key++) {
+    for (const char *const *key = not_with_challenge; json_get(json, "challenge") && *key; key++) {
         if (json_get(json, *key)) {
             problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, *key),
                            "a page with a challenge cannot have \"%s\": it judges one run, at the "
@@ -95,6 +107,7 @@ static void finish_page(const Reader *reader, const Json *json, void *out) {
     if (compare && compare->kind == JSON_LIST && compare->children.count != MOST_RUNS) {
         problem_error(reader->problems, compare, "a comparison has exactly two sides");
     }
+    page->run_unknown = !run_is_known(reader, page);
 }
 
 static const Type PAGE_TYPE = {OBJECT_OF(Page, "a page"), .fields = PAGE_FIELDS,

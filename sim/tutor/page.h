@@ -55,6 +55,7 @@ typedef struct {
 
     const Question *question;   /* or NULL */
     const Challenge *challenge; /* or NULL; never both */
+    bool run_unknown; /* an error hides which run the page is on, so its paths cannot be checked */
     const Json *origin;
 } Page;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/suggest.h"
+#include "scenario/names.h"
 
 typedef struct {
     MetricScope scope;
@@ -57,15 +58,45 @@ static bool read_exchange(const Reader *reader, const Scenario *scenario, const 
     Suggestion suggestion = {.typed = typed};
     for (uint32_t i = 0; i < scenario->exchanges.count; i++) {
         const char *name = scenario->exchanges.items[i].exchange;
-        if (strcmp(name, suggestion.typed) == 0) {
+        if (name && strcmp(name, suggestion.typed) == 0) {
             *out = (Part){PART_EXCHANGE, i, 1, METRIC_FIELD_COUNT};
             return true;
         }
-        suggestion_offer(&suggestion, name);
+        if (name) {
+            suggestion_offer(&suggestion, name);
+        }
     }
     problem_error(reader->problems, json, "no exchange is named \"%s\"%s", suggestion.typed,
                   suggestion_hint(&suggestion).text);
     return false;
+}
+
+/* The scope in which something has just that name, or NULL. */
+static const char *scope_of(const Scenario *scenario, const char *name) {
+    static const char *const scopes[NAMED_KIND_COUNT] = {
+        [NAMED_QUEUE] = "queues",         [NAMED_EXCHANGE] = "exchanges",
+        [NAMED_PUBLISHER] = "publishers", [NAMED_CONSUMER] = "consumers",
+        [NAMED_EFFECT] = "effects",
+    };
+    for (NamedKind kind = 0; kind < NAMED_KIND_COUNT; kind++) {
+        if (scopes[kind] && names_find(scenario->names, kind, name)) {
+            return scopes[kind];
+        }
+    }
+    return NULL;
+}
+
+static void report_no_part(const Reader *reader, const Scenario *scenario, const Json *json) {
+    const char *scope = scope_of(scenario, json->text);
+    if (scope) {
+        problem_error(reader->problems, json, "\"%s\" names no part; did you mean \"%s.%s\"?",
+                      json->text, scope, json->text);
+        return;
+    }
+    problem_error(reader->problems, json,
+                  "\"%s\" names no part; write \"broker\", or a name after \"exchanges.\", "
+                  "\"queues.\", \"publishers.\", \"consumers.\", \"effects.\" or \"messages.\"",
+                  json->text);
 }
 
 bool part_read(const Reader *reader, const Scenario *scenario, const Json *json, Part *out) {
@@ -86,9 +117,6 @@ bool part_read(const Reader *reader, const Scenario *scenario, const Json *json,
             return read_measured(reader, scenario, json, scope, out);
         }
     }
-    problem_error(reader->problems, json,
-                  "\"%s\" names no part; write \"broker\", or a name after \"exchanges.\", "
-                  "\"queues.\", \"publishers.\", \"consumers.\", \"effects.\" or \"messages.\"",
-                  path);
+    report_no_part(reader, scenario, json);
     return false;
 }

@@ -57,7 +57,7 @@ static void check_expect(const Reader *reader, const SweepSpec *sweep) {
 
 static void read_sweep(const Reader *reader, const Json *json, void *out) {
     SweepSpec *sweep = arena_new(reader->arena, sizeof *sweep);
-    *(const SweepSpec **)out = sweep;
+    const uint32_t errors = reader->problems->errors;
     if (!json_read(reader, json, &SWEEP_OBJECT, sweep)) {
         return;
     }
@@ -73,6 +73,7 @@ static void read_sweep(const Reader *reader, const Json *json, void *out) {
     if (sweep->expect) {
         check_expect(reader, sweep);
     }
+    *(const SweepSpec **)out = reader->problems->errors == errors ? sweep : NULL;
 }
 
 const Type SWEEP_TYPE = {TYPE_OBJECT, .noun = "a sweep", .fields = SWEEP_FIELDS,
@@ -88,8 +89,9 @@ typedef struct {
 static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json *scenario,
                        const Json *value, Point *point) {
     const Json *json = scenario_set_paths(reader, scenario, sweep->path, *value);
+    const uint32_t errors = reader->problems->errors;
     *point = (Point){.label = json_label(reader->arena, value),
-                     .scenario = json ? scenario_read(reader, json) : NULL};
+                     .scenario = json ? scenario_read_partly(reader, json) : NULL};
     bool fine =
         point->scenario && condition_read(reader, point->scenario,
                                           json_get(sweep->expect, point->label), &point->expect);
@@ -99,7 +101,7 @@ static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json 
         fine = json_read(reader, metric, &STRING_TYPE, &path) &&
                metric_read(reader, point->scenario, path, metric, &point->metrics[i]);
     }
-    return fine;
+    return fine && reader->problems->errors == errors;
 }
 
 void sweep_validate(const Reader *reader, const SweepSpec *sweep, const Json *scenario) {

@@ -29,10 +29,13 @@ static const Json *with_effects_of(const Reader *reader, const Json *scenario,
     return names.children.count ? scenario_set(reader, scenario, &names) : scenario;
 }
 
+/* A page may well show a setting that does nothing, so it gets no advice. */
 static bool read_scenario(const Reader *reader, const Json *json, Run *run) {
+    const uint32_t errors = reader->problems->errors;
     run->json = json;
-    run->scenario = json ? scenario_read(reader, json) : NULL;
-    return run->scenario != NULL;
+    run->scenario = json ? scenario_read_partly(reader, json) : NULL;
+    run->broken = !json || reader->problems->errors != errors;
+    return !run->broken;
 }
 
 bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const Attempt *attempt,
@@ -47,21 +50,20 @@ bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const
         json = with_effects_of(reader, json, opener->challenge);
     }
     *runs = (Runs){.count = MAX(opener->compare.count, 1)};
+    bool fine = true;
     for (uint32_t i = 0; i < runs->count; i++) {
         const Side side = opener->compare.count ? opener->compare.items[i] : (Side){0};
         runs->items[i].label = side.label;
-        if (!read_scenario(reader, scenario_set_all(reader, json, side.settings),
-                           &runs->items[i])) {
-            return false;
-        }
+        fine &=
+            read_scenario(reader, scenario_set_all(reader, json, side.settings), &runs->items[i]);
     }
-    if (runs->items[0].scenario->duration_us !=
-        runs->items[runs->count - 1].scenario->duration_us) {
+    if (fine && runs->items[0].scenario->duration_us !=
+                    runs->items[runs->count - 1].scenario->duration_us) {
         problem_error(reader->problems, json_get(opener->origin, "compare"),
                       "compared runs share one clock; set \"duration\" in \"restart\", for both");
         return false;
     }
-    return true;
+    return fine;
 }
 
 /* A place in a run, as `from` and `until` give it. */
@@ -84,7 +86,7 @@ static bool read_stop(const Reader *reader, const Run *run, const Json *json, St
         stop->at_us = duration_us;
     } else if (!json_read(reader, json, &TIME_TYPE, &stop->at_us)) {
         return false;
-    } else if (stop->at_us > duration_us) {
+    } else if (stop->at_us > duration_us && !run->broken) {
         problem_error(reader->problems, json,
                       "the run ends at %s; give an earlier time, or a longer \"duration\"",
                       time_describe(duration_us).text);

@@ -11,6 +11,7 @@ typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
     const Json *json; /* the scenario as it stands on this page, with its settings and faults */
+    bool broken;      /* the scenario has errors: names can be looked up in it, and no more */
     History *history; /* the run's own. It goes on to `chart_end_us` */
     EventNumber start;
     EventNumber end; /* equal to `start`, like the times, on a page that does not run */

@@ -125,6 +125,7 @@ const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double
 typedef struct {
     const Reader *reader;
     const Lesson *lesson;
+    Version version;
     Runs runs;
 } Validation;
 
@@ -149,15 +150,18 @@ static void validate_question(const Validation *validation, const Question *ques
     }
 }
 
-static Showing own_showing(const Lesson *lesson, const Page *page) {
-    return (Showing){lesson, page, lesson->scenario->broker.version, 0};
+/* Whether there are runs to check the page against, be they only partly read. */
+static bool begin(const Validation *validation, const Page *page, const Attempt *attempt,
+                  Runs *runs) {
+    const Showing showing = {validation->lesson, page, validation->version, 0};
+    runs_begin(validation->reader, showing, page, attempt, runs);
+    return runs->items[0].scenario && runs->items[runs->count - 1].scenario;
 }
 
 static void validate_attempt(const Validation *validation, const Page *page, Attempt attempt) {
-    const Lesson *lesson = validation->lesson;
     Runs runs;
-    if (runs_begin(validation->reader, own_showing(lesson, page), page, &attempt, &runs)) {
-        read_references(validation->reader, lesson, page, &runs, &(References){0});
+    if (begin(validation, page, &attempt, &runs)) {
+        read_references(validation->reader, validation->lesson, page, &runs, &(References){0});
     }
 }
 
@@ -206,15 +210,17 @@ static void validate_page(const Validation *validation, const Page *page) {
     }
 }
 
-void pages_validate(const Lesson *lesson, Problems *problems) {
+void pages_validate(const Lesson *lesson, Version version, Problems *problems) {
     Arena scratch = {0};
-    Validation validation = {.reader = &(Reader){&scratch, problems, NULL}, .lesson = lesson};
+    Validation validation = {
+        .reader = &(Reader){&scratch, problems, NULL}, .lesson = lesson, .version = version};
     bool begun = false;
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
-        if (page == lesson->pages.items || page_restarts(page)) {
+        if (page->run_unknown) {
+            begun = false;
+        } else if (page == lesson->pages.items || page_restarts(page)) {
             arena_free(&scratch);
-            begun = runs_begin(validation.reader, own_showing(lesson, page), page,
-                               solution_of(page), &validation.runs);
+            begun = begin(&validation, page, solution_of(page), &validation.runs);
         }
         if (begun) {
             validate_page(&validation, page);

@@ -37,5 +37,6 @@ Setup *setup_after(Setup *previous, Showing showing);
 /* The option of a number question that the number means; NULL if none does. */
 const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double number);
 
-/* Reports all that can be found wrong with the lesson's pages without running them. */
-void pages_validate(const Lesson *lesson, Problems *problems);
+/* Reports all that can be found wrong with the lesson's pages without running them, also where
+ * they or the scenario already have errors. */
+void pages_validate(const Lesson *lesson, Version version, Problems *problems);

@@ -27,6 +27,12 @@ TEST(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave) {
                  "marked right, but queues.orders.ready is 3, expected 4");
     assert_finds(PREDICTING("3", "3}, 'feedback': 'No'"),
                  "not marked right, but it holds: queues.orders.ready is 3");
+    assert_finds(
+        WITH_PAGES(
+            "{'title': 'A', 'question': {'ask': 'Q', 'options': [{'text': 'a', 'right': true, "
+            "'when': {'queues.orders.ready': 3}}, {'text': 'b', 'when': {'events': 9}, 'feedback': "
+            "'No'}]}}"),
+        "with no \"until\" nothing runs");
 }
 
 TEST(an_option_needs_feedback) {
@@ -88,7 +94,7 @@ TEST(the_files_own_expectations_and_a_sweeps_are_proved) {
 TEST(a_challenge_must_be_solvable_and_not_solved_already) {
     assert_finds(FIXING(ALL_SENT, SOLUTION), NULL);
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['email']}"),
-                 "does not meet the goal \"G\": queues.orders.total is 5");
+                 "does not meet the goal \"G\": orders: total is 5");
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['ack', 'email']}"),
                  "does not meet the goal \"G\": fails in");
     assert_finds(FIXING(ALL_SENT, SOLUTION ", 'start': {'steps': ['email', 'ack']}"),

@@ -16,7 +16,11 @@ TEST(a_mistake_in_a_page_is_named_and_located) {
         {WITH_PAGES("{'title': 'A'}, {'title': 'A'}"), "also known as \"A\""},
         {WITH_PAGES("{'title': 'A', 'text': '{queues.order.ready}'}"), "did you mean \"orders\""},
         {WITH_PAGES("{'title': 'A', 'until': '4s'}"), "the run ends at 3 s"},
-        {WITH_PAGES("{'title': 'A', 'spotlight': 'worker'}"), "names no part"},
+        {WITH_PAGES("{'title': 'A', 'spotlight': 'worker'}"), "did you mean \"consumers.worker\""},
+        {WITH_PAGES("{'title': 'A', 'spotlight': 'nobody'}"), "names no part; write"},
+        {WITH_PAGES("{'title': 'A', 'text': '{queues.orders.arguments.x-max-length}'}"),
+         "gives no number or string"},
+        {WITH_PAGES("{'title': 'A', 'text': '{queues.orders.redy}'}"), "did you mean \"ready\""},
         {WITH_PAGES("{'title': 'A', 'compare': [{'label': 'a'}]}"), "exactly two sides"},
         {WITH_PAGES("{'title': 'A', 'compare': [{'label': 'a'}, {'label': 'b'}], 'expect': "
                     "{'events': 1}}"),
@@ -50,6 +54,59 @@ TEST(a_mistake_in_a_page_is_named_and_located) {
         assert_contains(problems_text(&lesson->problems), "bad.json:1:");
         lesson_free(lesson);
     }
+}
+
+TEST(mistakes_in_the_scenario_and_in_pages_are_found_in_one_pass) {
+    Lesson *lesson = load_any(
+        "bad.json",
+        "{'format': 1, 'scenario': {'duration': 300, 'queues': [{'name': 'orders'}]}, "
+        "'expect': {'queues.orders.redy': 0}, 'pages': ["
+        "{'title': 'A', 'txt': 'a', 'until': '2m', 'after': '{queues.order.ready}'}, "
+        "{'title': 'B', 'challenge': {'hint': [], 'settings': [{'label': 'S', 'path': 'seed', "
+        "'choices': [1, 2]}], 'solution': {'settings': {'S': 3}}, "
+        "'goals': [{'text': 'G', 'expect': {'queues.orders.totl': 0}}]}}]}");
+    static const char *const findings[] = {
+        "needs a unit",   "mean \"ready\"",     "mean \"text\"", "mean \"orders\"",
+        "mean \"hints\"", "\"3\" is not among", "mean \"total\""};
+    for (size_t i = 0; i < COUNT_OF(findings); i++) {
+        assert_contains(problems_text(&lesson->problems), findings[i]);
+    }
+    assert_int_equal(lesson->problems.list.count, COUNT_OF(findings));
+    lesson_free(lesson);
+}
+
+TEST(a_mistake_that_hides_the_run_brings_no_false_errors) {
+    static const char *const cases[] = {
+        WITH_PAGES("{'title': 'A', 'restrat': {'queues.new': {}}}, {'title': 'B', 'text': "
+                   "'{queues.new.ready}'}"),
+        WITH_PAGES(
+            "{'title': 'A', 'compar': [{'label': 'a'}, {'label': 'b'}], 'text': '{first.events}'}"),
+        FIXING("'settings': [{'label': 'P', 'pth': 'seed', 'choices': [1, 2]}], 'solution': {}"),
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Lesson *lesson = load_any("bad.json", cases[i]);
+        assert_int_equal(lesson->problems.list.count, 1);
+        lesson_free(lesson);
+    }
+}
+
+TEST(a_page_is_warned_of_an_unknown_argument_and_not_of_an_idle_setting) {
+    Lesson *lesson = load_any(
+        "a.json", WITH_PAGES("{'title': 'A', 'restart': {'consumers.worker.auto_ack': true, "
+                             "'queues.orders.arguments.x-overflw': 'reject-publish'}}"));
+    assert_true(lesson_usable(lesson));
+    assert_int_equal(lesson->problems.list.count, 1);
+    assert_contains(problems_text(&lesson->problems), "did you mean \"x-overflow\"");
+    lesson_free(lesson);
+}
+
+TEST(choices_in_a_list_are_their_own_labels) {
+    Lesson *lesson =
+        load("a.json", FIXING(PREFETCH "[1, 10]}], 'solution': {'settings': {'P': 10}}"));
+    const Challenge *challenge = lesson->pages.items->challenge;
+    assert_int_equal(challenge->solution.attempt.choices[0], 1);
+    assert_true(json_get(challenge->settings.items->choices, "10")->number == 10);
+    lesson_free(lesson);
 }
 
 TEST(panels_last_until_a_page_says_otherwise) {
@@ -118,6 +175,10 @@ TEST(prose_has_styles_lists_code_metrics_and_settings) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_mistake_in_a_page_is_named_and_located),
+        cmocka_unit_test(mistakes_in_the_scenario_and_in_pages_are_found_in_one_pass),
+        cmocka_unit_test(a_mistake_that_hides_the_run_brings_no_false_errors),
+        cmocka_unit_test(a_page_is_warned_of_an_unknown_argument_and_not_of_an_idle_setting),
+        cmocka_unit_test(choices_in_a_list_are_their_own_labels),
         cmocka_unit_test(panels_last_until_a_page_says_otherwise),
         cmocka_unit_test(a_file_with_no_pages_runs_its_whole_scenario),
         cmocka_unit_test(a_folder_is_a_course_and_a_broken_lesson_does_not_stop_it),
