@@ -142,6 +142,7 @@ static void wire_binding(Graph *graph, const Request *binding) {
 static void wire_publisher(Graph *graph, NodeId node) {
     const PublisherSpec *spec = &graph->scenario->publishers.items[node.index];
     const uint32_t before = graph->layout->wires.count;
+    graph->layout->confirms |= spec->confirms;
     add_wire(graph, WIRE_PUBLISH, node,
              find_destination(graph, spec->exchange, spec->properties.routing_key));
     ARRAY_EACH (const MessageOverride, message, &spec->messages) {
@@ -196,6 +197,7 @@ void graph_collect(Layout *layout, const World *world) {
     layout->nodes.count = 0;
     layout->wires.count = 0;
     layout->longest_exchange = layout->longest_key = 0;
+    layout->confirms = false;
     add_nodes(&graph);
     ARRAY_EACH (const Request, binding, &graph.scenario->bindings) {
         wire_binding(&graph, binding);

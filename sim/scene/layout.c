@@ -119,12 +119,13 @@ static bool band_used(const Layout *layout, Band band) {
     return first_queue > 0 && layout->nodes.items[first_queue - 1].kind == NODE_EXCHANGE;
 }
 
-/* Names and binding keys widen their band, up to a point. */
+/* Names, binding keys and confirms widen their band, up to a point. */
 static float band_width(const Layout *layout, Band band, float stretch) {
     const float usual = lerp(WIDTHS[band].least, WIDTHS[band].most, stretch);
     const size_t letters = band == BAND_EXCHANGES  ? layout->longest_exchange
                            : band == BAND_BINDINGS ? layout->longest_key
-                                                   : 0;
+                           : band == BAND_PUBLISH_WIRES && layout->confirms ? strlen("confirm")
+                                                                            : 0;
     const float wanted = letters ? (float)letters * LETTER_WIDTH + 24 : 0;
     return band_used(layout, band) ? fmaxf(usual, fminf(wanted, WIDTHS[band].most + 40)) : 0;
 }

@@ -70,6 +70,7 @@ typedef struct {
     NodeId first_queue;
     size_t longest_exchange; /* in bytes, of the names and of the keys */
     size_t longest_key;
+    bool confirms; /* some publisher gets replies, which need a longer wire */
 } Layout;
 
 /* `zoom` is the learner's, on top of the scale that fits. */

@@ -31,8 +31,8 @@ float ledger_height(const Scenario *scenario) {
 static bool draw_mark(const Ledger *ledger, Rect *row, MessageId message, const char *suffix,
                       Tone tone) {
     Ui *ui = ledger->ui;
-    const char *text =
-        ui_format(ui, "%s%s", message_mark(world_scenario(ledger->world), message).text, suffix);
+    const char *text = ui_format(ui, "%s%s%s", *suffix ? "#" : "",
+                                 message_mark(world_scenario(ledger->world), message).text, suffix);
     const Color color = tone_color(ui, tone, ui->palette->dim);
     const Pen pen = {FACE_MONO_BOLD, 11.5F, tone == TONE_HARM ? ui->palette->ink : color};
     const float width = MAX(label_width(ui, pen, text) + 10, MARK_HEIGHT);
@@ -89,7 +89,10 @@ static void draw_effect(const Ledger *ledger, Rect row, EffectId effect) {
     }
     Rect name = cut_left(&row, MIN(row.w * 0.4F, 150));
     const char *total = ui_format(ui, "×%s", count_text(ui, applied));
-    const Pen figure = {FACE_MONO_BOLD, 15, applied ? ui->palette->good : ui->palette->dim};
+    const Pen figure = {FACE_MONO_BOLD, 15,
+                        duplicated ? ui->palette->harm
+                        : applied  ? ui->palette->good
+                                   : ui->palette->dim};
     const float figure_width = label_width(ui, figure, total) + 12;
     name.w -= figure_width;
     label_left(ui, &name, 8, pen_bold(ui, 14),
@@ -106,6 +109,10 @@ static void draw_casualties(const Ledger *ledger, Rect row) {
     label_left(ui, &row, 10, (Pen){FACE_BOLD, 13.5F, ui->palette->harm},
                ui_format(ui, "%s gone", count_text(ui, world_casualty_count(ledger->world))));
     Text reason = {0};
+    if (count > 1) {
+        text_format(&reason, "#%s: ",
+                    message_mark(world_scenario(ledger->world), casualties[0].message).text);
+    }
     casualty_tell(&reason, ledger->world, &casualties[0]);
     Rect marks = row;
     marks.w = MIN(row.w * 0.4F, 150);

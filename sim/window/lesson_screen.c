@@ -43,7 +43,7 @@ static Rect cut_panel(Rect *area, float height) {
 static void draw_timeline(App *app, Rect *area) {
     const PlayerView *view = study_view(app);
     const bool controls = view->page->controls[CONTROL_PLAYBACK] || view->can_fork;
-    const float trials = trial_grid_height(view);
+    const float trials = trial_grid_height(view, area->h * 0.29F);
     const float each = view->runs.count > 1 ? 58 : CLAMP(area->h * 0.125F, 70, 110);
     const float spare = area->h - stages_need(app) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
     const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
@@ -111,7 +111,7 @@ static void draw_side(App *app, Rect rect, uint32_t reel) {
     }
     /* A title that is too long for the corner above the publishers has a row of its own. */
     const Rect corner = rect;
-    if (run->label && longest_label(ui, view) > 112) {
+    if (run->label && longest_label(ui, view) + 24 > STAGE_CORNER) {
         cut_top(&rect, 28);
     }
     stage_draw(app, rect, reel);
@@ -180,6 +180,10 @@ static void draw_runs(App *app, Rect area) {
         sequence_view_draw(app, rect_inset(area, 0, 4));
     } else {
         plot_view_draw(&app->ui, area, view->plot);
+    }
+    if (tabs && cornered) {
+        canvas_fill(&app->ui.canvas, (Rect){top.x, top.y, STAGE_CORNER, top.h}, 0,
+                    app->ui.palette->background);
     }
     if (tabs) {
         draw_view_tabs(app, top);

@@ -4,7 +4,7 @@
 #include "window/look.h"
 
 #define HEADER_HEIGHT 44.0F
-#define ROW_HEIGHT 34.0F
+#define ROW_HEIGHT 36.0F
 #define LEAST_LANE 100.0F
 #define BAR_WIDTH 10.0F
 
@@ -27,12 +27,16 @@ static float row_y(const Diagram *diagram, uint32_t row) {
 
 /* The height of the first row of that event, or of a later one. */
 static float event_y(const Diagram *diagram, EventNumber event) {
-    uint32_t row = 0;
-    while (row < diagram->sequence->rows.count &&
-           diagram->sequence->rows.items[row].event < event) {
-        row++;
+    uint32_t low = 0;
+    for (uint32_t high = diagram->sequence->rows.count; low < high;) {
+        const uint32_t middle = (low + high) / 2;
+        if (diagram->sequence->rows.items[middle].event < event) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
-    return row_y(diagram, row);
+    return row_y(diagram, low);
 }
 
 static Color row_color(const Ui *ui, const SequenceRow *row) {
@@ -48,8 +52,18 @@ static void draw_arrow(const Diagram *diagram, const SequenceRow *row, float y, 
     Canvas *canvas = &diagram->ui->canvas;
     const float from = lane_x(diagram, row->from);
     const float way = lane_x(diagram, row->to) > from ? 1 : -1;
-    const Point start = {from + way * BAR_WIDTH / 2, y - 5};
+    /* It leaves when it was sent, which may be before its sender crashed. */
+    const float sent_y = row->sent ? event_y(diagram, row->sent + 1) - ROW_HEIGHT / 2 : y;
+    const Point start = {from + way * BAR_WIDTH / 2,
+                         sent_y < y - ROW_HEIGHT ? MAX(sent_y, y - 12 * ROW_HEIGHT) : y - 5};
     const Point end = {lane_x(diagram, row->to) - way * BAR_WIDTH / 2, y};
+    const float width = label_width(diagram->ui, pen, text_string(&row->label)) + 8;
+    Rect label = rect_around((Point){lerp(start.x, end.x, start.y < y - 5 ? 0.7F : 0.5F), y - 16},
+                             MIN(width, diagram->body.w), 17);
+    label.x = CLAMP(label.x, diagram->body.x + 20, rect_right(diagram->body) - label.w);
+    canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
+    label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
+
     const bool broken = row->kind == ROW_BROKEN_ARROW;
     const Point neck = {end.x - way * 8, end.y};
     canvas_curve(canvas, (Curve){start, start, neck, neck}, 1.7F, broken ? 4.0F : 0, pen.color);
@@ -59,12 +73,6 @@ static void draw_arrow(const Diagram *diagram, const SequenceRow *row, float y, 
         canvas_triangle(canvas, end, (Point){end.x - way * 10, end.y - 5},
                         (Point){end.x - way * 10, end.y + 5}, pen.color);
     }
-    const float width = label_width(diagram->ui, pen, text_string(&row->label)) + 8;
-    Rect label =
-        rect_around((Point){(start.x + end.x) / 2, y - 16}, MIN(width, diagram->body.w), 17);
-    label.x = CLAMP(label.x, diagram->body.x + 20, rect_right(diagram->body) - label.w);
-    canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
-    label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
 }
 
 /* A note stands right of its lane, or left of the last one. */

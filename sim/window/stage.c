@@ -25,7 +25,8 @@ static void draw_broker(const Stage *stage) {
 
     const char *name = state ? state : "BROKER";
     Pen pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
-    const Rect label = {rect.x + 8, rect.y + 5, label_width(ui, pen, name) + 16, 22};
+    const Rect label = {fmaxf(rect.x + 8, STAGE_CORNER / stage->layout->scale), rect.y + 5,
+                        label_width(ui, pen, name) + 16, 22};
     const Action action = select_action((Selection){SELECT_BROKER, stage->reel, 0}, 0);
     pen.color =
         ui_region(ui, REGION_CONTROL, label, action, "broker", NULL) ? palette->text : pen.color;

@@ -3,6 +3,9 @@
 
 #include "window/app.h"
 
+/* The width of the top left corner, which a stage leaves free for tabs or a title. */
+#define STAGE_CORNER 136.0F
+
 /* What the parts of a stage are drawn from. */
 typedef struct {
     App *app;

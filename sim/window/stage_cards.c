@@ -134,7 +134,10 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
             }
         }
     }
-    return queue_type_name(type);
+    const Scenario *scenario = world_scenario(stage->world);
+    const bool transient = node->queue.index < scenario->queues.count &&
+                           !scenario->queues.items[node->queue.index].durable;
+    return transient ? "not durable" : queue_type_name(type);
 }
 
 static void draw_queue_header(const Stage *stage, const Node *node, QueueInfo info,
@@ -318,7 +321,7 @@ static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis
         {METRIC_PUBLISHER_RETURNED, TONE_HARM, "returned"},
         {METRIC_PUBLISHER_NACKED, TONE_HARM, "nacked"},
         {METRIC_PUBLISHER_CONFIRMED, TONE_GOOD, "confirmed"},
-        {METRIC_PUBLISHER_UNCONFIRMED, TONE_WARNING, "pending"},
+        {METRIC_PUBLISHER_UNCONFIRMED, TONE_WARNING, "unconfirmed"},
     };
     Ui *ui = stage->ui;
     const uint32_t publisher = client_target(world_scenario(stage->world), node->client).first;
@@ -326,8 +329,9 @@ static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis
     Rect header = cut_top(&column, 24);
     draw_heartbeat(stage, node, &header);
     name_draw(ui, header, pen_bold(ui, 15), node->name);
-    if (column.h >= 36) {
-        const bool troubled = diagnosis->tone >= TONE_WARNING;
+    const bool troubled = diagnosis->tone >= TONE_WARNING;
+    if (column.h >= 36 &&
+        (troubled || !world_scenario(stage->world)->publishers.items[publisher].confirms)) {
         const Pen pen = {FACE_REGULAR, 12,
                          tone_color(ui, troubled ? diagnosis->tone : TONE_PLAIN, ui->palette->dim)};
         label_draw(ui, cut_top(&column, 18), ALIGN_LEFT, pen,
@@ -351,6 +355,24 @@ static void draw_exchange(Ui *ui, const Node *node) {
               label_width(ui, pen_dim(ui, 12.5F), kind) > column.w ? node->type : kind);
 }
 
+/* Clients that share a connection wear its name on their top edge. */
+static void draw_connection(const Stage *stage, const Node *node) {
+    Ui *ui = stage->ui;
+    const Scenario *scenario = world_scenario(stage->world);
+    const Target target = client_target(scenario, node->client);
+    const ClientSpec *spec = target.kind == CLIENT_PUBLISHER
+                                 ? &scenario->publishers.items[target.first].client
+                                 : &scenario->instances.items[target.first].spec->client;
+    if (spec->connection) {
+        const Pen pen = {FACE_BOLD, 10, ui->palette->ink};
+        const char *text = ui_format(ui, "conn. %s", spec->connection);
+        const Rect tag = {node->rect.x + 10, node->rect.y - 7,
+                          fminf(label_width(ui, pen, text) + 12, node->rect.w - 20), 14};
+        canvas_fill(&ui->canvas, tag, 7, ui->palette->dim);
+        label_draw(ui, tag, ALIGN_CENTRE, pen, text);
+    }
+}
+
 void stage_draw_node(const Stage *stage, NodeId id) {
     const Node *node = &stage->layout->nodes.items[id.index];
     Diagnosis diagnosis = {.status = ""};
@@ -370,6 +392,9 @@ void stage_draw_node(const Stage *stage, NodeId id) {
         diagnosis_drop_forecast(&diagnosis);
     }
     draw_surface(stage, id, &diagnosis);
+    if (node->kind != NODE_QUEUE && node->kind != NODE_EXCHANGE) {
+        draw_connection(stage, node);
+    }
     if (node->kind == NODE_QUEUE) {
         draw_queue(stage, node, &diagnosis);
     } else if (node->kind == NODE_CONSUMER) {

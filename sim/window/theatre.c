@@ -102,7 +102,9 @@ static bool wants_digest(const App *app) {
 
 static void digest_some(Theatre *theatre) {
     const Selection selection = theatre->selection;
+    const bool single = world_message_count(theatre_world(theatre)) == 1;
     const MessageId message = {selection.kind == SELECT_MESSAGE ? (uint32_t)selection.index
+                               : single                         ? 0
                                                                 : NO_INDEX};
     digest_read_some(&theatre->digest, theatre_reel(theatre)->history, message);
 }

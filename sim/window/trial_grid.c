@@ -1,6 +1,7 @@
 #include "window/trial_grid.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -12,8 +13,7 @@
 #define LEAST_CELL 9.0F
 
 enum {
-    MOST_ROWS = 32,
-    ROWS_IN_VIEW = 4,
+    MOST_ROWS = 32
 };
 
 /* A row is one kind of fault at one target. */
@@ -47,9 +47,11 @@ static Rows rows_of(const ChallengeView *challenge) {
     return rows;
 }
 
-float trial_grid_height(const PlayerView *view) {
+float trial_grid_height(const PlayerView *view, float most) {
     const uint32_t rows = view->page->challenge ? rows_of(&view->challenge).count : 0;
-    return rows ? HEADER_HEIGHT + (float)MIN(rows, ROWS_IN_VIEW) * ROW_HEIGHT + 4 : 0;
+    /* Half a row shows that there are more. */
+    const float fitting = fmaxf(floorf((most - HEADER_HEIGHT) / ROW_HEIGHT), 2) + 0.5F;
+    return rows ? HEADER_HEIGHT + fminf((float)rows, fitting) * ROW_HEIGHT + 4 : 0;
 }
 
 static const char *row_name(Ui *ui, const Fault *fault) {

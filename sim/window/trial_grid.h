@@ -4,5 +4,5 @@
 #include "window/app.h"
 
 /* 0 if the page has no trials to show. */
-float trial_grid_height(const PlayerView *view);
+float trial_grid_height(const PlayerView *view, float most);
 void trial_grid_draw(App *app, Rect rect);
