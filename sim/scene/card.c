@@ -71,6 +71,7 @@ ConsumerCard consumer_card(const Node *node) {
     } else {
         card.header = row(&column, 6, 24);
         card.slots = row(&column, 7, node->density == DENSITY_SMALL ? 24 : 0);
+        card.tally = cut_right(&card.slots, 66);
     }
     return card;
 }

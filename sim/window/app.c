@@ -162,6 +162,7 @@ static bool act_on_window(App *app, Action action) {
         break;
     case VERB_HOME_TAB:
         app->home_tab = (HomeTab)action.subject;
+        app->overlay.notice_s = 0;
         app->ui.scrolls[AREA_HOME] = (Scroll){0};
         break;
     case VERB_MENU:

@@ -1,4 +1,6 @@
 /* The learner's record: what is due, and the misconception log. */
+#include <string.h>
+
 #include "base/number.h"
 #include "window/home.h"
 #include "window/look.h"
@@ -6,6 +8,15 @@
 enum {
     MOST_MISTAKES_SHOWN = 60 /* the latest; `acklab progress` prints them all */
 };
+
+static const char *lesson_title(App *app, const char *id) {
+    ARRAY_EACH (Lesson *const, lesson, &app_shelf(app, SHELF_COURSE)->lessons) {
+        if (strcmp((*lesson)->id, id) == 0) {
+            return (*lesson)->title;
+        }
+    }
+    return id;
+}
 
 static void draw_mistake(App *app, Rect *inside, const Mistake *mistake) {
     Ui *ui = &app->ui;
@@ -17,9 +28,10 @@ static void draw_mistake(App *app, Rect *inside, const Mistake *mistake) {
                open ? ui->palette->warning : ui->palette->good, status);
     label_right(ui, &row, 12, pen_dim(ui, 12.5F), ui_format(ui, "%.10s  ", entry->date));
     label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, 15),
-               mistake->misconception ? ui_format(ui, "“%s”", mistake->misconception)
+               mistake->misconception ? ui_format(ui, "Not true: “%s”", mistake->misconception)
                                       : "A wrong answer");
     cut_top(inside, 4);
+    column_fact(ui, inside, "Lesson", lesson_title(app, entry->lesson));
     column_fact(ui, inside, "Question", entry->question ? entry->question : "");
     column_fact(ui, inside, "Your answer", entry->answer ? entry->answer : "");
     if (entry->feedback) {

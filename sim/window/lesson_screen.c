@@ -25,7 +25,7 @@
 #define USUAL_DETAILS 164.0F
 #define AMPLE_DETAILS 210.0F
 #define MOST_DETAILS 340.0F
-#define LEAST_LOG_WIDTH 290.0F
+
 #define TABS_HEIGHT 34.0F
 
 static float stages_need(const App *app) {
@@ -84,7 +84,7 @@ static bool draw_details(App *app, Rect *area) {
     }
     Rect row = cut_panel(area, height);
     if (code) {
-        const float width = CLAMP(code_panel_width(app), row.w * 0.5F, row.w - LEAST_LOG_WIDTH);
+        const float width = CLAMP(code_panel_width(app), row.w * 0.5F, row.w * 0.58F);
         code_panel_draw(app, cut_left(&row, roundf(width)));
         cut_left(&row, GUTTER - 2);
     }

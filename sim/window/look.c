@@ -156,7 +156,7 @@ void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap) 
             draw_paragraph(ui, column, pen, block);
         }
         const bool last = block == array_last(&prose->blocks);
-        cut_top(column, last ? gap : block->kind == BLOCK_BULLET ? BLOCK_GAP / 2 : BLOCK_GAP);
+        cut_top(column, last ? gap : block[1].kind == BLOCK_BULLET ? BLOCK_GAP / 2 : BLOCK_GAP);
     }
 }
 

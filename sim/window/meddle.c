@@ -35,23 +35,23 @@ static const struct {
     {"Memory alarm for 5 s", ON_BROKER, false, "{\"do\": \"memory_alarm\", \"for\": \"5s\"}"},
 };
 
+/* It is `requeue`, and not the method, that decides whether a message comes back. */
 static const struct {
     const char *label;
-    const char *tip;
     const char *frame;
 } SETTLEMENTS[SETTLE_KIND_COUNT] = {
-    [SETTLE_ACK] = {"Ack", "basic.ack", "\"op\": \"basic.ack\""},
-    [SETTLE_NACK] = {"Nack", "basic.nack with requeue",
-                     "\"op\": \"basic.nack\", \"requeue\": true"},
-    [SETTLE_REJECT] = {"Reject", "basic.reject without requeue",
-                       "\"op\": \"basic.reject\", \"requeue\": false"},
+    [SETTLE_ACK] = {"Ack", "\"op\": \"basic.ack\""},
+    [SETTLE_NACK_REQUEUE] = {"Nack, requeue", "\"op\": \"basic.nack\", \"requeue\": true"},
+    [SETTLE_REJECT_REQUEUE] = {"Reject, requeue", "\"op\": \"basic.reject\", \"requeue\": true"},
+    [SETTLE_NACK] = {"Nack, no requeue", "\"op\": \"basic.nack\", \"requeue\": false"},
+    [SETTLE_REJECT] = {"Reject, no requeue", "\"op\": \"basic.reject\", \"requeue\": false"},
 };
 
 Button settle_button(ClientId client, SettleKind kind, uint64_t delivery_tag) {
     const int64_t subject = (int64_t)client.index * SETTLE_KIND_COUNT + kind;
     return (Button){.kind = BUTTON_PILL,
                     .label = SETTLEMENTS[kind].label,
-                    .tip = SETTLEMENTS[kind].tip,
+
                     .action = action_with(VERB_SETTLE, subject, (int64_t)delivery_tag)};
 }
 

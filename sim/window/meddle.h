@@ -6,12 +6,13 @@
 
 typedef enum {
     SETTLE_ACK,
+    SETTLE_NACK_REQUEUE,
+    SETTLE_REJECT_REQUEUE,
     SETTLE_NACK,
     SETTLE_REJECT,
     SETTLE_KIND_COUNT,
 } SettleKind;
 
-/* "Ack", "Requeue", "Reject". */
 Button settle_button(ClientId client, SettleKind kind, uint64_t delivery_tag);
 
 bool meddling_allowed(const App *app);

@@ -200,7 +200,8 @@ static const char *queue_tally_text(const Stage *stage, const Node *node) {
     text_format(&text, "%s arrived", count_text(ui, tally.enqueued));
     for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
         if (figures[i].count) {
-            text_format(&text, "  ·  %s %s", count_text(ui, figures[i].count), figures[i].name);
+            text_format(&text, "  ·  %s\u00a0%s", count_text(ui, figures[i].count),
+                        figures[i].name);
         }
     }
     return text_for_frame(ui, &text);
@@ -268,8 +269,10 @@ static void draw_consumer_tally(const Stage *stage, const Node *node, Rect row) 
                 ui_format(ui, "%s %s", count_text(ui, metric_of(stage, done, index, 1)),
                           spec->auto_ack ? "finished" : "acked"));
     const char *text = spec->auto_ack ? "auto-ack" : allowance_text(ui, unacked, allowance);
-    label_draw(ui, row, ALIGN_LEFT,
-               full ? (Pen){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F), text);
+    if (node->density < DENSITY_SMALL) {
+        label_draw(ui, row, ALIGN_LEFT,
+                   full ? (Pen){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F), text);
+    }
 }
 
 static void draw_consumer(const Stage *stage, const Node *node, const Diagnosis *diagnosis) {

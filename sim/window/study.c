@@ -161,6 +161,19 @@ void study_tick(App *app) {
     }
 }
 
+static void announce_finish(App *app) {
+    const PlayerView *view = study_view(app);
+    uint32_t right = 0;
+    ARRAY_EACH (const PageState, state, &view->page_states) {
+        right += *state == PAGE_RIGHT;
+    }
+    if (view->reviewing) {
+        overlay_notice(app, "Review done: %u of %u right", right, view->page_states.count);
+    } else {
+        overlay_notice(app, "Finished: %s", view->lesson->title);
+    }
+}
+
 static void go_on(App *app) {
     app->theatre.selection = (Selection){0};
     if (study_view(app)->phase == PHASE_WATCHING) {
@@ -169,8 +182,7 @@ static void go_on(App *app) {
     }
     study_do(app, (Command){.kind = DO_GO_ON});
     if (study_view(app)->finished) {
-        overlay_notice(app, "Finished: %s",
-                       app->study.lesson ? app->study.lesson->title : "review");
+        announce_finish(app);
         study_close(app);
     }
 }

@@ -63,12 +63,16 @@ static const char *row_name(Ui *ui, const Fault *fault) {
                                              : ui_format(ui, "%s %s", kind, fault->target.name);
 }
 
+static const char *trial_text(Ui *ui, const TrialView *trial) {
+    return ui_format(ui, "%s after event %" PRIu64 ": %s", row_name(ui, trial->fault),
+                     trial->fault->trigger.event, trial->word);
+}
+
 static void draw_cell(Ui *ui, Rect cell, const ChallengeView *challenge, uint32_t index) {
     const Palette *palette = ui->palette;
     const TrialView *trial = &challenge->trials.items[index];
     const Action action = action_of(VERB_REPLAY, index);
-    const char *tip = ui_format(ui, "%s after event %" PRIu64 ": %s", row_name(ui, trial->fault),
-                                trial->fault->trigger.event, trial->word);
+    const char *tip = ui_format(ui, "%s. Click to watch it.", trial_text(ui, trial));
     const bool lit = ui_region(ui, trial->holds ? REGION_POINTER : REGION_CONTROL, cell, action,
                                trial->word, tip);
     canvas_fill(&ui->canvas, cell, 4, trial->holds ? palette->card : palette->harm);
@@ -90,7 +94,13 @@ void trial_grid_draw(App *app, Rect rect) {
     const Rows rows = rows_of(challenge);
     Rect header = rect_inset(cut_top(&rect, HEADER_HEIGHT), 16, 0);
     header.y += 2;
-    label_right(ui, &header, 12, pen_dim(ui, 12), "earlier to later; click one to watch it");
+    if (challenge->replayed < challenge->trials.count) {
+        label_right(ui, &header, 12, (Pen){FACE_BOLD, 12.5F, ui->palette->text},
+                    ui_format(ui, "Showing: %s",
+                              trial_text(ui, &challenge->trials.items[challenge->replayed])));
+    } else {
+        label_right(ui, &header, 12, pen_dim(ui, 12), "earlier to later; click one to watch it");
+    }
     label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 14), "Every place a fault can strike");
 
     const float cell = CLAMP((rect.w - NAME_WIDTH - 30) / (float)rows.longest, LEAST_CELL, 96);

@@ -234,7 +234,7 @@ TEST(settling_by_hand_has_the_real_consequences) {
     Driver driver = driver_with(RETRIES);
     run_until(&driver, "100ms");
     driver_click(&driver, "biller");
-    driver_click(&driver, "Reject");
+    driver_click(&driver, "Reject, no requeue");
     run_until(&driver, "200ms");
     assert_true(driver_metric(&driver, "queues.billing.retry.ready") == 1);
     run_until(&driver, "450ms");

@@ -15,9 +15,9 @@ TEST(the_run_waits_for_each_delivery_to_be_settled_by_hand) {
     driver_click(&driver, "worker");
     settle(&driver, "Be the consumer");
     assert_int_equal(driver_now_us(&driver), 100 * MILLISECOND);
-    settle(&driver, "Nack");
+    settle(&driver, "Nack, requeue");
     assert_true(driver_metric(&driver, "consumers.worker.redelivered") == 1);
-    settle(&driver, "Reject");
+    settle(&driver, "Reject, no requeue");
     assert_true(driver_metric(&driver, "queues.parked.ready") == 1);
     settle(&driver, "Ack");
     assert_true(driver_metric(&driver, "consumers.worker.acked") == 1);
