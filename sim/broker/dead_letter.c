@@ -104,7 +104,11 @@ static void post(Broker *broker, Queue *queue, const Letter *letter, const Taken
                  Reason reason) {
     if (taken->from != COPY_UNREAD) {
         const NoticeKind kind = letter->takers > 0 ? NOTICE_DEAD_LETTERED : NOTICE_DROPPED;
-        outbox_note_copy(broker, kind, queue, taken, reason)->dead_lettered = true;
+        Notice *notice = outbox_note_copy(broker, kind, queue, taken, reason);
+        notice->dead_lettered = true;
+        notice->dead_end = letter->route.count == 0 ? DEAD_END_NO_ROUTE
+                           : letter->refusers > 0   ? DEAD_END_FULL
+                                                    : DEAD_END_CYCLE;
     }
     for (uint32_t i = 0; i < letter->route.count; i++) {
         Queue *target = route_target(broker, letter->route, i);

@@ -57,6 +57,13 @@ typedef enum {
     COPY_UNREAD,  /* published on a blocked connection; it has no queue yet */
 } CopyState;
 
+/* Why a dead letter reached no queue. */
+typedef enum {
+    DEAD_END_NO_ROUTE,
+    DEAD_END_FULL,
+    DEAD_END_CYCLE,
+} DeadEnd;
+
 typedef struct {
     NoticeKind kind;
     Reason reason;
@@ -70,4 +77,5 @@ typedef struct {
     bool ends_publish;
     bool redelivered;
     bool dead_lettered;
+    uint8_t dead_end; /* the DeadEnd of one that is dropped all the same */
 } Notice;

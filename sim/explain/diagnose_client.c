@@ -33,7 +33,7 @@ static bool check_state(const Exam *exam, const ClientView *view) {
         say_comeback(exam, view, "Restarts", "nothing restarts it");
         return conclude(exam, "stopped", TONE_PLAIN);
     case CLIENT_DISCONNECTED:
-        text_format(exam->text, "Lost its connection at %s", since.text);
+        text_format(exam->text, "Found its connection gone at %s", since.text);
         say_comeback(exam, view, "Reconnects", "nobody reopened it");
         return conclude(exam, "disconnected", TONE_HARM);
     case CLIENT_CHANNEL_CLOSED:
@@ -122,8 +122,25 @@ static bool is_full(const ConsumerExam *c) {
 
 static void say_timeout(const ConsumerExam *c) {
     if (c->channel.unacked > 0 && c->channel.timeout_us != NEVER) {
-        foretell(&c->exam, "Ack timeout in %s.", time_until(&c->exam, c->channel.timeout_us).text);
+        foretell(&c->exam,
+                 c->channel.overdue_us < c->exam.now_us ? "Overdue; the next check is in %s."
+                                                        : "Ack timeout in %s.",
+                 time_until(&c->exam, c->channel.timeout_us).text);
     }
+}
+
+/* A hung one says the same in its own diagnosis. */
+static bool check_overdue(const ConsumerExam *c) {
+    if (c->channel.unacked == 0 || c->channel.timeout_us == NEVER ||
+        c->channel.overdue_us >= c->exam.now_us) {
+        return false;
+    }
+    Subject subject = c->exam.subject;
+    subject.message = c->channel.oldest.message.id;
+    say(c->exam.text, &subject, "Has held {message} for %s.",
+        time_roughly(c->exam.now_us - c->channel.oldest.since_us).text);
+    say_timeout(c);
+    return conclude(&c->exam, "overdue", TONE_WARNING);
 }
 
 static bool check_hung(const ConsumerExam *c) {
@@ -297,12 +314,12 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
     c.held_count = world_held(exam->world, id, c.held, SAMPLE_SIZE);
     c.window = find_window(&c);
     if (c.spec->by_hand && c.view.buffered > 0) {
-        text_add(exam->text, "Waits for you to ack, nack or reject what it holds.");
-        conclude(exam, "your turn", TONE_PLAIN);
+        text_add(exam->text, "No handler runs: each delivery waits to be settled.");
+        conclude(exam, "settles by hand", TONE_PLAIN);
         return;
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
-        check_held_loop(&c) || check_past_errors(&c, client->close)) {
+        check_overdue(&c) || check_held_loop(&c) || check_past_errors(&c, client->close)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {

@@ -51,21 +51,18 @@ static bool exchange_is_declared(const Scenario *scenario, const char *name) {
 }
 
 /* Why the dead-letter exchange did not save it. */
-static void say_dead_end(const QueueExam *q, Reason reason) {
+static void say_dead_end(const QueueExam *q, const Casualty *dropped) {
     QueueSetting exchange;
-    if (!reason_dead_letters(reason)) {
+    if (!reason_dead_letters(dropped->reason)) {
         return;
     }
     if (!find_setting(q, "dead-letter-exchange", &exchange)) {
-        text_add(q->exam.text, " It has no dead-letter exchange.");
-    } else if (!exchange_is_declared(world_scenario(q->exam.world), exchange.value.string)) {
-        text_format(q->exam.text, " Its dead-letter exchange, %s, is not declared.",
-                    exchange.value.string);
+        text_add(q->exam.text, " No dead-letter exchange.");
+    } else if (dropped->dead_end == DEAD_END_NO_ROUTE &&
+               !exchange_is_declared(world_scenario(q->exam.world), exchange.value.string)) {
+        text_format(q->exam.text, " The exchange %s is not declared.", exchange.value.string);
     } else {
-        text_format(q->exam.text, " The dead letter had no route%s.",
-                    reason == REASON_NACK || reason == REASON_REJECT
-                        ? ", or its target was full"
-                        : ", met a full target, or was in a cycle");
+        text_format(q->exam.text, " %s", dead_end_sentence(dropped->dead_end));
     }
 }
 
@@ -87,13 +84,13 @@ static bool check_dropped(const QueueExam *q) {
     Subject subject = q->exam.subject;
     subject.message = last->message;
     subject.count = q->tally.dropped;
-    say_next(q->exam.text, &subject, "Dropped {message}{:|. The latest:} %s",
+    say_next(q->exam.text, &subject, "Dropped {message}{:|. Latest:} %s",
              reason_clause(last->reason));
     if (last->reason == REASON_DELIVERY_LIMIT) {
         say_limit(q);
     }
     text_add(q->exam.text, ".");
-    say_dead_end(q, last->reason);
+    say_dead_end(q, last);
     return conclude(&q->exam, "lost messages", TONE_HARM);
 }
 
@@ -134,6 +131,11 @@ static bool any_consumer(const QueueExam *q, bool (*test)(const World *, Consume
 static bool is_coming_back(const World *world, ConsumerId consumer) {
     const ClientId client = client_of_consumer(world_scenario(world), consumer);
     return world_client(world, client).resumes_us != NEVER;
+}
+
+static bool has_started(const World *world, ConsumerId consumer) {
+    const ClientId client = client_of_consumer(world_scenario(world), consumer);
+    return world_client(world, client).state != CLIENT_NOT_STARTED;
 }
 
 static bool check_loops(const QueueExam *q, CopyState state) {
@@ -197,7 +199,8 @@ static bool check_no_consumer(const QueueExam *q) {
         subject.message = first->message.id;
         subject.count = q->info.ready;
         say(q->exam.text, &subject, "{Message} {is|are} Ready, and nobody is subscribed.");
-        conclude(&q->exam, "no consumer", TONE_WARNING);
+        /* A queue for parking has no consumer by design, and one may simply start later. */
+        conclude(&q->exam, "no consumer", any_consumer(q, has_started) ? TONE_WARNING : TONE_PLAIN);
     }
     check_dropped(q);
     return true;
@@ -217,11 +220,10 @@ static bool check_stuck(const QueueExam *q) {
         any_consumer(q, consumer_is_moving)) {
         return false;
     }
-    subject.message = oldest.message.id;
+
     subject.count = q->info.unacked;
-    say(q->exam.text, &subject, "{Message} {is|are} Unacked, and no ack is getting through.");
-    say(q->exam.text, &subject, " {client} has held {it|the oldest} for %s.",
-        time_roughly(q->exam.now_us - oldest.since_us).text);
+    say(q->exam.text, &subject, "%s Unacked, and no acks. {Held for|Oldest:} %s.",
+        count_describe(q->info.unacked).text, time_roughly(q->exam.now_us - oldest.since_us).text);
     return conclude(&q->exam, "stuck", q->info.ready > 0 ? TONE_HARM : TONE_WARNING);
 }
 
@@ -231,7 +233,7 @@ static bool check_backlog(const QueueExam *q) {
     }
     Subject subject = q->exam.subject;
     subject.count = q->info.ready;
-    say(q->exam.text, &subject, "%s {waits|wait} for a consumer with room. So far %s in, %s acked.",
+    say(q->exam.text, &subject, "%s {waits|wait} for a consumer with room. %s arrived, %s acked.",
         count_describe(q->info.ready).text, count_describe(q->tally.enqueued).text,
         count_describe(q->tally.acked).text);
     return conclude(&q->exam, "backlog", TONE_PLAIN);

@@ -49,6 +49,12 @@ bool check_looping(const Exam *exam, Message message) {
         content_deaths(content_get(world_contents(exam->world), message.content), DEATH_REJECTED);
     Subject subject = exam->subject;
     subject.message = message.id;
+    if (view.requeues >= LOOP_RETURNS &&
+        (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
+        say(exam->text, &subject, "{Message} has been retried %s times, with a delay.",
+            count_describe(view.requeues).text);
+        return conclude(exam, "retry loop", TONE_WARNING);
+    }
     if (view.requeues >= LOOP_RETURNS) {
         say(exam->text, &subject, "{Message} has been requeued %s times.",
             count_describe(view.requeues).text);

@@ -140,6 +140,15 @@ const char *reason_for_return(Reason reason) {
     return REASONS[reason].noun;
 }
 
+const char *dead_end_sentence(DeadEnd dead_end) {
+    static const char *const SENTENCES[] = {
+        [DEAD_END_NO_ROUTE] = "The dead letter had no route.",
+        [DEAD_END_FULL] = "The dead-letter queue was full.",
+        [DEAD_END_CYCLE] = "The dead letter was in a cycle.",
+    };
+    return SENTENCES[dead_end];
+}
+
 const char *error_gist(Reply reply) {
     static const struct {
         const char *part;

@@ -37,6 +37,9 @@ static inline bool reason_dead_letters(Reason reason) {
            reason == REASON_MAXLEN || reason == REASON_DELIVERY_LIMIT;
 }
 
+/* A sentence: "The dead letter had no route." */
+const char *dead_end_sentence(DeadEnd dead_end);
+
 /* What a close by the broker means, in a few words: "unknown delivery tag". */
 const char *error_gist(Reply reply);
 

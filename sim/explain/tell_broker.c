@@ -40,7 +40,7 @@ static Subject dead_letter_target(const Telling *t) {
 
 static const char *why_dropped(const Notice *notice) {
     if (notice->dead_lettered) {
-        return "The dead letter reaches no queue, and nobody is told.";
+        return dead_end_sentence(notice->dead_end);
     }
     if (reason_dead_letters(notice->reason)) {
         return "It has no dead-letter exchange.";
@@ -67,7 +67,8 @@ static bool tell_dropped(const Telling *t, Text *out) {
         say_next(out, &moves.subject, "{queue} drops {message}: %s",
                  reason_clause(moves.notice->reason));
         end_clause(t, out);
-        say_next(t->why, &moves.subject, "%s", why_dropped(moves.notice));
+        say_next(t->why, &moves.subject, "%s%s", why_dropped(moves.notice),
+                 moves.notice->dead_lettered ? " Nobody is told." : "");
     }
     return moves.notice;
 }
@@ -204,16 +205,16 @@ static void tell_enqueued(const Telling *t, Moves enqueued) {
     const bool auto_acked = find_notice(t, NOTICE_AUTO_ACKED);
     const bool alone = !find_notice(t, NOTICE_DROPPED) && !find_notice(t, NOTICE_DEAD_LETTERED);
     if (alone && enqueued.subject.count > 1) {
-        say(t->what, &t->subject, "%" PRIu64 " queues each take a copy of {message}",
+        say(t->what, &t->subject, "{Message} arrives in %" PRIu64 " queues",
             enqueued.subject.count);
         state_rule(t, "Each copy is delivered and acked on its own.");
         tell_alarm(t);
         return;
     }
     enqueued.subject.count = 1;
-    say(t->what, &enqueued.subject, "{queue} takes {message}");
+    say(t->what, &enqueued.subject, "{Message} arrives in {queue}");
     if (alone && delivered.notice && id_equal(delivered.subject.message, t->subject.message)) {
-        say(t->what, &delivered.subject, " and sends it to {client}");
+        say(t->what, &delivered.subject, ", which sends it to {client}");
         state_rule(t, "It is Unacked now: the queue keeps a copy until the ack.");
         tell_alarm(t);
         return;

@@ -23,6 +23,18 @@ static void tell_disconnect(const Telling *t) {
     tell_lost_frames(t);
 }
 
+/* With the arguments that its method has. */
+static void add_settlement(Text *out, const Frame *frame) {
+    text_format(out, " (delivery tag %" PRIu64, frame->settlement.delivery_tag);
+    if (frame->method != METHOD_BASIC_REJECT) {
+        text_format(out, ", multiple=%s", frame->settlement.multiple ? "true" : "false");
+    }
+    if (frame->method != METHOD_BASIC_ACK) {
+        text_format(out, ", requeue=%s", frame->settlement.requeue ? "true" : "false");
+    }
+    text_add(out, ")");
+}
+
 static void tell_send(const Telling *t) {
     const Record *sent = find_record(t, RECORD_CLIENT_SENT);
     *t->tone = TONE_PLAIN;
@@ -33,7 +45,7 @@ static void tell_send(const Telling *t) {
     say(t->what, &t->subject, "{client} sends %s", method_name(sent->frame.method));
     if (sent->frame.method == METHOD_BASIC_ACK || sent->frame.method == METHOD_BASIC_NACK ||
         sent->frame.method == METHOD_BASIC_REJECT) {
-        text_format(t->what, " (delivery tag %" PRIu64 ")", sent->frame.settlement.delivery_tag);
+        add_settlement(t->what, &sent->frame);
     }
 }
 

@@ -45,13 +45,13 @@ static void end_publish(World *world, MessageId message, Fate end) {
 
 void account_publish_lost(World *world, MessageId message, ClientId client, Fate end) {
     end_publish(world, message, end);
-    add_casualty(world, (Casualty){message, end, REASON_NONE, NO_ID(QueueId), client, 0});
+    add_casualty(world, (Casualty){message, end, REASON_NONE, NO_ID(QueueId), .client = client});
 }
 
 void account_unhandled(World *world, const Delivery *delivery, ClientId client) {
     if (delivery->no_ack) {
         add_casualty(world, (Casualty){delivery->message.id, FATE_AUTO_ACKED, REASON_NONE,
-                                       delivery->queue, client, 0});
+                                       delivery->queue, .client = client});
     }
 }
 
@@ -81,7 +81,7 @@ static void note_reason(World *world, const Notice *notice) {
 static void note_loss(World *world, const Notice *notice, Fate end) {
     note_reason(world, notice);
     add_casualty(world, (Casualty){notice->message.id, end, notice->reason, notice->queue,
-                                   notice_client(world, notice), 0});
+                                   notice_client(world, notice), .dead_end = notice->dead_end});
 }
 
 static void note_delivery(World *world, const Notice *notice, ClientId client) {

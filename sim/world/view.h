@@ -135,6 +135,7 @@ typedef struct {
     Reason reason;
     QueueId queue;
     ClientId client;
+    DeadEnd dead_end; /* of a dropped dead letter */
     Micros at_us;
 } Casualty;
 

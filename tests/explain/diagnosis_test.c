@@ -42,7 +42,7 @@ TEST(a_forgotten_ack_fills_the_prefetch) {
     Rig *rig = ran("", ", 'count': 12", "'prefetch': 10, 'handler': [{'work': '1ms'}]",
                    "'duration': '5s'");
     assert_client(rig, WORKER, "prefetch full", "Holds 10 of 10 and has acked none");
-    assert_queue(rig, "stuck", "10 messages are Unacked");
+    assert_queue(rig, "stuck", "10 Unacked, and no acks. Oldest: 5 s.");
     rig_free(rig);
 }
 
@@ -109,8 +109,8 @@ TEST(a_drop_names_the_limit_in_force) {
 
 TEST(a_drop_says_why_dead_lettering_did_not_help) {
     static const char *const CASES[][2] = {
-        {"", "It has no dead-letter exchange"},
-        {", 'arguments': {'x-dead-letter-exchange': 'dlx'}", "dlx, is not declared"},
+        {"", "No dead-letter exchange"},
+        {", 'arguments': {'x-dead-letter-exchange': 'dlx'}", "dlx is not declared"},
         {", 'arguments': {'x-dead-letter-exchange': 'amq.direct'}", "had no route"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -248,7 +248,46 @@ TEST(a_queue_is_stuck_or_not_by_its_own_consumers) {
                        " {'name': 'busy', 'setup': [{'op': 'basic.consume', 'queue': 'other'}],"
                        " 'handler': [{'work': '10m'}, 'ack']}]}");
     rig_run(rig);
-    assert_queue(rig, "stuck", "hung has held it for 5 min 4 s");
+    assert_queue(rig, "stuck", "Held for 5 min 4 s");
+    rig_free(rig);
+}
+
+TEST(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle) {
+    static const char *const CASES[][2] = {{"full", "queue was full"}, {"jobs", "in a cycle"}};
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Rig *rig = rig_new("{'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 10,"
+                           " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': '%s'}},"
+                           " {'name': 'full', 'arguments':"
+                           " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}],"
+                           " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}]}",
+                           CASES[i][0]);
+        rig_run(rig);
+        assert_queue(rig, "lost messages", CASES[i][1]);
+        rig_free(rig);
+    }
+}
+
+TEST(a_delivery_past_its_timeout_waits_for_the_next_check) {
+    Rig *rig = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
+                   "'handler': [{'work': '5m'}, 'ack']", "'duration': '20s'");
+    assert_client(rig, WORKER, "overdue", "Overdue; the next check is in 40 s");
+    rig_free(rig);
+}
+
+TEST(waiting_by_design_is_no_alarm) {
+    Rig *rig = ran("", "", "'start': '9s', 'handler': ['ack']", "'duration': '5s'");
+    Diagnosis diagnosis = {0};
+    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    assert_int_equal(diagnosis.tone, TONE_PLAIN);
+    assert_diagnosis(&diagnosis, "no consumer", "nobody is subscribed");
+    rig_free(rig);
+    rig = rig_new(
+        "{'duration': '5500ms', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
+        " {'x-delayed-retry-type': 'all', 'x-delayed-retry-min': 1000}}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}], 'consumers':"
+        " [{'name': 'worker', 'queue': 'jobs', 'handler': [{'nack': {'requeue': true}}]}]}");
+    rig_run(rig);
+    assert_queue(rig, "retry loop", "with a delay");
     rig_free(rig);
 }
 
@@ -274,6 +313,9 @@ int main(void) {
         cmocka_unit_test(a_casualty_is_told_apart_from_the_copies_that_live),
         cmocka_unit_test(a_crash_at_the_buffer_limit_says_so),
         cmocka_unit_test(a_queue_is_stuck_or_not_by_its_own_consumers),
+        cmocka_unit_test(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle),
+        cmocka_unit_test(a_delivery_past_its_timeout_waits_for_the_next_check),
+        cmocka_unit_test(waiting_by_design_is_no_alarm),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

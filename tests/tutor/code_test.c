@@ -65,7 +65,8 @@ TEST(each_client_gets_its_flags_in_its_own_order) {
     assert_code_has("go", json, "ch.Qos(3, 0, false)");
     assert_code_has("php", json, "basic_qos(0, 3, false)");
     assert_code_has("php", json, "\"\\$5\"");
-    assert_code_has("csharp", json, "BasicNackAsync(ea.DeliveryTag, false, requeue: true)");
+    assert_code_has("csharp", json,
+                    "BasicNackAsync(ea.DeliveryTag, multiple: false, requeue: true)");
     assert_code_has("java", json, "basicNack(tag, false, true)");
     assert_code_has("node", json, "ch.nack(msg, false, true)");
 }
