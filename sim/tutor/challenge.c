@@ -195,7 +195,25 @@ static void resolve_attempt(const Reader *reader, const Challenge *challenge, At
     }
 }
 
+/* A list has a first value. An object has no first key: a formatter may sort them. */
+static void check_start_is_named(const Reader *reader, const Challenge *challenge) {
+    const Json *start = json_get(challenge->origin, "start");
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        const Setting *setting = &challenge->settings.items[i];
+        const Json *written =
+            json_get(json_item(json_get(challenge->origin, "settings"), i), "choices");
+        if (written->kind == JSON_OBJECT && setting->choices->children.count > 1 &&
+            !json_get(json_get(start, "settings"), setting->label)) {
+            problem_error(reader->problems, start ? start : written,
+                          "say where \"%s\" starts, since the keys of an object have no order: "
+                          "\"start\": {\"settings\": {\"%s\": \"%s\"}}",
+                          setting->label, setting->label, setting->choices->children.items[0].key);
+        }
+    }
+}
+
 static void resolve(const Reader *reader, Challenge *challenge) {
+    check_start_is_named(reader, challenge);
     const JsonItems keep = one_or_many(challenge->handler.keep);
     ARRAY_EACH (const Json, label, &keep) {
         const uint32_t step = find_label(reader, challenge->handler.steps, label);
