@@ -22,6 +22,7 @@ enum {
 typedef struct {
     Recital recital;
     const Options *options;
+    Preferences preferences;
     Languages languages;
     Reference reference;
     bool over;
@@ -203,10 +204,9 @@ static void choose_language(Conversation *talk, const char *id) {
         }
         return;
     }
-    Preferences preferences = preferences_load(talk->options->data);
-    snprintf(preferences.language, sizeof preferences.language, "%s", id);
+    snprintf(talk->preferences.language, sizeof talk->preferences.language, "%s", id);
     Text trouble = {0};
-    if (!preferences_save(&preferences, talk->options->data, &trouble)) {
+    if (!preferences_save(&talk->preferences, talk->options->data, &trouble)) {
         print_warning("%s", text_string(&trouble));
     }
     array_free(&trouble);
@@ -381,9 +381,9 @@ static ExitStatus converse(const Options *options, Player *player, const Progres
                    &problems);
     reference_load(&talk.reference, path_join(&talk.arena, options->share, "assets/reference.json"),
                    &problems);
+    talk.preferences = preferences_load(options->data, &problems);
     print_problems(&problems);
-    talk.recital.language =
-        language_find(&talk.languages, preferences_load(options->data).language);
+    talk.recital.language = language_find(&talk.languages, talk.preferences.language);
     print("RabbitMQ %s. Type help for the commands, or quit to leave.\n",
           version_name(view_of(&talk)->version));
     recite_page(&talk.recital);

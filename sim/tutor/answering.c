@@ -128,16 +128,14 @@ Entry answering_mark(Player *player) {
     } else {
         mark_options(player, &marking);
     }
-    const Entry entry = {
+    return (Entry){
         .result = player->view.question.right ? PAGE_RIGHT : PAGE_WRONG,
         .question = player_plain(player, question->ask),
-        .answer = arena_string(&player->arena, text_string(&marking.answer)),
+        .answer = text_keep(&player->arena, &marking.answer),
         .feedback = feedback_text(player),
         .misconceptions = {marking.shown, marking.shown_count},
         .tested = tested_beliefs(&player->arena, question),
     };
-    array_free(&marking.answer);
-    return entry;
 }
 
 void answering_reveal(Player *player) {
@@ -155,7 +153,7 @@ void answering_reveal(Player *player) {
     answering_mark(player);
 }
 
-/* A comma is taken only where it parts thousands: "1,5" may mean one and a half. */
+/* A comma is taken only where it parts thousands: "1,5" and "0,500" are decimals to some. */
 double number_typed(const char *text) {
     char digits[32] = {0};
     const char *start = text + strspn(text, " \t");
@@ -164,7 +162,8 @@ double number_typed(const char *text) {
         return NAN;
     }
     for (size_t i = 0, count = 0; i < length; i++) {
-        if (start[i] != ',' || i == 0 || strspn(start + i + 1, "0123456789") != 3) {
+        if (start[i] != ',' || i == 0 || start[0] == '0' ||
+            strspn(start + i + 1, "0123456789") != 3) {
             digits[count++] = start[i];
         }
     }

@@ -146,9 +146,7 @@ Shortfall claim_shortfall(const Claim *claim, const PageEnd *ending) {
 const char *shortfall_describe(Arena *arena, Shortfall shortfall) {
     Text text = {0};
     expectation_tell(&text, shortfall.world, shortfall.expectation);
-    const char *kept = arena_string(arena, text_string(&text));
-    array_free(&text);
-    return kept;
+    return text_keep(arena, &text);
 }
 
 static void number_describe(double number, Text *out) {

@@ -22,17 +22,9 @@ typedef struct {
     Arena *arena;
 } Renderer;
 
-static const char *keep_text(const Renderer *renderer, Text *text) {
-    const char *kept = arena_string(renderer->arena, text_string(text));
-    array_free(text);
-    return kept;
-}
-
 static Lines keep_lines(const Renderer *renderer, LineBuffer *buffer) {
-    const Lines lines = {
-        arena_copy(renderer->arena, buffer->items, buffer->count * sizeof(CodeLine)),
-        buffer->count};
-    array_free(buffer);
+    Lines lines;
+    slice_keep(renderer->arena, &lines, buffer);
     return lines;
 }
 
@@ -59,7 +51,7 @@ static const char *fill(const Renderer *renderer, const char *line, const Slot *
             text_add_bytes(&text, line++, 1);
         }
     }
-    return keep_text(renderer, &text);
+    return text_keep(renderer->arena, &text);
 }
 
 static void add_template(const Renderer *renderer, LineBuffer *out, uint32_t template,
@@ -101,7 +93,7 @@ static const char *quoted(const Renderer *renderer, const char *string) {
         text_add_bytes(&text, character, 1);
     }
     array_free(&json);
-    return keep_text(renderer, &text);
+    return text_keep(renderer->arena, &text);
 }
 
 static const char *identifier(const Renderer *renderer, const char *name) {
@@ -146,7 +138,7 @@ static const char *test_text(const Renderer *renderer, const Test *test) {
     add_clause(renderer, &text, TEMPLATE_DEATHS, test->deaths ? WANT_TRUE : WANT_ANY, slots);
     add_clause(renderer, &text, TEMPLATE_HEADER, test->header ? WANT_TRUE : WANT_ANY, slots);
     add_clause(renderer, &text, TEMPLATE_CLAIM, test->claim, slots);
-    return text.count ? keep_text(renderer, &text) : truth(renderer, true);
+    return text.count ? text_keep(renderer->arena, &text) : truth(renderer, true);
 }
 
 static const char *span_text(const Renderer *renderer, Span span) {

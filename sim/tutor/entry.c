@@ -62,36 +62,35 @@ bool entries_are_newer(const Json *json) {
     return format && format->kind == JSON_NUMBER && format->number > PROGRESS_FORMAT;
 }
 
-static void add_text(Arena *arena, Json *object, const char *key, const char *text) {
+static void add_text(JsonArray *members, const char *key, const char *text) {
     if (text) {
-        *object = json_with(arena, object, json_keyed(key, json_string(text)));
+        json_add(members, key, json_string(text));
     }
 }
 
-static void add_beliefs(Arena *arena, Json *object, const char *key, Beliefs beliefs) {
-    Json list = {.kind = JSON_LIST};
-    for (uint32_t i = 0; i < beliefs.count; i++) {
-        const Json belief = json_string(beliefs.items[i]);
-        list = json_splice(arena, &list, i, 0, &belief);
+static void add_beliefs(Arena *arena, JsonArray *members, const char *key, Beliefs beliefs) {
+    JsonArray items = {0};
+    ARRAY_EACH (const char *const, belief, &beliefs) {
+        array_push(&items, json_string(*belief));
     }
     if (beliefs.count) {
-        *object = json_with(arena, object, json_keyed(key, list));
+        json_add(members, key, json_end_list(arena, &items));
     }
 }
 
 static Json entry_json(Arena *arena, const Entry *entry) {
-    Json json = {.kind = JSON_OBJECT};
-    add_text(arena, &json, "date", entry->date);
-    add_text(arena, &json, "course", entry->course);
-    add_text(arena, &json, "lesson", entry->lesson);
-    add_text(arena, &json, "page", entry->page);
-    add_text(arena, &json, "result", page_state_name(entry->result));
-    add_text(arena, &json, "question", entry->question);
-    add_text(arena, &json, "answer", entry->answer);
-    add_text(arena, &json, "feedback", entry->feedback);
-    add_beliefs(arena, &json, "misconceptions", entry->misconceptions);
-    add_beliefs(arena, &json, "tested", entry->tested);
-    return json;
+    JsonArray members = {0};
+    add_text(&members, "date", entry->date);
+    add_text(&members, "course", entry->course);
+    add_text(&members, "lesson", entry->lesson);
+    add_text(&members, "page", entry->page);
+    add_text(&members, "result", STATE_NAMES[entry->result]);
+    add_text(&members, "question", entry->question);
+    add_text(&members, "answer", entry->answer);
+    add_text(&members, "feedback", entry->feedback);
+    add_beliefs(arena, &members, "misconceptions", entry->misconceptions);
+    add_beliefs(arena, &members, "tested", entry->tested);
+    return json_end_object(arena, &members);
 }
 
 Json entries_append(Arena *arena, const Json *file, Entries added) {
@@ -153,10 +152,6 @@ bool beliefs_have(Beliefs beliefs, const char *belief) {
         }
     }
     return false;
-}
-
-const char *page_state_name(PageState state) {
-    return STATE_NAMES[state];
 }
 
 DateText date_spell(time_t time) {

@@ -49,9 +49,6 @@ bool beliefs_have(Beliefs beliefs, const char *belief);
 /* With all of its text in the arena. */
 Entry entry_copy(Arena *arena, const Entry *entry);
 
-/* "wrong", "shown", "read" or "right"; or "new". */
-const char *page_state_name(PageState state);
-
 /* A progress file's entries. Returns false after reporting an error. */
 bool entries_read(const Reader *reader, const Json *json, Entries *out);
 

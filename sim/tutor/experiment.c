@@ -35,7 +35,8 @@ static void fork_run(Player *player, Command command) {
     ARRAY_EACH (const Fault, fault, &player->experiments) {
         const Json json = fault_json(&player->arena, own->scenario, fault);
         if (fault->kind != FAULT_SEND || json_get(&json, "frame")) {
-            fork.json = run_json_with_fault(&player->arena, &fork, &json, fault->trigger);
+            fork.json =
+                run_json_with_faults(&player->arena, &fork, (JsonItems){&json, 1}, fault->trigger);
         }
     }
     history_seek(fork.history, moment);

@@ -38,9 +38,7 @@ const char *json_label(Arena *arena, const Json *json) {
 const char *json_line(Arena *arena, const Json *json) {
     Text printed = {0};
     json_print_line(json, &printed);
-    const char *label = arena_string(arena, text_string(&printed));
-    array_free(&printed);
-    return label;
+    return text_keep(arena, &printed);
 }
 
 const Json *scenario_set_paths(const Reader *reader, const Json *scenario, const Json *paths,

@@ -121,8 +121,16 @@ static void conclude_goal(Judgement *judgement, const Findings *findings, uint32
     }
     GoalView *goal = &judgement->goals[index];
     const uint32_t runs = findings->singles.count;
-    goal->state = broken || findings->verdict == VERDICT_INCONCLUSIVE ? GOAL_UNMET : GOAL_MET;
-    if (broken) {
+    /* The scenario's own faults can break a goal after its duration, with none added. */
+    const Trial *plain =
+        findings->shortest && findings->shortest->fault_count == 0 ? findings->shortest : NULL;
+    goal->state =
+        plain || broken || findings->undecided || findings->out_of_budget ? GOAL_UNMET : GOAL_MET;
+    if (plain && breaks_goal(judgement, plain, index)) {
+        goal->detail = "fails once the run goes on past its end";
+    } else if (plain) {
+        *goal = (GoalView){goal->text, GOAL_UNTRIED, ""};
+    } else if (broken) {
         goal->detail = arena_format(&judgement->arena, "fails in %u of %u runs", broken, runs);
     } else if (goal->state == GOAL_UNMET) {
         goal->detail = findings->undecided ? "some runs never settle" : "too many runs to try";

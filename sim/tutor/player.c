@@ -267,7 +267,18 @@ static void record_if_unread(Player *player) {
     }
 }
 
+/* The numbers that a question quotes go on record as they were when it was asked. */
+static void record_answer(Player *player) {
+    ARRAY_EACH (const Run, run, &player->view.runs) {
+        history_seek(run->history, run->start);
+    }
+    player_record(player, answering_mark(player));
+}
+
 static void finish_watching(Player *player) {
+    if (player->page.question) {
+        record_answer(player);
+    }
     ARRAY_EACH (const Run, run, &player->view.runs) {
         history_seek(run->history, run->end);
     }
@@ -276,9 +287,6 @@ static void finish_watching(Player *player) {
         return;
     }
     player->view.phase = PHASE_DONE;
-    if (player->page.question) {
-        player_record(player, answering_mark(player));
-    }
     record_if_unread(player);
 }
 
@@ -495,8 +503,6 @@ const char *player_plain(Player *player, Markup markup) {
     Text text = {0};
     player_prose(player, markup, &prose);
     prose_plain(&prose, &text);
-    const char *plain = arena_string(&player->arena, text_string(&text));
-    array_free(&text);
     prose_free(&prose);
-    return plain;
+    return text_keep(&player->arena, &text);
 }

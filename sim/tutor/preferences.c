@@ -30,16 +30,17 @@ static const Json *load(const Reader *reader, const char *folder) {
     return path_kind(path) == PATH_MISSING ? NULL : json_load(reader, path);
 }
 
-Preferences preferences_load(const char *folder) {
+Preferences preferences_load(const char *folder, Problems *problems) {
     Preferences preferences = DEFAULTS;
     Arena arena = {0};
-    Problems problems = {0};
-    const Reader reader = {&arena, &problems, NULL};
+    Problems found = {0};
+    const Reader reader = {&arena, &found, NULL};
     const Json *json = folder ? load(&reader, folder) : NULL;
     if (json) {
         json_read(&reader, json, &PREFERENCES_TYPE, &preferences);
     }
-    problems_free(&problems);
+    problems_take_errors(problems, &found, " (acklab goes on with its defaults)");
+    problems_free(&found);
     arena_free(&arena);
     return preferences;
 }

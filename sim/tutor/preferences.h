@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "base/text.h"
+#include "json/problem.h"
 
 typedef struct {
     char language[32]; /* a Language's id */
@@ -12,8 +12,9 @@ typedef struct {
     uint32_t zoom_percent; /* from 75 to 200 */
 } Preferences;
 
-/* The defaults, if there is no folder or no file that can be used. */
-Preferences preferences_load(const char *folder);
+/* The defaults, if there is no folder or no file. What cannot be read is reported, and keeps its
+ * default. */
+Preferences preferences_load(const char *folder, Problems *problems);
 
 /* Returns false after appending the reason to `trouble`. A file that is not JSON is left as it is.
  * With no folder it does nothing. */

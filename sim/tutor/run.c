@@ -8,25 +8,34 @@
 #include "tutor/vary.h"
 
 /* Adds the name of each effect that `json` has a step for, however deep. */
-static void list_effects(Arena *arena, const Json *json, Json *names) {
+static void list_effects(const Json *json, JsonArray *names) {
     const Json *effect = json_get(json, "effect");
     const Json *name = json_get(effect, "name") ? json_get(effect, "name") : effect;
     if (name && name->kind == JSON_STRING) {
-        const Json item = json_keyed(NULL, *name);
-        *names = json_splice(arena, names, names->children.count, 0, &item);
+        array_push(names, json_keyed(NULL, *name));
     }
     ARRAY_EACH (const Json, child, &json->children) {
-        list_effects(arena, child, names);
+        list_effects(child, names);
     }
+}
+
+/* The items of the scenario's list with that key, to add to. */
+static JsonArray items_so_far(const Json *scenario, const char *key) {
+    JsonArray items = {0};
+    const Json *list = json_get(scenario, key);
+    for (uint32_t i = 0; json_item(list, i); i++) {
+        array_push(&items, *json_item(list, i));
+    }
+    return items;
 }
 
 /* A learner may remove the step that charges, and a goal must still find the charge missing. */
 static const Json *with_effects_of(const Reader *reader, const Json *scenario,
                                    const Challenge *challenge) {
-    const Json *own = json_get(scenario, "effects");
-    Json names = own && own->kind == JSON_LIST ? *own : (Json){JSON_LIST, .key = "effects"};
-    list_effects(reader->arena, challenge->origin, &names);
-    return names.children.count ? scenario_set(reader, scenario, &names) : scenario;
+    JsonArray names = items_so_far(scenario, "effects");
+    list_effects(challenge->origin, &names);
+    const Json list = json_keyed("effects", json_end_list(reader->arena, &names));
+    return list.children.count ? scenario_set(reader, scenario, &list) : scenario;
 }
 
 /* A page may well show a setting that does nothing, so it gets no advice. */
@@ -207,13 +216,13 @@ static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first
     return true;
 }
 
-const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault, Trigger trigger) {
-    static const Json none = {.kind = JSON_LIST};
-    const Json *earlier = json_get(run->json, "faults") ? json_get(run->json, "faults") : &none;
-    const Json added = has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger);
-    const Json list = json_splice(arena, earlier, earlier->children.count, 0, &added);
-    const Json whole = json_with(arena, run->json, json_keyed("faults", list));
-    return arena_copy(arena, &whole, sizeof whole);
+const Json *run_json_with_faults(Arena *arena, const Run *run, JsonItems faults, Trigger trigger) {
+    JsonArray all = items_so_far(run->json, "faults");
+    ARRAY_EACH (const Json, fault, &faults) {
+        array_push(&all, has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger));
+    }
+    const Json list = json_keyed("faults", json_end_list(arena, &all));
+    return json_keep(arena, json_with(arena, run->json, list));
 }
 
 /* Adds the page's faults that have a trigger of their own, or else the others. */
@@ -224,16 +233,19 @@ static bool add_faults(const Reader *reader, Run *run, const Page *page, bool tr
     run->end = run_end_moment(run);
     const Trigger now = trigger_now(world_at_end(run), run->end_us);
     const uint32_t first_new = run->scenario->faults.count;
-    const Json *before = run->json;
+    JsonArray added = {0};
     ARRAY_EACH (const Json, fault, &page->faults->children) {
         if (has_trigger(fault) == triggered) {
-            run->json = run_json_with_fault(reader->arena, run, fault, now);
+            array_push(&added, *fault);
         }
     }
-    if (run->json == before) {
+    if (added.count == 0) {
         return true;
     }
-    if (!read_scenario(reader, run->json, run)) {
+    const Json *json =
+        run_json_with_faults(reader->arena, run, (JsonItems){added.items, added.count}, now);
+    array_free(&added);
+    if (!read_scenario(reader, json, run)) {
         return false;
     }
     replace_history(run);
@@ -278,11 +290,9 @@ void runs_free(Runs *runs) {
 
 World *run_outcome(const Run *run) {
     const EventNumber present = world_events(history_world(run->history));
-    World *world = world_copy(world_at_end(run));
+    history_seek(run->history, run->end);
+    World *world = history_world_at(run->history, run->end_us);
     history_seek(run->history, present);
-    if (world_next_us(world) > run->end_us) {
-        world_run_until(world, run->end_us);
-    }
     return world;
 }
 

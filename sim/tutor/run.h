@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/history.h"
+#include "tutor/fields.h"
 #include "tutor/lesson.h"
 
 /* As a run's `end`: whichever event is the last of its history. */
@@ -58,8 +59,8 @@ World *run_outcome(const Run *run);
  * which is at moment 0. */
 Run run_with_faults(const Run *run, Faults faults, Micros end_us);
 
-/* The run's JSON with one more fault, which takes that trigger unless it has its own. */
-const Json *run_json_with_fault(Arena *arena, const Run *run, const Json *fault, Trigger trigger);
+/* The run's JSON with more faults, each of which takes that trigger unless it has its own. */
+const Json *run_json_with_faults(Arena *arena, const Run *run, JsonItems faults, Trigger trigger);
 
 /* The trigger for a fault that is to strike next, when the clock is at `now_us`. */
 Trigger trigger_now(const World *world, Micros now_us);

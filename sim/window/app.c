@@ -30,15 +30,15 @@ App *app_new(AppSetup setup) {
         return NULL;
     }
     app->setup = setup;
-    app->preferences = preferences_load(setup.data);
     app->progress = progress_open(setup.data);
     text_format(&app->course_folder, "%s/lessons", setup.share);
     Problems problems = {0};
+    app->preferences = preferences_load(setup.data, &problems);
     languages_load(&app->languages, ui_format(ui, "%s/assets/clients", setup.share), &problems);
     reference_load(&app->reference, ui_format(ui, "%s/assets/reference.json", setup.share),
                    &problems);
     if (problems.errors) {
-        overlay_problems(app, "Some of acklab's own files cannot be read", &problems);
+        overlay_problems(app, "Some of acklab's files cannot be read", &problems);
     }
     problems_free(&problems);
     return app;

@@ -185,6 +185,7 @@ TEST(settings_that_the_broker_would_refuse_are_explained) {
         load("a.json",
              WITH_PAGES("{'title': 'A', 'restart': {'queues.orders.arguments.x-queue-type': "
                         "'quorum'}, 'challenge': {'goals': [{'text': 'G', 'expect': {}}], "
+                        "'start': {'settings': {'Type': 'q', 'Limit': 'none'}}, "
                         "'solution': {}, 'settings': ["
                         "{'label': 'Type', 'path': 'queues.orders.arguments.x-queue-type', "
                         "'choices': {'q': 'quorum', 'c': 'classic'}},"
@@ -345,6 +346,33 @@ TEST(random_commands_keep_the_view_sound) {
     }
 }
 
+TEST(a_question_goes_on_record_with_the_numbers_that_it_had) {
+    const Seat seat =
+        sit(load("a.json", WITH_PAGES("{'title': 'A', 'until': 'end', 'question': "
+                                      "{'ask': 'Ready is {queues.orders.ready}', " OPTIONS "}}")),
+            0);
+    choose(seat.player, "none");
+    press(seat.player);
+    assert_string_equal(last_entry(seat)->question, "Ready is 0");
+    assert_string_equal(last_entry(seat)->feedback, "Ready is 3");
+    leave(seat);
+}
+
+TEST(a_goal_that_breaks_after_the_duration_is_not_shown_as_met) {
+    const Seat seat = sit(
+        load("a.json", WITH_PAGES("{'title': 'A', 'restart': {'faults': [{'at': '2900ms',"
+                                  " 'do': 'crash', 'target': 'worker'}]}, 'challenge': {'settings':"
+                                  " [{'label': 'S', 'path': 'seed', 'choices': [1, 2]}],"
+                                  " 'solution': {}, 'goals': [{'text': 'G', 'every_fault': true,"
+                                  " 'expect': {'effects.email.duplicated': 0}}]}}")),
+        0);
+    press(seat.player);
+    assert_int_equal(seat.view->phase, PHASE_EDITING);
+    assert_int_equal(seat.view->challenge.goals.items[0].state, GOAL_UNMET);
+    assert_contains(seat.view->challenge.goals.items[0].detail, "past its end");
+    leave(seat);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_prediction_is_marked_only_after_it_has_been_watched),
@@ -364,6 +392,8 @@ int main(void) {
         cmocka_unit_test(
             the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered),
         cmocka_unit_test(random_commands_keep_the_view_sound),
+        cmocka_unit_test(a_question_goes_on_record_with_the_numbers_that_it_had),
+        cmocka_unit_test(a_goal_that_breaks_after_the_duration_is_not_shown_as_met),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -205,18 +205,26 @@ TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
 TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
     const char *folder = scratch_path("liked");
     Text trouble = {0};
-    assert_int_equal(preferences_load(folder).zoom_percent, 100);
+    Problems problems = {0};
+    assert_int_equal(preferences_load(folder, &problems).zoom_percent, 100);
     assert_true(preferences_save(&(Preferences){"go", true, true, 150}, folder, &trouble));
-    assert_string_equal(preferences_load(folder).language, "go");
-    assert_int_equal(preferences_load(folder).zoom_percent, 150);
+    assert_string_equal(preferences_load(folder, &problems).language, "go");
+    assert_int_equal(preferences_load(folder, &problems).zoom_percent, 150);
+    assert_int_equal(problems.errors, 0);
     const char *path =
         json_file("liked/preferences.json", "{'zoom_percent': 9, 'light_theme': true, 'later': 1}");
-    const Preferences loaded = preferences_load(folder);
+    const Preferences loaded = preferences_load(folder, &problems);
     assert_true(loaded.light_theme && loaded.zoom_percent == 100);
+    assert_contains(problems_text(&problems), "zoom_percent");
+    assert_lacks(problems_text(&problems), "warning");
+    problems_free(&problems);
     assert_true(preferences_save(&loaded, folder, &trouble));
     assert_null(file_read(path, 1000, &trouble));
     assert_contains(text_string(&trouble), "later");
     scratch_file("liked/preferences.json", "{,");
+    assert_false(preferences_load(folder, &problems).light_theme);
+    assert_contains(problems_text(&problems), "preferences.json:1:2");
+    problems_free(&problems);
     assert_false(preferences_save(&loaded, folder, &trouble));
     assert_file_is(path, "{,");
     assert_false(preferences_save(&loaded, path, &trouble));
