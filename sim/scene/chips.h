@@ -44,6 +44,7 @@ typedef struct {
     uint32_t deliveries; /* of its message so far, if this is a redelivery */
     bool redelivered;
     bool tagged;       /* there is room to show its delivery tag */
+    int priority;      /* 0 for none */
     const char *label; /* "" for none */
     float progress;    /* of its `work` step; below 0 if none */
     float timer;       /* the share of its timer that is left; below 0 if none */

@@ -59,6 +59,10 @@ static const struct {
     {DENSITY_SMALL, DENSITY_TINY}, {DENSITY_TINY, DENSITY_TINY},
 };
 
+static bool has_consumers(const Layout *layout) {
+    return layout->nodes.count && array_last(&layout->nodes)->kind >= NODE_CONSUMER;
+}
+
 static bool in_broker(Band band) {
     return band == BAND_EXCHANGES || band == BAND_QUEUES;
 }
@@ -69,7 +73,7 @@ static float squeeze(Layout *layout, Band band, size_t level) {
                    (band == BAND_PUBLISHERS ? CORNER : 0) - CARD_GAP;
     ARRAY_EACH (Node, node, &layout->nodes) {
         if (BAND_OF[node->kind] == band) {
-            const bool idle = node->kind == NODE_QUEUE && !node->consumed;
+            const bool idle = node->kind == NODE_QUEUE && !node->consumed && has_consumers(layout);
             node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
             node->rect.h = card_height(node);
             height += node->rect.h + CARD_GAP;
@@ -112,6 +116,9 @@ static float fit_bands(Layout *layout, float height, size_t levels) {
 }
 
 static bool band_used(const Layout *layout, Band band) {
+    if (band >= BAND_DELIVERY_WIRES) {
+        return has_consumers(layout);
+    }
     if (band != BAND_EXCHANGES && band != BAND_BINDINGS) {
         return true;
     }

@@ -36,9 +36,11 @@ MessageMark message_mark(const Scenario *scenario, MessageId message) {
 Chip message_chip(const Instant *instant, Look look, NodeId node, Message message) {
     Chip chip = {
         .look = look, .node = node, .message = message, .progress = -1, .timer = -1, .opacity = 1};
-    chip.label = id_valid(message.content)
-                     ? content_get(world_contents(instant->world), message.content)->body
-                     : "";
+    const Content *content = id_valid(message.content)
+                                 ? content_get(world_contents(instant->world), message.content)
+                                 : NULL;
+    chip.label = content ? content->body : "";
+    chip.priority = content ? MAX(content->priority, 0) : 0;
     snprintf(chip.text, sizeof chip.text, "%s",
              message_mark(world_scenario(instant->world), message.id).text);
     return chip;

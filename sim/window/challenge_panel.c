@@ -133,6 +133,8 @@ void challenge_draw(App *app, Rect *column) {
         for (uint32_t i = 0; i < view->challenge.handler.count; i++) {
             draw_step(app, column, i);
         }
+        column_text(ui, column, pen_dim(ui, 13),
+                    view->challenge.handler.count ? "" : "No steps yet.", 4);
         cut_top(column, 4);
     }
     if (view->challenge.offered.count && view->phase != PHASE_DONE) {

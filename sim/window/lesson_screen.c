@@ -46,7 +46,7 @@ static void draw_timeline(App *app, Rect *area) {
     const float trials = trial_grid_height(view, area->h * 0.29F);
     const float each = view->runs.count > 1 ? 58 : CLAMP(area->h * 0.125F, 70, 110);
     const float spare = area->h - stages_need(app) - TRANSPORT_HEIGHT - CAPTION_HEIGHT;
-    const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->on_call;
+    const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->page->on_call;
     const bool charted = wanted && trials == 0 && spare > each * (float)view->runs.count;
     const float charts = charted ? each * (float)view->runs.count + (controls ? 4.0F : 14.0F) : 0;
     if (!controls && !charted && trials == 0) {
@@ -141,6 +141,10 @@ static void draw_view_tabs(App *app, Rect row) {
     tab_draw(ui, &row, "Stage", shown == VIEW_STAGE, action_of(VERB_STAGE_VIEW, VIEW_STAGE));
     tab_draw(ui, &row, "Sequence", shown == VIEW_SEQUENCE,
              action_of(VERB_STAGE_VIEW, VIEW_SEQUENCE));
+    if (view->page->on_call && !view->on_call) {
+        tab_draw(ui, &row, "On call", shown == VIEW_ON_CALL,
+                 action_of(VERB_STAGE_VIEW, VIEW_ON_CALL));
+    }
     if (view->plot) {
         tab_draw(ui, &row, "Plot", shown == VIEW_PLOT, action_of(VERB_STAGE_VIEW, VIEW_PLOT));
     }
@@ -156,7 +160,10 @@ static void draw_runs(App *app, Rect area) {
     const PlayerView *view = study_view(app);
     const StageView shown = app->theatre.view;
     draw_timeline(app, &area);
-    if (view->on_call) {
+    if (shown == VIEW_ON_CALL) {
+        if (!view->on_call) {
+            draw_view_tabs(app, cut_top(&area, TABS_HEIGHT + 4));
+        }
         on_call_draw(app, area);
         return;
     }
@@ -167,10 +174,11 @@ static void draw_runs(App *app, Rect area) {
         panel_draw(&app->ui, area);
     }
     /* On a stage, the tabs have the empty corner above the publishers. */
-    const bool tabs = view->page->panels[PANEL_SEQUENCE] || view->plot || shown != VIEW_STAGE;
-    const bool cornered = shown == VIEW_STAGE && view->runs.count == 1 && !view->plot &&
-                          view->runs.items[0].scenario->publishers.count < 3 &&
-                          !app->theatre.zoom_steps;
+    const bool tabs = view->page->panels[PANEL_SEQUENCE] || view->plot || view->page->on_call ||
+                      shown != VIEW_STAGE;
+    const bool cornered =
+        shown == VIEW_STAGE && view->runs.count == 1 && !view->plot && !view->page->on_call &&
+        view->runs.items[0].scenario->publishers.count < 3 && !app->theatre.zoom_steps;
     const Rect top = {area.x, area.y, area.w, TABS_HEIGHT};
     cut_top(&area, tabs && !cornered ? TABS_HEIGHT : 0);
     if (shown == VIEW_STAGE) {

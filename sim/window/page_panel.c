@@ -7,6 +7,10 @@
 #define PADDING 22.0F
 #define FOOTER_HEIGHT 68.0F
 
+enum {
+    HINT_KEYS = 1024 /* more than a challenge has hints */
+};
+
 static const Prose *prose_of(App *app, Markup markup) {
     player_prose(app->study.player, markup, &app->study.prose);
     return &app->study.prose;
@@ -61,17 +65,25 @@ static void draw_verdict(App *app, Rect *column) {
     }
 }
 
+static const char *heading_text(App *app) {
+    const PlayerView *view = study_view(app);
+    const uint32_t count = view->page_states.count;
+    const char *heading = view->reviewing ? "Review" : page_heading(view->page);
+    if (!view->reviewing && view->page_index >= view->lesson->pages.count) {
+        const Standing standing = progress_standing(app->progress, view->lesson);
+        return ui_format(&app->ui, "%s  ·  %u of %u causes named", heading, standing.causes_named,
+                         standing.causes);
+    }
+    return count > 1 ? ui_format(&app->ui, "%s  ·  %u of %u", heading, view->page_index + 1, count)
+                     : heading;
+}
+
 /* Returns where what is new in this phase begins. */
 static float draw_page(App *app, Rect *column) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
     const Page *page = view->page;
-    const uint32_t count = view->page_states.count;
-    const char *heading = view->reviewing ? "Review" : page_heading(page);
-    heading_draw(ui, column, ui->palette->action,
-                 count > 1 && view->page_index < count
-                     ? ui_format(ui, "%s  ·  %u of %u", heading, view->page_index + 1, count)
-                     : heading);
+    heading_draw(ui, column, ui->palette->action, heading_text(app));
     column_text(ui, column, pen_bold(ui, 21), page->title, 8);
     markup_draw(app, column, pen_text(ui, 15.5F), page->text, 16);
     if (view->phase == PHASE_BROKEN) {
@@ -107,12 +119,15 @@ static void draw_body(App *app, Rect rect) {
     ui->canvas.view.hidden = false;
     const float height = column.y - rect.y;
 
-    /* Feedback, a hint or an explanation comes into view as it appears. */
-    const uint64_t news =
-        view->challenge.hints.count << 8 | view->feedback.count << 1 | (view->phase == PHASE_DONE);
-    if (height - news_y > 1 &&
-        (view->page->question || view->page->challenge || page_runs(view->page))) {
-        ui_scroll_follow(ui, AREA_PAGE, news, MIN(height - rect.h, news_y - 8));
+    /* Feedback, a hint or an explanation comes into view as it appears. An edit moves nothing. */
+    const Page *page = view->page;
+    const bool judged = view->phase == PHASE_DONE || has_unmet_goal(view);
+    const uint64_t hints = view->challenge.hints.count;
+    const bool hinted = hints && (ui->scrolls[AREA_PAGE].followed - 1) % HINT_KEYS != hints;
+    if ((judged || hinted) && (page->question || page->challenge || page_runs(page))) {
+        const uint64_t attempt = page->challenge ? view->generation : 0;
+        ui_scroll_follow(ui, AREA_PAGE, attempt * HINT_KEYS + hints,
+                         MIN(height - rect.h, news_y - 8));
     }
     const Viewport outer = ui_scroll_begin(ui, AREA_PAGE, rect, REGION_SCROLL);
     column = start;

@@ -66,7 +66,11 @@ static void draw_wire(const Stage *stage, const Wire *wire) {
     const ClientView client = node && node->kind != NODE_CROWD
                                   ? world_client(stage->world, node->client)
                                   : (ClientView){.state = CLIENT_CONNECTED};
-    const bool linked = client.state >= CLIENT_CONNECTED && client.state <= CLIENT_DRAINING;
+    /* The broker may have dropped a client that still believes itself connected. */
+    const bool dropped =
+        client.deaf && !broker_channel_info(world_broker(stage->world), client.channel).open;
+    const bool linked =
+        client.state >= CLIENT_CONNECTED && client.state <= CLIENT_DRAINING && !dropped;
     const bool cut = client.partitioned || (!linked && client.state != CLIENT_NOT_STARTED &&
                                             client.state != CLIENT_STOPPED);
     const Color live = color_mix(palette->line, palette->dim, 0.2F);
@@ -95,7 +99,7 @@ static void draw_binding_key(const Stage *stage, const Wire *wire) {
     const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
     const char *text = ui_format(ui, "%s%s", wire->key, more);
     if (*more && label_width(ui, pen, text) + 4 > room) {
-        text = ui_format(ui, "%u keys", wire->keys);
+        text = ui_format(ui, room > 64 ? "%u keys" : "×%u", wire->keys);
     }
     const float width = fminf(label_width(ui, pen, text) + 4, room);
     const Rect rect = {end.x - 4 - width, end.y - 17, width, 15};

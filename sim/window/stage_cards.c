@@ -118,6 +118,7 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
         {"expires", "expires", MILLISECOND},
     };
     Ui *ui = stage->ui;
+    const bool typed = type == QUEUE_QUORUM || node->density == DENSITY_FULL;
     QueueSetting settings[MOST_QUEUE_SETTINGS];
     const uint32_t count = broker_queue_settings(world_broker(stage->world), node->queue, settings,
                                                  MOST_QUEUE_SETTINGS);
@@ -127,8 +128,8 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
                 setting->value.kind == VALUE_INTEGER ? setting->value.integer : -1;
             if (strcmp(setting->key, TELLING[i].key) == 0 && setting->source >= SOURCE_ARGUMENT &&
                 value >= 0 && value <= LONGEST_TIME / MILLISECOND) {
-                return ui_format(ui, "%s%s %s", type == QUEUE_QUORUM ? "quorum, " : "",
-                                 TELLING[i].word,
+                return ui_format(ui, "%s%s%s %s", typed ? queue_type_name(type) : "",
+                                 typed ? ", " : "", TELLING[i].word,
                                  TELLING[i].unit_us ? time_text(ui, value * TELLING[i].unit_us)
                                                     : count_text(ui, (uint64_t)value));
             }
@@ -332,7 +333,8 @@ static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis
     Rect header = cut_top(&column, 24);
     draw_heartbeat(stage, node, &header);
     name_draw(ui, header, pen_bold(ui, 15), node->name);
-    const bool troubled = diagnosis->tone >= TONE_WARNING;
+    const bool troubled = diagnosis->tone >= TONE_WARNING ||
+                          world_client(stage->world, node->client).state == CLIENT_STOPPED;
     if (column.h >= 36 &&
         (troubled || !world_scenario(stage->world)->publishers.items[publisher].confirms)) {
         const Pen pen = {FACE_REGULAR, 12,

@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "scene/traffic.h"
 #include "window/look.h"
 #include "window/stage.h"
 
@@ -114,7 +115,7 @@ static void draw_tag(Ui *ui, const Chip *chip) {
     const Rect rect = {chip->rect.x - 2, rect_bottom(chip->rect) + 2, chip->rect.w + 4, 12};
     const Pen pen = {FACE_REGULAR, 9.5F, color_fade(ui->palette->dim, chip->opacity)};
     const char *text = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
-    if (label_width(ui, pen, text) > rect.w) {
+    if (chip->rect.w < CHIP_SIZE || label_width(ui, pen, text) > chip->rect.w) {
         text = ui_format(ui, "t%" PRIu64, chip->delivery_tag);
     }
     label_draw(ui, rect, ALIGN_CENTRE, pen, text);
@@ -137,6 +138,9 @@ static void draw_marks(Ui *ui, const Chip *chip, Color ink) {
     }
     if (*chip->label) {
         draw_label(ui, chip);
+    } else if (chip->priority > 0) {
+        draw_corner(ui, chip, (Point){rect.x + 6, rect.y}, palette->action, ICON_NONE,
+                    ui_format(ui, "P%d", chip->priority));
     }
     if (chip->redelivered) {
         const bool counted = chip->deliveries > 2;

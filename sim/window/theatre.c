@@ -40,6 +40,11 @@ void theatre_sync(Theatre *theatre, const PlayerView *view) {
         theatre->view = view->plot ? VIEW_PLOT : VIEW_STAGE;
     }
     theatre->plotted = view->plot != NULL;
+    /* A run is watched on the stage; an answer that needs none is explained beside its evidence. */
+    if (view->on_call) {
+        const bool committed = view->page->question && view->phase == PHASE_WATCHING;
+        theatre->view = committed ? VIEW_STAGE : VIEW_ON_CALL;
+    }
     if (theatre->loaded && theatre->generation == view->generation) {
         playhead_recut(&theatre->playhead, reels);
         return;
@@ -96,7 +101,7 @@ static bool survey_some(const Theatre *theatre, const Run *original) {
 static bool wants_digest(const App *app) {
     const Theatre *theatre = &app->theatre;
     return theatre->view == VIEW_SEQUENCE || theatre->log_tab == LOG_WORKERS ||
-           study_view(app)->on_call || theatre->selection.kind == SELECT_MESSAGE ||
+           theatre->view == VIEW_ON_CALL || theatre->selection.kind == SELECT_MESSAGE ||
            theatre->selection.kind == SELECT_CLIENT;
 }
 

@@ -16,6 +16,7 @@ typedef enum {
     VIEW_STAGE,
     VIEW_SEQUENCE,
     VIEW_PLOT,
+    VIEW_ON_CALL,
 } StageView;
 
 typedef enum {

@@ -98,9 +98,12 @@ static const char *pace_text(App *app) {
     if (playhead->pace.hurrying) {
         return "Hurrying through the wait";
     }
-    return playhead->pace.repeating && playhead->pacer.rounds > 2 * SHOWN_SLOWLY
-               ? ui_format(&app->ui, "Repeating ×%s", count_text(&app->ui, playhead->pacer.rounds))
-               : NULL;
+    if (!playhead->pace.repeating || playhead->pacer.rounds <= 2 * SHOWN_SLOWLY) {
+        return NULL;
+    }
+    return playhead->reel_count > 1
+               ? "Repeating"
+               : ui_format(&app->ui, "Repeating ×%s", count_text(&app->ui, playhead->pacer.rounds));
 }
 
 static void draw_limit(Ui *ui, Rect row, const char *limit) {

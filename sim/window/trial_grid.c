@@ -104,6 +104,11 @@ void trial_grid_draw(App *app, Rect rect) {
     label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 14), "Every place a fault can strike");
 
     const float cell = CLAMP((rect.w - NAME_WIDTH - 30) / (float)rows.longest, LEAST_CELL, 96);
+    if (challenge->replayed < challenge->trials.count) {
+        const float row = (float)row_of(&rows, challenge->trials.items[challenge->replayed].fault);
+        ui_scroll_follow(ui, AREA_TRIALS, study_view(app)->generation,
+                         (row + 1) * ROW_HEIGHT - rect.h);
+    }
     const Viewport outer = ui_scroll_begin(ui, AREA_TRIALS, rect, REGION_SCROLL);
     uint32_t placed[MOST_ROWS] = {0};
     for (uint32_t row = 0; row < rows.count; row++) {
