@@ -169,7 +169,8 @@ static const Json *parse_source(const Reader *reader, const Source *source, size
     if (!scanner_peek(scanner)) {
         scanner_stop(scanner, source->text, "the file is empty; it should hold a JSON object");
     } else if (strncmp(scanner->next, "```", 3) == 0) {
-        scanner_stop(scanner, scanner->next, "this is a Markdown code fence; remove it, and the one at the end");
+        scanner_stop(scanner, scanner->next,
+                     "this is a Markdown code fence; remove it, and the one at the end");
     } else if (!source->is_setting && *scanner->next != '"' && scanner_at_scalar(scanner)) {
         scanner_stop(scanner, scanner->next, "this is not a JSON object, which begins with {");
     }

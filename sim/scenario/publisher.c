@@ -196,12 +196,12 @@ static void report_no_message(const Reader *reader, const Scenario *scenario, co
     uint32_t number = 0;
     const Named *sender = split_id(scenario, name, NAMED_PUBLISHER, &number);
     const PublisherSpec *publisher = sender ? &scenario->publishers.items[sender->first] : NULL;
-    if (publisher && number > publisher->count) {
+    if (sender && number > publisher->count) {
         problem_error(reader->problems, at, "there is no message \"%s\": %s sends only %s", name,
                       sender->name, count_describe(publisher->count).text);
         return;
     }
-    if (publisher) {
+    if (sender) {
         problem_error(reader->problems, at, "that message is given the id \"%s\"; use that",
                       publisher_override(publisher, number)->id_name);
         return;
