@@ -347,8 +347,16 @@ static bool check_count(const Exam *exam, PublisherId id, MetricField field, con
     return count > 0;
 }
 
-static void diagnose_publisher(const Exam *exam, PublisherId id) {
+/* `published` counts resends too, so it may reach `count` before the last message has gone. */
+static bool has_more_to_publish(const Exam *exam, PublisherId id) {
     const PublisherSpec *spec = &world_scenario(exam->world)->publishers.items[id.index];
+    const MessageOverride *own = publisher_override(spec, spec->count);
+    const MessageId last = own ? own->id : (MessageId){spec->first_id.index + spec->count - 1};
+    return measure_count(exam, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count ||
+           (spec->count > 0 && world_message(exam->world, last).fate == FATE_UNPUBLISHED);
+}
+
+static void diagnose_publisher(const Exam *exam, PublisherId id) {
     const bool returned = measure_count(exam, METRIC_PUBLISHER_RETURNED, id.index) >=
                           measure_count(exam, METRIC_PUBLISHER_UNROUTABLE, id.index);
     if (check_count(exam, id, METRIC_PUBLISHER_UNROUTABLE,
@@ -356,7 +364,7 @@ static void diagnose_publisher(const Exam *exam, PublisherId id) {
         conclude(exam, "unroutable", TONE_HARM);
     } else if (check_count(exam, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.")) {
         conclude(exam, "nacked", TONE_WARNING);
-    } else if (measure_count(exam, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count) {
+    } else if (has_more_to_publish(exam, id)) {
         conclude(exam, "publishing", TONE_GOOD);
     } else if (check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "without a confirm so far.")) {
         conclude(exam, "unconfirmed", TONE_PLAIN);

@@ -67,7 +67,8 @@ typedef struct {
     const Scenario *scenario;
     Account account;
     Lookup by_ending;
-    uint32_t latest; /* the group of the message before, which is usually this one's too */
+    uint32_t latest;         /* the group of the message before, which is usually this one's too */
+    uint32_t borrowed_below; /* every id that is given to a second message is below this */
 } Accountant;
 
 static bool find_group(Accountant *a, const Ending *ending) {
@@ -97,6 +98,14 @@ static void account_for(Accountant *a, MessageId message, bool follows) {
     }
 }
 
+/* A publisher sends in order, so `count` more after an unpublished message share its line. */
+static void account_for_rest(Accountant *a, MessageId unpublished, uint32_t count) {
+    FateGroup *group = &a->account.items[a->latest];
+    MessageRange *last = &group->ranges[group->range_count - 1];
+    last->count += last->first.index + last->count == unpublished.index + 1 ? count : 0;
+    group->count += count;
+}
+
 /* A message that is given an id of its own is a range by itself, and one that borrows another's id
  * is accounted for there. */
 WHOLE static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
@@ -114,11 +123,28 @@ WHOLE static void account_for_publisher(Accountant *a, const PublisherSpec *publ
             account_for(a, message, follows && !renamed);
         }
         follows = !renamed;
+        if (!renamed && overrides == publisher->messages.count &&
+            message.index >= a->borrowed_below &&
+            a->account.items[a->latest].ending.fate == FATE_UNPUBLISHED) {
+            account_for_rest(a, message, publisher->count - number);
+            return;
+        }
     }
+}
+
+static uint32_t end_of_borrowed_ids(const Scenario *scenario) {
+    uint32_t end = 0;
+    ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
+        ARRAY_EACH (const MessageOverride, own, &publisher->messages) {
+            end = own->id_name ? MAX(end, own->id.index + 1) : end;
+        }
+    }
+    return end;
 }
 
 Account account_for_messages(const World *world) {
     Accountant a = {.world = world, .scenario = world_scenario(world)};
+    a.borrowed_below = end_of_borrowed_ids(a.scenario);
     ARRAY_EACH (const PublisherSpec, publisher, &a.scenario->publishers) {
         account_for_publisher(&a, publisher);
     }

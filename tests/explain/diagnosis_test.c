@@ -291,6 +291,29 @@ TEST(waiting_by_design_is_no_alarm) {
     rig_free(rig);
 }
 
+TEST(what_is_not_yet_published_is_counted_and_not_read) {
+    Rig *rig = ran("", ", 'count': 1000, 'every': '1s', 'messages': {'2': {'id': 'shop-9'}}",
+                   "'handler': ['ack']", "'duration': '2500ms'");
+    Account account = account_for_messages(rig->world);
+    Text names = {0};
+    assert_int_equal(account.count, 2);
+    fate_name_messages(&names, rig->world, &account.items[1]);
+    assert_string_equal(text_string(&names), "shop-4 to shop-8, shop-10 to shop-1000");
+    assert_int_equal(account.items[1].count, 996);
+    array_free(&names);
+    array_free(&account);
+    rig_free(rig);
+}
+
+TEST(a_publisher_that_resends_is_not_done_early) {
+    Rig *rig = ran("",
+                   ", 'count': 3, 'every': '1s', 'confirms': true, 'resend': true,"
+                   " 'confirm_timeout': '1ms'",
+                   "'handler': ['ack']", "'duration': '1500ms'");
+    assert_client(rig, SHOP, "publishing", "");
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_forgotten_ack_fills_the_prefetch),
@@ -316,6 +339,8 @@ int main(void) {
         cmocka_unit_test(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle),
         cmocka_unit_test(a_delivery_past_its_timeout_waits_for_the_next_check),
         cmocka_unit_test(waiting_by_design_is_no_alarm),
+        cmocka_unit_test(what_is_not_yet_published_is_counted_and_not_read),
+        cmocka_unit_test(a_publisher_that_resends_is_not_done_early),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
