@@ -149,7 +149,7 @@ static Piece draw_piece(Fonts *fonts, const Key *key) {
     }
     /* Pieces are placed on whole pixels, so whole advances keep the gaps between words even. */
     const float widening = first == ' ' && key->face < FACE_MONO ? 0.4F : 0;
-    piece.advance_px = SDL_roundf((float)advance * key->size_px / MEASURING_PX + widening);
+    piece.advance_px = SDL_roundf((float)(advance * key->size_px) / (float)MEASURING_PX + widening);
 
     TTF_SetFontSize(font, key->size_px);
     TTF_GlyphMetrics32(font, first, &piece.left_px, NULL, NULL, &piece.top_px, NULL);

@@ -17,8 +17,9 @@ typedef enum {
     BUTTON_QUIET, /* no surface until it is pointed at */
 } ButtonKind;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that callers write it */
 typedef struct {
-    ButtonKind kind;
+ ButtonKind kind;
     const char *label; /* NULL for an icon alone, which `tip` then names */
     Icon icon;
     Icon after; /* follows the label */

@@ -72,7 +72,7 @@ static void arrange(Chips *chips, Row row, float height) {
     uint32_t placed = row.first;
     for (; placed < chips->count; placed++) {
         const uint32_t later = left - (chips->items[placed].look != LOOK_FREE_SLOT);
-        if (row.rect.w + 0.5F < width + more_width(row.node, later, height) + (later ? 3 : 0)) {
+        if (row.rect.w + 0.5F < width + more_width(row.node, later, height) + (later ? 3.0F : 0)) {
             break;
         }
         chips->items[placed].rect = next_place(&row, width, height);

@@ -64,6 +64,7 @@ void lesson_bar_draw(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
     const Lesson *lesson = view->lesson;
+    const char *home = app->home_tab == HOME_INCIDENTS ? "Incidents" : "Course";
     const bool agreed = view->runs.count && view->runs.items[0].scenario->broker.version ==
                                                 array_last(&view->runs)->scenario->broker.version;
     const Version version = agreed ? view->runs.items[0].scenario->broker.version : view->version;
@@ -71,7 +72,7 @@ void lesson_bar_draw(App *app, Rect row) {
                  &(Button){BUTTON_PILL, ui_format(ui, "RabbitMQ %s", version_name(version)),
                            .after = ICON_DOWN, .action = action_of(VERB_MENU, MENU_VERSION)});
     button_left(ui, &row,
-                &(Button){BUTTON_QUIET, app->sandbox ? "Sandbox" : "Course", ICON_LEFT,
+                &(Button){BUTTON_QUIET, app->sandbox ? "Sandbox" : home, ICON_LEFT,
                           .action = action_of(VERB_HOME, 0)});
     cut_left(&row, 14);
     draw_dots(ui, &row, view);

@@ -61,7 +61,7 @@ void driver_type(Driver *driver, const char *text) {
 
 void driver_drop(Driver *driver, const char *path) {
     driver_send(driver, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
-}
+} /* NOLINT(clang-analyzer-unix.Malloc): the shell frees it, as it does the system's */
 
 void driver_resize(Driver *driver, int width, int height) {
     SDL_SetWindowSize(driver->shell.window, width, height);
