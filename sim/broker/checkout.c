@@ -72,12 +72,14 @@ static Consumer *take_turn(Broker *broker, Queue *queue) {
 
 /* For an auto-ack consumer it is the channel that settles, a moment later. */
 static void owe_auto_ack(Broker *broker, uint32_t consumer) {
-    Errand *last = broker->errands.count ? ring_back(&broker->errands) : NULL;
-    if (last && last->kind == ERRAND_AUTO_ACK && last->subject == consumer) {
-        last->count++;
-    } else {
-        ring_push(&broker->errands, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
+    if (broker->errands.count > 0) {
+        Errand *last = ring_back(&broker->errands);
+        if (last->kind == ERRAND_AUTO_ACK && last->subject == consumer) {
+            last->count++;
+            return;
+        }
     }
+    ring_push(&broker->errands, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
 }
 
 /* Each consumer's messages reach its channel together. That shows only where consumers share a

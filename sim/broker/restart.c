@@ -28,6 +28,11 @@ static bool survives(Entry *entry, void *context) {
         return false;
     }
     entry->redelivered |= classic && !recovery->clean;
+    if (classic && broker->traits->classic.counts_failures) {
+        /* Such a queue writes down only the counts, so a mere nack is forgotten. */
+        entry->failures = recovery->clean ? entry->failures : 1;
+        entry->redelivered = entry->failures > 0;
+    }
     return true;
 }
 

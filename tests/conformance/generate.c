@@ -22,6 +22,7 @@ typedef struct {
     ARRAY(uint64_t) tags;
     ARRAY(const char *) subscriptions;
     uint32_t consumers_made;
+    bool windowed; /* it has asked for global prefetch */
 } Client;
 
 typedef struct {
@@ -55,15 +56,18 @@ static const char *flag(Author *author, uint32_t percent) {
     return chance(author, percent) ? "true" : "false";
 }
 
-static const char *const QUEUE_NAMES[MOST_QUEUES] = {"q1", "q2", "q3"};
+static const char *queue_name(Author *author, uint32_t queue) {
+    return arena_format(author->reader->arena, "q%u", queue + 1);
+}
 
 static const char *any_queue(Author *author) {
-    return QUEUE_NAMES[roll(author, author->queues)];
+    return queue_name(author, roll(author, author->queues));
 }
 
 static void replace_client(Author *author, Client *client) {
     client->name = arena_format(author->reader->arena, "c%u", ++author->clients_made);
     client->tags.count = client->subscriptions.count = client->consumers_made = 0;
+    client->windowed = false;
 }
 
 static bool from_several_queues(const Json *heard) {
@@ -179,8 +183,8 @@ static void declare_queue(Author *author, uint32_t queue) {
     if (author->single_active[queue + 1]) {
         text_add(&arguments, ", 'x-single-active-consumer': true");
     }
-    step(author, "queue.declare", "p", ", 'queue': '%s', 'arguments': {%s}", QUEUE_NAMES[queue],
-         text_string(&arguments));
+    step(author, "queue.declare", "p", ", 'queue': '%s', 'arguments': {%s}",
+         queue_name(author, queue), text_string(&arguments));
     array_free(&arguments);
 }
 
@@ -249,10 +253,13 @@ static void publish(Author *author, Client *client) {
     }
 }
 
+/* Which of two queues gets the room in a channel's window is up to Erlang's scheduler, so a channel
+ * with a window subscribes to one. */
 static void set_prefetch(Author *author, Client *client) {
-    const uint32_t count = roll(author, 4);
-    step(author, "basic.qos", client->name, ", 'prefetch_count': %u, 'global': %s", count,
-         flag(author, 12));
+    const bool global = client->subscriptions.count <= 1 && chance(author, 25);
+    client->windowed |= global;
+    step(author, "basic.qos", client->name, ", 'prefetch_count': %u, 'global': %s", roll(author, 4),
+         global ? "true" : "false");
 }
 
 /* RabbitMQ can keep a single active consumer for good if its channel dies while it is making way
@@ -273,6 +280,9 @@ static void consume(Author *author, Client *client) {
     }
     const bool no_ack = chance(author, 10);
     const char *queue = chance(author, 8) ? "dead" : any_queue(author);
+    if (client->windowed && client->subscriptions.count > 0) {
+        queue = strchr(client->subscriptions.items[0], '@') + 1;
+    }
     /* Tags sort in another order than the one in which they are made, and end in their queue. */
     const char *tag = arena_format(author->reader->arena, "%c%u%s@%s", 'a' + roll(author, 3),
                                    ++client->consumers_made, no_ack ? "-auto" : "", queue);
@@ -345,9 +355,10 @@ static void purge(Author *author, Client *client) {
     const Broker *broker = wire_player_broker(author->player);
     const bool deletes =
         chance(author, 50) &&
-        broker_queue_info(broker, broker_find_queue(broker, QUEUE_NAMES[queue])).unacked == 0;
+        broker_queue_info(broker, broker_find_queue(broker, queue_name(author, queue))).unacked ==
+            0;
     step(author, deletes ? "queue.delete" : "queue.purge", client->name, ", 'queue': '%s'",
-         QUEUE_NAMES[queue]);
+         queue_name(author, queue));
     if (deletes) {
         declare_queue(author, queue);
     }
@@ -367,13 +378,10 @@ static void take_action(Author *author) {
     ACTS[at].act(author, &author->clients[roll(author, CLIENTS)]);
 }
 
-/* Shows what is left in every queue, and in what order. */
-static void drain(Author *author) {
-    for (uint32_t i = 0; i <= author->queues; i++) {
-        const char *queue = i < author->queues ? QUEUE_NAMES[i] : "dead";
-        step(author, "basic.consume", "z",
-             ", 'queue': '%s', 'consumer_tag': 'z@%s', 'no_ack': true", queue, queue);
-    }
+/* Shows what is left in the queue, and in what order. */
+static void drain_queue(Author *author, const char *queue) {
+    step(author, "basic.consume", arena_format(author->reader->arena, "z-%s", queue),
+         ", 'queue': '%s', 'no_ack': true", queue);
 }
 
 /* The last actions close the channels. Returns the first action that races, or NO_INDEX. */
@@ -396,7 +404,10 @@ static uint32_t take_actions(Author *author, uint64_t banned) {
             return i;
         }
     }
-    drain(author);
+    for (uint32_t i = 0; i < author->queues; i++) {
+        drain_queue(author, queue_name(author, i));
+    }
+    drain_queue(author, "dead");
     return NO_INDEX;
 }
 

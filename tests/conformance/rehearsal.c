@@ -1,5 +1,6 @@
 #include "conformance/rehearsal.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -64,6 +65,7 @@ static Json take_frames(Play *play) {
     Frames *heard = session_heard(play->session);
     Json frames = json_object(arena, NULL, 0);
     ARRAY_EACH (const Frame, frame, heard) {
+        assert(play->names.items && frame->channel.index < play->names.count);
         const char *name = play->names.items[frame->channel.index];
         const Json *earlier = json_get(&frames, name);
         const Json item = transcript_frame(arena, frame, play->contents);
