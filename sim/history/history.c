@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "history/checkpoints.h"
+#include "history/surges.h"
 
 enum {
     WINDOW_RECORDS = 1 << 15,
@@ -29,6 +30,7 @@ struct History {
     ContentStore *contents;
     Micros end_us;
     Checkpoints checkpoints;
+    Surges surges;
     Plotter plotter;
     EventNumber furthest; /* the latest moment that any cursor has reached */
     Records scratch;
@@ -66,6 +68,7 @@ static Event watch(History *history, World *world, Records *sink) {
     if (world_events(world) > history->furthest) {
         history->furthest++;
         checkpoints_offer(&history->checkpoints, world);
+        surges_offer(&history->surges, world, event.records);
         plotter_observe(&history->plotter, world, event);
     }
     return event;
@@ -90,19 +93,24 @@ static void drop_cursor(World *cursor) {
     }
 }
 
+static const World *nearer(const World *best, const World *other, Place place) {
+    const bool better =
+        other && !world_is_past(other, place) && world_events(other) > world_events(best);
+    return better ? other : best;
+}
+
 /* Replaces the cursor by a copy of a nearer world, unless running it forward is quicker. */
 static void start_near(History *history, World **cursor, Place place) {
     const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, place);
-    const World *nearest = checkpoint->world;
-    const World *const others[] = {history->present, history->scout, history->reader};
-    for (size_t i = 0; i < COUNT_OF(others); i++) {
-        if (others[i] && !world_is_past(others[i], place) &&
-            world_events(others[i]) > world_events(nearest)) {
-            nearest = others[i];
-        }
+    const World *nearest = nearer(checkpoint->world, history->present, place);
+    nearest = nearer(nearer(nearest, history->scout, place), history->reader, place);
+    bool surge_ahead = false;
+    ARRAY_EACH (const Surge, surge, &history->surges.kept) {
+        nearest = nearer(nearest, surge->after, place);
+        surge_ahead |= *cursor && nearer(*cursor, surge->after, place) != *cursor;
     }
     const uint64_t copy_cost = copy_cost_events(checkpoint->size_bytes);
-    if (!*cursor || world_is_past(*cursor, place) ||
+    if (!*cursor || world_is_past(*cursor, place) || surge_ahead ||
         world_events(*cursor) + copy_cost < world_events(nearest)) {
         drop_cursor(*cursor);
         *cursor = world_copy(nearest);
@@ -138,6 +146,7 @@ void history_free(History *history) {
     drop_cursor(history->trailer);
     drop_cursor(history->surveyor);
     checkpoints_free(&history->checkpoints);
+    surges_free(&history->surges);
     plotter_free(&history->plotter);
     array_free(&history->scratch);
     array_free(&history->window.records);
@@ -302,7 +311,12 @@ static void read_event(History *history) {
         drop_older_half(window);
     }
     array_push(&window->starts, window->records.count);
-    watch(history, history->reader, &window->records);
+    const EventNumber event = world_events(history->reader) + 1;
+    if (surges_find(&history->surges, event)) {
+        move(history, &history->reader, place_of_moment(history, event), UNLIMITED);
+    } else {
+        watch(history, history->reader, &window->records);
+    }
 }
 
 static void begin_window(History *history, EventNumber event) {
@@ -316,6 +330,10 @@ RecordSlice history_records(History *history, EventNumber event) {
     const RecordWindow *window = &history->window;
     if (event == 0) {
         return (RecordSlice){0};
+    }
+    const Surge *surge = surges_find(&history->surges, event);
+    if (surge) {
+        return (RecordSlice){surge->records.items, surge->records.count};
     }
     if (!history->reader || event < window->first ||
         event > world_events(history->reader) + WINDOW_AHEAD_EVENTS) {

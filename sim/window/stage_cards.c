@@ -118,7 +118,7 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
         {"expires", "expires", MILLISECOND},
     };
     Ui *ui = stage->ui;
-    const bool typed = type == QUEUE_QUORUM || node->density == DENSITY_FULL;
+    const bool typed = type == QUEUE_QUORUM || node->rect.w > 350;
     QueueSetting settings[MOST_QUEUE_SETTINGS];
     const uint32_t count = broker_queue_settings(world_broker(stage->world), node->queue, settings,
                                                  MOST_QUEUE_SETTINGS);

@@ -90,6 +90,32 @@ TEST(scrubbing_and_stepping_back_reach_the_played_world) {
     }
 }
 
+TEST(an_event_that_moves_a_backlog_reads_the_same_from_either_side) {
+    Rig *rig = rig_new("{'duration': '3s', 'queues': [{'name': 'jobs'}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 9000}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '1s',"
+                       "   'buffer_limit': 20, 'handler': ['hang']}]}");
+    History *history = history_of(rig, (Faults){0});
+    const EventNumber quiet = history_moment_at(history, SECOND - 1);
+    const EventNumber last = history_moment_at(history, 3 * SECOND);
+    uint32_t most_records = 0;
+    Records records = {0};
+    world_run_until(rig->world, SECOND - 1);
+    for (EventNumber event = quiet + 1; event <= last; event++) {
+        records.count = 0;
+        const uint64_t played = hash_records(watch_event(rig->world, &records).records);
+        most_records = records.count > most_records ? records.count : most_records;
+        history_seek(history, event % 2 ? last : 0);
+        assert_int_equal(hash_records(history_records(history, event)), played);
+        history_seek(history, event);
+        assert_int_equal(world_hash(history_world(history)), world_hash(rig->world));
+    }
+    assert_true(most_records > 9000);
+    array_free(&records);
+    history_free(history);
+    rig_free(rig);
+}
+
 TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
     static Played played;
     const Seeds seeds = generate_seeds(25);
@@ -268,6 +294,7 @@ int main(void) {
         cmocka_unit_test(scans_find_the_next_and_the_previous_landmark),
         cmocka_unit_test(scanning_backward_visits_what_scanning_forward_does),
         cmocka_unit_test(runs_until_a_condition),
+        cmocka_unit_test(an_event_that_moves_a_backlog_reads_the_same_from_either_side),
         cmocka_unit_test(the_chart_has_depths_and_marks),
         cmocka_unit_test(a_publish_by_hand_is_not_marked_as_a_fault),
         cmocka_unit_test(rates_cover_the_last_five_seconds),
