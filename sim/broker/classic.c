@@ -216,7 +216,7 @@ static void cancel(Broker *broker, Queue *queue, Consumer *consumer) {
     consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
     consumer_tidy(broker, consumer);
     if (carry_on(broker, queue) && broker->traits->classic.runs_on_cancel) {
-        dispatch(broker, queue);
+        trim_and_dispatch(broker, queue);
     }
 }
 

@@ -106,6 +106,22 @@ TEST(only_the_newest_quorum_queue_expires_behind_a_higher_priority) {
     }
 }
 
+TEST(a_cancel_makes_a_classic_queue_look_at_its_head_from_4_2) {
+    for (Version version = VERSION_3_13; version <= VERSION_4_2; version++) {
+        Rig *rig = rig_new(version);
+        const QueueId queue = declare(rig, "q", TABLE(NUMBER("x-max-priority", 5)));
+        const ChannelId worker = consume(rig, "q", 1);
+        publish(rig, worker, "q", 2);
+        publish_content(rig, worker,
+                        (Content){.routing_key = "q", .priority = 5, .expiration = "100"});
+        rig_wait(rig, SECOND);
+        rig_send(rig, (Frame){METHOD_BASIC_CANCEL, worker, .consumer_tag = "c"});
+        assert_string_equal(copies_in(rig, queue, COPY_READY),
+                            version == VERSION_4_2 ? "2" : "3 2");
+        rig_free(rig);
+    }
+}
+
 TEST(an_unused_queue_expires) {
     Rig *rig = rig_new(VERSION_4_2);
     const QueueId classic = declare(rig, "classic", TABLE(NUMBER("x-expires", 3000)));
@@ -159,6 +175,7 @@ int main(void) {
         cmocka_unit_test(consumers_that_time_out_together_do_not_get_each_others_messages),
         cmocka_unit_test(delayed_retry_lengthens_with_failures_up_to_its_maximum),
         cmocka_unit_test(only_the_newest_quorum_queue_expires_behind_a_higher_priority),
+        cmocka_unit_test(a_cancel_makes_a_classic_queue_look_at_its_head_from_4_2),
         cmocka_unit_test(an_unused_queue_expires),
         cmocka_unit_test(a_held_dead_letter_is_tried_again),
         cmocka_unit_test(a_silent_peer_is_given_up_after_two_to_three_heartbeats),

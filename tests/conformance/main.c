@@ -184,6 +184,9 @@ static int run(const Plan *plan, Checks *checks) {
 }
 
 int main(int count, char **arguments) {
+    if (strcmp(arguments[count - 1], "--help") == 0) {
+        return fputs(USAGE, stdout) < 0;
+    }
     Plan plan;
     if (!read_plan(count, arguments, &plan)) {
         (void)fputs(USAGE, stderr);
