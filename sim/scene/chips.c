@@ -123,6 +123,13 @@ static uint32_t add_copies(Chips *chips, const Instant *instant, NodeId node, Co
     return count;
 }
 
+/* Chips shrink a little so that a usual prefetch shows whole. */
+static float queue_chip_height(const Row *row, uint32_t count) {
+    const float fitting = (row->rect.w + CHIP_GAP) / (float)MAX(count, 1) - CHIP_GAP - 0.1F;
+    return count <= USUAL_PREFETCH && fitting >= SMALLEST_CHIP + 2 ? MIN(fitting, row->rect.h)
+                                                                   : row->rect.h;
+}
+
 static void place_queue(Chips *chips, const Instant *instant, NodeId id) {
     const Node *node = &instant->layout->nodes.items[id.index];
     const QueueCard card = queue_card(node);
@@ -131,12 +138,12 @@ static void place_queue(Chips *chips, const Instant *instant, NodeId id) {
         Row row = {card.ready_chips, id, chips->count, 0, info.ready + info.delayed, true};
         row.after -= add_copies(chips, instant, id, COPY_READY);
         row.after -= add_copies(chips, instant, id, COPY_DELAYED);
-        arrange(chips, row, row.rect.h);
+        arrange(chips, row, queue_chip_height(&row, info.ready + info.delayed));
     }
     if (card.unacked_chips.h > 0) {
         Row row = {card.unacked_chips, id, chips->count, 0, info.unacked, true};
         row.after -= add_copies(chips, instant, id, COPY_UNACKED);
-        arrange(chips, row, row.rect.h);
+        arrange(chips, row, queue_chip_height(&row, info.unacked));
     }
 }
 

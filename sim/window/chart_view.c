@@ -130,7 +130,7 @@ static void draw_times(const Plane *plane) {
                                    365 * DAY};
     Ui *ui = plane->ui;
     const Micros *step = STEPS;
-    while (step < STEPS + COUNT_OF(STEPS) - 1 && x_of(plane, *step) - plane->area.x < 64) {
+    while (step < STEPS + COUNT_OF(STEPS) - 1 && x_of(plane, *step) - plane->area.x < 76) {
         step++;
     }
     for (Micros at_us = *step; at_us <= plane->end_us; at_us += *step) {

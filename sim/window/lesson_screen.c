@@ -84,7 +84,8 @@ static bool draw_details(App *app, Rect *area) {
     }
     Rect row = cut_panel(area, height);
     if (code) {
-        const float width = CLAMP(code_panel_width(app), row.w * 0.5F, row.w * 0.58F);
+        const float width =
+            CLAMP(code_panel_width(app), row.w * 0.5F, MAX(row.w * 0.58F, row.w - 340));
         code_panel_draw(app, cut_left(&row, roundf(width)));
         cut_left(&row, GUTTER - 2);
     }

@@ -120,8 +120,10 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
     Ui *ui = stage->ui;
     const bool typed = type == QUEUE_QUORUM || node->rect.w > 350;
     QueueSetting settings[MOST_QUEUE_SETTINGS];
-    const uint32_t count = broker_queue_settings(world_broker(stage->world), node->queue, settings,
-                                                 MOST_QUEUE_SETTINGS);
+    /* Which setting is in effect may be the very question. */
+    const uint32_t most = study_view(stage->app)->future_hidden ? 0 : MOST_QUEUE_SETTINGS;
+    const uint32_t count =
+        broker_queue_settings(world_broker(stage->world), node->queue, settings, most);
     for (size_t i = 0; i < sizeof TELLING / sizeof *TELLING; i++) {
         for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
             const int64_t value =
