@@ -19,7 +19,7 @@ typedef enum {
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order that callers write it */
 typedef struct {
- ButtonKind kind;
+    ButtonKind kind;
     const char *label; /* NULL for an icon alone, which `tip` then names */
     Icon icon;
     Icon after; /* follows the label */

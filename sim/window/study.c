@@ -93,7 +93,7 @@ bool study_reload(App *app) {
     }
     Study *study = &app->study;
     const uint64_t stamp = study->lesson ? file_stamp(study->lesson->path) : 0;
- if (!study->lesson || stamp == study->stamp) {
+    if (!study->lesson || stamp == study->stamp) {
         return false;
     }
     Lesson *lesson = lesson_load(study->lesson->path, study->lesson->settings);

@@ -97,9 +97,9 @@ typedef enum {
     VERB_OPEN_ITEM,      /* a ListKind; its position there */
     VERB_ADD_ITEM,       /* a ListKind; for a fault, its FaultKind */
     VERB_REMOVE_ITEM,
-    VERB_UNFOLD, /* a ListKind */
+    VERB_UNFOLD,      /* a ListKind */
     VERB_MORE_FIELDS, /* which of the form's such rows */
-    VERB_UNDO, /* -1, or 1 to redo */
+    VERB_UNDO,        /* -1, or 1 to redo */
     VERB_WARNINGS,
 
     /* Comparing and sweeping: sandbox_trial.c. */
