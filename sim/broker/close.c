@@ -79,6 +79,10 @@ static void leave_queues(Broker *broker, Channel *channel, bool only_told, Reaso
     Picks picks = {0};
     pick_consumers(broker, &channel->subscriptions, &picks);
     pick_consumers(broker, &channel->gets, &picks);
+    /* The first quorum queue to hear writes to its log alone; the rest share the next write. */
+    ARRAY_EACH (Pick, pick, &picks) {
+        pick->leads = pick->queue->age == channel->first_watcher;
+    }
     picks_sort(&picks, checkout_order(broker));
     for (uint32_t first = 0, end = 0; first < picks.count; first = end) {
         const Queue *queue = picks.items[first].queue;

@@ -159,6 +159,9 @@ static int compare_consumers(const Consumer *a, const Consumer *b, ConsumerOrder
 }
 
 static int compare_picks(const Pick *a, const Pick *b, ConsumerOrder order) {
+    if (a->leads != b->leads && a->queue->type == b->queue->type) {
+        return a->leads ? -1 : 1;
+    }
     if (a->queue != b->queue) {
         return queue_compare(a->queue, b->queue,
                              order == AS_SETTLED ? REACHED_BY_SETTLEMENT : REACHED_BY_CLOSE);

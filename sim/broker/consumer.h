@@ -28,7 +28,8 @@ void unacked_free(Broker *broker, uint32_t unacked);
 
 static inline void picks_add(Picks *picks, const Broker *broker, const Consumer *consumer,
                              uint32_t index) {
-    array_push(picks, (Pick){queue_at(broker, consumer->queue), consumer, index, picks->count});
+    array_push(picks,
+               (Pick){queue_at(broker, consumer->queue), consumer, index, picks->count, false});
 }
 
 typedef enum {

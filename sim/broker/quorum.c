@@ -74,6 +74,11 @@ static Consumer *returning_consumer(const Broker *broker, const Queue *queue,
     return remembered && queue->sole_consumer == NO_INDEX ? consumer : NULL;
 }
 
+/* From now on the queue monitors the channel. */
+static void watch_channel(const Queue *queue, Channel *channel) {
+    channel->first_watcher = channel->first_watcher ? channel->first_watcher : queue->age;
+}
+
 static void subscribe(Broker *broker, Queue *queue, Channel *channel, const Request *request) {
     if (channel->window > 0) {
         channel_fail(broker, channel, NOT_IMPLEMENTED, QUEUE_NAMED " does not support global qos",
@@ -84,6 +89,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel, const Requ
     if (!consumer) {
         consumer = consumer_add(broker, channel, queue, request->consumer_tag);
     }
+    watch_channel(queue, channel);
     queue_configure_consumer(broker, consumer, request);
     consumer->timeout_us = timeout_us(broker, queue, request->arguments);
     consumer->prefetch = channel->prefetch ? channel->prefetch : DEFAULT_PREFETCH;
@@ -110,6 +116,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
         outbox_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
     } else {
         Consumer *consumer = consumer_add(broker, channel, queue, NULL);
+        watch_channel(queue, channel);
         consumer->no_ack = no_ack;
         consumer->timeout_us = timeout_us(broker, queue, (Table){0});
         const Entry entry = queue_take_head(broker, queue).entry;

@@ -164,6 +164,7 @@ typedef struct {
     uint32_t confirms_pending;
     uint64_t last_publish;
     ARRAY(Enqueuer) enqueuers;
+    uint64_t first_watcher; /* the `age` of the first quorum queue that it took from; 0 if none */
     const char *last_declared; /* the queue that an empty name stands for, or NULL */
 
     Micros active_us;
@@ -229,6 +230,7 @@ typedef struct {
     const Consumer *consumer;
     uint32_t index;
     uint32_t position; /* breaks ties */
+    bool leads;        /* its queue goes before the others of its type */
 } Pick;
 
 typedef ARRAY(Pick) Picks;
