@@ -51,6 +51,7 @@ static void walk_clients(Broker *broker, Walk *walk) {
     ARRAY_EACH (Channel, channel, &broker->channels) {
         walk_ring(walk, &channel->tags.ring);
         walk_array(walk, &channel->throttled);
+        walk_array(walk, &channel->acquainted);
         walk_array(walk, &channel->enqueuers);
     }
     walk_pool(walk, &broker->consumers);

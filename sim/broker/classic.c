@@ -15,8 +15,8 @@ static bool window_full(const Channel *channel) {
     return channel->window > 0 && channel->window_used >= channel->window;
 }
 
-static bool throttled(const Channel *channel, QueueId queue) {
-    ARRAY_EACH (const QueueId, other, &channel->throttled) {
+static bool is_among(const QueueIds *queues, QueueId queue) {
+    ARRAY_EACH (const QueueId, other, queues) {
         if (id_equal(*other, queue)) {
             return true;
         }
@@ -28,7 +28,7 @@ static bool throttled(const Channel *channel, QueueId queue) {
  * but a full window stops it too. */
 static bool take_slot(Broker *broker, Consumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
-    if (consumer->credit == 0 || throttled(channel, consumer->queue)) {
+    if (consumer->credit == 0 || is_among(&channel->throttled, consumer->queue)) {
         return false;
     }
     if (window_full(channel)) {
@@ -211,7 +211,13 @@ static bool carry_on(Broker *broker, Queue *queue) {
     return true;
 }
 
+/* A queue forgets a channel only when it has back the flow credit for all that it sent there, and
+ * that comes in batches. So as a rule it goes on watching one that it has served. */
 static void cancel(Broker *broker, Queue *queue, Consumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    if (consumer->served && !is_among(&channel->acquainted, queue->id)) {
+        array_push(&channel->acquainted, queue->id);
+    }
     consumer_move(broker, consumer, PLACE_NOWHERE);
     consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
     consumer_tidy(broker, consumer);

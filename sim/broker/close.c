@@ -140,11 +140,23 @@ static void forget_tags(Broker *broker, Channel *channel) {
     pool_shed(&broker->unacked);
 }
 
+/* Such a queue has nothing to take back, but wakes, and so drops what has expired at its head. */
+static void wake_acquaintances(Broker *broker, Channel *channel) {
+    ARRAY_EACH (const QueueId, id, &channel->acquainted) {
+        Queue *queue = queue_at(broker, *id);
+        if (queue->exists && queue->type == QUEUE_CLASSIC) {
+            queue->kind->resume(broker, queue);
+        }
+    }
+    array_free(&channel->acquainted);
+}
+
 void channel_end(Broker *broker, Channel *channel, Reason reason) {
     if (channel->state == CHANNEL_OPEN) {
         begin_closing(broker, channel, reason);
     }
     leave_queues(broker, channel, false, channel->closed_for);
+    wake_acquaintances(broker, channel);
     forget_tags(broker, channel);
     array_free(&channel->throttled);
     array_free(&channel->enqueuers);

@@ -100,6 +100,7 @@ static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Ent
 void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, Delivery delivery) {
     Channel *channel = channel_at(broker, consumer->channel);
     tick_wake(broker, channel);
+    consumer->served = true;
     Frame *frame = outbox_draft(broker, channel);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery =

@@ -54,6 +54,7 @@ typedef struct {
     ListLink of_queue;
     ListLink of_channel;
     bool no_ack;
+    bool served; /* it has been sent a message */
 } Consumer;
 
 /* A copy that has just been taken from where it was, on its way to somewhere else. */
@@ -159,6 +160,8 @@ typedef struct {
     uint32_t window; /* 0 for none */
     int64_t window_used;
     QueueIds throttled; /* the queues that have found the window full */
+
+    QueueIds acquainted; /* the classic queues that still watch it after a cancel */
 
     bool confirming;
     uint32_t confirms_pending;
