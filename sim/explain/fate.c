@@ -47,19 +47,19 @@ static void widen(Spread *spread, Spread other) {
     *spread = (Spread){MIN(spread->least, other.least), MAX(spread->most, other.most)};
 }
 
-static void join(FateGroup *group, const FateGroup *one, bool follows) {
-    const MessageId message = one->ranges[0].first;
+static void join(FateGroup *group, const FateGroup *more, bool follows) {
     MessageRange *last = &group->ranges[group->range_count - 1];
-    if (follows && last->first.index + last->count == message.index) {
-        last->count++;
+    if (follows && last->first.index + last->count == more->ranges[0].first.index) {
+        last->count += more->count;
     } else if (group->range_count < RANGES_KEPT) {
-        group->ranges[group->range_count++] = one->ranges[0];
+        group->ranges[group->range_count++] = more->ranges[0];
     }
-    group->count++;
-    group->several_instances |= !id_equal(group->ending.client, one->ending.client);
-    widen(&group->deliveries, one->deliveries);
-    widen(&group->published, one->published);
-    widen(&group->applied, one->applied);
+    group->count += more->count;
+    group->several_instances |=
+        more->several_instances || !id_equal(group->ending.client, more->ending.client);
+    widen(&group->deliveries, more->deliveries);
+    widen(&group->published, more->published);
+    widen(&group->applied, more->applied);
 }
 
 typedef struct {
@@ -89,47 +89,44 @@ static bool find_group(Accountant *a, const Ending *ending) {
     return false;
 }
 
-static void account_for(Accountant *a, MessageId message, bool follows) {
-    const FateGroup one = fate_of_message(a->world, message);
-    if (find_group(a, &one.ending)) {
-        join(&a->account.items[a->latest], &one, follows);
+/* Takes the first of these messages, and those after it that fared alike. Returns how many. */
+static uint32_t account_for_streak(Accountant *a, MessageRange range, bool follows) {
+    FateGroup group = fate_of_message(a->world, range.first);
+    /* A publisher sends in order, so none comes after one that is unpublished. */
+    const Streak streak =
+        group.ending.fate == FATE_UNPUBLISHED && range.first.index >= a->borrowed_below
+            ? (Streak){.count = range.count}
+            : world_streak(a->world, range.first, range.count);
+    group.count = group.ranges[0].count = streak.count;
+    group.several_instances = streak.several_instances;
+    if (find_group(a, &group.ending)) {
+        join(&a->account.items[a->latest], &group, follows);
     } else {
-        array_push(&a->account, one);
+        array_push(&a->account, group);
     }
+    return streak.count;
 }
 
-/* A publisher sends in order, so `count` more after an unpublished message share its line. */
-static void account_for_rest(Accountant *a, MessageId unpublished, uint32_t count) {
-    FateGroup *group = &a->account.items[a->latest];
-    MessageRange *last = &group->ranges[group->range_count - 1];
-    last->count += last->first.index + last->count == unpublished.index + 1 ? count : 0;
-    group->count += count;
+WHOLE static void account_for(Accountant *a, MessageRange range) {
+    for (bool follows = false; range.count > 0; follows = true) {
+        const uint32_t taken = account_for_streak(a, range, follows);
+        range = (MessageRange){{range.first.index + taken}, range.count - taken};
+    }
 }
 
 /* A message that is given an id of its own is a range by itself, and one that borrows another's id
  * is accounted for there. */
-WHOLE static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
-    uint32_t overrides = 0;
-    bool follows = false;
-    for (uint32_t number = 1; number <= publisher->count; number++) {
-        const MessageId message = {publisher->first_id.index + number - 1};
-        const MessageOverride *own = NULL;
-        if (overrides < publisher->messages.count &&
-            publisher->messages.items[overrides].number == number) {
-            own = &publisher->messages.items[overrides++];
-        }
-        const bool renamed = own && own->id_name;
-        if (!renamed || id_equal(own->id, message)) {
-            account_for(a, message, follows && !renamed);
-        }
-        follows = !renamed;
-        if (!renamed && overrides == publisher->messages.count &&
-            message.index >= a->borrowed_below &&
-            a->account.items[a->latest].ending.fate == FATE_UNPUBLISHED) {
-            account_for_rest(a, message, publisher->count - number);
-            return;
+static void account_for_publisher(Accountant *a, const PublisherSpec *publisher) {
+    MessageId next = publisher->first_id;
+    ARRAY_EACH (const MessageOverride, own, &publisher->messages) {
+        const MessageId message = {publisher->first_id.index + own->number - 1};
+        if (own->id_name && own->number <= publisher->count) {
+            account_for(a, (MessageRange){next, message.index - next.index});
+            account_for(a, (MessageRange){message, id_equal(own->id, message)});
+            next.index = message.index + 1;
         }
     }
+    account_for(a, (MessageRange){next, publisher->first_id.index + publisher->count - next.index});
 }
 
 static uint32_t end_of_borrowed_ids(const Scenario *scenario) {
@@ -152,7 +149,7 @@ Account account_for_messages(const World *world) {
     for (MessageId extra = {a.scenario->message_count}; extra.index < world_message_count(world);
          extra.index++) {
         if (world_message(world, extra).fate != FATE_UNPUBLISHED) {
-            account_for(&a, extra, false);
+            account_for(&a, (MessageRange){extra, 1});
         }
     }
     array_free(&a.by_ending.cells);

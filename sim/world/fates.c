@@ -1,6 +1,7 @@
 #include "world/fates.h"
 
 #include <assert.h>
+#include <string.h>
 
 #include "base/number.h"
 
@@ -156,6 +157,17 @@ MessageView fates_view(const Fates *fates, MessageId message) {
         view.fate = FATE_DEAD_LETTERED;
     }
     return view;
+}
+
+bool fates_alike(const Fates *fates, MessageId published, MessageId other) {
+    const Trail *a = fates_trail(fates, published);
+    const Trail *b = paged_find(&fates->trails, other.index, sizeof *b);
+    if (!b || a->fate == CROWDED || a->deliveries != b->deliveries || a->copies != b->copies ||
+        a->queue_plus_one != b->queue_plus_one || a->fate != b->fate || a->reason != b->reason) {
+        return false;
+    }
+    const Repeats repeats[] = {repeats_of(fates, published), repeats_of(fates, other)};
+    return fates->repeats.count == 0 || memcmp(&repeats[0], &repeats[1], sizeof(Repeats)) == 0;
 }
 
 void fates_walk(Fates *fates, Walk *walk) {

@@ -64,4 +64,8 @@ uint32_t fates_attempt(const Fates *fates, MessageId message);
 uint32_t fates_copies(const Fates *fates, MessageId message);
 MessageView fates_view(const Fates *fates, MessageId message);
 
+/* Whether `other` differs from a published message in nothing but its client. One that has copies
+ * in several places is like no other. */
+bool fates_alike(const Fates *fates, MessageId published, MessageId other);
+
 void fates_walk(Fates *fates, Walk *walk);

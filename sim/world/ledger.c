@@ -96,6 +96,15 @@ bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message) {
     return mark_of(&ledger->effects.items[effect.index], message) == MARK_OWED;
 }
 
+bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b) {
+    ARRAY_EACH (const EffectBook, effect, &ledger->effects) {
+        if (mark_of(effect, a) != mark_of(effect, b)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
     bool *recorded = paged_touch(&queue_book(ledger, queue)->inbox, message.index, sizeof(bool));
     const bool is_new = !*recorded;

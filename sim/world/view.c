@@ -148,6 +148,27 @@ MessageView world_message(const World *world, MessageId message) {
     return fates_view(&world->accounts.fates, message);
 }
 
+WHOLE Streak world_streak(const World *world, MessageId first, uint32_t most) {
+    const Accounts *accounts = &world->accounts;
+    const ClientId client = world_message(world, first).client;
+    Streak streak = {.count = 1};
+    if (!id_valid(client)) {
+        return streak; /* unpublished */
+    }
+    for (MessageId next = {first.index + 1}; streak.count < most; next.index++, streak.count++) {
+        if (!fates_alike(&accounts->fates, first, next) ||
+            !ledger_alike(&accounts->ledger, first, next)) {
+            break;
+        }
+        const ClientId other = fates_trail(&accounts->fates, next)->client;
+        if (client_at(world, other)->spec != client_at(world, client)->spec) {
+            break;
+        }
+        streak.several_instances |= !id_equal(other, client);
+    }
+    return streak;
+}
+
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message) {
     return ledger_applications(&world->accounts.ledger, effect, message);
 }

@@ -123,6 +123,16 @@ typedef struct {
 uint32_t world_message_count(const World *world);
 MessageView world_message(const World *world, MessageId message);
 
+/* Messages with consecutive ids that have fared alike, in their views and in the ledger, but that
+ * different instances of one consumer may have had. */
+typedef struct {
+    uint32_t count;
+    bool several_instances;
+} Streak;
+
+/* The one that begins at `first`, cut off at `most`, which is at least 1. */
+Streak world_streak(const World *world, MessageId first, uint32_t most);
+
 /* The ledger. */
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
 bool world_effect_lost(const World *world, EffectId effect, MessageId message);

@@ -1,4 +1,5 @@
 /* Sentences, lives and sequence diagrams. */
+#include "base/random.h"
 #include "explain/diagnosis.h"
 #include "explain/fate.h"
 #include "explain/life.h"
@@ -159,17 +160,27 @@ static void assert_diagnosable(const World *world, Diagnosis *diagnosis) {
     }
 }
 
+/* Adds up to the same however the published messages are grouped. */
+static uint64_t checksum(const FateGroup *group) {
+    const Ending *ending = &group->ending;
+    const uint32_t parts[] = {ending->fate,        ending->reason,      ending->queue.index,
+                              ending->redelivered, ending->republished, ending->repeated.index,
+                              ending->lost.index};
+    return ending->fate == FATE_UNPUBLISHED ? 0 : group->count * hash_bytes(0, parts, sizeof parts);
+}
+
 static void assert_all_accounted_for(const World *world) {
     Account account = account_for_messages(world);
     Text text = {0};
-    uint32_t told = 0;
-    uint32_t published = 0;
+    uint64_t told = 0;
+    uint64_t published = 0;
     ARRAY_EACH (const FateGroup, group, &account) {
-        told += group->ending.fate == FATE_UNPUBLISHED ? 0 : group->count;
+        told += checksum(group);
         fate_tell(&text, world, group);
     }
     for (MessageId message = {0}; message.index < world_message_count(world); message.index++) {
-        published += world_message(world, message).fate != FATE_UNPUBLISHED;
+        const FateGroup one = fate_of_message(world, message);
+        published += checksum(&one);
     }
     assert_int_equal(told, published);
     assert_lacks(text_string(&text), "no reason given");
