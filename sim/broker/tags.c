@@ -22,13 +22,14 @@ void tags_add(Tags *tags, uint64_t delivery_tag, uint32_t unacked) {
 }
 
 Tag *tags_find(const Tags *tags, uint64_t delivery_tag) {
-    const Tag *oldest = tags_oldest(tags);
-    if (!oldest || delivery_tag < oldest->delivery_tag) {
-        return NULL;
+    Tag *oldest = tags_oldest(tags);
+    if (!oldest || delivery_tag <= oldest->delivery_tag) {
+        return oldest && delivery_tag == oldest->delivery_tag ? oldest : NULL;
     }
-    /* Tags rise by at least one, which bounds the search: acks in order need none. */
-    uint32_t low = 0;
-    uint32_t high = (uint32_t)MIN(delivery_tag - oldest->delivery_tag, tags->ring.count - 1);
+    /* Tags rise by at least one, so only the gaps that have been closed leave room for doubt. */
+    const uint32_t last = tags->ring.count - 1;
+    uint32_t low = last - (uint32_t)MIN(ring_back(&tags->ring)->delivery_tag - delivery_tag, last);
+    uint32_t high = (uint32_t)MIN(delivery_tag - oldest->delivery_tag, last);
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
         if (ring_at(&tags->ring, middle)->delivery_tag < delivery_tag) {

@@ -244,5 +244,6 @@ void client_walk(Client *client, Walk *walk) {
         publisher_walk(&client->publisher, walk);
     } else {
         walk_array(walk, &client->consumer.subscriptions);
+        walk_array(walk, &client->consumer.holdings.by_tag);
     }
 }

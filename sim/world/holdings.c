@@ -1,3 +1,6 @@
+#include <assert.h>
+
+#include "base/number.h"
 #include "world/state.h"
 
 static void count_buffered(World *world, Client *client, int change) {
@@ -25,6 +28,10 @@ void holdings_add(World *world, Client *client, const Delivery *delivery) {
     if (!id_valid(holdings->first_uncovered)) {
         holdings->first_uncovered = id;
     }
+    if (delivery->delivery_tag <= holdings->highest_stale_tag) {
+        array_push(&holdings->by_tag, id);
+        assert(holdings->by_tag.count == delivery->delivery_tag);
+    }
     count_buffered(world, client, 1);
 }
 
@@ -39,6 +46,9 @@ static void unlink_holding(World *world, Holdings *holdings, HoldingId id) {
     }
     if (id_equal(holdings->first_uncovered, id)) {
         holdings->first_uncovered = holding->newer;
+    }
+    if (holding->delivery.delivery_tag <= holdings->by_tag.count && !holding->stale) {
+        holdings->by_tag.items[holding->delivery.delivery_tag - 1] = NO_ID(HoldingId);
     }
     holdings->stale -= holding->stale;
     pool_release(&world->holdings, id.index);
@@ -90,11 +100,20 @@ void holdings_finish(World *world, Client *client, HoldingId id, bool threw) {
     }
 }
 
+/* The oldest that the settlement can concern, or none. */
+static HoldingId first_concerned(const Holdings *holdings, Settlement settlement) {
+    const uint64_t tag = settlement.delivery_tag;
+    if (settlement.multiple || tag == 0 || tag > holdings->highest_stale_tag) {
+        return holdings->first_uncovered;
+    }
+    return tag <= holdings->by_tag.count ? holdings->by_tag.items[tag - 1] : NO_ID(HoldingId);
+}
+
 MessageId holdings_settle(World *world, Client *client, Settlement settlement) {
     Holdings *holdings = &client->consumer.holdings;
     const bool everything = settlement.multiple && settlement.delivery_tag == 0;
     MessageId named = NO_ID(MessageId);
-    HoldingId next = holdings->first_uncovered;
+    HoldingId next = first_concerned(holdings, settlement);
     while (id_valid(next)) {
         const HoldingId id = next;
         Holding *holding = holding_at(world, id);
@@ -136,20 +155,25 @@ void holdings_lose_channel(World *world, Client *client) {
         if (holding->state == HELD_RUNNING || holding->delivery.no_ack) {
             holding->stale = true;
             holdings->stale++;
+            holdings->highest_stale_tag =
+                MAX(holdings->highest_stale_tag, holding->delivery.delivery_tag);
         } else {
             discard(world, client, id);
         }
     }
     holdings->first_uncovered = NO_ID(HoldingId);
+    array_free(&holdings->by_tag);
     record_emptied(world, client, buffered);
 }
 
 void holdings_clear(World *world, Client *client) {
-    const Holdings *holdings = &client->consumer.holdings;
+    Holdings *holdings = &client->consumer.holdings;
     const uint32_t buffered = holdings->buffered;
     while (id_valid(holdings->oldest)) {
         discard(world, client, holdings->oldest);
     }
+    array_free(&holdings->by_tag);
+    holdings->highest_stale_tag = 0;
     pool_shed(&world->holdings);
     record_emptied(world, client, buffered);
 }

@@ -37,9 +37,19 @@ typedef struct {
     uint32_t running;
     uint32_t abandoned;
     uint32_t stale;
+
+    /* A stale ack names a tag of the open channel by accident. So that it need not search, this has
+     * the channel's deliveries by tag from 1, as far as stale tags go; none for one that has left.
+     */
+    ARRAY(HoldingId) by_tag;
+    uint64_t highest_stale_tag;
 } Holdings;
 
-#define NO_HOLDINGS ((Holdings){{NO_INDEX}, {NO_INDEX}, {NO_INDEX}, {NO_INDEX}, 0, 0, 0, 0})
+#define NO_HOLDINGS                                                                                \
+    ((Holdings){.oldest = {NO_INDEX},                                                              \
+                .newest = {NO_INDEX},                                                              \
+                .first_buffered = {NO_INDEX},                                                      \
+                .first_uncovered = {NO_INDEX}})
 
 void holdings_add(World *world, Client *client, const Delivery *delivery);
 

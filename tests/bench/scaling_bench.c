@@ -26,6 +26,16 @@ static void crash_requeues_all(Text *out, unsigned size) {
                 size, size);
 }
 
+static void stale_acks(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP
+                "}], " WORKER "'concurrency': %u, 'stale_acks': 'send', 'reconnect_after': '1ms',"
+                " 'handler': [{'if': {'redelivered': true}, 'then': [{'work': '1m'}, 'return']},"
+                " {'work': {'min': '1s', 'max': '20s'}}, 'ack']}],"
+                " 'faults': [{'at': '500ms', 'do': 'disconnect', 'target': 'worker'}]" ALL_ACKED,
+                size, 2 * size, size);
+}
+
 static void many_consumers(Text *out, unsigned size) {
     text_format(out,
                 LESSON JOBS SHOP "}], " WORKER "'instances': %u, 'prefetch': 2,"
@@ -93,6 +103,7 @@ typedef struct {
 static const Shape SHAPES[] = {
     {"messages unacked, and acked out of order", acked_out_of_order, 1000000, "run"},
     {"messages requeued by a crash", crash_requeues_all, 1000000, "run"},
+    {"stale acks on a new channel", stale_acks, 100000, "run"},
     {"consumers", many_consumers, 10000, "run"},
     {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
     {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
