@@ -133,6 +133,11 @@ static Draw draw_for(const Publisher *publisher, Purpose purpose) {
     return (Draw){purpose, .message = {publisher->spec->first_id.index + publisher->sent}};
 }
 
+static void draw_gap(const World *world, Publisher *publisher) {
+    publisher->gap_us =
+        draw_span(world->draw_key, &publisher->spec->every, draw_for(publisher, DRAW_GAP));
+}
+
 static const char *draw_label(const World *world, const Publisher *publisher) {
     if (publisher->spec->labels.count == 0) {
         return NULL;
@@ -193,13 +198,13 @@ void publisher_publish_next(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     const PublisherSpec *spec = publisher->spec;
     publish_new(world, client, next_message(world, publisher));
-    publisher->next_us =
-        world->now_us + draw_span(world->draw_key, &spec->every, draw_for(publisher, DRAW_GAP));
+    publisher->next_us = world->now_us + publisher->gap_us;
     if (++publisher->sent == spec->count) {
         agenda_set(&world->agenda, publisher->exit_timer,
                    time_after(world->now_us, spec->exit_after_us));
     }
     schedule(world, publisher);
+    draw_gap(world, publisher);
 }
 
 void publisher_publish_extra(World *world, Client *client, const Fault *fault) {
@@ -328,6 +333,7 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     client->flush_after_us = spec->flush_after_us;
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
+    draw_gap(world, publisher);
     publisher->publish_timer = (Timer){TIMER_PUBLISH, client->id.index};
     publisher->confirm_timer = (Timer){TIMER_CONFIRM, client->id.index};
     publisher->exit_timer = (Timer){TIMER_EXIT, client->id.index};

@@ -12,6 +12,7 @@ typedef struct {
     uint32_t sent;   /* of its `count` */
     uint32_t overrides_used;
     Micros next_us;
+    Micros gap_us; /* after the next; drawn ahead, so that the processor need not wait for it */
     ARRAY(const Fault *) extras; /* `publish` faults that wait for a channel */
     bool confirming;
     Receipts receipts;
