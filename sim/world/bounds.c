@@ -56,6 +56,8 @@ void bounds_check(World *world) {
         {world->events, MOST_EVENTS, "events", "Shorten the duration, or slow down what repeats."},
         {events_at_this_instant(world), MOST_EVENTS_AT_ONCE, "events at one instant",
          "Give what repeats some time to take."},
+        {world->triggers.tests, MOST_FAULT_TESTS, "tests of whether a fault is due",
+         "Have fewer faults wait for a step or a condition; one with a time costs nothing."},
         {content_store_size_bytes(world->contents) / MEGABYTE, MOST_CONTENT_MEGABYTES,
          "MB of different message headers",
          "Look for a retry loop whose counter or x-death grows without a cap."},

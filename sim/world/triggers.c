@@ -55,6 +55,7 @@ static bool springs(const World *world, Ambush *ambush, const Handler *handler) 
 void triggers_after_step(World *world, const Handler *handler) {
     Triggers *triggers = &world->triggers;
     uint32_t kept = 0;
+    triggers->tests += triggers->on_steps.count;
     ARRAY_EACH (const uint32_t, index, &triggers->on_steps) {
         if (springs(world, &triggers->ambushes.items[*index], handler)) {
             ring_push(&triggers->due, *index);
@@ -83,6 +84,7 @@ static Micros holds_from_us(const World *world, Condition condition) {
 
 static void test_conditions(World *world, Triggers *triggers) {
     uint32_t kept = 0;
+    triggers->tests += triggers->on_conditions.count;
     triggers->waiting.at_us = NEVER;
     ARRAY_EACH (const uint32_t, index, &triggers->on_conditions) {
         const Ambush *ambush = &triggers->ambushes.items[*index];

@@ -23,6 +23,7 @@ typedef struct {
     AmbushList on_conditions;
     RING(uint32_t) due; /* to strike before anything else happens */
     Due waiting;        /* the first condition that lacks only its `time_ms`; NEVER if none does */
+    uint64_t tests;     /* how often one that waits for a step or a condition has been looked at */
     Micros next_us;     /* when the next fault strikes, as far as is known; or NEVER */
 } Triggers;
 

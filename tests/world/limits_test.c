@@ -1,5 +1,6 @@
 /* A run's memory follows what is alive in it, and a runaway run stops. */
 #include "world/shop.h"
+#include "world/state.h"
 
 TEST(a_run_that_multiplies_messages_stops_and_says_why) {
     Text queues = {0};
@@ -32,6 +33,22 @@ TEST(a_client_that_reconnects_without_a_pause_stops_the_run) {
     assert_non_null(world_limit_reached(rig->world));
     assert_contains(world_limit_reached(rig->world), "channels opened");
     rig_free(rig);
+}
+
+static void assert_waiting_is_limited(const char *trigger) {
+    Rig *rig = rig_new(
+        SHOP_AND_WORKER(", 'count': 1000", CHARGES, FAULT("%s, 'do': 'crash', 'target': 'worker'")),
+        trigger);
+    rig->world->triggers.tests = MOST_FAULT_TESTS - 1000;
+    world_run_until(rig->world, HOUR);
+    assert_non_null(world_limit_reached(rig->world));
+    assert_contains(world_limit_reached(rig->world), "tests of whether a fault is due");
+    rig_free(rig);
+}
+
+TEST(faults_that_are_tested_without_end_stop_the_run) {
+    assert_waiting_is_limited("'when': {'queues.parked.ready': 1}");
+    assert_waiting_is_limited("'after': {'step': 'ack', 'message': 'shop-1000'}");
 }
 
 static void assert_flat(const char *queue, const char *step) {
@@ -96,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_that_multiplies_messages_stops_and_says_why),
         cmocka_unit_test(a_client_that_reconnects_without_a_pause_stops_the_run),
+        cmocka_unit_test(faults_that_are_tested_without_end_stop_the_run),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
         cmocka_unit_test(a_flood_that_a_crash_has_requeued_leaves_no_room_behind),
