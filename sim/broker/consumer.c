@@ -81,10 +81,12 @@ void consumer_tidy(Broker *broker, Consumer *consumer) {
     pool_release(&broker->consumers, index);
 }
 
-static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Entry *entry) {
+static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Entry *entry,
+                 bool redelivered) {
     const uint32_t index = pool_take(&broker->unacked);
     Unacked *unacked = unacked_at(broker, index);
     unacked->entry = *entry;
+    unacked->entry.redelivered = redelivered;
     unacked->delivery_tag = channel->last_delivery_tag;
     unacked->delivered_us = broker->now_us;
     unacked->consumer = consumer_index(broker, consumer);
@@ -108,12 +110,12 @@ void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, De
                    delivery.delivery_count, delivery.acquired_count, consumer->queue,
                    delivery.redelivered,    consumer->no_ack};
 
-    Taken taken = {*entry, channel->last_delivery_tag, channel->id, COPY_READY};
-    taken.entry.redelivered = delivery.redelivered;
+    const Taken taken = {*entry, channel->last_delivery_tag, channel->id, COPY_READY};
     outbox_note_copy(broker, consumer->no_ack ? NOTICE_AUTO_ACKED : NOTICE_DELIVERED,
-                     queue_at(broker, consumer->queue), &taken, REASON_NONE);
+                     queue_at(broker, consumer->queue), &taken, REASON_NONE)
+        ->redelivered = delivery.redelivered;
     if (!consumer->no_ack) {
-        hold(broker, consumer, channel, &taken.entry);
+        hold(broker, consumer, channel, entry, delivery.redelivered);
     }
 }
 

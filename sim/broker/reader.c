@@ -87,13 +87,20 @@ static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
     return connection->blocked;
 }
 
-void reader_receive(Broker *broker, const Frame *frame) {
+RARE static bool leave_unread(Broker *broker, const Frame *frame) {
     Connection *connection = connection_at(broker, channel_at(broker, frame->channel)->connection);
-    if (blocks(broker, connection, frame)) {
-        broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
-        ring_push(&connection->unread, *frame);
-        outbox_note(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
-    } else {
+    if (!blocks(broker, connection, frame)) {
+        return false;
+    }
+    broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
+    ring_push(&connection->unread, *frame);
+    outbox_note(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
+    return true;
+}
+
+/* At rest, a connection is blocked only while the alarm is on. */
+void reader_receive(Broker *broker, const Frame *frame) {
+    if (!broker->alarm_on || !leave_unread(broker, frame)) {
         read_frame(broker, frame);
     }
 }
@@ -115,7 +122,9 @@ void errands_run(Broker *broker) {
 
 /* What waits unread is still in the sockets, and takes up none of the broker's memory. */
 static void finish_step(Broker *broker) {
-    errands_run(broker);
+    if (broker->errands.count > 0) {
+        errands_run(broker);
+    }
     const uint32_t limit = broker->config.memory_limit;
     const bool on = broker->alarm_forced || (limit > 0 && broker->copies > limit);
     if (on != broker->alarm_on) {

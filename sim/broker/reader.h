@@ -9,4 +9,4 @@ void reader_receive(Broker *broker, const Frame *frame);
  * the blocked connections for as long as it is off. */
 void reader_come_to_rest(Broker *broker);
 
-void errands_run(Broker *broker);
+APART void errands_run(Broker *broker);
