@@ -214,7 +214,7 @@ static bool check_stale(const ConsumerExam *c) {
 
 static bool check_held_loop(const ConsumerExam *c) {
     for (uint32_t i = 0; i < c->held_count; i++) {
-        if (check_looping(&c->exam, c->held[i].message)) {
+        if (check_looping(&c->exam, c->held[i].message, c->held[i].redelivered)) {
             return true;
         }
     }

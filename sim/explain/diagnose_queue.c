@@ -147,7 +147,7 @@ static bool check_loops(const QueueExam *q, CopyState state) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (check_looping(&q->exam, copies[i].message)) {
+        if (check_looping(&q->exam, copies[i].message, copies[i].redelivered)) {
             return true;
         }
     }

@@ -43,19 +43,20 @@ TimeText time_until(const Exam *exam, Micros at_us) {
     return time_roughly(at_us > exam->now_us ? at_us - exam->now_us : 0);
 }
 
-bool check_looping(const Exam *exam, Message message) {
+bool check_looping(const Exam *exam, Message message, bool redelivered) {
     const MessageView view = world_message(exam->world, message.id);
     const uint64_t rejections =
         content_deaths(content_get(world_contents(exam->world), message.content), DEATH_REJECTED);
+    /* The requeues are those of all its copies, and this one may have had no part in them. */
+    const bool requeued = redelivered && view.requeues >= LOOP_RETURNS;
     Subject subject = exam->subject;
     subject.message = message.id;
-    if (view.requeues >= LOOP_RETURNS &&
-        (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
+    if (requeued && (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
         say(exam->text, &subject, "{Message} has been retried %s times, with a delay.",
             count_describe(view.requeues).text);
         return conclude(exam, "retry loop", TONE_WARNING);
     }
-    if (view.requeues >= LOOP_RETURNS) {
+    if (requeued) {
         say(exam->text, &subject, "{Message} has been requeued %s times.",
             count_describe(view.requeues).text);
         return conclude(exam, "requeue loop", TONE_HARM);

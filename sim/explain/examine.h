@@ -34,8 +34,8 @@ bool conclude(const Exam *exam, const char *status, Tone tone);
 TimeText time_roughly(Micros span_us);
 TimeText time_until(const Exam *exam, Micros at_us);
 
-/* Finds a message that keeps coming back. */
-bool check_looping(const Exam *exam, Message message);
+/* Finds a message that keeps coming back. `redelivered` is of the copy in hand. */
+bool check_looping(const Exam *exam, Message message, bool redelivered);
 
 uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index);
 

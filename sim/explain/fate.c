@@ -7,9 +7,10 @@
 
 FateGroup fate_of_message(const World *world, MessageId message) {
     const MessageView view = world_message(world, message);
+    const bool redelivered = view.deliveries > 1 + (view.requeues > 0 ? 0 : view.siblings);
     FateGroup group = {
-        .ending = {view.fate, view.reason, view.queue, view.client, view.deliveries > 1,
-                   view.published > 1, NO_ID(EffectId), NO_ID(EffectId)},
+        .ending = {view.fate, view.reason, view.queue, view.client, redelivered, view.published > 1,
+                   view.siblings > 0, view.lost_sibling, NO_ID(EffectId), NO_ID(EffectId)},
         .count = 1,
         .deliveries = {view.deliveries, view.deliveries},
         .published = {view.published, view.published},
@@ -35,9 +36,14 @@ static const ClientSpec *owner_of(const Scenario *scenario, ClientId client) {
     return id_valid(client) ? target_spec(scenario, client_target(scenario, client)) : NULL;
 }
 
+static bool same_loss(CopyLoss a, CopyLoss b) {
+    return a.fate == b.fate && a.reason == b.reason && id_equal(a.queue, b.queue);
+}
+
 static bool same_ending(const Scenario *scenario, const Ending *a, const Ending *b) {
     return a->fate == b->fate && a->reason == b->reason && id_equal(a->queue, b->queue) &&
            a->redelivered == b->redelivered && a->republished == b->republished &&
+           a->has_siblings == b->has_siblings && same_loss(a->lost_sibling, b->lost_sibling) &&
            id_equal(a->repeated, b->repeated) && id_equal(a->lost, b->lost) &&
            (id_equal(a->client, b->client) ||
             owner_of(scenario, a->client) == owner_of(scenario, b->client));
@@ -252,11 +258,37 @@ static void tell_returns(Text *out, const FateGroup *group) {
     const char *cause = reason_for_return(group->ending.reason);
     text_add(out, " Delivered ");
     add_times(out, group->deliveries);
-    if (cause && (fate == FATE_ACKED || fate == FATE_AUTO_ACKED || fate == FATE_UNACKED)) {
+    if (group->ending.has_siblings) {
+        text_add(out, " in all");
+    } else if (cause && (fate == FATE_ACKED || fate == FATE_AUTO_ACKED || fate == FATE_UNACKED)) {
         text_format(out, ", %s after %s",
                     group->deliveries.most > 2 ? "the last time" : "the second time", cause);
     }
     text_add(out, ".");
+}
+
+/* For copies that share a state, and so have no one queue or client. */
+static Tone tell_crowd(Text *out, const Ending *ending) {
+    text_format(out, "Several copies are %s", ending->fate == FATE_UNACKED ? "Unacked" : "Ready");
+    if (ending->fate == FATE_DEAD_LETTERED) {
+        text_format(out, ", the latest as a dead letter: %s.", reason_clause(ending->reason));
+        return TONE_WARNING;
+    }
+    text_add(out, ".");
+    return TONE_PLAIN;
+}
+
+static bool is_crowd(const Ending *ending) {
+    return !id_valid(ending->queue) &&
+           (ending->fate == FATE_READY || ending->fate == FATE_UNACKED ||
+            ending->fate == FATE_DEAD_LETTERED);
+}
+
+static void tell_lost_sibling(Text *out, const World *world, CopyLoss loss) {
+    Subject subject = subject_in(world);
+    subject.queue = loss.queue;
+    say(out, &subject, " Another copy was %s by {queue}: %s.",
+        loss.fate == FATE_REFUSED ? "refused" : "dropped", reason_clause(loss.reason));
 }
 
 Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
@@ -264,7 +296,13 @@ Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     const Ending *ending = &group->ending;
     Subject subject = subject_in(world);
     subject.queue = ending->queue;
-    const Tone tone = tell_place(out, &subject, ending, holder_name(scenario, group));
+    text_add(out, ending->has_siblings ? "Routed to several queues. " : "");
+    Tone tone = is_crowd(ending) ? tell_crowd(out, ending)
+                                 : tell_place(out, &subject, ending, holder_name(scenario, group));
+    if (ending->lost_sibling.fate != FATE_UNPUBLISHED) {
+        tell_lost_sibling(out, world, ending->lost_sibling);
+        tone = TONE_HARM;
+    }
     if (ending->republished) {
         text_add(out, " Published ");
         add_times(out, group->published);

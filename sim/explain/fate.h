@@ -11,6 +11,8 @@ typedef struct {
     ClientId client; /* of a consumer's instances, any one */
     bool redelivered;
     bool republished;
+    bool has_siblings;
+    CopyLoss lost_sibling;
     EffectId repeated; /* the first effect that was applied more than once, or none */
     EffectId lost;     /* the first that never will be, or none */
 } Ending;

@@ -39,7 +39,7 @@ void account_publish(World *world, MessageId message, ClientId client) {
 }
 
 static void end_publish(World *world, MessageId message, Fate end) {
-    fates_move(&world->accounts.fates, message, ON_ITS_WAY, (Spot){end, NO_ID(QueueId)});
+    fates_move(&world->accounts.fates, message, ON_ITS_WAY, spot_in(end, NO_ID(QueueId)));
     account_copy_gone(world, message);
 }
 
@@ -75,18 +75,14 @@ static Client *client_of(const World *world, const Notice *notice) {
 }
 
 static void note_reason(World *world, const Notice *notice) {
-    fates_trail(&world->accounts.fates, notice->message.id)->reason = (uint8_t)notice->reason;
+    fates_note_reason(&world->accounts.fates, notice->message.id, notice->queue, notice->reason);
 }
 
 static void note_loss(World *world, const Notice *notice, Fate end) {
-    note_reason(world, notice);
+    fates_note_loss(&world->accounts.fates, notice->message.id,
+                    (CopyLoss){end, notice->reason, notice->queue});
     add_casualty(world, (Casualty){notice->message.id, end, notice->reason, notice->queue,
                                    notice_client(world, notice), .dead_end = notice->dead_end});
-}
-
-static void note_delivery(World *world, const Notice *notice, ClientId client) {
-    fates_trail(&world->accounts.fates, notice->message.id)->client = client;
-    tally_of(world, notice->queue)->delivered++;
 }
 
 static void note_dead_letter(World *world, const Notice *notice) {
@@ -98,13 +94,18 @@ static void note_dead_letter(World *world, const Notice *notice) {
 }
 
 APART static void add_copy(World *world, const Notice *notice) {
-    account_copy_made(world, notice->message.id);
-    fates_enter(&world->accounts.fates, notice->message.id, (Spot){FATE_READY, notice->queue});
-    if (!id_valid(notice->channel)) {
-        Repeats *repeats = fates_repeats(&world->accounts.fates, notice->message.id);
-        repeats->deaths++;
-        repeats->dead_letter = true;
+    Fates *fates = &world->accounts.fates;
+    const MessageId message = notice->message.id;
+    account_copy_made(world, message);
+    fates_enter(fates, message, spot_in(FATE_READY, notice->queue));
+    if (id_valid(notice->channel)) {
+        fates_add_sibling(fates, message);
+        return;
     }
+    Repeats *repeats = fates_repeats(fates, message);
+    repeats->deaths++;
+    repeats->dead_letter = true;
+    fates_note_reason(fates, message, notice->queue, fates_trail(fates, message)->reason);
 }
 
 static void enqueue(World *world, const Notice *notice) {
@@ -114,7 +115,7 @@ static void enqueue(World *world, const Notice *notice) {
     }
     if (notice->ends_publish) {
         fates_move(&accounts->fates, notice->message.id, ON_ITS_WAY,
-                   (Spot){FATE_READY, notice->queue});
+                   spot_in(FATE_READY, notice->queue));
     } else {
         add_copy(world, notice);
     }
@@ -125,6 +126,8 @@ static void enqueue(World *world, const Notice *notice) {
 static void refuse(World *world, const Notice *notice, Fate end) {
     if (notice->ends_publish) {
         end_publish(world, notice->message.id, end);
+    } else if (id_valid(notice->channel)) {
+        fates_add_sibling(&world->accounts.fates, notice->message.id);
     }
     if (notice->dead_lettered) {
         if (notice->queue.index >= world->accounts.queues.count) {
@@ -136,11 +139,13 @@ static void refuse(World *world, const Notice *notice, Fate end) {
 }
 
 static void move(World *world, const Notice *notice, CopyState from, Fate fate) {
+    const bool held = from == COPY_UNACKED || fate == FATE_UNACKED || fate == FATE_AUTO_ACKED;
+    const ClientId client = held ? channel_at(world, notice->channel)->client : NO_ID(ClientId);
     if (from == COPY_UNACKED) {
-        client_tally(world, client_of(world, notice), METRIC_CONSUMER_UNACKED, -1);
+        client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, -1);
     }
-    fates_move(&world->accounts.fates, notice->message.id, (Spot){PLACES[from], notice->queue},
-               (Spot){fate, notice->queue});
+    fates_move(&world->accounts.fates, notice->message.id,
+               (Spot){PLACES[from], notice->queue, client}, (Spot){fate, notice->queue, client});
 }
 
 static void leave_queue(World *world, const Notice *notice, CopyState from, Fate end) {
@@ -168,10 +173,9 @@ static void drop(World *world, const Notice *notice) {
 }
 
 static void deliver(World *world, const Notice *notice) {
-    const ClientId client = channel_at(world, notice->channel)->client;
+    client_tally(world, client_of(world, notice), METRIC_CONSUMER_UNACKED, 1);
     move(world, notice, COPY_READY, FATE_UNACKED);
-    note_delivery(world, notice, client);
-    client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, 1);
+    tally_of(world, notice->queue)->delivered++;
 }
 
 static void ack(World *world, const Notice *notice) {
@@ -190,7 +194,7 @@ APART static void account_other(World *world, const Notice *notice) {
         break;
     case NOTICE_AUTO_ACKED:
         leave_queue(world, notice, notice->from, FATE_AUTO_ACKED);
-        note_delivery(world, notice, notice_client(world, notice));
+        tally_of(world, notice->queue)->delivered++;
         tally_of(world, notice->queue)->acked++;
         break;
     case NOTICE_DEAD_LETTERED:

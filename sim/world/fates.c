@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     Huddle places[PLACE_COUNT];
+    uint32_t holders; /* of the unacked copies, likewise */
 } Crowd;
 
 static bool is_place(unsigned fate) {
@@ -32,59 +33,74 @@ static Crowd *crowd_of(Fates *fates, MessageId message) {
     return paged_touch(&fates->crowds, message.index, sizeof(Crowd));
 }
 
-static void crowd_join(Crowd *crowd, unsigned place, uint16_t queue) {
-    crowd->places[place - FATE_IN_FLIGHT].copies++;
-    crowd->places[place - FATE_IN_FLIGHT].queues ^= queue;
+/* Joining and leaving differ only in the count. */
+static void crowd_change(Crowd *crowd, Spot spot, int change) {
+    Huddle *huddle = &crowd->places[spot.fate - FATE_IN_FLIGHT];
+    assert(change > 0 || huddle->copies > 0);
+    huddle->copies += (uint32_t)change;
+    huddle->queues ^= queue_plus_one(spot.queue);
+    crowd->holders ^= spot.fate == FATE_UNACKED ? spot.client.index : 0;
 }
 
-/* The place that speaks for a crowd: a copy in a queue says more than one on its way there. */
-static Fate crowd_place(const Crowd *crowd) {
+/* The place that speaks for a crowd: a copy in a queue says more than one on its way there. It has
+ * no queue or client if several copies are there. */
+static Spot crowd_spot(const Crowd *crowd) {
     Fate place = FATE_DELAYED;
     while (place > FATE_IN_FLIGHT && crowd->places[place - FATE_IN_FLIGHT].copies == 0) {
         place--;
     }
-    return place;
+    const Huddle *huddle = &crowd->places[place - FATE_IN_FLIGHT];
+    if (huddle->copies > 1) {
+        return spot_in(place, NO_ID(QueueId));
+    }
+    return (Spot){place, {huddle->queues - 1}, {place == FATE_UNACKED ? crowd->holders : NO_INDEX}};
 }
 
-static void crowd_leave(Crowd *crowd, Trail *trail, Fate place, uint16_t queue) {
-    Huddle *left = &crowd->places[place - FATE_IN_FLIGHT];
-    assert(left->copies > 0);
-    left->copies--;
-    left->queues ^= queue;
+static uint32_t crowd_size(const Crowd *crowd) {
     uint32_t copies = 0;
     for (const Huddle *huddle = crowd->places; huddle < crowd->places + PLACE_COUNT; huddle++) {
         copies += huddle->copies;
     }
-    if (copies == 1) {
-        trail->fate = (uint8_t)crowd_place(crowd);
-        trail->queue_plus_one = (uint16_t)crowd->places[trail->fate - FATE_IN_FLIGHT].queues;
-        *crowd = (Crowd){0};
-    }
+    return copies;
 }
 
 static void mark(Trail *trail, Spot spot) {
     trail->fate = (uint8_t)spot.fate;
     trail->queue_plus_one = queue_plus_one(spot.queue);
+    if (id_valid(spot.client)) {
+        trail->client = spot.client;
+    }
+}
+
+static Spot trail_spot(const Trail *trail) {
+    return (Spot){trail->fate, {trail->queue_plus_one - 1U}, trail->client};
 }
 
 void fates_enter(Fates *fates, MessageId message, Spot spot) {
     Trail *trail = fates_trail(fates, message);
     if (is_place(trail->fate)) {
-        crowd_join(crowd_of(fates, message), trail->fate, trail->queue_plus_one);
+        crowd_change(crowd_of(fates, message), trail_spot(trail), 1);
         trail->fate = CROWDED;
     }
     if (trail->fate == CROWDED) {
-        crowd_join(crowd_of(fates, message), spot.fate, queue_plus_one(spot.queue));
+        crowd_change(crowd_of(fates, message), spot, 1);
     } else {
         mark(trail, spot);
     }
 }
 
 APART static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot to) {
-    crowd_leave(crowd_of(fates, message), fates_trail(fates, message), from.fate,
-                queue_plus_one(from.queue));
+    Crowd *crowd = crowd_of(fates, message);
+    Trail *trail = fates_trail(fates, message);
+    crowd_change(crowd, from, -1);
+    if (id_valid(to.client)) {
+        trail->client = to.client;
+    }
     if (is_place(to.fate)) {
-        fates_enter(fates, message, to);
+        crowd_change(crowd, to, 1);
+    } else if (crowd_size(crowd) == 1) {
+        mark(trail, crowd_spot(crowd));
+        *crowd = (Crowd){0};
     }
 }
 
@@ -117,6 +133,35 @@ void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
     }
 }
 
+void fates_add_sibling(Fates *fates, MessageId message) {
+    Fanout *fanout = paged_touch(&fates->fanouts, message.index, sizeof *fanout);
+    fanout->siblings++;
+}
+
+/* NULL unless the message has siblings. */
+static Fanout *find_fanout(const Fates *fates, MessageId message) {
+    Fanout *fanout = paged_find(&fates->fanouts, message.index, sizeof *fanout);
+    return fanout && fanout->siblings > 0 ? fanout : NULL;
+}
+
+void fates_note_reason(Fates *fates, MessageId message, QueueId queue, Reason reason) {
+    fates_trail(fates, message)->reason = (uint8_t)reason;
+    Fanout *fanout = find_fanout(fates, message);
+    if (fanout) {
+        fanout->reason_plus_one = queue_plus_one(queue);
+    }
+}
+
+void fates_note_loss(Fates *fates, MessageId message, CopyLoss loss) {
+    fates_note_reason(fates, message, loss.queue, loss.reason);
+    Fanout *fanout = find_fanout(fates, message);
+    if (fanout) {
+        fanout->lost_plus_one = queue_plus_one(loss.queue);
+        fanout->lost_fate = (uint16_t)loss.fate;
+        fanout->lost_reason = (uint16_t)loss.reason;
+    }
+}
+
 static Repeats repeats_of(const Fates *fates, MessageId message) {
     const Repeats *repeats = paged_find(&fates->repeats, message.index, sizeof *repeats);
     return repeats ? *repeats : (Repeats){0};
@@ -132,46 +177,66 @@ uint32_t fates_copies(const Fates *fates, MessageId message) {
     return trail ? trail->copies : 0;
 }
 
+/* A reason that is about a sibling is not told of this copy; a loss that is this copy's, not twice.
+ */
+static void view_siblings(MessageView *view, const Fanout *fanout) {
+    view->siblings = fanout->siblings;
+    if (fanout->reason_plus_one != queue_plus_one(view->queue)) {
+        view->reason = REASON_NONE;
+        view->fate = view->fate == FATE_DEAD_LETTERED ? FATE_READY : view->fate;
+    }
+    const CopyLoss lost = {fanout->lost_fate, fanout->lost_reason, {fanout->lost_plus_one - 1U}};
+    if (lost.fate != view->fate || !id_equal(lost.queue, view->queue)) {
+        view->lost_sibling = lost;
+    }
+}
+
 MessageView fates_view(const Fates *fates, MessageId message) {
     const Trail *trail = paged_find(&fates->trails, message.index, sizeof *trail);
     if (!trail || trail->fate == FATE_UNPUBLISHED) {
         return (MessageView){.queue = NO_ID(QueueId), .client = NO_ID(ClientId)};
     }
+    const Spot spot = trail->fate == CROWDED
+                          ? crowd_spot(paged_at(&fates->crowds, message.index, sizeof(Crowd)))
+                          : trail_spot(trail);
     const Repeats repeats = repeats_of(fates, message);
     MessageView view = {
-        .fate = trail->fate,
+        .fate = spot.fate == FATE_READY && repeats.dead_letter ? FATE_DEAD_LETTERED : spot.fate,
         .reason = trail->reason,
-        .queue = {trail->queue_plus_one - 1U},
-        .client = trail->client,
+        .queue = spot.queue,
+        .client = spot.fate == FATE_UNACKED ? spot.client : trail->client,
         .deliveries = trail->deliveries,
         .requeues = repeats.requeues,
         .published = repeats.republished + 1,
     };
-    if (trail->fate == CROWDED) {
-        const Crowd *crowd = paged_find(&fates->crowds, message.index, sizeof *crowd);
-        view.fate = crowd_place(crowd);
-        const Huddle *huddle = &crowd->places[view.fate - FATE_IN_FLIGHT];
-        view.queue.index = huddle->copies == 1 ? huddle->queues - 1 : NO_INDEX;
-    }
-    if (view.fate == FATE_READY && repeats.dead_letter) {
-        view.fate = FATE_DEAD_LETTERED;
+    const Fanout *fanout = find_fanout(fates, message);
+    if (fanout) {
+        view_siblings(&view, fanout);
     }
     return view;
+}
+
+static bool same_item(const Paged *table, MessageId a, MessageId b, size_t item_bytes) {
+    if (table->count == 0) {
+        return true;
+    }
+    const void *one = paged_find(table, a.index, item_bytes);
+    const void *other = paged_find(table, b.index, item_bytes);
+    return one && other ? memcmp(one, other, item_bytes) == 0 : one == other;
 }
 
 bool fates_alike(const Fates *fates, MessageId published, MessageId other) {
     const Trail *a = fates_trail(fates, published);
     const Trail *b = paged_find(&fates->trails, other.index, sizeof *b);
-    if (!b || a->fate == CROWDED || a->deliveries != b->deliveries || a->copies != b->copies ||
-        a->queue_plus_one != b->queue_plus_one || a->fate != b->fate || a->reason != b->reason) {
-        return false;
-    }
-    const Repeats repeats[] = {repeats_of(fates, published), repeats_of(fates, other)};
-    return fates->repeats.count == 0 || memcmp(&repeats[0], &repeats[1], sizeof(Repeats)) == 0;
+    return b && a->fate != CROWDED && a->deliveries == b->deliveries && a->copies == b->copies &&
+           a->queue_plus_one == b->queue_plus_one && a->fate == b->fate && a->reason == b->reason &&
+           same_item(&fates->repeats, published, other, sizeof(Repeats)) &&
+           same_item(&fates->fanouts, published, other, sizeof(Fanout));
 }
 
 void fates_walk(Fates *fates, Walk *walk) {
     paged_walk(&fates->trails, walk);
     paged_walk(&fates->repeats, walk);
+    paged_walk(&fates->fanouts, walk);
     paged_walk(&fates->crowds, walk);
 }

@@ -24,21 +24,36 @@ typedef struct {
     uint16_t dead_letter; /* whether the newest copy was made by dead-lettering */
 } Repeats;
 
+/* Of a message that a publish has routed to several queues, whose copies go their own ways. */
+typedef struct {
+    uint32_t siblings; /* the copies beyond the first of each publish, refused ones included */
+    uint16_t reason_plus_one; /* the queue of the copy that `reason` and `dead_letter` are about */
+    uint16_t lost_plus_one;   /* that of the latest copy to be lost; and how it was */
+    uint16_t lost_fate;
+    uint16_t lost_reason;
+} Fanout;
+
 typedef struct {
     Paged trails;
     Paged repeats;
+    Paged fanouts;
     Paged crowds;
     uint32_t published_ids;
     uint32_t id_limit; /* above every published id */
 } Fates;
 
-/* A place or an end, and its queue if it has one. */
+/* A place or an end; its queue if it has one; and who holds or has settled the copy, if anyone. */
 typedef struct {
     Fate fate;
     QueueId queue;
+    ClientId client;
 } Spot;
 
-#define ON_ITS_WAY ((Spot){FATE_IN_FLIGHT, {NO_INDEX}})
+static inline Spot spot_in(Fate fate, QueueId queue) {
+    return (Spot){fate, queue, NO_ID(ClientId)};
+}
+
+#define ON_ITS_WAY spot_in(FATE_IN_FLIGHT, NO_ID(QueueId))
 
 /* Of a message that has been published. */
 static inline Trail *fates_trail(const Fates *fates, MessageId message) {
@@ -57,6 +72,15 @@ APART void fates_enter(Fates *fates, MessageId message, Spot spot);
 
 /* A copy goes to another place; or to an end, which is the message's fate if no other is left. */
 void fates_move(Fates *fates, MessageId message, Spot from, Spot to);
+
+/* A publish has made a second or later copy, or had one refused. */
+void fates_add_sibling(Fates *fates, MessageId message);
+
+/* Why the copy that is now in that queue, or has just left it, was moved. */
+void fates_note_reason(Fates *fates, MessageId message, QueueId queue, Reason reason);
+
+/* Follows the loss of a copy, so that it can be told though a sibling has the last word. */
+void fates_note_loss(Fates *fates, MessageId message, CopyLoss loss);
 
 /* How often the message has been tried again, in any way. */
 uint32_t fates_attempt(const Fates *fates, MessageId message);

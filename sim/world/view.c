@@ -153,7 +153,7 @@ WHOLE Streak world_streak(const World *world, MessageId first, uint32_t most) {
     const ClientId client = world_message(world, first).client;
     Streak streak = {.count = 1};
     if (!id_valid(client)) {
-        return streak; /* unpublished */
+        return streak; /* unpublished, or held by several */
     }
     for (MessageId next = {first.index + 1}; streak.count < most; next.index++, streak.count++) {
         if (!fates_alike(&accounts->fates, first, next) ||

@@ -110,13 +110,21 @@ typedef struct {
 QueueTally world_queue_tally(const World *world, QueueId queue);
 
 typedef struct {
+    Fate fate; /* FATE_DROPPED or FATE_REFUSED; FATE_UNPUBLISHED stands for no loss */
+    Reason reason;
+    QueueId queue;
+} CopyLoss;
+
+typedef struct {
     Fate fate;
     Reason reason;   /* why it was dead-lettered, dropped or refused, or last requeued */
     QueueId queue;   /* where it is, or last was; none if it reached none, or is in several */
-    ClientId client; /* who holds it, or last did; its publisher before any delivery */
+    ClientId client; /* who holds it, or last did, or its publisher; none if several are Unacked */
     uint32_t deliveries;
     uint32_t requeues;
-    uint32_t published; /* above 1 after a resend or a republish */
+    uint32_t published;    /* above 1 after a resend or a republish */
+    uint32_t siblings;     /* further copies, from being routed to several queues */
+    CopyLoss lost_sibling; /* the latest, if the rest of the view is about another */
 } MessageView;
 
 /* Every MessageId of the run so far is below this. Faults can publish more than the scenario's. */

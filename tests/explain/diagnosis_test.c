@@ -291,6 +291,53 @@ TEST(waiting_by_design_is_no_alarm) {
     rig_free(rig);
 }
 
+/* The shop's two messages go to `mail`, which a mailer works through, and to `audit`. */
+static Rig *fanned_out(const char *audit, const char *auditor, const char *duration) {
+    Rig *rig = rig_new(
+        "{'duration': '%s', 'exchanges': [{'name': 'all', 'type': 'fanout'}],"
+        " 'queues': [{'name': 'mail'}, {'name': 'audit', 'arguments': {%s}}], 'bindings':"
+        " [{'source': 'all', 'destination': 'mail'}, {'source': 'all', 'destination': 'audit'}],"
+        " 'publishers': [{'name': 'shop', 'exchange': 'all', 'count': 2}], 'consumers':"
+        " [{'name': 'mailer', 'queue': 'mail', 'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']},"
+        " {'name': 'auditor', 'queue': 'audit', %s}]}",
+        duration, audit, auditor);
+    rig_run(rig);
+    return rig;
+}
+
+static void assert_fanout(const char *audit, const char *auditor, const char *duration,
+                          const char *expected) {
+    Rig *rig = fanned_out(audit, auditor, duration);
+    assert_account(rig, expected);
+    rig_free(rig);
+}
+
+TEST(copies_in_several_queues_are_told_apart) {
+    assert_fanout("", "'handler': ['ack']", "5s",
+                  "shop-1, shop-2: Routed to several queues. Acked by mailer.\n");
+    assert_fanout("", "'handler': []", "500ms",
+                  "shop-1: Routed to several queues. Several copies are Unacked.\n"
+                  "shop-2: Routed to several queues. Unacked in audit, delivered to auditor.\n");
+    assert_fanout("", "'handler': [{'reject': {'requeue': false}}]", "500ms",
+                  "shop-1: Routed to several queues. Unacked in mail, delivered to mailer. "
+                  "Another copy was dropped by audit: rejected.\n"
+                  "shop-2: Routed to several queues. Ready in mail. "
+                  "Another copy was dropped by audit: rejected.\n");
+    assert_fanout("'x-max-length': 0, 'x-overflow': 'reject-publish'", "'handler': ['ack']", "5s",
+                  "shop-1, shop-2: Routed to several queues. Acked by mailer. "
+                  "Another copy was refused by audit: the queue was full.\n");
+}
+
+TEST(a_loop_in_one_queue_is_not_blamed_on_a_copy_in_another) {
+    Rig *rig = fanned_out("", "'handler': [{'nack': {'requeue': true}}]", "500ms");
+    Diagnosis diagnosis = {0};
+    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    assert_nothing_wrong(&diagnosis);
+    diagnose_queue(&diagnosis, rig->world, (QueueId){1}, world_now_us(rig->world));
+    assert_diagnosis(&diagnosis, "requeue loop", "requeued");
+    rig_free(rig);
+}
+
 TEST(what_is_not_yet_published_is_counted_and_not_read) {
     Rig *rig = ran("", ", 'count': 1000, 'every': '1s', 'messages': {'2': {'id': 'shop-9'}}",
                    "'handler': ['ack']", "'duration': '2500ms'");
@@ -339,6 +386,8 @@ int main(void) {
         cmocka_unit_test(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle),
         cmocka_unit_test(a_delivery_past_its_timeout_waits_for_the_next_check),
         cmocka_unit_test(waiting_by_design_is_no_alarm),
+        cmocka_unit_test(copies_in_several_queues_are_told_apart),
+        cmocka_unit_test(a_loop_in_one_queue_is_not_blamed_on_a_copy_in_another),
         cmocka_unit_test(what_is_not_yet_published_is_counted_and_not_read),
         cmocka_unit_test(a_publisher_that_resends_is_not_done_early),
     };

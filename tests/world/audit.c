@@ -10,6 +10,7 @@ typedef struct {
     uint32_t publishing; /* on a wire to the broker */
     uint32_t delivering; /* on a wire to a client */
     uint32_t in_clients;
+    bool as_viewed; /* a copy is in the queue, and with the client, that the view names */
 } Whereabouts;
 
 /* What the records have said of one message. */
@@ -96,7 +97,14 @@ static void book(Audit *audit, const Record *record) {
 
 static void find_in_broker(const Copy *copy, void *context) {
     Audit *audit = context;
-    audit->found.items[copy->message.id.index].in_broker[copy->state]++;
+    Whereabouts *found = &audit->found.items[copy->message.id.index];
+    const MessageView view = world_message(audit->world, copy->message.id);
+    found->in_broker[copy->state]++;
+    found->as_viewed |=
+        id_equal(copy->queue, view.queue) &&
+        (view.fate != FATE_UNACKED ||
+         (copy->state == COPY_UNACKED &&
+          id_equal(world_channel_client(audit->world, copy->channel), view.client)));
     if (copy->state == COPY_UNACKED) {
         audit->unacked.items[world_channel_client(audit->world, copy->channel).index]++;
     }
@@ -200,6 +208,8 @@ static void check_message(Audit *audit, MessageId message) {
     require(audit,
             books->published == (view.fate != FATE_UNPUBLISHED) && fate_fits(view.fate, found),
             "a message's fate says where it is", message.index);
+    require(audit, found->as_viewed || queued_copies(found) == 0 || !id_valid(view.queue),
+            "a message is in the queue, and with the client, that its view names", message.index);
 }
 
 static bool has_effect(Steps steps, EffectId effect) {
