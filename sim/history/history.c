@@ -1,30 +1,31 @@
-/* A history has several cursors, each a world of its own, so that drawing a frame (the present, the
- * next moment, the log, the clock) moves each a little way forward and copies nothing. Whichever
- * first reaches a moment reports it to the checkpoints and the chart. */
+/* A history has several cursors, each a world of its own, so that drawing a frame moves each a
+ * little way forward and copies nothing. Whichever first reaches a moment reports it to the
+ * checkpoints, the surges and the chart. */
 #include "history/history.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 #include "base/number.h"
 #include "history/checkpoints.h"
-#include "history/surges.h"
+#include "history/recent.h"
 
 enum {
-    WINDOW_RECORDS = 1 << 15,
-    WINDOW_BEHIND_EVENTS = 512, /* read with an event that is far away: a log looks backward */
-    WINDOW_AHEAD_EVENTS = 4096, /* how far the window is extended rather than begun anew */
+    CURSOR_COUNT = 4,
+    /* The cursors share the checkpoints' budget, and at this size they take all of it. */
+    MOST_WORLD_BYTES = CHECKPOINTS_BUDGET_BYTES / CURSOR_COUNT,
+    RECORDS_BETWEEN_MEASURES = 65536,
+    READ_AHEAD_EVENTS = 4096, /* how far the recent records are extended rather than begun anew */
 };
 
 #define UNLIMITED UINT64_MAX
 #define RATE_SPAN_US (5 * SECOND)
 
-/* The records of consecutive events. */
+/* Where a limit has stopped the run. */
 typedef struct {
-    EventNumber first;
-    Records records;
-    ARRAY(uint32_t) starts; /* where each event's records begin */
-} RecordWindow;
+    EventNumber moment; /* UNLIMITED while none has */
+    char reason[200];
+} Halt;
 
 struct History {
     ContentStore *contents;
@@ -32,17 +33,19 @@ struct History {
     Checkpoints checkpoints;
     Surges surges;
     Plotter plotter;
+    Recent recent;
+    Records scratch;  /* of the event that was last watched */
+    Records replayed; /* all of a surge's, until other records are asked for */
+
     EventNumber furthest; /* the latest moment that any cursor has reached */
-    Records scratch;
-    RecordWindow window;
+    bool surveyed;        /* that is the end of the run */
+    uint64_t unmeasured_records;
+    Halt halt;
 
     World *present;
-    World *ahead;    /* the others are NULL until they are first needed */
-    World *reader;   /* at the window's last event */
-    World *scout;    /* answers questions about other moments */
-    World *trailer;  /* RATE_SPAN_US behind the present */
-    World *surveyor; /* on its way to the end, until the run is `surveyed` */
-    bool surveyed;
+    World *reader;  /* answers questions about other moments; NULL until it is needed */
+    World *scout;   /* only while a survey or a scan is under way */
+    World *trailer; /* RATE_SPAN_US behind the present, once a rate has been asked for */
 };
 
 /* Cursors */
@@ -55,42 +58,79 @@ static Place place_of_time(const History *history, Micros at_us) {
     return (Place){UNLIMITED, CLAMP(at_us, 0, history->end_us)};
 }
 
-static bool has_arrived(const World *world, Place place) {
-    return world_events(world) >= place.moment || world_next_us(world) > place.at_us;
+static Micros next_us(const History *history, const World *world) {
+    return world_events(world) < history->halt.moment ? world_next_us(world) : NEVER;
+}
+
+static bool has_arrived(const History *history, const World *world, Place place) {
+    return world_events(world) >= place.moment || next_us(history, world) > place.at_us;
 }
 
 static bool at_end(const History *history, const World *world) {
-    return world_next_us(world) > history->end_us;
+    return next_us(history, world) > history->end_us;
 }
 
-static Event watch(History *history, World *world, Records *sink) {
-    const Event event = watch_event(world, sink);
+static void measure(History *history, const World *world) {
+    const size_t size_bytes = world_size_bytes(world);
+    history->unmeasured_records = 0;
+    checkpoints_allow(&history->checkpoints,
+                      CURSOR_COUNT * (MOST_WORLD_BYTES - MIN(size_bytes, MOST_WORLD_BYTES)));
+    if (size_bytes > MOST_WORLD_BYTES) {
+        history->halt.moment = world_events(world);
+        snprintf(history->halt.reason, sizeof history->halt.reason,
+                 "It passed the limit of %d MB of memory for a run that can be rewound. Publish "
+                 "fewer messages, or look for a cycle that multiplies them.",
+                 MOST_WORLD_BYTES >> 20);
+    }
+}
+
+static void note_first_visit(History *history, const World *world, Event event) {
+    history->furthest++;
+    history->unmeasured_records += event.records.count;
+    if (history->unmeasured_records > RECORDS_BETWEEN_MEASURES) {
+        measure(history, world);
+    }
+    if (world_limit_reached(world)) {
+        history->halt.moment = world_events(world);
+        snprintf(history->halt.reason, sizeof history->halt.reason, "%s",
+                 world_limit_reached(world));
+    }
+    checkpoints_offer(&history->checkpoints, world);
+    surges_offer(&history->surges, world, event.records);
+    plotter_observe(&history->plotter, world, event);
+    history->surveyed = at_end(history, world);
+}
+
+/* The event's records are valid until the next is watched, or `let_go` is called. */
+static Event watch(History *history, World *world) {
+    history->scratch.count = 0;
+    const Event event = watch_event(world, &history->scratch);
     if (world_events(world) > history->furthest) {
-        history->furthest++;
-        checkpoints_offer(&history->checkpoints, world);
-        surges_offer(&history->surges, world, event.records);
-        plotter_observe(&history->plotter, world, event);
+        note_first_visit(history, world, event);
     }
     return event;
 }
 
-static Event glance(History *history, World *world) {
-    history->scratch.count = 0;
-    return watch(history, world, &history->scratch);
+/* A surge's records take as much memory as a world, so they go before its outcome is copied. */
+static void let_go(History *history, const World *world) {
+    if (history->scratch.count >= SURGE_RECORDS) {
+        array_free(&history->scratch);
+        surges_offer_outcome(&history->surges, world);
+    }
 }
 
 static void step(History *history, World *world) {
     if (world_events(world) < history->furthest) {
         world_step(world, NULL);
     } else {
-        glance(history, world);
+        watch(history, world);
+        let_go(history, world);
     }
 }
 
-static void drop_cursor(World *cursor) {
-    if (cursor) {
-        world_free(cursor);
-    }
+static void drop_cursor(World **cursor) {
+    world_free(*cursor);
+    *cursor = NULL;
 }
 
 static const World *nearer(const World *best, const World *other, Place place) {
@@ -105,58 +145,93 @@ static void start_near(History *history, World **cursor, Place place) {
     const World *nearest = nearer(checkpoint->world, history->present, place);
     nearest = nearer(nearer(nearest, history->scout, place), history->reader, place);
     bool surge_ahead = false;
-    ARRAY_EACH (const Surge, surge, &history->surges.kept) {
-        nearest = nearer(nearest, surge->after, place);
-        surge_ahead |= *cursor && nearer(*cursor, surge->after, place) != *cursor;
+    ARRAY_EACH (World *const, outcome, &history->surges.outcomes) {
+        nearest = nearer(nearest, *outcome, place);
+        surge_ahead |= *cursor && nearer(*cursor, *outcome, place) != *cursor;
     }
     const uint64_t copy_cost = copy_cost_events(checkpoint->size_bytes);
     if (!*cursor || world_is_past(*cursor, place) || surge_ahead ||
         world_events(*cursor) + copy_cost < world_events(nearest)) {
-        drop_cursor(*cursor);
+        drop_cursor(cursor);
         *cursor = world_copy(nearest);
     }
 }
 
+/* Steps, and adds the event to the recent ones. A surge takes no room among them. */
+static void read_event(History *history, World *world) {
+    const EventNumber event = world_events(world) + 1;
+    RecordSlice records = {0};
+    if (surges_find(&history->surges, event)) {
+        world_step(world, NULL);
+    } else {
+        records = watch(history, world).records;
+    }
+    if (recent_last(&history->recent) != event - 1) {
+        recent_restart(&history->recent, event - 1);
+    }
+    recent_add(&history->recent, surges_find(&history->surges, event) ? (RecordSlice){0} : records);
+    let_go(history, world);
+}
+
+/* What leads up to the present is about to be asked for. To read it on the way saves a replay. */
+static bool is_worth_reading(const History *history, const World *world, Place place) {
+    const EventNumber moment = world_events(world);
+    return world == history->present && !recent_has(&history->recent, moment + 1) &&
+           (place.moment == UNLIMITED || place.moment - moment <= RECENT_EVENTS);
+}
+
 static bool move(History *history, World **cursor, Place place, uint64_t budget) {
     start_near(history, cursor, place);
-    for (; budget > 0 && !has_arrived(*cursor, place); budget--) {
-        step(history, *cursor);
+    for (; budget > 0 && !has_arrived(history, *cursor, place); budget--) {
+        (is_worth_reading(history, *cursor, place) ? read_event : step)(history, *cursor);
     }
-    return has_arrived(*cursor, place);
+    return has_arrived(history, *cursor, place);
 }
 
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
     History *history = memory_new(sizeof *history);
     history->contents = content_store_new();
     history->end_us = history->plotter.end_us = MIN(end_us, 2 * LONGEST_TIME);
+    history->halt.moment = UNLIMITED;
     history->present = world_new(scenario, history->contents);
     ARRAY_EACH (const Fault, fault, &faults) {
         world_add_fault(history->present, fault);
     }
     history->checkpoints = checkpoints_new(world_copy(history->present));
     plotter_observe(&history->plotter, history->present, (Event){0});
+    history->surveyed = at_end(history, history->present);
     return history;
 }
 
+void history_set_teller(History *history, Teller teller) {
+    history->surges.teller = teller;
+}
+
 void history_free(History *history) {
-    drop_cursor(history->present);
-    drop_cursor(history->ahead);
-    drop_cursor(history->reader);
-    drop_cursor(history->scout);
-    drop_cursor(history->trailer);
-    drop_cursor(history->surveyor);
+    drop_cursor(&history->present);
+    drop_cursor(&history->reader);
+    drop_cursor(&history->scout);
+    drop_cursor(&history->trailer);
     checkpoints_free(&history->checkpoints);
     surges_free(&history->surges);
     plotter_free(&history->plotter);
     array_free(&history->scratch);
-    array_free(&history->window.records);
-    array_free(&history->window.starts);
+    array_free(&history->replayed);
+    recent_free(&history->recent);
     content_store_free(history->contents);
     free(history);
 }
 
 const World *history_world(const History *history) {
     return history->present;
+}
+
+Micros history_next_us(const History *history) {
+    return next_us(history, history->present);
+}
+
+const char *history_limit_by(const History *history, EventNumber moment) {
+    return *history->halt.reason && history->halt.moment <= moment ? history->halt.reason : NULL;
 }
 
 World *history_world_at(const History *history, Micros at_us) {
@@ -172,8 +247,8 @@ const World *history_next_world(History *history) {
         return NULL;
     }
     const Place next = place_of_moment(history, world_events(history->present) + 1);
-    move(history, &history->ahead, next, UNLIMITED);
-    return history->ahead;
+    move(history, &history->reader, next, UNLIMITED);
+    return history->reader;
 }
 
 bool history_seek_some(History *history, EventNumber moment, uint64_t budget) {
@@ -190,39 +265,43 @@ void history_seek(History *history, EventNumber moment) {
 
 EventNumber history_moment_at(History *history, Micros at_us) {
     const Place place = place_of_time(history, at_us);
-    if (!world_is_past(history->present, place) && has_arrived(history->present, place)) {
+    if (!world_is_past(history->present, place) && has_arrived(history, history->present, place)) {
         return world_events(history->present);
     }
-    move(history, &history->scout, place, UNLIMITED);
-    return world_events(history->scout);
+    move(history, &history->reader, place, UNLIMITED);
+    return world_events(history->reader);
 }
 
 bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment) {
-    move(history, &history->scout, place_of_moment(history, from), UNLIMITED);
-    World *scout = history->scout;
-    while (world_events(scout) < from || !world_holds(scout, condition)) {
-        if (at_end(history, scout)) {
+    move(history, &history->reader, place_of_moment(history, from), UNLIMITED);
+    World *reader = history->reader;
+    while (world_events(reader) < from || !world_holds(reader, condition)) {
+        if (at_end(history, reader)) {
             return false;
         }
-        step(history, scout);
+        step(history, reader);
     }
-    *moment = world_events(scout);
+    *moment = world_events(reader);
     return true;
 }
 
+/* Long work, in slices */
+
 bool history_survey_some(History *history, uint64_t budget) {
-    if (!history->surveyed &&
-        move(history, &history->surveyor, place_of_moment(history, UNLIMITED), budget)) {
-        history->surveyed = true;
-        world_free(history->surveyor);
-        history->surveyor = NULL;
+    if (!history->surveyed) {
+        move(history, &history->scout, place_of_moment(history, UNLIMITED), budget);
+    }
+    if (history->surveyed) {
+        drop_cursor(&history->scout);
     }
     return history->surveyed;
 }
 
 static bool next_is_wanted(History *history, const Scan *scan) {
     if (scan->condition.count == 0) {
-        return event_is(glance(history, history->scout), scan->landmark);
+        const bool wanted = event_is(watch(history, history->scout), scan->landmark);
+        let_go(history, history->scout);
+        return wanted;
     }
     step(history, history->scout);
     return world_holds(history->scout, scan->condition);
@@ -251,7 +330,7 @@ static uint64_t scan_back_one_stretch(History *history, Scan *scan) {
         world_events(checkpoints_before(&history->checkpoints, before)->world);
     move(history, &history->scout, place_of_moment(history, start), UNLIMITED);
     scan->moment = start + 1;
-    while (!has_arrived(history->scout, last)) {
+    while (!has_arrived(history, history->scout, last)) {
         if (next_is_wanted(history, scan)) {
             scan->moment = world_events(history->scout);
             scan->found = scan->done = true;
@@ -266,6 +345,9 @@ bool history_scan_some(History *history, Scan *scan, uint64_t budget) {
     }
     for (uint64_t spent = 0; scan->backward && !scan->done && spent < budget;) {
         spent += scan_back_one_stretch(history, scan);
+    }
+    if (scan->done) {
+        drop_cursor(&history->scout);
     }
     return scan->done;
 }
@@ -290,62 +372,49 @@ Chart history_chart(const History *history, QueueId queue) {
     return plotter_chart(&history->plotter, queue);
 }
 
-/* The window of records */
+/* Records */
 
-static void drop_older_half(RecordWindow *window) {
-    const uint32_t events = window->starts.count / 2;
-    const uint32_t records = window->starts.items[events];
-    window->first += events;
-    window->starts.count -= events;
-    for (uint32_t i = 0; i < window->starts.count; i++) {
-        window->starts.items[i] = window->starts.items[i + events] - records;
+/* Returns whether the run has an event after that moment. */
+static bool put_reader_at(History *history, EventNumber moment) {
+    if (!history->reader || world_events(history->reader) != moment) {
+        move(history, &history->reader, place_of_moment(history, moment), UNLIMITED);
     }
-    window->records.count -= records;
-    memmove(window->records.items, window->records.items + records,
-            window->records.count * sizeof *window->records.items);
+    return !at_end(history, history->reader);
 }
 
-static void read_event(History *history) {
-    RecordWindow *window = &history->window;
-    if (window->records.count > WINDOW_RECORDS && window->starts.count > 2 * WINDOW_BEHIND_EVENTS) {
-        drop_older_half(window);
+static void read_up_to(History *history, EventNumber event) {
+    Recent *recent = &history->recent;
+    if (event <= recent->before || event > recent_last(recent) + READ_AHEAD_EVENTS) {
+        recent_restart(recent, event > RECENT_EVENTS ? event - RECENT_EVENTS : 0);
     }
-    array_push(&window->starts, window->records.count);
-    const EventNumber event = world_events(history->reader) + 1;
-    if (surges_find(&history->surges, event)) {
-        move(history, &history->reader, place_of_moment(history, event), UNLIMITED);
-    } else {
-        watch(history, history->reader, &window->records);
+    while (recent_last(recent) < event) {
+        if (surges_find(&history->surges, recent_last(recent) + 1)) {
+            recent_add(recent, (RecordSlice){0});
+        } else if (put_reader_at(history, recent_last(recent))) {
+            read_event(history, history->reader);
+        } else {
+            return;
+        }
     }
 }
 
-static void begin_window(History *history, EventNumber event) {
-    const EventNumber before = event > WINDOW_BEHIND_EVENTS ? event - WINDOW_BEHIND_EVENTS : 0;
-    move(history, &history->reader, place_of_moment(history, before), UNLIMITED);
-    history->window.first = world_events(history->reader) + 1;
-    history->window.records.count = history->window.starts.count = 0;
+RecordSlice history_gist(History *history, EventNumber event) {
+    array_free(&history->replayed);
+    if (event > 0 && !surges_find(&history->surges, event)) {
+        read_up_to(history, event);
+    }
+    const Surge *surge = surges_find(&history->surges, event);
+    return surge ? (RecordSlice){surge->gist.items, surge->gist.count}
+                 : recent_find(&history->recent, event);
 }
 
 RecordSlice history_records(History *history, EventNumber event) {
-    const RecordWindow *window = &history->window;
-    if (event == 0) {
-        return (RecordSlice){0};
-    }
+    const RecordSlice gist = history_gist(history, event);
+    const bool abridged = surges_find(&history->surges, event) && put_reader_at(history, event - 1);
+    return abridged ? watch_event(history->reader, &history->replayed).records : gist;
+}
+
+const void *history_words(const History *history, EventNumber event) {
     const Surge *surge = surges_find(&history->surges, event);
-    if (surge) {
-        return (RecordSlice){surge->records.items, surge->records.count};
-    }
-    if (!history->reader || event < window->first ||
-        event > world_events(history->reader) + WINDOW_AHEAD_EVENTS) {
-        begin_window(history, event);
-    }
-    while (!has_arrived(history->reader, place_of_moment(history, event))) {
-        read_event(history);
-    }
-    if (event > world_events(history->reader)) {
-        return (RecordSlice){0};
-    }
-    const uint32_t *start = &window->starts.items[event - window->first];
-    const uint32_t end = start == array_last(&window->starts) ? window->records.count : start[1];
-    return (RecordSlice){window->records.items + *start, end - *start};
+    return surge ? surge->words : NULL;
 }

@@ -1,8 +1,9 @@
 /* Every moment of one run. Going back is "copy a checkpoint, run forward": there is no undo code.
- * Checkpoints live under a memory budget, and only a window of records is kept. */
+ * Its worlds share one memory budget, and a run that outgrows it is stopped as at a limit. */
 #pragma once
 
 #include "history/chart.h"
+#include "history/surges.h"
 
 typedef struct History History;
 
@@ -12,15 +13,24 @@ typedef struct History History;
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us);
 void history_free(History *history);
 
-/* The world at the present moment. Like everything else that a history returns, it is the
- * history's, and is valid until the history next moves. */
+/* Before it first moves: who is to put its surges into words. */
+void history_set_teller(History *history, Teller teller);
+
+/* The world at the present moment. It is the history's, and is valid until that next moves. */
 const World *history_world(const History *history);
 
-/* A copy of it, with the clock moved on to `at_us` unless an event is due first. The caller owns
- * it, and frees it before the history. */
+/* When the event after it is due, or NEVER. */
+Micros history_next_us(const History *history);
+
+/* Why the run cannot go on, if it has been found to stop at or before that moment; or NULL. */
+const char *history_limit_by(const History *history, EventNumber moment);
+
+/* A copy of the world, with the clock moved on to `at_us` unless an event is due first. The caller
+ * owns it, and frees it before the history. */
 World *history_world_at(const History *history, Micros at_us);
 
-/* The world one event later, for drawing the motion toward it; NULL at the end of the run. */
+/* The world one event later, for drawing the motion toward it; NULL at the end of the run.
+ * Valid until the next call. Does not move. */
 const World *history_next_world(History *history);
 
 /* Moves to that moment, or to the end of the run if that is sooner. */
@@ -58,6 +68,12 @@ bool history_scan_some(History *history, Scan *scan, uint64_t budget);
 /* The records of one event, earlier or later than the present; empty if there is no such event.
  * Cheap near the present, and replayed if far. Valid until the next call. Does not move. */
 RecordSlice history_records(History *history, EventNumber event);
+
+/* The same, but of a surge only the first few of each kind, which takes no replay. */
+RecordSlice history_gist(History *history, EventNumber event);
+
+/* What the teller made of that event; NULL unless it is a surge that has been reached. */
+const void *history_words(const History *history, EventNumber event);
 
 /* Messages a second. */
 typedef struct {

@@ -27,7 +27,7 @@ static EventNumber moment_of(const Reel *reel) {
 }
 
 static Micros next_us(const Reel *reel) {
-    const Micros due_us = world_next_us(history_world(reel->history));
+    const Micros due_us = history_next_us(reel->history);
     return moment_of(reel) < reel->end.moment && due_us <= reel->end.at_us ? due_us : NEVER;
 }
 
@@ -163,7 +163,7 @@ void playhead_seek_end(Playhead *playhead) {
 }
 
 void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment) {
-    const RecordSlice event = history_records(playhead->reels[reel].history, moment);
+    const RecordSlice event = history_gist(playhead->reels[reel].history, moment);
     aim_at_time(playhead, event.count ? event.items[0].at_us : 0);
     playhead->goal[reel].moment = moment;
     begin_seek(playhead);
@@ -217,7 +217,7 @@ static Pace pace_toward(const Playhead *playhead, const Reel *next, RecordSlice 
 static double play_wait(Playhead *playhead, double wall_s) {
     const Reel *next = playhead_next_reel(playhead);
     const RecordSlice event =
-        next ? history_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
+        next ? history_gist(next->history, moment_of(next) + 1) : (RecordSlice){0};
     playhead->pace = pace_toward(playhead, next, event);
     const double needed_s = (1 - playhead->fraction) * playhead->pace.wall_s;
     if (wall_s < needed_s) {
@@ -282,7 +282,7 @@ void playhead_step(Playhead *playhead) {
 
 static bool on_visible_event(const Playhead *playhead) {
     const Reel *last = playhead_last_reel(playhead);
-    return !last || visible(history_records(last->history, moment_of(last)));
+    return !last || visible(history_gist(last->history, moment_of(last)));
 }
 
 void playhead_step_back(Playhead *playhead) {
@@ -301,7 +301,7 @@ static double frame_share(const Playhead *playhead) {
     const Reel *next = playhead_next_reel(playhead);
     const Reel *reel = next ? next : playhead->reels;
     const RecordSlice event =
-        next ? history_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
+        next ? history_gist(next->history, moment_of(next) + 1) : (RecordSlice){0};
     const Micros wait_us = wait_length_us(playhead);
     const Pace pace = pacer_pace(&(Pacer){0}, history_world(reel->history), wait_us, event);
     return wait_us ? 1 / ceil(pace.wall_s / FRAME_S) : 1;

@@ -5,9 +5,10 @@
 #include "tutor/judge.h"
 #include "tutor/vary.h"
 
-static void check_limit(Proof *proof, const World *world, const Json *at) {
-    if (world_limit_reached(world)) {
-        problem_error(&proof->problems, at, "%s", world_limit_reached(world));
+static void check_limit(Proof *proof, const Run *run, const Json *at) {
+    const char *limit = history_limit_by(run->history, run->end);
+    if (limit) {
+        problem_error(&proof->problems, at, "%s", limit);
         proof->limit_reached = true;
     }
 }
@@ -64,7 +65,7 @@ static void check_ending(Proof *proof, Setup *setup) {
     const bool as_written = setup->showing.draw == 0;
     PageEnd ending = page_end_new(&setup->runs);
     for (uint32_t run = 0; run < ending.count; run++) {
-        check_limit(proof, ending.worlds[run], page->origin);
+        check_limit(proof, &setup->runs.items[run], page->origin);
         if (as_written) {
             condition_report(&proof->problems, setup->references.expect.on[run], ending.worlds[run],
                              "");

@@ -54,8 +54,9 @@ static const Challenge *challenge_of(const Judgement *judgement) {
 
 static bool judge_plain_run(Judgement *judgement) {
     const Challenge *challenge = challenge_of(judgement);
-    World *world = run_outcome(&judgement->setup->runs.items[0]);
-    const char *limit = world_limit_reached(world);
+    const Run *run = &judgement->setup->runs.items[0];
+    World *world = run_outcome(run);
+    const char *limit = history_limit_by(run->history, run->end);
     bool passed = true;
     for (uint32_t i = 0; i < challenge->goals.count; i++) {
         const Goal *goal = &challenge->goals.items[i];

@@ -93,14 +93,41 @@ void player_detour(Player *player, Run run) {
     player->view.generation++;
 }
 
+static void note_quote(const void *context, const char *path, const Json *at, Text *out) {
+    (void)path;
+    (void)at;
+    (void)out;
+    **(bool *const *)context = true;
+}
+
+static bool has_quote(Markup markup) {
+    bool found = false;
+    Prose prose = {0};
+    prose_read(&prose, markup, (Quoter){note_quote, &(bool *){&found}});
+    prose_free(&prose);
+    return found;
+}
+
+static bool reads_its_ending(const Page *page) {
+    const Question *question = page->question;
+    bool reads = page->challenge || (question && question->kind == QUESTION_NUMBER) ||
+                 has_quote(page->after) || has_quote(page->takeaway);
+    for (uint32_t i = 0; question && i < question->options.count; i++) {
+        reads |= has_quote(question->options.items[i].feedback);
+    }
+    return reads;
+}
+
 void player_adopt(Player *player, Setup *setup) {
     player_detour(player, (Run){0});
     page_end_free(&player->ending);
     setup_free(player->setup);
     player->setup = setup;
-    const Page *page = &player->page;
-    const bool wanted = page->question || page->challenge || page->after || page->takeaway;
-    player->ending = setup && wanted ? page_end_new(&setup->runs) : (PageEnd){0};
+    const bool wanted = setup && reads_its_ending(&player->page);
+    player->ending = wanted ? page_end_new(&setup->runs) : (PageEnd){0};
+    for (uint32_t i = 0; setup && !wanted && i < setup->runs.count; i++) {
+        run_rehearse(&setup->runs.items[i]);
+    }
 }
 
 static void close_page(Player *player) {

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "scenario/read.h"
 #include "tutor/attempt.h"
+#include "tutor/retell.h"
 #include "tutor/vary.h"
 
 /* Adds the name of each effect that `json` has a step for, however deep. */
@@ -148,7 +149,7 @@ static void replace_history(Run *run) {
         history_free(run->history);
     }
     run->chart_end_us = run->scenario->duration_us;
-    run->history = history_new(run->scenario, (Faults){0}, run->chart_end_us);
+    run->history = retold_history_new(run->scenario, (Faults){0}, run->chart_end_us);
 }
 
 static const World *world_at_end(const Run *run) {
@@ -296,10 +297,15 @@ World *run_outcome(const Run *run) {
     return world;
 }
 
+void run_rehearse(const Run *run) {
+    history_seek_some(run->history, run->end, QUICK_SEEK_EVENTS);
+    history_seek(run->history, run->start);
+}
+
 Run run_with_faults(const Run *run, Faults faults, Micros end_us) {
     Run varied = *run;
     varied.chart_end_us = end_us;
-    varied.history = history_new(run->scenario, faults, end_us);
+    varied.history = retold_history_new(run->scenario, faults, end_us);
     move_to_time(&varied, end_us);
     return varied;
 }

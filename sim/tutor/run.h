@@ -8,6 +8,10 @@
 /* As a run's `end`: whichever event is the last of its history. */
 #define LAST_EVENT UINT64_MAX
 
+enum {
+    QUICK_SEEK_EVENTS = 40000 /* what a command may run before it leaves the rest to slices */
+};
+
 typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
@@ -54,6 +58,9 @@ EventNumber run_end_moment(const Run *run);
 
 /* The world as the page ends. The caller owns it, and frees it before the run. */
 World *run_outcome(const Run *run);
+
+/* Goes through a short run once, so that no seek or frame has the cost of the first time. */
+void run_rehearse(const Run *run);
 
 /* The same run with more faults, which are borrowed, to its own end. The caller owns its history,
  * which is at moment 0. */

@@ -1,5 +1,10 @@
 #include "window/app.h"
 
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
@@ -20,7 +25,16 @@
 
 static const uint32_t ZOOMS_PERCENT[] = {75, 90, 100, 110, 125, 150, 175, 200};
 
+/* Seeking copies and frees whole worlds. Left to itself, glibc soon takes their large blocks from
+ * the heap, where the holes between them stay resident. */
+static void keep_large_blocks_off_the_heap(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+#endif
+}
+
 App *app_new(AppSetup setup) {
+    keep_large_blocks_off_the_heap();
     App *app = memory_new(sizeof *app);
     Ui *ui = &app->ui;
     ui->fonts = fonts_open(ui_format(ui, "%s/assets/fonts", setup.share));

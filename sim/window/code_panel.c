@@ -43,7 +43,7 @@ static ConsumerId consumer_shown(App *app) {
     }
     const EventNumber moment = world_events(world);
     for (EventNumber event = moment; event > 0 && moment - event < FURTHEST_BACK_EVENTS; event--) {
-        const Record *record = history_records(theatre_reel(theatre)->history, event).items;
+        const Record *record = history_gist(theatre_reel(theatre)->history, event).items;
         if (record->kind == RECORD_STEP) {
             return (ConsumerId){client_target(scenario, record->client).first};
         }
@@ -71,7 +71,7 @@ static Cursor find_cursor(App *app, ConsumerId consumer) {
     const EventNumber moment = world_events(world);
     Cursor cursor = {0};
     for (EventNumber event = moment; event > 0 && moment - event < FURTHEST_BACK_EVENTS; event--) {
-        const RecordSlice records = history_records(theatre_reel(&app->theatre)->history, event);
+        const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, event);
         for (uint32_t i = records.count; i > 0; i--) {
             const Record *record = &records.items[i - 1];
             const bool in_handler =

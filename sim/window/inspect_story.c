@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "explain/fate.h"
+#include "tutor/retell.h"
 #include "window/inspect.h"
 #include "window/look.h"
 
@@ -75,23 +76,24 @@ void inspect_message(App *app, Rect *column, MessageId message) {
 
 static void draw_cause(App *app, Rect *column, EventNumber cause) {
     Ui *ui = &app->ui;
-    const RecordSlice records = history_records(theatre_reel(&app->theatre)->history, cause);
+    const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, cause);
     inspect_section(ui, column, "Its cause");
     if (!records.count) {
         column_text(ui, column, pen_dim(ui, 13.5F), "No earlier event: the scenario says so.", 0);
         return;
     }
+    const char *stamp = stamp_text(ui, records.items->at_us);
     Sentence sentence = {0};
-    sentence_tell(&sentence, theatre_world(&app->theatre), records.items, records.count);
-    inspect_row(ui, column, inspect_link(app, SELECT_EVENT, cause),
-                stamp_text(ui, records.items->at_us), sentence.tone, text_string(&sentence.what));
+    retell(&sentence, theatre_reel(&app->theatre)->history, cause);
+    inspect_row(ui, column, inspect_link(app, SELECT_EVENT, cause), stamp, sentence.tone,
+                text_string(&sentence.what));
     sentence_free(&sentence);
 }
 
 void inspect_event(App *app, Rect *column, EventNumber event) {
     Ui *ui = &app->ui;
     const World *world = theatre_world(&app->theatre);
-    const RecordSlice records = history_records(theatre_reel(&app->theatre)->history, event);
+    const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, event);
     if (!records.count) {
         return;
     }
@@ -102,7 +104,7 @@ void inspect_event(App *app, Rect *column, EventNumber event) {
         ui_format(ui, "Event %s, at %s", count_text(ui, event), time_text(ui, first.at_us)));
     if (event <= world_events(world)) {
         Sentence sentence = {0};
-        sentence_tell(&sentence, world, records.items, records.count);
+        retell(&sentence, theatre_reel(&app->theatre)->history, event);
         column_text(ui, column,
                     (Pen){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
                     text_string(&sentence.what), 6);

@@ -139,7 +139,7 @@ static void draw_flow(const Stage *stage) {
     }
     const EventNumber moment = world_events(stage->world);
     for (EventNumber event = moment; event > 0 && moment - event < MOST_FLOW_EVENTS; event--) {
-        const Record *record = history_records(stage->history, event).items;
+        const Record *record = history_gist(stage->history, event).items;
         const double share = (double)(stage->now_us - record->at_us) / span_us;
         const bool arrival =
             record->kind == RECORD_BROKER_RECEIVED || record->kind == RECORD_CLIENT_RECEIVED;

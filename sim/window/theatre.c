@@ -76,6 +76,15 @@ const World *theatre_world(const Theatre *theatre) {
     return history_world(theatre_reel(theatre)->history);
 }
 
+const char *theatre_limit(const Theatre *theatre) {
+    const char *limit = NULL;
+    for (uint32_t i = 0; i < theatre->playhead.reel_count && !limit; i++) {
+        const History *history = theatre->playhead.reels[i].history;
+        limit = history_limit_by(history, world_events(history_world(history)));
+    }
+    return limit;
+}
+
 const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room) {
     Staging *staging = &theatre->stagings[reel];
     const World *world = history_world(theatre->playhead.reels[reel].history);
@@ -122,10 +131,13 @@ void theatre_tick(App *app, double wall_s) {
     }
     playback_pursue(app);
     playhead_advance(&theatre->playhead, wall_s);
-    if (theatre->playhead.motion == MOTION_PLAYING && world_limit_reached(theatre_world(theatre))) {
+    if (theatre->playhead.motion == MOTION_PLAYING && theatre_limit(theatre)) {
         playhead_pause(&theatre->playhead);
     }
-    theatre->surveyed = theatre->surveyed || survey_some(theatre, study_view(app)->original);
+    /* A quest and the survey would take turns with one cursor. */
+    if (!theatre->surveyed && !theatre->quest.active) {
+        theatre->surveyed = survey_some(theatre, study_view(app)->original);
+    }
     theatre->digest.behind = false;
     if (wants_digest(app)) {
         digest_some(theatre);

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "scene/chips.h"
-#include "scene/journal.h"
 #include "scene/playhead.h"
 #include "tutor/code.h"
 #include "tutor/player.h"
 #include "window/digest.h"
+#include "window/journal.h"
 #include "window/selection.h"
 
 typedef struct App App;
@@ -81,5 +81,8 @@ void theatre_settle(App *app);
 /* The reel that the selection is in, and so the one that the panels show. */
 const Reel *theatre_reel(const Theatre *theatre);
 const World *theatre_world(const Theatre *theatre);
+
+/* Why a run cannot go on from the present; NULL if all can. */
+const char *theatre_limit(const Theatre *theatre);
 
 const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room);

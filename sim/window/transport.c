@@ -125,7 +125,7 @@ void pace_sign_draw(App *app, Rect stage) {
                       .action = action_of(VERB_DROP_FORK, 0),
                       .tip = "Undo it. The run without it is the faint one on the chart."});
     }
-    const char *limit = world_limit_reached(theatre_world(&app->theatre));
+    const char *limit = theatre_limit(&app->theatre);
     const char *text = pace_text(app);
     if (limit) {
         draw_limit(ui, row, limit);

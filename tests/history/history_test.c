@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/random.h"
 #include "history/checkpoints.h"
 #include "world/generate.h"
@@ -23,6 +24,12 @@ enum {
     " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"                                    \
     " 'consumers': [{'name': 'worker', 'queue': 'jobs',"                                           \
     "   'handler': [{'nack': {'requeue': true}}]}]}"
+
+#define FLOODED_WORKER                                                                             \
+    "{'duration': '3s', 'queues': [{'name': 'jobs'}],"                                             \
+    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 9000}],"                     \
+    " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '1s',"                            \
+    "   'buffer_limit': 20, 'handler': ['hang']}]}"
 
 static History *history_of(const Rig *rig, Faults faults) {
     return history_new(rig->scenario, faults, rig->scenario->duration_us);
@@ -91,10 +98,7 @@ TEST(scrubbing_and_stepping_back_reach_the_played_world) {
 }
 
 TEST(an_event_that_moves_a_backlog_reads_the_same_from_either_side) {
-    Rig *rig = rig_new("{'duration': '3s', 'queues': [{'name': 'jobs'}],"
-                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 9000}],"
-                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '1s',"
-                       "   'buffer_limit': 20, 'handler': ['hang']}]}");
+    Rig *rig = rig_new(FLOODED_WORKER);
     History *history = history_of(rig, (Faults){0});
     const EventNumber quiet = history_moment_at(history, SECOND - 1);
     const EventNumber last = history_moment_at(history, 3 * SECOND);
@@ -285,6 +289,48 @@ TEST(rates_cover_the_last_five_seconds) {
     rig_free(rig);
 }
 
+static void *count_records(const World *world, RecordSlice records) {
+    (void)world;
+    uint32_t *count = memory_new(sizeof *count);
+    *count = records.count;
+    return count;
+}
+
+TEST(a_surge_leaves_its_gist_and_its_words) {
+    Rig *rig = rig_new(FLOODED_WORKER);
+    History *history = history_of(rig, (Faults){0});
+    history_set_teller(history, (Teller){count_records, free});
+    EventNumber flood = history_moment_at(history, SECOND - 1) + 1;
+    for (; history_records(history, flood).count < SURGE_RECORDS; flood++) {
+        assert_null(history_words(history, flood));
+    }
+    const RecordSlice all = history_records(history, flood);
+    const uint64_t lead = hash_records((RecordSlice){all.items, 1});
+    assert_int_equal(*(const uint32_t *)history_words(history, flood), all.count);
+    const RecordSlice gist = history_gist(history, flood);
+    assert_in_range(gist.count, 3, 100);
+    assert_int_equal(hash_records((RecordSlice){gist.items, 1}), lead);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(checkpoints_of_a_short_run_take_little_memory) {
+    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 50000}]}");
+    World *world = world_copy(rig->world);
+    Checkpoints checkpoints = checkpoints_new(world_copy(world));
+    while (world_step(world, NULL)) {
+        checkpoints_offer(&checkpoints, world);
+    }
+    assert_true(checkpoints.size_bytes < world_size_bytes(world));
+    assert_true(checkpoints.spacing <= QUICK_REPLAY_EVENTS);
+    checkpoints_allow(&checkpoints, 0);
+    assert_int_equal(checkpoints.kept.count, 1);
+    checkpoints_free(&checkpoints);
+    world_free(world);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scrubbing_and_stepping_back_reach_the_played_world),
@@ -298,6 +344,8 @@ int main(void) {
         cmocka_unit_test(the_chart_has_depths_and_marks),
         cmocka_unit_test(a_publish_by_hand_is_not_marked_as_a_fault),
         cmocka_unit_test(rates_cover_the_last_five_seconds),
+        cmocka_unit_test(a_surge_leaves_its_gist_and_its_words),
+        cmocka_unit_test(checkpoints_of_a_short_run_take_little_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

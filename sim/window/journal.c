@@ -1,10 +1,11 @@
-#include "scene/journal.h"
+#include "window/journal.h"
+
+#include "tutor/retell.h"
 
 enum {
     FURTHEST_BACK_EVENTS = 400
 };
 
-/* One event can move a whole backlog, and then takes long to tell. So its words are kept. */
 static bool take_over(JournalLine *line, Journal *old, EventNumber event) {
     for (JournalLine *told = old->lines; told < old->lines + old->count; told++) {
         if (told->event == event) {
@@ -17,12 +18,12 @@ static bool take_over(JournalLine *line, Journal *old, EventNumber event) {
 }
 
 static bool tell(JournalLine *line, History *history, EventNumber event) {
-    const RecordSlice records = history_records(history, event);
+    const RecordSlice records = history_gist(history, event);
     if (!records.count || !event_visible(records.items, records.count)) {
         return false;
     }
     *line = (JournalLine){.event = event, .at_us = records.items[0].at_us};
-    sentence_tell(&line->sentence, history_world(history), records.items, records.count);
+    retell(&line->sentence, history, event);
     return true;
 }
 
