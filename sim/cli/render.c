@@ -31,13 +31,25 @@ static void go_to_moment(App *app, Micros at_us) {
     study_do(app, (Command){.kind = DO_REVEAL});
     playhead_seek_time(playhead, at_us);
     playhead_settle(playhead);
-    const char *limit = world_limit_reached(theatre_world(&app->theatre));
-    if (limit) {
-        print_warning("%s", limit);
-    } else if (at_us != AT_END && playhead_now_us(playhead) < at_us) {
+    if (at_us != AT_END && playhead_now_us(playhead) < at_us) {
         print_warning("this run ends at %s, so that is the moment drawn",
                       time_describe(playhead_now_us(playhead)).text);
     }
+}
+
+/* The chart shows the whole of a run, so a limit spoils the picture of any moment. */
+static bool runs_to_the_end(App *app, const Lesson *lesson) {
+    const Playhead *playhead = &app->theatre.playhead;
+    theatre_settle(app);
+    for (const Reel *reel = playhead->reels; reel < playhead->reels + playhead->reel_count;
+         reel++) {
+        const char *limit = history_limit_by(reel->history, reel->end.moment);
+        if (limit) {
+            print_failure("%s: %s", lesson->path, limit);
+            return false;
+        }
+    }
+    return true;
 }
 
 static const char *write_picture(App *app, const Options *options) {
@@ -45,7 +57,6 @@ static const char *write_picture(App *app, const Options *options) {
     if (!picture) {
         return SDL_GetError();
     }
-    theatre_settle(app);
     app_draw(app, picture);
     Text png = {0};
     const char *reason = picture_encode(picture, &png)
@@ -67,6 +78,7 @@ static ExitStatus render(const Options *options, const Lesson *lesson) {
     if (done && options->at_us != NEVER) {
         go_to_moment(app, options->at_us);
     }
+    done = done && runs_to_the_end(app, lesson);
     const char *reason = done ? write_picture(app, options) : NULL;
     if (reason) {
         print_failure("cannot write %s: %s", options->out, reason);
@@ -77,5 +89,11 @@ static ExitStatus render(const Options *options, const Lesson *lesson) {
 }
 
 ExitStatus command_render(const Options *options) {
+    const char *extension = strrchr(path_name(options->out), '.');
+    if (extension && SDL_strcasecmp(extension, ".png") != 0) {
+        print_failure("render writes only PNG files; give --out a name that ends in .png, not %s",
+                      extension);
+        return EXIT_BAD_INPUT;
+    }
     return with_lesson(options, render);
 }

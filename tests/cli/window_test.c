@@ -80,6 +80,21 @@ TEST(render_refuses_what_it_cannot_draw_or_write) {
     assert_status(shell("test ! -e $SCRATCH/none.png"), 0);
 }
 
+TEST(render_writes_no_png_under_another_extension) {
+    const Outcome outcome = shell("acklab render %s --out $SCRATCH/slide.jpg", LESSON);
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "ends in .png, not .jpg");
+    assert_status(shell("test ! -e $SCRATCH/slide.jpg"), 0);
+    assert_status(shell("acklab render %s --size 200x200 --out $SCRATCH/v1.2.PNG", LESSON), 0);
+}
+
+TEST(render_refuses_a_run_that_multiplies_messages) {
+    const Outcome outcome = shell("acklab render tests/window/runaway.json --out $SCRATCH/no.png");
+    assert_status(outcome, 2);
+    assert_contains(outcome.err, "limit of 96 MB of memory");
+    assert_status(shell("test ! -e $SCRATCH/no.png"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_keys_and_clicks_answer_a_question),
@@ -88,6 +103,8 @@ int main(void) {
         cmocka_unit_test(a_bad_lesson_opens_no_window),
         cmocka_unit_test(render_draws_any_page_moment_size_and_theme),
         cmocka_unit_test(render_refuses_what_it_cannot_draw_or_write),
+        cmocka_unit_test(render_writes_no_png_under_another_extension),
+        cmocka_unit_test(render_refuses_a_run_that_multiplies_messages),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
