@@ -40,8 +40,9 @@ void goals_draw(App *app, Rect *column) {
     }
     heading_draw(ui, column, ui->palette->dim, "Goals");
     for (uint32_t i = 0; i < view->challenge.goals.count; i++) {
-        draw_goal(ui, column, &view->challenge.goals.items[i],
-                  view->page->challenge->goals.items[i].every_fault);
+        GoalView goal = view->challenge.goals.items[i];
+        goal.state = app->study.suspense ? GOAL_UNTRIED : goal.state;
+        draw_goal(ui, column, &goal, view->page->challenge->goals.items[i].every_fault);
     }
     if (view->phase == PHASE_JUDGING) {
         meter_draw(ui, cut_top(column, 4), (float)view->challenge.judged, ui->palette->line,

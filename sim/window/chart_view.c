@@ -202,8 +202,8 @@ static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point
 static Reel part_shown(const App *app, const Reel *reel) {
     const PlayerView *view = study_view(app);
     const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
-    const bool untried =
-        view->page->challenge && view->phase != PHASE_DONE && !view->challenge.trials.count;
+    const bool untried = view->page->challenge && view->phase != PHASE_DONE &&
+                         (!view->challenge.trials.count || app->study.suspense);
     const bool suspense = untried || (ahead && (view->page->question || view->page->after));
     Reel shown = *reel;
     if (suspense && !view->original) {

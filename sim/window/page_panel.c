@@ -42,27 +42,29 @@ void callout_draw(App *app, Rect *column, Color color, const char *title, const 
     }
 }
 
-static bool has_unmet_goal(const PlayerView *view) {
-    ARRAY_EACH (const GoalView, goal, &view->challenge.goals) {
-        if (goal->state == GOAL_UNMET) {
-            return true;
-        }
+static bool is_solved(const PlayerView *view) {
+    return !view->challenge.hint_button;
+}
+
+static bool has_verdict(const App *app) {
+    const PlayerView *view = study_view(app);
+    if (!view->page->challenge) {
+        return view->page->question && view->phase == PHASE_DONE;
     }
-    return false;
+    bool judged = is_solved(view) || view->feedback.count;
+    ARRAY_EACH (const GoalView, goal, &view->challenge.goals) {
+        judged |= goal->state == GOAL_UNMET;
+    }
+    return judged && !app->study.suspense;
 }
 
 static void draw_verdict(App *app, Rect *column) {
     const PlayerView *view = study_view(app);
-    const Palette *palette = app->ui.palette;
-    const bool done = view->phase == PHASE_DONE;
-    if (view->page->question && done) {
-        const bool right = view->question.right;
-        callout_draw(app, column, right ? palette->good : palette->harm,
-                     right ? "Right" : "Not quite", view->feedback.items, view->feedback.count);
-    } else if (view->page->challenge && (done || view->feedback.count || has_unmet_goal(view))) {
-        callout_draw(app, column, done ? palette->good : palette->harm, done ? "Solved" : "Not yet",
-                     view->feedback.items, view->feedback.count);
-    }
+    const bool good = view->page->challenge ? is_solved(view) : view->question.right;
+    const char *title =
+        view->page->challenge ? (good ? "Solved" : "Not yet") : (good ? "Right" : "Not quite");
+    callout_draw(app, column, good ? app->ui.palette->good : app->ui.palette->harm, title,
+                 view->feedback.items, view->feedback.count);
 }
 
 static const char *heading_text(App *app) {
@@ -95,7 +97,9 @@ static float draw_page(App *app, Rect *column) {
         challenge_draw(app, column);
     }
     const float news_y = column->y;
-    draw_verdict(app, column);
+    if (has_verdict(app)) {
+        draw_verdict(app, column);
+    }
     if (page->challenge && view->challenge.hints.count && view->phase != PHASE_DONE) {
         callout_draw(app, column, ui->palette->info, "Hint", view->challenge.hints.items,
                      view->challenge.hints.count);
@@ -121,7 +125,7 @@ static void draw_body(App *app, Rect rect) {
 
     /* Feedback, a hint or an explanation comes into view as it appears. An edit moves nothing. */
     const Page *page = view->page;
-    const bool judged = view->phase == PHASE_DONE || has_unmet_goal(view);
+    const bool judged = view->phase == PHASE_DONE || has_verdict(app);
     const uint64_t hints = view->challenge.hints.count;
     const bool hinted = hints && (ui->scrolls[AREA_PAGE].followed - 1) % HINT_KEYS != hints;
     if ((judged || hinted) && (page->question || page->challenge || page_runs(page))) {
@@ -138,7 +142,7 @@ static void draw_body(App *app, Rect rect) {
 static void draw_footer(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
-    const bool hinted = view->page->challenge && view->challenge.hint_button;
+    const bool hinted = view->page->challenge && (!is_solved(view) || app->study.suspense);
     if (view->page_index > 0 && !view->reviewing) {
         button_left(ui, &row,
                     &(Button){.label = hinted ? NULL : "Back",
@@ -151,7 +155,8 @@ static void draw_footer(App *app, Rect row) {
         button_left(ui, &row,
                     &(Button){.label = last ? "Solution" : "Hint",
                               .action = action_of(VERB_HINT, 0),
-                              .tip = last ? view->challenge.hint_button : NULL});
+                              .tip = last ? view->challenge.hint_button : NULL,
+                              .disabled = app->study.suspense});
     }
     button_draw(ui, row,
                 &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY,

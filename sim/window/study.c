@@ -79,6 +79,7 @@ void study_replace(App *app, Lesson *lesson) {
         overlay_close(app);
     }
     player_reload(study->player, lesson);
+    study->suspense = false;
     lesson_free(study->owned);
     study->lesson = study->owned = lesson;
     text_clear(&study->reload_error);
@@ -129,6 +130,8 @@ bool study_do(App *app, Command command) {
     } else if (rerun && command.kind != DO_FORK) {
         app->theatre.selection = (Selection){0};
     }
+    app->study.suspense =
+        view->phase == PHASE_WATCHING && (app->study.suspense || before.phase == PHASE_JUDGING);
     theatre_sync(&app->theatre, view);
     const bool begins = view->phase == PHASE_WATCHING && (rerun || before.phase != PHASE_WATCHING);
     if (begins && command.kind != DO_WATCH && !playhead_at_end(&app->theatre.playhead)) {

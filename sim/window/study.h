@@ -14,7 +14,8 @@ typedef struct {
     Lesson *owned;        /* the same, unless it is borrowed */
     Arena faults;         /* what the learner's own faults point to */
     TextBox number;
-    Prose prose; /* scratch */
+    Prose prose;   /* scratch */
+    bool suspense; /* an attempt has been judged, and its replay has not ended */
 
     uint64_t stamp;    /* of the file, as last read */
     Text reload_error; /* what is wrong with its present content */

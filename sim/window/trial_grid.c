@@ -63,21 +63,28 @@ static const char *row_name(Ui *ui, const Fault *fault) {
                                              : ui_format(ui, "%s %s", kind, fault->target.name);
 }
 
-static const char *trial_text(Ui *ui, const TrialView *trial) {
-    return ui_format(ui, "%s after event %" PRIu64 ": %s", row_name(ui, trial->fault),
-                     trial->fault->trigger.event, trial->word);
+static const char *trial_text(App *app, const TrialView *trial) {
+    Ui *ui = &app->ui;
+    const char *fault = ui_format(ui, "%s after event %" PRIu64, row_name(ui, trial->fault),
+                                  trial->fault->trigger.event);
+    return app->study.suspense ? fault : ui_format(ui, "%s: %s", fault, trial->word);
 }
 
-static void draw_cell(Ui *ui, Rect cell, const ChallengeView *challenge, uint32_t index) {
+static void draw_cell(App *app, Rect cell, uint32_t index) {
+    Ui *ui = &app->ui;
     const Palette *palette = ui->palette;
+    const ChallengeView *challenge = &study_view(app)->challenge;
     const TrialView *trial = &challenge->trials.items[index];
-    const Action action = action_of(VERB_REPLAY, index);
-    const char *tip = ui_format(ui, "%s. Click to watch it.", trial_text(ui, trial));
-    const bool lit = ui_region(ui, trial->holds ? REGION_POINTER : REGION_CONTROL, cell, action,
-                               trial->word, tip);
-    canvas_fill(&ui->canvas, cell, 4, trial->holds ? palette->card : palette->harm);
+    const bool blank = app->study.suspense;
+    const char *tip = ui_format(ui, "%s. Click to watch it.", trial_text(app, trial));
+    const bool lit = !blank && ui_region(ui, trial->holds ? REGION_POINTER : REGION_CONTROL, cell,
+                                         action_of(VERB_REPLAY, index), trial->word, tip);
+    canvas_fill(&ui->canvas, cell, 4, trial->holds || blank ? palette->card : palette->harm);
     if (lit || index == challenge->replayed) {
         canvas_stroke(&ui->canvas, rect_inset(cell, -1, -1), 5, 2, palette->text);
+    }
+    if (blank) {
+        return;
     }
     const Pen pen = {FACE_BOLD, 12, trial->holds ? palette->good : palette->ink};
     if (label_width(ui, pen, trial->word) + 4 < cell.w) {
@@ -97,8 +104,8 @@ void trial_grid_draw(App *app, Rect rect) {
     if (challenge->replayed < challenge->trials.count) {
         label_right(ui, &header, 12, (Pen){FACE_BOLD, 12.5F, ui->palette->text},
                     ui_format(ui, "Showing: %s",
-                              trial_text(ui, &challenge->trials.items[challenge->replayed])));
-    } else {
+                              trial_text(app, &challenge->trials.items[challenge->replayed])));
+    } else if (!app->study.suspense) {
         label_right(ui, &header, 12, pen_dim(ui, 12), "earlier to later; click one to watch it");
     }
     label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 14), "Every place a fault can strike");
@@ -121,7 +128,7 @@ void trial_grid_draw(App *app, Rect rect) {
         const Rect place = {rect.x + 16 + NAME_WIDTH + (float)placed[row]++ * cell,
                             rect.y + (float)row * ROW_HEIGHT + 2, cell - (cell > 20 ? 4.0F : 2.0F),
                             ROW_HEIGHT - 4};
-        draw_cell(ui, place, challenge, i);
+        draw_cell(app, place, i);
     }
     ui_scroll_end(
         ui, outer, rect,

@@ -92,7 +92,43 @@ TEST(takes_a_lesson_and_remembers_it) {
     driver_close(&driver);
 }
 
+static void judge(Driver *driver) {
+    driver_click(driver, "Try to break it");
+    while (study_view(driver->app)->phase == PHASE_JUDGING) {
+        driver_pass(driver, 0);
+    }
+    assert_int_equal(driver->app->theatre.playhead.motion, MOTION_PLAYING);
+}
+
+TEST(a_verdict_waits_for_the_end_of_its_replay) {
+    Driver driver = driver_with(LESSON);
+    driver_click(&driver, "5. A fix");
+    driver_click(&driver, "ack");
+    driver_click(&driver, "Move up");
+    judge(&driver);
+    assert_hides(&driver, "Not yet");
+    assert_hides(&driver, "Too early.");
+    assert_hides(&driver, "fails in");
+    assert_null(driver_find(&driver, "lost"));
+    driver_click(&driver, "Skip ahead");
+    assert_shows(&driver, "Too early.");
+    assert_shows(&driver, "fails in");
+    driver_click(&driver, "lost");
+    assert_shows(&driver, "Not yet");
+
+    driver_click(&driver, "Move down");
+    judge(&driver);
+    assert_hides(&driver, "Solved");
+    assert_shows(&driver, "Hint");
+    driver_wait(&driver);
+    assert_shows(&driver, "Solved");
+    driver_close(&driver);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(takes_a_lesson_and_remembers_it)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(takes_a_lesson_and_remembers_it),
+        cmocka_unit_test(a_verdict_waits_for_the_end_of_its_replay),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
