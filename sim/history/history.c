@@ -259,6 +259,11 @@ bool history_seek_time_some(History *history, Micros at_us, uint64_t budget) {
     return move(history, &history->present, place_of_time(history, at_us), budget);
 }
 
+bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, uint64_t budget) {
+    const Place place = {moment, place_of_time(history, at_us).at_us};
+    return move(history, &history->present, place, budget);
+}
+
 void history_seek(History *history, EventNumber moment) {
     history_seek_some(history, moment, UNLIMITED);
 }

@@ -42,6 +42,9 @@ bool history_seek_some(History *history, EventNumber moment, uint64_t budget);
 /* Likewise, to the last moment at or before that time. */
 bool history_seek_time_some(History *history, Micros at_us, uint64_t budget);
 
+/* Likewise, to that moment or that time, whichever comes first. */
+bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, uint64_t budget);
+
 /* The last moment at or before that time. Does not move. */
 EventNumber history_moment_at(History *history, Micros at_us);
 

@@ -12,6 +12,9 @@
 /* In a goal: whichever moment is the last at that time. */
 #define BY_THE_CLOCK UINT64_MAX
 
+/* In a bookmark: all the events at that time. */
+#define ALL_EVENTS UINT64_MAX
+
 /* The work of one frame, in events. */
 enum {
     PACED_BUDGET = 4000,
@@ -120,14 +123,31 @@ static bool reach_goal(const Reel *reel, Cue goal) {
     if (goal.moment == BY_THE_CLOCK && goal.at_us < reel->end.at_us) {
         return history_seek_time_some(reel->history, goal.at_us, SEEK_BUDGET);
     }
-    return history_seek_some(reel->history, MIN(goal.moment, reel->end.moment), SEEK_BUDGET);
+    return history_seek_by_some(reel->history, MIN(goal.moment, reel->end.moment), goal.at_us,
+                                SEEK_BUDGET);
+}
+
+/* A bookmark's moment is known once the run is at the last event before its time. */
+static bool resolve_bookmark(Playhead *playhead) {
+    Cue *goal = playhead->goal;
+    if (playhead->events_to_count == ALL_EVENTS) {
+        return true;
+    }
+    if (!reach_goal(playhead->reels,
+                    goal->at_us ? (Cue){BY_THE_CLOCK, goal->at_us - 1} : (Cue){0})) {
+        return false;
+    }
+    goal->moment = moment_of(playhead->reels) + playhead->events_to_count;
+    playhead->events_to_count = ALL_EVENTS;
+    return true;
 }
 
 static bool seek_some(Playhead *playhead) {
     bool arrived = true;
     Micros at_us = 0;
     for (uint32_t i = 0; i < playhead->reel_count; i++) {
-        arrived = reach_goal(&playhead->reels[i], playhead->goal[i]) && arrived;
+        const bool known = i > 0 || resolve_bookmark(playhead);
+        arrived = known && reach_goal(&playhead->reels[i], playhead->goal[i]) && arrived;
         at_us = MAX(at_us, playhead->goal[i].at_us);
     }
     set_clock(playhead, arrived ? at_us : 0);
@@ -137,10 +157,12 @@ static bool seek_some(Playhead *playhead) {
 static void begin_seek(Playhead *playhead) {
     playhead_pause(playhead);
     playhead->pacer = (Pacer){0};
+    playhead->plays_on_arrival = false;
     playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
 }
 
 static void aim_at_time(Playhead *playhead, Micros at_us) {
+    playhead->events_to_count = ALL_EVENTS;
     for (uint32_t i = 0; i < playhead->reel_count; i++) {
         playhead->goal[i] = (Cue){BY_THE_CLOCK, at_us};
     }
@@ -151,7 +173,14 @@ void playhead_seek_time(Playhead *playhead, Micros at_us) {
     begin_seek(playhead);
 }
 
+void playhead_seek_cue(Playhead *playhead, Cue cue) {
+    aim_at_time(playhead, cue.at_us);
+    playhead->goal[0] = cue;
+    begin_seek(playhead);
+}
+
 void playhead_seek_start(Playhead *playhead) {
+    aim_at_time(playhead, 0);
     for (uint32_t i = 0; i < playhead->reel_count; i++) {
         playhead->goal[i] = playhead->reels[i].start;
     }
@@ -170,34 +199,33 @@ void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment)
 }
 
 Bookmark playhead_bookmark(const Playhead *playhead) {
-    const Micros at_us = playhead_now_us(playhead);
     const Reel *reel = playhead->reels;
-    if (!playhead->reel_count) {
-        return (Bookmark){0};
+    if (playhead->motion == MOTION_SEEKING) {
+        return (Bookmark){playhead->goal[0].at_us, playhead->events_to_count};
     }
-    const EventNumber last = history_moment_at(reel->history, at_us);
-    return (Bookmark){at_us, last - MIN(moment_of(reel), last)};
+    const Micros at_us = playhead_now_us(playhead);
+    if (!playhead->reel_count || (moment_of(reel) > 0 && history_next_us(reel->history) > at_us)) {
+        return (Bookmark){at_us, ALL_EVENTS};
+    }
+    const EventNumber before = at_us ? history_moment_at(reel->history, at_us - 1) : 0;
+    return (Bookmark){at_us, moment_of(reel) - MIN(before, moment_of(reel))};
 }
 
 void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark) {
     aim_at_time(playhead, bookmark.at_us);
-    if (playhead->reel_count && bookmark.events_left) {
-        History *history = playhead->reels[0].history;
-        const EventNumber last = history_moment_at(history, bookmark.at_us);
-        const EventNumber first =
-            bookmark.at_us ? history_moment_at(history, bookmark.at_us - 1) : 0;
-        playhead->goal[0].moment = last - MIN(bookmark.events_left, last - first);
-    }
+    playhead->events_to_count = bookmark.events_run;
     begin_seek(playhead);
 }
 
 void playhead_play(Playhead *playhead) {
-    playhead_halt(playhead);
-    if (playhead_at_end(playhead)) {
-        playhead_seek_start(playhead);
-        playhead_settle(playhead);
+    if (playhead->motion != MOTION_SEEKING) {
+        playhead_halt(playhead);
+        if (playhead_at_end(playhead)) {
+            playhead_seek_start(playhead);
+        }
     }
-    playhead->motion = MOTION_PLAYING;
+    playhead->plays_on_arrival = true;
+    playhead->motion = playhead->motion == MOTION_SEEKING ? MOTION_SEEKING : MOTION_PLAYING;
 }
 
 static bool visible(RecordSlice event) {
@@ -244,7 +272,9 @@ static void play_at_speed(Playhead *playhead, double wall_s) {
 
 void playhead_advance(Playhead *playhead, double wall_s) {
     if (playhead->motion == MOTION_SEEKING) {
-        playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
+        if (seek_some(playhead)) {
+            playhead->motion = playhead->plays_on_arrival ? MOTION_PLAYING : MOTION_PAUSED;
+        }
     } else if (playhead->motion == MOTION_PLAYING && playhead->speed != GUIDED) {
         if (wall_s > 0) {
             play_at_speed(playhead, wall_s);

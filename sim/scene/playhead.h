@@ -28,6 +28,13 @@ typedef enum {
     MOTION_SEEKING,  /* a long way, in slices */
 } Motion;
 
+/* A place that can be found again in an edited run: a time, and how many of the first reel's events
+ * at that time have run. */
+typedef struct {
+    Micros at_us;
+    uint64_t events_run;
+} Bookmark;
+
 #define GUIDED 0.0
 
 /* A plain value; zeroed, it has no reels and a guided speed. */
@@ -37,7 +44,9 @@ typedef struct {
     double fraction;
     double speed; /* simulated seconds a second, or GUIDED */
     Motion motion;
-    Cue goal[MOST_REELS]; /* while seeking */
+    Cue goal[MOST_REELS];     /* while seeking, as are the next two */
+    uint64_t events_to_count; /* at the goal's time, once that is reached; see Bookmark */
+    bool plays_on_arrival;
     Pacer pacer;
     Pace pace; /* of the wait that is being played */
 } Playhead;
@@ -58,6 +67,7 @@ const Reel *playhead_last_reel(const Playhead *playhead);
 /* How far the chips have moved toward the next event's places: 0 unless it is about to happen. */
 float playhead_glide(const Playhead *playhead);
 
+/* At the end, it starts again. During a seek, it waits for that to arrive. */
 void playhead_play(Playhead *playhead);
 void playhead_pause(Playhead *playhead);
 
@@ -78,16 +88,11 @@ void playhead_step_back(Playhead *playhead);
 void playhead_step_frame(Playhead *playhead, int direction);
 
 void playhead_seek_time(Playhead *playhead, Micros at_us);
+void playhead_seek_cue(Playhead *playhead, Cue cue); /* of the first reel */
 void playhead_seek_start(Playhead *playhead);
 void playhead_seek_end(Playhead *playhead);
 
-/* A place that can be found again in an edited run: a time, and how many events are yet to run at
- * it. */
-typedef struct {
-    Micros at_us;
-    uint64_t events_left; /* in the first reel */
-} Bookmark;
-
+/* While it is seeking, this is where it is bound for. */
 Bookmark playhead_bookmark(const Playhead *playhead);
 void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark);
 

@@ -483,9 +483,10 @@ void player_reload(Player *player, const Lesson *lesson) {
     restore_phase(player, &old, &answering);
     refresh(player);
     ARRAY_EACH (const Run, run, &player->view.runs) {
-        const EventNumber moment = history_moment_at(run->history, now_us);
         const EventNumber last = player->view.future_hidden ? run->start : run->end;
-        history_seek(run->history, CLAMP(moment, run->start, last));
+        if (now_us >= run->start_us) {
+            history_seek_by_some(run->history, last, now_us, QUICK_SEEK_EVENTS);
+        }
     }
 }
 

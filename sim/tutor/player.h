@@ -101,9 +101,9 @@ typedef enum {
 
     /* `fault`, whose trigger is ignored, strikes at the run's present moment. `at_us` is the front
      * end's clock, which may be past that moment's event. The new run stands at the same moment,
-     * ends with the scenario or a while after the fault, and never counts toward an answer. Its
-     * `json` has the fault too; a `send` only if the fault has an `origin`. What the fault points
-     * to is borrowed. */
+     * or on its way there if that is far. It ends with the scenario or a while after the fault, and
+     * never counts toward an answer. Its `json` has the fault too; a `send` only if the fault has
+     * an `origin`. What the fault points to is borrowed. */
     DO_FORK,
     DO_DROP_FORK,
 } CommandKind;
@@ -129,8 +129,8 @@ void player_free(Player *player);
  * lessons are borrowed, and the review need not last. */
 Player *player_for_review(const Review *review, Progress *progress, uint64_t seed);
 
-/* Goes on in a usable, edited copy of the lesson, at the same page and time. The old one may then
- * be freed. Not for a review. */
+/* Goes on in a usable, edited copy of the lesson, at the same page and time, or on its way there if
+ * that is far. The old one may then be freed. Not for a review. */
 void player_reload(Player *player, const Lesson *lesson);
 
 /* Shows that plot, which is borrowed, on pages that have none of their own; NULL for none. */

@@ -146,7 +146,7 @@ static bool change_preference(App *app, Action action) {
 static void leave(App *app) {
     if (overlay_is_open(&app->overlay)) {
         overlay_close(app);
-    } else if (app->theatre.quest.active || app->theatre.playhead.motion == MOTION_SEEKING) {
+    } else if (theatre_seeking(&app->theatre)) {
         app->theatre.quest.active = false;
         playhead_pause(&app->theatre.playhead);
     } else if (app->theatre.selection.kind) {

@@ -65,11 +65,14 @@ static const Scenario *scenario_of(const App *app) {
 
 static void fork_with(App *app, const Fault *fault) {
     Playhead *playhead = &app->theatre.playhead;
-    playhead_halt(playhead);
-    const Micros now_us = playhead_now_us(playhead);
+    if (playhead->motion == MOTION_SEEKING) {
+        overlay_notice(app, "Wait for the run to get there, or press Esc to stop it here");
+        return;
+    }
+    const Cue cue = theatre_stop(&app->theatre);
     const Micros at_us = sandbox_strike_us(app);
     if (study_do(app, (Command){.kind = DO_FORK, .fault = fault, .at_us = at_us})) {
-        playhead_load(playhead, playhead->reels, playhead->reel_count, now_us);
+        playhead_seek_cue(playhead, cue);
         playhead_play(playhead);
     }
 }

@@ -11,8 +11,7 @@ bool sandbox_shows(const App *app) {
 }
 
 static Stash put_aside(App *app) {
-    playhead_settle(&app->theatre.playhead);
-    playhead_pause(&app->theatre.playhead);
+    playhead_halt(&app->theatre.playhead);
     const Stash stash = {app->study, app->theatre};
     app->study = (Study){0};
     app->theatre = (Theatre){.playhead.speed = stash.theatre.playhead.speed};
@@ -90,19 +89,6 @@ Sight sandbox_sight(const App *app) {
     return (Sight){theatre_world(&app->theatre), playhead_now_us(&app->theatre.playhead)};
 }
 
-Cue sandbox_cue(App *app) {
-    playhead_settle(&app->theatre.playhead);
-    playhead_pause(&app->theatre.playhead);
-    const Sight sight = sandbox_sight(app);
-    return (Cue){world_events(sight.world), sight.now_us};
-}
-
-void sandbox_seek(App *app, Cue cue) {
-    Playhead *playhead = &app->theatre.playhead;
-    history_seek(playhead->reels[0].history, cue.moment);
-    playhead_load(playhead, playhead->reels, 1, cue.at_us);
-}
-
 static void open_starter(App *app) {
     Lesson *lesson =
         lesson_load(ui_format(&app->ui, "%s/assets/sandbox.json", app->setup.share), NULL);
@@ -125,12 +111,12 @@ bool sandbox_enter(App *app) {
         return false;
     }
     const Run *run = &view->runs.items[app->theatre.selection.reel];
-    const Cue cue = sandbox_cue(app);
+    const Cue cue = theatre_stop(&app->theatre);
     Arena arena = {0};
     const Json *bare = record_bare(&arena, view->lesson->title, run->json);
     sandbox_open(app, record_faults(&arena, bare, run), NULL);
     arena_free(&arena);
-    sandbox_seek(app, cue);
+    playhead_seek_cue(&app->theatre.playhead, cue);
     return true;
 }
 
@@ -204,14 +190,8 @@ void sandbox_show(App *app) {
     const Json *wanted = trial_lesson(app, bare_lesson(app));
     if (!json_equal(wanted, desk->shown)) {
         const Selection selection = app->theatre.selection;
-        const bool unstarted = app->theatre.playhead.reel_count &&
-                               world_events(theatre_world(&app->theatre)) == 0 &&
-                               playhead_now_us(&app->theatre.playhead) == 0;
         desk->shown = wanted;
         study_replace(app, lesson_from_json("Sandbox", wanted));
-        if (unstarted) {
-            playhead_seek_start(&app->theatre.playhead);
-        }
         desk->generation = study_view(app)->generation;
         keep_selection(app, selection);
         trial_resweep(app);

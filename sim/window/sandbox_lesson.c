@@ -49,14 +49,14 @@ const char *metric_picked(App *app, int64_t index) {
 static void record(App *app, const Metric *metric) {
     Desk *desk = desk_of(app);
     const Item added = {LIST_PAGES, json_count(list_get(desk_json(app), LIST_PAGES))};
-    const Cue cue = sandbox_cue(app);
+    const Cue cue = theatre_stop(&app->theatre);
     Lesson *lesson = document_lesson(&desk->document);
     const Json *json = record_page(desk_arena(app), lesson, sandbox_sight(app), metric);
     lesson_free(lesson);
     /* The fork becomes the run itself, so that acting earlier no longer takes back its faults. */
     desk->shown = study_view(app)->original ? NULL : desk->shown;
     if (sandbox_edit(app, json, "Add the page")) {
-        sandbox_seek(app, cue);
+        playhead_seek_cue(&app->theatre.playhead, cue);
         desk->tab = TAB_LESSON;
         desk->selection = app->theatre.selection = (Selection){0};
         sandbox_open_item(app, added);

@@ -118,10 +118,6 @@ bool sandbox_enter(App *app);
 void sandbox_try(App *app);
 Sight sandbox_sight(const App *app);
 
-/* Pauses, and tells where; and goes there in another run of the same scenario. */
-Cue sandbox_cue(App *app);
-void sandbox_seek(App *app, Cue cue);
-
 /* Each of these returns whether the verb was one of its own. */
 bool sandbox_file_act(App *app, Action action);
 bool sandbox_edit_act(App *app, Action action);

@@ -76,6 +76,11 @@ const World *theatre_world(const Theatre *theatre) {
     return history_world(theatre_reel(theatre)->history);
 }
 
+Cue theatre_stop(Theatre *theatre) {
+    playhead_halt(&theatre->playhead);
+    return (Cue){world_events(theatre_world(theatre)), playhead_now_us(&theatre->playhead)};
+}
+
 const char *theatre_limit(const Theatre *theatre) {
     const char *limit = NULL;
     for (uint32_t i = 0; i < theatre->playhead.reel_count && !limit; i++) {
@@ -134,14 +139,17 @@ void theatre_tick(App *app, double wall_s) {
     if (theatre->playhead.motion == MOTION_PLAYING && theatre_limit(theatre)) {
         playhead_pause(&theatre->playhead);
     }
-    /* A quest and the survey would take turns with one cursor. */
-    if (!theatre->surveyed && !theatre->quest.active) {
+    if (!theatre->surveyed && !theatre_seeking(theatre)) {
         theatre->surveyed = survey_some(theatre, study_view(app)->original);
     }
     theatre->digest.behind = false;
     if (wants_digest(app)) {
         digest_some(theatre);
     }
+}
+
+bool theatre_seeking(const Theatre *theatre) {
+    return theatre->quest.active || theatre->playhead.motion == MOTION_SEEKING;
 }
 
 bool theatre_busy(const Theatre *theatre) {

@@ -73,6 +73,7 @@ void theatre_sync(Theatre *theatre, const PlayerView *view);
 void theatre_clear(Theatre *theatre);
 
 void theatre_tick(App *app, double wall_s);
+bool theatre_seeking(const Theatre *theatre);
 bool theatre_busy(const Theatre *theatre);
 
 /* Finishes at once whatever is being worked out, and any step or seek. */
@@ -81,6 +82,9 @@ void theatre_settle(App *app);
 /* The reel that the selection is in, and so the one that the panels show. */
 const Reel *theatre_reel(const Theatre *theatre);
 const World *theatre_world(const Theatre *theatre);
+
+/* Pauses, and tells where that reel stands. */
+Cue theatre_stop(Theatre *theatre);
 
 /* Why a run cannot go on from the present; NULL if all can. */
 const char *theatre_limit(const Theatre *theatre);

@@ -89,7 +89,7 @@ void transport_draw(App *app, Rect rect, bool with_track) {
 static const char *pace_text(App *app) {
     const Theatre *theatre = &app->theatre;
     const Playhead *playhead = &theatre->playhead;
-    if (theatre->quest.active || playhead->motion == MOTION_SEEKING) {
+    if (theatre_seeking(theatre)) {
         return "Seeking…";
     }
     if (playhead->motion != MOTION_PLAYING || playhead->speed != GUIDED) {

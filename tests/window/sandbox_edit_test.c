@@ -129,6 +129,38 @@ TEST(a_setting_with_no_effect_is_warned_of_on_that_version_only) {
     driver_close(&driver);
 }
 
+TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
+    Driver driver = driver_with(scratch_file(
+        "long.json",
+        "{\"format\": 1, \"scenario\": {\"duration\": \"300s\", \"queues\": [{\"name\": "
+        "\"jobs\"}], "
+        "\"publishers\": [{\"name\": \"app\", \"routing_key\": \"jobs\"}], \"consumers\": "
+        "[{\"name\": "
+        "\"worker\", \"queue\": \"jobs\", \"handler\": [{\"nack\": {\"requeue\": true}}]}]}}"));
+    Playhead *playhead = &driver.app->theatre.playhead;
+    run_to(&driver, "250s");
+    const EventNumber moment = world_events(theatre_world(&driver.app->theatre));
+
+    app_act(driver.app, action_of(VERB_SET_VERSION, VERSION_3_13));
+    assert_int_equal(playhead->motion, MOTION_SEEKING);
+    app_act(driver.app, action_of(VERB_UNDO, -1));
+    driver_pass(&driver, 0);
+    assert_shows(&driver, "Seeking");
+    driver_wait(&driver);
+    assert_int_equal(driver_now_us(&driver), 250 * SECOND);
+    assert_int_equal(world_events(theatre_world(&driver.app->theatre)), moment);
+
+    CLICK(&driver, "Break", "Drain");
+    assert_shows(&driver, "Seeking");
+    while (playhead->motion == MOTION_SEEKING) {
+        driver_pass(&driver, 0);
+    }
+    assert_int_equal(playhead->motion, MOTION_PLAYING);
+    assert_int_equal(driver_now_us(&driver), 250 * SECOND);
+    assert_true(final_metric(&driver, "queues.jobs.consumers") == 0);
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_home_screen_opens_a_scenario_that_works),
@@ -139,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_card_offers_its_editor_and_stays_selected),
         cmocka_unit_test(a_refused_edit_changes_nothing_and_says_why),
         cmocka_unit_test(a_setting_with_no_effect_is_warned_of_on_that_version_only),
+        cmocka_unit_test(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
