@@ -168,20 +168,24 @@ static void setting_describe(const Json *setting, Text *out) {
     }
 }
 
-void gauge_describe(const Gauge *gauge, const World *world, Text *out) {
-    if (gauge->setting) {
-        setting_describe(gauge->setting, out);
-        return;
-    }
-    const MetricField field = gauge->metric.field;
-    const double value = world_metric(world, &gauge->metric);
+void measure_describe(MetricField field, double value, Text *out) {
     if (field == METRIC_MESSAGE_FATE) {
-        text_add(out, fate_name((Fate)value));
+        for (const char *next = fate_name((Fate)value); *next; next++) {
+            text_add_bytes(out, *next != '_' ? next : value == FATE_IN_FLIGHT ? " " : "-", 1);
+        }
     } else if (field == METRIC_TIME_MS || field == METRIC_CONSUMER_FINISHED_MS ||
                field == METRIC_CONSUMER_MEAN_LATENCY_MS) {
         text_add(out, time_describe(llround(value) * MILLISECOND).text);
     } else {
         number_describe(value, out);
+    }
+}
+
+void gauge_describe(const Gauge *gauge, const World *world, Text *out) {
+    if (gauge->setting) {
+        setting_describe(gauge->setting, out);
+    } else {
+        measure_describe(gauge->metric.field, world_metric(world, &gauge->metric), out);
     }
 }
 

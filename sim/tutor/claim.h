@@ -45,6 +45,7 @@ const char *shortfall_describe(Arena *arena, Shortfall shortfall);
 
 /* Appends the value for people: "1,200", "7 s", "dropped". `world` is that of the gauge's run. */
 void gauge_describe(const Gauge *gauge, const World *world, Text *out);
+void measure_describe(MetricField field, double value, Text *out);
 
 /* Reports each expectation that does not hold, after `opening`, where it was written. */
 void condition_report(Problems *problems, Condition condition, const World *world,

@@ -7,45 +7,69 @@ enum {
     JUDGING_EVENT_BUDGET = 20000000
 };
 
-/* What stands between the number and the name. */
-static const char *const COUNTED[METRIC_FIELD_COUNT] = {
-    [METRIC_QUEUE_READY] = "Ready in",
-    [METRIC_QUEUE_UNACKED] = "Unacked in",
-    [METRIC_QUEUE_TOTAL] = "in",
-    [METRIC_QUEUE_CONSUMERS] = "subscribed to",
-    [METRIC_QUEUE_DEAD_LETTERED] = "dead-lettered from",
-    [METRIC_QUEUE_DROPPED] = "dropped by",
-    [METRIC_CONSUMER_DELIVERED] = "delivered to",
-    [METRIC_CONSUMER_REDELIVERED] = "redelivered to",
-    [METRIC_CONSUMER_ACKED] = "acked by",
-    [METRIC_CONSUMER_UNACKED] = "held by",
-    [METRIC_CONSUMER_FINISHED] = "finished by",
-    [METRIC_EFFECT_APPLIED] = "×",
-    [METRIC_EFFECT_DUPLICATED] = "× repeated",
-    [METRIC_EFFECT_LOST] = "lost with no",
-    [METRIC_EFFECT_MISSING] = "with no",
+/* What a learner reads in place of a metric's path. # is the value, and @ the name. */
+static const char *const PLAIN_WORDS[METRIC_FIELD_COUNT] = {
+    [METRIC_TIME_MS] = "the run takes #",
+    [METRIC_EVENTS] = "# events",
+    [METRIC_QUEUE_READY] = "# Ready in @",
+    [METRIC_QUEUE_UNACKED] = "# Unacked in @",
+    [METRIC_QUEUE_TOTAL] = "# in @",
+    [METRIC_QUEUE_CONSUMERS] = "# subscribed to @",
+    [METRIC_QUEUE_DELAYED] = "# held back in @",
+    [METRIC_QUEUE_DEAD_LETTERED] = "# dead-lettered from @",
+    [METRIC_QUEUE_DEAD_LETTERED_REJECTED] = "# dead-lettered from @ as rejected",
+    [METRIC_QUEUE_DEAD_LETTERED_EXPIRED] = "# dead-lettered from @ as expired",
+    [METRIC_QUEUE_DEAD_LETTERED_MAXLEN] = "# dead-lettered from @ as it was full",
+    [METRIC_QUEUE_DEAD_LETTERED_DELIVERY_LIMIT] = "# dead-lettered from @ at the delivery limit",
+    [METRIC_QUEUE_DROPPED] = "# dropped by @",
+    [METRIC_CONSUMER_DELIVERED] = "# delivered to @",
+    [METRIC_CONSUMER_REDELIVERED] = "# redelivered to @",
+    [METRIC_CONSUMER_ACKED] = "# acked by @",
+    [METRIC_CONSUMER_UNACKED] = "# held by @",
+    [METRIC_CONSUMER_CHANNEL_ERRORS] = "channel errors of @: #",
+    [METRIC_CONSUMER_CONNECTIONS_LOST] = "connections lost by @: #",
+    [METRIC_CONSUMER_CRASHES] = "crashes of @: #",
+    [METRIC_CONSUMER_BUFFERED] = "# waiting in the buffer of @",
+    [METRIC_CONSUMER_FINISHED] = "# finished by @",
+    [METRIC_CONSUMER_FINISHED_MS] = "@ finishes at #",
+    [METRIC_CONSUMER_MEAN_LATENCY_MS] = "a message takes # on average to get through @",
+    [METRIC_PUBLISHER_PUBLISHED] = "# published by @",
+    [METRIC_PUBLISHER_CONFIRMED] = "# confirmed to @",
+    [METRIC_PUBLISHER_NACKED] = "@ is told of # refused",
+    [METRIC_PUBLISHER_RETURNED] = "# returned to @",
+    [METRIC_PUBLISHER_UNCONFIRMED] = "@ has # unconfirmed",
+    [METRIC_PUBLISHER_UNROUTABLE] = "# from @ reached no queue",
+    [METRIC_PUBLISHER_CHANNEL_ERRORS] = "channel errors of @: #",
+    [METRIC_EFFECT_APPLIED] = "\"@\" is done for #",
+    [METRIC_EFFECT_DUPLICATED] = "repeats of \"@\": #",
+    [METRIC_EFFECT_LOST] = "# lost before \"@\" was done",
+    [METRIC_EFFECT_MISSING] = "\"@\" is never done for #",
+    [METRIC_MESSAGE_DELIVERIES] = "deliveries of @: #",
+    [METRIC_MESSAGE_FATE] = "@ ends up #",
 };
 
-/* A learner reads "5 Ready in orders, expected 0", and not the metric's path. */
 static const char *in_plain_words(Arena *arena, Shortfall missed) {
-    const Metric *metric = &missed.expectation->metric;
-    const char *scope = metric_scope_name(metric_field_scope(metric->field));
-    const char *told = shortfall_describe(arena, missed);
-    if (!*scope) {
-        return told;
+    const Expectation *wanted = missed.expectation;
+    const Metric *metric = &wanted->metric;
+    const double value = world_metric(missed.world, metric);
+    Text text = {0};
+    for (const char *next = PLAIN_WORDS[metric->field]; *next; next++) {
+        if (*next == '@') {
+            const char *name = strchr(metric->path, '.') + 1;
+            text_add_bytes(&text, name, (size_t)(strrchr(name, '.') - name));
+        } else if (*next == '#') {
+            measure_describe(metric->field, value, &text);
+        } else {
+            text_add_bytes(&text, next, 1);
+        }
     }
-    const char *field = told + strlen(metric->path) - strlen(metric_field_name(metric->field));
-    const char *name = told + strlen(scope) + 1;
-    const int name_length = (int)(field - name - 1);
-    if (COUNTED[metric->field]) {
-        return arena_format(arena, "%.15g %s %.*s%s", world_metric(missed.world, metric),
-                            COUNTED[metric->field], name_length, name, strchr(field, ','));
-    }
-    char *words = arena_string(arena, field);
-    for (char *joint = strchr(words, '_'); joint; joint = strchr(joint, '_')) {
-        *joint = ' ';
-    }
-    return arena_format(arena, "%.*s: %s", name_length, name, words);
+    const bool short_of = value < wanted->min;
+    text_format(&text, "; the goal is %s",
+                wanted->min == wanted->max ? ""
+                : short_of                 ? "at least "
+                                           : "at most ");
+    measure_describe(metric->field, short_of ? wanted->min : wanted->max, &text);
+    return text_keep(arena, &text);
 }
 
 static const Challenge *challenge_of(const Judgement *judgement) {

@@ -94,7 +94,7 @@ TEST(the_files_own_expectations_and_a_sweeps_are_proved) {
 TEST(a_challenge_must_be_solvable_and_not_solved_already) {
     assert_finds(FIXING(ALL_SENT, SOLUTION), NULL);
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['email']}"),
-                 "does not meet the goal \"G\": 5 in orders, expected 0");
+                 "does not meet the goal \"G\": 5 in orders; the goal is 0");
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['ack', 'email']}"),
                  "does not meet the goal \"G\": fails in");
     assert_finds(FIXING(ALL_SENT, SOLUTION ", 'start': {'steps': ['email', 'ack']}"),
