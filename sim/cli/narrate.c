@@ -11,6 +11,8 @@ enum {
     MOST_PARTS_TOLD = 12, /* of each kind */
     LOG_LINES_TOLD = 5,
     MOST_SUBSCRIPTIONS_TOLD = 4,
+    TURNING_EVENTS_TOLD = 2,
+    SCAN_EVENTS = 4096,
 };
 
 static void print_omitted(uint32_t count, const char *what) {
@@ -181,17 +183,34 @@ static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to,
     return event;
 }
 
+/* The first fault, timeout, loss or duplicate in a stretch that would be left out; 0 if none. */
+static EventNumber turning_point(const Run *run, EventNumber from, EventNumber to) {
+    EventNumber first = to + 1;
+    for (LandmarkKind kind = LANDMARK_FAULT; kind <= LANDMARK_DUPLICATE; kind++) {
+        Scan scan = {.landmark = {kind}, .moment = from};
+        while (!history_scan_some(run->history, &scan, SCAN_EVENTS) && scan.moment < first) {
+        }
+        first = scan.found ? MIN(first, scan.moment) : first;
+    }
+    return first <= to ? first : 0;
+}
+
 void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t most) {
     print("%s%s happens:\n", run->label ? run->label : "", run->label ? ". What" : "What");
     Lookup reasons = {0};
-    const EventNumber told = tell_events(run, from, to, most - most / 3, &reasons);
+    EventNumber told = tell_events(run, from, to, most - most / 3, &reasons);
     EventNumber resume = to;
     for (uint32_t left = most / 3; resume > told && left; resume--) {
         left -= is_visible(run, resume);
     }
-    if (resume > told) {
-        print("  Later (type events to hear them all):\n");
+    const char *gap = "  Later (type events to hear them all):\n";
+    const EventNumber turn = resume > told ? turning_point(run, told, resume) : 0;
+    if (turn) {
+        print_text(gap);
+        gap = "  Later:\n";
+        told = tell_events(run, turn - 1, resume, TURNING_EVENTS_TOLD, &reasons);
     }
+    print_text(resume > told ? gap : "");
     tell_events(run, resume, to, UINT32_MAX, &reasons);
     array_free(&reasons.cells);
 }

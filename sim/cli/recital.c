@@ -132,6 +132,19 @@ static void recite_challenge(const PlayerView *view) {
     }
 }
 
+static void recite_commands(const PlayerView *view) {
+    const ChallengeView *now = &view->challenge;
+    bool removable = now->offered.count > 0;
+    ARRAY_EACH (const StepView, step, &now->handler) {
+        removable |= !step->kept;
+    }
+    print("%sCommands: %s%s%s%shint.\n",
+          now->searches ? "A try also puts a fault at every moment.\n" : "",
+          view->page->challenge->settings.count > 0 ? "set SETTING CHOICE, " : "",
+          now->offered.count > 0 ? "add STEP, " : "", removable ? "remove STEP, " : "",
+          view->page->challenge->handler.steps ? "move STEP TO, " : "");
+}
+
 void recite_task(const Recital *recital) {
     const PlayerView *view = player_view(recital->player);
     if (view->phase == PHASE_ASKING) {
@@ -214,7 +227,7 @@ void recite_page(Recital *recital) {
         recite_outcome(recital);
     } else if (view->phase == PHASE_EDITING) {
         recite_goals(&view->challenge);
-        print("Commands: set SETTING CHOICE, add STEP, remove STEP, move STEP TO, hint.\n");
+        recite_commands(view);
     }
 }
 

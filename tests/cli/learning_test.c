@@ -66,6 +66,17 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
     assert_contains(outcome.out, "Solved.\nWork first, then ack.");
 }
 
+TEST(a_long_run_is_cut_short_but_keeps_its_turning_point) {
+    const Outcome outcome = shell(FRESH "echo 1 | acklab play delivery-limit --page 1");
+    assert_contains(outcome.out, "Later (type events");
+    assert_contains(outcome.out, "files drops message 1: over the delivery limit.");
+}
+
+TEST(a_challenge_offers_only_the_commands_that_it_takes) {
+    assert_contains(shell(FRESH "acklab play where-to-ack --page 3 </dev/null").out,
+                    "Commands: move STEP TO, hint.");
+}
+
 TEST(nothing_gives_a_prediction_or_a_drill_away) {
     Outcome outcome =
         shell(FRESH "printf 'events\\ncrash worker\\n' | acklab play forgotten-ack --page 4");
@@ -133,6 +144,8 @@ int main(void) {
         cmocka_unit_test(every_lesson_can_be_taken_to_its_end_as_text),
         cmocka_unit_test(a_wrong_answer_is_explained_logged_and_followed_up),
         cmocka_unit_test(a_challenge_is_edited_broken_replayed_and_solved),
+        cmocka_unit_test(a_long_run_is_cut_short_but_keeps_its_turning_point),
+        cmocka_unit_test(a_challenge_offers_only_the_commands_that_it_takes),
         cmocka_unit_test(nothing_gives_a_prediction_or_a_drill_away),
         cmocka_unit_test(the_learner_can_experiment_and_look_things_up),
         cmocka_unit_test(one_broken_lesson_does_not_stop_the_others),
