@@ -71,3 +71,11 @@ int character_cells(uint32_t character) {
                       (character >= 0x1f300 && character <= 0x3fffd);
     return wide ? 2 : 1;
 }
+
+int text_cells(const char *text) {
+    int cells = 0;
+    while (*text) {
+        cells += character_cells(utf8_next(&text));
+    }
+    return cells;
+}

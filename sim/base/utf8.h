@@ -23,3 +23,4 @@ void text_add_inline(Text *text, const char *string);
 
 /* How many cells of a terminal it takes. */
 int character_cells(uint32_t character);
+int text_cells(const char *text);

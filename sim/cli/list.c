@@ -1,7 +1,6 @@
 /* acklab list: the course, and how far the learner is through it. */
-#include <string.h>
-
 #include "base/number.h"
+#include "base/utf8.h"
 #include "cli/output.h"
 #include "cli/with_course.h"
 #include "tutor/review.h"
@@ -9,7 +8,8 @@
 static void print_lesson(const Progress *progress, const Lesson *lesson, int id_width) {
     Text standing = {0};
     standing_describe(progress, lesson, &standing);
-    print("  %-*s  %-14s  %s", id_width, lesson->id, text_string(&standing), lesson->title);
+    print("  %s%*s  %-14s  %s", lesson->id, id_width - text_cells(lesson->id), "",
+          text_string(&standing), lesson->title);
     if (lesson->minutes) {
         print(" (%u min)", lesson->minutes);
     }
@@ -39,7 +39,7 @@ static ExitStatus list(const Options *options, const Course *course, Progress *p
     int id_width = 0;
     bool all_usable = true;
     ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
-        id_width = MAX(id_width, (int)strlen((*lesson)->id));
+        id_width = MAX(id_width, text_cells((*lesson)->id));
         all_usable &= lesson_usable(*lesson);
     }
     ARRAY_EACH (const Chapter, chapter, &course->chapters) {

@@ -89,14 +89,6 @@ void print_metrics_json(const World *world) {
 
 /* Tables */
 
-static int width_of(const char *text) {
-    int width = 0;
-    while (*text) {
-        width += character_cells(utf8_next(&text));
-    }
-    return width;
-}
-
 static const char *row_name(Text *text, const Row *row) {
     text_clear(text);
     text_add_inline(text, row->name);
@@ -119,10 +111,10 @@ static const char *cell(Text *text, const World *world, MetricField field, const
 
 /* 0 if the column is left out. */
 static int column_width(Text *text, const World *world, MetricField field, const Rows *rows) {
-    int width = width_of(metric_field_name(field));
+    int width = text_cells(metric_field_name(field));
     bool shown = always_shown(field);
     ARRAY_EACH (const Row, row, rows) {
-        const int cell_width = width_of(cell(text, world, field, row));
+        const int cell_width = text_cells(cell(text, world, field, row));
         width = MAX(width, cell_width);
         shown |= strcmp(text_string(text), "0") != 0;
     }
@@ -132,9 +124,9 @@ static int column_width(Text *text, const World *world, MetricField field, const
 static void print_table(const World *world, MetricScope scope, const Rows *rows) {
     Text text = {0};
     int widths[METRIC_FIELD_COUNT] = {0};
-    int name_width = width_of(metric_scope_name(scope));
+    int name_width = text_cells(metric_scope_name(scope));
     ARRAY_EACH (const Row, row, rows) {
-        name_width = MAX(name_width, 2 + width_of(row_name(&text, row)));
+        name_width = MAX(name_width, 2 + text_cells(row_name(&text, row)));
     }
     print("\n%-*s", name_width, metric_scope_name(scope));
     for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
@@ -147,7 +139,7 @@ static void print_table(const World *world, MetricScope scope, const Rows *rows)
     }
     ARRAY_EACH (const Row, row, rows) {
         const char *name = row_name(&text, row);
-        print("\n  %s%*s", name, name_width - 2 - width_of(name), "");
+        print("\n  %s%*s", name, name_width - 2 - text_cells(name), "");
         for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
             if (widths[field] > 0) {
                 print("  %*s", widths[field], cell(&text, world, field, row));
