@@ -76,6 +76,10 @@ static void fill_slots(Text *out, const Subject *subject, const char *format, bo
             escape_from(out, start);
         }
         format = close + 1;
+        if (out->count > start && *array_last(out) == 's' && strncmp(format, "'s", 2) == 0) {
+            text_add(out, "'");
+            format += 2;
+        }
     }
     text_add(out, format);
 }

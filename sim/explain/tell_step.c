@@ -114,6 +114,12 @@ static void tell_throw(const Telling *t, Outcome outcome) {
     state_rule(t, "The broker never hears of an exception.");
 }
 
+/* A drawn time has more digits than anybody reads. */
+static Micros to_the_millisecond(Micros span_us) {
+    return span_us < 10 * MILLISECOND ? span_us
+                                      : (span_us + MILLISECOND / 2) / MILLISECOND * MILLISECOND;
+}
+
 static void tell_republish(const Telling *t, const Step *step) {
     const char *key = step->publish.properties.routing_key;
     if (t->lead->step.outcome == OUTCOME_STALE_DROPPED) {
@@ -138,7 +144,8 @@ void tell_step(const Telling *t) {
     switch (forced ? STEP_THROW : record->step->kind) {
     case STEP_WORK:
         say(t->what, subject, "{client} starts work on {message}");
-        text_format(t->why, "It will take %s.", time_describe(record->work_us).text);
+        text_format(t->why, "It will take %s.",
+                    time_describe(to_the_millisecond(record->work_us)).text);
         break;
     case STEP_ACK:
     case STEP_NACK:

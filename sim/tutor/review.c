@@ -222,8 +222,8 @@ void review_describe(const Review *review, Text *out) {
     }
     text_format(out, "%u question%s due for review", due, due == 1 ? " is" : "s are");
     if (review->follow_ups) {
-        text_format(out, ", with %u follow-up%s on what you got wrong", review->follow_ups,
-                    plural(review->follow_ups));
+        text_format(out, "; %u follow%s up on what you got wrong", review->follow_ups,
+                    review->follow_ups == 1 ? "s" : "");
     }
     text_add(out, ".");
 }
