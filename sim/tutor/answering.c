@@ -11,7 +11,7 @@ void answering_begin(Player *player) {
     Dice dice = {.seed =
                      hash_string(player->dice.seed + player->setup->showing.draw, player->page.id)};
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t place = dice_roll(&dice, i + 1);
+        const uint32_t place = question->ordered ? i : dice_roll(&dice, i + 1);
         answering->order[i] = answering->order[place];
         answering->order[place] = i;
     }

@@ -25,8 +25,11 @@ static bool is_last(const Player *player) {
     return player->view.page_index + 1 == player->route.count;
 }
 
-static bool is_drill(const Player *player) {
-    return !player->view.reviewing && present(player)->lesson->cases.count > 0;
+/* A drill comes to an end when its last cause has been named. Opened again, it has none. */
+static bool deals_on(const Player *player) {
+    const Lesson *lesson = present(player)->lesson;
+    return !player->view.reviewing && lesson->cases.count > 0 &&
+           (player->was_finished || !progress_standing(player->progress, lesson).finished);
 }
 
 /* Varied numbers are proved before they are shown. If none will do, the file's own are used. */
@@ -172,7 +175,7 @@ static const char *onward_label(const Player *player) {
     if (!is_last(player)) {
         return "Next";
     }
-    return is_drill(player) ? "Next case" : "Finish";
+    return deals_on(player) ? "Next case" : "Finish";
 }
 
 static const char *button_label(const Player *player) {
@@ -239,6 +242,7 @@ static Player *player_allocate(Progress *progress, uint64_t seed) {
 
 Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint64_t seed) {
     Player *player = player_allocate(progress, seed);
+    player->was_finished = progress_standing(progress, lesson).finished;
     lay_route(player, lesson, lesson->scenario->broker.version);
     open_page(player, MIN(page, player->route.count - 1));
     refresh(player);
@@ -323,7 +327,7 @@ static void turn_page(Player *player) {
     }
     if (!is_last(player)) {
         open_page(player, player->view.page_index + 1);
-    } else if (is_drill(player)) {
+    } else if (deals_on(player)) {
         deal_case(player, *present(player));
         open_page(player, player->route.count - PAGES_PER_CASE);
     } else {

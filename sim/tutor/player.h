@@ -26,7 +26,7 @@ typedef struct {
 } OptionView;
 
 typedef struct {
-    SLICE(OptionView) options; /* shuffled; none for a number question */
+    SLICE(OptionView) options; /* as shown; none for a number question */
     bool has_number;
     double number;
     bool right;          /* once the phase is PHASE_DONE, as is the next */

@@ -27,6 +27,7 @@ struct Player {
     Dice dice;
     ARRAY(Showing) route;    /* the pages that can be opened */
     ARRAY(PageState) states; /* one for each */
+    bool was_finished;       /* the lesson, before this player opened it */
     const Plot *lent_plot;   /* see player_show_plot */
 
     /* Of the open page. */

@@ -70,6 +70,8 @@ static const Field QUESTION_FIELDS[] = {
     {"kind", VALUE_AT(Question, kind, &KIND_TYPE), "How it is answered."},
     {"ask", VALUE_AT(Question, ask, &MARKUP_TYPE), "The question.", .required = true},
     {"options", VALUE_AT(Question, options, &OPTIONS_TYPE), "The answers.", .required = true},
+    {"ordered", BOOL_AT(Question, ordered),
+     "Shows the options as written, and does not shuffle them."},
     {"metric", LATER_AT(Question, metric, &STRING_TYPE), "What a number question asks for."},
     {"unit", STRING_AT(Question, unit), "Shown beside the number."},
     {"otherwise", VALUE_AT(Question, otherwise, &MARKUP_TYPE), "Feedback for any other number."},

@@ -31,6 +31,7 @@ typedef struct {
     QuestionKind kind;
     Markup ask;
     SLICE(Option) options;
+    bool ordered;       /* they are not shuffled */
     const Json *metric; /* of a number question, as are the next two */
     const char *unit;   /* or NULL */
     Markup otherwise;   /* the feedback for a number that no option covers */

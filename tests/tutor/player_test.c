@@ -176,7 +176,8 @@ TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
     const Seat seat = sit_at("lessons/idempotent-retries.json", 3);
     must(seat.player, (Command){DO_REMOVE_STEP, .index = 1});
     press(seat.player);
-    assert_contains(seat.view->challenge.goals.items[0].detail, "1 with no charge, expected 0");
+    assert_contains(seat.view->challenge.goals.items[0].detail,
+                    "\"charge\" is never done for 1; the goal is 0");
     leave(seat);
 }
 
@@ -307,7 +308,30 @@ TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered)
         assert_int_equal(seat.view->runs.items->scenario->seed, last_seed);
         must(seat.player, (Command){.kind = DO_REVEAL});
         press(seat.player);
-        assert_false(seat.view->finished);
+        assert_int_equal(seat.view->finished,
+                         progress_standing(seat.progress, seat.lesson).finished);
+    }
+    Player *again = player_new(seat.lesson, seat.progress, 1, 1);
+    for (uint32_t page = 0; page < 4; page++) {
+        must(again, (Command){.kind = DO_REVEAL});
+        press(again);
+        assert_false(player_view(again)->finished);
+    }
+    player_free(again);
+    leave(seat);
+}
+
+TEST(ordered_options_keep_their_order) {
+    const Seat seat = sit_at("lessons/nack-reject-requeue.json", 0);
+    assert_true(seat.view->page->question->ordered);
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        Player *player = player_new(seat.lesson, seat.progress, 0, seed);
+        const PlayerView *view = player_view(player);
+        for (uint32_t i = 0; i < view->question.options.count; i++) {
+            assert_ptr_equal(view->question.options.items[i].text,
+                             view->page->question->options.items[i].text);
+        }
+        player_free(player);
     }
     leave(seat);
 }
@@ -391,6 +415,7 @@ int main(void) {
         cmocka_unit_test(a_reloaded_lesson_keeps_its_page_answer_and_time),
         cmocka_unit_test(
             the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered),
+        cmocka_unit_test(ordered_options_keep_their_order),
         cmocka_unit_test(random_commands_keep_the_view_sound),
         cmocka_unit_test(a_question_goes_on_record_with_the_numbers_that_it_had),
         cmocka_unit_test(a_goal_that_breaks_after_the_duration_is_not_shown_as_met),
