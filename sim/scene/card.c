@@ -67,7 +67,7 @@ ConsumerCard consumer_card(const Node *node) {
     } else if (node->density == DENSITY_MEDIUM) {
         card.header = row(&column, 7, 24);
         card.slots = row(&column, 7, 24);
-        card.diagnosis = row(&column, 8, 36);
+        card.diagnosis = row(&column, 8, column.h - 14);
     } else {
         card.header = row(&column, 6, 24);
         card.slots = row(&column, 7, node->density == DENSITY_SMALL ? 24 : 0);

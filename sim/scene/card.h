@@ -3,6 +3,8 @@
 
 #include "scene/layout.h"
 
+#define CARD_LINE_HEIGHT 18.0F
+
 typedef struct {
     Rect header;
     Rect ready_bar;

@@ -8,6 +8,7 @@
 #include "scene/align.h"
 #include "scene/card.h"
 #include "scene/graph.h"
+#include "scene/route.h"
 
 #define CARD_GAP 14.0F
 #define MARGIN 6.0F
@@ -16,7 +17,6 @@
 #define SMALLEST_SCALE 0.7F
 #define LARGEST_SCALE 1.2F
 #define CORNER 34.0F /* left free above the publishers, for tabs and titles */
-#define LINE_HEIGHT 18.0F
 #define LETTER_WIDTH 7.6F
 
 /* The stage from left to right. */
@@ -90,10 +90,10 @@ static bool has_words(const Node *node, Band band) {
 static float add_line(Layout *layout, Band band, float spare) {
     float taken = 0;
     ARRAY_EACH (const Node, node, &layout->nodes) {
-        taken += has_words(node, band) ? LINE_HEIGHT : 0;
+        taken += has_words(node, band) ? CARD_LINE_HEIGHT : 0;
     }
     ARRAY_EACH (Node, node, &layout->nodes) {
-        node->rect.h += has_words(node, band) && taken <= spare ? LINE_HEIGHT : 0;
+        node->rect.h += has_words(node, band) && taken <= spare ? CARD_LINE_HEIGHT : 0;
     }
     return taken <= spare ? taken : 0;
 }
@@ -149,8 +149,8 @@ static float total_width(const Layout *layout, float stretch) {
  * slightly smaller scale beat tiny cards at full scale. */
 static float choose_scale(Layout *layout, Point room) {
     const float for_width = room.x / total_width(layout, 0);
-    const float roomy =
-        MIN(room.x / total_width(layout, 0.25F), room.y / (fit_bands(layout, 0, 1) + LINE_HEIGHT));
+    const float roomy = MIN(room.x / total_width(layout, 0.25F),
+                            room.y / (fit_bands(layout, 0, 1) + CARD_LINE_HEIGHT));
     if (roomy > 1) {
         return MIN(roomy, LARGEST_SCALE);
     }
@@ -208,85 +208,16 @@ static void place_nodes(Layout *layout, float view_height) {
     align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
 }
 
-/* The point on one side of `card` that is nearest to the height `y`, clear of the corners. */
-static Point port(Rect card, bool right, float y) {
-    const float clear = MIN(22, card.h / 2);
-    return (Point){right ? rect_right(card) : card.x,
-                   CLAMP(y, card.y + clear, rect_bottom(card) - clear)};
-}
-
-/* Out of the left side of one card and into the left side of another in the same column. */
-static Curve loop_between(Rect from, Rect to) {
-    const float below = from.y < to.y ? 1 : -1;
-    const Point start = port(from, false, rect_centre(from).y + below * from.h / 3);
-    const Point end = port(to, false, rect_centre(to).y - below * to.h / 3);
-    return (Curve){start, {start.x - 20, start.y}, {end.x - 20, end.y}, end};
-}
-
-/* Straight from a card to the next. Wires up and down keep apart. */
-static Curve across_gap(Rect from, Rect to) {
-    const bool down = from.y < to.y;
-    const float x = from.x + from.w * (down ? 0.45F : 0.55F);
-    const Point start = {x, down ? rect_bottom(from) : from.y};
-    const Point end = {x, down ? to.y : rect_bottom(to)};
-    return (Curve){start, start, start, end};
-}
-
-/* Out of a queue's left side and onto the top or bottom of an exchange, clear of its bindings. */
-static Curve onto_end(Rect from, Rect to) {
-    const bool down = from.y + 60 < to.y;
-    const Point end = {rect_right(to) - 24, down ? to.y : rect_bottom(to)};
-    const Point start = port(from, false, end.y + (down ? -38.0F : 38.0F));
-    const Point bend = {end.x, start.y};
-    return (Curve){start, bend, bend, end};
-}
-
-static Curve route(const Layout *layout, const Wire *wire) {
-    const Rect from = layout->nodes.items[wire->from.index].rect;
-    if (!id_valid(wire->to) && wire->kind == WIRE_DEAD_LETTER) {
-        const Point start = port(from, false, rect_bottom(from));
-        return curve_between(start, (Point){start.x - 18, start.y});
-    }
-    if (!id_valid(wire->to)) {
-        const Point start = port(from, true, rect_centre(from).y);
-        return curve_between(start, (Point){layout->broker.x, start.y});
-    }
-    const Rect to = layout->nodes.items[wire->to.index].rect;
-    if (from.x == to.x) {
-        const bool neighbours = abs((int)wire->from.index - (int)wire->to.index) == 1;
-        return neighbours ? across_gap(from, to) : loop_between(from, to);
-    }
-    if (wire->kind == WIRE_DEAD_LETTER &&
-        (from.y + 60 < to.y || rect_bottom(from) - 60 > rect_bottom(to))) {
-        return onto_end(from, to);
-    }
-    /* A consumer's two wires run side by side: deliveries above, settlements below. */
-    const bool rightward = from.x < to.x;
-    const bool from_client = wire->kind == WIRE_PUBLISH || wire->kind == WIRE_SETTLE;
-    const Rect guide = from_client || wire->kind == WIRE_BINDING ? from : to;
-    const Rect other = guide.x == from.x ? to : from;
-    const bool paired = wire->kind == WIRE_DELIVER || wire->kind == WIRE_SETTLE;
-    const float apart = MIN(16, MIN(from.h, to.h) / 4);
-    const float shift = paired ? (rightward ? -apart : apart) : (rightward ? 0 : apart);
-    Point near = port(guide, guide.x < other.x, rect_centre(guide).y);
-    Point far = port(rect_inset(other, 0, MIN(apart, other.h / 2)), other.x < guide.x,
-                     lerp(near.y, rect_centre(other).y, paired ? 0.4F : 0));
-    near.y += shift;
-    far.y += shift;
-    return guide.x == from.x ? curve_between(near, far) : curve_between(far, near);
-}
-
 void layout_compute(Layout *layout, const World *world, Point room, float zoom) {
     graph_collect(layout, world);
+    layout->upright = false;
     layout->scale = choose_scale(layout, room) * zoom;
     const Point view = {room.x / layout->scale, room.y / layout->scale};
     /* Zooming in enlarges the cards that fitted; it does not squeeze them again. */
     const float needed = fit_bands(layout, view.y * MAX(zoom, 1) + 0.5F, COUNT_OF(SQUEEZES));
     layout->size = (Point){fmaxf(view.x, total_width(layout, 0)), MAX(view.y, needed - 0.5F)};
     place_nodes(layout, view.y - MARGIN);
-    ARRAY_EACH (Wire, wire, &layout->wires) {
-        wire->curve = route(layout, wire);
-    }
+    route_wires(layout);
 }
 
 float layout_needed_height(const World *world) {

@@ -50,6 +50,8 @@ typedef enum {
     WIRE_SETTLE,
 } WireKind;
 
+#define STUB_LENGTH 18.0F
+
 /* The curve runs from `from` to `to`. */
 typedef struct {
     WireKind kind;
@@ -58,12 +60,14 @@ typedef struct {
     Curve curve;
     const char *key; /* of a binding, its first routing key that matters; otherwise NULL */
     uint32_t keys;
+    bool folded; /* one of a thicket of long dead-letter wires; a stub may stand for it */
 } Wire;
 
 /* It owns its arrays. A zeroed layout is ready to be computed, and may be computed again. */
 typedef struct {
-    float scale; /* draw at this, to fit the room or to come as near as stays readable */
-    Point size;  /* before scaling; more than the room if it must be panned */
+    float scale;  /* draw at this, to fit the room or to come as near as stays readable */
+    Point size;   /* before scaling; more than the room if it must be panned */
+    bool upright; /* messages flow from top to bottom, and not from left to right */
     Rect broker;
     ARRAY(Node) nodes; /* by kind, and the queues by QueueId */
     ARRAY(Wire) wires;

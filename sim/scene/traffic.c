@@ -170,19 +170,34 @@ static bool place_on_wire(Chip *chip, const Instant *instant, const InFlight *fl
     const bool pill = chip->look >= LOOK_ACK;
     const float width =
         pill ? 7.0F * (float)strlen(chip->text) + 16 : chip_width(CHIP_SIZE, strlen(chip->text));
-    const float span = fabsf(wire->curve.to.x - wire->curve.from.x);
-    const float clear = MIN(width / 2 / span, 0.3F);
+    const float height = pill ? PILL_HEIGHT : CHIP_SIZE;
+    const Curve curve = wire->curve;
+    const bool upright = instant->layout->upright;
+    const float taken = upright ? height / fabsf(curve.to.y - curve.from.y)
+                                : width / fabsf(curve.to.x - curve.from.x);
+    const float clear = MIN(taken / 2, 0.3F);
     const bool backward = publisher && direction == TO_CLIENT;
     const float share = lerp(clear, 1 - clear, share_travelled(instant, flight));
-    Point at = curve_at(wire->curve, backward ? 1 - share : share);
-    at.y += backward ? CHIP_SIZE : 0;
-    chip->rect = rect_around(at, width, pill ? PILL_HEIGHT : CHIP_SIZE);
+    Point at = curve_at(curve, backward ? 1 - share : share);
+    at.x += backward && upright ? (width + CHIP_SIZE) / 2 + 4 : 0;
+    at.y += backward && !upright ? CHIP_SIZE : 0;
+    chip->rect = rect_around(at, width, height);
     chip->travelling = true;
     return true;
 }
 
+/* Off the wire, and in an upright layout away from the wire that runs the other way. */
+static Rect beside(Rect rect, Rect leader, bool upright, Direction direction) {
+    if (!upright) {
+        rect.y = rect_bottom(leader) + 3;
+    } else {
+        rect.x = direction == TO_CLIENT ? leader.x - rect.w - 3 : rect_right(leader) + 3;
+    }
+    return rect;
+}
+
 /* Frames that travel together are one stack, named after its first. One of another kind stands
- * below it. */
+ * beside it. */
 static void place_direction(Chips *chips, const Instant *instant, NodeId node,
                             Direction direction) {
     InFlight flights[MOST_IN_FLIGHT];
@@ -197,12 +212,16 @@ static void place_direction(Chips *chips, const Instant *instant, NodeId node,
             continue;
         }
         Chip *leader = chips->count > first ? array_last(chips) : NULL;
-        if (leader && rect_overlap(leader->rect, rect_inset(chip.rect, -4, -CHIP_SIZE)).w > 0) {
+        const bool upright = instant->layout->upright;
+        const Rect near =
+            upright ? rect_inset(chip.rect, -CHIP_SIZE, -4) : rect_inset(chip.rect, -4, -CHIP_SIZE);
+        if (leader && rect_overlap(leader->rect, near).w > 0 &&
+            rect_overlap(leader->rect, near).h > 0) {
             if (leader->look == chip.look || chips->count > first + 1) {
                 leader->behind++;
                 continue;
             }
-            chip.rect.y = rect_bottom(leader->rect) + 3;
+            chip.rect = beside(chip.rect, leader->rect, upright, direction);
         }
         array_push(chips, chip);
     }

@@ -23,8 +23,14 @@ typedef struct {
     uint32_t reel;
 } Ledger;
 
-float ledger_height(const Scenario *scenario) {
-    return 12 + ROW_HEIGHT * (float)CLAMP(scenario->effects.count, 1, MOST_EFFECT_ROWS);
+static bool is_narrow(float width) {
+    return width < 600;
+}
+
+/* In a narrow one, the losses have a row of their own. */
+float ledger_height(const Scenario *scenario, float width) {
+    const uint32_t rows = MIN(scenario->effects.count, MOST_EFFECT_ROWS) + is_narrow(width);
+    return 12 + ROW_HEIGHT * (float)MAX(rows, 1);
 }
 
 /* Returns false if the row has no room for it. */
@@ -138,11 +144,14 @@ void ledger_draw(App *app, Rect rect, uint32_t reel) {
     Rect body = rect_inset(rect, 16, 6);
     label_left(ui, &body, 16, (Pen){FACE_BOLD, 11.5F, lit ? ui->palette->text : ui->palette->dim},
                effects > MOST_EFFECT_ROWS ? "LEDGER …" : "LEDGER");
+    Rect rest = body;
+    const bool apart = is_narrow(rect.w) || !effects;
+    const Rect losses = apart ? cut_bottom(&rest, ROW_HEIGHT) : cut_right(&rest, body.w * 0.46F);
     if (world_casualty_count(ledger.world)) {
-        draw_casualties(&ledger, cut_right(&body, body.w * (effects ? 0.46F : 1)));
-        cut_right(&body, 16);
-    } else if (!effects) {
-        label_draw(ui, body, ALIGN_LEFT, pen_dim(ui, 13), "No message has been lost.");
+        draw_casualties(&ledger, losses);
+        body.w = apart ? body.w : rest.w - 16;
+    } else if (apart) {
+        label_draw(ui, losses, ALIGN_LEFT, pen_dim(ui, 13), "No message has been lost.");
     }
     for (EffectId effect = {0}; effect.index < MIN(effects, MOST_EFFECT_ROWS); effect.index++) {
         const Rect row = cut_top(&body, ROW_HEIGHT);

@@ -3,6 +3,6 @@
 
 #include "window/app.h"
 
-/* It depends on the scenario alone, so that the stage does not jump. */
-float ledger_height(const Scenario *scenario);
+/* It does not depend on the moment, so that the stage does not jump. */
+float ledger_height(const Scenario *scenario, float width);
 void ledger_draw(App *app, Rect rect, uint32_t reel);

@@ -27,11 +27,18 @@
 #define MOST_DETAILS 340.0F
 
 #define TABS_HEIGHT 34.0F
+#define TITLE_HEIGHT 28.0F
 
 static float stages_need(const App *app) {
     const uint32_t count = study_view(app)->runs.count;
     const float needed = app->theatre.needed_height * 0.85F;
     return count > 1 ? 200 * (float)count : CLAMP(needed, LEAST_STAGE, ROOMY_STAGE);
+}
+
+static float ledger_room(const PlayerView *view, uint32_t reel, float width) {
+    return view->page->panels[PANEL_LEDGER]
+               ? ledger_height(view->runs.items[reel].scenario, width) + 4
+               : 0;
 }
 
 static Rect cut_panel(Rect *area, float height) {
@@ -70,9 +77,7 @@ static void draw_timeline(App *app, Rect *area) {
 static bool draw_details(App *app, Rect *area) {
     const PlayerView *view = study_view(app);
     const bool code = view->page->panels[PANEL_CODE];
-
-    const float ledger = ledger_height(view->runs.items[0].scenario) + 4;
-    const float room = area->h - (view->page->panels[PANEL_LEDGER] ? ledger : 0) - GUTTER;
+    const float room = area->h - ledger_room(view, 0, area->w) - GUTTER;
     const float listing = code ? code_panel_height(app) : 0;
     const float most = CLAMP(listing, AMPLE_DETAILS, MOST_DETAILS);
     const float liked =
@@ -101,36 +106,51 @@ static float longest_label(Ui *ui, const PlayerView *view) {
     return width;
 }
 
-static void draw_side(App *app, Rect rect, uint32_t reel) {
-    Ui *ui = &app->ui;
+static void draw_run_title(Ui *ui, Rect corner, const char *title) {
+    const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
+    const Rect label = {corner.x, corner.y + 2, fminf(label_width(ui, pen, title) + 20, corner.w),
+                        25};
+    canvas_fill(&ui->canvas, label, 6, ui->palette->text);
+    label_draw(ui, rect_inset(label, 8, 0), ALIGN_CENTRE, pen, title);
+}
+
+static void draw_run(App *app, Rect rect, uint32_t reel, bool upright) {
     const PlayerView *view = study_view(app);
-    const Run *run = &view->runs.items[reel];
-    const World *world = history_world(run->history);
-    if (view->page->panels[PANEL_LEDGER] && (view->runs.count == 1 || rect.h > 250)) {
-        ledger_draw(app, cut_bottom(&rect, ledger_height(world_scenario(world))), reel);
-        cut_bottom(&rect, 4);
+    const char *title = view->runs.items[reel].label;
+    if (ledger_room(view, reel, rect.w) > 0 && (view->runs.count == 1 || rect.h > 250)) {
+        Rect ledger = cut_bottom(&rect, ledger_room(view, reel, rect.w));
+        cut_top(&ledger, 4);
+        ledger_draw(app, ledger, reel);
     }
     /* A title that is too long for the corner above the publishers has a row of its own. */
     const Rect corner = rect;
-    if (run->label && longest_label(ui, view) + 24 > STAGE_CORNER) {
-        cut_top(&rect, 28);
+    if (title && (upright || longest_label(&app->ui, view) + 24 > STAGE_CORNER)) {
+        cut_top(&rect, TITLE_HEIGHT);
     }
-    stage_draw(app, rect, reel);
-    if (run->label) {
-        const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
-        const Rect label = {corner.x, corner.y + 2,
-                            fminf(label_width(ui, pen, run->label) + 20, corner.w), 25};
-        canvas_fill(&ui->canvas, label, 6, ui->palette->text);
-        label_draw(ui, rect_inset(label, 8, 0), ALIGN_CENTRE, pen, run->label);
+    stage_draw(app, rect, reel, upright);
+    if (title) {
+        draw_run_title(&app->ui, corner, title);
     }
 }
 
+/* Two runs stand side by side if both stay readable, and otherwise one above the other. */
 static void draw_stages(App *app, Rect area) {
-    const uint32_t count = study_view(app)->runs.count;
-    Rect rest = area;
-    for (uint32_t reel = 0; reel < count; reel++) {
-        draw_side(app, cut_top(&rest, (area.h - GUTTER * (float)(count - 1)) / (float)count), reel);
-        cut_top(&rest, GUTTER);
+    const PlayerView *view = study_view(app);
+    const Point least = app->theatre.upright_room;
+    const float half_width = floorf(area.w / 2 - GUTTER);
+    const float height = area.h - 4 - TITLE_HEIGHT - ledger_room(view, 0, half_width);
+    if (view->runs.count == 1) {
+        draw_run(app, area, 0, false);
+    } else if (half_width >= least.x && height >= least.y) {
+        cut_bottom(&area, 4);
+        canvas_fill(&app->ui.canvas, rect_around(rect_centre(area), 1, area.h), 0,
+                    app->ui.palette->line);
+        draw_run(app, cut_left(&area, half_width), 0, true);
+        draw_run(app, cut_right(&area, half_width), 1, true);
+    } else {
+        const float half_height = (area.h - GUTTER) / 2;
+        draw_run(app, cut_top(&area, half_height), 0, false);
+        draw_run(app, cut_bottom(&area, half_height), 1, false);
     }
 }
 

@@ -25,8 +25,8 @@ static void draw_broker(const Stage *stage) {
 
     const char *name = state ? state : "BROKER";
     Pen pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
-    const Rect label = {fmaxf(rect.x + 8, STAGE_CORNER / stage->layout->scale), rect.y + 5,
-                        label_width(ui, pen, name) + 16, 22};
+    const float corner = stage->layout->upright ? 0 : STAGE_CORNER / stage->layout->scale;
+    const Rect label = {fmaxf(rect.x + 8, corner), rect.y + 5, label_width(ui, pen, name) + 16, 22};
     const Action action = select_action((Selection){SELECT_BROKER, stage->reel, 0}, 0);
     pen.color =
         ui_region(ui, REGION_CONTROL, label, action, "broker", NULL) ? palette->text : pen.color;
@@ -41,15 +41,30 @@ static const Node *client_of(const Stage *stage, const Wire *wire) {
     return &stage->layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
 }
 
+static bool has_attention(const Stage *stage, NodeId node) {
+    const Action action = stage_node_action(stage, node);
+    const Ui *ui = stage->ui;
+    return stage_is_chosen(stage, action) || action_equal(ui->focused, action) ||
+           (ui->pointing && action_equal(ui->hovered, action));
+}
+
+static Curve shown_part(const Stage *stage, const Wire *wire) {
+    const Point start = wire->curve.from;
+    return wire->folded && !has_attention(stage, wire->from) && !has_attention(stage, wire->to)
+               ? curve_between(start, (Point){start.x - STUB_LENGTH, start.y})
+               : wire->curve;
+}
+
 /* One that leads to nothing ends in a cross. */
 static void draw_dead_letter_wire(const Stage *stage, const Wire *wire) {
-    const Curve curve = wire->curve;
+    const Curve curve = shown_part(stage, wire);
     Canvas *canvas = &stage->ui->canvas;
     const Color color = color_mix(stage->ui->palette->background, stage->ui->palette->harm, 0.8F);
     const Point end = curve.to;
     const float length = hypotf(curve.enter.x - end.x, curve.enter.y - end.y);
     const Point back = {(curve.enter.x - end.x) / length, (curve.enter.y - end.y) / length};
-    canvas_curve(canvas, curve, 1.8F, fabsf(curve.from.x - end.x) > 20 ? 4.0F : 0, color);
+    const bool dashed = hypotf(curve.from.x - end.x, curve.from.y - end.y) > 44;
+    canvas_curve(canvas, curve, 1.8F, dashed ? 4.0F : 0, color);
     if (!id_valid(wire->to)) {
         icon_draw(canvas, ICON_CROSS, end, 15, color);
         return;
@@ -169,11 +184,11 @@ static void open_on_the_action(const Stage *stage, Rect rect) {
     }
 }
 
-void stage_draw(App *app, Rect rect, uint32_t reel) {
+void stage_draw(App *app, Rect rect, uint32_t reel, bool upright) {
     Theatre *theatre = &app->theatre;
     Ui *ui = &app->ui;
     History *history = theatre->playhead.reels[reel].history;
-    const Layout *layout = theatre_layout(theatre, reel, (Point){rect.w, rect.h});
+    const Layout *layout = theatre_layout(theatre, reel, (Point){rect.w, rect.h}, upright);
     const Stage stage = {app,
                          ui,
                          reel,

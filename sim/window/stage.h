@@ -17,7 +17,8 @@ typedef struct {
     Micros now_us;
 } Stage;
 
-void stage_draw(App *app, Rect rect, uint32_t reel);
+/* See scene/upright.h for `upright`. */
+void stage_draw(App *app, Rect rect, uint32_t reel, bool upright);
 
 /* stage_cards.c */
 void stage_draw_node(const Stage *stage, NodeId id);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "scene/upright.h"
 #include "window/app.h"
 #include "window/playback.h"
 
@@ -29,13 +30,19 @@ static void forget_runs(Theatre *theatre) {
     theatre->surveyed = false;
 }
 
-void theatre_sync(Theatre *theatre, const PlayerView *view) {
-    Reel reels[MOST_REELS] = {0};
-    Micros start_us = 0;
-    for (uint32_t i = 0; i < view->runs.count; i++) {
-        reels[i] = reel_of(&view->runs.items[i], view->future_hidden);
-        start_us = MAX(start_us, reels[i].start.at_us);
+static void measure_stages(Theatre *theatre, const PlayerView *view) {
+    theatre->needed_height = 0;
+    theatre->upright_room = (Point){0};
+    ARRAY_EACH (const Run, run, &view->runs) {
+        const World *world = history_world(run->history);
+        const Point room = upright_least_room(world);
+        theatre->needed_height = fmaxf(theatre->needed_height, layout_needed_height(world));
+        theatre->upright_room =
+            (Point){fmaxf(theatre->upright_room.x, room.x), fmaxf(theatre->upright_room.y, room.y)};
     }
+}
+
+static void choose_view(Theatre *theatre, const PlayerView *view) {
     if (theatre->view == VIEW_PLOT ? !view->plot : view->plot && !theatre->plotted) {
         theatre->view = view->plot ? VIEW_PLOT : VIEW_STAGE;
     }
@@ -45,6 +52,16 @@ void theatre_sync(Theatre *theatre, const PlayerView *view) {
         const bool committed = view->page->question && view->phase == PHASE_WATCHING;
         theatre->view = committed ? VIEW_STAGE : VIEW_ON_CALL;
     }
+}
+
+void theatre_sync(Theatre *theatre, const PlayerView *view) {
+    Reel reels[MOST_REELS] = {0};
+    Micros start_us = 0;
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        reels[i] = reel_of(&view->runs.items[i], view->future_hidden);
+        start_us = MAX(start_us, reels[i].start.at_us);
+    }
+    choose_view(theatre, view);
     if (theatre->loaded && theatre->generation == view->generation) {
         playhead_recut(&theatre->playhead, reels);
         return;
@@ -53,11 +70,7 @@ void theatre_sync(Theatre *theatre, const PlayerView *view) {
     playhead_load(&theatre->playhead, reels, view->runs.count, start_us);
     theatre->generation = view->generation;
     theatre->loaded = true;
-    theatre->needed_height = 0;
-    ARRAY_EACH (const Run, run, &view->runs) {
-        theatre->needed_height =
-            fmaxf(theatre->needed_height, layout_needed_height(history_world(run->history)));
-    }
+    measure_stages(theatre, view);
 }
 
 void theatre_clear(Theatre *theatre) {
@@ -90,14 +103,14 @@ const char *theatre_limit(const Theatre *theatre) {
     return limit;
 }
 
-const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room) {
+const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room, bool upright) {
     Staging *staging = &theatre->stagings[reel];
     const World *world = history_world(theatre->playhead.reels[reel].history);
     const float zoom = powf(1.15F, (float)theatre->zoom_steps);
     const uint32_t queue_count = broker_queue_count(world_broker(world));
     if (staging->room.x != room.x || staging->room.y != room.y || staging->zoom != zoom ||
-        staging->queue_count != queue_count) {
-        layout_compute(&staging->layout, world, room, zoom);
+        staging->queue_count != queue_count || staging->layout.upright != upright) {
+        (upright ? upright_compute : layout_compute)(&staging->layout, world, room, zoom);
         *staging = (Staging){staging->layout, room, zoom, queue_count};
     }
     return &staging->layout;

@@ -57,6 +57,7 @@ typedef struct {
 
     Staging stagings[MOST_REELS];
     float needed_height; /* of a stage; see layout_needed_height */
+    Point upright_room;  /* see upright_least_room */
     Journal journal;
     Digest digest;
     Chips chips;
@@ -89,4 +90,4 @@ Cue theatre_stop(Theatre *theatre);
 /* Why a run cannot go on from the present; NULL if all can. */
 const char *theatre_limit(const Theatre *theatre);
 
-const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room);
+const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room, bool upright);

@@ -1,7 +1,10 @@
 /* Layout, chips and pacing, over seeded random scenarios. */
+#include <math.h>
+
 #include "base/random.h"
 #include "scene/chips.h"
 #include "scene/playhead.h"
+#include "scene/upright.h"
 #include "world/generate.h"
 
 enum {
@@ -118,11 +121,83 @@ TEST(guided_playback_speeds_up_a_loop) {
     rig_free(rig);
 }
 
+TEST(an_upright_stage_fits_any_room_from_its_least) {
+    const Seeds seeds = generate_seeds(USUAL_SEEDS);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        Rig *rig = generate_rig(seed);
+        Dice dice = {.seed = seed};
+        Layout layout = {0};
+        Chips chips = {0};
+        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(rig->world, NULL); i++) {
+            const Point least = upright_least_room(rig->world);
+            if (isinf(least.x)) {
+                break;
+            }
+            const Point room = {least.x + (float)dice_roll(&dice, 300),
+                                least.y + (float)dice_roll(&dice, 500)};
+            upright_compute(&layout, rig->world, room, 1);
+            assert_true(layout.size.x * layout.scale < room.x + 1 &&
+                        layout.size.y * layout.scale < room.y + 1);
+            assert_cards_apart(&layout);
+            chips_place(&chips, &(Instant){&layout, rig->world, world_now_us(rig->world), NEVER});
+            assert_chips_agree(&chips, &layout, rig->world);
+        }
+        array_free(&chips);
+        layout_free(&layout);
+        rig_free(rig);
+    }
+}
+
+/* Each queue has an exchange of its own, and dead-letters to the first. */
+static Rig *many_dead_letters(int count) {
+    Text lists[3] = {0};
+    for (int i = 0; i < count; i++) {
+        const char *comma = i ? ", " : "";
+        text_format(&lists[0], "%s{'name': 'x%d', 'type': 'fanout'}", comma, i);
+        text_format(&lists[1], "%s{'name': 'q%d', 'arguments': {'x-dead-letter-exchange': 'x0'}}",
+                    comma, i);
+        text_format(&lists[2], "%s{'source': 'x%d', 'destination': 'q%d'}", comma, i, i);
+    }
+    Rig *rig = rig_new("{'exchanges': [%s], 'queues': [%s], 'bindings': [%s]}",
+                       text_string(&lists[0]), text_string(&lists[1]), text_string(&lists[2]));
+    for (int i = 0; i < 3; i++) {
+        array_free(&lists[i]);
+    }
+    return rig;
+}
+
+static void assert_clear_of_cards(const Layout *layout, Curve curve) {
+    for (int i = 0; i <= 200; i++) {
+        ARRAY_EACH (const Node, node, &layout->nodes) {
+            assert_false(
+                rect_contains(rect_inset(node->rect, 1, 1), curve_at(curve, (float)i / 200)));
+        }
+    }
+}
+
+TEST(dead_letter_wires_cross_no_card_and_a_thicket_of_them_folds) {
+    for (int count = 3; count <= 30; count += 27) {
+        Rig *rig = many_dead_letters(count);
+        Layout layout = {0};
+        layout_compute(&layout, rig->world, (Point){1000, 600}, 1);
+        bool folded = false;
+        ARRAY_EACH (const Wire, wire, &layout.wires) {
+            assert_clear_of_cards(&layout, wire->curve);
+            folded |= wire->folded;
+        }
+        assert_int_equal(folded, count == 30);
+        layout_free(&layout);
+        rig_free(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cards_keep_apart_and_chips_agree_with_the_counts),
         cmocka_unit_test(guided_playback_slows_for_hops_and_hurries_through_waits),
         cmocka_unit_test(guided_playback_speeds_up_a_loop),
+        cmocka_unit_test(an_upright_stage_fits_any_room_from_its_least),
+        cmocka_unit_test(dead_letter_wires_cross_no_card_and_a_thicket_of_them_folds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -190,6 +190,22 @@ TEST(a_recorded_fault_is_undone_like_any_edit) {
     driver_close(&driver);
 }
 
+TEST(compared_runs_stand_side_by_side_where_both_stay_readable) {
+    Driver driver = tinker_open();
+    const Staging *stagings = driver.app->theatre.stagings;
+    const Scroll *scrolls = driver.app->ui.scrolls;
+    CLICK(&driver, "Compare", "Pin this scenario");
+    assert_false(stagings[0].layout.upright);
+    assert_int_equal(scrolls[AREA_STAGE].box.x, scrolls[AREA_SECOND_STAGE].box.x);
+
+    driver_resize(&driver, 1440, 900);
+    assert_true(stagings[0].layout.upright && stagings[1].layout.upright);
+    assert_int_equal(scrolls[AREA_STAGE].box.y, scrolls[AREA_SECOND_STAGE].box.y);
+    driver_click(&driver, "worker");
+    assert_int_equal(driver.app->theatre.selection.reel, 1);
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_run_waits_for_each_delivery_to_be_settled_by_hand),
@@ -200,6 +216,7 @@ int main(void) {
         cmocka_unit_test(any_field_is_swept_over_typed_values_for_any_metric),
         cmocka_unit_test(a_recorded_lesson_passes_the_check_and_replays_what_was_seen),
         cmocka_unit_test(a_recorded_fault_is_undone_like_any_edit),
+        cmocka_unit_test(compared_runs_stand_side_by_side_where_both_stay_readable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
