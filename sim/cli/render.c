@@ -31,7 +31,7 @@ static void go_to_moment(App *app, Micros at_us) {
     study_do(app, (Command){.kind = DO_REVEAL});
     playhead_seek_time(playhead, at_us);
     playhead_settle(playhead);
-    if (at_us != AT_END && playhead_now_us(playhead) < at_us) {
+    if (at_us != AT_END && playhead_now_us(playhead) < at_us && !theatre_limit(&app->theatre)) {
         print_warning("this run ends at %s, so that is the moment drawn",
                       time_describe(playhead_now_us(playhead)).text);
     }

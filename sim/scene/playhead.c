@@ -57,7 +57,8 @@ const Reel *playhead_last_reel(const Playhead *playhead) {
 static Micros end_us(const Playhead *playhead) {
     Micros latest_us = 0;
     EACH_REEL (reel, playhead) {
-        latest_us = MAX(latest_us, reel->end.at_us);
+        const bool stopped = history_limit_by(reel->history, moment_of(reel));
+        latest_us = MAX(latest_us, stopped ? last_us(reel) : reel->end.at_us);
     }
     return latest_us;
 }

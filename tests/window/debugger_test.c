@@ -260,6 +260,17 @@ TEST(a_long_run_opens_without_being_run) {
     driver_close(&driver);
 }
 
+TEST(the_clock_stops_where_a_run_passes_a_limit) {
+    Driver driver = driver_open(NULL, 1024, 640);
+    driver_drop(&driver, SOURCE_DIR "/tests/window/runaway.json");
+    driver_key(&driver, SDLK_END);
+    theatre_settle(driver.app);
+    driver_resize(&driver, 1440, 900);
+    assert_shows(&driver, "The run has stopped");
+    assert_true(driver_now_us(&driver) < SECOND);
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_by_event_and_by_frame),
@@ -272,6 +283,7 @@ int main(void) {
         cmocka_unit_test(shows_and_copies_code_and_diagrams),
         cmocka_unit_test(acts_from_the_object_and_keeps_the_old_run),
         cmocka_unit_test(settling_by_hand_has_the_real_consequences),
+        cmocka_unit_test(the_clock_stops_where_a_run_passes_a_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
