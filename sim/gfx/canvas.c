@@ -216,7 +216,8 @@ void canvas_curve(Canvas *canvas, Curve curve, float width, float dash, Color co
     }
     const float piece_px = dash > 0 ? dash * canvas->view.scale : PIECE_PX;
     const int pieces = CLAMP(whole(span_px / piece_px), 4, 400) | 1;
-    for (int i = 0; i<pieces; i += dash> 0 ? 2 : 1) {
+    const int stride = dash > 0 ? 2 : 1;
+    for (int i = 0; i < pieces; i += stride) {
         const float shorten = dash > 0 ? 0.3F : 0; /* the round ends lengthen a dash */
         segment(canvas, curve_at(curve, (float)i / (float)pieces),
                 curve_at(curve, ((float)i + 1 - shorten) / (float)pieces), width, color);

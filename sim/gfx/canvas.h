@@ -23,6 +23,17 @@ typedef struct {
 
 Canvas canvas_on(SDL_Surface *surface, float scale);
 
+/* What is drawn between the two calls is only measured. They nest. */
+static inline bool canvas_hide(Canvas *canvas) {
+    const bool was_hidden = canvas->view.hidden;
+    canvas->view.hidden = true;
+    return was_hidden;
+}
+
+static inline void canvas_unhide(Canvas *canvas, bool was_hidden) {
+    canvas->view.hidden = was_hidden;
+}
+
 /* Narrows what may be drawn on. */
 void canvas_clip(Canvas *canvas, Rect rect);
 

@@ -40,7 +40,6 @@ static const Part ICONS[ICON_COUNT][MOST_PARTS] = {
     [ICON_CHECK] = {{PART_LINE, {-6, 1, -2, 5}}, {PART_LINE, {-2, 5, 7, -5}}},
     [ICON_CROSS] = {{PART_LINE, {-5, -5, 5, 5}}, {PART_LINE, {-5, 5, 5, -5}}},
     [ICON_PLUS] = {{PART_LINE, {-6, 0, 6, 0}}, {PART_LINE, {0, -6, 0, 6}}},
-    [ICON_MINUS] = {{PART_LINE, {-6, 0, 6, 0}}},
     [ICON_ENTER] = {{PART_LINE, {6, -6, 6, 2}},
                     {PART_LINE, {6, 2, -3, 2}},
                     {PART_TRIANGLE, {-8, 2, -2, -3, -2, 7}}},
@@ -48,7 +47,6 @@ static const Part ICONS[ICON_COUNT][MOST_PARTS] = {
     [ICON_ALERT] = {{PART_BAR, {0, -6, 0, 1}}, DOT(0, 6.5F)},
     [ICON_CIRCLE] = {{PART_ARC, {6, 0, 100}}},
     [ICON_GRIP] = {DOT(-3, -6), DOT(3, -6), DOT(-3, 0), DOT(3, 0), DOT(-3, 6), DOT(3, 6)},
-    [ICON_MORE] = {DOT(-6, 0), DOT(0, 0), DOT(6, 0)},
     [ICON_BOLT] = {{PART_TRIANGLE, {2, -9, -6, 2, 1, 2}}, {PART_TRIANGLE, {-2, 9, 6, -2, -1, -2}}},
 };
 

@@ -17,13 +17,11 @@ typedef enum {
     ICON_CHECK,
     ICON_CROSS,
     ICON_PLUS,
-    ICON_MINUS,
     ICON_ENTER,
     ICON_AGAIN,
     ICON_ALERT,
     ICON_CIRCLE,
     ICON_GRIP,
-    ICON_MORE,
     ICON_BOLT,
     ICON_COUNT,
 } Icon;

@@ -262,9 +262,8 @@ float paragraph_draw(Ui *ui, Rect rect, Pen pen, const char *text) {
 }
 
 float paragraph_height(Ui *ui, float width, Pen pen, const char *text) {
-    const Viewport view = ui->canvas.view;
-    ui->canvas.view.hidden = true;
+    const bool was_hidden = canvas_hide(&ui->canvas);
     const float height = paragraph_draw(ui, (Rect){0, 0, width, UNBOUNDED}, pen, text);
-    ui->canvas.view = view;
+    canvas_unhide(&ui->canvas, was_hidden);
     return height;
 }

@@ -79,18 +79,16 @@ void button_draw(Ui *ui, Rect rect, const Button *button) {
     }
 }
 
-Rect button_left(Ui *ui, Rect *row, const Button *button) {
+void button_left(Ui *ui, Rect *row, const Button *button) {
     const Rect rect = cut_left(row, button_width(ui, button));
     cut_left(row, BUTTON_GAP);
     button_draw(ui, rect, button);
-    return rect;
 }
 
-Rect button_right(Ui *ui, Rect *row, const Button *button) {
+void button_right(Ui *ui, Rect *row, const Button *button) {
     const Rect rect = cut_right(row, button_width(ui, button));
     cut_right(row, BUTTON_GAP);
     button_draw(ui, rect, button);
-    return rect;
 }
 
 float badge_width(Ui *ui, const char *text) {

@@ -32,10 +32,9 @@ typedef struct {
 float button_width(Ui *ui, const Button *button);
 void button_draw(Ui *ui, Rect rect, const Button *button);
 
-/* Draws at its own width at that end of `row`, and cuts that much and a gap off it. Returns where
- * it stands. */
-Rect button_left(Ui *ui, Rect *row, const Button *button);
-Rect button_right(Ui *ui, Rect *row, const Button *button);
+/* Draws at its own width at that end of `row`, and cuts that much and a gap off it. */
+void button_left(Ui *ui, Rect *row, const Button *button);
+void button_right(Ui *ui, Rect *row, const Button *button);
 
 /* A word in a small pill. */
 float badge_width(Ui *ui, const char *text);

@@ -24,12 +24,6 @@ const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const M
 /* The lesson's JSON, in which each recorded question has the answer that the run now gives. */
 const Json *record_retie(Arena *arena, const Lesson *lesson);
 
-typedef ARRAY(Metric) Metrics;
-
-/* The metrics of the first few effects, queues and clients. `briefly` puts those that are 0 last,
- * and leaves out the minor ones among them. The caller owns the array. */
-Metrics metrics_offered(Arena *arena, const World *world, bool briefly);
-
 /* When to strike: at a round time, and so that a page that ends at `now_us` still ends as it was
  * seen. */
 Micros record_strike_us(const Json *lesson, Sight sight);

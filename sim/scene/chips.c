@@ -28,16 +28,6 @@ typedef struct {
     bool from_right;
 } Row;
 
-static Chip blank_chip(Look look, NodeId node) {
-    return (Chip){.look = look,
-                  .node = node,
-                  .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
-                  .label = "",
-                  .progress = -1,
-                  .timer = -1,
-                  .opacity = 1};
-}
-
 static Chip more_chip(NodeId node, uint32_t count) {
     Chip chip = blank_chip(LOOK_MORE, node);
     snprintf(chip.text, sizeof chip.text, "+%.20s", count_describe(count).text);

@@ -14,45 +14,6 @@ enum {
     MOST_IN_FLIGHT = 100
 };
 
-float chip_width(float height, size_t characters) {
-    return fmaxf(height, height * 0.28F * (float)characters + 6);
-}
-
-MessageMark message_mark(const Scenario *scenario, MessageId message) {
-    MessageMark mark = {"?"};
-    if (!id_valid(message)) {
-        return mark;
-    }
-    Text name = {0};
-    scenario_message_name(scenario, message, &name);
-    const char initial = *text_string(&name);
-    const bool prefixed = scenario->publishers.count > 1 && initial > ' ' && initial <= '~';
-    snprintf(mark.text, sizeof mark.text, "%.*s%" PRIu32, prefixed, &initial,
-             scenario_message_number(scenario, message));
-    array_free(&name);
-    return mark;
-}
-
-Chip message_chip(const Instant *instant, Look look, NodeId node, Message message) {
-    Chip chip = {
-        .look = look, .node = node, .message = message, .progress = -1, .timer = -1, .opacity = 1};
-    const Content *content = id_valid(message.content)
-                                 ? content_get(world_contents(instant->world), message.content)
-                                 : NULL;
-    chip.label = content ? content->body : "";
-    chip.priority = content ? MAX(content->priority, 0) : 0;
-    snprintf(chip.text, sizeof chip.text, "%s",
-             message_mark(world_scenario(instant->world), message.id).text);
-    return chip;
-}
-
-void chip_mark_redelivered(Chip *chip, const Instant *instant, bool redelivered) {
-    chip->redelivered = redelivered;
-    if (redelivered && id_valid(chip->message.id)) {
-        chip->deliveries = world_message(instant->world, chip->message.id).deliveries;
-    }
-}
-
 typedef struct {
     const char *word; /* NULL for a frame that is not drawn */
     Look look;

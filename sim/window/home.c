@@ -38,13 +38,13 @@ void grid_draw(App *app, Rect *column, float least_width, uint32_t count, CardCo
         const uint32_t end = MIN(first + (uint32_t)fitting, count);
         float height = 0;
         const char *names[MOST_IN_ROW];
-        ui->canvas.view.hidden = true;
+        const bool was_hidden = canvas_hide(&ui->canvas);
         for (uint32_t i = first; i < end; i++) {
             Rect inside = inside_of((Rect){.w = width});
             names[i - first] = contents(app, &inside, i);
             height = MAX(height, inside.y + 14);
         }
-        ui->canvas.view.hidden = false;
+        canvas_unhide(&ui->canvas, was_hidden);
         Rect row = cut_top(column, height);
         cut_top(column, CARD_GAP);
         for (uint32_t i = first; i < end; i++, action.detail++) {

@@ -50,9 +50,9 @@ static void draw_mistakes(App *app, Rect *column, const Review *review) {
     for (uint32_t i = 1; i <= MIN(count, MOST_MISTAKES_SHOWN); i++) {
         const Rect start = {column->x + 18, column->y + 12, MIN(column->w, 900) - 36, UNBOUNDED};
         Rect inside = start;
-        ui->canvas.view.hidden = true;
+        const bool was_hidden = canvas_hide(&ui->canvas);
         draw_mistake(app, &inside, &review->mistakes.items[count - i]);
-        ui->canvas.view.hidden = false;
+        canvas_unhide(&ui->canvas, was_hidden);
         Rect card = cut_top(column, inside.y - column->y + 10);
         panel_draw(ui, cut_left(&card, start.w + 36));
         inside = start;

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "window/home.h"
 #include "window/look.h"
+#include "window/prose_view.h"
 
 static void draw_markup(Ui *ui, Rect *column, Pen pen, Markup markup) {
     Prose prose = {0};
@@ -75,9 +76,9 @@ void home_cheat_sheet_draw(App *app, Rect *column) {
     }
     ARRAY_EACH (const Remedy, remedy, &app->reference.cheat_sheet) {
         const Rect cells = rect_inset(*column, 14, 7);
-        ui->canvas.view.hidden = true;
+        const bool was_hidden = canvas_hide(&ui->canvas);
         const Rect row = cut_top(column, remedy_cells(ui, cells, remedy) + 14);
-        ui->canvas.view.hidden = false;
+        canvas_unhide(&ui->canvas, was_hidden);
         const Action action = lesson_action(app, remedy->lesson);
         const bool lit = action.verb && ui_region(ui, REGION_POINTER, row, action, "", NULL);
         canvas_fill(&ui->canvas, row, CONTROL_RADIUS, lit ? ui->palette->card : ui->palette->panel);

@@ -7,7 +7,6 @@
 #include "window/management.h"
 
 enum {
-
     MOST_COPIES_LISTED = 12,
     MOST_BINDINGS_LISTED = 200,
 };

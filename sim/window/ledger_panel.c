@@ -4,7 +4,6 @@
 
 #include "base/number.h"
 #include "explain/fate.h"
-#include "scene/traffic.h"
 #include "window/look.h"
 #include "window/stage.h"
 

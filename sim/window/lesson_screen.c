@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "window/chart_view.h"
 #include "window/code_panel.h"
+#include "window/dialogs.h"
 #include "window/ledger_panel.h"
 #include "window/log_panel.h"
 #include "window/look.h"
@@ -247,9 +248,9 @@ void lesson_screen_draw(App *app, Rect screen) {
     draw_runs(app, area);
     if (app->study.reload_error.count) {
         const char *description = text_string(&app->study.reload_error);
-        ui->canvas.view.hidden = true;
+        const bool was_hidden = canvas_hide(&ui->canvas);
         const float height = problems_draw(ui, (Rect){0, 0, area.w - 32, UNBOUNDED}, description);
-        ui->canvas.view.hidden = false;
+        canvas_unhide(&ui->canvas, was_hidden);
         draw_problems(ui, cut_top(&area, MIN(height + 50, area.h / 3)),
                       app->study.disproved ? "The file is loaded, but acklab check objects."
                                            : "The file has errors. This is its last good version.",

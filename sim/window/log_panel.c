@@ -56,9 +56,9 @@ static void draw_events(App *app, Rect rect) {
     }
     const JournalLine *latest = journal->lines;
     Rect column = {rect.x + 7, rect.y, rect.w - 18, UNBOUNDED};
-    ui->canvas.view.hidden = true;
+    const bool was_hidden = canvas_hide(&ui->canvas);
     const float card = draw_latest(ui, rect_inset(column, 10, 0), latest) + 14;
-    ui->canvas.view.hidden = false;
+    canvas_unhide(&ui->canvas, was_hidden);
     const float earlier = (float)(journal->count - 1) * ROW_HEIGHT;
     const float height = earlier + card + 4;
 
@@ -110,9 +110,9 @@ void worker_log_scroll(App *app, Rect rect, ClientId client, Area area) {
     const Digest *digest = &app->theatre.digest;
     const Rect start = {rect.x + 17, rect.y, rect.w - 34, UNBOUNDED};
     Rect column = start;
-    ui->canvas.view.hidden = true;
+    const bool was_hidden = canvas_hide(&ui->canvas);
     worker_log_draw(app, &column, client);
-    ui->canvas.view.hidden = false;
+    canvas_unhide(&ui->canvas, was_hidden);
     const float height = column.y - rect.y + 4;
     const EventNumber latest = digest->log.count ? array_last(&digest->log)->event : 0;
 

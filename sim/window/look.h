@@ -3,7 +3,6 @@
 
 #include "explain/sentence.h"
 #include "gfx/widgets.h"
-#include "tutor/prose.h"
 
 #define GUTTER 12.0F
 
@@ -35,10 +34,7 @@ void panel_draw(Ui *ui, Rect rect);
 
 /* These draw at the top of `column`, and cut off what they took and then `gap`. */
 void column_text(Ui *ui, Rect *column, Pen pen, const char *text, float gap);
-void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap);
 void column_fact(Ui *ui, Rect *column, const char *name, const char *value);
-
-float prose_height(Ui *ui, float width, Pen pen, const Prose *prose);
 
 /* Buttons in rows, as many to a row as fit. Zero it but for `column`. */
 typedef struct {

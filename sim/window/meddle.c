@@ -51,7 +51,6 @@ Button settle_button(ClientId client, SettleKind kind, uint64_t delivery_tag) {
     const int64_t subject = (int64_t)client.index * SETTLE_KIND_COUNT + kind;
     return (Button){.kind = BUTTON_PILL,
                     .label = SETTLEMENTS[kind].label,
-
                     .action = action_with(VERB_SETTLE, subject, (int64_t)delivery_tag)};
 }
 

@@ -60,6 +60,9 @@ typedef struct {
 void overlay_open_menu(App *app, Action opener);
 void overlay_open_dialog(App *app, DialogKind kind, int64_t about);
 
+/* For a dialog whose buttons are the answers. */
+void overlay_ask(App *app, DialogKind kind, const char *question);
+
 /* Asks for a line of text. `accept` reads overlay_answer, and then closes or complains. */
 void overlay_prompt(App *app, const char *title, const char *help, const char *answer,
                     Action accept);
@@ -76,6 +79,3 @@ void overlay_close(App *app);
 void overlay_free(Overlay *overlay);
 
 void overlay_draw(App *app, Rect screen);
-
-/* Text as problems_describe writes it, in the width of `rect`. Returns the height that it took. */
-float problems_draw(Ui *ui, Rect rect, const char *description);

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "window/inspect.h"
 #include "window/look.h"
+#include "window/prose_view.h"
 
 #define PADDING 22.0F
 #define FOOTER_HEIGHT 68.0F
@@ -22,8 +23,9 @@ void markup_draw(App *app, Rect *column, Pen pen, Markup markup, float gap) {
     column_prose(&app->ui, column, pen, &app->study.prose, gap);
 }
 
-void callout_draw(App *app, Rect *column, Color color, const char *title, const Markup *texts,
-                  uint32_t count) {
+/* A tinted box with a title. */
+static void draw_callout(App *app, Rect *column, Color color, const char *title,
+                         const Markup *texts, uint32_t count) {
     Ui *ui = &app->ui;
     const Pen pen = pen_text(ui, 14.5F);
     Rect inner = {column->x + 14, column->y + (count ? 9.0F : 6.0F), column->w - 26, UNBOUNDED};
@@ -63,7 +65,7 @@ static void draw_verdict(App *app, Rect *column) {
     const bool good = view->page->challenge ? is_solved(view) : view->question.right;
     const char *title =
         view->page->challenge ? (good ? "Solved" : "Not yet") : (good ? "Right" : "Not quite");
-    callout_draw(app, column, good ? app->ui.palette->good : app->ui.palette->harm, title,
+    draw_callout(app, column, good ? app->ui.palette->good : app->ui.palette->harm, title,
                  view->feedback.items, view->feedback.count);
 }
 
@@ -101,13 +103,13 @@ static float draw_page(App *app, Rect *column) {
         draw_verdict(app, column);
     }
     if (page->challenge && view->challenge.hints.count && view->phase != PHASE_DONE) {
-        callout_draw(app, column, ui->palette->info, "Hint", view->challenge.hints.items,
+        draw_callout(app, column, ui->palette->info, "Hint", view->challenge.hints.items,
                      view->challenge.hints.count);
     }
     if (view->phase == PHASE_DONE) {
         markup_draw(app, column, pen_text(ui, 15.5F), page->after, 16);
         if (page->takeaway) {
-            callout_draw(app, column, ui->palette->action, "Takeaway", &page->takeaway, 1);
+            draw_callout(app, column, ui->palette->action, "Takeaway", &page->takeaway, 1);
         }
     }
     return news_y;
@@ -118,9 +120,9 @@ static void draw_body(App *app, Rect rect) {
     const PlayerView *view = study_view(app);
     const Rect start = {rect.x + PADDING, rect.y + 8, rect.w - 2 * PADDING, UNBOUNDED};
     Rect column = start;
-    ui->canvas.view.hidden = true;
+    const bool was_hidden = canvas_hide(&ui->canvas);
     const float news_y = draw_page(app, &column) - rect.y;
-    ui->canvas.view.hidden = false;
+    canvas_unhide(&ui->canvas, was_hidden);
     const float height = column.y - rect.y;
 
     /* Feedback, a hint or an explanation comes into view as it appears. An edit moves nothing. */
@@ -168,9 +170,9 @@ static void draw_footer(App *app, Rect row) {
 static void pin_goals(App *app, Rect *rect) {
     Ui *ui = &app->ui;
     Rect column = {rect->x + PADDING, 0, rect->w - 2 * PADDING, UNBOUNDED};
-    ui->canvas.view.hidden = true;
+    const bool was_hidden = canvas_hide(&ui->canvas);
     goals_draw(app, &column);
-    ui->canvas.view.hidden = false;
+    canvas_unhide(&ui->canvas, was_hidden);
     const Rect place = cut_bottom(rect, MIN(column.y + 4, rect->h / 2));
     const Viewport outer = ui->canvas.view;
     canvas_clip(&ui->canvas, place);

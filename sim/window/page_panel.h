@@ -11,7 +11,3 @@ void markup_draw(App *app, Rect *column, Pen pen, Markup markup, float gap);
 void question_draw(App *app, Rect *column);
 void challenge_draw(App *app, Rect *column);
 void goals_draw(App *app, Rect *column);
-
-/* A tinted box with a title. */
-void callout_draw(App *app, Rect *column, Color color, const char *title, const Markup *texts,
-                  uint32_t count);

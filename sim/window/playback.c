@@ -25,10 +25,6 @@ static const struct {
     {LANDMARK_DUPLICATE, "duplicate", "D"},
 };
 
-bool playback_allowed(const App *app) {
-    return app->study.player && app->theatre.playhead.reel_count > 0;
-}
-
 /* Returns whether there is anything ahead that the learner may see. */
 static bool unlock_future(App *app) {
     study_do(app, (Command){.kind = DO_WATCH});
@@ -154,7 +150,7 @@ static void step(App *app, Action action) {
 
 bool playback_act(App *app, Action action) {
     Theatre *theatre = &app->theatre;
-    if (action.verb < VERB_PLAY || action.verb > VERB_RUN_UNTIL || !playback_allowed(app)) {
+    if (action.verb < VERB_PLAY || action.verb > VERB_RUN_UNTIL || !theatre->playhead.reel_count) {
         return false;
     }
     theatre->quest.active = false;

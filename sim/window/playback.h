@@ -14,8 +14,6 @@ enum {
 
 extern const Speed SPEEDS[SPEED_COUNT];
 
-/* Whether the page lets the learner move through time now. */
-bool playback_allowed(const App *app);
 bool playback_act(App *app, Action action);
 
 /* One slice of the search for a jump's goal, if there is one. */

@@ -3,6 +3,7 @@
 #include "tutor/claim.h"
 #include "window/look.h"
 #include "window/page_panel.h"
+#include "window/prose_view.h"
 
 #define KEY_SIZE 24.0F
 

@@ -58,8 +58,7 @@ static void play(App *app, Lesson *lesson) {
 
 static const Json *bare_lesson(const App *app) {
     const char *title = json_get_text(desk_json(app), "title");
-    return record_bare(desk_arena(app), title ? title : "Sandbox",
-                       json_get(desk_json(app), "scenario"));
+    return record_bare(desk_arena(app), title ? title : "Sandbox", desk_scenario(app));
 }
 
 void sandbox_open(App *app, const Json *lesson, const char *path) {
@@ -173,6 +172,10 @@ void sandbox_open_item(App *app, Item item) {
     app->ui.scrolls[AREA_PAGE] = app->ui.scrolls[AREA_INSPECTOR] = (Scroll){0};
 }
 
+void sandbox_deselect(App *app) {
+    desk_of(app)->selection = app->theatre.selection = (Selection){0};
+}
+
 /* A card stays selected through an edit, if the same selection still means the same thing. */
 static void keep_selection(App *app, Selection selection) {
     Desk *desk = desk_of(app);
@@ -187,14 +190,14 @@ static void keep_selection(App *app, Selection selection) {
 
 void sandbox_show(App *app) {
     Desk *desk = desk_of(app);
-    const Json *wanted = trial_lesson(app, bare_lesson(app));
+    const Json *wanted = knob_lesson(app, bare_lesson(app));
     if (!json_equal(wanted, desk->shown)) {
         const Selection selection = app->theatre.selection;
         desk->shown = wanted;
         study_replace(app, lesson_from_json("Sandbox", wanted));
         desk->generation = study_view(app)->generation;
         keep_selection(app, selection);
-        trial_resweep(app);
+        knob_resweep(app);
     }
     if (!item_get(desk_json(app), desk->item)) {
         desk->item = NO_ITEM;
@@ -232,7 +235,7 @@ static void record_fork(App *app) {
     desk->shown = desk->refusal ? NULL : bare_lesson(app);
     desk->stirred = true;
     sandbox_show(app);
-    trial_resweep(app);
+    knob_resweep(app);
 }
 
 static void build_form(App *app) {
@@ -291,7 +294,7 @@ bool sandbox_act(App *app, Action action) {
     if (act_from_outside(app, action)) {
         return true;
     }
-    return sandbox_shows(app) && (sandbox_edit_act(app, action) || sandbox_trial_act(app, action) ||
+    return sandbox_shows(app) && (sandbox_edit_act(app, action) || sandbox_knob_act(app, action) ||
                                   sandbox_lesson_act(app, action));
 }
 

@@ -112,7 +112,7 @@ static void add_item(App *app, ListKind list, FaultKind kind) {
                              fault_example(arena, lesson, kind, now_us ? now_us : SECOND))
                  : item_add(arena, lesson, list);
     if (sandbox_edit(app, lesson, ui_format(&app->ui, "Add the %s", list_noun(list)))) {
-        desk_of(app)->selection = app->theatre.selection = (Selection){0};
+        sandbox_deselect(app);
         desk_of(app)->tab = TAB_BUILD;
         sandbox_open_item(app, added);
     }
@@ -136,7 +136,7 @@ static void remove_item(App *app) {
         }
     }
     overlay_notice(app, "Removed %s%s", title, text_for_frame(&app->ui, &others));
-    desk_of(app)->selection = app->theatre.selection = (Selection){0};
+    sandbox_deselect(app);
     sandbox_open_item(app, NO_ITEM);
 }
 
@@ -221,7 +221,7 @@ static bool navigate(App *app, Action action) {
     } else if (action.verb == VERB_SANDBOX_TAB || action.verb == VERB_OPEN_ITEM) {
         const bool turns = action.verb == VERB_SANDBOX_TAB;
         desk->tab = turns ? (SandboxTab)action.subject : desk->tab;
-        desk->selection = app->theatre.selection = (Selection){0};
+        sandbox_deselect(app);
         sandbox_open_item(app, turns ? NO_ITEM
                                      : (Item){(ListKind)action.subject, (uint32_t)action.detail});
     } else if (action.verb == VERB_EDIT_SELECTION) {

@@ -100,12 +100,6 @@ static void proceed(App *app) {
     }
 }
 
-static void ask(App *app, DialogKind dialog, const char *question) {
-    overlay_open_dialog(app, dialog, 0);
-    text_clear(&app->overlay.body);
-    text_add(&app->overlay.body, question);
-}
-
 static void proceed_when_safe(App *app, Verb verb) {
     Desk *desk = desk_of(app);
     desk->pending = verb;
@@ -114,9 +108,9 @@ static void proceed_when_safe(App *app, Verb verb) {
         return;
     }
     const char *path = desk->document.path;
-    ask(app, DIALOG_UNSAVED,
-        path ? ui_format(&app->ui, "This version is not saved in %s.", path)
-             : "What you have done in the sandbox is not in any file yet.");
+    overlay_ask(app, DIALOG_UNSAVED,
+                path ? ui_format(&app->ui, "This version is not saved in %s.", path)
+                     : "What you have done in the sandbox is not in any file yet.");
     app->ui.focused = action_of(VERB_SAVE, 1);
 }
 
@@ -166,9 +160,9 @@ static void save_to(App *app, const char *path) {
     if (path_kind(path) == PATH_FILE && document_would_overwrite(&desk->document, path)) {
         const char *own = desk->document.path;
         const bool changed = own && strcmp(own, path_resolved(&app->ui.frame, path)) == 0;
-        ask(app, DIALOG_REPLACE,
-            ui_format(&app->ui, "%s %s. What it holds now would be lost.", path,
-                      changed ? "has changed since it was opened" : "already exists"));
+        overlay_ask(app, DIALOG_REPLACE,
+                    ui_format(&app->ui, "%s %s. What it holds now would be lost.", path,
+                              changed ? "has changed since it was opened" : "already exists"));
     } else {
         write_file(app);
     }

@@ -1,5 +1,6 @@
 /* The Lesson tab: recording pages and questions, and trying them. */
 #include "explain/expectation.h"
+#include "sandbox/metrics.h"
 #include "scenario/read.h"
 #include "window/inspect.h"
 #include "window/sandbox_state.h"
@@ -23,7 +24,7 @@ void sandbox_metric_menu(App *app, MenuItems *items) {
     }
     array_push(items,
                (MenuItem){.label = "Type another…", .action = action_of(VERB_ASK_METRIC, verb)});
-    Metrics metrics = metrics_offered(&app->ui.frame, world, true);
+    Metrics metrics = metrics_most_telling(&app->ui.frame, world);
     ARRAY_EACH (const Metric, metric, &metrics) {
         Text value = {0};
         if (verb == VERB_RECORD_QUESTION) {
@@ -40,7 +41,7 @@ const char *metric_picked(App *app, int64_t index) {
     if (index == METRIC_TYPED) {
         return arena_string(desk_arena(app), overlay_answer(app));
     }
-    Metrics metrics = metrics_offered(desk_arena(app), theatre_world(&app->theatre), true);
+    Metrics metrics = metrics_most_telling(desk_arena(app), theatre_world(&app->theatre));
     const char *path = metrics.items[index].path;
     array_free(&metrics);
     return path;
@@ -58,7 +59,7 @@ static void record(App *app, const Metric *metric) {
     if (sandbox_edit(app, json, "Add the page")) {
         playhead_seek_cue(&app->theatre.playhead, cue);
         desk->tab = TAB_LESSON;
-        desk->selection = app->theatre.selection = (Selection){0};
+        sandbox_deselect(app);
         sandbox_open_item(app, added);
     }
 }

@@ -2,10 +2,11 @@
  * and each of the others has one job of the side panel. */
 #pragma once
 
+#include "sandbox/comparison.h"
 #include "sandbox/document.h"
 #include "sandbox/form.h"
 #include "sandbox/record.h"
-#include "sandbox/trial.h"
+#include "sandbox/sweep.h"
 #include "scenario/definitions.h"
 #include "window/look.h"
 #include "window/sandbox.h"
@@ -98,6 +99,10 @@ static inline const Json *desk_json(const App *app) {
     return document_json(&app->sandbox->desk.document);
 }
 
+static inline const Json *desk_scenario(const App *app) {
+    return document_scenario(&app->sandbox->desk.document);
+}
+
 /* sandbox.c */
 void sandbox_open(App *app, const Json *lesson, const char *path);
 
@@ -110,6 +115,9 @@ void sandbox_refuse(App *app, const char *reason);
 
 void sandbox_open_item(App *app, Item item);
 
+/* Leaves the open form as it is. */
+void sandbox_deselect(App *app);
+
 /* Whether the selection has a form. The broker's is that of the whole scenario. */
 bool selection_item(const App *app, Item *item);
 
@@ -121,7 +129,7 @@ Sight sandbox_sight(const App *app);
 /* Each of these returns whether the verb was one of its own. */
 bool sandbox_file_act(App *app, Action action);
 bool sandbox_edit_act(App *app, Action action);
-bool sandbox_trial_act(App *app, Action action);
+bool sandbox_knob_act(App *app, Action action);
 bool sandbox_lesson_act(App *app, Action action);
 
 /* sandbox_hand.c */
@@ -129,14 +137,17 @@ void by_hand_switch(App *app, ClientId client);
 void by_hand_mark(App *app);
 void by_hand_wait(App *app);
 
-/* sandbox_trial.c: `bare` as it is to be shown, which may be as a comparison. */
-const Json *trial_lesson(App *app, const Json *bare);
-void trial_resweep(App *app);
+/* sandbox_knob.c: `bare` as it is to be shown, which may be as a comparison. */
+const Json *knob_lesson(App *app, const Json *bare);
+void knob_resweep(App *app);
+
+/* The values to sweep, as they would be typed; until the next frame begins. */
+const char *knob_values_text(App *app);
 
 /* sandbox_lesson.c: proves the present state, unless that has been done. */
 const char *lesson_objection(App *app);
 
-/* The subjects of a verb that takes a metric, beside positions in metrics_offered. */
+/* The subjects of a verb that takes a metric, beside positions in metrics_most_telling. */
 enum {
     METRIC_TYPED = -1,
     METRIC_THROUGHPUT = -2,

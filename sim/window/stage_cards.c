@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "explain/diagnosis.h"
 #include "scene/card.h"
@@ -124,7 +125,7 @@ static const char *queue_badge(const Stage *stage, const Node *node, QueueType t
     const uint32_t most = study_view(stage->app)->future_hidden ? 0 : MOST_QUEUE_SETTINGS;
     const uint32_t count =
         broker_queue_settings(world_broker(stage->world), node->queue, settings, most);
-    for (size_t i = 0; i < sizeof TELLING / sizeof *TELLING; i++) {
+    for (size_t i = 0; i < COUNT_OF(TELLING); i++) {
         for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
             const int64_t value =
                 setting->value.kind == VALUE_INTEGER ? setting->value.integer : -1;
@@ -195,13 +196,12 @@ static const char *queue_tally_text(const Stage *stage, const Node *node) {
     } figures[] = {
         {is_auto_acked(stage, node) ? "auto-acked" : "acked", tally.acked},
         {"requeued", tally.requeued},
-
         {"dead-lettered", metric_of(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index, 1)},
         {"dropped", tally.dropped},
     };
     Text text = {0};
     text_format(&text, "%s arrived", count_text(ui, tally.enqueued));
-    for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
         if (figures[i].count) {
             text_format(&text, "  ·  %s\u00a0%s", count_text(ui, figures[i].count),
                         figures[i].name);
@@ -344,7 +344,7 @@ static void draw_publisher(const Stage *stage, const Node *node, const Diagnosis
         label_draw(ui, cut_top(&column, 18), ALIGN_LEFT, pen,
                    troubled ? diagnosis->status : "publisher");
     }
-    for (size_t i = 0; i < sizeof COUNTS / sizeof *COUNTS && column.h >= 18; i++) {
+    for (size_t i = 0; i < COUNT_OF(COUNTS) && column.h >= 18; i++) {
         const uint64_t count = metric_of(stage, COUNTS[i].field, publisher, 1);
         if (count || i == 0) {
             label_draw(ui, cut_top(&column, 18), ALIGN_LEFT,

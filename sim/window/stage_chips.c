@@ -5,7 +5,6 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
-#include "scene/traffic.h"
 #include "window/look.h"
 #include "window/stage.h"
 

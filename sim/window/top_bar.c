@@ -1,5 +1,6 @@
 #include "window/top_bar.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "window/sandbox.h"
 
@@ -114,7 +115,7 @@ void view_menu(App *app, MenuItems *items) {
         {"Stage larger", "]", action_of(VERB_STAGE_ZOOM, 1), false},
         {"Stage smaller", "[", action_of(VERB_STAGE_ZOOM, -1), false},
     };
-    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
         array_push(items, all[i]);
     }
 }

@@ -66,8 +66,8 @@ typedef enum {
     VERB_COPY_MERMAID,
 
     /* Interfering: meddle.c. */
-    VERB_MEDDLE,  /* a Meddling; the ClientId, for those that strike one */
-    VERB_SETTLE,  /* see settle_action */
+    VERB_MEDDLE,  /* a row of MEDDLINGS; the ClientId, for those that strike one */
+    VERB_SETTLE,  /* see settle_button */
     VERB_ASK_TAG, /* the ClientId */
     VERB_ACK_TAG, /* the same */
     VERB_DROP_FORK,
@@ -102,7 +102,7 @@ typedef enum {
     VERB_UNDO,        /* -1, or 1 to redo */
     VERB_WARNINGS,
 
-    /* Comparing and sweeping: sandbox_trial.c. */
+    /* Comparing and sweeping: sandbox_knob.c. */
     VERB_PICK_SETTING, /* its position in the menu */
     VERB_TRY_ROW,      /* a row of the form; a SandboxTab */
     VERB_PICK_SIDE,    /* 0 or 1; the choice */
@@ -121,8 +121,6 @@ typedef enum {
     VERB_RECORD_QUESTION, /* see metric_picked */
     VERB_ASK_METRIC,      /* the verb that takes it */
     VERB_TRY_LESSON,
-
-    VERB_COUNT,
 } Verb;
 
 static inline Action action_of(Verb verb, int64_t subject) {

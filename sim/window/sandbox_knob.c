@@ -1,10 +1,9 @@
-/* The Compare and Sweep tabs. */
+/* What the Compare and Sweep tabs do: trying other values of one setting, the knob. */
 #include <string.h>
 
 #include "base/number.h"
 #include "sandbox/edit.h"
 #include "scenario/read.h"
-#include "window/inspect.h"
 #include "window/sandbox_state.h"
 
 enum {
@@ -86,7 +85,7 @@ static Variant variant_of(App *app, const Json *value) {
     return (Variant){strlen(spelled) < LONGEST_LABEL_BYTES
                          ? arena_format(arena, "%s %s", knob->place->key, spelled)
                          : knob->place->key,
-                     scenario_with(arena, json_get(desk_json(app), "scenario"), knob->path, value)};
+                     scenario_with(arena, desk_scenario(app), knob->path, value)};
 }
 
 /* NULL after giving the reason why the comparison cannot be run. */
@@ -107,7 +106,7 @@ static const Json *comparison(App *app, const Json *bare, const char **reason) {
     return *reason ? NULL : json;
 }
 
-const Json *trial_lesson(App *app, const Json *bare) {
+const Json *knob_lesson(App *app, const Json *bare) {
     Desk *desk = desk_of(app);
     const char *reason = NULL;
     const Json *json = desk->comparing ? comparison(app, bare, &reason) : bare;
@@ -118,11 +117,11 @@ const Json *trial_lesson(App *app, const Json *bare) {
     return json ? json : bare;
 }
 
-void trial_resweep(App *app) {
+void knob_resweep(App *app) {
     Desk *desk = desk_of(app);
     sweep_free(&desk->sweep);
     if (desk->sweeping) {
-        sweep_begin(&desk->sweep, &desk->knob.plan, json_get(desk_json(app), "scenario"));
+        sweep_begin(&desk->sweep, &desk->knob.plan, desk_scenario(app));
     }
     player_show_plot(app->study.player, desk->sweep.plot.point_count ? &desk->sweep.plot : NULL);
     theatre_sync(&app->theatre, study_view(app));
@@ -130,7 +129,7 @@ void trial_resweep(App *app) {
 
 static void sweep(App *app, bool on) {
     desk_of(app)->sweeping = on;
-    trial_resweep(app);
+    knob_resweep(app);
     app->theatre.view = study_view(app)->plot ? VIEW_PLOT : VIEW_STAGE;
 }
 
@@ -140,8 +139,7 @@ static void compare(App *app, Comparing comparing, const Knob *before) {
     const Comparing was = desk->comparing;
     const char *reason = NULL;
     desk->comparing = comparing;
-    const Json *bare =
-        record_bare(desk_arena(app), "Sandbox", json_get(desk_json(app), "scenario"));
+    const Json *bare = record_bare(desk_arena(app), "Sandbox", desk_scenario(app));
     if (comparing && !comparison(app, bare, &reason)) {
         desk->comparing = was;
         desk->knob = was == COMPARING_VALUES ? *before : desk->knob;
@@ -160,7 +158,7 @@ static void try_setting(App *app, const Place *place) {
     if (desk->tab == TAB_COMPARE) {
         desk->sweeping = false;
         compare(app, COMPARING_VALUES, &before);
-        trial_resweep(app);
+        knob_resweep(app);
     } else {
         compare(app, desk->comparing == COMPARING_PINNED ? COMPARING_PINNED : COMPARING_NOTHING,
                 &before);
@@ -177,7 +175,7 @@ static void pick_usual(App *app, int64_t index) {
 static void try_row(App *app, int64_t row, SandboxTab tab) {
     Desk *desk = desk_of(app);
     desk->tab = tab;
-    desk->selection = app->theatre.selection = (Selection){0};
+    sandbox_deselect(app);
     sandbox_open_item(app, NO_ITEM);
     try_setting(app, desk->form.rows.items[row].place);
 }
@@ -203,7 +201,7 @@ void sandbox_side_menu(App *app, MenuItems *items) {
     choice_items(app, items, knob->place, knob->sides[side], action_of(VERB_PICK_SIDE, side));
 }
 
-static const char *values_text(App *app) {
+const char *knob_values_text(App *app) {
     const Knob *knob = &desk_of(app)->knob;
     Text text = {0};
     ARRAY_EACH (const Json, value, &knob->plan.values.children) {
@@ -214,16 +212,16 @@ static const char *values_text(App *app) {
 }
 
 static void set_plan(App *app, SweepPlan plan) {
-    Sweep trial = {0};
-    sweep_begin(&trial, &plan, json_get(desk_json(app), "scenario"));
-    if (trial.trouble) {
-        sandbox_refuse(app, trial.trouble);
+    Sweep probe = {0};
+    sweep_begin(&probe, &plan, desk_scenario(app));
+    if (probe.trouble) {
+        sandbox_refuse(app, probe.trouble);
     } else {
         desk_of(app)->knob.plan = plan;
         overlay_close(app);
         sweep(app, true);
     }
-    sweep_free(&trial);
+    sweep_free(&probe);
 }
 
 static bool act_on_sweep(App *app, Action action) {
@@ -231,7 +229,7 @@ static bool act_on_sweep(App *app, Action action) {
     SweepPlan plan = desk->knob.plan;
     if (action.verb == VERB_ASK_VALUES) {
         overlay_prompt(app, plan.path, "From 2 to 16 values, with commas between: one run each.",
-                       values_text(app), action_of(VERB_TYPED_VALUES, 0));
+                       knob_values_text(app), action_of(VERB_TYPED_VALUES, 0));
     } else if (action.verb == VERB_TYPED_VALUES) {
         plan.values = values_typed(desk_arena(app), desk->knob.place->type, overlay_answer(app));
         set_plan(app, plan);
@@ -250,7 +248,7 @@ static bool act_on_sweep(App *app, Action action) {
     return true;
 }
 
-bool sandbox_trial_act(App *app, Action action) {
+bool sandbox_knob_act(App *app, Action action) {
     Desk *desk = desk_of(app);
     const Place *place = desk->knob.place;
     Arena *arena = desk_arena(app);
@@ -273,7 +271,7 @@ bool sandbox_trial_act(App *app, Action action) {
         set_side(app, action.subject, value_typed(arena, place->type, overlay_answer(app)));
         break;
     case VERB_PIN:
-        desk->pinned = json_get(desk_json(app), "scenario");
+        desk->pinned = desk_scenario(app);
         compare(app, COMPARING_PINNED, &desk->knob);
         break;
     case VERB_COMPARE:
@@ -283,122 +281,4 @@ bool sandbox_trial_act(App *app, Action action) {
         return act_on_sweep(app, action);
     }
     return true;
-}
-
-static void draw_setting(App *app, Rect *column) {
-    const Knob *knob = &desk_of(app)->knob;
-    value_box_draw(&app->ui, column,
-                   &(ValueBox){"Setting",
-                               knob->path ? path_text(&app->ui, knob->path) : "choose one",
-                               !knob->path, action_of(VERB_MENU, MENU_SETTING),
-                               "For any other, open its menu under Build.", true});
-}
-
-static void draw_switch(App *app, Rect *column, Comparing comparing, const char *label) {
-    const bool on = desk_of(app)->comparing == comparing;
-    wide_button_draw(&app->ui, column,
-                     &(Button){on ? BUTTON_PLAIN : BUTTON_PRIMARY, on ? "Stop comparing" : label,
-                               .action = action_with(
-                                   VERB_COMPARE, on ? COMPARING_NOTHING : comparing, comparing)});
-}
-
-static void draw_difference(Ui *ui, Rect *column, Pen pen, const char *const cells[3]) {
-    Rect row = cut_top(column, 22);
-    label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[2]);
-    label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[1]);
-    label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 13), cells[0]);
-}
-
-static void draw_differences(App *app, Rect *column) {
-    Ui *ui = &app->ui;
-    const Run *runs = study_view(app)->runs.items;
-    Differences found = differences_between(&ui->frame, history_world(runs[0].history),
-                                            history_world(runs[1].history));
-    inspect_section(ui, column, "Where they differ now");
-    draw_difference(ui, column, pen_dim(ui, 12.5F),
-                    found.count ? (const char *[]){" ", "first", "second"}
-                                : (const char *[]){"Nowhere.", "", ""});
-    ARRAY_EACH (const Difference, difference, &found) {
-        draw_difference(ui, column, (Pen){FACE_MONO, 12.5F, ui->palette->text},
-                        (const char *[]){path_text(ui, difference->path),
-                                         ui_format(ui, "%.0f", difference->values[0]),
-                                         ui_format(ui, "%.0f", difference->values[1])});
-    }
-    array_free(&found);
-}
-
-void compare_tab_draw(App *app, Rect *column) {
-    Ui *ui = &app->ui;
-    const Desk *desk = desk_of(app);
-    const Knob *knob = &desk->knob;
-    column_text(ui, column, pen_dim(ui, 13.5F), "Two runs, on one workload and one clock.", 0);
-    inspect_section(ui, column, "Two values");
-    draw_setting(app, column);
-    for (int side = 0; side < 2 && knob->place; side++) {
-        value_box_draw(ui, column,
-                       &(ValueBox){side ? "Second" : "First",
-                                   value_spelled(&ui->frame, knob->place->type, knob->sides[side]),
-                                   .action = action_with(VERB_MENU, MENU_SIDE, side),
-                                   .wide = true});
-    }
-    if (knob->place) {
-        cut_top(column, 6);
-        draw_switch(app, column, COMPARING_VALUES, "Compare them");
-    }
-    inspect_section(ui, column, "Before and after");
-    column_text(ui, column, pen_dim(ui, 13.5F),
-                "Pin the scenario as it is. Whatever you then change under Build runs beside it.",
-                10);
-    wide_button_draw(ui, column,
-                     &(Button){.label = desk->pinned ? "Pin it again" : "Pin this scenario",
-                               .action = action_of(VERB_PIN, 0)});
-    if (desk->pinned) {
-        draw_switch(app, column, COMPARING_PINNED, "Compare with the pinned one");
-    }
-    if (study_view(app)->runs.count == 2) {
-        draw_differences(app, column);
-    }
-}
-
-static void draw_progress(Ui *ui, Rect *column, const Sweep *sweep) {
-    if (sweep->trouble) {
-        column_text(ui, column, (Pen){FACE_REGULAR, 13.5F, ui->palette->harm},
-                    sentence_text(ui, sweep->trouble), 8);
-    }
-    if (sweep_running(sweep)) {
-        column_text(ui, column, pen_dim(ui, 13.5F),
-                    ui_format(ui, "Run %u of %u…", sweep->done + 1, sweep->plot.point_count), 4);
-        meter_draw(ui, cut_top(column, 6), (float)sweep->done / (float)sweep->plot.point_count,
-                   ui->palette->card, ui->palette->action);
-    }
-}
-
-void sweep_tab_draw(App *app, Rect *column) {
-    Ui *ui = &app->ui;
-    const Desk *desk = desk_of(app);
-    const Knob *knob = &desk->knob;
-    column_text(ui, column, pen_dim(ui, 13.5F),
-                "One run for each value of a setting. The plot follows your edits.", 10);
-    wide_button_draw(ui, column,
-                     &(Button){BUTTON_PRIMARY, "Throughput against prefetch",
-                               .action = action_of(VERB_THROUGHPUT, 0),
-                               .disabled = !item_get(desk_json(app), (Item){LIST_CONSUMERS, 0})});
-    inspect_section(ui, column, "Or your own");
-    draw_setting(app, column);
-    if (!knob->place) {
-        return;
-    }
-    value_box_draw(ui, column,
-                   &(ValueBox){"Values", values_text(app), .action = action_of(VERB_ASK_VALUES, 0),
-                               .wide = true});
-    value_box_draw(ui, column,
-                   &(ValueBox){"Metric",
-                               knob->plan.metric ? path_text(ui, knob->plan.metric) : "throughput",
-                               .action = action_with(VERB_MENU, MENU_METRIC, VERB_PLOT_METRIC),
-                               .tip = "Measured as each run ends.", .wide = true});
-    cut_top(column, 6);
-    wide_button_draw(ui, column,
-                     &(Button){.label = desk->sweeping ? "Remove the plot" : "Plot it",
-                               .action = action_of(VERB_SWEEP, !desk->sweeping)});
-    draw_progress(ui, column, &desk->sweep);
 }

@@ -1,30 +1,9 @@
-/* Trying other values of a setting: two side by side, or many as a plot. */
+/* One run for each value of a setting, in slices, and a metric of each as a plot. */
 #pragma once
 
 #include "sandbox/place.h"
 #include "tutor/plot.h"
 #include "world/world.h"
-
-typedef struct {
-    const char *label;
-    const Json *scenario;
-} Variant;
-
-/* The scenario with that value at that path, in the arena; NULL if the path leads nowhere. */
-const Json *scenario_with(Arena *arena, const Json *scenario, const char *path, const Json *value);
-
-/* A lesson whose one page runs both variants, for as long as `lesson`'s own scenario runs. */
-const Json *comparison_lesson(Arena *arena, const Json *lesson, const Variant variants[2]);
-
-typedef struct {
-    const char *path;
-    double values[2];
-} Difference;
-
-typedef ARRAY(Difference) Differences;
-
-/* The metrics that both worlds have, with other values. The caller owns the array. */
-Differences differences_between(Arena *arena, const World *first, const World *second);
 
 typedef struct {
     const char *path;
