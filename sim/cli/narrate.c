@@ -187,7 +187,7 @@ static EventNumber tell_events(const Run *run, EventNumber from, EventNumber to,
 static EventNumber turning_point(const Run *run, EventNumber from, EventNumber to) {
     EventNumber first = to + 1;
     for (LandmarkKind kind = LANDMARK_FAULT; kind <= LANDMARK_DUPLICATE; kind++) {
-        Scan scan = {.landmark = {kind}, .moment = from};
+        Scan scan = {.landmark.kind = kind, .moment = from};
         while (!history_scan_some(run->history, &scan, SCAN_EVENTS) && scan.moment < first) {
         }
         first = scan.found ? MIN(first, scan.moment) : first;
