@@ -415,8 +415,10 @@ RecordSlice history_gist(History *history, EventNumber event) {
 
 RecordSlice history_records(History *history, EventNumber event) {
     const RecordSlice gist = history_gist(history, event);
-    const bool abridged = surges_find(&history->surges, event) && put_reader_at(history, event - 1);
-    return abridged ? watch_event(history->reader, &history->replayed).records : gist;
+    /* The surge that stopped a run may be too large to replay beside the present. */
+    const bool replays = surges_find(&history->surges, event) && event < history->halt.moment &&
+                         put_reader_at(history, event - 1);
+    return replays ? watch_event(history->reader, &history->replayed).records : gist;
 }
 
 const void *history_words(const History *history, EventNumber event) {

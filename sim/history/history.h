@@ -69,7 +69,8 @@ typedef struct {
 bool history_scan_some(History *history, Scan *scan, uint64_t budget);
 
 /* The records of one event, earlier or later than the present; empty if there is no such event.
- * Cheap near the present, and replayed if far. Valid until the next call. Does not move. */
+ * Cheap near the present, and replayed if far or a surge; but a surge that stops the run gives only
+ * its gist. Valid until the next call. Does not move. */
 RecordSlice history_records(History *history, EventNumber event);
 
 /* The same, but of a surge only the first few of each kind, which takes no replay. */

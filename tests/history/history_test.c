@@ -331,6 +331,21 @@ TEST(checkpoints_of_a_short_run_take_little_memory) {
     rig_free(rig);
 }
 
+TEST(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed) {
+    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 600000}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '1s'}]}");
+    History *history = history_of(rig, (Faults){0});
+    history_seek(history, UINT64_MAX);
+    const EventNumber flood = moment_of(history);
+    assert_null(history_limit_by(history, flood - 1));
+    assert_contains(history_limit_by(history, flood), "MB of memory");
+    assert_int_equal(history_next_us(history), NEVER);
+    assert_in_range(history_records(history, flood).count, 1, 100);
+    history_free(history);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scrubbing_and_stepping_back_reach_the_played_world),
@@ -346,6 +361,7 @@ int main(void) {
         cmocka_unit_test(rates_cover_the_last_five_seconds),
         cmocka_unit_test(a_surge_leaves_its_gist_and_its_words),
         cmocka_unit_test(checkpoints_of_a_short_run_take_little_memory),
+        cmocka_unit_test(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
