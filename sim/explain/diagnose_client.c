@@ -1,6 +1,13 @@
 /* The checks are tried from the outside in: the process, its link, its subscription, its handlers.
  */
+#include <string.h>
+
 #include "explain/examine.h"
+
+/* What a quorum queue allows a subscription that sets no prefetch. */
+enum {
+    QUORUM_PREFETCH = 2000
+};
 
 /* The process and its link */
 
@@ -12,6 +19,12 @@ static void say_comeback(const Exam *exam, const ClientView *view, const char *v
         text_add(exam->text, ".");
         foretell(exam, "%s in %s.", verb, time_until(exam, view->resumes_us).text);
     }
+}
+
+static void say_reconnection(const Exam *exam, const ClientView *view) {
+    const bool hindered = view->partitioned || !broker_running(exam->broker);
+    say_comeback(exam, view, hindered ? "Tries to reconnect" : "Reconnects",
+                 view->partitioned ? "its link is still silent" : "nobody reopened it");
 }
 
 static bool check_state(const Exam *exam, const ClientView *view) {
@@ -34,7 +47,7 @@ static bool check_state(const Exam *exam, const ClientView *view) {
         return conclude(exam, "stopped", TONE_PLAIN);
     case CLIENT_DISCONNECTED:
         text_format(exam->text, "Found its connection gone at %s", since.text);
-        say_comeback(exam, view, "Reconnects", "nobody reopened it");
+        say_reconnection(exam, view);
         return conclude(exam, "disconnected", TONE_HARM);
     case CLIENT_CHANNEL_CLOSED:
         text_format(exam->text, "The channel closed at %s", since.text);
@@ -54,8 +67,38 @@ static bool check_state(const Exam *exam, const ClientView *view) {
     return false;
 }
 
+static bool works_until(const Exam *exam, ConsumerId consumer, Micros until_us) {
+    Held held[SAMPLE_SIZE];
+    const uint32_t count = world_held(exam->world, consumer, held, SAMPLE_SIZE);
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        seen += held[i].state == HELD_RUNNING && held[i].work_until_us < until_us;
+    }
+    return seen < world_consumer(exam->world, consumer).running;
+}
+
+/* Blocking work does no harm if it ends before the broker's patience does. */
+static bool stays_deaf(const Exam *exam, const ClientView *view) {
+    const Scenario *scenario = world_scenario(exam->world);
+    const char *shared = client_connection(scenario, exam->subject.client);
+    ConsumerId id = {0};
+    if (!shared) {
+        return client_as_consumer(scenario, exam->subject.client, &id) &&
+               works_until(exam, id, view->heartbeat_ends_us);
+    }
+    for (; id.index < scenario->instances.count; id.index++) {
+        const ConsumerSpec *spec = scenario->instances.items[id.index].spec;
+        if (spec->work_blocks_heartbeats && spec->client.connection &&
+            strcmp(spec->client.connection, shared) == 0 &&
+            works_until(exam, id, view->heartbeat_ends_us)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_silence(const Exam *exam, const ClientView *view, const ChannelInfo *channel) {
-    if (!view->partitioned && !view->deaf) {
+    if (!view->partitioned && (!view->deaf || (channel->open && !stays_deaf(exam, view)))) {
         return false;
     }
     text_add(exam->text,
@@ -63,7 +106,9 @@ static bool check_silence(const Exam *exam, const ClientView *view, const Channe
     if (!channel->open) {
         text_add(exam->text, " The broker has dropped it.");
     } else if (view->heartbeat_ends_us != NEVER) {
-        foretell(exam, "The broker gives up on it in %s.",
+        foretell(exam,
+                 view->partitioned ? "Unless it heals, the broker gives up on it in %s."
+                                   : "The broker gives up on it in %s.",
                  time_until(exam, view->heartbeat_ends_us).text);
     } else if (view->partitioned) {
         text_add(exam->text, " The broker still counts it as alive.");
@@ -155,7 +200,12 @@ static bool check_hung(const ConsumerExam *c) {
         }
     }
     say(c->exam.text, &subject, "Hangs on {message}, while its connection looks healthy.");
-    say_timeout(c);
+    if (hang_will_end(c->exam.world, c->id)) {
+        foretell(&c->exam, "Its handler times out after %s.",
+                 time_describe(c->spec->handler_timeout_us).text);
+    } else {
+        say_timeout(c);
+    }
     return conclude(&c->exam, "hung", TONE_HARM);
 }
 
@@ -214,8 +264,11 @@ static bool check_stale(const ConsumerExam *c) {
 
 static bool check_held_loop(const ConsumerExam *c) {
     for (uint32_t i = 0; i < c->held_count; i++) {
-        if (check_looping(&c->exam, c->held[i].message, c->held[i].redelivered)) {
-            return true;
+        for (uint32_t j = 0; j < c->subscription_count; j++) {
+            if (check_looping(&c->exam, c->subscriptions[j].queue, c->held[i].message,
+                              c->held[i].redelivered)) {
+                return true;
+            }
         }
     }
     return false;
@@ -224,7 +277,7 @@ static bool check_held_loop(const ConsumerExam *c) {
 static bool check_buffer(const ConsumerExam *c) {
     const uint64_t at_once = (uint64_t)c->spec->concurrency * c->spec->batch_size;
     if (c->view.buffered <= at_once || (c->spec->prefetch > 0 && !c->spec->auto_ack) ||
-        is_full(c)) {
+        (is_full(c) && c->window < QUORUM_PREFETCH)) {
         return false;
     }
     const CountText buffered = count_describe(c->view.buffered);
@@ -285,20 +338,23 @@ static bool check_subscriptions(const ConsumerExam *c) {
         text_add(c->exam.text, "Connected, but subscribed to nothing.");
         return conclude(&c->exam, "not consuming", TONE_WARNING);
     }
+    uint32_t waiting = 0;
     for (uint32_t i = 0; i < c->subscription_count; i++) {
         if (c->subscriptions[i].suspended) {
             text_add(c->exam.text, "An ack timed out, so the queue sends it nothing more.");
             return conclude(&c->exam, "suspended", TONE_HARM);
         }
         if (c->subscriptions[i].waiting) {
-            text_add(c->exam.text, "Another is the single active consumer.");
-            return conclude(&c->exam, "on standby", TONE_PLAIN);
-        }
-        if (check_hoarder(c, c->subscriptions[i].queue)) {
+            waiting++;
+        } else if (check_hoarder(c, c->subscriptions[i].queue)) {
             return true;
         }
     }
-    return false;
+    if (waiting < c->subscription_count) {
+        return false;
+    }
+    text_add(c->exam.text, "Another is the single active consumer.");
+    return conclude(&c->exam, "on standby", TONE_PLAIN);
 }
 
 static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView *client) {
@@ -356,14 +412,20 @@ static bool has_more_to_publish(const Exam *exam, PublisherId id) {
            (spec->count > 0 && world_message(exam->world, last).fate == FATE_UNPUBLISHED);
 }
 
-static void diagnose_publisher(const Exam *exam, PublisherId id) {
+static bool say_rebuffs(const Exam *exam, PublisherId id) {
     const bool returned = measure_count(exam, METRIC_PUBLISHER_RETURNED, id.index) >=
                           measure_count(exam, METRIC_PUBLISHER_UNROUTABLE, id.index);
-    if (check_count(exam, id, METRIC_PUBLISHER_UNROUTABLE,
-                    returned ? "matched no queue and came back." : "matched no queue.")) {
-        conclude(exam, "unroutable", TONE_HARM);
-    } else if (check_count(exam, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.")) {
-        conclude(exam, "nacked", TONE_WARNING);
+    const bool unroutable =
+        check_count(exam, id, METRIC_PUBLISHER_UNROUTABLE,
+                    returned ? "matched no queue and came back." : "matched no queue.");
+    return check_count(exam, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.") ||
+           unroutable;
+}
+
+static void diagnose_publisher(const Exam *exam, PublisherId id) {
+    if (say_rebuffs(exam, id)) {
+        const bool unroutable = measure_count(exam, METRIC_PUBLISHER_UNROUTABLE, id.index) > 0;
+        conclude(exam, unroutable ? "unroutable" : "nacked", unroutable ? TONE_HARM : TONE_WARNING);
     } else if (has_more_to_publish(exam, id)) {
         conclude(exam, "publishing", TONE_GOOD);
     } else if (check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "without a confirm so far.")) {
@@ -375,6 +437,7 @@ static void diagnose_publisher(const Exam *exam, PublisherId id) {
 
 static void say_more_of_state(const Exam *exam, ClientState state, Target target) {
     if (target.kind == CLIENT_PUBLISHER) {
+        say_rebuffs(exam, (PublisherId){target.first});
         check_count(exam, (PublisherId){target.first}, METRIC_PUBLISHER_UNCONFIRMED,
                     "went unconfirmed, and may or may not have arrived.");
     } else if (state == CLIENT_CRASHED) {
@@ -404,8 +467,20 @@ static void examine_client(const Exam *exam, ClientId client) {
     }
 }
 
+/* A loss is told whatever else is, and gives the status unless there is a warning already. */
+static void add_losses(const Exam *exam, ClientId client) {
+    const Diagnosis found = *exam->out;
+    const bool keeps_status =
+        found.tone >= TONE_WARNING || world_client(exam->world, client).state == CLIENT_STOPPED;
+    if (check_losses(exam, client) && keeps_status) {
+        conclude(exam, found.status, found.tone);
+    }
+}
+
 void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us) {
-    const Exam exam = exam_begin(out, world, now_us);
+    Exam exam = exam_begin(out, world, now_us);
+    exam.subject.client = client;
     examine_client(&exam, client);
+    add_losses(&exam, client);
     exam_end(&exam);
 }

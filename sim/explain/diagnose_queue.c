@@ -3,10 +3,6 @@
 
 #include "explain/examine.h"
 
-enum {
-    MOST_SETTINGS = 32
-};
-
 typedef struct {
     Exam exam;
     QueueId id;
@@ -14,22 +10,10 @@ typedef struct {
     QueueTally tally;
 } QueueExam;
 
-static bool find_setting(const QueueExam *q, const char *key, QueueSetting *found) {
-    QueueSetting settings[MOST_SETTINGS];
-    const uint32_t count = broker_queue_settings(q->exam.broker, q->id, settings, MOST_SETTINGS);
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(settings[i].key, key) == 0) {
-            *found = settings[i];
-            return true;
-        }
-    }
-    return false;
-}
-
 /* An engineer's next question is which of the places that can set it is in force. */
 static void say_limit(const QueueExam *q) {
     QueueSetting limit;
-    if (!find_setting(q, "delivery-limit", &limit)) {
+    if (!queue_setting(&q->exam.subject, "delivery-limit", &limit)) {
         return;
     }
     text_format(q->exam.text, " of %" PRId64, limit.value.integer);
@@ -56,7 +40,7 @@ static void say_dead_end(const QueueExam *q, const Casualty *dropped) {
     if (!reason_dead_letters(dropped->reason)) {
         return;
     }
-    if (!find_setting(q, "dead-letter-exchange", &exchange)) {
+    if (!queue_setting(&q->exam.subject, "dead-letter-exchange", &exchange)) {
         text_add(q->exam.text, " No dead-letter exchange.");
     } else if (dropped->dead_end == DEAD_END_NO_ROUTE &&
                !exchange_is_declared(world_scenario(q->exam.world), exchange.value.string)) {
@@ -66,19 +50,26 @@ static void say_dead_end(const QueueExam *q, const Casualty *dropped) {
     }
 }
 
+/* A loss is never left out, whatever else is wrong. */
+static void mention_dropped(const QueueExam *q) {
+    if (q->tally.dropped > 0) {
+        say_next(q->exam.text, &q->exam.subject, "Has dropped %s.",
+                 count_describe(q->tally.dropped).text);
+    }
+}
+
 static bool check_dropped(const QueueExam *q) {
     if (q->tally.dropped == 0) {
         return false;
     }
-    Casualty latest[SAMPLE_SIZE];
-    const uint32_t count = world_casualties(q->exam.world, latest, SAMPLE_SIZE);
+    Casualty latest[CASUALTY_SAMPLE];
+    const uint32_t count = world_casualties(q->exam.world, latest, CASUALTY_SAMPLE);
     const Casualty *last = latest;
     while (last < latest + count && !(last->fate == FATE_DROPPED && id_equal(last->queue, q->id))) {
         last++;
     }
     if (last == latest + count) {
-        say_next(q->exam.text, &q->exam.subject, "Has dropped %s.",
-                 count_describe(q->tally.dropped).text);
+        mention_dropped(q);
         return conclude(&q->exam, "lost messages", TONE_HARM);
     }
     Subject subject = q->exam.subject;
@@ -96,6 +87,8 @@ static bool check_dropped(const QueueExam *q) {
 
 static bool check_gone(const QueueExam *q) {
     if (!broker_running(q->exam.broker)) {
+        text_add(q->exam.text, "The broker is not running.");
+        check_dropped(q);
         return conclude(&q->exam, "broker down", TONE_HARM);
     }
     if (q->info.exists) {
@@ -104,17 +97,6 @@ static bool check_gone(const QueueExam *q) {
     text_add(q->exam.text, "No longer exists.");
     check_dropped(q);
     return conclude(&q->exam, "deleted", q->tally.dropped > 0 ? TONE_HARM : TONE_WARNING);
-}
-
-static bool consumes_from(const Instance *instance, const char *queue) {
-    ARRAY_EACH (const WireStep, step, &instance->setup) {
-        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
-                                                       step->method == METHOD_BASIC_GET);
-        if (takes && strcmp(step->request.queue, queue) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool any_consumer(const QueueExam *q, bool (*test)(const World *, ConsumerId)) {
@@ -147,7 +129,7 @@ static bool check_loops(const QueueExam *q, CopyState state) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (check_looping(&q->exam, copies[i].message, copies[i].redelivered)) {
+        if (check_looping(&q->exam, q->id, copies[i].message, copies[i].redelivered)) {
             return true;
         }
     }
@@ -162,6 +144,7 @@ static bool check_loop(const QueueExam *q) {
     if (q->info.ready > 1 && q->info.unacked > 0) {
         text_format(q->exam.text, " %s more are Ready.", count_describe(q->info.ready).text);
     }
+    mention_dropped(q);
     return true;
 }
 
@@ -224,7 +207,59 @@ static bool check_stuck(const QueueExam *q) {
     subject.count = q->info.unacked;
     say(q->exam.text, &subject, "%s Unacked, and no acks. {Held for|Oldest:} %s.",
         count_describe(q->info.unacked).text, time_roughly(q->exam.now_us - oldest.since_us).text);
+    mention_dropped(q);
     return conclude(&q->exam, "stuck", q->info.ready > 0 ? TONE_HARM : TONE_WARNING);
+}
+
+/* The clients that a queue could send to now, if they had room. */
+typedef struct {
+    uint32_t count;
+    bool moving;
+    ClientId idle; /* one that has room, or none */
+} Takers;
+
+static void add_taker(Takers *takers, const QueueExam *q, ConsumerId consumer) {
+    const ClientId client = client_of_consumer(world_scenario(q->exam.world), consumer);
+    const ChannelId channel = world_client(q->exam.world, client).channel;
+    SubscriptionInfo own[SAMPLE_SIZE];
+    const uint32_t count =
+        id_valid(channel) ? broker_channel_subscriptions(q->exam.broker, channel, own, SAMPLE_SIZE)
+                          : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (id_equal(own[i].queue, q->id) && !own[i].waiting && !own[i].suspended) {
+            takers->count++;
+            takers->moving |= consumer_is_moving(q->exam.world, consumer);
+            const ChannelInfo info = broker_channel_info(q->exam.broker, channel);
+            if (info.global_prefetch == 0 || info.unacked < info.global_prefetch) {
+                takers->idle = client;
+            }
+        }
+    }
+}
+
+/* Messages are Ready, and no ack of this queue's is awaited that would set them going. */
+static bool check_stalled(const QueueExam *q) {
+    Takers takers = {.idle = NO_ID(ClientId)};
+    const uint32_t consumers = world_scenario(q->exam.world)->instances.count;
+    if (q->info.ready == 0 || q->info.unacked > 0) {
+        return false;
+    }
+    for (ConsumerId id = {0}; id.index < consumers && !takers.moving; id.index++) {
+        add_taker(&takers, q, id);
+    }
+    if (takers.count == 0 || takers.moving) {
+        return false;
+    }
+    Subject subject = q->exam.subject;
+    subject.count = q->info.ready;
+    subject.client = takers.idle;
+    say(q->exam.text, &subject,
+        id_valid(takers.idle)
+            ? "%s {is|are} Ready and {client} has room, but the queue sends it nothing."
+            : "%s {is|are} Ready. Unacked deliveries from other queues take up the prefetch.",
+        count_describe(q->info.ready).text);
+    mention_dropped(q);
+    return conclude(&q->exam, "stuck", TONE_HARM);
 }
 
 static bool check_backlog(const QueueExam *q) {
@@ -246,7 +281,7 @@ static bool check_delayed(const QueueExam *q) {
     }
     text_format(q->exam.text, "Holds %s back", count_describe(q->info.delayed).text);
     if (first.due_us == NEVER) {
-        text_add(q->exam.text, " until a dead-letter queue has room.");
+        text_add(q->exam.text, ", which no dead-letter queue has taken.");
     } else {
         text_add(q->exam.text, ".");
         foretell(&q->exam, "The next retry is in %s.", time_until(&q->exam, first.due_us).text);
@@ -255,14 +290,15 @@ static bool check_delayed(const QueueExam *q) {
 }
 
 void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us) {
-    const QueueExam q = {
+    QueueExam q = {
         .exam = exam_begin(out, world, now_us),
         .id = queue,
         .info = broker_queue_info(world_broker(world), queue),
         .tally = world_queue_tally(world, queue),
     };
+    q.exam.subject.queue = queue;
     if (!(check_gone(&q) || check_loop(&q) || check_no_consumer(&q) || check_stuck(&q) ||
-          check_dropped(&q) || check_backlog(&q) || check_delayed(&q))) {
+          check_stalled(&q) || check_dropped(&q) || check_backlog(&q) || check_delayed(&q))) {
         const bool flowing = q.info.total > 0;
         conclude(&q.exam, flowing ? "flowing" : "empty", flowing ? TONE_GOOD : TONE_PLAIN);
     }

@@ -1,11 +1,8 @@
 #include "explain/examine.h"
 
-#include "base/number.h"
+#include <string.h>
 
-/* Once or twice is an accident; more is a loop. */
-enum {
-    LOOP_RETURNS = 3
-};
+#include "base/number.h"
 
 Exam exam_begin(Diagnosis *out, const World *world, Micros now_us) {
     text_clear(&out->text);
@@ -43,37 +40,6 @@ TimeText time_until(const Exam *exam, Micros at_us) {
     return time_roughly(at_us > exam->now_us ? at_us - exam->now_us : 0);
 }
 
-bool check_looping(const Exam *exam, Message message, bool redelivered) {
-    const MessageView view = world_message(exam->world, message.id);
-    const uint64_t rejections =
-        content_deaths(content_get(world_contents(exam->world), message.content), DEATH_REJECTED);
-    /* The requeues are those of all its copies, and this one may have had no part in them. */
-    const bool requeued = redelivered && view.requeues >= LOOP_RETURNS;
-    Subject subject = exam->subject;
-    subject.message = message.id;
-    if (requeued && (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
-        say(exam->text, &subject, "{Message} has been retried %s times, with a delay.",
-            count_describe(view.requeues).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
-    }
-    if (requeued) {
-        say(exam->text, &subject, "{Message} has been requeued %s times.",
-            count_describe(view.requeues).text);
-        return conclude(exam, "requeue loop", TONE_HARM);
-    }
-    if (rejections >= LOOP_RETURNS) {
-        say(exam->text, &subject, "{Message} has been rejected %s times, and goes round again.",
-            count_describe(rejections).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
-    }
-    if (view.published > LOOP_RETURNS) {
-        say(exam->text, &subject, "{Message} has been published %s times, each time as new.",
-            count_describe(view.published).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
-    }
-    return false;
-}
-
 uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index) {
     return (uint64_t)world_metric(exam->world,
                                   &(Metric){.field = field, .first = index, .count = 1});
@@ -83,6 +49,32 @@ bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *c
     const Target target = client_target(scenario, client);
     *consumer = (ConsumerId){target.first};
     return target.kind == CLIENT_CONSUMER;
+}
+
+bool consumes_from(const Instance *instance, const char *queue) {
+    ARRAY_EACH (const WireStep, step, &instance->setup) {
+        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
+                                                       step->method == METHOD_BASIC_GET);
+        if (takes && strcmp(step->request.queue, queue) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool hang_will_end(const World *world, ConsumerId consumer) {
+    if (world_consumer(world, consumer).hung == 0 ||
+        world_scenario(world)->instances.items[consumer.index].spec->handler_timeout_us == NEVER) {
+        return false;
+    }
+    Held held[SAMPLE_SIZE];
+    const uint32_t count = world_held(world, consumer, held, SAMPLE_SIZE);
+    for (uint32_t i = 0; i < count; i++) {
+        if (held[i].state == HELD_HUNG && held[i].threw) {
+            return false; /* nothing times `on_error` out */
+        }
+    }
+    return true;
 }
 
 static bool frame_is_coming(const World *world, ClientId client, Direction direction) {
@@ -97,7 +89,8 @@ bool consumer_is_moving(const World *world, ConsumerId consumer) {
     const ConsumerView view = world_consumer(world, consumer);
     const bool about_to_start = view.hung == 0 && view.buffered >= spec->batch_size;
     return view.running > view.hung || about_to_start || view.flush_us != NEVER ||
-           frame_is_coming(world, client, TO_BROKER) || frame_is_coming(world, client, TO_CLIENT);
+           hang_will_end(world, consumer) || frame_is_coming(world, client, TO_BROKER) ||
+           frame_is_coming(world, client, TO_CLIENT);
 }
 
 void diagnose_effect(Diagnosis *out, const World *world, EffectId effect) {

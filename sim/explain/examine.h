@@ -7,7 +7,8 @@
 #include "explain/phrase.h"
 
 enum {
-    SAMPLE_SIZE = 8
+    SAMPLE_SIZE = 8,
+    CASUALTY_SAMPLE = 256,
 };
 
 typedef struct {
@@ -34,13 +35,21 @@ bool conclude(const Exam *exam, const char *status, Tone tone);
 TimeText time_roughly(Micros span_us);
 TimeText time_until(const Exam *exam, Micros at_us);
 
-/* Finds a message that keeps coming back. `redelivered` is of the copy in hand. */
-bool check_looping(const Exam *exam, Message message, bool redelivered);
+/* Finds a message that keeps coming back to that queue. `redelivered` is of the copy in hand. */
+bool check_looping(const Exam *exam, QueueId queue, Message message, bool redelivered);
+
+/* Tells of messages that went from the client's own hands to no queue and no handler. */
+bool check_losses(const Exam *exam, ClientId client);
 
 uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index);
 
 /* False for a publisher. */
 bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer);
+
+bool consumes_from(const Instance *instance, const char *queue);
+
+/* Whether it has hung handlers, and `handler_timeout` will make them throw. */
+bool hang_will_end(const World *world, ConsumerId consumer);
 
 /* Whether the consumer will settle something by itself: a handler is under way or due, or a frame
  * is on its way. */

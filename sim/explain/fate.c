@@ -5,12 +5,36 @@
 #include "base/random.h"
 #include "explain/phrase.h"
 
+static bool has_ended_badly(Fate fate) {
+    return fate == FATE_DROPPED || fate == FATE_REFUSED || fate == FATE_DEAD_LETTERED ||
+           fate == FATE_DELAYED;
+}
+
+static bool only_requeues(Reason reason) {
+    return reason_for_return(reason) && !reason_dead_letters(reason);
+}
+
+/* A reason outlives the copy that it was about, so after a second publish it may be another's. What
+ * is still certain then is that some copy was requeued for it. */
+static Reason reason_to_tell(const MessageView *view) {
+    const bool certain = view->published < 2 || has_ended_badly(view->fate) ||
+                         (view->requeues > 0 && only_requeues(view->reason));
+    return certain ? view->reason : REASON_NONE;
+}
+
+/* A dead letter keeps that fate when it is requeued, but the reason is then the requeue's. */
+static Fate fate_to_tell(const MessageView *view) {
+    return view->fate == FATE_DEAD_LETTERED && only_requeues(view->reason) ? FATE_READY
+                                                                           : view->fate;
+}
+
 FateGroup fate_of_message(const World *world, MessageId message) {
     const MessageView view = world_message(world, message);
     const bool redelivered = view.deliveries > 1 + (view.requeues > 0 ? 0 : view.siblings);
     FateGroup group = {
-        .ending = {view.fate, view.reason, view.queue, view.client, redelivered, view.published > 1,
-                   view.siblings > 0, view.lost_sibling, NO_ID(EffectId), NO_ID(EffectId)},
+        .ending = {fate_to_tell(&view), reason_to_tell(&view), view.queue, view.client, redelivered,
+                   view.published > 1, view.siblings > 0, view.lost_sibling, NO_ID(EffectId),
+                   NO_ID(EffectId), 0},
         .count = 1,
         .deliveries = {view.deliveries, view.deliveries},
         .published = {view.published, view.published},
@@ -22,8 +46,10 @@ FateGroup fate_of_message(const World *world, MessageId message) {
         if (applied > 1) {
             group.ending.repeated = (EffectId){i};
             group.applied = (Spread){applied, applied};
+            group.ending.harms = hash_mix(group.ending.harms + 1, i);
         } else if (applied == 0 && world_effect_lost(world, (EffectId){i}, message)) {
             group.ending.lost = (EffectId){i};
+            group.ending.harms = hash_mix(group.ending.harms + 1, ~i);
         }
     }
     return group;
@@ -45,6 +71,7 @@ static bool same_ending(const Scenario *scenario, const Ending *a, const Ending 
            a->redelivered == b->redelivered && a->republished == b->republished &&
            a->has_siblings == b->has_siblings && same_loss(a->lost_sibling, b->lost_sibling) &&
            id_equal(a->repeated, b->repeated) && id_equal(a->lost, b->lost) &&
+           a->harms == b->harms &&
            (id_equal(a->client, b->client) ||
             owner_of(scenario, a->client) == owner_of(scenario, b->client));
 }
@@ -192,6 +219,15 @@ static const char *holder_name(const Scenario *scenario, const FateGroup *group)
                                     : client_name(scenario, client);
 }
 
+static const char *hold_purpose(const Subject *subject, Reason reason) {
+    static const char *const PURPOSES[] = {
+        [HOLD_RETRY] = ", to be tried again",
+        [HOLD_DEAD_LETTER] = ", until a dead-letter queue takes it",
+        [HOLD_EITHER] = "",
+    };
+    return PURPOSES[why_held(subject, reason)];
+}
+
 static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
                        const char *client) {
     const char *reason = reason_clause(ending->reason);
@@ -204,14 +240,16 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
         text_add(out, "Sent, and not yet read by the broker.");
         return TONE_PLAIN;
     case FATE_READY:
-        say(out, subject, ending->reason ? "Back in {queue} as Ready: %s." : "Ready in {queue}.",
+        say(out, subject,
+            ending->reason && !ending->republished ? "Back in {queue} as Ready: %s."
+                                                   : "Ready in {queue}.",
             reason);
         return TONE_PLAIN;
     case FATE_UNACKED:
         say(out, subject, "Unacked in {queue}, delivered to %s.", client);
         return TONE_PLAIN;
     case FATE_DELAYED:
-        say(out, subject, "Held back in {queue}, to be tried again.");
+        say(out, subject, "Held back in {queue}%s.", hold_purpose(subject, ending->reason));
         return TONE_WARNING;
     case FATE_DEAD_LETTERED:
         say(out, subject, "Dead-lettered to {queue}: %s.", reason);
@@ -252,6 +290,22 @@ static void add_times(Text *out, Spread spread) {
     text_format(out, "%s times", count_describe(spread.most).text);
 }
 
+static bool was_delivered_last(Fate fate) {
+    return fate == FATE_ACKED || fate == FATE_AUTO_ACKED || fate == FATE_UNACKED;
+}
+
+/* The reason, if neither the place nor the count of deliveries could carry it. */
+static void tell_earlier_move(Text *out, const Ending *ending) {
+    const Reason reason = ending->reason;
+    if (ending->republished && only_requeues(reason) && !has_ended_badly(ending->fate)) {
+        text_format(out, " A copy was requeued after %s.", reason_for_return(reason));
+    } else if (was_delivered_last(ending->fate) &&
+               (reason == REASON_MAXLEN || reason == REASON_DELIVERY_LIMIT ||
+                (reason == REASON_EXPIRED && !ending->redelivered))) {
+        text_format(out, " It had been dead-lettered: %s.", reason_clause(reason));
+    }
+}
+
 /* For any other fate, the reason is that of the fate itself, and has been told. */
 static void tell_returns(Text *out, const FateGroup *group) {
     const Fate fate = group->ending.fate;
@@ -260,7 +314,7 @@ static void tell_returns(Text *out, const FateGroup *group) {
     add_times(out, group->deliveries);
     if (group->ending.has_siblings) {
         text_add(out, " in all");
-    } else if (cause && (fate == FATE_ACKED || fate == FATE_AUTO_ACKED || fate == FATE_UNACKED)) {
+    } else if (cause && was_delivered_last(fate) && !group->ending.republished) {
         text_format(out, ", %s after %s",
                     group->deliveries.most > 2 ? "the last time" : "the second time", cause);
     }
@@ -291,6 +345,40 @@ static void tell_lost_sibling(Text *out, const World *world, CopyLoss loss) {
         loss.fate == FATE_REFUSED ? "refused" : "dropped", reason_clause(loss.reason));
 }
 
+/* The messages of a group agree in which effects went wrong, so its first speaks for all. */
+static void tell_repeats(Text *out, const World *world, const FateGroup *group) {
+    const Scenario *scenario = world_scenario(world);
+    const EffectId first = group->ending.repeated;
+    if (!id_valid(first)) {
+        return;
+    }
+    text_format(out, " Duplicate: \"%s\" was applied ", scenario->effects.items[first.index]);
+    add_times(out, group->applied);
+    for (EffectId other = {first.index + 1}; other.index < scenario->effects.count; other.index++) {
+        if (world_effect_count(world, other, group->ranges[0].first) > 1) {
+            text_format(out, ", and \"%s\" more than once", scenario->effects.items[other.index]);
+        }
+    }
+    text_add(out, ".");
+}
+
+static void tell_never_applied(Text *out, const World *world, const FateGroup *group) {
+    const Scenario *scenario = world_scenario(world);
+    const EffectId first = group->ending.lost;
+    const MessageId message = group->ranges[0].first;
+    if (!id_valid(first)) {
+        return;
+    }
+    text_format(out, " Lost: \"%s\" was never applied", scenario->effects.items[first.index]);
+    for (EffectId other = {first.index + 1}; other.index < scenario->effects.count; other.index++) {
+        if (world_effect_count(world, other, message) == 0 &&
+            world_effect_lost(world, other, message)) {
+            text_format(out, ", nor was \"%s\"", scenario->effects.items[other.index]);
+        }
+    }
+    text_add(out, ".");
+}
+
 Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     const Scenario *scenario = world_scenario(world);
     const Ending *ending = &group->ending;
@@ -311,16 +399,9 @@ Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     if (ending->redelivered) {
         tell_returns(out, group);
     }
-    if (id_valid(ending->repeated)) {
-        text_format(out, " Duplicate: \"%s\" was applied ",
-                    scenario->effects.items[ending->repeated.index]);
-        add_times(out, group->applied);
-        text_add(out, ".");
-    }
-    if (id_valid(ending->lost)) {
-        text_format(out, " Lost: \"%s\" was never applied.",
-                    scenario->effects.items[ending->lost.index]);
-    }
+    tell_earlier_move(out, ending);
+    tell_repeats(out, world, group);
+    tell_never_applied(out, world, group);
     return id_valid(ending->repeated) || id_valid(ending->lost) ? TONE_HARM : tone;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     CopyLoss lost_sibling;
     EffectId repeated; /* the first effect that was applied more than once, or none */
     EffectId lost;     /* the first that never will be, or none */
+    uint64_t harms;    /* a hash of all the effects that were repeated or lost */
 } Ending;
 
 typedef struct {

@@ -4,6 +4,10 @@
 
 #include "base/memory.h"
 
+enum {
+    MOST_SETTINGS = 32
+};
+
 Subject subject_in(const World *world) {
     return (Subject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), 1};
 }
@@ -153,6 +157,33 @@ const char *dead_end_sentence(DeadEnd dead_end) {
     return SENTENCES[dead_end];
 }
 
+bool queue_setting(const Subject *subject, const char *key, QueueSetting *found) {
+    QueueSetting settings[MOST_SETTINGS];
+    const uint32_t count = broker_queue_settings(world_broker(subject->world), subject->queue,
+                                                 settings, MOST_SETTINGS);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(settings[i].key, key) == 0) {
+            *found = settings[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+Hold why_held(const Subject *subject, Reason reason) {
+    QueueSetting setting;
+    if (reason != REASON_NACK && reason != REASON_REJECT && reason != REASON_NONE) {
+        return reason_dead_letters(reason) ? HOLD_DEAD_LETTER : HOLD_RETRY;
+    }
+    if (!id_valid(subject->queue)) {
+        return HOLD_EITHER;
+    }
+    if (!queue_setting(subject, "dead-letter-strategy", &setting)) {
+        return HOLD_RETRY;
+    }
+    return queue_setting(subject, "delayed-retry-type", &setting) ? HOLD_EITHER : HOLD_DEAD_LETTER;
+}
+
 const char *error_gist(Reply reply) {
     static const struct {
         const char *part;
@@ -178,6 +209,10 @@ const char *error_gist(Reply reply) {
 const ClientSpec *target_spec(const Scenario *scenario, Target target) {
     return target.kind == CLIENT_PUBLISHER ? &scenario->publishers.items[target.first].client
                                            : &scenario->instances.items[target.first].spec->client;
+}
+
+const char *client_connection(const Scenario *scenario, ClientId client) {
+    return target_spec(scenario, client_target(scenario, client))->connection;
 }
 
 bool is_restart(const Scenario *scenario, const Record *started) {

@@ -40,6 +40,19 @@ static inline bool reason_dead_letters(Reason reason) {
 /* A sentence: "The dead letter had no route." */
 const char *dead_end_sentence(DeadEnd dead_end);
 
+/* The setting in force on the subject's queue, by its policy key. */
+bool queue_setting(const Subject *subject, const char *key, QueueSetting *found);
+
+/* The broker has one state for a delayed retry and for a dead letter that no queue has taken. */
+typedef enum {
+    HOLD_RETRY,
+    HOLD_DEAD_LETTER,
+    HOLD_EITHER,
+} Hold;
+
+/* Which it is, for a message that the subject's queue holds back for that reason. */
+Hold why_held(const Subject *subject, Reason reason);
+
 /* What a close by the broker means, in a few words: "unknown delivery tag". */
 const char *error_gist(Reply reply);
 
@@ -49,6 +62,9 @@ static inline bool reply_is_error(Reply reply) {
 }
 
 const ClientSpec *target_spec(const Scenario *scenario, Target target);
+
+/* The name of the connection that it shares; NULL if it has its own. */
+const char *client_connection(const Scenario *scenario, ClientId client);
 
 /* For RECORD_CLIENT_STARTED: whether the client has run before. */
 bool is_restart(const Scenario *scenario, const Record *started);

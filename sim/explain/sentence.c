@@ -97,7 +97,7 @@ static void tell_lead(const Telling *t) {
         tell_step(t);
         break;
     case RECORD_WORK_DONE:
-        say(t->what, &t->subject, "{client} finishes work on {message}");
+        tell_work_done(t);
         break;
     case RECORD_FAULT:
         tell_fault(t);

@@ -3,158 +3,6 @@
 
 #include "explain/telling.h"
 
-/* The event's notices of one kind. */
-typedef struct {
-    const Notice *notice; /* the first; NULL if there is none */
-    Subject subject;      /* of the first, and counting them all */
-    bool one_client;
-} Moves;
-
-static Moves find_moves(const Telling *t, NoticeKind kind) {
-    Moves moves = {.one_client = true};
-    ARRAY_EACH (const Record, record, &t->records) {
-        if (record->kind != RECORD_NOTICE || record->notice.kind != kind) {
-            continue;
-        }
-        if (moves.notice) {
-            moves.subject.count++;
-            moves.one_client &= id_equal(record->client, moves.subject.client);
-        } else {
-            moves.notice = &record->notice;
-            moves.subject = subject_of(t->world, record);
-        }
-    }
-    return moves;
-}
-
-/* Where the first dead letter went: its enqueue is the next to be told. */
-static Subject dead_letter_target(const Telling *t) {
-    const Record *end = t->records.items + t->records.count;
-    for (const Record *record = find_notice(t, NOTICE_DEAD_LETTERED); record < end; record++) {
-        if (record->kind == RECORD_NOTICE && record->notice.kind == NOTICE_ENQUEUED) {
-            return subject_of(t->world, record);
-        }
-    }
-    return subject_in(t->world);
-}
-
-static const char *why_dropped(const Notice *notice) {
-    if (notice->dead_lettered) {
-        return dead_end_sentence(notice->dead_end);
-    }
-    if (reason_dead_letters(notice->reason)) {
-        return "It has no dead-letter exchange.";
-    }
-    return notice->reason == REASON_RESTART
-               ? "Only what has reached the disk survives: a classic queue must be durable, "
-                 "and the message persistent."
-               : "That never dead-letters.";
-}
-
-/* Each of these says nothing unless the event holds such a move. `out` is `what` if the move is the
- * event itself, and `why` if it only followed from it. */
-
-static void end_clause(const Telling *t, Text *out) {
-    if (out == t->why) {
-        text_add(out, ".");
-    }
-}
-
-static bool tell_dropped(const Telling *t, Text *out) {
-    const Moves moves = find_moves(t, NOTICE_DROPPED);
-    if (moves.notice) {
-        raise_tone(t, TONE_HARM);
-        say_next(out, &moves.subject, "{queue} drops {message}: %s",
-                 reason_clause(moves.notice->reason));
-        end_clause(t, out);
-        say_next(t->why, &moves.subject, "%s%s", why_dropped(moves.notice),
-                 moves.notice->dead_lettered ? " Nobody is told." : "");
-    }
-    return moves.notice;
-}
-
-static bool tell_dead_lettered(const Telling *t, Text *out) {
-    const Moves moves = find_moves(t, NOTICE_DEAD_LETTERED);
-    if (moves.notice) {
-        const Subject target = dead_letter_target(t);
-        raise_tone(t, TONE_WARNING);
-        say_next(out, &moves.subject, "{queue} dead-letters {message}");
-        say(out, &target, " to {queue}: %s", reason_clause(moves.notice->reason));
-        end_clause(t, out);
-    }
-    return moves.notice;
-}
-
-static bool tell_requeued(const Telling *t, Text *out) {
-    const Moves moves = find_moves(t, NOTICE_REQUEUED);
-    if (moves.notice) {
-        raise_tone(t, TONE_WARNING);
-        say_next(out, &moves.subject, "{Message} {goes|go} back to Ready in {queue}");
-        end_clause(t, out);
-    }
-    return moves.notice;
-}
-
-static bool tell_delayed(const Telling *t, Text *out) {
-    const Moves moves = find_moves(t, NOTICE_DELAYED);
-    if (moves.notice) {
-        raise_tone(t, TONE_WARNING);
-        say_next(out, &moves.subject, "{queue} holds {message} back for a delayed retry");
-        end_clause(t, out);
-    }
-    return moves.notice;
-}
-
-static void tell_sent_out(const Telling *t, NoticeKind kind) {
-    const Moves moves = find_moves(t, kind);
-    if (!moves.notice) {
-        return;
-    }
-    say_next(t->why, &moves.subject, "{Message} {goes|go} out to ");
-    say(t->why, &moves.subject, moves.one_client ? "{client}" : "several consumers");
-    if (kind == NOTICE_AUTO_ACKED) {
-        text_add(t->why, ", and the queue keeps no copy");
-    } else if (moves.notice->redelivered && moves.subject.count == 1) {
-        text_add(t->why, ", flagged redelivered");
-    }
-    text_add(t->why, ".");
-}
-
-/* What the broker reads once the alarm has cleared can set it off again. */
-static void tell_alarm(const Telling *t) {
-    const Record *on = find_notice(t, NOTICE_ALARM_ON);
-    if (find_notice(t, NOTICE_ALARM_OFF)) {
-        const bool reads = find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED);
-        say_next(t->why, &t->subject, "The memory alarm clears%s.%s",
-                 reads ? ", and the broker reads what was waiting" : "",
-                 on ? " That sets it off again." : "");
-    } else if (on) {
-        raise_tone(t, TONE_WARNING);
-        say_next(t->why, &t->subject, "The memory alarm is on: whoever publishes is blocked.");
-    }
-}
-
-static void tell_deliveries(const Telling *t) {
-    tell_sent_out(t, NOTICE_DELIVERED);
-    tell_sent_out(t, NOTICE_AUTO_ACKED);
-    tell_alarm(t);
-}
-
-/* The first kind of move makes the headline, unless there is one already. */
-static void tell_removals(const Telling *t) {
-    static bool (*const TELLERS[])(const Telling *, Text *) = {
-        tell_dropped, tell_dead_lettered, tell_requeued, tell_delayed, NULL,
-    };
-    for (size_t i = 0; TELLERS[i]; i++) {
-        TELLERS[i](t, t->what->count ? t->why : t->what);
-    }
-}
-
-void tell_moves(const Telling *t) {
-    tell_removals(t);
-    tell_deliveries(t);
-}
-
 /* A frame arrives */
 
 static const Record *find_error(const Telling *t) {
@@ -184,6 +32,21 @@ static void tell_unroutable(const Telling *t) {
     }
 }
 
+/* A refusal undoes nothing: other queues keep their copies, and so may a dead-letter queue. */
+static void tell_copies_kept(const Telling *t) {
+    Subject kept = subject_in(t->world);
+    kept.count = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        if (record->kind == RECORD_NOTICE && record->notice.kind == NOTICE_ENQUEUED &&
+            id_equal(record->message, t->lead->message) && kept.count++ == 0) {
+            kept.queue = record->notice.queue;
+        }
+    }
+    if (kept.count > 0) {
+        say_next(t->why, &kept, "A copy arrives in {queue}{| and elsewhere} all the same.");
+    }
+}
+
 static void tell_refused(const Telling *t, const Moves *refused) {
     raise_tone(t, TONE_HARM);
     if (!id_valid(refused->subject.queue)) {
@@ -198,6 +61,7 @@ static void tell_refused(const Telling *t, const Moves *refused) {
         find_frame(t, RECORD_BROKER_SENT, METHOD_BASIC_NACK)
             ? "The broker tells {client} with a nack."
             : "Only a publisher confirm could tell {client}.");
+    tell_copies_kept(t);
 }
 
 static void tell_enqueued(const Telling *t, Moves enqueued) {
@@ -250,7 +114,8 @@ static void tell_no_effect(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     say(t->what, &t->subject, "{client}'s %s of tag %" PRIu64 " settles nothing",
         method_name(t->lead->frame.method), t->lead->frame.settlement.delivery_tag);
-    text_add(t->why, "The queue has already taken that message back, or no longer has it.");
+    text_add(t->why, "Either the broker has closed that channel, or the queue has taken the "
+                     "message back or no longer has it.");
 }
 
 static void tell_ack(const Telling *t) {
@@ -259,13 +124,12 @@ static void tell_ack(const Telling *t) {
         tell_no_effect(t);
         return;
     }
-    raise_tone(t, TONE_GOOD);
-    say(t->what, &acked.subject, "{queue} gets the ack and deletes {message}");
+    tell_acks(t);
     if (acked.subject.count == 1 && id_valid(t->subject.message) &&
         !id_equal(acked.subject.message, t->subject.message)) {
         raise_tone(t, TONE_HARM);
         say(t->why, &t->subject, "The ack was meant for {message}, but a tag is only a number.");
-    } else {
+    } else if (t->why->count == 0) {
         state_rule(t, find_notice(t, NOTICE_DELIVERED)
                           ? ""
                           : "Only now does the broker let go of its copy.");
@@ -298,7 +162,8 @@ static void tell_request(const Telling *t) {
         break;
     case METHOD_CHANNEL_CLOSE:
     case METHOD_CONNECTION_CLOSE:
-        say(t->what, subject, "The broker closes {client}'s channel, as asked");
+        say(t->what, subject, "The broker closes {client}'s %s, as asked",
+            frame->method == METHOD_CHANNEL_CLOSE ? "channel" : "connection");
         break;
     case METHOD_QUEUE_DECLARE:
         say(t->what, subject, "{client}'s declaration of %s arrives", frame->request->queue);
@@ -378,6 +243,14 @@ void tell_broker_notice(const Telling *t) {
     }
 }
 
+/* The record names only one of the clients on a shared connection. */
+static void tell_sharing(const Telling *t) {
+    const char *connection = client_connection(world_scenario(t->world), t->lead->client);
+    if (connection) {
+        text_format(t->why, "That ends every channel on the connection %s.", connection);
+    }
+}
+
 void tell_broker_lost_client(const Telling *t) {
     raise_tone(t, TONE_WARNING);
     if (t->lead->loss == LOSS_HEARTBEAT) {
@@ -386,5 +259,7 @@ void tell_broker_lost_client(const Telling *t) {
     } else {
         say(t->what, &t->subject, "The broker sees {client}'s socket close");
     }
+    tell_sharing(t);
+    tell_lost_frames(t);
     tell_moves(t);
 }

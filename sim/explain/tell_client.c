@@ -156,6 +156,27 @@ static void tell_lost_broker(const Telling *t) {
         say(t->what, &t->subject, "{client} finds that its connection is gone");
         break;
     }
+    tell_lost_frames(t);
+}
+
+/* A fault tells of its own target's instances. */
+static void tell_fellow_victims(const Telling *t) {
+    const Scenario *scenario = world_scenario(t->world);
+    const ClientSpec *own = target_spec(scenario, client_target(scenario, t->subject.client));
+    Subject others = t->subject;
+    others.count = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        if (record->kind == RECORD_CLIENT_CRASHED && !id_equal(record->client, t->subject.client) &&
+            (t->lead->kind != RECORD_FAULT || t->lead->fault->target.count == 1 ||
+             target_spec(scenario, client_target(scenario, record->client)) != own) &&
+            others.count++ == 0) {
+            others.client = record->client;
+        }
+    }
+    if (others.count > 0) {
+        say_next(t->why, &others,
+                 "{client}{ is| and others are} in the same process, and {dies|die} too.");
+    }
 }
 
 void tell_client_crashed(const Telling *t) {
@@ -168,6 +189,7 @@ void tell_client_crashed(const Telling *t) {
         say(t->what, &t->subject, "{client} crashes");
         state_rule(t, "All that it held in memory is gone. What it had sent still arrives.");
     }
+    tell_fellow_victims(t);
 }
 
 static void tell_connect_failed(const Telling *t, Loss loss) {
@@ -205,6 +227,19 @@ static void tell_resends(const Telling *t) {
     }
 }
 
+/* A new channel gets the whole setup. One that has outlived a cancel gets only the consumes. */
+static bool keeps_its_channel(const Telling *t) {
+    const Scenario *scenario = world_scenario(t->world);
+    const Target target = client_target(scenario, t->lead->client);
+    if (target.kind != CLIENT_CONSUMER) {
+        return false;
+    }
+    const WireSteps setup = scenario->instances.items[target.first].setup;
+    const Record *sent = find_record(t, RECORD_CLIENT_SENT);
+    return sent && sent->frame.method == METHOD_BASIC_CONSUME && setup.count > 0 &&
+           setup.items->op == WIRE_METHOD && setup.items->method != METHOD_BASIC_CONSUME;
+}
+
 void tell_client(const Telling *t) {
     const Record *failed = find_record(t, RECORD_CONNECT_FAILED);
     const Subject *subject = &t->subject;
@@ -219,7 +254,7 @@ void tell_client(const Telling *t) {
         tell_start(t, is_restart(world_scenario(t->world), t->lead) ? "restarts" : "starts");
         break;
     case RECORD_CLIENT_RECONNECTED:
-        tell_start(t, "reconnects");
+        tell_start(t, keeps_its_channel(t) ? "keeps its channel" : "reconnects");
         break;
     case RECORD_SETUP_CONTINUED:
         tell_start(t, "goes on with its setup");

@@ -3,7 +3,7 @@
 
 #include "explain/telling.h"
 
-static void tell_lost_frames(const Telling *t) {
+void tell_lost_frames(const Telling *t) {
     const Record *first = find_record(t, RECORD_FRAME_LOST);
     if (first) {
         const uint32_t more = count_records(t, RECORD_FRAME_LOST) - 1;
@@ -17,7 +17,6 @@ static void tell_lost_frames(const Telling *t) {
 }
 
 static void tell_disconnect(const Telling *t) {
-
     say(t->what, &t->subject, "{client}'s connection is reset");
     text_add(t->why, "The process lives on.");
     tell_lost_frames(t);
@@ -150,6 +149,7 @@ void tell_fault(const Telling *t) {
     if (fault->kind == FAULT_RESTART_BROKER) {
         text_add(t->what, fault->clean ? "The broker shuts down" : "The broker crashes");
         text_add(t->why, "Every connection ends.");
+        tell_lost_frames(t);
     } else if (fault->kind == FAULT_MEMORY_ALARM) {
         text_add(t->what, "The broker runs low on memory");
     } else {

@@ -3,6 +3,13 @@
 
 #include "explain/telling.h"
 
+/* A step that runs once for a whole batch is recorded under the batch's first message. */
+static const char *batch_of(const Telling *t) {
+    const Scenario *scenario = world_scenario(t->world);
+    const Target target = client_target(scenario, t->lead->client);
+    return scenario->instances.items[target.first].spec->batch_size > 1 ? "the batch from " : "";
+}
+
 static const char *settle_verb(StepKind kind) {
     return kind == STEP_ACK ? "ack" : kind == STEP_NACK ? "nack" : "reject";
 }
@@ -36,8 +43,43 @@ static void tell_settle(const Telling *t, const StepRecord *record) {
     }
 }
 
+/* Those of the event's records that are of that kind and have that outcome. */
+static Subject with_outcome(const Telling *t, RecordKind kind, Outcome outcome) {
+    Subject subject = t->subject;
+    subject.count = 0;
+    ARRAY_EACH (const Record, record, &t->records) {
+        if (record->kind == kind && record->step.outcome == outcome && subject.count++ == 0) {
+            subject.client = record->client;
+            subject.message = record->message;
+        }
+    }
+    return subject;
+}
+
+/* A batch can hold both new messages and some that have had the effect. */
+static bool tell_mixed_effect(const Telling *t, const Step *step) {
+    const Outcome repeat = step->effect.once ? OUTCOME_EFFECT_SKIPPED : OUTCOME_EFFECT_REPEATED;
+    const Subject fresh = with_outcome(t, RECORD_STEP, OUTCOME_DONE);
+    const Subject known = with_outcome(t, RECORD_STEP, repeat);
+    if (fresh.count == 0 || known.count == 0) {
+        return false;
+    }
+    say(t->what, &fresh, "{client} applies \"%s\" to {message}", step->effect.name);
+    if (step->effect.once) {
+        say(t->what, &known, ", and skips {message}: already done");
+    } else {
+        raise_tone(t, TONE_HARM);
+        say(t->what, &known, ", and to {message} again");
+        text_add(t->why, "What had already been done for an id is a duplicate.");
+    }
+    return true;
+}
+
 static void tell_effect(const Telling *t, const StepRecord *record) {
     const char *name = record->step->effect.name;
+    if (tell_mixed_effect(t, record->step)) {
+        return;
+    }
     if (record->outcome == OUTCOME_EFFECT_REPEATED) {
         raise_tone(t, TONE_HARM);
         say(t->what, &t->subject, "{client} applies \"%s\" to {message} again", name);
@@ -94,7 +136,8 @@ static void add_test(Text *out, const Test *test) {
 static void tell_test(const Telling *t, const StepRecord *record) {
     const Test *test = &record->step->branch.test;
     const bool held = record->outcome == OUTCOME_TEST_HELD;
-    say(t->what, &t->subject, "{client} checks: is {message} ");
+    say(t->what, &t->subject, "{client} checks: is %s%s{message} ", *batch_of(t) ? "any of " : "",
+        batch_of(t));
     add_test(t->what, test);
     text_add(t->what, held ? "? Yes" : "? No");
     if (held && test->claim == WANT_TRUE) {
@@ -105,11 +148,11 @@ static void tell_test(const Telling *t, const StepRecord *record) {
 static void tell_throw(const Telling *t, Outcome outcome) {
     raise_tone(t, TONE_WARNING);
     if (outcome == OUTCOME_TIMED_OUT) {
-        say(t->what, &t->subject, "{client}'s handler times out on {message}");
+        say(t->what, &t->subject, "{client}'s handler times out on %s{message}", batch_of(t));
     } else if (outcome == OUTCOME_KILLED) {
-        say(t->what, &t->subject, "{client}'s handler is killed on {message}");
+        say(t->what, &t->subject, "{client}'s handler is killed on %s{message}", batch_of(t));
     } else {
-        say(t->what, &t->subject, "{client}'s handler throws on {message}");
+        say(t->what, &t->subject, "{client}'s handler throws on %s{message}", batch_of(t));
     }
     state_rule(t, "The broker never hears of an exception.");
 }
@@ -143,7 +186,7 @@ void tell_step(const Telling *t) {
     const bool forced = record->outcome == OUTCOME_TIMED_OUT || record->outcome == OUTCOME_KILLED;
     switch (forced ? STEP_THROW : record->step->kind) {
     case STEP_WORK:
-        say(t->what, subject, "{client} starts work on {message}");
+        say(t->what, subject, "{client} starts work on %s{message}", batch_of(t));
         text_format(t->why, "It will take %s.",
                     time_describe(to_the_millisecond(record->work_us)).text);
         break;
@@ -173,11 +216,11 @@ void tell_step(const Telling *t) {
         break;
     case STEP_RETURN:
     case STEP_KIND_COUNT:
-        say(t->what, subject, "{client}'s handler returns from {message}");
+        say(t->what, subject, "{client}'s handler returns from %s{message}", batch_of(t));
         break;
     case STEP_HANG:
         raise_tone(t, TONE_HARM);
-        say(t->what, subject, "{client}'s handler hangs on {message}");
+        say(t->what, subject, "{client}'s handler hangs on %s{message}", batch_of(t));
         text_add(t->why, "The connection stays healthy, so the broker sees nothing wrong.");
         break;
     case STEP_CRASH:
@@ -186,11 +229,14 @@ void tell_step(const Telling *t) {
     }
 }
 
+void tell_work_done(const Telling *t) {
+    say(t->what, &t->subject, "{client} finishes work on %s{message}", batch_of(t));
+}
+
 void tell_unsettled(const Telling *t) {
-    const Record *ended = find_record(t, RECORD_HANDLER_ENDED);
-    if (ended && ended->step.outcome == OUTCOME_LEFT_UNSETTLED) {
-        const Subject subject = subject_of(t->world, ended);
+    const Subject left = with_outcome(t, RECORD_HANDLER_ENDED, OUTCOME_LEFT_UNSETTLED);
+    if (left.count > 0) {
         raise_tone(t, TONE_WARNING);
-        say_next(t->why, &subject, "The handler ends without settling {message}.");
+        say_next(t->why, &left, "The handler ends without settling {message}.");
     }
 }

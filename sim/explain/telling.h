@@ -43,8 +43,24 @@ void tell_broker_received(const Telling *telling);
 void tell_broker_notice(const Telling *telling);
 void tell_broker_lost_client(const Telling *telling);
 
-/* Adds to `why` where the broker moved messages: back to Ready, out to a consumer, or away. */
-void tell_moves(const Telling *telling);
+/* In tell_moves.c. */
+
+/* The event's notices of one kind. */
+typedef struct {
+    const Notice *notice; /* the first; NULL if there is none */
+    Subject subject;      /* of the first, and counting them all */
+    bool one_client;
+    bool one_message; /* they are about copies of one */
+} Moves;
+
+Moves find_moves(const Telling *telling, NoticeKind kind);
+
+/* These add to `why` where the broker moved messages. The first two begin `what` if it is empty. */
+void tell_acks(const Telling *telling);
+void tell_removals(const Telling *telling);   /* back to Ready, held back, or away */
+void tell_deliveries(const Telling *telling); /* and the alarm */
+void tell_alarm(const Telling *telling);
+void tell_moves(const Telling *telling); /* removals, then deliveries */
 
 /* In tell_client.c. */
 void tell_client(const Telling *telling);
@@ -54,9 +70,11 @@ void tell_client_crashed(const Telling *telling);
 /* In tell_fault.c. */
 void tell_fault(const Telling *telling);
 void tell_fault_ended(const Telling *telling);
+void tell_lost_frames(const Telling *telling);
 
 /* In tell_step.c. */
 void tell_step(const Telling *telling);
+void tell_work_done(const Telling *telling);
 
 /* Adds to `why` if a handler ended in this event without settling its delivery. */
 void tell_unsettled(const Telling *telling);

@@ -1,0 +1,72 @@
+/* Losses that no queue counts, and of which the client itself may never hear. */
+#include "base/memory.h"
+#include "explain/examine.h"
+
+typedef struct {
+    Fate fate;
+    const char *status;
+    const char *words; /* follow the count */
+} LossKind;
+
+static const LossKind KINDS[] = {
+    {FATE_UNROUTABLE, "unroutable", "matched no queue"},
+    {FATE_REFUSED, "refused", "met a refusal"},
+    {FATE_LOST, "lost messages", "never reached the broker"},
+    {FATE_UNSENT, "lost messages", "never left the process"},
+    {FATE_AUTO_ACKED, "lost messages", "never got through its handler"},
+};
+
+/* A publisher's metrics tell of what is unroutable or nacked, and it may make good the rest. */
+static bool is_told_otherwise(const Scenario *scenario, ClientId client, const Casualty *casualty) {
+    const Target target = client_target(scenario, client);
+    if (target.kind != CLIENT_PUBLISHER) {
+        return false;
+    }
+    const PublisherSpec *spec = &scenario->publishers.items[target.first];
+    return casualty->fate == FATE_UNROUTABLE || (spec->confirms && spec->resend) ||
+           (spec->confirms && casualty->reason == REASON_MAXLEN);
+}
+
+static bool check_kind(const Exam *exam, const LossKind *kind, const Casualty *own,
+                       uint32_t count) {
+    Subject subject = exam->subject;
+    const Casualty *latest = NULL;
+    subject.count = 0;
+    for (const Casualty *casualty = own; casualty < own + count; casualty++) {
+        if (casualty->fate == kind->fate && subject.count++ == 0) {
+            latest = casualty;
+        }
+    }
+    if (!latest) {
+        return false;
+    }
+    say_next(exam->text, &subject,
+             kind->fate == FATE_AUTO_ACKED ? "%s%s auto-acked {delivery|deliveries} %s"
+                                           : "%s%s {publish|publishes} %s",
+             world_casualty_count(exam->world) > CASUALTY_SAMPLE ? "At least " : "",
+             count_describe(subject.count).text, kind->words);
+    if (kind->fate == FATE_REFUSED) {
+        subject.queue = latest->queue;
+        say(exam->text, &subject, "{ by|, the latest by} {queue}: %s",
+            reason_clause(latest->reason));
+    }
+    text_add(exam->text, ".");
+    return conclude(exam, kind->status, TONE_HARM);
+}
+
+bool check_losses(const Exam *exam, ClientId client) {
+    Casualty own[CASUALTY_SAMPLE];
+    const uint32_t sampled = world_casualties(exam->world, own, CASUALTY_SAMPLE);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sampled; i++) {
+        if (id_equal(own[i].client, client) &&
+            !is_told_otherwise(world_scenario(exam->world), client, &own[i])) {
+            own[count++] = own[i];
+        }
+    }
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        found |= check_kind(exam, &KINDS[i], own, count);
+    }
+    return found;
+}
