@@ -164,12 +164,23 @@ static void print_fault_list(const Trial *trial) {
     print_text(".\n\n");
 }
 
+/* A client that shares a process comes back with it, whatever its own settings. */
+static bool is_down(const World *world, Target target) {
+    const Scenario *scenario = world_scenario(world);
+    const ClientId client = target.kind == CLIENT_PUBLISHER
+                                ? client_of_publisher(scenario, (PublisherId){target.first})
+                                : client_of_consumer(scenario, (ConsumerId){target.first});
+    const ClientState state = world_client(world, client).state;
+    return state == CLIENT_CRASHED || state == CLIENT_DISCONNECTED;
+}
+
 /* The commonest reason for a failure that is not the handler's. */
-static void print_missing_recovery(const Scenario *scenario, const Fault *fault) {
-    if (fault->kind != FAULT_CRASH && fault->kind != FAULT_DISCONNECT) {
+static void print_missing_recovery(const World *judged, const Fault *fault) {
+    if ((fault->kind != FAULT_CRASH && fault->kind != FAULT_DISCONNECT) ||
+        !is_down(judged, fault->target)) {
         return;
     }
-    const ClientSpec *spec = target_spec(scenario, fault->target);
+    const ClientSpec *spec = target_spec(world_scenario(judged), fault->target);
     const bool crash = fault->kind == FAULT_CRASH;
     if ((crash ? spec->restart_after_us : spec->reconnect_after_us) == NEVER) {
         print(
@@ -180,7 +191,12 @@ static void print_missing_recovery(const Scenario *scenario, const Fault *fault)
 }
 
 static void print_what_fails(const Lesson *lesson, const Trial *trial, const World *world) {
-    print_text("\nWhat fails\n");
+    print_text("\nWhat fails");
+    if (trial->end_us > lesson->scenario->duration_us) {
+        print(" at %s, since a run with a fault goes on past its duration",
+              time_describe(trial->end_us).text);
+    }
+    print_text("\n");
     Text text = {0};
     for (uint32_t i = 0; i < lesson->expect.count; i++) {
         if (trial_fails(trial, i)) {
@@ -201,7 +217,7 @@ static void print_failing_run(const Lesson *lesson, const Trial *trial) {
     print_what_fails(lesson, trial, judged);
     print_diagnosis_and_fates(judged);
     if (trial->fault_count > 0) {
-        print_missing_recovery(lesson->scenario, &trial->faults[trial->fault_count - 1]);
+        print_missing_recovery(judged, &trial->faults[trial->fault_count - 1]);
     }
     world_free(judged);
     history_free(history);

@@ -71,6 +71,22 @@ TEST(a_client_that_never_comes_back_is_pointed_out) {
     assert_contains(found.out, "so that fault ends it for good");
 }
 
+TEST(a_client_that_comes_back_with_its_process_is_not) {
+    const Outcome found =
+        shell("sed 's/\"targets\"/\"kinds\": [\"crash\"], &/' %s > $SCRATCH/shared.json &&"
+              " acklab explore $SCRATCH/shared.json --set publishers.shop.connection=app"
+              " --set publishers.shop.restart_after=1s",
+              payments("\"connection\": \"app\",", GAP, "[]"));
+    assert_contains(found.out, "The shortest failing run: crash of worker");
+    assert_lacks(found.out, "ends it for good");
+}
+
+TEST(a_failure_past_the_duration_says_when_it_is_judged) {
+    const Outcome found =
+        shell("acklab explore %s --set duration=1s", payments(RECOVERS, GAP, "[]"));
+    assert_contains(found.out, "What fails at 2.");
+}
+
 TEST(there_must_be_something_to_search_against) {
     const Outcome found =
         shell("acklab explore %s", scratch_file("bare.json", "{\"format\": 1, \"scenario\": {}}"));
@@ -85,6 +101,8 @@ int main(void) {
         cmocka_unit_test(a_counterexample_fails_when_pasted_into_faults),
         cmocka_unit_test(holding_is_stated_with_its_seed_and_runs),
         cmocka_unit_test(a_client_that_never_comes_back_is_pointed_out),
+        cmocka_unit_test(a_client_that_comes_back_with_its_process_is_not),
+        cmocka_unit_test(a_failure_past_the_duration_says_when_it_is_judged),
         cmocka_unit_test(there_must_be_something_to_search_against),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
