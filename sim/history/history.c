@@ -12,8 +12,10 @@
 
 enum {
     CURSOR_COUNT = 4,
-    /* The cursors share the checkpoints' budget, and at this size they take all of it. */
-    MOST_WORLD_BYTES = CHECKPOINTS_BUDGET_BYTES / CURSOR_COUNT,
+    /* The checkpoints get only what the cursors leave of this size, each. */
+    MOST_WORLD_BYTES = 256 << 20,
+    /* One event can deliver them all, and its records take more than the world does. */
+    MOST_REWOUND_MESSAGES = 1400000,
     RECORDS_BETWEEN_MEASURES = 65536,
     READ_AHEAD_EVENTS = 4096, /* how far the recent records are extended rather than begun anew */
 };
@@ -70,17 +72,23 @@ static bool at_end(const History *history, const World *world) {
     return next_us(history, world) > history->end_us;
 }
 
+static void outgrow(History *history, const World *world, uint64_t most, const char *what) {
+    history->halt.moment = world_events(world);
+    snprintf(history->halt.reason, sizeof history->halt.reason,
+             "It passed the limit of %s %s for a run that can be rewound. Publish fewer messages, "
+             "or look for a cycle that multiplies them.",
+             count_describe(most).text, what);
+}
+
 static void measure(History *history, const World *world) {
     const size_t size_bytes = world_size_bytes(world);
     history->unmeasured_records = 0;
-    checkpoints_allow(&history->checkpoints,
-                      CURSOR_COUNT * (MOST_WORLD_BYTES - MIN(size_bytes, MOST_WORLD_BYTES)));
+    const size_t left_bytes = CURSOR_COUNT * (MOST_WORLD_BYTES - MIN(size_bytes, MOST_WORLD_BYTES));
+    checkpoints_allow(&history->checkpoints, MIN(left_bytes, (size_t)CHECKPOINTS_BUDGET_BYTES));
     if (size_bytes > MOST_WORLD_BYTES) {
-        history->halt.moment = world_events(world);
-        snprintf(history->halt.reason, sizeof history->halt.reason,
-                 "It passed the limit of %d MB of memory for a run that can be rewound. Publish "
-                 "fewer messages, or look for a cycle that multiplies them.",
-                 MOST_WORLD_BYTES >> 20);
+        outgrow(history, world, MOST_WORLD_BYTES >> 20, "MB of memory");
+    } else if (broker_messages_held(world_broker(world)) > MOST_REWOUND_MESSAGES) {
+        outgrow(history, world, MOST_REWOUND_MESSAGES, "messages in the broker");
     }
 }
 
