@@ -202,6 +202,11 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
     return info;
 }
 
+bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
+    const Tag *tag = tags_find(&channel_at(broker, channel)->tags, delivery_tag);
+    return tag && !unacked_at(broker, tag->unacked)->held;
+}
+
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                                       SubscriptionInfo *out, uint32_t limit) {
     uint32_t count = 0;

@@ -250,12 +250,16 @@ static bool check_batch(const ConsumerExam *c) {
 }
 
 static bool check_stale(const ConsumerExam *c) {
+    const ChannelId channel = world_client(c->exam.subject.world, c->exam.subject.client).channel;
     for (uint32_t i = 0; i < c->held_count; i++) {
         const Held *held = &c->held[i];
-        if (held->stale && !held->settled && held->state == HELD_RUNNING) {
+        if (!held->settled && held->state == HELD_RUNNING &&
+            (held->stale || broker_tag_is_hollow(c->exam.broker, channel, held->delivery_tag))) {
             Subject subject = c->exam.subject;
             subject.message = held->message.id;
-            say(c->exam.text, &subject, "Still works on {message}, from a channel that has died.");
+            say(c->exam.text, &subject, "Still works on {message}, %s.",
+                held->stale ? "from a channel that has died"
+                            : "which the broker no longer holds for it");
             return conclude(&c->exam, "stale work", TONE_WARNING);
         }
     }

@@ -296,6 +296,9 @@ void draw_record(const Drawing *d) {
     case RECORD_CLIENT_RECONNECTED:
         note(d, TONE_PLAIN, "reconnects");
         break;
+    case RECORD_CLIENT_RESUBSCRIBED:
+        note(d, TONE_PLAIN, "subscribes again");
+        break;
     case RECORD_CLIENT_CRASHED:
         draw_crash(d);
         break;

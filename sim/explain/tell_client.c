@@ -227,19 +227,6 @@ static void tell_resends(const Telling *t) {
     }
 }
 
-/* A new channel gets the whole setup. One that has outlived a cancel gets only the consumes. */
-static bool keeps_its_channel(const Telling *t) {
-    const Scenario *scenario = world_scenario(t->world);
-    const Target target = client_target(scenario, t->lead->client);
-    if (target.kind != CLIENT_CONSUMER) {
-        return false;
-    }
-    const WireSteps setup = scenario->instances.items[target.first].setup;
-    const Record *sent = find_record(t, RECORD_CLIENT_SENT);
-    return sent && sent->frame.method == METHOD_BASIC_CONSUME && setup.count > 0 &&
-           setup.items->op == WIRE_METHOD && setup.items->method != METHOD_BASIC_CONSUME;
-}
-
 void tell_client(const Telling *t) {
     const Record *failed = find_record(t, RECORD_CONNECT_FAILED);
     const Subject *subject = &t->subject;
@@ -254,7 +241,10 @@ void tell_client(const Telling *t) {
         tell_start(t, is_restart(world_scenario(t->world), t->lead) ? "restarts" : "starts");
         break;
     case RECORD_CLIENT_RECONNECTED:
-        tell_start(t, keeps_its_channel(t) ? "keeps its channel" : "reconnects");
+        tell_start(t, "reconnects");
+        break;
+    case RECORD_CLIENT_RESUBSCRIBED:
+        tell_start(t, "keeps its channel");
         break;
     case RECORD_SETUP_CONTINUED:
         tell_start(t, "goes on with its setup");

@@ -51,6 +51,8 @@ Chip message_chip(const Instant *instant, Look look, NodeId node, Message messag
 void chip_mark_redelivered(Chip *chip, const Instant *instant, bool redelivered) {
     chip->redelivered = redelivered;
     if (redelivered && id_valid(chip->message.id)) {
-        chip->deliveries = world_message(instant->world, chip->message.id).deliveries;
+        /* A copy in another queue has its first delivery too, and that is no repeat. */
+        const MessageView view = world_message(instant->world, chip->message.id);
+        chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries;
     }
 }

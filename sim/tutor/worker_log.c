@@ -46,6 +46,10 @@ bool worker_log_line(const World *world, const Record *record, Text *out, Tone *
         array_free(&message);
         return logged;
     }
+    if (record->kind == RECORD_CLIENT_RESUBSCRIBED) {
+        text_add(out, "INFO subscribed again");
+        return true;
+    }
     if (record->kind == RECORD_CLIENT_STARTED || record->kind == RECORD_CLIENT_RECONNECTED) {
         text_add(out, "INFO connected, waiting for messages");
         return true;

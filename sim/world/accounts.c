@@ -123,6 +123,11 @@ static void enqueue(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->enqueued++;
 }
 
+/* A publish that waited on a blocked connection, and went with it. */
+static bool was_never_read(const Notice *notice) {
+    return notice->reason == REASON_CONNECTION_LOST || notice->reason == REASON_RESTART;
+}
+
 static void refuse(World *world, const Notice *notice, Fate end) {
     if (notice->ends_publish) {
         end_publish(world, notice->message.id, end);
@@ -210,7 +215,7 @@ APART static void account_other(World *world, const Notice *notice) {
         client_tally(world, client_of(world, notice), METRIC_PUBLISHER_UNROUTABLE, 1);
         break;
     case NOTICE_REFUSED:
-        refuse(world, notice, FATE_REFUSED);
+        refuse(world, notice, was_never_read(notice) ? FATE_LOST : FATE_REFUSED);
         break;
     case NOTICE_SUBSCRIBED:
         if (client_of(world, notice)->kind == CLIENT_CONSUMER) {

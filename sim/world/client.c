@@ -76,7 +76,9 @@ void client_resume(World *world, Client *client) {
         return;
     }
     if (!starts) {
-        record_add(world, RECORD_CLIENT_RECONNECTED, client->id, NO_ID(MessageId));
+        record_add(world,
+                   client->channel_open ? RECORD_CLIENT_RESUBSCRIBED : RECORD_CLIENT_RECONNECTED,
+                   client->id, NO_ID(MessageId));
     }
     if (!client->channel_open) {
         client->link = process_of(world, client)->link;

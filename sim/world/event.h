@@ -31,7 +31,8 @@ typedef enum {
     /* In a client. */
     RECORD_CLIENT_STARTED,
     RECORD_CLIENT_RECONNECTED,
-    RECORD_CLIENT_CRASHED, /* see `loss` */
+    RECORD_CLIENT_RESUBSCRIBED, /* on the channel that it had, after the broker's cancel */
+    RECORD_CLIENT_CRASHED,      /* see `loss` */
     RECORD_CLIENT_STOPPED,
     RECORD_CLIENT_LOST_BROKER, /* see `loss` */
     RECORD_CONNECT_FAILED,     /* see `loss` */

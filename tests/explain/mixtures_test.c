@@ -137,7 +137,7 @@ TEST(a_shared_process_takes_all_its_clients_with_it) {
 TEST(a_cancel_is_not_followed_by_a_reconnect) {
     assert_told("'duration': '9s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
                 " {'x-consumer-timeout': 5000}}], " SHOP("")
-                    WORKER("'prefetch': 1, 'reconnect_after': '1s', 'handler': []"),
+                    WORKER("'reconnect_after': '1s', 'handler': []"),
                 "w keeps its channel and subscribes to jobs");
 }
 
@@ -147,6 +147,14 @@ TEST(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue) {
 }
 
 /* Diagnoses */
+
+TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
+    assert_told(
+        "'duration': '7s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
+        " {'x-consumer-timeout': 5000}}], " SHOP("")
+            WORKER("'reconnect_after': '1s', 'handler': [{'work': '9s'}, 'ack']"),
+        "w (stale work): Still works on message 1, which the broker no longer holds for it.");
+}
 
 TEST(publishes_that_vanish_are_diagnosed) {
     assert_told(
@@ -328,6 +336,7 @@ int main(void) {
         cmocka_unit_test(a_shared_process_takes_all_its_clients_with_it),
         cmocka_unit_test(a_cancel_is_not_followed_by_a_reconnect),
         cmocka_unit_test(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue),
+        cmocka_unit_test(work_on_a_delivery_that_has_timed_out_is_stale),
         cmocka_unit_test(publishes_that_vanish_are_diagnosed),
         cmocka_unit_test(a_loss_that_a_resend_makes_good_is_not_diagnosed),
         cmocka_unit_test(a_consumer_can_lose_messages_too),

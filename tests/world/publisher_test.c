@@ -132,6 +132,13 @@ TEST(without_resend_it_stays_unconfirmed) {
                CUT_SHOP(""));
 }
 
+TEST(a_publish_that_a_blocked_connection_takes_with_it_is_lost) {
+    assert_run("{'messages.shop-1.fate': 'lost'}",
+               SHOP_ALONE(", 'start': '1s'",
+                          ", 'faults': [{'at': '0s', 'do': 'memory_alarm'},"
+                          " {'at': '2s', 'do': 'disconnect', 'target': 'shop'}]"));
+}
+
 #define FULL_AT_ONE JOBS(", 'arguments': {'x-max-length': 1, 'x-overflow': 'reject-publish'}")
 
 TEST(a_nack_is_final_without_resend) {
@@ -199,6 +206,7 @@ int main(void) {
         cmocka_unit_test(a_confirm_that_needs_the_disk_waits_for_it),
         cmocka_unit_test(what_is_unconfirmed_at_a_reconnect_is_sent_again),
         cmocka_unit_test(without_resend_it_stays_unconfirmed),
+        cmocka_unit_test(a_publish_that_a_blocked_connection_takes_with_it_is_lost),
         cmocka_unit_test(a_nack_is_final_without_resend),
         cmocka_unit_test(a_nacked_message_is_sent_again_under_its_id),
         cmocka_unit_test(a_late_confirm_is_preceded_by_a_resend),
