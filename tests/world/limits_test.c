@@ -84,6 +84,17 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
     rig_free(rig);
 }
 
+TEST(a_backlog_that_is_delivered_at_once_travels_as_one_packet) {
+    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
+    rig_run_until(rig, SECOND + MILLISECOND);
+    assert_int_equal(rig->world->network.frames, 100);
+    const Link *link = link_at(rig->world, client_at(rig->world, (ClientId){1})->link);
+    assert_int_equal(link->pipes[TO_CLIENT].packets.count, 1);
+    rig_run_until(rig, 101 * SECOND + 500 * MILLISECOND);
+    rig_expect(rig, "{'consumers.worker.acked': 100, 'effects.charge.missing': 0}");
+    rig_free(rig);
+}
+
 TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
     enum {
         COUNT = 20000
@@ -116,6 +127,7 @@ int main(void) {
         cmocka_unit_test(faults_that_are_tested_without_end_stop_the_run),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
+        cmocka_unit_test(a_backlog_that_is_delivered_at_once_travels_as_one_packet),
         cmocka_unit_test(a_flood_that_a_crash_has_requeued_leaves_no_room_behind),
         cmocka_unit_test(idle_time_costs_no_events),
     };
