@@ -131,15 +131,19 @@ void meter_draw(Ui *ui, Rect rect, float share, Color track, Color color) {
     }
 }
 
-/* Below the anchor if it fits there, and otherwise above. */
+/* Below the anchor if it fits there, and otherwise on the roomier side, cut short to stay off it.
+ */
 static Rect place_beside(Rect screen, Rect anchor, Point size) {
+    const float least_height = 3 * MENU_ROW;
     screen = rect_inset(screen, 8, 8);
-    size = (Point){MIN(size.x, screen.w), MIN(size.y, screen.h)};
-    const float below = rect_bottom(anchor) + 6;
-    const float y = below + size.y <= rect_bottom(screen) ? below : anchor.y - 6 - size.y;
+    const float below = rect_bottom(screen) - rect_bottom(anchor) - 6;
+    const float above = anchor.y - 6 - screen.y;
+    const bool under = size.y <= below || below > above;
+    size = (Point){MIN(size.x, screen.w), MIN(size.y, MAX(under ? below : above, least_height))};
     const float x = rect_centre(anchor).x - size.x / 2;
-    return (Rect){CLAMP(x, screen.x, rect_right(screen) - size.x), MAX(y, screen.y), size.x,
-                  size.y};
+    const float y = under ? rect_bottom(anchor) + 6 : anchor.y - 6 - size.y;
+    return (Rect){CLAMP(x, screen.x, rect_right(screen) - size.x),
+                  CLAMP(y, screen.y, rect_bottom(screen) - size.y), size.x, size.y};
 }
 
 static void floating_surface(Ui *ui, Rect rect, float radius) {

@@ -26,8 +26,8 @@ QueueCard queue_card(const Node *node) {
         card.unacked_bar = row(&column, 8, 28);
         card.ready_caption = row(&column, 10, 22);
         card.ready_chips = row(&column, 5, 28);
-        card.unacked_caption = row(&column, 8, 22);
-        card.unacked_chips = row(&column, 5, 28);
+        card.unacked_caption = row(&column, 4, 22);
+        card.unacked_chips = row(&column, 9, 28); /* room for the badges on their corners */
         card.footer = row(&column, 10, column.h - 17);
     } else if (node->density == DENSITY_MEDIUM) {
         card.header = row(&column, 8, 26);

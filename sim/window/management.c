@@ -18,7 +18,7 @@ static const char *const RATE_NAMES[RATE_COUNT] = {"Incoming", "Deliver", "Ack",
 /* The first cell has the room that the others, of equal width, leave. */
 static void draw_cells(Ui *ui, Rect row, const char *const *cells, size_t count, Pen first,
                        Pen pen) {
-    const float width = MIN(row.w * 0.68F / (float)(count - 1), 110);
+    const float width = MIN(row.w * 0.78F / (float)(count - 1), 110);
     canvas_fill(&ui->canvas, (Rect){row.x, rect_bottom(row) - 1, row.w, 1}, 0,
                 color_fade(ui->palette->line, 0.6F));
     for (size_t i = count - 1; i > 0; i--) {

@@ -12,10 +12,10 @@
 #define CODE_LINE 19.0F
 
 /* A term of the glossary is underlined, and explains itself when pointed at. */
-static void mark_term(Ui *ui, const Flow *flow, Pen pen, const Phrase *phrase) {
-    const float width = MIN(label_width(ui, pen, phrase->text), flow->at.x);
-    const Rect rect = {flow->rect.x + flow->at.x - width, flow->rect.y + flow->at.y, width,
-                       flow->line_height};
+static void mark_term(Ui *ui, const Flow *flow, Point from, Point to, Pen pen,
+                      const Phrase *phrase) {
+    const float width = to.x - from.x;
+    const Rect rect = {flow->rect.x + from.x, flow->rect.y + from.y, width, flow->line_height};
     Prose meaning = {0};
     Text plain = {0};
     reference_prose(phrase->term->meaning, &meaning);
@@ -31,6 +31,22 @@ static void mark_term(Ui *ui, const Flow *flow, Pen pen, const Phrase *phrase) {
     }
 }
 
+/* Word by word, so that a term that wraps is marked on each of its lines. */
+static void add_term(Ui *ui, Flow *flow, Pen pen, Color backing, const Phrase *phrase) {
+    Point from = flow->at;
+    for (const char *word = phrase->text; *word;) {
+        const size_t length = 1 + strcspn(word + 1, " ");
+        const Point before = flow->at;
+        flow_add(flow, pen, backing, word, length);
+        if (flow->at.y > before.y && word > phrase->text) {
+            mark_term(ui, flow, from, before, pen, phrase);
+        }
+        from = flow->at.y > before.y ? (Point){0, flow->at.y} : from;
+        word += length;
+    }
+    mark_term(ui, flow, from, flow->at, pen, phrase);
+}
+
 static void add_phrase(Ui *ui, Flow *flow, Pen pen, const Phrase *phrase) {
     Color backing = {0};
     if (phrase->style == STYLE_CODE) {
@@ -39,9 +55,10 @@ static void add_phrase(Ui *ui, Flow *flow, Pen pen, const Phrase *phrase) {
     } else if (phrase->style != STYLE_PLAIN) {
         pen.face = FACE_BOLD;
     }
-    flow_add(flow, pen, backing, phrase->text, strlen(phrase->text));
     if (phrase->term && !ui->canvas.view.hidden) {
-        mark_term(ui, flow, pen, phrase);
+        add_term(ui, flow, pen, backing, phrase);
+    } else {
+        flow_add(flow, pen, backing, phrase->text, strlen(phrase->text));
     }
 }
 
