@@ -157,33 +157,21 @@ TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
 }
 
 TEST(publishes_that_vanish_are_diagnosed) {
-    assert_told(
-        JOBS SHOP(
-            ", 'count': 3, 'every': '1s', 'heartbeat': '5s', 'reconnect_after': '1s'") "'faults': "
-                                                                                       "[{'at': "
-                                                                                       "'500ms', "
-                                                                                       "'do': "
-                                                                                       "'partition'"
-                                                                                       ", "
-                                                                                       "'target': "
-                                                                                       "'shop', "
-                                                                                       "'for': "
-                                                                                       "'30s'}]",
-        "The publish of message 2 is lost on the way, with 1 more frame.",
-        "shop (lost messages): 2 publishes never reached the broker.");
+    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3,"
+                     " 'every': '1s', 'heartbeat': '5s', 'reconnect_after': '1s'}], 'faults':"
+                     " [{'at': '500ms', 'do': 'partition', 'target': 'shop', 'for': '30s'}]",
+                "The publish of message 2 is lost on the way, with 1 more frame.",
+                "shop (lost messages): 2 publishes never reached the broker.");
     assert_told(SHOP("") "'queues': [{'name': 'jobs', 'arguments':"
                          " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}]",
                 "shop (refused): 1 publish met a refusal by jobs: the queue was full.");
 }
 
 TEST(a_loss_that_a_resend_makes_good_is_not_diagnosed) {
-    assert_told(
-        JOBS SHOP(
-            ", 'confirms': true, 'resend': true, 'reconnect_after': '1s'") "'faults': [{'at': "
-                                                                           "'500us', 'do': "
-                                                                           "'disconnect', "
-                                                                           "'target': 'shop'}]",
-        "shop (done): \n");
+    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'confirms': true,"
+                     " 'resend': true, 'reconnect_after': '1s'}],"
+                     " 'faults': [{'at': '500us', 'do': 'disconnect', 'target': 'shop'}]",
+                "shop (done): \n");
 }
 
 TEST(a_consumer_can_lose_messages_too) {
@@ -197,38 +185,37 @@ TEST(a_drop_is_told_whatever_else_is_wrong) {
     assert_told("'queues': [{'name': 'jobs', 'arguments': {'x-max-length': 1}}], " SHOP(
                     ", 'count': 4") WORKER("'prefetch': 1, 'handler': []"),
                 "jobs (stuck): 1 Unacked", "Has dropped 2.");
-    assert_told(
-        JOBS SHOP(
-            ", 'persistent': false, 'reconnect_after': '7s'") "'faults': [{'at': '1s', 'do': "
-                                                              "'restart_broker', 'for': '1h'}]",
-        "jobs (broker down): The broker is not running. Dropped message 1",
-        "Tries to reconnect in");
+    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs',"
+                     " 'persistent': false, 'reconnect_after': '7s'}],"
+                     " 'faults': [{'at': '1s', 'do': 'restart_broker', 'for': '1h'}]",
+                "jobs (broker down): The broker is not running. Dropped message 1",
+                "Tries to reconnect in");
 }
 
 TEST(a_pipeline_is_no_loop) {
-    assert_told(
-        "'queues': [{'name': 'jobs'}, {'name': 'b'}, {'name': 'c'}, {'name': 'd'}], " SHOP(
-            ", 'count': 5") "'consumers': ["
-                            "{'name': 'w', 'queue': 'jobs', 'handler': [" PUBLISH(
-                                "b") ", 'ack']},"
-                                     "{'name': 'x', 'queue': 'b', 'handler': [" PUBLISH(
-                                         "c") ", 'ack']},"
-                                              "{'name': 'y', 'queue': 'c', 'handler': [" PUBLISH(
-                                                  "d") ", 'ack']},"
-                                                       "{'name': 'z', 'queue': 'd', 'prefetch': 9, "
-                                                       "'handler': [{'work': '1h'}, 'ack']}]",
-        "d (flowing)", "z (working)");
+    assert_told("'queues': [{'name': 'jobs'}, {'name': 'b'}, {'name': 'c'}, {'name': 'd'}],"
+                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 5}],"
+                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'handler':"
+                " [{'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
+                " {'name': 'x', 'queue': 'b', 'handler':"
+                " [{'publish': {'exchange': '', 'routing_key': 'c'}}, 'ack']},"
+                " {'name': 'y', 'queue': 'c', 'handler':"
+                " [{'publish': {'exchange': '', 'routing_key': 'd'}}, 'ack']},"
+                " {'name': 'z', 'queue': 'd', 'prefetch': 9, 'handler': [{'work': '1h'}, 'ack']}]",
+                "d (flowing)", "z (working)");
     assert_told(JOBS SHOP("") WORKER("'handler': [{'work': '7s'}, " PUBLISH("jobs") ", 'ack']"),
                 "jobs (retry loop)", "w (retry loop)");
 }
 
 #define RETRY_RING                                                                                 \
-    "'queues': [{'name': 'jobs', 'arguments': {" TO(                                               \
-        "wait") "}}, {'name': 'park'},"                                                            \
-                " {'name': 'wait', 'arguments': {'x-message-ttl': 100, " TO("jobs") "}}], " SHOP(  \
-                    "") "'consumers': [{'name': 'w', 'queue': 'jobs', 'handler': [{'if': "         \
-                        "{'deaths': 3},"                                                           \
-                        " 'then': [" PUBLISH("park") ", 'ack'], 'else': [" REJECT "]}]}"
+    "'queues': [{'name': 'jobs', 'arguments':"                                                     \
+    " {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'wait'}}, {'name': 'park'},"     \
+    " {'name': 'wait', 'arguments': {'x-message-ttl': 100,"                                        \
+    " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}],"                       \
+    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"                                    \
+    " 'consumers': [{'name': 'w', 'queue': 'jobs', 'handler': [{'if': {'deaths': 3},"              \
+    " 'then': [{'publish': {'exchange': '', 'routing_key': 'park'}}, 'ack'],"                      \
+    " 'else': [" REJECT "]}]}"
 
 TEST(a_parked_message_has_left_its_loop_behind) {
     assert_told(RETRY_RING "]", "shop-1: Ready in park. Published twice.");
@@ -255,12 +242,10 @@ TEST(blocking_work_is_harmless_if_it_ends_in_time) {
 }
 
 TEST(a_partition_is_not_blamed_on_the_client) {
-    assert_told(
-        JOBS WORKER(
-            "'heartbeat': '5s', 'reconnect_after': '1s', 'handler': []") ", 'faults': [{'at': "
-                                                                         "'1s', 'do': 'partition', "
-                                                                         "'target': 'w'}]",
-        "and its link is still silent.");
+    assert_told(JOBS "'consumers': [{'name': 'w', 'queue': 'jobs', 'heartbeat': '5s',"
+                     " 'reconnect_after': '1s', 'handler': []}],"
+                     " 'faults': [{'at': '1s', 'do': 'partition', 'target': 'w'}]",
+                "and its link is still silent.");
 }
 
 TEST(a_consumer_is_on_standby_only_if_it_is_for_every_queue) {
@@ -273,12 +258,11 @@ TEST(a_consumer_is_on_standby_only_if_it_is_for_every_queue) {
 
 TEST(a_backlog_that_nothing_will_move_is_stuck) {
     assert_told("'broker': {'version': '3.13'}, 'queues': [{'name': 'jobs', 'arguments':"
-                " {'x-single-active-consumer': true}}], " SHOP(", 'count': 3")
-                    WORKER("'instances': 2, 'prefetch': 1, 'handler': [{'work': "
-                           "'1s'}, 'ack']") ", 'faults': [{'at': '500ms', 'do': "
-                                            "'send', 'target': 'w-1',"
-                                            " 'frame': {'op': 'basic.cancel', "
-                                            "'consumer_tag': 'w-1'}}]",
+                " {'x-single-active-consumer': true}}],"
+                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"
+                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'instances': 2, 'prefetch': 1,"
+                " 'handler': [{'work': '1s'}, 'ack']}], 'faults': [{'at': '500ms', 'do': 'send',"
+                " 'target': 'w-1', 'frame': {'op': 'basic.cancel', 'consumer_tag': 'w-1'}}]",
                 "jobs (stuck): 2 are Ready and w-2 has room");
     assert_told(
         "'broker': {'version': '4.2'}, " TWO_QUEUES "'consumers': [{'name': 'w', 'setup':"
@@ -304,13 +288,12 @@ TEST(every_effect_that_went_wrong_is_named) {
 }
 
 TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
-    assert_told("'queues': [{'name': 'jobs'}, {'name': 'b'}], " SHOP(
-                    "") "'consumers': [{'name': 'w',"
-                        " 'queue': 'jobs', 'restart_after': '1s', 'handler': [{'if': "
-                        "{'redelivered': false},"
-                        " 'then': ['crash']}, " PUBLISH(
-                            "b") ", 'ack']},"
-                                 " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
+    assert_told("'queues': [{'name': 'jobs'}, {'name': 'b'}],"
+                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
+                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'restart_after': '1s', 'handler':"
+                " [{'if': {'redelivered': false}, 'then': ['crash']},"
+                " {'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
+                " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
                 "Delivered 3 times. A copy was requeued after a lost connection.");
 }
 
