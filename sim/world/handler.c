@@ -180,7 +180,7 @@ static void run_step(World *world, Client *client, Handler *handler) {
     record(world, RECORD_STEP, handler, OUTCOME_DONE);
 }
 
-void handler_advance(World *world, Handler *handler) {
+bool handler_advance(World *world, Handler *handler) {
     Client *client = client_at(world, handler->client);
     if (handler->state == HANDLER_READY) {
         run_step(world, client, handler);
@@ -194,16 +194,17 @@ void handler_advance(World *world, Handler *handler) {
         triggers_after_step(world, handler);
     }
     if (handler->state != HANDLER_READY) {
-        return;
+        return false;
     }
     if (handler->step->kind == STEP_CRASH) {
         process_end(world, process_of(world, handler), CLIENT_CRASHED, LOSS_CRASH);
     } else if (handler->next) {
-        agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
+        return true;
     } else {
         finish(world, client, handler);
         consumer_dispatch(world, client);
     }
+    return false;
 }
 
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)) {

@@ -32,8 +32,9 @@ typedef struct {
 /* Takes `size` deliveries from the client's buffer. */
 void handler_begin(World *world, Client *client, uint32_t size);
 
-/* What its timer does: runs a step, ends its work, or times out. */
-void handler_advance(World *world, Handler *handler);
+/* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
+ * follow at once, for which it has set no timer. */
+bool handler_advance(World *world, Handler *handler);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));

@@ -55,12 +55,30 @@ RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     }
 }
 
+static void begin_event(World *world, Micros at_us, Stamp cause) {
+    world->now_us = MAX(at_us, world->now_us);
+    world->cause = cause;
+    agenda_begin_event(&world->agenda, ++world->events);
+}
+
+/* Only a review comes between the steps that take no time. */
+static void run_handler(World *world, Handler *handler) {
+    while (handler_advance(world, handler)) {
+        if (world->events >= world->review_at) {
+            agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
+            return;
+        }
+        begin_event(world, world->now_us, agenda_stamp(&world->agenda));
+    }
+}
+
 static void fire_timer(World *world) {
-    const Timer timer = agenda_first(&world->agenda)->timer;
-    world->cause = agenda_first(&world->agenda)->stamp;
+    const Alarm alarm = *agenda_first(&world->agenda);
+    const Timer timer = alarm.timer;
     agenda_drop_first(&world->agenda);
+    begin_event(world, alarm.at_us, alarm.stamp);
     if (timer.kind == TIMER_HANDLER) {
-        handler_advance(world, handler_at(world, (HandlerId){timer.subject}));
+        run_handler(world, handler_at(world, (HandlerId){timer.subject}));
     } else if (timer.kind == TIMER_REACH_BROKER) {
         link_reach_broker(world, (LinkId){timer.subject});
     } else if (timer.kind == TIMER_REACH_CLIENT) {
@@ -72,9 +90,20 @@ static void fire_timer(World *world) {
     }
 }
 
-APART static void fire_broker_timer(World *world) {
+/* The first timer is the next event. Those after it fire too, until something else has a turn. */
+WHOLE APART static void fire_timers(World *world, Micros until_us) {
+    until_us = MIN(until_us, world->triggers.next_us);
+    Micros next_us = 0;
+    do {
+        fire_timer(world);
+        next_us = agenda_first(&world->agenda)->at_us;
+    } while (next_us <= until_us && next_us < world->broker_due_us &&
+             world->events < world->review_at);
+}
+
+static void fire_broker_timer(World *world, Micros at_us) {
     const uint32_t recorded = world->sink ? world->sink->count : 0;
-    world->cause = 0;
+    begin_event(world, at_us, 0);
     broker_fire_timer(world->broker);
     relay_outbox(world);
     if (world->sink && world->sink->count == recorded) {
@@ -82,15 +111,15 @@ APART static void fire_broker_timer(World *world) {
     }
 }
 
-RARE static void strike_fault(World *world) {
-    world->cause = world->triggers.due.count > 0 ? (world->events - 1) * STAMPS_PER_EVENT : 0;
+static void strike_fault(World *world, Micros at_us) {
+    begin_event(world, at_us, world->triggers.due.count > 0 ? world->events * STAMPS_PER_EVENT : 0);
     Ambush *ambush = triggers_take(&world->triggers);
     ambush->missed = !fault_strike(world, ambush->fault, ambush->target);
     world->review_at = 0;
 }
 
 /* What may have to follow any event, though it follows few. Returns whether the run can go on. */
-APART static bool review(World *world) {
+static bool review(World *world) {
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         bounds_check(world);
@@ -101,7 +130,7 @@ APART static bool review(World *world) {
 }
 
 /* Runs the events that are due by then, but not beyond the one numbered `last`. */
-WHOLE APART static void run_events(World *world, Micros until_us, EventNumber last) {
+static void run_events(World *world, Micros until_us, EventNumber last) {
     if (world_limit_reached(world) || until_us < world->event_us) {
         return;
     }
@@ -111,15 +140,16 @@ WHOLE APART static void run_events(World *world, Micros until_us, EventNumber la
         if (next.at_us > until_us) {
             return;
         }
-        world->now_us = world->event_us = MAX(next.at_us, world->event_us);
-        agenda_begin_event(&world->agenda, ++world->events);
+        world->now_us = world->event_us;
+        world->review_at = MIN(world->review_at, last);
         if (next.source == FROM_AGENDA) {
-            fire_timer(world);
+            fire_timers(world, until_us);
         } else if (next.source == FROM_BROKER) {
-            fire_broker_timer(world);
+            fire_broker_timer(world, next.at_us);
         } else {
-            strike_fault(world);
+            strike_fault(world, next.at_us);
         }
+        world->event_us = world->now_us;
     } while ((world->events < world->review_at || review(world)) && world->events < last);
 }
 
