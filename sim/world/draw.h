@@ -2,8 +2,6 @@
  * setting such as prefetch leaves the workload as it was. */
 #pragma once
 
-#include <math.h>
-
 #include "base/random.h"
 #include "scenario/scenario.h"
 
@@ -22,22 +20,27 @@ typedef struct {
     uint32_t turn; /* how many draws for this purpose the handler has made before */
 } Draw;
 
-/* A number in [0, 1). `key` is the run's scrambled seed. The odd multiplier spreads the uses far
- * apart in the one sequence that all draws are taken from. */
-static inline double draw_unit(uint64_t key, Draw draw) {
+/* `key` is the run's scrambled seed. The odd multiplier spreads the uses far apart in the one
+ * sequence that all draws are taken from. */
+static inline uint64_t draw_hash(uint64_t key, Draw draw) {
     const uint64_t use = (uint64_t)draw.turn << 32 | (uint64_t)draw.queue << 8 | draw.purpose;
     const uint64_t subject = (uint64_t)draw.attempt << 32 | draw.message.index;
-    return random_unit(hash_mix(key + use * 0xd1342543de82ef95U, subject));
+    return hash_mix(key + use * 0xd1342543de82ef95U, subject);
+}
+
+/* A number in [0, 1). */
+static inline double draw_unit(uint64_t key, Draw draw) {
+    return random_unit(draw_hash(key, draw));
 }
 
 static inline Micros draw_span(uint64_t key, const Span *span, Draw draw) {
-    if (span->kind == SPAN_FIXED) {
+    switch (span->kind) {
+    case SPAN_FIXED:
         return span->mean_us;
+    case SPAN_UNIFORM:
+        return span->min_us +
+               (Micros)(draw_unit(key, draw) * (double)(span->max_us - span->min_us + 1));
+    default:
+        return (Micros)random_exponential(draw_hash(key, draw), (uint64_t)span->mean_us);
     }
-    const double unit = draw_unit(key, draw);
-    if (span->kind == SPAN_UNIFORM) {
-        return span->min_us + (Micros)(unit * (double)(span->max_us - span->min_us + 1));
-    }
-    /* Seven digits are plenty for a random time, and take half as long to work out. */
-    return (Micros)(0.5 - logf((float)(1 - unit)) * (double)span->mean_us);
 }

@@ -1,8 +1,11 @@
 #include "testing.h"
 
+#include <math.h>
+
 #include "base/arena.h"
 #include "base/heap.h"
 #include "base/lookup.h"
+#include "base/memory.h"
 #include "base/pool.h"
 #include "base/random.h"
 #include "base/ring.h"
@@ -87,6 +90,19 @@ TEST(the_heap_orders_by_time_and_then_by_sequence) {
     array_free(&heap);
 }
 
+TEST(an_exponential_draw_is_the_logarithm_to_four_digits) {
+    const Micros means_us[] = {1, 277778, LONGEST_TIME};
+    for (uint64_t turn = 0; turn < 30000; turn++) {
+        const uint64_t hash = hash_mix(0, turn) >> (turn % 40);
+        const Micros mean_us = means_us[turn % COUNT_OF(means_us)];
+        const double exact_us = -log(random_unit(hash | 1 << 11)) * (double)mean_us;
+        const double drawn_us = (double)random_exponential(hash, (uint64_t)mean_us);
+        assert_true(fabs(drawn_us - exact_us) <= 0.5 + 1e-4 * (double)mean_us);
+    }
+    assert_int_equal(random_exponential(UINT64_MAX, SECOND), 0);
+    assert_int_equal(random_exponential(0, 1000), 36737);
+}
+
 TEST(a_lookup_finds_every_position_with_a_hash) {
     Lookup lookup = {0};
     for (uint32_t position = 0; position < 300; position++) {
@@ -139,6 +155,7 @@ int main(void) {
         cmocka_unit_test(a_detached_copy_shares_nothing),
         cmocka_unit_test(a_pool_uses_released_slots_again),
         cmocka_unit_test(the_heap_orders_by_time_and_then_by_sequence),
+        cmocka_unit_test(an_exponential_draw_is_the_logarithm_to_four_digits),
         cmocka_unit_test(a_lookup_finds_every_position_with_a_hash),
         cmocka_unit_test(times_are_read_exactly_or_refused_with_the_cause),
         cmocka_unit_test(times_and_counts_are_written_for_people),
