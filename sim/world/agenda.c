@@ -69,11 +69,14 @@ static uint32_t find_later(const Agenda *agenda, Timer timer) {
 
 /* The soon ones. */
 
+static bool is_for(const Alarm *alarm, Timer timer) {
+    return alarm->timer.kind == timer.kind && alarm->timer.subject == timer.subject;
+}
+
 /* 0 if it is not there. */
 static size_t find_soon(const Agenda *agenda, Timer timer) {
     size_t place = agenda->soonest;
-    while (place > 0 && (agenda->soon[place].timer.kind != timer.kind ||
-                         agenda->soon[place].timer.subject != timer.subject)) {
+    while (place > 0 && !is_for(&agenda->soon[place], timer)) {
         place--;
     }
     return place;
@@ -90,10 +93,10 @@ void agenda_make_room(Agenda *agenda) {
     remove_soon(agenda, 1);
 }
 
-/* Both. */
+/* All of them. */
 
 void agenda_init(Agenda *agenda) {
-    *agenda = (Agenda){0};
+    *agenda = (Agenda){.jotted.at_us = NEVER};
     copy_first_of_later(agenda);
 }
 
@@ -104,6 +107,8 @@ void agenda_cancel(Agenda *agenda, Timer timer) {
         remove_soon(agenda, soon);
     } else if (later) {
         remove_later(agenda, later - 1);
+    } else if (is_for(&agenda->jotted, timer)) {
+        agenda->jotted.at_us = NEVER;
     }
 }
 
@@ -115,7 +120,10 @@ void agenda_set(Agenda *agenda, Timer timer, Micros at_us) {
 Micros agenda_due_us(const Agenda *agenda, Timer timer) {
     const size_t soon = find_soon(agenda, timer);
     const uint32_t later = find_later(agenda, timer);
-    return soon ? agenda->soon[soon].at_us : later ? agenda->later.items[later - 1].at_us : NEVER;
+    if (soon || later) {
+        return soon ? agenda->soon[soon].at_us : agenda->later.items[later - 1].at_us;
+    }
+    return is_for(&agenda->jotted, timer) ? agenda->jotted.at_us : NEVER;
 }
 
 void agenda_walk(Agenda *agenda, Walk *walk) {

@@ -5,6 +5,7 @@
  * time, and then in the order they were set. */
 #pragma once
 
+#include "base/number.h"
 #include "base/walk.h"
 #include "world/event.h"
 
@@ -61,6 +62,7 @@ enum {
 typedef struct {
     Alarm soon[1 + MOST_SOON]; /* latest first, after a copy of the first of `later` */
     size_t soonest;
+    Alarm jotted; /* not yet sorted in; its time is NEVER if there is none */
     Stamp stamp;
     ARRAY(Alarm) later;                       /* a heap */
     ARRAY(uint32_t) places[TIMER_KIND_COUNT]; /* in that heap, plus one, by subject */
@@ -114,11 +116,34 @@ static inline void agenda_start(Agenda *agenda, Timer timer, Micros at_us) {
     agenda_insert(agenda, timer, at_us, agenda_stamp(agenda));
 }
 
+static inline void agenda_sort_jotted(Agenda *agenda) {
+    if (agenda->jotted.at_us != NEVER) {
+        agenda_insert(agenda, agenda->jotted.timer, agenda->jotted.at_us, agenda->jotted.stamp);
+        agenda->jotted.at_us = NEVER;
+    }
+}
+
+/* As agenda_start, for a time that has just been drawn. It is sorted in only when it must be, so
+ * that the processor can go on with the next event while it works the draw out. */
+static inline void agenda_jot(Agenda *agenda, Timer timer, Micros at_us) {
+    agenda_sort_jotted(agenda);
+    agenda->jotted = (Alarm){at_us, agenda_stamp(agenda), timer};
+}
+
+/* NEVER if no timer is set. */
+static inline Micros agenda_next_us(const Agenda *agenda) {
+    return MIN(agenda->soon[agenda->soonest].at_us, agenda->jotted.at_us);
+}
+
 /* Its time is NEVER if no timer is set. */
-static inline const Alarm *agenda_first(const Agenda *agenda) {
+static inline const Alarm *agenda_first(Agenda *agenda) {
+    if (agenda->jotted.at_us <= agenda->soon[agenda->soonest].at_us) {
+        agenda_sort_jotted(agenda);
+    }
     return &agenda->soon[agenda->soonest];
 }
 
+/* The one that agenda_first has just returned. */
 static inline void agenda_drop_first(Agenda *agenda) {
     if (agenda->soonest > 0) {
         agenda->soonest--;

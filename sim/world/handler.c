@@ -137,7 +137,7 @@ static void begin_work(World *world, const Client *client, Handler *handler) {
     handler->state = HANDLER_WORKING;
     handler->work_from_us = world->now_us;
     handler->work_until_us = world->now_us + step_work_us(world, handler);
-    agenda_start(&world->agenda, handler->timer, MIN(handler->work_until_us, handler->deadline_us));
+    agenda_jot(&world->agenda, handler->timer, MIN(handler->work_until_us, handler->deadline_us));
     if (client->consumer.spec->work_blocks_heartbeats) {
         handler->blocking = true;
         process_block(world, process_of(world, handler));

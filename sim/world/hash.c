@@ -20,16 +20,18 @@ static void hash_copy(const Copy *copy, void *context) {
                 (uint64_t)copy->due_us);
 }
 
-static uint64_t hash_alarm(uint64_t hash, const Alarm *alarm) {
-    return MIX(hash, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.kind, alarm->timer.subject);
+static uint64_t hash_alarm(const Alarm *alarm) {
+    return MIX(0, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.kind, alarm->timer.subject);
 }
 
+/* A sum, since it does not matter where the agenda keeps each. */
 static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
+    hash += agenda->jotted.at_us == NEVER ? 0 : hash_alarm(&agenda->jotted);
     for (uint32_t i = 1; i <= agenda->soonest; i++) {
-        hash = hash_alarm(hash, &agenda->soon[i]);
+        hash += hash_alarm(&agenda->soon[i]);
     }
     ARRAY_EACH (const Alarm, alarm, &agenda->later) {
-        hash = hash_alarm(hash, alarm);
+        hash += hash_alarm(alarm);
     }
     return hash;
 }

@@ -18,7 +18,7 @@ typedef struct {
 } Next;
 
 static Next next_event(const World *world) {
-    const Micros timer_us = agenda_first(&world->agenda)->at_us;
+    const Micros timer_us = agenda_next_us(&world->agenda);
     const Micros fault_us = world->triggers.next_us;
     if (timer_us < world->broker_due_us && timer_us <= fault_us) {
         return (Next){timer_us, FROM_AGENDA};
@@ -72,11 +72,10 @@ static void run_handler(World *world, Handler *handler) {
     }
 }
 
-static void fire_timer(World *world) {
-    const Alarm alarm = *agenda_first(&world->agenda);
-    const Timer timer = alarm.timer;
+static void fire_timer(World *world, const Alarm *first) {
+    const Timer timer = first->timer;
+    begin_event(world, first->at_us, first->stamp);
     agenda_drop_first(&world->agenda);
-    begin_event(world, alarm.at_us, alarm.stamp);
     if (timer.kind == TIMER_HANDLER) {
         run_handler(world, handler_at(world, (HandlerId){timer.subject}));
     } else if (timer.kind == TIMER_REACH_BROKER) {
@@ -93,11 +92,11 @@ static void fire_timer(World *world) {
 /* The first timer is the next event. Those after it fire too, until something else has a turn. */
 WHOLE APART static void fire_timers(World *world, Micros until_us) {
     until_us = MIN(until_us, world->triggers.next_us);
-    Micros next_us = 0;
+    const Alarm *first = agenda_first(&world->agenda);
     do {
-        fire_timer(world);
-        next_us = agenda_first(&world->agenda)->at_us;
-    } while (next_us <= until_us && next_us < world->broker_due_us &&
+        fire_timer(world, first);
+        first = agenda_first(&world->agenda);
+    } while (first->at_us <= until_us && first->at_us < world->broker_due_us &&
              world->events < world->review_at);
 }
 

@@ -22,7 +22,7 @@ static uint32_t first_of(const Alarm *list) {
 
 static void take_first(Agenda *agenda, Alarm *list) {
     Alarm *expected = &list[first_of(list)];
-    assert_int_equal(agenda_first(agenda)->at_us, expected->at_us);
+    assert_int_equal(agenda_next_us(agenda), expected->at_us);
     if (expected->at_us != NEVER) {
         assert_memory_equal(agenda_first(agenda), expected, sizeof *expected);
         agenda_drop_first(agenda);
@@ -47,7 +47,12 @@ TEST(timers_fire_by_time_and_then_as_they_were_set) {
         } else {
             const Micros at_us = dice_roll(&dice, 8) ? AT_ONCE + dice_roll(&dice, 10) : NEVER;
             list[index] = (Alarm){at_us, agenda.stamp, timer_of(index)};
-            agenda_set(&agenda, timer_of(index), at_us);
+            if (dice_roll(&dice, 2)) {
+                agenda_set(&agenda, timer_of(index), at_us);
+            } else {
+                agenda_cancel(&agenda, timer_of(index));
+                agenda_jot(&agenda, timer_of(index), at_us);
+            }
         }
     }
     Walk walk = {.action = WALK_FREE};
