@@ -116,7 +116,7 @@ static void post(Broker *broker, Queue *queue, const Letter *letter, const Taken
             continue;
         }
         if (takes(broker, letter, target)) {
-            queue_receive(broker, target, NO_ID(ChannelId), letter->entry);
+            queue_receive(broker, target, NO_ID(ChannelId), &letter->entry);
         } else {
             dead_letter_refused(broker, target, NO_ID(ChannelId), &letter->entry);
         }

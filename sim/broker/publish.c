@@ -89,7 +89,7 @@ static Placement place(Broker *broker, Channel *channel, Route route, const Entr
         Queue *queue = route_target(broker, route, i);
         const bool accepted = queue->kind->accepts(broker, queue, channel, entry);
         placement.writing |= accepted && begin_write(broker, queue, entry->message.content);
-        const uint32_t notice = accepted ? queue_receive(broker, queue, channel->id, *entry)
+        const uint32_t notice = accepted ? queue_receive(broker, queue, channel->id, entry)
                                          : dead_letter_refused(broker, queue, channel->id, entry);
         placement.final_notice = placement.enqueued ? placement.final_notice : notice;
         placement.enqueued |= accepted;

@@ -149,13 +149,14 @@ Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content)
     return ttl_us == 0 && queue->type == QUEUE_QUORUM ? MILLISECOND : ttl_us;
 }
 
-uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, Entry entry) {
+uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, const Entry *arrival) {
     const uint32_t notice = broker->outbox.notices.count;
-    outbox_note(broker, NOTICE_ENQUEUED, queue->id, from)->message = entry.message;
+    const Message message = arrival->message;
+    outbox_note(broker, NOTICE_ENQUEUED, queue->id, from)->message = message;
     broker->copies++;
-    entry.sequence = queue->arrivals++;
-    entry.expires_us =
-        time_after(broker->now_us, queue_ttl_us(broker, queue, entry.message.content));
+    Entry entry = {message,
+                   time_after(broker->now_us, queue_ttl_us(broker, queue, message.content)),
+                   queue->arrivals++, .failures = arrival->failures, .has_died = arrival->has_died};
     queue->kind->enqueue(broker, queue, &entry);
     return notice;
 }

@@ -66,7 +66,7 @@ SettingSources queue_sources(const Broker *broker, const Queue *queue);
 
 /* A new copy arrives, from a channel or, with none, as a dead letter. Returns the position of its
  * notice in the outbox. */
-uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, Entry entry);
+uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, const Entry *arrival);
 
 /* The TTL that the queue gives a message with that content, or NEVER. */
 Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content);

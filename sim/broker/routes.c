@@ -6,7 +6,7 @@
 #include "base/number.h"
 #include "broker/queue.h"
 
-/* Every copy of the broker carries the routes, so it starts afresh when they grow past this. */
+/* Every copy of the broker carries the routes, so they are kept small. */
 enum {
     MOST_ROUTES = 1024,
     MOST_TARGETS = 65536,
@@ -36,7 +36,7 @@ static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t firs
     free(queues);
 }
 
-APART static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
+static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
     const Exchange *exchange = router_find(&broker->router, content->exchange);
     Route route = {.first = targets->count,
                    .exchange_exists = exchange != NULL,
@@ -52,20 +52,27 @@ APART static Route compute(const Broker *broker, const Content *content, QueueId
     return route;
 }
 
-Route routes_find(Broker *broker, ContentId content) {
+APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     Routes *routes = &broker->routes;
-    Probe probe = {.hash = content.index};
-    if (lookup_next(&routes->by_content, &probe)) {
-        return routes->known.items[probe.position];
-    }
-    if (routes->known.count == MOST_ROUTES || routes->targets.count > MOST_TARGETS) {
+    if (routes->targets.count > MOST_TARGETS) {
         routes_forget(routes);
     }
-    lookup_add(&routes->by_content, content.index, routes->known.count);
-    const Route route =
+    if (slot >= routes->known.count) {
+        array_resize(&routes->known, slot + 1);
+    }
+    routes->known.items[slot] =
         compute(broker, content_get(broker->config.contents, content), &routes->targets);
-    array_push(&routes->known, route);
-    return route;
+    routes->known.items[slot].content_plus_one = content.index + 1;
+}
+
+Route routes_find(Broker *broker, ContentId content) {
+    const Routes *routes = &broker->routes;
+    const uint32_t slot = content.index % MOST_ROUTES;
+    if (slot >= routes->known.count ||
+        routes->known.items[slot].content_plus_one != content.index + 1) {
+        remember(broker, content, slot);
+    }
+    return routes->known.items[slot];
 }
 
 uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out, uint32_t limit) {
@@ -80,12 +87,10 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
 }
 
 void routes_forget(Routes *routes) {
-    routes->known.count = routes->targets.count = routes->by_content.used = 0;
-    array_free(&routes->by_content.cells);
+    routes->known.count = routes->targets.count = 0;
 }
 
 void routes_walk(Routes *routes, Walk *walk) {
     walk_array(walk, &routes->known);
-    walk_array(walk, &routes->by_content.cells);
     walk_array(walk, &routes->targets);
 }

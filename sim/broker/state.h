@@ -216,14 +216,14 @@ typedef struct {
 typedef struct {
     uint32_t first; /* in `Routes.targets` */
     uint32_t count;
+    uint32_t content_plus_one;
     bool exchange_exists;
     bool exchange_internal;
 } Route;
 
 /* Where recent contents were routed. Any change to the topology empties it. */
 typedef struct {
-    ARRAY(Route) known;
-    Lookup by_content;
+    ARRAY(Route) known; /* by the low bits of the content's id */
     QueueIds targets;
 } Routes;
 
