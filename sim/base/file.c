@@ -166,12 +166,8 @@ const char *folder_create(const char *folder) {
     return reason(error);
 }
 
-const char *path_folder_name(Arena *arena, const char *path) {
-    char *folder =
-        realpath(arena_format(arena, "%.*s.", (int)(path_name(path) - path), path), NULL);
-    const char *name = folder ? arena_string(arena, path_name(folder)) : "";
-    free(folder);
-    return name;
+const char *path_folder(Arena *arena, const char *path) {
+    return path_resolved(arena, arena_format(arena, "%.*s.", (int)(path_name(path) - path), path));
 }
 
 const char *file_lock(const char *path, FILE **lock) {

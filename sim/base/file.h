@@ -44,8 +44,8 @@ const char *folder_list(Arena *arena, const char *folder, Paths *out);
 /* With any parents that are missing. A folder that exists is fine. */
 const char *folder_create(const char *folder);
 
-/* The name of the folder that really holds the file, in the arena; "" if there is none. */
-const char *path_folder_name(Arena *arena, const char *path);
+/* The folder that holds it, resolved, in the arena. */
+const char *path_folder(Arena *arena, const char *path);
 
 /* Waits until no other process holds the lock file, which it creates if need be. The lock lasts
  * until `*lock` is closed, or the process ends. */

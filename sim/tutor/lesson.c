@@ -146,13 +146,24 @@ const char *file_id(Arena *arena, const char *path) {
     return arena_format(arena, "%.*s", (int)length, name);
 }
 
+/* Many people will call their folder what the bundled ones are called, so there the folder above it
+ * tells the courses apart. */
+static const char *course_name(Arena *arena, const char *path) {
+    const char *folder = path_folder(arena, path);
+    const char *name = path_name(folder);
+    const bool common = strcmp(name, "lessons") == 0 || strcmp(name, "incidents") == 0;
+    return common && path_kind(path_join(arena, folder, ".bundled")) == PATH_MISSING
+               ? path_join(arena, path_name(path_folder(arena, folder)), name)
+               : name;
+}
+
 static Lesson *lesson_new(const char *path) {
     Lesson *lesson = memory_new(sizeof *lesson);
     lesson->path = arena_string(&lesson->arena, path);
     lesson->title = lesson->id = file_id(&lesson->arena, path);
     lesson->summary = lesson->chapter = "";
     lesson->order = UINT32_MAX;
-    lesson->course = path_folder_name(&lesson->arena, path);
+    lesson->course = course_name(&lesson->arena, path);
     return lesson;
 }
 

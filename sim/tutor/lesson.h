@@ -9,7 +9,7 @@
 typedef struct {
     const char *id; /* the file's name without ".json" */
     const char *path;
-    const char *course; /* the name of its folder, under which progress knows it */
+    const char *course; /* the name under which progress knows its folder */
     const char *title;
     const char *summary; /* "" if the file gives none, as is `chapter` */
     const char *chapter;

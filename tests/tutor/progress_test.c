@@ -182,6 +182,30 @@ TEST(a_damaged_or_newer_file_is_kept_and_reported) {
     assert_file_is(scratch_path("damaged/progress.json.old-5"), cases[4][0]);
 }
 
+TEST(folders_named_like_the_bundled_one_are_courses_of_their_own) {
+    assert_null(folder_create(scratch_path("billing/lessons")));
+    assert_null(folder_create(scratch_path("search/lessons")));
+    Lesson *lessons[] = {
+        lesson_load("lessons/forgotten-ack.json", NULL),
+        load("billing/lessons/forgotten-ack.json", WITH_PAGES("{'title': 'A healthy worker'}")),
+        load("search/lessons/forgotten-ack.json", WITH_PAGES("{'title': 'A healthy worker'}")),
+    };
+    for (size_t taken = 0; taken < COUNT_OF(lessons); taken++) {
+        Progress *progress = progress_open(NULL);
+        Entry entry = entry_for(lessons[taken], &lessons[taken]->pages.items[0]);
+        entry.result = PAGE_READ;
+        progress_add(progress, &entry);
+        for (size_t i = 0; i < COUNT_OF(lessons); i++) {
+            assert_int_equal(progress_standing(progress, lessons[i]).pages_done, i == taken);
+        }
+        progress_free(progress);
+    }
+    assert_string_equal(lessons[1]->course, "billing/lessons");
+    for (size_t i = 0; i < COUNT_OF(lessons); i++) {
+        lesson_free(lessons[i]);
+    }
+}
+
 TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
     Progress *progress = progress_open(NULL);
     Lesson *old = load("a.json", WITH_PAGES("{'title': 'One'}, {'title': 'Two'}"));
@@ -241,6 +265,7 @@ int main(void) {
         cmocka_unit_test(a_read_only_folder_is_reported_and_still_read),
         cmocka_unit_test(windows_that_save_at_once_keep_each_others_entries),
         cmocka_unit_test(a_damaged_or_newer_file_is_kept_and_reported),
+        cmocka_unit_test(folders_named_like_the_bundled_one_are_courses_of_their_own),
         cmocka_unit_test(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own),
         cmocka_unit_test(preferences_are_kept_and_a_bad_value_costs_only_itself),
     };
