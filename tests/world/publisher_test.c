@@ -192,6 +192,21 @@ TEST(a_burst_is_seen_and_lost_message_by_message) {
     rig_free(rig);
 }
 
+TEST(more_kinds_of_message_than_the_broker_remembers_are_all_routed) {
+    Text overrides = {0};
+    for (unsigned number = 1; number <= 1200; number++) {
+        text_format(&overrides, "%s'%u': {'routing_key': '%s', 'label': 'kind%u'}",
+                    number > 1 ? ", " : "", number, number % 3 ? "jobs" : "nowhere", number);
+    }
+    Rig *rig =
+        rig_new(SHOP_ALONE(", 'count': 1200, 'messages': {%s}", ""), text_string(&overrides));
+    world_run_until(rig->world, NEVER);
+    rig_expect(rig, "{'queues.jobs.ready': 800, 'messages.shop-1199.fate': 'ready', "
+                    "'messages.shop-1200.fate': 'unroutable'}");
+    rig_free(rig);
+    array_free(&overrides);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_message_leaves_at_start_and_arrives_after_the_latency),
@@ -213,6 +228,7 @@ int main(void) {
         cmocka_unit_test(a_message_that_never_left_the_process_is_lost_there),
         cmocka_unit_test(waiting_for_the_confirm_delays_the_exit),
         cmocka_unit_test(a_burst_is_seen_and_lost_message_by_message),
+        cmocka_unit_test(more_kinds_of_message_than_the_broker_remembers_are_all_routed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
