@@ -140,6 +140,15 @@ static bool accepts(Broker *broker, Queue *queue, Channel *publisher, const Entr
             queue->waiting_bytes + queue_weigh(broker, queue, entry) <= settings->max_length_bytes);
 }
 
+/* A message that goes straight to an auto-ack consumer is never stored, and uses no sequence. */
+static void count_passing(Queue *queue, const Consumer *consumer, const Entry *entry) {
+    if (consumer->no_ack) {
+        queue->arrivals--;
+    } else {
+        queue_count_sent(queue, entry);
+    }
+}
+
 WHOLE static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
     if (queue->settings.max_priority > 0) {
         const int priority = content_get(broker->config.contents, entry->message.content)->priority;
@@ -147,6 +156,7 @@ WHOLE static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
     }
     Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
     if (consumer) {
+        count_passing(queue, consumer, entry);
         consumer_deliver(broker, consumer, entry, (Delivery){0});
         return;
     }
@@ -231,9 +241,17 @@ static void count_failure(const Broker *broker, Taken *taken, Reasons failures, 
         broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
 }
 
+/* Before 4.3 a queue keeps no flag for each message, only a count that moves when they leave in
+ * order. One that overtook a backlog, as on 3.13 after a single active consumer cancels, is past
+ * the count, and comes back as if new. The model keeps no count for each priority. */
+static bool remembers_sending(const Broker *broker, const Queue *queue, const Entry *entry) {
+    return entry->sequence < queue->first_unsent || queue->settings.max_priority > 0 ||
+           broker->traits->classic.counts_failures;
+}
+
 APART static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     count_failure(broker, &taken, broker->traits->failed_requeues, reason);
-    taken.entry.redelivered = true;
+    taken.entry.redelivered = remembers_sending(broker, queue, &taken.entry);
     outbox_note_copy(broker, NOTICE_REQUEUED, queue, &taken, reason);
     queue_put(broker, queue, &taken.entry, PUT_WHERE_IT_WAS);
 }

@@ -78,6 +78,7 @@ void queue_create(Broker *broker, const Request *request, QueueType type, Connec
     queue->backlog.two_to_one =
         type == QUEUE_QUORUM && broker->traits->quorum.priorities == PRIORITIES_TWO_TO_ONE;
     queue->backlog.turn = 0;
+    queue->first_unsent = queue->arrivals;
     queue->fresh_letters = 0;
     queue->last_death.before = NO_ID(ContentId);
     queue->started_us = broker->now_us;

@@ -79,8 +79,14 @@ APART void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing p
 /* The entry has just been removed from where it waited. */
 Taken queue_lift(Broker *broker, Queue *queue, Entry entry, CopyState from);
 
+static inline void queue_count_sent(Queue *queue, const Entry *entry) {
+    queue->first_unsent += entry->sequence == queue->first_unsent;
+}
+
 static inline Taken queue_take_head(Broker *broker, Queue *queue) {
-    return queue_lift(broker, queue, backlog_take(&queue->backlog), COPY_READY);
+    const Entry entry = backlog_take(&queue->backlog);
+    queue_count_sent(queue, &entry);
+    return queue_lift(broker, queue, entry, COPY_READY);
 }
 
 static inline uint32_t queue_delayed_count(const Queue *queue) {

@@ -50,6 +50,7 @@ static void recover_queues(Broker *broker, bool clean) {
     ARRAY_EACH (Queue, queue, &broker->queues) {
         if (queue->exists && queue->durable) {
             backlog_sift(&queue->backlog, survives, &recoveries[queue->id.index]);
+            queue->first_unsent = queue->arrivals;
         } else if (queue->exists) {
             queue_delete(broker, queue, REASON_RESTART);
         }
