@@ -105,6 +105,11 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel);
 /* Whether the tag is outstanding, though its delivery has timed out or its queue is deleted. */
 bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag);
 
+/* What a quorum queue allows a subscription that sets no prefetch. */
+enum {
+    QUORUM_PREFETCH = 2000
+};
+
 typedef struct {
     const char *consumer_tag;
     QueueId queue;

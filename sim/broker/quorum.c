@@ -6,13 +6,13 @@
 #include "broker/checkout.h"
 #include "broker/close.h"
 #include "broker/dead_letter.h"
+#include "broker/inspect.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
 #include "broker/succession.h"
 #include "broker/tick.h"
 
 enum {
-    DEFAULT_PREFETCH = 2000,
     NORMAL_PRIORITY = 4,
     HIGHEST_PRIORITY = 31,
 };
@@ -92,7 +92,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel, const Requ
     watch_channel(queue, channel);
     queue_configure_consumer(broker, consumer, request);
     consumer->timeout_us = timeout_us(broker, queue, request->arguments);
-    consumer->prefetch = channel->prefetch ? channel->prefetch : DEFAULT_PREFETCH;
+    consumer->prefetch = channel->prefetch ? channel->prefetch : QUORUM_PREFETCH;
     consumer->credit = MAX(0, (int64_t)consumer->prefetch - consumer->held.count);
     if (queue->settings.single_active_consumer) {
         succession_wait(broker, queue, consumer);

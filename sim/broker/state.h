@@ -94,8 +94,7 @@ typedef struct {
     List unacked;          /* oldest first */
     int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
     uint32_t arrivals;
-    uint32_t
-        first_unsent; /* by a classic queue's own count, every earlier sequence has left once */
+    uint32_t first_unsent;  /* a classic queue takes all earlier sequences to have left once */
     uint32_t fresh_letters; /* dead letters sent off since it was last trimmed in reverse */
 
     List consumers;

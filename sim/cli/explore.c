@@ -166,10 +166,7 @@ static void print_fault_list(const Trial *trial) {
 
 /* A client that shares a process comes back with it, whatever its own settings. */
 static bool is_down(const World *world, Target target) {
-    const Scenario *scenario = world_scenario(world);
-    const ClientId client = target.kind == CLIENT_PUBLISHER
-                                ? client_of_publisher(scenario, (PublisherId){target.first})
-                                : client_of_consumer(scenario, (ConsumerId){target.first});
+    const ClientId client = client_of_target(world_scenario(world), target);
     const ClientState state = world_client(world, client).state;
     return state == CLIENT_CRASHED || state == CLIENT_DISCONNECTED;
 }

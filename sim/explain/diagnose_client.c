@@ -4,11 +4,6 @@
 
 #include "explain/examine.h"
 
-/* What a quorum queue allows a subscription that sets no prefetch. */
-enum {
-    QUORUM_PREFETCH = 2000
-};
-
 /* The process and its link */
 
 static void say_comeback(const Exam *exam, const ClientView *view, const char *verb,

@@ -22,12 +22,8 @@ static uint32_t most_publishes(Steps steps) {
     return count;
 }
 
-static uint64_t dead_letters(const QueueTally *tally) {
-    uint64_t count = 0;
-    for (DeathReason reason = 0; reason < DEATH_REASON_COUNT; reason++) {
-        count += tally->dead_lettered[reason];
-    }
-    return count;
+static bool has_dead_lettered(const Exam *exam, QueueId queue) {
+    return measure_count(exam, METRIC_QUEUE_DEAD_LETTERED, queue.index) > 0;
 }
 
 static bool any_publisher_resends(const Scenario *scenario) {
@@ -48,7 +44,7 @@ static bool is_published_in_a_loop(const Exam *exam, QueueId queue, uint32_t pub
     }
     const char *name = broker_queue_info(exam->broker, queue).name;
     uint32_t stages = 0;
-    bool passes_on = dead_letters(&tally) > 0;
+    bool passes_on = has_dead_lettered(exam, queue);
     for (uint32_t i = 0; i < scenario->instances.count;
          i += scenario->instances.items[i].spec->instances) {
         const Instance *instance = &scenario->instances.items[i];
@@ -81,7 +77,7 @@ bool check_looping(const Exam *exam, QueueId queue, Message message, bool redeli
             count_describe(view.requeues).text);
         return conclude(exam, "requeue loop", TONE_HARM);
     }
-    if (rejections >= LOOP_RETURNS && dead_letters(&tally) > 0) {
+    if (rejections >= LOOP_RETURNS && has_dead_lettered(exam, queue)) {
         say(exam->text, &subject, "{Message} has been rejected %s times, and goes round again.",
             count_describe(rejections).text);
         return conclude(exam, "retry loop", TONE_WARNING);

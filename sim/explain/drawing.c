@@ -164,8 +164,7 @@ static void draw_lost_client(const Drawing *d) {
 
 static Lane dead_letter_lane(const Drawing *d) {
     const Record *record = d->record;
-    while (record + 1 < d->end &&
-           !(record->kind == RECORD_NOTICE && record->notice.kind == NOTICE_ENQUEUED)) {
+    while (record + 1 < d->end && !record_is_notice(record, NOTICE_ENQUEUED)) {
         record++;
     }
     return lane_of_queue(record->kind == RECORD_NOTICE ? record->notice.queue : NO_ID(QueueId));

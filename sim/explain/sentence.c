@@ -41,7 +41,7 @@ const Record *find_frame(const Telling *telling, RecordKind kind, Method method)
 
 const Record *find_notice(const Telling *telling, NoticeKind kind) {
     ARRAY_EACH (const Record, record, &telling->records) {
-        if (record->kind == RECORD_NOTICE && record->notice.kind == kind) {
+        if (record_is_notice(record, kind)) {
             return record;
         }
     }

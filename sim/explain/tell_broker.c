@@ -37,7 +37,7 @@ static void tell_copies_kept(const Telling *t) {
     Subject kept = subject_in(t->world);
     kept.count = 0;
     ARRAY_EACH (const Record, record, &t->records) {
-        if (record->kind == RECORD_NOTICE && record->notice.kind == NOTICE_ENQUEUED &&
+        if (record_is_notice(record, NOTICE_ENQUEUED) &&
             id_equal(record->message, t->lead->message) && kept.count++ == 0) {
             kept.queue = record->notice.queue;
         }

@@ -6,10 +6,6 @@ enum {
     MOST_BUNDLES = 4 /* of one kind, in one event */
 };
 
-static bool is_notice(const Record *record, NoticeKind kind) {
-    return record->kind == RECORD_NOTICE && record->notice.kind == kind;
-}
-
 static void add_move(Moves *moves, const World *world, const Record *record) {
     if (!moves->notice) {
         *moves = (Moves){&record->notice, subject_of(world, record), true, true};
@@ -23,7 +19,7 @@ static void add_move(Moves *moves, const World *world, const Record *record) {
 Moves find_moves(const Telling *t, NoticeKind kind) {
     Moves moves = {0};
     ARRAY_EACH (const Record, record, &t->records) {
-        if (is_notice(record, kind)) {
+        if (record_is_notice(record, kind)) {
             add_move(&moves, t->world, record);
         }
     }
@@ -38,7 +34,7 @@ static Subject dead_letter_targets(const Telling *t, const Record *death) {
          record < end && !(record->kind == RECORD_NOTICE && record->notice.dead_lettered &&
                            record->notice.kind != NOTICE_REFUSED);
          record++) {
-        if (is_notice(record, NOTICE_ENQUEUED) && !id_valid(record->client) &&
+        if (record_is_notice(record, NOTICE_ENQUEUED) && !id_valid(record->client) &&
             id_equal(record->message, death->message)) {
             add_move(&targets, t->world, record);
         }
@@ -153,7 +149,7 @@ static void explain_drop(const Telling *t, const Bundles *bundles, uint32_t i) {
 static void tell_kind(const Telling *t, const Teller *teller) {
     Bundles bundles = {0};
     ARRAY_EACH (const Record, record, &t->records) {
-        if (is_notice(record, teller->kind)) {
+        if (record_is_notice(record, teller->kind)) {
             add_to_bundles(&bundles, t, record);
         }
     }
@@ -187,7 +183,7 @@ void tell_removals(const Telling *t) {
     bool told[COUNT_OF(TELLERS)] = {false};
     ARRAY_EACH (const Record, record, &t->records) {
         for (size_t i = 0; i < COUNT_OF(TELLERS); i++) {
-            if (!told[i] && is_notice(record, TELLERS[i].kind)) {
+            if (!told[i] && record_is_notice(record, TELLERS[i].kind)) {
                 told[i] = true;
                 tell_kind(t, &TELLERS[i]);
             }

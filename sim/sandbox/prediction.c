@@ -35,10 +35,9 @@ static const char *ask_about(Arena *arena, const Metric *metric) {
     if (!ask) {
         return arena_format(arena, "what is `%s`?", metric->path);
     }
-    const char *name = strchr(metric->path, '.') + 1;
     const char *slot = strstr(ask, "%s");
-    return arena_format(arena, "%.*s%.*s%s", (int)(slot - ask), ask,
-                        (int)(strrchr(name, '.') - name), name, slot + 2);
+    return arena_format(arena, "%.*s%s%s", (int)(slot - ask), ask, metric_subject(arena, metric),
+                        slot + 2);
 }
 
 static Json number_text(Arena *arena, double value) {

@@ -1,5 +1,7 @@
 #include "scenario/metric.h"
 
+#include <string.h>
+
 static const char *const FATE_NAMES[FATE_COUNT] = {
     [FATE_UNPUBLISHED] = "unpublished",
     [FATE_IN_FLIGHT] = "in_flight",
@@ -82,4 +84,9 @@ const char *metric_field_name(MetricField field) {
 
 MetricScope metric_field_scope(MetricField field) {
     return FIELDS[field].scope;
+}
+
+const char *metric_subject(Arena *arena, const Metric *metric) {
+    const char *name = strchr(metric->path, '.') + 1;
+    return arena_format(arena, "%.*s", (int)(strrchr(name, '.') - name), name);
 }

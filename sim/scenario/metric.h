@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "base/arena.h"
 #include "base/array.h"
 
 typedef enum {
@@ -94,6 +95,9 @@ typedef struct {
     uint32_t first; /* a QueueId, ConsumerId, PublisherId, EffectId or MessageId */
     uint32_t count; /* above 1 for all the instances of a consumer */
 } Metric;
+
+/* The name in its path, "orders", in the arena. Not for a metric of the whole run. */
+const char *metric_subject(Arena *arena, const Metric *metric);
 
 /* Both bounds are inclusive; one that is not given is infinite. */
 typedef struct {

@@ -31,7 +31,7 @@ static uint32_t kind_of(RecordSlice event) {
 static bool is_upset(RecordSlice event) {
     ARRAY_EACH (const Record, record, &event) {
         if (record->kind == RECORD_FAULT || record->kind == RECORD_CLIENT_CRASHED ||
-            (record->kind == RECORD_NOTICE && record->notice.kind == NOTICE_TIMED_OUT)) {
+            record_is_notice(record, NOTICE_TIMED_OUT)) {
             return true;
         }
     }

@@ -1,7 +1,5 @@
 #include "tutor/judge.h"
 
-#include <string.h>
-
 /* A learner waits for the verdict, and a handler that loops must not keep them long. */
 enum {
     JUDGING_EVENT_BUDGET = 20000000
@@ -55,8 +53,7 @@ static const char *in_plain_words(Arena *arena, Shortfall missed) {
     Text text = {0};
     for (const char *next = PLAIN_WORDS[metric->field]; *next; next++) {
         if (*next == '@') {
-            const char *name = strchr(metric->path, '.') + 1;
-            text_add_bytes(&text, name, (size_t)(strrchr(name, '.') - name));
+            text_add(&text, metric_subject(arena, metric));
         } else if (*next == '#') {
             measure_describe(metric->field, value, &text);
         } else {

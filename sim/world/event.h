@@ -108,3 +108,7 @@ typedef ARRAY(Record) Records;
 static inline bool record_is_delivery(const Record *record) {
     return record->kind == RECORD_CLIENT_RECEIVED && frame_delivers(&record->frame);
 }
+
+static inline bool record_is_notice(const Record *record, NoticeKind kind) {
+    return record->kind == RECORD_NOTICE && record->notice.kind == kind;
+}

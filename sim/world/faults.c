@@ -99,9 +99,7 @@ bool fault_strike(World *world, const Fault *fault, Target target) {
         (fault->kind == FAULT_RESTART_BROKER ? stop_broker : raise_alarm)(world, fault);
         return true;
     }
-    const ClientId first = target.kind == CLIENT_CONSUMER
-                               ? client_of_consumer(world->scenario, (ConsumerId){target.first})
-                               : client_of_publisher(world->scenario, (PublisherId){target.first});
+    const ClientId first = client_of_target(world->scenario, target);
     bool acted = false;
     for (ClientId id = first; id.index < first.index + target.count; id.index++) {
         Client *client = client_at(world, id);

@@ -14,6 +14,12 @@ ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer) {
     return (ClientId){scenario->publishers.count + consumer.index};
 }
 
+ClientId client_of_target(const Scenario *scenario, Target target) {
+    return target.kind == CLIENT_CONSUMER
+               ? client_of_consumer(scenario, (ConsumerId){target.first})
+               : client_of_publisher(scenario, (PublisherId){target.first});
+}
+
 Target client_target(const Scenario *scenario, ClientId client) {
     if (client.index < scenario->publishers.count) {
         const char *name = scenario->publishers.items[client.index].client.name;

@@ -9,6 +9,7 @@
 uint32_t client_count(const Scenario *scenario);
 ClientId client_of_publisher(const Scenario *scenario, PublisherId publisher);
 ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer);
+ClientId client_of_target(const Scenario *scenario, Target target); /* its first */
 const char *client_name(const Scenario *scenario, ClientId client);
 Target client_target(const Scenario *scenario, ClientId client);
 
