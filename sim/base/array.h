@@ -34,10 +34,19 @@
                                               sizeof *(array)->items))                             \
          : (void)0)
 
+/* Room for one more. */
+#define array_make_room(array)                                                                     \
+    ((array)->count == (array)->capacity                                                           \
+         ? (void)((array)->items = array_grow((array)->items, &(array)->capacity,                  \
+                                              (array)->count + 1, sizeof *(array)->items))         \
+         : (void)0)
+
 /* Variadic so that the item may be a compound literal with commas in it. */
 #define array_push(array, ...)                                                                     \
-    (array_reserve(array, (array)->count + 1), (array)->items[(array)->count] = (__VA_ARGS__),     \
-     (void)(array)->count++)
+    (array_make_room(array), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
+
+/* A new last item, which the caller must fill. */
+#define array_add(array) (array_make_room(array), &(array)->items[(array)->count++])
 
 /* Lengthens the array with zeroed items, or shortens it. */
 #define array_resize(array, wanted)                                                                \

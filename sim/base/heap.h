@@ -14,7 +14,7 @@ typedef struct {
 
 typedef ARRAY(Due) Heap;
 
-APART void heap_push(Heap *heap, Due due);
+void heap_push(Heap *heap, Due due);
 
 /* Removes and returns the earliest. The heap is not empty. */
 APART Due heap_pop(Heap *heap);

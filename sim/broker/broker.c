@@ -31,7 +31,8 @@ Broker *broker_new(const BrokerConfig *config) {
     Broker *broker = memory_new(sizeof *broker);
     broker->config = *config;
     broker->traits = traits_of(config->version);
-    broker->running = true;
+    broker->running = broker->stirred = true;
+    broker->outbox.next_timer_us = NEVER;
     broker->confirm_timer = timer_new(TIMER_DISK, 0);
     for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
         Exchange exchange = BUILT_IN[i];
@@ -49,13 +50,12 @@ static void walk_clients(Broker *broker, Walk *walk) {
     }
     walk_array(walk, &broker->channels);
     ARRAY_EACH (Channel, channel, &broker->channels) {
-        walk_ring(walk, &channel->tags.ring);
+        series_walk(&channel->tags, walk, sizeof(Unacked));
         walk_array(walk, &channel->throttled);
         walk_array(walk, &channel->acquainted);
         walk_array(walk, &channel->enqueuers);
     }
     walk_pool(walk, &broker->consumers);
-    walk_pool(walk, &broker->unacked);
 }
 
 static size_t walk_broker(Broker *broker, WalkAction action) {
@@ -76,6 +76,8 @@ static size_t walk_broker(Broker *broker, WalkAction action) {
     walk_ring(&walk, &broker->writes);
     walk_ring(&walk, &broker->blocked);
     walk_array(&walk, &broker->settling);
+    walk_array(&walk, &broker->settled);
+    walk_array(&walk, &broker->batch);
     walk_array(&walk, &broker->handouts);
     walk_array(&walk, &broker->handed_entries);
     return walk_end(&walk);
@@ -137,25 +139,26 @@ void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_
     reader_come_to_rest(broker);
 }
 
-WHOLE APART void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
+WHOLE void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
     broker->now_us = now_us;
     reader_receive(broker, frame);
-    reader_come_to_rest(broker);
+    if (broker->stirred) {
+        reader_come_to_rest(broker);
+    }
 }
 
-/* What fell due while the broker was stopped is due as soon as it runs again. */
 Micros broker_next_timer_us(const Broker *broker) {
-    return broker->running ? MAX(broker->now_us, heap_next_us(&broker->timers)) : NEVER;
+    return broker->outbox.next_timer_us;
 }
 
 /* Consumers whose deadlines coincide are all suspended before any message is handed on. */
 static void fire_deadlines(Broker *broker, uint32_t first) {
     Picks due = {0};
-    picks_add(&due, broker, consumer_at(broker, first), first);
+    picks_add(&due, broker, consumer_at(broker, first));
     for (Timer *timer = NULL; (timer = timers_first(broker)) && timer->due_us <= broker->now_us &&
                               timer->role == TIMER_CONSUMER_DEADLINE;) {
         timer->due_us = NEVER;
-        picks_add(&due, broker, consumer_at(broker, timer->subject), timer->subject);
+        picks_add(&due, broker, consumer_at(broker, timer->subject));
     }
     quorum_time_out(broker, &due);
     array_free(&due);

@@ -46,6 +46,7 @@ void broker_free(Broker *broker);
 typedef struct {
     ARRAY(Frame) frames;
     ARRAY(Notice) notices;
+    Micros next_timer_us; /* as broker_next_timer_us has it */
 } Outbox;
 
 /* Part of the broker: the address stays the same for its life. */

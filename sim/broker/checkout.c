@@ -16,21 +16,21 @@ void checkout_enlist(Broker *broker, Consumer *consumer) {
 }
 
 void checkout_watch_deadline(Broker *broker, Consumer *consumer) {
-    const uint32_t oldest = list_first(&consumer->held);
+    const Unacked *oldest =
+        consumer->timeout_us == NEVER ? NULL : consumer_oldest(broker, consumer);
     timer_set(broker, &consumer->deadline,
-              oldest == NO_INDEX
-                  ? NEVER
-                  : time_after(unacked_at(broker, oldest)->delivered_us, consumer->timeout_us));
+              oldest ? oldest->delivered_us + consumer->timeout_us : NEVER);
 }
 
 /* Until this queue first has the message back, its failures in earlier queues stand in. */
 void checkout_deliver(Broker *broker, Consumer *consumer, const Entry *entry) {
     const uint32_t returns = entry->returns ? entry->returns : entry->failures;
     const bool apart = broker->traits->quorum.limits_failures;
-    consumer_deliver(broker, consumer, entry,
-                     (Delivery){.delivery_count = apart ? entry->failures : returns,
-                                .acquired_count = apart ? returns : 0,
-                                .redelivered = returns > 0});
+    Unacked *draft = consumer_draft(broker, consumer);
+    draft->entry = *entry;
+    draft->entry.redelivered = returns > 0;
+    consumer_deliver(broker, queue_at(broker, consumer->queue), consumer, draft,
+                     apart ? entry->failures : returns, apart ? returns : 0);
     checkout_watch_deadline(broker, consumer);
 }
 
@@ -79,7 +79,7 @@ static void owe_auto_ack(Broker *broker, uint32_t consumer) {
             return;
         }
     }
-    ring_push(&broker->errands, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
+    errands_add(broker, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
 }
 
 /* Each consumer's messages reach its channel together. That shows only where consumers share a
@@ -91,7 +91,7 @@ static void hand_out(Broker *broker, Queue *queue) {
          expire(broker, queue)) {
         grouped |=
             consumer->no_ack || channel_at(broker, consumer->channel)->subscriptions.count > 1;
-        picks_add(&broker->handouts, broker, consumer, consumer_index(broker, consumer));
+        picks_add(&broker->handouts, broker, consumer);
         array_push(&broker->handed_entries, queue_take_head(broker, queue).entry);
     }
     if (grouped) {

@@ -24,47 +24,61 @@ static bool is_among(const QueueIds *queues, QueueId queue) {
     return false;
 }
 
-/* Both the consumer's own prefetch and its channel's window need room. Auto-ack uses up neither,
- * but a full window stops it too. */
-static bool take_slot(Broker *broker, Consumer *consumer) {
-    Channel *channel = channel_at(broker, consumer->channel);
-    if (consumer->credit == 0 || is_among(&channel->throttled, consumer->queue)) {
+/* Auto-ack uses up none of the channel's window, but a full one stops it too. */
+APART static bool take_window_slot(Channel *channel, const Consumer *consumer) {
+    if (is_among(&channel->throttled, consumer->queue)) {
         return false;
     }
     if (window_full(channel)) {
         array_push(&channel->throttled, consumer->queue);
         return false;
     }
-    consumer->credit -= !consumer->no_ack;
-    channel->window_used += channel->window > 0 && !consumer->no_ack;
+    channel->window_used += !consumer->no_ack;
     return true;
+}
+
+/* Both the consumer's own prefetch and its channel's window need room. */
+static bool take_slot(Broker *broker, Consumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    if (consumer->credit == 0 || (channel->window > 0 && !take_window_slot(channel, consumer))) {
+        return false;
+    }
+    consumer->credit--;
+    return true;
+}
+
+APART static Consumer *take_sole_turn(Broker *broker, const Queue *queue) {
+    Consumer *consumer = consumer_or_null(broker, queue->sole_consumer);
+    if (!consumer || consumer->place == PLACE_BLOCKED) {
+        return NULL;
+    }
+    if (take_slot(broker, consumer)) {
+        return consumer;
+    }
+    consumer_move(broker, consumer, PLACE_BLOCKED);
+    return NULL;
 }
 
 /* The consumer that takes the next message, or NULL. */
 static Consumer *take_turn(Broker *broker, Queue *queue) {
-    const bool single = queue->settings.single_active_consumer;
-    for (;;) {
-        const uint32_t next = single ? queue->sole_consumer : line_front(&queue->line);
-        if (next == NO_INDEX || consumer_at(broker, next)->place == PLACE_BLOCKED) {
-            return NULL;
-        }
-        Consumer *consumer = consumer_at(broker, next);
+    if (queue->settings.single_active_consumer) {
+        return take_sole_turn(broker, queue);
+    }
+    while (queue->line.count > 0) {
+        Consumer *consumer = consumer_at(broker, line_front(&queue->line));
         if (take_slot(broker, consumer)) {
-            if (!single) {
-                line_rotate(&queue->line, LINKS(&broker->consumers, of_place));
-            }
+            line_rotate(&queue->line, LINKS(&broker->consumers, of_place));
             return consumer;
         }
         consumer_move(broker, consumer, PLACE_BLOCKED);
     }
+    return NULL;
 }
 
 /* The channel's blocked consumers of the queue that have room go to the back of the line. */
-static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
+APART static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
     bool any = false;
-    for (uint32_t at = list_first(&channel->blocked); at != NO_INDEX;) {
-        Consumer *consumer = consumer_at(broker, at);
-        at = consumer->of_place.next;
+    CONSUMERS_EACH (consumer, broker, &channel->blocked, of_place) {
         if (id_equal(consumer->queue, queue->id) && consumer->credit > 0) {
             consumer_move(broker, consumer, PLACE_IN_LINE);
             any = true;
@@ -96,10 +110,11 @@ APART static void refresh(Broker *broker, Queue *queue) {
 }
 
 static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
-    const Entry entry = queue_take_head(broker, queue).entry;
-    const bool has_failed = broker->traits->classic.counts_failures && entry.failures > 0;
-    consumer_deliver(broker, consumer, &entry,
-                     (Delivery){.redelivered = entry.redelivered || has_failed});
+    Unacked *draft = consumer_draft(broker, consumer);
+    draft->entry = queue_take_head(broker, queue).entry;
+    draft->entry.redelivered |=
+        broker->traits->classic.counts_failures && draft->entry.failures > 0;
+    consumer_deliver(broker, queue, consumer, draft, 0, 0);
     refresh(broker, queue);
 }
 
@@ -117,10 +132,7 @@ APART static void trim_and_dispatch(Broker *broker, Queue *queue) {
     dispatch(broker, queue);
 }
 
-void classic_reopen_window(Broker *broker, Channel *channel) {
-    if (channel->throttled.count == 0 || window_full(channel)) {
-        return;
-    }
+APART static void wake_throttled(Broker *broker, Channel *channel) {
     QueueIds waiting = channel->throttled;
     channel->throttled = (QueueIds){0};
     ARRAY_EACH (const QueueId, id, &waiting) {
@@ -131,13 +143,17 @@ void classic_reopen_window(Broker *broker, Channel *channel) {
     array_free(&waiting);
 }
 
+void classic_reopen_window(Broker *broker, Channel *channel) {
+    if (channel->throttled.count > 0 && !window_full(channel)) {
+        wake_throttled(broker, channel);
+    }
+}
+
 /* It refuses before it tries the consumers. */
-static bool accepts(Broker *broker, Queue *queue, Channel *publisher, const Entry *entry) {
-    (void)publisher;
-    const Settings *settings = &queue->settings;
-    return settings->overflow == OVERFLOW_DROP_HEAD ||
-           (queue_length(queue) < settings->max_length &&
-            queue->waiting_bytes + queue_weigh(broker, queue, entry) <= settings->max_length_bytes);
+bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content) {
+    return queue_length(queue) < queue->settings.max_length &&
+           queue->waiting_bytes + queue_weigh(broker, queue, content) <=
+               queue->settings.max_length_bytes;
 }
 
 /* A message that goes straight to an auto-ack consumer is never stored, and uses no sequence. */
@@ -149,24 +165,36 @@ static void count_passing(Queue *queue, const Consumer *consumer, const Entry *e
     }
 }
 
-WHOLE static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
+static void admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out) {
+    queue_admit(broker, queue, message, past, out);
     if (queue->settings.max_priority > 0) {
-        const int priority = content_get(broker->config.contents, entry->message.content)->priority;
-        entry->level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
+        const int priority = content_get(broker->config.contents, message.content)->priority;
+        out->level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
     }
-    Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
-    if (consumer) {
-        count_passing(queue, consumer, entry);
-        consumer_deliver(broker, consumer, entry, (Delivery){0});
-        return;
-    }
-    queue_put(broker, queue, entry, PUT_LAST);
+}
+
+APART static void store(Broker *broker, Queue *queue, Message message, Past past) {
+    Entry entry;
+    admit(broker, queue, message, past, &entry);
+    queue_put(broker, queue, &entry, PUT_LAST);
     const uint32_t length = queue->backlog.count;
     queue_trim(broker, queue);
     /* It takes the head to be new only if the queue was empty or has overflowed. So a message that
      * overtakes by priority is not timed, and may be delivered after its TTL. */
     if (length == 1 || queue->backlog.count < length) {
         refresh(broker, queue);
+    }
+}
+
+void classic_enqueue(Broker *broker, Queue *queue, Message message, Past past) {
+    Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
+    if (consumer) {
+        Unacked *draft = consumer_draft(broker, consumer);
+        admit(broker, queue, message, past, &draft->entry);
+        count_passing(queue, consumer, &draft->entry);
+        consumer_deliver(broker, queue, consumer, draft, 0, 0);
+    } else {
+        store(broker, queue, message, past);
     }
 }
 
@@ -256,33 +284,40 @@ APART static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reas
     queue_put(broker, queue, &taken.entry, PUT_WHERE_IT_WAS);
 }
 
-static void settle_one(Broker *broker, Queue *queue, const Batch *batch, uint32_t unacked) {
-    Taken taken = unacked_take(broker, unacked);
-    if (batch->outcome == OUTCOME_ACK) {
-        outbox_note_copy(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
-    } else if (batch->outcome == OUTCOME_REQUEUE) {
-        requeue(broker, queue, taken, batch->reason);
-    } else {
-        count_failure(broker, &taken, broker->traits->failed_discards, batch->reason);
-        dead_letter(broker, queue, taken, batch->reason);
-    }
-}
-
-WHOLE static void settle(Broker *broker, Queue *queue, const Batch *batch) {
-    Consumer *consumer = batch->consumer;
-    /* Dead letters leave one priority after another, the highest first. */
-    const int top = batch->outcome == OUTCOME_DISCARD ? queue->settings.max_priority : 0;
-    for (int level = top; level >= 0; level--) {
-        ARRAY_EACH (const Pick, pick, &batch->picks) {
-            const Unacked *unacked = unacked_at(broker, pick->index);
-            if (unacked->held && unacked->entry.level >= level) {
-                settle_one(broker, queue, batch, pick->index);
-                unacked_free(broker, pick->index);
+/* Dead letters leave one priority after another, the highest first. */
+APART static void discard(Broker *broker, Queue *queue, Batch batch) {
+    for (int level = queue->settings.max_priority; level >= 0; level--) {
+        ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
+            if (unacked->entry.level == level) {
+                Taken taken = consumer_take(queue, batch.consumer, unacked);
+                count_failure(broker, &taken, broker->traits->failed_discards, batch.reason);
+                dead_letter(broker, queue, taken, batch.reason);
             }
         }
     }
+}
+
+static void take_settled(Broker *broker, Queue *queue, const Batch *batch) {
+    if (batch->outcome == OUTCOME_DISCARD) {
+        discard(broker, queue, *batch);
+        return;
+    }
+    for (uint32_t i = 0; i < batch->deliveries.count; i++) {
+        const Taken taken = consumer_take(queue, batch->consumer, &batch->deliveries.items[i]);
+        if (batch->outcome == OUTCOME_ACK) {
+            outbox_note_copy(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
+        } else {
+            requeue(broker, queue, taken, batch->reason);
+        }
+    }
+}
+
+/* Only a consumer that is gone has hollow tags here, and the queue never hears of those. */
+void classic_settle(Broker *broker, Queue *queue, const Batch *batch) {
+    Consumer *consumer = batch->consumer;
+    take_settled(broker, queue, batch);
     const bool was_full = consumer->credit == 0 && consumer_live(consumer);
-    consumer->credit += batch->picks.count;
+    consumer->credit += batch->deliveries.count;
     const bool unblocked = was_full && unblock_after_settling(broker, consumer, queue);
     consumer_tidy(broker, consumer);
     if (batch->outcome == OUTCOME_REQUEUE) {
@@ -293,8 +328,8 @@ WHOLE static void settle(Broker *broker, Queue *queue, const Batch *batch) {
 }
 
 static void take_back(Broker *broker, Queue *queue, Consumer *consumer, Reason reason) {
-    while (consumer->held.count > 0) {
-        requeue(broker, queue, unacked_take(broker, consumer->held.first), reason);
+    while (consumer->held > 0) {
+        requeue(broker, queue, consumer_take_oldest(broker, consumer), reason);
     }
 }
 
@@ -304,5 +339,4 @@ static void resume(Broker *broker, Queue *queue) {
     }
 }
 
-const QueueKind CLASSIC_QUEUE = {accepts, enqueue,   subscribe, get,    cancel,
-                                 settle,  take_back, resume,    refresh};
+const QueueKind CLASSIC_QUEUE = {subscribe, get, cancel, take_back, resume, refresh};

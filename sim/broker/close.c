@@ -6,7 +6,6 @@
 #include "broker/outbox.h"
 #include "broker/queue.h"
 #include "broker/reader.h"
-#include "broker/tags.h"
 #include "broker/tick.h"
 
 enum {
@@ -47,9 +46,8 @@ Reply reply_for(Broker *broker, ReplyCode code, const char *detail) {
 }
 
 static void pick_consumers(const Broker *broker, const List *list, Picks *picks) {
-    for (uint32_t at = list_first(list); at != NO_INDEX;
-         at = consumer_at(broker, at)->of_channel.next) {
-        picks_add(picks, broker, consumer_at(broker, at), at);
+    CONSUMERS_EACH (consumer, broker, list, of_channel) {
+        picks_add(picks, broker, consumer);
     }
 }
 
@@ -129,15 +127,15 @@ void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode
     }
 }
 
+/* All of them are hollow by now. */
 static void forget_tags(Broker *broker, Channel *channel) {
-    for (Tag *tag = NULL; (tag = tags_oldest(&channel->tags));) {
-        const uint32_t unacked = tags_remove(&channel->tags, tag);
-        Consumer *consumer = consumer_at(broker, unacked_at(broker, unacked)->consumer);
-        unacked_free(broker, unacked);
+    for (Unacked *oldest = NULL; (oldest = tags_oldest(&channel->tags));) {
+        Consumer *consumer = consumer_at(broker, oldest->consumer);
+        tags_remove(&channel->tags, oldest);
+        consumer->hollow--;
         consumer_tidy(broker, consumer);
     }
-    ring_free(&channel->tags.ring);
-    pool_shed(&broker->unacked);
+    series_free(&channel->tags);
 }
 
 /* Such a queue has nothing to take back, but wakes, and so drops what has expired at its head. */

@@ -6,7 +6,6 @@
 
 #include "broker/outbox.h"
 #include "broker/queue.h"
-#include "broker/tags.h"
 #include "broker/tick.h"
 
 static List *channel_list(const Broker *broker, const Consumer *consumer) {
@@ -20,6 +19,7 @@ Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const cha
     *consumer = (Consumer){
         .tag = tag,
         .age = tag ? ++broker->subscriptions : channel->last_delivery_tag + 1,
+        .oldest_tag = channel->last_delivery_tag + 1,
         .timeout_us = NEVER,
         .deadline = timer_new(TIMER_CONSUMER_DEADLINE, index),
         .channel = channel->id,
@@ -65,11 +65,11 @@ void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
     }
 }
 
-void consumer_tidy(Broker *broker, Consumer *consumer) {
-    if (consumer->status == CONSUMER_CANCELLED && consumer->held.count == 0) {
+APART static void retire(Broker *broker, Consumer *consumer) {
+    if (consumer->status == CONSUMER_CANCELLED && consumer->held == 0) {
         consumer_set_status(broker, consumer, CONSUMER_GONE);
     }
-    if (consumer->status != CONSUMER_GONE || consumer->tags > 0 ||
+    if (consumer->status != CONSUMER_GONE || consumer->held + consumer->hollow > 0 ||
         consumer->place != PLACE_NOWHERE) {
         return;
     }
@@ -81,57 +81,77 @@ void consumer_tidy(Broker *broker, Consumer *consumer) {
     pool_release(&broker->consumers, index);
 }
 
-static void hold(Broker *broker, Consumer *consumer, Channel *channel, const Entry *entry,
-                 bool redelivered) {
-    const uint32_t index = pool_take(&broker->unacked);
-    Unacked *unacked = unacked_at(broker, index);
-    unacked->entry = *entry;
-    unacked->entry.redelivered = redelivered;
-    unacked->delivery_tag = channel->last_delivery_tag;
-    unacked->delivered_us = broker->now_us;
-    unacked->consumer = consumer_index(broker, consumer);
-    unacked->held = true;
-    list_append(&consumer->held, LINKS(&broker->unacked, of_consumer), index);
-    list_append(&queue_at(broker, consumer->queue)->unacked, LINKS(&broker->unacked, of_queue),
-                index);
-    consumer->tags++;
-    tags_add(&channel->tags, unacked->delivery_tag, index);
+void consumer_tidy(Broker *broker, Consumer *consumer) {
+    if (!consumer_live(consumer)) {
+        retire(broker, consumer);
+    }
+}
+
+Unacked *consumer_draft(const Broker *broker, const Consumer *consumer) {
+    return series_draft(&channel_at(broker, consumer->channel)->tags, sizeof(Unacked));
+}
+
+static void hold(Broker *broker, Queue *queue, Consumer *consumer, Channel *channel,
+                 Unacked *draft) {
+    series_add(&channel->tags, &draft->tag, channel->last_delivery_tag);
+    draft->delivered_us = broker->now_us;
+    draft->consumer = consumer_index(broker, consumer);
+    draft->turn = ++queue->turns;
+    queue->unacked++;
+    consumer->held++;
     tick_watch(broker, channel);
 }
 
-void consumer_deliver(Broker *broker, Consumer *consumer, const Entry *entry, Delivery delivery) {
+void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked *draft,
+                      uint32_t delivery_count, uint32_t acquired_count) {
     Channel *channel = channel_at(broker, consumer->channel);
+    const Taken taken = {draft->entry, ++channel->last_delivery_tag, channel->id, COPY_READY};
     tick_wake(broker, channel);
     consumer->served = true;
     Frame *frame = outbox_draft(broker, channel);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery =
-        (Delivery){entry->message,          consumer->tag,           ++channel->last_delivery_tag,
-                   delivery.delivery_count, delivery.acquired_count, consumer->queue,
-                   delivery.redelivered,    consumer->no_ack};
-
-    const Taken taken = {*entry, channel->last_delivery_tag, channel->id, COPY_READY};
-    outbox_note_copy(broker, consumer->no_ack ? NOTICE_AUTO_ACKED : NOTICE_DELIVERED,
-                     queue_at(broker, consumer->queue), &taken, REASON_NONE)
-        ->redelivered = delivery.redelivered;
-    if (!consumer->no_ack) {
-        hold(broker, consumer, channel, entry, delivery.redelivered);
+        (Delivery){taken.entry.message, consumer->tag, taken.delivery_tag,      delivery_count,
+                   acquired_count,      queue->id,     taken.entry.redelivered, consumer->no_ack};
+    if (consumer->no_ack) {
+        outbox_note_copy(broker, NOTICE_AUTO_ACKED, queue, &taken, REASON_NONE);
+    } else {
+        outbox_note_copy(broker, NOTICE_DELIVERED, queue, &taken, REASON_NONE);
+        hold(broker, queue, consumer, channel, draft);
     }
 }
 
-Taken unacked_take(Broker *broker, uint32_t unacked) {
-    Unacked *delivery = unacked_at(broker, unacked);
-    Consumer *consumer = consumer_at(broker, delivery->consumer);
-    list_remove(&consumer->held, LINKS(&broker->unacked, of_consumer), unacked);
-    list_remove(&queue_at(broker, consumer->queue)->unacked, LINKS(&broker->unacked, of_queue),
-                unacked);
-    delivery->held = false;
-    return (Taken){delivery->entry, delivery->delivery_tag, consumer->channel, COPY_UNACKED};
+Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer, uint32_t delivery_tag) {
+    const Tags *tags = &channel_at(broker, consumer->channel)->tags;
+    for (uint32_t i = series_position(tags, delivery_tag, sizeof(Unacked)); i < tags->length; i++) {
+        Unacked *unacked = series_at(tags, i, sizeof *unacked);
+        if (!unacked->tag.gone && unacked->turn != HOLLOW &&
+            consumer_at(broker, unacked->consumer) == consumer) {
+            return unacked;
+        }
+    }
+    return NULL;
 }
 
-void unacked_free(Broker *broker, uint32_t unacked) {
-    consumer_at(broker, unacked_at(broker, unacked)->consumer)->tags--;
-    pool_release(&broker->unacked, unacked);
+Unacked *consumer_oldest(const Broker *broker, Consumer *consumer) {
+    Unacked *oldest =
+        consumer->held > 0 ? consumer_held_from(broker, consumer, consumer->oldest_tag) : NULL;
+    consumer->oldest_tag =
+        oldest ? oldest->tag.number : channel_at(broker, consumer->channel)->last_delivery_tag + 1;
+    return oldest;
+}
+
+Taken consumer_take(Queue *queue, Consumer *consumer, const Unacked *unacked) {
+    queue->unacked--;
+    consumer->held--;
+    return (Taken){unacked->entry, unacked->tag.number, consumer->channel, COPY_UNACKED};
+}
+
+Taken consumer_take_oldest(Broker *broker, Consumer *consumer) {
+    Unacked *oldest = consumer_oldest(broker, consumer);
+    oldest->turn = HOLLOW;
+    consumer->hollow++;
+    return consumer_take(queue_at(broker, consumer->queue), consumer, oldest);
 }
 
 static int compare_numbers(uint64_t a, uint64_t b) {

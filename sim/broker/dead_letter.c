@@ -15,23 +15,22 @@ static const Micros RETRY_US = 3 * MINUTE;
 void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     if (queue->settings.dead_letter_exchange) {
         queue->fresh_letters++;
-        ring_push(&broker->errands,
-                  (Errand){ERRAND_DEAD_LETTER, queue->id.index, 0, reason, taken});
+        errands_add(broker, (Errand){ERRAND_DEAD_LETTER, queue->id.index, 0, reason, taken});
     } else {
         outbox_note_copy(broker, NOTICE_DROPPED, queue, &taken, reason);
     }
 }
 
-uint32_t dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, const Entry *entry) {
+void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message, Past past) {
     Notice *notice = outbox_note(broker, NOTICE_REFUSED, queue->id, from);
-    notice->message = entry->message;
+    notice->message = message;
     notice->reason = REASON_MAXLEN;
     notice->dead_lettered = queue->settings.overflow == OVERFLOW_REJECT_PUBLISH_DLX &&
                             queue->settings.dead_letter_exchange;
     if (notice->dead_lettered) {
-        dead_letter(broker, queue, (Taken){*entry, 0, from, COPY_UNREAD}, REASON_MAXLEN);
+        const Entry entry = {message, .failures = past.failures, .has_died = past.has_died};
+        dead_letter(broker, queue, (Taken){entry, 0, from, COPY_UNREAD}, REASON_MAXLEN);
     }
-    return broker->outbox.notices.count - 1;
 }
 
 static DeathReason death_reason(Reason reason) {
@@ -63,7 +62,8 @@ static ContentId content_after_death(Broker *broker, Queue *queue, const Entry *
 
 /* A dead letter, and where it can go now. */
 typedef struct {
-    Entry entry;
+    Message message;
+    Past past;
     Route route;
     uint32_t takers;
     uint32_t refusers;
@@ -71,22 +71,23 @@ typedef struct {
 } Letter;
 
 static bool in_cycle(const Broker *broker, const Letter *letter, const Queue *target) {
-    return death_is_cycle(content_get(broker->config.contents, letter->entry.message.content),
+    return death_is_cycle(content_get(broker->config.contents, letter->message.content),
                           target->name);
 }
 
 static bool takes(Broker *broker, const Letter *letter, Queue *target) {
-    return target->kind->accepts(broker, target, NULL, &letter->entry) &&
+    return queue_accepts(broker, target, NULL, letter->message.content) &&
            !(letter->confirmed && target->refusing);
 }
 
 static Letter address(Broker *broker, Queue *queue, const Entry *dead, Reason reason) {
     Letter letter = {
-        .entry = {.message = dead->message, .failures = dead->failures, .has_died = true},
+        .message = dead->message,
+        .past = {dead->failures, .has_died = true},
         .confirmed = queue->settings.at_least_once && queue->exists,
     };
-    letter.entry.message.content = content_after_death(broker, queue, dead, death_reason(reason));
-    letter.route = routes_find(broker, letter.entry.message.content);
+    letter.message.content = content_after_death(broker, queue, dead, death_reason(reason));
+    letter.route = routes_find(broker, letter.message.content);
     for (uint32_t i = 0; i < letter.route.count; i++) {
         Queue *target = route_target(broker, letter.route, i);
         if (!in_cycle(broker, &letter, target)) {
@@ -116,9 +117,9 @@ static void post(Broker *broker, Queue *queue, const Letter *letter, const Taken
             continue;
         }
         if (takes(broker, letter, target)) {
-            queue_receive(broker, target, NO_ID(ChannelId), &letter->entry);
+            queue_receive(broker, target, NO_ID(ChannelId), letter->message, letter->past, false);
         } else {
-            dead_letter_refused(broker, target, NO_ID(ChannelId), &letter->entry);
+            dead_letter_refused(broker, target, NO_ID(ChannelId), letter->message, letter->past);
         }
     }
 }
@@ -127,7 +128,7 @@ static void hold(Broker *broker, Queue *queue, const Errand *errand) {
     outbox_note_copy(broker, NOTICE_DELAYED, queue, &errand->taken, errand->reason);
     ring_push(&queue->held_letters,
               (HeldLetter){errand->taken.entry, broker->now_us, errand->reason});
-    queue->waiting_bytes += queue_weigh(broker, queue, &errand->taken.entry);
+    queue->waiting_bytes += queue_weigh(broker, queue, errand->taken.entry.message.content);
     if (queue->letter_timer.due_us == NEVER) {
         timer_set(broker, &queue->letter_timer, broker->now_us + RETRY_US);
     }

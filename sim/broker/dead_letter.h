@@ -13,7 +13,6 @@ APART void dead_letter_send(Broker *broker, const Errand *errand);
 /* Tries the at-least-once dead letters that the queue holds again. */
 void dead_letter_retry(Broker *broker, Queue *queue);
 
-/* The queue is too full for the message, which goes to its dead-letter exchange if it says so.
- * Returns the position of the notice in the outbox. */
-APART uint32_t dead_letter_refused(Broker *broker, Queue *queue, ChannelId from,
-                                   const Entry *entry);
+/* The queue is too full for the message, which goes to its dead-letter exchange if it says so. */
+APART void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
+                               Past past);

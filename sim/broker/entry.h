@@ -16,4 +16,10 @@ typedef struct {
     bool has_died; /* its `x-death` is the broker's own record, and not just a publisher's header */
 } Entry;
 
+/* What a message brings to a queue from the queues before. */
+typedef struct {
+    uint32_t failures;
+    bool has_died;
+} Past;
+
 static_assert(sizeof(Entry) <= 40, "a waiting message costs this much");

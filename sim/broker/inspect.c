@@ -4,7 +4,6 @@
 #include "broker/consumer.h"
 #include "broker/queue.h"
 #include "broker/quorum.h"
-#include "broker/tags.h"
 #include "broker/tick.h"
 
 bool broker_running(const Broker *broker) {
@@ -34,9 +33,9 @@ QueueInfo broker_queue_info(const Broker *broker, QueueId queue) {
         .type = at->type,
         .exists = at->exists,
         .ready = at->backlog.count,
-        .unacked = at->unacked.count,
+        .unacked = at->unacked,
         .delayed = queue_delayed_count(at),
-        .total = at->backlog.count + at->unacked.count + queue_delayed_count(at),
+        .total = at->backlog.count + at->unacked + queue_delayed_count(at),
         .consumers = queue_live_consumers(at),
         .declared_consumers = queue_declared_consumers(at),
         .expires_us = at->unused_timer.due_us,
@@ -91,15 +90,34 @@ static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
 static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
     const Consumer *consumer = consumer_at(broker, unacked->consumer);
     return (Copy){
-        unacked->entry.message, COPY_UNACKED,          unacked->entry.redelivered, consumer->queue,
-        consumer->channel,      unacked->delivery_tag, unacked->delivered_us,      NEVER};
+        unacked->entry.message, COPY_UNACKED,        unacked->entry.redelivered, consumer->queue,
+        consumer->channel,      unacked->tag.number, unacked->delivered_us,      NEVER};
+}
+
+/* Lines up the consumer's next delivery by its turn, and says how many it has from there on. */
+static void offer(Heap *next, const Unacked *unacked, uint32_t left) {
+    heap_push(next, (Due){unacked->turn, unacked->tag.number, left, unacked->consumer});
 }
 
 static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
-    for (uint32_t at = list_first(&queue->unacked); at != NO_INDEX && tour->wanted > 0;
-         at = unacked_at(broker, at)->of_queue.next) {
-        show(tour, unacked_copy(broker, unacked_at(broker, at)));
+    Heap next = {0};
+    CONSUMERS_EACH (consumer, broker, &queue->consumers, of_queue) {
+        if (consumer->held > 0) {
+            offer(&next, consumer_held_from(broker, consumer, consumer->oldest_tag),
+                  consumer->held);
+        }
     }
+    while (next.count > 0 && tour->wanted > 0) {
+        const Due first = heap_pop(&next);
+        const Consumer *consumer = consumer_at(broker, first.subject);
+        show(tour,
+             unacked_copy(broker, consumer_held_from(broker, consumer, (uint32_t)first.sequence)));
+        if (first.kind > 1) {
+            offer(&next, consumer_held_from(broker, consumer, (uint32_t)first.sequence + 1),
+                  first.kind - 1);
+        }
+    }
+    array_free(&next);
 }
 
 static void tour_delayed(const Queue *queue, Tour *tour) {
@@ -166,18 +184,16 @@ void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void
 
 /* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
 static void survey(const Broker *broker, const List *consumers, ChannelInfo *info) {
-    for (uint32_t at = list_first(consumers); at != NO_INDEX;
-         at = consumer_at(broker, at)->of_channel.next) {
-        const Consumer *consumer = consumer_at(broker, at);
-        if (consumer->held.count == 0) {
+    CONSUMERS_EACH (consumer, broker, consumers, of_channel) {
+        if (consumer->held == 0) {
             continue;
         }
-        const Unacked *oldest = unacked_at(broker, consumer->held.first);
-        if (info->unacked == 0 || oldest->delivery_tag < info->oldest.delivery_tag) {
+        const Unacked *oldest = consumer_held_from(broker, consumer, consumer->oldest_tag);
+        if (info->unacked == 0 || oldest->tag.number < info->oldest.delivery_tag) {
             info->oldest = unacked_copy(broker, oldest);
             info->overdue_us = consumer->deadline.due_us;
         }
-        info->unacked += consumer->held.count;
+        info->unacked += consumer->held;
         info->timeout_us = MIN(info->timeout_us, consumer->deadline.due_us);
     }
 }
@@ -203,26 +219,28 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
 }
 
 bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
-    const Tag *tag = tags_find(&channel_at(broker, channel)->tags, delivery_tag);
-    return tag && !unacked_at(broker, tag->unacked)->held;
+    const Unacked *unacked = tags_find(&channel_at(broker, channel)->tags, delivery_tag);
+    return unacked && unacked->turn == HOLLOW;
 }
 
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                                       SubscriptionInfo *out, uint32_t limit) {
     uint32_t count = 0;
-    for (uint32_t at = list_first(&channel_at(broker, channel)->subscriptions);
-         at != NO_INDEX && count < limit; at = consumer_at(broker, at)->of_channel.next) {
-        const Consumer *consumer = consumer_at(broker, at);
+    CONSUMERS_EACH (consumer, broker, &channel_at(broker, channel)->subscriptions, of_channel) {
+        if (count == limit) {
+            break;
+        }
         const Queue *queue = queue_at(broker, consumer->queue);
         if (consumer_live(consumer)) {
             out[count++] = (SubscriptionInfo){
                 .consumer_tag = consumer->tag,
                 .queue = consumer->queue,
                 .prefetch = consumer->no_ack ? 0 : consumer->prefetch,
-                .unacked = consumer->held.count,
+                .unacked = consumer->held,
                 .priority = consumer->priority,
                 .no_ack = consumer->no_ack,
-                .waiting = queue->settings.single_active_consumer && queue->sole_consumer != at,
+                .waiting = queue->settings.single_active_consumer &&
+                           queue->sole_consumer != consumer_index(broker, consumer),
                 .suspended = consumer->timed_out > 0,
             };
         }

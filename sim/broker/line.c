@@ -34,10 +34,3 @@ void line_leave(Line *line, ListLinks links, uint32_t member, int32_t priority) 
         array_remove(line, at);
     }
 }
-
-void line_rotate(Line *line, ListLinks links) {
-    List *members = &array_last(line)->members;
-    const uint32_t front = members->first;
-    list_remove(members, links, front);
-    list_append(members, links, front);
-}

@@ -15,7 +15,9 @@ void line_join(Line *line, ListLinks links, uint32_t member, int32_t priority);
 void line_leave(Line *line, ListLinks links, uint32_t member, int32_t priority);
 
 /* The front member goes to the back of its priority. */
-void line_rotate(Line *line, ListLinks links);
+static inline void line_rotate(Line *line, ListLinks links) {
+    list_rotate(&array_last(line)->members, links);
+}
 
 /* NO_INDEX if nobody waits. */
 static inline uint32_t line_front(const Line *line) {

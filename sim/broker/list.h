@@ -1,4 +1,4 @@
-/* Doubly linked lists through the items of a pool, by index, so that any item can leave in constant
+/* Circular lists through the items of a pool, by index, so that any item can leave in constant
  * time. A zeroed list is empty and ready for use, and owns nothing. */
 #pragma once
 
@@ -7,12 +7,11 @@
 
 typedef struct {
     uint32_t previous;
-    uint32_t next; /* NO_INDEX after the last */
+    uint32_t next;
 } ListLink;
 
 typedef struct {
     uint32_t first;
-    uint32_t last;
     uint32_t count;
 } List;
 
@@ -34,16 +33,29 @@ static inline uint32_t list_first(const List *list) {
     return list->count ? list->first : NO_INDEX;
 }
 
+/* The item after the one with that link; NO_INDEX after the last. */
+static inline uint32_t list_next(const List *list, ListLink link) {
+    return link.next == list->first ? NO_INDEX : link.next;
+}
+
 static inline void list_append(List *list, ListLinks links, uint32_t index) {
-    *list_link(links, index) = (ListLink){list->count ? list->last : NO_INDEX, NO_INDEX};
-    *(list->count++ ? &list_link(links, list->last)->next : &list->first) = index;
-    list->last = index;
+    if (list->count++ == 0) {
+        list->first = list_link(links, index)->previous = index;
+    }
+    const uint32_t last = list_link(links, list->first)->previous;
+    *list_link(links, index) = (ListLink){last, list->first};
+    list_link(links, last)->next = list_link(links, list->first)->previous = index;
 }
 
 static inline void list_remove(List *list, ListLinks links, uint32_t index) {
     const ListLink link = *list_link(links, index);
-    *(link.previous == NO_INDEX ? &list->first : &list_link(links, link.previous)->next) =
-        link.next;
-    *(link.next == NO_INDEX ? &list->last : &list_link(links, link.next)->previous) = link.previous;
+    list_link(links, link.previous)->next = link.next;
+    list_link(links, link.next)->previous = link.previous;
+    list->first = list->first == index ? link.next : list->first;
     list->count--;
+}
+
+/* The first item becomes the last. */
+static inline void list_rotate(List *list, ListLinks links) {
+    list->first = list_link(links, list->first)->next;
 }

@@ -25,7 +25,8 @@ void on_basic_get(Broker *broker, Channel *channel, const Request *request);
 RARE void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame); /* or cancel-ok */
 
 /* settle.c */
-void on_settlement(Broker *broker, Channel *channel, const Frame *frame); /* ack, nack or reject */
+void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame);
+void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame); /* or reject */
 void on_basic_recover(Broker *broker, Channel *channel, const Request *request);
 
 /* publish.c */

@@ -1,7 +1,7 @@
 #include "broker/outbox.h"
 
 Frame *outbox_draft(Broker *broker, const Channel *channel) {
-    array_reserve(&broker->outbox.frames, broker->outbox.frames.count + 1);
+    array_make_room(&broker->outbox.frames);
     Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
     broker->outbox.frames.count += connection_at(broker, channel->connection)->open;
     frame->channel = channel->id;
@@ -13,9 +13,16 @@ void outbox_send(Broker *broker, const Frame *frame) {
 }
 
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
-    array_reserve(&broker->outbox.notices, broker->outbox.notices.count + 1);
-    Notice *notice = &broker->outbox.notices.items[broker->outbox.notices.count++];
-    *notice = (Notice){.kind = kind, .message.id = {NO_INDEX}, .queue = queue, .channel = channel};
+    Notice *notice = array_add(&broker->outbox.notices);
+    notice->kind = kind;
+    notice->reason = REASON_NONE;
+    notice->message = (Message){.id = {NO_INDEX}};
+    notice->delivery_tag = 0;
+    notice->queue = queue;
+    notice->channel = channel;
+    notice->from = COPY_READY;
+    notice->ends_publish = notice->redelivered = notice->dead_lettered = false;
+    notice->dead_end = DEAD_END_NO_ROUTE;
     return notice;
 }
 

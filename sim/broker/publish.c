@@ -22,13 +22,13 @@ static void fail_expiration(Broker *broker, Channel *channel, const char *expira
     array_free(&fault);
 }
 
-RARE static void fail_publish(Broker *broker, Channel *channel, const Frame *frame, Route route) {
+RARE static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Content *content = content_get(broker->config.contents, frame->publish.message.content);
-    outbox_note_refusal(broker, frame,
-                        route.exchange_exists ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
-    if (!route.exchange_exists) {
+    const Exchange *exchange = router_find(&broker->router, content->exchange);
+    outbox_note_refusal(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
+    if (!exchange) {
         channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAMED, content->exchange);
-    } else if (route.exchange_internal) {
+    } else if (exchange->internal) {
         channel_fail(broker, channel, ACCESS_REFUSED, "cannot publish to internal " EXCHANGE_NAMED,
                      content->exchange);
     } else {
@@ -62,9 +62,8 @@ void confirm_written(Broker *broker) {
 
 /* Returns whether the queue's next message takes time to become safe. A quorum queue writes every
  * message, and a durable classic queue the persistent ones. */
-static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
-    if (broker->config.disk_latency_us == 0 ||
-        !(queue->type == QUEUE_QUORUM ||
+APART static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
+    if (!(queue->type == QUEUE_QUORUM ||
           (queue->durable && content_get(broker->config.contents, content)->persistent))) {
         return false;
     }
@@ -77,35 +76,46 @@ static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
 }
 
 typedef struct {
-    uint32_t final_notice; /* the position of the one that ends the publish */
     bool enqueued;
     bool refused;
     bool writing;
 } Placement;
 
-static Placement place(Broker *broker, Channel *channel, Route route, const Entry *entry) {
+static Placement place(Broker *broker, Channel *channel, Route route, Message message) {
+    const Past past = {.has_died = route.has_died};
     Placement placement = {0};
     for (uint32_t i = 0; i < route.count; i++) {
         Queue *queue = route_target(broker, route, i);
-        const bool accepted = queue->kind->accepts(broker, queue, channel, entry);
-        placement.writing |= accepted && begin_write(broker, queue, entry->message.content);
-        const uint32_t notice = accepted ? queue_receive(broker, queue, channel->id, entry)
-                                         : dead_letter_refused(broker, queue, channel->id, entry);
-        placement.final_notice = placement.enqueued ? placement.final_notice : notice;
-        placement.enqueued |= accepted;
-        placement.refused |= !accepted;
+        if (!queue_accepts(broker, queue, channel, message.content)) {
+            dead_letter_refused(broker, queue, channel->id, message, past);
+            placement.refused = true;
+            continue;
+        }
+        if (broker->config.disk_latency_us > 0) {
+            placement.writing |= begin_write(broker, queue, message.content);
+        }
+        queue_receive(broker, queue, channel->id, message, past, !placement.enqueued);
+        placement.enqueued = true;
     }
     return placement;
 }
 
-APART static Placement send_back(Broker *broker, const Frame *frame) {
+APART static void send_back(Broker *broker, const Frame *frame) {
     outbox_note(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
         frame->publish.message;
     if (frame->publish.mandatory) {
         outbox_send(broker,
                     &(Frame){METHOD_BASIC_RETURN, frame->channel, .publish = frame->publish});
     }
-    return (Placement){.final_notice = broker->outbox.notices.count - 1};
+}
+
+/* With no copy to end the publish, the last refusal does. A refusal's own dead letter has no notice
+ * until its errand runs. */
+APART static void end_without_copy(Broker *broker, const Frame *frame, Placement placement) {
+    if (!placement.refused) {
+        send_back(broker, frame);
+    }
+    array_last(&broker->outbox.notices)->ends_publish = true;
 }
 
 /* One refusing queue nacks the publish, though the others keep their copies. A message that no
@@ -125,16 +135,15 @@ APART static void confirm(Broker *broker, Channel *channel, Placement placement)
 
 void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
-    const ContentFacts *facts = content_facts(broker->config.contents, message.content);
     const Route route = routes_find(broker, message.content);
-    if (!route.exchange_exists || route.exchange_internal || facts->ttl_us == INVALID_TTL) {
-        fail_publish(broker, channel, frame, route);
+    if (!route.publishable) {
+        fail_publish(broker, channel, frame);
         return;
     }
-    const Entry entry = {message, .has_died = facts->has_x_death && broker->traits->trusts_x_death};
-    const Placement placement =
-        route.count > 0 ? place(broker, channel, route, &entry) : send_back(broker, frame);
-    broker->outbox.notices.items[placement.final_notice].ends_publish = true;
+    const Placement placement = place(broker, channel, route, message);
+    if (!placement.enqueued) {
+        end_without_copy(broker, frame, placement);
+    }
     if (channel->confirming) {
         confirm(broker, channel, placement);
     }

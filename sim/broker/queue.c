@@ -4,9 +4,11 @@
 
 #include "base/number.h"
 #include "base/random.h"
+#include "broker/classic.h"
 #include "broker/consumer.h"
 #include "broker/dead_letter.h"
 #include "broker/outbox.h"
+#include "broker/quorum.h"
 #include "broker/routes.h"
 
 /* A quorum queue looks only this often at whether it has expired. */
@@ -113,8 +115,8 @@ static void dismiss(Broker *broker, Queue *queue, Consumer *consumer, Reason rea
         outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
                                      .consumer_tag = consumer->tag});
     }
-    while (consumer->held.count > 0) {
-        drop(broker, queue, unacked_take(broker, consumer->held.first), reason);
+    while (consumer->held > 0) {
+        drop(broker, queue, consumer_take_oldest(broker, consumer), reason);
     }
     timer_set(broker, &consumer->deadline, NEVER);
     consumer_move(broker, consumer, PLACE_NOWHERE);
@@ -123,9 +125,8 @@ static void dismiss(Broker *broker, Queue *queue, Consumer *consumer, Reason rea
 
 void queue_delete(Broker *broker, Queue *queue, Reason reason) {
     Picks consumers = {0};
-    for (uint32_t at = list_first(&queue->consumers); at != NO_INDEX;
-         at = consumer_at(broker, at)->of_queue.next) {
-        picks_add(&consumers, broker, consumer_at(broker, at), at);
+    CONSUMERS_EACH (consumer, broker, &queue->consumers, of_queue) {
+        picks_add(&consumers, broker, consumer);
     }
     picks_sort(&consumers, BY_TAG);
     ARRAY_EACH (const Pick, pick, &consumers) {
@@ -150,34 +151,62 @@ Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content)
     return ttl_us == 0 && queue->type == QUEUE_QUORUM ? MILLISECOND : ttl_us;
 }
 
-uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, const Entry *arrival) {
-    const uint32_t notice = broker->outbox.notices.count;
-    const Message message = arrival->message;
-    outbox_note(broker, NOTICE_ENQUEUED, queue->id, from)->message = message;
-    broker->copies++;
-    Entry entry = {message,
-                   time_after(broker->now_us, queue_ttl_us(broker, queue, message.content)),
-                   queue->arrivals++, .failures = arrival->failures, .has_died = arrival->has_died};
-    queue->kind->enqueue(broker, queue, &entry);
-    return notice;
+bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, ContentId content) {
+    if (queue->settings.overflow == OVERFLOW_DROP_HEAD) {
+        return true;
+    }
+    return queue->type == QUEUE_CLASSIC ? classic_accepts(broker, queue, content)
+                                        : quorum_accepts(queue, publisher);
 }
 
-int64_t queue_weigh(const Broker *broker, const Queue *queue, const Entry *entry) {
+void queue_admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out) {
+    out->expires_us = time_after(broker->now_us, queue_ttl_us(broker, queue, message.content));
+    out->message = message;
+    out->sequence = queue->arrivals++;
+    out->returns = 0;
+    out->failures = past.failures;
+    out->level = 0;
+    out->redelivered = false;
+    out->has_died = past.has_died;
+}
+
+void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, Past past,
+                   bool ends_publish) {
+    Notice *notice = outbox_note(broker, NOTICE_ENQUEUED, queue->id, from);
+    notice->message = message;
+    notice->ends_publish = ends_publish;
+    broker->copies++;
+    if (queue->type == QUEUE_CLASSIC) {
+        classic_enqueue(broker, queue, message, past);
+    } else {
+        quorum_enqueue(broker, queue, message, past);
+    }
+}
+
+void queue_settle(Broker *broker, Queue *queue, const Batch *batch) {
+    if (queue->type == QUEUE_CLASSIC) {
+        classic_settle(broker, queue, batch);
+    } else {
+        quorum_settle(broker, queue, *batch);
+    }
+}
+
+int64_t queue_weigh(const Broker *broker, const Queue *queue, ContentId content) {
     if (queue->settings.max_length_bytes == NO_LIMIT) {
         return 0;
     }
-    const ContentFacts *facts = content_facts(broker->config.contents, entry->message.content);
+    const ContentFacts *facts = content_facts(broker->config.contents, content);
     const bool whole = queue->type == QUEUE_QUORUM && broker->traits->quorum.weighs_properties;
     return (int64_t)facts->body_bytes + (whole ? facts->properties_bytes : 0);
 }
 
 void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing) {
-    queue->waiting_bytes += queue_weigh(broker, queue, entry);
+    queue->waiting_bytes += queue_weigh(broker, queue, entry->message.content);
     backlog_put(&queue->backlog, entry, placing);
 }
 
 Taken queue_lift(Broker *broker, Queue *queue, Entry entry, CopyState from) {
-    queue->waiting_bytes -= queue_weigh(broker, queue, &entry);
+    queue->waiting_bytes -= queue_weigh(broker, queue, entry.message.content);
     return (Taken){entry, 0, NO_ID(ChannelId), from};
 }
 
@@ -227,12 +256,10 @@ void queue_touch(Broker *broker, Queue *queue) {
 Consumer *queue_find_consumer(const Broker *broker, const Queue *queue, const Channel *channel,
                               const char *tag) {
     Consumer *latest = NULL;
-    for (uint32_t at = list_first(&channel->subscriptions); at != NO_INDEX;) {
-        Consumer *consumer = consumer_at(broker, at);
+    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, of_channel) {
         if (id_equal(consumer->queue, queue->id) && strcmp(consumer->tag, tag) == 0) {
             latest = consumer;
         }
-        at = consumer->of_channel.next;
     }
     return latest;
 }

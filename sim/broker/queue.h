@@ -12,24 +12,17 @@ typedef enum {
 /* Deliveries to one consumer that one frame settles, oldest first. */
 typedef struct {
     Consumer *consumer;
-    SLICE(Pick) picks; /* each `index` is an Unacked, whose tag has left the channel */
+    SLICE(Unacked) deliveries; /* each is valid until the channel is next sent one */
     Outcome outcome;
     Reason reason;
 } Batch;
 
 struct QueueKind {
-    /* `publisher` is NULL for a dead letter. */
-    bool (*accepts)(Broker *broker, Queue *queue, Channel *publisher, const Entry *entry);
-    void (*enqueue)(Broker *broker, Queue *queue, Entry *entry); /* it sets the level */
-
     /* These two may close the channel instead. */
     void (*subscribe)(Broker *broker, Queue *queue, Channel *channel, const Request *request);
     void (*get)(Broker *broker, Queue *queue, Channel *channel, bool no_ack);
 
     void (*cancel)(Broker *broker, Queue *queue, Consumer *consumer);
-
-    /* Takes and frees every Unacked of the batch. */
-    void (*settle)(Broker *broker, Queue *queue, const Batch *batch);
 
     /* A channel has died: takes back what this consumer of it held. When all of them are gone,
      * `resume` follows. */
@@ -42,6 +35,11 @@ struct QueueKind {
 
 extern const QueueKind CLASSIC_QUEUE;
 extern const QueueKind QUORUM_QUEUE;
+
+/* What every message goes through is called by name, so that it can be inlined. Each type has its
+ * own half of these, and of queue_receive. `publisher` is NULL for a dead letter. */
+bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, ContentId content);
+void queue_settle(Broker *broker, Queue *queue, const Batch *batch);
 
 /* NULL if it does not exist. Valid until the next is created. */
 Queue *queue_find(const Broker *broker, const char *name);
@@ -64,15 +62,18 @@ int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by);
 
 SettingSources queue_sources(const Broker *broker, const Queue *queue);
 
-/* A new copy arrives, from a channel or, with none, as a dead letter. Returns the position of its
- * notice in the outbox. */
-uint32_t queue_receive(Broker *broker, Queue *queue, ChannelId from, const Entry *arrival);
+/* A new copy arrives, from a channel or, with none, as a dead letter. */
+void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, Past past,
+                   bool ends_publish);
+
+/* Writes that copy, with its place in the order of arrival and its deadline. */
+void queue_admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out);
 
 /* The TTL that the queue gives a message with that content, or NEVER. */
 Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content);
 
 /* What the message counts toward `max-length-bytes`; 0 if there is no such limit. */
-int64_t queue_weigh(const Broker *broker, const Queue *queue, const Entry *entry);
+int64_t queue_weigh(const Broker *broker, const Queue *queue, ContentId content);
 
 APART void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing);
 

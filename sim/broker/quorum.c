@@ -19,10 +19,8 @@ enum {
 
 /* The queue tells the channels that it knows of to stop. A newcomer is stopped only if the queue is
  * over its limit just then, and a dead letter never. */
-static bool accepts(Broker *broker, Queue *queue, Channel *publisher, const Entry *entry) {
-    (void)broker;
-    (void)entry;
-    if (!publisher || queue->settings.overflow == OVERFLOW_DROP_HEAD) {
+bool quorum_accepts(Queue *queue, Channel *publisher) {
+    if (!publisher) {
         return true;
     }
     ARRAY_EACH (const Enqueuer, enqueuer, &publisher->enqueuers) {
@@ -47,10 +45,12 @@ static uint8_t level_of(const Broker *broker, int priority) {
     }
 }
 
-static void enqueue(Broker *broker, Queue *queue, Entry *entry) {
-    entry->level =
-        level_of(broker, content_get(broker->config.contents, entry->message.content)->priority);
-    queue_put(broker, queue, entry, PUT_LAST);
+void quorum_enqueue(Broker *broker, Queue *queue, Message message, Past past) {
+    Entry entry;
+    queue_admit(broker, queue, message, past, &entry);
+    entry.level =
+        level_of(broker, content_get(broker->config.contents, entry.message.content)->priority);
+    queue_put(broker, queue, &entry, PUT_LAST);
     checkout(broker, queue);
 }
 
@@ -93,7 +93,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel, const Requ
     queue_configure_consumer(broker, consumer, request);
     consumer->timeout_us = timeout_us(broker, queue, request->arguments);
     consumer->prefetch = channel->prefetch ? channel->prefetch : QUORUM_PREFETCH;
-    consumer->credit = MAX(0, (int64_t)consumer->prefetch - consumer->held.count);
+    consumer->credit = MAX(0, (int64_t)consumer->prefetch - consumer->held);
     if (queue->settings.single_active_consumer) {
         succession_wait(broker, queue, consumer);
     } else {
@@ -131,14 +131,14 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
 static void free_slots(Broker *broker, Queue *queue, Consumer *consumer, uint32_t count) {
     consumer->credit = MIN(consumer->credit + count, (int64_t)consumer->prefetch);
     checkout_watch_deadline(broker, consumer);
-    if (consumer->status == CONSUMER_YIELDING && consumer->held.count == 0) {
+    if (consumer->status == CONSUMER_YIELDING && consumer->held == 0) {
         succession_wait(broker, queue, consumer);
     }
     checkout_enlist(broker, consumer);
 }
 
 static void tidy(Broker *broker, Queue *queue, Consumer *consumer) {
-    const bool leaves = consumer->status == CONSUMER_CANCELLED && consumer->held.count == 0;
+    const bool leaves = consumer->status == CONSUMER_CANCELLED && consumer->held == 0;
     consumer_tidy(broker, consumer);
     if (leaves) {
         queue_touch(broker, queue);
@@ -177,7 +177,7 @@ static void give_back(Broker *broker, Queue *queue, Taken taken, Reason reason, 
     } else if (failed ? queue->settings.delays_failed : queue->settings.delays_returned) {
         entry->redelivered = true;
         outbox_note_copy(broker, NOTICE_DELAYED, queue, &taken, reason);
-        queue->waiting_bytes += queue_weigh(broker, queue, entry);
+        queue->waiting_bytes += queue_weigh(broker, queue, entry->message.content);
         shelf_put(&queue->delayed, broker->now_us + quorum_retry_delay_us(queue, entry), entry);
     } else {
         requeue(broker, queue, taken, reason, PUT_WITH_RETURNS);
@@ -213,26 +213,26 @@ static void settle_one(Broker *broker, Queue *queue, const Batch *batch, Taken t
 
 /* A consumer that has timed out is served again once it has settled every overdue tag. */
 static void settle_overdue(Broker *broker, Queue *queue, Consumer *consumer) {
+    consumer->hollow--;
     if (consumer->timed_out > 0 && --consumer->timed_out == 0 &&
         consumer->status == CONSUMER_WAITING) {
         succession_wait(broker, queue, consumer);
     }
 }
 
-static void settle(Broker *broker, Queue *queue, const Batch *batch) {
-    Consumer *consumer = batch->consumer;
-    ARRAY_EACH (const Pick, pick, &batch->picks) {
-        const bool held = unacked_at(broker, pick->index)->held;
+void quorum_settle(Broker *broker, Queue *queue, Batch batch) {
+    Consumer *consumer = batch.consumer;
+    ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
+        const bool held = unacked->turn != HOLLOW;
         if (held) {
-            settle_one(broker, queue, batch, unacked_take(broker, pick->index));
+            settle_one(broker, queue, &batch, consumer_take(queue, consumer, unacked));
         } else {
             settle_overdue(broker, queue, consumer);
         }
         free_slots(broker, queue, consumer, held);
-        if (goes_to_tail(broker, queue, batch)) {
+        if (goes_to_tail(broker, queue, &batch)) {
             checkout(broker, queue);
         }
-        unacked_free(broker, pick->index);
     }
     tidy(broker, queue, consumer);
     checkout(broker, queue);
@@ -248,8 +248,8 @@ void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count) {
 
 static void take_back(Broker *broker, Queue *queue, Consumer *consumer, Reason reason) {
     const bool failed = broker->traits->failed_requeues & REASON_BIT(REASON_CHANNEL_CLOSED);
-    while (consumer->held.count > 0) {
-        give_back(broker, queue, unacked_take(broker, consumer->held.first), reason, failed);
+    while (consumer->held > 0) {
+        give_back(broker, queue, consumer_take_oldest(broker, consumer), reason, failed);
     }
     checkout_watch_deadline(broker, consumer);
 }
@@ -273,12 +273,12 @@ static void refresh(Broker *broker, Queue *queue) {
 /* Only the overdue messages go back, and they do not count as failures. */
 static void suspend(Broker *broker, Queue *queue, Consumer *consumer) {
     uint32_t count = 0;
-    for (; consumer->held.count > 0; count++) {
-        const uint32_t oldest = consumer->held.first;
-        if (unacked_at(broker, oldest)->delivered_us + consumer->timeout_us > broker->now_us) {
+    for (; consumer->held > 0; count++) {
+        if (consumer_oldest(broker, consumer)->delivered_us + consumer->timeout_us >
+            broker->now_us) {
             break;
         }
-        const Taken taken = unacked_take(broker, oldest);
+        const Taken taken = consumer_take_oldest(broker, consumer);
         outbox_note_copy(broker, NOTICE_TIMED_OUT, queue, &taken, REASON_CONSUMER_TIMEOUT);
         give_back(broker, queue, taken, REASON_CONSUMER_TIMEOUT, false);
     }
@@ -314,5 +314,4 @@ void quorum_time_out(Broker *broker, Picks *consumers) {
     }
 }
 
-const QueueKind QUORUM_QUEUE = {accepts, enqueue,   subscribe, get,    cancel,
-                                settle,  take_back, resume,    refresh};
+const QueueKind QUORUM_QUEUE = {subscribe, get, cancel, take_back, resume, refresh};

@@ -1,7 +1,11 @@
-/* What the broker asks of quorum queues alone. The rest of them is QUORUM_QUEUE. */
+/* What is asked of quorum queues by name. The rest of them is QUORUM_QUEUE. */
 #pragma once
 
-#include "broker/state.h"
+#include "broker/queue.h"
+
+APART bool quorum_accepts(Queue *queue, Channel *publisher);
+APART void quorum_enqueue(Broker *broker, Queue *queue, Message message, Past past);
+APART void quorum_settle(Broker *broker, Queue *queue, Batch batch);
 
 /* The channel settles these deliveries for its auto-ack consumer. */
 APART void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);

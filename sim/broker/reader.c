@@ -1,5 +1,6 @@
 #include "broker/reader.h"
 
+#include "base/number.h"
 #include "broker/close.h"
 #include "broker/dead_letter.h"
 #include "broker/methods.h"
@@ -29,16 +30,17 @@ static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
     [METHOD_BASIC_RECOVER] = on_basic_recover,
 };
 
-static void read_on_open_channel(Broker *broker, Channel *channel, const Frame *frame) {
-    tick_wake(broker, channel);
+static void close_connection(Broker *broker, const Channel *channel) {
+    connection_end(broker, channel->connection,
+                   &(Frame){.method = METHOD_CONNECTION_CLOSE_OK, .channel = channel->id},
+                   REASON_CHANNEL_CLOSED);
+}
+
+APART static void read_other_method(Broker *broker, Channel *channel, const Frame *frame) {
     switch (frame->method) {
-    case METHOD_BASIC_PUBLISH:
-        on_basic_publish(broker, channel, frame);
-        break;
-    case METHOD_BASIC_ACK:
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
-        on_settlement(broker, channel, frame);
+        on_basic_nack(broker, channel, frame);
         break;
     case METHOD_BASIC_CANCEL:
     case METHOD_BASIC_CANCEL_OK:
@@ -48,6 +50,9 @@ static void read_on_open_channel(Broker *broker, Channel *channel, const Frame *
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);
         outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
         break;
+    case METHOD_CONNECTION_CLOSE:
+        close_connection(broker, channel);
+        break;
     default:
         if (REQUEST_HANDLERS[frame->method]) {
             REQUEST_HANDLERS[frame->method](broker, channel, frame->request);
@@ -56,20 +61,31 @@ static void read_on_open_channel(Broker *broker, Channel *channel, const Frame *
 }
 
 /* A channel that has been told to close hears nothing but the answer, or a close that crossed. */
-static void read_frame(Broker *broker, const Frame *frame) {
-    Channel *channel = channel_at(broker, frame->channel);
+RARE static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
     if (frame->method == METHOD_CONNECTION_CLOSE) {
-        connection_end(broker, channel->connection,
-                       &(Frame){.method = METHOD_CONNECTION_CLOSE_OK, .channel = channel->id},
-                       REASON_CHANNEL_CLOSED);
-    } else if (channel->state == CHANNEL_OPEN) {
-        read_on_open_channel(broker, channel, frame);
+        close_connection(broker, channel);
     } else if (frame->method == METHOD_BASIC_PUBLISH) {
         outbox_note_refusal(broker, frame, REASON_CHANNEL_CLOSED);
     } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE_OK) {
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);
     } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE) {
         outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+    }
+}
+
+static void read_frame(Broker *broker, const Frame *frame) {
+    Channel *channel = channel_at(broker, frame->channel);
+    if (channel->state != CHANNEL_OPEN) {
+        read_after_close(broker, channel, frame);
+        return;
+    }
+    tick_wake(broker, channel);
+    if (frame->method == METHOD_BASIC_PUBLISH) {
+        on_basic_publish(broker, channel, frame);
+    } else if (frame->method == METHOD_BASIC_ACK) {
+        on_basic_ack(broker, channel, frame);
+    } else {
+        read_other_method(broker, channel, frame);
     }
 }
 
@@ -155,8 +171,8 @@ void reader_come_to_rest(Broker *broker) {
         ring_drop_front(&broker->blocked);
         read_on(broker, connection);
     }
-    if (broker->timers_stale) {
-        timers_first(broker);
-        broker->timers_stale = false;
-    }
+    /* What fell due while the broker was stopped is due as soon as it runs again. */
+    const Timer *first = broker->running ? timers_first(broker) : NULL;
+    broker->outbox.next_timer_us = first ? MAX(broker->now_us, first->due_us) : NEVER;
+    broker->stirred = broker->config.memory_limit > 0;
 }

@@ -6,7 +6,8 @@
 void reader_receive(Broker *broker, const Frame *frame);
 
 /* Ends every call that changes the broker: runs the errands, updates the alarm, and reads on from
- * the blocked connections for as long as it is off. */
-void reader_come_to_rest(Broker *broker);
+ * the blocked connections for as long as it is off. After a frame it is needed only if the broker
+ * is `stirred`. */
+APART void reader_come_to_rest(Broker *broker);
 
 APART void errands_run(Broker *broker);

@@ -38,9 +38,7 @@ static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t firs
 
 static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
     const Exchange *exchange = router_find(&broker->router, content->exchange);
-    Route route = {.first = targets->count,
-                   .exchange_exists = exchange != NULL,
-                   .exchange_internal = exchange && exchange->internal};
+    Route route = {.first = targets->count, .publishable = exchange && !exchange->internal};
     if (exchange && router_route(&broker->router, exchange, content, targets)) {
         const Queue *named = queue_find(broker, content->routing_key);
         if (named) {
@@ -60,9 +58,12 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     if (slot >= routes->known.count) {
         array_resize(&routes->known, slot + 1);
     }
-    routes->known.items[slot] =
-        compute(broker, content_get(broker->config.contents, content), &routes->targets);
-    routes->known.items[slot].content_plus_one = content.index + 1;
+    const ContentFacts *facts = content_facts(broker->config.contents, content);
+    Route route = compute(broker, content_get(broker->config.contents, content), &routes->targets);
+    route.content_plus_one = content.index + 1;
+    route.publishable &= facts->ttl_us != INVALID_TTL;
+    route.has_died = facts->has_x_death && broker->traits->trusts_x_death;
+    routes->known.items[slot] = route;
 }
 
 Route routes_find(Broker *broker, ContentId content) {

@@ -6,37 +6,48 @@
 #include "broker/consumer.h"
 #include "broker/methods.h"
 #include "broker/queue.h"
-#include "broker/tags.h"
 #include "broker/tick.h"
 
-/* Takes the tag off its channel. */
-static Pick pick_tag(const Broker *broker, Channel *channel, Tag *tag, uint32_t position) {
-    const uint32_t unacked = tags_remove(&channel->tags, tag);
-    const Consumer *consumer = consumer_at(broker, unacked_at(broker, unacked)->consumer);
-    return (Pick){queue_at(broker, consumer->queue), consumer, unacked, position, false};
-}
-
 /* Gets are outside the global window. */
-static void free_window(Channel *channel, const Pick *picks, uint32_t count) {
-    if (channel->window > 0 && channel->window_used != 0) {
-        for (uint32_t i = 0; i < count; i++) {
-            channel->window_used -= picks[i].consumer->tag != NULL;
-        }
+static void free_window(Channel *channel, const Consumer *consumer, bool in_use) {
+    if (in_use && consumer->tag) {
+        channel->window_used--;
     }
 }
 
-static void settle_batch(Broker *broker, const Pick *picks, uint32_t count, Outcome outcome,
-                         Reason reason) {
-    Consumer *consumer = consumer_at(broker, consumer_index(broker, picks->consumer));
-    if (consumer->status != CONSUMER_GONE) {
-        Queue *queue = queue_at(broker, consumer->queue);
-        queue->kind->settle(broker, queue, &(Batch){consumer, {picks, count}, outcome, reason});
-        return;
+static bool window_in_use(const Channel *channel) {
+    return channel->window > 0 && channel->window_used != 0;
+}
+
+static void settle_batch(Broker *broker, const Batch *batch) {
+    Consumer *consumer = batch->consumer;
+    if (consumer->status == CONSUMER_GONE) {
+        consumer->hollow -= batch->deliveries.count;
+        consumer_tidy(broker, consumer);
+    } else {
+        queue_settle(broker, queue_at(broker, consumer->queue), batch);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        unacked_free(broker, picks[i].index);
+}
+
+static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, Outcome outcome,
+                       Reason reason) {
+    Consumer *consumer = consumer_at(broker, unacked->consumer);
+    tags_remove(&channel->tags, unacked);
+    free_window(channel, consumer, window_in_use(channel));
+    settle_batch(broker, &(Batch){consumer, {unacked, 1}, outcome, reason});
+}
+
+/* Takes the tags off the channel, into `settled`, and picks their consumers into `settling`. */
+static void gather(Broker *broker, Channel *channel, uint64_t last) {
+    const bool counted = window_in_use(channel);
+    for (Unacked *oldest = NULL;
+         (oldest = tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
+        const Consumer *consumer = consumer_at(broker, oldest->consumer);
+        free_window(channel, consumer, counted);
+        picks_add(&broker->settling, broker, consumer);
+        array_push(&broker->settled, *oldest);
+        tags_remove(&channel->tags, oldest);
     }
-    consumer_tidy(broker, consumer);
 }
 
 /* The channel splits the tags by queue and consumer, and each queue takes in a whole batch before
@@ -44,30 +55,29 @@ static void settle_batch(Broker *broker, const Pick *picks, uint32_t count, Outc
 APART static void settle_up_to(Broker *broker, Channel *channel, uint64_t last, Outcome outcome,
                                Reason reason) {
     Picks *picks = &broker->settling;
-    for (Tag *tag = NULL; (tag = tags_oldest(&channel->tags)) && tag->delivery_tag <= last;) {
-        array_push(picks, pick_tag(broker, channel, tag, picks->count));
-    }
+    gather(broker, channel, last);
     picks_sort(picks, AS_SETTLED);
-    free_window(channel, picks->items, picks->count);
-    for (uint32_t first = 0, end = 0; first < picks->count; first = end) {
-        while (end < picks->count && picks->items[end].consumer == picks->items[first].consumer) {
-            end++;
+    for (uint32_t end = 0; end < picks->count;) {
+        Consumer *consumer = consumer_at(broker, picks->items[end].index);
+        for (; end < picks->count && picks->items[end].consumer == consumer; end++) {
+            array_push(&broker->batch, broker->settled.items[picks->items[end].position]);
         }
-        settle_batch(broker, &picks->items[first], end - first, outcome, reason);
+        settle_batch(
+            broker,
+            &(Batch){consumer, {broker->batch.items, broker->batch.count}, outcome, reason});
+        broker->batch.count = 0;
     }
-    picks->count = 0;
+    picks->count = broker->settled.count = 0;
 }
 
 /* The named tag must be outstanding, even with `multiple`; only 0 then stands for everything. */
 static void settle(Broker *broker, Channel *channel, Settlement settlement, Outcome outcome,
                    Reason reason) {
-    Tag *tag = tags_find(&channel->tags, settlement.delivery_tag);
-    if (tag && !settlement.multiple) {
-        const Pick pick = pick_tag(broker, channel, tag, 0);
-        free_window(channel, &pick, 1);
-        settle_batch(broker, &pick, 1, outcome, reason);
-    } else if (tag || (settlement.multiple && settlement.delivery_tag == 0)) {
-        settle_up_to(broker, channel, tag ? tag->delivery_tag : UINT64_MAX, outcome, reason);
+    Unacked *named = tags_find(&channel->tags, settlement.delivery_tag);
+    if (named && !settlement.multiple) {
+        settle_one(broker, channel, named, outcome, reason);
+    } else if (named || (settlement.multiple && settlement.delivery_tag == 0)) {
+        settle_up_to(broker, channel, named ? named->tag.number : UINT64_MAX, outcome, reason);
     } else {
         channel_fail(broker, channel, PRECONDITION_FAILED, "unknown delivery tag %" PRIu64,
                      settlement.delivery_tag);
@@ -77,13 +87,14 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Outc
     tick_watch(broker, channel);
 }
 
-void on_settlement(Broker *broker, Channel *channel, const Frame *frame) {
+void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {
+    settle(broker, channel, frame->settlement, OUTCOME_ACK, REASON_NONE);
+}
+
+void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame) {
     Settlement settlement = frame->settlement;
     settlement.multiple &= frame->method != METHOD_BASIC_REJECT;
-    const Outcome outcome = frame->method == METHOD_BASIC_ACK ? OUTCOME_ACK
-                            : settlement.requeue              ? OUTCOME_REQUEUE
-                                                              : OUTCOME_DISCARD;
-    settle(broker, channel, settlement, outcome,
+    settle(broker, channel, settlement, settlement.requeue ? OUTCOME_REQUEUE : OUTCOME_DISCARD,
            frame->method == METHOD_BASIC_REJECT ? REASON_REJECT : REASON_NACK);
 }
 

@@ -5,19 +5,9 @@
 #include "broker/line.h"
 #include "broker/router.h"
 #include "broker/settings.h"
+#include "broker/tags.h"
 #include "broker/timer.h"
 #include "broker/traits.h"
-
-/* A delivery whose tag is outstanding. */
-typedef struct {
-    Entry entry;
-    uint64_t delivery_tag;
-    Micros delivered_us;
-    uint32_t consumer;
-    ListLink of_consumer;
-    ListLink of_queue;
-    bool held; /* false once the queue has timed it out or been deleted: only the tag is left */
-} Unacked;
 
 typedef enum {
     CONSUMER_ACTIVE,
@@ -47,9 +37,10 @@ typedef struct {
     ConsumerPlace place;
     uint32_t prefetch; /* 0 for no limit */
     int32_t priority;
-    List held;          /* its Unacked that hold a message, oldest first */
-    uint32_t tags;      /* its Unacked of any kind */
-    uint32_t timed_out; /* tags that it must settle before it is sent anything more */
+    uint32_t oldest_tag; /* it holds no message with an earlier one */
+    uint32_t held;       /* its tags that hold a message */
+    uint32_t hollow;     /* and those that hold none */
+    uint32_t timed_out;  /* tags that it must settle before it is sent anything more */
     ListLink of_place;
     ListLink of_queue;
     ListLink of_channel;
@@ -91,7 +82,8 @@ typedef struct {
     Backlog backlog;
     Shelf delayed; /* ranked by when they are due */
     RING(HeldLetter) held_letters;
-    List unacked;          /* oldest first */
+    uint32_t unacked;
+    uint32_t turns;        /* its deliveries that were ever Unacked */
     int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
     uint32_t arrivals;
     uint32_t first_unsent;  /* a classic queue takes all earlier sequences to have left once */
@@ -121,17 +113,6 @@ typedef struct {
     Timer unused_timer;
 } Queue;
 
-typedef struct {
-    uint64_t delivery_tag;
-    uint32_t unacked; /* NO_INDEX once it is settled */
-} Tag;
-
-/* A channel's outstanding tags, in order, among some that have been settled. The first is not. */
-typedef struct {
-    RING(Tag) ring;
-    uint32_t outstanding;
-} Tags;
-
 /* A quorum queue with `reject-publish` that a channel has published to. */
 typedef struct {
     QueueId queue;
@@ -150,7 +131,7 @@ typedef struct {
     ChannelState state;
     Reason closed_for;
     uint32_t number; /* on its connection, from 1 */
-    uint64_t last_delivery_tag;
+    uint32_t last_delivery_tag;
     Tags tags;
     List subscriptions;
     List gets;
@@ -218,8 +199,8 @@ typedef struct {
     uint32_t first; /* in `Routes.targets` */
     uint32_t count;
     uint32_t content_plus_one;
-    bool exchange_exists;
-    bool exchange_internal;
+    bool publishable; /* a client may send it, and not only a dead-lettering queue */
+    bool has_died;    /* from a client, its `x-death` is believed */
 } Route;
 
 /* Where recent contents were routed. Any change to the topology empties it. */
@@ -232,7 +213,7 @@ typedef struct {
 typedef struct {
     const Queue *queue;
     const Consumer *consumer;
-    uint32_t index;
+    uint32_t index;    /* of the consumer */
     uint32_t position; /* breaks ties */
     bool leads;        /* its queue goes before the others of its type */
 } Pick;
@@ -247,7 +228,7 @@ struct Broker {
     bool crashed; /* it is stopped, and had no time to close its channels */
     Outbox outbox;
     Heap timers;
-    bool timers_stale; /* one has been put off or has fired, so the top may be out of date */
+    bool stirred; /* since it came to rest, by an errand or its first timer; or by a memory limit */
 
     ARRAY(Connection) connections;
     ARRAY(Channel) channels;
@@ -256,7 +237,6 @@ struct Broker {
     Router router;
     Routes routes;
     POOL(Consumer) consumers;
-    POOL(Unacked) unacked;
     uint64_t subscriptions; /* ever made */
     uint64_t queues_made;
     uint64_t names_made;
@@ -275,6 +255,8 @@ struct Broker {
 
     /* Room for one step's work, empty between steps. */
     Picks settling;
+    ARRAY(Unacked) settled;
+    ARRAY(Unacked) batch;
     Picks handouts;
     ARRAY(Entry) handed_entries;
 };
@@ -295,10 +277,22 @@ static inline Consumer *consumer_at(const Broker *broker, uint32_t index) {
     return pool_at(&broker->consumers, index);
 }
 
+static inline Consumer *consumer_or_null(const Broker *broker, uint32_t index) {
+    return index == NO_INDEX ? NULL : consumer_at(broker, index);
+}
+
 static inline uint32_t consumer_index(const Broker *broker, const Consumer *consumer) {
     return (uint32_t)(consumer - broker->consumers.slots.items);
 }
 
-static inline Unacked *unacked_at(const Broker *broker, uint32_t index) {
-    return pool_at(&broker->unacked, index);
+static inline void errands_add(Broker *broker, Errand errand) {
+    ring_push(&broker->errands, errand);
+    broker->stirred = true;
 }
+
+/* Loops over a list of consumers, of which the body may take out the one at hand. */
+#define CONSUMERS_EACH(consumer, broker, list, member)                                             \
+    for (Consumer *consumer = consumer_or_null(broker, list_first(list)), *consumer##_next = NULL; \
+         consumer &&                                                                               \
+         (consumer##_next = consumer_or_null(broker, list_next(list, consumer->member)), true);    \
+         consumer = consumer##_next)

@@ -17,7 +17,7 @@ void on_basic_qos(Broker *broker, Channel *channel, const Request *request) {
     }
     if (request->global && broker->traits->global_qos) {
         if (channel->window == 0) {
-            channel->window_used = channel->tags.outstanding;
+            channel->window_used = series_count(&channel->tags);
         }
         channel->window = request->prefetch_count;
     } else {
@@ -28,12 +28,10 @@ void on_basic_qos(Broker *broker, Channel *channel, const Request *request) {
 }
 
 static Consumer *find_subscription(const Broker *broker, const Channel *channel, const char *tag) {
-    for (uint32_t at = list_first(&channel->subscriptions); at != NO_INDEX;) {
-        Consumer *consumer = consumer_at(broker, at);
+    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, of_channel) {
         if (consumer_live(consumer) && strcmp(consumer->tag, tag) == 0) {
             return consumer;
         }
-        at = consumer->of_channel.next;
     }
     return NULL;
 }

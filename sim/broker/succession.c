@@ -36,7 +36,7 @@ Consumer *succession_review(Broker *broker, Queue *queue) {
                               next->priority > active->priority))) {
         return NULL;
     }
-    if (active && active->held.count > 0) {
+    if (active && active->held > 0) {
         consumer_set_status(broker, active, CONSUMER_YIELDING);
         return NULL;
     }

@@ -1,19 +1,37 @@
-/* A channel's outstanding delivery tags. Settling any of them takes logarithmic time at worst, and
- * one that is never settled keeps no memory alive for those after it. */
+/* A channel's outstanding deliveries: a series of Unacked, numbered by delivery tag. */
 #pragma once
 
-#include "broker/state.h"
+#include "base/series.h"
+#include "broker/entry.h"
 
-/* Tags are added in rising order. */
-void tags_add(Tags *tags, uint64_t delivery_tag, uint32_t unacked);
+enum {
+    HOLLOW = 0 /* as a turn: the queue has taken the message away, and only the tag is left */
+};
 
-/* NULL unless it is outstanding. Valid until the tags change. */
-Tag *tags_find(const Tags *tags, uint64_t delivery_tag);
+typedef struct {
+    Serial tag;
+    Entry entry;
+    Micros delivered_us;
+    uint32_t consumer;
+    uint32_t turn; /* its place among its queue's deliveries, from 1 */
+} Unacked;
 
-/* Returns its Unacked. */
-uint32_t tags_remove(Tags *tags, Tag *tag);
+typedef Series Tags;
+
+static inline bool tags_any(const Tags *tags) {
+    return tags->length > 0;
+}
+
+/* NULL unless it is outstanding. */
+static inline Unacked *tags_find(const Tags *tags, uint64_t delivery_tag) {
+    return series_find(tags, delivery_tag, sizeof(Unacked));
+}
 
 /* NULL if there is none. */
-static inline Tag *tags_oldest(const Tags *tags) {
-    return tags->outstanding ? ring_front(&tags->ring) : NULL;
+static inline Unacked *tags_oldest(const Tags *tags) {
+    return tags_any(tags) ? series_front(tags, sizeof(Unacked)) : NULL;
+}
+
+static inline void tags_remove(Tags *tags, Unacked *unacked) {
+    series_remove(tags, &unacked->tag, sizeof *unacked);
 }

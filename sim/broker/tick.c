@@ -5,13 +5,12 @@
 #include "base/number.h"
 #include "broker/close.h"
 #include "broker/outbox.h"
-#include "broker/tags.h"
 
 /* A channel with nothing unacked goes to sleep after this long, and cancels its tick. */
 static const Micros HIBERNATE_US = SECOND;
 
 void tick_wake(Broker *broker, Channel *channel) {
-    if (channel->tags.outstanding == 0 && broker->now_us - channel->active_us > HIBERNATE_US) {
+    if (!tags_any(&channel->tags) && broker->now_us - channel->active_us > HIBERNATE_US) {
         channel->ticking_since_us = broker->now_us;
     }
     channel->active_us = broker->now_us;
@@ -22,19 +21,15 @@ static Micros tick_after_us(const Broker *broker, const Channel *channel, Micros
 }
 
 void tick_watch(Broker *broker, Channel *channel) {
-    if (channel->tags.outstanding == 0 || channel->state != CHANNEL_OPEN) {
+    if (!tags_any(&channel->tags) || channel->state != CHANNEL_OPEN) {
         timer_set(broker, &channel->tick, NEVER);
     } else if (channel->tick.due_us == NEVER && broker->traits->tick_timeouts) {
         timer_set(broker, &channel->tick, tick_after_us(broker, channel, broker->now_us));
     }
 }
 
-static const Unacked *oldest(const Broker *broker, const Channel *channel) {
-    return unacked_at(broker, tags_oldest(&channel->tags)->unacked);
-}
-
 static const Queue *oldest_queue(const Broker *broker, const Channel *channel) {
-    return queue_at(broker, consumer_at(broker, oldest(broker, channel)->consumer)->queue);
+    return queue_at(broker, consumer_at(broker, tags_oldest(&channel->tags)->consumer)->queue);
 }
 
 static Micros allowed_us(const Broker *broker, const Channel *channel) {
@@ -43,7 +38,7 @@ static Micros allowed_us(const Broker *broker, const Channel *channel) {
 }
 
 Micros tick_overdue_us(const Broker *broker, const Channel *channel) {
-    return time_after(oldest(broker, channel)->delivered_us, allowed_us(broker, channel));
+    return time_after(tags_oldest(&channel->tags)->delivered_us, allowed_us(broker, channel));
 }
 
 Micros tick_timeout_us(const Broker *broker, const Channel *channel) {
@@ -66,8 +61,8 @@ void tick_fire(Broker *broker, Channel *channel) {
     const bool overdue = broker->now_us > tick_overdue_us(broker, channel);
     Notice *notice = outbox_note(broker, overdue ? NOTICE_TIMED_OUT : NOTICE_TIMEOUT_CHECKED,
                                  oldest_queue(broker, channel)->id, channel->id);
-    notice->message = oldest(broker, channel)->entry.message;
-    notice->delivery_tag = oldest(broker, channel)->delivery_tag;
+    notice->message = tags_oldest(&channel->tags)->entry.message;
+    notice->delivery_tag = tags_oldest(&channel->tags)->tag.number;
     if (overdue) {
         tick_fail(broker, channel, allowed_us(broker, channel) / MILLISECOND);
     }

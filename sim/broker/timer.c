@@ -1,5 +1,6 @@
 #include "broker/timer.h"
 
+#include "base/number.h"
 #include "broker/state.h"
 
 static Timer *timer_of(Broker *broker, const Due *due) {
@@ -19,13 +20,19 @@ static Timer *timer_of(Broker *broker, const Due *due) {
     }
 }
 
-void timer_set(Broker *broker, Timer *timer, Micros due_us) {
-    broker->timers_stale |= due_us > timer->due_us;
-    timer->due_us = due_us;
-    if (due_us < timer->queued_us) {
-        timer->queued_us = due_us;
+static void queue_timer(Broker *broker, Timer *timer) {
+    if (timer->due_us < timer->queued_us) {
+        timer->queued_us = timer->due_us;
         const uint64_t order = (uint64_t)timer->role << 32 | timer->subject;
-        heap_push(&broker->timers, (Due){due_us, order, timer->role, timer->subject});
+        heap_push(&broker->timers, (Due){timer->due_us, order, timer->role, timer->subject});
+    }
+}
+
+void timer_set(Broker *broker, Timer *timer, Micros due_us) {
+    if (due_us != timer->due_us) {
+        broker->stirred |= MIN(due_us, timer->due_us) <= broker->outbox.next_timer_us;
+        timer->due_us = due_us;
+        queue_timer(broker, timer);
     }
 }
 
@@ -39,7 +46,7 @@ Timer *timers_first(Broker *broker) {
         heap_pop(&broker->timers);
         if (timer->queued_us == at_us) {
             timer->queued_us = NEVER;
-            timer_set(broker, timer, timer->due_us);
+            queue_timer(broker, timer);
         }
     }
     return NULL;

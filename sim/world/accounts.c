@@ -34,12 +34,14 @@ void account_copy_gone(World *world, MessageId message) {
 }
 
 void account_publish(World *world, MessageId message, ClientId client) {
-    fates_publish(&world->accounts.fates, message, client);
-    account_copy_made(world, message);
+    if (!fates_publish(&world->accounts.fates, message, client)) {
+        account_copy_made(world, message);
+    }
 }
 
 static void end_publish(World *world, MessageId message, Fate end) {
-    fates_move(&world->accounts.fates, message, ON_ITS_WAY, spot_in(end, NO_ID(QueueId)));
+    fates_move(&world->accounts.fates, message, FATE_IN_FLIGHT, end, NO_ID(QueueId),
+               NO_ID(ClientId));
     account_copy_gone(world, message);
 }
 
@@ -97,7 +99,7 @@ APART static void add_copy(World *world, const Notice *notice) {
     Fates *fates = &world->accounts.fates;
     const MessageId message = notice->message.id;
     account_copy_made(world, message);
-    fates_enter(fates, message, spot_in(FATE_READY, notice->queue));
+    fates_enter(fates, message, FATE_READY, notice->queue);
     if (id_valid(notice->channel)) {
         fates_add_sibling(fates, message);
         return;
@@ -114,8 +116,8 @@ static void enqueue(World *world, const Notice *notice) {
         open_books(accounts, notice->queue);
     }
     if (notice->ends_publish) {
-        fates_move(&accounts->fates, notice->message.id, ON_ITS_WAY,
-                   spot_in(FATE_READY, notice->queue));
+        fates_move(&accounts->fates, notice->message.id, FATE_IN_FLIGHT, FATE_READY, notice->queue,
+                   NO_ID(ClientId));
     } else {
         add_copy(world, notice);
     }
@@ -149,8 +151,8 @@ static void move(World *world, const Notice *notice, CopyState from, Fate fate) 
     if (from == COPY_UNACKED) {
         client_tally(world, client_at(world, client), METRIC_CONSUMER_UNACKED, -1);
     }
-    fates_move(&world->accounts.fates, notice->message.id,
-               (Spot){PLACES[from], notice->queue, client}, (Spot){fate, notice->queue, client});
+    fates_move(&world->accounts.fates, notice->message.id, PLACES[from], fate, notice->queue,
+               client);
 }
 
 static void leave_queue(World *world, const Notice *notice, CopyState from, Fate end) {

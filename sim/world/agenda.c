@@ -1,15 +1,17 @@
 #include "world/agenda.h"
 
-#include <string.h>
+#include <assert.h>
+
+static_assert((int)TIMER_KIND_COUNT <= (int)TIMER_KINDS, "a kind fits beside its subject");
 
 /* The heap of later alarms. */
 
 static bool earlier(const Alarm *a, const Alarm *b) {
-    return alarm_before(a, b->at_us, b->stamp);
+    return alarm_before(*a, b->at_us, b->stamp);
 }
 
 static uint32_t *place_of(const Agenda *agenda, Timer timer) {
-    return &agenda->places[timer.kind].items[timer.subject];
+    return &agenda->places[timer_kind(timer)].items[timer_subject(timer)];
 }
 
 static void put(Agenda *agenda, uint32_t position, const Alarm *alarm) {
@@ -27,15 +29,17 @@ static void rise(Agenda *agenda, uint32_t hole, const Alarm *alarm) {
 }
 
 static void copy_first_of_later(Agenda *agenda) {
-    agenda->soon[0] = agenda->later.count ? agenda->later.items[0] : (Alarm){.at_us = NEVER};
+    agenda_put_soon(agenda, 0,
+                    agenda->later.count ? agenda->later.items[0] : (Alarm){.at_us = NEVER});
+    agenda_stop_before(agenda, agenda->soon.at_us[0]);
 }
 
-void agenda_put_off(Agenda *agenda, Micros at_us, Stamp stamp, Timer timer) {
+void agenda_put_off(Agenda *agenda, Timer timer, Micros at_us, Stamp stamp) {
     if (at_us == NEVER) {
         return;
     }
-    if (timer.subject >= agenda->places[timer.kind].count) {
-        array_resize(&agenda->places[timer.kind], timer.subject + 1);
+    if (timer_subject(timer) >= agenda->places[timer_kind(timer)].count) {
+        array_resize(&agenda->places[timer_kind(timer)], timer_subject(timer) + 1);
     }
     array_reserve(&agenda->later, agenda->later.count + 1);
     rise(agenda, agenda->later.count++, &(Alarm){at_us, stamp, timer});
@@ -59,37 +63,37 @@ static void remove_later(Agenda *agenda, uint32_t hole) {
 }
 
 void agenda_advance(Agenda *agenda) {
+    agenda_put_soon(agenda, ++agenda->soonest, agenda_soon(agenda, 0));
     remove_later(agenda, 0);
 }
 
 /* Its position plus one; 0 if it is not there. */
 static uint32_t find_later(const Agenda *agenda, Timer timer) {
-    return timer.subject < agenda->places[timer.kind].count ? *place_of(agenda, timer) : 0;
+    return timer_subject(timer) < agenda->places[timer_kind(timer)].count ? *place_of(agenda, timer)
+                                                                          : 0;
 }
 
 /* The soon ones. */
 
-static bool is_for(const Alarm *alarm, Timer timer) {
-    return alarm->timer.kind == timer.kind && alarm->timer.subject == timer.subject;
-}
-
 /* 0 if it is not there. */
 static size_t find_soon(const Agenda *agenda, Timer timer) {
     size_t place = agenda->soonest;
-    while (place > 0 && !is_for(&agenda->soon[place], timer)) {
+    while (place > 0 && agenda->soon.timer[place].code != timer.code) {
         place--;
     }
     return place;
 }
 
 static void remove_soon(Agenda *agenda, size_t place) {
-    memmove(&agenda->soon[place], &agenda->soon[place + 1],
-            (agenda->soonest-- - place) * sizeof(Alarm));
+    for (; place < agenda->soonest; place++) {
+        agenda_put_soon(agenda, place, agenda_soon(agenda, place + 1));
+    }
+    agenda->soonest--;
 }
 
 void agenda_make_room(Agenda *agenda) {
-    const Alarm *latest = &agenda->soon[1];
-    agenda_put_off(agenda, latest->at_us, latest->stamp, latest->timer);
+    const Alarm latest = agenda_soon(agenda, 1);
+    agenda_put_off(agenda, latest.timer, latest.at_us, latest.stamp);
     remove_soon(agenda, 1);
 }
 
@@ -107,7 +111,7 @@ void agenda_cancel(Agenda *agenda, Timer timer) {
         remove_soon(agenda, soon);
     } else if (later) {
         remove_later(agenda, later - 1);
-    } else if (is_for(&agenda->jotted, timer)) {
+    } else if (agenda->jotted.timer.code == timer.code) {
         agenda->jotted.at_us = NEVER;
     }
 }
@@ -121,9 +125,9 @@ Micros agenda_due_us(const Agenda *agenda, Timer timer) {
     const size_t soon = find_soon(agenda, timer);
     const uint32_t later = find_later(agenda, timer);
     if (soon || later) {
-        return soon ? agenda->soon[soon].at_us : agenda->later.items[later - 1].at_us;
+        return soon ? agenda->soon.at_us[soon] : agenda->later.items[later - 1].at_us;
     }
-    return is_for(&agenda->jotted, timer) ? agenda->jotted.at_us : NEVER;
+    return agenda->jotted.timer.code == timer.code ? agenda->jotted.at_us : NEVER;
 }
 
 void agenda_walk(Agenda *agenda, Walk *walk) {

@@ -32,10 +32,26 @@ typedef enum {
     TIMER_KIND_COUNT,
 } TimerKind;
 
+/* A kind and its subject, in one word. */
 typedef struct {
-    TimerKind kind;
-    uint32_t subject;
+    uint32_t code;
 } Timer;
+
+enum {
+    TIMER_KINDS = 16 /* there is room for so many */
+};
+
+static inline Timer timer_for(TimerKind kind, uint32_t subject) {
+    return (Timer){subject * TIMER_KINDS + kind};
+}
+
+static inline TimerKind timer_kind(Timer timer) {
+    return timer.code % TIMER_KINDS;
+}
+
+static inline uint32_t timer_subject(Timer timer) {
+    return timer.code / TIMER_KINDS;
+}
 
 /* What takes no time is set for one of these in place of a time. They come before any other. */
 #define AT_ONCE ((Micros)-1)
@@ -60,9 +76,14 @@ enum {
 /* Most timers are set for just ahead, so the earliest few are kept sorted, where they are quicker
  * to add and to take than in a heap. */
 typedef struct {
-    Alarm soon[1 + MOST_SOON]; /* latest first, after a copy of the first of `later` */
+    struct {
+        Micros at_us[1 + MOST_SOON];
+        Stamp stamp[1 + MOST_SOON];
+        Timer timer[1 + MOST_SOON];
+    } soon; /* latest first, after a copy of the first of `later` */
     size_t soonest;
-    Alarm jotted; /* not yet sorted in; its time is NEVER if there is none */
+    Alarm jotted;      /* not yet sorted in; its time is NEVER if there is none */
+    Micros horizon_us; /* before it, the soonest is the first of all, and may fire */
     Stamp stamp;
     ARRAY(Alarm) later;                       /* a heap */
     ARRAY(uint32_t) places[TIMER_KIND_COUNT]; /* in that heap, plus one, by subject */
@@ -79,7 +100,7 @@ APART void agenda_cancel(Agenda *agenda, Timer timer);
 APART Micros agenda_due_us(const Agenda *agenda, Timer timer);
 
 /* The longer halves of the functions below. */
-APART void agenda_put_off(Agenda *agenda, Micros at_us, Stamp stamp, Timer timer);
+APART void agenda_put_off(Agenda *agenda, Timer timer, Micros at_us, Stamp stamp);
 RARE void agenda_make_room(Agenda *agenda);
 APART void agenda_advance(Agenda *agenda);
 
@@ -91,22 +112,33 @@ static inline Stamp agenda_stamp(Agenda *agenda) {
     return agenda->stamp++;
 }
 
-static inline bool alarm_before(const Alarm *alarm, Micros at_us, Stamp stamp) {
-    return alarm->at_us <= at_us && (alarm->at_us < at_us || alarm->stamp < stamp);
+static inline Alarm agenda_soon(const Agenda *agenda, size_t place) {
+    return (Alarm){agenda->soon.at_us[place], agenda->soon.stamp[place], agenda->soon.timer[place]};
+}
+
+static inline void agenda_put_soon(Agenda *agenda, size_t place, Alarm alarm) {
+    agenda->soon.at_us[place] = alarm.at_us;
+    agenda->soon.stamp[place] = alarm.stamp;
+    agenda->soon.timer[place] = alarm.timer;
+}
+
+static inline bool alarm_before(Alarm alarm, Micros at_us, Stamp stamp) {
+    return alarm.at_us <= at_us && (alarm.at_us < at_us || alarm.stamp < stamp);
 }
 
 /* For a timer that is not set. `stamp` gives it the place of something that was sent earlier. */
 static inline void agenda_insert(Agenda *agenda, Timer timer, Micros at_us, Stamp stamp) {
-    if (alarm_before(&agenda->soon[0], at_us, stamp)) {
-        agenda_put_off(agenda, at_us, stamp, timer);
+    size_t place = agenda->soonest;
+    if (at_us >= agenda->soon.at_us[place] && alarm_before(agenda_soon(agenda, 0), at_us, stamp)) {
+        agenda_put_off(agenda, timer, at_us, stamp);
         return;
     }
-    Alarm *place = &agenda->soon[agenda->soonest++];
-    for (; alarm_before(place, at_us, stamp); place--) {
-        place[1] = *place;
+    const size_t soonest = agenda->soonest = place + 1;
+    for (; alarm_before(agenda_soon(agenda, place), at_us, stamp); place--) {
+        agenda_put_soon(agenda, place + 1, agenda_soon(agenda, place));
     }
-    place[1] = (Alarm){at_us, stamp, timer};
-    if (agenda->soonest == MOST_SOON) {
+    agenda_put_soon(agenda, place + 1, (Alarm){at_us, stamp, timer});
+    if (soonest == MOST_SOON) {
         agenda_make_room(agenda);
     }
 }
@@ -123,31 +155,45 @@ static inline void agenda_sort_jotted(Agenda *agenda) {
     }
 }
 
+/* Something else may be due at that time. */
+static inline void agenda_stop_before(Agenda *agenda, Micros at_us) {
+    agenda->horizon_us = MIN(agenda->horizon_us, at_us);
+}
+
 /* As agenda_start, for a time that has just been drawn. It is sorted in only when it must be, so
  * that the processor can go on with the next event while it works the draw out. */
 static inline void agenda_jot(Agenda *agenda, Timer timer, Micros at_us) {
     agenda_sort_jotted(agenda);
     agenda->jotted = (Alarm){at_us, agenda_stamp(agenda), timer};
+    agenda_stop_before(agenda, at_us);
 }
 
 /* NEVER if no timer is set. */
 static inline Micros agenda_next_us(const Agenda *agenda) {
-    return MIN(agenda->soon[agenda->soonest].at_us, agenda->jotted.at_us);
+    return MIN(agenda->soon.at_us[agenda->soonest], agenda->jotted.at_us);
 }
 
-/* Its time is NEVER if no timer is set. */
-static inline const Alarm *agenda_first(Agenda *agenda) {
-    if (agenda->jotted.at_us <= agenda->soon[agenda->soonest].at_us) {
+/* Makes the first of all the soonest, if it is due before `end_us`. Returns whether it is. */
+static inline bool agenda_look_ahead(Agenda *agenda, Micros end_us) {
+    if (agenda_next_us(agenda) >= end_us) {
+        return false;
+    }
+    if (agenda->jotted.at_us <= agenda->soon.at_us[agenda->soonest]) {
         agenda_sort_jotted(agenda);
     }
-    return &agenda->soon[agenda->soonest];
-}
-
-/* The one that agenda_first has just returned. */
-static inline void agenda_drop_first(Agenda *agenda) {
-    if (agenda->soonest > 0) {
-        agenda->soonest--;
-    } else {
+    if (agenda->soonest == 0) {
         agenda_advance(agenda);
     }
+    const Micros others_us = MIN(agenda->soon.at_us[0], agenda->jotted.at_us);
+    agenda->horizon_us = MIN(others_us, end_us);
+    return true;
+}
+
+/* Whether the next can be taken without looking ahead again. */
+static inline bool agenda_in_sight(const Agenda *agenda) {
+    return agenda->soon.at_us[agenda->soonest] < agenda->horizon_us;
+}
+
+static inline Alarm agenda_take(Agenda *agenda) {
+    return agenda_soon(agenda, agenda->soonest--);
 }

@@ -7,8 +7,9 @@ static Process *process_of(const World *world, const Client *client) {
 
 static Client *add_client(World *world, ClientId id, ClientKind kind, const ClientSpec *spec) {
     Client *client = client_at(world, id);
-    *client = (Client){.id = id, .kind = kind, .spec = spec, .channel = NO_ID(ChannelId)};
-    client->resume_timer = (Timer){TIMER_RESUME, id.index};
+    *client = (Client){
+        .id = id, .kind = kind, .spec = spec, .channel = NO_ID(ChannelId), .group = NO_INDEX};
+    client->resume_timer = timer_for(TIMER_RESUME, id.index);
     agenda_set(&world->agenda, client->resume_timer, spec->start_us);
     return client;
 }
@@ -17,19 +18,20 @@ static Client *add_client(World *world, ClientId id, ClientKind kind, const Clie
 void clients_create(World *world) {
     const Scenario *scenario = world->scenario;
     array_resize(&world->clients, client_count(scenario));
-    array_resize(&world->groups, scenario->consumers.count + 1);
+    array_resize(&world->groups, scenario->consumers.count);
     for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
         const Instance *instance = &scenario->instances.items[id.index];
         Client *client = add_client(world, client_of_consumer(scenario, id), CLIENT_CONSUMER,
                                     &instance->spec->client);
-        client->group = (uint32_t)(instance->spec - scenario->consumers.items);
+        if (instance->spec->instances > FEW_INSTANCES) {
+            client->group = (uint32_t)(instance->spec - scenario->consumers.items);
+        }
         consumer_create(world, client, instance);
     }
     for (PublisherId id = {0}; id.index < scenario->publishers.count; id.index++) {
         const PublisherSpec *spec = &scenario->publishers.items[id.index];
         Client *client =
             add_client(world, client_of_publisher(scenario, id), CLIENT_PUBLISHER, &spec->client);
-        client->group = scenario->consumers.count;
         publisher_create(world, client, spec);
     }
     processes_create(world);
@@ -146,7 +148,10 @@ static void send_close(World *world, Client *client) {
 }
 
 MessageId client_extra_message(World *world, Client *client) {
-    return scenario_extra_message(world->scenario, client->id.index, client->extra_messages++);
+    const MessageId message =
+        scenario_extra_message(world->scenario, client->id.index, client->extra_messages++);
+    world->accounts.fates.id_limit = MAX(world->accounts.fates.id_limit, message.index + 1);
+    return message;
 }
 
 void client_send_step(World *world, Client *client, const WireStep *step) {
@@ -165,14 +170,8 @@ void client_send_step(World *world, Client *client, const WireStep *step) {
     }
 }
 
-static bool about_the_connection(Method method) {
-    return method == METHOD_CONNECTION_CLOSE || method == METHOD_CONNECTION_BLOCKED ||
-           method == METHOD_CONNECTION_UNBLOCKED;
-}
-
 bool client_hears(const Client *client, const Frame *frame) {
-    return (client->channel_open && id_equal(frame->channel, client->channel)) ||
-           frame->method == METHOD_CHANNEL_CLOSE || about_the_connection(frame->method);
+    return client->channel_open && id_equal(frame->channel, client->channel);
 }
 
 static void answer(World *world, const Client *client, const Frame *close, Method method) {
@@ -180,12 +179,12 @@ static void answer(World *world, const Client *client, const Frame *close, Metho
                         &(Frame){.method = method, .channel = close->channel});
 }
 
-RARE static void receive_news(World *world, Client *client, const Frame *frame) {
+void client_receive_news(World *world, Client *client, const Frame *frame) {
     Process *process = process_of(world, client);
     switch (frame->method) {
     case METHOD_CHANNEL_CLOSE:
         answer(world, client, frame, METHOD_CHANNEL_CLOSE_OK);
-        if (client->channel_open && id_equal(frame->channel, client->channel)) {
+        if (client_hears(client, frame)) {
             client->close = frame->reply;
             lose_channel(world, client, CLIENT_CHANNEL_CLOSED);
         }
@@ -203,10 +202,10 @@ RARE static void receive_news(World *world, Client *client, const Frame *frame) 
 }
 
 void client_receive(World *world, Client *client, const Frame *frame) {
-    if (frame->method == METHOD_CHANNEL_CLOSE || about_the_connection(frame->method)) {
-        receive_news(world, client, frame);
+    if (client->kind == CLIENT_CONSUMER) {
+        consumer_receive(world, client, frame);
     } else {
-        client->role->receive(world, client, frame);
+        publisher_receive(world, client, frame);
     }
 }
 
@@ -246,6 +245,6 @@ void client_walk(Client *client, Walk *walk) {
         publisher_walk(&client->publisher, walk);
     } else {
         walk_array(walk, &client->consumer.subscriptions);
-        walk_array(walk, &client->consumer.holdings.by_tag);
+        series_walk(&client->consumer.holdings.all, walk, sizeof(Holding));
     }
 }

@@ -8,17 +8,23 @@
 
 #define CLEAN_CLOSE ((Reply){"Goodbye", 200})
 
+enum {
+    FIRST_TALLIED = METRIC_CONSUMER_DELIVERED,
+    LAST_TALLIED = METRIC_PUBLISHER_CHANNEL_ERRORS,
+    FEW_INSTANCES = 8, /* so many are added up when asked; more keep their sums as they go */
+};
+
 /* A client's metrics, by field. */
 typedef struct {
-    int64_t values[METRIC_FIELD_COUNT]; /* times are in microseconds */
+    int64_t values[LAST_TALLIED - FIRST_TALLIED + 1]; /* times are in microseconds */
     double latencies_us; /* added up, over the deliveries that the mean's own field counts */
 } Tally;
+
+#define tallied(tally, field) ((tally)->values[(int)(field)-FIRST_TALLIED])
 
 struct Role {
     /* A channel has opened; or the broker ended a subscription, and it is time to try again. */
     void (*begin)(World *world, Client *client);
-    /* Any frame on its open channel, but for a close. */
-    void (*receive)(World *world, Client *client, const Frame *frame);
     /* Sends a frame that a wire step spells out, and keeps up with what it means. */
     void (*send)(World *world, Client *client, const Frame *frame);
     void (*lose_channel)(World *world, Client *client);
@@ -47,7 +53,7 @@ struct Client {
     Timer resume_timer;
     uint32_t extra_messages;
     Tally tally;
-    uint32_t group; /* into World.groups */
+    uint32_t group; /* into World.groups; NO_INDEX if it keeps no sums */
     union {
         Publisher publisher;
         Consumer consumer;
@@ -69,6 +75,9 @@ void client_resume(World *world, Client *client);
 /* A client ignores what arrives on a channel that it has closed. */
 bool client_hears(const Client *client, const Frame *frame);
 void client_receive(World *world, Client *client, const Frame *frame);
+
+/* A close from the broker, or word of the memory alarm. It may name any channel. */
+RARE void client_receive_news(World *world, Client *client, const Frame *frame);
 
 /* These send on its channel, which is open: a message; a consumer's ack, nack or reject, and the
  * message that it is meant for; any other frame; what a wire step spells out. */

@@ -24,7 +24,7 @@ static Micros batch_due_us(const World *world, const Client *client) {
     if (winding_up(client)) {
         return world->now_us;
     }
-    return time_after(holding_at(world, consumer->holdings.first_buffered)->received_us,
+    return time_after(holdings_first_buffered(&consumer->holdings)->received_us,
                       consumer->spec->flush_after_us);
 }
 
@@ -196,7 +196,7 @@ static void begin(World *world, Client *client) {
     }
 }
 
-WHOLE static void receive(World *world, Client *client, const Frame *frame) {
+void consumer_receive(World *world, Client *client, const Frame *frame) {
     if (frame_delivers(frame)) {
         take_delivery(world, client, &frame->delivery);
     } else if (frame->method == METHOD_BASIC_CANCEL) {
@@ -265,16 +265,15 @@ static void end(World *world, Client *client) {
     holdings_clear(world, client);
 }
 
-static const Role CONSUMER = {begin, receive, send_frame, lose_channel, drain, end};
+static const Role CONSUMER = {begin, send_frame, lose_channel, drain, end};
 
 void consumer_create(World *world, Client *client, const Instance *instance) {
     Consumer *consumer = &client->consumer;
     client->role = &CONSUMER;
-    *consumer =
-        (Consumer){.spec = instance->spec, .setup = instance->setup, .holdings = NO_HOLDINGS};
+    *consumer = (Consumer){.spec = instance->spec, .setup = instance->setup};
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
-    consumer->setup_timer = (Timer){TIMER_SETUP, client->id.index};
-    consumer->flush_timer = (Timer){TIMER_FLUSH, client->id.index};
+    consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
+    consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);
     /* A message is owed the handler's effects even if this consumer has yet to start. */
     ARRAY_EACH (const WireStep, step, &instance->setup) {
         if (step->op == WIRE_METHOD &&

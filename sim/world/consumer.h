@@ -30,6 +30,8 @@ typedef struct {
 
 void consumer_create(World *world, Client *client, const Instance *instance);
 
+void consumer_receive(World *world, Client *client, const Frame *frame);
+
 /* What its timers do. */
 void consumer_continue_setup(World *world, Client *client);
 void consumer_flush(World *world, Client *client);

@@ -3,8 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-#include "base/number.h"
-
 enum {
     PLACE_COUNT = FATE_DELAYED - FATE_IN_FLIGHT + 1,
     CROWDED = FATE_COUNT, /* in a trail: the message has a Crowd */
@@ -20,6 +18,13 @@ typedef struct {
     Huddle places[PLACE_COUNT];
     uint32_t holders; /* of the unacked copies, likewise */
 } Crowd;
+
+/* A place or an end; its queue if it has one; and who holds or has settled the copy, if anyone. */
+typedef struct {
+    Fate fate;
+    QueueId queue;
+    ClientId client;
+} Spot;
 
 static bool is_place(unsigned fate) {
     return fate >= FATE_IN_FLIGHT && fate <= FATE_DELAYED;
@@ -51,7 +56,7 @@ static Spot crowd_spot(const Crowd *crowd) {
     }
     const Huddle *huddle = &crowd->places[place - FATE_IN_FLIGHT];
     if (huddle->copies > 1) {
-        return spot_in(place, NO_ID(QueueId));
+        return (Spot){place, NO_ID(QueueId), NO_ID(ClientId)};
     }
     return (Spot){place, {huddle->queues - 1}, {place == FATE_UNACKED ? crowd->holders : NO_INDEX}};
 }
@@ -76,7 +81,8 @@ static Spot trail_spot(const Trail *trail) {
     return (Spot){trail->fate, {trail->queue_plus_one - 1U}, trail->client};
 }
 
-void fates_enter(Fates *fates, MessageId message, Spot spot) {
+void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue) {
+    const Spot spot = {place, queue, NO_ID(ClientId)};
     Trail *trail = fates_trail(fates, message);
     if (is_place(trail->fate)) {
         crowd_change(crowd_of(fates, message), trail_spot(trail), 1);
@@ -89,28 +95,30 @@ void fates_enter(Fates *fates, MessageId message, Spot spot) {
     }
 }
 
-APART static void move_in_crowd(Fates *fates, MessageId message, Spot from, Spot to) {
+APART static void move_in_crowd(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
+                                ClientId client) {
     Crowd *crowd = crowd_of(fates, message);
     Trail *trail = fates_trail(fates, message);
-    crowd_change(crowd, from, -1);
-    if (id_valid(to.client)) {
-        trail->client = to.client;
+    crowd_change(crowd, (Spot){from, from == FATE_IN_FLIGHT ? NO_ID(QueueId) : queue, client}, -1);
+    if (id_valid(client)) {
+        trail->client = client;
     }
-    if (is_place(to.fate)) {
-        crowd_change(crowd, to, 1);
+    if (is_place(to)) {
+        crowd_change(crowd, (Spot){to, queue, client}, 1);
     } else if (crowd_size(crowd) == 1) {
         mark(trail, crowd_spot(crowd));
         *crowd = (Crowd){0};
     }
 }
 
-void fates_move(Fates *fates, MessageId message, Spot from, Spot to) {
+void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
+                ClientId client) {
     Trail *trail = fates_trail(fates, message);
     if (trail->fate == CROWDED) {
-        move_in_crowd(fates, message, from, to);
+        move_in_crowd(fates, message, from, to, queue, client);
     } else {
-        assert(trail->fate == from.fate);
-        mark(trail, to);
+        assert(trail->fate == from);
+        mark(trail, (Spot){to, queue, client});
     }
 }
 
@@ -118,19 +126,18 @@ APART static void publish_again(Fates *fates, MessageId message) {
     Repeats *repeats = fates_repeats(fates, message);
     repeats->republished++;
     repeats->dead_letter = false;
-    fates_enter(fates, message, ON_ITS_WAY);
+    fates_enter(fates, message, FATE_IN_FLIGHT, NO_ID(QueueId));
 }
 
-void fates_publish(Fates *fates, MessageId message, ClientId publisher) {
+bool fates_publish(Fates *fates, MessageId message, ClientId publisher) {
     Trail *trail = paged_touch(&fates->trails, message.index, sizeof *trail);
-    if (trail->fate == FATE_UNPUBLISHED) {
-        trail->client = publisher;
-        mark(trail, ON_ITS_WAY);
-        fates->published_ids++;
-        fates->id_limit = MAX(fates->id_limit, message.index + 1);
-    } else {
+    if (trail->fate != FATE_UNPUBLISHED) {
         publish_again(fates, message);
+        return false;
     }
+    *trail = (Trail){.copies = 1, .client = publisher, .fate = FATE_IN_FLIGHT};
+    fates->published_ids++;
+    return true;
 }
 
 void fates_add_sibling(Fates *fates, MessageId message) {

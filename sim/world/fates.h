@@ -39,21 +39,8 @@ typedef struct {
     Paged fanouts;
     Paged crowds;
     uint32_t published_ids;
-    uint32_t id_limit; /* above every published id */
+    uint32_t id_limit; /* above the ids that are not the scenario's own */
 } Fates;
-
-/* A place or an end; its queue if it has one; and who holds or has settled the copy, if anyone. */
-typedef struct {
-    Fate fate;
-    QueueId queue;
-    ClientId client;
-} Spot;
-
-static inline Spot spot_in(Fate fate, QueueId queue) {
-    return (Spot){fate, queue, NO_ID(ClientId)};
-}
-
-#define ON_ITS_WAY spot_in(FATE_IN_FLIGHT, NO_ID(QueueId))
 
 /* Of a message that has been published. */
 static inline Trail *fates_trail(const Fates *fates, MessageId message) {
@@ -64,14 +51,17 @@ static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
     return paged_touch(&fates->repeats, message.index, sizeof(Repeats));
 }
 
-/* A copy sets out for the broker. */
-void fates_publish(Fates *fates, MessageId message, ClientId publisher);
+/* A copy sets out for the broker. Returns whether it is the first, which is then also counted. */
+bool fates_publish(Fates *fates, MessageId message, ClientId publisher);
 
 /* One more copy appears in that place. */
-APART void fates_enter(Fates *fates, MessageId message, Spot spot);
+APART void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue);
 
-/* A copy goes to another place; or to an end, which is the message's fate if no other is left. */
-void fates_move(Fates *fates, MessageId message, Spot from, Spot to);
+/* A copy goes to another place; or to an end, which is the message's fate if no other is left.
+ * `queue` is none unless it is in one before or after, and `client` unless one holds or has settled
+ * it. */
+void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
+                ClientId client);
 
 /* A publish has made a second or later copy, or had one refused. */
 void fates_add_sibling(Fates *fates, MessageId message);

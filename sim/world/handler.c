@@ -11,7 +11,7 @@ static Process *process_of(const World *world, const Handler *handler) {
 }
 
 static HandlerId id_of(const Handler *handler) {
-    return (HandlerId){handler->timer.subject};
+    return (HandlerId){timer_subject(handler->timer)};
 }
 
 static void end_work(World *world, Handler *handler) {
@@ -42,29 +42,27 @@ void handler_destroy(World *world, Handler *handler) {
 }
 
 static void count_finished(Tally *tally, uint32_t size, Micros now_us, Micros latencies_us) {
-    tally->values[METRIC_CONSUMER_FINISHED]++;
-    tally->values[METRIC_CONSUMER_FINISHED_MS] = now_us;
-    tally->values[METRIC_CONSUMER_MEAN_LATENCY_MS] += size;
+    tallied(tally, METRIC_CONSUMER_FINISHED)++;
+    tallied(tally, METRIC_CONSUMER_FINISHED_MS) = now_us;
+    tallied(tally, METRIC_CONSUMER_MEAN_LATENCY_MS) += size;
     tally->latencies_us += (double)latencies_us;
 }
 
 static void finish(World *world, Client *client, const Handler *handler) {
     Micros latencies_us = 0;
-    HoldingId next = handler->first;
-    uint32_t left = handler->size;
-    do {
-        const HoldingId id = next;
-        const Holding *holding = holding_at(world, id);
-        next = holding->newer;
+    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
+                handler->size) {
         latencies_us += world->now_us - holding->delivery.message.timestamp_us;
         step_record(world, RECORD_HANDLER_ENDED, handler, holding,
                     holding_owed(holding) ? OUTCOME_LEFT_UNSETTLED : OUTCOME_DONE);
-        holdings_finish(world, client, id, handler->threw);
-    } while (--left > 0);
+        holdings_finish(world, client, holding, handler->threw);
+    }
     if (!handler->threw) {
         count_finished(&client->tally, handler->size, world->now_us, latencies_us);
-        count_finished(&world->groups.items[client->group], handler->size, world->now_us,
-                       latencies_us);
+        if (client->group != NO_INDEX) {
+            count_finished(&world->groups.items[client->group], handler->size, world->now_us,
+                           latencies_us);
+        }
     }
     release(world, client, handler);
 }
@@ -93,7 +91,7 @@ void handler_begin(World *world, Client *client, uint32_t size) {
     handler->step = NULL;
     handler->next = first_step(spec->handler, NULL);
     handler->deadline_us = time_after(world->now_us, spec->handler_timeout_us);
-    handler->timer = (Timer){TIMER_HANDLER, id.index};
+    handler->timer = timer_for(TIMER_HANDLER, id.index);
     handler->works = handler->chances = 0;
     handler->threw = handler->blocking = false;
     client->consumer.handlers++;
@@ -101,7 +99,10 @@ void handler_begin(World *world, Client *client, uint32_t size) {
 }
 
 static void record(World *world, RecordKind kind, const Handler *handler, Outcome outcome) {
-    step_record(world, kind, handler, holding_at(world, handler->first), outcome);
+    if (world->sink) {
+        step_record(world, kind, handler,
+                    handler_holding(client_at(world, handler->client), handler), outcome);
+    }
 }
 
 /* Nothing catches a throw from `on_error`, and nothing times `on_error` out. */
@@ -136,7 +137,7 @@ RARE void handler_hang(World *world, Handler *handler) {
 static void begin_work(World *world, const Client *client, Handler *handler) {
     handler->state = HANDLER_WORKING;
     handler->work_from_us = world->now_us;
-    handler->work_until_us = world->now_us + step_work_us(world, handler);
+    handler->work_until_us = world->now_us + step_work_us(world, client, handler);
     agenda_jot(&world->agenda, handler->timer, MIN(handler->work_until_us, handler->deadline_us));
     if (client->consumer.spec->work_blocks_heartbeats) {
         handler->blocking = true;
@@ -144,34 +145,30 @@ static void begin_work(World *world, const Client *client, Handler *handler) {
     }
 }
 
-static void branch(World *world, Handler *handler) {
+static void branch(World *world, const Client *client, Handler *handler) {
     const Step *step = handler->step;
-    const bool held = step_test(world, handler);
+    const bool held = step_test(world, client, handler);
     handler->next = first_step(held ? step->branch.then : step->branch.otherwise, step->next);
     record(world, RECORD_STEP, handler, held ? OUTCOME_TEST_HELD : OUTCOME_TEST_FAILED);
 }
 
-static void run_step(World *world, Client *client, Handler *handler) {
-    handler->step = handler->next;
-    handler->next = handler->step->next;
+/* The steps that are neither work nor a settlement. */
+APART static void run_other_step(World *world, Client *client, Handler *handler) {
     switch (handler->step->kind) {
     case STEP_IF:
-        branch(world, handler);
+        branch(world, client, handler);
         return;
-    case STEP_WORK:
-        begin_work(world, client, handler);
-        break;
     case STEP_THROW:
         raise_error(world, handler);
         break;
     case STEP_RETURN:
+    case STEP_CRASH:
         handler->next = NULL;
         break;
     case STEP_HANG:
         handler_hang(world, handler);
         break;
     case STEP_LOG:
-    case STEP_CRASH:
         break;
     default:
         step_act(world, client, handler);
@@ -180,8 +177,20 @@ static void run_step(World *world, Client *client, Handler *handler) {
     record(world, RECORD_STEP, handler, OUTCOME_DONE);
 }
 
-bool handler_advance(World *world, Handler *handler) {
-    Client *client = client_at(world, handler->client);
+static void run_step(World *world, Client *client, Handler *handler) {
+    const Step *step = handler->step = handler->next;
+    handler->next = step->next;
+    if (step->kind == STEP_WORK) {
+        begin_work(world, client, handler);
+        record(world, RECORD_STEP, handler, OUTCOME_DONE);
+    } else if (step->kind == STEP_ACK || step->kind == STEP_NACK || step->kind == STEP_REJECT) {
+        step_settle(world, client, handler);
+    } else {
+        run_other_step(world, client, handler);
+    }
+}
+
+bool handler_advance(World *world, Client *client, Handler *handler) {
     if (handler->state == HANDLER_READY) {
         run_step(world, client, handler);
     } else if (handler->state == HANDLER_WORKING && handler->work_until_us == world->now_us) {
@@ -193,13 +202,11 @@ bool handler_advance(World *world, Handler *handler) {
     if (handler->state != HANDLER_WORKING && world->triggers.on_steps.count > 0) {
         triggers_after_step(world, handler);
     }
-    if (handler->state != HANDLER_READY) {
-        return false;
+    if (handler->state != HANDLER_READY || handler->next) {
+        return handler->state == HANDLER_READY;
     }
     if (handler->step->kind == STEP_CRASH) {
         process_end(world, process_of(world, handler), CLIENT_CRASHED, LOSS_CRASH);
-    } else if (handler->next) {
-        return true;
     } else {
         finish(world, client, handler);
         consumer_dispatch(world, client);
@@ -209,14 +216,12 @@ bool handler_advance(World *world, Handler *handler) {
 
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)) {
     ARRAY(HandlerId) handlers = {0};
-    HoldingId next = client->consumer.holdings.oldest;
-    while (handlers.count < client->consumer.handlers) {
-        const Holding *holding = holding_at(world, next);
-        if (holding->state == HELD_RUNNING &&
-            id_equal(handler_at(world, holding->handler)->first, next)) {
+    for (uint32_t i = 0; handlers.count < client->consumer.handlers; i++) {
+        const Holding *holding = holdings_at(&client->consumer.holdings, i);
+        if (!holding->serial.gone && holding->state == HELD_RUNNING &&
+            handler_at(world, holding->handler)->first == holding->serial.number) {
             array_push(&handlers, holding->handler);
         }
-        next = holding->newer;
     }
     ARRAY_EACH (const HandlerId, handler, &handlers) {
         act(world, handler_at(world, *handler));

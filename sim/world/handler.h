@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     ClientId client;
-    HoldingId first;
+    uint32_t first; /* the number of its first holding */
     uint32_t size;
     HandlerState state;
     const Step *step; /* the last that it began */
@@ -34,7 +34,7 @@ void handler_begin(World *world, Client *client, uint32_t size);
 
 /* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
  * follow at once, for which it has set no timer. */
-bool handler_advance(World *world, Handler *handler);
+bool handler_advance(World *world, Client *client, Handler *handler);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));

@@ -20,42 +20,43 @@ static void hash_copy(const Copy *copy, void *context) {
                 (uint64_t)copy->due_us);
 }
 
-static uint64_t hash_alarm(const Alarm *alarm) {
-    return MIX(0, (uint64_t)alarm->at_us, alarm->stamp, alarm->timer.kind, alarm->timer.subject);
+static uint64_t hash_alarm(Alarm alarm) {
+    return MIX(0, (uint64_t)alarm.at_us, alarm.stamp, alarm.timer.code);
 }
 
 /* A sum, since it does not matter where the agenda keeps each. */
 static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
-    hash += agenda->jotted.at_us == NEVER ? 0 : hash_alarm(&agenda->jotted);
+    hash += agenda->jotted.at_us == NEVER ? 0 : hash_alarm(agenda->jotted);
     for (uint32_t i = 1; i <= agenda->soonest; i++) {
-        hash += hash_alarm(&agenda->soon[i]);
+        hash += hash_alarm(agenda_soon(agenda, i));
     }
     ARRAY_EACH (const Alarm, alarm, &agenda->later) {
-        hash += hash_alarm(alarm);
+        hash += hash_alarm(*alarm);
     }
     return hash;
 }
 
 static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
-    for (uint32_t i = 0; i < pipe->packets.count; i++) {
-        const Packet *packet = ring_at(&pipe->packets, i);
+    for (uint32_t i = 0; i < pipe->count; i++) {
+        const Packet *packet = pipe_at(pipe, i);
         hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
                    (uint64_t)packet->sent_us, packet->stamp, packet->followers);
     }
     return hash;
 }
 
-static uint64_t hash_client(uint64_t hash, const World *world, const Client *client) {
+static uint64_t hash_client(uint64_t hash, const Client *client) {
     hash = hash_bytes(hash, &client->tally, sizeof client->tally);
     hash = MIX(hash, client->state, (uint64_t)client->since_us, client->channel.index);
     if (client->kind == CLIENT_PUBLISHER) {
         return MIX(hash, client->publisher.sent, client->publisher.awaited);
     }
-    for (HoldingId id = client->consumer.holdings.oldest; id_valid(id);
-         id = holding_at(world, id)->newer) {
-        const Holding *holding = holding_at(world, id);
-        hash = MIX(hash, holding->delivery.message.id.index, holding->delivery.delivery_tag,
-                   holding->state, holding->settled, holding->stale);
+    for (uint32_t i = 0; i < client->consumer.holdings.all.length; i++) {
+        const Holding *holding = holdings_at(&client->consumer.holdings, i);
+        if (!holding->serial.gone) {
+            hash = MIX(hash, holding->delivery.message.id.index, holding->delivery.delivery_tag,
+                       holding->state, holding->settled, holding->stale);
+        }
     }
     return hash;
 }
@@ -81,7 +82,7 @@ uint64_t world_hash(const World *world) {
         hash = hash_pipe(hash_pipe(hash, &link->pipes[TO_BROKER]), &link->pipes[TO_CLIENT]);
     }
     ARRAY_EACH (const Client, client, &world->clients) {
-        hash = hash_client(hash, world, client);
+        hash = hash_client(hash, client);
     }
     return hash_accounts(hash, &world->accounts);
 }

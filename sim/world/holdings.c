@@ -1,5 +1,3 @@
-#include <assert.h>
-
 #include "base/number.h"
 #include "world/state.h"
 
@@ -10,131 +8,86 @@ static void count_buffered(World *world, Client *client, int change) {
 
 void holdings_add(World *world, Client *client, const Delivery *delivery) {
     Holdings *holdings = &client->consumer.holdings;
-    const HoldingId id = {pool_take(&world->holdings)};
-    Holding *holding = holding_at(world, id);
+    holdings->last = holdings->stale_to + (uint32_t)delivery->delivery_tag;
+    Holding *holding = series_draft(&holdings->all, sizeof *holding);
+    series_add(&holdings->all, &holding->serial, holdings->last);
     holding->delivery = *delivery;
     holding->received_us = world->now_us;
-    holding->older = holdings->newest;
-    holding->newer = NO_ID(HoldingId);
     holding->state = HELD_BUFFERED;
     holding->settled = delivery->no_ack;
     holding->stale = holding->threw = false;
-    *(id_valid(holdings->newest) ? &holding_at(world, holdings->newest)->newer
-                                 : &holdings->oldest) = id;
-    holdings->newest = id;
-    if (!id_valid(holdings->first_buffered)) {
-        holdings->first_buffered = id;
-    }
-    if (!id_valid(holdings->first_uncovered)) {
-        holdings->first_uncovered = id;
-    }
-    if (delivery->delivery_tag <= holdings->highest_stale_tag) {
-        array_push(&holdings->by_tag, id);
-        assert(holdings->by_tag.count == delivery->delivery_tag);
-    }
+    world->holdings++;
     count_buffered(world, client, 1);
 }
 
-static void unlink_holding(World *world, Holdings *holdings, HoldingId id) {
-    const Holding *holding = holding_at(world, id);
-    *(id_valid(holding->older) ? &holding_at(world, holding->older)->newer : &holdings->oldest) =
-        holding->newer;
-    *(id_valid(holding->newer) ? &holding_at(world, holding->newer)->older : &holdings->newest) =
-        holding->older;
-    if (id_equal(holdings->first_buffered, id)) {
-        holdings->first_buffered = holding->newer;
-    }
-    if (id_equal(holdings->first_uncovered, id)) {
-        holdings->first_uncovered = holding->newer;
-    }
-    if (holding->delivery.delivery_tag <= holdings->by_tag.count && !holding->stale) {
-        holdings->by_tag.items[holding->delivery.delivery_tag - 1] = NO_ID(HoldingId);
-    }
+static void let_go(World *world, Holdings *holdings, Holding *holding) {
     holdings->stale -= holding->stale;
-    pool_release(&world->holdings, id.index);
+    world->holdings--;
+    series_remove(&holdings->all, &holding->serial, sizeof *holding);
 }
 
 /* An abandoned delivery is only a tag that is still owed; the others are copies of a message. */
-static void discard(World *world, Client *client, HoldingId id) {
+static void discard(World *world, Client *client, Holding *holding) {
     Holdings *holdings = &client->consumer.holdings;
-    const Holding *holding = holding_at(world, id);
-    if (holding->state == HELD_ABANDONED) {
-        holdings->abandoned--;
-    } else {
+    if (holding->state != HELD_ABANDONED) {
         account_unhandled(world, &holding->delivery, client->id);
         account_copy_gone(world, holding->delivery.message.id);
         holdings->running -= holding->state == HELD_RUNNING;
         count_buffered(world, client, -(holding->state == HELD_BUFFERED));
     }
-    unlink_holding(world, holdings, id);
+    let_go(world, holdings, holding);
 }
 
-HoldingId holdings_take(World *world, Client *client, uint32_t count, HandlerId handler) {
+uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler) {
     Holdings *holdings = &client->consumer.holdings;
-    const HoldingId first = holdings->first_buffered;
-    for (uint32_t i = 0; i < count; i++) {
-        Holding *holding = holding_at(world, holdings->first_buffered);
+    Holding *first = holdings_first_buffered(holdings);
+    BATCH_EACH (holding, left, holdings, first, count) {
         holding->state = HELD_RUNNING;
         holding->handler = handler;
-        holdings->first_buffered = holding->newer;
     }
     holdings->running += count;
     count_buffered(world, client, -(int)count);
-    return first;
+    return first->serial.number;
 }
 
-void holdings_finish(World *world, Client *client, HoldingId id, bool threw) {
-    Holdings *holdings = &client->consumer.holdings;
-    Holding *holding = holding_at(world, id);
+void holdings_finish(World *world, Client *client, Holding *holding, bool threw) {
     if (threw) {
         account_unhandled(world, &holding->delivery, client->id);
     }
     account_copy_gone(world, holding->delivery.message.id);
-    holdings->running--;
+    client->consumer.holdings.running--;
     if (holding_owed(holding)) {
         holding->state = HELD_ABANDONED;
         holding->threw = threw;
-        holdings->abandoned++;
     } else {
-        unlink_holding(world, holdings, id);
+        let_go(world, &client->consumer.holdings, holding);
     }
 }
 
-/* The oldest that the settlement can concern, or none. */
-static HoldingId first_concerned(const Holdings *holdings, Settlement settlement) {
-    const uint64_t tag = settlement.delivery_tag;
-    if (settlement.multiple || tag == 0 || tag > holdings->highest_stale_tag) {
-        return holdings->first_uncovered;
+static void mark_settled(World *world, Client *client, Holding *holding) {
+    holding->settled = true;
+    if (holding->state == HELD_ABANDONED || client->consumer.spec->by_hand) {
+        discard(world, client, holding);
     }
-    return tag <= holdings->by_tag.count ? holdings->by_tag.items[tag - 1] : NO_ID(HoldingId);
 }
 
 MessageId holdings_settle(World *world, Client *client, Settlement settlement) {
     Holdings *holdings = &client->consumer.holdings;
-    const bool everything = settlement.multiple && settlement.delivery_tag == 0;
-    MessageId named = NO_ID(MessageId);
-    HoldingId next = first_concerned(holdings, settlement);
-    while (id_valid(next)) {
-        const HoldingId id = next;
-        Holding *holding = holding_at(world, id);
-        if (!everything && holding->delivery.delivery_tag > settlement.delivery_tag) {
-            break;
-        }
-        next = holding->newer;
-        if (holding->delivery.delivery_tag == settlement.delivery_tag) {
-            named = holding->delivery.message.id;
-        } else if (!settlement.multiple) {
-            continue;
-        }
-        holding->settled = true;
-        if (holding->state == HELD_ABANDONED || client->consumer.spec->by_hand) {
-            discard(world, client, id);
+    const uint64_t tag = settlement.delivery_tag;
+    const bool received = tag > 0 && tag <= holdings->last - holdings->stale_to;
+    const uint32_t number = received ? holdings->stale_to + (uint32_t)tag : holdings->last;
+    Holding *named = received ? holdings_find(holdings, number) : NULL;
+    const MessageId message = named ? named->delivery.message.id : NO_ID(MessageId);
+    if (named && !settlement.multiple) {
+        mark_settled(world, client, named);
+    }
+    while (settlement.multiple && holdings->covered_to < number) {
+        Holding *covered = holdings_find(holdings, ++holdings->covered_to);
+        if (covered) {
+            mark_settled(world, client, covered);
         }
     }
-    if (settlement.multiple) {
-        holdings->first_uncovered = next;
-    }
-    return named;
+    return message;
 }
 
 static void record_emptied(World *world, const Client *client, uint32_t buffered_before) {
@@ -144,36 +97,35 @@ static void record_emptied(World *world, const Client *client, uint32_t buffered
     }
 }
 
+/* Going from the newest, only the last to leave can be at the front and so move the positions. */
 void holdings_lose_channel(World *world, Client *client) {
     Holdings *holdings = &client->consumer.holdings;
     const uint32_t buffered = holdings->buffered;
-    HoldingId older = holdings->newest;
-    while (id_valid(older) && !holding_at(world, older)->stale) {
-        const HoldingId id = older;
-        Holding *holding = holding_at(world, id);
-        older = holding->older;
+    const uint32_t first = series_position(&holdings->all, holdings->stale_to + 1, sizeof(Holding));
+    for (uint32_t end = holdings->all.length; end > first; end--) {
+        Holding *holding = holdings_at(holdings, end - 1);
+        if (holding->serial.gone) {
+            continue;
+        }
         if (holding->state == HELD_RUNNING || holding->delivery.no_ack) {
             holding->stale = true;
             holdings->stale++;
-            holdings->highest_stale_tag =
-                MAX(holdings->highest_stale_tag, holding->delivery.delivery_tag);
         } else {
-            discard(world, client, id);
+            discard(world, client, holding);
         }
     }
-    holdings->first_uncovered = NO_ID(HoldingId);
-    array_free(&holdings->by_tag);
+    series_close_gaps(&holdings->all, first, sizeof(Holding));
+    holdings->stale_to = holdings->covered_to = holdings->last;
     record_emptied(world, client, buffered);
 }
 
 void holdings_clear(World *world, Client *client) {
     Holdings *holdings = &client->consumer.holdings;
     const uint32_t buffered = holdings->buffered;
-    while (id_valid(holdings->oldest)) {
-        discard(world, client, holdings->oldest);
+    while (holdings->all.length > 0) {
+        discard(world, client, holdings_at(holdings, 0));
     }
-    array_free(&holdings->by_tag);
-    holdings->highest_stale_tag = 0;
-    pool_shed(&world->holdings);
     record_emptied(world, client, buffered);
+    series_free(&holdings->all);
+    *holdings = (Holdings){0};
 }

@@ -1,21 +1,20 @@
 /* The deliveries that a consumer has received and is not done with, in order of arrival. Handlers
- * take them in that order, so the buffer is the end of the list and a batch is a run within it. */
+ * take them in that order, so the buffer is the end of the series and a batch is a run within it;
+ * neither has a gap. */
 #pragma once
 
-#include "base/pool.h"
+#include "base/series.h"
 #include "world/role.h"
 #include "world/view.h"
 
-ID_TYPE(HoldingId);
 ID_TYPE(HandlerId);
 
 typedef struct {
+    Serial serial; /* its tag, counted on from the last of the channel before */
     Delivery delivery;
     Micros received_us;
-    HoldingId older;
-    HoldingId newer;
     HandlerId handler; /* while it runs */
-    HeldState state;   /* a hung one counts as running here */
+    uint8_t state;     /* a HeldState; a hung one counts as running here */
     bool settled;
     bool stale;
     bool threw;
@@ -26,38 +25,49 @@ static inline bool holding_owed(const Holding *holding) {
     return !holding->settled && !holding->stale;
 }
 
-typedef POOL(Holding) HoldingPool;
-
 typedef struct {
-    HoldingId oldest;
-    HoldingId newest;
-    HoldingId first_buffered;
-    HoldingId first_uncovered; /* those before it are stale, or were covered by a `multiple` */
+    Series all;
+    uint32_t last;       /* the number of the latest to arrive */
+    uint32_t stale_to;   /* and of the last on a channel that has died */
+    uint32_t covered_to; /* up to this one they are stale, or were covered by a `multiple` */
     uint32_t buffered;
     uint32_t running;
-    uint32_t abandoned;
     uint32_t stale;
-
-    /* A stale ack names a tag of the open channel by accident. So that it need not search, this has
-     * the channel's deliveries by tag from 1, as far as stale tags go; none for one that has left.
-     */
-    ARRAY(HoldingId) by_tag;
-    uint64_t highest_stale_tag;
 } Holdings;
 
-#define NO_HOLDINGS                                                                                \
-    ((Holdings){.oldest = {NO_INDEX},                                                              \
-                .newest = {NO_INDEX},                                                              \
-                .first_buffered = {NO_INDEX},                                                      \
-                .first_uncovered = {NO_INDEX}})
+/* It may be a gap. */
+static inline Holding *holdings_at(const Holdings *holdings, uint32_t position) {
+    return series_at(&holdings->all, position, sizeof(Holding));
+}
+
+static inline Holding *holdings_find(const Holdings *holdings, uint64_t number) {
+    return series_find(&holdings->all, number, sizeof(Holding));
+}
+
+/* The next of its batch. */
+static inline Holding *holdings_after(const Holdings *holdings, Holding *holding) {
+    Holding *slots = (Holding *)(void *)holdings->all.items;
+    return holding + 1 == slots + holdings->all.capacity ? slots : holding + 1;
+}
+
+/* The buffer is not empty. */
+static inline Holding *holdings_first_buffered(const Holdings *holdings) {
+    return holdings_at(holdings, holdings->all.length - holdings->buffered);
+}
+
+/* Loops over `size` of them, at least one, from `first` on. The body may finish the one at hand. */
+#define BATCH_EACH(holding, left, holdings, first, size)                                           \
+    for (uint32_t left = (size); left > 0; left = 0)                                               \
+        for (Holding *holding = (first); left > 0;                                                 \
+             holding = --left ? holdings_after(holdings, holding) : NULL)
 
 void holdings_add(World *world, Client *client, const Delivery *delivery);
 
-/* Gives a handler the first `count` of the buffer, and returns the first of those. */
-HoldingId holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
+/* Gives a handler the first `count` of the buffer, and returns the number of the first. */
+uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
 
 /* Its handler has ended. If it is still owed, it is kept as abandoned. */
-void holdings_finish(World *world, Client *client, HoldingId id, bool threw);
+void holdings_finish(World *world, Client *client, Holding *holding, bool threw);
 
 /* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
  * for. Returns the message that has that tag, if the client holds it. */

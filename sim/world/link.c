@@ -11,6 +11,14 @@ static bool is_farewell(const Packet *packet) {
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
 }
 
+/* A close, its answer, a hangup, or word of the memory alarm. */
+static bool is_news(Method method) {
+    const uint32_t news = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
+                          1 << METHOD_CONNECTION_CLOSE | 1 << METHOD_CONNECTION_CLOSE_OK |
+                          1 << METHOD_CONNECTION_BLOCKED | 1 << METHOD_CONNECTION_UNBLOCKED;
+    return news >> method & 1;
+}
+
 /* After a partition, TCP sends again what was not acknowledged. */
 static Micros earliest_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
     const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
@@ -24,29 +32,38 @@ Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packe
 
 /* Sets the timer of a pipe that is not empty. */
 static void arm(World *world, const Pipe *pipe) {
-    const Packet *first = ring_front(&pipe->packets);
+    const Packet *first = &pipe->first;
     agenda_insert(&world->agenda, pipe->timer, link_arrival_us(world, pipe, first), first->stamp);
 }
 
 static void rearm(World *world, const Pipe *pipe) {
     agenda_cancel(&world->agenda, pipe->timer);
-    if (pipe->packets.count > 0) {
+    if (pipe->count > 0) {
         arm(world, pipe);
     }
 }
 
-APART static void merge_last(Pipe *pipe) {
-    Packet *before = ring_at(&pipe->packets, pipe->packets.count - 2);
-    if (packet_follows(ring_back(&pipe->packets), before)) {
-        before->followers++;
-        pipe->packets.count--;
-    }
+APART static Packet *draft_behind(Pipe *pipe) {
+    ring_make_room(&pipe->behind);
+    return ring_at(&pipe->behind, pipe->behind.count);
 }
 
 /* Room for the pipe's next packet. */
 static Packet *draft(Pipe *pipe) {
-    ring_make_room(&pipe->packets);
-    return ring_at(&pipe->packets, pipe->packets.count);
+    return pipe->count == 0 ? &pipe->first : draft_behind(pipe);
+}
+
+/* Nothing leaves before what was written earlier. */
+APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
+    Packet *before = pipe_at(pipe, pipe->count - 1);
+    packet->sent_us = MAX(packet->sent_us, before->sent_us);
+    world->network.frames++;
+    if (packet_follows(packet, before)) {
+        before->followers++;
+    } else {
+        pipe->count++;
+        pipe->behind.count++;
+    }
 }
 
 /* Sends the draft, whose frame has been written. */
@@ -56,40 +73,39 @@ static void post(World *world, Pipe *pipe, Packet *packet, MessageId message, Mi
     packet->message = message;
     packet->followers = 0;
     packet->hangup = false;
-    world->network.frames++;
-    if (pipe->packets.count++ == 0) {
+    if (packet == &pipe->first) {
+        pipe->count = 1;
         agenda_insert(&world->agenda, pipe->timer, earliest_arrival_us(world, pipe, packet),
                       packet->stamp);
     } else {
-        merge_last(pipe);
+        post_behind(world, pipe, packet);
     }
 }
 
 APART static const Packet *move_up(World *world, Pipe *pipe) {
-    Packet *first = ring_front(&pipe->packets);
-    world->network.arrived = *first;
-    if (first->followers > 0) {
-        *first = packet_at(first, 1);
+    world->network.arrived = pipe->first;
+    world->network.frames--;
+    if (pipe->first.followers > 0) {
+        pipe->first = packet_at(&pipe->first, 1);
     } else {
-        ring_drop_front(&pipe->packets);
+        pipe->first = *ring_front(&pipe->behind);
+        ring_drop_front(&pipe->behind);
+        pipe->count--;
     }
-    if (pipe->packets.count > 0) {
-        arm(world, pipe);
-    } else {
-        ring_free(&pipe->packets);
+    if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
+        ring_free(&pipe->behind);
     }
+    arm(world, pipe);
     return &world->network.arrived;
 }
 
 /* The packet is valid until the pipe next changes. */
 static const Packet *pop(World *world, Pipe *pipe) {
-    const Packet *first = ring_front(&pipe->packets);
-    world->network.frames--;
-    if (pipe->packets.count > 1 || first->followers > 0 || pipe->packets.capacity > ROOMY_PIPE) {
+    if (pipe->count > 1 || pipe->first.followers > 0) {
         return move_up(world, pipe);
     }
-    pipe->packets.count = 0;
-    return first;
+    pipe->count = 0;
+    return &pipe->first;
 }
 
 static void push_hangup(World *world, Link *link, Direction direction) {
@@ -116,8 +132,8 @@ RARE static void lose(World *world, const Packet *packet) {
 RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
     const Frame like = first->frame;
     lose(world, first);
-    while (pipe->packets.count > 0) {
-        const Packet *next = ring_front(&pipe->packets);
+    while (pipe->count > 0) {
+        const Packet *next = &pipe->first;
         if (next->hangup || next->frame.method != like.method ||
             !id_equal(next->frame.channel, like.channel) ||
             link_arrival_us(world, pipe, next) > world->now_us) {
@@ -131,9 +147,9 @@ RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
 /* Loses all but the first `kept` packets. */
 static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
     Pipe *pipe = &link->pipes[direction];
-    for (uint32_t i = kept; i < pipe->packets.count; i++) {
-        const Packet *packet = ring_at(&pipe->packets, i);
-        world->network.frames -= packet->followers + 1U;
+    for (uint32_t i = kept; i < pipe->count; i++) {
+        const Packet *packet = pipe_at(pipe, i);
+        world->network.frames -= packet->followers + (i > 0 ? 1U : 0U);
         if (packet->hangup || is_farewell(packet)) {
             continue;
         }
@@ -142,14 +158,15 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
             lose(world, &lost);
         }
     }
-    pipe->packets.count = kept;
+    pipe->count = kept;
+    pipe->behind.count = kept > 0 ? kept - 1 : 0;
     rearm(world, pipe);
 }
 
 /* How many packets have left the client's process. */
 static uint32_t departed(const World *world, const Pipe *pipe) {
-    uint32_t count = pipe->packets.count;
-    while (count > 0 && ring_at(&pipe->packets, count - 1)->sent_us > world->now_us) {
+    uint32_t count = pipe->count;
+    while (count > 0 && pipe_at(pipe, count - 1)->sent_us > world->now_us) {
         count--;
     }
     return count;
@@ -186,8 +203,8 @@ void link_refresh(World *world, LinkId id) {
     link->deaf = process->blocking > 0 && !link->client_closed;
     outgoing->flows_from_us = process->partition.fault ? NEVER : process->healed_us;
     link->pipes[TO_CLIENT].flows_from_us = link->deaf ? NEVER : outgoing->flows_from_us;
-    for (uint32_t i = link->deaf ? 0 : outgoing->packets.count; i > 0; i--) {
-        Packet *packet = ring_at(&outgoing->packets, i - 1);
+    for (uint32_t i = link->deaf ? 0 : outgoing->count; i > 0; i--) {
+        Packet *packet = pipe_at(outgoing, i - 1);
         if (packet->sent_us != NEVER) {
             break;
         }
@@ -203,10 +220,10 @@ LinkId link_open(World *world, ProcessId process) {
     Link *link = link_at(world, id);
     *link = (Link){.process = process, .connected_us = world->now_us, .silent_us = NEVER};
     link->connection = broker_connect(world->broker, world->now_us);
-    link->pipes[TO_BROKER].timer = (Timer){TIMER_REACH_BROKER, id.index};
-    link->pipes[TO_CLIENT].timer = (Timer){TIMER_REACH_CLIENT, id.index};
-    link->broker_patience = (Timer){TIMER_BROKER_GIVES_UP, id.index};
-    link->client_patience = (Timer){TIMER_CLIENT_GIVES_UP, id.index};
+    link->pipes[TO_BROKER].timer = timer_for(TIMER_REACH_BROKER, id.index);
+    link->pipes[TO_CLIENT].timer = timer_for(TIMER_REACH_CLIENT, id.index);
+    link->broker_patience = timer_for(TIMER_BROKER_GIVES_UP, id.index);
+    link->client_patience = timer_for(TIMER_CLIENT_GIVES_UP, id.index);
     array_push(&process_at(world, process)->links, id);
     return id;
 }
@@ -224,7 +241,7 @@ RARE static void release(World *world, LinkId id) {
     Link *link = link_at(world, id);
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         cut(world, link, direction, 0);
-        ring_free(&link->pipes[direction].packets);
+        ring_free(&link->pipes[direction].behind);
         agenda_cancel(&world->agenda, link->pipes[direction].timer);
     }
     agenda_cancel(&world->agenda, link->broker_patience);
@@ -254,14 +271,8 @@ Packet *link_draft(Link *link) {
 }
 
 void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us) {
-    Pipe *pipe = &link->pipes[TO_BROKER];
-    if (link->deaf) {
-        leaves_us = NEVER;
-    } else if (pipe->packets.count > 0) {
-        leaves_us = MAX(leaves_us, ring_back(&pipe->packets)->sent_us);
-    }
     record_frame(world, RECORD_CLIENT_SENT, &packet->frame, message);
-    post(world, pipe, packet, message, leaves_us);
+    post(world, &link->pipes[TO_BROKER], packet, message, link->deaf ? NEVER : leaves_us);
 }
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
@@ -352,47 +363,65 @@ void link_reset(World *world, LinkId id) {
     release(world, id);
 }
 
-void link_reach_broker(World *world, LinkId id) {
+RARE static void reach_closed_broker(World *world, LinkId id, const Packet *packet) {
     Link *link = link_at(world, id);
-    const Packet *packet = pop(world, &link->pipes[TO_BROKER]);
     if (packet->hangup) {
         lose_connection(world, link, link->loss);
         close_broker_end(world, id, link->loss);
-    } else if (link->broker_closed) {
-        lose_burst(world, &link->pipes[TO_BROKER], packet);
     } else {
-        record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
-        broker_receive(world->broker, &packet->frame, world->now_us);
-        relay_outbox(world);
+        lose_burst(world, &link->pipes[TO_BROKER], packet);
+    }
+}
+
+void link_reach_broker(World *world, LinkId id) {
+    Link *link = link_at(world, id);
+    const Packet *packet = pop(world, &link->pipes[TO_BROKER]);
+    if (packet->hangup || link->broker_closed) {
+        reach_closed_broker(world, id, packet);
+        return;
+    }
+    record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
+    broker_receive(world->broker, &packet->frame, world->now_us);
+    relay_outbox(world);
+}
+
+/* What is no frame for a channel that the client has open. */
+RARE static void reach_connection(World *world, LinkId id, Client *client, const Packet *packet) {
+    Link *link = link_at(world, id);
+    if (packet->hangup) {
+        process_lose_link(world, process_at(world, link->process), link->loss);
+    } else if (is_farewell(packet)) {
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
+        if (link->client_closed && link->broker_closed) {
+            release(world, id);
+        }
+    } else if (link->client_closed || !is_news(packet->frame.method)) {
+        lose_burst(world, &link->pipes[TO_CLIENT], packet);
+    } else {
+        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
+        client_receive_news(world, client, &packet->frame);
     }
 }
 
 void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Packet *packet = pop(world, &link->pipes[TO_CLIENT]);
-    Client *client = client_at(world, world_channel_client(world, packet->frame.channel));
-    Process *process = process_at(world, link->process);
-    if (packet->hangup) {
-        process_lose_link(world, process, link->loss);
-    } else if (is_farewell(packet)) {
-        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
-        if (link->client_closed && link->broker_closed) {
-            release(world, id);
-        }
-    } else if (link->client_closed || !client_hears(client, &packet->frame)) {
-        lose_burst(world, &link->pipes[TO_CLIENT], packet);
+    const Frame *frame = &packet->frame;
+    Client *client = client_at(world, world_channel_client(world, frame->channel));
+    if (is_news(frame->method) || link->client_closed || !client_hears(client, frame)) {
+        reach_connection(world, id, client, packet);
     } else {
-        record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
-        client_receive(world, client, &packet->frame);
+        record_frame(world, RECORD_CLIENT_RECEIVED, frame, packet->message);
+        client_receive(world, client, frame);
     }
-    process_catch_up(world, process);
+    process_catch_up(world, process_at(world, client->process));
 }
 
 void network_walk(Network *network, Walk *walk) {
     walk_pool(walk, &network->links);
     ARRAY_EACH (Link, link, &network->links.slots) {
-        walk_ring(walk, &link->pipes[TO_BROKER].packets);
-        walk_ring(walk, &link->pipes[TO_CLIENT].packets);
+        walk_ring(walk, &link->pipes[TO_BROKER].behind);
+        walk_ring(walk, &link->pipes[TO_CLIENT].behind);
     }
     walk_array(walk, &network->channels);
 }

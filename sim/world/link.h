@@ -13,10 +13,16 @@ ID_TYPE(ProcessId);
 
 /* One direction. Only its first packet has a timer. */
 typedef struct {
-    RING(Packet) packets;
+    Packet first;
+    RING(Packet) behind; /* seldom any */
+    uint32_t count;
     Timer timer;
     Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
 } Pipe;
+
+static inline Packet *pipe_at(const Pipe *pipe, uint32_t position) {
+    return position == 0 ? (Packet *)&pipe->first : ring_at(&pipe->behind, position - 1);
+}
 
 typedef struct {
     ProcessId process;
@@ -42,7 +48,7 @@ typedef struct {
 typedef struct {
     POOL(Link) links;
     ARRAY(Channel) channels; /* by ChannelId */
-    uint32_t frames;         /* in flight */
+    uint32_t frames;         /* in flight, beyond the first of each pipe */
     Packet arrived;          /* room for the one that has just left its pipe */
 } Network;
 

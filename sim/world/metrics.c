@@ -1,4 +1,5 @@
 /* Measuring. Every metric is a counter, or follows from a few. */
+#include "base/number.h"
 #include "world/state.h"
 
 static double dead_lettered(const QueueTally *tally) {
@@ -34,16 +35,27 @@ static double queue_metric(const World *world, MetricField field, QueueId queue)
     }
 }
 
+static void add_tally(Tally *sum, const Tally *tally, MetricField field) {
+    const int64_t before = tallied(sum, field);
+    tallied(sum, field) = field == METRIC_CONSUMER_FINISHED_MS ? MAX(before, tallied(tally, field))
+                                                               : before + tallied(tally, field);
+    sum->latencies_us += tally->latencies_us;
+}
+
 static double consumer_metric(const World *world, const Metric *metric) {
-    const Client *client =
+    const Client *first =
         client_at(world, client_of_consumer(world->scenario, (ConsumerId){metric->first}));
-    const Tally *tally = metric->count > 1 ? &world->groups.items[client->group] : &client->tally;
-    const double value = (double)tally->values[metric->field];
+    const bool kept = metric->count > FEW_INSTANCES;
+    Tally sum = kept ? world->groups.items[first->group] : first->tally;
+    for (uint32_t i = 1; !kept && i < metric->count; i++) {
+        add_tally(&sum, &first[i].tally, metric->field);
+    }
+    const double value = (double)tallied(&sum, metric->field);
     switch (metric->field) {
     case METRIC_CONSUMER_FINISHED_MS:
         return value / MILLISECOND;
     case METRIC_CONSUMER_MEAN_LATENCY_MS:
-        return value > 0 ? tally->latencies_us / value / MILLISECOND : 0;
+        return value > 0 ? sum.latencies_us / value / MILLISECOND : 0;
     default:
         return value;
     }
@@ -76,9 +88,10 @@ double world_metric(const World *world, const Metric *metric) {
     case SCOPE_CONSUMER:
         return consumer_metric(world, metric);
     case SCOPE_PUBLISHER:
-        return (double)client_at(world,
-                                 client_of_publisher(world->scenario, (PublisherId){metric->first}))
-            ->tally.values[field];
+        return (double)tallied(
+            &client_at(world, client_of_publisher(world->scenario, (PublisherId){metric->first}))
+                 ->tally,
+            field);
     case SCOPE_EFFECT:
         return effect_metric(world, field, (EffectId){metric->first});
     case SCOPE_MESSAGE:

@@ -26,7 +26,7 @@ static ProcessId find_shared(World *world, const Lookup *shared, const char *con
 
 static ProcessId add_process(World *world) {
     const ProcessId id = {world->processes.count};
-    const Spell partition = {.timer = (Timer){TIMER_HEAL, id.index}};
+    const Spell partition = {.timer = timer_for(TIMER_HEAL, id.index)};
     array_push(&world->processes, (Process){.first = NO_ID(ClientId),
                                             .link = NO_ID(LinkId),
                                             .restart_after_us = NEVER,

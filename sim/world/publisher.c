@@ -246,7 +246,7 @@ static void begin(World *world, Client *client) {
     schedule(world, publisher);
 }
 
-static void receive(World *world, Client *client, const Frame *frame) {
+void publisher_receive(World *world, Client *client, const Frame *frame) {
     switch (frame->method) {
     case METHOD_BASIC_ACK:
     case METHOD_BASIC_NACK:
@@ -325,7 +325,7 @@ static void end(World *world, Client *client) {
     publisher->leaving = false;
 }
 
-static const Role PUBLISHER = {begin, receive, send_frame, lose_channel, drain, end};
+static const Role PUBLISHER = {begin, send_frame, lose_channel, drain, end};
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     Publisher *publisher = &client->publisher;
@@ -334,9 +334,9 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
     draw_gap(world, publisher);
-    publisher->publish_timer = (Timer){TIMER_PUBLISH, client->id.index};
-    publisher->confirm_timer = (Timer){TIMER_CONFIRM, client->id.index};
-    publisher->exit_timer = (Timer){TIMER_EXIT, client->id.index};
+    publisher->publish_timer = timer_for(TIMER_PUBLISH, client->id.index);
+    publisher->confirm_timer = timer_for(TIMER_CONFIRM, client->id.index);
+    publisher->exit_timer = timer_for(TIMER_EXIT, client->id.index);
 }
 
 void publisher_walk(Publisher *publisher, Walk *walk) {

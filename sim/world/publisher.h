@@ -27,6 +27,8 @@ typedef struct {
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec);
 
+APART void publisher_receive(World *world, Client *client, const Frame *frame);
+
 /* What its timers do. */
 void publisher_publish_next(World *world, Client *client);
 void publisher_time_out(World *world, Client *client);

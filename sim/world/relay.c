@@ -89,5 +89,8 @@ WHOLE void relay_outbox(World *world) {
     } else {
         relay_frames(world, outbox);
     }
-    world->broker_due_us = broker_next_timer_us(world->broker);
+    if (world->broker_due_us != outbox->next_timer_us) {
+        world->broker_due_us = outbox->next_timer_us;
+        agenda_stop_before(&world->agenda, world->broker_due_us);
+    }
 }

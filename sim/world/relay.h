@@ -4,4 +4,4 @@
 #include "world/world.h"
 
 /* Follows every call that changes the broker. */
-APART void relay_outbox(World *world);
+void relay_outbox(World *world);

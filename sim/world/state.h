@@ -2,6 +2,7 @@
  * index. Clients and processes never move; links, holdings and handlers may when one is added. */
 #pragma once
 
+#include "base/pool.h"
 #include "world/accounts.h"
 #include "world/bounds.h"
 #include "world/client.h"
@@ -25,10 +26,10 @@ struct World {
     Stamp cause;
 
     ARRAY(Client) clients;
-    ARRAY(Tally) groups; /* the sums over each consumer's instances, and over the publishers */
+    ARRAY(Tally) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
     Network network;
-    HoldingPool holdings;
+    uint32_t holdings; /* of all consumers */
     POOL(Handler) handlers;
 
     Triggers triggers;
@@ -54,17 +55,20 @@ static inline Channel *channel_at(const World *world, ChannelId id) {
     return &world->network.channels.items[id.index];
 }
 
-static inline Holding *holding_at(const World *world, HoldingId id) {
-    return pool_at(&world->holdings, id.index);
-}
-
 static inline Handler *handler_at(const World *world, HandlerId id) {
     return pool_at(&world->handlers, id.index);
 }
 
+/* The first of its deliveries. */
+static inline Holding *handler_holding(const Client *client, const Handler *handler) {
+    return holdings_find(&client->consumer.holdings, handler->first);
+}
+
 static inline void client_tally(World *world, Client *client, MetricField field, int change) {
-    client->tally.values[field] += change;
-    world->groups.items[client->group].values[field] += change;
+    tallied(&client->tally, field) += change;
+    if (client->group != NO_INDEX) {
+        tallied(&world->groups.items[client->group], field) += change;
+    }
 }
 
 RARE Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);

@@ -55,54 +55,58 @@ RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     }
 }
 
-static void begin_event(World *world, Micros at_us, Stamp cause) {
+static void begin_event(World *world, Micros at_us) {
     world->now_us = MAX(at_us, world->now_us);
-    world->cause = cause;
     agenda_begin_event(&world->agenda, ++world->events);
 }
 
 /* Only a review comes between the steps that take no time. */
 static void run_handler(World *world, Handler *handler) {
-    while (handler_advance(world, handler)) {
+    Client *client = client_at(world, handler->client);
+    while (handler_advance(world, client, handler)) {
         if (world->events >= world->review_at) {
             agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
             return;
         }
-        begin_event(world, world->now_us, agenda_stamp(&world->agenda));
+        begin_event(world, world->now_us);
     }
 }
 
-static void fire_timer(World *world, const Alarm *first) {
-    const Timer timer = first->timer;
-    begin_event(world, first->at_us, first->stamp);
-    agenda_drop_first(&world->agenda);
-    if (timer.kind == TIMER_HANDLER) {
-        run_handler(world, handler_at(world, (HandlerId){timer.subject}));
-    } else if (timer.kind == TIMER_REACH_BROKER) {
-        link_reach_broker(world, (LinkId){timer.subject});
-    } else if (timer.kind == TIMER_REACH_CLIENT) {
-        link_reach_client(world, (LinkId){timer.subject});
-    } else if (timer.kind == TIMER_PUBLISH) {
-        publisher_publish_next(world, client_at(world, (ClientId){timer.subject}));
+static void fire_timer(World *world, Alarm alarm) {
+    const TimerKind kind = timer_kind(alarm.timer);
+    const uint32_t subject = timer_subject(alarm.timer);
+    begin_event(world, alarm.at_us);
+    if (kind == TIMER_HANDLER) {
+        run_handler(world, handler_at(world, (HandlerId){subject}));
+    } else if (kind == TIMER_REACH_BROKER) {
+        link_reach_broker(world, (LinkId){subject});
+    } else if (kind == TIMER_REACH_CLIENT) {
+        link_reach_client(world, (LinkId){subject});
+    } else if (kind == TIMER_PUBLISH) {
+        publisher_publish_next(world, client_at(world, (ClientId){subject}));
     } else {
-        fire_other_timer(world, timer.kind, timer.subject);
+        fire_other_timer(world, kind, subject);
     }
 }
 
 /* The first timer is the next event. Those after it fire too, until something else has a turn. */
 WHOLE APART static void fire_timers(World *world, Micros until_us) {
-    until_us = MIN(until_us, world->triggers.next_us);
-    const Alarm *first = agenda_first(&world->agenda);
+    Agenda *agenda = &world->agenda;
+    const Micros end_us = MIN(until_us, world->triggers.next_us) + 1;
+    agenda_look_ahead(agenda, MIN(end_us, world->broker_due_us));
+    world->cause =
+        agenda->soon.stamp[agenda->soonest]; /* a watched run comes here for each event */
     do {
-        fire_timer(world, first);
-        first = agenda_first(&world->agenda);
-    } while (first->at_us <= until_us && first->at_us < world->broker_due_us &&
-             world->events < world->review_at);
+        fire_timer(world, agenda_take(agenda));
+    } while (
+        world->events < world->review_at &&
+        (agenda_in_sight(agenda) || agenda_look_ahead(agenda, MIN(end_us, world->broker_due_us))));
 }
 
 static void fire_broker_timer(World *world, Micros at_us) {
     const uint32_t recorded = world->sink ? world->sink->count : 0;
-    begin_event(world, at_us, 0);
+    world->cause = 0;
+    begin_event(world, at_us);
     broker_fire_timer(world->broker);
     relay_outbox(world);
     if (world->sink && world->sink->count == recorded) {
@@ -111,7 +115,8 @@ static void fire_broker_timer(World *world, Micros at_us) {
 }
 
 static void strike_fault(World *world, Micros at_us) {
-    begin_event(world, at_us, world->triggers.due.count > 0 ? world->events * STAMPS_PER_EVENT : 0);
+    world->cause = world->triggers.due.count > 0 ? world->events * STAMPS_PER_EVENT : 0;
+    begin_event(world, at_us);
     Ambush *ambush = triggers_take(&world->triggers);
     ambush->missed = !fault_strike(world, ambush->fault, ambush->target);
     world->review_at = 0;

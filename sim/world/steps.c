@@ -21,18 +21,10 @@ void step_record(World *world, RecordKind kind, const Handler *handler, const Ho
     }
 }
 
-static void settle(World *world, Client *client, const Handler *handler, Holding *holding) {
+static void send_settlement(World *world, Client *client, const Step *step, Holding *holding) {
     static const Method METHODS[] = {[STEP_ACK] = METHOD_BASIC_ACK,
                                      [STEP_NACK] = METHOD_BASIC_NACK,
                                      [STEP_REJECT] = METHOD_BASIC_REJECT};
-    const Step *step = handler->step;
-    if (holding->stale &&
-        (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
-        step_record(world, RECORD_STEP, handler, holding, OUTCOME_STALE_DROPPED);
-        return;
-    }
-    step_record(world, RECORD_STEP, handler, holding,
-                holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
     const Settlement settlement = {holding->delivery.delivery_tag, step->settle.multiple,
                                    step->settle.requeue};
     holding->settled = true;
@@ -42,8 +34,26 @@ static void settle(World *world, Client *client, const Handler *handler, Holding
     client_settle(world, client, METHODS[step->kind], settlement, holding->delivery.message.id);
 }
 
-APART static void republish(World *world, Client *client, const Handler *handler,
-                            const Holding *holding) {
+void step_settle(World *world, Client *client, const Handler *handler) {
+    const Step *step = handler->step;
+    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
+                handler->size) {
+        if (step->settle.multiple && left > 1) {
+            continue; /* the last tag of a batch covers the others */
+        }
+        if (holding->stale &&
+            (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
+            step_record(world, RECORD_STEP, handler, holding, OUTCOME_STALE_DROPPED);
+        } else {
+            step_record(world, RECORD_STEP, handler, holding,
+                        holding->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
+            send_settlement(world, client, step, holding);
+        }
+    }
+}
+
+static void republish(World *world, Client *client, const Handler *handler,
+                      const Holding *holding) {
     step_record(world, RECORD_STEP, handler, holding,
                 client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
     if (client->channel_open) {
@@ -59,20 +69,16 @@ APART static void republish(World *world, Client *client, const Handler *handler
 void step_act(World *world, Client *client, const Handler *handler) {
     const Step *step = handler->step;
     Ledger *ledger = &world->accounts.ledger;
-    HoldingId next = handler->first;
-    for (uint32_t left = handler->size; left > 0; left--) {
-        Holding *holding = holding_at(world, next);
+    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
+                handler->size) {
         const MessageId message = holding->delivery.message.id;
-        next = holding->newer;
         if (step->kind == STEP_EFFECT) {
             step_record(world, RECORD_STEP, handler, holding, ledger_apply(ledger, step, message));
         } else if (step->kind == STEP_RECORD) {
             ledger_record(ledger, holding->delivery.queue, message);
             step_record(world, RECORD_STEP, handler, holding, OUTCOME_DONE);
-        } else if (step->kind == STEP_PUBLISH) {
+        } else {
             republish(world, client, handler, holding);
-        } else if (!step->settle.multiple || left == 1) {
-            settle(world, client, handler, holding); /* the last tag of a batch covers the others */
         }
     }
 }
@@ -83,8 +89,8 @@ static Draw draw_for(const World *world, const Holding *holding, Purpose purpose
                   holding->delivery.queue.index, turn};
 }
 
-Micros step_work_us(const World *world, Handler *handler) {
-    const Holding *first = holding_at(world, handler->first);
+Micros step_work_us(const World *world, const Client *client, Handler *handler) {
+    Holding *first = handler_holding(client, handler);
     return draw_span(world->draw_key, &handler->step->work,
                      draw_for(world, first, DRAW_WORK, handler->works++));
 }
@@ -107,19 +113,17 @@ static bool passes(World *world, const Test *test, const Delivery *delivery) {
             as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
 }
 
-bool step_test(World *world, Handler *handler) {
+bool step_test(World *world, const Client *client, Handler *handler) {
     const Test *test = &handler->step->branch.test;
-    const Holding *first = holding_at(world, handler->first);
+    Holding *first = handler_holding(client, handler);
     if (test->chance < 1 &&
         draw_unit(world->draw_key, draw_for(world, first, DRAW_CHANCE, handler->chances++)) >=
             test->chance) {
         return false;
     }
     bool held = false;
-    HoldingId next = handler->first;
-    for (uint32_t left = handler->size; left > 0; left--) {
-        held |= passes(world, test, &holding_at(world, next)->delivery);
-        next = holding_at(world, next)->newer;
+    BATCH_EACH (holding, left, &client->consumer.holdings, first, handler->size) {
+        held |= passes(world, test, &holding->delivery);
     }
     return held;
 }

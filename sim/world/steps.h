@@ -8,9 +8,10 @@
 void step_record(World *world, RecordKind kind, const Handler *handler, const Holding *holding,
                  Outcome outcome);
 
-/* Runs the handler's `step`: an ack, nack, reject, effect, record or publish. */
+/* These run the handler's `step`: an ack, nack or reject; an effect, record or publish. */
+void step_settle(World *world, Client *client, const Handler *handler);
 void step_act(World *world, Client *client, const Handler *handler);
 
 /* These make the draws of the handler's `step`, an `if` or a `work`. */
-APART bool step_test(World *world, Handler *handler);
-Micros step_work_us(const World *world, Handler *handler);
+APART bool step_test(World *world, const Client *client, Handler *handler);
+Micros step_work_us(const World *world, const Client *client, Handler *handler);

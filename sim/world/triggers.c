@@ -24,12 +24,12 @@ void triggers_add(World *world, const Fault *fault) {
 }
 
 static bool handles(const World *world, const Handler *handler, MessageId message) {
-    HoldingId next = handler->first;
-    for (uint32_t left = handler->size; left > 0; left--) {
-        if (id_equal(holding_at(world, next)->delivery.message.id, message)) {
+    const Client *client = client_at(world, handler->client);
+    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
+                handler->size) {
+        if (id_equal(holding->delivery.message.id, message)) {
             return true;
         }
-        next = holding_at(world, next)->newer;
     }
     return false;
 }

@@ -72,11 +72,11 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer) {
     const Consumer *own = consumer_at(world, consumer);
     const Holdings *holdings = &own->holdings;
     return (ConsumerView){
-        .held = holdings->buffered + holdings->running + holdings->abandoned,
+        .held = series_count(&holdings->all),
         .buffered = holdings->buffered,
         .running = holdings->running,
         .hung = own->hung,
-        .abandoned = holdings->abandoned,
+        .abandoned = series_count(&holdings->all) - holdings->buffered - holdings->running,
         .stale = holdings->stale,
         .flush_us = agenda_due_us(&world->agenda, own->flush_timer),
     };
@@ -111,9 +111,11 @@ static Held view_holding(const World *world, const Holding *holding) {
 
 uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit) {
     uint32_t count = 0;
-    for (HoldingId id = consumer_at(world, consumer)->holdings.oldest;
-         id_valid(id) && count < limit; id = holding_at(world, id)->newer) {
-        out[count++] = view_holding(world, holding_at(world, id));
+    const Holdings *holdings = &consumer_at(world, consumer)->holdings;
+    for (uint32_t i = 0; i < holdings->all.length && count < limit; i++) {
+        if (!holdings_at(holdings, i)->serial.gone) {
+            out[count++] = view_holding(world, holdings_at(holdings, i));
+        }
     }
     return count;
 }
@@ -125,8 +127,8 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
     ARRAY_EACH (const LinkId, id, &process->links) {
         const Link *link = link_at(world, *id);
         const Pipe *pipe = &link->pipes[direction];
-        for (uint32_t i = 0; i < pipe->packets.count && count < limit; i++) {
-            const Packet *packet = ring_at(&pipe->packets, i);
+        for (uint32_t i = 0; i < pipe->count && count < limit; i++) {
+            const Packet *packet = pipe_at(pipe, i);
             if (!id_equal(world_channel_client(world, packet->frame.channel), client)) {
                 continue;
             }

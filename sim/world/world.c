@@ -10,8 +10,8 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
     agenda_init(&world->agenda);
-    world->outage.timer = (Timer){TIMER_BROKER_START, 0};
-    world->alarm.timer = (Timer){TIMER_ALARM_END, 0};
+    world->outage.timer = timer_for(TIMER_BROKER_START, 0);
+    world->alarm.timer = timer_for(TIMER_ALARM_END, 0);
     world->triggers.waiting.at_us = NEVER;
     array_resize(&world->accounts.ledger.effects, scenario->effects.count);
     clients_create(world);
@@ -35,7 +35,6 @@ static size_t walk_world(World *world, WalkAction action) {
         walk_array(&walk, &process->links);
     }
     network_walk(&world->network, &walk);
-    walk_pool(&walk, &world->holdings);
     walk_pool(&walk, &world->handlers);
     triggers_walk(&world->triggers, &walk);
     accounts_walk(&world->accounts, &walk);

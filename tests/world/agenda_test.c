@@ -9,13 +9,13 @@ enum {
 };
 
 static Timer timer_of(uint32_t index) {
-    return (Timer){index % 2 ? TIMER_HANDLER : TIMER_RESUME, index / 2};
+    return timer_for(index % 2 ? TIMER_HANDLER : TIMER_RESUME, index / 2);
 }
 
 static uint32_t first_of(const Alarm *list) {
     uint32_t first = 0;
     for (uint32_t i = 1; i < TIMERS; i++) {
-        first = alarm_before(&list[i], list[first].at_us, list[first].stamp) ? i : first;
+        first = alarm_before(list[i], list[first].at_us, list[first].stamp) ? i : first;
     }
     return first;
 }
@@ -24,8 +24,11 @@ static void take_first(Agenda *agenda, Alarm *list) {
     Alarm *expected = &list[first_of(list)];
     assert_int_equal(agenda_next_us(agenda), expected->at_us);
     if (expected->at_us != NEVER) {
-        assert_memory_equal(agenda_first(agenda), expected, sizeof *expected);
-        agenda_drop_first(agenda);
+        assert_true(agenda_in_sight(agenda) || agenda_look_ahead(agenda, NEVER));
+        const Alarm first = agenda_take(agenda);
+        assert_int_equal(first.at_us, expected->at_us);
+        assert_int_equal(first.stamp, expected->stamp);
+        assert_int_equal(first.timer.code, expected->timer.code);
         expected->at_us = NEVER;
     }
 }

@@ -87,9 +87,10 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
 TEST(a_backlog_that_is_delivered_at_once_travels_as_one_packet) {
     Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
     rig_run_until(rig, SECOND + MILLISECOND);
-    assert_int_equal(rig->world->network.frames, 100);
     const Link *link = link_at(rig->world, client_at(rig->world, (ClientId){1})->link);
-    assert_int_equal(link->pipes[TO_CLIENT].packets.count, 1);
+    assert_int_equal(link->pipes[TO_CLIENT].count, 1);
+    assert_int_equal(link->pipes[TO_CLIENT].first.followers, 99);
+    assert_int_equal(rig->world->network.frames, 99);
     rig_run_until(rig, 101 * SECOND + 500 * MILLISECOND);
     rig_expect(rig, "{'consumers.worker.acked': 100, 'effects.charge.missing': 0}");
     rig_free(rig);
