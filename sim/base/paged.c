@@ -7,7 +7,8 @@ void *paged_extend(Paged *table, uint32_t index, size_t item_bytes) {
     if (number >= table->count) {
         array_resize(table, number + 1);
     }
-    uint32_t items = 4;
+    const bool dense = number > 0 && table->items[number - 1].count == PAGE_ITEMS * item_bytes;
+    uint32_t items = dense ? PAGE_ITEMS : 4;
     while (items <= index % PAGE_ITEMS) {
         items *= 2;
     }

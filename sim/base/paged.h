@@ -29,6 +29,11 @@ static inline void *paged_find(const Paged *table, uint32_t index, size_t item_b
     return paged_has(table, index, item_bytes) ? paged_at(table, index, item_bytes) : NULL;
 }
 
+/* Whether nothing has been touched in the page of that item. */
+static inline bool paged_blank(const Paged *table, uint32_t index) {
+    return index / PAGE_ITEMS >= table->count || table->items[index / PAGE_ITEMS].count == 0;
+}
+
 RARE void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
 
 static inline void *paged_touch(Paged *table, uint32_t index, size_t item_bytes) {

@@ -21,11 +21,16 @@ static inline double random_unit(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;
 }
 
-/* A hash as an exponential draw with that mean: -ln(random_unit(hash)) times it, to four digits. C
- * libraries round log() each in their own way, so this counts in whole 2^-20ths. Read as a number,
- * a double's bits are its logarithm to base two, but for a bow between each two powers. */
-static inline uint64_t random_exponential(uint64_t hash, uint64_t mean) {
-    const uint64_t one = 1 << 20;
+enum {
+    RANDOM_ONE = 1 << 20
+};
+
+/* A hash as an exponential draw with a mean of RANDOM_ONE: -ln(random_unit(hash)) times that, to
+ * four digits. C libraries round log() each in their own way, so this counts in whole numbers. Read
+ * as a number, a double's bits are its logarithm to base two, but for a bow between each two
+ * powers. */
+static inline uint32_t random_exponential(uint64_t hash) {
+    const uint64_t one = RANDOM_ONE;
     const union {
         double number;
         uint64_t bits;
@@ -34,8 +39,12 @@ static inline uint64_t random_exponential(uint64_t hash, uint64_t mean) {
     const uint64_t x = chord % one;
     const uint64_t bow = x * (one - x) * (460037 - x * (250671 - x * 86120 / one) / one) >> 40;
     const uint64_t halvings = (1023 + 53) * one - chord - bow;
-    const uint64_t means = halvings * 726817 / one; /* times ln 2 */
-    return mean / one * means + (mean % one * means + one / 2) / one;
+    return (uint32_t)(halvings * 726817 / one); /* times ln 2 */
+}
+
+/* That draw, for another mean. */
+static inline uint64_t random_scale(uint64_t drawn, uint64_t mean) {
+    return mean / RANDOM_ONE * drawn + (mean % RANDOM_ONE * drawn + RANDOM_ONE / 2) / RANDOM_ONE;
 }
 
 /* A stream of draws, for shuffles and for generating test cases. */

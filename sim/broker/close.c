@@ -101,7 +101,7 @@ static void leave_queues(Broker *broker, Channel *channel, bool only_told, Reaso
 static void begin_closing(Broker *broker, Channel *channel, Reason reason) {
     channel->state = CHANNEL_CLOSING;
     channel->closed_for = reason;
-    tick_watch(broker, channel);
+    tick_stop(broker, channel);
     leave_queues(broker, channel, true, reason);
 }
 

@@ -99,16 +99,16 @@ static void hold(Broker *broker, Queue *queue, Consumer *consumer, Channel *chan
     draft->turn = ++queue->turns;
     queue->unacked++;
     consumer->held++;
-    tick_watch(broker, channel);
+    tick_start(broker, channel);
 }
 
 void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked *draft,
                       uint32_t delivery_count, uint32_t acquired_count) {
     Channel *channel = channel_at(broker, consumer->channel);
-    const Taken taken = {draft->entry, ++channel->last_delivery_tag, channel->id, COPY_READY};
+    const Taken taken = {draft->entry, ++channel->last_delivery_tag, consumer->channel, COPY_READY};
     tick_wake(broker, channel);
     consumer->served = true;
-    Frame *frame = outbox_draft(broker, channel);
+    Frame *frame = outbox_draft(broker, consumer->channel);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery =
         (Delivery){taken.entry.message, consumer->tag, taken.delivery_tag,      delivery_count,

@@ -1,25 +1,28 @@
 /* The line in which a queue's consumers wait for a message: first come, first served within a
- * priority, and the highest priority first. A zeroed line is empty; it is an array. */
+ * priority, and the highest priority first. A zeroed line is empty; it owns `lower`. */
 #pragma once
 
 #include "broker/list.h"
 
 typedef struct {
     int32_t priority;
-    List members; /* never empty */
+    List members;
 } Tier;
 
-typedef ARRAY(Tier) Line; /* lowest priority first */
+typedef struct {
+    Tier top;          /* empty only if all are */
+    ARRAY(Tier) lower; /* lowest priority first */
+} Line;
 
 void line_join(Line *line, ListLinks links, uint32_t member, int32_t priority);
 void line_leave(Line *line, ListLinks links, uint32_t member, int32_t priority);
 
 /* The front member goes to the back of its priority. */
 static inline void line_rotate(Line *line, ListLinks links) {
-    list_rotate(&array_last(line)->members, links);
+    list_rotate(&line->top.members, links);
 }
 
 /* NO_INDEX if nobody waits. */
 static inline uint32_t line_front(const Line *line) {
-    return line->count ? array_last(line)->members.first : NO_INDEX;
+    return list_first(&line->top.members);
 }

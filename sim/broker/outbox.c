@@ -1,15 +1,16 @@
 #include "broker/outbox.h"
 
-Frame *outbox_draft(Broker *broker, const Channel *channel) {
+Frame *outbox_draft(Broker *broker, ChannelId channel) {
     array_make_room(&broker->outbox.frames);
     Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
-    broker->outbox.frames.count += connection_at(broker, channel->connection)->open;
-    frame->channel = channel->id;
+    broker->outbox.frames.count +=
+        connection_at(broker, channel_at(broker, channel)->connection)->open;
+    frame->channel = channel;
     return frame;
 }
 
 void outbox_send(Broker *broker, const Frame *frame) {
-    *outbox_draft(broker, channel_at(broker, frame->channel)) = *frame;
+    *outbox_draft(broker, frame->channel) = *frame;
 }
 
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {

@@ -7,7 +7,7 @@
 void outbox_send(Broker *broker, const Frame *frame);
 
 /* The same, for a frame that the caller then writes in place. */
-Frame *outbox_draft(Broker *broker, const Channel *channel);
+Frame *outbox_draft(Broker *broker, ChannelId channel);
 
 /* These return the notice, for the caller to add to; it is valid until the next one. */
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel);

@@ -133,7 +133,7 @@ APART static void confirm(Broker *broker, Channel *channel, Placement placement)
     watch_disk(broker);
 }
 
-void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
+WHOLE APART void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
     const Route route = routes_find(broker, message.content);
     if (!route.publishable) {

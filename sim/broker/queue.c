@@ -278,6 +278,6 @@ void queue_walk(Queue *queue, Walk *walk) {
     backlog_walk(&queue->backlog, walk);
     shelf_walk(&queue->delayed, walk);
     walk_ring(walk, &queue->held_letters);
-    walk_array(walk, &queue->line);
+    walk_array(walk, &queue->line.lower);
     walk_array(walk, &queue->successors);
 }

@@ -47,6 +47,7 @@ static Route compute(const Broker *broker, const Content *content, QueueIds *tar
     }
     keep_distinct(broker, targets, route.first);
     route.count = targets->count - route.first;
+    route.target = route.count > 0 ? targets->items[route.first] : NO_ID(QueueId);
     return route;
 }
 

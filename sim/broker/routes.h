@@ -7,7 +7,8 @@
 Route routes_find(Broker *broker, ContentId content);
 
 static inline Queue *route_target(const Broker *broker, Route route, uint32_t position) {
-    return queue_at(broker, broker->routes.targets.items[route.first + position]);
+    return queue_at(broker, position == 0 ? route.target
+                                          : broker->routes.targets.items[route.first + position]);
 }
 
 void routes_forget(Routes *routes);

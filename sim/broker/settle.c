@@ -84,7 +84,9 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Outc
         return;
     }
     classic_reopen_window(broker, channel);
-    tick_watch(broker, channel);
+    if (!tags_any(&channel->tags)) {
+        tick_stop(broker, channel);
+    }
 }
 
 void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {

@@ -111,6 +111,7 @@ typedef struct {
     Timer head_timer;
     Timer letter_timer;
     Timer unused_timer;
+    STRIDE_PADDING(24);
 } Queue;
 
 /* A quorum queue with `reject-publish` that a channel has published to. */
@@ -155,6 +156,7 @@ typedef struct {
     Micros active_us;
     Micros ticking_since_us;
     Timer tick;
+    STRIDE_PADDING(48);
 } Channel;
 
 typedef struct {
@@ -196,6 +198,7 @@ typedef struct {
 } DiskWrite;
 
 typedef struct {
+    QueueId target; /* a copy of the first, which is mostly the only one */
     uint32_t first; /* in `Routes.targets` */
     uint32_t count;
     uint32_t content_plus_one;

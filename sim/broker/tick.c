@@ -20,12 +20,15 @@ static Micros tick_after_us(const Broker *broker, const Channel *channel, Micros
     return next_tick_us(channel->ticking_since_us, broker->config.channel_tick_us, after_us);
 }
 
-void tick_watch(Broker *broker, Channel *channel) {
-    if (!tags_any(&channel->tags) || channel->state != CHANNEL_OPEN) {
-        timer_set(broker, &channel->tick, NEVER);
-    } else if (channel->tick.due_us == NEVER && broker->traits->tick_timeouts) {
+void tick_start(Broker *broker, Channel *channel) {
+    if (channel->tick.due_us == NEVER && channel->state == CHANNEL_OPEN &&
+        broker->traits->tick_timeouts) {
         timer_set(broker, &channel->tick, tick_after_us(broker, channel, broker->now_us));
     }
+}
+
+void tick_stop(Broker *broker, Channel *channel) {
+    timer_set(broker, &channel->tick, NEVER);
 }
 
 static const Queue *oldest_queue(const Broker *broker, const Channel *channel) {
@@ -66,5 +69,5 @@ void tick_fire(Broker *broker, Channel *channel) {
     if (overdue) {
         tick_fail(broker, channel, allowed_us(broker, channel) / MILLISECOND);
     }
-    tick_watch(broker, channel);
+    tick_start(broker, channel);
 }

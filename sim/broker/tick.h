@@ -7,8 +7,9 @@
 /* Comes before anything that the channel does, since an idle channel has stopped ticking. */
 void tick_wake(Broker *broker, Channel *channel);
 
-/* Follows any change to the channel's outstanding tags. */
-void tick_watch(Broker *broker, Channel *channel);
+/* A channel ticks while it is open and has a tag outstanding. Starting it again changes nothing. */
+void tick_start(Broker *broker, Channel *channel);
+void tick_stop(Broker *broker, Channel *channel);
 
 void tick_fire(Broker *broker, Channel *channel);
 

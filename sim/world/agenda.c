@@ -62,11 +62,6 @@ static void remove_later(Agenda *agenda, uint32_t hole) {
     copy_first_of_later(agenda);
 }
 
-void agenda_advance(Agenda *agenda) {
-    agenda_put_soon(agenda, ++agenda->soonest, agenda_soon(agenda, 0));
-    remove_later(agenda, 0);
-}
-
 /* Its position plus one; 0 if it is not there. */
 static uint32_t find_later(const Agenda *agenda, Timer timer) {
     return timer_subject(timer) < agenda->places[timer_kind(timer)].count ? *place_of(agenda, timer)
@@ -99,9 +94,33 @@ void agenda_make_room(Agenda *agenda) {
 
 /* All of them. */
 
+/* The only place aside that can have it. */
+#define aside_for(agenda, timer)                                                                   \
+    (timer_kind(timer) == TIMER_PUBLISH ? &(agenda)->publish : &(agenda)->work)
+
 void agenda_init(Agenda *agenda) {
-    *agenda = (Agenda){.jotted.at_us = NEVER};
+    *agenda = (Agenda){.work.at_us = NEVER, .publish.at_us = NEVER};
     copy_first_of_later(agenda);
+}
+
+WHOLE bool agenda_bring_forward(Agenda *agenda, Micros end_us) {
+    const Micros next_us = agenda_next_us(agenda);
+    if (next_us >= end_us) {
+        return false;
+    }
+    if (agenda->work.at_us == next_us) {
+        agenda_sort_in(agenda, &agenda->work);
+    }
+    if (agenda->publish.at_us == next_us) {
+        agenda_sort_in(agenda, &agenda->publish);
+    }
+    if (agenda->soonest == 0) {
+        agenda_put_soon(agenda, ++agenda->soonest, agenda_soon(agenda, 0));
+        remove_later(agenda, 0);
+    }
+    const Micros others_us = MIN(agenda->soon.at_us[0], agenda->publish.at_us);
+    agenda->horizon_us = MIN(others_us, end_us);
+    return true;
 }
 
 void agenda_cancel(Agenda *agenda, Timer timer) {
@@ -111,8 +130,8 @@ void agenda_cancel(Agenda *agenda, Timer timer) {
         remove_soon(agenda, soon);
     } else if (later) {
         remove_later(agenda, later - 1);
-    } else if (agenda->jotted.timer.code == timer.code) {
-        agenda->jotted.at_us = NEVER;
+    } else if (aside_for(agenda, timer)->timer.code == timer.code) {
+        aside_for(agenda, timer)->at_us = NEVER;
     }
 }
 
@@ -127,7 +146,8 @@ Micros agenda_due_us(const Agenda *agenda, Timer timer) {
     if (soon || later) {
         return soon ? agenda->soon.at_us[soon] : agenda->later.items[later - 1].at_us;
     }
-    return agenda->jotted.timer.code == timer.code ? agenda->jotted.at_us : NEVER;
+    return aside_for(agenda, timer)->timer.code == timer.code ? aside_for(agenda, timer)->at_us
+                                                              : NEVER;
 }
 
 void agenda_walk(Agenda *agenda, Walk *walk) {

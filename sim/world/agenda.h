@@ -82,8 +82,11 @@ typedef struct {
         Timer timer[1 + MOST_SOON];
     } soon; /* latest first, after a copy of the first of `later` */
     size_t soonest;
-    Alarm jotted;      /* not yet sorted in; its time is NEVER if there is none */
-    Micros horizon_us; /* before it, the soonest is the first of all, and may fire */
+    /* The latest of each to be set. Their times are hard to foresee, so they wait here, where
+     * nothing is sorted around them. One that is not there has a time of NEVER. */
+    Alarm work;
+    Alarm publish;
+    Micros horizon_us; /* before it nothing is due but the soon ones and `work` */
     Stamp stamp;
     ARRAY(Alarm) later;                       /* a heap */
     ARRAY(uint32_t) places[TIMER_KIND_COUNT]; /* in that heap, plus one, by subject */
@@ -102,7 +105,6 @@ APART Micros agenda_due_us(const Agenda *agenda, Timer timer);
 /* The longer halves of the functions below. */
 APART void agenda_put_off(Agenda *agenda, Timer timer, Micros at_us, Stamp stamp);
 RARE void agenda_make_room(Agenda *agenda);
-APART void agenda_advance(Agenda *agenda);
 
 static inline void agenda_begin_event(Agenda *agenda, EventNumber event) {
     agenda->stamp = event * STAMPS_PER_EVENT;
@@ -148,10 +150,11 @@ static inline void agenda_start(Agenda *agenda, Timer timer, Micros at_us) {
     agenda_insert(agenda, timer, at_us, agenda_stamp(agenda));
 }
 
-static inline void agenda_sort_jotted(Agenda *agenda) {
-    if (agenda->jotted.at_us != NEVER) {
-        agenda_insert(agenda, agenda->jotted.timer, agenda->jotted.at_us, agenda->jotted.stamp);
-        agenda->jotted.at_us = NEVER;
+/* For `work` or `publish`. */
+static inline void agenda_sort_in(Agenda *agenda, Alarm *aside) {
+    if (aside->at_us != NEVER) {
+        agenda_insert(agenda, aside->timer, aside->at_us, aside->stamp);
+        aside->at_us = NEVER;
     }
 }
 
@@ -160,40 +163,57 @@ static inline void agenda_stop_before(Agenda *agenda, Micros at_us) {
     agenda->horizon_us = MIN(agenda->horizon_us, at_us);
 }
 
-/* As agenda_start, for a time that has just been drawn. It is sorted in only when it must be, so
- * that the processor can go on with the next event while it works the draw out. */
-static inline void agenda_jot(Agenda *agenda, Timer timer, Micros at_us) {
-    agenda_sort_jotted(agenda);
-    agenda->jotted = (Alarm){at_us, agenda_stamp(agenda), timer};
+/* These are as agenda_start, for a handler that works and for a publisher's next message. */
+static inline void agenda_start_work(Agenda *agenda, Timer timer, Micros at_us) {
+    agenda_sort_in(agenda, &agenda->work);
+    agenda->work = (Alarm){at_us, agenda_stamp(agenda), timer};
+}
+
+static inline void agenda_start_publish(Agenda *agenda, Timer timer, Micros at_us) {
+    agenda_sort_in(agenda, &agenda->publish);
+    agenda->publish = (Alarm){at_us, agenda_stamp(agenda), timer};
     agenda_stop_before(agenda, at_us);
 }
 
 /* NEVER if no timer is set. */
 static inline Micros agenda_next_us(const Agenda *agenda) {
-    return MIN(agenda->soon.at_us[agenda->soonest], agenda->jotted.at_us);
+    const Micros aside_us = MIN(agenda->work.at_us, agenda->publish.at_us);
+    return MIN(agenda->soon.at_us[agenda->soonest], aside_us);
 }
 
-/* Makes the first of all the soonest, if it is due before `end_us`. Returns whether it is. */
-static inline bool agenda_look_ahead(Agenda *agenda, Micros end_us) {
-    if (agenda_next_us(agenda) >= end_us) {
-        return false;
-    }
-    if (agenda->jotted.at_us <= agenda->soon.at_us[agenda->soonest]) {
-        agenda_sort_jotted(agenda);
-    }
-    if (agenda->soonest == 0) {
-        agenda_advance(agenda);
-    }
-    const Micros others_us = MIN(agenda->soon.at_us[0], agenda->jotted.at_us);
-    agenda->horizon_us = MIN(others_us, end_us);
+/* The longer half of agenda_take. It sorts until the first of all is the soonest. */
+APART bool agenda_bring_forward(Agenda *agenda, Micros end_us);
+
+static inline bool agenda_take_aside(Alarm *aside, Alarm *out) {
+    *out = *aside;
+    aside->at_us = NEVER;
     return true;
 }
 
-/* Whether the next can be taken without looking ahead again. */
-static inline bool agenda_in_sight(const Agenda *agenda) {
-    return agenda->soon.at_us[agenda->soonest] < agenda->horizon_us;
-}
-
-static inline Alarm agenda_take(Agenda *agenda) {
-    return agenda_soon(agenda, agenda->soonest--);
+/* Takes the first alarm, if it is due before `end_us`. Whenever that moves closer, the caller stops
+ * the agenda before it. Ties and the heap are left to the longer half. */
+static inline bool agenda_take(Agenda *agenda, Micros end_us, Alarm *out) {
+    const Micros soonest_us = agenda->soon.at_us[agenda->soonest];
+    Micros first_us = NEVER; /* but for `work` */
+    if (soonest_us < agenda->horizon_us) {
+        if (soonest_us < agenda->work.at_us) {
+            *out = agenda_soon(agenda, agenda->soonest--);
+            return true;
+        }
+        first_us = soonest_us;
+    } else if (agenda->publish.at_us < soonest_us && agenda->publish.at_us < end_us) {
+        if (agenda->publish.at_us < agenda->work.at_us) {
+            agenda->horizon_us = MIN(end_us, agenda->soon.at_us[0]);
+            return agenda_take_aside(&agenda->publish, out);
+        }
+        first_us = agenda->publish.at_us;
+    }
+    if (first_us != NEVER && agenda->work.at_us < first_us) {
+        return agenda_take_aside(&agenda->work, out);
+    }
+    if (!agenda_bring_forward(agenda, end_us)) {
+        return false;
+    }
+    *out = agenda_soon(agenda, agenda->soonest--);
+    return true;
 }

@@ -5,6 +5,10 @@ static Process *process_of(const World *world, const Client *client) {
     return process_at(world, client->process);
 }
 
+static const Role *role_of(const Client *client) {
+    return client->kind == CLIENT_CONSUMER ? &CONSUMER_ROLE : &PUBLISHER_ROLE;
+}
+
 static Client *add_client(World *world, ClientId id, ClientKind kind, const ClientSpec *spec) {
     Client *client = client_at(world, id);
     *client = (Client){
@@ -89,7 +93,7 @@ void client_resume(World *world, Client *client) {
         set_attached(world, client, true);
     }
     client_set_state(world, client, CLIENT_CONNECTED);
-    client->role->begin(world, client);
+    role_of(client)->begin(world, client);
 }
 
 static void lose_channel(World *world, Client *client, ClientState state) {
@@ -102,7 +106,7 @@ static void lose_channel(World *world, Client *client, ClientState state) {
         }
     }
     if (was_open) {
-        client->role->lose_channel(world, client);
+        role_of(client)->lose_channel(world, client);
     }
 }
 
@@ -166,7 +170,7 @@ void client_send_step(World *world, Client *client, const WireStep *step) {
             frame.publish.message.id = client_extra_message(world, client);
             frame.publish.message.timestamp_us = world->now_us;
         }
-        client->role->send(world, client, &frame);
+        role_of(client)->send(world, client, &frame);
     }
 }
 
@@ -212,7 +216,7 @@ void client_receive(World *world, Client *client, const Frame *frame) {
 void client_drain(World *world, Client *client) {
     client_set_state(world, client, CLIENT_DRAINING);
     agenda_cancel(&world->agenda, client->resume_timer);
-    client->role->drain(world, client);
+    role_of(client)->drain(world, client);
 }
 
 /* A crashed process that comes back brings all of its clients back. */
@@ -228,7 +232,7 @@ void client_end(World *world, Client *client, ClientState state) {
     client_set_state(world, client, state);
     client_tally(world, client, METRIC_CONSUMER_CRASHES, state == CLIENT_CRASHED);
     resume_after(world, client, restart_after_us(world, client, state));
-    client->role->end(world, client);
+    role_of(client)->end(world, client);
 }
 
 void client_stop(World *world, Client *client) {

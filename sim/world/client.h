@@ -34,26 +34,28 @@ struct Role {
     void (*end)(World *world, Client *client);
 };
 
+extern const Role PUBLISHER_ROLE;
+extern const Role CONSUMER_ROLE;
+
 struct Client {
     ClientId id;
     ClientKind kind;
     const ClientSpec *spec;
-    const Role *role;
     ProcessId process;
     ClientId sibling;
     ClientState state;
-    Micros since_us;
     Loss ended_by; /* once its process has ended */
+    Micros since_us;
+    Micros flush_after_us;
     ChannelId channel;
     LinkId link; /* while its channel is open */
-    Micros flush_after_us;
     bool channel_open;
     bool attached; /* to its process's connection */
-    Reply close;
     Timer resume_timer;
     uint32_t extra_messages;
-    Tally tally;
     uint32_t group; /* into World.groups; NO_INDEX if it keeps no sums */
+    Reply close;
+    Tally tally;
     union {
         Publisher publisher;
         Consumer consumer;

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "world/state.h"
+#include "world/steps.h"
 
 /* Starting handlers. */
 
@@ -85,7 +86,10 @@ static void take_delivery(World *world, Client *client, const Delivery *delivery
         client_tally(world, client, METRIC_CONSUMER_REDELIVERED, 1);
     }
     fates_trail(&world->accounts.fates, delivery->message.id)->deliveries++;
-    holdings_add(world, client, delivery);
+    Holding *holding = holdings_add(world, client, delivery);
+    if (consumer->draws_work) {
+        holding->luck = step_luck(world, delivery, 0);
+    }
     const uint32_t limit = consumer->spec->buffer_limit;
     if (limit > 0 && consumer->holdings.buffered + consumer->holdings.running > limit) {
         process_end(world, process_at(world, client->process), CLIENT_CRASHED, LOSS_BUFFER_LIMIT);
@@ -265,13 +269,14 @@ static void end(World *world, Client *client) {
     holdings_clear(world, client);
 }
 
-static const Role CONSUMER = {begin, send_frame, lose_channel, drain, end};
+const Role CONSUMER_ROLE = {begin, send_frame, lose_channel, drain, end};
 
 void consumer_create(World *world, Client *client, const Instance *instance) {
     Consumer *consumer = &client->consumer;
-    client->role = &CONSUMER;
     *consumer = (Consumer){.spec = instance->spec, .setup = instance->setup};
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
+    consumer->draws_work =
+        steps_draw_work(instance->spec->handler) || steps_draw_work(instance->spec->on_error);
     consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
     consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);
     /* A message is owed the handler's effects even if this consumer has yet to start. */

@@ -130,7 +130,7 @@ APART static void publish_again(Fates *fates, MessageId message) {
 }
 
 bool fates_publish(Fates *fates, MessageId message, ClientId publisher) {
-    Trail *trail = paged_touch(&fates->trails, message.index, sizeof *trail);
+    Trail *trail = trails_touch(&fates->trails, message);
     if (trail->fate != FATE_UNPUBLISHED) {
         publish_again(fates, message);
         return false;
@@ -180,8 +180,7 @@ uint32_t fates_attempt(const Fates *fates, MessageId message) {
 }
 
 uint32_t fates_copies(const Fates *fates, MessageId message) {
-    const Trail *trail = paged_find(&fates->trails, message.index, sizeof *trail);
-    return trail ? trail->copies : 0;
+    return trails_find(&fates->trails, message)->copies;
 }
 
 /* A reason that is about a sibling is not told of this copy; a loss that is this copy's, not twice.
@@ -199,8 +198,8 @@ static void view_siblings(MessageView *view, const Fanout *fanout) {
 }
 
 MessageView fates_view(const Fates *fates, MessageId message) {
-    const Trail *trail = paged_find(&fates->trails, message.index, sizeof *trail);
-    if (!trail || trail->fate == FATE_UNPUBLISHED) {
+    const Trail *trail = trails_find(&fates->trails, message);
+    if (trail->fate == FATE_UNPUBLISHED) {
         return (MessageView){.queue = NO_ID(QueueId), .client = NO_ID(ClientId)};
     }
     const Spot spot = trail->fate == CROWDED
@@ -232,17 +231,23 @@ static bool same_item(const Paged *table, MessageId a, MessageId b, size_t item_
     return one && other ? memcmp(one, other, item_bytes) == 0 : one == other;
 }
 
-bool fates_alike(const Fates *fates, MessageId published, MessageId other) {
-    const Trail *a = fates_trail(fates, published);
-    const Trail *b = paged_find(&fates->trails, other.index, sizeof *b);
-    return b && a->fate != CROWDED && a->deliveries == b->deliveries && a->copies == b->copies &&
-           a->queue_plus_one == b->queue_plus_one && a->fate == b->fate && a->reason == b->reason &&
-           same_item(&fates->repeats, published, other, sizeof(Repeats)) &&
-           same_item(&fates->fanouts, published, other, sizeof(Fanout));
+bool fates_alike(const Fates *fates, MessageId a, MessageId b) {
+    return same_item(&fates->repeats, a, b, sizeof(Repeats)) &&
+           same_item(&fates->fanouts, a, b, sizeof(Fanout));
+}
+
+bool fates_blank(const Fates *fates, MessageId message) {
+    return paged_blank(&fates->repeats, message.index) &&
+           paged_blank(&fates->fanouts, message.index);
+}
+
+bool trail_alike(const Trail *a, const Trail *b) {
+    return a->fate != CROWDED && a->deliveries == b->deliveries && a->copies == b->copies &&
+           a->queue_plus_one == b->queue_plus_one && a->fate == b->fate && a->reason == b->reason;
 }
 
 void fates_walk(Fates *fates, Walk *walk) {
-    paged_walk(&fates->trails, walk);
+    trails_walk(&fates->trails, walk);
     paged_walk(&fates->repeats, walk);
     paged_walk(&fates->fanouts, walk);
     paged_walk(&fates->crowds, walk);

@@ -5,17 +5,7 @@
  * at once, costs more. */
 #pragma once
 
-#include "base/paged.h"
-#include "world/view.h"
-
-typedef struct {
-    uint32_t deliveries;
-    uint32_t copies; /* in queues, on wires and in clients */
-    ClientId client;
-    uint16_t queue_plus_one;
-    uint8_t fate;
-    uint8_t reason;
-} Trail;
+#include "world/trails.h"
 
 typedef struct {
     uint32_t requeues;
@@ -34,7 +24,7 @@ typedef struct {
 } Fanout;
 
 typedef struct {
-    Paged trails;
+    Trails trails;
     Paged repeats;
     Paged fanouts;
     Paged crowds;
@@ -42,9 +32,9 @@ typedef struct {
     uint32_t id_limit; /* above the ids that are not the scenario's own */
 } Fates;
 
-/* Of a message that has been published. */
+/* Of a message that has a copy, or had one earlier in this event. */
 static inline Trail *fates_trail(const Fates *fates, MessageId message) {
-    return paged_at(&fates->trails, message.index, sizeof(Trail));
+    return trails_at(&fates->trails, message);
 }
 
 static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
@@ -78,8 +68,12 @@ uint32_t fates_attempt(const Fates *fates, MessageId message);
 uint32_t fates_copies(const Fates *fates, MessageId message);
 MessageView fates_view(const Fates *fates, MessageId message);
 
-/* Whether `other` differs from a published message in nothing but its client. One that has copies
- * in several places is like no other. */
-bool fates_alike(const Fates *fates, MessageId published, MessageId other);
+/* Whether two trails differ in nothing but their client. One with copies in several places is like
+ * no other. */
+bool trail_alike(const Trail *a, const Trail *b);
+
+/* Beside their trails: whether the same is known of both; whether nothing is, of its whole page. */
+bool fates_alike(const Fates *fates, MessageId a, MessageId b);
+bool fates_blank(const Fates *fates, MessageId message);
 
 void fates_walk(Fates *fates, Walk *walk);

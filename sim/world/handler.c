@@ -14,6 +14,11 @@ static HandlerId id_of(const Handler *handler) {
     return (HandlerId){timer_subject(handler->timer)};
 }
 
+Run handler_run(const World *world, Handler *handler) {
+    Client *client = client_at(world, handler->client);
+    return (Run){handler, client, holdings_find(&client->consumer.holdings, handler->first)};
+}
+
 static void end_work(World *world, Handler *handler) {
     if (handler->blocking) {
         handler->blocking = false;
@@ -48,10 +53,11 @@ static void count_finished(Tally *tally, uint32_t size, Micros now_us, Micros la
     tally->latencies_us += (double)latencies_us;
 }
 
-static void finish(World *world, Client *client, const Handler *handler) {
+static void finish(World *world, Run run) {
+    Client *client = run.client;
+    const Handler *handler = run.handler;
     Micros latencies_us = 0;
-    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
-                handler->size) {
+    RUN_EACH (holding, left, run) {
         latencies_us += world->now_us - holding->delivery.message.timestamp_us;
         step_record(world, RECORD_HANDLER_ENDED, handler, holding,
                     holding_owed(holding) ? OUTCOME_LEFT_UNSETTLED : OUTCOME_DONE);
@@ -67,12 +73,12 @@ static void finish(World *world, Client *client, const Handler *handler) {
     release(world, client, handler);
 }
 
-RARE static void finish_unrun(World *world, const Handler *handler) {
-    finish(world, client_at(world, handler->client), handler);
+RARE static void finish_unrun(World *world, Handler *handler) {
+    finish(world, handler_run(world, handler));
 }
 
 /* For a handler that has just begun or been interrupted, and so waits its turn. */
-static void line_up(World *world, const Handler *handler) {
+static void line_up(World *world, Handler *handler) {
     if (handler->next) {
         agenda_start(&world->agenda, handler->timer, AT_ONCE);
     } else {
@@ -98,10 +104,9 @@ void handler_begin(World *world, Client *client, uint32_t size) {
     line_up(world, handler);
 }
 
-static void record(World *world, RecordKind kind, const Handler *handler, Outcome outcome) {
+static void record(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
     if (world->sink) {
-        step_record(world, kind, handler,
-                    handler_holding(client_at(world, handler->client), handler), outcome);
+        step_record(world, kind, handler, handler_run(world, handler).first, outcome);
     }
 }
 
@@ -134,29 +139,33 @@ RARE void handler_hang(World *world, Handler *handler) {
     }
 }
 
-static void begin_work(World *world, const Client *client, Handler *handler) {
+static void begin_work(World *world, Run run) {
+    Handler *handler = run.handler;
     handler->state = HANDLER_WORKING;
     handler->work_from_us = world->now_us;
-    handler->work_until_us = world->now_us + step_work_us(world, client, handler);
-    agenda_jot(&world->agenda, handler->timer, MIN(handler->work_until_us, handler->deadline_us));
-    if (client->consumer.spec->work_blocks_heartbeats) {
+    handler->work_until_us = world->now_us + step_work_us(world, run);
+    agenda_start_work(&world->agenda, handler->timer,
+                      MIN(handler->work_until_us, handler->deadline_us));
+    if (run.client->consumer.spec->work_blocks_heartbeats) {
         handler->blocking = true;
         process_block(world, process_of(world, handler));
     }
 }
 
-static void branch(World *world, const Client *client, Handler *handler) {
+static void branch(World *world, Run run) {
+    Handler *handler = run.handler;
     const Step *step = handler->step;
-    const bool held = step_test(world, client, handler);
+    const bool held = step_test(world, run);
     handler->next = first_step(held ? step->branch.then : step->branch.otherwise, step->next);
     record(world, RECORD_STEP, handler, held ? OUTCOME_TEST_HELD : OUTCOME_TEST_FAILED);
 }
 
 /* The steps that are neither work nor a settlement. */
-APART static void run_other_step(World *world, Client *client, Handler *handler) {
+APART static void run_other_step(World *world, Handler *handler) {
+    const Run run = handler_run(world, handler);
     switch (handler->step->kind) {
     case STEP_IF:
-        branch(world, client, handler);
+        branch(world, run);
         return;
     case STEP_THROW:
         raise_error(world, handler);
@@ -171,28 +180,30 @@ APART static void run_other_step(World *world, Client *client, Handler *handler)
     case STEP_LOG:
         break;
     default:
-        step_act(world, client, handler);
+        step_act(world, run);
         return;
     }
     record(world, RECORD_STEP, handler, OUTCOME_DONE);
 }
 
-static void run_step(World *world, Client *client, Handler *handler) {
+static void run_step(World *world, Run run) {
+    Handler *handler = run.handler;
     const Step *step = handler->step = handler->next;
     handler->next = step->next;
     if (step->kind == STEP_WORK) {
-        begin_work(world, client, handler);
+        begin_work(world, run);
         record(world, RECORD_STEP, handler, OUTCOME_DONE);
     } else if (step->kind == STEP_ACK || step->kind == STEP_NACK || step->kind == STEP_REJECT) {
-        step_settle(world, client, handler);
+        step_settle(world, run);
     } else {
-        run_other_step(world, client, handler);
+        run_other_step(world, handler);
     }
 }
 
-bool handler_advance(World *world, Client *client, Handler *handler) {
+bool handler_advance(World *world, Run run) {
+    Handler *handler = run.handler;
     if (handler->state == HANDLER_READY) {
-        run_step(world, client, handler);
+        run_step(world, run);
     } else if (handler->state == HANDLER_WORKING && handler->work_until_us == world->now_us) {
         record(world, RECORD_WORK_DONE, handler, OUTCOME_DONE);
         end_work(world, handler);
@@ -208,8 +219,8 @@ bool handler_advance(World *world, Client *client, Handler *handler) {
     if (handler->step->kind == STEP_CRASH) {
         process_end(world, process_of(world, handler), CLIENT_CRASHED, LOSS_CRASH);
     } else {
-        finish(world, client, handler);
-        consumer_dispatch(world, client);
+        finish(world, run);
+        consumer_dispatch(world, run.client);
     }
     return false;
 }

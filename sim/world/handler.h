@@ -29,12 +29,28 @@ typedef struct {
     bool blocking;
 } Handler;
 
+/* A handler with what it works on. Valid until it ends, or another delivery or handler is added. */
+typedef struct {
+    Handler *handler;
+    Client *client;
+    Holding *first;
+} Run;
+
+Run handler_run(const World *world, Handler *handler);
+
+/* Loops over its deliveries, counting down those that are `left`. The body may finish the one at
+ * hand. */
+#define RUN_EACH(holding, left, run)                                                               \
+    for (uint32_t left = (run).handler->size, left##_once = 1; left##_once; left##_once = 0)       \
+        for (Holding *holding = (run).first; holding;                                              \
+             holding = --left ? holdings_after(&(run).client->consumer.holdings, holding) : NULL)
+
 /* Takes `size` deliveries from the client's buffer. */
 void handler_begin(World *world, Client *client, uint32_t size);
 
 /* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
  * follow at once, for which it has set no timer. */
-bool handler_advance(World *world, Client *client, Handler *handler);
+bool handler_advance(World *world, Run run);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));

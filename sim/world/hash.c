@@ -21,12 +21,12 @@ static void hash_copy(const Copy *copy, void *context) {
 }
 
 static uint64_t hash_alarm(Alarm alarm) {
-    return MIX(0, (uint64_t)alarm.at_us, alarm.stamp, alarm.timer.code);
+    return alarm.at_us == NEVER ? 0 : MIX(0, (uint64_t)alarm.at_us, alarm.stamp, alarm.timer.code);
 }
 
 /* A sum, since it does not matter where the agenda keeps each. */
 static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
-    hash += agenda->jotted.at_us == NEVER ? 0 : hash_alarm(agenda->jotted);
+    hash += hash_alarm(agenda->work) + hash_alarm(agenda->publish);
     for (uint32_t i = 1; i <= agenda->soonest; i++) {
         hash += hash_alarm(agenda_soon(agenda, i));
     }
@@ -37,7 +37,7 @@ static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
 }
 
 static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
-    for (uint32_t i = 0; i < pipe->count; i++) {
+    for (uint32_t i = 0; i < pipe_packets(pipe); i++) {
         const Packet *packet = pipe_at(pipe, i);
         hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
                    (uint64_t)packet->sent_us, packet->stamp, packet->followers);
@@ -62,7 +62,7 @@ static uint64_t hash_client(uint64_t hash, const Client *client) {
 }
 
 static uint64_t hash_accounts(uint64_t hash, const Accounts *accounts) {
-    hash = paged_hash(paged_hash(hash, &accounts->fates.trails), &accounts->fates.repeats);
+    hash = paged_hash(trails_hash(hash, &accounts->fates.trails), &accounts->fates.repeats);
     hash = hash_bytes(hash, accounts->queues.items, accounts->queues.count * sizeof(QueueTally));
     ARRAY_EACH (const EffectBook, effect, &accounts->ledger.effects) {
         hash = paged_hash(hash, &effect->marks);

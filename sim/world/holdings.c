@@ -6,7 +6,7 @@ static void count_buffered(World *world, Client *client, int change) {
     client_tally(world, client, METRIC_CONSUMER_BUFFERED, change);
 }
 
-void holdings_add(World *world, Client *client, const Delivery *delivery) {
+Holding *holdings_add(World *world, Client *client, const Delivery *delivery) {
     Holdings *holdings = &client->consumer.holdings;
     holdings->last = holdings->stale_to + (uint32_t)delivery->delivery_tag;
     Holding *holding = series_draft(&holdings->all, sizeof *holding);
@@ -18,6 +18,7 @@ void holdings_add(World *world, Client *client, const Delivery *delivery) {
     holding->stale = holding->threw = false;
     world->holdings++;
     count_buffered(world, client, 1);
+    return holding;
 }
 
 static void let_go(World *world, Holdings *holdings, Holding *holding) {
@@ -41,12 +42,15 @@ static void discard(World *world, Client *client, Holding *holding) {
 uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler) {
     Holdings *holdings = &client->consumer.holdings;
     Holding *first = holdings_first_buffered(holdings);
-    BATCH_EACH (holding, left, holdings, first, count) {
+    for (Holding *holding = first;; holding = holdings_after(holdings, holding)) {
         holding->state = HELD_RUNNING;
         holding->handler = handler;
+        holdings->running++;
+        count_buffered(world, client, -1);
+        if (--count == 0) {
+            break;
+        }
     }
-    holdings->running += count;
-    count_buffered(world, client, -(int)count);
     return first->serial.number;
 }
 

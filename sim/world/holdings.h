@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/series.h"
+#include "world/draw.h"
 #include "world/role.h"
 #include "world/view.h"
 
@@ -13,6 +14,7 @@ typedef struct {
     Serial serial; /* its tag, counted on from the last of the channel before */
     Delivery delivery;
     Micros received_us;
+    Luck luck; /* for its next `work`; drawn ahead, so that the processor need not wait for it */
     HandlerId handler; /* while it runs */
     uint8_t state;     /* a HeldState; a hung one counts as running here */
     bool settled;
@@ -55,13 +57,7 @@ static inline Holding *holdings_first_buffered(const Holdings *holdings) {
     return holdings_at(holdings, holdings->all.length - holdings->buffered);
 }
 
-/* Loops over `size` of them, at least one, from `first` on. The body may finish the one at hand. */
-#define BATCH_EACH(holding, left, holdings, first, size)                                           \
-    for (uint32_t left = (size); left > 0; left = 0)                                               \
-        for (Holding *holding = (first); left > 0;                                                 \
-             holding = --left ? holdings_after(holdings, holding) : NULL)
-
-void holdings_add(World *world, Client *client, const Delivery *delivery);
+Holding *holdings_add(World *world, Client *client, const Delivery *delivery);
 
 /* Gives a handler the first `count` of the buffer, and returns the number of the first. */
 uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);

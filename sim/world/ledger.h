@@ -38,8 +38,9 @@ APART Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
 uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
 bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message);
 
-/* Whether every effect knows the same of both. */
+/* Whether every effect knows the same of both; whether none knows anything of its whole page. */
 bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b);
+bool ledger_blank(const Ledger *ledger, MessageId message);
 
 /* Returns whether the id was new to the queue's inbox. */
 APART bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);

@@ -20,13 +20,9 @@ static bool is_news(Method method) {
 }
 
 /* After a partition, TCP sends again what was not acknowledged. */
-static Micros earliest_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
-    const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
-    return time_after(world->scenario->latency_us, sent_us);
-}
-
 Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
-    const Micros earliest_us = earliest_arrival_us(world, pipe, packet);
+    const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
+    const Micros earliest_us = time_after(world->network.latency_us, sent_us);
     return MAX(earliest_us, world->now_us);
 }
 
@@ -38,7 +34,7 @@ static void arm(World *world, const Pipe *pipe) {
 
 static void rearm(World *world, const Pipe *pipe) {
     agenda_cancel(&world->agenda, pipe->timer);
-    if (pipe->count > 0) {
+    if (pipe->frames > 0) {
         arm(world, pipe);
     }
 }
@@ -50,18 +46,18 @@ APART static Packet *draft_behind(Pipe *pipe) {
 
 /* Room for the pipe's next packet. */
 static Packet *draft(Pipe *pipe) {
-    return pipe->count == 0 ? &pipe->first : draft_behind(pipe);
+    return pipe->frames == 0 ? &pipe->first : draft_behind(pipe);
 }
 
 /* Nothing leaves before what was written earlier. */
 APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
-    Packet *before = pipe_at(pipe, pipe->count - 1);
+    Packet *before = pipe_at(pipe, pipe->behind.count);
     packet->sent_us = MAX(packet->sent_us, before->sent_us);
+    pipe->frames++;
     world->network.frames++;
     if (packet_follows(packet, before)) {
         before->followers++;
     } else {
-        pipe->count++;
         pipe->behind.count++;
     }
 }
@@ -71,12 +67,13 @@ static void post(World *world, Pipe *pipe, Packet *packet, MessageId message, Mi
     packet->sent_us = sent_us;
     packet->stamp = agenda_stamp(&world->agenda);
     packet->message = message;
-    packet->followers = 0;
-    packet->hangup = false;
+    packet->followers = packet->hangup = 0;
     if (packet == &pipe->first) {
-        pipe->count = 1;
-        agenda_insert(&world->agenda, pipe->timer, earliest_arrival_us(world, pipe, packet),
-                      packet->stamp);
+        pipe->frames = 1;
+        if (!pipe->held_up) {
+            agenda_insert(&world->agenda, pipe->timer, sent_us + world->network.latency_us,
+                          packet->stamp);
+        }
     } else {
         post_behind(world, pipe, packet);
     }
@@ -84,13 +81,13 @@ static void post(World *world, Pipe *pipe, Packet *packet, MessageId message, Mi
 
 APART static const Packet *move_up(World *world, Pipe *pipe) {
     world->network.arrived = pipe->first;
+    pipe->frames--;
     world->network.frames--;
     if (pipe->first.followers > 0) {
         pipe->first = packet_at(&pipe->first, 1);
     } else {
         pipe->first = *ring_front(&pipe->behind);
         ring_drop_front(&pipe->behind);
-        pipe->count--;
     }
     if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
         ring_free(&pipe->behind);
@@ -101,16 +98,17 @@ APART static const Packet *move_up(World *world, Pipe *pipe) {
 
 /* The packet is valid until the pipe next changes. */
 static const Packet *pop(World *world, Pipe *pipe) {
-    if (pipe->count > 1 || pipe->first.followers > 0) {
+    if (pipe->frames > 1) {
         return move_up(world, pipe);
     }
-    pipe->count = 0;
+    pipe->frames = 0;
     return &pipe->first;
 }
 
 static void push_hangup(World *world, Link *link, Direction direction) {
     Packet *packet = draft(&link->pipes[direction]);
     packet->frame = (Frame){.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
+    packet->client = world_channel_client(world, link->channel);
     post(world, &link->pipes[direction], packet, NO_ID(MessageId), world->now_us);
     packet->hangup = true;
 }
@@ -132,7 +130,7 @@ RARE static void lose(World *world, const Packet *packet) {
 RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
     const Frame like = first->frame;
     lose(world, first);
-    while (pipe->count > 0) {
+    while (pipe->frames > 0) {
         const Packet *next = &pipe->first;
         if (next->hangup || next->frame.method != like.method ||
             !id_equal(next->frame.channel, like.channel) ||
@@ -147,8 +145,9 @@ RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
 /* Loses all but the first `kept` packets. */
 static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
     Pipe *pipe = &link->pipes[direction];
-    for (uint32_t i = kept; i < pipe->count; i++) {
+    for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
         const Packet *packet = pipe_at(pipe, i);
+        pipe->frames -= packet->followers + 1U;
         world->network.frames -= packet->followers + (i > 0 ? 1U : 0U);
         if (packet->hangup || is_farewell(packet)) {
             continue;
@@ -158,14 +157,13 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
             lose(world, &lost);
         }
     }
-    pipe->count = kept;
     pipe->behind.count = kept > 0 ? kept - 1 : 0;
     rearm(world, pipe);
 }
 
 /* How many packets have left the client's process. */
 static uint32_t departed(const World *world, const Pipe *pipe) {
-    uint32_t count = pipe->count;
+    uint32_t count = pipe_packets(pipe);
     while (count > 0 && pipe_at(pipe, count - 1)->sent_us > world->now_us) {
         count--;
     }
@@ -203,7 +201,8 @@ void link_refresh(World *world, LinkId id) {
     link->deaf = process->blocking > 0 && !link->client_closed;
     outgoing->flows_from_us = process->partition.fault ? NEVER : process->healed_us;
     link->pipes[TO_CLIENT].flows_from_us = link->deaf ? NEVER : outgoing->flows_from_us;
-    for (uint32_t i = link->deaf ? 0 : outgoing->count; i > 0; i--) {
+    outgoing->held_up = link->pipes[TO_CLIENT].held_up = process->partition.fault || link->deaf;
+    for (uint32_t i = link->deaf ? 0 : pipe_packets(outgoing); i > 0; i--) {
         Packet *packet = pipe_at(outgoing, i - 1);
         if (packet->sent_us != NEVER) {
             break;
@@ -272,7 +271,8 @@ Packet *link_draft(Link *link) {
 
 void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us) {
     record_frame(world, RECORD_CLIENT_SENT, &packet->frame, message);
-    post(world, &link->pipes[TO_BROKER], packet, message, link->deaf ? NEVER : leaves_us);
+    Pipe *pipe = &link->pipes[TO_BROKER];
+    post(world, pipe, packet, message, link->deaf ? NEVER : leaves_us);
 }
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
@@ -286,6 +286,7 @@ void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId 
     Pipe *pipe = &link_at(world, id)->pipes[TO_CLIENT];
     Packet *packet = draft(pipe);
     packet->frame = *frame;
+    packet->client = world_channel_client(world, frame->channel);
     post(world, pipe, packet, message, world->now_us);
 }
 
@@ -407,7 +408,7 @@ void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Packet *packet = pop(world, &link->pipes[TO_CLIENT]);
     const Frame *frame = &packet->frame;
-    Client *client = client_at(world, world_channel_client(world, frame->channel));
+    Client *client = client_at(world, packet->client);
     if (is_news(frame->method) || link->client_closed || !client_hears(client, frame)) {
         reach_connection(world, id, client, packet);
     } else {

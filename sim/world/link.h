@@ -15,10 +15,15 @@ ID_TYPE(ProcessId);
 typedef struct {
     Packet first;
     RING(Packet) behind; /* seldom any */
-    uint32_t count;
+    uint32_t frames;
+    bool held_up; /* by a partition or a deaf client, so what is sent now has no time to arrive */
     Timer timer;
     Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
 } Pipe;
+
+static inline uint32_t pipe_packets(const Pipe *pipe) {
+    return pipe->frames > 0 ? 1 + pipe->behind.count : 0;
+}
 
 static inline Packet *pipe_at(const Pipe *pipe, uint32_t position) {
     return position == 0 ? (Packet *)&pipe->first : ring_at(&pipe->behind, position - 1);
@@ -49,7 +54,8 @@ typedef struct {
     POOL(Link) links;
     ARRAY(Channel) channels; /* by ChannelId */
     uint32_t frames;         /* in flight, beyond the first of each pipe */
-    Packet arrived;          /* room for the one that has just left its pipe */
+    Micros latency_us;
+    Packet arrived; /* room for the one that has just left its pipe */
 } Network;
 
 LinkId link_open(World *world, ProcessId process);

@@ -7,7 +7,7 @@ Packet packet_at(const Packet *packet, uint32_t place) {
         return one;
     }
     one.message.index += place;
-    one.followers = (uint16_t)(one.followers - place);
+    one.followers = (one.followers - place) & INT32_MAX;
     if (one.frame.method == METHOD_BASIC_PUBLISH) {
         one.frame.publish.message.id = one.message;
         one.stamp += place * STAMPS_PER_EVENT;
@@ -38,8 +38,7 @@ static bool same_delivery(const Delivery *a, const Delivery *b) {
 bool packet_follows(const Packet *next, const Packet *packet) {
     const Method method = packet->frame.method;
     if (next->sent_us != packet->sent_us || next->frame.method != method ||
-        (method != METHOD_BASIC_PUBLISH && method != METHOD_BASIC_DELIVER) ||
-        packet->followers == UINT16_MAX) {
+        (method != METHOD_BASIC_PUBLISH && method != METHOD_BASIC_DELIVER)) {
         return false;
     }
     const Packet due = packet_at(packet, packet->followers + 1U);

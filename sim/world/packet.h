@@ -9,8 +9,9 @@ typedef struct {
     Micros sent_us; /* as in InFlight */
     Stamp stamp;
     MessageId message;
-    uint16_t followers;
-    bool hangup;
+    ClientId client; /* that it goes to, if it does */
+    uint32_t followers : 31;
+    uint32_t hangup : 1;
 } Packet;
 
 /* The packet itself for 0, and then its followers. */

@@ -134,8 +134,8 @@ static Draw draw_for(const Publisher *publisher, Purpose purpose) {
 }
 
 static void draw_gap(const World *world, Publisher *publisher) {
-    publisher->gap_us =
-        draw_span(world->draw_key, &publisher->spec->every, draw_for(publisher, DRAW_GAP));
+    publisher->gap_us = span_by_luck(&publisher->spec->every,
+                                     draw_luck(world->draw_key, draw_for(publisher, DRAW_GAP)));
 }
 
 static const char *draw_label(const World *world, const Publisher *publisher) {
@@ -190,8 +190,8 @@ static void schedule(World *world, Publisher *publisher) {
     if (publisher->sent == publisher->spec->count) {
         return;
     }
-    agenda_start(&world->agenda, publisher->publish_timer,
-                 publisher->next_us > world->now_us ? publisher->next_us : AT_ONCE);
+    agenda_start_publish(&world->agenda, publisher->publish_timer,
+                         publisher->next_us > world->now_us ? publisher->next_us : AT_ONCE);
 }
 
 void publisher_publish_next(World *world, Client *client) {
@@ -325,11 +325,10 @@ static void end(World *world, Client *client) {
     publisher->leaving = false;
 }
 
-static const Role PUBLISHER = {begin, send_frame, lose_channel, drain, end};
+const Role PUBLISHER_ROLE = {begin, send_frame, lose_channel, drain, end};
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     Publisher *publisher = &client->publisher;
-    client->role = &PUBLISHER;
     client->flush_after_us = spec->flush_after_us;
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);

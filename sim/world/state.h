@@ -59,11 +59,6 @@ static inline Handler *handler_at(const World *world, HandlerId id) {
     return pool_at(&world->handlers, id.index);
 }
 
-/* The first of its deliveries. */
-static inline Holding *handler_holding(const Client *client, const Handler *handler) {
-    return holdings_find(&client->consumer.holdings, handler->first);
-}
-
 static inline void client_tally(World *world, Client *client, MetricField field, int change) {
     tallied(&client->tally, field) += change;
     if (client->group != NO_INDEX) {

@@ -62,8 +62,8 @@ static void begin_event(World *world, Micros at_us) {
 
 /* Only a review comes between the steps that take no time. */
 static void run_handler(World *world, Handler *handler) {
-    Client *client = client_at(world, handler->client);
-    while (handler_advance(world, client, handler)) {
+    const Run run = handler_run(world, handler);
+    while (handler_advance(world, run)) {
         if (world->events >= world->review_at) {
             agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
             return;
@@ -91,16 +91,15 @@ static void fire_timer(World *world, Alarm alarm) {
 
 /* The first timer is the next event. Those after it fire too, until something else has a turn. */
 WHOLE APART static void fire_timers(World *world, Micros until_us) {
-    Agenda *agenda = &world->agenda;
     const Micros end_us = MIN(until_us, world->triggers.next_us) + 1;
-    agenda_look_ahead(agenda, MIN(end_us, world->broker_due_us));
-    world->cause =
-        agenda->soon.stamp[agenda->soonest]; /* a watched run comes here for each event */
+    Alarm alarm = {0};
+    agenda_stop_before(&world->agenda, MIN(end_us, world->broker_due_us));
+    agenda_take(&world->agenda, MIN(end_us, world->broker_due_us), &alarm);
+    world->cause = alarm.stamp; /* a watched run comes here for each event */
     do {
-        fire_timer(world, agenda_take(agenda));
-    } while (
-        world->events < world->review_at &&
-        (agenda_in_sight(agenda) || agenda_look_ahead(agenda, MIN(end_us, world->broker_due_us))));
+        fire_timer(world, alarm);
+    } while (world->events < world->review_at &&
+             agenda_take(&world->agenda, MIN(end_us, world->broker_due_us), &alarm));
 }
 
 static void fire_broker_timer(World *world, Micros at_us) {

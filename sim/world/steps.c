@@ -34,10 +34,11 @@ static void send_settlement(World *world, Client *client, const Step *step, Hold
     client_settle(world, client, METHODS[step->kind], settlement, holding->delivery.message.id);
 }
 
-void step_settle(World *world, Client *client, const Handler *handler) {
+void step_settle(World *world, Run run) {
+    Client *client = run.client;
+    const Handler *handler = run.handler;
     const Step *step = handler->step;
-    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
-                handler->size) {
+    RUN_EACH (holding, left, run) {
         if (step->settle.multiple && left > 1) {
             continue; /* the last tag of a batch covers the others */
         }
@@ -66,11 +67,11 @@ static void republish(World *world, Client *client, const Handler *handler,
     }
 }
 
-void step_act(World *world, Client *client, const Handler *handler) {
+void step_act(World *world, Run run) {
+    const Handler *handler = run.handler;
     const Step *step = handler->step;
     Ledger *ledger = &world->accounts.ledger;
-    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
-                handler->size) {
+    RUN_EACH (holding, left, run) {
         const MessageId message = holding->delivery.message.id;
         if (step->kind == STEP_EFFECT) {
             step_record(world, RECORD_STEP, handler, holding, ledger_apply(ledger, step, message));
@@ -78,21 +79,42 @@ void step_act(World *world, Client *client, const Handler *handler) {
             ledger_record(ledger, holding->delivery.queue, message);
             step_record(world, RECORD_STEP, handler, holding, OUTCOME_DONE);
         } else {
-            republish(world, client, handler, holding);
+            republish(world, run.client, handler, holding);
         }
     }
 }
 
-static Draw draw_for(const World *world, const Holding *holding, Purpose purpose, uint32_t turn) {
-    const MessageId message = holding->delivery.message.id;
+static Draw draw_for(const World *world, const Delivery *delivery, Purpose purpose, uint32_t turn) {
+    const MessageId message = delivery->message.id;
     return (Draw){purpose, message, fates_attempt(&world->accounts.fates, message),
-                  holding->delivery.queue.index, turn};
+                  delivery->queue.index, turn};
 }
 
-Micros step_work_us(const World *world, const Client *client, Handler *handler) {
-    Holding *first = handler_holding(client, handler);
-    return draw_span(world->draw_key, &handler->step->work,
-                     draw_for(world, first, DRAW_WORK, handler->works++));
+Luck step_luck(const World *world, const Delivery *delivery, uint32_t turn) {
+    return draw_luck(world->draw_key, draw_for(world, delivery, DRAW_WORK, turn));
+}
+
+APART static void draw_again(const World *world, Holding *first, uint32_t turn) {
+    first->luck = step_luck(world, &first->delivery, turn);
+}
+
+Micros step_work_us(const World *world, Run run) {
+    if (run.handler->works++ > 0) {
+        draw_again(world, run.first, run.handler->works - 1);
+    }
+    return span_by_luck(&run.handler->step->work, run.first->luck);
+}
+
+bool steps_draw_work(Steps steps) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (step->kind == STEP_WORK
+                ? step->work.kind != SPAN_FIXED
+                : step->kind == STEP_IF && (steps_draw_work(step->branch.then) ||
+                                            steps_draw_work(step->branch.otherwise))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool as_wanted(Want want, bool value) {
@@ -113,16 +135,16 @@ static bool passes(World *world, const Test *test, const Delivery *delivery) {
             as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
 }
 
-bool step_test(World *world, const Client *client, Handler *handler) {
+bool step_test(World *world, Run run) {
+    Handler *handler = run.handler;
     const Test *test = &handler->step->branch.test;
-    Holding *first = handler_holding(client, handler);
     if (test->chance < 1 &&
-        draw_unit(world->draw_key, draw_for(world, first, DRAW_CHANCE, handler->chances++)) >=
-            test->chance) {
+        draw_unit(world->draw_key, draw_for(world, &run.first->delivery, DRAW_CHANCE,
+                                            handler->chances++)) >= test->chance) {
         return false;
     }
     bool held = false;
-    BATCH_EACH (holding, left, &client->consumer.holdings, first, handler->size) {
+    RUN_EACH (holding, left, run) {
         held |= passes(world, test, &holding->delivery);
     }
     return held;

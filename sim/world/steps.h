@@ -9,9 +9,15 @@ void step_record(World *world, RecordKind kind, const Handler *handler, const Ho
                  Outcome outcome);
 
 /* These run the handler's `step`: an ack, nack or reject; an effect, record or publish. */
-void step_settle(World *world, Client *client, const Handler *handler);
-void step_act(World *world, Client *client, const Handler *handler);
+void step_settle(World *world, Run run);
+void step_act(World *world, Run run);
 
 /* These make the draws of the handler's `step`, an `if` or a `work`. */
-APART bool step_test(World *world, const Client *client, Handler *handler);
-Micros step_work_us(const World *world, const Client *client, Handler *handler);
+APART bool step_test(World *world, Run run);
+Micros step_work_us(const World *world, Run run);
+
+/* The draw for the `work` step that a handler comes to after `turn` others. */
+Luck step_luck(const World *world, const Delivery *delivery, uint32_t turn);
+
+/* Whether a `work` among them takes a random time. */
+bool steps_draw_work(Steps steps);

@@ -24,9 +24,8 @@ void triggers_add(World *world, const Fault *fault) {
 }
 
 static bool handles(const World *world, const Handler *handler, MessageId message) {
-    const Client *client = client_at(world, handler->client);
-    BATCH_EACH (holding, left, &client->consumer.holdings, handler_holding(client, handler),
-                handler->size) {
+    const Run run = handler_run(world, (Handler *)handler);
+    RUN_EACH (holding, left, run) {
         if (id_equal(holding->delivery.message.id, message)) {
             return true;
         }

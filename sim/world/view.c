@@ -127,7 +127,7 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
     ARRAY_EACH (const LinkId, id, &process->links) {
         const Link *link = link_at(world, *id);
         const Pipe *pipe = &link->pipes[direction];
-        for (uint32_t i = 0; i < pipe->count && count < limit; i++) {
+        for (uint32_t i = 0; i < pipe_packets(pipe) && count < limit; i++) {
             const Packet *packet = pipe_at(pipe, i);
             if (!id_equal(world_channel_client(world, packet->frame.channel), client)) {
                 continue;
@@ -154,27 +154,6 @@ uint32_t world_message_count(const World *world) {
 
 MessageView world_message(const World *world, MessageId message) {
     return fates_view(&world->accounts.fates, message);
-}
-
-WHOLE Streak world_streak(const World *world, MessageId first, uint32_t most) {
-    const Accounts *accounts = &world->accounts;
-    const ClientId client = world_message(world, first).client;
-    Streak streak = {.count = 1};
-    if (!id_valid(client)) {
-        return streak; /* unpublished, or held by several */
-    }
-    for (MessageId next = {first.index + 1}; streak.count < most; next.index++, streak.count++) {
-        if (!fates_alike(&accounts->fates, first, next) ||
-            !ledger_alike(&accounts->ledger, first, next)) {
-            break;
-        }
-        const ClientId other = fates_trail(&accounts->fates, next)->client;
-        if (client_at(world, other)->spec != client_at(world, client)->spec) {
-            break;
-        }
-        streak.several_instances |= !id_equal(other, client);
-    }
-    return streak;
 }
 
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message) {

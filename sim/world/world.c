@@ -9,6 +9,7 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->draw_key = hash_mix(0, scenario->seed);
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
+    world->network.latency_us = scenario->latency_us;
     agenda_init(&world->agenda);
     world->outage.timer = timer_for(TIMER_BROKER_START, 0);
     world->alarm.timer = timer_for(TIMER_ALARM_END, 0);

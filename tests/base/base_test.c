@@ -9,6 +9,7 @@
 #include "base/pool.h"
 #include "base/random.h"
 #include "base/ring.h"
+#include "base/series.h"
 #include "base/walk.h"
 
 typedef RING(uint32_t) Numbers;
@@ -34,6 +35,57 @@ TEST(a_ring_keeps_its_order_as_it_wraps_and_grows) {
         assert_int_equal(*ring_at(&ring, i), front + i);
     }
     ring_free(&ring);
+}
+
+typedef struct {
+    Serial serial;
+    uint32_t square;
+} Square;
+
+static void add_square(Series *series, uint32_t number) {
+    Square *square = series_draft(series, sizeof *square);
+    square->square = number * number;
+    series_add(series, &square->serial, number);
+}
+
+TEST(a_series_finds_what_it_has_and_nothing_that_has_left) {
+    enum {
+        NUMBERS = 4000,
+        RECENT = 40
+    };
+    static bool kept[NUMBERS];
+    Series series = {0};
+    Dice dice = {.seed = 1};
+    uint32_t count = 0;
+    for (uint32_t next = RECENT; next < NUMBERS - 1; next += 1 + dice_roll(&dice, 2)) {
+        add_square(&series, next);
+        kept[next] = true;
+        count++;
+        for (int i = 0; i < 5; i++) {
+            const uint32_t number = next + 1 - dice_roll(&dice, RECENT);
+            Square *found = series_find(&series, number, sizeof *found);
+            assert_int_equal(found ? found->square : 0, kept[number] ? number * number : 0);
+            if (found) {
+                series_remove(&series, &found->serial, sizeof *found);
+                kept[number] = false;
+                count--;
+            }
+        }
+        assert_int_equal(series_count(&series), count);
+    }
+    series_free(&series);
+}
+
+TEST(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did) {
+    Series series = {0};
+    add_square(&series, 1);
+    for (uint32_t number = 2; number < 10000; number++) {
+        add_square(&series, number);
+        series_remove(&series, series_find(&series, number, sizeof(Square)), sizeof(Square));
+    }
+    assert_non_null(series_find(&series, 1, sizeof(Square)));
+    assert_in_range(series.capacity, 1, 8);
+    series_free(&series);
 }
 
 typedef ARRAY(Numbers) Nest;
@@ -96,11 +148,11 @@ TEST(an_exponential_draw_is_the_logarithm_to_four_digits) {
         const uint64_t hash = hash_mix(0, turn) >> (turn % 40);
         const Micros mean_us = means_us[turn % COUNT_OF(means_us)];
         const double exact_us = -log(random_unit(hash | 1 << 11)) * (double)mean_us;
-        const double drawn_us = (double)random_exponential(hash, (uint64_t)mean_us);
+        const double drawn_us = (double)random_scale(random_exponential(hash), (uint64_t)mean_us);
         assert_true(fabs(drawn_us - exact_us) <= 0.5 + 1e-4 * (double)mean_us);
     }
-    assert_int_equal(random_exponential(UINT64_MAX, SECOND), 0);
-    assert_int_equal(random_exponential(0, 1000), 36737);
+    assert_int_equal(random_scale(random_exponential(UINT64_MAX), SECOND), 0);
+    assert_int_equal(random_scale(random_exponential(0), 1000), 36737);
 }
 
 TEST(a_lookup_finds_every_position_with_a_hash) {
@@ -152,6 +204,8 @@ TEST(an_arena_formats_text_of_any_length) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_keeps_its_order_as_it_wraps_and_grows),
+        cmocka_unit_test(a_series_finds_what_it_has_and_nothing_that_has_left),
+        cmocka_unit_test(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did),
         cmocka_unit_test(a_detached_copy_shares_nothing),
         cmocka_unit_test(a_pool_uses_released_slots_again),
         cmocka_unit_test(the_heap_orders_by_time_and_then_by_sequence),

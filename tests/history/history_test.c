@@ -332,10 +332,13 @@ TEST(checkpoints_of_a_short_run_take_little_memory) {
 }
 
 TEST(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed) {
-    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}],"
-                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 1400000, "
-                       "'every': '1us'}],"
-                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '2s'}]}");
+    Rig *rig = rig_new(
+        "{'queues': [{'name': 'jobs'}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 1400000, "
+        "'every': '1us'}],"
+        " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '2s', 'handler':"
+        " [{'work': '1s'}, {'effect': 'a'}, {'effect': 'b'}, {'effect': 'c'}, {'effect': 'd'},"
+        " {'effect': 'e'}, {'effect': 'f'}, {'effect': 'g'}, {'effect': 'h'}, {'effect': 'i'}]}]}");
     History *history = history_of(rig, (Faults){0});
     history_seek(history, UINT64_MAX);
     const EventNumber flood = moment_of(history);

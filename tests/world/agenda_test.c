@@ -9,7 +9,7 @@ enum {
 };
 
 static Timer timer_of(uint32_t index) {
-    return timer_for(index % 2 ? TIMER_HANDLER : TIMER_RESUME, index / 2);
+    return timer_for(index % 2 ? TIMER_HANDLER : TIMER_PUBLISH, index / 2);
 }
 
 static uint32_t first_of(const Alarm *list) {
@@ -24,8 +24,8 @@ static void take_first(Agenda *agenda, Alarm *list) {
     Alarm *expected = &list[first_of(list)];
     assert_int_equal(agenda_next_us(agenda), expected->at_us);
     if (expected->at_us != NEVER) {
-        assert_true(agenda_in_sight(agenda) || agenda_look_ahead(agenda, NEVER));
-        const Alarm first = agenda_take(agenda);
+        Alarm first;
+        assert_true(agenda_take(agenda, NEVER, &first));
         assert_int_equal(first.at_us, expected->at_us);
         assert_int_equal(first.stamp, expected->stamp);
         assert_int_equal(first.timer.code, expected->timer.code);
@@ -54,7 +54,8 @@ TEST(timers_fire_by_time_and_then_as_they_were_set) {
                 agenda_set(&agenda, timer_of(index), at_us);
             } else {
                 agenda_cancel(&agenda, timer_of(index));
-                agenda_jot(&agenda, timer_of(index), at_us);
+                (index % 2 ? agenda_start_work : agenda_start_publish)(&agenda, timer_of(index),
+                                                                       at_us);
             }
         }
     }

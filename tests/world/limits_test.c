@@ -88,8 +88,8 @@ TEST(a_backlog_that_is_delivered_at_once_travels_as_one_packet) {
     Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
     rig_run_until(rig, SECOND + MILLISECOND);
     const Link *link = link_at(rig->world, client_at(rig->world, (ClientId){1})->link);
-    assert_int_equal(link->pipes[TO_CLIENT].count, 1);
-    assert_int_equal(link->pipes[TO_CLIENT].first.followers, 99);
+    assert_int_equal(pipe_packets(&link->pipes[TO_CLIENT]), 1);
+    assert_int_equal(link->pipes[TO_CLIENT].frames, 100);
     assert_int_equal(rig->world->network.frames, 99);
     rig_run_until(rig, 101 * SECOND + 500 * MILLISECOND);
     rig_expect(rig, "{'consumers.worker.acked': 100, 'effects.charge.missing': 0}");

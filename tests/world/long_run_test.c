@@ -1,0 +1,100 @@
+/* What only a run of many pages of messages, or of many instances, comes to. */
+#include "base/memory.h"
+#include "base/paged.h"
+#include "world/shop.h"
+
+enum {
+    COUNT = 6 * PAGE_ITEMS
+};
+
+#define STEADY ", 'count': %d, 'every': '1ms'"
+#define THREE_ACK ", 'instances': 3, 'handler': ['ack']"
+
+static Rig *ended(Rig *rig) {
+    world_run_until(rig->world, MINUTE);
+    return rig;
+}
+
+TEST(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate) {
+    Rig *rig = ended(rig_new(SHOP_AND_WORKER(STEADY, THREE_ACK, ""), 2 * COUNT));
+    World *copy = world_copy(rig->world);
+    assert_in_range(world_size_bytes(copy) / (2 * COUNT), 1, 4);
+    for (MessageId id = {100}; id.index < 2 * COUNT; id.index++) {
+        const MessageView view = world_message(copy, id);
+        assert_int_equal(view.fate, FATE_ACKED);
+        assert_int_equal(view.deliveries, 1);
+        assert_true(id_equal(view.client, world_message(copy, (MessageId){id.index - 3}).client));
+        assert_false(id_equal(view.client, world_message(copy, (MessageId){id.index - 1}).client));
+    }
+    world_free(copy);
+    rig_free(rig);
+}
+
+TEST(an_id_that_ended_long_ago_can_be_published_again) {
+    Rig *rig = ended(
+        rig_new(SHOP_AND_WORKER(STEADY ", 'messages': {'%d': {'id': 'shop-7'}}", THREE_ACK, ""),
+                COUNT, COUNT - 9));
+    rig_expect(rig, "{'messages.shop-7.deliveries': 2, 'messages.shop-7.fate': 'acked', "
+                    "'messages.shop-8.deliveries': 1}");
+    rig_free(rig);
+}
+
+static void assert_streak_ends_at(Rig *rig, uint32_t end) {
+    const Streak streak = world_streak(rig->world, (MessageId){0}, COUNT);
+    assert_int_equal(streak.count, end);
+    assert_true(streak.several_instances);
+    assert_int_equal(world_streak(rig->world, (MessageId){0}, PAGE_ITEMS + 5).count,
+                     PAGE_ITEMS + 5);
+    rig_free(rig);
+}
+
+#define ODD_ONE STEADY ", 'messages': {'10000': {'label': 'odd'}}"
+#define IF_ODD(steps)                                                                              \
+    ", 'instances': 3, 'handler': [{'if': {'label': 'odd'}, 'then': [" steps "]}, 'ack']"
+
+TEST(a_streak_ends_at_the_one_message_that_went_another_way) {
+    assert_streak_ends_at(ended(rig_new(SHOP_AND_WORKER(ODD_ONE, THREE_ACK, ""), COUNT)), COUNT);
+    assert_streak_ends_at(ended(rig_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("'return'"), ""), COUNT)),
+                          9999);
+    assert_streak_ends_at(
+        ended(rig_new(
+            SHOP_AND_WORKER(ODD_ONE, IF_ODD("{'reject': {'requeue': false}}, 'return'"), ""),
+            COUNT)),
+        9999);
+    assert_streak_ends_at(
+        ended(rig_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("{'effect': 'charge'}"), ""), COUNT)), 9999);
+}
+
+TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
+    static const char *const FIELDS[] = {"delivered", "acked", "unacked", "buffered", "finished"};
+    for (int instances = 7; instances <= 10; instances++) {
+        Rig *rig = rig_new(
+            SHOP_AND_WORKER(
+                ", 'count': 90",
+                ", 'instances': %d, 'prefetch': 3, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
+                ""),
+            instances);
+        rig_run_until(rig, 4 * SECOND);
+        for (const char *const *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
+            double sum = 0;
+            for (int i = 1; i <= instances; i++) {
+                sum +=
+                    rig_metric(rig, arena_format(&rig->arena, "consumers.worker-%d.%s", i, *field));
+            }
+            assert_true(sum > 0);
+            assert_float_equal(
+                rig_metric(rig, arena_format(&rig->arena, "consumers.worker.%s", *field)), sum, 0);
+        }
+        rig_free(rig);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate),
+        cmocka_unit_test(an_id_that_ended_long_ago_can_be_published_again),
+        cmocka_unit_test(a_streak_ends_at_the_one_message_that_went_another_way),
+        cmocka_unit_test(a_consumers_metrics_are_those_of_its_instances_however_many),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
