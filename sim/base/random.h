@@ -21,25 +21,40 @@ static inline double random_unit(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;
 }
 
+/* `bits` is not 0. */
+static inline int leading_zeros(uint64_t bits) {
+#ifdef __GNUC__
+    return __builtin_clzll(bits);
+#else
+    int zeros = 0;
+    for (; bits >> 63 == 0; bits <<= 1) {
+        zeros++;
+    }
+    return zeros;
+#endif
+}
+
 enum {
     RANDOM_ONE = 1 << 20
 };
 
 /* A hash as an exponential draw with a mean of RANDOM_ONE: -ln(random_unit(hash)) times that, to
- * four digits. C libraries round log() each in their own way, so this counts in whole numbers. Read
- * as a number, a double's bits are its logarithm to base two, but for a bow between each two
- * powers. */
+ * four digits. C libraries round log() each in their own way, so this counts the halvings that the
+ * hash is from 1, and reads the rest off a table. */
 static inline uint32_t random_exponential(uint64_t hash) {
-    const uint64_t one = RANDOM_ONE;
-    const union {
-        double number;
-        uint64_t bits;
-    } unit = {(double)(hash >> 11 | 1)};
-    const uint64_t chord = unit.bits >> 32;
-    const uint64_t x = chord % one;
-    const uint64_t bow = x * (one - x) * (460037 - x * (250671 - x * 86120 / one) / one) >> 40;
-    const uint64_t halvings = (1023 + 53) * one - chord - bow;
-    return (uint32_t)(halvings * 726817 / one); /* times ln 2 */
+    /* ln(1 + i / 64) */
+    static const uint32_t LOGS[] = {
+        0,      16257,  32266,  48035,  63570,  78877,  93965,  108839, 123504, 137968, 152234,
+        166309, 180198, 193905, 207435, 220793, 233983, 247009, 259875, 272585, 285143, 297552,
+        309817, 321939, 333923, 345771, 357487, 369074, 380534, 391870, 403085, 414181, 425161,
+        436027, 446782, 457427, 467966, 478400, 488731, 498961, 509092, 519126, 529065, 538911,
+        548665, 558330, 567906, 577395, 586800, 596120, 605359, 614517, 623596, 632596, 641520,
+        650369, 659144, 667846, 676476, 685036, 693527, 701949, 710304, 718593, 726817};
+    const uint64_t unit = hash >> 11 | 1;
+    const int zeros = leading_zeros(unit);
+    const uint32_t *step = &LOGS[(unit << zeros >> 57) - 64];
+    const uint32_t along = (uint32_t)(unit << zeros >> 41 & 0xffff) + 1;
+    return (uint32_t)(zeros - 10) * LOGS[64] - step[0] - ((step[1] - step[0]) * along >> 16);
 }
 
 /* That draw, for another mean. */

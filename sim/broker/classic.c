@@ -102,7 +102,7 @@ static bool unblock_after_settling(Broker *broker, Consumer *consumer, const Que
 
 /* RabbitMQ only ever brings the timer forward. That shows only with priorities, where the timer of
  * an earlier head may find a later one that has none of its own. */
-APART static void refresh(Broker *broker, Queue *queue) {
+static void refresh(Broker *broker, Queue *queue) {
     queue_expire_head(broker, queue);
     const Micros earlier_us = queue->settings.max_priority > 0 ? queue->head_timer.due_us : NEVER;
     const Micros deadline_us = queue_head_deadline_us(queue);
@@ -118,7 +118,7 @@ static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
     refresh(broker, queue);
 }
 
-APART static void dispatch(Broker *broker, Queue *queue) {
+WHOLE APART static void dispatch(Broker *broker, Queue *queue) {
     Consumer *consumer = NULL;
     while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
         deliver_head(broker, queue, consumer);
@@ -173,7 +173,7 @@ static void admit(const Broker *broker, Queue *queue, Message message, Past past
     }
 }
 
-APART static void store(Broker *broker, Queue *queue, Message message, Past past) {
+WHOLE APART static void store(Broker *broker, Queue *queue, Message message, Past past) {
     Entry entry;
     admit(broker, queue, message, past, &entry);
     queue_put(broker, queue, &entry, PUT_LAST);
@@ -289,7 +289,7 @@ APART static void discard(Broker *broker, Queue *queue, Batch batch) {
     for (int level = queue->settings.max_priority; level >= 0; level--) {
         ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
             if (unacked->entry.level == level) {
-                Taken taken = consumer_take(queue, batch.consumer, unacked);
+                Taken taken = consumer_take(broker, queue, batch.consumer, unacked);
                 count_failure(broker, &taken, broker->traits->failed_discards, batch.reason);
                 dead_letter(broker, queue, taken, batch.reason);
             }
@@ -303,7 +303,8 @@ static void take_settled(Broker *broker, Queue *queue, const Batch *batch) {
         return;
     }
     for (uint32_t i = 0; i < batch->deliveries.count; i++) {
-        const Taken taken = consumer_take(queue, batch->consumer, &batch->deliveries.items[i]);
+        const Taken taken =
+            consumer_take(broker, queue, batch->consumer, &batch->deliveries.items[i]);
         if (batch->outcome == OUTCOME_ACK) {
             outbox_note_copy(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
         } else {

@@ -186,6 +186,9 @@ void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, Reas
         outbox_send(broker, farewell);
     }
     connection->open = false;
+    ARRAY_EACH (const ChannelId, channel, &connection->channels) {
+        channel_at(broker, *channel)->muted = true;
+    }
     discard_unread(broker, connection, reason);
     while (connection->channels.count > 0) {
         channel_end(broker, channel_at(broker, connection->channels.items[0]), reason);

@@ -19,7 +19,6 @@ Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const cha
     *consumer = (Consumer){
         .tag = tag,
         .age = tag ? ++broker->subscriptions : channel->last_delivery_tag + 1,
-        .oldest_tag = channel->last_delivery_tag + 1,
         .timeout_us = NEVER,
         .deadline = timer_new(TIMER_CONSUMER_DEADLINE, index),
         .channel = channel->id,
@@ -47,7 +46,7 @@ void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus stat
     }
 }
 
-void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
+WHOLE void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
     const ListLinks links = LINKS(&broker->consumers, of_place);
     const uint32_t index = consumer_index(broker, consumer);
     Line *line = &queue_at(broker, consumer->queue)->line;
@@ -98,7 +97,10 @@ static void hold(Broker *broker, Queue *queue, Consumer *consumer, Channel *chan
     draft->consumer = consumer_index(broker, consumer);
     draft->turn = ++queue->turns;
     queue->unacked++;
-    consumer->held++;
+    if (consumer->held++ == 0) {
+        consumer->oldest_tag = channel->last_delivery_tag;
+        list_append(&queue->holders, LINKS(&broker->consumers, of_holders), draft->consumer);
+    }
     tick_start(broker, channel);
 }
 
@@ -108,7 +110,7 @@ void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked 
     const Taken taken = {draft->entry, ++channel->last_delivery_tag, consumer->channel, COPY_READY};
     tick_wake(broker, channel);
     consumer->served = true;
-    Frame *frame = outbox_draft(broker, consumer->channel);
+    Frame *frame = outbox_draft(broker, consumer->channel, !channel->muted);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery =
         (Delivery){taken.entry.message, consumer->tag, taken.delivery_tag,      delivery_count,
@@ -141,9 +143,13 @@ Unacked *consumer_oldest(const Broker *broker, Consumer *consumer) {
     return oldest;
 }
 
-Taken consumer_take(Queue *queue, Consumer *consumer, const Unacked *unacked) {
+Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer,
+                    const Unacked *unacked) {
     queue->unacked--;
-    consumer->held--;
+    if (--consumer->held == 0) {
+        list_remove(&queue->holders, LINKS(&broker->consumers, of_holders),
+                    consumer_index(broker, consumer));
+    }
     return (Taken){unacked->entry, unacked->tag.number, consumer->channel, COPY_UNACKED};
 }
 
@@ -151,7 +157,7 @@ Taken consumer_take_oldest(Broker *broker, Consumer *consumer) {
     Unacked *oldest = consumer_oldest(broker, consumer);
     oldest->turn = HOLLOW;
     consumer->hollow++;
-    return consumer_take(queue_at(broker, consumer->queue), consumer, oldest);
+    return consumer_take(broker, queue_at(broker, consumer->queue), consumer, oldest);
 }
 
 static int compare_numbers(uint64_t a, uint64_t b) {
@@ -164,7 +170,7 @@ typedef struct {
 
 static const char *tag_text(const Consumer *consumer, Digits *digits) {
     if (!consumer->tag) {
-        (void)snprintf(digits->text, sizeof digits->text, "%" PRIu64, consumer->age);
+        (void)snprintf(digits->text, sizeof digits->text, "%" PRIu32, consumer->age);
     }
     return consumer->tag ? consumer->tag : digits->text;
 }

@@ -33,7 +33,7 @@ Unacked *consumer_oldest(const Broker *broker, Consumer *consumer);
 Taken consumer_take_oldest(Broker *broker, Consumer *consumer);
 
 /* Takes the message of a delivery whose tag has left the channel. It is not hollow. */
-Taken consumer_take(Queue *queue, Consumer *consumer, const Unacked *unacked);
+Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer, const Unacked *unacked);
 
 static inline void picks_add(Picks *picks, const Broker *broker, const Consumer *consumer) {
     array_push(picks, (Pick){queue_at(broker, consumer->queue), consumer,

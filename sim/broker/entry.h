@@ -16,10 +16,11 @@ typedef struct {
     bool has_died; /* its `x-death` is the broker's own record, and not just a publisher's header */
 } Entry;
 
-/* What a message brings to a queue from the queues before. */
+/* What a message brings to a queue from its publisher and the queues before. */
 typedef struct {
     uint32_t failures;
     bool has_died;
+    bool has_ttl;
 } Past;
 
 static_assert(sizeof(Entry) <= 40, "a waiting message costs this much");

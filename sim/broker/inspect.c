@@ -101,11 +101,8 @@ static void offer(Heap *next, const Unacked *unacked, uint32_t left) {
 
 static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
     Heap next = {0};
-    CONSUMERS_EACH (consumer, broker, &queue->consumers, of_queue) {
-        if (consumer->held > 0) {
-            offer(&next, consumer_held_from(broker, consumer, consumer->oldest_tag),
-                  consumer->held);
-        }
+    CONSUMERS_EACH (consumer, broker, &queue->holders, of_holders) {
+        offer(&next, consumer_held_from(broker, consumer, consumer->oldest_tag), consumer->held);
     }
     while (next.count > 0 && tour->wanted > 0) {
         const Due first = heap_pop(&next);
@@ -155,6 +152,12 @@ uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState stat
     Tour tour = {write_copy, &out, limit};
     tour_queue(broker, queue_at(broker, queue), state, &tour);
     return limit - (uint32_t)tour.wanted;
+}
+
+ChannelId broker_longest_holder(const Broker *broker, QueueId queue) {
+    const Consumer *holder =
+        consumer_or_null(broker, list_first(&queue_at(broker, queue)->holders));
+    return holder ? holder->channel : NO_ID(ChannelId);
 }
 
 static void tour_unread(const Connection *connection, Tour *tour) {

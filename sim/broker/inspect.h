@@ -80,9 +80,13 @@ typedef struct {
 } Copy;
 
 /* The first copies in that state: ready ones in the order they would go out, unacked ones oldest
- * first. Returns how many it wrote. */
+ * first, for which it looks at every consumer that holds one. Returns how many it wrote. */
 uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, Copy *out,
                              uint32_t limit);
+
+/* The channel that has held the queue's messages for longest without a break; none if none holds
+ * any. */
+ChannelId broker_longest_holder(const Broker *broker, QueueId queue);
 
 /* Every copy that broker_messages_held counts. This one does read the whole backlog. */
 void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void *context),

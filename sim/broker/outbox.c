@@ -1,16 +1,16 @@
 #include "broker/outbox.h"
 
-Frame *outbox_draft(Broker *broker, ChannelId channel) {
+Frame *outbox_draft(Broker *broker, ChannelId channel, bool heard) {
     array_make_room(&broker->outbox.frames);
     Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
-    broker->outbox.frames.count +=
-        connection_at(broker, channel_at(broker, channel)->connection)->open;
+    broker->outbox.frames.count += heard;
     frame->channel = channel;
     return frame;
 }
 
 void outbox_send(Broker *broker, const Frame *frame) {
-    *outbox_draft(broker, frame->channel) = *frame;
+    const ConnectionId connection = channel_at(broker, frame->channel)->connection;
+    *outbox_draft(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
 }
 
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {

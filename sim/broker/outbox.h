@@ -6,8 +6,8 @@
 /* Nothing more is written to a connection once it has been closed or told to close. */
 void outbox_send(Broker *broker, const Frame *frame);
 
-/* The same, for a frame that the caller then writes in place. */
-Frame *outbox_draft(Broker *broker, ChannelId channel);
+/* For a frame that the caller then writes in place, and that goes nowhere unless it is `heard`. */
+Frame *outbox_draft(Broker *broker, ChannelId channel, bool heard);
 
 /* These return the notice, for the caller to add to; it is valid until the next one. */
 Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel);

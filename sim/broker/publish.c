@@ -82,7 +82,7 @@ typedef struct {
 } Placement;
 
 static Placement place(Broker *broker, Channel *channel, Route route, Message message) {
-    const Past past = {.has_died = route.has_died};
+    const Past past = {.has_died = route.has_died, .has_ttl = route.has_ttl};
     Placement placement = {0};
     for (uint32_t i = 0; i < route.count; i++) {
         Queue *queue = route_target(broker, route, i);

@@ -160,7 +160,9 @@ bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, Conte
 }
 
 void queue_admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out) {
-    out->expires_us = time_after(broker->now_us, queue_ttl_us(broker, queue, message.content));
+    const bool mortal = past.has_ttl || queue->settings.message_ttl_us != NEVER;
+    out->expires_us =
+        mortal ? broker->now_us + queue_ttl_us(broker, queue, message.content) : NEVER;
     out->message = message;
     out->sequence = queue->arrivals++;
     out->returns = 0;

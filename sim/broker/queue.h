@@ -75,7 +75,7 @@ Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content)
 /* What the message counts toward `max-length-bytes`; 0 if there is no such limit. */
 int64_t queue_weigh(const Broker *broker, const Queue *queue, ContentId content);
 
-APART void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing);
+void queue_put(Broker *broker, Queue *queue, const Entry *entry, Placing placing);
 
 /* The entry has just been removed from where it waited. */
 Taken queue_lift(Broker *broker, Queue *queue, Entry entry, CopyState from);
@@ -102,7 +102,7 @@ static inline int64_t queue_length(const Queue *queue) {
 bool queue_over_limit(const Queue *queue);
 
 /* Dead-letters from the head while the queue is over its limit, or while the head is overdue. */
-APART void queue_trim(Broker *broker, Queue *queue);
+void queue_trim(Broker *broker, Queue *queue);
 void queue_expire_head(Broker *broker, Queue *queue);
 
 /* NEVER if the head has no TTL, or there is no head. */

@@ -225,7 +225,7 @@ void quorum_settle(Broker *broker, Queue *queue, Batch batch) {
     ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
         const bool held = unacked->turn != HOLLOW;
         if (held) {
-            settle_one(broker, queue, &batch, consumer_take(queue, consumer, unacked));
+            settle_one(broker, queue, &batch, consumer_take(broker, queue, consumer, unacked));
         } else {
             settle_overdue(broker, queue, consumer);
         }

@@ -164,7 +164,7 @@ RARE static void read_on(Broker *broker, Connection *connection) {
     }
 }
 
-void reader_come_to_rest(Broker *broker) {
+WHOLE void reader_come_to_rest(Broker *broker) {
     finish_step(broker);
     while (!broker->alarm_on && broker->blocked.count > 0) {
         Connection *connection = connection_at(broker, *ring_front(&broker->blocked));

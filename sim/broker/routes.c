@@ -63,6 +63,7 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     Route route = compute(broker, content_get(broker->config.contents, content), &routes->targets);
     route.content_plus_one = content.index + 1;
     route.publishable &= facts->ttl_us != INVALID_TTL;
+    route.has_ttl = facts->ttl_us != NEVER;
     route.has_died = facts->has_x_death && broker->traits->trusts_x_death;
     routes->known.items[slot] = route;
 }

@@ -27,10 +27,10 @@ typedef enum {
 /* A subscription, or one basic.get. */
 typedef struct {
     const char *tag; /* NULL for a get */
-    uint64_t age;    /* its place in the order of subscribing; for a get, its delivery tag */
     int64_t credit;  /* how many more deliveries it may be sent */
     Micros timeout_us;
     Timer deadline;
+    uint32_t age; /* its place in the order of subscribing; for a get, its delivery tag */
     ChannelId channel;
     QueueId queue;
     ConsumerStatus status;
@@ -44,6 +44,7 @@ typedef struct {
     ListLink of_place;
     ListLink of_queue;
     ListLink of_channel;
+    ListLink of_holders;
     bool no_ack;
     bool served; /* it has been sent a message */
 } Consumer;
@@ -90,6 +91,7 @@ typedef struct {
     uint32_t fresh_letters; /* dead letters sent off since it was last trimmed in reverse */
 
     List consumers;
+    List holders; /* those that hold a message, in the order in which they began to */
     uint32_t by_status[CONSUMER_STATUS_COUNT];
     Line line;
     uint32_t sole_consumer; /* the single active or exclusive one, or NO_INDEX */
@@ -111,7 +113,7 @@ typedef struct {
     Timer head_timer;
     Timer letter_timer;
     Timer unused_timer;
-    STRIDE_PADDING(24);
+    STRIDE_PADDING(16);
 } Queue;
 
 /* A quorum queue with `reject-publish` that a channel has published to. */
@@ -146,6 +148,7 @@ typedef struct {
 
     QueueIds acquainted; /* the classic queues that still watch it after a cancel */
 
+    bool muted; /* its connection has ended, and it is about to */
     bool confirming;
     uint32_t confirms_pending;
     uint64_t last_publish;
@@ -204,6 +207,7 @@ typedef struct {
     uint32_t content_plus_one;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
     bool has_died;    /* from a client, its `x-death` is believed */
+    bool has_ttl;
 } Route;
 
 /* Where recent contents were routed. Any change to the topology empties it. */
@@ -240,7 +244,7 @@ struct Broker {
     Router router;
     Routes routes;
     POOL(Consumer) consumers;
-    uint64_t subscriptions; /* ever made */
+    uint32_t subscriptions; /* ever made */
     uint64_t queues_made;
     uint64_t names_made;
 

@@ -312,13 +312,13 @@ static bool check_past_errors(const ConsumerExam *c, Reply close) {
 }
 
 static bool check_hoarder(const ConsumerExam *c, QueueId queue) {
-    Copy oldest;
+    const ChannelId channel = broker_longest_holder(c->exam.broker, queue);
     ConsumerId holder;
     Subject subject = c->exam.subject;
-    if (broker_queue_copies(c->exam.broker, queue, COPY_UNACKED, &oldest, 1) == 0) {
+    if (!id_valid(channel)) {
         return false;
     }
-    subject.client = world_channel_client(c->exam.world, oldest.channel);
+    subject.client = world_channel_client(c->exam.world, channel);
     if (!client_as_consumer(world_scenario(c->exam.world), subject.client, &holder)) {
         return false;
     }

@@ -4,10 +4,14 @@
 
 static_assert((int)TIMER_KIND_COUNT <= (int)TIMER_KINDS, "a kind fits beside its subject");
 
-/* The heap of later alarms. */
+/* The heap of later alarms. A wide one has fewer levels, each of which may miss the cache. */
+
+enum {
+    BRANCHES = 4
+};
 
 static bool earlier(const Alarm *a, const Alarm *b) {
-    return alarm_before(*a, b->at_us, b->stamp);
+    return a->at_us == b->at_us ? a->stamp < b->stamp : a->at_us < b->at_us;
 }
 
 static uint32_t *place_of(const Agenda *agenda, Timer timer) {
@@ -21,9 +25,9 @@ static void put(Agenda *agenda, uint32_t position, const Alarm *alarm) {
 
 static void rise(Agenda *agenda, uint32_t hole, const Alarm *alarm) {
     const Alarm *heap = agenda->later.items;
-    while (hole > 0 && earlier(alarm, &heap[(hole - 1) / 2])) {
-        put(agenda, hole, &heap[(hole - 1) / 2]);
-        hole = (hole - 1) / 2;
+    while (hole > 0 && earlier(alarm, &heap[(hole - 1) / BRANCHES])) {
+        put(agenda, hole, &heap[(hole - 1) / BRANCHES]);
+        hole = (hole - 1) / BRANCHES;
     }
     put(agenda, hole, alarm);
 }
@@ -46,14 +50,25 @@ void agenda_put_off(Agenda *agenda, Timer timer, Micros at_us, Stamp stamp) {
     copy_first_of_later(agenda);
 }
 
+static uint32_t first_of_two(const Alarm *heap, uint32_t a, uint32_t b) {
+    return a + (b - a) * earlier(&heap[b], &heap[a]);
+}
+
+/* Of the children from `eldest` on. */
+static uint32_t first_among(const Alarm *heap, uint32_t eldest, uint32_t count) {
+    const uint32_t last = count - 1;
+    return first_of_two(heap, first_of_two(heap, eldest, MIN(eldest + 1, last)),
+                        first_of_two(heap, MIN(eldest + 2, last), MIN(eldest + 3, last)));
+}
+
 /* The hole sinks to a leaf, from where the last alarm rises to its place. */
 static void remove_later(Agenda *agenda, uint32_t hole) {
     const Alarm *heap = agenda->later.items;
     const uint32_t count = --agenda->later.count;
     *place_of(agenda, heap[hole].timer) = 0;
     if (hole < count) {
-        for (uint32_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
-            child += child + 1 < count && earlier(&heap[child + 1], &heap[child]);
+        while (BRANCHES * hole + 1 < count) {
+            const uint32_t child = first_among(heap, BRANCHES * hole + 1, count);
             put(agenda, hole, &heap[child]);
             hole = child;
         }

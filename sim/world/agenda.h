@@ -190,30 +190,31 @@ static inline bool agenda_take_aside(Alarm *aside, Alarm *out) {
     return true;
 }
 
+static inline bool agenda_take_soonest(Agenda *agenda, Alarm *out) {
+    *out = agenda_soon(agenda, agenda->soonest--);
+    return true;
+}
+
 /* Takes the first alarm, if it is due before `end_us`. Whenever that moves closer, the caller stops
  * the agenda before it. Ties and the heap are left to the longer half. */
 static inline bool agenda_take(Agenda *agenda, Micros end_us, Alarm *out) {
     const Micros soonest_us = agenda->soon.at_us[agenda->soonest];
-    Micros first_us = NEVER; /* but for `work` */
+    const Micros publish_us = agenda->publish.at_us;
     if (soonest_us < agenda->horizon_us) {
         if (soonest_us < agenda->work.at_us) {
-            *out = agenda_soon(agenda, agenda->soonest--);
-            return true;
+            return agenda_take_soonest(agenda, out);
         }
-        first_us = soonest_us;
-    } else if (agenda->publish.at_us < soonest_us && agenda->publish.at_us < end_us) {
-        if (agenda->publish.at_us < agenda->work.at_us) {
+        if (agenda->work.at_us < soonest_us) {
+            return agenda_take_aside(&agenda->work, out);
+        }
+    } else if (publish_us < soonest_us && publish_us < end_us) {
+        if (publish_us < agenda->work.at_us) {
             agenda->horizon_us = MIN(end_us, agenda->soon.at_us[0]);
             return agenda_take_aside(&agenda->publish, out);
         }
-        first_us = agenda->publish.at_us;
+        if (agenda->work.at_us < publish_us) {
+            return agenda_take_aside(&agenda->work, out);
+        }
     }
-    if (first_us != NEVER && agenda->work.at_us < first_us) {
-        return agenda_take_aside(&agenda->work, out);
-    }
-    if (!agenda_bring_forward(agenda, end_us)) {
-        return false;
-    }
-    *out = agenda_soon(agenda, agenda->soonest--);
-    return true;
+    return agenda_bring_forward(agenda, end_us) && agenda_take_soonest(agenda, out);
 }

@@ -277,6 +277,7 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_work =
         steps_draw_work(instance->spec->handler) || steps_draw_work(instance->spec->on_error);
+    world->work_blocks |= instance->spec->work_blocks_heartbeats;
     consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
     consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);
     /* A message is owed the handler's effects even if this consumer has yet to start. */

@@ -213,7 +213,7 @@ RARE static void dispatch_all(World *world, Process *process) {
 }
 
 void process_catch_up(World *world, Process *process) {
-    if (process->postponed && !process_has_unread(world, process)) {
+    if (world->work_blocks && process->postponed && !process_has_unread(world, process)) {
         dispatch_all(world, process);
     }
 }

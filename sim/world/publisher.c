@@ -187,9 +187,6 @@ static Publish next_message(World *world, Publisher *publisher) {
 
 /* Its timer is not set: it has just fired, or the channel is new. */
 static void schedule(World *world, Publisher *publisher) {
-    if (publisher->sent == publisher->spec->count) {
-        return;
-    }
     agenda_start_publish(&world->agenda, publisher->publish_timer,
                          publisher->next_us > world->now_us ? publisher->next_us : AT_ONCE);
 }
@@ -202,9 +199,10 @@ void publisher_publish_next(World *world, Client *client) {
     if (++publisher->sent == spec->count) {
         agenda_set(&world->agenda, publisher->exit_timer,
                    time_after(world->now_us, spec->exit_after_us));
+    } else {
+        schedule(world, publisher);
+        draw_gap(world, publisher);
     }
-    schedule(world, publisher);
-    draw_gap(world, publisher);
 }
 
 void publisher_publish_extra(World *world, Client *client, const Fault *fault) {
@@ -243,7 +241,9 @@ static void begin(World *world, Client *client) {
         publisher_publish_extra(world, client, publisher->extras.items[i]);
     }
     array_free(&publisher->extras);
-    schedule(world, publisher);
+    if (publisher->sent < publisher->spec->count) {
+        schedule(world, publisher);
+    }
 }
 
 void publisher_receive(World *world, Client *client, const Frame *frame) {

@@ -61,17 +61,23 @@ static void relay_frame(World *world, const Frame *frame) {
     }
 }
 
-static void relay_frames(World *world, Outbox *outbox) {
-    const Frame *frame = outbox->frames.items;
-    for (uint32_t left = outbox->frames.count; left > 0; left--) {
-        relay_frame(world, frame++);
+static void relay_notices(World *world, const Outbox *outbox) {
+    const Notice *end = outbox->notices.items + outbox->notices.count;
+    for (const Notice *notice = outbox->notices.items; notice != end; notice++) {
+        relay_notice(world, notice);
     }
-    outbox->notices.count = outbox->frames.count = 0;
+}
+
+static void relay_frames(World *world, const Outbox *outbox) {
+    for (uint32_t i = 0; i < outbox->frames.count; i++) {
+        relay_frame(world, &outbox->frames.items[i]);
+    }
 }
 
 /* One consume can deliver a whole backlog. The room that it took is given back as soon as can be.
  */
 APART static void relay_flood(World *world, Outbox *outbox) {
+    relay_notices(world, outbox);
     array_free(&outbox->notices);
     relay_frames(world, outbox);
     array_free(&outbox->frames);
@@ -80,17 +86,20 @@ APART static void relay_flood(World *world, Outbox *outbox) {
 
 WHOLE void relay_outbox(World *world) {
     Outbox *outbox = broker_outbox(world->broker);
-    const Notice *notice = outbox->notices.items;
-    for (uint32_t left = outbox->notices.count; left > 0; left--) {
-        relay_notice(world, notice++);
-    }
-    if (outbox->notices.count > FLOOD_NOTICES) {
-        relay_flood(world, outbox);
-    } else {
-        relay_frames(world, outbox);
-    }
     if (world->broker_due_us != outbox->next_timer_us) {
         world->broker_due_us = outbox->next_timer_us;
         agenda_stop_before(&world->agenda, world->broker_due_us);
+    }
+    if (outbox->notices.count > FLOOD_NOTICES) {
+        relay_flood(world, outbox);
+        return;
+    }
+    if (outbox->notices.count > 0) {
+        relay_notices(world, outbox);
+        outbox->notices.count = 0;
+    }
+    if (outbox->frames.count > 0) {
+        relay_frames(world, outbox);
+        outbox->frames.count = 0;
     }
 }

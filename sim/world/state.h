@@ -28,6 +28,7 @@ struct World {
     ARRAY(Client) clients;
     ARRAY(Tally) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
+    bool work_blocks; /* some consumer's work blocks its I/O, so its handlers may be postponed */
     Network network;
     uint32_t holdings; /* of all consumers */
     POOL(Handler) handlers;

@@ -6,7 +6,7 @@
 
 enum {
     ACKLAB_MESSAGES = 3000000, /* the file's `expect` makes sure of it */
-    SIMPY_MESSAGES = 100000,
+    SIMPY_MESSAGES = 300000,
     ROUNDS = 3,
 };
 
