@@ -6,75 +6,15 @@
 #pragma once
 
 #include "base/number.h"
-#include "base/walk.h"
+#include "world/calendar.h"
 #include "world/event.h"
-
-typedef enum {
-    /* The subject is a handler. */
-    TIMER_HANDLER,
-    /* A link. */
-    TIMER_REACH_BROKER,
-    TIMER_REACH_CLIENT,
-    TIMER_BROKER_GIVES_UP,
-    TIMER_CLIENT_GIVES_UP,
-    /* A client. */
-    TIMER_PUBLISH,
-    TIMER_RESUME,
-    TIMER_SETUP,
-    TIMER_CONFIRM,
-    TIMER_EXIT,
-    TIMER_FLUSH,
-    /* A process. */
-    TIMER_HEAL,
-    /* None. */
-    TIMER_BROKER_START,
-    TIMER_ALARM_END,
-    TIMER_KIND_COUNT,
-} TimerKind;
-
-/* A kind and its subject, in one word. */
-typedef struct {
-    uint32_t code;
-} Timer;
-
-enum {
-    TIMER_KINDS = 16 /* there is room for so many */
-};
-
-static inline Timer timer_for(TimerKind kind, uint32_t subject) {
-    return (Timer){subject * TIMER_KINDS + kind};
-}
-
-static inline TimerKind timer_kind(Timer timer) {
-    return timer.code % TIMER_KINDS;
-}
-
-static inline uint32_t timer_subject(Timer timer) {
-    return timer.code / TIMER_KINDS;
-}
-
-/* What takes no time is set for one of these in place of a time. They come before any other. */
-#define AT_ONCE ((Micros)-1)
-#define WITHOUT_A_BREAK ((Micros)-2) /* for what has just fired and is not done */
-#define BEFORE_ALL ((Micros)-3)      /* for a fault that an event has sprung */
-
-/* When something was set or sent: the event in the upper half, its turn within it in the lower. */
-typedef uint64_t Stamp;
-
-#define STAMPS_PER_EVENT ((Stamp)1 << 32)
-
-typedef struct {
-    Micros at_us;
-    Stamp stamp;
-    Timer timer;
-} Alarm;
 
 enum {
     MOST_SOON = 12
 };
 
 /* Most timers are set for just ahead, so the earliest few are kept sorted, where they are quicker
- * to add and to take than in a heap. */
+ * to add and to take than in the calendar. */
 typedef struct {
     struct {
         Micros at_us[1 + MOST_SOON];
@@ -88,12 +28,10 @@ typedef struct {
     Alarm publish;
     Micros horizon_us; /* before it nothing is due but the soon ones and `work` */
     Stamp stamp;
-    ARRAY(Alarm) later;                       /* a heap */
-    ARRAY(uint32_t) places[TIMER_KIND_COUNT]; /* in that heap, plus one, by subject */
+    Calendar later;
 } Agenda;
 
 void agenda_init(Agenda *agenda);
-void agenda_walk(Agenda *agenda, Walk *walk);
 
 /* A time of NEVER cancels. */
 APART void agenda_set(Agenda *agenda, Timer timer, Micros at_us);
@@ -122,10 +60,6 @@ static inline void agenda_put_soon(Agenda *agenda, size_t place, Alarm alarm) {
     agenda->soon.at_us[place] = alarm.at_us;
     agenda->soon.stamp[place] = alarm.stamp;
     agenda->soon.timer[place] = alarm.timer;
-}
-
-static inline bool alarm_before(Alarm alarm, Micros at_us, Stamp stamp) {
-    return alarm.at_us <= at_us && (alarm.at_us < at_us || alarm.stamp < stamp);
 }
 
 /* For a timer that is not set. `stamp` gives it the place of something that was sent earlier. */
@@ -196,7 +130,7 @@ static inline bool agenda_take_soonest(Agenda *agenda, Alarm *out) {
 }
 
 /* Takes the first alarm, if it is due before `end_us`. Whenever that moves closer, the caller stops
- * the agenda before it. Ties and the heap are left to the longer half. */
+ * the agenda before it. Ties and the calendar are left to the longer half. */
 static inline bool agenda_take(Agenda *agenda, Micros end_us, Alarm *out) {
     const Micros soonest_us = agenda->soon.at_us[agenda->soonest];
     const Micros publish_us = agenda->publish.at_us;

@@ -25,7 +25,7 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
 
 static size_t walk_world(World *world, WalkAction action) {
     Walk walk = {.action = action};
-    agenda_walk(&world->agenda, &walk);
+    calendar_walk(&world->agenda.later, &walk);
     walk_array(&walk, &world->clients);
     ARRAY_EACH (Client, client, &world->clients) {
         client_walk(client, &walk);

@@ -5,11 +5,13 @@
 #include "testing.h"
 
 enum {
-    TIMERS = 3 * MOST_SOON
+    TIMERS = 8 * MOST_SOON
 };
 
 static Timer timer_of(uint32_t index) {
-    return timer_for(index % 2 ? TIMER_HANDLER : TIMER_PUBLISH, index / 2);
+    static const TimerKind KINDS[] = {TIMER_PUBLISH, TIMER_HANDLER, TIMER_REACH_BROKER,
+                                      TIMER_REACH_CLIENT};
+    return timer_for(KINDS[index % 4], index / 4);
 }
 
 static uint32_t first_of(const Alarm *list) {
@@ -54,13 +56,13 @@ TEST(timers_fire_by_time_and_then_as_they_were_set) {
                 agenda_set(&agenda, timer_of(index), at_us);
             } else {
                 agenda_cancel(&agenda, timer_of(index));
-                (index % 2 ? agenda_start_work : agenda_start_publish)(&agenda, timer_of(index),
+                (index % 4 ? agenda_start_work : agenda_start_publish)(&agenda, timer_of(index),
                                                                        at_us);
             }
         }
     }
     Walk walk = {.action = WALK_FREE};
-    agenda_walk(&agenda, &walk);
+    calendar_walk(&agenda.later, &walk);
     walk_end(&walk);
 }
 
