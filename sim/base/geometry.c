@@ -2,11 +2,6 @@
 
 #include "base/number.h"
 
-bool rect_contains(Rect rect, Point point) {
-    return point.x >= rect.x && point.x < rect_right(rect) && point.y >= rect.y &&
-           point.y < rect_bottom(rect);
-}
-
 Rect rect_overlap(Rect a, Rect b) {
     const float x = MAX(a.x, b.x);
     const float y = MAX(a.y, b.y);

@@ -47,8 +47,6 @@ static inline Rect rect_inset(Rect rect, float x, float y) {
     return (Rect){rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y};
 }
 
-bool rect_contains(Rect rect, Point point);
-
 /* Empty, with no negative side, if they do not meet. */
 Rect rect_overlap(Rect a, Rect b);
 Rect rect_lerp(Rect from, Rect to, float share);

@@ -7,7 +7,7 @@ static bool earlier(const Due *a, const Due *b) {
 }
 
 void heap_push(Heap *heap, Due due) {
-    array_reserve(heap, heap->count + 1);
+    array_make_room(heap);
     uint32_t hole = heap->count++;
     while (hole > 0 && earlier(&due, &heap->items[(hole - 1) / 2])) {
         heap->items[hole] = heap->items[(hole - 1) / 2];

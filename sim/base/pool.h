@@ -12,9 +12,8 @@
 
 /* The index of a slot that the caller must fill. */
 #define pool_take(pool)                                                                            \
-    ((pool)->vacant.count                                                                          \
-         ? (pool)->vacant.items[--(pool)->vacant.count]                                            \
-         : (array_reserve(&(pool)->slots, (pool)->slots.count + 1), (pool)->slots.count++))
+    ((pool)->vacant.count ? (pool)->vacant.items[--(pool)->vacant.count]                           \
+                          : (array_make_room(&(pool)->slots), (pool)->slots.count++))
 
 #define pool_at(pool, index) (&(pool)->slots.items[index])
 #define pool_release(pool, index) array_push(&(pool)->vacant, index)

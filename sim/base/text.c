@@ -19,7 +19,7 @@ void text_add(Text *text, const char *string) {
 void text_vformat(Text *text, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
-    array_reserve(text, text->count + 1);
+    array_make_room(text);
     const size_t room = text->capacity - text->count;
     const int length = vsnprintf(text->items + text->count, room, format, arguments);
     if (length > 0 && (size_t)length >= room) {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <stdarg.h>
+#include <stdbool.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -29,6 +31,10 @@ static inline const char *text_string(const Text *text) {
 
 static inline void text_clear(Text *text) {
     text->count = 0;
+}
+
+static inline bool starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
 /* The ending of a counted noun: "%u message%s", count, plural(count). */

@@ -26,7 +26,7 @@ static bool accept_unless(Broker *broker, Channel *channel, Text *complaint) {
 }
 
 static bool name_allowed(Broker *broker, Channel *channel, const char *kind, const char *name) {
-    const bool reserved = strncmp(name, "amq.", strlen("amq.")) == 0;
+    const bool reserved = starts_with(name, "amq.");
     if (reserved) {
         channel_fail(broker, channel, ACCESS_REFUSED,
                      "%s name '%s' contains reserved prefix 'amq.*'", kind, name);

@@ -188,10 +188,10 @@ static Indices match_key(const Router *router, const Exchange *exchange, const c
  */
 static bool match_headers(Table wanted, Table headers) {
     const char *mode = table_string(wanted, "x-match");
-    const bool any = mode && strncmp(mode, "any", 3) == 0;
+    const bool any = mode && starts_with(mode, "any");
     const bool with_x = mode && strstr(mode, "with-x");
     ARRAY_EACH (const TableEntry, entry, &wanted) {
-        if (strcmp(entry->key, "x-match") == 0 || (!with_x && strncmp(entry->key, "x-", 2) == 0)) {
+        if (strcmp(entry->key, "x-match") == 0 || (!with_x && starts_with(entry->key, "x-"))) {
             continue;
         }
         const Value *value = table_find(headers, entry->key);

@@ -57,15 +57,6 @@ bool table_equal(Table a, Table b) {
     return equal;
 }
 
-bool table_equivalent(Table a, Table b) {
-    bool equal = a.count == b.count;
-    for (uint32_t i = 0; equal && i < a.count; i++) {
-        const Value *other = table_find(b, a.items[i].key);
-        equal = other && value_equal(&a.items[i].value, other);
-    }
-    return equal;
-}
-
 static uint64_t value_hash(uint64_t hash, const Value *value) {
     switch (value->kind) {
     case VALUE_BOOL:

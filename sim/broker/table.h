@@ -49,9 +49,6 @@ const char *table_string(Table table, const char *key);
 bool value_equal(const Value *a, const Value *b);
 bool table_equal(Table a, Table b);
 
-/* The same keys with equal values, in any order. */
-bool table_equivalent(Table a, Table b);
-
 uint64_t table_hash(uint64_t hash, Table table);
 
 /* A deep copy. */

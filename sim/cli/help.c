@@ -29,6 +29,12 @@ static void print_row(const char *first, const char *second, const char *about) 
     array_free(&term);
 }
 
+static void print_flags(const Command *command) {
+    EACH_FLAG (flag, command) {
+        print_row((*flag)->name, (*flag)->value, (*flag)->about);
+    }
+}
+
 static void print_overview(void) {
     print_text("An interactive simulator of RabbitMQ acknowledgements.\n\n"
                "usage: acklab [COMMAND] ...\n\n");
@@ -38,6 +44,8 @@ static void print_overview(void) {
     print_text("\n");
     print_row("COMMAND --help", NULL, "Show a command's options");
     print_row("--version", NULL, "Show the version");
+    print_text("\nOptions of the window:\n");
+    print_flags(&COMMANDS[0]);
 }
 
 static void print_command(const Command *command) {
@@ -46,9 +54,7 @@ static void print_command(const Command *command) {
     print("%s.\n\nusage: %s\n%s", command->about, text_string(&usage),
           command->flags[0] ? "\n" : "");
     array_free(&usage);
-    EACH_FLAG (flag, command) {
-        print_row((*flag)->name, (*flag)->value, (*flag)->about);
-    }
+    print_flags(command);
 }
 
 void print_help(const Command *command) {

@@ -47,7 +47,8 @@ extern const Command COMMANDS[];
 #define EACH_FLAG(flag, command) for (const Flag *const *flag = (command)->flags; *(flag); (flag)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define ABOUT_LESSON "LESSON is a file, or an id that `acklab list` shows."
+#define ABOUT_LESSON                                                                               \
+    "LESSON is a file, or the id of a bundled lesson or incident; see `acklab list`."
 #define ABOUT_EXIT_STATUS                                                                          \
     "Exit status: 0 fine; 1 an expectation, answer or goal does not hold; 2 bad input or a limit."
 

@@ -31,7 +31,7 @@ static bool exchange_is_declared(const Scenario *scenario, const char *name) {
             return true;
         }
     }
-    return !*name || strncmp(name, "amq.", 4) == 0;
+    return !*name || starts_with(name, "amq.");
 }
 
 /* Why the dead-letter exchange did not save it. */

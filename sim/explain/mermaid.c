@@ -7,7 +7,7 @@
 /* A colon is plain between words, except in Mermaid's own prefixes "wrap:" and "nowrap:". */
 static bool is_plain(const char *text, const char *at) {
     if (*at == ':') {
-        return at[1] == ' ' && (at - text < 4 || strncmp(at - 4, "wrap", 4) != 0);
+        return at[1] == ' ' && (at - text < 4 || !starts_with(at - 4, "wrap"));
     }
     return isalnum((unsigned char)*at) || strchr(" ,.-_", *at);
 }

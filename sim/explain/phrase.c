@@ -80,7 +80,7 @@ static void fill_slots(Text *out, const Subject *subject, const char *format, bo
             escape_from(out, start);
         }
         format = close + 1;
-        if (out->count > start && *array_last(out) == 's' && strncmp(format, "'s", 2) == 0) {
+        if (out->count > start && *array_last(out) == 's' && starts_with(format, "'s")) {
             text_add(out, "'");
             format += 2;
         }

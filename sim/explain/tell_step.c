@@ -10,13 +10,9 @@ static const char *batch_of(const Telling *t) {
     return scenario->instances.items[target.first].spec->batch_size > 1 ? "the batch from " : "";
 }
 
-static const char *settle_verb(StepKind kind) {
-    return kind == STEP_ACK ? "ack" : kind == STEP_NACK ? "nack" : "reject";
-}
-
 static void tell_settle(const Telling *t, const StepRecord *record) {
     const Step *step = record->step;
-    const char *verb = settle_verb(step->kind);
+    const char *verb = step_kind_name(step->kind);
     if (record->outcome == OUTCOME_STALE_DROPPED) {
         raise_tone(t, TONE_WARNING);
         say(t->what, &t->subject, "{client} cannot %s {message}: its channel is gone", verb);

@@ -1,7 +1,5 @@
 #include "gfx/textbox.h"
 
-#include <string.h>
-
 #include "base/number.h"
 #include "base/utf8.h"
 

@@ -19,6 +19,11 @@ const char *json_get_text(const Json *object, const char *key) {
     return member ? member->text : NULL;
 }
 
+bool json_says(const Json *object, const char *key, const char *text) {
+    const char *own = json_get_text(object, key);
+    return own && strcmp(own, text) == 0;
+}
+
 const Json *json_item(const Json *list, uint32_t index) {
     const bool present = list && list->kind == JSON_LIST && index < list->children.count;
     return present ? &list->children.items[index] : NULL;
@@ -77,6 +82,11 @@ Json json_keyed(const char *key, Json value) {
     value.key_offset = value.key ? value.key_offset : value.offset;
     value.key = key;
     return value;
+}
+
+Json json_pair(Arena *arena, const char *key, Json value) {
+    const Json member = json_keyed(key, value);
+    return json_object(arena, &member, 1);
 }
 
 void json_add(JsonArray *members, const char *key, Json value) {

@@ -39,6 +39,9 @@ const Json *json_get(const Json *object, const char *key);
 /* That member's text; NULL unless it has some. */
 const char *json_get_text(const Json *object, const char *key);
 
+/* Whether it has that text. */
+bool json_says(const Json *object, const char *key, const char *text);
+
 /* The item at that position; NULL if there is none, or if `list` is NULL or no list. */
 const Json *json_item(const Json *list, uint32_t index);
 
@@ -48,13 +51,16 @@ const Json *json_place(const Json *object, const char *key);
 bool json_equal(const Json *a, const Json *b);
 
 /* New values. A string borrows its text; a list and an object copy their children, which for an
- * object have keys: json_object(arena, (Json[]){json_keyed("work", json_string("1s"))}, 1). */
+ * object have keys, from json_keyed. */
 Json json_bool(bool boolean);
 Json json_number(double number);
 Json json_string(const char *text);
 Json json_list(Arena *arena, const Json *items, uint32_t count);
 Json json_object(Arena *arena, const Json *members, uint32_t count);
 Json json_keyed(const char *key, Json value);
+
+/* An object with one member. */
+Json json_pair(Arena *arena, const char *key, Json value);
 
 /* Children gathered one by one: push a list's items, or add an object's members. Ending it moves
  * them into the arena, and leaves the array empty. */

@@ -111,7 +111,7 @@ static const char *unit_meant(const char *word) {
                                            {"sec", "s"},  {"min", "m"},  {"hou", "h"},
                                            {"hr", "h"},   {"day", "d"}};
     for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
-        if (strncmp(word, UNITS[i][0], strlen(UNITS[i][0])) == 0 && !strpbrk(word, "0123456789")) {
+        if (starts_with(word, UNITS[i][0]) && !strpbrk(word, "0123456789")) {
             return UNITS[i][1];
         }
     }

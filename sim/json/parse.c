@@ -168,7 +168,7 @@ static const Json *parse_source(const Reader *reader, const Source *source, size
     check_encoding(scanner, size_bytes);
     if (!scanner_peek(scanner)) {
         scanner_stop(scanner, source->text, "the file is empty; it should hold a JSON object");
-    } else if (strncmp(scanner->next, "```", 3) == 0) {
+    } else if (starts_with(scanner->next, "```")) {
         scanner_stop(scanner, scanner->next,
                      "this is a Markdown code fence; remove it, and the one at the end");
     } else if (!source->is_setting && *scanner->next != '"' && scanner_at_scalar(scanner)) {
@@ -191,7 +191,7 @@ static const Json *parse_bytes(const Reader *reader, const char *name, const cha
                         LARGEST_FILE_BYTES / (1024 * 1024));
         return NULL;
     }
-    const size_t mark_bytes = strncmp(bytes, "\uFEFF", 3) == 0 ? 3 : 0;
+    const size_t mark_bytes = starts_with(bytes, "\uFEFF") ? 3 : 0;
     size_bytes -= mark_bytes;
     const char *text = arena_copy(reader->arena, bytes + mark_bytes, size_bytes + 1);
     return parse_source(reader, source_new(reader->arena, name, text, size_bytes), size_bytes);

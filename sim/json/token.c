@@ -22,10 +22,6 @@ void scanner_stop(Scanner *scanner, const char *at, const char *message) {
     scanner->stopped = true;
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static uint32_t character_at(const char *text) {
     return utf8_next(&text);
 }

@@ -104,7 +104,7 @@ static const char *examples_for(const Place *place, const char *key) {
 
 Json value_choices(Arena *arena, const Json *lesson, const Place *place) {
     const Type *type = place->type;
-    const char *key = place->key + (strncmp(place->key, "x-", 2) == 0 ? 2 : 0);
+    const char *key = place->key + (starts_with(place->key, "x-") ? 2 : 0);
     JsonArray values = {0};
     for (uint32_t i = 0; type->kind == TYPE_CHOICE && type_choice(type, i); i++) {
         array_push(&values, json_string(type_choice(type, i)));

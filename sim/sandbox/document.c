@@ -1,11 +1,9 @@
 #include "sandbox/document.h"
 
 #include <ctype.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "sandbox/record.h"
-#include "scenario/read.h"
 #include "tutor/check.h"
 
 enum {

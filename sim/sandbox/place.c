@@ -100,16 +100,6 @@ const char *place_path(Arena *arena, const Json *lesson, const Place *place) {
     return outer ? arena_format(arena, "%s.%s", outer, name) : NULL;
 }
 
-bool json_says(const Json *object, const char *key, const char *text) {
-    const char *own = json_get_text(object, key);
-    return own && strcmp(own, text) == 0;
-}
-
-Json json_pair(Arena *arena, const char *key, Json value) {
-    const Json member = json_keyed(key, value);
-    return json_object(arena, &member, 1);
-}
-
 const Json *json_literal(Arena *arena, const char *text) {
     Problems problems = {0};
     const Json *json = json_parse(&(Reader){arena, &problems, NULL}, "the sandbox", text);

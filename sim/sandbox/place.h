@@ -39,11 +39,5 @@ static inline uint32_t json_count(const Json *json) {
     return json ? json->children.count : 0;
 }
 
-/* Whether the object has that text under that key. */
-bool json_says(const Json *object, const char *key, const char *text);
-
-/* An object with one member. */
-Json json_pair(Arena *arena, const char *key, Json value);
-
 /* JSON that the program itself wrote, and that is therefore well formed. */
 const Json *json_literal(Arena *arena, const char *text);

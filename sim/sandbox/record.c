@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "sandbox/prediction.h"
 #include "tutor/fields.h"
 #include "tutor/setup.h"

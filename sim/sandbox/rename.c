@@ -12,10 +12,6 @@ typedef struct {
     const char *new;
 } Renaming;
 
-static bool begins(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool ends(const char *text, const char *ending) {
     const size_t length = strlen(text);
     return length >= strlen(ending) && strcmp(text + length - strlen(ending), ending) == 0;
@@ -33,12 +29,12 @@ static size_t number_length(const char *text) {
 /* Whether the old name begins this part of a path. Names may hold dots, so the longest that fits
  * is the one meant. `numbered` allows an instance's or a message's number after it. */
 static bool leads(const Renaming *renaming, const char *path, bool numbered) {
-    if (!begins(path, renaming->old)) {
+    if (!starts_with(path, renaming->old)) {
         return false;
     }
     ARRAY_EACH (const Json, entry, &renaming->entries->children) {
         const char *name = json_get_text(entry, "name");
-        if (strlen(name) > strlen(renaming->old) && begins(path, name) &&
+        if (strlen(name) > strlen(renaming->old) && starts_with(path, name) &&
             strchr(".}", path[strlen(name)])) {
             return false;
         }
@@ -51,12 +47,12 @@ static bool leads(const Renaming *renaming, const char *path, bool numbered) {
 static size_t scope_length(const Renaming *renaming, const char *text) {
     const char *key = list_key(renaming->list);
     const size_t length = strlen(key);
-    if (begins(text, key) && text[length] == '.') {
+    if (starts_with(text, key) && text[length] == '.') {
         const bool numbered = json_get(renaming->entry, "instances") != NULL;
         return leads(renaming, text + length + 1, numbered) ? length + 1 : 0;
     }
     const size_t messages = strlen("messages.");
-    const bool of_message = renaming->list == LIST_PUBLISHERS && begins(text, "messages.");
+    const bool of_message = renaming->list == LIST_PUBLISHERS && starts_with(text, "messages.");
     return of_message && leads(renaming, text + messages, true) ? messages : 0;
 }
 

@@ -55,7 +55,7 @@ Json target_json(Arena *arena, const Scenario *scenario, Target target) {
 static Target target_of_kind(const Scenario *scenario, ClientKind kind, const char *text) {
     const char *prefix = prefix_of(kind);
     const Target target = target_named(scenario, kind, text);
-    const bool prefixed = strncmp(text, prefix, strlen(prefix)) == 0;
+    const bool prefixed = starts_with(text, prefix);
     return !target.name && prefixed ? target_named(scenario, kind, text + strlen(prefix)) : target;
 }
 

@@ -102,3 +102,6 @@ struct Step {
         } branch;
     };
 };
+
+/* Whether the test holds for any of the steps, those within branches too. */
+bool steps_any(Steps steps, bool (*test)(const Step *step));

@@ -51,19 +51,14 @@ static const Draft DEFAULTS = {.scenario = {
 const Type SCENARIO_TYPE = {OBJECT_OF(Draft, "a scenario"), .name = "scenario",
                             .defaults = &DEFAULTS, .fields = SCENARIO_FIELDS};
 
-static bool is_text(const Json *object, const char *key, const char *text) {
-    const char *own = json_get_text(object, key);
-    return own && strcmp(own, text) == 0;
-}
-
 /* Counted before the faults are read, since one may name a message that another publishes. */
 static uint32_t count_extra_messages(const Draft *draft) {
     const char *publish = method_name(METHOD_BASIC_PUBLISH);
     uint32_t count = 0;
     const Json *fault = NULL;
     for (uint32_t i = 0; i < MOST_FAULTS && (fault = json_item(draft->faults, i)); i++) {
-        count += is_text(fault, "do", fault_kind_name(FAULT_PUBLISH)) ||
-                 is_text(json_get(fault, "frame"), "op", publish);
+        count += json_says(fault, "do", fault_kind_name(FAULT_PUBLISH)) ||
+                 json_says(json_get(fault, "frame"), "op", publish);
     }
     return count;
 }

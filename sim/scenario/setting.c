@@ -259,7 +259,7 @@ const Json *scenario_set(const Reader *reader, const Json *scenario, const Json 
         !set_within(&edit, scenario, &SCENARIO_TYPE, setting->key, &changed)) {
         return NULL;
     }
-    const bool in_consumers = strncmp(setting->key, "consumers", strlen("consumers")) == 0;
+    const bool in_consumers = starts_with(setting->key, "consumers");
     const Json *removed = in_consumers ? scenario_get(scenario, setting->key) : NULL;
     return json_keep(reader->arena,
                      removed ? keep_effects(reader->arena, changed, removed) : changed);

@@ -171,13 +171,13 @@ static bool sift_exchange(Sifter *sifter, const Json *written, Json *entry) {
     if (name && (!*name || built_in_exchange_type(name))) {
         return false;
     }
-    if (name && strncmp(name, "amq.", strlen("amq.")) == 0) {
+    if (name && starts_with(name, "amq.")) {
         return leave_out(sifter, "an exchange for the broker's own logs and events");
     }
     if (type && strcmp(type, "x-delayed-message") == 0 && routes_as) {
         leave_out(sifter, "the delay of an x-delayed-message exchange, which here routes at once");
         *entry = json_with(sifter->arena, entry, json_keyed("type", *routes_as));
-    } else if (type && strncmp(type, "x-", 2) == 0) {
+    } else if (type && starts_with(type, "x-")) {
         return leave_out(sifter, "an exchange of the plugin type \"%s\"", type);
     }
     filter_table(sifter, entry, "arguments", keeps_exchange_argument);

@@ -334,3 +334,13 @@ void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) 
         }
     }
 }
+
+bool steps_any(Steps steps, bool (*test)(const Step *step)) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (test(step) || (step->kind == STEP_IF && (steps_any(step->branch.then, test) ||
+                                                     steps_any(step->branch.otherwise, test)))) {
+            return true;
+        }
+    }
+    return false;
+}

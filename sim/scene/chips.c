@@ -1,10 +1,8 @@
 #include "scene/chips.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/number.h"
 #include "scene/card.h"
 #include "scene/traffic.h"

@@ -41,7 +41,7 @@ static void add_exchange(Graph *graph, const char *name, const char *type) {
 }
 
 static void add_built_in_exchange(Graph *graph, const char *name) {
-    if (strncmp(name, "amq.", 4) == 0) {
+    if (starts_with(name, "amq.")) {
         add_exchange(graph, name, "built in");
     }
 }
@@ -171,7 +171,7 @@ static void wire_dead_letters(Graph *graph, NodeId node) {
         }
     }
     const NodeId target = exchange ? find_destination(graph, exchange, routing_key) : NO_ID(NodeId);
-    if (exchange && !id_valid(target) && strncmp(exchange, "amq.", 4) != 0 &&
+    if (exchange && !id_valid(target) && !starts_with(exchange, "amq.") &&
         (*exchange || routing_key)) {
         array_push(&graph->layout->wires,
                    (Wire){.kind = WIRE_DEAD_LETTER, .from = node, .to = target});

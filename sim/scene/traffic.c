@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/number.h"
 
 #define PILL_HEIGHT 22.0F

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "scenario/read.h"
 #include "tutor/attempt.h"
 #include "tutor/fields.h"
 

@@ -15,7 +15,7 @@ static const char *split_path(const Reader *reader, const Runs *runs, const char
         return path;
     }
     for (; *run < MOST_RUNS; (*run)++) {
-        if (strncmp(path, prefixes[*run], strlen(prefixes[*run])) == 0) {
+        if (starts_with(path, prefixes[*run])) {
             return path + strlen(prefixes[*run]);
         }
     }
@@ -143,7 +143,8 @@ Shortfall claim_shortfall(const Claim *claim, const PageEnd *ending) {
     return shortfall;
 }
 
-const char *shortfall_describe(Arena *arena, Shortfall shortfall) {
+/* In the arena: "queues.jobs.ready is 3, expected at most 0". */
+static const char *shortfall_describe(Arena *arena, Shortfall shortfall) {
     Text text = {0};
     expectation_tell(&text, shortfall.world, shortfall.expectation);
     return text_keep(arena, &text);

@@ -40,9 +40,6 @@ typedef struct {
 Shortfall condition_shortfall(Condition condition, const World *world);
 Shortfall claim_shortfall(const Claim *claim, const PageEnd *ending);
 
-/* In the arena: "queues.jobs.ready is 3, expected at most 0". */
-const char *shortfall_describe(Arena *arena, Shortfall shortfall);
-
 /* Appends the value for people: "1,200", "7 s", "dropped". `world` is that of the gauge's run. */
 void gauge_describe(const Gauge *gauge, const World *world, Text *out);
 void measure_describe(MetricField field, double value, Text *out);

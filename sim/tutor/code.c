@@ -30,10 +30,9 @@ static Lines keep_lines(const Renderer *renderer, LineBuffer *buffer) {
 
 /* The slot that `text` begins with, or NULL. */
 static const Slot *slot_at(const char *text, const Slot *slots) {
-    for (const Slot *slot = slots; slot && slot->name && strncmp(text, "<<", 2) == 0; slot++) {
+    for (const Slot *slot = slots; slot && slot->name && starts_with(text, "<<"); slot++) {
         const size_t length = strlen(slot->name);
-        if (strncmp(text + 2, slot->name, length) == 0 &&
-            strncmp(text + 2 + length, ">>", 2) == 0) {
+        if (strncmp(text + 2, slot->name, length) == 0 && starts_with(text + 2 + length, ">>")) {
             return slot;
         }
     }
@@ -241,22 +240,15 @@ static Lines render_steps(const Renderer *renderer, Steps steps) {
     return keep_lines(renderer, &lines);
 }
 
-static bool can_throw(Steps steps) {
-    ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_THROW ||
-            (step->kind == STEP_IF &&
-             (can_throw(step->branch.then) || can_throw(step->branch.otherwise)))) {
-            return true;
-        }
-    }
-    return false;
+static bool is_throw(const Step *step) {
+    return step->kind == STEP_THROW;
 }
 
 /* With no `on_error` the consumer goes on after a throw. Most clients would stop, or close the
  * channel, so the code that behaves this way catches the error and only logs it. */
 static Lines render_body(const Renderer *renderer, const ConsumerSpec *consumer) {
     const Lines steps = render_steps(renderer, consumer->handler);
-    if (consumer->on_error.count == 0 && !can_throw(consumer->handler)) {
+    if (consumer->on_error.count == 0 && !steps_any(consumer->handler, is_throw)) {
         return steps;
     }
     LineBuffer lines = {0};

@@ -80,12 +80,12 @@ static void scan_inline(Scanner *scanner, const char *next) {
     while (*next) {
         const bool opens = *next == '`' || *next == '{';
         const char *close = opens ? strchr(next + 1, *next == '`' ? '`' : '}') : NULL;
-        if (strncmp(next, "{{", 2) == 0) {
+        if (starts_with(next, "{{")) {
             text_add(&scanner->words, "{");
             next += 2;
         } else if (close) {
             next = scan_enclosed(scanner, next, close);
-        } else if (strncmp(next, "**", 2) == 0 && (scanner->bold || strstr(next + 2, "**"))) {
+        } else if (starts_with(next, "**") && (scanner->bold || strstr(next + 2, "**"))) {
             end_words(scanner);
             scanner->bold = !scanner->bold;
             next += 2;
@@ -98,14 +98,14 @@ static void scan_inline(Scanner *scanner, const char *next) {
 }
 
 static void scan_line(Scanner *scanner, const char *line) {
-    if (strncmp(line, "```", 3) == 0) {
+    if (starts_with(line, "```")) {
         end_block(scanner, BLOCK_CODE);
         scanner->fenced = !scanner->fenced;
     } else if (scanner->fenced) {
         text_add(&scanner->words, line);
         end_phrase(scanner, STYLE_CODE);
     } else {
-        const bool bullet = strncmp(line, "- ", 2) == 0;
+        const bool bullet = starts_with(line, "- ");
         scan_inline(scanner, bullet ? line + 2 : line);
         end_block(scanner, bullet ? BLOCK_BULLET : BLOCK_PARAGRAPH);
     }
@@ -117,7 +117,7 @@ static void scan_string(Scanner *scanner, const Json *string) {
         const int length = (int)strcspn(line, "\r\n");
         scan_line(scanner, arena_format(&scanner->prose->arena, "%.*s", length, line));
         const char *rest = line + length;
-        line = *rest ? rest + (strncmp(rest, "\r\n", 2) == 0 ? 2 : 1) : NULL;
+        line = *rest ? rest + (starts_with(rest, "\r\n") ? 2 : 1) : NULL;
     }
 }
 

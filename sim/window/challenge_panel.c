@@ -1,5 +1,4 @@
 /* A page's challenge: its goals, the settings that may change, and the handler's steps. */
-#include "base/number.h"
 #include "window/look.h"
 #include "window/page_panel.h"
 

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "window/home.h"
 #include "window/look.h"
 #include "window/prose_view.h"

@@ -1,7 +1,5 @@
 #include "window/inspect.h"
 
-#include <string.h>
-
 #include "base/number.h"
 #include "explain/expectation.h"
 #include "window/code_panel.h"

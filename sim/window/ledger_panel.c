@@ -1,7 +1,5 @@
 #include "window/ledger_panel.h"
 
-#include <string.h>
-
 #include "base/number.h"
 #include "explain/fate.h"
 #include "window/look.h"

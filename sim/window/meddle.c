@@ -11,11 +11,11 @@ enum {
     CLIENTS_IN_MENU = 6, /* more are struck from their own cards */
 };
 
-typedef enum {
+enum {
     ON_BROKER = 1 << CLIENT_NONE,
     ON_PUBLISHER = 1 << CLIENT_PUBLISHER,
     ON_CONSUMER = 1 << CLIENT_CONSUMER,
-} Victims;
+};
 
 static const struct {
     const char *label;

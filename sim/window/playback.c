@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/number.h"
 #include "window/until.h"
 
 enum {

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
 #include "tutor/reference.h"
 #include "window/look.h"
 #include "window/verb.h"

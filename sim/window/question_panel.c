@@ -1,6 +1,5 @@
 /* A page's question: its options, or a box for a number. */
 #include "base/number.h"
-#include "tutor/claim.h"
 #include "window/look.h"
 #include "window/page_panel.h"
 #include "window/prose_view.h"

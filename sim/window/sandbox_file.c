@@ -172,7 +172,7 @@ static void save_to(App *app, const char *path) {
 static const char *typed_path(App *app) {
     const char *typed = overlay_answer(app);
     const char *home = SDL_getenv("HOME");
-    const bool in_home = home && strncmp(typed, "~/", 2) == 0;
+    const bool in_home = home && starts_with(typed, "~/");
     return ui_format(&app->ui, "%s%s", in_home ? home : "", typed + in_home);
 }
 

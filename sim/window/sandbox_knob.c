@@ -3,7 +3,6 @@
 
 #include "base/number.h"
 #include "sandbox/edit.h"
-#include "scenario/read.h"
 #include "window/sandbox_state.h"
 
 enum {

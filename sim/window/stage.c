@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "window/look.h"
 
 #define FLOW_S 0.4
 

@@ -1,11 +1,7 @@
 #include "window/study.h"
 
-#include <math.h>
-#include <string.h>
-
 #include "base/file.h"
 #include "base/memory.h"
-#include "base/number.h"
 #include "tutor/check.h"
 #include "window/sandbox.h"
 

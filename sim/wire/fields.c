@@ -26,7 +26,7 @@ static const char *const EXCHANGE_KINDS[] = {"direct", "fanout", "topic", "heade
 static void read_exchange_kind(const Reader *reader, const Json *json, void *out) {
     static const Type CHOICE = {CHOICE_OF(uint32_t, "an exchange type"), .names = EXCHANGE_KINDS};
     uint32_t kind = 0;
-    if (strncmp(json->text, "x-", 2) == 0) {
+    if (starts_with(json->text, "x-")) {
         problem_error(reader->problems, json,
                       "the plugin exchange type \"%s\" is not modelled; use \"direct\", "
                       "\"fanout\", \"topic\" or \"headers\"",

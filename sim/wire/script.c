@@ -58,7 +58,7 @@ typedef struct {
 static void read_operation(const Reader *reader, const Json *json, void *out) {
     static const Type CHOICE = {CHOICE_OF(uint32_t, "an operation that is modelled"),
                                 .name_at = operation_at};
-    if (strncmp(json->text, "tx.", 3) == 0) {
+    if (starts_with(json->text, "tx.")) {
         problem_error(reader->problems, json,
                       "transactions are not modelled; use \"confirm.select\"");
     } else {

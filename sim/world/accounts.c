@@ -64,7 +64,20 @@ static QueueTally *tally_of(World *world, QueueId queue) {
 
 RARE static void open_books(Accounts *accounts, QueueId queue) {
     array_resize(&accounts->queues, queue.index + 1);
+    array_resize(&accounts->retries, queue.index + 1);
     ledger_open(&accounts->ledger, queue);
+}
+
+void account_retry(World *world, QueueId queue, MessageId message) {
+    uint32_t *retries =
+        paged_touch(&world->accounts.retries.items[queue.index], message.index, sizeof *retries);
+    (*retries)++;
+}
+
+uint32_t account_attempt(const World *world, const Delivery *delivery) {
+    const uint32_t *retries = paged_find(&world->accounts.retries.items[delivery->queue.index],
+                                         delivery->message.id.index, sizeof *retries);
+    return retries ? *retries : 0;
 }
 
 ClientId notice_client(const World *world, const Notice *notice) {
@@ -104,9 +117,7 @@ APART static void add_copy(World *world, const Notice *notice) {
         fates_add_sibling(fates, message);
         return;
     }
-    Repeats *repeats = fates_repeats(fates, message);
-    repeats->deaths++;
-    repeats->dead_letter = true;
+    fates_repeats(fates, message)->dead_letter = true;
     fates_note_reason(fates, message, notice->queue, fates_trail(fates, message)->reason);
 }
 
@@ -166,6 +177,7 @@ static void give_back(World *world, const Notice *notice, Fate place) {
     if (notice->from == COPY_UNACKED) {
         note_reason(world, notice);
         fates_repeats(&world->accounts.fates, notice->message.id)->requeues++;
+        account_retry(world, notice->queue, notice->message.id);
         tally_of(world, notice->queue)->requeued++;
     }
 }
@@ -206,6 +218,7 @@ APART static void account_other(World *world, const Notice *notice) {
         break;
     case NOTICE_DEAD_LETTERED:
         leave_queue(world, notice, notice->from, FATE_DROPPED);
+        account_retry(world, notice->queue, notice->message.id);
         note_reason(world, notice);
         note_dead_letter(world, notice);
         break;
@@ -246,5 +259,9 @@ void accounts_walk(Accounts *accounts, Walk *walk) {
     fates_walk(&accounts->fates, walk);
     ledger_walk(&accounts->ledger, walk);
     walk_array(walk, &accounts->queues);
+    walk_array(walk, &accounts->retries);
+    ARRAY_EACH (Paged, retries, &accounts->retries) {
+        paged_walk(retries, walk);
+    }
     walk_ring(walk, &accounts->casualties);
 }

@@ -10,6 +10,7 @@ typedef struct {
     Fates fates;
     Ledger ledger;
     ARRAY(QueueTally) queues;
+    ARRAY(Paged) retries;      /* by queue, a count for each message */
     RING(Casualty) casualties; /* only the latest */
     uint64_t casualty_count;
 } Accounts;
@@ -30,5 +31,10 @@ void account_copy_gone(World *world, MessageId message);
 
 /* A delivery that was not handled. If it was auto-acked, the broker will not send it again. */
 void account_unhandled(World *world, const Delivery *delivery, ClientId client);
+
+/* A message is tried again when it is requeued or dead-lettered, or republished by a handler. Each
+ * queue counts its own, so that the draws of one do not depend on what happens in another. */
+void account_retry(World *world, QueueId queue, MessageId message);
+uint32_t account_attempt(const World *world, const Delivery *delivery);
 
 void accounts_walk(Accounts *accounts, Walk *walk);

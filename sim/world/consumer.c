@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/number.h"
 #include "world/state.h"
 #include "world/steps.h"
 
@@ -87,8 +86,8 @@ static void take_delivery(World *world, Client *client, const Delivery *delivery
     }
     fates_trail(&world->accounts.fates, delivery->message.id)->deliveries++;
     Holding *holding = holdings_add(world, client, delivery);
-    if (consumer->draws_work) {
-        holding->luck = step_luck(world, delivery, 0);
+    if (consumer->draws_ahead) {
+        step_draw_ahead(world, holding);
     }
     const uint32_t limit = consumer->spec->buffer_limit;
     if (limit > 0 && consumer->holdings.buffered + consumer->holdings.running > limit) {
@@ -271,12 +270,16 @@ static void end(World *world, Client *client) {
 
 const Role CONSUMER_ROLE = {begin, send_frame, lose_channel, drain, end};
 
+static bool is_exponential_work(const Step *step) {
+    return step->kind == STEP_WORK && step->work.kind == SPAN_EXPONENTIAL;
+}
+
 void consumer_create(World *world, Client *client, const Instance *instance) {
     Consumer *consumer = &client->consumer;
     *consumer = (Consumer){.spec = instance->spec, .setup = instance->setup};
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
-    consumer->draws_work =
-        steps_draw_work(instance->spec->handler) || steps_draw_work(instance->spec->on_error);
+    consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
+                            steps_any(instance->spec->on_error, is_exponential_work);
     world->work_blocks |= instance->spec->work_blocks_heartbeats;
     consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
     consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);

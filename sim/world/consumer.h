@@ -23,8 +23,8 @@ typedef struct {
     Holdings holdings;
     uint32_t handlers;
     uint32_t most_handlers;
-    bool draws_work; /* some `work` of its takes a random time */
-    uint32_t hung;   /* deliveries */
+    bool draws_ahead; /* some `work` of its takes an exponential time */
+    uint32_t hung;    /* deliveries */
     Timer setup_timer;
     Timer flush_timer;
 } Consumer;

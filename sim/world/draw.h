@@ -33,24 +33,14 @@ static inline double draw_unit(uint64_t key, Draw draw) {
     return random_unit(draw_hash(key, draw));
 }
 
-/* A draw for a length of time, before it is known what kind of span it is for. */
-typedef struct {
-    uint32_t uniform; /* in 2^-32ths */
-    uint32_t exponential;
-} Luck;
-
-static inline Luck draw_luck(uint64_t key, Draw draw) {
-    const uint64_t hash = draw_hash(key, draw);
-    return (Luck){(uint32_t)(hash >> 32), random_exponential(hash)};
-}
-
-static inline Micros span_by_luck(const Span *span, Luck luck) {
+static inline Micros draw_span(uint64_t key, const Span *span, Draw draw) {
     if (span->kind == SPAN_EXPONENTIAL) {
-        return (Micros)random_scale(luck.exponential, (uint64_t)span->mean_us);
+        return (Micros)random_scale(random_exponential(draw_hash(key, draw)),
+                                    (uint64_t)span->mean_us);
     }
     if (span->kind == SPAN_FIXED) {
         return span->mean_us;
     }
     return span->min_us +
-           (Micros)(luck.uniform * 0x1p-32 * (double)(span->max_us - span->min_us + 1));
+           (Micros)(draw_unit(key, draw) * (double)(span->max_us - span->min_us + 1));
 }

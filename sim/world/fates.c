@@ -174,11 +174,6 @@ static Repeats repeats_of(const Fates *fates, MessageId message) {
     return repeats ? *repeats : (Repeats){0};
 }
 
-uint32_t fates_attempt(const Fates *fates, MessageId message) {
-    const Repeats repeats = repeats_of(fates, message);
-    return repeats.requeues + repeats.republished + repeats.deaths;
-}
-
 uint32_t fates_copies(const Fates *fates, MessageId message) {
     return trails_find(&fates->trails, message)->copies;
 }

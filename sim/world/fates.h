@@ -10,8 +10,7 @@
 typedef struct {
     uint32_t requeues;
     uint32_t republished;
-    uint16_t deaths;      /* wraps around, for it only tells attempts apart */
-    uint16_t dead_letter; /* whether the newest copy was made by dead-lettering */
+    uint32_t dead_letter; /* whether the newest copy was made by dead-lettering */
 } Repeats;
 
 /* Of a message that a publish has routed to several queues, whose copies go their own ways. */
@@ -61,9 +60,6 @@ void fates_note_reason(Fates *fates, MessageId message, QueueId queue, Reason re
 
 /* Follows the loss of a copy, so that it can be told though a sibling has the last word. */
 void fates_note_loss(Fates *fates, MessageId message, CopyLoss loss);
-
-/* How often the message has been tried again, in any way. */
-uint32_t fates_attempt(const Fates *fates, MessageId message);
 
 uint32_t fates_copies(const Fates *fates, MessageId message);
 MessageView fates_view(const Fates *fates, MessageId message);

@@ -179,8 +179,16 @@ APART static void run_other_step(World *world, Handler *handler) {
         break;
     case STEP_LOG:
         break;
-    default:
+    case STEP_EFFECT:
+    case STEP_RECORD:
+    case STEP_PUBLISH:
         step_act(world, run);
+        return;
+    case STEP_WORK:
+    case STEP_ACK:
+    case STEP_NACK:
+    case STEP_REJECT:
+    case STEP_KIND_COUNT:
         return;
     }
     record(world, RECORD_STEP, handler, OUTCOME_DONE);

@@ -1,4 +1,3 @@
-#include "base/number.h"
 #include "world/state.h"
 
 static void count_buffered(World *world, Client *client, int change) {
@@ -13,6 +12,7 @@ Holding *holdings_add(World *world, Client *client, const Delivery *delivery) {
     series_add(&holdings->all, &holding->serial, holdings->last);
     holding->delivery = *delivery;
     holding->received_us = world->now_us;
+    holding->attempt = account_attempt(world, delivery);
     holding->state = HELD_BUFFERED;
     holding->settled = delivery->no_ack;
     holding->stale = holding->threw = false;

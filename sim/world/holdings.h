@@ -4,7 +4,6 @@
 #pragma once
 
 #include "base/series.h"
-#include "world/draw.h"
 #include "world/role.h"
 #include "world/view.h"
 
@@ -14,9 +13,10 @@ typedef struct {
     Serial serial; /* its tag, counted on from the last of the channel before */
     Delivery delivery;
     Micros received_us;
-    Luck luck; /* for its next `work`; drawn ahead, so that the processor need not wait for it */
-    HandlerId handler; /* while it runs */
-    uint8_t state;     /* a HeldState; a hung one counts as running here */
+    uint32_t attempt;
+    uint32_t first_work; /* as random_exponential has it, if its consumer draws ahead */
+    HandlerId handler;   /* while it runs */
+    uint8_t state;       /* a HeldState; a hung one counts as running here */
     bool settled;
     bool stale;
     bool threw;

@@ -134,8 +134,8 @@ static Draw draw_for(const Publisher *publisher, Purpose purpose) {
 }
 
 static void draw_gap(const World *world, Publisher *publisher) {
-    publisher->gap_us = span_by_luck(&publisher->spec->every,
-                                     draw_luck(world->draw_key, draw_for(publisher, DRAW_GAP)));
+    publisher->gap_us =
+        draw_span(world->draw_key, &publisher->spec->every, draw_for(publisher, DRAW_GAP));
 }
 
 static const char *draw_label(const World *world, const Publisher *publisher) {

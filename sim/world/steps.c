@@ -60,6 +60,7 @@ static void republish(World *world, Client *client, const Handler *handler,
     if (client->channel_open) {
         const Publish publish =
             compose_republish(world->contents, handler->step, &holding->delivery);
+        account_retry(world, holding->delivery.queue, publish.message.id);
         client_publish(world, client, publish);
         if (world->network.frames > MOST_LIVE_MESSAGES) {
             bounds_check(world); /* a batch sends many in one event */
@@ -84,37 +85,23 @@ void step_act(World *world, Run run) {
     }
 }
 
-static Draw draw_for(const World *world, const Delivery *delivery, Purpose purpose, uint32_t turn) {
-    const MessageId message = delivery->message.id;
-    return (Draw){purpose, message, fates_attempt(&world->accounts.fates, message),
-                  delivery->queue.index, turn};
+static Draw draw_for(const Holding *holding, Purpose purpose, uint32_t turn) {
+    return (Draw){purpose, holding->delivery.message.id, holding->attempt,
+                  holding->delivery.queue.index, turn};
 }
 
-Luck step_luck(const World *world, const Delivery *delivery, uint32_t turn) {
-    return draw_luck(world->draw_key, draw_for(world, delivery, DRAW_WORK, turn));
-}
-
-APART static void draw_again(const World *world, Holding *first, uint32_t turn) {
-    first->luck = step_luck(world, &first->delivery, turn);
+void step_draw_ahead(const World *world, Holding *holding) {
+    holding->first_work =
+        random_exponential(draw_hash(world->draw_key, draw_for(holding, DRAW_WORK, 0)));
 }
 
 Micros step_work_us(const World *world, Run run) {
-    if (run.handler->works++ > 0) {
-        draw_again(world, run.first, run.handler->works - 1);
+    const Span *span = &run.handler->step->work;
+    const uint32_t turn = run.handler->works++;
+    if (turn == 0 && span->kind == SPAN_EXPONENTIAL) {
+        return (Micros)random_scale(run.first->first_work, (uint64_t)span->mean_us);
     }
-    return span_by_luck(&run.handler->step->work, run.first->luck);
-}
-
-bool steps_draw_work(Steps steps) {
-    ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_WORK
-                ? step->work.kind != SPAN_FIXED
-                : step->kind == STEP_IF && (steps_draw_work(step->branch.then) ||
-                                            steps_draw_work(step->branch.otherwise))) {
-            return true;
-        }
-    }
-    return false;
+    return draw_span(world->draw_key, span, draw_for(run.first, DRAW_WORK, turn));
 }
 
 static bool as_wanted(Want want, bool value) {
@@ -139,8 +126,8 @@ bool step_test(World *world, Run run) {
     Handler *handler = run.handler;
     const Test *test = &handler->step->branch.test;
     if (test->chance < 1 &&
-        draw_unit(world->draw_key, draw_for(world, &run.first->delivery, DRAW_CHANCE,
-                                            handler->chances++)) >= test->chance) {
+        draw_unit(world->draw_key, draw_for(run.first, DRAW_CHANCE, handler->chances++)) >=
+            test->chance) {
         return false;
     }
     bool held = false;

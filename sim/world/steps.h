@@ -16,8 +16,6 @@ void step_act(World *world, Run run);
 APART bool step_test(World *world, Run run);
 Micros step_work_us(const World *world, Run run);
 
-/* The draw for the `work` step that a handler comes to after `turn` others. */
-Luck step_luck(const World *world, const Delivery *delivery, uint32_t turn);
-
-/* Whether a `work` among them takes a random time. */
-bool steps_draw_work(Steps steps);
+/* Makes the exponential draw of a delivery's first `work` as it arrives, so that the processor need
+ * not wait for it later. */
+void step_draw_ahead(const World *world, Holding *holding);

@@ -12,6 +12,11 @@ enum {
     EVENTS_LOOKED_AT = 150,
 };
 
+static bool rect_contains(Rect rect, Point point) {
+    return point.x >= rect.x && point.x < rect_right(rect) && point.y >= rect.y &&
+           point.y < rect_bottom(rect);
+}
+
 static bool overlap(Rect a, Rect b) {
     const Rect both = rect_overlap(a, b);
     return both.w > 0.5F && both.h > 0.5F;

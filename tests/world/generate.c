@@ -91,7 +91,7 @@ static void put_quorum_arguments(Generator *g) {
     put(g, "'x-queue-type': 'quorum'");
     maybe(g, 2, ", 'x-delivery-limit': (0|1|3)");
     maybe(g, 6, ", 'x-consumer-timeout': (500|2000)");
-    if (g->version == VERSION_4_3) {
+    if (g->version >= VERSION_4_3) {
         maybe(g, 3,
               ", 'x-delayed-retry-type': '(all|failed|returned)', 'x-delayed-retry-min': 200");
     }
@@ -120,7 +120,7 @@ static void put_queue(Generator *g, uint32_t index) {
     maybe(g, 12, ", 'x-expires': (400|3000)");
     maybe(g, 8, ", 'x-single-active-consumer': true");
     put(g, "}");
-    if (!quorum && g->version != VERSION_4_3) {
+    if (!quorum && g->version < VERSION_4_3) {
         maybe(g, 8, ", 'durable': false");
     }
     put(g, "}");
