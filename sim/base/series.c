@@ -71,6 +71,13 @@ void series_walk(Series *series, Walk *walk, size_t item_bytes) {
                                       series->length, item_bytes);
 }
 
+void series_shrink(Series *series, size_t item_bytes) {
+    char *roomy = series->items;
+    series_close_gaps(series, 0, item_bytes);
+    series_walk(series, &(Walk){.action = WALK_DETACH}, item_bytes);
+    free(roomy);
+}
+
 void series_free(Series *series) {
     free(series->items);
     *series = (Series){0};

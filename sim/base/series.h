@@ -7,6 +7,10 @@
 
 #include "base/walk.h"
 
+enum {
+    SMALL_SERIES = 16
+};
+
 /* The first member of every item. */
 typedef struct {
     uint32_t number;
@@ -45,6 +49,7 @@ void series_close_gaps(Series *series, uint32_t from, size_t item_bytes);
 /* The longer halves of the functions below. */
 APART void series_make_room(Series *series, size_t item_bytes);
 APART void *series_search(const Series *series, uint64_t number, size_t item_bytes);
+APART void series_shrink(Series *series, size_t item_bytes);
 APART void series_drop_gaps(Series *series, size_t item_bytes);
 
 /* Room for the next item. Whether or not it is then added, it lasts until the next draft. */
@@ -81,6 +86,13 @@ static inline void series_remove(Series *series, Serial *serial, size_t item_byt
     series->length--;
     if (series->gaps > 0) {
         series_drop_gaps(series, item_bytes);
+    }
+}
+
+/* Gives back the room that a burst has left. It may move the items. */
+static inline void series_tidy(Series *series, size_t item_bytes) {
+    if (series->capacity > SMALL_SERIES && series_count(series) < series->capacity / 8) {
+        series_shrink(series, item_bytes);
     }
 }
 

@@ -56,6 +56,9 @@ static void walk_clients(Broker *broker, Walk *walk) {
         walk_array(walk, &channel->enqueuers);
     }
     walk_pool(walk, &broker->consumers);
+    ARRAY_EACH (Consumer, consumer, &broker->consumers.slots) {
+        walk_array(walk, &consumer->runs);
+    }
 }
 
 static size_t walk_broker(Broker *broker, WalkAction action) {

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "broker/dead_letter.h"
+#include "broker/delivery.h"
 #include "broker/queue.h"
 #include "broker/succession.h"
 

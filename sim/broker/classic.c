@@ -6,6 +6,7 @@
 #include "broker/close.h"
 #include "broker/consumer.h"
 #include "broker/dead_letter.h"
+#include "broker/delivery.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
 

@@ -6,7 +6,6 @@
 
 #include "broker/outbox.h"
 #include "broker/queue.h"
-#include "broker/tick.h"
 
 static List *channel_list(const Broker *broker, const Consumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
@@ -77,6 +76,7 @@ APART static void retire(Broker *broker, Consumer *consumer) {
     queue->by_status[CONSUMER_GONE]--;
     list_remove(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
     list_remove(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
+    array_free(&consumer->runs);
     pool_release(&broker->consumers, index);
 }
 
@@ -84,80 +84,6 @@ void consumer_tidy(Broker *broker, Consumer *consumer) {
     if (!consumer_live(consumer)) {
         retire(broker, consumer);
     }
-}
-
-Unacked *consumer_draft(const Broker *broker, const Consumer *consumer) {
-    return series_draft(&channel_at(broker, consumer->channel)->tags, sizeof(Unacked));
-}
-
-static void hold(Broker *broker, Queue *queue, Consumer *consumer, Channel *channel,
-                 Unacked *draft) {
-    series_add(&channel->tags, &draft->tag, channel->last_delivery_tag);
-    draft->delivered_us = broker->now_us;
-    draft->consumer = consumer_index(broker, consumer);
-    draft->turn = ++queue->turns;
-    queue->unacked++;
-    if (consumer->held++ == 0) {
-        consumer->oldest_tag = channel->last_delivery_tag;
-        list_append(&queue->holders, LINKS(&broker->consumers, of_holders), draft->consumer);
-    }
-    tick_start(broker, channel);
-}
-
-void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked *draft,
-                      uint32_t delivery_count, uint32_t acquired_count) {
-    Channel *channel = channel_at(broker, consumer->channel);
-    const Taken taken = {draft->entry, ++channel->last_delivery_tag, consumer->channel, COPY_READY};
-    tick_wake(broker, channel);
-    consumer->served = true;
-    Frame *frame = outbox_draft(broker, consumer->channel, !channel->muted);
-    frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
-    frame->delivery =
-        (Delivery){taken.entry.message, consumer->tag, taken.delivery_tag,      delivery_count,
-                   acquired_count,      queue->id,     taken.entry.redelivered, consumer->no_ack};
-    if (consumer->no_ack) {
-        outbox_note_copy(broker, NOTICE_AUTO_ACKED, queue, &taken, REASON_NONE);
-    } else {
-        outbox_note_copy(broker, NOTICE_DELIVERED, queue, &taken, REASON_NONE);
-        hold(broker, queue, consumer, channel, draft);
-    }
-}
-
-Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer, uint32_t delivery_tag) {
-    const Tags *tags = &channel_at(broker, consumer->channel)->tags;
-    for (uint32_t i = series_position(tags, delivery_tag, sizeof(Unacked)); i < tags->length; i++) {
-        Unacked *unacked = series_at(tags, i, sizeof *unacked);
-        if (!unacked->tag.gone && unacked->turn != HOLLOW &&
-            consumer_at(broker, unacked->consumer) == consumer) {
-            return unacked;
-        }
-    }
-    return NULL;
-}
-
-Unacked *consumer_oldest(const Broker *broker, Consumer *consumer) {
-    Unacked *oldest =
-        consumer->held > 0 ? consumer_held_from(broker, consumer, consumer->oldest_tag) : NULL;
-    consumer->oldest_tag =
-        oldest ? oldest->tag.number : channel_at(broker, consumer->channel)->last_delivery_tag + 1;
-    return oldest;
-}
-
-Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer,
-                    const Unacked *unacked) {
-    queue->unacked--;
-    if (--consumer->held == 0) {
-        list_remove(&queue->holders, LINKS(&broker->consumers, of_holders),
-                    consumer_index(broker, consumer));
-    }
-    return (Taken){unacked->entry, unacked->tag.number, consumer->channel, COPY_UNACKED};
-}
-
-Taken consumer_take_oldest(Broker *broker, Consumer *consumer) {
-    Unacked *oldest = consumer_oldest(broker, consumer);
-    oldest->turn = HOLLOW;
-    consumer->hollow++;
-    return consumer_take(broker, queue_at(broker, consumer->queue), consumer, oldest);
 }
 
 static int compare_numbers(uint64_t a, uint64_t b) {

@@ -1,4 +1,5 @@
-/* Consumers and what they hold: the bookkeeping that both types of queue share. */
+/* Consumers, from subscribing until they are freed, and the orders in which they are gone through.
+ */
 #pragma once
 
 #include "broker/state.h"
@@ -16,24 +17,6 @@ APART void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place
 
 /* A cancelled consumer is gone once it holds nothing, and is freed once nothing refers to it. */
 void consumer_tidy(Broker *broker, Consumer *consumer);
-
-/* A delivery is written in place. The caller drafts it, fills in its entry, and then has it tagged
- * and sent, with these count headers. */
-Unacked *consumer_draft(const Broker *broker, const Consumer *consumer);
-void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked *draft,
-                      uint32_t delivery_count, uint32_t acquired_count);
-
-/* Of its deliveries that hold a message and whose tags are still on the channel: the first from
- * that tag on; the oldest. NULL if there is none. */
-APART Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer,
-                                  uint32_t delivery_tag);
-Unacked *consumer_oldest(const Broker *broker, Consumer *consumer);
-
-/* Takes that one's message away. There is one, and its tag stays outstanding. */
-Taken consumer_take_oldest(Broker *broker, Consumer *consumer);
-
-/* Takes the message of a delivery whose tag has left the channel. It is not hollow. */
-Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer, const Unacked *unacked);
 
 static inline void picks_add(Picks *picks, const Broker *broker, const Consumer *consumer) {
     array_push(picks, (Pick){queue_at(broker, consumer->queue), consumer,

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "broker/consumer.h"
+#include "broker/delivery.h"
 #include "broker/queue.h"
 #include "broker/quorum.h"
 #include "broker/tick.h"
@@ -95,14 +96,16 @@ static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
 }
 
 /* Lines up the consumer's next delivery by its turn, and says how many it has from there on. */
-static void offer(Heap *next, const Unacked *unacked, uint32_t left) {
-    heap_push(next, (Due){unacked->turn, unacked->tag.number, left, unacked->consumer});
+static void offer(Heap *next, const Queue *queue, const Unacked *unacked, uint32_t left) {
+    const int64_t turns_ago = (queue->turns - unacked->turn) & INT32_MAX;
+    heap_push(next, (Due){-turns_ago, unacked->tag.number, left, unacked->consumer});
 }
 
 static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
     Heap next = {0};
     CONSUMERS_EACH (consumer, broker, &queue->holders, of_holders) {
-        offer(&next, consumer_held_from(broker, consumer, consumer->oldest_tag), consumer->held);
+        offer(&next, queue, consumer_held_from(broker, consumer, consumer->oldest_tag),
+              consumer->held);
     }
     while (next.count > 0 && tour->wanted > 0) {
         const Due first = heap_pop(&next);
@@ -110,7 +113,7 @@ static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
         show(tour,
              unacked_copy(broker, consumer_held_from(broker, consumer, (uint32_t)first.sequence)));
         if (first.kind > 1) {
-            offer(&next, consumer_held_from(broker, consumer, (uint32_t)first.sequence + 1),
+            offer(&next, queue, consumer_held_from(broker, consumer, (uint32_t)first.sequence + 1),
                   first.kind - 1);
         }
     }
@@ -223,7 +226,7 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
 
 bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
     const Unacked *unacked = tags_find(&channel_at(broker, channel)->tags, delivery_tag);
-    return unacked && unacked->turn == HOLLOW;
+    return unacked && unacked->hollow;
 }
 
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,

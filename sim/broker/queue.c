@@ -7,6 +7,7 @@
 #include "broker/classic.h"
 #include "broker/consumer.h"
 #include "broker/dead_letter.h"
+#include "broker/delivery.h"
 #include "broker/outbox.h"
 #include "broker/quorum.h"
 #include "broker/routes.h"

@@ -6,6 +6,7 @@
 #include "broker/checkout.h"
 #include "broker/close.h"
 #include "broker/dead_letter.h"
+#include "broker/delivery.h"
 #include "broker/inspect.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
@@ -222,8 +223,9 @@ static void settle_overdue(Broker *broker, Queue *queue, Consumer *consumer) {
 
 void quorum_settle(Broker *broker, Queue *queue, Batch batch) {
     Consumer *consumer = batch.consumer;
+    consumer->hollow++; /* so that no checkout frees it meanwhile */
     ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
-        const bool held = unacked->turn != HOLLOW;
+        const bool held = !unacked->hollow;
         if (held) {
             settle_one(broker, queue, &batch, consumer_take(broker, queue, consumer, unacked));
         } else {
@@ -234,6 +236,7 @@ void quorum_settle(Broker *broker, Queue *queue, Batch batch) {
             checkout(broker, queue);
         }
     }
+    consumer->hollow--;
     tidy(broker, queue, consumer);
     checkout(broker, queue);
 }

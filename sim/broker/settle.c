@@ -83,6 +83,7 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Outc
                      settlement.delivery_tag);
         return;
     }
+    series_tidy(&channel->tags, sizeof(Unacked));
     classic_reopen_window(broker, channel);
     if (!tags_any(&channel->tags)) {
         tick_stop(broker, channel);

@@ -30,7 +30,8 @@ typedef struct {
     int64_t credit;  /* how many more deliveries it may be sent */
     Micros timeout_us;
     Timer deadline;
-    uint32_t age; /* its place in the order of subscribing; for a get, its delivery tag */
+    ARRAY(uint32_t) runs; /* the tags at which it took over from another consumer of its channel */
+    uint32_t age;         /* its place in the order of subscribing; for a get, its delivery tag */
     ChannelId channel;
     QueueId queue;
     ConsumerStatus status;
@@ -135,6 +136,7 @@ typedef struct {
     Reason closed_for;
     uint32_t number; /* on its connection, from 1 */
     uint32_t last_delivery_tag;
+    uint32_t last_consumer; /* that was given a tag to hold */
     Tags tags;
     List subscriptions;
     List gets;
@@ -159,7 +161,7 @@ typedef struct {
     Micros active_us;
     Micros ticking_since_us;
     Timer tick;
-    STRIDE_PADDING(48);
+    STRIDE_PADDING(40);
 } Channel;
 
 typedef struct {
@@ -235,7 +237,7 @@ struct Broker {
     bool crashed; /* it is stopped, and had no time to close its channels */
     Outbox outbox;
     Heap timers;
-    bool stirred; /* since it came to rest, by an errand or its first timer; or by a memory limit */
+    bool stirred; /* it has an errand, a change to its first timer, or a memory limit to look at */
 
     ARRAY(Connection) connections;
     ARRAY(Channel) channels;

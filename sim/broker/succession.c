@@ -30,8 +30,7 @@ static Consumer *first_successor(const Broker *broker, Queue *queue) {
 
 Consumer *succession_review(Broker *broker, Queue *queue) {
     Consumer *next = first_successor(broker, queue);
-    Consumer *active =
-        queue->sole_consumer == NO_INDEX ? NULL : consumer_at(broker, queue->sole_consumer);
+    Consumer *active = consumer_or_null(broker, queue->sole_consumer);
     if (!next || (active && !(broker->traits->quorum.ranks_successors &&
                               next->priority > active->priority))) {
         return NULL;

@@ -4,16 +4,13 @@
 #include "base/series.h"
 #include "broker/entry.h"
 
-enum {
-    HOLLOW = 0 /* as a turn: the queue has taken the message away, and only the tag is left */
-};
-
 typedef struct {
     Serial tag;
     Entry entry;
     Micros delivered_us;
     uint32_t consumer;
-    uint32_t turn; /* its place among its queue's deliveries, from 1 */
+    uint32_t turn : 31;  /* its place among its queue's deliveries; it wraps around */
+    uint32_t hollow : 1; /* the queue has taken the message away, and only the tag is left */
 } Unacked;
 
 typedef Series Tags;

@@ -62,6 +62,7 @@ RARE static void watch_batch(World *world, Client *client) {
 void consumer_dispatch(World *world, Client *client) {
     const Consumer *consumer = &client->consumer;
     const uint32_t size = consumer->spec->batch_size;
+    series_tidy(&client->consumer.holdings.all, sizeof(Holding));
     while (can_begin(world, client, size)) {
         handler_begin(world, client, size);
     }

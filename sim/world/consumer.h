@@ -37,5 +37,5 @@ void consumer_receive(World *world, Client *client, const Frame *frame);
 void consumer_continue_setup(World *world, Client *client);
 void consumer_flush(World *world, Client *client);
 
-/* Starts the handlers that it can, and ends a drain that has nothing left. */
+/* Starts the handlers that it can, and ends a drain that has nothing left. Holdings may move. */
 void consumer_dispatch(World *world, Client *client);

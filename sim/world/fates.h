@@ -9,8 +9,8 @@
 
 typedef struct {
     uint32_t requeues;
-    uint32_t republished;
-    uint32_t dead_letter; /* whether the newest copy was made by dead-lettering */
+    uint32_t republished : 31;
+    uint32_t dead_letter : 1; /* whether the newest copy was made by dead-lettering */
 } Repeats;
 
 /* Of a message that a publish has routed to several queues, whose copies go their own ways. */
@@ -31,7 +31,7 @@ typedef struct {
     uint32_t id_limit; /* above the ids that are not the scenario's own */
 } Fates;
 
-/* Of a message that has a copy, or had one earlier in this event. */
+/* Of a message that has a copy, or has had one since the last publish. */
 static inline Trail *fates_trail(const Fates *fates, MessageId message) {
     return trails_at(&fates->trails, message);
 }

@@ -1,6 +1,6 @@
 /* The deliveries that a consumer has received and is not done with, in order of arrival. Handlers
  * take them in that order, so the buffer is the end of the series and a batch is a run within it;
- * neither has a gap. */
+ * neither has a gap, unless the consumer settles by hand and so has no handlers. */
 #pragma once
 
 #include "base/series.h"

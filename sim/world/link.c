@@ -13,6 +13,7 @@ static bool is_farewell(const Packet *packet) {
 
 /* A close, its answer, a hangup, or word of the memory alarm. */
 static bool is_news(Method method) {
+    static_assert(METHOD_COUNT <= 32, "a bit for each");
     const uint32_t news = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
                           1 << METHOD_CONNECTION_CLOSE | 1 << METHOD_CONNECTION_CLOSE_OK |
                           1 << METHOD_CONNECTION_BLOCKED | 1 << METHOD_CONNECTION_UNBLOCKED;
@@ -364,7 +365,8 @@ void link_reset(World *world, LinkId id) {
     release(world, id);
 }
 
-RARE static void reach_closed_broker(World *world, LinkId id, const Packet *packet) {
+/* A hangup, or a frame for a broker that has closed its end. */
+RARE static void reach_broker_at_the_end(World *world, LinkId id, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {
         lose_connection(world, link, link->loss);
@@ -378,7 +380,7 @@ void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Packet *packet = pop(world, &link->pipes[TO_BROKER]);
     if (packet->hangup || link->broker_closed) {
-        reach_closed_broker(world, id, packet);
+        reach_broker_at_the_end(world, id, packet);
         return;
     }
     record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);

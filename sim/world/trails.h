@@ -27,7 +27,7 @@ typedef struct {
     RING(uint32_t) waiting; /* the open pages, in the order in which they will be tried */
 } Trails;
 
-/* Of a message that has a copy, or had one earlier in this event. */
+/* Of a message that has a copy, or has had one since the last publish. */
 static inline Trail *trails_at(const Trails *trails, MessageId message) {
     return paged_at(&trails->open, message.index, sizeof(Trail));
 }

@@ -88,6 +88,22 @@ TEST(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did) {
     series_free(&series);
 }
 
+TEST(a_series_gives_back_the_room_of_a_burst) {
+    Series series = {0};
+    for (uint32_t number = 1; number <= 1000; number++) {
+        add_square(&series, number);
+    }
+    for (uint32_t number = 2; number < 1000; number++) {
+        series_remove(&series, series_find(&series, number, sizeof(Square)), sizeof(Square));
+        series_tidy(&series, sizeof(Square));
+    }
+    const Square *last = series_find(&series, 1000, sizeof *last);
+    assert_int_equal(last->square, 1000 * 1000);
+    assert_int_equal(series_count(&series), 2);
+    assert_in_range(series.capacity, 2, SMALL_SERIES);
+    series_free(&series);
+}
+
 typedef ARRAY(Numbers) Nest;
 
 static size_t nest_walk(Nest *nest, WalkAction action) {
@@ -206,6 +222,7 @@ int main(void) {
         cmocka_unit_test(a_ring_keeps_its_order_as_it_wraps_and_grows),
         cmocka_unit_test(a_series_finds_what_it_has_and_nothing_that_has_left),
         cmocka_unit_test(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did),
+        cmocka_unit_test(a_series_gives_back_the_room_of_a_burst),
         cmocka_unit_test(a_detached_copy_shares_nothing),
         cmocka_unit_test(a_pool_uses_released_slots_again),
         cmocka_unit_test(the_heap_orders_by_time_and_then_by_sequence),

@@ -43,6 +43,24 @@ static void many_consumers(Text *out, unsigned size) {
                 100 * size, size, 100 * size);
 }
 
+static void queues_on_one_channel(Text *out, unsigned size) {
+    Text names = {0};
+    text_add(out, LESSON "'queues': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out, "%s{'name': 'q%u', 'type': 'quorum'}", i ? ", " : "", i);
+        text_format(&names, "%s'q%u'", i ? ", " : "", i);
+    }
+    text_add(out, "], 'bindings': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out, "%s{'source': 'amq.fanout', 'destination': 'q%u'}", i ? ", " : "", i);
+    }
+    text_format(out,
+                "], 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout', 'count': 100}],"
+                " 'consumers': [{'name': 'worker', 'queue': [%s], 'handler': ['ack']}]" ALL_ACKED,
+                text_string(&names), 100 * size);
+    array_free(&names);
+}
+
 static void ttl_on_every_message(Text *out, unsigned size) {
     text_format(out,
                 LESSON
@@ -105,6 +123,7 @@ static const Shape SHAPES[] = {
     {"messages requeued by a crash", crash_requeues_all, 1000000, "run"},
     {"stale acks on a new channel", stale_acks, 100000, "run"},
     {"consumers", many_consumers, 10000, "run"},
+    {"queues consumed on one channel", queues_on_one_channel, 10000, "run"},
     {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
     {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
     {"topic bindings", topic_bindings, 900, "run"},

@@ -170,6 +170,24 @@ TEST(queues_that_multiply_a_dead_letter_at_once_are_stopped) {
     rig_free(rig);
 }
 
+TEST(a_cancelled_consumer_that_requeues_its_last_message_is_freed_once) {
+    for (Version version = 0; version < VERSION_COUNT; version++) {
+        Rig *rig = rig_new(version);
+        const QueueId queue = declare(rig, "q", TABLE(QUORUM));
+        const ChannelId leaver = consume(rig, "q", 5);
+        publish(rig, leaver, "q", 1);
+        rig_send(rig, (Frame){METHOD_BASIC_CANCEL, leaver, .consumer_tag = "c"});
+        settle(rig, leaver, METHOD_BASIC_NACK, (Settlement){1, .requeue = true});
+        const ChannelId first = consume(rig, "q", 1);
+        const ChannelId second = consume(rig, "q", 1);
+        publish(rig, leaver, "q", 2);
+        assert_int_equal(count_frames(rig, first, METHOD_BASIC_DELIVER), 1);
+        assert_int_equal(count_frames(rig, second, METHOD_BASIC_DELIVER), 1);
+        assert_int_equal(broker_queue_info(rig->broker, queue).declared_consumers, 2);
+        rig_free(rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_confirm_waits_for_the_disk_only_if_the_message_goes_there),
@@ -179,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_connection_error_ends_every_channel_of_the_connection),
         cmocka_unit_test(each_setting_tells_where_it_came_from),
         cmocka_unit_test(no_key_is_ignored_in_silence),
+        cmocka_unit_test(a_cancelled_consumer_that_requeues_its_last_message_is_freed_once),
         cmocka_unit_test(queues_that_multiply_a_dead_letter_at_once_are_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -194,6 +194,51 @@ TEST(a_tag_that_is_never_settled_keeps_no_memory_for_later_ones) {
     rig_free(rig);
 }
 
+enum {
+    SHARED_MESSAGES = 400
+};
+
+/* Message N has tag N; `queues` says which queue has it Unacked, by tag, or is NO_INDEX. */
+static void assert_unacked_in_order(Rig *rig, QueueId queue, const uint32_t *queues,
+                                    uint32_t last) {
+    Copy copies[SHARED_MESSAGES];
+    const uint32_t count =
+        broker_queue_copies(rig->broker, queue, COPY_UNACKED, copies, SHARED_MESSAGES);
+    uint32_t listed = 0;
+    for (uint32_t tag = 1; tag <= last; tag++) {
+        if (queues[tag] == queue.index) {
+            assert_true(listed < count);
+            assert_int_equal(copies[listed++].delivery_tag, tag);
+        }
+    }
+    assert_int_equal(listed, count);
+}
+
+TEST(consumers_that_share_a_channel_keep_their_deliveries_apart) {
+    Rig *rig = rig_new(VERSION_4_3);
+    Dice dice = {.seed = 1};
+    const ChannelId channel = rig_connect(rig);
+    for (uint32_t i = 0; i < COUNT_OF(QUEUES); i++) {
+        declare(rig, QUEUES[i], i > 0 ? TABLE(QUORUM) : (Table){0});
+        rig_request(rig, channel, METHOD_BASIC_CONSUME,
+                    (Request){.queue = QUEUES[i], .consumer_tag = QUEUES[i]});
+    }
+    uint32_t queues[1 + SHARED_MESSAGES];
+    for (uint32_t last = 1; last <= SHARED_MESSAGES; last++) {
+        queues[last] = dice_roll(&dice, COUNT_OF(QUEUES));
+        publish(rig, channel, QUEUES[queues[last]], 1);
+        for (int i = 0; i < 4; i++) {
+            const uint32_t tag = 1 + dice_roll(&dice, last);
+            if (queues[tag] != NO_INDEX) {
+                settle(rig, channel, METHOD_BASIC_ACK, (Settlement){.delivery_tag = tag});
+                queues[tag] = NO_INDEX;
+            }
+        }
+        assert_unacked_in_order(rig, (QueueId){last % COUNT_OF(QUEUES)}, queues, last);
+    }
+    rig_free(rig);
+}
+
 /* Words are single letters here. */
 static bool topic_matches(const char *pattern, const char *key) {
     if (*pattern == '#') {
@@ -253,6 +298,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_frames_keep_the_accounts_and_a_copy_behaves_as_the_original),
         cmocka_unit_test(ready_copies_are_listed_in_the_order_they_go_out),
+        cmocka_unit_test(consumers_that_share_a_channel_keep_their_deliveries_apart),
         cmocka_unit_test(a_tag_that_is_never_settled_keeps_no_memory_for_later_ones),
         cmocka_unit_test(topic_routing_agrees_with_matching_each_pattern_alone),
     };

@@ -105,8 +105,8 @@ TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
         COUNT);
     world_run_until(rig->world, 2 * SECOND);
     assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
-    /* 64 bytes in the queue, 28 for its fate and repeats, 4 in the ledger, and the rest of the
-     * world. */
+    /* 64 bytes in the queue, 28 for its fate, repeats and attempts, 4 in the ledger, and the rest
+     * of the world. */
     assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 100);
     rig_free(rig);
 }

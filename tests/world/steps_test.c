@@ -167,13 +167,7 @@ TEST(a_crash_step_kills_the_process_after_what_it_had_sent) {
                HANDLER(2, "['ack', 'crash']"));
 }
 
-static uint64_t total_work_us(uint32_t prefetch, uint32_t seed) {
-    Rig *rig = rig_new(
-        SHOP_AND_WORKER(
-            ", 'count': 20, 'every': {'mean': '100ms'}",
-            ", 'instances': 2, 'prefetch': %u, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
-            ", 'seed': %u"),
-        prefetch, seed);
+static uint64_t work_in_us(Rig *rig) {
     rig_run(rig);
     uint64_t total_us = 0;
     ARRAY_EACH (const Record, record, &rig->records) {
@@ -181,6 +175,30 @@ static uint64_t total_work_us(uint32_t prefetch, uint32_t seed) {
     }
     rig_free(rig);
     return total_us;
+}
+
+static uint64_t total_work_us(uint32_t prefetch, uint32_t seed) {
+    return work_in_us(rig_new(
+        SHOP_AND_WORKER(
+            ", 'count': 20, 'every': {'mean': '100ms'}",
+            ", 'instances': 2, 'prefetch': %u, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
+            ", 'seed': %u"),
+        prefetch, seed));
+}
+
+static uint64_t work_beside_us(const char *handler) {
+    return work_in_us(rig_new(
+        "{" JOBS("") ", 'bindings': [{'source': 'amq.fanout', 'destination': 'jobs'},"
+                     " {'source': 'amq.fanout', 'destination': 'parked'}],"
+                     " 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout', 'count': 5}],"
+                     " 'consumers': [{'name': 'other', 'queue': 'parked', 'handler': %s},"
+                     " {'name': 'worker', 'queue': 'jobs', 'prefetch': 1, 'handler': [{'work': "
+                     "{'mean': '1s'}}, 'ack']}]}",
+        handler));
+}
+
+TEST(a_retry_in_one_queue_leaves_the_work_of_another_as_it_was) {
+    assert_int_equal(work_beside_us("[" RETRIES_ONCE "]"), work_beside_us("['ack']"));
 }
 
 TEST(the_workload_follows_the_seed_and_not_the_prefetch) {
@@ -200,6 +218,7 @@ int main(void) {
         cmocka_unit_test(another_queue_has_another_inbox),
         cmocka_unit_test(claim_is_tested_last),
         cmocka_unit_test(a_false_claim_holds_for_a_repeat),
+        cmocka_unit_test(a_retry_in_one_queue_leaves_the_work_of_another_as_it_was),
         cmocka_unit_test(chance_is_drawn_afresh_for_each_attempt),
         cmocka_unit_test(deaths_counts_rejections_and_not_expiries),
         cmocka_unit_test(republishing_keeps_id_label_and_headers_and_can_count),
