@@ -300,8 +300,10 @@ static inline void errands_add(Broker *broker, Errand errand) {
 }
 
 /* Loops over a list of consumers, of which the body may take out the one at hand. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
 #define CONSUMERS_EACH(consumer, broker, list, member)                                             \
     for (Consumer *consumer = consumer_or_null(broker, list_first(list)), *consumer##_next = NULL; \
          consumer &&                                                                               \
          (consumer##_next = consumer_or_null(broker, list_next(list, consumer->member)), true);    \
          consumer = consumer##_next)
+/* NOLINTEND(bugprone-macro-parentheses) */

@@ -40,10 +40,12 @@ Run handler_run(const World *world, Handler *handler);
 
 /* Loops over its deliveries, counting down those that are `left`. The body may finish the one at
  * hand. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
 #define RUN_EACH(holding, left, run)                                                               \
     for (uint32_t left = (run).handler->size, left##_once = 1; left##_once; left##_once = 0)       \
         for (Holding *holding = (run).first; holding;                                              \
              holding = --left ? holdings_after(&(run).client->consumer.holdings, holding) : NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Takes `size` deliveries from the client's buffer. */
 void handler_begin(World *world, Client *client, uint32_t size);

@@ -1,3 +1,5 @@
+#include <assert.h>
+
 #include "base/number.h"
 #include "world/relay.h"
 #include "world/state.h"
@@ -87,6 +89,7 @@ APART static const Packet *move_up(World *world, Pipe *pipe) {
     if (pipe->first.followers > 0) {
         pipe->first = packet_at(&pipe->first, 1);
     } else {
+        assert(pipe->behind.items);
         pipe->first = *ring_front(&pipe->behind);
         ring_drop_front(&pipe->behind);
     }

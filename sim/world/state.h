@@ -1,5 +1,5 @@
 /* What a world is made of, for the files of this folder alone. Its parts refer to each other by
- * index. Clients and processes never move; links, holdings and handlers may when one is added. */
+ * index. Clients and processes never move; links and handlers may when one is added. */
 #pragma once
 
 #include "base/pool.h"

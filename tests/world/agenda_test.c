@@ -26,7 +26,7 @@ static void take_first(Agenda *agenda, Alarm *list) {
     Alarm *expected = &list[first_of(list)];
     assert_int_equal(agenda_next_us(agenda), expected->at_us);
     if (expected->at_us != NEVER) {
-        Alarm first;
+        Alarm first = {0};
         assert_true(agenda_take(agenda, NEVER, &first));
         assert_int_equal(first.at_us, expected->at_us);
         assert_int_equal(first.stamp, expected->stamp);

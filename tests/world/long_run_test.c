@@ -18,7 +18,7 @@ static Rig *ended(Rig *rig) {
 TEST(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate) {
     Rig *rig = ended(rig_new(SHOP_AND_WORKER(STEADY, THREE_ACK, ""), 2 * COUNT));
     World *copy = world_copy(rig->world);
-    assert_in_range(world_size_bytes(copy) / (2 * COUNT), 1, 4);
+    assert_in_range(world_size_bytes(copy) / 2 / COUNT, 1, 4);
     for (MessageId id = {100}; id.index < 2 * COUNT; id.index++) {
         const MessageView view = world_message(copy, id);
         assert_int_equal(view.fate, FATE_ACKED);
