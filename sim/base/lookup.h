@@ -31,3 +31,9 @@ typedef struct {
 
 APART void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position);
 bool lookup_next(const Lookup *lookup, Probe *probe);
+
+/* Leaves it empty and ready for use. */
+static inline void lookup_free(Lookup *lookup) {
+    array_free(&lookup->cells);
+    lookup->used = 0;
+}

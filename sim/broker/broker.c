@@ -54,6 +54,8 @@ static void walk_clients(Broker *broker, Walk *walk) {
         walk_array(walk, &channel->throttled);
         walk_array(walk, &channel->acquainted);
         walk_array(walk, &channel->enqueuers);
+        walk_array(walk, &channel->consumer_tags);
+        walk_array(walk, &channel->consumer_tags_by_name.cells);
     }
     walk_pool(walk, &broker->consumers);
     ARRAY_EACH (Consumer, consumer, &broker->consumers.slots) {

@@ -158,6 +158,8 @@ void channel_end(Broker *broker, Channel *channel, Reason reason) {
     forget_tags(broker, channel);
     array_free(&channel->throttled);
     array_free(&channel->enqueuers);
+    array_free(&channel->consumer_tags);
+    lookup_free(&channel->consumer_tags_by_name);
     channel->state = CHANNEL_CLOSED;
 
     Connection *connection = connection_at(broker, channel->connection);

@@ -4,12 +4,40 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
 
 static List *channel_list(const Broker *broker, const Consumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
     return consumer->tag ? &channel->subscriptions : &channel->gets;
+}
+
+static List *find_namesakes(const Channel *channel, const char *tag) {
+    Probe probe = {.hash = hash_string(0, tag)};
+    while (lookup_next(&channel->consumer_tags_by_name, &probe)) {
+        if (strcmp(channel->consumer_tags.items[probe.position].tag, tag) == 0) {
+            return &channel->consumer_tags.items[probe.position].consumers;
+        }
+    }
+    return NULL;
+}
+
+const List *consumers_named(const Channel *channel, const char *tag) {
+    static const List NONE;
+    const List *namesakes = find_namesakes(channel, tag);
+    return namesakes ? namesakes : &NONE;
+}
+
+static void join_namesakes(Broker *broker, Channel *channel, const char *tag, uint32_t index) {
+    List *namesakes = find_namesakes(channel, tag);
+    if (!namesakes) {
+        lookup_add(&channel->consumer_tags_by_name, hash_string(0, tag),
+                   channel->consumer_tags.count);
+        array_push(&channel->consumer_tags, (Namesakes){.tag = tag});
+        namesakes = &array_last(&channel->consumer_tags)->consumers;
+    }
+    list_append(namesakes, LINKS(&broker->consumers, of_namesakes), index);
 }
 
 Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag) {
@@ -27,6 +55,9 @@ Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const cha
     queue->by_status[CONSUMER_CANCELLED]++;
     list_append(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
     list_append(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
+    if (tag) {
+        join_namesakes(broker, channel, tag, index);
+    }
     return consumer;
 }
 
@@ -76,6 +107,11 @@ APART static void retire(Broker *broker, Consumer *consumer) {
     queue->by_status[CONSUMER_GONE]--;
     list_remove(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
     list_remove(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
+    List *namesakes =
+        consumer->tag ? find_namesakes(channel_at(broker, consumer->channel), consumer->tag) : NULL;
+    if (namesakes) {
+        list_remove(namesakes, LINKS(&broker->consumers, of_namesakes), index);
+    }
     array_free(&consumer->runs);
     pool_release(&broker->consumers, index);
 }

@@ -7,6 +7,9 @@
 /* A consumer with no credit, in no line. `tag` is NULL for a get. It may move the others. */
 Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag);
 
+/* Its subscriptions with that tag, through `of_namesakes`. Valid until a consumer is added. */
+const List *consumers_named(const Channel *channel, const char *tag);
+
 /* Whether it is a subscription that has not been cancelled. */
 static inline bool consumer_live(const Consumer *consumer) {
     return consumer->status < CONSUMER_CANCELLED;

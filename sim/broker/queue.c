@@ -259,8 +259,9 @@ void queue_touch(Broker *broker, Queue *queue) {
 Consumer *queue_find_consumer(const Broker *broker, const Queue *queue, const Channel *channel,
                               const char *tag) {
     Consumer *latest = NULL;
-    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, of_channel) {
-        if (id_equal(consumer->queue, queue->id) && strcmp(consumer->tag, tag) == 0) {
+    const List *namesakes = consumers_named(channel, tag);
+    CONSUMERS_EACH (consumer, broker, namesakes, of_namesakes) {
+        if (id_equal(consumer->queue, queue->id)) {
             latest = consumer;
         }
     }

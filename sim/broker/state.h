@@ -46,8 +46,10 @@ typedef struct {
     ListLink of_queue;
     ListLink of_channel;
     ListLink of_holders;
+    ListLink of_namesakes;
     bool no_ack;
     bool served; /* it has been sent a message */
+    STRIDE_PADDING(10);
 } Consumer;
 
 /* A copy that has just been taken from where it was, on its way to somewhere else. */
@@ -123,6 +125,12 @@ typedef struct {
     uint64_t times_over_limit; /* the queue's, before the channel came */
 } Enqueuer;
 
+/* A channel's subscriptions with one consumer tag, oldest first. At most one is live. */
+typedef struct {
+    const char *tag;
+    List consumers;
+} Namesakes;
+
 typedef enum {
     CHANNEL_OPEN,
     CHANNEL_CLOSING, /* the broker has sent its close, and waits for the close-ok */
@@ -139,6 +147,8 @@ typedef struct {
     uint32_t last_consumer; /* that was given a tag to hold */
     Tags tags;
     List subscriptions;
+    ARRAY(Namesakes) consumer_tags; /* every one that has been used, until the channel has closed */
+    Lookup consumer_tags_by_name;
     List gets;
     List blocked;
     uint32_t prefetch; /* for its next consumers */
@@ -161,7 +171,6 @@ typedef struct {
     Micros active_us;
     Micros ticking_since_us;
     Timer tick;
-    STRIDE_PADDING(40);
 } Channel;
 
 typedef struct {

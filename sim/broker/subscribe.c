@@ -1,6 +1,4 @@
 /* The methods by which a channel asks for messages, and stops asking. */
-#include <string.h>
-
 #include "broker/classic.h"
 #include "broker/close.h"
 #include "broker/consumer.h"
@@ -28,8 +26,9 @@ void on_basic_qos(Broker *broker, Channel *channel, const Request *request) {
 }
 
 static Consumer *find_subscription(const Broker *broker, const Channel *channel, const char *tag) {
-    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, of_channel) {
-        if (consumer_live(consumer) && strcmp(consumer->tag, tag) == 0) {
+    const List *namesakes = consumers_named(channel, tag);
+    CONSUMERS_EACH (consumer, broker, namesakes, of_namesakes) {
+        if (consumer_live(consumer)) {
             return consumer;
         }
     }

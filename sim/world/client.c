@@ -249,6 +249,7 @@ void client_walk(Client *client, Walk *walk) {
         publisher_walk(&client->publisher, walk);
     } else {
         walk_array(walk, &client->consumer.subscriptions);
+        walk_array(walk, &client->consumer.subscriptions_by_tag.cells);
         series_walk(&client->consumer.holdings.all, walk, sizeof(Holding));
     }
 }

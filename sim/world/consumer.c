@@ -1,21 +1,13 @@
 #include <string.h>
 
+#include "base/random.h"
 #include "world/state.h"
 #include "world/steps.h"
 
 /* Starting handlers. */
 
-RARE static bool expects_deliveries(const Consumer *consumer) {
-    ARRAY_EACH (const Subscription, subscription, &consumer->subscriptions) {
-        if (subscription->state != SUBSCRIPTION_LOST) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool winding_up(const Client *client) {
-    return client->state == CLIENT_DRAINING && !expects_deliveries(&client->consumer);
+    return client->state == CLIENT_DRAINING && client->consumer.expectant == 0;
 }
 
 /* When the buffer's oldest delivery stops waiting for its batch to fill. */
@@ -101,12 +93,23 @@ static void take_delivery(World *world, Client *client, const Delivery *delivery
 /* Subscriptions. */
 
 static Subscription *find_subscription(const Consumer *consumer, const char *consumer_tag) {
-    ARRAY_EACH (Subscription, subscription, &consumer->subscriptions) {
+    Probe probe = {.hash = hash_string(0, consumer_tag)};
+    while (lookup_next(&consumer->subscriptions_by_tag, &probe)) {
+        Subscription *subscription = &consumer->subscriptions.items[probe.position];
         if (strcmp(subscription->request->consumer_tag, consumer_tag) == 0) {
             return subscription;
         }
     }
     return NULL;
+}
+
+static bool is_expectant(SubscriptionState state) {
+    return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING;
+}
+
+static void set_state(Consumer *consumer, Subscription *subscription, SubscriptionState state) {
+    consumer->expectant += (uint32_t)(is_expectant(state) - is_expectant(subscription->state));
+    subscription->state = state;
 }
 
 static void send_tag(World *world, Client *client, Method method, const char *consumer_tag) {
@@ -125,7 +128,7 @@ RARE static void take_cancel(World *world, Client *client, const char *consumer_
     if (!subscription || subscription->state != SUBSCRIPTION_LIVE) {
         return;
     }
-    subscription->state = SUBSCRIPTION_LOST;
+    set_state(&client->consumer, subscription, SUBSCRIPTION_LOST);
     show_cancelled(world, client);
     if (client->state != CLIENT_DRAINING &&
         agenda_due_us(&world->agenda, client->resume_timer) == NEVER) {
@@ -136,11 +139,10 @@ RARE static void take_cancel(World *world, Client *client, const char *consumer_
 
 RARE static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
     Consumer *consumer = &client->consumer;
-    const Subscription *subscription = find_subscription(consumer, consumer_tag);
+    Subscription *subscription = find_subscription(consumer, consumer_tag);
     if (subscription && subscription->state == SUBSCRIPTION_CANCELLING) {
-        array_remove(&consumer->subscriptions,
-                     (uint32_t)(subscription - consumer->subscriptions.items));
-        if (!expects_deliveries(consumer)) {
+        set_state(consumer, subscription, SUBSCRIPTION_ENDED);
+        if (consumer->expectant == 0) {
             show_cancelled(world, client);
         }
         consumer_dispatch(world, client);
@@ -148,13 +150,16 @@ RARE static void take_cancel_ok(World *world, Client *client, const char *consum
 }
 
 static void note_consume(World *world, Client *client, const Request *request) {
-    Subscription *known = find_subscription(&client->consumer, request->consumer_tag);
-    const Subscription subscription = {request, SUBSCRIPTION_LIVE};
-    if (known) {
-        *known = subscription;
-    } else {
-        array_push(&client->consumer.subscriptions, subscription);
+    Consumer *consumer = &client->consumer;
+    Subscription *subscription = find_subscription(consumer, request->consumer_tag);
+    if (!subscription) {
+        lookup_add(&consumer->subscriptions_by_tag, hash_string(0, request->consumer_tag),
+                   consumer->subscriptions.count);
+        array_push(&consumer->subscriptions, (Subscription){.state = SUBSCRIPTION_ENDED});
+        subscription = array_last(&consumer->subscriptions);
     }
+    subscription->request = request;
+    set_state(consumer, subscription, SUBSCRIPTION_LIVE);
     if (client->state == CLIENT_CANCELLED) {
         client_set_state(world, client, CLIENT_CONNECTED);
     }
@@ -162,18 +167,18 @@ static void note_consume(World *world, Client *client, const Request *request) {
 
 static void note_cancel(Client *client, const char *consumer_tag) {
     Subscription *subscription = find_subscription(&client->consumer, consumer_tag);
-    if (subscription) {
-        subscription->state = SUBSCRIPTION_CANCELLING;
+    if (subscription && subscription->state != SUBSCRIPTION_ENDED) {
+        set_state(&client->consumer, subscription, SUBSCRIPTION_CANCELLING);
     }
 }
 
 static void send_setup(World *world, Client *client) {
     Consumer *consumer = &client->consumer;
-    while (client->channel_open && consumer->setup_sent < consumer->setup.count) {
-        const WireStep *step = &consumer->setup.items[consumer->setup_sent++];
+    while (client->channel_open && consumer->setup_sent < consumer->setup->count) {
+        const WireStep *step = &consumer->setup->items[consumer->setup_sent++];
         if (step->op != WIRE_WAIT) {
             client_send_step(world, client, step);
-        } else if (consumer->setup_sent < consumer->setup.count) {
+        } else if (consumer->setup_sent < consumer->setup->count) {
             agenda_set(&world->agenda, consumer->setup_timer, world->now_us + step->wait_us);
             return;
         }
@@ -193,7 +198,7 @@ static void begin(World *world, Client *client) {
     }
     ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
         if (subscription->state == SUBSCRIPTION_LOST) {
-            subscription->state = SUBSCRIPTION_LIVE;
+            set_state(&client->consumer, subscription, SUBSCRIPTION_LIVE);
             client_send(world, client,
                         (Frame){.method = METHOD_BASIC_CONSUME, .request = subscription->request});
         }
@@ -240,7 +245,8 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
 }
 
 static void forget_channel(World *world, Consumer *consumer) {
-    consumer->subscriptions.count = 0;
+    consumer->subscriptions.count = consumer->expectant = 0;
+    lookup_free(&consumer->subscriptions_by_tag);
     consumer->setup_sent = 0;
     agenda_cancel(&world->agenda, consumer->setup_timer);
 }
@@ -255,7 +261,7 @@ static void drain(World *world, Client *client) {
     agenda_cancel(&world->agenda, client->consumer.setup_timer);
     ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
         if (subscription->state == SUBSCRIPTION_LIVE) {
-            subscription->state = SUBSCRIPTION_CANCELLING;
+            set_state(&client->consumer, subscription, SUBSCRIPTION_CANCELLING);
             send_tag(world, client, METHOD_BASIC_CANCEL, subscription->request->consumer_tag);
         }
     }
@@ -277,7 +283,7 @@ static bool is_exponential_work(const Step *step) {
 
 void consumer_create(World *world, Client *client, const Instance *instance) {
     Consumer *consumer = &client->consumer;
-    *consumer = (Consumer){.spec = instance->spec, .setup = instance->setup};
+    *consumer = (Consumer){.spec = instance->spec, .setup = &instance->setup};
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
                             steps_any(instance->spec->on_error, is_exponential_work);

@@ -1,6 +1,7 @@
 /* A consumer: subscribes, buffers what arrives, and starts handlers as they become free. */
 #pragma once
 
+#include "base/lookup.h"
 #include "world/agenda.h"
 #include "world/holdings.h"
 
@@ -8,6 +9,7 @@ typedef enum {
     SUBSCRIPTION_LIVE,
     SUBSCRIPTION_CANCELLING, /* deliveries may come until the cancel-ok */
     SUBSCRIPTION_LOST,       /* cancelled by the broker */
+    SUBSCRIPTION_ENDED,
 } SubscriptionState;
 
 typedef struct {
@@ -17,9 +19,11 @@ typedef struct {
 
 typedef struct {
     const ConsumerSpec *spec;
-    WireSteps setup;
+    const WireSteps *setup;
     uint32_t setup_sent; /* on this channel */
+    uint32_t expectant;  /* its subscriptions on which deliveries may come */
     ARRAY(Subscription) subscriptions;
+    Lookup subscriptions_by_tag;
     Holdings holdings;
     uint32_t handlers;
     uint32_t most_handlers;
