@@ -7,8 +7,8 @@
 #define ATTRIBUTES(...)
 #endif
 
-/* A function that the path does not call. It is kept out of its callers,
- * which can then be short enough to be inlined themselves. */
+/* A function that the path does not call. It is kept out of its callers, which can then be short
+ * enough to be inlined themselves. */
 #define RARE ATTRIBUTES(cold, noinline)
 
 /* The same, for one that some workloads call all the time. */

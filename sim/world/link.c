@@ -4,10 +4,6 @@
 #include "world/relay.h"
 #include "world/state.h"
 
-enum {
-    ROOMY_PIPE = 4096 /* in packets; a pipe gives back more room than this when it empties */
-};
-
 static bool is_farewell(const Packet *packet) {
     return !packet->hangup && (packet->frame.method == METHOD_CHANNEL_CLOSE_OK ||
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
@@ -22,98 +18,11 @@ static bool is_news(Method method) {
     return news >> method & 1;
 }
 
-/* After a partition, TCP sends again what was not acknowledged. */
-Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
-    const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
-    const Micros earliest_us = time_after(world->network.latency_us, sent_us);
-    return MAX(earliest_us, world->now_us);
-}
-
-/* Sets the timer of a pipe that is not empty. */
-static void arm(World *world, const Pipe *pipe) {
-    const Packet *first = &pipe->first;
-    agenda_insert(&world->agenda, pipe->timer, link_arrival_us(world, pipe, first), first->stamp);
-}
-
-static void rearm(World *world, const Pipe *pipe) {
-    agenda_cancel(&world->agenda, pipe->timer);
-    if (pipe->frames > 0) {
-        arm(world, pipe);
-    }
-}
-
-APART static Packet *draft_behind(Pipe *pipe) {
-    ring_make_room(&pipe->behind);
-    return ring_at(&pipe->behind, pipe->behind.count);
-}
-
-/* Room for the pipe's next packet. */
-static Packet *draft(Pipe *pipe) {
-    return pipe->frames == 0 ? &pipe->first : draft_behind(pipe);
-}
-
-/* Nothing leaves before what was written earlier. */
-APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
-    Packet *before = pipe_at(pipe, pipe->behind.count);
-    packet->sent_us = MAX(packet->sent_us, before->sent_us);
-    pipe->frames++;
-    world->network.frames++;
-    if (packet_follows(packet, before)) {
-        before->followers++;
-    } else {
-        pipe->behind.count++;
-    }
-}
-
-/* Sends the draft, whose frame has been written. */
-static void post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micros sent_us) {
-    packet->sent_us = sent_us;
-    packet->stamp = agenda_stamp(&world->agenda);
-    packet->message = message;
-    packet->followers = packet->hangup = 0;
-    if (packet == &pipe->first) {
-        pipe->frames = 1;
-        if (!pipe->held_up) {
-            agenda_insert(&world->agenda, pipe->timer, sent_us + world->network.latency_us,
-                          packet->stamp);
-        }
-    } else {
-        post_behind(world, pipe, packet);
-    }
-}
-
-APART static const Packet *move_up(World *world, Pipe *pipe) {
-    world->network.arrived = pipe->first;
-    pipe->frames--;
-    world->network.frames--;
-    if (pipe->first.followers > 0) {
-        pipe->first = packet_at(&pipe->first, 1);
-    } else {
-        assert(pipe->behind.items);
-        pipe->first = *ring_front(&pipe->behind);
-        ring_drop_front(&pipe->behind);
-    }
-    if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
-        ring_free(&pipe->behind);
-    }
-    arm(world, pipe);
-    return &world->network.arrived;
-}
-
-/* The packet is valid until the pipe next changes. */
-static const Packet *pop(World *world, Pipe *pipe) {
-    if (pipe->frames > 1) {
-        return move_up(world, pipe);
-    }
-    pipe->frames = 0;
-    return &pipe->first;
-}
-
 static void push_hangup(World *world, Link *link, Direction direction) {
-    Packet *packet = draft(&link->pipes[direction]);
+    Packet *packet = pipe_draft(&link->pipes[direction]);
     packet->frame = (Frame){.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
     packet->client = world_channel_client(world, link->channel);
-    post(world, &link->pipes[direction], packet, NO_ID(MessageId), world->now_us);
+    pipe_post(world, &link->pipes[direction], packet, NO_ID(MessageId), world->now_us);
     packet->hangup = true;
 }
 
@@ -138,11 +47,11 @@ RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
         const Packet *next = &pipe->first;
         if (next->hangup || next->frame.method != like.method ||
             !id_equal(next->frame.channel, like.channel) ||
-            link_arrival_us(world, pipe, next) > world->now_us) {
+            pipe_arrival_us(world, pipe, next) > world->now_us) {
             return;
         }
         agenda_cancel(&world->agenda, pipe->timer);
-        lose(world, pop(world, pipe));
+        lose(world, pipe_pop(world, pipe));
     }
 }
 
@@ -151,8 +60,6 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
     Pipe *pipe = &link->pipes[direction];
     for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
         const Packet *packet = pipe_at(pipe, i);
-        pipe->frames -= packet->followers + 1U;
-        world->network.frames -= packet->followers + (i > 0 ? 1U : 0U);
         if (packet->hangup || is_farewell(packet)) {
             continue;
         }
@@ -161,8 +68,7 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
             lose(world, &lost);
         }
     }
-    pipe->behind.count = kept > 0 ? kept - 1 : 0;
-    rearm(world, pipe);
+    pipe_truncate(world, pipe, kept);
 }
 
 /* How many packets have left the client's process. */
@@ -213,8 +119,8 @@ void link_refresh(World *world, LinkId id) {
         }
         packet->sent_us = world->now_us;
     }
-    rearm(world, outgoing);
-    rearm(world, &link->pipes[TO_CLIENT]);
+    pipe_rearm(world, outgoing);
+    pipe_rearm(world, &link->pipes[TO_CLIENT]);
     watch_heartbeats(world, link);
 }
 
@@ -270,13 +176,13 @@ static void tell_other_end(World *world, LinkId id, Direction direction) {
 }
 
 Packet *link_draft(Link *link) {
-    return draft(&link->pipes[TO_BROKER]);
+    return pipe_draft(&link->pipes[TO_BROKER]);
 }
 
 void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us) {
     record_frame(world, RECORD_CLIENT_SENT, &packet->frame, message);
     Pipe *pipe = &link->pipes[TO_BROKER];
-    post(world, pipe, packet, message, link->deaf ? NEVER : leaves_us);
+    pipe_post(world, pipe, packet, message, link->deaf ? NEVER : leaves_us);
 }
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
@@ -288,10 +194,10 @@ void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
     record_frame(world, RECORD_BROKER_SENT, frame, message);
     Pipe *pipe = &link_at(world, id)->pipes[TO_CLIENT];
-    Packet *packet = draft(pipe);
+    Packet *packet = pipe_draft(pipe);
     packet->frame = *frame;
     packet->client = world_channel_client(world, frame->channel);
-    post(world, pipe, packet, message, world->now_us);
+    pipe_post(world, pipe, packet, message, world->now_us);
 }
 
 void link_note_reply(World *world, LinkId id, Method method) {
@@ -381,7 +287,7 @@ RARE static void reach_broker_at_the_end(World *world, LinkId id, const Packet *
 
 void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet *packet = pop(world, &link->pipes[TO_BROKER]);
+    const Packet *packet = pipe_pop(world, &link->pipes[TO_BROKER]);
     if (packet->hangup || link->broker_closed) {
         reach_broker_at_the_end(world, id, packet);
         return;
@@ -411,7 +317,7 @@ RARE static void reach_connection(World *world, LinkId id, Client *client, const
 
 void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet *packet = pop(world, &link->pipes[TO_CLIENT]);
+    const Packet *packet = pipe_pop(world, &link->pipes[TO_CLIENT]);
     const Frame *frame = &packet->frame;
     Client *client = client_at(world, packet->client);
     if (is_news(frame->method) || link->client_closed || !client_hears(client, frame)) {

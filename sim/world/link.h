@@ -4,30 +4,10 @@
 #pragma once
 
 #include "base/pool.h"
-#include "base/ring.h"
-#include "world/packet.h"
-#include "world/view.h"
+#include "world/pipe.h"
 
 ID_TYPE(LinkId);
 ID_TYPE(ProcessId);
-
-/* One direction. Only its first packet has a timer. */
-typedef struct {
-    Packet first;
-    RING(Packet) behind; /* seldom any */
-    uint32_t frames;
-    bool held_up; /* by a partition or a deaf client, so what is sent now has no time to arrive */
-    Timer timer;
-    Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
-} Pipe;
-
-static inline uint32_t pipe_packets(const Pipe *pipe) {
-    return pipe->frames > 0 ? 1 + pipe->behind.count : 0;
-}
-
-static inline Packet *pipe_at(const Pipe *pipe, uint32_t position) {
-    return position == 0 ? (Packet *)&pipe->first : ring_at(&pipe->behind, position - 1);
-}
 
 typedef struct {
     ProcessId process;
@@ -71,9 +51,6 @@ void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId 
 
 /* Keeps up with what the broker has just said about the connection. */
 void link_note_reply(World *world, LinkId id, Method method);
-
-/* When the packet will arrive, as things stand. */
-Micros link_arrival_us(const World *world, const Pipe *pipe, const Packet *packet);
 
 /* The first packet of a pipe arrives. */
 void link_reach_broker(World *world, LinkId id);

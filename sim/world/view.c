@@ -135,7 +135,7 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
             for (uint32_t place = 0; place <= packet->followers && count < limit; place++) {
                 const Packet one = packet_at(packet, place);
                 out[count++] = (InFlight){one.frame, one.hangup, one.message, one.sent_us,
-                                          link_arrival_us(world, pipe, &one)};
+                                          pipe_arrival_us(world, pipe, &one)};
             }
         }
     }

@@ -1,0 +1,102 @@
+#include <assert.h>
+
+#include "base/number.h"
+#include "world/state.h"
+
+enum {
+    ROOMY_PIPE = 4096 /* in packets; a pipe gives back more room than this when it empties */
+};
+
+/* After a partition, TCP sends again what was not acknowledged. */
+Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
+    const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
+    const Micros earliest_us = time_after(world->network.latency_us, sent_us);
+    return MAX(earliest_us, world->now_us);
+}
+
+/* Sets the timer of a pipe that is not empty. */
+static void arm(World *world, const Pipe *pipe) {
+    const Packet *first = &pipe->first;
+    agenda_insert(&world->agenda, pipe->timer, pipe_arrival_us(world, pipe, first), first->stamp);
+}
+
+void pipe_rearm(World *world, const Pipe *pipe) {
+    agenda_cancel(&world->agenda, pipe->timer);
+    if (pipe->frames > 0) {
+        arm(world, pipe);
+    }
+}
+
+APART static Packet *draft_behind(Pipe *pipe) {
+    ring_make_room(&pipe->behind);
+    return ring_at(&pipe->behind, pipe->behind.count);
+}
+
+Packet *pipe_draft(Pipe *pipe) {
+    return pipe->frames == 0 ? &pipe->first : draft_behind(pipe);
+}
+
+/* Nothing leaves before what was written earlier. */
+APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
+    Packet *before = pipe_at(pipe, pipe->behind.count);
+    packet->sent_us = MAX(packet->sent_us, before->sent_us);
+    pipe->frames++;
+    world->network.frames++;
+    if (packet_follows(packet, before)) {
+        before->followers++;
+    } else {
+        pipe->behind.count++;
+    }
+}
+
+void pipe_post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micros sent_us) {
+    packet->sent_us = sent_us;
+    packet->stamp = agenda_stamp(&world->agenda);
+    packet->message = message;
+    packet->followers = packet->hangup = 0;
+    if (packet == &pipe->first) {
+        pipe->frames = 1;
+        if (!pipe->held_up) {
+            agenda_insert(&world->agenda, pipe->timer, sent_us + world->network.latency_us,
+                          packet->stamp);
+        }
+    } else {
+        post_behind(world, pipe, packet);
+    }
+}
+
+APART static const Packet *move_up(World *world, Pipe *pipe) {
+    world->network.arrived = pipe->first;
+    pipe->frames--;
+    world->network.frames--;
+    if (pipe->first.followers > 0) {
+        pipe->first = packet_at(&pipe->first, 1);
+    } else {
+        assert(pipe->behind.items);
+        pipe->first = *ring_front(&pipe->behind);
+        ring_drop_front(&pipe->behind);
+    }
+    if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
+        ring_free(&pipe->behind);
+    }
+    arm(world, pipe);
+    return &world->network.arrived;
+}
+
+const Packet *pipe_pop(World *world, Pipe *pipe) {
+    if (pipe->frames > 1) {
+        return move_up(world, pipe);
+    }
+    pipe->frames = 0;
+    return &pipe->first;
+}
+
+void pipe_truncate(World *world, Pipe *pipe, uint32_t kept) {
+    for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
+        const uint32_t followers = pipe_at(pipe, i)->followers;
+        pipe->frames -= followers + 1;
+        world->network.frames -= followers + (i > 0);
+    }
+    pipe->behind.count = kept > 0 ? kept - 1 : 0;
+    pipe_rearm(world, pipe);
+}

@@ -1,0 +1,39 @@
+/* One direction of a link: packets in order, of which only the first has a timer. */
+#pragma once
+
+#include "base/ring.h"
+#include "world/packet.h"
+#include "world/view.h"
+
+typedef struct {
+    Packet first;
+    RING(Packet) behind; /* seldom any */
+    uint32_t frames;
+    bool held_up; /* by a partition or a deaf client, so what is sent now has no time to arrive */
+    Timer timer;
+    Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
+} Pipe;
+
+static inline uint32_t pipe_packets(const Pipe *pipe) {
+    return pipe->frames > 0 ? 1 + pipe->behind.count : 0;
+}
+
+static inline Packet *pipe_at(const Pipe *pipe, uint32_t position) {
+    return position == 0 ? (Packet *)&pipe->first : ring_at(&pipe->behind, position - 1);
+}
+
+/* When the packet will arrive, as things stand. */
+Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packet);
+
+/* Sets its timer anew, after a change to when its first packet can arrive. */
+void pipe_rearm(World *world, const Pipe *pipe);
+
+/* Room for its next packet; and sending that, once its frame has been written. */
+Packet *pipe_draft(Pipe *pipe);
+void pipe_post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micros sent_us);
+
+/* Takes the first frame, whose timer is not set. It is valid until the pipe next changes. */
+const Packet *pipe_pop(World *world, Pipe *pipe);
+
+/* Forgets all but the first `kept` packets. */
+void pipe_truncate(World *world, Pipe *pipe, uint32_t kept);
