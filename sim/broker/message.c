@@ -10,6 +10,7 @@
 typedef struct {
     Content content;
     ContentFacts facts;
+    size_t store_bytes; /* once it had been added */
 } Stored;
 
 struct ContentStore {
@@ -84,7 +85,7 @@ static size_t properties_bytes(const Content *content) {
            (content->headers.count ? table_size_bytes(content->headers) : 0);
 }
 
-static const Stored *store_copy(Arena *arena, const Content *content) {
+static Stored *store_copy(Arena *arena, const Content *content) {
     Stored *stored = arena_new(arena, sizeof *stored);
     stored->facts = (ContentFacts){
         parse_expiration(content->expiration), (uint32_t)strlen(content->body),
@@ -108,8 +109,14 @@ ContentId content_intern(ContentStore *store, const Content *content) {
     }
     const ContentId id = {store->contents.count};
     lookup_add(&store->by_hash, probe.hash, id.index);
-    array_push(&store->contents, store_copy(&store->arena, content));
+    Stored *stored = store_copy(&store->arena, content);
+    array_push(&store->contents, stored);
+    stored->store_bytes = content_store_size_bytes(store);
     return id;
+}
+
+size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest) {
+    return store->contents.items[newest.index]->store_bytes;
 }
 
 const Content *content_get(const ContentStore *store, ContentId id) {

@@ -50,7 +50,10 @@ typedef struct ContentStore ContentStore;
 /* The caller owns the store, and frees it after everything that uses its ids. */
 ContentStore *content_store_new(void);
 void content_store_free(ContentStore *store);
+
+/* Its size now; and as it was when that content was its newest. */
 size_t content_store_size_bytes(const ContentStore *store);
+size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest);
 
 /* The id of the equal Content, which is deep-copied into the store if it is new. */
 ContentId content_intern(ContentStore *store, const Content *content);

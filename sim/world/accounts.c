@@ -117,6 +117,7 @@ APART static void add_copy(World *world, const Notice *notice) {
         fates_add_sibling(fates, message);
         return;
     }
+    bounds_count_content(world, notice->message.content);
     fates_repeats(fates, message)->dead_letter = true;
     fates_note_reason(fates, message, notice->queue, fates_trail(fates, message)->reason);
 }

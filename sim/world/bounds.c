@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/number.h"
 #include "world/state.h"
 
 enum {
@@ -40,6 +41,11 @@ static uint64_t events_at_this_instant(World *world) {
     return world->events - world->bounds.instant_began;
 }
 
+void bounds_count_content(World *world, ContentId content) {
+    const size_t size_bytes = content_store_size_then_bytes(world->contents, content);
+    world->bounds.content_bytes = MAX(world->bounds.content_bytes, size_bytes);
+}
+
 void bounds_check(World *world) {
     const Bound bounds[] = {
         {broker_messages_held(world->broker), MOST_LIVE_MESSAGES, "messages in the broker",
@@ -57,7 +63,7 @@ void bounds_check(World *world) {
          "Give what repeats some time to take."},
         {world->triggers.tests, MOST_FAULT_TESTS, "tests of whether a fault is due",
          "Have fewer faults wait for a step or a condition; one with a time costs nothing."},
-        {content_store_size_bytes(world->contents) / MEGABYTE, MOST_CONTENT_MEGABYTES,
+        {world->bounds.content_bytes / MEGABYTE, MOST_CONTENT_MEGABYTES,
          "MB of different message headers",
          "Look for a retry loop whose counter or x-death grows without a cap."},
         {world_megabytes(world), MOST_WORLD_MEGABYTES, "MB of memory",

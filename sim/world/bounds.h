@@ -19,9 +19,14 @@ typedef struct {
     Micros instant_us; /* the time at the last check, and the first check that found it */
     EventNumber instant_began;
     EventNumber measure_at;
+    size_t content_bytes;
     char
         reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
 } Bounds;
+
+/* The run has made that content. Its store is shared, and may hold more from a copy that has run
+ * further; a replay must not be stopped for those. */
+void bounds_count_content(World *world, ContentId content);
 
 /* Follows every few events. A run that is past a limit stops when the event ends. */
 RARE void bounds_check(World *world);

@@ -60,6 +60,7 @@ static void republish(World *world, Client *client, const Handler *handler,
     if (client->channel_open) {
         const Publish publish =
             compose_republish(world->contents, handler->step, &holding->delivery);
+        bounds_count_content(world, publish.message.content);
         account_retry(world, holding->delivery.queue, publish.message.id);
         client_publish(world, client, publish);
         if (world->network.frames > MOST_LIVE_MESSAGES) {

@@ -65,6 +65,29 @@ static void assert_flat(const char *queue, const char *step) {
     rig_free(rig);
 }
 
+static void assert_replay_reaches_the_limit_on_headers(Rig *rig) {
+    World *replay = world_copy(rig->world);
+    world_run_until(rig->world, MINUTE);
+    assert_contains(world_limit_reached(rig->world), "different message headers");
+    world_run_until(replay, MINUTE);
+    assert_int_equal(world_events(replay), world_events(rig->world));
+    world_free(replay);
+    rig_free(rig);
+}
+
+#define BULKY SHOP(", 'headers': {'bulk': '%50000s'}")
+
+TEST(a_replay_runs_as_far_as_the_run_whose_headers_passed_their_limit) {
+    assert_replay_reaches_the_limit_on_headers(
+        rig_new("{" JOBS(", 'arguments': {'x-dead-letter-exchange': ''}") ", " BULKY ", " WORKER(
+                    ", 'handler': [{'reject': {'requeue': false}}]") "}",
+                ""));
+    assert_replay_reaches_the_limit_on_headers(rig_new(
+        "{" JOBS("") ", " BULKY ", " WORKER(
+            ", 'handler': [{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack']") "}",
+        ""));
+}
+
 TEST(a_poison_loop_keeps_flat_memory) {
     assert_flat("", "{'nack': {'requeue': true}}");
     assert_flat(", 'type': 'quorum'", "{'nack': {'requeue': true}}");
@@ -126,6 +149,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_multiplies_messages_stops_and_says_why),
         cmocka_unit_test(a_client_that_reconnects_without_a_pause_stops_the_run),
         cmocka_unit_test(faults_that_are_tested_without_end_stop_the_run),
+        cmocka_unit_test(a_replay_runs_as_far_as_the_run_whose_headers_passed_their_limit),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
         cmocka_unit_test(a_backlog_that_is_delivered_at_once_travels_as_one_packet),
