@@ -205,6 +205,10 @@ static void survey(const Broker *broker, const List *consumers, ChannelInfo *inf
 }
 
 ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
+    if (!id_valid(channel)) {
+        return (ChannelInfo){
+            .connection = NO_ID(ConnectionId), .overdue_us = NEVER, .timeout_us = NEVER};
+    }
     const Channel *at = channel_at(broker, channel);
     ChannelInfo info = {
         .connection = at->connection,
@@ -231,6 +235,9 @@ bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t deli
 
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                                       SubscriptionInfo *out, uint32_t limit) {
+    if (!id_valid(channel)) {
+        return 0;
+    }
     uint32_t count = 0;
     CONSUMERS_EACH (consumer, broker, &channel_at(broker, channel)->subscriptions, of_channel) {
         if (count == limit) {

@@ -104,6 +104,7 @@ typedef struct {
     Micros timeout_us;        /* when the broker will act on that, or NEVER */
 } ChannelInfo;
 
+/* `channel` may be none, which is not open. */
 ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel);
 
 /* Whether the tag is outstanding, though its delivery has timed out or its queue is deleted. */
@@ -125,6 +126,7 @@ typedef struct {
     bool suspended; /* by a consumer timeout */
 } SubscriptionInfo;
 
+/* `channel` may be none, which has no subscriptions. */
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                                       SubscriptionInfo *out, uint32_t limit);
 

@@ -101,9 +101,8 @@ static void print_subscriptions(const World *world, ClientId client) {
     const Broker *broker = world_broker(world);
     const ChannelId channel = world_client(world, client).channel;
     SubscriptionInfo found[MOST_SUBSCRIPTIONS_TOLD];
-    const uint32_t count = id_valid(channel) ? broker_channel_subscriptions(broker, channel, found,
-                                                                            MOST_SUBSCRIPTIONS_TOLD)
-                                             : 0;
+    const uint32_t count =
+        broker_channel_subscriptions(broker, channel, found, MOST_SUBSCRIPTIONS_TOLD);
     for (uint32_t i = 0; i < count; i++) {
         print("  %s on %s: prefetch %u, %s Unacked%s.\n",
               client_name(world_scenario(world), client),

@@ -65,10 +65,8 @@ static Micros last_timeout_us(const World *world) {
     for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
         const ClientView view = world_client(world, client);
         latest_us = later_if_set(latest_us, view.heartbeat_ends_us);
-        if (id_valid(view.channel)) {
-            latest_us = later_if_set(
-                latest_us, broker_channel_info(world_broker(world), view.channel).timeout_us);
-        }
+        latest_us = later_if_set(latest_us,
+                                 broker_channel_info(world_broker(world), view.channel).timeout_us);
     }
     ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
         latest_us = later_if_set(latest_us, time_after(now_us, consumer->handler_timeout_us));

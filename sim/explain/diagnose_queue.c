@@ -222,9 +222,7 @@ static void add_taker(Takers *takers, const QueueExam *q, ConsumerId consumer) {
     const ClientId client = client_of_consumer(world_scenario(q->exam.world), consumer);
     const ChannelId channel = world_client(q->exam.world, client).channel;
     SubscriptionInfo own[SAMPLE_SIZE];
-    const uint32_t count =
-        id_valid(channel) ? broker_channel_subscriptions(q->exam.broker, channel, own, SAMPLE_SIZE)
-                          : 0;
+    const uint32_t count = broker_channel_subscriptions(q->exam.broker, channel, own, SAMPLE_SIZE);
     for (uint32_t i = 0; i < count; i++) {
         if (id_equal(own[i].queue, q->id) && !own[i].waiting && !own[i].suspended) {
             takers->count++;

@@ -141,9 +141,7 @@ Allowance consumer_allowance(const World *world, ConsumerId consumer) {
     const ChannelId channel = world_client(world, client_of_consumer(scenario, consumer)).channel;
     SubscriptionInfo subscriptions[MOST_IN_ROW];
     const uint32_t count =
-        id_valid(channel)
-            ? broker_channel_subscriptions(world_broker(world), channel, subscriptions, MOST_IN_ROW)
-            : 0;
+        broker_channel_subscriptions(world_broker(world), channel, subscriptions, MOST_IN_ROW);
     if (count == 0) {
         const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch;
         return (Allowance){.slots = plain && !spec->auto_ack ? spec->prefetch : 0, .known = plain};

@@ -85,10 +85,8 @@ void consumer_table_draw(App *app, Rect *column, QueueId queue) {
         const ClientId client = client_of_consumer(scenario, id);
         const ChannelId channel = world_client(world, client).channel;
         SubscriptionInfo list[MOST_SUBSCRIPTIONS];
-        const uint32_t count = id_valid(channel)
-                                   ? broker_channel_subscriptions(world_broker(world), channel,
-                                                                  list, MOST_SUBSCRIPTIONS)
-                                   : 0;
+        const uint32_t count =
+            broker_channel_subscriptions(world_broker(world), channel, list, MOST_SUBSCRIPTIONS);
         for (const SubscriptionInfo *one = list; one < list + count; one++) {
             if ((!id_valid(queue) || id_equal(one->queue, queue)) && rows++ < MOST_TABLE_ROWS) {
                 draw_subscription(app, cut_top(column, ROW_HEIGHT), client, one);

@@ -95,12 +95,25 @@ TEST(render_refuses_a_run_that_multiplies_messages) {
     assert_status(shell("test ! -e $SCRATCH/no.png"), 0);
 }
 
+TEST(a_client_that_has_yet_to_start_is_drawn_while_its_process_is_blocked) {
+    const char *lesson = scratch_file(
+        "blocked.json",
+        "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"q\"}], \"publishers\": ["
+        "{\"name\": \"early\", \"routing_key\": \"q\"},"
+        " {\"name\": \"late\", \"routing_key\": \"q\", \"start\": \"30s\", \"connection\": "
+        "\"app\"}],"
+        " \"consumers\": [{\"name\": \"worker\", \"queue\": \"q\", \"connection\": \"app\","
+        " \"work_blocks_heartbeats\": true, \"handler\": [{\"work\": \"20s\"}, \"ack\"]}]}}");
+    assert_status(shell("acklab render %s --at 2s --out $SCRATCH/blocked.png", lesson), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_keys_and_clicks_answer_a_question),
         cmocka_unit_test(the_sandbox_opens_a_bare_scenario_or_an_export),
         cmocka_unit_test(with_no_display_it_says_so),
         cmocka_unit_test(a_bad_lesson_opens_no_window),
+        cmocka_unit_test(a_client_that_has_yet_to_start_is_drawn_while_its_process_is_blocked),
         cmocka_unit_test(render_draws_any_page_moment_size_and_theme),
         cmocka_unit_test(render_refuses_what_it_cannot_draw_or_write),
         cmocka_unit_test(render_writes_no_png_under_another_extension),
