@@ -75,6 +75,22 @@ static inline void *series_find(const Series *series, uint64_t number, size_t it
     return series_search(series, number, item_bytes);
 }
 
+/* As cache_warm: for its two ends; and then for where that number is, if no gap was closed. */
+static inline void series_warm_ends(const Series *series, size_t item_bytes) {
+    if (series->length > 0) {
+        cache_warm(series_front(series, item_bytes), item_bytes);
+        cache_warm(series_at(series, series->length - 1, item_bytes), item_bytes);
+        cache_warm(series_at(series, series->length, item_bytes), item_bytes);
+    }
+}
+
+static inline void series_warm(const Series *series, uint32_t number, size_t item_bytes) {
+    if (series->length > 0) {
+        const Serial *first = series_front(series, item_bytes);
+        cache_warm(series_at(series, number - first->number, item_bytes), item_bytes);
+    }
+}
+
 /* No item moves, and this one can still be read until the next draft. */
 static inline void series_remove(Series *series, Serial *serial, size_t item_bytes) {
     if (serial != series_front(series, item_bytes)) {

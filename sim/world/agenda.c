@@ -54,9 +54,9 @@ void agenda_init(Agenda *agenda) {
     copy_first_of_later(agenda);
 }
 
-WHOLE bool agenda_bring_forward(Agenda *agenda, Micros end_us) {
+WHOLE bool agenda_bring_forward(Agenda *agenda) {
     const Micros next_us = agenda_next_us(agenda);
-    if (next_us >= end_us) {
+    if (next_us >= agenda->end_us) {
         return false;
     }
     if (agenda->work.at_us == next_us) {
@@ -70,7 +70,7 @@ WHOLE bool agenda_bring_forward(Agenda *agenda, Micros end_us) {
         remove_later(agenda, agenda->soon.timer[0]);
     }
     const Micros others_us = MIN(agenda->soon.at_us[0], agenda->publish.at_us);
-    agenda->horizon_us = MIN(others_us, end_us);
+    agenda->horizon_us = MIN(others_us, agenda->end_us);
     return true;
 }
 
@@ -78,7 +78,7 @@ void agenda_cancel(Agenda *agenda, Timer timer) {
     const size_t soon = find_soon(agenda, timer);
     if (soon) {
         remove_soon(agenda, soon);
-    } else if (calendar_find(&agenda->later, timer)) {
+    } else if (calendar_due_us(&agenda->later, timer) != NEVER) {
         remove_later(agenda, timer);
     } else if (aside_for(agenda, timer)->timer.code == timer.code) {
         aside_for(agenda, timer)->at_us = NEVER;
@@ -92,9 +92,9 @@ void agenda_set(Agenda *agenda, Timer timer, Micros at_us) {
 
 Micros agenda_due_us(const Agenda *agenda, Timer timer) {
     const size_t soon = find_soon(agenda, timer);
-    const Alarm *later = calendar_find(&agenda->later, timer);
-    if (soon || later) {
-        return soon ? agenda->soon.at_us[soon] : later->at_us;
+    const Micros due_us = soon ? agenda->soon.at_us[soon] : calendar_due_us(&agenda->later, timer);
+    if (due_us != NEVER) {
+        return due_us;
     }
     return aside_for(agenda, timer)->timer.code == timer.code ? aside_for(agenda, timer)->at_us
                                                               : NEVER;

@@ -27,6 +27,7 @@ typedef struct {
     Alarm work;
     Alarm publish;
     Micros horizon_us; /* before it nothing is due but the soon ones and `work` */
+    Micros end_us;     /* from then on, something other than the agenda has a turn */
     Stamp stamp;
     Calendar later;
 } Agenda;
@@ -97,6 +98,11 @@ static inline void agenda_stop_before(Agenda *agenda, Micros at_us) {
     agenda->horizon_us = MIN(agenda->horizon_us, at_us);
 }
 
+static inline void agenda_end_at(Agenda *agenda, Micros end_us) {
+    agenda->end_us = end_us;
+    agenda_stop_before(agenda, end_us);
+}
+
 /* These are as agenda_start, for a handler that works and for a publisher's next message. */
 static inline void agenda_start_work(Agenda *agenda, Timer timer, Micros at_us) {
     agenda_sort_in(agenda, &agenda->work);
@@ -115,8 +121,8 @@ static inline Micros agenda_next_us(const Agenda *agenda) {
     return MIN(agenda->soon.at_us[agenda->soonest], aside_us);
 }
 
-/* The longer half of agenda_take. It sorts until the first of all is the soonest. */
-APART bool agenda_bring_forward(Agenda *agenda, Micros end_us);
+/* Sorts until the first of all is the soonest. Fails if that is not due before the end. */
+APART bool agenda_bring_forward(Agenda *agenda);
 
 static inline bool agenda_take_aside(Alarm *aside, Alarm *out) {
     *out = *aside;
@@ -129,9 +135,9 @@ static inline bool agenda_take_soonest(Agenda *agenda, Alarm *out) {
     return true;
 }
 
-/* Takes the first alarm, if it is due before `end_us`. Whenever that moves closer, the caller stops
- * the agenda before it. Ties and the calendar are left to the longer half. */
-static inline bool agenda_take(Agenda *agenda, Micros end_us, Alarm *out) {
+/* Takes the first alarm, if it is due before the end and plainly the first. Ties and the calendar
+ * are left to agenda_bring_forward. */
+static inline bool agenda_take(Agenda *agenda, Alarm *out) {
     const Micros soonest_us = agenda->soon.at_us[agenda->soonest];
     const Micros publish_us = agenda->publish.at_us;
     if (soonest_us < agenda->horizon_us) {
@@ -141,14 +147,14 @@ static inline bool agenda_take(Agenda *agenda, Micros end_us, Alarm *out) {
         if (agenda->work.at_us < soonest_us) {
             return agenda_take_aside(&agenda->work, out);
         }
-    } else if (publish_us < soonest_us && publish_us < end_us) {
+    } else if (publish_us < soonest_us && publish_us < agenda->end_us) {
         if (publish_us < agenda->work.at_us) {
-            agenda->horizon_us = MIN(end_us, agenda->soon.at_us[0]);
+            agenda->horizon_us = MIN(agenda->end_us, agenda->soon.at_us[0]);
             return agenda_take_aside(&agenda->publish, out);
         }
         if (agenda->work.at_us < publish_us) {
             return agenda_take_aside(&agenda->work, out);
         }
     }
-    return agenda_bring_forward(agenda, end_us) && agenda_take_soonest(agenda, out);
+    return false;
 }

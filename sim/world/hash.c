@@ -30,13 +30,7 @@ static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
     for (uint32_t i = 1; i <= agenda->soonest; i++) {
         hash += hash_alarm(agenda_soon(agenda, i));
     }
-    ARRAY_EACH (const Alarm, alarm, &agenda->later.arrivals) {
-        hash += hash_alarm(*alarm);
-    }
-    ARRAY_EACH (const Alarm, alarm, &agenda->later.others) {
-        hash += hash_alarm(*alarm);
-    }
-    return hash;
+    return hash + calendar_sum(&agenda->later, hash_alarm);
 }
 
 static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {

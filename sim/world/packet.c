@@ -1,20 +1,23 @@
 #include "world/packet.h"
 
 /* Each publish is sent by an event of its own, and a backlog's deliveries all by one. */
+void packet_skip(Packet *packet, uint32_t count) {
+    packet->message.index += count;
+    packet->followers = (packet->followers - count) & INT32_MAX;
+    if (packet->frame.method == METHOD_BASIC_PUBLISH) {
+        packet->frame.publish.message.id = packet->message;
+        packet->stamp += count * STAMPS_PER_EVENT;
+    } else {
+        packet->frame.delivery.message.id = packet->message;
+        packet->frame.delivery.delivery_tag += count;
+        packet->stamp += count;
+    }
+}
+
 Packet packet_at(const Packet *packet, uint32_t place) {
     Packet one = *packet;
-    if (place == 0) {
-        return one;
-    }
-    one.message.index += place;
-    one.followers = (one.followers - place) & INT32_MAX;
-    if (one.frame.method == METHOD_BASIC_PUBLISH) {
-        one.frame.publish.message.id = one.message;
-        one.stamp += place * STAMPS_PER_EVENT;
-    } else {
-        one.frame.delivery.message.id = one.message;
-        one.frame.delivery.delivery_tag += place;
-        one.stamp += place;
+    if (place > 0) {
+        packet_skip(&one, place);
     }
     return one;
 }
@@ -41,7 +44,8 @@ bool packet_follows(const Packet *next, const Packet *packet) {
         (method != METHOD_BASIC_PUBLISH && method != METHOD_BASIC_DELIVER)) {
         return false;
     }
-    const Packet due = packet_at(packet, packet->followers + 1U);
+    Packet due = *packet;
+    packet_skip(&due, packet->followers + 1U);
     return next->stamp == due.stamp && id_equal(next->frame.channel, due.frame.channel) &&
            (method == METHOD_BASIC_PUBLISH
                 ? same_publish(&next->frame.publish, &due.frame.publish)

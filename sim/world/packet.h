@@ -14,6 +14,9 @@ typedef struct {
     uint32_t hangup : 1;
 } Packet;
 
+/* Makes a packet that has followers the one of them that is so far behind it. */
+void packet_skip(Packet *packet, uint32_t count);
+
 /* The packet itself for 0, and then its followers. */
 Packet packet_at(const Packet *packet, uint32_t place);
 

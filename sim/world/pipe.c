@@ -70,7 +70,7 @@ APART static const Packet *move_up(World *world, Pipe *pipe) {
     pipe->frames--;
     world->network.frames--;
     if (pipe->first.followers > 0) {
-        pipe->first = packet_at(&pipe->first, 1);
+        packet_skip(&pipe->first, 1);
     } else {
         assert(pipe->behind.items);
         pipe->first = *ring_front(&pipe->behind);

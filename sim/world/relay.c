@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "base/number.h"
 #include "world/state.h"
 
 enum {
@@ -88,7 +89,7 @@ WHOLE void relay_outbox(World *world) {
     Outbox *outbox = broker_outbox(world->broker);
     if (world->broker_due_us != outbox->next_timer_us) {
         world->broker_due_us = outbox->next_timer_us;
-        agenda_stop_before(&world->agenda, world->broker_due_us);
+        agenda_end_at(&world->agenda, MIN(world->agenda.end_us, world->broker_due_us));
     }
     if (outbox->notices.count > FLOOD_NOTICES) {
         relay_flood(world, outbox);

@@ -3,6 +3,7 @@
  */
 #include "base/number.h"
 #include "world/faults.h"
+#include "world/lookahead.h"
 #include "world/relay.h"
 #include "world/state.h"
 
@@ -89,17 +90,28 @@ static void fire_timer(World *world, Alarm alarm) {
     }
 }
 
+static bool take_alarm(World *world, Alarm *out) {
+    Agenda *agenda = &world->agenda;
+    if (agenda_take(agenda, out)) {
+        return true;
+    }
+    if (agenda->later.refilled) {
+        agenda->later.refilled = false;
+        lookahead(world);
+    }
+    return agenda_bring_forward(agenda) && agenda_take_soonest(agenda, out);
+}
+
 /* The first timer is the next event. Those after it fire too, until something else has a turn. */
 WHOLE APART static void fire_timers(World *world, Micros until_us) {
-    const Micros end_us = MIN(until_us, world->triggers.next_us) + 1;
+    const Micros last_us = MIN(until_us, world->triggers.next_us);
     Alarm alarm = {0};
-    agenda_stop_before(&world->agenda, MIN(end_us, world->broker_due_us));
-    agenda_take(&world->agenda, MIN(end_us, world->broker_due_us), &alarm);
+    agenda_end_at(&world->agenda, MIN(last_us + 1, world->broker_due_us));
+    take_alarm(world, &alarm);
     world->cause = alarm.stamp; /* a watched run comes here for each event */
     do {
         fire_timer(world, alarm);
-    } while (world->events < world->review_at &&
-             agenda_take(&world->agenda, MIN(end_us, world->broker_due_us), &alarm));
+    } while (world->events < world->review_at && take_alarm(world, &alarm));
 }
 
 static void fire_broker_timer(World *world, Micros at_us) {

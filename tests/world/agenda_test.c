@@ -27,7 +27,10 @@ static void take_first(Agenda *agenda, Alarm *list) {
     assert_int_equal(agenda_next_us(agenda), expected->at_us);
     if (expected->at_us != NEVER) {
         Alarm first = {0};
-        assert_true(agenda_take(agenda, NEVER, &first));
+        if (!agenda_take(agenda, &first)) {
+            assert_true(agenda_bring_forward(agenda));
+            agenda_take_soonest(agenda, &first);
+        }
         assert_int_equal(first.at_us, expected->at_us);
         assert_int_equal(first.stamp, expected->stamp);
         assert_int_equal(first.timer.code, expected->timer.code);
@@ -38,6 +41,7 @@ static void take_first(Agenda *agenda, Alarm *list) {
 TEST(timers_fire_by_time_and_then_as_they_were_set) {
     Agenda agenda;
     agenda_init(&agenda);
+    agenda_end_at(&agenda, NEVER);
     Alarm list[TIMERS];
     for (uint32_t i = 0; i < TIMERS; i++) {
         list[i] = (Alarm){.at_us = NEVER};
