@@ -166,7 +166,8 @@ static void count_passing(Queue *queue, const Consumer *consumer, const Entry *e
     }
 }
 
-static void admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out) {
+static void admit(const Broker *broker, Queue *queue, Message message, const Past *past,
+                  Entry *out) {
     queue_admit(broker, queue, message, past, out);
     if (queue->settings.max_priority > 0) {
         const int priority = content_get(broker->config.contents, message.content)->priority;
@@ -174,7 +175,7 @@ static void admit(const Broker *broker, Queue *queue, Message message, Past past
     }
 }
 
-WHOLE APART static void store(Broker *broker, Queue *queue, Message message, Past past) {
+WHOLE APART static void store(Broker *broker, Queue *queue, Message message, const Past *past) {
     Entry entry;
     admit(broker, queue, message, past, &entry);
     queue_put(broker, queue, &entry, PUT_LAST);
@@ -187,7 +188,7 @@ WHOLE APART static void store(Broker *broker, Queue *queue, Message message, Pas
     }
 }
 
-void classic_enqueue(Broker *broker, Queue *queue, Message message, Past past) {
+void classic_enqueue(Broker *broker, Queue *queue, Message message, const Past *past) {
     Consumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
     if (consumer) {
         Unacked *draft = consumer_draft(broker, consumer);

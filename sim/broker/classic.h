@@ -4,7 +4,7 @@
 #include "broker/queue.h"
 
 bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content);
-void classic_enqueue(Broker *broker, Queue *queue, Message message, Past past);
+void classic_enqueue(Broker *broker, Queue *queue, Message message, const Past *past);
 void classic_settle(Broker *broker, Queue *queue, const Batch *batch);
 
 /* If the channel's global prefetch window has room again, wakes the queues that found it full. */

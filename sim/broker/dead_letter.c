@@ -21,14 +21,15 @@ void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     }
 }
 
-void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message, Past past) {
+void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
+                         const Past *past) {
     Notice *notice = outbox_note(broker, NOTICE_REFUSED, queue->id, from);
     notice->message = message;
     notice->reason = REASON_MAXLEN;
     notice->dead_lettered = queue->settings.overflow == OVERFLOW_REJECT_PUBLISH_DLX &&
                             queue->settings.dead_letter_exchange;
     if (notice->dead_lettered) {
-        const Entry entry = {message, .failures = past.failures, .has_died = past.has_died};
+        const Entry entry = {message, .failures = past->failures, .has_died = past->has_died};
         dead_letter(broker, queue, (Taken){entry, 0, from, COPY_UNREAD}, REASON_MAXLEN);
     }
 }
@@ -87,9 +88,9 @@ static Letter address(Broker *broker, Queue *queue, const Entry *dead, Reason re
         .confirmed = queue->settings.at_least_once && queue->exists,
     };
     letter.message.content = content_after_death(broker, queue, dead, death_reason(reason));
-    letter.route = routes_find(broker, letter.message.content);
+    letter.route = *routes_find(broker, letter.message.content);
     for (uint32_t i = 0; i < letter.route.count; i++) {
-        Queue *target = route_target(broker, letter.route, i);
+        Queue *target = route_target(broker, &letter.route, i);
         if (!in_cycle(broker, &letter, target)) {
             *(takes(broker, &letter, target) ? &letter.takers : &letter.refusers) += 1;
         }
@@ -112,14 +113,14 @@ static void post(Broker *broker, Queue *queue, const Letter *letter, const Taken
                                                     : DEAD_END_CYCLE;
     }
     for (uint32_t i = 0; i < letter->route.count; i++) {
-        Queue *target = route_target(broker, letter->route, i);
+        Queue *target = route_target(broker, &letter->route, i);
         if (in_cycle(broker, letter, target)) {
             continue;
         }
         if (takes(broker, letter, target)) {
-            queue_receive(broker, target, NO_ID(ChannelId), letter->message, letter->past, false);
+            queue_receive(broker, target, NO_ID(ChannelId), letter->message, &letter->past, false);
         } else {
-            dead_letter_refused(broker, target, NO_ID(ChannelId), letter->message, letter->past);
+            dead_letter_refused(broker, target, NO_ID(ChannelId), letter->message, &letter->past);
         }
     }
 }

@@ -65,17 +65,17 @@ typedef enum {
 } DeadEnd;
 
 typedef struct {
-    NoticeKind kind;
-    Reason reason;
-    Message message;
-    uint64_t delivery_tag;
-    QueueId queue;
-    ChannelId channel; /* for a copy that stops being Unacked, the channel that held it */
-    CopyState from;    /* of a copy that moves within its queue, or leaves it */
+    NoticeKind kind : 8;
+    Reason reason : 8;
+    CopyState from : 8;   /* of a copy that moves within its queue, or leaves it */
+    DeadEnd dead_end : 8; /* of a dead letter that is dropped all the same */
     /* Set once for every basic.publish that the broker is given: on its first NOTICE_ENQUEUED, or
      * if it makes no copy, on its last NOTICE_UNROUTABLE or NOTICE_REFUSED. */
     bool ends_publish;
     bool redelivered;
     bool dead_lettered;
-    uint8_t dead_end; /* the DeadEnd of one that is dropped all the same */
+    Message message;
+    uint64_t delivery_tag;
+    QueueId queue;
+    ChannelId channel; /* for a copy that stops being Unacked, the channel that held it */
 } Notice;

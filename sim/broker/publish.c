@@ -81,20 +81,19 @@ typedef struct {
     bool writing;
 } Placement;
 
-static Placement place(Broker *broker, Channel *channel, Route route, Message message) {
-    const Past past = {.has_died = route.has_died, .has_ttl = route.has_ttl};
+static Placement place(Broker *broker, Channel *channel, const Route *route, Message message) {
     Placement placement = {0};
-    for (uint32_t i = 0; i < route.count; i++) {
+    for (uint32_t i = 0; i < route->count; i++) {
         Queue *queue = route_target(broker, route, i);
         if (!queue_accepts(broker, queue, channel, message.content)) {
-            dead_letter_refused(broker, queue, channel->id, message, past);
+            dead_letter_refused(broker, queue, channel->id, message, &route->past);
             placement.refused = true;
             continue;
         }
         if (broker->config.disk_latency_us > 0) {
             placement.writing |= begin_write(broker, queue, message.content);
         }
-        queue_receive(broker, queue, channel->id, message, past, !placement.enqueued);
+        queue_receive(broker, queue, channel->id, message, &route->past, !placement.enqueued);
         placement.enqueued = true;
     }
     return placement;
@@ -135,8 +134,8 @@ APART static void confirm(Broker *broker, Channel *channel, Placement placement)
 
 WHOLE APART void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
-    const Route route = routes_find(broker, message.content);
-    if (!route.publishable) {
+    const Route *route = routes_find(broker, message.content);
+    if (!route->publishable) {
         fail_publish(broker, channel, frame);
         return;
     }

@@ -160,20 +160,21 @@ bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, Conte
                                         : quorum_accepts(queue, publisher);
 }
 
-void queue_admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out) {
-    const bool mortal = past.has_ttl || queue->settings.message_ttl_us != NEVER;
+void queue_admit(const Broker *broker, Queue *queue, Message message, const Past *past,
+                 Entry *out) {
+    const bool mortal = past->has_ttl || queue->settings.message_ttl_us != NEVER;
     out->expires_us =
         mortal ? broker->now_us + queue_ttl_us(broker, queue, message.content) : NEVER;
     out->message = message;
     out->sequence = queue->arrivals++;
     out->returns = 0;
-    out->failures = past.failures;
+    out->failures = past->failures;
     out->level = 0;
     out->redelivered = false;
-    out->has_died = past.has_died;
+    out->has_died = past->has_died;
 }
 
-void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, Past past,
+void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, const Past *past,
                    bool ends_publish) {
     Notice *notice = outbox_note(broker, NOTICE_ENQUEUED, queue->id, from);
     notice->message = message;

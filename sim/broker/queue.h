@@ -63,11 +63,11 @@ int queue_compare(const Queue *a, const Queue *b, ReachedBy reached_by);
 SettingSources queue_sources(const Broker *broker, const Queue *queue);
 
 /* A new copy arrives, from a channel or, with none, as a dead letter. */
-void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, Past past,
+void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message, const Past *past,
                    bool ends_publish);
 
 /* Writes that copy, with its place in the order of arrival and its deadline. */
-void queue_admit(const Broker *broker, Queue *queue, Message message, Past past, Entry *out);
+void queue_admit(const Broker *broker, Queue *queue, Message message, const Past *past, Entry *out);
 
 /* The TTL that the queue gives a message with that content, or NEVER. */
 Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content);

@@ -46,7 +46,7 @@ static uint8_t level_of(const Broker *broker, int priority) {
     }
 }
 
-void quorum_enqueue(Broker *broker, Queue *queue, Message message, Past past) {
+void quorum_enqueue(Broker *broker, Queue *queue, Message message, const Past *past) {
     Entry entry;
     queue_admit(broker, queue, message, past, &entry);
     entry.level =

@@ -4,7 +4,7 @@
 #include "broker/queue.h"
 
 APART bool quorum_accepts(Queue *queue, Channel *publisher);
-APART void quorum_enqueue(Broker *broker, Queue *queue, Message message, Past past);
+APART void quorum_enqueue(Broker *broker, Queue *queue, Message message, const Past *past);
 APART void quorum_settle(Broker *broker, Queue *queue, Batch batch);
 
 /* The channel settles these deliveries for its auto-ack consumer. */

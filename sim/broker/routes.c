@@ -63,19 +63,26 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     Route route = compute(broker, content_get(broker->config.contents, content), &routes->targets);
     route.content_plus_one = content.index + 1;
     route.publishable &= facts->ttl_us != INVALID_TTL;
-    route.has_ttl = facts->ttl_us != NEVER;
-    route.has_died = facts->has_x_death && broker->traits->trusts_x_death;
+    route.past.has_ttl = facts->ttl_us != NEVER;
+    route.past.has_died = facts->has_x_death && broker->traits->trusts_x_death;
     routes->known.items[slot] = route;
 }
 
-Route routes_find(Broker *broker, ContentId content) {
-    const Routes *routes = &broker->routes;
+APART static void look_up(Broker *broker, ContentId content) {
+    Routes *routes = &broker->routes;
     const uint32_t slot = content.index % MOST_ROUTES;
     if (slot >= routes->known.count ||
         routes->known.items[slot].content_plus_one != content.index + 1) {
         remember(broker, content, slot);
     }
-    return routes->known.items[slot];
+    routes->latest = routes->known.items[slot];
+}
+
+const Route *routes_find(Broker *broker, ContentId content) {
+    if (broker->routes.latest.content_plus_one != content.index + 1) {
+        look_up(broker, content);
+    }
+    return &broker->routes.latest;
 }
 
 uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out, uint32_t limit) {
@@ -90,7 +97,7 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
 }
 
 void routes_forget(Routes *routes) {
-    routes->known.count = routes->targets.count = 0;
+    routes->latest.content_plus_one = routes->known.count = routes->targets.count = 0;
 }
 
 void routes_walk(Routes *routes, Walk *walk) {

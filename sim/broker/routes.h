@@ -3,12 +3,12 @@
 
 #include "broker/state.h"
 
-/* Its targets are valid until the next call. */
-Route routes_find(Broker *broker, ContentId content);
+/* Valid until the next call. */
+const Route *routes_find(Broker *broker, ContentId content);
 
-static inline Queue *route_target(const Broker *broker, Route route, uint32_t position) {
-    return queue_at(broker, position == 0 ? route.target
-                                          : broker->routes.targets.items[route.first + position]);
+static inline Queue *route_target(const Broker *broker, const Route *route, uint32_t position) {
+    return queue_at(broker, position == 0 ? route->target
+                                          : broker->routes.targets.items[route->first + position]);
 }
 
 void routes_forget(Routes *routes);

@@ -217,12 +217,12 @@ typedef struct {
     uint32_t count;
     uint32_t content_plus_one;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
-    bool has_died;    /* from a client, its `x-death` is believed */
-    bool has_ttl;
+    Past past;        /* of one from a client */
 } Route;
 
 /* Where recent contents were routed. Any change to the topology empties it. */
 typedef struct {
+    Route latest;       /* a copy, which can be read before the content's id has been */
     ARRAY(Route) known; /* by the low bits of the content's id */
     QueueIds targets;
 } Routes;

@@ -121,6 +121,11 @@ static inline Micros agenda_next_us(const Agenda *agenda) {
     return MIN(agenda->soon.at_us[agenda->soonest], aside_us);
 }
 
+/* Whether something that takes no time waits for its turn. */
+static inline bool agenda_is_pressed(const Agenda *agenda) {
+    return agenda->soon.at_us[agenda->soonest] <= AT_ONCE || agenda->publish.at_us <= AT_ONCE;
+}
+
 /* Sorts until the first of all is the soonest. Fails if that is not due before the end. */
 APART bool agenda_bring_forward(Agenda *agenda);
 

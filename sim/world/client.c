@@ -116,35 +116,34 @@ void client_lose_connection(World *world, Client *client, Loss loss) {
     lose_channel(world, client, CLIENT_DISCONNECTED);
 }
 
-static Packet *draft(Link *link, const Client *client, Method method) {
-    Packet *packet = link_draft(link);
+static Packet *draft(World *world, const Client *client, Method method) {
+    Packet *packet = link_draft(world, client->link);
     packet->frame.method = method;
     packet->frame.channel = client->channel;
     return packet;
 }
 
 void client_publish(World *world, Client *client, Publish publish) {
-    Link *link = link_at(world, client->link);
-    Packet *packet = draft(link, client, METHOD_BASIC_PUBLISH);
+    Packet *packet = draft(world, client, METHOD_BASIC_PUBLISH);
     packet->frame.publish = publish;
-    link_post(world, link, packet, publish.message.id, world->now_us + client->flush_after_us);
+    link_post(world, client->link, packet, publish.message.id,
+              world->now_us + client->flush_after_us);
     account_publish(world, publish.message.id, client->id);
 }
 
 void client_settle(World *world, Client *client, Method method, Settlement settlement,
                    MessageId message) {
-    Link *link = link_at(world, client->link);
-    Packet *packet = draft(link, client, method);
+    Packet *packet = draft(world, client, method);
     packet->frame.settlement = settlement;
-    link_post(world, link, packet, message, world->now_us);
+    link_post(world, client->link, packet, message, world->now_us);
 }
 
 void client_send(World *world, Client *client, Frame frame) {
-    Link *link = link_at(world, client->link);
-    Packet *packet = link_draft(link);
+    Packet *packet = link_draft(world, client->link);
     packet->frame = frame;
     packet->frame.channel = client->channel;
-    link_post(world, link, packet, NO_ID(MessageId), world->now_us + client->flush_after_us);
+    link_post(world, client->link, packet, NO_ID(MessageId),
+              world->now_us + client->flush_after_us);
 }
 
 static void send_close(World *world, Client *client) {

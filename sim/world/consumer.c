@@ -54,7 +54,7 @@ RARE static void watch_batch(World *world, Client *client) {
 void consumer_dispatch(World *world, Client *client) {
     const Consumer *consumer = &client->consumer;
     const uint32_t size = consumer->spec->batch_size;
-    series_tidy(&client->consumer.holdings.all, sizeof(Holding));
+    holdings_tidy(&client->consumer.holdings);
     while (can_begin(world, client, size)) {
         handler_begin(world, client, size);
     }
@@ -80,7 +80,7 @@ static void take_delivery(World *world, Client *client, const Delivery *delivery
     fates_trail(&world->accounts.fates, delivery->message.id)->deliveries++;
     Holding *holding = holdings_add(world, client, delivery);
     if (consumer->draws_ahead) {
-        step_draw_ahead(world, holding);
+        holding->first_work = step_draw_ahead(world, delivery, holding->attempt);
     }
     const uint32_t limit = consumer->spec->buffer_limit;
     if (limit > 0 && consumer->holdings.buffered + consumer->holdings.running > limit) {
@@ -287,6 +287,7 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
                             steps_any(instance->spec->on_error, is_exponential_work);
+    consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats;
     world->work_blocks |= instance->spec->work_blocks_heartbeats;
     consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
     consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);

@@ -28,6 +28,7 @@ typedef struct {
     uint32_t handlers;
     uint32_t most_handlers;
     bool draws_ahead; /* some `work` of its takes an exponential time */
+    bool may_pause;   /* between deliveries, to fill a batch or to read */
     uint32_t hung;    /* deliveries */
     Timer setup_timer;
     Timer flush_timer;

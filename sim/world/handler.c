@@ -70,11 +70,12 @@ static void finish(World *world, Run run) {
                            latencies_us);
         }
     }
-    release(world, client, handler);
 }
 
 RARE static void finish_unrun(World *world, Handler *handler) {
-    finish(world, handler_run(world, handler));
+    const Run run = handler_run(world, handler);
+    finish(world, run);
+    release(world, run.client, handler);
 }
 
 /* For a handler that has just begun or been interrupted, and so waits its turn. */
@@ -86,22 +87,42 @@ static void line_up(World *world, Handler *handler) {
     }
 }
 
-void handler_begin(World *world, Client *client, uint32_t size) {
+static Run take_from_buffer(World *world, Handler *handler, Client *client, uint32_t size) {
     const ConsumerSpec *spec = client->consumer.spec;
-    const HandlerId id = {pool_take(&world->handlers)};
-    Handler *handler = handler_at(world, id);
-    handler->client = client->id;
-    handler->first = holdings_take(world, client, size, id);
+    Holding *first = holdings_take(world, client, size, id_of(handler));
+    handler->first = first->serial.number;
     handler->size = size;
     handler->state = HANDLER_READY;
     handler->step = NULL;
     handler->next = first_step(spec->handler, NULL);
     handler->deadline_us = time_after(world->now_us, spec->handler_timeout_us);
-    handler->timer = timer_for(TIMER_HANDLER, id.index);
     handler->works = handler->chances = 0;
     handler->threw = handler->blocking = false;
+    return (Run){handler, client, first};
+}
+
+void handler_begin(World *world, Client *client, uint32_t size) {
+    const HandlerId id = {pool_take(&world->handlers)};
+    Handler *handler = handler_at(world, id);
+    handler->client = client->id;
+    handler->timer = timer_for(TIMER_HANDLER, id.index);
     client->consumer.handlers++;
+    take_from_buffer(world, handler, client, size);
     line_up(world, handler);
+}
+
+/* After it has finished. It stays for the next delivery if that would be the next event anyway. */
+static bool carry_on(World *world, Run *run) {
+    Consumer *consumer = &run->client->consumer;
+    if (consumer->holdings.buffered == 0 || consumer->may_pause ||
+        agenda_is_pressed(&world->agenda)) {
+        release(world, run->client, run->handler);
+        consumer_dispatch(world, run->client);
+        return false;
+    }
+    holdings_tidy(&consumer->holdings);
+    *run = take_from_buffer(world, run->handler, run->client, 1);
+    return true;
 }
 
 static void record(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
@@ -208,10 +229,10 @@ static void run_step(World *world, Run run) {
     }
 }
 
-bool handler_advance(World *world, Run run) {
-    Handler *handler = run.handler;
+bool handler_advance(World *world, Run *run) {
+    Handler *handler = run->handler;
     if (handler->state == HANDLER_READY) {
-        run_step(world, run);
+        run_step(world, *run);
     } else if (handler->state == HANDLER_WORKING && handler->work_until_us == world->now_us) {
         record(world, RECORD_WORK_DONE, handler, OUTCOME_DONE);
         end_work(world, handler);
@@ -226,11 +247,10 @@ bool handler_advance(World *world, Run run) {
     }
     if (handler->step->kind == STEP_CRASH) {
         process_end(world, process_of(world, handler), CLIENT_CRASHED, LOSS_CRASH);
-    } else {
-        finish(world, run);
-        consumer_dispatch(world, run.client);
+        return false;
     }
-    return false;
+    finish(world, *run);
+    return carry_on(world, run);
 }
 
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)) {

@@ -51,8 +51,8 @@ Run handler_run(const World *world, Handler *handler);
 void handler_begin(World *world, Client *client, uint32_t size);
 
 /* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
- * follow at once, for which it has set no timer. */
-bool handler_advance(World *world, Run run);
+ * follow at once, for which it has set no timer. That may be the first for its next delivery. */
+bool handler_advance(World *world, Run *run);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));

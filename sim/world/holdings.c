@@ -39,19 +39,19 @@ static void discard(World *world, Client *client, Holding *holding) {
     let_go(world, holdings, holding);
 }
 
-uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler) {
+Holding *holdings_take(World *world, Client *client, uint32_t count, HandlerId handler) {
     Holdings *holdings = &client->consumer.holdings;
     Holding *first = holdings_first_buffered(holdings);
+    holdings->running += count;
+    count_buffered(world, client, -(int)count);
     for (Holding *holding = first;; holding = holdings_after(holdings, holding)) {
         holding->state = HELD_RUNNING;
         holding->handler = handler;
-        holdings->running++;
-        count_buffered(world, client, -1);
         if (--count == 0) {
             break;
         }
     }
-    return first->serial.number;
+    return first;
 }
 
 void holdings_finish(World *world, Client *client, Holding *holding, bool threw) {

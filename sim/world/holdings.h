@@ -57,10 +57,15 @@ static inline Holding *holdings_first_buffered(const Holdings *holdings) {
     return holdings_at(holdings, holdings->all.length - holdings->buffered);
 }
 
+/* Gives back the room that a burst has left. Holdings may move. */
+static inline void holdings_tidy(Holdings *holdings) {
+    series_tidy(&holdings->all, sizeof(Holding));
+}
+
 Holding *holdings_add(World *world, Client *client, const Delivery *delivery);
 
-/* Gives a handler the first `count` of the buffer, and returns the number of the first. */
-uint32_t holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
+/* Gives a handler the first `count` of the buffer, and returns the first. */
+Holding *holdings_take(World *world, Client *client, uint32_t count, HandlerId handler);
 
 /* Its handler has ended. If it is still owed, it is kept as abandoned. */
 void holdings_finish(World *world, Client *client, Holding *holding, bool threw);

@@ -18,11 +18,12 @@ static bool is_news(Method method) {
     return news >> method & 1;
 }
 
-static void push_hangup(World *world, Link *link, Direction direction) {
-    Packet *packet = pipe_draft(&link->pipes[direction]);
-    packet->frame = (Frame){.method = METHOD_CONNECTION_CLOSE, .channel = link->channel};
-    packet->client = world_channel_client(world, link->channel);
-    pipe_post(world, &link->pipes[direction], packet, NO_ID(MessageId), world->now_us);
+static void push_hangup(World *world, PipeId pipe) {
+    const ChannelId channel = link_at(world, pipe.link)->channel;
+    Packet *packet = pipe_draft(world, pipe);
+    packet->frame = (Frame){.method = METHOD_CONNECTION_CLOSE, .channel = channel};
+    packet->client = world_channel_client(world, channel);
+    pipe_post(world, pipe, packet, NO_ID(MessageId), world->now_us);
     packet->hangup = true;
 }
 
@@ -40,7 +41,8 @@ RARE static void lose(World *world, const Packet *packet) {
 }
 
 /* Frames of one kind that reach a dead end together are one event, however long the backlog. */
-RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
+RARE static void lose_burst(World *world, PipeId id, const Packet *first) {
+    const Pipe *pipe = pipe_of(world, id);
     const Frame like = first->frame;
     lose(world, first);
     while (pipe->frames > 0) {
@@ -50,14 +52,14 @@ RARE static void lose_burst(World *world, Pipe *pipe, const Packet *first) {
             pipe_arrival_us(world, pipe, next) > world->now_us) {
             return;
         }
-        agenda_cancel(&world->agenda, pipe->timer);
-        lose(world, pipe_pop(world, pipe));
+        agenda_cancel(&world->agenda, pipe_timer(id));
+        lose(world, pipe_pop(world, id));
     }
 }
 
 /* Loses all but the first `kept` packets. */
-static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
-    Pipe *pipe = &link->pipes[direction];
+static void cut(World *world, PipeId id, uint32_t kept) {
+    const Pipe *pipe = pipe_of(world, id);
     for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
         const Packet *packet = pipe_at(pipe, i);
         if (packet->hangup || is_farewell(packet)) {
@@ -68,7 +70,7 @@ static void cut(World *world, Link *link, Direction direction, uint32_t kept) {
             lose(world, &lost);
         }
     }
-    pipe_truncate(world, pipe, kept);
+    pipe_truncate(world, id, kept);
 }
 
 /* How many packets have left the client's process. */
@@ -82,25 +84,27 @@ static uint32_t departed(const World *world, const Pipe *pipe) {
 
 /* Heartbeats are not sent one by one: each end has a timer for giving up, which is set only while
  * it hears nothing. The broker does not count while it is the one that does not read. */
-RARE static void watch_heartbeats(World *world, Link *link) {
+RARE static void watch_heartbeats(World *world, LinkId id) {
+    Link *link = link_at(world, id);
     const Process *process = process_at(world, link->process);
     const bool partitioned = process->partition.fault;
     if (link->broker_closed || link->blocked || !(partitioned || link->deaf)) {
         link->silent_us = NEVER;
-        agenda_cancel(&world->agenda, link->broker_patience);
+        agenda_cancel(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index));
     } else if (link->silent_us == NEVER) {
         const Micros last_heard_us = partitioned ? MAX(link->connected_us, world->now_us - 1)
                                                  : world->now_us + world->scenario->latency_us;
         link->silent_us = world->now_us;
-        agenda_set(&world->agenda, link->broker_patience,
+        agenda_set(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index),
                    heartbeat_deadline_us(link->connected_us, process->heartbeat_us, last_heard_us));
     }
     /* Client libraries give up after two missed heartbeats. */
     if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !link->deaf) {
         const Micros patience_us = process->partition.since_us + 2 * process->heartbeat_us;
-        agenda_set(&world->agenda, link->client_patience, MAX(patience_us, world->now_us));
+        agenda_set(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index),
+                   MAX(patience_us, world->now_us));
     } else {
-        agenda_cancel(&world->agenda, link->client_patience);
+        agenda_cancel(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
     }
 }
 
@@ -119,9 +123,9 @@ void link_refresh(World *world, LinkId id) {
         }
         packet->sent_us = world->now_us;
     }
-    pipe_rearm(world, outgoing);
-    pipe_rearm(world, &link->pipes[TO_CLIENT]);
-    watch_heartbeats(world, link);
+    pipe_rearm(world, (PipeId){id, TO_BROKER});
+    pipe_rearm(world, (PipeId){id, TO_CLIENT});
+    watch_heartbeats(world, id);
 }
 
 LinkId link_open(World *world, ProcessId process) {
@@ -129,10 +133,6 @@ LinkId link_open(World *world, ProcessId process) {
     Link *link = link_at(world, id);
     *link = (Link){.process = process, .connected_us = world->now_us, .silent_us = NEVER};
     link->connection = broker_connect(world->broker, world->now_us);
-    link->pipes[TO_BROKER].timer = timer_for(TIMER_REACH_BROKER, id.index);
-    link->pipes[TO_CLIENT].timer = timer_for(TIMER_REACH_CLIENT, id.index);
-    link->broker_patience = timer_for(TIMER_BROKER_GIVES_UP, id.index);
-    link->client_patience = timer_for(TIMER_CLIENT_GIVES_UP, id.index);
     array_push(&process_at(world, process)->links, id);
     return id;
 }
@@ -149,12 +149,12 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
 RARE static void release(World *world, LinkId id) {
     Link *link = link_at(world, id);
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
-        cut(world, link, direction, 0);
+        cut(world, (PipeId){id, direction}, 0);
         ring_free(&link->pipes[direction].behind);
-        agenda_cancel(&world->agenda, link->pipes[direction].timer);
+        agenda_cancel(&world->agenda, pipe_timer((PipeId){id, direction}));
     }
-    agenda_cancel(&world->agenda, link->broker_patience);
-    agenda_cancel(&world->agenda, link->client_patience);
+    agenda_cancel(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index));
+    agenda_cancel(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
     Process *process = process_at(world, link->process);
     uint32_t position = 0;
     while (!id_equal(process->links.items[position], id)) {
@@ -170,31 +170,31 @@ static void tell_other_end(World *world, LinkId id, Direction direction) {
     if (link->client_closed && link->broker_closed) {
         release(world, id);
     } else {
-        push_hangup(world, link, direction);
+        push_hangup(world, (PipeId){id, direction});
         link_refresh(world, id);
     }
 }
 
-Packet *link_draft(Link *link) {
-    return pipe_draft(&link->pipes[TO_BROKER]);
+Packet *link_draft(World *world, LinkId id) {
+    return pipe_draft(world, (PipeId){id, TO_BROKER});
 }
 
-void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us) {
+void link_post(World *world, LinkId id, Packet *packet, MessageId message, Micros leaves_us) {
     record_frame(world, RECORD_CLIENT_SENT, &packet->frame, message);
-    Pipe *pipe = &link->pipes[TO_BROKER];
-    pipe_post(world, pipe, packet, message, link->deaf ? NEVER : leaves_us);
+    pipe_post(world, (PipeId){id, TO_BROKER}, packet, message,
+              link_at(world, id)->deaf ? NEVER : leaves_us);
 }
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
-    Packet *packet = link_draft(link_at(world, id));
+    Packet *packet = link_draft(world, id);
     packet->frame = *frame;
-    link_post(world, link_at(world, id), packet, NO_ID(MessageId), world->now_us);
+    link_post(world, id, packet, NO_ID(MessageId), world->now_us);
 }
 
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
     record_frame(world, RECORD_BROKER_SENT, frame, message);
-    Pipe *pipe = &link_at(world, id)->pipes[TO_CLIENT];
-    Packet *packet = pipe_draft(pipe);
+    const PipeId pipe = {id, TO_CLIENT};
+    Packet *packet = pipe_draft(world, pipe);
     packet->frame = *frame;
     packet->client = world_channel_client(world, frame->channel);
     pipe_post(world, pipe, packet, message, world->now_us);
@@ -204,16 +204,16 @@ void link_note_reply(World *world, LinkId id, Method method) {
     Link *link = link_at(world, id);
     if (method == METHOD_CONNECTION_CLOSE_OK) {
         link->broker_closed = true;
-        watch_heartbeats(world, link);
+        watch_heartbeats(world, id);
     } else if (method == METHOD_CONNECTION_BLOCKED || method == METHOD_CONNECTION_UNBLOCKED) {
         link->blocked = method == METHOD_CONNECTION_BLOCKED;
-        watch_heartbeats(world, link);
+        watch_heartbeats(world, id);
     }
 }
 
 void link_hang_up(World *world, LinkId id, Loss loss) {
     Link *link = link_at(world, id);
-    cut(world, link, TO_BROKER, departed(world, &link->pipes[TO_BROKER]));
+    cut(world, (PipeId){id, TO_BROKER}, departed(world, &link->pipes[TO_BROKER]));
     link->client_closed = true;
     link->loss = loss;
     tell_other_end(world, id, TO_BROKER);
@@ -237,7 +237,7 @@ RARE static void close_broker_end(World *world, LinkId id, Loss loss) {
         process_count_loss(world, process);
     }
     if (process->partition.fault) {
-        cut(world, link, TO_CLIENT, 0); /* nobody is left to send it again */
+        cut(world, (PipeId){id, TO_CLIENT}, 0); /* nobody is left to send it again */
     }
     link->broker_closed = true;
     link->loss = loss;
@@ -265,8 +265,8 @@ void link_drop_all(World *world) {
 
 void link_reset(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    cut(world, link, TO_BROKER, 0);
-    cut(world, link, TO_CLIENT, 0);
+    cut(world, (PipeId){id, TO_BROKER}, 0);
+    cut(world, (PipeId){id, TO_CLIENT}, 0);
     if (!link->broker_closed) {
         lose_connection(world, link, LOSS_RESET);
     }
@@ -281,13 +281,13 @@ RARE static void reach_broker_at_the_end(World *world, LinkId id, const Packet *
         lose_connection(world, link, link->loss);
         close_broker_end(world, id, link->loss);
     } else {
-        lose_burst(world, &link->pipes[TO_BROKER], packet);
+        lose_burst(world, (PipeId){id, TO_BROKER}, packet);
     }
 }
 
 void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet *packet = pipe_pop(world, &link->pipes[TO_BROKER]);
+    const Packet *packet = pipe_pop(world, (PipeId){id, TO_BROKER});
     if (packet->hangup || link->broker_closed) {
         reach_broker_at_the_end(world, id, packet);
         return;
@@ -308,7 +308,7 @@ RARE static void reach_connection(World *world, LinkId id, Client *client, const
             release(world, id);
         }
     } else if (link->client_closed || !is_news(packet->frame.method)) {
-        lose_burst(world, &link->pipes[TO_CLIENT], packet);
+        lose_burst(world, (PipeId){id, TO_CLIENT}, packet);
     } else {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         client_receive_news(world, client, &packet->frame);
@@ -317,7 +317,7 @@ RARE static void reach_connection(World *world, LinkId id, Client *client, const
 
 void link_reach_client(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    const Packet *packet = pipe_pop(world, &link->pipes[TO_CLIENT]);
+    const Packet *packet = pipe_pop(world, (PipeId){id, TO_CLIENT});
     const Frame *frame = &packet->frame;
     Client *client = client_at(world, packet->client);
     if (is_news(frame->method) || link->client_closed || !client_hears(client, frame)) {

@@ -6,7 +6,6 @@
 #include "base/pool.h"
 #include "world/pipe.h"
 
-ID_TYPE(LinkId);
 ID_TYPE(ProcessId);
 
 typedef struct {
@@ -21,8 +20,7 @@ typedef struct {
     Loss loss;    /* why the first end closed */
     Micros connected_us;
     Micros silent_us; /* since when the broker has heard nothing; NEVER while it does */
-    Timer broker_patience;
-    Timer client_patience;
+    STRIDE_PADDING(24);
 } Link;
 
 typedef struct {
@@ -43,8 +41,8 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client);
 
 /* A client writes its frame into a draft, and then posts it. It may stay in the process until
  * `leaves_us`. `message` is the one that the frame carries or is about. */
-Packet *link_draft(Link *link);
-void link_post(World *world, Link *link, Packet *packet, MessageId message, Micros leaves_us);
+Packet *link_draft(World *world, LinkId id);
+void link_post(World *world, LinkId id, Packet *packet, MessageId message, Micros leaves_us);
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame);
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message);

@@ -15,15 +15,17 @@ Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packe
 }
 
 /* Sets the timer of a pipe that is not empty. */
-static void arm(World *world, const Pipe *pipe) {
+static void arm(World *world, PipeId id) {
+    const Pipe *pipe = pipe_of(world, id);
     const Packet *first = &pipe->first;
-    agenda_insert(&world->agenda, pipe->timer, pipe_arrival_us(world, pipe, first), first->stamp);
+    agenda_insert(&world->agenda, pipe_timer(id), pipe_arrival_us(world, pipe, first),
+                  first->stamp);
 }
 
-void pipe_rearm(World *world, const Pipe *pipe) {
-    agenda_cancel(&world->agenda, pipe->timer);
-    if (pipe->frames > 0) {
-        arm(world, pipe);
+void pipe_rearm(World *world, PipeId id) {
+    agenda_cancel(&world->agenda, pipe_timer(id));
+    if (pipe_of(world, id)->frames > 0) {
+        arm(world, id);
     }
 }
 
@@ -32,7 +34,8 @@ APART static Packet *draft_behind(Pipe *pipe) {
     return ring_at(&pipe->behind, pipe->behind.count);
 }
 
-Packet *pipe_draft(Pipe *pipe) {
+Packet *pipe_draft(World *world, PipeId id) {
+    Pipe *pipe = pipe_of(world, id);
     return pipe->frames == 0 ? &pipe->first : draft_behind(pipe);
 }
 
@@ -49,7 +52,8 @@ APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
     }
 }
 
-void pipe_post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micros sent_us) {
+void pipe_post(World *world, PipeId id, Packet *packet, MessageId message, Micros sent_us) {
+    Pipe *pipe = pipe_of(world, id);
     packet->sent_us = sent_us;
     packet->stamp = agenda_stamp(&world->agenda);
     packet->message = message;
@@ -57,7 +61,7 @@ void pipe_post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micr
     if (packet == &pipe->first) {
         pipe->frames = 1;
         if (!pipe->held_up) {
-            agenda_insert(&world->agenda, pipe->timer, sent_us + world->network.latency_us,
+            agenda_insert(&world->agenda, pipe_timer(id), sent_us + world->network.latency_us,
                           packet->stamp);
         }
     } else {
@@ -65,7 +69,8 @@ void pipe_post(World *world, Pipe *pipe, Packet *packet, MessageId message, Micr
     }
 }
 
-APART static const Packet *move_up(World *world, Pipe *pipe) {
+APART static const Packet *move_up(World *world, PipeId id) {
+    Pipe *pipe = pipe_of(world, id);
     world->network.arrived = pipe->first;
     pipe->frames--;
     world->network.frames--;
@@ -79,24 +84,26 @@ APART static const Packet *move_up(World *world, Pipe *pipe) {
     if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
         ring_free(&pipe->behind);
     }
-    arm(world, pipe);
+    arm(world, id);
     return &world->network.arrived;
 }
 
-const Packet *pipe_pop(World *world, Pipe *pipe) {
+const Packet *pipe_pop(World *world, PipeId id) {
+    Pipe *pipe = pipe_of(world, id);
     if (pipe->frames > 1) {
-        return move_up(world, pipe);
+        return move_up(world, id);
     }
     pipe->frames = 0;
     return &pipe->first;
 }
 
-void pipe_truncate(World *world, Pipe *pipe, uint32_t kept) {
+void pipe_truncate(World *world, PipeId id, uint32_t kept) {
+    Pipe *pipe = pipe_of(world, id);
     for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
         const uint32_t followers = pipe_at(pipe, i)->followers;
         pipe->frames -= followers + 1;
         world->network.frames -= followers + (i > 0);
     }
     pipe->behind.count = kept > 0 ? kept - 1 : 0;
-    pipe_rearm(world, pipe);
+    pipe_rearm(world, id);
 }

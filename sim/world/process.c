@@ -198,7 +198,7 @@ void process_unblock(World *world, Process *process) {
 
 bool process_has_unread(const World *world, const Process *process) {
     return id_valid(process->link) &&
-           agenda_due_us(&world->agenda, link_at(world, process->link)->pipes[TO_CLIENT].timer) <=
+           agenda_due_us(&world->agenda, pipe_timer((PipeId){process->link, TO_CLIENT})) <=
                world->now_us;
 }
 

@@ -70,8 +70,9 @@ static void relay_notices(World *world, const Outbox *outbox) {
 }
 
 static void relay_frames(World *world, const Outbox *outbox) {
-    for (uint32_t i = 0; i < outbox->frames.count; i++) {
-        relay_frame(world, &outbox->frames.items[i]);
+    const Frame *end = outbox->frames.items + outbox->frames.count;
+    for (const Frame *frame = outbox->frames.items; frame != end; frame++) {
+        relay_frame(world, frame);
     }
 }
 
@@ -87,8 +88,8 @@ APART static void relay_flood(World *world, Outbox *outbox) {
 
 WHOLE void relay_outbox(World *world) {
     Outbox *outbox = broker_outbox(world->broker);
-    if (world->broker_due_us != outbox->next_timer_us) {
-        world->broker_due_us = outbox->next_timer_us;
+    if (world->broker_due_us != broker_next_timer_us(world->broker)) {
+        world->broker_due_us = broker_next_timer_us(world->broker);
         agenda_end_at(&world->agenda, MIN(world->agenda.end_us, world->broker_due_us));
     }
     if (outbox->notices.count > FLOOD_NOTICES) {

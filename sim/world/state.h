@@ -52,6 +52,10 @@ static inline Link *link_at(const World *world, LinkId id) {
     return pool_at(&world->network.links, id.index);
 }
 
+static inline Pipe *pipe_of(const World *world, PipeId id) {
+    return &link_at(world, id.link)->pipes[id.direction];
+}
+
 static inline Channel *channel_at(const World *world, ChannelId id) {
     return &world->network.channels.items[id.index];
 }

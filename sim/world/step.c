@@ -63,8 +63,8 @@ static void begin_event(World *world, Micros at_us) {
 
 /* Only a review comes between the steps that take no time. */
 static void run_handler(World *world, Handler *handler) {
-    const Run run = handler_run(world, handler);
-    while (handler_advance(world, run)) {
+    Run run = handler_run(world, handler);
+    while (handler_advance(world, &run)) {
         if (world->events >= world->review_at) {
             agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
             return;

@@ -86,14 +86,13 @@ void step_act(World *world, Run run) {
     }
 }
 
-static Draw draw_for(const Holding *holding, Purpose purpose, uint32_t turn) {
-    return (Draw){purpose, holding->delivery.message.id, holding->attempt,
-                  holding->delivery.queue.index, turn};
+static Draw draw_for(const Delivery *delivery, uint32_t attempt, Purpose purpose, uint32_t turn) {
+    return (Draw){purpose, delivery->message.id, attempt, delivery->queue.index, turn};
 }
 
-void step_draw_ahead(const World *world, Holding *holding) {
-    holding->first_work =
-        random_exponential(draw_hash(world->draw_key, draw_for(holding, DRAW_WORK, 0)));
+uint32_t step_draw_ahead(const World *world, const Delivery *delivery, uint32_t attempt) {
+    return random_exponential(
+        draw_hash(world->draw_key, draw_for(delivery, attempt, DRAW_WORK, 0)));
 }
 
 Micros step_work_us(const World *world, Run run) {
@@ -102,7 +101,8 @@ Micros step_work_us(const World *world, Run run) {
     if (turn == 0 && span->kind == SPAN_EXPONENTIAL) {
         return (Micros)random_scale(run.first->first_work, (uint64_t)span->mean_us);
     }
-    return draw_span(world->draw_key, span, draw_for(run.first, DRAW_WORK, turn));
+    return draw_span(world->draw_key, span,
+                     draw_for(&run.first->delivery, run.first->attempt, DRAW_WORK, turn));
 }
 
 static bool as_wanted(Want want, bool value) {
@@ -127,8 +127,8 @@ bool step_test(World *world, Run run) {
     Handler *handler = run.handler;
     const Test *test = &handler->step->branch.test;
     if (test->chance < 1 &&
-        draw_unit(world->draw_key, draw_for(run.first, DRAW_CHANCE, handler->chances++)) >=
-            test->chance) {
+        draw_unit(world->draw_key, draw_for(&run.first->delivery, run.first->attempt, DRAW_CHANCE,
+                                            handler->chances++)) >= test->chance) {
         return false;
     }
     bool held = false;

@@ -18,4 +18,4 @@ Micros step_work_us(const World *world, Run run);
 
 /* Makes the exponential draw of a delivery's first `work` as it arrives, so that the processor need
  * not wait for it later. */
-void step_draw_ahead(const World *world, Holding *holding);
+uint32_t step_draw_ahead(const World *world, const Delivery *delivery, uint32_t attempt);

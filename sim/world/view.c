@@ -55,7 +55,8 @@ ClientView world_client(const World *world, ClientId client) {
     };
     ARRAY_EACH (const LinkId, id, &process->links) {
         const Link *link = link_at(world, *id);
-        const Micros ends_us = agenda_due_us(&world->agenda, link->broker_patience);
+        const Micros ends_us =
+            agenda_due_us(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id->index));
         if (ends_us != NEVER) {
             view.silent_us = link->silent_us;
             view.heartbeat_ends_us = ends_us;
