@@ -6,15 +6,18 @@
 #include "base/memory.h"
 #include "base/number.h"
 
+/* Blocks grow with the arena, since many serve one small job. */
 enum {
-    BLOCK_BYTES = 16 * 1024
+    FIRST_BLOCK_BYTES = 1024,
+    LARGEST_BLOCK_BYTES = 16 * 1024,
 };
 
 void *arena_new(Arena *arena, size_t size_bytes) {
     const size_t alignment = alignof(max_align_t);
     size_bytes = (MAX(size_bytes, 1) + alignment - 1) / alignment * alignment;
     if (size_bytes > arena->left_bytes) {
-        arena->left_bytes = MAX(size_bytes, BLOCK_BYTES);
+        const size_t usual_bytes = CLAMP(arena->size_bytes, FIRST_BLOCK_BYTES, LARGEST_BLOCK_BYTES);
+        arena->left_bytes = MAX(size_bytes, usual_bytes);
         arena->next = memory_new(arena->left_bytes);
         array_push(&arena->blocks, arena->next);
     }

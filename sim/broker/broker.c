@@ -76,6 +76,7 @@ static size_t walk_broker(Broker *broker, WalkAction action) {
     walk_array(&walk, &broker->queues_by_name.cells);
     router_walk(&broker->router, &walk);
     routes_walk(&broker->routes, &walk);
+    walk_array(&walk, &broker->past_deaths);
     walk_ring(&walk, &broker->errands);
     walk_ring(&walk, &broker->confirms);
     walk_ring(&walk, &broker->writes);

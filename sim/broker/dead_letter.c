@@ -1,5 +1,6 @@
 #include "broker/dead_letter.h"
 
+#include "base/random.h"
 #include "broker/death.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
@@ -11,6 +12,11 @@ enum {
     LETTERS_UNDER_WAY = 32
 };
 static const Micros RETRY_US = 3 * MINUTE;
+
+/* Every copy of the broker carries them, so they are few. */
+enum {
+    PAST_DEATHS = 64
+};
 
 void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     if (queue->settings.dead_letter_exchange) {
@@ -47,18 +53,31 @@ static DeathReason death_reason(Reason reason) {
     }
 }
 
-static ContentId content_after_death(Broker *broker, Queue *queue, const Entry *entry,
-                                     DeathReason reason) {
-    if (!id_equal(queue->last_death.before, entry->message.content) ||
-        queue->last_death.reason != reason || queue->last_death.has_died != entry->has_died) {
-        const Death death = {queue->name, reason, queue->settings.dead_letter_exchange,
-                             queue->settings.dead_letter_routing_key};
-        queue->last_death.before = entry->message.content;
-        queue->last_death.after = death_record(broker->config.contents, entry, &death);
-        queue->last_death.reason = reason;
-        queue->last_death.has_died = entry->has_died;
+static PastDeath *past_death(Broker *broker, const Queue *queue, ContentId content) {
+    if (broker->past_deaths.count == 0) {
+        array_resize(&broker->past_deaths, PAST_DEATHS);
     }
-    return queue->last_death.after;
+    const uint64_t hash = hash_mix(queue->age, content_family(content).index);
+    return &broker->past_deaths.items[hash % PAST_DEATHS];
+}
+
+static ContentId content_after_death(Broker *broker, const Queue *queue, const Entry *entry,
+                                     DeathReason reason) {
+    ContentStore *contents = broker->config.contents;
+    const ContentId before = entry->message.content;
+    PastDeath *past = past_death(broker, queue, before);
+    ContentId after = NO_ID(ContentId);
+    if (past->queue_age == queue->age && past->reason == reason &&
+        past->has_died == entry->has_died) {
+        after = content_likewise(contents, past->before, past->after, before);
+    }
+    if (!id_valid(after)) {
+        after = death_record(contents, entry,
+                             &(Death){queue->name, reason, queue->settings.dead_letter_exchange,
+                                      queue->settings.dead_letter_routing_key});
+        *past = (PastDeath){queue->age, before, after, reason, entry->has_died};
+    }
+    return after;
 }
 
 /* A dead letter, and where it can go now. */

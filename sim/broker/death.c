@@ -15,18 +15,19 @@ static bool says(const Value *record, const char *key, const char *text) {
 }
 
 /* 0 if a publisher's record has none that makes sense. */
-static int64_t count_of(const Value *record) {
+static int64_t count_of(const Value *record, uint32_t laps) {
     const Value *count = table_find(record->table, "count");
-    const bool sound =
-        count && count->kind == VALUE_INTEGER && count->integer > 0 && count->integer < INT64_MAX;
-    return sound ? count->integer : 0;
+    const int64_t value = count && count->kind == VALUE_INTEGER ? value_after_laps(count, laps) : 0;
+    return value > 0 && value < INT64_MAX ? value : 0;
 }
 
-uint64_t content_deaths(const Content *content, DeathReason reason) {
-    const ValueList deaths = deaths_of(content->headers);
+uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason reason) {
+    const ValueList deaths = deaths_of(content_get(store, id)->headers);
     uint64_t total = 0;
     ARRAY_EACH (const Value, record, &deaths) {
-        total += says(record, "reason", death_reason_name(reason)) ? (uint64_t)count_of(record) : 0;
+        if (says(record, "reason", death_reason_name(reason))) {
+            total += (uint64_t)count_of(record, content_laps(id));
+        }
     }
     return total;
 }
@@ -54,7 +55,8 @@ static Value add_death(Arena *arena, ValueList earlier, const Content *content,
     ARRAY_EACH (const Value, record, &earlier) {
         if (says(record, "queue", death->queue) &&
             says(record, "reason", death_reason_name(death->reason))) {
-            const Value raised = value_integer(count_of(record) + 1);
+            const Value raised =
+                value_raised(table_find(record->table, "count"), count_of(record, 0));
             records[0].table = table_with(arena, record->table, "count", &raised);
         } else {
             records[count++] = *record;
@@ -78,8 +80,8 @@ static Table summarise(Arena *arena, Table headers, const char *which, const Con
 }
 
 ContentId death_record(ContentStore *store, const Entry *entry, const Death *death) {
-    const Content *content = content_get(store, entry->message.content);
     Arena arena = {0};
+    const Content *content = content_read(store, entry->message.content, &arena);
     const ValueList earlier = entry->has_died ? deaths_of(content->headers) : (ValueList){0};
     const Value deaths = add_death(&arena, earlier, content, death);
 

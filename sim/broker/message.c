@@ -7,14 +7,25 @@
 #include "base/memory.h"
 #include "base/random.h"
 
+/* The ids from here on are those of families. When they run out, each content is stored whole. */
+#define FIRST_FAMILY ((uint32_t)1 << 31)
+
+enum {
+    FAMILY_LAPS = 1 << 14,
+    MOST_FAMILIES = FIRST_FAMILY / FAMILY_LAPS - 1,
+};
+
 typedef struct {
     Content content;
     ContentFacts facts;
+    ContentId id;
+    uint32_t counters;
     size_t store_bytes; /* once it had been added */
 } Stored;
 
 struct ContentStore {
     ARRAY(const Stored *) contents;
+    ARRAY(const Stored *) families; /* some of those again */
     Lookup by_hash;
     Arena arena;
 };
@@ -36,14 +47,16 @@ ContentStore *content_store_new(void) {
 void content_store_free(ContentStore *store) {
     if (store) {
         array_free(&store->contents);
-        array_free(&store->by_hash.cells);
+        array_free(&store->families);
+        lookup_free(&store->by_hash);
         arena_free(&store->arena);
         free(store);
     }
 }
 
 size_t content_store_size_bytes(const ContentStore *store) {
-    return store->arena.size_bytes + store->contents.count * sizeof *store->contents.items +
+    return store->arena.size_bytes +
+           (store->contents.count + store->families.count) * sizeof *store->contents.items +
            store->by_hash.cells.count * sizeof(LookupCell);
 }
 
@@ -90,6 +103,7 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     stored->facts = (ContentFacts){
         parse_expiration(content->expiration), (uint32_t)strlen(content->body),
         (uint32_t)properties_bytes(content), table_find(content->headers, "x-death") != NULL};
+    stored->counters = table_counters(content->headers).count;
     Content *copy = &stored->content;
     *copy = *content;
     copy->exchange = arena_string(arena, content->exchange);
@@ -100,31 +114,103 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     return stored;
 }
 
-ContentId content_intern(ContentStore *store, const Content *content) {
-    Probe probe = {.hash = content_hash(content)};
+static const Stored *find(const ContentStore *store, const Content *content, uint64_t hash) {
+    Probe probe = {.hash = hash};
     while (lookup_next(&store->by_hash, &probe)) {
         if (content_equal(&store->contents.items[probe.position]->content, content)) {
-            return (ContentId){probe.position};
+            return store->contents.items[probe.position];
         }
     }
-    const ContentId id = {store->contents.count};
-    lookup_add(&store->by_hash, probe.hash, id.index);
+    return NULL;
+}
+
+static ContentId add(ContentStore *store, const Content *content, uint64_t hash, bool as_family) {
     Stored *stored = store_copy(&store->arena, content);
+    stored->id.index = store->contents.count;
+    if (as_family) {
+        stored->id.index = FIRST_FAMILY + store->families.count * FAMILY_LAPS;
+        array_push(&store->families, stored);
+    }
+    lookup_add(&store->by_hash, hash, store->contents.count);
     array_push(&store->contents, stored);
     stored->store_bytes = content_store_size_bytes(store);
-    return id;
+    return stored->id;
+}
+
+/* None if there is no room for another family. */
+static ContentId intern_lap(ContentStore *store, const Content *content, uint32_t laps) {
+    Arena arena = {0};
+    Content first = *content;
+    first.headers = table_shift(&arena, content->headers, -(int64_t)laps);
+    const uint64_t hash = content_hash(&first);
+    const Stored *found = find(store, &first, hash);
+    ContentId id = found ? found->id : NO_ID(ContentId);
+    if (!found && store->families.count < MOST_FAMILIES) {
+        id = add(store, &first, hash, true);
+    }
+    arena_free(&arena);
+    return id_valid(id) && id.index >= FIRST_FAMILY ? (ContentId){id.index + laps}
+                                                    : NO_ID(ContentId);
+}
+
+ContentId content_intern(ContentStore *store, const Content *content) {
+    const Counters counters = table_counters(content->headers);
+    if (counters.count > 0) {
+        const ContentId id = intern_lap(store, content, (uint32_t)(counters.least % FAMILY_LAPS));
+        if (id_valid(id)) {
+            return id;
+        }
+    }
+    const uint64_t hash = content_hash(content);
+    const Stored *found = find(store, content, hash);
+    return found ? found->id : add(store, content, hash, false);
+}
+
+static const Stored *stored_as(const ContentStore *store, ContentId id) {
+    return id.index < FIRST_FAMILY ? store->contents.items[id.index]
+                                   : store->families.items[(id.index - FIRST_FAMILY) / FAMILY_LAPS];
+}
+
+uint32_t content_laps(ContentId id) {
+    return id.index < FIRST_FAMILY ? 0 : id.index % FAMILY_LAPS;
+}
+
+ContentId content_family(ContentId id) {
+    return (ContentId){id.index - content_laps(id)};
+}
+
+/* A counter that is new would not have been higher for a later lap. */
+ContentId content_likewise(const ContentStore *store, ContentId before, ContentId after,
+                           ContentId other) {
+    if (id_equal(other, before)) {
+        return after;
+    }
+    const ContentId shifted = {after.index + (other.index - before.index)};
+    const bool follows = id_equal(content_family(other), content_family(before)) &&
+                         id_equal(content_family(shifted), content_family(after)) &&
+                         stored_as(store, after)->counters == stored_as(store, before)->counters;
+    return follows ? shifted : NO_ID(ContentId);
 }
 
 size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest) {
-    return store->contents.items[newest.index]->store_bytes;
+    return stored_as(store, newest)->store_bytes;
 }
 
 const Content *content_get(const ContentStore *store, ContentId id) {
-    return &store->contents.items[id.index]->content;
+    return &stored_as(store, id)->content;
+}
+
+const Content *content_read(const ContentStore *store, ContentId id, Arena *arena) {
+    if (content_laps(id) == 0) {
+        return content_get(store, id);
+    }
+    Content *content = arena_copy(arena, content_get(store, id), sizeof *content);
+    content->headers = table_shift(arena, content->headers, content_laps(id));
+    return content;
 }
 
 const ContentFacts *content_facts(const ContentStore *store, ContentId id) {
-    return &store->contents.items[id.index]->facts;
+    return &stored_as(store, id)->facts;
 }
 
 const char *content_store_text(ContentStore *store, const char *text) {

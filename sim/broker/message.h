@@ -44,7 +44,10 @@ typedef struct {
 } Content;
 
 /* Every Content of a run, each once. It only grows, and what it holds never changes or moves, so
- * all the copies of a world share one store and old events can still be read. */
+ * all the copies of a world share one store and old events can still be read.
+ *
+ * A message in a loop differs on each lap only in its counters. Those contents are one family: the
+ * store keeps the first, and an id says how many laps on from it the message is. */
 typedef struct ContentStore ContentStore;
 
 /* The caller owns the store, and frees it after everything that uses its ids. */
@@ -57,7 +60,19 @@ size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest
 
 /* The id of the equal Content, which is deep-copied into the store if it is new. */
 ContentId content_intern(ContentStore *store, const Content *content);
+
+/* The content. It is the store's, or else made in `arena`. */
+const Content *content_read(const ContentStore *store, ContentId id, Arena *arena);
+
+/* The first of its family, which is the same but that each counter is `content_laps` lower. */
 const Content *content_get(const ContentStore *store, ContentId id);
+ContentId content_family(ContentId id);
+uint32_t content_laps(ContentId id);
+
+/* Raising a counter made `after` of `before`. This is what the same would make of `other`, or none
+ * if that does not follow. */
+ContentId content_likewise(const ContentStore *store, ContentId before, ContentId after,
+                           ContentId other);
 
 /* What the broker needs to know of a Content at every publish, worked out once. */
 typedef struct {
@@ -75,4 +90,4 @@ const ContentFacts *content_facts(const ContentStore *store, ContentId id);
 const char *content_store_text(ContentStore *store, const char *text);
 
 /* The `count`s of the `x-death` entries with this reason, added up. */
-uint64_t content_deaths(const Content *content, DeathReason reason);
+uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason reason);

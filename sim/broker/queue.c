@@ -83,7 +83,6 @@ void queue_create(Broker *broker, const Request *request, QueueType type, Connec
     queue->backlog.turn = 0;
     queue->first_unsent = queue->arrivals;
     queue->fresh_letters = 0;
-    queue->last_death.before = NO_ID(ContentId);
     queue->started_us = broker->now_us;
     queue_touch(broker, queue);
     routes_forget(&broker->routes);

@@ -8,7 +8,7 @@
 
 /* Every copy of the broker carries the routes, so they are kept small. */
 enum {
-    MOST_ROUTES = 1024,
+    MOST_ROUTES = 1021, /* a prime, for the ids of families are round numbers */
     MOST_TARGETS = 65536,
 };
 
@@ -60,7 +60,10 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
         array_resize(&routes->known, slot + 1);
     }
     const ContentFacts *facts = content_facts(broker->config.contents, content);
-    Route route = compute(broker, content_get(broker->config.contents, content), &routes->targets);
+    Arena arena = {0};
+    Route route =
+        compute(broker, content_read(broker->config.contents, content, &arena), &routes->targets);
+    arena_free(&arena);
     route.content_plus_one = content.index + 1;
     route.publishable &= facts->ttl_us != INVALID_TTL;
     route.past.has_ttl = facts->ttl_us != NEVER;
@@ -68,14 +71,17 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     routes->known.items[slot] = route;
 }
 
+/* The laps of a loop differ only in their headers. */
 APART static void look_up(Broker *broker, ContentId content) {
     Routes *routes = &broker->routes;
-    const uint32_t slot = content.index % MOST_ROUTES;
+    const ContentId key = broker->router.reads_headers ? content : content_family(content);
+    const uint32_t slot = key.index % MOST_ROUTES;
     if (slot >= routes->known.count ||
-        routes->known.items[slot].content_plus_one != content.index + 1) {
-        remember(broker, content, slot);
+        routes->known.items[slot].content_plus_one != key.index + 1) {
+        remember(broker, key, slot);
     }
     routes->latest = routes->known.items[slot];
+    routes->latest.content_plus_one = content.index + 1;
 }
 
 const Route *routes_find(Broker *broker, ContentId content) {

@@ -104,19 +104,11 @@ typedef struct {
     uint64_t times_over_limit;
     bool refusing;
 
-    /* The last dead letter, since the next is usually like it. */
-    struct {
-        ContentId before;
-        ContentId after;
-        DeathReason reason;
-        bool has_died;
-    } last_death;
-
     Micros started_us;
     Timer head_timer;
     Timer letter_timer;
     Timer unused_timer;
-    STRIDE_PADDING(16);
+    STRIDE_PADDING(32);
 } Queue;
 
 /* A quorum queue with `reject-publish` that a channel has published to. */
@@ -223,9 +215,18 @@ typedef struct {
 /* Where recent contents were routed. Any change to the topology empties it. */
 typedef struct {
     Route latest;       /* a copy, which can be read before the content's id has been */
-    ARRAY(Route) known; /* by the low bits of the content's id */
+    ARRAY(Route) known; /* by the content's id, wrapped around */
     QueueIds targets;
 } Routes;
+
+/* What a death made of a content, since the next is usually like it. */
+typedef struct {
+    uint64_t queue_age; /* 0 for none */
+    ContentId before;
+    ContentId after;
+    DeathReason reason;
+    bool has_died;
+} PastDeath;
 
 /* An item of a list that is sorted and then worked through within one step. */
 typedef struct {
@@ -254,6 +255,7 @@ struct Broker {
     Lookup queues_by_name;
     Router router;
     Routes routes;
+    ARRAY(PastDeath) past_deaths; /* by a hash of the queue and the content's family */
     POOL(Consumer) consumers;
     uint32_t subscriptions; /* ever made */
     uint64_t queues_made;

@@ -61,7 +61,7 @@ bool check_looping(const Exam *exam, QueueId queue, Message message, bool redeli
     const MessageView view = world_message(exam->world, message.id);
     const QueueTally tally = world_queue_tally(exam->world, queue);
     const uint64_t rejections =
-        content_deaths(content_get(world_contents(exam->world), message.content), DEATH_REJECTED);
+        content_deaths(world_contents(exam->world), message.content, DEATH_REJECTED);
     /* The requeues are those of all its copies, and this one may have had no part in them. */
     const bool requeued =
         redelivered && view.requeues >= LOOP_RETURNS && tally.requeued >= LOOP_RETURNS;

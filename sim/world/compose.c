@@ -60,7 +60,8 @@ static void set_header(Headers *headers, TableEntry entry) {
 
 Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery) {
     const Properties *properties = &step->publish.properties;
-    const Content *original = content_get(contents, delivery->message.content);
+    Arena arena = {0};
+    const Content *original = content_read(contents, delivery->message.content, &arena);
     Headers headers = {0};
     ARRAY_EACH (const TableEntry, header, &original->headers) {
         array_push(&headers, *header);
@@ -70,7 +71,8 @@ Publish compose_republish(ContentStore *contents, const Step *step, const Delive
     }
     if (step->publish.increment) {
         const int64_t count = delivery_header(contents, delivery, step->publish.increment);
-        const Value raised = {VALUE_INTEGER, .integer = count + (count < INT64_MAX)};
+        const Value raised =
+            value_raised(table_find(original->headers, step->publish.increment), count);
         set_header(&headers, (TableEntry){step->publish.increment, raised});
     }
     Content content = PLAIN;
@@ -82,6 +84,7 @@ Publish compose_republish(ContentStore *contents, const Step *step, const Delive
     Publish publish = {delivery->message, .mandatory = properties->mandatory == WANT_TRUE};
     publish.message.content = content_intern(contents, &content);
     array_free(&headers);
+    arena_free(&arena);
     return publish;
 }
 
@@ -96,7 +99,7 @@ int64_t delivery_header(const ContentStore *contents, const Delivery *delivery, 
     const Value *value = table_find(content->headers, name);
     switch (value ? value->kind : VALUE_VOID) {
     case VALUE_INTEGER:
-        return value->integer;
+        return value_after_laps(value, content_laps(delivery->message.content));
     case VALUE_DOUBLE:
         return (int64_t)floor(CLAMP(value->real, -LARGEST_HEADER, LARGEST_HEADER));
     case VALUE_STRING:

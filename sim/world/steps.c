@@ -116,7 +116,8 @@ static bool passes(World *world, const Test *test, const Delivery *delivery) {
     return (!test->label || strcmp(test->label, content->body) == 0) &&
            as_wanted(test->redelivered, delivery->redelivered) &&
            as_wanted(test->recorded, ledger_recorded(ledger, delivery->queue, message)) &&
-           (test->deaths == 0 || content_deaths(content, DEATH_REJECTED) >= test->deaths) &&
+           (test->deaths == 0 || content_deaths(world->contents, delivery->message.content,
+                                                DEATH_REJECTED) >= test->deaths) &&
            (!test->header ||
             delivery_header(world->contents, delivery, test->header) >= test->header_min) &&
            (test->claim == WANT_ANY ||

@@ -23,17 +23,21 @@ static double bytes_a_message(const char *type) {
     return (backlog_bytes(type, 1 + BACKLOG) - backlog_bytes(type, 1)) / BACKLOG;
 }
 
-static double poison_loop_bytes(const char *duration) {
+static double poison_loop_bytes(const char *steps, const char *duration) {
     Text text = {0};
     text_format(&text,
                 "{'format': 1, 'title': 'A poison loop', 'scenario': {'duration': '%s', 'queues': "
-                "[{'name': 'jobs'}],"
+                "[{'name': 'jobs', 'arguments': {'x-dead-letter-exchange': ''}}],"
                 " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
-                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [{'nack': "
-                "{'requeue': true}}]}]},"
-                " 'expect': {'consumers.worker.redelivered': {'min': 29000}}}",
-                duration);
+                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [%s]}]},"
+                " 'expect': {'consumers.worker.delivered': {'min': 29000}}}",
+                duration, steps);
     return BENCH_COMMAND(ACKLAB, "run", bench_file("poison.json", &text)).peak_bytes;
+}
+
+static void poison_loop(const char *what, const char *steps) {
+    bench_figure(what, poison_loop_bytes(steps, "1m") / 1e6, "MB", "");
+    bench_figure("the same for an hour", poison_loop_bytes(steps, "1h") / 1e6, "MB", "flat");
 }
 
 int main(void) {
@@ -42,8 +46,9 @@ int main(void) {
                  "bytes", "at most 64");
     bench_figure("each of 1,000,000 messages in a quorum queue", bytes_a_message("quorum"), "bytes",
                  "at most 64");
-    bench_figure("a poison loop, 500 turns a second, for a minute", poison_loop_bytes("1m") / 1e6,
-                 "MB", "");
-    bench_figure("the same for an hour", poison_loop_bytes("1h") / 1e6, "MB", "flat");
+    poison_loop("a requeue loop, 500 turns a second, for a minute", "{'nack': {'requeue': true}}");
+    poison_loop("a dead-letter loop, likewise", "{'reject': {'requeue': false}}");
+    poison_loop("a loop that increments a header, likewise",
+                "{'publish': {'increment': 'tries'}}, 'ack'");
     return 0;
 }

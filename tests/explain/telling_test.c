@@ -105,6 +105,23 @@ TEST(a_name_stays_text_in_a_sentence_and_in_mermaid) {
     rig_free(rig);
 }
 
+static int64_t latest_death_count(const Content *content) {
+    const ValueList deaths = table_find(content->headers, "x-death")->list;
+    assert_string_equal(table_string(deaths.items[0].table, "reason"), "rejected");
+    return table_find(deaths.items[0].table, "count")->integer;
+}
+
+TEST(a_life_in_a_loop_has_the_count_of_its_last_lap) {
+    Rig *rig = rig_new("{'queues': [{'name': 'jobs', 'arguments': {'x-dead-letter-exchange': ''}}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'jobs',"
+                       "  'handler': [{'work': '1s'}, {'reject': {'requeue': false}}]}]}");
+    Told told = tell_run(rig, 0);
+    assert_int_equal(latest_death_count(told.life.content), 59);
+    told_free(&told);
+    rig_free(rig);
+}
+
 TEST(a_life_has_its_own_events_and_its_last_headers) {
     Rig *rig = rig_new("{'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments':"
                        "  {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'parked'}}],"
@@ -118,7 +135,7 @@ TEST(a_life_has_its_own_events_and_its_last_headers) {
     assert_string_equal(text_string(&array_last(&told.life.events)->sentence.what),
                         "jobs dead-letters message 2 to parked: rejected");
     assert_int_equal(told.life.delivery.delivery_tag, 2);
-    assert_int_equal(content_deaths(told.life.content, DEATH_REJECTED), 1);
+    assert_int_equal(latest_death_count(told.life.content), 1);
     told_free(&told);
     rig_free(rig);
 }
@@ -245,6 +262,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crash_between_the_charge_and_the_ack),
         cmocka_unit_test(a_name_stays_text_in_a_sentence_and_in_mermaid),
+        cmocka_unit_test(a_life_in_a_loop_has_the_count_of_its_last_lap),
         cmocka_unit_test(a_life_has_its_own_events_and_its_last_headers),
         cmocka_unit_test(a_consume_after_an_error_is_not_told_as_a_subscription),
         cmocka_unit_test(a_loop_fills_neither_a_life_nor_a_diagram),

@@ -75,23 +75,30 @@ static void assert_replay_reaches_the_limit_on_headers(Rig *rig) {
     rig_free(rig);
 }
 
-#define BULKY SHOP(", 'headers': {'bulk': '%50000s'}")
+#define BULKY SHOP(", 'headers': {'bulk': '%50000s', 'stuck': 20}")
+
+/* A counter that has stopped while another runs on makes every lap a content of its own. */
+#define ONCE_STUCK(steps)                                                                          \
+    ", 'handler': [{'if': {'header': {'name': 'stuck', 'min': 21}}, 'then': [" steps "],"          \
+    " 'else': [{'publish': {'exchange': '', 'increment': 'stuck'}}, 'ack']}]"
 
 TEST(a_replay_runs_as_far_as_the_run_whose_headers_passed_their_limit) {
     assert_replay_reaches_the_limit_on_headers(
         rig_new("{" JOBS(", 'arguments': {'x-dead-letter-exchange': ''}") ", " BULKY ", " WORKER(
-                    ", 'handler': [{'reject': {'requeue': false}}]") "}",
+                    ONCE_STUCK("{'reject': {'requeue': false}}")) "}",
                 ""));
-    assert_replay_reaches_the_limit_on_headers(rig_new(
-        "{" JOBS("") ", " BULKY ", " WORKER(
-            ", 'handler': [{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack']") "}",
-        ""));
+    assert_replay_reaches_the_limit_on_headers(
+        rig_new("{" JOBS("") ", " BULKY ", " WORKER(
+                    ONCE_STUCK("{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack'")) "}",
+                ""));
 }
 
 TEST(a_poison_loop_keeps_flat_memory) {
     assert_flat("", "{'nack': {'requeue': true}}");
     assert_flat(", 'type': 'quorum'", "{'nack': {'requeue': true}}");
     assert_flat("", "{'publish': {'routing_key': 'jobs'}}, 'ack'");
+    assert_flat("", "{'publish': {'increment': 'tries'}}, 'ack'");
+    assert_flat(", 'arguments': {'x-dead-letter-exchange': ''}", "{'reject': {'requeue': false}}");
 }
 
 TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {

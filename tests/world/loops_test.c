@@ -1,0 +1,75 @@
+/* The counters of a message in a loop stay exact, though its laps share one content. */
+#include "base/memory.h"
+#include "world/shop.h"
+
+#define LADDER                                                                                     \
+    "'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '',"  \
+    " 'x-dead-letter-routing-key': 'wait'}}, {'name': 'wait', 'arguments': {'x-message-ttl': 1,"   \
+    " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}]"
+
+#define PARK "{'publish': {'routing_key': 'parked'}}, 'ack'"
+
+/* Few, just enough for a counter, and past the end of a family. */
+static const int LAPS[] = {3, 17, 18, 40, 16383, 16384, 16390};
+
+static Table parked_headers(Rig *rig, uint32_t count) {
+    world_run_until(rig->world, HOUR);
+    Copy copies[4];
+    const Broker *broker = world_broker(rig->world);
+    assert_int_equal(
+        broker_queue_copies(broker, broker_find_queue(broker, "parked"), COPY_READY, copies, 4),
+        count);
+    return content_read(rig->contents, copies[count - 1].message.content, &rig->arena)->headers;
+}
+
+TEST(both_records_of_a_retry_ladder_count_every_lap) {
+    for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
+        Rig *rig = rig_new("{" LADDER ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
+                               ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
+                               " 'else': [{'reject': {'requeue': false}}]}]") "}",
+                           *laps);
+        const ValueList deaths = table_find(parked_headers(rig, 2), "x-death")->list;
+        assert_int_equal(deaths.count, 2);
+        assert_int_equal(table_find(deaths.items[0].table, "count")->integer, *laps);
+        assert_int_equal(table_find(deaths.items[1].table, "count")->integer, *laps);
+        assert_int_equal(rig_metric(rig, "consumers.worker.delivered"), 2 * (*laps + 1));
+        rig_free(rig);
+    }
+}
+
+TEST(an_incremented_header_counts_every_lap_and_leaves_the_others) {
+    for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
+        Rig *rig =
+            rig_new(SHOP_AND_WORKER(", 'headers': {'cents': 5000}",
+                                    ", 'handler': [{'if': {'header': {'name': 'tries', 'min': %d}},"
+                                    " 'then': [" PARK "],"
+                                    " 'else': [{'publish': {'increment': 'tries'}}, 'ack']}]",
+                                    ""),
+                    *laps);
+        const Table headers = parked_headers(rig, 1);
+        assert_int_equal(table_find(headers, "tries")->integer, *laps);
+        assert_int_equal(table_find(headers, "cents")->integer, 5000);
+        assert_int_equal(rig_metric(rig, "consumers.worker.delivered"), *laps + 1);
+        rig_free(rig);
+    }
+}
+
+TEST(a_headers_exchange_sees_the_count_of_each_lap) {
+    assert_run("{'queues.parked.ready': 1}",
+               SHOP_AND_WORKER("",
+                               ", 'handler': [{'publish': {'exchange': 'amq.match',"
+                               " 'increment': 'tries'}}, 'ack']",
+                               ", 'duration': '1s', 'bindings': ["
+                               "{'source': 'amq.match', 'destination': 'jobs'},"
+                               "{'source': 'amq.match', 'destination': 'parked',"
+                               " 'arguments': {'tries': 100}}]"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(both_records_of_a_retry_ladder_count_every_lap),
+        cmocka_unit_test(an_incremented_header_counts_every_lap_and_leaves_the_others),
+        cmocka_unit_test(a_headers_exchange_sees_the_count_of_each_lap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
