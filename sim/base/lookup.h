@@ -1,6 +1,6 @@
 /* A hash index over items that are stored elsewhere: it maps a hash to the positions of the items
  * that have it, and the caller compares those items. A zeroed lookup is empty and ready for use;
- * free or walk its `cells`.
+ * walk its `cells`.
  *
  *     Probe probe = {.hash = hash_string(0, name)};
  *     while (lookup_next(&by_name, &probe)) {

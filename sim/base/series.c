@@ -60,8 +60,7 @@ void series_make_room(Series *series, size_t item_bytes) {
 
 void series_drop_gaps(Series *series, size_t item_bytes) {
     while (series->gaps > 0 && serial_at(series, 0, item_bytes)->gone) {
-        series->head = (series->head + 1) & (series->capacity - 1);
-        series->length--;
+        series_drop_front(series);
         series->gaps--;
     }
 }

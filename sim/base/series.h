@@ -91,6 +91,11 @@ static inline void series_warm(const Series *series, uint32_t number, size_t ite
     }
 }
 
+static inline void series_drop_front(Series *series) {
+    series->head = (series->head + 1) & (series->capacity - 1);
+    series->length--;
+}
+
 /* No item moves, and this one can still be read until the next draft. */
 static inline void series_remove(Series *series, Serial *serial, size_t item_bytes) {
     if (serial != series_front(series, item_bytes)) {
@@ -98,8 +103,7 @@ static inline void series_remove(Series *series, Serial *serial, size_t item_byt
         series->gaps++;
         return;
     }
-    series->head = (series->head + 1) & (series->capacity - 1);
-    series->length--;
+    series_drop_front(series);
     if (series->gaps > 0) {
         series_drop_gaps(series, item_bytes);
     }

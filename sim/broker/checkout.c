@@ -53,7 +53,7 @@ static void expire(Broker *broker, Queue *queue) {
 /* The consumer that takes the next message, or NULL. One that may take no more keeps its place
  * until a message finds it at the front. */
 static Consumer *take_turn(Broker *broker, Queue *queue) {
-    while (line_front(&queue->line) != NO_INDEX) {
+    while (line_any(&queue->line)) {
         Consumer *consumer = consumer_at(broker, line_front(&queue->line));
         const bool absent =
             consumer->status == CONSUMER_GONE || consumer->status == CONSUMER_WAITING;

@@ -65,7 +65,7 @@ static Consumer *take_turn(Broker *broker, Queue *queue) {
     if (queue->settings.single_active_consumer) {
         return take_sole_turn(broker, queue);
     }
-    while (queue->line.top.members.count > 0) {
+    while (line_any(&queue->line)) {
         Consumer *consumer = consumer_at(broker, line_front(&queue->line));
         if (take_slot(broker, consumer)) {
             line_rotate(&queue->line, LINKS(&broker->consumers, of_place));

@@ -97,6 +97,9 @@ void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked 
 
 Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer, uint32_t delivery_tag) {
     Unacked *held = held_in_run(broker, consumer, delivery_tag);
+    if (held) {
+        return held;
+    }
     for (uint32_t run = first_run_after(consumer, delivery_tag);
          !held && run < consumer->runs.count; run++) {
         held = held_in_run(broker, consumer, consumer->runs.items[run]);

@@ -2,6 +2,8 @@
  * priority, and the highest priority first. A zeroed line is empty; it owns `lower`. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "broker/list.h"
 
 typedef struct {
@@ -20,6 +22,10 @@ void line_leave(Line *line, ListLinks links, uint32_t member, int32_t priority);
 /* The front member goes to the back of its priority. */
 static inline void line_rotate(Line *line, ListLinks links) {
     list_rotate(&line->top.members, links);
+}
+
+static inline bool line_any(const Line *line) {
+    return line->top.members.count > 0;
 }
 
 /* NO_INDEX if nobody waits. */

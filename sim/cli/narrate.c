@@ -211,7 +211,7 @@ void narrate_events(const Run *run, EventNumber from, EventNumber to, uint32_t m
     }
     print_text(resume > told ? gap : "");
     tell_events(run, resume, to, UINT32_MAX, &reasons);
-    array_free(&reasons.cells);
+    lookup_free(&reasons);
 }
 
 void narrate_plot(const Plot *plot) {

@@ -100,5 +100,5 @@ void trace_free(Trace *trace) {
     sentence_free(&trace->sentence);
     array_free(&trace->message);
     array_free(&trace->line);
-    array_free(&trace->rules_stated.cells);
+    lookup_free(&trace->rules_stated);
 }

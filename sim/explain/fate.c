@@ -185,7 +185,7 @@ Account account_for_messages(const World *world) {
             account_for(&a, (MessageRange){extra, 1});
         }
     }
-    array_free(&a.by_ending.cells);
+    lookup_free(&a.by_ending);
     return a.account;
 }
 

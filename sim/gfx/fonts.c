@@ -68,7 +68,7 @@ Fonts *fonts_open(const char *folder) {
 
 static void forget(Fonts *fonts) {
     array_free(&fonts->cached);
-    array_free(&fonts->by_key.cells);
+    lookup_free(&fonts->by_key);
     fonts->by_key.used = 0;
     arena_free(&fonts->masks);
 }

@@ -62,7 +62,7 @@ static void report_duplicate_keys(const Reader *reader, const Json *object) {
             lookup_add(&keys, probe.hash, i);
         }
     }
-    array_free(&keys.cells);
+    lookup_free(&keys);
 }
 
 static void stop_unclosed(Scanner *scanner, const char *opening, char closing) {

@@ -71,5 +71,5 @@ const Names *names_keep(Arena *arena, Names *names) {
 
 void names_free(Names *names) {
     array_free(&names->list);
-    array_free(&names->lookup.cells);
+    lookup_free(&names->lookup);
 }

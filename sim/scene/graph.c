@@ -212,6 +212,6 @@ void graph_collect(Layout *layout, const World *world) {
             wire_consumer(&graph, node);
         }
     }
-    array_free(&graph.exchanges.cells);
-    array_free(&graph.wires.cells);
+    lookup_free(&graph.exchanges);
+    lookup_free(&graph.wires);
 }

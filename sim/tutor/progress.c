@@ -50,7 +50,7 @@ static void tally(PageRecord *record, const Entry *entry) {
 }
 
 static void index_entries(Progress *progress) {
-    array_free(&progress->by_page.cells);
+    lookup_free(&progress->by_page);
     progress->by_page = (Lookup){0};
     progress->records.count = 0;
     ARRAY_EACH (const Entry, entry, &progress->entries) {
@@ -130,7 +130,7 @@ void progress_free(Progress *progress) {
         array_free(&progress->trouble);
         array_free(&progress->entries);
         array_free(&progress->records);
-        array_free(&progress->by_page.cells);
+        lookup_free(&progress->by_page);
         arena_free(&progress->arena);
         arena_free(&progress->names);
         free(progress);

@@ -37,7 +37,7 @@ WirePlayer *wire_player_new(const BrokerConfig *config) {
 void wire_player_free(WirePlayer *player) {
     broker_free(player->broker);
     array_free(&player->peers);
-    array_free(&player->by_name.cells);
+    lookup_free(&player->by_name);
     array_free(&player->listeners);
     free(player);
 }

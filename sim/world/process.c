@@ -57,7 +57,7 @@ void processes_create(World *world) {
         client->sibling = process->first;
         process->first = client->id;
     }
-    array_free(&shared.cells);
+    lookup_free(&shared);
 }
 
 bool process_connect(World *world, ProcessId id, Loss *obstacle) {

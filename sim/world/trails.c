@@ -82,7 +82,7 @@ Trail *trails_open(Trails *trails, MessageId message) {
     const uint32_t page = message.index / PAGE_ITEMS;
     if (find_packed(trails, page)) {
         unpack(trails, page);
-    } else if (!paged_has(&trails->open, page * PAGE_ITEMS, sizeof(Trail))) {
+    } else if (paged_blank(&trails->open, message.index)) {
         for (int tries = 0; tries < TRIES_FOR_A_PAGE && trails->waiting.count > 0; tries++) {
             try_packing(trails);
         }
