@@ -9,7 +9,8 @@ static Serial *serial_at(const Series *series, uint32_t position, size_t item_by
     return series_at(series, position, item_bytes);
 }
 
-/* Numbers rise by at least one, so only the gaps that have been closed leave room for doubt. */
+/* Numbers rise by at least one, so only the gaps that have been closed leave room for doubt. The
+ * first look finds any item that has come since. */
 uint32_t series_position(const Series *series, uint64_t number, size_t item_bytes) {
     if (series->length == 0 || number <= serial_at(series, 0, item_bytes)->number) {
         return 0;
@@ -21,12 +22,11 @@ uint32_t series_position(const Series *series, uint64_t number, size_t item_byte
     }
     uint32_t low = last - (uint32_t)MIN(highest - number, last);
     uint32_t high = (uint32_t)MIN(number - serial_at(series, 0, item_bytes)->number, last);
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        if (serial_at(series, middle, item_bytes)->number < number) {
-            low = middle + 1;
+    for (uint32_t probe = low; low < high; probe = (low + high) / 2) {
+        if (serial_at(series, probe, item_bytes)->number < number) {
+            low = probe + 1;
         } else {
-            high = middle;
+            high = probe;
         }
     }
     return low;

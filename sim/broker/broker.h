@@ -62,12 +62,6 @@ void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_
 
 void broker_receive(Broker *broker, const Frame *frame, Micros now_us);
 
-/* An ack for that tag is on its way. These bring what it will need into the processor's cache, and
- * each reads what the one before it has brought. */
-void broker_warm_channel(const Broker *broker, ChannelId channel);
-void broker_warm_consumer(const Broker *broker, ChannelId channel);
-void broker_warm_tag(const Broker *broker, ChannelId channel, uint64_t delivery_tag);
-
 /* When the earliest timer is due, or NEVER. A timer that has become pointless is not reported. */
 Micros broker_next_timer_us(const Broker *broker);
 void broker_fire_timer(Broker *broker);

@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "broker/queue.h"
 
-/* Every copy of the broker carries the routes, so they are kept small. */
+/* Every copy of the broker carries the routes, so they are kept in proportion to it. */
 enum {
-    MOST_ROUTES = 1021, /* a prime, for the ids of families are round numbers */
+    SPARE_ROUTES = 1021, /* odd, for the ids of families are round numbers */
     MOST_TARGETS = 65536,
 };
 
@@ -71,11 +71,20 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     routes->known.items[slot] = route;
 }
 
+static uint32_t slot_of(const Broker *broker, ContentId content) {
+    return content.index % (SPARE_ROUTES + 2 * broker->channels.count);
+}
+
+const Route *routes_peek(const Broker *broker, ContentId content) {
+    const uint32_t slot = slot_of(broker, content);
+    return slot < broker->routes.known.count ? &broker->routes.known.items[slot] : NULL;
+}
+
 /* The laps of a loop differ only in their headers. */
 APART static void look_up(Broker *broker, ContentId content) {
     Routes *routes = &broker->routes;
     const ContentId key = broker->router.reads_headers ? content : content_family(content);
-    const uint32_t slot = key.index % MOST_ROUTES;
+    const uint32_t slot = slot_of(broker, key);
     if (slot >= routes->known.count ||
         routes->known.items[slot].content_plus_one != key.index + 1) {
         remember(broker, key, slot);

@@ -108,17 +108,3 @@ void on_basic_recover(Broker *broker, Channel *channel, const Request *request) 
         channel_fail(broker, channel, NOT_IMPLEMENTED, "requeue=false");
     }
 }
-
-void broker_warm_channel(const Broker *broker, ChannelId channel) {
-    cache_warm(channel_at(broker, channel), sizeof(Channel));
-}
-
-void broker_warm_consumer(const Broker *broker, ChannelId channel) {
-    const Channel *owner = channel_at(broker, channel);
-    series_warm_ends(&owner->tags, sizeof(Unacked));
-    cache_warm(consumer_at(broker, owner->last_consumer), sizeof(Consumer));
-}
-
-void broker_warm_tag(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
-    series_warm(&channel_at(broker, channel)->tags, (uint32_t)delivery_tag, sizeof(Unacked));
-}

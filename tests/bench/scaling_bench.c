@@ -61,6 +61,17 @@ static void queues_on_one_channel(Text *out, unsigned size) {
     array_free(&names);
 }
 
+static void many_publishers(Text *out, unsigned size) {
+    text_add(out, LESSON JOBS "'publishers': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out,
+                    "%s{'name': 'shop%u', 'routing_key': 'jobs', 'count': 100, 'confirms': true,"
+                    " 'every': {'mean': '1s'}}",
+                    i ? ", " : "", i);
+    }
+    text_format(out, "], " WORKER "'handler': ['ack']}]" ALL_ACKED, 100 * size);
+}
+
 static void ttl_on_every_message(Text *out, unsigned size) {
     text_format(out,
                 LESSON
@@ -124,6 +135,7 @@ static const Shape SHAPES[] = {
     {"stale acks on a new channel", stale_acks, 100000, "run"},
     {"consumers", many_consumers, 10000, "run"},
     {"queues consumed on one channel", queues_on_one_channel, 10000, "run"},
+    {"publishers", many_publishers, 10000, "run"},
     {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
     {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
     {"topic bindings", topic_bindings, 900, "run"},

@@ -89,12 +89,43 @@ TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
     }
 }
 
+/* Enough clients for the calendar to pile their timers up, while faults take some of those away. */
+TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
+    Text publishers = {0};
+    for (int i = 0; i < 80; i++) {
+        text_format(&publishers,
+                    "%s{'name': 'shop%d', 'routing_key': '%s', 'count': 3, 'label': 'l%d',"
+                    " 'every': {'mean': '1s'}, 'reconnect_after': '1s'}",
+                    i ? ", " : "", i, i % 8 ? "jobs" : "nowhere", i);
+    }
+    Rig *rig = rig_new(
+        "{" JOBS("") ", 'publishers': [%s], " WORKER(
+            ", 'instances': 40, 'concurrency': 3, 'restart_after': '1s', 'reconnect_after': '1s',"
+            " 'handler': [{'work': {'mean': '2s'}}, 'ack']") ", 'duration': '5m', 'faults': ["
+                                                             "{'at': '1s', 'do': 'crash', "
+                                                             "'target': 'worker-7'},"
+                                                             "{'at': '2s', 'do': 'restart_broker', "
+                                                             "'for': '1s'},"
+                                                             "{'at': '5s', 'do': 'crash', "
+                                                             "'target': 'worker'}]}",
+        text_string(&publishers));
+    World *unwatched = world_copy(rig->world);
+    world_run_until(unwatched, 5 * MINUTE);
+    rig_run(rig);
+    rig_expect(rig, "{'queues.jobs.total': 0, 'consumers.worker.acked': {'min': 200}}");
+    assert_int_equal(world_hash(unwatched), world_hash(rig->world));
+    world_free(unwatched);
+    array_free(&publishers);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate),
         cmocka_unit_test(an_id_that_ended_long_ago_can_be_published_again),
         cmocka_unit_test(a_streak_ends_at_the_one_message_that_went_another_way),
         cmocka_unit_test(a_consumers_metrics_are_those_of_its_instances_however_many),
+        cmocka_unit_test(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
