@@ -1,8 +1,13 @@
 #include "base/walk.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "base/number.h"
+
+enum {
+    SMALL_STORAGE_BYTES = 2048
+};
 
 /* The copy is only as large as its items need, and starts at its first item. */
 static void *detach(const char *items, uint32_t *capacity, uint32_t head, uint32_t count,
@@ -21,11 +26,14 @@ static void *detach(const char *items, uint32_t *capacity, uint32_t head, uint32
 void *walk_ring_storage(Walk *walk, void *items, uint32_t *capacity, uint32_t *head, uint32_t count,
                         size_t item_bytes) {
     walk->size_bytes += count * item_bytes;
-    if (walk->action == WALK_DETACH) {
+    const bool trims = walk->action == WALK_TRIM && count < *capacity / 4 &&
+                       *capacity * item_bytes > SMALL_STORAGE_BYTES;
+    if (trims || (walk->action == WALK_FREE && items)) {
+        array_push(&walk->doomed, items);
+    }
+    if (trims || walk->action == WALK_DETACH) {
         items = detach(items, capacity, *head, count, item_bytes);
         *head = 0;
-    } else if (walk->action == WALK_FREE && items) {
-        array_push(&walk->doomed, items);
     }
     return items;
 }

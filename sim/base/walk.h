@@ -1,4 +1,4 @@
-/* Copying, measuring and freeing a nest of containers, from one description of it.
+/* Copying, measuring, trimming and freeing a nest of containers, from one description of it.
  *
  * A type that owns containers has one `..._walk` function that names each of them, outer ones
  * before those inside their items. To copy a value, assign it and walk the duplicate with
@@ -10,13 +10,14 @@
 typedef enum {
     WALK_DETACH,
     WALK_MEASURE,
+    WALK_TRIM, /* gives back the room that a burst has left; items may move */
     WALK_FREE,
 } WalkAction;
 
 typedef struct {
     WalkAction action;
     size_t size_bytes;    /* of all the storage walked so far */
-    ARRAY(void *) doomed; /* WALK_FREE keeps outer storage until the walk has been inside it */
+    ARRAY(void *) doomed; /* outer storage is kept until the walk has been inside it */
 } Walk;
 
 #define walk_array(walk, array)                                                                    \

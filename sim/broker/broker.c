@@ -101,6 +101,10 @@ size_t broker_size_bytes(const Broker *broker) {
     return sizeof measured + walk_broker(&measured, WALK_MEASURE);
 }
 
+void broker_trim(Broker *broker) {
+    walk_broker(broker, WALK_TRIM);
+}
+
 void broker_free(Broker *broker) {
     if (broker) {
         walk_broker(broker, WALK_FREE);

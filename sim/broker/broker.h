@@ -43,6 +43,9 @@ Broker *broker_copy(const Broker *broker);
 size_t broker_size_bytes(const Broker *broker);
 void broker_free(Broker *broker);
 
+/* Gives back the room that a backlog or a burst has left. */
+void broker_trim(Broker *broker);
+
 typedef struct {
     ARRAY(Frame) frames;
     ARRAY(Notice) notices;

@@ -91,7 +91,8 @@ typedef struct {
 } Letter;
 
 static bool in_cycle(const Broker *broker, const Letter *letter, const Queue *target) {
-    return death_is_cycle(content_get(broker->config.contents, letter->message.content),
+    return letter->route.may_cycle &&
+           death_is_cycle(content_get(broker->config.contents, letter->message.content),
                           target->name);
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "broker/death.h"
 #include "broker/queue.h"
 
 /* Every copy of the broker carries the routes, so they are kept in proportion to it. */
@@ -64,6 +65,10 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
     Route route =
         compute(broker, content_read(broker->config.contents, content, &arena), &routes->targets);
     arena_free(&arena);
+    for (uint32_t i = 0; i < route.count; i++) {
+        route.may_cycle |= death_is_cycle(content_get(broker->config.contents, content),
+                                          route_target(broker, &route, i)->name);
+    }
     route.content_plus_one = content.index + 1;
     route.publishable &= facts->ttl_us != INVALID_TTL;
     route.past.has_ttl = facts->ttl_us != NEVER;

@@ -209,6 +209,7 @@ typedef struct {
     uint32_t count;
     uint32_t content_plus_one;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
+    bool may_cycle;   /* as a dead letter, it would come round to one of its targets */
     Past past;        /* of one from a client */
 } Route;
 

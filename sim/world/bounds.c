@@ -23,14 +23,15 @@ typedef struct {
 #define FLOOD_ADVICE "Publish fewer, or look for a cycle that multiplies them."
 
 /* 0 unless it is time to measure. */
-static uint64_t world_megabytes(World *world) {
+static uint64_t world_megabytes(World *world, size_t passing_bytes) {
     if (world->events < world->bounds.measure_at) {
         return 0;
     }
     const uint64_t parts = (uint64_t)world->clients.count + broker_queue_count(world->broker);
     world->bounds.measure_at = world->events + EVENTS_BETWEEN_MEASURES +
                                MORE_EVENTS_FOR_A_PART * parts + world->network.channels.count;
-    return world_size_bytes(world) / MEGABYTE;
+    world->bounds.measured = true;
+    return (world_size_bytes(world) + passing_bytes) / MEGABYTE;
 }
 
 static uint64_t events_at_this_instant(World *world) {
@@ -46,7 +47,7 @@ void bounds_count_content(World *world, ContentId content) {
     world->bounds.content_bytes = MAX(world->bounds.content_bytes, size_bytes);
 }
 
-void bounds_check(World *world) {
+static void check(World *world, size_t passing_bytes) {
     const Bound bounds[] = {
         {broker_messages_held(world->broker), MOST_LIVE_MESSAGES, "messages in the broker",
          FLOOD_ADVICE},
@@ -66,7 +67,7 @@ void bounds_check(World *world) {
         {world->bounds.content_bytes / MEGABYTE, MOST_CONTENT_MEGABYTES,
          "MB of different message headers",
          "Look for a retry loop whose counter or x-death grows without a cap."},
-        {world_megabytes(world), MOST_WORLD_MEGABYTES, "MB of memory",
+        {world_megabytes(world, passing_bytes), MOST_WORLD_MEGABYTES, "MB of memory",
          "Publish fewer messages, or shorten the duration."},
     };
     for (const Bound *bound = bounds; bound < bounds + COUNT_OF(bounds); bound++) {
@@ -80,7 +81,19 @@ void bounds_check(World *world) {
     }
 }
 
-void bounds_check_flood(World *world) {
+void bounds_check(World *world) {
+    check(world, 0);
+}
+
+void bounds_trim(World *world) {
+    if (world->bounds.measured) {
+        world->bounds.measured = false;
+        world_trim(world);
+    }
+}
+
+void bounds_check_flood(World *world, size_t passing_bytes) {
     world->bounds.measure_at = 0;
-    bounds_check(world);
+    world->review_at = 0;
+    check(world, passing_bytes);
 }

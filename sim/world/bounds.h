@@ -19,6 +19,7 @@ typedef struct {
     Micros instant_us; /* the time at the last check, and the first check that found it */
     EventNumber instant_began;
     EventNumber measure_at;
+    bool measured; /* and not trimmed since */
     size_t content_bytes;
     char
         reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
@@ -31,5 +32,8 @@ void bounds_count_content(World *world, ContentId content);
 /* Follows every few events. A run that is past a limit stops when the event ends. */
 RARE void bounds_check(World *world);
 
-/* For an event that may have added much by itself. */
-RARE void bounds_check_flood(World *world);
+/* Between events. The limit on memory counts what is in use, so this keeps the rest small. */
+void bounds_trim(World *world);
+
+/* For an event that may have added much by itself, and that took this much room while it ran. */
+RARE void bounds_check_flood(World *world, size_t passing_bytes);

@@ -79,11 +79,12 @@ static void relay_frames(World *world, const Outbox *outbox) {
 /* One consume can deliver a whole backlog. The room that it took is given back as soon as can be.
  */
 APART static void relay_flood(World *world, Outbox *outbox) {
+    const size_t notices_bytes = outbox->notices.count * sizeof(Notice);
     relay_notices(world, outbox);
     array_free(&outbox->notices);
     relay_frames(world, outbox);
     array_free(&outbox->frames);
-    bounds_check_flood(world);
+    bounds_check_flood(world, notices_bytes);
 }
 
 WHOLE void relay_outbox(World *world) {

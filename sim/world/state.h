@@ -71,6 +71,9 @@ static inline void client_tally(World *world, Client *client, MetricField field,
     }
 }
 
+/* Gives back the room that bursts have left. Anything may move, so it comes between events. */
+void world_trim(World *world);
+
 RARE Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
 
 /* The new record, for the caller to complete before it adds another; NULL if nobody watches. */

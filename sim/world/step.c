@@ -139,6 +139,7 @@ static bool review(World *world) {
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         bounds_check(world);
     }
+    bounds_trim(world);
     const EventNumber check = (world->events / EVENTS_BETWEEN_CHECKS + 1) * EVENTS_BETWEEN_CHECKS;
     world->review_at = MIN(trigger, check);
     return !world_limit_reached(world);

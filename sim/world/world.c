@@ -56,6 +56,11 @@ size_t world_size_bytes(const World *world) {
            walk_world((World *)world, WALK_MEASURE);
 }
 
+void world_trim(World *world) {
+    broker_trim(world->broker);
+    walk_world(world, WALK_TRIM);
+}
+
 void world_free(World *world) {
     if (world) {
         broker_free(world->broker);

@@ -141,6 +141,18 @@ TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
     rig_free(rig);
 }
 
+TEST(a_publisher_whose_burst_is_confirmed_gives_back_its_room) {
+    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
+                                       ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']", ""));
+    const Receipts *receipts = &client_at(rig->world, (ClientId){0})->publisher.receipts;
+    world_run_until(rig->world, 0);
+    assert_true(receipts->list.capacity >= 20000);
+    world_run_until(rig->world, MINUTE);
+    rig_expect(rig, "{'publishers.shop.confirmed': 20000, 'consumers.worker.acked': 20000}");
+    assert_int_equal(receipts->list.capacity, 0);
+    rig_free(rig);
+}
+
 TEST(idle_time_costs_no_events) {
     Rig *rig =
         rig_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
@@ -161,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
         cmocka_unit_test(a_backlog_that_is_delivered_at_once_travels_as_one_packet),
         cmocka_unit_test(a_flood_that_a_crash_has_requeued_leaves_no_room_behind),
+        cmocka_unit_test(a_publisher_whose_burst_is_confirmed_gives_back_its_room),
         cmocka_unit_test(idle_time_costs_no_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
