@@ -73,6 +73,20 @@ static void assert_copies_run_on_identically(const Rig *rig, uint64_t seed) {
     world_free(world);
 }
 
+/* Many events in one call take other turns through the loop than one at a time. */
+static void assert_running_is_as_stepping(const Rig *rig) {
+    const Micros until_us = world_next_us(rig->world) - 1;
+    World *run = world_new(rig->scenario, rig->contents);
+    World *stepped = world_copy(run);
+    world_run_until(run, until_us);
+    while (world_next_us(stepped) <= until_us) {
+        world_step(stepped, NULL);
+    }
+    assert_same_state(run, stepped, rig);
+    world_free(run);
+    world_free(stepped);
+}
+
 static void assert_fault_added_late_is_as_if_written(Rig *rig, uint64_t seed) {
     static const char *const KINDS[] = {"crash", "disconnect", "drain", "restart"};
     Dice dice = {.seed = seed};
@@ -100,6 +114,7 @@ TEST(random_scenarios_keep_every_invariant) {
         Rig *rig = audited_run(seed);
         assert_same_seed_gives_same_trace(rig, seed);
         assert_copies_run_on_identically(rig, seed);
+        assert_running_is_as_stepping(rig);
         assert_fault_added_late_is_as_if_written(rig, seed);
         rig_free(rig);
     }
