@@ -96,7 +96,7 @@ static void read_message(const Reader *reader, const Json *json, void *out) {
     *(MessageId *)out = message_require(reader, reader->context, json->text, json);
 }
 
-static const Type TARGET_TYPE = {.kind = TYPE_STRING, .read = read_target};
+const Type TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Target), .read = read_target};
 static const Type MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message};
 
 static const Field AFTER_FIELDS[] = {

@@ -35,6 +35,9 @@ Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault);
 /* A string that names a publisher, a consumer or one of its instances. */
 bool target_read(const Reader *reader, const Scenario *scenario, const Json *json, Target *out);
 
+/* A Target, read in that way. The reader's context is the scenario. */
+extern const Type TARGET_TYPE;
+
 /* The way back: its name, after "publishers." or "consumers." if it shares that with another. */
 Json target_json(Arena *arena, const Scenario *scenario, Target target);
 

@@ -77,17 +77,12 @@ JsonItems one_or_many(const Json *json) {
     return (JsonItems){json, json != NULL};
 }
 
-static void read_target(const Reader *reader, const Json *json, void *out) {
-    target_read(reader, reader->context, json, out);
-}
-
 static void read_kind(const Reader *reader, const Json *json, void *out) {
     if (json_read(reader, json, &FAULT_KIND_TYPE, out) && *(FaultKind *)out == FAULT_SEND) {
         problem_error(reader->problems, json, "a search cannot try \"send\", which needs a frame");
     }
 }
 
-static const Type TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Target), .read = read_target};
 static const Type KIND_TYPE = {TYPE_STRING, .size_bytes = sizeof(FaultKind), .read = read_kind};
 
 static const Field SEARCH_FIELDS[] = {
