@@ -100,6 +100,17 @@ Action inspect_link(App *app, SelectionKind kind, uint64_t index) {
                          app->ui.regions.count);
 }
 
+void inspect_diagnosis(App *app, Rect *column, Diagnosis *diagnosis, float gap) {
+    Ui *ui = &app->ui;
+    if (study_view(app)->future_hidden) {
+        diagnosis_drop_forecast(diagnosis);
+    }
+    column_text(ui, column,
+                (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis->tone, ui->palette->text)},
+                diagnosis->text.count ? text_string(&diagnosis->text) : diagnosis->status, gap);
+    array_free(&diagnosis->text);
+}
+
 void inspect_metrics(App *app, Rect *column, MetricScope scope, uint32_t index) {
     Ui *ui = &app->ui;
     for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {

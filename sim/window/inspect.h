@@ -1,6 +1,7 @@
 /* The inspector: all that is known of the selected thing, and what can be done to it. */
 #pragma once
 
+#include "explain/diagnosis.h"
 #include "window/app.h"
 
 bool inspect_act(App *app, Action action);
@@ -25,6 +26,9 @@ const char *message_text(App *app, MessageId message);
 
 /* Selects that thing in the same run. Each call gives an action of its own. */
 Action inspect_link(App *app, SelectionKind kind, uint64_t index);
+
+/* Frees its text. What is to come is left out while a question is open. */
+void inspect_diagnosis(App *app, Rect *column, Diagnosis *diagnosis, float gap);
 
 /* The metrics of one scope that are not 0. */
 void inspect_metrics(App *app, Rect *column, MetricScope scope, uint32_t index);

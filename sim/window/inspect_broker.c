@@ -61,13 +61,7 @@ void inspect_queue(App *app, Rect *column, QueueId queue) {
     Diagnosis diagnosis = {0};
     diagnose_queue(&diagnosis, world, queue, playhead_now_us(&app->theatre.playhead));
     inspect_title(ui, column, info.name);
-    if (study_view(app)->future_hidden) {
-        diagnosis_drop_forecast(&diagnosis);
-    }
-    column_text(ui, column,
-                (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis.tone, ui->palette->text)},
-                text_string(&diagnosis.text), 10);
-    array_free(&diagnosis.text);
+    inspect_diagnosis(app, column, &diagnosis, 10);
     column_fact(ui, column, "type", queue_type_name(info.type));
     inspect_metrics(app, column, SCOPE_QUEUE, queue.index);
     draw_settings(app, column, queue);

@@ -76,13 +76,7 @@ void inspect_client(App *app, Rect *column, ClientId client) {
     }
     inspect_meddlings(app, column, client);
     cut_top(column, 4);
-    if (study_view(app)->future_hidden) {
-        diagnosis_drop_forecast(&diagnosis);
-    }
-    column_text(ui, column,
-                (Pen){FACE_REGULAR, 14.5F, tone_color(ui, diagnosis.tone, ui->palette->text)},
-                diagnosis.text.count ? text_string(&diagnosis.text) : diagnosis.status, 4);
-    array_free(&diagnosis.text);
+    inspect_diagnosis(app, column, &diagnosis, 4);
     if (target.kind == CLIENT_CONSUMER) {
         draw_holdings(app, column, client, (ConsumerId){target.first});
     }
