@@ -60,17 +60,19 @@ static void assert_chips_agree(const Chips *chips, const Layout *layout, const W
     }
 }
 
-TEST(cards_keep_apart_and_chips_agree_with_the_counts) {
+/* Lays out that world in a room of the dice's choosing; or returns false to leave its run. */
+typedef bool (*Arranger)(Layout *layout, const World *world, Dice *dice);
+
+static void assert_stages_sound(Arranger arrange) {
     const Seeds seeds = generate_seeds(USUAL_SEEDS);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         Rig *rig = generate_rig(seed);
         Dice dice = {.seed = seed};
         Layout layout = {0};
         Chips chips = {0};
-        const Point room = {400 + (float)dice_roll(&dice, 1200),
-                            200 + (float)dice_roll(&dice, 700)};
-        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(rig->world, NULL); i++) {
-            layout_compute(&layout, rig->world, room, 1);
+        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(rig->world, NULL) &&
+                        arrange(&layout, rig->world, &dice);
+             i++) {
             assert_cards_apart(&layout);
             chips_place(&chips, &(Instant){&layout, rig->world, world_now_us(rig->world), NEVER});
             assert_chips_agree(&chips, &layout, rig->world);
@@ -79,6 +81,16 @@ TEST(cards_keep_apart_and_chips_agree_with_the_counts) {
         layout_free(&layout);
         rig_free(rig);
     }
+}
+
+static bool arrange_across(Layout *layout, const World *world, Dice *dice) {
+    const Point room = {400 + (float)dice_roll(dice, 1200), 200 + (float)dice_roll(dice, 700)};
+    layout_compute(layout, world, room, 1);
+    return true;
+}
+
+TEST(cards_keep_apart_and_chips_agree_with_the_counts) {
+    assert_stages_sound(arrange_across);
 }
 
 /* Returns the wall time that guided playback takes, and tells which signs it showed. */
@@ -126,31 +138,21 @@ TEST(guided_playback_speeds_up_a_loop) {
     rig_free(rig);
 }
 
-TEST(an_upright_stage_fits_any_room_from_its_least) {
-    const Seeds seeds = generate_seeds(USUAL_SEEDS);
-    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        Rig *rig = generate_rig(seed);
-        Dice dice = {.seed = seed};
-        Layout layout = {0};
-        Chips chips = {0};
-        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(rig->world, NULL); i++) {
-            const Point least = upright_least_room(rig->world);
-            if (isinf(least.x)) {
-                break;
-            }
-            const Point room = {least.x + (float)dice_roll(&dice, 300),
-                                least.y + (float)dice_roll(&dice, 500)};
-            upright_compute(&layout, rig->world, room, 1);
-            assert_true(layout.size.x * layout.scale < room.x + 1 &&
-                        layout.size.y * layout.scale < room.y + 1);
-            assert_cards_apart(&layout);
-            chips_place(&chips, &(Instant){&layout, rig->world, world_now_us(rig->world), NEVER});
-            assert_chips_agree(&chips, &layout, rig->world);
-        }
-        array_free(&chips);
-        layout_free(&layout);
-        rig_free(rig);
+static bool arrange_upright(Layout *layout, const World *world, Dice *dice) {
+    const Point least = upright_least_room(world);
+    if (isinf(least.x)) {
+        return false;
     }
+    const Point room = {least.x + (float)dice_roll(dice, 300),
+                        least.y + (float)dice_roll(dice, 500)};
+    upright_compute(layout, world, room, 1);
+    assert_true(layout->size.x * layout->scale < room.x + 1 &&
+                layout->size.y * layout->scale < room.y + 1);
+    return true;
+}
+
+TEST(an_upright_stage_fits_any_room_from_its_least) {
+    assert_stages_sound(arrange_upright);
 }
 
 /* Each queue has an exchange of its own, and dead-letters to the first. */
