@@ -229,10 +229,40 @@ static void add_step(const Renderer *renderer, LineBuffer *out, const Step *step
     add_template(renderer, out, template, step, slots);
 }
 
-static Lines render_steps(const Renderer *renderer, Steps steps) {
+static void add_unreachable(const Renderer *renderer, LineBuffer *out, Steps steps) {
     LineBuffer lines = {0};
     ARRAY_EACH (const Step, step, &steps) {
         add_step(renderer, &lines, step);
+    }
+    add_remark(renderer, out, "Never reached:");
+    ARRAY_EACH (const CodeLine, line, &lines) {
+        add_remark(renderer, out, line->text);
+        array_last(out)->step = line->step;
+    }
+    array_free(&lines);
+}
+
+/* The first step after which a compiler sees no way on; NULL if there is none. */
+static const Step *first_exit(Steps steps) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (step->kind == STEP_THROW || step->kind == STEP_RETURN ||
+            (step->kind == STEP_IF && first_exit(step->branch.then) &&
+             first_exit(step->branch.otherwise))) {
+            return step;
+        }
+    }
+    return NULL;
+}
+
+static Lines render_steps(const Renderer *renderer, Steps steps) {
+    LineBuffer lines = {0};
+    const Step *last = renderer->language->refuses_dead_code ? first_exit(steps) : NULL;
+    const uint32_t live = last ? (uint32_t)(last - steps.items) + 1 : steps.count;
+    for (uint32_t i = 0; i < live; i++) {
+        add_step(renderer, &lines, &steps.items[i]);
+    }
+    if (live < steps.count) {
+        add_unreachable(renderer, &lines, (Steps){steps.items + live, steps.count - live});
     }
     if (steps.count == 0) {
         add_template(renderer, &lines, TEMPLATE_NOTHING, NULL, NULL);

@@ -38,8 +38,9 @@ typedef struct {
     const char *library; /* "pika" */
     const char *comment; /* what begins a comment: "#" */
     uint32_t order;
-    const char *escaped;  /* characters that take a backslash in a string, beyond JSON's */
-    const char *reserved; /* keywords that an effect might be named, with spaces between */
+    const char *escaped;    /* characters that take a backslash in a string, beyond JSON's */
+    const char *reserved;   /* keywords that an effect might be named, with spaces between */
+    bool refuses_dead_code; /* a statement that cannot be reached does not compile */
     const Json *templates[TEMPLATE_COUNT]; /* each a line, or a list of lines */
 } Language;
 

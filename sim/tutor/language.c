@@ -36,6 +36,8 @@ static const Field LANGUAGE_FIELDS[] = {
     {"order", COUNT_AT(Language, order, 0, UINT32_MAX), "Its place among the others."},
     {"escaped", STRING_AT(Language, escaped), "What else takes a backslash in a string."},
     {"reserved", STRING_AT(Language, reserved), "Keywords that cannot name a function."},
+    {"refuses_dead_code", BOOL_AT(Language, refuses_dead_code),
+     "A statement that cannot be reached does not compile."},
     {"templates", VALUE_AT(Language, templates, &TEMPLATES_TYPE), "By name.", .required = true},
     {0},
 };

@@ -121,11 +121,28 @@ TEST(every_step_has_a_line_in_every_language) {
     lesson_free(lesson);
 }
 
+TEST(java_gets_no_statement_that_cannot_be_reached) {
+    static const char *const AFTER_RETURN =
+        CONSUMER("'queue': 'jobs', 'handler': ['return', 'ack']");
+    assert_code_has("java", AFTER_RETURN,
+                    "    return;\n    // Never reached:\n    // ch.basicAck(tag, false);\n};");
+    assert_code_has("node", AFTER_RETURN, "return;\n  ch.ack(");
+    assert_code_has("java",
+                    CONSUMER("'queue': 'jobs', 'handler': [{'if': {'label': 'bad'}, 'then': "
+                             "['throw'], 'else': ['return']}, 'ack']"),
+                    "        }\n        // Never reached:\n        // ch.basicAck(");
+    assert_code_has("java",
+                    CONSUMER("'queue': 'jobs', 'handler': [{'if': {'label': 'bad'}, 'then': "
+                             "['return']}, 'ack']"),
+                    "    }\n    ch.basicAck(");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handler_reads_as_pika),
         cmocka_unit_test(each_client_gets_its_flags_in_its_own_order),
         cmocka_unit_test(an_effect_named_like_a_keyword_is_still_a_call),
+        cmocka_unit_test(java_gets_no_statement_that_cannot_be_reached),
         cmocka_unit_test(setup_steps_keep_their_order),
         cmocka_unit_test(every_step_has_a_line_in_every_language),
     };
