@@ -114,12 +114,16 @@ static void draw_menu(App *app, Rect screen) {
     array_free(&items);
 }
 
-static void draw_notice(Ui *ui, Rect screen, const char *text) {
+/* It keeps clear of the controls: in a lesson those of the top bar, the tabs and the transport, and
+ * at home the way to continue. */
+static void draw_notice(App *app, Rect screen, const char *text) {
+    Ui *ui = &app->ui;
     const Pen pen = {FACE_BOLD, 14, ui->palette->background};
     const float natural = label_width(ui, pen, text) + 1;
     const float width = MIN(natural, MIN(screen.w - 80, 720));
     const float height = paragraph_height(ui, width, pen, text);
-    const Rect rect = {(screen.w - width) / 2, TOP_BAR_HEIGHT / 2 - 10, width, height};
+    const float top = app->study.player ? TOP_BAR_HEIGHT + 68 : screen.h - height - 20;
+    const Rect rect = {(screen.w - width) / 2, top, width, height};
     canvas_fill(&ui->canvas, rect_inset(rect, -18, -8), 12, ui->palette->text);
     paragraph_draw(ui, rect, pen, text);
 }
@@ -131,6 +135,6 @@ void overlay_draw(App *app, Rect screen) {
         draw_menu(app, screen);
     }
     if (app->overlay.notice_s > 0) {
-        draw_notice(&app->ui, screen, text_string(&app->overlay.notice));
+        draw_notice(app, screen, text_string(&app->overlay.notice));
     }
 }
