@@ -22,7 +22,7 @@ enum {
 
 static void run_search(Search *search) {
     Text line = {0};
-    while (!search_run_some(search, SLICE_EVENTS)) {
+    while (!search_run_some(search, &(Budget){SLICE_EVENTS})) {
         const Findings findings = search_findings(search);
         text_clear(&line);
         text_format(&line, "Searching: %.0f%%, %s runs, %s failing", findings.progress * 100,

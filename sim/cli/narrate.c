@@ -187,7 +187,8 @@ static EventNumber turning_point(const Run *run, EventNumber from, EventNumber t
     EventNumber first = to + 1;
     for (LandmarkKind kind = LANDMARK_FAULT; kind <= LANDMARK_DUPLICATE; kind++) {
         Scan scan = {.landmark.kind = kind, .moment = from};
-        while (!history_scan_some(run->history, &scan, SCAN_EVENTS) && scan.moment < first) {
+        while (!history_scan_some(run->history, &scan, &(Budget){SCAN_EVENTS}) &&
+               scan.moment < first) {
         }
         first = scan.found ? MIN(first, scan.moment) : first;
     }

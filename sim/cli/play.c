@@ -41,7 +41,9 @@ static const PlayerView *view_of(const Conversation *talk) {
 }
 
 static bool send(const Conversation *talk, Command command) {
-    return player_do(talk->recital.player, command);
+    const bool obeyed = player_do(talk->recital.player, command);
+    player_settle(talk->recital.player);
+    return obeyed;
 }
 
 static void watch(Conversation *talk) {
@@ -375,6 +377,7 @@ static void warn_of_trouble(const Progress *progress, Text *told) {
 
 /* Takes over the player. */
 static ExitStatus converse(const Options *options, Player *player, const Progress *progress) {
+    player_settle(player);
     Conversation talk = {.recital = {.player = player}, .options = options};
     Problems problems = {0};
     languages_load(&talk.languages, path_join(&talk.arena, options->share, "assets/clients"),

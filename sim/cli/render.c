@@ -14,6 +14,7 @@ static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
     } else {
         study_open(app, lesson, options->page ? options->page - 1 : 0);
     }
+    study_settle(app);
     const PlayerView *view = study_view(app);
     if (options->page > view->page_states.count) {
         print_failure("there is no page %u: %s has %u", options->page, lesson->id,
@@ -29,6 +30,7 @@ static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
 static void go_to_moment(App *app, Micros at_us) {
     Playhead *playhead = &app->theatre.playhead;
     study_do(app, (Command){.kind = DO_REVEAL});
+    study_settle(app);
     playhead_seek_time(playhead, at_us);
     playhead_settle(playhead);
     if (at_us != AT_END && playhead_now_us(playhead) < at_us && !theatre_limit(&app->theatre)) {

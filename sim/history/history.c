@@ -32,6 +32,7 @@ typedef struct {
 struct History {
     ContentStore *contents;
     Micros end_us;
+    bool keeps_nothing;
     Checkpoints checkpoints;
     Surges surges;
     Plotter plotter;
@@ -46,7 +47,7 @@ struct History {
 
     World *present;
     World *reader;  /* answers questions about other moments; NULL until it is needed */
-    World *scout;   /* only while a survey or a scan is under way */
+    World *scout;   /* for a survey, a scan or a long read, one at a time */
     World *trailer; /* RATE_SPAN_US behind the present, once a rate has been asked for */
 };
 
@@ -103,8 +104,10 @@ static void note_first_visit(History *history, const World *world, Event event) 
         snprintf(history->halt.reason, sizeof history->halt.reason, "%s",
                  world_limit_reached(world));
     }
-    checkpoints_offer(&history->checkpoints, world);
-    surges_offer(&history->surges, world, event.records);
+    if (!history->keeps_nothing) {
+        checkpoints_offer(&history->checkpoints, world);
+        surges_offer(&history->surges, world, event.records);
+    }
     plotter_observe(&history->plotter, world, event);
     history->surveyed = at_end(history, world);
 }
@@ -123,7 +126,9 @@ static Event watch(History *history, World *world) {
 static void let_go(History *history, const World *world) {
     if (history->scratch.count >= SURGE_RECORDS) {
         array_free(&history->scratch);
-        surges_offer_outcome(&history->surges, world);
+        if (!history->keeps_nothing) {
+            surges_offer_outcome(&history->surges, world);
+        }
     }
 }
 
@@ -148,7 +153,7 @@ static const World *nearer(const World *best, const World *other, Place place) {
 }
 
 /* Replaces the cursor by a copy of a nearer world, unless running it forward is quicker. */
-static void start_near(History *history, World **cursor, Place place) {
+static void start_near(History *history, World **cursor, Place place, Budget *budget) {
     const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, place);
     const World *nearest = nearer(checkpoint->world, history->present, place);
     nearest = nearer(nearer(nearest, history->scout, place), history->reader, place);
@@ -158,10 +163,17 @@ static void start_near(History *history, World **cursor, Place place) {
         surge_ahead |= *cursor && nearer(*cursor, *outcome, place) != *cursor;
     }
     const uint64_t copy_cost = copy_cost_events(checkpoint->size_bytes);
-    if (!*cursor || world_is_past(*cursor, place) || surge_ahead ||
-        world_events(*cursor) + copy_cost < world_events(nearest)) {
-        drop_cursor(cursor);
+    if (*cursor && !world_is_past(*cursor, place) && !surge_ahead &&
+        world_events(*cursor) + copy_cost >= world_events(nearest)) {
+        return;
+    }
+    drop_cursor(cursor);
+    if (cursor == &history->present && nearest == history->reader) {
+        history->present = history->reader;
+        history->reader = NULL;
+    } else {
         *cursor = world_copy(nearest);
+        budget_spend(budget, copy_cost_events(world_size_bytes(nearest)));
     }
 }
 
@@ -181,17 +193,28 @@ static void read_event(History *history, World *world) {
     let_go(history, world);
 }
 
-/* What leads up to the present is about to be asked for. To read it on the way saves a replay. */
-static bool is_worth_reading(const History *history, const World *world, Place place) {
-    const EventNumber moment = world_events(world);
-    return world == history->present && !recent_has(&history->recent, moment + 1) &&
-           (place.moment == UNLIMITED || place.moment - moment <= RECENT_EVENTS);
+static bool move(History *history, World **cursor, Place place, Budget *budget) {
+    start_near(history, cursor, place, budget);
+    for (; budget->events > 0 && !has_arrived(history, *cursor, place); budget->events--) {
+        step(history, *cursor);
+    }
+    return has_arrived(history, *cursor, place);
 }
 
-static bool move(History *history, World **cursor, Place place, uint64_t budget) {
-    start_near(history, cursor, place);
-    for (; budget > 0 && !has_arrived(history, *cursor, place); budget--) {
-        (is_worth_reading(history, *cursor, place) ? read_event : step)(history, *cursor);
+static bool is_worth_reading(const History *history, const World *world, Place place,
+                             const Budget *budget) {
+    const EventNumber moment = world_events(world);
+    return !history->keeps_nothing && !recent_has(&history->recent, moment + 1) &&
+           (place.moment == UNLIMITED ||
+            MIN(place.moment - moment, budget->events) <= RECENT_EVENTS);
+}
+
+/* As `move`, for a world that is to be shown. What leads up to it is about to be asked for, and to
+ * read that on the way saves a replay. */
+static bool approach(History *history, World **cursor, Place place, Budget *budget) {
+    start_near(history, cursor, place, budget);
+    for (; budget->events > 0 && !has_arrived(history, *cursor, place); budget->events--) {
+        (is_worth_reading(history, *cursor, place, budget) ? read_event : step)(history, *cursor);
     }
     return has_arrived(history, *cursor, place);
 }
@@ -213,6 +236,10 @@ History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
 
 void history_set_teller(History *history, Teller teller) {
     history->surges.teller = teller;
+}
+
+void history_keep_nothing(History *history) {
+    history->keeps_nothing = true;
 }
 
 void history_free(History *history) {
@@ -255,25 +282,45 @@ const World *history_next_world(History *history) {
         return NULL;
     }
     const Place next = place_of_moment(history, world_events(history->present) + 1);
-    move(history, &history->reader, next, UNLIMITED);
+    move(history, &history->reader, next, UNBUDGETED);
     return history->reader;
 }
 
-bool history_seek_some(History *history, EventNumber moment, uint64_t budget) {
-    return move(history, &history->present, place_of_moment(history, moment), budget);
+bool history_seek_some(History *history, EventNumber moment, Budget *budget) {
+    return approach(history, &history->present, place_of_moment(history, moment), budget);
 }
 
-bool history_seek_time_some(History *history, Micros at_us, uint64_t budget) {
-    return move(history, &history->present, place_of_time(history, at_us), budget);
+bool history_seek_time_some(History *history, Micros at_us, Budget *budget) {
+    return approach(history, &history->present, place_of_time(history, at_us), budget);
 }
 
-bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, uint64_t budget) {
+bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, Budget *budget) {
     const Place place = {moment, place_of_time(history, at_us).at_us};
-    return move(history, &history->present, place, budget);
+    return approach(history, &history->present, place, budget);
+}
+
+bool history_seek_until_some(History *history, Condition condition, Budget *budget) {
+    for (; !world_holds(history->present, condition) && !at_end(history, history->present);
+         budget->events--) {
+        if (budget->events == 0) {
+            return false;
+        }
+        step(history, history->present);
+    }
+    return true;
+}
+
+/* The recent records are the present's until the last stretch, which is read in one go. */
+bool history_prepare_some(History *history, EventNumber moment, Budget *budget) {
+    const Place near = place_of_moment(history, moment - MIN(moment, RECENT_EVENTS));
+    const World *reader = history->reader;
+    const bool close = reader && world_is_past(reader, near) && world_events(reader) <= moment;
+    return (close || move(history, &history->reader, near, budget)) &&
+           approach(history, &history->reader, place_of_moment(history, moment), UNBUDGETED);
 }
 
 void history_seek(History *history, EventNumber moment) {
-    history_seek_some(history, moment, UNLIMITED);
+    history_seek_some(history, moment, UNBUDGETED);
 }
 
 EventNumber history_moment_at(History *history, Micros at_us) {
@@ -281,26 +328,13 @@ EventNumber history_moment_at(History *history, Micros at_us) {
     if (!world_is_past(history->present, place) && has_arrived(history, history->present, place)) {
         return world_events(history->present);
     }
-    move(history, &history->reader, place, UNLIMITED);
+    move(history, &history->reader, place, UNBUDGETED);
     return world_events(history->reader);
-}
-
-bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment) {
-    move(history, &history->reader, place_of_moment(history, from), UNLIMITED);
-    World *reader = history->reader;
-    while (world_events(reader) < from || !world_holds(reader, condition)) {
-        if (at_end(history, reader)) {
-            return false;
-        }
-        step(history, reader);
-    }
-    *moment = world_events(reader);
-    return true;
 }
 
 /* Long work, in slices */
 
-bool history_survey_some(History *history, uint64_t budget) {
+bool history_survey_some(History *history, Budget *budget) {
     if (!history->surveyed) {
         move(history, &history->scout, place_of_moment(history, UNLIMITED), budget);
     }
@@ -320,44 +354,52 @@ static bool next_is_wanted(History *history, const Scan *scan) {
     return world_holds(history->scout, scan->condition);
 }
 
-static void scan_forward(History *history, Scan *scan, uint64_t budget) {
+static void scan_forward(History *history, Scan *scan, Budget *budget) {
     if (!move(history, &history->scout, place_of_moment(history, scan->moment), budget)) {
         return;
     }
-    for (; budget > 0 && !scan->found && !at_end(history, history->scout); budget--) {
+    for (; budget->events > 0 && !scan->found && !at_end(history, history->scout);
+         budget->events--) {
         scan->found = next_is_wanted(history, scan);
         scan->moment = world_events(history->scout);
+        scan->at_us = world_now_us(history->scout);
     }
     scan->done = scan->found || at_end(history, history->scout);
 }
 
-/* A world only runs forward, so this reads from the checkpoint before, keeping the last match. */
-static uint64_t scan_back_one_stretch(History *history, Scan *scan) {
-    if (scan->moment <= 1) {
-        scan->done = true;
-        return 0;
+/* The checkpoints may thin out meanwhile, so the stretch's start is kept in the scan. */
+static void scan_back_one_stretch(History *history, Scan *scan, Budget *budget) {
+    if (!scan->left) {
+        const Place before = place_of_moment(history, scan->moment - 2);
+        scan->stretch = world_events(checkpoints_before(&history->checkpoints, before)->world);
+        scan->left = scan->moment - 1 - scan->stretch;
     }
-    const Place last = place_of_moment(history, scan->moment - 1);
-    const Place before = place_of_moment(history, scan->moment - 2);
-    const EventNumber start =
-        world_events(checkpoints_before(&history->checkpoints, before)->world);
-    move(history, &history->scout, place_of_moment(history, start), UNLIMITED);
-    scan->moment = start + 1;
-    while (!has_arrived(history, history->scout, last)) {
-        if (next_is_wanted(history, scan)) {
-            scan->moment = world_events(history->scout);
-            scan->found = scan->done = true;
+    const Place reached = place_of_moment(history, scan->moment - 1 - scan->left);
+    if (!move(history, &history->scout, reached, budget)) {
+        return;
+    }
+    for (; budget->events > 0 && scan->left > 0; budget->events--, scan->left--) {
+        if (!at_end(history, history->scout) && next_is_wanted(history, scan)) {
+            scan->match = world_events(history->scout);
+            scan->at_us = world_now_us(history->scout);
         }
     }
-    return last.moment - start;
+    if (!scan->left) {
+        scan->found = scan->match > 0;
+        scan->moment = scan->found ? scan->match : scan->stretch + 1;
+    }
 }
 
-bool history_scan_some(History *history, Scan *scan, uint64_t budget) {
-    if (!scan->backward && !scan->done) {
-        scan_forward(history, scan, budget);
+static void scan_backward(History *history, Scan *scan, Budget *budget) {
+    while (!scan->found && scan->moment > 1 && budget->events > 0) {
+        scan_back_one_stretch(history, scan, budget);
     }
-    for (uint64_t spent = 0; scan->backward && !scan->done && spent < budget;) {
-        spent += scan_back_one_stretch(history, scan);
+    scan->done = scan->found || scan->moment <= 1;
+}
+
+bool history_scan_some(History *history, Scan *scan, Budget *budget) {
+    if (!scan->done) {
+        (scan->backward ? scan_backward : scan_forward)(history, scan, budget);
     }
     if (scan->done) {
         drop_cursor(&history->scout);
@@ -365,13 +407,23 @@ bool history_scan_some(History *history, Scan *scan, uint64_t budget) {
     return scan->done;
 }
 
+bool history_rates_ready(const History *history, Micros now_us) {
+    const Place place = place_of_time(history, now_us - RATE_SPAN_US);
+    const World *trailer = history->trailer;
+    return now_us <= RATE_SPAN_US ||
+           (trailer && !world_is_past(trailer, place) && has_arrived(history, trailer, place));
+}
+
+bool history_trail_some(History *history, Micros now_us, Budget *budget) {
+    return history_rates_ready(history, now_us) ||
+           move(history, &history->trailer, place_of_time(history, now_us - RATE_SPAN_US), budget);
+}
+
 QueueRates history_rates(History *history, QueueId queue, Micros now_us) {
     const QueueTally now = world_queue_tally(history->present, queue);
-    QueueTally then = {0};
-    if (now_us > RATE_SPAN_US) {
-        move(history, &history->trailer, place_of_time(history, now_us - RATE_SPAN_US), UNLIMITED);
-        then = world_queue_tally(history->trailer, queue);
-    }
+    history_trail_some(history, now_us, UNBUDGETED);
+    const QueueTally then =
+        now_us > RATE_SPAN_US ? world_queue_tally(history->trailer, queue) : (QueueTally){0};
     const double span_s = (double)CLAMP(now_us, SECOND, RATE_SPAN_US) / SECOND;
     return (QueueRates){
         .enqueued = (double)(now.enqueued - then.enqueued) / span_s,
@@ -387,46 +439,85 @@ Chart history_chart(const History *history, QueueId queue) {
 
 /* Records */
 
-/* Returns whether the run has an event after that moment. */
-static bool put_reader_at(History *history, EventNumber moment) {
-    if (!history->reader || world_events(history->reader) != moment) {
-        move(history, &history->reader, place_of_moment(history, moment), UNLIMITED);
-    }
-    return !at_end(history, history->reader);
+static bool put_at(History *history, World **cursor, EventNumber moment, Budget *budget) {
+    return (*cursor && world_events(*cursor) == moment) ||
+           move(history, cursor, place_of_moment(history, moment), budget);
 }
 
-static void read_up_to(History *history, EventNumber event) {
+/* Makes the recent records cover the events after `before`, up to `event` or the end of the run. */
+static bool read_up_to(History *history, EventNumber before, EventNumber event, Budget *budget) {
     Recent *recent = &history->recent;
-    if (event <= recent->before || event > recent_last(recent) + READ_AHEAD_EVENTS) {
-        recent_restart(recent, event > RECENT_EVENTS ? event - RECENT_EVENTS : 0);
+    if (before < recent->before || event > recent_last(recent) + READ_AHEAD_EVENTS) {
+        recent_restart(recent, event - MIN(event, RECENT_EVENTS));
     }
     while (recent_last(recent) < event) {
         if (surges_find(&history->surges, recent_last(recent) + 1)) {
             recent_add(recent, (RecordSlice){0});
-        } else if (put_reader_at(history, recent_last(recent))) {
-            read_event(history, history->reader);
+        } else if (!put_at(history, &history->reader, recent_last(recent), budget)) {
+            return false;
+        } else if (at_end(history, history->reader)) {
+            break;
         } else {
-            return;
+            read_event(history, history->reader);
         }
     }
+    return true;
+}
+
+bool history_recall_some(History *history, Budget *budget) {
+    const EventNumber moment = world_events(history->present);
+    return read_up_to(history, moment - MIN(moment, RECALLED_EVENTS), moment, budget);
+}
+
+EventNumber history_recalled_after(const History *history) {
+    const EventNumber moment = world_events(history->present);
+    return recent_has(&history->recent, moment) ? history->recent.before : moment;
 }
 
 RecordSlice history_gist(History *history, EventNumber event) {
     array_free(&history->replayed);
     if (event > 0 && !surges_find(&history->surges, event)) {
-        read_up_to(history, event);
+        read_up_to(history, event - 1, event, UNBUDGETED);
     }
     const Surge *surge = surges_find(&history->surges, event);
     return surge ? (RecordSlice){surge->gist.items, surge->gist.count}
                  : recent_find(&history->recent, event);
 }
 
+/* The surge that stopped a run may be too large to replay beside the present. */
+static bool needs_replay(const History *history, EventNumber event) {
+    return surges_find(&history->surges, event) ? event < history->halt.moment
+                                                : event > 0 && !recent_has(&history->recent, event);
+}
+
+static bool read_by(History *history, World **cursor, EventNumber event, Budget *budget,
+                    RecordSlice *records) {
+    if (!needs_replay(history, event)) {
+        *records = history_gist(history, event);
+    } else if (put_at(history, cursor, event - 1, budget)) {
+        history->replayed.count = 0;
+        *records = watch_event(*cursor, &history->replayed).records;
+    } else {
+        return false;
+    }
+    budget_spend(budget, records->count);
+    return true;
+}
+
 RecordSlice history_records(History *history, EventNumber event) {
-    const RecordSlice gist = history_gist(history, event);
-    /* The surge that stopped a run may be too large to replay beside the present. */
-    const bool replays = surges_find(&history->surges, event) && event < history->halt.moment &&
-                         put_reader_at(history, event - 1);
-    return replays ? watch_event(history->reader, &history->replayed).records : gist;
+    RecordSlice records = history_gist(history, event);
+    if (surges_find(&history->surges, event)) {
+        read_by(history, &history->reader, event, UNBUDGETED, &records);
+    }
+    return records;
+}
+
+bool history_read_some(History *history, EventNumber event, Budget *budget, RecordSlice *records) {
+    *records = (RecordSlice){0};
+    if (event > history->furthest && !put_at(history, &history->scout, event, budget)) {
+        return false;
+    }
+    return event > history->furthest || read_by(history, &history->scout, event, budget, records);
 }
 
 const void *history_words(const History *history, EventNumber event) {

@@ -2,6 +2,7 @@
  * Its worlds share one memory budget, and a run that outgrows it is stopped as at a limit. */
 #pragma once
 
+#include "history/budget.h"
 #include "history/chart.h"
 #include "history/surges.h"
 
@@ -15,6 +16,10 @@ void history_free(History *history);
 
 /* Before it first moves: who is to put its surges into words. */
 void history_set_teller(History *history, Teller teller);
+
+/* Before it first moves: nobody will watch it, so it keeps nothing of the way. To go back is then
+ * to replay from the start. */
+void history_keep_nothing(History *history);
 
 /* The world at the present moment. It is the history's, and is valid until that next moves. */
 const World *history_world(const History *history);
@@ -36,24 +41,28 @@ const World *history_next_world(History *history);
 /* Moves to that moment, or to the end of the run if that is sooner. */
 void history_seek(History *history, EventNumber moment);
 
-/* The same in slices: runs at most `budget` events, and returns whether it has arrived. */
-bool history_seek_some(History *history, EventNumber moment, uint64_t budget);
+/* The same in slices. Returns whether it has arrived. */
+bool history_seek_some(History *history, EventNumber moment, Budget *budget);
 
 /* Likewise, to the last moment at or before that time. */
-bool history_seek_time_some(History *history, Micros at_us, uint64_t budget);
+bool history_seek_time_some(History *history, Micros at_us, Budget *budget);
 
 /* Likewise, to that moment or that time, whichever comes first. */
-bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, uint64_t budget);
+bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, Budget *budget);
+
+/* Likewise, on to the first moment at which the condition holds, or else to the end of the run. */
+bool history_seek_until_some(History *history, Condition condition, Budget *budget);
+
+/* Gets an earlier moment ready. Once this returns true, a seek to there that follows at once takes
+ * no time. Does not move. */
+bool history_prepare_some(History *history, EventNumber moment, Budget *budget);
 
 /* The last moment at or before that time. Does not move. */
 EventNumber history_moment_at(History *history, Micros at_us);
 
-/* The first moment from `from` on at which the condition holds; false if none. Does not move. */
-bool history_find(History *history, EventNumber from, Condition condition, EventNumber *moment);
-
-/* Runs ahead, about `budget` events, so that the chart fills and later seeks are quick. Returns
+/* Runs ahead, so that the chart fills and later seeks are quick. Returns
  * whether it has reached the end of the run. Does not move. */
-bool history_survey_some(History *history, uint64_t budget);
+bool history_survey_some(History *history, Budget *budget);
 
 /* Looking for the nearest landmark after a moment, or before it. */
 typedef struct {
@@ -63,10 +72,16 @@ typedef struct {
     EventNumber moment; /* where to look from, itself left out; once `found`, the landmark */
     bool done;
     bool found;
+    Micros at_us; /* of the landmark */
+
+    /* A world only runs forward, so a backward scan reads from one checkpoint after another. */
+    EventNumber stretch; /* the moment of that checkpoint */
+    EventNumber left;    /* the events from there to `moment` that are still to be read */
+    EventNumber match;   /* the latest that has been found among them, or 0 */
 } Scan;
 
-/* Runs about `budget` events, and returns whether the scan is done. Does not move. */
-bool history_scan_some(History *history, Scan *scan, uint64_t budget);
+/* Returns whether the scan is done. Does not move. */
+bool history_scan_some(History *history, Scan *scan, Budget *budget);
 
 /* The records of one event, earlier or later than the present; empty if there is no such event.
  * Cheap near the present, and replayed if far or a surge; but a surge that stops the run gives only
@@ -75,6 +90,17 @@ RecordSlice history_records(History *history, EventNumber event);
 
 /* The same, but of a surge only the first few of each kind, which takes no replay. */
 RecordSlice history_gist(History *history, EventNumber event);
+
+/* As history_records, in slices. Returns whether `records` is
+ * set. Quick for one event after another, unless a survey or a scan comes between. */
+bool history_read_some(History *history, EventNumber event, Budget *budget, RecordSlice *records);
+
+/* Reads the few hundred events up to the present, which a picture looks back on. Returns whether it
+ * has them all. Does not move. */
+bool history_recall_some(History *history, Budget *budget);
+
+/* The gist of each event after this moment, up to the present, takes no replay. */
+EventNumber history_recalled_after(const History *history);
 
 /* What the teller made of that event; NULL unless it is a surge that has been reached. */
 const void *history_words(const History *history, EventNumber event);
@@ -91,6 +117,10 @@ typedef struct {
  * run, over what there has been, but at least a second.
  * `now_us` is from the present's clock up to its next event. Does not move. */
 QueueRates history_rates(History *history, QueueId queue, Micros now_us);
+
+/* Whether history_rates takes no replay; and the replay that it needs, in slices. */
+bool history_rates_ready(const History *history, Micros now_us);
+bool history_trail_some(History *history, Micros now_us, Budget *budget);
 
 /* For one queue, or with no queue for all of them together. */
 Chart history_chart(const History *history, QueueId queue);

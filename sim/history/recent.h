@@ -4,7 +4,8 @@
 #include "history/landmark.h"
 
 enum {
-    RECENT_EVENTS = 512 /* at least this many stay: a log looks backward */
+    RECENT_EVENTS = 512,  /* at least this many stay: a log looks backward */
+    RECALLED_EVENTS = 448 /* of them, those that must lie before the present */
 };
 
 /* Zeroed, it is empty and begins after moment 0. It owns its arrays. */

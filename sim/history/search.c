@@ -276,10 +276,10 @@ static void advance(Search *search) {
     list_strikes(search, run);
 }
 
-bool search_run_some(Search *search, uint64_t budget) {
+bool search_run_some(Search *search, Budget *budget) {
     Findings *findings = &search->findings;
     const uint64_t before = search->spent_events;
-    while (!findings->done && search->spent_events - before < budget) {
+    while (!findings->done && search->spent_events - before < budget->events) {
         if (search->spent_events >= search->plan.event_budget ||
             search->singles.count == SEARCH_MOST_SINGLES) {
             findings->done = findings->out_of_budget = true;
@@ -287,6 +287,7 @@ bool search_run_some(Search *search, uint64_t budget) {
             advance(search);
         }
     }
+    budget_spend(budget, search->spent_events - before);
     return findings->done;
 }
 

@@ -5,6 +5,7 @@
  * the scenario's duration; any other goes on until it is quiet, and is judged then. */
 #pragma once
 
+#include "history/budget.h"
 #include "world/view.h"
 
 enum {
@@ -75,7 +76,7 @@ typedef struct Search Search;
 Search *search_new(const Scenario *scenario, Condition goal, const SearchPlan *plan);
 void search_free(Search *search);
 
-/* Runs about `budget` events, and returns whether the search is done. */
-bool search_run_some(Search *search, uint64_t budget);
+/* Returns whether the search is done. */
+bool search_run_some(Search *search, Budget *budget);
 
 Findings search_findings(const Search *search);

@@ -3,8 +3,6 @@
 #include <ctype.h>
 
 #include "base/file.h"
-#include "sandbox/record.h"
-#include "tutor/check.h"
 
 enum {
     LONGEST_FILE_NAME = 60
@@ -23,15 +21,16 @@ static Json copy(Arena *arena, const Json *json) {
                   .children = {children, json->children.count}};
 }
 
-static void push(Document *document, const Json *json, const char *what) {
+static void push(Document *document, Revision revision) {
     document->present += document->revisions.count > 0;
     document->revisions.count = document->present;
-    array_push(&document->revisions, (Revision){json, what});
+    array_push(&document->revisions, revision);
 }
 
 static void take_as_baseline(Document *document, const Json *json, const char *what) {
     document->baseline = json_keep(&document->arena, copy(&document->arena, json));
-    push(document, document->baseline, what);
+    document->saved_loose = false;
+    push(document, (Revision){document->baseline, what, false});
 }
 
 Document document_open(const Json *json, const char *path) {
@@ -44,7 +43,15 @@ Document document_open(const Json *json, const char *path) {
     return document;
 }
 
+static void stop_tying(Document *document) {
+    setup_free(document->retying.setup);
+    lesson_free(document->loose);
+    document->retying = (Retying){0};
+    document->loose = NULL;
+}
+
 void document_free(Document *document) {
+    stop_tying(document);
     arena_free(&document->arena);
     array_free(&document->revisions);
 }
@@ -57,12 +64,8 @@ const Json *document_scenario(const Document *document) {
     return json_get(document_json(document), "scenario");
 }
 
-static Lesson *read_as(const Document *document, const Json *json) {
+Lesson *document_lesson(const Document *document, const Json *json) {
     return lesson_from_json(document->path ? document->path : "Sandbox", json);
-}
-
-Lesson *document_lesson(const Document *document) {
-    return read_as(document, document_json(document));
 }
 
 const char *first_error(Arena *arena, const Problems *problems) {
@@ -74,22 +77,93 @@ const char *first_error(Arena *arena, const Problems *problems) {
     return NULL;
 }
 
+/* NULL if there is none. */
+static const Json *state_to_tie(const Document *document) {
+    const Revision *present = &document->revisions.items[document->present];
+    return document->saved_loose ? document->baseline : present->loose ? present->json : NULL;
+}
+
+bool document_tying(const Document *document) {
+    return state_to_tie(document) != NULL;
+}
+
+/* Takes the lesson over. */
+static void begin_tying(Document *document, Lesson *lesson) {
+    stop_tying(document);
+    document->loose = lesson;
+    document->retying = (Retying){lesson, lesson->json, 0, NULL};
+}
+
+static const char *write_state(Document *document, const Json *json, const char *path) {
+    Text text = {0};
+    json_print_file(json, &text);
+    const char *failure = (path_kind(path) == PATH_MISSING ? file_create : file_replace)(
+        path, text.items, text.count);
+    array_free(&text);
+    if (!failure) {
+        document->baseline = json;
+        document->path = path_resolved(&document->arena, path);
+        document->stamp = file_stamp(path);
+    }
+    return failure;
+}
+
+/* If it fails, the tied state differs from the file's, and so counts as unsaved. */
+static const char *save_again(Document *document, const Json *tied) {
+    document->saved_loose = false;
+    if (json_equal(tied, document->baseline)) {
+        document->baseline = tied;
+        return NULL;
+    }
+    return file_stamp(document->path) == document->stamp
+               ? write_state(document, tied, document->path)
+               : "another program has changed it";
+}
+
+const char *document_tie_some(Document *document, Budget *budget) {
+    const Json *loose = state_to_tie(document);
+    if (loose && (!document->loose || document->loose->json != loose)) {
+        begin_tying(document, document_lesson(document, loose));
+    }
+    if (!loose || !record_retie_some(&document->arena, &document->retying, budget)) {
+        return NULL;
+    }
+    const Json *tied = document->retying.json;
+    stop_tying(document);
+    ARRAY_EACH (Revision, revision, &document->revisions) {
+        *revision = revision->json == loose ? (Revision){tied, revision->what, false} : *revision;
+    }
+    return document->saved_loose ? save_again(document, tied) : NULL;
+}
+
+double document_tying_share(const Document *document) {
+    return document->retying.setup ? runs_share(&document->retying.setup->runs) : 0;
+}
+
 const char *document_commit(Document *document, const Json *json, const char *what) {
     Arena *arena = &document->arena;
     if (json_equal(json, document_json(document))) {
         return NULL;
     }
     json = json_keep(arena, *json);
-    Lesson *lesson = read_as(document, json);
+    Lesson *lesson = document_lesson(document, json);
     const char *refusal = first_error(arena, &lesson->problems);
-    if (!refusal) {
-        push(document, record_retie(arena, lesson), what);
-    } else if (lesson->scenario &&
-               !json_equal(lesson->scenario_json, document_scenario(document))) {
-        refusal = arena_format(arena, "the lesson's pages or \"expect\" would break: %s", refusal);
+    if (refusal) {
+        const bool broke =
+            lesson->scenario && !json_equal(lesson->scenario_json, document_scenario(document));
+        lesson_free(lesson);
+        return broke ? arena_format(arena, "the lesson's pages or \"expect\" would break: %s",
+                                    refusal)
+                     : refusal;
     }
-    lesson_free(lesson);
-    return refusal;
+    push(document, (Revision){lesson->json, what, true});
+    if (document->saved_loose) {
+        lesson_free(lesson);
+    } else {
+        begin_tying(document, lesson);
+        document_tie_some(document, &(Budget){QUICK_WORK_EVENTS});
+    }
+    return NULL;
 }
 
 const char *document_edit_toward(const Document *document, int direction) {
@@ -100,6 +174,9 @@ const char *document_edit_toward(const Document *document, int direction) {
 bool document_step(Document *document, int direction) {
     const bool possible = document_edit_toward(document, direction) != NULL;
     document->present += possible ? (uint32_t)direction : 0;
+    if (!document_tying(document)) {
+        stop_tying(document);
+    }
     return possible;
 }
 
@@ -119,15 +196,9 @@ bool document_would_overwrite(const Document *document, const char *path) {
 }
 
 const char *document_save(Document *document, const char *path) {
-    Text text = {0};
-    json_print_file(document_json(document), &text);
-    const char *failure = (path_kind(path) == PATH_MISSING ? file_create : file_replace)(
-        path, text.items, text.count);
-    array_free(&text);
+    const char *failure = write_state(document, document_json(document), path);
     if (!failure) {
-        document->baseline = document_json(document);
-        document->path = path_resolved(&document->arena, path);
-        document->stamp = file_stamp(path);
+        document->saved_loose = document->revisions.items[document->present].loose;
     }
     return failure;
 }
@@ -170,13 +241,4 @@ const char *document_fresh_path(Document *document, const char *folder) {
         path = path_join(arena, folder, arena_format(arena, "%s-%u.json", name, number));
     }
     return path;
-}
-
-const char *document_objection(Document *document) {
-    Lesson *lesson = document_lesson(document);
-    Proof proof = lesson_prove(lesson);
-    const char *objection = first_error(&document->arena, &proof.problems);
-    problems_free(&proof.problems);
-    lesson_free(lesson);
-    return objection;
 }

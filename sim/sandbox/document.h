@@ -2,11 +2,12 @@
  * in. Each state is a lesson that the reader accepts. */
 #pragma once
 
-#include "tutor/lesson.h"
+#include "sandbox/record.h"
 
 typedef struct {
     const Json *json;
     const char *what; /* the edit that led to it: "Set prefetch" */
+    bool loose;       /* its recorded questions have not been tied to the run yet */
 } Revision;
 
 /* It owns everything in it. Edits allocate in its arena, and share what they leave as it was. */
@@ -17,6 +18,10 @@ typedef struct {
     const Json *baseline; /* as opened, or last saved */
     const char *path;     /* NULL until it has a file */
     uint64_t stamp;       /* of that file, as last read or written */
+
+    bool saved_loose; /* the file is to be written again, once the baseline is tied */
+    Lesson *loose;    /* the state that is being tied; or NULL */
+    Retying retying;
 } Document;
 
 /* Copies a usable lesson's JSON. `path` is NULL unless it is what that file holds. */
@@ -26,12 +31,22 @@ void document_free(Document *document);
 const Json *document_json(const Document *document);
 const Json *document_scenario(const Document *document);
 
-/* The present state, read. The caller owns it, and frees it before the document. */
-Lesson *document_lesson(const Document *document);
+/* One of its states, read. The caller owns it, and frees it before the document. */
+Lesson *document_lesson(const Document *document, const Json *json);
 
-/* Makes that the present state, with its recorded questions tied to the run again. If the reader
- * refuses it, nothing changes, and the reason is returned. All three are in the arena. */
+/* Makes that the present state, and begins to tie its recorded questions to the run again. If the
+ * reader refuses it, nothing changes, and the reason is returned. All three are in the arena. */
 const char *document_commit(Document *document, const Json *json, const char *what);
+
+/* Whether the present state, or the one that was saved, has questions still to be tied. */
+bool document_tying(const Document *document);
+
+/* One slice of that, the saved state first; its file is then written again. Returns NULL, or the
+ * reason why the file could not be. */
+const char *document_tie_some(Document *document, Budget *budget);
+
+/* From 0 to 1, by estimate. */
+double document_tying_share(const Document *document);
 
 /* The edit that a step back (-1) would undo, or a step on (1) redo; NULL if there is none. */
 const char *document_edit_toward(const Document *document, int direction);
@@ -56,6 +71,3 @@ const char *document_fresh_path(Document *document, const char *folder);
 
 /* The first error's message, in the arena; NULL if there is none. */
 const char *first_error(Arena *arena, const Problems *problems);
-
-/* The first thing that `acklab check` would object to, in the arena; NULL if nothing. */
-const char *document_objection(Document *document);

@@ -92,18 +92,26 @@ static Setup *setup_of(Setup *previous, const Lesson *lesson, const Page *page) 
     return setup_after(previous, (Showing){lesson, page, lesson->scenario->broker.version, 0});
 }
 
+Setup *record_last_page(const Lesson *lesson) {
+    const bool paged = json_count(list_get(lesson->json, LIST_PAGES)) > 0;
+    return paged ? setup_of(NULL, lesson, array_last(&lesson->pages)) : NULL;
+}
+
 /* Whether the last page leaves the lesson's own run, at or before that moment. */
-static bool leads_up_to(const Lesson *lesson, const Runs *runs, Sight sight) {
+static bool leads_up_to(const Lesson *lesson, const Setup *last, Sight sight) {
     bool plain = true;
     ARRAY_EACH (const Page, page, &lesson->pages) {
         plain = page_restarts(page) ? json_count(page->restart) == 0 && !page->challenge : plain;
         plain &= !page->faults;
     }
-    const Run *run = runs->items;
+    if (!plain || last->runs.count != 1) {
+        return false;
+    }
     const EventNumber moment = world_events(sight.world);
-    return plain && runs->count == 1 && run_end_moment(run) <= moment &&
-           run->end_us <= sight.now_us &&
-           (run_end_moment(run) < moment || run->end_us < sight.now_us || moment == 0);
+    const EventNumber end = world_events(last->ending.worlds[0]);
+    const Micros end_us = last->runs.items[0].end_us;
+    return end <= moment && end_us <= sight.now_us &&
+           (end < moment || end_us < sight.now_us || moment == 0);
 }
 
 /* A time takes in every event of that time, so a moment among them goes by its number. */
@@ -126,11 +134,10 @@ static Json fresh_title(Arena *arena, const Lesson *lesson, const char *wanted) 
     return json_string(title);
 }
 
-const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const Metric *metric) {
+const Json *record_page(Arena *arena, const Lesson *lesson, const Setup *last, Sight sight,
+                        const Metric *metric) {
     sight.now_us = rounded_us(sight, 100 * MILLISECOND);
-    const bool first = json_count(list_get(lesson->json, LIST_PAGES)) == 0;
-    Setup *last = first ? NULL : setup_of(NULL, lesson, array_last(&lesson->pages));
-    const bool goes_on = last && leads_up_to(lesson, &last->runs, sight);
+    const bool goes_on = last && leads_up_to(lesson, last, sight);
     const bool runs = world_events(sight.world) > 0;
     const char *title =
         arena_format(arena, metric ? "Predict: %s" : "Up to %s", time_describe(sight.now_us).text);
@@ -139,7 +146,7 @@ const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const M
     if (last && !goes_on) {
         json_add(&page, "restart", (Json){.kind = JSON_OBJECT});
     }
-    World *opening = goes_on ? run_outcome(last->runs.items) : NULL;
+    const World *opening = goes_on ? last->ending.worlds[0] : NULL;
     add_strikes(arena, &page, lesson->scenario->faults, opening, sight.world);
     if (runs) {
         json_add(&page, "until", stop_for(arena, sight));
@@ -149,35 +156,42 @@ const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const M
         json_add(&page, "question",
                  prediction_make(arena, metric, sight.world, sight.now_us, before));
     }
-    world_free(opening);
-    setup_free(last);
     const Json whole = json_end_object(arena, &page);
     return place_set(arena, lesson->json, item_place(arena, (Item){LIST_PAGES, UINT32_MAX}),
                      &whole);
 }
 
-const Json *record_retie(Arena *arena, const Lesson *lesson) {
-    const Json *json = lesson->json;
-    Setup *setup = NULL;
-    for (uint32_t i = 0; i < lesson->pages.count; i++) {
-        const Page *page = &lesson->pages.items[i];
-        if (!prediction_is_on(arena, page)) {
-            continue;
-        }
-        setup = setup_of(setup, lesson, page);
-        const Condition tie = setup->references.options[0].on[0];
-        if (setup->runs.count == 1 && tie.count == 1) {
-            World *ending = run_outcome(setup->runs.items);
-            const Json options =
-                prediction_retie(arena, page->question, world_metric(ending, &tie.items->metric));
-            const Place *question =
-                place_in(arena, item_place(arena, (Item){LIST_PAGES, i}), "question");
-            json = place_set(arena, json, place_in(arena, question, "options"), &options);
-            world_free(ending);
-        }
+static void retie_page(Arena *arena, Retying *retying) {
+    const Setup *setup = retying->setup;
+    const Condition tie = setup->references.options[0].on[0];
+    if (setup->runs.count == 1 && tie.count == 1) {
+        const double value = world_metric(setup->ending.worlds[0], &tie.items->metric);
+        const Json options = prediction_retie(arena, setup->showing.page->question, value);
+        const Place *question =
+            place_in(arena, item_place(arena, (Item){LIST_PAGES, retying->page}), "question");
+        retying->json =
+            place_set(arena, retying->json, place_in(arena, question, "options"), &options);
     }
-    setup_free(setup);
-    return json;
+}
+
+bool record_retie_some(Arena *arena, Retying *retying, Budget *budget) {
+    const Lesson *lesson = retying->lesson;
+    for (; retying->page < lesson->pages.count; retying->page++) {
+        const Page *page = &lesson->pages.items[retying->page];
+        if (!retying->setup || retying->setup->showing.page != page) {
+            if (!prediction_is_on(arena, page)) {
+                continue;
+            }
+            retying->setup = setup_of(retying->setup, lesson, page);
+        }
+        if (!setup_end_some(retying->setup, budget)) {
+            return false;
+        }
+        retie_page(arena, retying);
+    }
+    setup_free(retying->setup);
+    retying->setup = NULL;
+    return true;
 }
 
 Micros record_strike_us(const Json *lesson, Sight sight) {

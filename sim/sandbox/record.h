@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sandbox/item.h"
-#include "tutor/run.h"
+#include "tutor/setup.h"
 
 /* A lesson of that scenario alone. */
 const Json *record_bare(Arena *arena, const char *title, const Json *scenario);
@@ -17,12 +17,25 @@ typedef struct {
     Micros now_us; /* from the world's clock up to its next event */
 } Sight;
 
-/* With a last page that runs up to that moment. Given a `metric`, the page asks for a prediction of
- * its value there. */
-const Json *record_page(Arena *arena, const Lesson *lesson, Sight sight, const Metric *metric);
+/* Of the lesson's last page; NULL if it has none of its own. The caller owns it. */
+Setup *record_last_page(const Lesson *lesson);
 
-/* The lesson's JSON, in which each recorded question has the answer that the run now gives. */
-const Json *record_retie(Arena *arena, const Lesson *lesson);
+/* With a last page that runs up to that moment. Given a `metric`, the page asks for a prediction of
+ * its value there. `last` is from record_last_page, and has its ending. */
+const Json *record_page(Arena *arena, const Lesson *lesson, const Setup *last, Sight sight,
+                        const Metric *metric);
+
+/* Giving each recorded question the answer that the run now gives. Zero it but for the first two;
+ * to give it up, free its setup. */
+typedef struct {
+    const Lesson *lesson;
+    const Json *json; /* the lesson's, with the answers so far */
+    uint32_t page;
+    Setup *setup;
+} Retying;
+
+/* Returns whether it is done, and so has no setup. */
+bool record_retie_some(Arena *arena, Retying *retying, Budget *budget);
 
 /* When to strike: at a round time, and so that a page that ends at `now_us` still ends as it was
  * seen. */

@@ -65,17 +65,8 @@ static double throughput(const World *world) {
     return last_ms > 0 ? finished * 1000 / last_ms : 0;
 }
 
-static void end_run(Sweep *sweep) {
-    if (sweep->world) {
-        world_free(sweep->world);
-        content_store_free(sweep->contents);
-        sweep->world = NULL;
-    }
-}
-
 static void measure(Sweep *sweep) {
-    World *world = sweep->world;
-    world_run_until(world, world_scenario(world)->duration_us);
+    const World *world = sweep->rollout.world;
     if (world_limit_reached(world)) {
         sweep->trouble = arena_string(&sweep->arena, world_limit_reached(world));
     } else {
@@ -84,28 +75,18 @@ static void measure(Sweep *sweep) {
                                  : world_metric(world, &sweep->metrics[sweep->done]);
     }
     sweep->done++;
-    end_run(sweep);
+    rollout_free(&sweep->rollout);
 }
 
-void sweep_run_some(Sweep *sweep, uint64_t budget) {
-    if (!sweep_running(sweep)) {
-        return;
-    }
-    const Scenario *scenario = sweep->scenarios[sweep->done];
-    if (!sweep->world) {
-        sweep->contents = content_store_new();
-        sweep->world = world_new(scenario, sweep->contents);
-    }
-    for (; budget > 0 && world_next_us(sweep->world) <= scenario->duration_us; budget--) {
-        world_step(sweep->world, NULL);
-    }
-    if (budget > 0) {
+void sweep_run_some(Sweep *sweep, Budget *budget) {
+    if (sweep_running(sweep) &&
+        rollout_run_some(&sweep->rollout, sweep->scenarios[sweep->done], budget)) {
         measure(sweep);
     }
 }
 
 void sweep_free(Sweep *sweep) {
-    end_run(sweep);
+    rollout_free(&sweep->rollout);
     arena_free(&sweep->arena);
     *sweep = (Sweep){0};
 }

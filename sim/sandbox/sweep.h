@@ -3,7 +3,6 @@
 
 #include "sandbox/place.h"
 #include "tutor/plot.h"
-#include "world/world.h"
 
 typedef struct {
     const char *path;
@@ -21,8 +20,7 @@ typedef struct {
     Metric metrics[MOST_PLOT_POINTS];
     bool of_throughput;
     const char *trouble; /* a limit that some run reached; or NULL */
-    World *world;
-    ContentStore *contents;
+    Rollout rollout;
     Arena arena;
 } Sweep;
 
@@ -30,8 +28,8 @@ typedef struct {
  * If some value is refused, the sweep is left with no points, and `trouble` says why. */
 void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario);
 
-/* Runs about `budget` events. */
-void sweep_run_some(Sweep *sweep, uint64_t budget);
+/* Goes on with one run, and no further. */
+void sweep_run_some(Sweep *sweep, Budget *budget);
 
 static inline bool sweep_running(const Sweep *sweep) {
     return sweep->done < sweep->plot.point_count;

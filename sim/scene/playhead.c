@@ -108,7 +108,7 @@ void playhead_recut(Playhead *playhead, const Reel *reels) {
 
 float playhead_glide(const Playhead *playhead) {
     const double wall_s = playhead->pace.wall_s;
-    if (playhead->motion == MOTION_PAUSED || playhead->motion == MOTION_SEEKING || wall_s <= 0) {
+    if (playhead->motion == MOTION_PAUSED || playhead_seeking(playhead) || wall_s <= 0) {
         return 0;
     }
     const double glide = 1 - (1 - playhead->fraction) * wall_s / MIN(GLIDE_S, wall_s);
@@ -118,14 +118,15 @@ float playhead_glide(const Playhead *playhead) {
 void playhead_pause(Playhead *playhead) {
     playhead->motion = MOTION_PAUSED;
     playhead->pace = (Pace){0};
+    playhead->backing = (Backing){0};
 }
 
 static bool reach_goal(const Reel *reel, Cue goal) {
     if (goal.moment == BY_THE_CLOCK && goal.at_us < reel->end.at_us) {
-        return history_seek_time_some(reel->history, goal.at_us, SEEK_BUDGET);
+        return history_seek_time_some(reel->history, goal.at_us, &(Budget){SEEK_BUDGET});
     }
     return history_seek_by_some(reel->history, MIN(goal.moment, reel->end.moment), goal.at_us,
-                                SEEK_BUDGET);
+                                &(Budget){SEEK_BUDGET});
 }
 
 /* A bookmark's moment is known once the run is at the last event before its time. */
@@ -158,7 +159,7 @@ static bool seek_some(Playhead *playhead) {
 static void begin_seek(Playhead *playhead) {
     playhead_pause(playhead);
     playhead->pacer = (Pacer){0};
-    playhead->plays_on_arrival = false;
+    playhead->plays_on_arrival = playhead->recalled = false;
     playhead->motion = seek_some(playhead) ? MOTION_PAUSED : MOTION_SEEKING;
 }
 
@@ -175,9 +176,7 @@ void playhead_seek_time(Playhead *playhead, Micros at_us) {
 }
 
 void playhead_seek_cue(Playhead *playhead, Cue cue) {
-    aim_at_time(playhead, cue.at_us);
-    playhead->goal[0] = cue;
-    begin_seek(playhead);
+    playhead_seek_moment(playhead, 0, cue);
 }
 
 void playhead_seek_start(Playhead *playhead) {
@@ -192,11 +191,21 @@ void playhead_seek_end(Playhead *playhead) {
     playhead_seek_time(playhead, end_us(playhead));
 }
 
-void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment) {
-    const RecordSlice event = history_gist(playhead->reels[reel].history, moment);
-    aim_at_time(playhead, event.count ? event.items[0].at_us : 0);
-    playhead->goal[reel].moment = moment;
+void playhead_seek_moment(Playhead *playhead, uint32_t reel, Cue cue) {
+    aim_at_time(playhead, cue.at_us);
+    playhead->goal[reel] = cue;
     begin_seek(playhead);
+}
+
+/* The last moment before that time, which is the present's. Seldom does it take a replay. */
+static EventNumber moment_before(const Reel *reel, Micros at_us) {
+    for (EventNumber event = moment_of(reel); event > history_recalled_after(reel->history);
+         event--) {
+        if (history_gist(reel->history, event).items->at_us < at_us) {
+            return event;
+        }
+    }
+    return history_moment_at(reel->history, at_us - 1);
 }
 
 Bookmark playhead_bookmark(const Playhead *playhead) {
@@ -208,7 +217,7 @@ Bookmark playhead_bookmark(const Playhead *playhead) {
     if (!playhead->reel_count || (moment_of(reel) > 0 && history_next_us(reel->history) > at_us)) {
         return (Bookmark){at_us, ALL_EVENTS};
     }
-    const EventNumber before = at_us ? history_moment_at(reel->history, at_us - 1) : 0;
+    const EventNumber before = at_us ? moment_before(reel, at_us) : 0;
     return (Bookmark){at_us, moment_of(reel) - MIN(before, moment_of(reel))};
 }
 
@@ -271,30 +280,122 @@ static void play_at_speed(Playhead *playhead, double wall_s) {
         (Pace){.wall_s = (double)wait_length_us(playhead) / (double)SECOND / playhead->speed};
 }
 
+static bool recall_some(Playhead *playhead) {
+    Budget budget = {SEEK_BUDGET};
+    playhead->recalled = true;
+    EACH_REEL (reel, playhead) {
+        playhead->recalled &= history_recall_some(reel->history, &budget);
+    }
+    return playhead->recalled;
+}
+
+/* The share of the present wait that one frame covers. A wait that takes no time has one frame. */
+static double frame_share(const Playhead *playhead) {
+    const Reel *next = playhead_next_reel(playhead);
+    const Reel *reel = next ? next : playhead->reels;
+    const RecordSlice event =
+        next ? history_gist(next->history, moment_of(next) + 1) : (RecordSlice){0};
+    const Micros wait_us = wait_length_us(playhead);
+    const Pace pace = pacer_pace(&(Pacer){0}, history_world(reel->history), wait_us, event);
+    return wait_us ? 1 / ceil(pace.wall_s / FRAME_S) : 1;
+}
+
+/* Of the reels' goals, the one whose event came last; NULL if all are at the start, or if an event
+ * is not at hand. */
+static EventNumber *last_goal(Playhead *playhead, RecordSlice *event) {
+    EventNumber *last = NULL;
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        EventNumber *goal = &playhead->backing.goals[i];
+        History *history = playhead->reels[i].history;
+        if (*goal > 0 && *goal <= history_recalled_after(history)) {
+            return NULL;
+        }
+        const RecordSlice own = history_gist(history, *goal);
+        if (own.count && (!last || own.items->at_us >= event->items->at_us)) {
+            last = goal;
+            *event = own;
+        }
+    }
+    return last;
+}
+
+/* Finds where the steps end from the records, so that one replay serves them all. */
+static void aim_back(Playhead *playhead) {
+    Backing *backing = &playhead->backing;
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        backing->goals[i] = moment_of(&playhead->reels[i]);
+    }
+    RecordSlice event = {0};
+    bool moved = !backing->by_frame && playhead_now_us(playhead) > wait_from_us(playhead);
+    for (EventNumber *goal = last_goal(playhead, &event); goal; moved = true) {
+        if (moved && (backing->by_frame || visible(event)) && --backing->steps == 0) {
+            break;
+        }
+        (*goal)--;
+        goal = last_goal(playhead, &event);
+    }
+    backing->steps = 0;
+    backing->aimed = true;
+}
+
+/* No reel moves until all can, so that they stay on one clock if the step is given up. */
+static void back_some(Playhead *playhead) {
+    Backing *backing = &playhead->backing;
+    if (!backing->aimed && recall_some(playhead)) {
+        aim_back(playhead);
+    }
+    bool ready = backing->aimed;
+    for (uint32_t i = 0; ready && i < playhead->reel_count; i++) {
+        const Reel *reel = &playhead->reels[i];
+        ready = backing->goals[i] == moment_of(reel) ||
+                history_prepare_some(reel->history, backing->goals[i], &(Budget){SEEK_BUDGET});
+    }
+    if (!ready) {
+        return;
+    }
+    for (uint32_t i = 0; i < playhead->reel_count; i++) {
+        history_seek(playhead->reels[i].history, backing->goals[i]);
+    }
+    playhead->fraction = backing->by_frame ? MAX(1 - frame_share(playhead), 0) : 0;
+    backing->aimed = playhead->recalled = false;
+    if (!backing->steps) {
+        playhead_pause(playhead);
+    }
+}
+
+static void play_paced(Playhead *playhead, double wall_s) {
+    for (int i = 0; i < PACED_BUDGET && wall_s >= 0 && playhead->motion != MOTION_PAUSED &&
+                    !playhead_at_end(playhead);
+         i++) {
+        wall_s = play_wait(playhead, wall_s);
+    }
+}
+
 void playhead_advance(Playhead *playhead, double wall_s) {
     if (playhead->motion == MOTION_SEEKING) {
         if (seek_some(playhead)) {
             playhead->motion = playhead->plays_on_arrival ? MOTION_PLAYING : MOTION_PAUSED;
         }
+    } else if (playhead->motion == MOTION_BACKING) {
+        back_some(playhead);
     } else if (playhead->motion == MOTION_PLAYING && playhead->speed != GUIDED) {
         if (wall_s > 0) {
             play_at_speed(playhead, wall_s);
         }
-    } else {
-        for (int i = 0; i < PACED_BUDGET && wall_s >= 0 && playhead->motion != MOTION_PAUSED &&
-                        !playhead_at_end(playhead);
-             i++) {
-            wall_s = play_wait(playhead, wall_s);
-        }
+    } else if (playhead->motion != MOTION_PAUSED && recall_some(playhead)) {
+        play_paced(playhead, wall_s);
     }
-    if (playhead->motion == MOTION_PAUSED ||
-        (playhead->motion != MOTION_SEEKING && playhead_at_end(playhead))) {
+    if (playhead_seeking(playhead)) {
+        return;
+    }
+    if (playhead->motion == MOTION_PAUSED || playhead_at_end(playhead)) {
         playhead_pause(playhead);
     }
+    recall_some(playhead);
 }
 
 void playhead_settle(Playhead *playhead) {
-    while (playhead->motion == MOTION_STEPPING || playhead->motion == MOTION_SEEKING) {
+    while (playhead->motion == MOTION_STEPPING || playhead_seeking(playhead)) {
         playhead_advance(playhead, 60);
     }
 }
@@ -311,40 +412,26 @@ void playhead_step(Playhead *playhead) {
     playhead->motion = playhead_at_end(playhead) ? MOTION_PAUSED : MOTION_STEPPING;
 }
 
-static bool on_visible_event(const Playhead *playhead) {
-    const Reel *last = playhead_last_reel(playhead);
-    return !last || visible(history_gist(last->history, moment_of(last)));
+static void begin_backing(Playhead *playhead, bool by_frame) {
+    if (playhead->motion != MOTION_BACKING || playhead->backing.by_frame) {
+        playhead_halt(playhead);
+    }
+    playhead->motion = MOTION_BACKING;
+    playhead->backing.by_frame = by_frame;
+    playhead->backing.steps++;
+    back_some(playhead);
 }
 
 void playhead_step_back(Playhead *playhead) {
-    playhead_halt(playhead);
-    bool moved = playhead_now_us(playhead) > wait_from_us(playhead);
-    playhead->fraction = 0;
-    for (const Reel *last = playhead_last_reel(playhead);
-         last && (!moved || !on_visible_event(playhead)); last = playhead_last_reel(playhead)) {
-        history_seek(last->history, moment_of(last) - 1);
-        moved = true;
-    }
-}
-
-/* The share of the present wait that one frame covers. A wait that takes no time has one frame. */
-static double frame_share(const Playhead *playhead) {
-    const Reel *next = playhead_next_reel(playhead);
-    const Reel *reel = next ? next : playhead->reels;
-    const RecordSlice event =
-        next ? history_gist(next->history, moment_of(next) + 1) : (RecordSlice){0};
-    const Micros wait_us = wait_length_us(playhead);
-    const Pace pace = pacer_pace(&(Pacer){0}, history_world(reel->history), wait_us, event);
-    return wait_us ? 1 / ceil(pace.wall_s / FRAME_S) : 1;
+    begin_backing(playhead, false);
 }
 
 void playhead_step_frame(Playhead *playhead, int direction) {
     const double slack = 1e-9;
     playhead_halt(playhead);
-    const Reel *last = playhead_last_reel(playhead);
-    if (direction < 0 && playhead->fraction < slack && last) {
-        history_seek(last->history, moment_of(last) - 1);
-        playhead->fraction = 1;
+    if (direction < 0 && playhead->fraction < slack && playhead_last_reel(playhead)) {
+        begin_backing(playhead, true);
+        return;
     }
     const double fraction = playhead->fraction + direction * frame_share(playhead);
     const Reel *next = playhead_next_reel(playhead);

@@ -26,6 +26,7 @@ typedef enum {
     MOTION_PLAYING,
     MOTION_STEPPING, /* on its way to the next visible event */
     MOTION_SEEKING,  /* a long way, in slices */
+    MOTION_BACKING,  /* a step back, which in a large world is a long replay; nothing moves yet */
 } Motion;
 
 /* A place that can be found again in an edited run: a time, and how many of the first reel's events
@@ -34,6 +35,14 @@ typedef struct {
     Micros at_us;
     uint64_t events_run;
 } Bookmark;
+
+/* Steps back that have been asked for. */
+typedef struct {
+    uint32_t steps; /* those that `goals` does not take in yet */
+    bool aimed;
+    bool by_frame;
+    EventNumber goals[MOST_REELS];
+} Backing;
 
 #define GUIDED 0.0
 
@@ -47,6 +56,8 @@ typedef struct {
     Cue goal[MOST_REELS];     /* while seeking, as are the next two */
     uint64_t events_to_count; /* at the goal's time, once that is reached; see Bookmark */
     bool plays_on_arrival;
+    Backing backing;
+    bool recalled; /* the events that lead up to the present are at hand; see playhead_advance */
     Pacer pacer;
     Pace pace; /* of the wait that is being played */
 } Playhead;
@@ -71,16 +82,24 @@ float playhead_glide(const Playhead *playhead);
 void playhead_play(Playhead *playhead);
 void playhead_pause(Playhead *playhead);
 
-/* Moves on by that much of the wall's time, with a bounded amount of work. */
+/* Whether it is on its way to another moment, in slices. */
+static inline bool playhead_seeking(const Playhead *playhead) {
+    return playhead->motion == MOTION_SEEKING || playhead->motion == MOTION_BACKING;
+}
+
+/* Moves on by that much of the wall's time, with a bounded amount of work. Even when paused, it has
+ * work to do until `recalled`. */
 void playhead_advance(Playhead *playhead, double wall_s);
 
 /* Finishes at once any step or seek that is under way. */
 void playhead_settle(Playhead *playhead);
 
-/* Pauses. A step that is under way is finished; a long seek stops where it has got to. */
+/* Pauses. A step that is under way is finished; a long seek stops where it has got to, and a
+ * long step back is given up. */
 void playhead_halt(Playhead *playhead);
 
-/* By one visible event. A step forward is played; a step back is at once. */
+/* By one visible event. A step forward is played; a step back is at once unless it takes a
+ * long replay, and more of them add up meanwhile. */
 void playhead_step(Playhead *playhead);
 void playhead_step_back(Playhead *playhead);
 
@@ -97,4 +116,4 @@ Bookmark playhead_bookmark(const Playhead *playhead);
 void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark);
 
 /* To that moment of one reel; the other follows by the clock. */
-void playhead_seek_moment(Playhead *playhead, uint32_t reel, EventNumber moment);
+void playhead_seek_moment(Playhead *playhead, uint32_t reel, Cue cue);

@@ -19,7 +19,9 @@ void answering_begin(Player *player) {
         const uint32_t own = answering->order[i];
         answering->options[i] = (OptionView){.text = question->options.items[own].text,
                                              .part = player->setup->references.parts[own]};
+        answering->offered[i] = player_plain(player, answering->options[i].text);
     }
+    answering->asked = player_plain(player, question->ask);
     player->view.question = (QuestionView){.options = {answering->options, count}};
     player->view.phase = PHASE_ASKING;
 }
@@ -71,9 +73,9 @@ static void explain(Player *player, Marking *marking, const Option *option, bool
 static void mark_number(Player *player, Marking *marking) {
     QuestionView *view = &player->view.question;
     const Question *question = player->page.question;
-    const Option *meant = setup_option_for(player->setup, &player->ending, view->number);
+    const Option *meant = setup_option_for(player->setup, view->number);
     view->right = meant && meant->right;
-    view->right_number = gauge_value(&player->setup->references.number, &player->ending);
+    view->right_number = gauge_value(&player->setup->references.number, &player->setup->ending);
     text_format(&marking->answer, "%.15g", view->number);
     explain(player, marking, meant ? meant : &(Option){.feedback = question->otherwise},
             !view->right);
@@ -94,7 +96,7 @@ static void mark_options(Player *player, Marking *marking) {
         }
         if (shown->chosen) {
             text_format(&marking->answer, "%s%s", marking->answer.count ? "; " : "",
-                        player_plain(player, option->text));
+                        player->answering.offered[i]);
         }
     }
 }
@@ -130,7 +132,7 @@ Entry answering_mark(Player *player) {
     }
     return (Entry){
         .result = player->view.question.right ? PAGE_RIGHT : PAGE_WRONG,
-        .question = player_plain(player, question->ask),
+        .question = player->answering.asked,
         .answer = text_keep(&player->arena, &marking.answer),
         .feedback = feedback_text(player),
         .misconceptions = {marking.shown, marking.shown_count},
@@ -147,8 +149,9 @@ void answering_reveal(Player *player) {
                 question->options.items[player->answering.order[i]].right;
         }
         view->has_number = question->kind == QUESTION_NUMBER;
-        view->number =
-            view->has_number ? gauge_value(&player->setup->references.number, &player->ending) : 0;
+        view->number = view->has_number
+                           ? gauge_value(&player->setup->references.number, &player->setup->ending)
+                           : 0;
     }
     answering_mark(player);
 }

@@ -1,189 +1,35 @@
 #include "tutor/check.h"
 
-#include "explain/expectation.h"
-#include "tutor/attempt.h"
-#include "tutor/judge.h"
+#include "base/memory.h"
+#include "tutor/exam.h"
 #include "tutor/vary.h"
 
-static void check_limit(Proof *proof, const Run *run, const Json *at) {
-    const char *limit = history_limit_by(run->history, run->end);
-    if (limit) {
-        problem_error(&proof->problems, at, "%s", limit);
-        proof->limit_reached = true;
-    }
-}
+struct Prover {
+    const Lesson *lesson;
+    Proof proof;
+    Page whole;    /* the run that the lesson's own `expect` is about */
+    uint32_t page; /* 0 for `whole`, and then each of the lesson's */
+    uint32_t way;  /* of showing it: each version, for one draw after another */
+    Exam exam;
 
-static void check_number(Problems *problems, const Setup *setup, const PageEnd *ending) {
-    const Question *question = setup->showing.page->question;
-    const double number = gauge_value(&setup->references.number, ending);
-    const Option *meant = setup_option_for(setup, ending, number);
-    ARRAY_EACH (const Option, option, &question->options) {
-        if (option->right && option != meant) {
-            problem_error(problems, json_get(option->origin, "value"),
-                          "this answer is marked right, but the run gives %.15g for %s", number,
-                          question->metric->text);
-        }
-    }
-}
-
-static void report_true_option(Problems *problems, const Option *option, const Claim *claim,
-                               const PageEnd *ending) {
-    Text values = {0};
-    for (uint32_t run = 0; run < ending->count; run++) {
-        ARRAY_EACH (const Expectation, expectation, &claim->on[run]) {
-            const Metric *metric = &expectation->metric;
-            text_format(&values, "%s%s is ", values.count ? ", " : ": ", metric->path);
-            metric_value_tell(&values, metric->field, world_metric(ending->worlds[run], metric));
-        }
-    }
-    problem_error(problems, option->when, "this option is not marked right, but it holds%s",
-                  text_string(&values));
-    array_free(&values);
-}
-
-static void check_options(Problems *problems, const Setup *setup, const PageEnd *ending) {
-    const Page *page = setup->showing.page;
-    const Question *question = page->question;
-    const char *opening =
-        page->until || page->from
-            ? "this option is marked right, but "
-            : "this option is marked right, but with no \"until\" nothing runs, and ";
-    for (uint32_t i = 0; i < question->options.count; i++) {
-        const Option *option = &question->options.items[i];
-        const Claim *claim = &setup->references.options[i];
-        for (uint32_t run = 0; option->right && run < ending->count; run++) {
-            condition_report(problems, claim->on[run], ending->worlds[run], opening);
-        }
-        if (!option->right && option->when && !claim_shortfall(claim, ending).expectation) {
-            report_true_option(problems, option, claim, ending);
-        }
-    }
-}
-
-static void check_ending(Proof *proof, Setup *setup) {
-    const Page *page = setup->showing.page;
-    const bool as_written = setup->showing.draw == 0;
-    PageEnd ending = page_end_new(&setup->runs);
-    for (uint32_t run = 0; run < ending.count; run++) {
-        check_limit(proof, &setup->runs.items[run], page->origin);
-        if (as_written) {
-            condition_report(&proof->problems, setup->references.expect.on[run], ending.worlds[run],
-                             "");
-        }
-    }
-    if (page->question && page->question->kind == QUESTION_NUMBER) {
-        check_number(&proof->problems, setup, &ending);
-    } else if (page->question) {
-        check_options(&proof->problems, setup, &ending);
-    }
-    if (page->sweep && as_written) {
-        plot_make(&(Reader){&setup->arena, &proof->problems, NULL}, page->sweep,
-                  setup->runs.items[0].json, &proof->problems);
-    }
-    page_end_free(&ending);
-}
-
-static Judgement judge(const Setup *setup) {
-    Judgement judgement;
-    judgement_begin(&judgement, setup);
-    while (!judgement_run_some(&judgement, UINT32_MAX)) {
-    }
-    return judgement;
-}
-
-static void check_solution(Problems *problems, const Setup *setup) {
-    const Challenge *challenge = setup->showing.page->challenge;
-    Judgement judgement = judge(setup);
-    for (uint32_t i = 0; i < challenge->goals.count; i++) {
-        if (judgement.goals[i].state == GOAL_UNMET) {
-            problem_error(problems, challenge->solution.origin,
-                          "the solution does not meet the goal \"%s\": %s", judgement.goals[i].text,
-                          judgement.goals[i].detail);
-        }
-    }
-    judgement_free(&judgement);
-}
-
-/* One that the broker would refuse does not pass. */
-static bool passes(Showing showing, const Attempt *attempt) {
-    Setup *setup = setup_new(showing, attempt);
-    Judgement judgement = setup->runs.count ? judge(setup) : (Judgement){0};
-    const bool passed = judgement.passed;
-    judgement_free(&judgement);
-    setup_free(setup);
-    return passed;
-}
-
-static bool does_work(const Json *step) {
-    bool works = json_get(step, "work") || json_get(step, "effect");
-    ARRAY_EACH (const Json, child, &step->children) {
-        works |= does_work(child);
-    }
-    return works;
-}
-
-static void check_work_is_needed(Problems *problems, Showing showing) {
-    const Challenge *challenge = showing.page->challenge;
-    const StepEditor *editor = &challenge->handler;
-    Attempt idle = challenge->solution.attempt;
-    for (uint32_t position = idle.step_count; position-- > 0;) {
-        const uint32_t step = idle.steps[position];
-        if (!editor->kept[step] && does_work(&editor->steps->children.items[step])) {
-            attempt_remove_step(&idle, position);
-        }
-    }
-    if (!attempt_equal(&idle, &challenge->solution.attempt) && passes(showing, &idle)) {
-        problem_error(problems, json_get(challenge->origin, "goals"),
-                      "these goals are met by deleting the work; add a goal on "
-                      "\"effects.NAME.missing\", or list that step under \"keep\"");
-    }
-}
-
-static void check_failures(Problems *problems, Showing showing) {
-    const Challenge *challenge = showing.page->challenge;
-    const KnownAttempt *start = &challenge->start;
-    Setup *setup = setup_new(showing, &start->attempt);
-    problems_take_errors(problems, &setup->problems, "");
-    setup_free(setup);
-    if (passes(showing, &start->attempt)) {
-        problem_error(problems, start->origin ? start->origin : challenge->origin,
-                      "the challenge is solved as it starts; start from something that fails");
-    }
-    ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
-        if (passes(showing, &wrong->attempt)) {
-            problem_error(problems, wrong->origin,
-                          "this attempt is listed as wrong, but it meets every goal");
-        }
-    }
-    check_work_is_needed(problems, showing);
-}
-
-static Proof prove_setup(Setup *setup) {
-    Proof proof = {0};
-    const Showing showing = setup->showing;
-    const Challenge *challenge = showing.page->challenge;
-    problems_take_errors(&proof.problems, &setup->problems, "");
-    if (setup->runs.count) {
-        check_ending(&proof, setup);
-    }
-    if (setup->runs.count && challenge && !proof.limit_reached) {
-        check_solution(&proof.problems, setup);
-        check_failures(&proof.problems, showing);
-    }
-    return proof;
-}
+    /* The last setup of each version, which the next page may go on from. */
+    Setup *as_written[VERSION_COUNT];
+    Setup *varied;
+};
 
 bool showing_holds(Showing showing) {
     Setup *setup = setup_after(NULL, showing);
-    Proof proof = prove_setup(setup);
+    Exam exam = {.setup = setup};
+    exam_run_some(&exam, UNBUDGETED);
+    const bool holds = exam.problems.errors == 0;
+    exam_free(&exam);
     setup_free(setup);
-    const bool holds = proof.problems.errors == 0;
-    problems_free(&proof.problems);
     return holds;
 }
 
-/* Takes over what was found, and says under which version and numbers. Returns whether it held. */
-static bool take_findings(Proof *proof, Proof *found, Showing showing) {
+/* Copies what was found, and says under which version and numbers. Returns whether it held. */
+static bool take_findings(Proof *proof, const Exam *found) {
+    const Showing showing = found->setup->showing;
     Arena arena = {0};
     Text ending = {0};
     text_format(&ending, " (on RabbitMQ %s", version_name(showing.version));
@@ -194,42 +40,9 @@ static bool take_findings(Proof *proof, Proof *found, Showing showing) {
     text_add(&ending, ")");
     problems_take_errors(&proof->problems, &found->problems, text_string(&ending));
     proof->limit_reached |= found->limit_reached;
-    const bool held = found->problems.errors == 0;
-    problems_free(&found->problems);
     array_free(&ending);
     arena_free(&arena);
-    return held;
-}
-
-/* The last setup of each version, which the next page may go on from. */
-typedef struct {
-    Setup *as_written[VERSION_COUNT];
-    Setup *varied;
-} Setups;
-
-/* The first way in which a page fails is enough: the others would repeat it. */
-static void prove_page(Proof *proof, Setups *setups, const Lesson *lesson, const Page *page) {
-    for (uint32_t draw = 0; draw <= vary_covering_draws(page->vary); draw++) {
-        for (Version version = 0; version < VERSION_COUNT; version++) {
-            if (!lesson->versions[version]) {
-                continue;
-            }
-            const Showing showing = {lesson, page, version, draw};
-            Setup **setup = draw ? &setups->varied : &setups->as_written[version];
-            *setup = setup_after(*setup, showing);
-            Proof found = prove_setup(*setup);
-            if (!take_findings(proof, &found, showing)) {
-                return;
-            }
-        }
-    }
-}
-
-static void setups_free(Setups *setups) {
-    for (Version version = 0; version < VERSION_COUNT; version++) {
-        setup_free(setups->as_written[version]);
-    }
-    setup_free(setups->varied);
+    return found->problems.errors == 0;
 }
 
 static void check_feedback(Problems *problems, const Page *page) {
@@ -255,30 +68,108 @@ static void check_feedback(Problems *problems, const Page *page) {
     }
 }
 
-static void prove_expect(Proof *proof, const Lesson *lesson) {
-    Page whole = page_of_whole_run(lesson->title);
-    whole.restart = &(const Json){.kind = JSON_OBJECT};
-    whole.expect = lesson->expect_json;
-    whole.origin = lesson->scenario_json;
-    Setups setups = {0};
-    prove_page(proof, &setups, lesson, &whole);
-    setups_free(&setups);
+Prover *prover_new(const Lesson *lesson) {
+    static const Json NO_SETTINGS = {.kind = JSON_OBJECT};
+    Prover *prover = memory_new(sizeof *prover);
+    prover->lesson = lesson;
+    prover->whole = page_of_whole_run(lesson->title);
+    prover->whole.restart = &NO_SETTINGS;
+    prover->whole.expect = lesson->expect_json;
+    prover->whole.origin = lesson->scenario_json;
+    prover->page = !lesson->expect_json;
+    ARRAY_EACH (const Page, page, &lesson->all_pages) {
+        check_feedback(&prover->proof.problems, page);
+        prover->proof.predictions += page->question && question_is_tied(page->question);
+        prover->proof.challenges += page->challenge != NULL;
+    }
+    return prover;
+}
+
+static void free_setups(Prover *prover) {
+    for (Version version = 0; version < VERSION_COUNT; version++) {
+        setup_free(prover->as_written[version]);
+        prover->as_written[version] = NULL;
+    }
+    setup_free(prover->varied);
+    prover->varied = NULL;
+}
+
+static bool is_done(const Prover *prover) {
+    return prover->page > prover->lesson->all_pages.count || prover->proof.limit_reached;
+}
+
+static const Page *page_of(const Prover *prover) {
+    return prover->page ? &prover->lesson->all_pages.items[prover->page - 1] : &prover->whole;
+}
+
+static uint32_t way_count(const Prover *prover) {
+    return (vary_covering_draws(page_of(prover)->vary) + 1) * VERSION_COUNT;
+}
+
+static void begin_exam(Prover *prover) {
+    const Showing showing = {prover->lesson, page_of(prover), prover->way % VERSION_COUNT,
+                             prover->way / VERSION_COUNT};
+    Setup **setup = showing.draw ? &prover->varied : &prover->as_written[showing.version];
+    *setup = setup_after(*setup, showing);
+    prover->exam.setup = *setup;
+}
+
+/* The first way in which a page fails is enough: the others would repeat it. */
+static void go_on(Prover *prover, bool held) {
+    if (held && ++prover->way < way_count(prover)) {
+        return;
+    }
+    if (prover->page == 0) {
+        free_setups(prover);
+    }
+    prover->page++;
+    prover->way = 0;
+}
+
+bool prover_run_some(Prover *prover, Budget *budget) {
+    while (!is_done(prover) && budget->events > 0) {
+        if (!prover->lesson->versions[prover->way % VERSION_COUNT]) {
+            go_on(prover, true);
+        } else if (!prover->exam.setup) {
+            begin_exam(prover);
+        } else if (exam_run_some(&prover->exam, budget)) {
+            const bool held = take_findings(&prover->proof, &prover->exam);
+            exam_free(&prover->exam);
+            go_on(prover, held);
+        }
+    }
+    return is_done(prover);
+}
+
+double prover_share(const Prover *prover) {
+    if (is_done(prover)) {
+        return 1;
+    }
+    const Setup *setup = prover->exam.setup;
+    const double of_page =
+        (prover->way + (setup ? runs_share(&setup->runs) : 0)) / way_count(prover);
+    const uint32_t first = !prover->lesson->expect_json;
+    return (prover->page - first + of_page) / (prover->lesson->all_pages.count + 1 - first);
+}
+
+const Proof *prover_proof(const Prover *prover) {
+    return &prover->proof;
+}
+
+void prover_free(Prover *prover) {
+    if (prover) {
+        exam_free(&prover->exam);
+        free_setups(prover);
+        problems_free(&prover->proof.problems);
+        free(prover);
+    }
 }
 
 Proof lesson_prove(const Lesson *lesson) {
-    Proof proof = {0};
-    Setups setups = {0};
-    if (lesson->expect_json) {
-        prove_expect(&proof, lesson);
-    }
-    ARRAY_EACH (const Page, page, &lesson->all_pages) {
-        check_feedback(&proof.problems, page);
-        if (!proof.limit_reached) {
-            prove_page(&proof, &setups, lesson, page);
-        }
-        proof.predictions += page->question && question_is_tied(page->question);
-        proof.challenges += page->challenge != NULL;
-    }
-    setups_free(&setups);
+    Prover *prover = prover_new(lesson);
+    prover_run_some(prover, UNBUDGETED);
+    const Proof proof = prover->proof;
+    prover->proof = (Proof){0};
+    prover_free(prover);
     return proof;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "explain/expectation.h"
+#include "history/checkpoints.h"
 #include "scenario/read.h"
 
 /* The path within its run; NULL after reporting an error. */
@@ -107,12 +108,17 @@ bool claim_read(const Reader *reader, const Runs *runs, const Json *json, Claim 
     return reader->problems->errors == errors;
 }
 
-PageEnd page_end_new(const Runs *runs) {
-    PageEnd ending = {.count = runs->count};
-    for (uint32_t i = 0; i < runs->count; i++) {
-        ending.worlds[i] = run_outcome(&runs->items[i]);
+bool page_end_some(PageEnd *ending, const Runs *runs, Budget *budget) {
+    while (ending->count < runs->count) {
+        const Run *run = &runs->items[ending->count];
+        if (!history_seek_some(run->history, run->end, budget)) {
+            return false;
+        }
+        World *world = history_world_at(run->history, run->end_us);
+        budget_spend(budget, copy_cost_events(world_size_bytes(world)));
+        ending->worlds[ending->count++] = world;
     }
-    return ending;
+    return true;
 }
 
 void page_end_free(PageEnd *ending) {

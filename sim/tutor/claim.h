@@ -26,7 +26,9 @@ typedef struct {
     uint32_t count;
 } PageEnd;
 
-PageEnd page_end_new(const Runs *runs);
+/* Takes each history to its end, and adds its world to `ending`, which begins zeroed. Returns
+ * whether all are there. It is to be freed before the runs. */
+bool page_end_some(PageEnd *ending, const Runs *runs, Budget *budget);
 void page_end_free(PageEnd *ending);
 
 double gauge_value(const Gauge *gauge, const PageEnd *ending);

@@ -39,7 +39,7 @@ static void fork_run(Player *player, Command command) {
                 run_json_with_faults(&player->arena, &fork, (JsonItems){&json, 1}, fault->trigger);
         }
     }
-    history_seek_some(fork.history, moment, QUICK_SEEK_EVENTS);
+    history_seek_some(fork.history, moment, &(Budget){QUICK_SEEK_EVENTS});
     player_detour(player, fork);
 }
 

@@ -76,7 +76,7 @@ static const Challenge *challenge_of(const Judgement *judgement) {
 static bool judge_plain_run(Judgement *judgement) {
     const Challenge *challenge = challenge_of(judgement);
     const Run *run = &judgement->setup->runs.items[0];
-    World *world = run_outcome(run);
+    const World *world = judgement->setup->ending.worlds[0];
     const char *limit = history_limit_by(run->history, run->end);
     bool passed = true;
     for (uint32_t i = 0; i < challenge->goals.count; i++) {
@@ -91,7 +91,6 @@ static bool judge_plain_run(Judgement *judgement) {
             passed = false;
         }
     }
-    world_free(world);
     return passed;
 }
 
@@ -174,7 +173,7 @@ static uint32_t shortest_trial(const Findings *findings) {
     return best ? (uint32_t)(best - findings->singles.items) : NO_INDEX;
 }
 
-bool judgement_run_some(Judgement *judgement, uint64_t budget) {
+bool judgement_run_some(Judgement *judgement, Budget *budget) {
     if (judgement->done) {
         return true;
     }

@@ -38,10 +38,10 @@ typedef struct {
     Arena arena;
 } Judgement;
 
-/* The setup has runs, and its page a challenge. */
+/* The setup has runs and an ending, and its page a challenge. */
 void judgement_begin(Judgement *judgement, const Setup *setup);
 
-/* Runs about `budget` events, and returns whether it is done. */
-bool judgement_run_some(Judgement *judgement, uint64_t budget);
+/* Returns whether it is done. */
+bool judgement_run_some(Judgement *judgement, Budget *budget);
 
 void judgement_free(Judgement *judgement);

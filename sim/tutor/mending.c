@@ -28,13 +28,16 @@ static void explain_refusal(Player *player, const Problems *problems) {
 }
 
 static void take_attempt(Player *player, Attempt attempt) {
-    Setup *setup = setup_new(player->setup->showing, &attempt);
     player->view.challenge.attempt = attempt;
     player->view.challenge.replayed = NO_INDEX;
-    player->view.phase = PHASE_EDITING;
     player->feedback.count = 0;
     player_detour(player, (Run){0});
     judgement_free(&player->mending.judgement);
+    preparing_begin(player, setup_new(player->setup->showing, &attempt));
+}
+
+void mending_adopt(Player *player, Setup *setup) {
+    player->view.phase = PHASE_EDITING;
     player->mending.refused = setup->runs.count == 0;
     if (player->mending.refused) {
         explain_refusal(player, &setup->problems);
@@ -115,21 +118,23 @@ static void record_success(Player *player) {
     array_free(&answer);
 }
 
-static void judge_some(Player *player) {
+/* Returns whether there is a verdict. */
+static bool judge_some(Player *player, Budget *budget) {
     const Challenge *challenge = player->page.challenge;
     Judgement *judgement = &player->mending.judgement;
-    if (!judgement_run_some(judgement, JUDGING_SLICE_EVENTS)) {
-        return;
+    if (!judgement_run_some(judgement, budget)) {
+        return false;
     }
     add_feedback_if_same(player, &challenge->start);
     add_feedback_if_same(player, &challenge->solution);
     ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
         add_feedback_if_same(player, wrong);
     }
-    if (judgement->passed && !player->mending.recorded) {
+    if (judgement->passed && !player->mending.recorded && !player->preparing.revealing) {
         record_success(player);
     }
     watch_trial(player, judgement->shortest);
+    return true;
 }
 
 void mending_submit(Player *player) {
@@ -142,16 +147,21 @@ void mending_submit(Player *player) {
 }
 
 void mending_reveal(Player *player) {
-    const bool recorded = player->mending.recorded;
-    player->mending.recorded = player->mending.solution_shown = true;
+    player->mending.solution_shown = true;
     take_attempt(player, player->page.challenge->solution.attempt);
-    if (!player->mending.refused) {
+    player->preparing.revealing = true;
+}
+
+void mending_reveal_some(Player *player, Budget *budget) {
+    const bool runs = !player->mending.refused;
+    if (runs && !player->mending.judgement.setup) {
         mending_submit(player);
     }
-    while (player->view.phase == PHASE_JUDGING) {
-        judge_some(player);
+    if (runs && !judge_some(player, budget)) {
+        player->view.phase = PHASE_PREPARING;
+        return;
     }
-    player->mending.recorded = recorded;
+    player->preparing.revealing = false;
     mending_rest(player);
 }
 
@@ -165,7 +175,7 @@ bool mending_do(Player *player, Command command) {
         return give_hint(player);
     }
     if (command.kind == DO_JUDGE && player->view.phase == PHASE_JUDGING) {
-        judge_some(player);
+        judge_some(player, &(Budget){JUDGING_SLICE_EVENTS});
     } else if (command.kind == DO_REPLAY && command.index < player->view.challenge.trials.count) {
         watch_trial(player, command.index);
     } else if (command.kind != DO_JUDGE && command.kind != DO_REPLAY &&

@@ -10,6 +10,7 @@ enum {
     MOST_REVIEW_QUESTIONS = 8,
     DRAWS_TO_TRY = 4,
     DRAW_COUNT = 1000000,
+    PREPARING_SLICE_EVENTS = 40000,
 };
 
 static const Showing *present(const Player *player) {
@@ -96,49 +97,15 @@ void player_detour(Player *player, Run run) {
     player->view.generation++;
 }
 
-static void note_quote(const void *context, const char *path, const Json *at, Text *out) {
-    (void)path;
-    (void)at;
-    (void)out;
-    **(bool *const *)context = true;
-}
-
-static bool has_quote(Markup markup) {
-    bool found = false;
-    Prose prose = {0};
-    prose_read(&prose, markup, (Quoter){note_quote, &(bool *){&found}});
-    prose_free(&prose);
-    return found;
-}
-
-static bool reads_its_ending(const Page *page) {
-    const Question *question = page->question;
-    bool reads = page->challenge || (question && question->kind == QUESTION_NUMBER) ||
-                 has_quote(page->after) || has_quote(page->takeaway);
-    for (uint32_t i = 0; question && i < question->options.count; i++) {
-        reads |= has_quote(question->options.items[i].feedback);
-    }
-    return reads;
-}
-
-void player_adopt(Player *player, Setup *setup) {
-    player_detour(player, (Run){0});
-    page_end_free(&player->ending);
-    setup_free(player->setup);
-    player->setup = setup;
-    const bool wanted = setup && reads_its_ending(&player->page);
-    player->ending = wanted ? page_end_new(&setup->runs) : (PageEnd){0};
-    for (uint32_t i = 0; setup && !wanted && i < setup->runs.count; i++) {
-        run_rehearse(&setup->runs.items[i]);
-    }
-}
-
 static void close_page(Player *player) {
     player_detour(player, (Run){0});
     judgement_free(&player->mending.judgement);
+    preparing_free(player);
     player_adopt(player, NULL);
     arena_free(&player->arena);
     player->mending = (Mending){0};
+    player->plotting = (Plotting){0};
+    player->resumption.wanted = false;
     player->experiments.count = player->feedback.count = 0;
     player->view.question = (QuestionView){0};
     player->view.challenge = (ChallengeView){.replayed = NO_INDEX};
@@ -153,22 +120,8 @@ static void open_page(Player *player, uint32_t index) {
     if (player->view.reviewing && page->recap) {
         player->page.text = page->recap;
     }
-    Setup *setup =
-        setup_new(*present(player), page->challenge ? &page->challenge->start.attempt : NULL);
-    player_adopt(player, setup);
-    if (page->sweep && setup->runs.count) {
-        player->plot = plot_make(&(Reader){&setup->arena, &setup->problems, NULL}, page->sweep,
-                                 setup->runs.items[0].json, NULL);
-    }
-    if (setup->runs.count == 0) {
-        player->view.phase = PHASE_BROKEN;
-    } else if (page->question) {
-        answering_begin(player);
-    } else if (page->challenge) {
-        mending_begin(player);
-    } else {
-        player->view.phase = page_runs(page) ? PHASE_READY : PHASE_DONE;
-    }
+    const Attempt *start = page->challenge ? &page->challenge->start.attempt : NULL;
+    preparing_begin(player, setup_new(*present(player), start));
 }
 
 static const char *onward_label(const Player *player) {
@@ -190,6 +143,8 @@ static const char *button_label(const Player *player) {
         return view->challenge.searches ? "Try to break it" : "Try it";
     case PHASE_WATCHING:
         return "Skip ahead";
+    case PHASE_PREPARING:
+        return "Getting ready…";
     case PHASE_DONE:
     case PHASE_BROKEN:
         break;
@@ -199,19 +154,20 @@ static const char *button_label(const Player *player) {
 
 static void refresh_runs(Player *player) {
     PlayerView *view = &player->view;
-    const Runs *own = &player->setup->runs;
+    static const Runs NO_RUNS;
+    const Runs *own = player->setup ? &player->setup->runs : &NO_RUNS;
     const bool open_question = view->page->question && view->phase != PHASE_DONE;
     view->runs.items = player->detour.history ? &player->detour : own->items;
     view->runs.count = own->count;
     view->original = player->experiments.count ? own->items : NULL;
     view->future_hidden = view->phase == PHASE_ASKING;
     view->on_call = view->page->on_call && (open_question || !view->page->question);
-    view->plot =
-        view->page->sweep && own->count && !open_question ? &player->plot : player->lent_plot;
+    view->plot = view->page->sweep && own->count && !open_question ? &player->plotting.plot
+                                                                   : player->lent_plot;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
                      !view->page->challenge;
     view->spotlight = own->count ? player->setup->references.spotlight : (Parts){0};
-    view->problems = &player->setup->problems;
+    view->problems = player->setup ? &player->setup->problems : NULL;
 }
 
 static void refresh(Player *player) {
@@ -224,13 +180,76 @@ static void refresh(Player *player) {
     view->feedback.items = player->feedback.items;
     view->feedback.count = player->feedback.count;
     refresh_runs(player);
-    if (view->page->challenge && view->phase != PHASE_BROKEN) {
+    if (view->page->challenge && view->runs.count) {
         mending_refresh(player);
     }
     view->button = button_label(player);
     view->can_go_on = view->phase == PHASE_ASKING
                           ? answering_complete(player)
-                          : view->phase != PHASE_JUDGING && !player->mending.refused;
+                          : view->phase != PHASE_JUDGING && view->phase != PHASE_PREPARING &&
+                                !player->mending.refused;
+}
+
+static bool reveal(Player *player) {
+    if (player->view.phase == PHASE_DONE || !player->view.runs.count) {
+        return false;
+    }
+    player->view.phase = PHASE_DONE;
+    if (player->page.question) {
+        answering_reveal(player);
+    } else if (player->page.challenge) {
+        mending_reveal(player);
+    }
+    return true;
+}
+
+/* An author who is editing `after`, or an option's feedback, goes on seeing it. */
+static void restore_phase(Player *player, const Resumption *old) {
+    if (player->view.phase == PHASE_ASKING) {
+        for (uint32_t i = 0; i < old->question.options.count; i++) {
+            if (old->answering.options[i].chosen) {
+                answering_do(player, (Command){DO_CHOOSE, .index = i});
+            }
+        }
+        if (old->question.has_number) {
+            answering_do(player, (Command){DO_ENTER_NUMBER, .number = old->question.number});
+        }
+    }
+    const bool answered = player->view.phase == PHASE_ASKING && answering_complete(player);
+    if (old->phase == PHASE_DONE) {
+        reveal(player);
+    } else if (old->phase == PHASE_WATCHING && (answered || player->view.phase == PHASE_READY)) {
+        player->view.phase = PHASE_WATCHING;
+    }
+}
+
+static void restore_time(const Player *player, Micros now_us) {
+    ARRAY_EACH (const Run, run, &player->view.runs) {
+        const EventNumber last = player->view.future_hidden ? run->start : run->end;
+        if (now_us >= run->start_us) {
+            history_seek_by_some(run->history, last, now_us, &(Budget){QUICK_SEEK_EVENTS});
+        }
+    }
+}
+
+/* Ends every command. A restored phase may take more preparing, so the time is restored last. */
+static void prepare_some(Player *player, Budget budget) {
+    Resumption *resumption = &player->resumption;
+    if (player->view.phase == PHASE_PREPARING) {
+        preparing_run_some(player, &budget);
+    }
+    refresh(player);
+    if (!resumption->wanted || player->view.phase == PHASE_PREPARING) {
+        return;
+    }
+    if (!resumption->restored) {
+        restore_phase(player, resumption);
+        resumption->restored = true;
+        prepare_some(player, budget);
+        return;
+    }
+    restore_time(player, resumption->now_us);
+    resumption->wanted = false;
 }
 
 static Player *player_allocate(Progress *progress, uint64_t seed) {
@@ -245,7 +264,7 @@ Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint
     player->was_finished = progress_standing(progress, lesson).finished;
     lay_route(player, lesson, lesson->scenario->broker.version);
     open_page(player, MIN(page, player->route.count - 1));
-    refresh(player);
+    prepare_some(player, (Budget){QUICK_WORK_EVENTS});
     return player;
 }
 
@@ -259,7 +278,7 @@ Player *player_for_review(const Review *review, Progress *progress, uint64_t see
         add_to_route(player, showing, PAGE_NEW);
     }
     open_page(player, 0);
-    refresh(player);
+    prepare_some(player, (Budget){QUICK_WORK_EVENTS});
     return player;
 }
 
@@ -298,17 +317,9 @@ static void record_if_unread(Player *player) {
     }
 }
 
-/* The numbers that a question quotes go on record as they were when it was asked. */
-static void record_answer(Player *player) {
-    ARRAY_EACH (const Run, run, &player->view.runs) {
-        history_seek(run->history, run->start);
-    }
-    player_record(player, answering_mark(player));
-}
-
 static void finish_watching(Player *player) {
     if (player->page.question) {
-        record_answer(player);
+        player_record(player, answering_mark(player));
     }
     ARRAY_EACH (const Run, run, &player->view.runs) {
         history_seek(run->history, run->end);
@@ -366,19 +377,6 @@ static bool set_version(Player *player, uint32_t version) {
     return true;
 }
 
-static bool reveal(Player *player) {
-    if (player->view.phase == PHASE_DONE || player->view.phase == PHASE_BROKEN) {
-        return false;
-    }
-    player->view.phase = PHASE_DONE;
-    if (player->page.question) {
-        answering_reveal(player);
-    } else if (player->page.challenge) {
-        mending_reveal(player);
-    }
-    return true;
-}
-
 static bool navigate(Player *player, Command command) {
     const PlayerView *view = &player->view;
     const uint32_t index = command.kind == DO_GO_BACK ? view->page_index - 1 : command.index;
@@ -406,6 +404,8 @@ static bool obey(Player *player, Command command) {
     case DO_WATCH:
     case DO_WATCHED:
         return navigate(player, command);
+    case DO_PREPARE:
+        return player->view.phase == PHASE_PREPARING;
     case DO_REVEAL:
         return reveal(player);
     case DO_CHOOSE:
@@ -418,8 +418,7 @@ static bool obey(Player *player, Command command) {
     case DO_HINT:
     case DO_JUDGE:
     case DO_REPLAY:
-        return player->page.challenge && player->view.phase != PHASE_BROKEN &&
-               mending_do(player, command);
+        return player->page.challenge && player->view.runs.count && mending_do(player, command);
     case DO_FORK:
     case DO_DROP_FORK:
         return experiment_do(player, command);
@@ -429,8 +428,16 @@ static bool obey(Player *player, Command command) {
 
 bool player_do(Player *player, Command command) {
     const bool obeyed = obey(player, command);
-    refresh(player);
+    if (obeyed) {
+        prepare_some(player, (Budget){command.kind == DO_PREPARE ? PREPARING_SLICE_EVENTS
+                                                                 : QUICK_WORK_EVENTS});
+    }
     return obeyed;
+}
+
+void player_settle(Player *player) {
+    while (player_do(player, (Command){.kind = DO_PREPARE})) {
+    }
 }
 
 /* By its id, or else by its place. */
@@ -453,45 +460,23 @@ static uint32_t find_again(Player *player, const Showing *old, uint32_t old_inde
     return MIN(old_index, player->route.count - 1);
 }
 
-/* An author who is editing `after`, or an option's feedback, goes on seeing it. */
-static void restore_phase(Player *player, const PlayerView *old, const Answering *answering) {
-    if (player->view.phase == PHASE_ASKING) {
-        for (uint32_t i = 0; i < old->question.options.count; i++) {
-            if (answering->options[i].chosen) {
-                answering_do(player, (Command){DO_CHOOSE, .index = i});
-            }
-        }
-        if (old->question.has_number) {
-            answering_do(player, (Command){DO_ENTER_NUMBER, .number = old->question.number});
-        }
-    }
-    const bool answered = player->view.phase == PHASE_ASKING && answering_complete(player);
-    if (old->phase == PHASE_DONE) {
-        reveal(player);
-    } else if (old->phase == PHASE_WATCHING && (answered || player->view.phase == PHASE_READY)) {
-        player->view.phase = PHASE_WATCHING;
-    }
-}
-
 void player_reload(Player *player, const Lesson *lesson) {
     const PlayerView old = player->view;
     const Showing showing = *present(player);
-    const Answering answering = player->answering;
     const World *world = old.runs.count ? history_world(old.runs.items[0].history) : NULL;
-    const Micros now_us = world ? world_now_us(world) : 0;
+    const Resumption resumption =
+        player->resumption.wanted
+            ? player->resumption
+            : (Resumption){
+                  true, old.phase, old.question, player->answering, world ? world_now_us(world) : 0,
+                  false};
     const bool picked = showing.version != showing.lesson->scenario->broker.version &&
                         lesson->versions[showing.version];
     lay_route(player, lesson, picked ? showing.version : lesson->scenario->broker.version);
     open_page(player, find_again(player, &showing, old.page_index));
-    refresh(player);
-    restore_phase(player, &old, &answering);
-    refresh(player);
-    ARRAY_EACH (const Run, run, &player->view.runs) {
-        const EventNumber last = player->view.future_hidden ? run->start : run->end;
-        if (now_us >= run->start_us) {
-            history_seek_by_some(run->history, last, now_us, QUICK_SEEK_EVENTS);
-        }
-    }
+    player->resumption = resumption;
+    player->resumption.restored = false;
+    prepare_some(player, (Budget){QUICK_WORK_EVENTS});
 }
 
 typedef struct {
@@ -499,17 +484,22 @@ typedef struct {
     bool at_end;
 } Quoting;
 
+static const Run *shown_run(const Player *player, uint32_t index) {
+    return player->detour.history ? &player->detour : &player->setup->runs.items[index];
+}
+
 static void quote(const void *context, const char *path, const Json *at, Text *out) {
     const Quoting *quoting = context;
     const Player *player = quoting->player;
     Arena arena = {0};
     Problems problems = {0};
     Gauge gauge;
-    if (player->setup->runs.count &&
-        gauge_read(&(Reader){&arena, &problems, NULL}, &player->setup->runs, path, at, &gauge)) {
-        const World *world = quoting->at_end
-                                 ? player->ending.worlds[gauge.run]
-                                 : history_world(player->view.runs.items[gauge.run].history);
+    if (!player->setup) {
+        text_add(out, "…");
+    } else if (player->setup->runs.count && gauge_read(&(Reader){&arena, &problems, NULL},
+                                                       &player->setup->runs, path, at, &gauge)) {
+        const World *world = quoting->at_end ? player->setup->ending.worlds[gauge.run]
+                                             : history_world(shown_run(player, gauge.run)->history);
         gauge_describe(&gauge, world, out);
     } else {
         text_format(out, "{%s}", path);

@@ -16,6 +16,9 @@ typedef enum {
     PHASE_WATCHING, /* send DO_WATCHED at the end */
     PHASE_DONE,     /* answers are marked; the page's `after` shows */
     PHASE_BROKEN,   /* the page cannot be run: see `problems`. There are no runs */
+    /* A long run is being replayed up to the page, or with another attempt: send DO_PREPARE until
+     * this passes. There are no runs, or else those of the last attempt. */
+    PHASE_PREPARING,
 } Phase;
 
 typedef struct {
@@ -62,7 +65,8 @@ typedef struct {
     Phase phase;
     const char *button; /* the label of DO_GO_ON */
     bool can_go_on;
-    bool finished; /* the learner has gone on from the last page */
+    double prepared; /* from 0 to 1, by estimate, while preparing */
+    bool finished;   /* the learner has gone on from the last page */
 
     SLICE(Run) runs;     /* one, or two to compare on one clock */
     uint32_t generation; /* rises whenever a run is replaced */
@@ -73,10 +77,10 @@ typedef struct {
     const Run *original; /* while runs[0] is the learner's experiment, the page's own; or NULL */
     Parts spotlight;     /* in the first run's scenario */
 
-    QuestionView question;   /* if the page has one */
-    ChallengeView challenge; /* likewise */
-    SLICE(Markup) feedback;  /* on the marked answer, or on the judged attempt */
-    const Problems *problems;
+    QuestionView question;    /* if the page has one */
+    ChallengeView challenge;  /* likewise */
+    SLICE(Markup) feedback;   /* on the marked answer, or on the judged attempt */
+    const Problems *problems; /* of a broken page */
 } PlayerView;
 
 typedef enum {
@@ -86,6 +90,7 @@ typedef enum {
     DO_SET_VERSION, /* `index` is one of the lesson's Versions */
     DO_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
     DO_WATCHED,
+    DO_PREPARE, /* one slice, of a few milliseconds */
     DO_REVEAL, /* straight to PHASE_DONE, with the right answer if none is given; records nothing */
 
     DO_CHOOSE,       /* option `index`, as shown; where several may be chosen, it toggles */
@@ -142,6 +147,9 @@ const PlayerView *player_view(const Player *player);
 
 /* Returns false, and changes nothing, if the command makes no sense now. */
 bool player_do(Player *player, Command command);
+
+/* For a front end that can wait: sends DO_PREPARE for as long as it is needed. */
+void player_settle(Player *player);
 
 /* A number as a learner types it: "12", "1,200", "-0.5", with spaces around. Otherwise NAN. */
 double number_typed(const char *text);

@@ -1,5 +1,6 @@
-/* The inside of a Player, which its files share: player.c turns the pages, answering.c runs a
- * question, mending.c a challenge, and experiment.c the learner's own faults. */
+/* The inside of a Player, which its files share: player.c turns the pages, preparing.c makes
+ * their runs ready, answering.c runs a question, mending.c a challenge, and experiment.c the
+ * learner's own faults. */
 #pragma once
 
 #include "base/random.h"
@@ -8,6 +9,10 @@
 typedef struct {
     OptionView options[MOST_OPTIONS];
     uint32_t order[MOST_OPTIONS]; /* for each as shown, its position in the file */
+
+    /* In plain text, with the numbers that they quote as the page opens. In the page's arena. */
+    const char *asked;
+    const char *offered[MOST_OPTIONS];
 } Answering;
 
 typedef struct {
@@ -21,6 +26,23 @@ typedef struct {
     bool refused; /* the attempt cannot be run, so the runs are those of an earlier one */
 } Mending;
 
+/* Where the learner was in a lesson that has been reloaded. */
+typedef struct {
+    bool wanted;
+    Phase phase;
+    QuestionView question; /* its options are those of `answering` */
+    Answering answering;
+    Micros now_us;
+    bool restored; /* the phase, and not yet the time */
+} Resumption;
+
+/* The work of PHASE_PREPARING. It owns its setup. */
+typedef struct {
+    Setup *setup; /* NULL once it has become the player's */
+    bool rehearsed;
+    bool revealing; /* the attempt is the solution, and is to be judged unseen */
+} Preparing;
+
 struct Player {
     PlayerView view;
     Progress *progress;
@@ -31,17 +53,26 @@ struct Player {
     const Plot *lent_plot;   /* see player_show_plot */
 
     /* Of the open page. */
-    Page page; /* as shown */
-    Setup *setup;
-    PageEnd ending;
+    Page page;    /* as shown */
+    Setup *setup; /* NULL until the page has first been prepared */
+    Preparing preparing;
+    Resumption resumption;
     Run detour; /* a fork or a replayed trial, shown in place of the page's run; or zeroed */
     Faults experiments;
-    Plot plot;
+    Plotting plotting;
     ARRAY(Markup) feedback;
     Answering answering;
     Mending mending;
     Arena arena;
 };
+
+/* Begins on a setup of the open page, and takes it over. Any other that is under way is given up.
+ */
+void preparing_begin(Player *player, Setup *setup);
+
+/* One slice. Once the setup is ready, the phase is the page's own. */
+void preparing_run_some(Player *player, Budget *budget);
+void preparing_free(Player *player);
 
 /* Makes the setup the player's, in place of the last, and shows its runs. */
 void player_adopt(Player *player, Setup *setup);
@@ -69,8 +100,12 @@ void mending_begin(Player *player);
 bool mending_do(Player *player, Command command);
 void mending_submit(Player *player);
 
-/* Takes the solution, and judges it at once. */
+/* Takes over the setup of the attempt, once that is ready. */
+void mending_adopt(Player *player, Setup *setup);
+
+/* Takes the solution. It is judged while preparing, by the second, which ends that phase. */
 void mending_reveal(Player *player);
+void mending_reveal_some(Player *player, Budget *budget);
 
 /* After a judged run has been watched. */
 void mending_rest(Player *player);

@@ -79,19 +79,12 @@ static void read_sweep(const Reader *reader, const Json *json, void *out) {
 const Type SWEEP_TYPE = {TYPE_OBJECT, .noun = "a sweep", .fields = SWEEP_FIELDS,
                          .read = read_sweep};
 
-typedef struct {
-    const char *label;
-    const Scenario *scenario;
-    Metric metrics[MOST_CURVES];
-    Condition expect;
-} Point;
-
 static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json *scenario,
-                       const Json *value, Point *point) {
+                       const Json *value, PlotPoint *point) {
     const Json *json = scenario_set_paths(reader, scenario, sweep->path, *value);
     const uint32_t errors = reader->problems->errors;
-    *point = (Point){.label = json_label(reader->arena, value),
-                     .scenario = json ? scenario_read_partly(reader, json) : NULL};
+    *point = (PlotPoint){.label = json_label(reader->arena, value),
+                         .scenario = json ? scenario_read_partly(reader, json) : NULL};
     bool fine =
         point->scenario && condition_read(reader, point->scenario,
                                           json_get(sweep->expect, point->label), &point->expect);
@@ -106,11 +99,12 @@ static bool read_point(const Reader *reader, const SweepSpec *sweep, const Json 
 
 void sweep_validate(const Reader *reader, const SweepSpec *sweep, const Json *scenario) {
     ARRAY_EACH (const Json, value, &sweep->values->children) {
-        read_point(reader, sweep, scenario, value, &(Point){0});
+        read_point(reader, sweep, scenario, value, &(PlotPoint){0});
     }
 }
 
-static void measure(const SweepSpec *sweep, const Point *point, const World *world, Plot *plot) {
+static void measure(const SweepSpec *sweep, const PlotPoint *point, const World *world,
+                    Plot *plot) {
     const double seconds = (double)MAX(point->scenario->duration_us, 1) / SECOND;
     for (uint32_t i = 0; i < plot->curve_count; i++) {
         const CurveSpec *spec = &sweep->curves.items[i];
@@ -121,26 +115,32 @@ static void measure(const SweepSpec *sweep, const Point *point, const World *wor
     plot->points[plot->point_count++] = point->label;
 }
 
-Plot plot_make(const Reader *reader, const SweepSpec *sweep, const Json *scenario,
-               Problems *unmet) {
-    Plot plot = {.label = sweep->label, .curve_count = sweep->curves.count};
-    ARRAY_EACH (const Json, value, &sweep->values->children) {
-        Point point;
-        if (!read_point(reader, sweep, scenario, value, &point)) {
+bool plot_make_some(Plotting *plotting, const Reader *reader, const SweepSpec *sweep,
+                    const Json *scenario, Problems *unmet, Budget *budget) {
+    PlotPoint *point = &plotting->point;
+    Rollout *rollout = &plotting->rollout;
+    plotting->plot.label = sweep->label;
+    plotting->plot.curve_count = sweep->curves.count;
+    for (; plotting->next < sweep->values->children.count; plotting->next++) {
+        const Json *value = &sweep->values->children.items[plotting->next];
+        if (!rollout->world && !read_point(reader, sweep, scenario, value, point)) {
             continue;
         }
-        ContentStore *contents = content_store_new();
-        World *world = world_new(point.scenario, contents);
-        world_run_until(world, point.scenario->duration_us);
-        if (world_limit_reached(world)) {
-            problem_error(reader->problems, value, "%s", world_limit_reached(world));
+        if (!rollout_run_some(rollout, point->scenario, budget)) {
+            return false;
         }
-        measure(sweep, &point, world, &plot);
+        if (world_limit_reached(rollout->world)) {
+            problem_error(reader->problems, value, "%s", world_limit_reached(rollout->world));
+        }
+        measure(sweep, point, rollout->world, &plotting->plot);
         if (unmet) {
-            condition_report(unmet, point.expect, world, "");
+            condition_report(unmet, point->expect, rollout->world, "");
         }
-        world_free(world);
-        content_store_free(contents);
+        rollout_free(rollout);
     }
-    return plot;
+    return true;
+}
+
+double plot_share(const Plotting *plotting, const SweepSpec *sweep) {
+    return (plotting->next + rollout_share(&plotting->rollout)) / sweep->values->children.count;
 }

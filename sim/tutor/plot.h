@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/metric.h"
+#include "tutor/rollout.h"
 #include "json/type.h"
 
 enum {
@@ -43,5 +44,26 @@ typedef struct {
 /* Reports what is wrong with the sweep, without running it. */
 void sweep_validate(const Reader *reader, const SweepSpec *sweep, const Json *scenario);
 
-/* An `expect` that does not hold is reported to `unmet`, unless that is NULL. */
-Plot plot_make(const Reader *reader, const SweepSpec *sweep, const Json *scenario, Problems *unmet);
+/* One value of the sweep, read. */
+typedef struct {
+    const char *label;
+    const Scenario *scenario;
+    Metric metrics[MOST_CURVES];
+    Condition expect;
+} PlotPoint;
+
+/* A plot in the making. Zeroed, it has not begun. To give it up, free its rollout. */
+typedef struct {
+    Plot plot;
+    uint32_t next; /* of the sweep's values */
+    PlotPoint point;
+    Rollout rollout;
+} Plotting;
+
+/* Returns whether the plot is whole. An `expect` that does not hold is reported to `unmet`, unless
+ * that is NULL. */
+bool plot_make_some(Plotting *plotting, const Reader *reader, const SweepSpec *sweep,
+                    const Json *scenario, Problems *unmet, Budget *budget);
+
+/* From 0 to 1. */
+double plot_share(const Plotting *plotting, const SweepSpec *sweep);

@@ -19,7 +19,7 @@ History *retold_history_new(const Scenario *scenario, Faults faults, Micros end_
     return history;
 }
 
-void retell(Sentence *sentence, History *history, EventNumber event) {
+void retell_gist(Sentence *sentence, const History *history, EventNumber event, RecordSlice gist) {
     const Sentence *told = history_words(history, event);
     if (told) {
         sentence_free(sentence);
@@ -27,7 +27,10 @@ void retell(Sentence *sentence, History *history, EventNumber event) {
         text_add(&sentence->what, text_string(&told->what));
         text_add(&sentence->why, text_string(&told->why));
     } else {
-        const RecordSlice records = history_records(history, event);
-        sentence_tell(sentence, history_world(history), records.items, records.count);
+        sentence_tell(sentence, history_world(history), gist.items, gist.count);
     }
+}
+
+void retell(Sentence *sentence, History *history, EventNumber event) {
+    retell_gist(sentence, history, event, history_gist(history, event));
 }

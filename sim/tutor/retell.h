@@ -10,3 +10,6 @@ History *retold_history_new(const Scenario *scenario, Faults faults, Micros end_
 
 /* Of an event up to the present. The sentence is left empty if there is no such event. */
 void retell(Sentence *sentence, History *history, EventNumber event);
+
+/* The same, given the event's gist, so that it takes no replay. */
+void retell_gist(Sentence *sentence, const History *history, EventNumber event, RecordSlice gist);

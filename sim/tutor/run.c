@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "scenario/read.h"
 #include "tutor/attempt.h"
@@ -76,12 +77,6 @@ bool runs_begin(const Reader *reader, Showing showing, const Page *opener, const
     return fine;
 }
 
-/* A place in a run, as `from` and `until` give it. */
-typedef struct {
-    Micros at_us; /* NEVER for a condition */
-    Condition when;
-} Stop;
-
 static bool read_stop(const Reader *reader, const Run *run, const Json *json, Stop *stop) {
     const Micros duration_us = run->scenario->duration_us;
     *stop = (Stop){.at_us = NEVER};
@@ -150,47 +145,19 @@ static void replace_history(Run *run) {
     }
     run->chart_end_us = run->scenario->duration_us;
     run->history = retold_history_new(run->scenario, (Faults){0}, run->chart_end_us);
-}
-
-static const World *world_at_end(const Run *run) {
-    history_seek(run->history, run->end);
-    return history_world(run->history);
+    if (run->unseen) {
+        history_keep_nothing(run->history);
+    }
 }
 
 /* A long run opens at once, since nothing has to count the events up to its end. */
-static void move_to_time(Run *run, Micros at_us) {
-    run->end = at_us == run->chart_end_us ? LAST_EVENT : history_moment_at(run->history, at_us);
-    run->end_us = at_us;
+static void end_with_the_chart(Run *run) {
+    run->end = LAST_EVENT;
+    run->end_us = run->chart_end_us;
 }
 
 EventNumber run_end_moment(const Run *run) {
     return run->end == LAST_EVENT ? history_moment_at(run->history, run->end_us) : run->end;
-}
-
-/* Moves the run's end on to the stop. */
-static bool reach(const Reader *reader, Run *run, const Json *json) {
-    Stop stop;
-    if (!read_stop(reader, run, json, &stop)) {
-        return false;
-    }
-    if (stop.at_us < run->end_us) {
-        problem_error(reader->problems, json,
-                      "the run is at %s by now; give a later time, or \"restart\" it",
-                      time_describe(run->end_us).text);
-        return false;
-    }
-    if (stop.at_us != NEVER) {
-        move_to_time(run, stop.at_us);
-    } else if (history_find(run->history, run_end_moment(run), stop.when, &run->end)) {
-        const Micros found_us = world_now_us(world_at_end(run));
-        run->end_us = MAX(run->end_us, found_us);
-    } else {
-        problem_error(reader->problems, json,
-                      "this condition is never reached between %s and the run's end at %s",
-                      time_describe(run->end_us).text, time_describe(run->chart_end_us).text);
-        return false;
-    }
-    return true;
 }
 
 Trigger trigger_now(const World *world, Micros now_us) {
@@ -198,23 +165,6 @@ Trigger trigger_now(const World *world, Micros now_us) {
         return (Trigger){.kind = TRIGGER_AT, .at_us = now_us};
     }
     return (Trigger){.kind = TRIGGER_AFTER_EVENT, .event = world_events(world)};
-}
-
-/* What the learner has already seen must stay as it was. */
-static bool leaves_the_past(const Reader *reader, const Run *run, uint32_t first_new) {
-    const World *world = world_at_end(run);
-    for (uint32_t i = first_new; i < run->scenario->faults.count; i++) {
-        const Trigger *trigger = &run->scenario->faults.items[i].trigger;
-        if (world_fault_struck(world, i) ||
-            (trigger->kind == TRIGGER_AT && trigger->at_us < run->end_us)) {
-            problem_error(reader->problems, run->scenario->faults.items[i].origin,
-                          "this fault would strike before its page opens at %s; give it a later "
-                          "trigger, or \"restart\" the run",
-                          time_describe(run->end_us).text);
-            return false;
-        }
-    }
-    return true;
 }
 
 const Json *run_json_with_faults(Arena *arena, const Run *run, JsonItems faults, Trigger trigger) {
@@ -226,58 +176,184 @@ const Json *run_json_with_faults(Arena *arena, const Run *run, JsonItems faults,
     return json_keep(arena, json_with(arena, run->json, list));
 }
 
-/* Adds the page's faults that have a trigger of their own, or else the others. */
-static bool add_faults(const Reader *reader, Run *run, const Page *page, bool triggered) {
-    if (!page->faults) {
-        return true;
-    }
-    run->end = run_end_moment(run);
-    const Trigger now = trigger_now(world_at_end(run), run->end_us);
-    const uint32_t first_new = run->scenario->faults.count;
-    JsonArray added = {0};
-    ARRAY_EACH (const Json, fault, &page->faults->children) {
-        if (has_trigger(fault) == triggered) {
-            array_push(&added, *fault);
-        }
-    }
-    if (added.count == 0) {
-        return true;
-    }
-    const Json *json =
-        run_json_with_faults(reader->arena, run, (JsonItems){added.items, added.count}, now);
-    array_free(&added);
-    if (!read_scenario(reader, json, run)) {
-        return false;
-    }
-    replace_history(run);
-    return leaves_the_past(reader, run, first_new);
+/* One run on its way through one page. */
+typedef struct {
+    const Reader *reader;
+    const Page *page;
+    Run *run;
+    Passage *passage;
+    Budget *budget;
+} Advance;
+
+static EventNumber present_of(const Run *run) {
+    return world_events(history_world(run->history));
 }
 
-static bool advance(const Reader *reader, const Page *page, Run *run) {
-    if (!run->history) {
-        replace_history(run);
-    }
-    if (!add_faults(reader, run, page, true) || (page->from && !reach(reader, run, page->from)) ||
-        !add_faults(reader, run, page, false)) {
+/* Takes the history to the run's end, which is then known by its number. */
+static bool arrive(const Advance *advance) {
+    Run *run = advance->run;
+    const bool arrived = history_seek_some(run->history, run->end, advance->budget);
+    run->end = arrived && run->end == LAST_EVENT ? present_of(run) : run->end;
+    return arrived;
+}
+
+/* Adds the page's faults that have a trigger of their own, or else the others. */
+static bool add_faults(const Advance *advance, bool triggered) {
+    Run *run = advance->run;
+    const Json *faults = advance->page->faults;
+    if (!arrive(advance)) {
         return false;
     }
-    run->start = run->end = run_end_moment(run);
-    run->start_us = run->end_us;
-    if (page->challenge) {
-        move_to_time(run, run->chart_end_us);
-    } else if (page->until && !reach(reader, run, page->until)) {
-        return false;
+    advance->passage->first_new = run->scenario->faults.count;
+    JsonArray added = {0};
+    for (uint32_t i = 0; json_item(faults, i); i++) {
+        if (has_trigger(json_item(faults, i)) == triggered) {
+            array_push(&added, *json_item(faults, i));
+        }
     }
-    history_seek(run->history, run->start);
+    if (added.count) {
+        const Trigger now = trigger_now(history_world(run->history), run->end_us);
+        const Json *json = run_json_with_faults(advance->reader->arena, run,
+                                                (JsonItems){added.items, added.count}, now);
+        if (read_scenario(advance->reader, json, run)) {
+            replace_history(run);
+        }
+    }
+    array_free(&added);
     return true;
 }
 
-bool runs_advance(const Reader *reader, const Page *page, Runs *runs) {
-    bool fine = runs_validate(reader, page, runs);
-    for (uint32_t i = 0; fine && i < runs->count; i++) {
-        fine = advance(reader, page, &runs->items[i]);
+static bool add_triggered_faults(const Advance *advance) {
+    return add_faults(advance, true);
+}
+
+static bool add_prompt_faults(const Advance *advance) {
+    return add_faults(advance, false);
+}
+
+/* What the learner has already seen must stay as it was. */
+static bool check_the_past(const Advance *advance) {
+    const Run *run = advance->run;
+    if (!arrive(advance)) {
+        return false;
     }
-    return fine;
+    for (uint32_t i = advance->passage->first_new; i < run->scenario->faults.count; i++) {
+        const Trigger *trigger = &run->scenario->faults.items[i].trigger;
+        if (world_fault_struck(history_world(run->history), i) ||
+            (trigger->kind == TRIGGER_AT && trigger->at_us < run->end_us)) {
+            problem_error(advance->reader->problems, run->scenario->faults.items[i].origin,
+                          "this fault would strike before its page opens at %s; give it a later "
+                          "trigger, or \"restart\" the run",
+                          time_describe(run->end_us).text);
+            break;
+        }
+    }
+    return true;
+}
+
+static bool reach_time(const Advance *advance, Micros at_us) {
+    Run *run = advance->run;
+    if (at_us == run->chart_end_us) {
+        end_with_the_chart(run);
+        return true;
+    }
+    if (!history_seek_time_some(run->history, at_us, advance->budget)) {
+        return false;
+    }
+    run->end = present_of(run);
+    run->end_us = at_us;
+    return true;
+}
+
+static bool reach_condition(const Advance *advance, const Json *json, Condition when) {
+    Run *run = advance->run;
+    if (!history_seek_until_some(run->history, when, advance->budget)) {
+        return false;
+    }
+    const World *world = history_world(run->history);
+    if (world_holds(world, when)) {
+        run->end = world_events(world);
+        run->end_us = MAX(run->end_us, world_now_us(world));
+    } else {
+        problem_error(advance->reader->problems, json,
+                      "this condition is never reached between %s and the run's end at %s",
+                      time_describe(run->end_us).text, time_describe(run->chart_end_us).text);
+    }
+    return true;
+}
+
+/* Moves the run's end on to the stop, if there is one. The history begins at the end so far. */
+static bool reach(const Advance *advance, const Json *json) {
+    Stop *stop = &advance->passage->stop;
+    const bool begun = stop->at_us != 0;
+    if (!json || (!begun && !read_stop(advance->reader, advance->run, json, stop))) {
+        return true;
+    }
+    if (stop->at_us < advance->run->end_us) {
+        problem_error(advance->reader->problems, json,
+                      "the run is at %s by now; give a later time, or \"restart\" it",
+                      time_describe(advance->run->end_us).text);
+        return true;
+    }
+    return stop->at_us == NEVER ? reach_condition(advance, json, stop->when)
+                                : reach_time(advance, stop->at_us);
+}
+
+static bool reach_start(const Advance *advance) {
+    return reach(advance, advance->page->from);
+}
+
+static bool mark_start(const Advance *advance) {
+    advance->run->start = advance->run->end;
+    advance->run->start_us = advance->run->end_us;
+    return true;
+}
+
+static bool reach_end(const Advance *advance) {
+    return advance->page->challenge ? reach_time(advance, advance->run->chart_end_us)
+                                    : reach(advance, advance->page->until);
+}
+
+/* Each returns whether it is done, be that by an error, and is called again until it is. */
+static bool (*const STAGES[])(const Advance *) = {
+    add_triggered_faults, check_the_past, reach_start, add_prompt_faults,
+    check_the_past,       mark_start,     reach_end,
+};
+
+bool runs_advance_some(const Reader *reader, const Page *page, Runs *runs, Passage *passage,
+                       Budget *budget) {
+    const uint32_t errors = reader->problems->errors;
+    while (passage->run < runs->count && reader->problems->errors == errors) {
+        Run *run = &runs->items[passage->run];
+        if (!run->history) {
+            replace_history(run);
+        }
+        if (!STAGES[passage->stage](&(Advance){reader, page, run, passage, budget})) {
+            return false;
+        }
+        passage->stop = (Stop){0};
+        if (++passage->stage == COUNT_OF(STAGES)) {
+            *passage = (Passage){.run = passage->run + 1};
+        }
+    }
+    return true;
+}
+
+bool runs_rewind_some(const Runs *runs, Budget *budget) {
+    bool rewound = true;
+    for (const Run *run = runs->items; rewound && run < runs->items + runs->count; run++) {
+        rewound = history_seek_some(run->history, run->start, budget);
+    }
+    return rewound;
+}
+
+double runs_share(const Runs *runs) {
+    double share = 0;
+    for (const Run *run = runs->items; run < runs->items + runs->count; run++) {
+        const Micros now_us = run->history ? world_now_us(history_world(run->history)) : 0;
+        share += (double)now_us / (double)MAX(run->chart_end_us, 1) / runs->count;
+    }
+    return share;
 }
 
 void runs_free(Runs *runs) {
@@ -289,23 +365,14 @@ void runs_free(Runs *runs) {
     *runs = (Runs){0};
 }
 
-World *run_outcome(const Run *run) {
-    const EventNumber present = world_events(history_world(run->history));
-    history_seek(run->history, run->end);
-    World *world = history_world_at(run->history, run->end_us);
-    history_seek(run->history, present);
-    return world;
-}
-
 void run_rehearse(const Run *run) {
-    history_seek_some(run->history, run->end, QUICK_SEEK_EVENTS);
-    history_seek(run->history, run->start);
+    history_seek_some(run->history, run->end, &(Budget){QUICK_SEEK_EVENTS});
 }
 
 Run run_with_faults(const Run *run, Faults faults, Micros end_us) {
     Run varied = *run;
     varied.chart_end_us = end_us;
     varied.history = retold_history_new(run->scenario, faults, end_us);
-    move_to_time(&varied, end_us);
+    end_with_the_chart(&varied);
     return varied;
 }

@@ -60,20 +60,50 @@ static const Attempt *solution_of(const Page *page) {
     return page->challenge ? &page->challenge->solution.attempt : NULL;
 }
 
-/* Takes the runs on through the pages from `first` to the shown one. */
-static void play_through(Setup *setup, const Page *first) {
-    const Reader reader = {&setup->arena, &setup->problems, NULL};
-    const Showing showing = setup->showing;
-    for (const Page *next = first; !setup->problems.errors && next <= showing.page; next++) {
-        runs_advance(&reader, next, &setup->runs);
+/* What reading a page's scenario and references takes, roughly. */
+enum {
+    READING_COST_EVENTS = 2000
+};
+
+static void turn_to(Setup *setup, const Page *page) {
+    setup->next = page;
+    setup->passage = (Passage){0};
+    if (!setup->problems.errors) {
+        runs_validate(&(Reader){&setup->arena, &setup->problems, NULL}, page, &setup->runs);
     }
+}
+
+static void conclude(Setup *setup, const Reader *reader) {
+    const Showing showing = setup->showing;
+    setup->next = NULL;
     setup->references = (References){0};
     if (!setup->problems.errors) {
-        read_references(&reader, showing.lesson, showing.page, &setup->runs, &setup->references);
+        read_references(reader, showing.lesson, showing.page, &setup->runs, &setup->references);
     }
     if (setup->problems.errors) {
         runs_free(&setup->runs);
     }
+}
+
+bool setup_run_some(Setup *setup, Budget *budget) {
+    const Reader reader = {&setup->arena, &setup->problems, NULL};
+    while (setup->next) {
+        if (!setup->problems.errors &&
+            !runs_advance_some(&reader, setup->next, &setup->runs, &setup->passage, budget)) {
+            return false;
+        }
+        if (setup->problems.errors || setup->next == setup->showing.page) {
+            conclude(setup, &reader);
+            budget_spend(budget, READING_COST_EVENTS);
+        } else {
+            turn_to(setup, setup->next + 1);
+        }
+    }
+    return true;
+}
+
+bool setup_end_some(Setup *setup, Budget *budget) {
+    return setup_run_some(setup, budget) && page_end_some(&setup->ending, &setup->runs, budget);
 }
 
 Setup *setup_new(Showing showing, const Attempt *attempt) {
@@ -85,7 +115,15 @@ Setup *setup_new(Showing showing, const Attempt *attempt) {
     }
     runs_begin(&(Reader){&setup->arena, &setup->problems, NULL}, showing, first,
                first == showing.page ? attempt : solution_of(first), &setup->runs);
-    play_through(setup, first);
+    turn_to(setup, first);
+    return setup;
+}
+
+Setup *setup_unseen(Showing showing, const Attempt *attempt) {
+    Setup *setup = setup_new(showing, attempt);
+    for (uint32_t i = 0; i < setup->runs.count; i++) {
+        setup->runs.items[i].unseen = true;
+    }
     return setup;
 }
 
@@ -93,15 +131,17 @@ Setup *setup_after(Setup *previous, Showing showing) {
     if (!previous || page_restarts(showing.page) || showing.page != previous->showing.page + 1 ||
         showing.draw || previous->showing.draw) {
         setup_free(previous);
-        return setup_new(showing, solution_of(showing.page));
+        return setup_unseen(showing, solution_of(showing.page));
     }
     previous->showing = showing;
-    play_through(previous, showing.page);
+    page_end_free(&previous->ending);
+    turn_to(previous, showing.page);
     return previous;
 }
 
 void setup_free(Setup *setup) {
     if (setup) {
+        page_end_free(&setup->ending);
         runs_free(&setup->runs);
         problems_free(&setup->problems);
         arena_free(&setup->arena);
@@ -109,14 +149,14 @@ void setup_free(Setup *setup) {
     }
 }
 
-const Option *setup_option_for(const Setup *setup, const PageEnd *ending, double number) {
+const Option *setup_option_for(const Setup *setup, double number) {
     const Question *question = setup->showing.page->question;
     const Option *found = NULL;
     for (uint32_t i = 0; i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
-        const bool covers = option->value
-                                ? gauge_value(&setup->references.values[i], ending) == number
-                                : number >= option->min && number <= option->max;
+        const bool covers =
+            option->value ? gauge_value(&setup->references.values[i], &setup->ending) == number
+                          : number >= option->min && number <= option->max;
         found = covers && (!found || option->right) ? option : found;
     }
     return found;

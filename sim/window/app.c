@@ -226,12 +226,16 @@ void app_tick(App *app, double wall_s) {
         theatre_tick(app, overlay_is_open(&app->overlay) ? 0 : wall_s);
         sandbox_tick(app);
         study_tick(app);
+        sandbox_work_some(app);
     }
 }
 
+bool app_working(const App *app) {
+    return theatre_working(&app->theatre) || study_working(app) || sandbox_working(app);
+}
+
 bool app_busy(const App *app) {
-    return app->overlay.notice_s > 0 || theatre_busy(&app->theatre) || sandbox_busy(app) ||
-           (app->study.player && study_view(app)->phase == PHASE_JUDGING);
+    return app->overlay.notice_s > 0 || theatre_busy(&app->theatre) || app_working(app);
 }
 
 /* Text follows the window's size, but holds at SMALL_SCALE on the way down to 1024x640. The

@@ -74,6 +74,9 @@ void app_act(App *app, Action action);
 /* Lets that much of the wall's time pass. */
 void app_tick(App *app, double wall_s);
 
+/* Whether ticks have work to do, however little time they let pass. */
+bool app_working(const App *app);
+
 /* Whether ticks still change the picture, or have work to do. */
 bool app_busy(const App *app);
 

@@ -43,9 +43,9 @@ void goals_draw(App *app, Rect *column) {
         goal.state = app->study.suspense ? GOAL_UNTRIED : goal.state;
         draw_goal(ui, column, &goal, view->page->challenge->goals.items[i].every_fault);
     }
-    if (view->phase == PHASE_JUDGING) {
-        meter_draw(ui, cut_top(column, 4), (float)view->challenge.judged, ui->palette->line,
-                   ui->palette->action);
+    if (view->phase == PHASE_JUDGING || view->phase == PHASE_PREPARING) {
+        const double share = view->phase == PHASE_JUDGING ? view->challenge.judged : view->prepared;
+        meter_draw(ui, cut_top(column, 4), (float)share, ui->palette->line, ui->palette->action);
     }
 }
 

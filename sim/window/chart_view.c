@@ -161,8 +161,8 @@ static void draw_marks(const Plane *plane, const Chart *chart, const Reel *reel,
         const char *tip =
             ui_format(ui, "%s, at %s", MARKS[mark->kind].name, time_text(ui, mark->at_us));
         const Rect rect = rect_around((Point){x, y}, 14, 14);
-        ui_region(ui, REGION_POINTER, rect, action_of(VERB_SEEK_EVENT, (int64_t)mark->event), tip,
-                  tip);
+        ui_region(ui, REGION_POINTER, rect,
+                  action_with(VERB_SEEK_EVENT, (int64_t)mark->event, mark->at_us), tip, tip);
         icon_draw(&ui->canvas, MARKS[mark->kind].icon, rect_centre(rect), 11, ui->palette->harm);
         free_x = x + 13;
     }

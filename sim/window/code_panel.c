@@ -42,7 +42,9 @@ static ConsumerId consumer_shown(App *app) {
         }
     }
     const EventNumber moment = world_events(world);
-    for (EventNumber event = moment; event > 0 && moment - event < FURTHEST_BACK_EVENTS; event--) {
+    const EventNumber after = history_recalled_after(theatre_reel(&app->theatre)->history);
+    for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
+         event--) {
         const Record *record = history_gist(theatre_reel(theatre)->history, event).items;
         if (record->kind == RECORD_STEP) {
             return (ConsumerId){client_target(scenario, record->client).first};
@@ -70,7 +72,9 @@ static Cursor find_cursor(App *app, ConsumerId consumer) {
     const bool crashed = world_client(world, client).state == CLIENT_CRASHED;
     const EventNumber moment = world_events(world);
     Cursor cursor = {0};
-    for (EventNumber event = moment; event > 0 && moment - event < FURTHEST_BACK_EVENTS; event--) {
+    const EventNumber after = history_recalled_after(theatre_reel(&app->theatre)->history);
+    for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
+         event--) {
         const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, event);
         for (uint32_t i = records.count; i > 0; i--) {
             const Record *record = &records.items[i - 1];

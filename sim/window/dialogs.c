@@ -88,6 +88,11 @@ static const struct {
                         {{.label = "Replace", .action = {.verb = VERB_REPLACE}},
                          {.label = "Another name…", .action = {.verb = VERB_SAVE_AS}}}},
     [DIALOG_IMPORT] = {"Imported", 720, .body = sandbox_import_draw},
+    [DIALOG_WAIT] = {"One moment", 520, .body = sandbox_wait_draw},
+    [DIALOG_SAVING] = {"Finishing the save",
+                       520,
+                       .body = sandbox_wait_draw,
+                       {{.label = "Do not wait", .action = {.verb = VERB_STOP_WAITING}}}},
 };
 
 static void draw_dialog_buttons(App *app, Rect row) {
@@ -100,9 +105,10 @@ static void draw_dialog_buttons(App *app, Rect row) {
     for (int i = 0; i < 2 && offers[i].label; i++) {
         button_right(&app->ui, &row, &offers[i]);
     }
-    button_right(&app->ui, &row,
-                 &(Button){.label = accept.verb || offers->label ? "Cancel" : "Close",
-                           .action = action_of(VERB_DISMISS, 1)});
+    const bool cancels = accept.verb || offers->label || app->overlay.dialog == DIALOG_WAIT;
+    button_right(
+        &app->ui, &row,
+        &(Button){.label = cancels ? "Cancel" : "Close", .action = action_of(VERB_DISMISS, 1)});
 }
 
 void open_dialog_draw(App *app, Rect screen) {

@@ -2,10 +2,6 @@
 
 #include "tutor/worker_log.h"
 
-enum {
-    DIGEST_BUDGET = 8000, /* events a call */
-};
-
 /* A talkative worker makes room at its own cost, so a silent one keeps its last words. */
 static void drop_oldest_of(Digest *digest, ClientId client) {
     uint32_t index = 0;
@@ -37,7 +33,7 @@ static void read_event(Digest *digest, const World *world, RecordSlice records) 
     }
 }
 
-void digest_read_some(Digest *digest, History *history, MessageId message) {
+bool digest_read_some(Digest *digest, History *history, MessageId message, Budget *budget) {
     const World *world = history_world(history);
     if (digest->history != history || !id_equal(digest->life.message, message) ||
         digest->read > world_events(world)) {
@@ -45,10 +41,13 @@ void digest_read_some(Digest *digest, History *history, MessageId message) {
         digest->history = history;
         digest->life.message = digest->sequence.message = message;
     }
-    for (int i = 0; i < DIGEST_BUDGET && digest->read < world_events(world); i++) {
-        read_event(digest, world, history_records(history, ++digest->read));
+    RecordSlice records;
+    while (budget->events > 0 && digest->read < world_events(world) &&
+           history_read_some(history, digest->read + 1, budget, &records)) {
+        digest->read++;
+        read_event(digest, world, records);
     }
-    digest->behind = digest->read < world_events(world);
+    return digest->read == world_events(world);
 }
 
 void digest_free(Digest *digest) {

@@ -22,13 +22,12 @@ typedef struct {
 typedef struct {
     const History *history;
     EventNumber read;
-    bool behind; /* it has not reached the present */
     Sequence sequence;
     Life life;
     ARRAY(LogLine) log; /* at most MOST_LOG_LINES, oldest first */
 } Digest;
 
-/* Reads on toward the present, with a bounded amount of work. It starts again after a step back, or
- * for another history or message. With no message, the diagram shows them all. */
-void digest_read_some(Digest *digest, History *history, MessageId message);
+/* Reads on toward the present, and returns whether it is there. It starts again after a step back,
+ * or for another history or message. With no message, the diagram shows them all. */
+bool digest_read_some(Digest *digest, History *history, MessageId message, Budget *budget);
 void digest_free(Digest *digest);

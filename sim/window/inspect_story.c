@@ -74,18 +74,24 @@ void inspect_message(App *app, Rect *column, MessageId message) {
     }
 }
 
-static void draw_cause(App *app, Rect *column, EventNumber cause) {
+static void tell_exhibit(App *app, Sentence *sentence, const Exhibit *exhibit) {
+    retell_gist(sentence, theatre_reel(&app->theatre)->history, exhibit->event,
+                (RecordSlice){exhibit->records.items, exhibit->records.count});
+}
+
+static void draw_cause(App *app, Rect *column, const Exhibit *cause) {
     Ui *ui = &app->ui;
-    const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, cause);
     inspect_section(ui, column, "Its cause");
-    if (!records.count) {
-        column_text(ui, column, pen_dim(ui, 13.5F), "No earlier event: the scenario says so.", 0);
+    if (!cause->records.count) {
+        column_text(ui, column, pen_dim(ui, 13.5F),
+                    cause->read ? "No earlier event: the scenario says so." : "Reading the run…",
+                    0);
         return;
     }
-    const char *stamp = stamp_text(ui, records.items->at_us);
+    const char *stamp = stamp_text(ui, cause->records.items->at_us);
     Sentence sentence = {0};
-    retell(&sentence, theatre_reel(&app->theatre)->history, cause);
-    inspect_row(ui, column, inspect_link(app, SELECT_EVENT, cause), stamp, sentence.tone,
+    tell_exhibit(app, &sentence, cause);
+    inspect_row(ui, column, inspect_link(app, SELECT_EVENT, cause->event), stamp, sentence.tone,
                 text_string(&sentence.what));
     sentence_free(&sentence);
 }
@@ -93,18 +99,20 @@ static void draw_cause(App *app, Rect *column, EventNumber cause) {
 void inspect_event(App *app, Rect *column, EventNumber event) {
     Ui *ui = &app->ui;
     const World *world = theatre_world(&app->theatre);
-    const RecordSlice records = history_gist(theatre_reel(&app->theatre)->history, event);
-    if (!records.count) {
+    const Dossier *dossier = &app->theatre.dossier;
+    if (dossier->chosen.event != event || !dossier->chosen.records.count) {
+        inspect_title(ui, column, ui_format(ui, "Event %s", count_text(ui, event)));
+        column_text(ui, column, pen_dim(ui, 13.5F), "Reading the run…", 0);
         return;
     }
-    const Record first = records.items[0];
+    const Record first = dossier->chosen.records.items[0];
     ButtonFlow flow = {.column = column};
     inspect_title(
         ui, column,
         ui_format(ui, "Event %s, at %s", count_text(ui, event), time_text(ui, first.at_us)));
     if (event <= world_events(world)) {
         Sentence sentence = {0};
-        retell(&sentence, theatre_reel(&app->theatre)->history, event);
+        tell_exhibit(app, &sentence, &dossier->chosen);
         column_text(ui, column,
                     (Pen){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
                     text_string(&sentence.what), 6);
@@ -113,7 +121,7 @@ void inspect_event(App *app, Rect *column, EventNumber event) {
     }
     button_flow_add(ui, &flow,
                     &(Button){.label = "Go to this moment",
-                              .action = action_with(VERB_SEEK_EVENT, (int64_t)event, 1)});
+                              .action = action_with(VERB_SEEK_EVENT, (int64_t)event, first.at_us)});
     if (event > world_events(world)) {
         return;
     }
@@ -128,7 +136,7 @@ void inspect_event(App *app, Rect *column, EventNumber event) {
                         &(Button){BUTTON_PILL, client_name(world_scenario(world), first.client),
                                   .action = inspect_link(app, SELECT_CLIENT, first.client.index)});
     }
-    draw_cause(app, column, first.cause);
+    draw_cause(app, column, &dossier->cause);
 }
 
 void inspect_ledger(App *app, Rect *column) {

@@ -1,5 +1,6 @@
 #include "window/journal.h"
 
+#include "base/number.h"
 #include "tutor/retell.h"
 
 enum {
@@ -29,15 +30,15 @@ static bool tell(JournalLine *line, History *history, EventNumber event) {
 
 void journal_update(Journal *journal, History *history) {
     const EventNumber moment = world_events(history_world(history));
-    if (journal->history == history && journal->moment == moment) {
+    const EventNumber after =
+        MAX(history_recalled_after(history), moment - MIN(moment, FURTHEST_BACK_EVENTS));
+    if (journal->history == history && journal->moment == moment && journal->after <= after) {
         return;
     }
     Journal old = *journal;
     old.count = old.history == history ? old.count : 0;
-    *journal = (Journal){.history = history, .moment = moment};
-    for (EventNumber event = moment;
-         event > 0 && moment - event < FURTHEST_BACK_EVENTS && journal->count < JOURNAL_LINES;
-         event--) {
+    *journal = (Journal){.history = history, .moment = moment, .after = after};
+    for (EventNumber event = moment; event > after && journal->count < JOURNAL_LINES; event--) {
         JournalLine *line = &journal->lines[journal->count];
         journal->count += take_over(line, &old, event) || tell(line, history, event);
     }

@@ -231,6 +231,13 @@ static void draw_problems(Ui *ui, Rect rect, const char *title, const char *desc
     ui_scroll_end(ui, outer, rect, (Point){0, height});
 }
 
+static void draw_preparing(Ui *ui, Rect area, double share) {
+    Rect middle = rect_around(rect_centre(area), MIN(area.w - 48, 320), 42);
+    panel_draw(ui, area);
+    label_draw(ui, cut_top(&middle, 24), ALIGN_CENTRE, pen_dim(ui, 15), "Running up to this page…");
+    meter_draw(ui, cut_bottom(&middle, 6), (float)share, ui->palette->line, ui->palette->action);
+}
+
 void lesson_screen_draw(App *app, Rect screen) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
@@ -245,7 +252,11 @@ void lesson_screen_draw(App *app, Rect screen) {
         draw_problems(ui, area, "This page cannot be run", text_for_frame(ui, &description));
         return;
     }
-    draw_runs(app, area);
+    if (view->runs.count) {
+        draw_runs(app, area);
+    } else {
+        draw_preparing(ui, area, view->prepared);
+    }
     if (app->study.reload_error.count) {
         const char *description = text_string(&app->study.reload_error);
         const bool was_hidden = canvas_hide(&ui->canvas);

@@ -51,7 +51,10 @@ static void draw_events(App *app, Rect rect) {
     Ui *ui = &app->ui;
     const Journal *journal = journal_of(app);
     if (!journal->count) {
-        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13), "Nothing has happened yet.");
+        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13),
+                   journal->after > 0 && journal->after == journal->moment
+                       ? "Reading the run…"
+                       : "Nothing has happened yet.");
         return;
     }
     const JournalLine *latest = journal->lines;

@@ -37,12 +37,15 @@ static Pen figure_pen(const Ui *ui) {
 
 static void rate_cells(App *app, QueueId queue, const char **cells) {
     const Theatre *theatre = &app->theatre;
-    const QueueRates rates =
-        history_rates(theatre_reel(theatre)->history, queue, playhead_now_us(&theatre->playhead));
+    History *history = theatre_reel(theatre)->history;
+    const Micros now_us = playhead_now_us(&theatre->playhead);
+    const bool ready = history_rates_ready(history, now_us);
+    const QueueRates rates = ready ? history_rates(history, queue, now_us) : (QueueRates){0};
     const double values[RATE_COUNT] = {rates.enqueued, rates.delivered, rates.acked,
                                        rates.requeued};
     for (int i = 0; i < RATE_COUNT; i++) {
-        cells[i] = ui_format(&app->ui, values[i] < 100 ? "%.1f/s" : "%.0f/s", values[i]);
+        cells[i] =
+            ready ? ui_format(&app->ui, values[i] < 100 ? "%.1f/s" : "%.0f/s", values[i]) : "…";
     }
 }
 

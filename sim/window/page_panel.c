@@ -90,7 +90,7 @@ static float draw_page(App *app, Rect *column) {
     heading_draw(ui, column, ui->palette->action, heading_text(app));
     column_text(ui, column, pen_bold(ui, 21), page->title, 8);
     markup_draw(app, column, pen_text(ui, 15.5F), page->text, 16);
-    if (view->phase == PHASE_BROKEN) {
+    if (!view->runs.count) {
         return column->y;
     }
     if (page->question) {
@@ -144,7 +144,8 @@ static void draw_body(App *app, Rect rect) {
 static void draw_footer(App *app, Rect row) {
     Ui *ui = &app->ui;
     const PlayerView *view = study_view(app);
-    const bool hinted = view->page->challenge && (!is_solved(view) || app->study.suspense);
+    const bool hinted =
+        view->page->challenge && view->runs.count && (!is_solved(view) || app->study.suspense);
     if (view->page_index > 0 && !view->reviewing) {
         button_left(ui, &row,
                     &(Button){.label = hinted ? NULL : "Back",
@@ -160,10 +161,11 @@ static void draw_footer(App *app, Rect row) {
                               .tip = last ? view->challenge.hint_button : NULL,
                               .disabled = app->study.suspense});
     }
-    button_draw(ui, row,
-                &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY,
-                          view->button, .after = row.w > 170 ? ICON_ENTER : ICON_NONE,
-                          .action = action_of(VERB_GO_ON, 0), .disabled = !view->can_go_on});
+    button_draw(
+        ui, row,
+        &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY, view->button,
+                  .after = row.w > 170 && view->phase != PHASE_PREPARING ? ICON_ENTER : ICON_NONE,
+                  .action = action_of(VERB_GO_ON, 0), .disabled = !view->can_go_on});
 }
 
 /* The goals stay in view, however far the page is scrolled. */
@@ -196,7 +198,7 @@ void page_panel_draw(App *app, Rect rect) {
         const float height = MIN(paragraph_height(ui, footer.w, pen, trouble), 70);
         paragraph_draw(ui, rect_inset(cut_bottom(&rect, height), PADDING, 0), pen, trouble);
     }
-    if (study_view(app)->page->challenge && study_view(app)->phase != PHASE_BROKEN) {
+    if (study_view(app)->page->challenge && study_view(app)->runs.count) {
         pin_goals(app, &rect);
     }
     cut_top(&rect, 10);

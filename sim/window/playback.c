@@ -51,11 +51,12 @@ void playback_pursue(App *app) {
         return;
     }
     const Reel *reel = theatre_reel(theatre);
-    const bool done = history_scan_some(reel->history, &quest->scan, QUEST_BUDGET);
+    const bool done = history_scan_some(reel->history, &quest->scan, &(Budget){QUEST_BUDGET});
     const bool beyond = !quest->scan.backward && quest->scan.moment > reel->end.moment;
     quest->active = !done && !beyond;
     if (quest->scan.found && !beyond) {
-        playhead_seek_moment(&theatre->playhead, theatre->selection.reel, quest->scan.moment);
+        playhead_seek_moment(&theatre->playhead, theatre->selection.reel,
+                             (Cue){quest->scan.moment, quest->scan.at_us});
     } else if (!quest->active) {
         overlay_notice(app, "No %s %s", quest->scan.backward ? "earlier" : "later", quest->sought);
     }
@@ -173,7 +174,7 @@ bool playback_act(App *app, Action action) {
         break;
     case VERB_SEEK_EVENT:
         playhead_seek_moment(&theatre->playhead, theatre->selection.reel,
-                             (EventNumber)action.subject);
+                             (Cue){(EventNumber)action.subject, action.detail});
         break;
     case VERB_SPEED:
         theatre->playhead.speed = SPEEDS[action.subject].speed;

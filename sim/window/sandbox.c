@@ -2,10 +2,6 @@
 #include "base/memory.h"
 #include "window/sandbox_state.h"
 
-enum {
-    SWEEP_BUDGET = 30000 /* events a frame */
-};
-
 bool sandbox_shows(const App *app) {
     return app->sandbox && !app->sandbox->trying;
 }
@@ -37,6 +33,8 @@ static void clear_desk(App *app) {
     stop_trying(app);
     study_close(app);
     sweep_free(&desk->sweep);
+    checkup_free(&desk->checkup);
+    recording_free(&desk->recording);
     form_free(&desk->form);
     document_free(&desk->document);
 }
@@ -101,6 +99,10 @@ static void open_starter(App *app) {
 
 bool sandbox_enter(App *app) {
     const PlayerView *view = app->study.player ? study_view(app) : NULL;
+    if (view && view->phase == PHASE_PREPARING) {
+        overlay_notice(app, "Wait for the page to be ready");
+        return false;
+    }
     if (!view || !view->runs.count) {
         open_starter(app);
         return app->sandbox != NULL;
@@ -124,7 +126,7 @@ void sandbox_try(App *app) {
     sandbox->resting = put_aside(app);
     sandbox->trying = true;
     progress_reset(sandbox->progress);
-    play(app, document_lesson(&sandbox->desk.document));
+    play(app, document_lesson(&sandbox->desk.document, desk_json(app)));
 }
 
 static Item client_item(const App *app, ClientId client) {
@@ -256,6 +258,10 @@ void sandbox_follow(App *app) {
     Desk *desk = desk_of(app);
     if (!overlay_is_open(&app->overlay)) {
         desk->pending = VERB_NONE;
+        desk->save_waits = false;
+    }
+    if (desk->pending != VERB_RECORD_PAGE) {
+        recording_free(&desk->recording);
     }
     if (!app->study.player) {
         stop_trying(app);
@@ -300,13 +306,8 @@ bool sandbox_act(App *app, Action action) {
 
 void sandbox_tick(App *app) {
     if (sandbox_shows(app)) {
-        sweep_run_some(&desk_of(app)->sweep, SWEEP_BUDGET);
         by_hand_wait(app);
     }
-}
-
-bool sandbox_busy(const App *app) {
-    return sandbox_shows(app) && sweep_running(&desk_of(app)->sweep);
 }
 
 Micros sandbox_strike_us(const App *app) {

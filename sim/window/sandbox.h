@@ -33,7 +33,11 @@ void sandbox_follow(App *app);
 
 /* After the theatre's tick. */
 void sandbox_tick(App *app);
-bool sandbox_busy(const App *app);
+
+/* One slice of its long work. What has waited for that then goes ahead, and may close the sandbox.
+ */
+void sandbox_work_some(App *app);
+bool sandbox_working(const App *app);
 
 /* Reads its file again if that has changed and nothing is unsaved. Returns whether to redraw. */
 bool sandbox_reload(App *app);
@@ -60,3 +64,6 @@ void sandbox_metric_menu(App *app, MenuItems *items);
 
 /* The body of the dialog that says what an import left out. Returns the height that it took. */
 float sandbox_import_draw(App *app, Rect rect);
+
+/* Likewise, of the dialogs that wait for its long work. */
+float sandbox_wait_draw(App *app, Rect rect);

@@ -88,7 +88,15 @@ static void open_now(App *app, const char *path) {
     lesson_free(lesson);
 }
 
-static void proceed(App *app) {
+static void await_save(App *app) {
+    overlay_ask(app, DIALOG_SAVING,
+                ui_format(&app->ui,
+                          "Your edits are in %s, but its recorded answers are still catching up "
+                          "with them.",
+                          path_name(desk_of(app)->document.path)));
+}
+
+static void proceed_now(App *app) {
     const Desk *desk = desk_of(app);
     overlay_close(app);
     if (desk->pending == VERB_QUIT) {
@@ -100,9 +108,15 @@ static void proceed(App *app) {
     }
 }
 
+static void proceed(App *app) {
+    const Desk *desk = desk_of(app);
+    (desk->pending && desk->document.saved_loose ? await_save : proceed_now)(app);
+}
+
 static void proceed_when_safe(App *app, Verb verb) {
     Desk *desk = desk_of(app);
     desk->pending = verb;
+    desk->save_waits = false;
     if (!document_unsaved(&desk->document)) {
         proceed(app);
         return;
@@ -136,8 +150,9 @@ static void ask_where(App *app, const char *path) {
                    action_of(VERB_SAVE_TYPED, 0));
 }
 
-static void write_file(App *app) {
+static void write_now(App *app) {
     Desk *desk = desk_of(app);
+    desk->save_waits = false;
     const char *failure = document_save(&desk->document, desk->save_path);
     if (failure) {
         failure = ui_format(&app->ui, "Cannot write it: %s. Your work is still here.", failure);
@@ -148,18 +163,32 @@ static void write_file(App *app) {
     desk->noticed = desk->document.stamp;
     text_clear(&app->study.reload_error);
     app->shelves_read = app->shelves_read && app->sandbox->origin.study.player;
-    const char *objection = lesson_objection(app);
-    overlay_notice(app, "Saved %s%s", desk->document.path,
-                   objection ? ", but it does not pass acklab check" : "");
+    overlay_notice(app, "Saved %s", desk->document.path);
+    check_begin(app, CHECKING_SAVED);
     proceed(app);
+}
+
+static bool is_own_file(App *app, const char *path) {
+    const char *own = desk_of(app)->document.path;
+    return own && strcmp(own, path_resolved(&app->ui.frame, path)) == 0;
+}
+
+/* A document has one file, so the last is finished before it takes another. */
+static void write_file(App *app) {
+    Desk *desk = desk_of(app);
+    desk->save_waits = desk->document.saved_loose && !is_own_file(app, desk->save_path);
+    (desk->save_waits ? await_save : write_now)(app);
+}
+
+void save_finished(App *app) {
+    (desk_of(app)->save_waits ? write_now : proceed_now)(app);
 }
 
 static void save_to(App *app, const char *path) {
     Desk *desk = desk_of(app);
     desk->save_path = arena_string(desk_arena(app), path);
     if (path_kind(path) == PATH_FILE && document_would_overwrite(&desk->document, path)) {
-        const char *own = desk->document.path;
-        const bool changed = own && strcmp(own, path_resolved(&app->ui.frame, path)) == 0;
+        const bool changed = is_own_file(app, path);
         overlay_ask(app, DIALOG_REPLACE,
                     ui_format(&app->ui, "%s %s. What it holds now would be lost.", path,
                               changed ? "has changed since it was opened" : "already exists"));
@@ -228,6 +257,9 @@ static bool act_on_own_file(App *app, Action action) {
         return true;
     case VERB_DISCARD:
         proceed(app);
+        return true;
+    case VERB_STOP_WAITING:
+        save_finished(app);
         return true;
     default:
         return false;

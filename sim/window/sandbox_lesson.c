@@ -5,15 +5,6 @@
 #include "window/inspect.h"
 #include "window/sandbox_state.h"
 
-const char *lesson_objection(App *app) {
-    Desk *desk = desk_of(app);
-    if (desk->checked != desk_json(app)) {
-        desk->checked = desk_json(app);
-        desk->objection = document_objection(&desk->document);
-    }
-    return desk->objection;
-}
-
 /* The menu's `about` is the verb that takes the metric. */
 void sandbox_metric_menu(App *app, MenuItems *items) {
     const Verb verb = (Verb)app->overlay.about;
@@ -47,13 +38,20 @@ const char *metric_picked(App *app, int64_t index) {
     return path;
 }
 
-static void record(App *app, const Metric *metric) {
+void recording_free(Recording *recording) {
+    setup_free(recording->last);
+    lesson_free(recording->lesson);
+    *recording = (Recording){0};
+}
+
+static void add_page(App *app) {
     Desk *desk = desk_of(app);
+    const Recording *recording = &desk->recording;
     const Item added = {LIST_PAGES, json_count(list_get(desk_json(app), LIST_PAGES))};
     const Cue cue = theatre_stop(&app->theatre);
-    Lesson *lesson = document_lesson(&desk->document);
-    const Json *json = record_page(desk_arena(app), lesson, sandbox_sight(app), metric);
-    lesson_free(lesson);
+    const Json *json =
+        record_page(desk_arena(app), recording->lesson, recording->last, sandbox_sight(app),
+                    recording->metric.path ? &recording->metric : NULL);
     /* The fork becomes the run itself, so that acting earlier no longer takes back its faults. */
     desk->shown = study_view(app)->original ? NULL : desk->shown;
     if (sandbox_edit(app, json, "Add the page")) {
@@ -62,6 +60,46 @@ static void record(App *app, const Metric *metric) {
         sandbox_deselect(app);
         sandbox_open_item(app, added);
     }
+}
+
+bool recording_run_some(App *app, Budget *budget) {
+    Desk *desk = desk_of(app);
+    if (desk->recording.last && !setup_end_some(desk->recording.last, budget)) {
+        return false;
+    }
+    if (app->overlay.dialog == DIALOG_WAIT) {
+        overlay_close(app);
+    }
+    add_page(app);
+    recording_free(&desk->recording);
+    desk->pending = VERB_NONE;
+    return true;
+}
+
+/* The dialog keeps the run at the moment that is being recorded. */
+static void record(App *app, Metric metric) {
+    Desk *desk = desk_of(app);
+    Lesson *lesson = document_lesson(&desk->document, desk_json(app));
+    app->theatre.quest.active = false;
+    theatre_stop(&app->theatre);
+    desk->recording = (Recording){lesson, record_last_page(lesson), metric};
+    if (!recording_run_some(app, &(Budget){QUICK_WORK_EVENTS})) {
+        desk->pending = VERB_RECORD_PAGE;
+        overlay_ask(app, DIALOG_WAIT,
+                    "The pages so far are being run, to find where the new one begins.");
+    }
+}
+
+void lesson_try(App *app) {
+    Desk *desk = desk_of(app);
+    if (document_tying(&desk->document)) {
+        desk->pending = VERB_TRY_LESSON;
+        overlay_ask(app, DIALOG_WAIT, "The recorded answers are catching up with your edit.");
+        return;
+    }
+    overlay_close(app);
+    check_begin(app, CHECKING_TRIED);
+    sandbox_try(app);
 }
 
 static void record_question(App *app, const char *path) {
@@ -73,7 +111,7 @@ static void record_question(App *app, const char *path) {
     } else if (metric.field == METRIC_MESSAGE_FATE) {
         sandbox_refuse(app, "a prediction is about a number, and a fate is a word");
     } else {
-        record(app, &metric);
+        record(app, metric);
     }
     problems_free(&problems);
 }
@@ -81,7 +119,7 @@ static void record_question(App *app, const char *path) {
 bool sandbox_lesson_act(App *app, Action action) {
     switch (action.verb) {
     case VERB_RECORD_PAGE:
-        record(app, NULL);
+        record(app, (Metric){0});
         break;
     case VERB_RECORD_QUESTION:
         record_question(app, metric_picked(app, action.subject));
@@ -91,10 +129,7 @@ bool sandbox_lesson_act(App *app, Action action) {
                        action_of((Verb)action.subject, METRIC_TYPED));
         break;
     case VERB_TRY_LESSON:
-        if (lesson_objection(app)) {
-            overlay_notice(app, "%s", sentence_text(&app->ui, lesson_objection(app)));
-        }
-        sandbox_try(app);
+        lesson_try(app);
         break;
     default:
         return false;

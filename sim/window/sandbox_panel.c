@@ -87,15 +87,29 @@ static void draw_note(Ui *ui, Rect *panel, Color color, const char *title, const
     paragraph_draw(ui, inside, pen, text);
 }
 
+static void draw_work(Ui *ui, Rect *panel, const char *text, float share) {
+    Rect strip = rect_inset(cut_bottom(panel, 48), SANDBOX_PADDING, 0);
+    canvas_fill(&ui->canvas, (Rect){panel->x, strip.y, panel->w, 1}, 0, ui->palette->line);
+    cut_top(&strip, 6);
+    label_draw(ui, cut_top(&strip, 24), ALIGN_LEFT, pen_dim(ui, 13), text);
+    meter_draw(ui, cut_top(&strip, 4), share, ui->palette->line, ui->palette->action);
+}
+
 static void draw_notes(App *app, Rect *panel) {
     Ui *ui = &app->ui;
     const Desk *desk = desk_of(app);
     const Problems *warnings = &app->study.lesson->problems;
     const uint32_t count = warnings->list.count;
+    float share = 0;
+    const char *work = work_text(app, &share);
+    if (work) {
+        draw_work(ui, panel, work, share);
+    }
     if (desk->refusal) {
         draw_note(ui, panel, ui->palette->harm, "Not changed", desk->refusal, (Action){0});
-    } else if (desk->objection && desk->checked == desk_json(app)) {
-        draw_note(ui, panel, ui->palette->harm, "acklab check fails", desk->objection, (Action){0});
+    } else if (desk->checkup.objection && desk->checkup.json == desk_json(app)) {
+        draw_note(ui, panel, ui->palette->harm, "acklab check fails", desk->checkup.objection,
+                  (Action){0});
     } else if (count) {
         draw_note(ui, panel, ui->palette->warning,
                   ui_format(ui, "%u warning%s", count, plural(count)),

@@ -2,6 +2,7 @@
  * and each of the others has one job of the side panel. */
 #pragma once
 
+#include "sandbox/checkup.h"
 #include "sandbox/comparison.h"
 #include "sandbox/document.h"
 #include "sandbox/form.h"
@@ -41,16 +42,32 @@ typedef struct {
     SweepPlan plan;
 } Knob;
 
+/* Why `acklab check` is under way, or due. */
+typedef enum {
+    CHECKING_NOTHING,
+    CHECKING_SAVED,
+    CHECKING_TRIED,
+} Checking;
+
+/* A page that is to be added, once the last one has been run. It owns the first two. */
+typedef struct {
+    Lesson *lesson;
+    Setup *last;
+    Metric metric; /* with no path, the page asks nothing */
+} Recording;
+
 /* What belongs to one document. What it points to is in the document's arena. */
 typedef struct {
     Document document;
-    Import import;         /* with no `summary` unless it was imported */
-    uint64_t noticed;      /* the stamp of its file that has been dealt with */
-    const Json *shown;     /* the lesson that the player has, with any fork's faults */
-    uint32_t generation;   /* of the player's runs, as last recorded */
-    const char *refusal;   /* of the latest edit */
-    const Json *checked;   /* the state that `objection` is about */
-    const char *objection; /* of `acklab check`; or NULL */
+    Import import;       /* with no `summary` unless it was imported */
+    uint64_t noticed;    /* the stamp of its file that has been dealt with */
+    const Json *shown;   /* the lesson that the player has, with any fork's faults */
+    uint32_t generation; /* of the player's runs, as last recorded */
+    const char *refusal; /* of the latest edit */
+    Checkup checkup;
+    Checking checking;
+    const Json *tried; /* the state that CHECKING_TRIED is about */
+    Recording recording;
 
     SandboxTab tab;
     Item item; /* whose form shows */
@@ -72,10 +89,12 @@ typedef struct {
     bool playing;
     bool stirred;
 
-    /* What waits for an answer about unsaved work: VERB_QUIT, VERB_HOME, or else a path to open. */
+    /* What waits for an answer about unsaved work, or for long work: VERB_QUIT, VERB_HOME,
+     * VERB_RECORD_PAGE, VERB_TRY_LESSON, or else a path to open. */
     Verb pending;
     const char *pending_path;
     const char *save_path;
+    bool save_waits; /* for the last save, to another file, to be finished */
 } Desk;
 
 /* It owns everything in it. */
@@ -144,8 +163,19 @@ void knob_resweep(App *app);
 /* The values to sweep, as they would be typed; until the next frame begins. */
 const char *knob_values_text(App *app);
 
-/* sandbox_lesson.c: proves the present state, unless that has been done. */
-const char *lesson_objection(App *app);
+/* sandbox_work.c: begins `acklab check` on the saved or the present state. */
+void check_begin(App *app, Checking why);
+
+/* What is going on in the background, and how far it is; NULL if nothing that matters. */
+const char *work_text(const App *app, float *share);
+
+/* sandbox_file.c: goes on with what has waited for the save. */
+void save_finished(App *app);
+
+/* sandbox_lesson.c. The first returns whether the page is dealt with. */
+bool recording_run_some(App *app, Budget *budget);
+void recording_free(Recording *recording);
+void lesson_try(App *app);
 
 /* The subjects of a verb that takes a metric, beside positions in metrics_most_telling. */
 enum {

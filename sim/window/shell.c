@@ -7,6 +7,7 @@
 
 enum {
     FRAME_MS = 16,
+    WORK_MS = 12,          /* of a frame, for long work; the rest is for drawing */
     LONGEST_TICK_MS = 100, /* after a stall, playback goes on from where it was */
     FILE_CHECK_MS = 300,
     LEAST_WIDTH = 800,
@@ -133,6 +134,9 @@ void shell_frame(Shell *shell, double wall_s) {
     }
     if (shell->stale || app_busy(shell->app)) {
         app_tick(shell->app, wall_s);
+        while (app_working(shell->app) && SDL_GetTicks64() < shell->work_until_ms) {
+            app_tick(shell->app, 0);
+        }
         follow_app(shell);
         draw(shell);
     }
@@ -143,6 +147,7 @@ void shell_run(Shell *shell) {
         const uint64_t now_ms = SDL_GetTicks64();
         const uint64_t passed_ms = MIN(now_ms - shell->frame_ms, LONGEST_TICK_MS);
         shell->frame_ms = now_ms;
+        shell->work_until_ms = now_ms + WORK_MS;
         shell_frame(shell, (double)passed_ms / 1000);
         const uint64_t spent_ms = SDL_GetTicks64() - now_ms;
         if (shell->stale || app_busy(shell->app)) {

@@ -9,8 +9,9 @@ typedef struct {
     SDL_Window *window;
     bool stale;
     bool full_screen;
-    uint64_t frame_ms;   /* when the latest frame began */
-    uint64_t checked_ms; /* when the lesson's file was last looked at */
+    uint64_t frame_ms;      /* when the latest frame began */
+    uint64_t work_until_ms; /* more slices of long work fit in this frame until then */
+    uint64_t checked_ms;    /* when the lesson's file was last looked at */
     uint64_t frames;
 } Shell;
 

@@ -152,7 +152,8 @@ static void draw_flow(const Stage *stage) {
         return;
     }
     const EventNumber moment = world_events(stage->world);
-    for (EventNumber event = moment; event > 0 && moment - event < MOST_FLOW_EVENTS; event--) {
+    const EventNumber after = history_recalled_after(stage->history);
+    for (EventNumber event = moment; event > after && moment - event < MOST_FLOW_EVENTS; event--) {
         const Record *record = history_gist(stage->history, event).items;
         const double share = (double)(stage->now_us - record->at_us) / span_us;
         const bool arrival =

@@ -2,8 +2,11 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "tutor/check.h"
 #include "window/sandbox.h"
+
+enum {
+    PROOF_BUDGET = 40000 /* events a tick */
+};
 
 const PlayerView *study_view(const App *app) {
     return player_view(app->study.player);
@@ -14,7 +17,7 @@ static void begin_page(App *app) {
     theatre->selection = (Selection){0};
     theatre->view = VIEW_STAGE;
     theatre->log_tab = LOG_EVENTS;
-    theatre->plotted = false;
+    theatre->plotted = app->study.resuming = false;
     textbox_set(&app->study.number, "");
     app->ui.focused = (Action){0};
     for (Area area = AREA_PAGE; area <= AREA_TRIALS; area++) {
@@ -22,9 +25,15 @@ static void begin_page(App *app) {
     }
 }
 
+static void stop_proving(Study *study) {
+    prover_free(study->prover);
+    study->prover = NULL;
+}
+
 void study_close(App *app) {
     Study *study = &app->study;
     theatre_clear(&app->theatre);
+    stop_proving(study);
     player_free(study->player);
     lesson_free(study->owned);
     arena_free(&study->faults);
@@ -67,10 +76,21 @@ void study_open_file(App *app, const char *path) {
     }
 }
 
+static void resume_when_ready(App *app) {
+    Study *study = &app->study;
+    if (study->resuming && study_view(app)->phase != PHASE_PREPARING) {
+        study->resuming = false;
+        playhead_seek_bookmark(&app->theatre.playhead, study->bookmark);
+    }
+}
+
 void study_replace(App *app, Lesson *lesson) {
     Study *study = &app->study;
-    Playhead *playhead = &app->theatre.playhead;
-    const Bookmark bookmark = playhead_bookmark(playhead);
+    if (!study->resuming) {
+        study->bookmark = playhead_bookmark(&app->theatre.playhead);
+        study->resuming = true;
+    }
+    stop_proving(study);
     if (app->overlay.menu) {
         overlay_close(app);
     }
@@ -81,7 +101,7 @@ void study_replace(App *app, Lesson *lesson) {
     text_clear(&study->reload_error);
     app->theatre.selection = (Selection){0};
     theatre_sync(&app->theatre, study_view(app));
-    playhead_seek_bookmark(playhead, bookmark);
+    resume_when_ready(app);
 }
 
 bool study_reload(App *app) {
@@ -98,12 +118,9 @@ bool study_reload(App *app) {
     if (lesson_usable(lesson)) {
         study_replace(app, lesson);
         app->shelves_read = false;
-        Proof proof = lesson_prove(lesson);
-        if (proof.problems.errors) {
-            problems_describe(&proof.problems, &study->reload_error);
-        }
-        problems_free(&proof.problems);
+        study->prover = prover_new(lesson);
     } else {
+        stop_proving(study);
         text_clear(&study->reload_error);
         problems_describe(&lesson->problems, &study->reload_error);
         lesson_free(lesson);
@@ -133,6 +150,7 @@ bool study_do(App *app, Command command) {
     if (begins && command.kind != DO_WATCH && !playhead_at_end(&app->theatre.playhead)) {
         playhead_play(&app->theatre.playhead);
     }
+    resume_when_ready(app);
     return true;
 }
 
@@ -151,12 +169,38 @@ void study_type(App *app, const char *typed) {
     study_do(app, (Command){.kind = DO_ENTER_NUMBER, .number = number_typed(text)});
 }
 
+static void prove_some(Study *study) {
+    if (study->prover && prover_run_some(study->prover, &(Budget){PROOF_BUDGET})) {
+        const Problems *problems = &prover_proof(study->prover)->problems;
+        if (problems->errors) {
+            problems_describe(problems, &study->reload_error);
+        }
+        stop_proving(study);
+    }
+}
+
 void study_tick(App *app) {
     const PlayerView *view = study_view(app);
-    if (view->phase == PHASE_JUDGING) {
+    if (view->phase != PHASE_PREPARING && !theatre_seeking(&app->theatre)) {
+        prove_some(&app->study);
+    }
+    if (view->phase == PHASE_PREPARING) {
+        study_do(app, (Command){.kind = DO_PREPARE});
+    } else if (view->phase == PHASE_JUDGING) {
         study_do(app, (Command){.kind = DO_JUDGE});
     } else if (view->phase == PHASE_WATCHING && playhead_at_end(&app->theatre.playhead)) {
         study_do(app, (Command){.kind = DO_WATCHED});
+    }
+}
+
+bool study_working(const App *app) {
+    const PlayerView *view = app->study.player ? study_view(app) : NULL;
+    return view &&
+           (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING || app->study.prover);
+}
+
+void study_settle(App *app) {
+    while (study_do(app, (Command){.kind = DO_PREPARE})) {
     }
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "gfx/textbox.h"
+#include "scene/playhead.h"
+#include "tutor/check.h"
 #include "tutor/player.h"
 #include "window/verb.h"
 
@@ -20,6 +22,9 @@ typedef struct {
     uint64_t stamp;    /* of the file, as last read */
     Text reload_error; /* what is wrong with its present content */
     bool disproved;    /* that content shows, but does not pass the check */
+    Prover *prover;    /* while that content is being checked */
+    bool resuming;     /* `bookmark` is to be sought, once the page is ready */
+    Bookmark bookmark;
 } Study;
 
 /* Opens that page, from 0, of a usable lesson, which is borrowed. */
@@ -50,4 +55,9 @@ bool study_wants_number(const App *app);
 void study_type(App *app, const char *typed);
 
 void study_tick(App *app);
+bool study_working(const App *app);
+
+/* Finishes at once the preparing of the page. */
+void study_settle(App *app);
+
 bool study_act(App *app, Action action);

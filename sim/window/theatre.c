@@ -7,8 +7,11 @@
 #include "window/app.h"
 #include "window/playback.h"
 
+/* The work of one tick, in events. */
 enum {
-    SURVEY_BUDGET = 20000, /* events a frame */
+    SURVEY_BUDGET = 20000,
+    DIGEST_BUDGET = 16000,
+    TRAIL_BUDGET = 60000, /* more than playback's, so that the rates keep up */
 };
 
 static Reel reel_of(const Run *run, bool future_hidden) {
@@ -24,6 +27,7 @@ static void forget_runs(Theatre *theatre) {
     }
     journal_free(&theatre->journal);
     digest_free(&theatre->digest);
+    dossier_free(&theatre->dossier);
     arena_free(&theatre->quest.arena);
     theatre->quest = (Quest){0};
     theatre->coded = NULL;
@@ -117,9 +121,10 @@ const Layout *theatre_layout(Theatre *theatre, uint32_t reel, Point room, bool u
 }
 
 static bool survey_some(const Theatre *theatre, const Run *original) {
-    bool done = !original || history_survey_some(original->history, SURVEY_BUDGET);
+    bool done = !original || history_survey_some(original->history, &(Budget){SURVEY_BUDGET});
     for (uint32_t i = 0; i < theatre->playhead.reel_count; i++) {
-        done = history_survey_some(theatre->playhead.reels[i].history, SURVEY_BUDGET) && done;
+        done = history_survey_some(theatre->playhead.reels[i].history, &(Budget){SURVEY_BUDGET}) &&
+               done;
     }
     return done;
 }
@@ -132,19 +137,48 @@ static bool wants_digest(const App *app) {
            theatre->selection.kind == SELECT_CLIENT;
 }
 
-static void digest_some(Theatre *theatre) {
+/* With no budget, it still lets go of what now lies ahead. */
+static bool digest_some(Theatre *theatre, Budget budget) {
     const Selection selection = theatre->selection;
     const bool single = world_message_count(theatre_world(theatre)) == 1;
     const MessageId message = {selection.kind == SELECT_MESSAGE ? (uint32_t)selection.index
                                : single                         ? 0
                                                                 : NO_INDEX};
-    digest_read_some(&theatre->digest, theatre_reel(theatre)->history, message);
+    return digest_read_some(&theatre->digest, theatre_reel(theatre)->history, message, &budget);
+}
+
+/* A scan, the dossier, the digest and the survey share one of the history's worlds, so each waits
+ * for those before it. Returns whether what shows is up to date. */
+static bool read_some(App *app) {
+    Theatre *theatre = &app->theatre;
+    const Selection selection = theatre->selection;
+    bool done = !theatre->quest.active;
+    if (done && selection.kind == SELECT_EVENT) {
+        done =
+            dossier_read_some(&theatre->dossier, theatre_reel(theatre)->history, selection.index);
+    }
+    done = done && !theatre_seeking(theatre);
+    if (wants_digest(app)) {
+        done = digest_some(theatre, (Budget){done ? DIGEST_BUDGET : 0}) && done;
+    }
+    if (done && !(wants_digest(app) && theatre->playhead.motion == MOTION_PLAYING)) {
+        theatre->surveyed = survey_some(theatre, study_view(app)->original);
+    }
+    return done;
+}
+
+static bool trail_some(const Theatre *theatre) {
+    const bool wanted = theatre->view == VIEW_ON_CALL || theatre->selection.kind == SELECT_QUEUE;
+    return !wanted || theatre_seeking(theatre) ||
+           history_trail_some(theatre_reel(theatre)->history, playhead_now_us(&theatre->playhead),
+                              &(Budget){TRAIL_BUDGET});
 }
 
 void theatre_tick(App *app, double wall_s) {
     Theatre *theatre = &app->theatre;
     if (!theatre->playhead.reel_count) {
-        theatre->surveyed = true;
+        theatre->surveyed = theatre->playhead.recalled = true;
+        theatre->behind = false;
         return;
     }
     playback_pursue(app);
@@ -152,22 +186,22 @@ void theatre_tick(App *app, double wall_s) {
     if (theatre->playhead.motion == MOTION_PLAYING && theatre_limit(theatre)) {
         playhead_pause(&theatre->playhead);
     }
-    if (!theatre->surveyed && !theatre_seeking(theatre)) {
-        theatre->surveyed = survey_some(theatre, study_view(app)->original);
-    }
-    theatre->digest.behind = false;
-    if (wants_digest(app)) {
-        digest_some(theatre);
-    }
+    const bool trailed = trail_some(theatre);
+    theatre->behind = !read_some(app) || !trailed;
 }
 
 bool theatre_seeking(const Theatre *theatre) {
-    return theatre->quest.active || theatre->playhead.motion == MOTION_SEEKING;
+    return theatre->quest.active || playhead_seeking(&theatre->playhead);
+}
+
+bool theatre_working(const Theatre *theatre) {
+    const bool surveying = !theatre->surveyed && theatre->playhead.motion != MOTION_PLAYING;
+    return theatre->loaded && (theatre_seeking(theatre) || !theatre->playhead.recalled ||
+                               theatre->behind || surveying);
 }
 
 bool theatre_busy(const Theatre *theatre) {
-    return theatre->loaded && (theatre->playhead.motion != MOTION_PAUSED || !theatre->surveyed ||
-                               theatre->quest.active || theatre->digest.behind);
+    return theatre_working(theatre) || theatre->playhead.motion != MOTION_PAUSED;
 }
 
 void theatre_settle(App *app) {

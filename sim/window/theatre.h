@@ -7,6 +7,7 @@
 #include "tutor/code.h"
 #include "tutor/player.h"
 #include "window/digest.h"
+#include "window/dossier.h"
 #include "window/journal.h"
 #include "window/selection.h"
 
@@ -46,6 +47,7 @@ typedef struct {
     uint32_t generation; /* of the player's runs */
     bool loaded;
     bool surveyed; /* the charts have been filled to the end */
+    bool behind;   /* the digest, the dossier or the rates are wanted, and not up to date */
     Quest quest;
 
     Selection selection;
@@ -60,6 +62,7 @@ typedef struct {
     Point upright_room;  /* see upright_least_room */
     Journal journal;
     Digest digest;
+    Dossier dossier;
     Chips chips;
     Chips next_chips;
     Code code;
@@ -75,6 +78,9 @@ void theatre_clear(Theatre *theatre);
 
 void theatre_tick(App *app, double wall_s);
 bool theatre_seeking(const Theatre *theatre);
+
+/* Whether it has work to do, however little time passes; and whether that, or it is playing. */
+bool theatre_working(const Theatre *theatre);
 bool theatre_busy(const Theatre *theatre);
 
 /* Finishes at once whatever is being worked out, and any step or seek. */

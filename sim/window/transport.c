@@ -90,7 +90,13 @@ static const char *pace_text(App *app) {
     const Theatre *theatre = &app->theatre;
     const Playhead *playhead = &theatre->playhead;
     if (theatre_seeking(theatre)) {
-        return "Seeking…";
+        return playhead->motion == MOTION_BACKING ? "Stepping back…" : "Seeking…";
+    }
+    const uint64_t moment = world_events(theatre_world(theatre));
+    if (theatre->behind && playhead->motion == MOTION_PAUSED && theatre->digest.history &&
+        theatre->digest.read < moment) {
+        return ui_format(&app->ui, "Reading the run… %u%%",
+                         (unsigned)(theatre->digest.read * 100 / moment));
     }
     if (playhead->motion != MOTION_PLAYING || playhead->speed != GUIDED) {
         return NULL;

@@ -48,7 +48,7 @@ typedef enum {
     VERB_TO_START,
     VERB_TO_END,
     VERB_SCRUB,      /* the reel */
-    VERB_SEEK_EVENT, /* the event */
+    VERB_SEEK_EVENT, /* the event; its time */
     VERB_SPEED,      /* its position in SPEEDS */
     VERB_JUMP,       /* a LandmarkKind; 1 or -1 */
     VERB_FOLLOW,     /* to the selection's next event, or with -1 the one before */
@@ -79,8 +79,9 @@ typedef enum {
     VERB_SAVE,
     VERB_SAVE_AS,
     VERB_SAVE_TYPED,
-    VERB_REPLACE, /* the file that is in the way */
-    VERB_DISCARD, /* the unsaved work */
+    VERB_REPLACE,      /* the file that is in the way */
+    VERB_DISCARD,      /* the unsaved work */
+    VERB_STOP_WAITING, /* for the saved answers to be brought up to date */
     VERB_ASK_OPEN,
     VERB_OPEN_TYPED,
     VERB_OPEN_LISTED, /* the file that its control names */

@@ -148,16 +148,16 @@ TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
 TEST(a_long_seek_goes_in_slices_and_can_be_given_up) {
     Rig *rig = rig_new(POISON_LOOP, "10s");
     History *history = history_of(rig, (Faults){0});
-    assert_false(history_seek_some(history, 9000, 1000));
+    assert_false(history_seek_some(history, 9000, &(Budget){1000}));
     assert_int_equal(moment_of(history), 1000);
-    assert_true(history_seek_some(history, 10, 1000));
+    assert_true(history_seek_some(history, 10, &(Budget){1000}));
     assert_int_equal(moment_of(history), 10);
-    while (!history_survey_some(history, 1000)) {
+    while (!history_survey_some(history, &(Budget){1000})) {
         assert_int_equal(moment_of(history), 10);
     }
     assert_int_equal(history_chart(history, NO_ID(QueueId)).filled, CHART_BUCKETS);
-    assert_true(history_seek_some(history, 9000, 200));
-    assert_true(history_seek_time_some(history, HOUR, 200));
+    assert_true(history_seek_some(history, 9000, &(Budget){200}));
+    assert_true(history_seek_time_some(history, HOUR, &(Budget){200}));
     assert_int_equal(world_now_us(history_world(history)), 10 * SECOND);
     assert_null(history_next_world(history));
     assert_int_equal(history_records(history, moment_of(history) + 1).count, 0);
@@ -184,7 +184,7 @@ TEST(checkpoints_of_an_endless_loop_stay_flat) {
 }
 
 static Scan finish_scan(History *history, Scan scan) {
-    while (!history_scan_some(history, &scan, 5)) {
+    while (!history_scan_some(history, &scan, &(Budget){5})) {
     }
     return scan;
 }
@@ -242,9 +242,11 @@ TEST(runs_until_a_condition) {
     const Condition condition = {&twice, 1};
     const Scan scan = finish_scan(history, (Scan){.condition = condition});
     assert_int_equal(lead_of(history, scan)->step.outcome, OUTCOME_EFFECT_REPEATED);
-    EventNumber moment = 0;
-    assert_true(history_find(history, 0, condition, &moment));
-    assert_int_equal(moment, scan.moment);
+    while (!history_seek_until_some(history, condition, &(Budget){5})) {
+        assert_true(moment_of(history) < scan.moment);
+    }
+    assert_int_equal(moment_of(history), scan.moment);
+    assert_int_equal(world_now_us(history_world(history)), scan.at_us);
     history_free(history);
     rig_free(rig);
 }
@@ -252,7 +254,7 @@ TEST(runs_until_a_condition) {
 TEST(the_chart_has_depths_and_marks) {
     Rig *rig = rig_new(CRASHING_WORKER);
     History *history = history_of(rig, (Faults){0});
-    assert_true(history_survey_some(history, 1000));
+    assert_true(history_survey_some(history, &(Budget){1000}));
     const Chart chart = history_chart(history, (QueueId){0});
     const ChartPoint working = chart.points[CHART_BUCKETS / 20];
     const ChartPoint crashed = chart.points[CHART_BUCKETS * 3 / 10];
@@ -279,10 +281,10 @@ TEST(a_publish_by_hand_is_not_marked_as_a_fault) {
 TEST(rates_cover_the_last_five_seconds) {
     Rig *rig = rig_new(CRASHING_WORKER);
     History *history = history_of(rig, (Faults){0});
-    assert_true(history_seek_time_some(history, 6500 * MILLISECOND, 1000));
+    assert_true(history_seek_time_some(history, 6500 * MILLISECOND, &(Budget){1000}));
     QueueRates rates = history_rates(history, (QueueId){0}, 6500 * MILLISECOND);
     assert_true(rates.enqueued == 0 && rates.requeued == 0.2 && rates.acked == 0.4);
-    assert_true(history_seek_time_some(history, 2 * SECOND, 1000));
+    assert_true(history_seek_time_some(history, 2 * SECOND, &(Budget){1000}));
     rates = history_rates(history, (QueueId){0}, 2 * SECOND);
     assert_true(rates.enqueued == 1.5 && rates.delivered == 1 && rates.acked == 0.5);
     history_free(history);
@@ -350,6 +352,74 @@ TEST(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed) {
     rig_free(rig);
 }
 
+/* With no checkpoints, it stands for a world too large to have many. */
+static History *bare_history_at(const Rig *rig, EventNumber moment) {
+    History *history = history_of(rig, (Faults){0});
+    history_keep_nothing(history);
+    history_seek(history, moment);
+    return history;
+}
+
+TEST(an_earlier_moment_is_prepared_in_slices_and_then_costs_nothing) {
+    static Played played;
+    Rig *rig = rig_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(rig, MOST_MOMENTS);
+    play(&played, rig->world, MOST_MOMENTS);
+    uint32_t slices = 1;
+    for (; !history_prepare_some(history, 1400, &(Budget){100}); slices++) {
+        assert_int_equal(moment_of(history), MOST_MOMENTS);
+    }
+    assert_in_range(slices, 9, 14);
+    assert_true(history_seek_some(history, 1400, &(Budget){0}));
+    assert_int_equal(world_hash(history_world(history)), played.worlds[1400]);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(records_and_rates_far_from_a_checkpoint_are_read_in_slices) {
+    static Played played;
+    Rig *rig = rig_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(rig, 9000);
+    const Micros now_us = world_now_us(history_world(history));
+    play(&played, rig->world, MOST_MOMENTS);
+    RecordSlice records;
+    uint32_t slices[3] = {0};
+    assert_false(history_rates_ready(history, now_us));
+    while (!history_trail_some(history, now_us, &(Budget){100})) {
+        slices[2]++;
+    }
+    assert_true(history_rates_ready(history, now_us));
+    while (!history_read_some(history, 1200, &(Budget){100}, &records)) {
+        slices[0]++;
+    }
+    assert_int_equal(hash_records(records), played.events[1200]);
+    while (!history_recall_some(history, &(Budget){100})) {
+        assert_int_equal(history_recalled_after(history), 9000);
+        slices[1]++;
+    }
+    assert_true(history_recalled_after(history) <= 9000 - 400);
+    assert_true(slices[0] >= 11 && slices[1] >= 50 && slices[2] >= 14);
+    assert_true(history_read_some(history, 1000000, UNBUDGETED, &records));
+    assert_int_equal(records.count, 0);
+    history_free(history);
+    rig_free(rig);
+}
+
+TEST(a_backward_scan_keeps_to_its_budget_between_checkpoints) {
+    Rig *rig = rig_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(rig, 5000);
+    Scan scan = {.landmark = {.kind = LANDMARK_REDELIVERY}, .backward = true, .moment = 5000};
+    uint32_t slices = 1;
+    while (!history_scan_some(history, &scan, &(Budget){100})) {
+        slices++;
+    }
+    assert_in_range(slices, 50, 55);
+    assert_in_range(scan.moment, 4995, 4999);
+    assert_int_equal(lead_of(history, scan)->at_us, scan.at_us);
+    history_free(history);
+    rig_free(rig);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scrubbing_and_stepping_back_reach_the_played_world),
@@ -366,6 +436,9 @@ int main(void) {
         cmocka_unit_test(a_surge_leaves_its_gist_and_its_words),
         cmocka_unit_test(checkpoints_of_a_short_run_take_little_memory),
         cmocka_unit_test(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed),
+        cmocka_unit_test(an_earlier_moment_is_prepared_in_slices_and_then_costs_nothing),
+        cmocka_unit_test(records_and_rates_far_from_a_checkpoint_are_read_in_slices),
+        cmocka_unit_test(a_backward_scan_keeps_to_its_budget_between_checkpoints),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

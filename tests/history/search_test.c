@@ -33,7 +33,7 @@ static Rig *payments(const char *handler, const char *restart_after) {
 static Search *finished_search(const Rig *rig, SearchPlan plan) {
     Search *search = search_new(rig->scenario, GOAL, &plan);
     double progress = 0;
-    while (!search_run_some(search, 500)) {
+    while (!search_run_some(search, &(Budget){500})) {
         const Findings findings = search_findings(search);
         assert_true(findings.progress >= progress && findings.progress <= 1);
         progress = findings.progress;
@@ -161,7 +161,7 @@ TEST(a_plan_names_kinds_and_targets) {
 TEST(a_search_can_be_given_up) {
     Rig *rig = payments(ONE_TRANSACTION, "1s");
     Search *search = search_new(rig->scenario, GOAL, &(SearchPlan){.max_faults = 2});
-    assert_false(search_run_some(search, 10000));
+    assert_false(search_run_some(search, &(Budget){10000}));
     assert_int_equal(search_findings(search).verdict, VERDICT_INCONCLUSIVE);
     search_free(search);
     rig_free(rig);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "sandbox/document.h"
+#include "sandbox/checkup.h"
 #include "sandbox/edit.h"
 #include "sandbox/form.h"
 #include "sandbox/record.h"
@@ -61,6 +61,13 @@ static const char *set(Document *document, Item item, const char *key, const cha
     return type_at(document, place_in(arena, item_place(arena, item), key), typed);
 }
 
+static const char *objection_to(Document *document) {
+    Checkup checkup = {0};
+    while (!checkup_run_some(&checkup, document, document_json(document), &(Budget){50})) {
+    }
+    return checkup.objection;
+}
+
 static void assert_fine(const char *complaint) {
     assert_string_equal(complaint ? complaint : "", "");
 }
@@ -74,7 +81,7 @@ static void assert_has(Document *document, const char *path, const char *json) {
 }
 
 static EventNumber events_of(const Document *document) {
-    Lesson *lesson = document_lesson(document);
+    Lesson *lesson = document_lesson(document, document_json(document));
     History *history = history_new(lesson->scenario, (Faults){0}, lesson->scenario->duration_us);
     const EventNumber events = history_moment_at(history, lesson->scenario->duration_us);
     history_free(history);
@@ -90,7 +97,7 @@ TEST(renaming_anything_changes_nothing_but_the_name) {
              list != LIST_BINDINGS && item_get(document_json(&document), (Item){list, i}); i++) {
             assert_fine(set(&document, (Item){list, i}, "name",
                             arena_format(&document.arena, "new.%s+%u", list_noun(list), i)));
-            assert_fine(document_objection(&document));
+            assert_fine(objection_to(&document));
             assert_int_equal(events_of(&document), events);
         }
     }
@@ -185,12 +192,16 @@ TEST(what_is_shown_for_typing_reads_back_the_same) {
 }
 
 static void record_at(Document *document, EventNumber moment, MetricField field, const char *path) {
-    Lesson *lesson = document_lesson(document);
+    Lesson *lesson = document_lesson(document, document_json(document));
     History *history = history_new(lesson->scenario, (Faults){0}, lesson->scenario->duration_us);
     history_seek(history, moment);
     const Sight sight = {history_world(history), world_now_us(history_world(history))};
-    const Json *json =
-        record_page(&document->arena, lesson, sight, path ? &(Metric){path, field, 0, 1} : NULL);
+    Setup *last = record_last_page(lesson);
+    while (last && !setup_end_some(last, &(Budget){7})) {
+    }
+    const Json *json = record_page(&document->arena, lesson, last, sight,
+                                   path ? &(Metric){path, field, 0, 1} : NULL);
+    setup_free(last);
     history_free(history);
     lesson_free(lesson);
     assert_fine(document_commit(document, json, "Record"));
@@ -208,7 +219,7 @@ TEST(pages_recorded_at_any_moments_pass_the_check) {
                       : page % 2 ? "queues.orders.unacked"
                                  : NULL);
         }
-        assert_fine(document_objection(&document));
+        assert_fine(objection_to(&document));
         document_free(&document);
     }
 }
@@ -218,7 +229,7 @@ TEST(a_recorded_answer_follows_later_edits) {
     record_at(&document, 1000, METRIC_PUBLISHER_PUBLISHED, "publishers.shop.published");
     for (const char *count = "5372"; *count; count++) {
         assert_fine(set(&document, (Item){LIST_PUBLISHERS, 0}, "count", (char[]){*count, 0}));
-        assert_fine(document_objection(&document));
+        assert_fine(objection_to(&document));
     }
     document_free(&document);
 }

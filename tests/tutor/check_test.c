@@ -3,6 +3,20 @@
 
 #include "tutor/learner.h"
 
+static void assert_slices_find_the_same(const Lesson *lesson, const Proof *whole) {
+    Text wanted = {0};
+    text_add(&wanted, problems_text(&whole->problems));
+    Prover *prover = prover_new(lesson);
+    uint32_t slices = 1;
+    for (; !prover_run_some(prover, &(Budget){3}); slices++) {
+        assert_true(prover_share(prover) >= 0 && prover_share(prover) <= 1);
+    }
+    assert_true(slices > 1 || whole->problems.errors);
+    assert_string_equal(problems_text(&prover_proof(prover)->problems), text_string(&wanted));
+    prover_free(prover);
+    array_free(&wanted);
+}
+
 static void assert_finds(const char *json, const char *finding) {
     Lesson *lesson = load("a.json", json);
     Proof proof = lesson_prove(lesson);
@@ -12,6 +26,7 @@ static void assert_finds(const char *json, const char *finding) {
     } else {
         assert_string_equal(problems_text(&proof.problems), "");
     }
+    assert_slices_find_the_same(lesson, &proof);
     problems_free(&proof.problems);
     lesson_free(lesson);
 }
