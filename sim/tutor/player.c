@@ -155,7 +155,8 @@ static const char *button_label(const Player *player) {
 static void refresh_runs(Player *player) {
     PlayerView *view = &player->view;
     static const Runs NO_RUNS;
-    const Runs *own = player->setup ? &player->setup->runs : &NO_RUNS;
+    const Setup *setup = player->setup;
+    const Runs *own = setup ? &setup->runs : &NO_RUNS;
     const bool open_question = view->page->question && view->phase != PHASE_DONE;
     view->runs.items = player->detour.history ? &player->detour : own->items;
     view->runs.count = own->count;
@@ -166,8 +167,8 @@ static void refresh_runs(Player *player) {
                                                                    : player->lent_plot;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
                      !view->page->challenge;
-    view->spotlight = own->count ? player->setup->references.spotlight : (Parts){0};
-    view->problems = player->setup ? &player->setup->problems : NULL;
+    view->spotlight = setup && own->count ? setup->references.spotlight : (Parts){0};
+    view->problems = setup ? &setup->problems : NULL;
 }
 
 static void refresh(Player *player) {

@@ -65,8 +65,7 @@ typedef struct {
     Phase phase;
     const char *button; /* the label of DO_GO_ON */
     bool can_go_on;
-    double prepared; /* from 0 to 1, by estimate, while preparing */
-    bool finished;   /* the learner has gone on from the last page */
+    bool finished; /* the learner has gone on from the last page */
 
     SLICE(Run) runs;     /* one, or two to compare on one clock */
     uint32_t generation; /* rises whenever a run is replaced */
@@ -80,6 +79,7 @@ typedef struct {
     QuestionView question;    /* if the page has one */
     ChallengeView challenge;  /* likewise */
     SLICE(Markup) feedback;   /* on the marked answer, or on the judged attempt */
+    double prepared;          /* from 0 to 1, by estimate, while preparing */
     const Problems *problems; /* of a broken page */
 } PlayerView;
 

@@ -24,8 +24,10 @@ static bool read_exhibit(Exhibit *exhibit, History *history, Budget *budget) {
 bool dossier_read_some(Dossier *dossier, History *history, EventNumber event) {
     Budget budget = {DOSSIER_BUDGET};
     if (dossier->history != history || dossier->chosen.event != event) {
-        dossier_free(dossier);
-        *dossier = (Dossier){history, .chosen.event = event};
+        dossier->history = history;
+        dossier->chosen.event = event;
+        dossier->chosen.records.count = dossier->cause.records.count = 0;
+        dossier->chosen.read = dossier->cause.read = false;
     }
     if (!read_exhibit(&dossier->chosen, history, &budget)) {
         return false;

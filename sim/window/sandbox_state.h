@@ -63,9 +63,9 @@ typedef struct {
     uint64_t noticed;    /* the stamp of its file that has been dealt with */
     const Json *shown;   /* the lesson that the player has, with any fork's faults */
     uint32_t generation; /* of the player's runs, as last recorded */
+    Checking checking;
     const char *refusal; /* of the latest edit */
     Checkup checkup;
-    Checking checking;
     const Json *tried; /* the state that CHECKING_TRIED is about */
     Recording recording;
 
