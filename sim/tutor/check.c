@@ -1,7 +1,7 @@
 #include "tutor/check.h"
 
 #include "base/memory.h"
-#include "tutor/exam.h"
+#include "tutor/proving.h"
 #include "tutor/vary.h"
 
 struct Prover {
@@ -10,7 +10,7 @@ struct Prover {
     Page whole;    /* the run that the lesson's own `expect` is about */
     uint32_t page; /* 0 for `whole`, and then each of the lesson's */
     uint32_t way;  /* of showing it: each version, for one draw after another */
-    Exam exam;
+    Proving proving;
 
     /* The last setup of each version, which the next page may go on from. */
     Setup *as_written[VERSION_COUNT];
@@ -19,16 +19,16 @@ struct Prover {
 
 bool showing_holds(Showing showing) {
     Setup *setup = setup_after(NULL, showing);
-    Exam exam = {.setup = setup};
-    exam_run_some(&exam, UNBUDGETED);
-    const bool holds = exam.problems.errors == 0;
-    exam_free(&exam);
+    Proving proving = {.setup = setup};
+    proving_run_some(&proving, UNBUDGETED);
+    const bool holds = proving.problems.errors == 0;
+    proving_free(&proving);
     setup_free(setup);
     return holds;
 }
 
 /* Copies what was found, and says under which version and numbers. Returns whether it held. */
-static bool take_findings(Proof *proof, const Exam *found) {
+static bool take_findings(Proof *proof, const Proving *found) {
     const Showing showing = found->setup->showing;
     Arena arena = {0};
     Text ending = {0};
@@ -106,12 +106,12 @@ static uint32_t way_count(const Prover *prover) {
     return (vary_covering_draws(page_of(prover)->vary) + 1) * VERSION_COUNT;
 }
 
-static void begin_exam(Prover *prover) {
+static void begin_proving(Prover *prover) {
     const Showing showing = {prover->lesson, page_of(prover), prover->way % VERSION_COUNT,
                              prover->way / VERSION_COUNT};
     Setup **setup = showing.draw ? &prover->varied : &prover->as_written[showing.version];
     *setup = setup_after(*setup, showing);
-    prover->exam.setup = *setup;
+    prover->proving.setup = *setup;
 }
 
 /* The first way in which a page fails is enough: the others would repeat it. */
@@ -130,11 +130,11 @@ bool prover_run_some(Prover *prover, Budget *budget) {
     while (!is_done(prover) && budget->events > 0) {
         if (!prover->lesson->versions[prover->way % VERSION_COUNT]) {
             go_on(prover, true);
-        } else if (!prover->exam.setup) {
-            begin_exam(prover);
-        } else if (exam_run_some(&prover->exam, budget)) {
-            const bool held = take_findings(&prover->proof, &prover->exam);
-            exam_free(&prover->exam);
+        } else if (!prover->proving.setup) {
+            begin_proving(prover);
+        } else if (proving_run_some(&prover->proving, budget)) {
+            const bool held = take_findings(&prover->proof, &prover->proving);
+            proving_free(&prover->proving);
             go_on(prover, held);
         }
     }
@@ -145,7 +145,7 @@ double prover_share(const Prover *prover) {
     if (is_done(prover)) {
         return 1;
     }
-    const Setup *setup = prover->exam.setup;
+    const Setup *setup = prover->proving.setup;
     const double of_page =
         (prover->way + (setup ? runs_share(&setup->runs) : 0)) / way_count(prover);
     const uint32_t first = !prover->lesson->expect_json;
@@ -158,7 +158,7 @@ const Proof *prover_proof(const Prover *prover) {
 
 void prover_free(Prover *prover) {
     if (prover) {
-        exam_free(&prover->exam);
+        proving_free(&prover->proving);
         free_setups(prover);
         problems_free(&prover->proof.problems);
         free(prover);

@@ -1,13 +1,13 @@
-#include "tutor/exam.h"
+#include "tutor/proving.h"
 
 #include "explain/expectation.h"
 #include "tutor/attempt.h"
 
-static void check_limit(Exam *exam, const Run *run, const Json *at) {
+static void check_limit(Proving *proving, const Run *run, const Json *at) {
     const char *limit = history_limit_by(run->history, run->end);
     if (limit) {
-        problem_error(&exam->problems, at, "%s", limit);
-        exam->limit_reached = true;
+        problem_error(&proving->problems, at, "%s", limit);
+        proving->limit_reached = true;
     }
 }
 
@@ -58,40 +58,40 @@ static void check_options(Problems *problems, const Setup *setup, const PageEnd 
     }
 }
 
-static bool check_ending(Exam *exam, Budget *budget) {
-    const Setup *setup = exam->setup;
+static bool check_ending(Proving *proving, Budget *budget) {
+    const Setup *setup = proving->setup;
     const Page *page = setup->showing.page;
     const PageEnd *ending = &setup->ending;
-    if (!setup_end_some(exam->setup, budget)) {
+    if (!setup_end_some(proving->setup, budget)) {
         return false;
     }
-    problems_take_errors(&exam->problems, &setup->problems, "");
+    problems_take_errors(&proving->problems, &setup->problems, "");
     for (uint32_t run = 0; run < ending->count; run++) {
-        check_limit(exam, &setup->runs.items[run], page->origin);
+        check_limit(proving, &setup->runs.items[run], page->origin);
         if (setup->showing.draw == 0) {
-            condition_report(&exam->problems, setup->references.expect.on[run], ending->worlds[run],
-                             "");
+            condition_report(&proving->problems, setup->references.expect.on[run],
+                             ending->worlds[run], "");
         }
     }
     if (ending->count && page->question) {
-        (page->question->kind == QUESTION_NUMBER ? check_number : check_options)(&exam->problems,
+        (page->question->kind == QUESTION_NUMBER ? check_number : check_options)(&proving->problems,
                                                                                  setup, ending);
     }
     return true;
 }
 
-static bool check_sweep(Exam *exam, Budget *budget) {
-    Setup *setup = exam->setup;
+static bool check_sweep(Proving *proving, Budget *budget) {
+    Setup *setup = proving->setup;
     const SweepSpec *sweep = setup->showing.page->sweep;
     return !sweep || setup->showing.draw || !setup->runs.count ||
-           plot_make_some(&exam->plotting, &(Reader){&setup->arena, &exam->problems, NULL}, sweep,
-                          setup->runs.items[0].json, &exam->problems, budget);
+           plot_make_some(&proving->plotting, &(Reader){&setup->arena, &proving->problems, NULL},
+                          sweep, setup->runs.items[0].json, &proving->problems, budget);
 }
 
 /* NULL unless there is one that can be judged. */
-static const Challenge *challenge_of(const Exam *exam) {
-    const Setup *setup = exam->setup;
-    return setup->runs.count && !exam->limit_reached ? setup->showing.page->challenge : NULL;
+static const Challenge *challenge_of(const Proving *proving) {
+    const Setup *setup = proving->setup;
+    return setup->runs.count && !proving->limit_reached ? setup->showing.page->challenge : NULL;
 }
 
 /* One that the broker would refuse is not judged, and so does not pass. */
@@ -105,20 +105,20 @@ static bool judge_some(Judgement *judgement, Setup *setup, Budget *budget) {
     return !setup->runs.count || judgement_run_some(judgement, budget);
 }
 
-static bool check_solution(Exam *exam, Budget *budget) {
-    const Challenge *challenge = challenge_of(exam);
-    if (challenge && !judge_some(&exam->judgement, exam->setup, budget)) {
+static bool check_solution(Proving *proving, Budget *budget) {
+    const Challenge *challenge = challenge_of(proving);
+    if (challenge && !judge_some(&proving->judgement, proving->setup, budget)) {
         return false;
     }
     for (uint32_t i = 0; challenge && i < challenge->goals.count; i++) {
-        const GoalView *goal = &exam->judgement.goals[i];
+        const GoalView *goal = &proving->judgement.goals[i];
         if (goal->state == GOAL_UNMET) {
-            problem_error(&exam->problems, challenge->solution.origin,
+            problem_error(&proving->problems, challenge->solution.origin,
                           "the solution does not meet the goal \"%s\": %s", goal->text,
                           goal->detail);
         }
     }
-    judgement_free(&exam->judgement);
+    judgement_free(&proving->judgement);
     return true;
 }
 
@@ -170,49 +170,49 @@ static bool nth_failure(const Challenge *challenge, uint32_t index, Failure *out
            !attempt_equal(&out->attempt, &challenge->solution.attempt);
 }
 
-static void end_attempt(Exam *exam) {
-    judgement_free(&exam->judgement);
-    setup_free(exam->attempt);
-    exam->attempt = NULL;
+static void end_attempt(Proving *proving) {
+    judgement_free(&proving->judgement);
+    setup_free(proving->attempt);
+    proving->attempt = NULL;
 }
 
-static bool check_failures(Exam *exam, Budget *budget) {
-    const Challenge *challenge = challenge_of(exam);
-    for (Failure failure; challenge && nth_failure(challenge, exam->failures, &failure);
-         exam->failures++) {
-        if (!exam->attempt) {
-            exam->attempt = setup_unseen(exam->setup->showing, &failure.attempt);
+static bool check_failures(Proving *proving, Budget *budget) {
+    const Challenge *challenge = challenge_of(proving);
+    for (Failure failure; challenge && nth_failure(challenge, proving->failures, &failure);
+         proving->failures++) {
+        if (!proving->attempt) {
+            proving->attempt = setup_unseen(proving->setup->showing, &failure.attempt);
         }
-        if (!judge_some(&exam->judgement, exam->attempt, budget)) {
+        if (!judge_some(&proving->judgement, proving->attempt, budget)) {
             return false;
         }
-        if (exam->failures == 0) { /* the page opens with its start, so that one must run */
-            problems_take_errors(&exam->problems, &exam->attempt->problems, "");
+        if (proving->failures == 0) { /* the page opens with its start, so that one must run */
+            problems_take_errors(&proving->problems, &proving->attempt->problems, "");
         }
-        if (exam->judgement.passed) {
-            problem_error(&exam->problems, failure.origin, "%s", failure.complaint);
+        if (proving->judgement.passed) {
+            problem_error(&proving->problems, failure.origin, "%s", failure.complaint);
         }
-        end_attempt(exam);
+        end_attempt(proving);
     }
     return true;
 }
 
-bool exam_run_some(Exam *exam, Budget *budget) {
-    static bool (*const STAGES[EXAM_DONE])(Exam *, Budget *) = {
-        [EXAM_ENDING] = check_ending,
-        [EXAM_SWEEP] = check_sweep,
-        [EXAM_SOLUTION] = check_solution,
-        [EXAM_FAILURES] = check_failures,
+bool proving_run_some(Proving *proving, Budget *budget) {
+    static bool (*const STAGES[PROVING_DONE])(Proving *, Budget *) = {
+        [PROVING_ENDING] = check_ending,
+        [PROVING_SWEEP] = check_sweep,
+        [PROVING_SOLUTION] = check_solution,
+        [PROVING_FAILURES] = check_failures,
     };
-    while (exam->stage < EXAM_DONE && STAGES[exam->stage](exam, budget)) {
-        exam->stage++;
+    while (proving->stage < PROVING_DONE && STAGES[proving->stage](proving, budget)) {
+        proving->stage++;
     }
-    return exam->stage == EXAM_DONE;
+    return proving->stage == PROVING_DONE;
 }
 
-void exam_free(Exam *exam) {
-    end_attempt(exam);
-    rollout_free(&exam->plotting.rollout);
-    problems_free(&exam->problems);
-    *exam = (Exam){0};
+void proving_free(Proving *proving) {
+    end_attempt(proving);
+    rollout_free(&proving->plotting.rollout);
+    problems_free(&proving->problems);
+    *proving = (Proving){0};
 }

@@ -5,12 +5,12 @@
 #include "tutor/judge.h"
 
 typedef enum {
-    EXAM_ENDING,
-    EXAM_SWEEP,
-    EXAM_SOLUTION,
-    EXAM_FAILURES,
-    EXAM_DONE,
-} ExamStage;
+    PROVING_ENDING,
+    PROVING_SWEEP,
+    PROVING_SOLUTION,
+    PROVING_FAILURES,
+    PROVING_DONE,
+} ProvingStage;
 
 /* Zero it but for `setup`, which is borrowed, and is set as in the page's solution. It owns the
  * rest. */
@@ -19,15 +19,15 @@ typedef struct {
     Problems problems;
     bool limit_reached;
 
-    ExamStage stage;
+    ProvingStage stage;
     Plotting plotting;
     uint32_t failures; /* how many of the attempts that must fail have been tried */
     Setup *attempt;    /* the one that is being tried */
     Judgement judgement;
-} Exam;
+} Proving;
 
 /* Returns whether it is done. */
-bool exam_run_some(Exam *exam, Budget *budget);
+bool proving_run_some(Proving *proving, Budget *budget);
 
 /* Leaves it zeroed. */
-void exam_free(Exam *exam);
+void proving_free(Proving *proving);
