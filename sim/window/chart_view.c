@@ -94,18 +94,22 @@ static void draw_traces(const Plane *plane, const Chart *chart, uint32_t from, u
     draw_trace(plane, chart, (Trace){false, from, to, ready, false});
 }
 
+/* To three digits. */
+static const char *brief_text(Ui *ui, uint32_t count) {
+    return count >= 999500 ? ui_format(ui, "%.3gM", count / 1e6)
+           : count >= 1000 ? ui_format(ui, "%.3gk", count / 1e3)
+                           : count_text(ui, count);
+}
+
 static void draw_grid(const Plane *plane) {
     Ui *ui = plane->ui;
     for (uint32_t half = 0; half <= 2; half += plane->area.h < 50 ? 2 : 1) {
         const uint32_t count = plane->top / 2 * half;
         const float y = y_of(plane, count);
-        const char *text = count >= 1000000 ? ui_format(ui, "%.3gM", count / 1e6)
-                           : count >= 1000  ? ui_format(ui, "%.3gk", count / 1e3)
-                                            : count_text(ui, count);
         canvas_fill(&ui->canvas, (Rect){plane->area.x, y, plane->area.w, 1}, 0,
                     color_fade(ui->palette->line, 0.6F));
         label_draw(ui, (Rect){plane->area.x - AXIS_WIDTH, y - 8, AXIS_WIDTH - 10, 16}, ALIGN_RIGHT,
-                   pen_dim(ui, 11), text);
+                   pen_dim(ui, 11), brief_text(ui, count));
     }
 }
 
@@ -188,14 +192,20 @@ static void draw_playhead(const Plane *plane, Micros now_us) {
     canvas_fill(canvas, rect_around((Point){x, rect_bottom(plane->area) + 1}, 9, 9), 4.5F, color);
 }
 
+static void draw_figure(Ui *ui, Rect row, Color color, const char *name, uint32_t count) {
+    const Pen pen = {FACE_BOLD, 12, color};
+    const char *exact = ui_format(ui, "%s %s", name, count_text(ui, count));
+    const bool fits = label_width(ui, pen, exact) <= row.w;
+    label_draw(ui, row, ALIGN_LEFT, pen,
+               fits ? exact : ui_format(ui, "%s %s", name, brief_text(ui, count)));
+}
+
 static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point) {
     column = rect_around(rect_centre(column), column.w, MIN(column.h, 54));
     const float row = column.h / 3;
     label_draw(ui, cut_top(&column, row), ALIGN_LEFT, pen_dim(ui, 11.5F), title);
-    label_draw(ui, cut_top(&column, row), ALIGN_LEFT, (Pen){FACE_BOLD, 12, ui->palette->info},
-               ui_format(ui, "Ready %s", count_text(ui, point.ready)));
-    label_draw(ui, column, ALIGN_LEFT, (Pen){FACE_BOLD, 12, ui->palette->warning},
-               ui_format(ui, "Unacked %s", count_text(ui, point.unacked)));
+    draw_figure(ui, cut_top(&column, row), ui->palette->info, "Ready", point.ready);
+    draw_figure(ui, column, ui->palette->warning, "Unacked", point.unacked);
 }
 
 /* An answer is not given away while the learner is still watching for it. */
