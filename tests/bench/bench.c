@@ -39,6 +39,14 @@ static double clock_ms(clockid_t clock) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+App *bench_app(void) {
+    App *app = app_new((AppSetup){.share = ".", .seed = 1});
+    if (!app) {
+        bench_fail("%s", SDL_GetError());
+    }
+    return app;
+}
+
 double bench_cpu_ms(void) {
     return clock_ms(CLOCK_PROCESS_CPUTIME_ID);
 }

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "base/text.h"
+#include "window/app.h"
+
+#define FRAME_S (1.0 / 60)
 
 #define ACKLAB (BUILD_DIR "/acklab")
 
@@ -15,6 +18,9 @@ void bench_heading(const char *heading);
 void bench_figure(const char *what, double value, const char *unit, const char *goal);
 
 _Noreturn void bench_fail(const char *format, ...) PRINTF_LIKE(1);
+
+/* A window that keeps no progress. The caller owns it. */
+App *bench_app(void);
 
 /* This process's CPU time, and the time on the wall. */
 double bench_cpu_ms(void);

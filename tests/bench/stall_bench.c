@@ -1,0 +1,196 @@
+/* The longest time between two frames of a large run, from an input until all its work is done. */
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "bench/bench.h"
+#include "gfx/picture.h"
+#include "sandbox/edit.h"
+#include "window/sandbox_state.h"
+
+enum {
+    EARLY_EVENT = 1900000
+};
+
+static SDL_Surface *surface;
+
+typedef struct {
+    const char *name;
+    int duration_s;
+    const char *publisher;
+    const char *consumer;
+} Load;
+
+static const Load LOADS[] = {
+    {"10,000,000 events", 400000, "'count': 1430000, 'every': {'mean': '277ms'}",
+     "'prefetch': 10, 'instances': 4, 'handler': [{'work': {'mean': '1s'}}, 'ack']"},
+    {"1,000,000 waiting", 1100, "'count': 1000000, 'every': '100us'",
+     "'prefetch': 10, 'start': '100s', 'handler': [{'work': '1ms'}, {'effect': 'done'}, 'ack']"},
+    {"1,000,000 unacked", 1000, "'count': 1000000, 'every': '1ms'",
+     "'handler': [{'effect': 'done'}]"},
+    {"1,350,000 unacked, with three effects", 1400, "'count': 1350000, 'every': '1ms'",
+     "'handler': [{'effect': 'a'}, {'work': '100us'}, {'effect': 'b'}, {'effect': 'c'}]"},
+    {"1,000,000 delivered by one event", 1100, "'count': 1000000, 'every': '100us'",
+     "'start': '101s', 'handler': [{'work': '1ms'}, {'effect': 'done'}, 'ack']"},
+};
+
+/* A recorded question, a page that quotes its end, a condition, a sweep and a challenge. */
+static const char *load_file(const Load *load) {
+    Text text = {0};
+    text_format(&text,
+                "{'format': 1, 'title': 'Large', 'versions': ['4.2'], 'scenario': {'duration': "
+                "'%ds', 'broker': {'version': '4.2'}, 'queues': [{'name': 'jobs'}], 'publishers': "
+                "[{'name': 'shop', 'routing_key': 'jobs', %s}], 'consumers': [{'name': 'worker', "
+                "'queue': 'jobs', %s}]}, 'pages': [",
+                load->duration_s, load->publisher, load->consumer);
+    text_format(&text,
+                "{'title': 'Ask', 'until': '%ds', 'question': {'ask': 'How many?', 'options': ["
+                "{'text': '1', 'when': {'publishers.shop.published': 1}, 'right': true},"
+                "{'text': '0', 'when': {'publishers.shop.published': 0}, 'feedback': 'No.'}]}},"
+                "{'title': 'Quote', 'until': '%ds', 'after': '{queues.jobs.total} are left.'},",
+                load->duration_s / 2, load->duration_s * 3 / 5);
+    text_add(
+        &text,
+        "{'title': 'Wait', 'until': {'consumers.worker.finished': {'min': 950000}}},"
+        "{'title': 'Sweep', 'restart': {}, 'sweep': {'label': 'Latency', 'path': 'latency', "
+        "'values': ['1ms', '2ms'], 'plot': [{'label': 'Left', 'metric': 'queues.jobs.total'}]}},"
+        "{'title': 'Mend', 'restart': {}, 'challenge': {'settings': [{'label': 'Count', "
+        "'path': 'publishers.shop.count', 'choices': {'many': 1000000, 'fewer': 990000}}], "
+        "'goals': [{'text': 'Fewer', 'expect': {'publishers.shop.published': {'max': 990000}}}"
+        "], 'start': {'settings': {'Count': 'many'}}, 'solution': {'settings': {'Count': "
+        "'fewer'}}}}]}");
+    return bench_file("large.json", &text);
+}
+
+typedef struct {
+    App *app;
+    bool itemised;
+    double began_ms; /* the latest input */
+    double longest_ms;
+    const char *longest;
+} Watch;
+
+/* Playback has a benchmark of its own, so it is paused. */
+static void await(Watch *watch, const char *input) {
+    App *app = watch->app;
+    double frame_ms = watch->began_ms;
+    double stall_ms = 0;
+    do {
+        app->overlay.notice_s = 0;
+        app_tick(app, FRAME_S);
+        app_draw(app, surface);
+        if (app->theatre.playhead.motion == MOTION_PLAYING) {
+            playhead_pause(&app->theatre.playhead);
+        }
+        stall_ms = fmax(stall_ms, bench_cpu_ms() - frame_ms);
+        frame_ms = bench_cpu_ms();
+    } while (app_busy(app));
+    if (watch->itemised) {
+        const char *total = ui_format(&app->ui, "of %.0f in all", frame_ms - watch->began_ms);
+        bench_figure(ui_format(&app->ui, "  %s", input), stall_ms, "ms", total);
+    }
+    watch->longest = stall_ms > watch->longest_ms ? input : watch->longest;
+    watch->longest_ms = fmax(watch->longest_ms, stall_ms);
+    watch->began_ms = bench_cpu_ms();
+}
+
+static void act(Watch *watch, const char *input, Action action) {
+    app_act(watch->app, action);
+    await(watch, input);
+}
+
+static void inspect(Watch *watch, const char *input, SelectionKind kind, uint64_t index) {
+    act(watch, input, select_action((Selection){kind, 0, index}, 0));
+}
+
+static void debug(Watch *watch) {
+    Playhead *playhead = &watch->app->theatre.playhead;
+    act(watch, "go to the end", action_of(VERB_TO_END, 0));
+    const Micros end_us = playhead_now_us(playhead);
+    for (int tenths = 5; tenths < 10; tenths++) {
+        playhead_seek_time(playhead, end_us / 10 * tenths);
+        await(watch, "scrub");
+        act(watch, "step back", action_of(VERB_STEP, -1));
+    }
+    act(watch, "a frame back", action_of(VERB_STEP_FRAME, -1));
+    act(watch, "step on", action_of(VERB_STEP, 1));
+    act(watch, "look for an earlier fault", action_with(VERB_JUMP, LANDMARK_FAULT, -1));
+    inspect(watch, "inspect a queue", SELECT_QUEUE, 0);
+    act(watch, "step back beside its rates", action_of(VERB_STEP, -1));
+    inspect(watch, "inspect an early event", SELECT_EVENT, EARLY_EVENT);
+    act(watch, "go to that event",
+        action_with(VERB_SEEK_EVENT, EARLY_EVENT,
+                    watch->app->theatre.dossier.chosen.records.items->at_us));
+    act(watch, "go to the end again", action_of(VERB_TO_END, 0));
+    inspect(watch, "inspect the ledger", SELECT_LEDGER, 0);
+    inspect(watch, "inspect a client", SELECT_CLIENT, 1);
+    inspect(watch, "inspect a message", SELECT_MESSAGE, 900000);
+    act(watch, "follow it back", action_of(VERB_FOLLOW, -1));
+    inspect(watch, "close the inspector", SELECT_NOTHING, 0);
+}
+
+static void edit(Watch *watch) {
+    App *app = watch->app;
+    Arena *arena = desk_arena(app);
+    const Json latency = json_string("2ms");
+    sandbox_edit(app,
+                 edit_set(arena, desk_json(app), place_in_scenario(arena, "latency"), &latency),
+                 "Set latency");
+    await(watch, "edit, with a recorded question");
+    act(watch, "save and check", action_of(VERB_SAVE, 0));
+    act(watch, "record a question", action_of(VERB_RECORD_QUESTION, 0));
+    act(watch, "publish by hand", action_with(VERB_MEDDLE, 0, 0));
+    act(watch, "sweep", action_of(VERB_THROUGHPUT, 0));
+    act(watch, "try the lesson", action_of(VERB_TRY_LESSON, 0));
+}
+
+static void learn(Watch *watch, const char *path) {
+    app_open_path(watch->app, path);
+    await(watch, "open the lesson");
+    act(watch, "choose", action_of(VERB_CHOOSE, 0));
+    act(watch, "run it", action_of(VERB_GO_ON, 0));
+    act(watch, "skip ahead to the answer", action_of(VERB_GO_ON, 0));
+    act(watch, "turn to a page that quotes its end", action_of(VERB_GO_ON, 0));
+    act(watch, "turn to a page that ends on a condition", action_of(VERB_OPEN_PAGE, 2));
+    watch->app->study.stamp = 0;
+    study_reload(watch->app);
+    await(watch, "reload the file");
+    act(watch, "turn to a sweep", action_of(VERB_OPEN_PAGE, 3));
+    act(watch, "turn to a challenge", action_of(VERB_OPEN_PAGE, 4));
+    act(watch, "change its setting", action_with(VERB_SET, 0, 1));
+    act(watch, "have it judged", action_of(VERB_GO_ON, 0));
+    act(watch, "skip ahead to the verdict", action_of(VERB_GO_ON, 0));
+}
+
+static void bench_stalls(const Load *load, bool itemised) {
+    const char *path = load_file(load);
+    Lesson *lesson = lesson_load(path, NULL);
+    if (!lesson_usable(lesson)) {
+        bench_fail("%s: %s", path, lesson->problems.list.items[0].message);
+    }
+    Watch watch = {bench_app(), itemised, .began_ms = bench_cpu_ms()};
+    sandbox_open_lesson(watch.app, lesson);
+    await(&watch, "open the sandbox");
+    debug(&watch);
+    edit(&watch);
+    sandbox_close(watch.app);
+    watch.began_ms = bench_cpu_ms();
+    learn(&watch, path);
+    bench_figure(load->name, watch.longest_ms, "ms",
+                 ui_format(&watch.app->ui, "at most 100 (%s)", watch.longest));
+    app_free(watch.app);
+    lesson_free(lesson);
+}
+
+/* An argument narrows it to the loads that have it in their name, and lists each input. */
+int main(int count, char **arguments) {
+    surface = picture_new(1440, 900);
+    bench_heading("The longest stall of the window, in CPU time");
+    for (const Load *load = LOADS; load < LOADS + COUNT_OF(LOADS); load++) {
+        if (count < 2 || strstr(load->name, arguments[1])) {
+            bench_stalls(load, count > 1);
+        }
+    }
+    SDL_FreeSurface(surface);
+    return 0;
+}
