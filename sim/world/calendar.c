@@ -1,6 +1,7 @@
 #include "world/calendar.h"
 
 #include "base/memory.h"
+#include "base/random.h"
 
 enum {
     SMALL_PILE = MOST_UPCOMING / 4 /* it is sorted, where a larger one is split */
@@ -74,13 +75,21 @@ static const Ticket *median(const Ticket *a, const Ticket *b, const Ticket *c) {
     return earlier(a, b) == earlier(a, c) ? c : a;
 }
 
+/* One from each third, by chance: timers that are set in waves would defeat any fixed places. */
+static Ticket pick_pivot(const Ticket *tickets, uint32_t count) {
+    const uint32_t third = count / 3;
+    Dice dice = {.seed = tickets->stamp, .drawn = count};
+    const Ticket *a = &tickets[dice_roll(&dice, third)];
+    const Ticket *b = &tickets[third + dice_roll(&dice, third)];
+    return *median(a, b, &tickets[2 * third + dice_roll(&dice, third)]);
+}
+
 /* Each ticket is written to both halves, and counted in one. */
 static void split_nearest(Calendar *calendar) {
     Pile *later = array_last(&calendar->piles);
     Ticket *tickets = later->tickets.items;
     const uint32_t count = later->tickets.count;
-    const Ticket pivot =
-        *median(&tickets[count / 4], &tickets[count / 2], &tickets[count - count / 4]);
+    const Ticket pivot = pick_pivot(tickets, count);
     Ticket *sooner = memory_resize(NULL, count * sizeof *sooner);
     uint32_t moved = 0;
     for (uint32_t i = 0; i < count; i++) {

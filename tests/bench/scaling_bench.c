@@ -17,6 +17,23 @@ static void acked_out_of_order(Text *out, unsigned size) {
                 size, size, size);
 }
 
+/* Each wave begins later and works less, so that they all end together. */
+static void waves_of_work(Text *out, unsigned size) {
+    text_add(out, LESSON JOBS "'publishers': [");
+    for (unsigned wave = 0; wave < 4; wave++) {
+        text_format(out,
+                    "%s{'name': 'shop%u', 'routing_key': 'jobs', 'label': 'wave%u', 'count': %u,"
+                    " 'every': '10us', 'start': '%us'}",
+                    wave ? ", " : "", wave, wave, size / 4, 20 * wave);
+    }
+    text_format(out, "], " WORKER "'concurrency': %u, 'handler': [", size);
+    for (unsigned wave = 0; wave < 4; wave++) {
+        text_format(out, "{'if': {'label': 'wave%u'}, 'then': [{'work': '%us'}]}, ", wave,
+                    100 - 20 * wave);
+    }
+    text_format(out, "'ack']}]" ALL_ACKED, size);
+}
+
 static void crash_requeues_all(Text *out, unsigned size) {
     text_format(out,
                 LESSON JOBS SHOP
@@ -131,6 +148,7 @@ typedef struct {
 
 static const Shape SHAPES[] = {
     {"messages unacked, and acked out of order", acked_out_of_order, 1000000, "run"},
+    {"messages worked on in four waves", waves_of_work, 1000000, "run"},
     {"messages requeued by a crash", crash_requeues_all, 1000000, "run"},
     {"stale acks on a new channel", stale_acks, 100000, "run"},
     {"consumers", many_consumers, 10000, "run"},
