@@ -52,7 +52,22 @@ static Route compute(const Broker *broker, const Content *content, QueueIds *tar
     return route;
 }
 
-APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
+/* The laps of a loop differ only in their headers. */
+static ContentId key_of(const Broker *broker, ContentId content) {
+    return broker->router.reads_headers ? content : content_family(content);
+}
+
+static uint32_t slot_of(const Broker *broker, ContentId key) {
+    return key.index % (SPARE_ROUTES + 2 * broker->channels.count);
+}
+
+const Route *routes_peek(const Broker *broker, ContentId content) {
+    const uint32_t slot = slot_of(broker, key_of(broker, content));
+    return slot < broker->routes.known.count ? &broker->routes.known.items[slot] : NULL;
+}
+
+APART static const Route *remember(Broker *broker, ContentId content) {
+    const uint32_t slot = slot_of(broker, content);
     Routes *routes = &broker->routes;
     if (routes->targets.count > MOST_TARGETS) {
         routes_forget(routes);
@@ -70,32 +85,22 @@ APART static void remember(Broker *broker, ContentId content, uint32_t slot) {
                                           route_target(broker, &route, i)->name);
     }
     route.content_plus_one = content.index + 1;
+    route.era = routes->era;
     route.publishable &= facts->ttl_us != INVALID_TTL;
     route.past.has_ttl = facts->ttl_us != NEVER;
     route.past.has_died = facts->has_x_death && broker->traits->trusts_x_death;
     routes->known.items[slot] = route;
+    return &routes->known.items[slot];
 }
 
-static uint32_t slot_of(const Broker *broker, ContentId content) {
-    return content.index % (SPARE_ROUTES + 2 * broker->channels.count);
-}
-
-const Route *routes_peek(const Broker *broker, ContentId content) {
-    const uint32_t slot = slot_of(broker, content);
-    return slot < broker->routes.known.count ? &broker->routes.known.items[slot] : NULL;
-}
-
-/* The laps of a loop differ only in their headers. */
 APART static void look_up(Broker *broker, ContentId content) {
-    Routes *routes = &broker->routes;
-    const ContentId key = broker->router.reads_headers ? content : content_family(content);
-    const uint32_t slot = slot_of(broker, key);
-    if (slot >= routes->known.count ||
-        routes->known.items[slot].content_plus_one != key.index + 1) {
-        remember(broker, key, slot);
+    const ContentId key = key_of(broker, content);
+    const Route *route = routes_peek(broker, content);
+    if (!route || route->content_plus_one != key.index + 1 || route->era != broker->routes.era) {
+        route = remember(broker, key);
     }
-    routes->latest = routes->known.items[slot];
-    routes->latest.content_plus_one = content.index + 1;
+    broker->routes.latest = *route;
+    broker->routes.latest.content_plus_one = content.index + 1;
 }
 
 const Route *routes_find(Broker *broker, ContentId content) {
@@ -117,7 +122,8 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
 }
 
 void routes_forget(Routes *routes) {
-    routes->latest.content_plus_one = routes->known.count = routes->targets.count = 0;
+    routes->era++;
+    routes->latest.content_plus_one = routes->targets.count = 0;
 }
 
 void routes_walk(Routes *routes, Walk *walk) {

@@ -208,6 +208,7 @@ typedef struct {
     uint32_t first; /* in `Routes.targets` */
     uint32_t count;
     uint32_t content_plus_one;
+    uint32_t era;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
     bool may_cycle;   /* as a dead letter, it would come round to one of its targets */
     Past past;        /* of one from a client */
@@ -218,6 +219,7 @@ typedef struct {
     Route latest;       /* a copy, which can be read before the content's id has been */
     ARRAY(Route) known; /* by the content's id, wrapped around */
     QueueIds targets;
+    uint32_t era; /* the routes of an earlier one are forgotten */
 } Routes;
 
 /* What a death made of a content, since the next is usually like it. */
