@@ -19,7 +19,7 @@ typedef struct {
     Content content;
     ContentFacts facts;
     ContentId id;
-    uint32_t counters;
+    Counters counters;
     size_t store_bytes; /* once it had been added */
 } Stored;
 
@@ -103,7 +103,7 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     stored->facts = (ContentFacts){
         parse_expiration(content->expiration), (uint32_t)strlen(content->body),
         (uint32_t)properties_bytes(content), table_find(content->headers, "x-death") != NULL};
-    stored->counters = table_counters(content->headers).count;
+    stored->counters = table_counters(content->headers);
     Content *copy = &stored->content;
     *copy = *content;
     copy->exchange = arena_string(arena, content->exchange);
@@ -114,11 +114,14 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     return stored;
 }
 
-static const Stored *find(const ContentStore *store, const Content *content, uint64_t hash) {
+static const Stored *find(const ContentStore *store, const Content *content, uint64_t hash,
+                          Counters counters) {
     Probe probe = {.hash = hash};
     while (lookup_next(&store->by_hash, &probe)) {
-        if (content_equal(&store->contents.items[probe.position]->content, content)) {
-            return store->contents.items[probe.position];
+        const Stored *stored = store->contents.items[probe.position];
+        if (stored->counters.pattern == counters.pattern &&
+            content_equal(&stored->content, content)) {
+            return stored;
         }
     }
     return NULL;
@@ -138,12 +141,13 @@ static ContentId add(ContentStore *store, const Content *content, uint64_t hash,
 }
 
 /* None if there is no room for another family. */
-static ContentId intern_lap(ContentStore *store, const Content *content, uint32_t laps) {
+static ContentId intern_lap(ContentStore *store, const Content *content, Counters counters) {
+    const uint32_t laps = (uint32_t)(counters.least % FAMILY_LAPS);
     Arena arena = {0};
     Content first = *content;
     first.headers = table_shift(&arena, content->headers, -(int64_t)laps);
     const uint64_t hash = content_hash(&first);
-    const Stored *found = find(store, &first, hash);
+    const Stored *found = find(store, &first, hash, counters);
     ContentId id = found ? found->id : NO_ID(ContentId);
     if (!found && store->families.count < MOST_FAMILIES) {
         id = add(store, &first, hash, true);
@@ -156,13 +160,13 @@ static ContentId intern_lap(ContentStore *store, const Content *content, uint32_
 ContentId content_intern(ContentStore *store, const Content *content) {
     const Counters counters = table_counters(content->headers);
     if (counters.count > 0) {
-        const ContentId id = intern_lap(store, content, (uint32_t)(counters.least % FAMILY_LAPS));
+        const ContentId id = intern_lap(store, content, counters);
         if (id_valid(id)) {
             return id;
         }
     }
     const uint64_t hash = content_hash(content);
-    const Stored *found = find(store, content, hash);
+    const Stored *found = find(store, content, hash, counters);
     return found ? found->id : add(store, content, hash, false);
 }
 
@@ -186,9 +190,10 @@ ContentId content_likewise(const ContentStore *store, ContentId before, ContentI
         return after;
     }
     const ContentId shifted = {after.index + (other.index - before.index)};
-    const bool follows = id_equal(content_family(other), content_family(before)) &&
-                         id_equal(content_family(shifted), content_family(after)) &&
-                         stored_as(store, after)->counters == stored_as(store, before)->counters;
+    const bool follows =
+        id_equal(content_family(other), content_family(before)) &&
+        id_equal(content_family(shifted), content_family(after)) &&
+        stored_as(store, after)->counters.count == stored_as(store, before)->counters.count;
     return follows ? shifted : NO_ID(ContentId);
 }
 

@@ -53,7 +53,6 @@ bool table_equal(Table a, Table b) {
     bool equal = a.count == b.count;
     for (uint32_t i = 0; equal && i < a.count; i++) {
         equal = strcmp(a.items[i].key, b.items[i].key) == 0 &&
-                a.items[i].value.counts == b.items[i].value.counts &&
                 value_equal(&a.items[i].value, &b.items[i].value);
     }
     return equal;
@@ -138,6 +137,7 @@ Value value_raised(const Value *before, int64_t count) {
 }
 
 static void find_counters(const Value *value, Counters *counters) {
+    counters->pattern = hash_mix(counters->pattern, value->counts);
     if (value->counts) {
         counters->count++;
         counters->least = MIN(counters->least, value->integer);

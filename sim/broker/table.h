@@ -46,7 +46,7 @@ const Value *table_find(Table table, const char *key);
 /* NULL unless the key is present with a string. */
 const char *table_string(Table table, const char *key);
 
-/* Equal in kind and content; tables also in the order of their entries, and in which count. */
+/* Equal in kind and content; tables also in the order of their entries. */
 bool value_equal(const Value *a, const Value *b);
 bool table_equal(Table a, Table b);
 
@@ -63,6 +63,7 @@ Table table_with(Arena *arena, Table table, const char *key, const Value *value)
 typedef struct {
     uint32_t count;
     int64_t least;
+    uint64_t pattern; /* a hash of which they are */
 } Counters;
 
 Counters table_counters(Table table);

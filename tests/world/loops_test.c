@@ -65,11 +65,24 @@ TEST(a_headers_exchange_sees_the_count_of_each_lap) {
                                " 'arguments': {'tries': 100}}]"));
 }
 
+TEST(a_counter_equals_the_same_number_as_written_but_is_stored_apart) {
+    ContentStore *store = content_store_new();
+    const TableEntry written[] = {{"tries", value_integer(16384)}};
+    const TableEntry raised[] = {{"tries", value_raised(NULL, 16384 - 1)}};
+    Content content = {"", "", "", .headers = {written, 1}};
+    const ContentId plain = content_intern(store, &content);
+    content.headers.items = raised;
+    assert_true(table_equal(content.headers, content_get(store, plain)->headers));
+    assert_false(id_equal(content_intern(store, &content), plain));
+    content_store_free(store);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(both_records_of_a_retry_ladder_count_every_lap),
         cmocka_unit_test(an_incremented_header_counts_every_lap_and_leaves_the_others),
         cmocka_unit_test(a_headers_exchange_sees_the_count_of_each_lap),
+        cmocka_unit_test(a_counter_equals_the_same_number_as_written_but_is_stored_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
