@@ -70,9 +70,9 @@ static void relay_notices(World *world, const Outbox *outbox) {
 }
 
 static void relay_frames(World *world, const Outbox *outbox) {
-    const Frame *end = outbox->frames.items + outbox->frames.count;
-    for (const Frame *frame = outbox->frames.items; frame != end; frame++) {
-        relay_frame(world, frame);
+    const Frame *frame = outbox->frames.items;
+    for (uint32_t left = outbox->frames.count; left > 0; left--) {
+        relay_frame(world, frame++);
     }
 }
 
