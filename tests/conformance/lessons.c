@@ -45,7 +45,9 @@ static bool follow_runs(const Reader *reader, Showing showing, const Attempt *at
     for (const Page *page = opener;
          usable && page < pages.items + pages.count && (page == opener || !page_restarts(page));
          page++) {
-        usable = runs_advance(reader, page, &runs);
+        const uint32_t errors = reader->problems->errors;
+        runs_advance_some(reader, page, &runs, &(Passage){0}, UNBUDGETED);
+        usable = reader->problems->errors == errors;
     }
     for (uint32_t i = 0; usable && i < runs.count; i++) {
         add_shown(shown, (Shown){runs.items[i].json, runs.items[i].end_us, runs.items[i].label,
