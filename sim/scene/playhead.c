@@ -175,10 +175,6 @@ void playhead_seek_time(Playhead *playhead, Micros at_us) {
     begin_seek(playhead);
 }
 
-void playhead_seek_cue(Playhead *playhead, Cue cue) {
-    playhead_seek_moment(playhead, 0, cue);
-}
-
 void playhead_seek_start(Playhead *playhead) {
     aim_at_time(playhead, 0);
     for (uint32_t i = 0; i < playhead->reel_count; i++) {

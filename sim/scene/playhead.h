@@ -107,7 +107,6 @@ void playhead_step_back(Playhead *playhead);
 void playhead_step_frame(Playhead *playhead, int direction);
 
 void playhead_seek_time(Playhead *playhead, Micros at_us);
-void playhead_seek_cue(Playhead *playhead, Cue cue); /* of the first reel */
 void playhead_seek_start(Playhead *playhead);
 void playhead_seek_end(Playhead *playhead);
 

@@ -51,7 +51,6 @@ static void tally(PageRecord *record, const Entry *entry) {
 
 static void index_entries(Progress *progress) {
     lookup_free(&progress->by_page);
-    progress->by_page = (Lookup){0};
     progress->records.count = 0;
     ARRAY_EACH (const Entry, entry, &progress->entries) {
         PageRecord *record = find_record(progress, entry);

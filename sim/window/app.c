@@ -98,6 +98,7 @@ void app_open_path(App *app, const char *path) {
     overlay_close(app);
     if (app->sandbox) {
         sandbox_open_path(app, path);
+        sandbox_follow(app);
         return;
     }
     if (path_kind(path) != PATH_FOLDER) {

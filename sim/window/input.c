@@ -92,7 +92,7 @@ static void type(App *app, const char *text) {
             textbox_insert(&app->overlay.answer, text);
             text_clear(&app->overlay.complaint);
         }
-    } else if (strcmp(text, "?") == 0) {
+    } else if (strcmp(text, "?") == 0 && !app->overlay.dialog) {
         app_act(app, action_of(VERB_DIALOG, DIALOG_KEYS));
     } else if (!overlay_is_open(&app->overlay) && study_wants_number(app) &&
                !text[strspn(text, "0123456789.,")]) {

@@ -71,7 +71,7 @@ static void fork_with(App *app, const Fault *fault) {
     const Cue cue = theatre_stop(&app->theatre);
     const Micros at_us = sandbox_strike_us(app);
     if (study_do(app, (Command){.kind = DO_FORK, .fault = fault, .at_us = at_us})) {
-        playhead_seek_cue(playhead, cue);
+        playhead_seek_moment(playhead, 0, cue);
         playhead_play(playhead);
     }
 }

@@ -117,7 +117,7 @@ bool sandbox_enter(App *app) {
     const Json *bare = record_bare(&arena, view->lesson->title, run->json);
     sandbox_open(app, record_faults(&arena, bare, run), NULL);
     arena_free(&arena);
-    playhead_seek_cue(&app->theatre.playhead, cue);
+    playhead_seek_moment(&app->theatre.playhead, 0, cue);
     return true;
 }
 
@@ -258,7 +258,6 @@ void sandbox_follow(App *app) {
     Desk *desk = desk_of(app);
     if (!overlay_is_open(&app->overlay)) {
         desk->pending = VERB_NONE;
-        desk->save_waits = false;
     }
     if (desk->pending != VERB_RECORD_PAGE) {
         recording_free(&desk->recording);

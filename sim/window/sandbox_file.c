@@ -96,7 +96,7 @@ static void await_save(App *app) {
                           path_name(desk_of(app)->document.path)));
 }
 
-static void proceed_now(App *app) {
+void proceed_now(App *app) {
     const Desk *desk = desk_of(app);
     overlay_close(app);
     if (desk->pending == VERB_QUIT) {
@@ -116,7 +116,6 @@ static void proceed(App *app) {
 static void proceed_when_safe(App *app, Verb verb) {
     Desk *desk = desk_of(app);
     desk->pending = verb;
-    desk->save_waits = false;
     if (!document_unsaved(&desk->document)) {
         proceed(app);
         return;
@@ -150,9 +149,17 @@ static void ask_where(App *app, const char *path) {
                    action_of(VERB_SAVE_TYPED, 0));
 }
 
-static void write_now(App *app) {
+static bool is_own_file(App *app, const char *path) {
+    const char *own = desk_of(app)->document.path;
+    return own && strcmp(own, path_resolved(&app->ui.frame, path)) == 0;
+}
+
+/* A document has one file, so the last is finished before it takes another. */
+static void write_file(App *app) {
     Desk *desk = desk_of(app);
-    desk->save_waits = false;
+    if (!is_own_file(app, desk->save_path)) {
+        save_finish(app);
+    }
     const char *failure = document_save(&desk->document, desk->save_path);
     if (failure) {
         failure = ui_format(&app->ui, "Cannot write it: %s. Your work is still here.", failure);
@@ -166,22 +173,6 @@ static void write_now(App *app) {
     overlay_notice(app, "Saved %s", desk->document.path);
     check_begin(app, CHECKING_SAVED);
     proceed(app);
-}
-
-static bool is_own_file(App *app, const char *path) {
-    const char *own = desk_of(app)->document.path;
-    return own && strcmp(own, path_resolved(&app->ui.frame, path)) == 0;
-}
-
-/* A document has one file, so the last is finished before it takes another. */
-static void write_file(App *app) {
-    Desk *desk = desk_of(app);
-    desk->save_waits = desk->document.saved_loose && !is_own_file(app, desk->save_path);
-    (desk->save_waits ? await_save : write_now)(app);
-}
-
-void save_finished(App *app) {
-    (desk_of(app)->save_waits ? write_now : proceed_now)(app);
 }
 
 static void save_to(App *app, const char *path) {
@@ -259,7 +250,7 @@ static bool act_on_own_file(App *app, Action action) {
         proceed(app);
         return true;
     case VERB_STOP_WAITING:
-        save_finished(app);
+        proceed_now(app);
         return true;
     default:
         return false;

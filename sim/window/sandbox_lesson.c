@@ -55,7 +55,7 @@ static void add_page(App *app) {
     /* The fork becomes the run itself, so that acting earlier no longer takes back its faults. */
     desk->shown = study_view(app)->original ? NULL : desk->shown;
     if (sandbox_edit(app, json, "Add the page")) {
-        playhead_seek_cue(&app->theatre.playhead, cue);
+        playhead_seek_moment(&app->theatre.playhead, 0, cue);
         desk->tab = TAB_LESSON;
         sandbox_deselect(app);
         sandbox_open_item(app, added);

@@ -94,7 +94,6 @@ typedef struct {
     Verb pending;
     const char *pending_path;
     const char *save_path;
-    bool save_waits; /* for the last save, to another file, to be finished */
 } Desk;
 
 /* It owns everything in it. */
@@ -166,11 +165,14 @@ const char *knob_values_text(App *app);
 /* sandbox_work.c: begins `acklab check` on the saved or the present state. */
 void check_begin(App *app, Checking why);
 
+/* Gives the saved file its answers, however long that takes. */
+void save_finish(App *app);
+
 /* What is going on in the background, and how far it is; NULL if nothing that matters. */
 const char *work_text(const App *app, float *share);
 
-/* sandbox_file.c: goes on with what has waited for the save. */
-void save_finished(App *app);
+/* sandbox_file.c: goes on with what is `pending`. */
+void proceed_now(App *app);
 
 /* sandbox_lesson.c. The first returns whether the page is dealt with. */
 bool recording_run_some(App *app, Budget *budget);

@@ -47,10 +47,16 @@ static void tie_some(App *app, Budget *budget) {
     }
 }
 
+void save_finish(App *app) {
+    if (desk_of(app)->document.saved_loose) {
+        tie_some(app, UNBUDGETED);
+    }
+}
+
 static void release_what_waits(App *app) {
     const Desk *desk = desk_of(app);
     if (app->overlay.dialog == DIALOG_SAVING && !desk->document.saved_loose) {
-        save_finished(app);
+        proceed_now(app);
         sandbox_follow(app);
     } else if (desk->pending == VERB_TRY_LESSON && !document_tying(&desk->document)) {
         lesson_try(app);

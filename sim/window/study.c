@@ -86,7 +86,7 @@ static void resume_when_ready(App *app) {
 
 void study_replace(App *app, Lesson *lesson) {
     Study *study = &app->study;
-    if (!study->resuming) {
+    if (!study->resuming && app->theatre.playhead.reel_count > 0) {
         study->bookmark = playhead_bookmark(&app->theatre.playhead);
         study->resuming = true;
     }

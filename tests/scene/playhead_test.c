@@ -25,7 +25,7 @@ static EventNumber visible_before(History *history, EventNumber moment) {
 
 static void go_to(Playhead *playhead, EventNumber moment) {
     const Micros at_us = history_gist(playhead->reels->history, moment).items->at_us;
-    playhead_seek_cue(playhead, (Cue){moment, at_us});
+    playhead_seek_moment(playhead, 0, (Cue){moment, at_us});
     playhead_settle(playhead);
 }
 

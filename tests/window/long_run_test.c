@@ -161,14 +161,13 @@ TEST(answers_do_not_overwrite_what_another_program_has_written_since) {
     driver_close(&driver);
 }
 
-TEST(a_save_under_another_name_waits_for_the_last) {
+TEST(a_save_under_another_name_first_finishes_the_last) {
     const char *first = scratch_file("first.json", file_text(LONG_LESSON));
     const char *second = scratch_path("second.json");
     Driver driver = edited(first);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     save_as(&driver, second);
-    assert_shows(&driver, "Finishing the save");
-    work_while(&driver, is_waiting);
+    assert_false(is_waiting(driver.app));
     assert_contains(file_text(first), NEW_ANSWER);
     assert_contains(file_text(second), NEW_ANSWER);
     driver_close(&driver);
@@ -193,6 +192,27 @@ TEST(trying_and_recording_wait_for_their_runs) {
     driver_close(&driver);
 }
 
+TEST(a_reload_while_a_page_gets_ready_opens_it_at_its_start) {
+    const char *path = scratch_file("early.json", file_text(LONG_LESSON));
+    Driver driver = driver_with(path);
+    driver_click(&driver, "3. Later");
+    assert_int_equal(phase_of(&driver), PHASE_PREPARING);
+    rewrite(&driver, path, "Later", "Much later");
+    work_while(&driver, is_preparing);
+    driver_wait(&driver);
+    assert_int_equal(driver_now_us(&driver), 180 * SECOND);
+    driver_close(&driver);
+}
+
+TEST(a_dropped_file_ends_the_wait_for_a_recording) {
+    Driver driver = edited(scratch_file("dropped.json", file_text(LONG_LESSON)));
+    CLICK(&driver, "All", "Lesson", "Add a page up to here");
+    assert_shows(&driver, "One moment");
+    app_open_path(driver.app, LONG_LESSON);
+    assert_null(desk_of(driver.app)->recording.lesson);
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_page_far_into_the_run_is_prepared_in_slices),
@@ -202,8 +222,10 @@ int main(void) {
         cmocka_unit_test(quitting_waits_for_the_saved_answers),
         cmocka_unit_test(an_edit_after_a_save_stays_out_of_the_file_and_both_get_their_answers),
         cmocka_unit_test(answers_do_not_overwrite_what_another_program_has_written_since),
-        cmocka_unit_test(a_save_under_another_name_waits_for_the_last),
+        cmocka_unit_test(a_save_under_another_name_first_finishes_the_last),
         cmocka_unit_test(trying_and_recording_wait_for_their_runs),
+        cmocka_unit_test(a_reload_while_a_page_gets_ready_opens_it_at_its_start),
+        cmocka_unit_test(a_dropped_file_ends_the_wait_for_a_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
