@@ -16,15 +16,15 @@ typedef struct {
     ClientId client;
     uint32_t first; /* the number of its first holding */
     uint32_t size;
-    HandlerState state;
+    Timer timer;
     const Step *step; /* the last that it began */
     const Step *next;
     Micros deadline_us;
     Micros work_from_us;
     Micros work_until_us;
-    Timer timer;
-    uint32_t works; /* the draws that it has made */
-    uint32_t chances;
+    uint16_t works; /* the draws that it has made; they wrap around */
+    uint16_t chances;
+    uint8_t state; /* a HandlerState */
     bool threw;
     bool blocking;
 } Handler;
