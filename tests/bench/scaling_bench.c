@@ -17,6 +17,15 @@ static void acked_out_of_order(Text *out, unsigned size) {
                 size, size, size);
 }
 
+static void nacked_out_of_order(Text *out, unsigned size) {
+    text_format(out,
+                LESSON JOBS SHOP "}], " WORKER
+                                 "'concurrency': %u, 'handler': [{'work': {'mean': '1s'}},"
+                                 " {'if': {'chance': 0.3}, 'then': [{'nack': {'requeue': true}}], "
+                                 "'else': ['ack']}]}]" ALL_ACKED,
+                size, size, size);
+}
+
 /* Each wave begins later and works less, so that they all end together. */
 static void waves_of_work(Text *out, unsigned size) {
     text_add(out, LESSON JOBS "'publishers': [");
@@ -89,6 +98,27 @@ static void many_publishers(Text *out, unsigned size) {
     text_format(out, "], " WORKER "'handler': ['ack']}]" ALL_ACKED, 100 * size);
 }
 
+static void separate_queues(Text *out, unsigned size) {
+    text_add(out, LESSON "'queues': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out, "%s{'name': 'q%u'}", i ? ", " : "", i);
+    }
+    text_add(out, "], 'publishers': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(
+            out, "%s{'name': 'p%u', 'routing_key': 'q%u', 'count': 100, 'every': {'mean': '1s'}}",
+            i ? ", " : "", i, i);
+    }
+    text_add(out, "], 'consumers': [");
+    for (unsigned i = 0; i < size; i++) {
+        text_format(out,
+                    "%s{'name': 'w%u', 'queue': 'q%u', 'prefetch': 3,"
+                    " 'handler': [{'work': {'mean': '1s'}}, 'ack']}",
+                    i ? ", " : "", i, i);
+    }
+    text_format(out, "]}, 'expect': {'consumers.w%u.acked': 100}}", size - 1);
+}
+
 static void ttl_on_every_message(Text *out, unsigned size) {
     text_format(out,
                 LESSON
@@ -148,12 +178,14 @@ typedef struct {
 
 static const Shape SHAPES[] = {
     {"messages unacked, and acked out of order", acked_out_of_order, 1000000, "run"},
+    {"of those, with 3 in 10 tries nacked", nacked_out_of_order, 1000000, "run"},
     {"messages worked on in four waves", waves_of_work, 1000000, "run"},
     {"messages requeued by a crash", crash_requeues_all, 1000000, "run"},
     {"stale acks on a new channel", stale_acks, 100000, "run"},
     {"consumers", many_consumers, 10000, "run"},
     {"queues consumed on one channel", queues_on_one_channel, 10000, "run"},
     {"publishers", many_publishers, 10000, "run"},
+    {"queues, each with its own two clients", separate_queues, 10000, "run"},
     {"messages with a TTL", ttl_on_every_message, 1000000, "run"},
     {"messages with confirms and a ledger", confirms_with_a_ledger, 1000000, "run"},
     {"topic bindings", topic_bindings, 900, "run"},
