@@ -66,14 +66,10 @@ const Route *routes_peek(const Broker *broker, ContentId content) {
     return slot < broker->routes.known.count ? &broker->routes.known.items[slot] : NULL;
 }
 
-APART static const Route *remember(Broker *broker, ContentId content) {
-    const uint32_t slot = slot_of(broker, content);
+APART static Route work_out(Broker *broker, ContentId content) {
     Routes *routes = &broker->routes;
     if (routes->targets.count > MOST_TARGETS) {
         routes_forget(routes);
-    }
-    if (slot >= routes->known.count) {
-        array_resize(&routes->known, slot + 1);
     }
     const ContentFacts *facts = content_facts(broker->config.contents, content);
     Arena arena = {0};
@@ -89,18 +85,22 @@ APART static const Route *remember(Broker *broker, ContentId content) {
     route.publishable &= facts->ttl_us != INVALID_TTL;
     route.past.has_ttl = facts->ttl_us != NEVER;
     route.past.has_died = facts->has_x_death && broker->traits->trusts_x_death;
-    routes->known.items[slot] = route;
-    return &routes->known.items[slot];
+    return route;
 }
 
 APART static void look_up(Broker *broker, ContentId content) {
+    Routes *routes = &broker->routes;
     const ContentId key = key_of(broker, content);
-    const Route *route = routes_peek(broker, content);
-    if (!route || route->content_plus_one != key.index + 1 || route->era != broker->routes.era) {
-        route = remember(broker, key);
+    const uint32_t slot = slot_of(broker, key);
+    if (slot >= routes->known.count) {
+        array_resize(&routes->known, slot + 1);
     }
-    broker->routes.latest = *route;
-    broker->routes.latest.content_plus_one = content.index + 1;
+    Route *route = &routes->known.items[slot];
+    if (route->content_plus_one != key.index + 1 || route->era != routes->era) {
+        *route = work_out(broker, key);
+    }
+    routes->latest = *route;
+    routes->latest.content_plus_one = content.index + 1;
 }
 
 const Route *routes_find(Broker *broker, ContentId content) {
