@@ -73,13 +73,12 @@ APART static Route work_out(Broker *broker, ContentId content) {
     }
     const ContentFacts *facts = content_facts(broker->config.contents, content);
     Arena arena = {0};
-    Route route =
-        compute(broker, content_read(broker->config.contents, content, &arena), &routes->targets);
-    arena_free(&arena);
+    const Content *read = content_read(broker->config.contents, content, &arena);
+    Route route = compute(broker, read, &routes->targets);
     for (uint32_t i = 0; i < route.count; i++) {
-        route.may_cycle |= death_is_cycle(content_get(broker->config.contents, content),
-                                          route_target(broker, &route, i)->name);
+        route.may_cycle |= death_is_cycle(read, route_target(broker, &route, i)->name);
     }
+    arena_free(&arena);
     route.content_plus_one = content.index + 1;
     route.era = routes->era;
     route.publishable &= facts->ttl_us != INVALID_TTL;
