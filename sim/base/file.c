@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -182,6 +183,23 @@ const char *file_lock(const char *path, FILE **lock) {
         *lock = NULL;
     }
     return reason(error);
+}
+
+const char *file_try_lock(const char *path, FILE **lock) {
+    *lock = fopen(path, "abe"); /* "e": a program that we start does not inherit the lock */
+    if (!*lock) {
+        return reason(errno);
+    }
+    const int error = flock(fileno(*lock), LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+    if (error) {
+        fclose(*lock);
+        *lock = NULL;
+    }
+    return reason(error == EWOULDBLOCK ? 0 : error);
+}
+
+const char *file_remove(const char *path) {
+    return reason(unlink(path) == 0 || errno == ENOENT ? 0 : errno);
 }
 
 bool stream_is_terminal(FILE *stream) {

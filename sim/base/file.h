@@ -51,4 +51,11 @@ const char *path_folder(Arena *arena, const char *path);
  * until `*lock` is closed, or the process ends. */
 const char *file_lock(const char *path, FILE **lock);
 
+/* A lock that is not waited for: if someone holds it, the call works and `*lock` is NULL. Use
+ * either this or file_lock on one lock file, never both. */
+const char *file_try_lock(const char *path, FILE **lock);
+
+/* A file that is already missing is fine. */
+const char *file_remove(const char *path);
+
 bool stream_is_terminal(FILE *stream);
