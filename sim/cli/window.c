@@ -34,6 +34,7 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
     const bool opened = shell_open(&shell, app, options->width, options->height);
     if (opened) {
         open_first(app, options, lesson);
+        sandbox_offer_recovery(app);
         shell_run(&shell);
         shell_close(&shell);
     } else {

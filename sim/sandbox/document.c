@@ -43,6 +43,20 @@ Document document_open(const Json *json, const char *path) {
     return document;
 }
 
+Document document_restore(const Json *json, const char *path, uint64_t stamp) {
+    Document document = {.stamp = stamp};
+    Arena *arena = &document.arena;
+    document.path = path ? arena_string(arena, path) : NULL;
+    Lesson *saved = path && file_stamp(path) == stamp ? lesson_load(path, NULL) : NULL;
+    if (saved && lesson_usable(saved)) {
+        take_as_baseline(&document, saved->json, NULL);
+    }
+    lesson_free(saved);
+    const char *what = document.baseline ? "Restore unsaved work" : NULL;
+    push(&document, (Revision){json_keep(arena, copy(arena, json)), what, true});
+    return document;
+}
+
 static void stop_tying(Document *document) {
     setup_free(document->retying.setup);
     lesson_free(document->loose);

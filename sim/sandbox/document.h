@@ -15,7 +15,7 @@ typedef struct {
     Arena arena;
     ARRAY(Revision) revisions;
     uint32_t present;
-    const Json *baseline; /* as opened, or last saved */
+    const Json *baseline; /* as opened, or last saved; NULL if that is not known */
     const char *path;     /* NULL until it has a file */
     uint64_t stamp;       /* of that file, as last read or written */
 
@@ -26,6 +26,10 @@ typedef struct {
 
 /* Copies a usable lesson's JSON. `path` is NULL unless it is what that file holds. */
 Document document_open(const Json *json, const char *path);
+
+/* Copies a usable lesson that was not saved. `stamp` is that of `path` when the work last read or
+ * wrote it. If the file is still the same, Undo leads back to what it holds. */
+Document document_restore(const Json *json, const char *path, uint64_t stamp);
 void document_free(Document *document);
 
 const Json *document_json(const Document *document);

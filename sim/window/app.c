@@ -67,6 +67,7 @@ static void clear_shelves(App *app) {
 
 void app_free(App *app) {
     sandbox_close(app);
+    leftovers_free(&app->recovery.leftovers);
     study_close(app);
     clear_shelves(app);
     array_free(&app->course_folder);

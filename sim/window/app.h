@@ -4,6 +4,7 @@
  * Drawing changes nothing that matters; only app_act and app_tick do. */
 #pragma once
 
+#include "sandbox/recovery.h"
 #include "tutor/code.h"
 #include "tutor/preferences.h"
 #include "tutor/reference.h"
@@ -34,6 +35,13 @@ typedef struct {
 
 typedef struct Sandbox Sandbox;
 
+/* What the window knows of recovery copies, with or without an open sandbox. */
+typedef struct {
+    Leftovers leftovers;
+    bool offer_due; /* as soon as no other dialog is open */
+    bool failure_reported;
+} Recovery;
+
 /* It owns everything in it, except the setup's strings. */
 struct App {
     AppSetup setup;
@@ -52,6 +60,7 @@ struct App {
     Theatre theatre;
     Overlay overlay;
     Sandbox *sandbox; /* NULL unless one is open */
+    Recovery recovery;
 
     bool typing; /* the latest key was pressed in the prompt */
     bool full_screen;

@@ -62,6 +62,10 @@ static float question_body(App *app, Rect rect) {
                           text_string(&app->overlay.body));
 }
 
+static float recovery_body(App *app, Rect rect) {
+    return leftovers_draw(&app->ui, rect, &app->recovery.leftovers);
+}
+
 /* With no title of its own, a dialog shows the overlay's. */
 static const struct {
     const char *title;
@@ -88,6 +92,7 @@ static const struct {
                         {{.label = "Replace", .action = {.verb = VERB_REPLACE}},
                          {.label = "Another name…", .action = {.verb = VERB_SAVE_AS}}}},
     [DIALOG_IMPORT] = {"Imported", 720, .body = sandbox_import_draw},
+    [DIALOG_RECOVERY] = {"Restore your unsaved work?", 640, .body = recovery_body},
     [DIALOG_WAIT] = {"One moment", 520, .body = sandbox_wait_draw},
     [DIALOG_SAVING] = {"Finishing the save",
                        520,

@@ -36,6 +36,7 @@ typedef enum {
     DIALOG_UNSAVED,
     DIALOG_REPLACE,
     DIALOG_IMPORT,
+    DIALOG_RECOVERY,
     DIALOG_WAIT, /* for the sandbox's work, as is the next */
     DIALOG_SAVING,
     DIALOG_KIND_COUNT,

@@ -36,6 +36,7 @@ static void clear_desk(App *app) {
     checkup_free(&desk->checkup);
     recording_free(&desk->recording);
     form_free(&desk->form);
+    autosave_close(&desk->autosave);
     document_free(&desk->document);
 }
 
@@ -59,8 +60,7 @@ static const Json *bare_lesson(const App *app) {
     return record_bare(desk_arena(app), title ? title : "Sandbox", desk_scenario(app));
 }
 
-void sandbox_open(App *app, const Json *lesson, const char *path) {
-    const Document document = document_open(lesson, path);
+void sandbox_open_document(App *app, Document document, RecoveryFile copy) {
     if (app->sandbox) {
         clear_desk(app);
     } else {
@@ -70,10 +70,15 @@ void sandbox_open(App *app, const Json *lesson, const char *path) {
     }
     Desk *desk = desk_of(app);
     *desk = (Desk){document, .noticed = document.stamp, .item = NO_ITEM};
+    desk->autosave = (Autosave){.data = app->setup.data, .file = copy};
     desk->shown = bare_lesson(app);
     play(app, lesson_from_json("Sandbox", desk->shown));
     desk->generation = study_view(app)->generation;
     sandbox_follow(app);
+}
+
+void sandbox_open(App *app, const Json *lesson, const char *path) {
+    sandbox_open_document(app, document_open(lesson, path), (RecoveryFile){0});
 }
 
 void sandbox_open_scenario(App *app, const char *title, const Json *scenario) {
@@ -251,10 +256,7 @@ static void build_form(App *app) {
     arena_free(&arena);
 }
 
-void sandbox_follow(App *app) {
-    if (!app->sandbox) {
-        return;
-    }
+static void follow_desk(App *app) {
     Desk *desk = desk_of(app);
     if (!overlay_is_open(&app->overlay)) {
         desk->pending = VERB_NONE;
@@ -281,13 +283,21 @@ void sandbox_follow(App *app) {
     build_form(app);
 }
 
+void sandbox_follow(App *app) {
+    if (app->sandbox) {
+        follow_desk(app);
+        recovery_follow(app);
+    }
+    recovery_offer_if_due(app);
+}
+
 static bool act_from_outside(App *app, Action action) {
     if (action.verb == VERB_SANDBOX && !app->sandbox) {
         sandbox_enter(app);
     } else if (action.verb == VERB_BY_HAND) {
         by_hand_switch(app, (ClientId){(uint32_t)action.subject});
     } else {
-        return sandbox_file_act(app, action);
+        return sandbox_file_act(app, action) || sandbox_recovery_act(app, action);
     }
     return true;
 }
@@ -328,7 +338,7 @@ bool sandbox_reload(App *app) {
                        path_name(document->path));
     } else if (document_reload(document, &app->study.reload_error)) {
         sandbox_show(app);
-        sandbox_follow(app);
     }
+    sandbox_follow(app);
     return true;
 }

@@ -19,8 +19,14 @@ void sandbox_open_scenario(App *app, const char *title, const Json *scenario);
 /* In an open sandbox, opens another file or a folder once the present work is safe. */
 void sandbox_open_path(App *app, const char *path);
 
-/* Goes back to what was open before, without asking. */
+/* Goes back to what was open before, without asking. Unsaved work stays in its recovery copy. */
 void sandbox_close(App *app);
+
+/* Waits until the recovery copy has the latest edit. */
+void sandbox_flush(App *app);
+
+/* Offers the work that earlier windows did not save, if there is any. */
+void sandbox_offer_recovery(App *app);
 
 /* Whether it is open and on the screen, as it is not while its lesson is being tried. */
 bool sandbox_shows(const App *app);
@@ -64,6 +70,9 @@ void sandbox_metric_menu(App *app, MenuItems *items);
 
 /* The body of the dialog that says what an import left out. Returns the height that it took. */
 float sandbox_import_draw(App *app, Rect rect);
+
+/* Likewise, of that offer. */
+float leftovers_draw(Ui *ui, Rect rect, const Leftovers *leftovers);
 
 /* Likewise, of the dialogs that wait for its long work. */
 float sandbox_wait_draw(App *app, Rect rect);

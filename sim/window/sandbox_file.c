@@ -77,7 +77,6 @@ float sandbox_import_draw(App *app, Rect rect) {
 
 static void open_now(App *app, const char *path) {
     path = ui_format(&app->ui, "%s", path);
-    overlay_close(app);
     if (path_kind(path) == PATH_FOLDER) {
         sandbox_close(app);
         app_open_path(app, path);
@@ -96,15 +95,22 @@ static void await_save(App *app) {
                           path_name(desk_of(app)->document.path)));
 }
 
-void proceed_now(App *app) {
-    const Desk *desk = desk_of(app);
+static void replace_now(App *app, Verb verb, const char *path) {
     overlay_close(app);
+    (verb == VERB_RESTORE ? recovery_restore : open_now)(app, path);
+}
+
+/* The work is saved or discarded by now. If it stays open after all, it gets a new copy. */
+void proceed_now(App *app) {
+    Desk *desk = desk_of(app);
+    overlay_close(app);
+    autosave_set(&desk->autosave, (UnsavedWork){0});
     if (desk->pending == VERB_QUIT) {
         app->quitting = true;
     } else if (desk->pending == VERB_HOME) {
         sandbox_close(app);
     } else if (desk->pending) {
-        open_now(app, desk->pending_path);
+        replace_now(app, desk->pending, desk->pending_path);
     }
 }
 
@@ -127,13 +133,17 @@ static void proceed_when_safe(App *app, Verb verb) {
     app->ui.focused = action_of(VERB_SAVE, 1);
 }
 
-void sandbox_open_path(App *app, const char *path) {
+void sandbox_replace(App *app, Verb verb, const char *path) {
     if (!app->sandbox) {
-        open_now(app, path);
+        replace_now(app, verb, path);
         return;
     }
     desk_of(app)->pending_path = arena_string(desk_arena(app), path);
-    proceed_when_safe(app, VERB_OPEN_TYPED);
+    proceed_when_safe(app, verb);
+}
+
+void sandbox_open_path(App *app, const char *path) {
+    sandbox_replace(app, VERB_OPEN_TYPED, path);
 }
 
 /* That of the open file, or else the working one. */
@@ -178,7 +188,11 @@ static void write_file(App *app) {
 static void save_to(App *app, const char *path) {
     Desk *desk = desk_of(app);
     desk->save_path = arena_string(desk_arena(app), path);
-    if (path_kind(path) == PATH_FILE && document_would_overwrite(&desk->document, path)) {
+    if (is_own_file(app, path) && !document_unsaved(&desk->document)) {
+        overlay_notice(app, "There are no changes to save in %s.", path_name(path));
+        check_begin(app, CHECKING_SAVED);
+        proceed(app);
+    } else if (path_kind(path) == PATH_FILE && document_would_overwrite(&desk->document, path)) {
         const bool changed = is_own_file(app, path);
         overlay_ask(app, DIALOG_REPLACE,
                     ui_format(&app->ui, "%s %s. What it holds now would be lost.", path,
@@ -284,6 +298,8 @@ void sandbox_file_menu(App *app, MenuItems *items) {
     array_push(items, (MenuItem){"Save", "Ctrl S", action_of(VERB_SAVE, 2), false});
     array_push(items, (MenuItem){"Save as…", "Ctrl Shift S", action_of(VERB_SAVE_AS, 0), false});
     array_push(items, (MenuItem){"Open…", "Ctrl O", action_of(VERB_ASK_OPEN, 0), false});
+    array_push(items, (MenuItem){.label = "Recover unsaved work…",
+                                 .action = action_of(VERB_OFFER_RECOVERY, 0)});
     const Paths entries = files_near(app);
     for (uint32_t i = 0, listed = 0; i < entries.count && listed < MOST_FILES_LISTED; i++) {
         if (!is_lesson_path(entries.items[i])) {

@@ -9,6 +9,7 @@
 #include "sandbox/record.h"
 #include "sandbox/sweep.h"
 #include "scenario/definitions.h"
+#include "window/autosave.h"
 #include "window/look.h"
 #include "window/sandbox.h"
 
@@ -59,6 +60,7 @@ typedef struct {
 /* What belongs to one document. What it points to is in the document's arena. */
 typedef struct {
     Document document;
+    Autosave autosave;
     Import import;       /* with no `summary` unless it was imported */
     uint64_t noticed;    /* the stamp of its file that has been dealt with */
     const Json *shown;   /* the lesson that the player has, with any fork's faults */
@@ -90,7 +92,7 @@ typedef struct {
     bool stirred;
 
     /* What waits for an answer about unsaved work, or for long work: VERB_QUIT, VERB_HOME,
-     * VERB_RECORD_PAGE, VERB_TRY_LESSON, or else a path to open. */
+     * VERB_RECORD_PAGE, VERB_TRY_LESSON, or else a path to restore or to open. */
     Verb pending;
     const char *pending_path;
     const char *save_path;
@@ -124,6 +126,9 @@ static inline const Json *desk_scenario(const App *app) {
 /* sandbox.c */
 void sandbox_open(App *app, const Json *lesson, const char *path);
 
+/* It takes over both. `copy` is zeroed unless the document was restored from it. */
+void sandbox_open_document(App *app, Document document, RecoveryFile copy);
+
 /* Hands the player what it should now show, unless it has that already. */
 void sandbox_show(App *app);
 
@@ -146,6 +151,7 @@ Sight sandbox_sight(const App *app);
 
 /* Each of these returns whether the verb was one of its own. */
 bool sandbox_file_act(App *app, Action action);
+bool sandbox_recovery_act(App *app, Action action);
 bool sandbox_edit_act(App *app, Action action);
 bool sandbox_knob_act(App *app, Action action);
 bool sandbox_lesson_act(App *app, Action action);
@@ -173,6 +179,15 @@ const char *work_text(const App *app, float *share);
 
 /* sandbox_file.c: goes on with what is `pending`. */
 void proceed_now(App *app);
+
+/* Once the present work is safe, opens that path, or with VERB_RESTORE restores that copy. */
+void sandbox_replace(App *app, Verb verb, const char *path);
+
+/* sandbox_recovery.c. The first is called whenever the document may have changed. */
+void recovery_follow(App *app);
+void recovery_poll(App *app);
+void recovery_offer_if_due(App *app);
+void recovery_restore(App *app, const char *path);
 
 /* sandbox_lesson.c. The first returns whether the page is dealt with. */
 bool recording_run_some(App *app, Budget *budget);

@@ -1,5 +1,6 @@
 /* The sandbox's long work, in slices: the sweep, recorded answers and the check; and what waits. */
 #include "window/sandbox_state.h"
+#include "window/signals.h"
 
 enum {
     SWEEP_BUDGET = 30000, /* events a tick, as is the next */
@@ -48,8 +49,8 @@ static void tie_some(App *app, Budget *budget) {
 }
 
 void save_finish(App *app) {
-    if (desk_of(app)->document.saved_loose) {
-        tie_some(app, UNBUDGETED);
+    while (desk_of(app)->document.saved_loose && !signal_received()) {
+        tie_some(app, &(Budget){WORK_BUDGET});
     }
 }
 
@@ -70,6 +71,7 @@ void sandbox_work_some(App *app) {
     }
     Desk *desk = desk_of(app);
     Budget budget = {WORK_BUDGET};
+    recovery_poll(app);
     if (sandbox_shows(app)) {
         sweep_run_some(&desk->sweep, &(Budget){SWEEP_BUDGET});
     }
@@ -91,7 +93,7 @@ bool sandbox_working(const App *app) {
     }
     const Desk *desk = desk_of(app);
     return (sandbox_shows(app) && sweep_running(&desk->sweep)) || desk->recording.lesson ||
-           document_tying(&desk->document) || desk->checking;
+           document_tying(&desk->document) || desk->checking || autosave_busy(&desk->autosave);
 }
 
 const char *work_text(const App *app, float *share) {

@@ -4,6 +4,8 @@
 
 #include "base/number.h"
 #include "gfx/picture.h"
+#include "window/sandbox.h"
+#include "window/signals.h"
 
 enum {
     FRAME_MS = 16,
@@ -143,7 +145,8 @@ void shell_frame(Shell *shell, double wall_s) {
 }
 
 void shell_run(Shell *shell) {
-    while (!shell->app->quitting) {
+    signals_catch();
+    while (!shell->app->quitting && !signal_received()) {
         const uint64_t now_ms = SDL_GetTicks64();
         const uint64_t passed_ms = MIN(now_ms - shell->frame_ms, LONGEST_TICK_MS);
         shell->frame_ms = now_ms;
@@ -158,4 +161,5 @@ void shell_run(Shell *shell) {
             shell->frame_ms = SDL_GetTicks64();
         }
     }
+    sandbox_flush(shell->app); /* now, since Xlib ends the process if the display has gone */
 }

@@ -22,5 +22,5 @@ void shell_close(Shell *shell);
 /* Handles the events that are waiting, lets `wall_s` pass, and draws if anything has changed. */
 void shell_frame(Shell *shell, double wall_s);
 
-/* Until the learner quits. */
+/* Until the learner quits, or a signal asks it to end. */
 void shell_run(Shell *shell);

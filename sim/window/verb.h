@@ -86,6 +86,11 @@ typedef enum {
     VERB_OPEN_TYPED,
     VERB_OPEN_LISTED, /* the file that its control names */
 
+    /* Work that an earlier window did not save: sandbox_recovery.c. */
+    VERB_OFFER_RECOVERY,
+    VERB_RESTORE,      /* the copy's position in the offer */
+    VERB_DISCARD_COPY, /* the same */
+
     /* Its editor: sandbox_edit.c. The first five name a row of the form. */
     VERB_PICK_VALUE, /* the choice, or -1 for the default */
     VERB_ASK_VALUE,

@@ -42,6 +42,41 @@ TEST(the_sandbox_opens_a_bare_scenario_or_an_export) {
     assert_lacks(outcome.out, "SECRET");
 }
 
+/* The first window adds a fault, and gets the signal while it asks about its unsaved work. The
+ * second restores that work, and saves it. */
+static Outcome restored_after(const char *signal) {
+    const char *script = scratch_file(
+        "signal.sh",
+        "cd $(mktemp -d $SCRATCH/signal.XXXXXX); export XDG_DATA_HOME=$PWD/data\n"
+        "focus() { xdotool search --sync --onlyvisible --name \"$1\" windowfocus --sync; }\n"
+        "acklab --sandbox & focus ' - acklab'\n"
+        "xdotool key b Down Return ctrl+q\n"
+        "until grep -qs faults data/acklab/recovery/*.json; do sleep 0.05; done\n"
+        "kill -$1 $!; wait $!; echo \"status $?\"\n"
+        "acklab & focus '^acklab$'\n"
+        "xdotool key Tab Return ctrl+s Return ctrl+q\n"
+        "wait $! && cat *.json && ls data/acklab/recovery\n");
+    return shell("%s sh %s %s", ON_X11, script, signal);
+}
+
+TEST(unsaved_work_survives_a_signal) {
+    static const char *const CASES[][2] = {
+        {"TERM", "status 0"}, {"HUP", "status 0"}, {"KILL", "status 137"}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        const Outcome outcome = restored_after(CASES[i][0]);
+        assert_status(outcome, 0);
+        assert_contains(outcome.out, CASES[i][1]);
+        assert_contains(outcome.out, "\"faults\"");
+        assert_lacks(outcome.out, ".lock");
+    }
+}
+
+TEST(render_writes_nothing_in_the_data_folder) {
+    assert_status(shell("export XDG_DATA_HOME=$SCRATCH/unused; acklab render assets/sandbox.json "
+                        "--out $SCRATCH/sandbox.png && test ! -e $XDG_DATA_HOME"),
+                  0);
+}
+
 TEST(with_no_display_it_says_so) {
     const Outcome outcome = shell("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
                                   "ASAN_OPTIONS=detect_leaks=0 acklab forgotten-ack");
@@ -111,6 +146,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_keys_and_clicks_answer_a_question),
         cmocka_unit_test(the_sandbox_opens_a_bare_scenario_or_an_export),
+        cmocka_unit_test(unsaved_work_survives_a_signal),
+        cmocka_unit_test(render_writes_nothing_in_the_data_folder),
         cmocka_unit_test(with_no_display_it_says_so),
         cmocka_unit_test(a_bad_lesson_opens_no_window),
         cmocka_unit_test(a_client_that_has_yet_to_start_is_drawn_while_its_process_is_blocked),

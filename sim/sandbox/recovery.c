@@ -1,0 +1,179 @@
+#include "sandbox/recovery.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "base/file.h"
+#include "base/utf8.h"
+
+enum {
+    RECOVERY_FORMAT = 1
+};
+
+UnsavedWork unsaved_work(const Document *document) {
+    return document_unsaved(document)
+               ? (UnsavedWork){document_json(document), document->path, document->stamp}
+               : (UnsavedWork){0};
+}
+
+static const char *lock_path(Arena *arena, const char *path) {
+    return arena_format(arena, "%.*s.lock", (int)(strlen(path) - strlen(".json")), path);
+}
+
+static const char *lock_copy(RecoveryFile *file, const char *path) {
+    Arena arena = {0};
+    const char *failure = file_try_lock(lock_path(&arena, path), &file->lock);
+    arena_free(&arena);
+    if (file->lock) {
+        text_add(&file->path, path);
+    }
+    return failure;
+}
+
+const char *recovery_take(RecoveryFile *file, const char *path) {
+    const char *failure = lock_copy(file, path);
+    return failure || file->lock ? failure : "Another acklab window is using it";
+}
+
+void recovery_release(RecoveryFile *file) {
+    if (file->lock) {
+        fclose(file->lock);
+    }
+    array_free(&file->path);
+    *file = (RecoveryFile){0};
+}
+
+const char *recovery_remove(RecoveryFile *file) {
+    const char *failure = file->lock ? file_remove(text_string(&file->path)) : NULL;
+    if (file->lock && !failure) {
+        Arena arena = {0};
+        file_remove(lock_path(&arena, text_string(&file->path)));
+        arena_free(&arena);
+    }
+    recovery_release(file);
+    return failure;
+}
+
+/* The name is the time, so the names sort by age, and none is used a second time. */
+static const char *take_new_name(RecoveryFile *file, Arena *arena, const char *data) {
+    struct timespec now = {0};
+    timespec_get(&now, TIME_UTC);
+    const char *folder = path_join(arena, data, "recovery");
+    const char *name = arena_format(arena, "%lld-%09ld.json", (long long)now.tv_sec, now.tv_nsec);
+    const char *failure = folder_create(folder);
+    return failure ? failure : recovery_take(file, path_join(arena, folder, name));
+}
+
+/* JSON holds only UTF-8. Work from a file with any other name comes back without its file. */
+static bool is_utf8(const char *text) {
+    while (*text) {
+        if (utf8_next(&text) == NOT_UTF8) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static Json copy_json(Arena *arena, UnsavedWork work) {
+    JsonArray members = {0};
+    json_add(&members, "format", json_number(RECOVERY_FORMAT));
+    json_add(&members, "time", json_number((double)time(NULL)));
+    if (work.path && is_utf8(work.path)) {
+        json_add(&members, "path", json_string(work.path));
+        json_add(&members, "stamp", json_string(arena_format(arena, "%" PRIx64, work.stamp)));
+    }
+    json_add(&members, "lesson", *work.lesson);
+    return json_end_object(arena, &members);
+}
+
+const char *recovery_write(RecoveryFile *file, const char *data, UnsavedWork work) {
+    Arena arena = {0};
+    const char *failure = file->lock ? NULL : take_new_name(file, &arena, data);
+    if (!failure) {
+        const Json json = copy_json(&arena, work);
+        Text text = {0};
+        json_print_line(&json, &text);
+        failure = file_replace(text_string(&file->path), text.items, text.count);
+        array_free(&text);
+    }
+    arena_free(&arena);
+    return failure;
+}
+
+static const char *local_time_text(Arena *arena, const Json *seconds) {
+    const bool valid = seconds && seconds->number > 0 && seconds->number < UINT32_MAX;
+    const struct tm *local = valid ? localtime(&(time_t){(time_t)seconds->number}) : NULL;
+    char text[32];
+    return local && strftime(text, sizeof text, "%Y-%m-%d %H:%M", local) ? arena_string(arena, text)
+                                                                         : "an unknown date";
+}
+
+static void read_work(Arena *arena, const Json *json, Leftover *leftover) {
+    const char *path = json_get_text(json, "path");
+    const char *stamp = json_get_text(json, "stamp");
+    const UnsavedWork work = {json_get(json, "lesson"), path,
+                              stamp ? strtoull(stamp, NULL, 16) : 0};
+    Lesson *lesson = lesson_from_json(path ? path : "Sandbox", work.lesson);
+    leftover->damage = first_error(arena, &lesson->problems);
+    if (!leftover->damage) {
+        leftover->title = arena_string(arena, lesson->title);
+        leftover->time = local_time_text(arena, json_get(json, "time"));
+        leftover->work = work;
+        leftover->file_changed = path && file_stamp(path) != work.stamp;
+    }
+    lesson_free(lesson);
+}
+
+Leftover leftover_read(Arena *arena, const char *path) {
+    Leftover leftover = {.path = arena_string(arena, path)};
+    Problems problems = {0};
+    const Json *json = json_load(&(Reader){arena, &problems, NULL}, leftover.path);
+    const Json *format = json_get(json, "format");
+    if (!json) {
+        leftover.damage = first_error(arena, &problems);
+    } else if (!format || format->number != RECOVERY_FORMAT || !json_get(json, "lesson")) {
+        leftover.damage = "it is not a recovery copy that this version of acklab can read";
+    } else {
+        read_work(arena, json, &leftover);
+    }
+    problems_free(&problems);
+    return leftover;
+}
+
+/* In a folder that cannot be written, the lock fails. The copy is still worth offering. */
+static bool is_left_over(const char *path) {
+    RecoveryFile file = {0};
+    const bool unheld = lock_copy(&file, path) || file.lock;
+    recovery_release(&file);
+    return unheld && path_kind(path) == PATH_FILE;
+}
+
+void leftovers_find(Leftovers *leftovers, const char *data) {
+    leftovers_free(leftovers);
+    Arena *arena = &leftovers->arena;
+    Paths paths = {0};
+    if (data) {
+        folder_list(arena, path_join(arena, data, "recovery"), &paths);
+    }
+    for (uint32_t i = paths.count; i > 0; i--) {
+        const char *path = paths.items[i - 1];
+        if (is_lesson_path(path) && is_left_over(path)) {
+            array_push(&leftovers->list, leftover_read(arena, path));
+        }
+    }
+}
+
+void leftovers_free(Leftovers *leftovers) {
+    array_free(&leftovers->list);
+    arena_free(&leftovers->arena);
+    *leftovers = (Leftovers){0};
+}
+
+const char *leftover_discard(Leftover *leftover) {
+    RecoveryFile file = {0};
+    const char *failure = recovery_take(&file, leftover->path);
+    failure = failure ? failure : recovery_remove(&file);
+    leftover->discarded = !failure;
+    return failure;
+}
