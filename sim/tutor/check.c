@@ -18,6 +18,9 @@ struct Prover {
 };
 
 bool showing_holds(Showing showing) {
+    if (showing.draw && page_has_unjudged_question(showing.page)) {
+        return false;
+    }
     Setup *setup = setup_after(NULL, showing);
     Proving proving = {.setup = setup};
     proving_run_some(&proving, UNBUDGETED);
@@ -68,6 +71,50 @@ static void check_feedback(Problems *problems, const Page *page) {
     }
 }
 
+/* An empty condition always holds, so it proves nothing. The loader accepts one, because files
+ * that have one must still open. */
+static void check_not_empty(Problems *problems, const Json *condition) {
+    if (!condition || condition->kind != JSON_OBJECT) {
+        return;
+    }
+    ARRAY_EACH (const Json, member, &condition->children) {
+        if (!json_is_remark(member)) {
+            return;
+        }
+    }
+    report_empty_condition(problems, condition);
+}
+
+static void check_conditions(Problems *problems, const Page *page) {
+    check_not_empty(problems, page->from);
+    check_not_empty(problems, page->until);
+    check_not_empty(problems, page->expect);
+    for (uint32_t i = 0; page->question && i < page->question->options.count; i++) {
+        check_not_empty(problems, page->question->options.items[i].when);
+    }
+    for (uint32_t i = 0; page->challenge && i < page->challenge->goals.count; i++) {
+        check_not_empty(problems, page->challenge->goals.items[i].expect);
+    }
+    if (page->sweep && page->sweep->expect) {
+        check_not_empty(problems, page->sweep->expect);
+        ARRAY_EACH (const Json, condition, &page->sweep->expect->children) {
+            check_not_empty(problems, json_is_remark(condition) ? NULL : condition);
+        }
+    }
+}
+
+static void check_question_is_judged(Problems *problems, const Page *page) {
+    if (page_has_unjudged_question(page) && page->vary) {
+        problem_error(problems, page->question->origin,
+                      "\"vary\" changes the run, but nothing checks that the answer stays right; "
+                      "give each option a \"when\", or remove \"vary\"");
+    } else if (page_has_unjudged_question(page) && page->until) {
+        problem_warning(problems, page->question->origin,
+                        "the run does not judge this prediction, so its answer is not checked; "
+                        "give each option a \"when\" that says when it is true");
+    }
+}
+
 Prover *prover_new(const Lesson *lesson) {
     static const Json NO_SETTINGS = {.kind = JSON_OBJECT};
     Prover *prover = memory_new(sizeof *prover);
@@ -77,8 +124,11 @@ Prover *prover_new(const Lesson *lesson) {
     prover->whole.expect = lesson->expect_json;
     prover->whole.origin = lesson->scenario_json;
     prover->page = !lesson->expect_json;
+    check_not_empty(&prover->proof.problems, lesson->expect_json);
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
         check_feedback(&prover->proof.problems, page);
+        check_conditions(&prover->proof.problems, page);
+        check_question_is_judged(&prover->proof.problems, page);
         prover->proof.predictions += page->question && question_is_tied(page->question);
         prover->proof.challenges += page->challenge != NULL;
     }

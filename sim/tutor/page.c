@@ -187,6 +187,10 @@ bool page_runs(const Page *page) {
     return page->until || page->challenge;
 }
 
+bool page_has_unjudged_question(const Page *page) {
+    return page->question && !question_is_tied(page->question) && (page->until || page->from);
+}
+
 const char *page_heading(const Page *page) {
     if (page->challenge) {
         return "Fix it";

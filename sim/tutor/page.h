@@ -81,5 +81,8 @@ bool page_restarts(const Page *page);
 /* Whether there is something to watch. */
 bool page_runs(const Page *page);
 
+/* Whether its question is about a run, but has an answer that the run does not decide. */
+bool page_has_unjudged_question(const Page *page);
+
 /* A word for what the learner does there: "Predict", "Watch", "Fix it". */
 const char *page_heading(const Page *page);

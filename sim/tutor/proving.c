@@ -1,5 +1,9 @@
 #include "tutor/proving.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "base/number.h"
 #include "explain/expectation.h"
 #include "tutor/attempt.h"
 
@@ -11,17 +15,131 @@ static void check_limit(Proving *proving, const Run *run, const Json *at) {
     }
 }
 
+void report_empty_condition(Problems *problems, const Json *condition) {
+    problem_error(problems, condition,
+                  "this condition is empty, so it always holds; name a metric and its value, such "
+                  "as {\"queues.orders.ready\": 0}");
+}
+
+/* A setting can add a fault, so the faults are known only once a page has its runs. */
+static void check_fault_conditions(Problems *problems, const Runs *runs) {
+    for (uint32_t run = 0; run < runs->count; run++) {
+        ARRAY_EACH (const Fault, fault, &runs->items[run].scenario->faults) {
+            if (fault->trigger.kind == TRIGGER_WHEN && fault->trigger.when.count == 0) {
+                report_empty_condition(problems, json_get(fault->origin, "when"));
+            }
+        }
+    }
+}
+
+/* Both ends are inclusive. */
+typedef struct {
+    double min;
+    double max;
+} Range;
+
+static Range intersection(Range a, Range b) {
+    return (Range){MAX(a.min, b.min), MIN(a.max, b.max)};
+}
+
+static bool is_empty(Range range) {
+    return range.min > range.max;
+}
+
+/* No metric is ever negative. */
+static bool covers_every_value(Range range) {
+    return range.min <= 0 && range.max == INFINITY;
+}
+
+/* The answers that mean one option of a number question. */
+static Range answers_of(const Setup *setup, uint32_t index) {
+    const Option *option = &setup->showing.page->question->options.items[index];
+    if (!option->value) {
+        return (Range){option->min, option->max};
+    }
+    const double value = gauge_value(&setup->references.values[index], &setup->ending);
+    return (Range){value, value};
+}
+
+/* The position of the right option, in a question that has only one. */
+static uint32_t right_option(const Question *question) {
+    uint32_t index = 0;
+    while (!question->options.items[index].right) {
+        index++;
+    }
+    return index;
+}
+
+static void check_wrong_numbers(Problems *problems, const Setup *setup, Range right) {
+    const Question *question = setup->showing.page->question;
+    for (uint32_t i = 0; i < question->options.count; i++) {
+        const Option *option = &question->options.items[i];
+        const Range shared = intersection(answers_of(setup, i), right);
+        if (!option->right && !is_empty(shared)) {
+            problem_error(problems, json_get(option->origin, "value"),
+                          "the answer %.15g is wrong here, but the right option covers it too; "
+                          "change one of them so that they do not overlap",
+                          isfinite(shared.min) ? shared.min : shared.max);
+        }
+    }
+}
+
 static void check_number(Problems *problems, const Setup *setup, const PageEnd *ending) {
     const Question *question = setup->showing.page->question;
     const double number = gauge_value(&setup->references.number, ending);
-    const Option *meant = setup_option_for(setup, number);
-    ARRAY_EACH (const Option, option, &question->options) {
-        if (option->right && option != meant) {
-            problem_error(problems, json_get(option->origin, "value"),
-                          "this answer is marked right, but the run gives %.15g for %s", number,
-                          question->metric->text);
+    const uint32_t index = right_option(question);
+    const Range right = answers_of(setup, index);
+    const Json *at = json_get(question->options.items[index].origin, "value");
+    if (number < right.min || number > right.max) {
+        problem_error(problems, at, "this answer is marked right, but the run gives %.15g for %s",
+                      number, question->metric->text);
+    } else if (covers_every_value(right)) {
+        problem_error(problems, at,
+                      "this range marks every answer as right; give a \"min\" and a \"max\" that "
+                      "are close to %.15g",
+                      number);
+    } else {
+        check_wrong_numbers(problems, setup, right);
+    }
+}
+
+static Range range_of(const Expectation *expectation) {
+    return (Range){expectation->min, expectation->max};
+}
+
+static bool meets_one_of(const Expectation *expectation, Condition condition) {
+    ARRAY_EACH (const Expectation, other, &condition) {
+        if (strcmp(other->metric.path, expectation->metric.path) == 0) {
+            return !is_empty(intersection(range_of(other), range_of(expectation)));
         }
     }
+    return false;
+}
+
+/* Whether both are about the same metrics, and some values would satisfy both. */
+static bool claims_overlap(const Claim *a, const Claim *b) {
+    bool overlap = true;
+    for (uint32_t run = 0; run < MOST_RUNS; run++) {
+        overlap &= a->on[run].count == b->on[run].count;
+        ARRAY_EACH (const Expectation, expectation, &a->on[run]) {
+            overlap &= meets_one_of(expectation, b->on[run]);
+        }
+    }
+    return overlap;
+}
+
+static bool names_a_metric(const Claim *claim) {
+    return claim->on[0].count > 0 || claim->on[1].count > 0;
+}
+
+static bool always_holds(const Claim *claim) {
+    bool holds = true;
+    for (uint32_t run = 0; run < MOST_RUNS; run++) {
+        ARRAY_EACH (const Expectation, expectation, &claim->on[run]) {
+            holds &= covers_every_value(range_of(expectation));
+        }
+    }
+    return holds;
 }
 
 static void report_true_option(Problems *problems, const Option *option, const Claim *claim,
@@ -49,11 +167,24 @@ static void check_options(Problems *problems, const Setup *setup, const PageEnd 
     for (uint32_t i = 0; i < question->options.count; i++) {
         const Option *option = &question->options.items[i];
         const Claim *claim = &setup->references.options[i];
-        for (uint32_t run = 0; option->right && run < ending->count; run++) {
-            condition_report(problems, claim->on[run], ending->worlds[run], opening);
+        if (!names_a_metric(claim)) {
+            continue;
         }
-        if (!option->right && option->when && !claim_shortfall(claim, ending).expectation) {
+        if (always_holds(claim)) {
+            problem_error(problems, option->when,
+                          "this condition holds in every run, because no metric is below 0; give "
+                          "the values that make this option true");
+        } else if (option->right) {
+            for (uint32_t run = 0; run < ending->count; run++) {
+                condition_report(problems, claim->on[run], ending->worlds[run], opening);
+            }
+        } else if (!claim_shortfall(claim, ending).expectation) {
             report_true_option(problems, option, claim, ending);
+        } else if (question->kind != QUESTION_SEVERAL &&
+                   claims_overlap(claim, &setup->references.options[right_option(question)])) {
+            problem_error(problems, option->when,
+                          "this option is wrong, but the right option's \"when\" covers some of "
+                          "the same values; change one of them so that they do not overlap");
         }
     }
 }
@@ -66,6 +197,7 @@ static bool check_ending(Proving *proving, Budget *budget) {
         return false;
     }
     problems_take_errors(&proving->problems, &setup->problems, "");
+    check_fault_conditions(&proving->problems, &setup->runs);
     for (uint32_t run = 0; run < ending->count; run++) {
         check_limit(proving, &setup->runs.items[run], page->origin);
         if (setup->showing.draw == 0) {
@@ -189,6 +321,7 @@ static bool check_failures(Proving *proving, Budget *budget) {
         if (proving->failures == 0) { /* the page opens with its start, so that one must run */
             problems_take_errors(&proving->problems, &proving->attempt->problems, "");
         }
+        check_fault_conditions(&proving->problems, &proving->attempt->runs);
         if (proving->judgement.passed) {
             problem_error(&proving->problems, failure.origin, "%s", failure.complaint);
         }

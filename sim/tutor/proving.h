@@ -26,6 +26,8 @@ typedef struct {
     Judgement judgement;
 } Proving;
 
+void report_empty_condition(Problems *problems, const Json *condition);
+
 /* Returns whether it is done. */
 bool proving_run_some(Proving *proving, Budget *budget);
 

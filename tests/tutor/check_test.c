@@ -1,6 +1,7 @@
 /* What proving a lesson finds. */
 #include "tutor/check.h"
 
+#include "base/memory.h"
 #include "tutor/learner.h"
 
 static void assert_slices_find_the_same(const Lesson *lesson, const Proof *whole) {
@@ -17,18 +18,23 @@ static void assert_slices_find_the_same(const Lesson *lesson, const Proof *whole
     array_free(&wanted);
 }
 
-static void assert_finds(const char *json, const char *finding) {
+static void assert_reports(const char *json, Severity severity, const char *finding) {
     Lesson *lesson = load("a.json", json);
     Proof proof = lesson_prove(lesson);
     if (finding) {
         assert_contains(problems_text(&proof.problems), finding);
         assert_contains(problems_text(&proof.problems), "a.json:1:");
+        assert_int_equal(proof.problems.errors > 0, severity == SEVERITY_ERROR);
     } else {
         assert_string_equal(problems_text(&proof.problems), "");
     }
     assert_slices_find_the_same(lesson, &proof);
     problems_free(&proof.problems);
     lesson_free(lesson);
+}
+
+static void assert_finds(const char *json, const char *finding) {
+    assert_reports(json, SEVERITY_ERROR, finding);
 }
 
 #define PREDICTING(right, wrong)                                                                   \
@@ -123,6 +129,111 @@ TEST(a_goal_must_not_be_met_by_deleting_the_work) {
     assert_finds(FIXING(EMPTY, SOLUTION), "met by deleting the work");
 }
 
+#define ASKING(keys, options)                                                                      \
+    WITH_PAGES("{'title': 'A', " keys "'question': {'ask': 'Q', 'options': [" options "]}}")
+#define UNJUDGED "{'text': 'Five', 'right': true}, {'text': 'Two', 'feedback': 'No'}"
+#define VARIED "'vary': {'consumers.worker.prefetch': [4]}, "
+
+TEST(a_prediction_that_the_run_does_not_judge_gets_a_warning) {
+    assert_reports(ASKING("'until': 'end', ", UNJUDGED), SEVERITY_WARNING,
+                   "the run does not judge this");
+    assert_finds(ASKING("'from': 'end', ", UNJUDGED), NULL);
+    assert_finds(WITH_PAGES("{'title': 'Run', 'until': 'end'}, {'title': 'A', " VARIED
+                            "'question': {'ask': 'Q', 'options': [" UNJUDGED "]}}"),
+                 NULL);
+}
+
+TEST(varied_numbers_need_an_answer_that_the_run_judges) {
+    assert_finds(ASKING("'from': 'end', " VARIED, UNJUDGED), "\"vary\" changes the run");
+    assert_finds(ASKING("'until': 'end', " VARIED, UNJUDGED), "\"vary\" changes the run");
+
+    /* The lesson still opens, and review keeps to the file's own numbers. */
+    Lesson *lesson = load("a.json", ASKING("'until': 'end', " VARIED, UNJUDGED));
+    assert_true(showing_holds((Showing){lesson, lesson->pages.items, VERSION_4_3, 0}));
+    assert_false(showing_holds((Showing){lesson, lesson->pages.items, VERSION_4_3, 1}));
+    lesson_free(lesson);
+}
+
+/* The run gives the prefetch, which is 2 unless it is varied. */
+#define NUMBERS(keys, right, wrong)                                                                \
+    WITH_PAGES("{'title': 'A', 'until': 'end', " keys "'question': {'kind': 'number', 'ask': 'Q'," \
+               "'metric': 'effects.email.applied', 'otherwise': 'No', 'options': ["                \
+               "{'value': " wrong ", 'feedback': 'No'}, {'value': " right ", 'right': true}]}}")
+
+TEST(no_number_is_both_right_and_wrong) {
+    assert_finds(NUMBERS("", "{'min': 1, 'max': 4}", "{'min': 5}"), NULL);
+    assert_finds(NUMBERS("", "{'min': 1, 'max': 9}", "5"), "the answer 5 is wrong here, but");
+    assert_finds(NUMBERS("", "{'max': 4}", "{'min': 3, 'max': 8}"), "the answer 3 is wrong");
+    assert_finds(NUMBERS("", "{'max': 4}", "{'max': 1}"), "the answer 1 is wrong");
+    assert_finds(NUMBERS("", "2", "2"), "the answer 2 is wrong");
+    assert_finds(NUMBERS("", "2", "{'min': 1}"), "the answer 2 is wrong");
+    assert_finds(NUMBERS("", "{'max': 9}", "'publishers.shop.count'"), "the answer 5 is wrong");
+    assert_finds(NUMBERS("", "{}", "-1"), "marks every answer as right");
+    assert_finds(NUMBERS("", "{'min': 0}", "-1"), "marks every answer as right");
+    assert_finds(NUMBERS(VARIED, "'consumers.worker.prefetch'", "5"), NULL);
+    assert_finds(NUMBERS(VARIED, "'consumers.worker.prefetch'", "4"),
+                 "do not overlap (on RabbitMQ 4.3, with {\"consumers.worker.prefetch\": 4})");
+}
+
+#define EMAILS(right, wrong)                                                                       \
+    "{'text': 'a', 'right': true, 'feedback': 'No', 'when': {'effects.email.applied': " right      \
+    "}},"                                                                                          \
+    "{'text': 'b', 'feedback': 'No', 'when': {'effects.email.applied': " wrong "}}"
+
+TEST(the_conditions_of_a_right_and_a_wrong_option_do_not_overlap) {
+    assert_finds(PREDICTING("{'min': 1, 'max': 4}", "5}, 'feedback': 'No'"), NULL);
+    assert_finds(PREDICTING("{'min': 1, 'max': 9}", "5}, 'feedback': 'No'"), "do not overlap");
+    assert_finds(PREDICTING("{'max': 4}", "{'min': 4}}, 'feedback': 'No'"), "do not overlap");
+    assert_finds(PREDICTING("{'min': 0}", "5}, 'feedback': 'No'"), "holds in every run");
+    assert_finds(
+        ASKING("'until': 'end', " VARIED, EMAILS("{'max': '{consumers.worker.prefetch}'}", "3")),
+        "do not overlap (on RabbitMQ 4.3, with");
+
+    /* Where several options can be right, "at least 1" and "at least 3" are fair. */
+    assert_finds(WITH_PAGES("{'title': 'A', 'until': 'end', 'question': {'kind': 'several', 'ask': "
+                            "'Q', 'options': [" EMAILS("{'min': 1}", "{'min': 3}") "]}}"),
+                 NULL);
+}
+
+#define CRASH "{'do': 'crash', 'target': 'worker', 'when': %s}"
+#define PAGE(keys) WITH_PAGES("{'title': 'A', " keys "}")
+#define SWEEP(expect)                                                                              \
+    PAGE("'sweep': {'label': 'P', 'path': 'consumers.worker.prefetch', 'values': [1, 4], 'plot': " \
+         "[{'label': 'L', 'metric': 'events'}], 'expect': " expect "}")
+#define PREFETCHES                                                                                 \
+    "'settings': [{'label': 'P', 'path': 'consumers.worker.prefetch', 'choices': [1, 5]}]"
+
+TEST(an_empty_condition_opens_but_is_refused_wherever_it_stands) {
+    static const char *const EMPTY_CONDITIONS[] = {"{}", "{'comment': 'to do'}"};
+    static const char *const PLACES[] = {
+        "{'format': 1, 'expect': %s, " SHOP "}",
+        "{'format': 1, 'scenario': {'faults': [{'do': 'restart_broker', 'for': '1s', 'when': "
+        "%s}]}}",
+        PAGE("'expect': %s"),
+        PAGE("'from': %s"),
+        PAGE("'until': %s"),
+        PAGE("'until': 'end', 'faults': [" CRASH "]"),
+        PAGE("'restart': {'faults': [" CRASH "]}"),
+        PAGE("'compare': [{'label': 'a'}, {'label': 'b', 'settings': {'faults': [" CRASH "]}}]"),
+        SWEEP("%s"),
+        SWEEP("{'4': %s}"),
+        ASKING("", "{'text': 'a', 'right': true, 'when': %s},"
+                   "{'text': 'b', 'feedback': 'No', 'when': {'events': 99}}"),
+        PAGE("'challenge': {" PREFETCHES ", 'solution': {'settings': {'P': 5}}, 'goals': [{'text': "
+             "'G', 'expect': {'queues.orders.ready': 0}}, {'text': 'H', 'expect': %s}]}"),
+        "{'format': 1, " SHOP ", 'follow_ups': [{'title': 'A', 'expect': %s, 'question': {'ask': "
+        "'Q', 'options': [" UNJUDGED "]}}]}",
+    };
+    Arena arena = {0};
+    for (size_t place = 0; place < COUNT_OF(PLACES); place++) {
+        for (size_t i = 0; i < COUNT_OF(EMPTY_CONDITIONS); i++) {
+            assert_finds(arena_format(&arena, PLACES[place], EMPTY_CONDITIONS[i]),
+                         "this condition is empty");
+        }
+    }
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave),
@@ -133,6 +244,11 @@ int main(void) {
         cmocka_unit_test(the_files_own_expectations_and_a_sweeps_are_proved),
         cmocka_unit_test(a_challenge_must_be_solvable_and_not_solved_already),
         cmocka_unit_test(a_goal_must_not_be_met_by_deleting_the_work),
+        cmocka_unit_test(a_prediction_that_the_run_does_not_judge_gets_a_warning),
+        cmocka_unit_test(varied_numbers_need_an_answer_that_the_run_judges),
+        cmocka_unit_test(no_number_is_both_right_and_wrong),
+        cmocka_unit_test(the_conditions_of_a_right_and_a_wrong_option_do_not_overlap),
+        cmocka_unit_test(an_empty_condition_opens_but_is_refused_wherever_it_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

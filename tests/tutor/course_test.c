@@ -58,7 +58,7 @@ TEST(every_lesson_is_proved) {
         const Lesson *lesson = *each;
         require(lesson->problems.list.count == 0, lesson->id, problems_text(&lesson->problems));
         Proof proof = lesson_usable(lesson) ? lesson_prove(lesson) : (Proof){0};
-        require(proof.problems.errors == 0, lesson->id, problems_text(&proof.problems));
+        require(proof.problems.list.count == 0, lesson->id, problems_text(&proof.problems));
         problems_free(&proof.problems);
     }
     assert_no_shortfalls();
@@ -77,8 +77,6 @@ static void require_the_whole_loop(const Lesson *lesson) {
         concludes |= has_style(page->takeaway, STYLE_CODE);
         require(!page->challenge || (page->challenge->hints.count && page->challenge->wrong.count),
                 lesson->id, "a challenge needs hints and a tempting wrong attempt");
-        require(!page->question || !page_runs(page) || question_is_tied(page->question),
-                page->title, "a prediction must be tied to the run");
         require(!page->question || page->recap || page_restarts(page) ||
                     page == lesson->pages.items,
                 page->title, "a question that goes on from an earlier page needs a recap");
