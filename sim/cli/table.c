@@ -34,7 +34,7 @@ static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a defin
 static const Flag FROM_VHOST = {"--vhost", "NAME",
                                 "Which of its vhosts (the one with the most queues)", INTO(vhost),
                                 FLAG_TEXT};
-static const Flag TO_VHOST = {"--vhost", "NAME", "The vhost to put it in (/)", INTO(vhost),
+static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (/)", INTO(vhost),
                               FLAG_TEXT};
 
 const Command COMMANDS[] = {

@@ -23,5 +23,6 @@ bool is_definitions(const Json *json);
 bool definitions_import(const Reader *reader, const Json *definitions, const char *vhost,
                         Import *out);
 
-/* A scenario's topology, as a real broker imports it. NULL after reporting an error. */
+/* A scenario's topology, as a real broker imports it into a vhost that exists. Importing it changes
+ * nothing else there. NULL after reporting an error. */
 const Json *definitions_export(const Reader *reader, const Json *scenario, const char *vhost);

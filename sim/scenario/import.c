@@ -46,6 +46,8 @@ static void count_in(Names *vhosts, const char *name, uint32_t queues, uint32_t 
 
 static Names find_vhosts(const Json *definitions) {
     Names vhosts = {0};
+    /* An export of one vhost names it here, and not in its entries. */
+    count_in(&vhosts, json_get_text(definitions, "original_vhost_name"), 0, 0);
     const Json *entry = NULL;
     for (uint32_t i = 0; (entry = json_item(json_get(definitions, "vhosts"), i)); i++) {
         count_in(&vhosts, json_get_text(entry, "name"), 0, 0);
@@ -75,7 +77,9 @@ static const char *choose_vhost(const Reader *reader, const Json *definitions, c
                                 Omissions *omissions) {
     Names vhosts = find_vhosts(definitions);
     const char *chosen = wanted ? wanted : fullest_vhost(&vhosts);
-    const Json *place = json_place(definitions, "vhosts");
+    const Json *place =
+        json_place(definitions,
+                   json_get(definitions, "original_vhost_name") ? "original_vhost_name" : "vhosts");
     if (vhosts.list.count > 0 && !names_require(reader, &vhosts, NAMED_VHOST, chosen, place)) {
         chosen = NULL;
     }

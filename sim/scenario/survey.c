@@ -1,16 +1,20 @@
 #include "scenario/survey.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "broker/inspect.h"
 #include "broker/traits.h"
+#include "scenario/sift.h"
 #include "scenario/topology.h"
 
 enum {
     MOST_SETTINGS = 32,
     MOST_ENTRANCES_TRIED = 200,
     MOST_TARGETS_SHOWN = 8,
+    MOST_TARGETS_FOLLOWED = 256, /* of one dead letter */
+    MOST_HOPS_FOLLOWED = 16,     /* from one queue */
 };
 
 /* What the bindings say of one queue. */
@@ -18,10 +22,23 @@ typedef struct {
     const char *dead_letter_exchange; /* NULL if it has none, as is the next */
     const char *dead_letter_key;
     int64_t delivery_limit; /* negative for none */
-    bool expires_messages;
-    bool any_key;   /* a message may reach it with a key that no binding spells out */
-    bool key_found; /* one of its bindings' keys gets a dead letter to a queue */
+    int64_t ttl_ms;         /* of its messages; INT64_MAX for none */
+    bool any_key;           /* a message may reach it with a key that no binding spells out */
+    bool key_found;         /* one of its bindings' keys gets a dead letter to a queue */
+    bool bound;
+    bool fed; /* it is bound to an exchange that is no queue's dead-letter exchange */
+
+    /* Where dead letters go. */
+    bool delays;             /* messages wait here until they expire, and no consumer takes them */
+    bool gets_failures;      /* a queue that is worked on dead-letters to it */
+    const char *cycle_queue; /* the last queue before its dead letters come back to it, or NULL */
 } QueueFacts;
+
+/* One queue's dead letters reach another. */
+typedef struct {
+    QueueId from;
+    QueueId to;
+} DeadLetterRoute;
 
 typedef struct {
     Arena *arena;
@@ -31,6 +48,7 @@ typedef struct {
     QueueFacts *queues;
     Names sources;        /* the exchanges that have a binding or an alternate */
     bool chained_unknown; /* an exchange routes to another whose own routes cannot be told */
+    ARRAY(DeadLetterRoute) dead_letter_routes;
     ARRAY(const char *) traps;
 } Surveyor;
 
@@ -55,7 +73,7 @@ static bool routes(const Surveyor *surveyor, const char *exchange, const char *r
 }
 
 static QueueFacts facts_of(const Broker *broker, QueueId queue) {
-    QueueFacts facts = {.delivery_limit = -1};
+    QueueFacts facts = {.delivery_limit = -1, .ttl_ms = INT64_MAX};
     QueueSetting settings[MOST_SETTINGS];
     const uint32_t count = broker_queue_settings(broker, queue, settings, MOST_SETTINGS);
     for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
@@ -66,10 +84,15 @@ static QueueFacts facts_of(const Broker *broker, QueueId queue) {
             facts.dead_letter_key = text;
         } else if (strcmp(setting->key, "delivery-limit") == 0) {
             facts.delivery_limit = setting->value.integer;
+        } else if (strcmp(setting->key, "message-ttl") == 0) {
+            facts.ttl_ms = setting->value.integer;
         }
-        facts.expires_messages |= strcmp(setting->key, "message-ttl") == 0;
     }
     return facts;
+}
+
+static bool passes_expired_on(const QueueFacts *facts) {
+    return facts->ttl_ms != INT64_MAX && facts->dead_letter_exchange;
 }
 
 static bool is_partial(const Surveyor *surveyor, const char *exchange) {
@@ -230,9 +253,147 @@ static bool leads_in(const Surveyor *surveyor, const Entrance *entrance, QueueId
     return count > 0 && !(exchange && exchange->internal);
 }
 
-/* Best is a queue that is worked on and dead-letters; one with a TTL may be only for waiting in. */
+static Entrance entrance_by_name(const Scenario *scenario, uint32_t queue) {
+    const char *name = scenario->queues.items[queue].queue;
+    return (Entrance){.queue = name, .exchange = "", .routing_key = name};
+}
+
+/* What a message that came with that key and those headers becomes when the queue gives it up. */
+static Content dead_letter_of(const QueueFacts *facts, const char *routing_key, Table headers) {
+    return (Content){.exchange = facts->dead_letter_exchange,
+                     .routing_key = facts->dead_letter_key ? facts->dead_letter_key : routing_key,
+                     .body = "",
+                     .headers = headers};
+}
+
+/* A message in a queue, with the key that it arrived with. */
+typedef struct {
+    QueueId queue;
+    const char *routing_key;
+} Hop;
+
+static bool has_hop(const Hop *hops, uint32_t count, QueueId queue) {
+    while (count > 0 && !id_equal(hops[count - 1].queue, queue)) {
+        count--;
+    }
+    return count > 0;
+}
+
+/* Follows a message that is rejected in the entrance's queue. It moves on by itself only from a
+ * queue where it expires. */
+static void follow_dead_letter(Surveyor *surveyor, Entrance entrance) {
+    const QueueId start = scenario_find_queue(surveyor->scenario, entrance.queue);
+    Hop hops[MOST_HOPS_FOLLOWED] = {{start, entrance.routing_key}};
+    uint32_t hop_count = surveyor->queues[start.index].dead_letter_exchange != NULL;
+    for (const Hop *hop = hops; hop < hops + hop_count; hop++) {
+        const Content dead_letter =
+            dead_letter_of(&surveyor->queues[hop->queue.index], hop->routing_key, entrance.headers);
+        QueueId targets[MOST_TARGETS_FOLLOWED];
+        const uint32_t count =
+            broker_route(surveyor->broker, &dead_letter, targets, MOST_TARGETS_FOLLOWED);
+        for (const QueueId *target = targets; target < targets + count; target++) {
+            QueueFacts *facts = &surveyor->queues[target->index];
+            array_push(&surveyor->dead_letter_routes, (DeadLetterRoute){hop->queue, *target});
+            if (id_equal(*target, start)) {
+                facts->cycle_queue = surveyor->scenario->queues.items[hop->queue.index].queue;
+            } else if (passes_expired_on(facts) && hop_count < MOST_HOPS_FOLLOWED &&
+                       !has_hop(hops, hop_count, *target)) {
+                hops[hop_count++] = (Hop){*target, dead_letter.routing_key};
+            }
+        }
+    }
+}
+
+static void follow_dead_letters(Surveyor *surveyor) {
+    const Scenario *scenario = surveyor->scenario;
+    Names dead_letter_exchanges = {0};
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        if (surveyor->queues[i].dead_letter_exchange) {
+            names_add(&dead_letter_exchanges,
+                      (Named){.name = surveyor->queues[i].dead_letter_exchange});
+        }
+    }
+    ARRAY_EACH (const Request, binding, &scenario->bindings) {
+        if (!binding->destination) {
+            QueueFacts *facts =
+                &surveyor->queues[scenario_find_queue(scenario, binding->queue).index];
+            facts->bound = true;
+            facts->fed |= !names_find(&dead_letter_exchanges, NAMED_ANYTHING, binding->exchange);
+            follow_dead_letter(surveyor, entrance_through(surveyor, binding));
+        }
+    }
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        if (!surveyor->queues[i].bound) {
+            follow_dead_letter(surveyor, entrance_by_name(scenario, i));
+        }
+    }
+    names_free(&dead_letter_exchanges);
+}
+
+static bool is_named_for_waiting(Arena *arena, const char *queue) {
+    char *name = arena_string(arena, queue);
+    for (char *letter = name; *letter; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    return strstr(name, "delay") || strstr(name, "wait") || strstr(name, "retry");
+}
+
+/* An export does not say which queues have consumers. A queue with a TTL is taken for a delay queue
+ * if it gets only dead letters, from a queue that keeps messages longer. A delay queue that is
+ * published to looks just like a work queue with a TTL, so there only its name can tell. */
+static void find_queue_roles(Surveyor *surveyor) {
+    QueueFacts *queues = surveyor->queues;
+    for (uint32_t i = 0; i < surveyor->scenario->queues.count; i++) {
+        queues[i].delays =
+            passes_expired_on(&queues[i]) &&
+            is_named_for_waiting(surveyor->arena, surveyor->scenario->queues.items[i].queue);
+    }
+    ARRAY_EACH (const DeadLetterRoute, route, &surveyor->dead_letter_routes) {
+        const QueueFacts *from = &queues[route->from.index];
+        QueueFacts *to = &queues[route->to.index];
+        to->delays |=
+            passes_expired_on(to) && !to->fed && !from->delays && to->ttl_ms < from->ttl_ms;
+    }
+    ARRAY_EACH (const DeadLetterRoute, route, &surveyor->dead_letter_routes) {
+        queues[route->to.index].gets_failures |=
+            !queues[route->from.index].delays && !id_equal(route->from, route->to);
+    }
+}
+
+/* RabbitMQ breaks a dead-letter cycle only if no consumer rejected the message in it. A delivery
+ * limit does not end one either: at the limit the message is dead-lettered again. */
+static void find_cycle_traps(Surveyor *surveyor) {
+    Omissions cycles = {0};
+    for (uint32_t i = 0; i < surveyor->scenario->queues.count; i++) {
+        const QueueFacts *facts = &surveyor->queues[i];
+        const char *queue = surveyor->scenario->queues.items[i].queue;
+        if (!facts->cycle_queue || facts->delays) {
+            continue;
+        }
+        omit(&cycles,
+             arena_format(surveyor->arena,
+                          "a dead-letter cycle through queue \"%s\" has no limit: a message that "
+                          "is always rejected comes back forever, unless the consumer counts the "
+                          "attempts in its x-death header. It comes back to",
+                          facts->cycle_queue),
+             queue);
+    }
+    const Sentences sentences = omissions_end(surveyor->arena, &cycles);
+    ARRAY_EACH (const char *const, sentence, &sentences) {
+        array_push(&surveyor->traps, *sentence);
+    }
+}
+
+/* Best is a queue that is worked on and dead-letters. Each test outweighs all that follow it. */
 static int interest_of(const QueueFacts *facts) {
-    return facts->expires_messages ? 0 : 1 + (facts->dead_letter_exchange != NULL);
+    const bool tests[] = {!facts->delays, !facts->gets_failures,
+                          facts->dead_letter_exchange != NULL, facts->fed,
+                          facts->ttl_ms == INT64_MAX};
+    int interest = 0;
+    for (size_t i = 0; i < COUNT_OF(tests); i++) {
+        interest = 2 * interest + tests[i];
+    }
+    return interest;
 }
 
 static Entrance choose_entrance(const Surveyor *surveyor) {
@@ -241,8 +402,7 @@ static Entrance choose_entrance(const Surveyor *surveyor) {
     int best_score = -1;
     for (uint32_t i = 0; i < scenario->queues.count; i++) {
         if (2 * interest_of(&surveyor->queues[i]) > best_score) {
-            const char *name = scenario->queues.items[i].queue;
-            best = (Entrance){.queue = name, .exchange = "", .routing_key = name};
+            best = entrance_by_name(scenario, i);
             best_score = 2 * interest_of(&surveyor->queues[i]);
         }
     }
@@ -283,12 +443,7 @@ static const Names *choose_foremost(const Surveyor *surveyor, Entrance entrance)
     bring_forward(&foremost, scenario, NAMED_EXCHANGE, entrance.exchange);
     bring_forward(&foremost, scenario, NAMED_QUEUE, entrance.queue);
     if (facts->dead_letter_exchange) {
-        const Content dead_letter = {
-            .exchange = facts->dead_letter_exchange,
-            .routing_key = facts->dead_letter_key ? facts->dead_letter_key : entrance.routing_key,
-            .body = "",
-            .headers = entrance.headers,
-        };
+        const Content dead_letter = dead_letter_of(facts, entrance.routing_key, entrance.headers);
         QueueId targets[MOST_TARGETS_SHOWN];
         const uint32_t count =
             broker_route(surveyor->broker, &dead_letter, targets, MOST_TARGETS_SHOWN);
@@ -319,11 +474,15 @@ Survey survey_topology(Arena *arena, const Draft *draft, const Names *partial) {
     for (uint32_t i = 0; i < scenario->queues.count; i++) {
         find_queue_traps(&surveyor, &scenario->queues.items[i], &surveyor.queues[i]);
     }
+    follow_dead_letters(&surveyor);
+    find_queue_roles(&surveyor);
+    find_cycle_traps(&surveyor);
     find_policy_traps(&surveyor, draft->policies);
     Survey survey = {.entrance = choose_entrance(&surveyor)};
     survey.foremost = choose_foremost(&surveyor, survey.entrance);
     slice_keep(arena, &survey.traps, &surveyor.traps);
     names_free(&surveyor.sources);
+    array_free(&surveyor.dead_letter_routes);
     free(surveyor.queues);
     broker_free(surveyor.broker);
     content_store_free(contents);

@@ -151,6 +151,104 @@ TEST(a_trap_is_named_only_where_it_is_certain) {
     }
 }
 
+#define QUEUE(name, arguments) "{'name': '" name "', 'arguments': {" arguments "}}"
+#define TTL(ms) "'x-message-ttl': " #ms ", "
+#define TO(queue) "'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': '" queue "'"
+#define BOUND(source, queue)                                                                       \
+    "{'source': '" source "', 'destination': '" queue "', 'routing_key': 'k'}"
+#define TOPOLOGY(queues, bindings)                                                                 \
+    "{'exchanges': [{'name': 'in'}, {'name': 'dlx'}, {'name': 'any', 'type': 'headers'}],"         \
+    "'queues': [" queues "], 'bindings': [" bindings "]}"
+
+TEST(the_consumer_is_put_on_the_work_queue) {
+    static const char *const CASES[] = {
+        /* A work queue with a TTL, and its dead-letter queue. */
+        TOPOLOGY(QUEUE("b", "") "," QUEUE("work", TTL(86400000) "'x-dead-letter-exchange': 'dlx'"),
+                 BOUND("dlx", "b") "," BOUND("in", "work")),
+        TOPOLOGY(QUEUE("b", "") "," QUEUE("work", TTL(5000) TO("b")), ""),
+        TOPOLOGY(QUEUE("b", TO("c")) "," QUEUE("c", "") "," QUEUE("work", TTL(5000) TO("b")), ""),
+        "{'queues': [{'name': 'b'}, {'name': 'work'}], 'policies': [{'name': 'p', 'definition': "
+        "{'message-ttl': 9000, 'dead-letter-exchange': '', 'dead-letter-routing-key': 'b'}}]}",
+        /* A work queue and the queue in which its retries wait. */
+        TOPOLOGY(QUEUE("b", TTL(5000) TO("work")) "," QUEUE("work", TO("b")), ""),
+        TOPOLOGY(QUEUE("b", TTL(5000) TO("work")) "," QUEUE("work", TTL(90000) TO("b")), ""),
+        TOPOLOGY(QUEUE("b", TTL(90000) TO("work")) "," QUEUE("work", TTL(5000) TO("b")),
+                 BOUND("in", "work")),
+        /* A delay queue that is published to. */
+        TOPOLOGY(QUEUE("Delay.5s", TTL(5000) TO("work")) "," QUEUE("work", ""),
+                 BOUND("in", "Delay.5s")),
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        assert_string_equal(at(import_text(CASES[i]), "consumers.1.queue"), "'work'");
+    }
+    assert_string_equal(at(import_text(CASES[0]), "publishers.1.exchange"), "'in'");
+}
+
+#define TO_ANY(key) "'x-dead-letter-exchange': 'any', 'x-dead-letter-routing-key': '" key "'"
+
+TEST(a_dead_letter_cycle_is_a_trap) {
+    /* The export, the queue that closes the cycle, and the queues that messages come back to. */
+    static const char *const CASES[][3] = {
+        {TOPOLOGY(QUEUE("a", TO("w")) "," QUEUE("w", TTL(5000) TO("a")), ""), "\"w\"", "to: a\n"},
+        {TOPOLOGY(QUEUE("a", "'x-dead-letter-exchange': 'in'"), BOUND("in", "a")), "\"a\"",
+         "to: a\n"},
+        {TOPOLOGY(QUEUE("a", TO("v")) "," QUEUE("v", TTL(5000) TO("w")) "," QUEUE("w", TTL(9000)
+                                                                                           TO("a")),
+                  ""),
+         "\"w\"", "to: a\n"},
+        {TOPOLOGY(QUEUE("a", TO_ANY("a")) "," QUEUE("b", TO_ANY("b")) "," QUEUE(
+                      "w", TTL(5000) "'x-dead-letter-exchange': ''"),
+                  BOUND("any", "w")),
+         "\"w\"", "to: a, b\n"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const char *traps = import_text(CASES[i][0]).traps;
+        assert_contains(traps, "a dead-letter cycle through queue");
+        assert_contains(traps, CASES[i][1]);
+        assert_contains(traps, CASES[i][2]);
+        assert_string_equal(strchr(traps, '\n'), "\n");
+    }
+    /* A message stays in a queue that has no TTL, and one that is only delayed does not return. */
+    assert_string_equal(
+        import_text(TOPOLOGY(QUEUE("a", TO("b")) "," QUEUE("b", TO("a")), "")).traps, "");
+    assert_string_equal(
+        import_text(TOPOLOGY(QUEUE("a", "") "," QUEUE("w", TTL(5000) TO("a")), "")).traps, "");
+}
+
+TEST(an_export_of_one_vhost_keeps_its_name) {
+    const Reader *reader = fresh_reader();
+    const Json *definitions =
+        quoted(reader, "{'original_vhost_name': 'shop', 'metadata': "
+                       "{'default_queue_type': 'quorum'}, 'queues': [{'name': 'q'}]}");
+    Import made;
+    assert_true(definitions_import(reader, definitions, NULL, &made));
+    assert_string_equal(made.vhost, "shop");
+    assert_string_equal(json_get_text(made.lesson, "title"), "The topology of shop");
+    assert_string_equal(at(import(reader, definitions, "shop"), "queues.q.type"), "'quorum'");
+    assert_false(definitions_import(reader, definitions, "shoq", &made));
+    assert_contains(reported(reader), "did you mean \"shop\"?");
+}
+
+TEST(an_export_changes_only_the_topology_that_it_names) {
+    const Reader *reader = fresh_reader();
+    const Json *scenario = quoted(
+        reader, "{'queues': [{'name': 'b'}, {'name': 'a.eu'}, {'name': 'c'}], 'policies': ["
+                "{'name': 'all', 'pattern': '.*', 'definition': {'max-length': 1}},"
+                "{'name': 'own', 'pattern': '^c$', 'priority': 1, 'definition': {'max-length': 2}},"
+                "{'name': 'idle', 'pattern': '^d', 'definition': {'max-length': 3}}]}");
+    const Json *exported = definitions_export(reader, scenario, "/");
+    assert_null(json_get(exported, "vhosts"));
+    assert_int_equal(exported->children.count, 4);
+    const Json *policies = json_get(exported, "policies");
+    assert_int_equal(policies->children.count, 2);
+    assert_string_equal(json_get_text(json_item(policies, 0), "name"), "all-acklab-1");
+    assert_string_equal(json_get_text(json_item(policies, 0), "pattern"), "^(a\\.eu|b)$");
+    assert_string_equal(json_get_text(json_item(policies, 1), "name"), "own");
+    assert_string_equal(json_get_text(json_item(policies, 1), "pattern"), "^c$");
+    assert_contains(reported(reader), "policy \"all\" is exported as \"all-acklab-1\"");
+    assert_contains(reported(reader), "policy \"idle\" is left out");
+}
+
 TEST(a_topology_survives_export_and_import) {
     const Reader *reader = fresh_reader();
     const Result first = import(reader, json_load(reader, "tests/scenario/definitions.json"), NULL);
@@ -171,6 +269,10 @@ int main(void) {
         cmocka_unit_test(what_is_at_work_comes_first),
         cmocka_unit_test(a_trap_is_named_only_where_it_is_certain),
         cmocka_unit_test(a_topology_survives_export_and_import),
+        cmocka_unit_test(the_consumer_is_put_on_the_work_queue),
+        cmocka_unit_test(a_dead_letter_cycle_is_a_trap),
+        cmocka_unit_test(an_export_of_one_vhost_keeps_its_name),
+        cmocka_unit_test(an_export_changes_only_the_topology_that_it_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
