@@ -6,6 +6,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
@@ -53,6 +55,22 @@ const char *path_resolved(Arena *arena, const char *path) {
     return kept;
 }
 
+const char *path_link_target(Arena *arena, const char *path) {
+    enum {
+        MOST_LINKS = 40
+    }; /* as in Linux; a loop of links ends here */
+    char target[PATH_MAX];
+    for (int i = 0; i < MOST_LINKS; i++) {
+        const ssize_t size_bytes = readlink(path, target, sizeof target);
+        if (size_bytes <= 0) {
+            break;
+        }
+        const int folder_bytes = *target == '/' ? 0 : (int)(path_name(path) - path);
+        path = arena_format(arena, "%.*s%.*s", folder_bytes, path, (int)size_bytes, target);
+    }
+    return path;
+}
+
 const char *file_read(const char *path, size_t limit_bytes, Text *out) {
     FILE *file = fopen(path, "rb");
     if (!file) {
@@ -70,30 +88,75 @@ const char *file_read(const char *path, size_t limit_bytes, Text *out) {
     return reason(error);
 }
 
-/* Returns an errno, or 0 once the bytes are on disk. */
-static int write_durably(const char *path, const void *bytes, size_t size_bytes) {
-    FILE *file = fopen(path, "wbx");
-    if (!file) {
-        return errno;
-    }
-    const bool written = fwrite(bytes, 1, size_bytes, file) == size_bytes && fflush(file) == 0 &&
-                         fsync(fileno(file)) == 0;
-    const int error = written ? 0 : errno;
-    return fclose(file) != 0 && !error ? errno : error;
+#define TEMPORARY_PREFIX ".acklab-"
+
+static const char *temporary_path(Arena *arena, const char *folder, long process_id) {
+    return arena_format(arena, "%s/" TEMPORARY_PREFIX "%ld.tmp", folder, process_id);
 }
 
-/* Writes a hidden draft beside `path`, and only then gives it that name. */
-static int write_by_draft(const char *path, const void *bytes, size_t size_bytes) {
-    Text draft = {0};
-    text_add_bytes(&draft, path, (size_t)(path_name(path) - path));
-    text_format(&draft, ".acklab-%ld.tmp", (long)getpid());
-    unlink(draft.items); /* left by a killed process that had the same id */
-    int error = write_durably(draft.items, bytes, size_bytes);
-    if (!error && rename(draft.items, path) != 0) {
-        error = errno;
+/* The process that writes a temporary file is in its name, and holds a lock on it. The lock also
+ * shows a writer whose id means nothing here, because it runs in a container or on another host. */
+static bool is_stale_temporary(const char *path, pid_t writer) {
+    struct stat status;
+    const bool ended = writer == getpid() || (kill(writer, 0) != 0 && errno == ESRCH);
+    if (!ended || lstat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
     }
-    unlink(draft.items);
-    array_free(&draft);
+    const int file = open(path, O_RDONLY);
+    if (file < 0) {
+        return false;
+    }
+    struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
+    const bool locked = fcntl(file, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    close(file);
+    return !locked;
+}
+
+void folder_remove_stale_temporaries(const char *folder) {
+    DIR *directory = opendir(folder);
+    if (!directory) {
+        return;
+    }
+    Arena arena = {0};
+    for (const struct dirent *entry; (entry = readdir(directory));) {
+        const char *name = entry->d_name;
+        const long writer = starts_with(name, TEMPORARY_PREFIX)
+                                ? strtol(name + strlen(TEMPORARY_PREFIX), NULL, 10)
+                                : 0;
+        const char *path =
+            writer > 0 && writer <= INT_MAX ? temporary_path(&arena, folder, writer) : NULL;
+        if (path && strcmp(path_name(path), name) == 0 && is_stale_temporary(path, (pid_t)writer)) {
+            unlink(path);
+        }
+    }
+    arena_free(&arena);
+    closedir(directory);
+}
+
+/* Writes a hidden file beside `path`, and gives it that name once it is on disk. It takes the
+ * permissions of `old`, unless that is NULL. Returns an errno, or 0. */
+static int write_and_rename(const char *path, const struct stat *old, const void *bytes,
+                            size_t size_bytes) {
+    Arena arena = {0};
+    const char *folder = path_folder(&arena, path);
+    const char *temporary = temporary_path(&arena, folder, getpid());
+    folder_remove_stale_temporaries(folder);
+    FILE *file = fopen(temporary, "wbx");
+    int error = file ? 0 : errno;
+    if (file) {
+        /* A file system that has no locks or no permissions can still hold the file. */
+        fcntl(fileno(file), F_SETLK, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
+        if (old) {
+            fchmod(fileno(file), old->st_mode);
+        }
+        if (fwrite(bytes, 1, size_bytes, file) != size_bytes || fflush(file) != 0 ||
+            fsync(fileno(file)) != 0 || rename(temporary, path) != 0) {
+            error = errno;
+            unlink(temporary);
+        }
+        fclose(file);
+    }
+    arena_free(&arena);
     return error;
 }
 
@@ -103,28 +166,40 @@ const char *file_create(const char *path, const void *bytes, size_t size_bytes) 
         return reason(errno);
     }
     fclose(claim);
-    const int error = write_by_draft(path, bytes, size_bytes);
+    const int error = write_and_rename(path, NULL, bytes, size_bytes);
     if (error) {
         unlink(path);
     }
     return reason(error);
 }
 
+static bool file_holds(const char *path, const void *bytes, size_t size_bytes) {
+    Text text = {0};
+    const bool same = !file_read(path, size_bytes, &text) && text.count == size_bytes &&
+                      (size_bytes == 0 || memcmp(text.items, bytes, size_bytes) == 0);
+    array_free(&text);
+    return same;
+}
+
 const char *file_replace(const char *path, const void *bytes, size_t size_bytes) {
     struct stat old;
-    if (stat(path, &old) != 0) {
-        return reason(write_by_draft(path, bytes, size_bytes));
+    const bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT) {
+        return reason(errno);
     }
-    if (!S_ISREG(old.st_mode)) {
+    if (exists && !S_ISREG(old.st_mode)) {
         return "Not a regular file";
     }
-    /* A symbolic link stays one, and the file keeps its permissions. */
-    char *target = realpath(path, NULL);
-    int error = target && access(target, W_OK) == 0 ? 0 : errno;
-    if (target && !error && (error = write_by_draft(target, bytes, size_bytes)) == 0) {
-        chmod(target, old.st_mode);
+    if (exists && (size_t)old.st_size == size_bytes && file_holds(path, bytes, size_bytes)) {
+        return NULL;
     }
-    free(target);
+    if (exists && access(path, W_OK) != 0) {
+        return reason(errno);
+    }
+    Arena arena = {0};
+    const int error =
+        write_and_rename(path_link_target(&arena, path), exists ? &old : NULL, bytes, size_bytes);
+    arena_free(&arena);
     return reason(error);
 }
 

@@ -27,14 +27,22 @@ const char *path_join(Arena *arena, const char *folder, const char *name);
 /* From the root, with no link or ".." in it; the path as it is, if it does not exist. */
 const char *path_resolved(Arena *arena, const char *path);
 
+/* Where a symbolic link leads, even if nothing is there; the path as it is, if it is no link. */
+const char *path_link_target(Arena *arena, const char *path);
+
 /* Appends the file's bytes, but stops one byte past the limit: the caller sees from the count that
  * the file is too large. */
 const char *file_read(const char *path, size_t limit_bytes, Text *out);
 
 /* These write the whole file or nothing, whatever happens meanwhile. file_create refuses a path
- * that exists; file_replace leaves the old content until the new is safely on disk. */
+ * that exists; file_replace leaves the old content until the new is safely on disk. It writes
+ * through a link, even one whose target is absent, and writes nothing if the file has these bytes.
+ */
 const char *file_create(const char *path, const void *bytes, size_t size_bytes);
 const char *file_replace(const char *path, const void *bytes, size_t size_bytes);
+
+/* Removes the temporary files of saves that were killed. Each save does this for its folder. */
+void folder_remove_stale_temporaries(const char *folder);
 
 typedef SLICE(const char *) Paths;
 

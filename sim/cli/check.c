@@ -18,8 +18,15 @@ static void print_verdict(const Lesson *lesson, const Proof *proof) {
           proof->challenges, plural(proof->challenges));
 }
 
-static ExitStatus check_file(const char *path) {
+/* With `may_skip`, a JSON file of another kind is no error. `files` counts the rest. */
+static ExitStatus check_file(const char *path, bool may_skip, uint32_t *files) {
     Lesson *lesson = lesson_load(path, NULL);
+    if (may_skip && lesson_is_other_file(lesson)) {
+        print("%s: skipped, because it is not a lesson\n", path);
+        lesson_free(lesson);
+        return EXIT_FINE;
+    }
+    ++*files;
     print_problems(&lesson->problems);
     ExitStatus status = EXIT_BAD_INPUT;
     if (lesson_usable(lesson)) {
@@ -58,29 +65,28 @@ static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth,
             status =
                 depth < DEEPEST_FOLDERS ? check_folder(arena, *path, depth + 1, files) : status;
         } else if (is_lesson_path(*path)) {
-            status = check_file(*path);
-            ++*files;
+            status = check_file(*path, true, files);
         }
         worst = MAX(worst, status);
     }
     return worst;
 }
 
-static ExitStatus check_operand(const Options *options, const char *operand) {
+static ExitStatus check_operand(const Options *options, const char *operand, uint32_t *files) {
     Arena arena = {0};
     Problems problems = {0};
     ExitStatus status = EXIT_BAD_INPUT;
     if (path_kind(operand) == PATH_FOLDER) {
-        uint32_t files = 0;
-        status = check_folder(&arena, operand, 0, &files);
-        if (files == 0 && status == EXIT_FINE) {
+        const uint32_t files_before = *files;
+        status = check_folder(&arena, operand, 0, files);
+        if (*files == files_before && status == EXIT_FINE) {
             print_failure("%s holds no lesson; a lesson's file name ends in .json", operand);
             status = EXIT_BAD_INPUT;
         }
     } else {
         const char *path = locate_lesson(&(Reader){&arena, &problems, NULL}, options, operand);
         print_problems(&problems);
-        status = path ? check_file(path) : status;
+        status = path ? check_file(path, options->operands.count > 1, files) : status;
     }
     problems_free(&problems);
     arena_free(&arena);
@@ -89,9 +95,14 @@ static ExitStatus check_operand(const Options *options, const char *operand) {
 
 ExitStatus command_check(const Options *options) {
     ExitStatus worst = EXIT_FINE;
+    uint32_t files = 0;
     ARRAY_EACH (const char *const, operand, &options->operands) {
-        const ExitStatus status = check_operand(options, *operand);
+        const ExitStatus status = check_operand(options, *operand, &files);
         worst = MAX(worst, status);
+    }
+    if (files == 0 && worst == EXIT_FINE) {
+        print_failure("none of these files is a lesson");
+        return EXIT_BAD_INPUT;
     }
     return worst;
 }

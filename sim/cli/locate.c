@@ -17,12 +17,13 @@ const char *locate_share(Arena *arena) {
     return path_resolved(arena, path_kind(built) == PATH_FOLDER ? built : installed);
 }
 
-/* SDL_GetPrefPath gives the same, but creates the folder, which most commands never use. */
+/* SDL_GetPrefPath gives the same, but creates the folder, which most commands never use. The
+ * XDG specification says that a relative path must be ignored. */
 const char *locate_data(Arena *arena) {
     const char *data = getenv("XDG_DATA_HOME");
     const char *home = getenv("HOME");
-    return data && *data ? arena_format(arena, "%s/acklab", data)
-                         : arena_format(arena, "%s/.local/share/acklab", home ? home : ".");
+    return data && *data == '/' ? arena_format(arena, "%s/acklab", data)
+                                : arena_format(arena, "%s/.local/share/acklab", home ? home : ".");
 }
 
 static const char *find_lesson(Arena *arena, const Options *options, const char *lesson) {

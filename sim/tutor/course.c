@@ -54,7 +54,11 @@ const char *course_load(Course *course, const char *folder) {
     for (uint32_t i = 0; !failure && i < paths.count; i++) {
         if (is_lesson_path(paths.items[i]) && path_kind(paths.items[i]) != PATH_FOLDER) {
             Lesson *lesson = lesson_load(paths.items[i], NULL);
-            array_push(&placings, (Placing){lesson, lesson});
+            if (lesson_is_other_file(lesson)) {
+                lesson_free(lesson);
+            } else {
+                array_push(&placings, (Placing){lesson, lesson});
+            }
         }
     }
     if (placings.count) {

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "base/memory.h"
+
 enum {
-    PROGRESS_FORMAT = 1,
+    PROGRESS_FORMAT = 2, /* format 1 has no `key`, `parent`, `file` or `fingerprint` */
     DATE_BYTES = 20,
 };
 
@@ -20,6 +22,16 @@ static void read_date(const Reader *reader, const Json *json, void *out) {
 
 static const Type DATE_TYPE = {TYPE_STRING, .noun = "a date", .read = read_date};
 
+static const Field FINGERPRINT_FIELDS[] = {
+    {"title", COUNT_AT(Fingerprint, title, 0, UINT32_MAX), "A hash of the lesson's title."},
+    {"scenario", COUNT_AT(Fingerprint, scenario, 0, UINT32_MAX), "A hash of its scenario."},
+    {"pages", COUNT_AT(Fingerprint, pages, 0, UINT32_MAX), "A hash of its pages."},
+    {0},
+};
+
+static const Type FINGERPRINT_TYPE = {OBJECT_OF(Fingerprint, "a fingerprint"),
+                                      .fields = FINGERPRINT_FIELDS};
+
 static const Field ENTRY_FIELDS[] = {
     {"date", VALUE_AT(Entry, date, &DATE_TYPE), "When, in UTC.", .required = true},
     {"course", STRING_AT(Entry, course), "The name of the lesson's folder.", .required = true},
@@ -31,6 +43,10 @@ static const Field ENTRY_FIELDS[] = {
     {"feedback", STRING_AT(Entry, feedback), "As it was shown."},
     {"misconceptions", LIST_AT(Entry, misconceptions, &STRING_TYPE), "That the answer showed."},
     {"tested", LIST_AT(Entry, tested, &STRING_TYPE), "That the question could have shown."},
+    {"key", STRING_AT(Entry, key), "The same in all entries of one lesson."},
+    {"parent", STRING_AT(Entry, parent), "The key of earlier entries that also count."},
+    {"file", STRING_AT(Entry, file), "The lesson's full path."},
+    {"fingerprint", VALUE_AT(Entry, fingerprint, &FINGERPRINT_TYPE), "Of the lesson's content."},
     {0},
 };
 
@@ -42,7 +58,7 @@ typedef struct {
 } ProgressFile;
 
 static const Field FILE_FIELDS[] = {
-    {"format", COUNT_AT(ProgressFile, format, PROGRESS_FORMAT, PROGRESS_FORMAT),
+    {"format", COUNT_AT(ProgressFile, format, 1, PROGRESS_FORMAT),
      "The version of this file format.", .required = true},
     {"entries", LIST_AT(ProgressFile, entries, &ENTRY_TYPE), "Oldest first.", .required = true},
     {0},
@@ -90,12 +106,26 @@ static Json entry_json(Arena *arena, const Entry *entry) {
     add_text(&members, "feedback", entry->feedback);
     add_beliefs(arena, &members, "misconceptions", entry->misconceptions);
     add_beliefs(arena, &members, "tested", entry->tested);
+    add_text(&members, "key", entry->key);
+    add_text(&members, "parent", entry->parent);
+    add_text(&members, "file", entry->file);
+    if (entry->file) {
+        const Json hashes[] = {json_keyed("title", json_number(entry->fingerprint.title)),
+                               json_keyed("scenario", json_number(entry->fingerprint.scenario)),
+                               json_keyed("pages", json_number(entry->fingerprint.pages))};
+        json_add(&members, "fingerprint", json_object(arena, hashes, COUNT_OF(hashes)));
+    }
     return json_end_object(arena, &members);
 }
 
 Json entries_append(Arena *arena, const Json *file, Entries added) {
-    const Json format = json_keyed("format", json_number(PROGRESS_FORMAT));
-    const Json empty = json_object(arena, &format, 1);
+    /* The file stays in format 1, which every release reads, until an entry needs more. */
+    Json header = file ? *file : json_pair(arena, "format", json_number(1));
+    ARRAY_EACH (const Entry, entry, &added) {
+        if (entry->key) {
+            header = json_with(arena, &header, json_keyed("format", json_number(PROGRESS_FORMAT)));
+        }
+    }
     const Json *saved = json_get(file, "entries");
     const uint32_t count = saved ? saved->children.count : 0;
     Json *all = arena_new(arena, (count + added.count) * sizeof *all);
@@ -103,7 +133,7 @@ Json entries_append(Arena *arena, const Json *file, Entries added) {
         all[i] = i < count ? saved->children.items[i] : entry_json(arena, &added.items[i - count]);
     }
     const Json list = {JSON_LIST, .key = "entries", .children = {all, count + added.count}};
-    return json_with(arena, file ? file : &empty, list);
+    return json_with(arena, &header, list);
 }
 
 static const char *copy_text(Arena *arena, const char *text) {
@@ -133,6 +163,10 @@ Entry entry_copy(Arena *arena, const Entry *entry) {
         .feedback = copy_text(arena, entry->feedback),
         .misconceptions = copy_beliefs(arena, entry->misconceptions),
         .tested = copy_beliefs(arena, entry->tested),
+        .key = copy_text(arena, entry->key),
+        .parent = copy_text(arena, entry->parent),
+        .file = copy_text(arena, entry->file),
+        .fingerprint = entry->fingerprint,
     };
 }
 

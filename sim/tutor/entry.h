@@ -27,6 +27,13 @@ typedef struct {
     const char *feedback;   /* may be NULL */
     Beliefs misconceptions; /* that the answer showed */
     Beliefs tested;         /* every one that the question could have shown */
+
+    /* These tell lessons with the same names apart: see tutor/lesson_record.h. The entries of
+     * format 1 and of the bundled lessons do not need them, and have NULL. */
+    const char *key;    /* the same in all entries of one lesson; NULL stands for COURSE/LESSON */
+    const char *parent; /* the key of earlier entries that also count for this lesson */
+    const char *file;   /* the lesson's full path */
+    Fingerprint fingerprint; /* if there is a `file` */
 } Entry;
 
 typedef SLICE(Entry) Entries;

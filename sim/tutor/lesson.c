@@ -27,6 +27,8 @@ static const Type VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .read = rea
 static const Field LESSON_FIELDS[] = {
     {"format", COUNT_AT(Lesson, format, LESSON_FORMAT, LESSON_FORMAT),
      "The version of this file format.", .required = true},
+    {"id", VALUE_AT(Lesson, progress_id, &LABEL_TYPE),
+     "The name by which progress knows the lesson, in place of the file's name."},
     {"title", VALUE_AT(Lesson, title, &LABEL_TYPE), "What the lesson is called."},
     {"summary", STRING_AT(Lesson, summary), "A sentence for the course map."},
     {"chapter", STRING_AT(Lesson, chapter), "The heading that it stands under."},
@@ -66,6 +68,37 @@ static bool is_an_export(const Reader *reader, const Json *json) {
             "`acklab new FILE --from EXPORT` makes one");
     }
     return exported;
+}
+
+static bool is_a_schema(const Json *json) {
+    const char *dialect = json_get_text(json, "$schema");
+    return dialect && strstr(dialect, "json-schema.org") && !json_get(json, "scenario");
+}
+
+/* A lesson that has lost some keys still has others. A scenario that was saved without the lesson
+ * around it has a list of publishers or consumers. */
+static bool has_lesson_keys(const Json *json) {
+    static const char *const KEYS[] = {"scenario", "pages",      "title",
+                                       "chapter",  "follow_ups", "drill"};
+    bool found = (json_get(json, "format") && !json_get(json, "entries")) ||
+                 json_item(json_get(json, "publishers"), 0) ||
+                 json_item(json_get(json, "consumers"), 0);
+    bool empty = true;
+    ARRAY_EACH (const Json, member, &json->children) {
+        const char *meant = type_suggest_key(&LESSON_TYPE, member->key).best;
+        found = found || (meant && strcmp(meant, "scenario") == 0 && member->kind == JSON_OBJECT);
+        empty = empty && json_is_remark(member);
+    }
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        found = found || json_get(json, KEYS[i]);
+    }
+    return found || empty;
+}
+
+bool lesson_is_other_file(const Lesson *lesson) {
+    const Json *json = lesson->json;
+    return !lesson_usable(lesson) && json && json->kind == JSON_OBJECT &&
+           (is_a_schema(json) || !has_lesson_keys(json));
 }
 
 /* What the file says of its own scenario need not fit one that the user has changed. */
@@ -119,7 +152,12 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
         is_an_export(reader, lesson->json)) {
         return;
     }
+    if (is_a_schema(lesson->json)) {
+        problem_error(reader->problems, lesson->json, "this is a JSON Schema, and not a lesson");
+        return;
+    }
     json_read(reader, lesson->json, &LESSON_TYPE, lesson);
+    lesson->fingerprint = fingerprint_of(lesson->title, lesson->json);
     gather_pages(reader, lesson);
     lesson->settings = settings;
     lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
@@ -148,22 +186,25 @@ const char *file_id(Arena *arena, const char *path) {
 
 /* Many people will call their folder what the bundled ones are called, so there the folder above it
  * tells the courses apart. */
-static const char *course_name(Arena *arena, const char *path) {
-    const char *folder = path_folder(arena, path);
-    const char *name = path_name(folder);
+static void name_course(Lesson *lesson) {
+    Arena *arena = &lesson->arena;
+    const char *name = path_name(lesson->folder);
     const bool common = strcmp(name, "lessons") == 0 || strcmp(name, "incidents") == 0;
-    return common && path_kind(path_join(arena, folder, ".bundled")) == PATH_MISSING
-               ? path_join(arena, path_name(path_folder(arena, folder)), name)
-               : name;
+    lesson->bundled =
+        common && path_kind(path_join(arena, lesson->folder, ".bundled")) != PATH_MISSING;
+    lesson->course = common && !lesson->bundled
+                         ? path_join(arena, path_name(path_folder(arena, lesson->folder)), name)
+                         : name;
 }
 
 static Lesson *lesson_new(const char *path) {
     Lesson *lesson = memory_new(sizeof *lesson);
     lesson->path = arena_string(&lesson->arena, path);
-    lesson->title = lesson->id = file_id(&lesson->arena, path);
+    lesson->title = lesson->progress_id = lesson->id = file_id(&lesson->arena, path);
     lesson->summary = lesson->chapter = "";
     lesson->order = UINT32_MAX;
-    lesson->course = course_name(&lesson->arena, path);
+    lesson->folder = path_folder(&lesson->arena, path);
+    name_course(lesson);
     return lesson;
 }
 

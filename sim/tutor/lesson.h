@@ -2,6 +2,7 @@
 #pragma once
 
 #include "history/search.h"
+#include "tutor/fingerprint.h"
 #include "tutor/page.h"
 
 /* It owns everything that it points to. After an error only `id`, `path`, `title` and `problems`
@@ -9,7 +10,11 @@
 typedef struct {
     const char *id; /* the file's name without ".json" */
     const char *path;
-    const char *course; /* the name under which progress knows its folder */
+    const char *folder;      /* the full path of the folder that holds it */
+    const char *course;      /* the name under which progress knows its folder */
+    const char *progress_id; /* the file's "id" key, or else `id` */
+    bool bundled;            /* it comes with acklab */
+    Fingerprint fingerprint;
     const char *title;
     const char *summary; /* "" if the file gives none, as is `chapter` */
     const char *chapter;
@@ -49,7 +54,11 @@ static inline bool lesson_usable(const Lesson *lesson) {
     return lesson->problems.errors == 0;
 }
 
-/* Whether a folder's entry is taken for a lesson. */
+/* Whether the file is another kind of JSON file, such as a schema, a definitions export or an
+ * editor's settings. A lesson with errors is not, and neither is a file that cannot be parsed. */
+bool lesson_is_other_file(const Lesson *lesson);
+
+/* Whether the name ends in ".json". */
 bool is_lesson_path(const char *path);
 
 /* The file's name without ".json", in the arena. */

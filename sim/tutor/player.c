@@ -303,11 +303,7 @@ const PlayerView *player_view(const Player *player) {
 }
 
 void player_record(Player *player, Entry entry) {
-    const Entry place = entry_for(present(player)->lesson, present(player)->page);
-    entry.course = place.course;
-    entry.lesson = place.lesson;
-    entry.page = place.page;
-    progress_add(player->progress, &entry);
+    progress_add_for_page(player->progress, present(player)->lesson, present(player)->page, entry);
     PageState *state = &player->states.items[player->view.page_index];
     *state = MAX(*state, entry.result);
 }

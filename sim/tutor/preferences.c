@@ -45,8 +45,8 @@ Preferences preferences_load(const char *folder, Problems *problems) {
     return preferences;
 }
 
-/* Keys that a later release has added stay in the file. */
-static void spell(const Reader *reader, const Preferences *preferences, const char *folder,
+/* Keys that a later release has added stay in the file. Returns false if it has these values. */
+static bool spell(const Reader *reader, const Preferences *preferences, const char *folder,
                   Text *out) {
     const Json members[] = {
         json_keyed("language", json_string(preferences->language)),
@@ -60,6 +60,7 @@ static void spell(const Reader *reader, const Preferences *preferences, const ch
         json = json_with(reader->arena, &json, members[i]);
     }
     json_print_file(&json, out);
+    return !saved || !json_equal(saved, &json);
 }
 
 bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble) {
@@ -69,13 +70,13 @@ bool preferences_save(const Preferences *preferences, const char *folder, Text *
     Arena arena = {0};
     Problems problems = {0};
     Text text = {0};
-    spell(&(Reader){&arena, &problems, NULL}, preferences, folder, &text);
+    const bool changed = spell(&(Reader){&arena, &problems, NULL}, preferences, folder, &text);
     const char *path = path_join(&arena, folder, "preferences.json");
     const char *failure =
         problems.errors ? arena_format(&arena, "line %u: %s. Mend it or delete it",
                                        problems.list.items->line, problems.list.items->message)
                         : folder_create(folder);
-    failure = failure ? failure : file_replace(path, text.items, text.count);
+    failure = failure || !changed ? failure : file_replace(path, text.items, text.count);
     if (failure) {
         text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path,
                     failure);

@@ -4,63 +4,24 @@
 #include <string.h>
 
 #include "base/file.h"
-#include "base/lookup.h"
 #include "base/memory.h"
-#include "base/number.h"
-#include "base/random.h"
 #include "tutor/drill.h"
-
-enum {
-    DAY_BYTES = 10 /* of a date */
-};
 
 struct Progress {
     const char *folder; /* NULL if nothing is saved, as is `path` */
     const char *path;
     time_t now; /* 0 for the wall clock */
     Text trouble;
-    ARRAY(Entry) entries;
+    EntryArray entries;
     uint32_t unsaved; /* the last so many of those */
-    ARRAY(PageRecord) records;
-    Lookup by_page;
+    LessonRecords *records;
     Arena arena; /* of the entries */
     Arena names;
 };
 
-static uint64_t page_hash(const Entry *entry) {
-    return hash_string(hash_string(hash_string(0, entry->course), entry->lesson), entry->page);
-}
-
-static PageRecord *find_record(const Progress *progress, const Entry *entry) {
-    Probe probe = {.hash = page_hash(entry)};
-    while (lookup_next(&progress->by_page, &probe)) {
-        if (entries_alike(progress->records.items[probe.position].last, entry)) {
-            return &progress->records.items[probe.position];
-        }
-    }
-    return NULL;
-}
-
-/* A right answer on the day of the last try shows nothing about remembering it. */
-static void tally(PageRecord *record, const Entry *entry) {
-    const bool new_day = !record->last || strncmp(record->last->date, entry->date, DAY_BYTES) != 0;
-    record->streak = entry->result == PAGE_RIGHT ? record->streak + new_day : 0;
-    record->best = MAX(record->best, entry->result);
-    record->last = entry;
-}
-
 static void index_entries(Progress *progress) {
-    lookup_free(&progress->by_page);
-    progress->records.count = 0;
-    ARRAY_EACH (const Entry, entry, &progress->entries) {
-        PageRecord *record = find_record(progress, entry);
-        if (!record) {
-            lookup_add(&progress->by_page, page_hash(entry), progress->records.count);
-            array_push(&progress->records, (PageRecord){0});
-            record = array_last(&progress->records);
-        }
-        tally(record, entry);
-    }
+    lesson_records_free(progress->records);
+    progress->records = lesson_records_new(progress_entries(progress));
 }
 
 static void report_unusable(Progress *progress, const Json *json, const Problem *problem) {
@@ -112,6 +73,17 @@ static bool take_in_file(Progress *progress, const Json **json) {
     return usable;
 }
 
+/* A link to a disk that is not mounted would otherwise look like a new start. */
+static void report_broken_link(Progress *progress) {
+    const char *target = path_link_target(&progress->names, progress->path);
+    if (strcmp(target, progress->path) != 0 &&
+        path_kind(path_folder(&progress->names, target)) == PATH_MISSING) {
+        text_format(&progress->trouble,
+                    "Progress is not being saved: %s is a link to %s, whose folder does not exist.",
+                    progress->path, target);
+    }
+}
+
 Progress *progress_open(const char *folder) {
     Progress *progress = memory_new(sizeof *progress);
     if (folder) {
@@ -119,8 +91,10 @@ Progress *progress_open(const char *folder) {
         progress->path = path_join(&progress->names, folder, "progress.json");
         const Json *json = NULL;
         take_in_file(progress, &json);
-        index_entries(progress);
+        report_broken_link(progress);
+        folder_remove_stale_temporaries(folder);
     }
+    index_entries(progress);
     return progress;
 }
 
@@ -128,8 +102,7 @@ void progress_free(Progress *progress) {
     if (progress) {
         array_free(&progress->trouble);
         array_free(&progress->entries);
-        array_free(&progress->records);
-        lookup_free(&progress->by_page);
+        lesson_records_free(progress->records);
         arena_free(&progress->arena);
         arena_free(&progress->names);
         free(progress);
@@ -199,6 +172,13 @@ void progress_add(Progress *progress, const Entry *entry) {
     index_entries(progress);
 }
 
+void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page *page,
+                           Entry entry) {
+    lesson_records_identify(progress->records, lesson, &entry);
+    entry.page = page->id;
+    progress_add(progress, &entry);
+}
+
 bool progress_reset(Progress *progress) {
     change_file(progress, set_file_aside);
     if (progress_trouble(progress)) {
@@ -221,10 +201,12 @@ Entries progress_entries(const Progress *progress) {
     return (Entries){progress->entries.items, progress->entries.count};
 }
 
+EntryArray progress_entries_for_course(const Progress *progress, const Course *course) {
+    return lesson_records_for_course(progress->records, course);
+}
+
 PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page) {
-    const Entry place = entry_for(lesson, page);
-    const PageRecord *record = find_record(progress, &place);
-    return record ? *record : (PageRecord){0};
+    return lesson_records_page(progress->records, lesson, page);
 }
 
 PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page) {

@@ -4,8 +4,7 @@
  * id and carry their own text, so they outlive an edited or removed lesson. */
 #pragma once
 
-#include "tutor/course.h"
-#include "tutor/entry.h"
+#include "tutor/lesson_record.h"
 
 typedef struct Progress Progress;
 
@@ -20,6 +19,9 @@ const char *progress_trouble(const Progress *progress);
  * cannot be saved is remembered, and tried again with the next. */
 void progress_add(Progress *progress, const Entry *entry);
 
+/* The same, after it has filled in the fields that say which page of which lesson it is about. */
+void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page *page, Entry entry);
+
 /* Forgets everything, and keeps the file as progress.json.old-N. False if it cannot: see
  * progress_trouble. */
 bool progress_reset(Progress *progress);
@@ -31,12 +33,8 @@ void progress_set_now(Progress *progress, time_t now);
 /* Oldest first. Valid until the next progress_add. */
 Entries progress_entries(const Progress *progress);
 
-/* What the entries say of one page. */
-typedef struct {
-    PageState best;
-    const Entry *last; /* or NULL */
-    uint32_t streak;   /* the days on which it was answered rightly, since the last wrong answer */
-} PageRecord;
+/* See lesson_records_for_course. The text is valid until the next progress_add. */
+EntryArray progress_entries_for_course(const Progress *progress, const Course *course);
 
 PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page);
 

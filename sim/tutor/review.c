@@ -54,9 +54,9 @@ static void resolve_mistakes(Review *review, OpenMistakes *open, const Entry *ri
 }
 
 /* The caller owns the result. */
-static OpenMistakes log_mistakes(Review *review, Entries entries, const char *course) {
+static OpenMistakes log_mistakes(Review *review, const char *course) {
     OpenMistakes open = {0};
-    ARRAY_EACH (const Entry, entry, &entries) {
+    ARRAY_EACH (const Entry, entry, &review->entries) {
         if (entry->result == PAGE_RIGHT) {
             resolve_mistakes(review, &open, entry);
         }
@@ -174,8 +174,8 @@ Review review_make(const Progress *progress, const Course *course) {
         return review;
     }
     const time_t now = progress_now(progress);
-    OpenMistakes open =
-        log_mistakes(&review, progress_entries(progress), course->lessons.items[0]->course);
+    review.entries = progress_entries_for_course(progress, course);
+    OpenMistakes open = log_mistakes(&review, course->lessons.items[0]->course);
     Candidates questions = all_questions(progress, course);
     ARRAY_EACH (Repeats, repeats, &open) {
         follow_up(&review, repeats, &questions, now);
@@ -195,6 +195,7 @@ Review review_make(const Progress *progress, const Course *course) {
 }
 
 void review_free(Review *review) {
+    array_free(&review->entries);
     array_free(&review->mistakes);
     array_free(&review->due);
 }

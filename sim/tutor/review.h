@@ -18,6 +18,7 @@ typedef struct {
 
 /* It borrows from the progress, until that next changes, and from the course. */
 typedef struct {
+    EntryArray entries;       /* which the mistakes point to */
     ARRAY(Mistake) mistakes;  /* oldest first */
     ARRAY(QuestionPlace) due; /* follow-ups first, then the longest unasked */
     uint32_t follow_ups;      /* how many of those are follow-ups */

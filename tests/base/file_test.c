@@ -3,8 +3,10 @@
 
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/suggest.h"
 #include "base/utf8.h"
 #include "testing.h"
@@ -34,6 +36,66 @@ TEST(replacing_keeps_a_link_and_the_permissions) {
     assert_int_equal(stat(path, &status), 0);
     assert_int_equal(status.st_mode & 0777, 0600);
     assert_non_null(file_replace(scratch_path("."), "x", 1));
+}
+
+static bool is_link(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+TEST(a_link_whose_target_is_absent_stays_a_link) {
+    const char *link = scratch_path("to-disk");
+    assert_int_equal(symlink("disk/file", link), 0);
+    assert_string_equal(file_replace(link, "new", 3), "No such file or directory");
+    assert_string_equal(file_create(link, "new", 3), "File exists");
+    assert_null(folder_create(scratch_path("disk")));
+    assert_null(file_replace(link, "new", 3));
+    assert_holds(scratch_path("disk/file"), "new");
+    assert_true(is_link(link));
+    const char *loop = scratch_path("loop");
+    assert_int_equal(symlink("loop", loop), 0);
+    assert_non_null(file_replace(loop, "new", 3));
+    assert_true(is_link(loop));
+}
+
+TEST(replacing_with_the_same_bytes_writes_nothing) {
+    const char *path = scratch_file("same", "old");
+    const uint64_t stamp = file_stamp(path);
+    assert_null(file_replace(path, "old", 3));
+    assert_int_equal(file_stamp(path), stamp);
+    assert_null(file_replace(path, "odd", 3));
+    assert_holds(path, "odd");
+}
+
+/* No system gives a process an id as high as these. */
+#define KILLED_SAVE "saves/.acklab-2000000001.tmp"
+#define SAVE_IN_A_CONTAINER "saves/.acklab-2000000002.tmp"
+
+TEST(a_save_removes_only_the_temporary_files_of_killed_saves) {
+    assert_null(folder_create(scratch_path("saves")));
+    char live[64];
+    snprintf(live, sizeof live, "saves/.acklab-%ld.tmp", (long)getppid());
+    const char *const kept[] = {live, SAVE_IN_A_CONTAINER, "saves/.acklab-notes.tmp",
+                                "saves/.acklab-2000000001.tmp.bak",
+                                "saves/.acklab-02000000001.tmp"};
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        scratch_file(kept[i], "kept");
+    }
+    scratch_file(KILLED_SAVE, "half");
+    FILE *lock = NULL;
+    assert_null(file_lock(scratch_path(SAVE_IN_A_CONTAINER), &lock));
+    const pid_t child = fork();
+    if (child == 0) {
+        _exit(file_replace(scratch_path("saves/file"), "new", 3) != NULL);
+    }
+    int status = 1;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    fclose(lock);
+    assert_int_equal(path_kind(scratch_path(KILLED_SAVE)), PATH_MISSING);
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        assert_holds(scratch_path(kept[i]), "kept");
+    }
 }
 
 TEST(reading_stops_just_past_the_limit) {
@@ -85,6 +147,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(creating_refuses_what_exists),
         cmocka_unit_test(replacing_keeps_a_link_and_the_permissions),
+        cmocka_unit_test(a_link_whose_target_is_absent_stays_a_link),
+        cmocka_unit_test(replacing_with_the_same_bytes_writes_nothing),
+        cmocka_unit_test(a_save_removes_only_the_temporary_files_of_killed_saves),
         cmocka_unit_test(reading_stops_just_past_the_limit),
         cmocka_unit_test(a_folder_is_listed_in_order_without_hidden_files),
         cmocka_unit_test(safe_text_spells_out_what_a_terminal_would_obey),

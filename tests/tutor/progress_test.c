@@ -50,7 +50,8 @@ TEST(an_entry_comes_back_whole) {
     progress_set_now(progress, 86400);
     progress_add(
         progress,
-        &(Entry){NULL, "c", "l", "p", PAGE_WRONG, "q", "a", "f", {&belief, 1}, {&belief, 1}});
+        &(Entry){
+            NULL, "c", "l", "p", PAGE_WRONG, "q", "a", "f", {&belief, 1}, .tested = {&belief, 1}});
     progress_free(progress);
     progress = progress_open(folder);
     const Entry *entry = progress_entries(progress).items;
@@ -90,7 +91,11 @@ TEST(a_kill_in_mid_write_loses_nothing_saved) {
         _exit(0);
     }
     assert_true(WIFSIGNALED(status_of(child)));
+    char temporary[64];
+    snprintf(temporary, sizeof temporary, "killed/.acklab-%ld.tmp", (long)child);
+    assert_int_equal(path_kind(scratch_path(temporary)), PATH_FILE);
     assert_int_equal(saved_count(folder), 1);
+    assert_int_equal(path_kind(scratch_path(temporary)), PATH_MISSING);
     add_and_close(folder, "third"); /* the dead process's lock is gone */
     assert_int_equal(saved_count(folder), 2);
 }
@@ -137,6 +142,32 @@ TEST(a_read_only_folder_is_reported_and_still_read) {
     assert_int_equal(saved_count(folder), 1);
 }
 
+TEST(a_link_to_a_missing_disk_is_reported_and_used_once_the_disk_is_back) {
+    const char *folder = scratch_path("linked");
+    assert_null(folder_create(folder));
+    assert_int_equal(symlink("../disk/saved.json", scratch_path("linked/progress.json")), 0);
+    Progress *progress = progress_open(folder);
+    assert_contains(progress_trouble(progress), "is a link to");
+    add(progress, "first");
+    assert_contains(progress_trouble(progress), "cannot write");
+    assert_null(folder_create(scratch_path("disk")));
+    add(progress, "second");
+    assert_int_equal(saved_count(folder), 2);
+    assert_int_equal(path_kind(scratch_path("disk/saved.json")), PATH_FILE);
+    progress_free(progress);
+}
+
+TEST(preferences_that_have_not_changed_keep_their_layout) {
+    assert_null(folder_create(scratch_path("typed")));
+    const char *typed =
+        "{\"language\":\"go\",\"light_theme\":true,\"reduced_motion\":true,\"zoom_percent\":150}";
+    const char *path = scratch_file("typed/preferences.json", typed);
+    Text trouble = {0};
+    assert_true(
+        preferences_save(&(Preferences){"go", true, true, 150}, scratch_path("typed"), &trouble));
+    assert_file_is(path, typed);
+}
+
 TEST(windows_that_save_at_once_keep_each_others_entries) {
     const char *folder = scratch_path("shared");
     pid_t children[3];
@@ -162,7 +193,7 @@ TEST(a_damaged_or_newer_file_is_kept_and_reported) {
         {"", "left as it is"},
         {"[]", "left as it is"},
         {"{\"format\": 1, \"entries\": [{\"page\": 3}]}", "left as it is"},
-        {"{\"format\": 2, \"entries\": []}", "newer acklab"},
+        {"{\"format\": 3, \"entries\": []}", "newer acklab"},
     };
     const char *folder = scratch_path("damaged");
     assert_null(folder_create(folder));
@@ -192,9 +223,8 @@ TEST(folders_named_like_the_bundled_one_are_courses_of_their_own) {
     };
     for (size_t taken = 0; taken < COUNT_OF(lessons); taken++) {
         Progress *progress = progress_open(NULL);
-        Entry entry = entry_for(lessons[taken], &lessons[taken]->pages.items[0]);
-        entry.result = PAGE_READ;
-        progress_add(progress, &entry);
+        progress_add_for_page(progress, lessons[taken], lessons[taken]->pages.items,
+                              (Entry){.result = PAGE_READ});
         for (size_t i = 0; i < COUNT_OF(lessons); i++) {
             assert_int_equal(progress_standing(progress, lessons[i]).pages_done, i == taken);
         }
@@ -263,6 +293,8 @@ int main(void) {
         cmocka_unit_test(a_kill_in_mid_write_loses_nothing_saved),
         cmocka_unit_test(a_full_disk_is_reported_and_the_entry_is_saved_later),
         cmocka_unit_test(a_read_only_folder_is_reported_and_still_read),
+        cmocka_unit_test(a_link_to_a_missing_disk_is_reported_and_used_once_the_disk_is_back),
+        cmocka_unit_test(preferences_that_have_not_changed_keep_their_layout),
         cmocka_unit_test(windows_that_save_at_once_keep_each_others_entries),
         cmocka_unit_test(a_damaged_or_newer_file_is_kept_and_reported),
         cmocka_unit_test(folders_named_like_the_bundled_one_are_courses_of_their_own),
