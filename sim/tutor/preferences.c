@@ -1,14 +1,21 @@
 #include "tutor/preferences.h"
 
+#include <ctype.h>
+
 #include "base/file.h"
 #include "base/memory.h"
 #include "json/type.h"
 
 static const Preferences DEFAULTS = {.language = "python", .zoom_percent = 100};
 
+/* A language's id is in lower case, but people type "Go". */
 static void read_language(const Reader *reader, const Json *json, void *out) {
     (void)reader;
-    snprintf(out, sizeof DEFAULTS.language, "%s", json->text);
+    const char *name = json->text + strspn(json->text, " ");
+    snprintf(out, sizeof DEFAULTS.language, "%.*s", (int)strcspn(name, " "), name);
+    for (char *letter = out; *letter; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
 }
 
 static const Type LANGUAGE_TYPE = {TYPE_STRING, .noun = "a language", .read = read_language};

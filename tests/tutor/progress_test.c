@@ -266,8 +266,10 @@ TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
     assert_int_equal(preferences_load(folder, &problems).zoom_percent, 150);
     assert_int_equal(problems.errors, 0);
     const char *path =
-        json_file("liked/preferences.json", "{'zoom_percent': 9, 'light_theme': true, 'later': 1}");
+        json_file("liked/preferences.json",
+                  "{'zoom_percent': 9, 'light_theme': true, 'later': 1, 'language': ' Go '}");
     const Preferences loaded = preferences_load(folder, &problems);
+    assert_string_equal(loaded.language, "go");
     assert_true(loaded.light_theme && loaded.zoom_percent == 100);
     assert_contains(problems_text(&problems), "zoom_percent");
     assert_lacks(problems_text(&problems), "warning");
