@@ -1,5 +1,6 @@
 #include "broker/inspect.h"
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "broker/consumer.h"
 #include "broker/delivery.h"
@@ -33,6 +34,7 @@ QueueInfo broker_queue_info(const Broker *broker, QueueId queue) {
         .name = at->name,
         .type = at->type,
         .exists = at->exists,
+        .durable = at->durable,
         .ready = at->backlog.count,
         .unacked = at->unacked,
         .delayed = queue_delayed_count(at),
@@ -259,4 +261,17 @@ uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
         }
     }
     return count;
+}
+
+bool broker_find_setting(const Broker *broker, QueueId queue, const char *key,
+                         QueueSetting *found) {
+    QueueSetting settings[32];
+    const uint32_t count = broker_queue_settings(broker, queue, settings, COUNT_OF(settings));
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(settings[i].key, key) == 0) {
+            *found = settings[i];
+            return true;
+        }
+    }
+    return false;
 }

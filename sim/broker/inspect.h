@@ -28,6 +28,7 @@ typedef struct {
     const char *name;
     QueueType type;
     bool exists;
+    bool durable;
     uint32_t ready;
     uint32_t unacked;
     uint32_t delayed;
@@ -56,6 +57,9 @@ typedef struct {
 
 uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting *out,
                                uint32_t limit);
+
+/* One of those, if it is in force. */
+bool broker_find_setting(const Broker *broker, QueueId queue, const char *key, QueueSetting *found);
 
 /* What becomes of a key, given as a queue argument ("x-message-ttl") or in a policy
  * ("message-ttl"), so that nothing is ignored in silence. */

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "cli/output.h"
 #include "explain/diagnosis.h"
+#include "explain/run_diagnosis.h"
 #include "tutor/worker_log.h"
 
 enum {
@@ -89,6 +90,13 @@ void narrate_state(const Run *run, Micros now_us, StateDetail detail) {
               count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
     }
     array_free(&diagnosis.text);
+    if (detail == WITH_DIAGNOSIS) {
+        RunDiagnosis causes = diagnose_effects(world, ALL_MESSAGES);
+        ARRAY_EACH (const DiagnosisLine, line, &causes.lines) {
+            print_one_line("  %s", line->text);
+        }
+        run_diagnosis_free(&causes);
+    }
 }
 
 static void print_rates(const Run *run, QueueId queue, Micros now_us) {

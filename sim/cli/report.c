@@ -6,9 +6,9 @@
 #include "base/number.h"
 #include "base/utf8.h"
 #include "cli/output.h"
-#include "explain/diagnosis.h"
 #include "explain/expectation.h"
 #include "explain/fate.h"
+#include "explain/run_diagnosis.h"
 
 /* One thing that has metrics. */
 typedef struct {
@@ -162,72 +162,21 @@ void print_metric_tables(const World *world) {
 
 /* The diagnosis and the fates */
 
-static bool print_finding(const char *name, const Diagnosis *diagnosis) {
-    if (diagnosis->text.count > 0) {
-        print_one_line("  %s (%s): %s", name, diagnosis->status, text_string(&diagnosis->text));
-    }
-    return diagnosis->text.count > 0;
-}
-
-typedef struct {
-    const char *status;
-    uint32_t others;
-} Crowd;
-
-/* Of a crowd's instances with one status, the first speaks for the rest. */
-static bool print_consumer(const World *world, Diagnosis *diagnosis, ConsumerId first) {
-    const Scenario *scenario = world_scenario(world);
-    const ConsumerSpec *spec = scenario->instances.items[first.index].spec;
-    ARRAY(Crowd) crowds = {0};
-    for (ConsumerId id = first; id.index < first.index + spec->instances; id.index++) {
-        diagnose_client(diagnosis, world, client_of_consumer(scenario, id), world_now_us(world));
-        uint32_t i = spec->instances > MOST_INSTANCE_ROWS ? 0 : crowds.count;
-        while (i < crowds.count && strcmp(crowds.items[i].status, diagnosis->status) != 0) {
-            i++;
-        }
-        if (i < crowds.count) {
-            crowds.items[i].others++;
-        } else if (print_finding(scenario->instances.items[id.index].name, diagnosis)) {
-            array_push(&crowds, (Crowd){diagnosis->status, 0});
+static void print_diagnosis_lines(const RunDiagnosis *diagnosis) {
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis->lines) {
+        print_one_line("  %s (%s): %s", line->name, line->status, line->text);
+        if (line->advice) {
+            print("    Why: %s\n    Fix: %s\n    Lesson: acklab %s\n", line->advice->why,
+                  line->advice->fix, line->advice->lesson);
         }
     }
-    ARRAY_EACH (const Crowd, crowd, &crowds) {
-        if (crowd->others > 0) {
-            print_one_line("  %s more of %s (%s): Likewise.", count_describe(crowd->others).text,
-                           spec->client.name, crowd->status);
-        }
-    }
-    const bool found = crowds.count > 0;
-    array_free(&crowds);
-    return found;
 }
 
 static void print_diagnosis(const World *world) {
-    const Scenario *scenario = world_scenario(world);
-    const Broker *broker = world_broker(world);
-    Diagnosis diagnosis = {0};
-    bool found = false;
-    print_text("\nDiagnosis\n");
-    for (QueueId queue = {0}; queue.index < broker_queue_count(broker); queue.index++) {
-        diagnose_queue(&diagnosis, world, queue, world_now_us(world));
-        found |= print_finding(broker_queue_info(broker, queue).name, &diagnosis);
-    }
-    for (ClientId client = {0}; client.index < scenario->publishers.count; client.index++) {
-        diagnose_client(&diagnosis, world, client, world_now_us(world));
-        found |= print_finding(client_name(scenario, client), &diagnosis);
-    }
-    for (ConsumerId first = {0}; first.index < scenario->instances.count;
-         first.index += scenario->instances.items[first.index].spec->instances) {
-        found |= print_consumer(world, &diagnosis, first);
-    }
-    for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
-        diagnose_effect(&diagnosis, world, effect);
-        found |= print_finding(scenario->effects.items[effect.index], &diagnosis);
-    }
-    if (!found) {
-        print_text("  Nothing is stuck.\n");
-    }
-    array_free(&diagnosis.text);
+    RunDiagnosis diagnosis = diagnose_run(world, ALL_MESSAGES);
+    print_text(diagnosis.lines.count > 0 ? "\nDiagnosis\n" : "\nDiagnosis\n  Nothing is stuck.\n");
+    print_diagnosis_lines(&diagnosis);
+    run_diagnosis_free(&diagnosis);
 }
 
 static void print_fates(const World *world) {

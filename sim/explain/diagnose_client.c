@@ -9,6 +9,10 @@
 static void say_comeback(const Exam *exam, const ClientView *view, const char *verb,
                          const char *otherwise) {
     if (view->resumes_us == NEVER) {
+        const bool ended = view->state == CLIENT_CRASHED || view->state == CLIENT_STOPPED;
+        if (!exam->out->changes_nothing) {
+            exam->out->advice = ended ? ADVICE_NOBODY_RESTARTS : ADVICE_NOBODY_RECONNECTS;
+        }
         text_format(exam->text, " and %s.", otherwise);
     } else {
         text_add(exam->text, ".");
@@ -16,10 +20,37 @@ static void say_comeback(const Exam *exam, const ClientView *view, const char *v
     }
 }
 
+static AdviceId advice_for_close(Reply close) {
+    const char *text = close.reply_text ? close.reply_text : "";
+    return strstr(text, "delivery acknowledgement") ? ADVICE_ACK_TIMEOUT
+           : strstr(text, "unknown delivery tag")   ? ADVICE_CHANNEL_ERROR
+           : strstr(text, "no exchange")            ? ADVICE_NO_EXCHANGE
+                                                    : ADVICE_NONE;
+}
+
 static void say_reconnection(const Exam *exam, const ClientView *view) {
     const bool hindered = view->partitioned || !broker_running(exam->broker);
     say_comeback(exam, view, hindered ? "Tries to reconnect" : "Reconnects",
                  view->partitioned ? "its link is still silent" : "nobody reopened it");
+}
+
+static bool check_cancelled_with_unacked(const Exam *exam, const ClientView *view) {
+    ConsumerId consumer;
+    Subject subject = exam->subject;
+    if (!client_as_consumer(world_scenario(exam->world), subject.client, &consumer) ||
+        consumer_is_moving(exam->world, consumer)) {
+        return false;
+    }
+    subject.count = measure_count(exam, METRIC_CONSUMER_UNACKED, consumer.index);
+    subject.message = broker_channel_info(exam->broker, view->channel).oldest.message.id;
+    if (subject.count == 0) {
+        return false;
+    }
+    say(exam->text, &subject,
+        "Its subscription was cancelled at %s, but it still holds {message} as Unacked. A cancel "
+        "requeues nothing while the channel stays open.",
+        time_roughly(view->since_us).text);
+    return advise(exam, "cancelled", TONE_HARM, ADVICE_CANCEL_KEEPS_UNACKED);
 }
 
 static bool check_state(const Exam *exam, const ClientView *view) {
@@ -35,7 +66,8 @@ static bool check_state(const Exam *exam, const ClientView *view) {
                     view->ended_by == LOSS_BUFFER_LIMIT ? " (more deliveries than its memory holds)"
                                                         : "");
         say_comeback(exam, view, "Restarts", "nothing restarts it");
-        return conclude(exam, "crashed", TONE_HARM);
+        return advise(exam, "crashed", TONE_HARM,
+                      view->ended_by == LOSS_BUFFER_LIMIT ? ADVICE_NO_PREFETCH : exam->out->advice);
     case CLIENT_STOPPED:
         text_format(exam->text, "Exited at %s", since.text);
         say_comeback(exam, view, "Restarts", "nothing restarts it");
@@ -50,8 +82,15 @@ static bool check_state(const Exam *exam, const ClientView *view) {
             text_format(exam->text, " (%u, %s)", view->close.reply_code, error_gist(view->close));
         }
         say_comeback(exam, view, "Reopens", "nobody reopened it");
+        if (advice_for_close(view->close) != ADVICE_NONE) {
+            exam->out->changes_nothing = false;
+            exam->out->advice = advice_for_close(view->close);
+        }
         return conclude(exam, "channel closed", TONE_HARM);
     case CLIENT_CANCELLED:
+        if (check_cancelled_with_unacked(exam, view)) {
+            return true;
+        }
         text_format(exam->text, "Its subscription ended at %s", since.text);
         say_comeback(exam, view, "Subscribes again", "nobody renewed it");
         return conclude(exam, "cancelled", TONE_WARNING);
@@ -108,8 +147,9 @@ static bool check_silence(const Exam *exam, const ClientView *view, const Channe
     } else if (view->partitioned) {
         text_add(exam->text, " The broker still counts it as alive.");
     }
-    return conclude(exam, view->partitioned ? "partitioned" : "unresponsive",
-                    channel->open ? TONE_WARNING : TONE_HARM);
+    return advise(exam, view->partitioned ? "partitioned" : "unresponsive",
+                  channel->open ? TONE_WARNING : TONE_HARM,
+                  view->partitioned ? ADVICE_NONE : ADVICE_BLOCKED_HEARTBEATS);
 }
 
 static bool check_link(const Exam *exam, const ClientView *view, const ChannelInfo *channel) {
@@ -125,7 +165,8 @@ static bool check_link(const Exam *exam, const ClientView *view, const ChannelIn
                  channel->unacked > 0
                      ? "The memory alarm blocks its connection, so its acks go unread."
                      : "The memory alarm blocks its connection: nothing it sends is read.");
-        return conclude(exam, "blocked", TONE_HARM);
+        return advise(exam, "blocked", TONE_HARM,
+                      channel->unacked > 0 ? ADVICE_MEMORY_ALARM : ADVICE_NONE);
     }
     return false;
 }
@@ -180,7 +221,7 @@ static bool check_overdue(const ConsumerExam *c) {
     say(c->exam.text, &subject, "Has held {message} for %s.",
         time_roughly(c->exam.now_us - c->channel.oldest.since_us).text);
     say_timeout(c);
-    return conclude(&c->exam, "overdue", TONE_WARNING);
+    return advise(&c->exam, "overdue", TONE_WARNING, ADVICE_ACK_TIMEOUT);
 }
 
 static bool check_hung(const ConsumerExam *c) {
@@ -201,7 +242,7 @@ static bool check_hung(const ConsumerExam *c) {
     } else {
         say_timeout(c);
     }
-    return conclude(&c->exam, "hung", TONE_HARM);
+    return advise(&c->exam, "hung", TONE_HARM, ADVICE_HUNG_HANDLER);
 }
 
 static bool check_abandoned(const ConsumerExam *c) {
@@ -209,11 +250,17 @@ static bool check_abandoned(const ConsumerExam *c) {
     if (c->view.abandoned == 0 || c->channel.unacked == 0) {
         return false;
     }
+    AdviceId advice = ADVICE_FORGOTTEN_ACK;
+    for (uint32_t i = 0; i < c->held_count; i++) {
+        if (c->held[i].state == HELD_ABANDONED && c->held[i].threw) {
+            advice = ADVICE_THROW_LEAVES_UNACKED;
+        }
+    }
     if (!is_full(c) || c->view.abandoned < c->channel.unacked) {
         text_format(text, "Its handler ended without settling %s %s Unacked.",
                     count_describe(c->view.abandoned).text,
                     c->view.abandoned == 1 ? "delivery, which stays" : "deliveries, which stay");
-        return conclude(&c->exam, "not acking", TONE_WARNING);
+        return advise(&c->exam, "not acking", TONE_WARNING, advice);
     }
     text_format(text, "Holds %u of %u", c->channel.unacked, c->window);
     if (measure_count(&c->exam, METRIC_CONSUMER_ACKED, c->id.index) == 0) {
@@ -222,7 +269,7 @@ static bool check_abandoned(const ConsumerExam *c) {
         text_add(text, ", left unsettled by its handler.");
     }
     foretell(&c->exam, "It gets nothing more until it acks.");
-    return conclude(&c->exam, "prefetch full", TONE_HARM);
+    return advise(&c->exam, "prefetch full", TONE_HARM, advice);
 }
 
 static bool check_batch(const ConsumerExam *c) {
@@ -240,7 +287,7 @@ static bool check_batch(const ConsumerExam *c) {
         return conclude(&c->exam, "batching", is_full(c) ? TONE_WARNING : TONE_PLAIN);
     }
     foretell(&c->exam, "No timer will flush it.");
-    return is_full(c) ? conclude(&c->exam, "batch stuck", TONE_HARM)
+    return is_full(c) ? advise(&c->exam, "batch stuck", TONE_HARM, ADVICE_BATCH_OVER_PREFETCH)
                       : conclude(&c->exam, "batching", TONE_WARNING);
 }
 
@@ -290,7 +337,7 @@ static bool check_buffer(const ConsumerExam *c) {
     } else {
         return false;
     }
-    return conclude(&c->exam, "flooded", TONE_WARNING);
+    return advise(&c->exam, "flooded", TONE_WARNING, ADVICE_NO_PREFETCH);
 }
 
 static void say_repeats(const Exam *exam, ConsumerId id, MetricField field, const char *words) {
@@ -308,7 +355,7 @@ static bool check_past_errors(const ConsumerExam *c, Reply close) {
     }
     text_format(c->exam.text, "The broker has closed its channel %s times (the last: %u, %s).",
                 count_describe(errors).text, close.reply_code, error_gist(close));
-    return conclude(&c->exam, "channel errors", TONE_WARNING);
+    return advise(&c->exam, "channel errors", TONE_WARNING, advice_for_close(close));
 }
 
 static bool check_hoarder(const ConsumerExam *c, QueueId queue) {
@@ -329,7 +376,7 @@ static bool check_hoarder(const ConsumerExam *c, QueueId queue) {
     }
     say(c->exam.text, &subject, "Nothing is Ready, while %s {waits|wait} in {client}'s buffer.",
         count_describe(view.buffered).text);
-    return conclude(&c->exam, "starved", TONE_WARNING);
+    return advise(&c->exam, "starved", TONE_WARNING, ADVICE_UNEVEN_PREFETCH);
 }
 
 static bool check_subscriptions(const ConsumerExam *c) {
@@ -341,7 +388,7 @@ static bool check_subscriptions(const ConsumerExam *c) {
     for (uint32_t i = 0; i < c->subscription_count; i++) {
         if (c->subscriptions[i].suspended) {
             text_add(c->exam.text, "An ack timed out, so the queue sends it nothing more.");
-            return conclude(&c->exam, "suspended", TONE_HARM);
+            return advise(&c->exam, "suspended", TONE_HARM, ADVICE_ACK_TIMEOUT);
         }
         if (c->subscriptions[i].waiting) {
             waiting++;
@@ -424,7 +471,8 @@ static bool say_rebuffs(const Exam *exam, PublisherId id) {
 static void diagnose_publisher(const Exam *exam, PublisherId id) {
     if (say_rebuffs(exam, id)) {
         const bool unroutable = measure_count(exam, METRIC_PUBLISHER_UNROUTABLE, id.index) > 0;
-        conclude(exam, unroutable ? "unroutable" : "nacked", unroutable ? TONE_HARM : TONE_WARNING);
+        advise(exam, unroutable ? "unroutable" : "nacked", unroutable ? TONE_HARM : TONE_WARNING,
+               unroutable ? ADVICE_UNROUTABLE : ADVICE_NONE);
     } else if (has_more_to_publish(exam, id)) {
         conclude(exam, "publishing", TONE_GOOD);
     } else if (check_count(exam, id, METRIC_PUBLISHER_UNCONFIRMED, "without a confirm so far.")) {
@@ -446,11 +494,32 @@ static void say_more_of_state(const Exam *exam, ClientState state, Target target
     }
 }
 
+/* Whether any message is worse off while this client is down. */
+static bool is_needed(const Exam *exam, Target target) {
+    if (target.kind == CLIENT_PUBLISHER) {
+        return has_more_to_publish(exam, (PublisherId){target.first}) ||
+               measure_count(exam, METRIC_PUBLISHER_UNCONFIRMED, target.first) > 0;
+    }
+    ARRAY_EACH (const WireStep, step,
+                &world_scenario(exam->world)->instances.items[target.first].setup) {
+        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
+                                                       step->method == METHOD_BASIC_GET);
+        const QueueId queue =
+            takes ? broker_find_queue(exam->broker, step->request.queue) : NO_ID(QueueId);
+        if (takes && (!id_valid(queue) || broker_queue_info(exam->broker, queue).total > 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void examine_client(const Exam *exam, ClientId client) {
     const World *world = exam->world;
     const ClientView view = world_client(world, client);
     const Target target = client_target(world_scenario(world), client);
     const PublisherId publisher = {target.first};
+    exam->out->changes_nothing =
+        view.state != CLIENT_CONNECTED && view.state != CLIENT_DRAINING && !is_needed(exam, target);
     if (check_state(exam, &view)) {
         say_more_of_state(exam, view.state, target);
         return;
@@ -471,7 +540,11 @@ static void add_losses(const Exam *exam, ClientId client) {
     const Diagnosis found = *exam->out;
     const bool keeps_status =
         found.tone >= TONE_WARNING || world_client(exam->world, client).state == CLIENT_STOPPED;
-    if (check_losses(exam, client) && keeps_status) {
+    if (!check_losses(exam, client)) {
+        return;
+    }
+    exam->out->changes_nothing = false;
+    if (keeps_status) {
         conclude(exam, found.status, found.tone);
     }
 }

@@ -57,6 +57,51 @@ static bool is_published_in_a_loop(const Exam *exam, QueueId queue, uint32_t pub
            (passes_on || (stages == 0 && any_publisher_resends(scenario)));
 }
 
+/* The message keeps coming back although no handler asks for that. */
+static bool check_forced_requeues(const Exam *exam, Subject subject, const MessageView *view,
+                                  Requeue last) {
+    const CountText times = count_describe(view->requeues);
+    subject.client = last.holder;
+    if (view->reason != last.reason) {
+        return false;
+    }
+    if (last.reason == REASON_CONSUMER_TIMEOUT) {
+        say(exam->text, &subject,
+            "{client} keeps passing the ack timeout, so RabbitMQ has taken {message} back %s "
+            "times.",
+            times.text);
+        return advise(exam, "timeout loop", TONE_HARM, ADVICE_ACK_TIMEOUT);
+    }
+    const bool lost = last.reason == REASON_CONNECTION_LOST;
+    if (lost &&
+        (last.loss == LOSS_CRASH || last.loss == LOSS_BUFFER_LIMIT || last.loss == LOSS_CLOSED)) {
+        say(exam->text, &subject,
+            last.loss == LOSS_CLOSED
+                ? "{client} keeps being stopped before it acks {message}, which has come back %s "
+                  "times."
+                : "{client} keeps crashing before it acks {message}, which has come back %s times.",
+            times.text);
+        return advise(exam, "crash loop", TONE_HARM,
+                      last.loss == LOSS_BUFFER_LIMIT ? ADVICE_NO_PREFETCH : ADVICE_CRASH_LOOP);
+    }
+    if (!lost && last.reason != REASON_CHANNEL_CLOSED && last.reason != REASON_RESTART) {
+        return false;
+    }
+    const ConsumerSpec *consumer = client_consumer(world_scenario(exam->world), last.holder);
+    const bool blocks =
+        lost && last.loss == LOSS_HEARTBEAT && consumer && consumer->work_blocks_heartbeats;
+    say(exam->text, &subject,
+        lost ? "{client} keeps losing its connection before it acks {message}, which has come back "
+               "%s times."
+             : "{client} keeps losing its channel before it acks {message}, which has come back %s "
+               "times.",
+        times.text);
+    return advise(exam, "reconnect loop", TONE_HARM,
+                  blocks                                               ? ADVICE_BLOCKED_HEARTBEATS
+                  : !lost && closed_by_error(exam->world, last.holder) ? ADVICE_CHANNEL_ERROR
+                                                                       : ADVICE_CRASH_LOOP);
+}
+
 bool check_looping(const Exam *exam, QueueId queue, Message message, bool redelivered) {
     const MessageView view = world_message(exam->world, message.id);
     const QueueTally tally = world_queue_tally(exam->world, queue);
@@ -70,22 +115,25 @@ bool check_looping(const Exam *exam, QueueId queue, Message message, bool redeli
     if (requeued && (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
         say(exam->text, &subject, "{Message} has been retried %s times, with a delay.",
             count_describe(view.requeues).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
+        return advise(exam, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
+    }
+    if (requeued && check_forced_requeues(exam, subject, &view, tally.last_requeue)) {
+        return true;
     }
     if (requeued) {
         say(exam->text, &subject, "{Message} has been requeued %s times.",
             count_describe(view.requeues).text);
-        return conclude(exam, "requeue loop", TONE_HARM);
+        return advise(exam, "requeue loop", TONE_HARM, ADVICE_REQUEUE_LOOP);
     }
     if (rejections >= LOOP_RETURNS && has_dead_lettered(exam, queue)) {
         say(exam->text, &subject, "{Message} has been rejected %s times, and goes round again.",
             count_describe(rejections).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
+        return advise(exam, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
     }
     if (is_published_in_a_loop(exam, queue, view.published)) {
         say(exam->text, &subject, "{Message} has been published %s times, each time as new.",
             count_describe(view.published).text);
-        return conclude(exam, "retry loop", TONE_WARNING);
+        return advise(exam, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
     }
     return false;
 }

@@ -164,7 +164,7 @@ static bool check_expiry(const QueueExam *q, const Copy *first, uint32_t count) 
             Subject subject = q->exam.subject;
             subject.message = copy->message.id;
             say_next(q->exam.text, &subject, "{Message} is past its TTL, and waits behind it.");
-            return conclude(&q->exam, "head of line", TONE_WARNING);
+            return advise(&q->exam, "head of line", TONE_WARNING, ADVICE_HEAD_OF_LINE);
         }
     }
     return conclude(&q->exam, "waiting", TONE_PLAIN);

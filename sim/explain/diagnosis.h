@@ -1,6 +1,7 @@
 /* Why nothing is moving, or what is going wrong: computed from the state alone. */
 #pragma once
 
+#include "explain/advice.h"
 #include "explain/sentence.h"
 
 typedef struct {
@@ -10,12 +11,13 @@ typedef struct {
      * acked none." Empty when all is well. The caller owns it, and may use it again. */
     Text text;
     uint32_t present_bytes; /* how much of it tells only of the present; the rest foretells */
+    AdviceId advice;
+    bool changes_nothing; /* the client is down, but no message needs it */
 } Diagnosis;
 
 /* `now_us` is from the world's clock up to its next event. */
 void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros now_us);
 void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us);
-void diagnose_effect(Diagnosis *out, const World *world, EffectId effect);
 
 /* Shortens the text to what would not answer a prediction. */
 void diagnosis_drop_forecast(Diagnosis *diagnosis);

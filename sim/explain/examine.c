@@ -7,6 +7,8 @@
 Exam exam_begin(Diagnosis *out, const World *world, Micros now_us) {
     text_clear(&out->text);
     out->present_bytes = UINT32_MAX;
+    out->advice = ADVICE_NONE;
+    out->changes_nothing = false;
     return (Exam){out, &out->text, subject_in(world), world, world_broker(world), now_us};
 }
 
@@ -29,6 +31,11 @@ bool conclude(const Exam *exam, const char *status, Tone tone) {
     return true;
 }
 
+bool advise(const Exam *exam, const char *status, Tone tone, AdviceId advice) {
+    exam->out->advice = advice;
+    return conclude(exam, status, tone);
+}
+
 TimeText time_roughly(Micros span_us) {
     const Micros grain_us = span_us >= SECOND        ? SECOND / 10
                             : span_us >= MILLISECOND ? MILLISECOND
@@ -49,17 +56,6 @@ bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *c
     const Target target = client_target(scenario, client);
     *consumer = (ConsumerId){target.first};
     return target.kind == CLIENT_CONSUMER;
-}
-
-bool consumes_from(const Instance *instance, const char *queue) {
-    ARRAY_EACH (const WireStep, step, &instance->setup) {
-        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
-                                                       step->method == METHOD_BASIC_GET);
-        if (takes && strcmp(step->request.queue, queue) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 bool hang_will_end(const World *world, ConsumerId consumer) {
@@ -91,25 +87,6 @@ bool consumer_is_moving(const World *world, ConsumerId consumer) {
     return view.running > view.hung || about_to_start || view.flush_us != NEVER ||
            hang_will_end(world, consumer) || frame_is_coming(world, client, TO_BROKER) ||
            frame_is_coming(world, client, TO_CLIENT);
-}
-
-void diagnose_effect(Diagnosis *out, const World *world, EffectId effect) {
-    const Exam exam = exam_begin(out, world, world_now_us(world));
-    const uint64_t repeats = measure_count(&exam, METRIC_EFFECT_DUPLICATED, effect.index);
-    const uint64_t lost = measure_count(&exam, METRIC_EFFECT_LOST, effect.index);
-    conclude(&exam, "once each", TONE_GOOD);
-    if (repeats > 0) {
-        text_format(exam.text, "Applied %s time%s too often.", count_describe(repeats).text,
-                    plural(repeats));
-        conclude(&exam, "duplicated", TONE_HARM);
-    }
-    if (lost > 0) {
-        say_next(exam.text, &exam.subject,
-                 "Never applied to %s message%s, of which no copy is left.",
-                 count_describe(lost).text, plural(lost));
-        conclude(&exam, "lost", TONE_HARM);
-    }
-    exam_end(&exam);
 }
 
 void diagnosis_drop_forecast(Diagnosis *diagnosis) {

@@ -28,8 +28,9 @@ void exam_end(const Exam *exam);
 /* Appends what is going to happen, which an open prediction must not show. */
 void foretell(const Exam *exam, const char *format, ...) PRINTF_LIKE(2);
 
-/* Returns true. */
+/* These return true. */
 bool conclude(const Exam *exam, const char *status, Tone tone);
+bool advise(const Exam *exam, const char *status, Tone tone, AdviceId advice);
 
 /* Rounded, so that a running clock stays readable: "5.3 s", "29 min 4 s". */
 TimeText time_roughly(Micros span_us);
@@ -45,8 +46,6 @@ uint64_t measure_count(const Exam *exam, MetricField field, uint32_t index);
 
 /* False for a publisher. */
 bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer);
-
-bool consumes_from(const Instance *instance, const char *queue);
 
 /* Whether it has hung handlers, and `handler_timeout` will make them throw. */
 bool hang_will_end(const World *world, ConsumerId consumer);

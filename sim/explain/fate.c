@@ -5,6 +5,10 @@
 #include "base/random.h"
 #include "explain/phrase.h"
 
+enum {
+    MOST_FORWARDERS_NAMED = 5
+};
+
 static bool has_ended_badly(Fate fate) {
     return fate == FATE_DROPPED || fate == FATE_REFUSED || fate == FATE_DEAD_LETTERED ||
            fate == FATE_DELAYED;
@@ -30,14 +34,27 @@ static Fate fate_to_tell(const MessageView *view) {
 
 FateGroup fate_of_message(const World *world, MessageId message) {
     const MessageView view = world_message(world, message);
-    const bool redelivered = view.deliveries > 1 + (view.requeues > 0 ? 0 : view.siblings);
+    const uint32_t forwarders = world_forwarder_count(world, view.forwarders);
+    const uint32_t deliveries = view.deliveries - MIN(forwarders, view.deliveries);
+    const uint32_t published = view.published - view.forwards;
     FateGroup group = {
-        .ending = {fate_to_tell(&view), reason_to_tell(&view), view.queue, view.client, redelivered,
-                   view.published > 1, view.siblings > 0, view.lost_sibling, NO_ID(EffectId),
-                   NO_ID(EffectId), 0},
+        .ending = {.fate = fate_to_tell(&view),
+                   .reason = reason_to_tell(&view),
+                   .queue = view.queue,
+                   .client = view.client,
+                   .redelivered = deliveries > 1 + (view.requeues > 0 ? 0 : view.siblings),
+                   .republished = published > 1,
+                   .forwarded_again = view.forwards > forwarders,
+                   .forwarders = view.forwarders,
+                   .forward_failed = view.forward_failed,
+                   .has_siblings = view.siblings > 0,
+                   .lost_sibling = view.lost_sibling,
+                   .repeated = NO_ID(EffectId),
+                   .lost = NO_ID(EffectId)},
         .count = 1,
-        .deliveries = {view.deliveries, view.deliveries},
-        .published = {view.published, view.published},
+        .deliveries = {deliveries, deliveries},
+        .published = {published, published},
+        .forwards = {view.forwards, view.forwards},
         .ranges = {{message, 1}},
         .range_count = 1,
     };
@@ -57,23 +74,20 @@ FateGroup fate_of_message(const World *world, MessageId message) {
 
 /* Grouping */
 
-/* The instances of a consumer count as one, or a busy run would have a range for each message. */
-static const ClientSpec *owner_of(const Scenario *scenario, ClientId client) {
-    return id_valid(client) ? target_spec(scenario, client_target(scenario, client)) : NULL;
-}
-
 static bool same_loss(CopyLoss a, CopyLoss b) {
     return a.fate == b.fate && a.reason == b.reason && id_equal(a.queue, b.queue);
 }
 
+/* The instances of a consumer count as one, or a busy run would have a range for each message. */
 static bool same_ending(const Scenario *scenario, const Ending *a, const Ending *b) {
     return a->fate == b->fate && a->reason == b->reason && id_equal(a->queue, b->queue) &&
            a->redelivered == b->redelivered && a->republished == b->republished &&
-           a->has_siblings == b->has_siblings && same_loss(a->lost_sibling, b->lost_sibling) &&
-           id_equal(a->repeated, b->repeated) && id_equal(a->lost, b->lost) &&
-           a->harms == b->harms &&
+           a->forwarders == b->forwarders && a->forwarded_again == b->forwarded_again &&
+           a->forward_failed == b->forward_failed && a->has_siblings == b->has_siblings &&
+           same_loss(a->lost_sibling, b->lost_sibling) && id_equal(a->repeated, b->repeated) &&
+           id_equal(a->lost, b->lost) && a->harms == b->harms &&
            (id_equal(a->client, b->client) ||
-            owner_of(scenario, a->client) == owner_of(scenario, b->client));
+            client_spec(scenario, a->client) == client_spec(scenario, b->client));
 }
 
 static void widen(Spread *spread, Spread other) {
@@ -92,6 +106,7 @@ static void join(FateGroup *group, const FateGroup *more, bool follows) {
         more->several_instances || !id_equal(group->ending.client, more->ending.client);
     widen(&group->deliveries, more->deliveries);
     widen(&group->published, more->published);
+    widen(&group->forwards, more->forwards);
     widen(&group->applied, more->applied);
 }
 
@@ -109,8 +124,9 @@ static bool find_group(Accountant *a, const Ending *ending) {
         same_ending(a->scenario, &a->account.items[a->latest].ending, ending)) {
         return true;
     }
-    const uint64_t owner = (uintptr_t)owner_of(a->scenario, ending->client);
-    Probe probe = {.hash = hash_mix(hash_mix(owner, ending->queue.index), ending->fate)};
+    const uint64_t owner = (uintptr_t)client_spec(a->scenario, ending->client);
+    Probe probe = {.hash = hash_mix(hash_mix(owner, ending->queue.index),
+                                    ending->fate + (uint64_t)FATE_COUNT * ending->forwarders)};
     while (a->account.count > 0 && lookup_next(&a->by_ending, &probe)) {
         if (same_ending(a->scenario, &a->account.items[probe.position].ending, ending)) {
             a->latest = probe.position;
@@ -215,7 +231,7 @@ static const char *holder_name(const Scenario *scenario, const FateGroup *group)
     if (!id_valid(client)) {
         return "a client";
     }
-    return group->several_instances ? owner_of(scenario, client)->name
+    return group->several_instances ? client_spec(scenario, client)->name
                                     : client_name(scenario, client);
 }
 
@@ -226,6 +242,10 @@ static const char *hold_purpose(const Subject *subject, Reason reason) {
         [HOLD_EITHER] = "",
     };
     return PURPOSES[why_held(subject, reason)];
+}
+
+static bool has_later_copies(const Ending *ending) {
+    return ending->republished || ending->forwarders != 0;
 }
 
 static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
@@ -241,8 +261,8 @@ static Tone tell_place(Text *out, const Subject *subject, const Ending *ending,
         return TONE_PLAIN;
     case FATE_READY:
         say(out, subject,
-            ending->reason && !ending->republished ? "Back in {queue} as Ready: %s."
-                                                   : "Ready in {queue}.",
+            ending->reason && !has_later_copies(ending) ? "Back in {queue} as Ready: %s."
+                                                        : "Ready in {queue}.",
             reason);
         return TONE_PLAIN;
     case FATE_UNACKED:
@@ -297,7 +317,7 @@ static bool was_delivered_last(Fate fate) {
 /* The reason, if neither the place nor the count of deliveries could carry it. */
 static void tell_earlier_move(Text *out, const Ending *ending) {
     const Reason reason = ending->reason;
-    if (ending->republished && only_requeues(reason) && !has_ended_badly(ending->fate)) {
+    if (has_later_copies(ending) && only_requeues(reason) && !has_ended_badly(ending->fate)) {
         text_format(out, " A copy was requeued after %s.", reason_for_return(reason));
     } else if (was_delivered_last(ending->fate) &&
                (reason == REASON_MAXLEN || reason == REASON_DELIVERY_LIMIT ||
@@ -310,6 +330,10 @@ static void tell_earlier_move(Text *out, const Ending *ending) {
 static void tell_returns(Text *out, const FateGroup *group) {
     const Fate fate = group->ending.fate;
     const char *cause = reason_for_return(group->ending.reason);
+    if (group->ending.forwarders != 0) {
+        text_add(out, " A consumer on its way got it more than once.");
+        return;
+    }
     text_add(out, " Delivered ");
     add_times(out, group->deliveries);
     if (group->ending.has_siblings) {
@@ -379,12 +403,33 @@ static void tell_never_applied(Text *out, const World *world, const FateGroup *g
     text_add(out, ".");
 }
 
+static void tell_journey(Text *out, const World *world, const FateGroup *group) {
+    MessageEvents forwarders = {0};
+    world_forwarders(world, group->ending.forwarders, &forwarders);
+    for (uint32_t i = 0; i < MIN(forwarders.count, MOST_FORWARDERS_NAMED); i++) {
+        text_format(out, i == 0 ? "Forwarded by %s" : ", then by %s",
+                    client_spec(world_scenario(world), forwarders.items[i].client)->name);
+    }
+    if (forwarders.count > MOST_FORWARDERS_NAMED) {
+        text_format(out, ", then by %u more", forwarders.count - MOST_FORWARDERS_NAMED);
+    }
+    if (group->ending.forwarded_again) {
+        text_add(out, ", ");
+        add_times(out, group->forwards);
+        text_add(out, " in all");
+    }
+    text_add(out, forwarders.count > 0 ? ". " : "");
+    text_add(out, group->ending.forward_failed ? "A forwarded copy reached no queue. " : "");
+    array_free(&forwarders);
+}
+
 Tone fate_tell(Text *out, const World *world, const FateGroup *group) {
     const Scenario *scenario = world_scenario(world);
     const Ending *ending = &group->ending;
     Subject subject = subject_in(world);
     subject.queue = ending->queue;
     text_add(out, ending->has_siblings ? "Routed to several queues. " : "");
+    tell_journey(out, world, group);
     Tone tone = is_crowd(ending) ? tell_crowd(out, ending)
                                  : tell_place(out, &subject, ending, holder_name(scenario, group));
     if (ending->lost_sibling.fate != FATE_UNPUBLISHED) {

@@ -10,7 +10,10 @@ typedef struct {
     QueueId queue;
     ClientId client; /* of a consumer's instances, any one */
     bool redelivered;
-    bool republished;
+    bool republished;     /* by a publisher */
+    bool forwarded_again; /* some consumer has published it more than once */
+    bool forward_failed;
+    EventNodeId forwarders; /* 0 unless a handler has published it */
     bool has_siblings;
     CopyLoss lost_sibling;
     EffectId repeated; /* the first effect that was applied more than once, or none */
@@ -36,8 +39,9 @@ typedef struct {
     Ending ending;
     uint32_t count;
     bool several_instances;
-    Spread deliveries;
+    Spread deliveries; /* without the one that each forwarding consumer adds */
     Spread published;
+    Spread forwards;
     Spread applied;                   /* of the repeated effect */
     MessageRange ranges[RANGES_KEPT]; /* the first few */
     uint32_t range_count;

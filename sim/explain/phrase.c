@@ -4,12 +4,8 @@
 
 #include "base/memory.h"
 
-enum {
-    MOST_SETTINGS = 32
-};
-
 Subject subject_in(const World *world) {
-    return (Subject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), 1};
+    return (Subject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), .count = 1};
 }
 
 /* With one publisher a number is enough, unless a consumer has made the message. */
@@ -38,14 +34,26 @@ static const char *client_or_any(const Subject *subject) {
                                      : "a client";
 }
 
-static const char *queue_or_any(const Subject *subject) {
-    return id_valid(subject->queue)
-               ? broker_queue_info(world_broker(subject->world), subject->queue).name
-               : "the broker";
+const char *queue_name(const World *world, QueueId queue) {
+    return id_valid(queue) ? broker_queue_info(world_broker(world), queue).name : "the broker";
+}
+
+const char *history_client_name(const Scenario *scenario, ClientId client) {
+    const ConsumerSpec *consumer = client_consumer(scenario, client);
+    if (consumer && consumer->instances > MOST_INSTANCES_IN_HISTORY) {
+        return consumer->client.name;
+    }
+    return id_valid(client) ? client_name(scenario, client) : "a client";
 }
 
 /* `slot` is what stands between the braces, and `end` is the closing one. */
 static void add_slot(Text *out, const Subject *subject, const char *slot, const char *end) {
+    ARRAY_EACH (const Slot, given, &subject->slots) {
+        if (starts_with(slot, given->name) && slot + strlen(given->name) == end) {
+            text_add(out, given->text);
+            return;
+        }
+    }
     const char *bar = memchr(slot, '|', (size_t)(end - slot));
     if (bar) {
         const char *from = subject->count > 1 ? bar + 1 : slot;
@@ -53,7 +61,7 @@ static void add_slot(Text *out, const Subject *subject, const char *slot, const 
     } else if (*slot == 'c') {
         text_add(out, client_or_any(subject));
     } else if (*slot == 'q') {
-        text_add(out, queue_or_any(subject));
+        text_add(out, queue_name(subject->world, subject->queue));
     } else {
         add_message(out, subject, *slot == 'M');
     }
@@ -118,6 +126,11 @@ void say_next(Text *out, const Subject *subject, const char *format, ...) {
     va_end(arguments);
 }
 
+void say_template(Text *out, const Subject *subject, const char *template) {
+    text_add(out, out->count > 0 ? " " : "");
+    fill_slots(out, subject, template, false);
+}
+
 static const struct {
     const char *clause;
     const char *noun;
@@ -158,16 +171,7 @@ const char *dead_end_sentence(DeadEnd dead_end) {
 }
 
 bool queue_setting(const Subject *subject, const char *key, QueueSetting *found) {
-    QueueSetting settings[MOST_SETTINGS];
-    const uint32_t count = broker_queue_settings(world_broker(subject->world), subject->queue,
-                                                 settings, MOST_SETTINGS);
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(settings[i].key, key) == 0) {
-            *found = settings[i];
-            return true;
-        }
-    }
-    return false;
+    return broker_find_setting(world_broker(subject->world), subject->queue, key, found);
 }
 
 Hold why_held(const Subject *subject, Reason reason) {
@@ -209,6 +213,46 @@ const char *error_gist(Reply reply) {
 const ClientSpec *target_spec(const Scenario *scenario, Target target) {
     return target.kind == CLIENT_PUBLISHER ? &scenario->publishers.items[target.first].client
                                            : &scenario->instances.items[target.first].spec->client;
+}
+
+const ClientSpec *client_spec(const Scenario *scenario, ClientId client) {
+    return id_valid(client) ? target_spec(scenario, client_target(scenario, client)) : NULL;
+}
+
+const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client) {
+    const Target target = id_valid(client) ? client_target(scenario, client) : (Target){0};
+    return target.kind == CLIENT_CONSUMER ? scenario->instances.items[target.first].spec : NULL;
+}
+
+bool consumes_from(const Instance *instance, const char *queue) {
+    ARRAY_EACH (const WireStep, step, &instance->setup) {
+        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
+                                                       step->method == METHOD_BASIC_GET);
+        if (takes && strcmp(step->request.queue, queue) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool settles_multiple(const Step *step) {
+    return (step->kind == STEP_ACK || step->kind == STEP_NACK) && step->settle.multiple;
+}
+
+bool consumer_settles_multiple(const ConsumerSpec *consumer) {
+    return steps_any(consumer->handler, settles_multiple) ||
+           steps_any(consumer->on_error, settles_multiple);
+}
+
+bool consumer_can_settle_others(const World *world, ClientId client) {
+    const ConsumerSpec *consumer = client_consumer(world_scenario(world), client);
+    return consumer &&
+           (consumer_settles_multiple(consumer) || consumer->stale_acks == STALE_ACKS_SEND);
+}
+
+bool closed_by_error(const World *world, ClientId client) {
+    const Reply close = id_valid(client) ? world_client(world, client).close : (Reply){0};
+    return reply_is_error(close) && !starts_with(close.reply_text, "CONNECTION_FORCED");
 }
 
 const char *client_connection(const Scenario *scenario, ClientId client) {

@@ -3,6 +3,14 @@
 
 #include "world/view.h"
 
+/* What fills `{name}` in a template. */
+typedef struct {
+    const char *name;
+    const char *text;
+} Slot;
+
+typedef SLICE(Slot) Slots;
+
 /* What a phrase is about. Only what the phrase names need be set. */
 typedef struct {
     const World *world;
@@ -10,6 +18,7 @@ typedef struct {
     QueueId queue;
     MessageId message;
     uint64_t count; /* of messages; above 1, `message` is only the first */
+    Slots slots;    /* further ones, which also take the place of those below */
 } Subject;
 
 /* About nothing yet. */
@@ -24,6 +33,15 @@ void say(Text *out, const Subject *subject, const char *format, ...) PRINTF_LIKE
 
 /* The same, after a space if the text has begun. */
 void say_next(Text *out, const Subject *subject, const char *format, ...) PRINTF_LIKE(3);
+
+/* The same, for a template that is not a format. */
+void say_template(Text *out, const Subject *subject, const char *template);
+
+/* "the broker" if the queue is none. */
+const char *queue_name(const World *world, QueueId queue);
+
+/* The name of a client of a MessageEvent: the consumer's own, if it stands for many instances. */
+const char *history_client_name(const Scenario *scenario, ClientId client);
 
 /* A clause that can follow a colon: "its TTL ran out". */
 const char *reason_clause(Reason reason);
@@ -62,6 +80,21 @@ static inline bool reply_is_error(Reply reply) {
 }
 
 const ClientSpec *target_spec(const Scenario *scenario, Target target);
+
+/* NULL if the client is none; the second also if it is a publisher. */
+const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
+const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client);
+
+/* Whether it takes messages from that queue when it sets itself up. */
+bool consumes_from(const Instance *instance, const char *queue);
+
+/* Whether it has an ack or a nack with `multiple`; whether one of its frames can settle another
+ * delivery than the one that its handler has, that way or by a tag from an old channel. */
+bool consumer_settles_multiple(const ConsumerSpec *consumer);
+bool consumer_can_settle_others(const World *world, ClientId client);
+
+/* Whether the broker's latest close of a channel of this client was for an error. */
+bool closed_by_error(const World *world, ClientId client);
 
 /* The name of the connection that it shares; NULL if it has its own. */
 const char *client_connection(const Scenario *scenario, ClientId client);

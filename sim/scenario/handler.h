@@ -105,3 +105,4 @@ struct Step {
 
 /* Whether the test holds for any of the steps, those within branches too. */
 bool steps_any(Steps steps, bool (*test)(const Step *step));
+bool steps_have_effect(Steps steps, EffectId effect);

@@ -344,3 +344,14 @@ bool steps_any(Steps steps, bool (*test)(const Step *step)) {
     }
     return false;
 }
+
+bool steps_have_effect(Steps steps, EffectId effect) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if ((step->kind == STEP_EFFECT && id_equal(step->effect.id, effect)) ||
+            (step->kind == STEP_IF && (steps_have_effect(step->branch.then, effect) ||
+                                       steps_have_effect(step->branch.otherwise, effect)))) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -3,12 +3,14 @@
 
 #include "base/number.h"
 #include "explain/fate.h"
+#include "explain/run_diagnosis.h"
 #include "tutor/retell.h"
 #include "window/inspect.h"
 #include "window/look.h"
 
 enum {
-    MOST_FATE_GROUPS = 100
+    MOST_FATE_GROUPS = 100,
+    MOST_MESSAGES_DIAGNOSED = 2000, /* on each frame */
 };
 
 static void draw_properties(App *app, Rect *column, const Life *life) {
@@ -42,6 +44,22 @@ static void draw_properties(App *app, Rect *column, const Life *life) {
     inspect_table(ui, column, content->headers);
 }
 
+/* Frees the diagnosis. */
+static void draw_causes(Ui *ui, Rect *column, RunDiagnosis diagnosis) {
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
+        column_text(ui, column, (Pen){FACE_REGULAR, 14.5F, ui->palette->harm},
+                    ui_format(ui, "%s", line->text), 8);
+        if (line->advice) {
+            column_text(ui, column, pen_text(ui, 13.5F), line->advice->why, 8);
+            column_text(ui, column, pen_text(ui, 13.5F),
+                        ui_format(ui, "Fix: %s", line->advice->fix), 8);
+            column_text(ui, column, pen_dim(ui, 13),
+                        ui_format(ui, "Lesson: %s", line->advice->lesson), 12);
+        }
+    }
+    run_diagnosis_free(&diagnosis);
+}
+
 void inspect_message(App *app, Rect *column, MessageId message) {
     Ui *ui = &app->ui;
     const World *world = theatre_world(&app->theatre);
@@ -56,6 +74,7 @@ void inspect_message(App *app, Rect *column, MessageId message) {
     inspect_title(ui, column, message_text(app, message));
     column_text(ui, column, (Pen){FACE_REGULAR, 14.5F, tone_color(ui, tone, ui->palette->text)},
                 text_for_frame(ui, &fate), 10);
+    draw_causes(ui, column, diagnose_message(world, message));
     const bool diagram = app->theatre.view == VIEW_SEQUENCE;
     button_flow_add(
         ui, &(ButtonFlow){.column = column},
@@ -144,6 +163,7 @@ void inspect_ledger(App *app, Rect *column) {
     const World *world = theatre_world(&app->theatre);
     const Scenario *scenario = world_scenario(world);
     inspect_title(ui, column, "What really happened");
+    draw_causes(ui, column, diagnose_effects(world, MOST_MESSAGES_DIAGNOSED));
     for (uint32_t effect = 0; effect < scenario->effects.count; effect++) {
         inspect_section(ui, column, scenario->effects.items[effect]);
         inspect_metrics(app, column, SCOPE_EFFECT, effect);

@@ -1,4 +1,5 @@
 #include "world/state.h"
+#include "world/tracing.h"
 
 enum {
     CASUALTIES_KEPT = 256
@@ -42,10 +43,14 @@ void account_publish(World *world, MessageId message, ClientId client) {
 static void end_publish(World *world, MessageId message, Fate end) {
     fates_move(&world->accounts.fates, message, FATE_IN_FLIGHT, end, NO_ID(QueueId),
                NO_ID(ClientId));
+    fates_note_failed_publish(&world->accounts.fates, message);
     account_copy_gone(world, message);
 }
 
 void account_publish_lost(World *world, MessageId message, ClientId client, Fate end) {
+    if (is_traced(world)) {
+        trace_publish_lost(world, client, message, end);
+    }
     end_publish(world, message, end);
     add_casualty(world, (Casualty){message, end, REASON_NONE, NO_ID(QueueId), .client = client});
 }
@@ -55,6 +60,14 @@ void account_unhandled(World *world, const Delivery *delivery, ClientId client) 
         add_casualty(world, (Casualty){delivery->message.id, FATE_AUTO_ACKED, REASON_NONE,
                                        delivery->queue, .client = client});
     }
+}
+
+void account_delivery_lost(World *world, const Delivery *delivery, ClientId client) {
+    if (is_traced(world)) {
+        trace_delivery_lost(world, client, delivery);
+    }
+    account_unhandled(world, delivery, client);
+    account_copy_gone(world, delivery->message.id);
 }
 
 /* A queue has its books from its first message on. */
@@ -133,7 +146,6 @@ static void enqueue(World *world, const Notice *notice) {
     } else {
         add_copy(world, notice);
     }
-    ledger_enqueue(&accounts->ledger, notice->queue, notice->message.id);
     tally_of(world, notice->queue)->enqueued++;
 }
 
@@ -178,6 +190,8 @@ static void give_back(World *world, const Notice *notice, Fate place) {
     if (notice->from == COPY_UNACKED) {
         note_reason(world, notice);
         fates_repeats(&world->accounts.fates, notice->message.id)->requeues++;
+        tally_of(world, notice->queue)->last_requeue = (Requeue){
+            notice_client(world, notice), notice->reason, world->accounts.connection_loss};
         account_retry(world, notice->queue, notice->message.id);
         tally_of(world, notice->queue)->requeued++;
     }
@@ -233,12 +247,6 @@ APART static void account_other(World *world, const Notice *notice) {
     case NOTICE_REFUSED:
         refuse(world, notice, was_never_read(notice) ? FATE_LOST : FATE_REFUSED);
         break;
-    case NOTICE_SUBSCRIBED:
-        if (client_of(world, notice)->kind == CLIENT_CONSUMER) {
-            ledger_subscribe(&world->accounts.ledger, notice->queue,
-                             client_of(world, notice)->consumer.spec);
-        }
-        break;
     default:
         break;
     }
@@ -254,9 +262,28 @@ void account_notice(World *world, const Notice *notice) {
     } else {
         account_other(world, notice);
     }
+    if (is_traced(world)) {
+        trace_notice(world, notice);
+    }
+}
+
+static bool needs_history(const void *context, MessageId message) {
+    const Accounts *accounts = context;
+    bool needed = fates_copies(&accounts->fates, message) > 0;
+    for (EffectId effect = {0}; !needed && effect.index < accounts->ledger.effects.count;
+         effect.index++) {
+        needed = ledger_is_missing(&accounts->ledger, effect, message) ||
+                 ledger_applications(&accounts->ledger, effect, message) > 1;
+    }
+    return needed;
+}
+
+void accounts_trim(Accounts *accounts) {
+    histories_trim(&accounts->histories, needs_history, accounts);
 }
 
 void accounts_walk(Accounts *accounts, Walk *walk) {
+    histories_walk(&accounts->histories, walk);
     fates_walk(&accounts->fates, walk);
     ledger_walk(&accounts->ledger, walk);
     walk_array(walk, &accounts->queues);

@@ -5,10 +5,15 @@
 #include "base/ring.h"
 #include "world/fates.h"
 #include "world/ledger.h"
+#include "world/message_history.h"
+#include "world/owed.h"
 
 typedef struct {
     Fates fates;
     Ledger ledger;
+    OwedEffects *owed; /* shared with the world's copies; NULL if the scenario has no effects */
+    MessageHistories histories;
+    Loss connection_loss; /* why the broker last lost a connection */
     ARRAY(QueueTally) queues;
     ARRAY(Paged) retries;      /* by queue, a count for each message */
     RING(Casualty) casualties; /* only the latest */
@@ -32,9 +37,14 @@ void account_copy_gone(World *world, MessageId message);
 /* A delivery that was not handled. If it was auto-acked, the broker will not send it again. */
 void account_unhandled(World *world, const Delivery *delivery, ClientId client);
 
+/* One that never got as far as a consumer's buffer. Its copy is gone too. */
+void account_delivery_lost(World *world, const Delivery *delivery, ClientId client);
+
 /* A message is tried again when it is requeued or dead-lettered, or republished by a handler. Each
  * queue counts its own, so that the draws of one do not depend on what happens in another. */
 void account_retry(World *world, QueueId queue, MessageId message);
 uint32_t account_attempt(const World *world, const Delivery *delivery);
 
+/* Forgets the histories of messages that ended well, if they have come to take much memory. */
+void accounts_trim(Accounts *accounts);
 void accounts_walk(Accounts *accounts, Walk *walk);

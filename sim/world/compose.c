@@ -6,8 +6,6 @@
 
 #include "base/number.h"
 
-typedef ARRAY(TableEntry) Headers;
-
 #define LARGEST_HEADER 9e18
 
 static const Content PLAIN = {
@@ -48,44 +46,71 @@ ContentId compose_content(ContentStore *contents, const PublisherSpec *spec, con
     return content_intern(contents, &content);
 }
 
-static void set_header(Headers *headers, TableEntry entry) {
-    ARRAY_EACH (TableEntry, header, headers) {
-        if (strcmp(header->key, entry.key) == 0) {
-            *header = entry;
-            return;
-        }
+/* `headers` has room for one more. */
+static void set_header(TableEntry *headers, uint32_t *count, TableEntry entry) {
+    uint32_t position = 0;
+    while (position < *count && strcmp(headers[position].key, entry.key) != 0) {
+        position++;
     }
-    array_push(headers, entry);
+    headers[position] = entry;
+    *count = MAX(*count, position + 1);
 }
 
-Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery) {
+Content compose_forward(Arena *arena, const Content *original, const Step *step, int64_t counter) {
     const Properties *properties = &step->publish.properties;
-    Arena arena = {0};
-    const Content *original = content_read(contents, delivery->message.content, &arena);
-    Headers headers = {0};
-    ARRAY_EACH (const TableEntry, header, &original->headers) {
-        array_push(&headers, *header);
-    }
-    ARRAY_EACH (const TableEntry, header, &properties->headers) {
-        set_header(&headers, *header);
-    }
-    if (step->publish.increment) {
-        const int64_t count = delivery_header(contents, delivery, step->publish.increment);
-        const Value raised =
-            value_raised(table_find(original->headers, step->publish.increment), count);
-        set_header(&headers, (TableEntry){step->publish.increment, raised});
-    }
     Content content = PLAIN;
     content.routing_key = original->routing_key;
     content.body = original->body;
     apply(&content, properties);
     content.exchange = step->publish.exchange;
-    content.headers = (Table){headers.items, headers.count};
-    Publish publish = {delivery->message, .mandatory = properties->mandatory == WANT_TRUE};
+    TableEntry *headers = arena_new(
+        arena, (original->headers.count + properties->headers.count + 1) * sizeof *headers);
+    uint32_t count = 0;
+    ARRAY_EACH (const TableEntry, header, &original->headers) {
+        headers[count++] = *header;
+    }
+    ARRAY_EACH (const TableEntry, header, &properties->headers) {
+        set_header(headers, &count, *header);
+    }
+    if (step->publish.increment) {
+        const Value raised =
+            value_raised(table_find(original->headers, step->publish.increment), counter - 1);
+        set_header(headers, &count, (TableEntry){step->publish.increment, raised});
+    }
+    content.headers = (Table){headers, count};
+    return content;
+}
+
+Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery) {
+    const char *increment = step->publish.increment;
+    Arena arena = {0};
+    const Content content =
+        compose_forward(&arena, content_read(contents, delivery->message.content, &arena), step,
+                        increment ? delivery_header(contents, delivery, increment) + 1 : 0);
+    Publish publish = {delivery->message,
+                       .mandatory = step->publish.properties.mandatory == WANT_TRUE};
     publish.message.content = content_intern(contents, &content);
-    array_free(&headers);
     arena_free(&arena);
     return publish;
+}
+
+int64_t header_number(Table headers, const char *name) {
+    const Value *value = table_find(headers, name);
+    switch (value ? value->kind : VALUE_VOID) {
+    case VALUE_INTEGER:
+        return value->integer;
+    case VALUE_DOUBLE:
+        return (int64_t)floor(CLAMP(value->real, -LARGEST_HEADER, LARGEST_HEADER));
+    case VALUE_STRING:
+        return (int64_t)CLAMP(strtoll(value->string, NULL, 10), -(int64_t)LARGEST_HEADER,
+                              (int64_t)LARGEST_HEADER);
+    default:
+        return 0;
+    }
+}
+
+bool is_delivery_header(const char *name) {
+    return strcmp(name, "x-delivery-count") == 0 || strcmp(name, "x-acquired-count") == 0;
 }
 
 int64_t delivery_header(const ContentStore *contents, const Delivery *delivery, const char *name) {
@@ -95,16 +120,9 @@ int64_t delivery_header(const ContentStore *contents, const Delivery *delivery, 
     if (delivery->acquired_count > 0 && strcmp(name, "x-acquired-count") == 0) {
         return delivery->acquired_count;
     }
-    const Content *content = content_get(contents, delivery->message.content);
-    const Value *value = table_find(content->headers, name);
-    switch (value ? value->kind : VALUE_VOID) {
-    case VALUE_INTEGER:
-        return value_after_laps(value, content_laps(delivery->message.content));
-    case VALUE_DOUBLE:
-        return (int64_t)floor(CLAMP(value->real, -LARGEST_HEADER, LARGEST_HEADER));
-    case VALUE_STRING:
-        return strtoll(value->string, NULL, 10);
-    default:
-        return 0;
-    }
+    const Table headers = content_get(contents, delivery->message.content)->headers;
+    const Value *value = table_find(headers, name);
+    return value && value->kind == VALUE_INTEGER
+               ? value_after_laps(value, content_laps(delivery->message.content))
+               : header_number(headers, name);
 }

@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "world/state.h"
 #include "world/steps.h"
+#include "world/tracing.h"
 
 /* Starting handlers. */
 
@@ -236,6 +237,9 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
         break;
     case METHOD_BASIC_PUBLISH:
         client_publish(world, client, frame->publish);
+        if (is_traced(world)) {
+            trace_publish(world, client, frame->publish.message, PUBLISH_NEW);
+        }
         break;
     default:
         note_sent(world, client, frame);
@@ -291,14 +295,7 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     world->work_blocks |= instance->spec->work_blocks_heartbeats;
     consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
     consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);
-    /* A message is owed the handler's effects even if this consumer has yet to start. */
-    ARRAY_EACH (const WireStep, step, &instance->setup) {
-        if (step->op == WIRE_METHOD &&
-            (step->method == METHOD_BASIC_CONSUME || step->method == METHOD_BASIC_GET)) {
-            const QueueId queue = broker_find_queue(world->broker, step->request.queue);
-            if (id_valid(queue)) {
-                ledger_subscribe(&world->accounts.ledger, queue, instance->spec);
-            }
-        }
-    }
+    const bool is_first =
+        instance == world->scenario->instances.items || instance[-1].spec != instance->spec;
+    consumer->first_instance = is_first ? client->id : client[-1].consumer.first_instance;
 }

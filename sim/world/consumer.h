@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     const ConsumerSpec *spec;
     const WireSteps *setup;
+    ClientId first_instance;
     uint32_t setup_sent; /* on this channel */
     uint32_t expectant;  /* its subscriptions on which deliveries may come */
     ARRAY(Subscription) subscriptions;

@@ -140,6 +140,20 @@ bool fates_publish(Fates *fates, MessageId message, ClientId publisher) {
     return true;
 }
 
+void fates_note_forward(Fates *fates, MessageId message, ClientId consumer) {
+    Forwards *forwards = paged_touch(&fates->forwards, message.index, sizeof *forwards);
+    forwards->count++;
+    forwards->consumers = event_tree_add_once(&fates->forwarders, forwards->consumers,
+                                              &(MessageEvent){.client = consumer});
+}
+
+void fates_note_failed_publish(Fates *fates, MessageId message) {
+    Forwards *forwards = paged_find(&fates->forwards, message.index, sizeof *forwards);
+    if (forwards && forwards->count > 0) {
+        forwards->failed = true;
+    }
+}
+
 void fates_add_sibling(Fates *fates, MessageId message) {
     Fanout *fanout = paged_touch(&fates->fanouts, message.index, sizeof *fanout);
     fanout->siblings++;
@@ -210,6 +224,12 @@ MessageView fates_view(const Fates *fates, MessageId message) {
         .requeues = repeats.requeues,
         .published = repeats.republished + 1,
     };
+    const Forwards *forwards = paged_find(&fates->forwards, message.index, sizeof *forwards);
+    if (forwards) {
+        view.forwards = forwards->count;
+        view.forward_failed = forwards->failed;
+        view.forwarders = forwards->consumers;
+    }
     const Fanout *fanout = find_fanout(fates, message);
     if (fanout) {
         view_siblings(&view, fanout);
@@ -228,6 +248,7 @@ static bool same_item(const Paged *table, MessageId a, MessageId b, size_t item_
 
 bool fates_alike(const Fates *fates, MessageId a, MessageId b) {
     return same_item(&fates->repeats, a, b, sizeof(Repeats)) &&
+           same_item(&fates->forwards, a, b, sizeof(Forwards)) &&
            same_item(&fates->fanouts, a, b, sizeof(Fanout));
 }
 
@@ -246,4 +267,6 @@ void fates_walk(Fates *fates, Walk *walk) {
     paged_walk(&fates->repeats, walk);
     paged_walk(&fates->fanouts, walk);
     paged_walk(&fates->crowds, walk);
+    paged_walk(&fates->forwards, walk);
+    event_tree_walk(&fates->forwarders, walk);
 }

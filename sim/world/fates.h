@@ -5,6 +5,7 @@
  * at once, costs more. */
 #pragma once
 
+#include "world/message_history.h"
 #include "world/trails.h"
 
 typedef struct {
@@ -22,11 +23,20 @@ typedef struct {
     uint16_t lost_reason;
 } Fanout;
 
+/* Of a message that handlers have published again. */
+typedef struct {
+    uint32_t count : 31;
+    uint32_t failed : 1;   /* a publish since the first of them has made no copy */
+    EventNodeId consumers; /* in `Fates.forwarders`: an event for each, the first time */
+} Forwards;
+
 typedef struct {
     Trails trails;
     Paged repeats;
     Paged fanouts;
     Paged crowds;
+    Paged forwards;
+    EventTree forwarders;
     uint32_t published_ids;
     uint32_t id_limit; /* above the ids that are not the scenario's own */
 } Fates;
@@ -51,6 +61,12 @@ APART void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queu
  * it. */
 void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
                 ClientId client);
+
+/* A handler of that consumer has published the message. */
+void fates_note_forward(Fates *fates, MessageId message, ClientId consumer);
+
+/* A publish has made no copy. */
+void fates_note_failed_publish(Fates *fates, MessageId message);
 
 /* A publish has made a second or later copy, or had one refused. */
 void fates_add_sibling(Fates *fates, MessageId message);

@@ -1,6 +1,7 @@
 #include "base/number.h"
 #include "world/state.h"
 #include "world/steps.h"
+#include "world/tracing.h"
 
 static const Step *first_step(Steps steps, const Step *otherwise) {
     return steps.count > 0 ? steps.items : otherwise;
@@ -125,9 +126,18 @@ static bool carry_on(World *world, Run *run) {
     return true;
 }
 
+/* A batch has one record for such a step, and each of its messages has it in its history. */
 static void record(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
-    if (world->sink) {
-        step_record(world, kind, handler, handler_run(world, handler).first, outcome);
+    if (!world->sink && !is_traced(world)) {
+        return;
+    }
+    const Run run = handler_run(world, handler);
+    RUN_EACH (holding, left, run) {
+        if (holding == run.first) {
+            step_record(world, kind, handler, holding, outcome);
+        } else if (is_traced(world)) {
+            trace_handler(world, kind, run.client, holding, handler->step, outcome);
+        }
     }
 }
 

@@ -60,7 +60,9 @@ static uint64_t hash_client(uint64_t hash, const Client *client) {
 
 static uint64_t hash_accounts(uint64_t hash, const Accounts *accounts) {
     hash = paged_hash(trails_hash(hash, &accounts->fates.trails), &accounts->fates.repeats);
-    hash = hash_bytes(hash, accounts->queues.items, accounts->queues.count * sizeof(QueueTally));
+    ARRAY_EACH (const QueueTally, tally, &accounts->queues) {
+        hash = hash_bytes(hash, tally, offsetof(QueueTally, last_requeue));
+    }
     ARRAY_EACH (const Paged, retries, &accounts->retries) {
         hash = paged_hash(hash, retries);
     }

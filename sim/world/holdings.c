@@ -1,4 +1,5 @@
 #include "world/state.h"
+#include "world/tracing.h"
 
 static void count_buffered(World *world, Client *client, int change) {
     client->consumer.holdings.buffered += (uint32_t)change;
@@ -31,6 +32,9 @@ static void let_go(World *world, Holdings *holdings, Holding *holding) {
 static void discard(World *world, Client *client, Holding *holding) {
     Holdings *holdings = &client->consumer.holdings;
     if (holding->state != HELD_ABANDONED) {
+        if (is_traced(world)) {
+            trace_discard(world, client, holding);
+        }
         account_unhandled(world, &holding->delivery, client->id);
         account_copy_gone(world, holding->delivery.message.id);
         holdings->running -= holding->state == HELD_RUNNING;

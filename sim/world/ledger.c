@@ -4,8 +4,8 @@
 typedef uint32_t Mark;
 
 enum {
-    MARK_OWED = 1,
-    MARK_ONCE = 2, /* the unique record that a `once` effect writes */
+    MARK_MISSING = 1, /* it is owed, and has not been applied */
+    MARK_ONCE = 2,    /* the unique record that a `once` effect writes */
     MARK_APPLICATION = 4,
 };
 
@@ -24,57 +24,33 @@ static QueueBook *queue_book(const Ledger *ledger, QueueId queue) {
     return &ledger->queues.items[queue.index];
 }
 
-static void expect_effect(QueueBook *queue, EffectId effect) {
-    ARRAY_EACH (const EffectId, known, &queue->effects) {
-        if (id_equal(*known, effect)) {
-            return;
-        }
-    }
-    array_push(&queue->effects, effect);
-}
-
-static void expect_effects(QueueBook *queue, Steps steps) {
-    ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_EFFECT) {
-            expect_effect(queue, step->effect.id);
-        } else if (step->kind == STEP_IF) {
-            expect_effects(queue, step->branch.then);
-            expect_effects(queue, step->branch.otherwise);
-        }
-    }
-}
-
-void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer) {
-    ledger_open(ledger, queue);
-    if (!consumer->by_hand) {
-        expect_effects(queue_book(ledger, queue), consumer->handler);
-        expect_effects(queue_book(ledger, queue), consumer->on_error);
-    }
-}
-
-void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message) {
-    const QueueBook *book = queue_book(ledger, queue);
-    ARRAY_EACH (const EffectId, effect, &book->effects) {
-        Paged *marks = &ledger->effects.items[effect->index].marks;
-        *(Mark *)paged_touch(marks, message.index, sizeof(Mark)) |= MARK_OWED;
+void ledger_owe(Ledger *ledger, EffectId id, MessageId message, bool has_copy) {
+    EffectBook *effect = &ledger->effects.items[id.index];
+    Mark *mark = paged_touch(&effect->marks, message.index, sizeof *mark);
+    if (*mark == 0) {
+        *mark = MARK_MISSING;
+        effect->missing++;
+        effect->lost += !has_copy;
     }
 }
 
 void ledger_vanish(Ledger *ledger, MessageId message) {
     ARRAY_EACH (EffectBook, effect, &ledger->effects) {
-        effect->lost += mark_of(effect, message) == MARK_OWED;
+        effect->lost += mark_of(effect, message) == MARK_MISSING;
     }
 }
 
 void ledger_reappear(Ledger *ledger, MessageId message) {
     ARRAY_EACH (EffectBook, effect, &ledger->effects) {
-        effect->lost -= mark_of(effect, message) == MARK_OWED;
+        effect->lost -= mark_of(effect, message) == MARK_MISSING;
     }
 }
 
 Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message) {
     EffectBook *effect = &ledger->effects.items[step->effect.id.index];
     Mark *mark = paged_touch(&effect->marks, message.index, sizeof *mark);
+    effect->missing -= *mark == MARK_MISSING;
+    *mark &= ~(Mark)MARK_MISSING;
     if (step->effect.once) {
         if (*mark & MARK_ONCE) {
             return OUTCOME_EFFECT_SKIPPED;
@@ -92,8 +68,8 @@ uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId me
     return mark_of(&ledger->effects.items[effect.index], message) / MARK_APPLICATION;
 }
 
-bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message) {
-    return mark_of(&ledger->effects.items[effect.index], message) == MARK_OWED;
+bool ledger_is_missing(const Ledger *ledger, EffectId effect, MessageId message) {
+    return mark_of(&ledger->effects.items[effect.index], message) == MARK_MISSING;
 }
 
 bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b) {
@@ -134,7 +110,6 @@ void ledger_walk(Ledger *ledger, Walk *walk) {
     }
     walk_array(walk, &ledger->queues);
     ARRAY_EACH (QueueBook, queue, &ledger->queues) {
-        walk_array(walk, &queue->effects);
         paged_walk(&queue->inbox, walk);
     }
 }

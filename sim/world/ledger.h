@@ -9,11 +9,11 @@ typedef struct {
     Paged marks;
     uint64_t applied;
     uint32_t applied_ids;
+    uint32_t missing;
     uint32_t lost;
 } EffectBook;
 
 typedef struct {
-    ARRAY(EffectId) effects; /* that its consumers' handlers have */
     Paged inbox;
 } QueueBook;
 
@@ -25,9 +25,8 @@ typedef struct {
 /* Comes before the first message enters the queue. */
 void ledger_open(Ledger *ledger, QueueId queue);
 
-/* From now on, a message that enters the queue is owed the effects of that consumer. */
-RARE void ledger_subscribe(Ledger *ledger, QueueId queue, const ConsumerSpec *consumer);
-void ledger_enqueue(Ledger *ledger, QueueId queue, MessageId message);
+/* From now on the message is owed the effect, unless it has had it. */
+void ledger_owe(Ledger *ledger, EffectId effect, MessageId message, bool has_copy);
 
 /* A message's last copy has gone, so what it is still owed is lost; or it has a copy again. */
 void ledger_vanish(Ledger *ledger, MessageId message);
@@ -36,7 +35,7 @@ void ledger_reappear(Ledger *ledger, MessageId message);
 /* Runs an `effect` step. */
 APART Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
 uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
-bool ledger_owes(const Ledger *ledger, EffectId effect, MessageId message);
+bool ledger_is_missing(const Ledger *ledger, EffectId effect, MessageId message);
 
 /* Whether every effect knows the same of both; whether none knows anything of its whole page. */
 bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b);

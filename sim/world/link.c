@@ -35,8 +35,7 @@ RARE static void lose(World *world, const Packet *packet) {
         account_publish_lost(world, packet->message, client,
                              packet->sent_us > world->now_us ? FATE_UNSENT : FATE_LOST);
     } else if (frame_delivers(frame)) {
-        account_unhandled(world, &frame->delivery, client);
-        account_copy_gone(world, packet->message);
+        account_delivery_lost(world, &frame->delivery, client);
     }
 }
 
@@ -246,6 +245,7 @@ RARE static void close_broker_end(World *world, LinkId id, Loss loss) {
 
 RARE static void lose_connection(World *world, const Link *link, Loss loss) {
     record_loss(world, RECORD_BROKER_LOST_CLIENT, world_channel_client(world, link->channel), loss);
+    world->accounts.connection_loss = loss;
     broker_lose_connection(world->broker, link->connection, world->now_us);
     relay_outbox(world);
 }

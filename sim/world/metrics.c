@@ -71,7 +71,7 @@ static double effect_metric(const World *world, MetricField field, EffectId id) 
     case METRIC_EFFECT_LOST:
         return effect->lost;
     default:
-        return world->accounts.fates.published_ids - effect->applied_ids;
+        return effect->missing;
     }
 }
 

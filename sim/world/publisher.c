@@ -2,6 +2,7 @@
 #include "world/compose.h"
 #include "world/draw.h"
 #include "world/state.h"
+#include "world/tracing.h"
 
 /* Confirms. */
 
@@ -40,10 +41,13 @@ APART static void watch_confirms(World *world, Publisher *publisher) {
 }
 
 /* Sends a message that is already awaited, if the channel confirms. */
-static void transmit(World *world, Client *client, Publish publish) {
+static void transmit(World *world, Client *client, Publish publish, PublishPurpose purpose) {
     Publisher *publisher = &client->publisher;
     client_tally(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
     client_publish(world, client, publish);
+    if (is_traced(world)) {
+        trace_publish(world, client, publish.message, purpose);
+    }
     if (publisher->confirming) {
         ring_push(&publisher->receipts.list, (Receipt){publish, world->now_us, .awaited = true});
         watch_confirms(world, publisher);
@@ -51,7 +55,7 @@ static void transmit(World *world, Client *client, Publish publish) {
 }
 
 static void publish_new(World *world, Client *client, Publish publish) {
-    transmit(world, client, publish);
+    transmit(world, client, publish, PUBLISH_NEW);
     if (client->publisher.confirming) {
         await(world, client, publish.message.id);
     }
@@ -81,7 +85,7 @@ static void take_nack(World *world, Client *client, Receipt *receipt) {
     if (receipt->awaited && client->publisher.spec->resend) {
         receipt->awaited = false;
         receipt->resent_as = receipts_last(&client->publisher.receipts) + 1;
-        transmit(world, client, receipt->publish);
+        transmit(world, client, receipt->publish, PUBLISH_AFTER_NACK);
     } else if (receipt->awaited) {
         resolve(world, client, receipt);
     }
@@ -122,7 +126,7 @@ void publisher_time_out(World *world, Client *client) {
     if (publisher->spec->resend) {
         receipt->awaited = false;
         receipt->resent_as = receipts_last(&publisher->receipts) + 1;
-        transmit(world, client, receipt->publish);
+        transmit(world, client, receipt->publish, PUBLISH_AFTER_TIMEOUT);
     }
     watch_confirms(world, publisher);
 }
@@ -234,7 +238,7 @@ static void begin(World *world, Client *client) {
         client_send(world, client, (Frame){.method = METHOD_CONFIRM_SELECT, .request = &SELECT});
     }
     ARRAY_EACH (const Publish, publish, &publisher->unsure) {
-        transmit(world, client, *publish);
+        transmit(world, client, *publish, PUBLISH_AFTER_RECONNECT);
     }
     array_free(&publisher->unsure);
     for (uint32_t i = 0; i < publisher->extras.count; i++) {
@@ -257,8 +261,7 @@ void publisher_receive(World *world, Client *client, const Frame *frame) {
         break;
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK: /* a `send` fault asked for it, and nothing here handles it */
-        account_unhandled(world, &frame->delivery, client->id);
-        account_copy_gone(world, frame->delivery.message.id);
+        account_delivery_lost(world, &frame->delivery, client->id);
         break;
     default:
         break;

@@ -71,6 +71,11 @@ static inline void client_tally(World *world, Client *client, MetricField field,
     }
 }
 
+/* Whether the functions of tracing.h are to be called. */
+static inline bool is_traced(const World *world) {
+    return world->accounts.owed != NULL;
+}
+
 /* Gives back the room that bursts have left. Anything may move, so it comes between events. */
 void world_trim(World *world);
 

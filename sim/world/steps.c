@@ -5,6 +5,7 @@
 #include "world/compose.h"
 #include "world/draw.h"
 #include "world/state.h"
+#include "world/tracing.h"
 
 RARE static void push_record(World *world, RecordKind kind, const Handler *handler,
                              const Holding *holding, Outcome outcome) {
@@ -18,6 +19,10 @@ void step_record(World *world, RecordKind kind, const Handler *handler, const Ho
                  Outcome outcome) {
     if (world->sink) {
         push_record(world, kind, handler, holding, outcome);
+    }
+    if (is_traced(world)) {
+        trace_handler(world, kind, client_at(world, handler->client), holding, handler->step,
+                      outcome);
     }
 }
 
@@ -63,6 +68,8 @@ static void republish(World *world, Client *client, const Handler *handler,
         bounds_count_content(world, publish.message.content);
         account_retry(world, holding->delivery.queue, publish.message.id);
         client_publish(world, client, publish);
+        fates_note_forward(&world->accounts.fates, publish.message.id,
+                           client->consumer.first_instance);
         if (world->network.frames > MOST_LIVE_MESSAGES) {
             bounds_check(world); /* a batch sends many in one event */
         }

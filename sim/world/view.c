@@ -161,8 +161,32 @@ uint32_t world_effect_count(const World *world, EffectId effect, MessageId messa
     return ledger_applications(&world->accounts.ledger, effect, message);
 }
 
+void world_forwarders(const World *world, EventNodeId forwarders, MessageEvents *out) {
+    event_tree_read(&world->accounts.fates.forwarders, forwarders, out);
+}
+
+uint32_t world_forwarder_count(const World *world, EventNodeId forwarders) {
+    return event_tree_length(&world->accounts.fates.forwarders, forwarders);
+}
+
+EventNodeId world_history_id(const World *world, MessageId message) {
+    return histories_latest(&world->accounts.histories, message);
+}
+
+void world_history_events(const World *world, EventNodeId history, MessageEvents *out) {
+    event_tree_read(&world->accounts.histories.tree, history, out);
+}
+
+QueueNames world_route_to_effect(const World *world, ContentId published, EffectId effect) {
+    return owed_route_to_effect(world->accounts.owed, published, effect);
+}
+
+bool world_effect_missing(const World *world, EffectId effect, MessageId message) {
+    return ledger_is_missing(&world->accounts.ledger, effect, message);
+}
+
 bool world_effect_lost(const World *world, EffectId effect, MessageId message) {
-    return ledger_owes(&world->accounts.ledger, effect, message) &&
+    return ledger_is_missing(&world->accounts.ledger, effect, message) &&
            fates_copies(&world->accounts.fates, message) == 0;
 }
 

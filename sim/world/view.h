@@ -4,6 +4,8 @@
 #pragma once
 
 #include "broker/inspect.h"
+#include "world/message_history.h"
+#include "world/owed.h"
 #include "world/world.h"
 
 uint32_t client_count(const Scenario *scenario);
@@ -98,6 +100,13 @@ typedef struct {
 uint32_t world_in_flight(const World *world, ClientId client, Direction direction, InFlight *out,
                          uint32_t limit);
 
+/* Why a queue took back a message that was Unacked. */
+typedef struct {
+    ClientId holder;
+    Reason reason;
+    Loss loss; /* of REASON_CONNECTION_LOST */
+} Requeue;
+
 /* Counts since the run began. */
 typedef struct {
     uint64_t enqueued;
@@ -106,6 +115,7 @@ typedef struct {
     uint64_t requeued;
     uint64_t dead_lettered[DEATH_REASON_COUNT];
     uint64_t dropped;
+    Requeue last_requeue;
 } QueueTally;
 
 QueueTally world_queue_tally(const World *world, QueueId queue);
@@ -123,7 +133,10 @@ typedef struct {
     ClientId client; /* who holds it, or last did, or its publisher; none if several are Unacked */
     uint32_t deliveries;
     uint32_t requeues;
-    uint32_t published;    /* above 1 after a resend or a republish */
+    uint32_t published;     /* above 1 after a resend or a republish */
+    uint32_t forwards;      /* how many of those were by a handler's `publish` step */
+    EventNodeId forwarders; /* the same for messages that the same consumers forwarded */
+    bool forward_failed;
     uint32_t siblings;     /* further copies, from being routed to several queues */
     CopyLoss lost_sibling; /* the latest, if the rest of the view is about another */
 } MessageView;
@@ -131,6 +144,15 @@ typedef struct {
 /* Every MessageId of the run so far is below this. Faults can publish more than the scenario's. */
 uint32_t world_message_count(const World *world);
 MessageView world_message(const World *world, MessageId message);
+
+/* Replaces what is in `out` with one event for each consumer, of which only `client` is set. */
+void world_forwarders(const World *world, EventNodeId forwarders, MessageEvents *out);
+uint32_t world_forwarder_count(const World *world, EventNodeId forwarders);
+
+/* What has happened to the message, if the scenario has effects. Messages with the same events
+ * have the same id. The second function replaces what is in `out`. */
+EventNodeId world_history_id(const World *world, MessageId message);
+void world_history_events(const World *world, EventNodeId history, MessageEvents *out);
 
 /* Messages with consecutive ids that have fared alike, in their views and in the ledger, but that
  * different instances of one consumer may have had. */
@@ -144,7 +166,11 @@ Streak world_streak(const World *world, MessageId first, uint32_t most);
 
 /* The ledger. */
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
+bool world_effect_missing(const World *world, EffectId effect, MessageId message);
 bool world_effect_lost(const World *world, EffectId effect, MessageId message);
+
+/* As owed_route_to_effect. */
+QueueNames world_route_to_effect(const World *world, ContentId published, EffectId effect);
 
 /* The latest messages of which a copy went without being handled, newest first: dropped,
  * unroutable, refused, lost on a wire, or auto-acked and then lost in a client. */

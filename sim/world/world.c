@@ -15,6 +15,9 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->alarm.timer = timer_for(TIMER_ALARM_END, 0);
     world->triggers.waiting.at_us = NEVER;
     array_resize(&world->accounts.ledger.effects, scenario->effects.count);
+    if (scenario->effects.count > 0) {
+        world->accounts.owed = owed_new(scenario, world->broker, contents);
+    }
     clients_create(world);
     ARRAY_EACH (const Fault, fault, &scenario->faults) {
         triggers_add(world, fault);
@@ -46,6 +49,7 @@ World *world_copy(const World *world) {
     World *copy = memory_new(sizeof *copy);
     *copy = *world;
     copy->broker = broker_copy(world->broker);
+    copy->accounts.owed = owed_share(world->accounts.owed);
     walk_world(copy, WALK_DETACH);
     return copy;
 }
@@ -58,12 +62,14 @@ size_t world_size_bytes(const World *world) {
 
 void world_trim(World *world) {
     broker_trim(world->broker);
+    accounts_trim(&world->accounts);
     walk_world(world, WALK_TRIM);
 }
 
 void world_free(World *world) {
     if (world) {
         broker_free(world->broker);
+        owed_release(world->accounts.owed);
         walk_world(world, WALK_FREE);
         free(world);
     }

@@ -16,7 +16,13 @@ static uint32_t count_in(const char *text, const char *part) {
 TEST(the_report_ends_with_the_account_of_every_message) {
     static const char ENDING[] =
         "Diagnosis\n"
-        "  charge (duplicated): Applied 1 time too often.\n"
+        "  charge (duplicated): \"charge\" was done twice for message 2. worker crashed after the "
+        "\"charge\" step and before its ack, so RabbitMQ delivered the message again.\n"
+        "    Why: RabbitMQ cannot see how far a handler got. When a channel closes, it requeues "
+        "every message that has no ack.\n"
+        "    Fix: Make the effect idempotent: record the message id in the same transaction, or "
+        "send the id as an idempotency key.\n"
+        "    Lesson: acklab idempotent-retries\n"
         "\n"
         "Messages\n"
         "  shop-1, shop-3: Acked by worker.\n"
@@ -100,7 +106,7 @@ TEST(warns_only_of_a_timeout_that_would_strike) {
 TEST(a_crowd_of_instances_takes_a_few_lines) {
     const Outcome run = shell("acklab run tests/scenarios/forgotten-ack.json --set "
                               "consumers.worker.instances=200 --set publishers.shop.count=600");
-    assert_contains(run.out, "199 more of worker (not acking)");
+    assert_contains(run.out, "199 more instances have the same status.");
     assert_true(count_in(run.out, "\n") < 30);
 }
 

@@ -122,7 +122,8 @@ TEST(a_drop_says_why_dead_lettering_did_not_help) {
 
 TEST(a_message_that_keeps_crashing_its_worker) {
     Rig *rig = ran("", "", "'restart_after': '1s', 'handler': ['crash']", "'duration': '4500ms'");
-    assert_queue(rig, "requeue loop", "Message 1 has been requeued 5 times");
+    assert_queue(rig, "crash loop",
+                 "worker keeps crashing before it acks message 1, which has come back 5 times");
     assert_client(rig, WORKER, "crashed", "That makes 5 crashes");
     rig_free(rig);
 }

@@ -218,7 +218,9 @@ TEST(a_pipeline_is_no_loop) {
     " 'else': [" REJECT "]}]}"
 
 TEST(a_parked_message_has_left_its_loop_behind) {
-    assert_told(RETRY_RING "]", "shop-1: Ready in park. Published twice.");
+    assert_told(
+        RETRY_RING "]",
+        "shop-1: Forwarded by w. Ready in park. A consumer on its way got it more than once.");
     assert_told(RETRY_RING ", {'name': 'triage', 'queue': 'park', 'handler': [{'work': '1h'}]}]",
                 "park (flowing)", "triage (working)");
 }
@@ -280,9 +282,9 @@ TEST(the_cap_of_a_quorum_queue_is_still_a_flood) {
 /* Fates */
 
 TEST(every_effect_that_went_wrong_is_named) {
-    assert_told(JOBS SHOP(", 'count': 2, 'messages': {'2': {'label': 'half'}}")
-                    WORKER("'handler': ['ack', {'if': {'label': 'half'}, 'then': [{'effect': 'a'},"
-                           " {'effect': 'a'}, {'effect': 'b'}, {'effect': 'b'}]}]"),
+    assert_told(JOBS SHOP(", 'count': 2, 'messages': {'2': {'label': 'half'}}") WORKER(
+                    "'handler': ['ack', {'if': {'label': 'half'}, 'then': [{'effect': 'a'},"
+                    " {'effect': 'a'}, {'effect': 'b'}, {'effect': 'b'}], 'else': ['throw']}]"),
                 "Lost: \"a\" was never applied, nor was \"b\".",
                 "Duplicate: \"a\" was applied twice, and \"b\" more than once.");
 }
@@ -294,7 +296,8 @@ TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
                 " [{'if': {'redelivered': false}, 'then': ['crash']},"
                 " {'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
                 " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
-                "Delivered 3 times. A copy was requeued after a lost connection.");
+                "Forwarded by w. Acked by x. A consumer on its way got it more than once. A copy "
+                "was requeued after a lost connection.");
 }
 
 #define OVERFLOWS                                                                                  \

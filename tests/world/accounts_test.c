@@ -44,8 +44,8 @@ TEST(a_message_in_delayed_retry_is_in_the_total_alone) {
                                                                         "{'requeue': true}}]") "}");
 }
 
-TEST(a_message_that_entered_no_consumed_queue_is_missing_but_not_lost) {
-    assert_run("{'effects.charge.missing': 2, 'effects.charge.lost': 0}",
+TEST(a_message_that_reaches_no_handler_is_owed_every_effect) {
+    assert_run("{'effects.charge.missing': 2, 'effects.charge.lost': 2}",
                SHOP_AND_WORKER(", 'count': 3, 'messages': {'1': {'routing_key': 'absent'}, '2': "
                                "{'routing_key': 'parked', 'expiration': '1s'}}",
                                CHARGES, ""));
@@ -108,7 +108,7 @@ int main(void) {
         cmocka_unit_test(without_a_dead_letter_exchange_it_is_only_dropped),
         cmocka_unit_test(each_reason_has_its_field),
         cmocka_unit_test(a_message_in_delayed_retry_is_in_the_total_alone),
-        cmocka_unit_test(a_message_that_entered_no_consumed_queue_is_missing_but_not_lost),
+        cmocka_unit_test(a_message_that_reaches_no_handler_is_owed_every_effect),
         cmocka_unit_test(a_message_is_owed_the_effect_of_a_consumer_that_has_yet_to_start),
         cmocka_unit_test(an_acked_message_is_not_lost_while_its_handler_has_it),
         cmocka_unit_test(

@@ -21,7 +21,6 @@ typedef struct {
     uint32_t queued;
     uint32_t delivering; /* sent, and neither lost nor received */
     uint32_t deliveries;
-    uint64_t queues; /* a bit for each that it has entered */
 } Books;
 
 struct Audit {
@@ -67,7 +66,6 @@ static void book_notice(Books *books, const Notice *notice) {
     books->publishing -= notice->ends_publish;
     if (notice->kind == NOTICE_ENQUEUED) {
         books->queued++;
-        books->queues |= (uint64_t)1 << notice->queue.index % 64;
     } else if (notice->kind >= NOTICE_ACKED && notice->kind <= NOTICE_DROPPED) {
         books->queued--;
     }
@@ -212,49 +210,30 @@ static void check_message(Audit *audit, MessageId message) {
             "a message is in the queue, and with the client, that its view names", message.index);
 }
 
-static bool has_effect(Steps steps, EffectId effect) {
-    ARRAY_EACH (const Step, step, &steps) {
-        if ((step->kind == STEP_EFFECT && id_equal(step->effect.id, effect)) ||
-            (step->kind == STEP_IF && (has_effect(step->branch.then, effect) ||
-                                       has_effect(step->branch.otherwise, effect)))) {
-            return true;
-        }
-    }
-    return false;
+bool audit_finds_a_copy(const Audit *audit, MessageId message) {
+    const Whereabouts *found = &audit->found.items[message.index];
+    return queued_copies(found) + publishing_copies(found) + found->delivering + found->in_clients >
+           0;
 }
 
-/* A bit for each queue that a consumer with this effect names. */
-static uint64_t queues_owing(const Audit *audit, EffectId effect) {
-    uint64_t queues = 0;
-    ARRAY_EACH (const ConsumerSpec, consumer, &world_scenario(audit->world)->consumers) {
-        if (consumer->by_hand || consumer->has_setup || !has_effect(consumer->handler, effect)) {
-            continue;
-        }
-        ARRAY_EACH (const char *const, name, &consumer->queues) {
-            const QueueId queue = broker_find_queue(world_broker(audit->world), *name);
-            queues |= (uint64_t)id_valid(queue) << queue.index % 64;
-        }
-    }
-    return queues;
-}
-
+/* Which effects a message is owed is checked in owed_test.c. */
 static void check_effect(Audit *audit, EffectId effect) {
-    const uint64_t owing = queues_owing(audit, effect);
     uint32_t applied = 0, duplicated = 0, lost = 0, missing = 0;
     for (MessageId message = {0}; message.index < audit->books.count; message.index++) {
         const Books *books = &audit->books.items[message.index];
-        const Whereabouts *found = &audit->found.items[message.index];
         const uint32_t times = world_effect_count(audit->world, effect, message);
+        const bool is_missing = world_effect_missing(audit->world, effect, message);
         const bool is_lost = world_effect_lost(audit->world, effect, message);
-        const bool gone = times == 0 && queued_copies(found) + publishing_copies(found) +
-                                                found->delivering + found->in_clients ==
-                                            0;
-        require(audit, is_lost ? gone : !gone || !(books->queues & owing) || books->kept_for_resend,
-                "a message is lost when it is owed an effect and no copy is left", message.index);
+        const bool gone = is_missing && !audit_finds_a_copy(audit, message);
+        require(audit, !is_missing || (books->published && times == 0),
+                "an effect is missing only for a published message that has not had it",
+                message.index);
+        require(audit, is_lost ? gone : !gone || books->kept_for_resend,
+                "an effect is lost when it is missing and no copy is left", message.index);
         applied += times;
         duplicated += times > 1 ? times - 1 : 0;
         lost += is_lost;
-        missing += books->published && times == 0;
+        missing += is_missing;
     }
     require(audit,
             applied == measure(audit, METRIC_EFFECT_APPLIED, effect.index) &&

@@ -12,3 +12,6 @@ void audit_free(Audit *audit);
 
 /* Takes the records of the event that has just run. Returns what is wrong, or NULL. */
 const char *audit_event(Audit *audit, const World *world, const Record *records, uint32_t count);
+
+/* Whether, after the latest event, a copy was in the broker, on a wire or in a consumer. */
+bool audit_finds_a_copy(const Audit *audit, MessageId message);

@@ -132,3 +132,22 @@ void assert_run(const char *expect, const char *format, ...) {
     rig_expect(rig, expect);
     rig_free(rig);
 }
+
+Rig *rig_for_file(const char *path, const char **expect) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const Json *lesson = json_load(&(Reader){.arena = &arena, .problems = &problems}, path);
+    assert_non_null(lesson);
+    Text text = {0};
+    json_print_line(json_get(lesson, "scenario"), &text);
+    Rig *rig = rig_new("%s", text_string(&text));
+    text_clear(&text);
+    json_print_line(json_get(lesson, "expect"), &text);
+    if (expect) {
+        *expect = arena_string(&rig->arena, text_string(&text));
+    }
+    array_free(&text);
+    problems_free(&problems);
+    arena_free(&arena);
+    return rig;
+}

@@ -20,6 +20,10 @@ typedef struct {
 
 /* The text is what a lesson has under "scenario". The caller owns the result. */
 Rig *rig_new(const char *format, ...) PRINTF_LIKE(1);
+
+/* The same for a lesson file. Unless `expect` is NULL, it gets the file's own, which is the rig's.
+ */
+Rig *rig_for_file(const char *path, const char **expect);
 void rig_free(Rig *rig);
 
 /* These audit the world after every event. rig_run goes to the scenario's duration. */

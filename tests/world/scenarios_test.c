@@ -2,23 +2,6 @@
 #include "base/file.h"
 #include "world/rig.h"
 
-static Rig *rig_for_file(const char *path, const char **expect) {
-    Arena arena = {0};
-    Problems problems = {0};
-    const Json *lesson = json_load(&(Reader){.arena = &arena, .problems = &problems}, path);
-    assert_non_null(lesson);
-    Text text = {0};
-    json_print_line(json_get(lesson, "scenario"), &text);
-    Rig *rig = rig_new("%s", text_string(&text));
-    text_clear(&text);
-    json_print_line(json_get(lesson, "expect"), &text);
-    *expect = arena_string(&rig->arena, text_string(&text));
-    array_free(&text);
-    problems_free(&problems);
-    arena_free(&arena);
-    return rig;
-}
-
 TEST(every_file_meets_its_expect) {
     Arena arena = {0};
     Paths paths;

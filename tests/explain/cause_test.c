@@ -1,0 +1,345 @@
+/* Why an effect was lost or repeated. */
+#include "explain/cause.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "explain/phrase.h"
+#include "explain/run_diagnosis.h"
+#include "world/generate.h"
+#include "world/pipelines.h"
+
+enum {
+    USUAL_SEEDS = 500,
+    MOST_EVENTS_A_RUN = 1000,
+};
+
+#define WORK "{'work': '1s'}"
+#define CHARGE "{'effect': 'charge'}"
+#define SAFE_ORDER "'handler': [" CHARGE ", " WORK ", 'ack']"
+#define REJECT "{'reject': {'requeue': false}}"
+#define FAILS_ONCE "{'if': {'redelivered': false}, 'then': ['throw']}"
+#define AT(time, what) "'faults': [{'at': '" time "', " what "}]"
+#define WORKER_GETS(kind) AT("500ms", "'do': '" kind "', 'target': 'worker'")
+
+/* The first four parts add to the queue "jobs", the publisher, the consumer and the scenario. */
+typedef struct {
+    const char *jobs;
+    const char *shop;
+    const char *worker;
+    const char *scenario;
+    const char *told;
+    const char *lesson;
+} CauseCase;
+
+static const CauseCase REPEATS[] = {
+    {"", "", SAFE_ORDER, WORKER_GETS("crash"),
+     "worker crashed after the \"charge\" step and before its ack", "idempotent-retries"},
+    {"", "", SAFE_ORDER, WORKER_GETS("restart"), "worker was stopped after the \"charge\" step",
+     "graceful-shutdown"},
+    {"", "", "'handler': [" WORK ", " CHARGE ", 'ack']", WORKER_GETS("disconnect"),
+     "lost its connection before its ack, so RabbitMQ delivered the message again. The first "
+     "handler went on",
+     "idempotent-retries"},
+    {"", "", "'handler': [" CHARGE ", 'ack']", "'latency': '200ms', " WORKER_GETS("disconnect"),
+     "The ack had been sent, but it did not reach", "idempotent-retries"},
+    {"", "", SAFE_ORDER, AT("500ms", "'do': 'restart_broker'"),
+     "The broker restarted before the ack of worker", "idempotent-retries"},
+    {"", "",
+     "'heartbeat': '1s', 'work_blocks_heartbeats': true, 'handler': [" CHARGE
+     ", {'work': '5s'}, 'ack']",
+     "'seed': 1", "kept it from sending heartbeats", "heartbeats"},
+    {"", "", "'handler': [" CHARGE ", {'work': '90s'}, 'ack']",
+     "'broker': {'version': '4.2', 'consumer_timeout': '10s'}", "longer than the ack timeout",
+     "timeout-redelivery"},
+    {"", "",
+     "'handler': [" CHARGE ", " FAILS_ONCE ", 'ack'], 'on_error': [{'nack': {'requeue': true}}]",
+     "'seed': 1", "threw an exception after the \"charge\" step, and requeued",
+     "idempotent-retries"},
+    {"", "", "'handler': [" CHARGE "]", WORKER_GETS("crash"),
+     "ran the \"charge\" step and ended without an ack", "forgotten-ack"},
+    {", 'arguments': {'x-dead-letter-exchange': ''}", "",
+     "'handler': [" CHARGE ", {'if': {'deaths': 1}, 'then': ['ack'], 'else': [" REJECT "]}]",
+     "'seed': 1", "dead-lettered from jobs although worker had run the \"charge\" step",
+     "idempotent-retries"},
+    {"", ", 'confirms': true, 'resend': true", SAFE_ORDER,
+     "'latency': '400ms', " AT("500ms", "'do': 'disconnect', 'target': 'shop'"),
+     "shop lost its channel before the confirm arrived and sent the message again", "lost-confirm"},
+    {"", "", "'handler': [" CHARGE ", " CHARGE ", 'ack']", "'seed': 1",
+     "has two steps that lead to it", "idempotent-retries"},
+};
+
+static const CauseCase LOSSES[] = {
+    {"", ", 'messages': {'1': {'routing_key': 'absent'}}", SAFE_ORDER, "'seed': 1",
+     "no queue matched its routing key", "publisher-confirms"},
+    {"", ", 'flush_after': '10ms', 'exit_after': '1ms'", SAFE_ORDER, "'seed': 1",
+     "ended before the message was sent", "publisher-confirms"},
+    {"", ", 'confirms': true, 'resend': true", SAFE_ORDER,
+     "'broker': {'disk_latency': '2s'}, 'latency': '1s', 'faults': [{'at': '100ms', 'do': "
+     "'disconnect', 'target': 'shop'}, {'at': '200ms', 'do': 'crash', 'target': 'shop'}]",
+     "before it could send the message again", "lost-confirm"},
+    {"", ", 'persistent': false", "'start': '5s', " SAFE_ORDER, AT("1s", "'do': 'restart_broker'"),
+     "the message was not persistent", "broker-restart"},
+    {", 'arguments': {'x-message-ttl': 100}", "", "'start': '5s', " SAFE_ORDER, "'seed': 1",
+     "ran out while it waited in jobs. jobs has no dead-letter exchange", "dead-letter-queues"},
+    {", 'arguments': {'x-dead-letter-exchange': 'absent'}", "",
+     "'handler': ['throw', " CHARGE "], 'on_error': [" REJECT "]", "'seed': 1",
+     "threw an exception, and rejected the message without requeue. The dead letter matched no "
+     "queue",
+     "dead-letter-queues"},
+    {", 'type': 'quorum'", "",
+     "'handler': ['throw', " CHARGE "], 'on_error': [{'reject': {'requeue': true}}]", "'seed': 1",
+     "more often than its delivery limit", "delivery-limit"},
+    {"", "", "'auto_ack': true, 'handler': [" WORK ", " CHARGE "]", WORKER_GETS("crash"),
+     "worker crashed before the \"charge\" step. The message had been auto-acked", "auto-ack"},
+    {"", "", "'handler': ['ack', " WORK ", " CHARGE "]", WORKER_GETS("crash"),
+     "It had already acked the message", "where-to-ack"},
+    {"", "", "'handler': [" WORK ", " CHARGE ", 'ack'], 'on_error': ['ack']",
+     WORKER_GETS("kill_handler"),
+     "threw an exception before the \"charge\" step. It acked the message anyway",
+     "throw-before-ack"},
+    {"", ", 'count': 2, 'messages': {'1': {'label': 'slow'}}",
+     "'concurrency': 2, 'handler': [{'if': {'label': 'slow'}, 'then': [" WORK "]}, " CHARGE
+     ", {'ack': {'multiple': true}}]",
+     WORKER_GETS("crash"), "had \"multiple\" set, and so acked this message too", "delivery-tags"},
+    {"", "", "'handler': [{'if': {'claim': true}, 'then': [" WORK ", " CHARGE "]}, 'ack']",
+     WORKER_GETS("crash"), "An earlier attempt recorded the id, and its process ended",
+     "idempotent-retries"},
+    {"", "", "'handler': [{'if': {'redelivered': false}, 'then': [" WORK ", " CHARGE "]}, 'ack']",
+     WORKER_GETS("crash"), "marked as redelivered, so its handler acked without",
+     "idempotent-retries"},
+    {"", "", "'handler': ['ack']", "'effects': ['charge']", "No handler has a step that applies it",
+     "where-to-ack"},
+};
+
+static void assert_cases(const CauseCase *cases, size_t count, const char *status) {
+    for (const CauseCase *each = cases; each < cases + count; each++) {
+        Rig *rig = rig_new(
+            "{'duration': '100s', 'queues': [{'name': 'jobs' %s}],"
+            " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'reconnect_after': '1s' %s}],"
+            " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'restart_after': '1s',"
+            " 'reconnect_after': '1s', %s}], %s}",
+            each->jobs, each->shop, each->worker, each->scenario);
+        rig_run(rig);
+        RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+        const DiagnosisLine *first = diagnosis.lines.items;
+        assert_contains(first ? first->text : "", each->told);
+        assert_string_equal(first ? first->status : "", status);
+        assert_string_equal(first ? first->advice->lesson : "", each->lesson);
+        run_diagnosis_free(&diagnosis);
+        rig_free(rig);
+    }
+}
+
+TEST(each_kind_of_repeat_is_named_first) {
+    assert_cases(REPEATS, COUNT_OF(REPEATS), "duplicated");
+}
+
+TEST(each_kind_of_loss_is_named_first) {
+    assert_cases(LOSSES, COUNT_OF(LOSSES), "lost");
+}
+
+static void assert_file_tells(const char *name, const char *told, const char *left_out) {
+    Arena arena = {0};
+    Text all = {0};
+    Rig *rig = rig_for_file(arena_format(&arena, "tests/scenarios/%s.json", name), NULL);
+    rig_run(rig);
+    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
+        text_format(&all, "%s (%s): %s\n", line->name, line->status, line->text);
+    }
+    assert_contains(diagnosis.lines.count ? diagnosis.lines.items->text : "", told);
+    assert_lacks(text_string(&all), left_out);
+    run_diagnosis_free(&diagnosis);
+    array_free(&all);
+    arena_free(&arena);
+    rig_free(rig);
+}
+
+TEST(incidents_in_several_services_get_their_cause) {
+    assert_file_tells("cancel-crosses-a-delivery",
+                      "A cancel requeues nothing while the channel stays open", "next-poll");
+    assert_file_tells("crash-between-retry-and-ack",
+                      "runner crashed after its publish and before its ack", "app");
+    assert_file_tells("crash-loop", "pod keeps crashing", "requeue loop");
+    assert_file_tells("forward-refused-by-a-full-queue", "r was full and refused it", "shop");
+    assert_file_tells("forwarded-again-after-a-duplicate",
+                      "booker had already handled the message, but it published it again",
+                      "mailer");
+    assert_file_tells("lost-between-two-services",
+                      "relay crashed before its publish. It had already acked", "shipper");
+    assert_file_tells("parked-without-a-confirm",
+                      "sink acked the original without waiting for a confirm", "reader");
+    assert_file_tells("two-services-on-one-queue",
+                      "gateway also consumes from requests, and takes every second message",
+                      "adder");
+}
+
+TEST(a_client_that_is_down_with_nothing_to_do_is_left_out) {
+    Rig *rig = rig_new(
+        "{'queues': [{'name': 'jobs'}, {'name': 'mail'}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
+        " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'reconnect_after': '1s', " SAFE_ORDER
+        "},"
+        " {'name': 'mailer', 'queue': 'mail', 'handler': ['ack']}], " AT(
+            "500ms", "'do': 'restart_broker'") "}");
+    rig_run(rig);
+    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+    assert_int_equal(diagnosis.lines.count, 1);
+    run_diagnosis_free(&diagnosis);
+    rig_free(rig);
+}
+
+/* The history stops growing in the loop, and still has the two applications and the end. */
+TEST(a_cause_is_found_after_a_long_loop) {
+    Rig *rig =
+        rig_new("{'duration': '30s', 'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop', "
+                "'routing_key': 'jobs'}],"
+                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [{'if': {'chance': "
+                "0.001}, 'then': [" CHARGE "]},"
+                " 'throw', {'effect': 'ship'}], 'on_error': [{'nack': {'requeue': true}}]}], " AT(
+                    "20s", "'do': 'send', 'target': 'shop', 'frame': {'op': 'queue.delete', "
+                           "'queue': 'jobs'}") "}");
+    world_run_until(rig->world, 30 * SECOND);
+    RunDiagnosis diagnosis = diagnose_effects(rig->world, ALL_MESSAGES);
+    MessageEvents events = {0};
+    world_history_events(rig->world, world_history_id(rig->world, (MessageId){0}), &events);
+    assert_true(rig_metric(rig, "messages.shop-1.deliveries") > 9000 && events.count < 1000);
+    assert_int_equal(diagnosis.lines.count, 2);
+    assert_contains(diagnosis.lines.items[0].text,
+                    "threw an exception after the \"charge\" step, and requeued");
+    assert_contains(diagnosis.lines.items[1].text, "jobs was deleted");
+    array_free(&events);
+    run_diagnosis_free(&diagnosis);
+    rig_free(rig);
+}
+
+TEST(every_piece_of_advice_names_a_bundled_lesson) {
+    Arena arena = {0};
+    for (AdviceId id = ADVICE_NONE + 1; id < ADVICE_COUNT; id++) {
+        const Advice *advice = advice_get(id);
+        assert_true(advice->why && advice->fix && advice->lesson);
+        assert_int_equal(path_kind(arena_format(&arena, "lessons/%s.json", advice->lesson)),
+                         PATH_FILE);
+    }
+    arena_free(&arena);
+}
+
+/* What the run's own records must show for a fact to be true. */
+typedef struct {
+    CauseFact fact;
+    RecordKind kind;
+    int detail; /* a NoticeKind or a StepKind, or -1 */
+    Reason reason;
+} Evidence;
+
+#define NOTICED(fact, kind, reason)                                                                \
+    { fact, RECORD_NOTICE, kind, reason }
+#define RAN(fact, step)                                                                            \
+    { fact, RECORD_STEP, step, REASON_NONE }
+#define RECORDED(fact, kind)                                                                       \
+    { fact, kind, -1, REASON_NONE }
+
+static const Evidence EVIDENCE[] = {
+    RECORDED(FACT_CRASHED_BEFORE_ACK, RECORD_CLIENT_CRASHED),
+    RECORDED(FACT_CRASHED_BEFORE_ACTION, RECORD_CLIENT_CRASHED),
+    RECORDED(FACT_STOPPED_BEFORE_ACTION, RECORD_CLIENT_STOPPED),
+    RECORDED(FACT_RESENT_AFTER_TIMEOUT, RECORD_CONFIRM_TIMED_OUT),
+    RAN(FACT_THREW_AND_REQUEUED, STEP_THROW),
+    RAN(FACT_THREW_AND_REJECTED, STEP_THROW),
+    RAN(FACT_THREW_BEFORE_ACTION, STEP_THROW),
+    RAN(FACT_WAS_ACKED_FIRST, STEP_ACK),
+    RAN(FACT_ACK_NEVER_ARRIVED, STEP_ACK),
+    NOTICED(FACT_WAS_AUTO_ACKED, NOTICE_AUTO_ACKED, REASON_NONE),
+    NOTICED(FACT_UNROUTABLE, NOTICE_UNROUTABLE, REASON_NONE),
+    NOTICED(FACT_QUEUE_REFUSED, NOTICE_REFUSED, REASON_MAXLEN),
+    NOTICED(FACT_NOT_PERSISTENT, NOTICE_DROPPED, REASON_RESTART),
+    NOTICED(FACT_NOT_YET_WRITTEN, NOTICE_DROPPED, REASON_RESTART),
+    NOTICED(FACT_PURGED, NOTICE_DROPPED, REASON_PURGED),
+};
+
+static bool has_evidence(const Rig *rig, const Evidence *wanted, const Cause *cause,
+                         MessageId message) {
+    ARRAY_EACH (const Record, record, &rig->records) {
+        const bool in_a_batch = record->kind == RECORD_STEP &&
+                                client_consumer(rig->scenario, record->client)->batch_size > 1;
+        if (record->kind != wanted->kind ||
+            (id_valid(record->message) && !id_equal(record->message, message) && !in_a_batch)) {
+            continue;
+        }
+        if (record->kind == RECORD_NOTICE
+                ? (int)record->notice.kind == wanted->detail &&
+                      record->notice.reason == wanted->reason
+                : id_equal(record->client, cause->client) &&
+                      (wanted->detail < 0 || (int)record->step.step->kind == wanted->detail)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void assert_cause(const Rig *rig, const Cause *cause, EffectId effect, MessageId message) {
+    bool borne_out = cause->facts[0] != FACT_NONE && cause->advice != ADVICE_NONE;
+    for (size_t i = 0; i < MOST_CAUSE_FACTS; i++) {
+        for (const Evidence *wanted = EVIDENCE; wanted < EVIDENCE + COUNT_OF(EVIDENCE); wanted++) {
+            borne_out &=
+                wanted->fact != cause->facts[i] || has_evidence(rig, wanted, cause, message);
+        }
+    }
+    Text text = {0};
+    cause_tell(&text, rig->world, cause, effect);
+    if (!borne_out || strstr(text_string(&text), "a client")) {
+        fail_msg("message index %u, effect %s: %s\n%s", message.index,
+                 rig->scenario->effects.items[effect.index], text_string(&text), rig->text);
+    }
+    array_free(&text);
+}
+
+/* Returns how many causes there were. It frees the rig. */
+static uint32_t assert_every_harm_has_a_cause(Rig *rig) {
+    const World *world = rig->world;
+    EventChain chain = {0};
+    uint32_t count = 0;
+    while (world_next_us(world) <= rig->scenario->duration_us &&
+           world_events(world) < MOST_EVENTS_A_RUN) {
+        world_step(rig->world, &rig->records);
+    }
+    for (MessageId message = {0}; message.index < world_message_count(world); message.index++) {
+        chain_read(&chain, world, world_history_id(world, message));
+        for (EffectId effect = {0}; effect.index < rig->scenario->effects.count; effect.index++) {
+            const bool lost = world_effect_lost(world, effect, message);
+            if (lost || world_effect_count(world, effect, message) > 1) {
+                const Cause cause = (lost ? cause_of_loss : cause_of_repeat)(world, &chain, effect);
+                assert_cause(rig, &cause, effect, message);
+                count++;
+            }
+        }
+    }
+    chain_free(&chain);
+    rig_free(rig);
+    return count;
+}
+
+TEST(every_lost_or_repeated_effect_gets_a_cause_that_the_records_bear_out) {
+    const Seeds seeds = generate_seeds(USUAL_SEEDS);
+    uint64_t causes = 0;
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        causes += assert_every_harm_has_a_cause(generate_rig(seed));
+        causes += assert_every_harm_has_a_cause(pipeline_rig(seed, PIPELINE_TROUBLED));
+    }
+    assert_true(causes >= seeds.end - seeds.first);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_kind_of_repeat_is_named_first),
+        cmocka_unit_test(each_kind_of_loss_is_named_first),
+        cmocka_unit_test(incidents_in_several_services_get_their_cause),
+        cmocka_unit_test(a_client_that_is_down_with_nothing_to_do_is_left_out),
+        cmocka_unit_test(a_cause_is_found_after_a_long_loop),
+        cmocka_unit_test(every_piece_of_advice_names_a_bundled_lesson),
+        cmocka_unit_test(every_lost_or_repeated_effect_gets_a_cause_that_the_records_bear_out),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
