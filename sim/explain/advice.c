@@ -314,6 +314,14 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "delay on retries.",
             "poison-loop",
         },
+    [ADVICE_NACK_IS_NOT_COUNTED] =
+        {
+            "Since RabbitMQ 4.3, a basic.nack does not count toward the delivery limit of a quorum "
+            "queue. A basic.reject and a lost connection still count.",
+            "Use basic.reject for a message that has failed, and give the queue a dead-letter "
+            "exchange.",
+            "delivery-limit",
+        },
     [ADVICE_RETRY_LOOP] =
         {
             "RabbitMQ does not limit how often a message is dead-lettered or published again.",
@@ -392,4 +400,22 @@ static const Advice ADVICE[ADVICE_COUNT] = {
 
 const Advice *advice_get(AdviceId id) {
     return id == ADVICE_NONE ? NULL : &ADVICE[id];
+}
+
+AdviceId advice_for_removal(Reason reason) {
+    switch (reason) {
+    case REASON_NACK:
+    case REASON_REJECT:
+        return ADVICE_REJECT_DISCARDS;
+    case REASON_EXPIRED:
+        return ADVICE_EXPIRY;
+    case REASON_MAXLEN:
+        return ADVICE_DROP_HEAD;
+    case REASON_DELIVERY_LIMIT:
+        return ADVICE_DELIVERY_LIMIT;
+    case REASON_RESTART:
+        return ADVICE_PERSISTENCE;
+    default:
+        return ADVICE_QUEUE_REMOVED;
+    }
 }

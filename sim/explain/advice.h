@@ -2,6 +2,8 @@
  * teaches it. */
 #pragma once
 
+#include "broker/notice.h"
+
 typedef enum {
     ADVICE_NONE,
     /* Work that is done twice. */
@@ -49,6 +51,7 @@ typedef enum {
     ADVICE_THROW_LEAVES_UNACKED,
     ADVICE_CANCEL_KEEPS_UNACKED,
     ADVICE_REQUEUE_LOOP,
+    ADVICE_NACK_IS_NOT_COUNTED,
     ADVICE_RETRY_LOOP,
     ADVICE_CRASH_LOOP,
     ADVICE_HUNG_HANDLER,
@@ -70,3 +73,6 @@ typedef struct {
 
 /* NULL for ADVICE_NONE. */
 const Advice *advice_get(AdviceId id);
+
+/* For a message that its queue removed for this reason, with no dead-letter exchange to save it. */
+AdviceId advice_for_removal(Reason reason);

@@ -2,6 +2,7 @@
  * end of the copy that came nearest to the effect, and looks at what led to that end. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "explain/cause.h"
 #include "explain/phrase.h"
 
@@ -214,26 +215,25 @@ static void explain_dead_letter(const LossSearch *search, uint32_t end, Cause *c
 }
 
 static void explain_removal(const LossSearch *search, uint32_t end, Cause *cause) {
+    static const CauseFact FACTS[] = {
+        [REASON_EXPIRED] = FACT_EXPIRED,
+        [REASON_MAXLEN] = FACT_PUSHED_OUT,
+        [REASON_DELIVERY_LIMIT] = FACT_OVER_DELIVERY_LIMIT,
+        [REASON_PURGED] = FACT_PURGED,
+        [REASON_QUEUE_EXPIRED] = FACT_QUEUE_EXPIRED,
+    };
     const Reason reason = search->events[end].reason;
     if (reason == REASON_NACK || reason == REASON_REJECT) {
         const uint32_t parent = parent_of(search, end);
         cause->client = parent == NO_INDEX ? cause->client : search->events[parent].client;
         const bool threw = read_handler(search, parent).thrown != NO_INDEX;
-        cause_add(cause, threw ? FACT_THREW_AND_REJECTED : FACT_REJECTED, ADVICE_REJECT_DISCARDS);
-    } else if (reason == REASON_EXPIRED) {
-        cause_add(cause, FACT_EXPIRED, ADVICE_EXPIRY);
-    } else if (reason == REASON_MAXLEN) {
-        cause_add(cause, FACT_PUSHED_OUT, ADVICE_DROP_HEAD);
-    } else if (reason == REASON_DELIVERY_LIMIT) {
-        cause_add(cause, FACT_OVER_DELIVERY_LIMIT, ADVICE_DELIVERY_LIMIT);
+        cause_add(cause, threw ? FACT_THREW_AND_REJECTED : FACT_REJECTED,
+                  advice_for_removal(reason));
     } else if (reason == REASON_RESTART) {
         explain_restart(search, end, cause);
     } else {
-        cause_add(cause,
-                  reason == REASON_PURGED          ? FACT_PURGED
-                  : reason == REASON_QUEUE_EXPIRED ? FACT_QUEUE_EXPIRED
-                                                   : FACT_QUEUE_DELETED,
-                  ADVICE_QUEUE_REMOVED);
+        const bool listed = reason < COUNT_OF(FACTS) && FACTS[reason] != FACT_NONE;
+        cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED, advice_for_removal(reason));
     }
     if (reason_dead_letters(reason)) {
         explain_dead_letter(search, end, cause);

@@ -4,7 +4,7 @@
 #include "explain/phrase.h"
 
 static const char *const SENTENCES[FACT_COUNT] = {
-    [FACT_NONE] = "The message has too long a history for acklab to name the cause.",
+    [FACT_NONE] = "The run is too large for acklab to keep the events that show the cause.",
     [FACT_CRASHED_BEFORE_ACK] = "{client} crashed after {action} and before its ack, so RabbitMQ "
                                 "delivered the message again.",
     [FACT_STOPPED_BEFORE_ACK] = "{client} was stopped after {action} and before its ack, so "

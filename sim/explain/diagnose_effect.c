@@ -28,10 +28,14 @@ typedef struct {
     uint64_t not_explained;
 } CauseSearch;
 
+/* Which two copies of a fanout come first is only chance, so those queues are not compared. */
 static bool same_cause(const Scenario *scenario, const Cause *a, const Cause *b) {
-    return memcmp(a->facts, b->facts, sizeof a->facts) == 0 && a->advice == b->advice &&
-           id_equal(a->queue, b->queue) && id_equal(a->other_queue, b->other_queue) &&
-           client_spec(scenario, a->client) == client_spec(scenario, b->client);
+    if (memcmp(a->facts, b->facts, sizeof a->facts) != 0 || a->advice != b->advice) {
+        return false;
+    }
+    return a->advice == ADVICE_COPY_PER_QUEUE ||
+           (id_equal(a->queue, b->queue) && id_equal(a->other_queue, b->other_queue) &&
+            client_spec(scenario, a->client) == client_spec(scenario, b->client));
 }
 
 /* The index of the message's group; MOST_CAUSES_OF_AN_EFFECT if there is no room for it. */

@@ -102,6 +102,12 @@ static bool check_forced_requeues(const Exam *exam, Subject subject, const Messa
                                                                        : ADVICE_CRASH_LOOP);
 }
 
+static bool escapes_delivery_limit(const Exam *exam, QueueId queue, Reason reason) {
+    QueueSetting limit;
+    return reason == REASON_NACK && world_scenario(exam->world)->broker.version >= VERSION_4_3 &&
+           broker_find_setting(exam->broker, queue, "delivery-limit", &limit);
+}
+
 bool check_looping(const Exam *exam, QueueId queue, Message message, bool redelivered) {
     const MessageView view = world_message(exam->world, message.id);
     const QueueTally tally = world_queue_tally(exam->world, queue);
@@ -123,7 +129,9 @@ bool check_looping(const Exam *exam, QueueId queue, Message message, bool redeli
     if (requeued) {
         say(exam->text, &subject, "{Message} has been requeued %s times.",
             count_describe(view.requeues).text);
-        return advise(exam, "requeue loop", TONE_HARM, ADVICE_REQUEUE_LOOP);
+        return advise(exam, "requeue loop", TONE_HARM,
+                      escapes_delivery_limit(exam, queue, view.reason) ? ADVICE_NACK_IS_NOT_COUNTED
+                                                                       : ADVICE_REQUEUE_LOOP);
     }
     if (rejections >= LOOP_RETURNS && has_dead_lettered(exam, queue)) {
         say(exam->text, &subject, "{Message} has been rejected %s times, and goes round again.",

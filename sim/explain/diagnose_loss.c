@@ -6,14 +6,15 @@ typedef struct {
     Fate fate;
     const char *status;
     const char *words; /* follow the count */
+    AdviceId advice;
 } LossKind;
 
 static const LossKind KINDS[] = {
-    {FATE_UNROUTABLE, "unroutable", "matched no queue"},
-    {FATE_REFUSED, "refused", "met a refusal"},
-    {FATE_LOST, "lost messages", "never reached the broker"},
-    {FATE_UNSENT, "lost messages", "never left the process"},
-    {FATE_AUTO_ACKED, "lost messages", "never got through its handler"},
+    {FATE_UNROUTABLE, "unroutable", "matched no queue", ADVICE_UNROUTABLE},
+    {FATE_REFUSED, "refused", "met a refusal", ADVICE_PUBLISH_CAN_FAIL},
+    {FATE_LOST, "lost messages", "never reached the broker", ADVICE_PUBLISH_CAN_FAIL},
+    {FATE_UNSENT, "lost messages", "never left the process", ADVICE_UNSENT},
+    {FATE_AUTO_ACKED, "lost messages", "never got through its handler", ADVICE_AUTO_ACK},
 };
 
 /* A publisher's metrics tell of what is unroutable or nacked, and it may make good the rest. */
@@ -51,7 +52,10 @@ static bool check_kind(const Exam *exam, const LossKind *kind, const Casualty *o
             reason_clause(latest->reason));
     }
     text_add(exam->text, ".");
-    return conclude(exam, kind->status, TONE_HARM);
+    const bool forwards = client_consumer(world_scenario(exam->world), latest->client) &&
+                          kind->advice == ADVICE_PUBLISH_CAN_FAIL;
+    return advise(exam, kind->status, TONE_HARM,
+                  forwards ? ADVICE_CONFIRM_BEFORE_ACK : kind->advice);
 }
 
 bool check_losses(const Exam *exam, ClientId client) {

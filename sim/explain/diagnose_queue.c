@@ -58,6 +58,15 @@ static void mention_dropped(const QueueExam *q) {
     }
 }
 
+static AdviceId advice_for_drop(const QueueExam *q, const Casualty *dropped) {
+    QueueSetting exchange;
+    if (reason_dead_letters(dropped->reason) &&
+        queue_setting(&q->exam.subject, "dead-letter-exchange", &exchange)) {
+        return ADVICE_DEAD_LETTER_ROUTE;
+    }
+    return advice_for_removal(dropped->reason);
+}
+
 static bool check_dropped(const QueueExam *q) {
     if (q->tally.dropped == 0) {
         return false;
@@ -82,7 +91,7 @@ static bool check_dropped(const QueueExam *q) {
     }
     text_add(q->exam.text, ".");
     say_dead_end(q, last);
-    return conclude(&q->exam, "lost messages", TONE_HARM);
+    return advise(&q->exam, "lost messages", TONE_HARM, advice_for_drop(q, last));
 }
 
 static bool check_gone(const QueueExam *q) {

@@ -26,6 +26,7 @@ typedef struct {
     const World *world;
     RunDiagnosis *out;
     ClientIds named; /* by the causes of lost and repeated effects */
+    bool has_causes;
     ARRAY(StateLine) lines;
     Diagnosis latest;
 } StateSearch;
@@ -113,6 +114,9 @@ static void add_role(const StateSearch *search, LineRole role) {
             continue;
         }
         DiagnosisLine line = state->line;
+        if (search->has_causes && strcmp(line.status, "lost messages") == 0) {
+            line.advice = NULL; /* the causes of the lost effects have better advice */
+        }
         if (state->alike > 0) {
             line.text =
                 arena_format(&search->out->arena,
@@ -129,6 +133,7 @@ RunDiagnosis diagnose_run(const World *world, uint32_t most_messages) {
     StateSearch search = {world, .out = &diagnosis};
     diagnosis_add_effects(&diagnosis, world, (MessageId){0},
                           (MessageId){world_message_count(world)}, most_messages, &search.named);
+    search.has_causes = diagnosis.lines.count > 0;
     add_queues(&search);
     add_clients(&search);
     add_role(&search, ROLE_CAUSE);

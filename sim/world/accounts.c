@@ -267,19 +267,22 @@ void account_notice(World *world, const Notice *notice) {
     }
 }
 
-static bool needs_history(const void *context, MessageId message) {
+static HistoryUse find_history_use(const void *context, MessageId message) {
     const Accounts *accounts = context;
-    bool needed = fates_copies(&accounts->fates, message) > 0;
-    for (EffectId effect = {0}; !needed && effect.index < accounts->ledger.effects.count;
-         effect.index++) {
-        needed = ledger_is_missing(&accounts->ledger, effect, message) ||
-                 ledger_applications(&accounts->ledger, effect, message) > 1;
+    if (fates_copies(&accounts->fates, message) > 0) {
+        return HISTORY_IN_PROGRESS;
     }
-    return needed;
+    for (EffectId effect = {0}; effect.index < accounts->ledger.effects.count; effect.index++) {
+        if (ledger_is_missing(&accounts->ledger, effect, message) ||
+            ledger_applications(&accounts->ledger, effect, message) > 1) {
+            return HISTORY_OF_HARM;
+        }
+    }
+    return HISTORY_NOT_NEEDED;
 }
 
 void accounts_trim(Accounts *accounts) {
-    histories_trim(&accounts->histories, needs_history, accounts);
+    histories_trim(&accounts->histories, find_history_use, accounts);
 }
 
 void accounts_walk(Accounts *accounts, Walk *walk) {

@@ -10,6 +10,7 @@ enum {
     EXACT_LENGTH = 256,       /* a sequence keeps all of its first events */
     LONGEST_LOOP_EVENTS = 96, /* how far back a later event looks for the turn before */
     LARGE_TREE_NODES = 131072,
+    MOST_KEPT_NODES = 1000000,
 };
 
 static_assert(sizeof(MessageEvent) == sizeof(const Step *) + 16, "a MessageEvent has no padding");
@@ -131,17 +132,22 @@ static EventTree copy_nodes_in_use(const EventTree *tree, EventNodeId *new_ids) 
     return copy;
 }
 
-void histories_trim(MessageHistories *histories,
-                    bool (*wanted)(const void *context, MessageId message), const void *context) {
+void histories_trim(MessageHistories *histories, HistoryUseFinder *find_use, const void *context) {
+    const bool full = histories->nodes_in_use > MOST_KEPT_NODES;
     const uint32_t messages = histories->latest.count * PAGE_ITEMS;
-    if (histories->tree.nodes.count < LARGE_TREE_NODES + 2 * histories->nodes_in_use + messages) {
+    if (histories->tree.nodes.count <
+        LARGE_TREE_NODES + histories->nodes_in_use / 2 * 3 + messages) {
         return;
     }
     EventNodeId *new_ids = memory_new((histories->tree.nodes.count + 1) * sizeof *new_ids);
     for (MessageId message = {0}; message.index < messages; message.index++) {
         EventNodeId *latest = paged_find(&histories->latest, message.index, sizeof *latest);
         if (latest && *latest) {
-            *latest = wanted(context, message) ? *latest : 0;
+            const HistoryUse use = find_use(context, message);
+            const bool is_new = *latest > histories->nodes_in_use;
+            if (use == HISTORY_NOT_NEEDED || (use == HISTORY_OF_HARM && full && is_new)) {
+                *latest = 0;
+            }
             new_ids[*latest] = 1;
         }
     }

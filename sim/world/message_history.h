@@ -110,8 +110,16 @@ typedef struct {
 void histories_add(MessageHistories *histories, MessageId message, const MessageEvent *event);
 EventNodeId histories_latest(const MessageHistories *histories, MessageId message);
 
+typedef enum {
+    HISTORY_NOT_NEEDED,  /* the message has ended well */
+    HISTORY_OF_HARM,     /* it has ended, and an effect was lost or repeated */
+    HISTORY_IN_PROGRESS, /* it still has a copy */
+} HistoryUse;
+
+typedef HistoryUse HistoryUseFinder(const void *context, MessageId message);
+
 /* With random timing and several queues, every message can have a sequence of its own. When the
- * tree has grown large, this forgets the histories of the messages that are not `wanted`. */
-void histories_trim(MessageHistories *histories,
-                    bool (*wanted)(const void *context, MessageId message), const void *context);
+ * tree has grown large, this forgets the histories that are not needed. When it holds a million
+ * events even so, it keeps no further histories of harm. */
+void histories_trim(MessageHistories *histories, HistoryUseFinder *find_use, const void *context);
 void histories_walk(MessageHistories *histories, Walk *walk);
