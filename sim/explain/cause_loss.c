@@ -364,18 +364,22 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
     const bool forwards = consumer && !consumer->by_hand &&
                           (steps_any(consumer->handler, is_publish_step) ||
                            steps_any(consumer->on_error, is_publish_step));
+    const bool gave_up = !interrupted && story.unusual_test != NO_INDEX && !story.left_unsettled;
+    const bool sent_elsewhere = !interrupted && !gave_up && story.forwards.off_route != NO_INDEX;
     cause->about_publish = !applies;
     if (story.forwards.failure != NO_INDEX && !(applies && story.thrown == NO_INDEX)) {
         explain_failed_publish(search, story.forwards.failure, cause);
         cause->forwarder = cause->client;
         cause_add(cause, FACT_ACKED_WITHOUT_CONFIRM,
                   cause->advice == ADVICE_UNROUTABLE ? ADVICE_NONE : ADVICE_CONFIRM_BEFORE_ACK);
-    } else if (!applies && (!forwards || !any_consumer_applies(search, NO_ID(QueueId)))) {
+    } else if (!applies &&
+               (!forwards || sent_elsewhere || !any_consumer_applies(search, NO_ID(QueueId)))) {
+        if (sent_elsewhere) {
+            cause->queue = search->events[story.forwards.off_route].queue;
+        }
         explain_wrong_consumer(search, cause);
-    } else if (!interrupted && story.unusual_test != NO_INDEX && !story.left_unsettled) {
+    } else if (gave_up) {
         explain_unusual_test(search, story.unusual_test, cause);
-    } else if (!interrupted && !applies && story.forwards.off_route != NO_INDEX) {
-        explain_wrong_consumer(search, cause);
     } else {
         explain_early_ack(search, end, &story, cause);
     }

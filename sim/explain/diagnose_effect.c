@@ -41,7 +41,8 @@ static bool same_cause(const Scenario *scenario, const Cause *a, const Cause *b)
 /* The index of the message's group; MOST_CAUSES_OF_AN_EFFECT if there is no room for it. */
 static uint32_t find_group(CauseSearch *search, MessageId message) {
     const EventNodeId history = world_history_id(search->world, message);
-    Probe probe = {.hash = history * 2654435761U}; /* an odd factor keeps the ids distinct */
+    Probe probe = {.hash =
+                       (uint64_t)history * 2654435761U}; /* an odd factor keeps the ids distinct */
     if (lookup_next(&search->groups_by_history, &probe)) {
         return probe.position;
     }

@@ -4,17 +4,17 @@
 
 typedef struct {
     Fate fate;
+    AdviceId advice;
     const char *status;
     const char *words; /* follow the count */
-    AdviceId advice;
 } LossKind;
 
 static const LossKind KINDS[] = {
-    {FATE_UNROUTABLE, "unroutable", "matched no queue", ADVICE_UNROUTABLE},
-    {FATE_REFUSED, "refused", "met a refusal", ADVICE_PUBLISH_CAN_FAIL},
-    {FATE_LOST, "lost messages", "never reached the broker", ADVICE_PUBLISH_CAN_FAIL},
-    {FATE_UNSENT, "lost messages", "never left the process", ADVICE_UNSENT},
-    {FATE_AUTO_ACKED, "lost messages", "never got through its handler", ADVICE_AUTO_ACK},
+    {FATE_UNROUTABLE, ADVICE_UNROUTABLE, "unroutable", "matched no queue"},
+    {FATE_REFUSED, ADVICE_PUBLISH_CAN_FAIL, "refused", "met a refusal"},
+    {FATE_LOST, ADVICE_PUBLISH_CAN_FAIL, "lost messages", "never reached the broker"},
+    {FATE_UNSENT, ADVICE_UNSENT, "lost messages", "never left the process"},
+    {FATE_AUTO_ACKED, ADVICE_AUTO_ACK, "lost messages", "never got through its handler"},
 };
 
 /* A publisher's metrics tell of what is unroutable or nacked, and it may make good the rest. */

@@ -24,13 +24,13 @@ static QueueBook *queue_book(const Ledger *ledger, QueueId queue) {
     return &ledger->queues.items[queue.index];
 }
 
-void ledger_owe(Ledger *ledger, EffectId id, MessageId message, bool has_copy) {
-    EffectBook *effect = &ledger->effects.items[id.index];
-    Mark *mark = paged_touch(&effect->marks, message.index, sizeof *mark);
+void ledger_owe(Ledger *ledger, EffectId effect, MessageId message, bool has_copy) {
+    EffectBook *book = &ledger->effects.items[effect.index];
+    Mark *mark = paged_touch(&book->marks, message.index, sizeof *mark);
     if (*mark == 0) {
         *mark = MARK_MISSING;
-        effect->missing++;
-        effect->lost += !has_copy;
+        book->missing++;
+        book->lost += !has_copy;
     }
 }
 
