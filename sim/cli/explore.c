@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/number.h"
 #include "cli/output.h"
 #include "cli/report.h"
@@ -9,7 +10,7 @@
 #include "explain/expectation.h"
 #include "explain/phrase.h"
 #include "history/history.h"
-#include "scenario/read.h"
+#include "tutor/search_report.h"
 
 enum {
     SLICE_EVENTS = 2000000,
@@ -33,39 +34,65 @@ static void run_search(Search *search) {
     array_free(&line);
 }
 
-/* The counterexample */
+/* As JSON */
 
-static Json added_fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
-    const Json event = json_keyed("event", json_number((double)fault->trigger.event));
-    const Json after = json_keyed("after", json_object(arena, &event, 1));
-    const Json json = fault_json(arena, scenario, fault);
-    return json_splice(arena, &json, 0, 0, &after);
+static Json json_sentences(Arena *arena, Sentences sentences) {
+    Json *items = arena_new(arena, (sentences.count + 1) * sizeof *items);
+    for (uint32_t i = 0; i < sentences.count; i++) {
+        items[i] = json_string(sentences.items[i]);
+    }
+    return json_list(arena, items, sentences.count);
 }
 
-/* The scenario's own faults come first, so that the list can stand in place of `faults`. */
-static Json counterexample_json(Arena *arena, const Lesson *lesson, const Trial *trial) {
-    const Json *own = json_get(lesson->scenario_json, "faults");
-    Json list = own ? *own : (Json){.kind = JSON_LIST};
-    for (uint32_t i = 0; i < trial->fault_count; i++) {
-        const Json fault = added_fault_json(arena, lesson->scenario, &trial->faults[i]);
-        list = json_splice(arena, &list, list.children.count, 0, &fault);
+/* `members` has room for four more, and `count` is how many it has. Returns the new count. */
+static uint32_t add_counterexample(Arena *arena, const Lesson *lesson, const Trial *trial,
+                                   Json *members, uint32_t count) {
+    members[count++] =
+        json_keyed("counterexample",
+                   trial ? *trial_faults_json(arena, lesson->scenario_json, trial) : (Json){0});
+    if (trial) {
+        const char *duration = arena_string(arena, time_spell(trial->end_us).text);
+        members[count++] = json_keyed("seed", json_number((double)trial->scenario->seed));
+        members[count++] = json_keyed("duration", json_string(duration));
+        members[count++] = json_keyed("where", json_string(trial_describe(arena, trial)));
     }
-    return list;
+    return count;
+}
+
+static Json rows_json(Arena *arena, const SearchReport *report) {
+    Json *rows = arena_new(arena, (report->rows.count + 1) * sizeof *rows);
+    for (uint32_t i = 0; i < report->rows.count; i++) {
+        const SearchRow *row = &report->rows.items[i];
+        const Json members[] = {
+            json_keyed("kind", json_string(row->id)),
+            json_keyed("result", json_sentences(arena, row->words)),
+            json_keyed("runs", json_number((double)row->runs)),
+            json_keyed("failing", json_number((double)row->failing)),
+            json_keyed("detail", json_string(row->detail)),
+        };
+        rows[i] = json_object(arena, members, COUNT_OF(members));
+    }
+    return json_list(arena, rows, report->rows.count);
 }
 
 static void print_findings_json(Arena *arena, const Lesson *lesson, const Findings *findings) {
-    const Trial *trial = findings->shortest;
-    const TimeText duration = time_spell(trial ? trial->end_us : 0);
-    const Json members[] = {
+    const SearchReport report = search_report(arena, findings);
+    Json members[12] = {
         json_keyed("verdict", json_string(verdict_name(findings->verdict))),
         json_keyed("runs", json_number((double)findings->runs)),
         json_keyed("failing", json_number((double)findings->failing)),
-        json_keyed("counterexample", trial ? counterexample_json(arena, lesson, trial) : (Json){0}),
-        json_keyed("duration", json_string(duration.text)),
     };
-    const Json object = json_object(arena, members, trial && trial->needs_longer ? 5 : 4);
+    uint32_t count = add_counterexample(arena, lesson, findings->shortest, members, 3);
+    members[count++] = json_keyed("seeds", json_number(findings->seeds));
+    members[count++] = json_keyed("table", rows_json(arena, &report));
+    members[count++] = json_keyed("untested", json_sentences(arena, report.untested));
+    members[count++] = json_keyed("advice", json_sentences(arena, report.advice));
+    members[count++] = json_keyed("not_tried", json_sentences(arena, report.not_tried));
+    const Json object = json_object(arena, members, count);
     print_json_line(&object);
 }
+
+/* The command that replays a run */
 
 /* As one word for a POSIX shell, after a space. */
 static void print_shell_word(const char *word) {
@@ -85,10 +112,9 @@ static void print_shell_word(const char *word) {
 
 static void print_replay(Arena *arena, const Options *options, const Lesson *lesson,
                          const Trial *trial) {
-    const Json faults = counterexample_json(arena, lesson, trial);
     Text setting = {0};
     text_add(&setting, "faults=");
-    json_print_line(&faults, &setting);
+    json_print_line(trial_faults_json(arena, lesson->scenario_json, trial), &setting);
     print_text("\nTo watch it:\n  acklab");
     print_shell_word(options->operands.items[0]);
     if (json_get(lesson->json, "pages")) {
@@ -97,6 +123,9 @@ static void print_replay(Arena *arena, const Options *options, const Lesson *les
     ARRAY_EACH (const char *const, set, &options->sets) {
         print_text(" --set");
         print_shell_word(*set);
+    }
+    if (trial->scenario->seed != lesson->scenario->seed) {
+        print(" --set seed=%" PRIu64, trial->scenario->seed);
     }
     if (trial->end_us > lesson->scenario->duration_us) {
         print(" --set duration=%s", time_spell(trial->end_us).text);
@@ -152,107 +181,95 @@ static void tell_story(History *history, EventNumber events) {
     trace_free(&story.trace);
 }
 
-static void print_fault_list(const Trial *trial) {
-    print_text(trial->fault_count ? "\nThe shortest failing run:"
-                                  : "\nIt fails with no fault added");
-    for (uint32_t i = 0; i < trial->fault_count; i++) {
-        const Fault *fault = &trial->faults[i];
-        print("%s %s%s%s after event %" PRIu64, i > 0 ? ", then" : "", fault_kind_name(fault->kind),
-              fault->target.name ? " of " : "", fault->target.name ? fault->target.name : "",
-              fault->trigger.event);
-    }
-    print_text(".\n\n");
-}
-
-/* A client that shares a process comes back with it, whatever its own settings. */
-static bool is_down(const World *world, Target target) {
-    const ClientId client = client_of_target(world_scenario(world), target);
-    const ClientState state = world_client(world, client).state;
-    return state == CLIENT_CRASHED || state == CLIENT_DISCONNECTED;
-}
-
-/* The commonest reason for a failure that is not the handler's. */
-static void print_missing_recovery(const World *judged, const Fault *fault) {
-    if ((fault->kind != FAULT_CRASH && fault->kind != FAULT_DISCONNECT) ||
-        !is_down(judged, fault->target)) {
-        return;
-    }
-    const ClientSpec *spec = target_spec(world_scenario(judged), fault->target);
-    const bool crash = fault->kind == FAULT_CRASH;
-    if ((crash ? spec->restart_after_us : spec->reconnect_after_us) == NEVER) {
-        print(
-            "\n%s has no \"%s\", so that fault ends it for good. Give it one,\n"
-            "or name the clients to strike, beside \"expect\": \"search\": {\"targets\": [...]}.\n",
-            spec->name, crash ? "restart_after" : "reconnect_after");
-    }
-}
-
-static void print_what_fails(const Lesson *lesson, const Trial *trial, const World *world) {
+static void print_what_fails(Condition goal, const Trial *trial, const World *world) {
     print_text("\nWhat fails");
-    if (trial->end_us > lesson->scenario->duration_us) {
-        print(" at %s, since a run with a fault goes on past its duration",
+    if (trial->end_us > trial->scenario->duration_us) {
+        print(" at %s, because the search lets a run go on past its duration",
               time_describe(trial->end_us).text);
     }
     print_text("\n");
     Text text = {0};
-    for (uint32_t i = 0; i < lesson->expect.count; i++) {
-        if (trial_fails(trial, i)) {
+    for (uint32_t i = 0; i < goal.count; i++) {
+        if (trial_fails(trial, i) && !world_meets(world, &goal.items[i])) {
             text_clear(&text);
-            expectation_tell(&text, world, &lesson->expect.items[i]);
+            expectation_tell(&text, world, &goal.items[i]);
             print_one_line("  %s", text_string(&text));
         }
     }
     array_free(&text);
 }
 
-static void print_failing_run(const Lesson *lesson, const Trial *trial) {
-    History *history = history_new(lesson->scenario, trial_faults(trial), trial->end_us);
+static void print_failing_run(Arena *arena, const Findings *findings) {
+    const Trial *trial = findings->shortest;
+    print_text("\nThe shortest failing run");
+    if (findings->seeds > 1) {
+        print(" (seed %" PRIu64 ")", trial->scenario->seed);
+    }
+    print_one_line(": %s", trial_describe(arena, trial));
+    print_text("\n");
+    History *history = history_new(trial->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, trial->events);
-    print_fault_list(trial);
     tell_story(history, trial->events);
     World *judged = history_world_at(history, trial->end_us);
-    print_what_fails(lesson, trial, judged);
+    print_what_fails(findings->goal, trial, judged);
     print_diagnosis_and_fates(judged);
-    if (trial->fault_count > 0) {
-        print_missing_recovery(judged, &trial->faults[trial->fault_count - 1]);
-    }
     world_free(judged);
     history_free(history);
 }
 
-static void print_verdict(const Lesson *lesson, const SearchPlan *plan, const Findings *findings) {
-    const CountText runs = count_describe(findings->runs);
-    print("%s\n", lesson->title);
-    if (findings->verdict == VERDICT_FAILS) {
-        print("Fails in %s of %s", count_describe(findings->failing).text, runs.text);
-    } else {
-        print(findings->verdict == VERDICT_HOLDS ? "Holds in %s" : "Inconclusive after %s",
-              runs.text);
+/* The report */
+
+static void print_table(const SearchReport *report) {
+    int label_width = 0;
+    int result_width = (int)strlen("Result");
+    ARRAY_EACH (const SearchRow, row, &report->rows) {
+        label_width = MAX(label_width, (int)(strlen(row->label) + strlen(row->id) + 3));
+        result_width = MAX(result_width, (int)strlen(row->result));
     }
-    print(" run%s (seed %" PRIu64 ", at most %s added to each).\n", plural(findings->runs),
-          lesson->scenario->seed, plan->max_faults == 1 ? "one fault" : "two faults");
-    if (findings->verdict == VERDICT_HOLDS) {
-        print_text(
-            "That is no proof: another seed, workload or kind of fault may still break it.\n");
+    if (report->rows.count > 0) {
+        print("\n  %-*s  %7s  Result\n", label_width, "Fault", "Runs");
     }
-    if (findings->undecided > 0) {
-        print("%s of them never went quiet, and could not be judged.\n",
-              count_describe(findings->undecided).text);
-    }
-    if (findings->out_of_budget) {
-        print_text("The budget ran out before every fault was tried; use fewer messages.\n");
+    ARRAY_EACH (const SearchRow, row, &report->rows) {
+        const int padding = label_width - (int)(strlen(row->label) + strlen(row->id) + 3);
+        print_one_line("  %s (%s)%*s  %7s  %-*s%s", row->label, row->id, padding, "",
+                       count_describe(row->runs).text, *row->detail ? result_width + 2 : 0,
+                       row->result, row->detail);
     }
 }
 
+static void print_section(const char *heading, Sentences sentences) {
+    if (sentences.count > 0) {
+        print("\n%s\n", heading);
+    }
+    ARRAY_EACH (const char *const, sentence, &sentences) {
+        print_one_line("  %s", *sentence);
+    }
+}
+
+static void print_report(Arena *arena, const Lesson *lesson, const Findings *findings) {
+    const SearchReport report = search_report(arena, findings);
+    print("%s\n%s\n", lesson->title, report.verdict);
+    if (*report.goal) {
+        print("%s\n", report.goal);
+    }
+    if (findings->verdict == VERDICT_HOLDS) {
+        print_text("That is no proof: another workload or kind of fault may still break it.\n");
+    }
+    print_table(&report);
+    print_section("What could not be tested", report.untested);
+    print_section("What to change", report.advice);
+    print_section("Not tried", report.not_tried);
+}
+
 static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
-    if (lesson->expect.count == 0) {
-        print_failure("%s has no \"expect\" to search against; add one, such as "
-                      "{\"effects.NAME.missing\": 0, \"effects.NAME.duplicated\": 0}",
+    if (lesson->expect.count == 0 && lesson->scenario->consumers.count == 0) {
+        print_failure("%s has no consumer and no \"expect\", so there is no goal to test; add one "
+                      "of them",
                       lesson->path);
         return EXIT_BAD_INPUT;
     }
     SearchPlan plan = lesson->search;
-    plan.max_faults = MAX(options->faults, 1);
+    plan.max_faults = options->faults;
     Search *search = search_new(lesson->scenario, lesson->expect, &plan);
     run_search(search);
     const Findings findings = search_findings(search);
@@ -264,9 +281,9 @@ static ExitStatus explore_lesson(const Options *options, const Lesson *lesson) {
     } else if (options->json) {
         print_findings_json(&arena, lesson, &findings);
     } else {
-        print_verdict(lesson, &plan, &findings);
+        print_report(&arena, lesson, &findings);
         if (findings.shortest) {
-            print_failing_run(lesson, findings.shortest);
+            print_failing_run(&arena, &findings);
             print_replay(&arena, options, lesson, findings.shortest);
         }
     }

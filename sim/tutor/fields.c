@@ -1,5 +1,6 @@
 #include "tutor/fields.h"
 
+#include "scenario/names.h"
 #include "scenario/read.h"
 
 const Type LABEL_TYPE = {TYPE_STRING, .noun = "a short text", .size_bytes = sizeof(const char *),
@@ -85,10 +86,27 @@ static void read_kind(const Reader *reader, const Json *json, void *out) {
 
 static const Type KIND_TYPE = {TYPE_STRING, .size_bytes = sizeof(FaultKind), .read = read_kind};
 
+/* "broker" means the broker, unless a client has that name. */
+static void read_target(const Reader *reader, const Json *json, void *out) {
+    const Names *names = ((const Scenario *)reader->context)->names;
+    if (strcmp(json->text, "broker") == 0 && !names_find(names, NAMED_PUBLISHER, json->text) &&
+        !names_find(names, NAMED_CONSUMER, json->text)) {
+        *(Target *)out = (Target){.name = json->text, .kind = CLIENT_NONE};
+    } else {
+        target_read(reader, reader->context, json, out);
+    }
+}
+
+static const Type SEARCH_TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Target),
+                                        .read = read_target};
+
 static const Field SEARCH_FIELDS[] = {
     {"kinds", LIST_AT(SearchPlan, kinds, &KIND_TYPE), "The kinds of fault to try."},
-    {"targets", LIST_AT(SearchPlan, targets, &TARGET_TYPE), "The clients to strike."},
+    {"targets", LIST_AT(SearchPlan, targets, &SEARCH_TARGET_TYPE),
+     "The clients that get the faults. \"broker\" is a target too."},
     {"for", TIME_AT(SearchPlan, for_us), "How long a partition, restart or alarm lasts."},
+    {"seeds", COUNT_AT(SearchPlan, seeds, 1, SEARCH_MOST_SEEDS),
+     "How many seeds to try if the scenario has random draws. Default: 5 to 20."},
     {0},
 };
 

@@ -111,6 +111,7 @@ void judgement_begin(Judgement *judgement, const Setup *setup) {
     }
     SearchPlan *plan = arena_copy(&judgement->arena, &setup->references.search, sizeof *plan);
     plan->event_budget = JUDGING_EVENT_BUDGET;
+    plan->challenge = true;
     const Condition all = {judgement->searched.items, judgement->searched.count};
     judgement->search = search_new(setup->runs.items[0].scenario, all, plan);
 }
@@ -145,14 +146,18 @@ static void conclude_goal(Judgement *judgement, const Findings *findings, uint32
     /* The scenario's own faults can break a goal after its duration, with none added. */
     const Trial *plain =
         findings->shortest && findings->shortest->fault_count == 0 ? findings->shortest : NULL;
-    goal->state =
-        plain || broken || findings->undecided || findings->out_of_budget ? GOAL_UNMET : GOAL_MET;
+    const bool untested = findings->undecided || findings->out_of_budget || findings->untested;
+    goal->state = plain || broken || untested ? GOAL_UNMET : GOAL_MET;
     if (plain && breaks_goal(judgement, plain, index)) {
         goal->detail = "fails once the run goes on past its end";
     } else if (plain) {
         *goal = (GoalView){goal->text, GOAL_UNTRIED, ""};
     } else if (broken) {
         goal->detail = arena_format(&judgement->arena, "fails in %u of %u runs", broken, runs);
+    } else if (judgement->no_fault_placed) {
+        goal->detail = "no fault could be placed, so nothing was tested";
+    } else if (findings->untested) {
+        goal->detail = "no handler ran, so nothing was tested";
     } else if (goal->state == GOAL_UNMET) {
         goal->detail = findings->undecided ? "some runs never settle" : "too many runs to try";
     } else {
@@ -184,6 +189,7 @@ bool judgement_run_some(Judgement *judgement, Budget *budget) {
         return false;
     }
     judgement->passed = findings.verdict == VERDICT_HOLDS;
+    judgement->no_fault_placed = findings_have_gap(&findings, GAP_NO_FAULT);
     judgement->shortest = shortest_trial(&findings);
     ARRAY_EACH (const Trial, trial, &findings.singles) {
         array_push(&judgement->trials, view_trial(judgement, trial));

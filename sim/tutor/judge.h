@@ -28,6 +28,7 @@ typedef struct {
     const Setup *setup;
     bool done;
     bool passed;
+    bool no_fault_placed; /* the search found no place for one; its goals are then unmet */
     double progress;
     GoalView goals[MOST_GOALS];
     ARRAY(TrialView) trials; /* the search's `singles`, in their order */

@@ -69,6 +69,12 @@ static const Consumer *consumer_at(const World *world, ConsumerId consumer) {
     return &client_at(world, client_of_consumer(world->scenario, consumer))->consumer;
 }
 
+uint32_t world_unpublished(const World *world, PublisherId publisher) {
+    const Publisher *own =
+        &client_at(world, client_of_publisher(world->scenario, publisher))->publisher;
+    return own->spec->count - own->sent;
+}
+
 ConsumerView world_consumer(const World *world, ConsumerId consumer) {
     const Consumer *own = consumer_at(world, consumer);
     const Holdings *holdings = &own->holdings;

@@ -80,6 +80,9 @@ typedef struct {
 
 ConsumerView world_consumer(const World *world, ConsumerId consumer);
 
+/* How many of its `count` messages a publisher has not published yet. */
+uint32_t world_unpublished(const World *world, PublisherId publisher);
+
 /* Oldest first. */
 uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit);
 

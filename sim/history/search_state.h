@@ -1,0 +1,60 @@
+/* What a search is made of, for search.c, which walks through the runs, and search_tally.c, which
+ * judges and counts them. */
+#pragma once
+
+#include "history/search.h"
+
+/* A fault that is still to be placed. */
+typedef struct {
+    uint32_t kind;   /* into Findings.kinds */
+    ClientId client; /* none for the broker */
+} Placing;
+
+typedef struct {
+    World *world;
+    ARRAY(Placing) waiting; /* still to be tried after its latest event */
+    Placing placing;        /* of its last fault */
+    bool fault_pending;     /* it is not yet known whether that fault finds anything to act on */
+    EventNumber gives_up;   /* 0 until the run passes the scenario's duration */
+    bool fails_at_duration; /* with all of its faults placed */
+} SearchRun;
+
+/* One seed, and its run with no added fault. */
+typedef struct {
+    const Scenario *scenario;
+    EventNumber plain_events;
+    Micros plain_end_us; /* of its last event */
+    bool endless;
+} Seed;
+
+struct Search {
+    SearchPlan plan;
+    ContentStore *contents;
+    Records records;
+    Coverage *coverage;
+    Arena arena;
+
+    Seed *seeds;
+    uint32_t most_seeds;
+    uint32_t seed;                         /* the one that is running */
+    uint32_t pass;                         /* how many faults are added to the runs being judged */
+    SearchRun runs[SEARCH_MAX_FAULTS + 1]; /* runs[n] has the first n of `faults` */
+    uint32_t depth;                        /* the run that is moving */
+    Fault faults[SEARCH_MAX_FAULTS];
+    uint64_t spent_events;
+
+    Findings findings;
+    uint64_t *failing_by;
+    RunCounts all;
+    RunCounts *by_kind;
+    RunCounts pairs;
+    ClientFindings *by_client;
+    ARRAY(Trial) singles;
+    Gaps gaps;
+};
+
+/* Judges the run that is moving, and counts it. `quiet` is false if it was given up. */
+void search_tally_run(Search *search, bool quiet);
+
+/* Ends the search, and lists what it did not test. */
+void search_conclude(Search *search);
