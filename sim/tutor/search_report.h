@@ -2,8 +2,7 @@
 #pragma once
 
 #include "history/search.h"
-
-typedef SLICE(const char *) Sentences;
+#include "scenario/definitions.h"
 
 /* One kind of fault that was placed at least once; or all the runs with two faults. */
 typedef struct {
