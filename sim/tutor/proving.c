@@ -244,7 +244,14 @@ static bool check_solution(Proving *proving, Budget *budget) {
     }
     for (uint32_t i = 0; challenge && i < challenge->goals.count; i++) {
         const GoalView *goal = &proving->judgement.goals[i];
-        if (goal->state == GOAL_UNMET) {
+        if (challenge->goals.items[i].every_fault && proving->judgement.no_fault_placed) {
+            problem_error(&proving->problems,
+                          challenge->search ? challenge->search : challenge->goals.items[i].expect,
+                          "no fault is placed, so the \"every_fault\" goal \"%s\" tests nothing; "
+                          "give the challenge a \"search\" whose \"kinds\" can happen to its "
+                          "\"targets\" in this run",
+                          goal->text);
+        } else if (goal->state == GOAL_UNMET) {
             problem_error(&proving->problems, challenge->solution.origin,
                           "the solution does not meet the goal \"%s\": %s", goal->text,
                           goal->detail);

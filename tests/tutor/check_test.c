@@ -234,6 +234,22 @@ TEST(an_empty_condition_opens_but_is_refused_wherever_it_stands) {
     arena_free(&arena);
 }
 
+#define SEARCHING(search, keys)                                                                    \
+    "{'format': 1, " SHOP ", 'pages': [{'title': 'A', " keys "'challenge': {'search': {" search    \
+    "},"                                                                                           \
+    "'handler': {'path': 'consumers.worker.handler', 'steps': {'email': {'effect': 'email'}, "     \
+    "'ack': 'ack'}}, 'goals': [{'text': 'G', 'every_fault': true, 'expect': {" ALL_SENT            \
+    "}}], " SOLUTION "}}]}"
+
+TEST(a_goal_under_every_fault_needs_a_fault) {
+    static const char NO_FAULT[] = "no fault is placed, so the \"every_fault\" goal \"G\" tests";
+    assert_finds(SEARCHING("'targets': ['worker'], 'kinds': ['crash']", ""), NULL);
+    assert_finds(SEARCHING("'targets': ['shop'], 'kinds': ['kill_handler']", ""), NO_FAULT);
+    assert_finds(SEARCHING("'targets': ['late'], 'kinds': ['crash']",
+                           "'restart': {'consumers.late': {'queue': 'orders', 'start': '1d'}}, "),
+                 "so nothing was tested");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave),
@@ -249,6 +265,7 @@ int main(void) {
         cmocka_unit_test(no_number_is_both_right_and_wrong),
         cmocka_unit_test(the_conditions_of_a_right_and_a_wrong_option_do_not_overlap),
         cmocka_unit_test(an_empty_condition_opens_but_is_refused_wherever_it_stands),
+        cmocka_unit_test(a_goal_under_every_fault_needs_a_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
