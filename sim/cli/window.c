@@ -11,7 +11,9 @@
 static void open_first(App *app, const Options *options, const Lesson *lesson) {
     if (lesson && sandbox_suits(lesson) && !options->sets.count) {
         sandbox_open_lesson(app, lesson);
-    } else if (lesson && (options->sandbox || sandbox_suits(lesson))) {
+    } else if (lesson && sandbox_suits(lesson)) {
+        sandbox_open_copy(app, lesson);
+    } else if (lesson && options->sandbox) {
         sandbox_open_scenario(app, lesson->title, lesson->scenario_json);
     } else if (lesson) {
         const uint32_t resumed = progress_standing(app->progress, lesson).next_page;

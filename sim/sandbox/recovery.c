@@ -131,7 +131,9 @@ Leftover leftover_read(Arena *arena, const char *path) {
     const Json *json = json_load(&(Reader){arena, &problems, NULL}, leftover.path);
     const Json *format = json_get(json, "format");
     if (!json) {
-        leftover.damage = first_error(arena, &problems);
+        const bool was_read = problems.list.items[0].line > 0;
+        leftover.damage = was_read ? "the file is incomplete, or is not valid JSON"
+                                   : first_error(arena, &problems);
     } else if (!format || format->number != RECOVERY_FORMAT || !json_get(json, "lesson")) {
         leftover.damage = "it is not a recovery copy that this version of acklab can read";
     } else {

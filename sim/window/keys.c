@@ -53,6 +53,7 @@ static const Shortcut SHORTCUTS[] = {
     {.meaning = "Sandbox"},
     {SDLK_s, HELD_NONE, {VERB_SANDBOX, 0, 0}, "S", "Open it, from this moment"},
     {SDLK_e, HELD_NONE, {VERB_EDIT_SELECTION, -1, 0}, "E", "Edit or inspect the selection"},
+    {SDLK_b, HELD_SHIFT, {VERB_TRY_TO_BREAK, 0, 0}, "Shift B", "Try to break it"},
     {SDLK_z, HELD_BOTH, {VERB_UNDO, 1, 0}, NULL, NULL},
     {SDLK_z, HELD_CTRL, {VERB_UNDO, -1, 0}, "Ctrl Z, Ctrl Y", "Undo, redo"},
     {SDLK_y, HELD_CTRL, {VERB_UNDO, 1, 0}, NULL, NULL},

@@ -33,6 +33,7 @@ static void clear_desk(App *app) {
     stop_trying(app);
     study_close(app);
     sweep_free(&desk->sweep);
+    break_free(&desk->attempt);
     checkup_free(&desk->checkup);
     recording_free(&desk->recording);
     form_free(&desk->form);
@@ -84,6 +85,14 @@ void sandbox_open(App *app, const Json *lesson, const char *path) {
 void sandbox_open_scenario(App *app, const char *title, const Json *scenario) {
     Arena arena = {0};
     sandbox_open(app, record_bare(&arena, title, scenario), NULL);
+    arena_free(&arena);
+}
+
+void sandbox_open_copy(App *app, const Lesson *lesson) {
+    Arena arena = {0};
+    const Json copy =
+        json_with(&arena, lesson->json, json_keyed("scenario", *lesson->scenario_json));
+    sandbox_open(app, &copy, NULL);
     arena_free(&arena);
 }
 
@@ -279,6 +288,7 @@ static void follow_desk(App *app) {
         sandbox_open_item(app, item);
         desk->selection = app->theatre.selection;
     }
+    break_follow(&desk->attempt, desk_json(app));
     by_hand_mark(app);
     build_form(app);
 }
@@ -309,8 +319,9 @@ bool sandbox_act(App *app, Action action) {
     if (act_from_outside(app, action)) {
         return true;
     }
-    return sandbox_shows(app) && (sandbox_edit_act(app, action) || sandbox_knob_act(app, action) ||
-                                  sandbox_lesson_act(app, action));
+    return sandbox_shows(app) &&
+           (sandbox_edit_act(app, action) || sandbox_knob_act(app, action) ||
+            sandbox_lesson_act(app, action) || sandbox_break_act(app, action));
 }
 
 void sandbox_tick(App *app) {

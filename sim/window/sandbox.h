@@ -16,6 +16,9 @@ void sandbox_open_lesson(App *app, const Lesson *lesson);
 /* Opens a copy of a scenario, which has no file yet. */
 void sandbox_open_scenario(App *app, const char *title, const Json *scenario);
 
+/* The same, with the rest of the lesson, such as its `expect` and `search`. */
+void sandbox_open_copy(App *app, const Lesson *lesson);
+
 /* In an open sandbox, opens another file or a folder once the present work is safe. */
 void sandbox_open_path(App *app, const char *path);
 

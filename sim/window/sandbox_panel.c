@@ -1,6 +1,7 @@
 /* The frame around the editor: the sandbox's top bar, its tabs, and its refusals and warnings. */
 #include "base/file.h"
 #include "base/number.h"
+#include "window/break_panel.h"
 #include "window/inspect.h"
 #include "window/sandbox_state.h"
 
@@ -10,9 +11,8 @@ static const struct {
     const char *name;
     void (*draw)(App *app, Rect *column);
 } TABS[TAB_COUNT] = {
-    [TAB_BUILD] = {"Build", build_tab_draw},
-    [TAB_COMPARE] = {"Compare", compare_tab_draw},
-    [TAB_SWEEP] = {"Sweep", sweep_tab_draw},
+    [TAB_BUILD] = {"Build", build_tab_draw},       [TAB_SEARCH] = {"Search", search_tab_draw},
+    [TAB_COMPARE] = {"Compare", compare_tab_draw}, [TAB_SWEEP] = {"Sweep", sweep_tab_draw},
     [TAB_LESSON] = {"Lesson", lesson_tab_draw},
 };
 
@@ -128,9 +128,15 @@ static void draw_tabs(App *app, Rect row) {
         tab_draw(ui, &row, "Edit", desk->editing, action_of(VERB_EDIT_SELECTION, true));
         return;
     }
+    /* In a narrow panel the tabs move closer, into each other's margins. */
+    float spare = row.w;
+    for (SandboxTab tab = 0; tab < TAB_COUNT; tab++) {
+        spare -= label_width(ui, pen_bold(ui, 13), TABS[tab].name) + 14;
+    }
+    const float gap = MIN(6, spare / (TAB_COUNT - 1));
     for (SandboxTab tab = 0; tab < TAB_COUNT; tab++) {
         tab_draw(ui, &row, TABS[tab].name, tab == desk->tab, action_of(VERB_SANDBOX_TAB, tab));
-        cut_left(&row, 6);
+        row = (Rect){row.x + gap, row.y, row.w - gap, row.h};
     }
 }
 
@@ -143,6 +149,7 @@ void sandbox_panel_draw(App *app, Rect rect) {
     if (editable) {
         draw_tabs(app, cut_top(&rect, TABS_HEIGHT));
     }
+    break_button_draw(ui, &rect, &desk->attempt);
     draw_notes(app, &rect);
     if (selected && !(editable && desk->editing)) {
         inspector_draw(app, rect);

@@ -2,6 +2,7 @@
  * and each of the others has one job of the side panel. */
 #pragma once
 
+#include "sandbox/break_attempt.h"
 #include "sandbox/checkup.h"
 #include "sandbox/comparison.h"
 #include "sandbox/document.h"
@@ -17,6 +18,7 @@
 
 typedef enum {
     TAB_BUILD,
+    TAB_SEARCH,
     TAB_COMPARE,
     TAB_SWEEP,
     TAB_LESSON,
@@ -85,6 +87,7 @@ typedef struct {
     const Json *pinned; /* an earlier scenario */
     Sweep sweep;
     bool sweeping;
+    BreakAttempt attempt;
 
     /* How far playback had come, and whether a frame of a consumer played by hand had moved. */
     EventNumber watched;
@@ -154,6 +157,7 @@ bool sandbox_file_act(App *app, Action action);
 bool sandbox_recovery_act(App *app, Action action);
 bool sandbox_edit_act(App *app, Action action);
 bool sandbox_knob_act(App *app, Action action);
+bool sandbox_break_act(App *app, Action action);
 bool sandbox_lesson_act(App *app, Action action);
 
 /* sandbox_hand.c */
@@ -204,6 +208,7 @@ const char *metric_picked(App *app, int64_t index);
 
 /* The tabs' contents and their parts, cut off the top of `column`. */
 void build_tab_draw(App *app, Rect *column);
+void search_tab_draw(App *app, Rect *column);
 void compare_tab_draw(App *app, Rect *column);
 void sweep_tab_draw(App *app, Rect *column);
 void lesson_tab_draw(App *app, Rect *column);

@@ -1,10 +1,11 @@
-/* The sandbox's long work, in slices: the sweep, recorded answers and the check; and what waits. */
+/* The sandbox's long work, in slices: the sweep, the search, recorded answers and the check. */
 #include "window/sandbox_state.h"
 #include "window/signals.h"
 
 enum {
-    SWEEP_BUDGET = 30000, /* events a tick, as is the next */
+    SWEEP_BUDGET = 30000, /* events a tick, as are the others */
     WORK_BUDGET = 40000,
+    SEARCH_BUDGET = 10000,
 };
 
 static void check_some(App *app, Budget *budget) {
@@ -74,6 +75,7 @@ void sandbox_work_some(App *app) {
     recovery_poll(app);
     if (sandbox_shows(app)) {
         sweep_run_some(&desk->sweep, &(Budget){SWEEP_BUDGET});
+        break_run_some(&desk->attempt, &(Budget){SEARCH_BUDGET});
     }
     if (desk->pending == VERB_RECORD_PAGE) {
         if (recording_run_some(app, &budget)) {
@@ -92,8 +94,9 @@ bool sandbox_working(const App *app) {
         return false;
     }
     const Desk *desk = desk_of(app);
-    return (sandbox_shows(app) && sweep_running(&desk->sweep)) || desk->recording.lesson ||
-           document_tying(&desk->document) || desk->checking || autosave_busy(&desk->autosave);
+    return (sandbox_shows(app) && (sweep_running(&desk->sweep) || break_running(&desk->attempt))) ||
+           desk->recording.lesson || document_tying(&desk->document) || desk->checking ||
+           autosave_busy(&desk->autosave);
 }
 
 const char *work_text(const App *app, float *share) {

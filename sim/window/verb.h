@@ -122,6 +122,10 @@ typedef enum {
     VERB_THROUGHPUT,
     VERB_SWEEP, /* 1 to begin, 0 to end */
 
+    /* The fault search: sandbox_break.c. */
+    VERB_TRY_TO_BREAK, /* or cancel that */
+    VERB_SHOW_FAILURE, /* the row */
+
     /* Recording: sandbox_lesson.c. */
     VERB_RECORD_PAGE,
     VERB_RECORD_QUESTION, /* see metric_picked */
