@@ -111,8 +111,7 @@ static void begin_tying(Document *document, Lesson *lesson) {
 static const char *write_state(Document *document, const Json *json, const char *path) {
     Text text = {0};
     json_print_file(json, &text);
-    const char *failure = (path_kind(path) == PATH_MISSING ? file_create : file_replace)(
-        path, text.items, text.count);
+    const char *failure = file_replace(path, text.items, text.count);
     array_free(&text);
     if (!failure) {
         document->baseline = json;
