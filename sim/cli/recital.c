@@ -43,9 +43,12 @@ void recite_state(const Recital *recital) {
 
 static void spell_code(const Recital *recital, const Run *run, Text *out) {
     Code code = {0};
-    for (uint32_t i = 0; i < MIN(run->scenario->consumers.count, MOST_HANDLERS_TOLD); i++) {
-        const ConsumerSpec *consumer = &run->scenario->consumers.items[i];
-        code_render(&code, recital->language, consumer);
+    const Scenario *scenario = run->scenario;
+    for (uint32_t i = 0, told = 0; i < scenario->instances.count && told < MOST_HANDLERS_TOLD;
+         told++) {
+        const ConsumerSpec *consumer = scenario->instances.items[i].spec;
+        code_render(&code, recital->language, &scenario->instances.items[i]);
+        i += consumer->instances;
         text_format(out, "%s%sThe code of %s, in %s with %s:\n", run->label ? run->label : "",
                     run->label ? ". " : "", consumer->client.name, recital->language->name,
                     recital->language->library);

@@ -109,12 +109,12 @@ static Cursor find_cursor(App *app, ConsumerId consumer) {
 
 static const Code *code_of(App *app, ConsumerId consumer) {
     Theatre *theatre = &app->theatre;
-    const ConsumerSpec *spec =
-        world_scenario(theatre_world(theatre))->instances.items[consumer.index].spec;
+    const Instance *instance =
+        &world_scenario(theatre_world(theatre))->instances.items[consumer.index];
     const Language *language = chosen_language(app);
-    if (theatre->coded != spec || theatre->coded_in != language) {
-        code_render(&theatre->code, language, spec);
-        theatre->coded = spec;
+    if (theatre->coded != instance || theatre->coded_in != language) {
+        code_render(&theatre->code, language, instance);
+        theatre->coded = instance;
         theatre->coded_in = language;
     }
     return &theatre->code;
@@ -182,13 +182,13 @@ static void draw_header(App *app, Rect row, const char *consumer) {
 }
 
 /* Returns where the text ends. */
-static float draw_line(Ui *ui, Rect row, uint32_t number, const char *text, const char *comment) {
-    const char *remark = strstr(text, comment);
+static float draw_line(Ui *ui, Rect row, uint32_t number, const char *text,
+                       const Language *language) {
     label_draw(ui, cut_left(&row, 30), ALIGN_RIGHT, (Pen){FACE_MONO, 11.5F, ui->palette->dim},
                ui_format(ui, "%u", number));
     cut_left(&row, 12);
     row.w = UNBOUNDED;
-    const int length = (int)(remark ? (size_t)(remark - text) : strlen(text));
+    const int length = (int)(language_find_comment(language, text) - text);
     label_left(ui, &row, 0, (Pen){FACE_MONO, 13, ui->palette->text},
                ui_format(ui, "%.*s", length, text));
     label_left(ui, &row, 0, (Pen){FACE_MONO, 13, ui->palette->dim}, text + length);
@@ -247,7 +247,7 @@ static void draw_listing(App *app, Rect rect, ConsumerId consumer) {
         }
         ui->canvas.view.hidden =
             !canvas_shows_height(&ui->canvas, (Rect){row.x, row.y + 3, row.w, row.h + 2});
-        const float end = draw_line(ui, row, i + 1, line->text, chosen_language(app)->comment);
+        const float end = draw_line(ui, row, i + 1, line->text, chosen_language(app));
         ui->canvas.view.hidden = false;
         widest = MAX(widest, end - rect.x + 12);
         lit_end = i == lit ? end : lit_end;

@@ -66,7 +66,7 @@ typedef struct {
     Chips chips;
     Chips next_chips;
     Code code;
-    const ConsumerSpec *coded; /* what `code` shows */
+    const Instance *coded; /* what `code` shows */
     const Language *coded_in;
 } Theatre;
 

@@ -28,7 +28,7 @@ static void assert_code_has(const char *language, const char *json, const char *
     Lesson *lesson = load("a.json", json);
     Code code = {0};
     Text text = {0};
-    code_render(&code, language_find(&languages, language), lesson->scenario->consumers.items);
+    code_render(&code, language_find(&languages, language), lesson->scenario->instances.items);
     ARRAY_EACH (const CodeLine, line, &code.lines) {
         text_format(&text, "%s\n", line->text);
     }
@@ -111,7 +111,7 @@ TEST(every_step_has_a_line_in_every_language) {
                       "true}}, {'reject': {'requeue': true}}, 'throw']"));
     Code code = {0};
     ARRAY_EACH (const Language, language, &languages.list) {
-        code_render(&code, language, lesson->scenario->consumers.items);
+        code_render(&code, language, lesson->scenario->instances.items);
         assert_each_step_has_a_line(&code, lesson->scenario->consumers.items->handler);
         ARRAY_EACH (const CodeLine, line, &code.lines) {
             assert_lacks(line->text, "<<");
@@ -137,12 +137,65 @@ TEST(java_gets_no_statement_that_cannot_be_reached) {
                     "    }\n    ch.basicAck(");
 }
 
+TEST(a_publish_keeps_the_routing_key_and_raises_its_counter) {
+    const char *json = CONSUMER("'queue': 'jobs', 'handler': [{'publish': {'increment': 'n'}}]");
+    assert_code_has("python", json, "basic_publish(\"\", method.routing_key, body,");
+    assert_code_has("python", json, "\"n\": header(props, \"n\") + 1}");
+    assert_code_has("php", json, "\"\", $msg->getRoutingKey());");
+    assert_code_has("go", json, "Publish(\"\", d.RoutingKey, false");
+    assert_code_has("csharp", json, "(\"\", ea.RoutingKey, mandatory: false");
+    assert_code_has("java", json, "(\"\", d.getEnvelope().getRoutingKey(),");
+    assert_code_has("node", json, "(\"\", msg.fields.routingKey, msg.content");
+}
+
+TEST(options_and_arguments_are_shown) {
+    const char *json = CONSUMER(
+        "'queue': 'jobs', 'arguments': {'x-priority': 5}, 'handler': [{'publish': {'mandatory': "
+        "true, 'persistent': false, 'expiration': '5s', 'priority': 3, 'headers': {'k': 'v'}}}]");
+    assert_code_has("node", json,
+                    "    persistent: false, mandatory: true,\n    priority: 3,\n"
+                    "    expiration: \"5000\",\n    messageId: msg.properties.messageId,\n"
+                    "    headers: { ...msg.properties.headers,\n      \"k\": \"v\" },\n");
+    assert_code_has("python", json, "arguments={\"x-priority\": 5})");
+    assert_code_has("java", json, "Map.of(\"x-priority\", 5)");
+}
+
+TEST(a_batch_is_collected_and_a_multiple_ack_has_its_last_tag) {
+    const char *json = CONSUMER("'queue': 'jobs', 'batch': {'size': 4, 'flush_after': '5s'}, "
+                                "'handler': [{'effect': 'insert'}, {'ack': {'multiple': true}}]");
+    assert_code_has("python", json,
+                    "    for method, props, body in batch:\n        insert(body)\n"
+                    "    ch.basic_ack(batch[-1][0].delivery_tag, multiple=True)\n");
+    assert_code_has("python", json, "conn.call_later(5, flush)");
+    assert_code_has("go", json, "len(batch) < 4");
+}
+
+TEST(each_effect_has_a_function_of_its_own) {
+    assert_code_has("python",
+                    CONSUMER("'queue': 'jobs', 'handler': [{'effect': 'a b'}, {'effect': 'a-b'}, "
+                             "{'effect': 'work'}, {'effect': '💳'}, {'effect': 'a b'}]"),
+                    "    a_b(body)\n    a_b_2(body)  # \"a-b\"\n    do_work(body)  # \"work\"\n"
+                    "    effect(body)  # \"💳\"\n    a_b(body)\n");
+}
+
+TEST(text_stays_text) {
+    const char *json =
+        CONSUMER("'queue': 'jobs', 'handler': [{'log': '?>\\n\\u2028\\\\u <<tag>>'}]");
+    assert_code_has("php", json, "\"?\\x3e\\n\\u{2028}\\\\u <<tag>>\"");
+    assert_code_has("csharp", json, "\"?>\\n\\u2028\\\\u <<tag>>\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_handler_reads_as_pika),
         cmocka_unit_test(each_client_gets_its_flags_in_its_own_order),
         cmocka_unit_test(an_effect_named_like_a_keyword_is_still_a_call),
         cmocka_unit_test(java_gets_no_statement_that_cannot_be_reached),
+        cmocka_unit_test(a_publish_keeps_the_routing_key_and_raises_its_counter),
+        cmocka_unit_test(options_and_arguments_are_shown),
+        cmocka_unit_test(a_batch_is_collected_and_a_multiple_ack_has_its_last_tag),
+        cmocka_unit_test(each_effect_has_a_function_of_its_own),
+        cmocka_unit_test(text_stays_text),
         cmocka_unit_test(setup_steps_keep_their_order),
         cmocka_unit_test(every_step_has_a_line_in_every_language),
     };
