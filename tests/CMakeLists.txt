@@ -37,7 +37,7 @@ acklab_tests(history world_testing)
 
 acklab_tests(explain world_testing)
 
-acklab_tests(tutor)
+acklab_tests(tutor world_testing)
 
 acklab_tests(sandbox)
 

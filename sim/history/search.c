@@ -13,10 +13,31 @@ enum {
     OVERTIME_EVENTS_PER_MESSAGE = 100,
 };
 
+enum {
+    MOST_HELD = 256 /* of a consumer's oldest deliveries, among which are those that are running */
+};
+
 /* Placing faults */
+
+/* No handler can survive a second exception before its `on_error` has settled the message, so that
+ * would call every handler unsafe. */
+static bool is_handling_error(const World *world, ConsumerId consumer) {
+    Held held[MOST_HELD];
+    const uint32_t count = world_held(world, consumer, held, MOST_HELD);
+    for (uint32_t i = 0; i < count; i++) {
+        if (held[i].state == HELD_RUNNING && held[i].threw) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool may_place(const Search *search, FaultKind kind, ClientId client) {
     const Target one = client_target(search->findings.scenario, client);
+    if (kind == FAULT_KILL_HANDLER && one.kind == CLIENT_CONSUMER &&
+        is_handling_error(search->runs[search->depth].world, (ConsumerId){one.first})) {
+        return false;
+    }
     const bool needs_consumer = kind == FAULT_HANG || kind == FAULT_KILL_HANDLER ||
                                 (kind == FAULT_DRAIN && search->plan.challenge);
     return (!needs_consumer || one.kind == CLIENT_CONSUMER) &&

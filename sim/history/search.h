@@ -22,9 +22,10 @@ typedef struct {
 } RunCounts;
 
 typedef struct {
-    uint64_t runs;          /* with one fault, which was placed on this client */
-    uint32_t harmful_kinds; /* bit n: kind n of the findings, on this client, ended a run badly */
-    bool loses_messages;    /* one fault on it lost a message */
+    uint64_t runs;           /* with one fault, which was placed on this client */
+    uint32_t harmful_kinds;  /* bit n: kind n of the findings, on this client, ended a run badly */
+    bool loses_messages;     /* one fault on it lost a message */
+    bool stuck_by_exception; /* one exception in it left a message stuck, with no client down */
     /* A run ended badly while this client had work left and was down, with no such setting. */
     bool needs_restart_after;
     bool needs_reconnect_after;

@@ -102,6 +102,8 @@ static void count_single(Search *search, Placing placing, const Trial *trial) {
         client->runs++;
         client->harmful_kinds |= (uint32_t)(trial->verdict != VERDICT_HOLDS) << placing.kind;
         client->loses_messages |= trial->harms[HARM_LOST];
+        client->stuck_by_exception |= trial->faults[0].kind == FAULT_KILL_HANDLER &&
+                                      trial->harms[HARM_STUCK] && !trial->client_stays_down;
     }
 }
 

@@ -100,6 +100,10 @@ void trial_add_failure(Trial *trial, const World *world, Condition goal, uint32_
     trial->unmet |= expectation_bit(expectation);
 }
 
+static bool does_lasting_harm(const Trial *trial) {
+    return trial->harms[HARM_LOST] || trial->harms[HARM_TWICE];
+}
+
 /* A client that never comes back is a fault in the file, so a run without one says more about the
  * handler. */
 bool trial_is_clearer(const Trial *a, const Trial *b) {
@@ -108,6 +112,9 @@ bool trial_is_clearer(const Trial *a, const Trial *b) {
     }
     if (a->client_stays_down != b->client_stays_down) {
         return b->client_stays_down;
+    }
+    if (does_lasting_harm(a) != does_lasting_harm(b)) {
+        return does_lasting_harm(a);
     }
     return a->needs_longer != b->needs_longer ? b->needs_longer : a->events < b->events;
 }

@@ -280,6 +280,22 @@ static void advise_on_clients(Arena *arena, const Findings *findings, Lines *lin
              &resend);
 }
 
+static void advise_on_exceptions(Arena *arena, const Findings *findings, Lines *lines) {
+    const Scenario *scenario = findings->scenario;
+    Lines names = {0};
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        const ClientId client = client_of_consumer(scenario, id);
+        if (findings->by_client[client.index].stuck_by_exception &&
+            scenario->instances.items[id.index].spec->on_error.count == 0) {
+            add_settings_name(scenario, client, &names);
+        }
+    }
+    add_list(arena, lines,
+             "A handler that throws with no \"on_error\" leaves its message Unacked. If your "
+             "program sends a nack, set \"on_error\": [{\"nack\": {\"requeue\": true}}] on %s.",
+             &names);
+}
+
 static Sentences advice(Arena *arena, const Findings *findings) {
     Lines lines = {0};
     advise_on_clients(arena, findings, &lines);
@@ -287,6 +303,7 @@ static Sentences advice(Arena *arena, const Findings *findings) {
         array_push(&lines, "To test only some clients, name them beside \"scenario\": "
                            "\"search\": {\"targets\": [\"NAME\"]}.");
     }
+    advise_on_exceptions(arena, findings, &lines);
     if (findings->timed_out > 0) {
         const Micros timeout_us = findings->scenario->broker.consumer_timeout_us;
         array_push(&lines,
@@ -342,7 +359,7 @@ static void add_untried_targets(Arena *arena, const Findings *findings, Lines *l
     if (!on_broker) {
         array_push(&names, "the broker");
     }
-    add_list(arena, lines, "No fault was placed on %s.", &names);
+    add_list(arena, lines, "These targets got no fault: %s.", &names);
 }
 
 static bool goal_checks(Condition goal, MetricField field, uint32_t effect) {
@@ -371,6 +388,18 @@ static void add_unchecked(Arena *arena, const Findings *findings, Lines *lines) 
     add_list(arena, lines, "The file's \"expect\" does not check %s.", &paths);
 }
 
+/* `kill_handler` acts on every handler that a consumer is running. */
+static void add_concurrent_handlers(Arena *arena, const Findings *findings, Lines *lines) {
+    Lines names = {0};
+    ARRAY_EACH (const ConsumerSpec, consumer, &findings->scenario->consumers) {
+        if (consumer->concurrency > 1) {
+            array_push(&names, consumer->client.name);
+        }
+    }
+    add_list(arena, lines,
+             "An exception in only one of several running handlers was not tried on %s.", &names);
+}
+
 static Sentences not_tried(Arena *arena, const Findings *findings) {
     Lines lines = {0};
     if (findings->singles.count == 0 && fails_with_no_fault(findings)) {
@@ -386,6 +415,7 @@ static Sentences not_tried(Arena *arena, const Findings *findings) {
         array_push(&lines, arena_format(arena, "Two faults were tried with only %u of the seeds.",
                                         findings->pair_seeds));
     }
+    add_concurrent_handlers(arena, findings, &lines);
     if (scenario_is_random(findings->scenario)) {
         array_push(&lines, "Other seeds were not tried, and they give other random draws.");
     }

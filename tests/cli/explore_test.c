@@ -12,6 +12,7 @@ static const char *payments(const char *recovery, const char *handler, const cha
                 "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"payments\"}],"
                 " \"publishers\": [{\"name\": \"shop\", \"routing_key\": \"payments\"}],"
                 " \"consumers\": [{\"name\": \"worker\", \"queue\": \"payments\", %s"
+                " \"on_error\": [{\"nack\": {\"requeue\": true}}],"
                 " \"handler\": [%s]}], \"faults\": %s}, \"search\": {\"targets\": [\"worker\"]},"
                 " \"expect\": {\"effects.charge.missing\": 0, \"effects.charge.duplicated\": 0}}",
                 recovery, handler, faults);
@@ -23,7 +24,8 @@ static const char *payments(const char *recovery, const char *handler, const cha
 TEST(a_failure_is_told_as_a_story) {
     const Outcome found = shell("acklab explore %s", payments(RECOVERS, GAP, "[]"));
     assert_status(found, 1);
-    assert_contains(found.out, "The shortest failing run: ");
+    assert_contains(found.out, "after the effect \"charge\" and before the ack");
+    assert_contains(found.out, "twice in 1 run (worker)");
     assert_contains(found.out, "worker applies \"charge\" to message 1 again");
     assert_contains(found.out, "effects.charge.duplicated is 1, expected 0");
 }
@@ -48,7 +50,8 @@ TEST(a_counterexample_fails_when_pasted_into_faults) {
     assert_contains(found.out, "{\"verdict\": \"fails\", \"runs\": ");
     const char *list = strchr(found.out, '[');
     Text faults = {0};
-    text_add_bytes(&faults, list, (size_t)(strrchr(list, ']') + 1 - list));
+    text_add_bytes(&faults, list,
+                   (size_t)(strstr(list, "}], \"seed\": 1, \"duration\": ") + 2 - list));
     assert_contains(text_string(&faults), "\"100ms\"");
     assert_status(shell("acklab run %s", payments(RECOVERS, GAP, text_string(&faults))), 1);
     array_free(&faults);
@@ -62,13 +65,15 @@ TEST(holding_is_stated_with_its_seed_and_runs) {
     assert_contains(found.out, "(seed 1, at most two faults");
     assert_contains(found.out, "no proof");
     found = shell("acklab explore %s --json", path);
-    assert_contains(found.out, "\"failing\": 0, \"counterexample\": null}");
+    assert_contains(found.out, "\"failing\": 0, \"counterexample\": null, ");
+    assert_contains(found.out, "{\"kind\": \"drain\", \"result\": [\"ok\"]");
 }
 
 TEST(a_client_that_never_comes_back_is_pointed_out) {
     const Outcome found = shell("acklab explore %s", payments("", ONE_TRANSACTION, "[]"));
     assert_status(found, 1);
-    assert_contains(found.out, "so that fault ends it for good");
+    assert_contains(found.out, "set \"restart_after\": \"2s\" on worker.");
+    assert_contains(found.out, "set \"reconnect_after\": \"2s\" on worker.");
 }
 
 TEST(a_client_that_comes_back_with_its_process_is_not) {
@@ -77,14 +82,14 @@ TEST(a_client_that_comes_back_with_its_process_is_not) {
               " acklab explore $SCRATCH/shared.json --set publishers.shop.connection=app"
               " --set publishers.shop.restart_after=1s",
               payments("\"connection\": \"app\",", GAP, "[]"));
-    assert_contains(found.out, "The shortest failing run: crash of worker");
-    assert_lacks(found.out, "ends it for good");
+    assert_contains(found.out, "The shortest failing run: worker crashes");
+    assert_lacks(found.out, "never starts again");
 }
 
 TEST(a_failure_past_the_duration_says_when_it_is_judged) {
     const Outcome found =
-        shell("acklab explore %s --set duration=1s", payments(RECOVERS, GAP, "[]"));
-    assert_contains(found.out, "What fails at 2.");
+        shell("acklab explore %s --set duration=500ms", payments(RECOVERS, GAP, "[]"));
+    assert_contains(found.out, "What fails at 605 ms");
 }
 
 TEST(there_must_be_something_to_search_against) {

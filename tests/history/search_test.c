@@ -24,9 +24,11 @@ static const Condition GOAL = {GOALS, COUNT_OF(GOALS)};
 static Rig *payments(const char *handler, const char *restart_after) {
     return rig_new("{'duration': '10s', 'queues': [{'name': 'payments'}],"
                    " 'publishers': [{'name': 'shop', 'routing_key': 'payments', 'count': 2,"
-                   "   'confirms': true, 'resend': true, 'reconnect_after': '1s'}],"
+                   "   'confirms': true, 'resend': true, 'reconnect_after': '1s',"
+                   "   'restart_after': '1s'}],"
                    " 'consumers': [{'name': 'worker', 'queue': 'payments', 'prefetch': 1,"
-                   "   'restart_after': '%s', 'reconnect_after': '1s', 'handler': [%s]}]}",
+                   "   'restart_after': '%s', 'reconnect_after': '1s', 'handler': [%s],"
+                   "   'on_error': [{'nack': {'requeue': true}}]}]}",
                    restart_after, handler);
 }
 
@@ -62,7 +64,7 @@ static void assert_broken(const char *handler, uint32_t goal) {
     assert_int_equal(findings.singles.count, findings.runs - 1);
     ARRAY_EACH (const Trial, trial, &findings.singles) {
         assert_reproduces(rig, trial);
-        assert_true(trial->verdict == VERDICT_HOLDS || trial->events >= findings.shortest->events);
+        assert_true(trial->verdict == VERDICT_HOLDS || !trial_is_clearer(trial, findings.shortest));
     }
     search_free(search);
     rig_free(rig);
@@ -161,8 +163,20 @@ TEST(a_plan_names_kinds_and_targets) {
 TEST(a_search_can_be_given_up) {
     Rig *rig = payments(ONE_TRANSACTION, "1s");
     Search *search = search_new(rig->scenario, GOAL, &(SearchPlan){.max_faults = 2});
-    assert_false(search_run_some(search, &(Budget){10000}));
+    assert_false(search_run_some(search, &(Budget){2000}));
     assert_int_equal(search_findings(search).verdict, VERDICT_INCONCLUSIVE);
+    search_free(search);
+    rig_free(rig);
+}
+
+TEST(a_challenge_tries_only_crash_and_disconnect) {
+    Rig *rig = payments(ONE_TRANSACTION, "1s");
+    Search *search = finished_search(rig, (SearchPlan){.challenge = true});
+    const Findings findings = search_findings(search);
+    assert_int_equal(findings.verdict, VERDICT_HOLDS);
+    assert_int_equal(findings.kinds.count, 2);
+    assert_int_equal(findings.kinds.items[0].kind, FAULT_CRASH);
+    assert_int_equal(findings.kinds.items[1].kind, FAULT_DISCONNECT);
     search_free(search);
     rig_free(rig);
 }
@@ -178,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_spent_budget_is_inconclusive),
         cmocka_unit_test(a_plan_names_kinds_and_targets),
         cmocka_unit_test(a_search_can_be_given_up),
+        cmocka_unit_test(a_challenge_tries_only_crash_and_disconnect),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
