@@ -86,7 +86,8 @@ static void describe_fault(Arena *arena, Text *out, const World *world, const Fa
     Subject subject = subject_in(world);
     const char *clause = fault_clause(arena, fault);
     Held held;
-    if (find_running(arena, world, fault->target, records->items[0].message, &held)) {
+    const MessageId latest = records->count ? records->items[0].message : NO_ID(MessageId);
+    if (find_running(arena, world, fault->target, latest, &held)) {
         subject.message = held.message.id;
         say_next(out, &subject, "%s while it handles {message}, %s (after event %" PRIu64 ").",
                  clause, place_in_handler(arena, &held), fault->trigger.event);

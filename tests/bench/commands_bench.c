@@ -16,8 +16,9 @@ static Usage search(void) {
         " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3, 'confirms': true, "
         "'resend': true, 'reconnect_after': '1s'}],"
         " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'prefetch': 1, 'restart_after': '1s', "
-        "'reconnect_after': '1s',"
+        "'reconnect_after': '1s', 'on_error': [{'nack': {'requeue': true}}],"
         " 'handler': [{'work': '300ms'}, {'effect': {'name': 'charge', 'once': true}}, 'ack']}]},"
+        " 'search': {'targets': ['worker']},"
         " 'expect': {'effects.charge.lost': 0, 'effects.charge.duplicated': 0}}");
     return BENCH_COMMAND(ACKLAB, "explore", bench_file("search.json", &text), "--faults", "2");
 }
