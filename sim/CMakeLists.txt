@@ -1,14 +1,29 @@
-# Each folder is one library. It may include what it names here, and what those include.
-function(acklab_part name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.c)
+# Each part is one library, made from one folder. It may include what it names here, and what those
+# include.
+function(acklab_library name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
   target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wconversion>)
 endfunction()
 
-acklab_part(base m)
-acklab_part(json base PkgConfig::CJSON)
+function(acklab_part name)
+  acklab_library(${name} ${name} ${ARGN})
+endfunction()
+
+acklab_part(base m PkgConfig::UTF8PROC)
+target_compile_definitions(base PUBLIC ACKLAB_VERSION="${PROJECT_VERSION}")
+
+# The headers in platform/ have two halves of an implementation. The second half may use SDL.
+if(UNIX)
+  acklab_library(platform platform/posix base)
+  target_compile_definitions(platform PRIVATE _XOPEN_SOURCE=700)
+else()
+  message(FATAL_ERROR "sim/platform has no implementation for ${CMAKE_SYSTEM_NAME}")
+endif()
+
+acklab_part(json platform PkgConfig::CJSON)
 acklab_part(broker base)
 acklab_part(wire broker json)
 acklab_part(scenario wire PkgConfig::PCRE2)
@@ -18,15 +33,20 @@ acklab_part(explain world)
 acklab_part(tutor history explain)
 acklab_part(sandbox tutor)
 acklab_part(scene history explain)
-acklab_part(gfx base PkgConfig::SDL PkgConfig::PNG)
+
+if(NOT ACKLAB_PROGRAM)
+  return()
+endif()
+
+acklab_library(platform_ui platform/desktop platform PkgConfig::SDL)
+if(FONTCONFIG_FOUND)
+  target_link_libraries(platform_ui PUBLIC PkgConfig::FONTCONFIG)
+  target_compile_definitions(platform_ui PRIVATE HAVE_FONTCONFIG)
+endif()
+
+acklab_part(gfx platform_ui PkgConfig::PNG)
 acklab_part(window sandbox scene gfx)
 acklab_part(cli window)
-
-target_compile_definitions(base PUBLIC ACKLAB_VERSION="${PROJECT_VERSION}")
-if(FONTCONFIG_FOUND)
-  target_link_libraries(gfx PUBLIC PkgConfig::FONTCONFIG)
-  target_compile_definitions(gfx PRIVATE HAVE_FONTCONFIG)
-endif()
 
 add_executable(acklab main.c)
 target_link_libraries(acklab PRIVATE cli)
@@ -34,7 +54,7 @@ target_link_libraries(acklab PRIVATE cli)
 # The program looks for its lessons and assets beside itself, in the build tree as when installed.
 include(GNUInstallDirs)
 file(RELATIVE_PATH share_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/acklab)
-target_compile_definitions(cli PRIVATE ACKLAB_SHARE_FROM_BIN="${share_from_bin}")
+target_compile_definitions(platform_ui PRIVATE ACKLAB_SHARE_FROM_BIN="${share_from_bin}")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/acklab)
 foreach(folder lessons assets)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/acklab/${folder}

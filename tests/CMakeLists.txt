@@ -19,9 +19,7 @@ function(acklab_tests part)
   endforeach()
 endfunction()
 
-target_sources(acklab PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/leaks.c)
-
-acklab_tests(base)
+acklab_tests(base platform)
 
 acklab_tests(json)
 
@@ -42,6 +40,12 @@ acklab_tests(tutor world_testing)
 acklab_tests(sandbox)
 
 acklab_tests(scene world_testing)
+
+if(NOT ACKLAB_PROGRAM)
+  return()
+endif()
+
+target_sources(acklab PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/leaks.c)
 
 acklab_tests(gfx)
 

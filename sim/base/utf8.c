@@ -1,28 +1,23 @@
 #include "base/utf8.h"
 
+#include <utf8proc.h>
+
+#include "base/number.h"
+
 uint32_t utf8_next(const char **cursor) {
-    static const uint32_t SMALLEST[] = {0, 0x80, 0x800, 0x10000};
-    const unsigned char *byte = (const unsigned char *)(*cursor)++;
-    if (byte[0] < 0x80) {
-        return byte[0];
-    }
-    if (byte[0] < 0xc0 || byte[0] > 0xf4) {
-        return NOT_UTF8;
-    }
-    const int following = 1 + (byte[0] >= 0xe0) + (byte[0] >= 0xf0);
-    uint32_t character = byte[0] & (0x3fU >> following);
-    for (int i = 1; i <= following; i++) {
-        if ((byte[i] & 0xc0) != 0x80) {
-            return NOT_UTF8;
+    utf8proc_int32_t character = 0;
+    const utf8proc_ssize_t size_bytes = utf8proc_iterate((const uint8_t *)*cursor, -1, &character);
+    *cursor += MAX(size_bytes, 1);
+    return size_bytes < 0 ? NOT_UTF8 : (uint32_t)character;
+}
+
+bool is_utf8(const char *text) {
+    while (*text) {
+        if (utf8_next(&text) == NOT_UTF8) {
+            return false;
         }
-        character = character << 6 | (byte[i] & 0x3fU);
     }
-    const bool surrogate = character >= 0xd800 && character <= 0xdfff;
-    if (character < SMALLEST[following] || character > 0x10ffff || surrogate) {
-        return NOT_UTF8;
-    }
-    *cursor += following;
-    return character;
+    return true;
 }
 
 bool is_control(uint32_t character) {
@@ -64,18 +59,34 @@ void text_add_inline(Text *text, const char *string) {
     add_safely(text, string, false);
 }
 
-/* Chinese, Japanese, Korean and emoji take two. */
-int character_cells(uint32_t character) {
-    const bool wide = (character >= 0x2e80 && character <= 0xd7a3) ||
-                      (character >= 0xff01 && character <= 0xff60) ||
-                      (character >= 0x1f300 && character <= 0x3fffd);
-    return wide ? 2 : 1;
+/* A symbol is shown as an emoji if this selector follows it, and two regional indicators are a
+ * flag. */
+static bool makes_emoji(utf8proc_int32_t character) {
+    return character == 0xfe0f ||
+           utf8proc_get_property(character)->boundclass == UTF8PROC_BOUNDCLASS_REGIONAL_INDICATOR;
+}
+
+/* What a reader sees as one character, such as a letter with accents or a family of emoji, is as
+ * wide as its widest part. */
+int span_cells(const char *start, const char *end) {
+    int cells = 0;
+    int cluster_cells = 0;
+    utf8proc_int32_t previous = 0;
+    utf8proc_int32_t state = 0;
+    while (start < end) {
+        const uint32_t decoded = utf8_next(&start);
+        const utf8proc_int32_t character = decoded == NOT_UTF8 ? 0xfffd : (utf8proc_int32_t)decoded;
+        if (previous && utf8proc_grapheme_break_stateful(previous, character, &state)) {
+            cells += cluster_cells;
+            cluster_cells = 0;
+        }
+        const int own_cells = makes_emoji(character) ? 2 : utf8proc_charwidth(character);
+        cluster_cells = MAX(cluster_cells, own_cells);
+        previous = character;
+    }
+    return cells + cluster_cells;
 }
 
 int text_cells(const char *text) {
-    int cells = 0;
-    while (*text) {
-        cells += character_cells(utf8_next(&text));
-    }
-    return cells;
+    return span_cells(text, text + strlen(text));
 }

@@ -11,6 +11,8 @@
  * begins no valid character gives NOT_UTF8, and is passed over alone. */
 uint32_t utf8_next(const char **cursor);
 
+bool is_utf8(const char *text);
+
 /* Whether a terminal would obey the character instead of showing it. */
 bool is_control(uint32_t character);
 
@@ -22,5 +24,5 @@ void text_add_safe(Text *text, const char *string);
 void text_add_inline(Text *text, const char *string);
 
 /* How many cells of a terminal it takes. */
-int character_cells(uint32_t character);
+int span_cells(const char *start, const char *end);
 int text_cells(const char *text);

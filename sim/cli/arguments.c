@@ -5,6 +5,7 @@
 #include "cli/locate.h"
 #include "cli/output.h"
 #include "cli/table.h"
+#include "platform/folders.h"
 
 enum {
     SMALLEST_SIDE = 200,
@@ -241,8 +242,8 @@ ExitStatus command_line_run(int count, char *const *arguments) {
                     .at_us = NEVER,
                     .width = 1440,
                     .height = 900,
-                    .share = locate_share(&arena),
-                    .data = locate_data(&arena)},
+                    .share = share_folder(&arena),
+                    .data = data_folder(&arena)},
     };
     const ExitStatus status = run(&line);
     array_free(&line.options.operands);

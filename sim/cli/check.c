@@ -1,10 +1,10 @@
 /* acklab check: proves lesson files, and folders of them. */
 #include "tutor/check.h"
 
-#include "base/file.h"
 #include "base/number.h"
 #include "cli/locate.h"
 #include "cli/output.h"
+#include "platform/file.h"
 
 static void print_verdict(const Lesson *lesson, const Proof *proof) {
     print("%s: ok on", lesson->path);
@@ -53,9 +53,10 @@ enum {
 
 static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth, uint32_t *files) {
     Paths paths;
-    const char *failure = folder_list(arena, folder, &paths);
-    if (failure) {
-        print_failure("cannot read %s: %s", folder, failure);
+    Problems problems = {0};
+    if (!folder_list(arena, folder, &paths, &problems)) {
+        print_failure("cannot read %s: %s", folder, problems_first(&problems));
+        problems_free(&problems);
         return EXIT_BAD_INPUT;
     }
     ExitStatus worst = EXIT_FINE;

@@ -1,6 +1,5 @@
 #include "cli/locate.h"
 
-#include <SDL.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -8,23 +7,6 @@
 #include "tutor/lesson.h"
 
 static const char *const BUNDLED_FOLDERS[] = {"lessons", "lessons/incidents"};
-
-const char *locate_share(Arena *arena) {
-    char *base = SDL_GetBasePath();
-    const char *built = arena_format(arena, "%sshare/acklab", base ? base : "");
-    const char *installed = arena_format(arena, "%s" ACKLAB_SHARE_FROM_BIN, base ? base : "");
-    SDL_free(base);
-    return path_resolved(arena, path_kind(built) == PATH_FOLDER ? built : installed);
-}
-
-/* SDL_GetPrefPath gives the same, but creates the folder, which most commands never use. The
- * XDG specification says that a relative path must be ignored. */
-const char *locate_data(Arena *arena) {
-    const char *data = getenv("XDG_DATA_HOME");
-    const char *home = getenv("HOME");
-    return data && *data == '/' ? arena_format(arena, "%s/acklab", data)
-                                : arena_format(arena, "%s/.local/share/acklab", home ? home : ".");
-}
 
 static const char *find_lesson(Arena *arena, const Options *options, const char *lesson) {
     if (path_kind(lesson) == PATH_FILE) {
@@ -52,7 +34,7 @@ Paths bundled_ids(Arena *arena, const Options *options) {
     for (size_t folder = 0; folder < COUNT_OF(BUNDLED_FOLDERS); folder++) {
         Paths paths = {0};
         folder_list(arena, arena_format(arena, "%s/%s", options->share, BUNDLED_FOLDERS[folder]),
-                    &paths);
+                    &paths, NULL);
         for (uint32_t i = 0; i < paths.count; i++) {
             if (is_lesson_path(paths.items[i])) {
                 array_push(&ids, file_id(arena, paths.items[i]));

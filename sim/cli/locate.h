@@ -1,13 +1,9 @@
-/* Where the program's files are, and what LESSON and --set on a command line stand for. */
+/* What LESSON and --set on a command line stand for. */
 #pragma once
 
-#include "base/file.h"
 #include "cli/commands.h"
+#include "platform/file.h"
 #include "json/parse.h"
-
-/* For Options: the folder of bundled files, beside the program, and the user's data folder. */
-const char *locate_share(Arena *arena);
-const char *locate_data(Arena *arena);
 
 /* Of the lessons and incidents that come with the program. */
 Paths bundled_ids(Arena *arena, const Options *options);

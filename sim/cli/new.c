@@ -2,9 +2,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "platform/file.h"
 #include "scenario/definitions.h"
 
 /* Where an editor finds the schema: a file: URI. */
@@ -26,14 +26,17 @@ static bool write_lesson(const Reader *reader, const Options *options, const Jso
     const Json linked = json_splice(reader->arena, lesson, 0, 0, &link);
     Text text = {0};
     json_print_file(&linked, &text);
-    const char *failure = file_create(path, text.items, text.count);
+    Problems failure = {0};
+    const bool written = file_create(path, text.items, text.count, &failure);
     array_free(&text);
-    if (failure && path_kind(path) != PATH_MISSING) {
+    if (!written && path_kind(path) != PATH_MISSING) {
         problem_in_file(reader->problems, path, "this already exists; choose another name");
-    } else if (failure) {
-        problem_in_file(reader->problems, path, "cannot write the file: %s", failure);
+    } else if (!written) {
+        problem_in_file(reader->problems, path, "cannot write the file: %s",
+                        problems_first(&failure));
     }
-    return !failure;
+    problems_free(&failure);
+    return written;
 }
 
 static void print_sentences(const char *heading, Sentences sentences) {

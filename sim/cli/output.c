@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/utf8.h"
+#include "platform/terminal.h"
 
 /* The errno of the first write to standard output that failed. */
 static int write_error;

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "cli/narrate.h"
@@ -12,6 +11,9 @@
 #include "cli/recital.h"
 #include "cli/with_course.h"
 #include "cli/with_lesson.h"
+#include "platform/clock.h"
+#include "platform/file.h"
+#include "platform/terminal.h"
 #include "tutor/preferences.h"
 
 enum {
@@ -207,11 +209,11 @@ static void choose_language(Conversation *talk, const char *id) {
         return;
     }
     snprintf(talk->preferences.language, sizeof talk->preferences.language, "%s", id);
-    Text trouble = {0};
-    if (!preferences_save(&talk->preferences, talk->options->data, &trouble)) {
-        print_warning("%s", text_string(&trouble));
+    Problems problems = {0};
+    if (!preferences_save(&talk->preferences, talk->options->data, &problems)) {
+        print_warning("%s", problems_first(&problems));
     }
-    array_free(&trouble);
+    problems_free(&problems);
     talk->recital.language = language;
     recite_code(&talk->recital, true);
 }
@@ -414,7 +416,7 @@ static ExitStatus converse(const Options *options, Player *player, const Progres
 }
 
 static uint64_t seed_of(const Options *options) {
-    return options->seed ? options->seed : (uint64_t)time(NULL);
+    return options->seed ? options->seed : (uint64_t)clock_now();
 }
 
 static ExitStatus play_lesson(const Options *options, const Lesson *lesson) {

@@ -1,10 +1,10 @@
 /* acklab progress: the learner's record, what is due, and the misconception log. */
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "cli/output.h"
 #include "cli/with_course.h"
+#include "platform/file.h"
 #include "tutor/reference.h"
 #include "tutor/review.h"
 

@@ -1,10 +1,10 @@
 /* acklab render: what the window would draw, as a PNG file. */
 #include <string.h>
 
-#include "base/file.h"
 #include "cli/output.h"
 #include "cli/with_lesson.h"
 #include "gfx/picture.h"
+#include "platform/file.h"
 #include "window/sandbox.h"
 
 /* A moment with no page is one of the scenario itself. */
@@ -54,25 +54,26 @@ static bool runs_to_the_end(App *app, const Lesson *lesson) {
     return true;
 }
 
-static const char *write_picture(App *app, const Options *options) {
-    SDL_Surface *picture = picture_new(options->width, options->height);
+static bool write_picture(App *app, const Options *options, Problems *problems) {
+    SDL_Surface *picture = picture_new(options->width, options->height, problems);
     if (!picture) {
-        return SDL_GetError();
+        return false;
     }
     app_draw(app, picture);
     Text png = {0};
-    const char *reason = picture_encode(picture, &png)
-                             ? file_replace(options->out, png.items, png.count)
-                             : SDL_GetError();
+    const bool written = picture_encode(picture, &png, problems) &&
+                         file_replace(options->out, png.items, png.count, problems);
     array_free(&png);
     SDL_FreeSurface(picture);
-    return reason;
+    return written;
 }
 
 static ExitStatus render(const Options *options, const Lesson *lesson) {
-    App *app = app_new((AppSetup){.share = options->share, .seed = 1});
+    Problems problems = {0};
+    App *app = app_new((AppSetup){.share = options->share, .seed = 1}, &problems);
     if (!app) {
-        print_failure("%s", SDL_GetError());
+        print_problems(&problems);
+        problems_free(&problems);
         return EXIT_BAD_INPUT;
     }
     app->preferences.light_theme = options->theme && strcmp(options->theme, "light") == 0;
@@ -81,11 +82,11 @@ static ExitStatus render(const Options *options, const Lesson *lesson) {
         go_to_moment(app, options->at_us);
     }
     done = done && runs_to_the_end(app, lesson);
-    const char *reason = done ? write_picture(app, options) : NULL;
-    if (reason) {
-        print_failure("cannot write %s: %s", options->out, reason);
+    if (done && !write_picture(app, options, &problems)) {
+        print_failure("cannot write %s: %s", options->out, problems_first(&problems));
         done = false;
     }
+    problems_free(&problems);
     app_free(app);
     return done ? EXIT_FINE : EXIT_BAD_INPUT;
 }

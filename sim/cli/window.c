@@ -1,9 +1,8 @@
 /* acklab [LESSON]: the window. */
-#include <time.h>
-
 #include "cli/locate.h"
 #include "cli/output.h"
 #include "cli/with_lesson.h"
+#include "platform/clock.h"
 #include "scenario/definitions.h"
 #include "window/sandbox.h"
 #include "window/shell.h"
@@ -26,14 +25,16 @@ static void open_first(App *app, const Options *options, const Lesson *lesson) {
 }
 
 static ExitStatus show(const Options *options, const Lesson *lesson) {
-    const uint64_t seed = options->seed ? options->seed : (uint64_t)time(NULL);
-    App *app = app_new((AppSetup){options->share, options->data, seed});
+    const uint64_t seed = options->seed ? options->seed : (uint64_t)clock_now();
+    Problems problems = {0};
+    App *app = app_new((AppSetup){options->share, options->data, seed}, &problems);
     if (!app) {
-        print_failure("%s", SDL_GetError());
+        print_problems(&problems);
+        problems_free(&problems);
         return EXIT_BAD_INPUT;
     }
     Shell shell;
-    const bool opened = shell_open(&shell, app, options->width, options->height);
+    const bool opened = shell_open(&shell, app, options->width, options->height, &problems);
     if (opened) {
         open_first(app, options, lesson);
         sandbox_offer_recovery(app);
@@ -42,8 +43,9 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
     } else {
         print_failure(
             "%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",
-            SDL_GetError());
+            problems_first(&problems));
     }
+    problems_free(&problems);
     app_free(app);
     return opened ? EXIT_FINE : EXIT_BAD_INPUT;
 }

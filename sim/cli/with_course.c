@@ -1,7 +1,7 @@
 #include "cli/with_course.h"
 
-#include "base/file.h"
 #include "cli/output.h"
+#include "platform/file.h"
 
 static void print_broken_lessons(const Course *course) {
     ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
@@ -16,10 +16,10 @@ ExitStatus with_course(const Options *options, CourseCommand *command) {
     const char *folder = options->operands.count ? options->operands.items[0]
                                                  : path_join(&arena, options->share, "lessons");
     Course course;
-    const char *failure = course_load(&course, folder);
+    Problems problems = {0};
     ExitStatus status = EXIT_BAD_INPUT;
-    if (failure) {
-        print_failure("cannot read the folder %s: %s", folder, failure);
+    if (!course_load(&course, folder, &problems)) {
+        print_failure("cannot read the folder %s: %s", folder, problems_first(&problems));
     } else if (course.lessons.count == 0) {
         print_failure("%s holds no lesson; a lesson's file name ends in .json", folder);
     } else {
@@ -28,6 +28,7 @@ ExitStatus with_course(const Options *options, CourseCommand *command) {
         status = command(options, &course, progress);
         progress_free(progress);
     }
+    problems_free(&problems);
     course_free(&course);
     arena_free(&arena);
     return status;

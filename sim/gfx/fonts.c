@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/utf8.h"
-#include "gfx/system_font.h"
+#include "platform/system_font.h"
 
 enum {
     PIECE_LIMIT_BYTES = 24,
@@ -52,13 +52,15 @@ static bool add_face(Fonts *fonts, const char *path, long face_index) {
     return font != NULL;
 }
 
-Fonts *fonts_open(const char *folder) {
+Fonts *fonts_open(const char *folder, Problems *problems) {
     if (TTF_Init() != 0) {
+        problem_add(problems, "%s", TTF_GetError());
         return NULL;
     }
     Fonts *fonts = memory_new(sizeof *fonts);
     for (Face face = 0; face < FACE_COUNT; face++) {
         if (!add_face(fonts, arena_format(&fonts->masks, "%s/%s", folder, FILES[face]), 0)) {
+            problem_add(problems, "%s", TTF_GetError());
             fonts_close(fonts);
             return NULL;
         }

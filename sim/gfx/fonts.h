@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/problems.h"
+
 typedef enum {
     FACE_REGULAR,
     FACE_BOLD,
@@ -19,9 +21,8 @@ typedef enum {
 
 typedef struct Fonts Fonts;
 
-/* Reads the fonts in `folder`. NULL on failure, with the reason in SDL_GetError(). The caller owns
- * the result. */
-Fonts *fonts_open(const char *folder);
+/* Reads the fonts in `folder`. The caller owns the result. */
+Fonts *fonts_open(const char *folder, Problems *problems);
 void fonts_close(Fonts *fonts);
 
 typedef struct {

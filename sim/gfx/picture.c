@@ -2,14 +2,19 @@
 
 #include <png.h>
 
-SDL_Surface *picture_new(int width_px, int height_px) {
-    return SDL_CreateRGBSurfaceWithFormat(0, width_px, height_px, 32, SDL_PIXELFORMAT_RGB888);
+SDL_Surface *picture_new(int width_px, int height_px, Problems *problems) {
+    SDL_Surface *picture =
+        SDL_CreateRGBSurfaceWithFormat(0, width_px, height_px, 32, SDL_PIXELFORMAT_RGB888);
+    if (!picture) {
+        problem_add(problems, "%s", SDL_GetError());
+    }
+    return picture;
 }
 
-bool picture_encode(SDL_Surface *picture, Text *out) {
+bool picture_encode(SDL_Surface *picture, Text *out, Problems *problems) {
     SDL_Surface *rgb = SDL_ConvertSurfaceFormat(picture, SDL_PIXELFORMAT_RGB24, 0);
     if (!rgb) {
-        return false;
+        return problem_add(problems, "%s", SDL_GetError());
     }
     png_image image = {
         .version = PNG_IMAGE_VERSION,
@@ -24,8 +29,5 @@ bool picture_encode(SDL_Surface *picture, Text *out) {
                                                    rgb->pitch, NULL);
     out->count = written ? (uint32_t)size_bytes : 0;
     SDL_FreeSurface(rgb);
-    if (!written) {
-        SDL_SetError("%s", image.message);
-    }
-    return written;
+    return written || problem_add(problems, "%s", image.message);
 }

@@ -4,11 +4,10 @@
 #include <SDL.h>
 #include <stdbool.h>
 
-#include "base/text.h"
+#include "base/problems.h"
 
-/* Fit for a Canvas. The caller owns it, and releases it with SDL_FreeSurface. NULL on failure. */
-SDL_Surface *picture_new(int width_px, int height_px);
+/* Fit for a Canvas. The caller owns it, and releases it with SDL_FreeSurface. */
+SDL_Surface *picture_new(int width_px, int height_px, Problems *problems);
 
-/* Replaces `out` with the bytes of a PNG file. False on failure, with the reason in SDL_GetError().
- */
-bool picture_encode(SDL_Surface *picture, Text *out);
+/* Replaces `out` with the bytes of a PNG file. */
+bool picture_encode(SDL_Surface *picture, Text *out, Problems *problems);

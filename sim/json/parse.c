@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/lookup.h"
 #include "base/random.h"
 #include "base/utf8.h"
+#include "platform/file.h"
 #include "json/token.h"
 
 typedef struct {
@@ -204,12 +204,14 @@ const Json *json_parse(const Reader *reader, const char *name, const char *text)
 const Json *json_load(const Reader *reader, const char *path) {
     Text text = {0};
     const Json *json = NULL;
-    const char *failure = file_read(path, LARGEST_FILE_BYTES, &text);
-    if (failure) {
-        problem_in_file(reader->problems, path, "cannot read the file: %s", failure);
-    } else {
+    Problems failure = {0};
+    if (file_read(path, LARGEST_FILE_BYTES, &text, &failure)) {
         json = parse_bytes(reader, path, text_string(&text), text.count);
+    } else {
+        problem_in_file(reader->problems, path, "cannot read the file: %s",
+                        problems_first(&failure));
     }
+    problems_free(&failure);
     array_free(&text);
     return json;
 }
@@ -228,15 +230,6 @@ static Json parse_json_or_bare_string(Arena *arena, Source *source) {
     problems_free(&problems);
     value.source = source;
     return value;
-}
-
-static bool is_utf8(const char *text) {
-    while (*text) {
-        if (utf8_next(&text) == NOT_UTF8) {
-            return false;
-        }
-    }
-    return true;
 }
 
 const Json *json_parse_setting(const Reader *reader, const char *setting) {

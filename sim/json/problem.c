@@ -1,172 +1,42 @@
 #include "json/problem.h"
 
-#include <string.h>
-
-#include "base/utf8.h"
 #include "json/source.h"
 
-enum {
-    LONGEST_MESSAGE_BYTES = 1000
-};
-
-/* A message quotes the file, whose strings may be of any length and have line breaks. */
-static const char *keep_on_one_line(Arena *arena, const char *message) {
-    Text line = {0};
-    while (*message && line.count < LONGEST_MESSAGE_BYTES) {
-        const char *start = message;
-        const uint32_t character = utf8_next(&message);
-        if (is_control(character)) {
-            text_format(&line, character == '\n' ? "\\n" : "\\u%04x", character);
-        } else {
-            text_add_bytes(&line, start, (size_t)(message - start));
-        }
-    }
-    const char *kept = arena_format(arena, "%s%s", text_string(&line), *message ? "…" : "");
-    array_free(&line);
-    return kept;
-}
-
-static bool comes_after(const Problem *a, const Problem *b) {
-    const bool later = a->line > b->line || (a->line == b->line && a->column > b->column);
-    return later && strcmp(a->file, b->file) == 0;
-}
-
-static bool is_listed(const Problems *problems, const Problem *problem) {
-    ARRAY_EACH (const Problem, other, &problems->list) {
-        if (other->line == problem->line && other->column == problem->column &&
-            strcmp(other->message, problem->message) == 0 &&
-            strcmp(other->file, problem->file) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static void insert_in_order(Problems *problems, Problem problem) {
-    array_push(&problems->list, problem);
-    Problem *slot = array_last(&problems->list);
-    for (; slot > problems->list.items && comes_after(slot - 1, &problem); slot--) {
-        *slot = slot[-1];
-    }
-    *slot = problem;
-}
-
-typedef struct {
-    const char *file; /* for a problem with no source */
-    const Source *source;
-    uint32_t offset;
-} Place;
-
-static Place place_of(const Json *at, bool key) {
-    if (!at || !at->source) {
-        return (Place){.file = "acklab"};
-    }
-    return (Place){at->source->name, at->source, key && at->key ? at->key_offset : at->offset};
-}
-
-static VPRINTF_LIKE(4) void report(Problems *problems, Severity severity, Place place,
-                                   const char *format, va_list arguments) {
-    ++*(severity == SEVERITY_ERROR ? &problems->errors : &problems->warnings);
-    if (problems->kept[severity] == MOST_PROBLEMS_KEPT) {
-        problems->cut_short = true;
-        return;
-    }
-    Text text = {0};
-    text_vformat(&text, format, arguments);
-    Problem problem = {
-        .severity = severity,
-        .file = keep_on_one_line(&problems->arena, place.file),
-        .message = keep_on_one_line(&problems->arena, text_string(&text)),
-    };
-    text_clear(&text);
-    if (place.source && !place.source->is_setting) {
-        const Position position = source_position(place.source, place.offset);
+static VPRINTF_LIKE(5) void report(Problems *problems, Severity severity, const Json *at,
+                                   bool at_key, const char *format, va_list arguments) {
+    const Source *source = at ? at->source : NULL;
+    Problem problem = {.severity = severity, .file = source ? source->name : NULL};
+    Text excerpt = {0};
+    if (source && !source->is_setting && problems_have_room(problems, severity)) {
+        const uint32_t offset = at_key && at->key ? at->key_offset : at->offset;
+        const Position position = source_position(source, offset);
         problem.line = position.line;
         problem.column = position.column;
-        problem.caret = source_excerpt(place.source, place.offset, &text);
+        problem.caret = source_excerpt(source, offset, &excerpt);
     }
-    if (!is_listed(problems, &problem)) {
-        problem.excerpt = arena_string(&problems->arena, text_string(&text));
-        insert_in_order(problems, problem);
-        problems->kept[severity]++;
-    }
-    array_free(&text);
+    problem.excerpt = text_string(&excerpt);
+    problem_vadd(problems, problem, format, arguments);
+    array_free(&excerpt);
 }
 
-#define REPORT(problems, severity, place, format)                                                  \
-    va_list arguments;                                                                             \
-    va_start(arguments, format);                                                                   \
-    report(problems, severity, place, format, arguments);                                          \
-    va_end(arguments)
-
 void problem_error(Problems *problems, const Json *at, const char *format, ...) {
-    REPORT(problems, SEVERITY_ERROR, place_of(at, false), format);
+    va_list arguments;
+    va_start(arguments, format);
+    report(problems, SEVERITY_ERROR, at, false, format, arguments);
+    va_end(arguments);
 }
 
 void problem_warning(Problems *problems, const Json *at, const char *format, ...) {
-    REPORT(problems, SEVERITY_WARNING, place_of(at, false), format);
+    va_list arguments;
+    va_start(arguments, format);
+    report(problems, SEVERITY_WARNING, at, false, format, arguments);
+    va_end(arguments);
 }
 
 void problem_at_key(Problems *problems, Severity severity, const Json *at, const char *format,
                     ...) {
-    REPORT(problems, severity, place_of(at, true), format);
-}
-
-void problem_in_file(Problems *problems, const char *file, const char *format, ...) {
-    REPORT(problems, SEVERITY_ERROR, (Place){.file = file}, format);
-}
-
-void problems_take_errors(Problems *problems, const Problems *from, const char *ending) {
-    problems->errors += from->errors;
-    problems->cut_short |= from->kept[SEVERITY_ERROR] == MOST_PROBLEMS_KEPT;
-    ARRAY_EACH (const Problem, original, &from->list) {
-        if (original->severity != SEVERITY_ERROR || !problems_have_room(problems, SEVERITY_ERROR)) {
-            continue;
-        }
-        Problem copy = *original;
-        copy.file = arena_string(&problems->arena, original->file);
-        copy.message = arena_format(&problems->arena, "%s%s", original->message, ending);
-        copy.excerpt = arena_string(&problems->arena, original->excerpt);
-        if (!is_listed(problems, &copy)) {
-            insert_in_order(problems, copy);
-            problems->kept[SEVERITY_ERROR]++;
-        }
-    }
-}
-
-bool problems_have_room(const Problems *problems, Severity severity) {
-    return problems->kept[severity] < MOST_PROBLEMS_KEPT;
-}
-
-static void describe(const Problem *problem, Text *out) {
-    text_add(out, problem->file);
-    if (problem->line) {
-        text_format(out, ":%u:%u", problem->line, problem->column);
-    }
-    const char *severity = problem->severity == SEVERITY_ERROR ? "error" : "warning";
-    text_format(out, ": %s: %s\n", severity, problem->message);
-    if (*problem->excerpt) {
-        int cells = 0;
-        const char *next = problem->excerpt;
-        for (uint32_t i = 0; i < problem->caret; i++) {
-            cells += character_cells(utf8_next(&next));
-        }
-        text_format(out, "    %s\n    %*s^\n", problem->excerpt, cells, "");
-    }
-}
-
-void problems_describe(const Problems *problems, Text *out) {
-    ARRAY_EACH (const Problem, problem, &problems->list) {
-        describe(problem, out);
-    }
-    if (problems->cut_short) {
-        text_format(out, "acklab: note: only the first %d errors and %d warnings are shown\n",
-                    MOST_PROBLEMS_KEPT, MOST_PROBLEMS_KEPT);
-    }
-}
-
-void problems_free(Problems *problems) {
-    array_free(&problems->list);
-    arena_free(&problems->arena);
-    *problems = (Problems){0};
+    va_list arguments;
+    va_start(arguments, format);
+    report(problems, severity, at, true, format, arguments);
+    va_end(arguments);
 }

@@ -2,7 +2,7 @@
 
 #include <ctype.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 
 enum {
     LONGEST_FILE_NAME = 60
@@ -83,12 +83,8 @@ Lesson *document_lesson(const Document *document, const Json *json) {
 }
 
 const char *first_error(Arena *arena, const Problems *problems) {
-    ARRAY_EACH (const Problem, problem, &problems->list) {
-        if (problem->severity == SEVERITY_ERROR) {
-            return arena_string(arena, problem->message);
-        }
-    }
-    return NULL;
+    const char *message = problems_first(problems);
+    return message ? arena_string(arena, message) : NULL;
 }
 
 /* NULL if there is none. */
@@ -111,7 +107,10 @@ static void begin_tying(Document *document, Lesson *lesson) {
 static const char *write_state(Document *document, const Json *json, const char *path) {
     Text text = {0};
     json_print_file(json, &text);
-    const char *failure = file_replace(path, text.items, text.count);
+    Problems problems = {0};
+    file_replace(path, text.items, text.count, &problems);
+    const char *failure = first_error(&document->arena, &problems);
+    problems_free(&problems);
     array_free(&text);
     if (!failure) {
         document->baseline = json;

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <time.h>
 
-#include "base/file.h"
 #include "base/utf8.h"
+#include "platform/clock.h"
+#include "platform/file.h"
 
 enum {
     RECOVERY_FORMAT = 1
@@ -21,64 +21,54 @@ static const char *lock_path(Arena *arena, const char *path) {
     return arena_format(arena, "%.*s.lock", (int)(strlen(path) - strlen(".json")), path);
 }
 
-static const char *lock_copy(RecoveryFile *file, const char *path) {
+static bool lock_copy(RecoveryFile *file, const char *path, Problems *problems) {
     Arena arena = {0};
-    const char *failure = file_try_lock(lock_path(&arena, path), &file->lock);
+    const bool tried = file_try_lock(lock_path(&arena, path), &file->lock, problems);
     arena_free(&arena);
     if (file->lock) {
         text_add(&file->path, path);
     }
-    return failure;
+    return tried;
 }
 
-const char *recovery_take(RecoveryFile *file, const char *path) {
-    const char *failure = lock_copy(file, path);
-    return failure || file->lock ? failure : "Another acklab window is using it";
+bool recovery_take(RecoveryFile *file, const char *path, Problems *problems) {
+    return lock_copy(file, path, problems) &&
+           (file->lock || problem_add(problems, "Another acklab window is using it"));
 }
 
 void recovery_release(RecoveryFile *file) {
-    if (file->lock) {
-        fclose(file->lock);
-    }
+    file_unlock(file->lock);
     array_free(&file->path);
     *file = (RecoveryFile){0};
 }
 
-const char *recovery_remove(RecoveryFile *file) {
-    const char *failure = file->lock ? file_remove(text_string(&file->path)) : NULL;
-    if (file->lock && !failure) {
+bool recovery_remove(RecoveryFile *file, Problems *problems) {
+    const bool removed = !file->lock || file_remove(text_string(&file->path), problems);
+    if (file->lock && removed) {
         Arena arena = {0};
-        file_remove(lock_path(&arena, text_string(&file->path)));
+        file_remove(lock_path(&arena, text_string(&file->path)), NULL);
         arena_free(&arena);
     }
     recovery_release(file);
-    return failure;
+    return removed;
 }
 
 /* The name is the time, so the names sort by age, and none is used a second time. */
-static const char *take_new_name(RecoveryFile *file, Arena *arena, const char *data) {
-    struct timespec now = {0};
-    timespec_get(&now, TIME_UTC);
+static bool take_new_name(RecoveryFile *file, Arena *arena, const char *data, Problems *problems) {
+    const int64_t second_ns = 1000000000;
+    const int64_t now_ns = clock_now_ns();
     const char *folder = path_join(arena, data, "recovery");
-    const char *name = arena_format(arena, "%lld-%09ld.json", (long long)now.tv_sec, now.tv_nsec);
-    const char *failure = folder_create(folder);
-    return failure ? failure : recovery_take(file, path_join(arena, folder, name));
+    const char *name = arena_format(arena, "%" PRId64 "-%09" PRId64 ".json", now_ns / second_ns,
+                                    now_ns % second_ns);
+    return folder_create(folder, problems) &&
+           recovery_take(file, path_join(arena, folder, name), problems);
 }
 
 /* JSON holds only UTF-8. Work from a file with any other name comes back without its file. */
-static bool is_utf8(const char *text) {
-    while (*text) {
-        if (utf8_next(&text) == NOT_UTF8) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static Json copy_json(Arena *arena, UnsavedWork work) {
     JsonArray members = {0};
     json_add(&members, "format", json_number(RECOVERY_FORMAT));
-    json_add(&members, "time", json_number((double)time(NULL)));
+    json_add(&members, "time", json_number((double)clock_now()));
     if (work.path && is_utf8(work.path)) {
         json_add(&members, "path", json_string(work.path));
         json_add(&members, "stamp", json_string(arena_format(arena, "%" PRIx64, work.stamp)));
@@ -87,26 +77,24 @@ static Json copy_json(Arena *arena, UnsavedWork work) {
     return json_end_object(arena, &members);
 }
 
-const char *recovery_write(RecoveryFile *file, const char *data, UnsavedWork work) {
+bool recovery_write(RecoveryFile *file, const char *data, UnsavedWork work, Problems *problems) {
     Arena arena = {0};
-    const char *failure = file->lock ? NULL : take_new_name(file, &arena, data);
-    if (!failure) {
+    bool written = file->lock || take_new_name(file, &arena, data, problems);
+    if (written) {
         const Json json = copy_json(&arena, work);
         Text text = {0};
         json_print_line(&json, &text);
-        failure = file_replace(text_string(&file->path), text.items, text.count);
+        written = file_replace(text_string(&file->path), text.items, text.count, problems);
         array_free(&text);
     }
     arena_free(&arena);
-    return failure;
+    return written;
 }
 
 static const char *local_time_text(Arena *arena, const Json *seconds) {
     const bool valid = seconds && seconds->number > 0 && seconds->number < UINT32_MAX;
-    const struct tm *local = valid ? localtime(&(time_t){(time_t)seconds->number}) : NULL;
-    char text[32];
-    return local && strftime(text, sizeof text, "%Y-%m-%d %H:%M", local) ? arena_string(arena, text)
-                                                                         : "an unknown date";
+    return valid ? arena_string(arena, clock_format_local((time_t)seconds->number).text)
+                 : "an unknown date";
 }
 
 static void read_work(Arena *arena, const Json *json, Leftover *leftover) {
@@ -146,7 +134,7 @@ Leftover leftover_read(Arena *arena, const char *path) {
 /* In a folder that cannot be written, the lock fails. The copy is still worth offering. */
 static bool is_left_over(const char *path) {
     RecoveryFile file = {0};
-    const bool unheld = lock_copy(&file, path) || file.lock;
+    const bool unheld = !lock_copy(&file, path, NULL) || file.lock;
     recovery_release(&file);
     return unheld && path_kind(path) == PATH_FILE;
 }
@@ -156,7 +144,7 @@ void leftovers_find(Leftovers *leftovers, const char *data) {
     Arena *arena = &leftovers->arena;
     Paths paths = {0};
     if (data) {
-        folder_list(arena, path_join(arena, data, "recovery"), &paths);
+        folder_list(arena, path_join(arena, data, "recovery"), &paths, NULL);
     }
     for (uint32_t i = paths.count; i > 0; i--) {
         const char *path = paths.items[i - 1];
@@ -172,10 +160,9 @@ void leftovers_free(Leftovers *leftovers) {
     *leftovers = (Leftovers){0};
 }
 
-const char *leftover_discard(Leftover *leftover) {
+bool leftover_discard(Leftover *leftover, Problems *problems) {
     RecoveryFile file = {0};
-    const char *failure = recovery_take(&file, leftover->path);
-    failure = failure ? failure : recovery_remove(&file);
-    leftover->discarded = !failure;
-    return failure;
+    leftover->discarded =
+        recovery_take(&file, leftover->path, problems) && recovery_remove(&file, problems);
+    return leftover->discarded;
 }

@@ -4,8 +4,7 @@
  * releases that lock however the process ends. So a copy that is not locked is left over. */
 #pragma once
 
-#include <stdio.h>
-
+#include "platform/file.h"
 #include "sandbox/document.h"
 
 /* Work that is not in its file. It borrows what it points to. */
@@ -20,14 +19,14 @@ UnsavedWork unsaved_work(const Document *document);
 /* One copy, which this process has locked. Zeroed, it is no copy. It owns both members. */
 typedef struct {
     Text path;
-    FILE *lock;
+    FileLock *lock;
 } RecoveryFile;
 
-/* These three return NULL, or the reason for failing. Writing gives a zeroed file a new name in the
+/* Writing gives a zeroed file a new name in the
  * data folder. Removing leaves it zeroed. */
-const char *recovery_write(RecoveryFile *file, const char *data, UnsavedWork work);
-const char *recovery_take(RecoveryFile *file, const char *path);
-const char *recovery_remove(RecoveryFile *file);
+bool recovery_write(RecoveryFile *file, const char *data, UnsavedWork work, Problems *problems);
+bool recovery_take(RecoveryFile *file, const char *path, Problems *problems);
+bool recovery_remove(RecoveryFile *file, Problems *problems);
 
 /* Leaves the copy on disk, for the next start. */
 void recovery_release(RecoveryFile *file);
@@ -56,5 +55,5 @@ typedef struct {
 void leftovers_find(Leftovers *leftovers, const char *data);
 void leftovers_free(Leftovers *leftovers);
 
-/* Removes its file. Returns NULL, or the reason for failing. */
-const char *leftover_discard(Leftover *leftover);
+/* Removes its file. */
+bool leftover_discard(Leftover *leftover, Problems *problems);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 
 typedef struct {
     Lesson *lesson;
@@ -45,13 +45,13 @@ static void arrange(Course *course, Placing *placings, uint32_t count) {
     }
 }
 
-const char *course_load(Course *course, const char *folder) {
+bool course_load(Course *course, const char *folder, Problems *problems) {
     *course = (Course){0};
     Arena arena = {0};
     Paths paths = {0};
-    const char *failure = folder_list(&arena, folder, &paths);
+    const bool listed = folder_list(&arena, folder, &paths, problems);
     ARRAY(Placing) placings = {0};
-    for (uint32_t i = 0; !failure && i < paths.count; i++) {
+    for (uint32_t i = 0; i < paths.count; i++) {
         if (is_lesson_path(paths.items[i]) && path_kind(paths.items[i]) != PATH_FOLDER) {
             Lesson *lesson = lesson_load(paths.items[i], NULL);
             if (lesson_is_other_file(lesson)) {
@@ -66,7 +66,7 @@ const char *course_load(Course *course, const char *folder) {
     }
     array_free(&placings);
     arena_free(&arena);
-    return failure;
+    return listed;
 }
 
 void course_free(Course *course) {

@@ -16,7 +16,7 @@ typedef struct {
     ARRAY(Chapter) chapters; /* by the lowest `order` in each */
 } Course;
 
-/* Loads the folder's lessons, but not other JSON files or the folders within it. Returns NULL, or
- * the reason why the folder cannot be read. Either way the caller owns `course`. */
-const char *course_load(Course *course, const char *folder);
+/* Loads the folder's lessons, but not other JSON files or the folders within it. It fails if the
+ * folder cannot be read. Either way the caller owns `course`. */
+bool course_load(Course *course, const char *folder, Problems *problems);
 void course_free(Course *course);

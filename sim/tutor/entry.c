@@ -187,9 +187,3 @@ bool beliefs_have(Beliefs beliefs, const char *belief) {
     }
     return false;
 }
-
-DateText date_spell(time_t time) {
-    DateText date = {0};
-    strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%SZ", gmtime(&time));
-    return date;
-}

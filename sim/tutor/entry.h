@@ -1,8 +1,6 @@
 /* One thing that the learner did, and the file that holds them all. */
 #pragma once
 
-#include <time.h>
-
 #include "tutor/lesson.h"
 
 /* In rising order of credit. */
@@ -37,13 +35,6 @@ typedef struct {
 } Entry;
 
 typedef SLICE(Entry) Entries;
-
-typedef struct {
-    char text[32];
-} DateText;
-
-/* As an entry has it. Such dates sort as text. */
-DateText date_spell(time_t time);
 
 /* Whether both are about the same page. */
 bool entries_alike(const Entry *a, const Entry *b);

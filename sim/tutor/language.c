@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "tutor/fields.h"
 #include "tutor/lesson.h"
 #include "tutor/prose.h"
@@ -157,10 +157,11 @@ void languages_load(Languages *languages, const char *folder, Problems *problems
     *languages = (Languages){0};
     const Reader reader = {&languages->arena, problems, NULL};
     Paths paths;
-    const char *failure = folder_list(reader.arena, folder, &paths);
-    if (failure) {
-        problem_in_file(problems, folder, "%s", failure);
+    Problems failure = {0};
+    if (!folder_list(reader.arena, folder, &paths, &failure)) {
+        problem_in_file(problems, folder, "%s", problems_first(&failure));
     }
+    problems_free(&failure);
     ARRAY_EACH (const char *const, path, &paths) {
         const Json *json = is_lesson_path(*path) ? json_load(&reader, *path) : NULL;
         Language language = {.id = file_id(reader.arena, *path),

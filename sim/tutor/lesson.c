@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "scenario/definitions.h"
 #include "tutor/drill.h"
 #include "tutor/fields.h"

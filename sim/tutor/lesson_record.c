@@ -3,12 +3,12 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-#include "base/file.h"
 #include "base/lookup.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "base/utf8.h"
+#include "platform/file.h"
 
 enum {
     DAY_BYTES = 10,         /* of a date */
@@ -279,7 +279,7 @@ static const Course *course_in(LessonRecords *records, const char *folder) {
     }
     LoadedCourse *loaded = array_add(&records->courses);
     loaded->folder = arena_string(&records->arena, folder);
-    course_load(&loaded->course, folder); /* a folder that is gone gives an empty course */
+    course_load(&loaded->course, folder, NULL); /* a folder that is gone gives an empty course */
     return &loaded->course;
 }
 

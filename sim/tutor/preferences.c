@@ -1,9 +1,10 @@
 #include "tutor/preferences.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "json/type.h"
 
 static const Preferences DEFAULTS = {.language = "python", .zoom_percent = 100};
@@ -70,26 +71,26 @@ static bool spell(const Reader *reader, const Preferences *preferences, const ch
     return !saved || !json_equal(saved, &json);
 }
 
-bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble) {
+bool preferences_save(const Preferences *preferences, const char *folder, Problems *problems) {
+    static const char *const NOT_SAVED = "Preferences are not being saved: cannot write";
     if (!folder) {
         return true;
     }
     Arena arena = {0};
-    Problems problems = {0};
+    Problems found = {0};
     Text text = {0};
-    const bool changed = spell(&(Reader){&arena, &problems, NULL}, preferences, folder, &text);
+    const bool changed = spell(&(Reader){&arena, &found, NULL}, preferences, folder, &text);
     const char *path = path_join(&arena, folder, "preferences.json");
-    const char *failure =
-        problems.errors ? arena_format(&arena, "line %u: %s. Mend it or delete it",
-                                       problems.list.items->line, problems.list.items->message)
-                        : folder_create(folder);
-    failure = failure || !changed ? failure : file_replace(path, text.items, text.count);
-    if (failure) {
-        text_format(trouble, "Preferences are not being saved: cannot write %s: %s.", path,
-                    failure);
+    if (found.errors) {
+        problem_add(problems, "%s %s: line %u: %s. Mend it or delete it.", NOT_SAVED, path,
+                    found.list.items->line, problems_first(&found));
+    } else if (changed && !(folder_create(folder, &found) &&
+                            file_replace(path, text.items, text.count, &found))) {
+        problem_add(problems, "%s %s: %s.", NOT_SAVED, path, problems_first(&found));
     }
+    const bool saved = found.errors == 0;
     array_free(&text);
-    problems_free(&problems);
+    problems_free(&found);
     arena_free(&arena);
-    return failure == NULL;
+    return saved;
 }

@@ -16,6 +16,5 @@ typedef struct {
  * default. */
 Preferences preferences_load(const char *folder, Problems *problems);
 
-/* Returns false after appending the reason to `trouble`. A file that is not JSON is left as it is.
- * With no folder it does nothing. */
-bool preferences_save(const Preferences *preferences, const char *folder, Text *trouble);
+/* A file that is not JSON is left as it is. With no folder it does nothing. */
+bool preferences_save(const Preferences *preferences, const char *folder, Problems *problems);

@@ -1,10 +1,9 @@
 #include "tutor/progress.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "tutor/drill.h"
 
 struct Progress {
@@ -113,59 +112,54 @@ const char *progress_trouble(const Progress *progress) {
     return progress->trouble.count ? progress->trouble.items : NULL;
 }
 
-static const char *write_unsaved(Progress *progress) {
+/* A file that cannot be read is no failure to write: take_in_file has set the trouble. */
+static bool write_unsaved(Progress *progress, Problems *problems) {
     const Json *saved = NULL;
     if (!take_in_file(progress, &saved)) {
-        return NULL;
+        return true;
     }
     const Entry *first = progress->entries.items + progress->entries.count - progress->unsaved;
     const Json file = entries_append(&progress->arena, saved, (Entries){first, progress->unsaved});
     Text text = {0};
     json_print_file(&file, &text);
-    const char *failure = text.count > LARGEST_FILE_BYTES
-                              ? "The file is full; `acklab progress --reset` sets it aside"
-                              : file_replace(progress->path, text.items, text.count);
-    progress->unsaved = failure ? progress->unsaved : 0;
+    const bool written =
+        text.count > LARGEST_FILE_BYTES
+            ? problem_add(problems, "The file is full; `acklab progress --reset` sets it aside")
+            : file_replace(progress->path, text.items, text.count, problems);
+    progress->unsaved = written ? 0 : progress->unsaved;
     array_free(&text);
-    return failure;
+    return written;
 }
 
-static const char *set_file_aside(Progress *progress) {
+static bool set_file_aside(Progress *progress, Problems *problems) {
     const char *aside = NULL;
     for (uint32_t n = 1; !aside || path_kind(aside) != PATH_MISSING; n++) {
         aside = arena_format(&progress->arena, "%s.old-%u", progress->path, n);
     }
-    const bool gone =
-        path_kind(progress->path) == PATH_MISSING || rename(progress->path, aside) == 0;
-    return gone ? NULL : strerror(errno);
+    return file_rename(progress->path, aside, problems);
 }
 
 /* Under a lock, so that two windows take turns to read the file and replace it. */
-static void change_file(Progress *progress, const char *(*change)(Progress *progress)) {
+static void change_file(Progress *progress, bool (*change)(Progress *, Problems *)) {
     text_clear(&progress->trouble);
     if (!progress->folder) {
         return;
     }
-    FILE *lock = NULL;
-    const char *failure = folder_create(progress->folder);
-    if (!failure) {
-        failure = file_lock(path_join(&progress->arena, progress->folder, "progress.lock"), &lock);
-    }
-    if (!failure) {
-        failure = change(progress);
-    }
-    if (failure) {
+    Problems problems = {0};
+    const char *lock_path = path_join(&progress->arena, progress->folder, "progress.lock");
+    FileLock *lock =
+        folder_create(progress->folder, &problems) ? file_lock(lock_path, &problems) : NULL;
+    if (!lock || !change(progress, &problems)) {
         text_format(&progress->trouble, "Progress is not being saved: cannot write %s: %s.",
-                    progress->path, failure);
+                    progress->path, problems_first(&problems));
     }
-    if (lock) {
-        fclose(lock);
-    }
+    file_unlock(lock);
+    problems_free(&problems);
 }
 
 void progress_add(Progress *progress, const Entry *entry) {
     Entry copy = entry_copy(&progress->arena, entry);
-    copy.date = arena_string(&progress->arena, date_spell(progress_now(progress)).text);
+    copy.date = arena_string(&progress->arena, clock_format_utc(progress_now(progress)).text);
     array_push(&progress->entries, copy);
     progress->unsaved++;
     change_file(progress, write_unsaved);
@@ -190,7 +184,7 @@ bool progress_reset(Progress *progress) {
 }
 
 time_t progress_now(const Progress *progress) {
-    return progress->now ? progress->now : time(NULL);
+    return progress->now ? progress->now : clock_now();
 }
 
 void progress_set_now(Progress *progress, time_t now) {

@@ -4,6 +4,7 @@
  * id and carry their own text, so they outlive an edited or removed lesson. */
 #pragma once
 
+#include "platform/clock.h"
 #include "tutor/lesson_record.h"
 
 typedef struct Progress Progress;

@@ -143,7 +143,7 @@ static const Candidate *find_follow_up(const Candidates *questions, const Mistak
 
 static bool has_rested(const Candidate *candidate, time_t now, time_t seconds) {
     return !candidate->record.last ||
-           strcmp(candidate->record.last->date, date_spell(now - seconds).text) <= 0;
+           strcmp(candidate->record.last->date, clock_format_utc(now - seconds).text) <= 0;
 }
 
 static void make_due(Review *review, QuestionPlace place) {

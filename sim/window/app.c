@@ -1,13 +1,11 @@
 #include "window/app.h"
 
 #include <stdlib.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "platform/file.h"
+#include "platform/process.h"
 #include "window/home.h"
 #include "window/inspect.h"
 #include "window/lesson_screen.h"
@@ -25,19 +23,11 @@
 
 static const uint32_t ZOOMS_PERCENT[] = {75, 90, 100, 110, 125, 150, 175, 200};
 
-/* Seeking copies and frees whole worlds. Left to itself, glibc soon takes their large blocks from
- * the heap, where the holes between them stay resident. */
-static void keep_large_blocks_off_the_heap(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 256 << 10);
-#endif
-}
-
-App *app_new(AppSetup setup) {
-    keep_large_blocks_off_the_heap();
+App *app_new(AppSetup setup, Problems *failure) {
+    process_release_large_blocks();
     App *app = memory_new(sizeof *app);
     Ui *ui = &app->ui;
-    ui->fonts = fonts_open(ui_format(ui, "%s/assets/fonts", setup.share));
+    ui->fonts = fonts_open(ui_format(ui, "%s/assets/fonts", setup.share), failure);
     if (!ui->fonts) {
         ui_free(ui);
         free(app);
@@ -84,12 +74,14 @@ const Course *app_shelf(App *app, Shelf shelf) {
     if (!app->shelves_read) {
         const char *folder = text_string(&app->course_folder);
         clear_shelves(app);
-        const char *reason = course_load(&app->shelves[SHELF_COURSE], folder);
-        if (reason) {
-            overlay_notice(app, "Cannot read %s: %s", folder, reason);
+        Problems problems = {0};
+        if (!course_load(&app->shelves[SHELF_COURSE], folder, &problems)) {
+            overlay_notice(app, "Cannot read %s: %s", folder, problems_first(&problems));
         }
+        problems_free(&problems);
         /* A course need not have incidents. */
-        course_load(&app->shelves[SHELF_INCIDENTS], ui_format(&app->ui, "%s/incidents", folder));
+        course_load(&app->shelves[SHELF_INCIDENTS], ui_format(&app->ui, "%s/incidents", folder),
+                    NULL);
         app->shelves_read = true;
     }
     return &app->shelves[shelf];
@@ -137,11 +129,11 @@ static bool change_preference(App *app, Action action) {
     } else {
         return false;
     }
-    Text trouble = {0};
-    if (!preferences_save(preferences, app->setup.data, &trouble)) {
-        overlay_notice(app, "%s", text_string(&trouble));
+    Problems problems = {0};
+    if (!preferences_save(preferences, app->setup.data, &problems)) {
+        overlay_notice(app, "%s", problems_first(&problems));
     }
-    array_free(&trouble);
+    problems_free(&problems);
     return true;
 }
 

@@ -67,8 +67,8 @@ struct App {
     bool quitting;
 };
 
-/* NULL on failure, with the reason in SDL_GetError(). The caller owns the result. */
-App *app_new(AppSetup setup);
+/* The caller owns the result. */
+App *app_new(AppSetup setup, Problems *failure);
 void app_free(App *app);
 
 /* Opens a lesson file, or a folder as a course. What is wrong with it shows in the window. */

@@ -10,11 +10,12 @@ static bool is_behind(const Autosave *autosave) {
 
 static int write_copy(void *argument) {
     Autosave *autosave = argument;
-    const char *failure = autosave->written.lesson
-                              ? recovery_write(&autosave->file, autosave->data, autosave->written)
-                              : recovery_remove(&autosave->file);
-    text_clear(&autosave->failure);
-    text_add(&autosave->failure, failure ? failure : "");
+    problems_free(&autosave->failure);
+    if (autosave->written.lesson) {
+        recovery_write(&autosave->file, autosave->data, autosave->written, &autosave->failure);
+    } else {
+        recovery_remove(&autosave->file, &autosave->failure);
+    }
     SDL_AtomicSet(&autosave->finished, 1);
     return 0;
 }
@@ -41,13 +42,14 @@ void autosave_set(Autosave *autosave, UnsavedWork work) {
     start_write(autosave);
 }
 
-const char *autosave_poll(Autosave *autosave) {
+bool autosave_poll(Autosave *autosave, Problems *problems) {
     if (autosave->thread && SDL_AtomicGet(&autosave->finished)) {
         join(autosave);
-        return autosave->failure.count ? text_string(&autosave->failure) : NULL;
+        problems_take_errors(problems, &autosave->failure, "");
+        return autosave->failure.errors == 0;
     }
     start_write(autosave);
-    return NULL;
+    return true;
 }
 
 bool autosave_busy(const Autosave *autosave) {
@@ -63,5 +65,5 @@ void autosave_flush(Autosave *autosave) {
 void autosave_close(Autosave *autosave) {
     autosave_flush(autosave);
     recovery_release(&autosave->file);
-    array_free(&autosave->failure);
+    problems_free(&autosave->failure);
 }

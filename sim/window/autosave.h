@@ -13,7 +13,7 @@ typedef struct {
     RecoveryFile file;
     UnsavedWork wanted;
     UnsavedWork written;
-    Text failure; /* of the latest write */
+    Problems failure; /* of the latest write */
     SDL_Thread *thread;
     SDL_atomic_t finished;
 } Autosave;
@@ -21,9 +21,8 @@ typedef struct {
 /* The copy is to hold this work. With no work, the copy is removed. */
 void autosave_set(Autosave *autosave, UnsavedWork work);
 
-/* Call it while it is busy. Returns NULL, or the reason why a write has just failed, which is valid
- * until the next call. */
-const char *autosave_poll(Autosave *autosave);
+/* Call it while it is busy. It fails if a write has just failed. */
+bool autosave_poll(Autosave *autosave, Problems *problems);
 bool autosave_busy(const Autosave *autosave);
 
 /* Waits until the disk has what was last set. */

@@ -1,5 +1,5 @@
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "window/sandbox_state.h"
 
 bool sandbox_shows(const App *app) {

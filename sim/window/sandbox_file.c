@@ -1,7 +1,8 @@
 /* The sandbox's file: opening, importing and saving, and asking before work would be lost. */
 #include <string.h>
 
-#include "base/file.h"
+#include "platform/file.h"
+#include "platform/folders.h"
 #include "window/sandbox_state.h"
 
 enum {
@@ -205,7 +206,7 @@ static void save_to(App *app, const char *path) {
 /* A shell would expand the tilde, so people type it. */
 static const char *typed_path(App *app) {
     const char *typed = overlay_answer(app);
-    const char *home = SDL_getenv("HOME");
+    const char *home = home_folder();
     const bool in_home = home && starts_with(typed, "~/");
     return ui_format(&app->ui, "%s%s", in_home ? home : "", typed + in_home);
 }
@@ -273,7 +274,7 @@ static bool act_on_own_file(App *app, Action action) {
 
 static Paths files_near(App *app) {
     Paths entries;
-    folder_list(&app->ui.frame, near_folder(app), &entries);
+    folder_list(&app->ui.frame, near_folder(app), &entries, NULL);
     return entries;
 }
 

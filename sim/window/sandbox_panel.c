@@ -1,6 +1,6 @@
 /* The frame around the editor: the sandbox's top bar, its tabs, and its refusals and warnings. */
-#include "base/file.h"
 #include "base/number.h"
+#include "platform/file.h"
 #include "window/break_panel.h"
 #include "window/inspect.h"
 #include "window/sandbox_state.h"

@@ -1,5 +1,5 @@
 /* Keeping the sandbox's unsaved work, and the dialog that offers it back. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "window/sandbox_state.h"
 
 #define WARNING_S 8.0
@@ -12,14 +12,15 @@ void recovery_follow(App *app) {
 }
 
 void recovery_poll(App *app) {
-    const char *failure = autosave_poll(&desk_of(app)->autosave);
-    if (failure && !app->recovery.failure_reported) {
+    Problems problems = {0};
+    if (!autosave_poll(&desk_of(app)->autosave, &problems) && !app->recovery.failure_reported) {
         app->recovery.failure_reported = true;
         overlay_notice(app,
                        "acklab cannot keep a recovery copy in %s: %s. Save your work with Ctrl S.",
-                       app->setup.data, failure);
+                       app->setup.data, problems_first(&problems));
         app->overlay.notice_s = WARNING_S;
     }
+    problems_free(&problems);
 }
 
 void sandbox_flush(App *app) {
@@ -50,8 +51,10 @@ void sandbox_offer_recovery(App *app) {
 void recovery_restore(App *app, const char *path) {
     Arena arena = {0};
     RecoveryFile file = {0};
-    const char *failure = recovery_take(&file, path);
-    const Leftover leftover = failure ? (Leftover){.damage = failure} : leftover_read(&arena, path);
+    Problems problems = {0};
+    const Leftover leftover = recovery_take(&file, path, &problems)
+                                  ? leftover_read(&arena, path)
+                                  : (Leftover){.damage = problems_first(&problems)};
     if (leftover.damage) {
         recovery_release(&file);
         overlay_notice(app, "This work cannot be restored. %s",
@@ -61,13 +64,15 @@ void recovery_restore(App *app, const char *path) {
         sandbox_open_document(app, document_restore(work.lesson, work.path, work.stamp), file);
         overlay_notice(app, "Your work is restored. It is not saved yet.");
     }
+    problems_free(&problems);
     arena_free(&arena);
 }
 
 static void discard(App *app, Leftover *leftover) {
-    const char *failure = leftover_discard(leftover);
-    if (failure) {
-        overlay_notice(app, "This copy cannot be removed: %s.", failure);
+    Problems problems = {0};
+    if (!leftover_discard(leftover, &problems)) {
+        overlay_notice(app, "This copy cannot be removed: %s.", problems_first(&problems));
+        problems_free(&problems);
         return;
     }
     ARRAY_EACH (const Leftover, other, &app->recovery.leftovers.list) {

@@ -1,6 +1,6 @@
 /* The sandbox's long work, in slices: the sweep, the search, recorded answers and the check. */
+#include "platform/process.h"
 #include "window/sandbox_state.h"
-#include "window/signals.h"
 
 enum {
     SWEEP_BUDGET = 30000, /* events a tick, as are the others */

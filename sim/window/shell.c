@@ -4,8 +4,8 @@
 
 #include "base/number.h"
 #include "gfx/picture.h"
+#include "platform/process.h"
 #include "window/sandbox.h"
-#include "window/signals.h"
 
 enum {
     FRAME_MS = 16,
@@ -20,7 +20,7 @@ enum {
  * such a driver wants it. */
 static bool has_display(void) {
     const char *driver = SDL_GetCurrentVideoDriver();
-    return SDL_getenv("SDL_VIDEODRIVER") ||
+    return SDL_GetHint("SDL_VIDEODRIVER") ||
            (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
 }
 
@@ -32,15 +32,14 @@ static void fit_display(int *width, int *height) {
     }
 }
 
-bool shell_open(Shell *shell, App *app, int width, int height) {
+bool shell_open(Shell *shell, App *app, int width, int height, Problems *problems) {
     *shell = (Shell){.app = app, .stale = true};
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || !has_display()) {
         SDL_Quit();
-        SDL_SetError("there is no display to open a window on");
-        return false;
+        return problem_add(problems, "there is no display to open a window on");
     }
     /* X11 takes pixels directly; otherwise SDL would load OpenGL just to show them. */
     if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {
@@ -53,7 +52,7 @@ bool shell_open(Shell *shell, App *app, int width, int height) {
     if (shell->window) {
         SDL_SetWindowMinimumSize(shell->window, LEAST_WIDTH, LEAST_HEIGHT);
     }
-    return shell->window != NULL;
+    return shell->window || problem_add(problems, "%s", SDL_GetError());
 }
 
 void shell_close(Shell *shell) {
@@ -69,7 +68,7 @@ static void draw(Shell *shell) {
     if (surface->format->BytesPerPixel == 4 && surface->format->Rmask == 0xff0000) {
         shell->stale = app_draw(shell->app, surface);
     } else {
-        SDL_Surface *picture = picture_new(surface->w, surface->h);
+        SDL_Surface *picture = picture_new(surface->w, surface->h, NULL);
         shell->stale = app_draw(shell->app, picture);
         SDL_BlitSurface(picture, NULL, surface, NULL);
         SDL_FreeSurface(picture);

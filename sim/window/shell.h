@@ -15,8 +15,7 @@ typedef struct {
     uint64_t frames;
 } Shell;
 
-/* False on failure, with the reason in SDL_GetError(). */
-bool shell_open(Shell *shell, App *app, int width, int height);
+bool shell_open(Shell *shell, App *app, int width, int height, Problems *problems);
 void shell_close(Shell *shell);
 
 /* Handles the events that are waiting, lets `wall_s` pass, and draws if anything has changed. */

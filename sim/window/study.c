@@ -1,7 +1,7 @@
 #include "window/study.h"
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "window/sandbox.h"
 
 enum {

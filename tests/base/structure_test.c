@@ -1,8 +1,10 @@
 /* The rules of the tree that a program can check. docs/architecture.md is their source. */
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
+#include "base/memory.h"
+#include "platform/file.h"
 #include "testing.h"
 
 enum {
@@ -12,7 +14,7 @@ enum {
 
 static const char *read_whole(Arena *arena, const char *path) {
     Text text = {0};
-    assert_null(file_read(path, LARGEST_SOURCE_BYTES, &text));
+    assert_true(file_read(path, LARGEST_SOURCE_BYTES, &text, NULL));
     const char *copy = arena_string(arena, text_string(&text));
     array_free(&text);
     return copy;
@@ -57,12 +59,58 @@ static const char *included_by(Arena *arena, const char *line) {
     return strstr(name, "SDL") ? "SDL2" : strstr(name, "pcre2") ? "PCRE2" : NULL;
 }
 
+/* The portable part of ISO C, and the libraries that the table of parts names. */
+static bool is_portable_header(const char *line) {
+    static const char *const PORTABLE = " assert.h ctype.h errno.h float.h inttypes.h limits.h "
+                                        "math.h stdalign.h stdarg.h stdbool.h "
+                                        "stddef.h stdint.h stdio.h stdlib.h string.h SDL.h "
+                                        "SDL_ttf.h cjson/cJSON.h pcre2.h png.h utf8proc.h ";
+    char name[64];
+    char word[68];
+    if (sscanf(line, "#include <%63[^>]", name) != 1) {
+        return true;
+    }
+    snprintf(word, sizeof word, " %s ", name);
+    return strstr(PORTABLE, word) != NULL;
+}
+
+/* A function of those headers that still depends on the system, if the source calls one. */
+static const char *system_call_in(const char *source) {
+    static const char *const CALLS[] = {
+        "getenv(",          "SDL_getenv(",     "system(",
+        "fopen(",           "freopen(",        "rename(",
+        "remove(",          "tmpfile(",        "isatty(",
+        "signal(",          "time(",           "timespec_get(",
+        "gmtime(",          "localtime(",      "SDL_GetBasePath(",
+        "SDL_GetPrefPath(", "SDL_RWFromFile(",
+    };
+    for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
+        for (const char *at = source; (at = strstr(at, CALLS[i])); at++) {
+            if (at == source || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')) {
+                return CALLS[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 static void check_source(Arena *arena, const char *manual, const char *part, const char *path) {
+    const char *source = read_whole(arena, path);
+    const bool is_platform = strcmp(part, "platform") == 0;
+    if (!is_platform && system_call_in(source)) {
+        fail_msg("%s calls %s), which belongs in sim/platform", path, system_call_in(source));
+    }
     uint32_t lines = 0;
-    for (const char *line = read_whole(arena, path); *line; line += strcspn(line, "\n") + 1) {
+    for (const char *line = source; *line; line += strcspn(line, "\n") + 1) {
         const char *name = *line == '#' ? included_by(arena, line) : NULL;
-        if (name && !may_include(arena, manual, part, name)) {
+        const bool desktop_sdl =
+            name && strcmp(name, "SDL2") == 0 && starts_with(path, "sim/platform/desktop/");
+        if (name && !desktop_sdl && !may_include(arena, manual, part, name)) {
             fail_msg("%s includes %s", path, name);
+        }
+        if (*line == '#' && !is_platform && !is_portable_header(line)) {
+            fail_msg("%s:%u includes a system header, which belongs in sim/platform", path,
+                     lines + 1);
         }
         lines++;
     }
@@ -71,31 +119,50 @@ static void check_source(Arena *arena, const char *manual, const char *part, con
     }
 }
 
+/* Returns how many files it has checked. */
+static uint32_t check_path(Arena *arena, const char *manual, const char *part, const char *path) {
+    Paths entries;
+    if (!folder_list(arena, path, &entries, NULL)) {
+        check_source(arena, manual, part, path);
+        return 1;
+    }
+    uint32_t checked = 0;
+    ARRAY_EACH (const char *const, entry, &entries) {
+        checked += check_path(arena, manual, part, *entry);
+    }
+    return checked;
+}
+
 TEST(each_part_includes_only_what_the_table_allows) {
     Arena arena = {0};
     const char *manual = read_whole(&arena, "docs/architecture.md");
     Paths parts;
-    uint32_t checked = 0;
-    assert_null(folder_list(&arena, "sim", &parts));
+    uint32_t checked = check_path(&arena, manual, "cli", "sim/main.c");
+    assert_true(folder_list(&arena, "sim", &parts, NULL));
     ARRAY_EACH (const char *const, part, &parts) {
-        Paths files = {0};
         if (path_kind(*part) == PATH_FOLDER) {
-            assert_null(folder_list(&arena, *part, &files));
-        }
-        ARRAY_EACH (const char *const, file, &files) {
-            check_source(&arena, manual, path_name(*part), *file);
-            checked++;
+            checked += check_path(&arena, manual, path_name(*part), *part);
         }
     }
     assert_true(checked > 100);
     assert_false(may_include(&arena, manual, "broker", "world"));
+    assert_false(may_include(&arena, manual, "broker", "platform"));
     assert_false(may_include(&arena, manual, "tutor", "SDL2"));
     arena_free(&arena);
+}
+
+TEST(uses_of_the_system_are_recognised) {
+    assert_false(is_portable_header("#include <unistd.h>"));
+    assert_false(is_portable_header("#include <signal.h>"));
+    assert_true(is_portable_header("#include <stdio.h>"));
+    assert_string_equal(system_call_in("home = getenv(name);"), "getenv(");
+    assert_null(system_call_in("array_remove(&list, 0);"));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_part_includes_only_what_the_table_allows),
+        cmocka_unit_test(uses_of_the_system_are_recognised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <time.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 
 extern char **environ;
 
@@ -40,7 +40,7 @@ static double clock_ms(clockid_t clock) {
 }
 
 App *bench_app(void) {
-    App *app = app_new((AppSetup){.share = ".", .seed = 1});
+    App *app = app_new((AppSetup){.share = ".", .seed = 1}, NULL);
     if (!app) {
         bench_fail("%s", SDL_GetError());
     }
@@ -81,7 +81,7 @@ Usage bench_command_once(const char *const *arguments, const char *input) {
     struct rusage used;
     if (wait4(spawn(arguments, input), &status, 0, &used) < 0 || status != 0) {
         Text errors = {0};
-        file_read(ERRORS_PATH, 2000, &errors);
+        file_read(ERRORS_PATH, 2000, &errors, NULL);
         bench_fail("%s %s failed:\n%s", arguments[0], arguments[1], text_string(&errors));
     }
     return (Usage){timeval_ms(used.ru_utime) + timeval_ms(used.ru_stime),
@@ -107,10 +107,12 @@ const char *bench_file(const char *name, Text *text) {
             *character = '"';
         }
     }
-    const char *failure = file_replace(text_string(&path), text->items, text->count);
-    if (failure) {
-        bench_fail("cannot write %s: %s", text_string(&path), failure);
+    Problems problems = {0};
+    const bool written = file_replace(text_string(&path), text->items, text->count, &problems);
+    if (!written) {
+        bench_fail("cannot write %s: %s", text_string(&path), problems_first(&problems));
     }
+    problems_free(&problems);
     array_free(text);
     return text_string(&path);
 }

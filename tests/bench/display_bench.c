@@ -17,8 +17,8 @@ enum {
 
 static Shell open_window(void) {
     Shell shell;
-    App *app = app_new((AppSetup){.share = ".", .seed = 1});
-    if (!app || !shell_open(&shell, app, 1440, 900)) {
+    App *app = app_new((AppSetup){.share = ".", .seed = 1}, NULL);
+    if (!app || !shell_open(&shell, app, 1440, 900, NULL)) {
         bench_fail("%s", SDL_GetError());
     }
     return shell;

@@ -1,10 +1,10 @@
 /* Seeking in a run that has been played to its end once. */
 #include <math.h>
 
-#include "base/file.h"
 #include "base/random.h"
 #include "bench/bench.h"
 #include "history/history.h"
+#include "platform/file.h"
 #include "tutor/lesson.h"
 
 enum {
@@ -48,7 +48,7 @@ static Seeks time_seeks(const char *path, EventNumber most_events) {
 static double slowest_in_lessons_ms(void) {
     Arena arena = {0};
     Paths paths;
-    if (folder_list(&arena, "lessons", &paths)) {
+    if (!folder_list(&arena, "lessons", &paths, NULL)) {
         bench_fail("cannot list the lessons");
     }
     double slowest_ms = 0;

@@ -184,7 +184,7 @@ static void bench_stalls(const Load *load, bool itemised) {
 
 /* An argument narrows it to the loads that have it in their name, and lists each input. */
 int main(int count, char **arguments) {
-    surface = picture_new(1440, 900);
+    surface = picture_new(1440, 900, NULL);
     bench_heading("The longest stall of the window, in CPU time");
     for (const Load *load = LOADS; load < LOADS + COUNT_OF(LOADS); load++) {
         if (count < 2 || strstr(load->name, arguments[1])) {

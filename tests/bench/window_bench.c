@@ -176,7 +176,7 @@ static void bench_crowded(void) {
 int main(int count, char **arguments) {
     const char *only = count > 1 ? arguments[1] : NULL;
     const bool crowded = only && strcmp(only, "crowded") == 0;
-    surface = picture_new(1440, 900);
+    surface = picture_new(1440, 900, NULL);
     bench_heading("The window, drawn in software at 1440x900, in CPU time");
     if (!crowded) {
         bench_lessons(only);

@@ -1,8 +1,9 @@
 /* What an author uses: `new`, `export`, the schema, and the examples in the docs. */
+#include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "shell.h"
 #include "json/parse.h"
 
@@ -184,11 +185,12 @@ TEST(every_example_in_the_docs_works) {
     Problems problems = {0};
     const Reader reader = {.arena = &arena, .problems = &problems};
     Paths paths;
-    assert_null(folder_list(&arena, "docs", &paths));
+    assert_true(folder_list(&arena, "docs", &paths, NULL));
     uint32_t lessons = 0;
     for (uint32_t i = 0; i < paths.count; i++) {
         Text page = {0};
-        if (strstr(paths.items[i], ".md") && !file_read(paths.items[i], UINT16_MAX * 16UL, &page)) {
+        if (strstr(paths.items[i], ".md") &&
+            file_read(paths.items[i], UINT16_MAX * 16UL, &page, NULL)) {
             lessons += try_json_blocks(&reader, paths.items[i], page.items);
         }
         array_free(&page);
@@ -217,7 +219,7 @@ TEST(the_tutorial_prints_what_it_says) {
                         "\"$SCRATCH/tutorial\""),
                   0);
     Text page = {0};
-    assert_null(file_read("docs/authoring.md", UINT16_MAX, &page));
+    assert_true(file_read("docs/authoring.md", UINT16_MAX, &page, NULL));
     uint32_t sessions = 0;
     char *cursor = page.items;
     for (char *block; (block = next_block(&cursor, "\n```"));) {

@@ -2,8 +2,8 @@
 #include <cjson/cJSON.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "cli/shell.h"
+#include "platform/file.h"
 
 #define FRESH "rm -rf \"$SCRATCH/own\"; export XDG_DATA_HOME=\"$SCRATCH/own\"; "
 #define AGAIN "export XDG_DATA_HOME=\"$SCRATCH/own\"; "
@@ -11,7 +11,7 @@
 TEST(every_lesson_can_be_taken_to_its_end_as_text) {
     Arena arena = {0};
     Paths paths;
-    assert_null(folder_list(&arena, "lessons", &paths));
+    assert_true(folder_list(&arena, "lessons", &paths, NULL));
     ARRAY_EACH (const char *const, path, &paths) {
         if (path_kind(*path) == PATH_FOLDER) {
             continue;
@@ -104,7 +104,7 @@ TEST(the_learner_can_experiment_and_look_things_up) {
 #define LESSON_BEGINS "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"q\"}]}, "
 
 TEST(one_broken_lesson_does_not_stop_the_others) {
-    assert_null(folder_create(scratch_path("mixed")));
+    assert_true(folder_create(scratch_path("mixed"), NULL));
     scratch_file("mixed/a.json", "{\"format\": 1,}");
     scratch_file("mixed/b.json", LESSON_BEGINS "\"expect\": {\"queues.q.ready\": 1}}");
     scratch_file("mixed/c.json", LESSON_BEGINS "\"title\": \"Fine\"}");
@@ -122,7 +122,7 @@ TEST(one_broken_lesson_does_not_stop_the_others) {
 }
 
 TEST(a_folder_has_its_own_progress_and_its_text_stays_text) {
-    assert_null(folder_create(scratch_path("odd")));
+    assert_true(folder_create(scratch_path("odd"), NULL));
     scratch_file("odd/a.json", LESSON_BEGINS "\"title\": \"a|b <i>\\u001b[2J\\nc\"}");
     assert_lacks(shell(FRESH "printf '\\n\\n' | acklab play \"$SCRATCH/odd\"").out, "\x1b");
     assert_contains(shell(AGAIN "acklab progress \"$SCRATCH/odd\" --markdown").out,

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "base/file.h"
 #include "cli/shell.h"
+#include "platform/file.h"
 
 #define CHARGED_TWICE "tests/scenarios/charged-twice.json"
 
@@ -124,7 +124,7 @@ TEST(a_control_character_never_reaches_the_terminal) {
 TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
     Arena arena = {0};
     Paths paths;
-    assert_null(folder_list(&arena, "lessons/incidents", &paths));
+    assert_true(folder_list(&arena, "lessons/incidents", &paths, NULL));
     assert_true(paths.count >= 19);
     ARRAY_EACH (const char *const, path, &paths) {
         const Outcome run = shell("acklab run %s", *path);

@@ -2,11 +2,11 @@
 
 #include <sys/wait.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 
 static const char *read_stream(const char *name, Text *text) {
     text_clear(text);
-    assert_null(file_read(scratch_path(name), UINT32_MAX / 2, text));
+    assert_true(file_read(scratch_path(name), UINT32_MAX / 2, text, NULL));
     return text_string(text);
 }
 

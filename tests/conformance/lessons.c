@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/number.h"
 #include "broker/inspect.h"
 #include "conformance/recital.h"
+#include "platform/file.h"
 #include "scenario/definitions.h"
 #include "scenario/read.h"
 #include "tutor/run.h"
@@ -173,7 +173,7 @@ static bool add_lesson(const Reader *reader, const char *path, Version version, 
 bool lessons_add_checks(const Reader *reader, const char *path, Version version, Syllabus *syllabus,
                         Checks *checks) {
     Paths paths;
-    if (folder_list(reader->arena, path, &paths)) {
+    if (!folder_list(reader->arena, path, &paths, NULL)) {
         return add_lesson(reader, path, version, syllabus, checks);
     }
     bool usable = true;

@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "conformance/generate.h"
 #include "conformance/heartbeat.h"
 #include "conformance/lessons.h"
+#include "platform/file.h"
 
 static const char USAGE[] =
     "usage: ./dev conformance [RELEASE] [OPTION...] [SCRIPT...]\n"
@@ -88,7 +88,7 @@ static void save_script(const Testcase *testcase, Text *report) {
     Text text = {0};
     text_format(&path, "%s/%s.json", BUILD_DIR, path_name(testcase->script.name));
     json_print_file(testcase->json, &text);
-    if (!file_replace(text_string(&path), text.items, strlen(text.items))) {
+    if (file_replace(text_string(&path), text.items, strlen(text.items), NULL)) {
         text_format(report, "  the script is in %s\n", text_string(&path));
     }
     array_free(&path);
@@ -142,12 +142,15 @@ static bool save_recording(const char *path, const Checks *checks) {
     ARRAY_EACH (const Check, check, checks) {
         text_add(&all, check->agreement == AGREEMENT_SAME ? text_string(&check->report) : "");
     }
-    const char *failure = file_replace(path, text_string(&all), strlen(text_string(&all)));
-    if (failure) {
-        (void)fprintf(stderr, "cannot write %s: %s\n", path, failure);
+    Problems problems = {0};
+    const bool written =
+        file_replace(path, text_string(&all), strlen(text_string(&all)), &problems);
+    if (!written) {
+        (void)fprintf(stderr, "cannot write %s: %s\n", path, problems_first(&problems));
     }
+    problems_free(&problems);
     array_free(&all);
-    return !failure;
+    return written;
 }
 
 static int conclude(const Plan *plan, const Checks *checks) {

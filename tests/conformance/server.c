@@ -13,8 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 
 extern char **environ;
 
@@ -74,16 +74,20 @@ static PathText path_in(const Server *server, const char *name) {
 }
 
 static bool write_file(const Server *server, const char *name, const char *content) {
-    const char *failure = file_replace(path_in(server, name).text, content, strlen(content));
-    if (failure) {
-        (void)fprintf(stderr, "cannot write %s: %s\n", path_in(server, name).text, failure);
+    Problems problems = {0};
+    const bool written =
+        file_replace(path_in(server, name).text, content, strlen(content), &problems);
+    if (!written) {
+        (void)fprintf(stderr, "cannot write %s: %s\n", path_in(server, name).text,
+                      problems_first(&problems));
     }
-    return !failure;
+    problems_free(&problems);
+    return written;
 }
 
 static void show_output(const Server *server, const char *name) {
     Text output = {0};
-    file_read(path_in(server, name).text, LARGEST_FILE_BYTES, &output);
+    file_read(path_in(server, name).text, LARGEST_FILE_BYTES, &output, NULL);
     (void)fputs(text_string(&output), stderr);
     array_free(&output);
 }

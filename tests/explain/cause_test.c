@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "explain/phrase.h"
 #include "explain/run_diagnosis.h"
+#include "platform/file.h"
 #include "world/generate.h"
 #include "world/pipelines.h"
 

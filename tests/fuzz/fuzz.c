@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "cli/table.h"
+#include "platform/file.h"
 #include "world/world.h"
 
 enum {
@@ -19,8 +19,8 @@ const char *fuzz_file(const char *name, const void *data, size_t size_bytes) {
     const char *home = arena_format(&arena, BUILD_DIR "/work/%ld", (long)getpid());
     const char *folder = arena_format(&arena, "%s/acklab", home);
     Paths old = {0};
-    if (setenv("XDG_DATA_HOME", home, 1) != 0 || folder_create(folder) ||
-        folder_list(&arena, folder, &old)) {
+    if (setenv("XDG_DATA_HOME", home, 1) != 0 || !folder_create(folder, NULL) ||
+        !folder_list(&arena, folder, &old, NULL)) {
         abort();
     }
     for (uint32_t i = 0; i < old.count; i++) {

@@ -7,7 +7,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     static Course course;
-    if (course.lessons.count == 0 && course_load(&course, COURSE_FOLDER)) {
+    if (course.lessons.count == 0 && !course_load(&course, COURSE_FOLDER, NULL)) {
         abort();
     }
     const char *path = fuzz_file("progress.json", data, size_bytes);

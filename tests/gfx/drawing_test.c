@@ -13,8 +13,8 @@ static Ui ui;
 static SDL_Surface *surface;
 
 static int open_ui(void **state __attribute__((unused))) {
-    ui = (Ui){.fonts = fonts_open(SOURCE_DIR "/assets/fonts"), .palette = &DARK_PALETTE};
-    surface = picture_new(SIDE_PX, SIDE_PX);
+    ui = (Ui){.fonts = fonts_open(SOURCE_DIR "/assets/fonts", NULL), .palette = &DARK_PALETTE};
+    surface = picture_new(SIDE_PX, SIDE_PX, NULL);
     ui_begin(&ui, surface, 1);
     return !ui.fonts;
 }

@@ -1,9 +1,10 @@
 /* The bundled course and its reference, held to the standards in docs/learning.md. Each test lists
  * everything that falls short. */
+#include <stdio.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/number.h"
+#include "platform/file.h"
 #include "tutor/check.h"
 #include "tutor/learner.h"
 #include "tutor/reference.h"
@@ -16,7 +17,7 @@ static int load_course(void **state) {
     (void)state;
     Problems problems = {0};
     reference_load(&reference, "assets/reference.json", &problems);
-    return course_load(&course, "lessons") || problems.errors;
+    return !course_load(&course, "lessons", NULL) || problems.errors;
 }
 
 static int free_course(void **state) {
@@ -175,7 +176,7 @@ TEST(the_reference_leads_to_lessons_and_the_cheat_sheet_page_has_its_rows) {
         text_format(&rows, "| %s | %s | %s | `%s` |\n", row->symptom->text, row->cause->text,
                     row->fix->text, row->lesson);
     }
-    assert_null(file_read("docs/cheat-sheet.md", 100000, &page));
+    assert_true(file_read("docs/cheat-sheet.md", 100000, &page, NULL));
     require(strstr(text_string(&page), text_string(&rows)), "docs/cheat-sheet.md should have",
             text_string(&rows));
     array_free(&rows);

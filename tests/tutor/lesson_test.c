@@ -1,8 +1,8 @@
 /* Reading lessons, folders of them, and their prose. */
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "tutor/learner.h"
 
 #define ASKING(question) WITH_PAGES("{'title': 'A', 'question': {'ask': 'Q', " question "}}")
@@ -130,14 +130,14 @@ TEST(a_file_with_no_pages_runs_its_whole_scenario) {
 }
 
 TEST(a_folder_is_a_course_and_a_broken_lesson_does_not_stop_it) {
-    assert_null(folder_create(scratch_path("mine")));
+    assert_true(folder_create(scratch_path("mine"), NULL));
     json_file("mine/a.json", "{'format': 1, 'chapter': 'Late', 'order': 5, " SHOP "}");
     json_file("mine/b.json", "{'format': 1, 'chapter': 'Early', 'order': 9, " SHOP "}");
     json_file("mine/c.json", "{'format': 1, 'chapter': 'Early', 'order': 1, " SHOP "}");
     json_file("mine/broken.json", "{");
     json_file("mine/notes.txt", "{");
     Course course;
-    assert_null(course_load(&course, scratch_path("mine")));
+    assert_true(course_load(&course, scratch_path("mine"), NULL));
     static const char *const ids[] = {"c", "b", "a", "broken"};
     assert_int_equal(course.lessons.count, COUNT_OF(ids));
     for (size_t i = 0; i < COUNT_OF(ids); i++) {
@@ -147,7 +147,7 @@ TEST(a_folder_is_a_course_and_a_broken_lesson_does_not_stop_it) {
     }
     assert_int_equal(course.chapters.items[0].count, 2);
     course_free(&course);
-    assert_non_null(course_load(&course, scratch_path("missing")));
+    assert_false(course_load(&course, scratch_path("missing"), NULL));
     course_free(&course);
 }
 

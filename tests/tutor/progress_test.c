@@ -1,13 +1,14 @@
 /* The progress file's guarantees, and the preferences. */
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "platform/file.h"
 #include "tutor/learner.h"
 #include "tutor/preferences.h"
 
@@ -32,7 +33,7 @@ static uint32_t saved_count(const char *folder) {
 
 static void assert_file_is(const char *path, const char *content) {
     Text text = {0};
-    assert_null(file_read(path, 10000, &text));
+    assert_true(file_read(path, 10000, &text, NULL));
     assert_string_equal(text_string(&text), content);
     array_free(&text);
 }
@@ -64,7 +65,7 @@ TEST(an_entry_comes_back_whole) {
 }
 
 TEST(a_file_of_the_first_release_opens) {
-    assert_null(folder_create(scratch_path("first")));
+    assert_true(folder_create(scratch_path("first"), NULL));
     json_file("first/progress.json",
               "{'format': 1, 'entries': [{'date': '2027-01-01T10:00:00Z', 'course': 'lessons', "
               "'lesson': 'forgotten-ack', 'page': 'A healthy worker', 'result': 'read'},"
@@ -144,13 +145,13 @@ TEST(a_read_only_folder_is_reported_and_still_read) {
 
 TEST(a_link_to_a_missing_disk_is_reported_and_used_once_the_disk_is_back) {
     const char *folder = scratch_path("linked");
-    assert_null(folder_create(folder));
+    assert_true(folder_create(folder, NULL));
     assert_int_equal(symlink("../disk/saved.json", scratch_path("linked/progress.json")), 0);
     Progress *progress = progress_open(folder);
     assert_contains(progress_trouble(progress), "is a link to");
     add(progress, "first");
     assert_contains(progress_trouble(progress), "cannot write");
-    assert_null(folder_create(scratch_path("disk")));
+    assert_true(folder_create(scratch_path("disk"), NULL));
     add(progress, "second");
     assert_int_equal(saved_count(folder), 2);
     assert_int_equal(path_kind(scratch_path("disk/saved.json")), PATH_FILE);
@@ -158,13 +159,12 @@ TEST(a_link_to_a_missing_disk_is_reported_and_used_once_the_disk_is_back) {
 }
 
 TEST(preferences_that_have_not_changed_keep_their_layout) {
-    assert_null(folder_create(scratch_path("typed")));
+    assert_true(folder_create(scratch_path("typed"), NULL));
     const char *typed =
         "{\"language\":\"go\",\"light_theme\":true,\"reduced_motion\":true,\"zoom_percent\":150}";
     const char *path = scratch_file("typed/preferences.json", typed);
-    Text trouble = {0};
     assert_true(
-        preferences_save(&(Preferences){"go", true, true, 150}, scratch_path("typed"), &trouble));
+        preferences_save(&(Preferences){"go", true, true, 150}, scratch_path("typed"), NULL));
     assert_file_is(path, typed);
 }
 
@@ -196,7 +196,7 @@ TEST(a_damaged_or_newer_file_is_kept_and_reported) {
         {"{\"format\": 3, \"entries\": []}", "newer acklab"},
     };
     const char *folder = scratch_path("damaged");
-    assert_null(folder_create(folder));
+    assert_true(folder_create(folder, NULL));
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *path = scratch_file("damaged/progress.json", cases[i][0]);
         Progress *progress = progress_open(folder);
@@ -214,8 +214,8 @@ TEST(a_damaged_or_newer_file_is_kept_and_reported) {
 }
 
 TEST(folders_named_like_the_bundled_one_are_courses_of_their_own) {
-    assert_null(folder_create(scratch_path("billing/lessons")));
-    assert_null(folder_create(scratch_path("search/lessons")));
+    assert_true(folder_create(scratch_path("billing/lessons"), NULL));
+    assert_true(folder_create(scratch_path("search/lessons"), NULL));
     Lesson *lessons[] = {
         lesson_load("lessons/forgotten-ack.json", NULL),
         load("billing/lessons/forgotten-ack.json", WITH_PAGES("{'title': 'A healthy worker'}")),
@@ -246,7 +246,7 @@ TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
     Lesson *edited =
         load("a.json", WITH_PAGES("{'title': 'Renamed', 'id': 'Two'}, {'title': 'New'}"));
     assert_int_equal(progress_standing(progress, edited).next_page, 1);
-    assert_null(folder_create(scratch_path("other")));
+    assert_true(folder_create(scratch_path("other"), NULL));
     Lesson *namesake = load("other/a.json", WITH_PAGES("{'title': 'One'}"));
     assert_int_equal(progress_standing(progress, namesake).pages_done, 0);
     player_free(player);
@@ -258,10 +258,10 @@ TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
 
 TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
     const char *folder = scratch_path("liked");
-    Text trouble = {0};
+    Text text = {0};
     Problems problems = {0};
     assert_int_equal(preferences_load(folder, &problems).zoom_percent, 100);
-    assert_true(preferences_save(&(Preferences){"go", true, true, 150}, folder, &trouble));
+    assert_true(preferences_save(&(Preferences){"go", true, true, 150}, folder, &problems));
     assert_string_equal(preferences_load(folder, &problems).language, "go");
     assert_int_equal(preferences_load(folder, &problems).zoom_percent, 150);
     assert_int_equal(problems.errors, 0);
@@ -274,18 +274,19 @@ TEST(preferences_are_kept_and_a_bad_value_costs_only_itself) {
     assert_contains(problems_text(&problems), "zoom_percent");
     assert_lacks(problems_text(&problems), "warning");
     problems_free(&problems);
-    assert_true(preferences_save(&loaded, folder, &trouble));
-    assert_null(file_read(path, 1000, &trouble));
-    assert_contains(text_string(&trouble), "later");
+    assert_true(preferences_save(&loaded, folder, &problems));
+    assert_true(file_read(path, 1000, &text, NULL));
+    assert_contains(text_string(&text), "later");
     scratch_file("liked/preferences.json", "{,");
     assert_false(preferences_load(folder, &problems).light_theme);
     assert_contains(problems_text(&problems), "preferences.json:1:2");
     problems_free(&problems);
-    assert_false(preferences_save(&loaded, folder, &trouble));
+    assert_false(preferences_save(&loaded, folder, &problems));
     assert_file_is(path, "{,");
-    assert_false(preferences_save(&loaded, path, &trouble));
-    assert_contains(text_string(&trouble), "not being saved");
-    array_free(&trouble);
+    assert_false(preferences_save(&loaded, path, &problems));
+    assert_contains(problems_first(&problems), "not being saved");
+    problems_free(&problems);
+    array_free(&text);
 }
 
 int main(void) {

@@ -1,6 +1,8 @@
 /* The misconception log, and what is due when. */
-#include "base/file.h"
+#include <stdio.h>
+
 #include "base/memory.h"
+#include "platform/file.h"
 #include "tutor/learner.h"
 
 enum {
@@ -21,7 +23,7 @@ typedef struct {
 } Desk;
 
 static Desk open_desk(void) {
-    assert_null(folder_create(scratch_path("course")));
+    assert_true(folder_create(scratch_path("course"), NULL));
     json_file("course/a.json",
               "{'format': 1, " SHOP ", 'pages': ["
               "{'title': 'First', " QUESTION(
@@ -33,7 +35,7 @@ static Desk open_desk(void) {
                                 "'follow_ups': [{'title': 'Spare', " QUESTION("M") "}]}");
     json_file("course/b.json", WITH_PAGES("{'title': 'Only'}"));
     Desk desk = {.progress = progress_open(NULL)};
-    assert_null(course_load(&desk.course, scratch_path("course")));
+    assert_true(course_load(&desk.course, scratch_path("course"), NULL));
     desk.lesson = desk.course.lessons.items[0];
     progress_set_now(desk.progress, NOON);
     return desk;
@@ -124,7 +126,7 @@ TEST(the_log_outlives_a_removed_lesson) {
     answer_page(desk.lesson, desk.progress, 0, "no");
     course_free(&desk.course);
     assert_int_equal(remove(scratch_path("course/a.json")), 0);
-    assert_null(course_load(&desk.course, scratch_path("course")));
+    assert_true(course_load(&desk.course, scratch_path("course"), NULL));
     const Review *review = review_on(&desk, 9);
     assert_string_equal(review->mistakes.items->entry->feedback, "Because");
     assert_null(review->mistakes.items->follow_up.page);

@@ -11,9 +11,9 @@ enum {
 
 Driver driver_open(const char *data, int width, int height) {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
-    Driver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1})};
+    Driver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1}, NULL)};
     assert_non_null(driver.app);
-    assert_true(shell_open(&driver.shell, driver.app, width, height));
+    assert_true(shell_open(&driver.shell, driver.app, width, height, NULL));
     driver_resize(&driver, width, height);
     return driver;
 }

@@ -2,7 +2,7 @@
  * work ends as it would have at once. */
 #include <string.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "window/sandbox_state.h"
 #include "window/tinker.h"
 
@@ -73,7 +73,7 @@ static void rewrite(Driver *driver, const char *path, const char *old, const cha
     const char *found = strstr(before, old);
     assert_non_null(found);
     text_format(&text, "%.*s%s%s", (int)(found - before), before, new, found + strlen(old));
-    assert_null(file_replace(path, text.items, text.count));
+    assert_true(file_replace(path, text.items, text.count, NULL));
     array_free(&text);
     assert_true(study_reload(driver->app));
 }
@@ -153,7 +153,7 @@ TEST(answers_do_not_overwrite_what_another_program_has_written_since) {
     Driver driver = edited(path);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     driver_send(&driver, (SDL_Event){.type = SDL_QUIT});
-    assert_null(file_replace(path, "theirs", 6));
+    assert_true(file_replace(path, "theirs", 6, NULL));
     work_while(&driver, is_waiting);
     assert_false(driver.app->quitting);
     assert_string_equal(file_text(path), "theirs");

@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "gfx/picture.h"
+#include "platform/file.h"
 #include "testing.h"
 #include "window/app.h"
 #include "world/generate.h"
@@ -59,7 +59,7 @@ static void resize(Monkey *monkey) {
     const uint32_t most = roll(monkey, 20) ? 300 : 1500;
     SDL_FreeSurface(monkey->surface);
     monkey->surface =
-        picture_new(100 + (int)roll(monkey, most), 60 + (int)roll(monkey, most * 2 / 3));
+        picture_new(100 + (int)roll(monkey, most), 60 + (int)roll(monkey, most * 2 / 3), NULL);
 }
 
 static SDL_Point pick_point(Monkey *monkey) {
@@ -159,7 +159,7 @@ static void run_spell(uint64_t seed) {
     text_add(&lesson, "{\"format\": 1, \"title\": \"Random\", \"scenario\": ");
     generate_scenario(seed, &lesson);
     text_add(&lesson, "}");
-    Monkey monkey = {.app = app_new((AppSetup){SOURCE_DIR, NULL, seed}),
+    Monkey monkey = {.app = app_new((AppSetup){SOURCE_DIR, NULL, seed}, NULL),
                      .dice.seed = seed,
                      .scenario_path = scratch_file("random.json", text_string(&lesson))};
     array_free(&lesson);
@@ -179,7 +179,7 @@ static void run_spell(uint64_t seed) {
 }
 
 TEST(no_input_breaks_the_window) {
-    assert_null(folder_create(scratch_path("monkey")));
+    assert_true(folder_create(scratch_path("monkey"), NULL));
     assert_int_equal(chdir(scratch_path("monkey")), 0);
     SDL_setenv("HOME", scratch_path("monkey"), 1);
     const Seeds seeds = generate_seeds(USUAL_SPELLS);

@@ -1,5 +1,5 @@
 /* Opening, saving and leaving the sandbox. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "window/sandbox.h"
 #include "window/tinker.h"
 

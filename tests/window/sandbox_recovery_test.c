@@ -1,5 +1,5 @@
 /* Unsaved work outlives its window. Closing a driver is like a signal: it asks nothing. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "window/sandbox.h"
 #include "window/tinker.h"
 
@@ -35,7 +35,7 @@ static uint32_t files_in(Driver *driver) {
     sandbox_flush(driver->app);
     Arena arena = {0};
     Paths paths;
-    folder_list(&arena, path_join(&arena, driver->app->setup.data, "recovery"), &paths);
+    folder_list(&arena, path_join(&arena, driver->app->setup.data, "recovery"), &paths, NULL);
     arena_free(&arena);
     return paths.count;
 }
@@ -143,7 +143,10 @@ TEST(work_that_another_window_holds_is_not_offered_or_removed) {
     leftovers_find(&other, scratch_path("shared"));
     Driver driver = start("shared");
     CLICK(&driver, "Restore");
-    assert_contains(leftover_discard(&other.list.items[0]), "Another acklab window");
+    Problems problems = {0};
+    assert_false(leftover_discard(&other.list.items[0], &problems));
+    assert_contains(problems_first(&problems), "Another acklab window");
+    problems_free(&problems);
     leftovers_find(&other, scratch_path("shared"));
     assert_int_equal(other.list.count, 0);
     leftovers_free(&other);

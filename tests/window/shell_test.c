@@ -1,7 +1,7 @@
 /* The window as a whole: its home screen, its looks, its files and its rest. */
 #include <string.h>
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "window/driver.h"
 
 static const char LESSON[] = SOURCE_DIR "/tests/window/lesson.json";
@@ -10,7 +10,7 @@ static const char LESSON[] = SOURCE_DIR "/tests/window/lesson.json";
 static const char *edited_lesson(const char *name, const char *old, const char *new) {
     Text text = {0};
     Text edited = {0};
-    assert_null(file_read(LESSON, 1 << 20, &text));
+    assert_true(file_read(LESSON, 1 << 20, &text, NULL));
     const char *place = strstr(text_string(&text), old);
     assert_non_null(place);
     text_format(&edited, "%.*s%s%s", (int)(place - text.items), text.items, new,
@@ -62,7 +62,7 @@ TEST(every_incident_opens_from_the_gallery) {
 }
 
 TEST(a_broken_lesson_does_not_stop_the_others) {
-    assert_null(folder_create(scratch_path("course")));
+    assert_true(folder_create(scratch_path("course"), NULL));
     edited_lesson("course/good.json", "", "");
     edited_lesson("course/bad.json", "\"prefetch\"", "\"prefech\"");
     Driver driver = driver_with(scratch_path("course"));

@@ -1,6 +1,6 @@
 #include "window/tinker.h"
 
-#include "base/file.h"
+#include "platform/file.h"
 #include "scenario/read.h"
 #include "window/sandbox_state.h"
 
@@ -53,6 +53,6 @@ void assert_setting(const Driver *driver, const char *path, const char *json) {
 const char *file_text(const char *path) {
     static Text text;
     text_clear(&text);
-    assert_null(file_read(path, LARGEST_FILE_BYTES, &text));
+    assert_true(file_read(path, LARGEST_FILE_BYTES, &text, NULL));
     return text_string(&text);
 }

@@ -1,5 +1,5 @@
 /* Every recording of a real broker, played on the model step for step. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "testing.h"
 #include "wire/testcase.h"
 
@@ -27,7 +27,7 @@ static uint32_t count_differences(const Testcases *testcases) {
 TEST(every_recording_matches) {
     Arena arena = {0};
     Paths paths;
-    assert_null(folder_list(&arena, "tests/recordings", &paths));
+    assert_true(folder_list(&arena, "tests/recordings", &paths, NULL));
     assert_true(paths.count >= VERSION_COUNT);
     ARRAY_EACH (const char *const, path, &paths) {
         Problems problems = {0};

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "broker/inspect.h"
+#include "platform/file.h"
 #include "scenario/read.h"
 #include "wire/player.h"
 
@@ -106,11 +106,12 @@ bool testcases_load(const Reader *reader, const char *path, Version version, Tes
         return add_testcase(reader, json_load(reader, path), version, out);
     }
     Text text = {0};
-    const char *failure = file_read(path, LARGEST_FILE_BYTES, &text);
-    if (failure) {
-        problem_in_file(reader->problems, path, "%s", failure);
+    Problems failure = {0};
+    bool usable = file_read(path, LARGEST_FILE_BYTES, &text, &failure);
+    if (!usable) {
+        problem_in_file(reader->problems, path, "%s", problems_first(&failure));
     }
-    bool usable = !failure;
+    problems_free(&failure);
     char *rest = NULL;
     for (const char *line = strtok_r(arena_string(reader->arena, text_string(&text)), "\n", &rest);
          line && usable; line = strtok_r(NULL, "\n", &rest)) {

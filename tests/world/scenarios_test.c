@@ -1,11 +1,11 @@
 /* The scenario files with known results. */
-#include "base/file.h"
+#include "platform/file.h"
 #include "world/rig.h"
 
 TEST(every_file_meets_its_expect) {
     Arena arena = {0};
     Paths paths;
-    assert_null(folder_list(&arena, "tests/scenarios", &paths));
+    assert_true(folder_list(&arena, "tests/scenarios", &paths, NULL));
     assert_true(paths.count >= 9);
     ARRAY_EACH (const char *const, path, &paths) {
         const char *expect = NULL;

@@ -1,7 +1,4 @@
-/* The one file that needs POSIX. */
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): the standard's own switch */
-
-#include "base/file.h"
+#include "platform/file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -14,12 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/number.h"
 #include "base/random.h"
 
-#include "base/number.h"
-
-static const char *reason(int error) {
-    return error ? strerror(error) : NULL;
+/* `error` is an errno, or 0. */
+static bool succeeded(int error, Problems *problems) {
+    return error == 0 || problem_add(problems, "%s", strerror(error));
 }
 
 PathKind path_kind(const char *path) {
@@ -55,6 +53,10 @@ const char *path_resolved(Arena *arena, const char *path) {
     return kept;
 }
 
+const char *path_folder(Arena *arena, const char *path) {
+    return path_resolved(arena, arena_format(arena, "%.*s.", (int)(path_name(path) - path), path));
+}
+
 const char *path_link_target(Arena *arena, const char *path) {
     enum {
         MOST_LINKS = 40
@@ -71,10 +73,10 @@ const char *path_link_target(Arena *arena, const char *path) {
     return path;
 }
 
-const char *file_read(const char *path, size_t limit_bytes, Text *out) {
+bool file_read(const char *path, size_t limit_bytes, Text *out, Problems *problems) {
     FILE *file = fopen(path, "rb");
     if (!file) {
-        return reason(errno);
+        return succeeded(errno, problems);
     }
     char chunk[16 * 1024];
     size_t left_bytes = limit_bytes + 1;
@@ -85,7 +87,7 @@ const char *file_read(const char *path, size_t limit_bytes, Text *out) {
     }
     const int error = ferror(file) ? errno : 0;
     fclose(file);
-    return reason(error);
+    return succeeded(error, problems);
 }
 
 #define TEMPORARY_PREFIX ".acklab-"
@@ -160,58 +162,58 @@ static int write_and_rename(const char *path, const struct stat *old, const void
     return error;
 }
 
-const char *file_create(const char *path, const void *bytes, size_t size_bytes) {
+bool file_create(const char *path, const void *bytes, size_t size_bytes, Problems *problems) {
     FILE *claim = fopen(path, "wbx");
     if (!claim) {
-        return reason(errno);
+        return succeeded(errno, problems);
     }
     fclose(claim);
     const int error = write_and_rename(path, NULL, bytes, size_bytes);
     if (error) {
         unlink(path);
     }
-    return reason(error);
+    return succeeded(error, problems);
 }
 
 static bool file_holds(const char *path, const void *bytes, size_t size_bytes) {
     Text text = {0};
-    const bool same = !file_read(path, size_bytes, &text) && text.count == size_bytes &&
+    const bool same = file_read(path, size_bytes, &text, NULL) && text.count == size_bytes &&
                       (size_bytes == 0 || memcmp(text.items, bytes, size_bytes) == 0);
     array_free(&text);
     return same;
 }
 
-const char *file_replace(const char *path, const void *bytes, size_t size_bytes) {
+bool file_replace(const char *path, const void *bytes, size_t size_bytes, Problems *problems) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT) {
-        return reason(errno);
+        return succeeded(errno, problems);
     }
     if (exists && !S_ISREG(old.st_mode)) {
-        return "Not a regular file";
+        return problem_add(problems, "Not a regular file");
     }
     if (exists && (size_t)old.st_size == size_bytes && file_holds(path, bytes, size_bytes)) {
-        return NULL;
+        return true;
     }
     if (exists && access(path, W_OK) != 0) {
-        return reason(errno);
+        return succeeded(errno, problems);
     }
     Arena arena = {0};
     const int error =
         write_and_rename(path_link_target(&arena, path), exists ? &old : NULL, bytes, size_bytes);
     arena_free(&arena);
-    return reason(error);
+    return succeeded(error, problems);
 }
 
 static int compare_paths(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-const char *folder_list(Arena *arena, const char *folder, Paths *out) {
+bool folder_list(Arena *arena, const char *folder, Paths *out, Problems *problems) {
     *out = (Paths){0};
     DIR *directory = opendir(folder);
     if (!directory) {
-        return reason(errno);
+        return succeeded(errno, problems);
     }
     ARRAY(const char *) paths = {0};
     for (const struct dirent *entry; (entry = readdir(directory));) {
@@ -224,10 +226,10 @@ const char *folder_list(Arena *arena, const char *folder, Paths *out) {
     qsort(sorted, paths.count, sizeof *sorted, compare_paths);
     *out = (Paths){sorted, paths.count};
     array_free(&paths);
-    return NULL;
+    return true;
 }
 
-const char *folder_create(const char *folder) {
+bool folder_create(const char *folder, Problems *problems) {
     Text parent = {0};
     int error = 0;
     for (const char *next = folder; *next && !error; next++) {
@@ -239,44 +241,63 @@ const char *folder_create(const char *folder) {
         }
     }
     array_free(&parent);
-    return reason(error);
+    return succeeded(error, problems);
 }
 
-const char *path_folder(Arena *arena, const char *path) {
-    return path_resolved(arena, arena_format(arena, "%.*s.", (int)(path_name(path) - path), path));
+bool file_rename(const char *path, const char *new_path, Problems *problems) {
+    return path_kind(path) == PATH_MISSING || rename(path, new_path) == 0 ||
+           succeeded(errno, problems);
 }
 
-const char *file_lock(const char *path, FILE **lock) {
-    *lock = fopen(path, "ab");
-    if (!*lock) {
-        return reason(errno);
+bool file_remove(const char *path, Problems *problems) {
+    return unlink(path) == 0 || errno == ENOENT || succeeded(errno, problems);
+}
+
+struct FileLock {
+    int descriptor;
+};
+
+/* Returns an errno, or 0. A program that we start does not inherit the lock. */
+static int open_and_lock(const char *path, int (*take)(int descriptor), FileLock **lock) {
+    *lock = NULL;
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        return errno;
     }
-    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    const int error = fcntl(fileno(*lock), F_SETLKW, &whole) == 0 ? 0 : errno;
-    if (error) {
-        fclose(*lock);
-        *lock = NULL;
+    if (take(descriptor) != 0) {
+        const int error = errno;
+        close(descriptor);
+        return error;
     }
-    return reason(error);
+    *lock = memory_new(sizeof **lock);
+    (*lock)->descriptor = descriptor;
+    return 0;
 }
 
-const char *file_try_lock(const char *path, FILE **lock) {
-    *lock = fopen(path, "abe"); /* "e": a program that we start does not inherit the lock */
-    if (!*lock) {
-        return reason(errno);
-    }
-    const int error = flock(fileno(*lock), LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
-    if (error) {
-        fclose(*lock);
-        *lock = NULL;
-    }
-    return reason(error == EWOULDBLOCK ? 0 : error);
+/* acklab 0.1.0 locks the progress file with fcntl, and a lock of flock would not exclude it. */
+static int wait_for_lock(int descriptor) {
+    return fcntl(descriptor, F_SETLKW, &(struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET});
 }
 
-const char *file_remove(const char *path) {
-    return reason(unlink(path) == 0 || errno == ENOENT ? 0 : errno);
+/* Unlike a lock of fcntl, this one also excludes the process that holds it. */
+static int try_lock(int descriptor) {
+    return flock(descriptor, LOCK_EX | LOCK_NB);
 }
 
-bool stream_is_terminal(FILE *stream) {
-    return isatty(fileno(stream));
+FileLock *file_lock(const char *path, Problems *problems) {
+    FileLock *lock = NULL;
+    succeeded(open_and_lock(path, wait_for_lock, &lock), problems);
+    return lock;
+}
+
+bool file_try_lock(const char *path, FileLock **lock, Problems *problems) {
+    const int error = open_and_lock(path, try_lock, lock);
+    return error == EWOULDBLOCK || succeeded(error, problems);
+}
+
+void file_unlock(FileLock *lock) {
+    if (lock) {
+        close(lock->descriptor);
+        free(lock);
+    }
 }

@@ -1,4 +1,4 @@
-#include "gfx/system_font.h"
+#include "platform/system_font.h"
 
 #ifdef HAVE_FONTCONFIG
 

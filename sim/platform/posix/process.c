@@ -1,8 +1,24 @@
-#include "window/signals.h"
+#include "platform/process.h"
 
 #include <signal.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "base/memory.h"
+
+void process_ignore_write_signals(void) {
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Seeking copies and frees whole worlds. Left to itself, glibc soon takes their large blocks from
+ * the heap, where the holes between them stay resident. */
+void process_release_large_blocks(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+#endif
+}
 
 static volatile sig_atomic_t received;
 
