@@ -1,6 +1,7 @@
 #include "explain/advice.h"
 
 #include <stddef.h>
+#include <string.h>
 
 #define MAKE_IT_IDEMPOTENT                                                                         \
     "Make the effect idempotent: record the message id in the same transaction, or send the id "   \
@@ -191,6 +192,20 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "Do not purge or delete a queue that holds work, and do not give such a queue "
             "\"x-expires\" or \"auto_delete\".",
             "dead-letter-queues",
+        },
+    [ADVICE_QUEUE_WAS_GONE] =
+        {
+            "RabbitMQ deletes an auto-delete or exclusive queue when its consumer goes away, and a "
+            "queue that is not durable when it restarts. The bindings go with the queue.",
+            "Keep work in a durable queue with no \"auto_delete\", \"exclusive\" or \"x-expires\". "
+            "Publish with \"mandatory\", so that a missing queue is noticed.",
+            "broker-restart",
+        },
+    [ADVICE_ONE_PATH_FOR_A_BATCH] =
+        {
+            "RabbitMQ knows nothing about batches. It deletes each message that the consumer acks.",
+            "Test each message of the batch by itself, and ack only those whose work is done.",
+            "delivery-tags",
         },
     [ADVICE_PERSISTENCE] =
         {
@@ -418,4 +433,12 @@ AdviceId advice_for_removal(Reason reason) {
     default:
         return ADVICE_QUEUE_REMOVED;
     }
+}
+
+AdviceId advice_for_close(Reply close) {
+    const char *text = close.reply_text ? close.reply_text : "";
+    return strstr(text, "delivery acknowledgement") ? ADVICE_ACK_TIMEOUT
+           : strstr(text, "unknown delivery tag")   ? ADVICE_CHANNEL_ERROR
+           : strstr(text, "no exchange")            ? ADVICE_NO_EXCHANGE
+                                                    : ADVICE_NONE;
 }

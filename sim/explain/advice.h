@@ -33,6 +33,8 @@ typedef enum {
     ADVICE_DROP_HEAD,
     ADVICE_DELIVERY_LIMIT,
     ADVICE_QUEUE_REMOVED,
+    ADVICE_QUEUE_WAS_GONE,
+    ADVICE_ONE_PATH_FOR_A_BATCH,
     ADVICE_PERSISTENCE,
     ADVICE_CONFIRM_MEANS_WRITTEN,
     ADVICE_AUTO_ACK,
@@ -76,3 +78,6 @@ const Advice *advice_get(AdviceId id);
 
 /* For a message that its queue removed for this reason, with no dead-letter exchange to save it. */
 AdviceId advice_for_removal(Reason reason);
+
+/* For a channel that the broker has closed with this error; ADVICE_NONE if it is a rare one. */
+AdviceId advice_for_close(Reply close);

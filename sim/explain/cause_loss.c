@@ -131,11 +131,26 @@ static HandlerStory read_handler(const LossSearch *search, uint32_t delivery) {
 
 /* A publish that made no copy. */
 
+static QueueId deleted_queue_on_route(const LossSearch *search) {
+    const Broker *broker = world_broker(search->world);
+    ARRAY_EACH (const char *const, name, &search->route) {
+        const QueueId queue = scenario_find_queue(search->scenario, *name);
+        if (id_valid(queue) && !broker_queue_info(broker, queue).exists) {
+            return queue;
+        }
+    }
+    return NO_ID(QueueId);
+}
+
 static void explain_failed_publish(const LossSearch *search, uint32_t index, Cause *cause) {
     const MessageEvent *event = &search->events[index];
     cause->queue = event->queue;
     if (event->kind == MESSAGE_UNROUTABLE) {
         cause_add(cause, FACT_UNROUTABLE, ADVICE_UNROUTABLE);
+        cause->other_queue = deleted_queue_on_route(search);
+        if (id_valid(cause->other_queue)) {
+            cause_add(cause, FACT_QUEUE_WAS_GONE, ADVICE_QUEUE_WAS_GONE);
+        }
     } else if (event->kind == MESSAGE_PUBLISH_LOST && event->detail == FATE_UNSENT) {
         cause_add(cause, FACT_NEVER_LEFT_THE_PROCESS, ADVICE_UNSENT);
     } else if (event->reason == REASON_NO_EXCHANGE) {
@@ -232,6 +247,12 @@ static void explain_removal(const LossSearch *search, uint32_t end, Cause *cause
     } else if (reason == REASON_RESTART) {
         explain_restart(search, end, cause);
     } else {
+        const bool lost_connection =
+            search->events[end].flags & EVENT_WAS_UNACKED &&
+            read_handler(search, parent_of(search, end)).discarded != NO_INDEX;
+        if (reason == REASON_DELIVERY_LIMIT && lost_connection) {
+            cause_add(cause, FACT_KEPT_CRASHING, ADVICE_NONE);
+        }
         const bool listed = reason < COUNT_OF(FACTS) && FACTS[reason] != FACT_NONE;
         cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED, advice_for_removal(reason));
     }
@@ -267,6 +288,10 @@ static void explain_early_ack(const LossSearch *search, uint32_t end, const Hand
     const bool own_ack = story->ack < end;
     const bool with_its_batch = consumer->batch_size > 1 && story->discarded == NO_INDEX &&
                                 !story->left_unsettled && !story->nacked;
+    if (with_its_batch && interruption(search, story) == FACT_HANDLER_SKIPPED_ACTION) {
+        cause_add(cause, FACT_SKIPPED_WITH_ITS_BATCH, ADVICE_ONE_PATH_FOR_A_BATCH);
+        return;
+    }
     cause_add(cause, interruption(search, story), ADVICE_NONE);
     if (search->events[end].flags & EVENT_AUTO_ACKED) {
         cause_add(cause, FACT_WAS_AUTO_ACKED, ADVICE_AUTO_ACK);
@@ -371,7 +396,9 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
         explain_failed_publish(search, story.forwards.failure, cause);
         cause->forwarder = cause->client;
         cause_add(cause, FACT_ACKED_WITHOUT_CONFIRM,
-                  cause->advice == ADVICE_UNROUTABLE ? ADVICE_NONE : ADVICE_CONFIRM_BEFORE_ACK);
+                  search->events[story.forwards.failure].kind == MESSAGE_UNROUTABLE
+                      ? ADVICE_NONE
+                      : ADVICE_CONFIRM_BEFORE_ACK);
     } else if (!applies &&
                (!forwards || sent_elsewhere || !any_consumer_applies(search, NO_ID(QueueId)))) {
         if (sent_elsewhere) {
@@ -445,6 +472,28 @@ static uint32_t choose_end(const LossSearch *search) {
     return chosen;
 }
 
+/* A copy that failed can be moved to a retry queue or a dead-letter queue, and be dropped there.
+ * Returns that drop, or NO_INDEX. */
+static uint32_t drop_after_move(const LossSearch *search, uint32_t end) {
+    const uint32_t from = search->events[end].kind == MESSAGE_ACKED ? parent_of(search, end) : end;
+    const HandlerStory story = read_handler(search, from);
+    if (search->events[end].kind == MESSAGE_ACKED && story.thrown == NO_INDEX) {
+        return NO_INDEX;
+    }
+    for (uint32_t drop = search->chain->events.count; drop-- > 0;) {
+        const MessageEvent *event = &search->events[drop];
+        const bool elsewhere =
+            event->kind == MESSAGE_DROPPED && !id_equal(event->queue, search->events[end].queue);
+        for (uint32_t earlier = drop; elsewhere && earlier != NO_INDEX;
+             earlier = parent_of(search, earlier)) {
+            if (earlier == from) {
+                return drop;
+            }
+        }
+    }
+    return NO_INDEX;
+}
+
 Cause cause_of_loss(const World *world, const EventChain *chain, EffectId effect) {
     const MessageEvent *events = chain->events.items;
     if (chain->events.count == 0) {
@@ -454,8 +503,13 @@ Cause cause_of_loss(const World *world, const EventChain *chain, EffectId effect
                          chain,  events,
                          effect, world_route_to_effect(world, events->content, effect)};
     const uint32_t end = choose_end(&search);
-    Cause cause = cause_about(end == NO_INDEX ? NULL : &events[end]);
-    if (end != NO_INDEX && is_failed_publish(&events[end])) {
+    const uint32_t drop = end == NO_INDEX ? NO_INDEX : drop_after_move(&search, end);
+    Cause cause = cause_about(end == NO_INDEX ? NULL : &events[drop == NO_INDEX ? end : drop]);
+    if (drop != NO_INDEX) {
+        cause.other_queue = events[end].queue;
+        cause_add(&cause, FACT_MOVED_AFTER_FAILURE, ADVICE_NONE);
+        explain_removal(&search, drop, &cause);
+    } else if (end != NO_INDEX && is_failed_publish(&events[end])) {
         explain_failed_publish(&search, end, &cause);
         if (events[end].kind != MESSAGE_UNROUTABLE) {
             explain_missing_resend(&search, cause.client, &cause);

@@ -66,7 +66,9 @@ static void explain_forced_requeue(Cause *cause, const World *world, const Messa
     } else if (requeue->reason == REASON_CONSUMER_TIMEOUT) {
         cause_add(cause, FACT_ACK_TIMED_OUT, ADVICE_ACK_TIMEOUT);
     } else if (closed_by_error(world, cause->client)) {
-        cause_add(cause, FACT_CHANNEL_ERROR_BEFORE_ACK, ADVICE_CHANNEL_ERROR);
+        const AdviceId advice = advice_for_close(world_client(world, cause->client).close);
+        cause_add(cause, FACT_CHANNEL_ERROR_BEFORE_ACK,
+                  advice == ADVICE_NONE ? ADVICE_CHANNEL_ERROR : advice);
     } else {
         cause_add(cause, FACT_CHANNEL_CLOSED_BEFORE_ACK, ADVICE_STOPPED_TOO_SOON);
     }

@@ -72,6 +72,13 @@ static const char *const SENTENCES[FACT_COUNT] = {
     [FACT_NOT_SENT_AGAIN] =
         "{client} exited or stayed disconnected before it could send the message again.",
     [FACT_ACKED_WITHOUT_CONFIRM] = "{forwarder} acked the original without waiting for a confirm.",
+    [FACT_QUEUE_WAS_GONE] = "{other_queue} would have taken it, but that queue had been deleted.",
+    [FACT_MOVED_AFTER_FAILURE] =
+        "The message was not handled in {other_queue}, and it was moved to {queue}.",
+    [FACT_KEPT_CRASHING] =
+        "{client} kept crashing or losing its connection while it held the message.",
+    [FACT_SKIPPED_WITH_ITS_BATCH] = "The message was in a batch with another, and {client} skipped "
+                                    "{action} for the whole batch.",
     [FACT_REJECTED] = "{client} rejected the message without requeue.",
     [FACT_THREW_AND_REJECTED] =
         "The handler of {client} threw an exception, and rejected the message without requeue.",

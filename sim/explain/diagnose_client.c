@@ -20,14 +20,6 @@ static void say_comeback(const Exam *exam, const ClientView *view, const char *v
     }
 }
 
-static AdviceId advice_for_close(Reply close) {
-    const char *text = close.reply_text ? close.reply_text : "";
-    return strstr(text, "delivery acknowledgement") ? ADVICE_ACK_TIMEOUT
-           : strstr(text, "unknown delivery tag")   ? ADVICE_CHANNEL_ERROR
-           : strstr(text, "no exchange")            ? ADVICE_NO_EXCHANGE
-                                                    : ADVICE_NONE;
-}
-
 static void say_reconnection(const Exam *exam, const ClientView *view) {
     const bool hindered = view->partitioned || !broker_running(exam->broker);
     say_comeback(exam, view, hindered ? "Tries to reconnect" : "Reconnects",
@@ -348,13 +340,18 @@ static void say_repeats(const Exam *exam, ConsumerId id, MetricField field, cons
 }
 
 /* A client that reopens its channel after each error looks well in between. */
-static bool check_past_errors(const ConsumerExam *c, Reply close) {
+static bool check_past_errors(const ConsumerExam *c, Reply close, uint64_t fewest) {
     const uint64_t errors = measure_count(&c->exam, METRIC_CONSUMER_CHANNEL_ERRORS, c->id.index);
-    if (errors < 2 || !reply_is_error(close)) {
+    if (errors < fewest || !reply_is_error(close)) {
         return false;
     }
-    text_format(c->exam.text, "The broker has closed its channel %s times (the last: %u, %s).",
-                count_describe(errors).text, close.reply_code, error_gist(close));
+    if (errors == 1) {
+        text_format(c->exam.text, "The broker has closed its channel once (%u, %s).",
+                    close.reply_code, error_gist(close));
+    } else {
+        text_format(c->exam.text, "The broker has closed its channel %s times (the last: %u, %s).",
+                    count_describe(errors).text, close.reply_code, error_gist(close));
+    }
     return advise(&c->exam, "channel errors", TONE_WARNING, advice_for_close(close));
 }
 
@@ -421,7 +418,7 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
         return;
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
-        check_overdue(&c) || check_held_loop(&c) || check_past_errors(&c, client->close)) {
+        check_overdue(&c) || check_held_loop(&c) || check_past_errors(&c, client->close, 2)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {
@@ -431,7 +428,7 @@ static void diagnose_consumer(const Exam *exam, ConsumerId id, const ClientView 
         (void)(check_buffer(&c) || conclude(exam, "working", TONE_GOOD));
     } else if (consumer_is_moving(exam->world, id)) {
         conclude(exam, c.subscription_count > 0 ? "working" : "subscribing", TONE_GOOD);
-    } else if (!check_subscriptions(&c)) {
+    } else if (!check_subscriptions(&c) && !check_past_errors(&c, client->close, 1)) {
         conclude(exam, "idle", TONE_PLAIN);
     }
 }

@@ -97,9 +97,10 @@ static bool check_forced_requeues(const Exam *exam, Subject subject, const Messa
                "times.",
         times.text);
     return advise(exam, "reconnect loop", TONE_HARM,
-                  blocks                                               ? ADVICE_BLOCKED_HEARTBEATS
-                  : !lost && closed_by_error(exam->world, last.holder) ? ADVICE_CHANNEL_ERROR
-                                                                       : ADVICE_CRASH_LOOP);
+                  blocks ? ADVICE_BLOCKED_HEARTBEATS
+                  : !lost && closed_by_error(exam->world, last.holder)
+                      ? advice_for_close(world_client(exam->world, last.holder).close)
+                      : ADVICE_CRASH_LOOP);
 }
 
 static bool escapes_delivery_limit(const Exam *exam, QueueId queue, Reason reason) {

@@ -5,11 +5,10 @@
 #include "base/random.h"
 
 enum {
-    MOST_SETTINGS = 32, /* more than a queue can have */
     MOST_ROUTED = 64,
 };
 
-/* An `effect` or a `publish` step: the steps that do something outside the handler. */
+/* An `effect` or a `publish` step, or a step by which an ordinary branch settles or fails. */
 typedef struct {
     const Step *step;
     uint32_t consumer; /* into Scenario.consumers */
@@ -68,13 +67,19 @@ static uint64_t step_hash(const Step *step) {
 }
 
 static void add_actions(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error) {
+    /* A branch that only acks early or throws is as risky as one with an effect. */
+    const bool is_branch =
+        steps.items != coverage->scenario->consumers.items[consumer].handler.items;
+    bool needs_a_step = is_branch && !after_error;
     ARRAY_EACH (const Step, step, &steps) {
         if (step->kind == STEP_IF) {
             const bool error =
                 after_error || tests_for_error(coverage->scenario, &step->branch.test);
             add_actions(coverage, consumer, step->branch.then, error);
             add_actions(coverage, consumer, step->branch.otherwise, error);
-        } else if (step->kind == STEP_EFFECT || step->kind == STEP_PUBLISH) {
+        } else if (step->kind == STEP_EFFECT || step->kind == STEP_PUBLISH ||
+                   (needs_a_step && step->kind != STEP_WORK && step->kind != STEP_LOG)) {
+            needs_a_step = false;
             lookup_add(&coverage->actions_by_step, step_hash(step), coverage->actions.count);
             array_push(&coverage->actions, (Action){step, consumer, after_error, false});
             coverage->unseen++;
@@ -170,14 +175,8 @@ static void mark_routes(ErrorQueues *queues, const char *from, const char *excha
 }
 
 static const char *setting_text(const Broker *broker, QueueId queue, const char *key) {
-    QueueSetting settings[MOST_SETTINGS];
-    const uint32_t count = broker_queue_settings(broker, queue, settings, MOST_SETTINGS);
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(settings[i].key, key) == 0) {
-            return settings[i].value.string;
-        }
-    }
-    return NULL;
+    QueueSetting setting;
+    return broker_find_setting(broker, queue, key, &setting) ? setting.value.string : NULL;
 }
 
 static void mark_dead_letter_route(ErrorQueues *queues, QueueId queue) {
@@ -264,7 +263,8 @@ static void list_idle_handlers(const Coverage *coverage, const SearchPlan *plan,
             array_push(out, (Gap){excused ? GAP_ERROR_READER : GAP_HANDLER, name, NULL});
         } else if (!use.ran_before_fault &&
                    search_plan_includes(plan, (Target){name, CLIENT_CONSUMER, i, 1})) {
-            array_push(out, (Gap){GAP_AFTER_FAULT, name, NULL});
+            const bool excused = reads_failures(&queues, instance);
+            array_push(out, (Gap){excused ? GAP_AFTER_FAULT : GAP_STANDBY, name, NULL});
         }
     }
     free(queues.gets_failures);

@@ -10,18 +10,19 @@ typedef enum {
     GAP_NO_EFFECT,   /* the goal is the default one, and no handler has an effect */
     GAP_HANDLER,     /* the handler of `name` never ran */
     GAP_BRANCH,      /* no message took the branch of `name` that has `step` */
+    GAP_STANDBY,     /* `name` gets ordinary messages, but only after the last fault of a run */
     GAP_UNPUBLISHED, /* a run ended while `name` still had messages to publish */
     /* These are only named. */
     GAP_ERROR_READER, /* `name` reads only messages that have failed, and none did */
     GAP_ERROR_BRANCH, /* `step` of `name` runs only after an error that did not happen */
-    GAP_AFTER_FAULT,  /* the handler of `name` ran only after the last fault of a run */
+    GAP_AFTER_FAULT,  /* `name` reads failed messages, and only after the last fault of a run */
 } GapKind;
 
 /* Something that the search did not test. */
 typedef struct {
     GapKind kind;
     const char *name; /* of a client */
-    const Step *step; /* an `effect` or a `publish` */
+    const Step *step; /* the first of its branch that can change what becomes of a message */
 } Gap;
 
 typedef ARRAY(Gap) Gaps;
@@ -40,7 +41,7 @@ void coverage_free(Coverage *coverage);
  * after this event. */
 void coverage_note(Coverage *coverage, const Records *records, bool faults_follow);
 
-/* Whether every handler and every `effect` or `publish` step has run. */
+/* Whether every handler and every step that can change what becomes of a message has run. */
 bool coverage_is_complete(const Coverage *coverage);
 
 /* Whether the instance ran a step at a moment at which a fault could follow. */

@@ -32,8 +32,26 @@ static bool is_handling_error(const World *world, ConsumerId consumer) {
     return false;
 }
 
+static bool is_standby(const Search *search, Target client) {
+    const Scenario *scenario = search->findings.scenario;
+    ARRAY_EACH (const Gap, gap, &search->standby) {
+        if (client.kind == CLIENT_CONSUMER &&
+            gap->name == scenario->instances.items[client.first].spec->client.name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool only_standby_is_tried(const Search *search) {
+    return search->depth == 1 && search->standby.count > 0;
+}
+
 static bool may_place(const Search *search, FaultKind kind, ClientId client) {
     const Target one = client_target(search->findings.scenario, client);
+    if (only_standby_is_tried(search) && !is_standby(search, one)) {
+        return false;
+    }
     if (kind == FAULT_KILL_HANDLER && one.kind == CLIENT_CONSUMER &&
         is_handling_error(search->runs[search->depth].world, (ConsumerId){one.first})) {
         return false;
@@ -57,7 +75,9 @@ static void list_placings(const Search *search, SearchRun *run) {
     for (uint32_t i = 0; i < search->findings.kinds.count; i++) {
         const FaultKind kind = search->findings.kinds.items[i].kind;
         if (fault_is_on_broker(kind)) {
-            add_placing(run, (Placing){i, NO_ID(ClientId)});
+            if (!only_standby_is_tried(search)) {
+                add_placing(run, (Placing){i, NO_ID(ClientId)});
+            }
             continue;
         }
         ARRAY_EACH (const Record, record, &search->records) {
@@ -128,6 +148,16 @@ static bool wants_seed(const Search *search, uint32_t seed, uint32_t most) {
     return seed < most && (cheap || (needed && search->all.failing == 0));
 }
 
+/* A consumer that takes over only after a fault can be tested only by a second fault. */
+static bool needs_second_fault(Search *search) {
+    if (search->plan.max_faults == 1 && !search->plan.challenge && search->all.failing == 0) {
+        search_find_standby(search);
+        search->findings.pairs_on_standby = search->standby.count > 0;
+        search->plan.max_faults += search->findings.pairs_on_standby;
+    }
+    return search->plan.max_faults == 2;
+}
+
 static void end_pass(Search *search) {
     const uint32_t next = search->seed + 1;
     const uint32_t most = search->pass == 2 ? search->findings.seeds : search->most_seeds;
@@ -136,7 +166,7 @@ static void end_pass(Search *search) {
         begin_pass(search, search->seed, 1);
     } else if (search->pass > 0 && wants_seed(search, next, most)) {
         begin_pass(search, next, search->pass == 2 ? 2 : 0);
-    } else if (search->pass == 1 && search->plan.max_faults == 2) {
+    } else if (search->pass == 1 && needs_second_fault(search)) {
         begin_pass(search, 0, 2);
     } else {
         search_conclude(search);
@@ -269,6 +299,7 @@ Search *search_new(const Scenario *scenario, Condition goal, const SearchPlan *p
         arena_new(arena, findings->kinds.count * sizeof(RunCounts));
     findings->by_client = search->by_client =
         arena_new(arena, (client_count(scenario) + 1) * sizeof(ClientFindings));
+    findings->plain = &search->plain;
     findings->pairs = &search->pairs;
     begin_pass(search, 0, 0);
     return search;
@@ -284,6 +315,7 @@ void search_free(Search *search) {
     array_free(&search->records);
     array_free(&search->singles);
     array_free(&search->gaps);
+    array_free(&search->standby);
     arena_free(&search->arena);
     free(search);
 }

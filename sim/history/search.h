@@ -48,11 +48,12 @@ typedef struct {
     uint64_t endless;   /* those of them that never became quiet, or reached a limit */
     /* Runs that met the goal, but took about as long as the broker's consumer timeout to do so. */
     uint64_t timed_out;
-    uint32_t seeds;      /* how many were begun, counting up from the scenario's own */
-    uint32_t pair_seeds; /* how many of those were also begun with two faults */
-    bool out_of_budget;  /* some placings were not tried */
-    bool untested;       /* one of the gaps prevents the verdict "holds" */
-    const char *limit;   /* what stopped a run with no added fault, and so the search; or NULL */
+    uint32_t seeds;        /* how many were begun, counting up from the scenario's own */
+    uint32_t pair_seeds;   /* how many of those were also begun with two faults */
+    bool pairs_on_standby; /* a second fault was placed only on standby consumers */
+    bool out_of_budget;    /* some placings were not tried */
+    bool untested;         /* one of the gaps prevents the verdict "holds" */
+    const char *limit;     /* what stopped a run with no added fault, and so the search; or NULL */
     const uint64_t *failing_by; /* for each expectation of the goal, the runs that broke it */
     /* The failing run to show (see trial_is_clearer); NULL if none. If the goal fails before any
      * fault is added, the search ends with that run. */
@@ -61,6 +62,7 @@ typedef struct {
 
     SearchKinds kinds;
     const RunCounts *by_kind;        /* for each of `kinds`, the runs with only that fault */
+    const RunCounts *plain;          /* the runs with no added fault */
     const RunCounts *pairs;          /* the runs with two faults */
     const ClientFindings *by_client; /* by ClientId */
     SLICE(Gap) gaps;                 /* once done */

@@ -47,10 +47,12 @@ struct Search {
     uint64_t *failing_by;
     RunCounts all;
     RunCounts *by_kind;
+    RunCounts plain;
     RunCounts pairs;
     ClientFindings *by_client;
     ARRAY(Trial) singles;
     Gaps gaps;
+    Gaps standby; /* unless it is empty, a second fault is placed only on these consumers */
 };
 
 /* Judges the run that is moving, and counts it. `quiet` is false if it was given up. */
@@ -58,3 +60,6 @@ void search_tally_run(Search *search, bool quiet);
 
 /* Ends the search, and lists what it did not test. */
 void search_conclude(Search *search);
+
+/* Lists in `standby` the consumers that have got their messages only after a fault. */
+void search_find_standby(Search *search);

@@ -120,6 +120,7 @@ void search_tally_run(Search *search, bool quiet) {
     count_run(&search->all, &trial);
     search->findings.undecided += trial.verdict == VERDICT_INCONCLUSIVE;
     if (trial.fault_count == 0) {
+        count_run(&search->plain, &trial);
         *seed = (Seed){seed->scenario, trial.events, world_now_us(run->world), !quiet};
         return;
     }
@@ -165,6 +166,16 @@ static void list_scenario_gaps(Search *search) {
             array_push(&search->gaps, (Gap){GAP_UNPUBLISHED, client_name(scenario, id), NULL});
         }
     }
+}
+
+void search_find_standby(Search *search) {
+    list_scenario_gaps(search);
+    ARRAY_EACH (const Gap, gap, &search->gaps) {
+        if (gap->kind == GAP_STANDBY) {
+            array_push(&search->standby, *gap);
+        }
+    }
+    search->gaps.count = 0;
 }
 
 void search_conclude(Search *search) {

@@ -158,13 +158,6 @@ static void check_broker(const Advisor *advisor) {
             }
         }
     }
-    bool confirms = false;
-    ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
-        confirms = confirms || publisher->confirms;
-    }
-    if (!confirms && scenario->broker.disk_latency_us > 0) {
-        warn_idle(advisor, broker, "disk_latency", "while no publisher has \"confirms\"");
-    }
 }
 
 static void note_label(Advisor *advisor, const char *label) {

@@ -114,8 +114,17 @@ static SearchRow kind_row(Arena *arena, const Findings *findings, uint32_t index
     return row;
 }
 
+static bool fails_with_no_fault(const Findings *findings) {
+    return findings->shortest && findings->shortest->fault_count == 0;
+}
+
 static void add_rows(Arena *arena, const Findings *findings, SearchReport *report) {
     ARRAY(SearchRow) rows = {0};
+    if (fails_with_no_fault(findings)) {
+        array_push(&rows, make_row(arena, findings, findings->plain));
+        array_last(&rows)->id = "none";
+        array_last(&rows)->label = "No fault added";
+    }
     for (uint32_t i = 0; i < findings->kinds.count; i++) {
         if (findings->by_kind[i].runs > 0) {
             array_push(&rows, kind_row(arena, findings, i));
@@ -130,10 +139,6 @@ static void add_rows(Arena *arena, const Findings *findings, SearchReport *repor
 }
 
 /* The verdict */
-
-static bool fails_with_no_fault(const Findings *findings) {
-    return findings->shortest && findings->shortest->fault_count == 0;
-}
 
 static const char *verdict_sentence(Arena *arena, const Findings *findings) {
     const uint64_t seed = findings->scenario->seed;
@@ -156,10 +161,11 @@ static const char *verdict_sentence(Arena *arena, const Findings *findings) {
 /* What was not tested */
 
 static const char *gap_sentence(Arena *arena, const Gap *gap) {
-    const char *step = !gap->step ? ""
-                       : gap->step->kind == STEP_EFFECT
-                           ? arena_format(arena, "the effect \"%s\"", gap->step->effect.name)
-                           : "a publish step";
+    const char *step =
+        !gap->step ? ""
+        : gap->step->kind == STEP_EFFECT
+            ? arena_format(arena, "the effect \"%s\"", gap->step->effect.name)
+            : arena_format(arena, "the \"%s\" step", step_kind_name(gap->step->kind));
     switch (gap->kind) {
     case GAP_NO_FAULT:
         return "No fault could be placed, so nothing was tested. Choose \"kinds\" that can act on "
@@ -172,8 +178,8 @@ static const char *gap_sentence(Arena *arena, const Gap *gap) {
                "Add one where the handler does its work, or write an \"expect\".";
     case GAP_HANDLER:
         return arena_format(arena,
-                            "The handler of %s never ran. Check that a publisher's routing key "
-                            "reaches its queue, and that the consumer starts.",
+                            "The handler of %s never ran. Check that the consumer starts, and that "
+                            "a routing key, a binding or a dead letter leads to its queue.",
                             gap->name);
     case GAP_BRANCH:
         return arena_format(arena,
@@ -192,6 +198,7 @@ static const char *gap_sentence(Arena *arena, const Gap *gap) {
                             gap->name);
     case GAP_ERROR_BRANCH:
         return arena_format(arena, "No run reached %s on an error path of %s.", step, gap->name);
+    case GAP_STANDBY:
     case GAP_AFTER_FAULT:
         break;
     }
@@ -411,6 +418,9 @@ static Sentences not_tried(Arena *arena, const Findings *findings) {
     add_gaps(arena, findings, false, &lines);
     if (findings->pair_seeds == 0) {
         array_push(&lines, "Two faults in one run were not tried.");
+    } else if (findings->pairs_on_standby) {
+        array_push(&lines, "A second fault was tried only on the consumers that get their messages "
+                           "after the first.");
     } else if (findings->pair_seeds < findings->seeds) {
         array_push(&lines, arena_format(arena, "Two faults were tried with only %u of the seeds.",
                                         findings->pair_seeds));

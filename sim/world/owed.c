@@ -166,9 +166,9 @@ typedef struct {
     Lookup hops_by_content;
     bool *expected; /* by effect */
     bool *passed;   /* by effect: a handler on the route has it, expected or not */
-    bool reached_a_handler;
-    bool lost_a_forward; /* a handler publishes it where no queue is bound */
-    EffectId wanted;     /* if valid, `route` gets the queues on the way to it */
+    const ConsumerSpec *first_handler; /* NULL while it has reached none */
+    bool lost_a_forward;               /* a handler publishes it where no queue is bound */
+    EffectId wanted;                   /* if valid, `route` gets the queues on the way to it */
     QueueNames route;
 } RouteSearch;
 
@@ -279,11 +279,27 @@ static void follow_delay(RouteSearch *search, uint32_t hop, QueueId queue) {
     }
 }
 
+/* An event for an exchange that exists, and to which nothing is bound, was meant for nobody. */
+static bool has_no_subscriber(const Scenario *scenario, const char *exchange) {
+    bool exists = starts_with(exchange, "amq.");
+    ARRAY_EACH (const Request, declared, &scenario->exchanges) {
+        exists |= strcmp(declared->exchange, exchange) == 0;
+    }
+    ARRAY_EACH (const Request, binding, &scenario->bindings) {
+        if (strcmp(binding->exchange, exchange) == 0) {
+            return false;
+        }
+    }
+    return exists;
+}
+
 static void follow_hop(RouteSearch *search, uint32_t hop) {
     OwedEffects *owed = search->owed;
     const uint32_t count = broker_route(owed->broker, &search->hops.items[hop].content,
                                         owed->targets.items, owed->targets.count);
-    search->lost_a_forward |= count == 0 && hop > 0;
+    search->lost_a_forward |=
+        count == 0 && hop > 0 &&
+        !has_no_subscriber(owed->scenario, search->hops.items[hop].content.exchange);
     for (uint32_t i = 0; i < count; i++) {
         const QueueId queue = owed->targets.items[i];
         const ConsumerSpecs *subscribers = &owed->subscribers.items[queue.index];
@@ -291,7 +307,7 @@ static void follow_hop(RouteSearch *search, uint32_t hop) {
             follow_delay(search, hop, queue);
         }
         ARRAY_EACH (const ConsumerSpec *const, consumer, subscribers) {
-            search->reached_a_handler = true;
+            search->first_handler = search->first_handler ? search->first_handler : *consumer;
             mark_consumer_effects(*consumer, search->passed);
             if (!(*consumer)->by_hand) {
                 follow_steps(search, hop, queue, *consumer, (*consumer)->handler);
@@ -324,10 +340,31 @@ static void search_free(RouteSearch *search) {
 
 /* Answers. */
 
+/* Marks the effects of the flows that have nothing to do with the message: those of the publishers
+ * whose messages go to another handler, and arrive wherever they are sent. */
+static void pass_other_flows(RouteSearch *search) {
+    OwedEffects *owed = search->owed;
+    ARRAY_EACH (const PublisherSpec, publisher, &owed->scenario->publishers) {
+        RouteSearch other = search_begin(
+            owed, compose_content(owed->contents, publisher, NULL, NULL), NO_ID(EffectId));
+        search_follow(&other, 0);
+        const bool same_flow =
+            other.lost_a_forward ||
+            (other.first_handler && other.first_handler == search->first_handler);
+        for (uint32_t i = 0; !same_flow && i < owed->scenario->effects.count; i++) {
+            search->passed[i] |= other.passed[i];
+        }
+        search_free(&other);
+    }
+}
+
 /* Nobody can say which handler a message was meant for if it reaches none, or if a handler sends
- * it on to no queue. So it is owed the effects of all the handlers that it does not reach. */
+ * it on to no queue. So it is owed the effects of the handlers that it does not reach. */
 static void expect_unreached_effects(RouteSearch *search) {
-    const bool goes_nowhere = !search->reached_a_handler || search->lost_a_forward;
+    if (search->first_handler && search->lost_a_forward) {
+        pass_other_flows(search);
+    }
+    const bool goes_nowhere = !search->first_handler || search->lost_a_forward;
     for (uint32_t i = 0; goes_nowhere && i < search->owed->scenario->effects.count; i++) {
         search->expected[i] |= !search->passed[i];
     }

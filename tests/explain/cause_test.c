@@ -140,6 +140,35 @@ TEST(each_kind_of_loss_is_named_first) {
     assert_cases(LOSSES, COUNT_OF(LOSSES), "lost");
 }
 
+static void assert_first_line(Rig *rig, const char *told, AdviceId advice) {
+    rig_run(rig);
+    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+    assert_contains(diagnosis.lines.count ? diagnosis.lines.items->text : "", told);
+    assert_ptr_equal(diagnosis.lines.count ? diagnosis.lines.items->advice : NULL,
+                     advice_get(advice));
+    run_diagnosis_free(&diagnosis);
+    rig_free(rig);
+}
+
+TEST(a_copy_that_was_moved_is_followed_to_its_end) {
+    assert_first_line(
+        rig_new("{'queues': [{'name': 'jobs'}, {'name': 'wait'}], 'publishers': [{'name': 'shop', "
+                "'routing_key': 'jobs'}],"
+                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': ['throw', " CHARGE
+                "], 'on_error':"
+                " [{'publish': {'routing_key': 'wait', 'persistent': false}}, 'ack']}], " AT(
+                    "1s", "'do': 'restart_broker'") "}"),
+        "was not persistent", ADVICE_PERSISTENCE);
+}
+
+TEST(an_auto_delete_queue_is_named_when_it_has_gone) {
+    assert_first_line(rig_new("{'queues': [{'name': 'jobs', 'auto_delete': true}], 'publishers': "
+                              "[{'name': 'shop', 'routing_key': 'jobs', 'start': '2s'}],"
+                              " 'consumers': [{'name': 'worker', 'queue': 'jobs', " SAFE_ORDER
+                              "}], " WORKER_GETS("crash") "}"),
+                      "that queue had been deleted", ADVICE_QUEUE_WAS_GONE);
+}
+
 static void assert_file_tells(const char *name, const char *told, const char *left_out) {
     Arena arena = {0};
     Text all = {0};
@@ -335,6 +364,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_repeat_is_named_first),
         cmocka_unit_test(each_kind_of_loss_is_named_first),
+        cmocka_unit_test(a_copy_that_was_moved_is_followed_to_its_end),
+        cmocka_unit_test(an_auto_delete_queue_is_named_when_it_has_gone),
         cmocka_unit_test(incidents_in_several_services_get_their_cause),
         cmocka_unit_test(a_client_that_is_down_with_nothing_to_do_is_left_out),
         cmocka_unit_test(a_cause_is_found_after_a_long_loop),

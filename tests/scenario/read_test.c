@@ -137,7 +137,6 @@ TEST(what_has_no_effect_is_a_warning) {
     static const char *const CASES[][2] = {
         {"'broker': {'consumer_timeout': '1s'}, " STEP(""),
          "\"consumer_timeout\" has no effect on a classic queue in RabbitMQ 4.3"},
-        {"'broker': {'disk_latency': '1ms'}", "no publisher has \"confirms\""},
         {"'queues': [{'name': 'q', 'description': 'x'}]", "\"description\" is not modelled"},
         {ARGUMENTS("'x-mesage-ttl': 1"), "did you mean \"x-message-ttl\"?"},
         {ARGUMENTS("'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'order'"),

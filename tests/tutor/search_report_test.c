@@ -58,6 +58,41 @@ static void check_file(const char *name) {
     arena_free(&arena);
 }
 
+#define SAFE_HANDLER "{'work': '100ms'}, {'effect': {'name': 'charge', 'once': true}}, 'ack'"
+#define COMES_BACK                                                                                 \
+    "'queue': 'q', 'restart_after': '2s', 'reconnect_after': '2s', 'on_error': [{'nack': "         \
+    "{'requeue': true}}]"
+
+/* The one message goes to `first`, and to `second` only after a fault. */
+static Verdict verdict_for(const char *first, const char *second) {
+    static const FaultKind CRASH = FAULT_CRASH;
+    Rig *rig = rig_new("{'queues': [{'name': 'q'}], 'publishers': [{'name': 'shop', 'routing_key': "
+                       "'q', 'restart_after': '1s'}],"
+                       " 'consumers': [{'name': 'a', " COMES_BACK
+                       ", 'handler': [%s]}, {'name': 'b', " COMES_BACK ", 'handler': [%s]}]}",
+                       first, second);
+    Search *search =
+        finished_search(rig->scenario, (Condition){0}, &(SearchPlan){.kinds = {&CRASH, 1}});
+    const Verdict verdict = search_findings(search).verdict;
+    search_free(search);
+    rig_free(rig);
+    return verdict;
+}
+
+TEST(a_standby_consumer_is_tested_with_a_second_fault) {
+    assert_int_equal(verdict_for(SAFE_HANDLER, SAFE_HANDLER), VERDICT_HOLDS);
+    assert_int_equal(
+        verdict_for(SAFE_HANDLER,
+                    "'ack', {'work': '100ms'}, {'effect': {'name': 'charge', 'once': true}}"),
+        VERDICT_FAILS);
+}
+
+TEST(a_branch_that_only_acks_early_must_be_taken_too) {
+    assert_int_equal(
+        verdict_for("{'if': {'label': 'big'}, 'then': ['ack']}, " SAFE_HANDLER, SAFE_HANDLER),
+        VERDICT_INCONCLUSIVE);
+}
+
 TEST(each_file_gets_the_verdict_in_its_name) {
     static const char *const NAMES[] = {"safe-default-goal",
                                         "safe-two-unrelated-flows",
@@ -213,6 +248,8 @@ TEST(a_later_seed_finds_what_the_first_does_not) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_standby_consumer_is_tested_with_a_second_fault),
+        cmocka_unit_test(a_branch_that_only_acks_early_must_be_taken_too),
         cmocka_unit_test(each_file_gets_the_verdict_in_its_name),
         cmocka_unit_test(each_handler_gets_its_table),
         cmocka_unit_test(a_zeroed_plan_tries_publishers_and_the_broker),

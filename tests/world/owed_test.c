@@ -81,6 +81,18 @@ TEST(a_forward_that_no_queue_takes_is_owed_the_effects_of_the_other_handlers) {
     assert_owed("{'publish': {'routing_key': 'nowhere'}}, 'ack'", "review");
 }
 
+TEST(a_forward_to_no_queue_is_not_owed_the_effects_of_another_flow) {
+    assert_owed("{'publish': {'exchange': 'amq.topic'}}, 'ack'", "");
+    assert_run(
+        "{'effects.charge.lost': 1, 'effects.gift.missing': 0}",
+        "{'queues': [{'name': 'a'}, {'name': 'b'}, {'name': 'c'}], 'publishers': ["
+        "{'name': 'shop', 'routing_key': 'a'}, {'name': 'app', 'routing_key': 'c'}], 'consumers': ["
+        "{'name': 'relay', 'queue': 'a', 'handler': [{'publish': {'routing_key': 'nowhere'}}, "
+        "'ack']},"
+        " {'name': 'worker', 'queue': 'b', 'handler': [" CHARGE ", 'ack']},"
+        " {'name': 'giver', 'queue': 'c', 'handler': [" GIFT ", 'ack']}]}");
+}
+
 TEST(an_effect_that_no_handler_has_is_owed_to_every_message) {
     assert_run("{'effects.mail.missing': 2, 'effects.mail.lost': 2}",
                "{'effects': ['mail'], 'queues': [{'name': 'jobs'}],"
@@ -194,6 +206,7 @@ int main(void) {
         cmocka_unit_test(an_error_path_is_not_owed_before_it_is_taken),
         cmocka_unit_test(the_route_follows_a_delay_queue_and_a_counter),
         cmocka_unit_test(a_forward_that_no_queue_takes_is_owed_the_effects_of_the_other_handlers),
+        cmocka_unit_test(a_forward_to_no_queue_is_not_owed_the_effects_of_another_flow),
         cmocka_unit_test(an_effect_that_no_handler_has_is_owed_to_every_message),
         cmocka_unit_test(a_dead_letter_is_owed_its_reader_even_if_its_queue_is_full),
         cmocka_unit_test(a_queue_that_a_consumer_declares_is_on_the_route),
