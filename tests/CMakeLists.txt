@@ -3,8 +3,8 @@ pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 # tests/PART/NAME_test.c is one cmocka program, PART_NAME_test, linked with that part of sim/. The
 # other sources in the folder are helpers that its programs share.
 function(acklab_tests part)
-  file(GLOB programs CONFIGURE_DEPENDS ${part}/*_test.c)
-  file(GLOB helpers CONFIGURE_DEPENDS ${part}/*.c)
+  file(GLOB_RECURSE  programs CONFIGURE_DEPENDS ${part}/*_test.c)
+  file(GLOB_RECURSE  helpers CONFIGURE_DEPENDS ${part}/*.c)
   list(FILTER helpers EXCLUDE REGEX "_test\\.c$")
   add_library(${part}_testing STATIC testing.c ${helpers})
   target_include_directories(${part}_testing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

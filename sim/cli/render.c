@@ -5,17 +5,18 @@
 #include "cli/with_lesson.h"
 #include "gfx/picture.h"
 #include "platform/file.h"
-#include "window/sandbox.h"
+#include "window/app/open.h"
+#include "window/session/actions.h"
 
-/* A moment with no page is one of the scenario itself. */
+/* With --at and no --page, the picture shows the scenario itself, in the editor. */
 static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
-    if ((options->at_us != NEVER || sandbox_suits(lesson)) && !options->page) {
-        sandbox_open_scenario(app, lesson->title, lesson->scenario_json);
+    if ((options->at_us != NEVER || is_for_editor(lesson)) && !options->page) {
+        app_edit_scenario(app, lesson->title, lesson->scenario_json);
     } else {
-        study_open(app, lesson, options->page ? options->page - 1 : 0);
+        app_open_page(app, lesson, options->page ? options->page - 1 : 0);
     }
-    study_settle(app);
-    const PlayerView *view = study_view(app);
+    session_finish_preparing(app_session(app));
+    const PlayerView *view = app_session(app)->playback.player_view;
     if (options->page > view->page_states.count) {
         print_failure("there is no page %u: %s has %u", options->page, lesson->id,
                       view->page_states.count);
@@ -28,12 +29,13 @@ static bool go_to_page(App *app, const Options *options, const Lesson *lesson) {
 }
 
 static void go_to_moment(App *app, Micros at_us) {
-    Playhead *playhead = &app->theatre.playhead;
-    study_do(app, (Command){.kind = DO_REVEAL});
-    study_settle(app);
+    Playhead *playhead = &app_session(app)->playback.playhead;
+    session_do(app_session(app), (Command){.kind = DO_REVEAL});
+    session_finish_preparing(app_session(app));
     playhead_seek_time(playhead, at_us);
     playhead_settle(playhead);
-    if (at_us != AT_END && playhead_now_us(playhead) < at_us && !theatre_limit(&app->theatre)) {
+    if (at_us != AT_END && playhead_now_us(playhead) < at_us &&
+        !playback_limit(&app_session(app)->playback)) {
         print_warning("this run ends at %s, so that is the moment drawn",
                       time_describe(playhead_now_us(playhead)).text);
     }
@@ -41,11 +43,11 @@ static void go_to_moment(App *app, Micros at_us) {
 
 /* The chart shows the whole of a run, so a limit spoils the picture of any moment. */
 static bool runs_to_the_end(App *app, const Lesson *lesson) {
-    const Playhead *playhead = &app->theatre.playhead;
-    theatre_settle(app);
-    for (const Reel *reel = playhead->reels; reel < playhead->reels + playhead->reel_count;
-         reel++) {
-        const char *limit = history_limit_by(reel->history, reel->end.moment);
+    const Playhead *playhead = &app_session(app)->playback.playhead;
+    session_finish_seek(app_session(app));
+    for (const Reel *range = playhead->reels; range < playhead->reels + playhead->reel_count;
+         range++) {
+        const char *limit = history_limit_by(range->history, range->end.moment);
         if (limit) {
             print_failure("%s: %s", lesson->path, limit);
             return false;

@@ -4,23 +4,24 @@
 #include "cli/with_lesson.h"
 #include "platform/clock.h"
 #include "scenario/definitions.h"
-#include "window/sandbox.h"
-#include "window/shell.h"
+#include "window/app/app_window.h"
+#include "window/app/open.h"
+#include "window/app/recovery.h"
 
 static void open_first(App *app, const Options *options, const Lesson *lesson) {
-    if (lesson && sandbox_suits(lesson) && !options->sets.count) {
-        sandbox_open_lesson(app, lesson);
-    } else if (lesson && sandbox_suits(lesson)) {
-        sandbox_open_copy(app, lesson);
+    if (lesson && is_for_editor(lesson) && !options->sets.count) {
+        app_edit_lesson(app, lesson);
+    } else if (lesson && is_for_editor(lesson)) {
+        app_edit_copy(app, lesson);
     } else if (lesson && options->sandbox) {
-        sandbox_open_scenario(app, lesson->title, lesson->scenario_json);
+        app_edit_scenario(app, lesson->title, lesson->scenario_json);
     } else if (lesson) {
         const uint32_t resumed = progress_standing(app->progress, lesson).next_page;
-        study_open(app, lesson, options->page ? options->page - 1 : resumed);
+        app_open_page(app, lesson, options->page ? options->page - 1 : resumed);
     } else if (options->operands.count) {
         app_open_path(app, options->operands.items[0]);
     } else if (options->sandbox) {
-        app_act(app, action_of(VERB_SANDBOX, 0));
+        app_act(app, action_of(ACTION_OPEN_EDITOR, 0));
     }
 }
 
@@ -33,13 +34,13 @@ static ExitStatus show(const Options *options, const Lesson *lesson) {
         problems_free(&problems);
         return EXIT_BAD_INPUT;
     }
-    Shell shell;
-    const bool opened = shell_open(&shell, app, options->width, options->height, &problems);
+    AppWindow window;
+    const bool opened = app_window_open(&window, app, options->width, options->height, &problems);
     if (opened) {
         open_first(app, options, lesson);
-        sandbox_offer_recovery(app);
-        shell_run(&shell);
-        shell_close(&shell);
+        app_offer_recovery(app);
+        main_loop_run(app_window_step, &window);
+        app_window_close(&window);
     } else {
         print_failure(
             "%s; `acklab play` takes a lesson as text, and `acklab render` draws a picture",

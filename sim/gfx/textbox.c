@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/utf8.h"
+#include "platform/clipboard.h"
 
 enum {
     TEXTBOX_LIMIT_BYTES = 4096
@@ -61,11 +62,12 @@ static bool shortcut(TextBox *box, SDL_Keycode key) {
     if (key == SDLK_a) {
         box->all_selected = true;
     } else if (key == SDLK_c) {
-        SDL_SetClipboardText(text_string(&box->text));
+        clipboard_write(text_string(&box->text));
     } else if (key == SDLK_v) {
-        char *pasted = SDL_GetClipboardText();
-        textbox_insert(box, pasted);
-        SDL_free(pasted);
+        Text pasted = {0};
+        clipboard_read(&pasted);
+        textbox_insert(box, text_string(&pasted));
+        array_free(&pasted);
     }
     return key == SDLK_a || key == SDLK_c || key == SDLK_v;
 }

@@ -104,78 +104,76 @@ static void begin_tying(Document *document, Lesson *lesson) {
     document->retying = (Retying){lesson, lesson->json, 0, NULL};
 }
 
-static const char *write_state(Document *document, const Json *json, const char *path) {
+static bool write_state(Document *document, const Json *json, const char *path,
+                        Problems *problems) {
     Text text = {0};
     json_print_file(json, &text);
-    Problems problems = {0};
-    file_replace(path, text.items, text.count, &problems);
-    const char *failure = first_error(&document->arena, &problems);
-    problems_free(&problems);
+    const bool written = file_replace(path, text.items, text.count, problems);
     array_free(&text);
-    if (!failure) {
+    if (written) {
         document->baseline = json;
         document->path = path_resolved(&document->arena, path);
         document->stamp = file_stamp(path);
     }
-    return failure;
+    return written;
 }
 
 /* If it fails, the tied state differs from the file's, and so counts as unsaved. */
-static const char *save_again(Document *document, const Json *tied) {
+static bool save_again(Document *document, const Json *tied, Problems *problems) {
     document->saved_loose = false;
     if (json_equal(tied, document->baseline)) {
         document->baseline = tied;
-        return NULL;
+        return true;
     }
     return file_stamp(document->path) == document->stamp
-               ? write_state(document, tied, document->path)
-               : "another program has changed it";
+               ? write_state(document, tied, document->path, problems)
+               : problem_add(problems, "another program has changed it");
 }
 
-const char *document_tie_some(Document *document, Budget *budget) {
+bool document_tie_some(Document *document, Budget *budget, Problems *problems) {
     const Json *loose = state_to_tie(document);
     if (loose && (!document->loose || document->loose->json != loose)) {
         begin_tying(document, document_lesson(document, loose));
     }
     if (!loose || !record_retie_some(&document->arena, &document->retying, budget)) {
-        return NULL;
+        return true;
     }
     const Json *tied = document->retying.json;
     stop_tying(document);
     ARRAY_EACH (Revision, revision, &document->revisions) {
         *revision = revision->json == loose ? (Revision){tied, revision->what, false} : *revision;
     }
-    return document->saved_loose ? save_again(document, tied) : NULL;
+    return !document->saved_loose || save_again(document, tied, problems);
 }
 
 double document_tying_share(const Document *document) {
     return document->retying.setup ? runs_share(&document->retying.setup->runs) : 0;
 }
 
-const char *document_commit(Document *document, const Json *json, const char *what) {
+bool document_commit(Document *document, const Json *json, const char *what, Problems *problems) {
     Arena *arena = &document->arena;
     if (json_equal(json, document_json(document))) {
-        return NULL;
+        return true;
     }
     json = json_keep(arena, *json);
     Lesson *lesson = document_lesson(document, json);
-    const char *refusal = first_error(arena, &lesson->problems);
+    const char *refusal = problems_first(&lesson->problems);
     if (refusal) {
         const bool broke =
             lesson->scenario && !json_equal(lesson->scenario_json, document_scenario(document));
+        problem_add(problems, broke ? "the lesson's pages or \"expect\" would break: %s" : "%s",
+                    refusal);
         lesson_free(lesson);
-        return broke ? arena_format(arena, "the lesson's pages or \"expect\" would break: %s",
-                                    refusal)
-                     : refusal;
+        return false;
     }
     push(document, (Revision){lesson->json, what, true});
     if (document->saved_loose) {
         lesson_free(lesson);
     } else {
         begin_tying(document, lesson);
-        document_tie_some(document, &(Budget){QUICK_WORK_EVENTS});
+        document_tie_some(document, &(Budget){QUICK_WORK_EVENTS}, NULL);
     }
-    return NULL;
+    return true;
 }
 
 const char *document_edit_toward(const Document *document, int direction) {
@@ -207,15 +205,15 @@ bool document_would_overwrite(const Document *document, const char *path) {
     return stamp != 0 && stamp != document->stamp;
 }
 
-const char *document_save(Document *document, const char *path) {
-    const char *failure = write_state(document, document_json(document), path);
-    if (!failure) {
+bool document_save(Document *document, const char *path, Problems *problems) {
+    const bool written = write_state(document, document_json(document), path, problems);
+    if (written) {
         document->saved_loose = document->revisions.items[document->present].loose;
     }
-    return failure;
+    return written;
 }
 
-bool document_reload(Document *document, Text *errors) {
+bool document_reload(Document *document, Problems *problems) {
     const uint64_t stamp = file_stamp(document->path);
     Lesson *lesson = lesson_load(document->path, NULL);
     const bool usable = lesson_usable(lesson);
@@ -223,7 +221,7 @@ bool document_reload(Document *document, Text *errors) {
         take_as_baseline(document, lesson->json, "Reload the file");
         document->stamp = stamp;
     } else {
-        problems_describe(&lesson->problems, errors);
+        problems_take_errors(problems, &lesson->problems, "");
     }
     lesson_free(lesson);
     return usable;

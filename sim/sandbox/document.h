@@ -39,15 +39,15 @@ const Json *document_scenario(const Document *document);
 Lesson *document_lesson(const Document *document, const Json *json);
 
 /* Makes that the present state, and begins to tie its recorded questions to the run again. If the
- * reader refuses it, nothing changes, and the reason is returned. All three are in the arena. */
-const char *document_commit(Document *document, const Json *json, const char *what);
+ * reader refuses it, nothing changes. `json` and `what` must be in the arena. */
+bool document_commit(Document *document, const Json *json, const char *what, Problems *problems);
 
 /* Whether the present state, or the one that was saved, has questions still to be tied. */
 bool document_tying(const Document *document);
 
-/* One slice of that, the saved state first; its file is then written again. Returns NULL, or the
- * reason why the file could not be. */
-const char *document_tie_some(Document *document, Budget *budget);
+/* One slice of that, the saved state first; its file is then written again. It fails if the file
+ * cannot be written. */
+bool document_tie_some(Document *document, Budget *budget, Problems *problems);
 
 /* From 0 to 1, by estimate. */
 double document_tying_share(const Document *document);
@@ -64,11 +64,11 @@ bool document_unsaved(const Document *document);
 /* Whether a save there would replace something that this document has not read. */
 bool document_would_overwrite(const Document *document, const char *path);
 
-/* Writes the whole file or nothing. Returns NULL, or the reason for failing. */
-const char *document_save(Document *document, const char *path);
+/* Writes the whole file or nothing.  */
+bool document_save(Document *document, const char *path, Problems *problems);
 
-/* Takes its file's new content as a state of its own; or appends what is wrong with the file. */
-bool document_reload(Document *document, Text *errors);
+/* Takes its file's new content as a state of its own. */
+bool document_reload(Document *document, Problems *problems);
 
 /* A file in that folder that does not exist yet, named after the title. In the arena. */
 const char *document_fresh_path(Document *document, const char *folder);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "window/app.h"
+#include "window/app/open.h"
 
 #define FRAME_S (1.0 / 60)
 

@@ -7,7 +7,8 @@
 #include <unistd.h>
 
 #include "bench/bench.h"
-#include "window/shell.h"
+#include "window/app/app_window.h"
+#include "window/app/open.h"
 
 enum {
     STARTS = 3,
@@ -15,13 +16,13 @@ enum {
     FRAMES_PER_PAGE = 20,
 };
 
-static Shell open_window(void) {
-    Shell shell;
+static AppWindow open_window(void) {
+    AppWindow window;
     App *app = app_new((AppSetup){.share = ".", .seed = 1}, NULL);
-    if (!app || !shell_open(&shell, app, 1440, 900, NULL)) {
+    if (!app || !app_window_open(&window, app, 1440, 900, NULL)) {
         bench_fail("%s", SDL_GetError());
     }
-    return shell;
+    return window;
 }
 
 static Uint32 quit_later(Uint32 interval_ms, void *unused) {
@@ -32,29 +33,30 @@ static Uint32 quit_later(Uint32 interval_ms, void *unused) {
 }
 
 static double percent_at_rest(void) {
-    Shell shell = open_window();
-    app_open_path(shell.app, "lessons/forgotten-ack.json");
+    AppWindow window = open_window();
+    app_open_path(window.app, "lessons/forgotten-ack.json");
     for (int frame = 0; frame < FRAMES_PER_PAGE; frame++) {
-        shell_frame(&shell, 0);
+        app_window_frame(&window, 0);
         SDL_Delay(10);
     }
     SDL_AddTimer(REST_MS, quit_later, NULL);
     const double start_ms = bench_cpu_ms();
-    shell_run(&shell);
+    main_loop_run(app_window_step, &window);
     return 100 * (bench_cpu_ms() - start_ms) / REST_MS;
 }
 
 static double megabytes_for(const char *path) {
-    Shell shell = open_window();
-    App *app = shell.app;
-    shell_frame(&shell, 0);
+    AppWindow window = open_window();
+    App *app = window.app;
+    app_window_frame(&window, 0);
     app_open_path(app, path);
-    for (uint32_t page = 0; page < study_view(app)->page_states.count; page++) {
-        study_do(app, (Command){.kind = DO_OPEN_PAGE, .index = page});
-        study_do(app, (Command){.kind = DO_REVEAL});
-        playhead_play(&app->theatre.playhead);
+    for (uint32_t page = 0; page < app_session(app)->playback.player_view->page_states.count;
+         page++) {
+        session_do(app_session(app), (Command){.kind = DO_OPEN_PAGE, .index = page});
+        session_do(app_session(app), (Command){.kind = DO_REVEAL});
+        playhead_play(&app_session(app)->playback.playhead);
         for (int frame = 0; frame < FRAMES_PER_PAGE; frame++) {
-            shell_frame(&shell, 2);
+            app_window_frame(&window, 2);
         }
     }
     struct rusage usage;
@@ -64,8 +66,8 @@ static double megabytes_for(const char *path) {
 
 /* The monotonic clock is the same in every process. */
 static double first_frame_at_ms(void) {
-    Shell shell = open_window();
-    shell_frame(&shell, 0);
+    AppWindow window = open_window();
+    app_window_frame(&window, 0);
     return bench_wall_ms();
 }
 

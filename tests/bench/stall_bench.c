@@ -6,7 +6,7 @@
 #include "bench/bench.h"
 #include "gfx/picture.h"
 #include "sandbox/edit.h"
-#include "window/sandbox_state.h"
+#include "window/editor/background_work.h"
 
 enum {
     EARLY_EVENT = 1900000
@@ -79,8 +79,8 @@ static void await(Watch *watch, const char *input) {
         app->overlay.notice_s = 0;
         app_tick(app, FRAME_S);
         app_draw(app, surface);
-        if (app->theatre.playhead.motion == MOTION_PLAYING) {
-            playhead_pause(&app->theatre.playhead);
+        if (app_session(app)->playback.playhead.motion == MOTION_PLAYING) {
+            playhead_pause(&app_session(app)->playback.playhead);
         }
         stall_ms = fmax(stall_ms, bench_cpu_ms() - frame_ms);
         frame_ms = bench_cpu_ms();
@@ -104,62 +104,63 @@ static void inspect(Watch *watch, const char *input, SelectionKind kind, uint64_
 }
 
 static void debug(Watch *watch) {
-    Playhead *playhead = &watch->app->theatre.playhead;
-    act(watch, "go to the end", action_of(VERB_TO_END, 0));
+    Playhead *playhead = &app_session(watch->app)->playback.playhead;
+    act(watch, "go to the end", action_of(ACTION_TO_END, 0));
     const Micros end_us = playhead_now_us(playhead);
     for (int tenths = 5; tenths < 10; tenths++) {
         playhead_seek_time(playhead, end_us / 10 * tenths);
         await(watch, "scrub");
-        act(watch, "step back", action_of(VERB_STEP, -1));
+        act(watch, "step back", action_of(ACTION_STEP, -1));
     }
-    act(watch, "a frame back", action_of(VERB_STEP_FRAME, -1));
-    act(watch, "step on", action_of(VERB_STEP, 1));
-    act(watch, "look for an earlier fault", action_with(VERB_JUMP, LANDMARK_FAULT, -1));
+    act(watch, "a frame back", action_of(ACTION_STEP_FRAME, -1));
+    act(watch, "step on", action_of(ACTION_STEP, 1));
+    act(watch, "look for an earlier fault", action_with(ACTION_JUMP, LANDMARK_FAULT, -1));
     inspect(watch, "inspect a queue", SELECT_QUEUE, 0);
-    act(watch, "step back beside its rates", action_of(VERB_STEP, -1));
+    act(watch, "step back beside its rates", action_of(ACTION_STEP, -1));
     inspect(watch, "inspect an early event", SELECT_EVENT, EARLY_EVENT);
     act(watch, "go to that event",
-        action_with(VERB_SEEK_EVENT, EARLY_EVENT,
-                    watch->app->theatre.dossier.chosen.records.items->at_us));
-    act(watch, "go to the end again", action_of(VERB_TO_END, 0));
+        action_with(ACTION_SEEK_EVENT, EARLY_EVENT,
+                    app_session(watch->app)->playback.inspected.chosen.records.items->at_us));
+    act(watch, "go to the end again", action_of(ACTION_TO_END, 0));
     inspect(watch, "inspect the ledger", SELECT_LEDGER, 0);
     inspect(watch, "inspect a client", SELECT_CLIENT, 1);
     inspect(watch, "inspect a message", SELECT_MESSAGE, 900000);
-    act(watch, "follow it back", action_of(VERB_FOLLOW, -1));
+    act(watch, "follow it back", action_of(ACTION_FOLLOW_SELECTION, -1));
     inspect(watch, "close the inspector", SELECT_NOTHING, 0);
 }
 
 static void edit(Watch *watch) {
     App *app = watch->app;
-    Arena *arena = desk_arena(app);
+    Arena *arena = editor_arena(app->editor);
     const Json latency = json_string("2ms");
-    sandbox_edit(app,
-                 edit_set(arena, desk_json(app), place_in_scenario(arena, "latency"), &latency),
-                 "Set latency");
+    editor_commit(
+        app->editor,
+        edit_set(arena, editor_json(app->editor), place_in_scenario(arena, "latency"), &latency),
+        "Set latency");
     await(watch, "edit, with a recorded question");
-    act(watch, "save and check", action_of(VERB_SAVE, 0));
-    act(watch, "record a question", action_of(VERB_RECORD_QUESTION, 0));
-    act(watch, "publish by hand", action_with(VERB_MEDDLE, 0, 0));
-    act(watch, "sweep", action_of(VERB_THROUGHPUT, 0));
-    act(watch, "try the lesson", action_of(VERB_TRY_LESSON, 0));
+    act(watch, "save and check", action_of(ACTION_SAVE, 0));
+    act(watch, "record a question", action_of(ACTION_RECORD_QUESTION, 0));
+    act(watch, "publish by hand", action_with(ACTION_INJECT_FAULT, 0, 0));
+    act(watch, "sweep", action_of(ACTION_SWEEP_PREFETCH, 0));
+    act(watch, "try the lesson", action_of(ACTION_TRY_LESSON, 0));
 }
 
 static void learn(Watch *watch, const char *path) {
     app_open_path(watch->app, path);
     await(watch, "open the lesson");
-    act(watch, "choose", action_of(VERB_CHOOSE, 0));
-    act(watch, "run it", action_of(VERB_GO_ON, 0));
-    act(watch, "skip ahead to the answer", action_of(VERB_GO_ON, 0));
-    act(watch, "turn to a page that quotes its end", action_of(VERB_GO_ON, 0));
-    act(watch, "turn to a page that ends on a condition", action_of(VERB_OPEN_PAGE, 2));
-    watch->app->study.stamp = 0;
-    study_reload(watch->app);
+    act(watch, "choose", action_of(ACTION_CHOOSE_OPTION, 0));
+    act(watch, "run it", action_of(ACTION_GO_ON, 0));
+    act(watch, "skip ahead to the answer", action_of(ACTION_GO_ON, 0));
+    act(watch, "turn to a page that quotes its end", action_of(ACTION_GO_ON, 0));
+    act(watch, "turn to a page that ends on a condition", action_of(ACTION_OPEN_PAGE, 2));
+    app_session(watch->app)->stamp = 0;
+    app_reload_file(watch->app);
     await(watch, "reload the file");
-    act(watch, "turn to a sweep", action_of(VERB_OPEN_PAGE, 3));
-    act(watch, "turn to a challenge", action_of(VERB_OPEN_PAGE, 4));
-    act(watch, "change its setting", action_with(VERB_SET, 0, 1));
-    act(watch, "have it judged", action_of(VERB_GO_ON, 0));
-    act(watch, "skip ahead to the verdict", action_of(VERB_GO_ON, 0));
+    act(watch, "turn to a sweep", action_of(ACTION_OPEN_PAGE, 3));
+    act(watch, "turn to a challenge", action_of(ACTION_OPEN_PAGE, 4));
+    act(watch, "change its setting", action_with(ACTION_SET_CHOICE, 0, 1));
+    act(watch, "have it judged", action_of(ACTION_GO_ON, 0));
+    act(watch, "skip ahead to the verdict", action_of(ACTION_GO_ON, 0));
 }
 
 static void bench_stalls(const Load *load, bool itemised) {
@@ -169,11 +170,11 @@ static void bench_stalls(const Load *load, bool itemised) {
         bench_fail("%s: %s", path, lesson->problems.list.items[0].message);
     }
     Watch watch = {bench_app(), itemised, .began_ms = bench_cpu_ms()};
-    sandbox_open_lesson(watch.app, lesson);
+    app_edit_lesson(watch.app, lesson);
     await(&watch, "open the sandbox");
     debug(&watch);
     edit(&watch);
-    sandbox_close(watch.app);
+    app_close_editor(watch.app);
     watch.began_ms = bench_cpu_ms();
     learn(&watch, path);
     bench_figure(load->name, watch.longest_ms, "ms",

@@ -6,7 +6,8 @@
 #include "base/random.h"
 #include "bench/bench.h"
 #include "gfx/picture.h"
-#include "window/app.h"
+#include "window/app/open.h"
+#include "window/session/actions.h"
 
 enum {
     FRAMES_PER_PAGE = 40,
@@ -32,7 +33,7 @@ static double percentile(Times *times, double share) {
 
 /* Frames are taken half a second apart, so that they cover the whole page. */
 static void time_frames(App *app, Times *times, int count) {
-    Playhead *playhead = &app->theatre.playhead;
+    Playhead *playhead = &app_session(app)->playback.playhead;
     playhead_play(playhead);
     for (int i = 0; i < count && (i == 0 || playhead->motion == MOTION_PLAYING); i++) {
         app_tick(app, 0.5);
@@ -45,7 +46,7 @@ static void time_frames(App *app, Times *times, int count) {
 
 /* The first goes to the end of a run that the window has not played yet. */
 static void time_seeks(App *app, Times *times) {
-    Playhead *playhead = &app->theatre.playhead;
+    Playhead *playhead = &app_session(app)->playback.playhead;
     const Micros end_us = playhead->reels[0].end.at_us;
     for (uint64_t i = 0; i < SEEKS_PER_PAGE; i++) {
         const double start_ms = bench_cpu_ms();
@@ -83,16 +84,16 @@ static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
     Times seeks = {0};
     for (uint32_t page = 0; page < lesson->pages.count; page++) {
         const double start_ms = bench_cpu_ms();
-        study_open(app, lesson, page);
-        study_settle(app);
+        app_open_page(app, lesson, page);
+        session_finish_preparing(app_session(app));
         app_tick(app, 0);
         app_draw(app, surface);
         note(&worsts->turn, bench_cpu_ms() - start_ms, lesson);
-        study_do(app, (Command){.kind = DO_REVEAL});
-        study_settle(app);
+        session_do(app_session(app), (Command){.kind = DO_REVEAL});
+        session_finish_preparing(app_session(app));
         app_draw(app, surface);
         time_seeks(app, &seeks);
-        playhead_seek_start(&app->theatre.playhead);
+        playhead_seek_start(&app_session(app)->playback.playhead);
         time_frames(app, &frames, FRAMES_PER_PAGE);
     }
     note(&worsts->median, percentile(&frames, 0.5), lesson);
@@ -106,8 +107,8 @@ static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
 static void bench_lessons(const char *only) {
     App *app = bench_app();
     Worsts worsts = {0};
-    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
-        ARRAY_EACH (Lesson *const, lesson, &app_shelf(app, shelf)->lessons) {
+    for (CourseKind kind = 0; kind < COURSE_KIND_COUNT; kind++) {
+        ARRAY_EACH (Lesson *const, lesson, &app_course(app, kind)->lessons) {
             if (!only || strcmp(only, (*lesson)->id) == 0) {
                 time_lesson(app, *lesson, &worsts);
             }
@@ -151,18 +152,18 @@ static void bench_crowded(void) {
     const char *path = crowded_file();
     const double start_ms = bench_cpu_ms();
     app_open_path(app, path);
-    if (!app->study.player) {
+    if (!app_session(app)->player) {
         bench_fail("cannot open %s", path);
     }
     app_draw(app, surface);
     bench_figure("open 1,000,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
                  "ms", "");
-    study_do(app, (Command){.kind = DO_WATCH});
-    playhead_seek_time(&app->theatre.playhead, SECOND);
-    theatre_settle(app);
+    session_do(app_session(app), (Command){.kind = DO_WATCH});
+    playhead_seek_time(&app_session(app)->playback.playhead, SECOND);
+    session_finish_seek(app_session(app));
     for (int guided = 0; guided < 2; guided++) {
         Times frames = {0};
-        app->theatre.playhead.speed = guided ? GUIDED : 0.25;
+        app_session(app)->playback.playhead.speed = guided ? GUIDED : 0.25;
         time_frames(app, &frames, CROWDED_FRAMES);
         bench_figure(guided ? "  its frame, guided, 99th percentile"
                             : "  its frame, fixed speed, 99th percentile",

@@ -50,10 +50,20 @@ static Document shop(bool paged) {
     return document;
 }
 
+/* Returns why the edit is refused, or NULL. */
+static const char *commit(Document *document, const Json *json, const char *what) {
+    Problems problems = {0};
+    const bool committed = document_commit(document, json, what, &problems);
+    const char *refusal = first_error(&document->arena, &problems);
+    assert_int_equal(committed, refusal == NULL);
+    problems_free(&problems);
+    return refusal;
+}
+
 static const char *type_at(Document *document, const Place *place, const char *typed) {
     Arena *arena = &document->arena;
     const Json *value = value_typed(arena, place->type, typed);
-    return document_commit(document, edit_set(arena, document_json(document), place, value), "Set");
+    return commit(document, edit_set(arena, document_json(document), place, value), "Set");
 }
 
 static const char *set(Document *document, Item item, const char *key, const char *typed) {
@@ -121,9 +131,8 @@ TEST(a_queues_new_name_spares_its_namesakes) {
 }
 
 static const char *remove_first(Document *document, ListKind list) {
-    return document_commit(document,
-                           item_remove(&document->arena, document_json(document), (Item){list, 0}),
-                           "Remove");
+    return commit(document, item_remove(&document->arena, document_json(document), (Item){list, 0}),
+                  "Remove");
 }
 
 TEST(what_depends_on_an_entry_goes_with_it_unless_a_page_needs_it) {
@@ -204,7 +213,7 @@ static void record_at(Document *document, EventNumber moment, MetricField field,
     setup_free(last);
     history_free(history);
     lesson_free(lesson);
-    assert_fine(document_commit(document, json, "Record"));
+    assert_fine(commit(document, json, "Record"));
 }
 
 TEST(pages_recorded_at_any_moments_pass_the_check) {
@@ -257,8 +266,7 @@ TEST(anything_can_be_added_to_an_empty_scenario) {
         Arena arena = {0};
         Document document = document_open(parsed(&arena, "{'format': 1, 'scenario': {}}"), NULL);
         for (int i = 0; i < 2; i++) {
-            assert_fine(document_commit(&document, item_add(&arena, document_json(&document), list),
-                                        "Add"));
+            assert_fine(commit(&document, item_add(&arena, document_json(&document), list), "Add"));
         }
         assert_int_equal(json_count(list_get(document_json(&document), list)), 2);
         document_free(&document);
@@ -272,7 +280,7 @@ TEST(a_fresh_path_is_named_after_the_title_and_is_free) {
         document_open(record_bare(&arena, "../Ack, or not?", parsed(&arena, "{}")), NULL);
     const char *path = document_fresh_path(&document, scratch_path(""));
     assert_string_equal(path, scratch_path("ack-or-not.json"));
-    assert_fine(document_save(&document, path));
+    assert_true(document_save(&document, path, NULL));
     assert_false(document_would_overwrite(&document, path));
     assert_string_equal(document_fresh_path(&document, scratch_path("")),
                         scratch_path("ack-or-not-2.json"));

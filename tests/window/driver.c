@@ -9,49 +9,49 @@ enum {
     MOST_TRIES = 400,
 };
 
-Driver driver_open(const char *data, int width, int height) {
+WindowDriver driver_open(const char *data, int width, int height) {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
-    Driver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1}, NULL)};
+    WindowDriver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1}, NULL)};
     assert_non_null(driver.app);
-    assert_true(shell_open(&driver.shell, driver.app, width, height, NULL));
+    assert_true(app_window_open(&driver.window, driver.app, width, height, NULL));
     driver_resize(&driver, width, height);
     return driver;
 }
 
-void driver_close(Driver *driver) {
-    shell_close(&driver->shell);
+void driver_close(WindowDriver *driver) {
+    app_window_close(&driver->window);
     app_free(driver->app);
 }
 
-Driver driver_with(const char *path) {
-    Driver driver = driver_open(NULL, 1440, 900);
+WindowDriver driver_with(const char *path) {
+    WindowDriver driver = driver_open(NULL, 1440, 900);
     driver_drop(&driver, path);
     driver_wait(&driver);
     return driver;
 }
 
-static void catch_up(Driver *driver) {
+static void catch_up(WindowDriver *driver) {
     do {
-        shell_frame(&driver->shell, 0);
-    } while (driver->shell.stale || SDL_PollEvent(NULL));
+        app_window_frame(&driver->window, 0);
+    } while (driver->window.stale || SDL_PollEvent(NULL));
 }
 
-void driver_send(Driver *driver, SDL_Event event) {
+void driver_send(WindowDriver *driver, SDL_Event event) {
     assert_int_equal(SDL_PushEvent(&event), 1);
     catch_up(driver);
 }
 
-void driver_chord(Driver *driver, SDL_Keymod held, SDL_Keycode key) {
+void driver_chord(WindowDriver *driver, SDL_Keymod held, SDL_Keycode key) {
     driver_send(driver, (SDL_Event){.key = {.type = SDL_KEYDOWN,
                                             .keysym = {.sym = key, .mod = (Uint16)held}}});
 }
 
-void driver_key(Driver *driver, SDL_Keycode key) {
+void driver_key(WindowDriver *driver, SDL_Keycode key) {
     driver_chord(driver, KMOD_NONE, key);
 }
 
 /* The system sends a key and then its text. One key for all of it is enough, and quicker. */
-void driver_type(Driver *driver, const char *text) {
+void driver_type(WindowDriver *driver, const char *text) {
     driver_key(driver, SDLK_LSHIFT);
     for (; *text; text++) {
         SDL_PushEvent(&(SDL_Event){.text = {.type = SDL_TEXTINPUT, .text = {*text}}});
@@ -59,12 +59,12 @@ void driver_type(Driver *driver, const char *text) {
     catch_up(driver);
 }
 
-void driver_drop(Driver *driver, const char *path) {
+void driver_drop(WindowDriver *driver, const char *path) {
     driver_send(driver, (SDL_Event){.drop = {.type = SDL_DROPFILE, .file = SDL_strdup(path)}});
-} /* NOLINT(clang-analyzer-unix.Malloc): the shell frees it, as it does the system's */
+} /* NOLINT(clang-analyzer-unix.Malloc): the window frees it, as it does the system's */
 
-void driver_resize(Driver *driver, int width, int height) {
-    SDL_SetWindowSize(driver->shell.window, width, height);
+void driver_resize(WindowDriver *driver, int width, int height) {
+    SDL_SetWindowSize(driver->window.sdl_window, width, height);
     catch_up(driver);
 }
 
@@ -72,7 +72,7 @@ static bool begins(const char *text, const char *start) {
     return text && strncmp(text, start, strlen(start)) == 0;
 }
 
-const Region *driver_find(const Driver *driver, const char *label) {
+const Region *driver_find(const WindowDriver *driver, const char *label) {
     const Ui *ui = &driver->app->ui;
     const Region *near = NULL;
     for (uint32_t i = ui->regions.count; i > 0; i--) {
@@ -90,21 +90,21 @@ const Region *driver_find(const Driver *driver, const char *label) {
     return near;
 }
 
-static const char *all_shown(const Driver *driver, Text *out) {
+static const char *all_shown(const WindowDriver *driver, Text *out) {
     ARRAY_EACH (const char *, text, &driver->app->ui.shown) {
         text_add(out, *text);
     }
     return text_string(out);
 }
 
-static void fail_showing(const Driver *driver, const char *complaint, const char *words) {
+static void fail_showing(const WindowDriver *driver, const char *error, const char *words) {
     ARRAY_EACH (const char *, text, &driver->app->ui.shown) {
         print_message("[%s] ", *text);
     }
-    fail_msg("%s \"%s\"", complaint, words);
+    fail_msg("%s \"%s\"", error, words);
 }
 
-static const Region *require(const Driver *driver, const char *label) {
+static const Region *require(const WindowDriver *driver, const char *label) {
     const Region *region = driver_find(driver, label);
     if (!region) {
         fail_showing(driver, "there is no control", label);
@@ -121,7 +121,7 @@ static void move_to(SDL_Point point) {
     SDL_PushEvent(&(SDL_Event){.motion = {.type = SDL_MOUSEMOTION, .x = point.x, .y = point.y}});
 }
 
-SDL_Point driver_centre(Driver *driver, const char *label) {
+SDL_Point driver_centre(WindowDriver *driver, const char *label) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         const Region *region = require(driver, label);
         if (!SDL_RectEmpty(&region->visible) || region->scroll == NO_SCROLL) {
@@ -146,7 +146,7 @@ static void use_button(Uint32 type, SDL_Point point) {
                                           .y = point.y}});
 }
 
-void driver_drag(Driver *driver, SDL_Point from, SDL_Point to) {
+void driver_drag(WindowDriver *driver, SDL_Point from, SDL_Point to) {
     move_to(from);
     use_button(SDL_MOUSEBUTTONDOWN, from);
     move_to(to);
@@ -154,15 +154,15 @@ void driver_drag(Driver *driver, SDL_Point from, SDL_Point to) {
     catch_up(driver);
 }
 
-void driver_click_at(Driver *driver, SDL_Point point) {
+void driver_click_at(WindowDriver *driver, SDL_Point point) {
     driver_drag(driver, point, point);
 }
 
-void driver_click(Driver *driver, const char *label) {
+void driver_click(WindowDriver *driver, const char *label) {
     driver_click_at(driver, driver_centre(driver, label));
 }
 
-void driver_focus(Driver *driver, const char *label) {
+void driver_focus(WindowDriver *driver, const char *label) {
     for (int tries = 0; tries < MOST_TRIES; tries++) {
         if (action_equal(driver->app->ui.focused, require(driver, label)->action)) {
             return;
@@ -172,46 +172,46 @@ void driver_focus(Driver *driver, const char *label) {
     fail_msg("Tab never reaches \"%s\"", label);
 }
 
-void driver_pass(Driver *driver, double wall_s) {
-    shell_frame(&driver->shell, wall_s);
+void driver_pass(WindowDriver *driver, double wall_s) {
+    app_window_frame(&driver->window, wall_s);
     catch_up(driver);
 }
 
-void driver_wait(Driver *driver) {
+void driver_wait(WindowDriver *driver) {
     for (int frames = 0; app_busy(driver->app); frames++) {
         assert_true(frames < MOST_FRAMES);
         driver_pass(driver, 4);
     }
 }
 
-bool driver_shows(const Driver *driver, const char *words) {
+bool driver_shows(const WindowDriver *driver, const char *words) {
     Text shown = {0};
     const bool found = strstr(all_shown(driver, &shown), words);
     array_free(&shown);
     return found;
 }
 
-void assert_shows(const Driver *driver, const char *words) {
+void assert_shows(const WindowDriver *driver, const char *words) {
     if (!driver_shows(driver, words)) {
         fail_showing(driver, "the window does not show", words);
     }
 }
 
-void assert_hides(const Driver *driver, const char *words) {
+void assert_hides(const WindowDriver *driver, const char *words) {
     if (driver_shows(driver, words)) {
         fail_showing(driver, "the window shows", words);
     }
 }
 
-uint64_t driver_picture(Driver *driver) {
+uint64_t driver_pixel_hash(WindowDriver *driver) {
     driver_send(driver,
                 (SDL_Event){.window = {.type = SDL_WINDOWEVENT, .event = SDL_WINDOWEVENT_LEAVE}});
-    const SDL_Surface *surface = SDL_GetWindowSurface(driver->shell.window);
+    const SDL_Surface *surface = SDL_GetWindowSurface(driver->window.sdl_window);
     return hash_bytes(0, surface->pixels, (size_t)surface->pitch * (size_t)surface->h);
 }
 
-double driver_metric(const Driver *driver, const char *path) {
-    const World *world = theatre_world(&driver->app->theatre);
+double driver_metric(const WindowDriver *driver, const char *path) {
+    const World *world = playback_world(&app_session(driver->app)->playback);
     Arena arena = {0};
     Problems problems = {0};
     Metric metric;
@@ -223,6 +223,6 @@ double driver_metric(const Driver *driver, const char *path) {
     return value;
 }
 
-Micros driver_now_us(const Driver *driver) {
-    return playhead_now_us(&driver->app->theatre.playhead);
+Micros driver_now_us(const WindowDriver *driver) {
+    return playhead_now_us(&app_session(driver->app)->playback.playhead);
 }

@@ -3,12 +3,12 @@
 
 static const char LESSON[] = SOURCE_DIR "/tests/window/lesson.json";
 
-static void go_on(Driver *driver) {
+static void go_on(WindowDriver *driver) {
     driver_key(driver, SDLK_RETURN);
     driver_wait(driver);
 }
 
-static void watch_first_page(Driver *driver) {
+static void watch_first_page(WindowDriver *driver) {
     assert_shows(driver, "Three orders");
     assert_hides(driver, "Two are stuck");
     go_on(driver);
@@ -17,7 +17,7 @@ static void watch_first_page(Driver *driver) {
     go_on(driver);
 }
 
-static void predict_wrongly(Driver *driver) {
+static void predict_wrongly(WindowDriver *driver) {
     const Micros start_us = driver_now_us(driver);
     go_on(driver);
     driver_key(driver, SDLK_END);
@@ -33,7 +33,7 @@ static void predict_wrongly(Driver *driver) {
     go_on(driver);
 }
 
-static void predict_a_number(Driver *driver) {
+static void predict_a_number(WindowDriver *driver) {
     driver_type(driver, "37");
     driver_key(driver, SDLK_BACKSPACE);
     driver_click(driver, "9");
@@ -44,14 +44,14 @@ static void predict_a_number(Driver *driver) {
     go_on(driver);
 }
 
-static void click_the_thing(Driver *driver) {
+static void click_the_thing(WindowDriver *driver) {
     driver_click(driver, "orders");
     go_on(driver);
     assert_shows(driver, "Right");
     go_on(driver);
 }
 
-static void solve_the_challenge(Driver *driver) {
+static void solve_the_challenge(WindowDriver *driver) {
     driver_click(driver, "ack");
     driver_click(driver, "Move up");
     driver_click(driver, "Try to break it");
@@ -72,7 +72,7 @@ static void solve_the_challenge(Driver *driver) {
 
 TEST(takes_a_lesson_and_remembers_it) {
     const char *data = scratch_path("data");
-    Driver driver = driver_open(data, 1024, 640);
+    WindowDriver driver = driver_open(data, 1024, 640);
     driver_drop(&driver, LESSON);
     watch_first_page(&driver);
     predict_wrongly(&driver);
@@ -92,16 +92,16 @@ TEST(takes_a_lesson_and_remembers_it) {
     driver_close(&driver);
 }
 
-static void judge(Driver *driver) {
+static void judge(WindowDriver *driver) {
     driver_click(driver, "Try to break it");
-    while (study_view(driver->app)->phase == PHASE_JUDGING) {
+    while (app_session(driver->app)->playback.player_view->phase == PHASE_JUDGING) {
         driver_pass(driver, 0);
     }
-    assert_int_equal(driver->app->theatre.playhead.motion, MOTION_PLAYING);
+    assert_int_equal(app_session(driver->app)->playback.playhead.motion, MOTION_PLAYING);
 }
 
 TEST(a_verdict_waits_for_the_end_of_its_replay) {
-    Driver driver = driver_with(LESSON);
+    WindowDriver driver = driver_with(LESSON);
     driver_click(&driver, "5. A fix");
     driver_click(&driver, "ack");
     driver_click(&driver, "Move up");

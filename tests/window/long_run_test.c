@@ -3,32 +3,32 @@
 #include <string.h>
 
 #include "platform/file.h"
-#include "window/sandbox_state.h"
-#include "window/tinker.h"
+#include "window/editor/background_work.h"
+#include "window/sandbox_helpers.h"
 
 #define LONG_LESSON "tests/window/long.json"
 #define OLD_ANSWER "{\"publishers.shop.published\": 1}, \"right\""
 #define NEW_ANSWER "{\"publishers.shop.published\": 3}, \"right\""
 
-static Phase phase_of(const Driver *driver) {
-    return study_view(driver->app)->phase;
+static Phase phase_of(const WindowDriver *driver) {
+    return app_session(driver->app)->playback.player_view->phase;
 }
 
-/* As a frame that has time to spare, it draws only after many slices. */
-static void work_while(Driver *driver, bool (*goes_on)(const App *)) {
+/* Like a frame with time to spare, it does many ticks of work before it draws. */
+static void work_while(WindowDriver *driver, bool (*goes_on)(const App *)) {
     while (goes_on(driver->app)) {
         app_tick(driver->app, 0);
     }
-    driver->shell.stale = true;
+    driver->window.stale = true;
     driver_pass(driver, 0);
 }
 
 static bool is_preparing(const App *app) {
-    return study_view(app)->phase == PHASE_PREPARING;
+    return shown_session(app)->playback.player_view->phase == PHASE_PREPARING;
 }
 
-static bool is_tying(const App *app) {
-    return document_tying(&desk_of(app)->document);
+static bool is_updating_answers(const App *app) {
+    return document_tying(&app->editor->document);
 }
 
 static bool is_waiting(const App *app) {
@@ -36,13 +36,13 @@ static bool is_waiting(const App *app) {
 }
 
 TEST(a_page_far_into_the_run_is_prepared_in_slices) {
-    Driver driver = driver_with(LONG_LESSON);
+    WindowDriver driver = driver_with(LONG_LESSON);
     driver_click(&driver, "3. Later");
     assert_int_equal(phase_of(&driver), PHASE_PREPARING);
     assert_shows(&driver, "Running up to this page");
     driver_key(&driver, SDLK_RETURN);
     driver_key(&driver, SDLK_s);
-    assert_null(driver.app->sandbox);
+    assert_null(driver.app->editor);
     work_while(&driver, is_preparing);
     assert_int_equal(phase_of(&driver), PHASE_READY);
     assert_int_equal(driver_now_us(&driver), 180 * SECOND);
@@ -53,12 +53,12 @@ TEST(a_page_far_into_the_run_is_prepared_in_slices) {
 }
 
 TEST(a_challenge_stays_editable_while_an_attempt_is_prepared) {
-    Driver driver = driver_with(LONG_LESSON);
+    WindowDriver driver = driver_with(LONG_LESSON);
     driver_click(&driver, "4. Mend");
     work_while(&driver, is_preparing);
     CLICK(&driver, "two", "one", "two");
     assert_int_equal(phase_of(&driver), PHASE_PREPARING);
-    assert_false(study_view(driver.app)->can_go_on);
+    assert_false(app_session(driver.app)->playback.player_view->can_go_on);
     work_while(&driver, is_preparing);
     driver_click(&driver, "Try it");
     driver_key(&driver, SDLK_END);
@@ -67,7 +67,7 @@ TEST(a_challenge_stays_editable_while_an_attempt_is_prepared) {
     driver_close(&driver);
 }
 
-static void rewrite(Driver *driver, const char *path, const char *old, const char *new) {
+static void rewrite(WindowDriver *driver, const char *path, const char *old, const char *new) {
     Text text = {0};
     const char *before = file_text(path);
     const char *found = strstr(before, old);
@@ -75,12 +75,12 @@ static void rewrite(Driver *driver, const char *path, const char *old, const cha
     text_format(&text, "%.*s%s%s", (int)(found - before), before, new, found + strlen(old));
     assert_true(file_replace(path, text.items, text.count, NULL));
     array_free(&text);
-    assert_true(study_reload(driver->app));
+    assert_true(app_reload_file(driver->app));
 }
 
 TEST(reloads_in_quick_succession_keep_the_moment_and_are_checked_afterwards) {
     const char *path = scratch_file("reloaded.json", file_text(LONG_LESSON));
-    Driver driver = driver_with(path);
+    WindowDriver driver = driver_with(path);
     driver_click(&driver, "3. Later");
     work_while(&driver, is_preparing);
     run_to(&driver, "200s");
@@ -93,12 +93,12 @@ TEST(reloads_in_quick_succession_keep_the_moment_and_are_checked_afterwards) {
     driver_close(&driver);
 }
 
-static Driver edited(const char *path) {
-    Driver driver = driver_open(NULL, 1440, 900);
-    sandbox_open_path(driver.app, path);
+static WindowDriver edited(const char *path) {
+    WindowDriver driver = driver_open(NULL, 1440, 900);
+    app_edit_path(driver.app, path);
     driver_key(&driver, SDLK_HOME);
     CLICK(&driver, "Edit shop", "count", "Type a value");
-    answer(&driver, "3");
+    answer_prompt(&driver, "3");
     assert_setting(&driver, "publishers.shop.count", "3");
     assert_shows(&driver, "Updating the recorded answers");
     return driver;
@@ -106,11 +106,11 @@ static Driver edited(const char *path) {
 
 TEST(a_save_is_written_at_once_and_again_with_its_answers_and_then_checked) {
     const char *path = scratch_file("saved.json", file_text(LONG_LESSON));
-    Driver driver = edited(path);
+    WindowDriver driver = edited(path);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     assert_contains(file_text(path), "\"count\": 3");
     assert_contains(file_text(path), OLD_ANSWER);
-    work_while(&driver, is_tying);
+    work_while(&driver, is_updating_answers);
     assert_contains(file_text(path), NEW_ANSWER);
     assert_shows(&driver, "Running acklab check");
     assert_hides(&driver, "unsaved");
@@ -122,7 +122,7 @@ TEST(a_save_is_written_at_once_and_again_with_its_answers_and_then_checked) {
 
 TEST(quitting_waits_for_the_saved_answers) {
     const char *path = scratch_file("quit.json", file_text(LONG_LESSON));
-    Driver driver = edited(path);
+    WindowDriver driver = edited(path);
     driver_send(&driver, (SDL_Event){.type = SDL_QUIT});
     driver_click(&driver, "Save");
     assert_shows(&driver, "Finishing the save");
@@ -135,12 +135,12 @@ TEST(quitting_waits_for_the_saved_answers) {
 
 TEST(an_edit_after_a_save_stays_out_of_the_file_and_both_get_their_answers) {
     const char *path = scratch_file("twice.json", file_text(LONG_LESSON));
-    Driver driver = edited(path);
+    WindowDriver driver = edited(path);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     CLICK(&driver, "count", "Type a value");
-    answer(&driver, "2");
-    assert_true(desk_of(driver.app)->document.saved_loose);
-    work_while(&driver, is_tying);
+    answer_prompt(&driver, "2");
+    assert_true(driver.app->editor->document.saved_loose);
+    work_while(&driver, is_updating_answers);
     assert_contains(file_text(path), NEW_ANSWER);
     assert_shows(&driver, "unsaved");
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
@@ -150,7 +150,7 @@ TEST(an_edit_after_a_save_stays_out_of_the_file_and_both_get_their_answers) {
 
 TEST(answers_do_not_overwrite_what_another_program_has_written_since) {
     const char *path = scratch_file("raced.json", file_text(LONG_LESSON));
-    Driver driver = edited(path);
+    WindowDriver driver = edited(path);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     driver_send(&driver, (SDL_Event){.type = SDL_QUIT});
     assert_true(file_replace(path, "theirs", 6, NULL));
@@ -164,7 +164,7 @@ TEST(answers_do_not_overwrite_what_another_program_has_written_since) {
 TEST(a_save_under_another_name_first_finishes_the_last) {
     const char *first = scratch_file("first.json", file_text(LONG_LESSON));
     const char *second = scratch_path("second.json");
-    Driver driver = edited(first);
+    WindowDriver driver = edited(first);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     save_as(&driver, second);
     assert_false(is_waiting(driver.app));
@@ -174,27 +174,27 @@ TEST(a_save_under_another_name_first_finishes_the_last) {
 }
 
 TEST(trying_and_recording_wait_for_their_runs) {
-    Driver driver = edited(scratch_file("tried.json", file_text(LONG_LESSON)));
+    WindowDriver driver = edited(scratch_file("tried.json", file_text(LONG_LESSON)));
     CLICK(&driver, "All", "Lesson", "Try the lesson");
     assert_shows(&driver, "One moment");
     work_while(&driver, is_waiting);
-    assert_false(sandbox_shows(driver.app));
+    assert_false(shows_sandbox(&driver));
     driver_click(&driver, "2. Predict");
     work_while(&driver, is_preparing);
     assert_non_null(driver_find(&driver, "3"));
 
     CLICK(&driver, "Sandbox", "Add a page up to here", "Cancel");
-    assert_null(desk_of(driver.app)->recording.lesson);
-    assert_int_equal(json_count(list_get(desk_json(driver.app), LIST_PAGES)), 4);
+    assert_null(driver.app->editor->new_page.lesson);
+    assert_int_equal(json_count(list_get(editor_json(driver.app->editor), LIST_PAGES)), 4);
     driver_click(&driver, "Add a page up to here");
     work_while(&driver, is_waiting);
-    assert_int_equal(json_count(list_get(desk_json(driver.app), LIST_PAGES)), 5);
+    assert_int_equal(json_count(list_get(editor_json(driver.app->editor), LIST_PAGES)), 5);
     driver_close(&driver);
 }
 
 TEST(a_reload_while_a_page_gets_ready_opens_it_at_its_start) {
     const char *path = scratch_file("early.json", file_text(LONG_LESSON));
-    Driver driver = driver_with(path);
+    WindowDriver driver = driver_with(path);
     driver_click(&driver, "3. Later");
     assert_int_equal(phase_of(&driver), PHASE_PREPARING);
     rewrite(&driver, path, "Later", "Much later");
@@ -205,11 +205,11 @@ TEST(a_reload_while_a_page_gets_ready_opens_it_at_its_start) {
 }
 
 TEST(a_dropped_file_ends_the_wait_for_a_recording) {
-    Driver driver = edited(scratch_file("dropped.json", file_text(LONG_LESSON)));
+    WindowDriver driver = edited(scratch_file("dropped.json", file_text(LONG_LESSON)));
     CLICK(&driver, "All", "Lesson", "Add a page up to here");
     assert_shows(&driver, "One moment");
     app_open_path(driver.app, LONG_LESSON);
-    assert_null(desk_of(driver.app)->recording.lesson);
+    assert_null(driver.app->editor->new_page.lesson);
     driver_close(&driver);
 }
 

@@ -1,6 +1,6 @@
 /* "Try to break it". */
-#include "window/sandbox_state.h"
-#include "window/tinker.h"
+#include "window/editor/background_work.h"
+#include "window/sandbox_helpers.h"
 
 #define WORKER(handler)                                                                            \
     "\"queues\": [{\"name\": \"jobs\"}], \"consumers\": [{\"name\": \"worker\", \"queue\": "       \
@@ -19,15 +19,15 @@ static const char AT_LEAST_ONCE[] =
 static const char SHORT_RUN[] = "{\"format\": 1, \"search\": {\"targets\": [\"worker\"]},"
                                 "\"scenario\": {\"duration\": \"1s\"," WORKER(CHARGE) SHOP(2) "}}";
 
-static Driver searched(const char *lesson) {
-    Driver driver = driver_with(scratch_file("break.json", lesson));
+static WindowDriver searched(const char *lesson) {
+    WindowDriver driver = driver_with(scratch_file("break.json", lesson));
     driver_click(&driver, "Try to break it");
     driver_wait(&driver);
     return driver;
 }
 
-static const char *result_of(const Driver *driver, const char *label) {
-    ARRAY_EACH (const BreakRow, row, &desk_of(driver->app)->attempt.rows) {
+static const char *result_of(const WindowDriver *driver, const char *label) {
+    ARRAY_EACH (const BreakRow, row, &driver->app->editor->search.rows) {
         if (strcmp(row->summary.label, label) == 0) {
             assert_shows(driver, label);
             assert_shows(driver, row->summary.result);
@@ -38,7 +38,7 @@ static const char *result_of(const Driver *driver, const char *label) {
 }
 
 TEST(the_default_sandbox_is_searched_by_keyboard_alone) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     driver_chord(&driver, KMOD_SHIFT, SDLK_b);
     driver_wait(&driver);
     assert_shows(&driver, "Fails in");
@@ -55,7 +55,7 @@ TEST(the_default_sandbox_is_searched_by_keyboard_alone) {
 }
 
 TEST(a_failing_run_goes_on_the_stage_and_one_undo_takes_it_back) {
-    Driver driver = searched(SHORT_RUN);
+    WindowDriver driver = searched(SHORT_RUN);
     CLICK(&driver, "Lost connection", "Client crash");
     assert_setting(&driver, "faults.1.do", "\"crash\"");
     assert_setting(&driver, "faults.2.do", "");
@@ -63,13 +63,13 @@ TEST(a_failing_run_goes_on_the_stage_and_one_undo_takes_it_back) {
     assert_true(driver_now_us(&driver) > 2 * SECOND);
     assert_shows(&driver, "is on the stage");
     CLICK(&driver, "Undo");
-    assert_false(document_edited(&desk_of(driver.app)->document));
+    assert_false(document_edited(&driver.app->editor->document));
     assert_string_equal(result_of(&driver, "Client crash"), "twice");
     driver_close(&driver);
 }
 
 TEST(the_next_search_leaves_out_the_fault_that_was_watched) {
-    Driver driver = searched(SHORT_RUN);
+    WindowDriver driver = searched(SHORT_RUN);
     CLICK(&driver, "Client crash", "Build", "Edit worker", "prefetch", "5", "Try to break it");
     assert_setting(&driver, "faults", "");
     assert_setting(&driver, "duration", "\"1s\"");
@@ -78,10 +78,10 @@ TEST(the_next_search_leaves_out_the_fault_that_was_watched) {
 }
 
 TEST(it_uses_the_files_goal_and_plan_and_an_edit_hides_the_result) {
-    Driver driver = searched(AT_LEAST_ONCE);
+    WindowDriver driver = searched(AT_LEAST_ONCE);
     assert_shows(&driver, "Holds in");
     assert_string_equal(result_of(&driver, "Client crash"), "ok");
-    assert_int_equal(desk_of(driver.app)->attempt.rows.count, 1);
+    assert_int_equal(driver.app->editor->search.rows.count, 1);
     CLICK(&driver, "Build", "seed", "5", "Search");
     assert_shows(&driver, "no longer applies");
     assert_hides(&driver, "Holds in");
@@ -92,20 +92,20 @@ TEST(it_uses_the_files_goal_and_plan_and_an_edit_hides_the_result) {
 }
 
 TEST(a_long_search_shows_progress_and_stops_on_cancel_or_an_edit) {
-    Driver driver = driver_with(scratch_file(
+    WindowDriver driver = driver_with(scratch_file(
         "long.json", "{\"format\": 1, \"scenario\": {" WORKER(CHARGE) SHOP(2000) "}}"));
     CLICK(&driver, "Try to break it");
     assert_shows(&driver, "Searching:");
     CLICK(&driver, "Cancel");
-    assert_false(sandbox_working(driver.app));
+    assert_false(editor_working(driver.app->editor));
     CLICK(&driver, "Try to break it", "Build", "seed", "5", "Search");
-    assert_false(sandbox_working(driver.app));
+    assert_false(editor_working(driver.app->editor));
     assert_shows(&driver, "no longer applies");
     driver_close(&driver);
 }
 
 TEST(a_scenario_that_fails_by_itself_or_has_no_goal_says_so) {
-    Driver driver = searched("{\"format\": 1, \"scenario\": {" WORKER(
+    WindowDriver driver = searched("{\"format\": 1, \"scenario\": {" WORKER(
         "[\"ack\", \"throw\", {\"effect\": \"charge\"}]") SHOP(2) "}}");
     assert_contains(result_of(&driver, "No fault added"), "lost");
     driver_close(&driver);

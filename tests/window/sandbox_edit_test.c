@@ -1,18 +1,18 @@
 /* Building a scenario in the sandbox. */
-#include "window/tinker.h"
+#include "window/sandbox_helpers.h"
 
 TEST(the_home_screen_opens_a_scenario_that_works) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     assert_hides(&driver, "warning");
     assert_true(final_metric(&driver, "effects.ship.applied") == 20);
     driver_click(&driver, "Course");
-    assert_null(driver.app->sandbox);
+    assert_null(driver.app->editor);
     assert_shows(&driver, "Glossary");
     driver_close(&driver);
 }
 
 TEST(an_edit_runs_again_to_the_same_time_and_can_be_undone) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     run_to(&driver, "4s");
     assert_true(driver_metric(&driver, "queues.orders.unacked") == 2);
     CLICK(&driver, "Edit worker", "prefetch", "100");
@@ -32,7 +32,7 @@ TEST(an_edit_runs_again_to_the_same_time_and_can_be_undone) {
 }
 
 TEST(a_fanout_is_built_by_mouse_alone) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "Add a queue", "All", "Add an exchange", "All", "Add a binding", "All");
     CLICK(&driver, "Add a binding", "destination", "orders", "All");
     CLICK(&driver, "Edit shop", "Default: \"\", the default exchange", "exchange", "All");
@@ -49,17 +49,17 @@ TEST(a_fanout_is_built_by_mouse_alone) {
     driver_close(&driver);
 }
 
-static void press(Driver *driver, const char *label) {
+static void press(WindowDriver *driver, const char *label) {
     driver_focus(driver, label);
     driver_key(driver, SDLK_RETURN);
 }
 
 TEST(the_keyboard_alone_adds_renames_and_changes) {
-    Driver driver = driver_open(NULL, 1024, 640);
+    WindowDriver driver = driver_open(NULL, 1024, 640);
     driver_key(&driver, SDLK_s);
     press(&driver, "Edit orders");
     press(&driver, "name");
-    answer(&driver, "jobs");
+    answer_prompt(&driver, "jobs");
     assert_setting(&driver, "consumers.worker.queue", "\"jobs\"");
     press(&driver, "type");
     driver_key(&driver, SDLK_DOWN);
@@ -75,7 +75,7 @@ TEST(the_keyboard_alone_adds_renames_and_changes) {
 }
 
 TEST(steps_are_added_changed_moved_and_removed) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "Edit worker", "ack", "Move up", "Move up");
     CLICK(&driver, "work 250ms", "work", "100ms", "effect ship", "once", "true");
     CLICK(&driver, "if label: bad", "redelivered", "true", "throw", "Remove the step");
@@ -89,7 +89,7 @@ TEST(steps_are_added_changed_moved_and_removed) {
 }
 
 TEST(a_card_offers_its_editor_and_stays_selected) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "worker", "Edit");
     assert_null(driver_find(&driver, "concurrency"));
     CLICK(&driver, "More", "concurrency", "2");
@@ -100,12 +100,12 @@ TEST(a_card_offers_its_editor_and_stays_selected) {
 }
 
 TEST(a_refused_edit_changes_nothing_and_says_why) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "latency", "Type a value");
-    answer(&driver, "5");
+    answer_prompt(&driver, "5");
     assert_shows(&driver, "unit");
     assert_setting(&driver, "latency", "\"50ms\"");
-    answer(&driver, " 5 ms ");
+    answer_prompt(&driver, " 5 ms ");
     assert_setting(&driver, "latency", "\"5 ms\"");
 
     CLICK(&driver, "Edit parked", "type", "quorum", "The fields of a queue that", "durable",
@@ -113,14 +113,14 @@ TEST(a_refused_edit_changes_nothing_and_says_why) {
     assert_shows(&driver, "Not changed");
     assert_setting(&driver, "queues.parked.durable", "");
     driver_click(&driver, "name");
-    answer(&driver, "orders");
+    answer_prompt(&driver, "orders");
     assert_int_equal(driver.app->overlay.dialog, DIALOG_PROMPT);
     assert_setting(&driver, "queues.2.name", "\"parked\"");
     driver_close(&driver);
 }
 
 TEST(a_setting_with_no_effect_is_warned_of_on_that_version_only) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "consumer_timeout", "5s", "1 warning");
     assert_shows(&driver, "has no effect");
     CLICK(&driver, "Close", "RabbitMQ 4.3", "RabbitMQ 4.2");
@@ -130,25 +130,25 @@ TEST(a_setting_with_no_effect_is_warned_of_on_that_version_only) {
 }
 
 TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
-    Driver driver = driver_with(scratch_file(
+    WindowDriver driver = driver_with(scratch_file(
         "long.json",
         "{\"format\": 1, \"scenario\": {\"duration\": \"300s\", \"queues\": [{\"name\": "
         "\"jobs\"}], "
         "\"publishers\": [{\"name\": \"app\", \"routing_key\": \"jobs\"}], \"consumers\": "
         "[{\"name\": "
         "\"worker\", \"queue\": \"jobs\", \"handler\": [{\"nack\": {\"requeue\": true}}]}]}}"));
-    Playhead *playhead = &driver.app->theatre.playhead;
+    Playhead *playhead = &app_session(driver.app)->playback.playhead;
     run_to(&driver, "250s");
-    const EventNumber moment = world_events(theatre_world(&driver.app->theatre));
+    const EventNumber moment = world_events(playback_world(&app_session(driver.app)->playback));
 
-    app_act(driver.app, action_of(VERB_SET_VERSION, VERSION_3_13));
+    app_act(driver.app, action_of(ACTION_SET_VERSION, VERSION_3_13));
     assert_int_equal(playhead->motion, MOTION_SEEKING);
-    app_act(driver.app, action_of(VERB_UNDO, -1));
+    app_act(driver.app, action_of(ACTION_UNDO, -1));
     driver_pass(&driver, 0);
     assert_shows(&driver, "Seeking");
     driver_wait(&driver);
     assert_int_equal(driver_now_us(&driver), 250 * SECOND);
-    assert_int_equal(world_events(theatre_world(&driver.app->theatre)), moment);
+    assert_int_equal(world_events(playback_world(&app_session(driver.app)->playback)), moment);
 
     CLICK(&driver, "Break", "Drain");
     assert_shows(&driver, "Seeking");

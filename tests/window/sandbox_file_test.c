@@ -1,7 +1,7 @@
 /* Opening, saving and leaving the sandbox. */
 #include "platform/file.h"
-#include "window/sandbox.h"
-#include "window/tinker.h"
+#include "window/app/open.h"
+#include "window/sandbox_helpers.h"
 
 #define SCENARIO(count)                                                                            \
     "\"scenario\": {\"duration\": \"2s\", \"queues\": [{\"name\": \"jobs\", \"comment\": "         \
@@ -10,21 +10,21 @@
 
 static const char *const BARE = "{\"format\": 1, " SCENARIO(3) "}";
 
-static void let_it_look_at_the_file(Driver *driver) {
-    driver->shell.stale = study_reload(driver->app);
+static void wait_for_file_check(WindowDriver *driver) {
+    driver->window.stale = app_reload_file(driver->app);
     driver_pass(driver, 0);
     driver_wait(driver);
 }
 
 TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
-    Driver driver = driver_with("tests/window/lesson.json");
-    while (study_view(driver.app)->phase != PHASE_ASKING) {
+    WindowDriver driver = driver_with("tests/window/lesson.json");
+    while (app_session(driver.app)->playback.player_view->phase != PHASE_ASKING) {
         driver_key(&driver, SDLK_RETURN);
         driver_wait(&driver);
     }
     driver_click(&driver, "Sandbox");
     assert_shows(&driver, "Answer first");
-    study_do(driver.app, (Command){.kind = DO_REVEAL});
+    session_do(app_session(driver.app), (Command){.kind = DO_REVEAL});
     driver_key(&driver, SDLK_END);
     driver_key(&driver, SDLK_LEFT);
     driver_key(&driver, SDLK_b);
@@ -32,7 +32,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
     driver_key(&driver, SDLK_SPACE);
     driver_key(&driver, SDLK_RIGHT);
     driver_wait(&driver);
-    const uint64_t picture = driver_picture(&driver);
+    const uint64_t picture = driver_pixel_hash(&driver);
     const Micros now_us = driver_now_us(&driver);
     const double events = driver_metric(&driver, "events");
 
@@ -42,17 +42,17 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
     assert_int_equal(driver_now_us(&driver), now_us);
     assert_true(driver_metric(&driver, "events") == events);
     driver_click(&driver, "The lesson");
-    assert_int_equal(driver_picture(&driver), picture);
+    assert_int_equal(driver_pixel_hash(&driver), picture);
     driver_close(&driver);
 }
 
 TEST(what_is_saved_opens_again_by_key_by_drop_and_from_the_menu) {
     const char *path = scratch_path("mine.json");
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "Edit worker", "prefetch", "5");
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     assert_shows(&driver, "my-scenario.json");
-    answer(&driver, scratch_path("mine"));
+    answer_prompt(&driver, scratch_path("mine"));
     assert_hides(&driver, "unsaved");
     CLICK(&driver, "prefetch", "10", "Save");
     assert_contains(file_text(path), "\"prefetch\": 10");
@@ -61,13 +61,13 @@ TEST(what_is_saved_opens_again_by_key_by_drop_and_from_the_menu) {
 
     driver_click(&driver, "Course");
     driver_chord(&driver, KMOD_CTRL, SDLK_o);
-    answer(&driver, scratch_path("absent.json"));
+    answer_prompt(&driver, scratch_path("absent.json"));
     assert_shows(&driver, "no such file");
-    answer(&driver, path);
+    answer_prompt(&driver, path);
     assert_setting(&driver, "consumers.worker.prefetch", "10");
     driver_key(&driver, SDLK_ESCAPE);
     driver_drop(&driver, path);
-    assert_true(sandbox_shows(driver.app));
+    assert_true(shows_sandbox(&driver));
     driver_close(&driver);
 }
 
@@ -77,7 +77,7 @@ TEST(keys_that_it_does_not_edit_survive) {
         "{\"$schema\": \"s\", \"comment\": \"c\", \"format\": 1, " SCENARIO(
             3) ","
                "\"expect\": {\"queues.jobs.ready\": 3}, \"pages\": [{\"title\": \"One\"}]}");
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     driver_drop(&driver, path);
     CLICK(&driver, "seed", "5", "Save");
     const char *const kept[] = {"\"$schema\": \"s\"",
@@ -98,7 +98,7 @@ TEST(keys_that_it_does_not_edit_survive) {
 
 TEST(another_file_is_replaced_only_when_told) {
     const char *path = scratch_file("theirs.json", "precious");
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     save_as(&driver, path);
     assert_shows(&driver, "already exists");
     driver_key(&driver, SDLK_RETURN);
@@ -110,20 +110,20 @@ TEST(another_file_is_replaced_only_when_told) {
 }
 
 TEST(a_failed_save_is_reported_and_does_not_quit) {
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "seed", "5");
     driver_send(&driver, (SDL_Event){.type = SDL_QUIT});
     driver_click(&driver, "Save");
-    answer(&driver, scratch_path("no/such/folder.json"));
+    answer_prompt(&driver, scratch_path("no/such/folder.json"));
     assert_shows(&driver, "Cannot write it: No such file or directory");
     assert_false(driver.app->quitting);
-    answer(&driver, scratch_path("kept.json"));
+    answer_prompt(&driver, scratch_path("kept.json"));
     assert_true(driver.app->quitting);
     assert_contains(file_text(scratch_path("kept.json")), "\"seed\": 5");
     driver_close(&driver);
 }
 
-static void assert_asks_and_cancel(Driver *driver) {
+static void assert_asks_and_cancel(WindowDriver *driver) {
     assert_shows(driver, "Save your work?");
     driver_key(driver, SDLK_ESCAPE);
     assert_false(driver->app->quitting);
@@ -132,7 +132,7 @@ static void assert_asks_and_cancel(Driver *driver) {
 
 TEST(every_way_out_asks_about_unsaved_work) {
     const char *other = scratch_file("other.json", BARE);
-    Driver driver = tinker_open();
+    WindowDriver driver = open_sandbox();
     CLICK(&driver, "seed", "5", "Course");
     assert_asks_and_cancel(&driver);
     driver_key(&driver, SDLK_ESCAPE);
@@ -142,7 +142,7 @@ TEST(every_way_out_asks_about_unsaved_work) {
     driver_drop(&driver, "lessons");
     assert_asks_and_cancel(&driver);
     driver_chord(&driver, KMOD_CTRL, SDLK_o);
-    answer(&driver, other);
+    answer_prompt(&driver, other);
     assert_asks_and_cancel(&driver);
     driver_chord(&driver, KMOD_CTRL, SDLK_q);
     assert_asks_and_cancel(&driver);
@@ -159,18 +159,18 @@ TEST(every_way_out_asks_about_unsaved_work) {
 
 TEST(a_changed_file_reloads_unless_there_are_unsaved_edits) {
     const char *path = scratch_file("live.json", BARE);
-    Driver driver = driver_with(path);
+    WindowDriver driver = driver_with(path);
     run_to(&driver, "1s");
     scratch_file("live.json", "{\"format\": 1, " SCENARIO(14) "}");
-    let_it_look_at_the_file(&driver);
+    wait_for_file_check(&driver);
     assert_true(driver_metric(&driver, "queues.jobs.ready") == 14);
     scratch_file("live.json", "{\"format\": 1,");
-    let_it_look_at_the_file(&driver);
+    wait_for_file_check(&driver);
     assert_shows(&driver, "The file has errors");
 
     CLICK(&driver, "seed", "5");
     scratch_file("live.json", "{\"format\": 1, " SCENARIO(200) "}");
-    let_it_look_at_the_file(&driver);
+    wait_for_file_check(&driver);
     assert_setting(&driver, "publishers.app.count", "14");
     driver_click(&driver, "Save");
     assert_shows(&driver, "has changed since it was opened");
@@ -186,13 +186,13 @@ TEST(an_export_is_imported_with_its_traps_and_without_its_secrets) {
         "\"queues\": [{\"name\": \"jobs\", \"vhost\": \"/\", \"arguments\": "
         "{\"x-dead-letter-exchange\": \"nowhere\"}},"
         "{\"name\": \"tape\", \"vhost\": \"/\", \"arguments\": {\"x-queue-type\": \"stream\"}}]}");
-    Driver driver = driver_with(path);
+    WindowDriver driver = driver_with(path);
     assert_shows(&driver, "nowhere");
     assert_shows(&driver, "tape");
     driver_click(&driver, "Close");
     assert_true(final_metric(&driver, "events") > 10);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
-    answer(&driver, scratch_path("imported.json"));
+    answer_prompt(&driver, scratch_path("imported.json"));
     assert_lacks(file_text(scratch_path("imported.json")), "hush");
     assert_contains(file_text(path), "hush");
     driver_close(&driver);

@@ -1,21 +1,21 @@
 /* Unsaved work outlives its window. Closing a driver is like a signal: it asks nothing. */
 #include "platform/file.h"
-#include "window/sandbox.h"
-#include "window/tinker.h"
+#include "window/app/recovery.h"
+#include "window/sandbox_helpers.h"
 
 static const char MINE[] =
     "{\"format\":1,\"title\":\"Mine\",\n\n\t\"scenario\":{\"queues\":[{\"name\":\"jobs\"}]}}";
 
-static Driver start(const char *data) {
-    Driver driver = driver_open(scratch_path(data), 1024, 640);
-    sandbox_offer_recovery(driver.app);
-    driver_picture(&driver);
+static WindowDriver start(const char *data) {
+    WindowDriver driver = driver_open(scratch_path(data), 1024, 640);
+    app_offer_recovery(driver.app);
+    driver_pixel_hash(&driver);
     return driver;
 }
 
 /* With no path, in the sandbox that the home screen opens. */
-static Driver start_editing(const char *data, const char *path) {
-    Driver driver = driver_open(scratch_path(data), 1024, 640);
+static WindowDriver start_editing(const char *data, const char *path) {
+    WindowDriver driver = driver_open(scratch_path(data), 1024, 640);
     if (path) {
         driver_drop(&driver, path);
     } else {
@@ -26,13 +26,15 @@ static Driver start_editing(const char *data, const char *path) {
 }
 
 static void leave_work(const char *data, const char *path) {
-    Driver driver = start_editing(data, path);
+    WindowDriver driver = start_editing(data, path);
     driver_close(&driver);
 }
 
 /* Copies and their locks. */
-static uint32_t files_in(Driver *driver) {
-    sandbox_flush(driver->app);
+static uint32_t files_in(WindowDriver *driver) {
+    if (driver->app->editor) {
+        autosave_flush(&driver->app->editor->autosave);
+    }
     Arena arena = {0};
     Paths paths;
     folder_list(&arena, path_join(&arena, driver->app->setup.data, "recovery"), &paths, NULL);
@@ -43,7 +45,7 @@ static uint32_t files_in(Driver *driver) {
 TEST(work_is_offered_until_it_is_restored_and_saved) {
     const char *path = scratch_file("offered.json", MINE);
     leave_work("offered", path);
-    Driver driver = start("offered");
+    WindowDriver driver = start("offered");
     assert_shows(&driver, "offered.json");
     driver_key(&driver, SDLK_ESCAPE);
     driver_close(&driver);
@@ -73,10 +75,10 @@ TEST(a_file_that_has_changed_since_is_replaced_only_when_told) {
     leave_work("changed", path);
     static const char NEWER[] = "{\"format\": 1, \"scenario\": {\"seed\": 9}}";
     scratch_file("changed.json", NEWER);
-    Driver driver = start("changed");
+    WindowDriver driver = start("changed");
     assert_shows(&driver, "has changed or gone");
     CLICK(&driver, "Restore");
-    study_reload(driver.app);
+    app_reload_file(driver.app);
     assert_setting(&driver, "seed", "5");
     CLICK(&driver, "Save");
     assert_shows(&driver, "Replace the file?");
@@ -87,7 +89,7 @@ TEST(a_file_that_has_changed_since_is_replaced_only_when_told) {
 }
 
 TEST(discarding_removes_the_copy_unless_the_work_stays_open) {
-    Driver driver = start_editing("discarded", NULL);
+    WindowDriver driver = start_editing("discarded", NULL);
     driver_drop(&driver, scratch_file("broken.json", "{"));
     CLICK(&driver, "Discard", "Close");
     assert_int_equal(files_in(&driver), 2);
@@ -101,7 +103,7 @@ TEST(discarding_removes_the_copy_unless_the_work_stays_open) {
 }
 
 TEST(work_in_a_sandbox_opened_from_a_lesson_is_kept) {
-    Driver driver = driver_open(scratch_path("from-lesson"), 1024, 640);
+    WindowDriver driver = driver_open(scratch_path("from-lesson"), 1024, 640);
     driver_drop(&driver, "tests/window/lesson.json");
     driver_wait(&driver);
     CLICK(&driver, "Sandbox", "seed", "5");
@@ -119,7 +121,7 @@ TEST(every_copy_is_offered_and_a_damaged_one_is_kept) {
     leave_work("several", NULL);
     leave_work("several", scratch_file("several.json", MINE));
     const char *damaged = scratch_file("several/recovery/9.json", "{\"format\": 1, \"less");
-    Driver driver = start("several");
+    WindowDriver driver = start("several");
     assert_shows(&driver, "A damaged copy");
     assert_shows(&driver, "Mine");
     CLICK(&driver, "Restore", "File", "Recover unsaved work…");
@@ -141,7 +143,7 @@ TEST(work_that_another_window_holds_is_not_offered_or_removed) {
     leave_work("shared", NULL);
     Leftovers other = {0};
     leftovers_find(&other, scratch_path("shared"));
-    Driver driver = start("shared");
+    WindowDriver driver = start("shared");
     CLICK(&driver, "Restore");
     Problems problems = {0};
     assert_false(leftover_discard(&other.list.items[0], &problems));
@@ -155,7 +157,7 @@ TEST(work_that_another_window_holds_is_not_offered_or_removed) {
 
 TEST(a_data_folder_that_cannot_be_written_is_reported_once) {
     scratch_file("a-file", "");
-    Driver driver = start_editing("a-file/data", NULL);
+    WindowDriver driver = start_editing("a-file/data", NULL);
     while (app_working(driver.app)) {
         driver_pass(&driver, 0);
     }
@@ -172,7 +174,7 @@ TEST(a_data_folder_that_cannot_be_written_is_reported_once) {
 TEST(a_save_with_no_edit_writes_nothing) {
     const char *path = scratch_file("untouched.json", MINE);
     const uint64_t stamp = file_stamp(path);
-    Driver driver = driver_with(path);
+    WindowDriver driver = driver_with(path);
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     assert_shows(&driver, "no changes to save");
     CLICK(&driver, "seed", "5", "Undo", "Save");

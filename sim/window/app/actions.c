@@ -1,0 +1,144 @@
+/* Passes each action to the part that carries it out, and handles those of the whole window. */
+#include "window/editor/actions.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "window/app/open.h"
+#include "window/app/recovery.h"
+#include "window/common/scroll_area.h"
+#include "window/session/actions.h"
+
+static const uint32_t ZOOMS_PERCENT[] = {75, 90, 100, 110, 125, 150, 175, 200};
+
+static uint32_t zoom_after_steps(uint32_t percent, int64_t steps) {
+    int64_t nearest = 0;
+    while (nearest + 1 < (int64_t)COUNT_OF(ZOOMS_PERCENT) && ZOOMS_PERCENT[nearest] < percent) {
+        nearest++;
+    }
+    const int64_t last = (int64_t)COUNT_OF(ZOOMS_PERCENT) - 1;
+    return steps ? ZOOMS_PERCENT[CLAMP(nearest + steps, 0, last)] : 100;
+}
+
+static bool change_preference(App *app, Action action) {
+    Preferences *preferences = &app->preferences;
+    if (action.verb == ACTION_TOGGLE_THEME) {
+        preferences->light_theme = !preferences->light_theme;
+    } else if (action.verb == ACTION_TOGGLE_REDUCED_MOTION) {
+        preferences->reduced_motion = !preferences->reduced_motion;
+    } else if (action.verb == ACTION_ZOOM) {
+        preferences->zoom_percent = zoom_after_steps(preferences->zoom_percent, action.subject);
+        overlay_notice(&app->overlay, "Zoom %u%%", preferences->zoom_percent);
+    } else if (action.verb == ACTION_SET_LANGUAGE) {
+        SDL_strlcpy(preferences->language, app->languages.list.items[action.subject].id,
+                    sizeof preferences->language);
+    } else {
+        return false;
+    }
+    Problems problems = {0};
+    if (!preferences_save(preferences, app->setup.data, &problems)) {
+        overlay_notice(&app->overlay, "%s", problems_first(&problems));
+    }
+    problems_free(&problems);
+    return true;
+}
+
+static void escape(App *app) {
+    Playback *playback = &app_session(app)->playback;
+    if (overlay_is_open(&app->overlay)) {
+        overlay_close(&app->overlay);
+    } else if (playback_seeking(playback)) {
+        playback->jump.active = false;
+        playhead_pause(&playback->playhead);
+    } else if (playback->selection.kind) {
+        playback->selection = (Selection){0};
+    } else if (app_session(app)->player) {
+        app_act(app, action_of(ACTION_LEAVE_SCREEN, 0));
+    } else {
+        app->full_screen = false;
+    }
+}
+
+static void open_glossary_at(App *app, const char *word) {
+    const Term *term = reference_find_term(&app->reference, word);
+    overlay_open_dialog(&app->overlay, DIALOG_GLOSSARY,
+                        term ? term - app->reference.glossary.items : -1);
+}
+
+static bool act_on_window(App *app, Action action) {
+    switch (action.verb) {
+    case ACTION_ESCAPE:
+        escape(app);
+        break;
+    case ACTION_QUIT:
+        app->quitting = true;
+        break;
+    case ACTION_LEAVE_SCREEN:
+        session_close(app_session(app));
+        break;
+    case ACTION_HOME_TAB:
+        app->home.tab = (HomeTab)action.subject;
+        app->overlay.notice_s = 0;
+        app->ui.scrolls[SCROLL_HOME] = (Scroll){0};
+        break;
+    case ACTION_OPEN_MENU:
+        overlay_open_menu(&app->overlay, action);
+        break;
+    case ACTION_OPEN_DIALOG:
+        overlay_open_dialog(&app->overlay, (DialogKind)action.subject, action.detail);
+        break;
+    case ACTION_DISMISS:
+        overlay_close(&app->overlay);
+        break;
+    case ACTION_LOOK_UP_TERM:
+        open_glossary_at(app, ui_find(&app->ui, action)->label);
+        break;
+    case ACTION_RESET_PROGRESS:
+        overlay_close(&app->overlay);
+        progress_reset(app->progress);
+        break;
+    case ACTION_TOGGLE_FULL_SCREEN:
+        app->full_screen = !app->full_screen;
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+static bool act_on_session(App *app, Action action) {
+    LessonSession *session = app_session(app);
+    const bool recorded = session->playback.purpose == PLAYBACK_PREVIEW;
+    return session->player &&
+           (page_act(session, action) || time_act(session, action) || view_act(session, action) ||
+            inject_fault_act(session, recorded ? editor_json(app->editor) : NULL, action));
+}
+
+static bool dispatch(App *app, Action action) {
+    return (app->editor && editor_act(app->editor, action)) || act_on_window(app, action) ||
+           change_preference(app, action) || open_act(app, action) || recovery_act(app, action) ||
+           act_on_session(app, action);
+}
+
+static void file_chosen(void *context, const char *path) {
+    App *app = context;
+    if (path) {
+        textbox_set(&app->overlay.answer, path);
+    }
+    app_act(app, path ? app->overlay.accept : action_of(ACTION_DISMISS, 0));
+}
+
+void app_act(App *app, Action action) {
+    Overlay *overlay = &app->overlay;
+    if (!action.verb) {
+        return;
+    }
+    if (overlay->menu && action.verb != ACTION_ESCAPE) {
+        overlay_close(overlay);
+    }
+    dispatch(app, action);
+    app_sync_editor(app);
+    const FilePurpose purpose = overlay->file_purpose;
+    if (purpose) {
+        overlay->file_purpose = FILE_NOT_WANTED;
+        file_dialog_open(purpose, overlay_answer(overlay), file_chosen, app);
+    }
+}

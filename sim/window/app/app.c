@@ -1,0 +1,78 @@
+#include "window/app/app.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "platform/process.h"
+#include "window/common/scroll_area.h"
+
+App *app_new(AppSetup setup, Problems *failure) {
+    process_release_large_blocks();
+    App *app = memory_new(sizeof *app);
+    Ui *ui = &app->ui;
+    ui->fonts = fonts_open(ui_format(ui, "%s/assets/fonts", setup.share), failure);
+    if (!ui->fonts) {
+        ui_free(ui);
+        free(app);
+        return NULL;
+    }
+    app->setup = setup;
+    app->progress = progress_open(setup.data);
+    app->overlay.ui = ui;
+    app->lesson = (LessonSession){.ui = ui, .overlay = &app->overlay};
+    app->home = (Home){.progress = app->progress, .reference = &app->reference};
+    home_set_folder(&app->home, ui_format(ui, "%s/lessons", setup.share));
+    Problems problems = {0};
+    app->preferences = preferences_load(setup.data, &problems);
+    languages_load(&app->languages, ui_format(ui, "%s/assets/clients", setup.share), &problems);
+    reference_load(&app->reference, ui_format(ui, "%s/assets/reference.json", setup.share),
+                   &problems);
+    if (problems.errors) {
+        overlay_problems(&app->overlay, "Some of acklab's files cannot be read", &problems);
+    }
+    problems_free(&problems);
+    return app;
+}
+
+void app_open_editor(App *app, Document document, RecoveryFile copy) {
+    Editor *old = app->editor;
+    playhead_halt(&app->lesson.playback.playhead);
+    app->editor = editor_new(old ? &old->preview : &app->lesson, &app->setup.seed, document,
+                             (Autosave){.data = app->setup.data, .file = copy});
+    if (old) {
+        editor_free(old);
+    }
+}
+
+void app_close_editor(App *app) {
+    if (app->editor) {
+        editor_free(app->editor);
+        app->editor = NULL;
+        app->home.loaded = false; /* the editor may have saved a file of the course */
+        scroll_side_panel_to_top(&app->ui);
+    }
+}
+
+void app_free(App *app) {
+    app_close_editor(app);
+    session_close(&app->lesson);
+    home_free(&app->home);
+    leftovers_free(&app->recovery.leftovers);
+    overlay_free(&app->overlay);
+    progress_free(app->progress);
+    reference_free(&app->reference);
+    languages_free(&app->languages);
+    fonts_close(app->ui.fonts);
+    ui_free(&app->ui);
+    free(app);
+}
+
+const Course *app_course(App *app, CourseKind kind) {
+    Problems problems = {0};
+    if (!home_load(&app->home, &problems)) {
+        overlay_notice(&app->overlay, "Cannot read %s: %s", text_string(&app->home.folder),
+                       problems_first(&problems));
+    }
+    problems_free(&problems);
+    return &app->home.courses[kind];
+}

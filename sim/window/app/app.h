@@ -1,0 +1,88 @@
+/* The application: it owns every screen's state, takes events, and draws on any surface. The real
+ * window, `acklab render` and the tests all run this same code. */
+#pragma once
+
+#include "tutor/preferences.h"
+#include "window/editor/editor.h"
+#include "window/home/home.h"
+
+typedef struct {
+    const char *share; /* the folder that holds lessons/ and assets/ */
+    const char *data;  /* where progress and preferences are kept; NULL to keep nothing */
+    uint64_t seed;     /* shuffles the options */
+} AppSetup;
+
+/* The recovery copies that earlier windows have left, and the state of the offer to restore them.
+ */
+typedef struct {
+    Leftovers leftovers;
+    bool offer_due; /* as soon as no other dialog is open */
+    bool failure_reported;
+} RecoveryOffer;
+
+/* It owns everything in it, except the setup's strings. Only the files in app/ see it. */
+typedef struct {
+    AppSetup setup;
+    Ui ui;
+    Overlay overlay;
+    Preferences preferences;
+    Languages languages;
+    Reference reference;
+    Progress *progress;
+
+    /* The last of these three that is open is on the screen. The others wait unchanged. */
+    Home home;
+    LessonSession lesson;
+    Editor *editor; /* NULL unless it is open */
+
+    RecoveryOffer recovery;
+    bool typing; /* the latest key was pressed in the prompt */
+    bool full_screen;
+    bool quitting;
+} App;
+
+/* The caller owns the result. */
+App *app_new(AppSetup setup, Problems *failure);
+void app_free(App *app);
+
+/* The session that is on the screen. At the home screen it has no player. */
+static inline LessonSession *app_session(App *app) {
+    return !app->editor          ? &app->lesson
+           : app->editor->trying ? &app->editor->tryout
+                                 : &app->editor->preview;
+}
+
+static inline const LessonSession *shown_session(const App *app) {
+    return app_session((App *)app);
+}
+
+/* Reads the course folder, if that has not been done. */
+const Course *app_course(App *app, CourseKind kind);
+
+/* Replaces any open editor, without asking, and takes over both arguments. `copy` is zeroed unless
+ * the document was restored from it. */
+void app_open_editor(App *app, Document document, RecoveryFile copy);
+
+/* Goes back to what was open before the editor, without asking. */
+void app_close_editor(App *app);
+
+/* input.c. Pointer positions are in the surface's pixels. */
+void app_event(App *app, const SDL_Event *event);
+
+/* actions.c */
+void app_act(App *app, Action action);
+
+/* tick.c. Lets that much real time pass, and does a part of any long work. */
+void app_tick(App *app, double wall_s);
+
+/* Whether ticks have work to do, even if no time passes. */
+bool app_working(const App *app);
+
+/* Whether ticks still change the picture, or have work to do. */
+bool app_busy(const App *app);
+
+/* Reads the open file again if it has changed. Returns whether to draw again. */
+bool app_reload_file(App *app);
+
+/* frame.c. Computes what the frame shows, and draws it. Returns whether to draw again at once. */
+bool app_draw(App *app, SDL_Surface *surface);

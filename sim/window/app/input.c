@@ -1,0 +1,158 @@
+/* Turns SDL's events into actions. */
+#include <string.h>
+
+#include "window/app/open.h"
+#include "window/common/scroll_area.h"
+#include "window/common/shortcuts.h"
+
+#define ARROW_SCROLL 60.0F
+
+static bool is_enter(SDL_Keycode key) {
+    return key == SDLK_RETURN || key == SDLK_KP_ENTER;
+}
+
+static ScrollArea area_to_scroll(App *app) {
+    if (app->overlay.dialog) {
+        return SCROLL_DIALOG;
+    }
+    if (!app_session(app)->player) {
+        return SCROLL_HOME;
+    }
+    return app_session(app)->playback.selection.kind ? SCROLL_INSPECTOR : SCROLL_PAGE;
+}
+
+static void press_vertical_arrow(App *app, int direction) {
+    if (app->overlay.menu) {
+        ui_focus_step(&app->ui, direction);
+        return;
+    }
+    const int focused = ui_focused_area(&app->ui);
+    ui_scroll_by(&app->ui, focused == NO_SCROLL ? (int)area_to_scroll(app) : focused,
+                 (Point){0, (float)direction * ARROW_SCROLL});
+}
+
+/* Handles the keys that move the focus or press the focused control. */
+static bool handle_focus_key(App *app, SDL_Keysym key) {
+    Ui *ui = &app->ui;
+    if (key.sym == SDLK_TAB) {
+        ui_focus_step(ui, key.mod & KMOD_SHIFT ? -1 : 1);
+    } else if (key.sym == SDLK_UP || key.sym == SDLK_DOWN) {
+        press_vertical_arrow(app, key.sym == SDLK_UP ? -1 : 1);
+    } else if (is_enter(key.sym) && ui->focused.verb) {
+        app_act(app, ui->focused);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+/* A menu or a dialog lets through only the shortcuts for the whole window. */
+static void press_in_overlay(App *app, SDL_Keysym key) {
+    Overlay *overlay = &app->overlay;
+    const Action action = shortcut_action(key);
+    if (overlay->dialog == DIALOG_PROMPT && textbox_key(&overlay->answer, key)) {
+        text_clear(&overlay->error);
+    } else if (is_enter(key.sym)) {
+        app_act(app, overlay->accept.verb ? overlay->accept : action_of(ACTION_DISMISS, 0));
+    } else if (action.verb == ACTION_ESCAPE || action.verb == ACTION_QUIT ||
+               action.verb == ACTION_ZOOM || action.verb == ACTION_TOGGLE_FULL_SCREEN ||
+               action.verb == ACTION_TOGGLE_THEME) {
+        app_act(app, action);
+    }
+}
+
+/* While a number is being typed, the arrows still step; digits and the point are text. */
+static bool edits_number(App *app, SDL_Keysym key) {
+    if (!session_wants_number(app_session(app))) {
+        return false;
+    }
+    if (key.sym == SDLK_BACKSPACE || key.sym == SDLK_DELETE) {
+        session_type_number(app_session(app), "\b");
+    }
+    return key.sym == SDLK_PERIOD || key.sym == SDLK_COMMA ||
+           shortcut_action(key).verb == ACTION_CHOOSE_OPTION;
+}
+
+static void press_key(App *app, const SDL_KeyboardEvent *event) {
+    const SDL_Keysym key = event->keysym;
+    app->ui.pointing = false;
+    app->typing = app->overlay.dialog == DIALOG_PROMPT;
+    /* Holding Enter down must not turn one page after another. */
+    if ((event->repeat && shortcut_action(key).verb == ACTION_GO_ON) ||
+        handle_focus_key(app, key)) {
+        return;
+    }
+    if (overlay_is_open(&app->overlay)) {
+        press_in_overlay(app, key);
+    } else if (!edits_number(app, key)) {
+        app_act(app, shortcut_action(key));
+    }
+}
+
+static void type_text(App *app, const char *text) {
+    if (app->overlay.dialog == DIALOG_PROMPT) {
+        /* The key that opened the prompt also sends its letter. */
+        if (app->typing) {
+            textbox_insert(&app->overlay.answer, text);
+            text_clear(&app->overlay.error);
+        }
+    } else if (strcmp(text, "?") == 0 && !app->overlay.dialog) {
+        app_act(app, action_of(ACTION_OPEN_DIALOG, DIALOG_KEYS));
+    } else if (!overlay_is_open(&app->overlay) && session_wants_number(app_session(app)) &&
+               !text[strspn(text, "0123456789.,")]) {
+        session_type_number(app_session(app), text);
+    }
+}
+
+static void turn_wheel(App *app, const SDL_MouseWheelEvent *wheel) {
+    const SDL_Keymod held = SDL_GetModState();
+    if (held & KMOD_CTRL) {
+        app_act(app, action_of(ACTION_STAGE_ZOOM, wheel->y));
+    } else if (held & KMOD_SHIFT) {
+        ui_wheel(&app->ui, (Point){-wheel->preciseY, 0});
+    } else {
+        ui_wheel(&app->ui, (Point){wheel->preciseX, wheel->preciseY});
+    }
+}
+
+static void use_mouse_button(App *app, const SDL_MouseButtonEvent *button) {
+    Ui *ui = &app->ui;
+    if (button->button != SDL_BUTTON_LEFT) {
+        return;
+    }
+    app->typing = true;
+    ui_pointer_moved(ui, (SDL_Point){button->x, button->y});
+    app_act(app, button->state == SDL_PRESSED ? ui_pointer_pressed(ui) : ui_pointer_released(ui));
+}
+
+void app_event(App *app, const SDL_Event *event) {
+    switch (event->type) {
+    case SDL_QUIT:
+        app_act(app, action_of(ACTION_QUIT, 0));
+        break;
+    case SDL_KEYDOWN:
+        press_key(app, &event->key);
+        break;
+    case SDL_TEXTINPUT:
+        type_text(app, event->text.text);
+        break;
+    case SDL_MOUSEMOTION:
+        app_act(app, ui_pointer_moved(&app->ui, (SDL_Point){event->motion.x, event->motion.y}));
+        break;
+    case SDL_MOUSEBUTTONDOWN:
+    case SDL_MOUSEBUTTONUP:
+        use_mouse_button(app, &event->button);
+        break;
+    case SDL_MOUSEWHEEL:
+        turn_wheel(app, &event->wheel);
+        break;
+    case SDL_DROPFILE:
+        app_open_path(app, event->drop.file);
+        break;
+    case SDL_WINDOWEVENT:
+        app->ui.pointing = app->ui.pointing && event->window.event != SDL_WINDOWEVENT_LEAVE;
+        break;
+    default:
+        break;
+    }
+}

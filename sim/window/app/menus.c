@@ -1,0 +1,67 @@
+#include "window/app/menus.h"
+
+#include "base/memory.h"
+#include "window/common/scroll_area.h"
+#include "window/editor_ui/editor_ui.h"
+#include "window/lesson/lesson_bar.h"
+#include "window/panels/code_panel.h"
+#include "window/playback/fault_choices.h"
+#include "window/session/actions.h"
+
+static void view_menu(Ui *ui, const App *app, MenuItems *items) {
+    const Preferences *preferences = &app->preferences;
+    const MenuItem all[] = {
+        {"Light theme", "Ctrl T", action_of(ACTION_TOGGLE_THEME, 0), preferences->light_theme},
+        {"Reduced motion", NULL, action_of(ACTION_TOGGLE_REDUCED_MOTION, 0),
+         preferences->reduced_motion},
+        {"Full screen", "F11", action_of(ACTION_TOGGLE_FULL_SCREEN, 0), app->full_screen},
+        {"Hide the code and log", "C", action_of(ACTION_TOGGLE_DETAILS, 0),
+         shown_session(app)->playback.details_hidden},
+        {"Keys", "?", action_with(ACTION_OPEN_DIALOG, DIALOG_KEYS, 1), false},
+        {.label = ui_format(ui, "Zoom: %u%%", preferences->zoom_percent)},
+        {"Zoom in", "Ctrl +", action_of(ACTION_ZOOM, 1), false},
+        {"Zoom out", "Ctrl -", action_of(ACTION_ZOOM, -1), false},
+        {"Usual size", "Ctrl 0", action_of(ACTION_ZOOM, 0), false},
+        {"Stage larger", "]", action_of(ACTION_STAGE_ZOOM, 1), false},
+        {"Stage smaller", "[", action_of(ACTION_STAGE_ZOOM, -1), false},
+    };
+    for (size_t i = 0; i < COUNT_OF(all); i++) {
+        array_push(items, all[i]);
+    }
+}
+
+static void add_items(Ui *ui, const App *app, MenuItems *items) {
+    const Playback *playback = &shown_session(app)->playback;
+    switch (app->overlay.menu) {
+    case MENU_VIEW:
+        view_menu(ui, app, items);
+        break;
+    case MENU_VERSION:
+        version_menu(ui, playback->player_view, playback->purpose == PLAYBACK_PREVIEW, items);
+        break;
+    case MENU_SPEED:
+        speed_menu(playback, items);
+        break;
+    case MENU_JUMP:
+        jump_menu(ui, items);
+        break;
+    case MENU_PUBLISH:
+        publish_menu(playback_scenario(playback), items);
+        break;
+    case MENU_BREAK:
+        break_menu(playback_scenario(playback), items);
+        break;
+    case MENU_LANGUAGE:
+        language_menu(&app->languages, playback->code.shown.language, items);
+        break;
+    default:
+        editor_menu(ui, app->editor, items);
+    }
+}
+
+void open_menu_draw(Ui *ui, const App *app, Rect screen) {
+    MenuItems items = {0};
+    add_items(ui, app, &items);
+    menu_draw(ui, screen, app->overlay.anchor, SCROLL_MENU, &items, action_of(ACTION_DISMISS, 0));
+    array_free(&items);
+}

@@ -1,0 +1,253 @@
+#include "window/app/open.h"
+
+#include "window/app/recovery.h"
+#include "window/editor/action_groups.h"
+#include "window/editor/actions.h"
+
+static Sentences keep_sentences(Arena *arena, Sentences sentences) {
+    const char **kept = arena_new(arena, (sentences.count + 1) * sizeof *kept);
+    for (uint32_t i = 0; i < sentences.count; i++) {
+        kept[i] = arena_string(arena, sentences.items[i]);
+    }
+    return (Sentences){kept, sentences.count};
+}
+
+static void open_editor(App *app, const Json *lesson, const char *path) {
+    app_open_editor(app, document_open(lesson, path), (RecoveryFile){0});
+}
+
+void app_open_page(App *app, const Lesson *lesson, uint32_t page) {
+    session_begin(&app->lesson, player_new(lesson, app->progress, page, app->setup.seed++), lesson);
+}
+
+static void open_review(App *app) {
+    Review review = review_make(app->progress, app_course(app, COURSE_LESSONS));
+    if (review.due.count) {
+        session_begin(&app->lesson, player_for_review(&review, app->progress, app->setup.seed++),
+                      NULL);
+    }
+    review_free(&review);
+}
+
+static void open_lesson_file(App *app, const char *path) {
+    Lesson *lesson = lesson_load(path, NULL);
+    if (is_for_editor(lesson)) {
+        app_edit_lesson(app, lesson);
+        lesson_free(lesson);
+    } else if (lesson_usable(lesson)) {
+        app_open_page(app, lesson, progress_standing(app->progress, lesson).next_page);
+        app->lesson.owned = lesson;
+    } else {
+        overlay_problems(&app->overlay, "This lesson cannot be opened", &lesson->problems);
+        lesson_free(lesson);
+    }
+}
+
+static void open_course_lesson(App *app, const Lesson *lesson) {
+    if (lesson) {
+        open_lesson_file(app, lesson->path);
+    }
+}
+
+void app_edit_scenario(App *app, const char *title, const Json *scenario) {
+    Arena arena = {0};
+    open_editor(app, record_bare(&arena, title, scenario), NULL);
+    arena_free(&arena);
+}
+
+void app_edit_copy(App *app, const Lesson *lesson) {
+    Arena arena = {0};
+    const Json copy =
+        json_with(&arena, lesson->json, json_keyed("scenario", *lesson->scenario_json));
+    open_editor(app, &copy, NULL);
+    arena_free(&arena);
+}
+
+static void open_starter_scenario(App *app) {
+    Lesson *lesson =
+        lesson_load(ui_format(&app->ui, "%s/assets/sandbox.json", app->setup.share), NULL);
+    if (lesson_usable(lesson)) {
+        open_editor(app, lesson->json, NULL);
+    } else {
+        overlay_problems(&app->overlay, "Some of acklab's own files cannot be read",
+                         &lesson->problems);
+    }
+    lesson_free(lesson);
+}
+
+/* Opens the editor at the lesson's present moment, if the learner may see what comes next. */
+static bool edit_present_moment(App *app) {
+    const PlayerView *view = app->lesson.playback.player_view;
+    if (view && view->phase == PHASE_PREPARING) {
+        overlay_notice(&app->overlay, "Wait for the page to be ready");
+        return false;
+    }
+    if (!view || !view->runs.count) {
+        open_starter_scenario(app);
+        return app->editor != NULL;
+    }
+    if (view->phase == PHASE_ASKING) {
+        overlay_notice(&app->overlay, "Answer first: the sandbox would give it away");
+        return false;
+    }
+    const Run *run = &view->runs.items[app->lesson.playback.selection.run_index];
+    const Cue position = playback_stop(&app->lesson.playback);
+    Arena arena = {0};
+    const Json *bare = record_bare(&arena, view->lesson->title, run->json);
+    open_editor(app, record_faults(&arena, bare, run), NULL);
+    arena_free(&arena);
+    playhead_seek_moment(&app->editor->preview.playback.playhead, 0, position);
+    return true;
+}
+
+bool is_for_editor(const Lesson *lesson) {
+    return lesson_usable(lesson)
+               ? !json_count(list_get(lesson->json, LIST_PAGES)) && !lesson->cases.count
+               : lesson->json && is_definitions(lesson->json);
+}
+
+static void import_definitions(App *app, const Json *definitions) {
+    Arena scratch = {0};
+    Problems problems = {0};
+    Import made;
+    if (definitions_import(&(Reader){&scratch, &problems, NULL}, definitions, NULL, &made)) {
+        open_editor(app, made.lesson, NULL);
+        Arena *arena = editor_arena(app->editor);
+        app->editor->import =
+            (Import){NULL, arena_string(arena, made.vhost), arena_string(arena, made.summary),
+                     keep_sentences(arena, made.left_out), keep_sentences(arena, made.traps)};
+        overlay_open_dialog(&app->overlay, DIALOG_IMPORT, 0);
+    } else {
+        overlay_problems(&app->overlay, "This export cannot be imported", &problems);
+    }
+    problems_free(&problems);
+    arena_free(&scratch);
+}
+
+void app_edit_lesson(App *app, const Lesson *lesson) {
+    if (lesson_usable(lesson)) {
+        open_editor(app, lesson->json, lesson->path);
+    } else if (is_for_editor(lesson)) {
+        import_definitions(app, lesson->json);
+    } else {
+        overlay_problems(&app->overlay, "This lesson cannot be opened", &lesson->problems);
+    }
+}
+
+static void open_course_folder(App *app, const char *folder) {
+    home_set_folder(&app->home, folder);
+    app_close_editor(app);
+    session_close(&app->lesson);
+}
+
+static void edit_path_now(App *app, const char *path) {
+    overlay_close(&app->overlay);
+    if (path_kind(path) == PATH_FOLDER) {
+        open_course_folder(app, path);
+        return;
+    }
+    Lesson *lesson = lesson_load(path, NULL);
+    app_edit_lesson(app, lesson);
+    lesson_free(lesson);
+}
+
+/* The work is saved or discarded by now, so its recovery copy is removed. If the editor stays open
+ * after all, because the next file cannot be read, the work gets a new copy. */
+static void leave_editor(App *app) {
+    Editor *editor = app->editor;
+    const PendingStep step = editor->pending;
+    editor->pending = (PendingStep){0};
+    autosave_set(&editor->autosave, (UnsavedWork){0});
+    if (step.kind == PENDING_QUIT) {
+        app->quitting = true;
+    } else if (step.kind == PENDING_CLOSE) {
+        app_close_editor(app);
+    } else if (step.kind == PENDING_OPEN) {
+        edit_path_now(app, ui_format(&app->ui, "%s", step.path));
+    } else if (step.kind == PENDING_RESTORE) {
+        app_restore_copy(app, step.path);
+    }
+}
+
+void app_sync_editor(App *app) {
+    if (app->editor && app->editor->pending.may_leave) {
+        leave_editor(app);
+    }
+    if (app->editor && !app->quitting) {
+        editor_sync(app->editor);
+    }
+    app_offer_recovery_if_due(app);
+}
+
+void app_edit_path(App *app, const char *path) {
+    if (app->editor) {
+        editor_ask_to_leave(app->editor, PENDING_OPEN, path);
+        app_sync_editor(app);
+    } else {
+        edit_path_now(app, path);
+    }
+}
+
+void app_open_path(App *app, const char *path) {
+    overlay_close(&app->overlay);
+    if (app->editor || path_kind(path) == PATH_FOLDER) {
+        app_edit_path(app, path);
+    } else {
+        open_lesson_file(app, path);
+    }
+}
+
+static void ask_open(App *app) {
+    overlay_prompt_path(&app->overlay, FILE_TO_OPEN, "Open in the sandbox",
+                        "A lesson file, or a RabbitMQ definitions export.",
+                        nearby_folder(&app->ui.frame, app->editor),
+                        action_of(ACTION_OPEN_TYPED, 0));
+    textbox_key(&app->overlay.answer, (SDL_Keysym){.sym = SDLK_END});
+}
+
+static void open_typed(App *app) {
+    const char *path = file_dialog_typed_path(&app->ui.frame, overlay_answer(&app->overlay));
+    if (path_kind(path) == PATH_FILE) {
+        app_edit_path(app, path);
+    } else {
+        overlay_show_error(&app->overlay, path_kind(path) == PATH_FOLDER
+                                              ? "That is a folder; name a file in it."
+                                              : "There is no such file.");
+    }
+}
+
+/* From a lesson, this opens the editor first. */
+static void toggle_manual(App *app, ClientId client) {
+    const Scenario *scenario = playback_scenario(&app_session(app)->playback);
+    const ConsumerSpec *spec =
+        scenario->instances.items[client_target(scenario, client).first].spec;
+    if (app->editor || edit_present_moment(app)) {
+        editor_set_manual(app->editor, client, spec->client.name, !spec->by_hand);
+    }
+}
+
+bool open_act(App *app, Action action) {
+    const bool at_home = !app_session(app)->player;
+    if (action.verb == ACTION_OPEN_LESSON) {
+        open_course_lesson(
+            app, app_course(app, (CourseKind)action.subject)->lessons.items[action.detail]);
+    } else if (action.verb == ACTION_CONTINUE_COURSE || (action.verb == ACTION_GO_ON && at_home)) {
+        open_course_lesson(app,
+                           progress_next_lesson(app->progress, app_course(app, COURSE_LESSONS)));
+    } else if (action.verb == ACTION_REVIEW) {
+        open_review(app);
+    } else if (action.verb == ACTION_OPEN_EDITOR && !app->editor) {
+        edit_present_moment(app);
+    } else if (action.verb == ACTION_TOGGLE_MANUAL) {
+        toggle_manual(app, (ClientId){(uint32_t)action.subject});
+    } else if (action.verb == ACTION_ASK_OPEN) {
+        ask_open(app);
+    } else if (action.verb == ACTION_OPEN_TYPED) {
+        open_typed(app);
+    } else if (action.verb == ACTION_OPEN_LISTED) {
+        app_edit_path(app, app->editor->file.nearby.items[action.subject]);
+    } else {
+        return false;
+    }
+    return true;
+}

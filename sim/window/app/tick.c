@@ -1,0 +1,49 @@
+/* What happens between frames: time passes, long work goes on, and changed files are read again. */
+#include "base/number.h"
+#include "window/app/open.h"
+#include "window/app/recovery.h"
+#include "window/editor/actions.h"
+#include "window/editor/background_work.h"
+#include "window/session/actions.h"
+
+void app_tick(App *app, double wall_s) {
+    LessonSession *session = app_session(app);
+    app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
+    if (session->player) {
+        session_advance(session, overlay_is_open(&app->overlay) ? 0 : wall_s);
+        if (app->editor) {
+            editor_pause_for_user(app->editor);
+        }
+        session_tick(session);
+    }
+    if (app->editor) {
+        app_poll_autosave(app);
+        editor_work_some(app->editor);
+        if (app->editor->pending.may_leave) {
+            app_sync_editor(app);
+        }
+    }
+    if (!app_session(app)->player) {
+        app_course(app, COURSE_LESSONS); /* so that the home screen can be drawn */
+    }
+}
+
+bool app_working(const App *app) {
+    const LessonSession *session = shown_session(app);
+    return playback_working(&session->playback) || session_working(session) ||
+           (app->editor && editor_working(app->editor));
+}
+
+bool app_busy(const App *app) {
+    return app->overlay.notice_s > 0 || playback_busy(&shown_session(app)->playback) ||
+           app_working(app);
+}
+
+bool app_reload_file(App *app) {
+    if (app->editor) {
+        return editor_reload_file(app->editor);
+    }
+    const bool changed = session_reload_file(&app->lesson);
+    app->home.loaded = app->home.loaded && !changed;
+    return changed;
+}

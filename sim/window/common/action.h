@@ -1,0 +1,153 @@
+/* Everything that a user can do in the window. A click, a key and a test each become an Action
+ * with one of these kinds. The comment beside a kind says what the Action's `subject` is and, after
+ * a semicolon, what its `detail` is. */
+#pragma once
+
+#include "gfx/ui.h"
+
+typedef enum {
+    ACTION_NONE,
+
+    /* The window as a whole: app/actions.c. */
+    ACTION_ESCAPE, /* closes the innermost thing that is open */
+    ACTION_QUIT,
+    ACTION_LEAVE_SCREEN,
+    ACTION_HOME_TAB,     /* a HomeTab */
+    ACTION_OPEN_MENU,    /* a MenuKind; what it is about */
+    ACTION_OPEN_DIALOG,  /* a DialogKind; what it is about */
+    ACTION_DISMISS,      /* the menu or the dialog */
+    ACTION_LOOK_UP_TERM, /* a term of the glossary, by the number of the region that shows it */
+    ACTION_TOGGLE_THEME,
+    ACTION_ZOOM, /* by so many steps; 0 for the usual size */
+    ACTION_TOGGLE_FULL_SCREEN,
+    ACTION_TOGGLE_REDUCED_MOTION,
+    ACTION_RESET_PROGRESS, /* the progress */
+    ACTION_SET_LANGUAGE,   /* its position */
+
+    /* Opening a lesson or a file: app/open.c. */
+    ACTION_OPEN_LESSON, /* a CourseKind; the lesson's position in that course */
+    ACTION_CONTINUE_COURSE,
+    ACTION_REVIEW,
+    ACTION_OPEN_EDITOR,
+    ACTION_TOGGLE_MANUAL, /* the ClientId of the consumer to play by hand, or to give back */
+    ACTION_ASK_OPEN,
+    ACTION_OPEN_TYPED,
+    ACTION_OPEN_LISTED, /* the file's position in the editor's `nearby` files */
+
+    /* Work that an earlier window did not save: app/recovery.c. */
+    ACTION_OFFER_RECOVERY,
+    ACTION_RESTORE_COPY, /* the copy's position in the offer */
+    ACTION_DISCARD_COPY, /* the same */
+
+    /* A lesson's pages: session/page_actions.c. */
+
+    ACTION_GO_ON,
+    ACTION_GO_BACK,
+    ACTION_OPEN_PAGE,     /* from 0 */
+    ACTION_SET_VERSION,   /* a Version */
+    ACTION_CHOOSE_OPTION, /* the option, as shown */
+    ACTION_TYPE_DIGIT,    /* the character, or a backspace */
+    ACTION_SET_CHOICE,    /* the challenge's setting; its choice */
+    ACTION_ADD_STEP,      /* the offered step */
+    ACTION_REMOVE_STEP,   /* its position in the handler */
+    ACTION_MOVE_STEP,     /* its position; its new one */
+    ACTION_DRAG_STEP,     /* the same, by its grip */
+    ACTION_HINT,
+    ACTION_REPLAY_TRIAL, /* the trial */
+    ACTION_UNDO_FAULTS,
+
+    /* Moving through time: session/time_actions.c. */
+    ACTION_PLAY,       /* or pause */
+    ACTION_STEP,       /* 1 or -1 */
+    ACTION_STEP_FRAME, /* 1 or -1 */
+    ACTION_TO_START,
+    ACTION_TO_END,
+    ACTION_DRAG_TIME,        /* the index of the run */
+    ACTION_SEEK_EVENT,       /* the event; its time */
+    ACTION_SET_SPEED,        /* its position in SPEEDS */
+    ACTION_JUMP,             /* a LandmarkKind; 1 or -1 */
+    ACTION_FOLLOW_SELECTION, /* to the selection's next event, or with -1 the one before */
+    ACTION_ASK_UNTIL,
+    ACTION_RUN_UNTIL,
+
+    /* Choosing what to look at: session/view_actions.c. */
+    ACTION_SELECT, /* see select_action */
+    ACTION_DESELECT,
+    ACTION_MAIN_VIEW,  /* a MainView */
+    ACTION_STAGE_ZOOM, /* by so many steps */
+    ACTION_TOGGLE_DETAILS,
+    ACTION_LOG_TAB, /* a LogTab */
+    ACTION_COPY_CODE,
+    ACTION_COPY_MERMAID,
+
+    /* Causing a fault: session/inject_fault.c. */
+    ACTION_INJECT_FAULT, /* a row of FAULT_CHOICES; the ClientId, if it has a target */
+    ACTION_SETTLE,       /* see settle_button */
+    ACTION_ASK_TAG,      /* the ClientId */
+    ACTION_ACK_TAG,      /* the same */
+
+    /* Saving: editor/file_actions.c. Where several controls do the same thing, the subject only
+     * tells them apart. */
+    ACTION_SAVE,
+    ACTION_SAVE_AS,
+    ACTION_SAVE_TYPED,
+    ACTION_REPLACE_FILE, /* the file that is in the way */
+    ACTION_DISCARD,      /* the unsaved work */
+    ACTION_STOP_WAITING, /* for the saved answers to be brought up to date */
+
+    /* Forms: editor/form_actions.c. The subject of the first five is a row of the form. */
+    ACTION_PICK_VALUE, /* the choice, or DEFAULT_CHOICE */
+    ACTION_ASK_VALUE,
+    ACTION_TYPED_VALUE,
+    ACTION_OPEN_STEP,
+    ACTION_APPEND_STEP,    /* a StepKind */
+    ACTION_SHIFT_STEP,     /* -1 moves the open step up, 1 moves it down, and 0 removes it */
+    ACTION_EDITOR_TAB,     /* a EditorTab */
+    ACTION_EDIT_SELECTION, /* 1 to edit it, 0 to inspect it, -1 to switch */
+    ACTION_OPEN_ITEM,      /* a ListKind; its position there */
+    ACTION_ADD_ITEM,       /* a ListKind; for a fault, its FaultKind */
+    ACTION_REMOVE_ITEM,
+    ACTION_EXPAND_LIST, /* a ListKind */
+    ACTION_MORE_FIELDS, /* which of the form's "More" rows */
+    ACTION_UNDO,        /* -1, or 1 to redo */
+    ACTION_SHOW_WARNINGS,
+
+    /* Comparing and sweeping: editor/variation_actions.c. */
+    ACTION_PICK_SETTING, /* its position in the menu */
+    ACTION_VARY_ROW,     /* a row of the form; a EditorTab */
+    ACTION_PICK_SIDE,    /* 0 or 1; the choice */
+    ACTION_ASK_SIDE,     /* 0 or 1 */
+    ACTION_TYPED_SIDE,   /* the same */
+    ACTION_PIN_SCENARIO,
+    ACTION_COMPARE, /* a Comparing */
+    ACTION_ASK_VALUES,
+    ACTION_TYPED_VALUES,
+    ACTION_PLOT_METRIC, /* see editor_picked_metric */
+    ACTION_SWEEP_PREFETCH,
+    ACTION_SWEEP, /* 1 to begin, 0 to end */
+
+    /* "Try to break it": editor/search_actions.c. */
+    ACTION_TOGGLE_SEARCH, /* starts the fault search, or cancels it */
+    ACTION_SHOW_FAILURE,  /* the row of the result */
+
+    /* Recording pages: editor/recording_actions.c. */
+    ACTION_RECORD_PAGE,
+    ACTION_RECORD_QUESTION, /* see editor_picked_metric */
+    ACTION_ASK_METRIC,      /* the ActionKind that takes the metric */
+    ACTION_TRY_LESSON,
+} ActionKind;
+
+/* Special values of a subject or a detail, where the others are positions in a list. */
+enum {
+    DEFAULT_CHOICE = -1,
+    METRIC_TYPED = -1,
+    METRIC_THROUGHPUT = -2,
+};
+
+static inline Action action_of(ActionKind kind, int64_t subject) {
+    return (Action){.verb = (int)kind, .subject = subject};
+}
+
+static inline Action action_with(ActionKind kind, int64_t subject, int64_t detail) {
+    return (Action){(int)kind, subject, detail};
+}

@@ -1,0 +1,10 @@
+/* The bar across the top of every screen. */
+#pragma once
+
+#include "gfx/ui.h"
+
+#define TOP_BAR_HEIGHT 52.0F
+
+/* Cuts the bar off `screen`, and draws the buttons that every screen has. Returns the room that is
+ * left in the bar. */
+Rect top_bar_draw(Ui *ui, Rect *screen);

@@ -1,0 +1,179 @@
+/* Inspecting what has happened: a message's life, one event, and the account of every message. */
+#include "base/number.h"
+#include "explain/fate.h"
+#include "explain/run_diagnosis.h"
+#include "tutor/retell.h"
+#include "window/common/style.h"
+#include "window/inspector/parts.h"
+
+enum {
+    MOST_FATE_GROUPS = 100,
+    MOST_MESSAGES_DIAGNOSED = 2000, /* on each frame */
+};
+
+static void draw_properties(Ui *ui, Rect *column, const Life *life) {
+    const Content *content = life->content;
+    const Delivery *delivery = &life->delivery;
+    if (delivery->delivery_tag) {
+        column_section(ui, column, "Latest delivery");
+        column_fact(ui, column, "delivery tag", count_text(ui, delivery->delivery_tag));
+        column_fact(ui, column, "redelivered", delivery->redelivered ? "true" : "false");
+        if (delivery->delivery_count) {
+            column_fact(ui, column, "x-delivery-count", count_text(ui, delivery->delivery_count));
+        }
+    }
+    if (!content) {
+        return;
+    }
+    column_section(ui, column, "Properties and headers");
+    column_fact(ui, column, "exchange", *content->exchange ? content->exchange : "the default");
+    column_fact(ui, column, "routing key", content->routing_key);
+    column_fact(ui, column, "persistent", content->persistent ? "true" : "false");
+    if (*content->body) {
+        column_fact(ui, column, "label", content->body);
+    }
+    if (content->priority != PRIORITY_UNSET) {
+        column_fact(ui, column, "priority", ui_format(ui, "%d", content->priority));
+    }
+    if (content->expiration) {
+        column_fact(ui, column, "expiration", ui_format(ui, "%s ms", content->expiration));
+    }
+    inspect_table(ui, column, content->headers);
+}
+
+/* Frees the diagnosis. */
+static void draw_causes(Ui *ui, Rect *column, RunDiagnosis diagnosis) {
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
+        column_text(ui, column, (Pen){FACE_REGULAR, 14.5F, ui->palette->harm},
+                    ui_format(ui, "%s", line->text), 8);
+        if (line->advice) {
+            column_text(ui, column, pen_text(ui, 13.5F), line->advice->why, 8);
+            column_text(ui, column, pen_text(ui, 13.5F),
+                        ui_format(ui, "Fix: %s", line->advice->fix), 8);
+            column_text(ui, column, pen_dim(ui, 13),
+                        ui_format(ui, "Lesson: %s", line->advice->lesson), 12);
+        }
+    }
+    run_diagnosis_free(&diagnosis);
+}
+
+void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId message) {
+    const World *world = playback_world(playback);
+    const Life *life = &playback->summary.life;
+    if (message.index >= world_message_count(world)) {
+        column_text(ui, column, pen_dim(ui, 14.5F), "It has not been published yet.", 0);
+        return;
+    }
+    Text fate = {0};
+    const FateGroup group = fate_of_message(world, message);
+    const Tone tone = fate_tell(&fate, world, &group);
+    inspect_title(ui, column, message_text(ui, playback, message));
+    column_text(ui, column, pen_toned(ui, 14.5F, tone), text_for_frame(ui, &fate), 10);
+    draw_causes(ui, column, diagnose_message(world, message));
+    const bool diagram = playback->main_view == VIEW_SEQUENCE;
+    button_flow_add(ui, &(ButtonFlow){.column = column},
+                    &(Button){BUTTON_PILL, "Its sequence diagram", .chosen = diagram,
+                              .action = action_with(ACTION_MAIN_VIEW,
+                                                    diagram ? VIEW_STAGE : VIEW_SEQUENCE, 1)});
+    draw_properties(ui, column, life);
+    column_section(ui, column, "Its life so far");
+    ARRAY_EACH (const LifeEvent, event, &life->events) {
+        inspect_row(ui, column, inspect_link(ui, playback, SELECT_EVENT, event->event),
+                    timestamp_text(ui, event->at_us), event->sentence.tone,
+                    text_string(&event->sentence.what));
+    }
+    if (life->omitted) {
+        column_text(ui, column, pen_dim(ui, 13),
+                    ui_format(ui, "and %s more", count_text(ui, life->omitted)), 0);
+    }
+}
+
+static void describe_event(const Playback *playback, Sentence *sentence,
+                           const LoadedEvent *loaded) {
+    retell_gist(sentence, playback_range(playback)->history, loaded->event,
+                (RecordSlice){loaded->records.items, loaded->records.count});
+}
+
+static void draw_cause(Ui *ui, const Playback *playback, Rect *column, const LoadedEvent *cause) {
+    column_section(ui, column, "Its cause");
+    if (!cause->records.count) {
+        column_text(ui, column, pen_dim(ui, 13.5F),
+                    cause->read ? "No earlier event: the scenario says so." : "Reading the run…",
+                    0);
+        return;
+    }
+    const char *time = timestamp_text(ui, cause->records.items->at_us);
+    Sentence sentence = {0};
+    describe_event(playback, &sentence, cause);
+    inspect_row(ui, column, inspect_link(ui, playback, SELECT_EVENT, cause->event), time,
+                sentence.tone, text_string(&sentence.what));
+    sentence_free(&sentence);
+}
+
+void inspect_event(Ui *ui, const Playback *playback, Rect *column, EventNumber event) {
+    const World *world = playback_world(playback);
+    const InspectedEvent *inspected = &playback->inspected;
+    if (inspected->chosen.event != event || !inspected->chosen.records.count) {
+        inspect_title(ui, column, ui_format(ui, "Event %s", count_text(ui, event)));
+        column_text(ui, column, pen_dim(ui, 13.5F), "Reading the run…", 0);
+        return;
+    }
+    const Record first = inspected->chosen.records.items[0];
+    ButtonFlow flow = {.column = column};
+    inspect_title(
+        ui, column,
+        ui_format(ui, "Event %s, at %s", count_text(ui, event), time_text(ui, first.at_us)));
+    if (event <= world_events(world)) {
+        Sentence sentence = {0};
+        describe_event(playback, &sentence, &inspected->chosen);
+        column_text(ui, column,
+                    (Pen){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
+                    text_string(&sentence.what), 6);
+        column_text(ui, column, pen_text(ui, 14.5F), text_string(&sentence.why), 10);
+        sentence_free(&sentence);
+    }
+    button_flow_add(
+        ui, &flow,
+        &(Button){.label = "Go to this moment",
+                  .action = action_with(ACTION_SEEK_EVENT, (int64_t)event, first.at_us)});
+    if (event > world_events(world)) {
+        return;
+    }
+    if (id_valid(first.message)) {
+        button_flow_add(
+            ui, &flow,
+            &(Button){BUTTON_PILL, message_text(ui, playback, first.message),
+                      .action = inspect_link(ui, playback, SELECT_MESSAGE, first.message.index)});
+    }
+    if (id_valid(first.client)) {
+        button_flow_add(
+            ui, &flow,
+            &(Button){BUTTON_PILL, client_name(world_scenario(world), first.client),
+                      .action = inspect_link(ui, playback, SELECT_CLIENT, first.client.index)});
+    }
+    draw_cause(ui, playback, column, &inspected->cause);
+}
+
+void inspect_ledger(Ui *ui, const Playback *playback, Rect *column) {
+    const World *world = playback_world(playback);
+    const Scenario *scenario = world_scenario(world);
+    inspect_title(ui, column, "What really happened");
+    draw_causes(ui, column, diagnose_effects(world, MOST_MESSAGES_DIAGNOSED));
+    for (uint32_t effect = 0; effect < scenario->effects.count; effect++) {
+        column_section(ui, column, scenario->effects.items[effect]);
+        inspect_metrics(ui, playback, column, SCOPE_EFFECT, effect);
+    }
+    column_section(ui, column, "Every message");
+    Account account = account_for_messages(world);
+    for (uint32_t i = 0; i < MIN(account.count, MOST_FATE_GROUPS); i++) {
+        const FateGroup *group = &account.items[i];
+        Text text = {0};
+        fate_name_messages(&text, world, group);
+        text_add(&text, "\n");
+        const Tone tone = fate_tell(&text, world, group);
+        inspect_row(ui, column,
+                    inspect_link(ui, playback, SELECT_MESSAGE, group->ranges[0].first.index), "",
+                    tone, text_for_frame(ui, &text));
+    }
+    array_free(&account);
+}

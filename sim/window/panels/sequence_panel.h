@@ -1,0 +1,7 @@
+/* Shows the run up to the present as a sequence diagram, of every message or of the selected one.
+ */
+#pragma once
+
+#include "window/playback/playback.h"
+
+void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect);

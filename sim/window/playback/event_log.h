@@ -1,0 +1,29 @@
+/* The latest events that a user can see, as sentences. */
+#pragma once
+
+#include "explain/sentence.h"
+#include "history/history.h"
+
+enum {
+    EVENT_LOG_LINES = 50
+};
+
+typedef struct {
+    EventNumber event;
+    Micros at_us;
+    Sentence sentence;
+} EventLogLine;
+
+/* Zeroed, it is empty and ready for use. It owns its sentences. */
+typedef struct {
+    const History *history; /* what the lines were written for */
+    EventNumber moment;
+    EventNumber after;                   /* only events after this one are listed */
+    EventLogLine lines[EVENT_LOG_LINES]; /* newest first */
+    uint32_t count;
+} EventLog;
+
+/* Brings the lines up to the history's present moment. It costs nothing if that has not changed,
+ * and leaves out the events that would take a replay. */
+void event_log_update(EventLog *event_log, History *history);
+void event_log_free(EventLog *event_log);

@@ -1,0 +1,40 @@
+/* The client code that the code panel shows, and the line that the consumer has reached in it. */
+#pragma once
+
+#include "explain/sentence.h"
+#include "history/history.h"
+#include "tutor/code.h"
+#include "tutor/part.h"
+#include "window/common/selection.h"
+
+/* The step that a consumer ran last, and what came of it. */
+typedef struct {
+    const Step *step;  /* NULL if the consumer is in no handler */
+    bool crashed_here; /* it crashed after that step */
+    Tone tone;
+    const char *note; /* lasts until the next frame begins */
+} HandlerPosition;
+
+/* A consumer's code, and what it was generated from. */
+typedef struct {
+    Code code;
+    const Instance *instance;
+    const Language *language;
+} CodeListing;
+
+/* Zeroed, it is empty and ready for use. It owns its listings. */
+typedef struct {
+    const Languages *languages;
+    CodeListing first; /* the first consumer's code decides the panel's size */
+    CodeListing shown; /* its `instance` is NULL if there is no code to show */
+    ConsumerId consumer;
+    HandlerPosition position;
+} HandlerCode;
+
+/* The selected consumer, or else the one in the spotlight, or else the last to run a step. */
+ConsumerId consumer_to_show(History *history, Selection selection, Parts spotlight);
+
+/* `language_id` is the one in the preferences. */
+void handler_code_update(HandlerCode *code, Arena *frame, History *history, ConsumerId consumer,
+                         const Languages *languages, const char *language_id);
+void handler_code_free(HandlerCode *code);

@@ -1,0 +1,211 @@
+#include "window/playback/playback.h"
+
+#include <math.h>
+
+#include "base/number.h"
+#include "scene/upright.h"
+
+/* The work of one tick, in events. */
+enum {
+    CHART_BUDGET_EVENTS = 20000,
+    SUMMARY_BUDGET_EVENTS = 16000,
+    RATES_BUDGET_EVENTS = 60000, /* more than playback's, so that the rates keep up */
+};
+
+const SpeedChoice SPEEDS[SPEED_COUNT] = {
+    {"Guided", GUIDED}, {"0.001×", 0.001}, {"0.01×", 0.01}, {"0.25×", 0.25},
+    {"1×", 1},          {"4×", 4},         {"60×", 60},     {"600×", 600},
+};
+
+static Reel range_of(const Run *run, bool future_hidden) {
+    const Cue start = {run->start, run->start_us};
+    return (Reel){run->history, start, future_hidden ? start : (Cue){run->end, run->end_us}};
+}
+
+static void forget_runs(Playback *playback) {
+    for (StageScene *scene = playback->scenes; scene < playback->scenes + MOST_REELS; scene++) {
+        stage_scene_free(scene);
+    }
+    event_log_free(&playback->event_log);
+    run_summary_free(&playback->summary);
+    inspected_event_free(&playback->inspected);
+    arena_free(&playback->jump.arena);
+    playback->jump = (JumpSearch){0};
+    handler_code_free(&playback->code);
+    array_free(&playback->rates);
+    playback->charts_filled = false;
+}
+
+static void measure_stages(Playback *playback, const PlayerView *view) {
+    playback->needed_height = 0;
+    playback->upright_room = (Point){0};
+    ARRAY_EACH (const Run, run, &view->runs) {
+        const World *world = history_world(run->history);
+        const Point room = upright_least_room(world);
+        playback->needed_height = fmaxf(playback->needed_height, layout_needed_height(world));
+        playback->upright_room = (Point){fmaxf(playback->upright_room.x, room.x),
+                                         fmaxf(playback->upright_room.y, room.y)};
+    }
+}
+
+static void choose_view(Playback *playback, const PlayerView *view) {
+    if (playback->main_view == VIEW_PLOT ? !view->plot : view->plot && !playback->plot_seen) {
+        playback->main_view = view->plot ? VIEW_PLOT : VIEW_STAGE;
+    }
+    playback->plot_seen = view->plot != NULL;
+    /* An on-call page shows the stage only while the run that answers its question plays. */
+    if (view->on_call) {
+        const bool committed = view->page->question && view->phase == PHASE_WATCHING;
+        playback->main_view = committed ? VIEW_STAGE : VIEW_ON_CALL;
+    }
+}
+
+void playback_sync(Playback *playback, const PlayerView *view) {
+    Reel reels[MOST_REELS] = {0};
+    Micros start_us = 0;
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        reels[i] = range_of(&view->runs.items[i], view->future_hidden);
+        start_us = MAX(start_us, reels[i].start.at_us);
+    }
+    choose_view(playback, view);
+    if (playback->player_view && playback->generation == view->generation) {
+        playhead_recut(&playback->playhead, reels);
+        return;
+    }
+    forget_runs(playback);
+    playhead_load(&playback->playhead, reels, view->runs.count, start_us);
+    playback->generation = view->generation;
+    playback->player_view = view;
+    measure_stages(playback, view);
+}
+
+void playback_clear(Playback *playback) {
+    forget_runs(playback);
+
+    *playback = (Playback){playback->purpose, .playhead.speed = playback->playhead.speed};
+}
+
+const Reel *playback_range(const Playback *playback) {
+    return &playback->playhead.reels[playback->selection.run_index];
+}
+
+const World *playback_world(const Playback *playback) {
+    return history_world(playback_range(playback)->history);
+}
+
+const Scenario *playback_scenario(const Playback *playback) {
+    return world_scenario(playback_world(playback));
+}
+
+Cue playback_stop(Playback *playback) {
+    playhead_halt(&playback->playhead);
+    return (Cue){world_events(playback_world(playback)), playhead_now_us(&playback->playhead)};
+}
+
+const char *playback_limit(const Playback *playback) {
+    const char *limit = NULL;
+    for (uint32_t i = 0; i < playback->playhead.reel_count && !limit; i++) {
+        const History *history = playback->playhead.reels[i].history;
+        limit = history_limit_by(history, world_events(history_world(history)));
+    }
+    return limit;
+}
+
+static bool fill_charts_some(const Playback *playback, const Run *original) {
+    bool done = !original || history_survey_some(original->history, &(Budget){CHART_BUDGET_EVENTS});
+    for (uint32_t i = 0; i < playback->playhead.reel_count; i++) {
+        done = history_survey_some(playback->playhead.reels[i].history,
+                                   &(Budget){CHART_BUDGET_EVENTS}) &&
+               done;
+    }
+    return done;
+}
+
+/* Reading a whole run has a cost, so it is done only for what shows. */
+static bool wants_summary(const Playback *playback) {
+    return playback->main_view == VIEW_SEQUENCE || playback->log_tab == LOG_WORKERS ||
+           playback->main_view == VIEW_ON_CALL || playback->selection.kind == SELECT_MESSAGE ||
+           playback->selection.kind == SELECT_CLIENT;
+}
+
+/* With a budget of 0, it still drops the events that a step back has undone. */
+static bool read_summary_some(Playback *playback, Budget budget) {
+    const Selection selection = playback->selection;
+    const bool single = world_message_count(playback_world(playback)) == 1;
+    const MessageId message = {selection.kind == SELECT_MESSAGE ? (uint32_t)selection.index
+                               : single                         ? 0
+                                                                : NO_INDEX};
+    return run_summary_read_some(&playback->summary, playback_range(playback)->history, message,
+                                 &budget);
+}
+
+/* The jump search, the inspected event, the summary and the charts all replay in the same spare
+ * world of the history, so each waits for those before it. Returns whether what is shown is up to
+ * date. */
+static bool read_history_some(Playback *playback) {
+    const Selection selection = playback->selection;
+    bool done = !playback->jump.active;
+    if (done && selection.kind == SELECT_EVENT) {
+        done = inspected_event_read_some(&playback->inspected, playback_range(playback)->history,
+                                         selection.index);
+    }
+    done = done && !playback_seeking(playback);
+    if (wants_summary(playback)) {
+        done = read_summary_some(playback, (Budget){done ? SUMMARY_BUDGET_EVENTS : 0}) && done;
+    }
+    if (done && !(wants_summary(playback) && playback->playhead.motion == MOTION_PLAYING)) {
+        playback->charts_filled = fill_charts_some(playback, playback->player_view->original);
+    }
+    return done;
+}
+
+static bool wants_rates(const Playback *playback) {
+    return playback->main_view == VIEW_ON_CALL || playback->selection.kind == SELECT_QUEUE;
+}
+
+void playback_update_rates(Playback *playback) {
+    History *history = playback_range(playback)->history;
+    const Micros now_us = playhead_now_us(&playback->playhead);
+    const uint32_t count = broker_queue_count(world_broker(history_world(history)));
+    playback->rates.count = 0;
+    if (wants_rates(playback) && history_rates_ready(history, now_us)) {
+        for (QueueId queue = {0}; queue.index < count; queue.index++) {
+            array_push(&playback->rates, history_rates(history, queue, now_us));
+        }
+    }
+}
+
+static bool replay_for_rates_some(const Playback *playback) {
+    return !wants_rates(playback) || playback_seeking(playback) ||
+           history_trail_some(playback_range(playback)->history,
+                              playhead_now_us(&playback->playhead), &(Budget){RATES_BUDGET_EVENTS});
+}
+
+void playback_tick(Playback *playback, double wall_s) {
+    if (!playback->playhead.reel_count) {
+        playback->charts_filled = playback->playhead.recalled = true;
+        playback->catching_up = false;
+        return;
+    }
+    playhead_advance(&playback->playhead, wall_s);
+    if (playback->playhead.motion == MOTION_PLAYING && playback_limit(playback)) {
+        playhead_pause(&playback->playhead);
+    }
+    const bool rates_ready = replay_for_rates_some(playback);
+    playback->catching_up = !read_history_some(playback) || !rates_ready;
+}
+
+bool playback_seeking(const Playback *playback) {
+    return playback->jump.active || playhead_seeking(&playback->playhead);
+}
+
+bool playback_working(const Playback *playback) {
+    const bool filling_charts =
+        !playback->charts_filled && playback->playhead.motion != MOTION_PLAYING;
+    return playback->player_view && (playback_seeking(playback) || !playback->playhead.recalled ||
+                                     playback->catching_up || filling_charts);
+}
+
+bool playback_busy(const Playback *playback) {
+    return playback_working(playback) || playback->playhead.motion != MOTION_PAUSED;
+}

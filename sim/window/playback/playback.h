@@ -1,0 +1,107 @@
+/* How the runs of the open page are being watched: the playhead, the selection, and everything
+ * that is computed for drawing. The stage, the panels and the inspector read only this. */
+#pragma once
+
+#include "tutor/player.h"
+#include "window/playback/event_log.h"
+#include "window/playback/handler_code.h"
+#include "window/playback/inspected_event.h"
+#include "window/playback/run_summary.h"
+#include "window/playback/stage_scene.h"
+
+typedef enum {
+    VIEW_STAGE,
+    VIEW_SEQUENCE,
+    VIEW_PLOT,
+    VIEW_ON_CALL,
+} MainView;
+
+typedef enum {
+    LOG_EVENTS,
+    LOG_WORKERS,
+} LogTab;
+
+typedef enum {
+    PLAYBACK_LESSON,
+    PLAYBACK_PREVIEW, /* of the scenario that the editor has open */
+    PLAYBACK_TRYOUT,  /* of the editor's lesson, as a learner would see it */
+} PlaybackPurpose;
+
+typedef struct {
+    const char *label;
+    double speed;
+} SpeedChoice;
+
+enum {
+    SPEED_COUNT = 8
+};
+
+extern const SpeedChoice SPEEDS[SPEED_COUNT];
+
+/* A search through the run for the moment to jump to. */
+typedef struct {
+    bool active;
+    Scan scan;
+    const char *goal_name; /* such as "redelivery" */
+    Arena arena;           /* holds the scan's condition */
+} JumpSearch;
+
+/* Zeroed, it is empty and ready for use. It owns everything but the player's view and the
+ * histories. */
+typedef struct {
+    PlaybackPurpose purpose;
+    const PlayerView *player_view; /* NULL while no lesson is open */
+    uint32_t generation;           /* of the player's runs */
+    bool verdict_hidden;           /* an attempt has been judged, and its replay has not ended */
+    Playhead playhead;
+    JumpSearch jump;
+
+    /* What the user has chosen to see. */
+    Selection selection;
+    MainView main_view;
+    bool plot_seen; /* the page's plot has appeared, so it does not take over the view again */
+    LogTab log_tab;
+    int zoom_steps;
+    bool details_hidden; /* the code and the log are hidden, for a larger stage */
+
+    /* What takes long to compute. Each tick does a part of it. */
+    bool charts_filled;
+    bool catching_up; /* the summary, the inspected event or the rates are not up to date */
+    RunSummary summary;
+    InspectedEvent inspected;
+
+    /* What is computed just before a frame is drawn. */
+    float needed_height; /* of a stage; see layout_needed_height */
+    Point upright_room;  /* see upright_least_room */
+    StageScene scenes[MOST_REELS];
+    EventLog event_log;
+    HandlerCode code;
+    ARRAY(QueueRates) rates; /* one for each queue; empty if they are not wanted or not ready */
+} Playback;
+
+/* Follows the player after a command. */
+void playback_sync(Playback *playback, const PlayerView *view);
+
+/* Frees everything, and keeps only the purpose and the speed. */
+void playback_clear(Playback *playback);
+
+void playback_tick(Playback *playback, double wall_s);
+void playback_update_rates(Playback *playback);
+bool playback_seeking(const Playback *playback);
+
+/* Whether ticks have work to do, even if no time passes. */
+bool playback_working(const Playback *playback);
+
+/* Whether it is working or playing. */
+bool playback_busy(const Playback *playback);
+
+/* The run that the selection is in. It is the one that the panels show. */
+const Reel *playback_range(const Playback *playback);
+const World *playback_world(const Playback *playback);
+const Scenario *playback_scenario(const Playback *playback);
+
+/* Pauses, and returns the position in that run. */
+Cue playback_stop(Playback *playback);
+
+/* Why a run cannot go on from the present; NULL if all can. */
+const char *playback_limit(const Playback *playback);

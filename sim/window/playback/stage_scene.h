@@ -1,0 +1,39 @@
+/* Where everything on one stage is in this frame. It is computed before the frame is drawn,
+ * because motion needs the world one event later. */
+#pragma once
+
+#include "scene/chip.h"
+#include "scene/playhead.h"
+
+/* A frame that has just crossed a wire. */
+typedef struct {
+    const Wire *wire;
+    Method method;
+    float share; /* how far along the wire it is drawn, from 0 to 1 */
+} FrameDot;
+
+typedef struct {
+    Point room;
+    bool upright; /* see scene/upright.h */
+    int zoom_steps;
+    bool reduced_motion;
+    bool future_hidden;
+} SceneOptions;
+
+/* Zeroed, it is empty and ready for use. It owns everything in it. */
+typedef struct {
+    Layout layout;
+    Chips chips;
+    ARRAY(FrameDot) dots;
+
+    SceneOptions options; /* the layout is computed again when these or the next change */
+    uint32_t queue_count;
+    Chips next_chips; /* scratch */
+} StageScene;
+
+void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t run_index,
+                        SceneOptions options);
+void stage_scene_free(StageScene *scene);
+
+/* The client at one end of the wire; NULL for a wire inside the broker. */
+const Node *wire_client(const Layout *layout, const Wire *wire);

@@ -1,0 +1,63 @@
+/* The actions that answer a question, edit a challenge, and turn the pages. */
+#include "base/memory.h"
+#include "window/session/session.h"
+
+/* Each of these actions is one command to the player. */
+static const struct {
+    ActionKind verb;
+    CommandKind kind;
+} COMMANDS[] = {
+    {ACTION_GO_BACK, DO_GO_BACK},      {ACTION_OPEN_PAGE, DO_OPEN_PAGE},
+    {ACTION_CHOOSE_OPTION, DO_CHOOSE}, {ACTION_SET_VERSION, DO_SET_VERSION},
+    {ACTION_SET_CHOICE, DO_SET},       {ACTION_ADD_STEP, DO_ADD_STEP},
+    {ACTION_MOVE_STEP, DO_MOVE_STEP},  {ACTION_REMOVE_STEP, DO_REMOVE_STEP},
+    {ACTION_DRAG_STEP, DO_MOVE_STEP},  {ACTION_HINT, DO_HINT},
+    {ACTION_REPLAY_TRIAL, DO_REPLAY},  {ACTION_UNDO_FAULTS, DO_DROP_FORK},
+};
+
+static void announce_finish(LessonSession *session) {
+    const PlayerView *view = session->playback.player_view;
+    uint32_t right = 0;
+    ARRAY_EACH (const PageState, state, &view->page_states) {
+        right += *state == PAGE_RIGHT;
+    }
+    if (view->reviewing) {
+        overlay_notice(session->overlay, "Review done: %u of %u right", right,
+                       view->page_states.count);
+    } else {
+        overlay_notice(session->overlay, "Finished: %s", view->lesson->title);
+    }
+}
+
+static void go_on(LessonSession *session) {
+    session->playback.selection = (Selection){0};
+    if (session->playback.player_view->phase == PHASE_WATCHING) {
+        playhead_seek_end(&session->playback.playhead);
+        return;
+    }
+    session_do(session, (Command){.kind = DO_GO_ON});
+    if (session->playback.player_view->finished) {
+        announce_finish(session);
+        session_close(session);
+    }
+}
+
+bool page_act(LessonSession *session, Action action) {
+    if (action.verb == ACTION_GO_ON) {
+        go_on(session);
+        return true;
+    }
+    if (action.verb == ACTION_TYPE_DIGIT) {
+        session_type_number(session, (char[]){(char)action.subject, 0});
+        return true;
+    }
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (action.verb == (int)COMMANDS[i].verb) {
+            session_do(session, (Command){.kind = COMMANDS[i].kind,
+                                          .index = (uint32_t)action.subject,
+                                          .to = (uint32_t)action.detail});
+            return true;
+        }
+    }
+    return false;
+}

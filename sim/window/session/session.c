@@ -1,0 +1,168 @@
+#include "window/session/session.h"
+
+#include "platform/file.h"
+#include "window/common/scroll_area.h"
+
+enum {
+    CHECK_BUDGET_EVENTS = 40000 /* in one tick */
+};
+
+static void begin_page(LessonSession *session) {
+    Playback *playback = &session->playback;
+    playback->selection = (Selection){0};
+    playback->main_view = VIEW_STAGE;
+    playback->log_tab = LOG_EVENTS;
+    playback->plot_seen = session->resuming = false;
+    textbox_set(&session->number, "");
+    session->ui->focused = (Action){0};
+    for (ScrollArea area = SCROLL_PAGE; area <= SCROLL_TRIALS; area++) {
+        session->ui->scrolls[area] = (Scroll){0};
+    }
+}
+
+static void stop_check(LessonSession *session) {
+    prover_free(session->prover);
+    session->prover = NULL;
+}
+
+void session_close(LessonSession *session) {
+    playback_clear(&session->playback);
+    stop_check(session);
+    player_free(session->player);
+    lesson_free(session->owned);
+    arena_free(&session->faults);
+    array_free(&session->number.text);
+    array_free(&session->reload_error);
+    *session = (LessonSession){session->ui, session->overlay, .playback = session->playback};
+}
+
+void session_begin(LessonSession *session, Player *player, const Lesson *lesson) {
+    session_close(session);
+    session->player = player;
+    session->lesson = lesson;
+    session->stamp = lesson ? file_stamp(lesson->path) : 0;
+    begin_page(session);
+    playback_sync(&session->playback, player_view(session->player));
+}
+
+static void resume_when_ready(LessonSession *session) {
+    if (session->resuming && session->playback.player_view->phase != PHASE_PREPARING) {
+        session->resuming = false;
+        playhead_seek_bookmark(&session->playback.playhead, session->bookmark);
+    }
+}
+
+void session_replace_lesson(LessonSession *session, Lesson *lesson) {
+    if (!session->resuming && session->playback.playhead.reel_count > 0) {
+        session->bookmark = playhead_bookmark(&session->playback.playhead);
+        session->resuming = true;
+    }
+    stop_check(session);
+    if (session->overlay->menu) {
+        overlay_close(session->overlay);
+    }
+    player_reload(session->player, lesson);
+    session->playback.verdict_hidden = false;
+    lesson_free(session->owned);
+    session->lesson = session->owned = lesson;
+    text_clear(&session->reload_error);
+    session->playback.selection = (Selection){0};
+    playback_sync(&session->playback, player_view(session->player));
+    resume_when_ready(session);
+}
+
+bool session_reload_file(LessonSession *session) {
+    const uint64_t stamp = session->lesson ? file_stamp(session->lesson->path) : 0;
+    if (!session->lesson || stamp == session->stamp) {
+        return false;
+    }
+    Lesson *lesson = lesson_load(session->lesson->path, session->lesson->settings);
+    session->check_failed = lesson_usable(lesson);
+    if (lesson_usable(lesson)) {
+        session_replace_lesson(session, lesson);
+        session->prover = prover_new(lesson);
+    } else {
+        stop_check(session);
+        text_clear(&session->reload_error);
+        problems_describe(&lesson->problems, &session->reload_error);
+        lesson_free(lesson);
+    }
+    session->stamp = stamp;
+    return true;
+}
+
+bool session_do(LessonSession *session, Command command) {
+    const PlayerView before = *session->playback.player_view;
+    if (!player_do(session->player, command)) {
+        return false;
+    }
+    const PlayerView *view = session->playback.player_view;
+    const bool rerun = view->generation != before.generation;
+    const bool turns = command.kind == DO_GO_BACK || command.kind == DO_OPEN_PAGE ||
+                       command.kind == DO_SET_VERSION || view->page_index != before.page_index;
+    if (turns) {
+        begin_page(session);
+    } else if (rerun && command.kind != DO_FORK) {
+        session->playback.selection = (Selection){0};
+    }
+    session->playback.verdict_hidden =
+        view->phase == PHASE_WATCHING &&
+        (session->playback.verdict_hidden || before.phase == PHASE_JUDGING);
+    playback_sync(&session->playback, view);
+    const bool begins = view->phase == PHASE_WATCHING && (rerun || before.phase != PHASE_WATCHING);
+    if (begins && command.kind != DO_WATCH && !playhead_at_end(&session->playback.playhead)) {
+        playhead_play(&session->playback.playhead);
+    }
+    resume_when_ready(session);
+    return true;
+}
+
+bool session_wants_number(const LessonSession *session) {
+    const PlayerView *view = session->playback.player_view;
+    return view && view->phase == PHASE_ASKING && view->page->question->kind == QUESTION_NUMBER;
+}
+
+void session_type_number(LessonSession *session, const char *typed) {
+    if (*typed == '\b') {
+        textbox_key(&session->number, (SDL_Keysym){.sym = SDLK_BACKSPACE});
+    } else {
+        textbox_insert(&session->number, typed);
+    }
+    const char *text = text_string(&session->number.text);
+    session_do(session, (Command){.kind = DO_ENTER_NUMBER, .number = number_typed(text)});
+}
+
+static void check_some(LessonSession *session) {
+    if (session->prover && prover_run_some(session->prover, &(Budget){CHECK_BUDGET_EVENTS})) {
+        const Problems *problems = &prover_proof(session->prover)->problems;
+        if (problems->errors) {
+            problems_describe(problems, &session->reload_error);
+        }
+        stop_check(session);
+    }
+}
+
+void session_tick(LessonSession *session) {
+    const PlayerView *view = session->playback.player_view;
+    if (view->phase != PHASE_PREPARING && !playback_seeking(&session->playback)) {
+        check_some(session);
+    }
+    if (view->phase == PHASE_PREPARING) {
+        session_do(session, (Command){.kind = DO_PREPARE});
+    } else if (view->phase == PHASE_JUDGING) {
+        session_do(session, (Command){.kind = DO_JUDGE});
+    } else if (view->phase == PHASE_WATCHING && playhead_at_end(&session->playback.playhead)) {
+        session_do(session, (Command){.kind = DO_WATCHED});
+    }
+}
+
+bool session_working(const LessonSession *session) {
+    const PlayerView *view = session->playback.player_view;
+    return view &&
+           (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING || session->prover);
+}
+
+void session_finish_preparing(LessonSession *session) {
+    while (session_do(session, (Command){.kind = DO_PREPARE})) {
+    }
+}

@@ -1,0 +1,233 @@
+/* The actions that move through time: play, step, jump, and run until a condition holds. */
+#include <math.h>
+
+#include "base/memory.h"
+#include "window/common/style.h"
+#include "window/session/session.h"
+#include "window/session/stop_condition.h"
+
+enum {
+    JUMP_BUDGET_EVENTS = 30000, /* in one tick */
+};
+
+static const struct {
+    LandmarkKind kind;
+    const char *name;
+    const char *key;
+} JUMPS[] = {
+    {LANDMARK_TIMER, "timer", "T"},           {LANDMARK_FAULT, "fault", "F"},
+    {LANDMARK_REDELIVERY, "redelivery", "R"}, {LANDMARK_LOSS, "loss", "L"},
+    {LANDMARK_DUPLICATE, "duplicate", "D"},
+};
+
+/* Returns whether there is anything ahead that the learner may see. */
+static bool allow_forward(LessonSession *session) {
+    session_do(session, (Command){.kind = DO_WATCH});
+    const bool locked = session->playback.player_view->future_hidden &&
+                        playhead_at_end(&session->playback.playhead);
+    if (locked) {
+        overlay_notice(session->overlay, "Make your prediction first");
+    }
+    return !locked;
+}
+
+static void begin_jump(LessonSession *session, Scan scan, const char *goal_name) {
+    Playback *playback = &session->playback;
+    if (!scan.backward && !allow_forward(session)) {
+        return;
+    }
+    playhead_halt(&playback->playhead);
+    scan.moment = world_events(playback_world(playback));
+    playback->jump = (JumpSearch){true, scan, goal_name, playback->jump.arena};
+}
+
+static void search_jump_some(LessonSession *session) {
+    Playback *playback = &session->playback;
+    JumpSearch *jump = &playback->jump;
+    if (!jump->active) {
+        return;
+    }
+    const Reel *range = playback_range(playback);
+    const bool done = history_scan_some(range->history, &jump->scan, &(Budget){JUMP_BUDGET_EVENTS});
+    const bool beyond = !jump->scan.backward && jump->scan.moment > range->end.moment;
+    jump->active = !done && !beyond;
+    if (jump->scan.found && !beyond) {
+        playhead_seek_moment(&playback->playhead, playback->selection.run_index,
+                             (Cue){jump->scan.moment, jump->scan.at_us});
+    } else if (!jump->active) {
+        overlay_notice(session->overlay, "No %s %s", jump->scan.backward ? "earlier" : "later",
+                       jump->goal_name);
+    }
+}
+
+void session_advance(LessonSession *session, double wall_s) {
+    search_jump_some(session);
+    playback_tick(&session->playback, wall_s);
+}
+
+void session_finish_seek(LessonSession *session) {
+    Playback *playback = &session->playback;
+    do {
+        playhead_settle(&playback->playhead);
+        session_advance(session, 0);
+    } while (playback_busy(playback) && playback->playhead.motion != MOTION_PLAYING);
+}
+
+static void jump_to_landmark(LessonSession *session, LandmarkKind kind, bool backward) {
+    for (size_t i = 0; i < COUNT_OF(JUMPS); i++) {
+        if (JUMPS[i].kind == kind) {
+            begin_jump(session, (Scan){.landmark = {.kind = kind}, .backward = backward},
+                       JUMPS[i].name);
+        }
+    }
+}
+
+static bool selection_landmark(Selection selection, Landmark *landmark) {
+    const SelectionKind kind = selection.kind;
+    *landmark = (Landmark){.kind = kind == SELECT_MESSAGE ? LANDMARK_MESSAGE
+                                   : kind == SELECT_QUEUE ? LANDMARK_QUEUE
+                                                          : LANDMARK_CLIENT,
+                           .index = (uint32_t)selection.index};
+    return kind == SELECT_MESSAGE || kind == SELECT_QUEUE || kind == SELECT_CLIENT;
+}
+
+static void follow_selection(LessonSession *session, bool backward) {
+    Scan scan = {.backward = backward};
+    if (selection_landmark(session->playback.selection, &scan.landmark)) {
+        begin_jump(session, scan, "event of the selection");
+    } else {
+        overlay_notice(session->overlay, "Select a message, a queue or a client to follow");
+    }
+}
+
+static void run_until(LessonSession *session) {
+    Playback *playback = &session->playback;
+    Problems problems = {0};
+    StopCondition until;
+    arena_free(&playback->jump.arena);
+    if (!stop_condition_read(&playback->jump.arena, playback_scenario(playback),
+                             overlay_answer(session->overlay), &until, &problems)) {
+        overlay_show_error(session->overlay, problems_first(&problems));
+    } else if (overlay_close(session->overlay), until.condition.count) {
+        begin_jump(session, (Scan){.condition = until.condition}, "moment at which that holds");
+    } else if (allow_forward(session)) {
+        playhead_seek_time(&playback->playhead, until.at_us);
+    }
+    problems_free(&problems);
+}
+
+static void ask_until(LessonSession *session) {
+    const Scenario *scenario = playback_scenario(&session->playback);
+    const char *queue = scenario->queues.count ? scenario->queues.items[0].queue : "NAME";
+    overlay_prompt(session->overlay, "Run until",
+                   "A time such as 30s, or a metric compared with =, <, <=, > or >=. "
+                   "Join several with \"and\".",
+                   ui_format(session->ui, "queues.%s.unacked >= 1", queue),
+                   action_of(ACTION_RUN_UNTIL, 0));
+}
+
+static void drag_time(LessonSession *session) {
+    Playhead *playhead = &session->playback.playhead;
+    const Chart chart = history_chart(playhead->reels[0].history, NO_ID(QueueId));
+    const Micros at_us = llround((double)ui_slider_share(session->ui) * (double)chart.end_us);
+    if (at_us > playhead_now_us(playhead)) {
+        session_do(session, (Command){.kind = DO_WATCH});
+    }
+    playhead_seek_time(playhead, at_us);
+}
+
+static void toggle_play(LessonSession *session) {
+    Playhead *playhead = &session->playback.playhead;
+    if (playhead->motion == MOTION_PLAYING) {
+        playhead_pause(playhead);
+    } else if (allow_forward(session)) {
+        playhead_play(playhead);
+    }
+}
+
+static void step_playhead(LessonSession *session, Action action) {
+    Playhead *playhead = &session->playback.playhead;
+    if (action.subject > 0 && !allow_forward(session)) {
+        return;
+    }
+    if (action.verb == ACTION_STEP_FRAME) {
+        playhead_step_frame(playhead, (int)action.subject);
+    } else if (action.subject < 0) {
+        playhead_step_back(playhead);
+    } else {
+        playhead_step(playhead);
+    }
+}
+
+bool time_act(LessonSession *session, Action action) {
+    Playback *playback = &session->playback;
+    if (action.verb < ACTION_PLAY || action.verb > ACTION_RUN_UNTIL ||
+        !playback->playhead.reel_count) {
+        return false;
+    }
+    playback->jump.active = false;
+    switch (action.verb) {
+    case ACTION_PLAY:
+        toggle_play(session);
+        break;
+    case ACTION_STEP:
+    case ACTION_STEP_FRAME:
+        step_playhead(session, action);
+        break;
+    case ACTION_TO_START:
+        playhead_seek_start(&playback->playhead);
+        break;
+    case ACTION_TO_END:
+        allow_forward(session);
+        playhead_seek_end(&playback->playhead);
+        break;
+    case ACTION_DRAG_TIME:
+        drag_time(session);
+        break;
+    case ACTION_SEEK_EVENT:
+        playhead_seek_moment(&playback->playhead, playback->selection.run_index,
+                             (Cue){(EventNumber)action.subject, action.detail});
+        break;
+    case ACTION_SET_SPEED:
+        playback->playhead.speed = SPEEDS[action.subject].speed;
+        break;
+    case ACTION_JUMP:
+        jump_to_landmark(session, (LandmarkKind)action.subject, action.detail < 0);
+        break;
+    case ACTION_FOLLOW_SELECTION:
+        follow_selection(session, action.subject < 0);
+        break;
+    case ACTION_ASK_UNTIL:
+        ask_until(session);
+        break;
+    default:
+        run_until(session);
+    }
+    return true;
+}
+
+void speed_menu(const Playback *playback, MenuItems *items) {
+    for (int i = 0; i < SPEED_COUNT; i++) {
+        const char *hint = SPEEDS[i].speed == GUIDED ? "paced by events"
+                           : SPEEDS[i].speed == 1    ? "real time"
+                                                     : NULL;
+        array_push(items, (MenuItem){SPEEDS[i].label, hint, action_of(ACTION_SET_SPEED, i),
+                                     playback->playhead.speed == SPEEDS[i].speed});
+    }
+}
+
+void jump_menu(Ui *ui, MenuItems *items) {
+    for (size_t i = 0; i < COUNT_OF(JUMPS); i++) {
+        menu_add(items, ui_format(ui, "Next %s", JUMPS[i].name), JUMPS[i].key,
+                 action_with(ACTION_JUMP, JUMPS[i].kind, 1));
+    }
+    menu_add(items, "Run until…", "U", action_of(ACTION_ASK_UNTIL, 0));
+    menu_add(items, "One frame on", ".", action_of(ACTION_STEP_FRAME, 1));
+    menu_add(items, "Backward", NULL, (Action){0});
+    for (size_t i = 0; i < COUNT_OF(JUMPS); i++) {
+        menu_add(items, ui_format(ui, "Previous %s", JUMPS[i].name),
+                 ui_format(ui, "Shift %s", JUMPS[i].key),
+                 action_with(ACTION_JUMP, JUMPS[i].kind, -1));
+    }
+    menu_add(items, "One frame back", ",", action_of(ACTION_STEP_FRAME, -1));
+}
