@@ -159,6 +159,8 @@ static void leave_editor(App *app) {
     editor->pending = (PendingStep){0};
     autosave_set(&editor->autosave, (UnsavedWork){0});
     if (step.kind == PENDING_QUIT) {
+        autosave_flush(&editor->autosave);
+        editor->autosave.data = NULL; /* so that discarded work gets no new copy */
         app->quitting = true;
     } else if (step.kind == PENDING_CLOSE) {
         app_close_editor(app);
@@ -173,7 +175,7 @@ void app_sync_editor(App *app) {
     if (app->editor && app->editor->pending.may_leave) {
         leave_editor(app);
     }
-    if (app->editor && !app->quitting) {
+    if (app->editor) {
         editor_sync(app->editor);
     }
     app_offer_recovery_if_due(app);
