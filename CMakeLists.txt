@@ -21,12 +21,6 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(CheckIPOSupported)
 check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
-# GCC would fold equal inline functions into one copy, which it then cannot inline; and in the event
-# loop, it would keep more of its values on the stack.
-if(CMAKE_C_COMPILER_ID STREQUAL GNU)
-  add_compile_options("$<$<CONFIG:Release>:-fno-ipa-icf;-fira-region=one;-fno-tree-slp-vectorize>")
-endif()
-
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra $<$<BOOL:${ACKLAB_WERROR}>:-Werror>)
 endif()

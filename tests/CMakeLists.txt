@@ -30,6 +30,7 @@ acklab_tests(wire scenario json_testing)
 acklab_tests(scenario json_testing)
 
 acklab_tests(world)
+target_sources(world_testing PRIVATE broker/consistency.c)
 
 acklab_tests(history world_testing)
 

@@ -63,6 +63,6 @@
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
 /* The untyped halves of the macros above. */
-RARE void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_bytes);
+COLD void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_bytes);
 void array_set_count(void *items, uint32_t *count, uint32_t wanted, size_t item_bytes);
 void array_close_gap(void *items, uint32_t *count, uint32_t index, size_t item_bytes);

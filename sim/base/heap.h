@@ -17,7 +17,7 @@ typedef ARRAY(Due) Heap;
 void heap_push(Heap *heap, Due due);
 
 /* Removes and returns the earliest. The heap is not empty. */
-APART Due heap_pop(Heap *heap);
+NOINLINE Due heap_pop(Heap *heap);
 
 /* NEVER if the heap is empty. */
 static inline Micros heap_next_us(const Heap *heap) {

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t tried;
 } Probe;
 
-APART void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position);
+NOINLINE void lookup_add(Lookup *lookup, uint64_t hash, uint32_t position);
 bool lookup_next(const Lookup *lookup, Probe *probe);
 
 /* Leaves it empty and ready for use. */

@@ -34,7 +34,7 @@ static inline bool paged_blank(const Paged *table, uint32_t index) {
     return index / PAGE_ITEMS >= table->count || table->items[index / PAGE_ITEMS].count == 0;
 }
 
-RARE void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
+COLD void *paged_extend(Paged *table, uint32_t index, size_t item_bytes);
 
 static inline void *paged_touch(Paged *table, uint32_t index, size_t item_bytes) {
     return paged_has(table, index, item_bytes) ? paged_at(table, index, item_bytes)

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Folds `value` into `hash`. The scrambling constants are SplitMix64's. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
@@ -19,19 +20,6 @@ uint64_t hash_string(uint64_t hash, const char *text);
 /* A hash as a number in [0, 1). */
 static inline double random_unit(uint64_t hash) {
     return (double)(hash >> 11) * 0x1p-53;
-}
-
-/* `bits` is not 0. */
-static inline int leading_zeros(uint64_t bits) {
-#ifdef __GNUC__
-    return __builtin_clzll(bits);
-#else
-    int zeros = 0;
-    for (; bits >> 63 == 0; bits <<= 1) {
-        zeros++;
-    }
-    return zeros;
-#endif
 }
 
 enum {
@@ -50,11 +38,13 @@ static inline uint32_t random_exponential(uint64_t hash) {
         436027, 446782, 457427, 467966, 478400, 488731, 498961, 509092, 519126, 529065, 538911,
         548665, 558330, 567906, 577395, 586800, 596120, 605359, 614517, 623596, 632596, 641520,
         650369, 659144, 667846, 676476, 685036, 693527, 701949, 710304, 718593, 726817};
-    const uint64_t unit = hash >> 11 | 1;
-    const int zeros = leading_zeros(unit);
-    const uint32_t *step = &LOGS[(unit << zeros >> 57) - 64];
-    const uint32_t along = (uint32_t)(unit << zeros >> 41 & 0xffff) + 1;
-    return (uint32_t)(zeros - 10) * LOGS[64] - step[0] - ((step[1] - step[0]) * along >> 16);
+    const double unit = (double)(hash >> 11 | 1);
+    uint64_t bits = 0; /* IEEE 754: the exponent, and then 52 bits of fraction */
+    memcpy(&bits, &unit, sizeof bits);
+    const uint32_t halvings = 1023 + 53 - (uint32_t)(bits >> 52);
+    const uint32_t *step = &LOGS[bits >> 46 & 63];
+    const uint32_t along = (uint32_t)(bits >> 30 & 0xffff) + 1;
+    return halvings * LOGS[64] - step[0] - ((step[1] - step[0]) * along >> 16);
 }
 
 /* That draw, for another mean. */

@@ -40,4 +40,4 @@
 #define ring_free(ring) (array_free(ring), ring_clear(ring))
 
 /* The untyped half of ring_make_room: doubles a full ring. */
-RARE void *ring_grow(void *items, uint32_t *capacity, uint32_t head, size_t item_bytes);
+COLD void *ring_grow(void *items, uint32_t *capacity, uint32_t head, size_t item_bytes);

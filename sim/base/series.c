@@ -66,15 +66,11 @@ void series_drop_gaps(Series *series, size_t item_bytes) {
 }
 
 void series_walk(Series *series, Walk *walk, size_t item_bytes) {
+    if (walk->action == WALK_TRIM && series_count(series) < series->length / 16) {
+        series_close_gaps(series, 0, item_bytes);
+    }
     series->items = walk_ring_storage(walk, series->items, &series->capacity, &series->head,
                                       series->length, item_bytes);
-}
-
-void series_shrink(Series *series, size_t item_bytes) {
-    char *roomy = series->items;
-    series_close_gaps(series, 0, item_bytes);
-    series_walk(series, &(Walk){.action = WALK_DETACH}, item_bytes);
-    free(roomy);
 }
 
 void series_free(Series *series) {

@@ -7,10 +7,6 @@
 
 #include "base/walk.h"
 
-enum {
-    SMALL_SERIES = 16
-};
-
 /* The first member of every item. */
 typedef struct {
     uint32_t number;
@@ -41,16 +37,15 @@ static inline void *series_front(const Series *series, size_t item_bytes) {
 }
 
 /* The position of that number, or else of the first above it; `length` if there is none. */
-APART uint32_t series_position(const Series *series, uint64_t number, size_t item_bytes);
+NOINLINE uint32_t series_position(const Series *series, uint64_t number, size_t item_bytes);
 
 /* Moves the items from that position on, so that no gap is left among them. */
 void series_close_gaps(Series *series, uint32_t from, size_t item_bytes);
 
 /* The longer halves of the functions below. */
-APART void series_make_room(Series *series, size_t item_bytes);
-APART void *series_search(const Series *series, uint64_t number, size_t item_bytes);
-APART void series_shrink(Series *series, size_t item_bytes);
-APART void series_drop_gaps(Series *series, size_t item_bytes);
+NOINLINE void series_make_room(Series *series, size_t item_bytes);
+NOINLINE void *series_search(const Series *series, uint64_t number, size_t item_bytes);
+NOINLINE void series_drop_gaps(Series *series, size_t item_bytes);
 
 /* Room for the next item. Whether or not it is then added, it lasts until the next draft. */
 static inline void *series_draft(Series *series, size_t item_bytes) {
@@ -75,22 +70,6 @@ static inline void *series_find(const Series *series, uint64_t number, size_t it
     return series_search(series, number, item_bytes);
 }
 
-/* As cache_warm: for its two ends; and then for where that number is, if no gap was closed. */
-static inline void series_warm_ends(const Series *series, size_t item_bytes) {
-    if (series->length > 0) {
-        cache_warm(series_front(series, item_bytes), item_bytes);
-        cache_warm(series_at(series, series->length - 1, item_bytes), item_bytes);
-        cache_warm(series_at(series, series->length, item_bytes), item_bytes);
-    }
-}
-
-static inline void series_warm(const Series *series, uint32_t number, size_t item_bytes) {
-    if (series->length > 0) {
-        const Serial *first = series_front(series, item_bytes);
-        cache_warm(series_at(series, number - first->number, item_bytes), item_bytes);
-    }
-}
-
 static inline void series_drop_front(Series *series) {
     series->head = (series->head + 1) & (series->capacity - 1);
     series->length--;
@@ -106,13 +85,6 @@ static inline void series_remove(Series *series, Serial *serial, size_t item_byt
     series_drop_front(series);
     if (series->gaps > 0) {
         series_drop_gaps(series, item_bytes);
-    }
-}
-
-/* Gives back the room that a burst has left. It may move the items. */
-static inline void series_tidy(Series *series, size_t item_bytes) {
-    if (series->capacity > SMALL_SERIES && series_count(series) < series->capacity / 8) {
-        series_shrink(series, item_bytes);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "broker/backlog.h"
 
+#include "base/invariant.h"
 #include "base/number.h"
 
 enum {
@@ -56,6 +57,7 @@ static void lower_top(Backlog *backlog) {
 }
 
 static Entry take_from(Backlog *backlog, Lane *lane) {
+    INVARIANT(backlog->count > 0);
     backlog->count--;
     if (!lane) {
         return shelf_take(&backlog->reinserted);

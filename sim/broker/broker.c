@@ -31,8 +31,8 @@ Broker *broker_new(const BrokerConfig *config) {
     Broker *broker = memory_new(sizeof *broker);
     broker->config = *config;
     broker->traits = traits_of(config->version);
-    broker->running = broker->stirred = true;
-    broker->outbox.next_timer_us = NEVER;
+    broker->running = true;
+    broker->timers = timers_new();
     broker->confirm_timer = timer_new(TIMER_DISK, 0);
     for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
         Exchange exchange = BUILT_IN[i];
@@ -67,7 +67,7 @@ static size_t walk_broker(Broker *broker, WalkAction action) {
     Walk walk = {.action = action};
     walk_array(&walk, &broker->outbox.frames);
     walk_array(&walk, &broker->outbox.notices);
-    walk_array(&walk, &broker->timers);
+    timers_walk(&broker->timers, &walk);
     walk_clients(broker, &walk);
     walk_array(&walk, &broker->queues);
     ARRAY_EACH (Queue, queue, &broker->queues) {
@@ -76,7 +76,6 @@ static size_t walk_broker(Broker *broker, WalkAction action) {
     walk_array(&walk, &broker->queues_by_name.cells);
     router_walk(&broker->router, &walk);
     routes_walk(&broker->routes, &walk);
-    walk_array(&walk, &broker->past_deaths);
     walk_ring(&walk, &broker->errands);
     walk_ring(&walk, &broker->confirms);
     walk_ring(&walk, &broker->writes);
@@ -149,53 +148,57 @@ void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_
     reader_come_to_rest(broker);
 }
 
-WHOLE void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
+FLATTEN void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
+    assert(now_us >= broker->now_us && frame->channel.index < broker->channels.count);
     broker->now_us = now_us;
     reader_receive(broker, frame);
-    if (broker->stirred) {
+    if (broker->errands.count > 0 || broker->config.memory_limit > 0) {
         reader_come_to_rest(broker);
     }
 }
 
+/* What fell due while the broker was stopped is due as soon as it runs again. */
 Micros broker_next_timer_us(const Broker *broker) {
-    return broker->outbox.next_timer_us;
+    return broker->running ? MAX(broker->now_us, timers_next_us(&broker->timers)) : NEVER;
 }
 
 /* Consumers whose deadlines coincide are all suspended before any message is handed on. */
-static void fire_deadlines(Broker *broker, uint32_t first) {
+static void fire_deadlines(Broker *broker) {
     Picks due = {0};
-    picks_add(&due, broker, consumer_at(broker, first));
-    for (Timer *timer = NULL; (timer = timers_first(broker)) && timer->due_us <= broker->now_us &&
-                              timer->role == TIMER_CONSUMER_DEADLINE;) {
-        timer->due_us = NEVER;
-        picks_add(&due, broker, consumer_at(broker, timer->subject));
+    while (timers_next_us(&broker->timers) <= broker->now_us &&
+           timers_first(&broker->timers).kind == TIMER_CONSUMER_DEADLINE) {
+        Consumer *consumer = consumer_at(broker, timers_first(&broker->timers).subject);
+        timer_set(broker, &consumer->deadline, NEVER);
+        picks_add(&due, broker, consumer);
     }
     quorum_time_out(broker, &due);
     array_free(&due);
 }
 
-static void fire_queue_timer(Broker *broker, TimerRole role, Queue *queue) {
-    if (role == TIMER_QUEUE_HEAD) {
+static void fire_queue_timer(Broker *broker, BrokerTimerKind kind, Queue *queue) {
+    if (kind == TIMER_QUEUE_HEAD) {
+        timer_set(broker, &queue->head_timer, NEVER);
         queue->kind->refresh(broker, queue);
-    } else if (role == TIMER_HELD_LETTERS) {
+    } else if (kind == TIMER_HELD_LETTERS) {
         dead_letter_retry(broker, queue);
     } else {
         queue_delete(broker, queue, REASON_QUEUE_EXPIRED);
     }
 }
 
+/* Each case cancels its timer, or sets it to a later time. */
 void broker_fire_timer(Broker *broker) {
+    INVARIANT(broker_next_timer_us(broker) != NEVER);
+    const Timer first = timers_first(&broker->timers);
     broker->now_us = broker_next_timer_us(broker);
-    Timer *timer = timers_first(broker);
-    timer_set(broker, timer, NEVER);
-    if (timer->role == TIMER_DISK) {
+    if (first.kind == TIMER_DISK) {
         confirm_written(broker);
-    } else if (timer->role == TIMER_CONSUMER_DEADLINE) {
-        fire_deadlines(broker, timer->subject);
-    } else if (timer->role == TIMER_CHANNEL_TICK) {
-        tick_fire(broker, channel_at(broker, (ChannelId){timer->subject}));
+    } else if (first.kind == TIMER_CONSUMER_DEADLINE) {
+        fire_deadlines(broker);
+    } else if (first.kind == TIMER_CHANNEL_TICK) {
+        tick_fire(broker, channel_at(broker, (ChannelId){first.subject}));
     } else {
-        fire_queue_timer(broker, timer->role, queue_at(broker, (QueueId){timer->subject}));
+        fire_queue_timer(broker, first.kind, queue_at(broker, (QueueId){first.subject}));
     }
     reader_come_to_rest(broker);
 }

@@ -49,7 +49,6 @@ void broker_trim(Broker *broker);
 typedef struct {
     ARRAY(Frame) frames;
     ARRAY(Notice) notices;
-    Micros next_timer_us; /* as broker_next_timer_us has it */
 } Outbox;
 
 /* Part of the broker: the address stays the same for its life. */

@@ -25,6 +25,7 @@ void checkout_watch_deadline(Broker *broker, Consumer *consumer) {
 
 /* Until this queue first has the message back, its failures in earlier queues stand in. */
 void checkout_deliver(Broker *broker, Consumer *consumer, const Entry *entry) {
+    INVARIANT(consumer->credit >= 0 && consumer->status != CONSUMER_GONE);
     const uint32_t returns = entry->returns ? entry->returns : entry->failures;
     const bool apart = broker->traits->quorum.limits_failures;
     Unacked *draft = consumer_draft(broker, consumer);
@@ -80,7 +81,7 @@ static void owe_auto_ack(Broker *broker, uint32_t consumer) {
             return;
         }
     }
-    errands_add(broker, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
+    ring_push(&broker->errands, (Errand){ERRAND_AUTO_ACK, consumer, .count = 1});
 }
 
 /* Each consumer's messages reach its channel together. That shows only where consumers share a

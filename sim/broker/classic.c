@@ -26,7 +26,7 @@ static bool is_among(const QueueIds *queues, QueueId queue) {
 }
 
 /* Auto-ack uses up none of the channel's window, but a full one stops it too. */
-APART static bool take_window_slot(Channel *channel, const Consumer *consumer) {
+NOINLINE static bool take_window_slot(Channel *channel, const Consumer *consumer) {
     if (is_among(&channel->throttled, consumer->queue)) {
         return false;
     }
@@ -48,7 +48,7 @@ static bool take_slot(Broker *broker, Consumer *consumer) {
     return true;
 }
 
-APART static Consumer *take_sole_turn(Broker *broker, const Queue *queue) {
+NOINLINE static Consumer *take_sole_turn(Broker *broker, const Queue *queue) {
     Consumer *consumer = consumer_or_null(broker, queue->sole_consumer);
     if (!consumer || consumer->place == PLACE_BLOCKED) {
         return NULL;
@@ -77,7 +77,7 @@ static Consumer *take_turn(Broker *broker, Queue *queue) {
 }
 
 /* The channel's blocked consumers of the queue that have room go to the back of the line. */
-APART static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
+NOINLINE static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
     bool any = false;
     CONSUMERS_EACH (consumer, broker, &channel->blocked, of_place) {
         if (id_equal(consumer->queue, queue->id) && consumer->credit > 0) {
@@ -119,7 +119,7 @@ static void deliver_head(Broker *broker, Queue *queue, Consumer *consumer) {
     refresh(broker, queue);
 }
 
-WHOLE APART static void dispatch(Broker *broker, Queue *queue) {
+FLATTEN NOINLINE static void dispatch(Broker *broker, Queue *queue) {
     Consumer *consumer = NULL;
     while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
         deliver_head(broker, queue, consumer);
@@ -127,13 +127,13 @@ WHOLE APART static void dispatch(Broker *broker, Queue *queue) {
 }
 
 /* Requeued messages may have overfilled the queue, or outlived their TTL. */
-APART static void trim_and_dispatch(Broker *broker, Queue *queue) {
+NOINLINE static void trim_and_dispatch(Broker *broker, Queue *queue) {
     queue_trim(broker, queue);
     refresh(broker, queue);
     dispatch(broker, queue);
 }
 
-APART static void wake_throttled(Broker *broker, Channel *channel) {
+NOINLINE static void wake_throttled(Broker *broker, Channel *channel) {
     QueueIds waiting = channel->throttled;
     channel->throttled = (QueueIds){0};
     ARRAY_EACH (const QueueId, id, &waiting) {
@@ -175,7 +175,8 @@ static void admit(const Broker *broker, Queue *queue, Message message, const Pas
     }
 }
 
-WHOLE APART static void store(Broker *broker, Queue *queue, Message message, const Past *past) {
+FLATTEN NOINLINE static void store(Broker *broker, Queue *queue, Message message,
+                                   const Past *past) {
     Entry entry;
     admit(broker, queue, message, past, &entry);
     queue_put(broker, queue, &entry, PUT_LAST);
@@ -279,7 +280,7 @@ static bool remembers_sending(const Broker *broker, const Queue *queue, const En
            broker->traits->classic.counts_failures;
 }
 
-APART static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
+NOINLINE static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     count_failure(broker, &taken, broker->traits->failed_requeues, reason);
     taken.entry.redelivered = remembers_sending(broker, queue, &taken.entry);
     outbox_note_copy(broker, NOTICE_REQUEUED, queue, &taken, reason);
@@ -287,7 +288,7 @@ APART static void requeue(Broker *broker, Queue *queue, Taken taken, Reason reas
 }
 
 /* Dead letters leave one priority after another, the highest first. */
-APART static void discard(Broker *broker, Queue *queue, Batch batch) {
+NOINLINE static void discard(Broker *broker, Queue *queue, Batch batch) {
     for (int level = queue->settings.max_priority; level >= 0; level--) {
         ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
             if (unacked->entry.level == level) {

@@ -127,10 +127,10 @@ void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode
     }
 }
 
-/* All of them are hollow by now. */
 static void forget_tags(Broker *broker, Channel *channel) {
     for (Unacked *oldest = NULL; (oldest = tags_oldest(&channel->tags));) {
         Consumer *consumer = consumer_at(broker, oldest->consumer);
+        INVARIANT(oldest->hollow && consumer->hollow > 0);
         tags_remove(&channel->tags, oldest);
         consumer->hollow--;
         consumer_tidy(broker, consumer);

@@ -20,18 +20,18 @@ typedef enum {
 } ReplyCode;
 
 /* Sends the close, unless the channel has had one. `reason` is why its messages are requeued. */
-RARE void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode code,
+COLD void channel_fail_for(Broker *broker, Channel *channel, Reason reason, ReplyCode code,
                            const char *format, ...) PRINTF_LIKE(5);
 
 #define channel_fail(broker, channel, ...)                                                         \
     channel_fail_for(broker, channel, REASON_CHANNEL_CLOSED, __VA_ARGS__)
 
 /* The channel is no more: every queue takes back what it held. */
-RARE void channel_end(Broker *broker, Channel *channel, Reason reason);
+COLD void channel_end(Broker *broker, Channel *channel, Reason reason);
 
 /* Sends a last frame, unless it is NULL, and ends the connection's channels and exclusive queues.
  */
-RARE void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, Reason reason);
+COLD void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, Reason reason);
 
 /* RabbitMQ's reply for the code and the detail, with text that lasts. */
 Reply reply_for(Broker *broker, ReplyCode code, const char *detail);

@@ -64,6 +64,7 @@ Consumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const cha
 void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus status) {
     Queue *queue = queue_at(broker, consumer->queue);
     const bool was_live = consumer_live(consumer);
+    INVARIANT(queue->by_status[consumer->status] > 0);
     queue->by_status[consumer->status]--;
     queue->by_status[status]++;
     consumer->status = status;
@@ -76,7 +77,7 @@ void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus stat
     }
 }
 
-WHOLE void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
+FLATTEN void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place) {
     const ListLinks links = LINKS(&broker->consumers, of_place);
     const uint32_t index = consumer_index(broker, consumer);
     Line *line = &queue_at(broker, consumer->queue)->line;
@@ -94,7 +95,7 @@ WHOLE void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place
     }
 }
 
-APART static void retire(Broker *broker, Consumer *consumer) {
+NOINLINE static void retire(Broker *broker, Consumer *consumer) {
     if (consumer->status == CONSUMER_CANCELLED && consumer->held == 0) {
         consumer_set_status(broker, consumer, CONSUMER_GONE);
     }
@@ -105,6 +106,7 @@ APART static void retire(Broker *broker, Consumer *consumer) {
     const uint32_t index = consumer_index(broker, consumer);
     Queue *queue = queue_at(broker, consumer->queue);
     queue->by_status[CONSUMER_GONE]--;
+    INVARIANT(consumer->deadline.due_us == NEVER);
     list_remove(&queue->consumers, LINKS(&broker->consumers, of_queue), index);
     list_remove(channel_list(broker, consumer), LINKS(&broker->consumers, of_channel), index);
     List *namesakes =

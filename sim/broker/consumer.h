@@ -15,8 +15,8 @@ static inline bool consumer_live(const Consumer *consumer) {
     return consumer->status < CONSUMER_CANCELLED;
 }
 
-APART void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus status);
-APART void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place);
+NOINLINE void consumer_set_status(Broker *broker, Consumer *consumer, ConsumerStatus status);
+NOINLINE void consumer_move(Broker *broker, Consumer *consumer, ConsumerPlace place);
 
 /* A cancelled consumer is gone once it holds nothing, and is freed once nothing refers to it. */
 void consumer_tidy(Broker *broker, Consumer *consumer);

@@ -1,6 +1,5 @@
 #include "broker/dead_letter.h"
 
-#include "base/random.h"
 #include "broker/death.h"
 #include "broker/outbox.h"
 #include "broker/queue.h"
@@ -13,15 +12,11 @@ enum {
 };
 static const Micros RETRY_US = 3 * MINUTE;
 
-/* Every copy of the broker carries them, so they are few. */
-enum {
-    PAST_DEATHS = 64
-};
-
 void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason) {
     if (queue->settings.dead_letter_exchange) {
         queue->fresh_letters++;
-        errands_add(broker, (Errand){ERRAND_DEAD_LETTER, queue->id.index, 0, reason, taken});
+        ring_push(&broker->errands,
+                  (Errand){ERRAND_DEAD_LETTER, queue->id.index, 0, reason, taken});
     } else {
         outbox_note_copy(broker, NOTICE_DROPPED, queue, &taken, reason);
     }
@@ -53,31 +48,17 @@ static DeathReason death_reason(Reason reason) {
     }
 }
 
-static PastDeath *past_death(Broker *broker, const Queue *queue, ContentId content) {
-    if (broker->past_deaths.count == 0) {
-        array_resize(&broker->past_deaths, PAST_DEATHS);
-    }
-    const uint64_t hash = hash_mix(queue->age, content_family(content).index);
-    return &broker->past_deaths.items[hash % PAST_DEATHS];
-}
-
-static ContentId content_after_death(Broker *broker, const Queue *queue, const Entry *entry,
+static ContentId content_after_death(Broker *broker, Queue *queue, const Entry *entry,
                                      DeathReason reason) {
-    ContentStore *contents = broker->config.contents;
-    const ContentId before = entry->message.content;
-    PastDeath *past = past_death(broker, queue, before);
-    ContentId after = NO_ID(ContentId);
-    if (past->queue_age == queue->age && past->reason == reason &&
-        past->has_died == entry->has_died) {
-        after = content_likewise(contents, past->before, past->after, before);
+    DeathCache *last = &queue->last_death;
+    if (!id_equal(last->before, entry->message.content) || last->reason != reason ||
+        last->has_died != entry->has_died) {
+        const Death death = {queue->name, reason, queue->settings.dead_letter_exchange,
+                             queue->settings.dead_letter_routing_key};
+        const ContentId after = death_record(broker->config.contents, entry, &death);
+        *last = (DeathCache){entry->message.content, after, reason, entry->has_died};
     }
-    if (!id_valid(after)) {
-        after = death_record(contents, entry,
-                             &(Death){queue->name, reason, queue->settings.dead_letter_exchange,
-                                      queue->settings.dead_letter_routing_key});
-        *past = (PastDeath){queue->age, before, after, reason, entry->has_died};
-    }
-    return after;
+    return last->after;
 }
 
 /* A dead letter, and where it can go now. */

@@ -5,14 +5,14 @@
 
 /* The copy has left the queue, for a reason that dead-letters it; with no dead-letter exchange it
  * is dropped. One that is `from` COPY_UNREAD was refused, and never was in the queue. */
-APART void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason);
+NOINLINE void dead_letter(Broker *broker, Queue *queue, Taken taken, Reason reason);
 
 /* The errand that dead_letter leaves. */
-APART void dead_letter_send(Broker *broker, const Errand *errand);
+NOINLINE void dead_letter_send(Broker *broker, const Errand *errand);
 
 /* Tries the at-least-once dead letters that the queue holds again. */
 void dead_letter_retry(Broker *broker, Queue *queue);
 
 /* The queue is too full for the message, which goes to its dead-letter exchange if it says so. */
-APART void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
-                               const Past *past);
+NOINLINE void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
+                                  const Past *past);

@@ -15,9 +15,9 @@ static bool says(const Value *record, const char *key, const char *text) {
 }
 
 /* 0 if a publisher's record has none that makes sense. */
-static int64_t count_of(const Value *record, uint32_t laps) {
+static int64_t count_of(const Value *record) {
     const Value *count = table_find(record->table, "count");
-    const int64_t value = count && count->kind == VALUE_INTEGER ? value_after_laps(count, laps) : 0;
+    const int64_t value = count && count->kind == VALUE_INTEGER ? count->integer : 0;
     return value > 0 && value < INT64_MAX ? value : 0;
 }
 
@@ -26,7 +26,7 @@ uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason rea
     uint64_t total = 0;
     ARRAY_EACH (const Value, record, &deaths) {
         if (says(record, "reason", death_reason_name(reason))) {
-            total += (uint64_t)count_of(record, content_laps(id));
+            total += (uint64_t)count_of(record);
         }
     }
     return total;
@@ -55,8 +55,7 @@ static Value add_death(Arena *arena, ValueList earlier, const Content *content,
     ARRAY_EACH (const Value, record, &earlier) {
         if (says(record, "queue", death->queue) &&
             says(record, "reason", death_reason_name(death->reason))) {
-            const Value raised =
-                value_raised(table_find(record->table, "count"), count_of(record, 0));
+            const Value raised = value_integer(count_of(record) + 1);
             records[0].table = table_with(arena, record->table, "count", &raised);
         } else {
             records[count++] = *record;
@@ -81,7 +80,7 @@ static Table summarise(Arena *arena, Table headers, const char *which, const Con
 
 ContentId death_record(ContentStore *store, const Entry *entry, const Death *death) {
     Arena arena = {0};
-    const Content *content = content_read(store, entry->message.content, &arena);
+    const Content *content = content_get(store, entry->message.content);
     const ValueList earlier = entry->has_died ? deaths_of(content->headers) : (ValueList){0};
     const Value deaths = add_death(&arena, earlier, content, death);
 

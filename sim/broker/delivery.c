@@ -46,7 +46,7 @@ static void forget_settled_runs(const Broker *broker, Consumer *consumer) {
     array_reserve(&consumer->runs, 2 * kept);
 }
 
-APART static void begin_run(const Broker *broker, Consumer *consumer, uint32_t delivery_tag) {
+NOINLINE static void begin_run(const Broker *broker, Consumer *consumer, uint32_t delivery_tag) {
     if (consumer->runs.count == consumer->runs.capacity) {
         forget_settled_runs(broker, consumer);
     }
@@ -117,6 +117,7 @@ Unacked *consumer_oldest(const Broker *broker, Consumer *consumer) {
 
 Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer,
                     const Unacked *unacked) {
+    INVARIANT(consumer->held > 0 && queue->unacked > 0);
     queue->unacked--;
     if (--consumer->held == 0) {
         list_remove(&queue->holders, LINKS(&broker->consumers, of_holders),
@@ -127,6 +128,7 @@ Taken consumer_take(const Broker *broker, Queue *queue, Consumer *consumer,
 
 Taken consumer_take_oldest(Broker *broker, Consumer *consumer) {
     Unacked *oldest = consumer_oldest(broker, consumer);
+    INVARIANT(oldest && !oldest->hollow);
     oldest->hollow = true;
     consumer->hollow++;
     return consumer_take(broker, queue_at(broker, consumer->queue), consumer, oldest);

@@ -11,8 +11,8 @@ void consumer_deliver(Broker *broker, Queue *queue, Consumer *consumer, Unacked 
 
 /* Of its deliveries that hold a message and whose tags are still on the channel: the first from
  * that tag on; the oldest. NULL if there is none. */
-APART Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer,
-                                  uint32_t delivery_tag);
+NOINLINE Unacked *consumer_held_from(const Broker *broker, const Consumer *consumer,
+                                     uint32_t delivery_tag);
 Unacked *consumer_oldest(const Broker *broker, Consumer *consumer);
 
 /* Takes that one's message away. There is one, and its tag stays outstanding. */

@@ -17,7 +17,7 @@ static uint32_t find_tier(const Line *line, int32_t priority) {
     return low;
 }
 
-APART static Tier *open_lower_tier(Line *line, int32_t priority) {
+NOINLINE static Tier *open_lower_tier(Line *line, int32_t priority) {
     const uint32_t at = find_tier(line, priority);
     if (at == line->lower.count || line->lower.items[at].priority != priority) {
         array_make_room(&line->lower);

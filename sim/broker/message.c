@@ -7,25 +7,14 @@
 #include "base/memory.h"
 #include "base/random.h"
 
-/* The ids from here on are those of families. When they run out, each content is stored whole. */
-#define FIRST_FAMILY ((uint32_t)1 << 31)
-
-enum {
-    FAMILY_LAPS = 1 << 14,
-    MOST_FAMILIES = FIRST_FAMILY / FAMILY_LAPS - 1,
-};
-
 typedef struct {
     Content content;
     ContentFacts facts;
-    ContentId id;
-    Counters counters;
     size_t store_bytes; /* once it had been added */
 } Stored;
 
 struct ContentStore {
     ARRAY(const Stored *) contents;
-    ARRAY(const Stored *) families; /* some of those again */
     Lookup by_hash;
     Arena arena;
 };
@@ -47,7 +36,6 @@ ContentStore *content_store_new(void) {
 void content_store_free(ContentStore *store) {
     if (store) {
         array_free(&store->contents);
-        array_free(&store->families);
         lookup_free(&store->by_hash);
         arena_free(&store->arena);
         free(store);
@@ -55,8 +43,7 @@ void content_store_free(ContentStore *store) {
 }
 
 size_t content_store_size_bytes(const ContentStore *store) {
-    return store->arena.size_bytes +
-           (store->contents.count + store->families.count) * sizeof *store->contents.items +
+    return store->arena.size_bytes + store->contents.count * sizeof *store->contents.items +
            store->by_hash.cells.count * sizeof(LookupCell);
 }
 
@@ -103,7 +90,6 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     stored->facts = (ContentFacts){
         parse_expiration(content->expiration), (uint32_t)strlen(content->body),
         (uint32_t)properties_bytes(content), table_find(content->headers, "x-death") != NULL};
-    stored->counters = table_counters(content->headers);
     Content *copy = &stored->content;
     *copy = *content;
     copy->exchange = arena_string(arena, content->exchange);
@@ -114,108 +100,31 @@ static Stored *store_copy(Arena *arena, const Content *content) {
     return stored;
 }
 
-static const Stored *find(const ContentStore *store, const Content *content, uint64_t hash,
-                          Counters counters) {
-    Probe probe = {.hash = hash};
+ContentId content_intern(ContentStore *store, const Content *content) {
+    Probe probe = {.hash = content_hash(content)};
     while (lookup_next(&store->by_hash, &probe)) {
-        const Stored *stored = store->contents.items[probe.position];
-        if (stored->counters.pattern == counters.pattern &&
-            content_equal(&stored->content, content)) {
-            return stored;
+        if (content_equal(&store->contents.items[probe.position]->content, content)) {
+            return (ContentId){probe.position};
         }
     }
-    return NULL;
-}
-
-static ContentId add(ContentStore *store, const Content *content, uint64_t hash, bool as_family) {
+    const ContentId id = {store->contents.count};
     Stored *stored = store_copy(&store->arena, content);
-    stored->id.index = store->contents.count;
-    if (as_family) {
-        stored->id.index = FIRST_FAMILY + store->families.count * FAMILY_LAPS;
-        array_push(&store->families, stored);
-    }
-    lookup_add(&store->by_hash, hash, store->contents.count);
+    lookup_add(&store->by_hash, probe.hash, id.index);
     array_push(&store->contents, stored);
     stored->store_bytes = content_store_size_bytes(store);
-    return stored->id;
-}
-
-/* None if there is no room for another family. */
-static ContentId intern_lap(ContentStore *store, const Content *content, Counters counters) {
-    const uint32_t laps = (uint32_t)(counters.least % FAMILY_LAPS);
-    Arena arena = {0};
-    Content first = *content;
-    first.headers = table_shift(&arena, content->headers, -(int64_t)laps);
-    const uint64_t hash = content_hash(&first);
-    const Stored *found = find(store, &first, hash, counters);
-    ContentId id = found ? found->id : NO_ID(ContentId);
-    if (!found && store->families.count < MOST_FAMILIES) {
-        id = add(store, &first, hash, true);
-    }
-    arena_free(&arena);
-    return id_valid(id) && id.index >= FIRST_FAMILY ? (ContentId){id.index + laps}
-                                                    : NO_ID(ContentId);
-}
-
-ContentId content_intern(ContentStore *store, const Content *content) {
-    const Counters counters = table_counters(content->headers);
-    if (counters.count > 0) {
-        const ContentId id = intern_lap(store, content, counters);
-        if (id_valid(id)) {
-            return id;
-        }
-    }
-    const uint64_t hash = content_hash(content);
-    const Stored *found = find(store, content, hash, counters);
-    return found ? found->id : add(store, content, hash, false);
-}
-
-static const Stored *stored_as(const ContentStore *store, ContentId id) {
-    return id.index < FIRST_FAMILY ? store->contents.items[id.index]
-                                   : store->families.items[(id.index - FIRST_FAMILY) / FAMILY_LAPS];
-}
-
-uint32_t content_laps(ContentId id) {
-    return id.index < FIRST_FAMILY ? 0 : id.index % FAMILY_LAPS;
-}
-
-ContentId content_family(ContentId id) {
-    return (ContentId){id.index - content_laps(id)};
-}
-
-/* A counter that is new would not have been higher for a later lap. */
-ContentId content_likewise(const ContentStore *store, ContentId before, ContentId after,
-                           ContentId other) {
-    if (id_equal(other, before)) {
-        return after;
-    }
-    const ContentId shifted = {after.index + (other.index - before.index)};
-    const bool follows =
-        id_equal(content_family(other), content_family(before)) &&
-        id_equal(content_family(shifted), content_family(after)) &&
-        stored_as(store, after)->counters.count == stored_as(store, before)->counters.count;
-    return follows ? shifted : NO_ID(ContentId);
+    return id;
 }
 
 size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest) {
-    return stored_as(store, newest)->store_bytes;
+    return store->contents.items[newest.index]->store_bytes;
 }
 
 const Content *content_get(const ContentStore *store, ContentId id) {
-    return &stored_as(store, id)->content;
-}
-
-const Content *content_read(const ContentStore *store, ContentId id, Arena *arena) {
-    if (content_laps(id) == 0) {
-        return content_get(store, id);
-    }
-    Content *content = arena_copy(arena, content_get(store, id), sizeof *content);
-    content->headers = table_shift(arena, content->headers, content_laps(id));
-    return content;
+    return &store->contents.items[id.index]->content;
 }
 
 const ContentFacts *content_facts(const ContentStore *store, ContentId id) {
-    return &stored_as(store, id)->facts;
+    return &store->contents.items[id.index]->facts;
 }
 
 const char *content_store_text(ContentStore *store, const char *text) {

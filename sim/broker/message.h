@@ -44,10 +44,7 @@ typedef struct {
 } Content;
 
 /* Every Content of a run, each once. It only grows, and what it holds never changes or moves, so
- * all the copies of a world share one store and old events can still be read.
- *
- * A message in a loop differs on each lap only in its counters. Those contents are one family: the
- * store keeps the first, and an id says how many laps on from it the message is. */
+ * all the copies of a world share one store and old events can still be read. */
 typedef struct ContentStore ContentStore;
 
 /* The caller owns the store, and frees it after everything that uses its ids. */
@@ -61,18 +58,8 @@ size_t content_store_size_then_bytes(const ContentStore *store, ContentId newest
 /* The id of the equal Content, which is deep-copied into the store if it is new. */
 ContentId content_intern(ContentStore *store, const Content *content);
 
-/* The content. It is the store's, or else made in `arena`. */
-const Content *content_read(const ContentStore *store, ContentId id, Arena *arena);
-
-/* The first of its family, which is the same but that each counter is `content_laps` lower. */
+/* The result belongs to the store. */
 const Content *content_get(const ContentStore *store, ContentId id);
-ContentId content_family(ContentId id);
-uint32_t content_laps(ContentId id);
-
-/* Raising a counter made `after` of `before`. This is what the same would make of `other`, or none
- * if that does not follow. */
-ContentId content_likewise(const ContentStore *store, ContentId before, ContentId after,
-                           ContentId other);
 
 /* What the broker needs to know of a Content at every publish, worked out once. */
 typedef struct {

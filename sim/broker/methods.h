@@ -22,7 +22,7 @@ const char *make_up_name(Broker *broker, const char *prefix);
 void on_basic_qos(Broker *broker, Channel *channel, const Request *request);
 void on_basic_consume(Broker *broker, Channel *channel, const Request *request);
 void on_basic_get(Broker *broker, Channel *channel, const Request *request);
-RARE void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame); /* or cancel-ok */
+COLD void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame); /* or cancel-ok */
 
 /* settle.c */
 void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame);

@@ -22,7 +22,7 @@ static void fail_expiration(Broker *broker, Channel *channel, const char *expira
     array_free(&fault);
 }
 
-RARE static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
+COLD static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Content *content = content_get(broker->config.contents, frame->publish.message.content);
     const Exchange *exchange = router_find(&broker->router, content->exchange);
     outbox_note_refusal(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
@@ -54,6 +54,7 @@ void confirm_written(Broker *broker) {
         const PendingConfirm confirm = *ring_front(&broker->confirms);
         ring_drop_front(&broker->confirms);
         Channel *channel = channel_at(broker, confirm.channel);
+        INVARIANT(channel->confirms_pending > 0);
         channel->confirms_pending--;
         send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
     }
@@ -62,7 +63,7 @@ void confirm_written(Broker *broker) {
 
 /* Returns whether the queue's next message takes time to become safe. A quorum queue writes every
  * message, and a durable classic queue the persistent ones. */
-APART static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
+NOINLINE static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
     if (!(queue->type == QUEUE_QUORUM ||
           (queue->durable && content_get(broker->config.contents, content)->persistent))) {
         return false;
@@ -99,7 +100,7 @@ static Placement place(Broker *broker, Channel *channel, const Route *route, Mes
     return placement;
 }
 
-APART static void send_back(Broker *broker, const Frame *frame) {
+NOINLINE static void send_back(Broker *broker, const Frame *frame) {
     outbox_note(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
         frame->publish.message;
     if (frame->publish.mandatory) {
@@ -110,7 +111,7 @@ APART static void send_back(Broker *broker, const Frame *frame) {
 
 /* With no copy to end the publish, the last refusal does. A refusal's own dead letter has no notice
  * until its errand runs. */
-APART static void end_without_copy(Broker *broker, const Frame *frame, Placement placement) {
+NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, Placement placement) {
     if (!placement.refused) {
         send_back(broker, frame);
     }
@@ -119,7 +120,7 @@ APART static void end_without_copy(Broker *broker, const Frame *frame, Placement
 
 /* One refusing queue nacks the publish, though the others keep their copies. A message that no
  * queue wanted is acked. */
-APART static void confirm(Broker *broker, Channel *channel, Placement placement) {
+NOINLINE static void confirm(Broker *broker, Channel *channel, Placement placement) {
     const uint64_t number = ++channel->last_publish;
     if (placement.refused || !placement.writing) {
         send_confirm(broker, channel, placement.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
@@ -132,7 +133,7 @@ APART static void confirm(Broker *broker, Channel *channel, Placement placement)
     watch_disk(broker);
 }
 
-WHOLE APART void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
+FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
     const Route *route = routes_find(broker, message.content);
     if (!route->publishable) {

@@ -11,6 +11,7 @@
 #include "broker/outbox.h"
 #include "broker/quorum.h"
 #include "broker/routes.h"
+#include "broker/tick.h"
 
 /* A quorum queue looks only this often at whether it has expired. */
 static const Micros QUORUM_TICK_US = 5 * SECOND;
@@ -67,6 +68,7 @@ SettingSources queue_sources(const Broker *broker, const Queue *queue) {
 
 void queue_create(Broker *broker, const Request *request, QueueType type, ConnectionId owner) {
     Queue *queue = queue_slot(broker, request->queue);
+    INVARIANT(!queue->exists && queue_length(queue) == 0 && queue->unacked == 0);
     queue->type = type;
     queue->age = ++broker->queues_made;
     queue->kind = type == QUEUE_QUORUM ? &QUORUM_QUEUE : &CLASSIC_QUEUE;
@@ -83,6 +85,7 @@ void queue_create(Broker *broker, const Request *request, QueueType type, Connec
     queue->backlog.turn = 0;
     queue->first_unsent = queue->arrivals;
     queue->fresh_letters = 0;
+    queue->last_death.before = NO_ID(ContentId);
     queue->started_us = broker->now_us;
     queue_touch(broker, queue);
     routes_forget(&broker->routes);

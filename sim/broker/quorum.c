@@ -214,6 +214,7 @@ static void settle_one(Broker *broker, Queue *queue, const Batch *batch, Taken t
 
 /* A consumer that has timed out is served again once it has settled every overdue tag. */
 static void settle_overdue(Broker *broker, Queue *queue, Consumer *consumer) {
+    INVARIANT(consumer->hollow > 0);
     consumer->hollow--;
     if (consumer->timed_out > 0 && --consumer->timed_out == 0 &&
         consumer->status == CONSUMER_WAITING) {

@@ -3,12 +3,12 @@
 
 #include "broker/queue.h"
 
-APART bool quorum_accepts(Queue *queue, Channel *publisher);
-APART void quorum_enqueue(Broker *broker, Queue *queue, Message message, const Past *past);
-APART void quorum_settle(Broker *broker, Queue *queue, Batch batch);
+NOINLINE bool quorum_accepts(Queue *queue, Channel *publisher);
+NOINLINE void quorum_enqueue(Broker *broker, Queue *queue, Message message, const Past *past);
+NOINLINE void quorum_settle(Broker *broker, Queue *queue, Batch batch);
 
 /* The channel settles these deliveries for its auto-ack consumer. */
-APART void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);
+NOINLINE void quorum_auto_ack(Broker *broker, Consumer *consumer, uint32_t count);
 
 /* From 4.3: the deadlines of these consumers have come, all at once. */
 void quorum_time_out(Broker *broker, Picks *consumers);

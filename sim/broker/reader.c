@@ -1,6 +1,5 @@
 #include "broker/reader.h"
 
-#include "base/number.h"
 #include "broker/close.h"
 #include "broker/dead_letter.h"
 #include "broker/methods.h"
@@ -36,7 +35,7 @@ static void close_connection(Broker *broker, const Channel *channel) {
                    REASON_CHANNEL_CLOSED);
 }
 
-APART static void read_other_method(Broker *broker, Channel *channel, const Frame *frame) {
+NOINLINE static void read_other_method(Broker *broker, Channel *channel, const Frame *frame) {
     switch (frame->method) {
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
@@ -61,7 +60,7 @@ APART static void read_other_method(Broker *broker, Channel *channel, const Fram
 }
 
 /* A channel that has been told to close hears nothing but the answer, or a close that crossed. */
-RARE static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
+COLD static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
     if (frame->method == METHOD_CONNECTION_CLOSE) {
         close_connection(broker, channel);
     } else if (frame->method == METHOD_BASIC_PUBLISH) {
@@ -103,7 +102,7 @@ static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
     return connection->blocked;
 }
 
-RARE static bool leave_unread(Broker *broker, const Frame *frame) {
+COLD static bool leave_unread(Broker *broker, const Frame *frame) {
     Connection *connection = connection_at(broker, channel_at(broker, frame->channel)->connection);
     if (!blocks(broker, connection, frame)) {
         return false;
@@ -150,7 +149,7 @@ static void finish_step(Broker *broker) {
     }
 }
 
-RARE static void read_on(Broker *broker, Connection *connection) {
+COLD static void read_on(Broker *broker, Connection *connection) {
     connection->blocked = false;
     outbox_send(broker,
                 &(Frame){.method = METHOD_CONNECTION_UNBLOCKED, .channel = connection->speaker});
@@ -164,15 +163,11 @@ RARE static void read_on(Broker *broker, Connection *connection) {
     }
 }
 
-WHOLE void reader_come_to_rest(Broker *broker) {
+void reader_come_to_rest(Broker *broker) {
     finish_step(broker);
     while (!broker->alarm_on && broker->blocked.count > 0) {
         Connection *connection = connection_at(broker, *ring_front(&broker->blocked));
         ring_drop_front(&broker->blocked);
         read_on(broker, connection);
     }
-    /* What fell due while the broker was stopped is due as soon as it runs again. */
-    const Timer *first = broker->running ? timers_first(broker) : NULL;
-    broker->outbox.next_timer_us = first ? MAX(broker->now_us, first->due_us) : NEVER;
-    broker->stirred = broker->config.memory_limit > 0;
 }

@@ -6,8 +6,8 @@
 void reader_receive(Broker *broker, const Frame *frame);
 
 /* Ends every call that changes the broker: runs the errands, updates the alarm, and reads on from
- * the blocked connections for as long as it is off. After a frame it is needed only if the broker
- * is `stirred`. */
-APART void reader_come_to_rest(Broker *broker);
+ * the blocked connections for as long as it is off. After a frame it has work only if there is an
+ * errand or a memory limit. */
+NOINLINE void reader_come_to_rest(Broker *broker);
 
-APART void errands_run(Broker *broker);
+NOINLINE void errands_run(Broker *broker);

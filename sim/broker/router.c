@@ -93,7 +93,6 @@ static void add_binding(Router *router, Exchange *source, const Request *request
                         uint32_t destination, bool to_exchange) {
     const uint32_t node = make_node(router, source, request->routing_key);
     uint32_t *first = &router->nodes.items[node].bindings;
-    router->reads_headers |= source->type == ROUTE_HEADERS;
     array_push(&router->bindings, (Binding){request->arguments, exchange_index(router, source),
                                             destination, *first, to_exchange});
     *first = router->bindings.count - 1;

@@ -53,7 +53,6 @@ typedef struct {
     ARRAY(Binding) bindings;
     ARRAY(KeyNode) nodes;
     Lookup children;
-    bool reads_headers; /* a headers exchange has had a binding */
 } Router;
 
 typedef ARRAY(QueueId) QueueIds;

@@ -7,9 +7,9 @@
 #include "broker/death.h"
 #include "broker/queue.h"
 
-/* Every copy of the broker carries the routes, so they are kept in proportion to it. */
+/* Every copy of the broker includes the cache, so its size is limited. */
 enum {
-    SPARE_ROUTES = 1021, /* odd, for the ids of families are round numbers */
+    MOST_ROUTES = 16384,
     MOST_TARGETS = 65536,
 };
 
@@ -48,65 +48,36 @@ static Route compute(const Broker *broker, const Content *content, QueueIds *tar
     }
     keep_distinct(broker, targets, route.first);
     route.count = targets->count - route.first;
-    route.target = route.count > 0 ? targets->items[route.first] : NO_ID(QueueId);
     return route;
 }
 
-/* The laps of a loop differ only in their headers. */
-static ContentId key_of(const Broker *broker, ContentId content) {
-    return broker->router.reads_headers ? content : content_family(content);
-}
-
-static uint32_t slot_of(const Broker *broker, ContentId key) {
-    return key.index % (SPARE_ROUTES + 2 * broker->channels.count);
-}
-
-const Route *routes_peek(const Broker *broker, ContentId content) {
-    const uint32_t slot = slot_of(broker, key_of(broker, content));
-    return slot < broker->routes.known.count ? &broker->routes.known.items[slot] : NULL;
-}
-
-APART static Route work_out(Broker *broker, ContentId content) {
-    Routes *routes = &broker->routes;
-    if (routes->targets.count > MOST_TARGETS) {
-        routes_forget(routes);
+NOINLINE static void add_route(Broker *broker, ContentId id, uint32_t slot) {
+    RouteCache *cache = &broker->routes;
+    if (cache->targets.count > MOST_TARGETS) {
+        routes_forget(cache);
     }
-    const ContentFacts *facts = content_facts(broker->config.contents, content);
-    Arena arena = {0};
-    const Content *read = content_read(broker->config.contents, content, &arena);
-    Route route = compute(broker, read, &routes->targets);
+    const Content *content = content_get(broker->config.contents, id);
+    const ContentFacts *facts = content_facts(broker->config.contents, id);
+    Route route = compute(broker, content, &cache->targets);
     for (uint32_t i = 0; i < route.count; i++) {
-        route.may_cycle |= death_is_cycle(read, route_target(broker, &route, i)->name);
+        route.may_cycle |= death_is_cycle(content, route_target(broker, &route, i)->name);
     }
-    arena_free(&arena);
-    route.content_plus_one = content.index + 1;
-    route.era = routes->era;
     route.publishable &= facts->ttl_us != INVALID_TTL;
     route.past.has_ttl = facts->ttl_us != NEVER;
     route.past.has_died = facts->has_x_death && broker->traits->trusts_x_death;
-    return route;
-}
-
-APART static void look_up(Broker *broker, ContentId content) {
-    Routes *routes = &broker->routes;
-    const ContentId key = key_of(broker, content);
-    const uint32_t slot = slot_of(broker, key);
-    if (slot >= routes->known.count) {
-        array_resize(&routes->known, slot + 1);
-    }
-    Route *route = &routes->known.items[slot];
-    if (route->content_plus_one != key.index + 1 || route->era != routes->era) {
-        *route = work_out(broker, key);
-    }
-    routes->latest = *route;
-    routes->latest.content_plus_one = content.index + 1;
+    route.content_plus_one = id.index + 1;
+    array_resize(&cache->routes, MAX(cache->routes.count, slot + 1));
+    cache->routes.items[slot] = route;
 }
 
 const Route *routes_find(Broker *broker, ContentId content) {
-    if (broker->routes.latest.content_plus_one != content.index + 1) {
-        look_up(broker, content);
+    const RouteCache *cache = &broker->routes;
+    const uint32_t slot = content.index % MOST_ROUTES;
+    if (slot >= cache->routes.count ||
+        cache->routes.items[slot].content_plus_one != content.index + 1) {
+        add_route(broker, content, slot);
     }
-    return &broker->routes.latest;
+    return &cache->routes.items[slot];
 }
 
 uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out, uint32_t limit) {
@@ -120,12 +91,11 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
     return count;
 }
 
-void routes_forget(Routes *routes) {
-    routes->era++;
-    routes->latest.content_plus_one = routes->targets.count = 0;
+void routes_forget(RouteCache *cache) {
+    cache->routes.count = cache->targets.count = 0;
 }
 
-void routes_walk(Routes *routes, Walk *walk) {
-    walk_array(walk, &routes->known);
-    walk_array(walk, &routes->targets);
+void routes_walk(RouteCache *cache, Walk *walk) {
+    walk_array(walk, &cache->routes);
+    walk_array(walk, &cache->targets);
 }

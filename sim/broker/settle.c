@@ -22,6 +22,7 @@ static bool window_in_use(const Channel *channel) {
 static void settle_batch(Broker *broker, const Batch *batch) {
     Consumer *consumer = batch->consumer;
     if (consumer->status == CONSUMER_GONE) {
+        INVARIANT(consumer->hollow >= batch->deliveries.count);
         consumer->hollow -= batch->deliveries.count;
         consumer_tidy(broker, consumer);
     } else {
@@ -52,8 +53,8 @@ static void gather(Broker *broker, Channel *channel, uint64_t last) {
 
 /* The channel splits the tags by queue and consumer, and each queue takes in a whole batch before
  * it dispatches again. */
-APART static void settle_up_to(Broker *broker, Channel *channel, uint64_t last, Outcome outcome,
-                               Reason reason) {
+NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t last, Outcome outcome,
+                                  Reason reason) {
     Picks *picks = &broker->settling;
     gather(broker, channel, last);
     picks_sort(picks, AS_SETTLED);
@@ -83,7 +84,6 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Outc
                      settlement.delivery_tag);
         return;
     }
-    series_tidy(&channel->tags, sizeof(Unacked));
     classic_reopen_window(broker, channel);
     if (!tags_any(&channel->tags)) {
         tick_stop(broker, channel);

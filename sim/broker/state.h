@@ -1,6 +1,7 @@
 /* The broker's state, for the files that make it up. Objects refer to each other by index. */
 #pragma once
 
+#include "base/invariant.h"
 #include "broker/backlog.h"
 #include "broker/line.h"
 #include "broker/router.h"
@@ -29,7 +30,7 @@ typedef struct {
     const char *tag; /* NULL for a get */
     int64_t credit;  /* how many more deliveries it may be sent */
     Micros timeout_us;
-    Timer deadline;
+    BrokerTimer deadline;
     ARRAY(uint32_t) runs; /* the tags at which it took over from another consumer of its channel */
     uint32_t age;         /* its place in the order of subscribing; for a get, its delivery tag */
     ChannelId channel;
@@ -49,7 +50,6 @@ typedef struct {
     ListLink of_namesakes;
     bool no_ack;
     bool served; /* it has been sent a message */
-    STRIDE_PADDING(10);
 } Consumer;
 
 /* A copy that has just been taken from where it was, on its way to somewhere else. */
@@ -66,6 +66,15 @@ typedef struct {
     Micros since_us;
     Reason reason;
 } HeldLetter;
+
+/* The content of a queue's latest dead letter, before and after `x-death` was updated. The next
+ * dead letter usually has the same content, so its headers need not be built again. */
+typedef struct {
+    ContentId before; /* none until the queue has had a dead letter */
+    ContentId after;
+    DeathReason reason;
+    bool has_died;
+} DeathCache;
 
 typedef struct QueueKind QueueKind;
 
@@ -86,6 +95,7 @@ typedef struct {
     Backlog backlog;
     Shelf delayed; /* ranked by when they are due */
     RING(HeldLetter) held_letters;
+    DeathCache last_death;
     uint32_t unacked;
     uint32_t turns;        /* its deliveries that were ever Unacked */
     int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
@@ -105,10 +115,9 @@ typedef struct {
     bool refusing;
 
     Micros started_us;
-    Timer head_timer;
-    Timer letter_timer;
-    Timer unused_timer;
-    STRIDE_PADDING(32);
+    BrokerTimer head_timer;
+    BrokerTimer letter_timer;
+    BrokerTimer unused_timer;
 } Queue;
 
 /* A quorum queue with `reject-publish` that a channel has published to. */
@@ -162,7 +171,7 @@ typedef struct {
 
     Micros active_us;
     Micros ticking_since_us;
-    Timer tick;
+    BrokerTimer tick;
 } Channel;
 
 typedef struct {
@@ -203,33 +212,21 @@ typedef struct {
     uint32_t sequence;
 } DiskWrite;
 
+/* Where messages with one content go. */
 typedef struct {
-    QueueId target; /* a copy of the first, which is mostly the only one */
-    uint32_t first; /* in `Routes.targets` */
+    uint32_t content_plus_one; /* 0 marks an empty slot of the cache */
+    uint32_t first;            /* in `RouteCache.targets` */
     uint32_t count;
-    uint32_t content_plus_one;
-    uint32_t era;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
     bool may_cycle;   /* as a dead letter, it would come round to one of its targets */
     Past past;        /* of one from a client */
 } Route;
 
-/* Where recent contents were routed. Any change to the topology empties it. */
+/* The routes of recent contents. Any change to the topology empties the cache. */
 typedef struct {
-    Route latest;       /* a copy, which can be read before the content's id has been */
-    ARRAY(Route) known; /* by the content's id, wrapped around */
+    ARRAY(Route) routes; /* by the content's id, modulo the size of the cache */
     QueueIds targets;
-    uint32_t era; /* the routes of an earlier one are forgotten */
-} Routes;
-
-/* What a death made of a content, since the next is usually like it. */
-typedef struct {
-    uint64_t queue_age; /* 0 for none */
-    ContentId before;
-    ContentId after;
-    DeathReason reason;
-    bool has_died;
-} PastDeath;
+} RouteCache;
 
 /* An item of a list that is sorted and then worked through within one step. */
 typedef struct {
@@ -249,16 +246,14 @@ struct Broker {
     bool running;
     bool crashed; /* it is stopped, and had no time to close its channels */
     Outbox outbox;
-    Heap timers;
-    bool stirred; /* it has an errand, a change to its first timer, or a memory limit to look at */
+    TimerQueue timers;
 
     ARRAY(Connection) connections;
     ARRAY(Channel) channels;
     ARRAY(Queue) queues;
     Lookup queues_by_name;
     Router router;
-    Routes routes;
-    ARRAY(PastDeath) past_deaths; /* by a hash of the queue and the content's family */
+    RouteCache routes;
     POOL(Consumer) consumers;
     uint32_t subscriptions; /* ever made */
     uint64_t queues_made;
@@ -267,7 +262,7 @@ struct Broker {
     RING(Errand) errands;
     bool ran_away;
     RING(PendingConfirm) confirms;
-    Timer confirm_timer;
+    BrokerTimer confirm_timer;
     RING(DiskWrite) writes;
 
     uint64_t copies; /* in all queues */
@@ -308,9 +303,16 @@ static inline uint32_t consumer_index(const Broker *broker, const Consumer *cons
     return (uint32_t)(consumer - broker->consumers.slots.items);
 }
 
-static inline void errands_add(Broker *broker, Errand errand) {
-    ring_push(&broker->errands, errand);
-    broker->stirred = true;
+/* A time of NEVER cancels the timer. */
+static inline void timer_set(Broker *broker, BrokerTimer *timer, Micros due_us) {
+    if (due_us != timer->due_us) {
+        if (timer->due_us != NEVER) {
+            timers_cancel(&broker->timers, timer->id);
+        }
+        timer->due_us = due_us;
+        timers_add(&broker->timers, timer->id, due_us,
+                   (uint64_t)timer->id.kind << 32 | timer->id.subject);
+    }
 }
 
 /* Loops over a list of consumers, of which the body may take out the one at hand. */

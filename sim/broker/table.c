@@ -128,58 +128,6 @@ Table table_with(Arena *arena, Table table, const char *key, const Value *value)
     return (Table){entries, count};
 }
 
-/* A few tries are no loop. Nor does a counter come near 32 bits, where its size would change. */
-Value value_raised(const Value *before, int64_t count) {
-    const int64_t fewest_laps = 16;
-    Value raised = value_integer(count + (count < INT64_MAX));
-    raised.counts = (before && before->counts) || (count >= fewest_laps && count < INT32_MAX / 2);
-    return raised;
-}
-
-static void find_counters(const Value *value, Counters *counters) {
-    counters->pattern = hash_mix(counters->pattern, value->counts);
-    if (value->counts) {
-        counters->count++;
-        counters->least = MIN(counters->least, value->integer);
-    } else if (value->kind == VALUE_LIST) {
-        ARRAY_EACH (const Value, item, &value->list) {
-            find_counters(item, counters);
-        }
-    } else if (value->kind == VALUE_TABLE) {
-        ARRAY_EACH (const TableEntry, entry, &value->table) {
-            find_counters(&entry->value, counters);
-        }
-    }
-}
-
-Counters table_counters(Table table) {
-    Counters counters = {.least = INT64_MAX};
-    find_counters(&(Value){VALUE_TABLE, .table = table}, &counters);
-    return counters;
-}
-
-static void shift(Arena *arena, Value *value, int64_t change) {
-    if (value->counts) {
-        value->integer += change;
-    } else if (value->kind == VALUE_LIST) {
-        Value *items = arena_copy(arena, value->list.items, value->list.count * sizeof *items);
-        for (uint32_t i = 0; i < value->list.count; i++) {
-            shift(arena, &items[i], change);
-        }
-        value->list.items = items;
-    } else if (value->kind == VALUE_TABLE) {
-        value->table = table_shift(arena, value->table, change);
-    }
-}
-
-Table table_shift(Arena *arena, Table table, int64_t change) {
-    TableEntry *entries = arena_copy(arena, table.items, table.count * sizeof *entries);
-    for (uint32_t i = 0; i < table.count; i++) {
-        shift(arena, &entries[i].value, change);
-    }
-    return (Table){entries, table.count};
-}
-
 enum {
     LENGTH_BYTES = 4
 };

@@ -24,7 +24,6 @@ typedef enum {
 
 struct Value {
     ValueKind kind;
-    bool counts; /* an integer that a loop keeps raising; see value_raised */
     union {
         bool boolean;
         int64_t integer;
@@ -59,30 +58,11 @@ Table table_copy(Arena *arena, Table table);
  * the other entries' keys and values, and borrows the new ones. */
 Table table_with(Arena *arena, Table table, const char *key, const Value *value);
 
-/* How many of its values count, at any depth; and the least of them, if any does. */
-typedef struct {
-    uint32_t count;
-    int64_t least;
-    uint64_t pattern; /* a hash of which they are */
-} Counters;
-
-Counters table_counters(Table table);
-
-/* A table like `table`, with `change` added to every value that counts. It shares its strings. */
-Table table_shift(Arena *arena, Table table, int64_t change);
-
-/* One more than `count`, in place of `before`, which may be NULL. */
-Value value_raised(const Value *before, int64_t count);
-
 /* As the table is encoded on the wire, its length included. */
 size_t table_size_bytes(Table table);
 
 static inline Value value_integer(int64_t integer) {
     return (Value){.kind = VALUE_INTEGER, .integer = integer};
-}
-
-static inline int64_t value_after_laps(const Value *integer, uint32_t laps) {
-    return integer->integer + (integer->counts ? laps : 0);
 }
 
 static inline Value value_string(const char *string) {

@@ -9,6 +9,10 @@
 /* A channel with nothing unacked goes to sleep after this long, and cancels its tick. */
 static const Micros HIBERNATE_US = SECOND;
 
+Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us) {
+    return after_us - (after_us - since_us) % period_us + period_us;
+}
+
 void tick_wake(Broker *broker, Channel *channel) {
     if (!tags_any(&channel->tags) && broker->now_us - channel->active_us > HIBERNATE_US) {
         channel->ticking_since_us = broker->now_us;
@@ -61,6 +65,7 @@ void tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms) {
 }
 
 void tick_fire(Broker *broker, Channel *channel) {
+    tick_stop(broker, channel);
     const bool overdue = broker->now_us > tick_overdue_us(broker, channel);
     Notice *notice = outbox_note(broker, overdue ? NOTICE_TIMED_OUT : NOTICE_TIMEOUT_CHECKED,
                                  oldest_queue(broker, channel)->id, channel->id);

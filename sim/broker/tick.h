@@ -4,6 +4,9 @@
 
 #include "broker/state.h"
 
+/* The first multiple of `period_us` after `since_us` that is later than `after_us`. */
+Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us);
+
 /* Comes before anything that the channel does, since an idle channel has stopped ticking. */
 void tick_wake(Broker *broker, Channel *channel);
 

@@ -1,35 +1,24 @@
-/* The broker's timers. Each lives in the object that it serves. Setting one later, or clearing it,
- * leaves the heap alone until its old time comes to the top, so that it costs next to nothing. */
+/* The kinds of timer that the broker has. */
 #pragma once
 
-#include "broker/broker.h"
+#include "base/timer_queue.h"
 
-/* Timers that are due together fire in this order. */
+/* Timers that are due together fire in this order, and then in the order of their subjects. */
 typedef enum {
-    TIMER_DISK,
-    TIMER_QUEUE_HEAD,
-    TIMER_HELD_LETTERS,
-    TIMER_CONSUMER_DEADLINE,
-    TIMER_CHANNEL_TICK,
-    TIMER_QUEUE_UNUSED,
-} TimerRole;
+    TIMER_DISK,              /* has no subject */
+    TIMER_QUEUE_HEAD,        /* of a queue */
+    TIMER_HELD_LETTERS,      /* of a queue */
+    TIMER_CONSUMER_DEADLINE, /* of a consumer */
+    TIMER_CHANNEL_TICK,      /* of a channel */
+    TIMER_QUEUE_UNUSED,      /* of a queue */
+} BrokerTimerKind;
 
+/* The timer is in `Broker.timers` while it is set. Its time is also here, for its owner to read. */
 typedef struct {
+    Timer id;
     Micros due_us;
-    Micros queued_us; /* when the heap will next look at it */
-    TimerRole role;
-    uint32_t subject;
-} Timer;
+} BrokerTimer;
 
-static inline Timer timer_new(TimerRole role, uint32_t subject) {
-    return (Timer){NEVER, NEVER, role, subject};
+static inline BrokerTimer timer_new(BrokerTimerKind kind, uint32_t subject) {
+    return (BrokerTimer){timer_for(kind, subject), NEVER};
 }
-
-/* NEVER clears it. */
-void timer_set(Broker *broker, Timer *timer, Micros due_us);
-
-/* The timer that is due first, which is then also the top of the heap; NULL if none is set. */
-APART Timer *timers_first(Broker *broker);
-
-/* The first multiple of `period_us` after `since_us` that is later than `after_us`. */
-Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us);

@@ -156,7 +156,7 @@ static uint32_t account_for_streak(Accountant *a, MessageRange range, bool follo
     return streak.count;
 }
 
-WHOLE static void account_for(Accountant *a, MessageRange range) {
+FLATTEN static void account_for(Accountant *a, MessageRange range) {
     for (bool follows = false; range.count > 0; follows = true) {
         const uint32_t taken = account_for_streak(a, range, follows);
         range = (MessageRange){{range.first.index + taken}, range.count - taken};

@@ -19,9 +19,7 @@ static void tell_own_part(Life *life, const World *world, const Record *records,
 /* A dead letter's headers change on the way, so the latest sighting is the one to keep. */
 static void note_content(Life *life, const World *world, const Record *record) {
     if (record->kind == RECORD_NOTICE) {
-        arena_free(&life->arena);
-        life->content =
-            content_read(world_contents(world), record->notice.message.content, &life->arena);
+        life->content = content_get(world_contents(world), record->notice.message.content);
     } else if (record_is_delivery(record)) {
         life->delivery = record->frame.delivery;
     }
@@ -48,5 +46,4 @@ void life_free(Life *life) {
         sentence_free(&event->sentence);
     }
     array_free(&life->events);
-    arena_free(&life->arena);
 }

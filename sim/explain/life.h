@@ -13,14 +13,13 @@ typedef struct {
     Sentence sentence; /* of a fault that moves many messages, only this one's part */
 } LifeEvent;
 
-/* Zero it but for `message`. It owns its events and its arena. */
+/* Zero it but for `message`. It owns its events. */
 typedef struct {
     MessageId message;
     ARRAY(LifeEvent) events;
     uint64_t omitted; /* those after the first MOST_LIFE_EVENTS: a message may loop for ever */
     const Content *content; /* as the broker last had it, with `x-death`; NULL if it never did */
     Delivery delivery;      /* the latest to reach a client; its `delivery_tag` is 0 if none has */
-    Arena arena;
 } Life;
 
 /* Give it the events of a run in order. It passes over those that do not involve the message. */

@@ -66,10 +66,10 @@ Json transcript_frame(Arena *arena, const Frame *frame, const ContentStore *cont
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK:
         add_delivery(arena, &members, &frame->delivery,
-                     content_read(contents, frame->delivery.message.content, arena));
+                     content_get(contents, frame->delivery.message.content));
         break;
     case METHOD_BASIC_RETURN: {
-        const Content *content = content_read(contents, frame->publish.message.content, arena);
+        const Content *content = content_get(contents, frame->publish.message.content);
         add_reply(&members, (Reply){"NO_ROUTE", NO_ROUTE});
         add_content(arena, &members, content, content->headers);
         break;

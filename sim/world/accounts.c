@@ -12,7 +12,7 @@ static const Fate PLACES[] = {
     [COPY_UNREAD] = FATE_IN_FLIGHT,
 };
 
-RARE static void add_casualty(World *world, Casualty casualty) {
+COLD static void add_casualty(World *world, Casualty casualty) {
     Accounts *accounts = &world->accounts;
     if (accounts->casualties.count == CASUALTIES_KEPT) {
         ring_drop_front(&accounts->casualties);
@@ -75,7 +75,7 @@ static QueueTally *tally_of(World *world, QueueId queue) {
     return &world->accounts.queues.items[queue.index];
 }
 
-RARE static void open_books(Accounts *accounts, QueueId queue) {
+COLD static void open_books(Accounts *accounts, QueueId queue) {
     array_resize(&accounts->queues, queue.index + 1);
     array_resize(&accounts->retries, queue.index + 1);
     ledger_open(&accounts->ledger, queue);
@@ -121,7 +121,7 @@ static void note_dead_letter(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->dead_lettered[reason]++;
 }
 
-APART static void add_copy(World *world, const Notice *notice) {
+NOINLINE static void add_copy(World *world, const Notice *notice) {
     Fates *fates = &world->accounts.fates;
     const MessageId message = notice->message.id;
     account_copy_made(world, message);
@@ -218,7 +218,7 @@ static void ack(World *world, const Notice *notice) {
     tally_of(world, notice->queue)->acked++;
 }
 
-APART static void account_other(World *world, const Notice *notice) {
+NOINLINE static void account_other(World *world, const Notice *notice) {
     switch (notice->kind) {
     case NOTICE_REQUEUED:
         give_back(world, notice, FATE_READY);

@@ -66,7 +66,9 @@ static void check(World *world, size_t passing_bytes) {
          "Have fewer faults wait for a step or a condition; one with a time costs nothing."},
         {world->bounds.content_bytes / MEGABYTE, MOST_CONTENT_MEGABYTES,
          "MB of different message headers",
-         "Look for a retry loop whose counter or x-death grows without a cap."},
+         "Each retry in a loop changes x-death or a counter. Limit the number of retries, wait "
+         "longer "
+         "between them, or shorten the duration."},
         {world_megabytes(world, passing_bytes), MOST_WORLD_MEGABYTES, "MB of memory",
          "Publish fewer messages, or shorten the duration."},
     };

@@ -30,10 +30,11 @@ typedef struct {
 void bounds_count_content(World *world, ContentId content);
 
 /* Follows every few events. A run that is past a limit stops when the event ends. */
-RARE void bounds_check(World *world);
+COLD void bounds_check(World *world);
 
-/* Between events. The limit on memory counts what is in use, so this keeps the rest small. */
+/* Call this between events. The limit on memory counts only what is in use, so after each
+ * measurement this frees the spare capacity of the containers. */
 void bounds_trim(World *world);
 
 /* For an event that may have added much by itself, and that took this much room while it ran. */
-RARE void bounds_check_flood(World *world, size_t passing_bytes);
+COLD void bounds_check_flood(World *world, size_t passing_bytes);

@@ -13,8 +13,7 @@ static Client *add_client(World *world, ClientId id, ClientKind kind, const Clie
     Client *client = client_at(world, id);
     *client = (Client){
         .id = id, .kind = kind, .spec = spec, .channel = NO_ID(ChannelId), .group = NO_INDEX};
-    client->resume_timer = timer_for(TIMER_RESUME, id.index);
-    agenda_set(&world->agenda, client->resume_timer, spec->start_us);
+    set_timer(world, client_timer(client, TIMER_RESUME), spec->start_us);
     return client;
 }
 
@@ -54,7 +53,7 @@ static void set_attached(World *world, Client *client, bool attached) {
 }
 
 static void resume_after(World *world, Client *client, Micros delay_us) {
-    agenda_set(&world->agenda, client->resume_timer, time_after(world->now_us, delay_us));
+    set_timer(world, client_timer(client, TIMER_RESUME), time_after(world->now_us, delay_us));
 }
 
 /* An attempt takes at least the latency. None is made that could never succeed, so that such a
@@ -72,7 +71,7 @@ static void fail_to_connect(World *world, Client *client, Loss obstacle) {
 
 void client_resume(World *world, Client *client) {
     const bool starts = !client_alive(client);
-    agenda_cancel(&world->agenda, client->resume_timer);
+    timers_cancel(&world->timers, client_timer(client, TIMER_RESUME));
     if (starts) {
         record_add(world, RECORD_CLIENT_STARTED, client->id, NO_ID(MessageId));
     }
@@ -214,7 +213,7 @@ void client_receive(World *world, Client *client, const Frame *frame) {
 
 void client_drain(World *world, Client *client) {
     client_set_state(world, client, CLIENT_DRAINING);
-    agenda_cancel(&world->agenda, client->resume_timer);
+    timers_cancel(&world->timers, client_timer(client, TIMER_RESUME));
     role_of(client)->drain(world, client);
 }
 

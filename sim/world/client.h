@@ -51,7 +51,6 @@ struct Client {
     LinkId link; /* while its channel is open */
     bool channel_open;
     bool attached; /* to its process's connection */
-    Timer resume_timer;
     uint32_t extra_messages;
     uint32_t group; /* into World.groups; NO_INDEX if it keeps no sums */
     Reply close;
@@ -79,7 +78,7 @@ bool client_hears(const Client *client, const Frame *frame);
 void client_receive(World *world, Client *client, const Frame *frame);
 
 /* A close from the broker, or word of the memory alarm. It may name any channel. */
-RARE void client_receive_news(World *world, Client *client, const Frame *frame);
+COLD void client_receive_news(World *world, Client *client, const Frame *frame);
 
 /* These send on its channel, which is open: a message; a consumer's ack, nack or reject, and the
  * message that it is meant for; any other frame; what a wire step spells out. */
@@ -96,7 +95,7 @@ void client_lose_connection(World *world, Client *client, Loss loss);
 void client_drain(World *world, Client *client);
 
 /* Closes in good order and ends; or only ends, as CLIENT_CRASHED or CLIENT_STOPPED. */
-RARE void client_stop(World *world, Client *client);
+COLD void client_stop(World *world, Client *client);
 void client_end(World *world, Client *client, ClientState state);
 
 void client_walk(Client *client, Walk *walk);

@@ -73,9 +73,7 @@ Content compose_forward(Arena *arena, const Content *original, const Step *step,
         set_header(headers, &count, *header);
     }
     if (step->publish.increment) {
-        const Value raised =
-            value_raised(table_find(original->headers, step->publish.increment), counter - 1);
-        set_header(headers, &count, (TableEntry){step->publish.increment, raised});
+        set_header(headers, &count, (TableEntry){step->publish.increment, value_integer(counter)});
     }
     content.headers = (Table){headers, count};
     return content;
@@ -85,7 +83,7 @@ Publish compose_republish(ContentStore *contents, const Step *step, const Delive
     const char *increment = step->publish.increment;
     Arena arena = {0};
     const Content content =
-        compose_forward(&arena, content_read(contents, delivery->message.content, &arena), step,
+        compose_forward(&arena, content_get(contents, delivery->message.content), step,
                         increment ? delivery_header(contents, delivery, increment) + 1 : 0);
     Publish publish = {delivery->message,
                        .mandatory = step->publish.properties.mandatory == WANT_TRUE};
@@ -120,9 +118,5 @@ int64_t delivery_header(const ContentStore *contents, const Delivery *delivery, 
     if (delivery->acquired_count > 0 && strcmp(name, "x-acquired-count") == 0) {
         return delivery->acquired_count;
     }
-    const Table headers = content_get(contents, delivery->message.content)->headers;
-    const Value *value = table_find(headers, name);
-    return value && value->kind == VALUE_INTEGER
-               ? value_after_laps(value, content_laps(delivery->message.content))
-               : header_number(headers, name);
+    return header_number(content_get(contents, delivery->message.content)->headers, name);
 }

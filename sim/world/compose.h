@@ -4,8 +4,8 @@
 #include "scenario/scenario.h"
 
 /* With the publisher's own properties, then `label` and then `override`; either may be NULL. */
-APART ContentId compose_content(ContentStore *contents, const PublisherSpec *spec,
-                                const char *label, const Properties *override);
+NOINLINE ContentId compose_content(ContentStore *contents, const PublisherSpec *spec,
+                                   const char *label, const Properties *override);
 
 /* What a `publish` step makes of a delivery: a new message with its id, label and headers. */
 Publish compose_republish(ContentStore *contents, const Step *step, const Delivery *delivery);

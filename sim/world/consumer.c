@@ -23,7 +23,7 @@ static Micros batch_due_us(const World *world, const Client *client) {
 
 /* A client whose work blocks its I/O reads what has come before it blocks again. That is how it
  * learns of a connection that was dropped meanwhile. */
-RARE static bool reads_first(World *world, const Client *client) {
+COLD static bool reads_first(World *world, const Client *client) {
     Process *process = process_at(world, client->process);
     const bool unread = process_has_unread(world, process);
     process->postponed |= unread;
@@ -37,7 +37,7 @@ static bool can_begin(World *world, Client *client, uint32_t size) {
 }
 
 /* Runs the batch that has waited long enough, or sets the timer for it. */
-RARE static void watch_batch(World *world, Client *client) {
+COLD static void watch_batch(World *world, Client *client) {
     Consumer *consumer = &client->consumer;
     Micros flush_us = NEVER;
     if (can_begin(world, client, 1)) {
@@ -47,15 +47,14 @@ RARE static void watch_batch(World *world, Client *client) {
         handler_begin(world, client, consumer->holdings.buffered);
         flush_us = NEVER;
     }
-    if (flush_us != agenda_due_us(&world->agenda, consumer->flush_timer)) {
-        agenda_set(&world->agenda, consumer->flush_timer, flush_us);
+    if (flush_us != timers_due_us(&world->timers, client_timer(client, TIMER_FLUSH))) {
+        set_timer(world, client_timer(client, TIMER_FLUSH), flush_us);
     }
 }
 
 void consumer_dispatch(World *world, Client *client) {
     const Consumer *consumer = &client->consumer;
     const uint32_t size = consumer->spec->batch_size;
-    holdings_tidy(&client->consumer.holdings);
     while (can_begin(world, client, size)) {
         handler_begin(world, client, size);
     }
@@ -123,7 +122,7 @@ static void show_cancelled(World *world, Client *client) {
     }
 }
 
-RARE static void take_cancel(World *world, Client *client, const char *consumer_tag) {
+COLD static void take_cancel(World *world, Client *client, const char *consumer_tag) {
     send_tag(world, client, METHOD_BASIC_CANCEL_OK, consumer_tag);
     Subscription *subscription = find_subscription(&client->consumer, consumer_tag);
     if (!subscription || subscription->state != SUBSCRIPTION_LIVE) {
@@ -132,13 +131,13 @@ RARE static void take_cancel(World *world, Client *client, const char *consumer_
     set_state(&client->consumer, subscription, SUBSCRIPTION_LOST);
     show_cancelled(world, client);
     if (client->state != CLIENT_DRAINING &&
-        agenda_due_us(&world->agenda, client->resume_timer) == NEVER) {
-        agenda_set(&world->agenda, client->resume_timer,
-                   time_after(world->now_us, client->spec->reconnect_after_us));
+        timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) == NEVER) {
+        set_timer(world, client_timer(client, TIMER_RESUME),
+                  time_after(world->now_us, client->spec->reconnect_after_us));
     }
 }
 
-RARE static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
+COLD static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
     Consumer *consumer = &client->consumer;
     Subscription *subscription = find_subscription(consumer, consumer_tag);
     if (subscription && subscription->state == SUBSCRIPTION_CANCELLING) {
@@ -180,7 +179,7 @@ static void send_setup(World *world, Client *client) {
         if (step->op != WIRE_WAIT) {
             client_send_step(world, client, step);
         } else if (consumer->setup_sent < consumer->setup->count) {
-            agenda_set(&world->agenda, consumer->setup_timer, world->now_us + step->wait_us);
+            set_timer(world, client_timer(client, TIMER_SETUP), world->now_us + step->wait_us);
             return;
         }
     }
@@ -248,21 +247,22 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
     consumer_dispatch(world, client);
 }
 
-static void forget_channel(World *world, Consumer *consumer) {
+static void forget_channel(World *world, Client *client) {
+    Consumer *consumer = &client->consumer;
     consumer->subscriptions.count = consumer->expectant = 0;
     lookup_free(&consumer->subscriptions_by_tag);
     consumer->setup_sent = 0;
-    agenda_cancel(&world->agenda, consumer->setup_timer);
+    timers_cancel(&world->timers, client_timer(client, TIMER_SETUP));
 }
 
 static void lose_channel(World *world, Client *client) {
-    forget_channel(world, &client->consumer);
+    forget_channel(world, client);
     holdings_lose_channel(world, client);
     consumer_dispatch(world, client);
 }
 
 static void drain(World *world, Client *client) {
-    agenda_cancel(&world->agenda, client->consumer.setup_timer);
+    timers_cancel(&world->timers, client_timer(client, TIMER_SETUP));
     ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
         if (subscription->state == SUBSCRIPTION_LIVE) {
             set_state(&client->consumer, subscription, SUBSCRIPTION_CANCELLING);
@@ -273,8 +273,8 @@ static void drain(World *world, Client *client) {
 }
 
 static void end(World *world, Client *client) {
-    forget_channel(world, &client->consumer);
-    agenda_cancel(&world->agenda, client->consumer.flush_timer);
+    forget_channel(world, client);
+    timers_cancel(&world->timers, client_timer(client, TIMER_FLUSH));
     handlers_each(world, client, handler_destroy);
     holdings_clear(world, client);
 }
@@ -292,9 +292,6 @@ void consumer_create(World *world, Client *client, const Instance *instance) {
     consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
                             steps_any(instance->spec->on_error, is_exponential_work);
     consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats;
-    world->work_blocks |= instance->spec->work_blocks_heartbeats;
-    consumer->setup_timer = timer_for(TIMER_SETUP, client->id.index);
-    consumer->flush_timer = timer_for(TIMER_FLUSH, client->id.index);
     const bool is_first =
         instance == world->scenario->instances.items || instance[-1].spec != instance->spec;
     consumer->first_instance = is_first ? client->id : client[-1].consumer.first_instance;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/lookup.h"
-#include "world/agenda.h"
 #include "world/holdings.h"
+#include "world/timer.h"
 
 typedef enum {
     SUBSCRIPTION_LIVE,
@@ -31,8 +31,6 @@ typedef struct {
     bool draws_ahead; /* some `work` of its takes an exponential time */
     bool may_pause;   /* between deliveries, to fill a batch or to read */
     uint32_t hung;    /* deliveries */
-    Timer setup_timer;
-    Timer flush_timer;
 } Consumer;
 
 void consumer_create(World *world, Client *client, const Instance *instance);
@@ -43,5 +41,5 @@ void consumer_receive(World *world, Client *client, const Frame *frame);
 void consumer_continue_setup(World *world, Client *client);
 void consumer_flush(World *world, Client *client);
 
-/* Starts the handlers that it can, and ends a drain that has nothing left. Holdings may move. */
+/* Starts the handlers that it can, and ends a drain that has nothing left. */
 void consumer_dispatch(World *world, Client *client);

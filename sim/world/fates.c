@@ -95,8 +95,8 @@ void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue) {
     }
 }
 
-APART static void move_in_crowd(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
-                                ClientId client) {
+NOINLINE static void move_in_crowd(Fates *fates, MessageId message, Fate from, Fate to,
+                                   QueueId queue, ClientId client) {
     Crowd *crowd = crowd_of(fates, message);
     Trail *trail = fates_trail(fates, message);
     crowd_change(crowd, (Spot){from, from == FATE_IN_FLIGHT ? NO_ID(QueueId) : queue, client}, -1);
@@ -122,7 +122,7 @@ void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId que
     }
 }
 
-APART static void publish_again(Fates *fates, MessageId message) {
+NOINLINE static void publish_again(Fates *fates, MessageId message) {
     Repeats *repeats = fates_repeats(fates, message);
     repeats->republished++;
     repeats->dead_letter = false;
@@ -250,11 +250,6 @@ bool fates_alike(const Fates *fates, MessageId a, MessageId b) {
     return same_item(&fates->repeats, a, b, sizeof(Repeats)) &&
            same_item(&fates->forwards, a, b, sizeof(Forwards)) &&
            same_item(&fates->fanouts, a, b, sizeof(Fanout));
-}
-
-bool fates_blank(const Fates *fates, MessageId message) {
-    return paged_blank(&fates->repeats, message.index) &&
-           paged_blank(&fates->fanouts, message.index);
 }
 
 bool trail_alike(const Trail *a, const Trail *b) {

@@ -54,7 +54,7 @@ static inline Repeats *fates_repeats(Fates *fates, MessageId message) {
 bool fates_publish(Fates *fates, MessageId message, ClientId publisher);
 
 /* One more copy appears in that place. */
-APART void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue);
+NOINLINE void fates_enter(Fates *fates, MessageId message, Fate place, QueueId queue);
 
 /* A copy goes to another place; or to an end, which is the message's fate if no other is left.
  * `queue` is none unless it is in one before or after, and `client` unless one holds or has settled
@@ -84,8 +84,7 @@ MessageView fates_view(const Fates *fates, MessageId message);
  * no other. */
 bool trail_alike(const Trail *a, const Trail *b);
 
-/* Beside their trails: whether the same is known of both; whether nothing is, of its whole page. */
+/* Whether the same is known of both messages, apart from their trails. */
 bool fates_alike(const Fates *fates, MessageId a, MessageId b);
-bool fates_blank(const Fates *fates, MessageId message);
 
 void fates_walk(Fates *fates, Walk *walk);

@@ -50,7 +50,7 @@ static bool exposed(const World *world, const Client *client, FaultKind kind) {
     case FAULT_PUBLISH:
         return client->kind == CLIENT_PUBLISHER &&
                (client->channel_open ||
-                agenda_due_us(&world->agenda, client->resume_timer) != NEVER);
+                timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) != NEVER);
     default:
         return client_alive(client);
     }

@@ -11,10 +11,6 @@ static Process *process_of(const World *world, const Handler *handler) {
     return process_at(world, client_at(world, handler->client)->process);
 }
 
-static HandlerId id_of(const Handler *handler) {
-    return (HandlerId){timer_subject(handler->timer)};
-}
-
 Run handler_run(const World *world, Handler *handler) {
     Client *client = client_at(world, handler->client);
     return (Run){handler, client, holdings_find(&client->consumer.holdings, handler->first)};
@@ -30,7 +26,7 @@ static void end_work(World *world, Handler *handler) {
 
 /* Takes it out of whatever it was waiting for. */
 static void stop_waiting(World *world, Handler *handler) {
-    agenda_cancel(&world->agenda, handler->timer);
+    timers_cancel(&world->timers, handler_timer(handler));
     if (handler->state == HANDLER_HUNG) {
         client_at(world, handler->client)->consumer.hung -= handler->size;
     }
@@ -39,7 +35,7 @@ static void stop_waiting(World *world, Handler *handler) {
 
 static void release(World *world, Client *client, const Handler *handler) {
     client->consumer.handlers--;
-    pool_release(&world->handlers, id_of(handler).index);
+    pool_release(&world->handlers, handler->id.index);
 }
 
 void handler_destroy(World *world, Handler *handler) {
@@ -73,7 +69,7 @@ static void finish(World *world, Run run) {
     }
 }
 
-RARE static void finish_unrun(World *world, Handler *handler) {
+COLD static void finish_unrun(World *world, Handler *handler) {
     const Run run = handler_run(world, handler);
     finish(world, run);
     release(world, run.client, handler);
@@ -82,7 +78,7 @@ RARE static void finish_unrun(World *world, Handler *handler) {
 /* For a handler that has just begun or been interrupted, and so waits its turn. */
 static void line_up(World *world, Handler *handler) {
     if (handler->next) {
-        agenda_start(&world->agenda, handler->timer, AT_ONCE);
+        start_timer(world, handler_timer(handler), AT_ONCE);
     } else {
         finish_unrun(world, handler);
     }
@@ -90,7 +86,7 @@ static void line_up(World *world, Handler *handler) {
 
 static Run take_from_buffer(World *world, Handler *handler, Client *client, uint32_t size) {
     const ConsumerSpec *spec = client->consumer.spec;
-    Holding *first = holdings_take(world, client, size, id_of(handler));
+    Holding *first = holdings_take(world, client, size, handler->id);
     handler->first = first->serial.number;
     handler->size = size;
     handler->state = HANDLER_READY;
@@ -106,31 +102,28 @@ void handler_begin(World *world, Client *client, uint32_t size) {
     const HandlerId id = {pool_take(&world->handlers)};
     Handler *handler = handler_at(world, id);
     handler->client = client->id;
-    handler->timer = timer_for(TIMER_HANDLER, id.index);
+    handler->id = id;
     client->consumer.handlers++;
     take_from_buffer(world, handler, client, size);
     line_up(world, handler);
 }
 
-/* After it has finished. It stays for the next delivery if that would be the next event anyway. */
+/* A handler that has finished is reused for the next delivery, if that would be the next event
+ * anyway. This saves releasing it, taking another and setting a timer. */
 static bool carry_on(World *world, Run *run) {
     Consumer *consumer = &run->client->consumer;
     if (consumer->holdings.buffered == 0 || consumer->may_pause ||
-        agenda_is_pressed(&world->agenda)) {
+        next_timer_us(world) <= AT_ONCE) {
         release(world, run->client, run->handler);
         consumer_dispatch(world, run->client);
         return false;
     }
-    holdings_tidy(&consumer->holdings);
     *run = take_from_buffer(world, run->handler, run->client, 1);
     return true;
 }
 
 /* A batch has one record for such a step, and each of its messages has it in its history. */
-static void record(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
-    if (!world->sink && !is_traced(world)) {
-        return;
-    }
+COLD static void record_batch(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
     const Run run = handler_run(world, handler);
     RUN_EACH (holding, left, run) {
         if (holding == run.first) {
@@ -141,8 +134,14 @@ static void record(World *world, RecordKind kind, Handler *handler, Outcome outc
     }
 }
 
+static void record(World *world, RecordKind kind, Handler *handler, Outcome outcome) {
+    if (world->sink || is_traced(world)) {
+        record_batch(world, kind, handler, outcome);
+    }
+}
+
 /* Nothing catches a throw from `on_error`, and nothing times `on_error` out. */
-RARE static void raise_error(World *world, Handler *handler) {
+COLD static void raise_error(World *world, Handler *handler) {
     const ConsumerSpec *spec = client_at(world, handler->client)->consumer.spec;
     stop_waiting(world, handler);
     handler->next = handler->threw ? NULL : first_step(spec->on_error, NULL);
@@ -150,7 +149,7 @@ RARE static void raise_error(World *world, Handler *handler) {
     handler->deadline_us = NEVER;
 }
 
-RARE static void interrupt(World *world, Handler *handler, Outcome outcome) {
+COLD static void interrupt(World *world, Handler *handler, Outcome outcome) {
     static const Step THROW = {.kind = STEP_THROW};
     handler->step = &THROW;
     raise_error(world, handler);
@@ -162,11 +161,11 @@ void handler_kill(World *world, Handler *handler) {
     line_up(world, handler);
 }
 
-RARE void handler_hang(World *world, Handler *handler) {
+COLD void handler_hang(World *world, Handler *handler) {
     if (handler->state != HANDLER_HUNG) {
         handler->state = HANDLER_HUNG;
         client_at(world, handler->client)->consumer.hung += handler->size;
-        agenda_set(&world->agenda, handler->timer, handler->deadline_us);
+        set_timer(world, handler_timer(handler), handler->deadline_us);
     }
 }
 
@@ -175,8 +174,7 @@ static void begin_work(World *world, Run run) {
     handler->state = HANDLER_WORKING;
     handler->work_from_us = world->now_us;
     handler->work_until_us = world->now_us + step_work_us(world, run);
-    agenda_start_work(&world->agenda, handler->timer,
-                      MIN(handler->work_until_us, handler->deadline_us));
+    start_timer(world, handler_timer(handler), MIN(handler->work_until_us, handler->deadline_us));
     if (run.client->consumer.spec->work_blocks_heartbeats) {
         handler->blocking = true;
         process_block(world, process_of(world, handler));
@@ -192,7 +190,7 @@ static void branch(World *world, Run run) {
 }
 
 /* The steps that are neither work nor a settlement. */
-APART static void run_other_step(World *world, Handler *handler) {
+NOINLINE static void run_other_step(World *world, Handler *handler) {
     const Run run = handler_run(world, handler);
     switch (handler->step->kind) {
     case STEP_IF:

@@ -3,8 +3,8 @@
  * outlives its channel. */
 #pragma once
 
-#include "world/agenda.h"
 #include "world/holdings.h"
+#include "world/timer.h"
 
 typedef enum {
     HANDLER_READY,
@@ -16,7 +16,7 @@ typedef struct {
     ClientId client;
     uint32_t first; /* the number of its first holding */
     uint32_t size;
-    Timer timer;
+    HandlerId id;
     const Step *step; /* the last that it began */
     const Step *next;
     Micros deadline_us;
@@ -35,6 +35,10 @@ typedef struct {
     Client *client;
     Holding *first;
 } Run;
+
+static inline Timer handler_timer(const Handler *handler) {
+    return timer_for(TIMER_HANDLER, handler->id.index);
+}
 
 Run handler_run(const World *world, Handler *handler);
 

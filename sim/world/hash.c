@@ -20,19 +20,6 @@ static void hash_copy(const Copy *copy, void *context) {
                 (uint64_t)copy->due_us);
 }
 
-static uint64_t hash_alarm(Alarm alarm) {
-    return alarm.at_us == NEVER ? 0 : MIX(0, (uint64_t)alarm.at_us, alarm.stamp, alarm.timer.code);
-}
-
-/* A sum, since it does not matter where the agenda keeps each. */
-static uint64_t hash_agenda(uint64_t hash, const Agenda *agenda) {
-    hash += hash_alarm(agenda->work) + hash_alarm(agenda->publish);
-    for (uint32_t i = 1; i <= agenda->soonest; i++) {
-        hash += hash_alarm(agenda_soon(agenda, i));
-    }
-    return hash + calendar_sum(&agenda->later, hash_alarm);
-}
-
 static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
     for (uint32_t i = 0; i < pipe_packets(pipe); i++) {
         const Packet *packet = pipe_at(pipe, i);
@@ -79,7 +66,7 @@ uint64_t world_hash(const World *world) {
     uint64_t hash =
         MIX(0, world->events, (uint64_t)world->event_us, (uint64_t)world->broker_due_us);
     broker_each_copy(world->broker, hash_copy, &hash);
-    hash = hash_agenda(hash, &world->agenda);
+    hash = hash_mix(hash, timers_hash(&world->timers) + timers_hash(&world->publish_timers));
     ARRAY_EACH (const Link, link, &world->network.links.slots) {
         hash = hash_pipe(hash_pipe(hash, &link->pipes[TO_BROKER]), &link->pipes[TO_CLIENT]);
     }

@@ -14,7 +14,7 @@ typedef struct {
     Delivery delivery;
     Micros received_us;
     uint32_t attempt;
-    uint32_t first_work; /* as random_exponential has it, if its consumer draws ahead */
+    uint32_t first_work; /* the draw for its first `work` step; see step_draw_ahead */
     HandlerId handler;   /* while it runs */
     uint8_t state;       /* a HeldState; a hung one counts as running here */
     bool settled;
@@ -57,11 +57,6 @@ static inline Holding *holdings_first_buffered(const Holdings *holdings) {
     return holdings_at(holdings, holdings->all.length - holdings->buffered);
 }
 
-/* Gives back the room that a burst has left. Holdings may move. */
-static inline void holdings_tidy(Holdings *holdings) {
-    series_tidy(&holdings->all, sizeof(Holding));
-}
-
 Holding *holdings_add(World *world, Client *client, const Delivery *delivery);
 
 /* Gives a handler the first `count` of the buffer, and returns the first. */
@@ -72,7 +67,7 @@ void holdings_finish(World *world, Client *client, Holding *holding, bool threw)
 
 /* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
  * for. Returns the message that has that tag, if the client holds it. */
-APART MessageId holdings_settle(World *world, Client *client, Settlement settlement);
+NOINLINE MessageId holdings_settle(World *world, Client *client, Settlement settlement);
 
 /* The channel is lost: its tags mean nothing now, and what the broker will requeue is dropped. */
 void holdings_lose_channel(World *world, Client *client);

@@ -81,15 +81,6 @@ bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b) {
     return true;
 }
 
-bool ledger_blank(const Ledger *ledger, MessageId message) {
-    ARRAY_EACH (const EffectBook, effect, &ledger->effects) {
-        if (!paged_blank(&effect->marks, message.index)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
     bool *recorded = paged_touch(&queue_book(ledger, queue)->inbox, message.index, sizeof(bool));
     const bool is_new = !*recorded;

@@ -33,16 +33,15 @@ void ledger_vanish(Ledger *ledger, MessageId message);
 void ledger_reappear(Ledger *ledger, MessageId message);
 
 /* Runs an `effect` step. */
-APART Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
+NOINLINE Outcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
 uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
 bool ledger_is_missing(const Ledger *ledger, EffectId effect, MessageId message);
 
-/* Whether every effect knows the same of both; whether none knows anything of its whole page. */
+/* Whether every effect knows the same of both messages. */
 bool ledger_alike(const Ledger *ledger, MessageId a, MessageId b);
-bool ledger_blank(const Ledger *ledger, MessageId message);
 
 /* Returns whether the id was new to the queue's inbox. */
-APART bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
+NOINLINE bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
 bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message);
 
 void ledger_walk(Ledger *ledger, Walk *walk);

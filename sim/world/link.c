@@ -27,7 +27,7 @@ static void push_hangup(World *world, PipeId pipe) {
     packet->hangup = true;
 }
 
-RARE static void lose(World *world, const Packet *packet) {
+COLD static void lose(World *world, const Packet *packet) {
     const Frame *frame = &packet->frame;
     const ClientId client = world_channel_client(world, frame->channel);
     record_frame(world, RECORD_FRAME_LOST, frame, packet->message);
@@ -40,7 +40,7 @@ RARE static void lose(World *world, const Packet *packet) {
 }
 
 /* Frames of one kind that reach a dead end together are one event, however long the backlog. */
-RARE static void lose_burst(World *world, PipeId id, const Packet *first) {
+COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
     const Pipe *pipe = pipe_of(world, id);
     const Frame like = first->frame;
     lose(world, first);
@@ -51,7 +51,7 @@ RARE static void lose_burst(World *world, PipeId id, const Packet *first) {
             pipe_arrival_us(world, pipe, next) > world->now_us) {
             return;
         }
-        agenda_cancel(&world->agenda, pipe_timer(id));
+        timers_cancel(&world->timers, pipe_timer(id));
         lose(world, pipe_pop(world, id));
     }
 }
@@ -83,27 +83,27 @@ static uint32_t departed(const World *world, const Pipe *pipe) {
 
 /* Heartbeats are not sent one by one: each end has a timer for giving up, which is set only while
  * it hears nothing. The broker does not count while it is the one that does not read. */
-RARE static void watch_heartbeats(World *world, LinkId id) {
+COLD static void watch_heartbeats(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Process *process = process_at(world, link->process);
     const bool partitioned = process->partition.fault;
     if (link->broker_closed || link->blocked || !(partitioned || link->deaf)) {
         link->silent_us = NEVER;
-        agenda_cancel(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index));
+        timers_cancel(&world->timers, timer_for(TIMER_BROKER_GIVES_UP, id.index));
     } else if (link->silent_us == NEVER) {
         const Micros last_heard_us = partitioned ? MAX(link->connected_us, world->now_us - 1)
                                                  : world->now_us + world->scenario->latency_us;
         link->silent_us = world->now_us;
-        agenda_set(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index),
-                   heartbeat_deadline_us(link->connected_us, process->heartbeat_us, last_heard_us));
+        set_timer(world, timer_for(TIMER_BROKER_GIVES_UP, id.index),
+                  heartbeat_deadline_us(link->connected_us, process->heartbeat_us, last_heard_us));
     }
     /* Client libraries give up after two missed heartbeats. */
     if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !link->deaf) {
         const Micros patience_us = process->partition.since_us + 2 * process->heartbeat_us;
-        agenda_set(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index),
-                   MAX(patience_us, world->now_us));
+        set_timer(world, timer_for(TIMER_CLIENT_GIVES_UP, id.index),
+                  MAX(patience_us, world->now_us));
     } else {
-        agenda_cancel(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
+        timers_cancel(&world->timers, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
     }
 }
 
@@ -145,15 +145,15 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
     return link->channel;
 }
 
-RARE static void release(World *world, LinkId id) {
+COLD static void release(World *world, LinkId id) {
     Link *link = link_at(world, id);
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         cut(world, (PipeId){id, direction}, 0);
         ring_free(&link->pipes[direction].behind);
-        agenda_cancel(&world->agenda, pipe_timer((PipeId){id, direction}));
+        timers_cancel(&world->timers, pipe_timer((PipeId){id, direction}));
     }
-    agenda_cancel(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id.index));
-    agenda_cancel(&world->agenda, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
+    timers_cancel(&world->timers, timer_for(TIMER_BROKER_GIVES_UP, id.index));
+    timers_cancel(&world->timers, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
     Process *process = process_at(world, link->process);
     uint32_t position = 0;
     while (!id_equal(process->links.items[position], id)) {
@@ -229,7 +229,7 @@ void link_leave(World *world, LinkId id) {
     }
 }
 
-RARE static void close_broker_end(World *world, LinkId id, Loss loss) {
+COLD static void close_broker_end(World *world, LinkId id, Loss loss) {
     Link *link = link_at(world, id);
     Process *process = process_at(world, link->process);
     if (!link->client_closed) {
@@ -243,7 +243,7 @@ RARE static void close_broker_end(World *world, LinkId id, Loss loss) {
     tell_other_end(world, id, TO_CLIENT);
 }
 
-RARE static void lose_connection(World *world, const Link *link, Loss loss) {
+COLD static void lose_connection(World *world, const Link *link, Loss loss) {
     record_loss(world, RECORD_BROKER_LOST_CLIENT, world_channel_client(world, link->channel), loss);
     world->accounts.connection_loss = loss;
     broker_lose_connection(world->broker, link->connection, world->now_us);
@@ -275,7 +275,7 @@ void link_reset(World *world, LinkId id) {
 }
 
 /* A hangup, or a frame for a broker that has closed its end. */
-RARE static void reach_broker_at_the_end(World *world, LinkId id, const Packet *packet) {
+COLD static void reach_broker_at_the_end(World *world, LinkId id, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {
         lose_connection(world, link, link->loss);
@@ -298,7 +298,7 @@ void link_reach_broker(World *world, LinkId id) {
 }
 
 /* What is no frame for a channel that the client has open. */
-RARE static void reach_connection(World *world, LinkId id, Client *client, const Packet *packet) {
+COLD static void reach_connection(World *world, LinkId id, Client *client, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {
         process_lose_link(world, process_at(world, link->process), link->loss);

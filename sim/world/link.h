@@ -20,7 +20,6 @@ typedef struct {
     Loss loss;    /* why the first end closed */
     Micros connected_us;
     Micros silent_us; /* since when the broker has heard nothing; NEVER while it does */
-    STRIDE_PADDING(24);
 } Link;
 
 typedef struct {

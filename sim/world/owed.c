@@ -320,7 +320,7 @@ static RouteSearch search_begin(OwedEffects *owed, ContentId content, EffectId w
     RouteSearch search = {.owed = owed, .wanted = wanted};
     search.expected = arena_new(&search.arena, owed->scenario->effects.count);
     search.passed = arena_new(&search.arena, owed->scenario->effects.count);
-    array_push(&search.hops, (RouteHop){*content_read(owed->contents, content, &search.arena),
+    array_push(&search.hops, (RouteHop){*content_get(owed->contents, content),
                                         content_deaths(owed->contents, content, DEATH_REJECTED),
                                         NULL, NO_ID(QueueId), NO_INDEX});
     return search;

@@ -2,7 +2,7 @@
  * whole backlog, so a packet also stands for those that follow it and differ only in number. */
 #pragma once
 
-#include "world/agenda.h"
+#include "world/timer.h"
 
 typedef struct {
     Frame frame;

@@ -3,10 +3,6 @@
 #include "base/number.h"
 #include "world/state.h"
 
-enum {
-    ROOMY_PIPE = 4096 /* in packets; a pipe gives back more room than this when it empties */
-};
-
 /* After a partition, TCP sends again what was not acknowledged. */
 Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packet) {
     const Micros sent_us = MAX(packet->sent_us, pipe->flows_from_us);
@@ -18,18 +14,17 @@ Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packe
 static void arm(World *world, PipeId id) {
     const Pipe *pipe = pipe_of(world, id);
     const Packet *first = &pipe->first;
-    agenda_insert(&world->agenda, pipe_timer(id), pipe_arrival_us(world, pipe, first),
-                  first->stamp);
+    timers_add(&world->timers, pipe_timer(id), pipe_arrival_us(world, pipe, first), first->stamp);
 }
 
 void pipe_rearm(World *world, PipeId id) {
-    agenda_cancel(&world->agenda, pipe_timer(id));
+    timers_cancel(&world->timers, pipe_timer(id));
     if (pipe_of(world, id)->frames > 0) {
         arm(world, id);
     }
 }
 
-APART static Packet *draft_behind(Pipe *pipe) {
+NOINLINE static Packet *draft_behind(Pipe *pipe) {
     ring_make_room(&pipe->behind);
     return ring_at(&pipe->behind, pipe->behind.count);
 }
@@ -40,7 +35,7 @@ Packet *pipe_draft(World *world, PipeId id) {
 }
 
 /* Nothing leaves before what was written earlier. */
-APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
+NOINLINE static void post_behind(World *world, Pipe *pipe, Packet *packet) {
     Packet *before = pipe_at(pipe, pipe->behind.count);
     packet->sent_us = MAX(packet->sent_us, before->sent_us);
     pipe->frames++;
@@ -55,21 +50,21 @@ APART static void post_behind(World *world, Pipe *pipe, Packet *packet) {
 void pipe_post(World *world, PipeId id, Packet *packet, MessageId message, Micros sent_us) {
     Pipe *pipe = pipe_of(world, id);
     packet->sent_us = sent_us;
-    packet->stamp = agenda_stamp(&world->agenda);
+    packet->stamp = world->next_stamp++;
     packet->message = message;
     packet->followers = packet->hangup = 0;
     if (packet == &pipe->first) {
         pipe->frames = 1;
         if (!pipe->held_up) {
-            agenda_insert(&world->agenda, pipe_timer(id), sent_us + world->network.latency_us,
-                          packet->stamp);
+            timers_add(&world->timers, pipe_timer(id), sent_us + world->network.latency_us,
+                       packet->stamp);
         }
     } else {
         post_behind(world, pipe, packet);
     }
 }
 
-APART static const Packet *move_up(World *world, PipeId id) {
+NOINLINE static const Packet *move_up(World *world, PipeId id) {
     Pipe *pipe = pipe_of(world, id);
     world->network.arrived = pipe->first;
     pipe->frames--;
@@ -80,9 +75,6 @@ APART static const Packet *move_up(World *world, PipeId id) {
         assert(pipe->behind.items);
         pipe->first = *ring_front(&pipe->behind);
         ring_drop_front(&pipe->behind);
-    }
-    if (pipe->behind.count == 0 && pipe->behind.capacity > ROOMY_PIPE) {
-        ring_free(&pipe->behind);
     }
     arm(world, id);
     return &world->network.arrived;

@@ -198,11 +198,11 @@ void process_unblock(World *world, Process *process) {
 
 bool process_has_unread(const World *world, const Process *process) {
     return id_valid(process->link) &&
-           agenda_due_us(&world->agenda, pipe_timer((PipeId){process->link, TO_CLIENT})) <=
+           timers_due_us(&world->timers, pipe_timer((PipeId){process->link, TO_CLIENT})) <=
                world->now_us;
 }
 
-RARE static void dispatch_all(World *world, Process *process) {
+COLD static void dispatch_all(World *world, Process *process) {
     process->postponed = false;
     for (Client *client = first_client(world, process); client;
          client = next_client(world, client)) {
@@ -213,7 +213,7 @@ RARE static void dispatch_all(World *world, Process *process) {
 }
 
 void process_catch_up(World *world, Process *process) {
-    if (world->work_blocks && process->postponed && !process_has_unread(world, process)) {
+    if (process->postponed && !process_has_unread(world, process)) {
         dispatch_all(world, process);
     }
 }

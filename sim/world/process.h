@@ -31,13 +31,13 @@ bool process_connect(World *world, ProcessId id, Loss *obstacle);
 void process_count_loss(World *world, Process *process);
 
 /* The process lives, and learns that its connection is gone. */
-RARE void process_lose_link(World *world, Process *process, Loss loss);
+COLD void process_lose_link(World *world, Process *process, Loss loss);
 
 /* Closes the connection in good order, unless a client still uses it. */
 void process_leave_link(World *world, Process *process);
 
 /* Ends all its clients where they stand, as CLIENT_CRASHED or CLIENT_STOPPED. */
-RARE void process_end(World *world, Process *process, ClientState state, Loss loss);
+COLD void process_end(World *world, Process *process, ClientState state, Loss loss);
 
 /* Stops its running clients where they stand, and starts them again. */
 void process_restart(World *world, Process *process);
@@ -46,11 +46,11 @@ void process_partition(World *world, Process *process, const Fault *fault);
 void process_heal(World *world, Process *process);
 
 /* A `work` step that blocks I/O begins, or ends. */
-RARE void process_block(World *world, Process *process);
-RARE void process_unblock(World *world, Process *process);
+COLD void process_block(World *world, Process *process);
+COLD void process_unblock(World *world, Process *process);
 
 /* Whether a frame has arrived that the process has yet to read. */
-RARE bool process_has_unread(const World *world, const Process *process);
+COLD bool process_has_unread(const World *world, const Process *process);
 
 /* Starts the handlers that were postponed, if nothing is unread any more. */
 void process_catch_up(World *world, Process *process);

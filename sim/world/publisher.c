@@ -24,7 +24,8 @@ static void stop_awaiting(World *world, Client *client, MessageId message) {
 }
 
 /* Receipts time out in the order they were sent, so one timer serves them all. */
-APART static void watch_confirms(World *world, Publisher *publisher) {
+NOINLINE static void watch_confirms(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
     if (publisher->spec->confirm_timeout_us == NEVER) {
         return;
     }
@@ -35,8 +36,8 @@ APART static void watch_confirms(World *world, Publisher *publisher) {
         receipt = receipts_find(receipts, ++publisher->timed_out + 1);
     }
     const Micros due_us = receipt ? receipt->sent_us + publisher->spec->confirm_timeout_us : NEVER;
-    if (due_us != agenda_due_us(&world->agenda, publisher->confirm_timer)) {
-        agenda_set(&world->agenda, publisher->confirm_timer, due_us);
+    if (due_us != timers_due_us(&world->timers, client_timer(client, TIMER_CONFIRM))) {
+        set_timer(world, client_timer(client, TIMER_CONFIRM), due_us);
     }
 }
 
@@ -50,7 +51,7 @@ static void transmit(World *world, Client *client, Publish publish, PublishPurpo
     }
     if (publisher->confirming) {
         ring_push(&publisher->receipts.list, (Receipt){publish, world->now_us, .awaited = true});
-        watch_confirms(world, publisher);
+        watch_confirms(world, client);
     }
 }
 
@@ -115,7 +116,7 @@ static void take_confirm(World *world, Client *client, const Frame *frame) {
         }
     }
     receipts_forget_answered(receipts);
-    watch_confirms(world, &client->publisher);
+    watch_confirms(world, client);
     leave_if_done(world, client);
 }
 
@@ -128,7 +129,7 @@ void publisher_time_out(World *world, Client *client) {
         receipt->resent_as = receipts_last(&publisher->receipts) + 1;
         transmit(world, client, receipt->publish, PUBLISH_AFTER_TIMEOUT);
     }
-    watch_confirms(world, publisher);
+    watch_confirms(world, client);
 }
 
 /* The schedule. */
@@ -190,9 +191,10 @@ static Publish next_message(World *world, Publisher *publisher) {
 }
 
 /* Its timer is not set: it has just fired, or the channel is new. */
-static void schedule(World *world, Publisher *publisher) {
-    agenda_start_publish(&world->agenda, publisher->publish_timer,
-                         publisher->next_us > world->now_us ? publisher->next_us : AT_ONCE);
+static void schedule(World *world, const Client *client) {
+    const Micros next_us = client->publisher.next_us;
+    timers_add(&world->publish_timers, client_timer(client, TIMER_PUBLISH),
+               next_us > world->now_us ? next_us : AT_ONCE, world->next_stamp++);
 }
 
 void publisher_publish_next(World *world, Client *client) {
@@ -201,10 +203,10 @@ void publisher_publish_next(World *world, Client *client) {
     publish_new(world, client, next_message(world, publisher));
     publisher->next_us = world->now_us + publisher->gap_us;
     if (++publisher->sent == spec->count) {
-        agenda_set(&world->agenda, publisher->exit_timer,
-                   time_after(world->now_us, spec->exit_after_us));
+        set_timer(world, client_timer(client, TIMER_EXIT),
+                  time_after(world->now_us, spec->exit_after_us));
     } else {
-        schedule(world, publisher);
+        schedule(world, client);
         draw_gap(world, publisher);
     }
 }
@@ -246,7 +248,7 @@ static void begin(World *world, Client *client) {
     }
     array_free(&publisher->extras);
     if (publisher->sent < publisher->spec->count) {
-        schedule(world, publisher);
+        schedule(world, client);
     }
 }
 
@@ -279,8 +281,8 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
 
 static void forget_channel(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
-    agenda_cancel(&world->agenda, publisher->publish_timer);
-    agenda_cancel(&world->agenda, publisher->confirm_timer);
+    timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
+    timers_cancel(&world->timers, client_timer(client, TIMER_CONFIRM));
     for (uint32_t i = 0; i < publisher->receipts.list.count; i++) {
         const Receipt *receipt = ring_at(&publisher->receipts.list, i);
         if (receipt->awaited) {
@@ -305,12 +307,12 @@ static void lose_channel(World *world, Client *client) {
         forget_unsure(world, client);
     }
     if (client->publisher.leaving && client->publisher.awaited == 0) {
-        agenda_set(&world->agenda, client->publisher.exit_timer, AT_ONCE);
+        set_timer(world, client_timer(client, TIMER_EXIT), AT_ONCE);
     }
 }
 
 static void drain(World *world, Client *client) {
-    agenda_cancel(&world->agenda, client->publisher.publish_timer);
+    timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
     forget_unsure(world, client);
     publisher_exit(world, client);
 }
@@ -321,9 +323,9 @@ static void end(World *world, Client *client) {
     forget_channel(world, client);
     forget_unsure(world, client);
     array_free(&publisher->extras);
-    agenda_cancel(&world->agenda, publisher->exit_timer);
+    timers_cancel(&world->timers, client_timer(client, TIMER_EXIT));
     if (publisher->sent == publisher->spec->count && publisher->spec->exit_after_us != NEVER) {
-        agenda_cancel(&world->agenda, client->resume_timer);
+        timers_cancel(&world->timers, client_timer(client, TIMER_RESUME));
     }
     publisher->leaving = false;
 }
@@ -336,9 +338,6 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
     draw_gap(world, publisher);
-    publisher->publish_timer = timer_for(TIMER_PUBLISH, client->id.index);
-    publisher->confirm_timer = timer_for(TIMER_CONFIRM, client->id.index);
-    publisher->exit_timer = timer_for(TIMER_EXIT, client->id.index);
 }
 
 void publisher_walk(Publisher *publisher, Walk *walk) {

@@ -1,9 +1,9 @@
 /* A publisher: sends its messages on schedule, and follows their confirms. */
 #pragma once
 
-#include "world/agenda.h"
 #include "world/receipts.h"
 #include "world/role.h"
+#include "world/timer.h"
 #include "world/world.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     uint32_t sent;   /* of its `count` */
     uint32_t overrides_used;
     Micros next_us;
-    Micros gap_us; /* after the next; drawn ahead, so that the processor need not wait for it */
+    Micros gap_us; /* after the next message; it is faster to draw this one message early */
     ARRAY(const Fault *) extras; /* `publish` faults that wait for a channel */
     bool confirming;
     Receipts receipts;
@@ -20,14 +20,11 @@ typedef struct {
     ARRAY(Publish) unsure; /* to send again on its next channel */
     uint32_t awaited;      /* in `receipts` and `unsure` */
     bool leaving;          /* it stops as soon as nothing is awaited */
-    Timer publish_timer;
-    Timer confirm_timer;
-    Timer exit_timer;
 } Publisher;
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec);
 
-APART void publisher_receive(World *world, Client *client, const Frame *frame);
+NOINLINE void publisher_receive(World *world, Client *client, const Frame *frame);
 
 /* What its timers do. */
 void publisher_publish_next(World *world, Client *client);

@@ -7,7 +7,7 @@
 
 enum {
     CONNECTION_FORCED = 320, /* the reply code of a broker that is shutting down */
-    FLOOD_NOTICES = 32768,
+    FLOOD_NOTICES = 32768,   /* an event with more than this may pass a limit by itself */
 };
 
 static_assert((int)FLOOD_NOTICES < (int)MOST_CHAINED_DEATHS, "a runaway broker is a flood");
@@ -16,7 +16,7 @@ static bool about_a_message(NoticeKind kind) {
     return kind <= NOTICE_REFUSED || kind == NOTICE_TIMED_OUT;
 }
 
-RARE static void record_notice(World *world, const Notice *notice) {
+COLD static void record_notice(World *world, const Notice *notice) {
     const MessageId message = about_a_message(notice->kind) ? notice->message.id : NO_ID(MessageId);
     record_push(world, RECORD_NOTICE, notice_client(world, notice), message)->notice = *notice;
 }
@@ -37,7 +37,7 @@ static void count_error(World *world, Client *client, Reply reply) {
     }
 }
 
-APART static void relay_reply(World *world, const Channel *channel, const Frame *frame) {
+NOINLINE static void relay_reply(World *world, const Channel *channel, const Frame *frame) {
     Client *client = client_at(world, channel->client);
     MessageId message = NO_ID(MessageId);
     if (frame->method == METHOD_BASIC_RETURN) {
@@ -62,47 +62,30 @@ static void relay_frame(World *world, const Frame *frame) {
     }
 }
 
-static void relay_notices(World *world, const Outbox *outbox) {
-    const Notice *end = outbox->notices.items + outbox->notices.count;
-    for (const Notice *notice = outbox->notices.items; notice != end; notice++) {
-        relay_notice(world, notice);
+/* The event loop must look again if the broker's first timer has become earlier. */
+static void follow_broker_timer(World *world) {
+    const Micros due_us = broker_next_timer_us(world->broker);
+    if (due_us < world->broker_due_us) {
+        world->review_at = 0;
     }
+    world->broker_due_us = due_us;
 }
 
-static void relay_frames(World *world, const Outbox *outbox) {
+FLATTEN void relay_outbox(World *world) {
+    Outbox *outbox = broker_outbox(world->broker);
+    const uint32_t notices = outbox->notices.count;
+    const uint32_t frames = outbox->frames.count;
+    follow_broker_timer(world);
+    outbox->notices.count = outbox->frames.count = 0;
+    const Notice *notice = outbox->notices.items;
+    for (uint32_t left = notices; left > 0; left--) {
+        relay_notice(world, notice++);
+    }
     const Frame *frame = outbox->frames.items;
-    for (uint32_t left = outbox->frames.count; left > 0; left--) {
+    for (uint32_t left = frames; left > 0; left--) {
         relay_frame(world, frame++);
     }
-}
-
-/* One consume can deliver a whole backlog. The room that it took is given back as soon as can be.
- */
-APART static void relay_flood(World *world, Outbox *outbox) {
-    const size_t notices_bytes = outbox->notices.count * sizeof(Notice);
-    relay_notices(world, outbox);
-    array_free(&outbox->notices);
-    relay_frames(world, outbox);
-    array_free(&outbox->frames);
-    bounds_check_flood(world, notices_bytes);
-}
-
-WHOLE void relay_outbox(World *world) {
-    Outbox *outbox = broker_outbox(world->broker);
-    if (world->broker_due_us != broker_next_timer_us(world->broker)) {
-        world->broker_due_us = broker_next_timer_us(world->broker);
-        agenda_end_at(&world->agenda, MIN(world->agenda.end_us, world->broker_due_us));
-    }
-    if (outbox->notices.count > FLOOD_NOTICES) {
-        relay_flood(world, outbox);
-        return;
-    }
-    if (outbox->notices.count > 0) {
-        relay_notices(world, outbox);
-        outbox->notices.count = 0;
-    }
-    if (outbox->frames.count > 0) {
-        relay_frames(world, outbox);
-        outbox->frames.count = 0;
+    if (notices > FLOOD_NOTICES) {
+        bounds_check_flood(world, notices * sizeof(Notice));
     }
 }

@@ -9,7 +9,7 @@ bool spell_begin(World *world, Spell *spell, const Fault *fault) {
     if (begins || until_us > spell->until_us) {
         spell->fault = fault;
         spell->until_us = until_us;
-        agenda_set(&world->agenda, spell->timer, until_us);
+        set_timer(world, spell->timer, until_us);
     }
     return begins;
 }

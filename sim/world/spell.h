@@ -1,7 +1,7 @@
 /* A fault that lasts: a partition, a broker that is down, or a forced memory alarm. */
 #pragma once
 
-#include "world/agenda.h"
+#include "world/timer.h"
 #include "world/world.h"
 
 typedef struct {

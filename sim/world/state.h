@@ -2,6 +2,7 @@
  * index. Clients and processes never move; links and handlers may when one is added. */
 #pragma once
 
+#include "base/number.h"
 #include "base/pool.h"
 #include "world/accounts.h"
 #include "world/bounds.h"
@@ -19,7 +20,10 @@ struct World {
     Micros now_us;
     Micros event_us;       /* of the latest event; the clock may have run on since */
     EventNumber review_at; /* no trigger or limit needs a look before this */
-    Agenda agenda;
+    Stamp next_stamp;
+    TimerQueue timers;
+    /* TIMER_PUBLISH alone. Sorting these in among the others would slow a busy run down. */
+    TimerQueue publish_timers;
 
     /* For the records of the event under way. */
     Records *sink;
@@ -28,7 +32,6 @@ struct World {
     ARRAY(Client) clients;
     ARRAY(Tally) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
-    bool work_blocks; /* some consumer's work blocks its I/O, so its handlers may be postponed */
     Network network;
     uint32_t holdings; /* of all consumers */
     POOL(Handler) handlers;
@@ -64,6 +67,22 @@ static inline Handler *handler_at(const World *world, HandlerId id) {
     return pool_at(&world->handlers, id.index);
 }
 
+static inline Micros next_timer_us(const World *world) {
+    return MIN(timers_next_us(&world->timers), timers_next_us(&world->publish_timers));
+}
+
+/* Sets a timer that is not set. */
+static inline void start_timer(World *world, Timer timer, Micros at_us) {
+    timers_add(&world->timers, timer, at_us, world->next_stamp++);
+}
+
+/* Sets any timer. A time of NEVER cancels it. */
+NOINLINE void set_timer(World *world, Timer timer, Micros at_us);
+
+static inline Timer client_timer(const Client *client, TimerKind kind) {
+    return timer_for(kind, client->id.index);
+}
+
 static inline void client_tally(World *world, Client *client, MetricField field, int change) {
     tallied(&client->tally, field) += change;
     if (client->group != NO_INDEX) {
@@ -79,7 +98,7 @@ static inline bool is_traced(const World *world) {
 /* Gives back the room that bursts have left. Anything may move, so it comes between events. */
 void world_trim(World *world);
 
-RARE Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
+COLD Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
 
 /* The new record, for the caller to complete before it adds another; NULL if nobody watches. */
 static inline Record *record_add(World *world, RecordKind kind, ClientId client,
@@ -95,7 +114,7 @@ static inline void record_frame(World *world, RecordKind kind, const Frame *fram
     }
 }
 
-RARE void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
-RARE void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
-RARE void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
-RARE void record_missed_fault(World *world, ClientId client, const Fault *fault);
+COLD void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
+COLD void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
+COLD void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
+COLD void record_missed_fault(World *world, ClientId client, const Fault *fault);

@@ -3,32 +3,15 @@
  */
 #include "base/number.h"
 #include "world/faults.h"
-#include "world/lookahead.h"
 #include "world/relay.h"
 #include "world/state.h"
 
-typedef enum {
-    FROM_AGENDA,
-    FROM_BROKER,
-    FROM_FAULTS,
-} Source;
-
-typedef struct {
-    Micros at_us; /* it may have passed */
-    Source source;
-} Next;
-
-static Next next_event(const World *world) {
-    const Micros timer_us = agenda_next_us(&world->agenda);
-    const Micros fault_us = world->triggers.next_us;
-    if (timer_us < world->broker_due_us && timer_us <= fault_us) {
-        return (Next){timer_us, FROM_AGENDA};
-    }
-    return world->broker_due_us <= fault_us ? (Next){world->broker_due_us, FROM_BROKER}
-                                            : (Next){fault_us, FROM_FAULTS};
+void set_timer(World *world, Timer timer, Micros at_us) {
+    timers_cancel(&world->timers, timer);
+    start_timer(world, timer, at_us);
 }
 
-RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject) {
+COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject) {
     static void (*const ACTIONS[])(World *, Client *) = {
         [TIMER_RESUME] = client_resume,       [TIMER_SETUP] = consumer_continue_setup,
         [TIMER_CONFIRM] = publisher_time_out, [TIMER_EXIT] = publisher_exit,
@@ -58,66 +41,50 @@ RARE static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
 
 static void begin_event(World *world, Micros at_us) {
     world->now_us = MAX(at_us, world->now_us);
-    agenda_begin_event(&world->agenda, ++world->events);
+    world->next_stamp = ++world->events * STAMPS_PER_EVENT;
 }
 
-/* Only a review comes between the steps that take no time. */
+/* Steps that take no time follow each other without a timer, unless a review is due. */
 static void run_handler(World *world, Handler *handler) {
     Run run = handler_run(world, handler);
     while (handler_advance(world, &run)) {
         if (world->events >= world->review_at) {
-            agenda_start(&world->agenda, handler->timer, WITHOUT_A_BREAK);
+            start_timer(world, handler_timer(handler), WITHOUT_A_BREAK);
             return;
         }
         begin_event(world, world->now_us);
     }
 }
 
-static void fire_timer(World *world, Alarm alarm) {
-    const TimerKind kind = timer_kind(alarm.timer);
-    const uint32_t subject = timer_subject(alarm.timer);
-    begin_event(world, alarm.at_us);
-    if (kind == TIMER_HANDLER) {
-        run_handler(world, handler_at(world, (HandlerId){subject}));
-    } else if (kind == TIMER_REACH_BROKER) {
-        link_reach_broker(world, (LinkId){subject});
-    } else if (kind == TIMER_REACH_CLIENT) {
-        link_reach_client(world, (LinkId){subject});
-    } else if (kind == TIMER_PUBLISH) {
-        publisher_publish_next(world, client_at(world, (ClientId){subject}));
+static Timer begin_timer_event(World *world, TimerQueue *queue) {
+    const TimerEntry first = timers_pop(queue);
+    world->cause = first.sequence;
+    begin_event(world, first.at_us);
+    return first.timer;
+}
+
+static void fire_publish_timer(World *world) {
+    const Timer timer = begin_timer_event(world, &world->publish_timers);
+    publisher_publish_next(world, client_at(world, (ClientId){timer.subject}));
+}
+
+static void fire_timer(World *world) {
+    const Timer timer = begin_timer_event(world, &world->timers);
+    if (timer.kind == TIMER_HANDLER) {
+        run_handler(world, handler_at(world, (HandlerId){timer.subject}));
+    } else if (timer.kind == TIMER_REACH_BROKER) {
+        link_reach_broker(world, (LinkId){timer.subject});
+    } else if (timer.kind == TIMER_REACH_CLIENT) {
+        link_reach_client(world, (LinkId){timer.subject});
     } else {
-        fire_other_timer(world, kind, subject);
+        fire_other_timer(world, timer.kind, timer.subject);
     }
 }
 
-static bool take_alarm(World *world, Alarm *out) {
-    Agenda *agenda = &world->agenda;
-    if (agenda_take(agenda, out)) {
-        return true;
-    }
-    if (agenda->later.refilled) {
-        agenda->later.refilled = false;
-        lookahead(world);
-    }
-    return agenda_bring_forward(agenda) && agenda_take_soonest(agenda, out);
-}
-
-/* The first timer is the next event. Those after it fire too, until something else has a turn. */
-WHOLE APART static void fire_timers(World *world, Micros until_us) {
-    const Micros last_us = MIN(until_us, world->triggers.next_us);
-    Alarm alarm = {0};
-    agenda_end_at(&world->agenda, MIN(last_us + 1, world->broker_due_us));
-    take_alarm(world, &alarm);
-    world->cause = alarm.stamp; /* a watched run comes here for each event */
-    do {
-        fire_timer(world, alarm);
-    } while (world->events < world->review_at && take_alarm(world, &alarm));
-}
-
-static void fire_broker_timer(World *world, Micros at_us) {
+static void fire_broker_timer(World *world) {
     const uint32_t recorded = world->sink ? world->sink->count : 0;
     world->cause = 0;
-    begin_event(world, at_us);
+    begin_event(world, world->broker_due_us);
     broker_fire_timer(world->broker);
     relay_outbox(world);
     if (world->sink && world->sink->count == recorded) {
@@ -125,15 +92,16 @@ static void fire_broker_timer(World *world, Micros at_us) {
     }
 }
 
-static void strike_fault(World *world, Micros at_us) {
+static void strike_fault(World *world) {
     world->cause = world->triggers.due.count > 0 ? world->events * STAMPS_PER_EVENT : 0;
-    begin_event(world, at_us);
+    begin_event(world, world->triggers.next_us);
     Ambush *ambush = triggers_take(&world->triggers);
     ambush->missed = !fault_strike(world, ambush->fault, ambush->target);
     world->review_at = 0;
 }
 
-/* What may have to follow any event, though it follows few. Returns whether the run can go on. */
+/* Looks at the faults that wait for an event or a condition, and at the limits. Returns whether the
+ * run can go on. */
 static bool review(World *world) {
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
@@ -145,33 +113,54 @@ static bool review(World *world) {
     return !world_limit_reached(world);
 }
 
-/* Runs the events that are due by then, but not beyond the one numbered `last`. */
+/* Fires the timers that are due by `last_us`, and stops early if an event needs a review. */
+FLATTEN NOINLINE static void fire_timers(World *world, Micros last_us) {
+    do {
+        if (timers_before(&world->publish_timers, &world->timers)) {
+            if (timers_next_us(&world->publish_timers) > last_us) {
+                return;
+            }
+            fire_publish_timer(world);
+        } else if (timers_next_us(&world->timers) <= last_us) {
+            fire_timer(world);
+        } else {
+            return;
+        }
+    } while (world->events < world->review_at);
+}
+
+static Micros next_event_us(const World *world) {
+    const Micros others_us = MIN(world->broker_due_us, world->triggers.next_us);
+    return MIN(next_timer_us(world), others_us);
+}
+
+/* Runs the events that are due by `until_us`, but none after the one numbered `last`. */
 static void run_events(World *world, Micros until_us, EventNumber last) {
     if (world_limit_reached(world) || until_us < world->event_us) {
         return;
     }
     until_us = MIN(until_us, NEVER - 1);
-    do {
-        const Next next = next_event(world);
-        if (next.at_us > until_us) {
-            return;
-        }
+    while (next_event_us(world) <= until_us) {
+        const Micros last_us = MIN(until_us, world->triggers.next_us);
+        const Micros last_timer_us = MIN(last_us, world->broker_due_us - 1);
         world->now_us = world->event_us;
         world->review_at = MIN(world->review_at, last);
-        if (next.source == FROM_AGENDA) {
-            fire_timers(world, until_us);
-        } else if (next.source == FROM_BROKER) {
-            fire_broker_timer(world, next.at_us);
+        if (next_timer_us(world) <= last_timer_us) {
+            fire_timers(world, last_timer_us);
+        } else if (world->broker_due_us <= last_us) {
+            fire_broker_timer(world);
         } else {
-            strike_fault(world, next.at_us);
+            strike_fault(world);
         }
         world->event_us = world->now_us;
-    } while ((world->events < world->review_at || review(world)) && world->events < last);
+        if (world->events >= world->review_at && (!review(world) || world->events == last)) {
+            return;
+        }
+    }
 }
 
 Micros world_next_us(const World *world) {
-    const Micros next_us = world_limit_reached(world) ? NEVER : next_event(world).at_us;
-    return MAX(next_us, world->event_us);
+    return world_limit_reached(world) ? NEVER : MAX(next_event_us(world), world->event_us);
 }
 
 bool world_step(World *world, Records *sink) {

@@ -7,7 +7,7 @@
 #include "world/state.h"
 #include "world/tracing.h"
 
-RARE static void push_record(World *world, RecordKind kind, const Handler *handler,
+COLD static void push_record(World *world, RecordKind kind, const Handler *handler,
                              const Holding *holding, Outcome outcome) {
     const bool working = handler->state == HANDLER_WORKING;
     record_push(world, kind, handler->client, holding->delivery.message.id)->step =

@@ -13,7 +13,7 @@ void step_settle(World *world, Run run);
 void step_act(World *world, Run run);
 
 /* These make the draws of the handler's `step`, an `if` or a `work`. */
-APART bool step_test(World *world, Run run);
+NOINLINE bool step_test(World *world, Run run);
 Micros step_work_us(const World *world, Run run);
 
 /* Makes the exponential draw of a delivery's first `work` as it arrives, so that the processor need

@@ -7,14 +7,15 @@
 #include "world/message_history.h"
 
 /* These come after the accounts have been told, and while the message still has the copy. */
-void trace_publish(World *world, const Client *client, Message message, PublishPurpose purpose);
-void trace_publish_lost(World *world, ClientId client, MessageId message, Fate end);
-void trace_notice(World *world, const Notice *notice);
+NOINLINE void trace_publish(World *world, const Client *client, Message message,
+                            PublishPurpose purpose);
+NOINLINE void trace_publish_lost(World *world, ClientId client, MessageId message, Fate end);
+NOINLINE void trace_notice(World *world, const Notice *notice);
 
 /* A handler has run a step, or has ended, as a record of that kind would say. */
-void trace_handler(World *world, RecordKind kind, const Client *client, const Holding *holding,
-                   const Step *step, Outcome outcome);
+NOINLINE void trace_handler(World *world, RecordKind kind, const Client *client,
+                            const Holding *holding, const Step *step, Outcome outcome);
 
 /* A delivery never reached its client, or the client lost it before its handler ended. */
-void trace_delivery_lost(World *world, ClientId client, const Delivery *delivery);
-void trace_discard(World *world, const Client *client, const Holding *holding);
+NOINLINE void trace_delivery_lost(World *world, ClientId client, const Delivery *delivery);
+NOINLINE void trace_discard(World *world, const Client *client, const Holding *holding);

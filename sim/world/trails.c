@@ -28,7 +28,7 @@ static uint64_t slot_of(const Trail *trail) {
 }
 
 /* Fails if a message has yet to end, or there are too many kinds. */
-WHOLE APART static bool pack(const Trail *page, PackedPage *out) {
+FLATTEN NOINLINE static bool pack(const Trail *page, PackedPage *out) {
     Trail kinds[MOST_KINDS + 1];
     uint8_t by_slot[1 << KIND_SLOT_BITS] = {0};
     uint8_t picks[PAGE_ITEMS];
@@ -99,13 +99,6 @@ const Trail *trails_find(const Trails *trails, MessageId message) {
     }
     const Trail *trail = paged_find(&trails->open, message.index, sizeof *trail);
     return trail ? trail : &UNPUBLISHED;
-}
-
-TrailKinds trails_kinds(const Trails *trails, MessageId first) {
-    const PackedPage *packed =
-        first.index % PAGE_ITEMS == 0 ? find_packed(trails, first.index / PAGE_ITEMS) : NULL;
-    return packed ? (TrailKinds){packed->kinds.items + 1, packed->kinds.count - 1}
-                  : (TrailKinds){0};
 }
 
 void trails_walk(Trails *trails, Walk *walk) {

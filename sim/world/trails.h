@@ -32,7 +32,7 @@ static inline Trail *trails_at(const Trails *trails, MessageId message) {
     return paged_at(&trails->open, message.index, sizeof(Trail));
 }
 
-RARE Trail *trails_open(Trails *trails, MessageId message);
+COLD Trail *trails_open(Trails *trails, MessageId message);
 
 /* Of any message, to be changed. */
 static inline Trail *trails_touch(Trails *trails, MessageId message) {
@@ -42,11 +42,6 @@ static inline Trail *trails_touch(Trails *trails, MessageId message) {
 
 /* Of any message. One that is unpublished is all zeros. */
 const Trail *trails_find(const Trails *trails, MessageId message);
-
-typedef SLICE(Trail) TrailKinds;
-
-/* If a packed page begins with that message, every trail that it has, at least once; or none. */
-TrailKinds trails_kinds(const Trails *trails, MessageId first);
 
 void trails_walk(Trails *trails, Walk *walk);
 uint64_t trails_hash(uint64_t hash, const Trails *trails);

@@ -1,5 +1,5 @@
-/* When faults strike. They wait here and not on the agenda, so a fault that has not struck leaves
- * no trace on a run: the events before it are the same with it as without. */
+/* When faults strike. They wait here and not among the timers, so a fault that has not struck
+ * leaves no trace on a run: the events before it are the same with it as without. */
 #pragma once
 
 #include "base/heap.h"
@@ -30,7 +30,7 @@ typedef struct {
 void triggers_add(World *world, const Fault *fault);
 
 /* The handler has run its `step` to the end. */
-RARE void triggers_after_step(World *world, const Handler *handler);
+COLD void triggers_after_step(World *world, const Handler *handler);
 
 /* Follows an event, or the adding or taking of a fault. Returns the next event that it must follow.
  */

@@ -44,7 +44,7 @@ ClientView world_client(const World *world, ClientId client) {
         .state = own->state,
         .since_us = own->since_us,
         .ended_by = own->ended_by,
-        .resumes_us = agenda_due_us(&world->agenda, own->resume_timer),
+        .resumes_us = timers_due_us(&world->timers, client_timer(own, TIMER_RESUME)),
         .channel = own->channel,
         .close = own->close,
         .partitioned = process->partition.fault,
@@ -56,7 +56,7 @@ ClientView world_client(const World *world, ClientId client) {
     ARRAY_EACH (const LinkId, id, &process->links) {
         const Link *link = link_at(world, *id);
         const Micros ends_us =
-            agenda_due_us(&world->agenda, timer_for(TIMER_BROKER_GIVES_UP, id->index));
+            timers_due_us(&world->timers, timer_for(TIMER_BROKER_GIVES_UP, id->index));
         if (ends_us != NEVER) {
             view.silent_us = link->silent_us;
             view.heartbeat_ends_us = ends_us;
@@ -85,7 +85,9 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer) {
         .hung = own->hung,
         .abandoned = series_count(&holdings->all) - holdings->buffered - holdings->running,
         .stale = holdings->stale,
-        .flush_us = agenda_due_us(&world->agenda, own->flush_timer),
+        .flush_us = timers_due_us(
+            &world->timers,
+            timer_for(TIMER_FLUSH, client_of_consumer(world->scenario, consumer).index)),
     };
 }
 

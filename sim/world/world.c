@@ -10,7 +10,7 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->broker = scenario_broker(scenario, contents);
     world->broker_due_us = broker_next_timer_us(world->broker);
     world->network.latency_us = scenario->latency_us;
-    agenda_init(&world->agenda);
+    world->timers = world->publish_timers = timers_new();
     world->outage.timer = timer_for(TIMER_BROKER_START, 0);
     world->alarm.timer = timer_for(TIMER_ALARM_END, 0);
     world->triggers.waiting.at_us = NEVER;
@@ -28,7 +28,8 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
 
 static size_t walk_world(World *world, WalkAction action) {
     Walk walk = {.action = action};
-    calendar_walk(&world->agenda.later, &walk);
+    timers_walk(&world->timers, &walk);
+    timers_walk(&world->publish_timers, &walk);
     walk_array(&walk, &world->clients);
     ARRAY_EACH (Client, client, &world->clients) {
         client_walk(client, &walk);

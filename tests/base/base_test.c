@@ -95,12 +95,14 @@ TEST(a_series_gives_back_the_room_of_a_burst) {
     }
     for (uint32_t number = 2; number < 1000; number++) {
         series_remove(&series, series_find(&series, number, sizeof(Square)), sizeof(Square));
-        series_tidy(&series, sizeof(Square));
     }
+    Walk trim = {.action = WALK_TRIM};
+    series_walk(&series, &trim, sizeof(Square));
+    walk_end(&trim);
     const Square *last = series_find(&series, 1000, sizeof *last);
     assert_int_equal(last->square, 1000 * 1000);
     assert_int_equal(series_count(&series), 2);
-    assert_in_range(series.capacity, 2, SMALL_SERIES);
+    assert_in_range(series.capacity, 2, 16);
     series_free(&series);
 }
 

@@ -27,7 +27,7 @@ static double poison_loop_bytes(const char *steps, const char *duration) {
     Text text = {0};
     text_format(&text,
                 "{'format': 1, 'title': 'A poison loop', 'scenario': {'duration': '%s', 'queues': "
-                "[{'name': 'jobs', 'arguments': {'x-dead-letter-exchange': ''}}],"
+                "[{'name': 'jobs'}],"
                 " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
                 " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [%s]}]},"
                 " 'expect': {'consumers.worker.delivered': {'min': 29000}}}",
@@ -47,8 +47,6 @@ int main(void) {
     bench_figure("each of 1,000,000 messages in a quorum queue", bytes_a_message("quorum"), "bytes",
                  "at most 64");
     poison_loop("a requeue loop, 500 turns a second, for a minute", "{'nack': {'requeue': true}}");
-    poison_loop("a dead-letter loop, likewise", "{'reject': {'requeue': false}}");
-    poison_loop("a loop that increments a header, likewise",
-                "{'publish': {'increment': 'tries'}}, 'ack'");
+    poison_loop("a republish loop, likewise", "{'publish': {'routing_key': 'jobs'}}, 'ack'");
     return 0;
 }

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
+#include "broker/consistency.h"
 #include "broker/rig.h"
 
 enum {
@@ -123,6 +124,10 @@ static uint64_t play(uint64_t seed, bool copies) {
     uint64_t hash = 0;
     for (int step = 0; step < 400; step++) {
         take_step(rig, &dice, channels);
+        const char *broken = broker_inconsistency(rig->broker);
+        if (broken) {
+            fail_msg("after step %d of seed %llu, %s", step, (unsigned long long)seed, broken);
+        }
         broker_each_copy(rig->broker, hash_copy, &hash);
         if (copies) {
             Broker *copy = broker_copy(rig->broker);

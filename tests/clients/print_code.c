@@ -46,7 +46,7 @@ static void add_id(Arena *arena, JsonArray *event, const World *world, MessageId
 }
 
 static void add_message(Arena *arena, JsonArray *event, const World *world, Message message) {
-    const Content *content = content_read(world_contents(world), message.content, arena);
+    const Content *content = content_get(world_contents(world), message.content);
     add_id(arena, event, world, message.id);
     json_add(event, "exchange", text_json(arena, content->exchange));
     json_add(event, "routing_key", text_json(arena, content->routing_key));

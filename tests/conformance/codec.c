@@ -250,7 +250,7 @@ void codec_send(amqp_connection_state_t connection, amqp_channel_t channel, cons
     const Settlement *s = &frame->settlement;
     if (frame->method == METHOD_BASIC_PUBLISH) {
         send_publish(&sender, &frame->publish,
-                     content_read(contents, frame->publish.message.content, &sender.arena));
+                     content_get(contents, frame->publish.message.content));
     } else if (frame->method == METHOD_BASIC_ACK) {
         SEND(&sender, BASIC_ACK, basic_ack, s->delivery_tag, s->multiple);
     } else if (frame->method == METHOD_BASIC_NACK) {

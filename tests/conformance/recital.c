@@ -39,7 +39,7 @@ static Frame hasten(Recital *recital, Frame frame) {
     const int64_t speedup = MAX(conversation->speedup, 1);
     if (frame.method == METHOD_BASIC_PUBLISH) {
         ContentId *id = &frame.publish.message.content;
-        Content content = *content_read(conversation->contents, *id, &recital->arena);
+        Content content = *content_get(conversation->contents, *id);
         if (content.expiration && speedup > 1) {
             content.expiration = arena_format(&recital->arena, "%lld",
                                               strtoll(content.expiration, NULL, 10) / speedup);

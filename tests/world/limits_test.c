@@ -75,30 +75,23 @@ static void assert_replay_reaches_the_limit_on_headers(Rig *rig) {
     rig_free(rig);
 }
 
-#define BULKY SHOP(", 'headers': {'bulk': '%50000s', 'stuck': 20}")
+#define BULKY SHOP(", 'headers': {'bulk': '%50000s'}")
 
-/* A counter that has stopped while another runs on makes every lap a content of its own. */
-#define ONCE_STUCK(steps)                                                                          \
-    ", 'handler': [{'if': {'header': {'name': 'stuck', 'min': 21}}, 'then': [" steps "],"          \
-    " 'else': [{'publish': {'exchange': '', 'increment': 'stuck'}}, 'ack']}]"
-
-TEST(a_replay_runs_as_far_as_the_run_whose_headers_passed_their_limit) {
+TEST(a_loop_that_changes_its_headers_stops_at_the_limit_and_so_does_its_replay) {
     assert_replay_reaches_the_limit_on_headers(
         rig_new("{" JOBS(", 'arguments': {'x-dead-letter-exchange': ''}") ", " BULKY ", " WORKER(
-                    ONCE_STUCK("{'reject': {'requeue': false}}")) "}",
+                    ", 'handler': [{'reject': {'requeue': false}}]") "}",
                 ""));
-    assert_replay_reaches_the_limit_on_headers(
-        rig_new("{" JOBS("") ", " BULKY ", " WORKER(
-                    ONCE_STUCK("{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack'")) "}",
-                ""));
+    assert_replay_reaches_the_limit_on_headers(rig_new(
+        "{" JOBS("") ", " BULKY ", " WORKER(
+            ", 'handler': [{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack']") "}",
+        ""));
 }
 
 TEST(a_poison_loop_keeps_flat_memory) {
     assert_flat("", "{'nack': {'requeue': true}}");
     assert_flat(", 'type': 'quorum'", "{'nack': {'requeue': true}}");
     assert_flat("", "{'publish': {'routing_key': 'jobs'}}, 'ack'");
-    assert_flat("", "{'publish': {'increment': 'tries'}}, 'ack'");
-    assert_flat(", 'arguments': {'x-dead-letter-exchange': ''}", "{'reject': {'requeue': false}}");
 }
 
 TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
@@ -135,9 +128,9 @@ TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
         COUNT);
     world_run_until(rig->world, 2 * SECOND);
     assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
-    /* 64 bytes in the queue, 28 for its fate, repeats and attempts, 4 in the ledger, and the rest
-     * of the world. */
-    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 100);
+    /* 64 bytes in the queue, 28 for its fate, repeats and attempts, 4 in the ledger, 4 for its
+     * history, and the rest of the world. */
+    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 104);
     rig_free(rig);
 }
 
@@ -168,7 +161,7 @@ int main(void) {
         cmocka_unit_test(a_run_that_multiplies_messages_stops_and_says_why),
         cmocka_unit_test(a_client_that_reconnects_without_a_pause_stops_the_run),
         cmocka_unit_test(faults_that_are_tested_without_end_stop_the_run),
-        cmocka_unit_test(a_replay_runs_as_far_as_the_run_whose_headers_passed_their_limit),
+        cmocka_unit_test(a_loop_that_changes_its_headers_stops_at_the_limit_and_so_does_its_replay),
         cmocka_unit_test(a_poison_loop_keeps_flat_memory),
         cmocka_unit_test(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue),
         cmocka_unit_test(a_backlog_that_is_delivered_at_once_travels_as_one_packet),

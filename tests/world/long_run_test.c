@@ -89,7 +89,7 @@ TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
     }
 }
 
-/* Enough clients for the calendar to pile their timers up, while faults take some of those away. */
+/* There are enough clients to put timers in the heap, and faults cancel some of those timers. */
 TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
     Text publishers = {0};
     for (int i = 0; i < 80; i++) {

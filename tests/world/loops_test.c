@@ -1,16 +1,16 @@
-/* The counters of a message in a loop stay exact, though its laps share one content. */
+/* The counters of a message in a loop stay exact. */
 #include "base/memory.h"
 #include "world/shop.h"
 
-#define LADDER                                                                                     \
+#define LADDER_WITH_TTL(ms)                                                                        \
     "'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '',"  \
-    " 'x-dead-letter-routing-key': 'wait'}}, {'name': 'wait', 'arguments': {'x-message-ttl': 1,"   \
+    " 'x-dead-letter-routing-key': 'wait'}}, {'name': 'wait', 'arguments': {'x-message-ttl': " ms  \
+    ","                                                                                            \
     " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}]"
 
 #define PARK "{'publish': {'routing_key': 'parked'}}, 'ack'"
 
-/* Few, just enough for a counter, and past the end of a family. */
-static const int LAPS[] = {3, 17, 18, 40, 16383, 16384, 16390};
+static const int LAPS[] = {1, 3, 40, 1000};
 
 static Table parked_headers(Rig *rig, uint32_t count) {
     world_run_until(rig->world, HOUR);
@@ -19,15 +19,16 @@ static Table parked_headers(Rig *rig, uint32_t count) {
     assert_int_equal(
         broker_queue_copies(broker, broker_find_queue(broker, "parked"), COPY_READY, copies, 4),
         count);
-    return content_read(rig->contents, copies[count - 1].message.content, &rig->arena)->headers;
+    return content_get(rig->contents, copies[count - 1].message.content)->headers;
 }
 
 TEST(both_records_of_a_retry_ladder_count_every_lap) {
     for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
-        Rig *rig = rig_new("{" LADDER ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
-                               ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
-                               " 'else': [{'reject': {'requeue': false}}]}]") "}",
-                           *laps);
+        Rig *rig =
+            rig_new("{" LADDER_WITH_TTL("1") ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
+                        ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
+                        " 'else': [{'reject': {'requeue': false}}]}]") "}",
+                    *laps);
         const ValueList deaths = table_find(parked_headers(rig, 2), "x-death")->list;
         assert_int_equal(deaths.count, 2);
         assert_int_equal(table_find(deaths.items[0].table, "count")->integer, *laps);
@@ -65,16 +66,14 @@ TEST(a_headers_exchange_sees_the_count_of_each_lap) {
                                " 'arguments': {'tries': 100}}]"));
 }
 
-TEST(a_counter_equals_the_same_number_as_written_but_is_stored_apart) {
-    ContentStore *store = content_store_new();
-    const TableEntry written[] = {{"tries", value_integer(16384)}};
-    const TableEntry raised[] = {{"tries", value_raised(NULL, 16384 - 1)}};
-    Content content = {"", "", "", .headers = {written, 1}};
-    const ContentId plain = content_intern(store, &content);
-    content.headers.items = raised;
-    assert_true(table_equal(content.headers, content_get(store, plain)->headers));
-    assert_false(id_equal(content_intern(store, &content), plain));
-    content_store_free(store);
+TEST(a_retry_loop_through_a_delay_queue_runs_for_an_hour) {
+    Rig *rig =
+        rig_new("{" LADDER_WITH_TTL("250") ", " SHOP(", 'count': 3, 'every': '20ms'") ", " WORKER(
+            ", 'handler': [{'reject': {'requeue': false}}]") "}");
+    world_run_until(rig->world, HOUR);
+    assert_null(world_limit_reached(rig->world));
+    rig_expect(rig, "{'consumers.worker.delivered': {'min': 42000}}");
+    rig_free(rig);
 }
 
 int main(void) {
@@ -82,7 +81,7 @@ int main(void) {
         cmocka_unit_test(both_records_of_a_retry_ladder_count_every_lap),
         cmocka_unit_test(an_incremented_header_counts_every_lap_and_leaves_the_others),
         cmocka_unit_test(a_headers_exchange_sees_the_count_of_each_lap),
-        cmocka_unit_test(a_counter_equals_the_same_number_as_written_but_is_stored_apart),
+        cmocka_unit_test(a_retry_loop_through_a_delay_queue_runs_for_an_hour),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

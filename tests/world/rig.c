@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "broker/consistency.h"
 #include "world/audit.h"
 
 static void require_read(const Rig *rig, bool read) {
@@ -65,6 +66,7 @@ void rig_step(Rig *rig) {
     assert_true(world_step(rig->world, &rig->records));
     const char *broken =
         audit_event(rig->audit, rig->world, rig->records.items + first, rig->records.count - first);
+    broken = broken ? broken : broker_inconsistency(world_broker(rig->world));
     if (broken) {
         fail_msg("after event %llu, %s, in\n%s", (unsigned long long)world_events(rig->world),
                  broken, rig->text);
