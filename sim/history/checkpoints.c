@@ -13,7 +13,7 @@ static void keep(Checkpoints *checkpoints, World *world) {
 }
 
 Checkpoints checkpoints_new(World *start) {
-    Checkpoints checkpoints = {.spacing = FIRST_SPACING, .budget_bytes = CHECKPOINTS_BUDGET_BYTES};
+    Checkpoints checkpoints = {.spacing = FIRST_SPACING};
     keep(&checkpoints, start);
     return checkpoints;
 }
@@ -39,13 +39,6 @@ static void thin_out(Checkpoints *checkpoints) {
     checkpoints->spacing *= 2;
 }
 
-void checkpoints_allow(Checkpoints *checkpoints, size_t budget_bytes) {
-    checkpoints->budget_bytes = budget_bytes;
-    while (checkpoints->kept.count > 1 && checkpoints->size_bytes > budget_bytes) {
-        thin_out(checkpoints);
-    }
-}
-
 static bool is_due(const Checkpoints *checkpoints, const World *world) {
     return world_events(world) == checkpoints->kept.count * checkpoints->spacing;
 }
@@ -54,7 +47,7 @@ static bool is_due(const Checkpoints *checkpoints, const World *world) {
  * running up to it costs less than making it. */
 static bool has_room(const Checkpoints *checkpoints, size_t size_bytes) {
     const size_t total_bytes = checkpoints->size_bytes + size_bytes;
-    return checkpoints->kept.count < MAX_CHECKPOINTS && total_bytes <= checkpoints->budget_bytes &&
+    return checkpoints->kept.count < MAX_CHECKPOINTS && total_bytes <= CHECKPOINTS_BUDGET_BYTES &&
            (checkpoints->spacing >= QUICK_REPLAY_EVENTS || total_bytes <= QUICK_BUDGET_BYTES) &&
            copy_cost_events(size_bytes) <= checkpoints->spacing;
 }

@@ -5,8 +5,8 @@
 #include "world/world.h"
 
 enum {
-    CHECKPOINTS_BUDGET_BYTES = 384 << 20, /* at first */
-    QUICK_REPLAY_EVENTS = 65536           /* take a few milliseconds */
+    CHECKPOINTS_BUDGET_BYTES = 256 << 20,
+    QUICK_REPLAY_EVENTS = 65536 /* take a few milliseconds */
 };
 
 typedef struct {
@@ -18,7 +18,6 @@ typedef struct {
     ARRAY(Checkpoint) kept; /* the nth is at moment n * spacing */
     EventNumber spacing;
     size_t size_bytes;
-    size_t budget_bytes;
 } Checkpoints;
 
 /* A place in a run: the last moment that is past neither bound. */
@@ -39,9 +38,6 @@ static inline uint64_t copy_cost_events(size_t size_bytes) {
 /* Takes over `start`, a world at moment 0. */
 Checkpoints checkpoints_new(World *start);
 void checkpoints_free(Checkpoints *checkpoints);
-
-/* Changes the budget, and thins them out until they are within it. */
-void checkpoints_allow(Checkpoints *checkpoints, size_t budget_bytes);
 
 /* Call once for each moment, in order. Copies the world if one is due. */
 void checkpoints_offer(Checkpoints *checkpoints, const World *world);

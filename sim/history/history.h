@@ -1,5 +1,5 @@
 /* Every moment of one run. Going back is "copy a checkpoint, run forward": there is no undo code.
- * Its worlds share one memory budget, and a run that outgrows it is stopped as at a limit. */
+ * A run that grows too large to keep in several copies stops, as it does at any other limit. */
 #pragma once
 
 #include "history/budget.h"
@@ -38,6 +38,8 @@ World *history_world_at(const History *history, Micros at_us);
  * Valid until the next call. Does not move. */
 const World *history_next_world(History *history);
 
+/* Seeking. */
+
 /* Moves to that moment, or to the end of the run if that is sooner. */
 void history_seek(History *history, EventNumber moment);
 
@@ -64,6 +66,8 @@ EventNumber history_moment_at(History *history, Micros at_us);
  * whether it has reached the end of the run. Does not move. */
 bool history_survey_some(History *history, Budget *budget);
 
+/* Scanning. */
+
 /* Looking for the nearest landmark after a moment, or before it. */
 typedef struct {
     Landmark landmark;
@@ -83,6 +87,8 @@ typedef struct {
 /* Returns whether the scan is done. Does not move. */
 bool history_scan_some(History *history, Scan *scan, Budget *budget);
 
+/* Records. */
+
 /* The records of one event, earlier or later than the present; empty if there is no such event.
  * Cheap near the present, and replayed if far or a surge; but a surge that stops the run gives only
  * its gist. Valid until the next call. Does not move. */
@@ -91,8 +97,8 @@ RecordSlice history_records(History *history, EventNumber event);
 /* The same, but of a surge only the first few of each kind, which takes no replay. */
 RecordSlice history_gist(History *history, EventNumber event);
 
-/* As history_records, in slices. Returns whether `records` is
- * set. Quick for one event after another, unless a survey or a scan comes between. */
+/* As history_records, in slices. Returns whether `records` is set. It is quick for one event after
+ * another. */
 bool history_read_some(History *history, EventNumber event, Budget *budget, RecordSlice *records);
 
 /* Reads the few hundred events up to the present, which a picture looks back on. Returns whether it
@@ -104,6 +110,8 @@ EventNumber history_recalled_after(const History *history);
 
 /* What the teller made of that event; NULL unless it is a surge that has been reached. */
 const void *history_words(const History *history, EventNumber event);
+
+/* Rates, and the chart. */
 
 /* Messages a second. */
 typedef struct {

@@ -9,7 +9,7 @@
 #include "window/editor/background_work.h"
 
 enum {
-    EARLY_EVENT = 1900000
+    EARLY_EVENT = 950000
 };
 
 static SDL_Surface *surface;
@@ -24,13 +24,12 @@ typedef struct {
 static const Load LOADS[] = {
     {"10,000,000 events", 400000, "'count': 1430000, 'every': {'mean': '277ms'}",
      "'prefetch': 10, 'instances': 4, 'handler': [{'work': {'mean': '1s'}}, 'ack']"},
-    {"1,000,000 waiting", 1100, "'count': 1000000, 'every': '100us'",
+    {"500,000 waiting", 600, "'count': 500000, 'every': '100us'",
      "'prefetch': 10, 'start': '100s', 'handler': [{'work': '1ms'}, {'effect': 'done'}, 'ack']"},
-    {"1,000,000 unacked", 1000, "'count': 1000000, 'every': '1ms'",
-     "'handler': [{'effect': 'done'}]"},
-    {"1,350,000 unacked, with three effects", 1400, "'count': 1350000, 'every': '1ms'",
+    {"500,000 unacked", 500, "'count': 500000, 'every': '1ms'", "'handler': [{'effect': 'done'}]"},
+    {"500,000 unacked, with three effects", 550, "'count': 500000, 'every': '1ms'",
      "'handler': [{'effect': 'a'}, {'work': '100us'}, {'effect': 'b'}, {'effect': 'c'}]"},
-    {"1,000,000 delivered by one event", 1100, "'count': 1000000, 'every': '100us'",
+    {"500,000 delivered by one event", 600, "'count': 500000, 'every': '100us'",
      "'start': '101s', 'handler': [{'work': '1ms'}, {'effect': 'done'}, 'ack']"},
 };
 
@@ -51,12 +50,12 @@ static const char *load_file(const Load *load) {
                 load->duration_s / 2, load->duration_s * 3 / 5);
     text_add(
         &text,
-        "{'title': 'Wait', 'until': {'consumers.worker.finished': {'min': 950000}}},"
+        "{'title': 'Wait', 'until': {'consumers.worker.finished': {'min': 475000}}},"
         "{'title': 'Sweep', 'restart': {}, 'sweep': {'label': 'Latency', 'path': 'latency', "
         "'values': ['1ms', '2ms'], 'plot': [{'label': 'Left', 'metric': 'queues.jobs.total'}]}},"
         "{'title': 'Mend', 'restart': {}, 'challenge': {'settings': [{'label': 'Count', "
-        "'path': 'publishers.shop.count', 'choices': {'many': 1000000, 'fewer': 990000}}], "
-        "'goals': [{'text': 'Fewer', 'expect': {'publishers.shop.published': {'max': 990000}}}"
+        "'path': 'publishers.shop.count', 'choices': {'many': 500000, 'fewer': 490000}}], "
+        "'goals': [{'text': 'Fewer', 'expect': {'publishers.shop.published': {'max': 490000}}}"
         "], 'start': {'settings': {'Count': 'many'}}, 'solution': {'settings': {'Count': "
         "'fewer'}}}}]}");
     return bench_file("large.json", &text);
@@ -124,7 +123,7 @@ static void debug(Watch *watch) {
     act(watch, "go to the end again", action_of(ACTION_TO_END, 0));
     inspect(watch, "inspect the ledger", SELECT_LEDGER, 0);
     inspect(watch, "inspect a client", SELECT_CLIENT, 1);
-    inspect(watch, "inspect a message", SELECT_MESSAGE, 900000);
+    inspect(watch, "inspect a message", SELECT_MESSAGE, 450000);
     act(watch, "follow it back", action_of(ACTION_FOLLOW_SELECTION, -1));
     inspect(watch, "close the inspector", SELECT_NOTHING, 0);
 }

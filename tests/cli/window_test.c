@@ -126,7 +126,7 @@ TEST(render_writes_no_png_under_another_extension) {
 TEST(render_refuses_a_run_that_multiplies_messages) {
     const Outcome outcome = shell("acklab render tests/window/runaway.json --out $SCRATCH/no.png");
     assert_status(outcome, 2);
-    assert_contains(outcome.err, "limit of 1,400,000 messages in the broker");
+    assert_contains(outcome.err, "limit of 500,000 messages in the broker");
     assert_status(shell("test ! -e $SCRATCH/no.png"), 0);
 }
 

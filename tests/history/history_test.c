@@ -326,8 +326,6 @@ TEST(checkpoints_of_a_short_run_take_little_memory) {
     }
     assert_true(checkpoints.size_bytes < world_size_bytes(world));
     assert_true(checkpoints.spacing <= QUICK_REPLAY_EVENTS);
-    checkpoints_allow(&checkpoints, 0);
-    assert_int_equal(checkpoints.kept.count, 1);
     checkpoints_free(&checkpoints);
     world_free(world);
     rig_free(rig);
@@ -335,17 +333,17 @@ TEST(checkpoints_of_a_short_run_take_little_memory) {
 
 TEST(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed) {
     Rig *rig = rig_new(
-        "{'queues': [{'name': 'jobs'}],"
-        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 1400000, "
-        "'every': '1us'}],"
-        " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '2s', 'handler':"
-        " [{'work': '1s'}, {'effect': 'a'}, {'effect': 'b'}, {'effect': 'c'}, {'effect': 'd'},"
-        " {'effect': 'e'}, {'effect': 'f'}, {'effect': 'g'}, {'effect': 'h'}, {'effect': 'i'}]}]}");
+        "{'queues': [{'name': 'a'}, {'name': 'b'}, {'name': 'c'}, {'name': 'wait', 'arguments':"
+        " {'x-message-ttl': 1000, 'x-dead-letter-exchange': 'amq.fanout'}}],"
+        " 'bindings': [{'source': 'amq.fanout', 'destination': 'a'},"
+        " {'source': 'amq.fanout', 'destination': 'b'},"
+        " {'source': 'amq.fanout', 'destination': 'c'}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'wait', 'count': 200000}]}");
     History *history = history_of(rig, (Faults){0});
     history_seek(history, UINT64_MAX);
     const EventNumber flood = moment_of(history);
     assert_null(history_limit_by(history, flood - 1));
-    assert_contains(history_limit_by(history, flood), "MB of memory");
+    assert_contains(history_limit_by(history, flood), "500,000 messages in the broker");
     assert_int_equal(history_next_us(history), NEVER);
     assert_in_range(history_records(history, flood).count, 1, 100);
     history_free(history);
