@@ -1,4 +1,4 @@
-#include "cli/table.h"
+#include "cli/command_table.h"
 #include "platform/process.h"
 
 int main(int argc, char **argv) {

@@ -1,7 +1,7 @@
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
 # tests/PART/NAME_test.c is one cmocka program, PART_NAME_test, linked with that part of sim/. The
-# other sources in the folder are helpers that its programs share.
+# other sources under the folder are helpers that its programs share.
 function(acklab_tests part)
   file(GLOB_RECURSE  programs CONFIGURE_DEPENDS ${part}/*_test.c)
   file(GLOB_RECURSE  helpers CONFIGURE_DEPENDS ${part}/*.c)

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 /* A test that takes no fixture. */
 #define TEST(name) static void name(void **state __attribute__((unused)))

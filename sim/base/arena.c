@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 
 /* Blocks grow with the arena, since many serve one small job. */
 enum {

@@ -2,8 +2,8 @@
  * empty and ready for use. What it hands out never moves, and is the arena's until arena_free. */
 #pragma once
 
-#include "base/array.h"
-#include "base/text.h"
+#include "base/containers/array.h"
+#include "base/text/text.h"
 
 typedef struct {
     ARRAY(void *) blocks;

@@ -1,6 +1,6 @@
 #include "base/geometry.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 
 Rect rect_overlap(Rect a, Rect b) {
     const float x = MAX(a.x, b.x);

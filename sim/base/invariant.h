@@ -2,7 +2,7 @@
  * something false, so it stops instead. Use `assert` for a check that costs measurable time. */
 #pragma once
 
-#include "base/hint.h"
+#include "base/compiler_hints.h"
 
 #define INVARIANT(condition) ((condition) ? (void)0 : invariant_failed(#condition, __func__))
 

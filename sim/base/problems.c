@@ -1,6 +1,6 @@
 #include "base/problems.h"
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 
 enum {
     LONGEST_MESSAGE_BYTES = 1000
@@ -94,7 +94,7 @@ const char *problems_first(const Problems *problems) {
 
 void problems_take_errors(Problems *problems, const Problems *from, const char *ending) {
     problems->errors += from->errors;
-    problems->cut_short |= from->kept[SEVERITY_ERROR] == MOST_PROBLEMS_KEPT;
+    problems->cut_short |= from->kept[SEVERITY_ERROR] == MAX_PROBLEMS_KEPT;
     ARRAY_EACH (const Problem, original, &from->list) {
         if (original->severity != SEVERITY_ERROR || !problems_have_room(problems, SEVERITY_ERROR)) {
             continue;
@@ -111,7 +111,7 @@ void problems_take_errors(Problems *problems, const Problems *from, const char *
 }
 
 bool problems_have_room(const Problems *problems, Severity severity) {
-    return problems->kept[severity] < MOST_PROBLEMS_KEPT;
+    return problems->kept[severity] < MAX_PROBLEMS_KEPT;
 }
 
 static void describe(const Problem *problem, Text *out) {
@@ -126,7 +126,7 @@ static void describe(const Problem *problem, Text *out) {
         for (uint32_t i = 0; i < problem->caret; i++) {
             utf8_next(&place);
         }
-        const int cells = span_cells(problem->excerpt, place);
+        const int cells = text_range_columns(problem->excerpt, place);
         text_format(out, "    %s\n    %*s^\n", problem->excerpt, cells, "");
     }
 }
@@ -137,7 +137,7 @@ void problems_describe(const Problems *problems, Text *out) {
     }
     if (problems->cut_short) {
         text_format(out, "acklab: note: only the first %d errors and %d warnings are shown\n",
-                    MOST_PROBLEMS_KEPT, MOST_PROBLEMS_KEPT);
+                    MAX_PROBLEMS_KEPT, MAX_PROBLEMS_KEPT);
     }
 }
 

@@ -2,7 +2,8 @@
  * or a Reader that holds one. It adds what went wrong, and returns false or NULL.
  *
  * Problems are data: a terminal prints them, and the window shows them. A zeroed Problems is empty
- * and ready for use. It owns all of its text. json/problem.h adds problems that point into a file.
+ * and ready for use. It owns all of its text. json/located_problems.h adds problems that point into
+ * a file.
  */
 #pragma once
 
@@ -24,7 +25,7 @@ typedef struct {
 } Problem;
 
 enum {
-    MOST_PROBLEMS_KEPT = 500 /* of each severity; further ones are only counted */
+    MAX_PROBLEMS_KEPT = 500 /* of each severity; further ones are only counted */
 };
 
 typedef struct {

@@ -56,9 +56,9 @@ static inline uint64_t random_scale(uint64_t drawn, uint64_t mean) {
 typedef struct {
     uint64_t seed;
     uint64_t drawn;
-} Dice;
+} Rng;
 
 /* A number in [0, sides). */
-static inline uint32_t dice_roll(Dice *dice, uint32_t sides) {
-    return (uint32_t)(hash_mix(hash_mix(0, dice->seed), dice->drawn++) % sides);
+static inline uint32_t rng_below(Rng *rng, uint32_t sides) {
+    return (uint32_t)(hash_mix(hash_mix(0, rng->seed), rng->drawn++) % sides);
 }

@@ -1,14 +1,14 @@
 #include "base/memory.h"
-#include "base/number.h"
-#include "broker/close.h"
-#include "broker/consumer.h"
-#include "broker/dead_letter.h"
-#include "broker/methods.h"
-#include "broker/queue.h"
-#include "broker/quorum.h"
-#include "broker/reader.h"
-#include "broker/routes.h"
-#include "broker/tick.h"
+#include "base/min_max.h"
+#include "broker/channel/close.h"
+#include "broker/channel/connection_reader.h"
+#include "broker/channel/timeout_tick.h"
+#include "broker/consumer/consumer.h"
+#include "broker/methods/methods.h"
+#include "broker/queue/queue.h"
+#include "broker/queue/quorum.h"
+#include "broker/routing/dead_letter.h"
+#include "broker/routing/route_cache.h"
 
 BrokerConfig broker_defaults(Version version, ContentStore *contents) {
     return (BrokerConfig){
@@ -21,19 +21,19 @@ BrokerConfig broker_defaults(Version version, ContentStore *contents) {
 
 Broker *broker_new(const BrokerConfig *config) {
     static const Exchange BUILT_IN[] = {
-        {"", .type = ROUTE_DIRECT, .durable = true},
-        {"amq.direct", .type = ROUTE_DIRECT, .durable = true},
-        {"amq.fanout", .type = ROUTE_FANOUT, .durable = true},
-        {"amq.topic", .type = ROUTE_TOPIC, .durable = true},
-        {"amq.headers", .type = ROUTE_HEADERS, .durable = true},
-        {"amq.match", .type = ROUTE_HEADERS, .durable = true},
+        {"", .type = EXCHANGE_DIRECT, .durable = true},
+        {"amq.direct", .type = EXCHANGE_DIRECT, .durable = true},
+        {"amq.fanout", .type = EXCHANGE_FANOUT, .durable = true},
+        {"amq.topic", .type = EXCHANGE_TOPIC, .durable = true},
+        {"amq.headers", .type = EXCHANGE_HEADERS, .durable = true},
+        {"amq.match", .type = EXCHANGE_HEADERS, .durable = true},
     };
     Broker *broker = memory_new(sizeof *broker);
     broker->config = *config;
-    broker->traits = traits_of(config->version);
+    broker->traits = version_traits(config->version);
     broker->running = true;
     broker->timers = timers_new();
-    broker->confirm_timer = timer_new(TIMER_DISK, 0);
+    broker->confirm_timer = broker_timer_new(TIMER_DISK, 0);
     for (size_t i = 0; i < COUNT_OF(BUILT_IN); i++) {
         Exchange exchange = BUILT_IN[i];
         exchange.alternate = *exchange.name ? alternate_by_policy(config, exchange.name) : NULL;
@@ -42,71 +42,71 @@ Broker *broker_new(const BrokerConfig *config) {
     return broker;
 }
 
-static void walk_clients(Broker *broker, Walk *walk) {
-    walk_array(walk, &broker->connections);
+static void walk_clients(Broker *broker, StorageVisitor *visitor) {
+    visit_array(visitor, &broker->connections);
     ARRAY_EACH (Connection, connection, &broker->connections) {
-        walk_array(walk, &connection->channels);
-        walk_ring(walk, &connection->unread);
+        visit_array(visitor, &connection->channels);
+        visit_ring(visitor, &connection->unread);
     }
-    walk_array(walk, &broker->channels);
+    visit_array(visitor, &broker->channels);
     ARRAY_EACH (Channel, channel, &broker->channels) {
-        series_walk(&channel->tags, walk, sizeof(Unacked));
-        walk_array(walk, &channel->throttled);
-        walk_array(walk, &channel->acquainted);
-        walk_array(walk, &channel->enqueuers);
-        walk_array(walk, &channel->consumer_tags);
-        walk_array(walk, &channel->consumer_tags_by_name.cells);
+        sequence_map_visit_storage(&channel->tags, visitor, sizeof(Unacked));
+        visit_array(visitor, &channel->throttled);
+        visit_array(visitor, &channel->watching_queues);
+        visit_array(visitor, &channel->enqueuers);
+        visit_array(visitor, &channel->consumer_tags);
+        visit_array(visitor, &channel->consumer_tags_by_name.cells);
     }
-    walk_pool(walk, &broker->consumers);
-    ARRAY_EACH (Consumer, consumer, &broker->consumers.slots) {
-        walk_array(walk, &consumer->runs);
+    visit_pool(visitor, &broker->consumers);
+    ARRAY_EACH (BrokerConsumer, consumer, &broker->consumers.slots) {
+        visit_array(visitor, &consumer->runs);
     }
 }
 
-static size_t walk_broker(Broker *broker, WalkAction action) {
-    Walk walk = {.action = action};
-    walk_array(&walk, &broker->outbox.frames);
-    walk_array(&walk, &broker->outbox.notices);
-    timers_walk(&broker->timers, &walk);
-    walk_clients(broker, &walk);
-    walk_array(&walk, &broker->queues);
+static size_t walk_broker(Broker *broker, StorageAction action) {
+    StorageVisitor visitor = {.action = action};
+    visit_array(&visitor, &broker->outbox.frames);
+    visit_array(&visitor, &broker->outbox.notices);
+    timers_visit_storage(&broker->timers, &visitor);
+    walk_clients(broker, &visitor);
+    visit_array(&visitor, &broker->queues);
     ARRAY_EACH (Queue, queue, &broker->queues) {
-        queue_walk(queue, &walk);
+        queue_visit_storage(queue, &visitor);
     }
-    walk_array(&walk, &broker->queues_by_name.cells);
-    router_walk(&broker->router, &walk);
-    routes_walk(&broker->routes, &walk);
-    walk_ring(&walk, &broker->errands);
-    walk_ring(&walk, &broker->confirms);
-    walk_ring(&walk, &broker->writes);
-    walk_ring(&walk, &broker->blocked);
-    walk_array(&walk, &broker->settling);
-    walk_array(&walk, &broker->settled);
-    walk_array(&walk, &broker->batch);
-    walk_array(&walk, &broker->handouts);
-    walk_array(&walk, &broker->handed_entries);
-    return walk_end(&walk);
+    visit_array(&visitor, &broker->queues_by_name.cells);
+    router_visit_storage(&broker->router, &visitor);
+    route_cache_visit_storage(&broker->routes, &visitor);
+    visit_ring(&visitor, &broker->deferred_actions);
+    visit_ring(&visitor, &broker->confirms);
+    visit_ring(&visitor, &broker->writes);
+    visit_ring(&visitor, &broker->blocked);
+    visit_array(&visitor, &broker->settling);
+    visit_array(&visitor, &broker->settled);
+    visit_array(&visitor, &broker->batch);
+    visit_array(&visitor, &broker->pending_deliveries);
+    visit_array(&visitor, &broker->pending_entries);
+    return storage_visitor_end(&visitor);
 }
 
 Broker *broker_copy(const Broker *broker) {
     Broker *copy = memory_new(sizeof *copy);
     *copy = *broker;
-    walk_broker(copy, WALK_DETACH);
+    walk_broker(copy, STORAGE_COPY);
     return copy;
 }
 
 size_t broker_size_bytes(const Broker *broker) {
     Broker measured = *broker;
-    return sizeof measured + walk_broker(&measured, WALK_MEASURE);
+    return sizeof measured + walk_broker(&measured, STORAGE_MEASURE);
 }
 
 void broker_trim(Broker *broker) {
-    walk_broker(broker, WALK_TRIM);
+    walk_broker(broker, STORAGE_TRIM);
 }
 
 void broker_free(Broker *broker) {
     if (broker) {
-        walk_broker(broker, WALK_FREE);
+        walk_broker(broker, STORAGE_FREE);
         free(broker);
     }
 }
@@ -118,7 +118,7 @@ Outbox *broker_outbox(Broker *broker) {
 ConnectionId broker_connect(Broker *broker, Micros now_us) {
     broker->now_us = now_us;
     array_push(&broker->connections,
-               (Connection){.open = broker->running, .speaker = NO_ID(ChannelId)});
+               (Connection){.open = broker->running, .control_channel = NO_ID(ChannelId)});
     return (ConnectionId){broker->connections.count - 1};
 }
 
@@ -133,27 +133,27 @@ ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros no
                                       .number = ++owner->channels_opened,
                                       .active_us = now_us,
                                       .ticking_since_us = now_us,
-                                      .tick = timer_new(TIMER_CHANNEL_TICK, id.index),
+                                      .tick = broker_timer_new(TIMER_CHANNEL_TICK, id.index),
                                   });
     if (owner->open) {
         array_push(&owner->channels, id);
     }
-    owner->speaker = id;
+    owner->control_channel = id;
     return id;
 }
 
 void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_us) {
     broker->now_us = now_us;
     connection_end(broker, connection, NULL, REASON_CONNECTION_LOST);
-    reader_come_to_rest(broker);
+    reader_finish_pending_work(broker);
 }
 
 FLATTEN void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
     assert(now_us >= broker->now_us && frame->channel.index < broker->channels.count);
     broker->now_us = now_us;
-    reader_receive(broker, frame);
-    if (broker->errands.count > 0 || broker->config.memory_limit > 0) {
-        reader_come_to_rest(broker);
+    reader_receive_frame(broker, frame);
+    if (broker->deferred_actions.count > 0 || broker->config.memory_limit > 0) {
+        reader_finish_pending_work(broker);
     }
 }
 
@@ -164,12 +164,12 @@ Micros broker_next_timer_us(const Broker *broker) {
 
 /* Consumers whose deadlines coincide are all suspended before any message is handed on. */
 static void fire_deadlines(Broker *broker) {
-    Picks due = {0};
+    SortedConsumers due = {0};
     while (timers_next_us(&broker->timers) <= broker->now_us &&
            timers_first(&broker->timers).kind == TIMER_CONSUMER_DEADLINE) {
-        Consumer *consumer = consumer_at(broker, timers_first(&broker->timers).subject);
-        timer_set(broker, &consumer->deadline, NEVER);
-        picks_add(&due, broker, consumer);
+        BrokerConsumer *consumer = consumer_at(broker, timers_first(&broker->timers).subject);
+        broker_timer_set(broker, &consumer->deadline, NEVER);
+        sorted_consumers_add(&due, broker, consumer);
     }
     quorum_time_out(broker, &due);
     array_free(&due);
@@ -177,9 +177,9 @@ static void fire_deadlines(Broker *broker) {
 
 static void fire_queue_timer(Broker *broker, BrokerTimerKind kind, Queue *queue) {
     if (kind == TIMER_QUEUE_HEAD) {
-        timer_set(broker, &queue->head_timer, NEVER);
+        broker_timer_set(broker, &queue->head_timer, NEVER);
         queue->kind->refresh(broker, queue);
-    } else if (kind == TIMER_HELD_LETTERS) {
+    } else if (kind == TIMER_HELD_DEAD_LETTERS) {
         dead_letter_retry(broker, queue);
     } else {
         queue_delete(broker, queue, REASON_QUEUE_EXPIRED);
@@ -192,21 +192,21 @@ void broker_fire_timer(Broker *broker) {
     const Timer first = timers_first(&broker->timers);
     broker->now_us = broker_next_timer_us(broker);
     if (first.kind == TIMER_DISK) {
-        confirm_written(broker);
+        send_confirms_for_written(broker);
     } else if (first.kind == TIMER_CONSUMER_DEADLINE) {
         fire_deadlines(broker);
     } else if (first.kind == TIMER_CHANNEL_TICK) {
-        tick_fire(broker, channel_at(broker, (ChannelId){first.subject}));
+        timeout_tick_fire(broker, channel_at(broker, (ChannelId){first.subject}));
     } else {
         fire_queue_timer(broker, first.kind, queue_at(broker, (QueueId){first.subject}));
     }
-    reader_come_to_rest(broker);
+    reader_finish_pending_work(broker);
 }
 
 void broker_force_alarm(Broker *broker, bool on, Micros now_us) {
     broker->now_us = now_us;
     broker->alarm_forced = on;
-    reader_come_to_rest(broker);
+    reader_finish_pending_work(broker);
 }
 
 /* Once an interval the broker asks whether any byte has come since it last asked, and it gives up

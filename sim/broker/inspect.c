@@ -1,12 +1,12 @@
 #include "broker/inspect.h"
 
 #include "base/memory.h"
-#include "base/number.h"
-#include "broker/consumer.h"
-#include "broker/delivery.h"
-#include "broker/queue.h"
-#include "broker/quorum.h"
-#include "broker/tick.h"
+#include "base/min_max.h"
+#include "broker/channel/timeout_tick.h"
+#include "broker/consumer/consumer.h"
+#include "broker/consumer/delivery.h"
+#include "broker/queue/queue.h"
+#include "broker/queue/quorum.h"
 
 bool broker_running(const Broker *broker) {
     return broker->running;
@@ -16,8 +16,8 @@ bool broker_alarm_on(const Broker *broker) {
     return broker->alarm_on;
 }
 
-bool broker_ran_away(const Broker *broker) {
-    return broker->ran_away;
+bool broker_hit_dead_letter_limit(const Broker *broker) {
+    return broker->hit_dead_letter_limit;
 }
 
 uint64_t broker_messages_held(const Broker *broker) {
@@ -47,7 +47,7 @@ QueueInfo broker_queue_info(const Broker *broker, QueueId queue) {
 
 uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting *out,
                                uint32_t limit) {
-    const SettingSources sources = queue_sources(broker, queue_at(broker, queue));
+    const SettingSources sources = queue_setting_sources(broker, queue_at(broker, queue));
     uint32_t count = 0;
     for (QueueKey key = 0; key < KEY_QUEUE_TYPE && count < limit; key++) {
         count += setting_resolve(&sources, key, &out[count]);
@@ -57,30 +57,30 @@ uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting
 
 /* Where copies go, one by one, until there have been enough. */
 typedef struct {
-    void (*visit)(const Copy *copy, void *context);
+    void (*visit)(const MessageCopy *copy, void *context);
     void *context;
     uint64_t wanted;
-} Tour;
+} CopyVisitor;
 
-static void show(Tour *tour, Copy copy) {
+static void show(CopyVisitor *tour, MessageCopy copy) {
     tour->wanted--;
     tour->visit(&copy, tour->context);
 }
 
-static uint32_t wanted_of(const Tour *tour, uint32_t count) {
+static uint32_t wanted_of(const CopyVisitor *tour, uint32_t count) {
     return (uint32_t)MIN(tour->wanted, count);
 }
 
-static Copy waiting_copy(const Queue *queue, const Entry *entry, CopyState state, Micros since_us,
-                         Micros due_us) {
-    return (Copy){entry->message,   state, entry->redelivered, queue->id,
-                  NO_ID(ChannelId), 0,     since_us,           due_us};
+static MessageCopy waiting_copy(const Queue *queue, const QueueEntry *entry, CopyState state,
+                                Micros since_us, Micros due_us) {
+    return (MessageCopy){entry->message,   state, entry->redelivered, queue->id,
+                         NO_ID(ChannelId), 0,     since_us,           due_us};
 }
 
-static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
+static void tour_ready(const Broker *broker, const Queue *queue, CopyVisitor *tour) {
     Backlog preview = backlog_preview(&queue->backlog, wanted_of(tour, queue->backlog.count));
     while (preview.count > 0 && tour->wanted > 0) {
-        const Entry entry = backlog_take(&preview);
+        const QueueEntry entry = backlog_take(&preview);
         const Micros since_us =
             entry.expires_us == NEVER
                 ? entry.message.timestamp_us
@@ -90,9 +90,9 @@ static void tour_ready(const Broker *broker, const Queue *queue, Tour *tour) {
     backlog_free(&preview);
 }
 
-static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
-    const Consumer *consumer = consumer_at(broker, unacked->consumer);
-    return (Copy){
+static MessageCopy unacked_copy(const Broker *broker, const Unacked *unacked) {
+    const BrokerConsumer *consumer = consumer_at(broker, unacked->consumer);
+    return (MessageCopy){
         unacked->entry.message, COPY_UNACKED,        unacked->entry.redelivered, consumer->queue,
         consumer->channel,      unacked->tag.number, unacked->delivered_us,      NEVER};
 }
@@ -100,44 +100,47 @@ static Copy unacked_copy(const Broker *broker, const Unacked *unacked) {
 /* Lines up the consumer's next delivery by its turn, and says how many it has from there on. */
 static void offer(Heap *next, const Queue *queue, const Unacked *unacked, uint32_t left) {
     const int64_t turns_ago = (queue->turns - unacked->turn) & INT32_MAX;
-    heap_push(next, (Due){-turns_ago, unacked->tag.number, left, unacked->consumer});
+    heap_push(next, (HeapItem){-turns_ago, unacked->tag.number, left, unacked->consumer});
 }
 
-static void tour_unacked(const Broker *broker, const Queue *queue, Tour *tour) {
+static void tour_unacked(const Broker *broker, const Queue *queue, CopyVisitor *tour) {
     Heap next = {0};
-    CONSUMERS_EACH (consumer, broker, &queue->holders, of_holders) {
-        offer(&next, queue, consumer_held_from(broker, consumer, consumer->oldest_tag),
+    CONSUMERS_EACH (consumer, broker, &queue->holders, holders_link) {
+        offer(&next, queue, consumer_unacked_from(broker, consumer, consumer->oldest_tag),
               consumer->held);
     }
     while (next.count > 0 && tour->wanted > 0) {
-        const Due first = heap_pop(&next);
-        const Consumer *consumer = consumer_at(broker, first.subject);
-        show(tour,
-             unacked_copy(broker, consumer_held_from(broker, consumer, (uint32_t)first.sequence)));
+        const HeapItem first = heap_pop(&next);
+        const BrokerConsumer *consumer = consumer_at(broker, first.subject);
+        show(tour, unacked_copy(broker,
+                                consumer_unacked_from(broker, consumer, (uint32_t)first.sequence)));
         if (first.kind > 1) {
-            offer(&next, queue, consumer_held_from(broker, consumer, (uint32_t)first.sequence + 1),
+            offer(&next, queue,
+                  consumer_unacked_from(broker, consumer, (uint32_t)first.sequence + 1),
                   first.kind - 1);
         }
     }
     array_free(&next);
 }
 
-static void tour_delayed(const Queue *queue, Tour *tour) {
-    Shelf preview = shelf_preview(&queue->delayed, wanted_of(tour, queue->delayed.order.count));
+static void tour_delayed(const Queue *queue, CopyVisitor *tour) {
+    EntryHeap preview =
+        entry_heap_preview(&queue->delayed, wanted_of(tour, queue->delayed.order.count));
     while (preview.order.count > 0) {
         const Micros due_us = heap_next_us(&preview.order);
-        const Entry entry = shelf_take(&preview);
+        const QueueEntry entry = entry_heap_take(&preview);
         show(tour, waiting_copy(queue, &entry, COPY_DELAYED,
                                 due_us - quorum_retry_delay_us(queue, &entry), due_us));
     }
-    shelf_free(&preview);
-    for (uint32_t i = 0; i < queue->held_letters.count && tour->wanted > 0; i++) {
-        const HeldLetter *held = ring_at(&queue->held_letters, i);
+    entry_heap_free(&preview);
+    for (uint32_t i = 0; i < queue->held_dead_letters.count && tour->wanted > 0; i++) {
+        const HeldDeadLetter *held = ring_at(&queue->held_dead_letters, i);
         show(tour, waiting_copy(queue, &held->entry, COPY_DELAYED, held->since_us, NEVER));
     }
 }
 
-static void tour_queue(const Broker *broker, const Queue *queue, CopyState state, Tour *tour) {
+static void tour_queue(const Broker *broker, const Queue *queue, CopyState state,
+                       CopyVisitor *tour) {
     if (state == COPY_READY) {
         tour_ready(broker, queue, tour);
     } else if (state == COPY_UNACKED) {
@@ -147,39 +150,39 @@ static void tour_queue(const Broker *broker, const Queue *queue, CopyState state
     }
 }
 
-static void write_copy(const Copy *copy, void *context) {
-    Copy **next = context;
+static void write_copy(const MessageCopy *copy, void *context) {
+    MessageCopy **next = context;
     *(*next)++ = *copy;
 }
 
-uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, Copy *out,
+uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, MessageCopy *out,
                              uint32_t limit) {
-    Tour tour = {write_copy, &out, limit};
+    CopyVisitor tour = {write_copy, &out, limit};
     tour_queue(broker, queue_at(broker, queue), state, &tour);
     return limit - (uint32_t)tour.wanted;
 }
 
 ChannelId broker_longest_holder(const Broker *broker, QueueId queue) {
-    const Consumer *holder =
-        consumer_or_null(broker, list_first(&queue_at(broker, queue)->holders));
+    const BrokerConsumer *holder =
+        consumer_or_null(broker, index_list_first(&queue_at(broker, queue)->holders));
     return holder ? holder->channel : NO_ID(ChannelId);
 }
 
-static void tour_unread(const Connection *connection, Tour *tour) {
+static void tour_unread(const Connection *connection, CopyVisitor *tour) {
     for (uint32_t i = 0; i < connection->unread.count; i++) {
         const Frame *frame = ring_at(&connection->unread, i);
         if (frame->method == METHOD_BASIC_PUBLISH) {
             const Message message = frame->publish.message;
-            show(tour,
-                 (Copy){message, COPY_UNREAD, .queue = NO_ID(QueueId), .channel = frame->channel,
-                        .since_us = message.timestamp_us, .due_us = NEVER});
+            show(tour, (MessageCopy){message, COPY_UNREAD, .queue = NO_ID(QueueId),
+                                     .channel = frame->channel, .since_us = message.timestamp_us,
+                                     .due_us = NEVER});
         }
     }
 }
 
-void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void *context),
+void broker_each_copy(const Broker *broker, void (*visit)(const MessageCopy *copy, void *context),
                       void *context) {
-    Tour tour = {visit, context, UINT64_MAX};
+    CopyVisitor tour = {visit, context, UINT64_MAX};
     ARRAY_EACH (const Queue, queue, &broker->queues) {
         for (CopyState state = COPY_READY; state < COPY_UNREAD; state++) {
             tour_queue(broker, queue, state, &tour);
@@ -191,12 +194,12 @@ void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void
 }
 
 /* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
-static void survey(const Broker *broker, const List *consumers, ChannelInfo *info) {
-    CONSUMERS_EACH (consumer, broker, consumers, of_channel) {
+static void survey(const Broker *broker, const IndexList *consumers, ChannelInfo *info) {
+    CONSUMERS_EACH (consumer, broker, consumers, channel_link) {
         if (consumer->held == 0) {
             continue;
         }
-        const Unacked *oldest = consumer_held_from(broker, consumer, consumer->oldest_tag);
+        const Unacked *oldest = consumer_unacked_from(broker, consumer, consumer->oldest_tag);
         if (info->unacked == 0 || oldest->tag.number < info->oldest.delivery_tag) {
             info->oldest = unacked_copy(broker, oldest);
             info->overdue_us = consumer->deadline.due_us;
@@ -217,22 +220,22 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
         .connected = connection_at(broker, at->connection)->open,
         .open = at->state == CHANNEL_OPEN,
         .blocked = connection_at(broker, at->connection)->blocked,
-        .global_prefetch = at->window,
+        .global_prefetch = at->global_prefetch_limit,
         .overdue_us = NEVER,
         .timeout_us = NEVER,
     };
     survey(broker, &at->subscriptions, &info);
     survey(broker, &at->gets, &info);
     if (at->tick.due_us != NEVER) {
-        info.overdue_us = tick_overdue_us(broker, at);
-        info.timeout_us = tick_timeout_us(broker, at);
+        info.overdue_us = timeout_tick_overdue_us(broker, at);
+        info.timeout_us = timeout_tick_timeout_us(broker, at);
     }
     return info;
 }
 
-bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
-    const Unacked *unacked = tags_find(&channel_at(broker, channel)->tags, delivery_tag);
-    return unacked && unacked->hollow;
+bool broker_tag_is_orphaned(const Broker *broker, ChannelId channel, uint64_t delivery_tag) {
+    const Unacked *unacked = delivery_tags_find(&channel_at(broker, channel)->tags, delivery_tag);
+    return unacked && unacked->orphaned;
 }
 
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
@@ -241,7 +244,7 @@ uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
         return 0;
     }
     uint32_t count = 0;
-    CONSUMERS_EACH (consumer, broker, &channel_at(broker, channel)->subscriptions, of_channel) {
+    CONSUMERS_EACH (consumer, broker, &channel_at(broker, channel)->subscriptions, channel_link) {
         if (count == limit) {
             break;
         }
@@ -255,7 +258,7 @@ uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                 .priority = consumer->priority,
                 .no_ack = consumer->no_ack,
                 .waiting = queue->settings.single_active_consumer &&
-                           queue->sole_consumer != consumer_index(broker, consumer),
+                           queue->only_consumer != consumer_index(broker, consumer),
                 .suspended = consumer->timed_out > 0,
             };
         }

@@ -11,10 +11,10 @@ bool broker_alarm_on(const Broker *broker);
  * one step. Past this many deaths the broker has run away: it drops every further dead letter, and
  * whoever drives it must stop and say so. */
 enum {
-    MOST_CHAINED_DEATHS = 50000
+    MAX_CHAINED_DEATHS = 50000
 };
 
-bool broker_ran_away(const Broker *broker);
+bool broker_hit_dead_letter_limit(const Broker *broker);
 
 /* Copies in all queues, and publishes that wait unread on blocked connections. */
 uint64_t broker_messages_held(const Broker *broker);
@@ -81,11 +81,11 @@ typedef struct {
     uint64_t delivery_tag;
     Micros since_us; /* when it was delivered or delayed, or when its TTL began */
     Micros due_us;   /* when it expires or its delay ends; otherwise NEVER */
-} Copy;
+} MessageCopy;
 
 /* The first copies in that state: ready ones in the order they would go out, unacked ones oldest
  * first, for which it looks at every consumer that holds one. Returns how many it wrote. */
-uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, Copy *out,
+uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, MessageCopy *out,
                              uint32_t limit);
 
 /* The channel that has held the queue's messages for longest without a break; none if none holds
@@ -93,7 +93,7 @@ uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState stat
 ChannelId broker_longest_holder(const Broker *broker, QueueId queue);
 
 /* Every copy that broker_messages_held counts. This one does read the whole backlog. */
-void broker_each_copy(const Broker *broker, void (*visit)(const Copy *copy, void *context),
+void broker_each_copy(const Broker *broker, void (*visit)(const MessageCopy *copy, void *context),
                       void *context);
 
 typedef struct {
@@ -103,7 +103,7 @@ typedef struct {
     bool blocked; /* its connection, by the memory alarm */
     uint32_t unacked;
     uint32_t global_prefetch; /* 0 for none */
-    Copy oldest;              /* if anything is unacked */
+    MessageCopy oldest;       /* if anything is unacked */
     Micros overdue_us;        /* when `oldest` passes its consumer timeout, or NEVER */
     Micros timeout_us;        /* when the broker will act on that, or NEVER */
 } ChannelInfo;
@@ -112,7 +112,7 @@ typedef struct {
 ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel);
 
 /* Whether the tag is outstanding, though its delivery has timed out or its queue is deleted. */
-bool broker_tag_is_hollow(const Broker *broker, ChannelId channel, uint64_t delivery_tag);
+bool broker_tag_is_orphaned(const Broker *broker, ChannelId channel, uint64_t delivery_tag);
 
 /* What a quorum queue allows a subscription that sets no prefetch. */
 enum {

@@ -2,7 +2,7 @@
  * account for every copy of every message. */
 #pragma once
 
-#include "broker/frame.h"
+#include "broker/amqp/frame.h"
 
 typedef enum {
     /* A copy appears in `queue`. `channel` published it, or is none for a dead letter. */
@@ -48,7 +48,7 @@ typedef enum {
     REASON_QUEUE_EXPIRED,
     REASON_RESTART,
     REASON_NO_EXCHANGE,
-} Reason;
+} MoveReason;
 
 typedef enum {
     COPY_READY,
@@ -59,16 +59,16 @@ typedef enum {
 
 /* Why a dead letter reached no queue. */
 typedef enum {
-    DEAD_END_NO_ROUTE,
-    DEAD_END_FULL,
-    DEAD_END_CYCLE,
-} DeadEnd;
+    DEAD_LETTER_NO_ROUTE,
+    DEAD_LETTER_FULL,
+    DEAD_LETTER_CYCLE,
+} DeadLetterFailure;
 
 typedef struct {
     NoticeKind kind : 8;
-    Reason reason : 8;
-    CopyState from : 8;   /* of a copy that moves within its queue, or leaves it */
-    DeadEnd dead_end : 8; /* of a dead letter that is dropped all the same */
+    MoveReason reason : 8;
+    CopyState from : 8;             /* of a copy that moves within its queue, or leaves it */
+    DeadLetterFailure dead_end : 8; /* of a dead letter that is dropped all the same */
     /* Set once for every basic.publish that the broker is given: on its first NOTICE_ENQUEUED, or
      * if it makes no copy, on its last NOTICE_UNROUTABLE or NOTICE_REFUSED. */
     bool ends_publish;

@@ -1,6 +1,6 @@
 #include "broker/outbox.h"
 
-Frame *outbox_draft(Broker *broker, ChannelId channel, bool heard) {
+Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool heard) {
     array_make_room(&broker->outbox.frames);
     Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
     broker->outbox.frames.count += heard;
@@ -10,10 +10,10 @@ Frame *outbox_draft(Broker *broker, ChannelId channel, bool heard) {
 
 void outbox_send(Broker *broker, const Frame *frame) {
     const ConnectionId connection = channel_at(broker, frame->channel)->connection;
-    *outbox_draft(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
+    *outbox_reserve_frame(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
 }
 
-Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
+Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
     Notice *notice = array_add(&broker->outbox.notices);
     notice->kind = kind;
     notice->reason = REASON_NONE;
@@ -23,24 +23,24 @@ Notice *outbox_note(Broker *broker, NoticeKind kind, QueueId queue, ChannelId ch
     notice->channel = channel;
     notice->from = COPY_READY;
     notice->ends_publish = notice->redelivered = notice->dead_lettered = false;
-    notice->dead_end = DEAD_END_NO_ROUTE;
+    notice->dead_end = DEAD_LETTER_NO_ROUTE;
     return notice;
 }
 
-Notice *outbox_note_copy(Broker *broker, NoticeKind kind, const Queue *queue, const Taken *taken,
-                         Reason reason) {
+Notice *outbox_add_copy_notice(Broker *broker, NoticeKind kind, const Queue *queue,
+                               const RemovedCopy *removed, MoveReason reason) {
     broker->copies -= kind >= NOTICE_ACKED && kind <= NOTICE_DROPPED;
-    Notice *notice = outbox_note(broker, kind, queue->id, taken->channel);
+    Notice *notice = outbox_add_notice(broker, kind, queue->id, removed->channel);
     notice->reason = reason;
-    notice->message = taken->entry.message;
-    notice->delivery_tag = taken->delivery_tag;
-    notice->from = taken->from;
-    notice->redelivered = taken->entry.redelivered;
+    notice->message = removed->entry.message;
+    notice->delivery_tag = removed->delivery_tag;
+    notice->from = removed->from;
+    notice->redelivered = removed->entry.redelivered;
     return notice;
 }
 
-void outbox_note_refusal(Broker *broker, const Frame *publish, Reason reason) {
-    Notice *notice = outbox_note(broker, NOTICE_REFUSED, NO_ID(QueueId), publish->channel);
+void outbox_add_refusal_notice(Broker *broker, const Frame *publish, MoveReason reason) {
+    Notice *notice = outbox_add_notice(broker, NOTICE_REFUSED, NO_ID(QueueId), publish->channel);
     notice->reason = reason;
     notice->message = publish->publish.message;
     notice->ends_publish = true;

@@ -1,30 +1,31 @@
 /* Stopping the broker and starting it again: what survives, and in what state. */
 #include "base/memory.h"
-#include "base/number.h"
-#include "broker/close.h"
+#include "base/min_max.h"
+#include "broker/channel/close.h"
+#include "broker/channel/connection_reader.h"
 #include "broker/outbox.h"
-#include "broker/queue.h"
-#include "broker/reader.h"
-#include "broker/routes.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/route_cache.h"
 
 typedef struct {
     Broker *broker;
     Queue *queue;
     uint32_t first_unwritten; /* the sequence from which a crash loses messages */
     bool clean;
-} Recovery;
+} QueueRecovery;
 
 /* After a crash a classic queue cannot tell which messages it had delivered, and flags them all. */
-static bool survives(Entry *entry, void *context) {
-    const Recovery *recovery = context;
+static bool survives(QueueEntry *entry, void *context) {
+    const QueueRecovery *recovery = context;
     Broker *broker = recovery->broker;
     const bool classic = recovery->queue->type == QUEUE_CLASSIC;
     const bool kept =
         !classic || content_get(broker->config.contents, entry->message.content)->persistent;
     const bool written = entry->sequence < recovery->first_unwritten || entry->redelivered;
     if (!kept || !written) {
-        const Taken taken = queue_lift(broker, recovery->queue, *entry, COPY_READY);
-        outbox_note_copy(broker, NOTICE_DROPPED, recovery->queue, &taken, REASON_RESTART);
+        const RemovedCopy taken =
+            queue_account_removal(broker, recovery->queue, *entry, COPY_READY);
+        outbox_add_copy_notice(broker, NOTICE_DROPPED, recovery->queue, &taken, REASON_RESTART);
         return false;
     }
     entry->redelivered |= classic && !recovery->clean;
@@ -37,9 +38,9 @@ static bool survives(Entry *entry, void *context) {
 }
 
 static void recover_queues(Broker *broker, bool clean) {
-    Recovery *recoveries = memory_new((broker->queues.count + 1) * sizeof *recoveries);
+    QueueRecovery *recoveries = memory_new((broker->queues.count + 1) * sizeof *recoveries);
     ARRAY_EACH (Queue, queue, &broker->queues) {
-        recoveries[queue->id.index] = (Recovery){broker, queue, UINT32_MAX, clean};
+        recoveries[queue->id.index] = (QueueRecovery){broker, queue, UINT32_MAX, clean};
     }
     for (uint32_t i = 0; !clean && i < broker->writes.count; i++) {
         const DiskWrite *write = ring_at(&broker->writes, i);
@@ -49,7 +50,7 @@ static void recover_queues(Broker *broker, bool clean) {
     ring_clear(&broker->writes);
     ARRAY_EACH (Queue, queue, &broker->queues) {
         if (queue->exists && queue->durable) {
-            backlog_sift(&queue->backlog, survives, &recoveries[queue->id.index]);
+            backlog_filter(&queue->backlog, survives, &recoveries[queue->id.index]);
             queue->first_unsent = queue->arrivals;
         } else if (queue->exists) {
             queue_delete(broker, queue, REASON_RESTART);
@@ -62,27 +63,27 @@ void broker_stop(Broker *broker, bool clean, Micros now_us) {
     broker->now_us = now_us;
     broker->running = false;
     broker->crashed = !clean;
-    const Reply reply = reply_for(broker, CONNECTION_FORCED,
-                                  "broker forced connection closure with reason 'shutdown'");
+    const CloseReply reply = reply_for(broker, CONNECTION_FORCED,
+                                       "broker forced connection closure with reason 'shutdown'");
     for (ConnectionId id = {0}; id.index < broker->connections.count; id.index++) {
         const Connection *connection = connection_at(broker, id);
-        const Frame close = {METHOD_CONNECTION_CLOSE, connection->speaker, .reply = reply};
+        const Frame close = {METHOD_CONNECTION_CLOSE, connection->control_channel, .reply = reply};
         if (connection->open) {
             connection_end(broker, id, clean && id_valid(close.channel) ? &close : NULL,
                            REASON_RESTART);
         }
     }
     ring_clear(&broker->confirms);
-    timer_set(broker, &broker->confirm_timer, NEVER);
-    errands_run(broker);
+    broker_timer_set(broker, &broker->confirm_timer, NEVER);
+    deferred_actions_run(broker);
     recover_queues(broker, clean);
     ARRAY_EACH (Exchange, exchange, &broker->router.exchanges) {
         if (exchange->exists && !exchange->durable && broker->traits->transient_exchanges) {
             router_remove(&broker->router, exchange);
         }
     }
-    routes_forget(&broker->routes);
-    reader_come_to_rest(broker);
+    route_cache_clear(&broker->routes);
+    reader_finish_pending_work(broker);
 }
 
 void broker_start(Broker *broker, Micros now_us) {
@@ -93,9 +94,9 @@ void broker_start(Broker *broker, Micros now_us) {
         if (queue->exists) {
             queue->started_us = now_us;
             queue->had_consumers = false;
-            queue_touch(broker, queue);
+            queue_mark_used(broker, queue);
             queue->kind->refresh(broker, queue);
         }
     }
-    reader_come_to_rest(broker);
+    reader_finish_pending_work(broker);
 }

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/invariant.h"
-#include "broker/backlog.h"
-#include "broker/line.h"
-#include "broker/router.h"
-#include "broker/settings.h"
-#include "broker/tags.h"
-#include "broker/timer.h"
-#include "broker/traits.h"
+#include "broker/channel/delivery_tags.h"
+#include "broker/consumer/service_queue.h"
+#include "broker/queue/effective_settings.h"
+#include "broker/routing/router.h"
+#include "broker/storage/backlog.h"
+#include "broker/timer_kinds.h"
+#include "broker/version_traits.h"
 
 typedef enum {
     CONSUMER_ACTIVE,
@@ -20,10 +20,10 @@ typedef enum {
 } ConsumerStatus;
 
 typedef enum {
-    PLACE_NOWHERE,
-    PLACE_IN_LINE,
-    PLACE_BLOCKED, /* a classic queue found it full; it is in its channel's `blocked` */
-} ConsumerPlace;
+    POSITION_NONE,
+    POSITION_IN_SERVICE_QUEUE,
+    POSITION_BLOCKED, /* a classic queue found it full; it is in its channel's `blocked` */
+} ConsumerPosition;
 
 /* A subscription, or one basic.get. */
 typedef struct {
@@ -36,36 +36,36 @@ typedef struct {
     ChannelId channel;
     QueueId queue;
     ConsumerStatus status;
-    ConsumerPlace place;
+    ConsumerPosition place;
     uint32_t prefetch; /* 0 for no limit */
     int32_t priority;
     uint32_t oldest_tag; /* it holds no message with an earlier one */
     uint32_t held;       /* its tags that hold a message */
-    uint32_t hollow;     /* and those that hold none */
+    uint32_t orphaned;   /* and those that hold none */
     uint32_t timed_out;  /* tags that it must settle before it is sent anything more */
-    ListLink of_place;
-    ListLink of_queue;
-    ListLink of_channel;
-    ListLink of_holders;
-    ListLink of_namesakes;
+    IndexListLink position_link;
+    IndexListLink queue_link;
+    IndexListLink channel_link;
+    IndexListLink holders_link;
+    IndexListLink same_tag_link;
     bool no_ack;
     bool served; /* it has been sent a message */
-} Consumer;
+} BrokerConsumer;
 
 /* A copy that has just been taken from where it was, on its way to somewhere else. */
 typedef struct {
-    Entry entry;
+    QueueEntry entry;
     uint64_t delivery_tag;
     ChannelId channel;
     CopyState from;
-} Taken;
+} RemovedCopy;
 
 /* An at-least-once dead letter that no queue has taken yet. */
 typedef struct {
-    Entry entry;
+    QueueEntry entry;
     Micros since_us;
-    Reason reason;
-} HeldLetter;
+    MoveReason reason;
+} HeldDeadLetter;
 
 /* The content of a queue's latest dead letter, before and after `x-death` was updated. The next
  * dead letter usually has the same content, so its headers need not be built again. */
@@ -73,19 +73,19 @@ typedef struct {
     ContentId before; /* none until the queue has had a dead letter */
     ContentId after;
     DeathReason reason;
-    bool has_died;
+    bool was_dead_lettered;
 } DeathCache;
 
-typedef struct QueueKind QueueKind;
+typedef struct QueueOperations QueueOperations;
 
 typedef struct {
     const char *name;
-    const QueueKind *kind;
+    const QueueOperations *kind;
     QueueId id;
     QueueType type;
     uint64_t age; /* its place in the order of creation */
     Table arguments;
-    Settings settings;
+    EffectiveSettings settings;
     ConnectionId owner; /* of an exclusive queue */
     bool exists;
     bool durable;
@@ -93,22 +93,23 @@ typedef struct {
     bool had_consumers;
 
     Backlog backlog;
-    Shelf delayed; /* ranked by when they are due */
-    RING(HeldLetter) held_letters;
+    EntryHeap delayed; /* ranked by when they are due */
+    RING(HeldDeadLetter) held_dead_letters;
     DeathCache last_death;
     uint32_t unacked;
     uint32_t turns;        /* its deliveries that were ever Unacked */
     int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
     uint32_t arrivals;
-    uint32_t first_unsent;  /* a classic queue takes all earlier sequences to have left once */
-    uint32_t fresh_letters; /* dead letters sent off since it was last trimmed in reverse */
+    uint32_t first_unsent; /* a classic queue takes all earlier sequences to have left once */
+    uint32_t
+        dead_letters_since_trim; /* dead letters sent off since it was last trimmed in reverse */
 
-    List consumers;
-    List holders; /* those that hold a message, in the order in which they began to */
+    IndexList consumers;
+    IndexList holders; /* those that hold a message, in the order in which they began to */
     uint32_t by_status[CONSUMER_STATUS_COUNT];
-    Line line;
-    uint32_t sole_consumer; /* the single active or exclusive one, or NO_INDEX */
-    Heap successors;        /* a quorum queue's waiting consumers, some of them since gone */
+    ServiceQueue service_queue;
+    uint32_t only_consumer; /* the single active or exclusive one, or NO_INDEX */
+    Heap waiting_consumers; /* a quorum queue's waiting consumers, some of them since gone */
 
     /* A quorum queue's `reject-publish`. */
     uint64_t times_over_limit;
@@ -116,7 +117,7 @@ typedef struct {
 
     Micros started_us;
     BrokerTimer head_timer;
-    BrokerTimer letter_timer;
+    BrokerTimer dead_letter_timer;
     BrokerTimer unused_timer;
 } Queue;
 
@@ -129,8 +130,8 @@ typedef struct {
 /* A channel's subscriptions with one consumer tag, oldest first. At most one is live. */
 typedef struct {
     const char *tag;
-    List consumers;
-} Namesakes;
+    IndexList consumers;
+} ConsumersWithTag;
 
 typedef enum {
     CHANNEL_OPEN,
@@ -142,32 +143,34 @@ typedef struct {
     ChannelId id;
     ConnectionId connection;
     ChannelState state;
-    Reason closed_for;
+    MoveReason closed_for;
     uint32_t number; /* on its connection, from 1 */
     uint32_t last_delivery_tag;
     uint32_t last_consumer; /* that was given a tag to hold */
-    Tags tags;
-    List subscriptions;
-    ARRAY(Namesakes) consumer_tags; /* every one that has been used, until the channel has closed */
-    Lookup consumer_tags_by_name;
-    List gets;
-    List blocked;
+    DeliveryTags tags;
+    IndexList subscriptions;
+    ARRAY(ConsumersWithTag)
+        consumer_tags; /* every one that has been used, until the channel has closed */
+    HashIndex consumer_tags_by_name;
+    IndexList gets;
+    IndexList blocked;
     uint32_t prefetch; /* for its next consumers */
 
     /* Global prefetch. */
-    uint32_t window; /* 0 for none */
-    int64_t window_used;
+    uint32_t global_prefetch_limit; /* 0 for none */
+    int64_t global_prefetch_used;
     QueueIds throttled; /* the queues that have found the window full */
 
-    QueueIds acquainted; /* the classic queues that still watch it after a cancel */
+    QueueIds watching_queues; /* the classic queues that still watch it after a cancel */
 
-    bool muted; /* its connection has ended, and it is about to */
+    bool connection_ended; /* its connection has ended, and it is about to */
     bool confirming;
     uint32_t confirms_pending;
     uint64_t last_publish;
     ARRAY(Enqueuer) enqueuers;
-    uint64_t first_watcher; /* the `age` of the first quorum queue that it took from; 0 if none */
-    const char *last_declared; /* the queue that an empty name stands for, or NULL */
+    uint64_t first_quorum_queue_age; /* the `age` of the first quorum queue that it took from; 0 if
+                                        none */
+    const char *last_declared;       /* the queue that an empty name stands for, or NULL */
 
     Micros active_us;
     Micros ticking_since_us;
@@ -180,24 +183,24 @@ typedef struct {
     bool owns_queues;
     uint32_t channels_opened;
     ARRAY(ChannelId) channels; /* those that have not closed */
-    ChannelId speaker;         /* the channel that its own methods name */
+    ChannelId control_channel; /* the channel that its own methods name */
     RING(Frame) unread;
 } Connection;
 
 typedef enum {
-    ERRAND_DEAD_LETTER,
-    ERRAND_AUTO_ACK,
-} ErrandKind;
+    DEFERRED_DEAD_LETTER,
+    DEFERRED_AUTO_ACK,
+} DeferredActionKind;
 
 /* What one of RabbitMQ's processes sends to another, which acts on it after the sender has finished
  * its own step. All are run before the call that made them returns. */
 typedef struct {
-    ErrandKind kind;
+    DeferredActionKind kind;
     uint32_t subject; /* the queue that the letter died in, or the consumer */
     uint32_t count;   /* of the auto-acks */
-    Reason reason;
-    Taken taken;
-} Errand;
+    MoveReason reason;
+    RemovedCopy removed;
+} DeferredAction;
 
 typedef struct {
     Micros due_us;
@@ -219,7 +222,7 @@ typedef struct {
     uint32_t count;
     bool publishable; /* a client may send it, and not only a dead-lettering queue */
     bool may_cycle;   /* as a dead letter, it would come round to one of its targets */
-    Past past;        /* of one from a client */
+    DeliveryHistory delivery_history; /* of one from a client */
 } Route;
 
 /* The routes of recent contents. Any change to the topology empties the cache. */
@@ -231,17 +234,17 @@ typedef struct {
 /* An item of a list that is sorted and then worked through within one step. */
 typedef struct {
     const Queue *queue;
-    const Consumer *consumer;
+    const BrokerConsumer *consumer;
     uint32_t index;    /* of the consumer */
     uint32_t position; /* breaks ties */
     bool leads;        /* its queue goes before the others of its type */
-} Pick;
+} SortedConsumer;
 
-typedef ARRAY(Pick) Picks;
+typedef ARRAY(SortedConsumer) SortedConsumers;
 
 struct Broker {
     BrokerConfig config;
-    const Traits *traits;
+    const VersionTraits *traits;
     Micros now_us;
     bool running;
     bool crashed; /* it is stopped, and had no time to close its channels */
@@ -251,16 +254,16 @@ struct Broker {
     ARRAY(Connection) connections;
     ARRAY(Channel) channels;
     ARRAY(Queue) queues;
-    Lookup queues_by_name;
+    HashIndex queues_by_name;
     Router router;
     RouteCache routes;
-    POOL(Consumer) consumers;
+    POOL(BrokerConsumer) consumers;
     uint32_t subscriptions; /* ever made */
     uint64_t queues_made;
     uint64_t names_made;
 
-    RING(Errand) errands;
-    bool ran_away;
+    RING(DeferredAction) deferred_actions;
+    bool hit_dead_letter_limit;
     RING(PendingConfirm) confirms;
     BrokerTimer confirm_timer;
     RING(DiskWrite) writes;
@@ -272,11 +275,11 @@ struct Broker {
     RING(ConnectionId) blocked;
 
     /* Room for one step's work, empty between steps. */
-    Picks settling;
+    SortedConsumers settling;
     ARRAY(Unacked) settled;
     ARRAY(Unacked) batch;
-    Picks handouts;
-    ARRAY(Entry) handed_entries;
+    SortedConsumers pending_deliveries;
+    ARRAY(QueueEntry) pending_entries;
 };
 
 static inline Queue *queue_at(const Broker *broker, QueueId id) {
@@ -291,20 +294,20 @@ static inline Connection *connection_at(const Broker *broker, ConnectionId id) {
     return &broker->connections.items[id.index];
 }
 
-static inline Consumer *consumer_at(const Broker *broker, uint32_t index) {
+static inline BrokerConsumer *consumer_at(const Broker *broker, uint32_t index) {
     return pool_at(&broker->consumers, index);
 }
 
-static inline Consumer *consumer_or_null(const Broker *broker, uint32_t index) {
+static inline BrokerConsumer *consumer_or_null(const Broker *broker, uint32_t index) {
     return index == NO_INDEX ? NULL : consumer_at(broker, index);
 }
 
-static inline uint32_t consumer_index(const Broker *broker, const Consumer *consumer) {
+static inline uint32_t consumer_index(const Broker *broker, const BrokerConsumer *consumer) {
     return (uint32_t)(consumer - broker->consumers.slots.items);
 }
 
 /* A time of NEVER cancels the timer. */
-static inline void timer_set(Broker *broker, BrokerTimer *timer, Micros due_us) {
+static inline void broker_timer_set(Broker *broker, BrokerTimer *timer, Micros due_us) {
     if (due_us != timer->due_us) {
         if (timer->due_us != NEVER) {
             timers_cancel(&broker->timers, timer->id);
@@ -318,8 +321,10 @@ static inline void timer_set(Broker *broker, BrokerTimer *timer, Micros due_us) 
 /* Loops over a list of consumers, of which the body may take out the one at hand. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
 #define CONSUMERS_EACH(consumer, broker, list, member)                                             \
-    for (Consumer *consumer = consumer_or_null(broker, list_first(list)), *consumer##_next = NULL; \
+    for (BrokerConsumer *consumer = consumer_or_null(broker, index_list_first(list)),              \
+                        *consumer##_next = NULL;                                                   \
          consumer &&                                                                               \
-         (consumer##_next = consumer_or_null(broker, list_next(list, consumer->member)), true);    \
+         (consumer##_next = consumer_or_null(broker, index_list_next(list, consumer->member)),     \
+         true);                                                                                    \
          consumer = consumer##_next)
 /* NOLINTEND(bugprone-macro-parentheses) */

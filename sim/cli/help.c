@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "cli/command_table.h"
 #include "cli/output.h"
-#include "cli/table.h"
 
 enum {
     TERM_COLUMNS = 24
@@ -11,7 +11,7 @@ static void add_term(const char *first, const char *second, Text *out) {
     text_format(out, "%s%s%s", first, *first && second && *second ? " " : "", second ? second : "");
 }
 
-void command_usage(const Command *command, Text *out) {
+void command_usage(const CliCommand *command, Text *out) {
     text_add(out, "acklab ");
     add_term(command->name, command->operands, out);
     EACH_FLAG (flag, command) {
@@ -29,7 +29,7 @@ static void print_row(const char *first, const char *second, const char *about) 
     array_free(&term);
 }
 
-static void print_flags(const Command *command) {
+static void print_flags(const CliCommand *command) {
     EACH_FLAG (flag, command) {
         print_row((*flag)->name, (*flag)->value, (*flag)->about);
     }
@@ -48,7 +48,7 @@ static void print_overview(void) {
     print_flags(&COMMANDS[0]);
 }
 
-static void print_command(const Command *command) {
+static void print_command(const CliCommand *command) {
     Text usage = {0};
     command_usage(command, &usage);
     print("%s.\n\nusage: %s\n%s", command->about, text_string(&usage),
@@ -57,7 +57,7 @@ static void print_command(const Command *command) {
     print_flags(command);
 }
 
-void print_help(const Command *command) {
+void print_help(const CliCommand *command) {
     if (command) {
         print_command(command);
     } else {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "platform/terminal.h"
 
 /* The errno of the first write to standard output that failed. */

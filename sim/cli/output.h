@@ -2,7 +2,7 @@
  * file reaches it raw, and so that a failed write is noticed: main reports it and exits 2. */
 #pragma once
 
-#include "json/problem.h"
+#include "json/located_problems.h"
 
 /* To standard output. */
 void print(const char *format, ...) PRINTF_LIKE(1);

@@ -11,7 +11,7 @@ static void print_broken_lessons(const Course *course) {
     }
 }
 
-ExitStatus with_course(const Options *options, CourseCommand *command) {
+ExitStatus with_course(const CliOptions *options, CourseCommand *command) {
     Arena arena = {0};
     const char *folder = options->operands.count ? options->operands.items[0]
                                                  : path_join(&arena, options->share, "lessons");
@@ -34,8 +34,8 @@ ExitStatus with_course(const Options *options, CourseCommand *command) {
     return status;
 }
 
-void standing_describe(const Progress *progress, const Lesson *lesson, Text *out) {
-    const Standing standing = progress_standing(progress, lesson);
+void lesson_progress_describe(const Progress *progress, const Lesson *lesson, Text *out) {
+    const LessonProgress standing = progress_of_lesson(progress, lesson);
     if (!lesson_usable(lesson)) {
         text_add(out, "has errors");
     } else if (standing.finished) {

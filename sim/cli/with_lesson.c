@@ -1,13 +1,13 @@
 #include "cli/with_lesson.h"
 
-#include "cli/locate.h"
+#include "cli/find_lesson.h"
 #include "cli/output.h"
 
-ExitStatus with_lesson(const Options *options, LessonCommand *command) {
+ExitStatus with_lesson(const CliOptions *options, LessonCommand *command) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {.arena = &arena, .problems = &problems};
-    const char *path = locate_lesson(&reader, options, options->operands.items[0]);
+    const JsonReader reader = {.arena = &arena, .problems = &problems};
+    const char *path = find_lesson_path(&reader, options, options->operands.items[0]);
     const Json *settings = command_line_settings(&reader, options);
     print_problems(&problems);
     ExitStatus status = EXIT_BAD_INPUT;

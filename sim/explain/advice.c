@@ -417,7 +417,7 @@ const Advice *advice_get(AdviceId id) {
     return id == ADVICE_NONE ? NULL : &ADVICE[id];
 }
 
-AdviceId advice_for_removal(Reason reason) {
+AdviceId advice_for_removal(MoveReason reason) {
     switch (reason) {
     case REASON_NACK:
     case REASON_REJECT:
@@ -435,7 +435,7 @@ AdviceId advice_for_removal(Reason reason) {
     }
 }
 
-AdviceId advice_for_close(Reply close) {
+AdviceId advice_for_close(CloseReply close) {
     const char *text = close.reply_text ? close.reply_text : "";
     return strstr(text, "delivery acknowledgement") ? ADVICE_ACK_TIMEOUT
            : strstr(text, "unknown delivery tag")   ? ADVICE_CHANNEL_ERROR

@@ -77,7 +77,7 @@ typedef struct {
 const Advice *advice_get(AdviceId id);
 
 /* For a message that its queue removed for this reason, with no dead-letter exchange to save it. */
-AdviceId advice_for_removal(Reason reason);
+AdviceId advice_for_removal(MoveReason reason);
 
 /* For a channel that the broker has closed with this error; ADVICE_NONE if it is a rare one. */
-AdviceId advice_for_close(Reply close);
+AdviceId advice_for_close(CloseReply close);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 
 #define TURN 6.2831853F
 

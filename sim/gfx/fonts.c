@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/arena.h"
-#include "base/lookup.h"
+#include "base/containers/hash_index.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "platform/system_font.h"
 
 enum {
@@ -29,17 +29,17 @@ typedef struct {
     char text[PIECE_LIMIT_BYTES + 4];
     uint16_t face;
     uint16_t size_px;
-} Key;
+} PieceKey;
 
 typedef struct {
-    Key key;
-    Piece piece;
-} Cached;
+    PieceKey key;
+    TextPiece piece;
+} CachedPiece;
 
 struct Fonts {
     ARRAY(TTF_Font *) faces; /* the bundled ones by Face, then any of the system's */
-    ARRAY(Cached) cached;
-    Lookup by_key;
+    ARRAY(CachedPiece) cached;
+    HashIndex by_key;
     Arena masks;
 };
 
@@ -58,7 +58,7 @@ Fonts *fonts_open(const char *folder, Problems *problems) {
         return NULL;
     }
     Fonts *fonts = memory_new(sizeof *fonts);
-    for (Face face = 0; face < FACE_COUNT; face++) {
+    for (FontFace face = 0; face < FACE_COUNT; face++) {
         if (!add_face(fonts, arena_format(&fonts->masks, "%s/%s", folder, FILES[face]), 0)) {
             problem_add(problems, "%s", TTF_GetError());
             fonts_close(fonts);
@@ -70,7 +70,7 @@ Fonts *fonts_open(const char *folder, Problems *problems) {
 
 static void forget(Fonts *fonts) {
     array_free(&fonts->cached);
-    lookup_free(&fonts->by_key);
+    hash_index_free(&fonts->by_key);
     fonts->by_key.used = 0;
     arena_free(&fonts->masks);
 }
@@ -85,7 +85,7 @@ void fonts_close(Fonts *fonts) {
     TTF_Quit();
 }
 
-static TTF_Font *font_with(Fonts *fonts, Face face, uint32_t character) {
+static TTF_Font *font_with(Fonts *fonts, FontFace face, uint32_t character) {
     if (TTF_GlyphIsProvided32(fonts->faces.items[face], character)) {
         return fonts->faces.items[face];
     }
@@ -109,7 +109,7 @@ static bool is_letter(uint32_t character) {
            (character >= 0xc0 && character < 0x530 && character != 0xd7 && character != 0xf7);
 }
 
-static size_t piece_bytes(Face face, const char *text, size_t size_bytes) {
+static size_t piece_bytes(FontFace face, const char *text, size_t size_bytes) {
     const char *end = text;
     bool joins = is_letter(utf8_next(&end)) && face < FACE_MONO;
     for (const char *next = end; joins && end < text + size_bytes;) {
@@ -131,14 +131,14 @@ static const uint8_t *coverage_of(Arena *arena, const SDL_Surface *drawn) {
     return coverage;
 }
 
-static Piece draw_piece(Fonts *fonts, const Key *key) {
+static TextPiece draw_piece(Fonts *fonts, const PieceKey *key) {
     const char *rest = key->text;
     const uint32_t first = utf8_next(&rest);
-    Piece piece = {.size_bytes = (uint32_t)strlen(key->text)};
+    TextPiece piece = {.size_bytes = (uint32_t)strlen(key->text)};
     if (first < ' ') {
         return piece;
     }
-    TTF_Font *font = font_with(fonts, (Face)key->face, first);
+    TTF_Font *font = font_with(fonts, (FontFace)key->face, first);
     int advance = 0;
     const bool bold = key->face == FACE_BOLD || key->face == FACE_MONO_BOLD;
     TTF_SetFontStyle(font, bold && font != fonts->faces.items[key->face] ? TTF_STYLE_BOLD
@@ -168,12 +168,13 @@ static Piece draw_piece(Fonts *fonts, const Key *key) {
     return piece;
 }
 
-Piece fonts_piece(Fonts *fonts, Face face, int size_px, const char *text, size_t size_bytes) {
-    Key key = {.face = (uint16_t)face, .size_px = (uint16_t)size_px};
+TextPiece fonts_text_piece(Fonts *fonts, FontFace face, int size_px, const char *text,
+                           size_t size_bytes) {
+    PieceKey key = {.face = (uint16_t)face, .size_px = (uint16_t)size_px};
     const size_t length = piece_bytes(face, text, size_bytes);
     memcpy(key.text, text, length);
-    Probe probe = {.hash = hash_bytes((uint64_t)size_px * FACE_COUNT + face, text, length)};
-    while (lookup_next(&fonts->by_key, &probe)) {
+    HashProbe probe = {.hash = hash_bytes((uint64_t)size_px * FACE_COUNT + face, text, length)};
+    while (hash_index_next(&fonts->by_key, &probe)) {
         if (memcmp(&fonts->cached.items[probe.position].key, &key, sizeof key) == 0) {
             return fonts->cached.items[probe.position].piece;
         }
@@ -181,8 +182,8 @@ Piece fonts_piece(Fonts *fonts, Face face, int size_px, const char *text, size_t
     if (fonts->masks.size_bytes > CACHE_LIMIT_BYTES) {
         forget(fonts);
     }
-    const Piece piece = draw_piece(fonts, &key);
-    lookup_add(&fonts->by_key, probe.hash, fonts->cached.count);
-    array_push(&fonts->cached, (Cached){key, piece});
+    const TextPiece piece = draw_piece(fonts, &key);
+    hash_index_add(&fonts->by_key, probe.hash, fonts->cached.count);
+    array_push(&fonts->cached, (CachedPiece){key, piece});
     return piece;
 }

@@ -17,7 +17,7 @@ typedef enum {
     FACE_MONO,
     FACE_MONO_BOLD,
     FACE_COUNT,
-} Face;
+} FontFace;
 
 typedef struct Fonts Fonts;
 
@@ -33,7 +33,8 @@ typedef struct {
     int left_px; /* from the pen to the mask */
     int top_px;  /* from the baseline up to the mask */
     const uint8_t *coverage;
-} Piece;
+} TextPiece;
 
 /* The first piece of `text`, which has `size_bytes` above zero. Valid until the next call. */
-Piece fonts_piece(Fonts *fonts, Face face, int size_px, const char *text, size_t size_bytes);
+TextPiece fonts_text_piece(Fonts *fonts, FontFace face, int size_px, const char *text,
+                           size_t size_bytes);

@@ -9,7 +9,7 @@ typedef enum {
     ICON_PAUSE,
     ICON_TO_START,
     ICON_TO_END,
-    ICON_HURRY,
+    ICON_FAST_FORWARD,
     ICON_LEFT,
     ICON_RIGHT,
     ICON_UP,
@@ -21,7 +21,7 @@ typedef enum {
     ICON_AGAIN,
     ICON_ALERT,
     ICON_CIRCLE,
-    ICON_GRIP,
+    ICON_DRAG_HANDLE,
     ICON_BOLT,
     ICON_COUNT,
 } Icon;

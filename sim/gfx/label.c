@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
-#include "base/utf8.h"
+#include "base/min_max.h"
+#include "base/text/utf8.h"
 
 #define ELLIPSIS "…"
 #define CAPITAL_HEIGHT 0.727F /* of the size, in both fonts */
@@ -15,26 +15,26 @@
 typedef struct {
     const char *start;
     const char *end;
-} Run;
+} TextRange;
 
-static Run whole(const char *text) {
-    return (Run){text, text + strlen(text)};
+static TextRange whole(const char *text) {
+    return (TextRange){text, text + strlen(text)};
 }
 
-static int size_px(const Ui *ui, Pen pen) {
+static int size_px(const Ui *ui, TextStyle pen) {
     return (int)lroundf(CLAMP(pen.size * ui->canvas.view.scale, 4, 400));
 }
 
-static Piece first_piece(Ui *ui, Pen pen, Run run) {
-    return fonts_piece(ui->fonts, pen.face, size_px(ui, pen), run.start,
-                       (size_t)(run.end - run.start));
+static TextPiece first_piece(Ui *ui, TextStyle pen, TextRange run) {
+    return fonts_text_piece(ui->fonts, pen.face, size_px(ui, pen), run.start,
+                            (size_t)(run.end - run.start));
 }
 
 /* Stops counting once it has passed `most`, so that a huge text costs no more than a line. */
-static float run_width(Ui *ui, Pen pen, Run run, float most) {
+static float run_width(Ui *ui, TextStyle pen, TextRange run, float most) {
     float width = 0;
     while (run.start < run.end && width <= most) {
-        const Piece piece = first_piece(ui, pen, run);
+        const TextPiece piece = first_piece(ui, pen, run);
         width += piece.advance_px / ui->canvas.view.scale;
         run.start += piece.size_bytes;
     }
@@ -42,11 +42,11 @@ static float run_width(Ui *ui, Pen pen, Run run, float most) {
 }
 
 /* The longest start of the run that is no wider than `width`. */
-static Run run_within(Ui *ui, Pen pen, Run run, float width) {
-    Run fitting = {run.start, run.start};
+static TextRange run_within(Ui *ui, TextStyle pen, TextRange run, float width) {
+    TextRange fitting = {run.start, run.start};
     for (const char *next = run.start; next < run.end; fitting.end = next) {
         utf8_next(&next);
-        if (run_width(ui, pen, (Run){run.start, next}, width) > width) {
+        if (run_width(ui, pen, (TextRange){run.start, next}, width) > width) {
             break;
         }
     }
@@ -54,7 +54,7 @@ static Run run_within(Ui *ui, Pen pen, Run run, float width) {
 }
 
 /* `left` is the middle of the line's left end. */
-static void run_draw(Ui *ui, Pen pen, Run run, Point left) {
+static void run_draw(Ui *ui, TextStyle pen, TextRange run, Point left) {
     const Viewport *view = &ui->canvas.view;
     const float capital_px = (float)size_px(ui, pen) * CAPITAL_HEIGHT;
     const float baseline_px = view->origin.y + left.y * view->scale + capital_px / 2;
@@ -63,7 +63,7 @@ static void run_draw(Ui *ui, Pen pen, Run run, Point left) {
     }
     float pen_px = roundf(view->origin.x + left.x * view->scale);
     while (run.start < run.end) {
-        const Piece piece = first_piece(ui, pen, run);
+        const TextPiece piece = first_piece(ui, pen, run);
         const SDL_Rect place = {(int)lroundf(pen_px) + piece.left_px,
                                 (int)lroundf(baseline_px) - piece.top_px, piece.width_px,
                                 piece.height_px};
@@ -73,19 +73,19 @@ static void run_draw(Ui *ui, Pen pen, Run run, Point left) {
     }
 }
 
-static void note_shown(Ui *ui, Run run) {
+static void note_shown(Ui *ui, TextRange run) {
     if (!ui->canvas.view.hidden) {
         array_push(&ui->shown, ui_format(ui, "%.*s", (int)(run.end - run.start), run.start));
     }
 }
 
-float label_width(Ui *ui, Pen pen, const char *text) {
+float label_width(Ui *ui, TextStyle pen, const char *text) {
     return run_width(ui, pen, whole(text), UNBOUNDED);
 }
 
-float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text) {
+float label_draw(Ui *ui, Rect rect, Align align, TextStyle pen, const char *text) {
     const float slack = 0.5F; /* a rectangle cut to the text's own width must hold it */
-    Run run = whole(text);
+    TextRange run = whole(text);
     note_shown(ui, run);
     float width = run_width(ui, pen, run, rect.w + slack);
     if (width > rect.w + slack) {
@@ -102,15 +102,15 @@ float label_draw(Ui *ui, Rect rect, Align align, Pen pen, const char *text) {
     return width;
 }
 
-float name_draw(Ui *ui, Rect rect, Pen pen, const char *name) {
-    const Run all = whole(name);
+float name_draw(Ui *ui, Rect rect, TextStyle pen, const char *name) {
+    const TextRange all = whole(name);
     const float room = rect.w - label_width(ui, pen, ELLIPSIS) - 2;
     if (room <= 0 || run_width(ui, pen, all, rect.w + 1) <= rect.w + 0.5F) {
         return label_draw(ui, rect, ALIGN_LEFT, pen, name);
     }
-    const Run head = run_within(ui, pen, all, room / 2);
+    const TextRange head = run_within(ui, pen, all, room / 2);
     const float left = room - run_width(ui, pen, head, UNBOUNDED);
-    Run tail = {head.end, all.end};
+    TextRange tail = {head.end, all.end};
     while (tail.start < tail.end && run_width(ui, pen, tail, left) > left) {
         utf8_next(&tail.start);
     }
@@ -119,11 +119,11 @@ float name_draw(Ui *ui, Rect rect, Pen pen, const char *name) {
         ui_format(ui, "%.*s" ELLIPSIS "%s", (int)(head.end - name), name, tail.start));
 }
 
-void label_left(Ui *ui, Rect *row, float gap, Pen pen, const char *text) {
+void label_left(Ui *ui, Rect *row, float gap, TextStyle pen, const char *text) {
     cut_left(row, label_draw(ui, *row, ALIGN_LEFT, pen, text) + gap);
 }
 
-void label_right(Ui *ui, Rect *row, float gap, Pen pen, const char *text) {
+void label_right(Ui *ui, Rect *row, float gap, TextStyle pen, const char *text) {
     cut_right(row, label_draw(ui, *row, ALIGN_RIGHT, pen, text) + gap);
 }
 
@@ -145,7 +145,7 @@ static bool clings(const char *text) {
 }
 
 /* Whether the space at `gap` stands between a number and its unit. */
-static bool joins_unit(const char *gap, Run run) {
+static bool joins_unit(const char *gap, TextRange run) {
     const size_t letters = strspn(gap + 1, "abcdefghijklmnopqrstuvwxyz");
     const bool unit = (letters == 1 && strchr("shd", gap[1])) ||
                       (letters == 2 && !strncmp(gap + 1, "ms", 2)) ||
@@ -154,7 +154,7 @@ static bool joins_unit(const char *gap, Run run) {
 }
 
 /* Up to where a line may next break. */
-static Run first_word(Run run) {
+static TextRange first_word(TextRange run) {
     const char *end = run.start;
     bool after_free = breaks_freely(utf8_next(&end));
     while (end < run.end && (*end != ' ' || joins_unit(end, run)) && *end != '\n') {
@@ -166,18 +166,18 @@ static Run first_word(Run run) {
         after_free = is_free;
         end = next;
     }
-    return (Run){run.start, end};
+    return (TextRange){run.start, end};
 }
 
-Flow flow_begin(Ui *ui, Rect rect, float line_height) {
-    return (Flow){.ui = ui, .rect = rect, .line_height = line_height};
+TextFlow text_flow_begin(Ui *ui, Rect rect, float line_height) {
+    return (TextFlow){.ui = ui, .rect = rect, .line_height = line_height};
 }
 
-static bool on_last_line(const Flow *flow) {
+static bool on_last_line(const TextFlow *flow) {
     return flow->at.y + 2 * flow->line_height > flow->rect.h + 1;
 }
 
-static void put(Flow *flow, Pen pen, Color backing, Run run, float width) {
+static void put(TextFlow *flow, TextStyle pen, Color backing, TextRange run, float width) {
     const Point left = {flow->rect.x + flow->at.x,
                         flow->rect.y + flow->at.y + flow->line_height / 2};
     if (backing.a) {
@@ -190,7 +190,7 @@ static void put(Flow *flow, Pen pen, Color backing, Run run, float width) {
     flow->started = true;
 }
 
-static void break_line(Flow *flow, Pen pen) {
+static void break_line(TextFlow *flow, TextStyle pen) {
     if (on_last_line(flow)) {
         put(flow, pen, (Color){0}, whole(ELLIPSIS), 0);
         flow->full = true;
@@ -200,7 +200,7 @@ static void break_line(Flow *flow, Pen pen) {
 }
 
 /* Places as much of the word as belongs on this line, and returns where that ends. */
-static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
+static const char *place_word(TextFlow *flow, TextStyle pen, Color backing, TextRange word) {
     Ui *ui = flow->ui;
     const float room = flow->rect.w - flow->at.x;
     float width = run_width(ui, pen, word, room);
@@ -221,8 +221,9 @@ static const char *place_word(Flow *flow, Pen pen, Color backing, Run word) {
     return word.end;
 }
 
-void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_bytes) {
-    Run rest = {text, text + size_bytes};
+void text_flow_add(TextFlow *flow, TextStyle pen, Color backing, const char *text,
+                   size_t size_bytes) {
+    TextRange rest = {text, text + size_bytes};
     note_shown(flow->ui, rest);
     /* The padding goes on the line that the span's first word will. */
     const float padding = backing.a && size_bytes ? SPAN_PADDING : 0;
@@ -251,17 +252,17 @@ void flow_add(Flow *flow, Pen pen, Color backing, const char *text, size_t size_
     }
 }
 
-float flow_height(const Flow *flow) {
+float text_flow_height(const TextFlow *flow) {
     return flow->started ? flow->at.y + flow->line_height : 0;
 }
 
-float paragraph_draw(Ui *ui, Rect rect, Pen pen, const char *text) {
-    Flow flow = flow_begin(ui, rect, roundf(pen.size * LINE_SPACING));
-    flow_add(&flow, pen, (Color){0}, text, strlen(text));
-    return flow_height(&flow);
+float paragraph_draw(Ui *ui, Rect rect, TextStyle pen, const char *text) {
+    TextFlow flow = text_flow_begin(ui, rect, roundf(pen.size * LINE_SPACING));
+    text_flow_add(&flow, pen, (Color){0}, text, strlen(text));
+    return text_flow_height(&flow);
 }
 
-float paragraph_height(Ui *ui, float width, Pen pen, const char *text) {
+float paragraph_height(Ui *ui, float width, TextStyle pen, const char *text) {
     const bool was_hidden = canvas_hide(&ui->canvas);
     const float height = paragraph_draw(ui, (Rect){0, 0, width, UNBOUNDED}, pen, text);
     canvas_unhide(&ui->canvas, was_hidden);

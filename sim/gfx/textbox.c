@@ -1,7 +1,7 @@
 #include "gfx/textbox.h"
 
-#include "base/number.h"
-#include "base/utf8.h"
+#include "base/min_max.h"
+#include "base/text/utf8.h"
 #include "platform/clipboard.h"
 
 enum {
@@ -105,7 +105,7 @@ bool textbox_key(TextBox *box, SDL_Keysym key) {
 void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char *placeholder) {
     const Palette *palette = ui->palette;
     const char *text = text_string(&box->text);
-    const Pen pen = {FACE_MONO, 14, *text ? palette->text : palette->dim};
+    const TextStyle pen = {FACE_MONO, 14, *text ? palette->text : palette->dim};
     card_draw(ui, rect, CONTROL_RADIUS, palette->background,
               active ? palette->action : palette->line);
 

@@ -1,6 +1,6 @@
 #include "gfx/ui.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 
 #define NOTCH 48.0F
 #define THUMB_WIDTH 4.0F
@@ -23,7 +23,7 @@ void ui_free(Ui *ui) {
 /* The first region that a barrier does not shut off. */
 static uint32_t first_live(const Ui *ui) {
     uint32_t first = ui->regions.count;
-    while (first > 0 && ui->regions.items[--first].kind != REGION_BARRIER) {
+    while (first > 0 && ui->regions.items[--first].kind != REGION_MODAL) {
     }
     return first;
 }
@@ -126,7 +126,7 @@ static Point thumb_span(float track, float offset, float most) {
 static void draw_thumb(Ui *ui, Rect thumb, int area, bool vertical) {
     canvas_fill(&ui->canvas, thumb, THUMB_WIDTH / 2, color_fade(ui->palette->dim, 0.6F));
     const Action action = {.subject = area, .detail = vertical};
-    ui_region(ui, REGION_THUMB, rect_inset(thumb, -4, -4), action, "", NULL);
+    ui_region(ui, REGION_SCROLLBAR, rect_inset(thumb, -4, -4), action, "", NULL);
 }
 
 void ui_scroll_end(Ui *ui, Viewport outer, Rect rect, Point content) {
@@ -168,7 +168,7 @@ Action ui_pointer_moved(Ui *ui, SDL_Point pointer) {
     ui->pointer = pointer;
     ui->pointing = true;
     update_hovered(ui);
-    if (ui->pressing && (ui->pressed.kind == REGION_PAN || ui->pressed.kind == REGION_THUMB)) {
+    if (ui->pressing && (ui->pressed.kind == REGION_PAN || ui->pressed.kind == REGION_SCROLLBAR)) {
         drag_area(ui, moved);
     }
     return ui->pressing && ui->pressed.kind == REGION_SLIDER ? ui->pressed.action : (Action){0};
@@ -191,7 +191,7 @@ static Action drop(const Ui *ui) {
     int nearest_px = INT32_MAX;
     ARRAY_EACH (const Region, region, &ui->regions) {
         const int off_px = abs(region->box.y + region->box.h / 2 - ui->pointer.y);
-        if (region->kind == REGION_GRIP && region->action.verb == dropped.verb &&
+        if (region->kind == REGION_DRAG_HANDLE && region->action.verb == dropped.verb &&
             off_px < nearest_px) {
             nearest_px = off_px;
             dropped.detail = region->action.subject;
@@ -206,7 +206,7 @@ Action ui_pointer_released(Ui *ui) {
     if (!was_pressing || ui->pressed.kind == REGION_SLIDER) {
         return (Action){0};
     }
-    if (ui->pressed.kind == REGION_GRIP) {
+    if (ui->pressed.kind == REGION_DRAG_HANDLE) {
         return drop(ui);
     }
     return action_equal(ui->pressed.action, ui->hovered) ? ui->hovered : (Action){0};
@@ -219,7 +219,7 @@ void ui_wheel(Ui *ui, Point notches) {
     }
 }
 
-float ui_slider_share(const Ui *ui) {
+float ui_slider_fraction(const Ui *ui) {
     const float share =
         (float)(ui->pointer.x - ui->pressed.box.x) / (float)MAX(ui->pressed.box.w, 1);
     return CLAMP(share, 0, 1);
@@ -265,7 +265,7 @@ int ui_focused_area(const Ui *ui) {
     return region ? region->scroll : NO_SCROLL;
 }
 
-Rect ui_place_of(const Ui *ui, const Region *region) {
+Rect ui_region_rect(const Ui *ui, const Region *region) {
     const float scale = ui->canvas.view.scale;
     const SDL_Rect box = region->visible;
     return (Rect){(float)box.x / scale, (float)box.y / scale, (float)box.w / scale,
@@ -281,7 +281,7 @@ const Region *ui_find(const Ui *ui, Action action) {
     return NULL;
 }
 
-const Region *ui_tipped(const Ui *ui) {
+const Region *ui_tooltip_region(const Ui *ui) {
     const Region *region = ui->pointing ? under_pointer(ui, false) : focused_region(ui);
     return region && region->tip && !ui->pressing ? region : NULL;
 }

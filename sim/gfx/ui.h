@@ -21,14 +21,15 @@ static inline bool action_equal(Action a, Action b) {
 }
 
 typedef enum {
-    REGION_CONTROL, /* acts on a click, and takes the keyboard's focus */
-    REGION_POINTER, /* acts on a click; the keyboard has another way */
-    REGION_SLIDER,  /* acts on a press, and again as the pointer drags */
-    REGION_GRIP,    /* is dragged onto another grip, and acts with that one's subject as detail */
-    REGION_SCROLL,  /* its `subject` is a scroll area, which the wheel moves */
-    REGION_PAN,     /* the same, and dragging moves it too */
-    REGION_THUMB,   /* a scroll area's bar */
-    REGION_BARRIER, /* shuts off everything drawn before it, and acts on a click */
+    REGION_CONTROL,     /* acts on a click, and takes the keyboard's focus */
+    REGION_POINTER,     /* acts on a click; the keyboard has another way */
+    REGION_SLIDER,      /* acts on a press, and again as the pointer drags */
+    REGION_DRAG_HANDLE, /* is dragged onto another grip, and acts with that one's subject as detail
+                         */
+    REGION_SCROLL,      /* its `subject` is a scroll area, which the wheel moves */
+    REGION_PAN,         /* the same, and dragging moves it too */
+    REGION_SCROLLBAR,   /* a scroll area's bar */
+    REGION_MODAL,       /* shuts off everything drawn before it, and acts on a click */
 } RegionKind;
 
 typedef struct {
@@ -108,7 +109,7 @@ Action ui_pointer_released(Ui *ui);
 void ui_wheel(Ui *ui, Point notches);
 
 /* How far along the pressed slider the pointer is, from 0 to 1. */
-float ui_slider_share(const Ui *ui);
+float ui_slider_fraction(const Ui *ui);
 
 /* Moves the keyboard's focus to the next control, or with -1 to the one before. */
 void ui_focus_step(Ui *ui, int direction);
@@ -120,7 +121,7 @@ int ui_focused_area(const Ui *ui);
 const Region *ui_find(const Ui *ui, Action action);
 
 /* What shows of it, in the screen's logical pixels. */
-Rect ui_place_of(const Ui *ui, const Region *region);
+Rect ui_region_rect(const Ui *ui, const Region *region);
 
 /* The region whose tip should show, or NULL. */
-const Region *ui_tipped(const Ui *ui);
+const Region *ui_tooltip_region(const Ui *ui);

@@ -1,6 +1,6 @@
 #include "gfx/widgets.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 
 #define ICON_SIZE 13.0F
 #define ICON_GAP 8.0F
@@ -12,10 +12,10 @@ void card_draw(Ui *ui, Rect rect, float radius, Color fill, Color edge) {
     canvas_stroke(&ui->canvas, rect, radius, 1, edge);
 }
 
-static Pen button_pen(const Ui *ui, const Button *button) {
+static TextStyle button_pen(const Ui *ui, const Button *button) {
     const Palette *palette = ui->palette;
     const bool small = button->kind == BUTTON_PILL || button->kind == BUTTON_QUIET;
-    Pen pen = {small ? FACE_REGULAR : FACE_BOLD, small ? 13 : 14, palette->text};
+    TextStyle pen = {small ? FACE_REGULAR : FACE_BOLD, small ? 13 : 14, palette->text};
     if (button->disabled) {
         pen.color = color_mix(palette->dim, palette->panel, 0.4F);
     } else if (button->kind == BUTTON_PRIMARY) {
@@ -61,7 +61,7 @@ void button_draw(Ui *ui, Rect rect, const Button *button) {
     button_surface(ui, rect, radius, button, lit);
     ui_focus_ring(ui, rect, radius, button->action);
 
-    const Pen pen = button_pen(ui, button);
+    const TextStyle pen = button_pen(ui, button);
     const float width = content_width(ui, button);
     Rect row = rect_around(rect_centre(rect), MIN(width, rect.w - 8), rect.h);
     if (button->icon) {
@@ -92,25 +92,26 @@ void button_right(Ui *ui, Rect *row, const Button *button) {
 }
 
 float badge_width(Ui *ui, const char *text) {
-    return label_width(ui, (Pen){.size = 12}, text) + 22;
+    return label_width(ui, (TextStyle){.size = 12}, text) + 22;
 }
 
 void badge_draw(Ui *ui, Rect rect, Color color, const char *text) {
     rect = rect_around(rect_centre(rect), rect.w, MIN(rect.h, 23));
     card_draw(ui, rect, rect.h / 2, ui->palette->panel, ui->palette->line);
-    label_draw(ui, rect_inset(rect, 6, 0), ALIGN_CENTRE, (Pen){FACE_REGULAR, 12, color}, text);
+    label_draw(ui, rect_inset(rect, 6, 0), ALIGN_CENTRE, (TextStyle){FACE_REGULAR, 12, color},
+               text);
 }
 
 void tab_draw(Ui *ui, Rect *row, const char *label, bool chosen, Action action) {
     const Palette *palette = ui->palette;
-    Pen pen = {FACE_BOLD, 13, palette->text};
+    TextStyle pen = {FACE_BOLD, 13, palette->text};
     const Rect rect = cut_left(row, label_width(ui, pen, label) + 14);
     const bool lit = ui_region(ui, REGION_CONTROL, rect, action, label, NULL);
     if (chosen) {
         canvas_fill(&ui->canvas, (Rect){rect.x + 7, rect_bottom(rect) - 3, rect.w - 14, 2}, 1,
                     palette->action);
     } else {
-        pen = (Pen){FACE_REGULAR, 13, lit ? palette->text : palette->dim};
+        pen = (TextStyle){FACE_REGULAR, 13, lit ? palette->text : palette->dim};
     }
     label_draw(ui, rect, ALIGN_CENTRE, pen, label);
     ui_focus_ring(ui, rect_inset(rect, 2, 2), 4, action);
@@ -118,7 +119,7 @@ void tab_draw(Ui *ui, Rect *row, const char *label, bool chosen, Action action) 
 
 void heading_draw(Ui *ui, Rect *column, Color color, const char *text) {
     char *capitals = arena_string(&ui->frame, text);
-    label_draw(ui, cut_top(column, 22), ALIGN_LEFT, (Pen){FACE_BOLD, 11.5F, color},
+    label_draw(ui, cut_top(column, 22), ALIGN_LEFT, (TextStyle){FACE_BOLD, 11.5F, color},
                SDL_strupr(capitals));
 }
 
@@ -169,14 +170,14 @@ static void menu_item(Ui *ui, Rect rect, const MenuItem *item) {
         cut_right(&row, 8);
     }
     if (item->hint) {
-        label_right(ui, &row, 12, (Pen){FACE_REGULAR, 12, palette->dim}, item->hint);
+        label_right(ui, &row, 12, (TextStyle){FACE_REGULAR, 12, palette->dim}, item->hint);
     }
-    label_draw(ui, row, ALIGN_LEFT, (Pen){FACE_REGULAR, 14, palette->text}, item->label);
+    label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_REGULAR, 14, palette->text}, item->label);
 }
 
 void menu_draw(Ui *ui, Rect screen, Rect anchor, int scroll_area, const MenuItems *items,
                Action dismiss) {
-    const Pen pen = {.size = 14};
+    const TextStyle pen = {.size = 14};
     float width = 120;
     ARRAY_EACH (const MenuItem, item, items) {
         const float hint = item->hint ? label_width(ui, pen, item->hint) + 12 : 0;
@@ -185,7 +186,7 @@ void menu_draw(Ui *ui, Rect screen, Rect anchor, int scroll_area, const MenuItem
     }
     const float height = (float)items->count * MENU_ROW;
     const Rect rect = place_beside(screen, anchor, (Point){width, height + 12});
-    ui_region(ui, REGION_BARRIER, screen, dismiss, "", NULL);
+    ui_region(ui, REGION_MODAL, screen, dismiss, "", NULL);
     floating_surface(ui, rect, 10);
 
     const Rect inner = rect_inset(rect, 0, 6);
@@ -201,21 +202,21 @@ Rect dialog_draw(Ui *ui, Rect screen, Point size, Action dismiss) {
     const Rect rect =
         rect_around(rect_centre(screen), MIN(size.x, screen.w - 24), MIN(size.y, screen.h - 24));
     canvas_fill(&ui->canvas, screen, 0, color_fade(ui->palette->background, 0.75F));
-    ui_region(ui, REGION_BARRIER, screen, dismiss, "", NULL);
+    ui_region(ui, REGION_MODAL, screen, dismiss, "", NULL);
     ui_region(ui, REGION_POINTER, rect, (Action){0}, "", NULL);
     card_draw(ui, rect, PANEL_RADIUS, ui->palette->panel, ui->palette->line);
     return rect;
 }
 
-void tip_draw(Ui *ui, Rect screen) {
-    const Region *region = ui_tipped(ui);
+void tooltip_draw(Ui *ui, Rect screen) {
+    const Region *region = ui_tooltip_region(ui);
     if (!region) {
         return;
     }
-    const Pen pen = {FACE_REGULAR, 13, ui->palette->text};
+    const TextStyle pen = {FACE_REGULAR, 13, ui->palette->text};
     const float natural = label_width(ui, pen, region->tip) + 1;
     const float width = MIN(natural, 300);
-    const Rect anchor = ui_place_of(ui, region);
+    const Rect anchor = ui_region_rect(ui, region);
     const Point size = {width + 20, paragraph_height(ui, width, pen, region->tip) + 12};
     const Rect rect = place_beside(screen, anchor, size);
     floating_surface(ui, rect, 6);

@@ -66,4 +66,4 @@ void menu_draw(Ui *ui, Rect screen, Rect anchor, int scroll_area, const MenuItem
 Rect dialog_draw(Ui *ui, Rect screen, Point size, Action dismiss);
 
 /* The tip of whatever the pointer or the focus is on. Draw it last. */
-void tip_draw(Ui *ui, Rect screen);
+void tooltip_draw(Ui *ui, Rect screen);

@@ -1,24 +1,24 @@
 #include "base/memory.h"
-#include "base/number.h"
-#include "history/state.h"
+#include "base/min_max.h"
+#include "history/replay/state.h"
 
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
     History *history = memory_new(sizeof *history);
     history->contents = content_store_new();
-    history->end_us = history->plotter.end_us = MIN(end_us, 2 * LONGEST_TIME);
+    history->end_us = history->chart_recorder.end_us = MIN(end_us, 2 * LONGEST_TIME);
     history->halt.moment = UNLIMITED;
     World *start = history->cursors[CURSOR_PRESENT] = world_new(scenario, history->contents);
     ARRAY_EACH (const Fault, fault, &faults) {
         world_add_fault(start, fault);
     }
     history->checkpoints = checkpoints_new(world_copy(start));
-    plotter_observe(&history->plotter, start, (Event){0});
-    history->surveyed = cursor_at_end(history, start);
+    chart_recorder_observe(&history->chart_recorder, start, (WatchedEvent){0});
+    history->reached_end = cursor_at_end(history, start);
     return history;
 }
 
-void history_set_teller(History *history, Teller teller) {
-    history->surges.teller = teller;
+void history_set_describer(History *history, EventDescriber describer) {
+    history->bulk_events.describer = describer;
 }
 
 void history_keep_nothing(History *history) {
@@ -30,11 +30,11 @@ void history_free(History *history) {
         cursor_drop(history, cursor);
     }
     checkpoints_free(&history->checkpoints);
-    surges_free(&history->surges);
-    plotter_free(&history->plotter);
+    bulk_events_free(&history->bulk_events);
+    chart_recorder_free(&history->chart_recorder);
     array_free(&history->scratch);
     array_free(&history->replayed);
-    recent_free(&history->recent);
+    recent_events_free(&history->recent);
     content_store_free(history->contents);
     free(history);
 }
@@ -47,7 +47,7 @@ Micros history_next_us(const History *history) {
     return cursor_next_us(history, history->cursors[CURSOR_PRESENT]);
 }
 
-const char *history_limit_by(const History *history, EventNumber moment) {
+const char *history_limit_reached_by(const History *history, EventNumber moment) {
     return *history->halt.reason && history->halt.moment <= moment ? history->halt.reason : NULL;
 }
 
@@ -60,5 +60,5 @@ World *history_world_at(const History *history, Micros at_us) {
 }
 
 Chart history_chart(const History *history, QueueId queue) {
-    return plotter_chart(&history->plotter, queue);
+    return chart_recorder_chart(&history->chart_recorder, queue);
 }

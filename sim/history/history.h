@@ -2,9 +2,9 @@
  * A run that grows too large to keep in several copies stops, as it does at any other limit. */
 #pragma once
 
-#include "history/budget.h"
-#include "history/chart.h"
-#include "history/surges.h"
+#include "history/replay/bulk_events.h"
+#include "history/stats/chart_data.h"
+#include "history/work_budget.h"
 
 typedef struct History History;
 
@@ -15,7 +15,7 @@ History *history_new(const Scenario *scenario, Faults faults, Micros end_us);
 void history_free(History *history);
 
 /* Before it first moves: who is to put its surges into words. */
-void history_set_teller(History *history, Teller teller);
+void history_set_describer(History *history, EventDescriber describer);
 
 /* Before it first moves: nobody will watch it, so it keeps nothing of the way. To go back is then
  * to replay from the start. */
@@ -28,7 +28,7 @@ const World *history_world(const History *history);
 Micros history_next_us(const History *history);
 
 /* Why the run cannot go on, if it has been found to stop at or before that moment; or NULL. */
-const char *history_limit_by(const History *history, EventNumber moment);
+const char *history_limit_reached_by(const History *history, EventNumber moment);
 
 /* A copy of the world, with the clock moved on to `at_us` unless an event is due first. The caller
  * owns it, and frees it before the history. */
@@ -64,13 +64,13 @@ EventNumber history_moment_at(History *history, Micros at_us);
 
 /* Runs ahead, so that the chart fills and later seeks are quick. Returns
  * whether it has reached the end of the run. Does not move. */
-bool history_survey_some(History *history, Budget *budget);
+bool history_run_ahead_some(History *history, Budget *budget);
 
 /* Scanning. */
 
 /* Looking for the nearest landmark after a moment, or before it. */
 typedef struct {
-    Landmark landmark;
+    EventFilter filter;
     Condition condition; /* unless empty, a moment at which it holds is wanted instead */
     bool backward;
     EventNumber moment; /* where to look from, itself left out; once `found`, the landmark */
@@ -82,10 +82,10 @@ typedef struct {
     EventNumber stretch; /* the moment of that checkpoint */
     EventNumber left;    /* the events from there to `moment` that are still to be read */
     EventNumber match;   /* the latest that has been found among them, or 0 */
-} Scan;
+} EventScan;
 
 /* Returns whether the scan is done. Does not move. */
-bool history_scan_some(History *history, Scan *scan, Budget *budget);
+bool history_scan_some(History *history, EventScan *scan, Budget *budget);
 
 /* Records. */
 
@@ -95,7 +95,7 @@ bool history_scan_some(History *history, Scan *scan, Budget *budget);
 RecordSlice history_records(History *history, EventNumber event);
 
 /* The same, but of a surge only the first few of each kind, which takes no replay. */
-RecordSlice history_gist(History *history, EventNumber event);
+RecordSlice history_sample_records(History *history, EventNumber event);
 
 /* As history_records, in slices. Returns whether `records` is set. It is quick for one event after
  * another. */
@@ -103,13 +103,13 @@ bool history_read_some(History *history, EventNumber event, Budget *budget, Reco
 
 /* Reads the few hundred events up to the present, which a picture looks back on. Returns whether it
  * has them all. Does not move. */
-bool history_recall_some(History *history, Budget *budget);
+bool history_load_recent_some(History *history, Budget *budget);
 
 /* The gist of each event after this moment, up to the present, takes no replay. */
-EventNumber history_recalled_after(const History *history);
+EventNumber history_recent_after(const History *history);
 
 /* What the teller made of that event; NULL unless it is a surge that has been reached. */
-const void *history_words(const History *history, EventNumber event);
+const void *history_bulk_event_text(const History *history, EventNumber event);
 
 /* Rates, and the chart. */
 
@@ -128,7 +128,7 @@ QueueRates history_rates(History *history, QueueId queue, Micros now_us);
 
 /* Whether history_rates takes no replay; and the replay that it needs, in slices. */
 bool history_rates_ready(const History *history, Micros now_us);
-bool history_trail_some(History *history, Micros now_us, Budget *budget);
+bool history_prepare_rates_some(History *history, Micros now_us, Budget *budget);
 
 /* For one queue, or with no queue for all of them together. */
 Chart history_chart(const History *history, QueueId queue);

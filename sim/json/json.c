@@ -19,7 +19,7 @@ const char *json_get_text(const Json *object, const char *key) {
     return member ? member->text : NULL;
 }
 
-bool json_says(const Json *object, const char *key, const char *text) {
+bool json_text_equals(const Json *object, const char *key, const char *text) {
     const char *own = json_get_text(object, key);
     return own && strcmp(own, text) == 0;
 }
@@ -29,7 +29,7 @@ const Json *json_item(const Json *list, uint32_t index) {
     return present ? &list->children.items[index] : NULL;
 }
 
-const Json *json_place(const Json *object, const char *key) {
+const Json *json_member_or_self(const Json *object, const char *key) {
     const Json *member = json_get(object, key);
     return member ? member : object;
 }

@@ -8,7 +8,7 @@
 
 #include "base/arena.h"
 
-typedef struct Source Source; /* a file's text, or a setting from the command line */
+typedef struct JsonSource JsonSource; /* a file's text, or a setting from the command line */
 
 typedef enum {
     JSON_NULL,
@@ -27,8 +27,8 @@ struct Json {
     const char *key;  /* of a member of an object; otherwise NULL */
     const char *text; /* of a string; also of a bare word on the command line, such as 4.3 */
     double number;
-    SLICE(Json) children; /* of a list or an object, in the file's order */
-    const Source *source; /* NULL for a value that the program made */
+    SLICE(Json) children;     /* of a list or an object, in the file's order */
+    const JsonSource *source; /* NULL for a value that the program made */
     uint32_t offset;
     uint32_t key_offset;
 };
@@ -40,13 +40,13 @@ const Json *json_get(const Json *object, const char *key);
 const char *json_get_text(const Json *object, const char *key);
 
 /* Whether it has that text. */
-bool json_says(const Json *object, const char *key, const char *text);
+bool json_text_equals(const Json *object, const char *key, const char *text);
 
 /* The item at that position; NULL if there is none, or if `list` is NULL or no list. */
 const Json *json_item(const Json *list, uint32_t index);
 
 /* For a problem to point at: that member, or the object itself if it has none. */
-const Json *json_place(const Json *object, const char *key);
+const Json *json_member_or_self(const Json *object, const char *key);
 
 bool json_equal(const Json *a, const Json *b);
 

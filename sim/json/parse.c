@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-#include "base/lookup.h"
+#include "base/containers/hash_index.h"
 #include "base/random.h"
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "platform/file.h"
-#include "json/token.h"
+#include "json/scanner.h"
 
 typedef struct {
-    Scanner scanner;
+    JsonScanner scanner;
     ARRAY(Json) pending; /* the children so far of every list and object that is still open */
     uint32_t depth;
     uint32_t values;
@@ -17,12 +17,12 @@ typedef struct {
 
 static Json parse_value(Parser *parser);
 
-static uint32_t offset_of(const Scanner *scanner, const char *at) {
+static uint32_t offset_of(const JsonScanner *scanner, const char *at) {
     return (uint32_t)(at - scanner->source->text);
 }
 
 static Json parse_member(Parser *parser) {
-    Scanner *scanner = &parser->scanner;
+    JsonScanner *scanner = &parser->scanner;
     if (!scanner_at_scalar(scanner)) {
         scanner_stop(scanner, scanner->next, "expected a key in double quotes, or a closing }");
         return (Json){0};
@@ -41,16 +41,16 @@ static Json parse_member(Parser *parser) {
     return member;
 }
 
-static void report_duplicate_keys(const Reader *reader, const Json *object) {
-    Lookup keys = {0};
+static void report_duplicate_keys(const JsonReader *reader, const Json *object) {
+    HashIndex keys = {0};
     for (uint32_t i = 0; i < object->children.count; i++) {
         const Json *member = &object->children.items[i];
         if (!member->key) {
             continue;
         }
-        Probe probe = {.hash = hash_string(0, member->key)};
+        HashProbe probe = {.hash = hash_string(0, member->key)};
         const Json *first = NULL;
-        while (!first && lookup_next(&keys, &probe)) {
+        while (!first && hash_index_next(&keys, &probe)) {
             const Json *candidate = &object->children.items[probe.position];
             first = strcmp(candidate->key, member->key) == 0 ? candidate : NULL;
         }
@@ -59,13 +59,13 @@ static void report_duplicate_keys(const Reader *reader, const Json *object) {
                            "duplicate key \"%s\", which is also on line %u; keep one of them",
                            member->key, source_position(first->source, first->key_offset).line);
         } else {
-            lookup_add(&keys, probe.hash, i);
+            hash_index_add(&keys, probe.hash, i);
         }
     }
-    lookup_free(&keys);
+    hash_index_free(&keys);
 }
 
-static void stop_unclosed(Scanner *scanner, const char *opening, char closing) {
+static void stop_unclosed(JsonScanner *scanner, const char *opening, char closing) {
     const uint32_t line = source_position(scanner->source, offset_of(scanner, opening)).line;
     const char *found = *scanner->next ? "expected a comma or" : "the text ends without";
     scanner_stop(scanner, scanner->next,
@@ -74,7 +74,7 @@ static void stop_unclosed(Scanner *scanner, const char *opening, char closing) {
 }
 
 /* Passes over the comma after a child, and returns whether another child follows. */
-static bool parse_separator(Scanner *scanner, char closing) {
+static bool parse_separator(JsonScanner *scanner, char closing) {
     const char *end = scanner->next;
     const char next = scanner_peek(scanner);
     if (next == ',') {
@@ -92,7 +92,7 @@ static bool parse_separator(Scanner *scanner, char closing) {
 }
 
 static Json parse_children(Parser *parser) {
-    Scanner *scanner = &parser->scanner;
+    JsonScanner *scanner = &parser->scanner;
     const char *opening = scanner->next++;
     const bool is_object = *opening == '{';
     const char closing = is_object ? '}' : ']';
@@ -119,25 +119,25 @@ static Json parse_children(Parser *parser) {
     return object;
 }
 
-static void stop_at_limit(Scanner *scanner, const char *what, uint32_t limit) {
+static void stop_at_limit(JsonScanner *scanner, const char *what, uint32_t limit) {
     scanner_stop(scanner, scanner->next,
                  arena_format(scanner->reader->arena, "the file has more than %s %s, the limit",
                               count_describe(limit).text, what));
 }
 
 static Json parse_value(Parser *parser) {
-    Scanner *scanner = &parser->scanner;
+    JsonScanner *scanner = &parser->scanner;
     const char first = scanner_peek(scanner);
     const char *start = scanner->next;
     Json json = {0};
-    if (++parser->values > MOST_JSON_VALUES) {
-        stop_at_limit(scanner, "values", MOST_JSON_VALUES);
+    if (++parser->values > MAX_JSON_VALUES) {
+        stop_at_limit(scanner, "values", MAX_JSON_VALUES);
     } else if (scanner_at_scalar(scanner)) {
         json = scan_scalar(scanner);
     } else if (first != '{' && first != '[') {
         scanner_stop(scanner, start, "a value is missing here");
-    } else if (parser->depth == DEEPEST_NESTING) {
-        stop_at_limit(scanner, "levels of nesting", DEEPEST_NESTING);
+    } else if (parser->depth == MAX_NESTING) {
+        stop_at_limit(scanner, "levels of nesting", MAX_NESTING);
     } else {
         parser->depth++;
         json = parse_children(parser);
@@ -148,7 +148,7 @@ static Json parse_value(Parser *parser) {
     return json;
 }
 
-static void check_encoding(Scanner *scanner, size_t size_bytes) {
+static void check_encoding(JsonScanner *scanner, size_t size_bytes) {
     const char *text = scanner->source->text;
     for (const char *next = text; next < text + size_bytes && !scanner->stopped;) {
         const char *at = next;
@@ -161,10 +161,11 @@ static void check_encoding(Scanner *scanner, size_t size_bytes) {
     }
 }
 
-static const Json *parse_source(const Reader *reader, const Source *source, size_t size_bytes) {
+static const Json *parse_source(const JsonReader *reader, const JsonSource *source,
+                                size_t size_bytes) {
     const uint32_t errors = reader->problems->errors;
     Parser parser = {.scanner = {.reader = reader, .source = source, .next = source->text}};
-    Scanner *scanner = &parser.scanner;
+    JsonScanner *scanner = &parser.scanner;
     check_encoding(scanner, size_bytes);
     if (!scanner_peek(scanner)) {
         scanner_stop(scanner, source->text, "the file is empty; it should hold a JSON object");
@@ -184,11 +185,11 @@ static const Json *parse_source(const Reader *reader, const Source *source, size
     return reader->problems->errors > errors ? NULL : json_keep(reader->arena, root);
 }
 
-static const Json *parse_bytes(const Reader *reader, const char *name, const char *bytes,
+static const Json *parse_bytes(const JsonReader *reader, const char *name, const char *bytes,
                                size_t size_bytes) {
-    if (size_bytes > LARGEST_FILE_BYTES) {
+    if (size_bytes > MAX_FILE_BYTES) {
         problem_in_file(reader->problems, name, "the file is larger than %d MiB, the limit",
-                        LARGEST_FILE_BYTES / (1024 * 1024));
+                        MAX_FILE_BYTES / (1024 * 1024));
         return NULL;
     }
     const size_t mark_bytes = starts_with(bytes, "\uFEFF") ? 3 : 0;
@@ -197,15 +198,15 @@ static const Json *parse_bytes(const Reader *reader, const char *name, const cha
     return parse_source(reader, source_new(reader->arena, name, text, size_bytes), size_bytes);
 }
 
-const Json *json_parse(const Reader *reader, const char *name, const char *text) {
+const Json *json_parse(const JsonReader *reader, const char *name, const char *text) {
     return parse_bytes(reader, name, text, strlen(text));
 }
 
-const Json *json_load(const Reader *reader, const char *path) {
+const Json *json_load(const JsonReader *reader, const char *path) {
     Text text = {0};
     const Json *json = NULL;
     Problems failure = {0};
-    if (file_read(path, LARGEST_FILE_BYTES, &text, &failure)) {
+    if (file_read(path, MAX_FILE_BYTES, &text, &failure)) {
         json = parse_bytes(reader, path, text_string(&text), text.count);
     } else {
         problem_in_file(reader->problems, path, "cannot read the file: %s",
@@ -216,9 +217,9 @@ const Json *json_load(const Reader *reader, const char *path) {
     return json;
 }
 
-static Json parse_json_or_bare_string(Arena *arena, Source *source) {
+static Json parse_json_or_bare_string(Arena *arena, JsonSource *source) {
     Problems problems = {0};
-    const Reader trial = {.arena = arena, .problems = &problems};
+    const JsonReader trial = {.arena = arena, .problems = &problems};
     const Json *parsed = parse_source(&trial, source, strlen(source->text));
     Json value = parsed ? *parsed : json_string(source->text);
     if (value.kind == JSON_NUMBER || value.kind == JSON_BOOL) {
@@ -232,7 +233,7 @@ static Json parse_json_or_bare_string(Arena *arena, Source *source) {
     return value;
 }
 
-const Json *json_parse_setting(const Reader *reader, const char *setting) {
+const Json *json_parse_setting(const JsonReader *reader, const char *setting) {
     const char *name = arena_format(reader->arena, "--set %s", setting);
     char *path = arena_string(reader->arena, setting);
     char *equals = strchr(path, '=');
@@ -246,7 +247,7 @@ const Json *json_parse_setting(const Reader *reader, const char *setting) {
         return NULL;
     }
     *equals = '\0';
-    Source *source = source_new(reader->arena, name, equals + 1, strlen(equals + 1));
+    JsonSource *source = source_new(reader->arena, name, equals + 1, strlen(equals + 1));
     source->is_setting = true;
     const Json value = parse_json_or_bare_string(reader->arena, source);
     return json_keep(reader->arena, json_keyed(path, value));

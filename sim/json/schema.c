@@ -6,16 +6,16 @@
 
 typedef struct {
     Arena *arena;
-    ARRAY(const Type *) named; /* each becomes one of the schema's definitions */
-} Writer;
+    ARRAY(const JsonType *) named; /* each becomes one of the schema's definitions */
+} SchemaWriter;
 
-static Json describe(Writer *writer, const Type *type);
+static Json describe(SchemaWriter *writer, const JsonType *type);
 
 static void add_text(JsonArray *members, const char *key, const char *text) {
     json_add(members, key, json_string(text));
 }
 
-static Json refer(Writer *writer, const Type *type) {
+static Json refer(SchemaWriter *writer, const JsonType *type) {
     if (!type->name) {
         return describe(writer, type);
     }
@@ -31,9 +31,9 @@ static Json refer(Writer *writer, const Type *type) {
     return json_end_object(writer->arena, &members);
 }
 
-static void add_fields(Writer *writer, const Field *fields, JsonArray *properties,
+static void add_fields(SchemaWriter *writer, const JsonField *fields, JsonArray *properties,
                        JsonArray *required) {
-    for (const Field *field = fields; field && field->type; field++) {
+    for (const JsonField *field = fields; field && field->type; field++) {
         if (!field->key) {
             add_fields(writer, field->type->fields, properties, required);
             continue;
@@ -52,7 +52,7 @@ static void add_remark(Arena *arena, JsonArray *properties, const char *key, con
     json_add(properties, key, json_object(arena, &description, 1));
 }
 
-static void add_object(Writer *writer, const Type *type, JsonArray *members) {
+static void add_object(SchemaWriter *writer, const JsonType *type, JsonArray *members) {
     JsonArray properties = {0};
     JsonArray required = {0};
     add_fields(writer, type->fields, &properties, &required);
@@ -73,7 +73,7 @@ static void add_bound(JsonArray *members, const char *key, double bound, bool ap
     }
 }
 
-static Json choices_of(Arena *arena, const Type *type) {
+static Json choices_of(Arena *arena, const JsonType *type) {
     JsonArray words = {0};
     for (uint32_t at = 0; type_choice(type, at); at++) {
         array_push(&words, json_string(type_choice(type, at)));
@@ -81,16 +81,16 @@ static Json choices_of(Arena *arena, const Type *type) {
     return json_end_list(arena, &words);
 }
 
-static Json options_of(Writer *writer, const Type *type) {
+static Json options_of(SchemaWriter *writer, const JsonType *type) {
     JsonArray options = {0};
-    for (const Type *const *option = type->options; *option; option++) {
+    for (const JsonType *const *option = type->options; *option; option++) {
         const Json schema = refer(writer, *option);
         array_push(&options, schema);
     }
     return json_end_list(writer->arena, &options);
 }
 
-static Json describe(Writer *writer, const Type *type) {
+static Json describe(SchemaWriter *writer, const JsonType *type) {
     JsonArray members = {0};
     switch (type->kind) {
     case TYPE_ANY:
@@ -99,7 +99,7 @@ static Json describe(Writer *writer, const Type *type) {
         add_text(&members, "type", "boolean");
         break;
     case TYPE_COUNT:
-    case TYPE_WHOLE:
+    case TYPE_INTEGER:
     case TYPE_NUMBER:
         add_text(&members, "type", type->kind == TYPE_NUMBER ? "number" : "integer");
         add_bound(&members, "minimum", type->min, isfinite(type->min));
@@ -126,15 +126,15 @@ static Json describe(Writer *writer, const Type *type) {
         json_add(&members, "items", refer(writer, type->item));
         add_bound(&members, "maxItems", type->most_items, type->most_items > 0);
         break;
-    case TYPE_EITHER:
+    case TYPE_ONE_OF:
         json_add(&members, "anyOf", options_of(writer, type));
         break;
     }
     return json_end_object(writer->arena, &members);
 }
 
-Json json_schema(Arena *arena, const Type *type, const char *title) {
-    Writer writer = {.arena = arena};
+Json json_schema(Arena *arena, const JsonType *type, const char *title) {
+    SchemaWriter writer = {.arena = arena};
     JsonArray members = {0};
     add_text(&members, "$schema", "http://json-schema.org/draft-07/schema#");
     add_text(&members, "title", title);
@@ -144,7 +144,7 @@ Json json_schema(Arena *arena, const Type *type, const char *title) {
     }
     JsonArray definitions = {0};
     for (uint32_t i = 0; i < writer.named.count; i++) {
-        const Type *named = writer.named.items[i];
+        const JsonType *named = writer.named.items[i];
         json_add(&definitions, named->name, describe(&writer, named));
     }
     json_add(&members, "definitions", json_end_object(arena, &definitions));

@@ -2,6 +2,6 @@
  * every key. It says what single values must be; checks across values stay with the reader. */
 #pragma once
 
-#include "json/type.h"
+#include "json/field_tables.h"
 
-Json json_schema(Arena *arena, const Type *type, const char *title);
+Json json_schema(Arena *arena, const JsonType *type, const char *title);

@@ -1,7 +1,7 @@
 /* The system's clipboard, for text. */
 #pragma once
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 void clipboard_write(const char *text);
 

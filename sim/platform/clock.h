@@ -1,4 +1,4 @@
-/* The real date and time. Simulated time is in base/clock.h. */
+/* The real date and time. Simulated time is in base/sim_time.h. */
 #pragma once
 
 #include <stdint.h>

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 /* Appends the font file's path, and gives the face's place in it. False if no font has the
  * character, or if acklab was built without fontconfig. */

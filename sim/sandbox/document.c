@@ -29,7 +29,7 @@ static void push(Document *document, Revision revision) {
 
 static void take_as_baseline(Document *document, const Json *json, const char *what) {
     document->baseline = json_keep(&document->arena, copy(&document->arena, json));
-    document->saved_loose = false;
+    document->saved_stale_answers = false;
     push(document, (Revision){document->baseline, what, false});
 }
 
@@ -58,10 +58,10 @@ Document document_restore(const Json *json, const char *path, uint64_t stamp) {
 }
 
 static void stop_tying(Document *document) {
-    setup_free(document->retying.setup);
-    lesson_free(document->loose);
-    document->retying = (Retying){0};
-    document->loose = NULL;
+    prepared_page_free(document->answer_update.setup);
+    lesson_free(document->stale_answers);
+    document->answer_update = (AnswerUpdate){0};
+    document->stale_answers = NULL;
 }
 
 void document_free(Document *document) {
@@ -90,18 +90,20 @@ const char *first_error(Arena *arena, const Problems *problems) {
 /* NULL if there is none. */
 static const Json *state_to_tie(const Document *document) {
     const Revision *present = &document->revisions.items[document->present];
-    return document->saved_loose ? document->baseline : present->loose ? present->json : NULL;
+    return document->saved_stale_answers ? document->baseline
+           : present->stale_answers      ? present->json
+                                         : NULL;
 }
 
-bool document_tying(const Document *document) {
+bool document_updating_answers(const Document *document) {
     return state_to_tie(document) != NULL;
 }
 
 /* Takes the lesson over. */
 static void begin_tying(Document *document, Lesson *lesson) {
     stop_tying(document);
-    document->loose = lesson;
-    document->retying = (Retying){lesson, lesson->json, 0, NULL};
+    document->stale_answers = lesson;
+    document->answer_update = (AnswerUpdate){lesson, lesson->json, 0, NULL};
 }
 
 static bool write_state(Document *document, const Json *json, const char *path,
@@ -120,7 +122,7 @@ static bool write_state(Document *document, const Json *json, const char *path,
 
 /* If it fails, the tied state differs from the file's, and so counts as unsaved. */
 static bool save_again(Document *document, const Json *tied, Problems *problems) {
-    document->saved_loose = false;
+    document->saved_stale_answers = false;
     if (json_equal(tied, document->baseline)) {
         document->baseline = tied;
         return true;
@@ -130,24 +132,28 @@ static bool save_again(Document *document, const Json *tied, Problems *problems)
                : problem_add(problems, "another program has changed it");
 }
 
-bool document_tie_some(Document *document, Budget *budget, Problems *problems) {
-    const Json *loose = state_to_tie(document);
-    if (loose && (!document->loose || document->loose->json != loose)) {
-        begin_tying(document, document_lesson(document, loose));
+bool document_update_answers_some(Document *document, Budget *budget, Problems *problems) {
+    const Json *stale_answers = state_to_tie(document);
+    if (stale_answers &&
+        (!document->stale_answers || document->stale_answers->json != stale_answers)) {
+        begin_tying(document, document_lesson(document, stale_answers));
     }
-    if (!loose || !record_retie_some(&document->arena, &document->retying, budget)) {
+    if (!stale_answers ||
+        !record_update_answers_some(&document->arena, &document->answer_update, budget)) {
         return true;
     }
-    const Json *tied = document->retying.json;
+    const Json *tied = document->answer_update.json;
     stop_tying(document);
     ARRAY_EACH (Revision, revision, &document->revisions) {
-        *revision = revision->json == loose ? (Revision){tied, revision->what, false} : *revision;
+        *revision =
+            revision->json == stale_answers ? (Revision){tied, revision->what, false} : *revision;
     }
-    return !document->saved_loose || save_again(document, tied, problems);
+    return !document->saved_stale_answers || save_again(document, tied, problems);
 }
 
-double document_tying_share(const Document *document) {
-    return document->retying.setup ? runs_share(&document->retying.setup->runs) : 0;
+double document_update_progress(const Document *document) {
+    return document->answer_update.setup ? page_runs_progress(&document->answer_update.setup->runs)
+                                         : 0;
 }
 
 bool document_commit(Document *document, const Json *json, const char *what, Problems *problems) {
@@ -167,24 +173,24 @@ bool document_commit(Document *document, const Json *json, const char *what, Pro
         return false;
     }
     push(document, (Revision){lesson->json, what, true});
-    if (document->saved_loose) {
+    if (document->saved_stale_answers) {
         lesson_free(lesson);
     } else {
         begin_tying(document, lesson);
-        document_tie_some(document, &(Budget){QUICK_WORK_EVENTS}, NULL);
+        document_update_answers_some(document, &(Budget){QUICK_WORK_EVENTS}, NULL);
     }
     return true;
 }
 
-const char *document_edit_toward(const Document *document, int direction) {
+const char *document_undo_label(const Document *document, int direction) {
     const uint32_t index = document->present + (direction > 0);
     return index < document->revisions.count ? document->revisions.items[index].what : NULL;
 }
 
-bool document_step(Document *document, int direction) {
-    const bool possible = document_edit_toward(document, direction) != NULL;
+bool document_undo_or_redo(Document *document, int direction) {
+    const bool possible = document_undo_label(document, direction) != NULL;
     document->present += possible ? (uint32_t)direction : 0;
-    if (!document_tying(document)) {
+    if (!document_updating_answers(document)) {
         stop_tying(document);
     }
     return possible;
@@ -208,7 +214,7 @@ bool document_would_overwrite(const Document *document, const char *path) {
 bool document_save(Document *document, const char *path, Problems *problems) {
     const bool written = write_state(document, document_json(document), path, problems);
     if (written) {
-        document->saved_loose = document->revisions.items[document->present].loose;
+        document->saved_stale_answers = document->revisions.items[document->present].stale_answers;
     }
     return written;
 }
@@ -243,7 +249,7 @@ static const char *file_name_for(Arena *arena, const char *title) {
     return length ? name : "lesson";
 }
 
-const char *document_fresh_path(Document *document, const char *folder) {
+const char *document_unused_path(Document *document, const char *folder) {
     Arena *arena = &document->arena;
     const char *name = file_name_for(arena, json_get_text(document_json(document), "title"));
     const char *path = path_join(arena, folder, arena_format(arena, "%s.json", name));

@@ -2,12 +2,12 @@
  * in. Each state is a lesson that the reader accepts. */
 #pragma once
 
-#include "sandbox/record.h"
+#include "sandbox/record_lesson.h"
 
 typedef struct {
     const Json *json;
-    const char *what; /* the edit that led to it: "Set prefetch" */
-    bool loose;       /* its recorded questions have not been tied to the run yet */
+    const char *what;   /* the edit that led to it: "Set prefetch" */
+    bool stale_answers; /* its recorded questions have not been tied to the run yet */
 } Revision;
 
 /* It owns everything in it. Edits allocate in its arena, and share what they leave as it was. */
@@ -19,9 +19,9 @@ typedef struct {
     const char *path;     /* NULL until it has a file */
     uint64_t stamp;       /* of that file, as last read or written */
 
-    bool saved_loose; /* the file is to be written again, once the baseline is tied */
-    Lesson *loose;    /* the state that is being tied; or NULL */
-    Retying retying;
+    bool saved_stale_answers; /* the file is to be written again, once the baseline is tied */
+    Lesson *stale_answers;    /* the state that is being tied; or NULL */
+    AnswerUpdate answer_update;
 } Document;
 
 /* Copies a usable lesson's JSON. `path` is NULL unless it is what that file holds. */
@@ -43,18 +43,18 @@ Lesson *document_lesson(const Document *document, const Json *json);
 bool document_commit(Document *document, const Json *json, const char *what, Problems *problems);
 
 /* Whether the present state, or the one that was saved, has questions still to be tied. */
-bool document_tying(const Document *document);
+bool document_updating_answers(const Document *document);
 
 /* One slice of that, the saved state first; its file is then written again. It fails if the file
  * cannot be written. */
-bool document_tie_some(Document *document, Budget *budget, Problems *problems);
+bool document_update_answers_some(Document *document, Budget *budget, Problems *problems);
 
 /* From 0 to 1, by estimate. */
-double document_tying_share(const Document *document);
+double document_update_progress(const Document *document);
 
 /* The edit that a step back (-1) would undo, or a step on (1) redo; NULL if there is none. */
-const char *document_edit_toward(const Document *document, int direction);
-bool document_step(Document *document, int direction);
+const char *document_undo_label(const Document *document, int direction);
+bool document_undo_or_redo(Document *document, int direction);
 
 bool document_edited(const Document *document);
 
@@ -71,7 +71,7 @@ bool document_save(Document *document, const char *path, Problems *problems);
 bool document_reload(Document *document, Problems *problems);
 
 /* A file in that folder that does not exist yet, named after the title. In the arena. */
-const char *document_fresh_path(Document *document, const char *folder);
+const char *document_unused_path(Document *document, const char *folder);
 
 /* The first error's message, in the arena; NULL if there is none. */
 const char *first_error(Arena *arena, const Problems *problems);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/utf8.h"
+#include "base/text/utf8.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 
@@ -97,7 +97,7 @@ static const char *local_time_text(Arena *arena, const Json *seconds) {
                  : "an unknown date";
 }
 
-static void read_work(Arena *arena, const Json *json, Leftover *leftover) {
+static void read_work(Arena *arena, const Json *json, RecoveredWork *leftover) {
     const char *path = json_get_text(json, "path");
     const char *stamp = json_get_text(json, "stamp");
     const UnsavedWork work = {json_get(json, "lesson"), path,
@@ -113,10 +113,10 @@ static void read_work(Arena *arena, const Json *json, Leftover *leftover) {
     lesson_free(lesson);
 }
 
-Leftover leftover_read(Arena *arena, const char *path) {
-    Leftover leftover = {.path = arena_string(arena, path)};
+RecoveredWork recovered_work_read(Arena *arena, const char *path) {
+    RecoveredWork leftover = {.path = arena_string(arena, path)};
     Problems problems = {0};
-    const Json *json = json_load(&(Reader){arena, &problems, NULL}, leftover.path);
+    const Json *json = json_load(&(JsonReader){arena, &problems, NULL}, leftover.path);
     const Json *format = json_get(json, "format");
     if (!json) {
         const bool was_read = problems.list.items[0].line > 0;
@@ -139,8 +139,8 @@ static bool is_left_over(const char *path) {
     return unheld && path_kind(path) == PATH_FILE;
 }
 
-void leftovers_find(Leftovers *leftovers, const char *data) {
-    leftovers_free(leftovers);
+void recovered_work_list_find(RecoveredWorkList *leftovers, const char *data) {
+    recovered_work_list_free(leftovers);
     Arena *arena = &leftovers->arena;
     Paths paths = {0};
     if (data) {
@@ -149,18 +149,18 @@ void leftovers_find(Leftovers *leftovers, const char *data) {
     for (uint32_t i = paths.count; i > 0; i--) {
         const char *path = paths.items[i - 1];
         if (is_lesson_path(path) && is_left_over(path)) {
-            array_push(&leftovers->list, leftover_read(arena, path));
+            array_push(&leftovers->list, recovered_work_read(arena, path));
         }
     }
 }
 
-void leftovers_free(Leftovers *leftovers) {
+void recovered_work_list_free(RecoveredWorkList *leftovers) {
     array_free(&leftovers->list);
     arena_free(&leftovers->arena);
-    *leftovers = (Leftovers){0};
+    *leftovers = (RecoveredWorkList){0};
 }
 
-bool leftover_discard(Leftover *leftover, Problems *problems) {
+bool recovered_work_discard(RecoveredWork *leftover, Problems *problems) {
     RecoveryFile file = {0};
     leftover->discarded =
         recovery_take(&file, leftover->path, problems) && recovery_remove(&file, problems);

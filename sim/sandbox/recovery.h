@@ -40,20 +40,20 @@ typedef struct {
     UnsavedWork work;
     bool file_changed; /* the work's own file has changed or gone since then */
     bool discarded;
-} Leftover;
+} RecoveredWork;
 
 /* The result is in the arena. */
-Leftover leftover_read(Arena *arena, const char *path);
+RecoveredWork recovered_work_read(Arena *arena, const char *path);
 
 /* It owns everything in it. */
 typedef struct {
-    ARRAY(Leftover) list;
+    ARRAY(RecoveredWork) list;
     Arena arena;
-} Leftovers;
+} RecoveredWorkList;
 
 /* Replaces the list with the copies that no window holds, the newest first. `data` may be NULL. */
-void leftovers_find(Leftovers *leftovers, const char *data);
-void leftovers_free(Leftovers *leftovers);
+void recovered_work_list_find(RecoveredWorkList *leftovers, const char *data);
+void recovered_work_list_free(RecoveredWorkList *leftovers);
 
 /* Removes its file. */
-bool leftover_discard(Leftover *leftover, Problems *problems);
+bool recovered_work_discard(RecoveredWork *leftover, Problems *problems);

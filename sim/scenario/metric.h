@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "base/arena.h"
-#include "base/array.h"
+#include "base/containers/array.h"
 
 typedef enum {
     SCOPE_RUN,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "scenario/names.h"
+#include "scenario/name_index.h"
 
 /* The publisher whose run of ids holds this one. */
 static const PublisherSpec *publisher_of(const Scenario *scenario, MessageId id) {
@@ -33,28 +33,29 @@ typedef struct {
     const char *client;
     uint32_t number;
     const char *id_name; /* if the file gives it one */
-} Sender;
+} MessageSender;
 
-static Sender sender_of(const Scenario *scenario, MessageId id) {
+static MessageSender sender_of(const Scenario *scenario, MessageId id) {
     if (id.index < scenario->message_count) {
         const PublisherSpec *publisher = publisher_of(scenario, id);
         const uint32_t number = id.index - publisher->first_id.index + 1;
         const MessageOverride *override = publisher_override(publisher, number);
-        return (Sender){publisher->client.name, number, override ? override->id_name : NULL};
+        return (MessageSender){publisher->client.name, number, override ? override->id_name : NULL};
     }
     const uint32_t publishers = scenario->publishers.count;
     const uint32_t clients = publishers + scenario->instances.count;
     const uint32_t client = (id.index - scenario->message_count) % clients;
     const uint32_t earlier = (id.index - scenario->message_count) / clients;
     if (client >= publishers) {
-        return (Sender){scenario->instances.items[client - publishers].name, earlier + 1, NULL};
+        return (MessageSender){scenario->instances.items[client - publishers].name, earlier + 1,
+                               NULL};
     }
     const PublisherSpec *publisher = &scenario->publishers.items[client];
-    return (Sender){publisher->client.name, publisher->count + earlier + 1, NULL};
+    return (MessageSender){publisher->client.name, publisher->count + earlier + 1, NULL};
 }
 
 void scenario_message_name(const Scenario *scenario, MessageId id, Text *out) {
-    const Sender sender = sender_of(scenario, id);
+    const MessageSender sender = sender_of(scenario, id);
     if (sender.id_name) {
         text_add(out, sender.id_name);
     } else {
@@ -67,11 +68,11 @@ uint32_t scenario_message_number(const Scenario *scenario, MessageId id) {
 }
 
 QueueId scenario_find_queue(const Scenario *scenario, const char *name) {
-    const Named *named = names_find(scenario->names, NAMED_QUEUE, name);
+    const NameEntry *named = name_index_find(scenario->names, NAME_KIND_QUEUE, name);
     return named ? (QueueId){named->first} : NO_ID(QueueId);
 }
 
-QueueType declared_queue_type(const Request *queue) {
+QueueType declared_queue_type(const MethodArguments *queue) {
     const char *type = table_string(queue->arguments, "x-queue-type");
     return type && strcmp(type, queue_type_name(QUEUE_QUORUM)) == 0 ? QUEUE_QUORUM : QUEUE_CLASSIC;
 }

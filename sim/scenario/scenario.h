@@ -2,11 +2,11 @@
  * read into, and every world that runs it borrows it. A time that a file may leave out is NEVER. */
 #pragma once
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "broker/broker.h"
-#include "scenario/handler.h"
+#include "scenario/handler_steps.h"
 #include "scenario/metric.h"
-#include "wire/step.h"
+#include "wire/script_step.h"
 
 ID_TYPE(PublisherId); /* into Scenario.publishers */
 ID_TYPE(ConsumerId);  /* into Scenario.instances */
@@ -31,22 +31,22 @@ typedef struct {
 typedef struct {
     const char *label;
     double share;
-} LabelShare;
+} LabelWeight;
 
 typedef struct {
     uint32_t number;     /* from 1 */
     const char *id_name; /* NULL unless the file gives it another id */
     MessageId id;        /* messages that are given the same id share one MessageId */
-    Properties properties;
+    MessageProperties properties;
 } MessageOverride;
 
 typedef struct {
     ClientSpec client;
     const char *exchange;
-    Properties properties;
+    MessageProperties properties;
     uint32_t count;
-    Span every;
-    SLICE(LabelShare) labels;
+    TimeDistribution every;
+    SLICE(LabelWeight) labels;
     SLICE(MessageOverride) messages; /* by rising number */
     bool confirms;
     bool resend;
@@ -89,7 +89,7 @@ typedef struct {
     /* What it sends on each new channel: the spec's `setup`, or else basic.qos (if `prefetch` is
      * above 0) and a basic.consume for each queue. Every consume has a tag of its own. */
     WireSteps setup;
-} Instance;
+} ConsumerInstance;
 
 typedef enum {
     CLIENT_NONE,
@@ -103,7 +103,7 @@ typedef struct {
     ClientKind kind;
     uint32_t first; /* a PublisherId or a ConsumerId */
     uint32_t count;
-} Target;
+} ClientTarget;
 
 typedef enum {
     FAULT_CRASH,
@@ -142,7 +142,7 @@ typedef struct {
 typedef struct {
     FaultKind kind;
     Trigger trigger;
-    Target target;
+    ClientTarget target;
     Micros for_us;
     bool clean;
     WireStep frame;
@@ -159,9 +159,9 @@ typedef struct {
     Micros latency_us;
 
     /* Each is the request that declares it. A binding with a `destination` binds two exchanges. */
-    SLICE(Request) exchanges;
-    SLICE(Request) queues; /* by QueueId */
-    SLICE(Request) bindings;
+    SLICE(MethodArguments) exchanges;
+    SLICE(MethodArguments) queues; /* by QueueId */
+    SLICE(MethodArguments) bindings;
     AppliedPolicies policies; /* for every name that the scenario declares, also in a wire step */
 
     SLICE(PublisherSpec) publishers;
@@ -169,11 +169,11 @@ typedef struct {
     Faults faults;
 
     /* Derived from the above. */
-    SLICE(Instance) instances;
+    SLICE(ConsumerInstance) instances;
     SLICE(const char *) effects;
     uint32_t message_count;       /* every MessageId but the extra ones is below this */
     uint32_t most_extra_messages; /* that a file can name, for any one client */
-    const struct Names *names;
+    const struct NameIndex *names;
 } Scenario;
 
 /* A broker with the scenario's settings and topology, and an empty outbox. The caller owns it. */
@@ -203,4 +203,4 @@ const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32
 /* None if the scenario declares no such queue. */
 QueueId scenario_find_queue(const Scenario *scenario, const char *name);
 
-QueueType declared_queue_type(const Request *queue);
+QueueType declared_queue_type(const MethodArguments *queue);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 enum {
-    MOST_SCRIPT_STEPS = 200000
+    MAX_SCRIPT_STEPS = 200000
 };
 
 typedef struct {
@@ -53,11 +53,11 @@ typedef struct {
     uint32_t operation;
     int64_t wait_ms;
     const Json *recorded;
-} Written;
+} WireStepJson;
 
-static void read_operation(const Reader *reader, const Json *json, void *out) {
-    static const Type CHOICE = {CHOICE_OF(uint32_t, "an operation that is modelled"),
-                                .name_at = operation_at};
+static void read_operation(const JsonReader *reader, const Json *json, void *out) {
+    static const JsonType CHOICE = {CHOICE_OF(uint32_t, "an operation that is modelled"),
+                                    .name_at = operation_at};
     if (starts_with(json->text, "tx.")) {
         problem_error(reader->problems, json,
                       "transactions are not modelled; use \"confirm.select\"");
@@ -66,62 +66,70 @@ static void read_operation(const Reader *reader, const Json *json, void *out) {
     }
 }
 
-static const Type OPERATION_TYPE = {CHOICE_OF(uint32_t, "an operation"), .name_at = operation_at,
-                                    .read = read_operation};
+static const JsonType OPERATION_TYPE = {CHOICE_OF(uint32_t, "an operation"),
+                                        .name_at = operation_at, .read = read_operation};
 
-static const Field METHOD_FIELDS[] = {
-    {"queue", SHORT_TEXT_AT(Written, step.request.queue), "The queue's name."},
-    {"exchange", SHORT_TEXT_AT(Written, step.request.exchange), "The exchange's name."},
-    {"source", SHORT_TEXT_AT(Written, step.request.exchange), "The exchange that routes."},
-    {"destination", SHORT_TEXT_AT(Written, step.request.destination), "The exchange routed to."},
-    {"type", VALUE_AT(Written, step.request.type, &EXCHANGE_KIND_TYPE), "How the exchange routes."},
-    {"routing_key", SHORT_TEXT_AT(Written, step.request.routing_key), "The routing key."},
-    {"consumer_tag", NAME_AT(Written, step.request.consumer_tag), "The subscription's name."},
-    {"arguments", TABLE_AT(Written, step.request.arguments), "The method's table of arguments."},
-    {"prefetch_count", COUNT_AT(Written, step.request.prefetch_count, 0, LARGEST_PREFETCH),
+static const JsonField METHOD_FIELDS[] = {
+    {"queue", SHORT_TEXT_AT(WireStepJson, step.request.queue), "The queue's name."},
+    {"exchange", SHORT_TEXT_AT(WireStepJson, step.request.exchange), "The exchange's name."},
+    {"source", SHORT_TEXT_AT(WireStepJson, step.request.exchange), "The exchange that routes."},
+    {"destination", SHORT_TEXT_AT(WireStepJson, step.request.destination),
+     "The exchange routed to."},
+    {"type", VALUE_AT(WireStepJson, step.request.type, &EXCHANGE_KIND_TYPE),
+     "How the exchange routes."},
+    {"routing_key", SHORT_TEXT_AT(WireStepJson, step.request.routing_key), "The routing key."},
+    {"consumer_tag", NAME_AT(WireStepJson, step.request.consumer_tag), "The subscription's name."},
+    {"arguments", TABLE_AT(WireStepJson, step.request.arguments),
+     "The method's table of arguments."},
+    {"prefetch_count", COUNT_AT(WireStepJson, step.request.prefetch_count, 0, MAX_PREFETCH),
      "How many deliveries may be unacked at once; 0 for no limit."},
-    {"prefetch_size", COUNT_AT(Written, step.request.prefetch_size, 0, UINT32_MAX),
+    {"prefetch_size", COUNT_AT(WireStepJson, step.request.prefetch_size, 0, UINT32_MAX),
      "The same in bytes, which RabbitMQ refuses."},
-    {"global", BOOL_AT(Written, step.request.global), "One limit for the whole channel."},
-    {"durable", BOOL_AT(Written, step.request.durable), "It survives a restart. Default: true."},
-    {"passive", BOOL_AT(Written, step.request.passive), "Only check that it exists."},
-    {"exclusive", BOOL_AT(Written, step.request.exclusive), "No one else may use the queue."},
-    {"auto_delete", BOOL_AT(Written, step.request.auto_delete),
+    {"global", BOOL_AT(WireStepJson, step.request.global), "One limit for the whole channel."},
+    {"durable", BOOL_AT(WireStepJson, step.request.durable),
+     "It survives a restart. Default: true."},
+    {"passive", BOOL_AT(WireStepJson, step.request.passive), "Only check that it exists."},
+    {"exclusive", BOOL_AT(WireStepJson, step.request.exclusive), "No one else may use the queue."},
+    {"auto_delete", BOOL_AT(WireStepJson, step.request.auto_delete),
      "Delete it when its last user goes."},
-    {"internal", BOOL_AT(Written, step.request.internal), "Clients cannot publish to it."},
-    {"no_ack", BOOL_AT(Written, step.request.no_ack),
+    {"internal", BOOL_AT(WireStepJson, step.request.internal), "Clients cannot publish to it."},
+    {"no_ack", BOOL_AT(WireStepJson, step.request.no_ack),
      "Auto-ack: settle each delivery as it is sent."},
-    {"delivery_tag", NATURAL_AT(Written, step.settlement.delivery_tag),
+    {"delivery_tag", UNSIGNED_AT(WireStepJson, step.settlement.delivery_tag),
      "Which delivery, counted from 1 on each channel."},
-    {"multiple", BOOL_AT(Written, step.settlement.multiple), "Also settle every lower tag."},
-    {"requeue", BOOL_AT(Written, step.settlement.requeue), "Put the message back in its queue."},
-    {"mandatory", BOOL_AT(Written, step.mandatory), "Return the message if it reaches no queue."},
-    {"body", STRING_AT(Written, step.content.body), "The body; in a scenario, the label."},
-    {"persistent", BOOL_AT(Written, step.content.persistent), "Write it to disk. Default: true."},
-    {"priority", VALUE_AT(Written, step.content.priority, &PRIORITY_TYPE), "Its priority."},
-    {"expiration", SHORT_TEXT_AT(Written, step.content.expiration), "Its TTL in milliseconds."},
-    {"headers", TABLE_AT(Written, step.content.headers), "Its headers."},
-    {"ms", WHOLE_AT(Written, wait_ms, 0, LONGEST_TIME_MS), "How many milliseconds pass."},
+    {"multiple", BOOL_AT(WireStepJson, step.settlement.multiple), "Also settle every lower tag."},
+    {"requeue", BOOL_AT(WireStepJson, step.settlement.requeue),
+     "Put the message back in its queue."},
+    {"mandatory", BOOL_AT(WireStepJson, step.mandatory),
+     "Return the message if it reaches no queue."},
+    {"body", STRING_AT(WireStepJson, step.content.body), "The body; in a scenario, the label."},
+    {"persistent", BOOL_AT(WireStepJson, step.content.persistent),
+     "Write it to disk. Default: true."},
+    {"priority", VALUE_AT(WireStepJson, step.content.priority, &PRIORITY_TYPE), "Its priority."},
+    {"expiration", SHORT_TEXT_AT(WireStepJson, step.content.expiration),
+     "Its TTL in milliseconds."},
+    {"headers", TABLE_AT(WireStepJson, step.content.headers), "Its headers."},
+    {"ms", INTEGER_AT(WireStepJson, wait_ms, 0, LONGEST_TIME_MS), "How many milliseconds pass."},
     {0},
 };
 
-static const Type METHOD_TYPE = {.kind = TYPE_OBJECT, .fields = METHOD_FIELDS};
+static const JsonType METHOD_TYPE = {.kind = TYPE_OBJECT, .fields = METHOD_FIELDS};
 
-static const Field CLIENT_STEP_FIELDS[] = {
-    {"op", VALUE_AT(Written, operation, &OPERATION_TYPE), "The AMQP method, as in \"basic.ack\".",
-     .required = true},
+static const JsonField CLIENT_STEP_FIELDS[] = {
+    {"op", VALUE_AT(WireStepJson, operation, &OPERATION_TYPE),
+     "The AMQP method, as in \"basic.ack\".", .required = true},
     {NULL, IN_PLACE(&METHOD_TYPE)},
     {0},
 };
 
-static const Written UNWRITTEN = {
+static const WireStepJson UNWRITTEN = {
     .step.request = {.exchange = "", .type = "direct", .routing_key = "", .durable = true},
     .step.content = {.body = "", .priority = PRIORITY_UNSET, .persistent = true},
     .operation = NO_INDEX,
 };
 
-static WireStep read_step(const Reader *reader, const Json *json, const Type *type) {
-    Written written = UNWRITTEN;
+static WireStep read_step(const JsonReader *reader, const Json *json, const JsonType *type) {
+    WireStepJson written = UNWRITTEN;
     json_read_fields(reader, json, type, &written);
     WireStep step = written.step;
     if (written.operation == NO_INDEX) {
@@ -139,17 +147,17 @@ static WireStep read_step(const Reader *reader, const Json *json, const Type *ty
     return step;
 }
 
-static void read_client_step(const Reader *reader, const Json *json, void *out) {
+static void read_client_step(const JsonReader *reader, const Json *json, void *out) {
     *(WireStep *)out = read_step(reader, json, &CLIENT_STEP_TYPE);
 }
 
-const Type CLIENT_STEP_TYPE = {OBJECT_OF(WireStep, "a wire step"), .name = "wire_step",
-                               .defaults = &(const WireStep){.op = WIRE_WAIT},
-                               .fields = CLIENT_STEP_FIELDS, .read = read_client_step};
+const JsonType CLIENT_STEP_TYPE = {OBJECT_OF(WireStep, "a wire step"), .name = "wire_step",
+                                   .defaults = &(const WireStep){.op = WIRE_WAIT},
+                                   .fields = CLIENT_STEP_FIELDS, .read = read_client_step};
 
-static const Type SCRIPT_STEP_TYPE;
+static const JsonType SCRIPT_STEP_TYPE;
 
-static void read_script_step(const Reader *reader, const Json *json, void *out) {
+static void read_script_step(const JsonReader *reader, const Json *json, void *out) {
     WireStep *step = out;
     *step = read_step(reader, json, &SCRIPT_STEP_TYPE);
     if (step->op != WIRE_WAIT && !json_get(json, "ch")) {
@@ -164,18 +172,19 @@ static void read_script_step(const Reader *reader, const Json *json, void *out) 
     }
 }
 
-static const Field SCRIPT_STEP_FIELDS[] = {
+static const JsonField SCRIPT_STEP_FIELDS[] = {
     {NULL, IN_PLACE(&CLIENT_STEP_TYPE)},
-    {"ch", NAME_AT(Written, step.ch), "A connection with one channel, opened at its first use."},
-    {"frames", LATER_AT(Written, recorded, &ANY_TYPE), "What each channel then received."},
-    {"queues", LATER_AT(Written, recorded, &ANY_TYPE), "What each queue then held."},
+    {"ch", NAME_AT(WireStepJson, step.ch),
+     "A connection with one channel, opened at its first use."},
+    {"frames", DEFERRED_AT(WireStepJson, recorded, &ANY_TYPE), "What each channel then received."},
+    {"queues", DEFERRED_AT(WireStepJson, recorded, &ANY_TYPE), "What each queue then held."},
     {0},
 };
 
-static const Type SCRIPT_STEP_TYPE = {OBJECT_OF(WireStep, "a step"), .fields = SCRIPT_STEP_FIELDS,
-                                      .read = read_script_step};
+static const JsonType SCRIPT_STEP_TYPE = {OBJECT_OF(WireStep, "a step"),
+                                          .fields = SCRIPT_STEP_FIELDS, .read = read_script_step};
 
-static void check_total_wait(const Reader *reader, const Json *json, void *out) {
+static void check_total_wait(const JsonReader *reader, const Json *json, void *out) {
     const WireSteps steps = ((const WireScript *)out)->steps;
     Micros total_us = 0;
     for (uint32_t i = 0; i < steps.count; i++) {
@@ -183,27 +192,27 @@ static void check_total_wait(const Reader *reader, const Json *json, void *out) 
         if (total_us > LONGEST_TIME) {
             problem_error(reader->problems, json_item(json_get(json, "steps"), i),
                           "the waits add up to more than %s, the limit",
-                          time_spell(LONGEST_TIME).text);
+                          time_format_exact(LONGEST_TIME).text);
             return;
         }
     }
 }
 
-static const Field SCRIPT_FIELDS[] = {
+static const JsonField SCRIPT_FIELDS[] = {
     {"name", STRING_AT(WireScript, name), "What the script is called."},
     {"broker", VALUE_AT(WireScript, version, &VERSION_TYPE), "The version that plays it."},
-    {"steps", LIST_UP_TO(WireScript, steps, &SCRIPT_STEP_TYPE, MOST_SCRIPT_STEPS),
+    {"steps", LIST_UP_TO(WireScript, steps, &SCRIPT_STEP_TYPE, MAX_SCRIPT_STEPS),
      "The list of methods that clients send.", .required = true},
     {0},
 };
 
-static const Type SCRIPT_TYPE = {
+static const JsonType SCRIPT_TYPE = {
     OBJECT_OF(WireScript, "a wire script"),
     .defaults = &(const WireScript){.name = "", .version = VERSION_4_3},
     .fields = SCRIPT_FIELDS,
     .finish = check_total_wait,
 };
 
-bool wire_script_read(const Reader *reader, const Json *json, WireScript *out) {
+bool wire_script_read(const JsonReader *reader, const Json *json, WireScript *out) {
     return json_read(reader, json, &SCRIPT_TYPE, out);
 }

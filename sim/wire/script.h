@@ -1,8 +1,8 @@
 /* Reading wire scripts, and the steps that scenarios share with them. */
 #pragma once
 
-#include "wire/fields.h"
-#include "wire/step.h"
+#include "wire/amqp_field_types.h"
+#include "wire/script_step.h"
 
 typedef struct {
     const char *name;
@@ -12,8 +12,8 @@ typedef struct {
 
 /* The script goes into the reader's arena and borrows from the JSON. A recording's `frames` and
  * `queues` are allowed, and not read. Returns false after reporting an error. */
-bool wire_script_read(const Reader *reader, const Json *json, WireScript *out);
+bool wire_script_read(const JsonReader *reader, const Json *json, WireScript *out);
 
 /* A WireStep that a scenario's client sends. It has no `ch`; the `queue` and `consumer_tag` of a
  * basic.consume are NULL if it leaves them out. */
-extern const Type CLIENT_STEP_TYPE;
+extern const JsonType CLIENT_STEP_TYPE;

@@ -23,7 +23,7 @@ typedef enum {
 
     /* In the broker; see `notice`. */
     RECORD_NOTICE,
-    RECORD_BROKER_WOKE, /* one of its timers fired, and nothing came of it */
+    RECORD_BROKER_TIMER, /* one of its timers fired, and nothing came of it */
     RECORD_BROKER_STOPPED,
     RECORD_BROKER_STARTED,
     RECORD_BROKER_LOST_CLIENT, /* it saw the socket close, or gave up on heartbeats; see `loss` */
@@ -62,25 +62,25 @@ typedef enum {
     OUTCOME_LEFT_UNSETTLED,  /* the handler ended, and its delivery is still unacked */
     OUTCOME_TIMED_OUT,       /* made to throw by `handler_timeout` */
     OUTCOME_KILLED,          /* made to throw by a fault */
-} Outcome;
+} StepOutcome;
 
 typedef struct {
     const Step *step;
-    Outcome outcome;
+    StepOutcome outcome;
     uint64_t delivery_tag;
     Micros work_us; /* what a `work` step drew */
 } StepRecord;
 
 typedef enum {
-    LOSS_CRASH,
-    LOSS_BUFFER_LIMIT,
-    LOSS_RESET,
-    LOSS_HEARTBEAT,
-    LOSS_BROKER_DOWN,
-    LOSS_CLOSED,    /* on purpose: by the client, or by the broker after a connection error */
-    LOSS_PARTITION, /* these two only keep a client from connecting */
-    LOSS_BUSY,      /* its work blocks its I/O */
-} Loss;
+    DISCONNECT_CRASH,
+    DISCONNECT_BUFFER_LIMIT,
+    DISCONNECT_RESET,
+    DISCONNECT_HEARTBEAT,
+    DISCONNECT_BROKER_DOWN,
+    DISCONNECT_CLOSED,    /* on purpose: by the client, or by the broker after a connection error */
+    DISCONNECT_PARTITION, /* these two only keep a client from connecting */
+    DISCONNECT_BUSY,      /* its work blocks its I/O */
+} DisconnectCause;
 
 typedef struct {
     EventNumber event;
@@ -97,18 +97,18 @@ typedef struct {
             const Fault *fault;
             bool missed; /* its client was in no state for it */
         };
-        Loss loss;
+        DisconnectCause loss;
         uint32_t count;
     };
-} Record;
+} EventRecord;
 
-typedef ARRAY(Record) Records;
+typedef ARRAY(EventRecord) EventRecords;
 
 /* Whether it tells of a message reaching a client. */
-static inline bool record_is_delivery(const Record *record) {
+static inline bool record_is_delivery(const EventRecord *record) {
     return record->kind == RECORD_CLIENT_RECEIVED && frame_delivers(&record->frame);
 }
 
-static inline bool record_is_notice(const Record *record, NoticeKind kind) {
+static inline bool record_is_notice(const EventRecord *record, NoticeKind kind) {
     return record->kind == RECORD_NOTICE && record->notice.kind == kind;
 }

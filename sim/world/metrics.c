@@ -1,11 +1,11 @@
 /* Measuring. Every metric is a counter, or follows from a few. */
-#include "base/number.h"
+#include "base/min_max.h"
 #include "world/state.h"
 
-static double dead_lettered(const QueueTally *tally) {
+static double dead_lettered(const QueueCounters *counters) {
     uint64_t total = 0;
     for (int reason = 0; reason < DEATH_REASON_COUNT; reason++) {
-        total += tally->dead_lettered[reason];
+        total += counters->dead_lettered[reason];
     }
     return (double)total;
 }
@@ -14,7 +14,7 @@ static double queue_metric(const World *world, MetricField field, QueueId queue)
     const QueueInfo info = queue.index < broker_queue_count(world->broker)
                                ? broker_queue_info(world->broker, queue)
                                : (QueueInfo){0};
-    const QueueTally tally = world_queue_tally(world, queue);
+    const QueueCounters counters = world_queue_counters(world, queue);
     switch (field) {
     case METRIC_QUEUE_READY:
         return info.ready;
@@ -27,30 +27,31 @@ static double queue_metric(const World *world, MetricField field, QueueId queue)
     case METRIC_QUEUE_DELAYED:
         return info.delayed;
     case METRIC_QUEUE_DEAD_LETTERED:
-        return dead_lettered(&tally);
+        return dead_lettered(&counters);
     case METRIC_QUEUE_DROPPED:
-        return (double)tally.dropped;
+        return (double)counters.dropped;
     default:
-        return (double)tally.dead_lettered[field - METRIC_QUEUE_DEAD_LETTERED_REJECTED];
+        return (double)counters.dead_lettered[field - METRIC_QUEUE_DEAD_LETTERED_REJECTED];
     }
 }
 
-static void add_tally(Tally *sum, const Tally *tally, MetricField field) {
-    const int64_t before = tallied(sum, field);
-    tallied(sum, field) = field == METRIC_CONSUMER_FINISHED_MS ? MAX(before, tallied(tally, field))
-                                                               : before + tallied(tally, field);
-    sum->latencies_us += tally->latencies_us;
+static void add_tally(ClientCounters *sum, const ClientCounters *counters, MetricField field) {
+    const int64_t before = client_counter(sum, field);
+    client_counter(sum, field) = field == METRIC_CONSUMER_FINISHED_MS
+                                     ? MAX(before, client_counter(counters, field))
+                                     : before + client_counter(counters, field);
+    sum->latencies_us += counters->latencies_us;
 }
 
 static double consumer_metric(const World *world, const Metric *metric) {
     const Client *first =
         client_at(world, client_of_consumer(world->scenario, (ConsumerId){metric->first}));
     const bool kept = metric->count > FEW_INSTANCES;
-    Tally sum = kept ? world->groups.items[first->group] : first->tally;
+    ClientCounters sum = kept ? world->groups.items[first->group] : first->counters;
     for (uint32_t i = 1; !kept && i < metric->count; i++) {
-        add_tally(&sum, &first[i].tally, metric->field);
+        add_tally(&sum, &first[i].counters, metric->field);
     }
-    const double value = (double)tallied(&sum, metric->field);
+    const double value = (double)client_counter(&sum, metric->field);
     switch (metric->field) {
     case METRIC_CONSUMER_FINISHED_MS:
         return value / MILLISECOND;
@@ -62,7 +63,7 @@ static double consumer_metric(const World *world, const Metric *metric) {
 }
 
 static double effect_metric(const World *world, MetricField field, EffectId id) {
-    const EffectBook *effect = &world->accounts.ledger.effects.items[id.index];
+    const EffectLedger *effect = &world->accounts.ledger.effects.items[id.index];
     switch (field) {
     case METRIC_EFFECT_APPLIED:
         return (double)effect->applied;
@@ -88,9 +89,9 @@ double world_metric(const World *world, const Metric *metric) {
     case SCOPE_CONSUMER:
         return consumer_metric(world, metric);
     case SCOPE_PUBLISHER:
-        return (double)tallied(
+        return (double)client_counter(
             &client_at(world, client_of_publisher(world->scenario, (PublisherId){metric->first}))
-                 ->tally,
+                 ->counters,
             field);
     case SCOPE_EFFECT:
         return effect_metric(world, field, (EffectId){metric->first});

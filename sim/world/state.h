@@ -2,12 +2,12 @@
  * index. Clients and processes never move; links and handlers may when one is added. */
 #pragma once
 
-#include "base/number.h"
-#include "base/pool.h"
-#include "world/accounts.h"
-#include "world/bounds.h"
-#include "world/client.h"
-#include "world/triggers.h"
+#include "base/containers/pool.h"
+#include "base/min_max.h"
+#include "world/accounts/accounts.h"
+#include "world/clients/client.h"
+#include "world/faults/triggers.h"
+#include "world/run_limits.h"
 
 struct World {
     const Scenario *scenario;
@@ -20,27 +20,27 @@ struct World {
     Micros now_us;
     Micros event_us;       /* of the latest event; the clock may have run on since */
     EventNumber review_at; /* no trigger or limit needs a look before this */
-    Stamp next_stamp;
+    EventSequence next_sequence;
     TimerQueue timers;
     /* TIMER_PUBLISH alone. Sorting these in among the others would slow a busy run down. */
     TimerQueue publish_timers;
 
     /* For the records of the event under way. */
-    Records *sink;
-    Stamp cause;
+    EventRecords *sink;
+    EventSequence cause;
 
     ARRAY(Client) clients;
-    ARRAY(Tally) groups; /* the sums over each consumer's instances */
+    ARRAY(ClientCounters) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
     Network network;
-    uint32_t holdings; /* of all consumers */
+    uint32_t client_deliveries; /* of all consumers */
     POOL(Handler) handlers;
 
     Triggers triggers;
-    Spell outage;
-    Spell alarm;
+    ActiveFault outage;
+    ActiveFault alarm;
     Accounts accounts;
-    Bounds bounds;
+    RunLimits run_limits;
 };
 
 static inline Client *client_at(const World *world, ClientId id) {
@@ -59,7 +59,7 @@ static inline Pipe *pipe_of(const World *world, PipeId id) {
     return &link_at(world, id.link)->pipes[id.direction];
 }
 
-static inline Channel *channel_at(const World *world, ChannelId id) {
+static inline ClientChannel *client_channel_at(const World *world, ChannelId id) {
     return &world->network.channels.items[id.index];
 }
 
@@ -73,7 +73,7 @@ static inline Micros next_timer_us(const World *world) {
 
 /* Sets a timer that is not set. */
 static inline void start_timer(World *world, Timer timer, Micros at_us) {
-    timers_add(&world->timers, timer, at_us, world->next_stamp++);
+    timers_add(&world->timers, timer, at_us, world->next_sequence++);
 }
 
 /* Sets any timer. A time of NEVER cancels it. */
@@ -83,10 +83,11 @@ static inline Timer client_timer(const Client *client, TimerKind kind) {
     return timer_for(kind, client->id.index);
 }
 
-static inline void client_tally(World *world, Client *client, MetricField field, int change) {
-    tallied(&client->tally, field) += change;
+static inline void client_add_to_counter(World *world, Client *client, MetricField field,
+                                         int change) {
+    client_counter(&client->counters, field) += change;
     if (client->group != NO_INDEX) {
-        tallied(&world->groups.items[client->group], field) += change;
+        client_counter(&world->groups.items[client->group], field) += change;
     }
 }
 
@@ -98,23 +99,23 @@ static inline bool is_traced(const World *world) {
 /* Gives back the room that bursts have left. Anything may move, so it comes between events. */
 void world_trim(World *world);
 
-COLD Record *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
+COLD EventRecord *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
 
 /* The new record, for the caller to complete before it adds another; NULL if nobody watches. */
-static inline Record *record_add(World *world, RecordKind kind, ClientId client,
-                                 MessageId message) {
+static inline EventRecord *record_add(World *world, RecordKind kind, ClientId client,
+                                      MessageId message) {
     return world->sink ? record_push(world, kind, client, message) : NULL;
 }
 
 static inline void record_frame(World *world, RecordKind kind, const Frame *frame,
                                 MessageId message) {
     if (world->sink) {
-        record_push(world, kind, channel_at(world, frame->channel)->client, message)->frame =
+        record_push(world, kind, client_channel_at(world, frame->channel)->client, message)->frame =
             *frame;
     }
 }
 
-COLD void record_loss(World *world, RecordKind kind, ClientId client, Loss loss);
+COLD void record_disconnect(World *world, RecordKind kind, ClientId client, DisconnectCause loss);
 COLD void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
 COLD void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
 COLD void record_missed_fault(World *world, ClientId client, const Fault *fault);

@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/min_max.h"
 #include "world/state.h"
 
 uint32_t client_count(const Scenario *scenario) {
@@ -14,19 +14,19 @@ ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer) {
     return (ClientId){scenario->publishers.count + consumer.index};
 }
 
-ClientId client_of_target(const Scenario *scenario, Target target) {
+ClientId client_of_target(const Scenario *scenario, ClientTarget target) {
     return target.kind == CLIENT_CONSUMER
                ? client_of_consumer(scenario, (ConsumerId){target.first})
                : client_of_publisher(scenario, (PublisherId){target.first});
 }
 
-Target client_target(const Scenario *scenario, ClientId client) {
+ClientTarget client_target(const Scenario *scenario, ClientId client) {
     if (client.index < scenario->publishers.count) {
         const char *name = scenario->publishers.items[client.index].client.name;
-        return (Target){name, CLIENT_PUBLISHER, client.index, 1};
+        return (ClientTarget){name, CLIENT_PUBLISHER, client.index, 1};
     }
     const uint32_t consumer = client.index - scenario->publishers.count;
-    return (Target){scenario->instances.items[consumer].name, CLIENT_CONSUMER, consumer, 1};
+    return (ClientTarget){scenario->instances.items[consumer].name, CLIENT_CONSUMER, consumer, 1};
 }
 
 const char *client_name(const Scenario *scenario, ClientId client) {
@@ -34,7 +34,7 @@ const char *client_name(const Scenario *scenario, ClientId client) {
 }
 
 ClientId world_channel_client(const World *world, ChannelId channel) {
-    return channel_at(world, channel)->client;
+    return client_channel_at(world, channel)->client;
 }
 
 ClientView world_client(const World *world, ClientId client) {
@@ -49,7 +49,7 @@ ClientView world_client(const World *world, ClientId client) {
         .close = own->close,
         .partitioned = process->partition.fault,
         .blocked = process->told_blocked && own->attached,
-        .deaf = process->blocking > 0,
+        .io_blocked = process->blocking > 0,
         .silent_us = NEVER,
         .heartbeat_ends_us = NEVER,
     };
@@ -65,7 +65,7 @@ ClientView world_client(const World *world, ClientId client) {
     return view;
 }
 
-static const Consumer *consumer_at(const World *world, ConsumerId consumer) {
+static const ConsumerClient *consumer_at(const World *world, ConsumerId consumer) {
     return &client_at(world, client_of_consumer(world->scenario, consumer))->consumer;
 }
 
@@ -76,40 +76,41 @@ uint32_t world_unpublished(const World *world, PublisherId publisher) {
 }
 
 ConsumerView world_consumer(const World *world, ConsumerId consumer) {
-    const Consumer *own = consumer_at(world, consumer);
-    const Holdings *holdings = &own->holdings;
+    const ConsumerClient *own = consumer_at(world, consumer);
+    const ClientDeliveries *client_deliveries = &own->client_deliveries;
     return (ConsumerView){
-        .held = series_count(&holdings->all),
-        .buffered = holdings->buffered,
-        .running = holdings->running,
+        .held = sequence_map_count(&client_deliveries->all),
+        .buffered = client_deliveries->buffered,
+        .running = client_deliveries->running,
         .hung = own->hung,
-        .abandoned = series_count(&holdings->all) - holdings->buffered - holdings->running,
-        .stale = holdings->stale,
+        .abandoned = sequence_map_count(&client_deliveries->all) - client_deliveries->buffered -
+                     client_deliveries->running,
+        .stale = client_deliveries->stale,
         .flush_us = timers_due_us(
             &world->timers,
             timer_for(TIMER_FLUSH, client_of_consumer(world->scenario, consumer).index)),
     };
 }
 
-static Held view_holding(const World *world, const Holding *holding) {
-    Held held = {
-        .message = holding->delivery.message,
-        .delivery_tag = holding->delivery.delivery_tag,
-        .state = holding->state,
-        .redelivered = holding->delivery.redelivered,
-        .settled = holding->settled,
-        .stale = holding->stale,
-        .threw = holding->threw,
-        .received_us = holding->received_us,
+static DeliveryView view_holding(const World *world, const ClientDelivery *client_delivery) {
+    DeliveryView held = {
+        .message = client_delivery->delivery.message,
+        .delivery_tag = client_delivery->delivery.delivery_tag,
+        .state = client_delivery->state,
+        .redelivered = client_delivery->delivery.redelivered,
+        .settled = client_delivery->settled,
+        .stale = client_delivery->stale,
+        .threw = client_delivery->threw,
+        .received_us = client_delivery->received_us,
         .work_from_us = NEVER,
         .work_until_us = NEVER,
     };
-    if (holding->state == HELD_RUNNING) {
-        const Handler *handler = handler_at(world, holding->handler);
+    if (client_delivery->state == DELIVERY_RUNNING) {
+        const Handler *handler = handler_at(world, client_delivery->handler);
         held.step = handler->step;
         held.threw = handler->threw;
         if (handler->state == HANDLER_HUNG) {
-            held.state = HELD_HUNG;
+            held.state = DELIVERY_HUNG;
         } else if (handler->state == HANDLER_WORKING) {
             held.work_from_us = handler->work_from_us;
             held.work_until_us = handler->work_until_us;
@@ -118,12 +119,13 @@ static Held view_holding(const World *world, const Holding *holding) {
     return held;
 }
 
-uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit) {
+uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,
+                                 uint32_t limit) {
     uint32_t count = 0;
-    const Holdings *holdings = &consumer_at(world, consumer)->holdings;
-    for (uint32_t i = 0; i < holdings->all.length && count < limit; i++) {
-        if (!holdings_at(holdings, i)->serial.gone) {
-            out[count++] = view_holding(world, holdings_at(holdings, i));
+    const ClientDeliveries *client_deliveries = &consumer_at(world, consumer)->client_deliveries;
+    for (uint32_t i = 0; i < client_deliveries->all.length && count < limit; i++) {
+        if (!client_deliveries_at(client_deliveries, i)->key.gone) {
+            out[count++] = view_holding(world, client_deliveries_at(client_deliveries, i));
         }
     }
     return count;
@@ -151,10 +153,10 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
     return count;
 }
 
-QueueTally world_queue_tally(const World *world, QueueId queue) {
+QueueCounters world_queue_counters(const World *world, QueueId queue) {
     const Accounts *accounts = &world->accounts;
     return queue.index < accounts->queues.count ? accounts->queues.items[queue.index]
-                                                : (QueueTally){0};
+                                                : (QueueCounters){0};
 }
 
 uint32_t world_message_count(const World *world) {
@@ -178,7 +180,7 @@ uint32_t world_forwarder_count(const World *world, EventNodeId forwarders) {
 }
 
 EventNodeId world_history_id(const World *world, MessageId message) {
-    return histories_latest(&world->accounts.histories, message);
+    return message_histories_latest(&world->accounts.histories, message);
 }
 
 void world_history_events(const World *world, EventNodeId history, MessageEvents *out) {
@@ -198,23 +200,23 @@ bool world_effect_lost(const World *world, EffectId effect, MessageId message) {
            fates_copies(&world->accounts.fates, message) == 0;
 }
 
-uint64_t world_casualty_count(const World *world) {
-    return world->accounts.casualty_count;
+uint64_t world_lost_copy_count(const World *world) {
+    return world->accounts.lost_copy_count;
 }
 
-uint32_t world_casualties(const World *world, Casualty *out, uint32_t limit) {
+uint32_t world_lost_copies(const World *world, LostCopy *out, uint32_t limit) {
     const Accounts *accounts = &world->accounts;
-    const uint32_t count = MIN(limit, accounts->casualties.count);
+    const uint32_t count = MIN(limit, accounts->lost_copies.count);
     for (uint32_t i = 0; i < count; i++) {
-        out[i] = *ring_at(&accounts->casualties, accounts->casualties.count - 1 - i);
+        out[i] = *ring_at(&accounts->lost_copies, accounts->lost_copies.count - 1 - i);
     }
     return count;
 }
 
-bool world_fault_struck(const World *world, uint32_t index) {
-    return world->triggers.ambushes.items[index].struck;
+bool world_fault_triggered(const World *world, uint32_t index) {
+    return world->triggers.armed_faults.items[index].triggered;
 }
 
 bool world_fault_missed(const World *world, uint32_t index) {
-    return world->triggers.ambushes.items[index].missed;
+    return world->triggers.armed_faults.items[index].missed;
 }

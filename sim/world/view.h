@@ -4,16 +4,16 @@
 #pragma once
 
 #include "broker/inspect.h"
-#include "world/message_history.h"
-#include "world/owed.h"
+#include "world/tracing/message_history.h"
+#include "world/tracing/owed_effects.h"
 #include "world/world.h"
 
 uint32_t client_count(const Scenario *scenario);
 ClientId client_of_publisher(const Scenario *scenario, PublisherId publisher);
 ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer);
-ClientId client_of_target(const Scenario *scenario, Target target); /* its first */
+ClientId client_of_target(const Scenario *scenario, ClientTarget target); /* its first */
 const char *client_name(const Scenario *scenario, ClientId client);
-Target client_target(const Scenario *scenario, ClientId client);
+ClientTarget client_target(const Scenario *scenario, ClientId client);
 
 /* Who opened that channel, alive or dead. */
 ClientId world_channel_client(const World *world, ChannelId channel);
@@ -33,13 +33,13 @@ typedef enum {
 typedef struct {
     ClientState state;
     Micros since_us;          /* in that state */
-    Loss ended_by;            /* for CLIENT_CRASHED */
+    DisconnectCause ended_by; /* for CLIENT_CRASHED */
     Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
     ChannelId channel;        /* its latest; none before the first */
-    Reply close;              /* the broker's last error; `reply_code` is 0 if none */
+    CloseReply close;         /* the broker's last error; `reply_code` is 0 if none */
     bool partitioned;         /* its link is silent */
     bool blocked;             /* told so by the broker's memory alarm */
-    bool deaf;                /* its work blocks its I/O */
+    bool io_blocked;          /* its work blocks its I/O */
     Micros silent_us;         /* since when the broker has heard nothing, if that is running out */
     Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
 } ClientView;
@@ -47,17 +47,17 @@ typedef struct {
 ClientView world_client(const World *world, ClientId client);
 
 typedef enum {
-    HELD_BUFFERED, /* waits for a handler */
-    HELD_RUNNING,
-    HELD_HUNG,
-    HELD_ABANDONED, /* its handler ended without settling it */
-} HeldState;
+    DELIVERY_BUFFERED, /* waits for a handler */
+    DELIVERY_RUNNING,
+    DELIVERY_HUNG,
+    DELIVERY_ABANDONED, /* its handler ended without settling it */
+} DeliveryState;
 
 /* A delivery that a consumer has received and is not done with. */
 typedef struct {
     Message message;
     uint64_t delivery_tag;
-    HeldState state;
+    DeliveryState state;
     bool redelivered;
     bool settled; /* its handler runs on after the ack, nack or reject; or it was auto-acked */
     bool stale;   /* its channel has died */
@@ -66,7 +66,7 @@ typedef struct {
     const Step *step;    /* the last that its handler began; NULL if none */
     Micros work_from_us; /* the `work` step under way; both NEVER if none */
     Micros work_until_us;
-} Held;
+} DeliveryView;
 
 typedef struct {
     uint32_t held;
@@ -84,7 +84,8 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer);
 uint32_t world_unpublished(const World *world, PublisherId publisher);
 
 /* Oldest first. */
-uint32_t world_held(const World *world, ConsumerId consumer, Held *out, uint32_t limit);
+uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,
+                                 uint32_t limit);
 
 typedef enum {
     TO_BROKER,
@@ -106,8 +107,8 @@ uint32_t world_in_flight(const World *world, ClientId client, Direction directio
 /* Why a queue took back a message that was Unacked. */
 typedef struct {
     ClientId holder;
-    Reason reason;
-    Loss loss; /* of REASON_CONNECTION_LOST */
+    MoveReason reason;
+    DisconnectCause loss; /* of REASON_CONNECTION_LOST */
 } Requeue;
 
 /* Counts since the run began. */
@@ -119,20 +120,20 @@ typedef struct {
     uint64_t dead_lettered[DEATH_REASON_COUNT];
     uint64_t dropped;
     Requeue last_requeue;
-} QueueTally;
+} QueueCounters;
 
-QueueTally world_queue_tally(const World *world, QueueId queue);
+QueueCounters world_queue_counters(const World *world, QueueId queue);
 
 typedef struct {
     Fate fate; /* FATE_DROPPED or FATE_REFUSED; FATE_UNPUBLISHED stands for no loss */
-    Reason reason;
+    MoveReason reason;
     QueueId queue;
 } CopyLoss;
 
 typedef struct {
     Fate fate;
-    Reason reason;   /* why it was dead-lettered, dropped or refused, or last requeued */
-    QueueId queue;   /* where it is, or last was; none if it reached none, or is in several */
+    MoveReason reason; /* why it was dead-lettered, dropped or refused, or last requeued */
+    QueueId queue;     /* where it is, or last was; none if it reached none, or is in several */
     ClientId client; /* who holds it, or last did, or its publisher; none if several are Unacked */
     uint32_t deliveries;
     uint32_t requeues;
@@ -162,10 +163,10 @@ void world_history_events(const World *world, EventNodeId history, MessageEvents
 typedef struct {
     uint32_t count;
     bool several_instances;
-} Streak;
+} SimilarMessages;
 
 /* The one that begins at `first`, cut off at `most`, which is at least 1. */
-Streak world_streak(const World *world, MessageId first, uint32_t most);
+SimilarMessages world_similar_messages(const World *world, MessageId first, uint32_t most);
 
 /* The ledger. */
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
@@ -180,17 +181,17 @@ QueueNames world_route_to_effect(const World *world, ContentId published, Effect
 typedef struct {
     MessageId message;
     Fate fate;
-    Reason reason;
+    MoveReason reason;
     QueueId queue;
     ClientId client;
-    DeadEnd dead_end; /* of a dropped dead letter */
+    DeadLetterFailure dead_end; /* of a dropped dead letter */
     Micros at_us;
-} Casualty;
+} LostCopy;
 
-uint64_t world_casualty_count(const World *world);
-uint32_t world_casualties(const World *world, Casualty *out, uint32_t limit);
+uint64_t world_lost_copy_count(const World *world);
+uint32_t world_lost_copies(const World *world, LostCopy *out, uint32_t limit);
 
 /* `index` is into the scenario's faults, and then the added ones. A fault has struck once the run
  * has reached its trigger, and has missed if it then found nothing to act on. */
-bool world_fault_struck(const World *world, uint32_t index);
+bool world_fault_triggered(const World *world, uint32_t index);
 bool world_fault_missed(const World *world, uint32_t index);

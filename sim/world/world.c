@@ -26,24 +26,24 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     return world;
 }
 
-static size_t walk_world(World *world, WalkAction action) {
-    Walk walk = {.action = action};
-    timers_walk(&world->timers, &walk);
-    timers_walk(&world->publish_timers, &walk);
-    walk_array(&walk, &world->clients);
+static size_t walk_world(World *world, StorageAction action) {
+    StorageVisitor visitor = {.action = action};
+    timers_visit_storage(&world->timers, &visitor);
+    timers_visit_storage(&world->publish_timers, &visitor);
+    visit_array(&visitor, &world->clients);
     ARRAY_EACH (Client, client, &world->clients) {
-        client_walk(client, &walk);
+        client_visit_storage(client, &visitor);
     }
-    walk_array(&walk, &world->groups);
-    walk_array(&walk, &world->processes);
+    visit_array(&visitor, &world->groups);
+    visit_array(&visitor, &world->processes);
     ARRAY_EACH (Process, process, &world->processes) {
-        walk_array(&walk, &process->links);
+        visit_array(&visitor, &process->links);
     }
-    network_walk(&world->network, &walk);
-    walk_pool(&walk, &world->handlers);
-    triggers_walk(&world->triggers, &walk);
-    accounts_walk(&world->accounts, &walk);
-    return walk_end(&walk);
+    network_visit_storage(&world->network, &visitor);
+    visit_pool(&visitor, &world->handlers);
+    triggers_visit_storage(&world->triggers, &visitor);
+    accounts_visit_storage(&world->accounts, &visitor);
+    return storage_visitor_end(&visitor);
 }
 
 World *world_copy(const World *world) {
@@ -51,27 +51,27 @@ World *world_copy(const World *world) {
     *copy = *world;
     copy->broker = broker_copy(world->broker);
     copy->accounts.owed = owed_share(world->accounts.owed);
-    walk_world(copy, WALK_DETACH);
+    walk_world(copy, STORAGE_COPY);
     return copy;
 }
 
 /* Measuring changes nothing, but shares its walk with what does. */
 size_t world_size_bytes(const World *world) {
     return sizeof *world + broker_size_bytes(world->broker) +
-           walk_world((World *)world, WALK_MEASURE);
+           walk_world((World *)world, STORAGE_MEASURE);
 }
 
 void world_trim(World *world) {
     broker_trim(world->broker);
     accounts_trim(&world->accounts);
-    walk_world(world, WALK_TRIM);
+    walk_world(world, STORAGE_TRIM);
 }
 
 void world_free(World *world) {
     if (world) {
         broker_free(world->broker);
         owed_release(world->accounts.owed);
-        walk_world(world, WALK_FREE);
+        walk_world(world, STORAGE_FREE);
         free(world);
     }
 }
@@ -103,5 +103,5 @@ Micros world_now_us(const World *world) {
 }
 
 const char *world_limit_reached(const World *world) {
-    return world->bounds.reached[0] ? world->bounds.reached : NULL;
+    return world->run_limits.reached[0] ? world->run_limits.reached : NULL;
 }

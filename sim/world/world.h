@@ -33,7 +33,7 @@ Micros world_next_us(const World *world);
 
 /* Runs the next event, and appends its records to `sink` unless that is NULL. Watching a run never
  * changes it. Returns false if there is no next event. */
-bool world_step(World *world, Records *sink);
+bool world_step(World *world, EventRecords *sink);
 
 /* Runs every event up to and at `until_us`, unwatched, and leaves the clock there. */
 void world_run_until(World *world, Micros until_us);

@@ -3,24 +3,24 @@
 #include <math.h>
 
 #include "base/arena.h"
-#include "base/heap.h"
-#include "base/lookup.h"
+#include "base/containers/hash_index.h"
+#include "base/containers/heap.h"
+#include "base/containers/pool.h"
+#include "base/containers/ring.h"
+#include "base/containers/sequence_map.h"
+#include "base/containers/storage_visitor.h"
 #include "base/memory.h"
-#include "base/pool.h"
 #include "base/random.h"
-#include "base/ring.h"
-#include "base/series.h"
-#include "base/walk.h"
 
 typedef RING(uint32_t) Numbers;
 
 TEST(a_ring_keeps_its_order_as_it_wraps_and_grows) {
     Numbers ring = {0};
-    Dice dice = {.seed = 1};
+    Rng rng = {.seed = 1};
     uint32_t front = 1000;
     uint32_t back = 1000;
     for (int i = 0; i < 2000; i++) {
-        const uint32_t roll = dice_roll(&dice, 4);
+        const uint32_t roll = rng_below(&rng, 4);
         if (roll == 0 && ring.count) {
             ring_drop_front(&ring);
             front++;
@@ -38,14 +38,14 @@ TEST(a_ring_keeps_its_order_as_it_wraps_and_grows) {
 }
 
 typedef struct {
-    Serial serial;
+    SequenceKey key;
     uint32_t square;
 } Square;
 
-static void add_square(Series *series, uint32_t number) {
-    Square *square = series_draft(series, sizeof *square);
+static void add_square(SequenceMap *series, uint32_t number) {
+    Square *square = sequence_map_reserve(series, sizeof *square);
     square->square = number * number;
-    series_add(series, &square->serial, number);
+    sequence_map_add(series, &square->key, number);
 }
 
 TEST(a_series_finds_what_it_has_and_nothing_that_has_left) {
@@ -54,83 +54,85 @@ TEST(a_series_finds_what_it_has_and_nothing_that_has_left) {
         RECENT = 40
     };
     static bool kept[NUMBERS];
-    Series series = {0};
-    Dice dice = {.seed = 1};
+    SequenceMap series = {0};
+    Rng rng = {.seed = 1};
     uint32_t count = 0;
-    for (uint32_t next = RECENT; next < NUMBERS - 1; next += 1 + dice_roll(&dice, 2)) {
+    for (uint32_t next = RECENT; next < NUMBERS - 1; next += 1 + rng_below(&rng, 2)) {
         add_square(&series, next);
         kept[next] = true;
         count++;
         for (int i = 0; i < 5; i++) {
-            const uint32_t number = next + 1 - dice_roll(&dice, RECENT);
-            Square *found = series_find(&series, number, sizeof *found);
+            const uint32_t number = next + 1 - rng_below(&rng, RECENT);
+            Square *found = sequence_map_find(&series, number, sizeof *found);
             assert_int_equal(found ? found->square : 0, kept[number] ? number * number : 0);
             if (found) {
-                series_remove(&series, &found->serial, sizeof *found);
+                sequence_map_remove(&series, &found->key, sizeof *found);
                 kept[number] = false;
                 count--;
             }
         }
-        assert_int_equal(series_count(&series), count);
+        assert_int_equal(sequence_map_count(&series), count);
     }
-    series_free(&series);
+    sequence_map_free(&series);
 }
 
 TEST(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did) {
-    Series series = {0};
+    SequenceMap series = {0};
     add_square(&series, 1);
     for (uint32_t number = 2; number < 10000; number++) {
         add_square(&series, number);
-        series_remove(&series, series_find(&series, number, sizeof(Square)), sizeof(Square));
+        sequence_map_remove(&series, sequence_map_find(&series, number, sizeof(Square)),
+                            sizeof(Square));
     }
-    assert_non_null(series_find(&series, 1, sizeof(Square)));
+    assert_non_null(sequence_map_find(&series, 1, sizeof(Square)));
     assert_in_range(series.capacity, 1, 8);
-    series_free(&series);
+    sequence_map_free(&series);
 }
 
 TEST(a_series_gives_back_the_room_of_a_burst) {
-    Series series = {0};
+    SequenceMap series = {0};
     for (uint32_t number = 1; number <= 1000; number++) {
         add_square(&series, number);
     }
     for (uint32_t number = 2; number < 1000; number++) {
-        series_remove(&series, series_find(&series, number, sizeof(Square)), sizeof(Square));
+        sequence_map_remove(&series, sequence_map_find(&series, number, sizeof(Square)),
+                            sizeof(Square));
     }
-    Walk trim = {.action = WALK_TRIM};
-    series_walk(&series, &trim, sizeof(Square));
-    walk_end(&trim);
-    const Square *last = series_find(&series, 1000, sizeof *last);
+    StorageVisitor trim = {.action = STORAGE_TRIM};
+    sequence_map_visit_storage(&series, &trim, sizeof(Square));
+    storage_visitor_end(&trim);
+    const Square *last = sequence_map_find(&series, 1000, sizeof *last);
     assert_int_equal(last->square, 1000 * 1000);
-    assert_int_equal(series_count(&series), 2);
+    assert_int_equal(sequence_map_count(&series), 2);
     assert_in_range(series.capacity, 2, 16);
-    series_free(&series);
+    sequence_map_free(&series);
 }
 
-typedef ARRAY(Numbers) Nest;
+typedef ARRAY(Numbers) NestedRings;
 
-static size_t nest_walk(Nest *nest, WalkAction action) {
-    Walk walk = {.action = action};
-    walk_array(&walk, nest);
+static size_t nest_walk(NestedRings *nest, StorageAction action) {
+    StorageVisitor visitor = {.action = action};
+    visit_array(&visitor, nest);
     ARRAY_EACH (Numbers, ring, nest) {
-        walk_ring(&walk, ring);
+        visit_ring(&visitor, ring);
     }
-    return walk_end(&walk);
+    return storage_visitor_end(&visitor);
 }
 
 TEST(a_detached_copy_shares_nothing) {
-    Nest nest = {0};
+    NestedRings nest = {0};
     array_resize(&nest, 2);
     ring_push(&nest.items[1], 2);
     ring_push_front(&nest.items[1], 1);
-    Nest copy = nest;
-    nest_walk(&copy, WALK_DETACH);
-    nest_walk(&nest, WALK_FREE);
+    NestedRings copy = nest;
+    nest_walk(&copy, STORAGE_COPY);
+    nest_walk(&nest, STORAGE_FREE);
     ring_push(&copy.items[1], 3);
     for (uint32_t i = 0; i < 3; i++) {
         assert_int_equal(*ring_at(&copy.items[1], i), i + 1);
     }
-    assert_int_equal(nest_walk(&copy, WALK_MEASURE), 2 * sizeof(Numbers) + 3 * sizeof(uint32_t));
-    nest_walk(&copy, WALK_FREE);
+    assert_int_equal(nest_walk(&copy, STORAGE_MEASURE), 2 * sizeof(Numbers) + 3 * sizeof(uint32_t));
+    nest_walk(&copy, STORAGE_FREE);
 }
 
 TEST(a_pool_uses_released_slots_again) {
@@ -138,20 +140,20 @@ TEST(a_pool_uses_released_slots_again) {
     const uint32_t first = pool_take(&pool);
     assert_int_not_equal(pool_take(&pool), first);
     pool_release(&pool, first);
-    assert_int_equal(pool_live(&pool), 1);
+    assert_int_equal(pool_used_count(&pool), 1);
     assert_int_equal(pool_take(&pool), first);
     array_free(&pool.slots);
-    array_free(&pool.vacant);
+    array_free(&pool.free_indices);
 }
 
 TEST(the_heap_orders_by_time_and_then_by_sequence) {
     Heap heap = {0};
-    Dice dice = {.seed = 2};
+    Rng rng = {.seed = 2};
     for (uint64_t sequence = 1; sequence <= 500; sequence++) {
-        heap_push(&heap, (Due){.at_us = dice_roll(&dice, 20), .sequence = sequence});
+        heap_push(&heap, (HeapItem){.at_us = rng_below(&rng, 20), .sequence = sequence});
     }
-    for (Due last = {0}; heap.count;) {
-        const Due due = heap_pop(&heap);
+    for (HeapItem last = {0}; heap.count;) {
+        const HeapItem due = heap_pop(&heap);
         assert_true(due.at_us > last.at_us ||
                     (due.at_us == last.at_us && due.sequence > last.sequence));
         last = due;
@@ -174,16 +176,16 @@ TEST(an_exponential_draw_is_the_logarithm_to_four_digits) {
 }
 
 TEST(a_lookup_finds_every_position_with_a_hash) {
-    Lookup lookup = {0};
+    HashIndex lookup = {0};
     for (uint32_t position = 0; position < 300; position++) {
-        lookup_add(&lookup, hash_mix(0, position % 100), position);
+        hash_index_add(&lookup, hash_mix(0, position % 100), position);
     }
     uint32_t sum = 0;
-    for (Probe probe = {.hash = hash_mix(0, 7)}; lookup_next(&lookup, &probe);) {
+    for (HashProbe probe = {.hash = hash_mix(0, 7)}; hash_index_next(&lookup, &probe);) {
         sum += probe.position;
     }
     assert_int_equal(sum, 7 + 107 + 207);
-    assert_false(lookup_next(&lookup, &(Probe){.hash = hash_mix(0, 100)}));
+    assert_false(hash_index_next(&lookup, &(HashProbe){.hash = hash_mix(0, 100)}));
     array_free(&lookup.cells);
 }
 
@@ -207,7 +209,7 @@ TEST(times_and_counts_are_written_for_people) {
     assert_string_equal(time_describe(301 * SECOND + 2).text, "5 min 1 s");
     assert_string_equal(time_describe(30 * MINUTE - 1).text, "30 min");
     assert_string_equal(time_describe(1500).text, "1.5 ms");
-    assert_string_equal(time_spell(90 * SECOND).text, "90s");
+    assert_string_equal(time_format_exact(90 * SECOND).text, "90s");
     assert_string_equal(count_describe(1234567).text, "1,234,567");
 }
 

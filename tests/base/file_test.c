@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/suggest.h"
-#include "base/utf8.h"
+#include "base/text/did_you_mean.h"
+#include "base/text/utf8.h"
 #include "testing.h"
 
 static void assert_holds(const char *path, const char *content) {
@@ -139,18 +139,18 @@ TEST(safe_text_spells_out_what_a_terminal_would_obey) {
 }
 
 TEST(text_is_as_wide_as_a_terminal_shows_it) {
-    assert_int_equal(text_cells(""), 0);
-    assert_int_equal(text_cells("caf\u00e9"), 4);
-    assert_int_equal(text_cells("cafe\u0301"), 4);
-    assert_int_equal(text_cells("日本 한"), 7);
-    assert_int_equal(text_cells("\u1112\u1161\u11ab"), 2);   /* a Korean syllable, in its parts */
-    assert_int_equal(text_cells("\u2705\u26a1"), 4);         /* emoji among the older symbols */
-    assert_int_equal(text_cells("\u2764"), 1);               /* a heart, as a symbol */
-    assert_int_equal(text_cells("\u2764\ufe0f"), 2);         /* and as an emoji */
-    assert_int_equal(text_cells("\U0001f44d\U0001f3fd"), 2); /* with a skin tone */
-    assert_int_equal(text_cells("\U0001f469\u200d\U0001f4bb!"), 3); /* two emoji, joined */
-    assert_int_equal(text_cells("\U0001f1eb\U0001f1f7\U0001f1e9\U0001f1ea"), 4); /* two flags */
-    assert_int_equal(text_cells("a\xff"), 2);
+    assert_int_equal(text_columns(""), 0);
+    assert_int_equal(text_columns("caf\u00e9"), 4);
+    assert_int_equal(text_columns("cafe\u0301"), 4);
+    assert_int_equal(text_columns("日本 한"), 7);
+    assert_int_equal(text_columns("\u1112\u1161\u11ab"), 2);   /* a Korean syllable, in its parts */
+    assert_int_equal(text_columns("\u2705\u26a1"), 4);         /* emoji among the older symbols */
+    assert_int_equal(text_columns("\u2764"), 1);               /* a heart, as a symbol */
+    assert_int_equal(text_columns("\u2764\ufe0f"), 2);         /* and as an emoji */
+    assert_int_equal(text_columns("\U0001f44d\U0001f3fd"), 2); /* with a skin tone */
+    assert_int_equal(text_columns("\U0001f469\u200d\U0001f4bb!"), 3); /* two emoji, joined */
+    assert_int_equal(text_columns("\U0001f1eb\U0001f1f7\U0001f1e9\U0001f1ea"), 4); /* two flags */
+    assert_int_equal(text_columns("a\xff"), 2);
 }
 
 TEST(only_the_shortest_whole_encoding_of_a_character_is_utf8) {

@@ -1,4 +1,4 @@
-#include "base/timer_queue.h"
+#include "base/containers/timer_queue.h"
 
 #include "base/random.h"
 #include "testing.h"
@@ -11,10 +11,10 @@ static Timer nth_timer(uint32_t index) {
     return timer_for(index % 4, index / 4);
 }
 
-static size_t walk_queue(TimerQueue *queue, WalkAction action) {
-    Walk walk = {.action = action};
-    timers_walk(queue, &walk);
-    return walk_end(&walk);
+static size_t walk_queue(TimerQueue *queue, StorageAction action) {
+    StorageVisitor visitor = {.action = action};
+    timers_visit_storage(queue, &visitor);
+    return storage_visitor_end(&visitor);
 }
 
 static void assert_fires_next(TimerQueue *queue, Timer timer, Micros at_us) {
@@ -36,7 +36,7 @@ TEST(timers_fire_by_time_and_then_by_sequence_number) {
         assert_fires_next(&queue, nth_timer(index), index / 30);
     }
     assert_int_equal(timers_next_us(&queue), NEVER);
-    walk_queue(&queue, WALK_FREE);
+    walk_queue(&queue, STORAGE_FREE);
 }
 
 static uint32_t earliest(const TimerEntry *expected) {
@@ -57,23 +57,23 @@ TEST(a_timer_fires_only_as_it_was_last_set) {
     for (uint32_t i = 0; i < TIMERS; i++) {
         expected[i] = (TimerEntry){.at_us = NEVER, .timer = nth_timer(i)};
     }
-    Dice dice = {.seed = 1};
+    Rng rng = {.seed = 1};
     for (uint64_t turn = 0; turn < 20000; turn++) {
         TimerEntry *first = &expected[earliest(expected)];
-        TimerEntry *any = &expected[dice_roll(&dice, TIMERS)];
+        TimerEntry *any = &expected[rng_below(&rng, TIMERS)];
         const bool filling = turn / 500 % 2;
         assert_int_equal(timers_due_us(&queue, any->timer), any->at_us);
-        if (first->at_us != NEVER && dice_roll(&dice, 4) < (filling ? 1 : 3)) {
+        if (first->at_us != NEVER && rng_below(&rng, 4) < (filling ? 1 : 3)) {
             assert_fires_next(&queue, first->timer, first->at_us);
             first->at_us = NEVER;
         } else {
-            any->at_us = dice_roll(&dice, 8) ? dice_roll(&dice, 10) : NEVER;
-            any->sequence = (uint64_t)dice_roll(&dice, 2) * TIMERS + (uint64_t)(any - expected);
+            any->at_us = rng_below(&rng, 8) ? rng_below(&rng, 10) : NEVER;
+            any->sequence = (uint64_t)rng_below(&rng, 2) * TIMERS + (uint64_t)(any - expected);
             timers_cancel(&queue, any->timer);
             timers_add(&queue, any->timer, any->at_us, any->sequence);
         }
     }
-    walk_queue(&queue, WALK_FREE);
+    walk_queue(&queue, STORAGE_FREE);
 }
 
 TEST(a_timer_that_is_moved_again_and_again_takes_no_more_memory) {
@@ -81,17 +81,17 @@ TEST(a_timer_that_is_moved_again_and_again_takes_no_more_memory) {
     for (uint32_t i = 0; i < TIMERS; i++) {
         timers_add(&queue, nth_timer(i), i, i);
     }
-    const size_t early_bytes = walk_queue(&queue, WALK_MEASURE);
+    const size_t early_bytes = walk_queue(&queue, STORAGE_MEASURE);
     for (uint32_t turn = TIMERS; turn < 100 * TIMERS; turn++) {
         timers_cancel(&queue, nth_timer(TIMERS - 1));
         timers_add(&queue, nth_timer(TIMERS - 1), turn, turn);
     }
-    assert_in_range(walk_queue(&queue, WALK_MEASURE), 1, 2 * early_bytes);
+    assert_in_range(walk_queue(&queue, STORAGE_MEASURE), 1, 2 * early_bytes);
     for (uint32_t i = 0; i < TIMERS - 1; i++) {
         assert_fires_next(&queue, nth_timer(i), i);
     }
     assert_fires_next(&queue, nth_timer(TIMERS - 1), 100 * TIMERS - 1);
-    walk_queue(&queue, WALK_FREE);
+    walk_queue(&queue, STORAGE_FREE);
 }
 
 int main(void) {

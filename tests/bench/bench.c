@@ -75,7 +75,7 @@ static pid_t spawn(const char *const *arguments, const char *input) {
     return child;
 }
 
-Usage bench_command_once(const char *const *arguments, const char *input) {
+ResourceUsage bench_command_once(const char *const *arguments, const char *input) {
     const double began_ms = bench_wall_ms();
     int status = 0;
     struct rusage used;
@@ -84,16 +84,17 @@ Usage bench_command_once(const char *const *arguments, const char *input) {
         file_read(ERRORS_PATH, 2000, &errors, NULL);
         bench_fail("%s %s failed:\n%s", arguments[0], arguments[1], text_string(&errors));
     }
-    return (Usage){timeval_ms(used.ru_utime) + timeval_ms(used.ru_stime),
-                   bench_wall_ms() - began_ms, (double)used.ru_maxrss * 1024};
+    return (ResourceUsage){timeval_ms(used.ru_utime) + timeval_ms(used.ru_stime),
+                           bench_wall_ms() - began_ms, (double)used.ru_maxrss * 1024};
 }
 
-Usage bench_command(const char *const *arguments, const char *input) {
-    Usage least = {INFINITY, INFINITY, INFINITY};
+ResourceUsage bench_command(const char *const *arguments, const char *input) {
+    ResourceUsage least = {INFINITY, INFINITY, INFINITY};
     for (int run = 0; run < 3; run++) {
-        const Usage usage = bench_command_once(arguments, input);
-        least = (Usage){fmin(least.cpu_ms, usage.cpu_ms), fmin(least.wall_ms, usage.wall_ms),
-                        fmin(least.peak_bytes, usage.peak_bytes)};
+        const ResourceUsage usage = bench_command_once(arguments, input);
+        least =
+            (ResourceUsage){fmin(least.cpu_ms, usage.cpu_ms), fmin(least.wall_ms, usage.wall_ms),
+                            fmin(least.peak_bytes, usage.peak_bytes)};
     }
     return least;
 }

@@ -2,7 +2,7 @@
  * ends the program with a message, so that no figure comes from a run that failed. */
 #pragma once
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "window/app/open.h"
 
 #define FRAME_S (1.0 / 60)
@@ -30,15 +30,15 @@ typedef struct {
     double cpu_ms; /* user and system */
     double wall_ms;
     double peak_bytes; /* resident */
-} Usage;
+} ResourceUsage;
 
 /* Runs a program three times, and returns the least of each figure. It must exit with 0. `input` is
  * a file for it to read, or NULL; its output is dropped. */
-Usage bench_command(const char *const *arguments, const char *input);
+ResourceUsage bench_command(const char *const *arguments, const char *input);
 #define BENCH_COMMAND(...) bench_command((const char *const[]){__VA_ARGS__, NULL}, NULL)
 
 /* The same, once. */
-Usage bench_command_once(const char *const *arguments, const char *input);
+ResourceUsage bench_command_once(const char *const *arguments, const char *input);
 
 /* Writes the text to BENCH_FOLDER, with " for ', and empties it. The path is valid until the next
  * call. */

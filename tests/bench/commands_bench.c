@@ -3,12 +3,12 @@
 
 #include "bench/bench.h"
 
-static void show(const char *what, Usage usage, const char *goal) {
+static void show(const char *what, ResourceUsage usage, const char *goal) {
     bench_figure(what, usage.wall_ms, "ms", goal);
 }
 
 /* The goal holds, so every placing is run to its end. */
-static Usage search(void) {
+static ResourceUsage search(void) {
     Text text = {0};
     text_add(
         &text,
@@ -24,7 +24,7 @@ static Usage search(void) {
 }
 
 /* A learner who picks the first option and presses Enter, until the input ends. */
-static Usage text_mode(void) {
+static ResourceUsage text_mode(void) {
     Text keys = {0};
     for (int i = 0; i < 100; i++) {
         text_add(&keys, "1\n\n");
@@ -33,7 +33,7 @@ static Usage text_mode(void) {
                          bench_file("keys.txt", &keys));
 }
 
-static Usage import(void) {
+static ResourceUsage import(void) {
     Text text = {0};
     text_add(&text,
              "{'exchanges': [{'name': 'events', 'vhost': '/', 'type': 'topic'}], 'queues': [");

@@ -52,8 +52,8 @@ static double megabytes_for(const char *path) {
     app_open_path(app, path);
     for (uint32_t page = 0; page < app_session(app)->playback.player_view->page_states.count;
          page++) {
-        session_do(app_session(app), (Command){.kind = DO_OPEN_PAGE, .index = page});
-        session_do(app_session(app), (Command){.kind = DO_REVEAL});
+        session_do(app_session(app), (PlayerCommand){.kind = COMMAND_OPEN_PAGE, .index = page});
+        session_do(app_session(app), (PlayerCommand){.kind = COMMAND_REVEAL});
         playhead_play(&app_session(app)->playback.playhead);
         for (int frame = 0; frame < FRAMES_PER_PAGE; frame++) {
             app_window_frame(&window, 2);

@@ -174,9 +174,9 @@ typedef struct {
     void (*write)(Text *out, unsigned size);
     unsigned size; /* the larger of the two */
     const char *command;
-} Shape;
+} ScalingCase;
 
-static const Shape SHAPES[] = {
+static const ScalingCase SHAPES[] = {
     {"messages unacked, and acked out of order", acked_out_of_order, 500000, "run"},
     {"of those, with 3 in 10 tries nacked", nacked_out_of_order, 500000, "run"},
     {"messages worked on in four waves", waves_of_work, 500000, "run"},
@@ -192,7 +192,7 @@ static const Shape SHAPES[] = {
     {"pages in a lesson", long_lesson, 200, "check"},
 };
 
-static double cost_ms(const Shape *shape, unsigned size) {
+static double cost_ms(const ScalingCase *shape, unsigned size) {
     Text text = {0};
     shape->write(&text, size);
     return BENCH_COMMAND(ACKLAB, shape->command, bench_file("shape.json", &text)).cpu_ms;
@@ -201,7 +201,7 @@ static double cost_ms(const Shape *shape, unsigned size) {
 int main(void) {
     bench_heading("CPU time at a size, and as a multiple of that at a tenth of the size");
     Text what = {0};
-    for (const Shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
+    for (const ScalingCase *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
         const double large_ms = cost_ms(shape, shape->size);
         text_clear(&what);
         text_format(&what, "%s %s", count_describe(shape->size).text, shape->name);

@@ -5,7 +5,7 @@
 #include "bench/bench.h"
 #include "history/history.h"
 #include "platform/file.h"
-#include "tutor/lesson.h"
+#include "tutor/lesson/lesson.h"
 
 enum {
     LONG_RUN_EVENTS = 10000000,
@@ -36,9 +36,9 @@ static Seeks time_seeks(const char *path, EventNumber most_events) {
     History *history = history_new(lesson->scenario, (Faults){0}, lesson->scenario->duration_us);
     Seeks seeks = {.first_ms = seek_ms(history, most_events)};
     const uint32_t events = (uint32_t)world_events(history_world(history));
-    Dice dice = {.seed = 1};
+    Rng rng = {.seed = 1};
     for (int i = 0; i < SEEKS; i++) {
-        seeks.slowest_ms = fmax(seeks.slowest_ms, seek_ms(history, dice_roll(&dice, events + 1)));
+        seeks.slowest_ms = fmax(seeks.slowest_ms, seek_ms(history, rng_below(&rng, events + 1)));
     }
     history_free(history);
     lesson_free(lesson);

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "bench/bench.h"
 #include "gfx/picture.h"
-#include "sandbox/edit.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/editor/background_work.h"
 
 enum {
@@ -67,10 +67,10 @@ typedef struct {
     double began_ms; /* the latest input */
     double longest_ms;
     const char *longest;
-} Watch;
+} StallTimer;
 
 /* Playback has a benchmark of its own, so it is paused. */
-static void await(Watch *watch, const char *input) {
+static void await(StallTimer *watch, const char *input) {
     App *app = watch->app;
     double frame_ms = watch->began_ms;
     double stall_ms = 0;
@@ -78,7 +78,7 @@ static void await(Watch *watch, const char *input) {
         app->overlay.notice_s = 0;
         app_tick(app, FRAME_S);
         app_draw(app, surface);
-        if (app_session(app)->playback.playhead.motion == MOTION_PLAYING) {
+        if (app_session(app)->playback.playhead.motion == PLAY_STATE_PLAYING) {
             playhead_pause(&app_session(app)->playback.playhead);
         }
         stall_ms = fmax(stall_ms, bench_cpu_ms() - frame_ms);
@@ -93,16 +93,16 @@ static void await(Watch *watch, const char *input) {
     watch->began_ms = bench_cpu_ms();
 }
 
-static void act(Watch *watch, const char *input, Action action) {
+static void act(StallTimer *watch, const char *input, Action action) {
     app_act(watch->app, action);
     await(watch, input);
 }
 
-static void inspect(Watch *watch, const char *input, SelectionKind kind, uint64_t index) {
+static void inspect(StallTimer *watch, const char *input, SelectionKind kind, uint64_t index) {
     act(watch, input, select_action((Selection){kind, 0, index}, 0));
 }
 
-static void debug(Watch *watch) {
+static void debug(StallTimer *watch) {
     Playhead *playhead = &app_session(watch->app)->playback.playhead;
     act(watch, "go to the end", action_of(ACTION_TO_END, 0));
     const Micros end_us = playhead_now_us(playhead);
@@ -113,7 +113,7 @@ static void debug(Watch *watch) {
     }
     act(watch, "a frame back", action_of(ACTION_STEP_FRAME, -1));
     act(watch, "step on", action_of(ACTION_STEP, 1));
-    act(watch, "look for an earlier fault", action_with(ACTION_JUMP, LANDMARK_FAULT, -1));
+    act(watch, "look for an earlier fault", action_with(ACTION_JUMP, FILTER_FAULT, -1));
     inspect(watch, "inspect a queue", SELECT_QUEUE, 0);
     act(watch, "step back beside its rates", action_of(ACTION_STEP, -1));
     inspect(watch, "inspect an early event", SELECT_EVENT, EARLY_EVENT);
@@ -128,14 +128,14 @@ static void debug(Watch *watch) {
     inspect(watch, "close the inspector", SELECT_NOTHING, 0);
 }
 
-static void edit(Watch *watch) {
+static void edit(StallTimer *watch) {
     App *app = watch->app;
     Arena *arena = editor_arena(app->editor);
     const Json latency = json_string("2ms");
-    editor_commit(
-        app->editor,
-        edit_set(arena, editor_json(app->editor), place_in_scenario(arena, "latency"), &latency),
-        "Set latency");
+    editor_commit(app->editor,
+                  edit_set(arena, editor_json(app->editor), json_path_in_scenario(arena, "latency"),
+                           &latency),
+                  "Set latency");
     await(watch, "edit, with a recorded question");
     act(watch, "save and check", action_of(ACTION_SAVE, 0));
     act(watch, "record a question", action_of(ACTION_RECORD_QUESTION, 0));
@@ -144,7 +144,7 @@ static void edit(Watch *watch) {
     act(watch, "try the lesson", action_of(ACTION_TRY_LESSON, 0));
 }
 
-static void learn(Watch *watch, const char *path) {
+static void learn(StallTimer *watch, const char *path) {
     app_open_path(watch->app, path);
     await(watch, "open the lesson");
     act(watch, "choose", action_of(ACTION_CHOOSE_OPTION, 0));
@@ -168,7 +168,7 @@ static void bench_stalls(const Load *load, bool itemised) {
     if (!lesson_usable(lesson)) {
         bench_fail("%s: %s", path, lesson->problems.list.items[0].message);
     }
-    Watch watch = {bench_app(), itemised, .began_ms = bench_cpu_ms()};
+    StallTimer watch = {bench_app(), itemised, .began_ms = bench_cpu_ms()};
     app_edit_lesson(watch.app, lesson);
     await(&watch, "open the sandbox");
     debug(&watch);

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "base/random.h"
 #include "bench/bench.h"
 #include "gfx/picture.h"
@@ -35,7 +35,7 @@ static double percentile(Times *times, double share) {
 static void time_frames(App *app, Times *times, int count) {
     Playhead *playhead = &app_session(app)->playback.playhead;
     playhead_play(playhead);
-    for (int i = 0; i < count && (i == 0 || playhead->motion == MOTION_PLAYING); i++) {
+    for (int i = 0; i < count && (i == 0 || playhead->motion == PLAY_STATE_PLAYING); i++) {
         app_tick(app, 0.5);
         const double start_ms = bench_cpu_ms();
         app_tick(app, FRAME_S);
@@ -47,12 +47,12 @@ static void time_frames(App *app, Times *times, int count) {
 /* The first goes to the end of a run that the window has not played yet. */
 static void time_seeks(App *app, Times *times) {
     Playhead *playhead = &app_session(app)->playback.playhead;
-    const Micros end_us = playhead->reels[0].end.at_us;
+    const Micros end_us = playhead->tracks[0].end.at_us;
     for (uint64_t i = 0; i < SEEKS_PER_PAGE; i++) {
         const double start_ms = bench_cpu_ms();
         playhead_seek_time(playhead,
                            i ? (Micros)(random_unit(hash_mix(1, i)) * (double)end_us) : end_us);
-        playhead_settle(playhead);
+        playhead_finish_move(playhead);
         playhead_advance(playhead, 0);
         app_draw(app, surface);
         array_push(times, bench_cpu_ms() - start_ms);
@@ -62,24 +62,24 @@ static void time_seeks(App *app, Times *times) {
 typedef struct {
     double ms;
     const char *lesson;
-} Worst;
+} SlowestLesson;
 
 typedef struct {
-    Worst median;
-    Worst slow;
-    Worst seek;
-    Worst turn;
-} Worsts;
+    SlowestLesson median;
+    SlowestLesson slow;
+    SlowestLesson seek;
+    SlowestLesson turn;
+} SlowestLessons;
 
-static void note(Worst *worst, double ms, const Lesson *lesson) {
-    *worst = ms > worst->ms ? (Worst){ms, lesson->id} : *worst;
+static void note(SlowestLesson *worst, double ms, const Lesson *lesson) {
+    *worst = ms > worst->ms ? (SlowestLesson){ms, lesson->id} : *worst;
 }
 
-static void print_worst(App *app, const char *what, Worst worst, const char *goal) {
+static void print_worst(App *app, const char *what, SlowestLesson worst, const char *goal) {
     bench_figure(ui_format(&app->ui, "%s (%s)", what, worst.lesson), worst.ms, "ms", goal);
 }
 
-static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
+static void time_lesson(App *app, const Lesson *lesson, SlowestLessons *worsts) {
     Times frames = {0};
     Times seeks = {0};
     for (uint32_t page = 0; page < lesson->pages.count; page++) {
@@ -89,7 +89,7 @@ static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
         app_tick(app, 0);
         app_draw(app, surface);
         note(&worsts->turn, bench_cpu_ms() - start_ms, lesson);
-        session_do(app_session(app), (Command){.kind = DO_REVEAL});
+        session_do(app_session(app), (PlayerCommand){.kind = COMMAND_REVEAL});
         session_finish_preparing(app_session(app));
         app_draw(app, surface);
         time_seeks(app, &seeks);
@@ -106,7 +106,7 @@ static void time_lesson(App *app, const Lesson *lesson, Worsts *worsts) {
 /* With `only`, just the lesson of that id. */
 static void bench_lessons(const char *only) {
     App *app = bench_app();
-    Worsts worsts = {0};
+    SlowestLessons worsts = {0};
     for (CourseKind kind = 0; kind < COURSE_KIND_COUNT; kind++) {
         ARRAY_EACH (Lesson *const, lesson, &app_course(app, kind)->lessons) {
             if (!only || strcmp(only, (*lesson)->id) == 0) {
@@ -158,12 +158,12 @@ static void bench_crowded(void) {
     app_draw(app, surface);
     bench_figure("open 1,000,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
                  "ms", "");
-    session_do(app_session(app), (Command){.kind = DO_WATCH});
+    session_do(app_session(app), (PlayerCommand){.kind = COMMAND_WATCH});
     playhead_seek_time(&app_session(app)->playback.playhead, SECOND);
     session_finish_seek(app_session(app));
     for (int guided = 0; guided < 2; guided++) {
         Times frames = {0};
-        app_session(app)->playback.playhead.speed = guided ? GUIDED : 0.25;
+        app_session(app)->playback.playhead.speed = guided ? GUIDED_SPEED : 0.25;
         time_frames(app, &frames, CROWDED_FRAMES);
         bench_figure(guided ? "  its frame, guided, 99th percentile"
                             : "  its frame, fixed speed, 99th percentile",

@@ -1,7 +1,7 @@
 #include "broker/consistency.h"
 
-#include "broker/consumer.h"
-#include "broker/queue.h"
+#include "broker/consumer/consumer.h"
+#include "broker/queue/queue.h"
 
 #define CHECK(condition)                                                                           \
     do {                                                                                           \
@@ -14,21 +14,21 @@ static bool is_queued(const Broker *broker, const BrokerTimer *timer) {
     return timers_due_us(&broker->timers, timer->id) == timer->due_us;
 }
 
-static uint32_t count_tags(const Broker *broker, const Consumer *consumer, bool hollow) {
-    const Tags *tags = &channel_at(broker, consumer->channel)->tags;
+static uint32_t count_tags(const Broker *broker, const BrokerConsumer *consumer, bool orphaned) {
+    const DeliveryTags *tags = &channel_at(broker, consumer->channel)->tags;
     uint32_t count = 0;
     for (uint32_t i = 0; i < tags->length; i++) {
-        const Unacked *unacked = series_at(tags, i, sizeof *unacked);
+        const Unacked *unacked = sequence_map_at(tags, i, sizeof *unacked);
         count += !unacked->tag.gone && unacked->consumer == consumer_index(broker, consumer) &&
-                 unacked->hollow == hollow;
+                 unacked->orphaned == orphaned;
     }
     return count;
 }
 
-static const char *check_consumer(const Broker *broker, const Consumer *consumer) {
+static const char *check_consumer(const Broker *broker, const BrokerConsumer *consumer) {
     const Channel *channel = channel_at(broker, consumer->channel);
     CHECK(consumer->held == count_tags(broker, consumer, false));
-    CHECK(consumer->hollow == count_tags(broker, consumer, true));
+    CHECK(consumer->orphaned == count_tags(broker, consumer, true));
     CHECK(consumer->credit >= 0);
     CHECK(consumer->status != CONSUMER_GONE || consumer->held == 0);
     CHECK(channel->state != CHANNEL_CLOSED || consumer->status == CONSUMER_GONE);
@@ -37,9 +37,9 @@ static const char *check_consumer(const Broker *broker, const Consumer *consumer
     return NULL;
 }
 
-static uint32_t count_in_line(const Line *line) {
-    uint32_t count = line->top.members.count;
-    ARRAY_EACH (const Tier, tier, &line->lower) {
+static uint32_t count_in_line(const ServiceQueue *service_queue) {
+    uint32_t count = service_queue->top.members.count;
+    ARRAY_EACH (const PriorityGroup, tier, &service_queue->lower) {
         count += tier->members.count;
     }
     return count;
@@ -50,7 +50,7 @@ static const char *check_consumers_of(const Broker *broker, const Queue *queue) 
     uint32_t unacked = 0;
     uint32_t holders = 0;
     uint32_t in_line = 0;
-    CONSUMERS_EACH (consumer, broker, &queue->consumers, of_queue) {
+    CONSUMERS_EACH (consumer, broker, &queue->consumers, queue_link) {
         const char *broken = check_consumer(broker, consumer);
         if (broken) {
             return broken;
@@ -59,49 +59,49 @@ static const char *check_consumers_of(const Broker *broker, const Queue *queue) 
         by_status[consumer->status]++;
         unacked += consumer->held;
         holders += consumer->held > 0;
-        in_line += consumer->place == PLACE_IN_LINE;
+        in_line += consumer->place == POSITION_IN_SERVICE_QUEUE;
     }
     for (ConsumerStatus status = 0; status < CONSUMER_STATUS_COUNT; status++) {
         CHECK(queue->by_status[status] == by_status[status]);
     }
     CHECK(queue->unacked == unacked);
     CHECK(queue->holders.count == holders);
-    CHECK(count_in_line(&queue->line) == in_line);
+    CHECK(count_in_line(&queue->service_queue) == in_line);
     return NULL;
 }
 
 static uint32_t count_ready(const Backlog *backlog) {
     uint32_t count = backlog->returns.count + backlog->reinserted.order.count;
-    ARRAY_EACH (const Lane, lane, &backlog->levels) {
+    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
         count += lane->count;
     }
     return count;
 }
 
 static const char *check_queue(const Broker *broker, const Queue *queue) {
-    const Consumer *sole = consumer_or_null(broker, queue->sole_consumer);
+    const BrokerConsumer *sole = consumer_or_null(broker, queue->only_consumer);
     CHECK(queue->backlog.count == count_ready(&queue->backlog));
     CHECK(queue->exists || queue_length(queue) + queue->unacked == 0);
     CHECK(queue->waiting_bytes >= 0 && (queue_length(queue) > 0 || queue->waiting_bytes == 0));
     CHECK(!sole || (id_equal(sole->queue, queue->id) && consumer_live(sole)));
     CHECK(is_queued(broker, &queue->head_timer));
-    CHECK(is_queued(broker, &queue->letter_timer));
+    CHECK(is_queued(broker, &queue->dead_letter_timer));
     CHECK(is_queued(broker, &queue->unused_timer));
-    CHECK(queue->held_letters.count == 0 || queue->letter_timer.due_us != NEVER);
+    CHECK(queue->held_dead_letters.count == 0 || queue->dead_letter_timer.due_us != NEVER);
     return check_consumers_of(broker, queue);
 }
 
 static const char *check_channel(const Broker *broker, const Channel *channel) {
     uint32_t tags = 0;
     uint32_t blocked = 0;
-    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, of_channel) {
-        tags += consumer->held + consumer->hollow;
-        blocked += consumer->place == PLACE_BLOCKED;
+    CONSUMERS_EACH (consumer, broker, &channel->subscriptions, channel_link) {
+        tags += consumer->held + consumer->orphaned;
+        blocked += consumer->place == POSITION_BLOCKED;
     }
-    CONSUMERS_EACH (consumer, broker, &channel->gets, of_channel) {
-        tags += consumer->held + consumer->hollow;
+    CONSUMERS_EACH (consumer, broker, &channel->gets, channel_link) {
+        tags += consumer->held + consumer->orphaned;
     }
-    CHECK(series_count(&channel->tags) == tags);
+    CHECK(sequence_map_count(&channel->tags) == tags);
     CHECK(channel->blocked.count == blocked);
     CHECK(channel->state != CHANNEL_CLOSED || tags == 0);
     CHECK(channel->state == CHANNEL_CLOSED || connection_at(broker, channel->connection)->open);
@@ -127,8 +127,8 @@ static const char *check_totals(const Broker *broker) {
     }
     CHECK(broker->copies == copies);
     CHECK(broker->unread_publishes == unread_publishes);
-    CHECK(pool_live(&broker->consumers) == consumers);
-    CHECK(broker->errands.count == 0);
+    CHECK(pool_used_count(&broker->consumers) == consumers);
+    CHECK(broker->deferred_actions.count == 0);
     CHECK(is_queued(broker, &broker->confirm_timer));
     return NULL;
 }

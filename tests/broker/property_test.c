@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "broker/consistency.h"
-#include "broker/rig.h"
+#include "broker/fixture.h"
 
 enum {
     CHANNELS = 4,
@@ -12,16 +12,16 @@ enum {
 
 static const char *const QUEUES[] = {"a", "b", "c"};
 
-static Table random_arguments(Rig *rig, Dice *dice) {
+static Table random_arguments(BrokerFixture *fixture, Rng *rng) {
     const TableEntry choices[] = {
         QUORUM,
         QUORUM,
-        NUMBER("x-max-length", dice_roll(dice, 4)),
-        NUMBER("x-message-ttl", 500 * (int64_t)dice_roll(dice, 4)),
+        NUMBER("x-max-length", rng_below(rng, 4)),
+        NUMBER("x-message-ttl", 500 * (int64_t)rng_below(rng, 4)),
         NUMBER("x-expires", 20000),
         NUMBER("x-consumer-timeout", 1500),
         NUMBER("x-max-priority", 3),
-        WORD("x-overflow", dice_roll(dice, 2) ? "reject-publish" : "reject-publish-dlx"),
+        WORD("x-overflow", rng_below(rng, 2) ? "reject-publish" : "reject-publish-dlx"),
         WORD("x-dead-letter-exchange", "amq.fanout"),
         WORD("x-dead-letter-exchange", ""),
         WORD("x-dead-letter-strategy", "at-least-once"),
@@ -31,81 +31,84 @@ static Table random_arguments(Rig *rig, Dice *dice) {
     };
     Table arguments = {0};
     for (size_t i = 0; i < COUNT_OF(choices); i++) {
-        if (dice_roll(dice, 4) == 0) {
-            arguments = table_with(&rig->arena, arguments, choices[i].key, &choices[i].value);
+        if (rng_below(rng, 4) == 0) {
+            arguments = table_with(&fixture->arena, arguments, choices[i].key, &choices[i].value);
         }
     }
     return arguments;
 }
 
-static void send_request(Rig *rig, Dice *dice, ChannelId channel) {
+static void send_request(BrokerFixture *fixture, Rng *rng, ChannelId channel) {
     static const Method METHODS[] = {
         METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE, METHOD_QUEUE_BIND,
         METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME,
         METHOD_BASIC_GET,     METHOD_BASIC_GET,     METHOD_BASIC_QOS,     METHOD_BASIC_RECOVER,
         METHOD_QUEUE_PURGE,   METHOD_QUEUE_DELETE,  METHOD_CONFIRM_SELECT};
-    const Method method = METHODS[dice_roll(dice, COUNT_OF(METHODS))];
-    Request request = {.queue = QUEUES[dice_roll(dice, 3)],
-                       .exchange = "amq.fanout",
-                       .routing_key = "",
-                       .durable = true,
-                       .requeue = true};
-    request.consumer_tag = QUEUES[dice_roll(dice, 3)];
-    request.prefetch_count = dice_roll(dice, 3);
-    request.global = request.no_ack = request.auto_delete = dice_roll(dice, 6) == 0;
+    const Method method = METHODS[rng_below(rng, COUNT_OF(METHODS))];
+    MethodArguments request = {.queue = QUEUES[rng_below(rng, 3)],
+                               .exchange = "amq.fanout",
+                               .routing_key = "",
+                               .durable = true,
+                               .requeue = true};
+    request.consumer_tag = QUEUES[rng_below(rng, 3)];
+    request.prefetch_count = rng_below(rng, 3);
+    request.global = request.no_ack = request.auto_delete = rng_below(rng, 6) == 0;
     request.arguments = method == METHOD_QUEUE_DECLARE
-                            ? random_arguments(rig, dice)
-                            : TABLE(NUMBER("x-priority", dice_roll(dice, 2)));
-    rig_request(rig, method == METHOD_QUEUE_DECLARE ? rig_connect(rig) : channel, method, request);
+                            ? random_arguments(fixture, rng)
+                            : TABLE(NUMBER("x-priority", rng_below(rng, 2)));
+    fixture_request(fixture, method == METHOD_QUEUE_DECLARE ? fixture_connect(fixture) : channel,
+                    method, request);
 }
 
-static void disturb(Rig *rig, Dice *dice, ChannelId channel) {
-    const uint32_t choice = dice_roll(dice, 8);
+static void disturb(BrokerFixture *fixture, Rng *rng, ChannelId channel) {
+    const uint32_t choice = rng_below(rng, 8);
     if (choice == 0) {
-        broker_stop(rig->broker, dice_roll(dice, 2), rig->now_us);
-        broker_start(rig->broker, rig->now_us);
+        broker_stop(fixture->broker, rng_below(rng, 2), fixture->now_us);
+        broker_start(fixture->broker, fixture->now_us);
     } else if (choice < 4) {
-        broker_force_alarm(rig->broker, choice == 1, rig->now_us);
+        broker_force_alarm(fixture->broker, choice == 1, fixture->now_us);
     } else {
-        broker_lose_connection(rig->broker, broker_channel_info(rig->broker, channel).connection,
-                               rig->now_us);
+        broker_lose_connection(fixture->broker,
+                               broker_channel_info(fixture->broker, channel).connection,
+                               fixture->now_us);
     }
-    rig_collect(rig);
+    fixture_collect(fixture);
 }
 
-static void take_step(Rig *rig, Dice *dice, ChannelId *channels) {
-    ChannelId *channel = &channels[dice_roll(dice, CHANNELS)];
-    const ChannelInfo info = broker_channel_info(rig->broker, *channel);
-    const uint32_t choice = dice_roll(dice, 100);
+static void take_step(BrokerFixture *fixture, Rng *rng, ChannelId *channels) {
+    ChannelId *channel = &channels[rng_below(rng, CHANNELS)];
+    const ChannelInfo info = broker_channel_info(fixture->broker, *channel);
+    const uint32_t choice = rng_below(rng, 100);
     if (!info.open) {
-        rig_send(rig, (Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = *channel});
-        *channel = broker_open_channel(rig->broker,
-                                       info.connected ? info.connection
-                                                      : broker_connect(rig->broker, rig->now_us),
-                                       rig->now_us);
+        fixture_send(fixture, (Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = *channel});
+        *channel = broker_open_channel(
+            fixture->broker,
+            info.connected ? info.connection : broker_connect(fixture->broker, fixture->now_us),
+            fixture->now_us);
     } else if (choice < 35) {
-        const char *queue = QUEUES[dice_roll(dice, 3)];
-        publish_content(rig, *channel,
+        const char *queue = QUEUES[rng_below(rng, 3)];
+        publish_content(fixture, *channel,
                         (Content){.routing_key = queue,
-                                  .priority = (int16_t)dice_roll(dice, 8),
+                                  .priority = (int16_t)rng_below(rng, 8),
                                   .persistent = choice > 5});
     } else if (choice < 60) {
-        send_request(rig, dice, *channel);
+        send_request(fixture, rng, *channel);
     } else if (choice < 85) {
         static const Method METHODS[] = {METHOD_BASIC_ACK, METHOD_BASIC_NACK, METHOD_BASIC_REJECT};
-        settle(rig, *channel, METHODS[dice_roll(dice, 3)],
+        settle(fixture, *channel, METHODS[rng_below(rng, 3)],
                (Settlement){info.unacked ? info.oldest.delivery_tag + (choice == 60) : 0,
                             !info.unacked, choice % 3 > 0});
     } else if (choice < 89) {
-        rig_send(rig, (Frame){METHOD_BASIC_CANCEL, *channel, .consumer_tag = QUEUES[choice % 3]});
+        fixture_send(fixture,
+                     (Frame){METHOD_BASIC_CANCEL, *channel, .consumer_tag = QUEUES[choice % 3]});
     } else if (choice < 97) {
-        rig_wait(rig, choice == 89 ? 2 * MINUTE : 600 * MILLISECOND);
+        fixture_wait(fixture, choice == 89 ? 2 * MINUTE : 600 * MILLISECOND);
     } else {
-        disturb(rig, dice, *channel);
+        disturb(fixture, rng, *channel);
     }
 }
 
-static void hash_copy(const Copy *copy, void *context) {
+static void hash_copy(const MessageCopy *copy, void *context) {
     uint64_t *hash = context;
     *hash = hash_mix(hash_mix(*hash, copy->message.id.index), copy->state + copy->delivery_tag);
 }
@@ -115,28 +118,28 @@ static uint64_t play(uint64_t seed, bool copies) {
     BrokerConfig config = broker_defaults((Version)(seed % VERSION_COUNT), NULL);
     config.disk_latency_us = seed % 2 ? SECOND : 0;
     config.memory_limit = seed % 5 ? 0 : 12;
-    Rig *rig = rig_with(config);
-    Dice dice = {seed, 0};
+    BrokerFixture *fixture = fixture_with_config(config);
+    Rng rng = {seed, 0};
     ChannelId channels[CHANNELS];
     for (size_t i = 0; i < CHANNELS; i++) {
-        channels[i] = rig_connect(rig);
+        channels[i] = fixture_connect(fixture);
     }
     uint64_t hash = 0;
     for (int step = 0; step < 400; step++) {
-        take_step(rig, &dice, channels);
-        const char *broken = broker_inconsistency(rig->broker);
+        take_step(fixture, &rng, channels);
+        const char *broken = broker_inconsistency(fixture->broker);
         if (broken) {
             fail_msg("after step %d of seed %llu, %s", step, (unsigned long long)seed, broken);
         }
-        broker_each_copy(rig->broker, hash_copy, &hash);
+        broker_each_copy(fixture->broker, hash_copy, &hash);
         if (copies) {
-            Broker *copy = broker_copy(rig->broker);
-            broker_free(rig->broker);
-            rig->broker = copy;
+            Broker *copy = broker_copy(fixture->broker);
+            broker_free(fixture->broker);
+            fixture->broker = copy;
         }
     }
-    hash = hash_mix(hash_mix(hash, rig->frames.count), rig->notices.count);
-    rig_free(rig);
+    hash = hash_mix(hash_mix(hash, fixture->frames.count), fixture->notices.count);
+    fixture_free(fixture);
     return hash;
 }
 
@@ -147,9 +150,9 @@ TEST(any_frames_keep_the_accounts_and_a_copy_behaves_as_the_original) {
     }
 }
 
-static void list_ready(Rig *rig, QueueId queue, uint32_t *ids, uint32_t count) {
-    Copy *copies = arena_new(&rig->arena, count * sizeof *copies);
-    assert_int_equal(broker_queue_copies(rig->broker, queue, COPY_READY, copies, count), count);
+static void list_ready(BrokerFixture *fixture, QueueId queue, uint32_t *ids, uint32_t count) {
+    MessageCopy *copies = arena_new(&fixture->arena, count * sizeof *copies);
+    assert_int_equal(broker_queue_copies(fixture->broker, queue, COPY_READY, copies, count), count);
     for (uint32_t i = 0; i < count; i++) {
         ids[i] = copies[i].message.id.index;
     }
@@ -157,46 +160,45 @@ static void list_ready(Rig *rig, QueueId queue, uint32_t *ids, uint32_t count) {
 
 TEST(ready_copies_are_listed_in_the_order_they_go_out) {
     for (uint64_t seed = 0; seed < 30; seed++) {
-        Rig *rig = rig_new((Version)(seed % VERSION_COUNT));
-        Dice dice = {seed, 0};
+        BrokerFixture *fixture = fixture_new((Version)(seed % VERSION_COUNT));
+        Rng rng = {seed, 0};
         const QueueId queue =
-            declare(rig, "q", seed % 2 ? TABLE(QUORUM) : TABLE(NUMBER("x-max-priority", 5)));
-        const ChannelId worker = consume(rig, "q", 20);
+            declare(fixture, "q", seed % 2 ? TABLE(QUORUM) : TABLE(NUMBER("x-max-priority", 5)));
+        const ChannelId worker = consume(fixture, "q", 20);
         for (int i = 0; i < 60; i++) {
-            publish_content(
-                rig, worker,
-                (Content){.routing_key = "q", .priority = (int16_t)dice_roll(&dice, 9)});
+            publish_content(fixture, worker,
+                            (Content){.routing_key = "q", .priority = (int16_t)rng_below(&rng, 9)});
         }
-        rig_send(rig, (Frame){.method = METHOD_CHANNEL_CLOSE, .channel = worker});
+        fixture_send(fixture, (Frame){.method = METHOD_CHANNEL_CLOSE, .channel = worker});
         uint32_t listed[35];
-        list_ready(rig, queue, listed, COUNT_OF(listed));
-        rig->frames.count = 0;
-        consume(rig, "q", 0);
+        list_ready(fixture, queue, listed, COUNT_OF(listed));
+        fixture->frames.count = 0;
+        consume(fixture, "q", 0);
         for (uint32_t i = 0; i < COUNT_OF(listed); i++) {
-            assert_int_equal(rig->frames.items[i].delivery.message.id.index, listed[i]);
+            assert_int_equal(fixture->frames.items[i].delivery.message.id.index, listed[i]);
         }
-        rig_free(rig);
+        fixture_free(fixture);
     }
 }
 
 TEST(a_tag_that_is_never_settled_keeps_no_memory_for_later_ones) {
-    Rig *rig = rig_new(VERSION_4_2);
-    declare(rig, "q", (Table){0});
-    const ChannelId worker = consume(rig, "q", 3);
-    publish(rig, worker, "q", 2);
+    BrokerFixture *fixture = fixture_new(VERSION_4_2);
+    declare(fixture, "q", (Table){0});
+    const ChannelId worker = consume(fixture, "q", 3);
+    publish(fixture, worker, "q", 2);
     size_t early_bytes = 0;
     for (uint64_t tag = 2; tag < 20000; tag++) {
-        publish(rig, worker, "q", 1);
-        settle(rig, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = tag});
-        early_bytes = tag == 100 ? broker_size_bytes(rig->broker) : early_bytes;
+        publish(fixture, worker, "q", 1);
+        settle(fixture, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = tag});
+        early_bytes = tag == 100 ? broker_size_bytes(fixture->broker) : early_bytes;
     }
-    assert_in_range(broker_size_bytes(rig->broker), 0, early_bytes + 200);
-    settle(rig, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = 1});
-    assert_int_equal(broker_channel_info(rig->broker, worker).unacked, 1);
-    settle(rig, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = 19999});
-    assert_contains(last_frame(rig, worker, METHOD_CHANNEL_CLOSE)->reply.reply_text,
+    assert_in_range(broker_size_bytes(fixture->broker), 0, early_bytes + 200);
+    settle(fixture, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = 1});
+    assert_int_equal(broker_channel_info(fixture->broker, worker).unacked, 1);
+    settle(fixture, worker, METHOD_BASIC_ACK, (Settlement){.delivery_tag = 19999});
+    assert_contains(last_frame(fixture, worker, METHOD_CHANNEL_CLOSE)->reply.reply_text,
                     "unknown delivery tag 19999");
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 enum {
@@ -204,11 +206,11 @@ enum {
 };
 
 /* Message N has tag N; `queues` says which queue has it Unacked, by tag, or is NO_INDEX. */
-static void assert_unacked_in_order(Rig *rig, QueueId queue, const uint32_t *queues,
+static void assert_unacked_in_order(BrokerFixture *fixture, QueueId queue, const uint32_t *queues,
                                     uint32_t last) {
-    Copy copies[SHARED_MESSAGES];
+    MessageCopy copies[SHARED_MESSAGES];
     const uint32_t count =
-        broker_queue_copies(rig->broker, queue, COPY_UNACKED, copies, SHARED_MESSAGES);
+        broker_queue_copies(fixture->broker, queue, COPY_UNACKED, copies, SHARED_MESSAGES);
     uint32_t listed = 0;
     for (uint32_t tag = 1; tag <= last; tag++) {
         if (queues[tag] == queue.index) {
@@ -220,28 +222,28 @@ static void assert_unacked_in_order(Rig *rig, QueueId queue, const uint32_t *que
 }
 
 TEST(consumers_that_share_a_channel_keep_their_deliveries_apart) {
-    Rig *rig = rig_new(VERSION_4_3);
-    Dice dice = {.seed = 1};
-    const ChannelId channel = rig_connect(rig);
+    BrokerFixture *fixture = fixture_new(VERSION_4_3);
+    Rng rng = {.seed = 1};
+    const ChannelId channel = fixture_connect(fixture);
     for (uint32_t i = 0; i < COUNT_OF(QUEUES); i++) {
-        declare(rig, QUEUES[i], i > 0 ? TABLE(QUORUM) : (Table){0});
-        rig_request(rig, channel, METHOD_BASIC_CONSUME,
-                    (Request){.queue = QUEUES[i], .consumer_tag = QUEUES[i]});
+        declare(fixture, QUEUES[i], i > 0 ? TABLE(QUORUM) : (Table){0});
+        fixture_request(fixture, channel, METHOD_BASIC_CONSUME,
+                        (MethodArguments){.queue = QUEUES[i], .consumer_tag = QUEUES[i]});
     }
     uint32_t queues[1 + SHARED_MESSAGES];
     for (uint32_t last = 1; last <= SHARED_MESSAGES; last++) {
-        queues[last] = dice_roll(&dice, COUNT_OF(QUEUES));
-        publish(rig, channel, QUEUES[queues[last]], 1);
+        queues[last] = rng_below(&rng, COUNT_OF(QUEUES));
+        publish(fixture, channel, QUEUES[queues[last]], 1);
         for (int i = 0; i < 4; i++) {
-            const uint32_t tag = 1 + dice_roll(&dice, last);
+            const uint32_t tag = 1 + rng_below(&rng, last);
             if (queues[tag] != NO_INDEX) {
-                settle(rig, channel, METHOD_BASIC_ACK, (Settlement){.delivery_tag = tag});
+                settle(fixture, channel, METHOD_BASIC_ACK, (Settlement){.delivery_tag = tag});
                 queues[tag] = NO_INDEX;
             }
         }
-        assert_unacked_in_order(rig, (QueueId){last % COUNT_OF(QUEUES)}, queues, last);
+        assert_unacked_in_order(fixture, (QueueId){last % COUNT_OF(QUEUES)}, queues, last);
     }
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 /* Words are single letters here. */
@@ -255,11 +257,12 @@ static bool topic_matches(const char *pattern, const char *key) {
 }
 
 /* Returns the letters with dots between them. */
-static const char *random_key(Rig *rig, Dice *dice, const char *alphabet, char letters[8]) {
-    const uint32_t length = dice_roll(dice, 6);
-    char *key = arena_new(&rig->arena, 16);
+static const char *random_key(BrokerFixture *fixture, Rng *rng, const char *alphabet,
+                              char letters[8]) {
+    const uint32_t length = rng_below(rng, 6);
+    char *key = arena_new(&fixture->arena, 16);
     for (size_t i = 0; i < length; i++) {
-        key[2 * i] = letters[i] = alphabet[dice_roll(dice, (uint32_t)strlen(alphabet))];
+        key[2 * i] = letters[i] = alphabet[rng_below(rng, (uint32_t)strlen(alphabet))];
         key[2 * i + 1] = i + 1 < length ? '.' : '\0';
     }
     letters[length] = '\0';
@@ -270,23 +273,24 @@ TEST(topic_routing_agrees_with_matching_each_pattern_alone) {
     enum {
         PATTERNS = 60
     };
-    Rig *rig = rig_new(VERSION_4_3);
-    Dice dice = {1, 0};
+    BrokerFixture *fixture = fixture_new(VERSION_4_3);
+    Rng rng = {1, 0};
     char patterns[PATTERNS][8];
     for (uint32_t i = 0; i < PATTERNS; i++) {
-        const char *name = arena_format(&rig->arena, "q%u", i);
-        declare(rig, name, (Table){0});
-        rig_request(rig, rig_connect(rig), METHOD_QUEUE_BIND,
-                    (Request){.queue = name,
+        const char *name = arena_format(&fixture->arena, "q%u", i);
+        declare(fixture, name, (Table){0});
+        fixture_request(
+            fixture, fixture_connect(fixture), METHOD_QUEUE_BIND,
+            (MethodArguments){.queue = name,
                               .exchange = "amq.topic",
-                              .routing_key = random_key(rig, &dice, "ab*#", patterns[i])});
+                              .routing_key = random_key(fixture, &rng, "ab*#", patterns[i])});
     }
     for (int trial = 0; trial < 300; trial++) {
         char letters[8];
         const Content content = {"amq.topic",
-                                 .routing_key = random_key(rig, &dice, "abc", letters)};
+                                 .routing_key = random_key(fixture, &rng, "abc", letters)};
         QueueId reached[PATTERNS];
-        const uint32_t count = broker_route(rig->broker, &content, reached, PATTERNS);
+        const uint32_t count = broker_route(fixture->broker, &content, reached, PATTERNS);
         uint32_t expected = 0;
         for (uint32_t i = 0; i < PATTERNS; i++) {
             expected += topic_matches(patterns[i], letters);
@@ -296,7 +300,7 @@ TEST(topic_routing_agrees_with_matching_each_pattern_alone) {
             assert_true(topic_matches(patterns[reached[i].index], letters));
         }
     }
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 int main(void) {

@@ -1,13 +1,13 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "cli/table.h"
+#include "cli/command_table.h"
 #include "shell.h"
 
 TEST(help_names_every_command_and_option) {
     EACH_COMMAND (command) {
         assert_contains(shell("acklab --help").out, command->about);
-        const Outcome help = shell("acklab %s --help", command->name);
+        const ShellResult help = shell("acklab %s --help", command->name);
         assert_status(help, 0);
         EACH_FLAG (flag, command) {
             assert_true(!*command->name || strstr(help.out, (*flag)->name));
@@ -42,7 +42,7 @@ TEST(bad_usage_names_the_cause) {
         {"completion tcsh", "bash, zsh or fish"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const Outcome outcome = shell("acklab %s", CASES[i][0]);
+        const ShellResult outcome = shell("acklab %s", CASES[i][0]);
         assert_status(outcome, 2);
         assert_contains(outcome.err, CASES[i][1]);
         assert_string_equal(outcome.out, "");
@@ -50,7 +50,7 @@ TEST(bad_usage_names_the_cause) {
 }
 
 TEST(options_go_anywhere_and_take_an_equals_sign) {
-    const Outcome outcome =
+    const ShellResult outcome =
         shell("acklab run --until=1.5s --set publishers.shop.count=7 --json -- poison-loop");
     assert_status(outcome, 0);
     assert_contains(outcome.out, "\"time_ms\":1500");
@@ -59,7 +59,7 @@ TEST(options_go_anywhere_and_take_an_equals_sign) {
 
 TEST(a_setting_may_remove_what_is_expected_of) {
     const char *arguments = "tests/scenarios/poison-loop.json --set 'consumers=[]'";
-    const Outcome run = shell("acklab run %s", arguments);
+    const ShellResult run = shell("acklab run %s", arguments);
     assert_status(run, 0);
     assert_contains(run.err, "\"expect\" cannot be used: no consumer is named");
     assert_status(shell("acklab explore %s", arguments), 2);
@@ -70,7 +70,7 @@ TEST(a_bundled_lesson_is_found_from_any_folder) {
 }
 
 TEST(a_moment_may_be_the_end) {
-    const Outcome outcome =
+    const ShellResult outcome =
         shell("cd \"$SCRATCH\" && acklab render poison-loop --at end --out a.png && acklab render "
               "poison-loop --at 1d --out b.png 2>/dev/null && cmp a.png b.png");
     assert_status(outcome, 0);
@@ -78,10 +78,10 @@ TEST(a_moment_may_be_the_end) {
 }
 
 TEST(a_failed_write_is_reported) {
-    const Outcome full = shell("acklab schema >/dev/full");
+    const ShellResult full = shell("acklab schema >/dev/full");
     assert_status(full, 2);
     assert_contains(full.err, "cannot write to standard output: No space left on device");
-    const Outcome closed =
+    const ShellResult closed =
         shell("{ acklab run poison-loop --trace --until 1d; echo \"exit $?\" >&2; }"
               " | head -n 1");
     assert_contains(closed.err, "Broken pipe");
@@ -100,7 +100,8 @@ TEST(control_characters_never_reach_the_terminal) {
     static const char *const COMMANDS_TRIED[] = {"run",     "run --trace", "run --trace --json",
                                                  "explore", "check",       "export"};
     for (size_t i = 0; i < COUNT_OF(COMMANDS_TRIED); i++) {
-        const Outcome outcome = shell("acklab %s \"$SCRATCH/escape.json\" 2>&1", COMMANDS_TRIED[i]);
+        const ShellResult outcome =
+            shell("acklab %s \"$SCRATCH/escape.json\" 2>&1", COMMANDS_TRIED[i]);
         assert_true(outcome.status <= 1);
         assert_contains(outcome.out, "\\u009b");
         assert_null(strpbrk(outcome.out, "\033\a\b\r"));

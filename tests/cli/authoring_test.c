@@ -13,7 +13,7 @@
 
 TEST(a_new_lesson_passes_check_and_links_the_schema) {
     assert_status(shell("cd \"$SCRATCH\" && acklab new mine.json"), 0);
-    const Outcome checked = shell("acklab check \"$SCRATCH/mine.json\"");
+    const ShellResult checked = shell("acklab check \"$SCRATCH/mine.json\"");
     assert_status(checked, 0);
     assert_string_equal(checked.err, "");
     assert_contains(checked.out, "2 predictions, 1 challenge");
@@ -23,7 +23,7 @@ TEST(a_new_lesson_passes_check_and_links_the_schema) {
 
 TEST(new_never_overwrites) {
     scratch_file("taken.json", "precious");
-    const Outcome outcome = shell("acklab new \"$SCRATCH/taken.json\"");
+    const ShellResult outcome = shell("acklab new \"$SCRATCH/taken.json\"");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "already exists");
     assert_string_equal(shell("cat \"$SCRATCH/taken.json\"").out, "precious");
@@ -32,7 +32,7 @@ TEST(new_never_overwrites) {
 }
 
 TEST(a_write_that_fails_leaves_nothing) {
-    const Outcome outcome = shell(
+    const ShellResult outcome = shell(
         "mkdir \"$SCRATCH/small\" && cd \"$SCRATCH/small\" && ulimit -f 1 && acklab new x.json");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "x.json: error: cannot write the file: File too large");
@@ -41,14 +41,14 @@ TEST(a_write_that_fails_leaves_nothing) {
 }
 
 TEST(an_export_imports_and_runs) {
-    const Outcome made = shell("cd \"$SCRATCH\" && acklab new shop.json --from '" SOURCE_DIR
-                               "/tests/scenario/definitions.json'");
+    const ShellResult made = shell("cd \"$SCRATCH\" && acklab new shop.json --from '" SOURCE_DIR
+                                   "/tests/scenario/definitions.json'");
     assert_status(made, 0);
     assert_contains(made.out, "Left out:\n  - the other vhosts: staging");
     assert_contains(made.out, "Traps:\n");
     assert_lacks(made.out, "SECRET");
     assert_lacks(shell("cat \"$SCRATCH/shop.json\"").out, "SECRET");
-    const Outcome run = shell("acklab run \"$SCRATCH/shop.json\" --json");
+    const ShellResult run = shell("acklab run \"$SCRATCH/shop.json\" --json");
     assert_status(run, 0);
     assert_contains(run.out, "\"acked\":9");
     assert_contains(run.out, "\"dead_lettered_rejected\":1");
@@ -58,7 +58,7 @@ TEST(an_export_imports_and_runs) {
 }
 
 TEST(a_bad_export_writes_nothing) {
-    const Outcome outcome =
+    const ShellResult outcome =
         shell("acklab new \"$SCRATCH/none.json\" --from lessons/poison-loop.json");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "not a definitions export");
@@ -115,12 +115,12 @@ TEST(the_schema_and_the_reader_reject_what_is_malformed) {
     char name[32];
     for (size_t i = 0; i < COUNT_OF(MALFORMED); i++) {
         snprintf(name, sizeof name, "bad-%zu.json", i);
-        const Outcome outcome = shell("acklab run '%s'", scratch_file(name, MALFORMED[i]));
+        const ShellResult outcome = shell("acklab run '%s'", scratch_file(name, MALFORMED[i]));
         assert_status(outcome, 2);
         assert_contains(outcome.err, ".json:1:");
         text_format(&instances, " -i %s", name);
     }
-    const Outcome validated =
+    const ShellResult validated =
         shell("cd \"$SCRATCH\" && " VALIDATE " -o pretty %s '" SCHEMA "'", text_string(&instances));
     for (size_t i = 0; i < COUNT_OF(MALFORMED); i++) {
         snprintf(name, sizeof name, "Error]===(bad-%zu.json)", i);
@@ -144,7 +144,7 @@ static uint32_t assert_described(const Json *json) {
 TEST(the_schema_explains_every_key) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = &arena, .problems = &problems};
     assert_true(assert_described(json_load(&reader, SCHEMA)) > 200);
     arena_free(&arena);
 }
@@ -162,7 +162,7 @@ static char *next_block(char **cursor, const char *opening) {
 }
 
 /* A lesson passes `check`, and a wire script plays. Other blocks are at least JSON. */
-static uint32_t try_json_blocks(const Reader *reader, const char *path, char *page) {
+static uint32_t try_json_blocks(const JsonReader *reader, const char *path, char *page) {
     uint32_t lessons = 0;
     for (const char *block; (block = next_block(&page, "\n```json\n"));) {
         const Json *json = json_parse(reader, path, block);
@@ -183,7 +183,7 @@ static uint32_t try_json_blocks(const Reader *reader, const char *path, char *pa
 TEST(every_example_in_the_docs_works) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = &arena, .problems = &problems};
     Paths paths;
     assert_true(folder_list(&arena, "docs", &paths, NULL));
     uint32_t lessons = 0;
@@ -201,7 +201,7 @@ TEST(every_example_in_the_docs_works) {
 
 /* In a session, a line after "$ " is run, and each line below it must be in its output. */
 static void try_session(char *session) {
-    Outcome outcome = {.out = ""};
+    ShellResult outcome = {.out = ""};
     char *rest = NULL;
     for (const char *line = strtok_r(session, "\n", &rest); line;
          line = strtok_r(NULL, "\n", &rest)) {

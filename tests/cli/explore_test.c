@@ -22,7 +22,7 @@ static const char *payments(const char *recovery, const char *handler, const cha
 }
 
 TEST(a_failure_is_told_as_a_story) {
-    const Outcome found = shell("acklab explore %s", payments(RECOVERS, GAP, "[]"));
+    const ShellResult found = shell("acklab explore %s", payments(RECOVERS, GAP, "[]"));
     assert_status(found, 1);
     assert_contains(found.out, "after the effect \"charge\" and before the ack");
     assert_contains(found.out, "twice in 1 run (worker)");
@@ -31,12 +31,13 @@ TEST(a_failure_is_told_as_a_story) {
 }
 
 TEST(the_offered_command_replays_the_failure) {
-    const Outcome found = shell("acklab explore %s --set seed=7", payments(RECOVERS, GAP, "[]"));
+    const ShellResult found =
+        shell("acklab explore %s --set seed=7", payments(RECOVERS, GAP, "[]"));
     Text arguments = {0};
     text_add(&arguments,
              strstr(found.out, "To watch it:\n  acklab") + strlen("To watch it:\n  acklab"));
     assert_contains(text_string(&arguments), "--set seed=7");
-    const Outcome replay = shell("acklab run --json %s", text_string(&arguments));
+    const ShellResult replay = shell("acklab run --json %s", text_string(&arguments));
     assert_status(replay, 0);
     assert_contains(replay.out, "\"duplicated\":1");
     array_free(&arguments);
@@ -45,7 +46,7 @@ TEST(the_offered_command_replays_the_failure) {
 TEST(a_counterexample_fails_when_pasted_into_faults) {
     static const char OWN[] = "[{\"at\": \"100ms\", \"do\": \"crash\", \"target\": \"worker\"}]";
     assert_status(shell("acklab run %s", payments(RECOVERS, GAP, OWN)), 0);
-    const Outcome found = shell("acklab explore %s --json", payments(RECOVERS, GAP, OWN));
+    const ShellResult found = shell("acklab explore %s --json", payments(RECOVERS, GAP, OWN));
     assert_status(found, 1);
     assert_contains(found.out, "{\"verdict\": \"fails\", \"runs\": ");
     const char *list = strchr(found.out, '[');
@@ -59,7 +60,7 @@ TEST(a_counterexample_fails_when_pasted_into_faults) {
 
 TEST(holding_is_stated_with_its_seed_and_runs) {
     const char *path = payments(RECOVERS, ONE_TRANSACTION, "[]");
-    Outcome found = shell("acklab explore %s --faults 2", path);
+    ShellResult found = shell("acklab explore %s --faults 2", path);
     assert_status(found, 0);
     assert_contains(found.out, "Holds in ");
     assert_contains(found.out, "(seed 1, at most two faults");
@@ -70,14 +71,14 @@ TEST(holding_is_stated_with_its_seed_and_runs) {
 }
 
 TEST(a_client_that_never_comes_back_is_pointed_out) {
-    const Outcome found = shell("acklab explore %s", payments("", ONE_TRANSACTION, "[]"));
+    const ShellResult found = shell("acklab explore %s", payments("", ONE_TRANSACTION, "[]"));
     assert_status(found, 1);
     assert_contains(found.out, "set \"restart_after\": \"2s\" on worker.");
     assert_contains(found.out, "set \"reconnect_after\": \"2s\" on worker.");
 }
 
 TEST(a_client_that_comes_back_with_its_process_is_not) {
-    const Outcome found =
+    const ShellResult found =
         shell("sed 's/\"targets\"/\"kinds\": [\"crash\"], &/' %s > $SCRATCH/shared.json &&"
               " acklab explore $SCRATCH/shared.json --set publishers.shop.connection=app"
               " --set publishers.shop.restart_after=1s",
@@ -87,13 +88,13 @@ TEST(a_client_that_comes_back_with_its_process_is_not) {
 }
 
 TEST(a_failure_past_the_duration_says_when_it_is_judged) {
-    const Outcome found =
+    const ShellResult found =
         shell("acklab explore %s --set duration=500ms", payments(RECOVERS, GAP, "[]"));
     assert_contains(found.out, "What fails at 605 ms");
 }
 
 TEST(there_must_be_something_to_search_against) {
-    const Outcome found =
+    const ShellResult found =
         shell("acklab explore %s", scratch_file("bare.json", "{\"format\": 1, \"scenario\": {}}"));
     assert_status(found, 2);
     assert_contains(found.err, "no \"expect\"");

@@ -17,7 +17,7 @@ TEST(every_lesson_can_be_taken_to_its_end_as_text) {
             continue;
         }
         /* Each round answers a question, or takes every hint, and then presses Enter. */
-        const Outcome outcome = shell(
+        const ShellResult outcome = shell(
             FRESH
             "for i in $(seq 30); do printf '1\\nhint\\nhint\\nhint\\nhint\\nhint\\nhint\\n\\n'; "
             "done | acklab play %s --seed 1",
@@ -32,7 +32,7 @@ TEST(every_lesson_can_be_taken_to_its_end_as_text) {
 }
 
 TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
-    Outcome outcome = shell(
+    ShellResult outcome = shell(
         FRESH "printf '\\nten\\n1,5\\n 12\\r\\nquit\\n' | acklab play forgotten-ack --page 2");
     assert_contains(outcome.out, "Answer first");
     assert_contains(outcome.out, "not an answer");
@@ -57,8 +57,9 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
 }
 
 TEST(a_challenge_is_edited_broken_replayed_and_solved) {
-    const Outcome outcome = shell(FRESH "printf '%%s\\n' 'remove 1' 'set 2 9' 'add 1 1' '' 'replay "
-                                        "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
+    const ShellResult outcome =
+        shell(FRESH "printf '%%s\\n' 'remove 1' 'set 2 9' 'add 1 1' '' 'replay "
+                    "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
     assert_contains(outcome.out, "That cannot be done here. remove STEP");
     assert_contains(outcome.out, "That cannot be done here. set SETTING");
     assert_contains(outcome.out, "Not met: Every order gets its email (fails in");
@@ -67,7 +68,7 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
 }
 
 TEST(a_long_run_is_cut_short_but_keeps_its_turning_point) {
-    const Outcome outcome = shell(FRESH "echo 1 | acklab play delivery-limit --page 1");
+    const ShellResult outcome = shell(FRESH "echo 1 | acklab play delivery-limit --page 1");
     assert_contains(outcome.out, "Later (type events");
     assert_contains(outcome.out, "files drops message 1: over the delivery limit.");
 }
@@ -78,7 +79,7 @@ TEST(a_challenge_offers_only_the_commands_that_it_takes) {
 }
 
 TEST(nothing_gives_a_prediction_or_a_drill_away) {
-    Outcome outcome =
+    ShellResult outcome =
         shell(FRESH "printf 'events\\ncrash worker\\n' | acklab play forgotten-ack --page 4");
     assert_lacks(outcome.out, "What happens");
     outcome =
@@ -90,7 +91,7 @@ TEST(nothing_gives_a_prediction_or_a_drill_away) {
 }
 
 TEST(the_learner_can_experiment_and_look_things_up) {
-    const Outcome outcome =
+    const ShellResult outcome =
         shell(FRESH "printf '%%s\\n' 1 'crash wroker' 'disconnect worker' 'define PREFETCH' cheat "
                     "'code go' hlep | acklab play forgotten-ack --page 4");
     assert_contains(outcome.out, "did you mean \"worker\"");
@@ -108,7 +109,7 @@ TEST(one_broken_lesson_does_not_stop_the_others) {
     scratch_file("mixed/a.json", "{\"format\": 1,}");
     scratch_file("mixed/b.json", LESSON_BEGINS "\"expect\": {\"queues.q.ready\": 1}}");
     scratch_file("mixed/c.json", LESSON_BEGINS "\"title\": \"Fine\"}");
-    Outcome outcome = shell("acklab check \"$SCRATCH/mixed\"");
+    ShellResult outcome = shell("acklab check \"$SCRATCH/mixed\"");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "a.json:1:");
     assert_contains(outcome.err, "queues.q.ready is 0, expected 1");
@@ -131,7 +132,7 @@ TEST(a_folder_has_its_own_progress_and_its_text_stays_text) {
 }
 
 TEST(a_damaged_progress_file_is_reported_once_and_the_lesson_goes_on) {
-    const Outcome outcome = shell(
+    const ShellResult outcome = shell(
         FRESH "mkdir -p \"$SCRATCH/own/acklab\"; echo '{' > \"$SCRATCH/own/acklab/progress.json\"; "
               "printf '\\n\\n1\\n' | acklab play forgotten-ack 2>&1 | grep -c 'not being saved'");
     assert_string_equal(outcome.out, "1\n");

@@ -10,8 +10,8 @@ static void start(void) {
                   0);
 }
 
-static Outcome run(const char *commands) {
-    const Outcome outcome = shell("set -e; cd $SCRATCH/work; %s", commands);
+static ShellResult run(const char *commands) {
+    const ShellResult outcome = shell("set -e; cd $SCRATCH/work; %s", commands);
     assert_status(outcome, 0);
     return outcome;
 }
@@ -33,7 +33,7 @@ static void start_with_released_progress(void) {
 }
 
 static const char *report(const char *folder) {
-    const Outcome outcome = shell("cd $SCRATCH/work; acklab progress %s", folder);
+    const ShellResult outcome = shell("cd $SCRATCH/work; acklab progress %s", folder);
     assert_status(outcome, 0);
     return outcome.out;
 }

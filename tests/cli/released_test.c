@@ -13,7 +13,7 @@ static uint32_t count_in(const char *text, const char *part) {
 }
 
 TEST(the_lessons_of_format_1_pass_check) {
-    const Outcome outcome = shell("acklab check tests/released/format-1");
+    const ShellResult outcome = shell("acklab check tests/released/format-1");
     assert_status(outcome, 0);
     assert_string_equal(outcome.err, "");
     assert_int_equal(count_in(outcome.out, ".json: ok on "), 44);

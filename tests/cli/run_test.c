@@ -28,7 +28,7 @@ TEST(the_report_ends_with_the_account_of_every_message) {
         "  shop-1, shop-3: Acked by worker.\n"
         "  shop-2: Acked by worker. Delivered twice, the second time after a lost connection. "
         "Duplicate: \"charge\" was applied twice.\n";
-    const Outcome run = shell("acklab run " CHARGED_TWICE);
+    const ShellResult run = shell("acklab run " CHARGED_TWICE);
     assert_status(run, 0);
     assert_string_equal(run.err, "");
     assert_contains(run.out, "Expectations met: 3 of 3.");
@@ -36,7 +36,7 @@ TEST(the_report_ends_with_the_account_of_every_message) {
 }
 
 TEST(json_has_every_metric_under_its_path) {
-    const Outcome run =
+    const ShellResult run =
         shell("acklab run " CHARGED_TWICE " --json --set consumers.worker.instances=2");
     assert_status(run, 0);
     assert_int_equal(count_in(run.out, "\n"), 1);
@@ -49,7 +49,7 @@ TEST(json_has_every_metric_under_its_path) {
 }
 
 TEST(a_trace_has_a_line_for_each_event) {
-    Outcome run = shell("acklab run " CHARGED_TWICE " --trace --json");
+    ShellResult run = shell("acklab run " CHARGED_TWICE " --trace --json");
     assert_contains(run.out, "\"events\":37,");
     assert_int_equal(count_in(run.out, "\n"), 38);
     assert_contains(run.out,
@@ -61,7 +61,7 @@ TEST(a_trace_has_a_line_for_each_event) {
 }
 
 TEST(an_unmet_expectation_is_located_and_exits_1) {
-    Outcome run =
+    ShellResult run =
         shell("sed 's/\"effects.charge.applied\": 4/\"effects.charge.applied\": 3/' " CHARGED_TWICE
               " > $SCRATCH/wrong.json && acklab run $SCRATCH/wrong.json");
     assert_status(run, 1);
@@ -74,7 +74,7 @@ TEST(an_unmet_expectation_is_located_and_exits_1) {
 }
 
 TEST(bad_input_exits_2_and_prints_no_report) {
-    const Outcome run = shell("acklab run " CHARGED_TWICE " --set consumers.worker.prefech=1");
+    const ShellResult run = shell("acklab run " CHARGED_TWICE " --set consumers.worker.prefech=1");
     assert_status(run, 2);
     assert_contains(run.err, "prefetch");
     assert_string_equal(run.out, "");
@@ -82,7 +82,7 @@ TEST(bad_input_exits_2_and_prints_no_report) {
 }
 
 TEST(warns_of_a_fault_that_does_nothing) {
-    Outcome run = shell("acklab run " CHARGED_TWICE " --until 100ms");
+    ShellResult run = shell("acklab run " CHARGED_TWICE " --until 100ms");
     assert_status(run, 0);
     assert_contains(run.err, "warning: this crash fault never fired");
     run = shell("acklab run " CHARGED_TWICE
@@ -91,7 +91,7 @@ TEST(warns_of_a_fault_that_does_nothing) {
 }
 
 TEST(warns_only_of_a_timeout_that_would_strike) {
-    Outcome run = shell("acklab run tests/scenarios/ack-timeout.json --until 60s --json");
+    ShellResult run = shell("acklab run tests/scenarios/ack-timeout.json --until 60s --json");
     assert_status(run, 0);
     assert_contains(run.err, "timeout still pending");
     assert_lacks(run.out, "\"redelivered\":1");
@@ -104,8 +104,8 @@ TEST(warns_only_of_a_timeout_that_would_strike) {
 }
 
 TEST(a_crowd_of_instances_takes_a_few_lines) {
-    const Outcome run = shell("acklab run tests/scenarios/forgotten-ack.json --set "
-                              "consumers.worker.instances=200 --set publishers.shop.count=600");
+    const ShellResult run = shell("acklab run tests/scenarios/forgotten-ack.json --set "
+                                  "consumers.worker.instances=200 --set publishers.shop.count=600");
     assert_contains(run.out, "199 more instances have the same status.");
     assert_true(count_in(run.out, "\n") < 30);
 }
@@ -113,9 +113,10 @@ TEST(a_crowd_of_instances_takes_a_few_lines) {
 TEST(a_control_character_never_reaches_the_terminal) {
     static const char *const FLAGS[] = {"--trace", "--trace --json"};
     for (int i = 0; i < 2; i++) {
-        const Outcome run = shell("acklab run " CHARGED_TWICE " %s --set "
-                                  "'consumers.worker.handler=[{\"log\": \"\\u001b[2J\"}, \"ack\"]'",
-                                  FLAGS[i]);
+        const ShellResult run =
+            shell("acklab run " CHARGED_TWICE " %s --set "
+                  "'consumers.worker.handler=[{\"log\": \"\\u001b[2J\"}, \"ack\"]'",
+                  FLAGS[i]);
         assert_contains(run.out, "\\u001b[2J");
         assert_lacks(run.out, "\033");
     }
@@ -127,7 +128,7 @@ TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
     assert_true(folder_list(&arena, "lessons/incidents", &paths, NULL));
     assert_true(paths.count >= 19);
     ARRAY_EACH (const char *const, path, &paths) {
-        const Outcome run = shell("acklab run %s", *path);
+        const ShellResult run = shell("acklab run %s", *path);
         assert_status(run, 0);
         assert_contains(run.out, "Expectations met");
         assert_status(shell("grep -q '\"title\": \"The fix\"' %s", *path), 0);
@@ -137,8 +138,9 @@ TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
 }
 
 TEST(a_name_stays_on_its_line) {
-    const Outcome run = shell("acklab run " CHARGED_TWICE " --trace --set 'queues.注文={}' --set "
-                              "'consumers.worker.handler=[{\"effect\": \"a\\nb\"}, \"hang\"]'");
+    const ShellResult run =
+        shell("acklab run " CHARGED_TWICE " --trace --set 'queues.注文={}' --set "
+              "'consumers.worker.handler=[{\"effect\": \"a\\nb\"}, \"hang\"]'");
     assert_lacks(run.out, "a\nb");
     assert_contains(run.out, "\n  a\\nb ");
     assert_contains(run.out, "\n  注文      0");

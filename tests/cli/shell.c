@@ -10,7 +10,7 @@ static const char *read_stream(const char *name, Text *text) {
     return text_string(text);
 }
 
-Outcome shell(const char *format, ...) {
+ShellResult shell(const char *format, ...) {
     static Text out;
     static Text err;
     Text line = {0};
@@ -24,10 +24,10 @@ Outcome shell(const char *format, ...) {
     const int status = system(text_string(&line));
     array_free(&line);
     assert_true(WIFEXITED(status));
-    return (Outcome){WEXITSTATUS(status), read_stream(".out", &out), read_stream(".err", &err)};
+    return (ShellResult){WEXITSTATUS(status), read_stream(".out", &out), read_stream(".err", &err)};
 }
 
-void assert_status(Outcome outcome, int status) {
+void assert_status(ShellResult outcome, int status) {
     if (outcome.status != status) {
         fail_msg("exit status %d, not %d:\n%s%s", outcome.status, status, outcome.out, outcome.err);
     }

@@ -17,13 +17,13 @@ TEST(real_keys_and_clicks_answer_a_question) {
         "xdotool key End Return 1 Return End Return ctrl+q\n"
         "wait $!\n");
     assert_status(shell("%s sh %s " BUILD_DIR "/acklab %s", ON_X11, script, LESSON), 0);
-    const Outcome progress = shell("cat $(find $SCRATCH -name progress.json)");
+    const ShellResult progress = shell("cat $(find $SCRATCH -name progress.json)");
     assert_contains(progress.out, "Three orders");
     assert_contains(progress.out, "What becomes of them?");
 }
 
 /* Saves under the name that is offered, in a folder of its own, and prints what was saved. */
-static Outcome saved_from(const char *arguments) {
+static ShellResult saved_from(const char *arguments) {
     const char *script = scratch_file(
         "save.sh", "cd $(mktemp -d $SCRATCH/save.XXXXXX)\n"
                    "\"$@\" & \n"
@@ -34,7 +34,7 @@ static Outcome saved_from(const char *arguments) {
 }
 
 TEST(the_sandbox_opens_a_bare_scenario_or_an_export) {
-    Outcome outcome = saved_from("$PWD/tests/window/lesson.json --sandbox --set seed=77");
+    ShellResult outcome = saved_from("$PWD/tests/window/lesson.json --sandbox --set seed=77");
     assert_contains(outcome.out, "\"seed\": 77");
     assert_lacks(outcome.out, "pages");
     outcome = saved_from("$PWD/tests/scenario/definitions.json");
@@ -44,7 +44,7 @@ TEST(the_sandbox_opens_a_bare_scenario_or_an_export) {
 
 /* The first window adds a fault, and gets the signal while it asks about its unsaved work. The
  * second restores that work, and saves it. */
-static Outcome restored_after(const char *signal) {
+static ShellResult restored_after(const char *signal) {
     const char *script = scratch_file(
         "signal.sh",
         "cd $(mktemp -d $SCRATCH/signal.XXXXXX); export XDG_DATA_HOME=$PWD/data\n"
@@ -63,7 +63,7 @@ TEST(unsaved_work_survives_a_signal) {
     static const char *const CASES[][2] = {
         {"TERM", "status 0"}, {"HUP", "status 0"}, {"KILL", "status 137"}};
     for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
-        const Outcome outcome = restored_after(CASES[i][0]);
+        const ShellResult outcome = restored_after(CASES[i][0]);
         assert_status(outcome, 0);
         assert_contains(outcome.out, CASES[i][1]);
         assert_contains(outcome.out, "\"faults\"");
@@ -78,14 +78,16 @@ TEST(render_writes_nothing_in_the_data_folder) {
 }
 
 TEST(with_no_display_it_says_so) {
-    const Outcome outcome = shell("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
-                                  "ASAN_OPTIONS=detect_leaks=0 acklab forgotten-ack");
+    const ShellResult outcome =
+        shell("unset DISPLAY WAYLAND_DISPLAY XDG_RUNTIME_DIR SDL_VIDEODRIVER; "
+              "ASAN_OPTIONS=detect_leaks=0 acklab forgotten-ack");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "no display");
 }
 
 TEST(a_bad_lesson_opens_no_window) {
-    const Outcome outcome = shell("acklab %s", scratch_file("bad.json", "{\n  \"format\": 1,\n}"));
+    const ShellResult outcome =
+        shell("acklab %s", scratch_file("bad.json", "{\n  \"format\": 1,\n}"));
     assert_status(outcome, 2);
     assert_contains(outcome.err, "bad.json:2:14: error:");
 }
@@ -106,7 +108,7 @@ TEST(render_draws_any_page_moment_size_and_theme) {
 }
 
 TEST(render_refuses_what_it_cannot_draw_or_write) {
-    Outcome outcome = shell("acklab render %s --page 9 --out $SCRATCH/none.png", LESSON);
+    ShellResult outcome = shell("acklab render %s --page 9 --out $SCRATCH/none.png", LESSON);
     assert_status(outcome, 2);
     assert_contains(outcome.err, "there is no page 9");
     outcome = shell("acklab render %s --out $SCRATCH/missing/none.png", LESSON);
@@ -116,7 +118,7 @@ TEST(render_refuses_what_it_cannot_draw_or_write) {
 }
 
 TEST(render_writes_no_png_under_another_extension) {
-    const Outcome outcome = shell("acklab render %s --out $SCRATCH/slide.jpg", LESSON);
+    const ShellResult outcome = shell("acklab render %s --out $SCRATCH/slide.jpg", LESSON);
     assert_status(outcome, 2);
     assert_contains(outcome.err, "ends in .png, not .jpg");
     assert_status(shell("test ! -e $SCRATCH/slide.jpg"), 0);
@@ -124,7 +126,8 @@ TEST(render_writes_no_png_under_another_extension) {
 }
 
 TEST(render_refuses_a_run_that_multiplies_messages) {
-    const Outcome outcome = shell("acklab render tests/window/runaway.json --out $SCRATCH/no.png");
+    const ShellResult outcome =
+        shell("acklab render tests/window/runaway.json --out $SCRATCH/no.png");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "limit of 500,000 messages in the broker");
     assert_status(shell("test ! -e $SCRATCH/no.png"), 0);

@@ -1,6 +1,6 @@
 #include "cli/shell.h"
 
-static Outcome play(const char *steps) {
+static ShellResult play(const char *steps) {
     Text text = {0};
     text_format(&text, "{\"broker\": \"4.2\", \"steps\": [\n%s]}", steps);
     const char *path = scratch_file("script.json", text_string(&text));
@@ -9,8 +9,8 @@ static Outcome play(const char *steps) {
 }
 
 TEST(each_step_gives_a_line) {
-    const Outcome played = play("{\"op\": \"queue.declare\", \"ch\": \"p\", \"queue\": \"q\"},"
-                                "{\"op\": \"basic.get\", \"ch\": \"a\", \"queue\": \"q\"}");
+    const ShellResult played = play("{\"op\": \"queue.declare\", \"ch\": \"p\", \"queue\": \"q\"},"
+                                    "{\"op\": \"basic.get\", \"ch\": \"a\", \"queue\": \"q\"}");
     assert_status(played, 0);
     assert_string_equal(
         played.out,
@@ -20,7 +20,7 @@ TEST(each_step_gives_a_line) {
 }
 
 TEST(a_recording_plays_as_it_stands) {
-    const Outcome played =
+    const ShellResult played =
         shell("grep -m1 double-ack tests/recordings/4.3.jsonl > $SCRATCH/one.json"
               " && acklab wire $SCRATCH/one.json");
     assert_status(played, 0);
@@ -28,8 +28,9 @@ TEST(a_recording_plays_as_it_stands) {
 }
 
 TEST(a_malformed_script_is_located_and_not_played) {
-    const Outcome refused = play("{\"op\": \"queue.declare\", \"ch\": \"p\", \"queue\": \"q\"},\n"
-                                 "{\"op\": \"basic.akc\", \"ch\": \"p\"}");
+    const ShellResult refused =
+        play("{\"op\": \"queue.declare\", \"ch\": \"p\", \"queue\": \"q\"},\n"
+             "{\"op\": \"basic.akc\", \"ch\": \"p\"}");
     assert_status(refused, 2);
     assert_contains(refused.err, "script.json:3:8: error: ");
     assert_contains(refused.err, "did you mean \"basic.ack\"?");
@@ -47,7 +48,7 @@ TEST(a_script_that_multiplies_dead_letters_stops_and_says_why) {
                     i, i);
     }
     text_add(&steps, "{\"op\": \"basic.publish\", \"ch\": \"p\", \"routing_key\": \"q0\"}");
-    const Outcome stopped = play(text_string(&steps));
+    const ShellResult stopped = play(text_string(&steps));
     array_free(&steps);
     assert_status(stopped, 2);
     assert_contains(stopped.err, "step 29 passes the limit of 50,000 dead letters");

@@ -6,11 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "scenario/read.h"
-#include "tutor/code.h"
-#include "tutor/fields.h"
-#include "tutor/lesson.h"
-#include "wire/fields.h"
+#include "scenario/reader/read.h"
+#include "tutor/codegen/client_code.h"
+#include "tutor/lesson/field_types.h"
+#include "tutor/lesson/lesson.h"
+#include "wire/amqp_field_types.h"
 #include "world/view.h"
 #include "world/world.h"
 
@@ -25,8 +25,8 @@ static Json text_json(Arena *arena, const char *text) {
 }
 
 /* Each line is its text, and the name of its effect or null. */
-static Json code_json(Arena *arena, const Language *language, const Instance *instance) {
-    Code code = {0};
+static Json code_json(Arena *arena, const Language *language, const ConsumerInstance *instance) {
+    ClientCode code = {0};
     JsonArray lines = {0};
     code_render(&code, language, instance);
     ARRAY_EACH (const CodeLine, line, &code.lines) {
@@ -85,7 +85,8 @@ static void add_frame(Arena *arena, JsonArray *event, const World *world, const 
 }
 
 /* Adds nothing if the step leaves no trace but its frames. */
-static void add_step(Arena *arena, JsonArray *event, const World *world, const Record *record) {
+static void add_step(Arena *arena, JsonArray *event, const World *world,
+                     const EventRecord *record) {
     const Step *step = record->step.step;
     if (step->kind == STEP_EFFECT && record->step.outcome != OUTCOME_EFFECT_SKIPPED) {
         json_add(event, "name", json_string(step->effect.name));
@@ -101,12 +102,12 @@ static void add_step(Arena *arena, JsonArray *event, const World *world, const R
 static Json run_json(Arena *arena, const Scenario *scenario, ConsumerId consumer) {
     ContentStore *contents = content_store_new();
     World *world = world_new(scenario, contents);
-    Records records = {0};
+    EventRecords records = {0};
     while (world_next_us(world) <= scenario->duration_us) {
         world_step(world, &records);
     }
     JsonArray events = {0};
-    ARRAY_EACH (const Record, record, &records) {
+    ARRAY_EACH (const EventRecord, record, &records) {
         JsonArray event = {0};
         if (!id_equal(record->client, client_of_consumer(scenario, consumer))) {
             continue;
@@ -130,7 +131,7 @@ static Json run_json(Arena *arena, const Scenario *scenario, ConsumerId consumer
 static void print_scenario(Printer *printer, const char *path, const Scenario *scenario) {
     Arena *arena = &printer->arena;
     for (uint32_t i = 0; i < scenario->instances.count;) {
-        const Instance *instance = &scenario->instances.items[i];
+        const ConsumerInstance *instance = &scenario->instances.items[i];
         JsonArray members = {0};
         json_add(&members, "from", json_string(path));
         ARRAY_EACH (const Language, language, &printer->languages.list) {
@@ -150,7 +151,7 @@ static void print_scenario(Printer *printer, const char *path, const Scenario *s
 static void print_changed(Printer *printer, const Lesson *lesson, const Json *restart,
                           const Json *side) {
     Problems problems = {0};
-    const Reader reader = {&printer->arena, &problems, NULL};
+    const JsonReader reader = {&printer->arena, &problems, NULL};
     const Json *json =
         scenario_set_all(&reader, scenario_set_all(&reader, lesson->scenario_json, restart), side);
     const Scenario *scenario = json ? scenario_read(&reader, json) : NULL;
@@ -172,7 +173,7 @@ static bool print_lesson(Printer *printer, const char *path) {
         if (page->restart) {
             print_changed(printer, lesson, page->restart, NULL);
         }
-        ARRAY_EACH (const Side, side, &page->compare) {
+        ARRAY_EACH (const ComparisonSide, side, &page->compare) {
             print_changed(printer, lesson, page->restart, side->settings);
         }
     }

@@ -3,9 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "conformance/generate.h"
-#include "conformance/heartbeat.h"
-#include "conformance/lessons.h"
+#include "conformance/checks/heartbeat.h"
+#include "conformance/checks/lessons.h"
+#include "conformance/checks/random_scripts.h"
 #include "platform/file.h"
 
 static const char USAGE[] =
@@ -95,22 +95,23 @@ static void save_script(const Testcase *testcase, Text *report) {
     array_free(&text);
 }
 
-static Agreement check_testcase(Venue venue, const Check *check, Text *report) {
+static ComparisonResult check_testcase(BrokerVhost venue, const ConformanceCheck *check,
+                                       Text *report) {
     const Plan *plan = check->context;
     if (plan->recording) {
-        return record(venue, check->subject, plan->release, report);
+        return record_script(venue, check->subject, plan->release, report);
     }
-    const Agreement agreement = rehearse(venue, check->subject, report);
-    if (agreement == AGREEMENT_DIFFERENT) {
+    const ComparisonResult agreement = replay_script(venue, check->subject, report);
+    if (agreement == COMPARISON_DIFFERENT) {
         save_script(check->subject, report);
     }
     return agreement;
 }
 
 static void add_testcase_checks(Arena *arena, const Plan *plan, const Testcases *testcases,
-                                Checks *checks) {
+                                ConformanceChecks *checks) {
     ARRAY_EACH (const Testcase, testcase, testcases) {
-        Check check = {check_testcase, testcase, plan, .alone = testcase->upsetting};
+        ConformanceCheck check = {check_testcase, testcase, plan, .alone = testcase->disruptive};
         const Json *policies = json_get(testcase->json, "policies");
         if (policies) {
             const Json definitions = json_object(arena, policies, 1);
@@ -120,8 +121,8 @@ static void add_testcase_checks(Arena *arena, const Plan *plan, const Testcases 
     }
 }
 
-static bool gather(const Reader *reader, const Plan *plan, Testcases *testcases, Syllabus *syllabus,
-                   Checks *checks) {
+static bool gather(const JsonReader *reader, const Plan *plan, Testcases *testcases,
+                   LessonRuns *syllabus, ConformanceChecks *checks) {
     bool usable = !plan->lessons ||
                   lessons_add_checks(reader, plan->lessons, plan->version, syllabus, checks);
     ARRAY_EACH (char *const, path, &plan->scripts) {
@@ -137,10 +138,10 @@ static bool gather(const Reader *reader, const Plan *plan, Testcases *testcases,
     return usable;
 }
 
-static bool save_recording(const char *path, const Checks *checks) {
+static bool save_recording(const char *path, const ConformanceChecks *checks) {
     Text all = {0};
-    ARRAY_EACH (const Check, check, checks) {
-        text_add(&all, check->agreement == AGREEMENT_SAME ? text_string(&check->report) : "");
+    ARRAY_EACH (const ConformanceCheck, check, checks) {
+        text_add(&all, check->agreement == COMPARISON_SAME ? text_string(&check->report) : "");
     }
     Problems problems = {0};
     const bool written =
@@ -153,18 +154,18 @@ static bool save_recording(const char *path, const Checks *checks) {
     return written;
 }
 
-static int conclude(const Plan *plan, const Checks *checks) {
-    uint32_t counts[AGREEMENT_COUNT] = {0};
-    ARRAY_EACH (const Check, check, checks) {
+static int conclude(const Plan *plan, const ConformanceChecks *checks) {
+    uint32_t counts[COMPARISON_COUNT] = {0};
+    ARRAY_EACH (const ConformanceCheck, check, checks) {
         counts[check->agreement]++;
     }
     printf("RabbitMQ %s: %u %s, %u different, %u left out as unsteady, %u skipped\n", plan->release,
-           counts[AGREEMENT_SAME], plan->recording ? "recorded" : "the same",
-           counts[AGREEMENT_DIFFERENT], counts[AGREEMENT_UNSTEADY], counts[AGREEMENT_SKIPPED]);
+           counts[COMPARISON_SAME], plan->recording ? "recorded" : "the same",
+           counts[COMPARISON_DIFFERENT], counts[COMPARISON_FLAKY], counts[COMPARISON_SKIPPED]);
     if (plan->recording && !save_recording(plan->recording, checks)) {
         return 2;
     }
-    return counts[AGREEMENT_DIFFERENT] > 0 || counts[AGREEMENT_SAME] == 0;
+    return counts[COMPARISON_DIFFERENT] > 0 || counts[COMPARISON_SAME] == 0;
 }
 
 static bool is_as_planned(const Server *server, const Plan *plan) {
@@ -177,11 +178,11 @@ static bool is_as_planned(const Server *server, const Plan *plan) {
     return planned;
 }
 
-static int run(const Plan *plan, Checks *checks) {
+static int run(const Plan *plan, ConformanceChecks *checks) {
     Server server;
     const bool ran = server_start(&server, plan->lessons ? MINUTE / TICK_SPEEDUP : MINUTE) &&
                      is_as_planned(&server, plan) &&
-                     batch_run(&server, checks, plan->jobs, !plan->recording);
+                     checks_run(&server, checks, plan->jobs, !plan->recording);
     server_destroy(&server);
     return ran ? conclude(plan, checks) : 2;
 }
@@ -198,22 +199,22 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     Problems problems = {0};
     Testcases testcases = {0};
-    Syllabus syllabus = {0};
-    Checks checks = {0};
+    LessonRuns syllabus = {0};
+    ConformanceChecks checks = {0};
     const bool usable =
-        gather(&(Reader){&arena, &problems, NULL}, &plan, &testcases, &syllabus, &checks);
+        gather(&(JsonReader){&arena, &problems, NULL}, &plan, &testcases, &syllabus, &checks);
     Text complaints = {0};
     problems_describe(&problems, &complaints);
     (void)fputs(usable ? "" : text_string(&complaints), stderr);
     const int status = usable ? run(&plan, &checks) : 2;
 
-    ARRAY_EACH (Check, check, &checks) {
+    ARRAY_EACH (ConformanceCheck, check, &checks) {
         array_free(&check->report);
     }
     array_free(&complaints);
     array_free(&checks);
     array_free(&testcases);
-    syllabus_free(&syllabus);
+    lesson_runs_free(&syllabus);
     problems_free(&problems);
     arena_free(&arena);
     return status;

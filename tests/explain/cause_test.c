@@ -1,18 +1,18 @@
 /* Why an effect was lost or repeated. */
-#include "explain/cause.h"
+#include "explain/cause/cause.h"
 
 #include <string.h>
 
 #include "base/memory.h"
-#include "explain/phrase.h"
-#include "explain/run_diagnosis.h"
+#include "explain/diagnosis/run_diagnosis.h"
+#include "explain/wording.h"
 #include "platform/file.h"
-#include "world/generate.h"
-#include "world/pipelines.h"
+#include "world/support/random_pipelines.h"
+#include "world/support/random_scenarios.h"
 
 enum {
     USUAL_SEEDS = 500,
-    MOST_EVENTS_A_RUN = 1000,
+    MAX_EVENTS_A_RUN = 1000,
 };
 
 #define WORK "{'work': '1s'}"
@@ -115,20 +115,20 @@ static const CauseCase LOSSES[] = {
 
 static void assert_cases(const CauseCase *cases, size_t count, const char *status) {
     for (const CauseCase *each = cases; each < cases + count; each++) {
-        Rig *rig = rig_new(
+        WorldFixture *fixture = fixture_new(
             "{'duration': '100s', 'queues': [{'name': 'jobs' %s}],"
             " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'reconnect_after': '1s' %s}],"
             " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'restart_after': '1s',"
             " 'reconnect_after': '1s', %s}], %s}",
             each->jobs, each->shop, each->worker, each->scenario);
-        rig_run(rig);
-        RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+        fixture_run(fixture);
+        RunDiagnosis diagnosis = diagnose_run(fixture->world, ALL_MESSAGES);
         const DiagnosisLine *first = diagnosis.lines.items;
         assert_contains(first ? first->text : "", each->told);
         assert_string_equal(first ? first->status : "", status);
         assert_string_equal(first ? first->advice->lesson : "", each->lesson);
         run_diagnosis_free(&diagnosis);
-        rig_free(rig);
+        fixture_free(fixture);
     }
 }
 
@@ -140,41 +140,44 @@ TEST(each_kind_of_loss_is_named_first) {
     assert_cases(LOSSES, COUNT_OF(LOSSES), "lost");
 }
 
-static void assert_first_line(Rig *rig, const char *told, AdviceId advice) {
-    rig_run(rig);
-    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+static void assert_first_line(WorldFixture *fixture, const char *told, AdviceId advice) {
+    fixture_run(fixture);
+    RunDiagnosis diagnosis = diagnose_run(fixture->world, ALL_MESSAGES);
     assert_contains(diagnosis.lines.count ? diagnosis.lines.items->text : "", told);
     assert_ptr_equal(diagnosis.lines.count ? diagnosis.lines.items->advice : NULL,
                      advice_get(advice));
     run_diagnosis_free(&diagnosis);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_copy_that_was_moved_is_followed_to_its_end) {
     assert_first_line(
-        rig_new("{'queues': [{'name': 'jobs'}, {'name': 'wait'}], 'publishers': [{'name': 'shop', "
-                "'routing_key': 'jobs'}],"
-                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': ['throw', " CHARGE
-                "], 'on_error':"
-                " [{'publish': {'routing_key': 'wait', 'persistent': false}}, 'ack']}], " AT(
-                    "1s", "'do': 'restart_broker'") "}"),
+        fixture_new(
+            "{'queues': [{'name': 'jobs'}, {'name': 'wait'}], 'publishers': [{'name': 'shop', "
+            "'routing_key': 'jobs'}],"
+            " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': ['throw', " CHARGE
+            "], 'on_error':"
+            " [{'publish': {'routing_key': 'wait', 'persistent': false}}, 'ack']}], " AT(
+                "1s", "'do': 'restart_broker'") "}"),
         "was not persistent", ADVICE_PERSISTENCE);
 }
 
 TEST(an_auto_delete_queue_is_named_when_it_has_gone) {
-    assert_first_line(rig_new("{'queues': [{'name': 'jobs', 'auto_delete': true}], 'publishers': "
-                              "[{'name': 'shop', 'routing_key': 'jobs', 'start': '2s'}],"
-                              " 'consumers': [{'name': 'worker', 'queue': 'jobs', " SAFE_ORDER
-                              "}], " WORKER_GETS("crash") "}"),
-                      "that queue had been deleted", ADVICE_QUEUE_WAS_GONE);
+    assert_first_line(
+        fixture_new("{'queues': [{'name': 'jobs', 'auto_delete': true}], 'publishers': "
+                    "[{'name': 'shop', 'routing_key': 'jobs', 'start': '2s'}],"
+                    " 'consumers': [{'name': 'worker', 'queue': 'jobs', " SAFE_ORDER
+                    "}], " WORKER_GETS("crash") "}"),
+        "that queue had been deleted", ADVICE_QUEUE_WAS_GONE);
 }
 
 static void assert_file_tells(const char *name, const char *told, const char *left_out) {
     Arena arena = {0};
     Text all = {0};
-    Rig *rig = rig_for_file(arena_format(&arena, "tests/scenarios/%s.json", name), NULL);
-    rig_run(rig);
-    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+    WorldFixture *fixture =
+        fixture_for_file(arena_format(&arena, "tests/scenarios/%s.json", name), NULL);
+    fixture_run(fixture);
+    RunDiagnosis diagnosis = diagnose_run(fixture->world, ALL_MESSAGES);
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
         text_format(&all, "%s (%s): %s\n", line->name, line->status, line->text);
     }
@@ -183,7 +186,7 @@ static void assert_file_tells(const char *name, const char *told, const char *le
     run_diagnosis_free(&diagnosis);
     array_free(&all);
     arena_free(&arena);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(incidents_in_several_services_get_their_cause) {
@@ -206,42 +209,43 @@ TEST(incidents_in_several_services_get_their_cause) {
 }
 
 TEST(a_client_that_is_down_with_nothing_to_do_is_left_out) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         "{'queues': [{'name': 'jobs'}, {'name': 'mail'}],"
         " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
         " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'reconnect_after': '1s', " SAFE_ORDER
         "},"
         " {'name': 'mailer', 'queue': 'mail', 'handler': ['ack']}], " AT(
             "500ms", "'do': 'restart_broker'") "}");
-    rig_run(rig);
-    RunDiagnosis diagnosis = diagnose_run(rig->world, ALL_MESSAGES);
+    fixture_run(fixture);
+    RunDiagnosis diagnosis = diagnose_run(fixture->world, ALL_MESSAGES);
     assert_int_equal(diagnosis.lines.count, 1);
     run_diagnosis_free(&diagnosis);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 /* The history stops growing in the loop, and still has the two applications and the end. */
 TEST(a_cause_is_found_after_a_long_loop) {
-    Rig *rig =
-        rig_new("{'duration': '30s', 'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop', "
-                "'routing_key': 'jobs'}],"
-                " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [{'if': {'chance': "
-                "0.001}, 'then': [" CHARGE "]},"
-                " 'throw', {'effect': 'ship'}], 'on_error': [{'nack': {'requeue': true}}]}], " AT(
-                    "20s", "'do': 'send', 'target': 'shop', 'frame': {'op': 'queue.delete', "
-                           "'queue': 'jobs'}") "}");
-    world_run_until(rig->world, 30 * SECOND);
-    RunDiagnosis diagnosis = diagnose_effects(rig->world, ALL_MESSAGES);
+    WorldFixture *fixture = fixture_new(
+        "{'duration': '30s', 'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop', "
+        "'routing_key': 'jobs'}],"
+        " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [{'if': {'chance': "
+        "0.001}, 'then': [" CHARGE "]},"
+        " 'throw', {'effect': 'ship'}], 'on_error': [{'nack': {'requeue': true}}]}], " AT(
+            "20s", "'do': 'send', 'target': 'shop', 'frame': {'op': 'queue.delete', "
+                   "'queue': 'jobs'}") "}");
+    world_run_until(fixture->world, 30 * SECOND);
+    RunDiagnosis diagnosis = diagnose_effects(fixture->world, ALL_MESSAGES);
     MessageEvents events = {0};
-    world_history_events(rig->world, world_history_id(rig->world, (MessageId){0}), &events);
-    assert_true(rig_metric(rig, "messages.shop-1.deliveries") > 9000 && events.count < 1000);
+    world_history_events(fixture->world, world_history_id(fixture->world, (MessageId){0}), &events);
+    assert_true(fixture_metric(fixture, "messages.shop-1.deliveries") > 9000 &&
+                events.count < 1000);
     assert_int_equal(diagnosis.lines.count, 2);
     assert_contains(diagnosis.lines.items[0].text,
                     "threw an exception after the \"charge\" step, and requeued");
     assert_contains(diagnosis.lines.items[1].text, "jobs was deleted");
     array_free(&events);
     run_diagnosis_free(&diagnosis);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(every_piece_of_advice_names_a_bundled_lesson) {
@@ -260,7 +264,7 @@ typedef struct {
     CauseFact fact;
     RecordKind kind;
     int detail; /* a NoticeKind or a StepKind, or -1 */
-    Reason reason;
+    MoveReason reason;
 } Evidence;
 
 #define NOTICED(fact, kind, reason)                                                                \
@@ -288,11 +292,11 @@ static const Evidence EVIDENCE[] = {
     NOTICED(FACT_PURGED, NOTICE_DROPPED, REASON_PURGED),
 };
 
-static bool has_evidence(const Rig *rig, const Evidence *wanted, const Cause *cause,
+static bool has_evidence(const WorldFixture *fixture, const Evidence *wanted, const Cause *cause,
                          MessageId message) {
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         const bool in_a_batch = record->kind == RECORD_STEP &&
-                                client_consumer(rig->scenario, record->client)->batch_size > 1;
+                                client_consumer(fixture->scenario, record->client)->batch_size > 1;
         if (record->kind != wanted->kind ||
             (id_valid(record->message) && !id_equal(record->message, message) && !in_a_batch)) {
             continue;
@@ -308,45 +312,47 @@ static bool has_evidence(const Rig *rig, const Evidence *wanted, const Cause *ca
     return false;
 }
 
-static void assert_cause(const Rig *rig, const Cause *cause, EffectId effect, MessageId message) {
+static void assert_cause(const WorldFixture *fixture, const Cause *cause, EffectId effect,
+                         MessageId message) {
     bool borne_out = cause->facts[0] != FACT_NONE && cause->advice != ADVICE_NONE;
-    for (size_t i = 0; i < MOST_CAUSE_FACTS; i++) {
+    for (size_t i = 0; i < MAX_CAUSE_FACTS; i++) {
         for (const Evidence *wanted = EVIDENCE; wanted < EVIDENCE + COUNT_OF(EVIDENCE); wanted++) {
             borne_out &=
-                wanted->fact != cause->facts[i] || has_evidence(rig, wanted, cause, message);
+                wanted->fact != cause->facts[i] || has_evidence(fixture, wanted, cause, message);
         }
     }
     Text text = {0};
-    cause_tell(&text, rig->world, cause, effect);
+    cause_describe(&text, fixture->world, cause, effect);
     if (!borne_out || strstr(text_string(&text), "a client")) {
         fail_msg("message index %u, effect %s: %s\n%s", message.index,
-                 rig->scenario->effects.items[effect.index], text_string(&text), rig->text);
+                 fixture->scenario->effects.items[effect.index], text_string(&text), fixture->text);
     }
     array_free(&text);
 }
 
 /* Returns how many causes there were. It frees the rig. */
-static uint32_t assert_every_harm_has_a_cause(Rig *rig) {
-    const World *world = rig->world;
+static uint32_t assert_every_harm_has_a_cause(WorldFixture *fixture) {
+    const World *world = fixture->world;
     EventChain chain = {0};
     uint32_t count = 0;
-    while (world_next_us(world) <= rig->scenario->duration_us &&
-           world_events(world) < MOST_EVENTS_A_RUN) {
-        world_step(rig->world, &rig->records);
+    while (world_next_us(world) <= fixture->scenario->duration_us &&
+           world_events(world) < MAX_EVENTS_A_RUN) {
+        world_step(fixture->world, &fixture->records);
     }
     for (MessageId message = {0}; message.index < world_message_count(world); message.index++) {
-        chain_read(&chain, world, world_history_id(world, message));
-        for (EffectId effect = {0}; effect.index < rig->scenario->effects.count; effect.index++) {
+        event_chain_read(&chain, world, world_history_id(world, message));
+        for (EffectId effect = {0}; effect.index < fixture->scenario->effects.count;
+             effect.index++) {
             const bool lost = world_effect_lost(world, effect, message);
             if (lost || world_effect_count(world, effect, message) > 1) {
                 const Cause cause = (lost ? cause_of_loss : cause_of_repeat)(world, &chain, effect);
-                assert_cause(rig, &cause, effect, message);
+                assert_cause(fixture, &cause, effect, message);
                 count++;
             }
         }
     }
-    chain_free(&chain);
-    rig_free(rig);
+    event_chain_free(&chain);
+    fixture_free(fixture);
     return count;
 }
 
@@ -354,8 +360,9 @@ TEST(every_lost_or_repeated_effect_gets_a_cause_that_the_records_bear_out) {
     const Seeds seeds = generate_seeds(USUAL_SEEDS);
     uint64_t causes = 0;
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        causes += assert_every_harm_has_a_cause(generate_rig(seed));
-        causes += assert_every_harm_has_a_cause(pipeline_rig(seed, PIPELINE_TROUBLED));
+        causes += assert_every_harm_has_a_cause(random_scenario_fixture(seed));
+        causes +=
+            assert_every_harm_has_a_cause(random_pipeline_fixture(seed, PIPELINE_WITH_FAILURES));
     }
     assert_true(causes >= seeds.end - seeds.first);
 }

@@ -1,17 +1,19 @@
-#include "explain/diagnosis.h"
+#include "explain/diagnosis/diagnosis.h"
 
 #include "base/memory.h"
-#include "explain/fate.h"
-#include "world/generate.h"
+#include "explain/fate_summary.h"
+#include "world/support/random_scenarios.h"
 
 /* The arguments add to the queue, the publisher, the consumer and the scenario. */
-static Rig *ran(const char *queue, const char *shop, const char *worker, const char *rest) {
-    Rig *rig = rig_new("{'broker': {'version': '4.2'}, 'queues': [{'name': 'jobs' %s}],"
-                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs' %s}],"
-                       " 'consumers': [{'name': 'worker', 'queue': 'jobs', %s}], %s}",
-                       queue, shop, worker, rest);
-    rig_run(rig);
-    return rig;
+static WorldFixture *ran(const char *queue, const char *shop, const char *worker,
+                         const char *rest) {
+    WorldFixture *fixture =
+        fixture_new("{'broker': {'version': '4.2'}, 'queues': [{'name': 'jobs' %s}],"
+                    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs' %s}],"
+                    " 'consumers': [{'name': 'worker', 'queue': 'jobs', %s}], %s}",
+                    queue, shop, worker, rest);
+    fixture_run(fixture);
+    return fixture;
 }
 
 static void assert_diagnosis(Diagnosis *diagnosis, const char *status, const char *part) {
@@ -20,15 +22,16 @@ static void assert_diagnosis(Diagnosis *diagnosis, const char *status, const cha
     array_free(&diagnosis->text);
 }
 
-static void assert_client(const Rig *rig, uint32_t client, const char *status, const char *part) {
+static void assert_client(const WorldFixture *fixture, uint32_t client, const char *status,
+                          const char *part) {
     Diagnosis diagnosis = {0};
-    diagnose_client(&diagnosis, rig->world, (ClientId){client}, world_now_us(rig->world));
+    diagnose_client(&diagnosis, fixture->world, (ClientId){client}, world_now_us(fixture->world));
     assert_diagnosis(&diagnosis, status, part);
 }
 
-static void assert_queue(const Rig *rig, const char *status, const char *part) {
+static void assert_queue(const WorldFixture *fixture, const char *status, const char *part) {
     Diagnosis diagnosis = {0};
-    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, world_now_us(fixture->world));
     assert_diagnosis(&diagnosis, status, part);
 }
 
@@ -39,72 +42,75 @@ enum {
 };
 
 TEST(a_forgotten_ack_fills_the_prefetch) {
-    Rig *rig = ran("", ", 'count': 12", "'prefetch': 10, 'handler': [{'work': '1ms'}]",
-                   "'duration': '5s'");
-    assert_client(rig, WORKER, "prefetch full", "Holds 10 of 10 and has acked none");
-    assert_queue(rig, "stuck", "10 Unacked, and no acks. Oldest: 5 s.");
-    rig_free(rig);
+    WorldFixture *fixture = ran("", ", 'count': 12", "'prefetch': 10, 'handler': [{'work': '1ms'}]",
+                                "'duration': '5s'");
+    assert_client(fixture, WORKER, "prefetch full", "Holds 10 of 10 and has acked none");
+    assert_queue(fixture, "stuck", "10 Unacked, and no acks. Oldest: 5 s.");
+    fixture_free(fixture);
 }
 
 TEST(a_poison_message_is_named_with_its_count) {
-    Rig *rig = ran("", ", 'count': 3, 'messages': {'2': {'label': 'bad'}}",
-                   "'prefetch': 1, 'handler': [{'if': {'label': 'bad'},"
-                   " 'then': [{'nack': {'requeue': true}}], 'else': ['ack']}]",
-                   "'duration': '803ms'");
-    assert_queue(rig, "requeue loop", "Message 2 has been requeued 400 times");
-    rig_free(rig);
+    WorldFixture *fixture = ran("", ", 'count': 3, 'messages': {'2': {'label': 'bad'}}",
+                                "'prefetch': 1, 'handler': [{'if': {'label': 'bad'},"
+                                " 'then': [{'nack': {'requeue': true}}], 'else': ['ack']}]",
+                                "'duration': '803ms'");
+    assert_queue(fixture, "requeue loop", "Message 2 has been requeued 400 times");
+    fixture_free(fixture);
 }
 
 TEST(a_channel_that_nobody_reopens) {
-    Rig *rig = ran(", 'arguments': {'x-consumer-timeout': 15000}", "", "'handler': ['hang']",
-                   "'duration': '2m'");
-    assert_client(rig, WORKER, "channel closed", "(406, ack timeout) and nobody reopened it");
-    assert_queue(rig, "no consumer", "nobody is subscribed");
-    rig_free(rig);
+    WorldFixture *fixture = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
+                                "'handler': ['hang']", "'duration': '2m'");
+    assert_client(fixture, WORKER, "channel closed", "(406, ack timeout) and nobody reopened it");
+    assert_queue(fixture, "no consumer", "nobody is subscribed");
+    fixture_free(fixture);
 }
 
 TEST(a_hung_handler_and_its_timeout) {
-    Rig *rig = ran("", "", "'handler': ['hang']", "'duration': '1m'");
-    assert_client(rig, WORKER, "hung", "Hangs on message 1");
-    assert_client(rig, WORKER, "hung", "Ack timeout in 30 min");
-    rig_free(rig);
+    WorldFixture *fixture = ran("", "", "'handler': ['hang']", "'duration': '1m'");
+    assert_client(fixture, WORKER, "hung", "Hangs on message 1");
+    assert_client(fixture, WORKER, "hung", "Ack timeout in 30 min");
+    fixture_free(fixture);
 }
 
 TEST(what_foretells_comes_last) {
-    Rig *rig = ran("", "", "'handler': ['hang']", "'duration': '1m'");
+    WorldFixture *fixture = ran("", "", "'handler': ['hang']", "'duration': '1m'");
     Diagnosis diagnosis = {0};
-    diagnose_client(&diagnosis, rig->world, (ClientId){WORKER}, MINUTE);
+    diagnose_client(&diagnosis, fixture->world, (ClientId){WORKER}, MINUTE);
     diagnosis_drop_forecast(&diagnosis);
     assert_string_equal(text_string(&diagnosis.text),
                         "Hangs on message 1, while its connection looks healthy.");
-    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, MINUTE);
+    diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, MINUTE);
     assert_int_equal(diagnosis.present_bytes, diagnosis.text.count);
     array_free(&diagnosis.text);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_batch_larger_than_the_prefetch) {
-    Rig *rig = ran("", ", 'count': 9", "'prefetch': 2, 'batch': {'size': 5}, 'handler': ['ack']",
-                   "'duration': '5s'");
-    assert_client(rig, WORKER, "batch stuck", "2 of a batch of 5, and prefetch 2 allows no more");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 9", "'prefetch': 2, 'batch': {'size': 5}, 'handler': ['ack']",
+            "'duration': '5s'");
+    assert_client(fixture, WORKER, "batch stuck",
+                  "2 of a batch of 5, and prefetch 2 allows no more");
+    fixture_free(fixture);
 }
 
 TEST(one_consumer_hoards_while_another_starves) {
-    Rig *rig = ran("", ", 'count': 9",
-                   "'handler': [{'work': '1s'}, 'ack']},"
-                   " {'name': 'late', 'queue': 'jobs', 'start': '100ms', 'handler': ['ack']",
-                   "'duration': '500ms'");
-    assert_client(rig, WORKER, "flooded", "8 wait in its buffer");
-    assert_client(rig, SECOND_WORKER, "starved", "8 wait in worker's buffer");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 9",
+            "'handler': [{'work': '1s'}, 'ack']},"
+            " {'name': 'late', 'queue': 'jobs', 'start': '100ms', 'handler': ['ack']",
+            "'duration': '500ms'");
+    assert_client(fixture, WORKER, "flooded", "8 wait in its buffer");
+    assert_client(fixture, SECOND_WORKER, "starved", "8 wait in worker's buffer");
+    fixture_free(fixture);
 }
 
 TEST(a_drop_names_the_limit_in_force) {
-    Rig *rig = ran(", 'type': 'quorum'", "", "'handler': [{'reject': {'requeue': true}}]",
-                   "'duration': '5s'");
-    assert_queue(rig, "lost messages", "over the delivery limit of 20 (the default)");
-    rig_free(rig);
+    WorldFixture *fixture = ran(", 'type': 'quorum'", "",
+                                "'handler': [{'reject': {'requeue': true}}]", "'duration': '5s'");
+    assert_queue(fixture, "lost messages", "over the delivery limit of 20 (the default)");
+    fixture_free(fixture);
 }
 
 TEST(a_drop_says_why_dead_lettering_did_not_help) {
@@ -114,55 +120,61 @@ TEST(a_drop_says_why_dead_lettering_did_not_help) {
         {", 'arguments': {'x-dead-letter-exchange': 'amq.direct'}", "had no route"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Rig *rig = ran(CASES[i][0], "", "'handler': [{'reject': {'requeue': false}}]", "'seed': 1");
-        assert_queue(rig, "lost messages", CASES[i][1]);
-        rig_free(rig);
+        WorldFixture *fixture =
+            ran(CASES[i][0], "", "'handler': [{'reject': {'requeue': false}}]", "'seed': 1");
+        assert_queue(fixture, "lost messages", CASES[i][1]);
+        fixture_free(fixture);
     }
 }
 
 TEST(a_message_that_keeps_crashing_its_worker) {
-    Rig *rig = ran("", "", "'restart_after': '1s', 'handler': ['crash']", "'duration': '4500ms'");
-    assert_queue(rig, "crash loop",
+    WorldFixture *fixture =
+        ran("", "", "'restart_after': '1s', 'handler': ['crash']", "'duration': '4500ms'");
+    assert_queue(fixture, "crash loop",
                  "worker keeps crashing before it acks message 1, which has come back 5 times");
-    assert_client(rig, WORKER, "crashed", "That makes 5 crashes");
-    rig_free(rig);
+    assert_client(fixture, WORKER, "crashed", "That makes 5 crashes");
+    fixture_free(fixture);
 }
 
 TEST(a_retry_with_no_cap) {
-    Rig *rig =
+    WorldFixture *fixture =
         ran(", 'arguments': {'x-dead-letter-exchange': ''}", "",
             "'handler': [{'work': '1s'}, {'reject': {'requeue': false}}]", "'duration': '6500ms'");
-    assert_queue(rig, "retry loop", "Message 1 has been rejected 6 times");
-    rig_free(rig);
+    assert_queue(fixture, "retry loop", "Message 1 has been rejected 6 times");
+    fixture_free(fixture);
 }
 
 TEST(errors_that_reconnecting_hides) {
-    Rig *rig = ran("", ", 'count': 3, 'every': '1s'",
-                   "'reconnect_after': '100ms', 'handler': ['ack', 'ack']", "'duration': '5s'");
-    assert_client(rig, WORKER, "channel errors", "3 times (the last: 406, unknown delivery tag)");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 3, 'every': '1s'",
+            "'reconnect_after': '100ms', 'handler': ['ack', 'ack']", "'duration': '5s'");
+    assert_client(fixture, WORKER, "channel errors",
+                  "3 times (the last: 406, unknown delivery tag)");
+    fixture_free(fixture);
 }
 
 TEST(a_short_ttl_behind_a_long_one) {
-    Rig *rig = ran("", ", 'count': 2, 'expiration': '1s', 'messages': {'1': {'expiration': '1m'}}",
-                   "'start': '1h', 'handler': ['ack']", "'duration': '5s'");
-    assert_queue(rig, "head of line", "Message 2 is past its TTL");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 2, 'expiration': '1s', 'messages': {'1': {'expiration': '1m'}}",
+            "'start': '1h', 'handler': ['ack']", "'duration': '5s'");
+    assert_queue(fixture, "head of line", "Message 2 is past its TTL");
+    fixture_free(fixture);
 }
 
 TEST(an_alarm_on_a_shared_connection) {
-    Rig *rig = ran("", ", 'count': 2, 'every': '2s', 'connection': 'app'",
-                   "'connection': 'app', 'handler': [{'work': '3s'}, 'ack']",
-                   "'duration': '9s', 'faults': [{'at': '1s', 'do': 'memory_alarm', 'for': '1m'}]");
-    assert_client(rig, WORKER, "blocked", "its acks go unread");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 2, 'every': '2s', 'connection': 'app'",
+            "'connection': 'app', 'handler': [{'work': '3s'}, 'ack']",
+            "'duration': '9s', 'faults': [{'at': '1s', 'do': 'memory_alarm', 'for': '1m'}]");
+    assert_client(fixture, WORKER, "blocked", "its acks go unread");
+    fixture_free(fixture);
 }
 
 TEST(a_publisher_whose_messages_match_nothing) {
-    Rig *rig = ran("", ", 'count': 2, 'messages': {'2': {'routing_key': 'job'}}",
-                   "'handler': ['ack']", "'duration': '1s'");
-    assert_client(rig, SHOP, "unroutable", "1 publish matched no queue");
-    rig_free(rig);
+    WorldFixture *fixture = ran("", ", 'count': 2, 'messages': {'2': {'routing_key': 'job'}}",
+                                "'handler': ['ack']", "'duration': '1s'");
+    assert_client(fixture, SHOP, "unroutable", "1 publish matched no queue");
+    fixture_free(fixture);
 }
 
 static void assert_nothing_wrong(const Diagnosis *diagnosis) {
@@ -172,30 +184,32 @@ static void assert_nothing_wrong(const Diagnosis *diagnosis) {
 }
 
 TEST(a_healthy_run_raises_no_alarm_at_any_moment) {
-    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop',"
-                       " 'routing_key': 'jobs', 'count': 30, 'every': {'mean': '400ms'},"
-                       " 'confirms': true}], 'consumers': [{'name': 'worker', 'queue': 'jobs',"
-                       " 'instances': 2, 'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']}]}");
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop',"
+                    " 'routing_key': 'jobs', 'count': 30, 'every': {'mean': '400ms'},"
+                    " 'confirms': true}], 'consumers': [{'name': 'worker', 'queue': 'jobs',"
+                    " 'instances': 2, 'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']}]}");
     Diagnosis diagnosis = {0};
-    while (world_step(rig->world, NULL)) {
-        diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    while (world_step(fixture->world, NULL)) {
+        diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, world_now_us(fixture->world));
         assert_nothing_wrong(&diagnosis);
-        for (ClientId client = {0}; client.index < client_count(rig->scenario); client.index++) {
-            diagnose_client(&diagnosis, rig->world, client, world_now_us(rig->world));
+        for (ClientId client = {0}; client.index < client_count(fixture->scenario);
+             client.index++) {
+            diagnose_client(&diagnosis, fixture->world, client, world_now_us(fixture->world));
             assert_nothing_wrong(&diagnosis);
         }
     }
     array_free(&diagnosis.text);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
-static void assert_account(const Rig *rig, const char *expected) {
-    Account account = account_for_messages(rig->world);
+static void assert_account(const WorldFixture *fixture, const char *expected) {
+    FateGroups account = group_messages_by_fate(fixture->world);
     Text text = {0};
     ARRAY_EACH (const FateGroup, group, &account) {
-        fate_name_messages(&text, rig->world, group);
+        fate_name_messages(&text, fixture->world, group);
         text_add(&text, ": ");
-        fate_tell(&text, rig->world, group);
+        fate_describe(&text, fixture->world, group);
         text_add(&text, "\n");
     }
     assert_string_equal(text_string(&text), expected);
@@ -204,97 +218,101 @@ static void assert_account(const Rig *rig, const char *expected) {
 }
 
 TEST(messages_with_one_story_share_a_line) {
-    Rig *rig =
+    WorldFixture *fixture =
         ran("", ", 'count': 7, 'messages': {'6': {'label': 'bad'}}",
             "'prefetch': 1, 'restart_after': '1s', 'handler': [{'if': {'label': 'bad'},"
             " 'then': [{'reject': {'requeue': false}}], 'else': [{'effect': 'ship'}, 'ack']}]",
             "'faults': [{'after': {'step': 'effect', 'message': 'shop-4'}, 'do': 'crash',"
             " 'target': 'worker'}]");
     assert_account(
-        rig, "shop-1 to shop-3, shop-5, shop-7: Acked by worker.\n"
-             "shop-4: Acked by worker. Delivered twice, the second time after a lost connection. "
-             "Duplicate: \"ship\" was applied twice.\n"
-             "shop-6: Dropped by jobs: rejected. Lost: \"ship\" was never applied.\n");
-    rig_free(rig);
+        fixture,
+        "shop-1 to shop-3, shop-5, shop-7: Acked by worker.\n"
+        "shop-4: Acked by worker. Delivered twice, the second time after a lost connection. "
+        "Duplicate: \"ship\" was applied twice.\n"
+        "shop-6: Dropped by jobs: rejected. Lost: \"ship\" was never applied.\n");
+    fixture_free(fixture);
 }
 
 TEST(a_casualty_is_told_apart_from_the_copies_that_live) {
-    Rig *rig =
-        rig_new("{'queues': [{'name': 'kept'}, {'name': 'brief', 'arguments':"
-                " {'x-message-ttl': 5}}], 'bindings': [{'source': 'amq.fanout', 'destination':"
-                " 'kept'}, {'source': 'amq.fanout', 'destination': 'brief'}],"
-                " 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout'}]}");
-    rig_run(rig);
-    Casualty casualty;
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'kept'}, {'name': 'brief', 'arguments':"
+                    " {'x-message-ttl': 5}}], 'bindings': [{'source': 'amq.fanout', 'destination':"
+                    " 'kept'}, {'source': 'amq.fanout', 'destination': 'brief'}],"
+                    " 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout'}]}");
+    fixture_run(fixture);
+    LostCopy lost_copy;
     Text text = {0};
-    assert_int_equal(world_casualties(rig->world, &casualty, 1), 1);
-    casualty_tell(&text, rig->world, &casualty);
+    assert_int_equal(world_lost_copies(fixture->world, &lost_copy, 1), 1);
+    lost_copy_describe(&text, fixture->world, &lost_copy);
     assert_string_equal(text_string(&text), "Dropped by brief: the TTL ran out.");
     array_free(&text);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_crash_at_the_buffer_limit_says_so) {
-    Rig *rig = ran("", ", 'count': 9", "'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']",
-                   "'duration': '5s'");
-    assert_client(rig, WORKER, "crashed", "(more deliveries than its memory holds)");
-    rig_free(rig);
+    WorldFixture *fixture =
+        ran("", ", 'count': 9", "'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']",
+            "'duration': '5s'");
+    assert_client(fixture, WORKER, "crashed", "(more deliveries than its memory holds)");
+    fixture_free(fixture);
 }
 
 TEST(a_queue_is_stuck_or_not_by_its_own_consumers) {
-    Rig *rig = rig_new("{'duration': '304s', 'queues': [{'name': 'jobs'}, {'name': 'other'}],"
-                       " 'publishers': [{'name': 'a', 'routing_key': 'jobs'},"
-                       " {'name': 'b', 'routing_key': 'other'}],"
-                       " 'consumers': [{'name': 'hung', 'queue': 'jobs', 'handler': ['hang']},"
-                       " {'name': 'busy', 'setup': [{'op': 'basic.consume', 'queue': 'other'}],"
-                       " 'handler': [{'work': '10m'}, 'ack']}]}");
-    rig_run(rig);
-    assert_queue(rig, "stuck", "Held for 5 min 4 s");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new("{'duration': '304s', 'queues': [{'name': 'jobs'}, {'name': 'other'}],"
+                    " 'publishers': [{'name': 'a', 'routing_key': 'jobs'},"
+                    " {'name': 'b', 'routing_key': 'other'}],"
+                    " 'consumers': [{'name': 'hung', 'queue': 'jobs', 'handler': ['hang']},"
+                    " {'name': 'busy', 'setup': [{'op': 'basic.consume', 'queue': 'other'}],"
+                    " 'handler': [{'work': '10m'}, 'ack']}]}");
+    fixture_run(fixture);
+    assert_queue(fixture, "stuck", "Held for 5 min 4 s");
+    fixture_free(fixture);
 }
 
 TEST(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle) {
     static const char *const CASES[][2] = {{"full", "queue was full"}, {"jobs", "in a cycle"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        Rig *rig = rig_new("{'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 10,"
-                           " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': '%s'}},"
-                           " {'name': 'full', 'arguments':"
-                           " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}],"
-                           " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}]}",
-                           CASES[i][0]);
-        rig_run(rig);
-        assert_queue(rig, "lost messages", CASES[i][1]);
-        rig_free(rig);
+        WorldFixture *fixture =
+            fixture_new("{'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 10,"
+                        " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': '%s'}},"
+                        " {'name': 'full', 'arguments':"
+                        " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}],"
+                        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}]}",
+                        CASES[i][0]);
+        fixture_run(fixture);
+        assert_queue(fixture, "lost messages", CASES[i][1]);
+        fixture_free(fixture);
     }
 }
 
 TEST(a_delivery_past_its_timeout_waits_for_the_next_check) {
-    Rig *rig = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
-                   "'handler': [{'work': '5m'}, 'ack']", "'duration': '20s'");
-    assert_client(rig, WORKER, "overdue", "Overdue; the next check is in 40 s");
-    rig_free(rig);
+    WorldFixture *fixture = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
+                                "'handler': [{'work': '5m'}, 'ack']", "'duration': '20s'");
+    assert_client(fixture, WORKER, "overdue", "Overdue; the next check is in 40 s");
+    fixture_free(fixture);
 }
 
 TEST(waiting_by_design_is_no_alarm) {
-    Rig *rig = ran("", "", "'start': '9s', 'handler': ['ack']", "'duration': '5s'");
+    WorldFixture *fixture = ran("", "", "'start': '9s', 'handler': ['ack']", "'duration': '5s'");
     Diagnosis diagnosis = {0};
-    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, world_now_us(fixture->world));
     assert_int_equal(diagnosis.tone, TONE_PLAIN);
     assert_diagnosis(&diagnosis, "no consumer", "nobody is subscribed");
-    rig_free(rig);
-    rig = rig_new(
+    fixture_free(fixture);
+    fixture = fixture_new(
         "{'duration': '5500ms', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
         " {'x-delayed-retry-type': 'all', 'x-delayed-retry-min': 1000}}],"
         " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}], 'consumers':"
         " [{'name': 'worker', 'queue': 'jobs', 'handler': [{'nack': {'requeue': true}}]}]}");
-    rig_run(rig);
-    assert_queue(rig, "retry loop", "with a delay");
-    rig_free(rig);
+    fixture_run(fixture);
+    assert_queue(fixture, "retry loop", "with a delay");
+    fixture_free(fixture);
 }
 
 /* The shop's two messages go to `mail`, which a mailer works through, and to `audit`. */
-static Rig *fanned_out(const char *audit, const char *auditor, const char *duration) {
-    Rig *rig = rig_new(
+static WorldFixture *fanned_out(const char *audit, const char *auditor, const char *duration) {
+    WorldFixture *fixture = fixture_new(
         "{'duration': '%s', 'exchanges': [{'name': 'all', 'type': 'fanout'}],"
         " 'queues': [{'name': 'mail'}, {'name': 'audit', 'arguments': {%s}}], 'bindings':"
         " [{'source': 'all', 'destination': 'mail'}, {'source': 'all', 'destination': 'audit'}],"
@@ -302,15 +320,15 @@ static Rig *fanned_out(const char *audit, const char *auditor, const char *durat
         " [{'name': 'mailer', 'queue': 'mail', 'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']},"
         " {'name': 'auditor', 'queue': 'audit', %s}]}",
         duration, audit, auditor);
-    rig_run(rig);
-    return rig;
+    fixture_run(fixture);
+    return fixture;
 }
 
 static void assert_fanout(const char *audit, const char *auditor, const char *duration,
                           const char *expected) {
-    Rig *rig = fanned_out(audit, auditor, duration);
-    assert_account(rig, expected);
-    rig_free(rig);
+    WorldFixture *fixture = fanned_out(audit, auditor, duration);
+    assert_account(fixture, expected);
+    fixture_free(fixture);
 }
 
 TEST(copies_in_several_queues_are_told_apart) {
@@ -330,36 +348,37 @@ TEST(copies_in_several_queues_are_told_apart) {
 }
 
 TEST(a_loop_in_one_queue_is_not_blamed_on_a_copy_in_another) {
-    Rig *rig = fanned_out("", "'handler': [{'nack': {'requeue': true}}]", "500ms");
+    WorldFixture *fixture = fanned_out("", "'handler': [{'nack': {'requeue': true}}]", "500ms");
     Diagnosis diagnosis = {0};
-    diagnose_queue(&diagnosis, rig->world, (QueueId){0}, world_now_us(rig->world));
+    diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, world_now_us(fixture->world));
     assert_nothing_wrong(&diagnosis);
-    diagnose_queue(&diagnosis, rig->world, (QueueId){1}, world_now_us(rig->world));
+    diagnose_queue(&diagnosis, fixture->world, (QueueId){1}, world_now_us(fixture->world));
     assert_diagnosis(&diagnosis, "requeue loop", "requeued");
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(what_is_not_yet_published_is_counted_and_not_read) {
-    Rig *rig = ran("", ", 'count': 1000, 'every': '1s', 'messages': {'2': {'id': 'shop-9'}}",
-                   "'handler': ['ack']", "'duration': '2500ms'");
-    Account account = account_for_messages(rig->world);
+    WorldFixture *fixture =
+        ran("", ", 'count': 1000, 'every': '1s', 'messages': {'2': {'id': 'shop-9'}}",
+            "'handler': ['ack']", "'duration': '2500ms'");
+    FateGroups account = group_messages_by_fate(fixture->world);
     Text names = {0};
     assert_int_equal(account.count, 2);
-    fate_name_messages(&names, rig->world, &account.items[1]);
+    fate_name_messages(&names, fixture->world, &account.items[1]);
     assert_string_equal(text_string(&names), "shop-4 to shop-8, shop-10 to shop-1000");
     assert_int_equal(account.items[1].count, 996);
     array_free(&names);
     array_free(&account);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_publisher_that_resends_is_not_done_early) {
-    Rig *rig = ran("",
-                   ", 'count': 3, 'every': '1s', 'confirms': true, 'resend': true,"
-                   " 'confirm_timeout': '1ms'",
-                   "'handler': ['ack']", "'duration': '1500ms'");
-    assert_client(rig, SHOP, "publishing", "");
-    rig_free(rig);
+    WorldFixture *fixture = ran("",
+                                ", 'count': 3, 'every': '1s', 'confirms': true, 'resend': true,"
+                                " 'confirm_timeout': '1ms'",
+                                "'handler': ['ack']", "'duration': '1500ms'");
+    assert_client(fixture, SHOP, "publishing", "");
+    fixture_free(fixture);
 }
 
 int main(void) {

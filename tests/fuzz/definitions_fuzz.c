@@ -1,7 +1,7 @@
 /* Whatever imports must load, run, and export as something that imports again. */
 #include "fuzz.h"
-#include "scenario/definitions.h"
-#include "scenario/read.h"
+#include "scenario/definitions/definitions.h"
+#include "scenario/reader/read.h"
 
 static void require(bool holds) {
     if (!holds) {
@@ -9,7 +9,7 @@ static void require(bool holds) {
     }
 }
 
-static void try_import(const Reader *reader, const Import *import) {
+static void try_import(const JsonReader *reader, const ImportResult *import) {
     Text text = {0};
     json_print_file(import->lesson, &text);
     const Json *json = json_get(json_parse(reader, "lesson", text_string(&text)), "scenario");
@@ -18,16 +18,16 @@ static void try_import(const Reader *reader, const Import *import) {
     const Scenario *scenario = scenario_read(reader, json);
     require(scenario != NULL);
     fuzz_is_short(scenario);
-    Import again;
+    ImportResult again;
     require(definitions_import(reader, definitions_export(reader, json, "/"), NULL, &again));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = &arena, .problems = &problems};
     const Json *definitions = json_load(&reader, fuzz_file("export.json", data, size_bytes));
-    Import import;
+    ImportResult import;
     if (definitions && definitions_import(&reader, definitions, NULL, &import)) {
         try_import(&reader, &import);
     }

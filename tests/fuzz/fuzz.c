@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "cli/table.h"
+#include "cli/command_table.h"
 #include "platform/file.h"
 #include "world/world.h"
 

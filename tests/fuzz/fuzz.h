@@ -1,7 +1,7 @@
 /* What the fuzz targets share. They go through the commands, so that what loads is also run. */
 #pragma once
 
-#include "cli/commands.h"
+#include "cli/commands/commands.h"
 #include "scenario/scenario.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes);

@@ -1,5 +1,5 @@
 #include "fuzz.h"
-#include "tutor/lesson.h"
+#include "tutor/lesson/lesson.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     const char *path = fuzz_file("lesson.json", data, size_bytes);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "tutor/lesson.h"
+#include "tutor/lesson/lesson.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size_bytes, size_t most_bytes);
 
@@ -22,8 +22,8 @@ static const double NUMBERS[] = {0,
                                  65535,
                                  4294967295.0,
                                  4294967296.0,
-                                 LARGEST_WHOLE,
-                                 -LARGEST_WHOLE,
+                                 MAX_EXACT_INTEGER,
+                                 -MAX_EXACT_INTEGER,
                                  1e300};
 static const char *const TEXTS[] = {"",         "0s",  "1us", "1ms",  "1s",        "2m",
                                     "3650d",    "end", "#",   "*",    ".",         "{",
@@ -31,14 +31,14 @@ static const char *const TEXTS[] = {"",         "0s",  "1us", "1ms",  "1s",     
 
 typedef struct {
     Arena arena;
-    Dice dice;
+    Rng rng;
     ARRAY(const Json *) donors; /* every value of the input that lends its parts */
 } Mutator;
 
 static const Json *parse(Mutator *mutator, const uint8_t *data, size_t size_bytes) {
     Problems problems = {0};
     char *text = memcpy(arena_new(&mutator->arena, size_bytes + 1), data, size_bytes);
-    const Json *json = json_parse(&(Reader){&mutator->arena, &problems, NULL}, "", text);
+    const Json *json = json_parse(&(JsonReader){&mutator->arena, &problems, NULL}, "", text);
     problems_free(&problems);
     return json;
 }
@@ -51,56 +51,56 @@ static void collect(Mutator *mutator, const Json *json) {
 }
 
 /* A value that the field's type might take. */
-static Json invent(Mutator *mutator, const Type *type, int depth);
+static Json invent(Mutator *mutator, const JsonType *type, int depth);
 
-static Json invent_member(Mutator *mutator, const Type *type, int depth) {
+static Json invent_member(Mutator *mutator, const JsonType *type, int depth) {
     uint32_t count = 1;
     while (type->fields[count].type) {
         count++;
     }
-    const Field *field = &type->fields[dice_roll(&mutator->dice, count)];
+    const JsonField *field = &type->fields[rng_below(&mutator->rng, count)];
     return field->key ? json_keyed(field->key, invent(mutator, field->type, depth + 1))
                       : invent_member(mutator, field->type, depth);
 }
 
-static uint32_t count_choices(const Type *type) {
+static uint32_t count_choices(const JsonType *type) {
     uint32_t count = 1;
-    while (type->kind == TYPE_EITHER ? type->options[count] != NULL
+    while (type->kind == TYPE_ONE_OF ? type->options[count] != NULL
                                      : type_choice(type, count) != NULL) {
         count++;
     }
     return count;
 }
 
-static Json invent(Mutator *mutator, const Type *type, int depth) {
-    Dice *dice = &mutator->dice;
+static Json invent(Mutator *mutator, const JsonType *type, int depth) {
+    Rng *rng = &mutator->rng;
     Json json = {.kind = type->kind == TYPE_LIST ? JSON_LIST : JSON_OBJECT};
     switch (type->kind) {
     case TYPE_BOOL:
-        return json_bool(dice_roll(dice, 2));
+        return json_bool(rng_below(rng, 2));
     case TYPE_COUNT:
-    case TYPE_WHOLE:
+    case TYPE_INTEGER:
     case TYPE_NUMBER:
-        return json_number(NUMBERS[dice_roll(dice, COUNT_OF(NUMBERS))]);
+        return json_number(NUMBERS[rng_below(rng, COUNT_OF(NUMBERS))]);
     case TYPE_TIME:
-        return json_string(TEXTS[1 + dice_roll(dice, 6)]);
+        return json_string(TEXTS[1 + rng_below(rng, 6)]);
     case TYPE_CHOICE:
-        return json_string(type_choice(type, dice_roll(dice, count_choices(type))));
-    case TYPE_EITHER:
-        return invent(mutator, type->options[dice_roll(dice, count_choices(type))], depth);
+        return json_string(type_choice(type, rng_below(rng, count_choices(type))));
+    case TYPE_ONE_OF:
+        return invent(mutator, type->options[rng_below(rng, count_choices(type))], depth);
     case TYPE_LIST:
-        for (uint32_t left = depth < 4 ? dice_roll(dice, 3) : 0; left > 0; left--) {
+        for (uint32_t left = depth < 4 ? rng_below(rng, 3) : 0; left > 0; left--) {
             const Json item = invent(mutator, type->item, depth + 1);
             json = json_splice(&mutator->arena, &json, 0, 0, &item);
         }
         return json;
     case TYPE_OBJECT:
-        for (uint32_t left = depth < 4 ? 1 + dice_roll(dice, 2) : 0; left > 0; left--) {
+        for (uint32_t left = depth < 4 ? 1 + rng_below(rng, 2) : 0; left > 0; left--) {
             json = json_with(&mutator->arena, &json, invent_member(mutator, type, depth));
         }
         return json;
     default:
-        return *mutator->donors.items[dice_roll(dice, mutator->donors.count)];
+        return *mutator->donors.items[rng_below(rng, mutator->donors.count)];
     }
 }
 
@@ -110,29 +110,29 @@ static Json donor_for(Mutator *mutator, const char *key) {
     for (int tries = 0;
          tries < 200 && !(donor && (!key || (donor->key && strcmp(donor->key, key) == 0)));
          tries++) {
-        donor = mutator->donors.items[dice_roll(&mutator->dice, mutator->donors.count)];
+        donor = mutator->donors.items[rng_below(&mutator->rng, mutator->donors.count)];
     }
     return *donor;
 }
 
-static Json with_part(Mutator *mutator, const Json *json, const Type *type) {
+static Json with_part(Mutator *mutator, const Json *json, const JsonType *type) {
     const Json like = donor_for(mutator, json->key);
     const Json *own = like.children.count
-                          ? &like.children.items[dice_roll(&mutator->dice, like.children.count)]
+                          ? &like.children.items[rng_below(&mutator->rng, like.children.count)]
                           : &like;
-    const bool invented = type && dice_roll(&mutator->dice, 3) > 0;
+    const bool invented = type && rng_below(&mutator->rng, 3) > 0;
     if (json->kind == JSON_LIST) {
         const Json item = invented && type->item ? invent(mutator, type->item, 0) : *own;
         return json_splice(&mutator->arena, json,
-                           dice_roll(&mutator->dice, json->children.count + 1), 0, &item);
+                           rng_below(&mutator->rng, json->children.count + 1), 0, &item);
     }
     const Json member = invented && type->fields ? invent_member(mutator, type, 0) : *own;
     return member.key ? json_with(&mutator->arena, json, member) : *json;
 }
 
-static Json replacement(Mutator *mutator, const Json *json, const Type *type) {
-    Dice *dice = &mutator->dice;
-    const uint32_t roll = dice_roll(dice, 8);
+static Json replacement(Mutator *mutator, const Json *json, const JsonType *type) {
+    Rng *rng = &mutator->rng;
+    const uint32_t roll = rng_below(rng, 8);
     if (roll < 3) {
         return donor_for(mutator, json->key);
     }
@@ -140,33 +140,34 @@ static Json replacement(Mutator *mutator, const Json *json, const Type *type) {
         return invent(mutator, type, 0);
     }
     if (roll == 7) {
-        return (Json){.kind = (JsonKind)dice_roll(dice, JSON_OBJECT + 1), .text = ""};
+        return (Json){.kind = (JsonKind)rng_below(rng, JSON_OBJECT + 1), .text = ""};
     }
-    return json->kind == JSON_NUMBER ? json_number(NUMBERS[dice_roll(dice, COUNT_OF(NUMBERS))])
-                                     : json_string(TEXTS[dice_roll(dice, COUNT_OF(TEXTS))]);
+    return json->kind == JSON_NUMBER ? json_number(NUMBERS[rng_below(rng, COUNT_OF(NUMBERS))])
+                                     : json_string(TEXTS[rng_below(rng, COUNT_OF(TEXTS))]);
 }
 
-static const Type *type_of_child(const Type *type, const Json *child) {
-    const Field *field = type && type->fields && child->key ? type_field(type, child->key) : NULL;
+static const JsonType *type_of_child(const JsonType *type, const Json *child) {
+    const JsonField *field =
+        type && type->fields && child->key ? type_field(type, child->key) : NULL;
     return field ? field->type : type ? type->item : NULL;
 }
 
 /* `type` is what a lesson has there, or NULL. */
-static Json mutate(Mutator *mutator, const Json *json, const Type *type) {
-    Dice *dice = &mutator->dice;
-    const uint32_t roll = dice_roll(dice, 12);
+static Json mutate(Mutator *mutator, const Json *json, const JsonType *type) {
+    Rng *rng = &mutator->rng;
+    const uint32_t roll = rng_below(rng, 12);
     if (json->kind != JSON_LIST && json->kind != JSON_OBJECT) {
         return replacement(mutator, json, type);
     }
     if (roll < 2 || json->children.count == 0) {
         return with_part(mutator, json, type);
     }
-    uint32_t index = dice_roll(dice, json->children.count);
+    uint32_t index = rng_below(rng, json->children.count);
     for (int tries = 0; tries < 2 && json->children.items[index].children.count == 0; tries++) {
-        index = dice_roll(dice, json->children.count);
+        index = rng_below(rng, json->children.count);
     }
     const Json *child = &json->children.items[index];
-    const Type *own = type_of_child(type, child);
+    const JsonType *own = type_of_child(type, child);
     const Json changed =
         json_keyed(child->key, (roll == 2 ? replacement : mutate)(mutator, child, own));
     return json_splice(&mutator->arena, json, index, 1, roll == 3 ? NULL : &changed);
@@ -175,7 +176,7 @@ static Json mutate(Mutator *mutator, const Json *json, const Type *type) {
 /* Returns 0 if either input is no JSON, or if the result does not fit. */
 static size_t mutate_tree(const uint8_t *data, size_t size_bytes, const uint8_t *other,
                           size_t other_bytes, uint8_t *out, size_t most_bytes, unsigned seed) {
-    Mutator mutator = {.dice = {.seed = seed}};
+    Mutator mutator = {.rng = {.seed = seed}};
     const Json *json = parse(&mutator, data, size_bytes);
     const Json *donor = parse(&mutator, other, other_bytes);
     Text text = {0};

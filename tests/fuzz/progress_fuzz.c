@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "tutor/review.h"
+#include "tutor/progress/review.h"
 
 #define COURSE_FOLDER BUILD_DIR "/course"
 
@@ -20,9 +20,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     Review review = review_make(progress, &course);
     review_free(&review);
     progress_next_lesson(progress, &course);
-    const Entries entries = progress_entries(progress);
+    const ProgressEntries entries = progress_entries(progress);
     if (entries.count > 0 && size_bytes % 16 == 2) {
-        const Entry again = entries.items[0];
+        const ProgressEntry again = entries.items[0];
         progress_add(progress, &again);
     }
     progress_free(progress);

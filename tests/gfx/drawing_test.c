@@ -85,13 +85,14 @@ TEST(nothing_is_drawn_outside_the_clip) {
     canvas_stroke(&ui.canvas, (Rect){-20, 110, 900, 30}, 8, 3, WHITE);
     canvas_line(&ui.canvas, (Point){-50, -50}, (Point){500, 500}, 4, WHITE);
     canvas_arc(&ui.canvas, (Point){100, 100}, 30, 0, 1, 4, WHITE);
-    label_draw(&ui, (Rect){60, 90, 300, 30}, ALIGN_LEFT, (Pen){FACE_BOLD, 30, WHITE}, "Unacked");
+    label_draw(&ui, (Rect){60, 90, 300, 30}, ALIGN_LEFT, (TextStyle){FACE_BOLD, 30, WHITE},
+               "Unacked");
     assert_true(all_ink() > 100);
     assert_float_equal(all_ink(), ink_within((SDL_Rect){100, 100, 50, 50}), 0.001);
 }
 
 TEST(a_long_label_shortens_to_its_room) {
-    label_draw(&ui, (Rect){10, 10, 100, 30}, ALIGN_LEFT, (Pen){FACE_REGULAR, 15, WHITE},
+    label_draw(&ui, (Rect){10, 10, 100, 30}, ALIGN_LEFT, (TextStyle){FACE_REGULAR, 15, WHITE},
                "a.name.that.is.far.too.long.for.its.card");
     assert_true(ink_within((SDL_Rect){90, 10, 20, 30}) > 0);
     assert_float_equal(all_ink(), ink_within((SDL_Rect){9, 10, 102, 30}), 0.001);
@@ -106,14 +107,14 @@ TEST(text_wraps_at_spaces_in_long_words_and_in_japanese) {
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         SDL_FillRect(surface, NULL, 0);
         const float height = paragraph_draw(&ui, (Rect){10, 10, 120, UNBOUNDED},
-                                            (Pen){FACE_REGULAR, 15, WHITE}, texts[i]);
+                                            (TextStyle){FACE_REGULAR, 15, WHITE}, texts[i]);
         assert_true(height > 50);
         assert_float_equal(all_ink(), ink_within((SDL_Rect){8, 8, 128, (int)height + 4}), 0.001);
     }
 }
 
 TEST(a_routing_key_has_no_ligatures) {
-    const Pen pen = {FACE_REGULAR, 40, WHITE};
+    const TextStyle pen = {FACE_REGULAR, 40, WHITE};
     assert_float_equal(label_width(&ui, pen, "->"),
                        label_width(&ui, pen, "-") + label_width(&ui, pen, ">"), 0.001);
 }

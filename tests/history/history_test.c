@@ -4,11 +4,11 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "history/checkpoints.h"
-#include "world/generate.h"
+#include "history/replay/checkpoints.h"
+#include "world/support/random_scenarios.h"
 
 enum {
-    MOST_MOMENTS = 1500
+    MAX_MOMENTS = 1500
 };
 
 #define CRASHING_WORKER                                                                            \
@@ -31,8 +31,8 @@ enum {
     " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'start': '1s',"                            \
     "   'buffer_limit': 20, 'handler': ['hang']}]}"
 
-static History *history_of(const Rig *rig, Faults faults) {
-    return history_new(rig->scenario, faults, rig->scenario->duration_us);
+static History *history_of(const WorldFixture *fixture, Faults faults) {
+    return history_new(fixture->scenario, faults, fixture->scenario->duration_us);
 }
 
 static EventNumber moment_of(const History *history) {
@@ -41,22 +41,22 @@ static EventNumber moment_of(const History *history) {
 
 /* A run as it is when simply played: what every other way of reaching a moment must agree with. */
 typedef struct {
-    uint64_t worlds[MOST_MOMENTS + 1];
-    uint64_t events[MOST_MOMENTS + 1];
+    uint64_t worlds[MAX_MOMENTS + 1];
+    uint64_t events[MAX_MOMENTS + 1];
     EventNumber last;
-} Played;
+} ReferenceRun;
 
 static uint64_t hash_records(RecordSlice records) {
     uint64_t hash = 0;
-    ARRAY_EACH (const Record, record, &records) {
+    ARRAY_EACH (const EventRecord, record, &records) {
         hash = hash_mix(hash_mix(hash, record->event), record->cause);
         hash = hash_mix(hash_mix(hash, record->kind), record->message.index);
     }
     return hash;
 }
 
-static void play(Played *played, World *world, EventNumber last) {
-    Records records = {0};
+static void play(ReferenceRun *played, World *world, EventNumber last) {
+    EventRecords records = {0};
     played->last = world_events(world);
     played->worlds[played->last] = world_hash(world);
     while (played->last < last && world_next_us(world) <= world_scenario(world)->duration_us) {
@@ -67,23 +67,23 @@ static void play(Played *played, World *world, EventNumber last) {
     array_free(&records);
 }
 
-static void assert_reaches(History *history, const Played *played, EventNumber moment) {
+static void assert_reaches(History *history, const ReferenceRun *played, EventNumber moment) {
     history_seek(history, moment);
     assert_int_equal(moment_of(history), moment);
     assert_int_equal(world_hash(history_world(history)), played->worlds[moment]);
 }
 
 TEST(scrubbing_and_stepping_back_reach_the_played_world) {
-    static Played played;
+    static ReferenceRun played;
     const Seeds seeds = generate_seeds(25);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        Rig *rig = generate_rig(seed);
-        History *history = history_of(rig, (Faults){0});
-        Dice dice = {.seed = seed};
-        play(&played, rig->world, MOST_MOMENTS);
+        WorldFixture *fixture = random_scenario_fixture(seed);
+        History *history = history_of(fixture, (Faults){0});
+        Rng rng = {.seed = seed};
+        play(&played, fixture->world, MAX_MOMENTS);
         for (int i = 0; i < 12; i++) {
-            const EventNumber moment = dice_roll(&dice, (uint32_t)played.last + 1);
-            const EventNumber event = 1 + dice_roll(&dice, (uint32_t)played.last);
+            const EventNumber moment = rng_below(&rng, (uint32_t)played.last + 1);
+            const EventNumber event = 1 + rng_below(&rng, (uint32_t)played.last);
             assert_reaches(history, &played, moment);
             assert_int_equal(hash_records(history_records(history, event)), played.events[event]);
             if (moment < played.last) {
@@ -93,66 +93,67 @@ TEST(scrubbing_and_stepping_back_reach_the_played_world) {
             assert_reaches(history, &played, moment - (moment > 0));
         }
         history_free(history);
-        rig_free(rig);
+        fixture_free(fixture);
     }
 }
 
 TEST(an_event_that_moves_a_backlog_reads_the_same_from_either_side) {
-    Rig *rig = rig_new(FLOODED_WORKER);
-    History *history = history_of(rig, (Faults){0});
+    WorldFixture *fixture = fixture_new(FLOODED_WORKER);
+    History *history = history_of(fixture, (Faults){0});
     const EventNumber quiet = history_moment_at(history, SECOND - 1);
     const EventNumber last = history_moment_at(history, 3 * SECOND);
     uint32_t most_records = 0;
-    Records records = {0};
-    world_run_until(rig->world, SECOND - 1);
+    EventRecords records = {0};
+    world_run_until(fixture->world, SECOND - 1);
     for (EventNumber event = quiet + 1; event <= last; event++) {
         records.count = 0;
-        const uint64_t played = hash_records(watch_event(rig->world, &records).records);
+        const uint64_t played = hash_records(watch_event(fixture->world, &records).records);
         most_records = records.count > most_records ? records.count : most_records;
         history_seek(history, event % 2 ? last : 0);
         assert_int_equal(hash_records(history_records(history, event)), played);
         history_seek(history, event);
-        assert_int_equal(world_hash(history_world(history)), world_hash(rig->world));
+        assert_int_equal(world_hash(history_world(history)), world_hash(fixture->world));
     }
     assert_true(most_records > 9000);
     array_free(&records);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
-    static Played played;
+    static ReferenceRun played;
     const Seeds seeds = generate_seeds(25);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        Rig *rig = generate_rig(seed);
-        play(&played, rig->world, 1 + seed * 7 % 90);
+        WorldFixture *fixture = random_scenario_fixture(seed);
+        play(&played, fixture->world, 1 + seed * 7 % 90);
         const EventNumber parting = played.last;
         const Fault fault = {
             .kind = FAULT_DISCONNECT,
             .trigger = {.kind = TRIGGER_AFTER_EVENT, .event = parting},
-            .target = client_target(rig->scenario, (ClientId){client_count(rig->scenario) - 1}),
+            .target =
+                client_target(fixture->scenario, (ClientId){client_count(fixture->scenario) - 1}),
         };
-        World *acted_on = world_copy(rig->world);
+        World *acted_on = world_copy(fixture->world);
         world_add_fault(acted_on, &fault);
         play(&played, acted_on, parting + 200);
-        History *fork = history_of(rig, (Faults){&fault, 1});
+        History *fork = history_of(fixture, (Faults){&fault, 1});
         assert_reaches(fork, &played, played.last);
         assert_reaches(fork, &played, parting + 1);
         assert_int_equal(hash_records(history_records(fork, parting)), played.events[parting]);
         history_free(fork);
         world_free(acted_on);
-        rig_free(rig);
+        fixture_free(fixture);
     }
 }
 
 TEST(a_long_seek_goes_in_slices_and_can_be_given_up) {
-    Rig *rig = rig_new(POISON_LOOP, "10s");
-    History *history = history_of(rig, (Faults){0});
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
+    History *history = history_of(fixture, (Faults){0});
     assert_false(history_seek_some(history, 9000, &(Budget){1000}));
     assert_int_equal(moment_of(history), 1000);
     assert_true(history_seek_some(history, 10, &(Budget){1000}));
     assert_int_equal(moment_of(history), 10);
-    while (!history_survey_some(history, &(Budget){1000})) {
+    while (!history_run_ahead_some(history, &(Budget){1000})) {
         assert_int_equal(moment_of(history), 10);
     }
     assert_int_equal(history_chart(history, NO_ID(QueueId)).filled, CHART_BUCKETS);
@@ -162,12 +163,12 @@ TEST(a_long_seek_goes_in_slices_and_can_be_given_up) {
     assert_null(history_next_world(history));
     assert_int_equal(history_records(history, moment_of(history) + 1).count, 0);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(checkpoints_of_an_endless_loop_stay_flat) {
-    Rig *rig = rig_new(POISON_LOOP, "1h");
-    World *world = world_copy(rig->world);
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "1h");
+    World *world = world_copy(fixture->world);
     Checkpoints checkpoints = checkpoints_new(world_copy(world));
     size_t early_bytes = 0;
     while (world_events(world) < 200000) {
@@ -180,67 +181,67 @@ TEST(checkpoints_of_an_endless_loop_stay_flat) {
     }
     checkpoints_free(&checkpoints);
     world_free(world);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
-static Scan finish_scan(History *history, Scan scan) {
+static EventScan finish_scan(History *history, EventScan scan) {
     while (!history_scan_some(history, &scan, &(Budget){5})) {
     }
     return scan;
 }
 
-static const Record *lead_of(History *history, Scan scan) {
+static const EventRecord *lead_of(History *history, EventScan scan) {
     assert_true(scan.found);
     return history_records(history, scan.moment).items;
 }
 
 TEST(scans_find_the_next_and_the_previous_landmark) {
-    Rig *rig = rig_new(CRASHING_WORKER);
-    History *history = history_of(rig, (Faults){0});
-    const Scan fault = finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_FAULT}});
+    WorldFixture *fixture = fixture_new(CRASHING_WORKER);
+    History *history = history_of(fixture, (Faults){0});
+    const EventScan fault = finish_scan(history, (EventScan){.filter = {.kind = FILTER_FAULT}});
     assert_int_equal(lead_of(history, fault)->kind, RECORD_FAULT);
     assert_int_equal(lead_of(history, fault)->cause, fault.moment - 1);
 
-    Scan scan = finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_REDELIVERY}});
+    EventScan scan = finish_scan(history, (EventScan){.filter = {.kind = FILTER_REDELIVERY}});
     assert_int_equal(lead_of(history, scan)->message.index, 1);
     scan = finish_scan(
         history,
-        (Scan){.landmark = {LANDMARK_MESSAGE, 0}, .backward = true, .moment = fault.moment});
+        (EventScan){.filter = {FILTER_MESSAGE, 0}, .backward = true, .moment = fault.moment});
     assert_int_equal(lead_of(history, scan)->frame.method, METHOD_BASIC_ACK);
     assert_int_equal(lead_of(history, scan)->kind, RECORD_BROKER_RECEIVED);
 
-    assert_false(finish_scan(history, (Scan){.landmark = {.kind = LANDMARK_LOSS}}).found);
-    scan = (Scan){.landmark = {.kind = LANDMARK_FAULT}, .moment = fault.moment};
+    assert_false(finish_scan(history, (EventScan){.filter = {.kind = FILTER_LOSS}}).found);
+    scan = (EventScan){.filter = {.kind = FILTER_FAULT}, .moment = fault.moment};
     assert_false(finish_scan(history, scan).found);
     scan.backward = true;
     assert_false(finish_scan(history, scan).found);
     assert_int_equal(moment_of(history), 0);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(scanning_backward_visits_what_scanning_forward_does) {
-    Rig *rig = rig_new(POISON_LOOP, "200ms");
-    History *history = history_of(rig, (Faults){0});
-    const Landmark queue = {LANDMARK_QUEUE, 0};
-    Scan scan = finish_scan(history, (Scan){.landmark = queue});
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "200ms");
+    History *history = history_of(fixture, (Faults){0});
+    const EventFilter queue = {FILTER_QUEUE, 0};
+    EventScan scan = finish_scan(history, (EventScan){.filter = queue});
     uint32_t count = 0;
     for (EventNumber last = scan.moment; scan.found; last = scan.moment, count++) {
-        scan = finish_scan(history, (Scan){.landmark = queue, .moment = last});
-        const Scan back = {.landmark = queue, .backward = true, .moment = scan.moment};
+        scan = finish_scan(history, (EventScan){.filter = queue, .moment = last});
+        const EventScan back = {.filter = queue, .backward = true, .moment = scan.moment};
         assert_true(!scan.found || finish_scan(history, back).moment == last);
     }
     assert_true(count >= 100);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(runs_until_a_condition) {
-    Rig *rig = rig_new(CRASHING_WORKER);
-    History *history = history_of(rig, (Faults){0});
+    WorldFixture *fixture = fixture_new(CRASHING_WORKER);
+    History *history = history_of(fixture, (Faults){0});
     const Expectation twice = {{.field = METRIC_EFFECT_DUPLICATED, .count = 1}, 1, INFINITY, NULL};
     const Condition condition = {&twice, 1};
-    const Scan scan = finish_scan(history, (Scan){.condition = condition});
+    const EventScan scan = finish_scan(history, (EventScan){.condition = condition});
     assert_int_equal(lead_of(history, scan)->step.outcome, OUTCOME_EFFECT_REPEATED);
     while (!history_seek_until_some(history, condition, &(Budget){5})) {
         assert_true(moment_of(history) < scan.moment);
@@ -248,13 +249,13 @@ TEST(runs_until_a_condition) {
     assert_int_equal(moment_of(history), scan.moment);
     assert_int_equal(world_now_us(history_world(history)), scan.at_us);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(the_chart_has_depths_and_marks) {
-    Rig *rig = rig_new(CRASHING_WORKER);
-    History *history = history_of(rig, (Faults){0});
-    assert_true(history_survey_some(history, &(Budget){1000}));
+    WorldFixture *fixture = fixture_new(CRASHING_WORKER);
+    History *history = history_of(fixture, (Faults){0});
+    assert_true(history_run_ahead_some(history, &(Budget){1000}));
     const Chart chart = history_chart(history, (QueueId){0});
     const ChartPoint working = chart.points[CHART_BUCKETS / 20];
     const ChartPoint crashed = chart.points[CHART_BUCKETS * 3 / 10];
@@ -264,23 +265,24 @@ TEST(the_chart_has_depths_and_marks) {
     assert_int_equal(chart.marks.items[0].kind, MARK_FAULT);
     assert_int_equal(chart.marks.items[1].kind, MARK_DUPLICATE);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_publish_by_hand_is_not_marked_as_a_fault) {
-    Rig *rig = rig_new(POISON_LOOP, "10ms");
-    const Fault *fault = rig_read_fault(rig, "{'at': '5ms', 'do': 'publish', 'target': 'shop'}");
-    History *history = history_of(rig, (Faults){fault, 1});
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "10ms");
+    const Fault *fault =
+        fixture_read_fault(fixture, "{'at': '5ms', 'do': 'publish', 'target': 'shop'}");
+    History *history = history_of(fixture, (Faults){fault, 1});
     history_seek(history, UINT64_MAX);
-    assert_true(world_fault_struck(history_world(history), 0));
+    assert_true(world_fault_triggered(history_world(history), 0));
     assert_int_equal(history_chart(history, NO_ID(QueueId)).marks.count, 0);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(rates_cover_the_last_five_seconds) {
-    Rig *rig = rig_new(CRASHING_WORKER);
-    History *history = history_of(rig, (Faults){0});
+    WorldFixture *fixture = fixture_new(CRASHING_WORKER);
+    History *history = history_of(fixture, (Faults){0});
     assert_true(history_seek_time_some(history, 6500 * MILLISECOND, &(Budget){1000}));
     QueueRates rates = history_rates(history, (QueueId){0}, 6500 * MILLISECOND);
     assert_true(rates.enqueued == 0 && rates.requeued == 0.2 && rates.acked == 0.4);
@@ -288,7 +290,7 @@ TEST(rates_cover_the_last_five_seconds) {
     rates = history_rates(history, (QueueId){0}, 2 * SECOND);
     assert_true(rates.enqueued == 1.5 && rates.delivered == 1 && rates.acked == 0.5);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 static void *count_records(const World *world, RecordSlice records) {
@@ -299,27 +301,28 @@ static void *count_records(const World *world, RecordSlice records) {
 }
 
 TEST(a_surge_leaves_its_gist_and_its_words) {
-    Rig *rig = rig_new(FLOODED_WORKER);
-    History *history = history_of(rig, (Faults){0});
-    history_set_teller(history, (Teller){count_records, free});
+    WorldFixture *fixture = fixture_new(FLOODED_WORKER);
+    History *history = history_of(fixture, (Faults){0});
+    history_set_describer(history, (EventDescriber){count_records, free});
     EventNumber flood = history_moment_at(history, SECOND - 1) + 1;
-    for (; history_records(history, flood).count < SURGE_RECORDS; flood++) {
-        assert_null(history_words(history, flood));
+    for (; history_records(history, flood).count < BULK_EVENT_RECORDS; flood++) {
+        assert_null(history_bulk_event_text(history, flood));
     }
     const RecordSlice all = history_records(history, flood);
     const uint64_t lead = hash_records((RecordSlice){all.items, 1});
-    assert_int_equal(*(const uint32_t *)history_words(history, flood), all.count);
-    const RecordSlice gist = history_gist(history, flood);
+    assert_int_equal(*(const uint32_t *)history_bulk_event_text(history, flood), all.count);
+    const RecordSlice gist = history_sample_records(history, flood);
     assert_in_range(gist.count, 3, 100);
     assert_int_equal(hash_records((RecordSlice){gist.items, 1}), lead);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(checkpoints_of_a_short_run_take_little_memory) {
-    Rig *rig = rig_new("{'queues': [{'name': 'jobs'}],"
-                       " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 50000}]}");
-    World *world = world_copy(rig->world);
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'jobs'}],"
+                    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 50000}]}");
+    World *world = world_copy(fixture->world);
     Checkpoints checkpoints = checkpoints_new(world_copy(world));
     while (world_step(world, NULL)) {
         checkpoints_offer(&checkpoints, world);
@@ -328,62 +331,62 @@ TEST(checkpoints_of_a_short_run_take_little_memory) {
     assert_true(checkpoints.spacing <= QUICK_REPLAY_EVENTS);
     checkpoints_free(&checkpoints);
     world_free(world);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         "{'queues': [{'name': 'a'}, {'name': 'b'}, {'name': 'c'}, {'name': 'wait', 'arguments':"
         " {'x-message-ttl': 1000, 'x-dead-letter-exchange': 'amq.fanout'}}],"
         " 'bindings': [{'source': 'amq.fanout', 'destination': 'a'},"
         " {'source': 'amq.fanout', 'destination': 'b'},"
         " {'source': 'amq.fanout', 'destination': 'c'}],"
         " 'publishers': [{'name': 'shop', 'routing_key': 'wait', 'count': 200000}]}");
-    History *history = history_of(rig, (Faults){0});
+    History *history = history_of(fixture, (Faults){0});
     history_seek(history, UINT64_MAX);
     const EventNumber flood = moment_of(history);
-    assert_null(history_limit_by(history, flood - 1));
-    assert_contains(history_limit_by(history, flood), "500,000 messages in the broker");
+    assert_null(history_limit_reached_by(history, flood - 1));
+    assert_contains(history_limit_reached_by(history, flood), "500,000 messages in the broker");
     assert_int_equal(history_next_us(history), NEVER);
     assert_in_range(history_records(history, flood).count, 1, 100);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 /* With no checkpoints, it stands for a world too large to have many. */
-static History *bare_history_at(const Rig *rig, EventNumber moment) {
-    History *history = history_of(rig, (Faults){0});
+static History *bare_history_at(const WorldFixture *fixture, EventNumber moment) {
+    History *history = history_of(fixture, (Faults){0});
     history_keep_nothing(history);
     history_seek(history, moment);
     return history;
 }
 
 TEST(an_earlier_moment_is_prepared_in_slices_and_then_costs_nothing) {
-    static Played played;
-    Rig *rig = rig_new(POISON_LOOP, "10s");
-    History *history = bare_history_at(rig, MOST_MOMENTS);
-    play(&played, rig->world, MOST_MOMENTS);
+    static ReferenceRun played;
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(fixture, MAX_MOMENTS);
+    play(&played, fixture->world, MAX_MOMENTS);
     uint32_t slices = 1;
     for (; !history_prepare_some(history, 1400, &(Budget){100}); slices++) {
-        assert_int_equal(moment_of(history), MOST_MOMENTS);
+        assert_int_equal(moment_of(history), MAX_MOMENTS);
     }
     assert_in_range(slices, 9, 14);
     assert_true(history_seek_some(history, 1400, &(Budget){0}));
     assert_int_equal(world_hash(history_world(history)), played.worlds[1400]);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(records_and_rates_far_from_a_checkpoint_are_read_in_slices) {
-    static Played played;
-    Rig *rig = rig_new(POISON_LOOP, "10s");
-    History *history = bare_history_at(rig, 9000);
+    static ReferenceRun played;
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(fixture, 9000);
     const Micros now_us = world_now_us(history_world(history));
-    play(&played, rig->world, MOST_MOMENTS);
+    play(&played, fixture->world, MAX_MOMENTS);
     RecordSlice records;
     uint32_t slices[3] = {0};
     assert_false(history_rates_ready(history, now_us));
-    while (!history_trail_some(history, now_us, &(Budget){100})) {
+    while (!history_prepare_rates_some(history, now_us, &(Budget){100})) {
         slices[2]++;
     }
     assert_true(history_rates_ready(history, now_us));
@@ -391,22 +394,22 @@ TEST(records_and_rates_far_from_a_checkpoint_are_read_in_slices) {
         slices[0]++;
     }
     assert_int_equal(hash_records(records), played.events[1200]);
-    while (!history_recall_some(history, &(Budget){100})) {
-        assert_int_equal(history_recalled_after(history), 9000);
+    while (!history_load_recent_some(history, &(Budget){100})) {
+        assert_int_equal(history_recent_after(history), 9000);
         slices[1]++;
     }
-    assert_true(history_recalled_after(history) <= 9000 - 400);
+    assert_true(history_recent_after(history) <= 9000 - 400);
     assert_true(slices[0] >= 11 && slices[1] >= 50 && slices[2] >= 14);
     assert_true(history_read_some(history, 1000000, UNBUDGETED, &records));
     assert_int_equal(records.count, 0);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_backward_scan_keeps_to_its_budget_between_checkpoints) {
-    Rig *rig = rig_new(POISON_LOOP, "10s");
-    History *history = bare_history_at(rig, 5000);
-    Scan scan = {.landmark = {.kind = LANDMARK_REDELIVERY}, .backward = true, .moment = 5000};
+    WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
+    History *history = bare_history_at(fixture, 5000);
+    EventScan scan = {.filter = {.kind = FILTER_REDELIVERY}, .backward = true, .moment = 5000};
     uint32_t slices = 1;
     while (!history_scan_some(history, &scan, &(Budget){100})) {
         slices++;
@@ -415,7 +418,7 @@ TEST(a_backward_scan_keeps_to_its_budget_between_checkpoints) {
     assert_in_range(scan.moment, 4995, 4999);
     assert_int_equal(lead_of(history, scan)->at_us, scan.at_us);
     history_free(history);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 int main(void) {

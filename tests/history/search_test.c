@@ -1,8 +1,8 @@
-#include "history/search.h"
+#include "history/search/search.h"
 
 #include "base/memory.h"
 #include "history/history.h"
-#include "world/rig.h"
+#include "world/support/fixture.h"
 
 #define WORK "{'work': '300ms'}"
 #define CHARGE "{'effect': 'charge'}"
@@ -21,22 +21,22 @@ static const Expectation GOALS[] = {
 };
 static const Condition GOAL = {GOALS, COUNT_OF(GOALS)};
 
-static Rig *payments(const char *handler, const char *restart_after) {
-    return rig_new("{'duration': '10s', 'queues': [{'name': 'payments'}],"
-                   " 'publishers': [{'name': 'shop', 'routing_key': 'payments', 'count': 2,"
-                   "   'confirms': true, 'resend': true, 'reconnect_after': '1s',"
-                   "   'restart_after': '1s'}],"
-                   " 'consumers': [{'name': 'worker', 'queue': 'payments', 'prefetch': 1,"
-                   "   'restart_after': '%s', 'reconnect_after': '1s', 'handler': [%s],"
-                   "   'on_error': [{'nack': {'requeue': true}}]}]}",
-                   restart_after, handler);
+static WorldFixture *payments(const char *handler, const char *restart_after) {
+    return fixture_new("{'duration': '10s', 'queues': [{'name': 'payments'}],"
+                       " 'publishers': [{'name': 'shop', 'routing_key': 'payments', 'count': 2,"
+                       "   'confirms': true, 'resend': true, 'reconnect_after': '1s',"
+                       "   'restart_after': '1s'}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'payments', 'prefetch': 1,"
+                       "   'restart_after': '%s', 'reconnect_after': '1s', 'handler': [%s],"
+                       "   'on_error': [{'nack': {'requeue': true}}]}]}",
+                       restart_after, handler);
 }
 
-static Search *finished_search(const Rig *rig, SearchPlan plan) {
-    Search *search = search_new(rig->scenario, GOAL, &plan);
+static FaultSearch *finished_search(const WorldFixture *fixture, SearchPlan plan) {
+    FaultSearch *search = search_new(fixture->scenario, GOAL, &plan);
     double progress = 0;
     while (!search_run_some(search, &(Budget){500})) {
-        const Findings findings = search_findings(search);
+        const SearchResults findings = search_results(search);
         assert_true(findings.progress >= progress && findings.progress <= 1);
         progress = findings.progress;
     }
@@ -44,8 +44,8 @@ static Search *finished_search(const Rig *rig, SearchPlan plan) {
 }
 
 /* The search adds a fault to a copy in mid-run. A file has it from the start. */
-static void assert_reproduces(const Rig *rig, const Trial *trial) {
-    History *history = history_new(rig->scenario, trial_faults(trial), trial->end_us);
+static void assert_reproduces(const WorldFixture *fixture, const Trial *trial) {
+    History *history = history_new(fixture->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, UINT64_MAX);
     assert_int_equal(world_events(history_world(history)), trial->events);
     for (uint32_t i = 0; i < GOAL.count; i++) {
@@ -55,19 +55,19 @@ static void assert_reproduces(const Rig *rig, const Trial *trial) {
 }
 
 static void assert_broken(const char *handler, uint32_t goal) {
-    Rig *rig = payments(handler, "1s");
-    Search *search = finished_search(rig, (SearchPlan){0});
-    const Findings findings = search_findings(search);
+    WorldFixture *fixture = payments(handler, "1s");
+    FaultSearch *search = finished_search(fixture, (SearchPlan){0});
+    const SearchResults findings = search_results(search);
     assert_int_equal(findings.verdict, VERDICT_FAILS);
     assert_true(findings.failing_by[goal] > 0);
     assert_int_equal(findings.shortest->fault_count, 1);
     assert_int_equal(findings.singles.count, findings.runs - 1);
     ARRAY_EACH (const Trial, trial, &findings.singles) {
-        assert_reproduces(rig, trial);
+        assert_reproduces(fixture, trial);
         assert_true(trial->verdict == VERDICT_HOLDS || !trial_is_clearer(trial, findings.shortest));
     }
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(breaks_every_handler_with_a_gap) {
@@ -79,23 +79,23 @@ TEST(breaks_every_handler_with_a_gap) {
                   NONE_TWICE);
 }
 
-static Findings findings_of(const char *handler, const char *restart_after, SearchPlan plan) {
-    Rig *rig = payments(handler, restart_after);
-    Search *search = finished_search(rig, plan);
-    const Findings found = search_findings(search);
-    const Findings counts = {.verdict = found.verdict,
-                             .runs = found.runs,
-                             .undecided = found.undecided,
-                             .out_of_budget = found.out_of_budget};
+static SearchResults findings_of(const char *handler, const char *restart_after, SearchPlan plan) {
+    WorldFixture *fixture = payments(handler, restart_after);
+    FaultSearch *search = finished_search(fixture, plan);
+    const SearchResults found = search_results(search);
+    const SearchResults counts = {.verdict = found.verdict,
+                                  .runs = found.runs,
+                                  .undecided = found.undecided,
+                                  .out_of_budget = found.out_of_budget};
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
     return counts;
 }
 
 TEST(one_transaction_survives_any_two_faults) {
-    const Findings one = findings_of(ONE_TRANSACTION, "1s", (SearchPlan){0});
-    const Target worker = {"worker", CLIENT_CONSUMER, 0, 1};
-    const Findings two =
+    const SearchResults one = findings_of(ONE_TRANSACTION, "1s", (SearchPlan){0});
+    const ClientTarget worker = {"worker", CLIENT_CONSUMER, 0, 1};
+    const SearchResults two =
         findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.targets = {&worker, 1}, .max_faults = 2});
     assert_int_equal(one.verdict, VERDICT_HOLDS);
     assert_int_equal(two.verdict, VERDICT_HOLDS);
@@ -104,7 +104,8 @@ TEST(one_transaction_survives_any_two_faults) {
 
 /* The publisher loses the message on the wire, and then dies before it can resend. */
 TEST(a_second_fault_finds_what_one_does_not) {
-    const Findings findings = findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.max_faults = 2});
+    const SearchResults findings =
+        findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.max_faults = 2});
     assert_int_equal(findings.verdict, VERDICT_FAILS);
 }
 
@@ -119,7 +120,7 @@ TEST(doing_nothing_does_not_pass) {
         "'hang', " CHARGE,
     };
     for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
-        const Findings findings = findings_of(HANDLERS[i], "1s", (SearchPlan){0});
+        const SearchResults findings = findings_of(HANDLERS[i], "1s", (SearchPlan){0});
         assert_int_equal(findings.verdict, VERDICT_FAILS);
         assert_int_equal(findings.runs, 1);
     }
@@ -127,7 +128,7 @@ TEST(doing_nothing_does_not_pass) {
 
 TEST(a_run_that_never_ends_is_inconclusive) {
     static const FaultKind CRASH = FAULT_CRASH;
-    const Findings findings =
+    const SearchResults findings =
         findings_of("{'if': {'redelivered': true}, 'then': [{'nack': {'requeue': true}}, "
                     "'return']}, " ONE_TRANSACTION,
                     "1m", (SearchPlan){.kinds = {&CRASH, 1}});
@@ -136,49 +137,50 @@ TEST(a_run_that_never_ends_is_inconclusive) {
 }
 
 TEST(a_spent_budget_is_inconclusive) {
-    const Findings findings = findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.event_budget = 300});
+    const SearchResults findings =
+        findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.event_budget = 300});
     assert_int_equal(findings.verdict, VERDICT_INCONCLUSIVE);
     assert_true(findings.out_of_budget);
 }
 
 TEST(a_plan_names_kinds_and_targets) {
     static const FaultKind KINDS[] = {FAULT_PARTITION, FAULT_RESTART_BROKER};
-    Rig *rig = payments(WORK ", " CHARGE ", 'ack'", "1s");
-    const Target worker = client_target(rig->scenario, (ClientId){1});
-    Search *search =
-        finished_search(rig, (SearchPlan){.kinds = {KINDS, 2}, .targets = {&worker, 1}});
-    const Findings findings = search_findings(search);
+    WorldFixture *fixture = payments(WORK ", " CHARGE ", 'ack'", "1s");
+    const ClientTarget worker = client_target(fixture->scenario, (ClientId){1});
+    FaultSearch *search =
+        finished_search(fixture, (SearchPlan){.kinds = {KINDS, 2}, .targets = {&worker, 1}});
+    const SearchResults findings = search_results(search);
     ARRAY_EACH (const Trial, trial, &findings.singles) {
         const Fault *fault = trial->faults;
-        assert_reproduces(rig, trial);
+        assert_reproduces(fixture, trial);
         assert_int_equal(fault->for_us, SECOND);
         assert_int_equal(fault->target.kind,
                          fault->kind == FAULT_PARTITION ? CLIENT_CONSUMER : CLIENT_NONE);
     }
     assert_int_equal(findings.shortest->faults[0].kind, FAULT_RESTART_BROKER);
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_search_can_be_given_up) {
-    Rig *rig = payments(ONE_TRANSACTION, "1s");
-    Search *search = search_new(rig->scenario, GOAL, &(SearchPlan){.max_faults = 2});
+    WorldFixture *fixture = payments(ONE_TRANSACTION, "1s");
+    FaultSearch *search = search_new(fixture->scenario, GOAL, &(SearchPlan){.max_faults = 2});
     assert_false(search_run_some(search, &(Budget){2000}));
-    assert_int_equal(search_findings(search).verdict, VERDICT_INCONCLUSIVE);
+    assert_int_equal(search_results(search).verdict, VERDICT_INCONCLUSIVE);
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_challenge_tries_only_crash_and_disconnect) {
-    Rig *rig = payments(ONE_TRANSACTION, "1s");
-    Search *search = finished_search(rig, (SearchPlan){.challenge = true});
-    const Findings findings = search_findings(search);
+    WorldFixture *fixture = payments(ONE_TRANSACTION, "1s");
+    FaultSearch *search = finished_search(fixture, (SearchPlan){.challenge = true});
+    const SearchResults findings = search_results(search);
     assert_int_equal(findings.verdict, VERDICT_HOLDS);
     assert_int_equal(findings.kinds.count, 2);
     assert_int_equal(findings.kinds.items[0].kind, FAULT_CRASH);
     assert_int_equal(findings.kinds.items[1].kind, FAULT_DISCONNECT);
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 int main(void) {

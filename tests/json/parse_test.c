@@ -3,12 +3,12 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "reading.h"
+#include "reader_helpers.h"
 
 static const char *refusal_of(const char *text) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     assert_null(json_parse(reader, "t.json", text));
-    return reported(reader);
+    return reported_problems(reader);
 }
 
 TEST(each_mistake_has_its_place_and_cause) {
@@ -68,15 +68,16 @@ TEST(a_nul_byte_does_not_cut_a_file_short) {
     FILE *file = fopen(path, "wb");
     fwrite("{}\0{", 1, 4, file);
     fclose(file);
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     assert_null(json_load(reader, path));
-    assert_contains(reported(reader), "not UTF-8");
+    assert_contains(reported_problems(reader), "not UTF-8");
 }
 
 TEST(keys_keep_their_case_and_numbers_their_digits) {
-    const Json *json = quoted(fresh_reader(), "{'A': 9007199254740991, 'b': [-0.25, 1e3, null]}");
+    const Json *json =
+        parse_quoted_json(fresh_reader(), "{'A': 9007199254740991, 'b': [-0.25, 1e3, null]}");
     assert_null(json_get(json, "a"));
-    assert_string_equal(printed(json), "{'A': 9007199254740991, 'b': [-0.25, 1000, null]}");
+    assert_string_equal(printed_json(json), "{'A': 9007199254740991, 'b': [-0.25, 1000, null]}");
 }
 
 TEST(one_pass_finds_every_mistake) {
@@ -122,25 +123,25 @@ TEST(limits_are_stated) {
     assert_contains(refusal_of(repeated(&text, "[", "x,", 100000)), "only the first 500 errors");
     assert_true(strlen(refusal_of(repeated(&text, "[", "1, ", 100000))) < 400);
     array_free(&text);
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     assert_null(json_load(reader, "/dev/zero"));
-    assert_contains(reported(reader), "larger than 32 MiB");
+    assert_contains(reported_problems(reader), "larger than 32 MiB");
 }
 
-static Json random_json(Arena *arena, Dice *dice, uint32_t depth) {
+static Json random_json(Arena *arena, Rng *rng, uint32_t depth) {
     static const char *const TEXTS[] = {"", "a\"b\\", "\n\t\x1b\x7f", "é😀",
                                         "a rather long text, to wrap"};
-    const uint32_t kind = dice_roll(dice, depth > 0 ? 7 : 4);
+    const uint32_t kind = rng_below(rng, depth > 0 ? 7 : 4);
     if (kind < 4) {
-        const double number = ((double)dice_roll(dice, 2000000) - 1000000) / (kind == 0 ? 1 : 1000);
+        const double number = ((double)rng_below(rng, 2000000) - 1000000) / (kind == 0 ? 1 : 1000);
         return kind < 2    ? json_number(number)
                : kind == 2 ? json_bool(number > 0)
-                           : json_string(TEXTS[dice_roll(dice, COUNT_OF(TEXTS))]);
+                           : json_string(TEXTS[rng_below(rng, COUNT_OF(TEXTS))]);
     }
     JsonArray children = {0};
-    for (uint32_t left = dice_roll(dice, 6); left > 0; left--) {
+    for (uint32_t left = rng_below(rng, 6); left > 0; left--) {
         const char *key = arena_format(arena, "%s%u", TEXTS[left - 1], left);
-        json_add(&children, kind == 4 ? NULL : key, random_json(arena, dice, depth - 1));
+        json_add(&children, kind == 4 ? NULL : key, random_json(arena, rng, depth - 1));
     }
     return (kind == 4 ? json_end_list : json_end_object)(arena, &children);
 }
@@ -148,8 +149,8 @@ static Json random_json(Arena *arena, Dice *dice, uint32_t depth) {
 TEST(what_is_printed_reads_back_the_same) {
     Text text = {0};
     for (uint64_t seed = 0; seed < 300; seed++) {
-        const Reader *reader = fresh_reader();
-        const Json value = random_json(reader->arena, &(Dice){.seed = seed}, 4);
+        const JsonReader *reader = fresh_reader();
+        const Json value = random_json(reader->arena, &(Rng){.seed = seed}, 4);
         const Json json = json_list(reader->arena, &value, 1);
         text_clear(&text);
         (seed % 2 ? json_print_file : json_print_line)(&json, &text);
@@ -159,13 +160,13 @@ TEST(what_is_printed_reads_back_the_same) {
 }
 
 TEST(an_edit_leaves_the_original) {
-    const Reader *reader = fresh_reader();
-    const Json *json = quoted(reader, "{'a': 1, 'b': 2}");
+    const JsonReader *reader = fresh_reader();
+    const Json *json = parse_quoted_json(reader, "{'a': 1, 'b': 2}");
     const Json changed = json_with(reader->arena, json, json_keyed("a", json_string("x")));
     const Json shorter = json_without(reader->arena, &changed, "b");
-    assert_string_equal(printed(&changed), "{'a': 'x', 'b': 2}");
-    assert_string_equal(printed(&shorter), "{'a': 'x'}");
-    assert_true(json_equal(json, quoted(reader, "{'b': 2, 'a': 1}")));
+    assert_string_equal(printed_json(&changed), "{'a': 'x', 'b': 2}");
+    assert_string_equal(printed_json(&shorter), "{'a': 'x'}");
+    assert_true(json_equal(json, parse_quoted_json(reader, "{'b': 2, 'a': 1}")));
     assert_false(json_equal(json, &changed));
 }
 

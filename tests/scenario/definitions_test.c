@@ -1,8 +1,8 @@
-#include "scenario/definitions.h"
+#include "scenario/definitions/definitions.h"
 
 #include "base/memory.h"
-#include "scenario/read.h"
-#include "json/reading.h"
+#include "scenario/reader/read.h"
+#include "json/reader_helpers.h"
 
 typedef struct {
     const Json *scenario;
@@ -18,28 +18,28 @@ static const char *joined(Arena *arena, Sentences sentences) {
     return text;
 }
 
-static Result import(const Reader *reader, const Json *definitions, const char *vhost) {
-    Import made;
+static Result import(const JsonReader *reader, const Json *definitions, const char *vhost) {
+    ImportResult made;
     if (!definitions_import(reader, definitions, vhost, &made) ||
         !scenario_read(reader, json_get(made.lesson, "scenario"))) {
-        fail_msg("%s", reported(reader));
+        fail_msg("%s", reported_problems(reader));
     }
     return (Result){json_get(made.lesson, "scenario"), joined(reader->arena, made.left_out),
                     joined(reader->arena, made.traps)};
 }
 
 static Result import_text(const char *text) {
-    const Reader *reader = fresh_reader();
-    return import(reader, quoted(reader, text), NULL);
+    const JsonReader *reader = fresh_reader();
+    return import(reader, parse_quoted_json(reader, text), NULL);
 }
 
 static const char *at(Result result, const char *path) {
     const Json *json = scenario_get(result.scenario, path);
-    return json ? printed(json) : "nothing";
+    return json ? printed_json(json) : "nothing";
 }
 
 TEST(one_vhost_is_taken_and_the_rest_is_named) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Json *definitions = json_load(reader, "tests/scenario/definitions.json");
     const Result result = import(reader, definitions, NULL);
     assert_string_equal(at(result, "broker.version"), "'4.2'");
@@ -56,9 +56,9 @@ TEST(one_vhost_is_taken_and_the_rest_is_named) {
     assert_contains(result.traps, "policy \"limits\" does not apply to \"orders\": \"parking\"");
     assert_string_equal(at(import(reader, definitions, "staging"), "queues"),
                         "[{'name': 'orders', 'type': 'quorum'}]");
-    Import none;
+    ImportResult none;
     assert_false(definitions_import(reader, definitions, "stagign", &none));
-    assert_contains(reported(reader), "did you mean \"staging\"?");
+    assert_contains(reported_problems(reader), "did you mean \"staging\"?");
 }
 
 TEST(odd_exports_still_import) {
@@ -216,22 +216,22 @@ TEST(a_dead_letter_cycle_is_a_trap) {
 }
 
 TEST(an_export_of_one_vhost_keeps_its_name) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Json *definitions =
-        quoted(reader, "{'original_vhost_name': 'shop', 'metadata': "
-                       "{'default_queue_type': 'quorum'}, 'queues': [{'name': 'q'}]}");
-    Import made;
+        parse_quoted_json(reader, "{'original_vhost_name': 'shop', 'metadata': "
+                                  "{'default_queue_type': 'quorum'}, 'queues': [{'name': 'q'}]}");
+    ImportResult made;
     assert_true(definitions_import(reader, definitions, NULL, &made));
     assert_string_equal(made.vhost, "shop");
     assert_string_equal(json_get_text(made.lesson, "title"), "The topology of shop");
     assert_string_equal(at(import(reader, definitions, "shop"), "queues.q.type"), "'quorum'");
     assert_false(definitions_import(reader, definitions, "shoq", &made));
-    assert_contains(reported(reader), "did you mean \"shop\"?");
+    assert_contains(reported_problems(reader), "did you mean \"shop\"?");
 }
 
 TEST(an_export_changes_only_the_topology_that_it_names) {
-    const Reader *reader = fresh_reader();
-    const Json *scenario = quoted(
+    const JsonReader *reader = fresh_reader();
+    const Json *scenario = parse_quoted_json(
         reader, "{'queues': [{'name': 'b'}, {'name': 'a.eu'}, {'name': 'c'}], 'policies': ["
                 "{'name': 'all', 'pattern': '.*', 'definition': {'max-length': 1}},"
                 "{'name': 'own', 'pattern': '^c$', 'priority': 1, 'definition': {'max-length': 2}},"
@@ -245,16 +245,16 @@ TEST(an_export_changes_only_the_topology_that_it_names) {
     assert_string_equal(json_get_text(json_item(policies, 0), "pattern"), "^(a\\.eu|b)$");
     assert_string_equal(json_get_text(json_item(policies, 1), "name"), "own");
     assert_string_equal(json_get_text(json_item(policies, 1), "pattern"), "^c$");
-    assert_contains(reported(reader), "policy \"all\" is exported as \"all-acklab-1\"");
-    assert_contains(reported(reader), "policy \"idle\" is left out");
+    assert_contains(reported_problems(reader), "policy \"all\" is exported as \"all-acklab-1\"");
+    assert_contains(reported_problems(reader), "policy \"idle\" is left out");
 }
 
 TEST(a_topology_survives_export_and_import) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Result first = import(reader, json_load(reader, "tests/scenario/definitions.json"), NULL);
     const Json *exported = definitions_export(reader, first.scenario, "lab");
     assert_true(is_definitions(exported));
-    assert_string_equal(printed(json_item(json_get(exported, "bindings"), 0)),
+    assert_string_equal(printed_json(json_item(json_get(exported, "bindings"), 0)),
                         "{'source': 'events', 'vhost': 'lab', 'destination': 'orders', "
                         "'destination_type': 'queue', 'routing_key': 'order.*', 'arguments': {}}");
     const Result second = import(reader, exported, "lab");

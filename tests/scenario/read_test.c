@@ -1,10 +1,10 @@
-#include "scenario/read.h"
+#include "scenario/reader/read.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
-#include "json/reading.h"
+#include "json/reader_helpers.h"
 
 #define QUEUE "'queues': [{'name': 'orders'}], "
 #define SHOP "'publishers': [{'name': 'shop', 'routing_key': 'orders', 'count': 3}], "
@@ -14,30 +14,31 @@
 #define FAULT(members) SHOP STEP("'ack'") ", 'faults': [{" members "}]"
 #define ARGUMENTS(members) "'queues': [{'name': 'orders', 'arguments': {" members "}}]"
 
-static const Scenario *read(const Reader *reader, const char *members) {
-    return scenario_read(reader, quoted(reader, arena_format(reader->arena, "{%s}", members)));
+static const Scenario *read(const JsonReader *reader, const char *members) {
+    return scenario_read(reader,
+                         parse_quoted_json(reader, arena_format(reader->arena, "{%s}", members)));
 }
 
-static const Scenario *read_well(const Reader *reader, const char *members) {
+static const Scenario *read_well(const JsonReader *reader, const char *members) {
     const Scenario *scenario = read(reader, members);
     if (!scenario) {
-        fail_msg("%s", reported(reader));
+        fail_msg("%s", reported_problems(reader));
     }
     return scenario;
 }
 
 TEST(what_is_left_out_has_its_default) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Scenario *scenario = read_well(reader, SHOP WORKER("'comment': 'hello'"));
-    assert_string_equal(reported(reader), "");
+    assert_string_equal(reported_problems(reader), "");
     assert_int_equal(scenario->broker.version, VERSION_4_3);
     assert_int_equal(scenario->broker.consumer_timeout_us, 30 * MINUTE);
     assert_int_equal(scenario->duration_us, 60 * SECOND);
     assert_int_equal(scenario->latency_us, MILLISECOND);
     assert_int_equal(scenario->seed, 1);
     assert_true(scenario->queues.items[0].durable);
-    assert_int_equal(scenario->publishers.items[0].properties.persistent, WANT_TRUE);
-    const Instance *worker = &scenario->instances.items[0];
+    assert_int_equal(scenario->publishers.items[0].properties.persistent, OPTIONAL_TRUE);
+    const ConsumerInstance *worker = &scenario->instances.items[0];
     assert_string_equal(worker->name, "worker");
     assert_int_equal(worker->spec->client.reconnect_after_us, NEVER);
     assert_int_equal(worker->spec->client.heartbeat_us, 60 * SECOND);
@@ -113,16 +114,16 @@ static const char *const MISTAKES[][2] = {
 
 TEST(an_error_is_reported_once_with_its_cause) {
     for (size_t i = 0; i < COUNT_OF(MISTAKES); i++) {
-        const Reader *reader = fresh_reader();
+        const JsonReader *reader = fresh_reader();
         if (read(reader, MISTAKES[i][0]) || reader->problems->list.count != 1) {
-            fail_msg("%s gave:\n%s", MISTAKES[i][0], reported(reader));
+            fail_msg("%s gave:\n%s", MISTAKES[i][0], reported_problems(reader));
         }
-        assert_contains(reported(reader), MISTAKES[i][1]);
+        assert_contains(reported_problems(reader), MISTAKES[i][1]);
     }
 }
 
 TEST(one_pass_finds_errors_of_every_kind) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     assert_null(read(
         reader,
         "'duration': 5, " ARGUMENTS(
@@ -164,9 +165,9 @@ TEST(what_has_no_effect_is_a_warning) {
          "did you mean \"poison\"?"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const Reader *reader = fresh_reader();
+        const JsonReader *reader = fresh_reader();
         read_well(reader, CASES[i][0]);
-        assert_contains(reported(reader), CASES[i][1]);
+        assert_contains(reported_problems(reader), CASES[i][1]);
         assert_int_equal(reader->problems->list.count, 1);
     }
 }
@@ -177,7 +178,7 @@ TEST(steps_lead_on_from_within_branches) {
                              "'b'}]}]}, {'effect': {'name': 'a', 'once': true}}, {'effect': 'b'}"));
     const Step *steps = scenario->consumers.items[0].handler.items;
     const Step *inner = steps[0].branch.then.items[0].branch.otherwise.items;
-    assert_int_equal(steps[0].branch.test.claim, WANT_FALSE);
+    assert_int_equal(steps[0].branch.test.claim, OPTIONAL_FALSE);
     assert_ptr_equal(inner->next, &steps[1]);
     assert_null(steps[2].next);
     assert_int_equal(scenario->effects.count, 2);
@@ -200,14 +201,14 @@ TEST(each_subscription_has_a_tag_of_its_own) {
     assert_string_equal(setup[2].request.consumer_tag, "w-2.2");
 }
 
-static Metric metric_at(const Reader *reader, const Scenario *scenario, const char *path) {
+static Metric metric_at(const JsonReader *reader, const Scenario *scenario, const char *path) {
     Metric metric;
     assert_true(metric_read(reader, scenario, path, NULL, &metric));
     return metric;
 }
 
 TEST(every_message_is_found_by_its_name) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Scenario *scenario = read_well(
         reader,
         "'publishers': [{'name': 'a-1', 'count': 2}, {'name': 'none', 'count': 0},"
@@ -229,7 +230,7 @@ TEST(every_message_is_found_by_its_name) {
 }
 
 TEST(a_metric_may_name_something_with_dots) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Scenario *scenario = read_well(
         reader,
         "'queues': [{'name': 'a'}, {'name': 'a.ready'}],"
@@ -239,23 +240,26 @@ TEST(a_metric_may_name_something_with_dots) {
     assert_int_equal(metric_at(reader, scenario, "consumers.w-3.acked").first, 3);
     Condition condition;
     assert_true(condition_read(
-        reader, scenario, quoted(reader, "{'events': {'min': 2}, 'comment': '', 'time_ms': 5}"),
+        reader, scenario,
+        parse_quoted_json(reader, "{'events': {'min': 2}, 'comment': '', 'time_ms': 5}"),
         &condition));
     assert_int_equal(condition.count, 2);
     assert_true(condition.items[0].min == 2 && isinf(condition.items[0].max));
     assert_false(condition_read(
-        reader, scenario, quoted(reader, "{'queue.a.ready': 1, 'ready': 1, 'events': 'acked'}"),
+        reader, scenario,
+        parse_quoted_json(reader, "{'queue.a.ready': 1, 'ready': 1, 'events': 'acked'}"),
         &condition));
-    assert_contains(reported(reader), "did you mean \"queues\"?");
+    assert_contains(reported_problems(reader), "did you mean \"queues\"?");
     assert_int_equal(reader->problems->list.count, 3);
 }
 
 TEST(a_publisher_and_a_consumer_may_share_a_name) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Scenario *scenario = read_well(reader, "'publishers': [{'name': 'worker'}], " STEP(""));
-    Target target;
-    assert_false(target_read(reader, scenario, quoted(reader, "'worker'"), &target));
-    assert_true(target_read(reader, scenario, quoted(reader, "'publishers.worker'"), &target));
+    ClientTarget target;
+    assert_false(target_read(reader, scenario, parse_quoted_json(reader, "'worker'"), &target));
+    assert_true(
+        target_read(reader, scenario, parse_quoted_json(reader, "'publishers.worker'"), &target));
     assert_int_equal(target.kind, CLIENT_PUBLISHER);
     assert_string_equal(target_json(reader->arena, scenario, target).text, "publishers.worker");
 }
@@ -286,11 +290,11 @@ TEST(the_highest_policy_that_fits_applies) {
 }
 
 TEST(a_pattern_that_backtracks_for_ever_is_refused) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     assert_null(read(reader,
                      "'queues': [{'name': 'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'}],"
                      "'policies': [{'name': 'p', 'pattern': '^(a+)+$'}]"));
-    assert_contains(reported(reader), "simplify it");
+    assert_contains(reported_problems(reader), "simplify it");
 }
 
 int main(void) {

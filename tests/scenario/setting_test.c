@@ -1,14 +1,15 @@
 #include "base/memory.h"
-#include "scenario/read.h"
-#include "json/reading.h"
+#include "scenario/reader/read.h"
+#include "json/reader_helpers.h"
 
 static const char BASE[] =
     "{'queues': [{'name': 'a'}, {'name': 'a.dead', 'arguments': {'x-max-length': 1}}],"
     "'publishers': [{'name': 'p'}],"
     "'consumers': [{'name': 'w', 'queue': 'a', 'handler': [{'work': '1s'}, {'effect': 'ship'}]}]}";
 
-static const Json *set(const Reader *reader, const char *setting) {
-    return scenario_set(reader, quoted(reader, BASE), json_parse_setting(reader, setting));
+static const Json *set(const JsonReader *reader, const char *setting) {
+    return scenario_set(reader, parse_quoted_json(reader, BASE),
+                        json_parse_setting(reader, setting));
 }
 
 TEST(a_setting_changes_what_its_path_names) {
@@ -33,20 +34,21 @@ TEST(a_setting_changes_what_its_path_names) {
         {"faults.1={\"at\": \"1s\", \"do\": \"memory_alarm\"}", "faults.1.at", "'1s'"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const Reader *reader = fresh_reader();
+        const JsonReader *reader = fresh_reader();
         const Json *changed = set(reader, CASES[i][0]);
         if (!changed || !scenario_read(reader, changed) || !scenario_get(changed, CASES[i][1])) {
-            fail_msg("%s: %s", CASES[i][0], reported(reader));
+            fail_msg("%s: %s", CASES[i][0], reported_problems(reader));
         }
-        assert_string_equal(printed(scenario_get(changed, CASES[i][1])), CASES[i][2]);
+        assert_string_equal(printed_json(scenario_get(changed, CASES[i][1])), CASES[i][2]);
     }
 }
 
 TEST(removing_what_is_not_there_changes_nothing) {
-    const Reader *reader = fresh_reader();
-    assert_true(json_equal(set(reader, "broker.memory_limit=null"), quoted(reader, BASE)));
-    assert_null(scenario_get(quoted(reader, BASE), "consumers.w.prefetch"));
-    assert_null(scenario_get(quoted(reader, BASE), "consumers.v.queue"));
+    const JsonReader *reader = fresh_reader();
+    assert_true(
+        json_equal(set(reader, "broker.memory_limit=null"), parse_quoted_json(reader, BASE)));
+    assert_null(scenario_get(parse_quoted_json(reader, BASE), "consumers.w.prefetch"));
+    assert_null(scenario_get(parse_quoted_json(reader, BASE), "consumers.v.queue"));
 }
 
 TEST(a_bad_setting_is_named) {
@@ -64,19 +66,19 @@ TEST(a_bad_setting_is_named) {
         {"queues.=1", "is not the name of a queue"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const Reader *reader = fresh_reader();
+        const JsonReader *reader = fresh_reader();
         const Json *changed = set(reader, CASES[i][0]);
         assert_true(!changed || !scenario_read(reader, changed));
-        assert_contains(reported(reader), CASES[i][1]);
+        assert_contains(reported_problems(reader), CASES[i][1]);
     }
 }
 
 TEST(an_edited_scenario_can_be_saved_and_read_again) {
-    const Reader *reader = fresh_reader();
+    const JsonReader *reader = fresh_reader();
     const Json *changed = scenario_set_all(
         reader, set(reader, "broker.version=4.2"),
-        quoted(reader,
-               "{'comment': '', 'queues.b': {'type': 'quorum'}, 'consumers.w.queue': 'b'}"));
+        parse_quoted_json(
+            reader, "{'comment': '', 'queues.b': {'type': 'quorum'}, 'consumers.w.queue': 'b'}"));
     Text text = {0};
     json_print_file(changed, &text);
     const Scenario *scenario = scenario_read(reader, json_parse(reader, "saved", text.items));

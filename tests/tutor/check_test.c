@@ -1,26 +1,27 @@
 /* What proving a lesson finds. */
-#include "tutor/check.h"
+#include "tutor/check/lesson_check.h"
 
 #include "base/memory.h"
-#include "tutor/learner.h"
+#include "tutor/lesson_helpers.h"
 
-static void assert_slices_find_the_same(const Lesson *lesson, const Proof *whole) {
+static void assert_slices_find_the_same(const Lesson *lesson, const CheckResult *whole) {
     Text wanted = {0};
     text_add(&wanted, problems_text(&whole->problems));
-    Prover *prover = prover_new(lesson);
+    LessonCheck *checker = lesson_check_new(lesson);
     uint32_t slices = 1;
-    for (; !prover_run_some(prover, &(Budget){3}); slices++) {
-        assert_true(prover_share(prover) >= 0 && prover_share(prover) <= 1);
+    for (; !lesson_check_run_some(checker, &(Budget){3}); slices++) {
+        assert_true(lesson_check_progress(checker) >= 0 && lesson_check_progress(checker) <= 1);
     }
     assert_true(slices > 1 || whole->problems.errors);
-    assert_string_equal(problems_text(&prover_proof(prover)->problems), text_string(&wanted));
-    prover_free(prover);
+    assert_string_equal(problems_text(&lesson_check_result(checker)->problems),
+                        text_string(&wanted));
+    lesson_check_free(checker);
     array_free(&wanted);
 }
 
 static void assert_reports(const char *json, Severity severity, const char *finding) {
     Lesson *lesson = load("a.json", json);
-    Proof proof = lesson_prove(lesson);
+    CheckResult proof = lesson_check(lesson);
     if (finding) {
         assert_contains(problems_text(&proof.problems), finding);
         assert_contains(problems_text(&proof.problems), "a.json:1:");
@@ -149,8 +150,8 @@ TEST(varied_numbers_need_an_answer_that_the_run_judges) {
 
     /* The lesson still opens, and review keeps to the file's own numbers. */
     Lesson *lesson = load("a.json", ASKING("'until': 'end', " VARIED, UNJUDGED));
-    assert_true(showing_holds((Showing){lesson, lesson->pages.items, VERSION_4_3, 0}));
-    assert_false(showing_holds((Showing){lesson, lesson->pages.items, VERSION_4_3, 1}));
+    assert_true(page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 0}));
+    assert_false(page_variant_is_valid((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 1}));
     lesson_free(lesson);
 }
 

@@ -1,9 +1,9 @@
 /* Handlers as client code. */
-#include "tutor/code.h"
+#include "tutor/codegen/client_code.h"
 
 #include <string.h>
 
-#include "tutor/learner.h"
+#include "tutor/lesson_helpers.h"
 
 #define CONSUMER(keys)                                                                             \
     "{'format': 1, 'scenario': {'queues': [{'name': 'jobs'}], 'consumers': [{'name': 'w', " keys   \
@@ -26,7 +26,7 @@ static int free_languages(void **state) {
 
 static void assert_code_has(const char *language, const char *json, const char *lines) {
     Lesson *lesson = load("a.json", json);
-    Code code = {0};
+    ClientCode code = {0};
     Text text = {0};
     code_render(&code, language_find(&languages, language), lesson->scenario->instances.items);
     ARRAY_EACH (const CodeLine, line, &code.lines) {
@@ -84,7 +84,7 @@ TEST(setup_steps_keep_their_order) {
                     "auto_ack=False)\nch.basic_qos(0, 2, global_qos=True)");
 }
 
-static void assert_each_step_has_a_line(const Code *code, Steps steps) {
+static void assert_each_step_has_a_line(const ClientCode *code, Steps steps) {
     ARRAY_EACH (const Step, step, &steps) {
         bool found = false;
         ARRAY_EACH (const CodeLine, line, &code->lines) {
@@ -109,7 +109,7 @@ TEST(every_step_has_a_line_in_every_language) {
                       "'jobs', 'increment': 'n'}}, {'log': 'x'},"
                       "{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
                       "true}}, {'reject': {'requeue': true}}, 'throw']"));
-    Code code = {0};
+    ClientCode code = {0};
     ARRAY_EACH (const Language, language, &languages.list) {
         code_render(&code, language, lesson->scenario->instances.items);
         assert_each_step_has_a_line(&code, lesson->scenario->consumers.items->handler);

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "platform/file.h"
-#include "tutor/check.h"
-#include "tutor/learner.h"
-#include "tutor/reference.h"
+#include "tutor/check/lesson_check.h"
+#include "tutor/lesson_helpers.h"
+#include "tutor/text/glossary.h"
 
 static Course course;
 static Reference reference;
@@ -41,12 +41,12 @@ static void assert_no_shortfalls(void) {
     assert_int_equal(count, 0);
 }
 
-static bool has_style(Markup markup, PhraseStyle style) {
+static bool has_style(Markup markup, SpanStyle style) {
     Prose prose = {0};
     reference_prose(markup, &prose);
     bool found = false;
-    ARRAY_EACH (const Block, block, &prose.blocks) {
-        ARRAY_EACH (const Phrase, phrase, &block->phrases) {
+    ARRAY_EACH (const ProseBlock, block, &prose.blocks) {
+        ARRAY_EACH (const ProseSpan, phrase, &block->phrases) {
             found |= phrase->style == style;
         }
     }
@@ -58,7 +58,7 @@ TEST(every_lesson_is_proved) {
     ARRAY_EACH (Lesson *const, each, &course.lessons) {
         const Lesson *lesson = *each;
         require(lesson->problems.list.count == 0, lesson->id, problems_text(&lesson->problems));
-        Proof proof = lesson_usable(lesson) ? lesson_prove(lesson) : (Proof){0};
+        CheckResult proof = lesson_usable(lesson) ? lesson_check(lesson) : (CheckResult){0};
         require(proof.problems.list.count == 0, lesson->id, problems_text(&proof.problems));
         problems_free(&proof.problems);
     }
@@ -72,7 +72,7 @@ static void require_the_whole_loop(const Lesson *lesson) {
     bool concludes = false;
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
         const bool spare = page >= lesson->follow_ups.items && page < lesson->cases.items;
-        predictions += !spare && page->question && question_is_tied(page->question);
+        predictions += !spare && page->question && question_is_decided_by_run(page->question);
         varies |= page->vary != NULL;
         fixes |= page->challenge != NULL;
         concludes |= has_style(page->takeaway, STYLE_CODE);
@@ -104,7 +104,7 @@ TEST(every_lesson_has_the_whole_loop) {
 
 static bool right_is_longest(const Question *question) {
     size_t longest[2] = {0};
-    ARRAY_EACH (const Option, option, &question->options) {
+    ARRAY_EACH (const QuestionOption, option, &question->options) {
         const size_t length = option->text->text ? strlen(option->text->text) : SIZE_MAX;
         longest[option->right] = MAX(longest[option->right], length);
     }
@@ -168,10 +168,10 @@ static void require_lesson(const char *id) {
 TEST(the_reference_leads_to_lessons_and_the_cheat_sheet_page_has_its_rows) {
     Text rows = {0};
     Text page = {0};
-    ARRAY_EACH (const Term, term, &reference.glossary) {
+    ARRAY_EACH (const GlossaryTerm, term, &reference.glossary) {
         require_lesson(term->lesson);
     }
-    ARRAY_EACH (const Remedy, row, &reference.cheat_sheet) {
+    ARRAY_EACH (const CheatSheetRow, row, &reference.cheat_sheet) {
         require_lesson(row->lesson);
         text_format(&rows, "| %s | %s | %s | `%s` |\n", row->symptom->text, row->cause->text,
                     row->fix->text, row->lesson);
@@ -191,7 +191,7 @@ TEST(the_first_use_of_a_term_is_marked) {
                                                  "**Ready**, `basic.qos`, `my.nack`."},
                     &prose);
     reference_mark_terms(&reference, &prose);
-    ARRAY_EACH (const Phrase, phrase, &prose.blocks.items->phrases) {
+    ARRAY_EACH (const ProseSpan, phrase, &prose.blocks.items->phrases) {
         text_format(&marked, phrase->term ? "[%s=%s]" : "%s%s", phrase->text,
                     phrase->term ? phrase->term->name : "");
     }

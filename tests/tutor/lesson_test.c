@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "platform/file.h"
-#include "tutor/learner.h"
+#include "tutor/lesson_helpers.h"
 
 #define ASKING(question) WITH_PAGES("{'title': 'A', 'question': {'ask': 'Q', " question "}}")
 #define FIXING(more)                                                                               \
@@ -124,7 +124,7 @@ TEST(a_file_with_no_pages_runs_its_whole_scenario) {
     Lesson *copy = lesson_from_json("sandbox", lesson->json);
     assert_string_equal(lesson->title, "bare");
     assert_int_equal(copy->pages.count, 1);
-    assert_true(page_runs(copy->pages.items));
+    assert_true(page_has_run(copy->pages.items));
     lesson_free(copy);
     lesson_free(lesson);
 }
@@ -163,7 +163,7 @@ TEST(prose_has_styles_lists_code_metrics_and_settings) {
                         "Ready is 3 of 5, {a} 2**3\n- by 3 s\n    {x}");
     Prose prose = {0};
     player_prose(player, lesson->pages.items->text, &prose);
-    const Phrase *phrases = prose.blocks.items[0].phrases.items;
+    const ProseSpan *phrases = prose.blocks.items[0].phrases.items;
     assert_int_equal(phrases[0].style, STYLE_BOLD);
     assert_int_equal(phrases[2].style, STYLE_CODE);
     assert_int_equal(phrases[4].style, STYLE_METRIC);

@@ -4,39 +4,39 @@
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "scenario/read.h"
-#include "tutor/learner.h"
+#include "scenario/reader/read.h"
+#include "tutor/lesson_helpers.h"
 
 typedef struct {
     Lesson *lesson;
     Progress *progress;
     Player *player;
     const PlayerView *view;
-} Seat;
+} PlayerFixture;
 
-static Seat sit(Lesson *lesson, uint32_t page) {
-    Seat seat = {lesson, .progress = progress_open(NULL)};
+static PlayerFixture sit(Lesson *lesson, uint32_t page) {
+    PlayerFixture seat = {lesson, .progress = progress_open(NULL)};
     seat.player = player_new(lesson, seat.progress, page, 1);
     seat.view = player_view(seat.player);
     return seat;
 }
 
-static Seat sit_at(const char *path, uint32_t page) {
+static PlayerFixture sit_at(const char *path, uint32_t page) {
     return sit(lesson_load(path, NULL), page);
 }
 
-static void leave(Seat seat) {
+static void leave(PlayerFixture seat) {
     player_free(seat.player);
     progress_free(seat.progress);
     lesson_free(seat.lesson);
 }
 
-static const Entry *last_entry(Seat seat) {
-    const Entries entries = progress_entries(seat.progress);
+static const ProgressEntry *last_entry(PlayerFixture seat) {
+    const ProgressEntries entries = progress_entries(seat.progress);
     return &entries.items[entries.count - 1];
 }
 
-static double measure(const Run *run, MetricField field) {
+static double measure(const PageRun *run, MetricField field) {
     history_seek(run->history, run->end);
     return world_metric(history_world(run->history), &(Metric){.field = field, .count = 1});
 }
@@ -48,19 +48,19 @@ static double measure(const Run *run, MetricField field) {
 #define PREDICTION "{'title': 'A', 'until': 'end', 'question': {'ask': 'Q', " OPTIONS "}}"
 
 TEST(a_prediction_is_marked_only_after_it_has_been_watched) {
-    const Seat seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
+    const PlayerFixture seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
     assert_true(seat.view->future_hidden);
-    assert_false(player_do(seat.player, (Command){.kind = DO_GO_ON}));
+    assert_false(player_do(seat.player, (PlayerCommand){.kind = COMMAND_CONTINUE}));
     choose(seat.player, "five");
     choose(seat.player, "none");
-    must(seat.player, (Command){.kind = DO_GO_ON});
+    must_accept(seat.player, (PlayerCommand){.kind = COMMAND_CONTINUE});
     assert_int_equal(seat.view->phase, PHASE_WATCHING);
-    assert_false(player_do(seat.player, (Command){.kind = DO_CHOOSE}));
+    assert_false(player_do(seat.player, (PlayerCommand){.kind = COMMAND_CHOOSE}));
     ARRAY_EACH (const OptionView, option, &seat.view->question.options) {
         assert_false(option->right);
     }
     assert_int_equal(progress_entries(seat.progress).count, 0);
-    must(seat.player, (Command){.kind = DO_WATCHED});
+    must_accept(seat.player, (PlayerCommand){.kind = COMMAND_WATCHED});
     assert_false(seat.view->question.right);
     assert_string_equal(last_entry(seat)->answer, "none");
     assert_string_equal(last_entry(seat)->feedback, "Ready is 3");
@@ -71,11 +71,11 @@ TEST(a_prediction_is_marked_only_after_it_has_been_watched) {
 }
 
 TEST(the_right_option_is_as_often_in_each_position) {
-    const Seat seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
+    const PlayerFixture seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
     uint32_t times[3] = {0};
     for (uint64_t seed = 0; seed < 300; seed++) {
         Player *player = player_new(seat.lesson, seat.progress, 0, seed);
-        must(player, (Command){.kind = DO_REVEAL});
+        must_accept(player, (PlayerCommand){.kind = COMMAND_REVEAL});
         for (uint32_t i = 0; i < 3; i++) {
             times[i] += player_view(player)->question.options.items[i].right;
         }
@@ -89,7 +89,7 @@ TEST(the_right_option_is_as_often_in_each_position) {
 }
 
 TEST(several_choices_are_right_only_all_together) {
-    const Seat seat =
+    const PlayerFixture seat =
         sit(load("a.json",
                  WITH_PAGES("{'title': 'A', 'question': {'kind': 'several', 'ask': 'Q', " OPTIONS
                             "}}")),
@@ -98,7 +98,7 @@ TEST(several_choices_are_right_only_all_together) {
     press(seat.player);
     assert_false(seat.view->question.right);
     assert_int_equal(seat.view->feedback.count, 2); /* for the one picked, and the one left out */
-    must(seat.player, (Command){.kind = DO_OPEN_PAGE});
+    must_accept(seat.player, (PlayerCommand){.kind = COMMAND_OPEN_PAGE});
     choose(seat.player, "five");
     choose(seat.player, "three");
     choose(seat.player, "five");
@@ -113,8 +113,8 @@ TEST(a_number_gets_the_feedback_of_its_option) {
         const char *feedback;
     } cases[] = {{12, "frees no slot"}, {1, "prefetch 1"}, {7, "one of 10 slots"}, {10, NULL}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const Seat seat = sit_at("lessons/forgotten-ack.json", 1);
-        must(seat.player, (Command){DO_ENTER_NUMBER, .number = cases[i].number});
+        const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 1);
+        must_accept(seat.player, (PlayerCommand){COMMAND_ENTER_NUMBER, .number = cases[i].number});
         press(seat.player);
         assert_int_equal(seat.view->question.right_number, 10);
         assert_int_equal(seat.view->question.right, cases[i].feedback == NULL);
@@ -126,21 +126,21 @@ TEST(a_number_gets_the_feedback_of_its_option) {
 }
 
 TEST(numbers_are_read_as_people_type_them) {
-    assert_true(number_typed(" 12 ") == 12);
-    assert_true(number_typed("50,000") == 50000);
-    assert_true(number_typed("-.5") == -0.5);
+    assert_true(number_from_text(" 12 ") == 12);
+    assert_true(number_from_text("50,000") == 50000);
+    assert_true(number_from_text("-.5") == -0.5);
     static const char *const others[] = {"", "ten", "1,5", "1 2", "1e3", "-", "1.2.3", ",100"};
     for (size_t i = 0; i < COUNT_OF(others); i++) {
-        assert_true(isnan(number_typed(others[i])));
+        assert_true(isnan(number_from_text(others[i])));
     }
 }
 
 TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
-    const Seat seat = sit_at("lessons/forgotten-ack.json", 4);
+    const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 4);
     const ChallengeView *challenge = &seat.view->challenge;
-    assert_false(player_do(seat.player, (Command){.kind = DO_REMOVE_STEP}));
-    assert_false(player_do(seat.player, (Command){DO_SET, 0, .to = 9}));
-    must(seat.player, (Command){DO_ADD_STEP, 0, .to = 0});
+    assert_false(player_do(seat.player, (PlayerCommand){.kind = COMMAND_REMOVE_STEP}));
+    assert_false(player_do(seat.player, (PlayerCommand){COMMAND_SET, 0, .to = 9}));
+    must_accept(seat.player, (PlayerCommand){COMMAND_ADD_STEP, 0, .to = 0});
     press(seat.player);
     assert_int_equal(seat.view->phase, PHASE_EDITING);
     assert_int_equal(challenge->goals.items[0].state, GOAL_MET);
@@ -148,10 +148,10 @@ TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
     assert_string_equal(challenge->trials.items[challenge->replayed].word, "lost");
     assert_true(measure(seat.view->runs.items, METRIC_EFFECT_LOST) > 0);
     assert_contains(plain(seat.player, seat.view->feedback.items[0]), "Crash just after it");
-    must(seat.player, (Command){DO_REPLAY, .index = 0});
+    must_accept(seat.player, (PlayerCommand){COMMAND_REPLAY, .index = 0});
     assert_true(challenge->trials.items[0].holds);
     assert_true(measure(seat.view->runs.items, METRIC_EFFECT_LOST) == 0);
-    must(seat.player, (Command){DO_MOVE_STEP, 0, .to = 1});
+    must_accept(seat.player, (PlayerCommand){COMMAND_MOVE_STEP, 0, .to = 1});
     assert_int_equal(challenge->goals.items[1].state, GOAL_UNTRIED);
     press(seat.player);
     assert_int_equal(seat.view->phase, PHASE_DONE);
@@ -160,12 +160,12 @@ TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
 }
 
 TEST(hints_end_in_the_solution_which_earns_less) {
-    const Seat seat = sit_at("lessons/forgotten-ack.json", 4);
+    const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 4);
     while (strcmp(seat.view->challenge.hint_button, "Hint") == 0) {
-        must(seat.player, (Command){.kind = DO_HINT});
+        must_accept(seat.player, (PlayerCommand){.kind = COMMAND_HINT});
     }
     assert_int_equal(seat.view->challenge.hints.count, 2);
-    must(seat.player, (Command){.kind = DO_HINT});
+    must_accept(seat.player, (PlayerCommand){.kind = COMMAND_HINT});
     press(seat.player);
     assert_null(seat.view->challenge.hint_button);
     assert_int_equal(last_entry(seat)->result, PAGE_SHOWN);
@@ -173,8 +173,8 @@ TEST(hints_end_in_the_solution_which_earns_less) {
 }
 
 TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
-    const Seat seat = sit_at("lessons/idempotent-retries.json", 3);
-    must(seat.player, (Command){DO_REMOVE_STEP, .index = 1});
+    const PlayerFixture seat = sit_at("lessons/idempotent-retries.json", 3);
+    must_accept(seat.player, (PlayerCommand){COMMAND_REMOVE_STEP, .index = 1});
     press(seat.player);
     assert_contains(seat.view->challenge.goals.items[0].detail,
                     "\"charge\" is never done for 1; the goal is 0");
@@ -182,7 +182,7 @@ TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
 }
 
 TEST(settings_that_the_broker_would_refuse_are_explained) {
-    const Seat seat = sit(
+    const PlayerFixture seat = sit(
         load("a.json",
              WITH_PAGES("{'title': 'A', 'restart': {'queues.orders.arguments.x-queue-type': "
                         "'quorum'}, 'challenge': {'goals': [{'text': 'G', 'expect': {}}], "
@@ -193,12 +193,12 @@ TEST(settings_that_the_broker_would_refuse_are_explained) {
                         "{'label': 'Limit', 'path': 'queues.orders.arguments.x-delivery-limit', "
                         "'choices': {'none': null, '3': 3}}]}}")),
         0);
-    must(seat.player, (Command){DO_SET, 0, .to = 1});
-    must(seat.player, (Command){DO_SET, 1, .to = 1});
-    assert_false(seat.view->can_go_on);
+    must_accept(seat.player, (PlayerCommand){COMMAND_SET, 0, .to = 1});
+    must_accept(seat.player, (PlayerCommand){COMMAND_SET, 1, .to = 1});
+    assert_false(seat.view->can_continue);
     assert_contains(plain(seat.player, seat.view->feedback.items[0]), "x-delivery-limit");
-    must(seat.player, (Command){DO_SET, 0, .to = 0});
-    assert_true(seat.view->can_go_on);
+    must_accept(seat.player, (PlayerCommand){COMMAND_SET, 0, .to = 0});
+    assert_true(seat.view->can_continue);
     leave(seat);
 }
 
@@ -209,28 +209,29 @@ static Fault crash_of(const Scenario *scenario) {
 }
 
 TEST(an_experiment_forks_the_run_and_can_be_saved_or_dropped) {
-    const Seat seat = sit(load("a.json", WITH_PAGES("{'title': 'A', 'until': '1s'}")), 0);
+    const PlayerFixture seat = sit(load("a.json", WITH_PAGES("{'title': 'A', 'until': '1s'}")), 0);
     const Fault crash = crash_of(seat.lesson->scenario);
     press(seat.player);
-    must(seat.player, (Command){DO_FORK, .fault = &crash, .at_us = SECOND});
+    must_accept(seat.player, (PlayerCommand){COMMAND_FORK, .fault = &crash, .at_us = SECOND});
     assert_true(measure(seat.view->runs.items, METRIC_EFFECT_DUPLICATED) == 2);
     assert_true(measure(seat.view->original, METRIC_EFFECT_DUPLICATED) == 0);
 
     history_seek(seat.view->runs.items->history,
                  history_moment_at(seat.view->runs.items->history, 100 * MILLISECOND));
-    must(seat.player, (Command){DO_FORK, .fault = &crash, .at_us = 100 * MILLISECOND});
+    must_accept(seat.player,
+                (PlayerCommand){COMMAND_FORK, .fault = &crash, .at_us = 100 * MILLISECOND});
     const Json *faults = json_get(seat.view->runs.items->json, "faults");
     assert_int_equal(faults->children.count, 1); /* the later one has been taken back */
     assert_string_equal(json_get_text(faults->children.items, "at"), "100ms");
     assert_true(measure(seat.view->runs.items, METRIC_CONSUMER_CRASHES) == 1);
 
-    must(seat.player, (Command){.kind = DO_DROP_FORK});
+    must_accept(seat.player, (PlayerCommand){.kind = COMMAND_DROP_FORK});
     assert_null(seat.view->original);
     leave(seat);
 }
 
 TEST(a_sweep_shows_once_its_question_is_answered) {
-    const Seat seat = sit(
+    const PlayerFixture seat = sit(
         load("a.json", WITH_PAGES("{'title': 'A', 'question': {'ask': 'Q', " OPTIONS
                                   "}, 'sweep': {'label': 'P', 'path': 'consumers.worker.prefetch', "
                                   "'values': [1, 3], 'plot': [{'label': 'L', 'metric': "
@@ -245,16 +246,17 @@ TEST(a_sweep_shows_once_its_question_is_answered) {
 }
 
 TEST(only_declared_versions_can_be_picked) {
-    const Seat seat = sit_at("lessons/timeout-redelivery.json", 0);
-    assert_false(player_do(seat.player, (Command){DO_SET_VERSION, .index = VERSION_4_3}));
-    must(seat.player, (Command){DO_SET_VERSION, .index = VERSION_3_13});
-    must(seat.player, (Command){DO_OPEN_PAGE, .index = 1});
+    const PlayerFixture seat = sit_at("lessons/timeout-redelivery.json", 0);
+    assert_false(
+        player_do(seat.player, (PlayerCommand){COMMAND_SET_VERSION, .index = VERSION_4_3}));
+    must_accept(seat.player, (PlayerCommand){COMMAND_SET_VERSION, .index = VERSION_3_13});
+    must_accept(seat.player, (PlayerCommand){COMMAND_OPEN_PAGE, .index = 1});
     assert_int_equal(seat.view->runs.items->scenario->broker.version, VERSION_3_13);
     leave(seat);
 }
 
 TEST(a_page_that_cannot_run_says_why_and_can_be_passed) {
-    const Seat seat =
+    const PlayerFixture seat =
         sit(load("a.json", WITH_PAGES("{'title': 'A', 'until': {'queues.orders.total': 9}}, "
                                       "{'title': 'B', 'restart': {}}")),
             0);
@@ -266,7 +268,7 @@ TEST(a_page_that_cannot_run_says_why_and_can_be_passed) {
 }
 
 TEST(a_reloaded_lesson_keeps_its_page_answer_and_time) {
-    Seat seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
+    PlayerFixture seat = sit(load("a.json", WITH_PAGES(PREDICTION)), 0);
     choose(seat.player, "none");
     press(seat.player);
     History *history = seat.view->runs.items->history;
@@ -285,19 +287,19 @@ TEST(a_reloaded_lesson_keeps_its_page_answer_and_time) {
 }
 
 TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered) {
-    const Seat seat = sit_at("lessons/diagnose.json", 0);
+    const PlayerFixture seat = sit_at("lessons/diagnose.json", 0);
     press(seat.player);
     const char *last = "";
     uint64_t last_seed = 0;
-    for (uint32_t deal = 0; !progress_standing(seat.progress, seat.lesson).finished; deal++) {
+    for (uint32_t deal = 0; !progress_of_lesson(seat.progress, seat.lesson).finished; deal++) {
         assert_true(deal < 40);
         assert_true(seat.view->on_call);
         assert_string_not_equal(seat.view->page->id, last);
         assert_int_not_equal(seat.view->runs.items->scenario->seed, last_seed);
-        assert_false(player_do(seat.player, (Command){DO_OPEN_PAGE, .index = 2}));
+        assert_false(player_do(seat.player, (PlayerCommand){COMMAND_OPEN_PAGE, .index = 2}));
         last = seat.view->page->id;
         last_seed = seat.view->runs.items->scenario->seed;
-        ARRAY_EACH (const Option, option, &seat.view->page->question->options) {
+        ARRAY_EACH (const QuestionOption, option, &seat.view->page->question->options) {
             if (option->right) {
                 choose(seat.player, option->text->text);
             }
@@ -306,14 +308,14 @@ TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered)
         assert_false(seat.view->on_call);
         press(seat.player);
         assert_int_equal(seat.view->runs.items->scenario->seed, last_seed);
-        must(seat.player, (Command){.kind = DO_REVEAL});
+        must_accept(seat.player, (PlayerCommand){.kind = COMMAND_REVEAL});
         press(seat.player);
         assert_int_equal(seat.view->finished,
-                         progress_standing(seat.progress, seat.lesson).finished);
+                         progress_of_lesson(seat.progress, seat.lesson).finished);
     }
     Player *again = player_new(seat.lesson, seat.progress, 1, 1);
     for (uint32_t page = 0; page < 4; page++) {
-        must(again, (Command){.kind = DO_REVEAL});
+        must_accept(again, (PlayerCommand){.kind = COMMAND_REVEAL});
         press(again);
         assert_false(player_view(again)->finished);
     }
@@ -322,7 +324,7 @@ TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered)
 }
 
 TEST(ordered_options_keep_their_order) {
-    const Seat seat = sit_at("lessons/nack-reject-requeue.json", 0);
+    const PlayerFixture seat = sit_at("lessons/nack-reject-requeue.json", 0);
     assert_true(seat.view->page->question->ordered);
     for (uint64_t seed = 0; seed < 8; seed++) {
         Player *player = player_new(seat.lesson, seat.progress, 0, seed);
@@ -340,29 +342,29 @@ TEST(random_commands_keep_the_view_sound) {
     static const char *const paths[] = {"lessons/idempotent-retries.json",
                                         "lessons/prefetch-starvation.json",
                                         "lessons/diagnose.json"};
-    Dice dice = {.seed = 1};
+    Rng rng = {.seed = 1};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
-        const Seat seat = sit_at(paths[i], 0);
+        const PlayerFixture seat = sit_at(paths[i], 0);
         for (uint32_t step = 0; step < 1500; step++) {
             const Fault crash = crash_of(seat.lesson->scenario);
-            const Command command = {dice_roll(&dice, 4) ? dice_roll(&dice, DO_DROP_FORK + 1)
-                                                         : DO_GO_ON,
-                                     dice_roll(&dice, 7),
-                                     dice_roll(&dice, 4),
-                                     3,
-                                     &crash,
-                                     0};
+            const PlayerCommand command = {
+                rng_below(&rng, 4) ? rng_below(&rng, COMMAND_DROP_FORK + 1) : COMMAND_CONTINUE,
+                rng_below(&rng, 7),
+                rng_below(&rng, 4),
+                3,
+                &crash,
+                0};
             const PlayerView before = *seat.view;
             if (!player_do(seat.player, command)) {
                 assert_int_equal(seat.view->generation, before.generation);
                 assert_int_equal(seat.view->phase, before.phase);
             }
             assert_int_not_equal(seat.view->phase, PHASE_BROKEN);
-            ARRAY_EACH (const Run, run, &seat.view->runs) {
+            ARRAY_EACH (const PageRun, run, &seat.view->runs) {
                 history_seek(
                     run->history,
                     run->start +
-                        dice_roll(&dice, (uint32_t)(run_end_moment(run) - run->start) + 1));
+                        rng_below(&rng, (uint32_t)(page_run_end_moment(run) - run->start) + 1));
             }
             assert_lacks(plain(seat.player, seat.view->page->after), "{");
         }
@@ -371,7 +373,7 @@ TEST(random_commands_keep_the_view_sound) {
 }
 
 TEST(a_question_goes_on_record_with_the_numbers_that_it_had) {
-    const Seat seat =
+    const PlayerFixture seat =
         sit(load("a.json", WITH_PAGES("{'title': 'A', 'until': 'end', 'question': "
                                       "{'ask': 'Ready is {queues.orders.ready}', " OPTIONS "}}")),
             0);
@@ -383,7 +385,7 @@ TEST(a_question_goes_on_record_with_the_numbers_that_it_had) {
 }
 
 TEST(a_goal_that_breaks_after_the_duration_is_not_shown_as_met) {
-    const Seat seat = sit(
+    const PlayerFixture seat = sit(
         load("a.json", WITH_PAGES("{'title': 'A', 'restart': {'faults': [{'at': '2900ms',"
                                   " 'do': 'crash', 'target': 'worker'}]}, 'challenge': {'settings':"
                                   " [{'label': 'S', 'path': 'seed', 'choices': [1, 2]}],"

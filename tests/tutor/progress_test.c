@@ -9,12 +9,12 @@
 
 #include "base/memory.h"
 #include "platform/file.h"
-#include "tutor/learner.h"
-#include "tutor/preferences.h"
+#include "tutor/lesson_helpers.h"
+#include "tutor/progress/preferences.h"
 
 static void add(Progress *progress, const char *page) {
     progress_add(progress,
-                 &(Entry){.course = "c", .lesson = "l", .page = page, .result = PAGE_READ});
+                 &(ProgressEntry){.course = "c", .lesson = "l", .page = page, .result = PAGE_READ});
 }
 
 static void add_and_close(const char *folder, const char *page) {
@@ -25,7 +25,7 @@ static void add_and_close(const char *folder, const char *page) {
 
 static uint32_t saved_count(const char *folder) {
     Progress *progress = progress_open(folder);
-    assert_null(progress_trouble(progress));
+    assert_null(progress_save_error(progress));
     const uint32_t count = progress_entries(progress).count;
     progress_free(progress);
     return count;
@@ -51,11 +51,11 @@ TEST(an_entry_comes_back_whole) {
     progress_set_now(progress, 86400);
     progress_add(
         progress,
-        &(Entry){
+        &(ProgressEntry){
             NULL, "c", "l", "p", PAGE_WRONG, "q", "a", "f", {&belief, 1}, .tested = {&belief, 1}});
     progress_free(progress);
     progress = progress_open(folder);
-    const Entry *entry = progress_entries(progress).items;
+    const ProgressEntry *entry = progress_entries(progress).items;
     assert_string_equal(entry->date, "1970-01-02T00:00:00Z");
     assert_int_equal(entry->result, PAGE_WRONG);
     assert_string_equal(entry->feedback, "f");
@@ -74,7 +74,7 @@ TEST(a_file_of_the_first_release_opens) {
               "'feedback': 'F', 'misconceptions': ['M'], 'tested': ['M']}]}");
     Progress *progress = progress_open(scratch_path("first"));
     Lesson *lesson = lesson_load("lessons/forgotten-ack.json", NULL);
-    assert_int_equal(progress_standing(progress, lesson).next_page, 2);
+    assert_int_equal(progress_of_lesson(progress, lesson).next_page, 2);
     lesson_free(lesson);
     progress_free(progress);
 }
@@ -111,11 +111,11 @@ TEST(a_full_disk_is_reported_and_the_entry_is_saved_later) {
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, old.rlim_max});
     add(progress, "second");
     setrlimit(RLIMIT_FSIZE, &old);
-    assert_contains(progress_trouble(progress), "cannot write");
+    assert_contains(progress_save_error(progress), "cannot write");
     assert_int_equal(progress_entries(progress).count, 2);
     assert_int_equal(saved_count(folder), 1);
     add(progress, "third");
-    assert_null(progress_trouble(progress));
+    assert_null(progress_save_error(progress));
     assert_int_equal(saved_count(folder), 3);
     progress_free(progress);
 }
@@ -133,7 +133,7 @@ TEST(a_read_only_folder_is_reported_and_still_read) {
         }
         Progress *progress = progress_open(".");
         add(progress, "second");
-        const char *trouble = progress_trouble(progress);
+        const char *trouble = progress_save_error(progress);
         _exit(
             !(trouble && strstr(trouble, "cannot write") && progress_entries(progress).count == 2));
     }
@@ -148,9 +148,9 @@ TEST(a_link_to_a_missing_disk_is_reported_and_used_once_the_disk_is_back) {
     assert_true(folder_create(folder, NULL));
     assert_int_equal(symlink("../disk/saved.json", scratch_path("linked/progress.json")), 0);
     Progress *progress = progress_open(folder);
-    assert_contains(progress_trouble(progress), "is a link to");
+    assert_contains(progress_save_error(progress), "is a link to");
     add(progress, "first");
-    assert_contains(progress_trouble(progress), "cannot write");
+    assert_contains(progress_save_error(progress), "cannot write");
     assert_true(folder_create(scratch_path("disk"), NULL));
     add(progress, "second");
     assert_int_equal(saved_count(folder), 2);
@@ -178,7 +178,7 @@ TEST(windows_that_save_at_once_keep_each_others_entries) {
             for (int entry = 0; entry < 20; entry++) {
                 add(progress, "page");
             }
-            _exit(progress_trouble(progress) != NULL);
+            _exit(progress_save_error(progress) != NULL);
         }
     }
     for (size_t i = 0; i < COUNT_OF(children); i++) {
@@ -200,9 +200,9 @@ TEST(a_damaged_or_newer_file_is_kept_and_reported) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         const char *path = scratch_file("damaged/progress.json", cases[i][0]);
         Progress *progress = progress_open(folder);
-        assert_contains(progress_trouble(progress), cases[i][1]);
+        assert_contains(progress_save_error(progress), cases[i][1]);
         add(progress, "page");
-        assert_contains(progress_trouble(progress), cases[i][1]);
+        assert_contains(progress_save_error(progress), cases[i][1]);
         assert_file_is(path, cases[i][0]);
         assert_true(progress_reset(progress));
         add(progress, "page");
@@ -224,9 +224,9 @@ TEST(folders_named_like_the_bundled_one_are_courses_of_their_own) {
     for (size_t taken = 0; taken < COUNT_OF(lessons); taken++) {
         Progress *progress = progress_open(NULL);
         progress_add_for_page(progress, lessons[taken], lessons[taken]->pages.items,
-                              (Entry){.result = PAGE_READ});
+                              (ProgressEntry){.result = PAGE_READ});
         for (size_t i = 0; i < COUNT_OF(lessons); i++) {
-            assert_int_equal(progress_standing(progress, lessons[i]).pages_done, i == taken);
+            assert_int_equal(progress_of_lesson(progress, lessons[i]).pages_done, i == taken);
         }
         progress_free(progress);
     }
@@ -242,13 +242,13 @@ TEST(an_edited_lesson_keeps_its_progress_and_another_folders_has_its_own) {
     Player *player = player_new(old, progress, 0, 1);
     press(player);
     press(player);
-    assert_true(progress_standing(progress, old).finished);
+    assert_true(progress_of_lesson(progress, old).finished);
     Lesson *edited =
         load("a.json", WITH_PAGES("{'title': 'Renamed', 'id': 'Two'}, {'title': 'New'}"));
-    assert_int_equal(progress_standing(progress, edited).next_page, 1);
+    assert_int_equal(progress_of_lesson(progress, edited).next_page, 1);
     assert_true(folder_create(scratch_path("other"), NULL));
     Lesson *namesake = load("other/a.json", WITH_PAGES("{'title': 'One'}"));
-    assert_int_equal(progress_standing(progress, namesake).pages_done, 0);
+    assert_int_equal(progress_of_lesson(progress, namesake).pages_done, 0);
     player_free(player);
     lesson_free(namesake);
     lesson_free(edited);

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "platform/file.h"
-#include "tutor/learner.h"
+#include "tutor/lesson_helpers.h"
 
 enum {
     NOON = 12 * 3600,
@@ -20,9 +20,9 @@ typedef struct {
     const Lesson *lesson;
     Progress *progress;
     Review review;
-} Desk;
+} ReviewFixture;
 
-static Desk open_desk(void) {
+static ReviewFixture open_desk(void) {
     assert_true(folder_create(scratch_path("course"), NULL));
     json_file("course/a.json",
               "{'format': 1, " SHOP ", 'pages': ["
@@ -34,28 +34,28 @@ static Desk open_desk(void) {
                            "N") "}],"
                                 "'follow_ups': [{'title': 'Spare', " QUESTION("M") "}]}");
     json_file("course/b.json", WITH_PAGES("{'title': 'Only'}"));
-    Desk desk = {.progress = progress_open(NULL)};
+    ReviewFixture desk = {.progress = progress_open(NULL)};
     assert_true(course_load(&desk.course, scratch_path("course"), NULL));
     desk.lesson = desk.course.lessons.items[0];
     progress_set_now(desk.progress, NOON);
     return desk;
 }
 
-static const Review *review_on(Desk *desk, time_t day) {
+static const Review *review_on(ReviewFixture *desk, time_t day) {
     progress_set_now(desk->progress, NOON + day * DAY_SECONDS);
     review_free(&desk->review);
     desk->review = review_make(desk->progress, &desk->course);
     return &desk->review;
 }
 
-static void close_desk(Desk *desk) {
+static void close_desk(ReviewFixture *desk) {
     review_free(&desk->review);
     progress_free(desk->progress);
     course_free(&desk->course);
 }
 
 TEST(only_a_different_question_answered_later_resolves_a_misconception) {
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     answer_page(desk.lesson, desk.progress, 0, "no");
     answer_page(desk.lesson, desk.progress, 0, "yes");
     answer_page(desk.lesson, desk.progress, 1, "yes");
@@ -80,7 +80,7 @@ TEST(only_a_different_question_answered_later_resolves_a_misconception) {
 }
 
 TEST(a_slip_is_resolved_by_the_same_question) {
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     answer_page(desk.lesson, desk.progress, 0, "slip");
     assert_int_equal(review_on(&desk, 0)->due.count, 0);
     assert_int_equal(review_on(&desk, 1)->due.count, 1);
@@ -91,7 +91,7 @@ TEST(a_slip_is_resolved_by_the_same_question) {
 
 TEST(right_answers_come_back_at_growing_intervals) {
     static const time_t rests[] = {3, 7, 21, 60, 180, 180};
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     time_t day = 0;
     for (size_t i = 0; i < COUNT_OF(rests); i++) {
         answer_page(desk.lesson, desk.progress, 0, "yes");
@@ -106,7 +106,7 @@ TEST(right_answers_come_back_at_growing_intervals) {
 }
 
 TEST(review_asks_with_the_recap_and_other_numbers) {
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     answer_page(desk.lesson, desk.progress, 1, "yes");
     uint32_t prefetches[2];
     for (uint64_t seed = 0; seed < 2; seed++) {
@@ -122,7 +122,7 @@ TEST(review_asks_with_the_recap_and_other_numbers) {
 }
 
 TEST(the_log_outlives_a_removed_lesson) {
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     answer_page(desk.lesson, desk.progress, 0, "no");
     course_free(&desk.course);
     assert_int_equal(remove(scratch_path("course/a.json")), 0);
@@ -135,7 +135,7 @@ TEST(the_log_outlives_a_removed_lesson) {
 }
 
 TEST(continue_leads_to_the_lesson_in_hand_and_then_the_next) {
-    Desk desk = open_desk();
+    ReviewFixture desk = open_desk();
     answer_page(desk.lesson, desk.progress, 0, "no");
     assert_string_equal(progress_next_lesson(desk.progress, &desk.course)->id, "a");
     answer_page(desk.lesson, desk.progress, 1, "yes");

@@ -1,23 +1,25 @@
-#include "tutor/search_report.h"
+#include "tutor/text/search_report.h"
 
 #include "base/memory.h"
-#include "scenario/read.h"
-#include "tutor/lesson.h"
-#include "world/rig.h"
+#include "scenario/reader/read.h"
+#include "tutor/lesson/lesson.h"
+#include "world/support/fixture.h"
 
 #define FOLDER "tests/history/searches/"
 
-static Search *finished_search(const Scenario *scenario, Condition goal, const SearchPlan *plan) {
-    Search *search = search_new(scenario, goal, plan);
+static FaultSearch *finished_search(const Scenario *scenario, Condition goal,
+                                    const SearchPlan *plan) {
+    FaultSearch *search = search_new(scenario, goal, plan);
     while (!search_run_some(search, &(Budget){1000})) {
     }
     return search;
 }
 
 /* Loads the file again with the settings that a user is given, and runs it with no search. */
-static void assert_replays(const Lesson *lesson, const Findings *findings, const Trial *trial) {
+static void assert_replays(const Lesson *lesson, const SearchResults *findings,
+                           const Trial *trial) {
     Arena arena = {0};
-    const TimeText duration = time_spell(trial->end_us);
+    const TimeText duration = time_format_exact(trial->end_us);
     const Json members[] = {
         json_keyed("faults", *trial_faults_json(&arena, lesson->scenario_json, trial)),
         json_keyed("seed", json_number((double)trial->scenario->seed)),
@@ -42,8 +44,8 @@ static void check_file(const char *name) {
     Arena arena = {0};
     Lesson *lesson = lesson_load(arena_format(&arena, FOLDER "%s.json", name), NULL);
     assert_true(lesson_usable(lesson));
-    Search *search = finished_search(lesson->scenario, lesson->expect, &lesson->search);
-    const Findings findings = search_findings(search);
+    FaultSearch *search = finished_search(lesson->scenario, lesson->expect, &lesson->search);
+    const SearchResults findings = search_results(search);
     const SearchReport report = search_report(&arena, &findings);
     assert_int_equal(findings.verdict == VERDICT_HOLDS, starts_with(name, "safe"));
     assert_true(!starts_with(name, "unsafe") || findings.shortest->fault_count == 1);
@@ -66,16 +68,17 @@ static void check_file(const char *name) {
 /* The one message goes to `first`, and to `second` only after a fault. */
 static Verdict verdict_for(const char *first, const char *second) {
     static const FaultKind CRASH = FAULT_CRASH;
-    Rig *rig = rig_new("{'queues': [{'name': 'q'}], 'publishers': [{'name': 'shop', 'routing_key': "
-                       "'q', 'restart_after': '1s'}],"
-                       " 'consumers': [{'name': 'a', " COMES_BACK
-                       ", 'handler': [%s]}, {'name': 'b', " COMES_BACK ", 'handler': [%s]}]}",
-                       first, second);
-    Search *search =
-        finished_search(rig->scenario, (Condition){0}, &(SearchPlan){.kinds = {&CRASH, 1}});
-    const Verdict verdict = search_findings(search).verdict;
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'q'}], 'publishers': [{'name': 'shop', 'routing_key': "
+                    "'q', 'restart_after': '1s'}],"
+                    " 'consumers': [{'name': 'a', " COMES_BACK
+                    ", 'handler': [%s]}, {'name': 'b', " COMES_BACK ", 'handler': [%s]}]}",
+                    first, second);
+    FaultSearch *search =
+        finished_search(fixture->scenario, (Condition){0}, &(SearchPlan){.kinds = {&CRASH, 1}});
+    const Verdict verdict = search_results(search).verdict;
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
     return verdict;
 }
 
@@ -180,17 +183,17 @@ static const Case CASES[] = {
     {ONE_QUEUE, SHOP, NACK ", 'handler': [" WORK "'ack']", VERDICT_INCONCLUSIVE, ALL_UNTESTED},
 };
 
-static Rig *rig_of(const Case *test) {
-    return rig_new("{%s, 'publishers': [{'name': 'shop', %s}],"
-                   " 'consumers': [{'name': 'worker', 'queue': 'q', " BACK ", %s}]}",
-                   test->topology, test->publisher, test->consumers);
+static WorldFixture *rig_of(const Case *test) {
+    return fixture_new("{%s, 'publishers': [{'name': 'shop', %s}],"
+                       " 'consumers': [{'name': 'worker', 'queue': 'q', " BACK ", %s}]}",
+                       test->topology, test->publisher, test->consumers);
 }
 
 /* Returns whether the search agrees with the case. */
 static bool check_case(const Case *test, SearchPlan plan) {
-    Rig *rig = rig_of(test);
-    Search *search = finished_search(rig->scenario, (Condition){0}, &plan);
-    const Findings findings = search_findings(search);
+    WorldFixture *fixture = rig_of(test);
+    FaultSearch *search = finished_search(fixture->scenario, (Condition){0}, &plan);
+    const SearchResults findings = search_results(search);
     Arena arena = {0};
     const SearchReport report = search_report(&arena, &findings);
     const char *rows = "";
@@ -204,12 +207,12 @@ static bool check_case(const Case *test, SearchPlan plan) {
     }
     arena_free(&arena);
     search_free(search);
-    rig_free(rig);
+    fixture_free(fixture);
     return agrees;
 }
 
 TEST(each_handler_gets_its_table) {
-    static const Target CONSUMERS = {"worker", CLIENT_CONSUMER, 0, 2};
+    static const ClientTarget CONSUMERS = {"worker", CLIENT_CONSUMER, 0, 2};
     bool agrees = true;
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         agrees &= check_case(&CASES[i], (SearchPlan){.targets = {&CONSUMERS, 1}});
@@ -237,8 +240,8 @@ TEST(a_later_seed_finds_what_the_first_does_not) {
     static const FaultKind CRASH = FAULT_CRASH;
     Lesson *lesson = lesson_load(FOLDER "unsafe-on-some-seeds.json", NULL);
     SearchPlan plan = {.kinds = {&CRASH, 1}, .targets = lesson->search.targets};
-    Search *search = finished_search(lesson->scenario, lesson->expect, &plan);
-    const Findings findings = search_findings(search);
+    FaultSearch *search = finished_search(lesson->scenario, lesson->expect, &plan);
+    const SearchResults findings = search_results(search);
     assert_int_equal(findings.seeds, SEARCH_USUAL_SEEDS);
     assert_int_not_equal(findings.shortest->scenario->seed, lesson->scenario->seed);
     assert_replays(lesson, &findings, findings.shortest);

@@ -5,8 +5,8 @@
 #include "base/random.h"
 
 enum {
-    MOST_FRAMES = 20000,
-    MOST_TRIES = 400,
+    MAX_FRAMES = 20000,
+    MAX_TRIES = 400,
 };
 
 WindowDriver driver_open(const char *data, int width, int height) {
@@ -77,7 +77,7 @@ const Region *driver_find(const WindowDriver *driver, const char *label) {
     const Region *near = NULL;
     for (uint32_t i = ui->regions.count; i > 0; i--) {
         const Region *region = &ui->regions.items[i - 1];
-        if (region->kind == REGION_BARRIER) {
+        if (region->kind == REGION_MODAL) {
             break;
         }
         if (strcmp(region->label, label) == 0) {
@@ -122,7 +122,7 @@ static void move_to(SDL_Point point) {
 }
 
 SDL_Point driver_centre(WindowDriver *driver, const char *label) {
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
         const Region *region = require(driver, label);
         if (!SDL_RectEmpty(&region->visible) || region->scroll == NO_SCROLL) {
             break;
@@ -163,7 +163,7 @@ void driver_click(WindowDriver *driver, const char *label) {
 }
 
 void driver_focus(WindowDriver *driver, const char *label) {
-    for (int tries = 0; tries < MOST_TRIES; tries++) {
+    for (int tries = 0; tries < MAX_TRIES; tries++) {
         if (action_equal(driver->app->ui.focused, require(driver, label)->action)) {
             return;
         }
@@ -179,7 +179,7 @@ void driver_pass(WindowDriver *driver, double wall_s) {
 
 void driver_wait(WindowDriver *driver) {
     for (int frames = 0; app_busy(driver->app); frames++) {
-        assert_true(frames < MOST_FRAMES);
+        assert_true(frames < MAX_FRAMES);
         driver_pass(driver, 4);
     }
 }
@@ -215,8 +215,8 @@ double driver_metric(const WindowDriver *driver, const char *path) {
     Arena arena = {0};
     Problems problems = {0};
     Metric metric;
-    assert_true(metric_read(&(Reader){&arena, &problems, NULL}, world_scenario(world), path, NULL,
-                            &metric));
+    assert_true(metric_read(&(JsonReader){&arena, &problems, NULL}, world_scenario(world), path,
+                            NULL, &metric));
     const double value = world_metric(world, &metric);
     problems_free(&problems);
     arena_free(&arena);

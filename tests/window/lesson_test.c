@@ -97,7 +97,7 @@ static void judge(WindowDriver *driver) {
     while (app_session(driver->app)->playback.player_view->phase == PHASE_JUDGING) {
         driver_pass(driver, 0);
     }
-    assert_int_equal(app_session(driver->app)->playback.playhead.motion, MOTION_PLAYING);
+    assert_int_equal(app_session(driver->app)->playback.playhead.motion, PLAY_STATE_PLAYING);
 }
 
 TEST(a_verdict_waits_for_the_end_of_its_replay) {

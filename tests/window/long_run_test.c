@@ -10,7 +10,7 @@
 #define OLD_ANSWER "{\"publishers.shop.published\": 1}, \"right\""
 #define NEW_ANSWER "{\"publishers.shop.published\": 3}, \"right\""
 
-static Phase phase_of(const WindowDriver *driver) {
+static PlayerPhase phase_of(const WindowDriver *driver) {
     return app_session(driver->app)->playback.player_view->phase;
 }
 
@@ -28,7 +28,7 @@ static bool is_preparing(const App *app) {
 }
 
 static bool is_updating_answers(const App *app) {
-    return document_tying(&app->editor->document);
+    return document_updating_answers(&app->editor->document);
 }
 
 static bool is_waiting(const App *app) {
@@ -58,7 +58,7 @@ TEST(a_challenge_stays_editable_while_an_attempt_is_prepared) {
     work_while(&driver, is_preparing);
     CLICK(&driver, "two", "one", "two");
     assert_int_equal(phase_of(&driver), PHASE_PREPARING);
-    assert_false(app_session(driver.app)->playback.player_view->can_go_on);
+    assert_false(app_session(driver.app)->playback.player_view->can_continue);
     work_while(&driver, is_preparing);
     driver_click(&driver, "Try it");
     driver_key(&driver, SDLK_END);
@@ -139,7 +139,7 @@ TEST(an_edit_after_a_save_stays_out_of_the_file_and_both_get_their_answers) {
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     CLICK(&driver, "count", "Type a value");
     answer_prompt(&driver, "2");
-    assert_true(driver.app->editor->document.saved_loose);
+    assert_true(driver.app->editor->document.saved_stale_answers);
     work_while(&driver, is_updating_answers);
     assert_contains(file_text(path), NEW_ANSWER);
     assert_shows(&driver, "unsaved");

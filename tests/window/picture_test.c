@@ -9,7 +9,7 @@
 #include <png.h>
 #include <stdlib.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "gfx/picture.h"
 #include "platform/file.h"
 #include "window/sandbox_helpers.h"
@@ -134,7 +134,8 @@ TEST(a_message_in_motion) {
     WindowDriver driver = open_path(LESSON);
     const Playhead *playhead = &driver.app->lesson.playback.playhead;
     driver_key(&driver, SDLK_SPACE);
-    for (int frames = 0; playhead_glide(playhead) < 0.4F || driver_metric(&driver, "events") < 8;
+    for (int frames = 0;
+         playhead_animation_fraction(playhead) < 0.4F || driver_metric(&driver, "events") < 8;
          frames++) {
         assert_true(frames < 1000);
         app_tick(driver.app, 1.0 / 30);

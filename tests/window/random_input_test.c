@@ -9,19 +9,19 @@
 #include "platform/file.h"
 #include "testing.h"
 #include "window/app/open.h"
-#include "world/generate.h"
+#include "world/support/random_scenarios.h"
 
 enum {
     EVENTS_PER_SEED = 1000,
     USUAL_SEEDS = 3,
-    MOST_TICKS_TO_REST = 3000,
-    MOST_ESCAPES = 12,
+    MAX_TICKS_TO_REST = 3000,
+    MAX_ESCAPES = 12,
 };
 
 typedef struct {
     App *app;
     SDL_Surface *surface;
-    Dice dice;
+    Rng rng;
     const char *scenario_path;
 } RandomUser;
 
@@ -42,7 +42,7 @@ static const char *const TEXTS[] = {
 };
 
 static uint32_t roll(RandomUser *user, uint32_t sides) {
-    return dice_roll(&user->dice, sides);
+    return rng_below(&user->rng, sides);
 }
 
 static void send(RandomUser *user, SDL_Event event) {
@@ -130,12 +130,12 @@ static void act(RandomUser *user) {
 /* Playback and a fault search may rightly go on for long, so they are stopped as a user would. */
 static void come_to_rest(RandomUser *user) {
     const Editor *editor = user->app->editor;
-    if (editor && break_running(&editor->search)) {
+    if (editor && break_search_running(&editor->search)) {
         app_act(user->app, action_of(ACTION_TOGGLE_SEARCH, 0));
     }
     playhead_pause(&app_session(user->app)->playback.playhead);
     for (int ticks = 0; app_busy(user->app); ticks++) {
-        assert_true(ticks < MOST_TICKS_TO_REST);
+        assert_true(ticks < MAX_TICKS_TO_REST);
         app_tick(user->app, 1);
         if (overlay_is_open(&user->app->overlay)) {
             press(user, SDLK_ESCAPE, 0);
@@ -147,7 +147,7 @@ static void escape_to_home(RandomUser *user) {
     const Ui *ui = &user->app->ui;
     for (int escapes = 0; app_session(user->app)->player || overlay_is_open(&user->app->overlay);
          escapes++) {
-        assert_true(escapes < MOST_ESCAPES);
+        assert_true(escapes < MAX_ESCAPES);
         press(user, SDLK_ESCAPE, 0);
         draw(user, 0);
         ARRAY_EACH (const Region, region, &ui->regions) {
@@ -165,7 +165,7 @@ static void run_seed(uint64_t seed) {
     generate_scenario(seed, &lesson);
     text_add(&lesson, "}");
     RandomUser user = {.app = app_new((AppSetup){SOURCE_DIR, NULL, seed}, NULL),
-                       .dice.seed = seed,
+                       .rng.seed = seed,
                        .scenario_path = scratch_file("random.json", text_string(&lesson))};
     array_free(&lesson);
     resize(&user);

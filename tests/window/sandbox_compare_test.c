@@ -1,7 +1,7 @@
 /* Being the consumer, comparing, sweeping and recording. */
 #include <math.h>
 
-#include "tutor/check.h"
+#include "tutor/check/lesson_check.h"
 #include "window/app/open.h"
 #include "window/common/scroll_area.h"
 #include "window/sandbox_helpers.h"
@@ -172,7 +172,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     driver_close(&driver);
 
     Lesson *lesson = lesson_load(path, NULL);
-    Proof proof = lesson_prove(lesson);
+    CheckResult proof = lesson_check(lesson);
     assert_int_equal(proof.problems.errors, 0);
     assert_int_equal(proof.predictions, 1);
     assert_contains(file_text(path), "Think again.");
@@ -199,11 +199,11 @@ TEST(compared_runs_stand_side_by_side_where_both_stay_readable) {
     const StageScene *scenes = app_session(driver.app)->playback.scenes;
     const Scroll *scrolls = driver.app->ui.scrolls;
     CLICK(&driver, "Compare", "Pin this scenario");
-    assert_false(scenes[0].layout.upright);
+    assert_false(scenes[0].layout.vertical);
     assert_int_equal(scrolls[SCROLL_STAGE].box.x, scrolls[SCROLL_SECOND_STAGE].box.x);
 
     driver_resize(&driver, 1440, 900);
-    assert_true(scenes[0].layout.upright && scenes[1].layout.upright);
+    assert_true(scenes[0].layout.vertical && scenes[1].layout.vertical);
     assert_int_equal(scrolls[SCROLL_STAGE].box.y, scrolls[SCROLL_SECOND_STAGE].box.y);
     driver_click(&driver, "worker");
     assert_int_equal(app_session(driver.app)->playback.selection.run_index, 1);

@@ -142,7 +142,7 @@ TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
     const EventNumber moment = world_events(playback_world(&app_session(driver.app)->playback));
 
     app_act(driver.app, action_of(ACTION_SET_VERSION, VERSION_3_13));
-    assert_int_equal(playhead->motion, MOTION_SEEKING);
+    assert_int_equal(playhead->motion, PLAY_STATE_SEEKING);
     app_act(driver.app, action_of(ACTION_UNDO, -1));
     driver_pass(&driver, 0);
     assert_shows(&driver, "Seeking");
@@ -152,10 +152,10 @@ TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
 
     CLICK(&driver, "Break", "Drain");
     assert_shows(&driver, "Seeking");
-    while (playhead->motion == MOTION_SEEKING) {
+    while (playhead->motion == PLAY_STATE_SEEKING) {
         driver_pass(&driver, 0);
     }
-    assert_int_equal(playhead->motion, MOTION_PLAYING);
+    assert_int_equal(playhead->motion, PLAY_STATE_PLAYING);
     assert_int_equal(driver_now_us(&driver), 250 * SECOND);
     assert_true(final_metric(&driver, "queues.jobs.consumers") == 0);
     driver_close(&driver);

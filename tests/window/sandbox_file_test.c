@@ -24,7 +24,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
     }
     driver_click(&driver, "Sandbox");
     assert_shows(&driver, "Answer first");
-    session_do(app_session(driver.app), (Command){.kind = DO_REVEAL});
+    session_do(app_session(driver.app), (PlayerCommand){.kind = COMMAND_REVEAL});
     driver_key(&driver, SDLK_END);
     driver_key(&driver, SDLK_LEFT);
     driver_key(&driver, SDLK_b);

@@ -1,7 +1,7 @@
 #include "window/sandbox_helpers.h"
 
 #include "platform/file.h"
-#include "scenario/read.h"
+#include "scenario/reader/read.h"
 #include "window/editor/background_work.h"
 
 WindowDriver open_sandbox(void) {
@@ -57,6 +57,6 @@ void assert_setting(const WindowDriver *driver, const char *path, const char *js
 const char *file_text(const char *path) {
     static Text text;
     text_clear(&text);
-    assert_true(file_read(path, LARGEST_FILE_BYTES, &text, NULL));
+    assert_true(file_read(path, MAX_FILE_BYTES, &text, NULL));
     return text_string(&text);
 }

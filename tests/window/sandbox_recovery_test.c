@@ -141,17 +141,17 @@ TEST(every_copy_is_offered_and_a_damaged_one_is_kept) {
 
 TEST(work_that_another_window_holds_is_not_offered_or_removed) {
     leave_work("shared", NULL);
-    Leftovers other = {0};
-    leftovers_find(&other, scratch_path("shared"));
+    RecoveredWorkList other = {0};
+    recovered_work_list_find(&other, scratch_path("shared"));
     WindowDriver driver = start("shared");
     CLICK(&driver, "Restore");
     Problems problems = {0};
-    assert_false(leftover_discard(&other.list.items[0], &problems));
+    assert_false(recovered_work_discard(&other.list.items[0], &problems));
     assert_contains(problems_first(&problems), "Another acklab window");
     problems_free(&problems);
-    leftovers_find(&other, scratch_path("shared"));
+    recovered_work_list_find(&other, scratch_path("shared"));
     assert_int_equal(other.list.count, 0);
-    leftovers_free(&other);
+    recovered_work_list_free(&other);
     driver_close(&driver);
 }
 

@@ -7,7 +7,7 @@
 #include "testing.h"
 
 enum {
-    MOST_FILES_IN_FOLDER = 20,
+    MAX_FILES_IN_FOLDER = 20,
     LARGEST_SOURCE_BYTES = 1 << 20,
 };
 
@@ -68,7 +68,7 @@ TEST(includes_follow_the_order_of_the_layers) {
     ARRAY_EACH (const char *const, folder, &folders) {
         Paths files;
         assert_true(folder_list(&arena, *folder, &files, NULL));
-        assert_in_range(files.count, 1, MOST_FILES_IN_FOLDER);
+        assert_in_range(files.count, 1, MAX_FILES_IN_FOLDER);
         ARRAY_EACH (const char *const, file, &files) {
             check_includes(&arena, path_name(*folder), *file);
         }

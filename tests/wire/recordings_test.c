@@ -32,8 +32,8 @@ TEST(every_recording_matches) {
     ARRAY_EACH (const char *const, path, &paths) {
         Problems problems = {0};
         Testcases testcases = {0};
-        assert_true(
-            testcases_load(&(Reader){&arena, &problems, NULL}, *path, VERSION_COUNT, &testcases));
+        assert_true(testcases_load(&(JsonReader){&arena, &problems, NULL}, *path, VERSION_COUNT,
+                                   &testcases));
         assert_true(testcases.count > 0);
         assert_int_equal(count_differences(&testcases), 0);
         array_free(&testcases);
@@ -45,7 +45,7 @@ TEST(every_recording_matches) {
 static uint32_t step_that_differs(const char *recording) {
     Arena arena = {0};
     Problems problems = {0};
-    const Reader reader = {&arena, &problems, NULL};
+    const JsonReader reader = {&arena, &problems, NULL};
     Testcase testcase;
     assert_true(
         testcase_read(&reader, json_parse(&reader, "script", recording), VERSION_4_2, &testcase));

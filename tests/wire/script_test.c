@@ -1,11 +1,11 @@
 #include "wire/script.h"
 
 #include "base/memory.h"
-#include "json/reading.h"
+#include "json/reader_helpers.h"
 
-static bool read_steps(const Reader *reader, const char *steps, WireScript *script) {
+static bool read_steps(const JsonReader *reader, const char *steps, WireScript *script) {
     const char *text = arena_format(reader->arena, "{'broker': '4.2', 'steps': [%s]}", steps);
-    return wire_script_read(reader, quoted(reader, text), script);
+    return wire_script_read(reader, parse_quoted_json(reader, text), script);
 }
 
 TEST(what_is_left_out_has_its_default) {
@@ -52,10 +52,10 @@ TEST(a_malformed_step_names_its_cause) {
         {"7", "a step must be an object"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const Reader *reader = fresh_reader();
+        const JsonReader *reader = fresh_reader();
         WireScript script;
         assert_false(read_steps(reader, CASES[i][0], &script));
-        assert_contains(reported(reader), CASES[i][1]);
+        assert_contains(reported_problems(reader), CASES[i][1]);
         assert_int_equal(reader->problems->list.count, 1);
     }
 }

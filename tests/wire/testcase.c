@@ -5,18 +5,18 @@
 #include "base/memory.h"
 #include "broker/inspect.h"
 #include "platform/file.h"
-#include "scenario/read.h"
-#include "wire/player.h"
+#include "scenario/reader/read.h"
+#include "wire/script_player.h"
 
-static Upset upset_of(const Json *step) {
+static Disruption upset_of(const Json *step) {
     static const char *const NAMES[] = {"", "broker.restart", "broker.crash", "alarm.on",
                                         "alarm.off"};
     const char *op = json_get_text(step, "op");
-    Upset upset = UPSET_ALARM_OFF;
-    while (upset != UPSET_NONE && !(op && strcmp(op, NAMES[upset]) == 0)) {
-        upset--;
+    Disruption disruption = DISRUPTION_ALARM_OFF;
+    while (disruption != DISRUPTION_NONE && !(op && strcmp(op, NAMES[disruption]) == 0)) {
+        disruption--;
     }
-    return upset;
+    return disruption;
 }
 
 static Json without(Arena *arena, const Json *object, const char *key) {
@@ -34,15 +34,15 @@ static Json plain_script(Arena *arena, const Json *json, Testcase *testcase) {
     }
     const Json pause[] = {json_keyed("op", json_string("wait")), json_keyed("ms", json_number(0))};
     const Json steps = json_list(arena, written->children.items, written->children.count);
-    Upset *upsets = arena_new(arena, steps.children.count * sizeof *upsets);
+    Disruption *disruptions = arena_new(arena, steps.children.count * sizeof *disruptions);
     for (uint32_t i = 0; i < steps.children.count; i++) {
-        upsets[i] = upset_of(&steps.children.items[i]);
-        if (upsets[i] != UPSET_NONE) {
+        disruptions[i] = upset_of(&steps.children.items[i]);
+        if (disruptions[i] != DISRUPTION_NONE) {
             ((Json *)steps.children.items)[i] = json_object(arena, pause, COUNT_OF(pause));
-            testcase->upsetting = true;
+            testcase->disruptive = true;
         }
     }
-    testcase->upsets = upsets;
+    testcase->disruptions = disruptions;
     return json_with(arena, &plain, json_keyed("steps", steps));
 }
 
@@ -50,7 +50,7 @@ static Json plain_script(Arena *arena, const Json *json, Testcase *testcase) {
 static Json declared(Arena *arena, const Testcase *testcase, Method method) {
     Json list = json_list(arena, NULL, 0);
     ARRAY_EACH (const WireStep, step, &testcase->script.steps) {
-        const Request *request = &step->request;
+        const MethodArguments *request = &step->request;
         if (step->op == WIRE_METHOD && step->method == method && !request->passive) {
             const char *name = method == METHOD_QUEUE_DECLARE ? request->queue : request->exchange;
             const Json members[] = {json_keyed("name", json_string(name)),
@@ -63,7 +63,7 @@ static Json declared(Arena *arena, const Testcase *testcase, Method method) {
 }
 
 /* A scenario with the same queues and exchanges says which policy each of them gets. */
-static bool match_policies(const Reader *reader, const Json *policies, Testcase *testcase) {
+static bool match_policies(const JsonReader *reader, const Json *policies, Testcase *testcase) {
     Arena *arena = reader->arena;
     const Json version = json_keyed("version", json_string(version_name(testcase->script.version)));
     const Json members[] = {
@@ -80,7 +80,7 @@ static bool match_policies(const Reader *reader, const Json *policies, Testcase 
     return scenario != NULL;
 }
 
-bool testcase_read(const Reader *reader, const Json *json, Version version, Testcase *out) {
+bool testcase_read(const JsonReader *reader, const Json *json, Version version, Testcase *out) {
     *out = (Testcase){.json = json};
     const Json plain = plain_script(reader->arena, json, out);
     if (!wire_script_read(reader, &plain, &out->script)) {
@@ -91,7 +91,8 @@ bool testcase_read(const Reader *reader, const Json *json, Version version, Test
     return !policies || match_policies(reader, policies, out);
 }
 
-static bool add_testcase(const Reader *reader, const Json *json, Version version, Testcases *out) {
+static bool add_testcase(const JsonReader *reader, const Json *json, Version version,
+                         Testcases *out) {
     Testcase testcase;
     const bool usable = json && testcase_read(reader, json, version, &testcase);
     if (usable) {
@@ -100,14 +101,14 @@ static bool add_testcase(const Reader *reader, const Json *json, Version version
     return usable;
 }
 
-bool testcases_load(const Reader *reader, const char *path, Version version, Testcases *out) {
+bool testcases_load(const JsonReader *reader, const char *path, Version version, Testcases *out) {
     const char *ending = strrchr(path, '.');
     if (!ending || strcmp(ending, ".jsonl") != 0) {
         return add_testcase(reader, json_load(reader, path), version, out);
     }
     Text text = {0};
     Problems failure = {0};
-    bool usable = file_read(path, LARGEST_FILE_BYTES, &text, &failure);
+    bool usable = file_read(path, MAX_FILE_BYTES, &text, &failure);
     if (!usable) {
         problem_in_file(reader->problems, path, "%s", problems_first(&failure));
     }
@@ -121,14 +122,14 @@ bool testcases_load(const Reader *reader, const char *path, Version version, Tes
     return usable;
 }
 
-static void upset_model(WirePlayer *player, Upset upset) {
+static void upset_model(WirePlayer *player, Disruption disruption) {
     Broker *broker = wire_player_broker(player);
     const Micros now_us = wire_player_now_us(player);
-    if (upset == UPSET_RESTART || upset == UPSET_CRASH) {
-        broker_stop(broker, upset == UPSET_RESTART, now_us);
+    if (disruption == DISRUPTION_RESTART || disruption == DISRUPTION_CRASH) {
+        broker_stop(broker, disruption == DISRUPTION_RESTART, now_us);
         broker_start(broker, now_us);
-    } else if (upset != UPSET_NONE) {
-        broker_force_alarm(broker, upset == UPSET_ALARM_ON, now_us);
+    } else if (disruption != DISRUPTION_NONE) {
+        broker_force_alarm(broker, disruption == DISRUPTION_ALARM_ON, now_us);
     }
 }
 
@@ -153,7 +154,7 @@ Json testcase_play(const Testcase *testcase, Micros tick_us, ContentStore *conte
     const WireSteps steps = testcase->script.steps;
     Json *results = arena_new(arena, steps.count * sizeof *results);
     for (uint32_t i = 0; i < steps.count; i++) {
-        upset_model(player, testcase->upsets[i]);
+        upset_model(player, testcase->disruptions[i]);
         results[i] = wire_player_step(player, &steps.items[i], arena);
         look_at_queues(player, i, arena);
     }

@@ -7,28 +7,28 @@
 #include "wire/script.h"
 
 typedef enum {
-    UPSET_NONE,
-    UPSET_RESTART,
-    UPSET_CRASH,
-    UPSET_ALARM_ON,
-    UPSET_ALARM_OFF,
-} Upset;
+    DISRUPTION_NONE,
+    DISRUPTION_RESTART,
+    DISRUPTION_CRASH,
+    DISRUPTION_ALARM_ON,
+    DISRUPTION_ALARM_OFF,
+} Disruption;
 
 /* All of it is in the reader's arena. */
 typedef struct {
     const Json *json;
-    WireScript script;   /* where a step is an upset, this has a wait of no time */
-    const Upset *upsets; /* one for each step */
+    WireScript script;             /* where a step is an upset, this has a wait of no time */
+    const Disruption *disruptions; /* one for each step */
     AppliedPolicies policies;
-    bool upsetting; /* some step is an upset */
+    bool disruptive; /* some step is an upset */
 } Testcase;
 
 typedef ARRAY(Testcase) Testcases;
 
 /* `version` stands in for the script's own "broker", unless it is VERSION_COUNT. These return false
  * after reporting an error. A file has one script or, if it is named `.jsonl`, one a line. */
-bool testcase_read(const Reader *reader, const Json *json, Version version, Testcase *out);
-bool testcases_load(const Reader *reader, const char *path, Version version, Testcases *out);
+bool testcase_read(const JsonReader *reader, const Json *json, Version version, Testcase *out);
+bool testcases_load(const JsonReader *reader, const char *path, Version version, Testcases *out);
 
 /* The results of the steps on the model, as a list in the arena that borrows from the store. After
  * each step it declares every queue passively, which is how a real broker's queues are counted. */

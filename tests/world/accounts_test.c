@@ -1,5 +1,5 @@
 /* The metrics of queues and effects, and the fates of messages. */
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 #define REJECTS ", 'handler': [{'reject': {'requeue': false}}, 'return', {'effect': 'charge'}]"
 
@@ -57,26 +57,27 @@ TEST(a_message_is_owed_the_effect_of_a_consumer_that_has_yet_to_start) {
 }
 
 TEST(an_acked_message_is_not_lost_while_its_handler_has_it) {
-    Rig *rig =
-        rig_new(SHOP_AND_WORKER("", ", 'handler': ['ack', {'work': '2s'}, {'effect': 'charge'}]",
-                                FAULT("'at': '1500ms', 'do': 'crash', 'target': 'worker'")));
-    rig_run_until(rig, SECOND);
-    rig_expect(rig, "{'messages.shop-1.fate': 'acked', 'effects.charge.lost': 0}");
-    rig_run(rig);
-    rig_expect(rig, "{'effects.charge.lost': 1}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER("", ", 'handler': ['ack', {'work': '2s'}, {'effect': 'charge'}]",
+                        FAULT("'at': '1500ms', 'do': 'crash', 'target': 'worker'")));
+    fixture_run_until(fixture, SECOND);
+    fixture_expect(fixture, "{'messages.shop-1.fate': 'acked', 'effects.charge.lost': 0}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'effects.charge.lost': 1}");
+    fixture_free(fixture);
 }
 
 TEST(a_message_with_several_copies_takes_the_fate_of_one_that_is_still_somewhere) {
-    Rig *rig = rig_new("{" JOBS("") ", 'exchanges': [{'name': 'all', 'type': 'fanout'}],"
-                                    " 'bindings': [{'source': 'all', 'destination': 'jobs'}, "
-                                    "{'source': 'all', 'destination': 'parked'}], " SHOP(
-                                        ", 'exchange': 'all'") ", " WORKER(CHARGES) "}");
-    rig_run(rig);
-    const MessageView message = world_message(rig->world, (MessageId){0});
+    WorldFixture *fixture =
+        fixture_new("{" JOBS("") ", 'exchanges': [{'name': 'all', 'type': 'fanout'}],"
+                                 " 'bindings': [{'source': 'all', 'destination': 'jobs'}, "
+                                 "{'source': 'all', 'destination': 'parked'}], " SHOP(
+                                     ", 'exchange': 'all'") ", " WORKER(CHARGES) "}");
+    fixture_run(fixture);
+    const MessageView message = world_message(fixture->world, (MessageId){0});
     assert_int_equal(message.fate, FATE_READY);
     assert_int_equal(message.queue.index, 1);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(latency_runs_from_the_first_publish) {
@@ -90,15 +91,15 @@ TEST(latency_runs_from_the_first_publish) {
 }
 
 TEST(casualties_say_where_and_why_newest_first) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_AND_WORKER(", 'count': 2, 'messages': {'1': {'routing_key': 'absent'}}", REJECTS, ""));
-    rig_run(rig);
-    Casualty casualties[3];
-    assert_int_equal(world_casualties(rig->world, casualties, 3), 2);
-    assert_int_equal(casualties[0].fate, FATE_DROPPED);
-    assert_int_equal(casualties[0].reason, REASON_REJECT);
-    assert_int_equal(casualties[1].fate, FATE_UNROUTABLE);
-    rig_free(rig);
+    fixture_run(fixture);
+    LostCopy lost_copies[3];
+    assert_int_equal(world_lost_copies(fixture->world, lost_copies, 3), 2);
+    assert_int_equal(lost_copies[0].fate, FATE_DROPPED);
+    assert_int_equal(lost_copies[0].reason, REASON_REJECT);
+    assert_int_equal(lost_copies[1].fate, FATE_UNROUTABLE);
+    fixture_free(fixture);
 }
 
 int main(void) {

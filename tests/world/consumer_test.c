@@ -1,21 +1,21 @@
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 static const ClientId THE_WORKER = {1};
 
 TEST(at_equal_times_consumers_start_first_and_timed_faults_come_last) {
-    Rig *rig = rig_new(SHOP_AND_WORKER("", ", 'instances': 2" CHARGES,
-                                       FAULT("'at': '0s', 'do': 'crash', 'target': 'shop'")));
-    rig_run_until(rig, 0);
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
+        "", ", 'instances': 2" CHARGES, FAULT("'at': '0s', 'do': 'crash', 'target': 'shop'")));
+    fixture_run_until(fixture, 0);
     Text order = {0};
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         if (record->kind == RECORD_CLIENT_STARTED || record->kind == RECORD_FAULT) {
-            text_format(&order, "%s ", client_name(rig->scenario, record->client));
+            text_format(&order, "%s ", client_name(fixture->scenario, record->client));
         }
     }
     assert_string_equal(text_string(&order), "worker-1 worker-2 shop shop ");
-    rig_expect(rig, "{'publishers.shop.published': 1}");
+    fixture_expect(fixture, "{'publishers.shop.published': 1}");
     array_free(&order);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(the_name_of_several_instances_means_their_sum) {
@@ -38,11 +38,11 @@ TEST(each_queue_of_a_list_is_a_subscription_with_its_own_prefetch) {
 }
 
 TEST(no_prefetch_means_2000_on_a_quorum_queue) {
-    Rig *rig = rig_new("{" JOBS(", 'type': 'quorum'") ", " SHOP(", 'count': 2500") ", " WORKER(
-        ", 'handler': []") "}");
-    world_run_until(rig->world, SECOND);
-    rig_expect(rig, "{'queues.jobs.unacked': 2000, 'queues.jobs.ready': 500}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new("{" JOBS(", 'type': 'quorum'") ", " SHOP(
+        ", 'count': 2500") ", " WORKER(", 'handler': []") "}");
+    world_run_until(fixture->world, SECOND);
+    fixture_expect(fixture, "{'queues.jobs.unacked': 2000, 'queues.jobs.ready': 500}");
+    fixture_free(fixture);
 }
 
 TEST(setup_replaces_the_usual_qos_and_consume) {
@@ -55,36 +55,40 @@ TEST(setup_replaces_the_usual_qos_and_consume) {
 }
 
 TEST(setup_can_wait_and_get) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
         ", 'count': 5",
         CHARGES ", 'setup': [{'op': 'wait', 'ms': 2000}, {'op': 'basic.get', 'queue': 'jobs'}]",
         ""));
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 1, 'consumers.worker.finished_ms': 3002}");
-    rig_free(rig);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 1, 'consumers.worker.finished_ms': 3002}");
+    fixture_free(fixture);
 }
 
 TEST(deliveries_beyond_the_concurrency_wait_in_order) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 5", ", 'concurrency': 2" CHARGES, ""));
-    rig_run_until(rig, SECOND);
-    rig_expect(rig, "{'consumers.worker.buffered': 3, 'consumers.worker.delivered': 5}");
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.finished_ms': 3002, 'consumers.worker.buffered': 0}");
-    assert_string_equal(rig_step_order(rig, STEP_EFFECT), "1 2 3 4 5");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 5", ", 'concurrency': 2" CHARGES, ""));
+    fixture_run_until(fixture, SECOND);
+    fixture_expect(fixture, "{'consumers.worker.buffered': 3, 'consumers.worker.delivered': 5}");
+    fixture_run(fixture);
+    fixture_expect(fixture,
+                   "{'consumers.worker.finished_ms': 3002, 'consumers.worker.buffered': 0}");
+    assert_string_equal(fixture_step_order(fixture, STEP_EFFECT), "1 2 3 4 5");
+    fixture_free(fixture);
 }
 
 #define CUT_AT_HALF FAULT("'at': '500ms', 'do': 'disconnect', 'target': 'worker'")
 
 TEST(a_lost_channel_empties_the_buffer_and_the_running_handler_goes_on) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 3", CHARGES, CUT_AT_HALF));
-    rig_run_until(rig, 600 * MILLISECOND);
-    rig_expect(rig, "{'consumers.worker.buffered': 0, 'consumers.worker.connections_lost': 1}");
-    assert_int_equal(world_consumer(rig->world, (ConsumerId){0}).stale, 1);
-    rig_run(rig);
-    rig_expect(
-        rig, "{'effects.charge.applied': 1, 'consumers.worker.acked': 0, 'queues.jobs.ready': 3}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(", 'count': 3", CHARGES, CUT_AT_HALF));
+    fixture_run_until(fixture, 600 * MILLISECOND);
+    fixture_expect(fixture,
+                   "{'consumers.worker.buffered': 0, 'consumers.worker.connections_lost': 1}");
+    assert_int_equal(world_consumer(fixture->world, (ConsumerId){0}).stale, 1);
+    fixture_run(fixture);
+    fixture_expect(
+        fixture,
+        "{'effects.charge.applied': 1, 'consumers.worker.acked': 0, 'queues.jobs.ready': 3}");
+    fixture_free(fixture);
 }
 
 TEST(auto_acked_deliveries_stay_in_the_buffer_of_a_lost_channel) {
@@ -120,24 +124,26 @@ TEST(a_stale_tag_that_the_new_channel_has_settles_the_wrong_message) {
 }
 
 TEST(reconnecting_is_tried_at_its_interval_while_the_broker_is_down) {
-    Rig *rig =
-        rig_new(SHOP_AND_WORKER("", ", 'reconnect_after': '2s'" CHARGES,
-                                FAULT("'at': '500ms', 'do': 'restart_broker', 'for': '5s'")));
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.connections_lost': 1, 'consumers.worker.channel_errors': 0,"
-                    " 'consumers.worker.redelivered': 1, 'consumers.worker.acked': 1}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).since_us, 6501 * MILLISECOND);
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER("", ", 'reconnect_after': '2s'" CHARGES,
+                                    FAULT("'at': '500ms', 'do': 'restart_broker', 'for': '5s'")));
+    fixture_run(fixture);
+    fixture_expect(fixture,
+                   "{'consumers.worker.connections_lost': 1, 'consumers.worker.channel_errors': 0,"
+                   " 'consumers.worker.redelivered': 1, 'consumers.worker.acked': 1}");
+    assert_int_equal(world_client(fixture->world, THE_WORKER).since_us, 6501 * MILLISECOND);
+    fixture_free(fixture);
 }
 
 TEST(after_a_cancel_from_the_broker_the_channel_and_buffer_survive) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 3", CHARGES,
-                                       FAULT("'at': '500ms', 'do': 'send', 'target': 'shop', "
-                                             "'frame': {'op': 'queue.delete', 'queue': 'jobs'}")));
-    rig_run(rig);
-    rig_expect(rig, "{'effects.charge.applied': 3, 'consumers.worker.channel_errors': 0}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).state, CLIENT_CANCELLED);
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 3", CHARGES,
+                                    FAULT("'at': '500ms', 'do': 'send', 'target': 'shop', "
+                                          "'frame': {'op': 'queue.delete', 'queue': 'jobs'}")));
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'effects.charge.applied': 3, 'consumers.worker.channel_errors': 0}");
+    assert_int_equal(world_client(fixture->world, THE_WORKER).state, CLIENT_CANCELLED);
+    fixture_free(fixture);
 }
 
 TEST(a_lost_subscription_is_made_again_after_reconnect_after) {
@@ -189,12 +195,12 @@ TEST(a_batch_runs_unfilled_after_flush_after) {
 }
 
 TEST(one_multiple_ack_settles_a_batch) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
         ", 'count': 6", ", 'batch': {'size': 3}, 'handler': [{'ack': {'multiple': true}}]", ""));
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 6, 'consumers.worker.channel_errors': 0}");
-    assert_string_equal(rig_step_order(rig, STEP_ACK), "3 6");
-    rig_free(rig);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 6, 'consumers.worker.channel_errors': 0}");
+    assert_string_equal(fixture_step_order(fixture, STEP_ACK), "3 6");
+    fixture_free(fixture);
 }
 
 TEST(a_crash_ends_handlers_and_buffer_until_restart_after) {
@@ -210,17 +216,17 @@ TEST(a_crash_ends_handlers_and_buffer_until_restart_after) {
         "")
 
 TEST(work_that_blocks_heartbeats_loses_the_connection_unawares) {
-    Rig *rig = rig_new(LONG_JOB(", 'work_blocks_heartbeats': true"));
-    rig_run_until(rig, 10 * SECOND);
-    rig_expect(rig, "{'queues.jobs.unacked': 1}");
-    rig_run_until(rig, 15100 * MILLISECOND);
-    rig_expect(rig, "{'queues.jobs.ready': 1, 'consumers.worker.connections_lost': 1}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).state, CLIENT_CONNECTED);
-    rig_run(rig);
-    rig_expect(rig, "{'effects.charge.applied': 1, 'consumers.worker.acked': 0, "
-                    "'consumers.worker.connections_lost': 1}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).state, CLIENT_DISCONNECTED);
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(LONG_JOB(", 'work_blocks_heartbeats': true"));
+    fixture_run_until(fixture, 10 * SECOND);
+    fixture_expect(fixture, "{'queues.jobs.unacked': 1}");
+    fixture_run_until(fixture, 15100 * MILLISECOND);
+    fixture_expect(fixture, "{'queues.jobs.ready': 1, 'consumers.worker.connections_lost': 1}");
+    assert_int_equal(world_client(fixture->world, THE_WORKER).state, CLIENT_CONNECTED);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'effects.charge.applied': 1, 'consumers.worker.acked': 0, "
+                            "'consumers.worker.connections_lost': 1}");
+    assert_int_equal(world_client(fixture->world, THE_WORKER).state, CLIENT_DISCONNECTED);
+    fixture_free(fixture);
 }
 
 TEST(work_on_another_thread_keeps_the_connection) {
@@ -229,13 +235,13 @@ TEST(work_on_another_thread_keeps_the_connection) {
 }
 
 TEST(a_blocked_client_reads_nothing_until_its_work_ends) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 3, 'every': '100ms'",
-                                       ", 'work_blocks_heartbeats': true" CHARGES, ""));
-    rig_run_until(rig, SECOND);
-    rig_expect(rig, "{'consumers.worker.delivered': 1, 'consumers.worker.unacked': 3}");
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 3, 'consumers.worker.finished_ms': 3002}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
+        ", 'count': 3, 'every': '100ms'", ", 'work_blocks_heartbeats': true" CHARGES, ""));
+    fixture_run_until(fixture, SECOND);
+    fixture_expect(fixture, "{'consumers.worker.delivered': 1, 'consumers.worker.unacked': 3}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 3, 'consumers.worker.finished_ms': 3002}");
+    fixture_free(fixture);
 }
 
 #define ALARMED(shop_connection)                                                                   \
@@ -251,36 +257,38 @@ TEST(a_blocked_connection_holds_up_the_acks_of_all_who_share_it) {
 }
 
 TEST(clients_that_share_a_connection_crash_and_restart_together) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 3, 'every': '1s', 'connection': 'app'",
-                                       ", 'connection': 'app', 'restart_after': '5s'" CHARGES,
-                                       FAULT("'at': '500ms', 'do': 'crash', 'target': 'shop'")));
-    rig_run_until(rig, 5 * SECOND);
-    rig_expect(rig, "{'consumers.worker.crashes': 1, 'publishers.shop.published': 1}");
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 3}");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 3, 'every': '1s', 'connection': 'app'",
+                                    ", 'connection': 'app', 'restart_after': '5s'" CHARGES,
+                                    FAULT("'at': '500ms', 'do': 'crash', 'target': 'shop'")));
+    fixture_run_until(fixture, 5 * SECOND);
+    fixture_expect(fixture, "{'consumers.worker.crashes': 1, 'publishers.shop.published': 1}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 3}");
+    fixture_free(fixture);
 }
 
-static void settle_by_hand(Rig *rig, const char *frame) {
-    rig_add_fault(rig, arena_format(&rig->arena,
-                                    "{'at': '0s', 'do': 'send', 'target': 'worker', 'frame': {%s}}",
-                                    frame));
-    rig_run_until(rig, world_now_us(rig->world) + SECOND);
+static void settle_by_hand(WorldFixture *fixture, const char *frame) {
+    fixture_add_fault(fixture,
+                      arena_format(&fixture->arena,
+                                   "{'at': '0s', 'do': 'send', 'target': 'worker', 'frame': {%s}}",
+                                   frame));
+    fixture_run_until(fixture, world_now_us(fixture->world) + SECOND);
 }
 
 TEST(by_hand_deliveries_wait_to_be_settled_and_a_mistake_closes_the_channel) {
-    Rig *rig =
-        rig_new(SHOP_AND_WORKER(", 'count': 4", ", 'by_hand': true, 'prefetch': 2" CHARGES, ""));
-    rig_run_until(rig, 5 * SECOND);
-    rig_expect(rig, "{'consumers.worker.buffered': 2, 'effects.charge.applied': 0}");
-    settle_by_hand(rig, "'op': 'basic.ack', 'delivery_tag': 2");
-    settle_by_hand(rig, "'op': 'basic.nack', 'delivery_tag': 1, 'requeue': true");
-    rig_expect(rig, "{'messages.shop-2.fate': 'acked', 'consumers.worker.buffered': 2, "
-                    "'consumers.worker.redelivered': 1}");
-    settle_by_hand(rig, "'op': 'basic.ack', 'delivery_tag': 2");
-    rig_expect(rig, "{'consumers.worker.buffered': 0, 'queues.jobs.ready': 3}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).close.reply_code, 406);
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': 4", ", 'by_hand': true, 'prefetch': 2" CHARGES, ""));
+    fixture_run_until(fixture, 5 * SECOND);
+    fixture_expect(fixture, "{'consumers.worker.buffered': 2, 'effects.charge.applied': 0}");
+    settle_by_hand(fixture, "'op': 'basic.ack', 'delivery_tag': 2");
+    settle_by_hand(fixture, "'op': 'basic.nack', 'delivery_tag': 1, 'requeue': true");
+    fixture_expect(fixture, "{'messages.shop-2.fate': 'acked', 'consumers.worker.buffered': 2, "
+                            "'consumers.worker.redelivered': 1}");
+    settle_by_hand(fixture, "'op': 'basic.ack', 'delivery_tag': 2");
+    fixture_expect(fixture, "{'consumers.worker.buffered': 0, 'queues.jobs.ready': 3}");
+    assert_int_equal(world_client(fixture->world, THE_WORKER).close.reply_code, 406);
+    fixture_free(fixture);
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 #define STRIKE(worker, fault) SHOP_AND_WORKER(", 'count': 3", worker CHARGES, FAULT(fault))
 #define AFTER(step, kind)                                                                          \
@@ -41,12 +41,13 @@ TEST(a_timed_fault_strikes_every_instance) {
 }
 
 TEST(a_fault_after_an_event_is_the_next_event) {
-    Rig *rig = rig_new(STRIKE("", "'after': {'event': 7}, 'do': 'crash', 'target': 'worker'"));
-    while (!world_fault_struck(rig->world, 0)) {
-        rig_step(rig);
+    WorldFixture *fixture =
+        fixture_new(STRIKE("", "'after': {'event': 7}, 'do': 'crash', 'target': 'worker'"));
+    while (!world_fault_triggered(fixture->world, 0)) {
+        fixture_step(fixture);
     }
-    assert_int_equal(world_events(rig->world), 8);
-    rig_free(rig);
+    assert_int_equal(world_events(fixture->world), 8);
+    fixture_free(fixture);
 }
 
 TEST(a_condition_strikes_as_soon_as_it_holds) {
@@ -58,11 +59,11 @@ TEST(a_condition_strikes_as_soon_as_it_holds) {
 }
 
 TEST(a_condition_on_the_time_needs_no_event_to_hold) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         STRIKE("", "'when': {'time_ms': {'min': 1500}}, 'do': 'crash', 'target': 'worker'"));
-    rig_run(rig);
-    assert_int_equal(world_client(rig->world, THE_WORKER).since_us, 1500 * MILLISECOND);
-    rig_free(rig);
+    fixture_run(fixture);
+    assert_int_equal(world_client(fixture->world, THE_WORKER).since_us, 1500 * MILLISECOND);
+    fixture_free(fixture);
 }
 
 TEST(a_short_partition_only_delays) {
@@ -72,14 +73,14 @@ TEST(a_short_partition_only_delays) {
 }
 
 TEST(only_heartbeats_reveal_a_partition) {
-    Rig *rig = rig_new(STRIKE(", 'heartbeat': '10s'", AT("500ms", "partition")));
-    rig_run_until(rig, 20 * SECOND);
-    rig_expect(rig, "{'queues.jobs.unacked': 3, 'effects.charge.applied': 3, "
-                    "'consumers.worker.connections_lost': 0}");
-    rig_run_until(rig, 31 * SECOND);
-    rig_expect(rig, "{'queues.jobs.ready': 3, 'queues.jobs.consumers': 0, "
-                    "'consumers.worker.connections_lost': 1}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(STRIKE(", 'heartbeat': '10s'", AT("500ms", "partition")));
+    fixture_run_until(fixture, 20 * SECOND);
+    fixture_expect(fixture, "{'queues.jobs.unacked': 3, 'effects.charge.applied': 3, "
+                            "'consumers.worker.connections_lost': 0}");
+    fixture_run_until(fixture, 31 * SECOND);
+    fixture_expect(fixture, "{'queues.jobs.ready': 3, 'queues.jobs.consumers': 0, "
+                            "'consumers.worker.connections_lost': 1}");
+    fixture_free(fixture);
     assert_run("{'queues.jobs.unacked': 3}",
                STRIKE(", 'heartbeat': '0s'", AT("500ms", "partition")));
 }
@@ -92,14 +93,14 @@ TEST(a_client_reconnects_once_its_partition_heals) {
 }
 
 TEST(a_drain_finishes_its_buffer_and_requeues_nothing) {
-    Rig *rig = rig_new(STRIKE(", 'prefetch': 2", AT("500ms", "drain")));
-    rig_run(rig);
-    rig_expect(
-        rig,
+    WorldFixture *fixture = fixture_new(STRIKE(", 'prefetch': 2", AT("500ms", "drain")));
+    fixture_run(fixture);
+    fixture_expect(
+        fixture,
         "{'consumers.worker.acked': 2, 'messages.shop-3.deliveries': 0, 'queues.jobs.consumers': 0,"
         " 'consumers.worker.crashes': 0, 'consumers.worker.connections_lost': 0}");
-    assert_int_equal(world_client(rig->world, THE_WORKER).state, CLIENT_STOPPED);
-    rig_free(rig);
+    assert_int_equal(world_client(fixture->world, THE_WORKER).state, CLIENT_STOPPED);
+    fixture_free(fixture);
 }
 
 TEST(restart_after_applies_to_a_drain) {
@@ -148,39 +149,41 @@ TEST(a_restart_is_clean_unless_that_is_false) {
 }
 
 TEST(a_memory_alarm_holds_publishes_until_it_ends) {
-    Rig *rig = rig_new(SHOP_ALONE(", 'count': 3, 'every': '1s', 'confirms': true",
-                                  FAULT("'at': '500ms', 'do': 'memory_alarm', 'for': '10s'")));
-    rig_run_until(rig, 10 * SECOND);
-    rig_expect(rig, "{'queues.jobs.ready': 1, 'publishers.shop.unconfirmed': 2}");
-    assert_true(world_client(rig->world, (ClientId){0}).blocked);
-    rig_run(rig);
-    rig_expect(rig, "{'queues.jobs.ready': 3, 'publishers.shop.confirmed': 3}");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_ALONE(", 'count': 3, 'every': '1s', 'confirms': true",
+                               FAULT("'at': '500ms', 'do': 'memory_alarm', 'for': '10s'")));
+    fixture_run_until(fixture, 10 * SECOND);
+    fixture_expect(fixture, "{'queues.jobs.ready': 1, 'publishers.shop.unconfirmed': 2}");
+    assert_true(world_client(fixture->world, (ClientId){0}).blocked);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'queues.jobs.ready': 3, 'publishers.shop.confirmed': 3}");
+    fixture_free(fixture);
 }
 
 TEST(the_memory_limit_sets_off_the_alarm_until_consumers_catch_up) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 9, 'every': '10ms'", ", 'start': '5s'" CHARGES,
-                                       ", 'broker': {'memory_limit': 3}"));
-    rig_run_until(rig, 4 * SECOND);
-    rig_expect(rig, "{'queues.jobs.ready': 4}");
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 9}");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 9, 'every': '10ms'", ", 'start': '5s'" CHARGES,
+                                    ", 'broker': {'memory_limit': 3}"));
+    fixture_run_until(fixture, 4 * SECOND);
+    fixture_expect(fixture, "{'queues.jobs.ready': 4}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 9}");
+    fixture_free(fixture);
 }
 
 TEST(publish_sends_one_more_message_with_an_id_of_its_own) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
         ", 'count': 2",
         ", 'handler': [{'if': {'label': 'bad'}, 'then': ['throw']}, {'effect': 'charge'}, 'ack']",
         ""));
-    rig_run_until(rig, SECOND);
-    rig_add_fault(rig, "{'at': '2s', 'do': 'publish', 'target': 'shop', 'label': 'bad'}");
-    rig_add_fault(rig, "{'at': '3s', 'do': 'publish', 'target': 'shop'}");
-    rig_run(rig);
-    rig_expect(rig, "{'publishers.shop.published': 4, 'consumers.worker.unacked': 1, "
-                    "'effects.charge.missing': 1}");
-    assert_string_equal(rig_step_order(rig, STEP_EFFECT), "1 2 4");
-    rig_free(rig);
+    fixture_run_until(fixture, SECOND);
+    fixture_add_fault(fixture, "{'at': '2s', 'do': 'publish', 'target': 'shop', 'label': 'bad'}");
+    fixture_add_fault(fixture, "{'at': '3s', 'do': 'publish', 'target': 'shop'}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'publishers.shop.published': 4, 'consumers.worker.unacked': 1, "
+                            "'effects.charge.missing': 1}");
+    assert_string_equal(fixture_step_order(fixture, STEP_EFFECT), "1 2 4");
+    fixture_free(fixture);
 }
 
 TEST(publish_waits_for_a_publisher_that_has_yet_to_start) {
@@ -190,35 +193,36 @@ TEST(publish_waits_for_a_publisher_that_has_yet_to_start) {
 }
 
 TEST(restart_brings_back_a_crashed_client_and_interrupts_a_running_one) {
-    Rig *rig = rig_new(STRIKE("", AT("500ms", "crash")));
-    rig_add_fault(rig, "{" AT("2s", "restart") "}");
-    rig_add_fault(rig, "{" AT("3500ms", "restart") "}");
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 3, 'messages.shop-1.deliveries': 2, "
-                    "'messages.shop-2.deliveries': 3, 'consumers.worker.crashes': 1}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(STRIKE("", AT("500ms", "crash")));
+    fixture_add_fault(fixture, "{" AT("2s", "restart") "}");
+    fixture_add_fault(fixture, "{" AT("3500ms", "restart") "}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 3, 'messages.shop-1.deliveries': 2, "
+                            "'messages.shop-2.deliveries': 3, 'consumers.worker.crashes': 1}");
+    fixture_free(fixture);
 }
 
 TEST(instances_that_share_a_connection_restart_once) {
-    Rig *rig = rig_new(STRIKE(", 'instances': 3, 'connection': 'app'", AT("500ms", "restart")));
-    rig_run(rig);
+    WorldFixture *fixture =
+        fixture_new(STRIKE(", 'instances': 3, 'connection': 'app'", AT("500ms", "restart")));
+    fixture_run(fixture);
     uint32_t starts = 0;
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         starts += record->kind == RECORD_CLIENT_STARTED && record->at_us > 0;
     }
     assert_int_equal(starts, 3);
-    rig_expect(rig, "{'consumers.worker.acked': 3, 'consumers.worker.redelivered': 3}");
-    rig_free(rig);
+    fixture_expect(fixture, "{'consumers.worker.acked': 3, 'consumers.worker.redelivered': 3}");
+    fixture_free(fixture);
 }
 
 TEST(a_fault_may_never_strike_or_find_nothing) {
-    Rig *rig = rig_new(STRIKE("", AFTER("nack", "crash")));
-    rig_add_fault(rig, "{" AT("30s", "kill_handler") "}");
-    rig_run(rig);
-    assert_false(world_fault_struck(rig->world, 0));
-    assert_true(world_fault_struck(rig->world, 1));
-    assert_true(world_fault_missed(rig->world, 1));
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(STRIKE("", AFTER("nack", "crash")));
+    fixture_add_fault(fixture, "{" AT("30s", "kill_handler") "}");
+    fixture_run(fixture);
+    assert_false(world_fault_triggered(fixture->world, 0));
+    assert_true(world_fault_triggered(fixture->world, 1));
+    assert_true(world_fault_missed(fixture->world, 1));
+    fixture_free(fixture);
 }
 
 int main(void) {

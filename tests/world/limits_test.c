@@ -1,6 +1,6 @@
 /* A run's memory follows what is alive in it, and a runaway run stops. */
-#include "world/shop.h"
 #include "world/state.h"
+#include "world/support/scenario_snippets.h"
 
 TEST(a_run_that_multiplies_messages_stops_and_says_why) {
     Text queues = {0};
@@ -9,41 +9,41 @@ TEST(a_run_that_multiplies_messages_stops_and_says_why) {
         text_format(&queues, ", {'name': 'copy%d'}", i);
         text_format(&bindings, ", {'source': 'all', 'destination': 'copy%d'}", i);
     }
-    Rig *rig =
-        rig_new("{'exchanges': [{'name': 'all', 'type': 'fanout'}], 'queues': [{'name': 'jobs'}%s],"
-                " 'bindings': [{'source': 'all', 'destination': 'jobs'}%s], " SHOP("") ", " WORKER(
-                    ", 'handler': [{'publish': {'exchange': 'all'}}, {'publish': {'exchange': "
-                    "'all'}}, 'ack']") "}",
-                text_string(&queues), text_string(&bindings));
-    world_run_until(rig->world, MINUTE);
-    assert_non_null(world_limit_reached(rig->world));
-    assert_contains(world_limit_reached(rig->world), "3,000,000 messages in the broker");
-    assert_true(world_now_us(rig->world) < SECOND);
-    assert_int_equal(world_next_us(rig->world), NEVER);
-    assert_false(world_step(rig->world, NULL));
+    WorldFixture *fixture = fixture_new(
+        "{'exchanges': [{'name': 'all', 'type': 'fanout'}], 'queues': [{'name': 'jobs'}%s],"
+        " 'bindings': [{'source': 'all', 'destination': 'jobs'}%s], " SHOP("") ", " WORKER(
+            ", 'handler': [{'publish': {'exchange': 'all'}}, {'publish': {'exchange': "
+            "'all'}}, 'ack']") "}",
+        text_string(&queues), text_string(&bindings));
+    world_run_until(fixture->world, MINUTE);
+    assert_non_null(world_limit_reached(fixture->world));
+    assert_contains(world_limit_reached(fixture->world), "3,000,000 messages in the broker");
+    assert_true(world_now_us(fixture->world) < SECOND);
+    assert_int_equal(world_next_us(fixture->world), NEVER);
+    assert_false(world_step(fixture->world, NULL));
     array_free(&queues);
     array_free(&bindings);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_client_that_reconnects_without_a_pause_stops_the_run) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_AND_WORKER("", ", 'reconnect_after': '0s', 'setup': [{'op': 'connection.drop'}]", ""));
-    world_run_until(rig->world, MINUTE);
-    assert_non_null(world_limit_reached(rig->world));
-    assert_contains(world_limit_reached(rig->world), "channels opened");
-    rig_free(rig);
+    world_run_until(fixture->world, MINUTE);
+    assert_non_null(world_limit_reached(fixture->world));
+    assert_contains(world_limit_reached(fixture->world), "channels opened");
+    fixture_free(fixture);
 }
 
 static void assert_waiting_is_limited(const char *trigger) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_AND_WORKER(", 'count': 1000", CHARGES, FAULT("%s, 'do': 'crash', 'target': 'worker'")),
         trigger);
-    rig->world->triggers.tests = MOST_FAULT_TESTS - 1000;
-    world_run_until(rig->world, HOUR);
-    assert_non_null(world_limit_reached(rig->world));
-    assert_contains(world_limit_reached(rig->world), "tests of whether a fault is due");
-    rig_free(rig);
+    fixture->world->triggers.tests = MAX_FAULT_TESTS - 1000;
+    world_run_until(fixture->world, HOUR);
+    assert_non_null(world_limit_reached(fixture->world));
+    assert_contains(world_limit_reached(fixture->world), "tests of whether a fault is due");
+    fixture_free(fixture);
 }
 
 TEST(faults_that_are_tested_without_end_stop_the_run) {
@@ -52,37 +52,37 @@ TEST(faults_that_are_tested_without_end_stop_the_run) {
 }
 
 static void assert_flat(const char *queue, const char *step) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         "{" JOBS("%s") ", " SHOP("") ", " WORKER(", 'handler': [{'effect': 'try'}, %s]") "}", queue,
         step);
-    world_run_until(rig->world, SECOND);
+    world_run_until(fixture->world, SECOND);
     const size_t early_bytes =
-        world_size_bytes(rig->world) + content_store_size_bytes(rig->contents);
-    world_run_until(rig->world, 30 * SECOND);
-    rig_expect(rig, "{'effects.try.applied': {'min': 14000}}");
-    assert_int_equal(world_size_bytes(rig->world) + content_store_size_bytes(rig->contents),
+        world_size_bytes(fixture->world) + content_store_size_bytes(fixture->contents);
+    world_run_until(fixture->world, 30 * SECOND);
+    fixture_expect(fixture, "{'effects.try.applied': {'min': 14000}}");
+    assert_int_equal(world_size_bytes(fixture->world) + content_store_size_bytes(fixture->contents),
                      early_bytes);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
-static void assert_replay_reaches_the_limit_on_headers(Rig *rig) {
-    World *replay = world_copy(rig->world);
-    world_run_until(rig->world, MINUTE);
-    assert_contains(world_limit_reached(rig->world), "different message headers");
+static void assert_replay_reaches_the_limit_on_headers(WorldFixture *fixture) {
+    World *replay = world_copy(fixture->world);
+    world_run_until(fixture->world, MINUTE);
+    assert_contains(world_limit_reached(fixture->world), "different message headers");
     world_run_until(replay, MINUTE);
-    assert_int_equal(world_events(replay), world_events(rig->world));
+    assert_int_equal(world_events(replay), world_events(fixture->world));
     world_free(replay);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 #define BULKY SHOP(", 'headers': {'bulk': '%50000s'}")
 
 TEST(a_loop_that_changes_its_headers_stops_at_the_limit_and_so_does_its_replay) {
-    assert_replay_reaches_the_limit_on_headers(
-        rig_new("{" JOBS(", 'arguments': {'x-dead-letter-exchange': ''}") ", " BULKY ", " WORKER(
-                    ", 'handler': [{'reject': {'requeue': false}}]") "}",
-                ""));
-    assert_replay_reaches_the_limit_on_headers(rig_new(
+    assert_replay_reaches_the_limit_on_headers(fixture_new(
+        "{" JOBS(", 'arguments': {'x-dead-letter-exchange': ''}") ", " BULKY ", " WORKER(
+            ", 'handler': [{'reject': {'requeue': false}}]") "}",
+        ""));
+    assert_replay_reaches_the_limit_on_headers(fixture_new(
         "{" JOBS("") ", " BULKY ", " WORKER(
             ", 'handler': [{'publish': {'exchange': '', 'increment': 'tries'}}, 'ack']") "}",
         ""));
@@ -98,62 +98,67 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
     enum {
         COUNT = 65000
     };
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': %d", ", 'start': '1h'" CHARGES, ""), COUNT);
-    world_run_until(rig->world, 0);
-    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 64);
-    world_run_until(rig->world, SECOND);
-    assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
-    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 64);
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': %d", ", 'start': '1h'" CHARGES, ""), COUNT);
+    world_run_until(fixture->world, 0);
+    assert_in_range(world_size_bytes(fixture->world) / COUNT, 1, 64);
+    world_run_until(fixture->world, SECOND);
+    assert_int_equal(fixture_metric(fixture, "queues.jobs.ready"), COUNT);
+    assert_in_range(world_size_bytes(fixture->world) / COUNT, 1, 64);
+    fixture_free(fixture);
 }
 
 TEST(a_backlog_that_is_delivered_at_once_travels_as_one_packet) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
-    rig_run_until(rig, SECOND + MILLISECOND);
-    const Link *link = link_at(rig->world, client_at(rig->world, (ClientId){1})->link);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
+    fixture_run_until(fixture, SECOND + MILLISECOND);
+    const Link *link = link_at(fixture->world, client_at(fixture->world, (ClientId){1})->link);
     assert_int_equal(pipe_packets(&link->pipes[TO_CLIENT]), 1);
     assert_int_equal(link->pipes[TO_CLIENT].frames, 100);
-    assert_int_equal(rig->world->network.frames, 99);
-    rig_run_until(rig, 101 * SECOND + 500 * MILLISECOND);
-    rig_expect(rig, "{'consumers.worker.acked': 100, 'effects.charge.missing': 0}");
-    rig_free(rig);
+    assert_int_equal(fixture->world->network.frames, 99);
+    fixture_run_until(fixture, 101 * SECOND + 500 * MILLISECOND);
+    fixture_expect(fixture, "{'consumers.worker.acked': 100, 'effects.charge.missing': 0}");
+    fixture_free(fixture);
 }
 
 TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
     enum {
         COUNT = 20000
     };
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_AND_WORKER(", 'count': %d", ", 'start': '1s', 'buffer_limit': 5000" CHARGES, ""),
         COUNT);
-    world_run_until(rig->world, 2 * SECOND);
-    assert_int_equal(rig_metric(rig, "queues.jobs.ready"), COUNT);
+    world_run_until(fixture->world, 2 * SECOND);
+    assert_int_equal(fixture_metric(fixture, "queues.jobs.ready"), COUNT);
     /* 64 bytes in the queue, 28 for its fate, repeats and attempts, 4 in the ledger, 4 for its
      * history, and the rest of the world. */
-    assert_in_range(world_size_bytes(rig->world) / COUNT, 1, 104);
-    rig_free(rig);
+    assert_in_range(world_size_bytes(fixture->world) / COUNT, 1, 104);
+    fixture_free(fixture);
 }
 
 TEST(a_publisher_whose_burst_is_confirmed_gives_back_its_room) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
-                                       ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']", ""));
-    const Receipts *receipts = &client_at(rig->world, (ClientId){0})->publisher.receipts;
-    world_run_until(rig->world, 0);
-    assert_true(receipts->list.capacity >= 20000);
-    world_run_until(rig->world, MINUTE);
-    rig_expect(rig, "{'publishers.shop.confirmed': 20000, 'consumers.worker.acked': 20000}");
-    assert_int_equal(receipts->list.capacity, 0);
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
+                                    ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']", ""));
+    const PendingPublishes *pending_publishes =
+        &client_at(fixture->world, (ClientId){0})->publisher.pending_publishes;
+    world_run_until(fixture->world, 0);
+    assert_true(pending_publishes->list.capacity >= 20000);
+    world_run_until(fixture->world, MINUTE);
+    fixture_expect(fixture,
+                   "{'publishers.shop.confirmed': 20000, 'consumers.worker.acked': 20000}");
+    assert_int_equal(pending_publishes->list.capacity, 0);
+    fixture_free(fixture);
 }
 
 TEST(idle_time_costs_no_events) {
-    Rig *rig =
-        rig_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
-                                ", 'broker': {'version': '4.2'}, 'duration': '2000d'"));
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 2, 'events': {'max': 30}}");
-    assert_int_equal(world_next_us(rig->world), NEVER);
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
+                                    ", 'broker': {'version': '4.2'}, 'duration': '2000d'"));
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 2, 'events': {'max': 30}}");
+    assert_int_equal(world_next_us(fixture->world), NEVER);
+    fixture_free(fixture);
 }
 
 int main(void) {

@@ -1,7 +1,7 @@
 /* What only a run of many pages of messages, or of many instances, comes to. */
+#include "base/containers/paged_array.h"
 #include "base/memory.h"
-#include "base/paged.h"
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 enum {
     COUNT = 6 * PAGE_ITEMS
@@ -10,14 +10,14 @@ enum {
 #define STEADY ", 'count': %d, 'every': '1ms'"
 #define THREE_ACK ", 'instances': 3, 'handler': ['ack']"
 
-static Rig *ended(Rig *rig) {
-    world_run_until(rig->world, MINUTE);
-    return rig;
+static WorldFixture *ended(WorldFixture *fixture) {
+    world_run_until(fixture->world, MINUTE);
+    return fixture;
 }
 
 TEST(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate) {
-    Rig *rig = ended(rig_new(SHOP_AND_WORKER(STEADY, THREE_ACK, ""), 2 * COUNT));
-    World *copy = world_copy(rig->world);
+    WorldFixture *fixture = ended(fixture_new(SHOP_AND_WORKER(STEADY, THREE_ACK, ""), 2 * COUNT));
+    World *copy = world_copy(fixture->world);
     assert_in_range(world_size_bytes(copy) / 2 / COUNT, 1, 4);
     for (MessageId id = {100}; id.index < 2 * COUNT; id.index++) {
         const MessageView view = world_message(copy, id);
@@ -27,25 +27,25 @@ TEST(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate) {
         assert_false(id_equal(view.client, world_message(copy, (MessageId){id.index - 1}).client));
     }
     world_free(copy);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(an_id_that_ended_long_ago_can_be_published_again) {
-    Rig *rig = ended(
-        rig_new(SHOP_AND_WORKER(STEADY ", 'messages': {'%d': {'id': 'shop-7'}}", THREE_ACK, ""),
-                COUNT, COUNT - 9));
-    rig_expect(rig, "{'messages.shop-7.deliveries': 2, 'messages.shop-7.fate': 'acked', "
-                    "'messages.shop-8.deliveries': 1}");
-    rig_free(rig);
+    WorldFixture *fixture = ended(
+        fixture_new(SHOP_AND_WORKER(STEADY ", 'messages': {'%d': {'id': 'shop-7'}}", THREE_ACK, ""),
+                    COUNT, COUNT - 9));
+    fixture_expect(fixture, "{'messages.shop-7.deliveries': 2, 'messages.shop-7.fate': 'acked', "
+                            "'messages.shop-8.deliveries': 1}");
+    fixture_free(fixture);
 }
 
-static void assert_streak_ends_at(Rig *rig, uint32_t end) {
-    const Streak streak = world_streak(rig->world, (MessageId){0}, COUNT);
+static void assert_streak_ends_at(WorldFixture *fixture, uint32_t end) {
+    const SimilarMessages streak = world_similar_messages(fixture->world, (MessageId){0}, COUNT);
     assert_int_equal(streak.count, end);
     assert_true(streak.several_instances);
-    assert_int_equal(world_streak(rig->world, (MessageId){0}, PAGE_ITEMS + 5).count,
+    assert_int_equal(world_similar_messages(fixture->world, (MessageId){0}, PAGE_ITEMS + 5).count,
                      PAGE_ITEMS + 5);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 #define ODD_ONE STEADY ", 'messages': {'10000': {'label': 'odd'}}"
@@ -53,39 +53,42 @@ static void assert_streak_ends_at(Rig *rig, uint32_t end) {
     ", 'instances': 3, 'handler': [{'if': {'label': 'odd'}, 'then': [" steps "]}, 'ack']"
 
 TEST(a_streak_ends_at_the_one_message_that_went_another_way) {
-    assert_streak_ends_at(ended(rig_new(SHOP_AND_WORKER(ODD_ONE, THREE_ACK, ""), COUNT)), COUNT);
-    assert_streak_ends_at(ended(rig_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("'return'"), ""), COUNT)),
-                          9999);
+    assert_streak_ends_at(ended(fixture_new(SHOP_AND_WORKER(ODD_ONE, THREE_ACK, ""), COUNT)),
+                          COUNT);
     assert_streak_ends_at(
-        ended(rig_new(
+        ended(fixture_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("'return'"), ""), COUNT)), 9999);
+    assert_streak_ends_at(
+        ended(fixture_new(
             SHOP_AND_WORKER(ODD_ONE, IF_ODD("{'reject': {'requeue': false}}, 'return'"), ""),
             COUNT)),
         9999);
     assert_streak_ends_at(
-        ended(rig_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("{'effect': 'charge'}"), ""), COUNT)), 9999);
+        ended(fixture_new(SHOP_AND_WORKER(ODD_ONE, IF_ODD("{'effect': 'charge'}"), ""), COUNT)),
+        9999);
 }
 
 TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
     static const char *const FIELDS[] = {"delivered", "acked", "unacked", "buffered", "finished"};
     for (int instances = 7; instances <= 10; instances++) {
-        Rig *rig = rig_new(
+        WorldFixture *fixture = fixture_new(
             SHOP_AND_WORKER(
                 ", 'count': 90",
                 ", 'instances': %d, 'prefetch': 3, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
                 ""),
             instances);
-        rig_run_until(rig, 4 * SECOND);
+        fixture_run_until(fixture, 4 * SECOND);
         for (const char *const *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
             double sum = 0;
             for (int i = 1; i <= instances; i++) {
-                sum +=
-                    rig_metric(rig, arena_format(&rig->arena, "consumers.worker-%d.%s", i, *field));
+                sum += fixture_metric(
+                    fixture, arena_format(&fixture->arena, "consumers.worker-%d.%s", i, *field));
             }
             assert_true(sum > 0);
-            assert_float_equal(
-                rig_metric(rig, arena_format(&rig->arena, "consumers.worker.%s", *field)), sum, 0);
+            assert_float_equal(fixture_metric(fixture, arena_format(&fixture->arena,
+                                                                    "consumers.worker.%s", *field)),
+                               sum, 0);
         }
-        rig_free(rig);
+        fixture_free(fixture);
     }
 }
 
@@ -98,7 +101,7 @@ TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
                     " 'every': {'mean': '1s'}, 'reconnect_after': '1s'}",
                     i ? ", " : "", i, i % 8 ? "jobs" : "nowhere", i);
     }
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         "{" JOBS("") ", 'publishers': [%s], " WORKER(
             ", 'instances': 40, 'concurrency': 3, 'restart_after': '1s', 'reconnect_after': '1s',"
             " 'handler': [{'work': {'mean': '2s'}}, 'ack']") ", 'duration': '5m', 'faults': ["
@@ -109,14 +112,14 @@ TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
                                                              "{'at': '5s', 'do': 'crash', "
                                                              "'target': 'worker'}]}",
         text_string(&publishers));
-    World *unwatched = world_copy(rig->world);
+    World *unwatched = world_copy(fixture->world);
     world_run_until(unwatched, 5 * MINUTE);
-    rig_run(rig);
-    rig_expect(rig, "{'queues.jobs.total': 0, 'consumers.worker.acked': {'min': 200}}");
-    assert_int_equal(world_hash(unwatched), world_hash(rig->world));
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'queues.jobs.total': 0, 'consumers.worker.acked': {'min': 200}}");
+    assert_int_equal(world_hash(unwatched), world_hash(fixture->world));
     world_free(unwatched);
     array_free(&publishers);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 int main(void) {

@@ -1,6 +1,6 @@
 /* The counters of a message in a loop stay exact. */
 #include "base/memory.h"
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 #define LADDER_WITH_TTL(ms)                                                                        \
     "'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '',"  \
@@ -12,46 +12,46 @@
 
 static const int LAPS[] = {1, 3, 40, 1000};
 
-static Table parked_headers(Rig *rig, uint32_t count) {
-    world_run_until(rig->world, HOUR);
-    Copy copies[4];
-    const Broker *broker = world_broker(rig->world);
+static Table parked_headers(WorldFixture *fixture, uint32_t count) {
+    world_run_until(fixture->world, HOUR);
+    MessageCopy copies[4];
+    const Broker *broker = world_broker(fixture->world);
     assert_int_equal(
         broker_queue_copies(broker, broker_find_queue(broker, "parked"), COPY_READY, copies, 4),
         count);
-    return content_get(rig->contents, copies[count - 1].message.content)->headers;
+    return content_get(fixture->contents, copies[count - 1].message.content)->headers;
 }
 
 TEST(both_records_of_a_retry_ladder_count_every_lap) {
     for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
-        Rig *rig =
-            rig_new("{" LADDER_WITH_TTL("1") ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
-                        ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
-                        " 'else': [{'reject': {'requeue': false}}]}]") "}",
-                    *laps);
-        const ValueList deaths = table_find(parked_headers(rig, 2), "x-death")->list;
+        WorldFixture *fixture = fixture_new(
+            "{" LADDER_WITH_TTL("1") ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
+                ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
+                " 'else': [{'reject': {'requeue': false}}]}]") "}",
+            *laps);
+        const ValueList deaths = table_find(parked_headers(fixture, 2), "x-death")->list;
         assert_int_equal(deaths.count, 2);
         assert_int_equal(table_find(deaths.items[0].table, "count")->integer, *laps);
         assert_int_equal(table_find(deaths.items[1].table, "count")->integer, *laps);
-        assert_int_equal(rig_metric(rig, "consumers.worker.delivered"), 2 * (*laps + 1));
-        rig_free(rig);
+        assert_int_equal(fixture_metric(fixture, "consumers.worker.delivered"), 2 * (*laps + 1));
+        fixture_free(fixture);
     }
 }
 
 TEST(an_incremented_header_counts_every_lap_and_leaves_the_others) {
     for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
-        Rig *rig =
-            rig_new(SHOP_AND_WORKER(", 'headers': {'cents': 5000}",
-                                    ", 'handler': [{'if': {'header': {'name': 'tries', 'min': %d}},"
-                                    " 'then': [" PARK "],"
-                                    " 'else': [{'publish': {'increment': 'tries'}}, 'ack']}]",
-                                    ""),
-                    *laps);
-        const Table headers = parked_headers(rig, 1);
+        WorldFixture *fixture = fixture_new(
+            SHOP_AND_WORKER(", 'headers': {'cents': 5000}",
+                            ", 'handler': [{'if': {'header': {'name': 'tries', 'min': %d}},"
+                            " 'then': [" PARK "],"
+                            " 'else': [{'publish': {'increment': 'tries'}}, 'ack']}]",
+                            ""),
+            *laps);
+        const Table headers = parked_headers(fixture, 1);
         assert_int_equal(table_find(headers, "tries")->integer, *laps);
         assert_int_equal(table_find(headers, "cents")->integer, 5000);
-        assert_int_equal(rig_metric(rig, "consumers.worker.delivered"), *laps + 1);
-        rig_free(rig);
+        assert_int_equal(fixture_metric(fixture, "consumers.worker.delivered"), *laps + 1);
+        fixture_free(fixture);
     }
 }
 
@@ -67,13 +67,13 @@ TEST(a_headers_exchange_sees_the_count_of_each_lap) {
 }
 
 TEST(a_retry_loop_through_a_delay_queue_runs_for_an_hour) {
-    Rig *rig =
-        rig_new("{" LADDER_WITH_TTL("250") ", " SHOP(", 'count': 3, 'every': '20ms'") ", " WORKER(
+    WorldFixture *fixture = fixture_new(
+        "{" LADDER_WITH_TTL("250") ", " SHOP(", 'count': 3, 'every': '20ms'") ", " WORKER(
             ", 'handler': [{'reject': {'requeue': false}}]") "}");
-    world_run_until(rig->world, HOUR);
-    assert_null(world_limit_reached(rig->world));
-    rig_expect(rig, "{'consumers.worker.delivered': {'min': 42000}}");
-    rig_free(rig);
+    world_run_until(fixture->world, HOUR);
+    assert_null(world_limit_reached(fixture->world));
+    fixture_expect(fixture, "{'consumers.worker.delivered': {'min': 42000}}");
+    fixture_free(fixture);
 }
 
 int main(void) {

@@ -2,16 +2,16 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "world/generate.h"
+#include "world/support/random_scenarios.h"
 
 enum {
     USUAL_SEEDS = 600,
-    MOST_EVENTS_A_RUN = 400,
+    MAX_EVENTS_A_RUN = 400,
 };
 
 static bool goes_on(const World *world) {
     return world_next_us(world) <= world_scenario(world)->duration_us &&
-           world_events(world) < MOST_EVENTS_A_RUN;
+           world_events(world) < MAX_EVENTS_A_RUN;
 }
 
 static void run_unwatched_to(World *world, EventNumber moment) {
@@ -20,16 +20,16 @@ static void run_unwatched_to(World *world, EventNumber moment) {
     }
 }
 
-static void assert_same_state(const World *a, const World *b, const Rig *rig) {
+static void assert_same_state(const World *a, const World *b, const WorldFixture *fixture) {
     if (world_hash(a) != world_hash(b)) {
         fail_msg("two runs differ after event %llu of\n%s", (unsigned long long)world_events(a),
-                 rig->text);
+                 fixture->text);
     }
 }
 
-static uint64_t trace_hash(const Records *records) {
+static uint64_t trace_hash(const EventRecords *records) {
     uint64_t hash = 0;
-    ARRAY_EACH (const Record, record, records) {
+    ARRAY_EACH (const EventRecord, record, records) {
         const uint64_t parts[] = {record->event, record->cause,        (uint64_t)record->at_us,
                                   record->kind,  record->client.index, record->message.index};
         hash = hash_bytes(hash, parts, sizeof parts);
@@ -38,63 +38,64 @@ static uint64_t trace_hash(const Records *records) {
 }
 
 /* The rig audits every event: each message is accounted for, and prefetch is never exceeded. */
-static Rig *audited_run(uint64_t seed) {
-    Rig *rig = generate_rig(seed);
-    while (goes_on(rig->world)) {
-        rig_step(rig);
+static WorldFixture *audited_run(uint64_t seed) {
+    WorldFixture *fixture = random_scenario_fixture(seed);
+    while (goes_on(fixture->world)) {
+        fixture_step(fixture);
     }
-    return rig;
+    return fixture;
 }
 
-static void assert_same_seed_gives_same_trace(const Rig *rig, uint64_t seed) {
-    Rig *again = generate_rig(seed);
+static void assert_same_seed_gives_same_trace(const WorldFixture *fixture, uint64_t seed) {
+    WorldFixture *again = random_scenario_fixture(seed);
     while (goes_on(again->world)) {
         world_step(again->world, &again->records);
     }
-    assert_int_equal(trace_hash(&again->records), trace_hash(&rig->records));
-    rig_free(again);
+    assert_int_equal(trace_hash(&again->records), trace_hash(&fixture->records));
+    fixture_free(again);
 }
 
 /* The run is handed on from copy to copy, unwatched, and each original is run on and freed. */
-static void assert_copies_run_on_identically(const Rig *rig, uint64_t seed) {
-    Dice dice = {.seed = seed};
-    const EventNumber end = world_events(rig->world);
-    World *world = world_new(rig->scenario, rig->contents);
+static void assert_copies_run_on_identically(const WorldFixture *fixture, uint64_t seed) {
+    Rng rng = {.seed = seed};
+    const EventNumber end = world_events(fixture->world);
+    World *world = world_new(fixture->scenario, fixture->contents);
     while (world_events(world) < end) {
         run_unwatched_to(world, world_events(world) + 1 +
-                                    dice_roll(&dice, (uint32_t)(end - world_events(world))));
+                                    rng_below(&rng, (uint32_t)(end - world_events(world))));
         World *copy = world_copy(world);
-        assert_same_state(copy, world, rig);
+        assert_same_state(copy, world, fixture);
         world_step(world, NULL);
         world_free(world);
         world = copy;
     }
-    assert_same_state(world, rig->world, rig);
+    assert_same_state(world, fixture->world, fixture);
     world_free(world);
 }
 
 /* Many events in one call take other turns through the loop than one at a time. */
-static void assert_running_is_as_stepping(const Rig *rig) {
-    const Micros until_us = world_next_us(rig->world) - 1;
-    World *run = world_new(rig->scenario, rig->contents);
+static void assert_running_is_as_stepping(const WorldFixture *fixture) {
+    const Micros until_us = world_next_us(fixture->world) - 1;
+    World *run = world_new(fixture->scenario, fixture->contents);
     World *stepped = world_copy(run);
     world_run_until(run, until_us);
     while (world_next_us(stepped) <= until_us) {
         world_step(stepped, NULL);
     }
-    assert_same_state(run, stepped, rig);
+    assert_same_state(run, stepped, fixture);
     world_free(run);
     world_free(stepped);
 }
 
-static void assert_fault_added_late_is_as_if_written(Rig *rig, uint64_t seed) {
+static void assert_fault_added_late_is_as_if_written(WorldFixture *fixture, uint64_t seed) {
     static const char *const KINDS[] = {"crash", "disconnect", "drain", "restart"};
-    Dice dice = {.seed = seed};
-    const uint32_t moment = 1 + dice_roll(&dice, (uint32_t)world_events(rig->world));
-    const Fault *fault = rig_read_fault(
-        rig, arena_format(&rig->arena, "{'after': {'event': %u}, 'do': '%s', 'target': 'c0'}",
-                          moment, KINDS[dice_roll(&dice, 4)]));
-    World *early = world_new(rig->scenario, rig->contents);
+    Rng rng = {.seed = seed};
+    const uint32_t moment = 1 + rng_below(&rng, (uint32_t)world_events(fixture->world));
+    const Fault *fault = fixture_read_fault(
+        fixture,
+        arena_format(&fixture->arena, "{'after': {'event': %u}, 'do': '%s', 'target': 'c0'}",
+                     moment, KINDS[rng_below(&rng, 4)]));
+    World *early = world_new(fixture->scenario, fixture->contents);
     World *late = world_copy(early);
     world_add_fault(early, fault);
     run_unwatched_to(late, moment);
@@ -103,7 +104,7 @@ static void assert_fault_added_late_is_as_if_written(Rig *rig, uint64_t seed) {
         world_step(late, NULL);
     }
     run_unwatched_to(early, world_events(late));
-    assert_same_state(early, late, rig);
+    assert_same_state(early, late, fixture);
     world_free(early);
     world_free(late);
 }
@@ -111,38 +112,39 @@ static void assert_fault_added_late_is_as_if_written(Rig *rig, uint64_t seed) {
 TEST(random_scenarios_keep_every_invariant) {
     const Seeds seeds = generate_seeds(USUAL_SEEDS);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        Rig *rig = audited_run(seed);
-        assert_same_seed_gives_same_trace(rig, seed);
-        assert_copies_run_on_identically(rig, seed);
-        assert_running_is_as_stepping(rig);
-        assert_fault_added_late_is_as_if_written(rig, seed);
-        rig_free(rig);
+        WorldFixture *fixture = audited_run(seed);
+        assert_same_seed_gives_same_trace(fixture, seed);
+        assert_copies_run_on_identically(fixture, seed);
+        assert_running_is_as_stepping(fixture);
+        assert_fault_added_late_is_as_if_written(fixture, seed);
+        fixture_free(fixture);
     }
 }
 
 typedef struct {
     bool steps[STEP_KIND_COUNT];
     bool faults[FAULT_KIND_COUNT];
-} Coverage;
+} FeatureCoverage;
 
 /* Adds what ran to the coverage of the type of the first queue, which most consumers use. */
-static void cover(Coverage *by_type, Rig *rig) {
-    Coverage *coverage = &by_type[broker_queue_info(world_broker(rig->world), (QueueId){0}).type];
-    while (goes_on(rig->world)) {
-        world_step(rig->world, &rig->records);
+static void cover(FeatureCoverage *by_type, WorldFixture *fixture) {
+    FeatureCoverage *coverage =
+        &by_type[broker_queue_info(world_broker(fixture->world), (QueueId){0}).type];
+    while (goes_on(fixture->world)) {
+        world_step(fixture->world, &fixture->records);
     }
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         if (record->kind == RECORD_STEP) {
             coverage->steps[record->step.step->kind] = true;
         }
     }
-    for (uint32_t i = 0; i < rig->scenario->faults.count; i++) {
-        coverage->faults[rig->scenario->faults.items[i].kind] |=
-            world_fault_struck(rig->world, i) && !world_fault_missed(rig->world, i);
+    for (uint32_t i = 0; i < fixture->scenario->faults.count; i++) {
+        coverage->faults[fixture->scenario->faults.items[i].kind] |=
+            world_fault_triggered(fixture->world, i) && !world_fault_missed(fixture->world, i);
     }
 }
 
-static void assert_covered(const Coverage *coverage, Version version, QueueType type) {
+static void assert_covered(const FeatureCoverage *coverage, Version version, QueueType type) {
     const bool *step = memchr(coverage->steps, false, sizeof coverage->steps);
     const bool *fault = memchr(coverage->faults, false, sizeof coverage->faults);
     if (step || fault) {
@@ -154,11 +156,11 @@ static void assert_covered(const Coverage *coverage, Version version, QueueType 
 }
 
 TEST(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions) {
-    Coverage coverage[VERSION_COUNT][QUEUE_QUORUM + 1] = {0};
+    FeatureCoverage coverage[VERSION_COUNT][QUEUE_QUORUM + 1] = {0};
     for (uint64_t seed = 1; seed <= USUAL_SEEDS; seed++) {
-        Rig *rig = generate_rig(seed);
-        cover(coverage[rig->scenario->broker.version], rig);
-        rig_free(rig);
+        WorldFixture *fixture = random_scenario_fixture(seed);
+        cover(coverage[fixture->scenario->broker.version], fixture);
+        fixture_free(fixture);
     }
     for (Version version = 0; version < VERSION_COUNT; version++) {
         assert_covered(&coverage[version][QUEUE_CLASSIC], version, QUEUE_CLASSIC);

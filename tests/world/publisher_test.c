@@ -1,24 +1,26 @@
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
-static const Content *ready_content(const Rig *rig, uint32_t place) {
-    Copy copies[8];
-    assert_true(broker_queue_copies(world_broker(rig->world), (QueueId){0}, COPY_READY, copies, 8) >
-                place);
-    return content_get(rig->contents, copies[place].message.content);
+static const Content *ready_content(const WorldFixture *fixture, uint32_t place) {
+    MessageCopy copies[8];
+    assert_true(broker_queue_copies(world_broker(fixture->world), (QueueId){0}, COPY_READY, copies,
+                                    8) > place);
+    return content_get(fixture->contents, copies[place].message.content);
 }
 
 TEST(the_first_message_leaves_at_start_and_arrives_after_the_latency) {
-    Rig *rig =
-        rig_new(SHOP_ALONE(", 'count': 3, 'start': '2s', 'every': '1s'", ", 'latency': '10ms'"));
-    rig_run_until(rig, 2 * SECOND - 1);
-    rig_expect(rig, "{'publishers.shop.published': 0, 'messages.shop-1.fate': 'unpublished'}");
-    rig_run_until(rig, 2010 * MILLISECOND - 1);
-    rig_expect(rig, "{'publishers.shop.published': 1, 'messages.shop-1.fate': 'in_flight'}");
-    rig_run_until(rig, 2010 * MILLISECOND);
-    rig_expect(rig, "{'queues.jobs.ready': 1, 'messages.shop-1.fate': 'ready'}");
-    rig_run_until(rig, 4 * SECOND);
-    rig_expect(rig, "{'publishers.shop.published': 3, 'queues.jobs.ready': 2}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'count': 3, 'start': '2s', 'every': '1s'", ", 'latency': '10ms'"));
+    fixture_run_until(fixture, 2 * SECOND - 1);
+    fixture_expect(fixture,
+                   "{'publishers.shop.published': 0, 'messages.shop-1.fate': 'unpublished'}");
+    fixture_run_until(fixture, 2010 * MILLISECOND - 1);
+    fixture_expect(fixture,
+                   "{'publishers.shop.published': 1, 'messages.shop-1.fate': 'in_flight'}");
+    fixture_run_until(fixture, 2010 * MILLISECOND);
+    fixture_expect(fixture, "{'queues.jobs.ready': 1, 'messages.shop-1.fate': 'ready'}");
+    fixture_run_until(fixture, 4 * SECOND);
+    fixture_expect(fixture, "{'publishers.shop.published': 3, 'queues.jobs.ready': 2}");
+    fixture_free(fixture);
 }
 
 TEST(events_at_the_duration_still_run) {
@@ -27,24 +29,24 @@ TEST(events_at_the_duration_still_run) {
 }
 
 TEST(messages_take_their_properties_from_the_publisher_and_their_overrides) {
-    Rig *rig = rig_new(SHOP_ALONE(
+    WorldFixture *fixture = fixture_new(SHOP_ALONE(
         ", 'count': 3, 'priority': 2, 'expiration': '2m', 'label': 'plain', 'headers': {'a': 1},"
         " 'messages': {'2': {'label': 'bad', 'persistent': false, 'headers': {'b': 2}},"
         " '3': {'routing_key': 'parked'}}",
         ""));
-    rig_run(rig);
-    const Content *first = ready_content(rig, 0);
+    fixture_run(fixture);
+    const Content *first = ready_content(fixture, 0);
     assert_true(first->persistent);
     assert_int_equal(first->priority, 2);
     assert_string_equal(first->expiration, "120000");
     assert_string_equal(first->body, "plain");
-    const Content *second = ready_content(rig, 1);
+    const Content *second = ready_content(fixture, 1);
     assert_false(second->persistent);
     assert_int_equal(second->priority, 2);
     assert_string_equal(second->body, "bad");
     assert_non_null(table_find(second->headers, "b"));
-    rig_expect(rig, "{'queues.jobs.ready': 2, 'queues.parked.ready': 1}");
-    rig_free(rig);
+    fixture_expect(fixture, "{'queues.jobs.ready': 2, 'queues.parked.ready': 1}");
+    fixture_free(fixture);
 }
 
 TEST(two_messages_with_one_id_are_one_order_to_the_ledger) {
@@ -54,29 +56,30 @@ TEST(two_messages_with_one_id_are_one_order_to_the_ledger) {
 }
 
 TEST(labels_fall_on_about_their_share) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_AND_WORKER(", 'count': 4000, 'labels': {'bad': 0.05, 'slow': 0.5}",
                         ", 'handler': [{'if': {'label': 'bad'}, 'then': [{'effect': 'bad'}]},"
                         " {'if': {'label': 'slow'}, 'then': [{'effect': 'slow'}]}, 'ack']",
                         ""));
-    world_run_until(rig->world, MINUTE);
-    rig_expect(rig, "{'effects.bad.applied': {'min': 150, 'max': 250},"
-                    " 'effects.slow.applied': {'min': 1880, 'max': 2120}}");
-    rig_free(rig);
+    world_run_until(fixture->world, MINUTE);
+    fixture_expect(fixture, "{'effects.bad.applied': {'min': 150, 'max': 250},"
+                            " 'effects.slow.applied': {'min': 1880, 'max': 2120}}");
+    fixture_free(fixture);
 }
 
 TEST(uniform_gaps_stay_within_their_bounds) {
-    Rig *rig = rig_new(SHOP_ALONE(", 'count': 50, 'every': {'min': '100ms', 'max': '300ms'}", ""));
-    rig_run(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_ALONE(", 'count': 50, 'every': {'min': '100ms', 'max': '300ms'}", ""));
+    fixture_run(fixture);
     Micros last_us = -200 * MILLISECOND;
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         if (record->kind == RECORD_CLIENT_SENT) {
             assert_in_range(record->at_us - last_us, 100 * MILLISECOND, 300 * MILLISECOND);
             last_us = record->at_us;
         }
     }
     assert_in_range(last_us, 8500 * MILLISECOND, 11000 * MILLISECOND);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(an_unroutable_message_is_confirmed_and_returned_only_if_mandatory) {
@@ -94,24 +97,25 @@ TEST(without_reconnect_after_a_lost_channel_is_the_end) {
 }
 
 TEST(publishing_waits_while_disconnected) {
-    Rig *rig = rig_new(SHOP_ALONE(", 'count': 5, 'every': '1s', 'reconnect_after': '10s'",
-                                  FAULT("'at': '1500ms', 'do': 'disconnect', 'target': 'shop'")));
-    rig_run_until(rig, 11 * SECOND);
-    rig_expect(rig, "{'publishers.shop.published': 2}");
-    rig_run(rig);
-    rig_expect(rig, "{'publishers.shop.published': 5, 'queues.jobs.ready': 5}");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_ALONE(", 'count': 5, 'every': '1s', 'reconnect_after': '10s'",
+                               FAULT("'at': '1500ms', 'do': 'disconnect', 'target': 'shop'")));
+    fixture_run_until(fixture, 11 * SECOND);
+    fixture_expect(fixture, "{'publishers.shop.published': 2}");
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'publishers.shop.published': 5, 'queues.jobs.ready': 5}");
+    fixture_free(fixture);
 }
 
 TEST(a_confirm_that_needs_the_disk_waits_for_it) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_ALONE(", 'count': 2, 'confirms': true, 'messages': {'2': {'persistent': false}}",
                    ", 'broker': {'disk_latency': '500ms'}"));
-    rig_run_until(rig, 400 * MILLISECOND);
-    rig_expect(rig, "{'publishers.shop.confirmed': 1, 'publishers.shop.unconfirmed': 1}");
-    rig_run_until(rig, SECOND);
-    rig_expect(rig, "{'publishers.shop.confirmed': 2, 'publishers.shop.unconfirmed': 0}");
-    rig_free(rig);
+    fixture_run_until(fixture, 400 * MILLISECOND);
+    fixture_expect(fixture, "{'publishers.shop.confirmed': 1, 'publishers.shop.unconfirmed': 1}");
+    fixture_run_until(fixture, SECOND);
+    fixture_expect(fixture, "{'publishers.shop.confirmed': 2, 'publishers.shop.unconfirmed': 0}");
+    fixture_free(fixture);
 }
 
 /* At the cut, four messages are enqueued and two confirms have arrived. */
@@ -169,27 +173,27 @@ TEST(a_message_that_never_left_the_process_is_lost_there) {
 }
 
 TEST(waiting_for_the_confirm_delays_the_exit) {
-    Rig *rig =
-        rig_new(SHOP_ALONE(", 'flush_after': '10ms', 'exit_after': '1ms', 'confirms': true", ""));
-    rig_run(rig);
-    rig_expect(rig, "{'queues.jobs.ready': 1, 'publishers.shop.confirmed': 1}");
-    assert_int_equal(world_client(rig->world, (ClientId){0}).state, CLIENT_STOPPED);
-    rig_free(rig);
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'flush_after': '10ms', 'exit_after': '1ms', 'confirms': true", ""));
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'queues.jobs.ready': 1, 'publishers.shop.confirmed': 1}");
+    assert_int_equal(world_client(fixture->world, (ClientId){0}).state, CLIENT_STOPPED);
+    fixture_free(fixture);
 }
 
 TEST(a_burst_is_seen_and_lost_message_by_message) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         SHOP_ALONE(", 'count': 40",
                    ", 'latency': '1s'" FAULT(
                        "'when': {'queues.jobs.ready': 15}, 'do': 'disconnect', 'target': 'shop'")));
-    rig_run_until(rig, SECOND / 2);
+    fixture_run_until(fixture, SECOND / 2);
     InFlight frames[30];
-    assert_int_equal(world_in_flight(rig->world, (ClientId){0}, TO_BROKER, frames, 30), 30);
+    assert_int_equal(world_in_flight(fixture->world, (ClientId){0}, TO_BROKER, frames, 30), 30);
     assert_int_equal(frames[29].frame.publish.message.id.index, 29);
-    rig_run(rig);
-    rig_expect(rig, "{'messages.shop-15.fate': 'ready', 'messages.shop-16.fate': 'lost'}");
-    assert_int_equal(world_casualty_count(rig->world), 25);
-    rig_free(rig);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'messages.shop-15.fate': 'ready', 'messages.shop-16.fate': 'lost'}");
+    assert_int_equal(world_lost_copy_count(fixture->world), 25);
+    fixture_free(fixture);
 }
 
 TEST(more_kinds_of_message_than_the_broker_remembers_are_all_routed) {
@@ -198,12 +202,12 @@ TEST(more_kinds_of_message_than_the_broker_remembers_are_all_routed) {
         text_format(&overrides, "%s'%u': {'routing_key': '%s', 'label': 'kind%u'}",
                     number > 1 ? ", " : "", number, number % 3 ? "jobs" : "nowhere", number);
     }
-    Rig *rig =
-        rig_new(SHOP_ALONE(", 'count': 1200, 'messages': {%s}", ""), text_string(&overrides));
-    world_run_until(rig->world, NEVER);
-    rig_expect(rig, "{'queues.jobs.ready': 800, 'messages.shop-1199.fate': 'ready', "
-                    "'messages.shop-1200.fate': 'unroutable'}");
-    rig_free(rig);
+    WorldFixture *fixture =
+        fixture_new(SHOP_ALONE(", 'count': 1200, 'messages': {%s}", ""), text_string(&overrides));
+    world_run_until(fixture->world, NEVER);
+    fixture_expect(fixture, "{'queues.jobs.ready': 800, 'messages.shop-1199.fate': 'ready', "
+                            "'messages.shop-1200.fate': 'unroutable'}");
+    fixture_free(fixture);
     array_free(&overrides);
 }
 

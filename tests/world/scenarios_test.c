@@ -1,6 +1,6 @@
 /* The scenario files with known results. */
 #include "platform/file.h"
-#include "world/rig.h"
+#include "world/support/fixture.h"
 
 TEST(every_file_meets_its_expect) {
     Arena arena = {0};
@@ -9,20 +9,20 @@ TEST(every_file_meets_its_expect) {
     assert_true(paths.count >= 9);
     ARRAY_EACH (const char *const, path, &paths) {
         const char *expect = NULL;
-        Rig *rig = rig_for_file(*path, &expect);
-        rig_run(rig);
-        rig_expect(rig, expect);
-        rig_free(rig);
+        WorldFixture *fixture = fixture_for_file(*path, &expect);
+        fixture_run(fixture);
+        fixture_expect(fixture, expect);
+        fixture_free(fixture);
     }
     arena_free(&arena);
 }
 
 TEST(an_ack_timeout_waits_for_the_one_minute_check) {
     const char *expect = NULL;
-    Rig *rig = rig_for_file("tests/scenarios/ack-timeout.json", &expect);
-    rig_run_until(rig, MINUTE);
-    rig_expect(rig, "{'consumers.worker1.unacked': 1, 'consumers.worker2.delivered': 0}");
-    rig_free(rig);
+    WorldFixture *fixture = fixture_for_file("tests/scenarios/ack-timeout.json", &expect);
+    fixture_run_until(fixture, MINUTE);
+    fixture_expect(fixture, "{'consumers.worker1.unacked': 1, 'consumers.worker2.delivered': 0}");
+    fixture_free(fixture);
 }
 
 int main(void) {

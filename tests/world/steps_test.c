@@ -1,4 +1,4 @@
-#include "world/shop.h"
+#include "world/support/scenario_snippets.h"
 
 #define HANDLER(count, steps)                                                                      \
     SHOP_AND_WORKER(", 'count': " #count, ", 'prefetch': 1, 'handler': " steps, "")
@@ -6,12 +6,12 @@
     "{'if': {'redelivered': false}, 'then': [{'nack': {'requeue': true}}], 'else': ['ack']}"
 
 TEST(each_step_is_an_event_and_only_work_takes_time) {
-    Rig *rig = rig_new(
+    WorldFixture *fixture = fixture_new(
         HANDLER(1, "[{'log': 'hello'}, 'record', {'work': '1s'}, {'effect': 'charge'}, 'ack']"));
-    rig_run(rig);
+    fixture_run(fixture);
     EventNumber last = 0;
     uint32_t steps = 0;
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         if (record->kind == RECORD_STEP) {
             assert_true(record->event > last);
             assert_int_equal(record->at_us, (steps++ < 3 ? 2 : 1002) * MILLISECOND);
@@ -19,7 +19,7 @@ TEST(each_step_is_an_event_and_only_work_takes_time) {
         }
     }
     assert_int_equal(steps, 5);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_handler_goes_on_after_its_ack) {
@@ -34,13 +34,13 @@ TEST(an_ack_under_auto_ack_closes_the_channel) {
 }
 
 TEST(a_multiple_ack_settles_what_earlier_handlers_left) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
         ", 'count': 4, 'messages': {'3': {'label': 'last'}}",
         ", 'handler': [{'if': {'label': 'last'}, 'then': [{'ack': {'multiple': true}}]}]", ""));
-    rig_run(rig);
-    rig_expect(rig, "{'consumers.worker.acked': 3, 'consumers.worker.unacked': 1}");
-    assert_int_equal(world_consumer(rig->world, (ConsumerId){0}).abandoned, 1);
-    rig_free(rig);
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'consumers.worker.acked': 3, 'consumers.worker.unacked': 1}");
+    assert_int_equal(world_consumer(fixture->world, (ConsumerId){0}).abandoned, 1);
+    fixture_free(fixture);
 }
 
 TEST(an_effect_repeats_unless_it_is_once) {
@@ -89,13 +89,14 @@ TEST(a_false_claim_holds_for_a_repeat) {
 }
 
 TEST(chance_is_drawn_afresh_for_each_attempt) {
-    Rig *rig = rig_new(HANDLER(
+    WorldFixture *fixture = fixture_new(HANDLER(
         2000,
         "[{'if': {'chance': 0.25}, 'then': ['ack'], 'else': [{'nack': {'requeue': true}}]}]"));
-    world_run_until(rig->world, MINUTE);
-    rig_expect(rig, "{'consumers.worker.acked': 2000, 'consumers.worker.delivered': {'min': 7500, "
-                    "'max': 8500}}");
-    rig_free(rig);
+    world_run_until(fixture->world, MINUTE);
+    fixture_expect(fixture,
+                   "{'consumers.worker.acked': 2000, 'consumers.worker.delivered': {'min': 7500, "
+                   "'max': 8500}}");
+    fixture_free(fixture);
 }
 
 TEST(deaths_counts_rejections_and_not_expiries) {
@@ -110,25 +111,25 @@ TEST(deaths_counts_rejections_and_not_expiries) {
 }
 
 TEST(republishing_keeps_id_label_and_headers_and_can_count) {
-    Rig *rig = rig_new(SHOP_AND_WORKER(
+    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
         ", 'label': 'bad', 'headers': {'shop': 'north'}, 'expiration': '10s'",
         ", 'handler': [{'if': {'header': {'name': 'tries', 'min': 2}},"
         " 'then': [{'publish': {'exchange': '', 'routing_key': 'parked', 'priority': 3}}],"
         " 'else': [{'publish': {'exchange': '', 'routing_key': 'jobs', 'increment': 'tries'}}]}, "
         "'ack']",
         ""));
-    rig_run(rig);
-    rig_expect(rig, "{'messages.shop-1.deliveries': 3, 'consumers.worker.redelivered': 0, "
-                    "'messages.shop-1.fate': 'ready'}");
-    Copy copy;
+    fixture_run(fixture);
+    fixture_expect(fixture, "{'messages.shop-1.deliveries': 3, 'consumers.worker.redelivered': 0, "
+                            "'messages.shop-1.fate': 'ready'}");
+    MessageCopy copy;
     assert_int_equal(
-        broker_queue_copies(world_broker(rig->world), (QueueId){1}, COPY_READY, &copy, 1), 1);
-    const Content *content = content_get(rig->contents, copy.message.content);
+        broker_queue_copies(world_broker(fixture->world), (QueueId){1}, COPY_READY, &copy, 1), 1);
+    const Content *content = content_get(fixture->contents, copy.message.content);
     assert_string_equal(content->body, "bad");
     assert_string_equal(table_string(content->headers, "shop"), "north");
     assert_int_equal(table_find(content->headers, "tries")->integer, 2);
     assert_int_equal(content->priority, 3);
-    rig_free(rig);
+    fixture_free(fixture);
 }
 
 TEST(a_header_test_sees_the_delivery_count_of_a_quorum_queue) {
@@ -167,18 +168,18 @@ TEST(a_crash_step_kills_the_process_after_what_it_had_sent) {
                HANDLER(2, "['ack', 'crash']"));
 }
 
-static uint64_t work_in_us(Rig *rig) {
-    rig_run(rig);
+static uint64_t work_in_us(WorldFixture *fixture) {
+    fixture_run(fixture);
     uint64_t total_us = 0;
-    ARRAY_EACH (const Record, record, &rig->records) {
+    ARRAY_EACH (const EventRecord, record, &fixture->records) {
         total_us += record->kind == RECORD_STEP ? (uint64_t)record->step.work_us : 0;
     }
-    rig_free(rig);
+    fixture_free(fixture);
     return total_us;
 }
 
 static uint64_t total_work_us(uint32_t prefetch, uint32_t seed) {
-    return work_in_us(rig_new(
+    return work_in_us(fixture_new(
         SHOP_AND_WORKER(
             ", 'count': 20, 'every': {'mean': '100ms'}",
             ", 'instances': 2, 'prefetch': %u, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
@@ -187,7 +188,7 @@ static uint64_t total_work_us(uint32_t prefetch, uint32_t seed) {
 }
 
 static uint64_t work_beside_us(const char *handler) {
-    return work_in_us(rig_new(
+    return work_in_us(fixture_new(
         "{" JOBS("") ", 'bindings': [{'source': 'amq.fanout', 'destination': 'jobs'},"
                      " {'source': 'amq.fanout', 'destination': 'parked'}],"
                      " 'publishers': [{'name': 'shop', 'exchange': 'amq.fanout', 'count': 5}],"

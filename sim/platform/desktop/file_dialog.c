@@ -1,6 +1,6 @@
 #include "platform/file_dialog.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "platform/folders.h"
 
 /* SDL2 has no file dialog, so on the desktop the user types the path. */

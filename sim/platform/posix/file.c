@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 #include "base/random.h"
 
 /* `error` is an errno, or 0. */
@@ -59,10 +59,10 @@ const char *path_folder(Arena *arena, const char *path) {
 
 const char *path_link_target(Arena *arena, const char *path) {
     enum {
-        MOST_LINKS = 40
+        MAX_LINKS = 40
     }; /* as in Linux; a loop of links ends here */
     char target[PATH_MAX];
-    for (int i = 0; i < MOST_LINKS; i++) {
+    for (int i = 0; i < MAX_LINKS; i++) {
         const ssize_t size_bytes = readlink(path, target, sizeof target);
         if (size_bytes <= 0) {
             break;

@@ -1,7 +1,7 @@
 /* Passes each action to the part that carries it out, and handles those of the whole window. */
 #include "window/editor/actions.h"
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/app/open.h"
 #include "window/app/recovery.h"
 #include "window/common/scroll_area.h"
@@ -58,7 +58,7 @@ static void escape(App *app) {
 }
 
 static void open_glossary_at(App *app, const char *word) {
-    const Term *term = reference_find_term(&app->reference, word);
+    const GlossaryTerm *term = reference_find_term(&app->reference, word);
     overlay_open_dialog(&app->overlay, DIALOG_GLOSSARY,
                         term ? term - app->reference.glossary.items : -1);
 }

@@ -36,7 +36,7 @@ App *app_new(AppSetup setup, Problems *failure) {
 
 void app_open_editor(App *app, Document document, RecoveryFile copy) {
     Editor *old = app->editor;
-    playhead_halt(&app->lesson.playback.playhead);
+    playhead_stop(&app->lesson.playback.playhead);
     app->editor = editor_new(old ? &old->preview : &app->lesson, &app->setup.seed, document,
                              (Autosave){.data = app->setup.data, .file = copy});
     if (old) {
@@ -57,7 +57,7 @@ void app_free(App *app) {
     app_close_editor(app);
     session_close(&app->lesson);
     home_free(&app->home);
-    leftovers_free(&app->recovery.leftovers);
+    recovered_work_list_free(&app->recovery.leftovers);
     overlay_free(&app->overlay);
     progress_free(app->progress);
     reference_free(&app->reference);

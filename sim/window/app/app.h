@@ -2,7 +2,7 @@
  * window, `acklab render` and the tests all run this same code. */
 #pragma once
 
-#include "tutor/preferences.h"
+#include "tutor/progress/preferences.h"
 #include "window/editor/editor.h"
 #include "window/home/home.h"
 
@@ -15,7 +15,7 @@ typedef struct {
 /* The recovery copies that earlier windows have left, and the state of the offer to restore them.
  */
 typedef struct {
-    Leftovers leftovers;
+    RecoveredWorkList leftovers;
     bool offer_due; /* as soon as no other dialog is open */
     bool failure_reported;
 } RecoveryOffer;

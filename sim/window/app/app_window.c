@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "gfx/picture.h"
 
 enum {

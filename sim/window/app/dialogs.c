@@ -1,6 +1,6 @@
 #include "window/app/dialogs.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/problems_view.h"
 #include "window/common/scroll_area.h"
 #include "window/common/shortcuts.h"
@@ -12,7 +12,7 @@
 
 static float draw_prompt(Ui *ui, const Overlay *overlay, Rect rect) {
     const float top = rect.y;
-    Pen pen = {FACE_REGULAR, 14, ui->palette->dim};
+    TextStyle pen = {FACE_REGULAR, 14, ui->palette->dim};
     cut_top(&rect, paragraph_draw(ui, rect, pen, text_string(&overlay->body)) + 12);
     textbox_draw(ui, cut_top(&rect, 38), &overlay->answer, !ui->focused.verb, "");
     cut_top(&rect, 8);

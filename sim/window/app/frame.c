@@ -1,7 +1,7 @@
 /* Draws one frame: the top bar, the screen that is open, and whatever is above it. */
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/app/dialogs.h"
 #include "window/app/menus.h"
 #include "window/common/style.h"
@@ -34,7 +34,7 @@ static float scale_for(const App *app, const SDL_Surface *surface) {
 /* The notice must not cover controls. In a lesson it is below the tabs, and at home it is at the
  * bottom. */
 static void draw_notice(Ui *ui, bool in_lesson, Rect screen, const char *text) {
-    const Pen pen = {FACE_BOLD, 14, ui->palette->background};
+    const TextStyle pen = {FACE_BOLD, 14, ui->palette->background};
     const float natural = label_width(ui, pen, text) + 1;
     const float width = MIN(natural, MIN(screen.w - 80, 720));
     const float height = paragraph_height(ui, width, pen, text);
@@ -107,7 +107,7 @@ static void draw_frame(Ui *ui, const App *app, Rect screen, const SessionLayout 
     if (app->overlay.notice_s > 0) {
         draw_notice(ui, in_lesson, screen, text_string(&app->overlay.notice));
     }
-    tip_draw(ui, screen);
+    tooltip_draw(ui, screen);
 }
 
 bool app_draw(App *app, SDL_Surface *surface) {

@@ -35,7 +35,7 @@ static void open_lesson_file(App *app, const char *path) {
         app_edit_lesson(app, lesson);
         lesson_free(lesson);
     } else if (lesson_usable(lesson)) {
-        app_open_page(app, lesson, progress_standing(app->progress, lesson).next_page);
+        app_open_page(app, lesson, progress_of_lesson(app->progress, lesson).next_page);
         app->lesson.owned = lesson;
     } else {
         overlay_problems(&app->overlay, "This lesson cannot be opened", &lesson->problems);
@@ -51,7 +51,7 @@ static void open_course_lesson(App *app, const Lesson *lesson) {
 
 void app_edit_scenario(App *app, const char *title, const Json *scenario) {
     Arena arena = {0};
-    open_editor(app, record_bare(&arena, title, scenario), NULL);
+    open_editor(app, record_scenario_only(&arena, title, scenario), NULL);
     arena_free(&arena);
 }
 
@@ -90,10 +90,10 @@ static bool edit_present_moment(App *app) {
         overlay_notice(&app->overlay, "Answer first: the sandbox would give it away");
         return false;
     }
-    const Run *run = &view->runs.items[app->lesson.playback.selection.run_index];
-    const Cue position = playback_stop(&app->lesson.playback);
+    const PageRun *run = &view->runs.items[app->lesson.playback.selection.run_index];
+    const PlayPosition position = playback_stop(&app->lesson.playback);
     Arena arena = {0};
-    const Json *bare = record_bare(&arena, view->lesson->title, run->json);
+    const Json *bare = record_scenario_only(&arena, view->lesson->title, run->json);
     open_editor(app, record_faults(&arena, bare, run), NULL);
     arena_free(&arena);
     playhead_seek_moment(&app->editor->preview.playback.playhead, 0, position);
@@ -109,13 +109,13 @@ bool is_for_editor(const Lesson *lesson) {
 static void import_definitions(App *app, const Json *definitions) {
     Arena scratch = {0};
     Problems problems = {0};
-    Import made;
-    if (definitions_import(&(Reader){&scratch, &problems, NULL}, definitions, NULL, &made)) {
+    ImportResult made;
+    if (definitions_import(&(JsonReader){&scratch, &problems, NULL}, definitions, NULL, &made)) {
         open_editor(app, made.lesson, NULL);
         Arena *arena = editor_arena(app->editor);
         app->editor->import =
-            (Import){NULL, arena_string(arena, made.vhost), arena_string(arena, made.summary),
-                     keep_sentences(arena, made.left_out), keep_sentences(arena, made.traps)};
+            (ImportResult){NULL, arena_string(arena, made.vhost), arena_string(arena, made.summary),
+                           keep_sentences(arena, made.left_out), keep_sentences(arena, made.traps)};
         overlay_open_dialog(&app->overlay, DIALOG_IMPORT, 0);
     } else {
         overlay_problems(&app->overlay, "This export cannot be imported", &problems);

@@ -23,7 +23,7 @@ void app_offer_recovery_if_due(App *app) {
         return;
     }
     recovery->offer_due = false;
-    leftovers_find(&recovery->leftovers, app->setup.data);
+    recovered_work_list_find(&recovery->leftovers, app->setup.data);
     if (recovery->leftovers.list.count) {
         overlay_open_dialog(&app->overlay, DIALOG_RECOVERY, 0);
     }
@@ -40,9 +40,9 @@ void app_restore_copy(App *app, const char *path) {
     Arena arena = {0};
     RecoveryFile file = {0};
     Problems problems = {0};
-    const Leftover leftover = recovery_take(&file, path, &problems)
-                                  ? leftover_read(&arena, path)
-                                  : (Leftover){.damage = problems_first(&problems)};
+    const RecoveredWork leftover = recovery_take(&file, path, &problems)
+                                       ? recovered_work_read(&arena, path)
+                                       : (RecoveredWork){.damage = problems_first(&problems)};
     if (leftover.damage) {
         recovery_release(&file);
         overlay_notice(&app->overlay, "This work cannot be restored. %s",
@@ -56,15 +56,15 @@ void app_restore_copy(App *app, const char *path) {
     arena_free(&arena);
 }
 
-static void discard_copy(App *app, Leftover *leftover) {
+static void discard_copy(App *app, RecoveredWork *leftover) {
     Problems problems = {0};
-    if (!leftover_discard(leftover, &problems)) {
+    if (!recovered_work_discard(leftover, &problems)) {
         overlay_notice(&app->overlay, "This copy cannot be removed: %s.",
                        problems_first(&problems));
         problems_free(&problems);
         return;
     }
-    ARRAY_EACH (const Leftover, other, &app->recovery.leftovers.list) {
+    ARRAY_EACH (const RecoveredWork, other, &app->recovery.leftovers.list) {
         if (!other->discarded) {
             app->ui.focused = (Action){0};
             return;
@@ -74,7 +74,7 @@ static void discard_copy(App *app, Leftover *leftover) {
 }
 
 bool recovery_act(App *app, Action action) {
-    Leftover *leftovers = app->recovery.leftovers.list.items;
+    RecoveredWork *leftovers = app->recovery.leftovers.list.items;
     switch (action.verb) {
     case ACTION_OFFER_RECOVERY:
         app_offer_recovery(app);

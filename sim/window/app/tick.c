@@ -1,5 +1,5 @@
 /* What happens between frames: time passes, long work goes on, and changed files are read again. */
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/app/open.h"
 #include "window/app/recovery.h"
 #include "window/editor/actions.h"

@@ -65,7 +65,7 @@ typedef enum {
     ACTION_DRAG_TIME,        /* the index of the run */
     ACTION_SEEK_EVENT,       /* the event; its time */
     ACTION_SET_SPEED,        /* its position in SPEEDS */
-    ACTION_JUMP,             /* a LandmarkKind; 1 or -1 */
+    ACTION_JUMP,             /* a EventFilterKind; 1 or -1 */
     ACTION_FOLLOW_SELECTION, /* to the selection's next event, or with -1 the one before */
     ACTION_ASK_UNTIL,
     ACTION_RUN_UNTIL,
@@ -104,10 +104,10 @@ typedef enum {
     ACTION_SHIFT_STEP,     /* -1 moves the open step up, 1 moves it down, and 0 removes it */
     ACTION_EDITOR_TAB,     /* a EditorTab */
     ACTION_EDIT_SELECTION, /* 1 to edit it, 0 to inspect it, -1 to switch */
-    ACTION_OPEN_ITEM,      /* a ListKind; its position there */
-    ACTION_ADD_ITEM,       /* a ListKind; for a fault, its FaultKind */
+    ACTION_OPEN_ITEM,      /* a LessonListKind; its position there */
+    ACTION_ADD_ITEM,       /* a LessonListKind; for a fault, its FaultKind */
     ACTION_REMOVE_ITEM,
-    ACTION_EXPAND_LIST, /* a ListKind */
+    ACTION_EXPAND_LIST, /* a LessonListKind */
     ACTION_MORE_FIELDS, /* which of the form's "More" rows */
     ACTION_UNDO,        /* -1, or 1 to redo */
     ACTION_SHOW_WARNINGS,

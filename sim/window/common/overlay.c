@@ -36,7 +36,7 @@ void overlay_free(Overlay *overlay) {
 void overlay_open_menu(Overlay *overlay, Action opener) {
     const Region *button = ui_find(overlay->ui, opener);
     if (button) {
-        overlay->anchor = ui_place_of(overlay->ui, button);
+        overlay->anchor = ui_region_rect(overlay->ui, button);
         overlay->menu = (MenuKind)opener.subject;
         overlay->about = opener.detail;
         overlay->opener = opener;

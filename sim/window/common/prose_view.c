@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "tutor/reference.h"
+#include "tutor/text/glossary.h"
 #include "window/common/action.h"
 #include "window/common/style.h"
 
@@ -11,8 +11,8 @@
 #define CODE_LINE 19.0F
 
 /* A term of the glossary is underlined, and explains itself when pointed at. */
-static void mark_term(Ui *ui, const Flow *flow, Point from, Point to, Pen pen,
-                      const Phrase *phrase) {
+static void mark_term(Ui *ui, const TextFlow *flow, Point from, Point to, TextStyle pen,
+                      const ProseSpan *phrase) {
     const float width = to.x - from.x;
     const Rect rect = {flow->rect.x + from.x, flow->rect.y + from.y, width, flow->line_height};
     Prose meaning = {0};
@@ -31,12 +31,13 @@ static void mark_term(Ui *ui, const Flow *flow, Point from, Point to, Pen pen,
 }
 
 /* The term is added word by word, so that a term that wraps is marked on each of its lines. */
-static void add_term(Ui *ui, Flow *flow, Pen pen, Color backing, const Phrase *phrase) {
+static void add_term(Ui *ui, TextFlow *flow, TextStyle pen, Color backing,
+                     const ProseSpan *phrase) {
     Point from = flow->at;
     for (const char *word = phrase->text; *word;) {
         const size_t length = 1 + strcspn(word + 1, " ");
         const Point before = flow->at;
-        flow_add(flow, pen, backing, word, length);
+        text_flow_add(flow, pen, backing, word, length);
         if (flow->at.y > before.y && word > phrase->text) {
             mark_term(ui, flow, from, before, pen, phrase);
         }
@@ -46,10 +47,10 @@ static void add_term(Ui *ui, Flow *flow, Pen pen, Color backing, const Phrase *p
     mark_term(ui, flow, from, flow->at, pen, phrase);
 }
 
-static void add_phrase(Ui *ui, Flow *flow, Pen pen, const Phrase *phrase) {
+static void add_phrase(Ui *ui, TextFlow *flow, TextStyle pen, const ProseSpan *phrase) {
     Color backing = {0};
     if (phrase->style == STYLE_CODE) {
-        pen = (Pen){FACE_MONO, pen.size - 1.5F, pen.color};
+        pen = (TextStyle){FACE_MONO, pen.size - 1.5F, pen.color};
         backing = color_fade(ui->palette->dim, 0.16F);
     } else if (phrase->style != STYLE_PLAIN) {
         pen.face = FACE_BOLD;
@@ -57,28 +58,28 @@ static void add_phrase(Ui *ui, Flow *flow, Pen pen, const Phrase *phrase) {
     if (phrase->term && !ui->canvas.view.hidden) {
         add_term(ui, flow, pen, backing, phrase);
     } else {
-        flow_add(flow, pen, backing, phrase->text, strlen(phrase->text));
+        text_flow_add(flow, pen, backing, phrase->text, strlen(phrase->text));
     }
 }
 
-static void draw_paragraph(Ui *ui, Rect *column, Pen pen, const Block *block) {
+static void draw_paragraph(Ui *ui, Rect *column, TextStyle pen, const ProseBlock *block) {
     const float line_height = roundf(pen.size * 1.5F);
     Rect rect = *column;
     if (block->kind == BLOCK_BULLET) {
         const Point centre = {cut_left(&rect, 18).x + 5, rect.y + line_height / 2};
         canvas_fill(&ui->canvas, rect_around(centre, 5, 5), 2.5F, ui->palette->action);
     }
-    Flow flow = flow_begin(ui, rect, line_height);
-    ARRAY_EACH (const Phrase, phrase, &block->phrases) {
+    TextFlow flow = text_flow_begin(ui, rect, line_height);
+    ARRAY_EACH (const ProseSpan, phrase, &block->phrases) {
         add_phrase(ui, &flow, pen, phrase);
     }
-    cut_top(column, flow_height(&flow));
+    cut_top(column, text_flow_height(&flow));
 }
 
 /* A long line gets slightly smaller letters before it is wrapped. */
-static Pen code_pen(Ui *ui, float width, const Block *block) {
-    Pen pen = {FACE_MONO, 13, ui->palette->text};
-    ARRAY_EACH (const Phrase, line, &block->phrases) {
+static TextStyle code_pen(Ui *ui, float width, const ProseBlock *block) {
+    TextStyle pen = {FACE_MONO, 13, ui->palette->text};
+    ARRAY_EACH (const ProseSpan, line, &block->phrases) {
         while (pen.size > 11 && label_width(ui, pen, line->text) > width) {
             pen.size--;
         }
@@ -86,18 +87,18 @@ static Pen code_pen(Ui *ui, float width, const Block *block) {
     return pen;
 }
 
-static float code_lines(Ui *ui, Rect rect, const Block *block) {
-    const Pen pen = code_pen(ui, rect.w, block);
+static float code_lines(Ui *ui, Rect rect, const ProseBlock *block) {
+    const TextStyle pen = code_pen(ui, rect.w, block);
     const float top = rect.y;
-    ARRAY_EACH (const Phrase, line, &block->phrases) {
-        Flow flow = flow_begin(ui, rect, CODE_LINE);
-        flow_add(&flow, pen, (Color){0}, line->text, strlen(line->text));
-        cut_top(&rect, fmaxf(flow_height(&flow), CODE_LINE));
+    ARRAY_EACH (const ProseSpan, line, &block->phrases) {
+        TextFlow flow = text_flow_begin(ui, rect, CODE_LINE);
+        text_flow_add(&flow, pen, (Color){0}, line->text, strlen(line->text));
+        cut_top(&rect, fmaxf(text_flow_height(&flow), CODE_LINE));
     }
     return rect.y - top;
 }
 
-static void draw_code(Ui *ui, Rect *column, const Block *block) {
+static void draw_code(Ui *ui, Rect *column, const ProseBlock *block) {
     const Rect inner = rect_inset(*column, 7, 8);
     const bool was_hidden = canvas_hide(&ui->canvas);
     const float height = code_lines(ui, inner, block);
@@ -106,8 +107,8 @@ static void draw_code(Ui *ui, Rect *column, const Block *block) {
     code_lines(ui, inner, block);
 }
 
-void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap) {
-    ARRAY_EACH (const Block, block, &prose->blocks) {
+void column_prose(Ui *ui, Rect *column, TextStyle pen, const Prose *prose, float gap) {
+    ARRAY_EACH (const ProseBlock, block, &prose->blocks) {
         if (block->kind == BLOCK_CODE) {
             draw_code(ui, column, block);
         } else {
@@ -118,7 +119,7 @@ void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap) 
     }
 }
 
-float prose_height(Ui *ui, float width, Pen pen, const Prose *prose) {
+float prose_height(Ui *ui, float width, TextStyle pen, const Prose *prose) {
     Rect column = {0, 0, width, UNBOUNDED};
     const bool was_hidden = canvas_hide(&ui->canvas);
     column_prose(ui, &column, pen, prose, 0);

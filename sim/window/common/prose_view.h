@@ -2,9 +2,9 @@
 #pragma once
 
 #include "gfx/label.h"
-#include "tutor/prose.h"
+#include "tutor/text/prose.h"
 
 /* Draws at the top of `column`, and cuts off what it took and then `gap`. */
-void column_prose(Ui *ui, Rect *column, Pen pen, const Prose *prose, float gap);
+void column_prose(Ui *ui, Rect *column, TextStyle pen, const Prose *prose, float gap);
 
-float prose_height(Ui *ui, float width, Pen pen, const Prose *prose);
+float prose_height(Ui *ui, float width, TextStyle pen, const Prose *prose);

@@ -1,8 +1,8 @@
 #include "window/common/shortcuts.h"
 
 #include "base/memory.h"
-#include "base/number.h"
-#include "history/landmark.h"
+#include "base/min_max.h"
+#include "history/replay/event_filter.h"
 #include "window/common/action.h"
 #include "window/common/overlay.h"
 #include "window/common/style.h"
@@ -80,11 +80,11 @@ static const Shortcut SHORTCUTS[] = {
     {SDLK_LEFT, MODIFIER_SHIFT, {ACTION_FOLLOW_SELECTION, -1, 0}, NULL, NULL},
     {SDLK_HOME, MODIFIER_NONE, {ACTION_TO_START, 0, 0}, "Home, End", "To the start, or the end"},
     {SDLK_END, MODIFIER_NONE, {ACTION_TO_END, 0, 0}, NULL, NULL},
-    {SDLK_t, MODIFIER_NONE, {ACTION_JUMP, LANDMARK_TIMER, 1}, "T", "Next timer"},
-    {SDLK_f, MODIFIER_NONE, {ACTION_JUMP, LANDMARK_FAULT, 1}, "F", "Next fault"},
-    {SDLK_r, MODIFIER_NONE, {ACTION_JUMP, LANDMARK_REDELIVERY, 1}, "R", "Next redelivery"},
-    {SDLK_l, MODIFIER_NONE, {ACTION_JUMP, LANDMARK_LOSS, 1}, "L", "Next loss"},
-    {SDLK_d, MODIFIER_NONE, {ACTION_JUMP, LANDMARK_DUPLICATE, 1}, "D", "Next duplicate"},
+    {SDLK_t, MODIFIER_NONE, {ACTION_JUMP, FILTER_TIMER, 1}, "T", "Next timer"},
+    {SDLK_f, MODIFIER_NONE, {ACTION_JUMP, FILTER_FAULT, 1}, "F", "Next fault"},
+    {SDLK_r, MODIFIER_NONE, {ACTION_JUMP, FILTER_REDELIVERY, 1}, "R", "Next redelivery"},
+    {SDLK_l, MODIFIER_NONE, {ACTION_JUMP, FILTER_LOSS, 1}, "L", "Next loss"},
+    {SDLK_d, MODIFIER_NONE, {ACTION_JUMP, FILTER_DUPLICATE, 1}, "D", "Next duplicate"},
     {.shown = "Shift T F R L D", .meaning = "The previous one"},
     {SDLK_u, MODIFIER_NONE, {ACTION_ASK_UNTIL, 0, 0}, "U", "Run until a time or condition"},
 
@@ -127,8 +127,8 @@ float shortcut_list_draw(Ui *ui, Rect rect) {
         Rect *column = &columns[headings > 3];
         if (row->shown) {
             Rect line = cut_top(column, 26);
-            label_draw(ui, cut_left(&line, 150), ALIGN_LEFT, (Pen){FACE_MONO, 13, palette->text},
-                       row->shown);
+            label_draw(ui, cut_left(&line, 150), ALIGN_LEFT,
+                       (TextStyle){FACE_MONO, 13, palette->text}, row->shown);
             label_draw(ui, line, ALIGN_LEFT, pen_dim(ui, 14), row->meaning);
         } else if (row->meaning) {
             cut_top(column, 10);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 
 Color tone_color(const Ui *ui, Tone tone, Color plain) {
     const Palette *palette = ui->palette;
@@ -44,7 +44,7 @@ void panel_draw(Ui *ui, Rect rect) {
     canvas_fill(&ui->canvas, rect, PANEL_RADIUS, ui->palette->panel);
 }
 
-void column_text(Ui *ui, Rect *column, Pen pen, const char *text, float gap) {
+void column_text(Ui *ui, Rect *column, TextStyle pen, const char *text, float gap) {
     if (*text) {
         cut_top(column, paragraph_draw(ui, *column, pen, text) + gap);
     }

@@ -1,7 +1,7 @@
 /* The colours, pens, number formats and column helpers that all panels share. */
 #pragma once
 
-#include "explain/sentence.h"
+#include "explain/events/event_text.h"
 #include "gfx/widgets.h"
 
 #define GUTTER 12.0F
@@ -9,20 +9,20 @@
 /* Returns `plain` for TONE_PLAIN. */
 Color tone_color(const Ui *ui, Tone tone, Color plain);
 
-static inline Pen pen_text(const Ui *ui, float size) {
-    return (Pen){FACE_REGULAR, size, ui->palette->text};
+static inline TextStyle pen_text(const Ui *ui, float size) {
+    return (TextStyle){FACE_REGULAR, size, ui->palette->text};
 }
 
-static inline Pen pen_dim(const Ui *ui, float size) {
-    return (Pen){FACE_REGULAR, size, ui->palette->dim};
+static inline TextStyle pen_dim(const Ui *ui, float size) {
+    return (TextStyle){FACE_REGULAR, size, ui->palette->dim};
 }
 
-static inline Pen pen_toned(const Ui *ui, float size, Tone tone) {
-    return (Pen){FACE_REGULAR, size, tone_color(ui, tone, ui->palette->text)};
+static inline TextStyle pen_toned(const Ui *ui, float size, Tone tone) {
+    return (TextStyle){FACE_REGULAR, size, tone_color(ui, tone, ui->palette->text)};
 }
 
-static inline Pen pen_bold(const Ui *ui, float size) {
-    return (Pen){FACE_BOLD, size, ui->palette->text};
+static inline TextStyle pen_bold(const Ui *ui, float size) {
+    return (TextStyle){FACE_BOLD, size, ui->palette->text};
 }
 
 /* These last until the next frame begins. A timestamp is a time on the run's clock: "5.500",
@@ -37,7 +37,7 @@ const char *text_for_frame(Ui *ui, Text *text);
 void panel_draw(Ui *ui, Rect rect);
 
 /* These draw at the top of `column`, and cut off what they took and then `gap`. */
-void column_text(Ui *ui, Rect *column, Pen pen, const char *text, float gap);
+void column_text(Ui *ui, Rect *column, TextStyle pen, const char *text, float gap);
 void column_fact(Ui *ui, Rect *column, const char *name, const char *value);
 
 /* Buttons in rows, as many to a row as fit. Set `column`, and leave `row` zero. */

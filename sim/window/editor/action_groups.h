@@ -18,7 +18,7 @@ const char *nearby_folder(Arena *arena, const Editor *editor);
 bool form_act(Editor *editor, Action action);
 
 /* Asks the user to type a value of that field. */
-void editor_ask_value(Editor *editor, const Place *place, const Json *value, Action accept);
+void editor_ask_value(Editor *editor, const JsonPath *place, const Json *value, Action accept);
 
 /* variation_actions.c */
 bool variation_act(Editor *editor, Action action);

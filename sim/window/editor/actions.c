@@ -1,6 +1,6 @@
 #include "window/editor/actions.h"
 
-#include "sandbox/edit.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/editor/action_groups.h"
 #include "window/editor/background_work.h"
 #include "window/session/actions.h"
@@ -46,7 +46,7 @@ bool editor_reload_file(Editor *editor) {
 }
 
 void editor_set_manual(Editor *editor, ClientId client, const char *name, bool by_hand) {
-    const Item item = item_named(editor_json(editor), LIST_CONSUMERS, name);
+    const LessonItem item = item_named(editor_json(editor), LIST_CONSUMERS, name);
     editor->variations.compare_mode = COMPARE_NOTHING;
     editor->form.item = item;
     editor->form.editing = false;
@@ -64,9 +64,10 @@ void editor_set_manual(Editor *editor, ClientId client, const char *name, bool b
 }
 
 static void run_pending_step(Editor *editor) {
-    if (editor->overlay->dialog == DIALOG_SAVING && !editor->document.saved_loose) {
+    if (editor->overlay->dialog == DIALOG_SAVING && !editor->document.saved_stale_answers) {
         editor_leave_now(editor);
-    } else if (editor->pending.kind == PENDING_TRYOUT && !document_tying(&editor->document)) {
+    } else if (editor->pending.kind == PENDING_TRYOUT &&
+               !document_updating_answers(&editor->document)) {
         editor_try_lesson(editor);
         editor_sync(editor);
     }
@@ -76,13 +77,13 @@ void editor_work_some(Editor *editor) {
     Budget budget = {WORK_BUDGET_EVENTS};
     if (!editor->trying) {
         sweep_run_some(&editor->variations.sweep, &(Budget){SWEEP_BUDGET_EVENTS});
-        break_run_some(&editor->search, &(Budget){SEARCH_BUDGET_EVENTS});
+        break_search_run_some(&editor->search, &(Budget){SEARCH_BUDGET_EVENTS});
     }
     if (editor->pending.kind == PENDING_ADD_PAGE) {
         if (new_page_run_some(editor, &budget)) {
             editor_sync(editor);
         }
-    } else if (document_tying(&editor->document)) {
+    } else if (document_updating_answers(&editor->document)) {
         editor_update_answers_some(editor, &budget);
     } else if (editor->check.reason) {
         editor_check_some(editor, &budget);

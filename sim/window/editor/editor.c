@@ -8,7 +8,8 @@
 
 static const Json *lesson_without_pages(Editor *editor) {
     const char *title = json_get_text(editor_json(editor), "title");
-    return record_bare(editor_arena(editor), title ? title : "Sandbox", editor_scenario(editor));
+    return record_scenario_only(editor_arena(editor), title ? title : "Sandbox",
+                                editor_scenario(editor));
 }
 
 static LessonSession session_like(const LessonSession *other, PlaybackPurpose purpose) {
@@ -42,7 +43,7 @@ Editor *editor_new(const LessonSession *before, uint64_t *next_seed, Document do
 }
 
 void pending_page_free(PendingPage *page) {
-    setup_free(page->last);
+    prepared_page_free(page->last);
     lesson_free(page->lesson);
     *page = (PendingPage){0};
 }
@@ -51,8 +52,8 @@ void editor_free(Editor *editor) {
     session_close(&editor->tryout);
     session_close(&editor->preview);
     sweep_free(&editor->variations.sweep);
-    break_free(&editor->search);
-    checkup_free(&editor->check.checkup);
+    break_search_free(&editor->search);
+    document_check_free(&editor->check.document_check);
     pending_page_free(&editor->new_page);
     form_free(&editor->form.fields);
     autosave_close(&editor->autosave);
@@ -62,30 +63,30 @@ void editor_free(Editor *editor) {
 }
 
 void editor_begin_tryout(Editor *editor) {
-    playhead_halt(&editor->preview.playback.playhead);
+    playhead_stop(&editor->preview.playback.playhead);
     progress_reset(editor->progress);
     editor->trying = true;
     editor->tryout = session_like(&editor->preview, PLAYBACK_TRYOUT);
     begin_session(editor, &editor->tryout, document_lesson(&editor->document, editor_json(editor)));
 }
 
-static Item client_item(const Editor *editor, ClientId client) {
+static LessonItem client_item(const Editor *editor, ClientId client) {
     const Scenario *scenario = playback_scenario(&editor->preview.playback);
     if (client.index >= client_count(scenario)) {
         return NO_ITEM;
     }
-    const Target target = client_target(scenario, client);
+    const ClientTarget target = client_target(scenario, client);
     return target.kind == CLIENT_PUBLISHER
                ? item_named(editor_json(editor), LIST_PUBLISHERS, target.name)
                : item_named(editor_json(editor), LIST_CONSUMERS,
                             scenario->instances.items[target.first].spec->client.name);
 }
 
-bool editor_selected_item(const Editor *editor, Item *item) {
+bool editor_selected_item(const Editor *editor, LessonItem *item) {
     const Selection selection = editor->preview.playback.selection;
     const uint32_t index = (uint32_t)selection.index;
     *item = NO_ITEM;
-    if (!selection.kind || selection.run_index >= editor->preview.playback.playhead.reel_count) {
+    if (!selection.kind || selection.run_index >= editor->preview.playback.playhead.track_count) {
         return false;
     }
     const Layout *layout = &editor->preview.playback.scenes[selection.run_index].layout;
@@ -100,7 +101,7 @@ bool editor_selected_item(const Editor *editor, Item *item) {
     return item->list != LIST_COUNT || selection.kind == SELECT_BROKER;
 }
 
-static void open_item(Editor *editor, Item item) {
+static void open_item(Editor *editor, LessonItem item) {
     const bool opens = item.list != LIST_COUNT;
     if (editor->ui->focused.verb && !editor->preview.playback.selection.kind &&
         opens != (editor->form.item.list != LIST_COUNT)) {
@@ -114,7 +115,7 @@ static void open_item(Editor *editor, Item item) {
     scroll_side_panel_to_top(editor->ui);
 }
 
-void editor_show_in_panel(Editor *editor, EditorTab tab, Item item) {
+void editor_show_in_panel(Editor *editor, EditorTab tab, LessonItem item) {
     editor->form.tab = tab;
     editor->form.selection = editor->preview.playback.selection = (Selection){0};
     open_item(editor, item);
@@ -122,7 +123,7 @@ void editor_show_in_panel(Editor *editor, EditorTab tab, Item item) {
 
 /* A card stays selected through an edit, if the same selection still means the same thing. */
 static void keep_selection(Editor *editor, Selection selection) {
-    Item item;
+    LessonItem item;
     editor->preview.playback.selection = selection;
     if (!editor_selected_item(editor, &item) || item.list != editor->form.item.list ||
         item.index != editor->form.item.index) {
@@ -207,10 +208,10 @@ static void record_fork(Editor *editor) {
 static void build_form(Editor *editor) {
     Arena arena = {0};
     const bool of_lesson = editor->form.tab == TAB_LESSON && !editor->form.selection.kind;
-    const Place *object = editor->form.item.list != LIST_COUNT
-                              ? item_place(&arena, editor->form.item)
-                          : of_lesson ? &WHOLE_LESSON
-                                      : place_in(&arena, &WHOLE_LESSON, "scenario");
+    const JsonPath *object = editor->form.item.list != LIST_COUNT
+                                 ? item_json_path(&arena, editor->form.item)
+                             : of_lesson ? &LESSON_ROOT_PATH
+                                         : json_path_member(&arena, &LESSON_ROOT_PATH, "scenario");
     form_build(&editor->form.fields, editor_json(editor), object, editor->form.expanded,
                editor->form.open_step);
     arena_free(&arena);
@@ -222,12 +223,12 @@ static void follow_preview(Editor *editor) {
         record_fork(editor);
     }
     if (!selection_equal(playback->selection, editor->form.selection)) {
-        Item item;
+        LessonItem item;
         editor_selected_item(editor, &item);
         open_item(editor, item);
         editor->form.selection = playback->selection;
     }
-    break_follow(&editor->search, editor_json(editor));
+    break_search_follow(&editor->search, editor_json(editor));
     manual_consumer_track(&editor->manual, playback);
     build_form(editor);
 }

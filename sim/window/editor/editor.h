@@ -4,9 +4,9 @@
  * preview, so the stage, the charts and the inspector are the same as in a lesson. */
 #pragma once
 
-#include "sandbox/break_attempt.h"
-#include "sandbox/checkup.h"
-#include "sandbox/form.h"
+#include "sandbox/analysis/break_search.h"
+#include "sandbox/analysis/document_check.h"
+#include "sandbox/editing/form.h"
 #include "window/editor/autosave.h"
 #include "window/editor/manual_consumer.h"
 #include "window/editor/variations.h"
@@ -24,11 +24,11 @@ typedef enum {
 /* What the side panel shows. */
 typedef struct {
     EditorTab tab;
-    Item item;           /* the entry whose form is open, or NO_ITEM */
+    LessonItem item;     /* the entry whose form is open, or NO_ITEM */
     Selection selection; /* the selection that `item` was chosen for */
     bool editing;        /* a selected card shows its form, and not its inspector */
-    const Place *open_step;
-    const Place *expanded; /* the object whose rarely used fields are shown */
+    const JsonPath *open_step;
+    const JsonPath *expanded; /* the object whose rarely used fields are shown */
     bool list_expanded[LIST_COUNT];
     Form fields;
 } FormState;
@@ -48,14 +48,14 @@ typedef enum {
 
 typedef struct {
     CheckReason reason;
-    Checkup checkup;
+    DocumentCheck document_check;
     const Json *tryout_json; /* the lesson that CHECK_TRYOUT is about */
 } CheckState;
 
 /* A page that will be added once the pages before it have been run. It owns the first two. */
 typedef struct {
     Lesson *lesson;
-    Setup *last;
+    PreparedPage *last;
     Metric metric; /* with no path, the page asks nothing */
 } PendingPage;
 
@@ -85,7 +85,7 @@ typedef struct {
 
     Document document;
     Autosave autosave;
-    Import import;       /* has no `summary` unless the document was imported */
+    ImportResult import; /* has no `summary` unless the document was imported */
     const char *refusal; /* why the latest edit was refused, or NULL */
 
     LessonSession preview;
@@ -100,7 +100,7 @@ typedef struct {
     FileState file;
     CheckState check;
     Variations variations;
-    BreakAttempt search; /* "Try to break it" */
+    BreakSearch search; /* "Try to break it" */
     ManualConsumer manual;
     PendingPage new_page;
     PendingStep pending;
@@ -126,7 +126,7 @@ static inline const Json *editor_scenario(const Editor *editor) {
     return document_scenario(&editor->document);
 }
 
-static inline const Place *editor_row_place(const Editor *editor, int64_t row) {
+static inline const JsonPath *editor_row_place(const Editor *editor, int64_t row) {
     return editor->form.fields.rows.items[row].place;
 }
 
@@ -146,9 +146,9 @@ void editor_restart_sweep(Editor *editor);
 void editor_begin_tryout(Editor *editor);
 
 /* Clears the selection, and shows that entry's form, or with NO_ITEM the tab itself. */
-void editor_show_in_panel(Editor *editor, EditorTab tab, Item item);
+void editor_show_in_panel(Editor *editor, EditorTab tab, LessonItem item);
 
 /* Returns whether the selection has a form. The broker's form is that of the whole scenario. */
-bool editor_selected_item(const Editor *editor, Item *item);
+bool editor_selected_item(const Editor *editor, LessonItem *item);
 
 void pending_page_free(PendingPage *page);

@@ -4,7 +4,7 @@
 #include "window/editor/background_work.h"
 
 enum {
-    MOST_FILES_LISTED = 10
+    MAX_FILES_LISTED = 10
 };
 
 static void ask_to_wait_for_save(Editor *editor) {
@@ -21,7 +21,7 @@ void editor_leave_now(Editor *editor) {
 }
 
 static void leave_after_save(Editor *editor) {
-    if (editor->pending.kind && editor->document.saved_loose) {
+    if (editor->pending.kind && editor->document.saved_stale_answers) {
         ask_to_wait_for_save(editor);
     } else {
         editor_leave_now(editor);
@@ -50,11 +50,11 @@ const char *nearby_folder(Arena *arena, const Editor *editor) {
 
 static void list_nearby_files(Editor *editor) {
     Arena *frame = &editor->ui->frame;
-    const char **listed = arena_new(editor_arena(editor), MOST_FILES_LISTED * sizeof *listed);
+    const char **listed = arena_new(editor_arena(editor), MAX_FILES_LISTED * sizeof *listed);
     uint32_t count = 0;
     Paths entries;
     folder_list(frame, nearby_folder(frame, editor), &entries, NULL);
-    for (uint32_t i = 0; i < entries.count && count < MOST_FILES_LISTED; i++) {
+    for (uint32_t i = 0; i < entries.count && count < MAX_FILES_LISTED; i++) {
         if (is_lesson_path(entries.items[i])) {
             listed[count++] = arena_string(editor_arena(editor), entries.items[i]);
         }
@@ -125,7 +125,7 @@ static void save(Editor *editor, bool ask_path) {
         save_to(editor, document->path);
     } else {
         ask_save_path(editor,
-                      document_fresh_path(document, nearby_folder(&editor->ui->frame, editor)));
+                      document_unused_path(document, nearby_folder(&editor->ui->frame, editor)));
     }
 }
 

@@ -1,7 +1,7 @@
 /* The actions of the editor's lists and forms. */
 #include <string.h>
 
-#include "sandbox/edit.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 #include "window/editor/editor.h"
@@ -11,20 +11,20 @@ enum {
     LONGEST_TYPED_BYTES = 4000,
 };
 
-static void set_value(Editor *editor, const Place *place, const Json *value) {
+static void set_value(Editor *editor, const JsonPath *place, const Json *value) {
     Arena *arena = editor_arena(editor);
-    editor_commit(editor, edit_set(arena, editor_json(editor), place_keep(arena, place), value),
+    editor_commit(editor, edit_set(arena, editor_json(editor), json_path_copy(arena, place), value),
                   ui_format(editor->ui, "%s %s", value ? "Set" : "Reset", place->key));
 }
 
-static void pick_value(Editor *editor, const Place *place, int64_t choice) {
+static void pick_value(Editor *editor, const JsonPath *place, int64_t choice) {
     const Json choices = value_choices(editor_arena(editor), editor_json(editor), place);
     set_value(editor, place,
               choice == DEFAULT_CHOICE ? NULL : json_item(&choices, (uint32_t)choice));
 }
 
-void editor_ask_value(Editor *editor, const Place *place, const Json *value, Action accept) {
-    const char *text = value ? value_spelled(&editor->ui->frame, place->type, value) : "";
+void editor_ask_value(Editor *editor, const JsonPath *place, const Json *value, Action accept) {
+    const char *text = value ? value_to_text(&editor->ui->frame, place->type, value) : "";
     if (strlen(text) > LONGEST_TYPED_BYTES) {
         editor_refuse(editor, "this value is too long to type here; change it in the file");
         return;
@@ -34,15 +34,15 @@ void editor_ask_value(Editor *editor, const Place *place, const Json *value, Act
 }
 
 /* A new fault happens at the present time. If the run has not begun, it happens after a second. */
-static void add_item(Editor *editor, ListKind list, FaultKind kind) {
+static void add_item(Editor *editor, LessonListKind list, FaultKind kind) {
     Arena *arena = editor_arena(editor);
     const Json *lesson = editor_json(editor);
-    const Item added = {list, json_count(list_get(lesson, list))};
+    const LessonItem added = {list, json_count(list_get(lesson, list))};
     const Micros now_us =
         playhead_now_us(&editor->preview.playback.playhead) / MILLISECOND * MILLISECOND;
     lesson = list == LIST_FAULTS
-                 ? place_set(arena, lesson, item_place(arena, added),
-                             fault_example(arena, lesson, kind, now_us ? now_us : SECOND))
+                 ? json_path_set(arena, lesson, item_json_path(arena, added),
+                                 fault_example(arena, lesson, kind, now_us ? now_us : SECOND))
                  : item_add(arena, lesson, list);
     if (editor_commit(editor, lesson, ui_format(editor->ui, "Add the %s", list_noun(list)))) {
         editor_show_in_panel(editor, TAB_BUILD, added);
@@ -50,7 +50,7 @@ static void add_item(Editor *editor, ListKind list, FaultKind kind) {
 }
 
 static void remove_item(Editor *editor) {
-    const Item item = editor->form.item;
+    const LessonItem item = editor->form.item;
     const Json *before = editor_json(editor);
     const char *title = item_title(editor_arena(editor), before, item);
     if (!editor_commit(editor, item_remove(editor_arena(editor), before, item),
@@ -58,7 +58,7 @@ static void remove_item(Editor *editor) {
         return;
     }
     Text others = {0};
-    for (ListKind list = 0; list < LIST_COUNT; list++) {
+    for (LessonListKind list = 0; list < LIST_COUNT; list++) {
         const uint32_t gone = json_count(list_get(before, list)) -
                               json_count(list_get(editor_json(editor), list)) - (list == item.list);
         if (gone) {
@@ -70,10 +70,11 @@ static void remove_item(Editor *editor) {
     editor_show_in_panel(editor, editor->form.tab, NO_ITEM);
 }
 
-static void append_step(Editor *editor, const Place *steps, StepKind kind) {
+static void append_step(Editor *editor, const JsonPath *steps, StepKind kind) {
     Arena *arena = editor_arena(editor);
-    steps = place_keep(arena, steps);
-    const Place *added = place_at(arena, steps, json_count(place_get(editor_json(editor), steps)));
+    steps = json_path_copy(arena, steps);
+    const JsonPath *added =
+        json_path_item(arena, steps, json_count(json_path_get(editor_json(editor), steps)));
     if (editor_commit(editor, edit_add_step(arena, editor_json(editor), steps, kind),
                       "Add the step")) {
         editor->form.open_step = added;
@@ -85,20 +86,21 @@ static void append_step(Editor *editor, const Place *steps, StepKind kind) {
 /* Moves the open step that way, or with 0 removes it. */
 static void move_or_remove_step(Editor *editor, int direction) {
     Arena *arena = editor_arena(editor);
-    const Place *step = editor->form.open_step;
+    const JsonPath *step = editor->form.open_step;
     if (!direction) {
-        const Json *without = place_set(arena, editor_json(editor), step, NULL);
+        const Json *without = json_path_set(arena, editor_json(editor), step, NULL);
         editor->form.open_step = editor_commit(editor, without, "Remove the step") ? NULL : step;
     } else if (editor_commit(editor, edit_move(arena, editor_json(editor), step, direction),
                              "Move the step")) {
-        editor->form.open_step = place_at(arena, step->parent, step->index + (uint32_t)direction);
+        editor->form.open_step =
+            json_path_item(arena, step->parent, step->index + (uint32_t)direction);
     }
 }
 
 static void undo(Editor *editor, int direction) {
     Document *document = &editor->document;
-    const char *what = document_edit_toward(document, direction);
-    if (document_step(document, direction)) {
+    const char *what = document_undo_label(document, direction);
+    if (document_undo_or_redo(document, direction)) {
         overlay_notice(editor->overlay, "%s: %s", direction < 0 ? "Undone" : "Redone", what);
         editor_update_preview(editor);
     }
@@ -107,27 +109,29 @@ static void undo(Editor *editor, int direction) {
 static void set_version(Editor *editor, Version version) {
     Arena *arena = editor_arena(editor);
     const Json name = json_string(version_name(version));
-    set_value(editor, place_in(arena, place_in_scenario(arena, "broker"), "version"), &name);
+    set_value(editor, json_path_member(arena, json_path_in_scenario(arena, "broker"), "version"),
+              &name);
 }
 
 static bool act_on_form(Editor *editor, Action action) {
-    const Place *place = editor_row_place(editor, action.subject);
+    const JsonPath *place = editor_row_place(editor, action.subject);
     switch (action.verb) {
     case ACTION_PICK_VALUE:
         pick_value(editor, place, action.detail);
         break;
     case ACTION_ASK_VALUE:
-        editor_ask_value(editor, place, place_get(editor_json(editor), place),
+        editor_ask_value(editor, place, json_path_get(editor_json(editor), place),
                          action_of(ACTION_TYPED_VALUE, action.subject));
         break;
     case ACTION_TYPED_VALUE:
-        set_value(editor, place,
-                  value_typed(editor_arena(editor), place->type, overlay_answer(editor->overlay)));
+        set_value(
+            editor, place,
+            value_from_text(editor_arena(editor), place->type, overlay_answer(editor->overlay)));
         break;
     case ACTION_OPEN_STEP:
         editor->form.open_step = editor->form.fields.rows.items[action.subject].open
                                      ? NULL
-                                     : place_keep(editor_arena(editor), place);
+                                     : json_path_copy(editor_arena(editor), place);
         break;
     default:
         append_step(editor, place, (StepKind)action.detail);
@@ -138,7 +142,8 @@ static bool act_on_form(Editor *editor, Action action) {
 static void toggle_more_fields(Editor *editor, int64_t ordinal) {
     ARRAY_EACH (const FormRow, row, &editor->form.fields.rows) {
         if (row->kind == FORM_MORE && ordinal-- == 0) {
-            editor->form.expanded = row->open ? NULL : place_keep(editor_arena(editor), row->place);
+            editor->form.expanded =
+                row->open ? NULL : json_path_copy(editor_arena(editor), row->place);
         }
     }
 }
@@ -152,7 +157,7 @@ static bool act_on_panel(Editor *editor, Action action) {
         editor_show_in_panel(editor, (EditorTab)action.subject, NO_ITEM);
     } else if (action.verb == ACTION_OPEN_ITEM) {
         editor_show_in_panel(editor, editor->form.tab,
-                             (Item){(ListKind)action.subject, (uint32_t)action.detail});
+                             (LessonItem){(LessonListKind)action.subject, (uint32_t)action.detail});
     } else if (action.verb == ACTION_EDIT_SELECTION) {
         editor->form.editing = action.subject < 0 ? !editor->form.editing : action.subject;
         editor->ui->scrolls[SCROLL_INSPECTOR] = (Scroll){0};
@@ -172,7 +177,7 @@ bool form_act(Editor *editor, Action action) {
     }
     switch (action.verb) {
     case ACTION_ADD_ITEM:
-        add_item(editor, (ListKind)action.subject, (FaultKind)action.detail);
+        add_item(editor, (LessonListKind)action.subject, (FaultKind)action.detail);
         break;
     case ACTION_REMOVE_ITEM:
         remove_item(editor);

@@ -4,7 +4,7 @@
 
 void manual_consumer_track(ManualConsumer *manual, const Playback *playback) {
     const Playhead *playhead = &playback->playhead;
-    manual->playing = playhead->motion == MOTION_PLAYING && playhead->reel_count == 1;
+    manual->playing = playhead->motion == PLAY_STATE_PLAYING && playhead->track_count == 1;
     manual->checked_event = manual->playing ? world_events(playback_world(playback)) : 0;
     manual->frame_moved &= manual->playing;
 }
@@ -42,9 +42,9 @@ static Action pause_for(Playback *playback, ConsumerId consumer) {
     Playhead *playhead = &playback->playhead;
     const World *world = playback_world(playback);
     const ClientId client = client_of_consumer(world_scenario(world), consumer);
-    Held oldest;
-    world_held(world, consumer, &oldest, 1);
-    playhead_load(playhead, playhead->reels, 1, world_now_us(world));
+    DeliveryView oldest;
+    world_client_deliveries(world, consumer, &oldest, 1);
+    playhead_load(playhead, playhead->tracks, 1, world_now_us(world));
     return settle_button(client, SETTLE_ACK, oldest.delivery_tag).action;
 }
 
@@ -53,7 +53,7 @@ Action manual_consumer_pause(ManualConsumer *manual, Playback *playback) {
     Action ack = {0};
     Playhead *playhead = &playback->playhead;
     if (manual->playing && has_by_hand(playback_scenario(playback))) {
-        History *history = playhead->reels[0].history;
+        History *history = playhead->tracks[0].history;
         const EventNumber reached = world_events(history_world(history));
         for (EventNumber moment = manual->checked_event + 1; moment <= reached; moment++) {
             history_seek(history, moment);

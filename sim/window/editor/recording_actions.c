@@ -1,5 +1,5 @@
 /* The actions of the Lesson tab: recording pages and questions, and trying the lesson. */
-#include "sandbox/metrics.h"
+#include "sandbox/analysis/offered_metrics.h"
 #include "window/editor/background_work.h"
 
 const char *editor_picked_metric(Editor *editor, int64_t index) {
@@ -7,7 +7,7 @@ const char *editor_picked_metric(Editor *editor, int64_t index) {
         return arena_string(editor_arena(editor), overlay_answer(editor->overlay));
     }
     Metrics metrics =
-        metrics_most_telling(editor_arena(editor), playback_world(&editor->preview.playback));
+        metrics_most_relevant(editor_arena(editor), playback_world(&editor->preview.playback));
     const char *path = metrics.items[index].path;
     array_free(&metrics);
     return path;
@@ -15,11 +15,11 @@ const char *editor_picked_metric(Editor *editor, int64_t index) {
 
 static void add_page(Editor *editor) {
     const PendingPage *new_page = &editor->new_page;
-    const Item added = {LIST_PAGES, json_count(list_get(editor_json(editor), LIST_PAGES))};
-    const Cue position = playback_stop(&editor->preview.playback);
+    const LessonItem added = {LIST_PAGES, json_count(list_get(editor_json(editor), LIST_PAGES))};
+    const PlayPosition position = playback_stop(&editor->preview.playback);
     const Json *json =
         record_page(editor_arena(editor), new_page->lesson, new_page->last,
-                    (Sight){playback_world(&editor->preview.playback), position.at_us},
+                    (RunMoment){playback_world(&editor->preview.playback), position.at_us},
                     new_page->metric.path ? &new_page->metric : NULL);
     /* The fork becomes the run itself, so that a later fault at an earlier time does not remove its
      * faults. */
@@ -31,7 +31,7 @@ static void add_page(Editor *editor) {
 }
 
 bool new_page_run_some(Editor *editor, Budget *budget) {
-    if (editor->new_page.last && !setup_end_some(editor->new_page.last, budget)) {
+    if (editor->new_page.last && !prepared_page_end_some(editor->new_page.last, budget)) {
         return false;
     }
     if (editor->overlay->dialog == DIALOG_WAIT) {
@@ -57,7 +57,7 @@ static void begin_recording_page(Editor *editor, Metric metric) {
 }
 
 void editor_try_lesson(Editor *editor) {
-    if (document_tying(&editor->document)) {
+    if (document_updating_answers(&editor->document)) {
         editor->pending.kind = PENDING_TRYOUT;
         overlay_ask(editor->overlay, DIALOG_WAIT,
                     "The recorded answers are catching up with your edit.");
@@ -71,7 +71,7 @@ void editor_try_lesson(Editor *editor) {
 static void record_question(Editor *editor, const char *path) {
     Problems problems = {0};
     Metric metric;
-    if (!metric_read(&(Reader){editor_arena(editor), &problems, NULL},
+    if (!metric_read(&(JsonReader){editor_arena(editor), &problems, NULL},
                      playback_scenario(&editor->preview.playback), path, NULL, &metric)) {
         editor_refuse(editor, problems_first(&problems));
     } else if (metric.field == METRIC_MESSAGE_FATE) {

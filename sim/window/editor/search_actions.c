@@ -8,10 +8,10 @@ static void start_search(Editor *editor) {
     if (editor->search.fault_remains) {
         editor_commit(
             editor,
-            break_without_replay(&editor->search, editor_arena(editor), editor_json(editor)),
+            break_search_without_replay(&editor->search, editor_arena(editor), editor_json(editor)),
             "Remove the search's fault");
     }
-    break_begin(&editor->search, editor_json(editor));
+    break_search_begin(&editor->search, editor_json(editor));
     editor_show_in_panel(editor, TAB_SEARCH, NO_ITEM);
 }
 
@@ -27,25 +27,26 @@ static void play_from(Editor *editor, Micros at_us) {
 
 /* One failing run replaces another, so that a single Undo leads back to the user's scenario. */
 static void show_failure(Editor *editor, uint32_t index) {
-    BreakAttempt *attempt = &editor->search;
+    BreakSearch *attempt = &editor->search;
     const BreakRow *row = &attempt->rows.items[index];
     static const char EDIT[] = "Show a failing run";
-    const char *last_edit = document_edit_toward(&editor->document, -1);
+    const char *last_edit = document_undo_label(&editor->document, -1);
     if (attempt->replaying && last_edit && strcmp(last_edit, EDIT) == 0) {
-        document_step(&editor->document, -1);
+        document_undo_or_redo(&editor->document, -1);
     }
     attempt->chosen = index;
     editor->variations.compare_mode = COMPARE_NOTHING;
-    if (editor_commit(editor, break_with_replay(attempt, editor_arena(editor), editor_json(editor)),
+    if (editor_commit(editor,
+                      break_search_with_replay(attempt, editor_arena(editor), editor_json(editor)),
                       EDIT)) {
         play_from(editor, row->fault_us);
     }
 }
 
 bool search_act(Editor *editor, Action action) {
-    BreakAttempt *attempt = &editor->search;
-    if (action.verb == ACTION_TOGGLE_SEARCH && break_running(attempt)) {
-        break_free(attempt);
+    BreakSearch *attempt = &editor->search;
+    if (action.verb == ACTION_TOGGLE_SEARCH && break_search_running(attempt)) {
+        break_search_free(attempt);
     } else if (action.verb == ACTION_TOGGLE_SEARCH) {
         start_search(editor);
     } else if (action.verb == ACTION_SHOW_FAILURE) {

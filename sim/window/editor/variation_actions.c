@@ -1,5 +1,5 @@
 /* The actions of the Compare tab and the Sweep tab. */
-#include "sandbox/edit.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/editor/action_groups.h"
 
 static void set_sweeping(Editor *editor, bool on) {
@@ -15,7 +15,8 @@ static void set_compare_mode(Editor *editor, CompareMode compare_mode,
     const CompareMode was = editor->variations.compare_mode;
     Problems problems = {0};
     editor->variations.compare_mode = compare_mode;
-    const Json *bare = record_bare(editor_arena(editor), "Sandbox", editor_scenario(editor));
+    const Json *bare =
+        record_scenario_only(editor_arena(editor), "Sandbox", editor_scenario(editor));
     if (compare_mode &&
         !variations_comparison(&editor->variations, &editor->document, bare, &problems)) {
         editor->variations.compare_mode = was;
@@ -29,7 +30,7 @@ static void set_compare_mode(Editor *editor, CompareMode compare_mode,
     editor->preview.playback.main_view = VIEW_STAGE;
 }
 
-static void vary_setting(Editor *editor, const Place *place) {
+static void vary_setting(Editor *editor, const JsonPath *place) {
     const VariedSetting before = editor->variations.setting;
     variations_pick_setting(&editor->variations, &editor->document, place);
     if (editor->form.tab == TAB_COMPARE) {
@@ -85,8 +86,8 @@ static bool act_on_sweep(Editor *editor, Action action) {
                        sweep_values_text(editor->ui, &editor->variations.setting),
                        action_of(ACTION_TYPED_VALUES, 0));
     } else if (action.verb == ACTION_TYPED_VALUES) {
-        plan.values = values_typed(editor_arena(editor), editor->variations.setting.place->type,
-                                   overlay_answer(editor->overlay));
+        plan.values = values_from_text(editor_arena(editor), editor->variations.setting.place->type,
+                                       overlay_answer(editor->overlay));
         set_sweep_plan(editor, plan);
     } else if (action.verb == ACTION_PLOT_METRIC) {
         plan.metric = action.subject == METRIC_THROUGHPUT
@@ -105,7 +106,7 @@ static bool act_on_sweep(Editor *editor, Action action) {
 }
 
 bool variation_act(Editor *editor, Action action) {
-    const Place *place = editor->variations.setting.place;
+    const JsonPath *place = editor->variations.setting.place;
     Arena *arena = editor_arena(editor);
     switch (action.verb) {
     case ACTION_PICK_SETTING:
@@ -125,7 +126,7 @@ bool variation_act(Editor *editor, Action action) {
         break;
     case ACTION_TYPED_SIDE:
         set_compared_value(editor, action.subject,
-                           value_typed(arena, place->type, overlay_answer(editor->overlay)));
+                           value_from_text(arena, place->type, overlay_answer(editor->overlay)));
         break;
     case ACTION_PIN_SCENARIO:
         editor->variations.pinned = editor_scenario(editor);

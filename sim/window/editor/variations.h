@@ -3,8 +3,8 @@
 #pragma once
 
 #include "gfx/ui.h"
+#include "sandbox/analysis/parameter_sweep.h"
 #include "sandbox/document.h"
-#include "sandbox/sweep.h"
 
 typedef enum {
     COMPARE_NOTHING,
@@ -14,7 +14,7 @@ typedef enum {
 
 /* The setting that is compared or swept. */
 typedef struct {
-    const Place *place; /* for its type and choices; NULL before one is picked */
+    const JsonPath *place; /* for its type and choices; NULL before one is picked */
     const char *path;
     const Json *sides[2];
     SweepPlan plan;
@@ -29,13 +29,13 @@ typedef struct {
     bool sweeping;
 } Variations;
 
-typedef ARRAY(const Place *) PlaceList;
+typedef ARRAY(const JsonPath *) PlaceList;
 
 /* The settings that people vary most often. The caller owns the array. */
 PlaceList usual_settings(Arena *arena, const Json *lesson);
 
 /* The first side gets the scenario's own value, and the second a moderate value that differs. */
-void variations_pick_setting(Variations *variations, Document *document, const Place *place);
+void variations_pick_setting(Variations *variations, Document *document, const JsonPath *place);
 
 /* Makes `bare`, a lesson with no pages, into one that runs the comparison. If that cannot be run,
  * it returns NULL. */

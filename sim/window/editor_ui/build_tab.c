@@ -2,7 +2,7 @@
 #include "window/common/style.h"
 #include "window/editor_ui/form_view.h"
 
-static void draw_list_heading(Ui *ui, Rect *column, ListKind list) {
+static void draw_list_heading(Ui *ui, Rect *column, LessonListKind list) {
     Rect row = cut_top(column, 26);
     cut_top(column, 2);
     button_draw(ui, cut_right(&row, 28),
@@ -17,7 +17,7 @@ static void draw_list_heading(Ui *ui, Rect *column, ListKind list) {
 }
 
 void build_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
-    const Import *made = &editor->import;
+    const ImportResult *made = &editor->import;
     if (made->summary) {
         wide_button_draw(
             ui, column,
@@ -25,7 +25,8 @@ void build_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
                                          plural(made->traps.count), made->left_out.count),
                       .action = action_of(ACTION_OPEN_DIALOG, DIALOG_IMPORT)});
     }
-    for (ListKind list = 0; list < LIST_PAGES && !editor->preview.playback.selection.kind; list++) {
+    for (LessonListKind list = 0; list < LIST_PAGES && !editor->preview.playback.selection.kind;
+         list++) {
         draw_list_heading(ui, column, list);
         item_list_draw(ui, editor, column, list);
         cut_top(column, 4);

@@ -1,11 +1,11 @@
 /* The editor's part of the top bar. */
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 #include "window/editor/editor.h"
 
 static void draw_undo(Ui *ui, const Editor *editor, Rect *row, const char *label, int direction,
                       const char *keys) {
-    const char *what = document_edit_toward(&editor->document, direction);
+    const char *what = document_undo_label(&editor->document, direction);
     button_right(ui, row,
                  &(Button){BUTTON_PILL, label, .action = action_of(ACTION_UNDO, direction),
                            .tip = what ? ui_format(ui, "%s (%s)", what, keys) : NULL,
@@ -46,5 +46,6 @@ void editor_bar_draw(Ui *ui, const Editor *editor, const char *back_label, Rect 
              label_draw(ui, title, ALIGN_LEFT, pen_bold(ui, 16), editor->preview.lesson->title) +
                  12);
     label_draw(ui, row, ALIGN_LEFT,
-               (Pen){FACE_REGULAR, 13, edited ? ui->palette->warning : ui->palette->dim}, state);
+               (TextStyle){FACE_REGULAR, 13, edited ? ui->palette->warning : ui->palette->dim},
+               state);
 }

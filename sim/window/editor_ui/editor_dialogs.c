@@ -16,7 +16,7 @@ static void draw_sentences(Ui *ui, Rect *column, Color color, const char *headin
 }
 
 float import_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
-    const Import *made = &editor->import;
+    const ImportResult *made = &editor->import;
     const float top = rect.y;
     column_text(ui, &rect, pen_text(ui, 15),
                 ui_format(ui, "%s from vhost \"%s\", with a publisher and a consumer added.",
@@ -36,7 +36,7 @@ float wait_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
     return rect.y - top;
 }
 
-static const char *origin_text(Ui *ui, const Leftover *leftover) {
+static const char *origin_text(Ui *ui, const RecoveredWork *leftover) {
     if (leftover->damage) {
         return ui_format(ui, "acklab cannot read it, and has left it in %s.", leftover->path);
     }
@@ -47,7 +47,8 @@ static const char *origin_text(Ui *ui, const Leftover *leftover) {
 }
 
 /* A discarded copy keeps its place, so that a double click cannot discard the next one. */
-static void draw_recovery_copy(Ui *ui, Rect *column, const Leftover *leftover, uint32_t index) {
+static void draw_recovery_copy(Ui *ui, Rect *column, const RecoveredWork *leftover,
+                               uint32_t index) {
     canvas_fill(&ui->canvas, cut_top(column, 1), 0, ui->palette->line);
     cut_top(column, 12);
     Rect row = cut_top(column, 34);
@@ -68,7 +69,7 @@ static void draw_recovery_copy(Ui *ui, Rect *column, const Leftover *leftover, u
     cut_top(column, 4);
     column_text(ui, column, pen_dim(ui, 13.5F), origin_text(ui, leftover), 4);
     if (leftover->damage || leftover->file_changed) {
-        column_text(ui, column, (Pen){FACE_REGULAR, 13.5F, ui->palette->warning},
+        column_text(ui, column, (TextStyle){FACE_REGULAR, 13.5F, ui->palette->warning},
                     leftover->damage ? sentence_text(ui, leftover->damage)
                                      : "That file has changed or gone since then. Restoring does "
                                        "not write to it.",
@@ -77,7 +78,7 @@ static void draw_recovery_copy(Ui *ui, Rect *column, const Leftover *leftover, u
     cut_top(column, 8);
 }
 
-float recovery_dialog_draw(Ui *ui, Rect rect, const Leftovers *leftovers) {
+float recovery_dialog_draw(Ui *ui, Rect rect, const RecoveredWorkList *leftovers) {
     const float top = rect.y;
     column_text(ui, &rect, pen_text(ui, 15),
                 "acklab ended before this sandbox work was saved. If you close this message, the "

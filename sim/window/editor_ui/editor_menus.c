@@ -1,16 +1,16 @@
 /* The items of the editor's menus. */
 #include <string.h>
 
-#include "explain/expectation.h"
-#include "sandbox/edit.h"
-#include "sandbox/metrics.h"
+#include "explain/expectation_text.h"
+#include "sandbox/analysis/offered_metrics.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/common/style.h"
 #include "window/editor_ui/form_view.h"
 
 /* Appends a field's choices. Each one's action is `pick`, with its position as the detail. */
-static void choice_items(Ui *ui, const Editor *editor, MenuItems *items, const Place *place,
+static void choice_items(Ui *ui, const Editor *editor, MenuItems *items, const JsonPath *place,
                          const Json *chosen, Action pick, ActionKind type_value) {
-    if (!choices_are_all(place)) {
+    if (!choices_are_exhaustive(place)) {
         menu_add(items, "Type a value…", NULL, action_of(type_value, pick.subject));
     }
     Arena *arena = &ui->frame;
@@ -19,7 +19,7 @@ static void choice_items(Ui *ui, const Editor *editor, MenuItems *items, const P
         pick.detail = choice - choices.children.items;
         const bool unnamed = choice->kind == JSON_STRING && !*choice->text;
         array_push(items,
-                   (MenuItem){value_spelled(arena, place->type, choice),
+                   (MenuItem){value_to_text(arena, place->type, choice),
                               unnamed && strstr(place->key, "exchange") ? "the default one" : NULL,
                               pick, json_equal(choice, chosen)});
     }
@@ -27,15 +27,16 @@ static void choice_items(Ui *ui, const Editor *editor, MenuItems *items, const P
 
 static void value_menu(Ui *ui, const Editor *editor, MenuItems *items) {
     const int64_t row = editor->overlay->about;
-    const Place *place = editor_row_place(editor, row);
-    const Json *value = place_get(editor_json(editor), place);
+    const JsonPath *place = editor_row_place(editor, row);
+    const Json *value = json_path_get(editor_json(editor), place);
     choice_items(ui, editor, items, place, value, action_of(ACTION_PICK_VALUE, row),
                  ACTION_ASK_VALUE);
     if (!place->required) {
         array_push(items, (MenuItem){"Default", default_label(&ui->frame, place),
                                      action_with(ACTION_PICK_VALUE, row, DEFAULT_CHOICE), !value});
     }
-    if (place_path(&ui->frame, editor_json(editor), place) && !place_is(place, "duration")) {
+    if (json_path_setting_name(&ui->frame, editor_json(editor), place) &&
+        !json_path_has_key(place, "duration")) {
         array_push(items, (MenuItem){.label = "Try others"});
         menu_add(items, "Compare two values", NULL, action_with(ACTION_VARY_ROW, row, TAB_COMPARE));
         menu_add(items, "Sweep it", NULL, action_with(ACTION_VARY_ROW, row, TAB_SWEEP));
@@ -78,7 +79,7 @@ static void setting_menu(Ui *ui, const Editor *editor, MenuItems *items) {
     const char *chosen = editor->variations.setting.path;
     PlaceList places = usual_settings(arena, editor_json(editor));
     for (uint32_t i = 0; i < places.count; i++) {
-        const char *path = place_path(arena, editor_json(editor), places.items[i]);
+        const char *path = json_path_setting_name(arena, editor_json(editor), places.items[i]);
         array_push(items, (MenuItem){path_text(ui, path), NULL, action_of(ACTION_PICK_SETTING, i),
                                      chosen && strcmp(chosen, path) == 0});
     }
@@ -100,11 +101,11 @@ static void metric_menu(Ui *ui, const Editor *editor, MenuItems *items) {
         menu_add(items, "throughput", "with a backlog", action_of(kind, METRIC_THROUGHPUT));
     }
     menu_add(items, "Type another…", NULL, action_of(ACTION_ASK_METRIC, kind));
-    Metrics metrics = metrics_most_telling(&ui->frame, world);
+    Metrics metrics = metrics_most_relevant(&ui->frame, world);
     ARRAY_EACH (const Metric, metric, &metrics) {
         Text value = {0};
         if (kind == ACTION_RECORD_QUESTION) {
-            metric_value_tell(&value, metric->field, world_metric(world, metric));
+            metric_value_describe(&value, metric->field, world_metric(world, metric));
         }
         menu_add(items, path_text(ui, metric->path), text_for_frame(ui, &value),
                  action_of(kind, metric - metrics.items));

@@ -1,5 +1,5 @@
 /* The editor's side panel: its tabs, and its notes about refused edits and warnings. */
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 #include "window/editor/background_work.h"
@@ -22,7 +22,7 @@ static const struct {
 /* A tinted note, cut off the bottom of the panel so that it shows however far that is scrolled. */
 static void draw_note(Ui *ui, Rect *panel, Color color, const char *title, const char *message,
                       Action action) {
-    const Pen pen = pen_text(ui, 13);
+    const TextStyle pen = pen_text(ui, 13);
     const char *text = sentence_text(ui, message);
     const float height =
         MIN(paragraph_height(ui, panel->w - 44, pen, text), action.verb ? 40.0F : 120.0F);
@@ -33,7 +33,7 @@ static void draw_note(Ui *ui, Rect *panel, Color color, const char *title, const
               color_mix(ui->palette->panel, color, highlighted ? 1 : 0.45F));
     ui_focus_ring(ui, box, CONTROL_RADIUS, action);
     Rect inside = rect_inset(box, 12, 6);
-    label_draw(ui, cut_top(&inside, 20), ALIGN_LEFT, (Pen){FACE_BOLD, 13, color}, title);
+    label_draw(ui, cut_top(&inside, 20), ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, color}, title);
     paragraph_draw(ui, inside, pen, text);
 }
 
@@ -55,10 +55,10 @@ static void draw_notes(Ui *ui, const Editor *editor, Rect *panel) {
     }
     if (editor->refusal) {
         draw_note(ui, panel, ui->palette->harm, "Not changed", editor->refusal, (Action){0});
-    } else if (editor->check.checkup.objection &&
-               editor->check.checkup.json == editor_json(editor)) {
+    } else if (editor->check.document_check.first_problem &&
+               editor->check.document_check.json == editor_json(editor)) {
         draw_note(ui, panel, ui->palette->harm, "acklab check fails",
-                  editor->check.checkup.objection, (Action){0});
+                  editor->check.document_check.first_problem, (Action){0});
     } else if (count) {
         draw_note(ui, panel, ui->palette->warning,
                   ui_format(ui, "%u warning%s", count, plural(count)),
@@ -91,7 +91,7 @@ static void draw_tabs(Ui *ui, const Editor *editor, Rect row) {
 
 void editor_panel_draw(Ui *ui, const Editor *editor, Rect rect) {
     const bool selected = editor->preview.playback.selection.kind;
-    const bool editable = !selected || editor_selected_item(editor, &(Item){0});
+    const bool editable = !selected || editor_selected_item(editor, &(LessonItem){0});
     panel_draw(ui, rect);
     if (editable) {
         draw_tabs(ui, editor, cut_top(&rect, TABS_HEIGHT));

@@ -12,5 +12,5 @@ void editor_menu(Ui *ui, const Editor *editor, MenuItems *items);
 
 /* The bodies of dialogs. Each returns the height that it took. */
 float import_dialog_draw(Ui *ui, const Editor *editor, Rect rect);
-float recovery_dialog_draw(Ui *ui, Rect rect, const Leftovers *leftovers);
+float recovery_dialog_draw(Ui *ui, Rect rect, const RecoveredWorkList *leftovers);
 float wait_dialog_draw(Ui *ui, const Editor *editor, Rect rect);

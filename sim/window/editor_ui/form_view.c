@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "base/number.h"
-#include "sandbox/edit.h"
+#include "base/min_max.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/common/style.h"
 
 #define ROW_HEIGHT 28.0F
@@ -36,8 +36,8 @@ static Rect draw_pressable_box(Ui *ui, Rect rect, Action action, const char *lab
 }
 
 void value_box_draw(Ui *ui, Rect *column, const ValueBox *box) {
-    const Pen name = pen_text(ui, 13);
-    const Pen value = {FACE_MONO, 12.5F, box->unset ? ui->palette->dim : ui->palette->text};
+    const TextStyle name = pen_text(ui, 13);
+    const TextStyle value = {FACE_MONO, 12.5F, box->unset ? ui->palette->dim : ui->palette->text};
     Rect row = cut_row(column);
     const float spare = row.w - label_width(ui, name, box->name) - 10;
     const float wanted = MAX(label_width(ui, value, box->value) + 40, row.w * 0.5F);
@@ -55,12 +55,12 @@ void value_box_draw(Ui *ui, Rect *column, const ValueBox *box) {
     name_draw(ui, inside, value, box->value);
 }
 
-static bool is_prose(const Place *place) {
-    return place->type == &MARKUP_TYPE || place_is(place, "summary");
+static bool is_prose(const JsonPath *place) {
+    return place->type == &MARKUP_TYPE || json_path_has_key(place, "summary");
 }
 
 static void draw_prose_value(Ui *ui, Rect *column, const ValueBox *box) {
-    const Pen pen = box->unset ? pen_dim(ui, 13) : pen_text(ui, 13);
+    const TextStyle pen = box->unset ? pen_dim(ui, 13) : pen_text(ui, 13);
     label_draw(ui, cut_top(column, 22), ALIGN_LEFT, pen_text(ui, 13), box->name);
     const float height = MIN(paragraph_height(ui, column->w - 18, pen, box->value), 120);
     const Rect rect = cut_top(column, height + 12);
@@ -70,14 +70,14 @@ static void draw_prose_value(Ui *ui, Rect *column, const ValueBox *box) {
     cut_top(column, ROW_GAP);
 }
 
-static void draw_value(Ui *ui, const Editor *editor, Rect *column, const Place *place,
+static void draw_value(Ui *ui, const Editor *editor, Rect *column, const JsonPath *place,
                        uint32_t row) {
-    const Json *value = place_get(editor_json(editor), place);
+    const Json *value = json_path_get(editor_json(editor), place);
     const bool offers = value_choices(&ui->frame, editor_json(editor), place).children.count > 0;
-    const bool by_type = place_is(place, "x-queue-type");
+    const bool by_type = json_path_has_key(place, "x-queue-type");
     const ValueBox box = {
         by_type ? "type" : place->key,
-        value ? value_spelled(&ui->frame, place->type, value) : default_label(&ui->frame, place),
+        value ? value_to_text(&ui->frame, place->type, value) : default_label(&ui->frame, place),
         !value,
         offers ? action_with(ACTION_OPEN_MENU, MENU_VALUE, row) : action_of(ACTION_ASK_VALUE, row),
         .tip = place->about};
@@ -102,8 +102,8 @@ static const char *step_detail(Ui *ui, const Json *step) {
     return text_for_frame(ui, &text);
 }
 
-static void draw_step_buttons(Ui *ui, const Editor *editor, Rect *rect, const Place *step) {
-    const uint32_t count = json_count(place_get(editor_json(editor), step->parent));
+static void draw_step_buttons(Ui *ui, const Editor *editor, Rect *rect, const JsonPath *step) {
+    const uint32_t count = json_count(json_path_get(editor_json(editor), step->parent));
     const Button buttons[] = {
         {BUTTON_QUIET, .icon = ICON_UP, .action = action_of(ACTION_SHIFT_STEP, -1),
          .tip = "Move up", .disabled = step->index == 0},
@@ -118,40 +118,41 @@ static void draw_step_buttons(Ui *ui, const Editor *editor, Rect *rect, const Pl
 }
 
 static void draw_step(Ui *ui, const Editor *editor, Rect rect, const FormRow *row, uint32_t index) {
-    const Json *step = place_get(editor_json(editor), row->place);
+    const Json *step = json_path_get(editor_json(editor), row->place);
     const char *detail = step_detail(ui, step);
     Rect buttons = cut_right(&rect, row->open ? 82 : 0);
     const Color fill = color_mix(ui->palette->card, ui->palette->action, row->open ? 0.2F : 0);
     Rect inside = draw_pressable_box(
         ui, rect, action_of(ACTION_OPEN_STEP, index),
         ui_format(ui, "%s%s%s", step_word(step), *detail ? " " : "", detail), NULL, fill);
-    label_left(ui, &inside, 8, (Pen){FACE_MONO_BOLD, 12.5F, ui->palette->text}, step_word(step));
-    label_draw(ui, inside, ALIGN_LEFT, (Pen){FACE_MONO, 12.5F, ui->palette->dim}, detail);
+    label_left(ui, &inside, 8, (TextStyle){FACE_MONO_BOLD, 12.5F, ui->palette->text},
+               step_word(step));
+    label_draw(ui, inside, ALIGN_LEFT, (TextStyle){FACE_MONO, 12.5F, ui->palette->dim}, detail);
     if (row->open) {
         cut_left(&buttons, 4);
         draw_step_buttons(ui, editor, &buttons, row->place);
     }
 }
 
-static void draw_add_step(Ui *ui, Rect rect, const Place *steps, uint32_t index) {
+static void draw_add_step(Ui *ui, Rect rect, const JsonPath *steps, uint32_t index) {
     const Action action = action_with(ACTION_OPEN_MENU, MENU_STEP, index);
     const char *label = ui_format(ui, "Add to %s", steps->key);
     const bool highlighted = ui_region(ui, REGION_CONTROL, rect, action, label, steps->about);
     const Color color = highlighted ? ui->palette->action : ui->palette->dim;
     ui_focus_ring(ui, rect_inset(rect, 2, 2), 4, action);
     icon_draw(&ui->canvas, ICON_PLUS, rect_centre(cut_left(&rect, 26)), 10, color);
-    label_draw(ui, rect, ALIGN_LEFT, (Pen){FACE_REGULAR, 12.5F, color}, label);
+    label_draw(ui, rect, ALIGN_LEFT, (TextStyle){FACE_REGULAR, 12.5F, color}, label);
 }
 
 static void draw_heading(Ui *ui, const Editor *editor, Rect *column, const FormRow *row) {
-    const Place *place = row->place;
+    const JsonPath *place = row->place;
     if (row->depth) {
-        label_draw(ui, cut_top(column, 20), ALIGN_LEFT, (Pen){FACE_MONO_BOLD, 12, ui->palette->dim},
-                   place->key);
+        label_draw(ui, cut_top(column, 20), ALIGN_LEFT,
+                   (TextStyle){FACE_MONO_BOLD, 12, ui->palette->dim}, place->key);
     } else if (place->key) {
         column_section(ui, column, place->key);
     } else {
-        const Json *right = json_get(place_get(editor_json(editor), place), "right");
+        const Json *right = json_get(json_path_get(editor_json(editor), place), "right");
         cut_top(column, 8);
         heading_draw(ui, column, right && right->boolean ? ui->palette->good : ui->palette->dim,
                      right && right->boolean ? "Right option" : "Wrong option");
@@ -213,7 +214,7 @@ void form_draw(Ui *ui, const Editor *editor, Rect *column) {
 }
 
 void item_form_draw(Ui *ui, const Editor *editor, Rect *column) {
-    const Item item = editor->form.item;
+    const LessonItem item = editor->form.item;
     Rect row = cut_top(column, 28);
     button_left(ui, &row,
                 &(Button){BUTTON_PILL, "All", ICON_LEFT,
@@ -232,7 +233,7 @@ void item_form_draw(Ui *ui, const Editor *editor, Rect *column) {
     form_draw(ui, editor, column);
 }
 
-static void draw_item(Ui *ui, const Editor *editor, Rect rect, Item item) {
+static void draw_item(Ui *ui, const Editor *editor, Rect rect, LessonItem item) {
     const char *title = item_title(&ui->frame, editor_json(editor), item);
     const Action action = action_with(ACTION_OPEN_ITEM, item.list, item.index);
     const char *label = ui_format(ui, "Edit %s", title);
@@ -250,12 +251,12 @@ static void draw_item(Ui *ui, const Editor *editor, Rect rect, Item item) {
     name_draw(ui, inside, pen_text(ui, 13.5F), title);
 }
 
-void item_list_draw(Ui *ui, const Editor *editor, Rect *column, ListKind list) {
+void item_list_draw(Ui *ui, const Editor *editor, Rect *column, LessonListKind list) {
     const uint32_t count = json_count(list_get(editor_json(editor), list));
     const bool folds = count > FOLDED_COUNT + 1 && list != LIST_PAGES;
     const bool folded = folds && !editor->form.list_expanded[list];
     for (uint32_t i = 0; i < (folded ? FOLDED_COUNT : count); i++) {
-        draw_item(ui, editor, cut_row(column), (Item){list, i});
+        draw_item(ui, editor, cut_row(column), (LessonItem){list, i});
     }
     if (folds) {
         Rect row = cut_top(column, 24);

@@ -7,7 +7,7 @@
 /* The open entry's heading and buttons, and then its form. */
 void item_form_draw(Ui *ui, const Editor *editor, Rect *column);
 void form_draw(Ui *ui, const Editor *editor, Rect *column);
-void item_list_draw(Ui *ui, const Editor *editor, Rect *column, ListKind list);
+void item_list_draw(Ui *ui, const Editor *editor, Rect *column, LessonListKind list);
 
 /* A name, and its value in a box that can be pressed. */
 typedef struct {

@@ -5,12 +5,12 @@
 #define ROW_HEIGHT 28.0F
 
 /* Both buttons are one control, so that the keyboard's focus stays on it. */
-void search_button_draw(Ui *ui, Rect *panel, const BreakAttempt *attempt) {
+void search_button_draw(Ui *ui, Rect *panel, const BreakSearch *attempt) {
     const Rect foot = cut_bottom(panel, 56);
     const Action action = action_of(ACTION_TOGGLE_SEARCH, 0);
     Rect row = rect_inset(foot, 18, 10);
     canvas_fill(&ui->canvas, (Rect){foot.x, foot.y, foot.w, 1}, 0, ui->palette->line);
-    if (!break_running(attempt)) {
+    if (!break_search_running(attempt)) {
         button_draw(ui, row,
                     &(Button){BUTTON_PRIMARY, "Try to break it", ICON_BOLT, .action = action,
                               .tip = "Try each kind of fault at every moment (Shift B)"});
@@ -32,12 +32,12 @@ static Color verdict_color(const Ui *ui, Verdict verdict) {
 }
 
 /* A result of several words goes on a line of its own, if it does not fit beside the label. */
-static void draw_row(Ui *ui, Rect *column, const BreakAttempt *attempt, uint32_t index) {
+static void draw_row(Ui *ui, Rect *column, const BreakSearch *attempt, uint32_t index) {
     const BreakRow *row = &attempt->rows.items[index];
     const SearchRow *summary = &row->summary;
     const Palette *palette = ui->palette;
-    const Pen label_pen = pen_text(ui, 13.5F);
-    const Pen result_pen = {FACE_BOLD, 13.5F, verdict_color(ui, summary->verdict)};
+    const TextStyle label_pen = pen_text(ui, 13.5F);
+    const TextStyle result_pen = {FACE_BOLD, 13.5F, verdict_color(ui, summary->verdict)};
     const float needed =
         label_width(ui, label_pen, summary->label) + label_width(ui, result_pen, summary->result);
     const Rect box = cut_top(column, ROW_HEIGHT + (needed + 44 > column->w ? 20.0F : 0));
@@ -99,10 +99,10 @@ static void draw_diagnosis(Ui *ui, Rect *column, const BreakRow *row) {
     }
 }
 
-static void draw_result(Ui *ui, Rect *column, const BreakAttempt *attempt) {
+static void draw_result(Ui *ui, Rect *column, const BreakSearch *attempt) {
     const SearchReport *report = &attempt->report;
     const char *goal = *report->goal ? report->goal : "The goal is the \"expect\" of this file.";
-    column_text(ui, column, (Pen){FACE_BOLD, 14, verdict_color(ui, attempt->verdict)},
+    column_text(ui, column, (TextStyle){FACE_BOLD, 14, verdict_color(ui, attempt->verdict)},
                 report->verdict, 8);
     for (uint32_t i = 0; i < attempt->rows.count; i++) {
         draw_row(ui, column, attempt, i);
@@ -124,7 +124,7 @@ static void draw_result(Ui *ui, Rect *column, const BreakAttempt *attempt) {
     draw_section(ui, column, "The goal", (Sentences){&goal, attempt->runs > 0});
 }
 
-static void draw_stale(Ui *ui, Rect *column, const BreakAttempt *attempt) {
+static void draw_stale(Ui *ui, Rect *column, const BreakSearch *attempt) {
     column_text(ui, column, pen_text(ui, 14),
                 "You have changed the scenario, so the last result no longer applies. Try to break "
                 "it again.",
@@ -138,7 +138,7 @@ static void draw_stale(Ui *ui, Rect *column, const BreakAttempt *attempt) {
 }
 
 void search_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
-    const BreakAttempt *attempt = &editor->search;
+    const BreakSearch *attempt = &editor->search;
     if (attempt->stale) {
         draw_stale(ui, column, attempt);
     } else if (attempt->phase == BREAK_DONE) {

@@ -10,4 +10,4 @@ void sweep_tab_draw(Ui *ui, const Editor *editor, Rect *column);
 void lesson_tab_draw(Ui *ui, const Editor *editor, Rect *column);
 
 /* The "Try to break it" button, or the search's progress, cut off the bottom of `panel`. */
-void search_button_draw(Ui *ui, Rect *panel, const BreakAttempt *attempt);
+void search_button_draw(Ui *ui, Rect *panel, const BreakSearch *attempt);

@@ -1,6 +1,6 @@
 /* The Compare tab and the Sweep tab. */
-#include "sandbox/comparison.h"
-#include "sandbox/edit.h"
+#include "sandbox/analysis/comparison.h"
+#include "sandbox/editing/edit_value.h"
 #include "window/common/style.h"
 #include "window/editor_ui/form_view.h"
 
@@ -23,7 +23,7 @@ static void draw_compare_button(Ui *ui, const Editor *editor, Rect *column,
                                         compare_mode)});
 }
 
-static void draw_difference(Ui *ui, Rect *column, Pen pen, const char *const cells[3]) {
+static void draw_difference(Ui *ui, Rect *column, TextStyle pen, const char *const cells[3]) {
     Rect row = cut_top(column, 22);
     label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[2]);
     label_draw(ui, cut_right(&row, 62), ALIGN_RIGHT, pen, cells[1]);
@@ -31,15 +31,15 @@ static void draw_difference(Ui *ui, Rect *column, Pen pen, const char *const cel
 }
 
 static void draw_differences(Ui *ui, const Editor *editor, Rect *column) {
-    const Run *runs = editor->preview.playback.player_view->runs.items;
-    Differences found = differences_between(&ui->frame, history_world(runs[0].history),
-                                            history_world(runs[1].history));
+    const PageRun *runs = editor->preview.playback.player_view->runs.items;
+    MetricDifferences found = differences_between(&ui->frame, history_world(runs[0].history),
+                                                  history_world(runs[1].history));
     column_section(ui, column, "Where they differ now");
     draw_difference(ui, column, pen_dim(ui, 12.5F),
                     found.count ? (const char *[]){" ", "first", "second"}
                                 : (const char *[]){"Nowhere.", "", ""});
-    ARRAY_EACH (const Difference, difference, &found) {
-        draw_difference(ui, column, (Pen){FACE_MONO, 12.5F, ui->palette->text},
+    ARRAY_EACH (const MetricDifference, difference, &found) {
+        draw_difference(ui, column, (TextStyle){FACE_MONO, 12.5F, ui->palette->text},
                         (const char *[]){path_text(ui, difference->path),
                                          ui_format(ui, "%.0f", difference->values[0]),
                                          ui_format(ui, "%.0f", difference->values[1])});
@@ -56,7 +56,7 @@ void compare_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
         value_box_draw(
             ui, column,
             &(ValueBox){side ? "Second" : "First",
-                        value_spelled(&ui->frame, setting->place->type, setting->sides[side]),
+                        value_to_text(&ui->frame, setting->place->type, setting->sides[side]),
                         .action = action_with(ACTION_OPEN_MENU, MENU_COMPARED_VALUE, side),
                         .wide = true});
     }
@@ -82,7 +82,7 @@ void compare_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
 
 static void draw_progress(Ui *ui, Rect *column, const Sweep *sweep) {
     if (sweep->trouble) {
-        column_text(ui, column, (Pen){FACE_REGULAR, 13.5F, ui->palette->harm},
+        column_text(ui, column, (TextStyle){FACE_REGULAR, 13.5F, ui->palette->harm},
                     sentence_text(ui, sweep->trouble), 8);
     }
     if (sweep_running(sweep)) {
@@ -101,7 +101,7 @@ void sweep_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
         ui, column,
         &(Button){BUTTON_PRIMARY, "Throughput against prefetch",
                   .action = action_of(ACTION_SWEEP_PREFETCH, 0),
-                  .disabled = !item_get(editor_json(editor), (Item){LIST_CONSUMERS, 0})});
+                  .disabled = !item_get(editor_json(editor), (LessonItem){LIST_CONSUMERS, 0})});
     column_section(ui, column, "Or your own");
     draw_setting(ui, editor, column);
     if (!setting->place) {

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "gfx/widgets.h"
 
 #define CARD_GAP 14.0F
 
 enum {
-    MOST_IN_ROW = 4
+    MAX_IN_ROW = 4
 };
 
 static Rect inside_of(Rect card) {
@@ -18,12 +18,12 @@ static Rect inside_of(Rect card) {
 void card_grid_draw(Ui *ui, const Home *home, Rect *column, float least_width, uint32_t count,
                     CardContents *contents, Action action) {
     const float fitting =
-        CLAMP(floorf((column->w + CARD_GAP) / (least_width + CARD_GAP)), 1, MOST_IN_ROW);
+        CLAMP(floorf((column->w + CARD_GAP) / (least_width + CARD_GAP)), 1, MAX_IN_ROW);
     const float width = (column->w + CARD_GAP) / fitting - CARD_GAP;
     for (uint32_t first = 0; first < count; first += (uint32_t)fitting) {
         const uint32_t end = MIN(first + (uint32_t)fitting, count);
         float height = 0;
-        const char *names[MOST_IN_ROW];
+        const char *names[MAX_IN_ROW];
         const bool was_hidden = canvas_hide(&ui->canvas);
         for (uint32_t i = first; i < end; i++) {
             Rect inside = inside_of((Rect){.w = width});

@@ -1,11 +1,11 @@
 /* The Course tab and the Incidents tab. */
-#include "base/number.h"
-#include "tutor/review.h"
+#include "base/min_max.h"
+#include "tutor/progress/review.h"
 #include "window/common/action.h"
 #include "window/common/style.h"
 #include "window/home/card_grid.h"
 
-static void draw_status(Ui *ui, Point centre, const Lesson *lesson, Standing standing) {
+static void draw_status(Ui *ui, Point centre, const Lesson *lesson, LessonProgress standing) {
     const Palette *palette = ui->palette;
     const Rect disc = rect_around(centre, 18, 18);
     if (!lesson_usable(lesson) || standing.finished) {
@@ -24,7 +24,8 @@ static void draw_status(Ui *ui, Point centre, const Lesson *lesson, Standing sta
 static void draw_lesson_row(Ui *ui, const Home *home, Rect *column, uint32_t index) {
     const Lesson *lesson = home->courses[COURSE_LESSONS].lessons.items[index];
     const bool usable = lesson_usable(lesson);
-    const Standing standing = usable ? progress_standing(home->progress, lesson) : (Standing){0};
+    const LessonProgress standing =
+        usable ? progress_of_lesson(home->progress, lesson) : (LessonProgress){0};
     const Action action = action_with(ACTION_OPEN_LESSON, COURSE_LESSONS, index);
     const char *aside = !usable           ? "has errors"
                         : lesson->minutes ? ui_format(ui, "%u min", lesson->minutes)
@@ -46,7 +47,7 @@ static void draw_lesson_row(Ui *ui, const Home *home, Rect *column, uint32_t ind
 static const char *chapter_contents(Ui *ui, const Home *home, Rect *inside, uint32_t index) {
     const Chapter *chapter = &home->courses[COURSE_LESSONS].chapters.items[index];
     Rect row = cut_top(inside, 28);
-    label_left(ui, &row, 10, (Pen){FACE_MONO_BOLD, 15, ui->palette->action},
+    label_left(ui, &row, 10, (TextStyle){FACE_MONO_BOLD, 15, ui->palette->action},
                ui_format(ui, "%u", index + 1));
     label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, 16), *chapter->title ? chapter->title : "Lessons");
     cut_top(inside, 4);
@@ -59,7 +60,7 @@ static const char *chapter_contents(Ui *ui, const Home *home, Rect *inside, uint
 static uint32_t finished_count(const Home *home) {
     uint32_t finished = 0;
     ARRAY_EACH (Lesson *const, lesson, &home->courses[COURSE_LESSONS].lessons) {
-        finished += lesson_usable(*lesson) && progress_standing(home->progress, *lesson).finished;
+        finished += lesson_usable(*lesson) && progress_of_lesson(home->progress, *lesson).finished;
     }
     return finished;
 }
@@ -117,8 +118,9 @@ void home_course_draw(Ui *ui, const Home *home, Rect *column) {
 static const char *incident_contents(Ui *ui, const Home *home, Rect *inside, uint32_t index) {
     const Lesson *lesson = home->courses[COURSE_INCIDENTS].lessons.items[index];
     const bool usable = lesson_usable(lesson);
-    const bool seen = usable && progress_standing(home->progress, lesson).finished;
-    column_text(ui, inside, (Pen){FACE_BOLD, 15, seen ? ui->palette->good : ui->palette->text},
+    const bool seen = usable && progress_of_lesson(home->progress, lesson).finished;
+    column_text(ui, inside,
+                (TextStyle){FACE_BOLD, 15, seen ? ui->palette->good : ui->palette->text},
                 ui_format(ui, "%s%s", seen ? "✓ " : "", lesson->title), 4);
     column_text(ui, inside, pen_dim(ui, 13.5F), usable ? lesson->summary : "This file has errors.",
                 0);

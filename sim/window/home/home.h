@@ -1,8 +1,8 @@
 /* What the home screen shows: the course and its incidents, and the tab that is open. */
 #pragma once
 
-#include "tutor/progress.h"
-#include "tutor/reference.h"
+#include "tutor/progress/progress.h"
+#include "tutor/text/glossary.h"
 
 typedef enum {
     COURSE_LESSONS,

@@ -1,6 +1,6 @@
 #include "window/home/home_screen.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/action.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
@@ -40,9 +40,9 @@ void home_draw(Ui *ui, const Home *home, Rect row, Rect screen) {
     const float width = MIN(screen.w - 48, WIDEST);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_HOME, screen, REGION_SCROLL);
     Rect column = {screen.x + (screen.w - width) / 2, screen.y + 22, width, UNBOUNDED};
-    const char *trouble = progress_trouble(home->progress);
+    const char *trouble = progress_save_error(home->progress);
     if (trouble) {
-        column_text(ui, &column, (Pen){FACE_REGULAR, 14, ui->palette->warning}, trouble, 12);
+        column_text(ui, &column, (TextStyle){FACE_REGULAR, 14, ui->palette->warning}, trouble, 12);
     }
     TABS[home->tab].draw(ui, home, &column);
     ui_scroll_end(ui, outer, screen, (Point){0, column.y - screen.y + 8});

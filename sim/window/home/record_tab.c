@@ -1,15 +1,15 @@
 /* The tab with the learner's record: the questions that are due, and the misconception log. */
 #include <string.h>
 
-#include "base/number.h"
-#include "tutor/review.h"
+#include "base/min_max.h"
+#include "tutor/progress/review.h"
 #include "window/common/action.h"
 #include "window/common/overlay.h"
 #include "window/common/style.h"
 #include "window/home/home.h"
 
 enum {
-    MOST_MISTAKES_SHOWN = 60 /* the latest; `acklab progress` prints them all */
+    MAX_MISTAKES_SHOWN = 60 /* the latest; `acklab progress` prints them all */
 };
 
 static const char *lesson_title(const Home *home, const char *id) {
@@ -22,7 +22,7 @@ static const char *lesson_title(const Home *home, const char *id) {
 }
 
 static void draw_mistake(Ui *ui, const Home *home, Rect *inside, const Mistake *mistake) {
-    const Entry *entry = mistake->entry;
+    const ProgressEntry *entry = mistake->entry;
     const bool open = !mistake->resolved_by;
     Rect row = cut_top(inside, 26);
     const char *status = open ? "open" : "resolved";
@@ -41,14 +41,14 @@ static void draw_mistake(Ui *ui, const Home *home, Rect *inside, const Mistake *
     }
     if (mistake->follow_up.page) {
         Text question = {0};
-        question_spell(mistake->follow_up, &question);
+        question_describe(mistake->follow_up, &question);
         column_fact(ui, inside, "Follow-up", text_for_frame(ui, &question));
     }
 }
 
 static void draw_mistakes(Ui *ui, const Home *home, Rect *column, const Review *review) {
     const uint32_t count = review->mistakes.count;
-    for (uint32_t i = 1; i <= MIN(count, MOST_MISTAKES_SHOWN); i++) {
+    for (uint32_t i = 1; i <= MIN(count, MAX_MISTAKES_SHOWN); i++) {
         const Rect start = {column->x + 18, column->y + 12, MIN(column->w, 900) - 36, UNBOUNDED};
         Rect inside = start;
         const bool was_hidden = canvas_hide(&ui->canvas);

@@ -8,7 +8,7 @@
 #include "window/common/style.h"
 #include "window/home/card_grid.h"
 
-static void draw_markup(Ui *ui, Rect *column, Pen pen, Markup markup) {
+static void draw_markup(Ui *ui, Rect *column, TextStyle pen, Markup markup) {
     Prose prose = {0};
     reference_prose(markup, &prose);
     column_prose(ui, column, pen, &prose, 0);
@@ -16,7 +16,7 @@ static void draw_markup(Ui *ui, Rect *column, Pen pen, Markup markup) {
 }
 
 static const char *term_contents(Ui *ui, const Home *home, Rect *inside, uint32_t index) {
-    const Term *term = &home->reference->glossary.items[index];
+    const GlossaryTerm *term = &home->reference->glossary.items[index];
     column_text(ui, inside, pen_bold(ui, 15), term->name, 2);
     draw_markup(ui, inside, pen_dim(ui, 14), term->meaning);
     return term->name;
@@ -53,7 +53,7 @@ static Action lesson_action(const Home *home, const char *id) {
     return (Action){0};
 }
 
-static float draw_cheat_sheet_row(Ui *ui, Rect row, const Remedy *remedy) {
+static float draw_cheat_sheet_row(Ui *ui, Rect row, const CheatSheetRow *remedy) {
     const Markup cells[] = {remedy->symptom, remedy->cause, remedy->fix};
     const float width = (row.w + 20) / 3;
     float bottom = row.y;
@@ -74,7 +74,7 @@ void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column) {
         Rect cell = cut_left(&headings, width);
         heading_draw(ui, &cell, ui->palette->action, HEADINGS[i]);
     }
-    ARRAY_EACH (const Remedy, remedy, &home->reference->cheat_sheet) {
+    ARRAY_EACH (const CheatSheetRow, remedy, &home->reference->cheat_sheet) {
         const Rect cells = rect_inset(*column, 14, 7);
         const bool was_hidden = canvas_hide(&ui->canvas);
         const Rect row = cut_top(column, draw_cheat_sheet_row(ui, cells, remedy) + 14);

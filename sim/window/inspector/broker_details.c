@@ -6,8 +6,8 @@
 #include "window/panels/management_ui.h"
 
 enum {
-    MOST_COPIES_LISTED = 12,
-    MOST_BINDINGS_LISTED = 200,
+    MAX_COPIES_LISTED = 12,
+    MAX_BINDINGS_LISTED = 200,
 };
 
 static void draw_settings(Ui *ui, const Playback *playback, Rect *column, QueueId queue) {
@@ -15,12 +15,12 @@ static void draw_settings(Ui *ui, const Playback *playback, Rect *column, QueueI
                                           [SOURCE_CONFIG] = "the broker's configuration",
                                           [SOURCE_ARGUMENT] = "a queue argument",
                                           [SOURCE_POLICY] = "the policy "};
-    QueueSetting settings[MOST_QUEUE_SETTINGS];
+    QueueSetting settings[MAX_QUEUE_SETTINGS];
     const uint32_t count = broker_queue_settings(world_broker(playback_world(playback)), queue,
-                                                 settings, MOST_QUEUE_SETTINGS);
+                                                 settings, MAX_QUEUE_SETTINGS);
     column_section(ui, column, count ? "Arguments in effect" : "No arguments in effect");
     for (const QueueSetting *setting = settings; setting < settings + count; setting++) {
-        column_text(ui, column, (Pen){FACE_MONO, 13, ui->palette->text},
+        column_text(ui, column, (TextStyle){FACE_MONO, 13, ui->palette->text},
                     ui_format(ui, "%s: %s", setting->key, value_text(ui, &setting->value)), 0);
         column_text(ui, column, pen_dim(ui, 12.5F),
                     ui_format(ui, "from %s%s", SOURCES[setting->source],
@@ -31,14 +31,14 @@ static void draw_settings(Ui *ui, const Playback *playback, Rect *column, QueueI
 
 static void draw_copies(Ui *ui, const Playback *playback, Rect *column, QueueId queue,
                         CopyState state, const char *heading) {
-    Copy copies[MOST_COPIES_LISTED];
+    MessageCopy copies[MAX_COPIES_LISTED];
     const uint32_t count = broker_queue_copies(world_broker(playback_world(playback)), queue, state,
-                                               copies, MOST_COPIES_LISTED);
+                                               copies, MAX_COPIES_LISTED);
     ButtonFlow flow = {.column = column};
     if (count) {
         column_section(ui, column, heading);
     }
-    for (const Copy *copy = copies; copy < copies + count; copy++) {
+    for (const MessageCopy *copy = copies; copy < copies + count; copy++) {
         const MessageId id = copy->message.id;
         if (id_valid(id)) {
             button_flow_add(
@@ -72,31 +72,31 @@ void inspect_queue(Ui *ui, const Playback *playback, Rect *column, QueueId queue
     draw_copies(ui, playback, column, queue, COPY_DELAYED, "Delayed");
 }
 
-void inspect_exchange(Ui *ui, const Playback *playback, Rect *column, const Node *node) {
+void inspect_exchange(Ui *ui, const Playback *playback, Rect *column, const LayoutNode *node) {
     const Scenario *scenario = playback_scenario(playback);
     if (!node) {
         return;
     }
     inspect_title(ui, column, node->name);
     column_fact(ui, column, "type", node->type);
-    ARRAY_EACH (const Request, exchange, &scenario->exchanges) {
+    ARRAY_EACH (const MethodArguments, exchange, &scenario->exchanges) {
         inspect_table(ui, column,
                       strcmp(exchange->exchange, node->name) == 0 ? exchange->arguments
                                                                   : (Table){0});
     }
     column_section(ui, column, "Bindings");
     uint32_t listed = 0;
-    ARRAY_EACH (const Request, binding, &scenario->bindings) {
-        if (strcmp(binding->exchange, node->name) == 0 && listed++ < MOST_BINDINGS_LISTED) {
+    ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
+        if (strcmp(binding->exchange, node->name) == 0 && listed++ < MAX_BINDINGS_LISTED) {
             column_fact(ui, column, *binding->routing_key ? binding->routing_key : "no key",
                         ui_format(ui, "→ %s",
                                   binding->destination ? binding->destination : binding->queue));
             inspect_table(ui, column, binding->arguments);
         }
     }
-    if (listed == 0 || listed > MOST_BINDINGS_LISTED) {
+    if (listed == 0 || listed > MAX_BINDINGS_LISTED) {
         column_text(ui, column, pen_dim(ui, 13.5F),
-                    listed ? ui_format(ui, "and %u more", listed - MOST_BINDINGS_LISTED) : "None.",
+                    listed ? ui_format(ui, "and %u more", listed - MAX_BINDINGS_LISTED) : "None.",
                     0);
     }
 }

@@ -7,15 +7,15 @@
 #include "window/playback/fault_choices.h"
 
 enum {
-    MOST_HELD_LISTED = 30
+    MAX_HELD_LISTED = 30
 };
 
-static const char *held_state(Ui *ui, const Held *held) {
-    static const char *const STATES[] = {[HELD_BUFFERED] = "waits in the buffer",
-                                         [HELD_RUNNING] = "running",
-                                         [HELD_HUNG] = "hangs",
-                                         [HELD_ABANDONED] = "handler ended, never settled"};
-    const bool stepping = held->state == HELD_RUNNING && held->step;
+static const char *held_state(Ui *ui, const DeliveryView *held) {
+    static const char *const STATES[] = {[DELIVERY_BUFFERED] = "waits in the buffer",
+                                         [DELIVERY_RUNNING] = "running",
+                                         [DELIVERY_HUNG] = "hangs",
+                                         [DELIVERY_ABANDONED] = "handler ended, never settled"};
+    const bool stepping = held->state == DELIVERY_RUNNING && held->step;
     return ui_format(ui, "%s%s%s%s%s%s", STATES[held->state], stepping ? " " : "",
                      stepping ? step_kind_name(held->step->kind) : "",
                      held->settled ? ", settled" : "", held->stale ? ", from a dead channel" : "",
@@ -23,11 +23,11 @@ static const char *held_state(Ui *ui, const Held *held) {
 }
 
 static void draw_held_delivery(Ui *ui, const Playback *playback, Rect *column, ClientId client,
-                               const Held *held) {
+                               const DeliveryView *held) {
     const MessageId id = held->message.id;
-    const Tone tone = held->stale || held->state == HELD_HUNG ? TONE_HARM
-                      : held->state == HELD_ABANDONED         ? TONE_WARNING
-                                                              : TONE_PLAIN;
+    const Tone tone = held->stale || held->state == DELIVERY_HUNG ? TONE_HARM
+                      : held->state == DELIVERY_ABANDONED         ? TONE_WARNING
+                                                                  : TONE_PLAIN;
     inspect_row(ui, column,
                 id_valid(id) ? inspect_link(ui, playback, SELECT_MESSAGE, id.index) : (Action){0},
                 ui_format(ui, "tag %" PRIu64, held->delivery_tag), tone,
@@ -44,8 +44,8 @@ static void draw_held_deliveries(Ui *ui, const Playback *playback, Rect *column,
                                  ConsumerId consumer) {
     const World *world = playback_world(playback);
     const ConsumerView view = world_consumer(world, consumer);
-    Held held[MOST_HELD_LISTED];
-    const uint32_t count = world_held(world, consumer, held, MOST_HELD_LISTED);
+    DeliveryView held[MAX_HELD_LISTED];
+    const uint32_t count = world_client_deliveries(world, consumer, held, MAX_HELD_LISTED);
     column_section(ui, column,
                    ui_format(ui, "Holds %s: %s running, %s in the buffer",
                              count_text(ui, view.held), count_text(ui, view.running),
@@ -78,8 +78,8 @@ static void draw_manual_button(Ui *ui, const Playback *playback, Rect *column, C
 
 void inspect_client(Ui *ui, const Playback *playback, Rect *column, ClientId client) {
     const World *world = playback_world(playback);
-    const Target target = client_target(world_scenario(world), client);
-    const Reply close = world_client(world, client).close;
+    const ClientTarget target = client_target(world_scenario(world), client);
+    const CloseReply close = world_client(world, client).close;
     Diagnosis diagnosis = {0};
     diagnose_client(&diagnosis, world, client, playhead_now_us(&playback->playhead));
     inspect_title(ui, column, target.name);
@@ -94,7 +94,7 @@ void inspect_client(Ui *ui, const Playback *playback, Rect *column, ClientId cli
     }
     if (close.reply_code) {
         column_section(ui, column, "The broker's last error");
-        column_text(ui, column, (Pen){FACE_MONO, 12.5F, ui->palette->harm},
+        column_text(ui, column, (TextStyle){FACE_MONO, 12.5F, ui->palette->harm},
                     ui_format(ui, "%u %s", close.reply_code, close.reply_text), 0);
     }
     column_section(ui, column, "So far");
@@ -124,13 +124,14 @@ void inspect_consumer_group(Ui *ui, const Playback *playback, Rect *column, Clie
         if (canvas_shows(&ui->canvas, row)) {
             diagnose_client(&diagnosis, world, client, playhead_now_us(&playback->playhead));
             ui_focus_ring(ui, row, 3, action);
-            label_right(ui, &row, 12,
-                        (Pen){FACE_REGULAR, 13, tone_color(ui, diagnosis.tone, ui->palette->dim)},
-                        diagnosis.status);
-            label_draw(
-                ui, row, ALIGN_LEFT,
-                (Pen){FACE_REGULAR, 14, highlighted ? ui->palette->action : ui->palette->text},
-                name);
+            label_right(
+                ui, &row, 12,
+                (TextStyle){FACE_REGULAR, 13, tone_color(ui, diagnosis.tone, ui->palette->dim)},
+                diagnosis.status);
+            label_draw(ui, row, ALIGN_LEFT,
+                       (TextStyle){FACE_REGULAR, 14,
+                                   highlighted ? ui->palette->action : ui->palette->text},
+                       name);
         }
     }
     array_free(&diagnosis.text);

@@ -1,17 +1,17 @@
 /* Inspecting what has happened: a message's life, one event, and the account of every message. */
-#include "base/number.h"
-#include "explain/fate.h"
-#include "explain/run_diagnosis.h"
-#include "tutor/retell.h"
+#include "base/min_max.h"
+#include "explain/diagnosis/run_diagnosis.h"
+#include "explain/fate_summary.h"
+#include "tutor/text/history_text.h"
 #include "window/common/style.h"
 #include "window/inspector/parts.h"
 
 enum {
-    MOST_FATE_GROUPS = 100,
-    MOST_MESSAGES_DIAGNOSED = 2000, /* on each frame */
+    MAX_FATE_GROUPS = 100,
+    MAX_MESSAGES_DIAGNOSED = 2000, /* on each frame */
 };
 
-static void draw_properties(Ui *ui, Rect *column, const Life *life) {
+static void draw_properties(Ui *ui, Rect *column, const MessageTimeline *life) {
     const Content *content = life->content;
     const Delivery *delivery = &life->delivery;
     if (delivery->delivery_tag) {
@@ -44,7 +44,7 @@ static void draw_properties(Ui *ui, Rect *column, const Life *life) {
 /* Frees the diagnosis. */
 static void draw_causes(Ui *ui, Rect *column, RunDiagnosis diagnosis) {
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
-        column_text(ui, column, (Pen){FACE_REGULAR, 14.5F, ui->palette->harm},
+        column_text(ui, column, (TextStyle){FACE_REGULAR, 14.5F, ui->palette->harm},
                     ui_format(ui, "%s", line->text), 8);
         if (line->advice) {
             column_text(ui, column, pen_text(ui, 13.5F), line->advice->why, 8);
@@ -59,14 +59,14 @@ static void draw_causes(Ui *ui, Rect *column, RunDiagnosis diagnosis) {
 
 void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId message) {
     const World *world = playback_world(playback);
-    const Life *life = &playback->summary.life;
+    const MessageTimeline *life = &playback->summary.life;
     if (message.index >= world_message_count(world)) {
         column_text(ui, column, pen_dim(ui, 14.5F), "It has not been published yet.", 0);
         return;
     }
     Text fate = {0};
     const FateGroup group = fate_of_message(world, message);
-    const Tone tone = fate_tell(&fate, world, &group);
+    const Tone tone = fate_describe(&fate, world, &group);
     inspect_title(ui, column, message_text(ui, playback, message));
     column_text(ui, column, pen_toned(ui, 14.5F, tone), text_for_frame(ui, &fate), 10);
     draw_causes(ui, column, diagnose_message(world, message));
@@ -77,7 +77,7 @@ void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId m
                                                     diagram ? VIEW_STAGE : VIEW_SEQUENCE, 1)});
     draw_properties(ui, column, life);
     column_section(ui, column, "Its life so far");
-    ARRAY_EACH (const LifeEvent, event, &life->events) {
+    ARRAY_EACH (const TimelineEvent, event, &life->events) {
         inspect_row(ui, column, inspect_link(ui, playback, SELECT_EVENT, event->event),
                     timestamp_text(ui, event->at_us), event->sentence.tone,
                     text_string(&event->sentence.what));
@@ -88,10 +88,10 @@ void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId m
     }
 }
 
-static void describe_event(const Playback *playback, Sentence *sentence,
+static void describe_event(const Playback *playback, EventText *sentence,
                            const LoadedEvent *loaded) {
-    retell_gist(sentence, playback_range(playback)->history, loaded->event,
-                (RecordSlice){loaded->records.items, loaded->records.count});
+    history_event_text_from_sample(sentence, playback_range(playback)->history, loaded->event,
+                                   (RecordSlice){loaded->records.items, loaded->records.count});
 }
 
 static void draw_cause(Ui *ui, const Playback *playback, Rect *column, const LoadedEvent *cause) {
@@ -103,11 +103,11 @@ static void draw_cause(Ui *ui, const Playback *playback, Rect *column, const Loa
         return;
     }
     const char *time = timestamp_text(ui, cause->records.items->at_us);
-    Sentence sentence = {0};
+    EventText sentence = {0};
     describe_event(playback, &sentence, cause);
     inspect_row(ui, column, inspect_link(ui, playback, SELECT_EVENT, cause->event), time,
                 sentence.tone, text_string(&sentence.what));
-    sentence_free(&sentence);
+    event_text_free(&sentence);
 }
 
 void inspect_event(Ui *ui, const Playback *playback, Rect *column, EventNumber event) {
@@ -118,19 +118,19 @@ void inspect_event(Ui *ui, const Playback *playback, Rect *column, EventNumber e
         column_text(ui, column, pen_dim(ui, 13.5F), "Reading the run…", 0);
         return;
     }
-    const Record first = inspected->chosen.records.items[0];
+    const EventRecord first = inspected->chosen.records.items[0];
     ButtonFlow flow = {.column = column};
     inspect_title(
         ui, column,
         ui_format(ui, "Event %s, at %s", count_text(ui, event), time_text(ui, first.at_us)));
     if (event <= world_events(world)) {
-        Sentence sentence = {0};
+        EventText sentence = {0};
         describe_event(playback, &sentence, &inspected->chosen);
         column_text(ui, column,
-                    (Pen){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
+                    (TextStyle){FACE_BOLD, 15, tone_color(ui, sentence.tone, ui->palette->text)},
                     text_string(&sentence.what), 6);
         column_text(ui, column, pen_text(ui, 14.5F), text_string(&sentence.why), 10);
-        sentence_free(&sentence);
+        event_text_free(&sentence);
     }
     button_flow_add(
         ui, &flow,
@@ -158,19 +158,19 @@ void inspect_ledger(Ui *ui, const Playback *playback, Rect *column) {
     const World *world = playback_world(playback);
     const Scenario *scenario = world_scenario(world);
     inspect_title(ui, column, "What really happened");
-    draw_causes(ui, column, diagnose_effects(world, MOST_MESSAGES_DIAGNOSED));
+    draw_causes(ui, column, diagnose_effects(world, MAX_MESSAGES_DIAGNOSED));
     for (uint32_t effect = 0; effect < scenario->effects.count; effect++) {
         column_section(ui, column, scenario->effects.items[effect]);
         inspect_metrics(ui, playback, column, SCOPE_EFFECT, effect);
     }
     column_section(ui, column, "Every message");
-    Account account = account_for_messages(world);
-    for (uint32_t i = 0; i < MIN(account.count, MOST_FATE_GROUPS); i++) {
+    FateGroups account = group_messages_by_fate(world);
+    for (uint32_t i = 0; i < MIN(account.count, MAX_FATE_GROUPS); i++) {
         const FateGroup *group = &account.items[i];
         Text text = {0};
         fate_name_messages(&text, world, group);
         text_add(&text, "\n");
-        const Tone tone = fate_tell(&text, world, group);
+        const Tone tone = fate_describe(&text, world, group);
         inspect_row(ui, column,
                     inspect_link(ui, playback, SELECT_MESSAGE, group->ranges[0].first.index), "",
                     tone, text_for_frame(ui, &text));

@@ -1,7 +1,7 @@
 #include "window/inspector/parts.h"
 
-#include "base/number.h"
-#include "explain/expectation.h"
+#include "base/min_max.h"
+#include "explain/expectation_text.h"
 #include "window/common/style.h"
 #include "window/playback/fault_choices.h"
 
@@ -69,7 +69,7 @@ void inspect_metrics(Ui *ui, const Playback *playback, Rect *column, MetricScope
                 : 0;
         if (value != 0) {
             Text text = {0};
-            metric_value_tell(&text, field, value);
+            metric_value_describe(&text, field, value);
             column_fact(ui, column, metric_field_name(field), text_for_frame(ui, &text));
         }
     }
@@ -89,8 +89,8 @@ void inspect_fault_buttons(Ui *ui, const Playback *playback, Rect *column, Clien
 
 void inspect_row(Ui *ui, Rect *column, Action action, const char *lead, Tone tone,
                  const char *text) {
-    const Pen lead_pen = {FACE_MONO, 11.5F, ui->palette->dim};
-    const Pen pen = {FACE_REGULAR, 13.5F, tone_color(ui, tone, ui->palette->text)};
+    const TextStyle lead_pen = {FACE_MONO, 11.5F, ui->palette->dim};
+    const TextStyle pen = {FACE_REGULAR, 13.5F, tone_color(ui, tone, ui->palette->text)};
     const float lead_width = *lead ? MAX(label_width(ui, lead_pen, lead) + 12, 48) : 0;
     Rect row = cut_top(column, paragraph_height(ui, column->w - lead_width, pen, text) + 8);
     if (ui_region(ui, REGION_CONTROL, rect_inset(row, -6, 0), action, text, NULL)) {

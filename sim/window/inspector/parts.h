@@ -1,7 +1,7 @@
 /* The rows, tables and links that the inspector's contents are made of. */
 #pragma once
 
-#include "explain/diagnosis.h"
+#include "explain/diagnosis/diagnosis.h"
 #include "window/playback/playback.h"
 
 void inspect_title(Ui *ui, Rect *column, const char *name);

@@ -21,7 +21,8 @@ static void draw_goal(Ui *ui, Rect *column, const GoalView *goal, bool every_fau
     if (every_fault) {
         draw_fault_icon(ui, &text);
     }
-    column_text(ui, &text, (Pen){goal->state == GOAL_UNMET ? FACE_BOLD : FACE_REGULAR, 14, color},
+    column_text(ui, &text,
+                (TextStyle){goal->state == GOAL_UNMET ? FACE_BOLD : FACE_REGULAR, 14, color},
                 goal->text, 0);
     if (goal->state == GOAL_UNMET) {
         column_text(ui, &text, pen_dim(ui, 12.5F), goal->detail, 0);
@@ -50,7 +51,7 @@ void goals_draw(Ui *ui, const Playback *playback, Rect *column) {
 
 static void draw_setting(Ui *ui, const Playback *playback, Rect *column, uint32_t index) {
     const PlayerView *view = playback->player_view;
-    const Setting *setting = &view->page->challenge->settings.items[index];
+    const ChallengeSetting *setting = &view->page->challenge->settings.items[index];
     heading_draw(ui, column, ui->palette->dim, setting->label);
     ButtonFlow flow = {.column = column};
     for (uint32_t choice = 0; choice < setting->choices->children.count; choice++) {
@@ -73,8 +74,8 @@ static void draw_step_button(Ui *ui, Rect *row, Icon icon, const char *tip, Acti
     }
 }
 
-static Pen step_pen(Color color) {
-    return (Pen){FACE_MONO, 13, color};
+static TextStyle step_pen(Color color) {
+    return (TextStyle){FACE_MONO, 13, color};
 }
 
 /* Cuts off a box that holds the label in that width. */
@@ -92,11 +93,11 @@ static void draw_step(Ui *ui, const Playback *playback, Rect *column, uint32_t i
     const Rect box = step_box(ui, column, text_width, step->label);
     const Action drag = action_of(ACTION_DRAG_STEP, index);
     const bool dragged = ui->pressing && action_equal(ui->pressed.action, drag);
-    ui_region(ui, REGION_GRIP, box, drag, step->label, NULL);
+    ui_region(ui, REGION_DRAG_HANDLE, box, drag, step->label, NULL);
     card_draw(ui, box, CONTROL_RADIUS, ui->palette->card,
               dragged ? ui->palette->action : ui->palette->line);
     Rect row = box;
-    icon_draw(&ui->canvas, ICON_GRIP, rect_centre(cut_left(&row, 26)), 11, ui->palette->dim);
+    icon_draw(&ui->canvas, ICON_DRAG_HANDLE, rect_centre(cut_left(&row, 26)), 11, ui->palette->dim);
     cut_right(&row, 4);
     draw_step_button(ui, &row, ICON_CROSS, "Remove", action_of(ACTION_REMOVE_STEP, index),
                      !step->kept);
@@ -112,7 +113,7 @@ static void draw_step(Ui *ui, const Playback *playback, Rect *column, uint32_t i
 static void draw_offered_step(Ui *ui, Rect *column, uint32_t index, const char *label) {
     const float text_width = column->w - 34;
     const Rect box = step_box(ui, column, text_width, label);
-    const Action action = action_with(ACTION_ADD_STEP, index, MOST_STEPS);
+    const Action action = action_with(ACTION_ADD_STEP, index, MAX_CHALLENGE_STEPS);
     const bool highlighted = ui_region(ui, REGION_CONTROL, box, action, label, NULL);
     const Color color = highlighted ? ui->palette->text : ui->palette->dim;
     canvas_dashed(&ui->canvas, box, CONTROL_RADIUS,

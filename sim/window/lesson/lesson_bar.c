@@ -1,6 +1,6 @@
 #include "window/lesson/lesson_bar.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/action.h"
 #include "window/common/overlay.h"
 
@@ -58,8 +58,8 @@ void lesson_bar_draw(Ui *ui, const PlayerView *view, const char *back_label, Rec
                           .action = action_of(ACTION_LEAVE_SCREEN, 0)});
     cut_left(&row, 14);
     draw_dots(ui, &row, view);
-    const Pen title = {FACE_BOLD, 16, ui->palette->text};
-    const Pen chapter = {FACE_REGULAR, 14, ui->palette->dim};
+    const TextStyle title = {FACE_BOLD, 16, ui->palette->text};
+    const TextStyle chapter = {FACE_REGULAR, 14, ui->palette->dim};
     const char *prefix = ui_format(ui, "%s  /", lesson->chapter);
     if (*lesson->chapter &&
         label_width(ui, chapter, prefix) + label_width(ui, title, lesson->title) + 12 < row.w) {

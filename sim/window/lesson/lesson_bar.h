@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gfx/widgets.h"
-#include "tutor/player.h"
+#include "tutor/player/player.h"
 
 void lesson_bar_draw(Ui *ui, const PlayerView *view, const char *back_label, Rect row);
 

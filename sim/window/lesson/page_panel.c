@@ -1,6 +1,6 @@
 #include "window/lesson/page_panel.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 #include "window/inspector/inspector.h"
@@ -17,7 +17,7 @@ enum {
 /* A tinted box with a title. */
 static void draw_callout(Ui *ui, const PagePanel *panel, Rect *column, Color color,
                          const char *title, const Markup *texts, uint32_t count) {
-    const Pen pen = pen_text(ui, 14.5F);
+    const TextStyle pen = pen_text(ui, 14.5F);
     Rect inner = {column->x + 14, column->y + (count ? 9.0F : 6.0F), column->w - 26, UNBOUNDED};
     float height = count ? 40 : 34;
     for (uint32_t i = 0; i < count; i++) {
@@ -27,7 +27,7 @@ static void draw_callout(Ui *ui, const PagePanel *panel, Rect *column, Color col
     cut_top(column, 12);
     card_draw(ui, box, CONTROL_RADIUS, color_mix(ui->palette->panel, color, 0.07F),
               color_mix(ui->palette->panel, color, 0.45F));
-    label_draw(ui, cut_top(&inner, 22), ALIGN_LEFT, (Pen){FACE_BOLD, 14, color}, title);
+    label_draw(ui, cut_top(&inner, 22), ALIGN_LEFT, (TextStyle){FACE_BOLD, 14, color}, title);
     cut_top(&inner, 2);
     for (uint32_t i = 0; i < count; i++) {
         markup_draw(ui, panel, &inner, pen, texts[i], 6);
@@ -64,7 +64,7 @@ static const char *heading_text(Ui *ui, const PagePanel *panel) {
     const uint32_t count = view->page_states.count;
     const char *heading = view->reviewing ? "Review" : page_heading(view->page);
     if (!view->reviewing && view->page_index >= view->lesson->pages.count) {
-        const Standing standing = progress_standing(panel->progress, view->lesson);
+        const LessonProgress standing = progress_of_lesson(panel->progress, view->lesson);
         return ui_format(ui, "%s  ·  %u of %u causes named", heading, standing.causes_named,
                          standing.causes);
     }
@@ -118,7 +118,7 @@ static void draw_body(Ui *ui, const PagePanel *panel, Rect rect) {
     const bool judged = view->phase == PHASE_DONE || has_verdict(panel);
     const uint64_t hints = view->challenge.hints.count;
     const bool hinted = hints && (ui->scrolls[SCROLL_PAGE].followed - 1) % HINT_KEYS != hints;
-    if ((judged || hinted) && (page->question || page->challenge || page_runs(page))) {
+    if ((judged || hinted) && (page->question || page->challenge || page_has_run(page))) {
         const uint64_t attempt = page->challenge ? view->generation : 0;
         ui_scroll_follow(ui, SCROLL_PAGE, attempt * HINT_KEYS + hints,
                          MIN(height - rect.h, feedback_y - 8));
@@ -152,7 +152,7 @@ static void draw_footer(Ui *ui, const PagePanel *panel, Rect row) {
         ui, row,
         &(Button){view->phase == PHASE_WATCHING ? BUTTON_PLAIN : BUTTON_PRIMARY, view->button,
                   .after = row.w > 170 && view->phase != PHASE_PREPARING ? ICON_ENTER : ICON_NONE,
-                  .action = action_of(ACTION_GO_ON, 0), .disabled = !view->can_go_on});
+                  .action = action_of(ACTION_GO_ON, 0), .disabled = !view->can_continue});
 }
 
 /* The goals stay in view, however far the page is scrolled. */
@@ -171,7 +171,7 @@ static void draw_pinned_goals(Ui *ui, const PagePanel *panel, Rect *rect) {
 }
 
 void page_panel_draw(Ui *ui, const PagePanel *panel, Rect rect) {
-    const char *trouble = progress_trouble(panel->progress);
+    const char *trouble = progress_save_error(panel->progress);
     panel_draw(ui, rect);
     if (panel->playback->selection.kind) {
         inspector_draw(ui, panel->playback, rect);
@@ -179,7 +179,7 @@ void page_panel_draw(Ui *ui, const PagePanel *panel, Rect rect) {
     }
     const Rect footer = rect_inset(cut_bottom(&rect, FOOTER_HEIGHT), PADDING, 14);
     if (trouble) {
-        const Pen pen = {FACE_REGULAR, 12, ui->palette->warning};
+        const TextStyle pen = {FACE_REGULAR, 12, ui->palette->warning};
         const float height = MIN(paragraph_height(ui, footer.w, pen, trouble), 70);
         paragraph_draw(ui, rect_inset(cut_bottom(&rect, height), PADDING, 0), pen, trouble);
     }

@@ -2,15 +2,16 @@
 
 #include "window/common/prose_view.h"
 
-void markup_draw(Ui *ui, const PagePanel *panel, Rect *column, Pen pen, Markup markup, float gap) {
+void markup_draw(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen, Markup markup,
+                 float gap) {
     Prose prose = {0};
     player_prose(panel->player, markup, &prose);
     column_prose(ui, column, pen, &prose, gap);
     prose_free(&prose);
 }
 
-void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, Pen pen, Markup markup,
-                            float gap) {
+void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen,
+                            Markup markup, float gap) {
     Prose prose = {0};
     player_prose(panel->player, markup, &prose);
     reference_mark_terms(panel->reference, &prose);
@@ -18,7 +19,7 @@ void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, Pen pe
     prose_free(&prose);
 }
 
-float markup_height(Ui *ui, const PagePanel *panel, float width, Pen pen, Markup markup) {
+float markup_height(Ui *ui, const PagePanel *panel, float width, TextStyle pen, Markup markup) {
     Prose prose = {0};
     player_prose(panel->player, markup, &prose);
     const float height = prose_height(ui, width, pen, &prose);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gfx/textbox.h"
-#include "tutor/reference.h"
+#include "tutor/text/glossary.h"
 #include "window/playback/playback.h"
 
 /* It borrows everything in it. */
@@ -16,8 +16,9 @@ typedef struct {
 
 /* These draw at the top of `column`, and cut off what they took and then `gap`. The second also
  * underlines the terms of the glossary. */
-void markup_draw(Ui *ui, const PagePanel *panel, Rect *column, Pen pen, Markup markup, float gap);
-void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, Pen pen, Markup markup,
-                            float gap);
+void markup_draw(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen, Markup markup,
+                 float gap);
+void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen,
+                            Markup markup, float gap);
 
-float markup_height(Ui *ui, const PagePanel *panel, float width, Pen pen, Markup markup);
+float markup_height(Ui *ui, const PagePanel *panel, float width, TextStyle pen, Markup markup);

@@ -1,6 +1,6 @@
 #include "window/lesson/question.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/prose_view.h"
 #include "window/common/style.h"
 
@@ -24,7 +24,7 @@ static void draw_option_number(Ui *ui, Rect key, uint32_t index, const OptionVie
                   filled ? ui->palette->ink : ui->palette->good);
     } else {
         label_draw(ui, key, ALIGN_CENTRE,
-                   (Pen){FACE_BOLD, 13, filled ? ui->palette->ink : ui->palette->dim},
+                   (TextStyle){FACE_BOLD, 13, filled ? ui->palette->ink : ui->palette->dim},
                    ui_format(ui, "%u", index + 1));
     }
 }
@@ -35,7 +35,7 @@ static void draw_option(Ui *ui, const PagePanel *panel, Rect *column, uint32_t i
     const bool marked = view->phase == PHASE_DONE;
     const bool open = view->phase == PHASE_ASKING;
     const bool matters = open || option->chosen || (marked && option->right);
-    const Pen pen = matters ? pen_text(ui, 15) : pen_dim(ui, 15);
+    const TextStyle pen = matters ? pen_text(ui, 15) : pen_dim(ui, 15);
     Prose prose = {0};
     player_prose(panel->player, option->text, &prose);
 
@@ -60,7 +60,7 @@ static void draw_option(Ui *ui, const PagePanel *panel, Rect *column, uint32_t i
     prose_free(&prose);
     if (marked && option->right && !option->chosen &&
         view->page->question->kind == QUESTION_SEVERAL) {
-        const Pen missed = {FACE_BOLD, 11, ui->palette->warning};
+        const TextStyle missed = {FACE_BOLD, 11, ui->palette->warning};
         const Rect tag = {rect_right(box) - 64, box.y - 6, 52, 13};
         canvas_fill(&ui->canvas, tag, 6, ui->palette->panel);
         label_draw(ui, tag, ALIGN_CENTRE, missed, "missed");
@@ -98,7 +98,7 @@ static void draw_number(Ui *ui, const PagePanel *panel, Rect *column) {
     card_draw(ui, row, 10, ui->palette->card, ui->palette->line);
     row = rect_inset(row, 14, 0);
     if (view->phase == PHASE_DONE) {
-        label_right(ui, &row, 12, (Pen){FACE_BOLD, 15, ui->palette->good},
+        label_right(ui, &row, 12, (TextStyle){FACE_BOLD, 15, ui->palette->good},
                     ui_format(ui, "It was %.10g", view->question.right_number));
     }
     if (view->question.has_number) {
@@ -125,7 +125,7 @@ void question_draw(Ui *ui, const PagePanel *panel, Rect *column) {
     }
     cut_top(column, 4);
     if (view->phase == PHASE_ASKING &&
-        (page_runs(view->page) || question->kind == QUESTION_SEVERAL)) {
+        (page_has_run(view->page) || question->kind == QUESTION_SEVERAL)) {
         column_text(ui, column, pen_dim(ui, 13), ADVICE[question->kind], 4);
     }
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/problems_view.h"
 #include "window/common/style.h"
 #include "window/panels/chart_panel.h"
@@ -35,7 +35,7 @@ RunLayout run_area_prepare(Ui *ui, Playback *playback, const Languages *language
     playback_update_rates(playback);
 
     const RunLayout layout = run_layout(ui, playback, area);
-    const Reel *latest = playhead_last_reel(&playback->playhead);
+    const Track *latest = playhead_last_track(&playback->playhead);
     if (is_shown(layout.log)) {
         event_log_update(&playback->event_log, history);
     } else if (is_shown(layout.caption) && latest) {
@@ -45,7 +45,7 @@ RunLayout run_area_prepare(Ui *ui, Playback *playback, const Languages *language
         const RunRects *run = &layout.runs[i];
         stage_scene_update(&playback->scenes[i], &playback->playhead, i,
                            (SceneOptions){{run->stage.w, run->stage.h},
-                                          run->upright,
+                                          run->vertical,
                                           playback->zoom_steps,
                                           preferences->reduced_motion,
                                           view->future_hidden});
@@ -58,7 +58,7 @@ static void draw_timeline(Ui *ui, const Playback *playback, const RunLayout *lay
     if (is_shown(layout->trials)) {
         trial_grid_draw(ui, playback, layout->trials);
     }
-    for (uint32_t i = 0; i < MOST_REELS && is_shown(layout->runs[i].chart); i++) {
+    for (uint32_t i = 0; i < MAX_TRACKS && is_shown(layout->runs[i].chart); i++) {
         chart_panel_draw(ui, playback, layout->runs[i].chart, i);
     }
     if (is_shown(layout->controls)) {
@@ -67,7 +67,7 @@ static void draw_timeline(Ui *ui, const Playback *playback, const RunLayout *lay
 }
 
 static void draw_run_title(Ui *ui, Rect corner, const char *title) {
-    const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
+    const TextStyle pen = {FACE_BOLD, 14, ui->palette->ink};
     const Rect label = {corner.x, corner.y + 2, fminf(label_width(ui, pen, title) + 20, corner.w),
                         25};
     canvas_fill(&ui->canvas, label, 6, ui->palette->text);
@@ -155,7 +155,7 @@ static void draw_problems(Ui *ui, Rect rect, const char *title, const char *desc
     card_draw(ui, rect, PANEL_RADIUS, ui->palette->panel, ui->palette->harm);
     rect = rect_inset(rect, 0, 8);
     label_draw(ui, rect_inset(cut_top(&rect, 30), 16, 0), ALIGN_LEFT,
-               (Pen){FACE_BOLD, 15, ui->palette->harm}, title);
+               (TextStyle){FACE_BOLD, 15, ui->palette->harm}, title);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_PROBLEMS, rect, REGION_SCROLL);
     const float height =
         problems_draw(ui, (Rect){rect.x + 16, rect.y, rect.w - 32, UNBOUNDED}, description);

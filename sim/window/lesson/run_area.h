@@ -1,7 +1,7 @@
 /* Draws the part of the screen that shows the runs. A lesson and the editor both use it. */
 #pragma once
 
-#include "tutor/preferences.h"
+#include "tutor/progress/preferences.h"
 #include "window/lesson/run_layout.h"
 
 /* Computes everything that the next frame draws from the runs. It is the only function here that

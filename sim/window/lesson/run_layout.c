@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 #include "window/panels/code_panel.h"
 #include "window/panels/ledger_panel.h"
@@ -17,7 +17,7 @@
 #define LEAST_DETAILS 116.0F
 #define USUAL_DETAILS 164.0F
 #define AMPLE_DETAILS 210.0F
-#define MOST_DETAILS 340.0F
+#define MAX_DETAILS 340.0F
 
 #define TABS_HEIGHT 34.0F
 #define TITLE_HEIGHT 28.0F
@@ -42,7 +42,7 @@ static Rect cut_panel(Rect *area, float height) {
 
 static float longest_label(Ui *ui, const PlayerView *view) {
     float width = 0;
-    ARRAY_EACH (const Run, run, &view->runs) {
+    ARRAY_EACH (const PageRun, run, &view->runs) {
         width = fmaxf(width, label_width(ui, pen_bold(ui, 14), run->label));
     }
     return width;
@@ -76,7 +76,7 @@ static void place_details(RunLayout *layout, Ui *ui, const Playback *playback, R
     const bool code = view->page->panels[PANEL_CODE];
     const float room = area->h - ledger_room(view, 0, area->w) - GUTTER;
     const float listing = code ? code_panel_height(&playback->code) : 0;
-    const float most = CLAMP(listing, AMPLE_DETAILS, MOST_DETAILS);
+    const float most = CLAMP(listing, AMPLE_DETAILS, MAX_DETAILS);
     const float wanted =
         CLAMP(room - MAX(ROOMY_STAGE, playback->needed_height), USUAL_DETAILS, most);
     const float height = MIN(room - least_stages_height(playback), wanted);
@@ -103,10 +103,10 @@ static void place_run(RunLayout *layout, Ui *ui, const PlayerView *view, uint32_
         run->ledger = cut_bottom(&rect, ledger);
         cut_top(&run->ledger, 4);
     }
-    run->upright = layout->divider.w > 0;
+    run->vertical = layout->divider.w > 0;
     if (view->runs.items[run_index].label) {
         /* A title that is too long for the corner above the publishers has a row of its own. */
-        const bool own_row = run->upright || longest_label(ui, view) + 24 > STAGE_CORNER;
+        const bool own_row = run->vertical || longest_label(ui, view) + 24 > STAGE_CORNER;
         run->title = cut_top(&rect, own_row ? TITLE_HEIGHT : 0);
     }
     run->stage = rect;

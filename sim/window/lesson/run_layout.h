@@ -6,8 +6,8 @@
 /* In these two, a rectangle with no width means that the part is not shown. */
 typedef struct {
     Rect stage;
-    bool upright; /* see scene/upright.h */
-    Rect title;   /* the run's label is in the top left corner of this */
+    bool vertical; /* see scene/layout/vertical_layout.h */
+    Rect title;    /* the run's label is in the top left corner of this */
     Rect ledger;
     Rect chart;
 } RunRects;
@@ -26,7 +26,7 @@ typedef struct {
     bool has_tabs;
     bool tabs_in_corner; /* they are drawn over the stage's empty corner */
     Rect divider;        /* between two runs that are side by side */
-    RunRects runs[MOST_REELS];
+    RunRects runs[MAX_TRACKS];
 } RunLayout;
 
 /* It only measures text with `ui`. The playback's code must be up to date. */

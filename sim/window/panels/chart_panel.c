@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 
 #define AXIS_WIDTH 44.0F
@@ -144,7 +144,7 @@ static void draw_time_axis(const ChartAxes *axes) {
     }
 }
 
-static void draw_marks(const ChartAxes *axes, const Chart *chart, const Reel *range, float y) {
+static void draw_marks(const ChartAxes *axes, const Chart *chart, const Track *range, float y) {
     static const struct {
         Icon icon;
         const char *name;
@@ -156,7 +156,7 @@ static void draw_marks(const ChartAxes *axes, const Chart *chart, const Reel *ra
     };
     Ui *ui = axes->ui;
     float free_x = -UNBOUNDED;
-    ARRAY_EACH (const Mark, mark, &chart->marks) {
+    ARRAY_EACH (const ChartMark, mark, &chart->marks) {
         const float x = x_of(axes, mark->at_us);
         if (mark->event > range->end.moment || x < free_x) {
             continue;
@@ -192,7 +192,7 @@ static void draw_playhead(const ChartAxes *axes, Micros now_us) {
 }
 
 static void draw_legend_count(Ui *ui, Rect row, Color color, const char *name, uint32_t count) {
-    const Pen pen = {FACE_BOLD, 12, color};
+    const TextStyle pen = {FACE_BOLD, 12, color};
     const char *exact = ui_format(ui, "%s %s", name, count_text(ui, count));
     const bool fits = label_width(ui, pen, exact) <= row.w;
     label_draw(ui, row, ALIGN_LEFT, pen,
@@ -208,16 +208,16 @@ static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point
 }
 
 /* An answer is not given away while the learner is still watching for it. */
-static Reel visible_range(const Playback *playback, const Reel *range) {
+static Track visible_range(const Playback *playback, const Track *range) {
     const PlayerView *view = playback->player_view;
     const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
     const bool untried = view->page->challenge && view->phase != PHASE_DONE &&
                          (!view->challenge.trials.count || playback->verdict_hidden);
     const bool hidden = untried || (ahead && (view->page->question || view->page->after));
-    Reel shown = *range;
+    Track shown = *range;
     if (hidden && !view->original) {
-        shown.end = (Cue){world_events(history_world(range->history)),
-                          playhead_now_us(&playback->playhead)};
+        shown.end = (PlayPosition){world_events(history_world(range->history)),
+                                   playhead_now_us(&playback->playhead)};
     }
     return shown;
 }
@@ -238,7 +238,7 @@ void chart_panel_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_
     const Selection selection = playback->selection;
     const bool one = selection.kind == SELECT_QUEUE && selection.run_index == run_index;
     const QueueId queue = {one ? (uint32_t)selection.index : NO_INDEX};
-    const Reel range = visible_range(playback, &playback->playhead.reels[run_index]);
+    const Track range = visible_range(playback, &playback->playhead.tracks[run_index]);
     const Micros now_us = playhead_now_us(&playback->playhead);
     const Chart chart = history_chart(range.history, queue);
     const Chart before =
@@ -283,7 +283,7 @@ void chart_panel_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_
 
 void time_slider_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Playhead *playhead = &playback->playhead;
-    const Reel range = visible_range(playback, playhead->reels);
+    const Track range = visible_range(playback, playhead->tracks);
     const Chart chart = history_chart(range.history, NO_ID(QueueId));
     const ChartAxes axes = {ui, rect, chart.end_us, 1};
     const Point now = {x_of(&axes, playhead_now_us(playhead)), rect_centre(rect).y};

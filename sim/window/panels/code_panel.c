@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/overlay.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
@@ -14,7 +14,7 @@ float code_panel_width(Ui *ui, const HandlerCode *code) {
     ARRAY_EACH (const CodeLine, line, &code->first.code.lines) {
         longest = MAX(longest, strlen(line->text));
     }
-    return (float)longest * label_width(ui, (Pen){.face = FACE_MONO, .size = 13}, "0") + 62;
+    return (float)longest * label_width(ui, (TextStyle){.face = FACE_MONO, .size = 13}, "0") + 62;
 }
 
 float code_panel_height(const HandlerCode *code) {
@@ -57,20 +57,20 @@ static void draw_header(Ui *ui, const HandlerCode *code, Rect row, const char *c
 /* Returns where the text ends. */
 static float draw_line(Ui *ui, Rect row, uint32_t number, const char *text,
                        const Language *language) {
-    label_draw(ui, cut_left(&row, 30), ALIGN_RIGHT, (Pen){FACE_MONO, 11.5F, ui->palette->dim},
+    label_draw(ui, cut_left(&row, 30), ALIGN_RIGHT, (TextStyle){FACE_MONO, 11.5F, ui->palette->dim},
                ui_format(ui, "%u", number));
     cut_left(&row, 12);
     row.w = UNBOUNDED;
     const int length = (int)(language_find_comment(language, text) - text);
-    label_left(ui, &row, 0, (Pen){FACE_MONO, 13, ui->palette->text},
+    label_left(ui, &row, 0, (TextStyle){FACE_MONO, 13, ui->palette->text},
                ui_format(ui, "%.*s", length, text));
-    label_left(ui, &row, 0, (Pen){FACE_MONO, 13, ui->palette->dim}, text + length);
+    label_left(ui, &row, 0, (TextStyle){FACE_MONO, 13, ui->palette->dim}, text + length);
     return row.x;
 }
 
 static void draw_note(Ui *ui, Rect row, float text_end, const HandlerPosition *position,
                       Color color) {
-    const Pen pen = {FACE_BOLD, 12, position->crashed_here ? ui->palette->ink : color};
+    const TextStyle pen = {FACE_BOLD, 12, position->crashed_here ? ui->palette->ink : color};
     const char *text = position->crashed_here ? "crashed here" : position->note;
     const float width = label_width(ui, pen, text) + 14;
     Rect place = cut_right(&row, width);
@@ -85,7 +85,7 @@ static void draw_note(Ui *ui, Rect row, float text_end, const HandlerPosition *p
 }
 
 /* Returns the last line of that step. With no step, it returns the handler's first line. */
-static uint32_t line_of(const Code *code, const Step *step) {
+static uint32_t line_of(const ClientCode *code, const Step *step) {
     uint32_t found = 0;
     for (uint32_t i = 0; i < code->lines.count; i++) {
         const Step *here = code->lines.items[i].step;
@@ -97,7 +97,7 @@ static uint32_t line_of(const Code *code, const Step *step) {
 }
 
 static void draw_listing(Ui *ui, const HandlerCode *handler, Rect rect) {
-    const Code *code = &handler->shown.code;
+    const ClientCode *code = &handler->shown.code;
     const HandlerPosition position = handler->position;
     const Color color =
         tone_color(ui, position.crashed_here ? TONE_HARM : position.tone, ui->palette->action);

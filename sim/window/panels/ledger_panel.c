@@ -1,7 +1,7 @@
 #include "window/panels/ledger_panel.h"
 
-#include "base/number.h"
-#include "explain/fate.h"
+#include "base/min_max.h"
+#include "explain/fate_summary.h"
 #include "window/common/style.h"
 #include "window/stage/targets.h"
 
@@ -9,9 +9,9 @@
 #define MARK_HEIGHT 22.0F
 
 enum {
-    MOST_EFFECT_ROWS = 2,
-    MOST_MESSAGES_READ = 400, /* marks are drawn only for these, but the counts cover all */
-    MOST_LOST_MESSAGES = 6,
+    MAX_EFFECT_ROWS = 2,
+    MAX_MESSAGES_READ = 400, /* marks are drawn only for these, but the counts cover all */
+    MAX_LOST_MESSAGES = 6,
 };
 
 typedef struct {
@@ -26,7 +26,7 @@ static bool is_narrow(float width) {
 
 /* In a narrow panel, the losses have a row of their own. */
 float ledger_height(const Scenario *scenario, float width) {
-    const uint32_t rows = MIN(scenario->effects.count, MOST_EFFECT_ROWS) + is_narrow(width);
+    const uint32_t rows = MIN(scenario->effects.count, MAX_EFFECT_ROWS) + is_narrow(width);
     return 12 + ROW_HEIGHT * (float)MAX(rows, 1);
 }
 
@@ -34,10 +34,11 @@ float ledger_height(const Scenario *scenario, float width) {
 static bool draw_mark(const LedgerPanel *ledger, Rect *row, MessageId message, const char *suffix,
                       Tone tone) {
     Ui *ui = ledger->ui;
-    const char *text = ui_format(ui, "%s%s%s", *suffix ? "#" : "",
-                                 message_mark(world_scenario(ledger->world), message).text, suffix);
+    const char *text =
+        ui_format(ui, "%s%s%s", *suffix ? "#" : "",
+                  message_chip_label(world_scenario(ledger->world), message).text, suffix);
     const Color color = tone_color(ui, tone, ui->palette->dim);
-    const Pen pen = {FACE_MONO_BOLD, 11.5F, tone == TONE_HARM ? ui->palette->ink : color};
+    const TextStyle pen = {FACE_MONO_BOLD, 11.5F, tone == TONE_HARM ? ui->palette->ink : color};
     const float width = MAX(label_width(ui, pen, text) + 10, MARK_HEIGHT);
     if (row->w < width + 14) {
         label_draw(ui, *row, ALIGN_LEFT, pen_dim(ui, 13), "…");
@@ -56,7 +57,7 @@ static bool draw_mark(const LedgerPanel *ledger, Rect *row, MessageId message, c
 
 /* If not all marks fit, those of lost and repeated effects come first. */
 static void draw_marks(const LedgerPanel *ledger, Rect row, EffectId effect, uint64_t applied) {
-    const uint32_t count = MIN(world_message_count(ledger->world), MOST_MESSAGES_READ);
+    const uint32_t count = MIN(world_message_count(ledger->world), MAX_MESSAGES_READ);
     const bool crowded = (float)applied * (MARK_HEIGHT + 12) > row.w;
     for (int pass = crowded ? 0 : 1; pass < 2; pass++) {
         for (MessageId id = {0}; id.index < count; id.index++) {
@@ -83,8 +84,8 @@ static void draw_effect(const LedgerPanel *ledger, Rect row, EffectId effect) {
     const uint64_t applied = effect_metric(ledger, METRIC_EFFECT_APPLIED, effect);
     const uint64_t duplicated = effect_metric(ledger, METRIC_EFFECT_DUPLICATED, effect);
     const uint64_t lost = effect_metric(ledger, METRIC_EFFECT_LOST, effect);
-    const Pen harm = {FACE_BOLD, 13.5F, ui->palette->harm};
-    if (lost && !world_casualty_count(ledger->world)) {
+    const TextStyle harm = {FACE_BOLD, 13.5F, ui->palette->harm};
+    if (lost && !world_lost_copy_count(ledger->world)) {
         label_right(ui, &row, 12, harm, ui_format(ui, "%s never done", count_text(ui, lost)));
     }
     if (duplicated) {
@@ -92,10 +93,10 @@ static void draw_effect(const LedgerPanel *ledger, Rect row, EffectId effect) {
     }
     Rect name = cut_left(&row, MIN(row.w * 0.4F, 150));
     const char *total = ui_format(ui, "×%s", count_text(ui, applied));
-    const Pen figure = {FACE_MONO_BOLD, 15,
-                        duplicated ? ui->palette->harm
-                        : applied  ? ui->palette->good
-                                   : ui->palette->dim};
+    const TextStyle figure = {FACE_MONO_BOLD, 15,
+                              duplicated ? ui->palette->harm
+                              : applied  ? ui->palette->good
+                                         : ui->palette->dim};
     const float figure_width = label_width(ui, figure, total) + 12;
     name.w -= figure_width;
     label_left(ui, &name, 8, pen_bold(ui, 14),
@@ -107,30 +108,31 @@ static void draw_effect(const LedgerPanel *ledger, Rect row, EffectId effect) {
 
 static void draw_lost_messages(const LedgerPanel *ledger, Rect row) {
     Ui *ui = ledger->ui;
-    Casualty lost_messages[MOST_LOST_MESSAGES];
-    const uint32_t count = world_casualties(ledger->world, lost_messages, MOST_LOST_MESSAGES);
-    label_left(ui, &row, 10, (Pen){FACE_BOLD, 13.5F, ui->palette->harm},
-               ui_format(ui, "%s gone", count_text(ui, world_casualty_count(ledger->world))));
+    LostCopy lost_messages[MAX_LOST_MESSAGES];
+    const uint32_t count = world_lost_copies(ledger->world, lost_messages, MAX_LOST_MESSAGES);
+    label_left(ui, &row, 10, (TextStyle){FACE_BOLD, 13.5F, ui->palette->harm},
+               ui_format(ui, "%s gone", count_text(ui, world_lost_copy_count(ledger->world))));
     Text reason = {0};
     if (count > 1) {
-        text_format(&reason, "#%s: ",
-                    message_mark(world_scenario(ledger->world), lost_messages[0].message).text);
+        text_format(
+            &reason, "#%s: ",
+            message_chip_label(world_scenario(ledger->world), lost_messages[0].message).text);
     }
-    casualty_tell(&reason, ledger->world, &lost_messages[0]);
+    lost_copy_describe(&reason, ledger->world, &lost_messages[0]);
     Rect marks = row;
     marks.w = MIN(row.w * 0.4F, 150);
     for (uint32_t i = 0;
          i < count && draw_mark(ledger, &marks, lost_messages[i].message, "", TONE_HARM); i++) {
     }
     cut_left(&row, marks.x - row.x + 16);
-    const Pen pen = pen_dim(ui, 12);
+    const TextStyle pen = pen_dim(ui, 12);
     const char *text = text_for_frame(ui, &reason);
     const float height = MIN(paragraph_height(ui, row.w, pen, text), 34);
     paragraph_draw(ui, rect_around(rect_centre(row), row.w, height), pen, text);
 }
 
 void ledger_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index) {
-    const LedgerPanel ledger = {ui, history_world(playback->playhead.reels[run_index].history),
+    const LedgerPanel ledger = {ui, history_world(playback->playhead.tracks[run_index].history),
                                 run_index};
     const uint32_t effects = world_scenario(ledger.world)->effects.count;
     const Action action = select_action((Selection){SELECT_LEDGER, run_index, 0}, 0);
@@ -140,20 +142,20 @@ void ledger_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index
 
     Rect body = rect_inset(rect, 16, 6);
     label_left(ui, &body, 16,
-               (Pen){FACE_BOLD, 11.5F, highlighted ? ui->palette->text : ui->palette->dim},
-               effects > MOST_EFFECT_ROWS ? "LEDGER …" : "LEDGER");
+               (TextStyle){FACE_BOLD, 11.5F, highlighted ? ui->palette->text : ui->palette->dim},
+               effects > MAX_EFFECT_ROWS ? "LEDGER …" : "LEDGER");
     Rect rest = body;
     const bool apart = is_narrow(rect.w) || !effects;
     const Rect losses = apart ? cut_bottom(&rest, ROW_HEIGHT) : cut_right(&rest, body.w * 0.46F);
-    if (world_casualty_count(ledger.world)) {
+    if (world_lost_copy_count(ledger.world)) {
         draw_lost_messages(&ledger, losses);
         body.w = apart ? body.w : rest.w - 16;
     } else if (apart) {
         label_draw(ui, losses, ALIGN_LEFT, pen_dim(ui, 13), "No message has been lost.");
     }
-    for (EffectId effect = {0}; effect.index < MIN(effects, MOST_EFFECT_ROWS); effect.index++) {
+    for (EffectId effect = {0}; effect.index < MIN(effects, MAX_EFFECT_ROWS); effect.index++) {
         const Rect row = cut_top(&body, ROW_HEIGHT);
-        if (stage_highlights_part(playback, PART_EFFECT, effect.index)) {
+        if (stage_highlights_part(playback, STAGE_TARGET_EFFECT, effect.index)) {
             canvas_stroke(&ui->canvas, rect_inset(row, -8, -1), 8, 2, ui->palette->action);
         }
         draw_effect(&ledger, row, effect);

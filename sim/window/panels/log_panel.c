@@ -1,6 +1,6 @@
 #include "window/panels/log_panel.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 
 #define ROW_HEIGHT 24.0F
@@ -9,8 +9,8 @@ static Action event_action(const Playback *playback, EventNumber event) {
     return select_action((Selection){SELECT_EVENT, playback->selection.run_index, event}, 0);
 }
 
-static Pen timestamp_pen(const Ui *ui) {
-    return (Pen){FACE_MONO, 11.5F, ui->palette->dim};
+static TextStyle timestamp_pen(const Ui *ui) {
+    return (TextStyle){FACE_MONO, 11.5F, ui->palette->dim};
 }
 
 static float timestamp_width(Ui *ui, Micros latest_us) {
@@ -23,7 +23,7 @@ static float draw_latest_event(Ui *ui, Rect column, const EventLogLine *line) {
     Rect time_cell = cut_left(&column, timestamp_width(ui, line->at_us));
     label_draw(ui, cut_top(&time_cell, 20), ALIGN_LEFT, timestamp_pen(ui),
                timestamp_text(ui, line->at_us));
-    const Pen what = {FACE_BOLD, 14, tone_color(ui, line->sentence.tone, ui->palette->text)};
+    const TextStyle what = {FACE_BOLD, 14, tone_color(ui, line->sentence.tone, ui->palette->text)};
     column_text(ui, &column, what, text_string(&line->sentence.what), 1);
     column_text(ui, &column, pen_dim(ui, 13), text_string(&line->sentence.why), 0);
     return column.y - top;
@@ -42,7 +42,7 @@ static void draw_earlier_event(Ui *ui, const Playback *playback, Rect row, const
     label_draw(ui, cut_left(&row, time_width), ALIGN_LEFT, timestamp_pen(ui),
                timestamp_text(ui, line->at_us));
     const Color color = highlighted ? ui->palette->text : tone_color(ui, tone, ui->palette->dim);
-    label_draw(ui, row, ALIGN_LEFT, (Pen){FACE_REGULAR, 13.5F, color}, what);
+    label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_REGULAR, 13.5F, color}, what);
 }
 
 static void draw_events(Ui *ui, const Playback *playback, Rect rect) {
@@ -94,7 +94,7 @@ void worker_log_draw(Ui *ui, const Playback *playback, Rect *column, ClientId cl
         label_draw(ui, cut_top(&time_cell, 18), ALIGN_LEFT, timestamp_pen(ui),
                    timestamp_text(ui, line->at_us));
         const char *name = id_valid(client) ? "" : client_name(world_scenario(world), line->client);
-        const Pen pen = {FACE_MONO, 12.5F, tone_color(ui, line->tone, ui->palette->text)};
+        const TextStyle pen = {FACE_MONO, 12.5F, tone_color(ui, line->tone, ui->palette->text)};
         const char *text =
             ui_format(ui, "%s%s%s", name, *name ? "  " : "", text_string(&line->text));
         const float height = paragraph_draw(ui, row, pen, text);
@@ -143,14 +143,14 @@ void log_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
 
 void caption_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Playhead *playhead = &playback->playhead;
-    const Reel *last = playhead_last_reel(playhead);
+    const Track *last = playhead_last_track(playhead);
     const EventLog *event_log = &playback->event_log;
     if (!last || !event_log->count) {
         return;
     }
-    const uint32_t run_index = (uint32_t)(last - playhead->reels);
+    const uint32_t run_index = (uint32_t)(last - playhead->tracks);
     const char *side = playback->player_view->runs.items[run_index].label;
-    const Sentence *sentence = &event_log->lines->sentence;
+    const EventText *sentence = &event_log->lines->sentence;
     const char *what =
         ui_format(ui, "%s%s%s", side ? side : "", side ? ": " : "", text_string(&sentence->what));
     const Action action =
@@ -158,6 +158,6 @@ void caption_draw(Ui *ui, const Playback *playback, Rect rect) {
     ui_region(ui, REGION_POINTER, rect, action, what, NULL);
     rect = rect_inset(rect, 8, 2);
     label_draw(ui, cut_top(&rect, 22), ALIGN_CENTRE,
-               (Pen){FACE_BOLD, 15, tone_color(ui, sentence->tone, ui->palette->text)}, what);
+               (TextStyle){FACE_BOLD, 15, tone_color(ui, sentence->tone, ui->palette->text)}, what);
     label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13.5F), text_string(&sentence->why));
 }

@@ -1,23 +1,23 @@
 #include "window/panels/management_ui.h"
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 #include "window/panels/log_panel.h"
 
 #define ROW_HEIGHT 26.0F
 
 enum {
-    MOST_TABLE_ROWS = 100,
-    MOST_SUBSCRIPTIONS = 16,
+    MAX_TABLE_ROWS = 100,
+    MAX_SUBSCRIPTIONS = 16,
     RATE_COUNT = 4,
 };
 
 static const char *const RATE_NAMES[RATE_COUNT] = {"Incoming", "Deliver", "Ack", "Redelivered"};
 
 /* The other cells have equal widths, and the first cell gets the rest of the row. */
-static void draw_cells(Ui *ui, Rect row, const char *const *cells, size_t count, Pen first,
-                       Pen pen) {
+static void draw_cells(Ui *ui, Rect row, const char *const *cells, size_t count, TextStyle first,
+                       TextStyle pen) {
     const float width = MIN(row.w * 0.78F / (float)(count - 1), 110);
     canvas_fill(&ui->canvas, (Rect){row.x, rect_bottom(row) - 1, row.w, 1}, 0,
                 color_fade(ui->palette->line, 0.6F));
@@ -31,8 +31,8 @@ static void draw_headings(Ui *ui, Rect *column, const char *const *cells, size_t
     draw_cells(ui, cut_top(column, ROW_HEIGHT), cells, count, pen_dim(ui, 12), pen_dim(ui, 12));
 }
 
-static Pen figure_pen(const Ui *ui) {
-    return (Pen){FACE_MONO, 13.5F, ui->palette->text};
+static TextStyle figure_pen(const Ui *ui) {
+    return (TextStyle){FACE_MONO, 13.5F, ui->palette->text};
 }
 
 static void rate_cells(Ui *ui, const Playback *playback, QueueId queue, const char **cells) {
@@ -69,8 +69,10 @@ static void draw_subscription(Ui *ui, const Playback *playback, Rect row, Client
         (Selection){SELECT_CLIENT, playback->selection.run_index, client.index}, ui->regions.count);
     const bool highlighted =
         !playback->player_view->on_call && ui_region(ui, REGION_CONTROL, row, action, name, NULL);
-    const Pen first = {FACE_BOLD, 13.5F, highlighted ? ui->palette->action : ui->palette->text};
-    draw_cells(ui, row, cells, COUNT_OF(cells), first, (Pen){FACE_MONO, 12.5F, ui->palette->text});
+    const TextStyle first = {FACE_BOLD, 13.5F,
+                             highlighted ? ui->palette->action : ui->palette->text};
+    draw_cells(ui, row, cells, COUNT_OF(cells), first,
+               (TextStyle){FACE_MONO, 12.5F, ui->palette->text});
     ui_focus_ring(ui, row, 2, action);
 }
 
@@ -83,18 +85,18 @@ void consumer_table_draw(Ui *ui, const Playback *playback, Rect *column, QueueId
     for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
         const ClientId client = client_of_consumer(scenario, id);
         const ChannelId channel = world_client(world, client).channel;
-        SubscriptionInfo list[MOST_SUBSCRIPTIONS];
+        SubscriptionInfo list[MAX_SUBSCRIPTIONS];
         const uint32_t count =
-            broker_channel_subscriptions(world_broker(world), channel, list, MOST_SUBSCRIPTIONS);
+            broker_channel_subscriptions(world_broker(world), channel, list, MAX_SUBSCRIPTIONS);
         for (const SubscriptionInfo *one = list; one < list + count; one++) {
-            if ((!id_valid(queue) || id_equal(one->queue, queue)) && rows++ < MOST_TABLE_ROWS) {
+            if ((!id_valid(queue) || id_equal(one->queue, queue)) && rows++ < MAX_TABLE_ROWS) {
                 draw_subscription(ui, playback, cut_top(column, ROW_HEIGHT), client, one);
             }
         }
     }
-    if (rows == 0 || rows > MOST_TABLE_ROWS) {
+    if (rows == 0 || rows > MAX_TABLE_ROWS) {
         label_draw(ui, cut_top(column, ROW_HEIGHT), ALIGN_LEFT, pen_dim(ui, 13),
-                   rows ? ui_format(ui, "and %u more", rows - MOST_TABLE_ROWS) : "No consumers");
+                   rows ? ui_format(ui, "and %u more", rows - MAX_TABLE_ROWS) : "No consumers");
     }
 }
 
@@ -103,8 +105,7 @@ static void draw_queue_table(Ui *ui, const Playback *playback, Rect *column) {
     const char *headings[] = {"Queue",       "Ready",       "Unacked",     "Total",
                               RATE_NAMES[0], RATE_NAMES[1], RATE_NAMES[2], RATE_NAMES[3]};
     draw_headings(ui, column, headings, COUNT_OF(headings));
-    for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MOST_TABLE_ROWS);
-         id.index++) {
+    for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MAX_TABLE_ROWS); id.index++) {
         const QueueInfo info = broker_queue_info(broker, id);
         const char *cells[COUNT_OF(headings)] = {info.name, count_text(ui, info.ready),
                                                  count_text(ui, info.unacked),
@@ -144,7 +145,7 @@ static void draw_logs(Ui *ui, const Playback *playback, Rect rect) {
         panel_draw(ui, log);
         log = rect_inset(log, 0, 8);
         label_draw(ui, rect_inset(cut_top(&log, 24), 17, 0), ALIGN_LEFT,
-                   (Pen){FACE_BOLD, 12.5F, ui->palette->dim},
+                   (TextStyle){FACE_BOLD, 12.5F, ui->palette->dim},
                    apart ? ui_format(ui, "Log of %s", client_name(scenario, client))
                          : "Worker logs");
         worker_log_scroll(ui, playback, log, client, AREAS[i]);

@@ -6,7 +6,7 @@
 #include "window/panels/chart_panel.h"
 
 static void draw_motion_buttons(Ui *ui, const Playback *playback, Rect *row) {
-    const bool playing = playback->playhead.motion == MOTION_PLAYING;
+    const bool playing = playback->playhead.motion == PLAY_STATE_PLAYING;
     const Button buttons[] = {
         {.icon = ICON_TO_START,
          .action = action_of(ACTION_TO_START, 0),
@@ -74,10 +74,10 @@ void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect, bool wi
     const char *clock =
         ui_format(ui, "%s%s", timestamp_text(ui, now_us), now_us < MINUTE ? " s" : "");
     label_draw(ui, cut_left(&row, row.w > 90 ? 90 : row.w), ALIGN_LEFT,
-               (Pen){FACE_MONO, 14, ui->palette->text}, clock);
+               (TextStyle){FACE_MONO, 14, ui->palette->text}, clock);
     if (with_slider && row.w > 70) {
         time_slider_draw(ui, playback, rect_inset(row, 10, 0));
-    } else if (playhead->reel_count == 1 && row.w > 70) {
+    } else if (playhead->track_count == 1 && row.w > 70) {
         const EventNumber moment = world_events(playback_world(playback));
         label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 13),
                    ui_format(ui, "event %s", count_text(ui, moment)));
@@ -87,30 +87,30 @@ void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect, bool wi
 static const char *status_text(Ui *ui, const Playback *playback) {
     const Playhead *playhead = &playback->playhead;
     if (playback_seeking(playback)) {
-        return playhead->motion == MOTION_BACKING ? "Stepping back…" : "Seeking…";
+        return playhead->motion == PLAY_STATE_STEPPING_BACK ? "Stepping back…" : "Seeking…";
     }
     const uint64_t moment = world_events(playback_world(playback));
-    if (playback->catching_up && playhead->motion == MOTION_PAUSED && playback->summary.history &&
-        playback->summary.read < moment) {
+    if (playback->catching_up && playhead->motion == PLAY_STATE_PAUSED &&
+        playback->summary.history && playback->summary.read < moment) {
         return ui_format(ui, "Reading the run… %u%%",
                          (unsigned)(playback->summary.read * 100 / moment));
     }
-    if (playhead->motion != MOTION_PLAYING || playhead->speed != GUIDED) {
+    if (playhead->motion != PLAY_STATE_PLAYING || playhead->speed != GUIDED_SPEED) {
         return NULL;
     }
-    if (playhead->pace.hurrying) {
+    if (playhead->pace.skipping_idle) {
         return "Hurrying through the wait";
     }
     if (!playhead->pace.repeating || playhead->pacer.rounds <= 2 * SHOWN_SLOWLY) {
         return NULL;
     }
-    return playhead->reel_count > 1
+    return playhead->track_count > 1
                ? "Repeating"
                : ui_format(ui, "Repeating ×%s", count_text(ui, playhead->pacer.rounds));
 }
 
 static void draw_limit(Ui *ui, Rect row, const char *limit) {
-    const Pen pen = {FACE_BOLD, 14, ui->palette->ink};
+    const TextStyle pen = {FACE_BOLD, 14, ui->palette->ink};
     const char *text = ui_format(ui, "The run has stopped. %s", limit);
     Rect sign = cut_right(&row, row.w < 520 ? row.w : 520);
     sign.h = paragraph_height(ui, sign.w - 28, pen, text) + 16;
@@ -132,11 +132,11 @@ void playback_status_draw(Ui *ui, const Playback *playback, Rect stage) {
     if (limit) {
         draw_limit(ui, row, limit);
     } else if (text) {
-        const Pen pen = {FACE_BOLD, 12.5F, ui->palette->ink};
+        const TextStyle pen = {FACE_BOLD, 12.5F, ui->palette->ink};
         const float width = label_width(ui, pen, text) + 44;
         Rect sign = cut_right(&row, width < row.w ? width : row.w);
         canvas_fill(&ui->canvas, sign, 13, ui->palette->action);
-        icon_draw(&ui->canvas, ICON_HURRY, rect_centre(cut_left(&sign, 32)), 12, pen.color);
+        icon_draw(&ui->canvas, ICON_FAST_FORWARD, rect_centre(cut_left(&sign, 32)), 12, pen.color);
         label_draw(ui, sign, ALIGN_LEFT, pen, text);
     }
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/style.h"
 
 static const char *figure_text(Ui *ui, double value) {
@@ -13,14 +13,13 @@ static const char *figure_text(Ui *ui, double value) {
 }
 
 static void draw_curve(Ui *ui, Rect rect, const Plot *plot, uint32_t curve) {
-    const Color colors[MOST_CURVES] = {ui->palette->info, ui->palette->warning,
-                                       ui->palette->action};
+    const Color colors[MAX_CURVES] = {ui->palette->info, ui->palette->warning, ui->palette->action};
     const double *values = plot->curves[curve].values;
     double most = 0;
     for (uint32_t i = 0; i < plot->point_count; i++) {
         most = fmax(most, values[i]);
     }
-    label_draw(ui, cut_top(&rect, 24), ALIGN_LEFT, (Pen){FACE_BOLD, 14, colors[curve]},
+    label_draw(ui, cut_top(&rect, 24), ALIGN_LEFT, (TextStyle){FACE_BOLD, 14, colors[curve]},
                plot->curves[curve].label);
     canvas_fill(&ui->canvas, (Rect){rect.x, rect_bottom(rect), rect.w, 1}, 0, ui->palette->line);
     const float pitch = rect.w / (float)plot->point_count;
@@ -31,7 +30,7 @@ static void draw_curve(Ui *ui, Rect rect, const Plot *plot, uint32_t curve) {
         canvas_fill(&ui->canvas, rect_around(rect_centre(bar), MIN(pitch * 0.6F, 64), bar.h),
                     MIN(bar.h / 2, 4), colors[curve]);
         label_draw(ui, cut_bottom(&column, 20), ALIGN_CENTRE,
-                   (Pen){FACE_MONO, 12.5F, ui->palette->text}, figure_text(ui, values[i]));
+                   (TextStyle){FACE_MONO, 12.5F, ui->palette->text}, figure_text(ui, values[i]));
     }
 }
 

@@ -3,6 +3,6 @@
 #pragma once
 
 #include "gfx/ui.h"
-#include "tutor/plot.h"
+#include "tutor/runs/sweep_plot.h"
 
 void plot_panel_draw(Ui *ui, Rect rect, const Plot *plot);

@@ -1,6 +1,6 @@
 #include "window/panels/sequence_panel.h"
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 
@@ -12,13 +12,13 @@
 typedef struct {
     Ui *ui;
     const Playback *playback;
-    const Sequence *sequence;
+    const SequenceDiagram *sequence;
     Rect body;
     float lane_width;
 } SequenceDrawing;
 
-static float lane_x(const SequenceDrawing *diagram, Lane lane) {
-    const float position = (float)sequence_lane_position(diagram->sequence, lane);
+static float lane_x(const SequenceDrawing *diagram, DiagramLane lane) {
+    const float position = (float)sequence_diagram_lane_position(diagram->sequence, lane);
     return diagram->body.x + (position + 0.5F) * diagram->lane_width;
 }
 
@@ -49,7 +49,8 @@ static Color row_color(const Ui *ui, const SequenceRow *row) {
     return tone_color(ui, row->tone, plain);
 }
 
-static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, float y, Pen pen) {
+static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, float y,
+                       TextStyle pen) {
     Canvas *canvas = &diagram->ui->canvas;
     const float from = lane_x(diagram, row->from);
     const float way = lane_x(diagram, row->to) > from ? 1 : -1;
@@ -78,7 +79,8 @@ static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, f
 }
 
 /* A note is to the right of its lane, or to the left if there is more room there. */
-static void draw_note(const SequenceDrawing *diagram, const SequenceRow *row, float y, Pen pen) {
+static void draw_note(const SequenceDrawing *diagram, const SequenceRow *row, float y,
+                      TextStyle pen) {
     Ui *ui = diagram->ui;
     const float x = lane_x(diagram, row->from);
     const char *text = text_string(&row->label);
@@ -111,16 +113,17 @@ static void draw_row(const SequenceDrawing *diagram, uint32_t index, float time_
     }
     if (index == 0 || row[-1].at_us != row->at_us) {
         label_draw(ui, (Rect){time_x + 4, y - 16, diagram->body.x - time_x + 30, 20}, ALIGN_LEFT,
-                   (Pen){FACE_MONO, 11, ui->palette->dim}, timestamp_text(ui, row->at_us));
+                   (TextStyle){FACE_MONO, 11, ui->palette->dim}, timestamp_text(ui, row->at_us));
     }
-    const Pen pen = {row->tone == TONE_HARM ? FACE_BOLD : FACE_REGULAR, 13, row_color(ui, row)};
+    const TextStyle pen = {row->tone == TONE_HARM ? FACE_BOLD : FACE_REGULAR, 13,
+                           row_color(ui, row)};
     (row->kind == ROW_NOTE ? draw_note : draw_arrow)(diagram, row, y, pen);
 }
 
 static void draw_lanes(const SequenceDrawing *diagram) {
     Ui *ui = diagram->ui;
     const Palette *palette = ui->palette;
-    ARRAY_EACH (const Lane, lane, &diagram->sequence->lanes) {
+    ARRAY_EACH (const DiagramLane, lane, &diagram->sequence->lanes) {
         const Rect line = {lane_x(diagram, *lane) - 1, diagram->body.y, 1.5F, diagram->body.h};
         canvas_fill(&ui->canvas, line, 0, palette->line);
     }
@@ -142,7 +145,7 @@ static void draw_header(const SequenceDrawing *diagram, Rect strip) {
     Ui *ui = diagram->ui;
     const Viewport outer = ui->canvas.view;
     canvas_clip(&ui->canvas, strip);
-    ARRAY_EACH (const Lane, lane, &diagram->sequence->lanes) {
+    ARRAY_EACH (const DiagramLane, lane, &diagram->sequence->lanes) {
         const Point centre = {lane_x(diagram, *lane) - ui->scrolls[SCROLL_SEQUENCE].offset.x,
                               rect_bottom(strip) - 17};
         const Rect card = rect_around(centre, MIN(diagram->lane_width - 8, 150), 34);
@@ -154,7 +157,7 @@ static void draw_header(const SequenceDrawing *diagram, Rect strip) {
 }
 
 void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
-    const Sequence *sequence = &playback->summary.sequence;
+    const SequenceDiagram *sequence = &playback->summary.sequence;
     if (!sequence->rows.count) {
         label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14), "Play or step, and the diagram grows.");
         return;

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 
@@ -14,13 +14,13 @@
 #define LEAST_CELL 9.0F
 
 enum {
-    MOST_ROWS = 32
+    MAX_ROWS = 32
 };
 
 /* A row is one kind of fault at one target. */
 typedef struct {
-    const Fault *first[MOST_ROWS];
-    uint32_t cells[MOST_ROWS];
+    const Fault *first[MAX_ROWS];
+    uint32_t cells[MAX_ROWS];
     uint32_t count;
     uint32_t longest;
 } TrialRows;
@@ -32,7 +32,7 @@ static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
                                  rows->first[row]->target.first != fault->target.first)) {
         row++;
     }
-    return MIN(row, MOST_ROWS - 1);
+    return MIN(row, MAX_ROWS - 1);
 }
 
 static TrialRows rows_of(const ChallengeView *challenge) {
@@ -86,7 +86,7 @@ static void draw_cell(Ui *ui, const Playback *playback, Rect cell, uint32_t inde
     if (blank) {
         return;
     }
-    const Pen pen = {FACE_BOLD, 12, trial->holds ? palette->good : palette->ink};
+    const TextStyle pen = {FACE_BOLD, 12, trial->holds ? palette->good : palette->ink};
     if (label_width(ui, pen, trial->word) + 4 < cell.w) {
         label_draw(ui, cell, ALIGN_CENTRE, pen, trial->word);
     } else {
@@ -117,7 +117,7 @@ void trial_grid_draw(Ui *ui, const Playback *playback, Rect rect) {
                          (row + 1) * ROW_HEIGHT - rect.h);
     }
     const Viewport outer = ui_scroll_begin(ui, SCROLL_TRIALS, rect, REGION_SCROLL);
-    uint32_t placed[MOST_ROWS] = {0};
+    uint32_t placed[MAX_ROWS] = {0};
     for (uint32_t row = 0; row < rows.count; row++) {
         label_draw(
             ui, (Rect){rect.x + 16, rect.y + (float)row * ROW_HEIGHT, NAME_WIDTH - 8, ROW_HEIGHT},

@@ -1,7 +1,7 @@
 #include "window/playback/event_log.h"
 
-#include "base/number.h"
-#include "tutor/retell.h"
+#include "base/min_max.h"
+#include "tutor/text/history_text.h"
 
 enum {
     FURTHEST_BACK_EVENTS = 400
@@ -19,19 +19,19 @@ static bool reuse_line(EventLogLine *line, EventLog *old, EventNumber event) {
 }
 
 static bool write_line(EventLogLine *line, History *history, EventNumber event) {
-    const RecordSlice records = history_gist(history, event);
+    const RecordSlice records = history_sample_records(history, event);
     if (!records.count || !event_visible(records.items, records.count)) {
         return false;
     }
     *line = (EventLogLine){.event = event, .at_us = records.items[0].at_us};
-    retell(&line->sentence, history, event);
+    history_event_text(&line->sentence, history, event);
     return true;
 }
 
 void event_log_update(EventLog *event_log, History *history) {
     const EventNumber moment = world_events(history_world(history));
     const EventNumber after =
-        MAX(history_recalled_after(history), moment - MIN(moment, FURTHEST_BACK_EVENTS));
+        MAX(history_recent_after(history), moment - MIN(moment, FURTHEST_BACK_EVENTS));
     if (event_log->history == history && event_log->moment == moment && event_log->after <= after) {
         return;
     }
@@ -47,7 +47,7 @@ void event_log_update(EventLog *event_log, History *history) {
 
 void event_log_free(EventLog *event_log) {
     for (EventLogLine *line = event_log->lines; line < event_log->lines + EVENT_LOG_LINES; line++) {
-        sentence_free(&line->sentence);
+        event_text_free(&line->sentence);
     }
     *event_log = (EventLog){0};
 }

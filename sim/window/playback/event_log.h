@@ -1,7 +1,7 @@
 /* The latest events that a user can see, as sentences. */
 #pragma once
 
-#include "explain/sentence.h"
+#include "explain/events/event_text.h"
 #include "history/history.h"
 
 enum {
@@ -11,7 +11,7 @@ enum {
 typedef struct {
     EventNumber event;
     Micros at_us;
-    Sentence sentence;
+    EventText sentence;
 } EventLogLine;
 
 /* Zeroed, it is empty and ready for use. It owns its sentences. */

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/memory.h"
-#include "base/number.h"
+#include "base/min_max.h"
 #include "window/common/action.h"
 #include "window/common/style.h"
 

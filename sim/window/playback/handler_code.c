@@ -2,31 +2,31 @@
 
 #include <inttypes.h>
 
-#include "scene/chip.h"
+#include "scene/chips/message_chip.h"
 
 enum {
     FURTHEST_BACK_EVENTS = 200,
 };
 
-ConsumerId consumer_to_show(History *history, Selection selection, Parts spotlight) {
+ConsumerId consumer_to_show(History *history, Selection selection, StageTargets spotlight) {
     const World *world = history_world(history);
     const Scenario *scenario = world_scenario(world);
     if (selection.kind == SELECT_CLIENT || selection.kind == SELECT_CONSUMER_GROUP) {
-        const Target target = client_target(scenario, (ClientId){(uint32_t)selection.index});
+        const ClientTarget target = client_target(scenario, (ClientId){(uint32_t)selection.index});
         if (target.kind == CLIENT_CONSUMER) {
             return (ConsumerId){target.first};
         }
     }
-    ARRAY_EACH (const Part, part, &spotlight) {
-        if (part->kind == PART_CONSUMER && part->count == 1 && selection.run_index == 0) {
+    ARRAY_EACH (const StageTarget, part, &spotlight) {
+        if (part->kind == STAGE_TARGET_CONSUMER && part->count == 1 && selection.run_index == 0) {
             return (ConsumerId){part->first};
         }
     }
     const EventNumber moment = world_events(world);
-    const EventNumber after = history_recalled_after(history);
+    const EventNumber after = history_recent_after(history);
     for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
          event--) {
-        const Record *record = history_gist(history, event).items;
+        const EventRecord *record = history_sample_records(history, event).items;
         if (record->kind == RECORD_STEP) {
             return (ConsumerId){client_target(scenario, record->client).first};
         }
@@ -34,7 +34,7 @@ ConsumerId consumer_to_show(History *history, Selection selection, Parts spotlig
     return (ConsumerId){0};
 }
 
-static HandlerPosition position_after(Arena *frame, const Record *record) {
+static HandlerPosition position_after(Arena *frame, const EventRecord *record) {
     const StepRecord *step = &record->step;
     if (record->kind != RECORD_HANDLER_ENDED) {
         return (HandlerPosition){.step = step->step, .note = ""};
@@ -53,12 +53,12 @@ static HandlerPosition find_position(Arena *frame, History *history, ConsumerId 
     const bool crashed = world_client(world, client).state == CLIENT_CRASHED;
     const EventNumber moment = world_events(world);
     HandlerPosition position = {0};
-    const EventNumber after = history_recalled_after(history);
+    const EventNumber after = history_recent_after(history);
     for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
          event--) {
-        const RecordSlice records = history_gist(history, event);
+        const RecordSlice records = history_sample_records(history, event);
         for (uint32_t i = records.count; i > 0; i--) {
-            const Record *record = &records.items[i - 1];
+            const EventRecord *record = &records.items[i - 1];
             const bool in_handler =
                 record->kind == RECORD_STEP || record->kind == RECORD_HANDLER_ENDED;
             if (!id_equal(record->client, client) ||
@@ -82,14 +82,14 @@ static HandlerPosition find_position(Arena *frame, History *history, ConsumerId 
                 position.note
                     ? position.note
                     : arena_format(frame, "message %s",
-                                   message_mark(world_scenario(world), record->message).text);
+                                   message_chip_label(world_scenario(world), record->message).text);
             return position;
         }
     }
     return position;
 }
 
-static void update_listing(CodeListing *listing, const Instance *instance,
+static void update_listing(CodeListing *listing, const ConsumerInstance *instance,
                            const Language *language) {
     if (listing->instance != instance || listing->language != language) {
         code_render(&listing->code, language, instance);

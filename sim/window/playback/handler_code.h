@@ -1,10 +1,10 @@
 /* The client code that the code panel shows, and the line that the consumer has reached in it. */
 #pragma once
 
-#include "explain/sentence.h"
+#include "explain/events/event_text.h"
 #include "history/history.h"
-#include "tutor/code.h"
-#include "tutor/part.h"
+#include "tutor/codegen/client_code.h"
+#include "tutor/lesson/stage_target.h"
 #include "window/common/selection.h"
 
 /* The step that a consumer ran last, and what came of it. */
@@ -17,8 +17,8 @@ typedef struct {
 
 /* A consumer's code, and what it was generated from. */
 typedef struct {
-    Code code;
-    const Instance *instance;
+    ClientCode code;
+    const ConsumerInstance *instance;
     const Language *language;
 } CodeListing;
 
@@ -32,7 +32,7 @@ typedef struct {
 } HandlerCode;
 
 /* The selected consumer, or else the one in the spotlight, or else the last to run a step. */
-ConsumerId consumer_to_show(History *history, Selection selection, Parts spotlight);
+ConsumerId consumer_to_show(History *history, Selection selection, StageTargets spotlight);
 
 /* `language_id` is the one in the preferences. */
 void handler_code_update(HandlerCode *code, Arena *frame, History *history, ConsumerId consumer,

@@ -9,12 +9,12 @@ static bool load_event(LoadedEvent *loaded, History *history, Budget *budget) {
     if (loaded->read) {
         return true;
     }
-    if (history_words(history, loaded->event)) {
-        records = history_gist(history, loaded->event);
+    if (history_bulk_event_text(history, loaded->event)) {
+        records = history_sample_records(history, loaded->event);
     } else if (!history_read_some(history, loaded->event, budget, &records)) {
         return false;
     }
-    ARRAY_EACH (const Record, record, &records) {
+    ARRAY_EACH (const EventRecord, record, &records) {
         array_push(&loaded->records, *record);
     }
     loaded->read = true;

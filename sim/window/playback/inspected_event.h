@@ -6,7 +6,7 @@
 
 typedef struct {
     EventNumber event;
-    Records records; /* see history_gist; there are none if there is no such event */
+    EventRecords records; /* see history_sample_records; there are none if there is no such event */
     bool read;
 } LoadedEvent;
 

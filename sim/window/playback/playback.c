@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/number.h"
-#include "scene/upright.h"
+#include "base/min_max.h"
+#include "scene/layout/vertical_layout.h"
 
 /* The work of one tick, in events. */
 enum {
@@ -13,17 +13,24 @@ enum {
 };
 
 const SpeedChoice SPEEDS[SPEED_COUNT] = {
-    {"Guided", GUIDED}, {"0.001×", 0.001}, {"0.01×", 0.01}, {"0.25×", 0.25},
-    {"1×", 1},          {"4×", 4},         {"60×", 60},     {"600×", 600},
+    {"Guided", GUIDED_SPEED},
+    {"0.001×", 0.001},
+    {"0.01×", 0.01},
+    {"0.25×", 0.25},
+    {"1×", 1},
+    {"4×", 4},
+    {"60×", 60},
+    {"600×", 600},
 };
 
-static Reel range_of(const Run *run, bool future_hidden) {
-    const Cue start = {run->start, run->start_us};
-    return (Reel){run->history, start, future_hidden ? start : (Cue){run->end, run->end_us}};
+static Track range_of(const PageRun *run, bool future_hidden) {
+    const PlayPosition start = {run->start, run->start_us};
+    return (Track){run->history, start,
+                   future_hidden ? start : (PlayPosition){run->end, run->end_us}};
 }
 
 static void forget_runs(Playback *playback) {
-    for (StageScene *scene = playback->scenes; scene < playback->scenes + MOST_REELS; scene++) {
+    for (StageScene *scene = playback->scenes; scene < playback->scenes + MAX_TRACKS; scene++) {
         stage_scene_free(scene);
     }
     event_log_free(&playback->event_log);
@@ -39,9 +46,9 @@ static void forget_runs(Playback *playback) {
 static void measure_stages(Playback *playback, const PlayerView *view) {
     playback->needed_height = 0;
     playback->upright_room = (Point){0};
-    ARRAY_EACH (const Run, run, &view->runs) {
+    ARRAY_EACH (const PageRun, run, &view->runs) {
         const World *world = history_world(run->history);
-        const Point room = upright_least_room(world);
+        const Point room = vertical_layout_min_size(world);
         playback->needed_height = fmaxf(playback->needed_height, layout_needed_height(world));
         playback->upright_room = (Point){fmaxf(playback->upright_room.x, room.x),
                                          fmaxf(playback->upright_room.y, room.y)};
@@ -61,19 +68,19 @@ static void choose_view(Playback *playback, const PlayerView *view) {
 }
 
 void playback_sync(Playback *playback, const PlayerView *view) {
-    Reel reels[MOST_REELS] = {0};
+    Track tracks[MAX_TRACKS] = {0};
     Micros start_us = 0;
     for (uint32_t i = 0; i < view->runs.count; i++) {
-        reels[i] = range_of(&view->runs.items[i], view->future_hidden);
-        start_us = MAX(start_us, reels[i].start.at_us);
+        tracks[i] = range_of(&view->runs.items[i], view->future_hidden);
+        start_us = MAX(start_us, tracks[i].start.at_us);
     }
     choose_view(playback, view);
     if (playback->player_view && playback->generation == view->generation) {
-        playhead_recut(&playback->playhead, reels);
+        playhead_set_ranges(&playback->playhead, tracks);
         return;
     }
     forget_runs(playback);
-    playhead_load(&playback->playhead, reels, view->runs.count, start_us);
+    playhead_load(&playback->playhead, tracks, view->runs.count, start_us);
     playback->generation = view->generation;
     playback->player_view = view;
     measure_stages(playback, view);
@@ -85,8 +92,8 @@ void playback_clear(Playback *playback) {
     *playback = (Playback){playback->purpose, .playhead.speed = playback->playhead.speed};
 }
 
-const Reel *playback_range(const Playback *playback) {
-    return &playback->playhead.reels[playback->selection.run_index];
+const Track *playback_range(const Playback *playback) {
+    return &playback->playhead.tracks[playback->selection.run_index];
 }
 
 const World *playback_world(const Playback *playback) {
@@ -97,25 +104,27 @@ const Scenario *playback_scenario(const Playback *playback) {
     return world_scenario(playback_world(playback));
 }
 
-Cue playback_stop(Playback *playback) {
-    playhead_halt(&playback->playhead);
-    return (Cue){world_events(playback_world(playback)), playhead_now_us(&playback->playhead)};
+PlayPosition playback_stop(Playback *playback) {
+    playhead_stop(&playback->playhead);
+    return (PlayPosition){world_events(playback_world(playback)),
+                          playhead_now_us(&playback->playhead)};
 }
 
 const char *playback_limit(const Playback *playback) {
     const char *limit = NULL;
-    for (uint32_t i = 0; i < playback->playhead.reel_count && !limit; i++) {
-        const History *history = playback->playhead.reels[i].history;
-        limit = history_limit_by(history, world_events(history_world(history)));
+    for (uint32_t i = 0; i < playback->playhead.track_count && !limit; i++) {
+        const History *history = playback->playhead.tracks[i].history;
+        limit = history_limit_reached_by(history, world_events(history_world(history)));
     }
     return limit;
 }
 
-static bool fill_charts_some(const Playback *playback, const Run *original) {
-    bool done = !original || history_survey_some(original->history, &(Budget){CHART_BUDGET_EVENTS});
-    for (uint32_t i = 0; i < playback->playhead.reel_count; i++) {
-        done = history_survey_some(playback->playhead.reels[i].history,
-                                   &(Budget){CHART_BUDGET_EVENTS}) &&
+static bool fill_charts_some(const Playback *playback, const PageRun *original) {
+    bool done =
+        !original || history_run_ahead_some(original->history, &(Budget){CHART_BUDGET_EVENTS});
+    for (uint32_t i = 0; i < playback->playhead.track_count; i++) {
+        done = history_run_ahead_some(playback->playhead.tracks[i].history,
+                                      &(Budget){CHART_BUDGET_EVENTS}) &&
                done;
     }
     return done;
@@ -153,7 +162,7 @@ static bool read_history_some(Playback *playback) {
     if (wants_summary(playback)) {
         done = read_summary_some(playback, (Budget){done ? SUMMARY_BUDGET_EVENTS : 0}) && done;
     }
-    if (done && !(wants_summary(playback) && playback->playhead.motion == MOTION_PLAYING)) {
+    if (done && !(wants_summary(playback) && playback->playhead.motion == PLAY_STATE_PLAYING)) {
         playback->charts_filled = fill_charts_some(playback, playback->player_view->original);
     }
     return done;
@@ -177,18 +186,19 @@ void playback_update_rates(Playback *playback) {
 
 static bool replay_for_rates_some(const Playback *playback) {
     return !wants_rates(playback) || playback_seeking(playback) ||
-           history_trail_some(playback_range(playback)->history,
-                              playhead_now_us(&playback->playhead), &(Budget){RATES_BUDGET_EVENTS});
+           history_prepare_rates_some(playback_range(playback)->history,
+                                      playhead_now_us(&playback->playhead),
+                                      &(Budget){RATES_BUDGET_EVENTS});
 }
 
 void playback_tick(Playback *playback, double wall_s) {
-    if (!playback->playhead.reel_count) {
-        playback->charts_filled = playback->playhead.recalled = true;
+    if (!playback->playhead.track_count) {
+        playback->charts_filled = playback->playhead.recent_loaded = true;
         playback->catching_up = false;
         return;
     }
     playhead_advance(&playback->playhead, wall_s);
-    if (playback->playhead.motion == MOTION_PLAYING && playback_limit(playback)) {
+    if (playback->playhead.motion == PLAY_STATE_PLAYING && playback_limit(playback)) {
         playhead_pause(&playback->playhead);
     }
     const bool rates_ready = replay_for_rates_some(playback);
@@ -201,11 +211,12 @@ bool playback_seeking(const Playback *playback) {
 
 bool playback_working(const Playback *playback) {
     const bool filling_charts =
-        !playback->charts_filled && playback->playhead.motion != MOTION_PLAYING;
-    return playback->player_view && (playback_seeking(playback) || !playback->playhead.recalled ||
-                                     playback->catching_up || filling_charts);
+        !playback->charts_filled && playback->playhead.motion != PLAY_STATE_PLAYING;
+    return playback->player_view &&
+           (playback_seeking(playback) || !playback->playhead.recent_loaded ||
+            playback->catching_up || filling_charts);
 }
 
 bool playback_busy(const Playback *playback) {
-    return playback_working(playback) || playback->playhead.motion != MOTION_PAUSED;
+    return playback_working(playback) || playback->playhead.motion != PLAY_STATE_PAUSED;
 }

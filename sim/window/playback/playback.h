@@ -2,7 +2,7 @@
  * that is computed for drawing. The stage, the panels and the inspector read only this. */
 #pragma once
 
-#include "tutor/player.h"
+#include "tutor/player/player.h"
 #include "window/playback/event_log.h"
 #include "window/playback/handler_code.h"
 #include "window/playback/inspected_event.h"
@@ -41,7 +41,7 @@ extern const SpeedChoice SPEEDS[SPEED_COUNT];
 /* A search through the run for the moment to jump to. */
 typedef struct {
     bool active;
-    Scan scan;
+    EventScan scan;
     const char *goal_name; /* such as "redelivery" */
     Arena arena;           /* holds the scan's condition */
 } JumpSearch;
@@ -72,8 +72,8 @@ typedef struct {
 
     /* What is computed just before a frame is drawn. */
     float needed_height; /* of a stage; see layout_needed_height */
-    Point upright_room;  /* see upright_least_room */
-    StageScene scenes[MOST_REELS];
+    Point upright_room;  /* see vertical_layout_min_size */
+    StageScene scenes[MAX_TRACKS];
     EventLog event_log;
     HandlerCode code;
     ARRAY(QueueRates) rates; /* one for each queue; empty if they are not wanted or not ready */
@@ -96,12 +96,12 @@ bool playback_working(const Playback *playback);
 bool playback_busy(const Playback *playback);
 
 /* The run that the selection is in. It is the one that the panels show. */
-const Reel *playback_range(const Playback *playback);
+const Track *playback_range(const Playback *playback);
 const World *playback_world(const Playback *playback);
 const Scenario *playback_scenario(const Playback *playback);
 
 /* Pauses, and returns the position in that run. */
-Cue playback_stop(Playback *playback);
+PlayPosition playback_stop(Playback *playback);
 
 /* Why a run cannot go on from the present; NULL if all can. */
 const char *playback_limit(const Playback *playback);

@@ -1,6 +1,6 @@
 #include "window/playback/run_summary.h"
 
-#include "tutor/worker_log.h"
+#include "tutor/text/worker_log.h"
 
 /* A worker that logs a lot loses its own oldest lines, so a silent one keeps its last lines. */
 static void drop_oldest_of(RunSummary *summary, ClientId client) {
@@ -12,23 +12,23 @@ static void drop_oldest_of(RunSummary *summary, ClientId client) {
     array_remove(&summary->log, index);
 }
 
-static void add_log_line(RunSummary *summary, const World *world, const Record *record) {
+static void add_log_line(RunSummary *summary, const World *world, const EventRecord *record) {
     WorkerLogLine line = {.event = record->event, .at_us = record->at_us, .client = record->client};
     if (!worker_log_line(world, record, &line.text, &line.tone)) {
         return;
     }
-    if (summary->log.count == MOST_LOG_LINES) {
+    if (summary->log.count == MAX_LOG_LINES) {
         drop_oldest_of(summary, line.client);
     }
     array_push(&summary->log, line);
 }
 
 static void read_event(RunSummary *summary, const World *world, RecordSlice records) {
-    sequence_add(&summary->sequence, world, records.items, records.count);
+    sequence_diagram_add(&summary->sequence, world, records.items, records.count);
     if (id_valid(summary->life.message)) {
-        life_add(&summary->life, world, records.items, records.count);
+        message_timeline_add(&summary->life, world, records.items, records.count);
     }
-    ARRAY_EACH (const Record, record, &records) {
+    ARRAY_EACH (const EventRecord, record, &records) {
         add_log_line(summary, world, record);
     }
 }
@@ -52,8 +52,8 @@ bool run_summary_read_some(RunSummary *summary, History *history, MessageId mess
 }
 
 void run_summary_free(RunSummary *summary) {
-    sequence_free(&summary->sequence);
-    life_free(&summary->life);
+    sequence_diagram_free(&summary->sequence);
+    message_timeline_free(&summary->life);
     ARRAY_EACH (WorkerLogLine, line, &summary->log) {
         array_free(&line->text);
     }

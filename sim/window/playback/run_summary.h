@@ -2,12 +2,12 @@
  * message, and the workers' logs. */
 #pragma once
 
-#include "explain/life.h"
-#include "explain/sequence.h"
+#include "explain/diagram/sequence_diagram.h"
+#include "explain/message_timeline.h"
 #include "history/history.h"
 
 enum {
-    MOST_LOG_LINES = 200
+    MAX_LOG_LINES = 200
 };
 
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
 typedef struct {
     const History *history;
     EventNumber read; /* the latest event that has been read */
-    Sequence sequence;
-    Life life;
-    ARRAY(WorkerLogLine) log; /* at most MOST_LOG_LINES, oldest first */
+    SequenceDiagram sequence;
+    MessageTimeline life;
+    ARRAY(WorkerLogLine) log; /* at most MAX_LOG_LINES, oldest first */
 } RunSummary;
 
 /* Reads more events, and returns whether it has reached the present. It starts again after a step

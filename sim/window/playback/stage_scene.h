@@ -2,19 +2,19 @@
  * because motion needs the world one event later. */
 #pragma once
 
-#include "scene/chip.h"
-#include "scene/playhead.h"
+#include "scene/chips/message_chip.h"
+#include "scene/playback/playhead.h"
 
 /* A frame that has just crossed a wire. */
 typedef struct {
-    const Wire *wire;
+    const LayoutWire *wire;
     Method method;
     float share; /* how far along the wire it is drawn, from 0 to 1 */
 } FrameDot;
 
 typedef struct {
     Point room;
-    bool upright; /* see scene/upright.h */
+    bool vertical; /* see scene/layout/vertical_layout.h */
     int zoom_steps;
     bool reduced_motion;
     bool future_hidden;
@@ -36,4 +36,4 @@ void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t ru
 void stage_scene_free(StageScene *scene);
 
 /* The client at one end of the wire; NULL for a wire inside the broker. */
-const Node *wire_client(const Layout *layout, const Wire *wire);
+const LayoutNode *wire_client(const Layout *layout, const LayoutWire *wire);

@@ -3,21 +3,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "sandbox/record.h"
+#include "sandbox/record_lesson.h"
 #include "window/playback/fault_choices.h"
 #include "window/session/session.h"
 
 static void fork_with(LessonSession *session, const Json *edited_lesson, const Fault *fault) {
     Playback *playback = &session->playback;
-    if (playback->playhead.motion == MOTION_SEEKING) {
+    if (playback->playhead.motion == PLAY_STATE_SEEKING) {
         overlay_notice(session->overlay,
                        "Wait for the run to get there, or press Esc to stop it here");
         return;
     }
-    const Cue position = playback_stop(playback);
-    const Sight now = {playback_world(playback), position.at_us};
-    const Micros at_us = edited_lesson ? record_strike_us(edited_lesson, now) : now.now_us;
-    if (session_do(session, (Command){.kind = DO_FORK, .fault = fault, .at_us = at_us})) {
+    const PlayPosition position = playback_stop(playback);
+    const RunMoment now = {playback_world(playback), position.at_us};
+    const Micros at_us = edited_lesson ? record_fault_time_us(edited_lesson, now) : now.now_us;
+    if (session_do(session,
+                   (PlayerCommand){.kind = COMMAND_FORK, .fault = fault, .at_us = at_us})) {
         playhead_seek_moment(&playback->playhead, 0, position);
         playhead_play(&playback->playhead);
     }
@@ -29,12 +30,12 @@ static void inject_fault(LessonSession *session, const Json *edited_lesson, cons
     Problems problems = {0};
     const Scenario *scenario = playback_scenario(&session->playback);
     Arena *arena = &session->faults;
-    const Reader reader = {.arena = arena, .problems = &problems};
+    const JsonReader reader = {.arena = arena, .problems = &problems};
     Json *json = arena_new(arena, sizeof *json);
     *json =
         json_with(arena, json_parse(&reader, "a fault", text), json_keyed("at", json_string("0s")));
     if (id_valid(client)) {
-        const Target target = client_target(scenario, client);
+        const ClientTarget target = client_target(scenario, client);
         *json = json_with(arena, json, json_keyed("target", target_json(arena, scenario, target)));
     }
     Fault fault;

@@ -5,14 +5,14 @@
 /* Each of these actions is one command to the player. */
 static const struct {
     ActionKind verb;
-    CommandKind kind;
+    PlayerCommandKind kind;
 } COMMANDS[] = {
-    {ACTION_GO_BACK, DO_GO_BACK},      {ACTION_OPEN_PAGE, DO_OPEN_PAGE},
-    {ACTION_CHOOSE_OPTION, DO_CHOOSE}, {ACTION_SET_VERSION, DO_SET_VERSION},
-    {ACTION_SET_CHOICE, DO_SET},       {ACTION_ADD_STEP, DO_ADD_STEP},
-    {ACTION_MOVE_STEP, DO_MOVE_STEP},  {ACTION_REMOVE_STEP, DO_REMOVE_STEP},
-    {ACTION_DRAG_STEP, DO_MOVE_STEP},  {ACTION_HINT, DO_HINT},
-    {ACTION_REPLAY_TRIAL, DO_REPLAY},  {ACTION_UNDO_FAULTS, DO_DROP_FORK},
+    {ACTION_GO_BACK, COMMAND_GO_BACK},      {ACTION_OPEN_PAGE, COMMAND_OPEN_PAGE},
+    {ACTION_CHOOSE_OPTION, COMMAND_CHOOSE}, {ACTION_SET_VERSION, COMMAND_SET_VERSION},
+    {ACTION_SET_CHOICE, COMMAND_SET},       {ACTION_ADD_STEP, COMMAND_ADD_STEP},
+    {ACTION_MOVE_STEP, COMMAND_MOVE_STEP},  {ACTION_REMOVE_STEP, COMMAND_REMOVE_STEP},
+    {ACTION_DRAG_STEP, COMMAND_MOVE_STEP},  {ACTION_HINT, COMMAND_HINT},
+    {ACTION_REPLAY_TRIAL, COMMAND_REPLAY},  {ACTION_UNDO_FAULTS, COMMAND_DROP_FORK},
 };
 
 static void announce_finish(LessonSession *session) {
@@ -35,7 +35,7 @@ static void go_on(LessonSession *session) {
         playhead_seek_end(&session->playback.playhead);
         return;
     }
-    session_do(session, (Command){.kind = DO_GO_ON});
+    session_do(session, (PlayerCommand){.kind = COMMAND_CONTINUE});
     if (session->playback.player_view->finished) {
         announce_finish(session);
         session_close(session);
@@ -53,9 +53,9 @@ bool page_act(LessonSession *session, Action action) {
     }
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
         if (action.verb == (int)COMMANDS[i].verb) {
-            session_do(session, (Command){.kind = COMMANDS[i].kind,
-                                          .index = (uint32_t)action.subject,
-                                          .to = (uint32_t)action.detail});
+            session_do(session, (PlayerCommand){.kind = COMMANDS[i].kind,
+                                                .index = (uint32_t)action.subject,
+                                                .to = (uint32_t)action.detail});
             return true;
         }
     }

@@ -21,8 +21,8 @@ static void begin_page(LessonSession *session) {
 }
 
 static void stop_check(LessonSession *session) {
-    prover_free(session->prover);
-    session->prover = NULL;
+    lesson_check_free(session->checker);
+    session->checker = NULL;
 }
 
 void session_close(LessonSession *session) {
@@ -53,7 +53,7 @@ static void resume_when_ready(LessonSession *session) {
 }
 
 void session_replace_lesson(LessonSession *session, Lesson *lesson) {
-    if (!session->resuming && session->playback.playhead.reel_count > 0) {
+    if (!session->resuming && session->playback.playhead.track_count > 0) {
         session->bookmark = playhead_bookmark(&session->playback.playhead);
         session->resuming = true;
     }
@@ -80,7 +80,7 @@ bool session_reload_file(LessonSession *session) {
     session->check_failed = lesson_usable(lesson);
     if (lesson_usable(lesson)) {
         session_replace_lesson(session, lesson);
-        session->prover = prover_new(lesson);
+        session->checker = lesson_check_new(lesson);
     } else {
         stop_check(session);
         text_clear(&session->reload_error);
@@ -91,18 +91,18 @@ bool session_reload_file(LessonSession *session) {
     return true;
 }
 
-bool session_do(LessonSession *session, Command command) {
+bool session_do(LessonSession *session, PlayerCommand command) {
     const PlayerView before = *session->playback.player_view;
     if (!player_do(session->player, command)) {
         return false;
     }
     const PlayerView *view = session->playback.player_view;
     const bool rerun = view->generation != before.generation;
-    const bool turns = command.kind == DO_GO_BACK || command.kind == DO_OPEN_PAGE ||
-                       command.kind == DO_SET_VERSION || view->page_index != before.page_index;
+    const bool turns = command.kind == COMMAND_GO_BACK || command.kind == COMMAND_OPEN_PAGE ||
+                       command.kind == COMMAND_SET_VERSION || view->page_index != before.page_index;
     if (turns) {
         begin_page(session);
-    } else if (rerun && command.kind != DO_FORK) {
+    } else if (rerun && command.kind != COMMAND_FORK) {
         session->playback.selection = (Selection){0};
     }
     session->playback.verdict_hidden =
@@ -110,7 +110,7 @@ bool session_do(LessonSession *session, Command command) {
         (session->playback.verdict_hidden || before.phase == PHASE_JUDGING);
     playback_sync(&session->playback, view);
     const bool begins = view->phase == PHASE_WATCHING && (rerun || before.phase != PHASE_WATCHING);
-    if (begins && command.kind != DO_WATCH && !playhead_at_end(&session->playback.playhead)) {
+    if (begins && command.kind != COMMAND_WATCH && !playhead_at_end(&session->playback.playhead)) {
         playhead_play(&session->playback.playhead);
     }
     resume_when_ready(session);
@@ -129,12 +129,14 @@ void session_type_number(LessonSession *session, const char *typed) {
         textbox_insert(&session->number, typed);
     }
     const char *text = text_string(&session->number.text);
-    session_do(session, (Command){.kind = DO_ENTER_NUMBER, .number = number_typed(text)});
+    session_do(session,
+               (PlayerCommand){.kind = COMMAND_ENTER_NUMBER, .number = number_from_text(text)});
 }
 
 static void check_some(LessonSession *session) {
-    if (session->prover && prover_run_some(session->prover, &(Budget){CHECK_BUDGET_EVENTS})) {
-        const Problems *problems = &prover_proof(session->prover)->problems;
+    if (session->checker &&
+        lesson_check_run_some(session->checker, &(Budget){CHECK_BUDGET_EVENTS})) {
+        const Problems *problems = &lesson_check_result(session->checker)->problems;
         if (problems->errors) {
             problems_describe(problems, &session->reload_error);
         }
@@ -148,21 +150,21 @@ void session_tick(LessonSession *session) {
         check_some(session);
     }
     if (view->phase == PHASE_PREPARING) {
-        session_do(session, (Command){.kind = DO_PREPARE});
+        session_do(session, (PlayerCommand){.kind = COMMAND_PREPARE});
     } else if (view->phase == PHASE_JUDGING) {
-        session_do(session, (Command){.kind = DO_JUDGE});
+        session_do(session, (PlayerCommand){.kind = COMMAND_JUDGE});
     } else if (view->phase == PHASE_WATCHING && playhead_at_end(&session->playback.playhead)) {
-        session_do(session, (Command){.kind = DO_WATCHED});
+        session_do(session, (PlayerCommand){.kind = COMMAND_WATCHED});
     }
 }
 
 bool session_working(const LessonSession *session) {
     const PlayerView *view = session->playback.player_view;
     return view &&
-           (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING || session->prover);
+           (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING || session->checker);
 }
 
 void session_finish_preparing(LessonSession *session) {
-    while (session_do(session, (Command){.kind = DO_PREPARE})) {
+    while (session_do(session, (PlayerCommand){.kind = COMMAND_PREPARE})) {
     }
 }

@@ -2,7 +2,7 @@
  * editor has two of its own. */
 #pragma once
 
-#include "tutor/check.h"
+#include "tutor/check/lesson_check.h"
 #include "window/common/overlay.h"
 #include "window/playback/playback.h"
 
@@ -19,11 +19,11 @@ typedef struct {
     TextBox number;       /* the answer to a number question */
 
     /* For reading the file again when its author saves it. */
-    uint64_t stamp;    /* of the file, as last read */
-    Text reload_error; /* what is wrong with the file now */
-    bool check_failed; /* the new content is shown, and `reload_error` is from `acklab check` */
-    Prover *prover;    /* while the new content is being checked */
-    bool resuming;     /* playback goes back to `bookmark` once the page is ready */
+    uint64_t stamp;       /* of the file, as last read */
+    Text reload_error;    /* what is wrong with the file now */
+    bool check_failed;    /* the new content is shown, and `reload_error` is from `acklab check` */
+    LessonCheck *checker; /* while the new content is being checked */
+    bool resuming;        /* playback goes back to `bookmark` once the page is ready */
     Bookmark bookmark;
 } LessonSession;
 
@@ -38,7 +38,7 @@ void session_replace_lesson(LessonSession *session, Lesson *lesson);
 bool session_reload_file(LessonSession *session);
 
 /* Every command goes through here, so that the playback follows the player. */
-bool session_do(LessonSession *session, Command command);
+bool session_do(LessonSession *session, PlayerCommand command);
 
 /* Whether typing goes into the answer to a number question. */
 bool session_wants_number(const LessonSession *session);

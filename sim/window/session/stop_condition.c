@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "scenario/read.h"
+#include "scenario/reader/read.h"
 
 static char *trimmed(char *text) {
     text += strspn(text, " ");
@@ -63,6 +63,6 @@ bool stop_condition_read(Arena *arena, const Scenario *scenario, const char *tex
         return problem_add(problems,
                            "Write a time with its unit, or a metric, a comparison and a number.");
     }
-    return condition_read(&(Reader){.arena = arena, .problems = problems}, scenario, json,
+    return condition_read(&(JsonReader){.arena = arena, .problems = problems}, scenario, json,
                           &out->condition);
 }

@@ -11,18 +11,18 @@ enum {
 };
 
 static const struct {
-    LandmarkKind kind;
+    EventFilterKind kind;
     const char *name;
     const char *key;
 } JUMPS[] = {
-    {LANDMARK_TIMER, "timer", "T"},           {LANDMARK_FAULT, "fault", "F"},
-    {LANDMARK_REDELIVERY, "redelivery", "R"}, {LANDMARK_LOSS, "loss", "L"},
-    {LANDMARK_DUPLICATE, "duplicate", "D"},
+    {FILTER_TIMER, "timer", "T"},           {FILTER_FAULT, "fault", "F"},
+    {FILTER_REDELIVERY, "redelivery", "R"}, {FILTER_LOSS, "loss", "L"},
+    {FILTER_DUPLICATE, "duplicate", "D"},
 };
 
 /* Returns whether there is anything ahead that the learner may see. */
 static bool allow_forward(LessonSession *session) {
-    session_do(session, (Command){.kind = DO_WATCH});
+    session_do(session, (PlayerCommand){.kind = COMMAND_WATCH});
     const bool locked = session->playback.player_view->future_hidden &&
                         playhead_at_end(&session->playback.playhead);
     if (locked) {
@@ -31,12 +31,12 @@ static bool allow_forward(LessonSession *session) {
     return !locked;
 }
 
-static void begin_jump(LessonSession *session, Scan scan, const char *goal_name) {
+static void begin_jump(LessonSession *session, EventScan scan, const char *goal_name) {
     Playback *playback = &session->playback;
     if (!scan.backward && !allow_forward(session)) {
         return;
     }
-    playhead_halt(&playback->playhead);
+    playhead_stop(&playback->playhead);
     scan.moment = world_events(playback_world(playback));
     playback->jump = (JumpSearch){true, scan, goal_name, playback->jump.arena};
 }
@@ -47,13 +47,13 @@ static void search_jump_some(LessonSession *session) {
     if (!jump->active) {
         return;
     }
-    const Reel *range = playback_range(playback);
+    const Track *range = playback_range(playback);
     const bool done = history_scan_some(range->history, &jump->scan, &(Budget){JUMP_BUDGET_EVENTS});
     const bool beyond = !jump->scan.backward && jump->scan.moment > range->end.moment;
     jump->active = !done && !beyond;
     if (jump->scan.found && !beyond) {
         playhead_seek_moment(&playback->playhead, playback->selection.run_index,
-                             (Cue){jump->scan.moment, jump->scan.at_us});
+                             (PlayPosition){jump->scan.moment, jump->scan.at_us});
     } else if (!jump->active) {
         overlay_notice(session->overlay, "No %s %s", jump->scan.backward ? "earlier" : "later",
                        jump->goal_name);
@@ -68,32 +68,32 @@ void session_advance(LessonSession *session, double wall_s) {
 void session_finish_seek(LessonSession *session) {
     Playback *playback = &session->playback;
     do {
-        playhead_settle(&playback->playhead);
+        playhead_finish_move(&playback->playhead);
         session_advance(session, 0);
-    } while (playback_busy(playback) && playback->playhead.motion != MOTION_PLAYING);
+    } while (playback_busy(playback) && playback->playhead.motion != PLAY_STATE_PLAYING);
 }
 
-static void jump_to_landmark(LessonSession *session, LandmarkKind kind, bool backward) {
+static void jump_to_landmark(LessonSession *session, EventFilterKind kind, bool backward) {
     for (size_t i = 0; i < COUNT_OF(JUMPS); i++) {
         if (JUMPS[i].kind == kind) {
-            begin_jump(session, (Scan){.landmark = {.kind = kind}, .backward = backward},
+            begin_jump(session, (EventScan){.filter = {.kind = kind}, .backward = backward},
                        JUMPS[i].name);
         }
     }
 }
 
-static bool selection_landmark(Selection selection, Landmark *landmark) {
+static bool selection_landmark(Selection selection, EventFilter *filter) {
     const SelectionKind kind = selection.kind;
-    *landmark = (Landmark){.kind = kind == SELECT_MESSAGE ? LANDMARK_MESSAGE
-                                   : kind == SELECT_QUEUE ? LANDMARK_QUEUE
-                                                          : LANDMARK_CLIENT,
-                           .index = (uint32_t)selection.index};
+    *filter = (EventFilter){.kind = kind == SELECT_MESSAGE ? FILTER_MESSAGE
+                                    : kind == SELECT_QUEUE ? FILTER_QUEUE
+                                                           : FILTER_CLIENT,
+                            .index = (uint32_t)selection.index};
     return kind == SELECT_MESSAGE || kind == SELECT_QUEUE || kind == SELECT_CLIENT;
 }
 
 static void follow_selection(LessonSession *session, bool backward) {
-    Scan scan = {.backward = backward};
-    if (selection_landmark(session->playback.selection, &scan.landmark)) {
+    EventScan scan = {.backward = backward};
+    if (selection_landmark(session->playback.selection, &scan.filter)) {
         begin_jump(session, scan, "event of the selection");
     } else {
         overlay_notice(session->overlay, "Select a message, a queue or a client to follow");
@@ -109,7 +109,8 @@ static void run_until(LessonSession *session) {
                              overlay_answer(session->overlay), &until, &problems)) {
         overlay_show_error(session->overlay, problems_first(&problems));
     } else if (overlay_close(session->overlay), until.condition.count) {
-        begin_jump(session, (Scan){.condition = until.condition}, "moment at which that holds");
+        begin_jump(session, (EventScan){.condition = until.condition},
+                   "moment at which that holds");
     } else if (allow_forward(session)) {
         playhead_seek_time(&playback->playhead, until.at_us);
     }
@@ -128,17 +129,17 @@ static void ask_until(LessonSession *session) {
 
 static void drag_time(LessonSession *session) {
     Playhead *playhead = &session->playback.playhead;
-    const Chart chart = history_chart(playhead->reels[0].history, NO_ID(QueueId));
-    const Micros at_us = llround((double)ui_slider_share(session->ui) * (double)chart.end_us);
+    const Chart chart = history_chart(playhead->tracks[0].history, NO_ID(QueueId));
+    const Micros at_us = llround((double)ui_slider_fraction(session->ui) * (double)chart.end_us);
     if (at_us > playhead_now_us(playhead)) {
-        session_do(session, (Command){.kind = DO_WATCH});
+        session_do(session, (PlayerCommand){.kind = COMMAND_WATCH});
     }
     playhead_seek_time(playhead, at_us);
 }
 
 static void toggle_play(LessonSession *session) {
     Playhead *playhead = &session->playback.playhead;
-    if (playhead->motion == MOTION_PLAYING) {
+    if (playhead->motion == PLAY_STATE_PLAYING) {
         playhead_pause(playhead);
     } else if (allow_forward(session)) {
         playhead_play(playhead);
@@ -162,7 +163,7 @@ static void step_playhead(LessonSession *session, Action action) {
 bool time_act(LessonSession *session, Action action) {
     Playback *playback = &session->playback;
     if (action.verb < ACTION_PLAY || action.verb > ACTION_RUN_UNTIL ||
-        !playback->playhead.reel_count) {
+        !playback->playhead.track_count) {
         return false;
     }
     playback->jump.active = false;
@@ -186,13 +187,13 @@ bool time_act(LessonSession *session, Action action) {
         break;
     case ACTION_SEEK_EVENT:
         playhead_seek_moment(&playback->playhead, playback->selection.run_index,
-                             (Cue){(EventNumber)action.subject, action.detail});
+                             (PlayPosition){(EventNumber)action.subject, action.detail});
         break;
     case ACTION_SET_SPEED:
         playback->playhead.speed = SPEEDS[action.subject].speed;
         break;
     case ACTION_JUMP:
-        jump_to_landmark(session, (LandmarkKind)action.subject, action.detail < 0);
+        jump_to_landmark(session, (EventFilterKind)action.subject, action.detail < 0);
         break;
     case ACTION_FOLLOW_SELECTION:
         follow_selection(session, action.subject < 0);
@@ -208,9 +209,9 @@ bool time_act(LessonSession *session, Action action) {
 
 void speed_menu(const Playback *playback, MenuItems *items) {
     for (int i = 0; i < SPEED_COUNT; i++) {
-        const char *hint = SPEEDS[i].speed == GUIDED ? "paced by events"
-                           : SPEEDS[i].speed == 1    ? "real time"
-                                                     : NULL;
+        const char *hint = SPEEDS[i].speed == GUIDED_SPEED ? "paced by events"
+                           : SPEEDS[i].speed == 1          ? "real time"
+                                                           : NULL;
         array_push(items, (MenuItem){SPEEDS[i].label, hint, action_of(ACTION_SET_SPEED, i),
                                      playback->playhead.speed == SPEEDS[i].speed});
     }

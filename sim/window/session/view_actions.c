@@ -1,12 +1,12 @@
 /* The actions that choose what is shown, and that copy it. */
-#include "base/number.h"
+#include "base/min_max.h"
 #include "platform/clipboard.h"
 #include "window/common/scroll_area.h"
 #include "window/session/session.h"
 
 enum {
     LEAST_ZOOM_STEPS = -4,
-    MOST_ZOOM_STEPS = 6,
+    MAX_ZOOM_STEPS = 6,
 };
 
 static void copy_code(LessonSession *session) {
@@ -22,8 +22,8 @@ static void copy_code(LessonSession *session) {
 
 static void copy_sequence(LessonSession *session) {
     Text text = {0};
-    sequence_mermaid(&session->playback.summary.sequence, playback_world(&session->playback),
-                     &text);
+    sequence_diagram_mermaid(&session->playback.summary.sequence,
+                             playback_world(&session->playback), &text);
     clipboard_write(text_string(&text));
     array_free(&text);
     overlay_notice(session->overlay, "Copied the diagram as Mermaid text");
@@ -43,7 +43,7 @@ bool view_act(LessonSession *session, Action action) {
         break;
     case ACTION_STAGE_ZOOM:
         playback->zoom_steps =
-            (int)CLAMP(playback->zoom_steps + action.subject, LEAST_ZOOM_STEPS, MOST_ZOOM_STEPS);
+            (int)CLAMP(playback->zoom_steps + action.subject, LEAST_ZOOM_STEPS, MAX_ZOOM_STEPS);
         break;
     case ACTION_TOGGLE_DETAILS:
         playback->details_hidden = !playback->details_hidden;

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "base/number.h"
-#include "explain/diagnosis.h"
-#include "scene/card.h"
-#include "scene/chips.h"
+#include "base/min_max.h"
+#include "explain/diagnosis/diagnosis.h"
+#include "scene/chips/chip_placement.h"
+#include "scene/layout/card_layout.h"
 #include "window/common/style.h"
 
 enum {
@@ -24,9 +24,9 @@ static uint64_t metric_of(const StageContext *stage, MetricField field, uint32_t
 static void draw_card_background(const StageContext *stage, NodeId id, const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     const Palette *palette = ui->palette;
-    const Node *node = &stage->layout->nodes.items[id.index];
+    const LayoutNode *node = &stage->layout->nodes.items[id.index];
     const Action action = stage_node_action(stage, id);
-    const bool cramped = node->density >= DENSITY_MEDIUM || node->kind == NODE_PUBLISHER ||
+    const bool cramped = node->density >= CARD_DETAIL_MEDIUM || node->kind == NODE_PUBLISHER ||
                          diagnosis->text.count > LONGEST_TEXT_WITHOUT_TIP;
     const char *tip = cramped && diagnosis->text.count
                           ? ui_format(ui, "%s: %s", node->name, text_string(&diagnosis->text))
@@ -61,7 +61,7 @@ static float bar_scale(const StageContext *stage, QueueId queue, QueueInfo info)
     return (float)MAX(most, MAX(info.ready, info.unacked));
 }
 
-static void add_count_region(const StageContext *stage, const Node *node, Rect rect,
+static void add_count_region(const StageContext *stage, const LayoutNode *node, Rect rect,
                              MetricField figure) {
     Ui *ui = stage->ui;
     const Action answer = stage_count_action(stage, node, figure);
@@ -75,16 +75,17 @@ static void add_count_region(const StageContext *stage, const Node *node, Rect r
     }
 }
 
-static void draw_bar(const StageContext *stage, const Node *node, Rect row, MetricField figure,
-                     float scale) {
+static void draw_bar(const StageContext *stage, const LayoutNode *node, Rect row,
+                     MetricField figure, float scale) {
     Ui *ui = stage->ui;
     const bool ready = figure == METRIC_QUEUE_READY;
     const Color color = ready ? ui->palette->info : ui->palette->warning;
     const uint64_t count = metric_of(stage, figure, node->queue.index, 1);
     add_count_region(stage, node, row, figure);
-    const bool tiny = node->density == DENSITY_TINY;
-    const Pen name = pen_dim(ui, tiny ? 12 : row.h > 24 ? 15 : 13.5F);
-    const Pen number = {FACE_MONO_BOLD, MAX(row.h * 0.82F, 14), count ? color : ui->palette->dim};
+    const bool tiny = node->density == CARD_DETAIL_TINY;
+    const TextStyle name = pen_dim(ui, tiny ? 12 : row.h > 24 ? 15 : 13.5F);
+    const TextStyle number = {FACE_MONO_BOLD, MAX(row.h * 0.82F, 14),
+                              count ? color : ui->palette->dim};
     const float digits = (float)strlen(count_text(ui, (uint64_t)scale));
     label_draw(ui, cut_left(&row, label_width(ui, name, tiny && ready ? "Ready" : "Unacked") + 10),
                ALIGN_LEFT, name, ready ? "Ready" : "Unacked");
@@ -98,7 +99,7 @@ static void draw_bar(const StageContext *stage, const Node *node, Rect row, Metr
 }
 
 /* The name comes first, but leaves the badge a share of the row. */
-static void draw_title(Ui *ui, Rect row, Pen pen, const char *name, const char *badge,
+static void draw_title(Ui *ui, Rect row, TextStyle pen, const char *name, const char *badge,
                        Color color) {
     const float wanted = *badge ? badge_width(ui, badge) : 0;
     const float spare = row.w - label_width(ui, pen, name) - 8;
@@ -111,7 +112,7 @@ static void draw_title(Ui *ui, Rect row, Pen pen, const char *name, const char *
 }
 
 /* The badge shows the queue's type, and an argument that decides what happens to its messages. */
-static const char *queue_badge(const StageContext *stage, const Node *node, QueueType type) {
+static const char *queue_badge(const StageContext *stage, const LayoutNode *node, QueueType type) {
     static const struct {
         const char *key;
         const char *word;
@@ -123,9 +124,9 @@ static const char *queue_badge(const StageContext *stage, const Node *node, Queu
     };
     Ui *ui = stage->ui;
     const bool typed = type == QUEUE_QUORUM || node->rect.w > 350;
-    QueueSetting settings[MOST_QUEUE_SETTINGS];
+    QueueSetting settings[MAX_QUEUE_SETTINGS];
     /* The open question may ask which setting is in effect. */
-    const uint32_t most = stage->playback->player_view->future_hidden ? 0 : MOST_QUEUE_SETTINGS;
+    const uint32_t most = stage->playback->player_view->future_hidden ? 0 : MAX_QUEUE_SETTINGS;
     const uint32_t count =
         broker_queue_settings(world_broker(stage->world), node->queue, settings, most);
     for (size_t i = 0; i < COUNT_OF(SHOWN_ARGUMENTS); i++) {
@@ -149,22 +150,22 @@ static const char *queue_badge(const StageContext *stage, const Node *node, Queu
     return transient ? "not durable" : queue_type_name(type);
 }
 
-static void draw_queue_header(const StageContext *stage, const Node *node, QueueInfo info,
+static void draw_queue_header(const StageContext *stage, const LayoutNode *node, QueueInfo info,
                               const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     Rect row = queue_card(node).header;
-    const Pen pen = pen_bold(ui, node->density == DENSITY_FULL ? 18 : 15);
-    const Pen figure = pen_dim(ui, 13);
+    const TextStyle pen = pen_bold(ui, node->density == CARD_DETAIL_FULL ? 18 : 15);
+    const TextStyle figure = pen_dim(ui, 13);
     const char *total = info.exists ? ui_format(ui, "Total %s", count_text(ui, info.total)) : "";
     const Rect place = cut_right(&row, label_width(ui, figure, total));
     cut_right(&row, 12);
     add_count_region(stage, node, place, METRIC_QUEUE_TOTAL);
     label_draw(ui, place, ALIGN_RIGHT, figure, total);
     if (info.delayed) {
-        label_right(ui, &row, 10, (Pen){FACE_BOLD, 13, ui->palette->info},
+        label_right(ui, &row, 10, (TextStyle){FACE_BOLD, 13, ui->palette->info},
                     ui_format(ui, "Delayed %s", count_text(ui, info.delayed)));
     }
-    const bool says_status = node->density > DENSITY_MEDIUM && diagnosis->tone >= TONE_WARNING;
+    const bool says_status = node->density > CARD_DETAIL_MEDIUM && diagnosis->tone >= TONE_WARNING;
     const char *badge = !info.exists  ? "deleted"
                         : says_status ? diagnosis->status
                                       : queue_badge(stage, node, info.type);
@@ -174,14 +175,14 @@ static void draw_queue_header(const StageContext *stage, const Node *node, Queue
 }
 
 /* The text is made smaller before it is cut short. */
-static void draw_text_to_fit(Ui *ui, Rect rect, Pen pen, const char *text) {
+static void draw_text_to_fit(Ui *ui, Rect rect, TextStyle pen, const char *text) {
     while (pen.size > 11 && paragraph_height(ui, rect.w, pen, text) > rect.h + 1) {
         pen.size = ceilf(pen.size) - 1;
     }
     paragraph_draw(ui, rect, pen, text);
 }
 
-static bool is_auto_acked(const StageContext *stage, const Node *node) {
+static bool is_auto_acked(const StageContext *stage, const LayoutNode *node) {
     ARRAY_EACH (const ConsumerSpec, spec, &world_scenario(stage->world)->consumers) {
         ARRAY_EACH (const char *const, queue, &spec->queues) {
             if (!spec->auto_ack && strcmp(*queue, node->name) == 0) {
@@ -192,9 +193,9 @@ static bool is_auto_acked(const StageContext *stage, const Node *node) {
     return node->consumed;
 }
 
-static const char *queue_tally_text(const StageContext *stage, const Node *node) {
+static const char *queue_tally_text(const StageContext *stage, const LayoutNode *node) {
     Ui *ui = stage->ui;
-    const QueueTally tally = world_queue_tally(stage->world, node->queue);
+    const QueueCounters tally = world_queue_counters(stage->world, node->queue);
     const struct {
         const char *name;
         uint64_t count;
@@ -215,7 +216,8 @@ static const char *queue_tally_text(const StageContext *stage, const Node *node)
     return text_for_frame(ui, &text);
 }
 
-static void draw_queue(const StageContext *stage, const Node *node, const Diagnosis *diagnosis) {
+static void draw_queue(const StageContext *stage, const LayoutNode *node,
+                       const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     const QueueInfo info = broker_queue_info(world_broker(stage->world), node->queue);
     const QueueCard card = queue_card(node);
@@ -224,17 +226,18 @@ static void draw_queue(const StageContext *stage, const Node *node, const Diagno
     draw_bar(stage, node, card.ready_bar, METRIC_QUEUE_READY, scale);
     draw_bar(stage, node, card.unacked_bar, METRIC_QUEUE_UNACKED, scale);
     if (card.ready_caption.h > 0) {
-        const Pen pen = pen_dim(ui, 12.5F);
+        const TextStyle pen = pen_dim(ui, 12.5F);
         label_draw(ui, card.ready_caption, ALIGN_LEFT, pen, "Waiting");
         label_draw(ui, card.ready_caption, ALIGN_RIGHT, pen, "next out ›");
-        const bool delivered = world_queue_tally(stage->world, node->queue).delivered > 0;
+        const bool delivered = world_queue_counters(stage->world, node->queue).delivered > 0;
         label_draw(ui, card.unacked_caption, ALIGN_LEFT, pen,
                    !delivered                   ? ""
                    : is_auto_acked(stage, node) ? "Auto-ack: no copy is kept"
                                                 : "Handed out, kept until acked");
     }
     if (card.footer.h > 0) {
-        const Pen pen = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
+        const TextStyle pen = {FACE_REGULAR, 12.5F,
+                               tone_color(ui, diagnosis->tone, ui->palette->dim)};
         draw_text_to_fit(ui, card.footer, diagnosis->text.count ? pen : pen_dim(ui, 12.5F),
                          diagnosis->text.count ? text_string(&diagnosis->text)
                                                : queue_tally_text(stage, node));
@@ -242,7 +245,7 @@ static void draw_queue(const StageContext *stage, const Node *node, const Diagno
 }
 
 /* The broker gives up on a silent client when this ring is empty. */
-static void draw_heartbeat(const StageContext *stage, const Node *node, Rect *header) {
+static void draw_heartbeat(const StageContext *stage, const LayoutNode *node, Rect *header) {
     const ClientView client = world_client(stage->world, node->client);
     if (client.heartbeat_ends_us == NEVER || stage->playback->player_view->future_hidden) {
         return;
@@ -256,7 +259,7 @@ static void draw_heartbeat(const StageContext *stage, const Node *node, Rect *he
     canvas_arc(&ui->canvas, centre, 7, 1 - CLAMP(left, 0, 1), 1, 3, ui->palette->harm);
 }
 
-static const char *allowance_text(Ui *ui, uint64_t unacked, Allowance allowance) {
+static const char *allowance_text(Ui *ui, uint64_t unacked, PrefetchLimit allowance) {
     const char *held = count_text(ui, unacked);
     if (!allowance.known || !allowance.slots) {
         return ui_format(ui, "%s held%s", held, allowance.known ? ", no limit" : "");
@@ -265,11 +268,11 @@ static const char *allowance_text(Ui *ui, uint64_t unacked, Allowance allowance)
                      count_text(ui, allowance.slots));
 }
 
-static void draw_consumer_tally(const StageContext *stage, const Node *node, Rect row) {
+static void draw_consumer_tally(const StageContext *stage, const LayoutNode *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
     const ConsumerSpec *spec = world_scenario(stage->world)->instances.items[index].spec;
-    const Allowance allowance = consumer_allowance(stage->world, node->consumer);
+    const PrefetchLimit allowance = consumer_prefetch_limit(stage->world, node->consumer);
     const uint64_t unacked = metric_of(stage, METRIC_CONSUMER_UNACKED, index, 1);
     const bool full = allowance.slots && unacked >= allowance.slots;
     const MetricField done = spec->auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED;
@@ -277,13 +280,15 @@ static void draw_consumer_tally(const StageContext *stage, const Node *node, Rec
                 ui_format(ui, "%s %s", count_text(ui, metric_of(stage, done, index, 1)),
                           spec->auto_ack ? "finished" : "acked"));
     const char *text = spec->auto_ack ? "auto-ack" : allowance_text(ui, unacked, allowance);
-    if (node->density < DENSITY_SMALL) {
+    if (node->density < CARD_DETAIL_SMALL) {
         label_draw(ui, row, ALIGN_LEFT,
-                   full ? (Pen){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F), text);
+                   full ? (TextStyle){FACE_BOLD, 12.5F, ui->palette->warning} : pen_dim(ui, 12.5F),
+                   text);
     }
 }
 
-static void draw_consumer(const StageContext *stage, const Node *node, const Diagnosis *diagnosis) {
+static void draw_consumer(const StageContext *stage, const LayoutNode *node,
+                          const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     ConsumerCard card = consumer_card(node);
     draw_heartbeat(stage, node, &card.header);
@@ -305,7 +310,7 @@ static void draw_line(Ui *ui, Rect *column, const char *text) {
     }
 }
 
-static void draw_consumer_group(const StageContext *stage, const Node *node) {
+static void draw_consumer_group(const StageContext *stage, const LayoutNode *node) {
     Ui *ui = stage->ui;
     const uint32_t first = node->consumer.index;
     Rect column = rect_inset(node->rect, 14, 6);
@@ -322,7 +327,7 @@ static void draw_consumer_group(const StageContext *stage, const Node *node) {
 }
 
 /* Draws as many lines as fit, the most important first. */
-static void draw_publisher(const StageContext *stage, const Node *node,
+static void draw_publisher(const StageContext *stage, const LayoutNode *node,
                            const Diagnosis *diagnosis) {
     static const struct {
         MetricField field;
@@ -345,22 +350,24 @@ static void draw_publisher(const StageContext *stage, const Node *node,
                           world_client(stage->world, node->client).state == CLIENT_STOPPED;
     if (column.h >= 36 &&
         (troubled || !world_scenario(stage->world)->publishers.items[publisher].confirms)) {
-        const Pen pen = {FACE_REGULAR, 12,
-                         tone_color(ui, troubled ? diagnosis->tone : TONE_PLAIN, ui->palette->dim)};
+        const TextStyle pen = {
+            FACE_REGULAR, 12,
+            tone_color(ui, troubled ? diagnosis->tone : TONE_PLAIN, ui->palette->dim)};
         label_draw(ui, cut_top(&column, 18), ALIGN_LEFT, pen,
                    troubled ? diagnosis->status : "publisher");
     }
     for (size_t i = 0; i < COUNT_OF(COUNTS) && column.h >= 18; i++) {
         const uint64_t count = metric_of(stage, COUNTS[i].field, publisher, 1);
         if (count || i == 0) {
-            label_draw(ui, cut_top(&column, 18), ALIGN_LEFT,
-                       (Pen){FACE_REGULAR, 12, tone_color(ui, COUNTS[i].tone, ui->palette->dim)},
-                       ui_format(ui, "%s %s", count_text(ui, count), COUNTS[i].word));
+            label_draw(
+                ui, cut_top(&column, 18), ALIGN_LEFT,
+                (TextStyle){FACE_REGULAR, 12, tone_color(ui, COUNTS[i].tone, ui->palette->dim)},
+                ui_format(ui, "%s %s", count_text(ui, count), COUNTS[i].word));
         }
     }
 }
 
-static void draw_exchange(Ui *ui, const Node *node) {
+static void draw_exchange(Ui *ui, const LayoutNode *node) {
     Rect column = rect_inset(node->rect, 10, node->rect.h > 40 ? (node->rect.h - 42) / 2 : 4);
     name_draw(ui, cut_top(&column, 24), pen_bold(ui, 14), node->name);
     const char *kind = ui_format(ui, "%s exchange", node->type);
@@ -369,15 +376,15 @@ static void draw_exchange(Ui *ui, const Node *node) {
 }
 
 /* Clients that share a connection show its name on their top edge. */
-static void draw_connection(const StageContext *stage, const Node *node) {
+static void draw_connection(const StageContext *stage, const LayoutNode *node) {
     Ui *ui = stage->ui;
     const Scenario *scenario = world_scenario(stage->world);
-    const Target target = client_target(scenario, node->client);
+    const ClientTarget target = client_target(scenario, node->client);
     const ClientSpec *spec = target.kind == CLIENT_PUBLISHER
                                  ? &scenario->publishers.items[target.first].client
                                  : &scenario->instances.items[target.first].spec->client;
     if (spec->connection) {
-        const Pen pen = {FACE_BOLD, 10, ui->palette->ink};
+        const TextStyle pen = {FACE_BOLD, 10, ui->palette->ink};
         const char *text = ui_format(ui, "conn. %s", spec->connection);
         const Rect tag = {node->rect.x + 10, node->rect.y - 7,
                           fminf(label_width(ui, pen, text) + 12, node->rect.w - 20), 14};
@@ -387,7 +394,7 @@ static void draw_connection(const StageContext *stage, const Node *node) {
 }
 
 void stage_draw_node(const StageContext *stage, NodeId id) {
-    const Node *node = &stage->layout->nodes.items[id.index];
+    const LayoutNode *node = &stage->layout->nodes.items[id.index];
     Diagnosis diagnosis = {.status = ""};
     if (!canvas_shows(&stage->ui->canvas, rect_inset(node->rect, -6, -6))) {
         /* Tab can still reach a card that is out of view, and then scrolls to it. */
@@ -414,7 +421,7 @@ void stage_draw_node(const StageContext *stage, NodeId id) {
         draw_consumer(stage, node, &diagnosis);
     } else if (node->kind == NODE_PUBLISHER) {
         draw_publisher(stage, node, &diagnosis);
-    } else if (node->kind == NODE_CROWD) {
+    } else if (node->kind == NODE_CONSUMER_GROUP) {
         draw_consumer_group(stage, node);
     } else {
         draw_exchange(stage->ui, node);

@@ -16,13 +16,13 @@ static void draw_broker(const StageContext *stage) {
     const char *state = !broker_running(broker)   ? "BROKER IS DOWN"
                         : broker_alarm_on(broker) ? "BROKER: MEMORY ALARM"
                                                   : NULL;
-    const bool highlighted = stage_highlights_part(stage->playback, PART_BROKER, 0);
+    const bool highlighted = stage_highlights_part(stage->playback, STAGE_TARGET_BROKER, 0);
     const Color edge = state ? palette->harm : highlighted ? palette->action : palette->line;
     canvas_dashed(&ui->canvas, rect, 14, edge);
 
     const char *name = state ? state : "BROKER";
-    Pen pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
-    const float corner = stage->layout->upright ? 0 : STAGE_CORNER / stage->layout->scale;
+    TextStyle pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
+    const float corner = stage->layout->vertical ? 0 : STAGE_CORNER / stage->layout->scale;
     const Rect label = {fmaxf(rect.x + 8, corner), rect.y + 5, label_width(ui, pen, name) + 16, 22};
     const Action action = select_action((Selection){SELECT_BROKER, stage->run_index, 0}, 0);
     pen.color =
@@ -38,7 +38,7 @@ static bool is_highlighted(const StageContext *stage, NodeId node) {
            (ui->pointing && action_equal(ui->hovered, action));
 }
 
-static Curve visible_curve(const StageContext *stage, const Wire *wire) {
+static Curve visible_curve(const StageContext *stage, const LayoutWire *wire) {
     const Point start = wire->curve.from;
     return wire->folded && !is_highlighted(stage, wire->from) && !is_highlighted(stage, wire->to)
                ? curve_between(start, (Point){start.x - STUB_LENGTH, start.y})
@@ -46,7 +46,7 @@ static Curve visible_curve(const StageContext *stage, const Wire *wire) {
 }
 
 /* A wire that leads to no queue ends in a cross. */
-static void draw_dead_letter_wire(const StageContext *stage, const Wire *wire) {
+static void draw_dead_letter_wire(const StageContext *stage, const LayoutWire *wire) {
     const Curve curve = visible_curve(stage, wire);
     Canvas *canvas = &stage->ui->canvas;
     const Color color = color_mix(stage->ui->palette->background, stage->ui->palette->harm, 0.8F);
@@ -64,16 +64,16 @@ static void draw_dead_letter_wire(const StageContext *stage, const Wire *wire) {
         (Point){end.x + 8 * back.x + 5 * back.y, end.y + 8 * back.y + 5 * back.x}, color);
 }
 
-static void draw_wire(const StageContext *stage, const Wire *wire) {
+static void draw_wire(const StageContext *stage, const LayoutWire *wire) {
     Canvas *canvas = &stage->ui->canvas;
     const Palette *palette = stage->ui->palette;
-    const Node *node = wire_client(stage->layout, wire);
-    const ClientView client = node && node->kind != NODE_CROWD
+    const LayoutNode *node = wire_client(stage->layout, wire);
+    const ClientView client = node && node->kind != NODE_CONSUMER_GROUP
                                   ? world_client(stage->world, node->client)
                                   : (ClientView){.state = CLIENT_CONNECTED};
     /* The broker may have dropped a client that still believes itself connected. */
     const bool dropped =
-        client.deaf && !broker_channel_info(world_broker(stage->world), client.channel).open;
+        client.io_blocked && !broker_channel_info(world_broker(stage->world), client.channel).open;
     const bool linked =
         client.state >= CLIENT_CONNECTED && client.state <= CLIENT_DRAINING && !dropped;
     const bool cut = client.partitioned || (!linked && client.state != CLIENT_NOT_STARTED &&
@@ -96,9 +96,9 @@ static void draw_wire(const StageContext *stage, const Wire *wire) {
 }
 
 /* The key is drawn at the end of its wire, where the wires of one exchange are furthest apart. */
-static void draw_binding_key(const StageContext *stage, const Wire *wire) {
+static void draw_binding_key(const StageContext *stage, const LayoutWire *wire) {
     Ui *ui = stage->ui;
-    const Pen pen = {FACE_MONO, 11, ui->palette->dim};
+    const TextStyle pen = {FACE_MONO, 11, ui->palette->dim};
     const Point end = wire->curve.to;
     const float room = end.x - wire->curve.from.x - 10;
     const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
@@ -126,7 +126,7 @@ static void draw_frame_dot(Ui *ui, const FrameDot *dot) {
 /* A stage that is larger than its room starts with its first consumer in view. */
 static void scroll_to_first_consumer(const StageContext *stage, Rect rect) {
     const Layout *layout = stage->layout;
-    ARRAY_EACH (const Node, node, &layout->nodes) {
+    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
         if (node->kind == NODE_CONSUMER) {
             const float wanted = rect_centre(node->rect).y * layout->scale - rect.h / 2;
             const bool in_view = rect_bottom(node->rect) * layout->scale <= rect.h;
@@ -138,7 +138,7 @@ static void scroll_to_first_consumer(const StageContext *stage, Rect rect) {
 }
 
 void stage_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index) {
-    const History *history = playback->playhead.reels[run_index].history;
+    const History *history = playback->playhead.tracks[run_index].history;
     const Layout *layout = &playback->scenes[run_index].layout;
     const StageContext stage = {ui,
                                 playback,
@@ -152,10 +152,10 @@ void stage_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index)
     const Viewport outer = ui_scroll_begin(ui, SCROLL_STAGE + (int)run_index, rect, REGION_PAN);
     canvas_transform(&ui->canvas, (Point){rect.x, rect.y}, layout->scale);
     draw_broker(&stage);
-    ARRAY_EACH (const Wire, wire, &layout->wires) {
+    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
         draw_wire(&stage, wire);
     }
-    ARRAY_EACH (const Wire, wire, &layout->wires) {
+    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
         if (wire->key) {
             draw_binding_key(&stage, wire);
         }

@@ -1,0 +1,39 @@
+/* A hash index over items that are stored elsewhere: it maps a hash to the positions of the items
+ * that have it, and the caller compares those items. A zeroed lookup is empty and ready for use;
+ * walk its `cells`.
+ *
+ *     Probe probe = {.hash = hash_string(0, name)};
+ *     while (hash_index_next(&by_name, &probe)) {
+ *         if (strcmp(queues.items[probe.position].name, name) == 0) ...
+ *     }
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/containers/array.h"
+
+typedef struct {
+    uint32_t hash;
+    uint32_t position_plus_one; /* 0 marks an empty cell */
+} HashIndexCell;
+
+typedef struct {
+    ARRAY(HashIndexCell) cells;
+    uint32_t used;
+} HashIndex;
+
+typedef struct {
+    uint64_t hash;
+    uint32_t position; /* of the candidate that hash_index_next found */
+    uint32_t tried;
+} HashProbe;
+
+NOINLINE void hash_index_add(HashIndex *lookup, uint64_t hash, uint32_t position);
+bool hash_index_next(const HashIndex *lookup, HashProbe *probe);
+
+/* Leaves it empty and ready for use. */
+static inline void hash_index_free(HashIndex *lookup) {
+    array_free(&lookup->cells);
+    lookup->used = 0;
+}

@@ -1,0 +1,36 @@
+#include "base/containers/heap.h"
+
+#include <assert.h>
+
+static bool earlier(const HeapItem *a, const HeapItem *b) {
+    return a->at_us < b->at_us || (a->at_us == b->at_us && a->sequence < b->sequence);
+}
+
+void heap_push(Heap *heap, HeapItem due) {
+    array_make_room(heap);
+    uint32_t hole = heap->count++;
+    while (hole > 0 && earlier(&due, &heap->items[(hole - 1) / 2])) {
+        heap->items[hole] = heap->items[(hole - 1) / 2];
+        hole = (hole - 1) / 2;
+    }
+    heap->items[hole] = due;
+}
+
+HeapItem heap_pop(Heap *heap) {
+    assert(heap->count > 0);
+    HeapItem *items = heap->items;
+    const HeapItem first = items[0];
+    const uint32_t count = --heap->count;
+    const HeapItem last = items[count];
+    uint32_t hole = 0;
+    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+        child += child + 1 < count && earlier(&items[child + 1], &items[child]);
+        if (!earlier(&items[child], &last)) {
+            break;
+        }
+        items[hole] = items[child];
+        hole = child;
+    }
+    items[hole] = last;
+    return first;
+}

@@ -1,0 +1,24 @@
+/* Objects with stable indices, whose slots are used again once released. A zeroed pool is empty
+ * and ready for use. It owns its slots; taking one may move them all. */
+#pragma once
+
+#include "base/containers/array.h"
+
+#define POOL(JsonType)                                                                             \
+    struct {                                                                                       \
+        ARRAY(JsonType) slots;                                                                     \
+        ARRAY(uint32_t) free_indices;                                                              \
+    }
+
+/* The index of a slot that the caller must fill. */
+#define pool_take(pool)                                                                            \
+    ((pool)->free_indices.count ? (pool)->free_indices.items[--(pool)->free_indices.count]         \
+                                : (array_make_room(&(pool)->slots), (pool)->slots.count++))
+
+#define pool_at(pool, index) (&(pool)->slots.items[index])
+#define pool_release(pool, index) array_push(&(pool)->free_indices, index)
+#define pool_used_count(pool) ((pool)->slots.count - (pool)->free_indices.count)
+
+/* Forgets the slots if all are vacant, so that copies do not carry them. */
+#define pool_clear_if_unused(pool)                                                                 \
+    (pool_used_count(pool) ? (void)0 : (void)((pool)->slots.count = (pool)->free_indices.count = 0))

@@ -1,0 +1,80 @@
+/* Messages. What many messages have in common is stored once, as a Content, so that a Message is a
+ * small value that frames, queues and events copy freely. */
+#pragma once
+
+#include "base/sim_time.h"
+#include "base/typed_id.h"
+#include "broker/amqp/field_table.h"
+
+ID_TYPE(ContentId);
+
+/* The `message_id` property. The publisher gives it its meaning; the broker only carries it. */
+ID_TYPE(MessageId);
+
+typedef struct {
+    Micros timestamp_us; /* when it was first published; kept by resends and republishing */
+    MessageId id;
+    ContentId content;
+} Message;
+
+typedef enum {
+    DEATH_REJECTED,
+    DEATH_EXPIRED,
+    DEATH_MAXLEN,
+    DEATH_DELIVERY_LIMIT,
+    DEATH_REASON_COUNT,
+} DeathReason;
+
+/* As `x-death` spells it: "rejected", "expired", "maxlen" or "delivery_limit". */
+const char *death_reason_name(DeathReason reason);
+
+enum {
+    PRIORITY_UNSET = -1
+};
+
+/* A message's address, properties and body. No string is NULL unless it says so. */
+typedef struct {
+    const char *exchange;
+    const char *routing_key;
+    const char *body;       /* in a scenario, the message's label, or "" */
+    const char *expiration; /* milliseconds in digits, or NULL */
+    Table headers;          /* as a consumer sees them, `x-death` included */
+    int16_t priority;
+    bool persistent;
+} Content;
+
+/* Every Content of a run, each once. It only grows, and what it holds never changes or moves, so
+ * all the copies of a world share one store and old events can still be read. */
+typedef struct ContentStore ContentStore;
+
+/* The caller owns the store, and frees it after everything that uses its ids. */
+ContentStore *content_store_new(void);
+void content_store_free(ContentStore *store);
+
+/* Its size now; and as it was when that content was its newest. */
+size_t content_store_size_bytes(const ContentStore *store);
+size_t content_store_size_at_bytes(const ContentStore *store, ContentId newest);
+
+/* The id of the equal Content, which is deep-copied into the store if it is new. */
+ContentId content_intern(ContentStore *store, const Content *content);
+
+/* The result belongs to the store. */
+const Content *content_get(const ContentStore *store, ContentId id);
+
+/* What the broker needs to know of a Content at every publish, worked out once. */
+typedef struct {
+    Micros ttl_us; /* its `expiration`; NEVER for none, or INVALID_TTL */
+    uint32_t body_bytes;
+    uint32_t properties_bytes;
+    bool has_x_death;
+} ContentFacts;
+
+#define INVALID_TTL ((Micros)-1)
+
+const ContentFacts *content_facts(const ContentStore *store, ContentId id);
+
+/* A copy of the text that lasts as long as the store, as a frame from the broker needs. */
+const char *content_store_text(ContentStore *store, const char *text);
+
+/* The `count`s of the `x-death` entries with this reason, added up. */
+uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason reason);

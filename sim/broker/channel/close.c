@@ -1,0 +1,206 @@
+#include "broker/channel/close.h"
+
+#include <string.h>
+
+#include "broker/channel/connection_reader.h"
+#include "broker/channel/timeout_tick.h"
+#include "broker/outbox.h"
+#include "broker/queue/queue.h"
+#include "broker/queue/quorum_checkout.h"
+
+enum {
+    LONGEST_REPLY_BYTES = 255
+};
+
+static const char *code_name(ReplyCode code) {
+    switch (code) {
+    case CONNECTION_FORCED:
+        return "CONNECTION_FORCED";
+    case ACCESS_REFUSED:
+        return "ACCESS_REFUSED";
+    case NOT_FOUND:
+        return "NOT_FOUND";
+    case RESOURCE_LOCKED:
+        return "RESOURCE_LOCKED";
+    case PRECONDITION_FAILED:
+        return "PRECONDITION_FAILED";
+    case NOT_ALLOWED:
+        return "NOT_ALLOWED";
+    case NOT_IMPLEMENTED:
+        return "NOT_IMPLEMENTED";
+    default:
+        return "INTERNAL_ERROR";
+    }
+}
+
+CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail) {
+    Text text = {0};
+    text_format(&text, "%s - %s", code_name(code), detail);
+    if (strlen(text_string(&text)) > LONGEST_REPLY_BYTES) {
+        memcpy(text.items + LONGEST_REPLY_BYTES - strlen("..."), "...", sizeof "...");
+    }
+    const CloseReply reply = {content_store_text(broker->config.contents, text_string(&text)),
+                              (uint16_t)code};
+    array_free(&text);
+    return reply;
+}
+
+static void pick_consumers(const Broker *broker, const IndexList *list, SortedConsumers *sorted) {
+    CONSUMERS_EACH (consumer, broker, list, channel_link) {
+        sorted_consumers_add(sorted, broker, consumer);
+    }
+}
+
+/* The picks are a dead channel's consumers of one queue, which dispatches once all are gone. */
+static void leave_queue(Broker *broker, const SortedConsumer *sorted, uint32_t count,
+                        MoveReason reason) {
+    Queue *queue = queue_at(broker, sorted->queue->id);
+    bool known = false;
+    for (uint32_t i = 0; i < count; i++) {
+        BrokerConsumer *consumer = consumer_at(broker, sorted[i].index);
+        consumer_move(broker, consumer, POSITION_NONE);
+        if (consumer->status != CONSUMER_GONE) {
+            known = true;
+            queue->kind->requeue_unacked(broker, queue, consumer, reason);
+            consumer_set_status(broker, consumer, CONSUMER_GONE);
+        }
+        consumer_free_if_done(broker, consumer);
+    }
+    if (known) {
+        queue->kind->resume(broker, queue);
+    }
+}
+
+/* A closing channel itself tells the classic queues that it subscribes to, one by one. The others
+ * find out only when it has ended. Until a queue knows, the dead letters of those before may still
+ * go through it to this channel. */
+static void leave_queues(Broker *broker, Channel *channel, bool only_told, MoveReason reason) {
+    SortedConsumers sorted = {0};
+    pick_consumers(broker, &channel->subscriptions, &sorted);
+    pick_consumers(broker, &channel->gets, &sorted);
+    /* The first quorum queue to hear writes to its log alone; the rest share the next write. */
+    ARRAY_EACH (SortedConsumer, pick, &sorted) {
+        pick->leads = pick->queue->age == channel->first_quorum_queue_age;
+    }
+    sorted_consumers_sort(&sorted, checkout_order(broker));
+    for (uint32_t first = 0, end = 0; first < sorted.count; first = end) {
+        const Queue *queue = sorted.items[first].queue;
+        bool told = false;
+        for (; end < sorted.count && sorted.items[end].queue == queue; end++) {
+            told |= queue->type == QUEUE_CLASSIC && consumer_live(sorted.items[end].consumer);
+        }
+        if (told || !only_told) {
+            leave_queue(broker, &sorted.items[first], end - first, reason);
+        }
+        if (told && only_told) {
+            deferred_actions_run(broker);
+        }
+    }
+    array_free(&sorted);
+}
+
+static void begin_closing(Broker *broker, Channel *channel, MoveReason reason) {
+    channel->state = CHANNEL_CLOSING;
+    channel->closed_for = reason;
+    timeout_tick_stop(broker, channel);
+    leave_queues(broker, channel, true, reason);
+}
+
+void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason, ReplyCode code,
+                              const char *format, ...) {
+    if (channel->state != CHANNEL_OPEN) {
+        return;
+    }
+    Text detail = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&detail, format, arguments);
+    va_end(arguments);
+    const CloseReply reply = reply_for(broker, code, text_string(&detail));
+    array_free(&detail);
+
+    if (code >= NOT_ALLOWED) {
+        connection_end(broker, channel->connection,
+                       &(Frame){METHOD_CONNECTION_CLOSE, channel->id, .reply = reply}, reason);
+    } else {
+        outbox_send(broker, &(Frame){METHOD_CHANNEL_CLOSE, channel->id, .reply = reply});
+        begin_closing(broker, channel, reason);
+    }
+}
+
+static void forget_tags(Broker *broker, Channel *channel) {
+    for (Unacked *oldest = NULL; (oldest = delivery_tags_oldest(&channel->tags));) {
+        BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
+        INVARIANT(oldest->orphaned && consumer->orphaned > 0);
+        delivery_tags_remove(&channel->tags, oldest);
+        consumer->orphaned--;
+        consumer_free_if_done(broker, consumer);
+    }
+    sequence_map_free(&channel->tags);
+}
+
+/* Such a queue has nothing to take back, but wakes, and so drops what has expired at its head. */
+static void wake_acquaintances(Broker *broker, Channel *channel) {
+    ARRAY_EACH (const QueueId, id, &channel->watching_queues) {
+        Queue *queue = queue_at(broker, *id);
+        if (queue->exists && queue->type == QUEUE_CLASSIC) {
+            queue->kind->resume(broker, queue);
+        }
+    }
+    array_free(&channel->watching_queues);
+}
+
+void channel_end(Broker *broker, Channel *channel, MoveReason reason) {
+    if (channel->state == CHANNEL_OPEN) {
+        begin_closing(broker, channel, reason);
+    }
+    leave_queues(broker, channel, false, channel->closed_for);
+    wake_acquaintances(broker, channel);
+    forget_tags(broker, channel);
+    array_free(&channel->throttled);
+    array_free(&channel->enqueuers);
+    array_free(&channel->consumer_tags);
+    hash_index_free(&channel->consumer_tags_by_name);
+    channel->state = CHANNEL_CLOSED;
+
+    Connection *connection = connection_at(broker, channel->connection);
+    uint32_t position = 0;
+    while (!id_equal(connection->channels.items[position], channel->id)) {
+        position++;
+    }
+    array_remove(&connection->channels, position);
+}
+
+static void discard_unread(Broker *broker, Connection *connection, MoveReason reason) {
+    for (uint32_t i = 0; i < connection->unread.count; i++) {
+        const Frame *frame = ring_at(&connection->unread, i);
+        if (frame->method == METHOD_BASIC_PUBLISH) {
+            broker->unread_publishes--;
+            outbox_add_refusal_notice(broker, frame, reason);
+        }
+    }
+    ring_free(&connection->unread);
+    connection->blocked = false;
+}
+
+void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, MoveReason reason) {
+    Connection *connection = connection_at(broker, id);
+    if (farewell) {
+        outbox_send(broker, farewell);
+    }
+    connection->open = false;
+    ARRAY_EACH (const ChannelId, channel, &connection->channels) {
+        channel_at(broker, *channel)->connection_ended = true;
+    }
+    discard_unread(broker, connection, reason);
+    while (connection->channels.count > 0) {
+        channel_end(broker, channel_at(broker, connection->channels.items[0]), reason);
+    }
+    array_free(&connection->channels);
+    for (uint32_t i = 0; connection->owns_queues && i < broker->queues.count; i++) {
+        Queue *queue = &broker->queues.items[i];
+        if (queue->exists && id_equal(queue->owner, id)) {
+            queue_delete(broker, queue, REASON_QUEUE_DELETED);
+        }
+    }
+}

@@ -1,0 +1,173 @@
+#include "broker/channel/connection_reader.h"
+
+#include "broker/channel/close.h"
+#include "broker/channel/timeout_tick.h"
+#include "broker/methods/methods.h"
+#include "broker/outbox.h"
+#include "broker/queue/quorum.h"
+#include "broker/routing/dead_letter.h"
+
+/* How many deaths each of those that one step causes may lead to, beyond MAX_CHAINED_DEATHS. */
+enum {
+    CHAINED_DEATHS_EACH = 8
+};
+
+typedef void RequestHandler(Broker *broker, Channel *channel, const MethodArguments *request);
+
+static void on_confirm_select(Broker *broker, Channel *channel, const MethodArguments *request) {
+    (void)broker;
+    (void)request;
+    channel->confirming = true;
+}
+
+static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
+    [METHOD_EXCHANGE_DECLARE] = on_exchange_declare, [METHOD_EXCHANGE_BIND] = on_exchange_bind,
+    [METHOD_QUEUE_DECLARE] = on_queue_declare,       [METHOD_QUEUE_BIND] = on_queue_bind,
+    [METHOD_QUEUE_PURGE] = on_queue_purge,           [METHOD_QUEUE_DELETE] = on_queue_delete,
+    [METHOD_CONFIRM_SELECT] = on_confirm_select,     [METHOD_BASIC_QOS] = on_basic_qos,
+    [METHOD_BASIC_CONSUME] = on_basic_consume,       [METHOD_BASIC_GET] = on_basic_get,
+    [METHOD_BASIC_RECOVER] = on_basic_recover,
+};
+
+static void close_connection(Broker *broker, const Channel *channel) {
+    connection_end(broker, channel->connection,
+                   &(Frame){.method = METHOD_CONNECTION_CLOSE_OK, .channel = channel->id},
+                   REASON_CHANNEL_CLOSED);
+}
+
+NOINLINE static void read_other_method(Broker *broker, Channel *channel, const Frame *frame) {
+    switch (frame->method) {
+    case METHOD_BASIC_NACK:
+    case METHOD_BASIC_REJECT:
+        on_basic_nack(broker, channel, frame);
+        break;
+    case METHOD_BASIC_CANCEL:
+    case METHOD_BASIC_CANCEL_OK:
+        on_basic_cancel(broker, channel, frame);
+        break;
+    case METHOD_CHANNEL_CLOSE:
+        channel_end(broker, channel, REASON_CHANNEL_CLOSED);
+        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+        break;
+    case METHOD_CONNECTION_CLOSE:
+        close_connection(broker, channel);
+        break;
+    default:
+        if (REQUEST_HANDLERS[frame->method]) {
+            REQUEST_HANDLERS[frame->method](broker, channel, frame->request);
+        }
+    }
+}
+
+/* A channel that has been told to close hears nothing but the answer, or a close that crossed. */
+COLD static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
+    if (frame->method == METHOD_CONNECTION_CLOSE) {
+        close_connection(broker, channel);
+    } else if (frame->method == METHOD_BASIC_PUBLISH) {
+        outbox_add_refusal_notice(broker, frame, REASON_CHANNEL_CLOSED);
+    } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE_OK) {
+        channel_end(broker, channel, REASON_CHANNEL_CLOSED);
+    } else if (channel->state == CHANNEL_CLOSING && frame->method == METHOD_CHANNEL_CLOSE) {
+        outbox_send(broker, &(Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channel->id});
+    }
+}
+
+static void read_frame(Broker *broker, const Frame *frame) {
+    Channel *channel = channel_at(broker, frame->channel);
+    if (channel->state != CHANNEL_OPEN) {
+        read_after_close(broker, channel, frame);
+        return;
+    }
+    timeout_tick_wake(broker, channel);
+    if (frame->method == METHOD_BASIC_PUBLISH) {
+        on_basic_publish(broker, channel, frame);
+    } else if (frame->method == METHOD_BASIC_ACK) {
+        on_basic_ack(broker, channel, frame);
+    } else {
+        read_other_method(broker, channel, frame);
+    }
+}
+
+/* Under the alarm a connection is read up to its next publish, and then not at all, acks included.
+ * Returns whether that is now so. */
+static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
+    if (broker->alarm_on && frame->method == METHOD_BASIC_PUBLISH && connection->open &&
+        !connection->blocked) {
+        connection->blocked = true;
+        connection->control_channel = frame->channel;
+        ring_push(&broker->blocked, channel_at(broker, frame->channel)->connection);
+        outbox_send(broker, &(Frame){METHOD_CONNECTION_BLOCKED, frame->channel,
+                                     .reply.reply_text = "low on memory"});
+    }
+    return connection->blocked;
+}
+
+COLD static bool leave_unread(Broker *broker, const Frame *frame) {
+    Connection *connection = connection_at(broker, channel_at(broker, frame->channel)->connection);
+    if (!blocks(broker, connection, frame)) {
+        return false;
+    }
+    broker->unread_publishes += frame->method == METHOD_BASIC_PUBLISH;
+    ring_push(&connection->unread, *frame);
+    outbox_add_notice(broker, NOTICE_UNREAD, NO_ID(QueueId), frame->channel);
+    return true;
+}
+
+/* At rest, a connection is blocked only while the alarm is on. */
+void reader_receive_frame(Broker *broker, const Frame *frame) {
+    if (!broker->alarm_on || !leave_unread(broker, frame)) {
+        read_frame(broker, frame);
+    }
+}
+
+void deferred_actions_run(Broker *broker) {
+    const uint64_t most =
+        MAX_CHAINED_DEATHS + (uint64_t)CHAINED_DEATHS_EACH * broker->deferred_actions.count;
+    for (uint64_t deaths = 0; broker->deferred_actions.count > 0;) {
+        const DeferredAction deferred = *ring_front(&broker->deferred_actions);
+        ring_drop_front(&broker->deferred_actions);
+        if (deferred.kind == DEFERRED_DEAD_LETTER) {
+            broker->hit_dead_letter_limit |= ++deaths > most;
+            dead_letter_send(broker, &deferred);
+        } else {
+            quorum_auto_ack(broker, consumer_at(broker, deferred.subject), deferred.count);
+        }
+    }
+}
+
+/* What waits unread is still in the sockets, and takes up none of the broker's memory. */
+static void finish_step(Broker *broker) {
+    if (broker->deferred_actions.count > 0) {
+        deferred_actions_run(broker);
+    }
+    const uint32_t limit = broker->config.memory_limit;
+    const bool on = broker->alarm_forced || (limit > 0 && broker->copies > limit);
+    if (on != broker->alarm_on) {
+        broker->alarm_on = on;
+        outbox_add_notice(broker, on ? NOTICE_ALARM_ON : NOTICE_ALARM_OFF, NO_ID(QueueId),
+                          NO_ID(ChannelId));
+    }
+}
+
+COLD static void read_on(Broker *broker, Connection *connection) {
+    connection->blocked = false;
+    outbox_send(broker, &(Frame){.method = METHOD_CONNECTION_UNBLOCKED,
+                                 .channel = connection->control_channel});
+    while (connection->unread.count > 0 &&
+           !blocks(broker, connection, ring_front(&connection->unread))) {
+        const Frame frame = *ring_front(&connection->unread);
+        ring_drop_front(&connection->unread);
+        broker->unread_publishes -= frame.method == METHOD_BASIC_PUBLISH;
+        read_frame(broker, &frame);
+        finish_step(broker);
+    }
+}
+
+void reader_finish_pending_work(Broker *broker) {
+    finish_step(broker);
+    while (!broker->alarm_on && broker->blocked.count > 0) {
+        Connection *connection = connection_at(broker, *ring_front(&broker->blocked));
+        ring_drop_front(&broker->blocked);
+        read_on(broker, connection);
+    }
+}

@@ -1,0 +1,34 @@
+/* A channel's outstanding deliveries: a series of Unacked, numbered by delivery tag. */
+#pragma once
+
+#include "base/containers/sequence_map.h"
+#include "broker/storage/queue_entry.h"
+
+typedef struct {
+    SequenceKey tag;
+    QueueEntry entry;
+    Micros delivered_us;
+    uint32_t consumer;
+    uint32_t turn : 31;    /* its place among its queue's deliveries; it wraps around */
+    uint32_t orphaned : 1; /* the queue has taken the message away, and only the tag is left */
+} Unacked;
+
+typedef SequenceMap DeliveryTags;
+
+static inline bool delivery_tags_any(const DeliveryTags *tags) {
+    return tags->length > 0;
+}
+
+/* NULL unless it is outstanding. */
+static inline Unacked *delivery_tags_find(const DeliveryTags *tags, uint64_t delivery_tag) {
+    return sequence_map_find(tags, delivery_tag, sizeof(Unacked));
+}
+
+/* NULL if there is none. */
+static inline Unacked *delivery_tags_oldest(const DeliveryTags *tags) {
+    return delivery_tags_any(tags) ? sequence_map_front(tags, sizeof(Unacked)) : NULL;
+}
+
+static inline void delivery_tags_remove(DeliveryTags *tags, Unacked *unacked) {
+    sequence_map_remove(tags, &unacked->tag, sizeof *unacked);
+}

@@ -1,0 +1,112 @@
+/* basic.ack, basic.nack, basic.reject and basic.recover. */
+#include <inttypes.h>
+
+#include "broker/channel/close.h"
+#include "broker/channel/timeout_tick.h"
+#include "broker/consumer/consumer.h"
+#include "broker/methods/methods.h"
+#include "broker/queue/classic.h"
+#include "broker/queue/queue.h"
+
+/* Gets are outside the global window. */
+static void free_window(Channel *channel, const BrokerConsumer *consumer, bool in_use) {
+    if (in_use && consumer->tag) {
+        channel->global_prefetch_used--;
+    }
+}
+
+static bool window_in_use(const Channel *channel) {
+    return channel->global_prefetch_limit > 0 && channel->global_prefetch_used != 0;
+}
+
+static void settle_batch(Broker *broker, const SettleBatch *batch) {
+    BrokerConsumer *consumer = batch->consumer;
+    if (consumer->status == CONSUMER_GONE) {
+        INVARIANT(consumer->orphaned >= batch->deliveries.count);
+        consumer->orphaned -= batch->deliveries.count;
+        consumer_free_if_done(broker, consumer);
+    } else {
+        queue_settle(broker, queue_at(broker, consumer->queue), batch);
+    }
+}
+
+static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, SettleAction outcome,
+                       MoveReason reason) {
+    BrokerConsumer *consumer = consumer_at(broker, unacked->consumer);
+    delivery_tags_remove(&channel->tags, unacked);
+    free_window(channel, consumer, window_in_use(channel));
+    settle_batch(broker, &(SettleBatch){consumer, {unacked, 1}, outcome, reason});
+}
+
+/* Takes the tags off the channel, into `settled`, and picks their consumers into `settling`. */
+static void gather(Broker *broker, Channel *channel, uint64_t last) {
+    const bool counted = window_in_use(channel);
+    for (Unacked *oldest = NULL;
+         (oldest = delivery_tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
+        const BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
+        free_window(channel, consumer, counted);
+        sorted_consumers_add(&broker->settling, broker, consumer);
+        array_push(&broker->settled, *oldest);
+        delivery_tags_remove(&channel->tags, oldest);
+    }
+}
+
+/* The channel splits the tags by queue and consumer, and each queue takes in a whole batch before
+ * it dispatches again. */
+NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t last,
+                                  SettleAction outcome, MoveReason reason) {
+    SortedConsumers *sorted = &broker->settling;
+    gather(broker, channel, last);
+    sorted_consumers_sort(sorted, ORDER_AS_SETTLED);
+    for (uint32_t end = 0; end < sorted->count;) {
+        BrokerConsumer *consumer = consumer_at(broker, sorted->items[end].index);
+        for (; end < sorted->count && sorted->items[end].consumer == consumer; end++) {
+            array_push(&broker->batch, broker->settled.items[sorted->items[end].position]);
+        }
+        settle_batch(
+            broker,
+            &(SettleBatch){consumer, {broker->batch.items, broker->batch.count}, outcome, reason});
+        broker->batch.count = 0;
+    }
+    sorted->count = broker->settled.count = 0;
+}
+
+/* The named tag must be outstanding, even with `multiple`; only 0 then stands for everything. */
+static void settle(Broker *broker, Channel *channel, Settlement settlement, SettleAction outcome,
+                   MoveReason reason) {
+    Unacked *named = delivery_tags_find(&channel->tags, settlement.delivery_tag);
+    if (named && !settlement.multiple) {
+        settle_one(broker, channel, named, outcome, reason);
+    } else if (named || (settlement.multiple && settlement.delivery_tag == 0)) {
+        settle_up_to(broker, channel, named ? named->tag.number : UINT64_MAX, outcome, reason);
+    } else {
+        channel_fail(broker, channel, PRECONDITION_FAILED, "unknown delivery tag %" PRIu64,
+                     settlement.delivery_tag);
+        return;
+    }
+    classic_resume_global_prefetch(broker, channel);
+    if (!delivery_tags_any(&channel->tags)) {
+        timeout_tick_stop(broker, channel);
+    }
+}
+
+void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {
+    settle(broker, channel, frame->settlement, SETTLE_ACTION_ACK, REASON_NONE);
+}
+
+void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame) {
+    Settlement settlement = frame->settlement;
+    settlement.multiple &= frame->method != METHOD_BASIC_REJECT;
+    settle(broker, channel, settlement,
+           settlement.requeue ? SETTLE_ACTION_REQUEUE : SETTLE_ACTION_DISCARD,
+           frame->method == METHOD_BASIC_REJECT ? REASON_REJECT : REASON_NACK);
+}
+
+void on_basic_recover(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (request->requeue) {
+        settle(broker, channel, (Settlement){.multiple = true}, SETTLE_ACTION_REQUEUE,
+               REASON_RECOVER);
+    } else {
+        channel_fail(broker, channel, NOT_IMPLEMENTED, "requeue=false");
+    }
+}

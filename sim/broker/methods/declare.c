@@ -1,0 +1,296 @@
+/* The methods that make and remove exchanges, queues and bindings. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "broker/channel/close.h"
+#include "broker/methods/methods.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/route_cache.h"
+
+const char *generate_name(Broker *broker, const char *prefix) {
+    char name[48];
+    (void)snprintf(name, sizeof name, "%s-%" PRIu64, prefix, ++broker->names_made);
+    return content_store_text(broker->config.contents, name);
+}
+
+/* Closes the channel if there is a complaint, and frees it. Returns whether there was none. */
+static bool accept_unless(Broker *broker, Channel *channel, Text *complaint) {
+    const bool accepted = complaint->count == 0;
+    if (!accepted) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, "%s", text_string(complaint));
+    }
+    array_free(complaint);
+    return accepted;
+}
+
+static bool name_allowed(Broker *broker, Channel *channel, const char *kind, const char *name) {
+    const bool reserved = starts_with(name, "amq.");
+    if (reserved) {
+        channel_fail(broker, channel, ACCESS_REFUSED,
+                     "%s name '%s' contains reserved prefix 'amq.*'", kind, name);
+    }
+    return !reserved;
+}
+
+static bool flag_equivalent(const char *kind, const char *name, const char *field, bool current,
+                            bool received, Text *why) {
+    return field_equivalent(kind, name, field, &(Value){VALUE_BOOL, .boolean = current},
+                            &(Value){VALUE_BOOL, .boolean = received}, why);
+}
+
+static bool not_default(Broker *broker, Channel *channel, const char *exchange) {
+    if (*exchange == '\0') {
+        channel_fail(broker, channel, ACCESS_REFUSED,
+                     "operation not permitted on the default exchange");
+    }
+    return *exchange != '\0';
+}
+
+static Exchange *exchange_for_method(Broker *broker, Channel *channel, const char *name) {
+    Exchange *exchange = router_find(&broker->router, name);
+    if (!exchange) {
+        channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAME_FORMAT, name);
+    }
+    return exchange;
+}
+
+static void redeclare_exchange(Broker *broker, Channel *channel, const Exchange *exchange,
+                               const MethodArguments *request) {
+    const char *name = exchange->name;
+    const Value type = value_string(exchange_type_name(exchange->type));
+    const Value new_type = value_string(request->type);
+    Text why = {0};
+    (void)(field_equivalent("exchange", name, "type", &type, &new_type, &why) &&
+           flag_equivalent("exchange", name, "durable", exchange->durable, request->durable,
+                           &why) &&
+           flag_equivalent("exchange", name, "auto_delete", exchange->auto_delete,
+                           request->auto_delete, &why) &&
+           flag_equivalent("exchange", name, "internal", exchange->internal, request->internal,
+                           &why) &&
+           field_equivalent("exchange", name, ALTERNATE_EXCHANGE,
+                            table_find(exchange->arguments, ALTERNATE_EXCHANGE),
+                            table_find(request->arguments, ALTERNATE_EXCHANGE), &why));
+    accept_unless(broker, channel, &why);
+}
+
+static void create_exchange(Broker *broker, Channel *channel, const MethodArguments *request,
+                            ExchangeType type) {
+    Text why = {0};
+    exchange_argument_valid("exchange", request->exchange, request->arguments, ALTERNATE_EXCHANGE,
+                            &why);
+    if (!accept_unless(broker, channel, &why)) {
+        return;
+    }
+    const char *alternate = table_string(request->arguments, ALTERNATE_EXCHANGE);
+    if (!alternate) {
+        alternate = alternate_by_policy(&broker->config, request->exchange);
+    }
+    router_add(&broker->router, (Exchange){.name = request->exchange,
+                                           .alternate = alternate,
+                                           .arguments = request->arguments,
+                                           .type = type,
+                                           .durable = request->durable,
+                                           .auto_delete = request->auto_delete,
+                                           .internal = request->internal});
+    route_cache_clear(&broker->routes);
+}
+
+void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (request->passive) {
+        if (not_default(broker, channel, request->exchange)) {
+            exchange_for_method(broker, channel, request->exchange);
+        }
+        return;
+    }
+    ExchangeType type = 0;
+    while (type < EXCHANGE_TYPE_COUNT && strcmp(exchange_type_name(type), request->type) != 0) {
+        type++;
+    }
+    const Exchange *exchange = router_find(&broker->router, request->exchange);
+    if (type == EXCHANGE_TYPE_COUNT) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, "unknown exchange type '%s'",
+                     request->type);
+    } else if (!not_default(broker, channel, request->exchange)) {
+        return;
+    } else if (exchange) {
+        redeclare_exchange(broker, channel, exchange, request);
+    } else if (name_allowed(broker, channel, "exchange", request->exchange)) {
+        create_exchange(broker, channel, request, type);
+    }
+}
+
+static bool match_mode_valid(Broker *broker, Channel *channel, const Exchange *source,
+                             Table arguments) {
+    static const char *const MODES[] = {"all", "any", "all-with-x", "any-with-x"};
+    const char *mode = table_string(arguments, "x-match");
+    bool valid = source->type != EXCHANGE_HEADERS || !table_find(arguments, "x-match");
+    for (size_t i = 0; mode && i < COUNT_OF(MODES); i++) {
+        valid |= strcmp(mode, MODES[i]) == 0;
+    }
+    if (!valid) {
+        channel_fail(broker, channel, PRECONDITION_FAILED,
+                     "Invalid x-match field value <<\"%s\">>; expected all, any, all-with-x, or "
+                     "any-with-x",
+                     mode ? mode : "");
+    }
+    return valid;
+}
+
+void on_exchange_bind(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (!not_default(broker, channel, request->destination) ||
+        !not_default(broker, channel, request->exchange)) {
+        return;
+    }
+    Exchange *source = exchange_for_method(broker, channel, request->exchange);
+    const Exchange *destination =
+        source ? exchange_for_method(broker, channel, request->destination) : NULL;
+    if (destination && match_mode_valid(broker, channel, source, request->arguments)) {
+        router_bind_exchange(&broker->router, source, destination, request);
+        route_cache_clear(&broker->routes);
+    }
+}
+
+static void fail_as_locked(Broker *broker, Channel *channel, const Queue *queue) {
+    channel_fail(broker, channel, RESOURCE_LOCKED,
+                 "cannot obtain exclusive access to locked " QUEUE_NAME_FORMAT
+                 ". It could be originally "
+                 "declared on another connection or the exclusive property value does not match "
+                 "that of the original declaration.",
+                 queue->name);
+}
+
+Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
+    if (*name == '\0' && !channel->last_declared) {
+        channel_fail(broker, channel, NOT_FOUND, "no previously declared queue");
+        return NULL;
+    }
+    name = *name ? name : channel->last_declared;
+    Queue *queue = queue_find(broker, name);
+    if (!queue) {
+        channel_fail(broker, channel, NOT_FOUND, "no " QUEUE_NAME_FORMAT, name);
+    } else if (id_valid(queue->owner) && !id_equal(queue->owner, channel->connection)) {
+        fail_as_locked(broker, channel, queue);
+        return NULL;
+    }
+    return queue;
+}
+
+/* Looking at a classic queue counts as using it. */
+static void declared_again(Broker *broker, Channel *channel, Queue *queue) {
+    channel->last_declared = queue->name;
+    if (queue->type == QUEUE_CLASSIC) {
+        queue_mark_used(broker, queue);
+    }
+}
+
+static void redeclare_queue(Broker *broker, Channel *channel, Queue *queue,
+                            const MethodArguments *request, ConnectionId owner) {
+    if (!id_equal(queue->owner, owner)) {
+        fail_as_locked(broker, channel, queue);
+        return;
+    }
+    const char *name = queue->name;
+    Text why = {0};
+    (void)(flag_equivalent("queue", name, "durable", queue->durable, request->durable, &why) &&
+           flag_equivalent("queue", name, "auto_delete", queue->auto_delete, request->auto_delete,
+                           &why) &&
+           queue_arguments_equivalent(broker->config.version, queue->type, name, queue->arguments,
+                                      request->arguments, &why));
+    if (accept_unless(broker, channel, &why)) {
+        declared_again(broker, channel, queue);
+    }
+}
+
+/* The property that keeps the queue from being a quorum queue, or NULL. */
+static const char *unfit_for_quorum(const MethodArguments *request) {
+    return request->auto_delete ? "auto-delete"
+           : request->exclusive ? "exclusive-owner"
+           : !request->durable  ? "non-durable"
+                                : NULL;
+}
+
+static void declare_new_queue(Broker *broker, Channel *channel, const MethodArguments *request,
+                              ConnectionId owner) {
+    const char *named = table_string(request->arguments, key_as_argument(KEY_QUEUE_TYPE));
+    const bool quorum = named && strcmp(named, queue_type_name(QUEUE_QUORUM)) == 0;
+    const QueueType type = quorum ? QUEUE_QUORUM : QUEUE_CLASSIC;
+    Text why = {0};
+    if (named && strcmp(named, queue_type_name(type)) != 0) {
+        text_format(&why,
+                    "invalid arg 'x-queue-type' for " QUEUE_NAME_FORMAT
+                    ": \"unsupported queue type '%s'\"",
+                    request->queue, named);
+    } else if (queue_arguments_valid(broker->config.version, type, request->queue,
+                                     request->arguments, &why) &&
+               !request->durable && !request->exclusive && !broker->traits->transient_queues) {
+        channel_fail(broker, channel, INTERNAL_ERROR,
+                     "Feature `transient_nonexcl_queues` is deprecated.\nBy default, this feature "
+                     "is not permitted anymore.\nThe feature will be removed from a future major "
+                     "RabbitMQ version, regardless of the configuration; actual version to be "
+                     "determined.\nTo continue using this feature when it is not permitted by "
+                     "default, set the following parameter in your configuration");
+        return;
+    } else if (why.count == 0 && quorum && unfit_for_quorum(request)) {
+        text_format(&why, "invalid property '%s' for " QUEUE_NAME_FORMAT, unfit_for_quorum(request),
+                    request->queue);
+    }
+    if (accept_unless(broker, channel, &why)) {
+        queue_create(broker, request, type, owner);
+        channel->last_declared = request->queue;
+        connection_at(broker, channel->connection)->owns_queues |= id_valid(owner);
+    }
+}
+
+void on_queue_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (request->passive) {
+        Queue *queue = queue_for_method(broker, channel, request->queue);
+        if (queue) {
+            declared_again(broker, channel, queue);
+        }
+        return;
+    }
+    if (!name_allowed(broker, channel, "queue", request->queue)) {
+        return;
+    }
+    MethodArguments meant = *request;
+    meant.queue = *request->queue ? request->queue : generate_name(broker, "amq.gen");
+    meant.durable = request->durable && !request->exclusive;
+    const ConnectionId owner = request->exclusive ? channel->connection : NO_ID(ConnectionId);
+    Queue *queue = queue_find(broker, meant.queue);
+    if (queue) {
+        redeclare_queue(broker, channel, queue, &meant, owner);
+    } else {
+        declare_new_queue(broker, channel, &meant, owner);
+    }
+}
+
+void on_queue_bind(Broker *broker, Channel *channel, const MethodArguments *request) {
+    Exchange *source = not_default(broker, channel, request->exchange)
+                           ? exchange_for_method(broker, channel, request->exchange)
+                           : NULL;
+    const Queue *queue = source ? queue_for_method(broker, channel, request->queue) : NULL;
+    if (queue && match_mode_valid(broker, channel, source, request->arguments)) {
+        router_bind_queue(&broker->router, source, queue->id, request);
+        route_cache_clear(&broker->routes);
+    }
+}
+
+void on_queue_purge(Broker *broker, Channel *channel, const MethodArguments *request) {
+    Queue *queue = queue_for_method(broker, channel, request->queue);
+    if (queue) {
+        queue_drop_waiting(broker, queue, REASON_PURGED);
+        queue->kind->refresh(broker, queue);
+    }
+}
+
+/* Deleting a queue that does not exist is no error. */
+void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *request) {
+    Queue *queue = *request->queue && !queue_find(broker, request->queue)
+                       ? NULL
+                       : queue_for_method(broker, channel, request->queue);
+    if (queue) {
+        queue_delete(broker, queue, REASON_QUEUE_DELETED);
+    }
+}

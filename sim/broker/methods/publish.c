@@ -1,0 +1,151 @@
+/* basic.publish, with its returns and confirms. */
+#include "broker/channel/close.h"
+#include "broker/methods/methods.h"
+#include "broker/outbox.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/dead_letter.h"
+#include "broker/routing/route_cache.h"
+
+static void fail_expiration(Broker *broker, Channel *channel, const char *expiration) {
+    char *end = NULL;
+    const long long ms = strtoll(expiration, &end, 10);
+    Text fault = {0};
+    if (end == expiration) {
+        text_add(&fault, "no_integer");
+    } else if (*end != '\0') {
+        text_format(&fault, "{leftover_string,\"%s\"}", end);
+    } else {
+        text_format(&fault, "{%s,%s}", ms < 0 ? "value_negative" : "value_too_large", expiration);
+    }
+    channel_fail(broker, channel, PRECONDITION_FAILED, "invalid expiration '%s': %s", expiration,
+                 text_string(&fault));
+    array_free(&fault);
+}
+
+COLD static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
+    const Content *content = content_get(broker->config.contents, frame->publish.message.content);
+    const Exchange *exchange = router_find(&broker->router, content->exchange);
+    outbox_add_refusal_notice(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
+    if (!exchange) {
+        channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAME_FORMAT, content->exchange);
+    } else if (exchange->internal) {
+        channel_fail(broker, channel, ACCESS_REFUSED,
+                     "cannot publish to internal " EXCHANGE_NAME_FORMAT, content->exchange);
+    } else {
+        fail_expiration(broker, channel, content->expiration);
+    }
+}
+
+static void send_confirm(Broker *broker, const Channel *channel, Method method, uint64_t number) {
+    /* A lone nack goes out as `multiple` when no earlier publish is still unconfirmed. */
+    const bool multiple = method == METHOD_BASIC_NACK && channel->confirms_pending == 0;
+    if (channel->state == CHANNEL_OPEN) {
+        outbox_send(broker, &(Frame){method, channel->id, .settlement = {number, multiple, false}});
+    }
+}
+
+static void watch_disk(Broker *broker) {
+    broker_timer_set(broker, &broker->confirm_timer,
+                     broker->confirms.count > 0 ? ring_front(&broker->confirms)->due_us : NEVER);
+}
+
+void send_confirms_for_written(Broker *broker) {
+    while (broker->confirms.count > 0 && ring_front(&broker->confirms)->due_us <= broker->now_us) {
+        const PendingConfirm confirm = *ring_front(&broker->confirms);
+        ring_drop_front(&broker->confirms);
+        Channel *channel = channel_at(broker, confirm.channel);
+        INVARIANT(channel->confirms_pending > 0);
+        channel->confirms_pending--;
+        send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
+    }
+    watch_disk(broker);
+}
+
+/* Returns whether the queue's next message takes time to become safe. A quorum queue writes every
+ * message, and a durable classic queue the persistent ones. */
+NOINLINE static bool begin_write(Broker *broker, const Queue *queue, ContentId content) {
+    if (!(queue->type == QUEUE_QUORUM ||
+          (queue->durable && content_get(broker->config.contents, content)->persistent))) {
+        return false;
+    }
+    while (broker->writes.count > 0 && ring_front(&broker->writes)->done_us <= broker->now_us) {
+        ring_drop_front(&broker->writes);
+    }
+    ring_push(&broker->writes, (DiskWrite){broker->now_us + broker->config.disk_latency_us,
+                                           queue->id, queue->arrivals});
+    return true;
+}
+
+typedef struct {
+    bool enqueued;
+    bool refused;
+    bool writing;
+} PublishResult;
+
+static PublishResult place(Broker *broker, Channel *channel, const Route *route, Message message) {
+    PublishResult placement = {0};
+    for (uint32_t i = 0; i < route->count; i++) {
+        Queue *queue = route_target(broker, route, i);
+        if (!queue_accepts(broker, queue, channel, message.content)) {
+            dead_letter_refused(broker, queue, channel->id, message, &route->delivery_history);
+            placement.refused = true;
+            continue;
+        }
+        if (broker->config.disk_latency_us > 0) {
+            placement.writing |= begin_write(broker, queue, message.content);
+        }
+        queue_receive(broker, queue, channel->id, message, &route->delivery_history,
+                      !placement.enqueued);
+        placement.enqueued = true;
+    }
+    return placement;
+}
+
+NOINLINE static void send_back(Broker *broker, const Frame *frame) {
+    outbox_add_notice(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
+        frame->publish.message;
+    if (frame->publish.mandatory) {
+        outbox_send(broker,
+                    &(Frame){METHOD_BASIC_RETURN, frame->channel, .publish = frame->publish});
+    }
+}
+
+/* With no copy to end the publish, the last refusal does. A refusal's own dead letter has no notice
+ * until its errand runs. */
+NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, PublishResult placement) {
+    if (!placement.refused) {
+        send_back(broker, frame);
+    }
+    array_last(&broker->outbox.notices)->ends_publish = true;
+}
+
+/* One refusing queue nacks the publish, though the others keep their copies. A message that no
+ * queue wanted is acked. */
+NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult placement) {
+    const uint64_t number = ++channel->last_publish;
+    if (placement.refused || !placement.writing) {
+        send_confirm(broker, channel, placement.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
+                     number);
+        return;
+    }
+    channel->confirms_pending++;
+    ring_push(&broker->confirms, (PendingConfirm){broker->now_us + broker->config.disk_latency_us,
+                                                  channel->id, number});
+    watch_disk(broker);
+}
+
+FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
+    const Message message = frame->publish.message;
+    const Route *route = route_cache_find(broker, message.content);
+    if (!route->publishable) {
+        fail_publish(broker, channel, frame);
+        return;
+    }
+    const PublishResult placement = place(broker, channel, route, message);
+    if (!placement.enqueued) {
+        end_without_copy(broker, frame, placement);
+    }
+    if (channel->confirming) {
+        confirm(broker, channel, placement);
+    }
+}

@@ -1,0 +1,355 @@
+/* Classic queues. A consumer keeps its place in the line until a message finds it full, and a
+ * requeued message goes back to where it was. */
+#include "broker/queue/classic.h"
+
+#include "base/min_max.h"
+#include "broker/channel/close.h"
+#include "broker/consumer/consumer.h"
+#include "broker/consumer/delivery.h"
+#include "broker/outbox.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/dead_letter.h"
+
+static const int64_t UNLIMITED_CREDIT = INT64_MAX / 2;
+
+static bool window_full(const Channel *channel) {
+    return channel->global_prefetch_limit > 0 &&
+           channel->global_prefetch_used >= channel->global_prefetch_limit;
+}
+
+static bool is_among(const QueueIds *queues, QueueId queue) {
+    ARRAY_EACH (const QueueId, other, queues) {
+        if (id_equal(*other, queue)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Auto-ack uses up none of the channel's window, but a full one stops it too. */
+NOINLINE static bool take_window_slot(Channel *channel, const BrokerConsumer *consumer) {
+    if (is_among(&channel->throttled, consumer->queue)) {
+        return false;
+    }
+    if (window_full(channel)) {
+        array_push(&channel->throttled, consumer->queue);
+        return false;
+    }
+    channel->global_prefetch_used += !consumer->no_ack;
+    return true;
+}
+
+/* Both the consumer's own prefetch and its channel's window need room. */
+static bool take_slot(Broker *broker, BrokerConsumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    if (consumer->credit == 0 ||
+        (channel->global_prefetch_limit > 0 && !take_window_slot(channel, consumer))) {
+        return false;
+    }
+    consumer->credit--;
+    return true;
+}
+
+NOINLINE static BrokerConsumer *take_sole_turn(Broker *broker, const Queue *queue) {
+    BrokerConsumer *consumer = consumer_or_null(broker, queue->only_consumer);
+    if (!consumer || consumer->place == POSITION_BLOCKED) {
+        return NULL;
+    }
+    if (take_slot(broker, consumer)) {
+        return consumer;
+    }
+    consumer_move(broker, consumer, POSITION_BLOCKED);
+    return NULL;
+}
+
+/* The consumer that takes the next message, or NULL. */
+static BrokerConsumer *take_turn(Broker *broker, Queue *queue) {
+    if (queue->settings.single_active_consumer) {
+        return take_sole_turn(broker, queue);
+    }
+    while (service_queue_has_members(&queue->service_queue)) {
+        BrokerConsumer *consumer = consumer_at(broker, service_queue_front(&queue->service_queue));
+        if (take_slot(broker, consumer)) {
+            service_queue_rotate(&queue->service_queue,
+                                 INDEX_LIST_LINKS(&broker->consumers, position_link));
+            return consumer;
+        }
+        consumer_move(broker, consumer, POSITION_BLOCKED);
+    }
+    return NULL;
+}
+
+/* The channel's blocked consumers of the queue that have room go to the back of the line. */
+NOINLINE static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
+    bool any = false;
+    CONSUMERS_EACH (consumer, broker, &channel->blocked, position_link) {
+        if (id_equal(consumer->queue, queue->id) && consumer->credit > 0) {
+            consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
+            any = true;
+        }
+    }
+    return any;
+}
+
+/* Unless a global window holds some back, no other blocked consumer of the channel has room. */
+static bool unblock_after_settling(Broker *broker, BrokerConsumer *consumer, const Queue *queue) {
+    const Channel *channel = channel_at(broker, consumer->channel);
+    if (channel->throttled.count > 0) {
+        return unblock(broker, channel, queue);
+    }
+    const bool blocked = consumer->place == POSITION_BLOCKED;
+    if (blocked) {
+        consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
+    }
+    return blocked;
+}
+
+/* RabbitMQ only ever brings the timer forward. That shows only with priorities, where the timer of
+ * an earlier head may find a later one that has none of its own. */
+static void refresh(Broker *broker, Queue *queue) {
+    queue_expire_head(broker, queue);
+    const Micros earlier_us = queue->settings.max_priority > 0 ? queue->head_timer.due_us : NEVER;
+    const Micros deadline_us = queue_head_deadline_us(queue);
+    broker_timer_set(broker, &queue->head_timer, MIN(earlier_us, deadline_us));
+}
+
+static void deliver_head(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
+    Unacked *draft = consumer_reserve_delivery(broker, consumer);
+    draft->entry = queue_take_head(broker, queue).entry;
+    draft->entry.redelivered |=
+        broker->traits->classic.counts_failures && draft->entry.failures > 0;
+    consumer_deliver(broker, queue, consumer, draft, 0, 0);
+    refresh(broker, queue);
+}
+
+FLATTEN NOINLINE static void dispatch(Broker *broker, Queue *queue) {
+    BrokerConsumer *consumer = NULL;
+    while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
+        deliver_head(broker, queue, consumer);
+    }
+}
+
+/* Requeued messages may have overfilled the queue, or outlived their TTL. */
+NOINLINE static void trim_and_dispatch(Broker *broker, Queue *queue) {
+    queue_trim(broker, queue);
+    refresh(broker, queue);
+    dispatch(broker, queue);
+}
+
+NOINLINE static void wake_throttled(Broker *broker, Channel *channel) {
+    QueueIds waiting = channel->throttled;
+    channel->throttled = (QueueIds){0};
+    ARRAY_EACH (const QueueId, id, &waiting) {
+        if (unblock(broker, channel, queue_at(broker, *id))) {
+            dispatch(broker, queue_at(broker, *id));
+        }
+    }
+    array_free(&waiting);
+}
+
+void classic_resume_global_prefetch(Broker *broker, Channel *channel) {
+    if (channel->throttled.count > 0 && !window_full(channel)) {
+        wake_throttled(broker, channel);
+    }
+}
+
+/* It refuses before it tries the consumers. */
+bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content) {
+    return queue_length(queue) < queue->settings.max_length &&
+           queue->waiting_bytes + queue_message_bytes(broker, queue, content) <=
+               queue->settings.max_length_bytes;
+}
+
+/* A message that goes straight to an auto-ack consumer is never stored, and uses no sequence. */
+static void count_passing(Queue *queue, const BrokerConsumer *consumer, const QueueEntry *entry) {
+    if (consumer->no_ack) {
+        queue->arrivals--;
+    } else {
+        queue_count_sent(queue, entry);
+    }
+}
+
+static void admit(const Broker *broker, Queue *queue, Message message,
+                  const DeliveryHistory *delivery_history, QueueEntry *out) {
+    queue_init_entry(broker, queue, message, delivery_history, out);
+    if (queue->settings.max_priority > 0) {
+        const int priority = content_get(broker->config.contents, message.content)->priority;
+        out->level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
+    }
+}
+
+FLATTEN NOINLINE static void store(Broker *broker, Queue *queue, Message message,
+                                   const DeliveryHistory *delivery_history) {
+    QueueEntry entry;
+    admit(broker, queue, message, delivery_history, &entry);
+    queue_put(broker, queue, &entry, PUT_LAST);
+    const uint32_t length = queue->backlog.count;
+    queue_trim(broker, queue);
+    /* It takes the head to be new only if the queue was empty or has overflowed. So a message that
+     * overtakes by priority is not timed, and may be delivered after its TTL. */
+    if (length == 1 || queue->backlog.count < length) {
+        refresh(broker, queue);
+    }
+}
+
+void classic_enqueue(Broker *broker, Queue *queue, Message message,
+                     const DeliveryHistory *delivery_history) {
+    BrokerConsumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
+    if (consumer) {
+        Unacked *draft = consumer_reserve_delivery(broker, consumer);
+        admit(broker, queue, message, delivery_history, &draft->entry);
+        count_passing(queue, consumer, &draft->entry);
+        consumer_deliver(broker, queue, consumer, draft, 0, 0);
+    } else {
+        store(broker, queue, message, delivery_history);
+    }
+}
+
+static void subscribe(Broker *broker, Queue *queue, Channel *channel,
+                      const MethodArguments *request) {
+    const bool single = queue->settings.single_active_consumer;
+    const bool taken = !single && queue->only_consumer != NO_INDEX;
+    if (taken || (request->exclusive && (single || queue_live_consumers(queue) > 0))) {
+        channel_fail(broker, channel, ACCESS_REFUSED, QUEUE_NAME_FORMAT " in exclusive use",
+                     queue->name);
+        return;
+    }
+    /* Credit goes by tag, so acks for an earlier consumer with this tag will add to it. */
+    BrokerConsumer *consumer = queue_find_consumer(broker, queue, channel, request->consumer_tag);
+    if (!consumer || consumer->status == CONSUMER_GONE) {
+        consumer = consumer_add(broker, channel, queue, request->consumer_tag);
+    }
+    queue_configure_consumer(broker, consumer, request);
+    consumer->prefetch = request->no_ack ? 0 : channel->prefetch;
+    consumer->credit = consumer->prefetch ? consumer->prefetch : UNLIMITED_CREDIT;
+    consumer_set_status(broker, consumer, CONSUMER_ACTIVE);
+    consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
+    if (queue->only_consumer == NO_INDEX && (single || request->exclusive)) {
+        queue->only_consumer = consumer_index(broker, consumer);
+    }
+    queue->had_consumers = true;
+    queue_mark_used(broker, queue);
+    dispatch(broker, queue);
+}
+
+static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
+    queue_mark_used(broker, queue);
+    if (queue->backlog.count == 0) {
+        outbox_send(broker, &(Frame){.method = METHOD_BASIC_GET_EMPTY, .channel = channel->id});
+        return;
+    }
+    BrokerConsumer *consumer = consumer_add(broker, channel, queue, NULL);
+    consumer->no_ack = no_ack;
+    deliver_head(broker, queue, consumer);
+    consumer_free_if_done(broker, consumer);
+}
+
+/* After consumers have left. Returns false if that was the end of the queue. */
+static bool carry_on(Broker *broker, Queue *queue) {
+    if (queue->auto_delete && queue->had_consumers && queue_live_consumers(queue) == 0 &&
+        !broker->crashed) {
+        queue_delete(broker, queue, REASON_QUEUE_DELETED);
+        return false;
+    }
+    if (queue->settings.single_active_consumer && queue->only_consumer == NO_INDEX) {
+        queue->only_consumer = service_queue_front(&queue->service_queue);
+    }
+    queue_mark_used(broker, queue);
+    return true;
+}
+
+/* A queue forgets a channel only when it has back the flow credit for all that it sent there, and
+ * that comes in batches. So as a rule it goes on watching one that it has served. */
+static void cancel(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
+    Channel *channel = channel_at(broker, consumer->channel);
+    if (consumer->served && !is_among(&channel->watching_queues, queue->id)) {
+        array_push(&channel->watching_queues, queue->id);
+    }
+    consumer_move(broker, consumer, POSITION_NONE);
+    consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
+    consumer_free_if_done(broker, consumer);
+    if (carry_on(broker, queue) && broker->traits->classic.runs_on_cancel) {
+        trim_and_dispatch(broker, queue);
+    }
+}
+
+static void count_failure(const Broker *broker, RemovedCopy *taken, MoveReasons failures,
+                          MoveReason reason) {
+    taken->entry.failures +=
+        broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
+}
+
+/* Before 4.3 a queue keeps no flag for each message, only a count that moves when they leave in
+ * order. One that overtook a backlog, as on 3.13 after a single active consumer cancels, is past
+ * the count, and comes back as if new. The model keeps no count for each priority. */
+static bool remembers_sending(const Broker *broker, const Queue *queue, const QueueEntry *entry) {
+    return entry->sequence < queue->first_unsent || queue->settings.max_priority > 0 ||
+           broker->traits->classic.counts_failures;
+}
+
+NOINLINE static void requeue(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason) {
+    count_failure(broker, &taken, broker->traits->failed_requeues, reason);
+    taken.entry.redelivered = remembers_sending(broker, queue, &taken.entry);
+    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &taken, reason);
+    queue_put(broker, queue, &taken.entry, PUT_WHERE_IT_WAS);
+}
+
+/* Dead letters leave one priority after another, the highest first. */
+NOINLINE static void discard(Broker *broker, Queue *queue, SettleBatch batch) {
+    for (int level = queue->settings.max_priority; level >= 0; level--) {
+        ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
+            if (unacked->entry.level == level) {
+                RemovedCopy taken = consumer_take(broker, queue, batch.consumer, unacked);
+                count_failure(broker, &taken, broker->traits->failed_discards, batch.reason);
+                dead_letter(broker, queue, taken, batch.reason);
+            }
+        }
+    }
+}
+
+static void take_settled(Broker *broker, Queue *queue, const SettleBatch *batch) {
+    if (batch->outcome == SETTLE_ACTION_DISCARD) {
+        discard(broker, queue, *batch);
+        return;
+    }
+    for (uint32_t i = 0; i < batch->deliveries.count; i++) {
+        const RemovedCopy taken =
+            consumer_take(broker, queue, batch->consumer, &batch->deliveries.items[i]);
+        if (batch->outcome == SETTLE_ACTION_ACK) {
+            outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
+        } else {
+            requeue(broker, queue, taken, batch->reason);
+        }
+    }
+}
+
+/* Only a consumer that is gone has hollow tags here, and the queue never hears of those. */
+void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch) {
+    BrokerConsumer *consumer = batch->consumer;
+    take_settled(broker, queue, batch);
+    const bool was_full = consumer->credit == 0 && consumer_live(consumer);
+    consumer->credit += batch->deliveries.count;
+    const bool unblocked = was_full && unblock_after_settling(broker, consumer, queue);
+    consumer_free_if_done(broker, consumer);
+    if (batch->outcome == SETTLE_ACTION_REQUEUE) {
+        trim_and_dispatch(broker, queue);
+    } else if (unblocked) {
+        dispatch(broker, queue);
+    }
+}
+
+static void requeue_unacked(Broker *broker, Queue *queue, BrokerConsumer *consumer,
+                            MoveReason reason) {
+    while (consumer->held > 0) {
+        requeue(broker, queue, consumer_take_oldest(broker, consumer), reason);
+    }
+}
+
+static void resume(Broker *broker, Queue *queue) {
+    if (carry_on(broker, queue)) {
+        trim_and_dispatch(broker, queue);
+    }
+}
+
+const QueueOperations CLASSIC_QUEUE_OPERATIONS = {subscribe,       get,    cancel,
+                                                  requeue_unacked, resume, refresh};

@@ -1,0 +1,168 @@
+#include "broker/queue/quorum_checkout.h"
+
+#include "base/min_max.h"
+#include "broker/consumer/delivery.h"
+#include "broker/consumer/single_active_consumer.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/dead_letter.h"
+
+static bool can_take(const BrokerConsumer *consumer) {
+    return consumer->status == CONSUMER_ACTIVE && consumer->credit > 0 && consumer->timed_out == 0;
+}
+
+void checkout_add_ready_consumer(Broker *broker, BrokerConsumer *consumer) {
+    if (consumer->place == POSITION_NONE && can_take(consumer)) {
+        consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
+    }
+}
+
+void checkout_update_deadline(Broker *broker, BrokerConsumer *consumer) {
+    const Unacked *oldest =
+        consumer->timeout_us == NEVER ? NULL : consumer_oldest_unacked(broker, consumer);
+    broker_timer_set(broker, &consumer->deadline,
+                     oldest ? oldest->delivered_us + consumer->timeout_us : NEVER);
+}
+
+/* Until this queue first has the message back, its failures in earlier queues stand in. */
+void checkout_deliver(Broker *broker, BrokerConsumer *consumer, const QueueEntry *entry) {
+    INVARIANT(consumer->credit >= 0 && consumer->status != CONSUMER_GONE);
+    const uint32_t returns = entry->returns ? entry->returns : entry->failures;
+    const bool apart = broker->traits->quorum.limits_failures;
+    Unacked *draft = consumer_reserve_delivery(broker, consumer);
+    draft->entry = *entry;
+    draft->entry.redelivered = returns > 0;
+    consumer_deliver(broker, queue_at(broker, consumer->queue), consumer, draft,
+                     apart ? entry->failures : returns, apart ? returns : 0);
+    checkout_update_deadline(broker, consumer);
+}
+
+void checkout_expire_levels(Broker *broker, Queue *queue) {
+    while (backlog_level_deadline_us(&queue->backlog) <= broker->now_us) {
+        const QueueEntry entry = backlog_take_overdue(&queue->backlog, broker->now_us);
+        dead_letter(broker, queue, queue_account_removal(broker, queue, entry, COPY_READY),
+                    REASON_EXPIRED);
+    }
+}
+
+static void expire(Broker *broker, Queue *queue) {
+    if (!broker->traits->quorum.expires_every_level) {
+        queue_expire_head(broker, queue);
+    } else if (queue_head_deadline_us(queue) <= broker->now_us) {
+        checkout_expire_levels(broker, queue);
+    }
+}
+
+/* The consumer that takes the next message, or NULL. One that may take no more keeps its place
+ * until a message finds it at the front. */
+static BrokerConsumer *take_turn(Broker *broker, Queue *queue) {
+    while (service_queue_has_members(&queue->service_queue)) {
+        BrokerConsumer *consumer = consumer_at(broker, service_queue_front(&queue->service_queue));
+        const bool absent =
+            consumer->status == CONSUMER_GONE || consumer->status == CONSUMER_WAITING;
+        if (!absent && queue->backlog.count == 0) {
+            return NULL;
+        }
+        consumer_move(broker, consumer, POSITION_NONE);
+        if (can_take(consumer)) {
+            consumer->credit--;
+            checkout_add_ready_consumer(broker, consumer);
+            return consumer;
+        }
+        consumer_free_if_done(broker, consumer);
+    }
+    return NULL;
+}
+
+/* For an auto-ack consumer it is the channel that settles, a moment later. */
+static void owe_auto_ack(Broker *broker, uint32_t consumer) {
+    if (broker->deferred_actions.count > 0) {
+        DeferredAction *last = ring_back(&broker->deferred_actions);
+        if (last->kind == DEFERRED_AUTO_ACK && last->subject == consumer) {
+            last->count++;
+            return;
+        }
+    }
+    ring_push(&broker->deferred_actions, (DeferredAction){DEFERRED_AUTO_ACK, consumer, .count = 1});
+}
+
+/* Each consumer's messages reach its channel together. That shows only where consumers share a
+ * channel, or where an auto-ack consumer gets its credit back. */
+static void hand_out(Broker *broker, Queue *queue) {
+    bool grouped = false;
+    BrokerConsumer *consumer = NULL;
+    for (expire(broker, queue); broker->running && (consumer = take_turn(broker, queue));
+         expire(broker, queue)) {
+        grouped |=
+            consumer->no_ack || channel_at(broker, consumer->channel)->subscriptions.count > 1;
+        sorted_consumers_add(&broker->pending_deliveries, broker, consumer);
+        array_push(&broker->pending_entries, queue_take_head(broker, queue).entry);
+    }
+    if (grouped) {
+        sorted_consumers_sort(&broker->pending_deliveries, checkout_order(broker));
+    }
+    ARRAY_EACH (const SortedConsumer, pick, &broker->pending_deliveries) {
+        checkout_deliver(broker, consumer_at(broker, pick->index),
+                         &broker->pending_entries.items[pick->position]);
+        if (pick->consumer->no_ack) {
+            owe_auto_ack(broker, pick->index);
+        }
+    }
+    broker->pending_deliveries.count = broker->pending_entries.count = 0;
+}
+
+static void reverse_errands(Broker *broker, uint32_t first, uint32_t end) {
+    for (; first + 1 < end; first++, end--) {
+        const DeferredAction deferred = *ring_at(&broker->deferred_actions, first);
+        *ring_at(&broker->deferred_actions, first) = *ring_at(&broker->deferred_actions, end - 1);
+        *ring_at(&broker->deferred_actions, end - 1) = deferred;
+    }
+}
+
+/* What is trimmed goes to the dead-letter exchange last first, and ahead of what else the command
+ * has dead-lettered. */
+static void trim_in_reverse(Broker *broker, Queue *queue) {
+    const uint32_t end = broker->deferred_actions.count;
+    uint32_t first = end;
+    for (uint32_t letters = queue->dead_letters_since_trim; letters > 0 && first > 0; first--) {
+        letters -= ring_at(&broker->deferred_actions, first - 1)->kind == DEFERRED_DEAD_LETTER;
+    }
+    queue_trim(broker, queue);
+    reverse_errands(broker, first, end);
+    reverse_errands(broker, first, broker->deferred_actions.count);
+    queue->dead_letters_since_trim = 0;
+}
+
+static bool below_soft_limit(int64_t amount, int64_t limit) {
+    return limit == NO_LIMIT || (double)amount <= (double)limit * 0.8;
+}
+
+/* Publishers are told to stop only once the queue is over its limit, and to go on when it has
+ * fallen to four fifths of it. */
+static void evaluate_limit(Broker *broker, Queue *queue) {
+    if (queue->settings.overflow == OVERFLOW_DROP_HEAD) {
+        (broker->traits->quorum.trims_in_reverse ? trim_in_reverse : queue_trim)(broker, queue);
+        return;
+    }
+    const bool low = below_soft_limit(queue_length(queue), queue->settings.max_length) &&
+                     below_soft_limit(queue->waiting_bytes, queue->settings.max_length_bytes);
+    if (queue_over_limit(queue)) {
+        queue->refusing = true;
+        queue->times_over_limit++;
+    } else if (low) {
+        queue->refusing = false;
+    }
+}
+
+void quorum_checkout(Broker *broker, Queue *queue) {
+    BrokerConsumer *promoted = single_active_choose(broker, queue);
+    if (promoted) {
+        checkout_add_ready_consumer(broker, promoted);
+    }
+    hand_out(broker, queue);
+    evaluate_limit(broker, queue);
+    const Micros expiry_us = broker->traits->quorum.expires_every_level
+                                 ? backlog_level_deadline_us(&queue->backlog)
+                                 : queue_head_deadline_us(queue);
+    broker_timer_set(broker, &queue->head_timer,
+                     MIN(expiry_us, heap_next_us(&queue->delayed.order)));
+}

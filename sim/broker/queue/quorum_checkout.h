@@ -1,0 +1,24 @@
+/* How a quorum queue ends every command: it expires what is overdue, hands out what it can, and
+ * then looks at its length. */
+#pragma once
+
+#include "broker/consumer/consumer.h"
+
+void quorum_checkout(Broker *broker, Queue *queue);
+
+/* Sends one message to the consumer, with the queue's count headers. */
+void checkout_deliver(Broker *broker, BrokerConsumer *consumer, const QueueEntry *entry);
+
+/* Puts the consumer at the back of the line, if it can take a message and is not there yet. */
+void checkout_add_ready_consumer(Broker *broker, BrokerConsumer *consumer);
+
+/* Follows any change to what the consumer holds. */
+void checkout_update_deadline(Broker *broker, BrokerConsumer *consumer);
+
+/* Dead-letters the overdue heads of the returns and of every priority. */
+void checkout_expire_levels(Broker *broker, Queue *queue);
+
+/* The order in which the queue goes through its consumers. */
+static inline ConsumerOrder checkout_order(const Broker *broker) {
+    return broker->traits->quorum.orders_by_tag ? ORDER_BY_TAG : ORDER_BY_AGE;
+}

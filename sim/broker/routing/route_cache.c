@@ -1,0 +1,101 @@
+#include "broker/routing/route_cache.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/min_max.h"
+#include "broker/queue/queue.h"
+#include "broker/routing/x_death.h"
+
+/* Every copy of the broker includes the cache, so its size is limited. */
+enum {
+    MAX_ROUTES = 16384,
+    MAX_TARGETS = 65536,
+};
+
+static int compare_targets(const void *a, const void *b) {
+    return queue_compare(*(const Queue *const *)a, *(const Queue *const *)b, REACHED_BY_PUBLISH);
+}
+
+/* A queue gets one copy, however many paths lead to it. */
+static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t first) {
+    const uint32_t count = targets->count - first;
+    if (count < 2) {
+        return;
+    }
+    const Queue **queues = memory_new(count * sizeof *queues);
+    for (uint32_t i = 0; i < count; i++) {
+        queues[i] = queue_at(broker, targets->items[first + i]);
+    }
+    qsort(queues, count, sizeof *queues, compare_targets);
+    targets->count = first;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i == 0 || queues[i] != queues[i - 1]) {
+            targets->items[targets->count++] = queues[i]->id;
+        }
+    }
+    free(queues);
+}
+
+static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
+    const Exchange *exchange = router_find(&broker->router, content->exchange);
+    Route route = {.first = targets->count, .publishable = exchange && !exchange->internal};
+    if (exchange && router_route(&broker->router, exchange, content, targets)) {
+        const Queue *named = queue_find(broker, content->routing_key);
+        if (named) {
+            array_push(targets, named->id);
+        }
+    }
+    keep_distinct(broker, targets, route.first);
+    route.count = targets->count - route.first;
+    return route;
+}
+
+NOINLINE static void add_route(Broker *broker, ContentId id, uint32_t slot) {
+    RouteCache *cache = &broker->routes;
+    if (cache->targets.count > MAX_TARGETS) {
+        route_cache_clear(cache);
+    }
+    const Content *content = content_get(broker->config.contents, id);
+    const ContentFacts *facts = content_facts(broker->config.contents, id);
+    Route route = compute(broker, content, &cache->targets);
+    for (uint32_t i = 0; i < route.count; i++) {
+        route.may_cycle |= x_death_is_cycle(content, route_target(broker, &route, i)->name);
+    }
+    route.publishable &= facts->ttl_us != INVALID_TTL;
+    route.delivery_history.has_ttl = facts->ttl_us != NEVER;
+    route.delivery_history.was_dead_lettered = facts->has_x_death && broker->traits->trusts_x_death;
+    route.content_plus_one = id.index + 1;
+    array_resize(&cache->routes, MAX(cache->routes.count, slot + 1));
+    cache->routes.items[slot] = route;
+}
+
+const Route *route_cache_find(Broker *broker, ContentId content) {
+    const RouteCache *cache = &broker->routes;
+    const uint32_t slot = content.index % MAX_ROUTES;
+    if (slot >= cache->routes.count ||
+        cache->routes.items[slot].content_plus_one != content.index + 1) {
+        add_route(broker, content, slot);
+    }
+    return &cache->routes.items[slot];
+}
+
+uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out, uint32_t limit) {
+    QueueIds targets = {0};
+    const Route route = compute(broker, content, &targets);
+    const uint32_t count = MIN(route.count, limit);
+    if (count > 0) {
+        memcpy(out, targets.items, count * sizeof *out);
+    }
+    array_free(&targets);
+    return count;
+}
+
+void route_cache_clear(RouteCache *cache) {
+    cache->routes.count = cache->targets.count = 0;
+}
+
+void route_cache_visit_storage(RouteCache *cache, StorageVisitor *visitor) {
+    visit_array(visitor, &cache->routes);
+    visit_array(visitor, &cache->targets);
+}

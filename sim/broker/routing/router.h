@@ -1,0 +1,79 @@
+/* Exchanges and their bindings: which queues a message reaches. It borrows every name and table. */
+#pragma once
+
+#include "base/containers/hash_index.h"
+#include "base/containers/storage_visitor.h"
+#include "broker/amqp/frame.h"
+
+typedef enum {
+    EXCHANGE_DIRECT,
+    EXCHANGE_FANOUT,
+    EXCHANGE_TOPIC,
+    EXCHANGE_HEADERS,
+    EXCHANGE_TYPE_COUNT,
+} ExchangeType;
+
+/* As exchange.declare spells it. */
+const char *exchange_type_name(ExchangeType type);
+
+typedef struct {
+    const char *name;
+    const char *alternate; /* the one in force, or NULL */
+    Table arguments;
+    ExchangeType type;
+    uint32_t root; /* of its tree of binding keys */
+    uint32_t bindings;
+    bool exists;
+    bool durable;
+    bool auto_delete;
+    bool internal;
+} Exchange;
+
+typedef struct {
+    Table arguments;
+    uint32_t source;      /* an exchange */
+    uint32_t destination; /* a queue or an exchange; NO_INDEX once it is unbound */
+    uint32_t next;        /* with the same key */
+    bool to_exchange;
+} Binding;
+
+/* A topic exchange has a node for each word of a binding key, and a direct one for each whole key.
+ * The other types keep all their bindings at the root. */
+typedef struct {
+    const char *word; /* not terminated */
+    uint32_t length;
+    uint32_t parent;
+    uint32_t bindings; /* the first, or NO_INDEX */
+} BindingKeyNode;
+
+/* A zeroed router is empty and ready for use. */
+typedef struct {
+    ARRAY(Exchange) exchanges;
+    HashIndex exchanges_by_name;
+    ARRAY(Binding) bindings;
+    ARRAY(BindingKeyNode) nodes;
+    HashIndex children;
+} Router;
+
+typedef ARRAY(QueueId) QueueIds;
+
+/* NULL if there is none. Valid until the next is added. */
+Exchange *router_find(const Router *router, const char *name);
+void router_add(Router *router, Exchange exchange);
+
+void router_bind_queue(Router *router, Exchange *source, QueueId queue,
+                       const MethodArguments *binding);
+void router_bind_exchange(Router *router, Exchange *source, const Exchange *destination,
+                          const MethodArguments *binding);
+
+/* These also delete an auto-delete exchange that loses its last binding. */
+void router_unbind_queue(Router *router, QueueId queue);
+void router_remove(Router *router, Exchange *exchange);
+
+/* Appends the queues that the content reaches from the exchange, once for each binding that
+ * matches. The default exchange is the caller's to handle: it returns whether the content came to
+ * it. */
+bool router_route(const Router *router, const Exchange *exchange, const Content *content,
+                  QueueIds *out);
+
+void router_visit_storage(Router *router, StorageVisitor *visitor);

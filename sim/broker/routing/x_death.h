@@ -1,0 +1,18 @@
+/* The `x-death` header: a message's own record of where it has been dead-lettered. */
+#pragma once
+
+#include "broker/storage/queue_entry.h"
+
+typedef struct {
+    const char *queue;
+    DeathReason reason;
+    const char *exchange;    /* where the dead letter goes */
+    const char *routing_key; /* NULL to keep the message's own */
+} DeathInfo;
+
+/* The content of the dead letter. */
+ContentId x_death_add(ContentStore *store, const QueueEntry *entry, const DeathInfo *death);
+
+/* Whether the dead letter has come round to that queue with no client rejecting it on the way.
+ * RabbitMQ drops such a copy. */
+bool x_death_is_cycle(const Content *dead_letter, const char *queue);

@@ -1,0 +1,162 @@
+#include "broker/storage/backlog.h"
+
+#include "base/invariant.h"
+#include "base/min_max.h"
+
+enum {
+    TURNS = 3
+};
+
+void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition placing) {
+    backlog->count++;
+    if (placing == PUT_WITH_RETURNS) {
+        ring_push(&backlog->returns, *entry);
+    } else if (placing == PUT_WHERE_IT_WAS) {
+        entry_heap_put(&backlog->reinserted, -entry->level, entry);
+    } else {
+        if (entry->level >= backlog->levels.count) {
+            array_resize(&backlog->levels, entry->level + 1U);
+        }
+        ring_push(&backlog->levels.items[entry->level], *entry);
+        backlog->top = MAX(backlog->top, entry->level);
+    }
+}
+
+static bool goes_before(const QueueEntry *a, const QueueEntry *b) {
+    return a->level != b->level ? a->level > b->level : a->sequence < b->sequence;
+}
+
+/* The lane of the next message, or NULL if that is a reinserted one. */
+static EntryRing *next_lane(const Backlog *backlog) {
+    if (backlog->returns.count > 0) {
+        return (EntryRing *)&backlog->returns;
+    }
+    if (backlog->count == backlog->reinserted.order.count) {
+        return NULL;
+    }
+    EntryRing *lane = &backlog->levels.items[backlog->top];
+    EntryRing *normal = &backlog->levels.items[0];
+    if (backlog->two_to_one && backlog->turn == TURNS - 1 && normal->count > 0 &&
+        ring_front(normal)->sequence < ring_front(lane)->sequence) {
+        return normal;
+    }
+    const bool overtaken = backlog->reinserted.order.count > 0 &&
+                           goes_before(entry_heap_front(&backlog->reinserted), ring_front(lane));
+    return overtaken ? NULL : lane;
+}
+
+const QueueEntry *backlog_head(const Backlog *backlog) {
+    const EntryRing *lane = next_lane(backlog);
+    return lane ? ring_front(lane) : entry_heap_front(&backlog->reinserted);
+}
+
+static void lower_top(Backlog *backlog) {
+    while (backlog->top > 0 && backlog->levels.items[backlog->top].count == 0) {
+        backlog->top--;
+    }
+}
+
+static QueueEntry take_from(Backlog *backlog, EntryRing *lane) {
+    INVARIANT(backlog->count > 0);
+    backlog->count--;
+    if (!lane) {
+        return entry_heap_take(&backlog->reinserted);
+    }
+    const QueueEntry entry = *ring_front(lane);
+    ring_drop_front(lane);
+    lower_top(backlog);
+    if (backlog->two_to_one && lane != &backlog->returns) {
+        backlog->turn = (uint8_t)((backlog->turn + 1) % TURNS);
+    }
+    return entry;
+}
+
+QueueEntry backlog_take(Backlog *backlog) {
+    return take_from(backlog, next_lane(backlog));
+}
+
+static Micros lane_deadline_us(const EntryRing *lane) {
+    return lane->count > 0 ? ring_front(lane)->expires_us : NEVER;
+}
+
+Micros backlog_level_deadline_us(const Backlog *backlog) {
+    Micros deadline_us = lane_deadline_us(&backlog->returns);
+    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
+        deadline_us = MIN(deadline_us, lane_deadline_us(lane));
+    }
+    return deadline_us;
+}
+
+QueueEntry backlog_take_overdue(Backlog *backlog, Micros now_us) {
+    EntryRing *lane = &backlog->returns;
+    for (uint32_t level = backlog->top; lane_deadline_us(lane) > now_us; level--) {
+        lane = &backlog->levels.items[level];
+    }
+    return take_from(backlog, lane);
+}
+
+static void preview_lane(Backlog *preview, const EntryRing *lane, uint32_t limit,
+                         BacklogPosition placing) {
+    for (uint32_t i = 0; i < MIN(lane->count, limit); i++) {
+        backlog_put(preview, ring_at(lane, i), placing);
+    }
+}
+
+Backlog backlog_preview(const Backlog *backlog, uint32_t limit) {
+    Backlog preview = {.two_to_one = backlog->two_to_one, .turn = backlog->turn};
+    preview.reinserted = entry_heap_preview(&backlog->reinserted, limit);
+    preview.count = preview.reinserted.order.count;
+    preview_lane(&preview, &backlog->returns, limit, PUT_WITH_RETURNS);
+    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
+        preview_lane(&preview, lane, limit, PUT_LAST);
+    }
+    return preview;
+}
+
+typedef struct {
+    Backlog kept;
+    bool (*keep)(QueueEntry *entry, void *context);
+    void *context;
+} BacklogFilter;
+
+static void sift_entry(BacklogFilter *sieve, QueueEntry entry, BacklogPosition placing) {
+    if (sieve->keep(&entry, sieve->context)) {
+        backlog_put(&sieve->kept, &entry, placing);
+    }
+}
+
+static void sift_lane(BacklogFilter *sieve, const EntryRing *lane, BacklogPosition placing) {
+    for (uint32_t i = 0; i < lane->count; i++) {
+        sift_entry(sieve, *ring_at(lane, i), placing);
+    }
+}
+
+void backlog_filter(Backlog *backlog, bool (*keep)(QueueEntry *entry, void *context),
+                    void *context) {
+    BacklogFilter sieve = {
+        {.two_to_one = backlog->two_to_one, .turn = backlog->turn}, keep, context};
+    sift_lane(&sieve, &backlog->returns, PUT_WITH_RETURNS);
+    while (backlog->reinserted.order.count > 0) {
+        sift_entry(&sieve, entry_heap_take(&backlog->reinserted), PUT_WHERE_IT_WAS);
+    }
+    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
+        sift_lane(&sieve, lane, PUT_LAST);
+    }
+    backlog_free(backlog);
+    *backlog = sieve.kept;
+}
+
+void backlog_visit_storage(Backlog *backlog, StorageVisitor *visitor) {
+    visit_ring(visitor, &backlog->returns);
+    entry_heap_visit_storage(&backlog->reinserted, visitor);
+    visit_array(visitor, &backlog->levels);
+    ARRAY_EACH (EntryRing, lane, &backlog->levels) {
+        visit_ring(visitor, lane);
+    }
+}
+
+void backlog_free(Backlog *backlog) {
+    StorageVisitor visitor = {.action = STORAGE_FREE};
+    backlog_visit_storage(backlog, &visitor);
+    storage_visitor_end(&visitor);
+}

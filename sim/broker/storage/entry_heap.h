@@ -1,0 +1,28 @@
+/* Entries that come off in order of a rank, and within a rank in order of arrival. A zeroed shelf
+ * is empty and ready for use. */
+#pragma once
+
+#include "base/containers/heap.h"
+#include "base/containers/pool.h"
+#include "base/containers/storage_visitor.h"
+#include "broker/storage/queue_entry.h"
+
+typedef struct {
+    Heap order; /* `at_us` is the rank, and `subject` a slot of `entries` */
+    POOL(QueueEntry) entries;
+} EntryHeap;
+
+void entry_heap_put(EntryHeap *shelf, int64_t rank, const QueueEntry *entry);
+
+/* For these the shelf is not empty. */
+QueueEntry entry_heap_take(EntryHeap *shelf);
+
+static inline const QueueEntry *entry_heap_front(const EntryHeap *shelf) {
+    return pool_at(&shelf->entries, shelf->order.items[0].subject);
+}
+
+/* A new shelf with only the first entries, made without reading the rest. The caller frees it. */
+EntryHeap entry_heap_preview(const EntryHeap *shelf, uint32_t limit);
+
+void entry_heap_visit_storage(EntryHeap *shelf, StorageVisitor *visitor);
+void entry_heap_free(EntryHeap *shelf);

@@ -1,0 +1,100 @@
+#include "cli/command_table.h"
+
+#define INTO(member) .offset = offsetof(CliOptions, member)
+
+static const Flag JSON = {"--json", NULL, "Print JSON", INTO(json)};
+static const Flag TRACE = {"--trace", NULL, "Print a line for each event", INTO(trace)};
+static const Flag MARKDOWN = {"--markdown", NULL, "Print Markdown", INTO(markdown)};
+static const Flag RESET = {"--reset", NULL, "Start afresh; the old file is kept", INTO(reset)};
+static const Flag REVIEW = {"--review", NULL, "Ask the questions that are due", INTO(review)};
+static const Flag SANDBOX = {"--sandbox", NULL, "Open its scenario in the sandbox", INTO(sandbox)};
+static const Flag SEED = {
+    "--seed",   "N",        "Shuffle options and deal drills the same way each time",
+    INTO(seed), FLAG_COUNT, .most = 1000000000};
+static const Flag UNTIL = {"--until", "TIME", "End the run at this time, such as 1.5s or 30m",
+                           INTO(until_us), FLAG_TIME};
+static const Flag SET = {"--set", "PATH=VALUE",
+                         "Change the scenario, as in consumers.worker.prefetch=1", INTO(sets),
+                         FLAG_REPEATED};
+static const Flag FAULTS = {
+    "--faults",   "N",        "How many faults in one run: 1 (the default) or 2",
+    INTO(faults), FLAG_COUNT, .most = 2};
+
+static const Flag OUT = {"--out",   "FILE.png", "The picture to write",
+                         INTO(out), FLAG_FILE,  .required = true};
+static const Flag PAGE = {"--page",   "N",        "Which page, from 1",
+                          INTO(page), FLAG_COUNT, .most = 100000};
+static const Flag AT = {"--at", "TIME", "Which moment of the run: a time, or end", INTO(at_us),
+                        FLAG_MOMENT};
+static const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
+static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
+
+static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a definitions export",
+                          INTO(from), FLAG_FILE};
+static const Flag FROM_VHOST = {"--vhost", "NAME",
+                                "Which of its vhosts (the one with the most queues)", INTO(vhost),
+                                FLAG_TEXT};
+static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (/)", INTO(vhost),
+                              FLAG_TEXT};
+
+const CliCommand COMMANDS[] = {
+    {"",
+     "[LESSON]",
+     "Open the window: at the course map, a lesson, or a folder of lessons",
+     command_window,
+     {&PAGE, &SANDBOX, &SET, &SIZE, &SEED}},
+    {"run",
+     "LESSON",
+     "Run a scenario with no window, print its report, and test what it expects",
+     command_run,
+     {&JSON, &TRACE, &UNTIL, &SET}},
+    {"explore",
+     "LESSON",
+     "Try a fault at every moment, and print the shortest run that fails",
+     command_explore,
+     {&FAULTS, &JSON, &SET}},
+    {"check",
+     "PATH...",
+     "Prove every page, answer and solution of lesson files or folders",
+     command_check,
+     {0}},
+    {"wire",
+     "FILE",
+     "Play a script of AMQP methods on the broker model, and print what it answers",
+     command_wire,
+     {0}},
+    {"render",
+     "LESSON",
+     "Draw what the window would, with no display",
+     command_render,
+     {&OUT, &PAGE, &AT, &SIZE, &THEME, &SET}},
+    {"list",
+     "[FOLDER]",
+     "Show the course, or a folder of lessons, and how far you are",
+     command_list,
+     {0}},
+    {"new", "FILE", "Write a working lesson to start from", command_new, {&FROM, &FROM_VHOST}},
+    {"export",
+     "LESSON",
+     "Print a scenario's topology as RabbitMQ definitions",
+     command_export,
+     {&TO_VHOST, &SET}},
+    {"schema", "", "Print the JSON Schema of a lesson, for an editor", command_schema, {0}},
+    {"completion",
+     "bash|zsh|fish",
+     "Print the completion script for a shell",
+     command_completion,
+     {0}},
+    {"manual", "", "Print the man page, in roff", command_manual, {0}},
+    {"play",
+     "[LESSON]",
+     "Take a lesson as plain text; with none, or a folder, the next one",
+     command_play,
+     {&PAGE, &REVIEW, &SEED}},
+    {"progress",
+     "[FOLDER]",
+     "Show your record, what is due, and the misconception log",
+     command_progress,
+     {&JSON, &MARKDOWN, &RESET}},
+    {0},
+};

@@ -1,0 +1,56 @@
+/* The subcommands, one a file. */
+#pragma once
+
+#include "base/containers/array.h"
+#include "base/sim_time.h"
+
+typedef enum {
+    EXIT_OK = 0,
+    EXIT_UNMET = 1,     /* an expectation, answer or goal does not hold */
+    EXIT_BAD_INPUT = 2, /* bad input or usage, or a limit reached */
+} ExitStatus;
+
+/* `--at end`: past the end of any run. */
+#define AT_END LONGEST_TIME
+
+typedef ARRAY(const char *) StringList;
+
+/* A command line that has been checked against its command's table. Its strings are argv's. */
+typedef struct {
+    StringList operands;
+    StringList sets;
+    bool json;
+    bool trace;
+    bool markdown;
+    bool reset;
+    bool review;
+    bool sandbox;
+    uint32_t seed;   /* 0 if not given */
+    Micros until_us; /* NEVER if not given */
+    uint32_t faults;
+    const char *out;
+    uint32_t page; /* from 1; 0 if not given */
+    Micros at_us;  /* NEVER if not given */
+    int width;
+    int height;
+    const char *theme; /* "dark" or "light"; NULL if not given, as are the next two */
+    const char *from;
+    const char *vhost;
+    const char *share; /* the folder that holds lessons/ and assets/ */
+    const char *data;  /* the user's data folder, for progress */
+} CliOptions;
+
+ExitStatus command_window(const CliOptions *options);
+ExitStatus command_run(const CliOptions *options);
+ExitStatus command_check(const CliOptions *options);
+ExitStatus command_explore(const CliOptions *options);
+ExitStatus command_wire(const CliOptions *options);
+ExitStatus command_render(const CliOptions *options);
+ExitStatus command_list(const CliOptions *options);
+ExitStatus command_play(const CliOptions *options);
+ExitStatus command_progress(const CliOptions *options);
+ExitStatus command_new(const CliOptions *options);
+ExitStatus command_schema(const CliOptions *options);
+ExitStatus command_export(const CliOptions *options);
+ExitStatus command_manual(const CliOptions *options);
+ExitStatus command_completion(const CliOptions *options);

@@ -1,0 +1,57 @@
+/* acklab list: the course, and how far the learner is through it. */
+#include "base/min_max.h"
+#include "base/text/utf8.h"
+#include "cli/output.h"
+#include "cli/with_course.h"
+#include "tutor/progress/review.h"
+
+static void print_lesson(const Progress *progress, const Lesson *lesson, int id_width) {
+    Text standing = {0};
+    lesson_progress_describe(progress, lesson, &standing);
+    print("  %s%*s  %-14s  %s", lesson->id, id_width - text_columns(lesson->id), "",
+          text_string(&standing), lesson->title);
+    if (lesson->minutes) {
+        print(" (%u min)", lesson->minutes);
+    }
+    print("\n");
+    array_free(&standing);
+}
+
+static void print_next(const CliOptions *options, const Course *course, const Progress *progress) {
+    const Lesson *next = progress_next_lesson(progress, course);
+    if (next) {
+        print("\nNext: acklab %s\n", options->operands.count ? next->path : next->id);
+    }
+    Review review = review_make(progress, course);
+    Text due = {0};
+    review_describe(&review, &due);
+    if (review.due.count) {
+        print("%s\n", text_string(&due));
+    }
+    array_free(&due);
+    review_free(&review);
+}
+
+static ExitStatus list(const CliOptions *options, const Course *course, Progress *progress) {
+    if (progress_save_error(progress)) {
+        print_warning("%s", progress_save_error(progress));
+    }
+    int id_width = 0;
+    bool all_usable = true;
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        id_width = MAX(id_width, text_columns((*lesson)->id));
+        all_usable &= lesson_usable(*lesson);
+    }
+    ARRAY_EACH (const Chapter, chapter, &course->chapters) {
+        print("%s%s\n", chapter->first ? "\n" : "", *chapter->title ? chapter->title : "Lessons");
+        for (uint32_t i = 0; i < chapter->count; i++) {
+            print_lesson(progress, course->lessons.items[chapter->first + i], id_width);
+        }
+    }
+    print_next(options, course, progress);
+    return all_usable ? EXIT_OK : EXIT_BAD_INPUT;
+}
+
+ExitStatus command_list(const CliOptions *options) {
+    return with_course(options, list);
+}

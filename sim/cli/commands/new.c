@@ -1,0 +1,93 @@
+/* acklab new: a lesson to start from. */
+#include <ctype.h>
+#include <string.h>
+
+#include "cli/commands/commands.h"
+#include "cli/output.h"
+#include "platform/file.h"
+#include "scenario/definitions/definitions.h"
+
+/* Where an editor finds the schema: a file: URI. */
+static Json schema_link(Arena *arena, const char *share) {
+    Text uri = {0};
+    text_add(&uri, "file://");
+    for (const char *next = share; *next; next++) {
+        const unsigned char byte = (unsigned char)*next;
+        text_format(&uri, isalnum(byte) || strchr("/-_.~", byte) ? "%c" : "%%%02X", byte);
+    }
+    const char *link = arena_format(arena, "%s/lesson.schema.json", text_string(&uri));
+    array_free(&uri);
+    return json_keyed("$schema", json_string(link));
+}
+
+static bool write_lesson(const JsonReader *reader, const CliOptions *options, const Json *lesson) {
+    const char *path = options->operands.items[0];
+    const Json link = schema_link(reader->arena, options->share);
+    const Json linked = json_splice(reader->arena, lesson, 0, 0, &link);
+    Text text = {0};
+    json_print_file(&linked, &text);
+    Problems failure = {0};
+    const bool written = file_create(path, text.items, text.count, &failure);
+    array_free(&text);
+    if (!written && path_kind(path) != PATH_MISSING) {
+        problem_in_file(reader->problems, path, "this already exists; choose another name");
+    } else if (!written) {
+        problem_in_file(reader->problems, path, "cannot write the file: %s",
+                        problems_first(&failure));
+    }
+    problems_free(&failure);
+    return written;
+}
+
+static void print_sentences(const char *heading, Sentences sentences) {
+    if (sentences.count > 0) {
+        print("\n%s:\n", heading);
+    }
+    for (uint32_t i = 0; i < sentences.count; i++) {
+        print("  - %s\n", sentences.items[i]);
+    }
+}
+
+static bool new_from_definitions(const JsonReader *reader, const CliOptions *options) {
+    const Json *definitions = json_load(reader, options->from);
+    ImportResult import;
+    if (!definitions || !definitions_import(reader, definitions, options->vhost, &import) ||
+        !write_lesson(reader, options, import.lesson)) {
+        return false;
+    }
+    print("Wrote %s: %s from vhost \"%s\", with a publisher and a consumer.\n",
+          options->operands.items[0], import.summary, import.vhost);
+    print_sentences("Left out", import.left_out);
+    print_sentences("Traps", import.traps);
+    return true;
+}
+
+static bool new_from_template(const JsonReader *reader, const CliOptions *options) {
+    const char *path = arena_format(reader->arena, "%s/assets/new-lesson.json", options->share);
+    const Json *lesson = json_load(reader, path);
+    if (!lesson || !write_lesson(reader, options, lesson)) {
+        return false;
+    }
+    print("Wrote %s.\n", options->operands.items[0]);
+    return true;
+}
+
+ExitStatus command_new(const CliOptions *options) {
+    if (options->vhost && !options->from) {
+        print_failure("--vhost picks from a definitions export; name one with --from");
+        return EXIT_BAD_INPUT;
+    }
+    Arena arena = {0};
+    Problems problems = {0};
+    const JsonReader reader = {.arena = &arena, .problems = &problems};
+    const bool written =
+        (options->from ? new_from_definitions : new_from_template)(&reader, options);
+    if (written) {
+        const char *path = options->operands.items[0];
+        print("\nOpen it with `acklab %s`, and prove it with `acklab check %s`.\n", path, path);
+    }
+    print_problems(&problems);
+    problems_free(&problems);
+    arena_free(&arena);
+    return written ? EXIT_OK : EXIT_BAD_INPUT;
+}

@@ -1,0 +1,466 @@
+/* acklab play: a lesson as a conversation in plain lines, on the window's player and progress. */
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/text/did_you_mean.h"
+#include "cli/output.h"
+#include "cli/print/lesson_text.h"
+#include "cli/print/run_text.h"
+#include "cli/with_course.h"
+#include "cli/with_lesson.h"
+#include "platform/clock.h"
+#include "platform/file.h"
+#include "platform/terminal.h"
+#include "tutor/progress/preferences.h"
+
+enum {
+    LONGEST_LINE_BYTES = 256,
+    EVENTS_TOLD_UNASKED = 24,
+};
+
+typedef struct {
+    LessonPrinter printer;
+    const CliOptions *options;
+    Preferences preferences;
+    Languages languages;
+    Reference reference;
+    bool over;
+    Arena arena;
+} PlaySession;
+
+/* What was typed: its first word, and the rest. */
+typedef struct {
+    const char *word;
+    const char *rest;
+    uint32_t numbers[2]; /* the first in `rest`, from 0; NO_INDEX for one that is missing */
+} TypedLine;
+
+static const PlayerView *view_of(const PlaySession *talk) {
+    return player_view(talk->printer.player);
+}
+
+static bool send(const PlaySession *talk, PlayerCommand command) {
+    const bool obeyed = player_do(talk->printer.player, command);
+    player_finish_preparing(talk->printer.player);
+    return obeyed;
+}
+
+static void watch(PlaySession *talk) {
+    const PlayerView *view = view_of(talk);
+    if (view->page->challenge && view->challenge.replayed != NO_INDEX) {
+        print("Run %u, with one fault.\n", view->challenge.replayed + 1);
+    }
+    print_lesson_events(&talk->printer, EVENTS_TOLD_UNASKED);
+    send(talk, (PlayerCommand){.kind = COMMAND_WATCHED});
+    print_lesson_state(&talk->printer);
+    print_lesson_outcome(&talk->printer);
+}
+
+static void go_on(PlaySession *talk) {
+    const PlayerView *view = view_of(talk);
+    const bool turns = view->phase == PHASE_DONE || view->phase == PHASE_BROKEN;
+    if (!send(talk, (PlayerCommand){.kind = COMMAND_CONTINUE})) {
+        print(view->phase == PHASE_ASKING ? "Answer first, or type help.\n"
+                                          : "Change something first.\n");
+        return;
+    }
+    while (send(talk, (PlayerCommand){.kind = COMMAND_JUDGE})) {
+    }
+    if (view->finished) {
+        print("\nThat is the end of %s.\n", view->reviewing ? "this review" : view->lesson->title);
+        talk->over = true;
+    } else if (turns) {
+        print_lesson_page(&talk->printer);
+    } else if (view->phase == PHASE_WATCHING) {
+        watch(talk);
+    } else {
+        print_lesson_outcome(&talk->printer);
+    }
+}
+
+/* Chooses nothing unless all that was typed makes sense. */
+static bool choose(PlaySession *talk, const char *typed) {
+    const PlayerView *view = view_of(talk);
+    bool wanted[MAX_OPTIONS] = {0};
+    uint32_t count = 0;
+    for (const char *next = typed; *(next += strspn(next, " ,.")); next++) {
+        const uint32_t option = (uint32_t)(*next - '1');
+        if (option >= view->question.options.count || isdigit((unsigned char)next[1])) {
+            return false;
+        }
+        count += !wanted[option];
+        wanted[option] = true;
+    }
+    if (count != 1 && view->page->question->kind != QUESTION_SEVERAL) {
+        return false;
+    }
+    for (uint32_t i = 0; i < view->question.options.count; i++) {
+        if (wanted[i]) {
+            send(talk, (PlayerCommand){COMMAND_CHOOSE, .index = i});
+        }
+    }
+    return count > 0;
+}
+
+static void answer(PlaySession *talk, const char *typed) {
+    const double number = number_from_text(typed);
+    if (view_of(talk)->page->question->kind == QUESTION_NUMBER
+            ? !isnan(number) && send(talk, (PlayerCommand){COMMAND_ENTER_NUMBER, .number = number})
+            : choose(talk, typed)) {
+        go_on(talk);
+    } else {
+        print("That is not an answer to this question.\n");
+        print_lesson_task(&talk->printer);
+    }
+}
+
+/* Each of these returns false if it makes no sense now. */
+
+static bool edit(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    if ((kind == COMMAND_MOVE_STEP && line.numbers[1] == NO_INDEX) ||
+        !send(talk, (PlayerCommand){kind, line.numbers[0], .to = line.numbers[1]})) {
+        return false;
+    }
+    print_lesson_task(&talk->printer);
+    ARRAY_EACH (const Markup, feedback, &view_of(talk)->feedback) {
+        print_lesson_markup(&talk->printer, "", *feedback);
+    }
+    return true;
+}
+
+static bool hint(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    (void)line;
+    const ChallengeView *challenge = &view_of(talk)->challenge;
+    const uint32_t given = challenge->hints.count;
+    if (!send(talk, (PlayerCommand){.kind = kind})) {
+        return false;
+    }
+    if (challenge->hints.count == given) {
+        print("The solution:\n");
+        print_lesson_task(&talk->printer);
+        return true;
+    }
+    print_lesson_markup(&talk->printer, "Hint: ", challenge->hints.items[given]);
+    if (challenge->hints.count == view_of(talk)->page->challenge->hints.count) {
+        print("One more hint shows the solution.\n");
+    }
+    return true;
+}
+
+static bool replay(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    const bool exists = send(talk, (PlayerCommand){kind, .index = line.numbers[0]});
+    if (exists) {
+        watch(talk);
+    }
+    return exists;
+}
+
+static bool turn(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    PlayerCommand command = {kind, .index = kind == COMMAND_SET_VERSION ? VERSION_COUNT
+                                                                        : line.numbers[0]};
+    for (Version version = 0; kind == COMMAND_SET_VERSION && version < VERSION_COUNT; version++) {
+        command.index = strcmp(line.rest, version_name(version)) == 0 ? version : command.index;
+    }
+    const bool turned = send(talk, command);
+    if (turned) {
+        print_lesson_page(&talk->printer);
+    }
+    return turned;
+}
+
+/* The fault strikes where the run stands, and is taken back once its run has been told. */
+static bool strike(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    const PlayerView *view = view_of(talk);
+    if (!view->can_fork) {
+        return false;
+    }
+    const Json members[] = {
+        json_keyed("at", json_string("0s")), json_keyed("do", json_string(line.word)),
+        json_keyed("target", json_string(arena_string(&talk->arena, line.rest)))};
+    const Json json = json_object(&talk->arena, members, COUNT_OF(members));
+    const PageRun *run = view->runs.items;
+    Problems problems = {0};
+    Fault fault;
+    if (fault_read(&(JsonReader){&talk->arena, &problems, NULL}, run->scenario, &json, &fault)) {
+        const EventNumber moment = world_events(history_world(run->history));
+        send(talk,
+             (PlayerCommand){kind, .fault = &fault,
+                             .at_us = view->phase == PHASE_DONE ? run->end_us : run->start_us});
+        const PageRun *fork = view->runs.items;
+        history_seek(fork->history, fork->end);
+        print_run_events(fork, moment, page_run_end_moment(fork), EVENTS_TOLD_UNASKED);
+        print_run_state(fork, fork->end_us, WITH_DIAGNOSIS);
+        send(talk, (PlayerCommand){.kind = COMMAND_DROP_FORK});
+        print("Back to the lesson's own run.\n");
+    } else {
+        print("Not done: %s.\n", problems.list.items[0].message);
+    }
+    problems_free(&problems);
+    return true;
+}
+
+static void choose_language(PlaySession *talk, const char *id) {
+    const Language *language = language_find(&talk->languages, id);
+    if (!language || strcmp(language->id, id) != 0) {
+        ARRAY_EACH (const Language, offered, &talk->languages.list) {
+            print("code %s: %s with %s\n", offered->id, offered->name, offered->library);
+        }
+        return;
+    }
+    snprintf(talk->preferences.language, sizeof talk->preferences.language, "%s", id);
+    Problems problems = {0};
+    if (!preferences_save(&talk->preferences, talk->options->data, &problems)) {
+        print_warning("%s", problems_first(&problems));
+    }
+    problems_free(&problems);
+    talk->printer.language = language;
+    print_lesson_code(&talk->printer, true);
+}
+
+static bool look(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    (void)kind;
+    const PlayerView *view = view_of(talk);
+    const bool watched =
+        view->phase == PHASE_DONE || (view->page->challenge && view->challenge.goals.count &&
+                                      view->challenge.goals.items[0].state != GOAL_UNTRIED);
+    if (strcmp(line.word, "state") == 0) {
+        print_lesson_state(&talk->printer);
+    } else if (view->on_call || (strcmp(line.word, "events") == 0 && !watched)) {
+        return false;
+    } else if (strcmp(line.word, "events") == 0) {
+        print_lesson_events(&talk->printer, UINT32_MAX);
+    } else if (*line.rest) {
+        choose_language(talk, line.rest);
+    } else {
+        print_lesson_code(&talk->printer, true);
+    }
+    return true;
+}
+
+static bool aside(PlaySession *talk, TypedLine line, PlayerCommandKind kind);
+
+typedef struct {
+    const char *word;
+    const char *usage;
+    const char *about;
+    bool (*act)(PlaySession *talk, TypedLine line, PlayerCommandKind kind);
+    PlayerCommandKind kind; /* where it is one of the player's */
+} PlayCommand;
+
+static const PlayCommand VERBS[] = {
+    {"set", " SETTING CHOICE", "changes a challenge's setting, by their numbers", edit,
+     COMMAND_SET},
+    {"add", " STEP [POSITION]", "adds an offered step to a challenge's handler", edit,
+     COMMAND_ADD_STEP},
+    {"remove", " STEP", "removes a step that need not stay", edit, COMMAND_REMOVE_STEP},
+    {"move", " STEP POSITION", "moves a step of the handler", edit, COMMAND_MOVE_STEP},
+    {"hint", "", "gives an unsolved challenge's next hint, and at last its solution", hint,
+     COMMAND_HINT},
+    {"replay", " RUN", "tells one run of the fault search", replay, COMMAND_REPLAY},
+    {"state", "", "tells how the queues and clients stand", .act = look},
+    {"events", "", "tells every event of a page that has run", .act = look},
+    {"code", " [LANGUAGE]", "gives the handlers as client code, unless you are on call",
+     .act = look},
+    {"crash", " NAME", "crashes a client, on a page that invites experiments", strike,
+     COMMAND_FORK},
+    {"disconnect", " NAME", "resets its connection, on such a page", strike, COMMAND_FORK},
+    {"define", " [TERM]", "looks in the glossary", .act = aside},
+    {"cheat", "", "gives the cheat sheet", .act = aside},
+    {"again", "", "repeats the page", .act = aside},
+    {"back", "", "goes to the page before", turn, COMMAND_GO_BACK},
+    {"page", " NUMBER", "goes to one of the lesson's pages", turn, COMMAND_OPEN_PAGE},
+    {"version", " VERSION", "picks another RabbitMQ for which the lesson is true", turn,
+     COMMAND_SET_VERSION},
+    {"help", "", "lists these", .act = aside},
+    {"quit", "", "leaves; your progress is saved as you go", .act = aside},
+    {0},
+};
+
+static void print_verb(const PlayCommand *verb) {
+    print("%s%s: %s.\n", verb->word, verb->usage, verb->about);
+}
+
+static bool aside(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    (void)kind;
+    if (strcmp(line.word, "define") == 0) {
+        print_lesson_term(&talk->reference, line.rest);
+    } else if (strcmp(line.word, "cheat") == 0) {
+        print_lesson_cheat_sheet(&talk->reference);
+    } else if (strcmp(line.word, "again") == 0) {
+        text_clear(&talk->printer.last_code);
+        print_lesson_page(&talk->printer);
+    } else if (strcmp(line.word, "quit") == 0) {
+        talk->over = true;
+    } else {
+        print("Enter runs the page, or goes on. A number answers a question.\n");
+        for (const PlayCommand *verb = VERBS; verb->word; verb++) {
+            print_verb(verb);
+        }
+    }
+    return true;
+}
+
+static TypedLine split(char *typed) {
+    char *rest = typed + strcspn(typed, " ");
+    for (char *next = typed; next < rest; next++) {
+        *next = (char)tolower((unsigned char)*next);
+    }
+    if (*rest) {
+        *rest++ = '\0';
+    }
+    TypedLine line = {typed, rest + strspn(rest, " "), {NO_INDEX, NO_INDEX}};
+    for (size_t i = 0; i < COUNT_OF(line.numbers); i++) {
+        const long number = strtol(rest, &rest, 10);
+        line.numbers[i] = number > 0 && number < INT32_MAX ? (uint32_t)number - 1 : NO_INDEX;
+    }
+    return line;
+}
+
+static void obey(PlaySession *talk, char *typed) {
+    if (!*typed) {
+        go_on(talk);
+        return;
+    }
+    if (view_of(talk)->phase == PHASE_ASKING && strchr("0123456789-.", *typed)) {
+        answer(talk, typed);
+        return;
+    }
+    const TypedLine line = split(typed);
+    Suggestion suggestion = {.typed = line.word};
+    for (const PlayCommand *verb = VERBS; verb->word; verb++) {
+        if (strcmp(verb->word, line.word) == 0) {
+            if (!verb->act(talk, line, verb->kind)) {
+                print("That cannot be done here. ");
+                print_verb(verb);
+            }
+            return;
+        }
+        suggestion_offer(&suggestion, verb->word);
+    }
+    print("That is not a command%s\n",
+          suggestion.best ? suggestion_hint(&suggestion).text : "; type help.");
+}
+
+/* Without the spaces around it; NULL at the end of the input. A longer line is cut short. */
+static char *read_line(char line[LONGEST_LINE_BYTES]) {
+    size_t length = 0;
+    int character = getchar();
+    if (character == EOF) {
+        return NULL;
+    }
+    for (; character != EOF && character != '\n'; character = getchar()) {
+        if (length + 1 < LONGEST_LINE_BYTES) {
+            line[length++] = isspace(character) ? ' ' : (char)character;
+        }
+    }
+    while (length && line[length - 1] == ' ') {
+        length--;
+    }
+    line[length] = '\0';
+    return line + strspn(line, " ");
+}
+
+static void prompt(const PlaySession *talk) {
+    const PlayerView *view = view_of(talk);
+    if (view->phase != PHASE_ASKING && view->can_continue) {
+        print("Enter: %s", view->button);
+    }
+    print(view->phase == PHASE_ASKING ? "Answer> " : "> ");
+    fflush(stdout);
+}
+
+/* Says once what keeps progress from being saved, and again only if that changes. */
+static void warn_of_trouble(const Progress *progress, Text *told) {
+    const char *trouble = progress_save_error(progress);
+    if (trouble && strcmp(trouble, text_string(told)) != 0) {
+        print_warning("%s", trouble);
+        text_clear(told);
+        text_add(told, trouble);
+    }
+}
+
+/* Takes over the player. */
+static ExitStatus converse(const CliOptions *options, Player *player, const Progress *progress) {
+    player_finish_preparing(player);
+    PlaySession talk = {.printer = {.player = player}, .options = options};
+    Problems problems = {0};
+    languages_load(&talk.languages, path_join(&talk.arena, options->share, "assets/clients"),
+                   &problems);
+    reference_load(&talk.reference, path_join(&talk.arena, options->share, "assets/reference.json"),
+                   &problems);
+    talk.preferences = preferences_load(options->data, &problems);
+    print_problems(&problems);
+    talk.printer.language = language_find(&talk.languages, talk.preferences.language);
+    print("RabbitMQ %s. Type help for the commands, or quit to leave.\n",
+          version_name(view_of(&talk)->version));
+    print_lesson_page(&talk.printer);
+    Text told = {0};
+    char buffer[LONGEST_LINE_BYTES];
+    warn_of_trouble(progress, &told);
+    while (!talk.over && !output_failed()) {
+        prompt(&talk);
+        char *line = read_line(buffer);
+        print_text(line && stream_is_terminal(stdin) ? "" : "\n");
+        if (!line) {
+            break;
+        }
+        obey(&talk, line);
+        warn_of_trouble(progress, &told);
+    }
+    player_free(player);
+    array_free(&told);
+    array_free(&talk.printer.last_code);
+    languages_free(&talk.languages);
+    reference_free(&talk.reference);
+    problems_free(&problems);
+    arena_free(&talk.arena);
+    return EXIT_OK;
+}
+
+static uint64_t seed_of(const CliOptions *options) {
+    return options->seed ? options->seed : (uint64_t)clock_now();
+}
+
+static ExitStatus play_lesson(const CliOptions *options, const Lesson *lesson) {
+    const uint32_t page_count = lesson->pages.count + (lesson->cases.count > 0);
+    if (options->page > page_count) {
+        print_failure("%s has %u page%s", lesson->id, page_count, plural(page_count));
+        return EXIT_BAD_INPUT;
+    }
+    Progress *progress = progress_open(options->data);
+    const uint32_t page =
+        options->page ? options->page - 1 : progress_of_lesson(progress, lesson).next_page;
+    const ExitStatus status =
+        converse(options, player_new(lesson, progress, page, seed_of(options)), progress);
+    progress_free(progress);
+    return status;
+}
+
+static ExitStatus play_review(const CliOptions *options, const Course *course, Progress *progress) {
+    Review review = review_make(progress, course);
+    Text due = {0};
+    review_describe(&review, &due);
+    print("%s\n", text_string(&due));
+    Player *player =
+        review.due.count ? player_for_review(&review, progress, seed_of(options)) : NULL;
+    array_free(&due);
+    review_free(&review);
+    return player ? converse(options, player, progress) : EXIT_OK;
+}
+
+static ExitStatus play_next(const CliOptions *options, const Course *course, Progress *progress) {
+    const Lesson *next = progress_next_lesson(progress, course);
+    return next ? play_lesson(options, next) : play_review(options, course, progress);
+}
+
+ExitStatus command_play(const CliOptions *options) {
+    if (options->review) {
+        return with_course(options, play_review);
+    }
+    const bool whole_course =
+        options->operands.count == 0 || path_kind(options->operands.items[0]) == PATH_FOLDER;
+    return whole_course ? with_course(options, play_next) : with_lesson(options, play_lesson);
+}

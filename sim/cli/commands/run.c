@@ -1,0 +1,179 @@
+/* acklab run: a scenario with no window. */
+#include "base/min_max.h"
+#include "cli/output.h"
+#include "cli/print/run_report.h"
+#include "cli/with_lesson.h"
+#include "history/replay/event_filter.h"
+#include "tutor/runs/page_metrics.h"
+
+/* How far past the end to look for a timeout that is still pending. */
+enum {
+    LOOK_AHEAD_EVENTS = 200000
+};
+
+static void trace_until(World *world, Micros until_us, bool json) {
+    TracePrinter trace = {0};
+    EventRecords records = {0};
+    while (world_next_us(world) <= until_us && !output_failed()) {
+        records.count = 0;
+        const WatchedEvent event = watch_event(world, &records);
+        (json ? trace_print_json : trace_print_line)(&trace, world, event.records);
+    }
+    array_free(&records);
+    trace_free(&trace);
+}
+
+static void print_report(const Lesson *lesson, const World *world, uint32_t tested,
+                         uint32_t unmet) {
+    print("%s\nRabbitMQ %s, %s, %s event%s.", lesson->title,
+          version_name(lesson->scenario->broker.version), time_describe(world_now_us(world)).text,
+          count_describe(world_events(world)).text, plural(world_events(world)));
+    if (tested > 0) {
+        print(" Expectations met: %u of %u.", tested - unmet, tested);
+    }
+    print_text("\n");
+    print_metric_tables(world);
+    print_diagnosis_and_fates(world);
+}
+
+static void warn_of_idle_faults(Problems *problems, const World *world) {
+    const Faults faults = world_scenario(world)->faults;
+    for (uint32_t i = 0; i < faults.count; i++) {
+        const Fault *fault = &faults.items[i];
+        if (!world_fault_triggered(world, i)) {
+            problem_warning(problems, fault->origin,
+                            "this %s fault never fired: the run ended at %s without reaching its "
+                            "trigger",
+                            fault_kind_name(fault->kind), time_describe(world_now_us(world)).text);
+        } else if (world_fault_missed(world, i)) {
+            problem_warning(problems, fault->origin,
+                            "this %s fault did nothing: when it fired, %s was in no state for it",
+                            fault_kind_name(fault->kind), fault->target.name);
+        }
+    }
+}
+
+static Micros later_if_set(Micros latest_us, Micros due_us) {
+    return due_us == NEVER ? latest_us : MAX(latest_us, due_us);
+}
+
+/* When the last of the timeouts that are running now would strike. */
+static Micros last_timeout_us(const World *world) {
+    const Scenario *scenario = world_scenario(world);
+    const Micros now_us = world_now_us(world);
+    Micros latest_us = now_us;
+    for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
+        const ClientView view = world_client(world, client);
+        latest_us = later_if_set(latest_us, view.heartbeat_ends_us);
+        latest_us = later_if_set(latest_us,
+                                 broker_channel_info(world_broker(world), view.channel).timeout_us);
+    }
+    ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
+        latest_us = later_if_set(latest_us, time_after(now_us, consumer->handler_timeout_us));
+    }
+    ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
+        latest_us = later_if_set(latest_us, time_after(now_us, publisher->confirm_timeout_us));
+    }
+    return latest_us;
+}
+
+/* A delivery from before `end_us` that nothing will settle, for a run too busy to look through. */
+static Micros tell_doomed_delivery(Text *out, const World *world, Micros end_us) {
+    const Scenario *scenario = world_scenario(world);
+    for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
+        const ConsumerView view = world_consumer(world, id);
+        if (view.hung + view.abandoned == 0) {
+            continue;
+        }
+        const ChannelId channel = world_client(world, client_of_consumer(scenario, id)).channel;
+        const ChannelInfo info = broker_channel_info(world_broker(world), channel);
+        if (info.timeout_us != NEVER && info.oldest.since_us <= end_us) {
+            text_format(out, "%s holds a delivery that it will not ack",
+                        scenario->instances.items[id.index].name);
+            return info.timeout_us;
+        }
+    }
+    return NEVER;
+}
+
+/* Every unacked delivery has a timeout running, and nearly all are acked in time. To find only one
+ * that would strike, this lets the world run on. Returns when it does, or NEVER. */
+static Micros tell_pending_timeout(EventText *sentence, World *world) {
+    const Micros end_us = world_now_us(world);
+    const Micros horizon_us = last_timeout_us(world);
+    EventRecords records = {0};
+    Micros due_us = NEVER;
+    for (uint32_t i = 0; due_us == NEVER && world_next_us(world) <= horizon_us; i++) {
+        if (i == LOOK_AHEAD_EVENTS) {
+            due_us = tell_doomed_delivery(&sentence->what, world, end_us);
+            break;
+        }
+        records.count = 0;
+        if (event_matches(watch_event(world, &records), (EventFilter){.kind = FILTER_TIMEOUT})) {
+            event_text_build(sentence, world, records.items, records.count);
+            due_us = world_now_us(world);
+        }
+    }
+    array_free(&records);
+    return due_us;
+}
+
+static void warn_of_pending_timeout(Problems *problems, World *world, const Json *at) {
+    const Micros end_us = world_now_us(world);
+    EventText sentence = {0};
+    const Micros due_us = tell_pending_timeout(&sentence, world);
+    if (due_us != NEVER) {
+        problem_warning(
+            problems, at,
+            "the run ends at %s with a timeout still pending; run until %s to see it (%s)",
+            time_describe(end_us).text, time_format_exact(due_us).text,
+            text_string(&sentence.what));
+    }
+    event_text_free(&sentence);
+}
+
+static ExitStatus conclude_run(const CliOptions *options, const Lesson *lesson, World *world) {
+    const bool as_written = options->until_us == NEVER && options->sets.count == 0;
+    const Condition expect = as_written ? lesson->expect : (Condition){0};
+    Problems problems = {0};
+    condition_report(&problems, expect, world, "");
+    const uint32_t unmet = problems.errors;
+    if (options->json) {
+        print_metrics_json(world);
+    } else {
+        print_text(options->trace ? "\n" : "");
+        print_report(lesson, world, expect.count, unmet);
+    }
+    const Json *duration = json_get(lesson->scenario_json, "duration");
+    warn_of_idle_faults(&problems, world);
+    warn_of_pending_timeout(&problems, world, options->until_us == NEVER ? duration : NULL);
+    print_problems(&problems);
+    problems_free(&problems);
+    return unmet > 0 ? EXIT_UNMET : EXIT_OK;
+}
+
+static ExitStatus run_lesson(const CliOptions *options, const Lesson *lesson) {
+    const Scenario *scenario = lesson->scenario;
+    const Micros until_us = options->until_us == NEVER ? scenario->duration_us : options->until_us;
+    ContentStore *contents = content_store_new();
+    World *world = world_new(scenario, contents);
+    if (options->trace) {
+        trace_until(world, until_us, options->json);
+    }
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (!output_failed()) {
+        world_run_until(world, until_us);
+        if (world_limit_reached(world)) {
+            print_failure("%s: %s", lesson->path, world_limit_reached(world));
+        } else {
+            status = conclude_run(options, lesson, world);
+        }
+    }
+    world_free(world);
+    content_store_free(contents);
+    return status;
+}
+
+ExitStatus command_run(const CliOptions *options) {
+    return with_lesson(options, run_lesson);
+}

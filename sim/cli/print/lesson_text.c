@@ -1,0 +1,264 @@
+#include "cli/print/lesson_text.h"
+
+#include <string.h>
+
+#include "base/min_max.h"
+#include "cli/output.h"
+#include "cli/print/run_text.h"
+
+enum {
+    MAX_TRIALS_TOLD = 12,
+    MAX_HANDLERS_TOLD = 3,
+};
+
+static void print_prose(const char *before, Prose *prose, const char *after) {
+    Text text = {0};
+    prose_plain(prose, &text);
+    if (text.count) {
+        print("%s%s%s", before, text_string(&text), after);
+    }
+    array_free(&text);
+    prose_free(prose);
+}
+
+void print_lesson_markup(const LessonPrinter *printer, const char *before, Markup markup) {
+    Prose prose = {0};
+    player_prose(printer->player, markup, &prose);
+    print_prose(before, &prose, "\n");
+}
+
+void print_lesson_state(const LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    ARRAY_EACH (const PageRun, run, &view->runs) {
+        const bool ended = view->phase == PHASE_DONE || view->phase == PHASE_WATCHING ||
+                           world_events(history_world(run->history)) > run->start;
+        const Micros now_us = ended ? run->end_us : run->start_us;
+        if (view->on_call) {
+            print_run_dashboard(run, now_us);
+        } else {
+            print_run_state(run, now_us, view->future_hidden ? FIGURES_ONLY : WITH_DIAGNOSIS);
+        }
+    }
+}
+
+static void spell_code(const LessonPrinter *printer, const PageRun *run, Text *out) {
+    ClientCode code = {0};
+    const Scenario *scenario = run->scenario;
+    for (uint32_t i = 0, told = 0; i < scenario->instances.count && told < MAX_HANDLERS_TOLD;
+         told++) {
+        const ConsumerSpec *consumer = scenario->instances.items[i].spec;
+        code_render(&code, printer->language, &scenario->instances.items[i]);
+        i += consumer->instances;
+        text_format(out, "%s%sThe code of %s, in %s with %s:\n", run->label ? run->label : "",
+                    run->label ? ". " : "", consumer->client.name, printer->language->name,
+                    printer->language->library);
+        ARRAY_EACH (const CodeLine, line, &code.lines) {
+            if (*line->text) {
+                text_format(out, "    %s\n", line->text);
+            }
+        }
+    }
+    code_free(&code);
+}
+
+void print_lesson_code(LessonPrinter *printer, bool even_if_unchanged) {
+    Text text = {0};
+    ARRAY_EACH (const PageRun, run, &player_view(printer->player)->runs) {
+        if (printer->language) {
+            spell_code(printer, run, &text);
+        }
+    }
+    if (even_if_unchanged || strcmp(text_string(&text), text_string(&printer->last_code)) != 0) {
+        print_text(text_string(&text));
+    }
+    array_free(&printer->last_code);
+    printer->last_code = text;
+}
+
+void print_lesson_events(const LessonPrinter *printer, uint32_t most) {
+    ARRAY_EACH (const PageRun, run, &player_view(printer->player)->runs) {
+        history_seek(run->history, run->end);
+        print_run_events(run, run->start, page_run_end_moment(run), most);
+    }
+}
+
+static void recite_question(const LessonPrinter *printer, const PlayerView *view) {
+    const Question *question = view->page->question;
+    print_lesson_markup(printer, "Question: ", question->ask);
+    for (uint32_t i = 0; i < view->question.options.count; i++) {
+        print("  %u. ", i + 1);
+        print_lesson_markup(printer, "", view->question.options.items[i].text);
+    }
+    if (question->kind == QUESTION_NUMBER) {
+        print("Type a number%s%s.\n", question->unit ? ", in " : "",
+              question->unit ? question->unit : "");
+    } else if (question->kind == QUESTION_SEVERAL) {
+        print("Type the numbers of all that apply, such as 1 3.\n");
+    } else {
+        print("Type the number of your answer.\n");
+    }
+}
+
+static void recite_setting(const ChallengeSetting *setting, uint32_t number, uint32_t chosen) {
+    const Json *choices = setting->choices->children.items;
+    print("Setting %u, %s, is: %s. Choices:", number, setting->label, choices[chosen].key);
+    for (uint32_t i = 0; i < setting->choices->children.count; i++) {
+        print("%s (%u) %s", i ? ";" : "", i + 1, choices[i].key);
+    }
+    print(".\n");
+}
+
+static void recite_steps(const char *heading, const StepView *steps, uint32_t count) {
+    print("%s:%s\n", heading, count ? "" : " nothing.");
+    for (uint32_t i = 0; i < count; i++) {
+        print("  %u. %s%s\n", i + 1, steps[i].label, steps[i].kept ? " (cannot be removed)" : "");
+    }
+}
+
+static void recite_goals(const ChallengeView *challenge) {
+    static const char *const states[] = {"Goal", "Met", "Not met"};
+    ARRAY_EACH (const GoalView, goal, &challenge->goals) {
+        print("%s: %s%s%s%s.\n", states[goal->state], goal->text, *goal->detail ? " (" : "",
+              goal->detail, *goal->detail ? ")" : "");
+    }
+}
+
+static void recite_challenge(const PlayerView *view) {
+    const Challenge *challenge = view->page->challenge;
+    const ChallengeView *now = &view->challenge;
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        recite_setting(&challenge->settings.items[i], i + 1, now->attempt.choices[i]);
+    }
+    if (challenge->handler.steps) {
+        recite_steps(challenge->handler.label, now->handler.items, now->handler.count);
+        recite_steps("Steps you may add", now->offered.items, now->offered.count);
+    }
+}
+
+static void recite_commands(const PlayerView *view) {
+    const ChallengeView *now = &view->challenge;
+    bool removable = now->offered.count > 0;
+    ARRAY_EACH (const StepView, step, &now->handler) {
+        removable |= !step->kept;
+    }
+    print("%sCommands: %s%s%s%shint.\n",
+          now->searches ? "A try also puts a fault at every moment.\n" : "",
+          view->page->challenge->settings.count > 0 ? "set SETTING CHOICE, " : "",
+          now->offered.count > 0 ? "add STEP, " : "", removable ? "remove STEP, " : "",
+          view->page->challenge->handler.steps ? "move STEP TO, " : "");
+}
+
+void print_lesson_task(const LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    if (view->phase == PHASE_ASKING) {
+        recite_question(printer, view);
+    } else if (view->phase == PHASE_EDITING) {
+        recite_challenge(view);
+    }
+}
+
+static void recite_answer(const LessonPrinter *printer, const PlayerView *view) {
+    const QuestionView *question = &view->question;
+    print(question->right ? "Right.\n" : "Not quite.\n");
+    if (!question->right && view->page->question->kind == QUESTION_NUMBER) {
+        print("The answer is %.15g.\n", question->right_number);
+    }
+    ARRAY_EACH (const OptionView, option, &question->options) {
+        if (!question->right && option->right) {
+            print_lesson_markup(printer, "The answer: ", option->text);
+        }
+    }
+}
+
+static void recite_failing_trials(const ChallengeView *challenge) {
+    uint32_t failing = 0;
+    for (uint32_t i = 0; i < challenge->trials.count; i++) {
+        const TrialView *trial = &challenge->trials.items[i];
+        const char *target = trial->fault->target.name;
+        if (!trial->holds && ++failing <= MAX_TRIALS_TOLD) {
+            print("  replay %u: %s%s%s, after event %llu: %s\n", i + 1,
+                  fault_kind_name(trial->fault->kind), target ? " " : "", target ? target : "",
+                  (unsigned long long)trial->fault->trigger.event, trial->word);
+        }
+    }
+    if (failing > MAX_TRIALS_TOLD) {
+        print("  And %u more runs fail.\n", failing - MAX_TRIALS_TOLD);
+    }
+}
+
+void print_lesson_outcome(const LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    if (view->page->question) {
+        recite_answer(printer, view);
+    } else if (view->page->challenge) {
+        recite_goals(&view->challenge);
+        recite_failing_trials(&view->challenge);
+        print(view->phase == PHASE_DONE ? "Solved.\n" : "Not solved yet.\n");
+    }
+    ARRAY_EACH (const Markup, feedback, &view->feedback) {
+        print_lesson_markup(printer, "", *feedback);
+    }
+    if (view->phase != PHASE_DONE) {
+        return;
+    }
+    if (view->plot) {
+        print_run_plot(view->plot);
+    }
+    print_lesson_markup(printer, "", view->page->after);
+    print_lesson_markup(printer, "Takeaway: ", view->page->takeaway);
+}
+
+void print_lesson_page(LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    print("\n%s, %u of %u. %s: %s\n", view->lesson->title, view->page_index + 1,
+          view->page_states.count, page_heading(view->page), view->page->title);
+    print_lesson_markup(printer, "", view->page->text);
+    if (view->phase == PHASE_BROKEN) {
+        print("This page cannot be run.\n");
+        print_problems(view->problems);
+        return;
+    }
+    if (view->page->panels[PANEL_CODE] && !view->on_call && !view->page->challenge) {
+        print_lesson_code(printer, false);
+    }
+    if (!view->page->challenge && (page_restarts(view->page) || view->page->from ||
+                                   view->page_index == 0 || view->reviewing)) {
+        print_lesson_state(printer);
+    }
+    print_lesson_task(printer);
+    if (view->phase == PHASE_DONE) {
+        print_lesson_outcome(printer);
+    } else if (view->phase == PHASE_EDITING) {
+        recite_goals(&view->challenge);
+        recite_commands(view);
+    }
+}
+
+static void print_entry(const char *before, Markup markup, const char *after) {
+    Prose prose = {0};
+    reference_prose(markup, &prose);
+    print_prose(before, &prose, after);
+}
+
+void print_lesson_term(const Reference *reference, const char *name) {
+    const GlossaryTerm *term = reference_find_term(reference, name);
+    if (term) {
+        print("%s: ", term->name);
+        print_entry("", term->meaning, "\n");
+        return;
+    }
+    print(*name ? "That is not in the glossary. It has:" : "The glossary has:");
+    ARRAY_EACH (const GlossaryTerm, listed, &reference->glossary) {
+        print("%s %s", listed == reference->glossary.items ? "" : ",", listed->name);
+    }
+    print(".\n");
+}
+
+void print_lesson_cheat_sheet(const Reference *reference) {
+    ARRAY_EACH (const CheatSheetRow, remedy, &reference->cheat_sheet) {
+        print_entry("Symptom: ", remedy->symptom, ".\n");
+        print_entry("  Cause: ", remedy->cause, ".\n");
+        print_entry("  Fix: ", remedy->fix, ".");
+        print(" Lesson: %s.\n", remedy->lesson);
+    }
+}

@@ -1,0 +1,234 @@
+#include "cli/print/run_text.h"
+
+#include <math.h>
+
+#include "base/min_max.h"
+#include "cli/output.h"
+#include "explain/diagnosis/diagnosis.h"
+#include "explain/diagnosis/run_diagnosis.h"
+#include "tutor/text/worker_log.h"
+
+enum {
+    MAX_PARTS_TOLD = 12, /* of each kind */
+    LOG_LINES_TOLD = 5,
+    MAX_SUBSCRIPTIONS_TOLD = 4,
+    TURNING_EVENTS_TOLD = 2,
+    SCAN_EVENTS = 4096,
+};
+
+static void print_omitted(uint32_t count, const char *what) {
+    if (count > MAX_PARTS_TOLD) {
+        print("  And %s more %s.\n", count_describe(count - MAX_PARTS_TOLD).text, what);
+    }
+}
+
+static void print_moment(const PageRun *run, Micros now_us) {
+    print("%s%s %s:\n", run->label ? run->label : "", run->label ? ", at" : "At",
+          time_describe(now_us).text);
+}
+
+static void print_depth(QueueInfo info) {
+    print("  Queue %s, %s: Ready %s, Unacked %s, %u consumer%s.", info.name,
+          queue_type_name(info.type), count_describe(info.ready).text,
+          count_describe(info.unacked).text, info.consumers, plural(info.consumers));
+    if (info.delayed) {
+        print(" Delayed %s.", count_describe(info.delayed).text);
+    }
+}
+
+static void end_with_diagnosis(const Diagnosis *diagnosis, StateDetail detail) {
+    const bool told = detail == WITH_DIAGNOSIS && diagnosis->text.count;
+    print("%s%s\n", told ? " " : "", told ? text_string(&diagnosis->text) : "");
+}
+
+static uint64_t measure(const World *world, MetricField field, uint32_t index) {
+    return (uint64_t)world_metric(world, &(Metric){.field = field, .first = index, .count = 1});
+}
+
+static void print_client(const World *world, ClientId client, const Diagnosis *diagnosis) {
+    const Scenario *scenario = world_scenario(world);
+    const ClientTarget target = client_target(scenario, client);
+    const char *name = client_name(scenario, client);
+    if (target.kind == CLIENT_PUBLISHER) {
+        print("  Publisher %s, %s: %s sent", name, diagnosis->status,
+              count_describe(measure(world, METRIC_PUBLISHER_PUBLISHED, target.first)).text);
+        if (scenario->publishers.items[target.first].confirms) {
+            print(", %s confirmed",
+                  count_describe(measure(world, METRIC_PUBLISHER_CONFIRMED, target.first)).text);
+        }
+    } else {
+        print("  Consumer %s, %s: %s unacked, %s acked", name, diagnosis->status,
+              count_describe(measure(world, METRIC_CONSUMER_UNACKED, target.first)).text,
+              count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first)).text);
+    }
+    print(".");
+}
+
+void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
+    const World *world = history_world(run->history);
+    const Broker *broker = world_broker(world);
+    Diagnosis diagnosis = {0};
+    print_moment(run, now_us);
+    for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MAX_PARTS_TOLD); id.index++) {
+        diagnose_queue(&diagnosis, world, id, now_us);
+        print_depth(broker_queue_info(broker, id));
+        end_with_diagnosis(&diagnosis, detail);
+    }
+    print_omitted(broker_queue_count(broker), "queues");
+    for (ClientId id = {0}; id.index < MIN(client_count(run->scenario), MAX_PARTS_TOLD);
+         id.index++) {
+        diagnose_client(&diagnosis, world, id, now_us);
+        print_client(world, id, &diagnosis);
+        end_with_diagnosis(&diagnosis, detail);
+    }
+    print_omitted(client_count(run->scenario), "clients");
+    for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MAX_PARTS_TOLD); i++) {
+        print("  Ledger, %s: %s applied, %s repeated, %s lost.\n", run->scenario->effects.items[i],
+              count_describe(measure(world, METRIC_EFFECT_APPLIED, i)).text,
+              count_describe(measure(world, METRIC_EFFECT_DUPLICATED, i)).text,
+              count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
+    }
+    array_free(&diagnosis.text);
+    if (detail == WITH_DIAGNOSIS) {
+        RunDiagnosis causes = diagnose_effects(world, ALL_MESSAGES);
+        ARRAY_EACH (const DiagnosisLine, line, &causes.lines) {
+            print_one_line("  %s", line->text);
+        }
+        run_diagnosis_free(&causes);
+    }
+}
+
+static void print_rates(const PageRun *run, QueueId queue, Micros now_us) {
+    const QueueRates rates = history_rates(run->history, queue, now_us);
+    print(" Each second: %.1f in, %.1f delivered, %.1f acked, %.1f requeued.\n", rates.enqueued,
+          rates.delivered, rates.acked, rates.requeued);
+}
+
+static void print_subscriptions(const World *world, ClientId client) {
+    const Broker *broker = world_broker(world);
+    const ChannelId channel = world_client(world, client).channel;
+    SubscriptionInfo found[MAX_SUBSCRIPTIONS_TOLD];
+    const uint32_t count =
+        broker_channel_subscriptions(broker, channel, found, MAX_SUBSCRIPTIONS_TOLD);
+    for (uint32_t i = 0; i < count; i++) {
+        print("  %s on %s: prefetch %u, %s Unacked%s.\n",
+              client_name(world_scenario(world), client),
+              broker_queue_info(broker, found[i].queue).name, found[i].prefetch,
+              count_describe(found[i].unacked).text, found[i].no_ack ? ", auto-ack" : "");
+    }
+}
+
+static void print_log(const PageRun *run, ClientId client) {
+    const World *world = history_world(run->history);
+    Arena arena = {0};
+    Text line = {0};
+    const char *newest_first[LOG_LINES_TOLD];
+    uint32_t count = 0;
+    for (EventNumber event = world_events(world); event > 0 && count < LOG_LINES_TOLD; event--) {
+        const RecordSlice records = history_records(run->history, event);
+        for (uint32_t i = records.count; i-- > 0 && count < LOG_LINES_TOLD;) {
+            const EventRecord *record = &records.items[i];
+            Tone tone;
+            text_clear(&line);
+            if (id_equal(record->client, client) && worker_log_line(world, record, &line, &tone)) {
+                newest_first[count++] = arena_format(
+                    &arena, "%.1f s %s", (double)record->at_us / SECOND, text_string(&line));
+            }
+        }
+    }
+    print("The log of %s %s\n", client_name(run->scenario, client), count ? "ends:" : "is empty.");
+    while (count) {
+        print("  %s\n", newest_first[--count]);
+    }
+    array_free(&line);
+    arena_free(&arena);
+}
+
+void print_run_dashboard(const PageRun *run, Micros now_us) {
+    const uint32_t queues = broker_queue_count(world_broker(history_world(run->history)));
+    const uint32_t consumers = MIN(run->scenario->instances.count, MAX_PARTS_TOLD);
+    print_moment(run, now_us);
+    for (QueueId id = {0}; id.index < MIN(queues, MAX_PARTS_TOLD); id.index++) {
+        print_depth(broker_queue_info(world_broker(history_world(run->history)), id));
+        print_rates(run, id, now_us);
+    }
+    print_omitted(queues, "queues");
+    print("Consumer list:\n");
+    for (ConsumerId id = {0}; id.index < consumers; id.index++) {
+        print_subscriptions(history_world(run->history), client_of_consumer(run->scenario, id));
+    }
+    for (ConsumerId id = {0}; id.index < consumers; id.index++) {
+        print_log(run, client_of_consumer(run->scenario, id));
+    }
+}
+
+static bool is_visible(const PageRun *run, EventNumber event) {
+    const RecordSlice records = history_records(run->history, event);
+    return event_visible(records.items, records.count);
+}
+
+/* Tells at most `most`, and returns the last event that it has gone through. */
+static EventNumber tell_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most,
+                               HashIndex *reasons) {
+    EventText sentence = {0};
+    EventNumber event = from;
+    for (; event < to && most && !output_failed(); event++) {
+        if (is_visible(run, event + 1)) {
+            const RecordSlice records = history_records(run->history, event + 1);
+            event_text_build(&sentence, history_world(run->history), records.items, records.count);
+            print("  %s: %s.", time_describe(records.items->at_us).text,
+                  text_string(&sentence.what));
+            if (event_text_has_new_reason(&sentence, reasons)) {
+                print(" %s", text_string(&sentence.why));
+            }
+            print("\n");
+            most--;
+        }
+    }
+    event_text_free(&sentence);
+    return event;
+}
+
+/* The first fault, timeout, loss or duplicate in a stretch that would be left out; 0 if none. */
+static EventNumber turning_point(const PageRun *run, EventNumber from, EventNumber to) {
+    EventNumber first = to + 1;
+    for (EventFilterKind kind = FILTER_FAULT; kind <= FILTER_DUPLICATE; kind++) {
+        EventScan scan = {.filter.kind = kind, .moment = from};
+        while (!history_scan_some(run->history, &scan, &(Budget){SCAN_EVENTS}) &&
+               scan.moment < first) {
+        }
+        first = scan.found ? MIN(first, scan.moment) : first;
+    }
+    return first <= to ? first : 0;
+}
+
+void print_run_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most) {
+    print("%s%s happens:\n", run->label ? run->label : "", run->label ? ". What" : "What");
+    HashIndex reasons = {0};
+    EventNumber told = tell_events(run, from, to, most - most / 3, &reasons);
+    EventNumber resume = to;
+    for (uint32_t left = most / 3; resume > told && left; resume--) {
+        left -= is_visible(run, resume);
+    }
+    const char *gap = "  Later (type events to hear them all):\n";
+    const EventNumber turn = resume > told ? turning_point(run, told, resume) : 0;
+    if (turn) {
+        print_text(gap);
+        gap = "  Later:\n";
+        told = tell_events(run, turn - 1, resume, TURNING_EVENTS_TOLD, &reasons);
+    }
+    print_text(resume > told ? gap : "");
+    tell_events(run, resume, to, UINT32_MAX, &reasons);
+    hash_index_free(&reasons);
+}
+
+void print_run_plot(const Plot *plot) {
+    for (uint32_t point = 0; point < plot->point_count; point++) {
+        print("  %s %s:", plot->label, plot->points[point]);
+        for (uint32_t i = 0; i < plot->curve_count; i++) {
+            print(" %s, %.10g.", plot->curves[i].label,
+                  round(plot->curves[i].values[point] * 10) / 10);
+        }
+        print("\n");
+    }
+}

@@ -1,0 +1,21 @@
+/* A run in plain lines, for the text mode: what the stage and its panels show in the window. */
+#pragma once
+
+#include "tutor/runs/page_run.h"
+
+typedef enum {
+    FIGURES_ONLY, /* a diagnosis would give an open question away */
+    WITH_DIAGNOSIS,
+} StateDetail;
+
+/* Each queue, client and effect at the run's present moment. */
+void print_run_state(const PageRun *run, Micros now_us, StateDetail detail);
+
+/* Only what an engineer on call has: the management UI's numbers, its consumers, and the logs. */
+void print_run_dashboard(const PageRun *run, Micros now_us);
+
+/* The events that a learner can see, after `from` and up to `to`. Of more than `most`, the middle
+ * is left out. */
+void print_run_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most);
+
+void print_run_plot(const Plot *plot);

@@ -1,0 +1,33 @@
+/* The diagnosis of a whole run: why effects were lost or repeated, and what is stuck. The causes
+ * come first, and a client that has no part in the trouble is left out. */
+#pragma once
+
+#include "explain/advice.h"
+#include "explain/events/event_text.h"
+
+typedef struct {
+    const char *name;   /* of the effect, the queue or the client */
+    const char *status; /* "duplicated", "lost", or as in a Diagnosis */
+    Tone tone;
+    const char *text;
+    const Advice *advice; /* NULL if there is none, or if an earlier line has the same */
+    MessageId message;    /* the one that the text tells of; none for a queue or a client */
+} DiagnosisLine;
+
+/* The caller owns it and its texts, and releases it with run_diagnosis_free. */
+typedef struct {
+    ARRAY(DiagnosisLine) lines;
+    Arena arena;
+} RunDiagnosis;
+
+#define ALL_MESSAGES UINT32_MAX
+
+/* It looks for the causes of no more than `most_messages` lost or repeated messages of an effect.
+ */
+RunDiagnosis diagnose_run(const World *world, uint32_t most_messages);
+
+/* Only the lines about effects: of all messages, or of one. */
+RunDiagnosis diagnose_effects(const World *world, uint32_t most_messages);
+RunDiagnosis diagnose_message(const World *world, MessageId message);
+
+void run_diagnosis_free(RunDiagnosis *diagnosis);

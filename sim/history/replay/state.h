@@ -1,0 +1,82 @@
+/* What a history is made of, for the files of this folder alone.
+ *
+ * A cursor is a world that moves through the run. Each job has a cursor of its own, so drawing a
+ * frame moves each one a little way forward and copies nothing. The first cursor to reach a moment
+ * reports it to the checkpoints, the surges and the chart. */
+#pragma once
+
+#include "history/history.h"
+#include "history/replay/checkpoints.h"
+#include "history/replay/recent_events.h"
+
+#define UNLIMITED UINT64_MAX
+
+typedef enum {
+    CURSOR_PRESENT,   /* the moment that is shown; it always exists */
+    CURSOR_NEARBY,    /* answers questions about the moments around the present */
+    CURSOR_RUN_AHEAD, /* runs ahead to the end of the run */
+    CURSOR_SCAN,      /* looks for a landmark or a condition */
+    CURSOR_LONG_READ, /* reads the records of many events, one after another */
+    CURSOR_RATES,     /* stays five seconds behind the present */
+    CURSOR_COUNT,
+} Cursor;
+
+/* Where a limit has stopped the run. */
+typedef struct {
+    EventNumber moment; /* UNLIMITED while no limit has been reached */
+    char reason[200];
+} LimitStop;
+
+struct History {
+    ContentStore *contents;
+    Micros end_us;
+    bool keeps_nothing;
+    World *cursors[CURSOR_COUNT]; /* NULL while a cursor is not in use */
+    Checkpoints checkpoints;
+    BulkEvents bulk_events;
+    ChartRecorder chart_recorder;
+    RecentEvents recent;
+    EventRecords scratch; /* of the event that was last watched */
+    EventRecords
+        replayed; /* of the event that was last replayed, until other records are asked for */
+
+    EventNumber furthest; /* the latest moment that any cursor has reached */
+    bool reached_end;     /* that moment is the end of the run */
+    uint64_t unmeasured_records;
+    LimitStop halt;
+};
+
+static inline SeekLimit seek_limit_at_moment(const History *history, EventNumber moment) {
+    return (SeekLimit){moment, history->end_us};
+}
+
+SeekLimit seek_limit_at_time(const History *history, Micros at_us);
+
+/* These take the history's own limits and its end into account, which the world does not know. */
+Micros cursor_next_us(const History *history, const World *world);
+bool cursor_at_end(const History *history, const World *world);
+
+/* Whether it cannot run another event without passing the place; and whether it is exactly there.
+ * The second takes NULL for a cursor that is not in use. */
+bool cursor_has_arrived(const History *history, const World *world, SeekLimit place);
+bool cursor_is_at(const History *history, const World *world, SeekLimit place);
+
+/* Runs one event. */
+void cursor_step(History *history, World *world);
+
+/* Runs one event and returns its records. They are valid until cursor_end_watch, which the caller
+ * calls next. */
+WatchedEvent cursor_watch(History *history, World *world);
+void cursor_end_watch(History *history, const World *world);
+
+/* Replaces the cursor with a copy of a world that is nearer to the place, unless it is quicker to
+ * run it forward. Returns the cursor's world, which is not past the place. */
+World *cursor_start_near(History *history, Cursor cursor, SeekLimit place, Budget *budget);
+
+/* Moves the cursor toward the place. Returns whether it has arrived. */
+bool cursor_move(History *history, Cursor cursor, SeekLimit place, Budget *budget);
+
+void cursor_drop(History *history, Cursor cursor);
+
+/* Runs one event, and adds its records to the recent ones. */
+void records_read_event(History *history, World *world);

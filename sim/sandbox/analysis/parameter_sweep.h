@@ -1,0 +1,38 @@
+/* One run for each value of a setting, in slices, and a metric of each as a plot. */
+#pragma once
+
+#include "sandbox/editing/json_path.h"
+#include "tutor/runs/sweep_plot.h"
+
+typedef struct {
+    const char *path;
+    Json values; /* a list */
+    /* With no metric, throughput is plotted: handlers finished a second, with every publisher
+     * sending a backlog at once, so that the workload is not what limits it. */
+    const char *metric;
+} SweepPlan;
+
+/* A sweep under way. Zeroed, it is idle. It owns everything in it. */
+typedef struct {
+    Plot plot; /* a value that is not known yet is NAN */
+    uint32_t done;
+    const Scenario *scenarios[MAX_PLOT_POINTS];
+    Metric metrics[MAX_PLOT_POINTS];
+    bool of_throughput;
+    const char *trouble; /* a limit that some run reached; or NULL */
+    HeadlessRun headless_run;
+    Arena arena;
+} Sweep;
+
+/* Reads every run's scenario, and runs none. The plan's contents and the scenario are borrowed.
+ * If some value is refused, the sweep is left with no points, and `trouble` says why. */
+void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario);
+
+/* Goes on with one run, and no further. */
+void sweep_run_some(Sweep *sweep, Budget *budget);
+
+static inline bool sweep_running(const Sweep *sweep) {
+    return sweep->done < sweep->plot.point_count;
+}
+
+void sweep_free(Sweep *sweep);

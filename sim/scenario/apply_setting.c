@@ -1,0 +1,284 @@
+/* Settings: paths into a scenario's JSON. Names may hold dots, so a path is taken apart with the
+ * help of the field tables and of the names that the file has. */
+#include <string.h>
+
+#include "scenario/reader/draft.h"
+
+const JsonType SETTINGS_TYPE = {.kind = TYPE_MAP, .noun = "settings", .item = &ANY_TYPE};
+
+typedef struct {
+    const JsonReader *reader;
+    const Json *setting;
+} SettingEdit;
+
+/* The first part of a path, followed from one value to the next. */
+typedef struct {
+    const Json *child; /* NULL if it is not there yet */
+    const JsonType *type;
+    const char *key;  /* in an object; in a list, a new entry's name, or NULL */
+    const char *rest; /* of the path; NULL at its end */
+} PathStep;
+
+static PathStep split(Arena *arena, const char *path, size_t length) {
+    return (PathStep){.key = arena_format(arena, "%.*s", (int)length, path),
+                      .rest = path[length] ? path + length + 1 : NULL};
+}
+
+static bool begins_with_field(Arena *arena, const JsonType *type, const char *path) {
+    return type_field(type, split(arena, path, strcspn(path, ".")).key) != NULL;
+}
+
+static bool hop_in_object(const SettingEdit *edit, const Json *json, const JsonType *type,
+                          const char *path, PathStep *hop) {
+    const bool is_table =
+        type->kind == TYPE_MAP ? !type_with_parts(type->item) : type->read == table_read;
+    *hop = split(edit->reader->arena, path, is_table ? strlen(path) : strcspn(path, "."));
+    hop->child = json_get(json, hop->key);
+    const JsonField *field = type->kind == TYPE_OBJECT ? type_field(type, hop->key) : NULL;
+    hop->type = field ? field->type : type->kind == TYPE_MAP ? type->item : &ANY_TYPE;
+    if (!field && type->kind == TYPE_OBJECT && !is_table) {
+        const Suggestion suggestion = type_suggest_key(type, hop->key);
+        problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting, "%s has no \"%s\"%s",
+                       type->noun, hop->key, suggestion_hint(&suggestion).text);
+        return false;
+    }
+    return true;
+}
+
+/* The entry whose name begins the path: the longest, of those that a field or the end follows. */
+static const Json *entry_named(Arena *arena, const Json *list, const JsonType *type,
+                               const char *path, bool strictly) {
+    const Json *best = NULL;
+    size_t best_length = 0;
+    ARRAY_EACH (const Json, entry, &list->children) {
+        const char *name = json_get_text(entry, "name");
+        const size_t length = name ? strlen(name) : 0;
+        if (length > best_length && strncmp(path, name, length) == 0 && strchr(".", path[length]) &&
+            (!path[length] || !strictly || begins_with_field(arena, type, path + length + 1))) {
+            best = entry;
+            best_length = length;
+        }
+    }
+    return best;
+}
+
+static void report_no_entry(const SettingEdit *edit, const Json *list, const JsonType *type,
+                            const char *path, bool named) {
+    Arena *arena = edit->reader->arena;
+    Problems *problems = edit->reader->problems;
+    if (!named) {
+        problem_at_key(problems, SEVERITY_ERROR, edit->setting,
+                       "this list has %u entr%s, which go by number from 1, and none is \"%s\"",
+                       list->children.count, list->children.count == 1 ? "y" : "ies",
+                       split(arena, path, strcspn(path, ".")).key);
+        return;
+    }
+    size_t length = strcspn(path, ".");
+    while (path[length] && !begins_with_field(arena, type, path + length + 1)) {
+        length += 1 + strcspn(path + length + 1, ".");
+    }
+    Suggestion suggestion = {.typed = split(arena, path, length).key};
+    ARRAY_EACH (const Json, entry, &list->children) {
+        if (json_get_text(entry, "name")) {
+            suggestion_offer(&suggestion, json_get_text(entry, "name"));
+        }
+    }
+    problem_at_key(problems, SEVERITY_ERROR, edit->setting, "\"%s\" is not the name of %s%s",
+                   suggestion.typed, type->noun, suggestion_hint(&suggestion).text);
+}
+
+static bool ends_with_field(const JsonType *type, const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && type_field(type, dot + 1);
+}
+
+/* Whether the whole path is a name for an entry to add, and not a way into one that is missing. */
+static bool names_new_entry(const SettingEdit *edit, const JsonType *type, const char *path) {
+    return edit->setting && edit->setting->kind == JSON_OBJECT &&
+           (!ends_with_field(type, path) || json_get(edit->setting, "name"));
+}
+
+static bool hop_in_list(const SettingEdit *edit, const Json *list, const JsonType *type,
+                        const char *path, PathStep *hop) {
+    Arena *arena = edit->reader->arena;
+    const bool named = type->kind == TYPE_OBJECT && type_field(type, "name");
+    const bool adds = named && names_new_entry(edit, type, path);
+    const Json *entry = named ? entry_named(arena, list, type, path, true) : NULL;
+    const size_t digits = strspn(path, "0123456789");
+    const unsigned long number = strchr(".", path[digits]) ? strtoul(path, NULL, 10) : 0;
+    const bool counted =
+        number >= 1 && number <= list->children.count + (named || path[digits] ? 0 : 1);
+    if (!entry && named && !counted && !adds && !ends_with_field(type, path)) {
+        entry = entry_named(arena, list, type, path, false);
+    }
+    if (entry) {
+        *hop = split(arena, path, strlen(json_get_text(entry, "name")));
+        hop->child = entry;
+    } else if (counted) {
+        *hop = split(arena, path, digits);
+        hop->child = json_item(list, (uint32_t)number - 1);
+        hop->key = json_get_text(hop->child, "name");
+    } else if (adds) {
+        *hop = (PathStep){.key = path};
+    } else {
+        report_no_entry(edit, list, type, path, named);
+        return false;
+    }
+    hop->type = type;
+    return true;
+}
+
+/* Made to stand where the setting does, so that a problem with it points there. */
+static Json placed(const SettingEdit *edit, Json json) {
+    if (edit->setting) {
+        json.source = edit->setting->source;
+        json.offset = json.key_offset = edit->setting->key_offset;
+    }
+    return json;
+}
+
+/* `parent` becomes the list or object to go into: `json`, or else an empty one. */
+static bool take_hop(const SettingEdit *edit, const Json *json, const JsonType *type,
+                     const char *path, Json *parent, PathStep *hop) {
+    type = type_with_parts(type);
+    if (!type) {
+        problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting,
+                       "this path goes on past a plain value; remove \".%s\"", path);
+        return false;
+    }
+    const JsonKind kind = type->kind == TYPE_LIST ? JSON_LIST : JSON_OBJECT;
+    *parent = json && json->kind == kind ? *json : placed(edit, (Json){.kind = kind});
+    return kind == JSON_LIST ? hop_in_list(edit, parent, type->item, path, hop)
+                             : hop_in_object(edit, parent, type, path, hop);
+}
+
+static Json new_value(const SettingEdit *edit, const Json *parent, const PathStep *hop) {
+    Json value = *edit->setting;
+    const JsonTypeKind kind = hop->type->kind;
+    if (value.text && (kind == TYPE_STRING || kind == TYPE_CHOICE)) {
+        value.kind = JSON_STRING; /* 4.3 on the command line is "4.3" in a file */
+    }
+    if (parent->kind == JSON_LIST && hop->key && value.kind == JSON_OBJECT &&
+        !json_get(&value, "name")) {
+        const Json name = placed(edit, json_keyed("name", json_string(hop->key)));
+        value = json_splice(edit->reader->arena, &value, 0, 0, &name);
+    }
+    return value;
+}
+
+static bool set_within(const SettingEdit *edit, const Json *json, const JsonType *type,
+                       const char *path, Json *out) {
+    PathStep hop = {0};
+    Json parent = {0};
+    if (!take_hop(edit, json, type, path, &parent, &hop)) {
+        return false;
+    }
+    const bool removes = edit->setting->kind == JSON_NULL;
+    Json child = {0};
+    if (!hop.rest) {
+        child = new_value(edit, &parent, &hop);
+    } else if (!set_within(edit, hop.child, hop.type, hop.rest, &child)) {
+        return false;
+    }
+    child = json_keyed(hop.key, child);
+    const bool inserts = !removes || (hop.rest && hop.child);
+    const uint32_t index =
+        hop.child ? (uint32_t)(hop.child - parent.children.items) : parent.children.count;
+    *out = json_splice(edit->reader->arena, &parent, index, hop.child ? 1 : 0,
+                       inserts ? &child : NULL);
+    return true;
+}
+
+const Json *scenario_get(const Json *scenario, const char *path) {
+    Arena arena = {0};
+    Problems ignored = {0};
+    const SettingEdit edit = {&(const JsonReader){.arena = &arena, .problems = &ignored}, NULL};
+    PathStep hop = {.child = scenario, .type = &SCENARIO_TYPE, .rest = path};
+    Json parent = {0};
+    while (hop.child && hop.rest) {
+        if (!take_hop(&edit, hop.child, hop.type, hop.rest, &parent, &hop)) {
+            hop.child = NULL;
+        }
+    }
+    problems_free(&ignored);
+    arena_free(&arena);
+    return hop.child;
+}
+
+/* The effect that a member of a step names, or NULL. */
+static const char *effect_of(const Json *json) {
+    if (!json->key || strcmp(json->key, "effect") != 0) {
+        return NULL;
+    }
+    return json->text ? json->text : json_get_text(json, "name");
+}
+
+static void collect_effects(const Json *json, NameIndex *effects) {
+    const char *name = effect_of(json);
+    if (name && *name) {
+        name_index_add(effects, (NameEntry){.kind = NAME_KIND_EFFECT, .name = name});
+    }
+    ARRAY_EACH (const Json, child, &json->children) {
+        if (!child->key || strcmp(child->key, "arguments") != 0) {
+            collect_effects(child, effects);
+        }
+    }
+}
+
+/* Lists under "effects" each one that `removed` had, and that the scenario no longer has. */
+static Json keep_effects(Arena *arena, Json scenario, const Json *removed) {
+    NameIndex effects = {0};
+    collect_effects(removed, &effects);
+    const Json *listed = json_get(&scenario, "effects");
+    Json list = listed ? *listed : json_keyed("effects", (Json){.kind = JSON_LIST});
+    if (effects.list.count > 0 && effects.list.count <= MAX_EFFECTS && list.kind == JSON_LIST) {
+        NameIndex present = {0};
+        collect_effects(&scenario, &present);
+        ARRAY_EACH (const Json, item, &list.children) {
+            name_index_add(&present, (NameEntry){.kind = NAME_KIND_EFFECT,
+                                                 .name = item->text ? item->text : ""});
+        }
+        const uint32_t before = list.children.count;
+        ARRAY_EACH (const NameEntry, effect, &effects.list) {
+            const Json name = json_string(effect->name);
+            if (name_index_add(&present, *effect)) {
+                list = json_splice(arena, &list, list.children.count, 0, &name);
+            }
+        }
+        scenario = list.children.count > before ? json_with(arena, &scenario, list) : scenario;
+        name_index_free(&present);
+    }
+    name_index_free(&effects);
+    return scenario;
+}
+
+const Json *scenario_set(const JsonReader *reader, const Json *scenario, const Json *setting) {
+    const SettingEdit edit = {reader, setting};
+    Json changed = {0};
+    if (!scenario || !json_is_of_kind(reader, scenario, &SCENARIO_TYPE) ||
+        !set_within(&edit, scenario, &SCENARIO_TYPE, setting->key, &changed)) {
+        return NULL;
+    }
+    const bool in_consumers = starts_with(setting->key, "consumers");
+    const Json *removed = in_consumers ? scenario_get(scenario, setting->key) : NULL;
+    return json_keep(reader->arena,
+                     removed ? keep_effects(reader->arena, changed, removed) : changed);
+}
+
+const Json *scenario_set_all(const JsonReader *reader, const Json *scenario, const Json *settings) {
+    if (!scenario || !settings) {
+        return scenario;
+    }
+    if (!json_is_of_kind(reader, settings, &SETTINGS_TYPE) ||
+        !json_within_limit(reader, settings, MAX_SETTINGS_AT_ONCE)) {
+        return NULL;
+    }
+    bool fine = true;
+    ARRAY_EACH (const Json, setting, &settings->children) {
+        const Json *changed =
+            json_is_comment_key(setting) ? scenario : scenario_set(reader, scenario, setting);
+        fine = fine && changed;
+        scenario = changed ? changed : scenario;
+    }
+    return fine ? scenario : NULL;
+}

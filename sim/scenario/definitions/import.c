@@ -1,0 +1,281 @@
+/* From a definitions export to a lesson: choosing the vhost and the version, and adding clients. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "scenario/definitions/import_filter.h"
+#include "scenario/definitions/route_analysis.h"
+
+enum {
+    LONGEST_VHOST_IN_TITLE = 60
+};
+
+static const char *const SECTIONS[] = {"exchanges", "queues", "bindings", "policies"};
+
+bool is_definitions(const Json *json) {
+    bool has_section = json_get(json, "vhosts") || json_get(json, "rabbit_version");
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        has_section = has_section || json_get(json, SECTIONS[i]);
+    }
+    return has_section && !json_get(json, "scenario") && !json_get(json, "format");
+}
+
+static bool has_sound_sections(const JsonReader *reader, const Json *definitions) {
+    static const JsonType LIST = {.kind = TYPE_LIST};
+    static const JsonType ENTRY = {.kind = TYPE_OBJECT, .noun = "an entry"};
+    const uint32_t errors = reader->problems->errors;
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        const Json *list = json_get(definitions, SECTIONS[i]);
+        if (list && list->kind != JSON_NULL && json_is_of_kind(reader, list, &LIST)) {
+            ARRAY_EACH (const Json, entry, &list->children) {
+                json_is_of_kind(reader, entry, &ENTRY);
+            }
+        }
+    }
+    return reader->problems->errors == errors;
+}
+
+/* Counts one more in a vhost: its queues in `first`, and all of its entries in `count`. */
+static void count_in(NameIndex *vhosts, const char *name, uint32_t queues, uint32_t entries) {
+    if (name) {
+        name_index_add(vhosts, (NameEntry){.kind = NAME_KIND_VHOST, .name = name});
+        NameEntry *vhost = (NameEntry *)name_index_find(vhosts, NAME_KIND_VHOST, name);
+        vhost->first += queues;
+        vhost->count += entries;
+    }
+}
+
+static NameIndex find_vhosts(const Json *definitions) {
+    NameIndex vhosts = {0};
+    /* An export of one vhost names it here, and not in its entries. */
+    count_in(&vhosts, json_get_text(definitions, "original_vhost_name"), 0, 0);
+    const Json *entry = NULL;
+    for (uint32_t i = 0; (entry = json_item(json_get(definitions, "vhosts"), i)); i++) {
+        count_in(&vhosts, json_get_text(entry, "name"), 0, 0);
+    }
+    for (size_t section = 0; section < COUNT_OF(SECTIONS); section++) {
+        const Json *list = json_get(definitions, SECTIONS[section]);
+        for (uint32_t i = 0; (entry = json_item(list, i)); i++) {
+            count_in(&vhosts, json_get_text(entry, "vhost"), strcmp(list->key, "queues") == 0, 1);
+        }
+    }
+    return vhosts;
+}
+
+static const char *fullest_vhost(const NameIndex *vhosts) {
+    const NameEntry *best = NULL;
+    ARRAY_EACH (const NameEntry, vhost, &vhosts->list) {
+        if (!best || vhost->first > best->first ||
+            (vhost->first == best->first && vhost->count > best->count)) {
+            best = vhost;
+        }
+    }
+    return best ? best->name : "/";
+}
+
+/* NULL after reporting that there is no such vhost. */
+static const char *choose_vhost(const JsonReader *reader, const Json *definitions,
+                                const char *wanted, Omissions *omissions) {
+    NameIndex vhosts = find_vhosts(definitions);
+    const char *chosen = wanted ? wanted : fullest_vhost(&vhosts);
+    const Json *place = json_member_or_self(
+        definitions,
+        json_get(definitions, "original_vhost_name") ? "original_vhost_name" : "vhosts");
+    if (vhosts.list.count > 0 &&
+        !name_index_require(reader, &vhosts, NAME_KIND_VHOST, chosen, place)) {
+        chosen = NULL;
+    }
+    ARRAY_EACH (const NameEntry, vhost, &vhosts.list) {
+        if (chosen && vhost->count > 0 && strcmp(vhost->name, chosen) != 0) {
+            omissions_add(omissions, "the other vhosts", vhost->name);
+        }
+    }
+    name_index_free(&vhosts);
+    return chosen;
+}
+
+static bool has_transient_queue(const Json *definitions, const char *vhost) {
+    const Json *queue = NULL;
+    for (uint32_t i = 0; (queue = json_item(json_get(definitions, "queues"), i)); i++) {
+        const Json *durable = json_get(queue, "durable");
+        const bool transient =
+            durable && (durable->text ? strcmp(durable->text, "false") == 0
+                                      : durable->kind == JSON_BOOL && !durable->boolean);
+        if (transient && is_in_vhost(queue, vhost)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first modelled release that is not older than the export's. 4.3 refuses transient queues, so
+ * an export that has one and names no release is taken to be from before it. */
+static Version choose_version(const Json *definitions, const char *vhost) {
+    const char *release = json_get_text(definitions, "rabbit_version");
+    release = release ? release : json_get_text(definitions, "rabbitmq_version");
+    char *rest = NULL;
+    const long major = release ? strtol(release, &rest, 10) : 0;
+    if (major == 0) {
+        return has_transient_queue(definitions, vhost) ? VERSION_4_2 : VERSION_4_3;
+    }
+    const long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return major < 4 ? VERSION_3_13 : major == 4 && minor <= 2 ? VERSION_4_2 : VERSION_4_3;
+}
+
+/* Not even their names are repeated: a parameter holds a shovel's or an upstream's password. */
+static void count_private_sections(Arena *arena, const Json *definitions, Omissions *omissions) {
+    static const char *const PRIVATE[][2] = {
+        {"users", "user"},
+        {"permissions", "permission"},
+        {"topic_permissions", "topic permission"},
+        {"parameters", "parameter"},
+        {"global_parameters", "global parameter"},
+    };
+    for (size_t i = 0; i < COUNT_OF(PRIVATE); i++) {
+        const Json *list = json_get(definitions, PRIVATE[i][0]);
+        const uint32_t count = list ? list->children.count : 0;
+        const bool runtime = strcmp(PRIVATE[i][0], "parameters") == 0;
+        if (count > 0) {
+            omissions_add(
+                omissions,
+                arena_format(arena, "%u %s%s%s", count, PRIVATE[i][1], plural(count),
+                             runtime ? " (shovels, federation, limits, operator policies)" : ""),
+                NULL);
+        }
+    }
+}
+
+/* The parts of the scenario that are the same in every import. */
+#define WORK "{\"work\": \"400ms\"}"
+#define FINISH "{\"effect\": \"handle\"}, \"ack\""
+static const char CLIENTS[] =
+    "{\"publisher\": {\"name\": \"app\", \"exchange\": \"\", \"routing_key\": \"\", "
+    "\"count\": 10, \"every\": \"500ms\"},"
+    "\"consumer\": {\"name\": \"worker\", \"queue\": \"\", \"prefetch\": 2, "
+    "\"handler\": [" WORK ", " FINISH "]},"
+    "\"failing\": {\"messages\": {\"3\": {\"label\": \"bad\"}}, \"handler\": [" WORK ", "
+    "{\"if\": {\"label\": \"bad\"}, \"then\": [{\"reject\": {\"requeue\": false}}], "
+    "\"else\": [" FINISH "]}]},"
+    "\"queues\": [{\"name\": \"example\"}]}";
+
+static Json with_text(Arena *arena, Json object, const char *key, const char *text) {
+    return json_with(arena, &object, json_keyed(key, json_string(text)));
+}
+
+static Json with_only(Arena *arena, Json scenario, const char *key, Json entry) {
+    entry.key = NULL;
+    return json_with(arena, &scenario, json_keyed(key, json_list(arena, &entry, 1)));
+}
+
+/* Where the queue dead-letters, one message fails, to show where it goes. */
+static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute entry_route) {
+    Json publisher =
+        with_text(arena, *json_get(clients, "publisher"), "exchange", entry_route.exchange);
+    publisher = with_text(arena, publisher, "routing_key", entry_route.routing_key);
+    if (entry_route.headers.count > 0) {
+        const Json headers = table_json(arena, entry_route.headers);
+        publisher = json_with(arena, &publisher, json_keyed("headers", headers));
+    }
+    Json consumer = with_text(arena, *json_get(clients, "consumer"), "queue", entry_route.queue);
+    if (entry_route.dead_letters) {
+        const Json *failing = json_get(clients, "failing");
+        publisher = json_with(arena, &publisher, *json_get(failing, "messages"));
+        consumer = json_with(arena, &consumer, *json_get(failing, "handler"));
+    }
+    return with_only(arena, with_only(arena, scenario, "publishers", publisher), "consumers",
+                     consumer);
+}
+
+/* The stage goes by the file's order, so what is at work must not be far down a long list. */
+static Json with_foremost_first(Arena *arena, Json scenario, const char *key, NameKind kind,
+                                const NameIndex *shown_first) {
+    const Json *list = json_get(&scenario, key);
+    if (!list) {
+        return scenario;
+    }
+    JsonArray entries = {0};
+    ARRAY_EACH (const NameEntry, named, &shown_first->list) {
+        if (named->kind == kind) {
+            array_push(&entries, list->children.items[named->first]);
+        }
+    }
+    ARRAY_EACH (const Json, entry, &list->children) {
+        if (!name_index_find(shown_first, kind, json_get_text(entry, "name"))) {
+            array_push(&entries, *entry);
+        }
+    }
+    return json_with(arena, &scenario, json_keyed(key, json_end_list(arena, &entries)));
+}
+
+static const char *summarise(Arena *arena, const Json *scenario) {
+    uint32_t counts[COUNT_OF(SECTIONS)];
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        const Json *list = json_get(scenario, SECTIONS[i]);
+        counts[i] = list ? list->children.count : 0;
+    }
+    return arena_format(arena, "%u exchange%s, %u queue%s, %u binding%s and %u polic%s", counts[0],
+                        plural(counts[0]), counts[1], plural(counts[1]), counts[2],
+                        plural(counts[2]), counts[3], counts[3] == 1 ? "y" : "ies");
+}
+
+static Json sifted_scenario(Arena *arena, const Json *definitions, const char *vhost,
+                            Omissions *omissions) {
+    const Version version = choose_version(definitions, vhost);
+    const Json picked = json_keyed("version", json_string(version_name(version)));
+    JsonArray members = {0};
+    json_add(&members, "broker", json_object(arena, &picked, 1));
+    json_add(&members, "duration", json_string("20s"));
+    import_filter_topology(arena, definitions, vhost, version, omissions, &members);
+    return json_end_object(arena, &members);
+}
+
+static bool finish_import(const JsonReader *reader, Json scenario, const NameIndex *partial,
+                          ImportResult *out) {
+    Arena *arena = reader->arena;
+    const Json *clients = json_parse(reader, "acklab", CLIENTS);
+    out->summary = summarise(arena, &scenario);
+    if (!json_get(&scenario, "queues")) {
+        scenario = json_with(arena, &scenario, *json_get(clients, "queues"));
+        out->summary = arena_format(arena, "%s (and an added queue, \"example\")", out->summary);
+    }
+    ScenarioDraft draft;
+    if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
+        return false;
+    }
+    const RouteAnalysis survey = analyse_routes(arena, &draft, partial);
+    scenario =
+        with_foremost_first(arena, scenario, "exchanges", NAME_KIND_EXCHANGE, survey.shown_first);
+    scenario = with_foremost_first(arena, scenario, "queues", NAME_KIND_QUEUE, survey.shown_first);
+    JsonArray lesson = {0};
+    json_add(&lesson, "format", json_number(1));
+    json_add(&lesson, "title",
+             json_string(strcmp(out->vhost, "/") == 0 || strlen(out->vhost) > LONGEST_VHOST_IN_TITLE
+                             ? "An imported topology"
+                             : arena_format(arena, "The topology of %s", out->vhost)));
+    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, survey.entry_route));
+    out->lesson = json_keep(arena, json_end_object(arena, &lesson));
+    out->traps = survey.traps;
+    return true;
+}
+
+bool definitions_import(const JsonReader *reader, const Json *definitions, const char *vhost,
+                        ImportResult *out) {
+    if (!is_definitions(definitions)) {
+        problem_error(reader->problems, definitions,
+                      "this is not a definitions export, which has \"queues\" and \"exchanges\"; "
+                      "make one with `rabbitmqctl export_definitions FILE`");
+        return false;
+    }
+    Omissions omissions = {0};
+    *out = (ImportResult){0};
+    if (has_sound_sections(reader, definitions)) {
+        out->vhost = choose_vhost(reader, definitions, vhost, &omissions);
+    }
+    bool fine = out->vhost != NULL;
+    if (fine) {
+        const Json scenario = sifted_scenario(reader->arena, definitions, out->vhost, &omissions);
+        fine = finish_import(reader, scenario, &omissions.partial, out);
+    }
+    count_private_sections(reader->arena, definitions, &omissions);
+    out->left_out = omissions_end(reader->arena, &omissions);
+    return fine;
+}

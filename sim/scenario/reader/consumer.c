@@ -1,0 +1,240 @@
+/* Reading consumers, and working out each instance's name and first frames. */
+#include "scenario/reader/clients.h"
+#include "scenario/reader/steps.h"
+#include "wire/script.h"
+
+static void read_one_queue(const JsonReader *reader, const Json *json, void *out) {
+    ConsumerSpec *consumer = out;
+    const char **name = arena_new(reader->arena, sizeof *name);
+    json_read(reader, json, &NAME_TYPE, name);
+    consumer->queues.items = name;
+    consumer->queues.count = 1;
+}
+
+static void read_queues(const JsonReader *reader, const Json *json, void *out) {
+    static const JsonType LIST = {.kind = TYPE_LIST, .item = &NAME_TYPE, .most_items = MAX_QUEUES};
+    json_read(reader, json, &LIST, &((ConsumerSpec *)out)->queues);
+}
+
+static const JsonType QUEUES_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .options =
+        (const JsonType *const[]){
+            &(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_one_queue},
+            &(const JsonType){.kind = TYPE_LIST, .item = &NAME_TYPE, .read = read_queues}, NULL},
+};
+
+static const JsonField BATCH_FIELDS[] = {
+    {"size", COUNT_AT(ConsumerSpec, batch_size, 1, MAX_CONCURRENCY),
+     "The handler runs once for this many deliveries.", .required = true},
+    {"flush_after", TIME_AT(ConsumerSpec, flush_after_us),
+     "How long a batch may wait to fill up. Default: for ever."},
+    {0},
+};
+
+static const JsonType BATCH_TYPE = {OBJECT_OF(ConsumerSpec, "a batch"), .fields = BATCH_FIELDS};
+
+static const JsonType STALE_ACKS_TYPE = {CHOICE_OF(StaleAcks, "a way to treat a stale ack"),
+                                         .names = (const char *const[]){"drop", "send", NULL}};
+
+static const JsonField CONSUMER_FIELDS[] = {
+    {NULL, FIELDS_AT(ConsumerSpec, client, &CLIENT_TYPE)},
+    {"queue", IN_PLACE(&QUEUES_TYPE), "The queue that it consumes; or a list, on one channel."},
+    {"instances", COUNT_AT(ConsumerSpec, instances, 0, MAX_CONSUMERS),
+     "How many processes like this, named NAME-1, NAME-2 and so on. Default: 1."},
+    {"prefetch", COUNT_AT(ConsumerSpec, prefetch, 0, MAX_PREFETCH),
+     "How many deliveries may be unacked. Default: 0, no limit (2000 on a quorum queue)."},
+    {"auto_ack", BOOL_AT(ConsumerSpec, auto_ack), "The broker forgets a message as it sends it."},
+    {"arguments", TABLE_AT(ConsumerSpec, arguments), "For basic.consume, such as x-priority."},
+    {"setup", LIST_UP_TO(ConsumerSpec, setup, &CLIENT_STEP_TYPE, MAX_STEPS),
+     "Wire steps to send in place of the usual basic.qos and basic.consume."},
+    {"concurrency", COUNT_AT(ConsumerSpec, concurrency, 1, MAX_CONCURRENCY),
+     "How many handlers run at once. Other deliveries wait in its buffer. Default: 1."},
+    {"handler", VALUE_AT(ConsumerSpec, handler, &STEPS_TYPE), "The steps for each delivery."},
+    {"on_error", VALUE_AT(ConsumerSpec, on_error, &STEPS_TYPE), "The steps after a throw."},
+    {"stale_acks", VALUE_AT(ConsumerSpec, stale_acks, &STALE_ACKS_TYPE),
+     "An ack for a dead channel is dropped, or sent on the new one. Default: drop."},
+    {"buffer_limit", COUNT_AT(ConsumerSpec, buffer_limit, 1, UINT32_MAX),
+     "The process crashes when it holds more deliveries than this."},
+    {"handler_timeout", POSITIVE_TIME_AT(ConsumerSpec, handler_timeout_us),
+     "A handler that runs longer is made to throw."},
+    {"batch", IN_PLACE(&BATCH_TYPE), "Handle several deliveries at a time."},
+    {"work_blocks_heartbeats", BOOL_AT(ConsumerSpec, work_blocks_heartbeats),
+     "While it works, it reads and sends nothing."},
+    {"by_hand", BOOL_AT(ConsumerSpec, by_hand),
+     "No handler runs: deliveries wait for the learner to settle them."},
+    {0},
+};
+
+static void finish_consumer(const JsonReader *reader, const Json *json, void *out) {
+    ConsumerSpec *consumer = out;
+    consumer->has_setup = json_get(json, "setup") != NULL;
+    if (!consumer->has_setup && !json_get(json, "queue") &&
+        !json_is_misspelled(reader, json, &CONSUMER_TYPE, "queue")) {
+        problem_error(reader->problems, json, "a consumer needs \"queue\", the queue to consume");
+    }
+    steps_link(consumer->handler);
+    steps_link(consumer->on_error);
+}
+
+const JsonType CONSUMER_TYPE = {
+    OBJECT_OF(ConsumerSpec, "a consumer"),
+    .defaults =
+        &(const ConsumerSpec){
+            .client = CLIENT_DEFAULTS,
+            .instances = 1,
+            .concurrency = 1,
+            .handler_timeout_us = NEVER,
+            .batch_size = 1,
+            .flush_after_us = NEVER,
+        },
+    .fields = CONSUMER_FIELDS,
+    .finish = finish_consumer,
+};
+
+typedef struct {
+    const JsonReader *reader;
+    ScenarioDraft *draft;
+    ARRAY(ConsumerInstance) instances;
+    ARRAY(const char *) effects;
+    uint64_t setup_steps;
+} Resolver;
+
+static EffectId effect_named(Resolver *resolver, const char *name, const Json *at) {
+    const NameEntry effect = {NAME_KIND_EFFECT, name, resolver->effects.count, 1};
+    if (name_index_add(&resolver->draft->names, effect)) {
+        array_push(&resolver->effects, name);
+        if (effect.first == MAX_EFFECTS) {
+            problem_error(resolver->reader->problems, at,
+                          "the scenario has more than %d effects, the limit", MAX_EFFECTS);
+        }
+    }
+    return (EffectId){name_index_find(&resolver->draft->names, NAME_KIND_EFFECT, name)->first};
+}
+
+static void resolve_effect(const Step *step, const Json *json, void *resolver) {
+    if (step->kind == STEP_EFFECT) {
+        ((Step *)step)->effect.id = effect_named(resolver, step->effect.name, json);
+    }
+}
+
+static bool consumes(const WireStep *step) {
+    return step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME;
+}
+
+static WireSteps usual_setup(Arena *arena, const ConsumerSpec *consumer) {
+    WireStep *steps = arena_new(arena, (consumer->queues.count + 1) * sizeof *steps);
+    uint32_t count = 0;
+    if (consumer->prefetch > 0) {
+        steps[count++] =
+            (WireStep){.method = METHOD_BASIC_QOS, .request.prefetch_count = consumer->prefetch};
+    }
+    for (uint32_t i = 0; i < consumer->queues.count; i++) {
+        steps[count++] = (WireStep){.method = METHOD_BASIC_CONSUME,
+                                    .request = {.queue = consumer->queues.items[i],
+                                                .no_ack = consumer->auto_ack,
+                                                .arguments = consumer->arguments}};
+    }
+    return (WireSteps){steps, count};
+}
+
+/* The first tag is the instance's name; later ones are NAME.2, NAME.3 and so on. */
+static WireSteps with_tags(Arena *arena, WireSteps setup, const char *name) {
+    WireStep *steps = arena_copy(arena, setup.items, setup.count * sizeof *steps);
+    uint32_t tagged = 0;
+    for (WireStep *step = steps; step < steps + setup.count; step++) {
+        if (consumes(step) && !step->request.consumer_tag) {
+            step->request.consumer_tag =
+                ++tagged == 1 ? name : arena_format(arena, "%s.%u", name, tagged);
+        }
+    }
+    return (WireSteps){steps, setup.count};
+}
+
+void consume_complete(const JsonReader *reader, const ConsumerSpec *consumer, WireStep *step,
+                      const Json *at) {
+    if (!consumes(step) || step->request.queue) {
+        return;
+    }
+    if (consumer && consumer->queues.count == 1) {
+        step->request.queue = consumer->queues.items[0];
+    } else {
+        problem_error(reader->problems, at, "this basic.consume needs \"queue\"");
+    }
+}
+
+static void check_queues(const Resolver *resolver, const ConsumerSpec *consumer, const Json *json) {
+    const Json *written = json_get(json, "queue");
+    for (uint32_t i = 0; i < consumer->queues.count; i++) {
+        const Json *item = json_item(written, i);
+        if (consumer->queues.items[i]) {
+            name_index_require(resolver->reader, &resolver->draft->names, NAME_KIND_QUEUE,
+                               consumer->queues.items[i], item ? item : written);
+        }
+    }
+    for (uint32_t i = 0; i < consumer->setup.count; i++) {
+        consume_complete(resolver->reader, consumer, (WireStep *)&consumer->setup.items[i],
+                         json_item(json_get(json, "setup"), i));
+    }
+}
+
+static bool has_room(Resolver *resolver, const ConsumerSpec *consumer, WireSteps setup,
+                     const Json *json) {
+    const uint64_t steps = resolver->setup_steps + (uint64_t)consumer->instances * setup.count;
+    const bool crowded = resolver->instances.count + consumer->instances > MAX_CONSUMERS;
+    if (crowded || steps > MAX_SETUP_STEPS) {
+        problem_error(resolver->reader->problems, json_member_or_self(json, "instances"),
+                      "this makes more than %s %s, the limit",
+                      count_describe(crowded ? MAX_CONSUMERS : MAX_SETUP_STEPS).text,
+                      crowded ? "consumers" : "subscriptions and setup steps");
+        return false;
+    }
+    resolver->setup_steps = steps;
+    return true;
+}
+
+static void add_instances(Resolver *resolver, const ConsumerSpec *consumer, const Json *json) {
+    const JsonReader *reader = resolver->reader;
+    NameIndex *names = &resolver->draft->names;
+    const WireSteps setup =
+        consumer->has_setup ? consumer->setup : usual_setup(reader->arena, consumer);
+    const char *name = consumer->client.name;
+    const uint32_t count = has_room(resolver, consumer, setup, json) ? consumer->instances : 0;
+    const bool numbered = json_get(json, "instances") != NULL;
+    const bool taken = name_index_find(names, NAME_KIND_CONSUMER, name) != NULL;
+    name_index_declare(reader, names,
+                       (NameEntry){NAME_KIND_CONSUMER, name, resolver->instances.count, count},
+                       json);
+    for (uint32_t number = 1; number <= count && !taken; number++) {
+        const char *own = numbered ? arena_format(reader->arena, "%s-%u", name, number) : name;
+        if (numbered) {
+            name_index_declare(reader, names,
+                               (NameEntry){NAME_KIND_CONSUMER, own, resolver->instances.count, 1},
+                               json);
+        }
+        array_push(&resolver->instances,
+                   (ConsumerInstance){own, consumer, with_tags(reader->arena, setup, own)});
+    }
+}
+
+void consumers_resolve(const JsonReader *reader, ScenarioDraft *draft) {
+    Scenario *scenario = &draft->scenario;
+    Resolver resolver = {.reader = reader, .draft = draft};
+    for (uint32_t i = 0; i < scenario->consumers.count; i++) {
+        const ConsumerSpec *consumer = &scenario->consumers.items[i];
+        const Json *json = draft_entry(draft, "consumers", i);
+        check_queues(&resolver, consumer, json);
+        steps_each(consumer->handler, json_get(json, "handler"), resolve_effect, &resolver);
+        steps_each(consumer->on_error, json_get(json, "on_error"), resolve_effect, &resolver);
+        if (consumer->client.name) {
+            add_instances(&resolver, consumer, json);
+        }
+    }
+    for (uint32_t i = 0; i < draft->idle_effects.count; i++) {
+        if (draft->idle_effects.items[i]) {
+            effect_named(&resolver, draft->idle_effects.items[i], draft_entry(draft, "effects", i));
+        }
+    }
+    slice_keep(reader->arena, &scenario->instances, &resolver.instances);
+    slice_keep(reader->arena, &scenario->effects, &resolver.effects);
+}

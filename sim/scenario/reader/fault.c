@@ -1,0 +1,256 @@
+/* Reading faults: what strikes whom, and when. */
+#include <string.h>
+
+#include "scenario/reader/clients.h"
+#include "wire/script.h"
+
+typedef struct {
+    const char *name;
+    const char *keys;  /* as json_check_keys takes them */
+    ClientKind victim; /* CLIENT_NONE if any client will do */
+} FaultTraits;
+
+static const FaultTraits KINDS[FAULT_KIND_COUNT] = {
+    [FAULT_CRASH] = {"crash", "target!", CLIENT_NONE},
+    [FAULT_DISCONNECT] = {"disconnect", "target!", CLIENT_NONE},
+    [FAULT_PARTITION] = {"partition", "target! for", CLIENT_NONE},
+    [FAULT_DRAIN] = {"drain", "target!", CLIENT_NONE},
+    [FAULT_HANG] = {"hang", "target!", CLIENT_CONSUMER},
+    [FAULT_KILL_HANDLER] = {"kill_handler", "target!", CLIENT_CONSUMER},
+    [FAULT_SEND] = {"send", "target! frame!", CLIENT_NONE},
+    [FAULT_RESTART_BROKER] = {"restart_broker", "for clean", CLIENT_NONE},
+    [FAULT_MEMORY_ALARM] = {"memory_alarm", "for", CLIENT_NONE},
+    [FAULT_PUBLISH] = {"publish", "target! label", CLIENT_PUBLISHER},
+    [FAULT_RESTART] = {"restart", "target!", CLIENT_NONE},
+};
+
+const char *fault_kind_name(FaultKind kind) {
+    return KINDS[kind].name;
+}
+
+static const char *kind_at(uint32_t at) {
+    return at < FAULT_KIND_COUNT ? KINDS[at].name : NULL;
+}
+
+const JsonType FAULT_KIND_TYPE = {CHOICE_OF(FaultKind, "a kind of fault"), .name_at = kind_at};
+
+static ClientTarget target_named(const Scenario *scenario, ClientKind kind, const char *name) {
+    const NameEntry *named = name_index_find(
+        scenario->names, kind == CLIENT_PUBLISHER ? NAME_KIND_PUBLISHER : NAME_KIND_CONSUMER, name);
+    return named ? (ClientTarget){named->name, kind, named->first, named->count}
+                 : (ClientTarget){0};
+}
+
+/* "publishers.app" and "consumers.app" tell apart two clients that have one name. */
+static const char *prefix_of(ClientKind kind) {
+    return kind == CLIENT_PUBLISHER ? "publishers." : "consumers.";
+}
+
+Json target_json(Arena *arena, const Scenario *scenario, ClientTarget target) {
+    const ClientKind other = target.kind == CLIENT_PUBLISHER ? CLIENT_CONSUMER : CLIENT_PUBLISHER;
+    const bool shared = target_named(scenario, other, target.name).name != NULL;
+    return json_string(
+        arena_format(arena, "%s%s", shared ? prefix_of(target.kind) : "", target.name));
+}
+
+static ClientTarget target_of_kind(const Scenario *scenario, ClientKind kind, const char *text) {
+    const char *prefix = prefix_of(kind);
+    const ClientTarget target = target_named(scenario, kind, text);
+    const bool prefixed = starts_with(text, prefix);
+    return !target.name && prefixed ? target_named(scenario, kind, text + strlen(prefix)) : target;
+}
+
+bool target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                 ClientTarget *out) {
+    const char *text = NULL;
+    if (!json_read(reader, json, &STRING_TYPE, &text)) {
+        return false;
+    }
+    const ClientTarget publisher = target_of_kind(scenario, CLIENT_PUBLISHER, text);
+    const ClientTarget consumer = target_of_kind(scenario, CLIENT_CONSUMER, text);
+    *out = consumer.name ? consumer : publisher;
+    if (publisher.name && consumer.name) {
+        problem_error(reader->problems, json,
+                      "a publisher and a consumer are both named \"%s\"; write "
+                      "\"publishers.%s\" or \"consumers.%s\"",
+                      text, text, text);
+        return false;
+    }
+    if (!out->name) {
+        Suggestion suggestion = {.typed = text};
+        if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
+            name_index_offer(scenario->names, NAME_KIND_CONSUMER, &suggestion);
+            name_index_offer(scenario->names, NAME_KIND_PUBLISHER, &suggestion);
+        }
+        problem_error(reader->problems, json, "no publisher or consumer is named \"%s\"%s", text,
+                      suggestion_hint(&suggestion).text);
+    }
+    return out->name != NULL;
+}
+
+/* The reader's context for the fields below is the scenario. */
+
+static void read_target(const JsonReader *reader, const Json *json, void *out) {
+    target_read(reader, reader->context, json, out);
+}
+
+static void read_message(const JsonReader *reader, const Json *json, void *out) {
+    *(MessageId *)out = message_require(reader, reader->context, json->text, json);
+}
+
+const JsonType TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(ClientTarget), .read = read_target};
+static const JsonType MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message};
+
+static const JsonField AFTER_FIELDS[] = {
+    {"step", VALUE_AT(Trigger, step, &STEP_KIND_TYPE),
+     "When the target first runs such a step, before its next."},
+    {"message", VALUE_AT(Trigger, message, &MESSAGE_TYPE), "With step: only for this message id."},
+    {"event", UNSIGNED_AT(Trigger, event), "After this many events of the run."},
+    {0},
+};
+
+static const JsonType AFTER_TYPE;
+
+static void finish_after(const JsonReader *reader, const Json *json, void *out) {
+    const bool counted = json_get(json, "event") != NULL;
+    ((Trigger *)out)->kind = counted ? TRIGGER_AFTER_EVENT : TRIGGER_AFTER_STEP;
+    json_check_keys(reader, json, &AFTER_TYPE, counted ? "event" : "step! message",
+                    counted ? "\"after\" with \"event\"" : "\"after\"");
+}
+
+static const JsonType AFTER_TYPE = {OBJECT_OF(Trigger, "\"after\""), .fields = AFTER_FIELDS,
+                                    .finish = finish_after};
+
+/* A fault as it is written. */
+typedef struct {
+    Fault fault;
+    const Json *when;
+} FaultJson;
+
+static const JsonField DETAIL_FIELDS[] = {
+    {"target", VALUE_AT(Fault, target, &TARGET_TYPE),
+     "The publisher, consumer or instance that it strikes."},
+    {"for", TIME_AT(Fault, for_us), "How long it lasts. Default: for good; 1s for a restart."},
+    {"clean", BOOL_AT(Fault, clean), "False makes restart_broker a crash. Default: true."},
+    {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The wire step that the target sends."},
+    {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that it publishes."},
+    {0},
+};
+
+static const JsonType DETAILS_TYPE = {OBJECT_OF(Fault, "a fault"), .fields = DETAIL_FIELDS};
+
+static const JsonField FAULT_FIELDS[] = {
+    {"at", TIME_AT(FaultJson, fault.trigger.at_us), "When it strikes."},
+    {"after", VALUE_AT(FaultJson, fault.trigger, &AFTER_TYPE),
+     "In place of at: a step or an event."},
+    {"when", DEFERRED_AT(FaultJson, when, &CONDITION_TYPE),
+     "In place of at: as soon as this holds."},
+    {"do", VALUE_AT(FaultJson, fault.kind, &FAULT_KIND_TYPE), "What happens, such as \"crash\".",
+     .required = true},
+    {NULL, FIELDS_AT(FaultJson, fault, &DETAILS_TYPE)},
+    {0},
+};
+
+static void check_trigger(const JsonReader *reader, const Json *json, FaultJson *written) {
+    const int triggers = (json_get(json, "at") != NULL) + (json_get(json, "after") != NULL) +
+                         (written->when != NULL);
+    if (triggers != 1 && !json_is_misspelled(reader, json, &FAULT_TYPE, "after") &&
+        !json_is_misspelled(reader, json, &FAULT_TYPE, "when")) {
+        problem_error(reader->problems, json,
+                      "a fault needs exactly one of \"at\", \"after\" and \"when\"");
+    }
+    if (written->when) {
+        written->fault.trigger.kind = TRIGGER_WHEN;
+        condition_read(reader, reader->context, written->when, &written->fault.trigger.when);
+    }
+}
+
+static void complete_frame(const JsonReader *reader, const Json *json, Fault *fault) {
+    const Scenario *scenario = reader->context;
+    const bool by_consumer = fault->target.kind == CLIENT_CONSUMER && fault->target.count > 0;
+    MethodArguments *request = &fault->frame.request;
+    if (fault->frame.op == WIRE_WAIT) {
+        problem_error(reader->problems, json, "a wait cannot be sent; change the fault's time");
+    } else if (fault->frame.method == METHOD_BASIC_CONSUME && !request->consumer_tag) {
+        request->consumer_tag =
+            arena_format(reader->arena, "%s.at-%u", fault->target.name, json->offset);
+    }
+    consume_complete(reader,
+                     by_consumer ? scenario->instances.items[fault->target.first].spec : NULL,
+                     &fault->frame, json);
+}
+
+static void check_kind(const JsonReader *reader, const Json *json, Fault *fault, bool sound) {
+    const FaultTraits *traits = &KINDS[fault->kind];
+    const uint32_t errors = reader->problems->errors;
+    if (!json_is_misspelled(reader, json, &FAULT_TYPE, "target")) {
+        json_check_keys(reader, json, &DETAILS_TYPE, traits->keys,
+                        arena_format(reader->arena, "\"%s\"", traits->name));
+    }
+    if (traits->victim && fault->target.name && fault->target.kind != traits->victim) {
+        problem_error(reader->problems, json_get(json, "target"),
+                      "the target of \"%s\" must be a %s", traits->name,
+                      traits->victim == CLIENT_CONSUMER ? "consumer" : "publisher");
+    }
+    if (fault->kind == FAULT_RESTART_BROKER && fault->for_us == NEVER) {
+        fault->for_us = SECOND;
+    }
+    if (fault->kind == FAULT_SEND && sound && reader->problems->errors == errors) {
+        complete_frame(reader, json_get(json, "frame"), fault);
+    }
+}
+
+static void read_fault(const JsonReader *reader, const Json *json, void *out) {
+    const uint32_t errors = reader->problems->errors;
+    FaultJson written = {.fault = {.kind = FAULT_KIND_COUNT,
+                                   .trigger.message = NO_ID(MessageId),
+                                   .for_us = NEVER,
+                                   .clean = true,
+                                   .frame.op = WIRE_WAIT,
+                                   .origin = json}};
+    json_read_fields(reader, json, &FAULT_TYPE, &written);
+    check_trigger(reader, json, &written);
+    if (written.fault.kind != FAULT_KIND_COUNT) {
+        check_kind(reader, json, &written.fault, reader->problems->errors == errors);
+        *(Fault *)out = written.fault;
+    }
+}
+
+const JsonType FAULT_TYPE = {OBJECT_OF(Fault, "a fault"), .name = "fault", .fields = FAULT_FIELDS,
+                             .read = read_fault};
+
+const JsonType FAULTS_TYPE = {.kind = TYPE_LIST, .item = &FAULT_TYPE, .most_items = MAX_FAULTS};
+
+bool fault_read(const JsonReader *reader, const Scenario *scenario, const Json *json, Fault *out) {
+    const JsonReader in_scenario = {reader->arena, reader->problems, (void *)scenario};
+    *out = (Fault){0};
+    return json_read(&in_scenario, json, &FAULT_TYPE, out);
+}
+
+bool faults_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                 Faults *out) {
+    const JsonReader in_scenario = {reader->arena, reader->problems, (void *)scenario};
+    *out = (Faults){0};
+    return !json || json_read(&in_scenario, json, &FAULTS_TYPE, out);
+}
+
+Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
+    Json json = json_object(
+        arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
+    if (fault->target.kind != CLIENT_NONE) {
+        json = json_with(arena, &json,
+                         json_keyed("target", target_json(arena, scenario, fault->target)));
+    }
+    if (fault->for_us != NEVER && fault->for_us > 0) {
+        const char *time = arena_string(arena, time_format_exact(fault->for_us).text);
+        json = json_with(arena, &json, json_keyed("for", json_string(time)));
+    }
+    if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
+        json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
+    }
+    if (fault->label) {
+        json = json_with(arena, &json, json_keyed("label", json_string(fault->label)));
+    }
+    const Json *frame = json_get(fault->origin, "frame");
+    return frame ? json_with(arena, &json, *frame) : json;
+}

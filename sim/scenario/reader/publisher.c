@@ -1,0 +1,269 @@
+/* Reading publishers, and giving their messages ids. */
+#include <assert.h>
+#include <string.h>
+
+#include "scenario/reader/clients.h"
+#include "scenario/reader/steps.h"
+
+static const JsonField CLIENT_FIELDS[] = {
+    {"name", NAME_AT(ClientSpec, name), "What faults and metrics call it.", .required = true},
+    {"start", TIME_AT(ClientSpec, start_us), "When it connects. Default: 0s."},
+    {"reconnect_after", TIME_AT(ClientSpec, reconnect_after_us),
+     "How long after losing its channel or connection it tries again. Default: never."},
+    {"restart_after", TIME_AT(ClientSpec, restart_after_us),
+     "How long after a crash or a drain its process starts again. Default: never."},
+    {"heartbeat", TIME_AT(ClientSpec, heartbeat_us),
+     "The heartbeat timeout; 0s: off. Default: 60s."},
+    {"connection", NAME_AT(ClientSpec, connection),
+     "Clients that give the same name share one connection."},
+    {0},
+};
+
+const JsonType CLIENT_TYPE = {OBJECT_OF(ClientSpec, "a client"), .fields = CLIENT_FIELDS};
+
+static void name_share(const JsonReader *reader, const Json *json, void *out) {
+    LabelWeight *share = out;
+    share->label = json->key;
+    json_read(reader, json, RANGE_TYPE(TYPE_NUMBER, 0, 1), &share->share);
+}
+
+static const JsonType SHARE_TYPE = {.kind = TYPE_NUMBER,
+                                    .size_bytes = sizeof(LabelWeight),
+                                    .defaults = &(const LabelWeight){.label = ""},
+                                    .max = 1,
+                                    .read = name_share};
+
+static const JsonType SHARES_TYPE = {
+    .kind = TYPE_MAP, .item = &SHARE_TYPE, .most_items = MAX_LABELS};
+
+static const JsonField OVERRIDE_FIELDS[] = {
+    {"id", NAME_AT(MessageOverride, id_name),
+     "Its id, in place of NAME-n. Two messages with one id are duplicates."},
+    {NULL, FIELDS_AT(MessageOverride, properties, &PROPERTIES_TYPE)},
+    {0},
+};
+
+/* 0 unless the text is a number from 1, with nothing before or after it. */
+static uint32_t ordinal_of(const char *text) {
+    const size_t digits = strspn(text, "0123456789");
+    return text[digits] || *text == '0' || digits > 9 ? 0 : (uint32_t)strtoul(text, NULL, 10);
+}
+
+static void number_override(const JsonReader *reader, const Json *json, void *out) {
+    MessageOverride *override = out;
+    override->number = ordinal_of(json->key);
+    if (override->number == 0) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, json,
+                       "a key of \"messages\" is a message's number, from 1, as in \"2\"");
+    }
+}
+
+static const JsonType OVERRIDE_TYPE = {
+    OBJECT_OF(MessageOverride, "a message"),
+    .defaults = &(const MessageOverride){.properties = NO_PROPERTIES},
+    .fields = OVERRIDE_FIELDS,
+    .finish = number_override,
+};
+
+static const JsonField PUBLISHER_FIELDS[] = {
+    {NULL, FIELDS_AT(PublisherSpec, client, &CLIENT_TYPE)},
+    {"exchange", SHORT_TEXT_AT(PublisherSpec, exchange), "Default: \"\", the default exchange."},
+    {NULL, FIELDS_AT(PublisherSpec, properties, &PROPERTIES_TYPE)},
+    {"count", COUNT_AT(PublisherSpec, count, 0, MAX_MESSAGES),
+     "How many messages it sends. Message n has the id NAME-n. Default: 1."},
+    {"every", VALUE_AT(PublisherSpec, every, &TIME_DISTRIBUTION_TYPE),
+     "The time between two. Default: 0s."},
+    {"labels", VALUE_AT(PublisherSpec, labels, &SHARES_TYPE),
+     "Labels for a share of the messages, at random, as in {\"bad\": 0.05}."},
+    {"messages", MAP_AT(PublisherSpec, messages, &OVERRIDE_TYPE),
+     "What differs for single messages, by number from 1."},
+    {"confirms", BOOL_AT(PublisherSpec, confirms), "It asks for publisher confirms."},
+    {"resend", BOOL_AT(PublisherSpec, resend),
+     "It sends again what is nacked, or unconfirmed at a reconnect or after confirm_timeout."},
+    {"confirm_timeout", POSITIVE_TIME_AT(PublisherSpec, confirm_timeout_us),
+     "How long it waits for a confirm. Default: for ever."},
+    {"flush_after", TIME_AT(PublisherSpec, flush_after_us),
+     "How long a frame stays in its client library before it leaves. Default: 0s."},
+    {"exit_after", TIME_AT(PublisherSpec, exit_after_us),
+     "Its process exits this long after its last publish, or once that is confirmed."},
+    {0},
+};
+
+static int by_label(const void *a, const void *b) {
+    return strcmp(((const LabelWeight *)a)->label, ((const LabelWeight *)b)->label);
+}
+
+/* Both objects are sorted, so that the order of their keys changes no run. */
+static void finish_publisher(const JsonReader *reader, const Json *json, void *out) {
+    PublisherSpec *publisher = out;
+    if (publisher->messages.count > 0) {
+        qsort((void *)publisher->messages.items, publisher->messages.count, sizeof(MessageOverride),
+              message_override_compare);
+    }
+    if (publisher->labels.count > 0) {
+        qsort((void *)publisher->labels.items, publisher->labels.count, sizeof(LabelWeight),
+              by_label);
+    }
+    double total = 0;
+    ARRAY_EACH (const LabelWeight, share, &publisher->labels) {
+        total += share->share;
+    }
+    if (total > 1 + 1e-9) {
+        problem_error(reader->problems, json_get(json, "labels"),
+                      "these shares add up to %g; a message has one label, so 1 is the most",
+                      total);
+    }
+}
+
+const JsonType PUBLISHER_TYPE = {
+    OBJECT_OF(PublisherSpec, "a publisher"),
+    .defaults =
+        &(const PublisherSpec){
+            .client = CLIENT_DEFAULTS,
+            .exchange = "",
+            .properties = {.routing_key = "",
+                           .priority = PRIORITY_UNSET,
+                           .persistent = OPTIONAL_TRUE},
+            .count = 1,
+            .confirm_timeout_us = NEVER,
+            .exit_after_us = NEVER,
+        },
+    .fields = PUBLISHER_FIELDS,
+    .finish = finish_publisher,
+};
+
+/* "shop-2" as its client, by kind, and its number. The client is NULL if there is none. */
+static const NameEntry *split_id(const Scenario *scenario, const char *name, NameKind kind,
+                                 uint32_t *number) {
+    const char *dash = strrchr(name, '-');
+    char client[SHORT_TEXT_BYTES + 16];
+    *number = dash ? ordinal_of(dash + 1) : 0;
+    if (*number == 0 || (size_t)(dash - name) >= sizeof client) {
+        return NULL;
+    }
+    memcpy(client, name, (size_t)(dash - name));
+    client[dash - name] = '\0';
+    return name_index_find(scenario->names, kind, client);
+}
+
+static MessageId publisher_message(const Scenario *scenario, uint32_t index, uint32_t number,
+                                   uint32_t extras) {
+    assert(scenario->publishers.items);
+    const PublisherSpec *publisher = &scenario->publishers.items[index];
+    if (number > publisher->count) {
+        const uint32_t earlier = number - publisher->count - 1;
+        return earlier < extras ? scenario_extra_message(scenario, index, earlier)
+                                : NO_ID(MessageId);
+    }
+    const MessageOverride *override = publisher_override(publisher, number);
+    return override && override->id_name ? NO_ID(MessageId)
+                                         : (MessageId){publisher->first_id.index + number - 1};
+}
+
+/* `extras` is how many messages each client may have sent beyond its `count`. */
+static MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
+    const NameEntry *given = name_index_find(scenario->names, NAME_KIND_MESSAGE, name);
+    if (given) {
+        return (MessageId){given->first};
+    }
+    uint32_t number = 0;
+    const NameEntry *sender = split_id(scenario, name, NAME_KIND_PUBLISHER, &number);
+    if (!sender) {
+        sender = split_id(scenario, name, NAME_KIND_CONSUMER, &number);
+        return sender && sender->count == 1 && number <= extras
+                   ? scenario_extra_message(scenario, scenario->publishers.count + sender->first,
+                                            number - 1)
+                   : NO_ID(MessageId);
+    }
+    return publisher_message(scenario, sender->first, number, extras);
+}
+
+enum {
+    MAX_PUBLISHERS_OFFERED = 1000
+};
+
+static void offer_ids(Arena *words, const Scenario *scenario, uint32_t number,
+                      Suggestion *suggestion) {
+    name_index_offer(scenario->names, NAME_KIND_MESSAGE, suggestion);
+    for (uint32_t i = 0; i < scenario->publishers.count && i < MAX_PUBLISHERS_OFFERED; i++) {
+        const PublisherSpec *publisher = &scenario->publishers.items[i];
+        const uint32_t nearest = number > 0 && number <= publisher->count ? number : 1;
+        if (publisher->client.name) {
+            suggestion_offer(suggestion,
+                             arena_format(words, "%s-%u", publisher->client.name, nearest));
+        }
+    }
+}
+
+static void report_no_message(const JsonReader *reader, const Scenario *scenario, const char *name,
+                              const Json *at) {
+    uint32_t number = 0;
+    const NameEntry *sender = split_id(scenario, name, NAME_KIND_PUBLISHER, &number);
+    const PublisherSpec *publisher = sender ? &scenario->publishers.items[sender->first] : NULL;
+    if (sender && number > publisher->count) {
+        problem_error(reader->problems, at, "there is no message \"%s\": %s sends only %s", name,
+                      sender->name, count_describe(publisher->count).text);
+        return;
+    }
+    if (sender) {
+        problem_error(reader->problems, at, "that message is given the id \"%s\"; use that",
+                      publisher_override(publisher, number)->id_name);
+        return;
+    }
+    Suggestion suggestion = {.typed = name};
+    Arena words = {0};
+    if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
+        offer_ids(&words, scenario, number, &suggestion);
+    }
+    problem_error(reader->problems, at, "no message has the id \"%s\"%s", name,
+                  suggestion.best ? suggestion_hint(&suggestion).text
+                                  : "; an id is a publisher's name and a number, as in \"shop-2\"");
+    arena_free(&words);
+}
+
+MessageId message_require(const JsonReader *reader, const Scenario *scenario, const char *name,
+                          const Json *at) {
+    const MessageId id = message_find(scenario, name, scenario->most_extra_messages);
+    if (!id_valid(id)) {
+        report_no_message(reader, scenario, name, at);
+    }
+    return id;
+}
+
+/* An id that no message has by nature belongs to the first that is given it. */
+static void resolve_ids(ScenarioDraft *draft, const PublisherSpec *publisher) {
+    ARRAY_EACH (const MessageOverride, written, &publisher->messages) {
+        MessageOverride *override = (MessageOverride *)written;
+        if (override->number == 0 || override->number > publisher->count) {
+            continue;
+        }
+        override->id = (MessageId){publisher->first_id.index + override->number - 1};
+        if (override->id_name) {
+            const MessageId known = message_find(&draft->scenario, override->id_name, 0);
+            override->id = id_valid(known) ? known : override->id;
+            name_index_add(&draft->names, (NameEntry){NAME_KIND_MESSAGE, override->id_name,
+                                                      override->id.index, 1});
+        }
+    }
+}
+
+void publishers_resolve(const JsonReader *reader, ScenarioDraft *draft) {
+    Scenario *scenario = &draft->scenario;
+    for (uint32_t i = 0; i < scenario->publishers.count; i++) {
+        PublisherSpec *publisher = (PublisherSpec *)&scenario->publishers.items[i];
+        const Json *json = draft_entry(draft, "publishers", i);
+        name_index_declare(reader, &draft->names,
+                           (NameEntry){NAME_KIND_PUBLISHER, publisher->client.name, i, 1}, json);
+        if (publisher->count > MAX_MESSAGES - scenario->message_count) {
+            problem_error(reader->problems, json_member_or_self(json, "count"),
+                          "the publishers' counts add up to more than %s, the limit",
+                          count_describe(MAX_MESSAGES).text);
+            publisher->count = 0;
+        }
+        publisher->first_id = (MessageId){scenario->message_count};
+        scenario->message_count += publisher->count;
+    }
+    ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
+        resolve_ids(draft, publisher);
+    }
+}

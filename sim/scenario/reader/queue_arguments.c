@@ -1,0 +1,78 @@
+#include "scenario/reader/queue_arguments.h"
+
+#include "wire/amqp_field_types.h"
+
+#define WORDS(what, ...)                                                                           \
+    (&(const JsonType){CHOICE_OF(uint32_t, what),                                                  \
+                       .names = (const char *const[]){__VA_ARGS__, NULL}})
+
+static const JsonType AMOUNT_TYPE = {.kind = TYPE_INTEGER, .max = MAX_EXACT_INTEGER};
+static const JsonType PERIOD_TYPE = {.kind = TYPE_INTEGER, .min = 1, .max = MAX_EXACT_INTEGER};
+static const JsonType LIMIT_TYPE = {
+    .kind = TYPE_INTEGER, .min = -MAX_EXACT_INTEGER, .max = MAX_EXACT_INTEGER};
+
+/* An argument is the policy's key with "x-" before it. */
+/* clang-format off */
+#define QUEUE_KEYS(prefix)                                                                         \
+    {prefix "message-ttl", IN_PLACE(&AMOUNT_TYPE),                                                 \
+     "Milliseconds after which a message that is still Ready expires."},                           \
+    {prefix "expires", IN_PLACE(&PERIOD_TYPE),                                                     \
+     "Milliseconds after which an unused queue is deleted, with its messages."},                   \
+    {prefix "max-length", IN_PLACE(&AMOUNT_TYPE), "The most Ready messages."},                     \
+    {prefix "max-length-bytes", IN_PLACE(&AMOUNT_TYPE),                                            \
+     "The most bytes in the bodies of Ready messages. A message's body is its label."},            \
+    {prefix "overflow",                                                                            \
+     IN_PLACE(WORDS("an overflow mode", "drop-head", "reject-publish", "reject-publish-dlx")),     \
+     "What a full queue does. Default: drop-head."},                                               \
+    {prefix "dead-letter-exchange", IN_PLACE(&SHORT_TEXT_TYPE),                                    \
+     "Where rejected, expired and overflowing messages go; \"\" is the default exchange."},        \
+    {prefix "dead-letter-routing-key", IN_PLACE(&SHORT_TEXT_TYPE),                                 \
+     "The routing key of a dead letter. Default: the one that it had."},                           \
+    {prefix "dead-letter-strategy",                                                                \
+     IN_PLACE(WORDS("a dead-letter strategy", "at-most-once", "at-least-once")),                   \
+     "Whether a quorum queue keeps a dead letter until its target has confirmed it."},             \
+    {prefix "delivery-limit", IN_PLACE(&LIMIT_TYPE),                                               \
+     "How often a quorum queue redelivers. From 4.0 the default is 20, and -1 lifts it."},         \
+    {prefix "consumer-timeout", IN_PLACE(&PERIOD_TYPE),                                            \
+     "Milliseconds that a delivery may stay unacked."},                                            \
+    {prefix "delayed-retry-type",                                                                  \
+     IN_PLACE(WORDS("a delayed retry type", "disabled", "all", "failed", "returned")),             \
+     "Which requeues a 4.3 quorum queue delays."},                                                 \
+    {prefix "delayed-retry-min", IN_PLACE(&AMOUNT_TYPE), "The first delay, in milliseconds."},     \
+    {prefix "delayed-retry-max", IN_PLACE(&AMOUNT_TYPE), "The longest delay, in milliseconds."}
+/* clang-format on */
+
+static const JsonField ARGUMENT_FIELDS[] = {
+    {"x-queue-type", IN_PLACE(WORDS("a queue type", "classic", "quorum")), "Default: classic."},
+    {"x-max-priority", IN_PLACE(RANGE_TYPE(TYPE_INTEGER, 0, UINT8_MAX)),
+     "The highest priority that a classic queue tells apart."},
+    {"x-single-active-consumer", IN_PLACE(&BOOL_TYPE), "Deliver to one consumer at a time."},
+    QUEUE_KEYS("x-"),
+    {0},
+};
+
+const JsonType QUEUE_ARGUMENTS_TYPE = {OBJECT_OF(Table, "a queue's arguments"), .open = true,
+                                       .fields = ARGUMENT_FIELDS, .read = table_read};
+
+static const JsonField DEFINITION_FIELDS[] = {
+    QUEUE_KEYS(""),
+    {"alternate-exchange", IN_PLACE(&SHORT_TEXT_TYPE),
+     "Where an exchange sends what it cannot route."},
+    {0},
+};
+
+/* The broker checks a queue's arguments when it is declared; a policy reaches it unchecked. */
+static void check_definition(const JsonReader *reader, const Json *json, void *out) {
+    (void)out;
+    ARRAY_EACH (const Json, member, &json->children) {
+        const JsonField *field = type_field(&POLICY_DEFINITION_TYPE, member->key);
+        max_align_t unused;
+        if (field) {
+            json_read(reader, member, field->type, &unused);
+        }
+    }
+}
+
+const JsonType POLICY_DEFINITION_TYPE = {OBJECT_OF(Table, "a policy's definition"), .open = true,
+                                         .fields = DEFINITION_FIELDS, .read = table_read,
+                                         .finish = check_definition};

@@ -1,0 +1,369 @@
+#include "scenario/reader/steps.h"
+
+#include <string.h>
+
+/* Times that may be random. */
+
+static void read_fixed_span(const JsonReader *reader, const Json *json, void *out) {
+    *(TimeDistribution *)out = (TimeDistribution){.kind = DISTRIBUTION_FIXED};
+    json_read(reader, json, &TIME_TYPE, &((TimeDistribution *)out)->mean_us);
+}
+
+static const JsonField RANDOM_SPAN_FIELDS[] = {
+    {"min", TIME_AT(TimeDistribution, min_us), "With max: the shortest of a uniform draw."},
+    {"max", TIME_AT(TimeDistribution, max_us), "With min: the longest of a uniform draw."},
+    {"mean", POSITIVE_TIME_AT(TimeDistribution, mean_us),
+     "Alone: the mean of an exponential draw."},
+    {0},
+};
+
+static void finish_random_span(const JsonReader *reader, const Json *json, void *out) {
+    TimeDistribution *span = out;
+    const bool mean = json_get(json, "mean") != NULL;
+    const int bounds = (json_get(json, "min") != NULL) + (json_get(json, "max") != NULL);
+    span->kind = mean ? DISTRIBUTION_EXPONENTIAL : DISTRIBUTION_UNIFORM;
+    if (bounds != (mean ? 0 : 2)) {
+        problem_error(reader->problems, json,
+                      "a random time has either \"min\" and \"max\", or \"mean\" alone");
+    } else if (span->min_us > span->max_us) {
+        problem_error(reader->problems, json, "\"min\" is above \"max\"; swap them");
+    }
+}
+
+const JsonType TIME_DISTRIBUTION_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .name = "span",
+    .options =
+        (const JsonType *const[]){
+            &(const JsonType){.kind = TYPE_TIME, .read = read_fixed_span},
+            &(const JsonType){OBJECT_OF(TimeDistribution, "a random time"),
+                              .defaults = &(const TimeDistribution){.max_us = LONGEST_TIME},
+                              .fields = RANDOM_SPAN_FIELDS, .finish = finish_random_span},
+            NULL},
+};
+
+/* A message's properties. */
+
+static void read_want(const JsonReader *reader, const Json *json, void *out) {
+    (void)reader;
+    *(OptionalBool *)out = json->boolean ? OPTIONAL_TRUE : OPTIONAL_FALSE;
+}
+
+static const JsonType WANT_TYPE = {.kind = TYPE_BOOL, .read = read_want};
+
+static void read_expiration_ms(const JsonReader *reader, const Json *json, void *out) {
+    int64_t ms = 0;
+    if (json_read(reader, json, RANGE_TYPE(TYPE_INTEGER, 0, LONGEST_TIME_MS), &ms)) {
+        *(const char **)out = arena_format(reader->arena, "%lld", (long long)ms);
+    }
+}
+
+static void read_expiration_text(const JsonReader *reader, const Json *json, void *out) {
+    Json ms = *json;
+    ms.kind = JSON_NUMBER;
+    Micros time_us = 0;
+    if (*json->text && !json->text[strspn(json->text, "0123456789")]) {
+        ms.number = strtod(json->text, NULL);
+    } else if (!json_read(reader, json, &TIME_TYPE, &time_us)) {
+        return;
+    } else if (time_us % MILLISECOND != 0) {
+        problem_error(reader->problems, json, "an expiration is in whole milliseconds");
+        return;
+    } else {
+        ms.number = (double)time_us / MILLISECOND;
+    }
+    read_expiration_ms(reader, &ms, out);
+}
+
+static const JsonType EXPIRATION_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .options =
+        (const JsonType *const[]){
+            &(const JsonType){
+                .kind = TYPE_INTEGER, .max = LONGEST_TIME_MS, .read = read_expiration_ms},
+            &(const JsonType){.kind = TYPE_STRING, .read = read_expiration_text}, NULL},
+};
+
+static const JsonField PROPERTIES_FIELDS[] = {
+    {"routing_key", SHORT_TEXT_AT(MessageProperties, routing_key),
+     "What the exchange routes by. On the default exchange, a queue's name."},
+    {"label", SHORT_TEXT_AT(MessageProperties, label),
+     "A word that a handler can test, such as \"bad\"."},
+    {"persistent", VALUE_AT(MessageProperties, persistent, &WANT_TYPE),
+     "It survives a restart in a durable classic queue. Default: true."},
+    {"mandatory", VALUE_AT(MessageProperties, mandatory, &WANT_TYPE),
+     "The broker returns it if it reaches no queue. Default: false."},
+    {"priority", VALUE_AT(MessageProperties, priority, &PRIORITY_TYPE),
+     "Higher goes first while Ready."},
+    {"expiration", VALUE_AT(MessageProperties, expiration, &EXPIRATION_TYPE),
+     "Its own TTL: a time, or milliseconds in digits."},
+    {"headers", TABLE_AT(MessageProperties, headers), "Its headers."},
+    {0},
+};
+
+const JsonType PROPERTIES_TYPE = {OBJECT_OF(MessageProperties, "a message"),
+                                  .fields = PROPERTIES_FIELDS};
+
+/* Tests. */
+
+static void read_no_label(const JsonReader *reader, const Json *json, void *out) {
+    if (json->boolean) {
+        problem_error(reader->problems, json, "name the label, or write false for none");
+    }
+    *(const char **)out = "";
+}
+
+static const JsonType LABEL_TEST_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .options =
+        (const JsonType *const[]){
+            &SHORT_TEXT_TYPE, &(const JsonType){.kind = TYPE_BOOL, .read = read_no_label}, NULL},
+};
+
+static const JsonField HEADER_TEST_FIELDS[] = {
+    {"name", NAME_AT(BranchCondition, header), "The header. One that is absent counts as 0.",
+     .required = true},
+    {"min", INTEGER_AT(BranchCondition, header_min, -MAX_EXACT_INTEGER, MAX_EXACT_INTEGER),
+     "The least value for which the test holds.", .required = true},
+    {0},
+};
+
+static const JsonType HEADER_TEST_TYPE = {OBJECT_OF(BranchCondition, "a test of a header"),
+                                          .fields = HEADER_TEST_FIELDS};
+
+static const JsonField TEST_FIELDS[] = {
+    {"label", VALUE_AT(BranchCondition, label, &LABEL_TEST_TYPE),
+     "The message has this label; false: none."},
+    {"redelivered", VALUE_AT(BranchCondition, redelivered, &WANT_TYPE),
+     "The broker flagged the delivery."},
+    {"recorded", VALUE_AT(BranchCondition, recorded, &WANT_TYPE),
+     "The message's id is in the inbox table."},
+    {"claim", VALUE_AT(BranchCondition, claim, &WANT_TYPE),
+     "Writes the id to the inbox table; true if it was new. It is tested last."},
+    {"chance", NUMBER_AT(BranchCondition, chance, 0, 1),
+     "Holds at random, for this share of attempts."},
+    {"deaths", COUNT_AT(BranchCondition, deaths, 0, UINT32_MAX),
+     "x-death counts at least this many rejections."},
+    {"header", IN_PLACE(&HEADER_TEST_TYPE), "A header is at least some number."},
+    {0},
+};
+
+static const JsonType TEST_TYPE = {OBJECT_OF(BranchCondition, "a test"),
+                                   .defaults = &(const BranchCondition){.chance = 1},
+                                   .fields = TEST_FIELDS};
+
+/* Steps. */
+
+static const char *const STEP_NAMES[STEP_KIND_COUNT + 1] = {
+    "work", "ack", "nack",  "reject", "effect", "record", "publish",
+    "log",  "if",  "throw", "return", "hang",   "crash",
+};
+
+const char *step_kind_name(StepKind kind) {
+    return STEP_NAMES[kind];
+}
+
+const JsonType STEP_KIND_TYPE = {CHOICE_OF(StepKind, "a step"), .names = STEP_NAMES};
+
+/* How to write each step that one word is not enough for. */
+static const char *const STEP_EXAMPLES[STEP_KIND_COUNT] = {
+    [STEP_WORK] = "{\"work\": \"500ms\"}",
+    [STEP_NACK] = "{\"nack\": {\"requeue\": true}}",
+    [STEP_REJECT] = "{\"reject\": {\"requeue\": false}}",
+    [STEP_EFFECT] = "{\"effect\": \"charge\"}",
+    [STEP_PUBLISH] = "{\"publish\": {\"routing_key\": \"retry\"}}",
+    [STEP_LOG] = "{\"log\": \"done\"}",
+    [STEP_IF] = "{\"if\": {\"label\": \"bad\"}, \"then\": [\"throw\"]}",
+};
+
+const char *step_example(StepKind kind) {
+    return STEP_EXAMPLES[kind];
+}
+
+static void read_word_step(const JsonReader *reader, const Json *json, void *out) {
+    Step *step = out;
+    if (json_read(reader, json, &STEP_KIND_TYPE, &step->kind) && STEP_EXAMPLES[step->kind]) {
+        problem_error(reader->problems, json, "\"%s\" needs more than its name; write it like %s",
+                      json->text, STEP_EXAMPLES[step->kind]);
+        step->kind = STEP_RETURN;
+    }
+}
+
+#define MULTIPLE_FIELD                                                                             \
+    { "multiple", BOOL_AT(Step, settle.multiple), "Also settle every earlier delivery." }
+#define REQUEUE_FIELD                                                                              \
+    {                                                                                              \
+        "requeue", BOOL_AT(Step, settle.requeue),                                                  \
+            "True puts the message back; false dead-letters or drops it.", .required = true        \
+    }
+
+static const JsonType ACK_TYPE = {OBJECT_OF(Step, "an ack"),
+                                  .fields = (const JsonField[]){MULTIPLE_FIELD, {0}}};
+static const JsonType NACK_TYPE = {
+    OBJECT_OF(Step, "a nack"), .fields = (const JsonField[]){REQUEUE_FIELD, MULTIPLE_FIELD, {0}}};
+static const JsonType REJECT_TYPE = {OBJECT_OF(Step, "a reject"),
+                                     .fields = (const JsonField[]){REQUEUE_FIELD, {0}}};
+
+static const JsonField EFFECT_FIELDS[] = {
+    {"name", NAME_AT(Step, effect.name), "What the ledger calls it.", .required = true},
+    {"once", BOOL_AT(Step, effect.once),
+     "In one transaction with a unique record of the id, so that a repeat does nothing."},
+    {0},
+};
+
+static void read_effect_name(const JsonReader *reader, const Json *json, void *out) {
+    json_read(reader, json, &NAME_TYPE, &((Step *)out)->effect.name);
+}
+
+static const JsonType EFFECT_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .options =
+        (const JsonType *const[]){
+            &(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_effect_name},
+            &(const JsonType){OBJECT_OF(Step, "an effect"), .fields = EFFECT_FIELDS}, NULL},
+};
+
+static const JsonField REPUBLISH_FIELDS[] = {
+    {"exchange", SHORT_TEXT_AT(Step, publish.exchange), "Default: \"\", the default exchange."},
+    {"increment", NAME_AT(Step, publish.increment), "A header to raise by one, such as a counter."},
+    {NULL, FIELDS_AT(Step, publish.properties, &PROPERTIES_TYPE)},
+    {0},
+};
+
+static const JsonType REPUBLISH_TYPE = {
+    OBJECT_OF(Step, "a publish"),
+    .defaults = &(const Step){.kind = STEP_PUBLISH,
+                              .publish = {.exchange = "", .properties = NO_PROPERTIES}},
+    .fields = REPUBLISH_FIELDS,
+};
+
+static const JsonField STEP_FIELDS[] = {
+    {"work", VALUE_AT(Step, work, &TIME_DISTRIBUTION_TYPE),
+     "Takes this long. No other step takes time."},
+    {"ack", IN_PLACE(&ACK_TYPE), "Sends basic.ack: the broker may forget the message."},
+    {"nack", IN_PLACE(&NACK_TYPE), "Sends basic.nack."},
+    {"reject", IN_PLACE(&REJECT_TYPE), "Sends basic.reject."},
+    {"effect", IN_PLACE(&EFFECT_TYPE), "Applies a durable side effect for the message's id."},
+    {"publish", IN_PLACE(&REPUBLISH_TYPE), "Republishes the message with its id and headers."},
+    {"log", STRING_AT(Step, log), "Writes a line to the worker's log."},
+    {"if", VALUE_AT(Step, branch.test, &TEST_TYPE), "A test, all of whose keys must hold."},
+    {"then", VALUE_AT(Step, branch.then, &STEPS_TYPE), "The steps to run if the test holds."},
+    {"else", VALUE_AT(Step, branch.otherwise, &STEPS_TYPE), "The steps to run if it does not."},
+    {0},
+};
+
+static const JsonType OBJECT_STEP_TYPE;
+
+/* The member that says which step this is. A second is reported. */
+static const Json *find_kind(const JsonReader *reader, const Json *json, StepKind *kind) {
+    const Json *found = NULL;
+    ARRAY_EACH (const Json, member, &json->children) {
+        StepKind named = STEP_WORK;
+        while (named < STEP_KIND_COUNT && strcmp(member->key, STEP_NAMES[named]) != 0) {
+            named++;
+        }
+        if (named < STEP_KIND_COUNT && found) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, member,
+                           "a step does one thing; put \"%s\" in a step of its own, after \"%s\"",
+                           member->key, found->key);
+            return NULL;
+        }
+        if (named < STEP_KIND_COUNT) {
+            found = member;
+            *kind = named;
+        }
+    }
+    return found;
+}
+
+/* The fields of different steps share their storage, so only one kind's are ever read. */
+static void read_object_step(const JsonReader *reader, const Json *json, void *out) {
+    const uint32_t errors = reader->problems->errors;
+    Step step = {0};
+    const Json *lead = find_kind(reader, json, &step.kind);
+    if (lead && !type_field(&OBJECT_STEP_TYPE, lead->key)) {
+        problem_error(reader->problems, json, "write this step as one word: \"%s\"", lead->key);
+    } else if (lead && step.kind != STEP_IF) {
+        json_check_keys(reader, json, &OBJECT_STEP_TYPE, lead->key, lead->key);
+    }
+    if (reader->problems->errors == errors) {
+        json_read_fields(reader, json, &OBJECT_STEP_TYPE, &step);
+    }
+    const bool branches = json_get(json, "then") || json_get(json, "else");
+    if (reader->problems->errors == errors && (!lead || (step.kind == STEP_IF && !branches))) {
+        problem_error(reader->problems, json, "this step is not whole; write it like %s",
+                      STEP_EXAMPLES[lead || branches ? STEP_IF : STEP_WORK]);
+    }
+    if (lead && (reader->problems->errors == errors || step.kind == STEP_IF)) {
+        *(Step *)out = step;
+    }
+}
+
+static const JsonType OBJECT_STEP_TYPE = {OBJECT_OF(Step, "a step"), .fields = STEP_FIELDS,
+                                          .read = read_object_step};
+
+static const JsonType WORD_STEP_TYPE = {
+    .kind = TYPE_CHOICE,
+    .names = (const char *const[]){"ack", "record", "throw", "return", "hang", "crash", NULL},
+    .read = read_word_step,
+};
+
+const JsonType STEP_TYPE = {
+    .kind = TYPE_ONE_OF,
+    .noun = "a step",
+    .name = "step",
+    .size_bytes = sizeof(Step),
+    .defaults = &(const Step){.kind = STEP_RETURN},
+    .options = (const JsonType *const[]){&WORD_STEP_TYPE, &OBJECT_STEP_TYPE, NULL},
+};
+
+const JsonType STEPS_TYPE = {
+    .kind = TYPE_LIST, .noun = "a handler", .item = &STEP_TYPE, .most_items = MAX_STEPS};
+
+static void link_before(Steps steps, const Step *after) {
+    for (uint32_t i = 0; i < steps.count; i++) {
+        Step *step = (Step *)&steps.items[i];
+        step->next = i + 1 < steps.count ? step + 1 : after;
+        if (step->kind == STEP_IF) {
+            link_before(step->branch.then, step->next);
+            link_before(step->branch.otherwise, step->next);
+        }
+    }
+}
+
+void steps_link(Steps steps) {
+    link_before(steps, NULL);
+}
+
+void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) {
+    for (uint32_t i = 0; i < steps.count; i++) {
+        const Step *step = &steps.items[i];
+        const Json *written = json_item(json, i);
+        visit(step, written, context);
+        if (step->kind == STEP_IF) {
+            steps_each(step->branch.then, json_get(written, "then"), visit, context);
+            steps_each(step->branch.otherwise, json_get(written, "else"), visit, context);
+        }
+    }
+}
+
+bool steps_any(Steps steps, bool (*test)(const Step *step)) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (test(step) || (step->kind == STEP_IF && (steps_any(step->branch.then, test) ||
+                                                     steps_any(step->branch.otherwise, test)))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool steps_have_effect(Steps steps, EffectId effect) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if ((step->kind == STEP_EFFECT && id_equal(step->effect.id, effect)) ||
+            (step->kind == STEP_IF && (steps_have_effect(step->branch.then, effect) ||
+                                       steps_have_effect(step->branch.otherwise, effect)))) {
+            return true;
+        }
+    }
+    return false;
+}

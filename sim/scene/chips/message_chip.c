@@ -1,0 +1,58 @@
+#include "scene/chips/message_chip.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/min_max.h"
+
+float chip_width(float height, size_t characters) {
+    return fmaxf(height, height * 0.28F * (float)characters + 6);
+}
+
+ChipLabel message_chip_label(const Scenario *scenario, MessageId message) {
+    ChipLabel mark = {"?"};
+    if (!id_valid(message)) {
+        return mark;
+    }
+    Text name = {0};
+    scenario_message_name(scenario, message, &name);
+    const char initial = *text_string(&name);
+    const bool prefixed = scenario->publishers.count > 1 && initial > ' ' && initial <= '~';
+    snprintf(mark.text, sizeof mark.text, "%.*s%" PRIu32, prefixed, &initial,
+             scenario_message_number(scenario, message));
+    array_free(&name);
+    return mark;
+}
+
+Chip blank_chip(ChipStyle style, NodeId node) {
+    return (Chip){.style = style,
+                  .node = node,
+                  .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
+                  .label = "",
+                  .progress = -1,
+                  .timer = -1,
+                  .opacity = 1};
+}
+
+Chip message_chip(const ChipContext *instant, ChipStyle style, NodeId node, Message message) {
+    Chip chip = blank_chip(style, node);
+    chip.message = message;
+    const Content *content = id_valid(message.content)
+                                 ? content_get(world_contents(instant->world), message.content)
+                                 : NULL;
+    chip.label = content ? content->body : "";
+    chip.priority = content ? MAX(content->priority, 0) : 0;
+    snprintf(chip.text, sizeof chip.text, "%s",
+             message_chip_label(world_scenario(instant->world), message.id).text);
+    return chip;
+}
+
+void chip_mark_redelivered(Chip *chip, const ChipContext *instant, bool redelivered) {
+    chip->redelivered = redelivered;
+    if (redelivered && id_valid(chip->message.id)) {
+        /* A copy in another queue has its first delivery too, and that is no repeat. */
+        const MessageView view = world_message(instant->world, chip->message.id);
+        chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries;
+    }
+}

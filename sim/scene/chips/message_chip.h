@@ -1,0 +1,78 @@
+/* One message or frame as the stage shows it. */
+#pragma once
+
+#include "scene/layout/layout.h"
+
+#define CHIP_SIZE 28.0F
+
+typedef enum {
+    /* Bound for a queue, or in one. */
+    CHIP_STYLE_PUBLISHED,
+    CHIP_STYLE_READY,
+    CHIP_STYLE_UNACKED,
+    CHIP_STYLE_DELAYED,
+    /* Bound for a consumer, or in one. */
+    CHIP_STYLE_DELIVERED,
+    CHIP_STYLE_BUFFERED,
+    CHIP_STYLE_RUNNING,
+    CHIP_STYLE_HUNG,
+    CHIP_STYLE_ABANDONED,
+    CHIP_STYLE_SETTLED, /* the broker is done with it, and the client is not */
+    CHIP_STYLE_STALE,   /* its channel has died */
+    /* Other frames, which are words in a pill. */
+    CHIP_STYLE_ACK,
+    CHIP_STYLE_REFUSAL, /* a nack, a reject, a return, an error or a hangup */
+    CHIP_STYLE_REQUEST,
+    /* No message. */
+    CHIP_STYLE_FREE_SLOT,
+    CHIP_STYLE_MORE,
+    CHIP_STYLE_COUNT,
+} ChipStyle;
+
+enum {
+    MANY_BEHIND = 1000
+};
+
+typedef struct {
+    ChipStyle style;
+    Rect rect;
+    NodeId node; /* the queue or the client that it belongs to */
+    Message message;
+    uint64_t delivery_tag; /* 0 if it has none */
+    char text[32];
+    bool travelling;
+    uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
+    uint32_t deliveries; /* of its message so far, if this is a redelivery */
+    bool redelivered;
+    bool tagged;       /* there is room to show its delivery tag */
+    int priority;      /* 0 for none */
+    const char *label; /* "" for none */
+    float progress;    /* of its `work` step; below 0 if none */
+    float timer;       /* the share of its timer that is left; below 0 if none */
+    float opacity;
+} Chip;
+
+typedef ARRAY(Chip) Chips;
+
+typedef struct {
+    const Layout *layout;
+    const World *world;
+    Micros now_us;
+    Micros horizon_us; /* a timer that ends later than this is not shown */
+} ChipContext;
+
+typedef struct {
+    char text[16];
+} ChipLabel;
+
+/* What a message's chip says: its number, after an initial if there are several publishers. */
+ChipLabel message_chip_label(const Scenario *scenario, MessageId message);
+
+/* A chip with no place yet: of no message, or of that one. */
+Chip blank_chip(ChipStyle style, NodeId node);
+Chip message_chip(const ChipContext *instant, ChipStyle style, NodeId node, Message message);
+
+void chip_mark_redelivered(Chip *chip, const ChipContext *instant, bool redelivered);
+
+/* How wide a chip of that height must be for a text of that many characters. */
+float chip_width(float height, size_t characters);

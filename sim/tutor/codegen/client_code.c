@@ -1,0 +1,132 @@
+#include "tutor/codegen/client_code.h"
+
+#include "base/min_max.h"
+#include "scenario/reader/clients.h"
+#include "tutor/codegen/code_parts.h"
+#include "tutor/codegen/literal.h"
+
+/* The longest way through the steps. Random work counts with its maximum, or else its mean. */
+static Micros longest_us(Steps steps) {
+    Micros total_us = 0;
+    ARRAY_EACH (const Step, step, &steps) {
+        if (step->kind == STEP_WORK) {
+            total_us +=
+                step->work.kind == DISTRIBUTION_UNIFORM ? step->work.max_us : step->work.mean_us;
+        } else if (step->kind == STEP_HANG) {
+            total_us = LONGEST_TIME;
+        } else if (step->kind == STEP_IF) {
+            const Micros then_us = longest_us(step->branch.then);
+            const Micros else_us = longest_us(step->branch.otherwise);
+            total_us += MAX(then_us, else_us);
+        }
+        total_us = MIN(total_us, LONGEST_TIME);
+    }
+    return total_us;
+}
+
+/* In the model heartbeats go on during the work. Some clients need help with that, which matters
+ * only if the handler may run for as long as the heartbeat timeout. */
+static bool needs_heartbeats(const ConsumerSpec *consumer) {
+    const Micros heartbeat_us = consumer->client.heartbeat_us;
+    return !consumer->work_blocks_heartbeats && !consumer->by_hand && heartbeat_us > 0 &&
+           longest_us(consumer->handler) + longest_us(consumer->on_error) >= heartbeat_us;
+}
+
+/* How many of the steps bring deliveries. */
+static uint32_t count_sources(WireSteps setup) {
+    uint32_t count = 0;
+    ARRAY_EACH (const WireStep, step, &setup) {
+        count += step->op == WIRE_METHOD &&
+                 (step->method == METHOD_BASIC_CONSUME || step->method == METHOD_BASIC_GET);
+    }
+    return count;
+}
+
+/* What a framework around the handler would do. */
+static void add_handler_notes(const TemplateRenderer *renderer, CodeLines *out,
+                              const ConsumerSpec *consumer) {
+    if (consumer->by_hand) {
+        comment_add(renderer, out, "No handler runs. You settle each delivery by hand.");
+    }
+    if (consumer->concurrency > 1) {
+        comment_add(renderer, out, "Up to %u of these handlers run at once.",
+                    consumer->concurrency);
+    }
+    if (consumer->handler_timeout_us != NEVER) {
+        comment_add(renderer, out, "A timeout makes the handler throw after %s.",
+                    time_describe(consumer->handler_timeout_us).text);
+    }
+}
+
+static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *out,
+                                 const ConsumerSpec *consumer) {
+    const ClientSpec *client = &consumer->client;
+    if (client->heartbeat_us == 0) {
+        comment_add(renderer, out, "Heartbeats are turned off.");
+    } else if (client->heartbeat_us != ((ClientSpec)CLIENT_DEFAULTS).heartbeat_us) {
+        comment_add(renderer, out, "The heartbeat timeout is %s.",
+                    time_describe(client->heartbeat_us).text);
+    }
+    if (client->connection) {
+        comment_add(renderer, out, "It shares the connection %s.",
+                    literal_string(renderer, client->connection));
+    }
+    if (client->reconnect_after_us != NEVER) {
+        comment_add(renderer, out, "It subscribes again %s after a close or a cancel.",
+                    time_describe(client->reconnect_after_us).text);
+    }
+    if (client->reconnect_after_us != NEVER && consumer->stale_acks == STALE_ACKS_DROP &&
+        !consumer->auto_ack) {
+        comment_add(renderer, out, "It drops an ack whose channel has closed.");
+    }
+}
+
+static void add_process_notes(const TemplateRenderer *renderer, CodeLines *out,
+                              const ConsumerSpec *consumer) {
+    if (consumer->instances > 1) {
+        comment_add(renderer, out, "%u processes run this code.", consumer->instances);
+    }
+    if (consumer->buffer_limit > 0) {
+        comment_add(renderer, out, "It runs out of memory above %u deliver%s.",
+                    consumer->buffer_limit, consumer->buffer_limit == 1 ? "y" : "ies");
+    }
+    if (consumer->client.restart_after_us != NEVER) {
+        comment_add(renderer, out, "The process starts again %s after it ends.",
+                    time_describe(consumer->client.restart_after_us).text);
+    }
+}
+
+void code_render(ClientCode *code, const Language *language, const ConsumerInstance *instance) {
+    code_free(code);
+    const ConsumerSpec *consumer = instance->spec;
+    const bool batches = consumer->batch_size > 1;
+    const Micros flush_us = batches ? consumer->flush_after_us : NEVER;
+    TemplateRenderer renderer = {language, &code->arena, NULL};
+    const TemplateSlot shared[] = {
+        {"batch_size", literal_integer(&renderer, consumer->batch_size), .is_false = !batches},
+        {"flush_seconds", .text = flush_us == NEVER ? NULL : literal_seconds(&renderer, flush_us)},
+        {"flush_ms", .text = flush_us == NEVER ? NULL : literal_ms(&renderer, flush_us)},
+        {"concurrency", literal_integer(&renderer, consumer->concurrency),
+         .is_false = consumer->concurrency == 1},
+        slot_flag(&renderer, "has_source", count_sources(instance->setup) > 0),
+        slot_flag(&renderer, "several_queues", count_sources(instance->setup) > 1),
+        slot_flag(&renderer, "blocks_heartbeats", consumer->work_blocks_heartbeats),
+        slot_flag(&renderer, "needs_heartbeats", needs_heartbeats(consumer)),
+        slot_flag(&renderer, "reconnects", consumer->client.reconnect_after_us != NEVER),
+        {0},
+    };
+    renderer.shared = shared;
+    add_handler_notes(&renderer, &code->lines, consumer);
+    template_add(&renderer, &code->lines, batches ? "batch_handler" : "handler", NULL,
+                 (TemplateSlot[]){{"body", .block = code_steps(&renderer, consumer)}, {0}});
+    code_add_setup(&renderer, &code->lines, instance);
+    template_add(&renderer, &code->lines, "after_setup", NULL, NULL);
+    add_connection_notes(&renderer, &code->lines, consumer);
+    add_process_notes(&renderer, &code->lines, consumer);
+}
+
+void code_free(ClientCode *code) {
+    array_free(&code->lines);
+    arena_free(&code->arena);
+    *code = (ClientCode){0};
+}

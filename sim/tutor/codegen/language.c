@@ -1,0 +1,192 @@
+#include "tutor/codegen/language.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "platform/file.h"
+#include "tutor/lesson/field_types.h"
+#include "tutor/lesson/lesson.h"
+#include "tutor/text/prose.h"
+
+/* Those that the program asks for, apart from one for each step and each method of a setup. A file
+ * may have more, for its templates to share. */
+static const char REQUIRED_TEMPLATES[] =
+    "handler batch_handler try swallow nothing each any effect_once wait "
+    "not and label redelivered recorded claim chance deaths header increment "
+    "true false null integer real list table entry separator code_point";
+
+/* The word at `*cursor` in a list with spaces between, or NULL at the end. */
+static const char *next_word(Arena *arena, const char **cursor) {
+    const char *word = *cursor + strspn(*cursor, " ");
+    *cursor = word + strcspn(word, " ");
+    return *word ? arena_format(arena, "%.*s", (int)(*cursor - word), word) : NULL;
+}
+
+static void require_template(const JsonReader *reader, const Json *json, const char *name) {
+    if (!json_get(json, name)) {
+        problem_error(reader->problems, json, "there is no template for \"%s\"", name);
+    }
+}
+
+static Json joined_lines(const JsonReader *reader, const Json *json) {
+    Markup markup = NULL;
+    json_read(reader, json, &MARKUP_TYPE, &markup);
+    const JsonItems lines = one_or_many(markup);
+    Text text = {0};
+    ARRAY_EACH (const Json, line, &lines) {
+        text_format(&text, "%s%s", line == lines.items ? "" : "\n", line->text);
+    }
+    return json_string(text_keep(reader->arena, &text));
+}
+
+static void read_templates(const JsonReader *reader, const Json *json, void *out) {
+    const char *cursor = REQUIRED_TEMPLATES;
+    for (const char *name = NULL; (name = next_word(reader->arena, &cursor));) {
+        require_template(reader, json, name);
+    }
+    for (StepKind kind = 0; kind < STEP_KIND_COUNT; kind++) {
+        require_template(reader, json, step_kind_name(kind));
+    }
+    for (Method method = 0; method <= METHOD_CHANNEL_CLOSE; method++) {
+        if (method != METHOD_BASIC_CANCEL_OK) {
+            require_template(reader, json, method_name(method));
+        }
+    }
+    JsonArray templates = {0};
+    ARRAY_EACH (const Json, member, &json->children) {
+        json_add(&templates, member->key, joined_lines(reader, member));
+    }
+    *(const Json **)out = json_keep(reader->arena, json_end_object(reader->arena, &templates));
+}
+
+static void read_escapes(const JsonReader *reader, const Json *json, void *out) {
+    ARRAY_EACH (const Json, member, &json->children) {
+        if (!*member->key || member->kind != JSON_STRING) {
+            problem_error(reader->problems, member, "an escape replaces some text by a string");
+        }
+    }
+    *(const Json **)out = json;
+}
+
+static const JsonType TEMPLATES_TYPE = {TYPE_MAP, .item = &MARKUP_TYPE, .read = read_templates};
+static const JsonType ESCAPES_TYPE = {TYPE_MAP, .item = &STRING_TYPE, .read = read_escapes};
+
+static const JsonField LANGUAGE_FIELDS[] = {
+    {"name", VALUE_AT(Language, name, &LABEL_TYPE), "The language.", .required = true},
+    {"library", VALUE_AT(Language, library, &LABEL_TYPE), "The client.", .required = true},
+    {"line_comment", STRING_AT(Language, comment), "What begins a comment.", .required = true},
+    {"order", COUNT_AT(Language, order, 0, UINT32_MAX), "Its place among the others."},
+    {"escapes", VALUE_AT(Language, escapes, &ESCAPES_TYPE),
+     "What else is escaped in a string, and how."},
+    {"longest_string_bytes", COUNT_AT(Language, longest_string_bytes, 1, UINT32_MAX),
+     "A longer string is written in parts, by the template \"long_string\"."},
+    {"reserved", VALUE_AT(Language, reserved_lines, &MARKUP_TYPE),
+     "Keywords and built-ins, with spaces between."},
+    {"refuses_dead_code", BOOL_AT(Language, refuses_dead_code),
+     "A statement that cannot be reached does not compile."},
+    {"templates", VALUE_AT(Language, templates, &TEMPLATES_TYPE), "By name.", .required = true},
+    {0},
+};
+
+static const JsonType LANGUAGE_TYPE = {OBJECT_OF(Language, "a language"),
+                                       .fields = LANGUAGE_FIELDS};
+
+/* Passes over one character, or over the whole of a string that begins there. */
+static const char *skip_token(const char *code) {
+    if (*code++ != '"') {
+        return code;
+    }
+    while (*code && *code != '"') {
+        code += code[0] == '\\' && code[1] ? 2 : 1;
+    }
+    return *code ? code + 1 : code;
+}
+
+const char *language_find_comment(const Language *language, const char *line) {
+    while (*line && !starts_with(line, language->comment)) {
+        line = skip_token(line);
+    }
+    return line;
+}
+
+/* The names in a template's code. A member, which follows a dot, cannot clash with a function. */
+static void reserve_names_in(Arena *arena, NameIndex *words, const Language *language,
+                             const char *code) {
+    while (*code) {
+        const bool member = *code == '.';
+        int length = member;
+        while (isalnum((unsigned char)code[length]) || code[length] == '_') {
+            length++;
+        }
+        if (starts_with(code, "<<") && strstr(code, ">>")) {
+            code = strstr(code, ">>");
+        } else if (starts_with(code, language->comment)) {
+            code += strcspn(code, "\n");
+        } else if (length > 0 && !member) {
+            name_index_add(words, (NameEntry){.name = arena_format(arena, "%.*s", length, code)});
+            code += length;
+        } else {
+            code = member ? code + length : skip_token(code);
+        }
+    }
+}
+
+static const NameIndex *reserved_words(Arena *arena, const Language *language) {
+    NameIndex words = {0};
+    const JsonItems lines = one_or_many(language->reserved_lines);
+    ARRAY_EACH (const Json, line, &lines) {
+        reserve_names_in(arena, &words, language, line->text);
+    }
+    ARRAY_EACH (const Json, template, &language->templates->children) {
+        reserve_names_in(arena, &words, language, template->text);
+    }
+    return name_index_keep(arena, &words);
+}
+
+bool language_reserves(const Language *language, const char *word) {
+    return name_index_find(language->reserved, NAME_KIND_ANYTHING, word) != NULL;
+}
+
+static int by_order(const void *a, const void *b) {
+    const Language *first = a;
+    const Language *second = b;
+    return first->order == second->order ? strcmp(first->id, second->id)
+                                         : (first->order < second->order ? -1 : 1);
+}
+
+void languages_load(Languages *languages, const char *folder, Problems *problems) {
+    *languages = (Languages){0};
+    const JsonReader reader = {&languages->arena, problems, NULL};
+    Paths paths;
+    Problems failure = {0};
+    if (!folder_list(reader.arena, folder, &paths, &failure)) {
+        problem_in_file(problems, folder, "%s", problems_first(&failure));
+    }
+    problems_free(&failure);
+    ARRAY_EACH (const char *const, path, &paths) {
+        const Json *json = is_lesson_path(*path) ? json_load(&reader, *path) : NULL;
+        Language language = {.id = file_id(reader.arena, *path),
+                             .longest_string_bytes = UINT32_MAX};
+        if (json && json_read(&reader, json, &LANGUAGE_TYPE, &language)) {
+            language.reserved = reserved_words(reader.arena, &language);
+            array_push(&languages->list, language);
+        }
+    }
+    if (languages->list.count) {
+        qsort(languages->list.items, languages->list.count, sizeof(Language), by_order);
+    }
+}
+
+void languages_free(Languages *languages) {
+    array_free(&languages->list);
+    arena_free(&languages->arena);
+}
+
+const Language *language_find(const Languages *languages, const char *id) {
+    ARRAY_EACH (const Language, language, &languages->list) {
+        if (id && strcmp(language->id, id) == 0) {
+            return language;
+        }
+    }
+    return languages->list.count ? languages->list.items : NULL;
+}

@@ -1,0 +1,39 @@
+/* The languages that client code is written in. All that is known of one comes from its file in
+ * assets/clients. */
+#pragma once
+
+#include "scenario/name_index.h"
+#include "json/located_problems.h"
+
+typedef struct {
+    const char *id;      /* its file's name without ".json": "python" */
+    const char *name;    /* "Python" */
+    const char *library; /* "pika" */
+    const char *comment; /* what begins a comment: "#" */
+    uint32_t order;
+    const Json *escapes;           /* by text, what a string has in its place; or NULL */
+    uint32_t longest_string_bytes; /* a longer string is written in parts */
+    bool refuses_dead_code;        /* a statement that cannot be reached does not compile */
+    const Json *reserved_lines;    /* keywords and built-ins, as the file gives them; or NULL */
+    const NameIndex *reserved;     /* those, and the names that the templates use */
+    const Json *templates;         /* by name; each is one string */
+} Language;
+
+/* It owns everything that it points to. */
+typedef struct {
+    ARRAY(Language) list; /* in the order to offer them */
+    Arena arena;
+} Languages;
+
+/* Loads the folder's languages. One with an error is reported and left out. The caller owns
+ * `languages`. */
+void languages_load(Languages *languages, const char *folder, Problems *problems);
+void languages_free(Languages *languages);
+
+/* The one with that id, or else the first; NULL if there are none. */
+const Language *language_find(const Languages *languages, const char *id);
+
+bool language_reserves(const Language *language, const char *word);
+
+/* Where the comment begins in a line of code; the line's end if it has none. */
+const char *language_find_comment(const Language *language, const char *line);

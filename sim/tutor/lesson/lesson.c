@@ -1,0 +1,237 @@
+#include "tutor/lesson/lesson.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "platform/file.h"
+#include "scenario/definitions/definitions.h"
+#include "tutor/lesson/drill.h"
+#include "tutor/lesson/field_types.h"
+#include "tutor/runs/prepared_page.h"
+
+enum {
+    LESSON_FORMAT = 1
+};
+
+static void read_versions(const JsonReader *reader, const Json *json, void *out) {
+    ARRAY_EACH (const Json, name, &json->children) {
+        Version version = VERSION_COUNT;
+        if (json_read(reader, name, &VERSION_TYPE, &version)) {
+            ((bool *)out)[version] = true;
+        }
+    }
+}
+
+static const JsonType VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .read = read_versions};
+
+static const JsonField LESSON_FIELDS[] = {
+    {"format", COUNT_AT(Lesson, format, LESSON_FORMAT, LESSON_FORMAT),
+     "The version of this file format.", .required = true},
+    {"id", VALUE_AT(Lesson, progress_id, &LABEL_TYPE),
+     "The name by which progress knows the lesson, in place of the file's name."},
+    {"title", VALUE_AT(Lesson, title, &LABEL_TYPE), "What the lesson is called."},
+    {"summary", STRING_AT(Lesson, summary), "A sentence for the course map."},
+    {"chapter", STRING_AT(Lesson, chapter), "The heading that it stands under."},
+    {"order", COUNT_AT(Lesson, order, 0, UINT32_MAX), "Its place in the course; lowest first."},
+    {"minutes", COUNT_AT(Lesson, minutes, 1, 600), "About how long it takes."},
+    {"versions", VALUE_AT(Lesson, versions, &VERSIONS_TYPE), "The brokers for which it is true."},
+    {"scenario", DEFERRED_AT(Lesson, scenario_json, &SCENARIO_TYPE), "What runs.",
+     .required = true},
+    {"expect", DEFERRED_AT(Lesson, expect_json, &CONDITION_TYPE), "What holds when the run ends."},
+    {"search", DEFERRED_AT(Lesson, search_json, &SEARCH_TYPE), "The faults that a search tries."},
+    {"pages", VALUE_AT(Lesson, pages, &PAGES_TYPE), "What the learner is taken through."},
+    {"follow_ups", VALUE_AT(Lesson, follow_ups, &FOLLOW_UPS_TYPE), "Questions for review only."},
+    {"drill", VALUE_AT(Lesson, cases, &DRILL_TYPE), "Cases to diagnose, dealt after the pages."},
+    {0},
+};
+
+const JsonType LESSON_TYPE = {OBJECT_OF(Lesson, "a lesson"), .fields = LESSON_FIELDS};
+
+/* Its keys would only give a flood of errors. */
+static bool is_from_newer_release(const JsonReader *reader, const Json *json) {
+    const Json *format = json_get(json, "format");
+    const bool newer = format && format->kind == JSON_NUMBER && format->number > LESSON_FORMAT;
+    if (newer) {
+        problem_error(reader->problems, format,
+                      "this lesson is in format %g, and acklab " ACKLAB_VERSION
+                      " reads format %d; use a newer acklab",
+                      format->number, LESSON_FORMAT);
+    }
+    return newer;
+}
+
+static bool is_an_export(const JsonReader *reader, const Json *json) {
+    const bool exported = is_definitions(json);
+    if (exported) {
+        problem_error(
+            reader->problems, json,
+            "this looks like a definitions export, and a lesson needs \"format\" and \"scenario\"; "
+            "`acklab new FILE --from EXPORT` makes one");
+    }
+    return exported;
+}
+
+static bool is_a_schema(const Json *json) {
+    const char *dialect = json_get_text(json, "$schema");
+    return dialect && strstr(dialect, "json-schema.org") && !json_get(json, "scenario");
+}
+
+/* A lesson that has lost some keys still has others. A scenario that was saved without the lesson
+ * around it has a list of publishers or consumers. */
+static bool has_lesson_keys(const Json *json) {
+    static const char *const KEYS[] = {"scenario", "pages",      "title",
+                                       "chapter",  "follow_ups", "drill"};
+    bool found = (json_get(json, "format") && !json_get(json, "entries")) ||
+                 json_item(json_get(json, "publishers"), 0) ||
+                 json_item(json_get(json, "consumers"), 0);
+    bool empty = true;
+    ARRAY_EACH (const Json, member, &json->children) {
+        const char *meant = type_suggest_key(&LESSON_TYPE, member->key).best;
+        found = found || (meant && strcmp(meant, "scenario") == 0 && member->kind == JSON_OBJECT);
+        empty = empty && json_is_comment_key(member);
+    }
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        found = found || json_get(json, KEYS[i]);
+    }
+    return found || empty;
+}
+
+bool lesson_is_other_file(const Lesson *lesson) {
+    const Json *json = lesson->json;
+    return !lesson_usable(lesson) && json && json->kind == JSON_OBJECT &&
+           (is_a_schema(json) || !has_lesson_keys(json));
+}
+
+/* What the file says of its own scenario need not fit one that the user has changed. */
+static void read_expect(const JsonReader *reader, Lesson *lesson, const Scenario *scenario,
+                        bool overridden) {
+    Problems misfits = {0};
+    const JsonReader own = {reader->arena, overridden ? &misfits : reader->problems, NULL};
+    condition_read(&own, scenario, lesson->expect_json, &lesson->expect);
+    if (misfits.errors > 0) {
+        problem_warning(reader->problems, lesson->expect_json,
+                        "with these settings \"expect\" cannot be used: %s",
+                        misfits.list.items[0].message);
+        lesson->expect = (Condition){0};
+    }
+    problems_free(&misfits);
+}
+
+static void settle_versions(const JsonReader *reader, Lesson *lesson, bool overridden) {
+    const Version own = lesson->scenario->broker.version;
+    const Json *declared = json_get(lesson->json, "versions");
+    if (declared && !overridden && !lesson->versions[own]) {
+        problem_error(reader->problems, declared,
+                      "the scenario runs on %s; list that here, or change \"broker.version\"",
+                      version_name(own));
+    }
+    lesson->versions[own] = true;
+}
+
+static void gather_pages(const JsonReader *reader, Lesson *lesson) {
+    const Page whole_run = page_of_whole_run(lesson->title);
+    if (lesson->pages.count == 0) {
+        lesson->pages = (Pages){&whole_run, 1};
+    }
+    Pages *const groups[] = {&lesson->pages, &lesson->follow_ups, &lesson->cases};
+    const uint32_t count = lesson->pages.count + lesson->follow_ups.count + lesson->cases.count;
+    Page *next = arena_new(reader->arena, count * sizeof *next);
+    lesson->all_pages = (Pages){next, count};
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const Pages group = *groups[i];
+        groups[i]->items = next;
+        ARRAY_EACH (const Page, page, &group) {
+            *next++ = *page;
+        }
+    }
+    pages_check_ids(reader, lesson->all_pages);
+}
+
+static void read_lesson(Lesson *lesson, const Json *settings) {
+    const JsonReader *reader = &(JsonReader){&lesson->arena, &lesson->problems, NULL};
+    if (!lesson->json || is_from_newer_release(reader, lesson->json) ||
+        is_an_export(reader, lesson->json)) {
+        return;
+    }
+    if (is_a_schema(lesson->json)) {
+        problem_error(reader->problems, lesson->json, "this is a JSON Schema, and not a lesson");
+        return;
+    }
+    json_read(reader, lesson->json, &LESSON_TYPE, lesson);
+    lesson->fingerprint = fingerprint_of(lesson->title, lesson->json);
+    gather_pages(reader, lesson);
+    lesson->settings = settings;
+    lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
+    if (!lesson->scenario_json) {
+        return;
+    }
+    lesson->scenario = scenario_read(reader, lesson->scenario_json);
+    const Scenario *named =
+        lesson->scenario ? lesson->scenario : scenario_read_partly(reader, lesson->scenario_json);
+    const bool overridden = settings && settings->children.count;
+    read_expect(reader, lesson, named, overridden);
+    search_plan_read(reader, named, lesson->search_json, &lesson->search);
+    if (lesson->scenario) {
+        settle_versions(reader, lesson, overridden);
+    }
+    if (!overridden) {
+        pages_validate(lesson, named->broker.version, &lesson->problems);
+    }
+}
+
+const char *file_id(Arena *arena, const char *path) {
+    const char *name = path_name(path);
+    const size_t length = strlen(name) - (is_lesson_path(name) ? strlen(".json") : 0);
+    return arena_format(arena, "%.*s", (int)length, name);
+}
+
+/* Many people will call their folder what the bundled ones are called, so there the folder above it
+ * tells the courses apart. */
+static void name_course(Lesson *lesson) {
+    Arena *arena = &lesson->arena;
+    const char *name = path_name(lesson->folder);
+    const bool common = strcmp(name, "lessons") == 0 || strcmp(name, "incidents") == 0;
+    lesson->bundled =
+        common && path_kind(path_join(arena, lesson->folder, ".bundled")) != PATH_MISSING;
+    lesson->course = common && !lesson->bundled
+                         ? path_join(arena, path_name(path_folder(arena, lesson->folder)), name)
+                         : name;
+}
+
+static Lesson *lesson_new(const char *path) {
+    Lesson *lesson = memory_new(sizeof *lesson);
+    lesson->path = arena_string(&lesson->arena, path);
+    lesson->title = lesson->progress_id = lesson->id = file_id(&lesson->arena, path);
+    lesson->summary = lesson->chapter = "";
+    lesson->order = UINT32_MAX;
+    lesson->folder = path_folder(&lesson->arena, path);
+    name_course(lesson);
+    return lesson;
+}
+
+Lesson *lesson_load(const char *path, const Json *settings) {
+    Lesson *lesson = lesson_new(path);
+    lesson->json = json_load(&(JsonReader){&lesson->arena, &lesson->problems, NULL}, lesson->path);
+    read_lesson(lesson, settings);
+    return lesson;
+}
+
+Lesson *lesson_from_json(const char *path, const Json *json) {
+    Lesson *lesson = lesson_new(path);
+    lesson->json = json;
+    read_lesson(lesson, NULL);
+    return lesson;
+}
+
+void lesson_free(Lesson *lesson) {
+    if (lesson) {
+        problems_free(&lesson->problems);
+        arena_free(&lesson->arena);
+        free(lesson);
+    }
+}
+
+bool is_lesson_path(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcmp(dot, ".json") == 0;
+}

@@ -1,0 +1,65 @@
+/* A lesson file: a scenario, what is expected of it, and the pages that guide a learner through. */
+#pragma once
+
+#include "history/search/search.h"
+#include "tutor/lesson/page.h"
+#include "tutor/progress/fingerprint.h"
+
+/* It owns everything that it points to. After an error only `id`, `path`, `title` and `problems`
+ * are certain to be filled in. */
+typedef struct {
+    const char *id; /* the file's name without ".json" */
+    const char *path;
+    const char *folder;      /* the full path of the folder that holds it */
+    const char *course;      /* the name under which progress knows its folder */
+    const char *progress_id; /* the file's "id" key, or else `id` */
+    bool bundled;            /* it comes with acklab */
+    Fingerprint fingerprint;
+    const char *title;
+    const char *summary; /* "" if the file gives none, as is `chapter` */
+    const char *chapter;
+    uint32_t format;
+    uint32_t order;               /* UINT32_MAX if not given */
+    uint32_t minutes;             /* 0 if not given */
+    bool versions[VERSION_COUNT]; /* those for which it is true */
+
+    const Json *json;          /* the whole file */
+    const Json *settings;      /* as given to lesson_load; borrowed */
+    const Json *scenario_json; /* with the settings given to lesson_load */
+    const Json *expect_json;   /* or NULL, as is the next */
+    const Json *search_json;
+    const Scenario *scenario;
+    Condition expect;
+    SearchPlan search;
+    Pages pages;      /* a file with none has one, which runs the whole scenario */
+    Pages follow_ups; /* asked only in review */
+    Pages cases;      /* of a drill: two for each, the question and then the fix */
+    Pages all_pages;  /* those three, which lie one after another */
+
+    Problems problems;
+    Arena arena;
+} Lesson;
+
+extern const JsonType LESSON_TYPE;
+
+/* Never NULL: see lesson_usable. `settings` is NULL or as for scenario_set_all, and is borrowed.
+ * The caller owns the result. */
+Lesson *lesson_load(const char *path, const Json *settings);
+
+/* The same from JSON, which is borrowed, as if it had been read from `path`. */
+Lesson *lesson_from_json(const char *path, const Json *json);
+void lesson_free(Lesson *lesson);
+
+static inline bool lesson_usable(const Lesson *lesson) {
+    return lesson->problems.errors == 0;
+}
+
+/* Whether the file is another kind of JSON file, such as a schema, a definitions export or an
+ * editor's settings. A lesson with errors is not, and neither is a file that cannot be parsed. */
+bool lesson_is_other_file(const Lesson *lesson);
+
+/* Whether the name ends in ".json". */
+bool is_lesson_path(const char *path);
+
+/* The file's name without ".json", in the arena. */
+const char *file_id(Arena *arena, const char *path);

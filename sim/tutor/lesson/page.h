@@ -1,0 +1,89 @@
+/* A lesson's pages as its file gives them. Whatever refers to the scenario stays JSON here, since
+ * each page may run another one: see tutor/runs/prepared_page.h. Everything belongs to the lesson's
+ * arena. */
+#pragma once
+
+#include "tutor/lesson/challenge.h"
+#include "tutor/lesson/question.h"
+#include "tutor/runs/sweep_plot.h"
+
+enum {
+    MAX_PAGES = 200,
+    MAX_RUNS = 2, /* side by side */
+};
+
+typedef enum {
+    PANEL_CHART,
+    PANEL_LOG,
+    PANEL_CODE,
+    PANEL_LEDGER,
+    PANEL_SEQUENCE,
+    PANEL_COUNT,
+} Panel;
+
+typedef enum {
+    CONTROL_PLAYBACK, /* play, pause, speed and stepping */
+    CONTROL_FAULTS,   /* the learner's own experiments */
+    CONTROL_COUNT,
+} Control;
+
+/* One side of a comparison. */
+typedef struct {
+    const char *label;
+    const Json *settings;
+} ComparisonSide;
+
+typedef struct {
+    const char *id; /* what progress knows it by: its title, unless the file gives one */
+    const char *title;
+    Markup text;
+    Markup after; /* shown once the page is done */
+    Markup takeaway;
+    Markup recap; /* in review, where the page stands alone, in place of `text` */
+    bool panels[PANEL_COUNT];
+    bool controls[CONTROL_COUNT];
+    const Json *spotlight;
+    bool on_call;
+
+    const Json *restart;
+    SLICE(ComparisonSide) compare;
+    const Json *from;
+    const Json *faults;
+    const Json *until;
+    const Json *expect;
+    const Json *vary;
+    const SweepSpec *sweep; /* or NULL */
+
+    const Question *question;   /* or NULL */
+    const Challenge *challenge; /* or NULL; never both */
+    bool run_unknown; /* an error hides which run the page is on, so its paths cannot be checked */
+    const Json *origin;
+} Page;
+
+typedef SLICE(Page) Pages;
+
+extern const JsonType PAGES_TYPE;
+
+/* Likewise, where each page is a question that stands alone. */
+extern const JsonType FOLLOW_UPS_TYPE;
+
+/* For DEFERRED_AT: a place in a run, as `from` and `until` give it. */
+extern const JsonType STOP_TYPE;
+
+/* Reports each page that is known by the same id as an earlier one. */
+void pages_check_ids(const JsonReader *reader, Pages pages);
+
+/* The page of a file that has none: it runs the whole scenario, with every panel and control. */
+Page page_of_whole_run(const char *title);
+
+/* Whether the page begins a run of its own, instead of going on with the previous page's. */
+bool page_restarts(const Page *page);
+
+/* Whether there is something to watch. */
+bool page_has_run(const Page *page);
+
+/* Whether its question is about a run, but has an answer that the run does not decide. */
+bool page_has_unjudged_question(const Page *page);
+
+/* A word for what the learner does there: "Predict", "Watch", "Fix it". */
+const char *page_heading(const Page *page);

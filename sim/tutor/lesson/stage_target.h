@@ -1,0 +1,28 @@
+/* A thing on the stage, named as metrics name it: `queues.orders`, `queues.orders.unacked`. */
+#pragma once
+
+#include "scenario/reader/read.h"
+
+typedef enum {
+    STAGE_TARGET_NONE,
+    STAGE_TARGET_BROKER,
+    STAGE_TARGET_EXCHANGE,
+    STAGE_TARGET_QUEUE,
+    STAGE_TARGET_PUBLISHER,
+    STAGE_TARGET_CONSUMER,
+    STAGE_TARGET_EFFECT,
+    STAGE_TARGET_MESSAGE,
+} StageTargetKind;
+
+typedef struct {
+    StageTargetKind kind;
+    uint32_t first;     /* as in a Metric; for an exchange, its position in the scenario */
+    uint32_t count;     /* above 1 for all the instances of a consumer */
+    MetricField figure; /* one figure of it, such as a queue's Unacked; or METRIC_FIELD_COUNT */
+} StageTarget;
+
+typedef SLICE(StageTarget) StageTargets;
+
+/* `json` is a string. Returns false after reporting an error. */
+bool stage_target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                       StageTarget *out);

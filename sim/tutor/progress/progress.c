@@ -1,0 +1,261 @@
+#include "tutor/progress/progress.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "platform/file.h"
+#include "tutor/lesson/drill.h"
+
+struct Progress {
+    const char *folder; /* NULL if nothing is saved, as is `path` */
+    const char *path;
+    time_t now; /* 0 for the wall clock */
+    Text trouble;
+    ProgressEntryArray entries;
+    uint32_t unsaved; /* the last so many of those */
+    LessonRecords *records;
+    Arena arena; /* of the entries */
+    Arena names;
+};
+
+static void index_entries(Progress *progress) {
+    lesson_records_free(progress->records);
+    progress->records = lesson_records_new(progress_entries(progress));
+}
+
+static void report_unusable(Progress *progress, const Json *json, const Problem *problem) {
+    Text *trouble = &progress->trouble;
+    text_format(trouble, "Progress is not being saved: %s", progress->path);
+    if (progress_entries_are_newer(json)) {
+        text_add(trouble, " is from a newer acklab, and has been left as it is.");
+        return;
+    }
+    if (problem->line) {
+        text_format(trouble, ":%u:%u", problem->line, problem->column);
+    }
+    text_format(trouble,
+                ": %s. The file has been left as it is. Mend it, or set it aside with "
+                "`acklab progress --reset`.",
+                problem->message);
+}
+
+/* Takes what the file holds now, followed by the unsaved entries. `*json` is NULL if there is no
+ * file. */
+static bool take_in_file(Progress *progress, const Json **json) {
+    Arena arena = {0};
+    Problems problems = {0};
+    const JsonReader reader = {&arena, &problems, NULL};
+    ProgressEntries saved = {0};
+    *json = path_kind(progress->path) == PATH_MISSING ? NULL : json_load(&reader, progress->path);
+    if (*json) {
+        progress_entries_read(&reader, *json, &saved);
+    }
+    const bool usable = problems.errors == 0;
+    if (usable) {
+        ProgressEntry *unsaved = arena_new(&arena, progress->unsaved * sizeof *unsaved);
+        const uint32_t first = progress->entries.count - progress->unsaved;
+        for (uint32_t i = 0; i < progress->unsaved; i++) {
+            unsaved[i] = progress_entry_copy(&arena, &progress->entries.items[first + i]);
+        }
+        progress->entries.count = 0;
+        for (uint32_t i = 0; i < saved.count + progress->unsaved; i++) {
+            array_push(&progress->entries,
+                       i < saved.count ? saved.items[i] : unsaved[i - saved.count]);
+        }
+        arena_free(&progress->arena);
+        progress->arena = arena;
+    } else {
+        report_unusable(progress, *json, &problems.list.items[0]);
+        arena_free(&arena);
+    }
+    problems_free(&problems);
+    return usable;
+}
+
+/* A link to a disk that is not mounted would otherwise look like a new start. */
+static void report_broken_link(Progress *progress) {
+    const char *target = path_link_target(&progress->names, progress->path);
+    if (strcmp(target, progress->path) != 0 &&
+        path_kind(path_folder(&progress->names, target)) == PATH_MISSING) {
+        text_format(&progress->trouble,
+                    "Progress is not being saved: %s is a link to %s, whose folder does not exist.",
+                    progress->path, target);
+    }
+}
+
+Progress *progress_open(const char *folder) {
+    Progress *progress = memory_new(sizeof *progress);
+    if (folder) {
+        progress->folder = arena_string(&progress->names, folder);
+        progress->path = path_join(&progress->names, folder, "progress.json");
+        const Json *json = NULL;
+        take_in_file(progress, &json);
+        report_broken_link(progress);
+        folder_remove_stale_temporaries(folder);
+    }
+    index_entries(progress);
+    return progress;
+}
+
+void progress_free(Progress *progress) {
+    if (progress) {
+        array_free(&progress->trouble);
+        array_free(&progress->entries);
+        lesson_records_free(progress->records);
+        arena_free(&progress->arena);
+        arena_free(&progress->names);
+        free(progress);
+    }
+}
+
+const char *progress_save_error(const Progress *progress) {
+    return progress->trouble.count ? progress->trouble.items : NULL;
+}
+
+/* A file that cannot be read is no failure to write: take_in_file has set the trouble. */
+static bool write_unsaved(Progress *progress, Problems *problems) {
+    const Json *saved = NULL;
+    if (!take_in_file(progress, &saved)) {
+        return true;
+    }
+    const ProgressEntry *first =
+        progress->entries.items + progress->entries.count - progress->unsaved;
+    const Json file = progress_entries_append(&progress->arena, saved,
+                                              (ProgressEntries){first, progress->unsaved});
+    Text text = {0};
+    json_print_file(&file, &text);
+    const bool written =
+        text.count > MAX_FILE_BYTES
+            ? problem_add(problems, "The file is full; `acklab progress --reset` sets it aside")
+            : file_replace(progress->path, text.items, text.count, problems);
+    progress->unsaved = written ? 0 : progress->unsaved;
+    array_free(&text);
+    return written;
+}
+
+static bool set_file_aside(Progress *progress, Problems *problems) {
+    const char *aside = NULL;
+    for (uint32_t n = 1; !aside || path_kind(aside) != PATH_MISSING; n++) {
+        aside = arena_format(&progress->arena, "%s.old-%u", progress->path, n);
+    }
+    return file_rename(progress->path, aside, problems);
+}
+
+/* Under a lock, so that two windows take turns to read the file and replace it. */
+static void change_file(Progress *progress, bool (*change)(Progress *, Problems *)) {
+    text_clear(&progress->trouble);
+    if (!progress->folder) {
+        return;
+    }
+    Problems problems = {0};
+    const char *lock_path = path_join(&progress->arena, progress->folder, "progress.lock");
+    FileLock *lock =
+        folder_create(progress->folder, &problems) ? file_lock(lock_path, &problems) : NULL;
+    if (!lock || !change(progress, &problems)) {
+        text_format(&progress->trouble, "Progress is not being saved: cannot write %s: %s.",
+                    progress->path, problems_first(&problems));
+    }
+    file_unlock(lock);
+    problems_free(&problems);
+}
+
+void progress_add(Progress *progress, const ProgressEntry *entry) {
+    ProgressEntry copy = progress_entry_copy(&progress->arena, entry);
+    copy.date = arena_string(&progress->arena, clock_format_utc(progress_now(progress)).text);
+    array_push(&progress->entries, copy);
+    progress->unsaved++;
+    change_file(progress, write_unsaved);
+    index_entries(progress);
+}
+
+void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page *page,
+                           ProgressEntry entry) {
+    lesson_records_identify(progress->records, lesson, &entry);
+    entry.page = page->id;
+    progress_add(progress, &entry);
+}
+
+bool progress_reset(Progress *progress) {
+    change_file(progress, set_file_aside);
+    if (progress_save_error(progress)) {
+        return false;
+    }
+    progress->entries.count = progress->unsaved = 0;
+    index_entries(progress);
+    return true;
+}
+
+time_t progress_now(const Progress *progress) {
+    return progress->now ? progress->now : clock_now();
+}
+
+void progress_set_now(Progress *progress, time_t now) {
+    progress->now = now;
+}
+
+ProgressEntries progress_entries(const Progress *progress) {
+    return (ProgressEntries){progress->entries.items, progress->entries.count};
+}
+
+ProgressEntryArray progress_entries_for_course(const Progress *progress, const Course *course) {
+    return lesson_records_for_course(progress->records, course);
+}
+
+PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page) {
+    return lesson_records_page(progress->records, lesson, page);
+}
+
+PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page) {
+    return progress_record(progress, lesson, page).best;
+}
+
+LessonProgress progress_of_lesson(const Progress *progress, const Lesson *lesson) {
+    LessonProgress standing = {0};
+    if (!lesson_usable(lesson)) {
+        return standing;
+    }
+    standing.next_page = lesson->cases.count ? lesson->pages.count : 0;
+    for (uint32_t i = lesson->pages.count; i-- > 0;) {
+        if (progress_page(progress, lesson, &lesson->pages.items[i]) == PAGE_NEW) {
+            standing.next_page = i;
+        } else {
+            standing.pages_done++;
+        }
+    }
+    for (uint32_t i = 0; i < lesson->cases.count; i += PAGES_PER_CASE) {
+        standing.causes++;
+        standing.causes_named +=
+            progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
+    }
+    standing.finished =
+        standing.pages_done == lesson->pages.count && standing.causes_named == standing.causes;
+    return standing;
+}
+
+static uint32_t last_worked_on(const Progress *progress, const Course *course) {
+    const ProgressEntry *latest = NULL;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.items[i];
+        for (uint32_t j = 0; lesson_usable(lesson) && j < lesson->pages.count; j++) {
+            const ProgressEntry *last =
+                progress_record(progress, lesson, &lesson->pages.items[j]).last;
+            if (last && (!latest || last > latest)) {
+                latest = last;
+                found = i;
+            }
+        }
+    }
+    return found;
+}
+
+const Lesson *progress_next_lesson(const Progress *progress, const Course *course) {
+    const uint32_t first = last_worked_on(progress, course);
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.items[(first + i) % course->lessons.count];
+        if (lesson_usable(lesson) && !progress_of_lesson(progress, lesson).finished) {
+            return lesson;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,58 @@
+/* What the learner has done, kept in progress.json in their data folder.
+ *
+ * The file is a list of dated entries, to which a save only adds. Entries name lessons and pages by
+ * id and carry their own text, so they outlive an edited or removed lesson. */
+#pragma once
+
+#include "platform/clock.h"
+#include "tutor/progress/lesson_record.h"
+
+typedef struct Progress Progress;
+
+/* Never fails: see progress_save_error. With no folder, nothing is saved. The caller owns it. */
+Progress *progress_open(const char *folder);
+void progress_free(Progress *progress);
+
+/* Why progress is not being saved, as a sentence for the learner; NULL while it is. */
+const char *progress_save_error(const Progress *progress);
+
+/* Copies the entry, dates it and saves it, taking in what other windows have saved meanwhile. What
+ * cannot be saved is remembered, and tried again with the next. */
+void progress_add(Progress *progress, const ProgressEntry *entry);
+
+/* The same, after it has filled in the fields that say which page of which lesson it is about. */
+void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page *page,
+                           ProgressEntry entry);
+
+/* Forgets everything, and keeps the file as progress.json.old-N. False if it cannot: see
+ * progress_save_error. */
+bool progress_reset(Progress *progress);
+
+/* The present, which is the wall clock unless it has been set. */
+time_t progress_now(const Progress *progress);
+void progress_set_now(Progress *progress, time_t now);
+
+/* Oldest first. Valid until the next progress_add. */
+ProgressEntries progress_entries(const Progress *progress);
+
+/* See lesson_records_for_course. The text is valid until the next progress_add. */
+ProgressEntryArray progress_entries_for_course(const Progress *progress, const Course *course);
+
+PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page);
+
+/* The best that the learner has done there. */
+PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page);
+
+typedef struct {
+    uint32_t pages_done;
+    uint32_t next_page; /* where to resume, from 0: the first that is not done, or else the first */
+    uint32_t causes;    /* of a drill */
+    uint32_t causes_named;
+    bool finished;
+} LessonProgress;
+
+LessonProgress progress_of_lesson(const Progress *progress, const Lesson *lesson);
+
+/* The lesson for Continue: the one last worked on, or if that is finished the next that is not.
+ * NULL when none is left. */
+const Lesson *progress_next_lesson(const Progress *progress, const Course *course);

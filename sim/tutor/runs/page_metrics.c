@@ -1,0 +1,210 @@
+#include "tutor/runs/page_metrics.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "explain/expectation_text.h"
+#include "history/replay/checkpoints.h"
+#include "scenario/reader/read.h"
+
+/* The path within its run; NULL after reporting an error. */
+static const char *split_path(const JsonReader *reader, const PageRuns *runs, const char *path,
+                              const Json *at, uint32_t *run) {
+    static const char *const prefixes[MAX_RUNS] = {"first.", "second."};
+    *run = 0;
+    if (runs->count == 1) {
+        return path;
+    }
+    for (; *run < MAX_RUNS; (*run)++) {
+        if (starts_with(path, prefixes[*run])) {
+            return path + strlen(prefixes[*run]);
+        }
+    }
+    problem_error(reader->problems, at,
+                  "this page compares two runs; write \"first.%s\" or \"second.%s\"", path, path);
+    return NULL;
+}
+
+/* A number or a string that the scenario gives; otherwise NULL. */
+static const Json *plain_setting(const PageRun *run, const char *path) {
+    const Json *setting = scenario_get(run->json, path);
+    return setting && (setting->kind == JSON_NUMBER || setting->kind == JSON_STRING) ? setting
+                                                                                     : NULL;
+}
+
+/* Whether the path leads to a setting that the scenario could give, and to no metric. */
+static bool is_only_a_setting(const JsonReader *reader, const PageRun *run, const char *path) {
+    Problems found = {0};
+    const JsonReader quiet = {reader->arena, &found, NULL};
+    const Json probe = json_keyed(path, json_number(0));
+    const bool setting = !metric_read(&quiet, run->scenario, path, NULL, &(Metric){0}) &&
+                         scenario_set(&quiet, run->json, &probe);
+    problems_free(&found);
+    return setting;
+}
+
+bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char *path,
+                      const Json *at, PageMetric *out) {
+    const char *rest = split_path(reader, runs, path, at, &out->run);
+    if (!rest) {
+        return false;
+    }
+    const PageRun *run = &runs->items[out->run];
+    out->setting = plain_setting(run, rest);
+    if (!out->setting && is_only_a_setting(reader, run, rest)) {
+        problem_error(
+            reader->problems, at,
+            "the scenario gives no number or string at \"%s\"; set one there, or quote a metric",
+            rest);
+        return false;
+    }
+    return out->setting || metric_read(reader, run->scenario, rest, at, &out->metric);
+}
+
+/* The same value, with each "{setting}" in it replaced by that setting's number. */
+static Json with_settings(const JsonReader *reader, const PageRun *run, Json json) {
+    const size_t length = json.kind == JSON_STRING ? strlen(json.text) : 0;
+    if (length > 2 && json.text[0] == '{' && json.text[length - 1] == '}') {
+        const char *path = arena_format(reader->arena, "%.*s", (int)length - 2, json.text + 1);
+        const Json *setting = plain_setting(run, path);
+        if (!setting || setting->kind != JSON_NUMBER) {
+            problem_error(reader->problems, &json, "the scenario gives no number at \"%s\"", path);
+        }
+        json.kind = JSON_NUMBER;
+        json.text = NULL;
+        json.number = setting ? setting->number : 0;
+    } else if (json.children.count) {
+        Json *children = arena_new(reader->arena, json.children.count * sizeof *children);
+        for (uint32_t i = 0; i < json.children.count; i++) {
+            children[i] = with_settings(reader, run, json.children.items[i]);
+        }
+        json.children.items = children;
+    }
+    return json;
+}
+
+bool page_condition_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
+                         PageCondition *out) {
+    *out = (PageCondition){0};
+    if (!json || json->kind != JSON_OBJECT) {
+        return condition_read(reader, runs->items[0].scenario, json, &out->on[0]);
+    }
+    const uint32_t errors = reader->problems->errors;
+    ARRAY(Json) members[MAX_RUNS] = {0};
+    ARRAY_EACH (const Json, member, &json->children) {
+        uint32_t run = 0;
+        const char *rest = strcmp(member->key, "comment") == 0
+                               ? member->key
+                               : split_path(reader, runs, member->key, member, &run);
+        if (rest) {
+            array_push(&members[run],
+                       json_keyed(rest, with_settings(reader, &runs->items[run], *member)));
+        }
+    }
+    for (uint32_t run = 0; run < runs->count; run++) {
+        const Json own = json_object(reader->arena, members[run].items, members[run].count);
+        condition_read(reader, runs->items[run].scenario, &own, &out->on[run]);
+        array_free(&members[run]);
+    }
+    return reader->problems->errors == errors;
+}
+
+bool page_end_some(PageEnd *ending, const PageRuns *runs, Budget *budget) {
+    while (ending->count < runs->count) {
+        const PageRun *run = &runs->items[ending->count];
+        if (!history_seek_some(run->history, run->end, budget)) {
+            return false;
+        }
+        World *world = history_world_at(run->history, run->end_us);
+        budget_spend(budget, copy_cost_events(world_size_bytes(world)));
+        ending->worlds[ending->count++] = world;
+    }
+    return true;
+}
+
+void page_end_free(PageEnd *ending) {
+    while (ending->count) {
+        world_free(ending->worlds[--ending->count]);
+    }
+}
+
+double page_metric_value(const PageMetric *gauge, const PageEnd *ending) {
+    return gauge->setting ? gauge->setting->number
+                          : world_metric(ending->worlds[gauge->run], &gauge->metric);
+}
+
+UnmetExpectation condition_first_unmet(Condition condition, const World *world) {
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (!world_meets(world, expectation)) {
+            return (UnmetExpectation){expectation, world};
+        }
+    }
+    return (UnmetExpectation){0};
+}
+
+UnmetExpectation page_condition_first_unmet(const PageCondition *claim, const PageEnd *ending) {
+    UnmetExpectation shortfall = {0};
+    for (uint32_t i = 0; i < ending->count && !shortfall.expectation; i++) {
+        shortfall = condition_first_unmet(claim->on[i], ending->worlds[i]);
+    }
+    return shortfall;
+}
+
+/* In the arena: "queues.jobs.ready is 3, expected at most 0". */
+static const char *shortfall_describe(Arena *arena, UnmetExpectation shortfall) {
+    Text text = {0};
+    expectation_describe(&text, shortfall.world, shortfall.expectation);
+    return text_keep(arena, &text);
+}
+
+static void number_describe(double number, Text *out) {
+    if (number >= 0 && number < 1e15 && number == floor(number)) {
+        text_add(out, count_describe((uint64_t)number).text);
+    } else {
+        text_format(out, "%.15g", number);
+    }
+}
+
+static void setting_describe(const Json *setting, Text *out) {
+    Micros time_us = 0;
+    if (setting->kind == JSON_NUMBER) {
+        number_describe(setting->number, out);
+    } else if (time_parse(setting->text, &time_us) == TIME_OK) {
+        text_add(out, time_describe(time_us).text);
+    } else {
+        text_add(out, setting->text);
+    }
+}
+
+void metric_value_format(MetricField field, double value, Text *out) {
+    if (field == METRIC_MESSAGE_FATE) {
+        for (const char *next = fate_name((Fate)value); *next; next++) {
+            text_add_bytes(out, *next != '_' ? next : value == FATE_IN_FLIGHT ? " " : "-", 1);
+        }
+    } else if (field == METRIC_TIME_MS || field == METRIC_CONSUMER_FINISHED_MS ||
+               field == METRIC_CONSUMER_MEAN_LATENCY_MS) {
+        text_add(out, time_describe(llround(value) * MILLISECOND).text);
+    } else {
+        number_describe(value, out);
+    }
+}
+
+void page_metric_describe(const PageMetric *gauge, const World *world, Text *out) {
+    if (gauge->setting) {
+        setting_describe(gauge->setting, out);
+    } else {
+        metric_value_format(gauge->metric.field, world_metric(world, &gauge->metric), out);
+    }
+}
+
+void condition_report(Problems *problems, Condition condition, const World *world,
+                      const char *opening) {
+    Arena arena = {0};
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (!world_meets(world, expectation)) {
+            problem_error(problems, expectation->origin, "%s%s", opening,
+                          shortfall_describe(&arena, (UnmetExpectation){expectation, world}));
+        }
+    }
+    arena_free(&arena);
+}

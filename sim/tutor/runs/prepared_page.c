@@ -1,0 +1,272 @@
+#include "tutor/runs/prepared_page.h"
+
+#include "base/memory.h"
+#include "tutor/lesson/field_types.h"
+#include "tutor/player/challenge_attempt.h"
+
+static void read_spotlight(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                           StageTargets *out) {
+    const JsonItems names = one_or_many(json);
+    StageTarget *parts = arena_new(reader->arena, (names.count + 1) * sizeof *parts);
+    for (uint32_t i = 0; i < names.count; i++) {
+        stage_target_read(reader, scenario, &names.items[i], &parts[i]);
+    }
+    *out = (StageTargets){parts, names.count};
+}
+
+static void read_question(const JsonReader *reader, const Question *question, const PageRuns *runs,
+                          PageReferences *out) {
+    const char *path = NULL;
+    if (question->metric && json_read(reader, question->metric, &STRING_TYPE, &path)) {
+        page_metric_read(reader, runs, path, question->metric, &out->number);
+    }
+    for (uint32_t i = 0; i < question->options.count; i++) {
+        const QuestionOption *option = &question->options.items[i];
+        page_condition_read(reader, runs, option->when, &out->options[i]);
+        if (option->value) {
+            page_metric_read(reader, runs, option->value->text, option->value, &out->values[i]);
+        }
+        if (option->part) {
+            stage_target_read(reader, runs->items[0].scenario, option->part, &out->parts[i]);
+        }
+    }
+}
+
+static void read_challenge(const JsonReader *reader, const Lesson *lesson,
+                           const Challenge *challenge, const PageRuns *runs, PageReferences *out) {
+    const Json *search = challenge->search ? challenge->search : lesson->search_json;
+    search_plan_read(reader, runs->items[0].scenario, search, &out->search);
+    for (uint32_t i = 0; i < challenge->goals.count; i++) {
+        PageCondition goal;
+        page_condition_read(reader, runs, challenge->goals.items[i].expect, &goal);
+        out->goals[i] = goal.on[0];
+    }
+}
+
+static void read_references(const JsonReader *reader, const Lesson *lesson, const Page *page,
+                            const PageRuns *runs, PageReferences *out) {
+    const Scenario *scenario = runs->items[0].scenario;
+    read_spotlight(reader, scenario, page->spotlight, &out->spotlight);
+    page_condition_read(reader, runs, page->expect, &out->expect);
+    if (page->question) {
+        read_question(reader, page->question, runs, out);
+    }
+    if (page->challenge) {
+        read_challenge(reader, lesson, page->challenge, runs, out);
+    }
+}
+
+static const Attempt *solution_of(const Page *page) {
+    return page->challenge ? &page->challenge->solution.attempt : NULL;
+}
+
+/* What reading a page's scenario and references takes, roughly. */
+enum {
+    READING_COST_EVENTS = 2000
+};
+
+static void turn_to(PreparedPage *setup, const Page *page) {
+    setup->next = page;
+    setup->advance_state = (RunAdvanceState){0};
+    if (!setup->problems.errors) {
+        page_runs_validate(&(JsonReader){&setup->arena, &setup->problems, NULL}, page,
+                           &setup->runs);
+    }
+}
+
+static void conclude(PreparedPage *setup, const JsonReader *reader) {
+    const PageVariant variant = setup->variant;
+    setup->next = NULL;
+    setup->references = (PageReferences){0};
+    if (!setup->problems.errors) {
+        read_references(reader, variant.lesson, variant.page, &setup->runs, &setup->references);
+    }
+    if (setup->problems.errors) {
+        page_runs_free(&setup->runs);
+    }
+}
+
+bool prepared_page_run_some(PreparedPage *setup, Budget *budget) {
+    const JsonReader reader = {&setup->arena, &setup->problems, NULL};
+    while (setup->next) {
+        if (!setup->problems.errors && !page_runs_advance_some(&reader, setup->next, &setup->runs,
+                                                               &setup->advance_state, budget)) {
+            return false;
+        }
+        if (setup->problems.errors || setup->next == setup->variant.page) {
+            conclude(setup, &reader);
+            budget_spend(budget, READING_COST_EVENTS);
+        } else {
+            turn_to(setup, setup->next + 1);
+        }
+    }
+    return true;
+}
+
+bool prepared_page_end_some(PreparedPage *setup, Budget *budget) {
+    return prepared_page_run_some(setup, budget) &&
+           page_end_some(&setup->ending, &setup->runs, budget);
+}
+
+PreparedPage *prepared_page_new(PageVariant variant, const Attempt *attempt) {
+    PreparedPage *setup = memory_new(sizeof *setup);
+    setup->variant = variant;
+    const Page *first = variant.page;
+    while (first != variant.lesson->pages.items && !page_restarts(first)) {
+        first--;
+    }
+    page_runs_begin(&(JsonReader){&setup->arena, &setup->problems, NULL}, variant, first,
+                    first == variant.page ? attempt : solution_of(first), &setup->runs);
+    turn_to(setup, first);
+    return setup;
+}
+
+PreparedPage *prepared_page_new_headless(PageVariant variant, const Attempt *attempt) {
+    PreparedPage *setup = prepared_page_new(variant, attempt);
+    for (uint32_t i = 0; i < setup->runs.count; i++) {
+        setup->runs.items[i].headless = true;
+    }
+    return setup;
+}
+
+PreparedPage *prepared_page_new_after(PreparedPage *previous, PageVariant variant) {
+    if (!previous || page_restarts(variant.page) || variant.page != previous->variant.page + 1 ||
+        variant.draw || previous->variant.draw) {
+        prepared_page_free(previous);
+        return prepared_page_new_headless(variant, solution_of(variant.page));
+    }
+    previous->variant = variant;
+    page_end_free(&previous->ending);
+    turn_to(previous, variant.page);
+    return previous;
+}
+
+void prepared_page_free(PreparedPage *setup) {
+    if (setup) {
+        page_end_free(&setup->ending);
+        page_runs_free(&setup->runs);
+        problems_free(&setup->problems);
+        arena_free(&setup->arena);
+        free(setup);
+    }
+}
+
+const QuestionOption *prepared_page_option_for(const PreparedPage *setup, double number) {
+    const Question *question = setup->variant.page->question;
+    const QuestionOption *found = NULL;
+    for (uint32_t i = 0; i < question->options.count; i++) {
+        const QuestionOption *option = &question->options.items[i];
+        const bool covers = option->value ? page_metric_value(&setup->references.values[i],
+                                                              &setup->ending) == number
+                                          : number >= option->min && number <= option->max;
+        found = covers && (!found || option->right) ? option : found;
+    }
+    return found;
+}
+
+typedef struct {
+    const JsonReader *reader;
+    const Lesson *lesson;
+    Version version;
+    PageRuns runs;
+} Validation;
+
+static void validate_quote(const void *context, const char *path, const Json *at, Text *out) {
+    (void)out;
+    const Validation *validation = context;
+    page_metric_read(validation->reader, &validation->runs, path, at, &(PageMetric){0});
+}
+
+static void validate_markup(const Validation *validation, Markup markup) {
+    Prose prose = {0};
+    prose_read(&prose, markup, (MetricFormatter){validate_quote, validation});
+    prose_free(&prose);
+}
+
+static void validate_question(const Validation *validation, const Question *question) {
+    validate_markup(validation, question->ask);
+    validate_markup(validation, question->otherwise);
+    ARRAY_EACH (const QuestionOption, option, &question->options) {
+        validate_markup(validation, option->text);
+        validate_markup(validation, option->feedback);
+    }
+}
+
+/* Whether there are runs to check the page against, be they only partly read. */
+static bool begin(const Validation *validation, const Page *page, const Attempt *attempt,
+                  PageRuns *runs) {
+    const PageVariant variant = {validation->lesson, page, validation->version, 0};
+    page_runs_begin(validation->reader, variant, page, attempt, runs);
+    return runs->items[0].scenario && runs->items[runs->count - 1].scenario;
+}
+
+static void validate_attempt(const Validation *validation, const Page *page, Attempt attempt) {
+    PageRuns runs;
+    if (begin(validation, page, &attempt, &runs)) {
+        read_references(validation->reader, validation->lesson, page, &runs, &(PageReferences){0});
+    }
+}
+
+/* Each choice is tried once, and all the steps together. */
+static void validate_challenge(const Validation *validation, const Page *page) {
+    const Challenge *challenge = page->challenge;
+    validate_markup(validation, challenge->start.feedback);
+    validate_markup(validation, challenge->solution.feedback);
+    ARRAY_EACH (const Markup, hint, &challenge->hints) {
+        validate_markup(validation, *hint);
+    }
+    ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
+        validate_markup(validation, wrong->feedback);
+    }
+    for (uint32_t i = 0; i < challenge->settings.count; i++) {
+        Attempt attempt = challenge->start.attempt;
+        const uint32_t count = challenge->settings.items[i].choices->children.count;
+        for (attempt.choices[i] = 0; attempt.choices[i] < count; attempt.choices[i]++) {
+            validate_attempt(validation, page, attempt);
+        }
+    }
+    Attempt everything = challenge->start.attempt;
+    const Json *steps = challenge->handler.steps;
+    for (uint32_t step = 0; steps && step < steps->children.count; step++) {
+        attempt_add_step(&everything, step, MAX_CHALLENGE_STEPS);
+    }
+    validate_attempt(validation, page, everything);
+}
+
+static void validate_page(const Validation *validation, const Page *page) {
+    page_runs_validate(validation->reader, page, &validation->runs);
+    read_references(validation->reader, validation->lesson, page, &validation->runs,
+                    &(PageReferences){0});
+    validate_markup(validation, page->text);
+    validate_markup(validation, page->after);
+    validate_markup(validation, page->takeaway);
+    validate_markup(validation, page->recap);
+    if (page->sweep) {
+        sweep_validate(validation->reader, page->sweep, validation->runs.items[0].json);
+    }
+    if (page->question) {
+        validate_question(validation, page->question);
+    }
+    if (page->challenge) {
+        validate_challenge(validation, page);
+    }
+}
+
+void pages_validate(const Lesson *lesson, Version version, Problems *problems) {
+    Arena scratch = {0};
+    Validation validation = {
+        .reader = &(JsonReader){&scratch, problems, NULL}, .lesson = lesson, .version = version};
+    bool begun = false;
+    ARRAY_EACH (const Page, page, &lesson->all_pages) {
+        if (page->run_unknown) {
+            begun = false;
+        } else if (page == lesson->pages.items || page_restarts(page)) {
+            arena_free(&scratch);
+            begun = begin(&validation, page, solution_of(page), &validation.runs);
+        }
+        if (begun) {
+            validate_page(&validation, page);
+        }
+    }
+    arena_free(&scratch);
+}

@@ -1,0 +1,42 @@
+/* The findings of a fault search in words, for `acklab explore` and for the window. */
+#pragma once
+
+#include "history/search/search.h"
+#include "scenario/definitions/definitions.h"
+
+/* One kind of fault that was placed at least once; or all the runs with two faults. */
+typedef struct {
+    const char *id;    /* for JSON: "kill_handler", "restart_broker", "crash_broker", "pairs" */
+    const char *label; /* "Exception in the handler" */
+    /* "ok"; or the names of its harms, "lost, twice"; or "untested" if no run went wrong but the
+     * search has a gap. */
+    const char *result;
+    Sentences words;    /* the same, one by one */
+    const char *detail; /* "lost in 3 runs, twice in 1 run (worker)"; "" if no run went wrong */
+    Verdict verdict;
+    uint64_t runs;
+    uint64_t failing;
+    const Trial *shortest; /* its failing run to show, or NULL; it is the search's */
+} SearchRow;
+
+typedef struct {
+    const char *verdict; /* "Fails in 6 of 21 runs (seed 1, at most one fault added to each)." */
+    const char *goal;    /* a sentence that states the default goal; "" if the file has its own */
+    SLICE(SearchRow) rows;
+    Sentences untested;  /* what keeps the search from saying that the goal holds */
+    Sentences advice;    /* causes that are not in the handler, and what to set */
+    Sentences not_tried; /* kinds, targets, pairs, seeds, and what the goal leaves out */
+} SearchReport;
+
+/* For a search that is done, and whose `limit` is NULL. The text is in the arena. */
+SearchReport search_report(Arena *arena, const SearchResults *findings);
+
+/* Where the faults of a run were placed, in sentences: "worker crashes while it handles message 1,
+ * after the effect "charge" and before the ack (after event 11)." It replays the run up to its last
+ * fault. The text is in the arena. */
+const char *trial_describe(Arena *arena, const Trial *trial);
+
+/* What to put in place of the scenario's `faults` to get that run: its own, and then the added
+ * ones. The run also needs `seed` set to trial->scenario->seed, and `duration` to trial->end_us. */
+const struct Json *trial_faults_json(Arena *arena, const struct Json *scenario_json,
+                                     const Trial *trial);

@@ -1,0 +1,272 @@
+#include "world/accounts/fates.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum {
+    PLACE_COUNT = FATE_DELAYED - FATE_IN_FLIGHT + 1,
+    CROWDED = FATE_COUNT, /* in a trail: the message has a Crowd */
+};
+
+/* The copies in one place. Their queues are XORed together, so a lone copy's can be read. */
+typedef struct {
+    uint32_t copies;
+    uint32_t queues;
+} CopyCount;
+
+typedef struct {
+    CopyCount places[PLACE_COUNT];
+    uint32_t holders; /* of the unacked copies, likewise */
+} CopyLocations;
+
+/* A place or an end; its queue if it has one; and who holds or has settled the copy, if anyone. */
+typedef struct {
+    Fate fate;
+    QueueId queue;
+    ClientId client;
+} CopyLocation;
+
+static bool is_place(unsigned fate) {
+    return fate >= FATE_IN_FLIGHT && fate <= FATE_DELAYED;
+}
+
+static uint16_t queue_plus_one(QueueId queue) {
+    return (uint16_t)(queue.index + 1);
+}
+
+static CopyLocations *crowd_of(Fates *fates, MessageId message) {
+    return paged_array_get_or_add(&fates->copy_locations, message.index, sizeof(CopyLocations));
+}
+
+/* Joining and leaving differ only in the count. */
+static void crowd_change(CopyLocations *crowd, CopyLocation spot, int change) {
+    CopyCount *huddle = &crowd->places[spot.fate - FATE_IN_FLIGHT];
+    assert(change > 0 || huddle->copies > 0);
+    huddle->copies += (uint32_t)change;
+    huddle->queues ^= queue_plus_one(spot.queue);
+    crowd->holders ^= spot.fate == FATE_UNACKED ? spot.client.index : 0;
+}
+
+/* The place that speaks for a crowd: a copy in a queue says more than one on its way there. It has
+ * no queue or client if several copies are there. */
+static CopyLocation crowd_spot(const CopyLocations *crowd) {
+    Fate place = FATE_DELAYED;
+    while (place > FATE_IN_FLIGHT && crowd->places[place - FATE_IN_FLIGHT].copies == 0) {
+        place--;
+    }
+    const CopyCount *huddle = &crowd->places[place - FATE_IN_FLIGHT];
+    if (huddle->copies > 1) {
+        return (CopyLocation){place, NO_ID(QueueId), NO_ID(ClientId)};
+    }
+    return (CopyLocation){
+        place, {huddle->queues - 1}, {place == FATE_UNACKED ? crowd->holders : NO_INDEX}};
+}
+
+static uint32_t crowd_size(const CopyLocations *crowd) {
+    uint32_t copies = 0;
+    for (const CopyCount *huddle = crowd->places; huddle < crowd->places + PLACE_COUNT; huddle++) {
+        copies += huddle->copies;
+    }
+    return copies;
+}
+
+static void mark(MessageStatus *trail, CopyLocation spot) {
+    trail->fate = (uint8_t)spot.fate;
+    trail->queue_plus_one = queue_plus_one(spot.queue);
+    if (id_valid(spot.client)) {
+        trail->client = spot.client;
+    }
+}
+
+static CopyLocation trail_spot(const MessageStatus *trail) {
+    return (CopyLocation){trail->fate, {trail->queue_plus_one - 1U}, trail->client};
+}
+
+void fates_add_copy(Fates *fates, MessageId message, Fate place, QueueId queue) {
+    const CopyLocation spot = {place, queue, NO_ID(ClientId)};
+    MessageStatus *trail = fates_status(fates, message);
+    if (is_place(trail->fate)) {
+        crowd_change(crowd_of(fates, message), trail_spot(trail), 1);
+        trail->fate = CROWDED;
+    }
+    if (trail->fate == CROWDED) {
+        crowd_change(crowd_of(fates, message), spot, 1);
+    } else {
+        mark(trail, spot);
+    }
+}
+
+NOINLINE static void move_in_crowd(Fates *fates, MessageId message, Fate from, Fate to,
+                                   QueueId queue, ClientId client) {
+    CopyLocations *crowd = crowd_of(fates, message);
+    MessageStatus *trail = fates_status(fates, message);
+    crowd_change(crowd,
+                 (CopyLocation){from, from == FATE_IN_FLIGHT ? NO_ID(QueueId) : queue, client}, -1);
+    if (id_valid(client)) {
+        trail->client = client;
+    }
+    if (is_place(to)) {
+        crowd_change(crowd, (CopyLocation){to, queue, client}, 1);
+    } else if (crowd_size(crowd) == 1) {
+        mark(trail, crowd_spot(crowd));
+        *crowd = (CopyLocations){0};
+    }
+}
+
+void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
+                ClientId client) {
+    MessageStatus *trail = fates_status(fates, message);
+    if (trail->fate == CROWDED) {
+        move_in_crowd(fates, message, from, to, queue, client);
+    } else {
+        assert(trail->fate == from);
+        mark(trail, (CopyLocation){to, queue, client});
+    }
+}
+
+NOINLINE static void publish_again(Fates *fates, MessageId message) {
+    RepeatCounts *repeats = fates_repeats(fates, message);
+    repeats->republished++;
+    repeats->dead_letter = false;
+    fates_add_copy(fates, message, FATE_IN_FLIGHT, NO_ID(QueueId));
+}
+
+bool fates_publish(Fates *fates, MessageId message, ClientId publisher) {
+    MessageStatus *trail = status_table_get_or_add(&fates->statuses, message);
+    if (trail->fate != FATE_UNPUBLISHED) {
+        publish_again(fates, message);
+        return false;
+    }
+    *trail = (MessageStatus){.copies = 1, .client = publisher, .fate = FATE_IN_FLIGHT};
+    fates->published_ids++;
+    return true;
+}
+
+void fates_note_forward(Fates *fates, MessageId message, ClientId consumer) {
+    ForwardCounts *forwards =
+        paged_array_get_or_add(&fates->forwards, message.index, sizeof *forwards);
+    forwards->count++;
+    forwards->consumers = event_tree_add_once(&fates->forwarders, forwards->consumers,
+                                              &(MessageEvent){.client = consumer});
+}
+
+void fates_note_failed_publish(Fates *fates, MessageId message) {
+    ForwardCounts *forwards = paged_array_find(&fates->forwards, message.index, sizeof *forwards);
+    if (forwards && forwards->count > 0) {
+        forwards->failed = true;
+    }
+}
+
+void fates_add_sibling(Fates *fates, MessageId message) {
+    FanoutCopies *fanout = paged_array_get_or_add(&fates->fanouts, message.index, sizeof *fanout);
+    fanout->siblings++;
+}
+
+/* NULL unless the message has siblings. */
+static FanoutCopies *find_fanout(const Fates *fates, MessageId message) {
+    FanoutCopies *fanout = paged_array_find(&fates->fanouts, message.index, sizeof *fanout);
+    return fanout && fanout->siblings > 0 ? fanout : NULL;
+}
+
+void fates_note_reason(Fates *fates, MessageId message, QueueId queue, MoveReason reason) {
+    fates_status(fates, message)->reason = (uint8_t)reason;
+    FanoutCopies *fanout = find_fanout(fates, message);
+    if (fanout) {
+        fanout->reason_plus_one = queue_plus_one(queue);
+    }
+}
+
+void fates_note_loss(Fates *fates, MessageId message, CopyLoss loss) {
+    fates_note_reason(fates, message, loss.queue, loss.reason);
+    FanoutCopies *fanout = find_fanout(fates, message);
+    if (fanout) {
+        fanout->lost_plus_one = queue_plus_one(loss.queue);
+        fanout->lost_fate = (uint16_t)loss.fate;
+        fanout->lost_reason = (uint16_t)loss.reason;
+    }
+}
+
+static RepeatCounts repeats_of(const Fates *fates, MessageId message) {
+    const RepeatCounts *repeats = paged_array_find(&fates->repeats, message.index, sizeof *repeats);
+    return repeats ? *repeats : (RepeatCounts){0};
+}
+
+uint32_t fates_copies(const Fates *fates, MessageId message) {
+    return status_table_find(&fates->statuses, message)->copies;
+}
+
+/* A reason that is about a sibling is not told of this copy; a loss that is this copy's, not twice.
+ */
+static void view_siblings(MessageView *view, const FanoutCopies *fanout) {
+    view->siblings = fanout->siblings;
+    if (fanout->reason_plus_one != queue_plus_one(view->queue)) {
+        view->reason = REASON_NONE;
+        view->fate = view->fate == FATE_DEAD_LETTERED ? FATE_READY : view->fate;
+    }
+    const CopyLoss lost = {fanout->lost_fate, fanout->lost_reason, {fanout->lost_plus_one - 1U}};
+    if (lost.fate != view->fate || !id_equal(lost.queue, view->queue)) {
+        view->lost_sibling = lost;
+    }
+}
+
+MessageView fates_view(const Fates *fates, MessageId message) {
+    const MessageStatus *trail = status_table_find(&fates->statuses, message);
+    if (trail->fate == FATE_UNPUBLISHED) {
+        return (MessageView){.queue = NO_ID(QueueId), .client = NO_ID(ClientId)};
+    }
+    const CopyLocation spot = trail->fate == CROWDED
+                                  ? crowd_spot(paged_array_at(&fates->copy_locations, message.index,
+                                                              sizeof(CopyLocations)))
+                                  : trail_spot(trail);
+    const RepeatCounts repeats = repeats_of(fates, message);
+    MessageView view = {
+        .fate = spot.fate == FATE_READY && repeats.dead_letter ? FATE_DEAD_LETTERED : spot.fate,
+        .reason = trail->reason,
+        .queue = spot.queue,
+        .client = spot.fate == FATE_UNACKED ? spot.client : trail->client,
+        .deliveries = trail->deliveries,
+        .requeues = repeats.requeues,
+        .published = repeats.republished + 1,
+    };
+    const ForwardCounts *forwards =
+        paged_array_find(&fates->forwards, message.index, sizeof *forwards);
+    if (forwards) {
+        view.forwards = forwards->count;
+        view.forward_failed = forwards->failed;
+        view.forwarders = forwards->consumers;
+    }
+    const FanoutCopies *fanout = find_fanout(fates, message);
+    if (fanout) {
+        view_siblings(&view, fanout);
+    }
+    return view;
+}
+
+static bool same_item(const PagedArray *table, MessageId a, MessageId b, size_t item_bytes) {
+    if (table->count == 0) {
+        return true;
+    }
+    const void *one = paged_array_find(table, a.index, item_bytes);
+    const void *other = paged_array_find(table, b.index, item_bytes);
+    return one && other ? memcmp(one, other, item_bytes) == 0 : one == other;
+}
+
+bool fates_similar(const Fates *fates, MessageId a, MessageId b) {
+    return same_item(&fates->repeats, a, b, sizeof(RepeatCounts)) &&
+           same_item(&fates->forwards, a, b, sizeof(ForwardCounts)) &&
+           same_item(&fates->fanouts, a, b, sizeof(FanoutCopies));
+}
+
+bool message_status_similar(const MessageStatus *a, const MessageStatus *b) {
+    return a->fate != CROWDED && a->deliveries == b->deliveries && a->copies == b->copies &&
+           a->queue_plus_one == b->queue_plus_one && a->fate == b->fate && a->reason == b->reason;
+}
+
+void fates_visit_storage(Fates *fates, StorageVisitor *visitor) {
+    status_table_visit_storage(&fates->statuses, visitor);
+    paged_array_visit_storage(&fates->repeats, visitor);
+    paged_array_visit_storage(&fates->fanouts, visitor);
+    paged_array_visit_storage(&fates->copy_locations, visitor);
+    paged_array_visit_storage(&fates->forwards, visitor);
+    event_tree_visit_storage(&fates->forwarders, visitor);
+}

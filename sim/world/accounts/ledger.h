@@ -1,0 +1,47 @@
+/* What has happened in the business: the effects that handlers have applied, and the inbox tables
+ * in which they record ids. It survives every crash. */
+#pragma once
+
+#include "base/containers/paged_array.h"
+#include "world/event.h"
+
+typedef struct {
+    PagedArray marks;
+    uint64_t applied;
+    uint32_t applied_ids;
+    uint32_t missing;
+    uint32_t lost;
+} EffectLedger;
+
+typedef struct {
+    PagedArray inbox;
+} QueueInbox;
+
+typedef struct {
+    ARRAY(EffectLedger) effects;
+    ARRAY(QueueInbox) queues;
+} Ledger;
+
+/* Comes before the first message enters the queue. */
+void ledger_add_queue(Ledger *ledger, QueueId queue);
+
+/* From now on the message is owed the effect, unless it has had it. */
+void ledger_expect_effect(Ledger *ledger, EffectId effect, MessageId message, bool has_copy);
+
+/* A message's last copy has gone, so what it is still owed is lost; or it has a copy again. */
+void ledger_last_copy_gone(Ledger *ledger, MessageId message);
+void ledger_copy_returned(Ledger *ledger, MessageId message);
+
+/* Runs an `effect` step. */
+NOINLINE StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
+uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
+bool ledger_is_missing(const Ledger *ledger, EffectId effect, MessageId message);
+
+/* Whether every effect knows the same of both messages. */
+bool ledger_similar(const Ledger *ledger, MessageId a, MessageId b);
+
+/* Returns whether the id was new to the queue's inbox. */
+NOINLINE bool ledger_record(Ledger *ledger, QueueId queue, MessageId message);
+bool ledger_recorded(const Ledger *ledger, QueueId queue, MessageId message);
+
+void ledger_visit_storage(Ledger *ledger, StorageVisitor *visitor);

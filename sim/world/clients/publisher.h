@@ -1,0 +1,37 @@
+/* A publisher: sends its messages on schedule, and follows their confirms. */
+#pragma once
+
+#include "world/clients/pending_confirms.h"
+#include "world/clients/role.h"
+#include "world/timer_kinds.h"
+#include "world/world.h"
+
+typedef struct {
+    const PublisherSpec *spec;
+    ContentId plain; /* of a message with no label drawn and no override */
+    uint32_t sent;   /* of its `count` */
+    uint32_t overrides_used;
+    Micros next_us;
+    Micros gap_us; /* after the next message; it is faster to draw this one message early */
+    ARRAY(const Fault *) extras; /* `publish` faults that wait for a channel */
+    bool confirming;
+    PendingPublishes pending_publishes;
+    uint64_t timed_out; /* the last sequence number that is past its timeout, or has no need */
+    ARRAY(Publish) to_resend; /* to send again on its next channel */
+    uint32_t awaited;         /* in `receipts` and `to_resend` */
+    bool leaving;             /* it stops as soon as nothing is awaited */
+} Publisher;
+
+void publisher_create(World *world, Client *client, const PublisherSpec *spec);
+
+NOINLINE void publisher_receive(World *world, Client *client, const Frame *frame);
+
+/* What its timers do. */
+void publisher_publish_next(World *world, Client *client);
+void publisher_time_out(World *world, Client *client);
+void publisher_exit(World *world, Client *client);
+
+/* What a `publish` fault does. */
+void publisher_publish_extra(World *world, Client *client, const Fault *fault);
+
+void publisher_visit_storage(Publisher *publisher, StorageVisitor *visitor);

@@ -1,0 +1,45 @@
+/* A consumer: subscribes, buffers what arrives, and starts handlers as they become free. */
+#pragma once
+
+#include "base/containers/hash_index.h"
+#include "world/consumer/client_deliveries.h"
+#include "world/timer_kinds.h"
+
+typedef enum {
+    SUBSCRIPTION_LIVE,
+    SUBSCRIPTION_CANCELLING, /* deliveries may come until the cancel-ok */
+    SUBSCRIPTION_LOST,       /* cancelled by the broker */
+    SUBSCRIPTION_ENDED,
+} SubscriptionState;
+
+typedef struct {
+    const MethodArguments *request;
+    SubscriptionState state;
+} Subscription;
+
+typedef struct {
+    const ConsumerSpec *spec;
+    const WireSteps *setup;
+    ClientId first_instance;
+    uint32_t setup_sent;         /* on this channel */
+    uint32_t open_subscriptions; /* its subscriptions on which deliveries may come */
+    ARRAY(Subscription) subscriptions;
+    HashIndex subscriptions_by_tag;
+    ClientDeliveries client_deliveries;
+    uint32_t handlers;
+    uint32_t most_handlers;
+    bool draws_ahead; /* some `work` of its takes an exponential time */
+    bool may_pause;   /* between deliveries, to fill a batch or to read */
+    uint32_t hung;    /* deliveries */
+} ConsumerClient;
+
+void consumer_create(World *world, Client *client, const ConsumerInstance *instance);
+
+void consumer_receive(World *world, Client *client, const Frame *frame);
+
+/* What its timers do. */
+void consumer_continue_setup(World *world, Client *client);
+void consumer_flush(World *world, Client *client);
+
+/* Starts the handlers that it can, and ends a drain that has nothing left. */
+void consumer_dispatch(World *world, Client *client);

@@ -1,0 +1,284 @@
+#include "base/min_max.h"
+#include "world/consumer/handler_steps.h"
+#include "world/state.h"
+#include "world/tracing/tracing.h"
+
+static const Step *first_step(Steps steps, const Step *otherwise) {
+    return steps.count > 0 ? steps.items : otherwise;
+}
+
+static Process *process_of(const World *world, const Handler *handler) {
+    return process_at(world, client_at(world, handler->client)->process);
+}
+
+RunningHandler running_handler(const World *world, Handler *handler) {
+    Client *client = client_at(world, handler->client);
+    return (RunningHandler){
+        handler, client,
+        client_deliveries_find(&client->consumer.client_deliveries, handler->first)};
+}
+
+static void end_work(World *world, Handler *handler) {
+    if (handler->blocking) {
+        handler->blocking = false;
+        process_unblock(world, process_of(world, handler));
+    }
+    handler->state = HANDLER_READY;
+}
+
+/* Takes it out of whatever it was waiting for. */
+static void stop_waiting(World *world, Handler *handler) {
+    timers_cancel(&world->timers, handler_timer(handler));
+    if (handler->state == HANDLER_HUNG) {
+        client_at(world, handler->client)->consumer.hung -= handler->size;
+    }
+    end_work(world, handler);
+}
+
+static void release(World *world, Client *client, const Handler *handler) {
+    client->consumer.handlers--;
+    pool_release(&world->handlers, handler->id.index);
+}
+
+void handler_destroy(World *world, Handler *handler) {
+    stop_waiting(world, handler);
+    release(world, client_at(world, handler->client), handler);
+}
+
+static void count_finished(ClientCounters *counters, uint32_t size, Micros now_us,
+                           Micros latencies_us) {
+    client_counter(counters, METRIC_CONSUMER_FINISHED)++;
+    client_counter(counters, METRIC_CONSUMER_FINISHED_MS) = now_us;
+    client_counter(counters, METRIC_CONSUMER_MEAN_LATENCY_MS) += size;
+    counters->latencies_us += (double)latencies_us;
+}
+
+static void finish(World *world, RunningHandler run) {
+    Client *client = run.client;
+    const Handler *handler = run.handler;
+    Micros latencies_us = 0;
+    DELIVERIES_EACH (client_delivery, left, run) {
+        latencies_us += world->now_us - client_delivery->delivery.message.timestamp_us;
+        step_record(world, RECORD_HANDLER_ENDED, handler, client_delivery,
+                    client_delivery_unsettled(client_delivery) ? OUTCOME_LEFT_UNSETTLED
+                                                               : OUTCOME_DONE);
+        client_deliveries_finish(world, client, client_delivery, handler->threw);
+    }
+    if (!handler->threw) {
+        count_finished(&client->counters, handler->size, world->now_us, latencies_us);
+        if (client->group != NO_INDEX) {
+            count_finished(&world->groups.items[client->group], handler->size, world->now_us,
+                           latencies_us);
+        }
+    }
+}
+
+COLD static void finish_unrun(World *world, Handler *handler) {
+    const RunningHandler run = running_handler(world, handler);
+    finish(world, run);
+    release(world, run.client, handler);
+}
+
+/* For a handler that has just begun or been interrupted, and so waits its turn. */
+static void line_up(World *world, Handler *handler) {
+    if (handler->next) {
+        start_timer(world, handler_timer(handler), DUE_AT_ONCE);
+    } else {
+        finish_unrun(world, handler);
+    }
+}
+
+static RunningHandler take_from_buffer(World *world, Handler *handler, Client *client,
+                                       uint32_t size) {
+    const ConsumerSpec *spec = client->consumer.spec;
+    ClientDelivery *first = client_deliveries_take(world, client, size, handler->id);
+    handler->first = first->key.number;
+    handler->size = size;
+    handler->state = HANDLER_READY;
+    handler->step = NULL;
+    handler->next = first_step(spec->handler, NULL);
+    handler->deadline_us = time_after(world->now_us, spec->handler_timeout_us);
+    handler->works = handler->chances = 0;
+    handler->threw = handler->blocking = false;
+    return (RunningHandler){handler, client, first};
+}
+
+void handler_begin(World *world, Client *client, uint32_t size) {
+    const HandlerId id = {pool_take(&world->handlers)};
+    Handler *handler = handler_at(world, id);
+    handler->client = client->id;
+    handler->id = id;
+    client->consumer.handlers++;
+    take_from_buffer(world, handler, client, size);
+    line_up(world, handler);
+}
+
+/* A handler that has finished is reused for the next delivery, if that would be the next event
+ * anyway. This saves releasing it, taking another and setting a timer. */
+static bool carry_on(World *world, RunningHandler *run) {
+    ConsumerClient *consumer = &run->client->consumer;
+    if (consumer->client_deliveries.buffered == 0 || consumer->may_pause ||
+        next_timer_us(world) <= DUE_AT_ONCE) {
+        release(world, run->client, run->handler);
+        consumer_dispatch(world, run->client);
+        return false;
+    }
+    *run = take_from_buffer(world, run->handler, run->client, 1);
+    return true;
+}
+
+/* A batch has one record for such a step, and each of its messages has it in its history. */
+COLD static void record_batch(World *world, RecordKind kind, Handler *handler,
+                              StepOutcome outcome) {
+    const RunningHandler run = running_handler(world, handler);
+    DELIVERIES_EACH (client_delivery, left, run) {
+        if (client_delivery == run.first) {
+            step_record(world, kind, handler, client_delivery, outcome);
+        } else if (is_traced(world)) {
+            trace_handler(world, kind, run.client, client_delivery, handler->step, outcome);
+        }
+    }
+}
+
+static void record(World *world, RecordKind kind, Handler *handler, StepOutcome outcome) {
+    if (world->sink || is_traced(world)) {
+        record_batch(world, kind, handler, outcome);
+    }
+}
+
+/* Nothing catches a throw from `on_error`, and nothing times `on_error` out. */
+COLD static void raise_error(World *world, Handler *handler) {
+    const ConsumerSpec *spec = client_at(world, handler->client)->consumer.spec;
+    stop_waiting(world, handler);
+    handler->next = handler->threw ? NULL : first_step(spec->on_error, NULL);
+    handler->threw = true;
+    handler->deadline_us = NEVER;
+}
+
+COLD static void interrupt(World *world, Handler *handler, StepOutcome outcome) {
+    static const Step THROW = {.kind = STEP_THROW};
+    handler->step = &THROW;
+    raise_error(world, handler);
+    record(world, RECORD_STEP, handler, outcome);
+}
+
+void handler_kill(World *world, Handler *handler) {
+    interrupt(world, handler, OUTCOME_KILLED);
+    line_up(world, handler);
+}
+
+COLD void handler_hang(World *world, Handler *handler) {
+    if (handler->state != HANDLER_HUNG) {
+        handler->state = HANDLER_HUNG;
+        client_at(world, handler->client)->consumer.hung += handler->size;
+        set_timer(world, handler_timer(handler), handler->deadline_us);
+    }
+}
+
+static void begin_work(World *world, RunningHandler run) {
+    Handler *handler = run.handler;
+    handler->state = HANDLER_WORKING;
+    handler->work_from_us = world->now_us;
+    handler->work_until_us = world->now_us + step_work_us(world, run);
+    start_timer(world, handler_timer(handler), MIN(handler->work_until_us, handler->deadline_us));
+    if (run.client->consumer.spec->work_blocks_heartbeats) {
+        handler->blocking = true;
+        process_block(world, process_of(world, handler));
+    }
+}
+
+static void branch(World *world, RunningHandler run) {
+    Handler *handler = run.handler;
+    const Step *step = handler->step;
+    const bool held = step_evaluate_branch(world, run);
+    handler->next = first_step(held ? step->branch.then : step->branch.otherwise, step->next);
+    record(world, RECORD_STEP, handler, held ? OUTCOME_TEST_HELD : OUTCOME_TEST_FAILED);
+}
+
+/* The steps that are neither work nor a settlement. */
+NOINLINE static void run_other_step(World *world, Handler *handler) {
+    const RunningHandler run = running_handler(world, handler);
+    switch (handler->step->kind) {
+    case STEP_IF:
+        branch(world, run);
+        return;
+    case STEP_THROW:
+        raise_error(world, handler);
+        break;
+    case STEP_RETURN:
+    case STEP_CRASH:
+        handler->next = NULL;
+        break;
+    case STEP_HANG:
+        handler_hang(world, handler);
+        break;
+    case STEP_LOG:
+        break;
+    case STEP_EFFECT:
+    case STEP_RECORD:
+    case STEP_PUBLISH:
+        step_run_action(world, run);
+        return;
+    case STEP_WORK:
+    case STEP_ACK:
+    case STEP_NACK:
+    case STEP_REJECT:
+    case STEP_KIND_COUNT:
+        return;
+    }
+    record(world, RECORD_STEP, handler, OUTCOME_DONE);
+}
+
+static void run_step(World *world, RunningHandler run) {
+    Handler *handler = run.handler;
+    const Step *step = handler->step = handler->next;
+    handler->next = step->next;
+    if (step->kind == STEP_WORK) {
+        begin_work(world, run);
+        record(world, RECORD_STEP, handler, OUTCOME_DONE);
+    } else if (step->kind == STEP_ACK || step->kind == STEP_NACK || step->kind == STEP_REJECT) {
+        step_settle(world, run);
+    } else {
+        run_other_step(world, handler);
+    }
+}
+
+bool handler_advance(World *world, RunningHandler *run) {
+    Handler *handler = run->handler;
+    if (handler->state == HANDLER_READY) {
+        run_step(world, *run);
+    } else if (handler->state == HANDLER_WORKING && handler->work_until_us == world->now_us) {
+        record(world, RECORD_WORK_DONE, handler, OUTCOME_DONE);
+        end_work(world, handler);
+    } else {
+        interrupt(world, handler, OUTCOME_TIMED_OUT);
+    }
+    if (handler->state != HANDLER_WORKING && world->triggers.on_steps.count > 0) {
+        triggers_after_step(world, handler);
+    }
+    if (handler->state != HANDLER_READY || handler->next) {
+        return handler->state == HANDLER_READY;
+    }
+    if (handler->step->kind == STEP_CRASH) {
+        process_end(world, process_of(world, handler), CLIENT_CRASHED, DISCONNECT_CRASH);
+        return false;
+    }
+    finish(world, *run);
+    return carry_on(world, run);
+}
+
+void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)) {
+    ARRAY(HandlerId) handlers = {0};
+    for (uint32_t i = 0; handlers.count < client->consumer.handlers; i++) {
+        const ClientDelivery *client_delivery =
+            client_deliveries_at(&client->consumer.client_deliveries, i);
+        if (!client_delivery->key.gone && client_delivery->state == DELIVERY_RUNNING &&
+            handler_at(world, client_delivery->handler)->first == client_delivery->key.number) {
+            array_push(&handlers, client_delivery->handler);
+        }
+    }
+    ARRAY_EACH (const HandlerId, handler, &handlers) {
+        act(world, handler_at(world, *handler));
+    }
+    array_free(&handlers);
+}

@@ -1,0 +1,70 @@
+/* One run of a consumer's handler, for a delivery or a batch. Each step is an event. A handler
+ * runs on through the steps that take no time before anything else happens, faults apart, and it
+ * outlives its channel. */
+#pragma once
+
+#include "world/consumer/client_deliveries.h"
+#include "world/timer_kinds.h"
+
+typedef enum {
+    HANDLER_READY,
+    HANDLER_WORKING,
+    HANDLER_HUNG,
+} HandlerState;
+
+typedef struct {
+    ClientId client;
+    uint32_t first; /* the number of its first holding */
+    uint32_t size;
+    HandlerId id;
+    const Step *step; /* the last that it began */
+    const Step *next;
+    Micros deadline_us;
+    Micros work_from_us;
+    Micros work_until_us;
+    uint16_t works; /* the draws that it has made; they wrap around */
+    uint16_t chances;
+    uint8_t state; /* a HandlerState */
+    bool threw;
+    bool blocking;
+} Handler;
+
+/* A handler with what it works on. Valid until it ends, or another delivery or handler is added. */
+typedef struct {
+    Handler *handler;
+    Client *client;
+    ClientDelivery *first;
+} RunningHandler;
+
+static inline Timer handler_timer(const Handler *handler) {
+    return timer_for(TIMER_HANDLER, handler->id.index);
+}
+
+RunningHandler running_handler(const World *world, Handler *handler);
+
+/* Loops over its deliveries, counting down those that are `left`. The body may finish the one at
+ * hand. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
+#define DELIVERIES_EACH(client_delivery, left, run)                                                \
+    for (uint32_t left = (run).handler->size, left##_once = 1; left##_once; left##_once = 0)       \
+        for (ClientDelivery *client_delivery = (run).first; client_delivery;                       \
+             client_delivery =                                                                     \
+                 --left ? client_deliveries_after(&(run).client->consumer.client_deliveries,       \
+                                                  client_delivery)                                 \
+                        : NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Takes `size` deliveries from the client's buffer. */
+void handler_begin(World *world, Client *client, uint32_t size);
+
+/* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
+ * follow at once, for which it has set no timer. That may be the first for its next delivery. */
+bool handler_advance(World *world, RunningHandler *run);
+
+/* Calls `act` on each of the client's handlers, oldest first. */
+void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));
+
+/* It never ends; it throws; it vanishes with its process. The caller dispatches after a throw. */
+void handler_hang(World *world, Handler *handler);
+void handler_kill(World *world, Handler *handler);
+void handler_destroy(World *world, Handler *handler);

@@ -1,0 +1,151 @@
+#include "world/consumer/handler_steps.h"
+
+#include <string.h>
+
+#include "world/clients/message_content.h"
+#include "world/random_draw.h"
+#include "world/state.h"
+#include "world/tracing/tracing.h"
+
+COLD static void push_record(World *world, RecordKind kind, const Handler *handler,
+                             const ClientDelivery *client_delivery, StepOutcome outcome) {
+    const bool working = handler->state == HANDLER_WORKING;
+    record_push(world, kind, handler->client, client_delivery->delivery.message.id)->step =
+        (StepRecord){handler->step, outcome, client_delivery->delivery.delivery_tag,
+                     working ? handler->work_until_us - handler->work_from_us : 0};
+}
+
+void step_record(World *world, RecordKind kind, const Handler *handler,
+                 const ClientDelivery *client_delivery, StepOutcome outcome) {
+    if (world->sink) {
+        push_record(world, kind, handler, client_delivery, outcome);
+    }
+    if (is_traced(world)) {
+        trace_handler(world, kind, client_at(world, handler->client), client_delivery,
+                      handler->step, outcome);
+    }
+}
+
+static void send_settlement(World *world, Client *client, const Step *step,
+                            ClientDelivery *client_delivery) {
+    static const Method METHODS[] = {[STEP_ACK] = METHOD_BASIC_ACK,
+                                     [STEP_NACK] = METHOD_BASIC_NACK,
+                                     [STEP_REJECT] = METHOD_BASIC_REJECT};
+    const Settlement settlement = {client_delivery->delivery.delivery_tag, step->settle.multiple,
+                                   step->settle.requeue};
+    client_delivery->settled = true;
+    if (client_delivery->stale || step->settle.multiple) {
+        client_deliveries_settle(world, client, settlement);
+    }
+    client_settle(world, client, METHODS[step->kind], settlement,
+                  client_delivery->delivery.message.id);
+}
+
+void step_settle(World *world, RunningHandler run) {
+    Client *client = run.client;
+    const Handler *handler = run.handler;
+    const Step *step = handler->step;
+    DELIVERIES_EACH (client_delivery, left, run) {
+        if (step->settle.multiple && left > 1) {
+            continue; /* the last tag of a batch covers the others */
+        }
+        if (client_delivery->stale &&
+            (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
+            step_record(world, RECORD_STEP, handler, client_delivery, OUTCOME_STALE_DROPPED);
+        } else {
+            step_record(world, RECORD_STEP, handler, client_delivery,
+                        client_delivery->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
+            send_settlement(world, client, step, client_delivery);
+        }
+    }
+}
+
+static void republish(World *world, Client *client, const Handler *handler,
+                      const ClientDelivery *client_delivery) {
+    step_record(world, RECORD_STEP, handler, client_delivery,
+                client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
+    if (client->channel_open) {
+        const Publish publish =
+            compose_republish(world->contents, handler->step, &client_delivery->delivery);
+        run_limits_count_content(world, publish.message.content);
+        account_retry(world, client_delivery->delivery.queue, publish.message.id);
+        client_publish(world, client, publish);
+        fates_note_forward(&world->accounts.fates, publish.message.id,
+                           client->consumer.first_instance);
+        if (world->network.frames > MAX_LIVE_MESSAGES) {
+            run_limits_check(world); /* a batch sends many in one event */
+        }
+    }
+}
+
+void step_run_action(World *world, RunningHandler run) {
+    const Handler *handler = run.handler;
+    const Step *step = handler->step;
+    Ledger *ledger = &world->accounts.ledger;
+    DELIVERIES_EACH (client_delivery, left, run) {
+        const MessageId message = client_delivery->delivery.message.id;
+        if (step->kind == STEP_EFFECT) {
+            step_record(world, RECORD_STEP, handler, client_delivery,
+                        ledger_apply(ledger, step, message));
+        } else if (step->kind == STEP_RECORD) {
+            ledger_record(ledger, client_delivery->delivery.queue, message);
+            step_record(world, RECORD_STEP, handler, client_delivery, OUTCOME_DONE);
+        } else {
+            republish(world, run.client, handler, client_delivery);
+        }
+    }
+}
+
+static RandomDraw draw_for(const Delivery *delivery, uint32_t attempt, DrawPurpose purpose,
+                           uint32_t turn) {
+    return (RandomDraw){purpose, delivery->message.id, attempt, delivery->queue.index, turn};
+}
+
+uint32_t step_draw_ahead(const World *world, const Delivery *delivery, uint32_t attempt) {
+    return random_exponential(
+        draw_hash(world->draw_key, draw_for(delivery, attempt, DRAW_WORK, 0)));
+}
+
+Micros step_work_us(const World *world, RunningHandler run) {
+    const TimeDistribution *span = &run.handler->step->work;
+    const uint32_t turn = run.handler->works++;
+    if (turn == 0 && span->kind == DISTRIBUTION_EXPONENTIAL) {
+        return (Micros)random_scale(run.first->first_work, (uint64_t)span->mean_us);
+    }
+    return draw_time_us(world->draw_key, span,
+                        draw_for(&run.first->delivery, run.first->attempt, DRAW_WORK, turn));
+}
+
+static bool as_wanted(OptionalBool want, bool value) {
+    return want == OPTIONAL_UNSET || value == (want == OPTIONAL_TRUE);
+}
+
+static bool passes(World *world, const BranchCondition *test, const Delivery *delivery) {
+    Ledger *ledger = &world->accounts.ledger;
+    const MessageId message = delivery->message.id;
+    const Content *content = content_get(world->contents, delivery->message.content);
+    return (!test->label || strcmp(test->label, content->body) == 0) &&
+           as_wanted(test->redelivered, delivery->redelivered) &&
+           as_wanted(test->recorded, ledger_recorded(ledger, delivery->queue, message)) &&
+           (test->deaths == 0 || content_deaths(world->contents, delivery->message.content,
+                                                DEATH_REJECTED) >= test->deaths) &&
+           (!test->header ||
+            delivery_header(world->contents, delivery, test->header) >= test->header_min) &&
+           (test->claim == OPTIONAL_UNSET ||
+            as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
+}
+
+bool step_evaluate_branch(World *world, RunningHandler run) {
+    Handler *handler = run.handler;
+    const BranchCondition *test = &handler->step->branch.test;
+    if (test->chance < 1 &&
+        draw_unit(world->draw_key, draw_for(&run.first->delivery, run.first->attempt, DRAW_CHANCE,
+                                            handler->chances++)) >= test->chance) {
+        return false;
+    }
+    bool held = false;
+    DELIVERIES_EACH (client_delivery, left, run) {
+        held |= passes(world, test, &client_delivery->delivery);
+    }
+    return held;
+}

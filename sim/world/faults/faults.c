@@ -1,0 +1,118 @@
+#include "world/faults/faults.h"
+
+#include "world/network/broker_output.h"
+#include "world/state.h"
+
+static void stop_broker(World *world, const Fault *fault) {
+    if (active_fault_begin(world, &world->outage, fault)) {
+        record_add(world, RECORD_BROKER_STOPPED, NO_ID(ClientId), NO_ID(MessageId));
+        broker_stop(world->broker, fault->clean, world->now_us);
+        process_broker_outbox(world);
+        link_drop_all(world);
+    }
+}
+
+void fault_end_outage(World *world) {
+    record_add(world, RECORD_BROKER_STARTED, NO_ID(ClientId), NO_ID(MessageId));
+    active_fault_end(world, &world->outage, NO_ID(ClientId));
+    broker_start(world->broker, world->now_us);
+    process_broker_outbox(world);
+}
+
+static void raise_alarm(World *world, const Fault *fault) {
+    if (active_fault_begin(world, &world->alarm, fault)) {
+        broker_force_alarm(world->broker, true, world->now_us);
+        process_broker_outbox(world);
+    }
+}
+
+void fault_end_alarm(World *world) {
+    active_fault_end(world, &world->alarm, NO_ID(ClientId));
+    broker_force_alarm(world->broker, false, world->now_us);
+    process_broker_outbox(world);
+}
+
+/* Whether the client is in a state for that kind of fault to act on. */
+static bool exposed(const World *world, const Client *client, FaultKind kind) {
+    switch (kind) {
+    case FAULT_PARTITION:
+    case FAULT_RESTART:
+        return true;
+    case FAULT_DISCONNECT:
+        return client->attached;
+    case FAULT_SEND:
+        return client->channel_open;
+    case FAULT_DRAIN:
+        return client_alive(client) && client->state != CLIENT_DRAINING;
+    case FAULT_HANG:
+    case FAULT_KILL_HANDLER:
+        return client->kind == CLIENT_CONSUMER && client->consumer.handlers > 0;
+    case FAULT_PUBLISH:
+        return client->kind == CLIENT_PUBLISHER &&
+               (client->channel_open ||
+                timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) != NEVER);
+    default:
+        return client_alive(client);
+    }
+}
+
+static void strike_client(World *world, const Fault *fault, Client *client) {
+    Process *process = process_at(world, client->process);
+    switch (fault->kind) {
+    case FAULT_CRASH:
+        process_end(world, process, CLIENT_CRASHED, DISCONNECT_CRASH);
+        break;
+    case FAULT_DISCONNECT:
+        process_lose_link(world, process, DISCONNECT_RESET);
+        break;
+    case FAULT_PARTITION:
+        process_partition(world, process, fault);
+        break;
+    case FAULT_DRAIN:
+        client_drain(world, client);
+        break;
+    case FAULT_HANG:
+        handlers_each(world, client, handler_hang);
+        break;
+    case FAULT_KILL_HANDLER:
+        handlers_each(world, client, handler_kill);
+        consumer_dispatch(world, client);
+        break;
+    case FAULT_SEND:
+        client_send_step(world, client, &fault->frame);
+        break;
+    case FAULT_PUBLISH:
+        publisher_publish_extra(world, client, fault);
+        break;
+    default:
+        if (client_alive(client)) {
+            process_restart(world, process);
+        } else {
+            client_resume(world, client);
+        }
+    }
+}
+
+bool fault_apply(World *world, const Fault *fault, ClientTarget target) {
+    if (fault->kind == FAULT_RESTART_BROKER || fault->kind == FAULT_MEMORY_ALARM) {
+        record_fault(world, RECORD_FAULT, NO_ID(ClientId), fault);
+        (fault->kind == FAULT_RESTART_BROKER ? stop_broker : raise_alarm)(world, fault);
+        return true;
+    }
+    const ClientId first = client_of_target(world->scenario, target);
+    bool acted = false;
+    for (ClientId id = first; id.index < first.index + target.count; id.index++) {
+        Client *client = client_at(world, id);
+        /* Instances that share a connection are one process, which restarts only once. */
+        const bool restarted = fault->kind == FAULT_RESTART && acted && client->spec->connection &&
+                               client_alive(client);
+        if (!restarted && exposed(world, client, fault->kind)) {
+            record_fault(world, RECORD_FAULT, id, fault);
+            strike_client(world, fault, client);
+            acted = true;
+        } else {
+            record_missed_fault(world, id, fault);
+        }
+    }
+    return acted;
+}

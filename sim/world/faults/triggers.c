@@ -1,0 +1,140 @@
+#include <math.h>
+
+#include "base/min_max.h"
+#include "world/state.h"
+
+void triggers_add(World *world, const Fault *fault) {
+    Triggers *triggers = &world->triggers;
+    const uint32_t index = triggers->armed_faults.count;
+    array_push(&triggers->armed_faults, (ArmedFault){.fault = fault, .target = fault->target});
+    switch (fault->trigger.kind) {
+    case TRIGGER_AT:
+        heap_push(&triggers->timed, (HeapItem){fault->trigger.at_us, index, .subject = index});
+        break;
+    case TRIGGER_AFTER_EVENT:
+        heap_push(&triggers->counted,
+                  (HeapItem){(Micros)fault->trigger.event, index, .subject = index});
+        break;
+    case TRIGGER_AFTER_STEP:
+        array_push(&triggers->on_steps, index);
+        break;
+    case TRIGGER_WHEN:
+        array_push(&triggers->on_conditions, index);
+        break;
+    }
+}
+
+static bool handles(const World *world, const Handler *handler, MessageId message) {
+    const RunningHandler run = running_handler(world, (Handler *)handler);
+    DELIVERIES_EACH (client_delivery, left, run) {
+        if (id_equal(client_delivery->delivery.message.id, message)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A fault whose target runs no steps waits for a step of any consumer. */
+static bool springs(const World *world, ArmedFault *armed_fault, const Handler *handler) {
+    const Trigger *trigger = &armed_fault->fault->trigger;
+    if (trigger->step != handler->step->kind ||
+        (id_valid(trigger->message) && !handles(world, handler, trigger->message))) {
+        return false;
+    }
+    if (armed_fault->target.kind != CLIENT_CONSUMER) {
+        return true;
+    }
+    const ClientTarget runner = client_target(world->scenario, handler->client);
+    if (runner.first - armed_fault->target.first >= armed_fault->target.count) {
+        return false;
+    }
+    armed_fault->target = runner;
+    return true;
+}
+
+void triggers_after_step(World *world, const Handler *handler) {
+    Triggers *triggers = &world->triggers;
+    uint32_t kept = 0;
+    triggers->tests += triggers->on_steps.count;
+    ARRAY_EACH (const uint32_t, index, &triggers->on_steps) {
+        if (springs(world, &triggers->armed_faults.items[*index], handler)) {
+            ring_push(&triggers->due, *index);
+            world->review_at = 0;
+        } else {
+            triggers->on_steps.items[kept++] = *index;
+        }
+    }
+    triggers->on_steps.count = kept;
+}
+
+/* The earliest time at which the condition holds if no event comes first, or NEVER. */
+static Micros holds_from_us(const World *world, Condition condition) {
+    double from_us = (double)world->event_us;
+    double until_us = (double)(2 * LONGEST_TIME);
+    ARRAY_EACH (const Expectation, expectation, &condition) {
+        if (expectation->metric.field == METRIC_TIME_MS) {
+            from_us = fmax(from_us, round(expectation->min * MILLISECOND));
+            until_us = fmin(until_us, round(expectation->max * MILLISECOND));
+        } else if (!world_meets(world, expectation)) {
+            return NEVER;
+        }
+    }
+    return from_us <= until_us ? (Micros)from_us : NEVER;
+}
+
+static void test_conditions(World *world, Triggers *triggers) {
+    uint32_t kept = 0;
+    triggers->tests += triggers->on_conditions.count;
+    triggers->waiting.at_us = NEVER;
+    ARRAY_EACH (const uint32_t, index, &triggers->on_conditions) {
+        const ArmedFault *armed_fault = &triggers->armed_faults.items[*index];
+        if (armed_fault->triggered) {
+            continue;
+        }
+        const Micros from_us = holds_from_us(world, armed_fault->fault->trigger.when);
+        if (from_us <= world->event_us) {
+            ring_push(&triggers->due, *index);
+            continue;
+        }
+        if (from_us < triggers->waiting.at_us) {
+            triggers->waiting = (HeapItem){.at_us = from_us, .subject = *index};
+        }
+        triggers->on_conditions.items[kept++] = *index;
+    }
+    triggers->on_conditions.count = kept;
+}
+
+EventNumber triggers_after_event(World *world) {
+    Triggers *triggers = &world->triggers;
+    if (triggers->on_conditions.count > 0) {
+        test_conditions(world, triggers);
+    }
+    while (heap_next_us(&triggers->counted) <= (Micros)world->events) {
+        ring_push(&triggers->due, heap_pop(&triggers->counted).subject);
+    }
+    triggers->next_us = triggers->due.count > 0
+                            ? DUE_FIRST
+                            : MIN(heap_next_us(&triggers->timed), triggers->waiting.at_us);
+    return triggers->on_conditions.count > 0 ? 0 : (EventNumber)heap_next_us(&triggers->counted);
+}
+
+ArmedFault *triggers_take(Triggers *triggers) {
+    uint32_t index = triggers->waiting.subject;
+    if (triggers->due.count > 0) {
+        index = *ring_front(&triggers->due);
+        ring_drop_front(&triggers->due);
+    } else if (heap_next_us(&triggers->timed) <= triggers->waiting.at_us) {
+        index = heap_pop(&triggers->timed).subject;
+    }
+    triggers->armed_faults.items[index].triggered = true;
+    return &triggers->armed_faults.items[index];
+}
+
+void triggers_visit_storage(Triggers *triggers, StorageVisitor *visitor) {
+    visit_array(visitor, &triggers->armed_faults);
+    visit_array(visitor, &triggers->timed);
+    visit_array(visitor, &triggers->counted);
+    visit_array(visitor, &triggers->on_steps);
+    visit_array(visitor, &triggers->on_conditions);
+    visit_ring(visitor, &triggers->due);
+}

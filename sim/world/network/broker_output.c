@@ -1,0 +1,92 @@
+#include "world/network/broker_output.h"
+
+#include <assert.h>
+
+#include "base/min_max.h"
+#include "world/state.h"
+
+enum {
+    CONNECTION_FORCED = 320, /* the reply code of a broker that is shutting down */
+    FLOOD_NOTICES = 32768,   /* an event with more than this may pass a limit by itself */
+};
+
+static_assert((int)FLOOD_NOTICES < (int)MAX_CHAINED_DEATHS, "a runaway broker is a flood");
+
+static bool about_a_message(NoticeKind kind) {
+    return kind <= NOTICE_REFUSED || kind == NOTICE_TIMED_OUT;
+}
+
+COLD static void record_notice(World *world, const Notice *notice) {
+    const MessageId message = about_a_message(notice->kind) ? notice->message.id : NO_ID(MessageId);
+    record_push(world, RECORD_NOTICE, notice_client(world, notice), message)->notice = *notice;
+}
+
+static void relay_notice(World *world, const Notice *notice) {
+    if (world->sink) {
+        record_notice(world, notice);
+    }
+    account_notice(world, notice);
+}
+
+static void count_error(World *world, Client *client, CloseReply reply) {
+    if (reply.reply_code != CONNECTION_FORCED) {
+        client_add_to_counter(world, client,
+                              client->kind == CLIENT_CONSUMER ? METRIC_CONSUMER_CHANNEL_ERRORS
+                                                              : METRIC_PUBLISHER_CHANNEL_ERRORS,
+                              1);
+    }
+}
+
+NOINLINE static void relay_reply(World *world, const ClientChannel *channel, const Frame *frame) {
+    Client *client = client_at(world, channel->client);
+    MessageId message = NO_ID(MessageId);
+    if (frame->method == METHOD_BASIC_RETURN) {
+        message = frame->publish.message.id;
+    } else if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
+        count_error(world, client, frame->reply);
+    } else if ((frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) &&
+               client->kind == CLIENT_PUBLISHER && client_accepts_frame(client, frame)) {
+        message = pending_publishes_message(&client->publisher.pending_publishes,
+                                            frame->settlement.delivery_tag);
+    }
+    link_send_to_client(world, channel->link, frame, message);
+    link_note_reply(world, channel->link, frame->method);
+}
+
+static void relay_frame(World *world, const Frame *frame) {
+    const ClientChannel *channel = client_channel_at(world, frame->channel);
+    if (frame_delivers(frame)) {
+        account_copy_made(world, frame->delivery.message.id);
+        link_send_to_client(world, channel->link, frame, frame->delivery.message.id);
+    } else {
+        relay_reply(world, channel, frame);
+    }
+}
+
+/* The event loop must look again if the broker's first timer has become earlier. */
+static void follow_broker_timer(World *world) {
+    const Micros due_us = broker_next_timer_us(world->broker);
+    if (due_us < world->broker_due_us) {
+        world->review_at = 0;
+    }
+    world->broker_due_us = due_us;
+}
+
+FLATTEN void process_broker_outbox(World *world) {
+    Outbox *outbox = broker_outbox(world->broker);
+    const uint32_t notices = outbox->notices.count;
+    const uint32_t frames = outbox->frames.count;
+    follow_broker_timer(world);
+    outbox->notices.count = outbox->frames.count = 0;
+    const Notice *notice = outbox->notices.items;
+    for (uint32_t left = notices; left > 0; left--) {
+        relay_notice(world, notice++);
+    }
+    const Frame *frame = outbox->frames.items;
+    for (uint32_t left = frames; left > 0; left--) {
+        relay_frame(world, frame++);
+    }
+    if (notices > FLOOD_NOTICES) {
+        run_limits_check_burst(world, notices * sizeof(Notice));
+    }
+}

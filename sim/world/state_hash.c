@@ -1,0 +1,80 @@
+/* A world's state as one number. It leaves out what equal worlds may differ in: addresses, the ids
+ * of a shared content store, and faults that have not struck. */
+#include "base/random.h"
+#include "world/state.h"
+
+#define MIX(hash, ...)                                                                             \
+    mix_all(hash, (const uint64_t[]){__VA_ARGS__},                                                 \
+            sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
+
+static uint64_t mix_all(uint64_t hash, const uint64_t *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        hash = hash_mix(hash, values[i]);
+    }
+    return hash;
+}
+
+static void hash_copy(const MessageCopy *copy, void *context) {
+    uint64_t *hash = context;
+    *hash = MIX(*hash, copy->message.id.index, copy->state, copy->queue.index, copy->redelivered,
+                (uint64_t)copy->due_us);
+}
+
+static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
+    for (uint32_t i = 0; i < pipe_packets(pipe); i++) {
+        const Packet *packet = pipe_at(pipe, i);
+        hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
+                   (uint64_t)packet->sent_us, packet->stamp, packet->followers);
+    }
+    return hash;
+}
+
+static uint64_t hash_client(uint64_t hash, const Client *client) {
+    hash = hash_bytes(hash, &client->counters, sizeof client->counters);
+    hash = MIX(hash, client->state, (uint64_t)client->since_us, client->channel.index);
+    if (client->kind == CLIENT_PUBLISHER) {
+        return MIX(hash, client->publisher.sent, client->publisher.awaited);
+    }
+    for (uint32_t i = 0; i < client->consumer.client_deliveries.all.length; i++) {
+        const ClientDelivery *client_delivery =
+            client_deliveries_at(&client->consumer.client_deliveries, i);
+        if (!client_delivery->key.gone) {
+            hash = MIX(hash, client_delivery->delivery.message.id.index,
+                       client_delivery->delivery.delivery_tag, client_delivery->state,
+                       client_delivery->settled, client_delivery->stale);
+        }
+    }
+    return hash;
+}
+
+static uint64_t hash_accounts(uint64_t hash, const Accounts *accounts) {
+    hash = paged_array_hash(status_table_hash(hash, &accounts->fates.statuses),
+                            &accounts->fates.repeats);
+    ARRAY_EACH (const QueueCounters, counters, &accounts->queues) {
+        hash = hash_bytes(hash, counters, offsetof(QueueCounters, last_requeue));
+    }
+    ARRAY_EACH (const PagedArray, retries, &accounts->retries) {
+        hash = paged_array_hash(hash, retries);
+    }
+    ARRAY_EACH (const EffectLedger, effect, &accounts->ledger.effects) {
+        hash = paged_array_hash(hash, &effect->marks);
+    }
+    ARRAY_EACH (const QueueInbox, queue, &accounts->ledger.queues) {
+        hash = paged_array_hash(hash, &queue->inbox);
+    }
+    return hash;
+}
+
+uint64_t world_hash(const World *world) {
+    uint64_t hash =
+        MIX(0, world->events, (uint64_t)world->event_us, (uint64_t)world->broker_due_us);
+    broker_each_copy(world->broker, hash_copy, &hash);
+    hash = hash_mix(hash, timers_hash(&world->timers) + timers_hash(&world->publish_timers));
+    ARRAY_EACH (const Link, link, &world->network.links.slots) {
+        hash = hash_pipe(hash_pipe(hash, &link->pipes[TO_BROKER]), &link->pipes[TO_CLIENT]);
+    }
+    ARRAY_EACH (const Client, client, &world->clients) {
+        hash = hash_client(hash, client);
+    }
+    return hash_accounts(hash, &world->accounts);
+}

@@ -1,0 +1,23 @@
+/* Follows each message through a run, for the ledger and for the diagnosis: notes which effects it
+ * is owed, and adds to its history. A scenario with no effects needs neither, and then the callers
+ * skip all of this; see is_traced. */
+#pragma once
+
+#include "world/consumer/client_deliveries.h"
+#include "world/tracing/message_history.h"
+
+/* These come after the accounts have been told, and while the message still has the copy. */
+NOINLINE void trace_publish(World *world, const Client *client, Message message,
+                            PublishPurpose purpose);
+NOINLINE void trace_publish_lost(World *world, ClientId client, MessageId message, Fate end);
+NOINLINE void trace_notice(World *world, const Notice *notice);
+
+/* A handler has run a step, or has ended, as a record of that kind would say. */
+NOINLINE void trace_handler(World *world, RecordKind kind, const Client *client,
+                            const ClientDelivery *client_delivery, const Step *step,
+                            StepOutcome outcome);
+
+/* A delivery never reached its client, or the client lost it before its handler ended. */
+NOINLINE void trace_delivery_lost(World *world, ClientId client, const Delivery *delivery);
+NOINLINE void trace_discard(World *world, const Client *client,
+                            const ClientDelivery *client_delivery);

@@ -1,0 +1,29 @@
+/* Playing a wire script on a real broker, and judging the model by it. */
+#pragma once
+
+#include "conformance/rabbitmq/client_session.h"
+#include "conformance/rabbitmq/server.h"
+
+typedef enum {
+    COMPARISON_SAME,
+    COMPARISON_DIFFERENT,
+    COMPARISON_FLAKY, /* the real broker disagrees with itself between plays */
+    COMPARISON_SKIPPED,
+    COMPARISON_COUNT,
+} ComparisonResult;
+
+/* Where one play at a time can take place. */
+typedef struct {
+    Server *server;
+    const char *vhost;
+} BrokerVhost;
+
+void disrupt_broker(Server *server, ClientSession *session, Disruption disruption);
+
+/* These append what is worth telling to `report`. */
+ComparisonResult replay_script(BrokerVhost venue, const Testcase *testcase, Text *report);
+
+/* Appends the script, with what the broker did, as one line of a recording; unless three plays
+ * disagree. `release` is what to call the broker. */
+ComparisonResult record_script(BrokerVhost venue, const Testcase *testcase, const char *release,
+                               Text *out);

@@ -1,8 +1,0 @@
-/* When a real broker gives up on a silent client. */
-#pragma once
-
-#include "conformance/batch.h"
-
-/* One for each of several points between two of the broker's checks at which a client falls silent.
- */
-void heartbeat_add_checks(Checks *checks);
