@@ -3,7 +3,7 @@ project(acklab VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An interactive simulator of RabbitMQ acknowledgements")
 
 option(ACKLAB_PROGRAM "Build the program. With OFF, build only the parts that need no SDL" ON)
-option(ACKLAB_TESTS "Build the tests, and everything under ASan and UBSan" OFF)
+option(ACKLAB_TESTS "Build the tests. Unless the build type is Release, everything gets ASan and UBSan" OFF)
 option(ACKLAB_FUZZ "Build the fuzz targets, under ASan and UBSan; needs clang" OFF)
 option(ACKLAB_WERROR "Treat warnings as errors" OFF)
 
@@ -27,7 +27,12 @@ endif()
 if(ACKLAB_FUZZ)
   add_compile_options(-O1 -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
-if(ACKLAB_TESTS OR ACKLAB_FUZZ)
+if(ACKLAB_TESTS AND CMAKE_BUILD_TYPE STREQUAL Release)
+  # Optimising at link time takes too long to do for every test program. So each object also holds
+  # its own optimised code, which the tests use. The program that they run is linked as it ships.
+  add_compile_options($<$<C_COMPILER_ID:GNU>:-ffat-lto-objects>)
+  set(ACKLAB_TEST_LINK_OPTIONS $<$<C_COMPILER_ID:GNU>:-fno-lto>)
+elseif(ACKLAB_TESTS OR ACKLAB_FUZZ)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
