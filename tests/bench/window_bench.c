@@ -130,7 +130,7 @@ static const char *crowded_file(void) {
         for (int i = 0; i < 50; i++) {
             text_format(&text, "%s{'name': '%c%d'", i ? ", " : "", *KEYS[list], i);
             if (list == 1) {
-                text_format(&text, ", 'routing_key': 'q%d', 'count': 20000", i);
+                text_format(&text, ", 'routing_key': 'q%d', 'count': 10000", i);
             } else if (list == 2) {
                 text_format(&text,
                             ", 'queue': 'q%d', 'instances': 10, 'prefetch': 10, 'handler': "
@@ -156,7 +156,7 @@ static void bench_crowded(void) {
         bench_fail("cannot open %s", path);
     }
     app_draw(app, surface);
-    bench_figure("open 1,000,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
+    bench_figure("open 500,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
                  "ms", "");
     session_do(app_session(app), (PlayerCommand){.kind = COMMAND_WATCH});
     playhead_seek_time(&app_session(app)->playback.playhead, SECOND);
