@@ -26,6 +26,8 @@ static const Flag PAGE = {"--page",   "N",        "Which page, from 1",
                           INTO(page), FLAG_COUNT, .most = 100000};
 static const Flag AT = {"--at", "TIME", "Which moment of the run: a time, or end", INTO(at_us),
                         FLAG_MOMENT};
+static const Flag STEP = {"--step",   "K",        "Which step of the page's story, from 1",
+                          INTO(step), FLAG_COUNT, .most = 100000};
 static const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
 static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
@@ -67,7 +69,7 @@ const CliCommand COMMANDS[] = {
      "LESSON",
      "Draw what the window would, with no display",
      command_render,
-     {&OUT, &PAGE, &AT, &SIZE, &THEME, &SET}},
+     {&OUT, &PAGE, &AT, &STEP, &SIZE, &THEME, &SET}},
     {"list",
      "[FOLDER]",
      "Show the course, or a folder of lessons, and how far you are",

@@ -58,7 +58,7 @@ static void add_slot(Text *out, const TextSubject *subject, const char *slot, co
     if (bar) {
         const char *from = subject->count > 1 ? bar + 1 : slot;
         text_add_bytes(out, from, (size_t)((subject->count > 1 ? end : bar) - from));
-    } else if (*slot == 'c') {
+    } else if (*slot == 'c' || *slot == 'C') {
         text_add(out, client_or_any(subject));
     } else if (*slot == 'q') {
         text_add(out, queue_name(subject->world, subject->queue));

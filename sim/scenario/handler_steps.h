@@ -87,7 +87,8 @@ struct Step {
         struct {
             const char *name;
             EffectId id;
-            bool once;
+            bool once;            /* a repeat for the same id does nothing */
+            bool idempotency_key; /* that is because an outside service is given the id */
         } effect;
         struct {
             const char *exchange;

@@ -152,6 +152,20 @@ typedef struct {
 
 typedef SLICE(Fault) Faults;
 
+/* How sentences and the stage speak of one effect. Each is NULL if the file does not give it. */
+typedef struct {
+    const char *title;  /* "Card charges" */
+    const char *does;   /* fits "CLIENT does MESSAGE": "charges the card for" */
+    const char *done;   /* fits "MESSAGE was done": "charged" */
+    const char *symbol; /* one character */
+} EffectWords;
+
+typedef struct {
+    const char *message;        /* "payment"; "message" if the file gives none */
+    const char *messages;       /* its plural */
+    SLICE(EffectWords) effects; /* one for every effect, by EffectId */
+} ScenarioWords;
+
 typedef struct {
     BrokerSpec broker;
     Micros duration_us;
@@ -167,6 +181,7 @@ typedef struct {
     SLICE(PublisherSpec) publishers;
     SLICE(ConsumerSpec) consumers;
     Faults faults;
+    ScenarioWords words;
 
     /* Derived from the above. */
     SLICE(ConsumerInstance) instances;

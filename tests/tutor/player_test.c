@@ -353,7 +353,7 @@ TEST(random_commands_keep_the_view_sound) {
                 rng_below(&rng, 4),
                 3,
                 &crash,
-                0};
+                .at_us = 0};
             const PlayerView before = *seat.view;
             if (!player_do(seat.player, command)) {
                 assert_int_equal(seat.view->generation, before.generation);

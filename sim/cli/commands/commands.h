@@ -30,6 +30,7 @@ typedef struct {
     uint32_t faults;
     const char *out;
     uint32_t page; /* from 1; 0 if not given */
+    uint32_t step; /* from 1; 0 if not given */
     Micros at_us;  /* NEVER if not given */
     int width;
     int height;

@@ -28,11 +28,33 @@ static bool go_to_page(App *app, const CliOptions *options, const Lesson *lesson
     return view->phase != PHASE_BROKEN;
 }
 
-static void go_to_moment(App *app, Micros at_us) {
-    Playhead *playhead = &app_session(app)->playback.playhead;
+static void finish_page(App *app) {
     session_do(app_session(app), (PlayerCommand){.kind = COMMAND_REVEAL});
     session_finish_preparing(app_session(app));
-    playhead_seek_time(playhead, at_us);
+}
+
+static bool go_to_step(App *app, uint32_t step) {
+    Playhead *playhead = &app_session(app)->playback.playhead;
+    finish_page(app);
+    const uint32_t count = playhead->guide.count;
+    if (step > count) {
+        print_failure("there is no step %u: this story has %u", step, count);
+        return false;
+    }
+    playhead_seek_step(playhead, step - 1);
+    playhead_finish_move(playhead);
+    return true;
+}
+
+/* A page ends on its key moment, as it does in the window. */
+static void go_to_moment(App *app, Micros at_us, bool of_page) {
+    Playhead *playhead = &app_session(app)->playback.playhead;
+    finish_page(app);
+    if (at_us == AT_END && of_page) {
+        playback_show_key(&app_session(app)->playback);
+    } else {
+        playhead_seek_time(playhead, at_us);
+    }
     playhead_finish_move(playhead);
     if (at_us != AT_END && playhead_now_us(playhead) < at_us &&
         !playback_limit(&app_session(app)->playback)) {
@@ -80,8 +102,10 @@ static ExitStatus render(const CliOptions *options, const Lesson *lesson) {
     }
     app->preferences.light_theme = options->theme && strcmp(options->theme, "light") == 0;
     bool done = go_to_page(app, options, lesson);
-    if (done && options->at_us != NEVER) {
-        go_to_moment(app, options->at_us);
+    if (done && options->step) {
+        done = go_to_step(app, options->step);
+    } else if (done && options->at_us != NEVER) {
+        go_to_moment(app, options->at_us, options->page > 0);
     }
     done = done && runs_to_the_end(app, lesson);
     if (done && !write_picture(app, options, &problems)) {
@@ -98,6 +122,10 @@ ExitStatus command_render(const CliOptions *options) {
     if (extension && SDL_strcasecmp(extension, ".png") != 0) {
         print_failure("render writes only PNG files; give --out a name that ends in .png, not %s",
                       extension);
+        return EXIT_BAD_INPUT;
+    }
+    if (options->step && options->at_us != NEVER) {
+        print_failure("--step and --at both choose the moment; give only one of them");
         return EXIT_BAD_INPUT;
     }
     return with_lesson(options, render);

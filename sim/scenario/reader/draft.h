@@ -13,6 +13,7 @@ typedef struct {
     Policies policies;
     SLICE(const char *) idle_effects;
     const Json *faults;
+    const Json *words;
 
     const Json *json;
     NameIndex names;
@@ -24,11 +25,13 @@ static inline const Json *draft_entry(const ScenarioDraft *draft, const char *li
     return json_item(json_get(draft->json, list), index);
 }
 
-extern const JsonType EXCHANGE_TYPE, QUEUE_TYPE, BINDING_TYPE, PUBLISHER_TYPE, CONSUMER_TYPE;
+extern const JsonType EXCHANGE_TYPE, QUEUE_TYPE, BINDING_TYPE, PUBLISHER_TYPE, CONSUMER_TYPE,
+    WORDS_TYPE;
 
 void topology_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void publishers_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void consumers_resolve(const JsonReader *reader, ScenarioDraft *draft);
+void words_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void policies_resolve(const JsonReader *reader, ScenarioDraft *draft);
 
 /* Reports each declaration that the chosen version refuses; bindings only in a `sound` draft. */

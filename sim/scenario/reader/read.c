@@ -39,6 +39,8 @@ static const JsonField SCENARIO_FIELDS[] = {
     {"effects", LIST_UP_TO(ScenarioDraft, idle_effects, &NAME_TYPE, MAX_EFFECTS),
      "Effects to measure although no handler has them."},
     {"faults", DEFERRED_AT(ScenarioDraft, faults, &FAULTS_TYPE), "What goes wrong, and when."},
+    {"words", DEFERRED_AT(ScenarioDraft, words, &WORDS_TYPE),
+     "What sentences call the messages and the effects."},
     {0},
 };
 
@@ -75,6 +77,7 @@ bool draft_read(const JsonReader *reader, const Json *json, ScenarioDraft *draft
     topology_resolve(reader, draft);
     publishers_resolve(reader, draft);
     consumers_resolve(reader, draft);
+    words_resolve(reader, draft);
     faults_read(reader, scenario, draft->faults, &scenario->faults);
     policies_resolve(reader, draft);
     topology_check_on_broker(reader, draft, reader->problems->errors == errors);

@@ -208,8 +208,20 @@ static const JsonField EFFECT_FIELDS[] = {
     {"name", NAME_AT(Step, effect.name), "What the ledger calls it.", .required = true},
     {"once", BOOL_AT(Step, effect.once),
      "In one transaction with a unique record of the id, so that a repeat does nothing."},
+    {"idempotency_key", BOOL_AT(Step, effect.idempotency_key),
+     "An outside service gets the message id as a key, so that a repeat does nothing."},
     {0},
 };
+
+static void finish_effect(const JsonReader *reader, const Json *json, void *out) {
+    Step *step = out;
+    if (step->effect.once && step->effect.idempotency_key) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "idempotency_key"),
+                       "give only one of these: \"once\" is a transaction in your own database, "
+                       "and \"idempotency_key\" is a call to an outside service");
+    }
+    step->effect.once |= step->effect.idempotency_key;
+}
 
 static void read_effect_name(const JsonReader *reader, const Json *json, void *out) {
     json_read(reader, json, &NAME_TYPE, &((Step *)out)->effect.name);
@@ -220,7 +232,9 @@ static const JsonType EFFECT_TYPE = {
     .options =
         (const JsonType *const[]){
             &(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_effect_name},
-            &(const JsonType){OBJECT_OF(Step, "an effect"), .fields = EFFECT_FIELDS}, NULL},
+            &(const JsonType){OBJECT_OF(Step, "an effect"), .fields = EFFECT_FIELDS,
+                              .finish = finish_effect},
+            NULL},
 };
 
 static const JsonField REPUBLISH_FIELDS[] = {

@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "explain/events/event_text.h"
 
-#define HOP_S 0.75
-#define BEAT_S 0.4 /* before a visible event that takes no time */
+#define HOP_S 0.6
+#define CHANGE_S 0.35
 #define LONGEST_WAIT_S 3.0
 
 /* Events of one kind look alike on the stage, whichever message they are about. */
@@ -56,6 +56,19 @@ static bool is_arrival(RecordSlice event) {
            kind == RECORD_BROKER_LOST_CLIENT;
 }
 
+/* A message that moves in its queue and then goes out; or an effect, which travels and lands. */
+static bool has_two_phases(RecordSlice event) {
+    bool moved = false;
+    ARRAY_EACH (const EventRecord, record, &event) {
+        if ((moved && record_is_notice(record, NOTICE_DELIVERED)) ||
+            (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT)) {
+            return true;
+        }
+        moved |= record->kind == RECORD_NOTICE;
+    }
+    return false;
+}
+
 Pace pacer_pace(const Pacer *pacer, const World *world, Micros wait_us, RecordSlice next) {
     const Micros hop_us = world_scenario(world)->latency_us;
     const double wait_s = (double)wait_us / (double)SECOND;
@@ -67,12 +80,14 @@ Pace pacer_pace(const Pacer *pacer, const World *world, Micros wait_us, RecordSl
         pace.wall_s = wait_s < 1 ? wait_s : fmin(1 + 0.35 * log2(wait_s), LONGEST_WAIT_S);
         pace.skipping_idle = wait_s > 2 * pace.wall_s;
     }
-    pace.wall_s = MAX(pace.wall_s, visible ? BEAT_S : 0);
+    pace.change_s = visible ? CHANGE_S * (has_two_phases(next) ? 2 : 1) : 0;
 
     /* The sum over all repeats converges, so that even an endless loop is over in seconds. */
     const uint32_t seen = next.count ? pacer->seen[kind_of(next)] : 0;
     if (seen >= SHOWN_SLOWLY) {
-        pace.wall_s /= 1 + pow((seen - SHOWN_SLOWLY + 1) / 1.5, 1.5);
+        const double speedup = 1 + pow((seen - SHOWN_SLOWLY + 1) / 1.5, 1.5);
+        pace.wall_s /= speedup;
+        pace.change_s /= speedup;
         pace.repeating = true;
     }
     return pace;

@@ -16,7 +16,8 @@ typedef struct {
 } Pacer;
 
 typedef struct {
-    double wall_s;
+    double wall_s;      /* of the wait, while the clock runs */
+    double change_s;    /* then of what the event changes, while the clock stands still */
     bool skipping_idle; /* through idle time */
     bool repeating;     /* faster, because this has been seen before */
 } Pace;

@@ -1,37 +1,23 @@
-#include "scene/playback/playhead.h"
-
 #include <math.h>
 
 #include "base/min_max.h"
 #include "explain/events/event_text.h"
+#include "scene/playback/playhead_state.h"
 
 #define GLIDE_S 0.3
-#define STEP_S 0.35
+#define STEP_S 0.25
 #define FRAME_S (1.0 / 60)
-
-/* In a goal: whichever moment is the last at that time. */
-#define BY_THE_CLOCK UINT64_MAX
 
 /* In a bookmark: all the events at that time. */
 #define ALL_EVENTS UINT64_MAX
-
-/* The work of one frame, in events. */
-enum {
-    PACED_BUDGET = 4000,
-    SEEK_BUDGET = 40000,
-};
 
 #define EACH_TRACK(track, playhead)                                                                \
     for (const Track *(track) = (playhead)->tracks;                                                \
          (track) < (playhead)->tracks + (playhead)->track_count; (track)++)
 
-static EventNumber moment_of(const Track *track) {
-    return world_events(history_world(track->history));
-}
-
 static Micros next_us(const Track *track) {
     const Micros due_us = history_next_us(track->history);
-    return moment_of(track) < track->end.moment && due_us <= track->end.at_us ? due_us : NEVER;
+    return track_moment(track) < track->end.moment && due_us <= track->end.at_us ? due_us : NEVER;
 }
 
 const Track *playhead_next_track(const Playhead *playhead) {
@@ -49,53 +35,56 @@ static Micros last_us(const Track *track) {
 const Track *playhead_last_track(const Playhead *playhead) {
     const Track *last = NULL;
     EACH_TRACK (track, playhead) {
-        last = moment_of(track) > 0 && (!last || last_us(track) >= last_us(last)) ? track : last;
+        last = track_moment(track) > 0 && (!last || last_us(track) >= last_us(last)) ? track : last;
     }
     return last;
 }
 
-static Micros end_us(const Playhead *playhead) {
+Micros playhead_end_us(const Playhead *playhead) {
     Micros latest_us = 0;
     EACH_TRACK (track, playhead) {
-        const bool stopped = history_limit_reached_by(track->history, moment_of(track));
+        const bool stopped = history_limit_reached_by(track->history, track_moment(track));
         latest_us = MAX(latest_us, stopped ? last_us(track) : track->end.at_us);
     }
     return latest_us;
 }
 
-static Micros wait_from_us(const Playhead *playhead) {
+Micros playhead_wait_from_us(const Playhead *playhead) {
     const Track *last = playhead_last_track(playhead);
     return last ? last_us(last) : 0;
 }
 
-static Micros wait_length_us(const Playhead *playhead) {
+Micros playhead_wait_length_us(const Playhead *playhead) {
     const Track *next = playhead_next_track(playhead);
-    const Micros length_us = (next ? next_us(next) : end_us(playhead)) - wait_from_us(playhead);
+    const Micros length_us =
+        (next ? next_us(next) : playhead_end_us(playhead)) - playhead_wait_from_us(playhead);
     return MAX(length_us, 0);
 }
 
 Micros playhead_now_us(const Playhead *playhead) {
-    return wait_from_us(playhead) + llround(playhead->fraction * (double)wait_length_us(playhead));
+    return playhead_wait_from_us(playhead) +
+           llround(playhead->fraction * (double)playhead_wait_length_us(playhead));
 }
 
-static void set_clock(Playhead *playhead, Micros now_us) {
-    const Micros length_us = wait_length_us(playhead);
+void playhead_set_clock(Playhead *playhead, Micros now_us) {
+    const Micros length_us = playhead_wait_length_us(playhead);
     const double share =
-        length_us ? (double)(now_us - wait_from_us(playhead)) / (double)length_us : 0;
+        length_us ? (double)(now_us - playhead_wait_from_us(playhead)) / (double)length_us : 0;
     playhead->fraction = CLAMP(share, 0, 1);
 }
 
 bool playhead_at_end(const Playhead *playhead) {
-    return !playhead_next_track(playhead) && playhead_now_us(playhead) >= end_us(playhead);
+    return !playhead_next_track(playhead) && playhead_now_us(playhead) >= playhead_end_us(playhead);
 }
 
 void playhead_load(Playhead *playhead, const Track *tracks, uint32_t count, Micros now_us) {
-    Playhead loaded = {.track_count = count, .speed = playhead->speed};
+    Playhead loaded = {
+        .track_count = count, .speed = playhead->speed, .reduced_motion = playhead->reduced_motion};
     for (uint32_t i = 0; i < count; i++) {
         loaded.tracks[i] = tracks[i];
     }
     *playhead = loaded;
-    set_clock(playhead, now_us);
+    playhead_set_clock(playhead, now_us);
 }
 
 void playhead_set_ranges(Playhead *playhead, const Track *tracks) {
@@ -103,12 +92,16 @@ void playhead_set_ranges(Playhead *playhead, const Track *tracks) {
     for (uint32_t i = 0; i < playhead->track_count; i++) {
         playhead->tracks[i] = tracks[i];
     }
-    set_clock(playhead, now_us);
+    playhead_set_clock(playhead, now_us);
 }
 
 float playhead_animation_fraction(const Playhead *playhead) {
     const double wall_s = playhead->pace.wall_s;
-    if (playhead->motion == PLAY_STATE_PAUSED || playhead_seeking(playhead) || wall_s <= 0) {
+    if (playhead->motion != PLAY_STATE_PLAYING || playhead->speed == GUIDED_SPEED) {
+        return (float)playhead->change;
+    }
+    const Micros hop_us = world_scenario(history_world(playhead->tracks->history))->latency_us;
+    if (wall_s <= 0 || playhead_wait_length_us(playhead) <= hop_us) {
         return 0;
     }
     const double glide = 1 - (1 - playhead->fraction) * wall_s / MIN(GLIDE_S, wall_s);
@@ -119,6 +112,9 @@ void playhead_pause(Playhead *playhead) {
     playhead->motion = PLAY_STATE_PAUSED;
     playhead->pace = (Pace){0};
     playhead->step_back = (StepBack){0};
+    playhead->change = 0;
+    playhead->guided.leg.begun = false;
+    playhead->guided.dwell_s = 0;
 }
 
 static bool reach_goal(const Track *track, PlayPosition goal) {
@@ -139,7 +135,7 @@ static bool resolve_bookmark(Playhead *playhead) {
                                                   : (PlayPosition){0})) {
         return false;
     }
-    goal->moment = moment_of(playhead->tracks) + playhead->events_to_count;
+    goal->moment = track_moment(playhead->tracks) + playhead->events_to_count;
     playhead->events_to_count = ALL_EVENTS;
     return true;
 }
@@ -152,18 +148,20 @@ static bool seek_some(Playhead *playhead) {
         arrived = known && reach_goal(&playhead->tracks[i], playhead->goal[i]) && arrived;
         at_us = MAX(at_us, playhead->goal[i].at_us);
     }
-    set_clock(playhead, arrived ? at_us : 0);
+    playhead_set_clock(playhead, arrived ? at_us : 0);
+    playhead->change = 0;
     return arrived;
 }
 
-static void begin_seek(Playhead *playhead) {
+void playhead_begin_seek(Playhead *playhead) {
     playhead_pause(playhead);
     playhead->pacer = (Pacer){0};
+    playhead->guided = (GuidedPlay){0};
     playhead->plays_on_arrival = playhead->recent_loaded = false;
     playhead->motion = seek_some(playhead) ? PLAY_STATE_PAUSED : PLAY_STATE_SEEKING;
 }
 
-static void aim_at_time(Playhead *playhead, Micros at_us) {
+void playhead_aim_at_time(Playhead *playhead, Micros at_us) {
     playhead->events_to_count = ALL_EVENTS;
     for (uint32_t i = 0; i < playhead->track_count; i++) {
         playhead->goal[i] = (PlayPosition){BY_THE_CLOCK, at_us};
@@ -171,31 +169,31 @@ static void aim_at_time(Playhead *playhead, Micros at_us) {
 }
 
 void playhead_seek_time(Playhead *playhead, Micros at_us) {
-    aim_at_time(playhead, at_us);
-    begin_seek(playhead);
+    playhead_aim_at_time(playhead, at_us);
+    playhead_begin_seek(playhead);
 }
 
 void playhead_seek_start(Playhead *playhead) {
-    aim_at_time(playhead, 0);
+    playhead_aim_at_time(playhead, 0);
     for (uint32_t i = 0; i < playhead->track_count; i++) {
         playhead->goal[i] = playhead->tracks[i].start;
     }
-    begin_seek(playhead);
+    playhead_begin_seek(playhead);
 }
 
 void playhead_seek_end(Playhead *playhead) {
-    playhead_seek_time(playhead, end_us(playhead));
+    playhead_seek_time(playhead, playhead_end_us(playhead));
 }
 
 void playhead_seek_moment(Playhead *playhead, uint32_t track, PlayPosition cue) {
-    aim_at_time(playhead, cue.at_us);
+    playhead_aim_at_time(playhead, cue.at_us);
     playhead->goal[track] = cue;
-    begin_seek(playhead);
+    playhead_begin_seek(playhead);
 }
 
 /* The last moment before that time, which is the present's. Seldom does it take a replay. */
 static EventNumber moment_before(const Track *track, Micros at_us) {
-    for (EventNumber event = moment_of(track); event > history_recent_after(track->history);
+    for (EventNumber event = track_moment(track); event > history_recent_after(track->history);
          event--) {
         if (history_sample_records(track->history, event).items->at_us < at_us) {
             return event;
@@ -211,17 +209,17 @@ Bookmark playhead_bookmark(const Playhead *playhead) {
     }
     const Micros at_us = playhead_now_us(playhead);
     if (!playhead->track_count ||
-        (moment_of(track) > 0 && history_next_us(track->history) > at_us)) {
+        (track_moment(track) > 0 && history_next_us(track->history) > at_us)) {
         return (Bookmark){at_us, ALL_EVENTS};
     }
     const EventNumber before = at_us ? moment_before(track, at_us) : 0;
-    return (Bookmark){at_us, moment_of(track) - MIN(before, moment_of(track))};
+    return (Bookmark){at_us, track_moment(track) - MIN(before, track_moment(track))};
 }
 
 void playhead_seek_bookmark(Playhead *playhead, Bookmark bookmark) {
-    aim_at_time(playhead, bookmark.at_us);
+    playhead_aim_at_time(playhead, bookmark.at_us);
     playhead->events_to_count = bookmark.events_run;
-    begin_seek(playhead);
+    playhead_begin_seek(playhead);
 }
 
 void playhead_play(Playhead *playhead) {
@@ -240,42 +238,68 @@ static bool visible(RecordSlice event) {
     return event.count && event_visible(event.items, event.count);
 }
 
-static Pace pace_toward(const Playhead *playhead, const Track *next, RecordSlice event) {
-    const Micros wait_us = wait_length_us(playhead);
-    if (playhead->motion == PLAY_STATE_STEPPING) {
-        return (Pace){.wall_s = visible(event) || wait_us ? STEP_S : 0};
-    }
-    const Track *track = next ? next : playhead->tracks;
-    return pacer_pace(&playhead->pacer, history_world(track->history), wait_us, event);
+RecordSlice playhead_next_event(const Playhead *playhead) {
+    const Track *next = playhead_next_track(playhead);
+    return next ? history_sample_records(next->history, track_moment(next) + 1) : (RecordSlice){0};
 }
 
-/* Plays up to the next event, and returns the wall time that is left over. */
-static double play_wait(Playhead *playhead, double wall_s) {
+static Pace pace_by(const Playhead *playhead, const Pacer *pacer, RecordSlice event) {
     const Track *next = playhead_next_track(playhead);
-    const RecordSlice event =
-        next ? history_sample_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
-    playhead->pace = pace_toward(playhead, next, event);
-    const double needed_s = (1 - playhead->fraction) * playhead->pace.wall_s;
-    if (wall_s < needed_s) {
-        playhead->fraction += wall_s / playhead->pace.wall_s;
-        return -1;
-    }
-    playhead->fraction = next ? 0 : 1;
-    if (next) {
-        const bool stepped = playhead->motion == PLAY_STATE_STEPPING && visible(event);
-        pacer_note(&playhead->pacer, event);
-        history_seek(next->history, moment_of(next) + 1);
-        playhead->motion = stepped ? PLAY_STATE_PAUSED : playhead->motion;
-    }
+    const Track *track = next ? next : playhead->tracks;
+    return pacer_pace(pacer, history_world(track->history), playhead_wait_length_us(playhead),
+                      event);
+}
+
+Pace playhead_natural_pace(const Playhead *playhead, RecordSlice event) {
+    return pace_by(playhead, &playhead->pacer, event);
+}
+
+/* Moves `*share` toward 1, where all of it takes `whole_s`. Returns the wall time that is left
+ * over, or a negative number. */
+static double spend_on(double *share, double whole_s, double wall_s) {
+    const double needed_s = (1 - *share) * whole_s;
+    *share = wall_s < needed_s ? *share + wall_s / whole_s : 1;
     return wall_s - needed_s;
+}
+
+double playhead_play_wait(Playhead *playhead, double wall_s, RecordSlice event) {
+    const Track *next = playhead_next_track(playhead);
+    wall_s = spend_on(&playhead->fraction, playhead->pace.wall_s, wall_s);
+    if (wall_s < 0 || !next) {
+        return wall_s;
+    }
+    wall_s = spend_on(&playhead->change, playhead->pace.change_s, wall_s);
+    if (wall_s >= 0) {
+        playhead->fraction = playhead->change = 0;
+        pacer_note(&playhead->pacer, event);
+        history_seek(next->history, track_moment(next) + 1);
+    }
+    return wall_s;
+}
+
+static double play_step(Playhead *playhead, double wall_s) {
+    const RecordSlice event = playhead_next_event(playhead);
+    const bool is_visible = visible(event);
+    playhead->pace = (Pace){.wall_s = playhead_wait_length_us(playhead) ? STEP_S : 0,
+                            .change_s = pace_by(playhead, &(Pacer){.rounds = 0}, event).change_s};
+    wall_s = playhead_play_wait(playhead, wall_s, event);
+    playhead->motion = wall_s >= 0 && is_visible ? PLAY_STATE_PAUSED : playhead->motion;
+    return wall_s;
+}
+
+static double play_unguided(Playhead *playhead, double wall_s) {
+    const RecordSlice event = playhead_next_event(playhead);
+    playhead->pace = playhead_natural_pace(playhead, event);
+    return playhead_play_wait(playhead, wall_s, event);
 }
 
 static void play_at_speed(Playhead *playhead, double wall_s) {
     const double by_us = wall_s * playhead->speed * (double)SECOND;
-    aim_at_time(playhead, playhead_now_us(playhead) + MAX(llround(by_us), 1));
+    playhead_aim_at_time(playhead, playhead_now_us(playhead) + MAX(llround(by_us), 1));
     seek_some(playhead);
-    playhead->pace =
-        (Pace){.wall_s = (double)wait_length_us(playhead) / (double)SECOND / playhead->speed};
+    playhead->guided.leg.begun = false;
+    playhead->pace = (Pace){.wall_s = (double)playhead_wait_length_us(playhead) / (double)SECOND /
+                                      playhead->speed};
 }
 
 static bool recall_some(Playhead *playhead) {
@@ -289,16 +313,11 @@ static bool recall_some(Playhead *playhead) {
 
 /* The share of the present wait that one frame covers. A wait that takes no time has one frame. */
 static double frame_share(const Playhead *playhead) {
-    const Track *next = playhead_next_track(playhead);
-    const Track *track = next ? next : playhead->tracks;
-    const RecordSlice event =
-        next ? history_sample_records(next->history, moment_of(next) + 1) : (RecordSlice){0};
-    const Micros wait_us = wait_length_us(playhead);
-    const Pace pace = pacer_pace(&(Pacer){0}, history_world(track->history), wait_us, event);
-    return wait_us ? 1 / ceil(pace.wall_s / FRAME_S) : 1;
+    const Pace pace = pace_by(playhead, &(Pacer){0}, playhead_next_event(playhead));
+    return playhead_wait_length_us(playhead) ? 1 / ceil(pace.wall_s / FRAME_S) : 1;
 }
 
-/* Of the reels' goals, the one whose event came last; NULL if all are at the start, or if an event
+/* Of the tracks' goals, the one whose event came last; NULL if all are at the start, or if an event
  * is not at hand. */
 static EventNumber *last_goal(Playhead *playhead, RecordSlice *event) {
     EventNumber *last = NULL;
@@ -321,10 +340,11 @@ static EventNumber *last_goal(Playhead *playhead, RecordSlice *event) {
 static void aim_back(Playhead *playhead) {
     StepBack *step_back = &playhead->step_back;
     for (uint32_t i = 0; i < playhead->track_count; i++) {
-        step_back->goals[i] = moment_of(&playhead->tracks[i]);
+        step_back->goals[i] = track_moment(&playhead->tracks[i]);
     }
     RecordSlice event = {0};
-    bool moved = !step_back->by_frame && playhead_now_us(playhead) > wait_from_us(playhead);
+    bool moved =
+        !step_back->by_frame && playhead_now_us(playhead) > playhead_wait_from_us(playhead);
     for (EventNumber *goal = last_goal(playhead, &event); goal; moved = true) {
         if (moved && (step_back->by_frame || visible(event)) && --step_back->steps == 0) {
             break;
@@ -336,7 +356,7 @@ static void aim_back(Playhead *playhead) {
     step_back->aimed = true;
 }
 
-/* No reel moves until all can, so that they stay on one clock if the step is given up. */
+/* No track moves until all can, so that they stay on one clock if the step is given up. */
 static void back_some(Playhead *playhead) {
     StepBack *step_back = &playhead->step_back;
     if (!step_back->aimed && recall_some(playhead)) {
@@ -345,7 +365,7 @@ static void back_some(Playhead *playhead) {
     bool ready = step_back->aimed;
     for (uint32_t i = 0; ready && i < playhead->track_count; i++) {
         const Track *track = &playhead->tracks[i];
-        ready = step_back->goals[i] == moment_of(track) ||
+        ready = step_back->goals[i] == track_moment(track) ||
                 history_prepare_some(track->history, step_back->goals[i], &(Budget){SEEK_BUDGET});
     }
     if (!ready) {
@@ -362,14 +382,20 @@ static void back_some(Playhead *playhead) {
 }
 
 static void play_paced(Playhead *playhead, double wall_s) {
+    const bool stepping = playhead->motion == PLAY_STATE_STEPPING;
+    if (!stepping && playhead->guide.count) {
+        guided_play(playhead, wall_s);
+        return;
+    }
     for (int i = 0; i < PACED_BUDGET && wall_s >= 0 && playhead->motion != PLAY_STATE_PAUSED &&
                     !playhead_at_end(playhead);
          i++) {
-        wall_s = play_wait(playhead, wall_s);
+        wall_s = (stepping ? play_step : play_unguided)(playhead, wall_s);
     }
 }
 
 void playhead_advance(Playhead *playhead, double wall_s) {
+    guided_play_check_hold(playhead);
     if (playhead->motion == PLAY_STATE_SEEKING) {
         if (seek_some(playhead)) {
             playhead->motion = playhead->plays_on_arrival ? PLAY_STATE_PLAYING : PLAY_STATE_PAUSED;
@@ -383,10 +409,12 @@ void playhead_advance(Playhead *playhead, double wall_s) {
     } else if (playhead->motion != PLAY_STATE_PAUSED && recall_some(playhead)) {
         play_paced(playhead, wall_s);
     }
+    guided_play_check_hold(playhead);
     if (playhead_seeking(playhead)) {
         return;
     }
-    if (playhead->motion == PLAY_STATE_PAUSED || playhead_at_end(playhead)) {
+    if (playhead->motion == PLAY_STATE_PAUSED ||
+        (playhead_at_end(playhead) && !guided_play_has_more(playhead))) {
         playhead_pause(playhead);
     }
     recall_some(playhead);
@@ -435,7 +463,7 @@ void playhead_step_frame(Playhead *playhead, int direction) {
     const Track *next = playhead_next_track(playhead);
     playhead->fraction = CLAMP(fraction, 0, 1);
     if (fraction > 1 - slack && next) {
-        history_seek(next->history, moment_of(next) + 1);
+        history_seek(next->history, track_moment(next) + 1);
         playhead->fraction = 0;
     }
 }

@@ -89,6 +89,9 @@ static void check_conditions(Problems *problems, const Page *page) {
     check_not_empty(problems, page->from);
     check_not_empty(problems, page->until);
     check_not_empty(problems, page->expect);
+    ARRAY_EACH (const StoryStepSpec, step, &page->story) {
+        check_not_empty(problems, step->at);
+    }
     for (uint32_t i = 0; page->question && i < page->question->options.count; i++) {
         check_not_empty(problems, page->question->options.items[i].when);
     }

@@ -190,6 +190,24 @@ static void check_options(Problems *problems, const PreparedPage *setup, const P
     }
 }
 
+/* The faults with no trigger are the last that a page adds. */
+static void check_action(Problems *problems, const Page *page, const World *world) {
+    uint32_t index = world_scenario(world)->faults.count;
+    for (uint32_t i = page->action.label ? page->faults->children.count : 0; i-- > 0;) {
+        const Json *fault = json_item(page->faults, i);
+        if (fault_has_trigger(fault)) {
+            continue;
+        }
+        index--;
+        if (!world_fault_triggered(world, index) || world_fault_missed(world, index)) {
+            problem_error(problems, fault,
+                          "this fault does nothing when the learner presses the button; use "
+                          "\"from\" to reach a moment at which it can strike, and an \"until\" "
+                          "that comes after that");
+        }
+    }
+}
+
 static bool check_ending(PageCheck *page_check, Budget *budget) {
     const PreparedPage *setup = page_check->setup;
     const Page *page = setup->variant.page;
@@ -201,6 +219,7 @@ static bool check_ending(PageCheck *page_check, Budget *budget) {
     check_fault_conditions(&page_check->problems, &setup->runs);
     for (uint32_t run = 0; run < ending->count; run++) {
         check_limit(page_check, &setup->runs.items[run], page->origin);
+        check_action(&page_check->problems, page, ending->worlds[run]);
         if (setup->variant.draw == 0) {
             condition_report(&page_check->problems, setup->references.expect.on[run],
                              ending->worlds[run], "");
@@ -210,6 +229,23 @@ static bool check_ending(PageCheck *page_check, Budget *budget) {
         (page->question->kind == QUESTION_NUMBER ? check_number : check_options)(
             &page_check->problems, setup, ending);
     }
+    return true;
+}
+
+/* With varied numbers the story need not hold: acklab then finds one itself. */
+static bool check_story(PageCheck *page_check, Budget *budget) {
+    const PreparedPage *setup = page_check->setup;
+    if (!setup->runs.count || !setup->references.story.count || setup->variant.draw ||
+        page_check->limit_reached) {
+        return true;
+    }
+    if (!page_check->story) {
+        page_check->story = story_search_new(&setup->runs, &setup->references.story);
+    }
+    if (!story_search_run_some(page_check->story, budget)) {
+        return false;
+    }
+    story_search_report(page_check->story, &page_check->problems);
     return true;
 }
 
@@ -344,9 +380,8 @@ static bool check_failures(PageCheck *page_check, Budget *budget) {
 
 bool page_check_run_some(PageCheck *page_check, Budget *budget) {
     static bool (*const STAGES[PAGE_CHECK_DONE])(PageCheck *, Budget *) = {
-        [PAGE_CHECK_ENDING] = check_ending,
-        [PAGE_CHECK_SWEEP] = check_sweep,
-        [PAGE_CHECK_SOLUTION] = check_solution,
+        [PAGE_CHECK_ENDING] = check_ending,     [PAGE_CHECK_STORY] = check_story,
+        [PAGE_CHECK_SWEEP] = check_sweep,       [PAGE_CHECK_SOLUTION] = check_solution,
         [PAGE_CHECK_FAILURES] = check_failures,
     };
     while (page_check->stage < PAGE_CHECK_DONE && STAGES[page_check->stage](page_check, budget)) {
@@ -356,6 +391,7 @@ bool page_check_run_some(PageCheck *page_check, Budget *budget) {
 }
 
 void page_check_free(PageCheck *page_check) {
+    story_search_free(page_check->story);
     end_attempt(page_check);
     headless_run_free(&page_check->plot_builder.headless_run);
     problems_free(&page_check->problems);

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "tutor/player/challenge_judge.h"
+#include "tutor/story/story_search.h"
 
 typedef enum {
     PAGE_CHECK_ENDING,
+    PAGE_CHECK_STORY,
     PAGE_CHECK_SWEEP,
     PAGE_CHECK_SOLUTION,
     PAGE_CHECK_FAILURES,
@@ -20,6 +22,7 @@ typedef struct {
     bool limit_reached;
 
     PageCheckStage stage;
+    StorySearch *story;
     PlotBuilder plot_builder;
     uint32_t failures;     /* how many of the attempts that must fail have been tried */
     PreparedPage *attempt; /* the one that is being tried */

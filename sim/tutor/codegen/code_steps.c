@@ -120,7 +120,10 @@ static void add_effect(StepWriter *writer, CodeLines *out, const Step *step) {
         slot_flag(renderer, "renamed", !identifier_is_clear(function, step->effect.name)),
         {0},
     };
-    template_add(renderer, out, step->effect.once ? "effect_once" : "effect", step, slots);
+    const char *template = step->effect.idempotency_key ? "effect_with_key"
+                           : step->effect.once          ? "effect_once"
+                                                        : "effect";
+    template_add(renderer, out, template, step, slots);
 }
 
 static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) {

@@ -11,7 +11,7 @@
 /* Those that the program asks for, apart from one for each step and each method of a setup. A file
  * may have more, for its templates to share. */
 static const char REQUIRED_TEMPLATES[] =
-    "handler batch_handler try swallow nothing each any effect_once wait "
+    "handler batch_handler try swallow nothing each any effect_once effect_with_key wait "
     "not and label redelivered recorded claim chance deaths header increment "
     "true false null integer real list table entry separator code_point";
 

@@ -43,6 +43,7 @@ static void finish_case(const JsonReader *reader, const Json *json, void *out) {
     (void)reader;
     DrillCase *made = out;
     made->cause.origin = made->page.origin = json;
+    page_show_all_details(&made->page);
 }
 
 static const JsonType CASE_TYPE = {OBJECT_OF(DrillCase, "a case"), .fields = CASE_FIELDS,

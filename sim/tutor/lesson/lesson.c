@@ -10,7 +10,8 @@
 #include "tutor/runs/prepared_page.h"
 
 enum {
-    LESSON_FORMAT = 1
+    LESSON_FORMAT = 1,
+    MAX_LEARNED = 8,
 };
 
 static void read_versions(const JsonReader *reader, const Json *json, void *out) {
@@ -24,6 +25,22 @@ static void read_versions(const JsonReader *reader, const Json *json, void *out)
 
 static const JsonType VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .read = read_versions};
 
+static const JsonType PICTURE_TYPE = {
+    CHOICE_OF(ChapterPicture, "a picture"),
+    .names = (const char *const[]){"unacked", "prefetch", "stuck", "loop", "publish", "twice",
+                                   "order", "chart", NULL},
+};
+
+static const JsonField CHAPTER_CARD_FIELDS[] = {
+    {"question", VALUE_AT(ChapterCard, question, &LABEL_TYPE), "What the chapter answers.",
+     .required = true},
+    {"picture", VALUE_AT(ChapterCard, picture, &PICTURE_TYPE), "The drawing above the question."},
+    {0},
+};
+
+static const JsonType CHAPTER_CARD_TYPE = {OBJECT_OF(ChapterCard, "a chapter's card"),
+                                           .fields = CHAPTER_CARD_FIELDS};
+
 static const JsonField LESSON_FIELDS[] = {
     {"format", COUNT_AT(Lesson, format, LESSON_FORMAT, LESSON_FORMAT),
      "The version of this file format.", .required = true},
@@ -34,6 +51,11 @@ static const JsonField LESSON_FIELDS[] = {
     {"chapter", STRING_AT(Lesson, chapter), "The heading that it stands under."},
     {"order", COUNT_AT(Lesson, order, 0, UINT32_MAX), "Its place in the course; lowest first."},
     {"minutes", COUNT_AT(Lesson, minutes, 1, 600), "About how long it takes."},
+    {"tour", BOOL_AT(Lesson, tour), "Puts the lesson in the 30-minute tour."},
+    {"chapter_card", VALUE_AT(Lesson, chapter_card, &CHAPTER_CARD_TYPE),
+     "On the first lesson of a chapter: its card on the home screen."},
+    {"learned", LIST_UP_TO(Lesson, learned, &MARKUP_TYPE, MAX_LEARNED),
+     "Two to four sentences for the summary that ends the lesson."},
     {"versions", VALUE_AT(Lesson, versions, &VERSIONS_TYPE), "The brokers for which it is true."},
     {"scenario", DEFERRED_AT(Lesson, scenario_json, &SCENARIO_TYPE), "What runs.",
      .required = true},
@@ -147,6 +169,16 @@ static void gather_pages(const JsonReader *reader, Lesson *lesson) {
     pages_check_ids(reader, lesson->all_pages);
 }
 
+static void use_takeaways_as_summary(Lesson *lesson) {
+    Markup *takeaways = arena_new(&lesson->arena, lesson->pages.count * sizeof(Markup));
+    lesson->learned.items = takeaways;
+    ARRAY_EACH (const Page, page, &lesson->pages) {
+        if (page->takeaway) {
+            takeaways[lesson->learned.count++] = page->takeaway;
+        }
+    }
+}
+
 static void read_lesson(Lesson *lesson, const Json *settings) {
     const JsonReader *reader = &(JsonReader){&lesson->arena, &lesson->problems, NULL};
     if (!lesson->json || is_from_newer_release(reader, lesson->json) ||
@@ -160,6 +192,9 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
     json_read(reader, lesson->json, &LESSON_TYPE, lesson);
     lesson->fingerprint = fingerprint_of(lesson->title, lesson->json);
     gather_pages(reader, lesson);
+    if (lesson->learned.count == 0) {
+        use_takeaways_as_summary(lesson);
+    }
     lesson->settings = settings;
     lesson->scenario_json = scenario_set_all(reader, lesson->scenario_json, settings);
     if (!lesson->scenario_json) {

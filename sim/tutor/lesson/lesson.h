@@ -5,6 +5,23 @@
 #include "tutor/lesson/page.h"
 #include "tutor/progress/fingerprint.h"
 
+typedef enum {
+    CHAPTER_PICTURE_UNACKED,
+    CHAPTER_PICTURE_PREFETCH,
+    CHAPTER_PICTURE_STUCK,
+    CHAPTER_PICTURE_LOOP,
+    CHAPTER_PICTURE_PUBLISH,
+    CHAPTER_PICTURE_TWICE,
+    CHAPTER_PICTURE_ORDER,
+    CHAPTER_PICTURE_CHART,
+} ChapterPicture;
+
+/* What the home screen shows for the chapter that a lesson begins. */
+typedef struct {
+    const char *question; /* NULL if the lesson has no card */
+    ChapterPicture picture;
+} ChapterCard;
+
 /* It owns everything that it points to. After an error only `id`, `path`, `title` and `problems`
  * are certain to be filled in. */
 typedef struct {
@@ -22,6 +39,9 @@ typedef struct {
     uint32_t order;               /* UINT32_MAX if not given */
     uint32_t minutes;             /* 0 if not given */
     bool versions[VERSION_COUNT]; /* those for which it is true */
+    bool tour;                    /* it is part of the 30-minute tour */
+    ChapterCard chapter_card;
+    SLICE(Markup) learned; /* the file's `learned`, or else the takeaways of its pages */
 
     const Json *json;          /* the whole file */
     const Json *settings;      /* as given to lesson_load; borrowed */

@@ -16,6 +16,12 @@ static const JsonType CONTROL_TYPE = {
     .names = (const char *const[]){"playback", "faults", NULL},
 };
 
+static const JsonType DETAIL_TYPE = {
+    CHOICE_OF(StageDetail, "a detail"),
+    .names = (const char *const[]){"prefetch", "tags", "channel", "routing", "queue_type",
+                                   "handler", NULL},
+};
+
 static void read_flags(const JsonReader *reader, const Json *json, const JsonType *type,
                        bool *flags) {
     ARRAY_EACH (const Json, name, &json->children) {
@@ -34,6 +40,11 @@ static void read_controls(const JsonReader *reader, const Json *json, void *out)
     read_flags(reader, json, &CONTROL_TYPE, out);
 }
 
+static void read_details(const JsonReader *reader, const Json *json, void *out) {
+    read_flags(reader, json, &DETAIL_TYPE, out);
+}
+
+static const JsonType DETAILS_TYPE = {TYPE_LIST, .item = &DETAIL_TYPE, .read = read_details};
 static const JsonType PANELS_TYPE = {TYPE_LIST, .item = &PANEL_TYPE, .read = read_panels};
 static const JsonType CONTROLS_TYPE = {TYPE_LIST, .item = &CONTROL_TYPE, .read = read_controls};
 
@@ -46,6 +57,40 @@ static const JsonField SIDE_FIELDS[] = {
 
 static const JsonType SIDE_TYPE = {OBJECT_OF(ComparisonSide, "one side of a comparison"),
                                    .fields = SIDE_FIELDS};
+
+static const JsonField ACTION_FIELDS[] = {
+    {"label", VALUE_AT(PageAction, label, &LABEL_TYPE), "What the button says.", .required = true},
+    {"part", DEFERRED_AT(PageAction, part, &STRING_TYPE), "Where it stands on the stage."},
+    {0},
+};
+
+static const JsonType ACTION_TYPE = {OBJECT_OF(PageAction, "an action"), .fields = ACTION_FIELDS};
+
+static const JsonField TIMELINE_FIELDS[] = {
+    {"goal", POSITIVE_TIME_AT(PageTimeline, goal_us), "A time to draw as a line."},
+    {"label", VALUE_AT(PageTimeline, label, &LABEL_TYPE), "What that line is called."},
+    {0},
+};
+
+static void finish_timeline(const JsonReader *reader, const Json *json, void *out) {
+    PageTimeline *timeline = out;
+    timeline->shown = true;
+    if (timeline->label && !json_get(json, "goal")) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "label"),
+                       "this names the line of a goal; add \"goal\", or remove \"label\"");
+    }
+}
+
+/* `true` is read into `shown`, which is the first member. */
+static const JsonType TIMELINE_TYPE = {
+    TYPE_ONE_OF,
+    .noun = "true, or an object with a goal",
+    .options = (const JsonType *const[]){&BOOL_TYPE,
+                                         &(const JsonType){OBJECT_OF(PageTimeline, "a timeline"),
+                                                           .fields = TIMELINE_FIELDS,
+                                                           .finish = finish_timeline},
+                                         NULL},
+};
 
 const JsonType STOP_TYPE = {
     TYPE_ONE_OF,
@@ -63,6 +108,8 @@ static const JsonField PAGE_FIELDS[] = {
     {"on_call", BOOL_AT(Page, on_call), "Until answered, shows only what an engineer on call has."},
     {"panels", VALUE_AT(Page, panels, &PANELS_TYPE), "The panels to show, from here on."},
     {"controls", VALUE_AT(Page, controls, &CONTROLS_TYPE), "The controls to show, from here on."},
+    {"details", VALUE_AT(Page, details, &DETAILS_TYPE), "What the stage shows, from here on."},
+    {"timeline", VALUE_AT(Page, timeline, &TIMELINE_TYPE), "Draws time for this page."},
     {"spotlight", DEFERRED_AT(Page, spotlight, &NAMES_TYPE), "The parts to draw the eye to."},
     {"restart", DEFERRED_AT(Page, restart, &SETTINGS_TYPE),
      "Begins a new run, with these settings."},
@@ -71,6 +118,9 @@ static const JsonField PAGE_FIELDS[] = {
     {"faults", DEFERRED_AT(Page, faults, &FAULTS_TYPE), "One with no trigger strikes at once."},
     {"until", DEFERRED_AT(Page, until, &STOP_TYPE), "Runs to here."},
     {"expect", DEFERRED_AT(Page, expect, &CONDITION_TYPE), "What holds at the page's end."},
+    {"action", VALUE_AT(Page, action, &ACTION_TYPE), "A button that makes the faults strike."},
+    {"story", VALUE_AT(Page, story, &STORY_TYPE), "The steps of what happened."},
+    {"callout", VALUE_AT(Page, callout, &CALLOUT_TYPE), "The note on the stage at the key moment."},
     {"vary", VALUE_AT(Page, vary, &VARY_TYPE), "The settings that take other values in review."},
     {"sweep", VALUE_AT(Page, sweep, &SWEEP_TYPE), "Plots metrics against a setting."},
     {"question", VALUE_AT(Page, question, &QUESTION_TYPE), "Asked before the page runs."},
@@ -90,8 +140,32 @@ static bool run_is_known(const JsonReader *reader, const Page *page) {
            (!compares || page->compare.count == MAX_RUNS) && (!challenges || page->challenge);
 }
 
+bool fault_has_trigger(const Json *fault) {
+    return fault->kind != JSON_OBJECT || json_get(fault, "at") || json_get(fault, "after") ||
+           json_get(fault, "when");
+}
+
+static void check_action(const JsonReader *reader, const Page *page, const Json *action) {
+    bool strikes = false;
+    for (uint32_t i = 0; json_item(page->faults, i); i++) {
+        strikes |= !fault_has_trigger(json_item(page->faults, i));
+    }
+    if (!strikes) {
+        problem_at_key(
+            reader->problems, SEVERITY_ERROR, action,
+            "this button would do nothing; give the page \"faults\" with one that has no "
+            "\"at\", \"after\" or \"when\"");
+    }
+    if (!page->until) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, action,
+                       "a page with an action needs \"until\", which says how far it runs after "
+                       "the learner has pressed the button");
+    }
+}
+
 static void finish_page(const JsonReader *reader, const Json *json, void *out) {
-    static const char *const not_with_challenge[] = {"question", "compare", "until", NULL};
+    static const char *const not_with_challenge[] = {"question", "compare", "until", "action",
+                                                     NULL};
     Page *page = out;
     page->origin = json;
     page->id = page->id ? page->id : page->title;
@@ -102,6 +176,9 @@ static void finish_page(const JsonReader *reader, const Json *json, void *out) {
                            "scenario's duration",
                            *key);
         }
+    }
+    if (json_get(json, "action") && !json_get(json, "challenge")) {
+        check_action(reader, page, json_get(json, "action"));
     }
     if (page->vary && !json_get(json, "question")) {
         problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "vary"),
@@ -120,7 +197,12 @@ static const JsonType PAGE_TYPE = {OBJECT_OF(Page, "a page"), .fields = PAGE_FIE
 static const Page EVERYTHING_SHOWN = {
     .panels = {true, true, true, true, true},
     .controls = {true, true},
+    .details = {true, true, true, true, true, true},
 };
+
+void page_show_all_details(Page *page) {
+    memcpy(page->details, EVERYTHING_SHOWN.details, sizeof page->details);
+}
 
 void pages_check_ids(const JsonReader *reader, Pages pages) {
     ARRAY_EACH (const Page, page, &pages) {
@@ -149,6 +231,9 @@ static void finish_pages(const JsonReader *reader, const Json *json, void *out) 
         if (!json_get(page->origin, "controls")) {
             memcpy(page->controls, before->controls, sizeof page->controls);
         }
+        if (!json_get(page->origin, "details")) {
+            memcpy(page->details, before->details, sizeof page->details);
+        }
         before = page;
     }
 }
@@ -162,6 +247,9 @@ static void finish_follow_up(const JsonReader *reader, const Json *json, void *o
     finish_page(reader, json, out);
     page->restart = page->restart ? page->restart : &no_settings;
     page->controls[CONTROL_PLAYBACK] = true;
+    if (!json_get(json, "details")) {
+        page_show_all_details(page);
+    }
     if (!json_get(json, "panels")) {
         page->panels[PANEL_CODE] = page->panels[PANEL_LEDGER] = true;
     }

@@ -6,10 +6,10 @@
 #include "tutor/lesson/challenge.h"
 #include "tutor/lesson/question.h"
 #include "tutor/runs/sweep_plot.h"
+#include "tutor/story/story_spec.h"
 
 enum {
-    MAX_PAGES = 200,
-    MAX_RUNS = 2, /* side by side */
+    MAX_PAGES = 200
 };
 
 typedef enum {
@@ -27,6 +27,29 @@ typedef enum {
     CONTROL_COUNT,
 } Control;
 
+/* What the stage may leave out until the course has explained it. */
+typedef enum {
+    DETAIL_PREFETCH,
+    DETAIL_TAGS,
+    DETAIL_CHANNEL,
+    DETAIL_ROUTING,
+    DETAIL_QUEUE_TYPE,
+    DETAIL_HANDLER,
+    DETAIL_COUNT,
+} StageDetail;
+
+/* The button that a page waits for. */
+typedef struct {
+    const char *label; /* NULL if the page has no action */
+    const Json *part;  /* where it stands on the stage; or NULL */
+} PageAction;
+
+typedef struct {
+    bool shown;
+    Micros goal_us;    /* 0 for no goal */
+    const char *label; /* of the goal's line; NULL if the file gives none */
+} PageTimeline;
+
 /* One side of a comparison. */
 typedef struct {
     const char *label;
@@ -42,6 +65,8 @@ typedef struct {
     Markup recap; /* in review, where the page stands alone, in place of `text` */
     bool panels[PANEL_COUNT];
     bool controls[CONTROL_COUNT];
+    bool details[DETAIL_COUNT];
+    PageTimeline timeline;
     const Json *spotlight;
     bool on_call;
 
@@ -51,6 +76,9 @@ typedef struct {
     const Json *faults;
     const Json *until;
     const Json *expect;
+    PageAction action;
+    StorySpec story; /* no steps if acklab is to find them */
+    CalloutSpec callout;
     const Json *vary;
     const SweepSpec *sweep; /* or NULL */
 
@@ -76,8 +104,13 @@ void pages_check_ids(const JsonReader *reader, Pages pages);
 /* The page of a file that has none: it runs the whole scenario, with every panel and control. */
 Page page_of_whole_run(const char *title);
 
+void page_show_all_details(Page *page);
+
 /* Whether the page begins a run of its own, instead of going on with the previous page's. */
 bool page_restarts(const Page *page);
+
+/* Whether a fault, as a page writes it, says when it strikes. */
+bool fault_has_trigger(const Json *fault);
 
 /* Whether there is something to watch. */
 bool page_has_run(const Page *page);

@@ -26,6 +26,16 @@ static const char *within(const char *path, const char *scope) {
     return strncmp(path, scope, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
 }
 
+bool has_form_of_part(const char *path) {
+    const char *sided = within(path, "first") ? within(path, "first") : within(path, "second");
+    path = sided ? sided : path;
+    bool found = strcmp(path, "broker") == 0 || within(path, "exchanges");
+    for (const StageTargetScope *scope = PART_SCOPES; scope->kind != STAGE_TARGET_NONE; scope++) {
+        found |= within(path, metric_scope_name(scope->scope)) != NULL;
+    }
+    return found;
+}
+
 static bool ends_in_field(const char *name, MetricScope scope) {
     const char *dot = strrchr(name, '.');
     for (MetricField field = 0; dot && field < METRIC_FIELD_COUNT; field++) {

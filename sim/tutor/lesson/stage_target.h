@@ -23,6 +23,19 @@ typedef struct {
 
 typedef SLICE(StageTarget) StageTargets;
 
+enum {
+    MAX_RUNS = 2 /* side by side */
+};
+
+/* A part on a page that may compare two runs. */
+typedef struct {
+    StageTarget on[MAX_RUNS]; /* STAGE_TARGET_NONE in a run that it is not in */
+    uint32_t run;             /* that its path names with "first." or "second."; or NO_INDEX */
+} PagePart;
+
+/* Whether the path begins as that of a part does. The part need not exist. */
+bool has_form_of_part(const char *path);
+
 /* `json` is a string. Returns false after reporting an error. */
 bool stage_target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                        StageTarget *out);

@@ -148,9 +148,9 @@ void challenge_state_submit(Player *player) {
     player->view.phase = PHASE_JUDGING;
 }
 
-void challenge_state_reveal(Player *player) {
+void challenge_state_reveal(Player *player, Attempt attempt) {
     player->challenge_state.solution_shown = true;
-    take_attempt(player, player->page.challenge->solution.attempt);
+    take_attempt(player, attempt);
     player->page_loading.revealing = true;
 }
 

@@ -28,6 +28,8 @@ static void fork_run(Player *player, PlayerCommand command) {
     const EventNumber moment = world_events(world);
     const Micros now_us = MAX(command.at_us, world_now_us(world));
     player->experiments = with_experiment(player, command.fault, world, now_us);
+    player->fork_moment = moment;
+    player->fork_us = now_us;
     const Micros end_us = MAX(own->chart_end_us, now_us + own->chart_end_us / 4);
     PageRun fork = page_run_with_faults(own, player->experiments, end_us);
     fork.start = MIN(fork.start, moment);

@@ -12,7 +12,7 @@ static void note_quote(const void *context, const char *path, const Json *at, Te
 static bool has_quote(Markup markup) {
     bool found = false;
     Prose prose = {0};
-    prose_read(&prose, markup, (MetricFormatter){note_quote, &(bool *){&found}});
+    prose_read(&prose, markup, (MetricFormatter){note_quote, .context = &(bool *){&found}});
     prose_free(&prose);
     return found;
 }
@@ -85,6 +85,7 @@ static void begin_page(Player *player, PreparedPage *setup) {
     } else {
         player->view.phase = page_has_run(page) ? PHASE_READY : PHASE_DONE;
     }
+    saved_answer_restore(player);
 }
 
 void page_loading_run_some(Player *player, Budget *budget) {
@@ -97,7 +98,9 @@ void page_loading_run_some(Player *player, Budget *budget) {
     if (setup) {
         (player->setup ? challenge_state_take_page : begin_page)(player, setup);
     }
-    if (player->page_loading.revealing) {
+    if (player->page_loading.setup) {
+        page_loading_run_some(player, budget); /* the page has asked for an attempt that it had */
+    } else if (player->page_loading.revealing) {
         challenge_state_reveal_some(player, budget);
     }
 }

@@ -65,6 +65,7 @@ static const Page *pick_case(Player *player, const Lesson *lesson, const Page *l
 static void add_to_route(Player *player, PageVariant variant, PageState state) {
     array_push(&player->route, variant);
     array_push(&player->states, state);
+    array_push(&player->answers, (SavedAnswer){0});
 }
 
 static void deal_case(Player *player, PageVariant variant) {
@@ -72,14 +73,14 @@ static void deal_case(Player *player, PageVariant variant) {
     const Page *last = player->route.count > first ? player->route.items[first].page : NULL;
     variant.page = pick_case(player, variant.lesson, last);
     variant.draw = pick_draw(player, variant, PAGES_PER_CASE);
-    player->route.count = player->states.count = first;
+    player->route.count = player->states.count = player->answers.count = first;
     for (uint32_t i = 0; i < PAGES_PER_CASE; i++, variant.page++) {
         add_to_route(player, variant, PAGE_NEW);
     }
 }
 
 static void lay_route(Player *player, const Lesson *lesson, Version version) {
-    player->route.count = player->states.count = 0;
+    player->route.count = player->states.count = player->answers.count = 0;
     ARRAY_EACH (const Page, page, &lesson->pages) {
         add_to_route(player, (PageVariant){lesson, page, version, 0},
                      progress_page(player->progress, lesson, page));
@@ -90,6 +91,8 @@ static void lay_route(Player *player, const Lesson *lesson, Version version) {
 }
 
 void player_show_side_run(Player *player, PageRun run) {
+    story_search_free(player->story);
+    player->story = NULL;
     if (player->side_run.history) {
         history_free(player->side_run.history);
     }
@@ -133,6 +136,9 @@ static const char *onward_label(const Player *player) {
 
 static const char *button_label(const Player *player) {
     const PlayerView *view = &player->view;
+    if (view->action.label) {
+        return view->action.label;
+    }
     switch (view->phase) {
     case PHASE_READY:
         return "Run it";
@@ -161,12 +167,20 @@ static void refresh_runs(Player *player) {
     view->runs.items = player->side_run.history ? &player->side_run : own->items;
     view->runs.count = own->count;
     view->original = player->experiments.count ? own->items : NULL;
-    view->future_hidden = view->phase == PHASE_ASKING;
+    const bool waits = view->phase == PHASE_READY || view->phase == PHASE_ASKING;
+    view->action = waits && setup ? (ActionView){view->page->action.label, setup->references.action}
+                                  : (ActionView){0};
+    view->future_hidden = view->phase == PHASE_ASKING || view->action.label;
+    const Story *story = player->story ? story_search_result(player->story) : NULL;
+    const bool tells = own->count && !(view->future_hidden && page_has_run(view->page)) &&
+                       !(view->phase == PHASE_ASKING && view->page->on_call);
+    view->story = tells ? story : NULL;
+    view->story_pending = own->count && !story && view->phase != PHASE_PREPARING;
     view->on_call = view->page->on_call && (open_question || !view->page->question);
     view->plot = view->page->sweep && own->count && !open_question ? &player->plot_builder.plot
                                                                    : player->borrowed_plot;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&
-                     !view->page->challenge;
+                     !view->page->challenge && !view->action.label;
     view->spotlight = setup && own->count ? setup->references.spotlight : (StageTargets){0};
     view->problems = setup ? &setup->problems : NULL;
 }
@@ -199,7 +213,7 @@ static bool reveal(Player *player) {
     if (player->page.question) {
         question_state_reveal(player);
     } else if (player->page.challenge) {
-        challenge_state_reveal(player);
+        challenge_state_reveal(player, player->page.challenge->solution.attempt);
     }
     return true;
 }
@@ -239,6 +253,9 @@ static void prepare_some(Player *player, Budget budget) {
     ResumePoint *resume_point = &player->resume_point;
     if (player->view.phase == PHASE_PREPARING) {
         page_loading_run_some(player, &budget);
+    }
+    if (player->view.phase != PHASE_PREPARING) {
+        player_find_story_some(player, &(Budget){MIN(budget.events, PREPARING_SLICE_EVENTS)});
     }
     refresh(player);
     if (!resume_point->wanted || player->view.phase == PHASE_PREPARING) {
@@ -289,6 +306,7 @@ void player_free(Player *player) {
         close_page(player);
         array_free(&player->route);
         array_free(&player->states);
+        array_free(&player->answers);
         array_free(&player->feedback);
         free(player);
     }
@@ -315,12 +333,14 @@ static void record_if_unread(Player *player) {
     }
 }
 
-static void finish_watching(Player *player) {
+static void finish_watching(Player *player, bool stay) {
     if (player->page.question) {
         player_record(player, question_state_mark(player));
     }
     ARRAY_EACH (const PageRun, run, &player->view.runs) {
-        history_seek(run->history, run->end);
+        if (!stay) {
+            history_seek(run->history, run->end);
+        }
     }
     if (player->page.challenge) {
         challenge_state_after_watching(player);
@@ -351,7 +371,7 @@ static void go_on(Player *player) {
     } else if (phase == PHASE_EDITING) {
         challenge_state_submit(player);
     } else if (phase == PHASE_WATCHING || !page_has_run(&player->page)) {
-        finish_watching(player);
+        finish_watching(player, false);
     } else {
         player->view.phase = PHASE_WATCHING;
     }
@@ -371,6 +391,7 @@ static bool set_version(Player *player, uint32_t version) {
     ARRAY_EACH (PageVariant, variant, &player->route) {
         variant->version = variant->lesson->versions[version] ? version : variant->version;
     }
+    memset(player->answers.items, 0, player->answers.count * sizeof *player->answers.items);
     open_page(player, player->view.page_index);
     return true;
 }
@@ -383,10 +404,10 @@ static bool navigate(Player *player, PlayerCommand command) {
     } else if ((command.kind == COMMAND_GO_BACK || command.kind == COMMAND_OPEN_PAGE) &&
                can_open(player, index)) {
         open_page(player, index);
-    } else if (command.kind == COMMAND_WATCH && view->phase == PHASE_READY) {
+    } else if (command.kind == COMMAND_WATCH && view->phase == PHASE_READY && !view->action.label) {
         player->view.phase = PHASE_WATCHING;
     } else if (command.kind == COMMAND_WATCHED && view->phase == PHASE_WATCHING) {
-        finish_watching(player);
+        finish_watching(player, command.stay);
     } else {
         return command.kind == COMMAND_SET_VERSION && set_version(player, command.index);
     }
@@ -403,7 +424,7 @@ static bool obey(Player *player, PlayerCommand command) {
     case COMMAND_WATCHED:
         return navigate(player, command);
     case COMMAND_PREPARE:
-        return player->view.phase == PHASE_PREPARING;
+        return player->view.phase == PHASE_PREPARING || player->view.story_pending;
     case COMMAND_REVEAL:
         return reveal(player);
     case COMMAND_CHOOSE:
@@ -430,6 +451,7 @@ bool player_do(Player *player, PlayerCommand command) {
     if (obeyed) {
         prepare_some(player, (Budget){command.kind == COMMAND_PREPARE ? PREPARING_SLICE_EVENTS
                                                                       : QUICK_WORK_EVENTS});
+        saved_answer_keep(player);
     }
     return obeyed;
 }
@@ -478,57 +500,4 @@ void player_reload(Player *player, const Lesson *lesson) {
     player->resume_point = resume_point;
     player->resume_point.restored = false;
     prepare_some(player, (Budget){QUICK_WORK_EVENTS});
-}
-
-typedef struct {
-    const Player *player;
-    bool at_end;
-} MetricFormatContext;
-
-static const PageRun *shown_run(const Player *player, uint32_t index) {
-    return player->side_run.history ? &player->side_run : &player->setup->runs.items[index];
-}
-
-static void quote(const void *context, const char *path, const Json *at, Text *out) {
-    const MetricFormatContext *quoting = context;
-    const Player *player = quoting->player;
-    Arena arena = {0};
-    Problems problems = {0};
-    PageMetric gauge;
-    if (!player->setup) {
-        text_add(out, "…");
-    } else if (player->setup->runs.count &&
-               page_metric_read(&(JsonReader){&arena, &problems, NULL}, &player->setup->runs, path,
-                                at, &gauge)) {
-        const World *world = quoting->at_end ? player->setup->ending.worlds[gauge.run]
-                                             : history_world(shown_run(player, gauge.run)->history);
-        page_metric_describe(&gauge, world, out);
-    } else {
-        text_format(out, "{%s}", path);
-    }
-    problems_free(&problems);
-    arena_free(&arena);
-}
-
-static bool is_about_the_end(const Player *player, Markup markup) {
-    bool found = markup == player->page.after || markup == player->page.takeaway;
-    ARRAY_EACH (const Markup, feedback, &player->feedback) {
-        found |= markup == *feedback;
-    }
-    return found;
-}
-
-void player_prose(const Player *player, Markup markup, Prose *out) {
-    prose_read(
-        out, markup,
-        (MetricFormatter){quote, &(MetricFormatContext){player, is_about_the_end(player, markup)}});
-}
-
-const char *player_plain(Player *player, Markup markup) {
-    Prose prose = {0};
-    Text text = {0};
-    player_prose(player, markup, &prose);
-    prose_plain(&prose, &text);
-    prose_free(&prose);
-    return text_keep(&player->arena, &text);
 }

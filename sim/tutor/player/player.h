@@ -2,11 +2,12 @@
  * commands. A page's start is always rebuilt from the file.
  *
  * The front end moves each run's History itself. When the phase becomes PHASE_WATCHING it plays
- * them to their `end`, and then sends COMMAND_WATCHED. */
+ * them to their `end` or to the story's key moment, and then sends COMMAND_WATCHED. */
 #pragma once
 
 #include "tutor/player/challenge_judge.h"
 #include "tutor/progress/review.h"
+#include "tutor/story/story.h"
 
 typedef enum {
     PHASE_READY,    /* a page that runs, and has not been started */
@@ -55,6 +56,13 @@ typedef struct {
     const char *hint_button; /* "Hint", then "Show the solution"; NULL once solved */
 } ChallengeView;
 
+/* The button of a page's `action`. It sends COMMAND_CONTINUE, so `can_continue` says whether it
+ * can be pressed yet. */
+typedef struct {
+    const char *label; /* NULL unless the page is waiting for it */
+    PagePart part;
+} ActionView;
+
 typedef struct {
     const Lesson *lesson;
     const Page *page;
@@ -76,6 +84,12 @@ typedef struct {
     const PageRun
         *original;          /* while runs[0] is the learner's experiment, the page's own; or NULL */
     StageTargets spotlight; /* in the first run's scenario */
+    ActionView action;
+
+    /* Of the runs that are shown. NULL while there are none, while it is pending, and while it
+     * would give an answer away. It is valid for as long as `generation` stays the same. */
+    const Story *story;
+    bool story_pending; /* the run is long: send COMMAND_PREPARE until this passes */
 
     QuestionView question;    /* if the page has one */
     ChallengeView challenge;  /* likewise */
@@ -90,10 +104,10 @@ typedef enum {
     COMMAND_OPEN_PAGE,   /* `index`, from 0 */
     COMMAND_SET_VERSION, /* `index` is one of the lesson's Versions */
     COMMAND_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
-    COMMAND_WATCHED,
-    COMMAND_PREPARE, /* one slice, of a few milliseconds */
-    COMMAND_REVEAL,  /* straight to PHASE_DONE, with the right answer if none is given; records
-                        nothing */
+    COMMAND_WATCHED,     /* takes the histories to their end, unless it has `stay` */
+    COMMAND_PREPARE,     /* one slice, of a few milliseconds */
+    COMMAND_REVEAL,      /* straight to PHASE_DONE, with the right answer if none is given; records
+                            nothing */
 
     COMMAND_CHOOSE,       /* option `index`, as shown; where several may be chosen, it toggles */
     COMMAND_ENTER_NUMBER, /* `number`; NAN takes it back */
@@ -122,6 +136,7 @@ typedef struct {
     double number;
     const Fault *fault; /* copied */
     Micros at_us;
+    bool stay;
 } PlayerCommand;
 
 typedef struct Player Player;

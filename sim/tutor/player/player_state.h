@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "tutor/player/player.h"
+#include "tutor/story/story_search.h"
 
 typedef struct {
     OptionView options[MAX_OPTIONS];
@@ -36,6 +37,15 @@ typedef struct {
     bool restored; /* the phase, and not yet the time */
 } ResumePoint;
 
+/* What the learner did on a page that is done, for when they come back to it. */
+typedef struct {
+    bool done;
+    bool chosen[MAX_OPTIONS]; /* as shown */
+    bool has_number;
+    double number;
+    Attempt attempt;
+} SavedAnswer;
+
 /* The work of PHASE_PREPARING. It owns its setup. */
 typedef struct {
     PreparedPage *setup; /* NULL once it has become the player's */
@@ -47,10 +57,11 @@ struct Player {
     PlayerView view;
     Progress *progress;
     Rng rng;
-    ARRAY(PageVariant) route;  /* the pages that can be opened */
-    ARRAY(PageState) states;   /* one for each */
-    bool was_finished;         /* the lesson, before this player opened it */
-    const Plot *borrowed_plot; /* see player_show_plot */
+    ARRAY(PageVariant) route;   /* the pages that can be opened */
+    ARRAY(PageState) states;    /* one for each */
+    ARRAY(SavedAnswer) answers; /* likewise */
+    bool was_finished;          /* the lesson, before this player opened it */
+    const Plot *borrowed_plot;  /* see player_show_plot */
 
     /* Of the open page. */
     Page page;           /* as shown */
@@ -59,6 +70,9 @@ struct Player {
     ResumePoint resume_point;
     PageRun side_run; /* a fork or a replayed trial, shown in place of the page's run; or zeroed */
     Faults experiments;
+    EventNumber fork_moment; /* where the latest of them was made; its story begins there */
+    Micros fork_us;
+    StorySearch *story; /* of the runs that are shown; NULL until it is needed */
     PlotBuilder plot_builder;
     ARRAY(Markup) feedback;
     QuestionState question_state;
@@ -79,6 +93,13 @@ void player_take_page(Player *player, PreparedPage *setup);
 
 /* Shows that run, whose history becomes the player's; or, given a zeroed one, the page's own. */
 void player_show_side_run(Player *player, PageRun run);
+
+/* Works on the story of the runs that are shown. */
+void player_find_story_some(Player *player, Budget *budget);
+
+/* Keeps the answer of the open page if that is done; and gives it back once the page is ready. */
+void saved_answer_keep(Player *player);
+void saved_answer_restore(Player *player);
 
 /* Puts the page's result on record. `entry` need not name the page. */
 void player_record(Player *player, ProgressEntry entry);
@@ -103,8 +124,9 @@ void challenge_state_submit(Player *player);
 /* Takes over the setup of the attempt, once that is ready. */
 void challenge_state_take_page(Player *player, PreparedPage *setup);
 
-/* Takes the solution. It is judged while preparing, by the second, which ends that phase. */
-void challenge_state_reveal(Player *player);
+/* Takes an attempt that wins. It is judged while preparing, by the second, which ends that phase.
+ */
+void challenge_state_reveal(Player *player, Attempt attempt);
 void challenge_state_reveal_some(Player *player, Budget *budget);
 
 /* After a judged run has been watched. */

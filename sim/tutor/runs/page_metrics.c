@@ -61,6 +61,32 @@ bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char
     return out->setting || metric_read(reader, run->scenario, rest, at, &out->metric);
 }
 
+bool page_part_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
+                    PagePart *out) {
+    *out = (PagePart){.run = NO_INDEX};
+    Json path = *json;
+    if (json->kind == JSON_STRING && runs->count > 1 &&
+        (starts_with(json->text, "first.") || starts_with(json->text, "second."))) {
+        path.text = split_path(reader, runs, json->text, json, &out->run);
+        return stage_target_read(reader, runs->items[out->run].scenario, &path, &out->on[out->run]);
+    }
+    Problems unwanted = {0};
+    bool found = false;
+    for (uint32_t i = 0; i < runs->count; i++) {
+        found |= stage_target_read(&(JsonReader){reader->arena, &unwanted, NULL},
+                                   runs->items[i].scenario, json, &out->on[i]);
+    }
+    problems_free(&unwanted);
+    return found || stage_target_read(reader, runs->items[0].scenario, json, &out->on[0]);
+}
+
+bool page_link_read(const JsonReader *reader, const PageRuns *runs, const Json *at,
+                    ProseLink *link) {
+    Json path = *at;
+    path.text = link->target;
+    return page_part_read(reader, runs, &path, &link->part);
+}
+
 /* The same value, with each "{setting}" in it replaced by that setting's number. */
 static Json with_settings(const JsonReader *reader, const PageRun *run, Json json) {
     const size_t length = json.kind == JSON_STRING ? strlen(json.text) : 0;

@@ -17,6 +17,14 @@ typedef struct {
 bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char *path,
                       const Json *at, PageMetric *out);
 
+/* `json` is a string. With no "first." or "second.", it means the part in each run that has it. */
+bool page_part_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
+                    PagePart *out);
+
+/* The same for a link to a part, which stands in the string `at`. */
+bool page_link_read(const JsonReader *reader, const PageRuns *runs, const Json *at,
+                    ProseLink *link);
+
 /* NULL gives a claim that always holds. */
 bool page_condition_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
                          PageCondition *out);

@@ -102,11 +102,6 @@ static bool read_stop(const JsonReader *reader, const PageRun *run, const Json *
     return true;
 }
 
-static bool has_trigger(const Json *fault) {
-    return fault->kind != JSON_OBJECT || json_get(fault, "at") || json_get(fault, "after") ||
-           json_get(fault, "when");
-}
-
 static Json with_trigger(Arena *arena, const Json *fault, Trigger trigger) {
     if (trigger.kind == TRIGGER_AT) {
         const char *at = arena_string(arena, time_format_exact(trigger.at_us).text);
@@ -122,7 +117,7 @@ static bool validate_faults(const JsonReader *reader, const PageRun *run, const 
     }
     bool fine = true;
     ARRAY_EACH (const Json, fault, &faults->children) {
-        const Json whole = has_trigger(fault)
+        const Json whole = fault_has_trigger(fault)
                                ? *fault
                                : with_trigger(reader->arena, fault, (Trigger){.kind = TRIGGER_AT});
         fine &= fault_read(reader, run->scenario, &whole, &(Fault){0});
@@ -173,7 +168,7 @@ const Json *page_run_json_with_faults(Arena *arena, const PageRun *run, JsonItem
                                       Trigger trigger) {
     JsonArray all = items_so_far(run->json, "faults");
     ARRAY_EACH (const Json, fault, &faults) {
-        array_push(&all, has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger));
+        array_push(&all, fault_has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger));
     }
     const Json list = json_keyed("faults", json_end_list(arena, &all));
     return json_keep(arena, json_with(arena, run->json, list));
@@ -210,7 +205,7 @@ static bool add_faults(const RunAdvance *advance, bool triggered) {
     advance->advance_state->first_new = run->scenario->faults.count;
     JsonArray added = {0};
     for (uint32_t i = 0; json_item(faults, i); i++) {
-        if (has_trigger(json_item(faults, i)) == triggered) {
+        if (fault_has_trigger(json_item(faults, i)) == triggered) {
             array_push(&added, *json_item(faults, i));
         }
     }
@@ -375,6 +370,7 @@ void page_run_warm_up(const PageRun *run) {
 
 PageRun page_run_with_faults(const PageRun *run, Faults faults, Micros end_us) {
     PageRun varied = *run;
+    varied.added_faults = faults;
     varied.chart_end_us = end_us;
     varied.history = history_new_with_text(run->scenario, faults, end_us);
     end_with_the_chart(&varied);

@@ -16,10 +16,11 @@ enum {
 typedef struct {
     const char *label; /* of one side of a comparison; otherwise NULL */
     const Scenario *scenario;
-    const Json *json; /* the scenario as it stands on this page, with its settings and faults */
-    bool broken;      /* the scenario has errors: names can be looked up in it, and no more */
-    bool headless;    /* it is run only for how it ends: see history_keep_nothing */
-    History *history; /* the run's own. It goes on to `chart_end_us` */
+    const Json *json;    /* the scenario as it stands on this page, with its settings and faults */
+    bool broken;         /* the scenario has errors: names can be looked up in it, and no more */
+    bool headless;       /* it is run only for how it ends: see history_keep_nothing */
+    Faults added_faults; /* by a learner or a search, beside the scenario's own; borrowed */
+    History *history;    /* the run's own. It goes on to `chart_end_us` */
     EventNumber start;
     EventNumber end; /* equal to `start`, like the times, on a page that does not run */
     Micros start_us;

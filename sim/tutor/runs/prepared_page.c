@@ -48,6 +48,11 @@ static void read_references(const JsonReader *reader, const Lesson *lesson, cons
     const Scenario *scenario = runs->items[0].scenario;
     read_spotlight(reader, scenario, page->spotlight, &out->spotlight);
     page_condition_read(reader, runs, page->expect, &out->expect);
+    story_plan_read(reader, runs, page, &out->story);
+    out->action.run = NO_INDEX;
+    if (page->action.part) {
+        page_part_read(reader, runs, page->action.part, &out->action);
+    }
     if (page->question) {
         read_question(reader, page->question, runs, out);
     }
@@ -169,26 +174,63 @@ typedef struct {
     const Lesson *lesson;
     Version version;
     PageRuns runs;
+    const Page *page;
 } Validation;
+
+typedef struct {
+    const Validation *validation;
+    bool after_run; /* the text shows only once the story has been played */
+} MarkupCheck;
 
 static void validate_quote(const void *context, const char *path, const Json *at, Text *out) {
     (void)out;
-    const Validation *validation = context;
+    const Validation *validation = ((const MarkupCheck *)context)->validation;
     page_metric_read(validation->reader, &validation->runs, path, at, &(PageMetric){0});
 }
 
-static void validate_markup(const Validation *validation, Markup markup) {
+static bool validate_link(const void *context, const Json *at, ProseLink *link) {
+    const MarkupCheck *check = context;
+    const JsonReader *reader = check->validation->reader;
+    const uint32_t steps = check->validation->page->story.count;
+    if (link->kind == LINK_PART) {
+        page_link_read(reader, &check->validation->runs, at, link);
+    } else if (!check->after_run) {
+        problem_error(reader->problems, at,
+                      "\"%s\" links to a step that the learner has not seen yet; link to steps "
+                      "only in \"after\", \"takeaway\" and feedback",
+                      link->target);
+    } else if (steps == 0) {
+        problem_error(reader->problems, at,
+                      "\"%s\" links to a step, so the page needs a \"story\" of its own",
+                      link->target);
+    } else if (link->step >= steps) {
+        problem_error(reader->problems, at,
+                      "\"%s\" links to no step; the steps of this story are 1 to %u", link->target,
+                      steps);
+    }
+    return false;
+}
+
+static void validate_text(MarkupCheck check, Markup markup) {
     Prose prose = {0};
-    prose_read(&prose, markup, (MetricFormatter){validate_quote, validation});
+    prose_read(&prose, markup, (MetricFormatter){validate_quote, &check, validate_link});
     prose_free(&prose);
+}
+
+static void validate_markup(const Validation *validation, Markup markup) {
+    validate_text((MarkupCheck){validation, false}, markup);
+}
+
+static void validate_explanation(const Validation *validation, Markup markup) {
+    validate_text((MarkupCheck){validation, true}, markup);
 }
 
 static void validate_question(const Validation *validation, const Question *question) {
     validate_markup(validation, question->ask);
-    validate_markup(validation, question->otherwise);
+    validate_explanation(validation, question->otherwise);
     ARRAY_EACH (const QuestionOption, option, &question->options) {
         validate_markup(validation, option->text);
-        validate_markup(validation, option->feedback);
+        validate_explanation(validation, option->feedback);
     }
 }
 
@@ -210,13 +252,13 @@ static void validate_attempt(const Validation *validation, const Page *page, Att
 /* Each choice is tried once, and all the steps together. */
 static void validate_challenge(const Validation *validation, const Page *page) {
     const Challenge *challenge = page->challenge;
-    validate_markup(validation, challenge->start.feedback);
-    validate_markup(validation, challenge->solution.feedback);
+    validate_explanation(validation, challenge->start.feedback);
+    validate_explanation(validation, challenge->solution.feedback);
     ARRAY_EACH (const Markup, hint, &challenge->hints) {
         validate_markup(validation, *hint);
     }
     ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
-        validate_markup(validation, wrong->feedback);
+        validate_explanation(validation, wrong->feedback);
     }
     for (uint32_t i = 0; i < challenge->settings.count; i++) {
         Attempt attempt = challenge->start.attempt;
@@ -238,9 +280,20 @@ static void validate_page(const Validation *validation, const Page *page) {
     read_references(validation->reader, validation->lesson, page, &validation->runs,
                     &(PageReferences){0});
     validate_markup(validation, page->text);
-    validate_markup(validation, page->after);
-    validate_markup(validation, page->takeaway);
+    validate_explanation(validation, page->after);
+    validate_explanation(validation, page->takeaway);
     validate_markup(validation, page->recap);
+    validate_markup(validation, page->callout.title);
+    validate_markup(validation, page->callout.text);
+    ARRAY_EACH (const StoryStepSpec, step, &page->story) {
+        validate_markup(validation, step->text);
+    }
+    if (page == &validation->lesson->pages.items[validation->lesson->pages.count - 1] &&
+        json_get(validation->lesson->json, "learned")) {
+        ARRAY_EACH (const Markup, sentence, &validation->lesson->learned) {
+            validate_markup(validation, *sentence);
+        }
+    }
     if (page->sweep) {
         sweep_validate(validation->reader, page->sweep, validation->runs.items[0].json);
     }
@@ -265,6 +318,7 @@ void pages_validate(const Lesson *lesson, Version version, Problems *problems) {
             begun = begin(&validation, page, solution_of(page), &validation.runs);
         }
         if (begun) {
+            validation.page = page;
             validate_page(&validation, page);
         }
     }

@@ -3,6 +3,7 @@
 
 #include "tutor/lesson/stage_target.h"
 #include "tutor/runs/page_metrics.h"
+#include "tutor/story/story_plan.h"
 
 /* What a page refers to. Options and goals are in the file's order. */
 typedef struct {
@@ -14,6 +15,8 @@ typedef struct {
     PageMetric values[MAX_OPTIONS];
     Condition goals[MAX_GOALS];
     SearchPlan search;
+    PagePart action;
+    StoryPlan story;
 } PageReferences;
 
 /* It owns everything that it points to, except what is the lesson's. */

@@ -114,6 +114,10 @@ static void add_piece(TermMarker *marker, ProseSpan piece, size_t length) {
 
 /* Code is a term only as a whole. */
 static void mark_phrase(TermMarker *marker, const ProseSpan *phrase) {
+    if (phrase->link) {
+        array_push(&marker->phrases, *phrase);
+        return;
+    }
     const char *rest = phrase->text;
     for (const char *next = rest; *next && phrase->style != STYLE_METRIC;) {
         const bool begins = next == phrase->text || !is_in_word(next[-1]);
@@ -124,13 +128,13 @@ static void mark_phrase(TermMarker *marker, const ProseSpan *phrase) {
             fits ? &marker->marked[found.term - marker->reference->glossary.items] : NULL;
         if (marked && !*marked) {
             *marked = true;
-            add_piece(marker, (ProseSpan){phrase->style, rest, NULL}, (size_t)(next - rest));
-            add_piece(marker, (ProseSpan){phrase->style, next, found.term}, found.length);
+            add_piece(marker, (ProseSpan){phrase->style, .text = rest}, (size_t)(next - rest));
+            add_piece(marker, (ProseSpan){phrase->style, next, .term = found.term}, found.length);
             rest = next + found.length;
         }
         next += found.length ? found.length : 1;
     }
-    add_piece(marker, (ProseSpan){phrase->style, rest, NULL}, strlen(rest));
+    add_piece(marker, (ProseSpan){phrase->style, .text = rest}, strlen(rest));
 }
 
 void reference_mark_terms(const Reference *reference, Prose *prose) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/text/utf8.h"
+
 enum {
     LONGEST_MARKUP_BYTES = 4000
 };
@@ -34,6 +36,7 @@ typedef struct {
     const Json *string; /* that is being read */
     ARRAY(ProseSpan) phrases;
     Text words;
+    const ProseLink *link; /* whose words are being read; or NULL */
     bool bold;
     bool fenced;
 } MarkupScanner;
@@ -41,7 +44,8 @@ typedef struct {
 static void end_phrase(MarkupScanner *scanner, SpanStyle style) {
     if (scanner->words.count || scanner->fenced) {
         const char *text = arena_string(&scanner->prose->arena, text_string(&scanner->words));
-        array_push(&scanner->phrases, (ProseSpan){.style = style, .text = text});
+        array_push(&scanner->phrases,
+                   (ProseSpan){.style = style, .text = text, .link = scanner->link});
         text_clear(&scanner->words);
     }
 }
@@ -75,12 +79,73 @@ static const char *scan_enclosed(MarkupScanner *scanner, const char *open, const
     return close + 1;
 }
 
+static bool read_link_target(const char *target, ProseLink *link) {
+    *link = (ProseLink){LINK_PART, .target = target};
+    if (starts_with(target, "step:")) {
+        const char *number = target + strlen("step:");
+        const size_t digits = strspn(number, "0123456789");
+        link->kind = LINK_STEP;
+        link->step = (uint32_t)strtoul(number, NULL, 10) - 1;
+        return digits > 0 && digits < 9 && !number[digits];
+    }
+    if (starts_with(target, "https://") || starts_with(target, "http://")) {
+        link->kind = LINK_WEB;
+        for (const char *next = target; *next;) {
+            const uint32_t character = utf8_next(&next);
+            if (character == ' ' || character == '\t' || is_control(character)) {
+                return false;
+            }
+        }
+        return true;
+    }
+    return has_form_of_part(target);
+}
+
+/* The parenthesis that closes the one at `open`, or NULL. An address may have a pair inside it. */
+static const char *closing_parenthesis(const char *open) {
+    int depth = 0;
+    for (const char *next = open; *next; next++) {
+        depth += (*next == '(') - (*next == ')');
+        if (depth == 0) {
+            return next;
+        }
+    }
+    return NULL;
+}
+
+static void scan_spans(MarkupScanner *scanner, const char *next);
+
+/* Reads [words](target), and returns what follows it; NULL if there is no link at `open`. */
+static const char *scan_link(MarkupScanner *scanner, const char *open) {
+    Arena *arena = &scanner->prose->arena;
+    const char *middle = open + 1 + strcspn(open + 1, "[]");
+    const char *close =
+        middle > open + 1 && starts_with(middle, "](") ? closing_parenthesis(middle + 1) : NULL;
+    ProseLink link;
+    if (!close || !read_link_target(
+                      arena_format(arena, "%.*s", (int)(close - middle - 2), middle + 2), &link)) {
+        return NULL;
+    }
+    const MetricFormatter *quoter = &scanner->quoter;
+    end_words(scanner);
+    if (link.kind == LINK_WEB ||
+        (quoter->resolve && quoter->resolve(quoter->context, scanner->string, &link))) {
+        scanner->link = arena_copy(arena, &link, sizeof link);
+    }
+    scan_spans(scanner, arena_format(arena, "%.*s", (int)(middle - open - 1), open + 1));
+    scanner->link = NULL;
+    return close + 1;
+}
+
 /* A mark that nothing closes is ordinary text. */
-static void scan_inline(MarkupScanner *scanner, const char *next) {
+static void scan_spans(MarkupScanner *scanner, const char *next) {
     while (*next) {
+        const char *after_link = *next == '[' ? scan_link(scanner, next) : NULL;
         const bool opens = *next == '`' || *next == '{';
         const char *close = opens ? strchr(next + 1, *next == '`' ? '`' : '}') : NULL;
-        if (starts_with(next, "{{")) {
+        if (after_link) {
+            next = after_link;
+        } else if (starts_with(next, "{{")) {
             text_add(&scanner->words, "{");
             next += 2;
         } else if (close) {
@@ -94,7 +159,6 @@ static void scan_inline(MarkupScanner *scanner, const char *next) {
         }
     }
     end_words(scanner);
-    scanner->bold = false;
 }
 
 static void scan_line(MarkupScanner *scanner, const char *line) {
@@ -106,7 +170,8 @@ static void scan_line(MarkupScanner *scanner, const char *line) {
         end_phrase(scanner, STYLE_CODE);
     } else {
         const bool bullet = starts_with(line, "- ");
-        scan_inline(scanner, bullet ? line + 2 : line);
+        scan_spans(scanner, bullet ? line + 2 : line);
+        scanner->bold = false;
         end_block(scanner, bullet ? BLOCK_BULLET : BLOCK_PARAGRAPH);
     }
 }
@@ -149,6 +214,15 @@ void prose_plain(const Prose *prose, Text *out) {
             text_add(out, phrase->text);
         }
     }
+}
+
+const char *markup_plain(Arena *arena, Markup markup, MetricFormatter quoter) {
+    Prose prose = {0};
+    Text text = {0};
+    prose_read(&prose, markup, quoter);
+    prose_plain(&prose, &text);
+    prose_free(&prose);
+    return text_keep(arena, &text);
 }
 
 void prose_free(Prose *prose) {

@@ -10,6 +10,7 @@ void app_tick(App *app, double wall_s) {
     LessonSession *session = app_session(app);
     app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
     if (session->player) {
+        session->playback.playhead.reduced_motion = app->preferences.reduced_motion;
         session_advance(session, overlay_is_open(&app->overlay) ? 0 : wall_s);
         if (app->editor) {
             editor_pause_for_user(app->editor);

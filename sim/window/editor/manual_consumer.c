@@ -44,7 +44,8 @@ static Action pause_for(Playback *playback, ConsumerId consumer) {
     const ClientId client = client_of_consumer(world_scenario(world), consumer);
     DeliveryView oldest;
     world_client_deliveries(world, consumer, &oldest, 1);
-    playhead_load(playhead, playhead->tracks, 1, world_now_us(world));
+    playhead_pause(playhead);
+    playhead->fraction = 0;
     return settle_button(client, SETTLE_ACK, oldest.delivery_tag).action;
 }
 

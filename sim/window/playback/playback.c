@@ -40,7 +40,8 @@ static void forget_runs(Playback *playback) {
     playback->jump = (JumpSearch){0};
     handler_code_free(&playback->code);
     array_free(&playback->rates);
-    playback->charts_filled = false;
+    playback->charts_filled = playback->wants_key = false;
+    playback->story = NULL;
 }
 
 static void measure_stages(Playback *playback, const PlayerView *view) {
@@ -67,6 +68,68 @@ static void choose_view(Playback *playback, const PlayerView *view) {
     }
 }
 
+/* While the user is acting on a run, playback must not take them back in time. It stops only
+ * for a lost or repeated effect. */
+static bool holds_key_moment(const Playback *playback, const Story *story) {
+    const bool is_live = playback->purpose == PLAYBACK_PREVIEW || playback->player_view->original;
+    const bool ends_at_effect = !story->routine && story->key + 1 == story->count &&
+                                story->steps[story->key].part.kind == STAGE_TARGET_EFFECT;
+    return story->count && (!is_live || ends_at_effect);
+}
+
+static Guide guide_of(const Playback *playback, const Story *story) {
+    const PlayerView *view = playback->player_view;
+    Guide guide = {.count = story->count,
+                   .key = story->key,
+                   .holds = holds_key_moment(playback, story),
+                   .no_lead_in = view->page->action.label || view->original,
+                   .end_events = story->end_events};
+    ARRAY_EACH (const PageRun, run, &view->runs) {
+        guide.start_events += run->start;
+    }
+    for (uint32_t i = 0; i < story->count; i++) {
+        const StoryStep *step = &story->steps[i];
+        const StoryPosition *at = &step->position;
+        guide.stops[i] =
+            (GuideStop){{at->moments[0], at->moments[1]}, at->at_us, step->run, step->first_ack};
+    }
+    return guide;
+}
+
+static void follow_story(Playback *playback) {
+    const PlayerView *view = playback->player_view;
+    if (playback->story != view->story) {
+        playback->story = view->story;
+        const Guide guide = view->story ? guide_of(playback, view->story) : (Guide){0};
+        playhead_set_guide(&playback->playhead, &guide);
+    }
+    if (playback->wants_key && !view->story_pending) {
+        playback->wants_key = false;
+        (playback->playhead.guide.holds ? playhead_seek_key
+                                        : playhead_seek_end)(&playback->playhead);
+    }
+}
+
+void playback_show_key(Playback *playback) {
+    playback->wants_key = true;
+    follow_story(playback);
+}
+
+bool playback_watched(const Playback *playback) {
+    const Playhead *playhead = &playback->playhead;
+    return playhead->motion == PLAY_STATE_PAUSED &&
+           (playhead_at_end(playhead) || (playhead->guide.holds && playhead_holds_key(playhead)));
+}
+
+const Callout *playback_callout(const Playback *playback) {
+    const Story *story = playback->story;
+    const bool shows =
+        story && story->callout.title &&
+        (story->count == 0 || playhead_at_key(&playback->playhead) ||
+         !(page_has_run(playback->player_view->page) || playback->player_view->original));
+    return shows ? &story->callout : NULL;
+}
+
 void playback_sync(Playback *playback, const PlayerView *view) {
     Track tracks[MAX_TRACKS] = {0};
     Micros start_us = 0;
@@ -77,12 +140,14 @@ void playback_sync(Playback *playback, const PlayerView *view) {
     choose_view(playback, view);
     if (playback->player_view && playback->generation == view->generation) {
         playhead_set_ranges(&playback->playhead, tracks);
+        follow_story(playback);
         return;
     }
     forget_runs(playback);
     playhead_load(&playback->playhead, tracks, view->runs.count, start_us);
     playback->generation = view->generation;
     playback->player_view = view;
+    follow_story(playback);
     measure_stages(playback, view);
 }
 
@@ -197,7 +262,12 @@ void playback_tick(Playback *playback, double wall_s) {
         playback->catching_up = false;
         return;
     }
-    playhead_advance(&playback->playhead, wall_s);
+    const bool waits_for_story = playback->player_view->story_pending &&
+                                 playback->playhead.speed == GUIDED_SPEED &&
+                                 playback->playhead.motion == PLAY_STATE_PLAYING;
+    if (!waits_for_story) {
+        playhead_advance(&playback->playhead, wall_s);
+    }
     if (playback->playhead.motion == PLAY_STATE_PLAYING && playback_limit(playback)) {
         playhead_pause(&playback->playhead);
     }

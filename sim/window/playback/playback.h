@@ -55,6 +55,8 @@ typedef struct {
     bool verdict_hidden;           /* an attempt has been judged, and its replay has not ended */
     Playhead playhead;
     JumpSearch jump;
+    const Story *story; /* the one that the playhead follows; NULL while the player shows none */
+    bool wants_key;     /* it goes to the key moment as soon as the story is known */
 
     /* What the user has chosen to see. */
     Selection selection;
@@ -102,6 +104,15 @@ const Scenario *playback_scenario(const Playback *playback);
 
 /* Pauses, and returns the position in that run. */
 PlayPosition playback_stop(Playback *playback);
+
+/* The callout that is on the stage now; NULL if there is none. */
+const Callout *playback_callout(const Playback *playback);
+
+/* Pauses at the story's key moment, or at the end if playback does not hold one. */
+void playback_show_key(Playback *playback);
+
+/* Whether playback has come to rest at the key moment or at the end. */
+bool playback_watched(const Playback *playback);
 
 /* Why a run cannot go on from the present; NULL if all can. */
 const char *playback_limit(const Playback *playback);

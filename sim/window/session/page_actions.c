@@ -32,7 +32,7 @@ static void announce_finish(LessonSession *session) {
 static void go_on(LessonSession *session) {
     session->playback.selection = (Selection){0};
     if (session->playback.player_view->phase == PHASE_WATCHING) {
-        playhead_seek_end(&session->playback.playhead);
+        playback_show_key(&session->playback);
         return;
     }
     session_do(session, (PlayerCommand){.kind = COMMAND_CONTINUE});

@@ -113,6 +113,10 @@ bool session_do(LessonSession *session, PlayerCommand command) {
     if (begins && command.kind != COMMAND_WATCH && !playhead_at_end(&session->playback.playhead)) {
         playhead_play(&session->playback.playhead);
     }
+    const bool opens = turns || before.phase == PHASE_PREPARING;
+    if (opens && view->phase == PHASE_DONE && page_has_run(view->page) && !session->resuming) {
+        playback_show_key(&session->playback);
+    }
     resume_when_ready(session);
     return true;
 }
@@ -149,19 +153,19 @@ void session_tick(LessonSession *session) {
     if (view->phase != PHASE_PREPARING && !playback_seeking(&session->playback)) {
         check_some(session);
     }
-    if (view->phase == PHASE_PREPARING) {
+    if (view->phase == PHASE_PREPARING || view->story_pending) {
         session_do(session, (PlayerCommand){.kind = COMMAND_PREPARE});
     } else if (view->phase == PHASE_JUDGING) {
         session_do(session, (PlayerCommand){.kind = COMMAND_JUDGE});
-    } else if (view->phase == PHASE_WATCHING && playhead_at_end(&session->playback.playhead)) {
-        session_do(session, (PlayerCommand){.kind = COMMAND_WATCHED});
+    } else if (view->phase == PHASE_WATCHING && playback_watched(&session->playback)) {
+        session_do(session, (PlayerCommand){.kind = COMMAND_WATCHED, .stay = true});
     }
 }
 
 bool session_working(const LessonSession *session) {
     const PlayerView *view = session->playback.player_view;
-    return view &&
-           (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING || session->checker);
+    return view && (view->phase == PHASE_PREPARING || view->phase == PHASE_JUDGING ||
+                    view->story_pending || session->checker);
 }
 
 void session_finish_preparing(LessonSession *session) {

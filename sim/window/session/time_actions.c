@@ -26,7 +26,12 @@ static bool allow_forward(LessonSession *session) {
     const bool locked = session->playback.player_view->future_hidden &&
                         playhead_at_end(&session->playback.playhead);
     if (locked) {
-        overlay_notice(session->overlay, "Make your prediction first");
+        const PlayerView *view = session->playback.player_view;
+        if (view->action.label && view->can_continue) {
+            overlay_notice(session->overlay, "Press \"%s\" first", view->action.label);
+        } else {
+            overlay_notice(session->overlay, "Make your prediction first");
+        }
     }
     return !locked;
 }

@@ -1,0 +1,234 @@
+/* The first reading of a stretch that has no authored story. It chooses the key moment. */
+#include <string.h>
+
+#include "base/min_max.h"
+#include "explain/diagnosis/run_diagnosis.h"
+#include "explain/wording.h"
+#include "tutor/story/story_search_state.h"
+
+enum {
+    EARLIER_EVENTS = 100000, /* how far a story can reach back before its page */
+    DIAGNOSIS_COST_EVENTS = 2000,
+};
+
+static Importance importance_of(const StoryEvent *event) {
+    return story_event_type(event)->importance;
+}
+
+static double count_lost_effects(const World *world) {
+    double lost = 0;
+    for (uint32_t i = 0; i < world_scenario(world)->effects.count; i++) {
+        lost += world_metric(world, &(Metric){.field = METRIC_EFFECT_LOST, .first = i, .count = 1});
+    }
+    return lost;
+}
+
+bool found_story_skip_some(StorySearch *search, Budget *budget) {
+    FoundSearch *found = &search->found;
+    RunReader *reader = &search->reader;
+    if (!found->second_reader.runs) {
+        const uint64_t first = search->start_events - MIN(search->start_events, EARLIER_EVENTS);
+        if (!run_reader_skip_some(reader, first, budget)) {
+            return false;
+        }
+        found->second_reader = run_reader_copy(reader, budget);
+    }
+    if (!run_reader_skip_some(reader, search->start_events, budget)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < search->runs.count; i++) {
+        array_resize(&found->runs[i].clients, client_count(search->runs.items[i].scenario));
+        found->runs[i].lost_count = count_lost_effects(reader->worlds[i]);
+    }
+    return true;
+}
+
+/* Of two that matter equally, the first trouble is the cause of the second. Where nothing goes
+ * wrong and nothing is acked, the last event shows the most. */
+static bool is_better_key(const StoryEvent *event, const StoryEvent *best) {
+    const Importance importance = importance_of(event);
+    return importance > importance_of(best) ||
+           (importance == importance_of(best) && importance > IMPORTANCE_NONE &&
+            importance < IMPORTANCE_FIRST_ACK);
+}
+
+static void note_event(FoundSearch *found, const StoryEvent *event) {
+    RunFindings *run = &found->runs[event->run];
+    if (is_better_key(event, &run->best)) {
+        run->best = *event;
+        run->message = event->message;
+    }
+    /* A crash or a close is about no message, so the story follows the first that it moves. */
+    if (!id_valid(run->message) && importance_of(event) >= IMPORTANCE_REQUEUE) {
+        run->message = event->message;
+    }
+    if (id_valid(event->client)) {
+        run->clients.items[event->client.index].latest = *event;
+    }
+    if (found->others.count < MAX_STORY_STEPS && story_event_type(event)->weight > 0) {
+        array_push(&found->others, *event);
+    }
+}
+
+static bool take_if_lost(const World *world, MessageId message, StoryEvent *lost) {
+    for (EffectId effect = {0};
+         id_valid(message) && effect.index < world_scenario(world)->effects.count; effect.index++) {
+        if (world_effect_lost(world, effect, message)) {
+            lost->kind = STORY_EFFECT_LOST;
+            lost->message = message;
+            lost->effect = effect;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A crash loses messages that its records do not name. */
+static void find_lost_message(const RunReader *reader, StoryEvent *lost, Budget *budget) {
+    const World *world = reader->worlds[reader->run];
+    ARRAY_EACH (const EventRecord, record, &reader->records) {
+        if (take_if_lost(world, record->message, lost)) {
+            return;
+        }
+    }
+    budget_spend(budget, world_message_count(world) / 8);
+    MessageId message = {0};
+    while (message.index < world_message_count(world) && !take_if_lost(world, message, lost)) {
+        message.index++;
+    }
+}
+
+/* A publisher that sends a message again can undo a loss. */
+static void note_lost_effect(const RunReader *reader, RunFindings *run, Budget *budget) {
+    const World *world = reader->worlds[reader->run];
+    const double count = count_lost_effects(world);
+    if (run->lost.kind && !world_effect_lost(world, run->lost.effect, run->lost.message)) {
+        run->lost.kind = STORY_NONE;
+    }
+    if (count > run->lost_count && !run->lost.kind && reader->records.count) {
+        run->lost = run_reader_event(reader, 0);
+        run->lost.kind = STORY_NONE;
+        run->lost.record = NO_INDEX;
+        find_lost_message(reader, &run->lost, budget);
+    }
+    run->lost_count = count;
+}
+
+static bool is_prefetch_full(const World *world, ClientId client) {
+    SubscriptionInfo subscription;
+    return broker_channel_subscriptions(world_broker(world), world_client(world, client).channel,
+                                        &subscription, 1) &&
+           subscription.prefetch > 0 && subscription.unacked >= subscription.prefetch;
+}
+
+static ClientId client_in_trouble(const World *world, bool *in_trouble) {
+    const Scenario *scenario = world_scenario(world);
+    RunDiagnosis diagnosis = diagnose_run(world, 0);
+    ClientId found = NO_ID(ClientId);
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
+        const bool is_of_effect =
+            line->tone == TONE_HARM && !line->advice &&
+            (strcmp(line->status, "lost") == 0 || strcmp(line->status, "duplicated") == 0);
+        if (is_of_effect || line->tone < TONE_WARNING || *in_trouble) {
+            continue;
+        }
+        *in_trouble = true;
+        for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
+            found = strcmp(client_name(scenario, client), line->name) == 0 ? client : found;
+        }
+    }
+    run_diagnosis_free(&diagnosis);
+    return found;
+}
+
+/* How the run stands at the end of the stretch. If a consumer is stuck then, this is the moment at
+ * which it last did something. Returns whether messages wait because of some trouble. */
+static bool find_ending(const StorySearch *search, uint32_t run, StoryEvent *ending) {
+    const World *world = search->reader.worlds[run];
+    *ending = run_reader_queues(&search->reader, run);
+    if (run_reader_next(&search->reader) == NO_INDEX && !world_limit_reached(world)) {
+        ending->position.at_us = search->end_us;
+    }
+    bool in_trouble = false;
+    const ClientId client =
+        ending->kind == STORY_WAITING ? client_in_trouble(world, &in_trouble) : NO_ID(ClientId);
+    if (!client_consumer(world_scenario(world), client) || !is_prefetch_full(world, client)) {
+        return in_trouble;
+    }
+    const ConsumerView view =
+        world_consumer(world, (ConsumerId){client_target(world_scenario(world), client).first});
+    const StoryEvent *latest = &search->found.runs[run].clients.items[client.index].latest;
+    ending->kind = STORY_PREFETCH_FULL;
+    ending->client = client;
+    if (latest->kind && view.running == view.hung) {
+        ending->position = latest->position;
+        ending->message = latest->message;
+    }
+    return true;
+}
+
+/* Returns whether the ending is worth a step of its own. */
+static bool choose_in_run(StorySearch *search, uint32_t index, StoryEvent *ending) {
+    RunFindings *run = &search->found.runs[index];
+    const bool stuck = find_ending(search, index, ending);
+    const bool repeated_first =
+        importance_of(&run->best) == IMPORTANCE_HARM &&
+        position_events(&run->best.position) < position_events(&run->lost.position);
+    if (run->lost.kind && !repeated_first) {
+        run->best = run->lost;
+        run->message = run->lost.message;
+    } else if ((stuck && importance_of(&run->best) < IMPORTANCE_STUCK) || !run->best.kind) {
+        run->message = run->best.kind ? run->message : ending->message;
+        run->best = *ending;
+        return false;
+    }
+    const uint64_t later_events =
+        position_events(&ending->position) - position_events(&run->best.position);
+    const Importance importance = importance_of(&run->best);
+    return (stuck && importance < IMPORTANCE_HARM_AVOIDED &&
+            position_events(&ending->position) >= position_events(&run->best.position)) ||
+           (!stuck && importance == IMPORTANCE_FIRST_ACK && later_events > 2);
+}
+
+static void choose_key(StorySearch *search) {
+    FoundSearch *found = &search->found;
+    StoryEvent endings[MAX_RUNS];
+    bool tell_ending[MAX_RUNS] = {0};
+    uint32_t chosen = 0;
+    for (uint32_t i = 0; i < search->runs.count; i++) {
+        tell_ending[i] = choose_in_run(search, i, &endings[i]);
+        chosen = importance_of(&found->runs[i].best) > importance_of(&found->runs[chosen].best)
+                     ? i
+                     : chosen;
+    }
+    found->key = found->runs[chosen].best;
+    search->story.routine = importance_of(&found->key) < IMPORTANCE_STUCK;
+    for (uint32_t i = 0; i < search->runs.count; i++) {
+        if (tell_ending[i]) {
+            array_push(&found->required, endings[i]);
+        } else if (i != chosen) {
+            array_push(&found->required, found->runs[i].best);
+        }
+    }
+}
+
+bool found_story_key_some(StorySearch *search, Budget *budget) {
+    RunReader *reader = &search->reader;
+    while (run_reader_next(reader) != NO_INDEX &&
+           run_reader_events(reader) - search->start_events < MAX_STORY_EVENTS) {
+        if (budget->events == 0) {
+            return false;
+        }
+        run_reader_step(reader, true, budget);
+        for (uint32_t i = 0; i < reader->records.count; i++) {
+            const StoryEvent event = run_reader_event(reader, i);
+            if (event.kind) {
+                note_event(&search->found, &event);
+            }
+        }
+        note_lost_effect(reader, &search->found.runs[reader->run], budget);
+    }
+    choose_key(search);
+    budget_spend(budget, DIAGNOSIS_COST_EVENTS);
+    return true;
+}

@@ -1,0 +1,169 @@
+/* Every sentence of a story that acklab finds. Each is one whole template. */
+#include "explain/wording.h"
+#include "tutor/story/story_event.h"
+
+#define POINT(name) (1U << POINT_##name)
+#define RANK(importance, weight, colour, part)                                                     \
+    IMPORTANCE_##importance, (weight), STORY_COLOUR_##colour, STAGE_TARGET_##part
+
+const StoryEventType STORY_EVENT_TYPES[STORY_KIND_COUNT] = {
+    [STORY_PUBLISHED] = {POINT(PUBLISHED), RANK(MINOR, 2, PLAIN, CONSUMER),
+                         "{Client} publishes {message}"},
+    [STORY_FORWARDED] = {0, RANK(MINOR, 6, PLAIN, CONSUMER),
+                         "{Client} publishes a copy of {message}"},
+    [STORY_ENQUEUED] = {POINT(ENQUEUED), RANK(MINOR, 1, READY, QUEUE), "{Message} enters {queue}"},
+    [STORY_DELIVERED] = {POINT(DELIVERED), RANK(MINOR, 0, UNACKED, QUEUE),
+                         "RabbitMQ sends {message} to {client}"},
+    [STORY_AUTO_ACKED] = {POINT(DELIVERED), RANK(FIRST_ACK, 6, UNACKED, QUEUE),
+                          "RabbitMQ sends {message} and deletes it",
+                          "Auto-ack deletes {message} at once"},
+    [STORY_RECEIVED] = {POINT(RECEIVED), RANK(PROGRESS, 6, UNACKED, CONSUMER),
+                        "{Client} receives {message}"},
+    [STORY_REDELIVERED] = {POINT(RECEIVED), RANK(PROGRESS, 5, UNACKED, CONSUMER),
+                           "{Message} is delivered again"},
+    [STORY_WORK] = {POINT(WORK), RANK(MINOR, 1, UNACKED, CONSUMER), "{Client} works on {message}"},
+    [STORY_EFFECT] = {POINT(EFFECT), RANK(PROGRESS, 6, DONE, EFFECT), "{Message} is {done}", NULL,
+                      "\"{effect}\" is done for {message}"},
+    [STORY_EFFECT_REPEATED] = {POINT(EFFECT), RANK(HARM, 9, HARM, EFFECT),
+                               "{Message} is {done} again", "{Message} was {done} more than once",
+                               "\"{effect}\" is done again for {message}",
+                               "\"{effect}\" was repeated for {message}"},
+    [STORY_EFFECT_SKIPPED] = {POINT(EFFECT), RANK(HARM_AVOIDED, 9, DONE, EFFECT),
+                              "{Message} is not {done} again", "{Message} was {done} only once",
+                              "\"{effect}\" is not repeated for {message}",
+                              "\"{effect}\" was done only once for {message}"},
+    [STORY_EFFECT_LOST] = {0, RANK(HARM, 9, HARM, EFFECT), "{Message} is never {done}",
+                           "{Message} will never be {done}",
+                           "\"{effect}\" is never done for {message}",
+                           "\"{effect}\" will never be done for {message}"},
+    [STORY_RECORDED] = {POINT(RECORD), RANK(MINOR, 5, PLAIN, CONSUMER),
+                        "{Client} records the id of {message}"},
+    [STORY_THROW] = {POINT(THROW), RANK(FAILURE, 9, HARM, CONSUMER),
+                     "The handler throws on {message}", "The handler threw an exception"},
+    [STORY_HANG] = {POINT(FAULT), RANK(FAILURE, 9, HARM, CONSUMER), "{Client} hangs",
+                    "The handler never returns"},
+    [STORY_ACK] = {POINT(ACK), RANK(PROGRESS, 3, DONE, CONSUMER), "{Client} acks {message}",
+                   "The ack is on its way to RabbitMQ"},
+    [STORY_ACK_NOT_SENT] = {POINT(ACK), RANK(REQUEUE, 8, HARM, CONSUMER),
+                            "The ack for {message} comes too late",
+                            "The channel of this delivery is closed"},
+    [STORY_ACKED] = {POINT(ACKED), RANK(FIRST_ACK, 5, DONE, QUEUE),
+                     "The ack arrives, and {message} is deleted",
+                     "RabbitMQ deletes {message} after its ack"},
+    [STORY_NACK] = {POINT(NACK), RANK(PROGRESS, 5, HARM, CONSUMER), "{Client} nacks {message}"},
+    [STORY_REJECT] = {POINT(REJECT), RANK(PROGRESS, 5, HARM, CONSUMER),
+                      "{Client} rejects {message}"},
+    [STORY_REQUEUED] = {POINT(REQUEUED), RANK(REQUEUE, 8, READY, QUEUE),
+                        "RabbitMQ requeues {message}", "{Message} is Ready again"},
+    [STORY_DELAYED] = {0, RANK(REQUEUE, 7, READY, QUEUE), "{Message} waits for its retry"},
+    [STORY_DEAD_LETTERED] = {POINT(DEAD_LETTERED), RANK(REQUEUE, 8, HARM, QUEUE),
+                             "{Message} is dead-lettered",
+                             "{Message} goes to the dead-letter exchange"},
+    [STORY_EXPIRED] = {POINT(DEAD_LETTERED), RANK(REQUEUE, 7, READY, QUEUE),
+                       "{Message} expires and is dead-lettered",
+                       "The TTL of {message} has run out"},
+    [STORY_DROPPED] = {POINT(DROPPED), RANK(DROP, 9, HARM, QUEUE), "RabbitMQ drops {message}",
+                       "{Message} is gone"},
+    [STORY_REFUSED] = {POINT(REFUSED), RANK(DROP, 9, HARM, QUEUE), "RabbitMQ refuses {message}",
+                       "{Message} did not enter the queue"},
+    [STORY_UNROUTABLE] = {POINT(UNROUTABLE), RANK(DROP, 9, HARM, BROKER),
+                          "{Message} matches no queue", "{Message} reached no queue"},
+    [STORY_RETURNED] = {POINT(RETURNED), RANK(PROGRESS, 7, HARM, CONSUMER),
+                        "{Message} returns to {client}"},
+    [STORY_CONFIRMED] = {POINT(CONFIRMED), RANK(PROGRESS, 3, DONE, CONSUMER),
+                         "RabbitMQ confirms {message}"},
+    [STORY_PUBLISH_NACKED] = {POINT(NACK), RANK(PROGRESS, 7, HARM, CONSUMER),
+                              "{Client} gets a nack for {message}"},
+    [STORY_PUBLISH_LOST] = {POINT(FRAME_LOST), RANK(DROP, 9, HARM, CONSUMER),
+                            "{Message} never reaches RabbitMQ"},
+    [STORY_DELIVERY_LOST] = {POINT(FRAME_LOST), RANK(MINOR, 4, HARM, CONSUMER),
+                             "The delivery of {message} is lost"},
+    [STORY_ACK_LOST] = {POINT(FRAME_LOST), RANK(FAILURE, 8, HARM, CONSUMER),
+                        "The ack for {message} is lost"},
+    [STORY_CONFIRM_LOST] = {POINT(FRAME_LOST), RANK(TIMEOUT, 8, HARM, CONSUMER),
+                            "The confirm for {message} is lost"},
+    [STORY_FRAME_LOST] = {POINT(FRAME_LOST), RANK(NONE, 0, HARM, CONSUMER),
+                          "A frame is lost on the network"},
+    [STORY_HANDLER_ENDED] = {POINT(HANDLER_ENDED), RANK(NONE, 0, PLAIN, CONSUMER),
+                             "The handler finishes {message}"},
+    [STORY_LEFT_UNACKED] = {POINT(HANDLER_ENDED), RANK(FIRST_ACK, 7, UNACKED, CONSUMER),
+                            "The handler ends without an ack", "{Message} stays Unacked"},
+    [STORY_CRASHED] = {POINT(CRASHED), RANK(FAILURE, 9, HARM, CONSUMER), "{Client} crashes"},
+    [STORY_STOPPED] = {POINT(STOPPED), RANK(PROGRESS, 7, PLAIN, CONSUMER), "{Client} stops"},
+    [STORY_STARTED] = {POINT(STARTED), RANK(MINOR, 1, PLAIN, CONSUMER), "{Client} starts"},
+    [STORY_RESTARTED] = {POINT(STARTED), RANK(MINOR, 2, PLAIN, CONSUMER),
+                         "{Client} connects again"},
+    [STORY_DISCONNECTED] = {POINT(DISCONNECTED), RANK(FAILURE, 8, HARM, CONSUMER),
+                            "{Client} loses its connection"},
+    [STORY_CONNECTION_ENDED] = {POINT(DISCONNECTED), RANK(NONE, 0, HARM, CONSUMER),
+                                "The connection of {client} ends"},
+    [STORY_CONNECTION_CLOSED] = {POINT(DISCONNECTED), RANK(FAILURE, 8, HARM, CONSUMER),
+                                 "RabbitMQ closes the connection"},
+    [STORY_CHANNEL_CLOSED] = {POINT(CHANNEL_CLOSED), RANK(PROGRESS, 7, PLAIN, CONSUMER),
+                              "{Client} closes its channel"},
+    [STORY_CHANNEL_ERROR] = {POINT(CHANNEL_CLOSED), RANK(TIMEOUT, 8, HARM, CONSUMER),
+                             "RabbitMQ closes the channel"},
+    [STORY_ACK_TIMED_OUT] = {POINT(TIMED_OUT), RANK(TIMEOUT, 9, HARM, CONSUMER),
+                             "The ack for {message} times out",
+                             "RabbitMQ stops waiting for the ack"},
+    [STORY_HEARTBEAT_TIMED_OUT] = {POINT(TIMED_OUT) | POINT(DISCONNECTED),
+                                   RANK(TIMEOUT, 9, HARM, CONSUMER),
+                                   "The heartbeat of {client} times out",
+                                   "RabbitMQ drops the silent connection"},
+    [STORY_HANDLER_TIMED_OUT] = {POINT(TIMED_OUT) | POINT(THROW), RANK(TIMEOUT, 9, HARM, CONSUMER),
+                                 "The handler times out on {message}", "The handler took too long"},
+    [STORY_CONFIRM_TIMED_OUT] = {POINT(TIMED_OUT), RANK(TIMEOUT, 8, HARM, CONSUMER),
+                                 "The confirm for {message} times out",
+                                 "No confirm arrived in time"},
+    [STORY_BROKER_STOPPED] = {POINT(BROKER_STOPPED), RANK(FAILURE, 9, HARM, BROKER),
+                              "RabbitMQ stops"},
+    [STORY_BROKER_STARTED] = {POINT(BROKER_STARTED), RANK(PROGRESS, 5, PLAIN, BROKER),
+                              "RabbitMQ starts again"},
+    [STORY_ALARM] = {0, RANK(FAILURE, 8, HARM, BROKER), "RabbitMQ raises its memory alarm",
+                     "RabbitMQ blocks all publishers"},
+    [STORY_PARTITION] = {POINT(FAULT), RANK(FAILURE, 8, HARM, CONSUMER),
+                         "The network cuts off {client}"},
+    [STORY_DRAIN] = {POINT(FAULT), RANK(PROGRESS, 6, PLAIN, CONSUMER),
+                     "{Client} begins to shut down"},
+    [STORY_FAULT] = {POINT(FAULT), RANK(NONE, 0, PLAIN, CONSUMER), "A fault happens"},
+    [STORY_PREFETCH_FULL] = {0, RANK(STUCK, 0, UNACKED, CONSUMER),
+                             "The prefetch of {client} is full",
+                             "{Client} can receive nothing more"},
+    [STORY_WAITING] = {0, RANK(STUCK, 0, UNACKED, QUEUE),
+                       "Ready is {ready}, and Unacked is {unacked}"},
+    [STORY_QUEUES_EMPTY] = {0, RANK(NONE, 0, DONE, QUEUE), "No message is left in RabbitMQ"},
+};
+
+static const char *fill(Arena *arena, const World *world, const StoryEvent *event, bool title) {
+    const Scenario *scenario = world_scenario(world);
+    const StoryEventType *type = story_event_type(event);
+    const bool has_effect = id_valid(event->effect);
+    const char *done = has_effect ? scenario->words.effects.items[event->effect.index].done : NULL;
+    const bool plain = has_effect && !done;
+    const char *heading = plain ? type->plain_title : type->title;
+    const char *step = plain ? type->plain_step : type->step;
+    const CountText ready = count_describe(event->ready);
+    const CountText unacked = count_describe(event->unacked);
+    const Placeholder slots[] = {
+        {"effect", has_effect ? scenario->effects.items[event->effect.index] : ""},
+        {"done", done ? done : ""},
+        {"ready", ready.text},
+        {"unacked", unacked.text},
+    };
+    TextSubject subject = text_subject_new(world);
+    subject.client = event->client;
+    subject.queue = event->queue;
+    subject.message = event->message;
+    subject.slots = (Placeholders){slots, sizeof slots / sizeof *slots};
+    Text text = {0};
+    text_add_template(&text, &subject, title && heading ? heading : step);
+    return text_keep(arena, &text);
+}
+
+const char *story_event_step_text(Arena *arena, const World *world, const StoryEvent *event) {
+    return fill(arena, world, event, false);
+}
+
+const char *story_event_title(Arena *arena, const World *world, const StoryEvent *event) {
+    return fill(arena, world, event, true);
+}
