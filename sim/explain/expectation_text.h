@@ -6,5 +6,5 @@
 /* Appends a value as a file would write it: a number, or the name of a fate. */
 void metric_value_describe(Text *out, MetricField field, double value);
 
-/* Appends what the run gave, and what was wanted: "queues.jobs.ready is 3, expected at most 0". */
+/* Appends "queues.jobs.ready is 3, and the expected value is at most 0". */
 void expectation_describe(Text *out, const World *world, const Expectation *expectation);

@@ -3,7 +3,7 @@
 
 #include "explain/events/event_text.h"
 
-/* All that is told of a message. Messages that agree in it share one sentence. */
+/* Everything that is reported about a message. Messages with the same outcome share one line. */
 typedef struct {
     Fate fate;
     MoveReason reason;
@@ -50,8 +50,11 @@ typedef struct {
 /* In the order of each group's first message. */
 typedef ARRAY(FateGroup) FateGroups;
 
-/* Accounts for every message. The caller owns the result, and frees it as an array. */
+/* Every message is in exactly one group. The caller owns the result, and frees it as an array. */
 FateGroups group_messages_by_fate(const World *world);
+
+/* Whether the `reason` of a message with this fate is the reason for the fate. */
+bool fate_has_own_reason(Fate fate);
 
 /* A group of one. */
 FateGroup fate_of_message(const World *world, MessageId message);
@@ -59,8 +62,8 @@ FateGroup fate_of_message(const World *world, MessageId message);
 /* Appends the messages: "shop-1 to shop-5, shop-9". */
 void fate_name_messages(Text *out, const World *world, const FateGroup *group);
 
-/* Appends sentences with no subject: "Acked by worker. Delivered 2 times." */
+/* Appends sentences that follow those names: "The worker acked it. It was delivered twice." */
 Tone fate_describe(Text *out, const World *world, const FateGroup *group);
 
-/* Appends a sentence on why that one copy went, whatever became of the message's others. */
+/* Appends why that one copy was lost. It says nothing about the message's other copies. */
 void lost_copy_describe(Text *out, const World *world, const LostCopy *lost_copy);

@@ -1,173 +1,106 @@
 #include "explain/wording.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "explain/sentences/reasons.h"
 
-TextSubject text_subject_new(const World *world) {
-    return (TextSubject){world, NO_ID(ClientId), NO_ID(QueueId), NO_ID(MessageId), .count = 1};
-}
+enum {
+    MAX_LISTED_NAMES = 5
+};
 
-/* With one publisher a number is enough, unless a consumer has made the message. */
-static bool number_is_enough(const Scenario *scenario, MessageId message) {
-    return scenario->publishers.count == 1 &&
-           (message.index < scenario->message_count ||
-            (message.index - scenario->message_count) % client_count(scenario) == 0);
-}
+static const struct {
+    ReasonSentence sentence;
+    const char *noun;
+} REASONS[] = {
+    [REASON_NONE] = {NO_REASON_SENTENCE, NULL},
+    [REASON_NACK] = {BECAUSE_NACK, "a nack"},
+    [REASON_REJECT] = {BECAUSE_REJECT, "a reject"},
+    [REASON_RECOVER] = {BECAUSE_RECOVER, "a basic.recover"},
+    [REASON_CHANNEL_CLOSED] = {BECAUSE_CHANNEL_CLOSED, "a closed channel"},
+    [REASON_CONNECTION_LOST] = {BECAUSE_CONNECTION_LOST, "a lost connection"},
+    [REASON_CONSUMER_TIMEOUT] = {BECAUSE_CONSUMER_TIMEOUT, "an ack timeout"},
+    [REASON_RETRY_DUE] = {BECAUSE_RETRY_DUE, "a retry delay"},
+    [REASON_EXPIRED] = {BECAUSE_EXPIRED, "its TTL"},
+    [REASON_MAXLEN] = {BECAUSE_MAXLEN, "an overflow"},
+    [REASON_DELIVERY_LIMIT] = {BECAUSE_DELIVERY_LIMIT, "too many deliveries"},
+    [REASON_PURGED] = {BECAUSE_PURGED, "a purge"},
+    [REASON_QUEUE_DELETED] = {BECAUSE_QUEUE_DELETED, "a queue.delete"},
+    [REASON_QUEUE_EXPIRED] = {BECAUSE_QUEUE_EXPIRED, "the queue's x-expires"},
+    [REASON_RESTART] = {BECAUSE_RESTART, "a broker restart"},
+    [REASON_NO_EXCHANGE] = {BECAUSE_NO_EXCHANGE, "a publish to a missing exchange"},
+};
 
-static void add_message(Text *out, const TextSubject *subject, bool capital) {
-    const Scenario *scenario = world_scenario(subject->world);
-    if (subject->count > 1) {
-        text_format(out, "%s messages", count_describe(subject->count).text);
-    } else if (!id_valid(subject->message)) {
-        text_add(out, capital ? "A message" : "a message");
-    } else if (number_is_enough(scenario, subject->message)) {
-        text_format(out, "%s %u", capital ? "Message" : "message",
-                    scenario_message_number(scenario, subject->message));
-    } else {
-        scenario_message_name(scenario, subject->message, out);
+void text_add_reason(Text *out, const TextSubject *subject, MoveReason reason) {
+    if (reason != REASON_NONE) {
+        text_add_sentence(out, &REASON_SENTENCES[REASONS[reason].sentence], subject, NULL);
     }
 }
 
-static const char *client_or_any(const TextSubject *subject) {
-    return id_valid(subject->client) ? client_name(world_scenario(subject->world), subject->client)
-                                     : "a client";
+const char *reason_noun(MoveReason reason) {
+    return REASONS[reason].noun;
+}
+
+void text_add_dead_letter_failure(Text *out, const TextSubject *subject,
+                                  DeadLetterFailure failure) {
+    static const ReasonSentence SENTENCES[] = {
+        [DEAD_LETTER_NO_ROUTE] = BECAUSE_DEAD_LETTER_NO_ROUTE,
+        [DEAD_LETTER_FULL] = BECAUSE_DEAD_LETTER_FULL,
+        [DEAD_LETTER_CYCLE] = BECAUSE_DEAD_LETTER_CYCLE,
+    };
+    text_add_sentence(out, &REASON_SENTENCES[SENTENCES[failure]], subject, NULL);
+}
+
+NumberText digits_of(uint64_t number) {
+    NumberText out;
+    snprintf(out.text, sizeof out.text, "%" PRIu64, number);
+    return out;
+}
+
+NumberText times_describe(uint32_t least, uint32_t most) {
+    NumberText out = {"twice"};
+    if (most > 2 && least < most) {
+        snprintf(out.text, sizeof out.text, "%.13s to %.13s times", count_describe(least).text,
+                 count_describe(most).text);
+    } else if (most != 2) {
+        snprintf(out.text, sizeof out.text, "%s times", count_describe(most).text);
+    }
+    return out;
+}
+
+const char *names_join(Arena *arena, NameList *names) {
+    Text text = {0};
+    const uint32_t shown = names->count > MAX_LISTED_NAMES + 1 ? MAX_LISTED_NAMES : names->count;
+    for (uint32_t i = 0; i < shown; i++) {
+        text_add(&text, i == 0 ? "" : i + 1 == names->count ? " and " : ", ");
+        text_add(&text, names->items[i]);
+    }
+    if (shown < names->count) {
+        text_format(&text, " and %u more", names->count - shown);
+    }
+    array_free(names);
+    return text_keep(arena, &text);
+}
+
+const char *step_noun(Arena *arena, const Step *step) {
+    switch (step->kind) {
+    case STEP_WORK:
+    case STEP_ACK:
+    case STEP_NACK:
+    case STEP_REJECT:
+    case STEP_PUBLISH:
+        return arena_format(arena, "the %s", step_kind_name(step->kind));
+    default:
+        return arena_format(arena, "the \"%s\" step",
+                            step->kind == STEP_EFFECT ? step->effect.name
+                                                      : step_kind_name(step->kind));
+    }
 }
 
 const char *queue_name(const World *world, QueueId queue) {
     return id_valid(queue) ? broker_queue_info(world_broker(world), queue).name : "the broker";
-}
-
-const char *history_client_name(const Scenario *scenario, ClientId client) {
-    const ConsumerSpec *consumer = client_consumer(scenario, client);
-    if (consumer && consumer->instances > MAX_INSTANCES_IN_HISTORY) {
-        return consumer->client.name;
-    }
-    return id_valid(client) ? client_name(scenario, client) : "a client";
-}
-
-/* `slot` is what stands between the braces, and `end` is the closing one. */
-static void add_slot(Text *out, const TextSubject *subject, const char *slot, const char *end) {
-    ARRAY_EACH (const Placeholder, given, &subject->slots) {
-        if (starts_with(slot, given->name) && slot + strlen(given->name) == end) {
-            text_add(out, given->text);
-            return;
-        }
-    }
-    const char *bar = memchr(slot, '|', (size_t)(end - slot));
-    if (bar) {
-        const char *from = subject->count > 1 ? bar + 1 : slot;
-        text_add_bytes(out, from, (size_t)((subject->count > 1 ? end : bar) - from));
-    } else if (*slot == 'c' || *slot == 'C') {
-        text_add(out, client_or_any(subject));
-    } else if (*slot == 'q') {
-        text_add(out, queue_name(subject->world, subject->queue));
-    } else {
-        add_message(out, subject, *slot == 'M');
-    }
-}
-
-/* A name is about to become part of a format, where its percent signs must be doubled. */
-static void escape_from(Text *format, uint32_t start) {
-    for (uint32_t i = start; i < format->count; i++) {
-        if (format->items[i] == '%') {
-            text_add(format, "%");
-            memmove(format->items + i + 1, format->items + i, format->count - i - 1);
-            i++;
-        }
-    }
-}
-
-static void fill_slots(Text *out, const TextSubject *subject, const char *format, bool escaped) {
-    for (const char *open = strchr(format, '{'); open; open = strchr(format, '{')) {
-        text_add_bytes(out, format, (size_t)(open - format));
-        const char *close = strchr(open, '}');
-        const uint32_t start = out->count;
-        add_slot(out, subject, open + 1, close);
-        if (escaped) {
-            escape_from(out, start);
-        }
-        format = close + 1;
-        if (out->count > start && *array_last(out) == 's' && starts_with(format, "'s")) {
-            text_add(out, "'");
-            format += 2;
-        }
-    }
-    text_add(out, format);
-}
-
-VPRINTF_LIKE(3)
-static void say_with(Text *out, const TextSubject *subject, const char *format, va_list arguments) {
-    if (!strchr(format, '%')) {
-        fill_slots(out, subject, format, false);
-        return;
-    }
-    Text filled = {0};
-    array_reserve(&filled, 256);
-    fill_slots(&filled, subject, format, true);
-    text_vformat(out, text_string(&filled), arguments);
-    array_free(&filled);
-}
-
-void text_add_about(Text *out, const TextSubject *subject, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    say_with(out, subject, format, arguments);
-    va_end(arguments);
-}
-
-void text_add_sentence_about(Text *out, const TextSubject *subject, const char *format, ...) {
-    if (out->count > 0) {
-        text_add(out, " ");
-    }
-    va_list arguments;
-    va_start(arguments, format);
-    say_with(out, subject, format, arguments);
-    va_end(arguments);
-}
-
-void text_add_template(Text *out, const TextSubject *subject, const char *template) {
-    text_add(out, out->count > 0 ? " " : "");
-    fill_slots(out, subject, template, false);
-}
-
-static const struct {
-    const char *clause;
-    const char *noun;
-} REASONS[] = {
-    [REASON_NONE] = {"no reason given", NULL},
-    [REASON_NACK] = {"nacked", "a nack"},
-    [REASON_REJECT] = {"rejected", "a reject"},
-    [REASON_RECOVER] = {"the consumer sent recover", "a recover"},
-    [REASON_CHANNEL_CLOSED] = {"the channel closed", "a closed channel"},
-    [REASON_CONNECTION_LOST] = {"the connection was lost", "a lost connection"},
-    [REASON_CONSUMER_TIMEOUT] = {"the ack timed out", "an ack timeout"},
-    [REASON_RETRY_DUE] = {"the retry delay is over", "a retry delay"},
-    [REASON_EXPIRED] = {"the TTL ran out", "a TTL"},
-    [REASON_MAXLEN] = {"the queue was full", NULL},
-    [REASON_DELIVERY_LIMIT] = {"over the delivery limit", NULL},
-    [REASON_PURGED] = {"the queue was purged", NULL},
-    [REASON_QUEUE_DELETED] = {"the queue was deleted", NULL},
-    [REASON_QUEUE_EXPIRED] = {"the queue expired", NULL},
-    [REASON_RESTART] = {"the broker restarted", "a broker restart"},
-    [REASON_NO_EXCHANGE] = {"no such exchange", NULL},
-};
-
-const char *reason_clause(MoveReason reason) {
-    return REASONS[reason].clause;
-}
-
-const char *reason_for_return(MoveReason reason) {
-    return REASONS[reason].noun;
-}
-
-const char *dead_letter_failure_text(DeadLetterFailure dead_end) {
-    static const char *const SENTENCES[] = {
-        [DEAD_LETTER_NO_ROUTE] = "The dead letter had no route.",
-        [DEAD_LETTER_FULL] = "The dead-letter queue was full.",
-        [DEAD_LETTER_CYCLE] = "The dead letter was in a cycle.",
-    };
-    return SENTENCES[dead_end];
 }
 
 bool queue_setting(const TextSubject *subject, const char *key, QueueSetting *found) {
@@ -192,8 +125,8 @@ DelayKind delay_kind(const TextSubject *subject, MoveReason reason) {
 const char *error_summary(CloseReply reply) {
     static const struct {
         const char *part;
-        const char *gist;
-    } GISTS[] = {
+        const char *summary;
+    } SUMMARIES[] = {
         {"NOT_FOUND - no exchange", "no such exchange"},
         {"NOT_FOUND - no queue", "no such queue"},
         {"ACCESS_REFUSED", "access refused"},
@@ -203,9 +136,9 @@ const char *error_summary(CloseReply reply) {
         {"- delivery acknowledgement", "ack timeout"},
         {"- inequivalent arg", "arguments differ"},
     };
-    for (size_t i = 0; i < COUNT_OF(GISTS); i++) {
-        if (reply.reply_text && strstr(reply.reply_text, GISTS[i].part)) {
-            return GISTS[i].gist;
+    for (size_t i = 0; i < COUNT_OF(SUMMARIES); i++) {
+        if (reply.reply_text && strstr(reply.reply_text, SUMMARIES[i].part)) {
+            return SUMMARIES[i].summary;
         }
     }
     return "request refused";

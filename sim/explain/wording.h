@@ -1,54 +1,39 @@
-/* The words that sentences, diagnoses and fates share. */
+/* The nouns and numbers that go into sentences, and the facts about a scenario that choose between
+ * sentences. The sentences themselves are in explain/sentences/. */
 #pragma once
 
-#include "world/view.h"
+#include "explain/sentences/template.h"
 
-/* What fills `{name}` in a template. */
 typedef struct {
-    const char *name;
-    const char *text;
-} Placeholder;
+    char text[48];
+} NumberText;
 
-typedef SLICE(Placeholder) Placeholders;
+/* With no separators, for a number that names something, such as a tag or an event. */
+NumberText digits_of(uint64_t number);
 
-/* What a phrase is about. Only what the phrase names need be set. */
-typedef struct {
-    const World *world;
-    ClientId client;
-    QueueId queue;
-    MessageId message;
-    uint64_t count;     /* of messages; above 1, `message` is only the first */
-    Placeholders slots; /* further ones, which also take the place of those below */
-} TextSubject;
+/* How often something was repeated: "twice", "5 times" or "2 to 5 times". */
+NumberText times_describe(uint32_t least, uint32_t most);
 
-/* About nothing yet. */
-TextSubject text_subject_new(const World *world);
+typedef ARRAY(const char *) NameList;
 
-/* Appends as text_format does, and fills in from the subject:
- *
- *     {client} {queue}     their names
- *     {message} {Message}  "message 11", "shop-2" or "4 messages"; the second begins a sentence
- *     {goes|go}            the first for one message, the second for several */
-void text_add_about(Text *out, const TextSubject *subject, const char *format, ...) PRINTF_LIKE(3);
+/* "a, b and c"; the end of a long list is only counted. It frees the list. */
+const char *names_join(Arena *arena, NameList *names);
 
-/* The same, after a space if the text has begun. */
-void text_add_sentence_about(Text *out, const TextSubject *subject, const char *format, ...)
-    PRINTF_LIKE(3);
+/* "the ack", or `the "charge" step`. */
+const char *step_noun(Arena *arena, const Step *step);
 
-/* The same, for a template that is not a format. */
-void text_add_template(Text *out, const TextSubject *subject, const char *template);
+/* Appends a sentence: "The reason is that its TTL ran out." It adds nothing for REASON_NONE. */
+void text_add_reason(Text *out, const TextSubject *subject, MoveReason reason);
 
-/* "the broker" if the queue is none. */
-const char *queue_name(const World *world, QueueId queue);
+/* A noun that can follow "after": "a lost connection". NULL for REASON_NONE. */
+const char *reason_noun(MoveReason reason);
 
-/* The name of a client of a MessageEvent: the consumer's own, if it stands for many instances. */
-const char *history_client_name(const Scenario *scenario, ClientId client);
-
-/* A clause that can follow a colon: "its TTL ran out". */
-const char *reason_clause(MoveReason reason);
-
-/* What made a message come back: "a lost connection". NULL for a reason that does not. */
-const char *reason_for_return(MoveReason reason);
+/* Whether a message that leaves Unacked for this reason goes back to Ready, and nowhere else. */
+static inline bool reason_only_requeues(MoveReason reason) {
+    return reason == REASON_RECOVER || reason == REASON_CHANNEL_CLOSED ||
+           reason == REASON_CONNECTION_LOST || reason == REASON_CONSUMER_TIMEOUT ||
+           reason == REASON_RETRY_DUE || reason == REASON_RESTART;
+}
 
 /* Whether a message that is removed for this reason goes to the dead-letter exchange, if any. */
 static inline bool reason_dead_letters(MoveReason reason) {
@@ -56,8 +41,11 @@ static inline bool reason_dead_letters(MoveReason reason) {
            reason == REASON_MAXLEN || reason == REASON_DELIVERY_LIMIT;
 }
 
-/* A sentence: "The dead letter had no route." */
-const char *dead_letter_failure_text(DeadLetterFailure dead_end);
+/* Appends a sentence: "No queue matched the dead letter." */
+void text_add_dead_letter_failure(Text *out, const TextSubject *subject, DeadLetterFailure failure);
+
+/* "the broker" if the queue is none. */
+const char *queue_name(const World *world, QueueId queue);
 
 /* The setting in force on the subject's queue, by its policy key. */
 bool queue_setting(const TextSubject *subject, const char *key, QueueSetting *found);
@@ -82,16 +70,18 @@ static inline bool reply_is_error(CloseReply reply) {
 
 const ClientSpec *target_spec(const Scenario *scenario, ClientTarget target);
 
-/* NULL if the client is none; the second also if it is a publisher. */
+/* Both return NULL for no client. client_consumer also returns NULL for a publisher. */
 const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
 const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client);
 
 /* Whether it takes messages from that queue when it sets itself up. */
 bool consumes_from(const ConsumerInstance *instance, const char *queue);
 
-/* Whether it has an ack or a nack with `multiple`; whether one of its frames can settle another
- * delivery than the one that its handler has, that way or by a tag from an old channel. */
+/* Whether it has an ack or a nack with `multiple`. */
 bool consumer_settles_multiple(const ConsumerSpec *consumer);
+
+/* Whether a handler can settle a delivery other than its own: with `multiple`, or with a tag from
+ * an old channel. */
 bool consumer_can_settle_others(const World *world, ClientId client);
 
 /* Whether the broker's latest close of a channel of this client was for an error. */

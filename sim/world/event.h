@@ -95,7 +95,7 @@ typedef struct {
         StepRecord step;
         struct {
             const Fault *fault;
-            bool missed; /* its client was in no state for it */
+            bool missed; /* the fault found nothing to act on */
         };
         DisconnectCause loss;
         uint32_t count;

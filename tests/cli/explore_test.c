@@ -24,10 +24,10 @@ static const char *payments(const char *recovery, const char *handler, const cha
 TEST(a_failure_is_told_as_a_story) {
     const ShellResult found = shell("acklab explore %s", payments(RECOVERS, GAP, "[]"));
     assert_status(found, 1);
-    assert_contains(found.out, "after the effect \"charge\" and before the ack");
+    assert_contains(found.out, "after the \"charge\" step and before the ack");
     assert_contains(found.out, "twice in 1 run (worker)");
-    assert_contains(found.out, "worker applies \"charge\" to message 1 again");
-    assert_contains(found.out, "effects.charge.duplicated is 1, expected 0");
+    assert_contains(found.out, "The worker does the \"charge\" step for message 1 again");
+    assert_contains(found.out, "effects.charge.duplicated is 1, and the expected value is 0");
 }
 
 TEST(the_offered_command_replays_the_failure) {
@@ -62,8 +62,8 @@ TEST(holding_is_stated_with_its_seed_and_runs) {
     const char *path = payments(RECOVERS, ONE_TRANSACTION, "[]");
     ShellResult found = shell("acklab explore %s --faults 2", path);
     assert_status(found, 0);
-    assert_contains(found.out, "Holds in ");
-    assert_contains(found.out, "(seed 1, at most two faults");
+    assert_contains(found.out, "The goal holds in ");
+    assert_contains(found.out, "used seed 1, and added at most two faults");
     assert_contains(found.out, "no proof");
     found = shell("acklab explore %s --json", path);
     assert_contains(found.out, "\"failing\": 0, \"counterexample\": null, ");
@@ -83,7 +83,7 @@ TEST(a_client_that_comes_back_with_its_process_is_not) {
               " acklab explore $SCRATCH/shared.json --set publishers.shop.connection=app"
               " --set publishers.shop.restart_after=1s",
               payments("\"connection\": \"app\",", GAP, "[]"));
-    assert_contains(found.out, "The shortest failing run: worker crashes");
+    assert_contains(found.out, "The shortest failing run: The worker crashes");
     assert_lacks(found.out, "never starts again");
 }
 

@@ -62,7 +62,7 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
                     "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
     assert_contains(outcome.out, "That cannot be done here. remove STEP");
     assert_contains(outcome.out, "That cannot be done here. set SETTING");
-    assert_contains(outcome.out, "Not met: Every order gets its email (fails in");
+    assert_contains(outcome.out, "Not met: Every order gets its email. It fails in");
     assert_contains(outcome.out, "Run 1, with one fault.");
     assert_contains(outcome.out, "Solved.\nWork first, then ack.");
 }
@@ -70,7 +70,9 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
 TEST(a_long_run_is_cut_short_but_keeps_its_turning_point) {
     const ShellResult outcome = shell(FRESH "echo 1 | acklab play delivery-limit --page 1");
     assert_contains(outcome.out, "Later (type events");
-    assert_contains(outcome.out, "files drops message 1: over the delivery limit.");
+    assert_contains(
+        outcome.out,
+        "The files queue drops message 1. The reason is that it went over the delivery limit.");
 }
 
 TEST(a_challenge_offers_only_the_commands_that_it_takes) {
@@ -112,7 +114,7 @@ TEST(one_broken_lesson_does_not_stop_the_others) {
     ShellResult outcome = shell("acklab check \"$SCRATCH/mixed\"");
     assert_status(outcome, 2);
     assert_contains(outcome.err, "a.json:1:");
-    assert_contains(outcome.err, "queues.q.ready is 0, expected 1");
+    assert_contains(outcome.err, "queues.q.ready is 0, and the expected value is 1");
     assert_contains(outcome.out, "c.json: ok");
     assert_status(shell("acklab check \"$SCRATCH/mixed/b.json\""), 1);
     assert_status(shell("acklab check \"$SCRATCH/mixed/c.json\" poison-loop"), 0);

@@ -16,7 +16,8 @@ static uint32_t count_in(const char *text, const char *part) {
 TEST(the_report_ends_with_the_account_of_every_message) {
     static const char ENDING[] =
         "Diagnosis\n"
-        "  charge (duplicated): \"charge\" was done twice for message 2. worker crashed after the "
+        "  charge (duplicated): The \"charge\" step was done twice for message 2. The worker "
+        "crashed after the "
         "\"charge\" step and before its ack, so RabbitMQ delivered the message again.\n"
         "    Why: RabbitMQ cannot see how far a handler got. When a channel closes, it requeues "
         "every message that has no ack.\n"
@@ -25,13 +26,13 @@ TEST(the_report_ends_with_the_account_of_every_message) {
         "    Lesson: acklab idempotent-retries\n"
         "\n"
         "Messages\n"
-        "  shop-1, shop-3: Acked by worker.\n"
-        "  shop-2: Acked by worker. Delivered twice, the second time after a lost connection. "
-        "Duplicate: \"charge\" was applied twice.\n";
+        "  shop-1, shop-3: The worker acked each of them.\n"
+        "  shop-2: The worker acked it. It was delivered twice, the last time after a lost "
+        "connection. The \"charge\" step was done twice.\n";
     const ShellResult run = shell("acklab run " CHARGED_TWICE);
     assert_status(run, 0);
     assert_string_equal(run.err, "");
-    assert_contains(run.out, "Expectations met: 3 of 3.");
+    assert_contains(run.out, "It met 3 of 3 expectations.");
     assert_string_equal(strstr(run.out, "Diagnosis"), ENDING);
 }
 
@@ -54,10 +55,10 @@ TEST(a_trace_has_a_line_for_each_event) {
     assert_int_equal(count_in(run.out, "\n"), 38);
     assert_contains(run.out,
                     "{\"event\":21,\"time_ms\":604.000,\"cause\":20,\"kind\":\"fault\","
-                    "\"name\":\"crash\",\"client\":\"worker\",\"text\":\"worker crashes\"");
+                    "\"name\":\"crash\",\"client\":\"worker\",\"text\":\"The worker crashes\"");
     run = shell("acklab run " CHARGED_TWICE " --trace");
     assert_int_equal(count_in(run.out, " s  "), 37);
-    assert_int_equal(count_in(run.out, "It counts only when it reaches the broker"), 1);
+    assert_int_equal(count_in(run.out, "An ack has no effect until it reaches RabbitMQ"), 1);
 }
 
 TEST(an_unmet_expectation_is_located_and_exits_1) {
@@ -66,8 +67,8 @@ TEST(an_unmet_expectation_is_located_and_exits_1) {
               " > $SCRATCH/wrong.json && acklab run $SCRATCH/wrong.json");
     assert_status(run, 1);
     assert_contains(run.err, "wrong.json:");
-    assert_contains(run.err, ": error: effects.charge.applied is 4, expected 3");
-    assert_contains(run.out, "Expectations met: 2 of 3.");
+    assert_contains(run.err, ": error: effects.charge.applied is 4, and the expected value is 3");
+    assert_contains(run.out, "It met 2 of 3 expectations.");
     assert_status(shell("acklab run $SCRATCH/wrong.json --json"), 1);
     assert_status(shell("acklab run $SCRATCH/wrong.json --until 60s"), 0);
     assert_status(shell("acklab run $SCRATCH/wrong.json --set seed=1"), 0);
@@ -130,7 +131,7 @@ TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
     ARRAY_EACH (const char *const, path, &paths) {
         const ShellResult run = shell("acklab run %s", *path);
         assert_status(run, 0);
-        assert_contains(run.out, "Expectations met");
+        assert_contains(run.out, "It met ");
         assert_status(shell("grep -q '\"title\": \"The fix\"' %s", *path), 0);
     }
     assert_status(shell("acklab check lessons/incidents"), 0);

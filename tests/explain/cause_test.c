@@ -39,17 +39,17 @@ static const CauseCase REPEATS[] = {
     {"", "", SAFE_ORDER, WORKER_GETS("restart"), "worker was stopped after the \"charge\" step",
      "graceful-shutdown"},
     {"", "", "'handler': [" WORK ", " CHARGE ", 'ack']", WORKER_GETS("disconnect"),
-     "lost its connection before its ack, so RabbitMQ delivered the message again. The first "
-     "handler went on",
+     "lost its connection before its ack arrived, so RabbitMQ delivered the message again. The "
+     "first handler continued",
      "idempotent-retries"},
     {"", "", "'handler': [" CHARGE ", 'ack']", "'latency': '200ms', " WORKER_GETS("disconnect"),
      "The ack had been sent, but it did not reach", "idempotent-retries"},
     {"", "", SAFE_ORDER, AT("500ms", "'do': 'restart_broker'"),
-     "The broker restarted before the ack of worker", "idempotent-retries"},
+     "RabbitMQ restarted before the ack of the worker", "idempotent-retries"},
     {"", "",
      "'heartbeat': '1s', 'work_blocks_heartbeats': true, 'handler': [" CHARGE
      ", {'work': '5s'}, 'ack']",
-     "'seed': 1", "kept it from sending heartbeats", "heartbeats"},
+     "'seed': 1", "blocked its heartbeats", "heartbeats"},
     {"", "", "'handler': [" CHARGE ", {'work': '90s'}, 'ack']",
      "'broker': {'version': '4.2', 'consumer_timeout': '10s'}", "longer than the ack timeout",
      "timeout-redelivery"},
@@ -61,13 +61,14 @@ static const CauseCase REPEATS[] = {
      "ran the \"charge\" step and ended without an ack", "forgotten-ack"},
     {", 'arguments': {'x-dead-letter-exchange': ''}", "",
      "'handler': [" CHARGE ", {'if': {'deaths': 1}, 'then': ['ack'], 'else': [" REJECT "]}]",
-     "'seed': 1", "dead-lettered from jobs although worker had run the \"charge\" step",
+     "'seed': 1",
+     "dead-lettered from the jobs queue although the worker had run the \"charge\" step",
      "idempotent-retries"},
     {"", ", 'confirms': true, 'resend': true", SAFE_ORDER,
      "'latency': '400ms', " AT("500ms", "'do': 'disconnect', 'target': 'shop'"),
      "shop lost its channel before the confirm arrived and sent the message again", "lost-confirm"},
     {"", "", "'handler': [" CHARGE ", " CHARGE ", 'ack']", "'seed': 1",
-     "has two steps that lead to it", "idempotent-retries"},
+     "has two steps that cause this work", "idempotent-retries"},
 };
 
 static const CauseCase LOSSES[] = {
@@ -82,7 +83,8 @@ static const CauseCase LOSSES[] = {
     {"", ", 'persistent': false", "'start': '5s', " SAFE_ORDER, AT("1s", "'do': 'restart_broker'"),
      "the message was not persistent", "broker-restart"},
     {", 'arguments': {'x-message-ttl': 100}", "", "'start': '5s', " SAFE_ORDER, "'seed': 1",
-     "ran out while it waited in jobs. jobs has no dead-letter exchange", "dead-letter-queues"},
+     "ran out while it waited in the jobs queue. The jobs queue has no dead-letter exchange",
+     "dead-letter-queues"},
     {", 'arguments': {'x-dead-letter-exchange': 'absent'}", "",
      "'handler': ['throw', " CHARGE "], 'on_error': [" REJECT "]", "'seed': 1",
      "threw an exception, and rejected the message without requeue. The dead letter matched no "
@@ -109,8 +111,8 @@ static const CauseCase LOSSES[] = {
     {"", "", "'handler': [{'if': {'redelivered': false}, 'then': [" WORK ", " CHARGE "]}, 'ack']",
      WORKER_GETS("crash"), "marked as redelivered, so its handler acked without",
      "idempotent-retries"},
-    {"", "", "'handler': ['ack']", "'effects': ['charge']", "No handler has a step that applies it",
-     "where-to-ack"},
+    {"", "", "'handler': ['ack']", "'effects': ['charge']",
+     "No handler has a step that does this work", "where-to-ack"},
 };
 
 static void assert_cases(const CauseCase *cases, size_t count, const char *status) {
@@ -190,12 +192,13 @@ static void assert_file_tells(const char *name, const char *told, const char *le
 }
 
 TEST(incidents_in_several_services_get_their_cause) {
-    assert_file_tells("cancel-crosses-a-delivery",
-                      "A cancel requeues nothing while the channel stays open", "next-poll");
+    assert_file_tells("cancel-crosses-a-delivery", "is still Unacked. A cancel does not requeue it",
+                      "next-poll");
     assert_file_tells("crash-between-retry-and-ack",
                       "runner crashed after its publish and before its ack", "app");
     assert_file_tells("crash-loop", "pod keeps crashing", "requeue loop");
-    assert_file_tells("forward-refused-by-a-full-queue", "r was full and refused it", "shop");
+    assert_file_tells("forward-refused-by-a-full-queue", "the r queue was full and refused it",
+                      "shop");
     assert_file_tells("forwarded-again-after-a-duplicate",
                       "booker had already handled the message, but it published it again",
                       "mailer");
@@ -203,9 +206,9 @@ TEST(incidents_in_several_services_get_their_cause) {
                       "relay crashed before its publish. It had already acked", "shipper");
     assert_file_tells("parked-without-a-confirm",
                       "sink acked the original without waiting for a confirm", "reader");
-    assert_file_tells("two-services-on-one-queue",
-                      "gateway also consumes from requests, and takes every second message",
-                      "adder");
+    assert_file_tells(
+        "two-services-on-one-queue",
+        "gateway also consumes from the requests queue, and takes every second message", "adder");
 }
 
 TEST(a_client_that_is_down_with_nothing_to_do_is_left_out) {
@@ -242,7 +245,7 @@ TEST(a_cause_is_found_after_a_long_loop) {
     assert_int_equal(diagnosis.lines.count, 2);
     assert_contains(diagnosis.lines.items[0].text,
                     "threw an exception after the \"charge\" step, and requeued");
-    assert_contains(diagnosis.lines.items[1].text, "jobs was deleted");
+    assert_contains(diagnosis.lines.items[1].text, "The jobs queue was deleted");
     array_free(&events);
     run_diagnosis_free(&diagnosis);
     fixture_free(fixture);
@@ -330,7 +333,7 @@ static void assert_cause(const WorldFixture *fixture, const Cause *cause, Effect
     array_free(&text);
 }
 
-/* Returns how many causes there were. It frees the rig. */
+/* Returns how many causes there were. It frees the fixture. */
 static uint32_t assert_every_harm_has_a_cause(WorldFixture *fixture) {
     const World *world = fixture->world;
     EventChain chain = {0};

@@ -44,8 +44,10 @@ enum {
 TEST(a_forgotten_ack_fills_the_prefetch) {
     WorldFixture *fixture = ran("", ", 'count': 12", "'prefetch': 10, 'handler': [{'work': '1ms'}]",
                                 "'duration': '5s'");
-    assert_client(fixture, WORKER, "prefetch full", "Holds 10 of 10 and has acked none");
-    assert_queue(fixture, "stuck", "10 Unacked, and no acks. Oldest: 5 s.");
+    assert_client(fixture, WORKER, "prefetch full",
+                  "Its prefetch of 10 is full, and it has never acked");
+    assert_queue(fixture, "stuck",
+                 "10 messages are Unacked, and no ack is coming. The oldest has waited 5 s.");
     fixture_free(fixture);
 }
 
@@ -61,25 +63,26 @@ TEST(a_poison_message_is_named_with_its_count) {
 TEST(a_channel_that_nobody_reopens) {
     WorldFixture *fixture = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
                                 "'handler': ['hang']", "'duration': '2m'");
-    assert_client(fixture, WORKER, "channel closed", "(406, ack timeout) and nobody reopened it");
-    assert_queue(fixture, "no consumer", "nobody is subscribed");
+    assert_client(fixture, WORKER, "channel closed",
+                  "406 (ack timeout) closed its channel at 60 s. It does not open a new one.");
+    assert_queue(fixture, "no consumer", "no consumer is subscribed");
     fixture_free(fixture);
 }
 
 TEST(a_hung_handler_and_its_timeout) {
     WorldFixture *fixture = ran("", "", "'handler': ['hang']", "'duration': '1m'");
-    assert_client(fixture, WORKER, "hung", "Hangs on message 1");
-    assert_client(fixture, WORKER, "hung", "Ack timeout in 30 min");
+    assert_client(fixture, WORKER, "hung", "It hangs on message 1");
+    assert_client(fixture, WORKER, "hung", "The ack timeout comes in 30 min");
     fixture_free(fixture);
 }
 
-TEST(what_foretells_comes_last) {
+TEST(the_forecast_comes_last) {
     WorldFixture *fixture = ran("", "", "'handler': ['hang']", "'duration': '1m'");
     Diagnosis diagnosis = {0};
     diagnose_client(&diagnosis, fixture->world, (ClientId){WORKER}, MINUTE);
     diagnosis_drop_forecast(&diagnosis);
     assert_string_equal(text_string(&diagnosis.text),
-                        "Hangs on message 1, while its connection looks healthy.");
+                        "It hangs on message 1, but its connection stays open.");
     diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, MINUTE);
     assert_int_equal(diagnosis.present_bytes, diagnosis.text.count);
     array_free(&diagnosis.text);
@@ -91,33 +94,35 @@ TEST(a_batch_larger_than_the_prefetch) {
         ran("", ", 'count': 9", "'prefetch': 2, 'batch': {'size': 5}, 'handler': ['ack']",
             "'duration': '5s'");
     assert_client(fixture, WORKER, "batch stuck",
-                  "2 of a batch of 5, and prefetch 2 allows no more");
+                  "2 of the 5 messages for a batch, and its prefetch of 2 allows no more");
     fixture_free(fixture);
 }
 
-TEST(one_consumer_hoards_while_another_starves) {
+TEST(one_consumer_has_every_message_while_another_is_idle) {
     WorldFixture *fixture =
         ran("", ", 'count': 9",
             "'handler': [{'work': '1s'}, 'ack']},"
             " {'name': 'late', 'queue': 'jobs', 'start': '100ms', 'handler': ['ack']",
             "'duration': '500ms'");
-    assert_client(fixture, WORKER, "flooded", "8 wait in its buffer");
-    assert_client(fixture, SECOND_WORKER, "starved", "8 wait in worker's buffer");
+    assert_client(fixture, WORKER, "flooded", "8 messages are waiting in its buffer");
+    assert_client(fixture, SECOND_WORKER, "starved",
+                  "8 messages are waiting in the buffer of the worker");
     fixture_free(fixture);
 }
 
 TEST(a_drop_names_the_limit_in_force) {
     WorldFixture *fixture = ran(", 'type': 'quorum'", "",
                                 "'handler': [{'reject': {'requeue': true}}]", "'duration': '5s'");
-    assert_queue(fixture, "lost messages", "over the delivery limit of 20 (the default)");
+    assert_queue(fixture, "lost messages", "at its default delivery limit of 20");
     fixture_free(fixture);
 }
 
 TEST(a_drop_says_why_dead_lettering_did_not_help) {
     static const char *const CASES[][2] = {
-        {"", "No dead-letter exchange"},
-        {", 'arguments': {'x-dead-letter-exchange': 'dlx'}", "dlx is not declared"},
-        {", 'arguments': {'x-dead-letter-exchange': 'amq.direct'}", "had no route"},
+        {"", "has no dead-letter exchange"},
+        {", 'arguments': {'x-dead-letter-exchange': 'dlx'}", "\"dlx\" is not declared"},
+        {", 'arguments': {'x-dead-letter-exchange': 'amq.direct'}",
+         "No queue matched the dead letter"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         WorldFixture *fixture =
@@ -130,9 +135,10 @@ TEST(a_drop_says_why_dead_lettering_did_not_help) {
 TEST(a_message_that_keeps_crashing_its_worker) {
     WorldFixture *fixture =
         ran("", "", "'restart_after': '1s', 'handler': ['crash']", "'duration': '4500ms'");
-    assert_queue(fixture, "crash loop",
-                 "worker keeps crashing before it acks message 1, which has come back 5 times");
-    assert_client(fixture, WORKER, "crashed", "That makes 5 crashes");
+    assert_queue(
+        fixture, "crash loop",
+        "The worker keeps crashing before it acks message 1, so RabbitMQ has requeued it 5 times");
+    assert_client(fixture, WORKER, "crashed", "It has crashed 5 times");
     fixture_free(fixture);
 }
 
@@ -149,7 +155,7 @@ TEST(errors_that_reconnecting_hides) {
         ran("", ", 'count': 3, 'every': '1s'",
             "'reconnect_after': '100ms', 'handler': ['ack', 'ack']", "'duration': '5s'");
     assert_client(fixture, WORKER, "channel errors",
-                  "3 times (the last: 406, unknown delivery tag)");
+                  "3 times. The last was 406 (unknown delivery tag)");
     fixture_free(fixture);
 }
 
@@ -157,7 +163,7 @@ TEST(a_short_ttl_behind_a_long_one) {
     WorldFixture *fixture =
         ran("", ", 'count': 2, 'expiration': '1s', 'messages': {'1': {'expiration': '1m'}}",
             "'start': '1h', 'handler': ['ack']", "'duration': '5s'");
-    assert_queue(fixture, "head of line", "Message 2 is past its TTL");
+    assert_queue(fixture, "head of line", "The TTL of message 2 has run out");
     fixture_free(fixture);
 }
 
@@ -166,14 +172,14 @@ TEST(an_alarm_on_a_shared_connection) {
         ran("", ", 'count': 2, 'every': '2s', 'connection': 'app'",
             "'connection': 'app', 'handler': [{'work': '3s'}, 'ack']",
             "'duration': '9s', 'faults': [{'at': '1s', 'do': 'memory_alarm', 'for': '1m'}]");
-    assert_client(fixture, WORKER, "blocked", "its acks go unread");
+    assert_client(fixture, WORKER, "blocked", "does not read its acks");
     fixture_free(fixture);
 }
 
 TEST(a_publisher_whose_messages_match_nothing) {
     WorldFixture *fixture = ran("", ", 'count': 2, 'messages': {'2': {'routing_key': 'job'}}",
                                 "'handler': ['ack']", "'duration': '1s'");
-    assert_client(fixture, SHOP, "unroutable", "1 publish matched no queue");
+    assert_client(fixture, SHOP, "unroutable", "No queue matched 1 message");
     fixture_free(fixture);
 }
 
@@ -224,16 +230,15 @@ TEST(messages_with_one_story_share_a_line) {
             " 'then': [{'reject': {'requeue': false}}], 'else': [{'effect': 'ship'}, 'ack']}]",
             "'faults': [{'after': {'step': 'effect', 'message': 'shop-4'}, 'do': 'crash',"
             " 'target': 'worker'}]");
-    assert_account(
-        fixture,
-        "shop-1 to shop-3, shop-5, shop-7: Acked by worker.\n"
-        "shop-4: Acked by worker. Delivered twice, the second time after a lost connection. "
-        "Duplicate: \"ship\" was applied twice.\n"
-        "shop-6: Dropped by jobs: rejected. Lost: \"ship\" was never applied.\n");
+    assert_account(fixture, "shop-1 to shop-3, shop-5, shop-7: The worker acked each of them.\n"
+                            "shop-4: The worker acked it. It was delivered twice, the last time "
+                            "after a lost connection. The \"ship\" step was done twice.\n"
+                            "shop-6: The jobs queue dropped it. The reason is that a consumer "
+                            "rejected it. The \"ship\" step was never done.\n");
     fixture_free(fixture);
 }
 
-TEST(a_casualty_is_told_apart_from_the_copies_that_live) {
+TEST(a_lost_copy_is_described_without_the_other_copies) {
     WorldFixture *fixture =
         fixture_new("{'queues': [{'name': 'kept'}, {'name': 'brief', 'arguments':"
                     " {'x-message-ttl': 5}}], 'bindings': [{'source': 'amq.fanout', 'destination':"
@@ -244,7 +249,8 @@ TEST(a_casualty_is_told_apart_from_the_copies_that_live) {
     Text text = {0};
     assert_int_equal(world_lost_copies(fixture->world, &lost_copy, 1), 1);
     lost_copy_describe(&text, fixture->world, &lost_copy);
-    assert_string_equal(text_string(&text), "Dropped by brief: the TTL ran out.");
+    assert_string_equal(text_string(&text),
+                        "The brief queue dropped it. The reason is that its TTL ran out.");
     array_free(&text);
     fixture_free(fixture);
 }
@@ -253,7 +259,7 @@ TEST(a_crash_at_the_buffer_limit_says_so) {
     WorldFixture *fixture =
         ran("", ", 'count': 9", "'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']",
             "'duration': '5s'");
-    assert_client(fixture, WORKER, "crashed", "(more deliveries than its memory holds)");
+    assert_client(fixture, WORKER, "crashed", "It ran out of memory");
     fixture_free(fixture);
 }
 
@@ -266,7 +272,7 @@ TEST(a_queue_is_stuck_or_not_by_its_own_consumers) {
                     " {'name': 'busy', 'setup': [{'op': 'basic.consume', 'queue': 'other'}],"
                     " 'handler': [{'work': '10m'}, 'ack']}]}");
     fixture_run(fixture);
-    assert_queue(fixture, "stuck", "Held for 5 min 4 s");
+    assert_queue(fixture, "stuck", "has been Unacked for 5 min 4 s");
     fixture_free(fixture);
 }
 
@@ -289,7 +295,7 @@ TEST(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle) {
 TEST(a_delivery_past_its_timeout_waits_for_the_next_check) {
     WorldFixture *fixture = ran(", 'arguments': {'x-consumer-timeout': 15000}", "",
                                 "'handler': [{'work': '5m'}, 'ack']", "'duration': '20s'");
-    assert_client(fixture, WORKER, "overdue", "Overdue; the next check is in 40 s");
+    assert_client(fixture, WORKER, "overdue", "The ack is late, and RabbitMQ checks again in 40 s");
     fixture_free(fixture);
 }
 
@@ -298,7 +304,7 @@ TEST(waiting_by_design_is_no_alarm) {
     Diagnosis diagnosis = {0};
     diagnose_queue(&diagnosis, fixture->world, (QueueId){0}, world_now_us(fixture->world));
     assert_int_equal(diagnosis.tone, TONE_PLAIN);
-    assert_diagnosis(&diagnosis, "no consumer", "nobody is subscribed");
+    assert_diagnosis(&diagnosis, "no consumer", "no consumer is subscribed");
     fixture_free(fixture);
     fixture = fixture_new(
         "{'duration': '5500ms', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
@@ -332,19 +338,24 @@ static void assert_fanout(const char *audit, const char *auditor, const char *du
 }
 
 TEST(copies_in_several_queues_are_told_apart) {
-    assert_fanout("", "'handler': ['ack']", "5s",
-                  "shop-1, shop-2: Routed to several queues. Acked by mailer.\n");
+    assert_fanout(
+        "", "'handler': ['ack']", "5s",
+        "shop-1, shop-2: Each was routed to several queues. The mailer acked each of them.\n");
     assert_fanout("", "'handler': []", "500ms",
-                  "shop-1: Routed to several queues. Several copies are Unacked.\n"
-                  "shop-2: Routed to several queues. Unacked in audit, delivered to auditor.\n");
-    assert_fanout("", "'handler': [{'reject': {'requeue': false}}]", "500ms",
-                  "shop-1: Routed to several queues. Unacked in mail, delivered to mailer. "
-                  "Another copy was dropped by audit: rejected.\n"
-                  "shop-2: Routed to several queues. Ready in mail. "
-                  "Another copy was dropped by audit: rejected.\n");
-    assert_fanout("'x-max-length': 0, 'x-overflow': 'reject-publish'", "'handler': ['ack']", "5s",
-                  "shop-1, shop-2: Routed to several queues. Acked by mailer. "
-                  "Another copy was refused by audit: the queue was full.\n");
+                  "shop-1: It was routed to several queues. Several copies are Unacked.\n"
+                  "shop-2: It was routed to several queues. It was delivered to the consumer "
+                  "auditor, and is Unacked in the audit queue.\n");
+    assert_fanout(
+        "", "'handler': [{'reject': {'requeue': false}}]", "500ms",
+        "shop-1: It was routed to several queues. It was delivered to the mailer, and is Unacked "
+        "in the mail queue. "
+        "The audit queue dropped another copy. The reason is that a consumer rejected it.\n"
+        "shop-2: It was routed to several queues. It is Ready in the mail queue. "
+        "The audit queue dropped another copy. The reason is that a consumer rejected it.\n");
+    assert_fanout(
+        "'x-max-length': 0, 'x-overflow': 'reject-publish'", "'handler': ['ack']", "5s",
+        "shop-1, shop-2: Each was routed to several queues. The mailer acked each of them. "
+        "The audit queue was full, so it refused another copy.\n");
 }
 
 TEST(a_loop_in_one_queue_is_not_blamed_on_a_copy_in_another) {
@@ -387,9 +398,9 @@ int main(void) {
         cmocka_unit_test(a_poison_message_is_named_with_its_count),
         cmocka_unit_test(a_channel_that_nobody_reopens),
         cmocka_unit_test(a_hung_handler_and_its_timeout),
-        cmocka_unit_test(what_foretells_comes_last),
+        cmocka_unit_test(the_forecast_comes_last),
         cmocka_unit_test(a_batch_larger_than_the_prefetch),
-        cmocka_unit_test(one_consumer_hoards_while_another_starves),
+        cmocka_unit_test(one_consumer_has_every_message_while_another_is_idle),
         cmocka_unit_test(a_drop_names_the_limit_in_force),
         cmocka_unit_test(a_drop_says_why_dead_lettering_did_not_help),
         cmocka_unit_test(a_message_that_keeps_crashing_its_worker),
@@ -400,7 +411,7 @@ int main(void) {
         cmocka_unit_test(a_publisher_whose_messages_match_nothing),
         cmocka_unit_test(a_healthy_run_raises_no_alarm_at_any_moment),
         cmocka_unit_test(messages_with_one_story_share_a_line),
-        cmocka_unit_test(a_casualty_is_told_apart_from_the_copies_that_live),
+        cmocka_unit_test(a_lost_copy_is_described_without_the_other_copies),
         cmocka_unit_test(a_crash_at_the_buffer_limit_says_so),
         cmocka_unit_test(a_queue_is_stuck_or_not_by_its_own_consumers),
         cmocka_unit_test(a_lost_dead_letter_says_whether_it_met_a_full_queue_or_a_cycle),

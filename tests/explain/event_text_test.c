@@ -24,84 +24,87 @@ typedef struct {
     Text mermaid;
 } RunTexts;
 
-static RunTexts told_about(uint32_t message) {
+static RunTexts texts_about(uint32_t message) {
     return (RunTexts){
         .life.message = {message}, .whole.message = NO_ID(MessageId), .one.message = {message}};
 }
 
-static bool tell_next(RunTexts *told, World *world) {
-    told->records.count = 0;
-    if (!world_step(world, &told->records)) {
+static bool describe_next(RunTexts *texts, World *world) {
+    texts->records.count = 0;
+    if (!world_step(world, &texts->records)) {
         return false;
     }
-    const EventRecord *records = told->records.items;
-    const uint32_t count = told->records.count;
-    event_text_build(&told->sentence, world, records, count);
-    message_timeline_add(&told->life, world, records, count);
-    sequence_diagram_add(&told->whole, world, records, count);
-    sequence_diagram_add(&told->one, world, records, count);
-    text_format(&told->log, "%s. %s\n", text_string(&told->sentence.what),
-                text_string(&told->sentence.why));
+    const EventRecord *records = texts->records.items;
+    const uint32_t count = texts->records.count;
+    event_text_build(&texts->sentence, world, records, count);
+    message_timeline_add(&texts->life, world, records, count);
+    sequence_diagram_add(&texts->whole, world, records, count);
+    sequence_diagram_add(&texts->one, world, records, count);
+    text_format(&texts->log, "%s. %s\n", text_string(&texts->sentence.what),
+                text_string(&texts->sentence.why));
     return true;
 }
 
-static RunTexts tell_run(const WorldFixture *fixture, uint32_t message) {
-    RunTexts told = told_about(message);
+static RunTexts describe_run(const WorldFixture *fixture, uint32_t message) {
+    RunTexts texts = texts_about(message);
     while (world_next_us(fixture->world) <= fixture->scenario->duration_us &&
-           tell_next(&told, fixture->world)) {
+           describe_next(&texts, fixture->world)) {
     }
-    sequence_diagram_mermaid(&told.one, fixture->world, &told.mermaid);
-    return told;
+    sequence_diagram_mermaid(&texts.one, fixture->world, &texts.mermaid);
+    return texts;
 }
 
-static void told_free(RunTexts *told) {
-    array_free(&told->records);
-    event_text_free(&told->sentence);
-    array_free(&told->log);
-    message_timeline_free(&told->life);
-    sequence_diagram_free(&told->whole);
-    sequence_diagram_free(&told->one);
-    array_free(&told->mermaid);
+static void texts_free(RunTexts *texts) {
+    array_free(&texts->records);
+    event_text_free(&texts->sentence);
+    array_free(&texts->log);
+    message_timeline_free(&texts->life);
+    sequence_diagram_free(&texts->whole);
+    sequence_diagram_free(&texts->one);
+    array_free(&texts->mermaid);
 }
 
 TEST(a_crash_between_the_charge_and_the_ack) {
     WorldFixture *fixture = fixture_new(CHARGED_TWICE, "charge");
-    RunTexts told = tell_run(fixture, 0);
-    assert_contains(text_string(&told.log), "worker crashes.");
-    assert_contains(text_string(&told.log), "Message 1 goes back to Ready in payments.");
-    assert_contains(text_string(&told.log), "worker applies \"charge\" to message 1 again.");
-    assert_string_equal(text_string(&told.mermaid),
+    RunTexts texts = describe_run(fixture, 0);
+    assert_contains(text_string(&texts.log), "The worker crashes.");
+    assert_contains(text_string(&texts.log), "Message 1 goes back to Ready in the payments queue.");
+    assert_contains(text_string(&texts.log),
+                    "The worker does the \"charge\" step for message 1 again.");
+    assert_string_equal(text_string(&texts.mermaid),
                         "sequenceDiagram\n"
                         "    participant L0 as shop\n"
                         "    participant L1 as payments\n"
                         "    participant L2 as worker\n"
-                        "    participant L3 as database\n"
-                        "    L0->>L1: publish shop-1\n"
-                        "    L1->>L2: deliver shop-1, tag 1\n"
-                        "    L1->>L0: confirm shop-1\n"
-                        "    L2->>L3: charge shop-1\n"
-                        "    Note over L2: crash\n"
-                        "    L2--xL1: connection lost\n"
+                        "    participant L3 as outside world\n"
+                        "    L0->>L1: publishes shop-1\n"
+                        "    L1->>L2: delivers shop-1 with tag 1\n"
+                        "    L1->>L0: confirms shop-1\n"
+                        "    L2->>L3: does #34;charge#34; for shop-1\n"
+                        "    Note over L2: crashes\n"
+                        "    L2--xL1: loses its connection\n"
                         "    Note over L1: shop-1 is Ready again\n"
                         "    Note over L2: restarts\n"
-                        "    L1->>L2: deliver shop-1, tag 1, redelivered\n"
-                        "    L2->>L3: charge shop-1, again\n"
-                        "    L2->>L1: ack tag 1\n");
-    ARRAY_EACH (const SequenceBar, bar, &told.one.bars) {
+                        "    L1->>L2: redelivers shop-1 with tag 1\n"
+                        "    L2->>L3: does #34;charge#34; for shop-1 again\n"
+                        "    L2->>L1: acks tag 1\n");
+    ARRAY_EACH (const SequenceBar, bar, &texts.one.bars) {
         assert_true(bar->until >= bar->from);
     }
-    assert_int_equal(told.one.bars.count, 6);
-    told_free(&told);
+    assert_int_equal(texts.one.bars.count, 6);
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
 TEST(a_name_stays_text_in_a_sentence_and_in_mermaid) {
     WorldFixture *fixture = fixture_new(CHARGED_TWICE, "%s {queue};end<b>#1%%");
-    RunTexts told = tell_run(fixture, 0);
-    assert_contains(text_string(&told.log), "applies \"%s {queue};end<b>#1%%\" to message 1");
-    assert_contains(text_string(&told.mermaid),
-                    "L2->>L3: #37;s #123;queue#125;#59;end#60;b#62;#35;1#37;#37; shop-1\n");
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 0);
+    assert_contains(text_string(&texts.log),
+                    "does the \"%s {queue};end<b>#1%%\" step for message 1");
+    assert_contains(
+        text_string(&texts.mermaid),
+        "L2->>L3: does #34;#37;s #123;queue#125;#59;end#60;b#62;#35;1#37;#37;#34; for shop-1\n");
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -117,9 +120,9 @@ TEST(a_life_in_a_loop_has_the_count_of_its_last_lap) {
                     " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
                     " 'consumers': [{'name': 'worker', 'queue': 'jobs',"
                     "  'handler': [{'work': '1s'}, {'reject': {'requeue': false}}]}]}");
-    RunTexts told = tell_run(fixture, 0);
-    assert_int_equal(latest_death_count(told.life.content), 59);
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 0);
+    assert_int_equal(latest_death_count(texts.life.content), 59);
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -130,15 +133,15 @@ TEST(a_life_has_its_own_events_and_its_last_headers) {
                     " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"
                     " 'consumers': [{'name': 'worker', 'queue': 'jobs',"
                     "  'handler': [{'reject': {'requeue': false}}]}]}");
-    RunTexts told = tell_run(fixture, 1);
-    ARRAY_EACH (const TimelineEvent, event, &told.life.events) {
+    RunTexts texts = describe_run(fixture, 1);
+    ARRAY_EACH (const TimelineEvent, event, &texts.life.events) {
         assert_contains(text_string(&event->sentence.what), "essage 2"); /* either case */
     }
-    assert_string_equal(text_string(&array_last(&told.life.events)->sentence.what),
-                        "jobs dead-letters message 2 to parked: rejected");
-    assert_int_equal(told.life.delivery.delivery_tag, 2);
-    assert_int_equal(latest_death_count(told.life.content), 1);
-    told_free(&told);
+    assert_string_equal(text_string(&array_last(&texts.life.events)->sentence.what),
+                        "The jobs queue dead-letters message 2 to the parked queue");
+    assert_int_equal(texts.life.delivery.delivery_tag, 2);
+    assert_int_equal(latest_death_count(texts.life.content), 1);
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -147,10 +150,10 @@ TEST(a_consume_after_an_error_is_not_told_as_a_subscription) {
         fixture_new("{'queues': [{'name': 'jobs'}], 'consumers': [{'name': 'w', 'queue': 'jobs',"
                     " 'handler': ['ack'], 'setup': [{'op': 'basic.qos', 'prefetch_size': 9},"
                     " {'op': 'basic.consume', 'queue': 'jobs'}]}]}");
-    RunTexts told = tell_run(fixture, 0);
-    assert_contains(text_string(&told.log), "The broker ignores w's basic.consume");
-    assert_lacks(text_string(&told.log), "is now a consumer");
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 0);
+    assert_contains(text_string(&texts.log), "RabbitMQ ignores basic.consume from the consumer w");
+    assert_lacks(text_string(&texts.log), "is now subscribed");
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -159,11 +162,11 @@ TEST(a_loop_fills_neither_a_life_nor_a_diagram) {
         fixture_new("{'duration': '2s', 'queues': [{'name': 'jobs'}],"
                     " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}], 'consumers':"
                     " [{'name': 'w', 'queue': 'jobs', 'handler': [{'nack': {'requeue': true}}]}]}");
-    RunTexts told = tell_run(fixture, 0);
-    assert_int_equal(told.life.events.count, MAX_TIMELINE_EVENTS);
-    assert_int_equal(told.whole.rows.count, MAX_SEQUENCE_ROWS);
-    assert_true(told.life.omitted > 0 && told.whole.omitted > 0);
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 0);
+    assert_int_equal(texts.life.events.count, MAX_TIMELINE_EVENTS);
+    assert_int_equal(texts.whole.rows.count, MAX_SEQUENCE_ROWS);
+    assert_true(texts.life.omitted > 0 && texts.whole.omitted > 0);
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -172,11 +175,13 @@ static void assert_diagnosable(const World *world, Diagnosis *diagnosis) {
          queue.index++) {
         diagnose_queue(diagnosis, world, queue, world_now_us(world));
         assert_true(*diagnosis->status);
+        assert_lacks(text_string(&diagnosis->text), "{");
     }
     for (ClientId client = {0}; client.index < client_count(world_scenario(world));
          client.index++) {
         diagnose_client(diagnosis, world, client, world_now_us(world));
         assert_true(diagnosis->tone < TONE_WARNING || diagnosis->text.count > 0);
+        assert_lacks(text_string(&diagnosis->text), "{");
     }
 }
 
@@ -192,18 +197,18 @@ static uint64_t checksum(const FateGroup *group) {
 static void assert_all_accounted_for(const World *world) {
     FateGroups account = group_messages_by_fate(world);
     Text text = {0};
-    uint64_t told = 0;
+    uint64_t texts = 0;
     uint64_t published = 0;
     ARRAY_EACH (const FateGroup, group, &account) {
-        told += checksum(group);
+        texts += checksum(group);
         fate_describe(&text, world, group);
     }
     for (MessageId message = {0}; message.index < world_message_count(world); message.index++) {
         const FateGroup one = fate_of_message(world, message);
         published += checksum(&one);
     }
-    assert_int_equal(told, published);
-    assert_lacks(text_string(&text), "no reason given");
+    assert_int_equal(texts, published);
+    assert_lacks(text_string(&text), "{");
     array_free(&text);
     array_free(&account);
 }
@@ -213,18 +218,18 @@ TEST(every_event_of_any_run_can_be_told) {
     Diagnosis diagnosis = {0};
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         WorldFixture *fixture = random_scenario_fixture(seed);
-        RunTexts told = told_about(0);
-        while (world_events(fixture->world) < 400 && tell_next(&told, fixture->world)) {
-            assert_true(told.sentence.what.count > 0);
+        RunTexts texts = texts_about(0);
+        while (world_events(fixture->world) < 400 && describe_next(&texts, fixture->world)) {
+            assert_true(texts.sentence.what.count > 0);
             assert_diagnosable(fixture->world, &diagnosis);
         }
-        assert_lacks(text_string(&told.log), "no reason given");
-        assert_lacks(text_string(&told.log), "(null)");
-        ARRAY_EACH (const SequenceRow, row, &told.whole.rows) {
+        assert_lacks(text_string(&texts.log), "{");
+        ARRAY_EACH (const SequenceRow, row, &texts.whole.rows) {
             assert_true(row->label.count > 0 && row->sent > 0 && row->sent <= row->event);
+            assert_lacks(text_string(&row->label), "{");
         }
         assert_all_accounted_for(fixture->world);
-        told_free(&told);
+        texts_free(&texts);
         fixture_free(fixture);
     }
     array_free(&diagnosis.text);
@@ -235,13 +240,13 @@ TEST(a_backlog_that_reaches_a_dead_consumer_is_one_event) {
         fixture_new("{'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q',"
                     " 'count': 50}], 'consumers': [{'name': 'w', 'queue': 'q', 'start': '1s',"
                     " 'buffer_limit': 2, 'handler': [{'work': '1s'}, 'ack']}]}");
-    RunTexts told = tell_run(fixture, 9);
-    assert_contains(text_string(&told.log), "The delivery of 47 messages reaches nobody");
-    assert_contains(text_string(&told.mermaid), "deliver p-10, tag 10: lost");
-    assert_lacks(text_string(&told.mermaid), "p-4");
-    assert_string_equal(text_string(&array_last(&told.life.events)[-1].sentence.what),
-                        "The delivery of message 10 reaches nobody");
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 9);
+    assert_contains(text_string(&texts.log), "The delivery of 47 messages is lost");
+    assert_contains(text_string(&texts.mermaid), "delivers p-10 with tag 10: lost");
+    assert_lacks(text_string(&texts.mermaid), "p-4");
+    assert_string_equal(text_string(&array_last(&texts.life.events)[-1].sentence.what),
+                        "The delivery of message 10 is lost");
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -253,12 +258,65 @@ TEST(a_fault_is_told_only_of_those_that_it_acts_on) {
                     " {'at': '2s', 'do': 'crash', 'target': 'w-1'},"
                     " {'at': '3s', 'do': 'drain', 'target': 'w-1'},"
                     " {'at': '4s', 'do': 'crash', 'target': 'w'}]}");
-    RunTexts told = tell_run(fixture, 0);
-    assert_contains(text_string(&told.log), "w-1 has no handler running");
-    assert_lacks(text_string(&told.log), "graceful");
-    assert_contains(text_string(&told.log), "w-2 crashes");
-    assert_contains(text_string(&told.log), "The same strikes 1 more instance.");
-    told_free(&told);
+    RunTexts texts = describe_run(fixture, 0);
+    assert_contains(text_string(&texts.log), "w-1 has no running handler");
+    assert_lacks(text_string(&texts.log), "graceful");
+    assert_contains(text_string(&texts.log), "w-2 crashes");
+    assert_contains(text_string(&texts.log), "The same happens to 1 more instance.");
+    texts_free(&texts);
+    fixture_free(fixture);
+}
+
+TEST(a_life_has_its_own_delivery_and_not_the_ack_that_caused_it) {
+    WorldFixture *fixture = fixture_new("{'queues': [{'name': 'jobs'}], 'publishers': [{'name': "
+                                        "'shop', 'routing_key': 'jobs', 'count': 4}],"
+                                        " 'consumers': [{'name': 'worker', 'queue': 'jobs', "
+                                        "'prefetch': 3, 'handler': [{'work': '1s'}, 'ack']}]}");
+    RunTexts texts = describe_run(fixture, 3);
+    ARRAY_EACH (const TimelineEvent, event, &texts.life.events) {
+        assert_contains(text_string(&event->sentence.what), "essage 4");
+    }
+    assert_string_equal(text_string(&texts.life.events.items[2].sentence.what),
+                        "RabbitMQ sends message 4 to the worker");
+    texts_free(&texts);
+    fixture_free(fixture);
+}
+
+TEST(an_ack_does_not_leave_before_the_publish_that_was_sent_first) {
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'jobs'}, {'name': 'next'}], 'publishers': [{'name': "
+                    "'shop', 'routing_key': 'jobs'}],"
+                    " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'handler': [{'publish': "
+                    "{'exchange': '', 'routing_key': 'next'}}, 'ack']}]}");
+    RunTexts texts = describe_run(fixture, 0);
+    const SequenceRow *ack = array_last(&texts.whole.rows);
+    assert_string_equal(text_string(&ack[-1].label), "publishes shop-1");
+    assert_string_equal(text_string(&ack->label), "acks tag 1");
+    assert_true(ack->sent >= ack[-1].event);
+    texts_free(&texts);
+    fixture_free(fixture);
+}
+
+TEST(the_words_of_a_scenario_name_its_messages_and_effects) {
+    WorldFixture *fixture = fixture_new(
+        "{'words': {'message': 'payment', 'effects': {'charge': {'does': 'charges the card for', "
+        "'done': 'charged'}}},"
+        " 'queues': [{'name': 'jobs'}], 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
+        " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'on_error': [{'nack': {'requeue': "
+        "true}}],"
+        " 'handler': [{'effect': {'name': 'charge', 'idempotency_key': true}}, {'work': '1s'}, "
+        "'ack']}],"
+        " 'faults': [{'at': '500ms', 'do': 'kill_handler', 'target': 'worker'}]}");
+    RunTexts texts = describe_run(fixture, 0);
+    assert_contains(text_string(&texts.log),
+                    "The worker charges the card for payment 1. It calls an outside service");
+    assert_contains(text_string(&texts.log),
+                    "The worker throws an exception while it handles payment 1.");
+    assert_contains(text_string(&texts.log),
+                    "Payment 1 is not charged again. The outside service has seen");
+    assert_contains(text_string(&texts.mermaid), "charges the card for shop-1");
+    assert_lacks(text_string(&texts.log), "transaction");
+    texts_free(&texts);
     fixture_free(fixture);
 }
 
@@ -273,6 +331,9 @@ int main(void) {
         cmocka_unit_test(every_event_of_any_run_can_be_told),
         cmocka_unit_test(a_backlog_that_reaches_a_dead_consumer_is_one_event),
         cmocka_unit_test(a_fault_is_told_only_of_those_that_it_acts_on),
+        cmocka_unit_test(a_life_has_its_own_delivery_and_not_the_ack_that_caused_it),
+        cmocka_unit_test(an_ack_does_not_leave_before_the_publish_that_was_sent_first),
+        cmocka_unit_test(the_words_of_a_scenario_name_its_messages_and_effects),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

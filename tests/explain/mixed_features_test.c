@@ -76,16 +76,19 @@ static void assert_parts(const char *members, const char *const *parts) {
 TEST(each_queue_is_named_for_its_own_messages) {
     assert_told(TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'handler': []}],"
                            " 'faults': [{'at': '1s', 'do': 'crash', 'target': 'w'}]",
-                "pa-1 goes back to Ready in a.", "pb-1 goes back to Ready in b.");
+                "Message pa-1 goes back to Ready in the a queue.",
+                "Message pb-1 goes back to Ready in the b queue.");
     assert_told(TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'batch': {'size': 2},"
                            " 'handler': [{'ack': {'multiple': true}}]}]",
-                "a gets the ack and deletes pa-1. b gets the ack and deletes pb-1.\n");
+                "The a queue receives the ack and deletes message pa-1. The b queue receives the "
+                "ack and deletes message pb-1.\n");
 }
 
 TEST(a_requeue_is_told_before_the_expiry_that_follows_it) {
     assert_told("'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 100}}], " SHOP("")
                     WORKER("'handler': [{'work': '1s'}, {'nack': {'requeue': true}}]"),
-                "Message 1 goes back to Ready in jobs. jobs drops message 1: the TTL ran out.");
+                "Message 1 goes back to Ready in the jobs queue. The jobs queue drops message 1. "
+                "The reason is that its TTL ran out.");
 }
 
 TEST(a_dead_letter_can_reach_several_queues) {
@@ -95,7 +98,8 @@ TEST(a_dead_letter_can_reach_several_queues) {
         " 'destination': 'a'}, {'source': 'amq.fanout', 'destination': 'b'}], " SHOP(
             "") "'consumers': [{'name': 'w', 'queue': 'jobs', 'handler': [" REJECT "]},"
                 " {'name': 'x', 'queue': ['a', 'b'], 'handler': ['ack']}]",
-        "to a and 1 more queue: rejected. 2 copies of message 1 go out to x.");
+        "to 2 queues. The reason is that a consumer rejected it. RabbitMQ sends 2 copies of "
+        "message 1 to the consumer x.");
 }
 
 TEST(a_held_dead_letter_is_no_retry) {
@@ -103,15 +107,15 @@ TEST(a_held_dead_letter_is_no_retry) {
                     "none") ","
                             " 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': "
                             "'reject-publish'}}], " SHOP("") WORKER("'handler': [" REJECT "]"),
-                "jobs holds message 1 back until a dead-letter queue takes it",
-                "Holds 1 back, which no dead-letter queue has taken.",
-                "Held back in jobs, until a dead-letter queue takes it.");
+                "The jobs queue holds message 1 until a dead-letter queue accepts it",
+                "The queue holds 1 message that no dead-letter queue has accepted.",
+                "The jobs queue is holding it until a dead-letter queue accepts it.");
 }
 
 TEST(a_refusal_tells_of_the_copy_that_is_kept) {
     assert_told(SHOP("") "'queues': [{'name': 'dead'}, {'name': 'jobs', 'arguments': {" TO(
                     "dead") ", 'x-max-length': 0, 'x-overflow': 'reject-publish-dlx'}}]",
-                "A copy arrives in dead all the same.");
+                "A copy still arrives in the dead queue.");
 }
 
 TEST(a_batch_is_not_mistaken_for_its_first_message) {
@@ -119,10 +123,11 @@ TEST(a_batch_is_not_mistaken_for_its_first_message) {
         JOBS SHOP(", 'count': 3, 'messages': {'2': {'label': 'bad'}, '3': {'id': 'shop-1'}}")
             WORKER("'batch': {'size': 3}, 'handler': [{'work': '1s'}, {'effect': 'save'},"
                    " {'if': {'label': 'bad'}, 'then': ['throw']}]"),
-        "w finishes work on the batch from message 1",
-        "w applies \"save\" to 2 messages, and to message 1 again",
-        "is any of the batch from message 1 labelled bad? Yes",
-        "The handler ends without settling 3 messages.");
+        "w finishes its work on the batch that begins with message 1",
+        "step for 2 messages. The consumer w does the \"save\" step for message 1 again",
+        "the batch that begins with message 1, and it is true. The message must have the label "
+        "\"bad\". The condition is true if any message of the batch meets it.",
+        "The handler ends without an ack, a nack or a reject for 3 messages.");
 }
 
 TEST(a_shared_process_takes_all_its_clients_with_it) {
@@ -130,20 +135,20 @@ TEST(a_shared_process_takes_all_its_clients_with_it) {
                 "'consumers': [{'name': 'x', 'queue': 'a', 'connection': 'app',"
                 " 'handler': ['crash']}, {'name': 'y', 'queue': 'b', 'connection': 'app',"
                 " 'handler': []}]",
-                "y is in the same process, and dies too.",
-                "That ends every channel on the connection app.");
+                "y is in the same process, so it crashes too.",
+                "This closes every channel on the connection \"app\".");
 }
 
 TEST(a_cancel_is_not_followed_by_a_reconnect) {
     assert_told("'duration': '9s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
                 " {'x-consumer-timeout': 5000}}], " SHOP("")
                     WORKER("'reconnect_after': '1s', 'handler': []"),
-                "w keeps its channel and subscribes to jobs");
+                "w subscribes to the jobs queue again on the same channel");
 }
 
 TEST(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue) {
     assert_told(JOBS SHOP("") WORKER("'handler': ['ack', 'ack', 'ack']"),
-                "settles nothing. Either the broker has closed that channel");
+                "has no effect. RabbitMQ has closed that channel, or");
 }
 
 /* Diagnoses */
@@ -153,18 +158,18 @@ TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
         "'duration': '7s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
         " {'x-consumer-timeout': 5000}}], " SHOP("")
             WORKER("'reconnect_after': '1s', 'handler': [{'work': '9s'}, 'ack']"),
-        "w (stale work): Still works on message 1, which the broker no longer holds for it.");
+        "w (stale work): It is still working on message 1, which RabbitMQ no longer holds for it.");
 }
 
 TEST(publishes_that_vanish_are_diagnosed) {
     assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3,"
                      " 'every': '1s', 'heartbeat': '5s', 'reconnect_after': '1s'}], 'faults':"
                      " [{'at': '500ms', 'do': 'partition', 'target': 'shop', 'for': '30s'}]",
-                "The publish of message 2 is lost on the way, with 1 more frame.",
-                "shop (lost messages): 2 publishes never reached the broker.");
+                "The publish of message 2 is lost. 1 more frame is lost.",
+                "shop (lost messages): 2 messages that it published never reached RabbitMQ.");
     assert_told(SHOP("") "'queues': [{'name': 'jobs', 'arguments':"
                          " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}]",
-                "shop (refused): 1 publish met a refusal by jobs: the queue was full.");
+                "shop (refused): The jobs queue was full, so it refused 1 message.");
 }
 
 TEST(a_loss_that_a_resend_makes_good_is_not_diagnosed) {
@@ -176,20 +181,20 @@ TEST(a_loss_that_a_resend_makes_good_is_not_diagnosed) {
 
 TEST(a_consumer_can_lose_messages_too) {
     assert_told(JOBS SHOP("") WORKER("'handler': [" PUBLISH("typo") ", 'ack']"),
-                "w (unroutable): 1 publish matched no queue.");
+                "w (unroutable): No queue matched 1 message that it published.");
     assert_told(JOBS SHOP("") WORKER("'auto_ack': true, 'handler': ['throw']"),
-                "w (lost messages): 1 auto-acked delivery never got through its handler.");
+                "w (lost messages): Its handler never finished 1 auto-acked message.");
 }
 
 TEST(a_drop_is_told_whatever_else_is_wrong) {
     assert_told("'queues': [{'name': 'jobs', 'arguments': {'x-max-length': 1}}], " SHOP(
                     ", 'count': 4") WORKER("'prefetch': 1, 'handler': []"),
-                "jobs (stuck): 1 Unacked", "Has dropped 2.");
+                "jobs (stuck): 1 message has been Unacked", "The queue has dropped 2 messages.");
     assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs',"
                      " 'persistent': false, 'reconnect_after': '7s'}],"
                      " 'faults': [{'at': '1s', 'do': 'restart_broker', 'for': '1h'}]",
-                "jobs (broker down): The broker is not running. Dropped message 1",
-                "Tries to reconnect in");
+                "jobs (broker down): RabbitMQ is not running. The queue lost message 1",
+                "It tries to reconnect in");
 }
 
 TEST(a_pipeline_is_no_loop) {
@@ -218,9 +223,8 @@ TEST(a_pipeline_is_no_loop) {
     " 'else': [" REJECT "]}]}"
 
 TEST(a_parked_message_has_left_its_loop_behind) {
-    assert_told(
-        RETRY_RING "]",
-        "shop-1: Forwarded by w. Ready in park. A consumer on its way got it more than once.");
+    assert_told(RETRY_RING "]", "shop-1: It was forwarded by w. It is Ready in the park queue. One "
+                                "of the consumers received it more than once.");
     assert_told(RETRY_RING ", {'name': 'triage', 'queue': 'park', 'handler': [{'work': '1h'}]}]",
                 "park (flowing)", "triage (working)");
 }
@@ -247,7 +251,7 @@ TEST(a_partition_is_not_blamed_on_the_client) {
     assert_told(JOBS "'consumers': [{'name': 'w', 'queue': 'jobs', 'heartbeat': '5s',"
                      " 'reconnect_after': '1s', 'handler': []}],"
                      " 'faults': [{'at': '1s', 'do': 'partition', 'target': 'w'}]",
-                "and its link is still silent.");
+                "Its network is still not working.");
 }
 
 TEST(a_consumer_is_on_standby_only_if_it_is_for_every_queue) {
@@ -265,18 +269,18 @@ TEST(a_backlog_that_nothing_will_move_is_stuck) {
                 " 'consumers': [{'name': 'w', 'queue': 'jobs', 'instances': 2, 'prefetch': 1,"
                 " 'handler': [{'work': '1s'}, 'ack']}], 'faults': [{'at': '500ms', 'do': 'send',"
                 " 'target': 'w-1', 'frame': {'op': 'basic.cancel', 'consumer_tag': 'w-1'}}]",
-                "jobs (stuck): 2 are Ready and w-2 has room");
+                "jobs (stuck): 2 messages are Ready and the consumer w-2 is free");
     assert_told(
         "'broker': {'version': '4.2'}, " TWO_QUEUES "'consumers': [{'name': 'w', 'setup':"
         " [{'op': 'basic.qos', 'prefetch_count': 1, 'global': true}, {'op': 'basic.consume',"
         " 'queue': 'a'}, {'op': 'basic.consume', 'queue': 'b'}], 'handler': []}]",
-        "b (stuck): 1 is Ready. Unacked deliveries from other queues take up the prefetch.");
+        "b (stuck): 1 message is Ready, but deliveries from other queues fill the prefetch.");
 }
 
 TEST(the_cap_of_a_quorum_queue_is_still_a_flood) {
     assert_told("'queues': [{'name': 'jobs', 'type': 'quorum'}], " SHOP(", 'count': 2100")
                     WORKER("'handler': [{'work': '1h'}, 'ack']"),
-                "w (flooded): Its subscription has no prefetch, and 1,999 wait");
+                "w (flooded): It has no prefetch, and 1,999 messages are waiting");
 }
 
 /* Fates */
@@ -285,8 +289,8 @@ TEST(every_effect_that_went_wrong_is_named) {
     assert_told(JOBS SHOP(", 'count': 2, 'messages': {'2': {'label': 'half'}}") WORKER(
                     "'handler': ['ack', {'if': {'label': 'half'}, 'then': [{'effect': 'a'},"
                     " {'effect': 'a'}, {'effect': 'b'}, {'effect': 'b'}], 'else': ['throw']}]"),
-                "Lost: \"a\" was never applied, nor was \"b\".",
-                "Duplicate: \"a\" was applied twice, and \"b\" more than once.");
+                "The \"a\" step was never done. The \"b\" step was never done.",
+                "The \"a\" step was done twice. The \"b\" step was also done more than once.");
 }
 
 TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
@@ -296,7 +300,8 @@ TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
                 " [{'if': {'redelivered': false}, 'then': ['crash']},"
                 " {'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
                 " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
-                "Forwarded by w. Acked by x. A consumer on its way got it more than once. A copy "
+                "It was forwarded by w. The consumer x acked it. One of the consumers received it "
+                "more than once. A copy "
                 "was requeued after a lost connection.");
 }
 
@@ -306,9 +311,11 @@ TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
 
 TEST(a_dead_letter_keeps_its_reason_apart_from_a_requeue) {
     assert_told(OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['crash']}]",
-                "shop-1: Back in dead as Ready: the connection was lost.");
+                "shop-1: It went back to Ready in the dead queue. The reason is that the "
+                "connection was lost.");
     assert_told(OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['ack']}]",
-                "shop-1: Acked by w. It had been dead-lettered: the queue was full.");
+                "shop-1: The consumer w acked it. It was dead-lettered earlier. The reason is that "
+                "its queue was full.");
 }
 
 int main(void) {

@@ -46,7 +46,7 @@ static void assert_finds(const char *json, const char *finding) {
 TEST(a_wrongly_marked_option_is_reported_with_the_value_that_the_run_gave) {
     assert_finds(PREDICTING("3", "0}, 'feedback': 'No'"), NULL);
     assert_finds(PREDICTING("4", "0}, 'feedback': 'No'"),
-                 "marked right, but queues.orders.ready is 3, expected 4");
+                 "marked right, but queues.orders.ready is 3, and the expected value is 4");
     assert_finds(PREDICTING("3", "3}, 'feedback': 'No'"),
                  "not marked right, but it holds: queues.orders.ready is 3");
     assert_finds(
@@ -90,17 +90,17 @@ TEST(each_declared_version_is_played) {
         "{'format': 1, 'versions': ['4.2', '4.3'], " SHOP
         ", 'pages': [{'title': 'A', 'restart': {'duration': '2m', 'broker.consumer_timeout': "
         "'1s'}, 'until': 'end', 'expect': {'consumers.worker.channel_errors': 0}}]}",
-        "is 1, expected 0 (on RabbitMQ 4.2)");
+        "is 1, and the expected value is 0 (on RabbitMQ 4.2)");
 }
 
 TEST(the_files_own_expectations_and_a_sweeps_are_proved) {
     assert_finds("{'format': 1, 'expect': {'queues.orders.ready': 0}, " SHOP "}",
-                 "is 3, expected 0");
+                 "is 3, and the expected value is 0");
     assert_finds(
         WITH_PAGES("{'title': 'A', 'sweep': {'label': 'P', 'path': 'consumers.worker.prefetch', "
                    "'values': [1, 4], 'plot': [{'label': 'L', 'metric': 'events'}], 'expect': "
                    "{'4': {'queues.orders.ready': 4}}}}"),
-        "is 1, expected 4");
+        "is 1, and the expected value is 4");
 }
 
 #define FIXING(goal, attempts)                                                                     \
@@ -116,9 +116,10 @@ TEST(the_files_own_expectations_and_a_sweeps_are_proved) {
 TEST(a_challenge_must_be_solvable_and_not_solved_already) {
     assert_finds(FIXING(ALL_SENT, SOLUTION), NULL);
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['email']}"),
-                 "does not meet the goal \"G\": 5 in orders; the goal is 0");
+                 "does not meet the goal \"G\": 5 messages are in the orders queue. The goal is to "
+                 "bring this number down to 0.");
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['ack', 'email']}"),
-                 "does not meet the goal \"G\": fails in");
+                 "does not meet the goal \"G\": It fails in");
     assert_finds(FIXING(ALL_SENT, SOLUTION ", 'start': {'steps': ['email', 'ack']}"),
                  "solved as it starts");
     assert_finds(

@@ -176,8 +176,9 @@ TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
     const PlayerFixture seat = sit_at("lessons/idempotent-retries.json", 3);
     must_accept(seat.player, (PlayerCommand){COMMAND_REMOVE_STEP, .index = 1});
     press(seat.player);
-    assert_contains(seat.view->challenge.goals.items[0].detail,
-                    "\"charge\" is never done for 1; the goal is 0");
+    assert_contains(
+        seat.view->challenge.goals.items[0].detail,
+        "The \"charge\" step was not done for 1 message. The goal is to do it for all of them.");
     leave(seat);
 }
 
@@ -395,7 +396,7 @@ TEST(a_goal_that_breaks_after_the_duration_is_not_shown_as_met) {
     press(seat.player);
     assert_int_equal(seat.view->phase, PHASE_EDITING);
     assert_int_equal(seat.view->challenge.goals.items[0].state, GOAL_UNMET);
-    assert_contains(seat.view->challenge.goals.items[0].detail, "past its end");
+    assert_contains(seat.view->challenge.goals.items[0].detail, "after its end");
     leave(seat);
 }
 

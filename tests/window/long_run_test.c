@@ -116,7 +116,7 @@ TEST(a_save_is_written_at_once_and_again_with_its_answers_and_then_checked) {
     assert_hides(&driver, "unsaved");
     work_while(&driver, app_working);
     assert_shows(&driver, "but it does not pass acklab check");
-    assert_shows(&driver, "jobs.total is 3, expected 1");
+    assert_shows(&driver, "jobs.total is 3, and the expected value is 1");
     driver_close(&driver);
 }
 

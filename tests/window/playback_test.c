@@ -34,9 +34,9 @@ TEST(steps_by_event_and_by_frame) {
     WindowDriver driver = driver_with(RETRIES);
     run_until(&driver, "effects.charge.applied = 1");
     const EventNumber charged = moment(&driver);
-    assert_shows(&driver, "applies \"charge\" to message 1");
+    assert_shows(&driver, "does the \"charge\" step for message 1");
     press(&driver, SDLK_RIGHT);
-    assert_shows(&driver, "biller acks message 1");
+    assert_shows(&driver, "biller acks delivery tag 1 (message 1)");
 
     const Micros acked_us = driver_now_us(&driver);
     press(&driver, SDLK_PERIOD);

@@ -41,7 +41,7 @@ TEST(the_default_sandbox_is_searched_by_keyboard_alone) {
     WindowDriver driver = open_sandbox();
     driver_chord(&driver, KMOD_SHIFT, SDLK_b);
     driver_wait(&driver);
-    assert_shows(&driver, "Fails in");
+    assert_shows(&driver, "The goal fails in");
     assert_string_equal(result_of(&driver, "Client crash"), "twice");
     assert_string_equal(result_of(&driver, "Graceful stop"), "ok");
     assert_shows(&driver, "before the ack");
@@ -79,15 +79,15 @@ TEST(the_next_search_leaves_out_the_fault_that_was_watched) {
 
 TEST(it_uses_the_files_goal_and_plan_and_an_edit_hides_the_result) {
     WindowDriver driver = searched(AT_LEAST_ONCE);
-    assert_shows(&driver, "Holds in");
+    assert_shows(&driver, "The goal holds in");
     assert_string_equal(result_of(&driver, "Client crash"), "ok");
     assert_int_equal(driver.app->editor->search.rows.count, 1);
     CLICK(&driver, "Build", "seed", "5", "Search");
     assert_shows(&driver, "no longer applies");
-    assert_hides(&driver, "Holds in");
+    assert_hides(&driver, "The goal holds in");
     assert_hides(&driver, "Client crash");
     CLICK(&driver, "Undo");
-    assert_shows(&driver, "Holds in");
+    assert_shows(&driver, "The goal holds in");
     driver_close(&driver);
 }
 

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "cli/print/run_report.h"
 #include "cli/with_lesson.h"
+#include "explain/sentences/reports.h"
 #include "history/replay/event_filter.h"
 #include "tutor/runs/page_metrics.h"
 
@@ -25,15 +26,35 @@ static void trace_until(World *world, Micros until_us, bool json) {
 
 static void print_report(const Lesson *lesson, const World *world, uint32_t tested,
                          uint32_t unmet) {
-    print("%s\nRabbitMQ %s, %s, %s event%s.", lesson->title,
-          version_name(lesson->scenario->broker.version), time_describe(world_now_us(world)).text,
-          count_describe(world_events(world)).text, plural(world_events(world)));
+    Text summary = {0};
+    TextSubject subject = text_subject_with_count(text_subject_new(world), world_events(world));
+    text_add_sentence(&summary, &REPORT_SENTENCES[REPORT_RUN], &subject,
+                      &(TextValues){.time = time_describe(world_now_us(world)).text,
+                                    .version = version_name(lesson->scenario->broker.version)});
     if (tested > 0) {
-        print(" Expectations met: %u of %u.", tested - unmet, tested);
+        subject.count = tested;
+        text_add_sentence(&summary, &REPORT_SENTENCES[REPORT_EXPECTATIONS], &subject,
+                          &(TextValues){.number = count_describe(tested - unmet).text});
     }
-    print_text("\n");
+    print("%s\n%s\n", lesson->title, text_string(&summary));
+    array_free(&summary);
     print_metric_tables(world);
     print_diagnosis_and_fates(world);
+}
+
+static const char *what_fault_needs(FaultKind kind) {
+    switch (kind) {
+    case FAULT_HANG:
+    case FAULT_KILL_HANDLER:
+        return "running handler";
+    case FAULT_DISCONNECT:
+        return "connection";
+    case FAULT_SEND:
+    case FAULT_PUBLISH:
+        return "open channel";
+    default:
+        return "running process that the fault could act on";
+    }
 }
 
 static void warn_of_idle_faults(Problems *problems, const World *world) {
@@ -46,9 +67,9 @@ static void warn_of_idle_faults(Problems *problems, const World *world) {
                             "trigger",
                             fault_kind_name(fault->kind), time_describe(world_now_us(world)).text);
         } else if (world_fault_missed(world, i)) {
-            problem_warning(problems, fault->origin,
-                            "this %s fault did nothing: when it fired, %s was in no state for it",
-                            fault_kind_name(fault->kind), fault->target.name);
+            problem_warning(
+                problems, fault->origin, "this %s fault did nothing: when it fired, %s had no %s",
+                fault_kind_name(fault->kind), fault->target.name, what_fault_needs(fault->kind));
         }
     }
 }
@@ -57,7 +78,7 @@ static Micros later_if_set(Micros latest_us, Micros due_us) {
     return due_us == NEVER ? latest_us : MAX(latest_us, due_us);
 }
 
-/* When the last of the timeouts that are running now would strike. */
+/* When the last of the timeouts that are running now would expire. */
 static Micros last_timeout_us(const World *world) {
     const Scenario *scenario = world_scenario(world);
     const Micros now_us = world_now_us(world);
@@ -77,8 +98,9 @@ static Micros last_timeout_us(const World *world) {
     return latest_us;
 }
 
-/* A delivery from before `end_us` that nothing will settle, for a run too busy to look through. */
-static Micros tell_doomed_delivery(Text *out, const World *world, Micros end_us) {
+/* Finds a delivery from before `end_us` that nothing will settle. This is for a run that has too
+ * many events to simulate further. */
+static Micros find_stuck_delivery(Text *out, const World *world, Micros end_us) {
     const Scenario *scenario = world_scenario(world);
     for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
         const ConsumerView view = world_consumer(world, id);
@@ -97,15 +119,15 @@ static Micros tell_doomed_delivery(Text *out, const World *world, Micros end_us)
 }
 
 /* Every unacked delivery has a timeout running, and nearly all are acked in time. To find only one
- * that would strike, this lets the world run on. Returns when it does, or NEVER. */
-static Micros tell_pending_timeout(EventText *sentence, World *world) {
+ * that would expire, this lets the world run on. Returns when it does, or NEVER. */
+static Micros find_pending_timeout(EventText *sentence, World *world) {
     const Micros end_us = world_now_us(world);
     const Micros horizon_us = last_timeout_us(world);
     EventRecords records = {0};
     Micros due_us = NEVER;
     for (uint32_t i = 0; due_us == NEVER && world_next_us(world) <= horizon_us; i++) {
         if (i == LOOK_AHEAD_EVENTS) {
-            due_us = tell_doomed_delivery(&sentence->what, world, end_us);
+            due_us = find_stuck_delivery(&sentence->what, world, end_us);
             break;
         }
         records.count = 0;
@@ -121,7 +143,7 @@ static Micros tell_pending_timeout(EventText *sentence, World *world) {
 static void warn_of_pending_timeout(Problems *problems, World *world, const Json *at) {
     const Micros end_us = world_now_us(world);
     EventText sentence = {0};
-    const Micros due_us = tell_pending_timeout(&sentence, world);
+    const Micros due_us = find_pending_timeout(&sentence, world);
     if (due_us != NEVER) {
         problem_warning(
             problems, at,
@@ -132,7 +154,7 @@ static void warn_of_pending_timeout(Problems *problems, World *world, const Json
     event_text_free(&sentence);
 }
 
-static ExitStatus conclude_run(const CliOptions *options, const Lesson *lesson, World *world) {
+static ExitStatus finish_run(const CliOptions *options, const Lesson *lesson, World *world) {
     const bool as_written = options->until_us == NEVER && options->sets.count == 0;
     const Condition expect = as_written ? lesson->expect : (Condition){0};
     Problems problems = {0};
@@ -166,7 +188,7 @@ static ExitStatus run_lesson(const CliOptions *options, const Lesson *lesson) {
         if (world_limit_reached(world)) {
             print_failure("%s: %s", lesson->path, world_limit_reached(world));
         } else {
-            status = conclude_run(options, lesson, world);
+            status = finish_run(options, lesson, world);
         }
     }
     world_free(world);

@@ -4,17 +4,19 @@
 #include "cli/print/run_report.h"
 #include "json/json.h"
 
-static const EventRecord *tell(TracePrinter *trace, const World *world, RecordSlice records) {
+static const EventRecord *describe_event(TracePrinter *trace, const World *world,
+                                         RecordSlice records) {
     event_text_build(&trace->sentence, world, records.items, records.count);
     return records.items;
 }
 
 void trace_print_line(TracePrinter *trace, const World *world, RecordSlice records) {
-    const EventRecord *lead = tell(trace, world, records);
-    const bool has_news = event_text_has_new_reason(&trace->sentence, &trace->rules_stated);
-    print_one_line("%6" PRIu64 " %5" PRId64 ".%03d s  %s%s%s", lead->event, lead->at_us / SECOND,
+    const EventRecord *lead = describe_event(trace, world, records);
+    const bool has_new_reason = event_text_has_new_reason(&trace->sentence, &trace->rules_stated);
+    print_one_line("%6" PRIu64 " %5" PRId64 ".%03d s  %s.%s%s", lead->event, lead->at_us / SECOND,
                    (int)(lead->at_us % SECOND / MILLISECOND), text_string(&trace->sentence.what),
-                   has_news ? ". " : "", has_news ? text_string(&trace->sentence.why) : "");
+                   has_new_reason ? " " : "",
+                   has_new_reason ? text_string(&trace->sentence.why) : "");
 }
 
 static const char *kind_of(const EventRecord *lead) {
@@ -74,7 +76,7 @@ static void add_member(Text *line, const char *key, const char *text) {
 /* Written piece by piece: building an object for each of millions of events takes far longer. */
 void trace_print_json(TracePrinter *trace, const World *world, RecordSlice records) {
     const Scenario *scenario = world_scenario(world);
-    const EventRecord *lead = tell(trace, world, records);
+    const EventRecord *lead = describe_event(trace, world, records);
     Text *line = &trace->line;
     text_clear(&trace->message);
     if (id_valid(lead->message)) {

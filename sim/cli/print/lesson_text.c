@@ -118,8 +118,8 @@ static void recite_steps(const char *heading, const StepView *steps, uint32_t co
 static void recite_goals(const ChallengeView *challenge) {
     static const char *const states[] = {"Goal", "Met", "Not met"};
     ARRAY_EACH (const GoalView, goal, &challenge->goals) {
-        print("%s: %s%s%s%s.\n", states[goal->state], goal->text, *goal->detail ? " (" : "",
-              goal->detail, *goal->detail ? ")" : "");
+        print("%s: %s.%s%s\n", states[goal->state], goal->text, *goal->detail ? " " : "",
+              goal->detail);
     }
 }
 

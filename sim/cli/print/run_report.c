@@ -9,6 +9,7 @@
 #include "explain/diagnosis/run_diagnosis.h"
 #include "explain/expectation_text.h"
 #include "explain/fate_summary.h"
+#include "explain/sentences/reports.h"
 
 /* One thing that has metrics. */
 typedef struct {
@@ -174,16 +175,19 @@ static void print_diagnosis_lines(const RunDiagnosis *diagnosis) {
 
 static void print_diagnosis(const World *world) {
     RunDiagnosis diagnosis = diagnose_run(world, ALL_MESSAGES);
-    print_text(diagnosis.lines.count > 0 ? "\nDiagnosis\n" : "\nDiagnosis\n  Nothing is stuck.\n");
+    print_text("\nDiagnosis\n");
+    if (diagnosis.lines.count == 0) {
+        print("  %s\n", REPORT_SENTENCES[REPORT_NOTHING_STUCK].one);
+    }
     print_diagnosis_lines(&diagnosis);
     run_diagnosis_free(&diagnosis);
 }
 
 static void print_fates(const World *world) {
-    FateGroups account = group_messages_by_fate(world);
+    FateGroups groups = group_messages_by_fate(world);
     Text line = {0};
-    print_text(account.count > 0 ? "\nMessages\n" : "");
-    ARRAY_EACH (const FateGroup, group, &account) {
+    print_text(groups.count > 0 ? "\nMessages\n" : "");
+    ARRAY_EACH (const FateGroup, group, &groups) {
         text_clear(&line);
         fate_name_messages(&line, world, group);
         if (group->count > 2) {
@@ -194,7 +198,7 @@ static void print_fates(const World *world) {
         print_one_line("  %s", text_string(&line));
     }
     array_free(&line);
-    array_free(&account);
+    array_free(&groups);
 }
 
 void print_diagnosis_and_fates(const World *world) {

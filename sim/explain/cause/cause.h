@@ -4,7 +4,7 @@
 #include "explain/advice.h"
 #include "explain/cause/event_chain.h"
 
-/* One thing that happened. Each has its sentence in cause_text.c. */
+/* One thing that happened. Each has its sentence in sentences/causes.c. */
 typedef enum {
     FACT_NONE,
     /* Why a message was handled twice. */

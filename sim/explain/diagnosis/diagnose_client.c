@@ -1,30 +1,69 @@
-/* The checks are tried from the outside in: the process, its link, its subscription, its handlers.
- */
+/* The checks go in this order: the process, its connection, its subscription, its handlers. */
 #include <string.h>
 
+#include "base/min_max.h"
 #include "explain/diagnosis/shared_checks.h"
 
-/* The process and its link */
+/* The process and its connection */
 
-static void say_comeback(const DiagnosisContext *context, const ClientView *view, const char *verb,
-                         const char *otherwise) {
-    if (view->resumes_us == NEVER) {
-        const bool ended = view->state == CLIENT_CRASHED || view->state == CLIENT_STOPPED;
-        if (!context->out->changes_nothing) {
-            context->out->advice = ended ? ADVICE_NOBODY_RESTARTS : ADVICE_NOBODY_RECONNECTS;
-        }
-        text_format(context->text, " and %s.", otherwise);
-    } else {
-        text_add(context->text, ".");
-        diagnosis_add_forecast(context, "%s in %s.", verb,
-                               time_until(context, view->resumes_us).text);
+/* Says when the client comes back, or that it does not. */
+static void add_resumption(const DiagnosisContext *context, const ClientView *view,
+                           DiagnosisSentence later, DiagnosisSentence never) {
+    if (view->resumes_us != NEVER) {
+        diagnosis_add_countdown(context, later, view->resumes_us);
+        return;
     }
+    const bool ended = view->state == CLIENT_CRASHED || view->state == CLIENT_STOPPED;
+    if (!context->out->changes_nothing) {
+        context->out->advice = ended ? ADVICE_NOBODY_RESTARTS : ADVICE_NOBODY_RECONNECTS;
+    }
+    diagnosis_add(context, never, NULL);
 }
 
-static void say_reconnection(const DiagnosisContext *context, const ClientView *view) {
-    const bool hindered = view->partitioned || !broker_running(context->broker);
-    say_comeback(context, view, hindered ? "Tries to reconnect" : "Reconnects",
-                 view->partitioned ? "its link is still silent" : "nobody reopened it");
+/* {time} is when the client came into its state. For a consumer, `repeats` gives the count. */
+static void add_state(const DiagnosisContext *context, const ClientView *view,
+                      DiagnosisSentence sentence, MetricField repeats) {
+    TextSubject subject = context->subject;
+    ConsumerId consumer;
+    if (repeats != METRIC_FIELD_COUNT &&
+        client_as_consumer(subject.scenario, subject.client, &consumer)) {
+        const uint64_t count = metric_count(context, repeats, consumer.index);
+        subject.count = MAX(count, 1);
+    }
+    diagnosis_add_about(context, &subject, sentence,
+                        &(TextValues){.time = time_describe_rounded(view->since_us).text,
+                                      .code = digits_of(view->close.reply_code).text,
+                                      .error = error_summary(view->close)});
+}
+
+static bool diagnose_crashed(const DiagnosisContext *context, const ClientView *view) {
+    const bool out_of_memory = view->ended_by == DISCONNECT_BUFFER_LIMIT;
+    add_state(context, view, out_of_memory ? DIAGNOSIS_OUT_OF_MEMORY : DIAGNOSIS_CRASHED,
+              METRIC_CONSUMER_CRASHES);
+    add_resumption(context, view, DIAGNOSIS_WILL_RESTART, DIAGNOSIS_NEVER_RESTARTS);
+    return diagnosis_set_advice(context, "crashed", TONE_HARM,
+                                out_of_memory ? ADVICE_NO_PREFETCH : context->out->advice);
+}
+
+static bool diagnose_disconnected(const DiagnosisContext *context, const ClientView *view) {
+    const bool may_fail = view->partitioned || !broker_running(context->broker);
+    add_state(context, view, DIAGNOSIS_DISCONNECTED, METRIC_FIELD_COUNT);
+    add_resumption(context, view,
+                   may_fail ? DIAGNOSIS_WILL_TRY_TO_RECONNECT : DIAGNOSIS_WILL_RECONNECT,
+                   view->partitioned ? DIAGNOSIS_STILL_PARTITIONED : DIAGNOSIS_NEVER_RECONNECTS);
+    return diagnosis_set_status(context, "disconnected", TONE_HARM);
+}
+
+static bool diagnose_closed_channel(const DiagnosisContext *context, const ClientView *view) {
+    add_state(context, view,
+              reply_is_error(view->close) ? DIAGNOSIS_CHANNEL_ERROR : DIAGNOSIS_CHANNEL_CLOSED,
+              METRIC_CONSUMER_CHANNEL_ERRORS);
+    add_resumption(context, view, DIAGNOSIS_WILL_REOPEN, DIAGNOSIS_NEVER_REOPENS);
+    if (advice_for_close(view->close) != ADVICE_NONE) {
+        context->out->changes_nothing = false;
+        context->out->advice = advice_for_close(view->close);
+    }
+    return diagnosis_set_status(context, "channel closed", TONE_HARM);
 }
 
 static bool check_cancelled_with_unacked(const DiagnosisContext *context, const ClientView *view) {
@@ -39,57 +78,35 @@ static bool check_cancelled_with_unacked(const DiagnosisContext *context, const 
     if (subject.count == 0) {
         return false;
     }
-    text_add_about(
-        context->text, &subject,
-        "Its subscription was cancelled at %s, but it still holds {message} as Unacked. A cancel "
-        "requeues nothing while the channel stays open.",
-        time_describe_rounded(view->since_us).text);
+    diagnosis_add_about(context, &subject, DIAGNOSIS_CANCELLED_WITH_UNACKED,
+                        &(TextValues){.time = time_describe_rounded(view->since_us).text});
     return diagnosis_set_advice(context, "cancelled", TONE_HARM, ADVICE_CANCEL_KEEPS_UNACKED);
 }
 
 static bool check_state(const DiagnosisContext *context, const ClientView *view) {
-    const TimeText since = time_describe_rounded(view->since_us);
     switch (view->state) {
     case CLIENT_NOT_STARTED:
         if (view->resumes_us > context->now_us) {
-            text_format(context->text, "Starts at %s.", time_describe(view->resumes_us).text);
+            diagnosis_add(context, DIAGNOSIS_STARTS_AT,
+                          &(TextValues){.time = time_describe(view->resumes_us).text});
         }
         return diagnosis_set_status(context, "not started", TONE_PLAIN);
     case CLIENT_CRASHED:
-        text_format(context->text, "Crashed at %s%s", since.text,
-                    view->ended_by == DISCONNECT_BUFFER_LIMIT
-                        ? " (more deliveries than its memory holds)"
-                        : "");
-        say_comeback(context, view, "Restarts", "nothing restarts it");
-        return diagnosis_set_advice(
-            context, "crashed", TONE_HARM,
-            view->ended_by == DISCONNECT_BUFFER_LIMIT ? ADVICE_NO_PREFETCH : context->out->advice);
+        return diagnose_crashed(context, view);
     case CLIENT_STOPPED:
-        text_format(context->text, "Exited at %s", since.text);
-        say_comeback(context, view, "Restarts", "nothing restarts it");
+        add_state(context, view, DIAGNOSIS_EXITED, METRIC_FIELD_COUNT);
+        add_resumption(context, view, DIAGNOSIS_WILL_RESTART, DIAGNOSIS_NEVER_RESTARTS);
         return diagnosis_set_status(context, "stopped", TONE_PLAIN);
     case CLIENT_DISCONNECTED:
-        text_format(context->text, "Found its connection gone at %s", since.text);
-        say_reconnection(context, view);
-        return diagnosis_set_status(context, "disconnected", TONE_HARM);
+        return diagnose_disconnected(context, view);
     case CLIENT_CHANNEL_CLOSED:
-        text_format(context->text, "The channel closed at %s", since.text);
-        if (reply_is_error(view->close)) {
-            text_format(context->text, " (%u, %s)", view->close.reply_code,
-                        error_summary(view->close));
-        }
-        say_comeback(context, view, "Reopens", "nobody reopened it");
-        if (advice_for_close(view->close) != ADVICE_NONE) {
-            context->out->changes_nothing = false;
-            context->out->advice = advice_for_close(view->close);
-        }
-        return diagnosis_set_status(context, "channel closed", TONE_HARM);
+        return diagnose_closed_channel(context, view);
     case CLIENT_CANCELLED:
         if (check_cancelled_with_unacked(context, view)) {
             return true;
         }
-        text_format(context->text, "Its subscription ended at %s", since.text);
-        say_comeback(context, view, "Subscribes again", "nobody renewed it");
+        add_state(context, view, DIAGNOSIS_CANCELLED, METRIC_FIELD_COUNT);
+        add_resumption(context, view, DIAGNOSIS_WILL_RESUBSCRIBE, DIAGNOSIS_NEVER_RESUBSCRIBES);
         return diagnosis_set_status(context, "cancelled", TONE_WARNING);
     case CLIENT_DRAINING:
     case CLIENT_CONNECTED:
@@ -108,8 +125,8 @@ static bool works_until(const DiagnosisContext *context, ConsumerId consumer, Mi
     return seen < world_consumer(context->world, consumer).running;
 }
 
-/* Blocking work does no harm if it ends before the broker's patience does. */
-static bool stays_deaf(const DiagnosisContext *context, const ClientView *view) {
+/* Work that blocks heartbeats does no harm if it ends before the heartbeat timeout. */
+static bool will_miss_heartbeats(const DiagnosisContext *context, const ClientView *view) {
     const Scenario *scenario = world_scenario(context->world);
     const char *shared = client_connection(scenario, context->subject.client);
     ConsumerId id = {0};
@@ -128,44 +145,41 @@ static bool stays_deaf(const DiagnosisContext *context, const ClientView *view) 
     return false;
 }
 
-static bool check_silence(const DiagnosisContext *context, const ClientView *view,
-                          const ChannelInfo *channel) {
+static bool check_heartbeats(const DiagnosisContext *context, const ClientView *view,
+                             const ChannelInfo *channel) {
     if (!view->partitioned &&
-        (!view->io_blocked || (channel->open && !stays_deaf(context, view)))) {
+        (!view->io_blocked || (channel->open && !will_miss_heartbeats(context, view)))) {
         return false;
     }
-    text_add(context->text,
-             view->partitioned ? "Its link is silent." : "Its work blocks its heartbeats.");
+    diagnosis_add(context, view->partitioned ? DIAGNOSIS_PARTITIONED : DIAGNOSIS_BLOCKS_HEARTBEATS,
+                  NULL);
     if (!channel->open) {
-        text_add(context->text, " The broker has dropped it.");
+        diagnosis_add(context, DIAGNOSIS_WAS_DISCONNECTED, NULL);
     } else if (view->heartbeat_ends_us != NEVER) {
-        diagnosis_add_forecast(context,
-                               view->partitioned
-                                   ? "Unless it heals, the broker gives up on it in %s."
-                                   : "The broker gives up on it in %s.",
-                               time_until(context, view->heartbeat_ends_us).text);
+        diagnosis_add_countdown(context,
+                                view->partitioned ? DIAGNOSIS_MAY_BE_DISCONNECTED
+                                                  : DIAGNOSIS_WILL_BE_DISCONNECTED,
+                                view->heartbeat_ends_us);
     } else if (view->partitioned) {
-        text_add(context->text, " The broker still counts it as alive.");
+        diagnosis_add(context, DIAGNOSIS_STILL_SEEMS_CONNECTED, NULL);
     }
     return diagnosis_set_advice(context, view->partitioned ? "partitioned" : "unresponsive",
                                 channel->open ? TONE_WARNING : TONE_HARM,
                                 view->partitioned ? ADVICE_NONE : ADVICE_BLOCKED_HEARTBEATS);
 }
 
-static bool check_link(const DiagnosisContext *context, const ClientView *view,
-                       const ChannelInfo *channel) {
-    if (check_silence(context, view, channel)) {
+static bool check_connection(const DiagnosisContext *context, const ClientView *view,
+                             const ChannelInfo *channel) {
+    if (check_heartbeats(context, view, channel)) {
         return true;
     }
     if (!channel->open) {
-        text_add(context->text, "The broker has closed its channel. The news is on its way.");
+        diagnosis_add(context, DIAGNOSIS_CLOSE_IS_ON_ITS_WAY, NULL);
         return diagnosis_set_status(context, "closing", TONE_WARNING);
     }
     if (channel->blocked) {
-        text_add(context->text,
-                 channel->unacked > 0
-                     ? "The memory alarm blocks its connection, so its acks go unread."
-                     : "The memory alarm blocks its connection: nothing it sends is read.");
+        diagnosis_add(context, channel->unacked > 0 ? DIAGNOSIS_ACKS_BLOCKED : DIAGNOSIS_BLOCKED,
+                      NULL);
         return diagnosis_set_advice(context, "blocked", TONE_HARM,
                                     channel->unacked > 0 ? ADVICE_MEMORY_ALARM : ADVICE_NONE);
     }
@@ -182,12 +196,12 @@ typedef struct {
     ChannelInfo channel;
     SubscriptionInfo subscriptions[SAMPLE_SIZE];
     uint32_t subscription_count;
-    uint32_t window; /* how many it may hold unacked; 0 for any number */
+    uint32_t prefetch_limit; /* how many it may hold unacked; 0 for any number */
     DeliveryView held[SAMPLE_SIZE];
     uint32_t held_count;
 } ConsumerDiagnosis;
 
-static uint32_t find_window(const ConsumerDiagnosis *c) {
+static uint32_t find_prefetch_limit(const ConsumerDiagnosis *c) {
     uint32_t sum = 0;
     bool limited = c->subscription_count < SAMPLE_SIZE;
     for (uint32_t i = 0; i < c->subscription_count; i++) {
@@ -199,20 +213,19 @@ static uint32_t find_window(const ConsumerDiagnosis *c) {
 }
 
 static bool is_full(const ConsumerDiagnosis *c) {
-    return c->window > 0 && c->channel.unacked >= c->window;
+    return c->prefetch_limit > 0 && c->channel.unacked >= c->prefetch_limit;
 }
 
-static void say_timeout(const ConsumerDiagnosis *c) {
+static void add_ack_timeout(const ConsumerDiagnosis *c) {
     if (c->channel.unacked > 0 && c->channel.timeout_us != NEVER) {
-        diagnosis_add_forecast(&c->context,
-                               c->channel.overdue_us < c->context.now_us
-                                   ? "Overdue; the next check is in %s."
-                                   : "Ack timeout in %s.",
-                               time_until(&c->context, c->channel.timeout_us).text);
+        diagnosis_add_countdown(&c->context,
+                                c->channel.overdue_us < c->context.now_us
+                                    ? DIAGNOSIS_NEXT_TIMEOUT_CHECK
+                                    : DIAGNOSIS_ACK_TIMEOUT_IN,
+                                c->channel.timeout_us);
     }
 }
 
-/* A hung one says the same in its own diagnosis. */
 static bool check_overdue(const ConsumerDiagnosis *c) {
     if (c->channel.unacked == 0 || c->channel.timeout_us == NEVER ||
         c->channel.overdue_us >= c->context.now_us) {
@@ -220,9 +233,10 @@ static bool check_overdue(const ConsumerDiagnosis *c) {
     }
     TextSubject subject = c->context.subject;
     subject.message = c->channel.oldest.message.id;
-    text_add_about(c->context.text, &subject, "Has held {message} for %s.",
-                   time_describe_rounded(c->context.now_us - c->channel.oldest.since_us).text);
-    say_timeout(c);
+    const TimeText held = time_describe_rounded(c->context.now_us - c->channel.oldest.since_us);
+    diagnosis_add_about(&c->context, &subject, DIAGNOSIS_HAS_HELD,
+                        &(TextValues){.time = held.text});
+    add_ack_timeout(c);
     return diagnosis_set_advice(&c->context, "overdue", TONE_WARNING, ADVICE_ACK_TIMEOUT);
 }
 
@@ -237,19 +251,18 @@ static bool check_hung(const ConsumerDiagnosis *c) {
             subject.message = c->held[i].message.id;
         }
     }
-    text_add_about(c->context.text, &subject,
-                   "Hangs on {message}, while its connection looks healthy.");
+    diagnosis_add_about(&c->context, &subject, DIAGNOSIS_HUNG, NULL);
     if (hang_will_end(c->context.world, c->id)) {
-        diagnosis_add_forecast(&c->context, "Its handler times out after %s.",
-                               time_describe(c->spec->handler_timeout_us).text);
+        diagnosis_add_forecast(
+            &c->context, DIAGNOSIS_HANDLER_TIMEOUT,
+            &(TextValues){.time = time_describe(c->spec->handler_timeout_us).text});
     } else {
-        say_timeout(c);
+        add_ack_timeout(c);
     }
     return diagnosis_set_advice(&c->context, "hung", TONE_HARM, ADVICE_HUNG_HANDLER);
 }
 
 static bool check_abandoned(const ConsumerDiagnosis *c) {
-    Text *text = c->context.text;
     if (c->view.abandoned == 0 || c->channel.unacked == 0) {
         return false;
     }
@@ -260,18 +273,14 @@ static bool check_abandoned(const ConsumerDiagnosis *c) {
         }
     }
     if (!is_full(c) || c->view.abandoned < c->channel.unacked) {
-        text_format(text, "Its handler ended without settling %s %s Unacked.",
-                    count_describe(c->view.abandoned).text,
-                    c->view.abandoned == 1 ? "delivery, which stays" : "deliveries, which stay");
+        diagnosis_add_counted(&c->context, DIAGNOSIS_NOT_ACKING, c->view.abandoned);
         return diagnosis_set_advice(&c->context, "not acking", TONE_WARNING, advice);
     }
-    text_format(text, "Holds %u of %u", c->channel.unacked, c->window);
-    if (metric_count(&c->context, METRIC_CONSUMER_ACKED, c->id.index) == 0) {
-        text_add(text, " and has acked none.");
-    } else {
-        text_add(text, ", left unsettled by its handler.");
-    }
-    diagnosis_add_forecast(&c->context, "It gets nothing more until it acks.");
+    const bool has_acked = metric_count(&c->context, METRIC_CONSUMER_ACKED, c->id.index) > 0;
+    diagnosis_add(&c->context,
+                  has_acked ? DIAGNOSIS_FULL_OF_UNACKED : DIAGNOSIS_FULL_AND_NEVER_ACKED,
+                  &(TextValues){.number = count_describe(c->prefetch_limit).text});
+    diagnosis_add_forecast(&c->context, DIAGNOSIS_GETS_NOTHING_MORE, NULL);
     return diagnosis_set_advice(&c->context, "prefetch full", TONE_HARM, advice);
 }
 
@@ -280,18 +289,17 @@ static bool check_batch(const ConsumerDiagnosis *c) {
     if (c->view.running > 0 || c->view.buffered == 0 || c->view.buffered >= size) {
         return false;
     }
-    text_format(c->context.text, "Has %u of a batch of %u", c->view.buffered, size);
-    if (is_full(c)) {
-        text_format(c->context.text, ", and prefetch %u allows no more", c->window);
-    }
-    text_add(c->context.text, ".");
+    const TextSubject subject = text_subject_with_count(c->context.subject, c->view.buffered);
+    diagnosis_add_about(&c->context, &subject,
+                        is_full(c) ? DIAGNOSIS_BATCH_OVER_PREFETCH : DIAGNOSIS_BATCH_NOT_FULL,
+                        &(TextValues){.size = count_describe(size).text,
+                                      .number = count_describe(c->prefetch_limit).text});
     if (c->view.flush_us != NEVER) {
-        diagnosis_add_forecast(&c->context, "Flushes in %s.",
-                               time_until(&c->context, c->view.flush_us).text);
+        diagnosis_add_countdown(&c->context, DIAGNOSIS_BATCH_WILL_RUN, c->view.flush_us);
         return diagnosis_set_status(&c->context, "batching",
                                     is_full(c) ? TONE_WARNING : TONE_PLAIN);
     }
-    diagnosis_add_forecast(&c->context, "No timer will flush it.");
+    diagnosis_add_forecast(&c->context, DIAGNOSIS_BATCH_HAS_NO_TIMER, NULL);
     return is_full(c) ? diagnosis_set_advice(&c->context, "batch stuck", TONE_HARM,
                                              ADVICE_BATCH_OVER_PREFETCH)
                       : diagnosis_set_status(&c->context, "batching", TONE_WARNING);
@@ -307,9 +315,10 @@ static bool check_stale(const ConsumerDiagnosis *c) {
              broker_tag_is_orphaned(c->context.broker, channel, held->delivery_tag))) {
             TextSubject subject = c->context.subject;
             subject.message = held->message.id;
-            text_add_about(c->context.text, &subject, "Still works on {message}, %s.",
-                           held->stale ? "from a channel that has died"
-                                       : "which the broker no longer holds for it");
+            diagnosis_add_about(&c->context, &subject,
+                                held->stale ? DIAGNOSIS_WORKS_FOR_CLOSED_CHANNEL
+                                            : DIAGNOSIS_WORKS_ON_TAKEN_MESSAGE,
+                                NULL);
             return diagnosis_set_status(&c->context, "stale work", TONE_WARNING);
         }
     }
@@ -331,50 +340,36 @@ static bool check_held_loop(const ConsumerDiagnosis *c) {
 static bool check_buffer(const ConsumerDiagnosis *c) {
     const uint64_t at_once = (uint64_t)c->spec->concurrency * c->spec->batch_size;
     if (c->view.buffered <= at_once || (c->spec->prefetch > 0 && !c->spec->auto_ack) ||
-        (is_full(c) && c->window < QUORUM_PREFETCH)) {
+        (is_full(c) && c->prefetch_limit < QUORUM_PREFETCH)) {
         return false;
     }
-    const CountText buffered = count_describe(c->view.buffered);
     if (c->spec->auto_ack) {
-        text_format(c->context.text, "%s wait in its buffer, auto-acked.", buffered.text);
-        diagnosis_add_forecast(&c->context, "A crash would lose them all.");
-    } else if (c->window == 0 || !c->spec->has_setup) {
-        text_format(c->context.text, "Its subscription has no prefetch, and %s wait in its buffer.",
-                    buffered.text);
-        diagnosis_add_forecast(&c->context, "No other consumer can get them.");
+        diagnosis_add_counted(&c->context, DIAGNOSIS_AUTO_ACKED_BUFFER, c->view.buffered);
+        diagnosis_add_forecast(&c->context, DIAGNOSIS_CRASH_WOULD_LOSE_THEM, NULL);
+    } else if (c->prefetch_limit == 0 || !c->spec->has_setup) {
+        diagnosis_add_counted(&c->context, DIAGNOSIS_UNLIMITED_BUFFER, c->view.buffered);
+        diagnosis_add_forecast(&c->context, DIAGNOSIS_OTHERS_CANNOT_GET_THEM, NULL);
     } else {
         return false;
     }
     return diagnosis_set_advice(&c->context, "flooded", TONE_WARNING, ADVICE_NO_PREFETCH);
 }
 
-static void say_repeats(const DiagnosisContext *context, ConsumerId id, MetricField field,
-                        const char *words) {
-    const uint64_t count = metric_count(context, field, id.index);
-    if (count > 1) {
-        text_format(context->text, " That makes %s %s.", count_describe(count).text, words);
-    }
-}
-
-/* A client that reopens its channel after each error looks well in between. */
+/* A client that reopens its channel after each error looks healthy between the errors. */
 static bool check_past_errors(const ConsumerDiagnosis *c, CloseReply close, uint64_t fewest) {
     const uint64_t errors = metric_count(&c->context, METRIC_CONSUMER_CHANNEL_ERRORS, c->id.index);
     if (errors < fewest || !reply_is_error(close)) {
         return false;
     }
-    if (errors == 1) {
-        text_format(c->context.text, "The broker has closed its channel once (%u, %s).",
-                    close.reply_code, error_summary(close));
-    } else {
-        text_format(c->context.text,
-                    "The broker has closed its channel %s times (the last: %u, %s).",
-                    count_describe(errors).text, close.reply_code, error_summary(close));
-    }
+    const TextSubject subject = text_subject_with_count(c->context.subject, errors);
+    diagnosis_add_about(
+        &c->context, &subject, DIAGNOSIS_REPEATED_CHANNEL_ERRORS,
+        &(TextValues){.code = digits_of(close.reply_code).text, .error = error_summary(close)});
     return diagnosis_set_advice(&c->context, "channel errors", TONE_WARNING,
                                 advice_for_close(close));
 }
 
-static bool check_hoarder(const ConsumerDiagnosis *c, QueueId queue) {
+static bool check_starved(const ConsumerDiagnosis *c, QueueId queue) {
     const ChannelId channel = broker_longest_holder(c->context.broker, queue);
     ConsumerId holder;
     TextSubject subject = c->context.subject;
@@ -390,33 +385,31 @@ static bool check_hoarder(const ConsumerDiagnosis *c, QueueId queue) {
     if (view.buffered == 0 || view.running == 0) {
         return false;
     }
-    text_add_about(c->context.text, &subject,
-                   "Nothing is Ready, while %s {waits|wait} in {client}'s buffer.",
-                   count_describe(view.buffered).text);
+    diagnosis_add_about(&c->context, &subject, DIAGNOSIS_STARVED, NULL);
     return diagnosis_set_advice(&c->context, "starved", TONE_WARNING, ADVICE_UNEVEN_PREFETCH);
 }
 
 static bool check_subscriptions(const ConsumerDiagnosis *c) {
     if (c->subscription_count == 0) {
-        text_add(c->context.text, "Connected, but subscribed to nothing.");
+        diagnosis_add(&c->context, DIAGNOSIS_NOT_SUBSCRIBED, NULL);
         return diagnosis_set_status(&c->context, "not consuming", TONE_WARNING);
     }
     uint32_t waiting = 0;
     for (uint32_t i = 0; i < c->subscription_count; i++) {
         if (c->subscriptions[i].suspended) {
-            text_add(c->context.text, "An ack timed out, so the queue sends it nothing more.");
+            diagnosis_add(&c->context, DIAGNOSIS_SUSPENDED, NULL);
             return diagnosis_set_advice(&c->context, "suspended", TONE_HARM, ADVICE_ACK_TIMEOUT);
         }
         if (c->subscriptions[i].waiting) {
             waiting++;
-        } else if (check_hoarder(c, c->subscriptions[i].queue)) {
+        } else if (check_starved(c, c->subscriptions[i].queue)) {
             return true;
         }
     }
     if (waiting < c->subscription_count) {
         return false;
     }
-    text_add(c->context.text, "Another is the single active consumer.");
+    diagnosis_add(&c->context, DIAGNOSIS_ON_STANDBY, NULL);
     return diagnosis_set_status(&c->context, "on standby", TONE_PLAIN);
 }
 
@@ -432,9 +425,9 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
     c.subscription_count = broker_channel_subscriptions(context->broker, client->channel,
                                                         c.subscriptions, SAMPLE_SIZE);
     c.held_count = world_client_deliveries(context->world, id, c.held, SAMPLE_SIZE);
-    c.window = find_window(&c);
+    c.prefetch_limit = find_prefetch_limit(&c);
     if (c.spec->by_hand && c.view.buffered > 0) {
-        text_add(context->text, "No handler runs: each delivery waits to be settled.");
+        diagnosis_add(context, DIAGNOSIS_BY_HAND, NULL);
         diagnosis_set_status(context, "settles by hand", TONE_PLAIN);
         return;
     }
@@ -443,8 +436,7 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
         return;
     }
     if (client->state == CLIENT_DRAINING) {
-        diagnosis_add_forecast(context,
-                               "Takes nothing new, and closes when it has finished what it holds.");
+        diagnosis_add_forecast(context, DIAGNOSIS_DRAINING, NULL);
         diagnosis_set_status(context, "draining", TONE_PLAIN);
     } else if (c.view.held > 0) {
         (void)(check_buffer(&c) || diagnosis_set_status(context, "working", TONE_GOOD));
@@ -458,14 +450,12 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
 
 /* A publisher */
 
-static bool check_count(const DiagnosisContext *context, PublisherId id, MetricField field,
-                        const char *rest) {
+/* Adds the sentence, and returns true, if the metric is above 0. */
+static bool add_publisher_count(const DiagnosisContext *context, PublisherId id, MetricField field,
+                                DiagnosisSentence sentence) {
     const uint64_t count = metric_count(context, field, id.index);
     if (count > 0) {
-        TextSubject subject = context->subject;
-        subject.count = count;
-        text_add_sentence_about(context->text, &subject, "%s {publish|publishes} %s",
-                                count_describe(count).text, rest);
+        diagnosis_add_counted(context, sentence, count);
     }
     return count > 0;
 }
@@ -479,46 +469,33 @@ static bool has_more_to_publish(const DiagnosisContext *context, PublisherId id)
            (spec->count > 0 && world_message(context->world, last).fate == FATE_UNPUBLISHED);
 }
 
-static bool say_rebuffs(const DiagnosisContext *context, PublisherId id) {
+static bool add_failed_publishes(const DiagnosisContext *context, PublisherId id) {
     const bool returned = metric_count(context, METRIC_PUBLISHER_RETURNED, id.index) >=
                           metric_count(context, METRIC_PUBLISHER_UNROUTABLE, id.index);
     const bool unroutable =
-        check_count(context, id, METRIC_PUBLISHER_UNROUTABLE,
-                    returned ? "matched no queue and came back." : "matched no queue.");
-    return check_count(context, id, METRIC_PUBLISHER_NACKED, "got a nack from the broker.") ||
+        add_publisher_count(context, id, METRIC_PUBLISHER_UNROUTABLE,
+                            returned ? DIAGNOSIS_RETURNED : DIAGNOSIS_UNROUTABLE);
+    return add_publisher_count(context, id, METRIC_PUBLISHER_NACKED, DIAGNOSIS_NACKED) ||
            unroutable;
 }
 
 static void diagnose_publisher(const DiagnosisContext *context, PublisherId id) {
-    if (say_rebuffs(context, id)) {
+    if (add_failed_publishes(context, id)) {
         const bool unroutable = metric_count(context, METRIC_PUBLISHER_UNROUTABLE, id.index) > 0;
         diagnosis_set_advice(context, unroutable ? "unroutable" : "nacked",
                              unroutable ? TONE_HARM : TONE_WARNING,
                              unroutable ? ADVICE_UNROUTABLE : ADVICE_NONE);
     } else if (has_more_to_publish(context, id)) {
         diagnosis_set_status(context, "publishing", TONE_GOOD);
-    } else if (check_count(context, id, METRIC_PUBLISHER_UNCONFIRMED,
-                           "without a confirm so far.")) {
+    } else if (add_publisher_count(context, id, METRIC_PUBLISHER_UNCONFIRMED,
+                                   DIAGNOSIS_AWAITS_CONFIRMS)) {
         diagnosis_set_status(context, "unconfirmed", TONE_PLAIN);
     } else {
         diagnosis_set_status(context, "done", TONE_PLAIN);
     }
 }
 
-static void say_more_of_state(const DiagnosisContext *context, ClientState state,
-                              ClientTarget target) {
-    if (target.kind == CLIENT_PUBLISHER) {
-        say_rebuffs(context, (PublisherId){target.first});
-        check_count(context, (PublisherId){target.first}, METRIC_PUBLISHER_UNCONFIRMED,
-                    "went unconfirmed, and may or may not have arrived.");
-    } else if (state == CLIENT_CRASHED) {
-        say_repeats(context, (ConsumerId){target.first}, METRIC_CONSUMER_CRASHES, "crashes");
-    } else if (state == CLIENT_CHANNEL_CLOSED) {
-        say_repeats(context, (ConsumerId){target.first}, METRIC_CONSUMER_CHANNEL_ERRORS, "errors");
-    }
-}
-
-/* Whether any message is worse off while this client is down. */
+/* Whether any message is waiting for this client. */
 static bool is_needed(const DiagnosisContext *context, ClientTarget target) {
     if (target.kind == CLIENT_PUBLISHER) {
         return has_more_to_publish(context, (PublisherId){target.first}) ||
@@ -526,18 +503,18 @@ static bool is_needed(const DiagnosisContext *context, ClientTarget target) {
     }
     ARRAY_EACH (const WireStep, step,
                 &world_scenario(context->world)->instances.items[target.first].setup) {
-        const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
-                                                       step->method == METHOD_BASIC_GET);
+        const bool consumes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
+                                                          step->method == METHOD_BASIC_GET);
         const QueueId queue =
-            takes ? broker_find_queue(context->broker, step->request.queue) : NO_ID(QueueId);
-        if (takes && (!id_valid(queue) || broker_queue_info(context->broker, queue).total > 0)) {
+            consumes ? broker_find_queue(context->broker, step->request.queue) : NO_ID(QueueId);
+        if (consumes && (!id_valid(queue) || broker_queue_info(context->broker, queue).total > 0)) {
             return true;
         }
     }
     return false;
 }
 
-static void examine_client(const DiagnosisContext *context, ClientId client) {
+static void run_client_checks(const DiagnosisContext *context, ClientId client) {
     const World *world = context->world;
     const ClientView view = world_client(world, client);
     const ClientTarget target = client_target(world_scenario(world), client);
@@ -545,11 +522,15 @@ static void examine_client(const DiagnosisContext *context, ClientId client) {
     context->out->changes_nothing = view.state != CLIENT_CONNECTED &&
                                     view.state != CLIENT_DRAINING && !is_needed(context, target);
     if (check_state(context, &view)) {
-        say_more_of_state(context, view.state, target);
+        if (target.kind == CLIENT_PUBLISHER) {
+            add_failed_publishes(context, publisher);
+            add_publisher_count(context, publisher, METRIC_PUBLISHER_UNCONFIRMED,
+                                DIAGNOSIS_UNCONFIRMED);
+        }
         return;
     }
     const ChannelInfo channel = broker_channel_info(context->broker, view.channel);
-    if (check_link(context, &view, &channel)) {
+    if (check_connection(context, &view, &channel)) {
         return;
     }
     if (target.kind == CLIENT_PUBLISHER) {
@@ -559,7 +540,7 @@ static void examine_client(const DiagnosisContext *context, ClientId client) {
     }
 }
 
-/* A loss is told whatever else is, and gives the status unless there is a warning already. */
+/* A loss is always reported. It also sets the status, unless there is a warning already. */
 static void add_losses(const DiagnosisContext *context, ClientId client) {
     const Diagnosis found = *context->out;
     const bool keeps_status =
@@ -576,7 +557,7 @@ static void add_losses(const DiagnosisContext *context, ClientId client) {
 void diagnose_client(Diagnosis *out, const World *world, ClientId client, Micros now_us) {
     DiagnosisContext context = diagnosis_begin(out, world, now_us);
     context.subject.client = client;
-    examine_client(&context, client);
+    run_client_checks(&context, client);
     add_losses(&context, client);
     diagnosis_end(&context);
 }

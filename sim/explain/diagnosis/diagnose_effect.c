@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "explain/cause/cause.h"
+#include "explain/sentences/diagnoses.h"
 #include "explain/wording.h"
 
 enum {
@@ -28,7 +29,7 @@ typedef struct {
     uint64_t not_explained;
 } CauseSearch;
 
-/* Which two copies of a fanout come first is only chance, so those queues are not compared. */
+/* With a fanout, chance decides which two copies come first, so those queues are not compared. */
 static bool same_cause(const Scenario *scenario, const Cause *a, const Cause *b) {
     if (memcmp(a->facts, b->facts, sizeof a->facts) != 0 || a->advice != b->advice) {
         return false;
@@ -77,28 +78,14 @@ static void group_messages(CauseSearch *search, MessageId message, MessageId end
     }
 }
 
-static void tell_harm(Text *out, const CauseSearch *search, const CauseGroup *group) {
-    const char *effect = world_scenario(search->world)->effects.items[search->effect.index];
+static void add_harm(Text *out, const CauseSearch *search, const CauseGroup *group) {
     const uint32_t times = world_effect_count(search->world, search->effect, group->first);
-    const CountText count = count_describe(group->count);
-    TextSubject subject = text_subject_new(search->world);
+    TextSubject subject = text_subject_with_count(text_subject_new(search->world), group->count);
     subject.message = group->first;
-    if (group->count > 1) {
-        text_add_about(
-            out, &subject,
-            search->lost
-                ? "\"%s\" was never done for %s messages. The first was {message}."
-                : "\"%s\" was done more than once for %s messages. The first was {message}.",
-            effect, count.text);
-    } else if (times > 2) {
-        text_add_about(out, &subject, "\"%s\" was done %s times for {message}.", effect,
-                       count_describe(times).text);
-    } else {
-        text_add_about(out, &subject,
-                       search->lost ? "\"%s\" was never done for {message}."
-                                    : "\"%s\" was done twice for {message}.",
-                       effect);
-    }
+    subject.effect = search->effect;
+    text_add_sentence(
+        out, &DIAGNOSIS_SENTENCES[search->lost ? DIAGNOSIS_EFFECT_LOST : DIAGNOSIS_EFFECT_REPEATED],
+        &subject, &(TextValues){.times = times_describe(times, times).text});
 }
 
 void diagnosis_add_line(RunDiagnosis *diagnosis, DiagnosisLine line) {
@@ -113,7 +100,7 @@ static void add_lines(RunDiagnosis *diagnosis, const CauseSearch *search, Client
                           search->lost ? "lost" : "duplicated", .tone = TONE_HARM};
     ARRAY_EACH (const CauseGroup, group, &search->groups) {
         Text text = {0};
-        tell_harm(&text, search, group);
+        add_harm(&text, search, group);
         cause_describe(&text, search->world, &group->cause, search->effect);
         line.text = text_keep(&diagnosis->arena, &text);
         line.advice = advice_get(group->cause.advice);
@@ -123,11 +110,11 @@ static void add_lines(RunDiagnosis *diagnosis, const CauseSearch *search, Client
         array_push(named, group->cause.forwarder);
     }
     if (search->not_explained > 0) {
-        line.text =
-            arena_format(&diagnosis->arena,
-                         "The same harm came to %s more message%s. Select a message in the "
-                         "window to see its cause.",
-                         count_describe(search->not_explained).text, plural(search->not_explained));
+        Text text = {0};
+        const TextSubject subject =
+            text_subject_with_count(text_subject_new(search->world), search->not_explained);
+        text_add_sentence(&text, &DIAGNOSIS_SENTENCES[DIAGNOSIS_MORE_HARM], &subject, NULL);
+        line.text = text_keep(&diagnosis->arena, &text);
         line.advice = NULL;
         line.message = NO_ID(MessageId);
         diagnosis_add_line(diagnosis, line);

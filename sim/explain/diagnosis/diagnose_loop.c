@@ -1,9 +1,9 @@
-/* Loops. A message carries its counts from queue to queue, so they show a loop only in a queue
- * that has a part in one, and not where the message has come to rest. */
+/* Loops. A message carries its counts from queue to queue, so the counts show a loop only in a
+ * queue that is part of the loop, and not in the queue where the message is parked. */
 #include "base/min_max.h"
 #include "explain/diagnosis/shared_checks.h"
 
-/* Once or twice is an accident; more is a loop. */
+/* A message that has come back this many times is in a loop. */
 enum {
     LOOP_RETURNS = 3
 };
@@ -39,8 +39,8 @@ static bool any_publisher_resends(const Scenario *scenario) {
 static bool is_published_in_a_loop(const DiagnosisContext *context, QueueId queue,
                                    uint32_t published) {
     const Scenario *scenario = world_scenario(context->world);
-    const QueueCounters tally = world_queue_counters(context->world, queue);
-    if (published <= LOOP_RETURNS || tally.enqueued < LOOP_RETURNS) {
+    const QueueCounters counters = world_queue_counters(context->world, queue);
+    if (published <= LOOP_RETURNS || counters.enqueued < LOOP_RETURNS) {
         return false;
     }
     const char *name = broker_queue_info(context->broker, queue).name;
@@ -61,29 +61,20 @@ static bool is_published_in_a_loop(const DiagnosisContext *context, QueueId queu
 /* The message keeps coming back although no handler asks for that. */
 static bool check_forced_requeues(const DiagnosisContext *context, TextSubject subject,
                                   const MessageView *view, Requeue last) {
-    const CountText times = count_describe(view->requeues);
     subject.client = last.holder;
     if (view->reason != last.reason) {
         return false;
     }
     if (last.reason == REASON_CONSUMER_TIMEOUT) {
-        text_add_about(
-            context->text, &subject,
-            "{client} keeps passing the ack timeout, so RabbitMQ has taken {message} back %s "
-            "times.",
-            times.text);
+        diagnosis_add_about(context, &subject, DIAGNOSIS_TIMEOUT_LOOP, NULL);
         return diagnosis_set_advice(context, "timeout loop", TONE_HARM, ADVICE_ACK_TIMEOUT);
     }
     const bool lost = last.reason == REASON_CONNECTION_LOST;
     if (lost && (last.loss == DISCONNECT_CRASH || last.loss == DISCONNECT_BUFFER_LIMIT ||
                  last.loss == DISCONNECT_CLOSED)) {
-        text_add_about(
-            context->text, &subject,
-            last.loss == DISCONNECT_CLOSED
-                ? "{client} keeps being stopped before it acks {message}, which has come back %s "
-                  "times."
-                : "{client} keeps crashing before it acks {message}, which has come back %s times.",
-            times.text);
+        diagnosis_add_about(
+            context, &subject,
+            last.loss == DISCONNECT_CLOSED ? DIAGNOSIS_STOP_LOOP : DIAGNOSIS_CRASH_LOOP, NULL);
         return diagnosis_set_advice(context, "crash loop", TONE_HARM,
                                     last.loss == DISCONNECT_BUFFER_LIMIT ? ADVICE_NO_PREFETCH
                                                                          : ADVICE_CRASH_LOOP);
@@ -94,19 +85,13 @@ static bool check_forced_requeues(const DiagnosisContext *context, TextSubject s
     const ConsumerSpec *consumer = client_consumer(world_scenario(context->world), last.holder);
     const bool blocks =
         lost && last.loss == DISCONNECT_HEARTBEAT && consumer && consumer->work_blocks_heartbeats;
-    text_add_about(
-        context->text, &subject,
-        lost ? "{client} keeps losing its connection before it acks {message}, which has come back "
-               "%s times."
-             : "{client} keeps losing its channel before it acks {message}, which has come back %s "
-               "times.",
-        times.text);
-    return diagnosis_set_advice(
-        context, "reconnect loop", TONE_HARM,
-        blocks ? ADVICE_BLOCKED_HEARTBEATS
-        : !lost && closed_by_error(context->world, last.holder)
-            ? advice_for_close(world_client(context->world, last.holder).close)
-            : ADVICE_CRASH_LOOP);
+    diagnosis_add_about(context, &subject,
+                        lost ? DIAGNOSIS_CONNECTION_LOOP : DIAGNOSIS_CHANNEL_LOOP, NULL);
+    return diagnosis_set_advice(context, "reconnect loop", TONE_HARM,
+                                blocks ? ADVICE_BLOCKED_HEARTBEATS
+                                : !lost && closed_by_error(context->world, last.holder)
+                                    ? advice_for_close(world_client(context->world, last.holder).close)
+                                    : ADVICE_CRASH_LOOP);
 }
 
 static bool escapes_delivery_limit(const DiagnosisContext *context, QueueId queue,
@@ -119,41 +104,36 @@ static bool escapes_delivery_limit(const DiagnosisContext *context, QueueId queu
 bool check_looping(const DiagnosisContext *context, QueueId queue, Message message,
                    bool redelivered) {
     const MessageView view = world_message(context->world, message.id);
-    const QueueCounters tally = world_queue_counters(context->world, queue);
+    const QueueCounters counters = world_queue_counters(context->world, queue);
     const uint64_t rejections =
         content_deaths(world_contents(context->world), message.content, DEATH_REJECTED);
-    /* The requeues are those of all its copies, and this one may have had no part in them. */
+    /* `requeues` counts all copies of the message, so check this copy and this queue too. */
     const bool requeued =
-        redelivered && view.requeues >= LOOP_RETURNS && tally.requeued >= LOOP_RETURNS;
-    TextSubject subject = context->subject;
+        redelivered && view.requeues >= LOOP_RETURNS && counters.requeued >= LOOP_RETURNS;
+    TextSubject subject = text_subject_with_count(context->subject, view.requeues);
     subject.message = message.id;
     if (requeued && (view.fate == FATE_DELAYED || view.reason == REASON_RETRY_DUE)) {
-        text_add_about(context->text, &subject,
-                       "{Message} has been retried %s times, with a delay.",
-                       count_describe(view.requeues).text);
+        diagnosis_add_about(context, &subject, DIAGNOSIS_DELAYED_RETRY_LOOP, NULL);
         return diagnosis_set_advice(context, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
     }
-    if (requeued && check_forced_requeues(context, subject, &view, tally.last_requeue)) {
+    if (requeued && check_forced_requeues(context, subject, &view, counters.last_requeue)) {
         return true;
     }
     if (requeued) {
-        text_add_about(context->text, &subject, "{Message} has been requeued %s times.",
-                       count_describe(view.requeues).text);
+        diagnosis_add_about(context, &subject, DIAGNOSIS_REQUEUE_LOOP, NULL);
         return diagnosis_set_advice(context, "requeue loop", TONE_HARM,
                                     escapes_delivery_limit(context, queue, view.reason)
                                         ? ADVICE_NACK_IS_NOT_COUNTED
                                         : ADVICE_REQUEUE_LOOP);
     }
     if (rejections >= LOOP_RETURNS && has_dead_lettered(context, queue)) {
-        text_add_about(context->text, &subject,
-                       "{Message} has been rejected %s times, and goes round again.",
-                       count_describe(rejections).text);
+        subject.count = rejections;
+        diagnosis_add_about(context, &subject, DIAGNOSIS_REJECT_LOOP, NULL);
         return diagnosis_set_advice(context, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
     }
     if (is_published_in_a_loop(context, queue, view.published)) {
-        text_add_about(context->text, &subject,
-                       "{Message} has been published %s times, each time as new.",
-                       count_describe(view.published).text);
+        subject.count = view.published;
+        diagnosis_add_about(context, &subject, DIAGNOSIS_REPUBLISH_LOOP, NULL);
         return diagnosis_set_advice(context, "retry loop", TONE_WARNING, ADVICE_RETRY_LOOP);
     }
     return false;

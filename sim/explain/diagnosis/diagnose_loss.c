@@ -1,4 +1,4 @@
-/* Losses that no queue counts, and of which the client itself may never hear. */
+/* Losses that no queue counts, and that the client may never be told about. */
 #include "base/memory.h"
 #include "explain/diagnosis/shared_checks.h"
 
@@ -6,20 +6,21 @@ typedef struct {
     Fate fate;
     AdviceId advice;
     const char *status;
-    const char *words; /* follow the count */
+    DiagnosisSentence sentence;
 } LossKind;
 
 static const LossKind KINDS[] = {
-    {FATE_UNROUTABLE, ADVICE_UNROUTABLE, "unroutable", "matched no queue"},
-    {FATE_REFUSED, ADVICE_PUBLISH_CAN_FAIL, "refused", "met a refusal"},
-    {FATE_LOST, ADVICE_PUBLISH_CAN_FAIL, "lost messages", "never reached the broker"},
-    {FATE_UNSENT, ADVICE_UNSENT, "lost messages", "never left the process"},
-    {FATE_AUTO_ACKED, ADVICE_AUTO_ACK, "lost messages", "never got through its handler"},
+    {FATE_UNROUTABLE, ADVICE_UNROUTABLE, "unroutable", DIAGNOSIS_UNROUTABLE},
+    {FATE_REFUSED, ADVICE_PUBLISH_CAN_FAIL, "refused", DIAGNOSIS_REFUSED},
+    {FATE_LOST, ADVICE_PUBLISH_CAN_FAIL, "lost messages", DIAGNOSIS_LOST_ON_THE_WAY},
+    {FATE_UNSENT, ADVICE_UNSENT, "lost messages", DIAGNOSIS_UNSENT},
+    {FATE_AUTO_ACKED, ADVICE_AUTO_ACK, "lost messages", DIAGNOSIS_AUTO_ACK_LOST},
 };
 
-/* A publisher's metrics tell of what is unroutable or nacked, and it may make good the rest. */
-static bool is_told_otherwise(const Scenario *scenario, ClientId client,
-                              const LostCopy *lost_copy) {
+/* A publisher's unroutable and nacked messages are reported from its metrics. A message that it
+ * sends again is not lost. */
+static bool is_reported_elsewhere(const Scenario *scenario, ClientId client,
+                                  const LostCopy *lost_copy) {
     const ClientTarget target = client_target(scenario, client);
     if (target.kind != CLIENT_PUBLISHER) {
         return false;
@@ -29,32 +30,35 @@ static bool is_told_otherwise(const Scenario *scenario, ClientId client,
            (spec->confirms && lost_copy->reason == REASON_MAXLEN);
 }
 
+/* `same_cause` says that every refusal had the queue and the reason of this one. */
+static DiagnosisSentence loss_sentence(const LossKind *kind, const LostCopy *latest,
+                                       bool same_cause) {
+    if (kind->fate != FATE_REFUSED || !same_cause) {
+        return kind->sentence;
+    }
+    return latest->reason == REASON_MAXLEN        ? DIAGNOSIS_REFUSED_AS_FULL
+           : latest->reason == REASON_NO_EXCHANGE ? DIAGNOSIS_NO_EXCHANGE
+                                                  : kind->sentence;
+}
+
 static bool check_kind(const DiagnosisContext *context, const LossKind *kind, const LostCopy *own,
                        uint32_t count) {
-    TextSubject subject = context->subject;
+    TextSubject subject = text_subject_with_count(context->subject, 0);
     const LostCopy *latest = NULL;
-    subject.count = 0;
-    for (const LostCopy *lost_copy = own; lost_copy < own + count; lost_copy++) {
-        if (lost_copy->fate == kind->fate && subject.count++ == 0) {
-            latest = lost_copy;
+    bool same_cause = true;
+    for (const LostCopy *copy = own; copy < own + count; copy++) {
+        if (copy->fate == kind->fate) {
+            latest = latest ? latest : copy;
+            same_cause &= copy->reason == latest->reason && id_equal(copy->queue, latest->queue);
+            subject.count++;
         }
     }
     if (!latest) {
         return false;
     }
-    text_add_sentence_about(
-        context->text, &subject,
-        kind->fate == FATE_AUTO_ACKED ? "%s%s auto-acked {delivery|deliveries} %s"
-                                      : "%s%s {publish|publishes} %s",
-        world_lost_copy_count(context->world) > LOST_COPY_SAMPLE ? "At least " : "",
-        count_describe(subject.count).text, kind->words);
-    if (kind->fate == FATE_REFUSED) {
-        subject.queue = latest->queue;
-        text_add_about(context->text, &subject, "{ by|, the latest by} {queue}: %s",
-                       reason_clause(latest->reason));
-    }
-    text_add(context->text, ".");
-    const bool forwards = client_consumer(world_scenario(context->world), latest->client) &&
+    subject.queue = latest->queue;
+    diagnosis_add_about(context, &subject, loss_sentence(kind, latest, same_cause), NULL);
+    const bool forwards = client_consumer(subject.scenario, latest->client) &&
                           kind->advice == ADVICE_PUBLISH_CAN_FAIL;
     return diagnosis_set_advice(context, kind->status, TONE_HARM,
                                 forwards ? ADVICE_CONFIRM_BEFORE_ACK : kind->advice);
@@ -66,13 +70,16 @@ bool check_losses(const DiagnosisContext *context, ClientId client) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < sampled; i++) {
         if (id_equal(own[i].client, client) &&
-            !is_told_otherwise(world_scenario(context->world), client, &own[i])) {
+            !is_reported_elsewhere(world_scenario(context->world), client, &own[i])) {
             own[count++] = own[i];
         }
     }
     bool found = false;
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         found |= check_kind(context, &KINDS[i], own, count);
+    }
+    if (found && world_lost_copy_count(context->world) > LOST_COPY_SAMPLE) {
+        diagnosis_add(context, DIAGNOSIS_MAY_BE_MORE, NULL);
     }
     return found;
 }

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <string.h>
 
 #include "explain/diagnosis/shared_checks.h"
@@ -7,23 +6,8 @@ typedef struct {
     DiagnosisContext context;
     QueueId id;
     QueueInfo info;
-    QueueCounters tally;
+    QueueCounters counters;
 } QueueDiagnosis;
-
-/* An engineer's next question is which of the places that can set it is in force. */
-static void say_limit(const QueueDiagnosis *q) {
-    QueueSetting limit;
-    if (!queue_setting(&q->context.subject, "delivery-limit", &limit)) {
-        return;
-    }
-    text_format(q->context.text, " of %" PRId64, limit.value.integer);
-    if (limit.source == SOURCE_POLICY) {
-        text_format(q->context.text, " (policy %s)", limit.policy);
-    } else {
-        text_add(q->context.text,
-                 limit.source == SOURCE_ARGUMENT ? " (an argument)" : " (the default)");
-    }
-}
 
 static bool exchange_is_declared(const Scenario *scenario, const char *name) {
     ARRAY_EACH (const MethodArguments, exchange, &scenario->exchanges) {
@@ -34,27 +18,59 @@ static bool exchange_is_declared(const Scenario *scenario, const char *name) {
     return !*name || starts_with(name, "amq.");
 }
 
-/* Why the dead-letter exchange did not save it. */
-static void say_dead_end(const QueueDiagnosis *q, const LostCopy *dropped) {
+/* Says why the message did not reach a dead-letter queue. */
+static void add_dead_letter_failure(const QueueDiagnosis *q, const LostCopy *dropped) {
     QueueSetting exchange;
     if (!reason_dead_letters(dropped->reason)) {
         return;
     }
     if (!queue_setting(&q->context.subject, "dead-letter-exchange", &exchange)) {
-        text_add(q->context.text, " No dead-letter exchange.");
+        diagnosis_add(&q->context, DIAGNOSIS_NO_DEAD_LETTER_EXCHANGE, NULL);
     } else if (dropped->dead_end == DEAD_LETTER_NO_ROUTE &&
                !exchange_is_declared(world_scenario(q->context.world), exchange.value.string)) {
-        text_format(q->context.text, " The exchange %s is not declared.", exchange.value.string);
+        diagnosis_add(&q->context, DIAGNOSIS_EXCHANGE_NOT_DECLARED,
+                      &(TextValues){.exchange = exchange.value.string});
     } else {
-        text_format(q->context.text, " %s", dead_letter_failure_text(dropped->dead_end));
+        text_add_dead_letter_failure(q->context.text, &q->context.subject, dropped->dead_end);
     }
 }
 
-/* A loss is never left out, whatever else is wrong. */
-static void mention_dropped(const QueueDiagnosis *q) {
-    if (q->tally.dropped > 0) {
-        text_add_sentence_about(q->context.text, &q->context.subject, "Has dropped %s.",
-                                count_describe(q->tally.dropped).text);
+/* A delivery limit can be set in three places, and the sentence says which one applies. */
+static void add_last_drop(const QueueDiagnosis *q, const LostCopy *last) {
+    static const DiagnosisSentence BY_REASON[REASON_NO_EXCHANGE + 1] = {
+        [REASON_NACK] = DIAGNOSIS_DROPPED_NACKED,
+        [REASON_REJECT] = DIAGNOSIS_DROPPED_REJECTED,
+        [REASON_EXPIRED] = DIAGNOSIS_DROPPED_EXPIRED,
+        [REASON_MAXLEN] = DIAGNOSIS_DROPPED_FULL,
+        [REASON_PURGED] = DIAGNOSIS_DROPPED_PURGED,
+        [REASON_QUEUE_DELETED] = DIAGNOSIS_DROPPED_DELETED,
+        [REASON_QUEUE_EXPIRED] = DIAGNOSIS_DROPPED_QUEUE_EXPIRED,
+        [REASON_RESTART] = DIAGNOSIS_DROPPED_AT_RESTART,
+    };
+    TextSubject subject = text_subject_with_count(q->context.subject, q->counters.dropped);
+    subject.message = last->message;
+    QueueSetting limit;
+    if (last->reason == REASON_DELIVERY_LIMIT &&
+        queue_setting(&subject, "delivery-limit", &limit)) {
+        diagnosis_add_about(
+            &q->context, &subject,
+            limit.source == SOURCE_POLICY     ? DIAGNOSIS_DROPPED_AT_POLICY_LIMIT
+            : limit.source == SOURCE_ARGUMENT ? DIAGNOSIS_DROPPED_AT_ARGUMENT_LIMIT
+                                              : DIAGNOSIS_DROPPED_AT_DEFAULT_LIMIT,
+            &(TextValues){.number = count_describe((uint64_t)limit.value.integer).text,
+                          .policy = limit.policy});
+    } else if (BY_REASON[last->reason]) {
+        diagnosis_add_about(&q->context, &subject, BY_REASON[last->reason], NULL);
+    } else {
+        diagnosis_add_about(&q->context, &subject, DIAGNOSIS_DROPPED, NULL);
+        text_add_reason(q->context.text, &subject, last->reason);
+    }
+}
+
+/* A loss is always reported, even when the status is about something else. */
+static void add_dropped_count(const QueueDiagnosis *q) {
+    if (q->counters.dropped > 0) {
+        diagnosis_add_counted(&q->context, DIAGNOSIS_DROPPED, q->counters.dropped);
     }
 }
 
@@ -68,7 +84,7 @@ static AdviceId advice_for_drop(const QueueDiagnosis *q, const LostCopy *dropped
 }
 
 static bool check_dropped(const QueueDiagnosis *q) {
-    if (q->tally.dropped == 0) {
+    if (q->counters.dropped == 0) {
         return false;
     }
     LostCopy latest[LOST_COPY_SAMPLE];
@@ -78,35 +94,27 @@ static bool check_dropped(const QueueDiagnosis *q) {
         last++;
     }
     if (last == latest + count) {
-        mention_dropped(q);
+        add_dropped_count(q);
         return diagnosis_set_status(&q->context, "lost messages", TONE_HARM);
     }
-    TextSubject subject = q->context.subject;
-    subject.message = last->message;
-    subject.count = q->tally.dropped;
-    text_add_sentence_about(q->context.text, &subject, "Dropped {message}{:|. Latest:} %s",
-                            reason_clause(last->reason));
-    if (last->reason == REASON_DELIVERY_LIMIT) {
-        say_limit(q);
-    }
-    text_add(q->context.text, ".");
-    say_dead_end(q, last);
+    add_last_drop(q, last);
+    add_dead_letter_failure(q, last);
     return diagnosis_set_advice(&q->context, "lost messages", TONE_HARM, advice_for_drop(q, last));
 }
 
 static bool check_gone(const QueueDiagnosis *q) {
     if (!broker_running(q->context.broker)) {
-        text_add(q->context.text, "The broker is not running.");
+        diagnosis_add(&q->context, DIAGNOSIS_BROKER_DOWN, NULL);
         check_dropped(q);
         return diagnosis_set_status(&q->context, "broker down", TONE_HARM);
     }
     if (q->info.exists) {
         return false;
     }
-    text_add(q->context.text, "No longer exists.");
+    diagnosis_add(&q->context, DIAGNOSIS_QUEUE_DELETED, NULL);
     check_dropped(q);
     return diagnosis_set_status(&q->context, "deleted",
-                                q->tally.dropped > 0 ? TONE_HARM : TONE_WARNING);
+                                q->counters.dropped > 0 ? TONE_HARM : TONE_WARNING);
 }
 
 static bool any_consumer(const QueueDiagnosis *q, bool (*test)(const World *, ConsumerId)) {
@@ -120,7 +128,7 @@ static bool any_consumer(const QueueDiagnosis *q, bool (*test)(const World *, Co
     return false;
 }
 
-static bool is_coming_back(const World *world, ConsumerId consumer) {
+static bool will_resume(const World *world, ConsumerId consumer) {
     const ClientId client = client_of_consumer(world_scenario(world), consumer);
     return world_client(world, client).resumes_us != NEVER;
 }
@@ -134,9 +142,9 @@ static bool check_loops(const QueueDiagnosis *q, CopyState state) {
     MessageCopy copies[SAMPLE_SIZE];
     const uint32_t count =
         broker_queue_copies(q->context.broker, q->id, state, copies, SAMPLE_SIZE);
-    /* With no consumer and no timer, one that used to loop has come to rest. */
+    /* With no consumer and no timer, a message that looped earlier has stopped looping. */
     if (count > 0 && state == COPY_READY && q->info.consumers == 0 && copies[0].due_us == NEVER &&
-        !any_consumer(q, is_coming_back)) {
+        !any_consumer(q, will_resume)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -153,31 +161,27 @@ static bool check_loop(const QueueDiagnosis *q) {
         return false;
     }
     if (q->info.ready > 1 && q->info.unacked > 0) {
-        text_format(q->context.text, " %s more are Ready.", count_describe(q->info.ready).text);
+        diagnosis_add_counted(&q->context, DIAGNOSIS_READY_BESIDE_LOOP, q->info.ready);
     }
-    mention_dropped(q);
+    add_dropped_count(q);
     return true;
 }
 
 /* Only the head of a queue expires. */
 static bool check_expiry(const QueueDiagnosis *q, const MessageCopy *first, uint32_t count) {
     if (q->info.expires_us < first->due_us) {
-        diagnosis_add_forecast(&q->context,
-                               "Unused, it will be deleted in %s, with the messages in it.",
-                               time_until(&q->context, q->info.expires_us).text);
+        diagnosis_add_countdown(&q->context, DIAGNOSIS_QUEUE_WILL_EXPIRE, q->info.expires_us);
         return diagnosis_set_status(&q->context, "expiring", TONE_WARNING);
     }
     if (first->due_us == NEVER) {
         return false;
     }
-    diagnosis_add_forecast(&q->context, "The head expires in %s.",
-                           time_until(&q->context, first->due_us).text);
+    diagnosis_add_countdown(&q->context, DIAGNOSIS_HEAD_WILL_EXPIRE, first->due_us);
     for (const MessageCopy *copy = first; copy < first + count; copy++) {
         if (copy->due_us < q->context.now_us) {
             TextSubject subject = q->context.subject;
             subject.message = copy->message.id;
-            text_add_sentence_about(q->context.text, &subject,
-                                    "{Message} is past its TTL, and waits behind it.");
+            diagnosis_add_about(&q->context, &subject, DIAGNOSIS_EXPIRED_BEHIND_HEAD, NULL);
             return diagnosis_set_advice(&q->context, "head of line", TONE_WARNING,
                                         ADVICE_HEAD_OF_LINE);
         }
@@ -196,9 +200,8 @@ static bool check_no_consumer(const QueueDiagnosis *q) {
         TextSubject subject = q->context.subject;
         subject.message = first->message.id;
         subject.count = q->info.ready;
-        text_add_about(q->context.text, &subject,
-                       "{Message} {is|are} Ready, and nobody is subscribed.");
-        /* A queue for parking has no consumer by design, and one may simply start later. */
+        diagnosis_add_about(&q->context, &subject, DIAGNOSIS_NO_CONSUMER, NULL);
+        /* A parking queue is meant to have no consumer, and a consumer may start later. */
         diagnosis_set_status(&q->context, "no consumer",
                              any_consumer(q, has_started) ? TONE_WARNING : TONE_PLAIN);
     }
@@ -222,10 +225,9 @@ static bool check_stuck(const QueueDiagnosis *q) {
     }
 
     subject.count = q->info.unacked;
-    text_add_about(q->context.text, &subject, "%s Unacked, and no acks. {Held for|Oldest:} %s.",
-                   count_describe(q->info.unacked).text,
-                   time_describe_rounded(q->context.now_us - oldest.since_us).text);
-    mention_dropped(q);
+    const TimeText held = time_describe_rounded(q->context.now_us - oldest.since_us);
+    diagnosis_add_about(&q->context, &subject, DIAGNOSIS_STUCK, &(TextValues){.time = held.text});
+    add_dropped_count(q);
     return diagnosis_set_status(&q->context, "stuck", q->info.ready > 0 ? TONE_HARM : TONE_WARNING);
 }
 
@@ -236,7 +238,8 @@ typedef struct {
     ClientId idle; /* one that has room, or none */
 } AvailableConsumers;
 
-static void add_taker(AvailableConsumers *takers, const QueueDiagnosis *q, ConsumerId consumer) {
+static void add_if_available(AvailableConsumers *available, const QueueDiagnosis *q,
+                             ConsumerId consumer) {
     const ClientId client = client_of_consumer(world_scenario(q->context.world), consumer);
     const ChannelId channel = world_client(q->context.world, client).channel;
     SubscriptionInfo own[SAMPLE_SIZE];
@@ -244,39 +247,36 @@ static void add_taker(AvailableConsumers *takers, const QueueDiagnosis *q, Consu
         broker_channel_subscriptions(q->context.broker, channel, own, SAMPLE_SIZE);
     for (uint32_t i = 0; i < count; i++) {
         if (id_equal(own[i].queue, q->id) && !own[i].waiting && !own[i].suspended) {
-            takers->count++;
-            takers->moving |= consumer_is_making_progress(q->context.world, consumer);
+            available->count++;
+            available->moving |= consumer_is_making_progress(q->context.world, consumer);
             const ChannelInfo info = broker_channel_info(q->context.broker, channel);
             if (info.global_prefetch == 0 || info.unacked < info.global_prefetch) {
-                takers->idle = client;
+                available->idle = client;
             }
         }
     }
 }
 
-/* Messages are Ready, and no ack of this queue's is awaited that would set them going. */
+/* Messages are Ready, and the queue has no Unacked message whose ack would free a consumer. */
 static bool check_stalled(const QueueDiagnosis *q) {
-    AvailableConsumers takers = {.idle = NO_ID(ClientId)};
+    AvailableConsumers available = {.idle = NO_ID(ClientId)};
     const uint32_t consumers = world_scenario(q->context.world)->instances.count;
     if (q->info.ready == 0 || q->info.unacked > 0) {
         return false;
     }
-    for (ConsumerId id = {0}; id.index < consumers && !takers.moving; id.index++) {
-        add_taker(&takers, q, id);
+    for (ConsumerId id = {0}; id.index < consumers && !available.moving; id.index++) {
+        add_if_available(&available, q, id);
     }
-    if (takers.count == 0 || takers.moving) {
+    if (available.count == 0 || available.moving) {
         return false;
     }
     TextSubject subject = q->context.subject;
     subject.count = q->info.ready;
-    subject.client = takers.idle;
-    text_add_about(
-        q->context.text, &subject,
-        id_valid(takers.idle)
-            ? "%s {is|are} Ready and {client} has room, but the queue sends it nothing."
-            : "%s {is|are} Ready. Unacked deliveries from other queues take up the prefetch.",
-        count_describe(q->info.ready).text);
-    mention_dropped(q);
+    subject.client = available.idle;
+    diagnosis_add_about(
+        &q->context, &subject,
+        id_valid(available.idle) ? DIAGNOSIS_NOT_SENDING : DIAGNOSIS_PREFETCH_USED_ELSEWHERE, NULL);
+    add_dropped_count(q);
     return diagnosis_set_status(&q->context, "stuck", TONE_HARM);
 }
 
@@ -284,12 +284,7 @@ static bool check_backlog(const QueueDiagnosis *q) {
     if (q->info.ready == 0) {
         return false;
     }
-    TextSubject subject = q->context.subject;
-    subject.count = q->info.ready;
-    text_add_about(q->context.text, &subject,
-                   "%s {waits|wait} for a consumer with room. %s arrived, %s acked.",
-                   count_describe(q->info.ready).text, count_describe(q->tally.enqueued).text,
-                   count_describe(q->tally.acked).text);
+    diagnosis_add_counted(&q->context, DIAGNOSIS_BACKLOG, q->info.ready);
     return diagnosis_set_status(&q->context, "backlog", TONE_PLAIN);
 }
 
@@ -298,13 +293,11 @@ static bool check_delayed(const QueueDiagnosis *q) {
     if (broker_queue_copies(q->context.broker, q->id, COPY_DELAYED, &first, 1) == 0) {
         return false;
     }
-    text_format(q->context.text, "Holds %s back", count_describe(q->info.delayed).text);
     if (first.due_us == NEVER) {
-        text_add(q->context.text, ", which no dead-letter queue has taken.");
+        diagnosis_add_counted(&q->context, DIAGNOSIS_HELD_DEAD_LETTERS, q->info.delayed);
     } else {
-        text_add(q->context.text, ".");
-        diagnosis_add_forecast(&q->context, "The next retry is in %s.",
-                               time_until(&q->context, first.due_us).text);
+        diagnosis_add_counted(&q->context, DIAGNOSIS_DELAYING, q->info.delayed);
+        diagnosis_add_countdown(&q->context, DIAGNOSIS_NEXT_RETRY, first.due_us);
     }
     return diagnosis_set_status(&q->context, "delaying", TONE_PLAIN);
 }
@@ -314,7 +307,7 @@ void diagnose_queue(Diagnosis *out, const World *world, QueueId queue, Micros no
         .context = diagnosis_begin(out, world, now_us),
         .id = queue,
         .info = broker_queue_info(world_broker(world), queue),
-        .tally = world_queue_counters(world, queue),
+        .counters = world_queue_counters(world, queue),
     };
     q.context.subject.queue = queue;
     if (!(check_gone(&q) || check_loop(&q) || check_no_consumer(&q) || check_stuck(&q) ||

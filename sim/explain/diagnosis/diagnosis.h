@@ -7,10 +7,10 @@
 typedef struct {
     const char *status; /* a word or two, for a badge: "prefetch full", "working" */
     Tone tone;
-    /* One or two short sentences with no subject, to stand under the name: "Holds 10 of 10 and has
-     * acked none." Empty when all is well. The caller owns it, and may use it again. */
+    /* A few short sentences that stand under the name: "Its prefetch of 10 is full, and it has
+     * never acked." It is empty when all is well. The caller owns it, and may use it again. */
     Text text;
-    uint32_t present_bytes; /* how much of it tells only of the present; the rest foretells */
+    uint32_t present_bytes; /* how much of it is about the present; the rest is a forecast */
     AdviceId advice;
     bool changes_nothing; /* the client is down, but no message needs it */
 } Diagnosis;

@@ -19,7 +19,7 @@ typedef enum {
 typedef struct {
     DiagnosisLine line;
     LineRole role;
-    uint32_t alike; /* further instances of its consumer that have the same status */
+    uint32_t same_status_count; /* further instances of its consumer that have the same status */
 } StateLine;
 
 typedef struct {
@@ -72,7 +72,7 @@ static LineRole role_of_client(const StateSearch *search, ClientId client) {
                                          : ROLE_BYSTANDER;
 }
 
-/* If a consumer has many instances, the first with each status speaks for the others. */
+/* If a consumer has many instances, only the first with each status gets a line. */
 static void add_clients(StateSearch *search) {
     const Scenario *scenario = world_scenario(search->world);
     const ConsumerSpec *previous = NULL;
@@ -90,7 +90,7 @@ static void add_clients(StateSearch *search) {
             i++;
         }
         if (i < search->lines.count) {
-            search->lines.items[i].alike++;
+            search->lines.items[i].same_status_count++;
         } else if (search->latest.text.count > 0) {
             keep_latest(search, client_name(scenario, client), role_of_client(search, client));
         }
@@ -98,7 +98,7 @@ static void add_clients(StateSearch *search) {
 }
 
 /* A loop is found both in the queue and in its consumer, with the same words. */
-static bool is_told_already(const RunDiagnosis *diagnosis, const StateLine *state) {
+static bool is_repeated_line(const RunDiagnosis *diagnosis, const StateLine *state) {
     for (uint32_t i = 0;
          state->line.advice && state->role != ROLE_CAUSE && i < diagnosis->lines.count; i++) {
         if (starts_with(state->line.text, diagnosis->lines.items[i].text)) {
@@ -110,19 +110,20 @@ static bool is_told_already(const RunDiagnosis *diagnosis, const StateLine *stat
 
 static void add_role(const StateSearch *search, LineRole role) {
     ARRAY_EACH (const StateLine, state, &search->lines) {
-        if (state->role != role || is_told_already(search->out, state)) {
+        if (state->role != role || is_repeated_line(search->out, state)) {
             continue;
         }
         DiagnosisLine line = state->line;
         if (search->has_causes && strcmp(line.status, "lost messages") == 0) {
             line.advice = NULL; /* the causes of the lost effects have better advice */
         }
-        if (state->alike > 0) {
-            line.text =
-                arena_format(&search->out->arena,
-                             state->alike == 1 ? "%s %s more instance has the same status."
-                                               : "%s %s more instances have the same status.",
-                             line.text, count_describe(state->alike).text);
+        if (state->same_status_count > 0) {
+            Text text = {0};
+            const TextSubject subject =
+                text_subject_with_count(text_subject_new(search->world), state->same_status_count);
+            text_add(&text, line.text);
+            text_add_sentence(&text, &DIAGNOSIS_SENTENCES[DIAGNOSIS_SAME_STATUS], &subject, NULL);
+            line.text = text_keep(&search->out->arena, &text);
         }
         diagnosis_add_line(search->out, line);
     }

@@ -17,13 +17,32 @@ void diagnosis_end(const DiagnosisContext *context) {
     context->out->present_bytes = MIN(context->out->present_bytes, context->text->count);
 }
 
-void diagnosis_add_forecast(const DiagnosisContext *context, const char *format, ...) {
+void diagnosis_add_about(const DiagnosisContext *context, const TextSubject *subject,
+                         DiagnosisSentence sentence, const TextValues *values) {
+    text_add_sentence(context->text, &DIAGNOSIS_SENTENCES[sentence], subject, values);
+}
+
+void diagnosis_add(const DiagnosisContext *context, DiagnosisSentence sentence,
+                   const TextValues *values) {
+    diagnosis_add_about(context, &context->subject, sentence, values);
+}
+
+void diagnosis_add_counted(const DiagnosisContext *context, DiagnosisSentence sentence,
+                           uint64_t count) {
+    const TextSubject subject = text_subject_with_count(context->subject, count);
+    diagnosis_add_about(context, &subject, sentence, NULL);
+}
+
+void diagnosis_add_forecast(const DiagnosisContext *context, DiagnosisSentence sentence,
+                            const TextValues *values) {
     diagnosis_end(context);
-    text_add(context->text, context->text->count > 0 ? " " : "");
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(context->text, format, arguments);
-    va_end(arguments);
+    diagnosis_add(context, sentence, values);
+}
+
+void diagnosis_add_countdown(const DiagnosisContext *context, DiagnosisSentence sentence,
+                             Micros at_us) {
+    const TimeText left = time_describe_rounded(MAX(at_us - context->now_us, 0));
+    diagnosis_add_forecast(context, sentence, &(TextValues){.time = left.text});
 }
 
 bool diagnosis_set_status(const DiagnosisContext *context, const char *status, Tone tone) {
@@ -43,10 +62,6 @@ TimeText time_describe_rounded(Micros span_us) {
                             : span_us >= MILLISECOND ? MILLISECOND
                                                      : 1;
     return time_describe((span_us + grain_us / 2) / grain_us * grain_us);
-}
-
-TimeText time_until(const DiagnosisContext *context, Micros at_us) {
-    return time_describe_rounded(at_us > context->now_us ? at_us - context->now_us : 0);
 }
 
 uint64_t metric_count(const DiagnosisContext *context, MetricField field, uint32_t index) {
@@ -69,7 +84,7 @@ bool hang_will_end(const World *world, ConsumerId consumer) {
     const uint32_t count = world_client_deliveries(world, consumer, held, SAMPLE_SIZE);
     for (uint32_t i = 0; i < count; i++) {
         if (held[i].state == DELIVERY_HUNG && held[i].threw) {
-            return false; /* nothing times `on_error` out */
+            return false; /* `on_error` has no timeout */
         }
     }
     return true;

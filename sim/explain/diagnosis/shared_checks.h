@@ -4,6 +4,7 @@
 #pragma once
 
 #include "explain/diagnosis/diagnosis.h"
+#include "explain/sentences/diagnoses.h"
 #include "explain/wording.h"
 
 enum {
@@ -25,9 +26,20 @@ DiagnosisContext diagnosis_begin(Diagnosis *out, const World *world, Micros now_
 /* Every diagnosis ends with this. */
 void diagnosis_end(const DiagnosisContext *context);
 
-/* Appends what is going to happen, which an open prediction must not show. */
-void diagnosis_add_forecast(const DiagnosisContext *context, const char *format, ...)
-    PRINTF_LIKE(2);
+/* These append a sentence. diagnosis_add uses the context's own subject. `values` may be NULL. */
+void diagnosis_add(const DiagnosisContext *context, DiagnosisSentence sentence,
+                   const TextValues *values);
+void diagnosis_add_about(const DiagnosisContext *context, const TextSubject *subject,
+                         DiagnosisSentence sentence, const TextValues *values);
+void diagnosis_add_counted(const DiagnosisContext *context, DiagnosisSentence sentence,
+                           uint64_t count);
+
+/* These append a sentence about the future, which is hidden while the learner makes a prediction.
+ * In a countdown, {time} is the time that is left until `at_us`. */
+void diagnosis_add_forecast(const DiagnosisContext *context, DiagnosisSentence sentence,
+                            const TextValues *values);
+void diagnosis_add_countdown(const DiagnosisContext *context, DiagnosisSentence sentence,
+                             Micros at_us);
 
 /* These return true. */
 bool diagnosis_set_status(const DiagnosisContext *context, const char *status, Tone tone);
@@ -36,13 +48,13 @@ bool diagnosis_set_advice(const DiagnosisContext *context, const char *status, T
 
 /* Rounded, so that a running clock stays readable: "5.3 s", "29 min 4 s". */
 TimeText time_describe_rounded(Micros span_us);
-TimeText time_until(const DiagnosisContext *context, Micros at_us);
 
-/* Finds a message that keeps coming back to that queue. `redelivered` is of the copy in hand. */
+/* Finds a message that keeps coming back to that queue. `redelivered` is the flag of this copy. */
 bool check_looping(const DiagnosisContext *context, QueueId queue, Message message,
                    bool redelivered);
 
-/* Tells of messages that went from the client's own hands to no queue and no handler. */
+/* Finds the client's publishes that reached no queue, and its auto-acked deliveries that no
+ * handler finished. */
 bool check_losses(const DiagnosisContext *context, ClientId client);
 
 uint64_t metric_count(const DiagnosisContext *context, MetricField field, uint32_t index);

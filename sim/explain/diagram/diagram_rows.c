@@ -1,17 +1,15 @@
-/* Each kind of record as a row of a sequence diagram. A label is a few words, to fit on an arrow.
- */
+/* Each kind of record as a row of a sequence diagram. */
 #include "explain/diagram/diagram_rows.h"
 
-#include <inttypes.h>
-
+#include "explain/sentences/diagram.h"
 #include "explain/wording.h"
 
 static const DiagramLane LEDGER = {LANE_LEDGER, 0};
 
 /* A note on the record's client, until the caller makes it something else. */
-static SequenceRow begin_row(const DiagramBuilder *d, Tone tone) {
-    const EventRecord *record = d->record;
-    const DiagramLane lane = lane_of_client(d->world, record->client);
+static SequenceRow begin_row(const DiagramBuilder *builder, Tone tone) {
+    const EventRecord *record = builder->record;
+    const DiagramLane lane = lane_of_client(builder->world, record->client);
     return (SequenceRow){.kind = ROW_NOTE,
                          .from = lane,
                          .to = lane,
@@ -23,100 +21,107 @@ static SequenceRow begin_row(const DiagramBuilder *d, Tone tone) {
 }
 
 /* Appends the words, and then the message's id. */
-static void label(const DiagramBuilder *d, SequenceRow *row, const char *words) {
-    text_add(&row->label, words);
-    if (id_valid(row->message)) {
-        text_add(&row->label, *words ? " " : "");
-        scenario_message_name(world_scenario(d->world), row->message, &row->label);
+static void set_label(const DiagramBuilder *builder, SequenceRow *row, DiagramLabel label,
+                      const TextValues *values) {
+    const EventRecord *record = builder->record;
+    TextSubject subject = text_subject_new(builder->world);
+    subject.message = row->message;
+    if (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT) {
+        subject.effect = record->step.step->effect.id;
     }
+    text_add_sentence(&row->label, &DIAGRAM_LABELS[label], &subject, values);
 }
 
-static void note(const DiagramBuilder *d, Tone tone, const char *words) {
-    SequenceRow row = begin_row(d, tone);
-    label(d, &row, words);
-    diagram_add_row(d, row);
+static void add_note(const DiagramBuilder *builder, Tone tone, DiagramLabel label) {
+    SequenceRow row = begin_row(builder, tone);
+    set_label(builder, &row, label, NULL);
+    diagram_add_row(builder, row);
 }
 
-static DiagramLane *partner(const DiagramBuilder *d) {
-    return lane_of_peer(d->sequence, d->world, d->record->client);
+static DiagramLane *peer_lane(const DiagramBuilder *builder) {
+    return lane_of_peer(builder->sequence, builder->world, builder->record->client);
 }
 
 /* Frames */
 
-static void label_settlement(const DiagramBuilder *d, SequenceRow *row, const Frame *frame) {
-    const bool ack = frame->method == METHOD_BASIC_ACK;
-    row->tone = ack ? TONE_GOOD : TONE_WARNING;
-    if (lane_of_client(d->world, d->record->client).kind == LANE_PUBLISHER) {
-        label(d, row, !ack ? "nack" : frame->settlement.multiple ? "confirm up to" : "confirm");
-        return;
+static DiagramLabel settlement_label(const Frame *frame, bool to_publisher) {
+    const bool multiple = frame->settlement.multiple;
+    const bool requeue = frame->settlement.requeue;
+    if (frame->method == METHOD_BASIC_ACK) {
+        return to_publisher ? (multiple ? LABEL_CONFIRM_MULTIPLE : LABEL_CONFIRM)
+                            : (multiple ? LABEL_ACK_MULTIPLE : LABEL_ACK);
     }
-    text_format(&row->label, "%s tag %" PRIu64 "%s%s",
-                ack                                  ? "ack"
-                : frame->method == METHOD_BASIC_NACK ? "nack"
-                                                     : "reject",
-                frame->settlement.delivery_tag, frame->settlement.multiple ? ", multiple" : "",
-                frame->settlement.requeue ? ", requeue" : "");
+    if (frame->method == METHOD_BASIC_REJECT) {
+        return requeue ? LABEL_REJECT_REQUEUE : LABEL_REJECT;
+    }
+    if (to_publisher) {
+        return LABEL_PUBLISH_NACK;
+    }
+    return multiple ? (requeue ? LABEL_NACK_MULTIPLE_REQUEUE : LABEL_NACK_MULTIPLE)
+                    : (requeue ? LABEL_NACK_REQUEUE : LABEL_NACK);
 }
 
-/* Returns false for a frame that would only be clutter. */
-static bool label_frame(const DiagramBuilder *d, SequenceRow *row, const Frame *frame) {
+/* Returns false for a frame that the diagram leaves out. */
+static bool label_frame(const DiagramBuilder *builder, SequenceRow *row, const Frame *frame) {
+    const char *method = method_name(frame->method);
     switch (frame->method) {
     case METHOD_BASIC_PUBLISH:
         row->topic = TOPIC_PUBLISH;
-        label(d, row, "publish");
+        set_label(builder, row, LABEL_PUBLISH, NULL);
         return true;
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK:
         row->topic = TOPIC_DELIVERY;
-        label(d, row, "deliver");
-        text_format(&row->label, ", tag %" PRIu64 "%s", frame->delivery.delivery_tag,
-                    frame->delivery.redelivered ? ", redelivered" : "");
+        set_label(builder, row, frame->delivery.redelivered ? LABEL_REDELIVER : LABEL_DELIVER,
+                  &(TextValues){.tag = digits_of(frame->delivery.delivery_tag).text});
         return true;
     case METHOD_BASIC_ACK:
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
-        label_settlement(d, row, frame);
+        row->tone = frame->method == METHOD_BASIC_ACK ? TONE_GOOD : TONE_WARNING;
+        set_label(builder, row, settlement_label(frame, row->from.kind == LANE_PUBLISHER),
+                  &(TextValues){.tag = digits_of(frame->settlement.delivery_tag).text});
         return true;
     case METHOD_BASIC_RETURN:
         row->tone = TONE_WARNING;
-        label(d, row, "return");
+        set_label(builder, row, LABEL_RETURN, NULL);
         return true;
     case METHOD_CHANNEL_CLOSE:
     case METHOD_CONNECTION_CLOSE:
-        text_add(&row->label, method_name(frame->method));
-        if (reply_is_error(frame->reply)) {
-            row->tone = TONE_HARM;
-            text_format(&row->label, " %u, %s", frame->reply.reply_code,
-                        error_summary(frame->reply));
-        }
+        row->tone = reply_is_error(frame->reply) ? TONE_HARM : TONE_PLAIN;
+        set_label(builder, row,
+                  reply_is_error(frame->reply) ? LABEL_CLOSE_WITH_ERROR : LABEL_METHOD,
+                  &(TextValues){.method = method,
+                                .code = digits_of(frame->reply.reply_code).text,
+                                .error = error_summary(frame->reply)});
         return true;
     default:
         if (method_is_setup(frame->method) || frame->method == METHOD_BASIC_CONSUME) {
             return false;
         }
-        text_add(&row->label, method_name(frame->method));
+        set_label(builder, row, LABEL_METHOD, &(TextValues){.method = method});
         return true;
     }
 }
 
 /* The queue that acts on a frame is the first to report something in that event. */
-static DiagramLane receiving_lane(const DiagramBuilder *d) {
-    for (const EventRecord *record = d->record; record < d->end; record++) {
+static DiagramLane receiving_lane(const DiagramBuilder *builder) {
+    for (const EventRecord *record = builder->record; record < builder->end; record++) {
         if (record->kind == RECORD_NOTICE && record->notice.kind <= NOTICE_REFUSED) {
             return lane_of_queue(record->notice.queue);
         }
     }
-    return *partner(d);
+    return *peer_lane(builder);
 }
 
 /* A lost frame does not say which way it was going. */
-static bool goes_to_broker(const DiagramBuilder *d) {
-    const Frame *frame = &d->record->frame;
-    if (d->record->kind != RECORD_FRAME_LOST) {
-        return d->record->kind == RECORD_BROKER_RECEIVED;
+static bool goes_to_broker(const DiagramBuilder *builder) {
+    const Frame *frame = &builder->record->frame;
+    if (builder->record->kind != RECORD_FRAME_LOST) {
+        return builder->record->kind == RECORD_BROKER_RECEIVED;
     }
     if (frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) {
-        return lane_of_client(d->world, d->record->client).kind == LANE_CONSUMER;
+        return lane_of_client(builder->world, builder->record->client).kind == LANE_CONSUMER;
     }
     if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
         return !reply_is_error(frame->reply);
@@ -124,200 +129,227 @@ static bool goes_to_broker(const DiagramBuilder *d) {
     return frame->method < METHOD_BASIC_DELIVER;
 }
 
-static void draw_frame(const DiagramBuilder *d) {
-    const EventRecord *record = d->record;
-    SequenceRow row = begin_row(d, TONE_PLAIN);
-    if (!label_frame(d, &row, &record->frame)) {
+/* Rows are in the order of arrival. If a lane sends two frames and nothing else happens before they
+ * arrive, the second must not be drawn as leaving above the row of the first. */
+static EventNumber departure_event(const SequenceDiagram *sequence, DiagramLane from,
+                                   EventNumber sent) {
+    uint32_t i = sequence->rows.count;
+    while (i > 0 && sequence->rows.items[i - 1].event > sent) {
+        i--;
+    }
+    for (; i < sequence->rows.count; i++) {
+        const SequenceRow *row = &sequence->rows.items[i];
+        if (row->sent == row->event || !lane_equal(row->from, from)) {
+            break;
+        }
+        sent = row->event;
+    }
+    return sent;
+}
+
+static void add_frame(const DiagramBuilder *builder) {
+    const EventRecord *record = builder->record;
+    SequenceRow row = begin_row(builder, TONE_PLAIN);
+    if (!label_frame(builder, &row, &record->frame)) {
         return;
     }
-    DiagramLane other = record->kind == RECORD_BROKER_RECEIVED ? receiving_lane(d) : *partner(d);
+    DiagramLane other =
+        record->kind == RECORD_BROKER_RECEIVED ? receiving_lane(builder) : *peer_lane(builder);
     if (row.topic == TOPIC_DELIVERY) {
         other = lane_of_queue(record->frame.delivery.queue);
     }
     if (row.topic == TOPIC_DELIVERY || row.from.kind == LANE_PUBLISHER) {
-        *partner(d) = other;
+        *peer_lane(builder) = other;
     }
-    *(goes_to_broker(d) ? &row.to : &row.from) = other;
+    *(goes_to_broker(builder) ? &row.to : &row.from) = other;
     row.kind = ROW_ARROW;
-    row.sent = record == d->first && record->cause > 0 ? record->cause : record->event;
+    if (record == builder->first && record->cause > 0) {
+        row.sent = departure_event(builder->sequence, row.from, record->cause);
+    }
     if (record->kind == RECORD_FRAME_LOST) {
         row.kind = ROW_BROKEN_ARROW;
         row.tone = TONE_HARM;
-        text_add(&row.label, ": lost");
+        Text frame_label = row.label;
+        row.label = (Text){0};
+        set_label(builder, &row, LABEL_LOST, &(TextValues){.text = text_string(&frame_label)});
+        array_free(&frame_label);
     }
-    diagram_add_row(d, row);
+    diagram_add_row(builder, row);
 }
 
-static void draw_lost_client(const DiagramBuilder *d) {
-    SequenceRow row = begin_row(d, TONE_HARM);
+static void add_lost_client(const DiagramBuilder *builder) {
+    SequenceRow row = begin_row(builder, TONE_HARM);
     row.kind = ROW_BROKEN_ARROW;
-    row.to = *partner(d);
-    if (d->record->loss == DISCONNECT_HEARTBEAT) {
-        text_add(&row.label, "heartbeats missed");
+    row.to = *peer_lane(builder);
+    if (builder->record->loss == DISCONNECT_HEARTBEAT) {
+        set_label(builder, &row, LABEL_HEARTBEATS_MISSED, NULL);
     } else {
-        text_add(&row.label, "connection lost");
-        row.sent = d->record == d->first ? d->record->cause : row.sent;
+        set_label(builder, &row, LABEL_CONNECTION_LOST, NULL);
+        row.sent = builder->record == builder->first
+                       ? departure_event(builder->sequence, row.from, builder->record->cause)
+                       : row.sent;
     }
-    diagram_add_row(d, row);
+    diagram_add_row(builder, row);
 }
 
 /* The broker */
 
-static DiagramLane dead_letter_lane(const DiagramBuilder *d) {
-    const EventRecord *record = d->record;
-    while (record + 1 < d->end && !record_is_notice(record, NOTICE_ENQUEUED)) {
+static DiagramLane dead_letter_lane(const DiagramBuilder *builder) {
+    const EventRecord *record = builder->record;
+    while (record + 1 < builder->end && !record_is_notice(record, NOTICE_ENQUEUED)) {
         record++;
     }
     return lane_of_queue(record->kind == RECORD_NOTICE ? record->notice.queue : NO_ID(QueueId));
 }
 
-static void draw_notice(const DiagramBuilder *d) {
+static void add_notice(const DiagramBuilder *builder) {
     static const struct {
-        const char *words;
+        DiagramLabel label;
         Tone tone;
-        bool reasoned;
-    } LOOKS[NOTICE_ALARM_OFF + 1] = {
-        [NOTICE_REQUEUED] = {"", TONE_PLAIN, false},
-        [NOTICE_DELAYED] = {"delays", TONE_WARNING, false},
-        [NOTICE_DEAD_LETTERED] = {"dead-letter", TONE_WARNING, true},
-        [NOTICE_DROPPED] = {"drops", TONE_HARM, true},
-        [NOTICE_UNROUTABLE] = {"no queue for", TONE_HARM, false},
-        [NOTICE_REFUSED] = {"refuses", TONE_HARM, false},
-        [NOTICE_QUEUE_DELETED] = {"deleted", TONE_WARNING, false},
-        [NOTICE_TIMED_OUT] = {"ack timeout on", TONE_HARM, false},
-        [NOTICE_UNREAD] = {"left unread", TONE_WARNING, false},
-        [NOTICE_ALARM_ON] = {"memory alarm", TONE_WARNING, false},
-        [NOTICE_ALARM_OFF] = {"alarm clears", TONE_PLAIN, false},
+    } STYLES[NOTICE_ALARM_OFF + 1] = {
+        [NOTICE_REQUEUED] = {LABEL_REQUEUED, TONE_PLAIN},
+        [NOTICE_DELAYED] = {LABEL_DELAYED, TONE_WARNING},
+        [NOTICE_DEAD_LETTERED] = {LABEL_DEAD_LETTERED, TONE_WARNING},
+        [NOTICE_DROPPED] = {LABEL_DROPPED, TONE_HARM},
+        [NOTICE_UNROUTABLE] = {LABEL_UNROUTABLE, TONE_HARM},
+        [NOTICE_REFUSED] = {LABEL_REFUSED, TONE_HARM},
+        [NOTICE_QUEUE_DELETED] = {LABEL_QUEUE_DELETED, TONE_WARNING},
+        [NOTICE_TIMED_OUT] = {LABEL_TIMED_OUT, TONE_HARM},
+        [NOTICE_UNREAD] = {LABEL_UNREAD, TONE_WARNING},
+        [NOTICE_ALARM_ON] = {LABEL_ALARM_ON, TONE_WARNING},
+        [NOTICE_ALARM_OFF] = {LABEL_ALARM_OFF, TONE_PLAIN},
     };
-    const Notice *notice = &d->record->notice;
-    if (!LOOKS[notice->kind].words) {
+    const Notice *notice = &builder->record->notice;
+    if (STYLES[notice->kind].label == NO_DIAGRAM_LABEL) {
         return;
     }
-    SequenceRow row = begin_row(d, LOOKS[notice->kind].tone);
-    row.from = row.to = notice->kind == NOTICE_UNREAD ? *partner(d) : lane_of_queue(notice->queue);
-    label(d, &row, LOOKS[notice->kind].words);
-    if (notice->kind == NOTICE_REQUEUED) {
-        row.topic = TOPIC_READY;
-        text_add(&row.label, " is Ready again");
-    }
-    if (LOOKS[notice->kind].reasoned) {
-        text_format(&row.label, ": %s", reason_clause(notice->reason));
-    }
+    SequenceRow row = begin_row(builder, STYLES[notice->kind].tone);
+    row.from = row.to =
+        notice->kind == NOTICE_UNREAD ? *peer_lane(builder) : lane_of_queue(notice->queue);
+    row.topic = notice->kind == NOTICE_REQUEUED ? TOPIC_READY : TOPIC_OTHER;
+    set_label(builder, &row, STYLES[notice->kind].label,
+              &(TextValues){.cause = reason_noun(notice->reason)});
     if (notice->kind == NOTICE_DEAD_LETTERED) {
-        row.to = dead_letter_lane(d);
+        row.to = dead_letter_lane(builder);
         row.kind = row.to.index == row.from.index ? ROW_NOTE : ROW_ARROW;
     }
-    diagram_add_row(d, row);
+    diagram_add_row(builder, row);
 }
 
 /* Handlers */
 
-static void draw_write(const DiagramBuilder *d, Tone tone, const char *words, const char *ending) {
-    SequenceRow row = begin_row(d, tone);
+static void add_outside_call(const DiagramBuilder *builder, Tone tone, DiagramLabel label) {
+    SequenceRow row = begin_row(builder, tone);
     row.kind = ROW_ARROW;
     row.to = LEDGER;
-    label(d, &row, words);
-    text_add(&row.label, ending);
-    diagram_add_row(d, row);
+    set_label(builder, &row, label, NULL);
+    diagram_add_row(builder, row);
 }
 
-static void draw_test(const DiagramBuilder *d, const BranchCondition *test, bool held) {
+static void add_branch(const DiagramBuilder *builder, const BranchCondition *test, bool held) {
     if (test->claim != OPTIONAL_UNSET) {
-        draw_write(d, TONE_PLAIN, "claim",
-                   held == (test->claim == OPTIONAL_TRUE) ? ": new" : ": taken");
+        add_outside_call(builder, TONE_PLAIN,
+                         held == (test->claim == OPTIONAL_TRUE) ? LABEL_CLAIMED
+                                                                : LABEL_CLAIM_FAILED);
     } else if (test->recorded != OPTIONAL_UNSET) {
-        draw_write(d, TONE_PLAIN, "look up",
-                   held == (test->recorded == OPTIONAL_TRUE) ? ": found" : ": not found");
+        add_outside_call(builder, TONE_PLAIN,
+                         held == (test->recorded == OPTIONAL_TRUE) ? LABEL_RECORD_FOUND
+                                                                   : LABEL_RECORD_NOT_FOUND);
     }
 }
 
-static void draw_step(const DiagramBuilder *d, const StepRecord *record) {
+static void add_step(const DiagramBuilder *builder, const StepRecord *record) {
     const Step *step = record->step;
     if (record->outcome == OUTCOME_STALE_DROPPED) {
-        note(d, TONE_WARNING, "no channel for");
+        add_note(builder, TONE_WARNING, LABEL_NO_CHANNEL);
     } else if (record->outcome == OUTCOME_EFFECT_REPEATED) {
-        draw_write(d, TONE_HARM, step->effect.name, ", again");
+        add_outside_call(builder, TONE_HARM, LABEL_EFFECT_REPEATED);
     } else if (record->outcome == OUTCOME_EFFECT_SKIPPED) {
-        draw_write(d, TONE_GOOD, step->effect.name, ": already done");
+        add_outside_call(builder, TONE_GOOD, LABEL_EFFECT_SKIPPED);
     } else if (step->kind == STEP_EFFECT || step->kind == STEP_RECORD) {
-        draw_write(d, TONE_PLAIN, step->kind == STEP_EFFECT ? step->effect.name : "record", "");
+        add_outside_call(builder, TONE_PLAIN,
+                         step->kind == STEP_EFFECT ? LABEL_EFFECT : LABEL_RECORD);
     } else if (step->kind == STEP_IF) {
-        draw_test(d, &step->branch.test, record->outcome == OUTCOME_TEST_HELD);
+        add_branch(builder, &step->branch.test, record->outcome == OUTCOME_TEST_HELD);
     } else if (step->kind == STEP_THROW) {
-        note(d, TONE_WARNING, record->outcome == OUTCOME_TIMED_OUT ? "times out on" : "throws on");
+        add_note(builder, TONE_WARNING,
+                 record->outcome == OUTCOME_TIMED_OUT ? LABEL_TIMES_OUT : LABEL_THROWS);
     } else if (step->kind == STEP_HANG) {
-        note(d, TONE_HARM, "hangs on");
+        add_note(builder, TONE_HARM, LABEL_HANGS);
     }
 }
 
 /* Processes and faults */
 
-static void draw_crash(const DiagramBuilder *d) {
-    SequenceRow row = begin_row(d, TONE_HARM);
+static void add_crash(const DiagramBuilder *builder) {
+    SequenceRow row = begin_row(builder, TONE_HARM);
     row.topic = TOPIC_CRASH;
-    text_add(&row.label, d->record->loss == DISCONNECT_BUFFER_LIMIT ? "out of memory" : "crash");
-    diagram_add_row(d, row);
+    set_label(builder, &row,
+              builder->record->loss == DISCONNECT_BUFFER_LIMIT ? LABEL_OUT_OF_MEMORY
+                                                               : LABEL_CRASHES,
+              NULL);
+    diagram_add_row(builder, row);
 }
 
 /* The other kinds show in the records that follow them. */
-static void draw_fault(const DiagramBuilder *d, FaultKind kind) {
+static void add_fault(const DiagramBuilder *builder, FaultKind kind) {
     if (kind == FAULT_PARTITION) {
-        note(d, TONE_HARM, "link goes silent");
+        add_note(builder, TONE_HARM, LABEL_PARTITION);
     } else if (kind == FAULT_HANG) {
-        note(d, TONE_HARM, "handlers hang");
+        add_note(builder, TONE_HARM, LABEL_HANDLERS_HANG);
     }
 }
 
-void diagram_add_record(const DiagramBuilder *d) {
-    const EventRecord *record = d->record;
+void diagram_add_record(const DiagramBuilder *builder) {
+    const EventRecord *record = builder->record;
     switch (record->kind) {
     case RECORD_BROKER_RECEIVED:
     case RECORD_CLIENT_RECEIVED:
     case RECORD_FRAME_LOST:
-        draw_frame(d);
+        add_frame(builder);
         break;
     case RECORD_NOTICE:
-        draw_notice(d);
+        add_notice(builder);
         break;
     case RECORD_BROKER_STOPPED:
-        note(d, TONE_HARM, "goes down");
+        add_note(builder, TONE_HARM, LABEL_BROKER_STOPPED);
         break;
     case RECORD_BROKER_STARTED:
-        note(d, TONE_PLAIN, "is back");
+        add_note(builder, TONE_PLAIN, LABEL_BROKER_STARTED);
         break;
     case RECORD_BROKER_LOST_CLIENT:
-        draw_lost_client(d);
+        add_lost_client(builder);
         break;
     case RECORD_CLIENT_STARTED:
-        if (is_restart(world_scenario(d->world), record)) {
-            note(d, TONE_PLAIN, "restarts");
+        if (is_restart(world_scenario(builder->world), record)) {
+            add_note(builder, TONE_PLAIN, LABEL_RESTARTS);
         }
         break;
     case RECORD_CLIENT_RECONNECTED:
-        note(d, TONE_PLAIN, "reconnects");
+        add_note(builder, TONE_PLAIN, LABEL_RECONNECTS);
         break;
     case RECORD_CLIENT_RESUBSCRIBED:
-        note(d, TONE_PLAIN, "subscribes again");
+        add_note(builder, TONE_PLAIN, LABEL_RESUBSCRIBES);
         break;
     case RECORD_CLIENT_CRASHED:
-        draw_crash(d);
+        add_crash(builder);
         break;
     case RECORD_CLIENT_STOPPED:
-        note(d, TONE_PLAIN, "exits");
+        add_note(builder, TONE_PLAIN, LABEL_EXITS);
         break;
     case RECORD_CONFIRM_TIMED_OUT:
-        note(d, TONE_WARNING, "no confirm for");
+        add_note(builder, TONE_WARNING, LABEL_NO_CONFIRM);
         break;
     case RECORD_STEP:
-        draw_step(d, &record->step);
+        add_step(builder, &record->step);
         break;
     case RECORD_HANDLER_ENDED:
         if (record->step.outcome == OUTCOME_LEFT_UNSETTLED) {
-            note(d, TONE_WARNING, "never acks");
+            add_note(builder, TONE_WARNING, LABEL_NEVER_ACKS);
         }
         break;
     case RECORD_FAULT:
-        draw_fault(d, record->fault->kind);
+        add_fault(builder, record->fault->kind);
         break;
     default:
         break;

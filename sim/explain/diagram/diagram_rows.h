@@ -13,10 +13,14 @@ typedef struct {
 } DiagramBuilder;
 
 /* Adds the record's rows, if it has any. */
-void diagram_add_record(const DiagramBuilder *drawing);
+void diagram_add_record(const DiagramBuilder *builder);
 
 /* Takes over the row's label. */
-void diagram_add_row(const DiagramBuilder *drawing, SequenceRow row);
+void diagram_add_row(const DiagramBuilder *builder, SequenceRow row);
+
+static inline bool lane_equal(DiagramLane a, DiagramLane b) {
+    return a.kind == b.kind && a.index == b.index;
+}
 
 /* For none, these give the broker's lane. */
 DiagramLane lane_of_client(const World *world, ClientId client);

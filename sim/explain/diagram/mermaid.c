@@ -3,6 +3,7 @@
 
 #include "base/text/utf8.h"
 #include "explain/diagram/sequence_diagram.h"
+#include "explain/sentences/diagram.h"
 
 /* A colon is plain between words, except in Mermaid's own prefixes "wrap:" and "nowrap:". */
 static bool is_plain(const char *text, const char *at) {
@@ -45,6 +46,10 @@ void sequence_diagram_mermaid(const SequenceDiagram *sequence, const World *worl
         add_escaped(out, text_string(&row->label));
     }
     if (sequence->omitted > 0) {
-        text_format(out, "    Note over L0: and %s more\n", count_describe(sequence->omitted).text);
+        const TextSubject subject =
+            text_subject_with_count(text_subject_new(world), sequence->omitted);
+        text_add(out, "    Note over L0: ");
+        text_add_sentence(out, &DIAGRAM_LABELS[LABEL_OMITTED], &subject, NULL);
+        text_add(out, "\n");
     }
 }

@@ -9,10 +9,6 @@ static bool lane_before(DiagramLane a, DiagramLane b) {
     return a.kind != b.kind ? a.kind < b.kind : a.index < b.index;
 }
 
-static bool lane_equal(DiagramLane a, DiagramLane b) {
-    return a.kind == b.kind && a.index == b.index;
-}
-
 uint32_t sequence_diagram_lane_position(const SequenceDiagram *sequence, DiagramLane lane) {
     uint32_t position = 0;
     while (position < sequence->lanes.count && lane_before(sequence->lanes.items[position], lane)) {
@@ -41,11 +37,11 @@ static void add_lane(SequenceDiagram *sequence, DiagramLane lane) {
 const char *lane_name(const World *world, DiagramLane lane) {
     switch (lane.kind) {
     case LANE_BROKER:
-        return "broker";
+        return "RabbitMQ";
     case LANE_QUEUE:
         return broker_queue_info(world_broker(world), (QueueId){lane.index}).name;
     case LANE_LEDGER:
-        return "database";
+        return "outside world";
     default:
         return client_name(world_scenario(world), (ClientId){lane.index});
     }
@@ -63,9 +59,9 @@ DiagramLane lane_of_queue(QueueId queue) {
     return id_valid(queue) ? (DiagramLane){LANE_QUEUE, queue.index} : BROKER;
 }
 
-/* Partners. Most frames name no queue, and are drawn to the one that their client deals with. */
+/* Most frames name no queue, so they are drawn to the queue that their client last used. */
 
-static DiagramLane first_partner(const World *world, ClientId client) {
+static DiagramLane first_peer_lane(const World *world, ClientId client) {
     const Scenario *scenario = world_scenario(world);
     const ClientTarget target = client_target(scenario, client);
     if (target.kind == CLIENT_CONSUMER) {
@@ -88,7 +84,7 @@ static DiagramLane first_partner(const World *world, ClientId client) {
 DiagramLane *lane_of_peer(SequenceDiagram *sequence, const World *world, ClientId client) {
     while (sequence->peer_lanes.count <= client.index) {
         array_push(&sequence->peer_lanes,
-                   first_partner(world, (ClientId){sequence->peer_lanes.count}));
+                   first_peer_lane(world, (ClientId){sequence->peer_lanes.count}));
     }
     return &sequence->peer_lanes.items[client.index];
 }
@@ -141,9 +137,9 @@ static void mark_bars(SequenceDiagram *sequence, const World *world, const Event
 
 /* Rows */
 
-/* What is about no message may still decide its fate, if it strikes a client that has had it. */
-static bool concerns(const SequenceDiagram *sequence, const World *world,
-                     const EventRecord *record) {
+/* A record that names no message is shown if it is about a client that is in the diagram. */
+static bool belongs_in_diagram(const SequenceDiagram *sequence, const World *world,
+                               const EventRecord *record) {
     if (id_valid(record->message)) {
         return id_equal(record->message, sequence->message);
     }
@@ -153,8 +149,8 @@ static bool concerns(const SequenceDiagram *sequence, const World *world,
     return sequence->lanes.count > 0;
 }
 
-void diagram_add_row(const DiagramBuilder *drawing, SequenceRow row) {
-    SequenceDiagram *sequence = drawing->sequence;
+void diagram_add_row(const DiagramBuilder *builder, SequenceRow row) {
+    SequenceDiagram *sequence = builder->sequence;
     if (sequence->rows.count == MAX_SEQUENCE_ROWS) {
         sequence->omitted++;
         array_free(&row.label);
@@ -172,7 +168,8 @@ void sequence_diagram_add(SequenceDiagram *sequence, const World *world, const E
     const bool shows_cause = !whole_run && event_involves(sequence->message, records, count) &&
                              records->kind != RECORD_FRAME_LOST;
     for (const EventRecord *record = records; count > 0 && record < records + count; record++) {
-        if (whole_run || (shows_cause && record == records) || concerns(sequence, world, record)) {
+        if (whole_run || (shows_cause && record == records) ||
+            belongs_in_diagram(sequence, world, record)) {
             diagram_add_record(
                 &(DiagramBuilder){sequence, world, records, record, records + count});
         }

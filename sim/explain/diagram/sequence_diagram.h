@@ -40,10 +40,12 @@ typedef struct {
     DiagramLane to;
     Tone tone;
     MessageId message; /* none if no one message is concerned */
-    EventNumber sent;  /* for a frame, an earlier event, perhaps from before the diagram begins */
+    /* The arrow leaves after the rows of this event. For a frame it is earlier than `event`, and it
+     * may be from before the diagram begins. */
+    EventNumber sent;
     EventNumber event;
     Micros at_us;
-    Text label; /* "deliver 2, tag 1, redelivered" */
+    Text label; /* "redelivers shop-2 with tag 1" */
 } SequenceRow;
 
 typedef enum {

@@ -1,274 +1,250 @@
-/* Events in the broker: a frame arrives, a timer fires, a connection is found dead. */
-#include <inttypes.h>
-
+/* Events in the broker: a frame arrives, a timer fires, or a connection ends. */
 #include "explain/events/event_writer.h"
 
 /* A frame arrives */
 
-static const EventRecord *find_error(const EventWriter *t) {
-    const EventRecord *close = find_frame(t, RECORD_BROKER_SENT, METHOD_CHANNEL_CLOSE);
-    return close ? close : find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_CLOSE);
+static const EventRecord *find_error(const EventWriter *writer) {
+    const EventRecord *close = find_frame(writer, RECORD_BROKER_SENT, METHOD_CHANNEL_CLOSE);
+    return close ? close : find_frame(writer, RECORD_BROKER_SENT, METHOD_CONNECTION_CLOSE);
 }
 
-static void tell_error(const EventWriter *t, const EventRecord *close) {
-    const TextSubject subject = text_subject_of_record(t->world, close);
+static void describe_error(const EventWriter *writer, const EventRecord *close) {
+    const TextSubject subject = text_subject_of_record(writer->world, close);
     const CloseReply reply = close->frame.reply;
-    raise_tone(t, TONE_HARM);
-    text_add_about(t->what, &subject, "The broker closes {client}'s %s: %u, %s",
-                   close->frame.method == METHOD_CHANNEL_CLOSE ? "channel" : "connection",
-                   reply.reply_code, error_summary(reply));
+    raise_tone(writer, TONE_HARM);
+    event_add_about(
+        writer, &subject,
+        close->frame.method == METHOD_CHANNEL_CLOSE ? EVENT_CLOSES_CHANNEL
+                                                    : EVENT_CLOSES_CONNECTION,
+        &(TextValues){.code = digits_of(reply.reply_code).text, .error = error_summary(reply)});
 }
 
-static void tell_unroutable(const EventWriter *t) {
-    raise_tone(t, TONE_HARM);
-    text_add_about(t->what, &t->subject, "No queue matches {message}");
-    if (find_frame(t, RECORD_BROKER_SENT, METHOD_BASIC_RETURN)) {
-        text_add_about(t->why, &t->subject,
-                       "It is mandatory, so the broker returns it to {client}.");
-    } else {
-        text_add(t->why, "It is not mandatory, so the broker drops it without an error.");
-    }
-    if (find_frame(t, RECORD_BROKER_SENT, METHOD_BASIC_ACK)) {
-        text_add(t->why, " It is confirmed all the same.");
+static void describe_unroutable(const EventWriter *writer) {
+    const bool returned = find_frame(writer, RECORD_BROKER_SENT, METHOD_BASIC_RETURN);
+    raise_tone(writer, TONE_HARM);
+    event_add(writer, EVENT_UNROUTABLE, NULL);
+    event_add(writer, returned ? EVENT_IS_RETURNED : EVENT_IS_NOT_RETURNED, NULL);
+    if (find_frame(writer, RECORD_BROKER_SENT, METHOD_BASIC_ACK)) {
+        event_add(writer, EVENT_STILL_CONFIRMED, NULL);
     }
 }
 
-/* A refusal undoes nothing: other queues keep their copies, and so may a dead-letter queue. */
-static void tell_copies_kept(const EventWriter *t) {
-    TextSubject kept = text_subject_new(t->world);
-    kept.count = 0;
-    ARRAY_EACH (const EventRecord, record, &t->records) {
+/* When one queue refuses a message, other queues and a dead-letter queue can still get a copy. */
+static void describe_kept_copies(const EventWriter *writer) {
+    TextSubject kept = text_subject_with_count(writer->subject, 0);
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
         if (record_is_notice(record, NOTICE_ENQUEUED) &&
-            id_equal(record->message, t->lead->message) && kept.count++ == 0) {
+            id_equal(record->message, writer->lead->message) && kept.count++ == 0) {
             kept.queue = record->notice.queue;
         }
     }
     if (kept.count > 0) {
-        text_add_sentence_about(t->why, &kept,
-                                "A copy arrives in {queue}{| and elsewhere} all the same.");
+        event_add_about(writer, &kept, EVENT_COPY_STILL_ARRIVES, NULL);
     }
 }
 
-static void tell_refused(const EventWriter *t, const NoticeGroup *refused) {
-    raise_tone(t, TONE_HARM);
+static void describe_refused(const EventWriter *writer, const NoticeGroup *refused) {
+    raise_tone(writer, TONE_HARM);
     if (!id_valid(refused->subject.queue)) {
-        text_add_about(t->what, &t->subject, "The broker discards {message}");
-        text_add_about(t->why, &t->subject, "It has closed {client}'s channel.");
+        event_add(writer, EVENT_DISCARDS, NULL);
+        event_add(writer, EVENT_CHANNEL_ALREADY_CLOSED, NULL);
         return;
     }
-    TextSubject subject = refused->subject;
-    subject.count = 1;
-    text_add_about(t->what, &subject, "{queue} is full, and refuses {message}");
-    text_add_about(t->why, &t->subject,
-                   find_frame(t, RECORD_BROKER_SENT, METHOD_BASIC_NACK)
-                       ? "The broker tells {client} with a nack."
-                       : "Only a publisher confirm could tell {client}.");
-    tell_copies_kept(t);
+    const bool nacked = find_frame(writer, RECORD_BROKER_SENT, METHOD_BASIC_NACK);
+    event_add_about(writer, &refused->subject, EVENT_REFUSES, NULL);
+    event_add(writer, nacked ? EVENT_SENDS_NACK : EVENT_SENDS_NO_NACK, NULL);
+    describe_kept_copies(writer);
 }
 
-static void tell_enqueued(const EventWriter *t, NoticeGroup enqueued) {
-    const NoticeGroup delivered = find_notice_group(t, NOTICE_DELIVERED);
-    const bool auto_acked = find_notice(t, NOTICE_AUTO_ACKED);
-    const bool alone = !find_notice(t, NOTICE_DROPPED) && !find_notice(t, NOTICE_DEAD_LETTERED);
-    if (alone && enqueued.subject.count > 1) {
-        text_add_about(t->what, &t->subject, "{Message} arrives in %" PRIu64 " queues",
-                       enqueued.subject.count);
-        add_general_rule(t, "Each copy is delivered and acked on its own.");
-        describe_alarm(t);
+static void describe_enqueued(const EventWriter *writer) {
+    NoticeGroup enqueued = find_notice_group(writer, NOTICE_ENQUEUED);
+    const NoticeGroup delivered = find_notice_group(writer, NOTICE_DELIVERED);
+    const bool removes_none =
+        !find_notice(writer, NOTICE_DROPPED) && !find_notice(writer, NOTICE_DEAD_LETTERED);
+    if (removes_none && enqueued.subject.count > 1) {
+        event_add_counted(writer, EVENT_ARRIVES, enqueued.subject.count);
+        event_add_rule(writer, EVENT_COPIES_ARE_SEPARATE, NULL);
+        describe_alarm(writer);
+        return;
+    }
+    if (removes_none && delivered.notice &&
+        id_equal(delivered.subject.message, writer->subject.message)) {
+        event_add_about(writer, &delivered.subject, EVENT_ARRIVES_AND_IS_SENT, NULL);
+        event_add_rule(writer, EVENT_MEANING_OF_UNACKED, NULL);
+        describe_alarm(writer);
         return;
     }
     enqueued.subject.count = 1;
-    text_add_about(t->what, &enqueued.subject, "{Message} arrives in {queue}");
-    if (alone && delivered.notice && id_equal(delivered.subject.message, t->subject.message)) {
-        text_add_about(t->what, &delivered.subject, ", which sends it to {client}");
-        add_general_rule(t, "It is Unacked now: the queue keeps a copy until the ack.");
-        describe_alarm(t);
-        return;
+    event_add_about(writer, &enqueued.subject, EVENT_ARRIVES, NULL);
+    if (removes_none && !delivered.notice && !find_notice(writer, NOTICE_AUTO_ACKED)) {
+        event_add_rule(writer, EVENT_MEANING_OF_READY, NULL);
     }
-    if (alone && !delivered.notice && !auto_acked) {
-        add_general_rule(t, "It waits as Ready: no consumer can take it now.");
-    }
-    describe_queue_changes(t);
+    describe_queue_changes(writer);
 }
 
-static void tell_unread(const EventWriter *t) {
-    raise_tone(t, TONE_WARNING);
-    text_add(t->what, "The broker leaves the ");
-    add_frame(t->what, t->world, t->lead, 1);
-    text_add(t->what, " unread");
-    text_add_about(t->why, &t->subject, "The memory alarm blocks {client}'s whole connection.");
+static void describe_unread(const EventWriter *writer) {
+    raise_tone(writer, TONE_WARNING);
+    event_add(writer,
+              id_valid(writer->lead->message) ? EVENT_LEAVES_UNREAD : EVENT_LEAVES_OTHER_UNREAD,
+              &(TextValues){.frame = frame_noun(writer->world, writer->lead)});
+    event_add(writer, EVENT_ALARM_BLOCKS_CONNECTION, NULL);
 }
 
-static void tell_publish(const EventWriter *t) {
-    const NoticeGroup refused = find_notice_group(t, NOTICE_REFUSED);
-    const NoticeGroup enqueued = find_notice_group(t, NOTICE_ENQUEUED);
-    if (find_notice(t, NOTICE_UNROUTABLE)) {
-        tell_unroutable(t);
+static void describe_publish(const EventWriter *writer) {
+    const NoticeGroup refused = find_notice_group(writer, NOTICE_REFUSED);
+    if (find_notice(writer, NOTICE_UNROUTABLE)) {
+        describe_unroutable(writer);
     } else if (refused.notice) {
-        tell_refused(t, &refused);
-        describe_queue_changes(t);
+        describe_refused(writer, &refused);
+        describe_queue_changes(writer);
     } else {
-        tell_enqueued(t, enqueued);
+        describe_enqueued(writer);
     }
 }
 
-static void tell_no_effect(const EventWriter *t) {
-    raise_tone(t, TONE_WARNING);
-    text_add_about(t->what, &t->subject, "{client}'s %s of tag %" PRIu64 " settles nothing",
-                   method_name(t->lead->frame.method), t->lead->frame.settlement.delivery_tag);
-    text_add(t->why, "Either the broker has closed that channel, or the queue has taken the "
-                     "message back or no longer has it.");
+static void describe_no_effect(const EventWriter *writer) {
+    raise_tone(writer, TONE_WARNING);
+    event_add(writer, EVENT_SETTLE_HAS_NO_EFFECT,
+              &(TextValues){.frame = frame_noun(writer->world, writer->lead),
+                            .tag = digits_of(writer->lead->frame.settlement.delivery_tag).text});
+    event_add(writer, EVENT_WHY_NO_EFFECT, NULL);
 }
 
-static void tell_ack(const EventWriter *t) {
-    const NoticeGroup acked = find_notice_group(t, NOTICE_ACKED);
+static void describe_ack(const EventWriter *writer) {
+    const NoticeGroup acked = find_notice_group(writer, NOTICE_ACKED);
     if (!acked.notice) {
-        tell_no_effect(t);
+        describe_no_effect(writer);
         return;
     }
-    describe_acks(t);
-    if (acked.subject.count == 1 && id_valid(t->subject.message) &&
-        !id_equal(acked.subject.message, t->subject.message)) {
-        raise_tone(t, TONE_HARM);
-        text_add_about(t->why, &t->subject,
-                       "The ack was meant for {message}, but a tag is only a number.");
-    } else if (t->why->count == 0) {
-        add_general_rule(t, find_notice(t, NOTICE_DELIVERED)
-                                ? ""
-                                : "Only now does the broker let go of its copy.");
+    describe_acks(writer);
+    if (acked.subject.count == 1 && id_valid(writer->subject.message) &&
+        !id_equal(acked.subject.message, writer->subject.message)) {
+        raise_tone(writer, TONE_HARM);
+        event_add(writer, EVENT_ACKED_WRONG_MESSAGE, NULL);
+    } else if (writer->text->why.count == 0 && !find_notice(writer, NOTICE_DELIVERED)) {
+        event_add_rule(writer, EVENT_COPY_KEPT_UNTIL_NOW, NULL);
     }
-    describe_queue_changes(t);
+    describe_queue_changes(writer);
 }
 
-static void tell_nack(const EventWriter *t) {
-    describe_removals(t);
-    if (t->what->count == 0) {
-        tell_no_effect(t);
+static void describe_nack(const EventWriter *writer) {
+    describe_removals(writer);
+    if (writer->text->what.count == 0) {
+        describe_no_effect(writer);
     }
-    describe_deliveries(t);
+    describe_deliveries(writer);
 }
 
-static void tell_request(const EventWriter *t) {
-    const Frame *frame = &t->lead->frame;
-    const TextSubject *subject = &t->subject;
+static void describe_request(const EventWriter *writer) {
+    const Frame *frame = &writer->lead->frame;
     switch (frame->method) {
     case METHOD_BASIC_CONSUME:
-        text_add_about(t->what, subject, "{client} is now a consumer of %s", frame->request->queue);
+        event_add(writer, EVENT_SUBSCRIBED, &(TextValues){.queue_name = frame->request->queue});
         break;
     case METHOD_BASIC_QOS:
-        text_add_about(t->what, subject, "{client}'s basic.qos reaches the broker: prefetch %u%s",
-                       frame->request->prefetch_count, frame->request->global ? ", global" : "");
+        event_add_counted(writer,
+                          frame->request->global ? EVENT_GLOBAL_QOS_ARRIVES : EVENT_QOS_ARRIVES,
+                          frame->request->prefetch_count);
         break;
     case METHOD_BASIC_CANCEL:
-        text_add_about(t->what, subject, "The broker ends {client}'s subscription");
-        text_add(t->why, "A cancel requeues nothing: what it holds can still be acked.");
+        event_add(writer, EVENT_UNSUBSCRIBED, NULL);
+        event_add(writer, EVENT_MEANING_OF_CANCEL, NULL);
         break;
     case METHOD_CHANNEL_CLOSE:
+        event_add(writer, EVENT_CLOSES_CHANNEL_ON_REQUEST, NULL);
+        break;
     case METHOD_CONNECTION_CLOSE:
-        text_add_about(t->what, subject, "The broker closes {client}'s %s, as asked",
-                       frame->method == METHOD_CHANNEL_CLOSE ? "channel" : "connection");
+        event_add(writer, EVENT_CLOSES_CONNECTION_ON_REQUEST, NULL);
         break;
     case METHOD_QUEUE_DECLARE:
-        text_add_about(t->what, subject, "{client}'s declaration of %s arrives",
-                       frame->request->queue);
+        event_add(writer, EVENT_DECLARE_ARRIVES,
+                  &(TextValues){.queue_name = frame->request->queue});
         break;
     default:
-        text_add_about(t->what, subject, "{client}'s %s reaches the broker",
-                       method_name(frame->method));
+        event_add(writer, EVENT_FRAME_ARRIVES, &(TextValues){.method = method_name(frame->method)});
         break;
     }
-    describe_queue_changes(t);
+    describe_queue_changes(writer);
 }
 
-/* On an open channel, these always lead to something. */
-static bool is_ignored(const EventWriter *t, Method method) {
-    return t->records.count == 1 &&
+/* On an open channel, each of these methods causes at least one more record. */
+static bool is_ignored(const EventWriter *writer, Method method) {
+    return writer->records.count == 1 &&
            (method == METHOD_BASIC_CONSUME || method == METHOD_BASIC_GET ||
             method == METHOD_BASIC_CANCEL || method == METHOD_CHANNEL_CLOSE);
 }
 
-void describe_broker_received(const EventWriter *t) {
-    const EventRecord *error = find_error(t);
-    const Method method = t->lead->frame.method;
+void describe_broker_received(const EventWriter *writer) {
+    const EventRecord *error = find_error(writer);
+    const Method method = writer->lead->frame.method;
     if (error) {
-        tell_error(t, error);
-        text_format(t->why, "%s.", error->frame.reply.reply_text);
-        describe_queue_changes(t);
-    } else if (find_notice(t, NOTICE_UNREAD)) {
-        tell_unread(t);
-    } else if (is_ignored(t, method)) {
-        text_add_about(t->what, &t->subject, "The broker ignores {client}'s %s",
-                       method_name(method));
-        text_add(t->why, "It has already closed that channel.");
+        describe_error(writer, error);
+        event_add(writer, EVENT_FULL_ERROR, &(TextValues){.text = error->frame.reply.reply_text});
+        describe_queue_changes(writer);
+    } else if (find_notice(writer, NOTICE_UNREAD)) {
+        describe_unread(writer);
+    } else if (is_ignored(writer, method)) {
+        event_add(writer, EVENT_IGNORES_FRAME, &(TextValues){.method = method_name(method)});
+        event_add(writer, EVENT_CHANNEL_ALREADY_CLOSED, NULL);
     } else if (method == METHOD_BASIC_PUBLISH) {
-        tell_publish(t);
+        describe_publish(writer);
     } else if (method == METHOD_BASIC_ACK) {
-        tell_ack(t);
+        describe_ack(writer);
     } else if (method == METHOD_BASIC_NACK || method == METHOD_BASIC_REJECT) {
-        tell_nack(t);
+        describe_nack(writer);
     } else {
-        tell_request(t);
+        describe_request(writer);
     }
 }
 
 /* A timer fires */
 
-static void tell_timeout(const EventWriter *t, const EventRecord *timed_out) {
-    const TextSubject subject = text_subject_of_record(t->world, timed_out);
-    const EventRecord *error = find_error(t);
+static void describe_timeout(const EventWriter *writer, const EventRecord *timed_out) {
+    const TextSubject subject = text_subject_of_record(writer->world, timed_out);
+    const EventRecord *error = find_error(writer);
     if (error) {
-        tell_error(t, error);
-        text_add_about(t->why, &subject,
-                       "{Message} was unacked for too long, and the whole channel pays.");
+        describe_error(writer, error);
+        event_add_about(writer, &subject, EVENT_UNACKED_TOO_LONG, NULL);
     } else {
-        raise_tone(t, TONE_HARM);
-        text_add_about(t->what, &subject, "{client}'s ack of {message} is overdue");
-        text_add(t->why, "The broker cancels the consumer, and leaves its channel open.");
+        raise_tone(writer, TONE_HARM);
+        event_add_about(writer, &subject, EVENT_ACK_TIMES_OUT, NULL);
+        event_add(writer, EVENT_TIMEOUT_CANCELS_CONSUMER, NULL);
     }
 }
 
-void describe_broker_notice(const EventWriter *t) {
-    const EventRecord *timed_out = find_notice(t, NOTICE_TIMED_OUT);
-    const EventRecord *checked = find_notice(t, NOTICE_TIMEOUT_CHECKED);
-    const EventRecord *deleted = find_notice(t, NOTICE_QUEUE_DELETED);
+void describe_broker_notice(const EventWriter *writer) {
+    const EventRecord *lead = writer->lead;
+    const EventRecord *timed_out = find_notice(writer, NOTICE_TIMED_OUT);
+    const EventRecord *deleted = find_notice(writer, NOTICE_QUEUE_DELETED);
     if (timed_out) {
-        tell_timeout(t, timed_out);
-    } else if (checked) {
-        text_add_about(t->what, &t->subject,
-                       "The broker checks {client}'s channel for overdue acks");
-        add_general_rule(t, "Its oldest delivery is still within the timeout.");
+        describe_timeout(writer, timed_out);
+    } else if (find_notice(writer, NOTICE_TIMEOUT_CHECKED)) {
+        event_add(writer, EVENT_CHECKS_TIMEOUT, NULL);
+        event_add_rule(writer, EVENT_WITHIN_TIMEOUT, NULL);
     } else if (deleted) {
-        const TextSubject subject = text_subject_of_record(t->world, deleted);
-        raise_tone(t, TONE_WARNING);
-        text_add_about(t->what, &subject, "{queue} has gone unused for too long, and is deleted");
-    } else if (t->lead->kind == RECORD_BROKER_SENT && t->lead->frame.method == METHOD_BASIC_ACK) {
-        text_add_about(t->what, &t->subject, "The broker sends {client} a confirm");
-        text_add(t->why, "The write has reached the disk.");
+        const TextSubject subject = text_subject_of_record(writer->world, deleted);
+        raise_tone(writer, TONE_WARNING);
+        event_add_about(writer, &subject, EVENT_DELETES_UNUSED_QUEUE, NULL);
+    } else if (lead->kind == RECORD_BROKER_SENT && lead->frame.method == METHOD_BASIC_ACK) {
+        event_add(writer, EVENT_SENDS_CONFIRM, NULL);
+        event_add(writer, EVENT_WRITTEN_TO_DISK, NULL);
     }
-    describe_queue_changes(t);
-    if (t->what->count == 0) {
-        text_add(t->what, "A timer fires in the broker");
+    describe_acks(writer);
+    describe_queue_changes(writer);
+    if (writer->text->what.count == 0) {
+        event_add(writer, EVENT_TIMER_FIRES, NULL);
     }
 }
 
-/* The record names only one of the clients on a shared connection. */
-static void tell_sharing(const EventWriter *t) {
-    const char *connection = client_connection(world_scenario(t->world), t->lead->client);
+void describe_broker_lost_client(const EventWriter *writer) {
+    const bool silent = writer->lead->loss == DISCONNECT_HEARTBEAT;
+    raise_tone(writer, silent ? TONE_HARM : TONE_WARNING);
+    event_add(writer, silent ? EVENT_MISSES_HEARTBEATS : EVENT_SEES_CONNECTION_END, NULL);
+    /* The record names only one of the clients on a shared connection. */
+    const char *connection = client_connection(writer->subject.scenario, writer->lead->client);
     if (connection) {
-        text_format(t->why, "That ends every channel on the connection %s.", connection);
+        event_add(writer, EVENT_ENDS_SHARED_CHANNELS, &(TextValues){.connection = connection});
     }
-}
-
-void describe_broker_lost_client(const EventWriter *t) {
-    raise_tone(t, TONE_WARNING);
-    if (t->lead->loss == DISCONNECT_HEARTBEAT) {
-        raise_tone(t, TONE_HARM);
-        text_add_about(t->what, &t->subject,
-                       "The broker drops {client}: its heartbeats have stopped");
-    } else {
-        text_add_about(t->what, &t->subject, "The broker sees {client}'s socket close");
-    }
-    tell_sharing(t);
-    describe_lost_frames(t);
-    describe_queue_changes(t);
+    describe_lost_frames(writer);
+    describe_queue_changes(writer);
 }

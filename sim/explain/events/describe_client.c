@@ -1,283 +1,263 @@
 /* Events in a client, outside its handlers: it sends, receives, or loses something. */
-#include <inttypes.h>
-
 #include "explain/events/event_writer.h"
 
-static void tell_prefetch(const EventWriter *t, const EventRecord *consume, bool several) {
-    const EventRecord *qos = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
+static void describe_prefetch(const EventWriter *writer, const EventRecord *consume) {
+    const EventRecord *qos = find_frame(writer, RECORD_CLIENT_SENT, METHOD_BASIC_QOS);
     const uint32_t prefetch = qos ? qos->frame.request->prefetch_count : 0;
+    EventWriter counted = *writer;
+    counted.subject.count = prefetch;
     if (consume->frame.request->no_ack) {
-        add_general_rule(t, "With auto-ack, the broker forgets each message as it sends it.");
-    } else if (prefetch == 0 && t->lead->kind == RECORD_CLIENT_STARTED) {
-        add_general_rule(t, "It sets no prefetch, so the broker sends without waiting for acks.");
+        event_add_rule(writer, EVENT_USES_AUTO_ACK, NULL);
+    } else if (prefetch == 0 && writer->lead->kind == RECORD_CLIENT_STARTED) {
+        event_add_rule(writer, EVENT_SETS_NO_PREFETCH, NULL);
     } else if (prefetch == 0) {
         return; /* its channel may have had a qos earlier */
     } else if (qos->frame.request->global) {
-        text_format(t->why, "It asks for a global prefetch of %u.", prefetch);
+        event_add(&counted, EVENT_SETS_GLOBAL_PREFETCH, NULL);
     } else if (qos < consume) {
-        text_format(t->why, "With prefetch %u %s may hold %u unacked message%s", prefetch,
-                    several ? "each subscription" : "it", prefetch, plural(prefetch));
-        add_general_rule(t, " at a time.");
+        event_add_rule(&counted, EVENT_SETS_PREFETCH, NULL);
     } else {
-        text_add(t->why, "Its qos comes after the consume, too late to limit this subscription.");
+        event_add(writer, EVENT_SETS_PREFETCH_TOO_LATE, NULL);
     }
 }
 
-static void tell_start(const EventWriter *t, const char *verb) {
-    const EventRecord *consume = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_CONSUME);
-    text_add_about(t->what, &t->subject, "{client} %s", verb);
+static void describe_setup(const EventWriter *writer, EventSentence without_consume,
+                           EventSentence with_consume) {
+    const EventRecord *consume = find_frame(writer, RECORD_CLIENT_SENT, METHOD_BASIC_CONSUME);
     if (!consume) {
+        event_add(writer, without_consume, NULL);
         return;
     }
-    uint32_t others = 0;
-    for (const EventRecord *later = consume + 1; later < t->lead + t->records.count; later++) {
-        others += later->kind == RECORD_CLIENT_SENT && later->frame.method == METHOD_BASIC_CONSUME;
+    TextSubject subject = text_subject_with_count(writer->subject, 0);
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
+        subject.count += record->kind == RECORD_CLIENT_SENT &&
+                         record->frame.method == METHOD_BASIC_CONSUME &&
+                         id_equal(record->client, consume->client);
     }
-    text_format(t->what, " and subscribes to %s", consume->frame.request->queue);
-    if (others > 0) {
-        text_format(t->what, " and %u more", others);
-    }
-    tell_prefetch(t, consume, others > 0);
+    event_add_about(writer, &subject, with_consume,
+                    &(TextValues){.queue_name = consume->frame.request->queue});
+    describe_prefetch(writer, consume);
 }
 
-void describe_publish_sent(const EventWriter *t, const EventRecord *sent) {
-    const Frame *frame = &sent->frame;
-    const TextSubject subject = text_subject_of_record(t->world, sent);
-    const Content *content = content_get(world_contents(t->world), frame->publish.message.content);
-    text_add_about(t->what, &subject, "{client} publishes {message}");
-    if (*content->body) {
-        text_format(t->what, " (%s)", content->body);
-    }
-    text_format(t->why, "The routing key is \"%s\", on the %s%s", content->routing_key,
-                *content->exchange ? "exchange " : "default exchange", content->exchange);
-    add_general_rule(t, ".");
+void describe_publish_sent(const EventWriter *writer, const EventRecord *sent) {
+    const TextSubject subject = text_subject_of_record(writer->world, sent);
+    const Content *content =
+        content_get(world_contents(writer->world), sent->frame.publish.message.content);
+    const TextValues values = {
+        .label = content->body, .exchange = content->exchange, .routing_key = content->routing_key};
+    event_add_about(writer, &subject, *content->body ? EVENT_PUBLISHES_WITH_LABEL : EVENT_PUBLISHES,
+                    &values);
+    event_add_rule(writer, *content->exchange ? EVENT_USES_EXCHANGE : EVENT_USES_DEFAULT_EXCHANGE,
+                   &values);
 }
 
-static void tell_delivery(const EventWriter *t) {
-    const Delivery *delivery = &t->lead->frame.delivery;
-    const EventRecord *crashed = find_record(t, RECORD_CLIENT_CRASHED);
-    if (crashed) {
-        describe_client_crashed(t);
+static void describe_delivery(const EventWriter *writer) {
+    const Delivery *delivery = &writer->lead->frame.delivery;
+    if (find_record(writer, RECORD_CLIENT_CRASHED)) {
+        describe_client_crashed(writer);
         return;
     }
-    text_add_about(t->what, &t->subject, "{client} receives {message} (delivery tag %" PRIu64 "%s)",
-                   delivery->delivery_tag, delivery->redelivered ? ", redelivered" : "");
+    event_add(writer, delivery->redelivered ? EVENT_RECEIVES_REDELIVERY : EVENT_RECEIVES,
+              &(TextValues){.tag = digits_of(delivery->delivery_tag).text});
     if (delivery->no_ack) {
-        add_general_rule(t, "Under auto-ack the queue has already deleted it.");
+        event_add_rule(writer, EVENT_ALREADY_DELETED, NULL);
     } else if (delivery->redelivered) {
-        raise_tone(t, TONE_WARNING);
-        add_general_rule(t, "The flag says that it may have been handled before, not that it was.");
+        raise_tone(writer, TONE_WARNING);
+        event_add_rule(writer, EVENT_MEANING_OF_REDELIVERED, NULL);
     } else {
-        add_general_rule(t, "The tag is how an ack will name it, on this channel only.");
+        event_add_rule(writer, EVENT_MEANING_OF_TAG, NULL);
     }
     if (delivery->delivery_count > 0) {
-        text_format(t->why, " x-delivery-count is %u.", delivery->delivery_count);
+        event_add_counted(writer, EVENT_DELIVERY_COUNT, delivery->delivery_count);
     }
     if (delivery->acquired_count > 0) {
-        text_format(t->why, " x-acquired-count is %u.", delivery->acquired_count);
+        event_add_counted(writer, EVENT_ACQUIRED_COUNT, delivery->acquired_count);
     }
 }
 
-static void tell_confirm(const EventWriter *t) {
-    const Frame *frame = &t->lead->frame;
-    const char *range = frame->settlement.multiple ? "up to" : "for";
-    if (frame->method == METHOD_BASIC_ACK) {
-        raise_tone(t, TONE_GOOD);
-        text_add_about(t->what, &t->subject, "{client} gets the confirm %s {message}", range);
-        add_general_rule(t, "It is the broker's receipt, and says nothing about any consumer.");
-    } else {
-        raise_tone(t, TONE_HARM);
-        text_add_about(t->what, &t->subject, "{client} gets a nack for {message}");
-        text_add(t->why, "A queue did not take it. Sending it again is up to the publisher.");
-    }
+static void describe_closed(const EventWriter *writer, const Frame *frame) {
+    raise_tone(writer, TONE_HARM);
+    event_add(writer,
+              frame->method == METHOD_CHANNEL_CLOSE ? EVENT_LEARNS_CHANNEL_CLOSED
+                                                    : EVENT_LEARNS_CONNECTION_CLOSED,
+              &(TextValues){.code = digits_of(frame->reply.reply_code).text,
+                            .error = error_summary(frame->reply)});
+    event_add(writer, EVENT_CANNOT_USE_CHANNEL, NULL);
 }
 
-static void tell_closed(const EventWriter *t) {
-    const Frame *frame = &t->lead->frame;
-    raise_tone(t, TONE_HARM);
-    text_add_about(t->what, &t->subject, "{client} learns that its %s is closed (%u, %s)",
-                   frame->method == METHOD_CHANNEL_CLOSE ? "channel" : "connection",
-                   frame->reply.reply_code, error_summary(frame->reply));
-    text_add(t->why, "The process lives on, but can send and receive nothing there.");
+static void add_with_reason(const EventWriter *writer, Tone tone, EventSentence what,
+                            EventSentence why) {
+    raise_tone(writer, tone);
+    event_add(writer, what, NULL);
+    event_add(writer, why, NULL);
 }
 
-static void tell_received(const EventWriter *t) {
-    const TextSubject *subject = &t->subject;
-    switch (t->lead->frame.method) {
+static void describe_received(const EventWriter *writer) {
+    const Frame *frame = &writer->lead->frame;
+    switch (frame->method) {
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK:
-        tell_delivery(t);
+        describe_delivery(writer);
         break;
     case METHOD_BASIC_ACK:
+        raise_tone(writer, TONE_GOOD);
+        event_add(writer,
+                  frame->settlement.multiple ? EVENT_RECEIVES_CONFIRMS : EVENT_RECEIVES_CONFIRM,
+                  NULL);
+        event_add_rule(writer, EVENT_MEANING_OF_CONFIRM, NULL);
+        break;
     case METHOD_BASIC_NACK:
-        tell_confirm(t);
+        add_with_reason(writer, TONE_HARM, EVENT_RECEIVES_NACK, EVENT_MEANING_OF_PUBLISH_NACK);
         break;
     case METHOD_BASIC_RETURN:
-        raise_tone(t, TONE_WARNING);
-        text_add_about(t->what, subject, "{client} gets {message} back: 312 NO_ROUTE");
-        add_general_rule(t,
-                         "A return is a separate event. The publish call itself raised no error.");
+        raise_tone(writer, TONE_WARNING);
+        event_add(writer, EVENT_RECEIVES_RETURN, NULL);
+        event_add_rule(writer, EVENT_MEANING_OF_RETURN, NULL);
         break;
     case METHOD_CHANNEL_CLOSE:
     case METHOD_CONNECTION_CLOSE:
-        tell_closed(t);
+        describe_closed(writer, frame);
         break;
     case METHOD_BASIC_CANCEL:
-        raise_tone(t, TONE_WARNING);
-        text_add_about(t->what, subject, "{client} learns that the broker has cancelled it");
-        text_add(t->why,
-                 "Its channel is still open, but it gets no more until it subscribes again.");
+        add_with_reason(writer, TONE_WARNING, EVENT_LEARNS_OF_CANCEL,
+                        EVENT_MEANING_OF_BROKER_CANCEL);
         break;
     case METHOD_CONNECTION_BLOCKED:
-        raise_tone(t, TONE_WARNING);
-        text_add_about(t->what, subject, "{client} is told that its connection is blocked");
-        text_add(t->why, "Until the memory alarm clears, the broker reads nothing from it.");
+        add_with_reason(writer, TONE_WARNING, EVENT_LEARNS_BLOCKED, EVENT_MEANING_OF_BLOCKED);
         break;
     case METHOD_CONNECTION_UNBLOCKED:
-        text_add_about(t->what, subject, "{client} is told that its connection is unblocked");
+        event_add(writer, EVENT_LEARNS_UNBLOCKED, NULL);
         break;
     default:
-        text_add_about(t->what, subject, "{client} receives %s",
-                       method_name(t->lead->frame.method));
+        event_add(writer, EVENT_RECEIVES_FRAME,
+                  &(TextValues){.method = method_name(frame->method)});
         break;
     }
 }
 
-static void tell_lost_broker(const EventWriter *t) {
-    raise_tone(t, TONE_WARNING);
-    switch (t->lead->loss) {
-    case DISCONNECT_HEARTBEAT:
-        text_add_about(t->what, &t->subject, "{client} finds that its connection is dead");
-        text_add(t->why, "It was given up for missed heartbeats.");
-        break;
-    case DISCONNECT_BROKER_DOWN:
-        text_add_about(t->what, &t->subject, "{client} loses its connection");
-        text_add(t->why, "The broker has gone down.");
-        break;
-    default:
-        text_add_about(t->what, &t->subject, "{client} finds that its connection is gone");
-        break;
+static void describe_lost_connection(const EventWriter *writer) {
+    raise_tone(writer, TONE_WARNING);
+    event_add(writer, EVENT_NOTICES_LOST_CONNECTION, NULL);
+    if (writer->lead->loss == DISCONNECT_HEARTBEAT) {
+        event_add(writer, EVENT_HEARTBEATS_WERE_MISSED, NULL);
+    } else if (writer->lead->loss == DISCONNECT_BROKER_DOWN) {
+        event_add(writer, EVENT_BROKER_HAS_STOPPED, NULL);
     }
-    describe_lost_frames(t);
+    describe_lost_frames(writer);
 }
 
-/* A fault tells of its own target's instances. */
-static void tell_fellow_victims(const EventWriter *t) {
-    const Scenario *scenario = world_scenario(t->world);
-    const ClientSpec *own = target_spec(scenario, client_target(scenario, t->subject.client));
-    TextSubject others = t->subject;
-    others.count = 0;
-    ARRAY_EACH (const EventRecord, record, &t->records) {
-        if (record->kind == RECORD_CLIENT_CRASHED && !id_equal(record->client, t->subject.client) &&
-            (t->lead->kind != RECORD_FAULT || t->lead->fault->target.count == 1 ||
-             target_spec(scenario, client_target(scenario, record->client)) != own) &&
+/* The instances of a fault's own target are left out, because the fault counts them. */
+static void describe_clients_in_same_process(const EventWriter *writer) {
+    const Scenario *scenario = writer->subject.scenario;
+    const EventRecord *lead = writer->lead;
+    const ClientSpec *own = client_spec(scenario, writer->subject.client);
+    TextSubject others = text_subject_with_count(writer->subject, 0);
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
+        if (record->kind == RECORD_CLIENT_CRASHED &&
+            !id_equal(record->client, writer->subject.client) &&
+            (lead->kind != RECORD_FAULT || lead->fault->target.count == 1 ||
+             client_spec(scenario, record->client) != own) &&
             others.count++ == 0) {
             others.client = record->client;
         }
     }
     if (others.count > 0) {
-        text_add_sentence_about(
-            t->why, &others,
-            "{client}{ is| and others are} in the same process, and {dies|die} too.");
+        event_add_about(writer, &others, EVENT_SAME_PROCESS_CRASHES, NULL);
     }
 }
 
-void describe_client_crashed(const EventWriter *t) {
-    const EventRecord *crashed = find_record(t, RECORD_CLIENT_CRASHED);
-    raise_tone(t, TONE_HARM);
+void describe_client_crashed(const EventWriter *writer) {
+    const EventRecord *crashed = find_record(writer, RECORD_CLIENT_CRASHED);
     if (crashed && crashed->loss == DISCONNECT_BUFFER_LIMIT) {
-        text_add_about(t->what, &t->subject, "{client} runs out of memory and crashes");
-        text_add(t->why, "The broker sent it more deliveries than it can hold.");
+        add_with_reason(writer, TONE_HARM, EVENT_RUNS_OUT_OF_MEMORY, EVENT_GOT_TOO_MANY_DELIVERIES);
     } else {
-        text_add_about(t->what, &t->subject, "{client} crashes");
-        add_general_rule(t, "All that it held in memory is gone. What it had sent still arrives.");
+        raise_tone(writer, TONE_HARM);
+        event_add(writer, EVENT_CRASHES, NULL);
+        event_add_rule(writer, EVENT_CRASH_LOSES_MEMORY, NULL);
     }
-    tell_fellow_victims(t);
+    describe_clients_in_same_process(writer);
 }
 
-static void tell_connect_failed(const EventWriter *t, DisconnectCause loss) {
-    raise_tone(t, TONE_WARNING);
-    text_add_about(t->what, &t->subject, "{client} cannot connect");
-    text_add(t->why, loss == DISCONNECT_BROKER_DOWN ? "The broker is down."
-                     : loss == DISCONNECT_PARTITION ? "Its link is silent."
-                     : loss == DISCONNECT_BUSY      ? "Its work blocks its I/O."
-                                                    : "The broker has closed its connection.");
+static void describe_connect_failed(const EventWriter *writer, DisconnectCause cause) {
+    add_with_reason(writer, TONE_WARNING, EVENT_CANNOT_CONNECT,
+                    cause == DISCONNECT_BROKER_DOWN ? EVENT_BROKER_IS_DOWN
+                    : cause == DISCONNECT_PARTITION ? EVENT_NETWORK_IS_DOWN
+                    : cause == DISCONNECT_BUSY      ? EVENT_WORK_BLOCKS_IO
+                                                    : EVENT_CONNECTION_WAS_CLOSED);
 }
 
-static void tell_stopped(const EventWriter *t) {
-    const EventRecord *lost = find_frame(t, RECORD_FRAME_LOST, METHOD_BASIC_PUBLISH);
-    text_add_about(t->what, &t->subject, "{client} exits");
+static void describe_exit(const EventWriter *writer) {
+    const EventRecord *lost = find_frame(writer, RECORD_FRAME_LOST, METHOD_BASIC_PUBLISH);
+    event_add(writer, EVENT_EXITS, NULL);
     if (lost) {
-        const TextSubject subject = text_subject_of_record(t->world, lost);
-        raise_tone(t, TONE_HARM);
-        text_add_about(t->why, &subject, "{Message} had not left the process, and ends with it.");
+        const TextSubject subject = text_subject_of_record(writer->world, lost);
+        raise_tone(writer, TONE_HARM);
+        event_add_about(writer, &subject, EVENT_EXIT_LOSES_MESSAGE, NULL);
     }
 }
 
-/* What a publisher sends in an event that is about something else, it has tried to send before. */
-static void tell_resends(const EventWriter *t) {
-    TextSubject subject = t->subject;
-    subject.count = 0;
-    ARRAY_EACH (const EventRecord, record, &t->records) {
+/* A publish is a resend if the message was created before this event. */
+static void describe_resends(const EventWriter *writer) {
+    TextSubject subject = text_subject_with_count(writer->subject, 0);
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
         if (record->kind == RECORD_CLIENT_SENT && record->frame.method == METHOD_BASIC_PUBLISH &&
             record->frame.publish.message.timestamp_us < record->at_us && subject.count++ == 0) {
             subject.message = record->message;
         }
     }
     if (subject.count > 0) {
-        raise_tone(t, TONE_WARNING);
-        text_add_sentence_about(t->why, &subject,
-                                "It sends {message} again, under the same {id|ids}.");
+        raise_tone(writer, TONE_WARNING);
+        event_add_about(writer, &subject, EVENT_RESENDS, NULL);
     }
 }
 
-void describe_client(const EventWriter *t) {
-    const EventRecord *failed = find_record(t, RECORD_CONNECT_FAILED);
-    const TextSubject *subject = &t->subject;
-    switch (failed ? RECORD_CONNECT_FAILED : t->lead->kind) {
+void describe_client(const EventWriter *writer) {
+    const EventRecord *failed = find_record(writer, RECORD_CONNECT_FAILED);
+    const EventRecord *lead = failed ? failed : writer->lead;
+    switch (lead->kind) {
     case RECORD_CLIENT_SENT:
-        describe_publish_sent(t, t->lead);
+        describe_publish_sent(writer, lead);
         return;
     case RECORD_CLIENT_RECEIVED:
-        tell_received(t);
+        describe_received(writer);
         break;
     case RECORD_CLIENT_STARTED:
-        tell_start(t, is_restart(world_scenario(t->world), t->lead) ? "restarts" : "starts");
+        if (is_restart(writer->subject.scenario, lead)) {
+            describe_setup(writer, EVENT_RESTARTS, EVENT_RESTARTS_AND_SUBSCRIBES);
+        } else {
+            describe_setup(writer, EVENT_STARTS, EVENT_STARTS_AND_SUBSCRIBES);
+        }
         break;
     case RECORD_CLIENT_RECONNECTED:
-        tell_start(t, "reconnects");
+        describe_setup(writer, EVENT_RECONNECTS, EVENT_RECONNECTS_AND_SUBSCRIBES);
         break;
     case RECORD_CLIENT_RESUBSCRIBED:
-        tell_start(t, "keeps its channel");
+        describe_setup(writer, EVENT_REPEATS_SETUP, EVENT_SUBSCRIBES_AGAIN);
         break;
     case RECORD_SETUP_CONTINUED:
-        tell_start(t, "goes on with its setup");
+        describe_setup(writer, EVENT_CONTINUES_SETUP, EVENT_CONTINUES_AND_SUBSCRIBES);
         break;
     case RECORD_CONNECT_FAILED:
-        tell_connect_failed(t, (failed ? failed : t->lead)->loss);
+        describe_connect_failed(writer, lead->loss);
         break;
     case RECORD_CLIENT_CRASHED:
-        describe_client_crashed(t);
+        describe_client_crashed(writer);
         break;
     case RECORD_CLIENT_LOST_BROKER:
-        tell_lost_broker(t);
+        describe_lost_connection(writer);
         break;
     case RECORD_CONFIRM_TIMED_OUT:
-        raise_tone(t, TONE_WARNING);
-        text_add_about(t->what, subject, "{client} stops waiting for the confirm of {message}");
-        text_add(t->why, "Unconfirmed means unknown: the broker may well have it.");
+        add_with_reason(writer, TONE_WARNING, EVENT_CONFIRM_TIMES_OUT, EVENT_MAY_HAVE_ARRIVED);
         break;
     case RECORD_AWAITING_CONFIRMS:
-        text_add_about(t->what, subject, "{client} waits for %u confirm%s before it exits",
-                       t->lead->count, plural(t->lead->count));
+        event_add_counted(writer, EVENT_WAITS_FOR_CONFIRMS, lead->count);
         break;
     case RECORD_BATCH_FLUSHED:
-        text_add_about(t->what, subject, "{client} stops waiting, and runs a batch of %u",
-                       t->lead->count);
+        event_add_counted(writer, EVENT_RUNS_PARTIAL_BATCH, lead->count);
         break;
     default:
-        tell_stopped(t);
+        describe_exit(writer);
         break;
     }
-    tell_resends(t);
+    describe_resends(writer);
 }

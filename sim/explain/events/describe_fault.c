@@ -1,171 +1,157 @@
-/* Events in which a fault strikes or ends. */
-#include <inttypes.h>
-
+/* Events in which a fault starts or ends, and frames that are lost. */
 #include "explain/events/event_writer.h"
 
-void describe_lost_frames(const EventWriter *t) {
-    const EventRecord *first = find_record(t, RECORD_FRAME_LOST);
-    if (first) {
-        const uint32_t more = count_records(t, RECORD_FRAME_LOST) - 1;
-        text_add_sentence_about(t->why, &t->subject, "The ");
-        add_frame(t->why, t->world, first, 1);
-        text_format(t->why,
-                    more > 0 ? " is lost on the way, with %u more frame%s."
-                             : " is lost on the way.",
-                    more, plural(more));
+static void add_lost_frames(const EventWriter *writer, const EventRecord *first, uint32_t count) {
+    TextSubject subject = text_subject_of_record(writer->world, first);
+    subject.count = count;
+    event_add_about(writer, &subject,
+                    id_valid(first->message) ? EVENT_FRAME_LOST : EVENT_OTHER_FRAME_LOST,
+                    &(TextValues){.frame = frame_noun(writer->world, first)});
+}
+
+/* The frames of such an event are all of one kind. */
+void describe_undelivered_frames(const EventWriter *writer) {
+    raise_tone(writer, TONE_WARNING);
+    add_lost_frames(writer, writer->lead, count_records(writer, RECORD_FRAME_LOST));
+    event_add(writer, EVENT_CHANNEL_IS_GONE, NULL);
+}
+
+void describe_lost_frames(const EventWriter *writer) {
+    const uint32_t count = count_records(writer, RECORD_FRAME_LOST);
+    if (count > 0) {
+        add_lost_frames(writer, find_record(writer, RECORD_FRAME_LOST), 1);
+    }
+    if (count > 1) {
+        event_add_counted(writer, EVENT_MORE_FRAMES_LOST, count - 1);
     }
 }
 
-static void tell_disconnect(const EventWriter *t) {
-    text_add_about(t->what, &t->subject, "{client}'s connection is reset");
-    text_add(t->why, "The process lives on.");
-    describe_lost_frames(t);
-}
-
-/* With the arguments that its method has. */
-static void add_settlement(Text *out, const Frame *frame) {
-    text_format(out, " (delivery tag %" PRIu64, frame->settlement.delivery_tag);
-    if (frame->method != METHOD_BASIC_REJECT) {
-        text_format(out, ", multiple=%s", frame->settlement.multiple ? "true" : "false");
-    }
+static void describe_settlement_sent(const EventWriter *writer, const Frame *frame) {
+    const uint64_t tag = frame->settlement.delivery_tag;
+    event_add(writer, EVENT_SENDS_SETTLEMENT,
+              &(TextValues){.method = method_name(frame->method), .tag = digits_of(tag).text});
     if (frame->method != METHOD_BASIC_ACK) {
-        text_format(out, ", requeue=%s", frame->settlement.requeue ? "true" : "false");
+        event_add(writer,
+                  frame->settlement.requeue ? EVENT_MEANING_OF_REQUEUE
+                                            : EVENT_MEANING_OF_NO_REQUEUE,
+                  NULL);
     }
-    text_add(out, ")");
+    if (frame->method != METHOD_BASIC_REJECT && frame->settlement.multiple) {
+        event_add(writer, tag == 0 ? EVENT_MEANING_OF_MULTIPLE_ZERO : EVENT_MEANING_OF_MULTIPLE,
+                  NULL);
+    }
 }
 
-static void tell_send(const EventWriter *t) {
-    const EventRecord *sent = find_record(t, RECORD_CLIENT_SENT);
-    *t->tone = TONE_PLAIN;
+static void describe_send(const EventWriter *writer) {
+    const EventRecord *sent = find_record(writer, RECORD_CLIENT_SENT);
     if (!sent) {
-        text_add_about(t->what, &t->subject, "{client} sends nothing");
-        return;
-    }
-    text_add_about(t->what, &t->subject, "{client} sends %s", method_name(sent->frame.method));
-    if (sent->frame.method == METHOD_BASIC_ACK || sent->frame.method == METHOD_BASIC_NACK ||
-        sent->frame.method == METHOD_BASIC_REJECT) {
-        add_settlement(t->what, &sent->frame);
-    }
-}
-
-static void tell_extra_publish(const EventWriter *t) {
-    const EventRecord *sent = find_frame(t, RECORD_CLIENT_SENT, METHOD_BASIC_PUBLISH);
-    *t->tone = TONE_PLAIN;
-    if (sent) {
-        describe_publish_sent(t, sent);
+        event_add(writer, EVENT_SENDS_NOTHING, NULL);
+    } else if (sent->frame.method == METHOD_BASIC_ACK || sent->frame.method == METHOD_BASIC_NACK ||
+               sent->frame.method == METHOD_BASIC_REJECT) {
+        describe_settlement_sent(writer, &sent->frame);
     } else {
-        text_add_about(t->what, &t->subject,
-                       "{client} has a message to publish, and no open channel");
+        event_add(writer, EVENT_SENDS_FRAME,
+                  &(TextValues){.method = method_name(sent->frame.method)});
     }
 }
 
-static void tell_client_fault(const EventWriter *t, FaultKind kind) {
-    const TextSubject *subject = &t->subject;
-    switch (kind) {
-    case FAULT_CRASH:
-        describe_client_crashed(t);
-        break;
-    case FAULT_DISCONNECT:
-        tell_disconnect(t);
-        break;
-    case FAULT_PARTITION:
-        text_add_about(t->what, subject, "{client}'s link goes silent");
-        text_add(t->why, "Neither end is told. Only missed heartbeats can reveal it.");
-        break;
-    case FAULT_DRAIN:
-        *t->tone = TONE_PLAIN;
-        text_add_about(t->what, subject, "{client} begins a graceful shutdown");
-        text_add(t->why, "It takes on nothing new, finishes what it holds, and only then closes.");
-        break;
-    case FAULT_HANG:
-        text_add_about(t->what, subject, "{client}'s running handlers hang");
-        text_add(t->why, "Its connection stays healthy, so the broker goes on waiting for acks.");
-        break;
-    case FAULT_KILL_HANDLER:
-        text_add_about(t->what, subject, "{client}'s running handlers are killed");
-        text_add(t->why, "The process and its channel live on, so the broker requeues nothing.");
-        break;
-    case FAULT_SEND:
-        tell_send(t);
-        break;
-    case FAULT_PUBLISH:
-        tell_extra_publish(t);
-        break;
-    default:
-        *t->tone = TONE_WARNING;
-        text_add_about(t->what, subject, "{client} is restarted");
-        text_add(t->why, "The new process knows nothing of what the old one held.");
-        break;
+static void describe_extra_publish(const EventWriter *writer) {
+    const EventRecord *sent = find_frame(writer, RECORD_CLIENT_SENT, METHOD_BASIC_PUBLISH);
+    if (sent) {
+        describe_publish_sent(writer, sent);
+    } else {
+        event_add(writer, EVENT_CANNOT_PUBLISH, NULL);
     }
 }
 
-static const char *why_missed(FaultKind kind) {
-    switch (kind) {
-    case FAULT_DISCONNECT:
-        return "has no connection to reset";
-    case FAULT_DRAIN:
-        return "is not running, or is already shutting down";
-    case FAULT_HANG:
-        return "has no handler running, so none can hang";
-    case FAULT_KILL_HANDLER:
-        return "has no handler running, so none can be killed";
-    case FAULT_SEND:
-        return "has no open channel to send on";
-    case FAULT_PUBLISH:
-        return "has no channel to publish on";
-    default:
-        return "is not running, so it cannot crash";
+static void describe_client_fault(const EventWriter *writer, FaultKind kind) {
+    static const struct {
+        EventSentence what;
+        EventSentence why;
+        Tone tone;
+    } FAULTS[FAULT_KIND_COUNT] = {
+        [FAULT_DISCONNECT] = {EVENT_CONNECTION_RESET, EVENT_PROCESS_STILL_RUNS, TONE_HARM},
+        [FAULT_PARTITION] = {EVENT_PARTITION_STARTS, EVENT_MEANING_OF_PARTITION, TONE_HARM},
+        [FAULT_DRAIN] = {EVENT_DRAINS, EVENT_MEANING_OF_DRAIN, TONE_PLAIN},
+        [FAULT_HANG] = {EVENT_HANDLERS_HANG, EVENT_HANG_IS_UNKNOWN_TO_BROKER, TONE_HARM},
+        [FAULT_RESTART] = {EVENT_IS_RESTARTED, EVENT_RESTART_LOSES_MEMORY, TONE_WARNING},
+    };
+    if (kind == FAULT_CRASH) {
+        describe_client_crashed(writer);
+    } else if (kind == FAULT_KILL_HANDLER) {
+        describe_forced_exception(writer);
+    } else if (kind == FAULT_SEND) {
+        describe_send(writer);
+    } else if (kind == FAULT_PUBLISH) {
+        describe_extra_publish(writer);
+    } else {
+        raise_tone(writer, FAULTS[kind].tone);
+        event_add(writer, FAULTS[kind].what, NULL);
+        event_add(writer, FAULTS[kind].why, NULL);
+    }
+    if (kind == FAULT_DISCONNECT) {
+        describe_lost_frames(writer);
     }
 }
 
-/* Of a consumer's instances, the first that the fault acts on speaks for the rest. Those that share
- * its connection go down with it, and so are in no state for the fault when their turn comes. */
-static void tell_instances(const EventWriter *t, const Fault *fault) {
-    const bool one_process = target_spec(world_scenario(t->world), fault->target)->connection &&
+static EventSentence missed_fault_sentence(FaultKind kind) {
+    static const EventSentence SENTENCES[FAULT_KIND_COUNT] = {
+        [FAULT_DISCONNECT] = EVENT_CANNOT_DISCONNECT,
+        [FAULT_DRAIN] = EVENT_CANNOT_DRAIN,
+        [FAULT_HANG] = EVENT_CANNOT_HANG,
+        [FAULT_KILL_HANDLER] = EVENT_CANNOT_THROW,
+        [FAULT_SEND] = EVENT_CANNOT_SEND,
+        [FAULT_PUBLISH] = EVENT_CANNOT_PUBLISH,
+    };
+    return SENTENCES[kind] ? SENTENCES[kind] : EVENT_CANNOT_CRASH;
+}
+
+/* Describes the first instance that the fault acts on, and counts the others. Instances that share
+ * a connection go down with the first. Their records say `missed`, but they are counted too. */
+static void describe_fault_on_instances(const EventWriter *writer, const Fault *fault) {
+    const bool one_process = target_spec(writer->subject.scenario, fault->target)->connection &&
                              fault->kind != FAULT_HANG && fault->kind != FAULT_KILL_HANDLER &&
                              fault->kind != FAULT_DRAIN;
-    EventWriter struck = *t;
+    EventWriter first = *writer;
     uint32_t count = 0;
-    ARRAY_EACH (const EventRecord, record, &t->records) {
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
         if (record->kind == RECORD_FAULT && (!record->missed || (one_process && count > 0)) &&
             count++ == 0) {
-            struck.subject.client = record->client;
+            first.subject.client = record->client;
         }
     }
     if (count == 0) {
-        *t->tone = TONE_PLAIN;
-        text_add_about(t->what, &t->subject, "{client} %s", why_missed(fault->kind));
+        event_add(writer, missed_fault_sentence(fault->kind), NULL);
         return;
     }
-    tell_client_fault(&struck, fault->kind);
+    describe_client_fault(&first, fault->kind);
     if (count > 1) {
-        text_add_sentence_about(t->why, &t->subject, "The same strikes %u more instance%s.",
-                                count - 1, plural(count - 1));
+        event_add_counted(writer, EVENT_SAME_FOR_INSTANCES, count - 1);
     }
 }
 
-void describe_fault_event(const EventWriter *t) {
-    const Fault *fault = t->lead->fault;
-    raise_tone(t, TONE_HARM);
+void describe_fault_event(const EventWriter *writer) {
+    const Fault *fault = writer->lead->fault;
     if (fault->kind == FAULT_RESTART_BROKER) {
-        text_add(t->what, fault->clean ? "The broker shuts down" : "The broker crashes");
-        text_add(t->why, "Every connection ends.");
-        describe_lost_frames(t);
+        raise_tone(writer, TONE_HARM);
+        event_add(writer, fault->clean ? EVENT_BROKER_SHUTS_DOWN : EVENT_BROKER_CRASHES, NULL);
+        event_add(writer, EVENT_ALL_CONNECTIONS_END, NULL);
+        describe_lost_frames(writer);
     } else if (fault->kind == FAULT_MEMORY_ALARM) {
-        text_add(t->what, "The broker runs low on memory");
+        raise_tone(writer, TONE_HARM);
+        event_add(writer, EVENT_MEMORY_IS_LOW, NULL);
     } else {
-        tell_instances(t, fault);
+        describe_fault_on_instances(writer, fault);
     }
-    describe_queue_changes(t);
+    describe_queue_changes(writer);
 }
 
-void describe_fault_ended(const EventWriter *t) {
-    if (t->lead->kind == RECORD_BROKER_STARTED) {
-        text_add(t->what, "The broker is back");
-    } else if (t->lead->fault->kind == FAULT_PARTITION) {
-        text_add_about(t->what, &t->subject, "{client}'s link works again");
-    } else {
-        text_add(t->what, "The broker has memory to spare again");
-    }
-    describe_queue_changes(t);
+void describe_fault_ended(const EventWriter *writer) {
+    const EventRecord *lead = writer->lead;
+    event_add(writer,
+              lead->kind == RECORD_BROKER_STARTED    ? EVENT_BROKER_STARTS
+              : lead->fault->kind == FAULT_PARTITION ? EVENT_PARTITION_ENDS
+                                                     : EVENT_MEMORY_IS_FREE,
+              NULL);
+    describe_queue_changes(writer);
 }

@@ -3,7 +3,7 @@
 #include "explain/events/event_writer.h"
 
 enum {
-    MAX_BUNDLES = 4 /* of one kind, in one event */
+    MAX_MOVE_GROUPS = 4 /* of one kind, in one event */
 };
 
 static void add_move(NoticeGroup *moves, const World *world, const EventRecord *record) {
@@ -16,228 +16,209 @@ static void add_move(NoticeGroup *moves, const World *world, const EventRecord *
     moves->one_message &= id_equal(record->message, moves->subject.message);
 }
 
-NoticeGroup find_notice_group(const EventWriter *t, NoticeKind kind) {
+NoticeGroup find_notice_group(const EventWriter *writer, NoticeKind kind) {
     NoticeGroup moves = {0};
-    ARRAY_EACH (const EventRecord, record, &t->records) {
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
         if (record_is_notice(record, kind)) {
-            add_move(&moves, t->world, record);
+            add_move(&moves, writer->world, record);
         }
     }
     return moves;
 }
 
 /* The queues that a dead letter reached: its enqueues come before the next dead letter. */
-static TextSubject dead_letter_targets(const EventWriter *t, const EventRecord *death) {
-    NoticeGroup targets = {.subject = text_subject_new(t->world)};
-    const EventRecord *end = t->records.items + t->records.count;
+static TextSubject dead_letter_targets(const EventWriter *writer, const EventRecord *death) {
+    NoticeGroup targets = {.subject = text_subject_new(writer->world)};
+    const EventRecord *end = writer->records.items + writer->records.count;
     for (const EventRecord *record = death + 1;
          record < end && !(record->kind == RECORD_NOTICE && record->notice.dead_lettered &&
                            record->notice.kind != NOTICE_REFUSED);
          record++) {
         if (record_is_notice(record, NOTICE_ENQUEUED) && !id_valid(record->client) &&
             id_equal(record->message, death->message)) {
-            add_move(&targets, t->world, record);
+            add_move(&targets, writer->world, record);
         }
     }
     return targets.subject;
 }
 
-/* Moves that one sentence can tell truly: out of one queue, for one reason, to one place. */
+/* Moves that fit in one sentence: out of one queue, for one reason, to one place. */
 typedef struct {
     NoticeGroup moves;
     TextSubject targets; /* of dead letters: the first queue, and the count of queues */
 } MoveGroup;
 
 typedef struct {
-    MoveGroup items[MAX_BUNDLES];
+    MoveGroup items[MAX_MOVE_GROUPS];
     uint32_t count;
     uint64_t left_out; /* moves that fit none of them */
 } MoveGroups;
 
-static bool belongs(const MoveGroup *bundle, const Notice *notice, const TextSubject *targets) {
-    const Notice *first = bundle->moves.notice;
+static bool belongs_to_group(const MoveGroup *group, const Notice *notice,
+                             const TextSubject *targets) {
+    const Notice *first = group->moves.notice;
     return id_equal(first->queue, notice->queue) && first->dead_end == notice->dead_end &&
            (first->reason == notice->reason || notice->kind == NOTICE_REQUEUED) &&
-           id_equal(bundle->targets.queue, targets->queue) &&
-           bundle->targets.count == targets->count;
+           id_equal(group->targets.queue, targets->queue) && group->targets.count == targets->count;
 }
 
-static void add_to_bundles(MoveGroups *bundles, const EventWriter *t, const EventRecord *record) {
+static void add_to_groups(MoveGroups *groups, const EventWriter *writer,
+                          const EventRecord *record) {
     const TextSubject targets = record->notice.kind == NOTICE_DEAD_LETTERED
-                                    ? dead_letter_targets(t, record)
-                                    : text_subject_new(t->world);
+                                    ? dead_letter_targets(writer, record)
+                                    : text_subject_new(writer->world);
     uint32_t i = 0;
-    while (i < bundles->count && !belongs(&bundles->items[i], &record->notice, &targets)) {
+    while (i < groups->count && !belongs_to_group(&groups->items[i], &record->notice, &targets)) {
         i++;
     }
-    if (i == MAX_BUNDLES) {
-        bundles->left_out++;
+    if (i == MAX_MOVE_GROUPS) {
+        groups->left_out++;
         return;
     }
-    if (i == bundles->count) {
-        bundles->items[bundles->count++] = (MoveGroup){.targets = targets};
+    if (i == groups->count) {
+        groups->items[groups->count++] = (MoveGroup){.targets = targets};
     }
-    add_move(&bundles->items[i].moves, t->world, record);
+    add_move(&groups->items[i].moves, writer->world, record);
 }
 
-static const char *why_dropped(const Notice *notice) {
+static void describe_acked(const EventWriter *writer, const MoveGroup *group) {
+    event_add_about(writer, &group->moves.subject, EVENT_DELETES_ACKED, NULL);
+}
+
+static void describe_dropped(const EventWriter *writer, const MoveGroup *group) {
+    const TextSubject *subject = &group->moves.subject;
+    const Notice *notice = group->moves.notice;
+    event_add_about(writer, subject, EVENT_DROPS, NULL);
+    /* A restart drops messages from many queues, and one explanation is enough. */
+    if (notice->reason == REASON_RESTART &&
+        notice != &find_notice(writer, NOTICE_DROPPED)->notice) {
+        return;
+    }
+    text_add_reason(&writer->text->why, subject, notice->reason);
     if (notice->dead_lettered) {
-        return dead_letter_failure_text(notice->dead_end);
+        text_add_dead_letter_failure(&writer->text->why, subject, notice->dead_end);
     }
-    if (reason_dead_letters(notice->reason)) {
-        return "It has no dead-letter exchange.";
-    }
-    return notice->reason == REASON_RESTART
-               ? "Only what has reached the disk survives: a classic queue must be durable, "
-                 "and the message persistent."
-               : "That never dead-letters.";
+    event_add(writer,
+              notice->dead_lettered                 ? EVENT_NO_CLIENT_IS_TOLD
+              : reason_dead_letters(notice->reason) ? EVENT_NO_DEAD_LETTER_EXCHANGE
+              : notice->reason == REASON_RESTART    ? EVENT_WHAT_SURVIVES_RESTART
+                                                    : EVENT_NEVER_DEAD_LETTERED,
+              NULL);
 }
 
-/* Each of these writes one clause. `out` is `what` if the move is the event itself, and `why` if it
- * only followed from it. */
-
-static void tell_acked(Text *out, const MoveGroup *bundle) {
-    text_add_sentence_about(out, &bundle->moves.subject,
-                            "{queue} gets the ack and deletes {message}");
+static void describe_dead_lettered(const EventWriter *writer, const MoveGroup *group) {
+    TextSubject subject = group->moves.subject;
+    subject.other_queue = group->targets.queue;
+    event_add_about(writer, &subject,
+                    group->targets.count > 1 ? EVENT_DEAD_LETTERS_TO_SEVERAL : EVENT_DEAD_LETTERS,
+                    &(TextValues){.number = count_describe(group->targets.count).text});
+    text_add_reason(&writer->text->why, &subject, group->moves.notice->reason);
 }
 
-static void tell_dropped(Text *out, const MoveGroup *bundle) {
-    text_add_sentence_about(out, &bundle->moves.subject, "{queue} drops {message}: %s",
-                            reason_clause(bundle->moves.notice->reason));
+static void describe_requeued(const EventWriter *writer, const MoveGroup *group) {
+    event_add_about(writer, &group->moves.subject, EVENT_REQUEUES, NULL);
 }
 
-static void tell_dead_lettered(Text *out, const MoveGroup *bundle) {
-    const uint64_t more = bundle->targets.count - 1;
-    text_add_sentence_about(out, &bundle->moves.subject, "{queue} dead-letters {message}");
-    text_add_about(out, &bundle->targets, " to {queue}");
-    if (more > 0) {
-        text_format(out, " and %s more queue%s", count_describe(more).text, plural(more));
-    }
-    text_format(out, ": %s", reason_clause(bundle->moves.notice->reason));
-}
-
-static void tell_requeued(Text *out, const MoveGroup *bundle) {
-    text_add_sentence_about(out, &bundle->moves.subject,
-                            "{Message} {goes|go} back to Ready in {queue}");
-}
-
-static void tell_delayed(Text *out, const MoveGroup *bundle) {
-    const TextSubject *subject = &bundle->moves.subject;
-    const DelayKind hold = delay_kind(subject, bundle->moves.notice->reason);
-    text_add_sentence_about(out, subject, "{queue} holds {message} back");
-    if (hold != DELAY_FOR_EITHER) {
-        text_add_about(out, subject,
-                       hold == DELAY_FOR_RETRY ? " for a delayed retry"
-                                               : " until a dead-letter queue takes {it|them}");
-    }
+static void describe_delayed(const EventWriter *writer, const MoveGroup *group) {
+    static const EventSentence SENTENCES[] = {
+        [DELAY_FOR_RETRY] = EVENT_DELAYS_FOR_RETRY,
+        [DELAY_FOR_DEAD_LETTER] = EVENT_DELAYS_DEAD_LETTER,
+        [DELAY_FOR_EITHER] = EVENT_DELAYS,
+    };
+    const TextSubject *subject = &group->moves.subject;
+    event_add_about(writer, subject, SENTENCES[delay_kind(subject, group->moves.notice->reason)],
+                    NULL);
 }
 
 typedef struct {
     NoticeKind kind;
     Tone tone;
-    void (*tell)(Text *out, const MoveGroup *bundle);
+    void (*describe)(const EventWriter *writer, const MoveGroup *group);
 } NoticeDescriber;
 
-/* A restart drops messages from many queues, and its rule needs telling once. */
-static void explain_drop(const EventWriter *t, const MoveGroups *bundles, uint32_t i) {
-    const Notice *notice = bundles->items[i].moves.notice;
-    const char *why = why_dropped(notice);
-    if (i == 0 || notice->reason != REASON_RESTART) {
-        text_add_sentence_about(t->why, &t->subject, "%s%s", why,
-                                notice->dead_lettered ? " Nobody is told." : "");
-    }
-}
-
-/* The first move makes the headline, unless there is one already. */
-static void tell_kind(const EventWriter *t, const NoticeDescriber *describer) {
-    MoveGroups bundles = {0};
-    ARRAY_EACH (const EventRecord, record, &t->records) {
+static void describe_notices(const EventWriter *writer, const NoticeDescriber *describer) {
+    MoveGroups groups = {0};
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
         if (record_is_notice(record, describer->kind)) {
-            add_to_bundles(&bundles, t, record);
+            add_to_groups(&groups, writer, record);
         }
     }
-    for (uint32_t i = 0; i < bundles.count; i++) {
-        Text *out = t->what->count ? t->why : t->what;
-        raise_tone(t, describer->tone);
-        describer->tell(out, &bundles.items[i]);
-        text_add(out, out == t->why ? "." : "");
-        if (describer->kind == NOTICE_DROPPED) {
-            explain_drop(t, &bundles, i);
-        }
+    for (uint32_t i = 0; i < groups.count; i++) {
+        raise_tone(writer, describer->tone);
+        describer->describe(writer, &groups.items[i]);
     }
-    if (bundles.left_out > 0) {
-        text_add_sentence_about(t->why, &t->subject, "The like happens to %s more.",
-                                count_describe(bundles.left_out).text);
+    if (groups.left_out > 0) {
+        event_add_counted(writer, EVENT_MORE_MOVES, groups.left_out);
     }
 }
 
-void describe_acks(const EventWriter *t) {
-    tell_kind(t, &(NoticeDescriber){NOTICE_ACKED, TONE_GOOD, tell_acked});
+void describe_acks(const EventWriter *writer) {
+    describe_notices(writer, &(NoticeDescriber){NOTICE_ACKED, TONE_GOOD, describe_acked});
 }
 
-/* In the order they began: a message may go back to Ready only to expire there. */
-void describe_removals(const EventWriter *t) {
-    static const NoticeDescriber TELLERS[] = {
-        {NOTICE_DROPPED, TONE_HARM, tell_dropped},
-        {NOTICE_DEAD_LETTERED, TONE_WARNING, tell_dead_lettered},
-        {NOTICE_REQUEUED, TONE_WARNING, tell_requeued},
-        {NOTICE_DELAYED, TONE_WARNING, tell_delayed},
+/* The kinds come in the order of their first records, because a message can go back to Ready and
+ * then expire in the same event. */
+void describe_removals(const EventWriter *writer) {
+    static const NoticeDescriber DESCRIBERS[] = {
+        {NOTICE_DROPPED, TONE_HARM, describe_dropped},
+        {NOTICE_DEAD_LETTERED, TONE_WARNING, describe_dead_lettered},
+        {NOTICE_REQUEUED, TONE_WARNING, describe_requeued},
+        {NOTICE_DELAYED, TONE_WARNING, describe_delayed},
     };
-    bool told[COUNT_OF(TELLERS)] = {false};
-    ARRAY_EACH (const EventRecord, record, &t->records) {
-        for (size_t i = 0; i < COUNT_OF(TELLERS); i++) {
-            if (!told[i] && record_is_notice(record, TELLERS[i].kind)) {
-                told[i] = true;
-                tell_kind(t, &TELLERS[i]);
+    bool described[COUNT_OF(DESCRIBERS)] = {false};
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
+        for (size_t i = 0; i < COUNT_OF(DESCRIBERS); i++) {
+            if (!described[i] && record_is_notice(record, DESCRIBERS[i].kind)) {
+                described[i] = true;
+                describe_notices(writer, &DESCRIBERS[i]);
             }
         }
     }
 }
 
-static void tell_sent_out(const EventWriter *t, NoticeKind kind) {
-    const NoticeGroup moves = find_notice_group(t, kind);
-    if (!moves.notice) {
-        return;
+static EventSentence delivery_sentence(const NoticeGroup *sent) {
+    if (sent->subject.count == 1) {
+        return sent->notice->redelivered ? EVENT_REDELIVERS : EVENT_DELIVERS;
     }
-    if (moves.one_message && moves.subject.count > 1) {
-        TextSubject one = moves.subject;
-        one.count = 1;
-        text_add_sentence_about(t->why, &one, "%s copies of {message} go out to ",
-                                count_describe(moves.subject.count).text);
-    } else {
-        text_add_sentence_about(t->why, &moves.subject, "{Message} {goes|go} out to ");
+    if (sent->one_message) {
+        return sent->one_client ? EVENT_DELIVERS_COPIES : EVENT_DELIVERS_COPIES_TO_SEVERAL;
     }
-    text_add_about(t->why, &moves.subject, moves.one_client ? "{client}" : "several consumers");
-    if (kind == NOTICE_AUTO_ACKED) {
-        text_add(t->why, ", and the queue keeps no copy");
-    } else if (moves.notice->redelivered && moves.subject.count == 1) {
-        text_add(t->why, ", flagged redelivered");
-    }
-    text_add(t->why, ".");
+    return sent->one_client ? EVENT_DELIVERS : EVENT_DELIVERS_TO_SEVERAL;
 }
 
-/* What the broker reads once the alarm has cleared can set it off again. */
-void describe_alarm(const EventWriter *t) {
-    const EventRecord *on = find_notice(t, NOTICE_ALARM_ON);
-    if (find_notice(t, NOTICE_ALARM_OFF)) {
-        const bool reads = find_frame(t, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED);
-        text_add_sentence_about(t->why, &t->subject, "The memory alarm clears%s.%s",
-                                reads ? ", and the broker reads what was waiting" : "",
-                                on ? " That sets it off again." : "");
-    } else if (on) {
-        raise_tone(t, TONE_WARNING);
-        text_add_sentence_about(t->why, &t->subject,
-                                "The memory alarm is on: whoever publishes is blocked.");
+/* Returns whether there was any. */
+static bool describe_sent(const EventWriter *writer, NoticeKind kind) {
+    const NoticeGroup sent = find_notice_group(writer, kind);
+    if (sent.notice) {
+        event_add_about(writer, &sent.subject, delivery_sentence(&sent), NULL);
+    }
+    return sent.notice != NULL;
+}
+
+/* The publishes that the broker reads after an alarm can start the alarm again. */
+void describe_alarm(const EventWriter *writer) {
+    const bool starts = find_notice(writer, NOTICE_ALARM_ON);
+    if (find_notice(writer, NOTICE_ALARM_OFF)) {
+        const bool reads = find_frame(writer, RECORD_BROKER_SENT, METHOD_CONNECTION_UNBLOCKED);
+        event_add(writer, reads ? EVENT_ALARM_ENDS_AND_READS : EVENT_ALARM_ENDS, NULL);
+        if (starts) {
+            event_add(writer, EVENT_ALARM_STARTS_AGAIN, NULL);
+        }
+    } else if (starts) {
+        raise_tone(writer, TONE_WARNING);
+        event_add(writer, EVENT_ALARM_STARTS, NULL);
     }
 }
 
-void describe_deliveries(const EventWriter *t) {
-    tell_sent_out(t, NOTICE_DELIVERED);
-    tell_sent_out(t, NOTICE_AUTO_ACKED);
-    describe_alarm(t);
+void describe_deliveries(const EventWriter *writer) {
+    describe_sent(writer, NOTICE_DELIVERED);
+    if (describe_sent(writer, NOTICE_AUTO_ACKED)) {
+        event_add(writer, EVENT_KEEPS_NO_COPY, NULL);
+    }
+    describe_alarm(writer);
 }
 
-void describe_queue_changes(const EventWriter *t) {
-    describe_removals(t);
-    describe_deliveries(t);
+void describe_queue_changes(const EventWriter *writer) {
+    describe_removals(writer);
+    describe_deliveries(writer);
 }

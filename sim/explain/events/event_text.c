@@ -1,5 +1,5 @@
-/* An event is told by its first record, which gives `what`; the records that follow give `why`.
- * A sentence claims only what the records show, since the world may be from a later moment. */
+/* The first record of an event gives `what`, and the records after it give `why`. A sentence uses
+ * only what the records show, because the world may be from a later moment. */
 #include "base/random.h"
 #include "explain/events/event_writer.h"
 
@@ -48,7 +48,7 @@ const EventRecord *find_notice(const EventWriter *writer, NoticeKind kind) {
     return NULL;
 }
 
-void add_frame(Text *out, const World *world, const EventRecord *record, uint32_t count) {
+const char *frame_noun(const World *world, const EventRecord *record) {
     static const char *const NOUNS[METHOD_COUNT] = {
         [METHOD_BASIC_PUBLISH] = "publish", [METHOD_BASIC_DELIVER] = "delivery",
         [METHOD_BASIC_GET_OK] = "delivery", [METHOD_BASIC_ACK] = "ack",
@@ -56,71 +56,80 @@ void add_frame(Text *out, const World *world, const EventRecord *record, uint32_
         [METHOD_BASIC_RETURN] = "return",
     };
     const Method method = record->frame.method;
-    TextSubject subject = text_subject_of_record(world, record);
-    subject.count = count;
     if (method == METHOD_BASIC_ACK &&
         client_target(world_scenario(world), record->client).kind == CLIENT_PUBLISHER) {
-        text_add(out, "confirm");
+        return "confirm";
+    }
+    return NOUNS[method] ? NOUNS[method] : method_name(method);
+}
+
+void event_add_about(const EventWriter *writer, const TextSubject *subject, EventSentence sentence,
+                     const TextValues *values) {
+    Text *what = &writer->text->what;
+    if (what->count > 0) {
+        text_add_sentence(&writer->text->why, &EVENT_SENTENCES[sentence], subject, values);
     } else {
-        text_add(out, NOUNS[method] ? NOUNS[method] : method_name(method));
-    }
-    if (id_valid(record->message)) {
-        text_add_about(out, &subject, " of {message}");
+        text_add_sentence(what, &EVENT_SENTENCES[sentence], subject, values);
+        what->items[--what->count] = '\0'; /* a heading has no full stop */
     }
 }
 
-static void tell_frame_lost(const EventWriter *t) {
-    raise_tone(t, TONE_WARNING);
-    text_add(t->what, "The ");
-    add_frame(t->what, t->world, t->lead, count_records(t, RECORD_FRAME_LOST));
-    text_add(t->what, " reaches nobody");
-    text_add_about(t->why, &t->subject, "{client}'s channel is gone.");
+void event_add(const EventWriter *writer, EventSentence sentence, const TextValues *values) {
+    event_add_about(writer, &writer->subject, sentence, values);
 }
 
-static void tell_lead(const EventWriter *t) {
-    switch (t->lead->kind) {
+void event_add_counted(const EventWriter *writer, EventSentence sentence, uint64_t count) {
+    const TextSubject subject = text_subject_with_count(writer->subject, count);
+    event_add_about(writer, &subject, sentence, NULL);
+}
+
+void event_add_rule(const EventWriter *writer, EventSentence sentence, const TextValues *values) {
+    event_add(writer, sentence, values);
+    *writer->general_bytes = writer->text->why.count;
+}
+
+static void describe_lead(const EventWriter *writer) {
+    switch (writer->lead->kind) {
     case RECORD_BROKER_RECEIVED:
-        describe_broker_received(t);
+        describe_broker_received(writer);
         break;
     case RECORD_BROKER_SENT:
     case RECORD_NOTICE:
     case RECORD_BROKER_TIMER:
-        describe_broker_notice(t);
+        describe_broker_notice(writer);
         break;
     case RECORD_BROKER_LOST_CLIENT:
-        describe_broker_lost_client(t);
+        describe_broker_lost_client(writer);
         break;
     case RECORD_FRAME_LOST:
-        tell_frame_lost(t);
+        describe_undelivered_frames(writer);
         break;
     case RECORD_STEP:
-        describe_step(t);
+        describe_step(writer);
         break;
     case RECORD_WORK_DONE:
-        describe_work_done(t);
+        describe_work_done(writer);
         break;
     case RECORD_FAULT:
-        describe_fault_event(t);
+        describe_fault_event(writer);
         break;
     case RECORD_FAULT_ENDED:
     case RECORD_BROKER_STARTED:
-        describe_fault_ended(t);
+        describe_fault_ended(writer);
         break;
     default:
-        describe_client(t);
+        describe_client(writer);
         break;
     }
 }
 
-static void tell_client_aftermath(const EventWriter *t) {
-    const EventRecord *emptied = find_record(t, RECORD_BUFFER_EMPTIED);
+static void describe_emptied_buffer(const EventWriter *writer) {
+    const EventRecord *emptied = find_record(writer, RECORD_BUFFER_EMPTIED);
     if (emptied && emptied->count > 0) {
-        const TextSubject subject = text_subject_of_record(t->world, emptied);
-        text_add_sentence_about(t->why, &subject, "{client} drops %s %s from its buffer.",
-                                count_describe(emptied->count).text,
-                                emptied->count == 1 ? "delivery" : "deliveries");
+        TextSubject subject = text_subject_of_record(writer->world, emptied);
+        subject.count = emptied->count;
+        event_add_about(writer, &subject, EVENT_EMPTIES_BUFFER, NULL);
     }
-    describe_unsettled(t);
 }
 
 /* A step of a batch has a record for each of its deliveries. */
@@ -144,17 +153,16 @@ void event_text_build(EventText *sentence, const World *world, const EventRecord
     }
     uint32_t general_bytes = 0;
     const EventWriter writer = {
-        .what = &sentence->what,
-        .why = &sentence->why,
-        .tone = &sentence->tone,
+        .text = sentence,
         .general_bytes = &general_bytes,
         .world = world,
         .records = {records, count},
         .lead = records,
         .subject = lead_subject(world, records, count),
     };
-    tell_lead(&writer);
-    tell_client_aftermath(&writer);
+    describe_lead(&writer);
+    describe_emptied_buffer(&writer);
+    describe_unsettled(&writer);
     sentence->general = general_bytes > 0 && general_bytes == sentence->why.count;
 }
 

@@ -1,73 +1,12 @@
 #include "tutor/player/challenge_judge.h"
 
+#include "explain/sentences/goals.h"
+#include "tutor/text/goal_text.h"
+
 /* A learner waits for the verdict, and a handler that loops must not keep them long. */
 enum {
     JUDGING_EVENT_BUDGET = 20000000
 };
-
-/* What a learner reads in place of a metric's path. # is the value, and @ the name. */
-static const char *const PLAIN_WORDS[METRIC_FIELD_COUNT] = {
-    [METRIC_TIME_MS] = "the run takes #",
-    [METRIC_EVENTS] = "# events",
-    [METRIC_QUEUE_READY] = "# Ready in @",
-    [METRIC_QUEUE_UNACKED] = "# Unacked in @",
-    [METRIC_QUEUE_TOTAL] = "# in @",
-    [METRIC_QUEUE_CONSUMERS] = "# subscribed to @",
-    [METRIC_QUEUE_DELAYED] = "# held back in @",
-    [METRIC_QUEUE_DEAD_LETTERED] = "# dead-lettered from @",
-    [METRIC_QUEUE_DEAD_LETTERED_REJECTED] = "# dead-lettered from @ as rejected",
-    [METRIC_QUEUE_DEAD_LETTERED_EXPIRED] = "# dead-lettered from @ as expired",
-    [METRIC_QUEUE_DEAD_LETTERED_MAXLEN] = "# dead-lettered from @ as it was full",
-    [METRIC_QUEUE_DEAD_LETTERED_DELIVERY_LIMIT] = "# dead-lettered from @ at the delivery limit",
-    [METRIC_QUEUE_DROPPED] = "# dropped by @",
-    [METRIC_CONSUMER_DELIVERED] = "# delivered to @",
-    [METRIC_CONSUMER_REDELIVERED] = "# redelivered to @",
-    [METRIC_CONSUMER_ACKED] = "# acked by @",
-    [METRIC_CONSUMER_UNACKED] = "# held by @",
-    [METRIC_CONSUMER_CHANNEL_ERRORS] = "channel errors of @: #",
-    [METRIC_CONSUMER_CONNECTIONS_LOST] = "connections lost by @: #",
-    [METRIC_CONSUMER_CRASHES] = "crashes of @: #",
-    [METRIC_CONSUMER_BUFFERED] = "# waiting in the buffer of @",
-    [METRIC_CONSUMER_FINISHED] = "# finished by @",
-    [METRIC_CONSUMER_FINISHED_MS] = "@ finishes at #",
-    [METRIC_CONSUMER_MEAN_LATENCY_MS] = "a message takes # on average to get through @",
-    [METRIC_PUBLISHER_PUBLISHED] = "# published by @",
-    [METRIC_PUBLISHER_CONFIRMED] = "# confirmed to @",
-    [METRIC_PUBLISHER_NACKED] = "@ is told of # refused",
-    [METRIC_PUBLISHER_RETURNED] = "# returned to @",
-    [METRIC_PUBLISHER_UNCONFIRMED] = "@ has # unconfirmed",
-    [METRIC_PUBLISHER_UNROUTABLE] = "# from @ reached no queue",
-    [METRIC_PUBLISHER_CHANNEL_ERRORS] = "channel errors of @: #",
-    [METRIC_EFFECT_APPLIED] = "\"@\" is done for #",
-    [METRIC_EFFECT_DUPLICATED] = "repeats of \"@\": #",
-    [METRIC_EFFECT_LOST] = "# lost before \"@\" was done",
-    [METRIC_EFFECT_MISSING] = "\"@\" is never done for #",
-    [METRIC_MESSAGE_DELIVERIES] = "deliveries of @: #",
-    [METRIC_MESSAGE_FATE] = "@ ends up #",
-};
-
-static const char *in_plain_words(Arena *arena, UnmetExpectation missed) {
-    const Expectation *wanted = missed.expectation;
-    const Metric *metric = &wanted->metric;
-    const double value = world_metric(missed.world, metric);
-    Text text = {0};
-    for (const char *next = PLAIN_WORDS[metric->field]; *next; next++) {
-        if (*next == '@') {
-            text_add(&text, metric_subject(arena, metric));
-        } else if (*next == '#') {
-            metric_value_format(metric->field, value, &text);
-        } else {
-            text_add_bytes(&text, next, 1);
-        }
-    }
-    const bool short_of = value < wanted->min;
-    text_format(&text, "; the goal is %s",
-                wanted->min == wanted->max ? ""
-                : short_of                 ? "at least "
-                                           : "at most ");
-    metric_value_format(metric->field, short_of ? wanted->min : wanted->max, &text);
-    return text_keep(arena, &text);
-}
 
 static const Challenge *challenge_of(const Judgement *judgement) {
     return judgement->setup->variant.page->challenge;
@@ -88,7 +27,7 @@ static bool judge_plain_run(Judgement *judgement) {
         if (limit || missed.expectation) {
             judgement->goals[i].state = GOAL_UNMET;
             judgement->goals[i].detail = limit ? arena_string(&judgement->arena, limit)
-                                               : in_plain_words(&judgement->arena, missed);
+                                               : unmet_goal_describe(&judgement->arena, missed);
             passed = false;
         }
     }
@@ -149,22 +88,21 @@ static void conclude_goal(Judgement *judgement, const SearchResults *findings, u
         findings->shortest && findings->shortest->fault_count == 0 ? findings->shortest : NULL;
     const bool untested = findings->undecided || findings->out_of_budget || findings->untested;
     goal->state = plain || broken || untested ? GOAL_UNMET : GOAL_MET;
-    if (plain && breaks_goal(judgement, plain, index)) {
-        goal->detail = "fails once the run goes on past its end";
-    } else if (plain) {
+    if (plain && !breaks_goal(judgement, plain, index)) {
         *goal = (GoalView){goal->text, GOAL_UNTRIED, ""};
-    } else if (broken) {
-        goal->detail = arena_format(&judgement->arena, "fails in %u of %u runs", broken, runs);
-    } else if (judgement->no_fault_placed) {
-        goal->detail = "no fault could be placed, so nothing was tested";
-    } else if (findings->untested) {
-        goal->detail = "no handler ran, so nothing was tested";
-    } else if (goal->state == GOAL_UNMET) {
-        goal->detail = findings->undecided ? "some runs never settle" : "too many runs to try";
-    } else {
-        goal->detail = arena_format(&judgement->arena, "holds in %s%u run%s",
-                                    runs == 1 ? "" : "all ", runs, plural(runs));
+        return;
     }
+    const GoalSentence sentence = plain                        ? GOAL_TEXT_FAILS_LATER
+                                  : broken                     ? GOAL_TEXT_FAILS
+                                  : judgement->no_fault_placed ? GOAL_TEXT_NO_FAULT_PLACED
+                                  : findings->untested         ? GOAL_TEXT_NO_HANDLER_RAN
+                                  : findings->undecided        ? GOAL_TEXT_ENDLESS
+                                  : findings->out_of_budget    ? GOAL_TEXT_TOO_MANY_RUNS
+                                                               : GOAL_TEXT_HOLDS;
+    const TextSubject subject =
+        text_subject_with_count(text_subject_of_scenario(findings->scenario), runs);
+    goal->detail = sentence_keep(&judgement->arena, &GOAL_SENTENCES[sentence], &subject,
+                                 &(TextValues){.number = count_describe(broken).text});
 }
 
 /* The soonest of those that fail; or else of those that never settle. */

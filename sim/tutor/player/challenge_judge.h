@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     const char *text;
     GoalState state;
-    const char *detail; /* "fails in 10 of 27 runs", "missing is 3"; "" while untried */
+    const char *detail; /* sentences: "It fails in 10 of 27 runs."; or "" */
 } GoalView;
 
 /* One place where the search struck. */

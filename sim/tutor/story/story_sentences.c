@@ -144,19 +144,14 @@ static const char *fill(Arena *arena, const World *world, const StoryEvent *even
     const char *step = plain ? type->plain_step : type->step;
     const CountText ready = count_describe(event->ready);
     const CountText unacked = count_describe(event->unacked);
-    const Placeholder slots[] = {
-        {"effect", has_effect ? scenario->effects.items[event->effect.index] : ""},
-        {"done", done ? done : ""},
-        {"ready", ready.text},
-        {"unacked", unacked.text},
-    };
     TextSubject subject = text_subject_new(world);
     subject.client = event->client;
     subject.queue = event->queue;
     subject.message = event->message;
-    subject.slots = (Placeholders){slots, sizeof slots / sizeof *slots};
+    subject.effect = event->effect;
     Text text = {0};
-    text_add_template(&text, &subject, title && heading ? heading : step);
+    text_add_sentence(&text, &(Template){.one = title && heading ? heading : step}, &subject,
+                      &(TextValues){.ready = ready.text, .unacked = unacked.text});
     return text_keep(arena, &text);
 }
 

@@ -1,16 +1,14 @@
 #include "tutor/text/search_report.h"
 
-#include <inttypes.h>
-
 #include "base/memory.h"
-#include "base/min_max.h"
+#include "explain/sentences/reports.h"
+#include "explain/wording.h"
 
 enum {
-    MAX_NAMES = 5, /* in one list; the rest are counted */
-    MAX_GAPS = 8,
+    MAX_GAPS = 8
 };
 
-typedef ARRAY(const char *) Lines;
+typedef NameList Lines;
 
 static Sentences keep(Arena *arena, Lines *lines) {
     Sentences kept;
@@ -18,24 +16,27 @@ static Sentences keep(Arena *arena, Lines *lines) {
     return kept;
 }
 
-/* "a, b and c". It frees the list. */
-static const char *join(Arena *arena, Lines *names) {
-    Text text = {0};
-    const uint32_t shown = names->count > MAX_NAMES + 1 ? MAX_NAMES : names->count;
-    for (uint32_t i = 0; i < shown; i++) {
-        text_add(&text, i == 0 ? "" : i + 1 == names->count ? " and " : ", ");
-        text_add(&text, names->items[i]);
-    }
-    if (shown < names->count) {
-        text_format(&text, " and %u more", names->count - shown);
-    }
-    array_free(names);
-    return text_keep(arena, &text);
+static const char *make_sentence(Arena *arena, const SearchResults *findings,
+                                 ReportSentence sentence, uint64_t count,
+                                 const TextValues *values) {
+    const TextSubject subject =
+        text_subject_with_count(text_subject_of_scenario(findings->scenario), count);
+    return sentence_keep(arena, &REPORT_SENTENCES[sentence], &subject, values);
 }
 
-/* Adds the sentence with the names in place of its %s, unless there are none. */
-#define add_list(arena, lines, format, names)                                                      \
-    ((names)->count ? array_push(lines, arena_format(arena, format, join(arena, names))) : (void)0)
+static void add_line(Arena *arena, const SearchResults *findings, Lines *lines,
+                     ReportSentence sentence, uint64_t count) {
+    array_push(lines, make_sentence(arena, findings, sentence, count, NULL));
+}
+
+/* Adds the sentence unless there are no names. It frees the names. */
+static void add_list(Arena *arena, const SearchResults *findings, Lines *lines,
+                     ReportSentence sentence, NameList *names) {
+    if (names->count > 0) {
+        const TextValues values = {.names = names_join(arena, names)};
+        array_push(lines, make_sentence(arena, findings, sentence, 1, &values));
+    }
+}
 
 /* The table */
 
@@ -109,7 +110,7 @@ static SearchRow kind_row(Arena *arena, const SearchResults *findings, uint32_t 
         }
     }
     if (clients.count > 0) {
-        row.detail = arena_format(arena, "%s (%s)", row.detail, join(arena, &clients));
+        row.detail = arena_format(arena, "%s (%s)", row.detail, names_join(arena, &clients));
     }
     return row;
 }
@@ -140,72 +141,42 @@ static void add_rows(Arena *arena, const SearchResults *findings, SearchReport *
 
 /* The verdict */
 
-static const char *verdict_sentence(Arena *arena, const SearchResults *findings) {
+static const char *verdict_sentences(Arena *arena, const SearchResults *findings) {
     const uint64_t seed = findings->scenario->seed;
-    const char *seeds = findings->seeds == 1 ? arena_format(arena, "seed %" PRIu64, seed)
-                                             : arena_format(arena, "seeds %" PRIu64 " to %" PRIu64,
-                                                            seed, seed + findings->seeds - 1);
-    const char *scope =
-        arena_format(arena, "%s run%s (%s, at most %s added to each)",
-                     count_describe(findings->runs).text, plural(findings->runs), seeds,
-                     findings->plan->max_faults == 1 ? "one fault" : "two faults");
-    if (findings->verdict == VERDICT_FAILS) {
-        return arena_format(arena, "Fails in %s of %s.", count_describe(findings->failing).text,
-                            scope);
-    }
-    return findings->verdict == VERDICT_HOLDS
-               ? arena_format(arena, "Holds in %s.", scope)
-               : arena_format(arena, "Inconclusive after %s.", scope);
+    const char *verdict = make_sentence(
+        arena, findings,
+        findings->verdict == VERDICT_FAILS   ? REPORT_FAILS
+        : findings->verdict == VERDICT_HOLDS ? REPORT_HOLDS
+                                             : REPORT_INCONCLUSIVE,
+        findings->runs, &(TextValues){.number = count_describe(findings->failing).text});
+    const char *scope = make_sentence(
+        arena, findings,
+        findings->plan->max_faults == 1 ? REPORT_SINGLE_FAULTS : REPORT_PAIRS_OF_FAULTS,
+        findings->seeds,
+        &(TextValues){.seed = digits_of(seed).text,
+                      .last_seed = digits_of(seed + findings->seeds - 1).text});
+    return arena_format(arena, "%s %s", verdict, scope);
 }
 
 /* What was not tested */
 
-static const char *gap_sentence(Arena *arena, const CoverageGap *gap) {
-    const char *step =
-        !gap->step ? ""
-        : gap->step->kind == STEP_EFFECT
-            ? arena_format(arena, "the effect \"%s\"", gap->step->effect.name)
-            : arena_format(arena, "the \"%s\" step", step_kind_name(gap->step->kind));
-    switch (gap->kind) {
-    case GAP_NO_FAULT:
-        return "No fault could be placed, so nothing was tested. Choose \"kinds\" that can act on "
-               "the \"targets\".";
-    case GAP_IDLE_TARGET:
-        return "Every fault was placed on a consumer that had no message to handle. Publish more "
-               "messages, or choose other \"targets\".";
-    case GAP_NO_EFFECT:
-        return "No handler has an \"effect\" step, so the search cannot see lost or repeated work. "
-               "Add one where the handler does its work, or write an \"expect\".";
-    case GAP_HANDLER:
-        return arena_format(arena,
-                            "The handler of %s never ran. Check that the consumer starts, and that "
-                            "a routing key, a binding or a dead letter leads to its queue.",
-                            gap->name);
-    case GAP_BRANCH:
-        return arena_format(arena,
-                            "No message reached %s in one branch of the handler of %s. Publish a "
-                            "message that takes that branch.",
-                            step, gap->name);
-    case GAP_UNPUBLISHED:
-        return arena_format(arena,
-                            "A run ended while %s still had messages to publish, so those messages "
-                            "were not tested.",
-                            gap->name);
-    case GAP_ERROR_READER:
-        return arena_format(arena,
-                            "The handler of %s did not run. It gets only messages that have "
-                            "failed, and no run sent one there.",
-                            gap->name);
-    case GAP_ERROR_BRANCH:
-        return arena_format(arena, "No run reached %s on an error path of %s.", step, gap->name);
-    case GAP_STANDBY:
-    case GAP_AFTER_FAULT:
-        break;
-    }
-    return arena_format(arena,
-                        "No fault was placed inside the handler of %s, because it gets messages "
-                        "only after another fault.",
-                        gap->name);
+static const char *gap_sentence(Arena *arena, const SearchResults *findings,
+                                const CoverageGap *gap) {
+    static const ReportSentence SENTENCES[] = {
+        [GAP_NO_FAULT] = REPORT_NO_FAULT,
+        [GAP_IDLE_TARGET] = REPORT_IDLE_TARGET,
+        [GAP_NO_EFFECT] = REPORT_NO_EFFECT,
+        [GAP_HANDLER] = REPORT_HANDLER_NOT_RUN,
+        [GAP_BRANCH] = REPORT_BRANCH_NOT_RUN,
+        [GAP_UNPUBLISHED] = REPORT_UNPUBLISHED,
+        [GAP_ERROR_READER] = REPORT_ERROR_READER_NOT_RUN,
+        [GAP_ERROR_BRANCH] = REPORT_ERROR_BRANCH_NOT_RUN,
+        [GAP_STANDBY] = REPORT_ONLY_AFTER_FAULT,
+        [GAP_AFTER_FAULT] = REPORT_ONLY_AFTER_FAULT,
+    };
+    const TextValues values = {.name = gap->name,
+                               .step = gap->step ? step_noun(arena, gap->step) : NULL};
+    return make_sentence(arena, findings, SENTENCES[gap->kind], 1, &values);
 }
 
 /* A search that ends at its first failure without a fault has had no chance to reach the rest. */
@@ -214,11 +185,11 @@ static void add_gaps(Arena *arena, const SearchResults *findings, bool preventin
     ARRAY_EACH (const CoverageGap, gap, &findings->gaps) {
         const bool premature = fails_with_no_fault(findings) && gap->kind != GAP_HANDLER;
         if (gap_makes_inconclusive(gap->kind) == preventing && !premature && count++ < MAX_GAPS) {
-            array_push(lines, gap_sentence(arena, gap));
+            array_push(lines, gap_sentence(arena, findings, gap));
         }
     }
     if (count > MAX_GAPS) {
-        array_push(lines, arena_format(arena, "This list leaves out %u more.", count - MAX_GAPS));
+        add_line(arena, findings, lines, REPORT_MORE_GAPS, count - MAX_GAPS);
     }
 }
 
@@ -226,15 +197,10 @@ static Sentences untested(Arena *arena, const SearchResults *findings) {
     Lines lines = {0};
     add_gaps(arena, findings, true, &lines);
     if (findings->endless > 0) {
-        array_push(&lines,
-                   arena_format(arena,
-                                "%s run%s never became quiet, and could not be judged. "
-                                "Look for a message that is requeued or retried forever.",
-                                count_describe(findings->endless).text, plural(findings->endless)));
+        add_line(arena, findings, &lines, REPORT_ENDLESS, findings->endless);
     }
     if (findings->out_of_budget) {
-        array_push(&lines, "The search reached its limit before it had tried every fault. Use "
-                           "fewer messages, kinds or targets.");
+        add_line(arena, findings, &lines, REPORT_OUT_OF_BUDGET, 1);
     }
     return keep(arena, &lines);
 }
@@ -271,20 +237,9 @@ static void advise_on_clients(Arena *arena, const SearchResults *findings, Lines
             array_push(&resend, target.name);
         }
     }
-    add_list(arena, lines,
-             "A client with no \"restart_after\" never starts again after a crash or a stop, so "
-             "its work is not done. If your program is restarted, set \"restart_after\": \"2s\" "
-             "on %s.",
-             &restart);
-    add_list(arena, lines,
-             "A client with no \"reconnect_after\" never connects again after it loses its "
-             "connection or channel, so its work is not done. If your program reconnects, set "
-             "\"reconnect_after\": \"2s\" on %s.",
-             &reconnect);
-    add_list(arena, lines,
-             "A publisher that does not resend loses a message that has not reached the broker "
-             "yet. Set \"confirms\": true and \"resend\": true on %s.",
-             &resend);
+    add_list(arena, findings, lines, REPORT_SET_RESTART_AFTER, &restart);
+    add_list(arena, findings, lines, REPORT_SET_RECONNECT_AFTER, &reconnect);
+    add_list(arena, findings, lines, REPORT_SET_RESEND, &resend);
 }
 
 static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Lines *lines) {
@@ -297,29 +252,21 @@ static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Li
             add_settings_name(scenario, client, &names);
         }
     }
-    add_list(arena, lines,
-             "A handler that throws with no \"on_error\" leaves its message Unacked. If your "
-             "program sends a nack, set \"on_error\": [{\"nack\": {\"requeue\": true}}] on %s.",
-             &names);
+    add_list(arena, findings, lines, REPORT_SET_ON_ERROR, &names);
 }
 
 static Sentences advice(Arena *arena, const SearchResults *findings) {
     Lines lines = {0};
     advise_on_clients(arena, findings, &lines);
     if (lines.count > 0 && findings->plan->targets.count == 0 && !fails_with_no_fault(findings)) {
-        array_push(&lines, "To test only some clients, name them beside \"scenario\": "
-                           "\"search\": {\"targets\": [\"NAME\"]}.");
+        add_line(arena, findings, &lines, REPORT_SET_TARGETS, 1);
     }
     advise_on_exceptions(arena, findings, &lines);
     if (findings->timed_out > 0) {
         const Micros timeout_us = findings->scenario->broker.consumer_timeout_us;
         array_push(&lines,
-                   arena_format(arena,
-                                "In %s run%s a message stayed Unacked until the consumer timeout "
-                                "(%s) closed the channel. Send a nack in \"on_error\", so that "
-                                "RabbitMQ can deliver it again at once.",
-                                count_describe(findings->timed_out).text,
-                                plural(findings->timed_out), time_describe(timeout_us).text));
+                   make_sentence(arena, findings, REPORT_NACK_BEFORE_TIMEOUT, findings->timed_out,
+                                 &(TextValues){.time = time_describe(timeout_us).text}));
     }
     return keep(arena, &lines);
 }
@@ -346,10 +293,10 @@ static void add_untried_kinds(Arena *arena, const SearchResults *findings, Lines
         }
     }
     if (others.count > 0) {
-        array_push(lines, arena_format(arena, "These kinds of fault were not tried: %s.",
-                                       text_keep(arena, &others)));
+        const TextValues values = {.names = text_keep(arena, &others)};
+        array_push(lines, make_sentence(arena, findings, REPORT_KINDS_NOT_TRIED, 1, &values));
     }
-    add_list(arena, lines, "The search found no place where %s could act.", &unplaced);
+    add_list(arena, findings, lines, REPORT_KINDS_NOT_PLACED, &unplaced);
 }
 
 static void add_untried_targets(Arena *arena, const SearchResults *findings, Lines *lines) {
@@ -366,7 +313,7 @@ static void add_untried_targets(Arena *arena, const SearchResults *findings, Lin
     if (!on_broker) {
         array_push(&names, "the broker");
     }
-    add_list(arena, lines, "These targets got no fault: %s.", &names);
+    add_list(arena, findings, lines, REPORT_TARGETS_NOT_TRIED, &names);
 }
 
 static bool goal_checks(Condition goal, MetricField field, uint32_t effect) {
@@ -392,7 +339,7 @@ static void add_unchecked(Arena *arena, const SearchResults *findings, Lines *li
             }
         }
     }
-    add_list(arena, lines, "The file's \"expect\" does not check %s.", &paths);
+    add_list(arena, findings, lines, REPORT_NOT_CHECKED, &paths);
 }
 
 /* `kill_handler` acts on every handler that a consumer is running. */
@@ -403,31 +350,28 @@ static void add_concurrent_handlers(Arena *arena, const SearchResults *findings,
             array_push(&names, consumer->client.name);
         }
     }
-    add_list(arena, lines,
-             "An exception in only one of several running handlers was not tried on %s.", &names);
+    add_list(arena, findings, lines, REPORT_SINGLE_HANDLER_NOT_TRIED, &names);
 }
 
 static Sentences not_tried(Arena *arena, const SearchResults *findings) {
     Lines lines = {0};
     if (findings->singles.count == 0 && fails_with_no_fault(findings)) {
-        array_push(&lines, "No fault was tried, because the scenario fails without one.");
+        add_line(arena, findings, &lines, REPORT_FAILS_WITHOUT_FAULT, 1);
         return keep(arena, &lines);
     }
     add_untried_kinds(arena, findings, &lines);
     add_untried_targets(arena, findings, &lines);
     add_gaps(arena, findings, false, &lines);
     if (findings->pair_seeds == 0) {
-        array_push(&lines, "Two faults in one run were not tried.");
+        add_line(arena, findings, &lines, REPORT_PAIRS_NOT_TRIED, 1);
     } else if (findings->pairs_on_standby) {
-        array_push(&lines, "A second fault was tried only on the consumers that get their messages "
-                           "after the first.");
+ add_line(arena, findings, &lines, REPORT_PAIRS_ONLY_ON_STANDBY, 1);
     } else if (findings->pair_seeds < findings->seeds) {
-        array_push(&lines, arena_format(arena, "Two faults were tried with only %u of the seeds.",
-                                        findings->pair_seeds));
+        add_line(arena, findings, &lines, REPORT_PAIRS_WITH_FEWER_SEEDS, findings->pair_seeds);
     }
     add_concurrent_handlers(arena, findings, &lines);
     if (scenario_is_random(findings->scenario)) {
-        array_push(&lines, "Other seeds were not tried, and they give other random draws.");
+        add_line(arena, findings, &lines, REPORT_SEEDS_NOT_TRIED, 1);
     }
     add_unchecked(arena, findings, &lines);
     return keep(arena, &lines);
@@ -435,11 +379,8 @@ static Sentences not_tried(Arena *arena, const SearchResults *findings) {
 
 SearchReport search_report(Arena *arena, const SearchResults *findings) {
     SearchReport report = {
-        .verdict = verdict_sentence(arena, findings),
-        .goal = findings->goal_is_default
-                    ? "The goal is that no effect is missing or duplicated, and that every queue "
-                      "with a consumer ends empty."
-                    : "",
+        .verdict = verdict_sentences(arena, findings),
+        .goal = findings->goal_is_default ? REPORT_SENTENCES[REPORT_DEFAULT_GOAL].one : "",
         .untested = untested(arena, findings),
         .advice = advice(arena, findings),
         .not_tried = not_tried(arena, findings),

@@ -20,7 +20,7 @@ typedef struct {
 } SearchRow;
 
 typedef struct {
-    const char *verdict; /* "Fails in 6 of 21 runs (seed 1, at most one fault added to each)." */
+    const char *verdict; /* "The goal fails in 6 of 21 runs. The search used seed 1, and..." */
     const char *goal;    /* a sentence that states the default goal; "" if the file has its own */
     SLICE(SearchRow) rows;
     Sentences untested;  /* what keeps the search from saying that the goal holds */
@@ -31,9 +31,9 @@ typedef struct {
 /* For a search that is done, and whose `limit` is NULL. The text is in the arena. */
 SearchReport search_report(Arena *arena, const SearchResults *findings);
 
-/* Where the faults of a run were placed, in sentences: "worker crashes while it handles message 1,
- * after the effect "charge" and before the ack (after event 11)." It replays the run up to its last
- * fault. The text is in the arena. */
+/* Where the faults of a run were placed: "The worker crashes. This happens while it handles message
+ * 1, after the "charge" step and before the ack (after event 11)." It replays the run up to its
+ * last fault. The text is in the arena. */
 const char *trial_describe(Arena *arena, const Trial *trial);
 
 /* What to put in place of the scenario's `faults` to get that run: its own, and then the added

@@ -1,63 +1,39 @@
 /* One run of a fault search: where its faults were placed, in words and as JSON. */
-#include <inttypes.h>
-
 #include "explain/events/event_text.h"
+#include "explain/sentences/reports.h"
 #include "explain/wording.h"
 #include "scenario/reader/read.h"
 #include "tutor/text/search_report.h"
 
-static const char *fault_clause(Arena *arena, const Fault *fault) {
-    const char *name = fault->target.name;
-    switch (fault->kind) {
-    case FAULT_CRASH:
-        return arena_format(arena, "%s crashes", name);
-    case FAULT_DISCONNECT:
-        return arena_format(arena, "%s loses its connection", name);
-    case FAULT_DRAIN:
-        return arena_format(arena, "%s begins a graceful stop", name);
-    case FAULT_KILL_HANDLER:
-        return arena_format(arena, "%s throws an exception", name);
-    case FAULT_HANG:
-        return arena_format(arena, "%s hangs", name);
-    case FAULT_PARTITION:
-        return arena_format(arena, "%s is cut off by a network partition", name);
-    case FAULT_PUBLISH:
-        return arena_format(arena, "%s publishes one more message", name);
-    case FAULT_RESTART_BROKER:
-        return fault->clean ? "The broker restarts cleanly" : "The broker crashes";
-    case FAULT_MEMORY_ALARM:
-        return "The broker raises its memory alarm";
-    default:
-        return arena_format(arena, "%s gets the fault \"%s\"", name, fault_kind_name(fault->kind));
+static ReportSentence fault_sentence(const Fault *fault) {
+    static const ReportSentence SENTENCES[FAULT_KIND_COUNT] = {
+        [FAULT_CRASH] = REPORT_CRASH,
+        [FAULT_DISCONNECT] = REPORT_DISCONNECT,
+        [FAULT_DRAIN] = REPORT_DRAIN,
+        [FAULT_KILL_HANDLER] = REPORT_EXCEPTION,
+        [FAULT_HANG] = REPORT_HANG,
+        [FAULT_PARTITION] = REPORT_PARTITION,
+        [FAULT_PUBLISH] = REPORT_EXTRA_PUBLISH,
+        [FAULT_MEMORY_ALARM] = REPORT_MEMORY_ALARM,
+    };
+    if (fault->kind == FAULT_RESTART_BROKER) {
+        return fault->clean ? REPORT_BROKER_RESTART : REPORT_BROKER_CRASH;
     }
+    return SENTENCES[fault->kind] ? SENTENCES[fault->kind] : REPORT_OTHER_FAULT;
 }
 
-static const char *step_noun(Arena *arena, const Step *step) {
-    switch (step->kind) {
-    case STEP_EFFECT:
-        return arena_format(arena, "the effect \"%s\"", step->effect.name);
-    case STEP_WORK:
-    case STEP_ACK:
-    case STEP_NACK:
-    case STEP_REJECT:
-    case STEP_PUBLISH:
-        return arena_format(arena, "the %s", step_kind_name(step->kind));
-    default:
-        return arena_format(arena, "the \"%s\" step", step_kind_name(step->kind));
-    }
-}
-
-static const char *place_in_handler(Arena *arena, const DeliveryView *held) {
+static ReportSentence place_in_handler(Arena *arena, const DeliveryView *held, TextValues *values) {
     const Step *step = held->step;
     if (!step) {
-        return "before the first step";
+        return REPORT_BEFORE_FIRST_STEP;
     }
-    const char *last = arena_format(
-        arena, "%s %s", held->work_until_us == NEVER ? "after" : "during", step_noun(arena, step));
-    const bool next_is_known = step->next && step->kind != STEP_IF && step->kind != STEP_THROW;
-    return next_is_known
-               ? arena_format(arena, "%s and before %s", last, step_noun(arena, step->next))
-               : last;
+    const bool working = held->work_until_us != NEVER;
+    values->step = step_noun(arena, step);
+    if (!step->next || step->kind == STEP_IF || step->kind == STEP_THROW) {
+        return working ? REPORT_DURING_STEP : REPORT_AFTER_STEP;
+    }
+    values->next_step = step_noun(arena, step->next);
+    return working ? REPORT_DURING_AND_BEFORE : REPORT_BETWEEN_STEPS;
 }
 
 /* The running delivery that the latest event was about, or else the oldest that is running. */
@@ -85,26 +61,32 @@ static bool find_running(Arena *arena, const World *world, ClientTarget target, 
 static void describe_fault(Arena *arena, Text *out, const World *world, const Fault *fault,
                            const EventRecords *records) {
     TextSubject subject = text_subject_new(world);
-    const char *clause = fault_clause(arena, fault);
+    if (fault->target.kind != CLIENT_NONE) {
+        subject.client = client_of_target(subject.scenario, fault->target);
+    }
+    const NumberText event = digits_of(fault->trigger.event);
+    TextValues values = {.client_name = fault->target.name,
+                         .name = fault_kind_name(fault->kind),
+                         .event = event.text};
+    text_add_sentence(out, &REPORT_SENTENCES[fault_sentence(fault)], &subject, &values);
     DeliveryView held;
     const MessageId latest = records->count ? records->items[0].message : NO_ID(MessageId);
     if (find_running(arena, world, fault->target, latest, &held)) {
         subject.message = held.message.id;
-        text_add_sentence_about(out, &subject,
-                                "%s while it handles {message}, %s (after event %" PRIu64 ").",
-                                clause, place_in_handler(arena, &held), fault->trigger.event);
+        const ReportSentence place = place_in_handler(arena, &held, &values);
+        text_add_sentence(out, &REPORT_SENTENCES[place], &subject, &values);
         return;
     }
-    EventText sentence = {0};
-    event_text_build(&sentence, world, records->items, records->count);
-    text_add_sentence_about(out, &subject, "%s right after event %" PRIu64 ": %s.", clause,
-                            fault->trigger.event, text_string(&sentence.what));
-    event_text_free(&sentence);
+    EventText previous = {0};
+    event_text_build(&previous, world, records->items, records->count);
+    values.text = text_string(&previous.what);
+    text_add_sentence(out, &REPORT_SENTENCES[REPORT_AFTER_EVENT], &subject, &values);
+    event_text_free(&previous);
 }
 
 const char *trial_describe(Arena *arena, const Trial *trial) {
     if (trial->fault_count == 0) {
-        return "It fails with no fault added.";
+        return REPORT_SENTENCES[REPORT_NO_FAULT_ADDED].one;
     }
     ContentStore *contents = content_store_new();
     World *world = world_new(trial->scenario, contents);

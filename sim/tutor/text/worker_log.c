@@ -1,63 +1,65 @@
 #include "tutor/text/worker_log.h"
 
-static bool log_step(const EventRecord *record, const char *message, Text *out, Tone *tone) {
-    const Step *step = record->step.step;
-    const StepOutcome outcome = record->step.outcome;
-    if (outcome == OUTCOME_TIMED_OUT || outcome == OUTCOME_KILLED) {
-        text_format(out, "ERROR [%s] %s", message,
-                    outcome == OUTCOME_KILLED ? "job killed" : "job timed out");
-        *tone = TONE_HARM;
-    } else if (step && step->kind == STEP_THROW) {
-        text_format(out, "ERROR [%s] exception in handler", message);
-        *tone = TONE_HARM;
-    } else if (step && step->kind == STEP_LOG) {
-        text_format(out, "INFO [%s] %s", message, step->log);
-    } else {
-        return false;
+#include "explain/sentences/reports.h"
+#include "explain/wording.h"
+
+static ReportSentence step_line(const StepRecord *record) {
+    if (record->outcome == OUTCOME_TIMED_OUT) {
+        return REPORT_LOG_TIMEOUT;
     }
-    return true;
+    if (record->outcome == OUTCOME_KILLED || (record->step && record->step->kind == STEP_THROW)) {
+        return REPORT_LOG_EXCEPTION;
+    }
+    return record->step && record->step->kind == STEP_LOG ? REPORT_LOG_TEXT : NO_REPORT_SENTENCE;
 }
 
-static bool log_frame(const Frame *frame, Text *out) {
-    if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
-        text_format(out, "WARN %s %u %s", method_name(frame->method), frame->reply.reply_code,
-                    frame->reply.reply_text);
-    } else if (frame->method == METHOD_BASIC_CANCEL) {
-        text_add(out, "WARN consumer cancelled by the broker");
-    } else {
-        return false;
+static ReportSentence choose_line(const EventRecord *record, Tone *tone) {
+    switch (record->kind) {
+    case RECORD_STEP:
+        *tone = step_line(&record->step) == REPORT_LOG_TEXT ? TONE_PLAIN : TONE_HARM;
+        return step_line(&record->step);
+    case RECORD_CLIENT_RESUBSCRIBED:
+        *tone = TONE_PLAIN;
+        return REPORT_LOG_RESUBSCRIBED;
+    case RECORD_CLIENT_STARTED:
+    case RECORD_CLIENT_RECONNECTED:
+        *tone = TONE_PLAIN;
+        return REPORT_LOG_CONNECTED;
+    case RECORD_CLIENT_LOST_BROKER:
+        *tone = TONE_WARNING;
+        return REPORT_LOG_DISCONNECTED;
+    case RECORD_CLIENT_RECEIVED:
+        *tone = TONE_WARNING;
+        if (record->frame.method == METHOD_CHANNEL_CLOSE ||
+            record->frame.method == METHOD_CONNECTION_CLOSE) {
+            return REPORT_LOG_CLOSED;
+        }
+        return record->frame.method == METHOD_BASIC_CANCEL ? REPORT_LOG_CANCELLED
+                                                           : NO_REPORT_SENTENCE;
+    default:
+        return NO_REPORT_SENTENCE;
     }
-    return true;
 }
 
 bool worker_log_line(const World *world, const EventRecord *record, Text *out, Tone *tone) {
-    const Scenario *scenario = world_scenario(world);
-    if (!id_valid(record->client) ||
-        client_target(scenario, record->client).kind != CLIENT_CONSUMER) {
+    const ReportSentence line = client_consumer(world_scenario(world), record->client)
+                                    ? choose_line(record, tone)
+                                    : NO_REPORT_SENTENCE;
+    if (line == NO_REPORT_SENTENCE) {
         return false;
     }
-    *tone = TONE_PLAIN;
-    if (record->kind == RECORD_STEP) {
-        Text message = {0};
-        if (id_valid(record->message)) {
-            scenario_message_name(scenario, record->message, &message);
-        }
-        const bool logged = log_step(record, text_string(&message), out, tone);
-        array_free(&message);
-        return logged;
+    TextSubject subject = text_subject_new(world);
+    subject.message = record->message;
+    TextValues values = {0};
+    NumberText code;
+    if (line == REPORT_LOG_TEXT) {
+        values.text = record->step.step->log;
+    } else if (line == REPORT_LOG_CLOSED) {
+        code = digits_of(record->frame.reply.reply_code);
+        values = (TextValues){.method = method_name(record->frame.method),
+                              .code = code.text,
+                              .text = record->frame.reply.reply_text};
     }
-    if (record->kind == RECORD_CLIENT_RESUBSCRIBED) {
-        text_add(out, "INFO subscribed again");
-        return true;
-    }
-    if (record->kind == RECORD_CLIENT_STARTED || record->kind == RECORD_CLIENT_RECONNECTED) {
-        text_add(out, "INFO connected, waiting for messages");
-        return true;
-    }
-    *tone = TONE_WARNING;
-    if (record->kind == RECORD_CLIENT_LOST_BROKER) {
-        text_add(out, "WARN connection lost");
-        return true;
-    }
-    return record->kind == RECORD_CLIENT_RECEIVED && log_frame(&record->frame, out);
+    text_add_sentence(out, &REPORT_SENTENCES[line], &subject, &values);
+    return true;
 }

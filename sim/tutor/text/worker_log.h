@@ -1,4 +1,4 @@
-/* What a consumer's own log would say: all that an engineer on call sees of its inside. */
+/* The lines of a consumer's own log. An engineer on call sees nothing else from inside it. */
 #pragma once
 
 #include "explain/events/event_text.h"
