@@ -10,6 +10,12 @@ Rect rect_overlap(Rect a, Rect b) {
     return (Rect){x, y, MAX(w, 0), MAX(h, 0)};
 }
 
+Rect rect_union(Rect a, Rect b) {
+    const Point corner = {MIN(a.x, b.x), MIN(a.y, b.y)};
+    return (Rect){corner.x, corner.y, MAX(rect_right(a), rect_right(b)) - corner.x,
+                  MAX(rect_bottom(a), rect_bottom(b)) - corner.y};
+}
+
 Rect rect_lerp(Rect from, Rect to, float share) {
     return (Rect){lerp(from.x, to.x, share), lerp(from.y, to.y, share), lerp(from.w, to.w, share),
                   lerp(from.h, to.h, share)};
@@ -39,6 +45,12 @@ Rect cut_bottom(Rect *rect, float h) {
     h = CLAMP(rect->h, 0, h);
     rect->h -= h;
     return (Rect){rect->x, rect_bottom(*rect), rect->w, h};
+}
+
+Curve curve_straight(Point from, Point to) {
+    const Point third = {(to.x - from.x) / 3, (to.y - from.y) / 3};
+    return (Curve){
+        from, {from.x + third.x, from.y + third.y}, {to.x - third.x, to.y - third.y}, to};
 }
 
 Curve curve_between(Point from, Point to) {

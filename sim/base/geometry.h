@@ -49,6 +49,7 @@ static inline Rect rect_inset(Rect rect, float x, float y) {
 
 /* Empty, with no negative side, if they do not meet. */
 Rect rect_overlap(Rect a, Rect b);
+Rect rect_union(Rect a, Rect b);
 Rect rect_lerp(Rect from, Rect to, float share);
 
 /* These take a strip off one side of `rect`, and return it. A layout is a series of cuts. */
@@ -56,6 +57,8 @@ Rect cut_left(Rect *rect, float w);
 Rect cut_right(Rect *rect, float w);
 Rect cut_top(Rect *rect, float h);
 Rect cut_bottom(Rect *rect, float h);
+
+Curve curve_straight(Point from, Point to);
 
 /* An S that leaves and arrives level. */
 Curve curve_between(Point from, Point to);

@@ -48,6 +48,8 @@ static const IconShape ICONS[ICON_COUNT][MAX_PARTS] = {
     [ICON_ALERT] = {{SHAPE_BAR, {0, -6, 0, 1}}, DOT(0, 6.5F)},
     [ICON_CIRCLE] = {{SHAPE_ARC, {6, 0, 100}}},
     [ICON_DRAG_HANDLE] = {DOT(-3, -6), DOT(3, -6), DOT(-3, 0), DOT(3, 0), DOT(-3, 6), DOT(3, 6)},
+    [ICON_STOP] = {{SHAPE_ARC, {7, 0, 100}}, {SHAPE_LINE, {-4.5F, 4.5F, 4.5F, -4.5F}}},
+    [ICON_DOTS] = {DOT(-6, 0), DOT(0, 0), DOT(6, 0)},
     [ICON_BOLT] = {{SHAPE_TRIANGLE, {2, -9, -6, 2, 1, 2}},
                    {SHAPE_TRIANGLE, {-2, 9, 6, -2, -1, -2}}},
 };

@@ -23,6 +23,8 @@ typedef enum {
     ICON_CIRCLE,
     ICON_DRAG_HANDLE,
     ICON_BOLT,
+    ICON_STOP,
+    ICON_DOTS,
     ICON_COUNT,
 } Icon;
 

@@ -167,6 +167,16 @@ MessageView world_message(const World *world, MessageId message) {
     return fates_view(&world->accounts.fates, message);
 }
 
+EffectView world_effect(const World *world, EffectId effect) {
+    const EffectLedger *own = &world->accounts.ledger.effects.items[effect.index];
+    return (EffectView){own->applied_ids - own->repeated_ids, own->repeated_ids, own->lost,
+                        own->missing - own->lost, &own->latest};
+}
+
+const LatestIds *world_recorded_ids(const World *world) {
+    return &world->accounts.ledger.recorded;
+}
+
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message) {
     return ledger_applications(&world->accounts.ledger, effect, message);
 }

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "broker/inspect.h"
+#include "world/accounts/ledger.h"
 #include "world/tracing/message_history.h"
 #include "world/tracing/owed_effects.h"
 #include "world/world.h"
@@ -168,7 +169,18 @@ typedef struct {
 /* The one that begins at `first`, cut off at `most`, which is at least 1. */
 SimilarMessages world_similar_messages(const World *world, MessageId first, uint32_t most);
 
+/* How many messages have had an effect how often. */
+typedef struct {
+    uint32_t once;
+    uint32_t repeated;
+    uint32_t lost;           /* they never will */
+    uint32_t pending;        /* they have not had it yet */
+    const LatestIds *latest; /* the world's */
+} EffectView;
+
 /* The ledger. */
+EffectView world_effect(const World *world, EffectId effect);
+const LatestIds *world_recorded_ids(const World *world);
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
 bool world_effect_missing(const World *world, EffectId effect, MessageId message);
 bool world_effect_lost(const World *world, EffectId effect, MessageId message);

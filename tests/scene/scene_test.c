@@ -2,9 +2,13 @@
 #include <math.h>
 
 #include "base/random.h"
+#include "scene/activity/handler_progress.h"
+#include "scene/activity/outside_world.h"
+#include "scene/activity/recent_records.h"
+#include "scene/chips/chip_motion.h"
 #include "scene/chips/chip_placement.h"
-#include "scene/layout/vertical_layout.h"
 #include "scene/playback/playhead.h"
+#include "world/support/random_pipelines.h"
 #include "world/support/random_scenarios.h"
 
 enum {
@@ -39,59 +43,102 @@ static void assert_cards_apart(const Layout *layout) {
     }
 }
 
-static uint32_t count_of(const Chip *chip) {
-    return chip->style == CHIP_STYLE_MORE ? (uint32_t)strtoul(chip->text + 1, NULL, 10) : 1;
+static void assert_outside_apart(const Layout *layout, const World *world) {
+    OutsideCards cards = {0};
+    outside_place(&cards, world, layout->outside);
+    assert_true(within(layout->outside, (Rect){0, 0, layout->size.x, layout->size.y}));
+    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
+        assert_false(overlap(node->rect, layout->outside));
+    }
+    ARRAY_EACH (const OutsideCard, card, &cards) {
+        assert_true(within(card->rect, layout->outside));
+        assert_true(card == cards.items || !overlap(card->rect, card[-1].rect));
+        for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
+            assert_true(within(item->rect, card->rect));
+            assert_false(overlap(item->rect, card->header) || overlap(item->rect, card->footer));
+            assert_true(item == card->items || !overlap(item->rect, item[-1].rect));
+        }
+    }
+    array_free(&cards);
 }
 
-/* A paused picture agrees with its numbers. */
-static void assert_chips_agree(const Chips *chips, const Layout *layout, const World *world) {
-    for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
-        const LayoutNode *node = &layout->nodes.items[id.index];
-        uint32_t shown = 0;
-        ARRAY_EACH (const Chip, chip, chips) {
-            if (id_equal(chip->node, id) && !chip->travelling) {
-                assert_true(within(chip->rect, node->rect));
-                shown += count_of(chip);
-            }
+/* Each state of a queue is drawn in its own track, and a paused picture agrees with its numbers. */
+static void assert_chips_agree(const Chips *chips, const ChipContext *context, NodeId id) {
+    const LayoutNode *node = &context->layout->nodes.items[id.index];
+    uint32_t in_ready = 0;
+    uint32_t in_unacked = 0;
+    uint32_t in_all = 0;
+    ARRAY_EACH (const Chip, chip, chips) {
+        if (!id_equal(chip->node, id) || chip->travelling) {
+            continue;
         }
-        if (node->kind == NODE_QUEUE && node->density < CARD_DETAIL_TINY && node->consumed) {
-            assert_int_equal(shown, broker_queue_info(world_broker(world), node->queue).total);
+        assert_true(within(chip->rect, node->rect));
+        for (const Chip *other = chips->items; other < chip; other++) {
+            assert_false(overlap(chip->rect, other->rect));
         }
+        in_all += chip->count;
+        if (node->kind == NODE_QUEUE) {
+            in_ready += within(chip->rect, queue_card(node).ready.track) ? chip->count : 0;
+            in_unacked += within(chip->rect, queue_card(node).unacked.track) ? chip->count : 0;
+        }
+    }
+    if (node->kind == NODE_QUEUE && node->density < CARD_DETAIL_TINY) {
+        const QueueInfo info = shown_queue_info(context, node->queue);
+        assert_int_equal(in_ready, info.ready + info.delayed);
+        assert_int_equal(in_unacked, info.unacked);
+        assert_int_equal(in_all,
+                         broker_queue_info(world_broker(context->world), node->queue).total);
+    } else if (node->kind == NODE_CONSUMER && node->density < CARD_DETAIL_TINY) {
+        assert_int_equal(in_all, world_consumer(context->world, node->consumer).held);
     }
 }
 
-/* Lays out that world in a room of the dice's choosing; or returns false to leave its run. */
-typedef bool (*Arranger)(Layout *layout, const World *world, Rng *rng);
-
-static void assert_stages_sound(Arranger arrange) {
-    const Seeds seeds = generate_seeds(USUAL_SEEDS);
-    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
-        WorldFixture *fixture = random_scenario_fixture(seed);
-        Rng rng = {.seed = seed};
-        Layout layout = {0};
-        Chips chips = {0};
-        for (int i = 0; i < EVENTS_LOOKED_AT && world_step(fixture->world, NULL) &&
-                        arrange(&layout, fixture->world, &rng);
-             i++) {
-            assert_cards_apart(&layout);
-            chips_place(&chips, &(ChipContext){&layout, fixture->world,
-                                               world_now_us(fixture->world), NEVER});
-            assert_chips_agree(&chips, &layout, fixture->world);
-        }
-        array_free(&chips);
-        layout_free(&layout);
-        fixture_free(fixture);
-    }
+static ChipContext context_of(const WorldFixture *fixture, const Layout *layout,
+                              const MovingChips *moving) {
+    return (ChipContext){layout,
+                         fixture->world,
+                         {fixture->records.items, fixture->records.count},
+                         world_now_us(fixture->world),
+                         NEVER,
+                         {true, true, true, true, true},
+                         &moving->unsent};
 }
 
-static bool arrange_across(Layout *layout, const World *world, Rng *rng) {
-    const Point room = {400 + (float)rng_below(rng, 1200), 200 + (float)rng_below(rng, 700)};
-    layout_compute(layout, world, room, 1);
-    return true;
+/* Each event is seen in another room. */
+static void assert_stages_sound(WorldFixture *fixture, uint64_t seed) {
+    Rng rng = {.seed = seed};
+    Layout layout = {0};
+    MovingChips moving = {0};
+    for (int i = 0; i < EVENTS_LOOKED_AT && world_step(fixture->world, &fixture->records); i++) {
+        const Point room = {400 + (float)rng_below(&rng, 1200), 120 + (float)rng_below(&rng, 700)};
+        layout_compute(
+            &layout, fixture->world,
+            (LayoutOptions){room, 1, (OutsideColumn)rng_below(&rng, 3), rng_below(&rng, 4) > 0});
+        assert_cards_apart(&layout);
+        assert_outside_apart(&layout, fixture->world);
+        const ChipContext context = context_of(fixture, &layout, &moving);
+        chips_at_rest(&moving, context);
+        for (NodeId id = {0}; id.index < layout.nodes.count; id.index++) {
+            assert_chips_agree(&moving.chips, &context, id);
+        }
+    }
+    moving_chips_free(&moving);
+    layout_free(&layout);
+    fixture_free(fixture);
 }
 
 TEST(cards_keep_apart_and_chips_agree_with_the_counts) {
-    assert_stages_sound(arrange_across);
+    const Seeds seeds = generate_seeds(USUAL_SEEDS);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        assert_stages_sound(random_scenario_fixture(seed), seed);
+    }
+}
+
+TEST(the_same_holds_for_pipelines) {
+    const Seeds seeds = generate_seeds(USUAL_SEEDS / 3);
+    for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
+        assert_stages_sound(random_pipeline_fixture(seed, PIPELINE_WITH_FAILURES), seed);
+    }
 }
 
 /* Returns the wall time that guided playback takes, and tells which signs it showed. */
@@ -117,8 +164,8 @@ static double play_guided(WorldFixture *fixture, Pace *signs) {
 
 static WorldFixture *one_message(const char *duration, const char *handler) {
     return fixture_new(
-        "{'duration': '%s', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', "
-        "'routing_key': 'q'}], 'consumers': [{'name': 'c', 'queue': 'q', 'handler': %s}]}",
+        "{'duration': '%s', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': "
+        "'q'}], 'consumers': [{'name': 'c', 'queue': 'q', 'handler': %s}]}",
         duration, handler);
 }
 
@@ -139,20 +186,186 @@ TEST(guided_playback_speeds_up_a_loop) {
     fixture_free(fixture);
 }
 
-static bool arrange_upright(Layout *layout, const World *world, Rng *rng) {
-    const Point least = vertical_layout_min_size(world);
-    if (isinf(least.x)) {
-        return false;
-    }
-    const Point room = {least.x + (float)rng_below(rng, 300), least.y + (float)rng_below(rng, 500)};
-    vertical_layout_compute(layout, world, room, 1);
-    assert_true(layout->size.x * layout->scale < room.x + 1 &&
-                layout->size.y * layout->scale < room.y + 1);
-    return true;
+/* A stage in a usual room, on a run with one queue and one consumer. */
+typedef struct {
+    WorldFixture *fixture;
+    Layout layout;
+    MovingChips moving;
+} TestStage;
+
+static TestStage stage_new(uint32_t messages, const char *consumer, const char *faults) {
+    TestStage stage = {
+        .fixture = fixture_new("{'duration': '1m', 'queues': [{'name': 'q'}], 'publishers': "
+                               "[{'name': 'p', 'routing_key': 'q', 'count': %u}], 'consumers': "
+                               "[{'name': 'c', 'queue': 'q', %s}], 'faults': [%s]}",
+                               messages, consumer, faults)};
+    layout_compute(&stage.layout, stage.fixture->world,
+                   (LayoutOptions){{1030, 430}, 1, OUTSIDE_SHOWN, true});
+    return stage;
 }
 
-TEST(an_upright_stage_fits_any_room_from_its_least) {
-    assert_stages_sound(arrange_upright);
+static void stage_free(TestStage *stage) {
+    moving_chips_free(&stage->moving);
+    layout_free(&stage->layout);
+    fixture_free(stage->fixture);
+}
+
+static ChipContext stage_context(const TestStage *stage) {
+    return context_of(stage->fixture, &stage->layout, &stage->moving);
+}
+
+/* Runs up to the first event with such a notice. Returns a copy of the world before that event. */
+static World *run_to_notice(TestStage *stage, NoticeKind kind) {
+    for (;;) {
+        World *before = world_copy(stage->fixture->world);
+        const uint32_t first = stage->fixture->records.count;
+        assert_true(world_step(stage->fixture->world, &stage->fixture->records));
+        for (uint32_t i = first; i < stage->fixture->records.count; i++) {
+            if (record_is_notice(&stage->fixture->records.items[i], kind)) {
+                return before;
+            }
+        }
+        world_free(before);
+    }
+}
+
+/* The visible chip of that style and text; NULL if there is none. */
+static const Chip *find_chip(const TestStage *stage, ChipStyle style, const char *text) {
+    ARRAY_EACH (const Chip, chip, &stage->moving.chips) {
+        if (chip->style == style && strcmp(chip->text, text) == 0 && chip->opacity > 0) {
+            return chip;
+        }
+    }
+    return NULL;
+}
+
+TEST(the_hollow_copy_stays_until_its_ack_reaches_it_and_the_next_delivery_follows) {
+    TestStage stage = stage_new(2, "'prefetch': 1, 'handler': [{'work': '1s'}, 'ack']", "");
+    World *earlier = run_to_notice(&stage, NOTICE_ACKED);
+    const ChipContext after = stage_context(&stage);
+    ChipContext before = after;
+    before.world = earlier;
+    before.recent.count -= last_event_of(after.recent).count;
+
+    chips_at_rest(&stage.moving, before);
+    const Chip *copy = find_chip(&stage, CHIP_STYLE_UNACKED, "1");
+    assert_true(copy->opacity == 1);
+    assert_true(overlap(copy->rect, find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1")->rect));
+
+    chips_in_motion(&stage.moving, before, after, 0.5F);
+    assert_non_null(find_chip(&stage, CHIP_STYLE_DELETED, "1"));
+    assert_non_null(find_chip(&stage, CHIP_STYLE_READY, "2"));
+    assert_null(find_chip(&stage, CHIP_STYLE_DELIVERED, "2"));
+
+    chips_in_motion(&stage.moving, before, after, 1);
+    assert_non_null(find_chip(&stage, CHIP_STYLE_UNACKED, "2"));
+    assert_non_null(find_chip(&stage, CHIP_STYLE_DELIVERED, "2"));
+    world_free(earlier);
+    stage_free(&stage);
+}
+
+TEST(a_requeued_message_is_seen_in_ready_before_it_goes_out_again) {
+    TestStage stage = stage_new(1, "'handler': [{'nack': {'requeue': true}}]", "");
+    world_free(run_to_notice(&stage, NOTICE_REQUEUED));
+    ChipContext context = stage_context(&stage);
+    assert_int_equal(broker_queue_info(world_broker(context.world), (QueueId){0}).ready, 0);
+    chips_at_rest(&stage.moving, context);
+    assert_non_null(find_chip(&stage, CHIP_STYLE_READY, "1"));
+    assert_null(find_chip(&stage, CHIP_STYLE_DELIVERED, "1"));
+    assert_int_equal(shown_queue_info(&context, (QueueId){0}).ready, 1);
+
+    context.now_us += stage.fixture->scenario->latency_us * 9 / 10;
+    chips_at_rest(&stage.moving, context);
+    assert_null(find_chip(&stage, CHIP_STYLE_READY, "1"));
+    assert_non_null(find_chip(&stage, CHIP_STYLE_DELIVERED, "1"));
+    stage_free(&stage);
+}
+
+TEST(a_lost_ack_stays_on_its_wire) {
+    TestStage stage = stage_new(1, "'handler': [{'work': '1s'}, 'ack'], 'reconnect_after': '10s'",
+                                "{'do': 'disconnect', 'target': 'c', 'after': {'step': 'ack'}}");
+    fixture_run_until(stage.fixture, 5 * SECOND);
+    chips_at_rest(&stage.moving, stage_context(&stage));
+    assert_true(find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1")->lost);
+    stage_free(&stage);
+}
+
+TEST(tokens_shrink_and_then_become_a_bar) {
+    float heights[2];
+    for (uint32_t i = 0; i < 3; i++) {
+        const uint32_t counts[] = {2, 10, 500};
+        TestStage stage = stage_new(counts[i], "'start': '50s', 'handler': ['ack']", "");
+        world_run_until(stage.fixture->world, 40 * SECOND);
+        chips_at_rest(&stage.moving, stage_context(&stage));
+        if (i < 2) {
+            heights[i] = find_chip(&stage, CHIP_STYLE_READY, "1")->rect.h;
+        } else {
+            assert_non_null(find_chip(&stage, CHIP_STYLE_READY_BAR, "500"));
+        }
+        stage_free(&stage);
+    }
+    assert_true(heights[0] > 44 && heights[1] < heights[0]);
+}
+
+static void assert_lines(const TestStage *stage, const char *expected) {
+    static const char MARKS[] = {[LINE_TO_COME] = '.', [LINE_DONE] = '+',   [LINE_RUNNING] = '>',
+                                 [LINE_HUNG] = '=',    [LINE_FAILED] = 'x', [LINE_SKIPPED] = '-'};
+    const ChipContext context = stage_context(stage);
+    HandlerProgress progress;
+    handler_progress(&progress, context.world, context.recent, (ConsumerId){0}, context.now_us);
+    char marks[MAX_HANDLER_LINES + 1] = "";
+    for (uint32_t i = 0; i < progress.count; i++) {
+        marks[i] = MARKS[progress.lines[i].state];
+    }
+    assert_string_equal(marks, expected);
+}
+
+TEST(a_handler_shows_which_steps_are_done_running_skipped_and_failed) {
+    TestStage stage = stage_new(1,
+                                "'handler': [{'if': {'redelivered': true}, 'then': ['return']}, "
+                                "{'work': '1s'}, 'throw', 'ack']",
+                                "");
+    assert_lines(&stage, ".....");
+    fixture_run_until(stage.fixture, SECOND / 2);
+    assert_lines(&stage, "+->..");
+    fixture_run_until(stage.fixture, 2 * SECOND);
+    assert_lines(&stage, "+-+x-");
+    stage_free(&stage);
+}
+
+/* The numbers of the messages on the first card, each with how often it had the effect. */
+static void assert_effect_rows(const TestStage *stage, Rect rect, const char *expected) {
+    OutsideCards cards = {0};
+    outside_place(&cards, stage->fixture->world, rect);
+    Text text = {0};
+    for (const OutsideItem *row = cards.items->items; row < cards.items->items + cards.items->count;
+         row++) {
+        text_format(&text, "%u:%u ",
+                    scenario_message_number(stage->fixture->scenario, row->message), row->times);
+    }
+    assert_string_equal(text_string(&text), expected);
+    array_free(&text);
+    array_free(&cards);
+}
+
+TEST(effects_are_listed_in_the_order_in_which_they_happened) {
+    TestStage stage = stage_new(
+        3, "'prefetch': 1, 'instances': 2, 'handler': [{'work': '1s'}, {'effect': 'e'}, 'ack']",
+        "{'do': 'partition', 'target': 'c-2', 'at': '1500us', 'for': '5s'}");
+    fixture_run(stage.fixture);
+    assert_effect_rows(&stage, stage.layout.outside, "1:1 3:1 2:1 ");
+    stage_free(&stage);
+}
+
+TEST(a_small_card_shows_the_harm_before_the_rest) {
+    TestStage stage =
+        stage_new(300, "'prefetch': 1, 'restart_after': '1s', 'handler': [{'effect': 'e'}, 'ack']",
+                  "{'do': 'crash', 'target': 'c', 'after': {'step': 'effect', 'message': 'p-2'}}");
+    world_run_until(stage.fixture->world, MINUTE);
+    assert_effect_rows(&stage, (Rect){0, 0, 180, 110}, "2:2 300:1 ");
+    const EffectView view = world_effect(stage.fixture->world, (EffectId){0});
+    assert_true(view.once == 299 && view.repeated == 1);
+    stage_free(&stage);
 }
 
 /* Each queue has an exchange of its own, and dead-letters to the first. */
@@ -187,10 +400,11 @@ TEST(dead_letter_wires_cross_no_card_and_a_thicket_of_them_folds) {
     for (int count = 3; count <= 30; count += 27) {
         WorldFixture *fixture = many_dead_letters(count);
         Layout layout = {0};
-        layout_compute(&layout, fixture->world, (Point){1000, 600}, 1);
+        layout_compute(&layout, fixture->world,
+                       (LayoutOptions){{1000, 600}, 1, OUTSIDE_NONE, true});
         bool folded = false;
         ARRAY_EACH (const LayoutWire, wire, &layout.wires) {
-            assert_clear_of_cards(&layout, wire->curve);
+            assert_clear_of_cards(&layout, wire->pieces[0]);
             folded |= wire->folded;
         }
         assert_int_equal(folded, count == 30);
@@ -202,9 +416,17 @@ TEST(dead_letter_wires_cross_no_card_and_a_thicket_of_them_folds) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cards_keep_apart_and_chips_agree_with_the_counts),
+        cmocka_unit_test(the_same_holds_for_pipelines),
         cmocka_unit_test(guided_playback_slows_for_hops_and_hurries_through_waits),
         cmocka_unit_test(guided_playback_speeds_up_a_loop),
-        cmocka_unit_test(an_upright_stage_fits_any_room_from_its_least),
+        cmocka_unit_test(
+            the_hollow_copy_stays_until_its_ack_reaches_it_and_the_next_delivery_follows),
+        cmocka_unit_test(a_requeued_message_is_seen_in_ready_before_it_goes_out_again),
+        cmocka_unit_test(a_lost_ack_stays_on_its_wire),
+        cmocka_unit_test(tokens_shrink_and_then_become_a_bar),
+        cmocka_unit_test(a_handler_shows_which_steps_are_done_running_skipped_and_failed),
+        cmocka_unit_test(effects_are_listed_in_the_order_in_which_they_happened),
+        cmocka_unit_test(a_small_card_shows_the_harm_before_the_rest),
         cmocka_unit_test(dead_letter_wires_cross_no_card_and_a_thicket_of_them_folds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

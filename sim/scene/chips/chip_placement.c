@@ -1,138 +1,219 @@
 #include "scene/chips/chip_placement.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/min_max.h"
+#include "scene/activity/handler_progress.h"
 #include "scene/chips/frames_in_flight.h"
 #include "scene/layout/card_layout.h"
 
-#define CHIP_GAP 4.0F
-#define SMALLEST_CHIP 19.0F
+#define SMALLEST_CHIP 18.0F
+#define SMALLEST_IN_ONE_ROW 22.0F
+#define TAG_HEIGHT 16.0F
 
 enum {
-    MAX_IN_ROW = 20,
+    MAX_IN_BAR = 40,
     MAX_HELD = 64,
-    USUAL_PREFETCH = 10, /* a row shrinks its chips to hold this many slots */
+    MAX_FREE_SLOTS = 10,
+    MAX_SUBSCRIPTIONS = 20,
 };
 
-/* The chips from `first` on, before they have their places. */
+/* Rows of chips of one size. */
 typedef struct {
-    Rect rect;
-    NodeId node;
-    uint32_t first;
-    uint32_t before; /* messages that are not shown, before the first chip and after the last */
-    uint32_t after;
-    bool from_right;
-} ChipRow;
+    float width;
+    float height;
+    float gap;
+    uint32_t rows;
+    uint32_t columns;
+} ChipGrid;
 
-static Chip more_chip(NodeId node, uint32_t count) {
-    Chip chip = blank_chip(CHIP_STYLE_MORE, node);
-    snprintf(chip.text, sizeof chip.text, "+%.20s", count_describe(count).text);
+static ChipGrid grid_of(Rect rect, float height, size_t characters) {
+    ChipGrid grid = {chip_width(height, characters), height,
+                     height > 36   ? 7.0F
+                     : height > 25 ? 4.0F
+                                   : 3.0F,
+                     0, 0};
+    grid.rows = (uint32_t)fmaxf((rect.h + grid.gap) / (height + grid.gap), 0);
+    grid.columns = (uint32_t)fmaxf((rect.w + grid.gap) / (grid.width + grid.gap), 0);
+    return grid;
+}
+
+/* The largest chips of which `count` fit, in one row if they stay readable there. If that many do
+ * not fit, it gives the smallest. */
+static ChipGrid fit_grid(Rect rect, uint32_t count, size_t characters) {
+    for (int height = (int)rect.h; height >= (int)SMALLEST_IN_ONE_ROW; height--) {
+        ChipGrid grid = grid_of(rect, (float)height, characters);
+        if (grid.columns >= count) {
+            grid.rows = 1;
+            return grid;
+        }
+    }
+    ChipGrid grid = grid_of(rect, SMALLEST_CHIP, characters);
+    for (int height = (int)SMALLEST_CHIP + 1; height <= (int)rect.h; height++) {
+        const ChipGrid larger = grid_of(rect, (float)height, characters);
+        grid = larger.rows * larger.columns >= count ? larger : grid;
+    }
+    return grid;
+}
+
+static size_t longest_text(const Chips *chips, uint32_t first) {
+    size_t characters = 0;
+    for (uint32_t i = first; i < chips->count; i++) {
+        characters = MAX(characters, strlen(chips->items[i].text));
+    }
+    return characters;
+}
+
+static Chip counting_chip(ChipStyle style, NodeId node, uint32_t count) {
+    Chip chip = blank_chip(style, node);
+    chip.count = count;
+    snprintf(chip.text, sizeof chip.text, "%s%.20s", style == CHIP_STYLE_MORE ? "+" : "",
+             count_describe(count).text);
     return chip;
 }
 
-static Rect next_place(ChipRow *row, float width, float height) {
-    const Rect strip = row->from_right ? cut_right(&row->rect, width) : cut_left(&row->rect, width);
-    (row->from_right ? cut_right : cut_left)(&row->rect, height < CHIP_SIZE - 4 ? 3 : CHIP_GAP);
-    return rect_around(rect_centre(strip), width, height);
-}
-
-static float more_width(NodeId node, uint32_t count, float height) {
-    return count ? chip_width(height, strlen(more_chip(node, count).text)) : 0;
-}
-
-/* Lays the row's chips side by side. Those that do not fit are counted in a last chip. */
-static void arrange(Chips *chips, ChipRow row, float height) {
-    size_t characters = 0;
-    for (uint32_t i = row.first; i < chips->count; i++) {
-        characters = MAX(characters, strlen(chips->items[i].text));
-    }
-    const float width = chip_width(height, characters);
-    Chip earlier = more_chip(row.node, row.before);
-    if (row.before) {
-        earlier.rect = next_place(&row, more_width(row.node, row.before, height), height);
-    }
-    uint32_t left = row.after;
-    for (uint32_t i = row.first; i < chips->count; i++) {
-        left += chips->items[i].style != CHIP_STYLE_FREE_SLOT;
-    }
-    uint32_t placed = row.first;
-    for (; placed < chips->count; placed++) {
-        const uint32_t later = left - (chips->items[placed].style != CHIP_STYLE_FREE_SLOT);
-        if (row.rect.w + 0.5F < width + more_width(row.node, later, height) + (later ? 3.0F : 0)) {
-            break;
-        }
-        chips->items[placed].rect = next_place(&row, width, height);
-        left = later;
-    }
-    chips->count = placed;
-    if (left) {
-        array_push(chips, more_chip(row.node, left));
-        array_last(chips)->rect = next_place(&row, more_width(row.node, left, height), height);
-    }
-    if (row.before) {
-        array_push(chips, earlier);
-    }
-}
-
-static float share_left(const ChipContext *instant, Micros from_us, Micros until_us) {
-    if (until_us > instant->horizon_us || until_us <= from_us) {
+static float share_left(const ChipContext *context, Micros from_us, Micros until_us) {
+    if (until_us > context->horizon_us || until_us <= from_us) {
         return -1;
     }
-    return CLAMP((float)(until_us - instant->now_us) / (float)(until_us - from_us), 0, 1);
+    return CLAMP((float)(until_us - context->now_us) / (float)(until_us - from_us), 0, 1);
 }
 
 /* Only a channel's oldest delivery runs against the consumer timeout. */
-static float copy_timer(const ChipContext *instant, const MessageCopy *copy) {
+static float copy_timer(const ChipContext *context, const MessageCopy *copy) {
     if (copy->state != COPY_UNACKED) {
-        return share_left(instant, copy->since_us, copy->due_us);
+        return share_left(context, copy->since_us, copy->due_us);
     }
-    const ChannelInfo channel = broker_channel_info(world_broker(instant->world), copy->channel);
+    const ChannelInfo channel = broker_channel_info(world_broker(context->world), copy->channel);
     const bool oldest = channel.unacked && channel.oldest.delivery_tag == copy->delivery_tag;
-    return oldest ? share_left(instant, copy->since_us, channel.overdue_us) : -1;
+    return oldest ? share_left(context, copy->since_us, channel.overdue_us) : -1;
 }
 
-/* Returns how many it added. */
-static uint32_t add_copies(Chips *chips, const ChipContext *instant, NodeId node, CopyState state) {
-    static const ChipStyle LOOKS[] = {[COPY_READY] = CHIP_STYLE_READY,
-                                      [COPY_UNACKED] = CHIP_STYLE_UNACKED,
-                                      [COPY_DELAYED] = CHIP_STYLE_DELAYED};
-    const QueueId queue = instant->layout->nodes.items[node.index].queue;
-    MessageCopy copies[MAX_IN_ROW];
+QueueInfo shown_queue_info(const ChipContext *context, QueueId queue) {
+    QueueInfo info = broker_queue_info(world_broker(context->world), queue);
+    ARRAY_EACH (const Notice, notice, context->unsent) {
+        if (id_equal(notice->queue, queue) && info.unacked) {
+            info.unacked--;
+            info.ready++;
+        }
+    }
+    return info;
+}
+
+static void add_copies(Chips *chips, const ChipContext *context, NodeId node, CopyState state) {
+    static const ChipStyle STYLES[] = {[COPY_READY] = CHIP_STYLE_READY,
+                                       [COPY_UNACKED] = CHIP_STYLE_UNACKED,
+                                       [COPY_DELAYED] = CHIP_STYLE_DELAYED};
+    const QueueId queue = context->layout->nodes.items[node.index].queue;
+    MessageCopy copies[MAX_IN_BAR];
     const uint32_t count =
-        broker_queue_copies(world_broker(instant->world), queue, state, copies, MAX_IN_ROW);
+        broker_queue_copies(world_broker(context->world), queue, state, copies, MAX_IN_BAR);
     for (const MessageCopy *copy = copies; copy < copies + count; copy++) {
-        Chip chip = message_chip(instant, LOOKS[state], node, copy->message);
-        chip_mark_redelivered(&chip, instant, copy->redelivered);
+        Chip chip = message_chip(context, STYLES[state], node, copy->message);
+        chip_mark_redelivered(&chip, context, copy->redelivered);
         chip.delivery_tag = state == COPY_UNACKED ? copy->delivery_tag : 0;
-        chip.timer = copy_timer(instant, copy);
+        chip.timer = copy_timer(context, copy);
+        if (!delivery_is_unsent(context, queue, copy->message.id, chip.delivery_tag)) {
+            array_push(chips, chip);
+        }
+    }
+}
+
+static void add_ready(Chips *chips, const ChipContext *context, NodeId node) {
+    ARRAY_EACH (const Notice, notice, context->unsent) {
+        if (id_equal(notice->queue, context->layout->nodes.items[node.index].queue)) {
+            array_push(chips, message_chip(context, CHIP_STYLE_READY, node, notice->message));
+            chip_mark_redelivered(array_last(chips), context, notice->redelivered);
+        }
+    }
+    add_copies(chips, context, node, COPY_READY);
+    add_copies(chips, context, node, COPY_DELAYED);
+}
+
+static Rect track_inside(Rect track) {
+    const float padding = track.h > 60 ? 9.0F : track.h > 36 ? 5.0F : 3.0F;
+    return rect_inset(track, padding, padding);
+}
+
+/* The chips from `first` on fill the track from its right end, where messages leave. If they are
+ * too many, one bar takes their place. `peers` is the count of the queue's other bar: where it
+ * can, a bar has the same chips as that one, so that their lengths can be compared. */
+static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint32_t peers) {
+    const Rect inside = track_inside(track);
+    const size_t characters = longest_text(chips, first);
+    ChipGrid grid = fit_grid(inside, MAX(bar.count, peers), characters);
+    if (grid.rows > 1 || grid.columns < MAX(bar.count, peers)) {
+        grid = fit_grid(inside, bar.count, characters);
+    }
+    if (grid.rows * grid.columns < bar.count || chips->count - first != bar.count) {
+        chips->count = first;
+        bar.rect = inside;
+        if (inside.w > 8) {
+            array_push(chips, bar);
+        }
+        return;
+    }
+    const float top =
+        rect_centre(inside).y - ((float)grid.rows * (grid.height + grid.gap) - grid.gap) / 2;
+    for (uint32_t i = 0; i < bar.count; i++) {
+        const uint32_t column = i / grid.rows;
+        chips->items[first + i].rect = (Rect){
+            rect_right(inside) - grid.width - (float)column * (grid.width + grid.gap),
+            top + (float)(i % grid.rows) * (grid.height + grid.gap), grid.width, grid.height};
+    }
+}
+
+QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node) {
+    const QueueNews news =
+        queue_news(context->world, context->recent, node->queue, context->now_us);
+    return news.fresh || node->density == CARD_DETAIL_FULL ? news : (QueueNews){0};
+}
+
+/* Messages that have gone from the broker stay for a while under the bars. */
+static void place_news(Chips *chips, const ChipContext *context, NodeId id, Rect row) {
+    const QueueNews news = shown_queue_news(context, &context->layout->nodes.items[id.index]);
+    if (news.kind == NOTICE_REQUEUED || news.kind == NOTICE_DEAD_LETTERED) {
+        return;
+    }
+    const bool harm = news.kind == NOTICE_DROPPED || news.kind == NOTICE_REFUSED;
+    const uint32_t fitting = row.w > 250 ? MAX_NEWS_MESSAGES : 1;
+    for (uint32_t i = 0; i < MIN(news.count, fitting); i++) {
+        Chip chip = message_chip(context, harm ? CHIP_STYLE_DROPPED : CHIP_STYLE_DELETED, id,
+                                 news.messages[i]);
+        const float width = chip_width(22, strlen(chip.text));
+        chip.rect = rect_around(rect_centre(cut_left(&row, width)), width, 22);
+        chip.count = 0;
+        cut_left(&row, 6);
         array_push(chips, chip);
     }
-    return count;
 }
 
-/* Chips shrink a little so that a usual prefetch shows whole. */
-static float queue_chip_height(const ChipRow *row, uint32_t count) {
-    const float fitting = (row->rect.w + CHIP_GAP) / (float)MAX(count, 1) - CHIP_GAP - 0.1F;
-    return count <= USUAL_PREFETCH && fitting >= SMALLEST_CHIP + 2 ? MIN(fitting, row->rect.h)
-                                                                   : row->rect.h;
-}
-
-static void place_queue(Chips *chips, const ChipContext *instant, NodeId id) {
-    const LayoutNode *node = &instant->layout->nodes.items[id.index];
+static void place_queue(Chips *chips, const ChipContext *context, NodeId id) {
+    const LayoutNode *node = &context->layout->nodes.items[id.index];
     const QueueCard card = queue_card(node);
-    const QueueInfo info = broker_queue_info(world_broker(instant->world), node->queue);
-    if (card.ready_chips.h > 0) {
-        ChipRow row = {card.ready_chips, id, chips->count, 0, info.ready + info.delayed, true};
-        row.after -= add_copies(chips, instant, id, COPY_READY);
-        row.after -= add_copies(chips, instant, id, COPY_DELAYED);
-        arrange(chips, row, queue_chip_height(&row, info.ready + info.delayed));
+    const QueueInfo info = shown_queue_info(context, node->queue);
+    const uint32_t waiting = info.ready + info.delayed;
+    const bool tokens = node->density < CARD_DETAIL_TINY;
+    uint32_t first = chips->count;
+    if (waiting) {
+        if (tokens && waiting <= MAX_IN_BAR) {
+            add_ready(chips, context, id);
+        }
+        arrange_bar(chips, first, card.ready.track,
+                    counting_chip(CHIP_STYLE_READY_BAR, id, waiting), info.unacked);
     }
-    if (card.unacked_chips.h > 0) {
-        ChipRow row = {card.unacked_chips, id, chips->count, 0, info.unacked, true};
-        row.after -= add_copies(chips, instant, id, COPY_UNACKED);
-        arrange(chips, row, queue_chip_height(&row, info.unacked));
+    first = chips->count;
+    if (info.unacked) {
+        if (tokens && info.unacked <= MAX_IN_BAR) {
+            add_copies(chips, context, id, COPY_UNACKED);
+        }
+        arrange_bar(chips, first, card.unacked.track,
+                    counting_chip(CHIP_STYLE_UNACKED_BAR, id, info.unacked), waiting);
+    }
+    if (card.news.h > 0) {
+        place_news(chips, context, id, card.news);
     }
 }
 
@@ -140,9 +221,9 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
     const Scenario *scenario = world_scenario(world);
     const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
     const ChannelId channel = world_client(world, client_of_consumer(scenario, consumer)).channel;
-    SubscriptionInfo subscriptions[MAX_IN_ROW];
-    const uint32_t count =
-        broker_channel_subscriptions(world_broker(world), channel, subscriptions, MAX_IN_ROW);
+    SubscriptionInfo subscriptions[MAX_SUBSCRIPTIONS];
+    const uint32_t count = broker_channel_subscriptions(world_broker(world), channel, subscriptions,
+                                                        MAX_SUBSCRIPTIONS);
     if (count == 0) {
         const bool plain = spec->queues.count == 1 && !spec->has_setup && spec->prefetch;
         return (PrefetchLimit){.slots = plain && !spec->auto_ack ? spec->prefetch : 0,
@@ -159,113 +240,111 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
     return (PrefetchLimit){own ? sum : global, true, own && count > 1};
 }
 
-static Chip held_chip(const ChipContext *instant, NodeId node, const DeliveryView *held) {
-    static const ChipStyle LOOKS[] = {[DELIVERY_BUFFERED] = CHIP_STYLE_BUFFERED,
-                                      [DELIVERY_RUNNING] = CHIP_STYLE_RUNNING,
-                                      [DELIVERY_HUNG] = CHIP_STYLE_HUNG,
-                                      [DELIVERY_ABANDONED] = CHIP_STYLE_ABANDONED};
+static Chip held_chip(const ChipContext *context, NodeId node, const DeliveryView *held) {
+    static const ChipStyle STYLES[] = {[DELIVERY_BUFFERED] = CHIP_STYLE_BUFFERED,
+                                       [DELIVERY_RUNNING] = CHIP_STYLE_RUNNING,
+                                       [DELIVERY_HUNG] = CHIP_STYLE_HUNG,
+                                       [DELIVERY_ABANDONED] = CHIP_STYLE_ABANDONED};
     const ChipStyle style = held->settled ? CHIP_STYLE_SETTLED
                             : held->stale ? CHIP_STYLE_STALE
-                                          : LOOKS[held->state];
-    Chip chip = message_chip(instant, style, node, held->message);
-    chip_mark_redelivered(&chip, instant, held->redelivered);
-    chip.tagged = instant->layout->nodes.items[node.index].density == CARD_DETAIL_FULL;
+                                          : STYLES[held->state];
+    Chip chip = message_chip(context, style, node, held->message);
+    chip_mark_redelivered(&chip, context, held->redelivered);
     chip.delivery_tag = held->delivery_tag;
-    if (held->work_until_us != NEVER && held->work_until_us > held->work_from_us) {
-        chip.progress = (float)(instant->now_us - held->work_from_us) /
-                        (float)(held->work_until_us - held->work_from_us);
-    }
+    chip.threw = held->threw;
+    chip.progress = delivery_work_done(held, context->now_us);
     return chip;
 }
 
-/* In a row that overflows, the oldest give way so that the one being handled stays in view. */
+/* If not all deliveries fit, the oldest give way so that the one being handled stays in view. */
 static uint32_t first_shown(const DeliveryView *held, uint32_t count, uint32_t fitting) {
     uint32_t running = 0;
     while (running < count && held[running].state == DELIVERY_ABANDONED) {
         running++;
     }
-    return count > fitting && running + 3 > fitting ? MIN(running + 4 - fitting, count - 1) : 0;
+    return running < count && running >= fitting ? running + 1 - fitting : 0;
 }
 
-static void place_slots(Chips *chips, const ChipContext *instant, NodeId id) {
-    const LayoutNode *node = &instant->layout->nodes.items[id.index];
-    ChipRow row = {.rect = consumer_card(node).slots, .node = id, .first = chips->count};
-    if (row.rect.h <= 0) {
-        return;
+static uint32_t free_slots(const ChipContext *context, ConsumerId consumer,
+                           const DeliveryView *held, uint32_t count) {
+    const ClientId client = client_of_consumer(world_scenario(context->world), consumer);
+    const ClientState state = world_client(context->world, client).state;
+    if (!context->details.prefetch || state == CLIENT_CRASHED || state == CLIENT_STOPPED) {
+        return 0;
     }
-    const uint32_t prefetch = consumer_prefetch_limit(instant->world, node->consumer).slots;
-    const float wanted = prefetch <= USUAL_PREFETCH ? (float)MAX(prefetch, 1) : 1;
-    const float height = CLAMP((row.rect.w + 3) / wanted - 3.1F, SMALLEST_CHIP, row.rect.h);
-    const float slot =
-        height < CHIP_SIZE - 4 ? height : MIN(height, (row.rect.w + 4) / wanted - 4.1F);
+    uint32_t slots = MIN(consumer_prefetch_limit(context->world, consumer).slots, MAX_FREE_SLOTS);
+    for (uint32_t i = 0; i < count && slots; i++) {
+        slots -= !held[i].stale;
+    }
+    return slots;
+}
 
-    DeliveryView held[MAX_HELD];
-    const uint32_t count = world_client_deliveries(instant->world, node->consumer, held, MAX_HELD);
-    row.before = first_shown(held, count, (uint32_t)((row.rect.w + 4) / (slot + 3.1F)));
-    row.after = world_consumer(instant->world, node->consumer).held - count;
-    uint32_t taken = 0;
+/* Fills the rows from the left. A single chip has its badges beside it. */
+static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid, bool tagged) {
+    const uint32_t count = chips->count - first;
+    const float top = grid.rows > 1 || tagged ? rect.y : rect_centre(rect).y - grid.height / 2;
     for (uint32_t i = 0; i < count; i++) {
-        taken += !held[i].settled && !held[i].stale;
-        if (i >= row.before) {
-            array_push(chips, held_chip(instant, id, &held[i]));
+        Chip *chip = &chips->items[first + i];
+        const uint32_t row = i / grid.columns;
+        chip->rect = (Rect){rect.x + (float)(i % grid.columns) * (grid.width + grid.gap),
+                            top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
+        chip->words_width = count == 1 ? rect.w - grid.width - 9 : 0;
+        chip->tagged = tagged && chip->delivery_tag;
+        if (chip->style == CHIP_STYLE_MORE) {
+            chip->rect.w = rect_right(rect) - chip->rect.x;
         }
     }
-    for (; taken < MIN(prefetch, MAX_IN_ROW) && !row.after; taken++) {
-        array_push(chips, blank_chip(CHIP_STYLE_FREE_SLOT, id));
-    }
-    arrange(chips, row, slot);
 }
 
-void chips_place(Chips *chips, const ChipContext *instant) {
-    const Layout *layout = instant->layout;
+static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
+    const LayoutNode *node = &context->layout->nodes.items[id.index];
+    const Rect rect = consumer_card(node).slots;
+    if (rect.h <= 0) {
+        return;
+    }
+    DeliveryView held[MAX_HELD];
+    const uint32_t read = world_client_deliveries(context->world, node->consumer, held, MAX_HELD);
+    const uint32_t total = world_consumer(context->world, node->consumer).held;
+    const uint32_t wanted = total + free_slots(context, node->consumer, held, read);
+    const size_t characters =
+        read ? strlen(message_chip_label(world_scenario(context->world), held[read - 1].message.id)
+                          .text)
+             : 1;
+    const ChipGrid above_tags =
+        fit_grid((Rect){0, 0, rect.w, rect.h - TAG_HEIGHT}, wanted, characters);
+    const bool tagged = context->details.tags && wanted > 1 && above_tags.height >= 25 &&
+                        above_tags.columns >= wanted;
+    const ChipGrid grid = tagged ? above_tags : fit_grid(rect, wanted, characters);
+    const uint32_t places = grid.rows * grid.columns;
+    const uint32_t shown = total <= MIN(places, read) ? total : MIN(places - MIN(places, 3), read);
+    const uint32_t skipped = shown && shown < total ? first_shown(held, read, shown) : 0;
+    const uint32_t first = chips->count;
+    for (uint32_t i = skipped; i < skipped + shown; i++) {
+        array_push(chips, held_chip(context, id, &held[i]));
+    }
+    if (shown < total) {
+        array_push(chips, counting_chip(CHIP_STYLE_MORE, id, total - shown));
+    }
+    while (shown == total && chips->count - first < MIN(wanted, places)) {
+        array_push(chips, blank_chip(CHIP_STYLE_FREE_SLOT, id));
+    }
+    arrange_slots(chips, first, rect, grid, tagged);
+}
+
+void chips_place(Chips *chips, const ChipContext *context) {
+    const Layout *layout = context->layout;
     chips->count = 0;
     for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
         if (layout->nodes.items[id.index].kind == NODE_QUEUE) {
-            place_queue(chips, instant, id);
+            place_queue(chips, context, id);
         } else if (layout->nodes.items[id.index].kind == NODE_CONSUMER) {
-            place_slots(chips, instant, id);
+            place_slots(chips, context, id);
         }
     }
     for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
         const NodeKind kind = layout->nodes.items[id.index].kind;
         if (kind == NODE_PUBLISHER || kind == NODE_CONSUMER) {
-            chips_place_in_flight(chips, instant, id);
-        }
-    }
-}
-
-static bool in_broker(const Chip *chip) {
-    return chip->style <= CHIP_STYLE_DELAYED;
-}
-
-/* How surely `later` is the same chip one event on; 0 if it is not. A copy in the broker may move
- * to another queue, as a dead letter does. */
-static int likeness(const Chip *chip, const Chip *later) {
-    if (later->style >= CHIP_STYLE_ACK || !id_equal(chip->message.id, later->message.id) ||
-        in_broker(chip) != in_broker(later)) {
-        return 0;
-    }
-    const bool same_node = id_equal(chip->node, later->node);
-    if (!in_broker(chip) && (!same_node || chip->delivery_tag != later->delivery_tag)) {
-        return 0;
-    }
-    return 1 + 2 * same_node + (chip->style == later->style);
-}
-
-void chips_interpolate(Chips *chips, const Chips *next, float share) {
-    const float eased = share * share * (3 - 2 * share);
-    ARRAY_EACH (Chip, chip, chips) {
-        if (chip->style >= CHIP_STYLE_ACK || !id_valid(chip->message.id)) {
-            continue;
-        }
-        const Chip *same = NULL;
-        ARRAY_EACH (const Chip, later, next) {
-            same = likeness(chip, later) > (same ? likeness(chip, same) : 0) ? later : same;
-        }
-        if (!same) {
-            chip->opacity = 1 - eased;
-        } else if (!same->travelling) {
-            chip->rect = rect_lerp(chip->rect, same->rect, eased);
+            chips_place_in_flight(chips, context, id);
         }
     }
 }

@@ -2,14 +2,17 @@
  * time. An unacked message is two chips: a hollow one in its queue and a solid one in a slot. */
 #pragma once
 
+#include "scene/activity/queue_news.h"
 #include "scene/chips/message_chip.h"
 
 /* Replaces the chips; those that travel come last. */
-void chips_place(Chips *chips, const ChipContext *instant);
+void chips_place(Chips *chips, const ChipContext *context);
 
-/* Moves each chip `share` of the way to where it will be after the next event, and fades those
- * that will be gone. */
-void chips_interpolate(Chips *chips, const Chips *next, float share);
+/* A queue's counts as the stage shows them, with its unsent deliveries still Ready. */
+QueueInfo shown_queue_info(const ChipContext *context, QueueId queue);
+
+/* The news that the queue's card has room for. */
+QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node);
 
 /* How many unacked deliveries the broker allows a consumer. */
 typedef struct {

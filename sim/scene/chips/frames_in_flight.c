@@ -9,6 +9,9 @@
 
 #define PILL_HEIGHT 22.0F
 
+/* The share of an ack's trip at which it leaves its wire for the copy that it is about. */
+#define LEAVES_WIRE 0.65F
+
 enum {
     MAX_IN_FLIGHT = 100
 };
@@ -43,10 +46,10 @@ static FrameLabel pill_for(const InFlight *flight, Direction direction) {
     return confirm ? (FrameLabel){"confirm", CHIP_STYLE_ACK} : PILLS[flight->frame.method];
 }
 
-static bool word_chip(Chip *chip, const ChipContext *instant, NodeId node, const InFlight *flight,
+static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const InFlight *flight,
                       Direction direction) {
     const FrameLabel pill = pill_for(flight, direction);
-    if (!pill.word) {
+    if (!pill.word || (pill.style == CHIP_STYLE_REQUEST && !context->details.channel)) {
         return false;
     }
     const Frame *frame = &flight->frame;
@@ -56,15 +59,15 @@ static bool word_chip(Chip *chip, const ChipContext *instant, NodeId node, const
     const bool failed =
         !flight->hangup && strcmp(pill.word, "close") == 0 && frame->reply.reply_code >= 300;
     *chip =
-        message_chip(instant, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
+        message_chip(context, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
     chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
-    if (id_valid(flight->message)) {
-        snprintf(chip->text, sizeof chip->text, "%s %s%s", pill.word,
-                 settles && frame->settlement.multiple ? "≤" : "",
-                 message_chip_label(world_scenario(instant->world), flight->message).text);
-    } else if (settles) {
-        snprintf(chip->text, sizeof chip->text, "%s tag %" PRIu64, pill.word,
+    const bool multiple = settles && frame->settlement.multiple;
+    if (settles && direction == TO_BROKER && context->details.tags) {
+        snprintf(chip->text, sizeof chip->text, "%s tag %s%" PRIu64, pill.word, multiple ? "≤" : "",
                  frame->settlement.delivery_tag);
+    } else if (direction == TO_CLIENT && id_valid(flight->message)) {
+        snprintf(chip->text, sizeof chip->text, "%s %s%s", pill.word, multiple ? "≤" : "",
+                 message_chip_label(world_scenario(context->world), flight->message).text);
     } else if (failed) {
         snprintf(chip->text, sizeof chip->text, "close %u", frame->reply.reply_code);
     } else {
@@ -78,23 +81,25 @@ static bool is_delivery(const InFlight *flight) {
     return !flight->hangup && (method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK);
 }
 
-static bool frame_chip(Chip *chip, const ChipContext *instant, NodeId node, const InFlight *flight,
+static bool frame_chip(Chip *chip, const ChipContext *context, NodeId node, const InFlight *flight,
                        Direction direction) {
     if (is_delivery(flight)) {
         const Delivery *delivery = &flight->frame.delivery;
-        *chip = message_chip(instant, CHIP_STYLE_DELIVERED, node, delivery->message);
-        chip_mark_redelivered(chip, instant, delivery->redelivered);
+        *chip = message_chip(context, CHIP_STYLE_DELIVERED, node, delivery->message);
+        chip_mark_redelivered(chip, context, delivery->redelivered);
         chip->delivery_tag = delivery->delivery_tag;
-    } else if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
-        *chip = message_chip(instant, CHIP_STYLE_PUBLISHED, node, flight->frame.publish.message);
-    } else {
-        return word_chip(chip, instant, node, flight, direction);
+        return !delivery_is_unsent(context, delivery->queue, delivery->message.id,
+                                   delivery->delivery_tag);
     }
-    return true;
+    if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
+        *chip = message_chip(context, CHIP_STYLE_PUBLISHED, node, flight->frame.publish.message);
+        return true;
+    }
+    return word_chip(chip, context, node, flight, direction);
 }
 
-static QueueId queue_of(const ChipContext *instant, const InFlight *flight) {
-    const World *world = instant->world;
+static QueueId queue_of(const ChipContext *context, const InFlight *flight) {
+    const World *world = context->world;
     if (is_delivery(flight)) {
         return flight->frame.delivery.queue;
     }
@@ -107,91 +112,139 @@ static QueueId queue_of(const ChipContext *instant, const InFlight *flight) {
 }
 
 /* A frame that is held up waits halfway. */
-static float share_travelled(const ChipContext *instant, const InFlight *flight) {
+static float share_travelled(const ChipContext *context, const InFlight *flight) {
     if (flight->arrives_us == NEVER) {
         return 0.5F;
     }
-    const Micros hop_us = world_scenario(instant->world)->latency_us;
-    const float left = (float)(flight->arrives_us - instant->now_us) / (float)hop_us;
+    const Micros hop_us = world_scenario(context->world)->latency_us;
+    const float left = (float)(flight->arrives_us - context->now_us) / (float)hop_us;
     return CLAMP(1 - left, 0, 1);
 }
 
-/* The ends of the wire are left out, so that a paused frame is clear of both cards. */
-static bool place_on_wire(Chip *chip, const ChipContext *instant, const InFlight *flight,
-                          Direction direction) {
-    const bool publisher = instant->layout->nodes.items[chip->node.index].kind == NODE_PUBLISHER;
+static const LayoutWire *wire_for(const Chip *chip, const ChipContext *context,
+                                  const InFlight *flight, Direction direction) {
+    const bool publisher = context->layout->nodes.items[chip->node.index].kind == NODE_PUBLISHER;
+    const QueueId queue = queue_of(context, flight);
+    const LayoutWire *forward =
+        chip->style == CHIP_STYLE_PUBLISHED
+            ? layout_client_wire(context->layout, chip->node, WIRE_FORWARD, queue)
+            : NULL;
     const WireKind kind = publisher                ? WIRE_PUBLISH
                           : direction == TO_CLIENT ? WIRE_DELIVER
                                                    : WIRE_SETTLE;
-    const LayoutWire *wire =
-        layout_client_wire(instant->layout, chip->node, kind, queue_of(instant, flight));
+    return forward ? forward : layout_client_wire(context->layout, chip->node, kind, queue);
+}
+
+/* The hollow copy that an ack, a nack or a reject is about; NULL if it is not shown. */
+static const Chip *settled_copy(const Chips *chips, const Chip *pill) {
+    ARRAY_EACH (const Chip, chip, chips) {
+        if (chip->style == CHIP_STYLE_UNACKED && pill->style >= CHIP_STYLE_ACK &&
+            chip->delivery_tag == pill->delivery_tag &&
+            (!id_valid(pill->message.id) || id_equal(chip->message.id, pill->message.id))) {
+            return chip;
+        }
+    }
+    return NULL;
+}
+
+/* The ends of the wire are left out, so that a paused frame covers little of either card. */
+static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *context,
+                          const InFlight *flight, Direction direction) {
+    const LayoutWire *wire = wire_for(chip, context, flight, direction);
     if (!wire) {
         return false;
     }
     const bool pill = chip->style >= CHIP_STYLE_ACK;
-    const float width =
-        pill ? 7.0F * (float)strlen(chip->text) + 16 : chip_width(CHIP_SIZE, strlen(chip->text));
-    const float height = pill ? PILL_HEIGHT : CHIP_SIZE;
-    const Curve curve = wire->curve;
-    const bool vertical = instant->layout->vertical;
-    const float taken = vertical ? height / fabsf(curve.to.y - curve.from.y)
-                                 : width / fabsf(curve.to.x - curve.from.x);
-    const float clear = MIN(taken / 2, 0.3F);
-    const bool backward = publisher && direction == TO_CLIENT;
-    const float share = lerp(clear, 1 - clear, share_travelled(instant, flight));
-    Point at = curve_at(curve, backward ? 1 - share : share);
-    at.x += backward && vertical ? (width + CHIP_SIZE) / 2 + 4 : 0;
-    at.y += backward && !vertical ? CHIP_SIZE : 0;
+    const bool small = context->layout->nodes.items[chip->node.index].density >= CARD_DETAIL_SMALL;
+    const float height = pill || small ? PILL_HEIGHT : CHIP_SIZE;
+    const size_t characters = strlen(chip->text);
+    const float width = pill ? 6.6F * (float)characters + 18 : chip_width(height, characters);
+    const float length = fabsf(wire_point(wire, 1).x - wire_point(wire, 0).x);
+    const float clear = CLAMP((width / 2 - (pill ? 10.0F : 0)) / length, 0, 0.4F);
+    const bool reply = wire->kind == WIRE_PUBLISH && direction == TO_CLIENT;
+    const Chip *copy = flight->arrives_us == NEVER ? NULL : settled_copy(placed, chip);
+    const float travelled = share_travelled(context, flight) / (copy ? LEAVES_WIRE : 1);
+    const float share = lerp(clear, 1 - clear, fminf(travelled, 1));
+    Point at = wire_point(wire, reply ? 1 - share : share);
+    at.y += reply ? REPLY_OFFSET : 0;
     chip->rect = rect_around(at, width, height);
+    if (copy && travelled > 1) {
+        const Rect touching = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - height / 2,
+                               width, height};
+        chip->rect =
+            rect_lerp(chip->rect, touching, (travelled - 1) * LEAVES_WIRE / (1 - LEAVES_WIRE));
+    }
     chip->travelling = true;
     return true;
 }
 
-/* Off the wire, and in an upright layout away from the wire that runs the other way. */
-static Rect beside(Rect rect, Rect leader, bool vertical, Direction direction) {
-    if (!vertical) {
-        rect.y = rect_bottom(leader) + 3;
-    } else {
-        rect.x = direction == TO_CLIENT ? leader.x - rect.w - 3 : rect_right(leader) + 3;
+/* Frames that travel together are one stack, named after its first. One of another kind stands
+ * below it. `first` is the first chip on this wire. */
+static void add_frame(Chips *chips, uint32_t first, Chip chip) {
+    Chip *leader = chips->count > first ? array_last(chips) : NULL;
+    const Rect both =
+        leader ? rect_overlap(leader->rect, rect_inset(chip.rect, -4, -CHIP_SIZE)) : (Rect){0};
+    if (leader && both.w > 0 && both.h > 0) {
+        if (leader->style == chip.style || chips->count > first + 1) {
+            leader->behind++;
+            return;
+        }
+        chip.rect.y = rect_bottom(leader->rect) + 3;
     }
-    return rect;
+    array_push(chips, chip);
 }
 
-/* Frames that travel together are one stack, named after its first. One of another kind stands
- * beside it. */
-static void place_direction(Chips *chips, const ChipContext *instant, NodeId node,
-                            Direction direction) {
-    InFlight flights[MAX_IN_FLIGHT];
-    const ClientId client = instant->layout->nodes.items[node.index].client;
-    const uint32_t count =
-        world_in_flight(instant->world, client, direction, flights, MAX_IN_FLIGHT);
+static Direction direction_of_lost(const LayoutNode *node, const Frame *frame) {
+    const bool reply = node->kind == NODE_PUBLISHER && frame->method != METHOD_BASIC_PUBLISH;
+    return reply || frame_delivers(frame) || frame->method == METHOD_BASIC_RETURN ? TO_CLIENT
+                                                                                  : TO_BROKER;
+}
+
+/* A lost frame stays in the middle of its wire until its client has a new connection. */
+static void place_lost(Chips *chips, const ChipContext *context, NodeId id, Direction direction) {
+    const LayoutNode *node = &context->layout->nodes.items[id.index];
+    const ClientView client = world_client(context->world, node->client);
     const uint32_t first = chips->count;
-    for (const InFlight *flight = flights; flight < flights + count; flight++) {
-        Chip chip;
-        if (!frame_chip(&chip, instant, node, flight, direction) ||
-            !place_on_wire(&chip, instant, flight, direction)) {
+    ARRAY_EACH (const EventRecord, record, &context->recent) {
+        if (record->kind != RECORD_FRAME_LOST || !id_equal(record->client, node->client) ||
+            direction_of_lost(node, &record->frame) != direction) {
             continue;
         }
-        Chip *leader = chips->count > first ? array_last(chips) : NULL;
-        const bool vertical = instant->layout->vertical;
-        const Rect near = vertical ? rect_inset(chip.rect, -CHIP_SIZE, -4)
-                                   : rect_inset(chip.rect, -4, -CHIP_SIZE);
-        if (leader && rect_overlap(leader->rect, near).w > 0 &&
-            rect_overlap(leader->rect, near).h > 0) {
-            if (leader->style == chip.style || chips->count > first + 1) {
-                leader->behind++;
-                continue;
-            }
-            chip.rect = beside(chip.rect, leader->rect, vertical, direction);
+        const bool back = client.state == CLIENT_CONNECTED && client.since_us > record->at_us;
+        const InFlight flight = {record->frame, false, record->message, NEVER, NEVER};
+        Chip chip;
+        if (!back && frame_chip(&chip, context, id, &flight, direction) &&
+            chip.style != CHIP_STYLE_REQUEST &&
+            place_on_wire(&chip, chips, context, &flight, direction)) {
+            chip.lost = true;
+            add_frame(chips, first, chip);
         }
-        array_push(chips, chip);
+    }
+}
+
+static void place_direction(Chips *chips, const ChipContext *context, NodeId node,
+                            Direction direction) {
+    InFlight flights[MAX_IN_FLIGHT];
+    const ClientId client = context->layout->nodes.items[node.index].client;
+    const uint32_t count =
+        world_in_flight(context->world, client, direction, flights, MAX_IN_FLIGHT);
+    const uint32_t first = chips->count;
+    place_lost(chips, context, node, direction);
+    for (const InFlight *flight = flights; flight < flights + count; flight++) {
+        Chip chip;
+        /* The broken connection says this already, where a lost frame stands. */
+        const bool said = flight->hangup && chips->count > first;
+        if (!said && frame_chip(&chip, context, node, flight, direction) &&
+            place_on_wire(&chip, chips, context, flight, direction)) {
+            add_frame(chips, first, chip);
+        }
     }
     if (count == MAX_IN_FLIGHT && chips->count > first) {
         array_last(chips)->behind = MANY_BEHIND;
     }
 }
 
-void chips_place_in_flight(Chips *chips, const ChipContext *instant, NodeId node) {
-    place_direction(chips, instant, node, TO_CLIENT);
-    place_direction(chips, instant, node, TO_BROKER);
+void chips_place_in_flight(Chips *chips, const ChipContext *context, NodeId node) {
+    place_direction(chips, context, node, TO_CLIENT);
+    place_direction(chips, context, node, TO_BROKER);
 }

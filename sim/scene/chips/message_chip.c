@@ -29,30 +29,42 @@ Chip blank_chip(ChipStyle style, NodeId node) {
     return (Chip){.style = style,
                   .node = node,
                   .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
+                  .count = style != CHIP_STYLE_FREE_SLOT,
                   .label = "",
                   .progress = -1,
                   .timer = -1,
                   .opacity = 1};
 }
 
-Chip message_chip(const ChipContext *instant, ChipStyle style, NodeId node, Message message) {
+Chip message_chip(const ChipContext *context, ChipStyle style, NodeId node, Message message) {
     Chip chip = blank_chip(style, node);
     chip.message = message;
     const Content *content = id_valid(message.content)
-                                 ? content_get(world_contents(instant->world), message.content)
+                                 ? content_get(world_contents(context->world), message.content)
                                  : NULL;
     chip.label = content ? content->body : "";
     chip.priority = content ? MAX(content->priority, 0) : 0;
     snprintf(chip.text, sizeof chip.text, "%s",
-             message_chip_label(world_scenario(instant->world), message.id).text);
+             message_chip_label(world_scenario(context->world), message.id).text);
     return chip;
 }
 
-void chip_mark_redelivered(Chip *chip, const ChipContext *instant, bool redelivered) {
+void chip_mark_redelivered(Chip *chip, const ChipContext *context, bool redelivered) {
     chip->redelivered = redelivered;
     if (redelivered && id_valid(chip->message.id)) {
         /* A copy in another queue has its first delivery too, and that is no repeat. */
-        const MessageView view = world_message(instant->world, chip->message.id);
+        const MessageView view = world_message(context->world, chip->message.id);
         chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries;
     }
+}
+
+bool delivery_is_unsent(const ChipContext *context, QueueId queue, MessageId message,
+                        uint64_t delivery_tag) {
+    ARRAY_EACH (const Notice, notice, context->unsent) {
+        if (id_equal(notice->queue, queue) && id_equal(notice->message.id, message) &&
+            notice->delivery_tag == delivery_tag) {
+            return true;
+        }
+    }
+    return false;
 }

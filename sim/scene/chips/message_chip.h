@@ -1,9 +1,10 @@
 /* One message or frame as the stage shows it. */
 #pragma once
 
+#include "history/history.h"
 #include "scene/layout/layout.h"
 
-#define CHIP_SIZE 28.0F
+#define CHIP_SIZE 30.0F
 
 typedef enum {
     /* Bound for a queue, or in one. */
@@ -11,6 +12,9 @@ typedef enum {
     CHIP_STYLE_READY,
     CHIP_STYLE_UNACKED,
     CHIP_STYLE_DELAYED,
+    /* It has just left its queue. */
+    CHIP_STYLE_DELETED,
+    CHIP_STYLE_DROPPED,
     /* Bound for a consumer, or in one. */
     CHIP_STYLE_DELIVERED,
     CHIP_STYLE_BUFFERED,
@@ -26,6 +30,9 @@ typedef enum {
     /* No message. */
     CHIP_STYLE_FREE_SLOT,
     CHIP_STYLE_MORE,
+    /* A bar of `count` messages. Its rectangle is the most that it may take. */
+    CHIP_STYLE_READY_BAR,
+    CHIP_STYLE_UNACKED_BAR,
     CHIP_STYLE_COUNT,
 } ChipStyle;
 
@@ -41,10 +48,14 @@ typedef struct {
     uint64_t delivery_tag; /* 0 if it has none */
     char text[32];
     bool travelling;
+    bool lost;           /* on its wire, with its connection */
+    uint32_t count;      /* the messages that it stands for */
     uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
     uint32_t deliveries; /* of its message so far, if this is a redelivery */
     bool redelivered;
-    bool tagged;       /* there is room to show its delivery tag */
+    bool threw;        /* its handler did */
+    bool tagged;       /* its delivery tag is shown under it */
+    float words_width; /* the room at its right for its badges; 0 if they sit on its edges */
     int priority;      /* 0 for none */
     const char *label; /* "" for none */
     float progress;    /* of its `work` step; below 0 if none */
@@ -54,11 +65,26 @@ typedef struct {
 
 typedef ARRAY(Chip) Chips;
 
+/* What the stage may show. A first lesson leaves out what it has not explained yet. */
+typedef struct {
+    bool prefetch;
+    bool tags;
+    bool channel;
+    bool routing;
+    bool queue_type;
+} ShownDetails;
+
+typedef ARRAY(Notice) Notices;
+
 typedef struct {
     const Layout *layout;
     const World *world;
+    RecordSlice recent; /* leads up to the world's moment */
     Micros now_us;
     Micros horizon_us; /* a timer that ends later than this is not shown */
+    ShownDetails details;
+    const Notices
+        *unsent; /* deliveries that the world has made, but the stage still shows as Ready */
 } ChipContext;
 
 typedef struct {
@@ -70,9 +96,13 @@ ChipLabel message_chip_label(const Scenario *scenario, MessageId message);
 
 /* A chip with no place yet: of no message, or of that one. */
 Chip blank_chip(ChipStyle style, NodeId node);
-Chip message_chip(const ChipContext *instant, ChipStyle style, NodeId node, Message message);
+Chip message_chip(const ChipContext *context, ChipStyle style, NodeId node, Message message);
 
-void chip_mark_redelivered(Chip *chip, const ChipContext *instant, bool redelivered);
+void chip_mark_redelivered(Chip *chip, const ChipContext *context, bool redelivered);
 
 /* How wide a chip of that height must be for a text of that many characters. */
 float chip_width(float height, size_t characters);
+
+/* Whether the stage still shows that delivery as Ready. */
+bool delivery_is_unsent(const ChipContext *context, QueueId queue, MessageId message,
+                        uint64_t delivery_tag);

@@ -40,7 +40,7 @@ static int by_pull(const void *first, const void *second) {
 
 static void gather_pulls(WantedPositions *wishes, const Layout *layout) {
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
-        if (id_valid(wire->to) && wire->kind != WIRE_DELIVER) {
+        if (id_valid(wire->to) && wire->kind != WIRE_DELIVER && wire->kind != WIRE_FORWARD) {
             pull(wishes, layout, wire->from, wire->to);
         }
     }

@@ -1,77 +1,89 @@
 #include "scene/layout/card_layout.h"
 
-#define FIGURE_WIDTH 32.0F /* under a bar's number, where a chip's marks would touch it */
+#include <math.h>
 
-static const float HEIGHTS[NODE_KIND_COUNT][CARD_DETAIL_COUNT] = {
-    [NODE_PUBLISHER] = {110, 110, 74, 36},    [NODE_EXCHANGE] = {56, 56, 50, 32},
-    [NODE_QUEUE] = {296, 200, 116, 52},       [NODE_CONSUMER] = {172, 112, 72, 36},
-    [NODE_CONSUMER_GROUP] = {76, 76, 72, 36},
+#include "base/min_max.h"
+
+static const SizeRange HEIGHTS[NODE_KIND_COUNT][CARD_DETAIL_COUNT] = {
+    [NODE_PUBLISHER] = {{76, 80}, {76, 76}, {54, 70}, {34, 34}},
+    [NODE_EXCHANGE] = {{54, 58}, {54, 54}, {50, 50}, {32, 32}},
+    [NODE_QUEUE] = {{276, 364}, {160, 236}, {92, 128}, {50, 50}},
+    [NODE_CONSUMER] = {{176, 204}, {116, 160}, {60, 92}, {34, 34}},
+    [NODE_CONSUMER_GROUP] = {{76, 76}, {72, 76}, {54, 72}, {34, 34}},
 };
 
-float card_height(const LayoutNode *node) {
-    return HEIGHTS[node->kind][node->density];
+SizeRange card_height(const LayoutNode *node) {
+    SizeRange height = HEIGHTS[node->kind][node->density];
+    const float lines = (float)node->handler_lines;
+    if (node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_FULL) {
+        height.least += fminf(lines, 3) * 16;
+        height.most += fminf(lines, 3) * 32 + CLAMP(lines - 3, 0, 7) * 18;
+    } else if (node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_MEDIUM) {
+        height.most += fminf(lines, 4) * 18;
+    } else if (node->confirms && node->density < CARD_DETAIL_TINY) {
+        height = (SizeRange){height.least + 18, height.most + 30};
+    }
+    return height;
 }
 
 static Rect row(Rect *column, float gap, float height) {
     cut_top(column, gap);
-    return cut_top(column, height);
+    return cut_top(column, floorf(height));
+}
+
+static QueueBar bar_under_label(Rect whole, float label_height) {
+    QueueBar bar = {whole, .track = whole};
+    bar.label = cut_top(&bar.track, label_height);
+    return bar;
+}
+
+static QueueBar bar_beside_label(Rect whole, float label_width) {
+    QueueBar bar = {whole, .track = whole};
+    bar.label = cut_left(&bar.track, label_width);
+    cut_left(&bar.track, fminf(6, bar.track.w));
+    return bar;
 }
 
 QueueCard queue_card(const LayoutNode *node) {
-    Rect column = rect_inset(node->rect, node->density == CARD_DETAIL_FULL ? 18 : 14, 0);
-    QueueCard card = {0};
-    if (node->density == CARD_DETAIL_FULL) {
-        card.header = row(&column, 12, 28);
-        card.ready_bar = row(&column, 10, 28);
-        card.unacked_bar = row(&column, 8, 28);
-        card.ready_caption = row(&column, 10, 22);
-        card.ready_chips = row(&column, 5, 28);
-        card.unacked_caption = row(&column, 4, 22);
-        card.unacked_chips = row(&column, 9, 28); /* room for the badges on their corners */
-        card.footer = row(&column, 10, column.h - 17);
+    const bool full = node->density == CARD_DETAIL_FULL;
+    Rect column = rect_inset(node->rect, full && node->rect.w > 260 ? 18 : 12, full ? 8 : 4);
+    QueueCard card = {.header = row(&column, full ? 3 : 0, full ? 30 : 24)};
+    if (full) {
+        card.footer = cut_bottom(&column, 36);
+        card.news = cut_bottom(&column, 28);
+        const float each = (column.h - 12) / 2;
+        card.ready = bar_under_label(row(&column, 2, each), each > 100 ? 40 : 32);
+        card.unacked = bar_under_label(row(&column, 4, each), each > 100 ? 40 : 32);
     } else if (node->density == CARD_DETAIL_MEDIUM) {
-        card.header = row(&column, 8, 26);
-        card.ready_bar = row(&column, 3, 22);
-        card.ready_chips = row(&column, 7, 24);
-        card.unacked_bar = row(&column, 8, 22);
-        card.unacked_chips = row(&column, 7, 24);
-        card.footer = row(&column, 6, column.h - 10);
-        cut_right(&card.ready_chips, FIGURE_WIDTH);
-        cut_right(&card.unacked_chips, FIGURE_WIDTH);
+        card.news = card.footer = cut_bottom(&column, node->rect.h > 180 ? 34 : 24);
+        const float each = (column.h - 4) / 2;
+        card.ready = bar_under_label(row(&column, 0, each), each > 64 ? 25 : 20);
+        card.unacked = bar_under_label(row(&column, 1, each), each > 64 ? 25 : 20);
     } else if (node->density == CARD_DETAIL_SMALL) {
-        card.header = row(&column, 7, 24);
-        card.ready_bar = row(&column, 2, 18);
-        card.unacked_bar = row(&column, 4, 18);
-        card.ready_chips = row(&column, 9, 24);
-        if (node->consumed) {
-            card.unacked_chips = cut_right(&card.ready_chips, column.w / 2 - 6);
-            cut_right(&card.ready_chips, 12);
-        }
+        const float each = (column.h - 8) / 2;
+        const float label = CLAMP(column.w * 0.38F, 88, 108);
+        card.ready = bar_beside_label(row(&column, 1, each), label);
+        card.unacked = bar_beside_label(row(&column, 4, each), label);
     } else {
-        card.header = row(&column, 4, 22);
-        card.ready_bar = row(&column, 2, 16);
-        card.unacked_bar = cut_right(&card.ready_bar, column.w / 2 - 6);
-        cut_right(&card.ready_bar, 12);
+        Rect line = row(&column, 0, 16);
+        const float half = line.w / 2 - 6;
+        card.ready = bar_beside_label(cut_left(&line, half), fminf(half, 104));
+        card.unacked = bar_beside_label(cut_right(&line, half), fminf(half, 104));
     }
     return card;
 }
 
 ConsumerCard consumer_card(const LayoutNode *node) {
-    Rect column = rect_inset(node->rect, 14, 0);
-    ConsumerCard card = {0};
-    if (node->density == CARD_DETAIL_FULL) {
-        card.header = row(&column, 11, 24);
-        card.slots = row(&column, 9, 28);
-        card.tally = row(&column, 17, 18);
-        card.diagnosis = row(&column, 2, 54);
-    } else if (node->density == CARD_DETAIL_MEDIUM) {
-        card.header = row(&column, 7, 24);
-        card.slots = row(&column, 7, 24);
-        card.diagnosis = row(&column, 8, column.h - 14);
-    } else {
-        card.header = row(&column, 6, 24);
-        card.slots = row(&column, 7, node->density == CARD_DETAIL_SMALL ? 24 : 0);
-        card.tally = cut_right(&card.slots, 66);
+    const bool full = node->density == CARD_DETAIL_FULL;
+    Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11, full ? 9 : 4);
+    ConsumerCard card = {.header = row(&column, 1, full ? 28 : 24)};
+    if (node->density <= CARD_DETAIL_MEDIUM) {
+        card.slots = row(&column, full ? 8 : 5, full ? 54 : node->rect.h > 150 ? 42 : 30);
+        card.counts = row(&column, full ? 7 : 4, 18);
+        card.body = row(&column, full ? 6 : 1, column.h - (full ? 6 : 2));
+    } else if (node->density == CARD_DETAIL_SMALL) {
+        card.counts = cut_bottom(&column, node->rect.h >= 82 ? 18 : 0);
+        card.slots = row(&column, 3, fminf(column.h - 5, 32));
     }
     return card;
 }

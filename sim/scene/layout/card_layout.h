@@ -1,28 +1,35 @@
-/* The inside of each card. A part that its density leaves out has no height. */
+/* The inside of each card. A part that has no room has no height. */
 #pragma once
 
 #include "scene/layout/layout.h"
 
-#define CARD_LINE_HEIGHT 18.0F
+typedef struct {
+    float least;
+    float most;
+} SizeRange;
+
+/* One state of a queue's messages: its name and count, and the track that holds the messages. */
+typedef struct {
+    Rect whole;
+    Rect label;
+    Rect track;
+} QueueBar;
 
 typedef struct {
     Rect header;
-    Rect ready_bar;
-    Rect unacked_bar;
-    Rect ready_caption;
-    Rect ready_chips;
-    Rect unacked_caption;
-    Rect unacked_chips;
-    Rect footer;
+    QueueBar ready;
+    QueueBar unacked;
+    Rect news;   /* what last became of a message */
+    Rect footer; /* the diagnosis; in a medium card it is the same row as `news` */
 } QueueCard;
 
 typedef struct {
     Rect header;
     Rect slots;
-    Rect tally;
-    Rect diagnosis;
+    Rect counts;
+    Rect body; /* the handler's steps, and below them the diagnosis */
 } ConsumerCard;
 
-float card_height(const LayoutNode *node);
+SizeRange card_height(const LayoutNode *node);
 QueueCard queue_card(const LayoutNode *node);
 ConsumerCard consumer_card(const LayoutNode *node);

@@ -1,55 +1,54 @@
 #include "scene/layout/layout.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "base/min_max.h"
+#include "scene/activity/outside_world.h"
 #include "scene/layout/align_cards.h"
 #include "scene/layout/card_layout.h"
 #include "scene/layout/topology_graph.h"
 #include "scene/layout/wire_curves.h"
 
 #define CARD_GAP 14.0F
-#define MARGIN 6.0F
-#define BROKER_TOP 30.0F /* room for its name */
-#define BROKER_BOTTOM 12.0F
-#define SMALLEST_SCALE 0.7F
-#define LARGEST_SCALE 1.2F
-#define CORNER 34.0F /* left free above the publishers, for tabs and titles */
-#define LETTER_WIDTH 7.6F
+#define SIDE_MARGIN 10.0F
+#define HEADING_HEIGHT 26.0F
+#define BOTTOM_MARGIN 5.0F
+#define BROKER_PADDING 10.0F
+#define SMALLEST_SCALE 0.66F
+#define LARGEST_SCALE 1.3F
 
 /* The stage from left to right. */
 typedef enum {
-    BAND_PUBLISHERS,
-    BAND_PUBLISH_WIRES,
-    BAND_BROKER_LEFT,
-    BAND_EXCHANGES,
-    BAND_BINDINGS,
-    BAND_QUEUES,
-    BAND_BROKER_RIGHT,
-    BAND_DELIVERY_WIRES,
-    BAND_CONSUMERS,
-    BAND_COUNT,
+    COLUMN_PUBLISHERS,
+    COLUMN_PUBLISH_WIRES,
+    COLUMN_BROKER_LEFT,
+    COLUMN_EXCHANGES,
+    COLUMN_BINDINGS,
+    COLUMN_QUEUES,
+    COLUMN_BROKER_RIGHT,
+    COLUMN_CONNECTIONS,
+    COLUMN_CONSUMERS,
+    COLUMN_EFFECT_WIRES,
+    COLUMN_OUTSIDE,
+    COLUMN_COUNT,
 } LayoutColumn;
 
-static const struct {
-    float least;
-    float most;
-} WIDTHS[BAND_COUNT] = {
-    [BAND_PUBLISHERS] = {104, 140}, [BAND_PUBLISH_WIRES] = {30, 70},
-    [BAND_BROKER_LEFT] = {20, 28},  [BAND_EXCHANGES] = {104, 150},
-    [BAND_BINDINGS] = {36, 60},     [BAND_QUEUES] = {280, 390},
-    [BAND_BROKER_RIGHT] = {10, 16}, [BAND_DELIVERY_WIRES] = {72, 110},
-    [BAND_CONSUMERS] = {254, 320},
+static const SizeRange WIDTHS[COLUMN_COUNT] = {
+    [COLUMN_PUBLISHERS] = {74, 96},   [COLUMN_PUBLISH_WIRES] = {22, 44},
+    [COLUMN_BROKER_LEFT] = {12, 16},  [COLUMN_EXCHANGES] = {84, 116},
+    [COLUMN_BINDINGS] = {30, 50},     [COLUMN_QUEUES] = {212, 370},
+    [COLUMN_BROKER_RIGHT] = {10, 14}, [COLUMN_CONNECTIONS] = {84, 128},
+    [COLUMN_CONSUMERS] = {184, 260},  [COLUMN_EFFECT_WIRES] = {18, 40},
+    [COLUMN_OUTSIDE] = {144, 210},
 };
 
-static const LayoutColumn BAND_OF[NODE_KIND_COUNT] = {
-    [NODE_PUBLISHER] = BAND_PUBLISHERS,
-    [NODE_EXCHANGE] = BAND_EXCHANGES,
-    [NODE_QUEUE] = BAND_QUEUES,
-    [NODE_CONSUMER] = BAND_CONSUMERS,
-    [NODE_CONSUMER_GROUP] = BAND_CONSUMERS,
+static const LayoutColumn COLUMN_OF[NODE_KIND_COUNT] = {
+    [NODE_PUBLISHER] = COLUMN_PUBLISHERS,
+    [NODE_EXCHANGE] = COLUMN_EXCHANGES,
+    [NODE_QUEUE] = COLUMN_QUEUES,
+    [NODE_CONSUMER] = COLUMN_CONSUMERS,
+    [NODE_CONSUMER_GROUP] = COLUMN_CONSUMERS,
 };
 
 /* From roomy to cramped. A queue that nobody consumes gives up its room first. */
@@ -62,171 +61,240 @@ static const struct {
     {CARD_DETAIL_TINY, CARD_DETAIL_TINY},
 };
 
+static uint32_t cards_in(const Layout *layout, LayoutColumn column) {
+    uint32_t count = 0;
+    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
+        count += COLUMN_OF[node->kind] == column;
+    }
+    return count;
+}
+
 static bool has_consumers(const Layout *layout) {
     return layout->nodes.count && array_last(&layout->nodes)->kind >= NODE_CONSUMER;
 }
 
-static bool in_broker(LayoutColumn band) {
-    return band == BAND_EXCHANGES || band == BAND_QUEUES;
+static bool in_broker(LayoutColumn column) {
+    return column == COLUMN_EXCHANGES || column == COLUMN_QUEUES;
 }
 
-/* Gives the band's cards their density, and returns the height of the stage that they need. */
-static float squeeze(Layout *layout, LayoutColumn band, size_t level) {
-    float height = 2 * MARGIN + (in_broker(band) ? BROKER_TOP + BROKER_BOTTOM : 0) +
-                   (band == BAND_PUBLISHERS ? CORNER : 0) - CARD_GAP;
+/* Gives the column's cards their detail, and returns the height of the stage that they need. */
+static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
+    const float frame =
+        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) - CARD_GAP;
+    SizeRange height = {frame, frame};
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
-        if (BAND_OF[node->kind] == band) {
+        if (COLUMN_OF[node->kind] == column) {
             const bool idle = node->kind == NODE_QUEUE && !node->consumed && has_consumers(layout);
             node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
-            node->rect.h = card_height(node);
-            height += node->rect.h + CARD_GAP;
+            height.least += card_height(node).least + CARD_GAP;
+            height.most += card_height(node).most + CARD_GAP;
         }
     }
     return height;
 }
 
-static bool has_words(const LayoutNode *node, LayoutColumn band) {
-    return node->kind == NODE_QUEUE && band == BAND_QUEUES && node->density <= CARD_DETAIL_MEDIUM;
-}
-
-/* Gives each queue one more line for its diagnosis, if there is room. Returns the height taken. */
-static float add_line(Layout *layout, LayoutColumn band, float spare) {
-    float taken = 0;
-    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
-        taken += has_words(node, band) ? CARD_LINE_HEIGHT : 0;
+/* Takes the roomiest of the first `levels` that fits, or else the last of them. The cards then grow
+ * into the room that is left. */
+static float fit_column(Layout *layout, LayoutColumn column, float height, size_t levels) {
+    SizeRange needed = {0};
+    for (size_t level = 0; level < levels && (level == 0 || needed.least > height); level++) {
+        needed = squeeze(layout, column, level);
     }
+    const float growth = CLAMP((height - needed.least) / MAX(needed.most - needed.least, 1), 0, 1);
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
-        node->rect.h += has_words(node, band) && taken <= spare ? CARD_LINE_HEIGHT : 0;
+        if (COLUMN_OF[node->kind] == column) {
+            node->rect.h = floorf(lerp(card_height(node).least, card_height(node).most, growth));
+        }
     }
-    return taken <= spare ? taken : 0;
+    return needed.least;
 }
 
-/* The roomiest of the first `levels` that fits, or else the last of them. */
-static float fit_band(Layout *layout, LayoutColumn band, float height, size_t levels) {
-    float needed = 0;
-    for (size_t level = 0; level < levels && (level == 0 || needed > height); level++) {
-        needed = squeeze(layout, band, level);
-    }
-    return needed + add_line(layout, band, height - needed);
-}
-
-static float fit_bands(Layout *layout, float height, size_t levels) {
+static float fit_columns(Layout *layout, float height, size_t levels) {
     float tallest = 0;
     for (NodeKind kind = 0; kind < NODE_CONSUMER_GROUP; kind++) {
-        tallest = fmaxf(tallest, fit_band(layout, BAND_OF[kind], height, levels));
+        tallest = fmaxf(tallest, fit_column(layout, COLUMN_OF[kind], height, levels));
     }
     return tallest;
 }
 
-static bool band_used(const Layout *layout, LayoutColumn band) {
-    if (band >= BAND_DELIVERY_WIRES) {
+static bool column_used(const Layout *layout, LayoutColumn column) {
+    if (column >= COLUMN_EFFECT_WIRES) {
+        return layout->options.outside != OUTSIDE_NONE;
+    }
+    if (column >= COLUMN_CONNECTIONS) {
         return has_consumers(layout);
     }
-    if (band != BAND_EXCHANGES && band != BAND_BINDINGS) {
-        return true;
-    }
-    const uint32_t first_queue = layout->first_queue.index;
-    return first_queue > 0 && layout->nodes.items[first_queue - 1].kind == NODE_EXCHANGE;
+    const bool routes = column == COLUMN_EXCHANGES || column == COLUMN_BINDINGS;
+    return !routes || layout->longest_name[NODE_EXCHANGE] > 0;
 }
 
-/* Names, binding keys and confirms widen their band, up to a point. */
-static float band_width(const Layout *layout, LayoutColumn band, float stretch) {
-    const float usual = lerp(WIDTHS[band].least, WIDTHS[band].most, stretch);
-    const size_t letters = band == BAND_EXCHANGES  ? layout->longest_exchange
-                           : band == BAND_BINDINGS ? layout->longest_key
-                           : band == BAND_PUBLISH_WIRES && layout->confirms ? strlen("confirm")
-                                                                            : 0;
-    const float wanted = letters ? (float)letters * LETTER_WIDTH + 24 : 0;
-    return band_used(layout, band) ? fmaxf(usual, fminf(wanted, WIDTHS[band].most + 40)) : 0;
+/* What its names, binding keys, confirms or dead-letter wires need; 0 if nothing. */
+static float wanted_width(const Layout *layout, LayoutColumn column) {
+    const float letter = 8.2F;
+    switch (column) {
+    case COLUMN_PUBLISHERS:
+        return fmaxf((float)layout->longest_name[NODE_PUBLISHER] * letter + 18,
+                     layout->confirms ? 98 : 0);
+    case COLUMN_PUBLISH_WIRES:
+        return layout->confirms ? 58 : 0;
+    case COLUMN_BROKER_LEFT:
+        return layout->dead_letters && !column_used(layout, COLUMN_EXCHANGES) ? 28 : 0;
+    case COLUMN_EXCHANGES:
+        return (float)layout->longest_name[NODE_EXCHANGE] * letter + 20;
+    case COLUMN_BINDINGS:
+        return (float)layout->longest_key * 6.8F + 20;
+    case COLUMN_QUEUES:
+        return (float)layout->longest_name[NODE_QUEUE] * letter + 130;
+    case COLUMN_CONSUMERS:
+        return (float)layout->longest_name[NODE_CONSUMER] * letter + 110;
+    default:
+        return 0;
+    }
+}
+
+static float column_width(const Layout *layout, LayoutColumn column, float stretch) {
+    const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch);
+    const float wanted = fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
+    return column_used(layout, column) ? fmaxf(usual, wanted) : 0;
 }
 
 static float total_width(const Layout *layout, float stretch) {
-    float width = 2 * MARGIN;
-    for (LayoutColumn band = 0; band < BAND_COUNT; band++) {
-        width += band_width(layout, band, stretch);
+    float width = 2 * SIDE_MARGIN;
+    for (LayoutColumn column = 0; column < COLUMN_COUNT; column++) {
+        width += column_width(layout, column, stretch);
     }
     return width;
 }
 
 /* A simple stage grows to fill a large room. In a small one, cards that show their messages at a
- * slightly smaller scale beat tiny cards at full scale. */
+ * slightly smaller scale are better than tiny cards at full scale. */
 static float choose_scale(Layout *layout, Point room) {
     const float for_width = room.x / total_width(layout, 0);
-    const float roomy = MIN(room.x / total_width(layout, 0.25F),
-                            room.y / (fit_bands(layout, 0, 1) + CARD_LINE_HEIGHT));
+    const float roomy =
+        fminf(room.x / total_width(layout, 0.6F), room.y / (fit_columns(layout, 0, 1) + 100));
     if (roomy > 1) {
         return MIN(roomy, LARGEST_SCALE);
     }
-    const float for_height = room.y / fit_bands(layout, room.y, COUNT_OF(SQUEEZES) - 1);
+    const float for_height = room.y / fit_columns(layout, room.y, COUNT_OF(SQUEEZES) - 1);
     const float scale = for_height >= SMALLEST_SCALE ? MIN(for_width, for_height) : for_width;
     return CLAMP(scale, SMALLEST_SCALE, 1);
 }
 
-/* Centres the band's cards in `column`, a little further apart where there is room. */
-static void stack(Layout *layout, LayoutColumn band, Rect column, float view_height) {
-    float height = -CARD_GAP;
-    float count = 0;
+/* Centres the column's cards in `rect`, a little further apart where there is room. */
+static void stack(Layout *layout, LayoutColumn column, Rect rect, float view_height) {
+    const float count = (float)cards_in(layout, column);
+    float height = (count - 1) * CARD_GAP;
     ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
-        height += BAND_OF[node->kind] == band ? node->rect.h + CARD_GAP : 0;
-        count += BAND_OF[node->kind] == band ? 1 : 0;
+        height += COLUMN_OF[node->kind] == column ? node->rect.h : 0;
     }
     /* On a stage that pans, a short column stays where it is first seen. */
-    const float spare = MAX(MIN(column.h, view_height - column.y) - height, 0);
-    const float extra = MIN(spare / (count + 1), 28);
-    float y = column.y + (spare - extra * (count - 1)) / 2;
+    const float spare = MAX(MIN(rect.h, view_height - rect.y) - height, 0);
+    const float extra = MIN(spare / (count + 1), 20);
+    float y = rect.y + (spare - extra * (count - 1)) / 2;
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
-        if (BAND_OF[node->kind] == band) {
-            node->rect = (Rect){roundf(column.x), roundf(y), roundf(column.w), node->rect.h};
+        if (COLUMN_OF[node->kind] == column) {
+            node->rect = (Rect){roundf(rect.x), roundf(y), roundf(rect.w), node->rect.h};
             y += node->rect.h + CARD_GAP + extra;
         }
     }
 }
 
-static void place_nodes(Layout *layout, float view_height) {
-    const float least = total_width(layout, 0);
-    const float stretch = MIN((layout->size.x - least) / (total_width(layout, 1) - least), 1);
-    const float width = total_width(layout, stretch);
-    Rect row =
-        rect_inset((Rect){(layout->size.x - width) / 2, 0, width, layout->size.y}, MARGIN, MARGIN);
-    layout->broker = row;
-    for (LayoutColumn band = 0; band < BAND_COUNT; band++) {
-        if (!band_used(layout, band)) {
-            continue;
+/* The vertical extent of the cards from one column to another; `fallback` if they have none. */
+static Rect extent(const Layout *layout, LayoutColumn first, LayoutColumn last, Rect fallback) {
+    float top = INFINITY;
+    float bottom = -INFINITY;
+    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
+        if (COLUMN_OF[node->kind] >= first && COLUMN_OF[node->kind] <= last) {
+            top = fminf(top, node->rect.y);
+            bottom = fmaxf(bottom, rect_bottom(node->rect));
         }
-        Rect column = cut_left(&row, band_width(layout, band, stretch));
-        if (band == BAND_BROKER_LEFT) {
-            layout->broker.x = column.x;
-        } else if (band == BAND_BROKER_RIGHT) {
-            layout->broker.w = rect_right(column) - layout->broker.x;
-        } else if (in_broker(band)) {
-            cut_top(&column, BROKER_TOP);
-            cut_bottom(&column, BROKER_BOTTOM);
-        }
-        stack(layout, band, column, view_height);
     }
-    const Rect inside = {0, row.y + BROKER_TOP, 0, row.h - BROKER_TOP - BROKER_BOTTOM};
-    align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, inside, CARD_GAP);
-    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row, CARD_GAP);
-    cut_top(&row, CORNER);
-    align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
+    return top < bottom ? (Rect){fallback.x, top, fallback.w, bottom - top} : fallback;
 }
 
-void layout_compute(Layout *layout, const World *world, Point room, float zoom) {
+/* The outside world is level with the consumers, and stays in view when the stage pans. */
+static Rect place_outside(const Layout *layout, Rect column, SizeRange height, float view_height) {
+    column.h = fmaxf(fminf(column.h, view_height - column.y), height.least);
+    const Rect consumers = extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, column);
+    const float tall = fminf(fmaxf(height.most, has_consumers(layout) ? consumers.h : 0), column.h);
+    const float y = rect_centre(consumers).y - tall / 2;
+    return (Rect){roundf(column.x), roundf(CLAMP(y, column.y, rect_bottom(column) - tall)),
+                  roundf(column.w), tall};
+}
+
+static void place_headings(Layout *layout, const Rect *columns) {
+    const Rect under[HEADING_COUNT] = {
+        [HEADING_PUBLISHERS] = cards_in(layout, COLUMN_PUBLISHERS) ? columns[0] : (Rect){0},
+        [HEADING_BROKER] = layout->broker,
+        [HEADING_CONSUMERS] = columns[COLUMN_CONSUMERS],
+        [HEADING_OUTSIDE] = layout->outside,
+    };
+    for (LayoutHeading heading = 0; heading < HEADING_COUNT; heading++) {
+        layout->headings[heading] =
+            (Rect){under[heading].x, 0, under[heading].w, HEADING_HEIGHT - 4};
+    }
+}
+
+/* The stretch at which the columns fill the stage's width. */
+static float choose_stretch(const Layout *layout) {
+    float stretch = 1;
+    while (stretch > 0 && total_width(layout, stretch) > layout->size.x) {
+        stretch -= 1.0F / 64;
+    }
+    return stretch;
+}
+
+static void place_nodes(Layout *layout, SizeRange outside_height, float view_height) {
+    const float stretch = choose_stretch(layout);
+    const float width = total_width(layout, stretch);
+    Rect row = {(layout->size.x - width) / 2 + SIDE_MARGIN, HEADING_HEIGHT, width,
+                layout->size.y - HEADING_HEIGHT - BOTTOM_MARGIN};
+    Rect columns[COLUMN_COUNT];
+    for (LayoutColumn column = 0; column < COLUMN_COUNT; column++) {
+        columns[column] = rect_inset(cut_left(&row, column_width(layout, column, stretch)), 0,
+                                     in_broker(column) ? BROKER_PADDING : 0);
+        stack(layout, column, columns[column], view_height);
+    }
+    align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, columns[COLUMN_EXCHANGES], CARD_GAP);
+    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row, CARD_GAP);
+    align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
+
+    Rect broker = columns[COLUMN_QUEUES];
+    broker.x = columns[COLUMN_BROKER_LEFT].x;
+    broker.w = rect_right(columns[COLUMN_BROKER_RIGHT]) - broker.x;
+    layout->broker =
+        rect_inset(extent(layout, COLUMN_EXCHANGES, COLUMN_QUEUES, broker), 0, -BROKER_PADDING);
+    layout->outside =
+        layout->options.outside == OUTSIDE_SHOWN
+            ? place_outside(layout, columns[COLUMN_OUTSIDE], outside_height, view_height)
+            : (Rect){0};
+    place_headings(layout, columns);
+}
+
+void layout_compute(Layout *layout, const World *world, LayoutOptions options) {
+    const Point room = options.room;
+    layout->options = options;
     graph_collect(layout, world);
-    layout->vertical = false;
-    layout->scale = choose_scale(layout, room) * zoom;
+    if (options.outside == OUTSIDE_RESERVED && total_width(layout, 0.25F) > room.x) {
+        layout->options.outside = OUTSIDE_NONE;
+    }
+    layout->scale = choose_scale(layout, room) * options.zoom;
     const Point view = {room.x / layout->scale, room.y / layout->scale};
+    const SizeRange outside =
+        options.outside == OUTSIDE_SHOWN ? outside_height(world_scenario(world)) : (SizeRange){0};
     /* Zooming in enlarges the cards that fitted; it does not squeeze them again. */
-    const float needed = fit_bands(layout, view.y * MAX(zoom, 1) + 0.5F, COUNT_OF(SQUEEZES));
-    layout->size = (Point){fmaxf(view.x, total_width(layout, 0)), MAX(view.y, needed - 0.5F)};
-    place_nodes(layout, view.y - MARGIN);
+    const float height = view.y * MAX(options.zoom, 1);
+    const float needed = fmaxf(fit_columns(layout, height + 0.1F, COUNT_OF(SQUEEZES)) - 0.1F,
+                               outside.least + HEADING_HEIGHT + BOTTOM_MARGIN);
+    layout->size = (Point){fmaxf(view.x, total_width(layout, 0)), fmaxf(height, needed)};
+    place_nodes(layout, outside, height - BOTTOM_MARGIN);
     layout_wire_curves(layout);
 }
 
 float layout_needed_height(const World *world) {
     Layout layout = {0};
     graph_collect(&layout, world);
-    const float height = fit_bands(&layout, 0, COUNT_OF(SQUEEZES) - 1);
+    const float height = fit_columns(&layout, 0, COUNT_OF(SQUEEZES) - 1);
     layout_free(&layout);
     return height;
 }
@@ -249,4 +317,27 @@ const LayoutWire *layout_client_wire(const Layout *layout, NodeId client, WireKi
         }
     }
     return found;
+}
+
+const LayoutNode *wire_client(const Layout *layout, const LayoutWire *wire) {
+    if (wire->kind == WIRE_BINDING || wire->kind == WIRE_DEAD_LETTER) {
+        return NULL;
+    }
+    return &layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
+}
+
+static float chord(Curve curve) {
+    return fmaxf(hypotf(curve.to.x - curve.from.x, curve.to.y - curve.from.y), 0.01F);
+}
+
+Point wire_point(const LayoutWire *wire, float share) {
+    float distance = 0;
+    for (uint32_t i = 0; i < wire->piece_count; i++) {
+        distance += chord(wire->pieces[i]) * share;
+    }
+    const Curve *piece = wire->pieces;
+    for (; piece + 1 < wire->pieces + wire->piece_count && distance > chord(*piece); piece++) {
+        distance -= chord(*piece);
+    }
+    return curve_at(*piece, distance / chord(*piece));
 }

@@ -24,7 +24,8 @@ typedef enum {
 } CardDetail;
 
 enum {
-    MAX_QUEUE_SETTINGS = 32
+    MAX_QUEUE_SETTINGS = 32,
+    MAX_WIRE_PIECES = 3,
 };
 
 ID_TYPE(NodeId);
@@ -33,13 +34,16 @@ typedef struct {
     NodeKind kind;
     const char *name; /* the scenario's */
     const char *type; /* of an exchange */
-    ClientId client;  /* for a crowd, its first */
+    ClientId client;  /* for a group, its first */
     ConsumerId consumer;
-    uint32_t members; /* of a crowd */
+    uint32_t members; /* of a group */
     QueueId queue;
-    bool consumed; /* a queue that a consumer names */
+    bool consumed;          /* a queue that a consumer names */
+    bool confirms;          /* a publisher that gets replies */
+    uint32_t handler_lines; /* of a consumer; 0 if its handler is not shown */
     CardDetail density;
     Rect rect;
+    Rect connection; /* of a consumer: the pipe at its left, through which its wires run */
 } LayoutNode;
 
 typedef enum {
@@ -48,37 +52,65 @@ typedef enum {
     WIRE_DEAD_LETTER,
     WIRE_DELIVER,
     WIRE_SETTLE,
+    WIRE_FORWARD, /* from a consumer to where its handler publishes */
 } WireKind;
 
 #define STUB_LENGTH 18.0F
 
-/* The curve runs from `from` to `to`. */
+/* How far a publisher's replies run below its publishes. */
+#define REPLY_OFFSET 26.0F
+
+/* Its pieces run from `from` to `to`, and each begins where the one before ends. */
 typedef struct {
     WireKind kind;
     NodeId from;
     NodeId to;
-    Curve curve;
+    Curve pieces[MAX_WIRE_PIECES];
+    uint32_t piece_count;
     const char *key; /* of a binding, its first routing key that matters; otherwise NULL */
     uint32_t keys;
-    bool folded; /* one of a thicket of long dead-letter wires; a stub may stand for it */
+    bool folded; /* one of many long dead-letter wires; a stub may stand for it */
 } LayoutWire;
+
+typedef enum {
+    OUTSIDE_NONE,
+    OUTSIDE_RESERVED, /* another page shows it, so its column stays free if there is room */
+    OUTSIDE_SHOWN,
+} OutsideColumn;
+
+typedef struct {
+    Point room;
+    float zoom; /* the learner's, on top of the scale that fits */
+    OutsideColumn outside;
+    bool handlers; /* consumers show their steps */
+} LayoutOptions;
+
+typedef enum {
+    HEADING_PUBLISHERS,
+    HEADING_BROKER,
+    HEADING_CONSUMERS,
+    HEADING_OUTSIDE,
+    HEADING_COUNT,
+} LayoutHeading;
 
 /* It owns its arrays. A zeroed layout is ready to be computed, and may be computed again. */
 typedef struct {
-    float scale;   /* draw at this, to fit the room or to come as near as stays readable */
-    Point size;    /* before scaling; more than the room if it must be panned */
-    bool vertical; /* messages flow from top to bottom, and not from left to right */
+    LayoutOptions options;
+    float scale; /* draw at this, to fit the room or to come as near as stays readable */
+    Point size;  /* before scaling; more than the room if it must be panned */
     Rect broker;
-    ARRAY(LayoutNode) nodes; /* by kind, and the queues by QueueId */
+    Rect outside;                 /* for the outside world's cards; empty if they do not show */
+    Rect headings[HEADING_COUNT]; /* each is empty if its column is */
+    ARRAY(LayoutNode) nodes;      /* by kind, and the queues by QueueId */
     ARRAY(LayoutWire) wires;
     NodeId first_queue;
-    size_t longest_exchange; /* in bytes, of the names and of the keys */
+    size_t longest_name[NODE_KIND_COUNT]; /* in bytes, as is the next */
     size_t longest_key;
-    bool confirms; /* some publisher gets replies, which need a longer wire */
+    bool confirms;     /* some publisher gets replies, which need a longer wire */
+    bool dead_letters; /* some queue has a dead-letter wire, which needs room at its left */
 } Layout;
 
-/* `zoom` is the learner's, on top of the scale that fits. */
-void layout_compute(Layout *layout, const World *world, Point room, float zoom);
+void layout_compute(Layout *layout, const World *world, LayoutOptions options);
 void layout_free(Layout *layout);
 
 /* The least at which every queue that is consumed still shows its messages. */
@@ -88,3 +120,9 @@ float layout_needed_height(const World *world);
  */
 const LayoutWire *layout_client_wire(const Layout *layout, NodeId client, WireKind kind,
                                      QueueId queue);
+
+/* The client at one end of the wire; NULL for a wire inside the broker. */
+const LayoutNode *wire_client(const Layout *layout, const LayoutWire *wire);
+
+/* The point that is `share` of the way along it. */
+Point wire_point(const LayoutWire *wire, float share);

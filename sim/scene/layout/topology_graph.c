@@ -6,9 +6,10 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "base/random.h"
+#include "scene/activity/handler_progress.h"
 
 enum {
-    /* Instances of one consumer beyond this many are a crowd, and then fewer stand apart. */
+    /* Instances of one consumer beyond this many are a group, and then fewer stand apart. */
     MAX_INSTANCES = 4,
     INSTANCES_BESIDE_CROWD = 2,
 };
@@ -34,7 +35,6 @@ static NodeId find_exchange(const Graph *graph, const char *name) {
 /* The default exchange is not drawn: a publisher's wire goes straight to its queue. */
 static void add_exchange(Graph *graph, const char *name, const char *type) {
     if (*name && !id_valid(find_exchange(graph, name))) {
-        graph->layout->longest_exchange = MAX(graph->layout->longest_exchange, strlen(name));
         hash_index_add(&graph->exchanges, hash_string(0, name), graph->layout->nodes.count);
         array_push(&graph->layout->nodes,
                    (LayoutNode){.kind = NODE_EXCHANGE, .name = name, .type = type});
@@ -68,16 +68,18 @@ static void add_consumers(Graph *graph) {
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
         for (uint32_t i = 0; i < spec->instances && i <= apart; i++) {
             const ConsumerId consumer = {first + i};
-            const bool crowd = i == apart;
-            array_push(&graph->layout->nodes,
-                       (LayoutNode){
-                           .kind = crowd ? NODE_CONSUMER_GROUP : NODE_CONSUMER,
-                           .name = crowd ? spec->client.name
-                                         : scenario->instances.items[consumer.index].name,
-                           .client = client_of_consumer(scenario, consumer),
-                           .consumer = consumer,
-                           .members = crowd ? spec->instances - apart : 1,
-                       });
+            const bool group = i == apart;
+            array_push(
+                &graph->layout->nodes,
+                (LayoutNode){
+                    .kind = group ? NODE_CONSUMER_GROUP : NODE_CONSUMER,
+                    .name =
+                        group ? spec->client.name : scenario->instances.items[consumer.index].name,
+                    .client = client_of_consumer(scenario, consumer),
+                    .consumer = consumer,
+                    .members = group ? spec->instances - apart : 1,
+                    .handler_lines = graph->layout->options.handlers ? handler_line_count(spec) : 0,
+                });
         }
         first += spec->instances;
     }
@@ -143,7 +145,9 @@ static void wire_binding(Graph *graph, const MethodArguments *binding) {
 static void wire_publisher(Graph *graph, NodeId node) {
     const PublisherSpec *spec = &graph->scenario->publishers.items[node.index];
     const uint32_t before = graph->layout->wires.count;
-    graph->layout->confirms |= spec->confirms;
+    const bool replies = spec->confirms || spec->properties.mandatory == OPTIONAL_TRUE;
+    graph->layout->nodes.items[node.index].confirms = replies;
+    graph->layout->confirms |= replies;
     add_wire(graph, WIRE_PUBLISH, node,
              find_destination(graph, spec->exchange, spec->properties.routing_key));
     ARRAY_EACH (const MessageOverride, message, &spec->messages) {
@@ -177,7 +181,22 @@ static void wire_dead_letters(Graph *graph, NodeId node) {
         array_push(&graph->layout->wires,
                    (LayoutWire){.kind = WIRE_DEAD_LETTER, .from = node, .to = target});
     }
+    graph->layout->dead_letters |= exchange != NULL;
     add_wire(graph, WIRE_DEAD_LETTER, node, target);
+}
+
+/* A `publish` step with no routing key keeps that of the delivery, which names its own queue. */
+static void wire_forwards(Graph *graph, NodeId node, Steps steps, const char *own_queue) {
+    ARRAY_EACH (const Step, step, &steps) {
+        if (step->kind == STEP_IF) {
+            wire_forwards(graph, node, step->branch.then, own_queue);
+            wire_forwards(graph, node, step->branch.otherwise, own_queue);
+        } else if (step->kind == STEP_PUBLISH) {
+            const char *key = step->publish.properties.routing_key;
+            add_wire(graph, WIRE_FORWARD, node,
+                     find_destination(graph, step->publish.exchange, key ? key : own_queue));
+        }
+    }
 }
 
 static void wire_consumer(Graph *graph, NodeId node) {
@@ -187,6 +206,8 @@ static void wire_consumer(Graph *graph, NodeId node) {
         const NodeId queue = find_queue(graph, *name);
         add_wire(graph, WIRE_DELIVER, queue, node);
         add_wire(graph, WIRE_SETTLE, node, queue);
+        wire_forwards(graph, node, spec->handler, *name);
+        wire_forwards(graph, node, spec->on_error, *name);
         if (id_valid(queue)) {
             graph->layout->nodes.items[queue.index].consumed = true;
         }
@@ -197,14 +218,17 @@ void graph_collect(Layout *layout, const World *world) {
     Graph graph = {layout, world_scenario(world), world_broker(world), {{0}, 0}, {{0}, 0}};
     layout->nodes.count = 0;
     layout->wires.count = 0;
-    layout->longest_exchange = layout->longest_key = 0;
-    layout->confirms = false;
+    memset(layout->longest_name, 0, sizeof layout->longest_name);
+    layout->longest_key = 0;
+    layout->confirms = layout->dead_letters = false;
     add_nodes(&graph);
     ARRAY_EACH (const MethodArguments, binding, &graph.scenario->bindings) {
         wire_binding(&graph, binding);
     }
     for (NodeId node = {0}; node.index < layout->nodes.count; node.index++) {
         const NodeKind kind = layout->nodes.items[node.index].kind;
+        const size_t letters = strlen(layout->nodes.items[node.index].name);
+        layout->longest_name[kind] = MAX(layout->longest_name[kind], letters);
         if (kind == NODE_PUBLISHER) {
             wire_publisher(&graph, node);
         } else if (kind == NODE_QUEUE) {

@@ -66,22 +66,18 @@ static Curve beside_column(Rect from, Rect to) {
     return (Curve){start, {lane_x, start.y}, {lane_x, end.y}, end};
 }
 
-/* Between neighbouring columns. A consumer's two wires run side by side: deliveries above,
- * settlements below. */
-static Curve sideways(WireKind kind, Rect from, Rect to) {
+/* Between neighbouring columns. A wire that runs back to the left is a little lower. */
+static Curve sideways(const LayoutNode *source, Rect to) {
+    const Rect from = source->rect;
     const bool rightward = from.x < to.x;
-    const bool from_client = kind == WIRE_PUBLISH || kind == WIRE_SETTLE;
-    const Rect guide = from_client || kind == WIRE_BINDING ? from : to;
-    const Rect other = guide.x == from.x ? to : from;
-    const bool paired = kind == WIRE_DELIVER || kind == WIRE_SETTLE;
-    const float apart = MIN(16, MIN(from.h, to.h) / 4);
-    const float shift = paired ? (rightward ? -apart : apart) : (rightward ? 0 : apart);
-    Point near = port(guide, guide.x < other.x, rect_centre(guide).y);
-    Point far = port(rect_inset(other, 0, MIN(apart, other.h / 2)), other.x < guide.x,
-                     lerp(near.y, rect_centre(other).y, paired ? 0.4F : 0));
-    near.y += shift;
-    far.y += shift;
-    return guide.x == from.x ? curve_between(near, far) : curve_between(far, near);
+    const float shift = !rightward ? MIN(16, MIN(from.h, to.h) / 4) : 0;
+    const float replies = source->confirms ? fminf(REPLY_OFFSET / 2, from.h / 2 - 14) : 0;
+    const float y = rect_centre(rightward ? from : to).y;
+    Point start = port(from, rightward, y);
+    Point end = port(to, !rightward, y);
+    start.y += shift - replies;
+    end.y += shift - replies;
+    return curve_between(start, end);
 }
 
 static Curve route_across(const Layout *layout, const LayoutWire *wire, Rect from, Rect to) {
@@ -94,41 +90,91 @@ static Curve route_across(const Layout *layout, const LayoutWire *wire, Rect fro
         const Curve direct = onto_end(from, to);
         return passes_an_exchange(layout, direct, to) ? beside_column(from, to) : direct;
     }
-    return sideways(wire->kind, from, to);
+    return sideways(&layout->nodes.items[wire->from.index], to);
 }
 
-/* From one card of a row to another: straight to a neighbour, or else over the top. */
-static Curve along_row(const LayoutWire *wire, Rect from, Rect to) {
-    const bool rightward = from.x < to.x;
-    if (abs((int)wire->from.index - (int)wire->to.index) == 1) {
-        const float y = from.y + MIN(from.h, to.h) * (rightward ? 0.45F : 0.55F);
-        return curve_between((Point){rightward ? rect_right(from) : from.x, y},
-                             (Point){rightward ? to.x : rect_right(to), y});
-    }
-    const Point start = {from.x + from.w * (rightward ? 0.8F : 0.2F), from.y};
-    const Point end = {to.x + to.w * (rightward ? 0.2F : 0.8F), to.y};
-    return (Curve){start, {start.x, start.y - 24}, {end.x, end.y - 24}, end};
+static void add_piece(LayoutWire *wire, Curve piece) {
+    wire->pieces[wire->piece_count++] = piece;
 }
 
-/* Between a client and a queue above or below it. Deliveries are left of settlements. */
-static Curve route_upright(const LayoutWire *wire, Rect from, Rect to) {
-    if (wire->kind == WIRE_DEAD_LETTER) {
-        return along_row(wire, from, to);
+/* Deliveries run above the middle of a connection, and acks below it. */
+static float lane_y(Rect connection, WireKind kind) {
+    return rect_centre(connection).y + connection.h * (kind == WIRE_DELIVER ? -0.2F : 0.2F);
+}
+
+/* A connection is as level with its queue as the consumer's card allows. If its wires must still
+ * bend, it leaves them a part of the gap. */
+static void place_connection(Layout *layout, NodeId id) {
+    static const float HEIGHTS[CARD_DETAIL_COUNT] = {124, 96, 48, 24};
+    LayoutNode *node = &layout->nodes.items[id.index];
+    const LayoutWire *first = layout_client_wire(layout, id, WIRE_DELIVER, NO_ID(QueueId));
+    const Rect queue = first ? layout->nodes.items[first->from.index].rect : node->rect;
+    const bool forwards = layout_client_wire(layout, id, WIRE_FORWARD, NO_ID(QueueId)) != NULL;
+    Rect card = rect_inset(node->rect, 0, node->rect.h > 100 ? 12 : 5);
+    cut_bottom(&card, forwards ? fminf(26, card.h / 4) : 0);
+    const float height = fminf(fminf(HEIGHTS[node->density], card.h), queue.h);
+    const float level =
+        CLAMP(rect_centre(card).y - height / 2, queue.y, rect_bottom(queue) - height);
+    const float left = rect_right(layout->broker);
+    node->connection = (Rect){left, roundf(CLAMP(level, card.y, rect_bottom(card) - height)),
+                              node->rect.x - left, height};
+    bool bends = false;
+    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
+        if (wire->kind == WIRE_DELIVER && id_equal(wire->to, id)) {
+            const Rect from = layout->nodes.items[wire->from.index].rect;
+            bends |= lane_y(node->connection, WIRE_DELIVER) < from.y + 10 ||
+                     lane_y(node->connection, WIRE_SETTLE) > rect_bottom(from) - 10;
+        }
     }
-    const Rect client = wire->kind == WIRE_DELIVER ? to : from;
-    const Rect queue = wire->kind == WIRE_DELIVER ? from : to;
-    const float shift = wire->kind == WIRE_PUBLISH   ? 0
-                        : wire->kind == WIRE_DELIVER ? -34.0F
-                                                     : 34.0F;
-    const float client_x = rect_centre(client).x;
-    const float queue_x = CLAMP(client_x, queue.x + 64, rect_right(queue) - 64);
-    const bool down = from.y < to.y;
-    const Point start = {(wire->kind == WIRE_DELIVER ? queue_x : client_x) + shift,
-                         down ? rect_bottom(from) : from.y};
-    const Point end = {(wire->kind == WIRE_DELIVER ? client_x : queue_x) + shift,
-                       down ? to.y : rect_bottom(to)};
-    const float middle_y = (start.y + end.y) / 2;
-    return (Curve){start, {start.x, middle_y}, {end.x, middle_y}, end};
+    cut_left(&node->connection, bends ? roundf(node->connection.w * 0.3F) : 0);
+}
+
+static void route_through_connection(LayoutWire *wire, Rect queue, Rect connection) {
+    const float y = lane_y(connection, wire->kind);
+    const float apart = fminf(connection.h * 0.4F, queue.h - 24);
+    const float top = queue.y + 10 + (wire->kind == WIRE_SETTLE ? apart : 0);
+    const Point start = {rect_right(queue), CLAMP(y, top, top + queue.h - 20 - apart)};
+    const Point mouth = {connection.x, y};
+    const Point end = {rect_right(connection), y};
+    if (wire->kind == WIRE_DELIVER) {
+        add_piece(wire, curve_between(start, mouth));
+        add_piece(wire, curve_straight(mouth, end));
+    } else {
+        add_piece(wire, curve_straight(end, mouth));
+        add_piece(wire, curve_between(mouth, start));
+    }
+}
+
+/* The gap under the queue that is nearest to the height `y`. */
+static Rect gap_under_queue(const Layout *layout, float y) {
+    Rect gap = {layout->broker.x, INFINITY, layout->broker.w, 0};
+    ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
+        const float under = rect_bottom(node->rect) + 5;
+        if (node->kind == NODE_QUEUE && fabsf(under - y) < fabsf(gap.y - y)) {
+            gap = (Rect){node->rect.x, under, node->rect.w, 0};
+        }
+    }
+    return gap;
+}
+
+/* It leaves a consumer below its connection. To reach an exchange, it passes between the queues. */
+static void route_forward(const Layout *layout, LayoutWire *wire) {
+    const LayoutNode *consumer = &layout->nodes.items[wire->from.index];
+    const LayoutNode *target = &layout->nodes.items[wire->to.index];
+    const Point start = {consumer->rect.x, fmaxf(rect_bottom(consumer->connection) + 3,
+                                                 rect_bottom(consumer->rect) - 16)};
+    if (target->kind == NODE_QUEUE) {
+        add_piece(wire, curve_between(start, port(rect_inset(target->rect, 0, -8), true, start.y)));
+        return;
+    }
+    const Rect gap = gap_under_queue(layout, start.y);
+    const Point enter = {rect_right(gap), gap.y};
+    const Point leave = {gap.x, gap.y};
+    const Point end = {rect_right(target->rect),
+                       CLAMP(gap.y, target->rect.y + 10, rect_bottom(target->rect) - 10)};
+    add_piece(wire, curve_between(start, enter));
+    add_piece(wire, curve_straight(enter, leave));
+    add_piece(wire, curve_between(leave, end));
 }
 
 static Curve route_nowhere(const Layout *layout, const LayoutWire *wire, Rect from) {
@@ -137,18 +183,15 @@ static Curve route_nowhere(const Layout *layout, const LayoutWire *wire, Rect fr
         return curve_between(start, (Point){start.x - STUB_LENGTH, start.y});
     }
     const Point centre = rect_centre(from);
-    return layout->vertical ? curve_between((Point){centre.x, rect_bottom(from)},
-                                            (Point){centre.x, layout->broker.y})
-                            : curve_between((Point){rect_right(from), centre.y},
-                                            (Point){layout->broker.x, centre.y});
+    return curve_straight((Point){rect_right(from), centre.y}, (Point){layout->broker.x, centre.y});
 }
 
 static bool is_long_dead_letter(const LayoutWire *wire) {
     return wire->kind == WIRE_DEAD_LETTER &&
-           fabsf(wire->curve.from.y - wire->curve.to.y) > LONG_WIRE;
+           fabsf(wire->pieces[0].from.y - wire->pieces[0].to.y) > LONG_WIRE;
 }
 
-static void fold_thicket(Layout *layout) {
+static void fold_long_wires(Layout *layout) {
     uint32_t count = 0;
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
         count += is_long_dead_letter(wire);
@@ -158,16 +201,30 @@ static void fold_thicket(Layout *layout) {
     }
 }
 
-void layout_wire_curves(Layout *layout) {
-    ARRAY_EACH (LayoutWire, wire, &layout->wires) {
-        const Rect from = layout->nodes.items[wire->from.index].rect;
-        if (!id_valid(wire->to)) {
-            wire->curve = route_nowhere(layout, wire, from);
-            continue;
-        }
-        const Rect to = layout->nodes.items[wire->to.index].rect;
-        wire->curve =
-            layout->vertical ? route_upright(wire, from, to) : route_across(layout, wire, from, to);
+static void route(const Layout *layout, LayoutWire *wire) {
+    const LayoutNode *from = &layout->nodes.items[wire->from.index];
+    const LayoutNode *to = id_valid(wire->to) ? &layout->nodes.items[wire->to.index] : NULL;
+    if (!to) {
+        add_piece(wire, route_nowhere(layout, wire, from->rect));
+    } else if (wire->kind == WIRE_DELIVER) {
+        route_through_connection(wire, from->rect, to->connection);
+    } else if (wire->kind == WIRE_SETTLE) {
+        route_through_connection(wire, to->rect, from->connection);
+    } else if (wire->kind == WIRE_FORWARD) {
+        route_forward(layout, wire);
+    } else {
+        add_piece(wire, route_across(layout, wire, from->rect, to->rect));
     }
-    fold_thicket(layout);
+}
+
+void layout_wire_curves(Layout *layout) {
+    for (NodeId id = layout->first_queue; id.index < layout->nodes.count; id.index++) {
+        if (layout->nodes.items[id.index].kind >= NODE_CONSUMER) {
+            place_connection(layout, id);
+        }
+    }
+    ARRAY_EACH (LayoutWire, wire, &layout->wires) {
+        route(layout, wire);
+    }
+    fold_long_wires(layout);
 }

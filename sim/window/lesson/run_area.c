@@ -7,7 +7,7 @@
 #include "window/common/style.h"
 #include "window/panels/chart_panel.h"
 #include "window/panels/code_panel.h"
-#include "window/panels/ledger_panel.h"
+
 #include "window/panels/log_panel.h"
 #include "window/panels/management_ui.h"
 #include "window/panels/playback_controls.h"
@@ -41,14 +41,8 @@ RunLayout run_area_prepare(Ui *ui, Playback *playback, const Languages *language
     } else if (is_shown(layout.caption) && latest) {
         event_log_update(&playback->event_log, latest->history);
     }
-    for (uint32_t i = 0; i < view->runs.count && playback->main_view == VIEW_STAGE; i++) {
-        const RunRects *run = &layout.runs[i];
-        stage_scene_update(&playback->scenes[i], &playback->playhead, i,
-                           (SceneOptions){{run->stage.w, run->stage.h},
-                                          run->vertical,
-                                          playback->zoom_steps,
-                                          preferences->reduced_motion,
-                                          view->future_hidden});
+    if (playback->main_view == VIEW_STAGE) {
+        stage_prepare(playback, layout.main_view, preferences->reduced_motion);
     }
     return layout;
 }
@@ -64,14 +58,6 @@ static void draw_timeline(Ui *ui, const Playback *playback, const RunLayout *lay
     if (is_shown(layout->controls)) {
         playback_controls_draw(ui, playback, layout->controls, !is_shown(layout->runs[0].chart));
     }
-}
-
-static void draw_run_title(Ui *ui, Rect corner, const char *title) {
-    const TextStyle pen = {FACE_BOLD, 14, ui->palette->ink};
-    const Rect label = {corner.x, corner.y + 2, fminf(label_width(ui, pen, title) + 20, corner.w),
-                        25};
-    canvas_fill(&ui->canvas, label, 6, ui->palette->text);
-    label_draw(ui, rect_inset(label, 8, 0), ALIGN_CENTRE, pen, title);
 }
 
 static void draw_view_tabs(Ui *ui, const Playback *playback, Rect row) {
@@ -97,7 +83,6 @@ static void draw_view_tabs(Ui *ui, const Playback *playback, Rect row) {
 }
 
 static void draw_stage_view(Ui *ui, const Playback *playback, const RunLayout *layout) {
-    const PlayerView *view = playback->player_view;
     if (is_shown(layout->code)) {
         code_panel_draw(ui, playback, layout->code);
     }
@@ -106,25 +91,8 @@ static void draw_stage_view(Ui *ui, const Playback *playback, const RunLayout *l
     } else {
         caption_draw(ui, playback, layout->caption);
     }
-    if (is_shown(layout->divider)) {
-        canvas_fill(&ui->canvas, layout->divider, 0, ui->palette->line);
-    }
-    for (uint32_t i = 0; i < view->runs.count; i++) {
-        const RunRects *run = &layout->runs[i];
-        if (is_shown(run->ledger)) {
-            ledger_draw(ui, playback, run->ledger, i);
-        }
-        stage_draw(ui, playback, run->stage, i);
-        if (is_shown(run->title)) {
-            draw_run_title(ui, run->title, view->runs.items[i].label);
-        }
-    }
-    const Rect top = layout->top_row;
-    playback_status_draw(ui, playback, top);
-    if (layout->tabs_in_corner) {
-        canvas_fill(&ui->canvas, (Rect){top.x, top.y, STAGE_CORNER, top.h}, 0,
-                    ui->palette->background);
-    }
+    stage_draw(ui, playback, layout->main_view);
+    playback_status_draw(ui, playback, layout->top_row);
 }
 
 /* The order of drawing is also the order in which Tab reaches the controls. */

@@ -5,15 +5,15 @@
 #include "base/min_max.h"
 #include "window/common/style.h"
 #include "window/panels/code_panel.h"
-#include "window/panels/ledger_panel.h"
+
 #include "window/panels/log_panel.h"
 #include "window/panels/playback_controls.h"
 #include "window/panels/trial_grid.h"
 #include "window/stage/stage.h"
 
 /* Other panels shrink or are left out, so that a stage keeps at least this height. */
-#define LEAST_STAGE 235.0F
-#define ROOMY_STAGE 354.0F
+#define LEAST_STAGE 330.0F
+#define ROOMY_STAGE 500.0F
 #define LEAST_DETAILS 116.0F
 #define USUAL_DETAILS 164.0F
 #define AMPLE_DETAILS 210.0F
@@ -28,24 +28,10 @@ static float least_stages_height(const Playback *playback) {
     return count > 1 ? 200 * (float)count : CLAMP(needed, LEAST_STAGE, ROOMY_STAGE);
 }
 
-static float ledger_room(const PlayerView *view, uint32_t run_index, float width) {
-    return view->page->panels[PANEL_LEDGER]
-               ? ledger_height(view->runs.items[run_index].scenario, width) + 4
-               : 0;
-}
-
 static Rect cut_panel(Rect *area, float height) {
     const Rect rect = cut_bottom(area, roundf(height));
     cut_bottom(area, GUTTER - 2);
     return rect;
-}
-
-static float longest_label(Ui *ui, const PlayerView *view) {
-    float width = 0;
-    ARRAY_EACH (const PageRun, run, &view->runs) {
-        width = fmaxf(width, label_width(ui, pen_bold(ui, 14), run->label));
-    }
-    return width;
 }
 
 static void place_timeline(RunLayout *layout, const Playback *playback, Rect *area) {
@@ -74,7 +60,7 @@ static void place_timeline(RunLayout *layout, const Playback *playback, Rect *ar
 static void place_details(RunLayout *layout, Ui *ui, const Playback *playback, Rect *area) {
     const PlayerView *view = playback->player_view;
     const bool code = view->page->panels[PANEL_CODE];
-    const float room = area->h - ledger_room(view, 0, area->w) - GUTTER;
+    const float room = area->h - GUTTER;
     const float listing = code ? code_panel_height(&playback->code) : 0;
     const float most = CLAMP(listing, AMPLE_DETAILS, MAX_DETAILS);
     const float wanted =
@@ -95,43 +81,6 @@ static void place_details(RunLayout *layout, Ui *ui, const Playback *playback, R
     layout->log = row;
 }
 
-static void place_run(RunLayout *layout, Ui *ui, const PlayerView *view, uint32_t run_index,
-                      Rect rect) {
-    RunRects *run = &layout->runs[run_index];
-    const float ledger = ledger_room(view, run_index, rect.w);
-    if (ledger > 0 && (view->runs.count == 1 || rect.h > 250)) {
-        run->ledger = cut_bottom(&rect, ledger);
-        cut_top(&run->ledger, 4);
-    }
-    run->vertical = layout->divider.w > 0;
-    if (view->runs.items[run_index].label) {
-        /* A title that is too long for the corner above the publishers has a row of its own. */
-        const bool own_row = run->vertical || longest_label(ui, view) + 24 > STAGE_CORNER;
-        run->title = cut_top(&rect, own_row ? TITLE_HEIGHT : 0);
-    }
-    run->stage = rect;
-}
-
-/* Two runs are side by side if both stay readable, and otherwise one above the other. */
-static void place_stages(RunLayout *layout, Ui *ui, const Playback *playback, Rect area) {
-    const PlayerView *view = playback->player_view;
-    const Point least = playback->upright_room;
-    const float half_width = floorf(area.w / 2 - GUTTER);
-    const float height = area.h - 4 - TITLE_HEIGHT - ledger_room(view, 0, half_width);
-    if (view->runs.count == 1) {
-        place_run(layout, ui, view, 0, area);
-    } else if (half_width >= least.x && height >= least.y) {
-        cut_bottom(&area, 4);
-        layout->divider = rect_around(rect_centre(area), 1, area.h);
-        place_run(layout, ui, view, 0, cut_left(&area, half_width));
-        place_run(layout, ui, view, 1, cut_right(&area, half_width));
-    } else {
-        const float half_height = (area.h - GUTTER) / 2;
-        place_run(layout, ui, view, 0, cut_top(&area, half_height));
-        place_run(layout, ui, view, 1, cut_bottom(&area, half_height));
-    }
-}
-
 RunLayout run_layout(Ui *ui, const Playback *playback, Rect area) {
     const PlayerView *view = playback->player_view;
     const Page *page = view->page;
@@ -147,12 +96,8 @@ RunLayout run_layout(Ui *ui, const Playback *playback, Rect area) {
     } else {
         place_details(&layout, ui, playback, &area);
         layout.has_tabs = page->panels[PANEL_SEQUENCE] || view->plot || page->on_call;
-        layout.tabs_in_corner =
-            layout.has_tabs && view->runs.count == 1 && !view->plot && !page->on_call &&
-            view->runs.items[0].scenario->publishers.count < 3 && !playback->zoom_steps;
         layout.top_row = (Rect){area.x, area.y, area.w, TABS_HEIGHT};
-        cut_top(&area, layout.has_tabs && !layout.tabs_in_corner ? TABS_HEIGHT : 0);
-        place_stages(&layout, ui, playback, area);
+        cut_top(&area, layout.has_tabs ? TABS_HEIGHT : 0);
     }
     layout.main_view = area;
     return layout;

@@ -5,10 +5,6 @@
 
 /* In these two, a rectangle with no width means that the part is not shown. */
 typedef struct {
-    Rect stage;
-    bool vertical; /* see scene/layout/vertical_layout.h */
-    Rect title;    /* the run's label is in the top left corner of this */
-    Rect ledger;
     Rect chart;
 } RunRects;
 
@@ -24,8 +20,6 @@ typedef struct {
     Rect main_view;
     Rect top_row; /* for the tabs and the playback's status */
     bool has_tabs;
-    bool tabs_in_corner; /* they are drawn over the stage's empty corner */
-    Rect divider;        /* between two runs that are side by side */
     RunRects runs[MAX_TRACKS];
 } RunLayout;
 

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/min_max.h"
-#include "scene/layout/vertical_layout.h"
 
 /* The work of one tick, in events. */
 enum {
@@ -46,13 +45,9 @@ static void forget_runs(Playback *playback) {
 
 static void measure_stages(Playback *playback, const PlayerView *view) {
     playback->needed_height = 0;
-    playback->upright_room = (Point){0};
     ARRAY_EACH (const PageRun, run, &view->runs) {
         const World *world = history_world(run->history);
-        const Point room = vertical_layout_min_size(world);
         playback->needed_height = fmaxf(playback->needed_height, layout_needed_height(world));
-        playback->upright_room = (Point){fmaxf(playback->upright_room.x, room.x),
-                                         fmaxf(playback->upright_room.y, room.y)};
     }
 }
 

@@ -60,6 +60,8 @@ typedef struct {
 
     /* What the user has chosen to see. */
     Selection selection;
+    StageTarget pointed; /* by the words of the page that the pointer or the focus is on */
+    uint32_t pointed_run;
     MainView main_view;
     bool plot_seen; /* the page's plot has appeared, so it does not take over the view again */
     LogTab log_tab;
@@ -74,7 +76,7 @@ typedef struct {
 
     /* What is computed just before a frame is drawn. */
     float needed_height; /* of a stage; see layout_needed_height */
-    Point upright_room;  /* see vertical_layout_min_size */
+
     StageScene scenes[MAX_TRACKS];
     EventLog event_log;
     HandlerCode code;

@@ -1,36 +1,24 @@
 #include "window/playback/stage_scene.h"
 
-#include <math.h>
-
 #include "base/min_max.h"
-#include "scene/chips/chip_placement.h"
-#include "scene/layout/vertical_layout.h"
+#include "scene/activity/recent_records.h"
 
 #define DOT_TRAVEL_S 0.4
 
-enum {
-    MAX_DOT_EVENTS = 300
-};
+/* The share of an event's motion in which an effect reaches the outside world. */
+#define EFFECT_ARRIVES 0.8F
 
 static void update_layout(StageScene *scene, const World *world, SceneOptions options) {
-    const SceneOptions old = scene->options;
+    const LayoutOptions old = scene->options.layout;
+    const LayoutOptions wanted = options.layout;
     const uint32_t queue_count = broker_queue_count(world_broker(world));
-    if (old.room.x != options.room.x || old.room.y != options.room.y ||
-        old.zoom_steps != options.zoom_steps || old.vertical != options.vertical ||
+    if (old.room.x != wanted.room.x || old.room.y != wanted.room.y || old.zoom != wanted.zoom ||
+        old.outside != wanted.outside || old.handlers != wanted.handlers ||
         scene->queue_count != queue_count) {
-        const float zoom = powf(1.15F, (float)options.zoom_steps);
-        (options.vertical ? vertical_layout_compute : layout_compute)(&scene->layout, world,
-                                                                      options.room, zoom);
+        layout_compute(&scene->layout, world, wanted);
     }
     scene->options = options;
     scene->queue_count = queue_count;
-}
-
-const LayoutNode *wire_client(const Layout *layout, const LayoutWire *wire) {
-    if (wire->kind == WIRE_BINDING || wire->kind == WIRE_DEAD_LETTER) {
-        return NULL;
-    }
-    return &layout->nodes.items[(wire->kind == WIRE_DELIVER ? wire->to : wire->from).index];
 }
 
 static const LayoutWire *wire_of_frame(const Layout *layout, const EventRecord *record) {
@@ -54,8 +42,7 @@ static const LayoutWire *wire_of_frame(const Layout *layout, const EventRecord *
 
 /* At a fixed speed, a frame may cross its wire between two pictures. Each one that has just
  * arrived is then shown as a dot. */
-static void place_dots(StageScene *scene, const Playhead *playhead, History *history) {
-    const World *world = history_world(history);
+static void place_dots(StageScene *scene, const Playhead *playhead, const World *world) {
     const double span_us = playhead->speed * DOT_TRAVEL_S * (double)SECOND;
     scene->dots.count = 0;
     if (playhead->motion != PLAY_STATE_PLAYING || scene->options.reduced_motion ||
@@ -63,10 +50,7 @@ static void place_dots(StageScene *scene, const Playhead *playhead, History *his
         return;
     }
     const Micros now_us = playhead_now_us(playhead);
-    const EventNumber moment = world_events(world);
-    const EventNumber after = history_recent_after(history);
-    for (EventNumber event = moment; event > after && moment - event < MAX_DOT_EVENTS; event--) {
-        const EventRecord *record = history_sample_records(history, event).items;
+    ARRAY_EACH (const EventRecord, record, &scene->recent) {
         const double share = (double)(now_us - record->at_us) / span_us;
         const bool arrival =
             record->kind == RECORD_BROKER_RECEIVED || record->kind == RECORD_CLIENT_RECEIVED;
@@ -78,36 +62,91 @@ static void place_dots(StageScene *scene, const Playhead *playhead, History *his
     }
 }
 
-static void place_chips(StageScene *scene, const Playhead *playhead, const Track *range) {
-    const World *world = history_world(range->history);
-    const bool still = scene->options.reduced_motion;
-    const Micros end_us = history_chart(range->history, NO_ID(QueueId)).end_us;
-    ChipContext instant = {&scene->layout, world,
-                           still ? world_now_us(world) : playhead_now_us(playhead),
-                           scene->options.future_hidden ? 0 : end_us};
-    chips_place(&scene->chips, &instant);
+/* Where the step's effect lands; an empty rectangle if its message is not shown. */
+static Rect landing_place(const OutsideCards *cards, const EventRecord *record) {
+    const Step *step = record->step.step;
+    ARRAY_EACH (const OutsideCard, card, cards) {
+        const bool own = step->kind == STEP_EFFECT ? card->kind == OUTSIDE_EFFECT &&
+                                                         id_equal(card->effect, step->effect.id)
+                                                   : card->kind == OUTSIDE_RECORDED_IDS;
+        for (const OutsideItem *item = card->items; own && item < card->items + card->count;
+             item++) {
+            if (id_equal(item->message, record->message)) {
+                return step->kind == STEP_EFFECT
+                           ? effect_token(item, item->times + item->ignored - 1)
+                           : item->rect;
+            }
+        }
+    }
+    return (Rect){0};
+}
 
-    const float glide = playhead_animation_fraction(playhead);
-    if (glide > 0 && !still && playhead_next_track(playhead) == range) {
-        instant.world = history_next_world(range->history);
-        instant.now_us = world_now_us(instant.world);
-        chips_place(&scene->next_chips, &instant);
-        chips_interpolate(&scene->chips, &scene->next_chips, glide);
+/* Only the effects of the latest event have a trip. */
+static void place_trips(StageScene *scene, float share) {
+    const RecordSlice event = last_event_of(scene->shown.recent);
+    scene->trips.count = 0;
+    ARRAY_EACH (const EventRecord, record, &event) {
+        const Step *step = record->kind == RECORD_STEP ? record->step.step : NULL;
+        const bool acts = step && (step->kind == STEP_EFFECT || step->kind == STEP_RECORD);
+        const Rect token = acts ? landing_place(&scene->outside, record) : (Rect){0};
+        if (token.w > 0) {
+            array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,
+                                                   record->message, token, share});
+        }
+    }
+}
+
+/* The outside world changes only when the effect has reached it. */
+static void place_motion(StageScene *scene, History *history, float share) {
+    ChipContext before = scene->shown;
+    const World *next = history_next_world(history);
+    recent_records_add(&scene->recent, history, world_events(next));
+    before.recent.items = scene->recent.items;
+    before.now_us = world_now_us(next);
+    scene->shown = before;
+    scene->shown.world = next;
+    scene->shown.recent.count = scene->recent.count;
+    chips_in_motion(&scene->moving, before, scene->shown, share);
+    outside_place(&scene->outside, next, scene->layout.outside);
+    place_trips(scene, MIN(share / EFFECT_ARRIVES, 1));
+    if (scene->trips.count && share < EFFECT_ARRIVES) {
+        outside_place(&scene->outside, before.world, scene->layout.outside);
     }
 }
 
 void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t run_index,
                         SceneOptions options) {
-    const Track *range = &playhead->tracks[run_index];
-    update_layout(scene, history_world(range->history), options);
-    place_dots(scene, playhead, range->history);
-    place_chips(scene, playhead, range);
+    const Track *track = &playhead->tracks[run_index];
+    const World *world = history_world(track->history);
+    update_layout(scene, world, options);
+    recent_records_read(&scene->recent, track->history);
+    place_dots(scene, playhead, world);
+    scene->shown = (ChipContext){
+        .layout = &scene->layout,
+        .world = world,
+        .recent = {scene->recent.items, scene->recent.count},
+        .now_us = options.reduced_motion ? world_now_us(world) : playhead_now_us(playhead),
+        .horizon_us =
+            options.future_hidden ? 0 : history_chart(track->history, NO_ID(QueueId)).end_us,
+        .details = options.details,
+        .unsent = &scene->moving.unsent,
+    };
+    const float share = playhead_animation_fraction(playhead);
+    if (share > 0 && !options.reduced_motion && playhead_next_track(playhead) == track) {
+        place_motion(scene, track->history, share);
+    } else {
+        chips_at_rest(&scene->moving, scene->shown);
+        outside_place(&scene->outside, world, scene->layout.outside);
+        place_trips(scene, 1);
+    }
 }
 
 void stage_scene_free(StageScene *scene) {
     layout_free(&scene->layout);
-    array_free(&scene->chips);
+    moving_chips_free(&scene->moving);
     array_free(&scene->dots);
-    array_free(&scene->next_chips);
+    array_free(&scene->outside);
+    array_free(&scene->trips);
+    array_free(&scene->recent);
     *scene = (StageScene){0};
 }

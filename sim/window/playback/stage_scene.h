@@ -2,7 +2,8 @@
  * because motion needs the world one event later. */
 #pragma once
 
-#include "scene/chips/message_chip.h"
+#include "scene/activity/outside_world.h"
+#include "scene/chips/chip_motion.h"
 #include "scene/playback/playhead.h"
 
 /* A frame that has just crossed a wire. */
@@ -12,10 +13,19 @@ typedef struct {
     float share; /* how far along the wire it is drawn, from 0 to 1 */
 } FrameDot;
 
+/* An effect on its way from a consumer's step to its place in the outside world. */
 typedef struct {
-    Point room;
-    bool vertical; /* see scene/layout/vertical_layout.h */
-    int zoom_steps;
+    ClientId client;
+    const Step *step;
+    StepOutcome outcome;
+    MessageId message;
+    Rect token;
+    float share; /* 1 once it has arrived */
+} EffectTrip;
+
+typedef struct {
+    LayoutOptions layout;
+    ShownDetails details;
     bool reduced_motion;
     bool future_hidden;
 } SceneOptions;
@@ -23,17 +33,17 @@ typedef struct {
 /* Zeroed, it is empty and ready for use. It owns everything in it. */
 typedef struct {
     Layout layout;
-    Chips chips;
+    ChipContext shown; /* the moment that the cards show, which is the next one during its motion */
+    MovingChips moving;
     ARRAY(FrameDot) dots;
+    OutsideCards outside;
+    ARRAY(EffectTrip) trips;
 
     SceneOptions options; /* the layout is computed again when these or the next change */
     uint32_t queue_count;
-    Chips next_chips; /* scratch */
+    EventRecords recent;
 } StageScene;
 
 void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t run_index,
                         SceneOptions options);
 void stage_scene_free(StageScene *scene);
-
-/* The client at one end of the wire; NULL for a wire inside the broker. */
-const LayoutNode *wire_client(const Layout *layout, const LayoutWire *wire);

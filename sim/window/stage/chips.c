@@ -1,12 +1,15 @@
 #include "window/stage/chips.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 #include "base/min_max.h"
-#include "base/text/utf8.h"
 #include "window/common/style.h"
+
+/* A smaller chip has marks on its corners in place of words. */
+#define LEAST_CHIP_WITH_WORDS 26.0F
 
 typedef enum {
     CHIP_SOLID,
@@ -16,145 +19,285 @@ typedef enum {
     CHIP_TEXT_ONLY,
 } ChipFill;
 
+typedef enum {
+    HUE_READY,
+    HUE_UNACKED,
+    HUE_DONE,
+    HUE_HARM,
+    HUE_PLAIN,
+} ChipHue;
+
 static const struct {
-    ChipFill body;
+    ChipFill fill;
+    ChipHue hue;
     const char *meaning;
 } CHIP_STYLES[CHIP_STYLE_COUNT] = {
-    [CHIP_STYLE_PUBLISHED] = {CHIP_SOLID, "on its way to the broker"},
-    [CHIP_STYLE_READY] = {CHIP_SOLID, "Ready"},
-    [CHIP_STYLE_UNACKED] = {CHIP_HOLLOW, "Unacked: the broker's copy"},
-    [CHIP_STYLE_DELAYED] = {CHIP_DASHED, "delayed in the queue"},
-    [CHIP_STYLE_DELIVERED] = {CHIP_SOLID, "on its way to the consumer"},
-    [CHIP_STYLE_BUFFERED] = {CHIP_MUTED, "waiting in the client's buffer"},
-    [CHIP_STYLE_RUNNING] = {CHIP_SOLID, "in a running handler"},
-    [CHIP_STYLE_HUNG] = {CHIP_SOLID, "in a handler that hangs"},
-    [CHIP_STYLE_ABANDONED] = {CHIP_SOLID, "its handler ended without an ack"},
-    [CHIP_STYLE_SETTLED] = {CHIP_MUTED, "settled: the broker has no copy to fall back on"},
-    [CHIP_STYLE_STALE] = {CHIP_DASHED, "its channel has died"},
-    [CHIP_STYLE_ACK] = {CHIP_SOLID, "its ack"},
-    [CHIP_STYLE_REFUSAL] = {CHIP_SOLID, "refused"},
-    [CHIP_STYLE_REQUEST] = {CHIP_MUTED, ""},
-    [CHIP_STYLE_FREE_SLOT] = {CHIP_DASHED, ""},
-    [CHIP_STYLE_MORE] = {CHIP_TEXT_ONLY, ""},
+    [CHIP_STYLE_PUBLISHED] = {CHIP_SOLID, HUE_READY, "on its way to RabbitMQ"},
+    [CHIP_STYLE_READY] = {CHIP_SOLID, HUE_READY, "Ready"},
+    [CHIP_STYLE_UNACKED] = {CHIP_HOLLOW, HUE_UNACKED, "Unacked: the copy that RabbitMQ keeps"},
+    [CHIP_STYLE_DELAYED] = {CHIP_DASHED, HUE_READY, "delayed in the queue"},
+    [CHIP_STYLE_DELETED] = {CHIP_MUTED, HUE_DONE, "acked, and deleted from the queue"},
+    [CHIP_STYLE_DROPPED] = {CHIP_HOLLOW, HUE_HARM, "dropped"},
+    [CHIP_STYLE_DELIVERED] = {CHIP_SOLID, HUE_UNACKED, "on its way to the consumer"},
+    [CHIP_STYLE_BUFFERED] = {CHIP_MUTED, HUE_UNACKED, "waiting in the consumer's buffer"},
+    [CHIP_STYLE_RUNNING] = {CHIP_SOLID, HUE_UNACKED, "in a running handler"},
+    [CHIP_STYLE_HUNG] = {CHIP_SOLID, HUE_HARM, "in a handler that hangs"},
+    [CHIP_STYLE_ABANDONED] = {CHIP_SOLID, HUE_UNACKED, "its handler ended without an ack"},
+    [CHIP_STYLE_SETTLED] = {CHIP_MUTED, HUE_DONE, "not finished, and RabbitMQ keeps no copy"},
+    [CHIP_STYLE_STALE] = {CHIP_DASHED, HUE_HARM, "it came on a channel that is now closed"},
+    [CHIP_STYLE_ACK] = {CHIP_SOLID, HUE_DONE, ""},
+    [CHIP_STYLE_REFUSAL] = {CHIP_SOLID, HUE_HARM, ""},
+    [CHIP_STYLE_REQUEST] = {CHIP_MUTED, HUE_PLAIN, ""},
+    [CHIP_STYLE_FREE_SLOT] = {CHIP_DASHED, HUE_PLAIN, ""},
+    [CHIP_STYLE_MORE] = {CHIP_TEXT_ONLY, HUE_PLAIN, ""},
+    [CHIP_STYLE_READY_BAR] = {CHIP_SOLID, HUE_READY, ""},
+    [CHIP_STYLE_UNACKED_BAR] = {CHIP_HOLLOW, HUE_UNACKED, ""},
 };
 
-static Color color_of(const Palette *palette, ChipStyle style) {
-    switch (style) {
-    case CHIP_STYLE_PUBLISHED:
-    case CHIP_STYLE_READY:
-    case CHIP_STYLE_DELAYED:
-        return palette->info;
-    case CHIP_STYLE_SETTLED:
-    case CHIP_STYLE_ACK:
-        return palette->good;
-    case CHIP_STYLE_HUNG:
-    case CHIP_STYLE_STALE:
-    case CHIP_STYLE_REFUSAL:
-        return palette->harm;
-    case CHIP_STYLE_REQUEST:
-    case CHIP_STYLE_MORE:
-        return palette->dim;
-    case CHIP_STYLE_FREE_SLOT:
-        return color_mix(palette->line, palette->dim, 0.3F);
-    default:
-        return palette->warning;
+const char *capitalised_text(Ui *ui, const char *text) {
+    char *copy = arena_string(&ui->frame, text);
+    *copy = (char)toupper((unsigned char)*copy);
+    return copy;
+}
+
+const char *message_name_text(const StageContext *stage, MessageId message) {
+    const Scenario *scenario = world_scenario(stage->world);
+    return capitalised_text(stage->ui, ui_format(stage->ui, "%s %s", scenario->words.message,
+                                                 message_chip_label(scenario, message).text));
+}
+
+const char *reason_label(const StageContext *stage, MoveReason reason) {
+    static const char *const LABELS[] = {
+        [REASON_NONE] = "",
+        [REASON_NACK] = "nacked",
+        [REASON_REJECT] = "rejected",
+        [REASON_RECOVER] = "recover",
+        [REASON_CHANNEL_CLOSED] = "channel closed",
+        [REASON_CONNECTION_LOST] = "connection lost",
+        [REASON_CONSUMER_TIMEOUT] = "ack timeout",
+        [REASON_RETRY_DUE] = "delay is over",
+        [REASON_EXPIRED] = "expired",
+        [REASON_MAXLEN] = "queue is full",
+        [REASON_DELIVERY_LIMIT] = "delivery limit",
+        [REASON_PURGED] = "queue purged",
+        [REASON_QUEUE_DELETED] = "queue deleted",
+        [REASON_QUEUE_EXPIRED] = "queue expired",
+        [REASON_RESTART] = "RabbitMQ restarted",
+        [REASON_NO_EXCHANGE] = "no such exchange",
+    };
+    return reason == REASON_CHANNEL_CLOSED && !stage->details.channel ? "" : LABELS[reason];
+}
+
+static bool is_pill(const Chip *chip) {
+    return chip->style >= CHIP_STYLE_ACK && chip->style <= CHIP_STYLE_REQUEST;
+}
+
+/* A solid bar's full length stands for the most that the queue has held so far, so it never gives
+ * away what is to come. */
+static float bar_scale(const StageContext *stage, QueueId queue) {
+    const Chart chart = history_chart(stage->history, queue);
+    const double passed = (double)world_now_us(stage->world) / (double)MAX(chart.end_us, 1);
+    const uint32_t buckets = (uint32_t)fmin(passed * CHART_BUCKETS, chart.filled);
+    uint32_t most = MAX(broker_queue_info(world_broker(stage->world), queue).total, 1);
+    for (uint32_t i = 0; i < buckets; i++) {
+        most = MAX(most, MAX(chart.points[i].ready, chart.points[i].unacked));
     }
+    return (float)most;
+}
+
+Rect stage_chip_rect(const StageContext *stage, const Chip *chip) {
+    Rect rect = chip->rect;
+    if (chip->style < CHIP_STYLE_READY_BAR) {
+        return rect;
+    }
+    const QueueId queue = stage->layout->nodes.items[chip->node.index].queue;
+    return cut_right(&rect,
+                     CLAMP(rect.w * (float)chip->count / bar_scale(stage, queue), 6, rect.w));
 }
 
 /* Returns the colour for the text on it. */
 static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
     const Palette *palette = ui->palette;
-    const Color color = color_fade(color_of(palette, chip->style), chip->opacity);
-    const ChipFill body = CHIP_STYLES[chip->style].body;
-    const bool amber = chip->style >= CHIP_STYLE_DELIVERED && chip->style <= CHIP_STYLE_ABANDONED &&
-                       chip->style != CHIP_STYLE_HUNG;
-    const Color fill = amber ? palette->amber : color_of(palette, chip->style);
-    if (body == CHIP_SOLID) {
-        canvas_fill(&ui->canvas, rect, radius, color_fade(fill, chip->opacity));
-        return amber ? palette->amber_ink : palette->ink;
+    const Color hues[] = {palette->info, palette->warning, palette->good, palette->harm,
+                          palette->dim};
+    const ChipHue hue = chip->lost ? HUE_HARM : CHIP_STYLES[chip->style].hue;
+    const ChipFill fill = chip->lost ? CHIP_HOLLOW : CHIP_STYLES[chip->style].fill;
+    const Color bright = hue == HUE_UNACKED ? palette->amber : hues[hue];
+    const Color edge = color_fade(
+        hues[hue], chip->style == CHIP_STYLE_FREE_SLOT ? chip->opacity * 0.6F : chip->opacity);
+    if (fill == CHIP_SOLID) {
+        canvas_fill(&ui->canvas, rect, radius, color_fade(bright, chip->opacity));
+        return hue == HUE_UNACKED ? palette->amber_ink : palette->ink;
     }
-    if (body == CHIP_MUTED) {
-        const Color muted = color_mix(palette->card, fill, 0.3F);
-        canvas_fill(&ui->canvas, rect, radius, color_fade(muted, chip->opacity));
+    if (fill == CHIP_MUTED) {
+        canvas_fill(&ui->canvas, rect, radius,
+                    color_fade(color_mix(palette->card, bright, 0.34F), chip->opacity));
         return palette->text;
     }
-    if (body == CHIP_HOLLOW) {
-        canvas_stroke(&ui->canvas, rect, radius, 1.8F, color);
-    } else if (body == CHIP_DASHED) {
-        canvas_dashed(&ui->canvas, rect, radius, color);
+    if (fill != CHIP_TEXT_ONLY && chip->style != CHIP_STYLE_FREE_SLOT) {
+        canvas_fill(&ui->canvas, rect, radius, color_fade(palette->panel, chip->opacity));
     }
-    return color_of(palette, chip->style);
+    if (fill == CHIP_HOLLOW) {
+        canvas_stroke(&ui->canvas, rect, radius, rect.h > 36 ? 2.6F : 1.8F, edge);
+    } else if (fill == CHIP_DASHED) {
+        canvas_dashed(&ui->canvas, rect, radius, edge);
+    }
+    return hues[hue];
 }
 
-/* A small disc on a chip's corner, or a pill if its text needs that. */
-static void draw_corner_badge(Ui *ui, const Chip *chip, Point centre, Color color, Icon icon,
-                              const char *text) {
-    const Color ground = color_fade(ui->palette->card, chip->opacity);
-    const float size = MIN(chip->rect.h * 0.5F, 13);
-    const TextStyle pen = {FACE_BOLD, size * 0.75F, ground};
-    centre.y += chip->rect.h > 26 ? 1.0F : -1.5F;
-    const Rect rect = rect_around(centre, fmaxf(size, label_width(ui, pen, text) + 6), size);
-    canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), size / 2 + 1, ground);
-    canvas_fill(&ui->canvas, rect, size / 2, color_fade(color, chip->opacity));
-    icon_draw(&ui->canvas, icon, centre, size * 0.66F, ground);
+/* One fact about a message. Each has one word, and one mark for where no word fits. */
+typedef struct {
+    const char *word;
+    const char *short_word;
+    Icon mark;
+    Color color;
+} Badge;
+
+typedef struct {
+    Badge items[4];
+    uint32_t count;
+} Badges;
+
+static const char *ordinal_text(Ui *ui, uint32_t number) {
+    const uint32_t last = number % 100 / 10 == 1 ? 0 : number % 10;
+    return ui_format(ui, "%s%s", count_text(ui, number),
+                     last == 1   ? "st"
+                     : last == 2 ? "nd"
+                     : last == 3 ? "rd"
+                                 : "th");
+}
+
+/* The most important come first. A hollow copy leaves its deliveries to the solid one. */
+static Badges badges_of(Ui *ui, const Chip *chip) {
+    const Palette *palette = ui->palette;
+    Badges badges = {.count = 0};
+    if (chip->redelivered && chip->style < CHIP_STYLE_DELIVERED) {
+        if (chip->style != CHIP_STYLE_UNACKED) {
+            badges.items[badges.count++] = (Badge){"requeued", "again", ICON_AGAIN, palette->text};
+        }
+    } else if (chip->redelivered) {
+        const char *nth = ordinal_text(ui, MAX(chip->deliveries, 2));
+        badges.items[badges.count++] =
+            (Badge){ui_format(ui, "%s delivery", nth), nth, ICON_AGAIN, palette->harm};
+    }
+    if (chip->timer == 0) {
+        const bool unacked = chip->style == CHIP_STYLE_UNACKED;
+        badges.items[badges.count++] = (Badge){
+            unacked ? "overdue" : "expired", unacked ? "late" : "old", ICON_CIRCLE, palette->harm};
+    } else if (chip->style == CHIP_STYLE_ABANDONED) {
+        badges.items[badges.count++] = (Badge){"not acked", "no ack", ICON_CROSS, palette->harm};
+    } else if (chip->style == CHIP_STYLE_HUNG) {
+        badges.items[badges.count++] = (Badge){"stuck", "stuck", ICON_PAUSE, palette->text};
+    } else if (chip->style == CHIP_STYLE_STALE) {
+        badges.items[badges.count++] = (Badge){"old channel", "stale", ICON_STOP, palette->harm};
+    }
+    if (*chip->label) {
+        const bool bad = strcmp(chip->label, "bad") == 0;
+        badges.items[badges.count++] =
+            (Badge){chip->label, chip->label, bad ? ICON_ALERT : ICON_PLUS,
+                    bad ? palette->harm : palette->action};
+    } else if (chip->priority > 0) {
+        badges.items[badges.count++] =
+            (Badge){ui_format(ui, "priority %d", chip->priority),
+                    ui_format(ui, "P%d", chip->priority), ICON_UP, palette->action};
+    }
+    return badges;
+}
+
+static void draw_pill(Ui *ui, const Chip *chip, Rect rect, Color color, TextStyle pen,
+                      const char *text) {
+    canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), rect.h,
+                color_fade(ui->palette->card, chip->opacity));
+    canvas_fill(&ui->canvas, rect, rect.h, color_fade(color, chip->opacity));
     label_draw(ui, rect, ALIGN_CENTRE, pen, text);
 }
 
-/* "bad" is what lessons, and the learner's own button, call a message that cannot be handled. */
-static void draw_label(Ui *ui, const Chip *chip) {
-    const bool bad = strcmp(chip->label, "bad") == 0;
-    const char *rest = chip->label;
-    utf8_next(&rest);
-    draw_corner_badge(ui, chip, (Point){chip->rect.x + 4, chip->rect.y},
-                      bad ? ui->palette->harm : ui->palette->action, bad ? ICON_ALERT : ICON_NONE,
-                      bad ? "" : ui_format(ui, "%.*s", (int)(rest - chip->label), chip->label));
+/* One sits on the top edge and one on the bottom edge. */
+static void draw_edge_badge(Ui *ui, const Chip *chip, Badge badge, bool top) {
+    const Rect rect = chip->rect;
+    const TextStyle pen = {FACE_BOLD, rect.h > 40 ? 10.5F : 9.5F,
+                           color_fade(ui->palette->ink, chip->opacity)};
+    const float room = rect.w + (chip->travelling ? 60.0F : 0);
+    const char *word = label_width(ui, pen, badge.word) + 3 <= room ? badge.word : badge.short_word;
+    const float y =
+        top ? rect.y - (rect.h < 34 ? 1.0F : 0) : rect_bottom(rect) + (rect.h < 34 ? 1.0F : 0);
+    if (label_width(ui, pen, word) + 2 <= room &&
+        (rect.h >= LEAST_CHIP_WITH_WORDS || chip->travelling)) {
+        const float width = fminf(label_width(ui, pen, word) + 9, room + 3);
+        draw_pill(ui, chip, rect_around((Point){rect_centre(rect).x, y}, width, pen.size + 3),
+                  badge.color, pen, word);
+        return;
+    }
+    const Point corner = {rect_right(rect) - 3, top ? rect.y + 2 : rect_bottom(rect) - 2};
+    draw_pill(ui, chip, rect_around(corner, 10, 10), badge.color, pen, "");
+    icon_draw(&ui->canvas, badge.mark, corner, 7.5F, pen.color);
+}
+
+/* A consumer's only message has room beside it for whole words, in one or two rows. */
+static void draw_words_beside(const StageContext *stage, const Chip *chip, const Badges *badges) {
+    Ui *ui = stage->ui;
+    const float line = chip->rect.h >= 40 ? chip->rect.h / 2 : chip->rect.h;
+    const TextStyle pen = {FACE_BOLD, line > 24 ? 12 : 11,
+                           color_fade(ui->palette->ink, chip->opacity)};
+    Rect column = {rect_right(chip->rect) + 9, chip->rect.y, chip->words_width, chip->rect.h};
+    Rect row = cut_top(&column, line);
+    for (const Badge *badge = badges->items; badge < badges->items + badges->count; badge++) {
+        const float width = fminf(label_width(ui, pen, badge->word) + 16, column.w);
+        row = width > row.w && column.h > 1 ? cut_top(&column, line) : row;
+        if (width <= row.w) {
+            draw_pill(ui, chip,
+                      rect_around(rect_centre(cut_left(&row, width)), width, fminf(line - 3, 21)),
+                      badge->color, pen, badge->word);
+            cut_left(&row, 5);
+        }
+    }
+    const TextStyle plain = {FACE_MONO, 12, color_fade(ui->palette->dim, chip->opacity)};
+    const char *tag = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
+    row = column.h > 1 && badges->count ? column : row;
+    if (stage->details.tags && chip->delivery_tag && label_width(ui, plain, tag) <= row.w) {
+        label_draw(ui, row, ALIGN_LEFT, plain, tag);
+    }
 }
 
 static void draw_tag(Ui *ui, const Chip *chip) {
-    const Rect rect = {chip->rect.x - 2, rect_bottom(chip->rect) + 2, chip->rect.w + 4, 12};
-    const TextStyle pen = {FACE_REGULAR, 9.5F, color_fade(ui->palette->dim, chip->opacity)};
+    const Rect rect = {chip->rect.x - 2, rect_bottom(chip->rect) + 6, chip->rect.w + 4, 12};
+    const TextStyle pen = {FACE_REGULAR, chip->rect.w > 32 ? 11 : 10,
+                           color_fade(ui->palette->dim, chip->opacity)};
     const char *text = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
-    if (chip->rect.w < CHIP_SIZE || label_width(ui, pen, text) > chip->rect.w) {
-        text = ui_format(ui, "t%" PRIu64, chip->delivery_tag);
-    }
-    label_draw(ui, rect, ALIGN_CENTRE, pen, text);
+    label_draw(ui, rect, ALIGN_CENTRE, pen,
+               label_width(ui, pen, text) > rect.w ? text + strlen("tag ") : text);
 }
 
-static void draw_badges(Ui *ui, const Chip *chip, Color ink) {
-    const Palette *palette = ui->palette;
+static void draw_timer(Ui *ui, const Chip *chip) {
+    const float size = CLAMP(chip->rect.h * 0.36F, 11, 18);
+    const Point centre = {chip->rect.x + 3, rect_bottom(chip->rect) - 3};
+    canvas_fill(&ui->canvas, rect_around(centre, size + 3, size + 3), size, ui->palette->card);
+    canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 3, ui->palette->line);
+    canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 3, ui->palette->harm);
+}
+
+static void draw_badges(const StageContext *stage, const Chip *chip, Color ink) {
+    Ui *ui = stage->ui;
     const Rect rect = chip->rect;
-    const float size = MIN(rect.h * 0.48F, 13);
-    if (chip->style == CHIP_STYLE_RUNNING || chip->progress >= 0) {
-        canvas_stroke(&ui->canvas, rect_inset(rect, -1, -1), 7, 2,
-                      color_fade(palette->text, chip->opacity));
-    }
+    const Badges badges = badges_of(ui, chip);
     if (chip->progress >= 0) {
-        meter_draw(ui, (Rect){rect.x + 4, rect_bottom(rect) - 5.5F, rect.w - 8, 2.5F},
+        meter_draw(ui,
+                   (Rect){rect.x + 4, rect_bottom(rect) - rect.h * 0.2F, rect.w - 8,
+                          rect.h > 36 ? 4 : 2.5F},
                    chip->progress, color_fade(ink, 0.25F), ink);
+    }
+    if (chip->timer > 0) {
+        draw_timer(ui, chip);
+    }
+    if (chip->words_width > 0) {
+        draw_words_beside(stage, chip, &badges);
+        return;
     }
     if (chip->tagged) {
         draw_tag(ui, chip);
     }
-    if (*chip->label) {
-        draw_label(ui, chip);
-    } else if (chip->priority > 0) {
-        draw_corner_badge(ui, chip, (Point){rect.x + 6, rect.y}, palette->action, ICON_NONE,
-                          ui_format(ui, "P%d", chip->priority));
-    }
-    if (chip->redelivered) {
-        const bool counted = chip->deliveries > 2;
-        draw_corner_badge(ui, chip, (Point){rect_right(rect) - (counted ? -2.0F : 4.0F), rect.y},
-                          palette->text, counted ? ICON_NONE : ICON_AGAIN,
-                          counted ? ui_format(ui, "×%u", chip->deliveries) : "");
-    }
-    if (chip->timer >= 0) {
-        const Point centre = {rect_right(rect) - 3, rect_bottom(rect) + 1.5F};
-        canvas_fill(&ui->canvas, rect_around(centre, size + 2, size + 2), size, palette->card);
-        canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 3, palette->line);
-        if (chip->timer == 0) {
-            draw_corner_badge(ui, chip, centre, palette->harm, ICON_ALERT, "");
-        }
-        canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 3, palette->harm);
+    for (uint32_t i = 0; i < MIN(badges.count, 2); i++) {
+        draw_edge_badge(ui, chip, badges.items[i], i == 0);
     }
 }
 
@@ -163,25 +306,57 @@ static void draw_stack(Ui *ui, const Chip *chip, float radius) {
     Chip behind = *chip;
     behind.opacity *= 0.45F;
     draw_body(ui, &behind, (Rect){rect.x - 4, rect.y - 4, rect.w, rect.h}, radius);
-    const float y = chip->style >= CHIP_STYLE_ACK ? rect_bottom(rect) + 9 : rect.y - 14;
-    label_draw(ui, rect_around((Point){rect_centre(rect).x, y}, 70, 14), ALIGN_CENTRE,
-               pen_bold(ui, 11),
-               chip->behind == MANY_BEHIND ? "+ many" : ui_format(ui, "+%u", chip->behind));
+    const char *text = chip->behind == MANY_BEHIND ? "+ many" : ui_format(ui, "+%u", chip->behind);
+    const TextStyle pen = pen_bold(ui, 11);
+    const Point below = {rect_centre(rect).x, rect_bottom(rect) + 8};
+    draw_pill(ui, chip, rect_around(below, label_width(ui, pen, text) + 8, 13), ui->palette->card,
+              pen, text);
 }
 
-static void draw_chip(Ui *ui, const Chip *chip) {
-    const bool pill = chip->style >= CHIP_STYLE_ACK && chip->style <= CHIP_STYLE_REQUEST;
-    const float radius = pill ? chip->rect.h / 2 : chip->rect.h * 0.21F;
-    if (chip->behind) {
+/* A message or a frame that is gone is struck through. */
+static void draw_loss(Ui *ui, const Chip *chip) {
+    const Rect rect = chip->rect;
+    const Color color = color_fade(ui->palette->harm, chip->opacity);
+    if (!is_pill(chip)) {
+        const Point corner = {rect_right(rect) - 1, rect.y + 1};
+        draw_pill(ui, chip, rect_around(corner, 12, 12), ui->palette->harm, pen_dim(ui, 10), "");
+        icon_draw(&ui->canvas, ICON_CROSS, corner, 8.5F,
+                  color_fade(ui->palette->ink, chip->opacity));
+    } else {
+        canvas_line(&ui->canvas, (Point){rect.x + 6, rect_centre(rect).y},
+                    (Point){rect_right(rect) - 6, rect_centre(rect).y}, 1, color);
+    }
+    if (chip->lost) {
+        const TextStyle pen = {FACE_BOLD, 11, color_fade(ui->palette->ink, chip->opacity)};
+        const char *text = chip->behind ? ui_format(ui, "%u lost", chip->behind + 1) : "lost";
+        const Point below = {rect_centre(rect).x, rect_bottom(rect) + 6};
+        draw_pill(ui, chip, rect_around(below, label_width(ui, pen, text) + 14, 15),
+                  ui->palette->harm, pen, text);
+    }
+}
+
+void stage_draw_chip(const StageContext *stage, const Chip *chip) {
+    Ui *ui = stage->ui;
+    const bool pill = is_pill(chip);
+    const Rect rect = stage_chip_rect(stage, chip);
+    const float radius = pill ? rect.h / 2 : fminf(rect.h * 0.2F, 10);
+    if (chip->behind && !chip->lost) {
         draw_stack(ui, chip, radius);
     }
-    const Color ink = draw_body(ui, chip, chip->rect, radius);
-    const TextStyle pen = {pill ? FACE_BOLD : FACE_MONO_BOLD,
-                           pill ? 12 : MAX(chip->rect.h * 0.46F, 10),
-                           color_fade(ink, chip->opacity)};
-    label_draw(ui, rect_inset(chip->rect, -2, 0), ALIGN_CENTRE, pen, chip->text);
-    if (!pill) {
-        draw_badges(ui, chip, ink);
+    const Color ink = draw_body(ui, chip, rect, radius);
+    const float size =
+        pill ? 12 : CLAMP(rect.h * 0.46F, 10.5F, chip->style >= CHIP_STYLE_MORE ? 18 : 26);
+    const TextStyle pen = {pill ? FACE_BOLD : FACE_MONO_BOLD, size, color_fade(ink, chip->opacity)};
+    if (chip->style < CHIP_STYLE_READY_BAR ||
+        (label_width(ui, pen, chip->text) + 8 <= rect.w && rect.h > 14)) {
+        label_draw(ui, rect_inset(rect, -2, 0),
+                   chip->style == CHIP_STYLE_MORE ? ALIGN_LEFT : ALIGN_CENTRE, pen,
+                   chip->style == CHIP_STYLE_MORE ? ui_format(ui, " %s", chip->text) : chip->text);
+    }
+    if (chip->lost || chip->style == CHIP_STYLE_DROPPED) {
+        draw_loss(ui, chip);
+    } else if (chip->style < CHIP_STYLE_ACK && chip->style != CHIP_STYLE_DELETED) {
+        draw_badges(stage, chip, ink);
     }
 }
 
@@ -189,38 +364,43 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
     Text text = {0};
     scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
     text_format(&text, ": %s",
-                chip->style >= CHIP_STYLE_ACK ? chip->text : CHIP_STYLES[chip->style].meaning);
-    if (chip->delivery_tag) {
+                chip->lost      ? "lost with the connection"
+                : is_pill(chip) ? chip->text
+                                : CHIP_STYLES[chip->style].meaning);
+    if (chip->delivery_tag && stage->details.tags && !is_pill(chip)) {
         text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
     }
-    if (*chip->label) {
-        text_format(&text, ", labelled %s", chip->label);
+    const Badges badges = badges_of(stage->ui, chip);
+    for (uint32_t i = 0; i < badges.count; i++) {
+        text_format(&text, ", %s", badges.items[i].word);
     }
-    text_add(&text, chip->redelivered ? ", redelivered" : "");
     return text_for_frame(stage->ui, &text);
 }
 
 static void add_chip_region(const StageContext *stage, const Chip *chip) {
     const Action action = stage_message_action(stage, chip->message.id);
-    const bool highlighted =
-        ui_region(stage->ui, REGION_POINTER, chip->rect, action, chip->text, tip_for(stage, chip));
-    const Rect frame = rect_inset(chip->rect, -3, -3);
-    if (highlighted || stage_is_chosen(stage, action) ||
-        stage_highlights_part(stage->playback, STAGE_TARGET_MESSAGE, chip->message.id.index)) {
-        canvas_stroke(&stage->ui->canvas, frame, 9, 2, stage->ui->palette->action);
-    } else if (action.verb == ACTION_CHOOSE_OPTION) {
-        canvas_dashed(&stage->ui->canvas, frame, 9, stage->ui->palette->action);
+    const float radius = is_pill(chip) ? chip->rect.h / 2 : chip->rect.h * 0.2F;
+    if (ui_region(stage->ui, REGION_POINTER, chip->rect, action, chip->text,
+                  tip_for(stage, chip))) {
+        canvas_stroke(&stage->ui->canvas, rect_inset(chip->rect, -3, -3), radius + 3, 2,
+                      stage->ui->palette->action);
     }
+    const Rect card =
+        chip->travelling ? (Rect){0} : stage->layout->nodes.items[chip->node.index].rect;
+    stage_mark_part(
+        stage,
+        (StagePart){STAGE_TARGET_MESSAGE, chip->message.id.index, .rect = chip->rect, radius, card},
+        action);
 }
 
 void stage_draw_chips(const StageContext *stage) {
-    ARRAY_EACH (const Chip, chip, &stage->playback->scenes[stage->run_index].chips) {
+    ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
         if (!canvas_shows(&stage->ui->canvas, chip->rect)) {
             continue;
         }
-        if (id_valid(chip->message.id)) {
+        if (id_valid(chip->message.id) && chip->opacity > 0.5F) {
             add_chip_region(stage, chip);
         }
-        draw_chip(stage->ui, chip);
+        stage_draw_chip(stage, chip);
     }
 }

@@ -2,125 +2,136 @@
 
 #include <math.h>
 
-#include "gfx/icon.h"
-#include "gfx/label.h"
+#include "base/min_max.h"
 #include "window/common/scroll_area.h"
+#include "window/common/style.h"
+#include "window/stage/callout.h"
 #include "window/stage/cards.h"
 #include "window/stage/chips.h"
+#include "window/stage/outside.h"
+#include "window/stage/wires.h"
+
+#define RUN_GAP 5.0F
+#define BROKER_RADIUS 18.0F
+
+Rect stage_callout_band(Rect area) {
+    return cut_bottom(&area, area.h >= 420 ? 68 : 56);
+}
+
+/* After a question, the button appears only once there is an answer. */
+static bool shows_action(const PlayerView *view) {
+    return view->action.label && view->can_continue;
+}
+
+bool stage_band_is_free(const Playback *playback) {
+    return !playback_callout(playback) && !shows_action(playback->player_view);
+}
+
+static Rect run_rect(Rect area, uint32_t count, uint32_t index) {
+    cut_bottom(&area, stage_callout_band(area).h);
+    const float each = floorf((area.h + RUN_GAP) / (float)count);
+    return (Rect){area.x, area.y + each * (float)index, area.w, each - RUN_GAP};
+}
+
+/* The column stays free on every page of a lesson that uses it, so that the cards do not move. */
+static OutsideColumn outside_column(const PlayerView *view) {
+    if (view->page->panels[PANEL_LEDGER]) {
+        return OUTSIDE_SHOWN;
+    }
+    ARRAY_EACH (const Page, page, &view->lesson->pages) {
+        if (page->panels[PANEL_LEDGER] && !view->reviewing) {
+            return OUTSIDE_RESERVED;
+        }
+    }
+    return OUTSIDE_NONE;
+}
+
+void stage_prepare(Playback *playback, Rect area, bool reduced_motion) {
+    const PlayerView *view = playback->player_view;
+    const bool *details = view->page->details;
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        const Rect rect = run_rect(area, view->runs.count, i);
+        const SceneOptions options = {
+            .layout = {{rect.w, rect.h},
+                       powf(1.15F, (float)playback->zoom_steps),
+                       outside_column(view),
+                       details[DETAIL_HANDLER]},
+            .details = {details[DETAIL_PREFETCH], details[DETAIL_TAGS], details[DETAIL_CHANNEL],
+                        details[DETAIL_ROUTING], details[DETAIL_QUEUE_TYPE]},
+            .reduced_motion = reduced_motion,
+            .future_hidden = view->future_hidden,
+        };
+        stage_scene_update(&playback->scenes[i], &playback->playhead, i, options);
+    }
+}
+
+static Action broker_action(const StageContext *stage) {
+    return select_action((Selection){SELECT_BROKER, stage->run_index, 0}, 0);
+}
+
+static const char *broker_trouble(const StageContext *stage) {
+    const Broker *broker = world_broker(stage->world);
+    return !broker_running(broker)   ? "RabbitMQ is down"
+           : broker_alarm_on(broker) ? "Memory alarm"
+                                     : NULL;
+}
 
 static void draw_broker(const StageContext *stage) {
     Ui *ui = stage->ui;
-    const Palette *palette = ui->palette;
-    const Broker *broker = world_broker(stage->world);
     const Rect rect = stage->layout->broker;
-    const char *state = !broker_running(broker)   ? "BROKER IS DOWN"
-                        : broker_alarm_on(broker) ? "BROKER: MEMORY ALARM"
-                                                  : NULL;
-    const bool highlighted = stage_highlights_part(stage->playback, STAGE_TARGET_BROKER, 0);
-    const Color edge = state ? palette->harm : highlighted ? palette->action : palette->line;
-    canvas_dashed(&ui->canvas, rect, 14, edge);
-
-    const char *name = state ? state : "BROKER";
-    TextStyle pen = {FACE_BOLD, 11.5F, state ? palette->harm : palette->dim};
-    const float corner = stage->layout->vertical ? 0 : STAGE_CORNER / stage->layout->scale;
-    const Rect label = {fmaxf(rect.x + 8, corner), rect.y + 5, label_width(ui, pen, name) + 16, 22};
-    const Action action = select_action((Selection){SELECT_BROKER, stage->run_index, 0}, 0);
-    pen.color =
-        ui_region(ui, REGION_CONTROL, label, action, "broker", NULL) ? palette->text : pen.color;
-    label_draw(ui, label, ALIGN_CENTRE, pen, name);
-    ui_focus_ring(ui, label, 4, action);
-}
-
-static bool is_highlighted(const StageContext *stage, NodeId node) {
-    const Action action = stage_node_action(stage, node);
-    const Ui *ui = stage->ui;
-    return stage_is_chosen(stage, action) || action_equal(ui->focused, action) ||
-           (ui->pointing && action_equal(ui->hovered, action));
-}
-
-static Curve visible_curve(const StageContext *stage, const LayoutWire *wire) {
-    const Point start = wire->curve.from;
-    return wire->folded && !is_highlighted(stage, wire->from) && !is_highlighted(stage, wire->to)
-               ? curve_between(start, (Point){start.x - STUB_LENGTH, start.y})
-               : wire->curve;
-}
-
-/* A wire that leads to no queue ends in a cross. */
-static void draw_dead_letter_wire(const StageContext *stage, const LayoutWire *wire) {
-    const Curve curve = visible_curve(stage, wire);
-    Canvas *canvas = &stage->ui->canvas;
-    const Color color = color_mix(stage->ui->palette->background, stage->ui->palette->harm, 0.8F);
-    const Point end = curve.to;
-    const float length = hypotf(curve.enter.x - end.x, curve.enter.y - end.y);
-    const Point back = {(curve.enter.x - end.x) / length, (curve.enter.y - end.y) / length};
-    const bool dashed = hypotf(curve.from.x - end.x, curve.from.y - end.y) > 44;
-    canvas_curve(canvas, curve, 1.8F, dashed ? 4.0F : 0, color);
-    if (!id_valid(wire->to)) {
-        icon_draw(canvas, ICON_CROSS, end, 15, color);
-        return;
+    if (broker_trouble(stage)) {
+        canvas_stroke(&ui->canvas, rect, BROKER_RADIUS, 2, ui->palette->harm);
+    } else {
+        canvas_dashed(&ui->canvas, rect, BROKER_RADIUS,
+                      color_mix(ui->palette->line, ui->palette->dim, 0.2F));
     }
-    canvas_triangle(
-        canvas, end, (Point){end.x + 8 * back.x - 5 * back.y, end.y + 8 * back.y - 5 * back.x},
-        (Point){end.x + 8 * back.x + 5 * back.y, end.y + 8 * back.y + 5 * back.x}, color);
+    stage_mark_part(stage, (StagePart){STAGE_TARGET_BROKER, .rect = rect, BROKER_RADIUS},
+                    broker_action(stage));
 }
 
-static void draw_wire(const StageContext *stage, const LayoutWire *wire) {
-    Canvas *canvas = &stage->ui->canvas;
-    const Palette *palette = stage->ui->palette;
-    const LayoutNode *node = wire_client(stage->layout, wire);
-    const ClientView client = node && node->kind != NODE_CONSUMER_GROUP
-                                  ? world_client(stage->world, node->client)
-                                  : (ClientView){.state = CLIENT_CONNECTED};
-    /* The broker may have dropped a client that still believes itself connected. */
-    const bool dropped =
-        client.io_blocked && !broker_channel_info(world_broker(stage->world), client.channel).open;
-    const bool linked =
-        client.state >= CLIENT_CONNECTED && client.state <= CLIENT_DRAINING && !dropped;
-    const bool cut = client.partitioned || (!linked && client.state != CLIENT_NOT_STARTED &&
-                                            client.state != CLIENT_STOPPED);
-    const Color live = color_mix(palette->line, palette->dim, 0.2F);
-    if (wire->kind == WIRE_DEAD_LETTER) {
-        draw_dead_letter_wire(stage, wire);
-    } else if (wire->kind != WIRE_SETTLE) {
-        canvas_curve(canvas, wire->curve, 1.7F, 0,
-                     linked ? live : color_mix(palette->background, live, 0.4F));
-        if (cut) {
-            icon_draw(canvas, ICON_CROSS, curve_at(wire->curve, 0.5F), 16, palette->harm);
-        }
-    } else if (node && linked &&
-               !world_scenario(stage->world)
-                    ->instances.items[node->consumer.index]
-                    .spec->auto_ack) {
-        canvas_curve(canvas, wire->curve, 1.7F, 4, live);
-    }
-}
-
-/* The key is drawn at the end of its wire, where the wires of one exchange are furthest apart. */
-static void draw_binding_key(const StageContext *stage, const LayoutWire *wire) {
+/* The title of a compared run takes the place of the headings that it reaches. */
+static float draw_run_title(const StageContext *stage, const char *title) {
     Ui *ui = stage->ui;
-    const TextStyle pen = {FACE_MONO, 11, ui->palette->dim};
-    const Point end = wire->curve.to;
-    const float room = end.x - wire->curve.from.x - 10;
-    const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
-    const char *text = ui_format(ui, "%s%s", wire->key, more);
-    if (*more && label_width(ui, pen, text) + 4 > room) {
-        text = ui_format(ui, room > 64 ? "%u keys" : "×%u", wire->keys);
-    }
-    const float width = fminf(label_width(ui, pen, text) + 4, room);
-    const Rect rect = {end.x - 4 - width, end.y - 17, width, 15};
-    if (room > 0 && canvas_shows(&ui->canvas, rect)) {
-        canvas_fill(&ui->canvas, rect, 3, ui->palette->background);
-        name_draw(ui, rect, pen, text);
-    }
+    const TextStyle pen = {FACE_BOLD, 13.5F / fminf(stage->layout->scale, 1), ui->palette->ink};
+    const Rect label = {2, 1, fminf(label_width(ui, pen, title) + 18, stage->layout->size.x * 0.6F),
+                        22};
+    canvas_fill(&ui->canvas, label, 6, ui->palette->text);
+    label_draw(ui, rect_inset(label, 6, 0), ALIGN_CENTRE, pen, title);
+    return rect_right(label) + 8;
 }
 
-static void draw_frame_dot(Ui *ui, const FrameDot *dot) {
-    const Color color = dot->wire->kind == WIRE_PUBLISH   ? ui->palette->info
-                        : dot->wire->kind == WIRE_DELIVER ? ui->palette->warning
-                        : dot->method == METHOD_BASIC_ACK ? ui->palette->good
-                                                          : ui->palette->harm;
-    canvas_fill(&ui->canvas, rect_around(curve_at(dot->wire->curve, dot->share), 9, 9), 4.5F,
-                color);
+static void draw_headings(const StageContext *stage, const char *title) {
+    Ui *ui = stage->ui;
+    const Scenario *scenario = world_scenario(stage->world);
+    const char *names[HEADING_COUNT] = {
+        scenario->publishers.count > 1 ? "PUBLISHERS" : "PUBLISHER",
+        "RABBITMQ",
+        scenario->instances.count > 1 ? "CONSUMERS" : "CONSUMER",
+        scenario->effects.count ? "OUTSIDE WORLD" : "RESULT",
+    };
+    const float taken = title ? draw_run_title(stage, title) : 0;
+    for (LayoutHeading heading = 0; heading < HEADING_COUNT; heading++) {
+        TextStyle pen = {FACE_BOLD, 11.5F, ui->palette->dim};
+        Rect rect = stage->layout->headings[heading];
+        if (rect.w <= 0 || (heading != HEADING_BROKER && rect.x < taken)) {
+            continue;
+        }
+        const char *trouble = heading == HEADING_BROKER ? broker_trouble(stage) : NULL;
+        const char *name = trouble ? trouble : names[heading];
+        pen = trouble ? (TextStyle){FACE_BOLD, 13, ui->palette->ink} : pen;
+        rect = (Rect){fmaxf(rect.x - 2, taken), rect.y + 1,
+                      label_width(ui, pen, name) + (trouble ? 20.0F : 12.0F), rect.h};
+        if (trouble) {
+            canvas_fill(&ui->canvas, rect, rect.h / 2, ui->palette->harm);
+        }
+        if (heading == HEADING_BROKER) {
+            const bool lit =
+                ui_region(ui, REGION_CONTROL, rect, broker_action(stage), "broker", NULL);
+            pen.color = lit && !trouble ? ui->palette->text : pen.color;
+            ui_focus_ring(ui, rect, 4, broker_action(stage));
+        }
+        label_draw(ui, rect, ALIGN_CENTRE, pen, name);
+    }
 }
 
 /* A stage that is larger than its room starts with its first consumer in view. */
@@ -137,36 +148,93 @@ static void scroll_to_first_consumer(const StageContext *stage, Rect rect) {
     }
 }
 
-void stage_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index) {
-    const History *history = playback->playhead.tracks[run_index].history;
-    const Layout *layout = &playback->scenes[run_index].layout;
+static bool stands_below(Rect other, Rect card) {
+    return other.y >= rect_bottom(card) && other.x < rect_right(card) && rect_right(other) > card.x;
+}
+
+static bool is_clear_below(const StageContext *stage, Rect card) {
+    bool clear = stage->run_index + 1 == stage->playback->player_view->runs.count;
+    ARRAY_EACH (const LayoutNode, node, &stage->layout->nodes) {
+        clear = clear && !stands_below(node->rect, card);
+    }
+    ARRAY_EACH (const OutsideCard, other, &stage->scene->outside) {
+        clear = clear && !stands_below(other->rect, card);
+    }
+    return clear;
+}
+
+/* From the layout's coordinates to the screen's. Only what is in view is kept. */
+static Rect on_screen(const StageContext *stage, Rect view, Rect rect) {
+    const Point offset = stage->ui->scrolls[SCROLL_STAGE + stage->run_index].offset;
+    const float scale = stage->layout->scale;
+    return rect_overlap(view,
+                        (Rect){view.x - offset.x + rect.x * scale,
+                               view.y - offset.y + rect.y * scale, rect.w * scale, rect.h * scale});
+}
+
+/* Draws one run, and finds the target's place in it. */
+static void draw_run(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index,
+                     CalloutTarget *target) {
+    const StageScene *scene = &playback->scenes[run_index];
+    const Layout *layout = &scene->layout;
     const StageContext stage = {ui,
                                 playback,
                                 run_index,
-                                history,
-                                history_world(history),
+                                playback->playhead.tracks[run_index].history,
+                                scene,
+                                scene->shown.world,
                                 layout,
-                                playhead_now_us(&playback->playhead)};
-
+                                scene->shown.details,
+                                scene->shown.now_us,
+                                &target->anchor};
     scroll_to_first_consumer(&stage, rect);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_STAGE + (int)run_index, rect, REGION_PAN);
     canvas_transform(&ui->canvas, (Point){rect.x, rect.y}, layout->scale);
+    draw_headings(&stage, playback->player_view->runs.items[run_index].label);
     draw_broker(&stage);
-    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
-        draw_wire(&stage, wire);
-    }
-    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
-        if (wire->key) {
-            draw_binding_key(&stage, wire);
-        }
-    }
-    ARRAY_EACH (const FrameDot, dot, &playback->scenes[run_index].dots) {
-        draw_frame_dot(ui, dot);
-    }
+    stage_draw_wires(&stage);
+    stage_draw_outside(&stage);
     for (NodeId id = {0}; id.index < layout->nodes.count; id.index++) {
         stage_draw_node(&stage, id);
     }
     stage_draw_chips(&stage);
-    ui_scroll_end(ui, outer, rect,
-                  (Point){layout->size.x * layout->scale, layout->size.y * layout->scale});
+    ui_scroll_end(
+        ui, outer, rect,
+        (Point){layout->size.x * layout->scale - 0.5F, layout->size.y * layout->scale - 0.5F});
+
+    StageAnchor *anchor = &target->anchor;
+    target->clear_below = is_clear_below(&stage, anchor->card);
+    target->at_right = anchor->card.x > rect_right(layout->broker) ||
+                       (anchor->rect.x > rect_centre(anchor->card).x);
+    anchor->rect = on_screen(&stage, rect, anchor->rect);
+    anchor->card = on_screen(&stage, rect, anchor->card);
+    anchor->radius *= layout->scale;
+}
+
+void stage_draw(Ui *ui, const Playback *playback, Rect area) {
+    const PlayerView *view = playback->player_view;
+    const Callout *callout = shows_action(view) ? NULL : playback_callout(playback);
+    const uint32_t action_run =
+        view->action.part.run == NO_INDEX ? view->runs.count - 1 : view->action.part.run;
+    const uint32_t target_run = callout ? callout->run : action_run;
+    CalloutTarget target = {0};
+    if (callout) {
+        target.anchor = (StageAnchor){.part = callout->part, .message = callout->message};
+    } else if (shows_action(view)) {
+        target.anchor =
+            (StageAnchor){.part = view->action.part.on[action_run], .message = NO_ID(MessageId)};
+    }
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        const Rect rect = run_rect(area, view->runs.count, i);
+        if (i > 0) {
+            canvas_fill(&ui->canvas, (Rect){rect.x, rect.y - RUN_GAP + 1, rect.w, 1}, 0,
+                        ui->palette->line);
+        }
+        draw_run(ui, playback, rect, i, i == target_run ? &target : &(CalloutTarget){0});
+    }
+    if (callout) {
+        callout_draw(ui, stage_callout_band(area), callout, &target);
+    } else if (shows_action(view)) {
+        action_button_draw(ui, stage_callout_band(area), view, &target);
+    }
 }

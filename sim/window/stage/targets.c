@@ -18,7 +18,9 @@ static bool part_is_node(const StageContext *stage, StageTarget part, const Layo
     case NODE_QUEUE:
         return part_covers(part, STAGE_TARGET_QUEUE, node->queue.index);
     default:
-        return part_covers(part, STAGE_TARGET_CONSUMER, node->consumer.index);
+        return part.kind == STAGE_TARGET_CONSUMER &&
+               part.first < node->consumer.index + node->members &&
+               node->consumer.index < part.first + part.count;
     }
 }
 
@@ -28,22 +30,52 @@ static MetricField count_field_of(StageTarget part) {
     return count ? part.figure : METRIC_FIELD_COUNT;
 }
 
-bool stage_highlights_node(const StageContext *stage, const LayoutNode *node, MetricField figure) {
-    ARRAY_EACH (const StageTarget, part, &stage->playback->player_view->spotlight) {
-        if (part_is_node(stage, *part, node) && count_field_of(*part) == figure) {
+static bool names_part(const StageContext *stage, StageTarget target, const StagePart *part) {
+    if (part->node) {
+        return part_is_node(stage, target, part->node) && count_field_of(target) == part->figure;
+    }
+    return part->kind == STAGE_TARGET_BROKER ? target.kind == part->kind
+                                             : part_covers(target, part->kind, part->index);
+}
+
+static bool in_spotlight(const StageContext *stage, const StagePart *part) {
+    ARRAY_EACH (const StageTarget, target, &stage->playback->player_view->spotlight) {
+        if (names_part(stage, *target, part)) {
             return true;
         }
     }
     return false;
 }
 
-bool stage_highlights_part(const Playback *playback, StageTargetKind kind, uint32_t index) {
-    ARRAY_EACH (const StageTarget, part, &playback->player_view->spotlight) {
-        if (kind == STAGE_TARGET_BROKER ? part->kind == kind : part_covers(*part, kind, index)) {
-            return true;
-        }
+/* The instances of one consumer are anchored together. */
+static void note_anchor(StageAnchor *anchor, const StagePart *part) {
+    Rect rect = part->rect;
+    if (anchor->rect.w > 0 && part->node) {
+        rect = rect_union(anchor->rect, rect);
     }
-    return false;
+    anchor->rect = rect;
+    anchor->card = part->card.w > 0 ? part->card : rect;
+    anchor->radius = part->radius;
+}
+
+void stage_mark_part(const StageContext *stage, StagePart part, Action action) {
+    Canvas *canvas = &stage->ui->canvas;
+    const Color color = stage->ui->palette->action;
+    const Playback *playback = stage->playback;
+    const Rect frame = rect_inset(part.rect, -3, -3);
+    const bool anchored = names_part(stage, stage->anchor->part, &part);
+    if (anchored) {
+        note_anchor(stage->anchor, &part);
+    }
+    if (playback->pointed_run == stage->run_index && names_part(stage, playback->pointed, &part)) {
+        canvas_stroke(canvas, rect_inset(frame, -4, -4), part.radius + 7, 4,
+                      color_fade(color, 0.35F));
+        canvas_stroke(canvas, frame, part.radius + 3, 3, color);
+    } else if (stage_is_chosen(stage, action) || (!anchored && in_spotlight(stage, &part))) {
+        canvas_stroke(canvas, frame, part.radius + 3, 2, color);
+    } else if (action.verb == ACTION_CHOOSE_OPTION) {
+        canvas_dashed(canvas, frame, part.radius + 3, color);
+    }
 }
 
 static uint32_t clickable_options(const PlayerView *view) {

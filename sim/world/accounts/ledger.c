@@ -46,11 +46,16 @@ void ledger_copy_returned(Ledger *ledger, MessageId message) {
     }
 }
 
+static void note_latest(LatestIds *ids, MessageId message, bool ignored) {
+    ids->items[ids->count++ % LATEST_IDS_KEPT] = (LatestId){message, ignored};
+}
+
 StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message) {
     EffectLedger *effect = &ledger->effects.items[step->effect.id.index];
     EffectStatus *mark = paged_array_get_or_add(&effect->marks, message.index, sizeof *mark);
     effect->missing -= *mark == MARK_MISSING;
     *mark &= ~(EffectStatus)MARK_MISSING;
+    note_latest(&effect->latest, message, step->effect.once && *mark & MARK_ONCE);
     if (step->effect.once) {
         if (*mark & MARK_ONCE) {
             return OUTCOME_EFFECT_SKIPPED;
@@ -61,6 +66,7 @@ StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message) {
     *mark += MARK_APPLICATION;
     effect->applied++;
     effect->applied_ids += first;
+    effect->repeated_ids += *mark / MARK_APPLICATION == 2;
     return first ? OUTCOME_DONE : OUTCOME_EFFECT_REPEATED;
 }
 
@@ -86,6 +92,9 @@ bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
         paged_array_get_or_add(&queue_book(ledger, queue)->inbox, message.index, sizeof(bool));
     const bool is_new = !*recorded;
     *recorded = true;
+    if (is_new) {
+        note_latest(&ledger->recorded, message, false);
+    }
     return is_new;
 }
 

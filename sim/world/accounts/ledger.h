@@ -5,12 +5,38 @@
 #include "base/containers/paged_array.h"
 #include "world/event.h"
 
+enum {
+    LATEST_IDS_KEPT = 16
+};
+
+typedef struct {
+    MessageId message;
+    bool ignored; /* it was a repeat, and did nothing */
+} LatestId;
+
+/* The latest ids that an effect or the inbox tables were given, for showing their order. */
+typedef struct {
+    LatestId items[LATEST_IDS_KEPT];
+    uint64_t count; /* of all so far */
+} LatestIds;
+
+static inline uint32_t latest_ids_kept(const LatestIds *ids) {
+    return ids->count < LATEST_IDS_KEPT ? (uint32_t)ids->count : LATEST_IDS_KEPT;
+}
+
+/* Position 0 is the oldest that is kept. */
+static inline LatestId latest_ids_at(const LatestIds *ids, uint32_t position) {
+    return ids->items[(ids->count - latest_ids_kept(ids) + position) % LATEST_IDS_KEPT];
+}
+
 typedef struct {
     PagedArray marks;
     uint64_t applied;
     uint32_t applied_ids;
     uint32_t missing;
     uint32_t lost;
+    uint32_t repeated_ids;
+    LatestIds latest;
 } EffectLedger;
 
 typedef struct {
@@ -20,6 +46,7 @@ typedef struct {
 typedef struct {
     ARRAY(EffectLedger) effects;
     ARRAY(QueueInbox) queues;
+    LatestIds recorded;
 } Ledger;
 
 /* Comes before the first message enters the queue. */

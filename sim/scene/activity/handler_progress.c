@@ -1,0 +1,220 @@
+#include "scene/activity/handler_progress.h"
+
+#include <stdio.h>
+
+#include "base/min_max.h"
+
+enum {
+    MAX_DELIVERIES_READ = 64
+};
+
+#define SET_TEXT(line, ...) snprintf((line)->text, sizeof(line)->text, __VA_ARGS__)
+
+/* Names the first part of the test. The code panel has all of it. */
+static void describe_branch(HandlerLine *line, const BranchCondition *test) {
+    if (test->label) {
+        SET_TEXT(line, "if %.30s:", *test->label ? test->label : "no label");
+    } else if (test->redelivered != OPTIONAL_UNSET) {
+        SET_TEXT(line, "if %sredelivered:", test->redelivered == OPTIONAL_TRUE ? "" : "not ");
+    } else if (test->recorded != OPTIONAL_UNSET) {
+        SET_TEXT(line, "if %srecorded:", test->recorded == OPTIONAL_TRUE ? "" : "not ");
+    } else if (test->claim != OPTIONAL_UNSET) {
+        SET_TEXT(line, "if %sclaim(id):", test->claim == OPTIONAL_TRUE ? "" : "not ");
+    } else if (test->deaths) {
+        SET_TEXT(line, "if rejected ≥ %u:", test->deaths);
+    } else if (test->header) {
+        SET_TEXT(line, "if %.18s ≥ %lld:", test->header, (long long)test->header_min);
+    } else {
+        SET_TEXT(line, "if chance %.3g%%:", test->chance * 100);
+    }
+}
+
+static void describe_step(HandlerLine *line, const Step *step) {
+    const char *name = step_kind_name(step->kind);
+    if (step->kind == STEP_IF) {
+        describe_branch(line, &step->branch.test);
+    } else if (step->kind == STEP_WORK && step->work.kind == DISTRIBUTION_FIXED) {
+        SET_TEXT(line, "work(%.30s)", time_describe(step->work.mean_us).text);
+    } else if (step->kind == STEP_EFFECT) {
+        SET_TEXT(line, "%.36s(%s)", step->effect.name, step->effect.once ? "id" : "");
+    } else if (step->kind == STEP_ACK) {
+        SET_TEXT(line, "ack(%s)", step->settle.multiple ? "multiple" : "");
+    } else if (step->kind == STEP_NACK || step->kind == STEP_REJECT) {
+        SET_TEXT(line, "%s(%s)", name, step->settle.requeue ? "requeue" : "no requeue");
+    } else if (step->kind == STEP_PUBLISH) {
+        const char *key = step->publish.properties.routing_key;
+        SET_TEXT(line, "publish(%.36s)",
+                 *step->publish.exchange || !key ? step->publish.exchange : key);
+    } else if (step->kind == STEP_RECORD) {
+        SET_TEXT(line, "record(id)");
+    } else {
+        SET_TEXT(line, "%s%s", name, step->kind == STEP_WORK || step->kind == STEP_LOG ? "()" : "");
+    }
+}
+
+static void add_line(HandlerProgress *out, const Step *step, uint32_t depth, const char *text) {
+    if (out->count < MAX_HANDLER_LINES) {
+        HandlerLine *line = &out->lines[out->count++];
+        *line = (HandlerLine){.step = step, .depth = depth};
+        if (step) {
+            describe_step(line, step);
+        } else {
+            SET_TEXT(line, "%s", text);
+        }
+    }
+}
+
+static void add_steps(HandlerProgress *out, Steps steps, uint32_t depth) {
+    ARRAY_EACH (const Step, step, &steps) {
+        add_line(out, step, depth, NULL);
+        if (step->kind == STEP_IF) {
+            add_steps(out, step->branch.then, depth + 1);
+        }
+        if (step->kind == STEP_IF && step->branch.otherwise.count) {
+            add_line(out, NULL, depth, "else:");
+            add_steps(out, step->branch.otherwise, depth + 1);
+        }
+    }
+}
+
+static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
+    *out = (HandlerProgress){.current = NO_INDEX, .message = NO_ID(MessageId), .work_done = -1};
+    if (spec->by_hand) {
+        return;
+    }
+    add_steps(out, spec->handler, 0);
+    if (spec->on_error.count) {
+        add_line(out, NULL, 0, "on error:");
+        add_steps(out, spec->on_error, 1);
+    }
+}
+
+uint32_t handler_line_count(const ConsumerSpec *spec) {
+    HandlerProgress progress;
+    list_lines(&progress, spec);
+    return progress.count;
+}
+
+/* A step that is in no line is an exception from outside, which fails the line that was running. */
+static void note_step(HandlerProgress *out, const Step *step) {
+    for (uint32_t i = 0; i < out->count; i++) {
+        out->current = out->lines[i].step == step ? i : out->current;
+    }
+    if (out->current != NO_INDEX) {
+        const bool fails = step->kind == STEP_THROW || step->kind == STEP_CRASH;
+        out->lines[out->current].state = fails ? LINE_FAILED : LINE_DONE;
+    }
+}
+
+/* The latest record that tells where the client's handler stands; NULL if none does. */
+static const EventRecord *latest_step(RecordSlice recent, ClientId client) {
+    for (uint32_t i = recent.count; i > 0; i--) {
+        const EventRecord *record = &recent.items[i - 1];
+        if (id_equal(record->client, client) && record->kind == RECORD_CLIENT_STARTED) {
+            return NULL;
+        }
+        if (id_equal(record->client, client) && record->kind == RECORD_STEP) {
+            return record;
+        }
+    }
+    return NULL;
+}
+
+/* Marks the steps that one delivery has run. Returns whether its handler has ended. */
+static bool follow_delivery(HandlerProgress *out, RecordSlice recent, const EventRecord *latest) {
+    bool ended = false;
+    ARRAY_EACH (const EventRecord, record, &recent) {
+        const bool in_handler = record->kind == RECORD_STEP || record->kind == RECORD_HANDLER_ENDED;
+        if (!in_handler || !id_equal(record->client, latest->client) ||
+            !id_equal(record->message, latest->message) ||
+            record->step.delivery_tag != latest->step.delivery_tag) {
+            continue;
+        }
+        ended = record->kind == RECORD_HANDLER_ENDED;
+        /* A new channel gives the same message the same tag again. */
+        for (uint32_t i = 0; !ended && record->step.step == out->lines[0].step && i < out->count;
+             i++) {
+            out->lines[i].state = LINE_TO_COME;
+        }
+        if (!ended) {
+            note_step(out, record->step.step);
+        }
+    }
+    out->message = latest->message;
+    out->outcome = latest->step.outcome;
+    out->event = latest->event;
+    return ended;
+}
+
+float delivery_work_done(const DeliveryView *delivery, Micros now_us) {
+    if (delivery->work_until_us == NEVER || delivery->work_until_us <= delivery->work_from_us) {
+        return -1;
+    }
+    return (float)(now_us - delivery->work_from_us) /
+           (float)(delivery->work_until_us - delivery->work_from_us);
+}
+
+/* The running delivery of that message, or else the oldest that runs. Returns false if none does.
+ */
+static bool find_running(DeliveryView *out, const World *world, ConsumerId consumer,
+                         MessageId message) {
+    DeliveryView held[MAX_DELIVERIES_READ];
+    const uint32_t count = world_client_deliveries(world, consumer, held, MAX_DELIVERIES_READ);
+    bool found = false;
+    for (const DeliveryView *one = held; one < held + count; one++) {
+        const bool runs =
+            one->step && (one->state == DELIVERY_RUNNING || one->state == DELIVERY_HUNG);
+        if (runs && (!found || id_equal(one->message.id, message))) {
+            *out = *one;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* Lines that did not run, before the current one or in a handler that has ended. */
+static void mark_skipped(HandlerProgress *out, bool ended) {
+    for (uint32_t i = 0; i < (ended ? out->count : out->current); i++) {
+        HandlerLine *line = &out->lines[i];
+        if (line->state == LINE_TO_COME) {
+            /* Records of long ago are not at hand, but every handler begins with these steps. */
+            const bool surely_ran =
+                line->depth == 0 && i < out->current && out->lines[out->current].depth == 0;
+            line->state = surely_ran ? LINE_DONE : LINE_SKIPPED;
+        }
+    }
+}
+
+void handler_progress(HandlerProgress *out, const World *world, RecordSlice recent,
+                      ConsumerId consumer, Micros now_us) {
+    const Scenario *scenario = world_scenario(world);
+    const ClientId client = client_of_consumer(scenario, consumer);
+    const ConsumerSpec *spec = scenario->instances.items[consumer.index].spec;
+    list_lines(out, spec);
+    const EventRecord *latest = out->count ? latest_step(recent, client) : NULL;
+    bool ended = latest && follow_delivery(out, recent, latest);
+
+    DeliveryView running;
+    const bool runs = find_running(&running, world, consumer, out->message);
+    const bool just_ended = ended && latest->event == world_events(world);
+    if (runs && !just_ended && (ended || !id_equal(running.message.id, out->message))) {
+        list_lines(out, spec);
+        note_step(out, running.step);
+        out->message = running.message.id;
+        ended = false;
+    }
+    if (out->current == NO_INDEX) {
+        return;
+    }
+    mark_skipped(out, ended);
+    HandlerLine *line = &out->lines[out->current];
+    if (runs && !ended && line->state == LINE_DONE) {
+        line->state = running.state == DELIVERY_HUNG ? LINE_HUNG : LINE_RUNNING;
+        out->work_done = delivery_work_done(&running, now_us);
+    }
+    out->crashed = !ended && world_client(world, client).state == CLIENT_CRASHED;
+    const bool cut_short =
+        out->crashed && latest && latest->step.work_us > 0 &&
+        world_client(world, client).since_us < latest->at_us + latest->step.work_us;
+    line->state = cut_short ? LINE_FAILED : line->state;
+}

@@ -1,0 +1,46 @@
+/* A consumer's handler as a list of lines, and how far its latest delivery has got in them. */
+#pragma once
+
+#include "history/history.h"
+#include "world/view.h"
+
+typedef enum {
+    LINE_TO_COME,
+    LINE_DONE,
+    LINE_RUNNING,
+    LINE_HUNG,
+    LINE_FAILED,  /* it threw, or was interrupted */
+    LINE_SKIPPED, /* the handler went past it, or ended before it */
+} LineState;
+
+typedef struct {
+    const Step *step; /* NULL for "else:" and "on error:" */
+    uint32_t depth;
+    LineState state;
+    char text[48];
+} HandlerLine;
+
+enum {
+    MAX_HANDLER_LINES = 32
+};
+
+typedef struct {
+    HandlerLine lines[MAX_HANDLER_LINES];
+    uint32_t count;
+    uint32_t current; /* the line that ran last; NO_INDEX if none has */
+    MessageId message;
+    StepOutcome outcome; /* of the current line */
+    EventNumber event;   /* in which it began; 0 if that was long ago */
+    bool crashed;        /* the process ended after the current line */
+    float work_done;     /* the share of a `work` step that has passed; below 0 if none runs */
+} HandlerProgress;
+
+/* 0 for a consumer that runs no handler. */
+uint32_t handler_line_count(const ConsumerSpec *spec);
+
+/* `recent` leads up to the world's moment. */
+void handler_progress(HandlerProgress *out, const World *world, RecordSlice recent,
+                      ConsumerId consumer, Micros now_us);
+
+/* The share of its `work` step that has passed; below 0 if it is in none. */
+float delivery_work_done(const DeliveryView *delivery, Micros now_us);

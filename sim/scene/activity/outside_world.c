@@ -1,0 +1,234 @@
+#include "scene/activity/outside_world.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/min_max.h"
+#include "scene/chips/message_chip.h"
+
+#define CARD_GAP 8.0F
+#define LEAST_CARD 44.0F
+#define HEADER_HEIGHT 24.0F
+#define ROW_HEIGHT 25.0F
+#define TOKEN_SIZE 22.0F
+
+enum {
+    MAX_MESSAGES_SCANNED = 2000, /* for earlier harm; the counts cover all messages */
+    MAX_CANDIDATES = 4 * MAX_OUTSIDE_ITEMS,
+};
+
+typedef struct {
+    OutsideItem items[MAX_CANDIDATES];
+    uint32_t count;
+} Candidates;
+
+static bool uses_table(const Step *step) {
+    return step->kind == STEP_RECORD ||
+           (step->kind == STEP_IF && (step->branch.test.recorded != OPTIONAL_UNSET ||
+                                      step->branch.test.claim != OPTIONAL_UNSET));
+}
+
+static bool has_table(const Scenario *scenario) {
+    ARRAY_EACH (const ConsumerSpec, spec, &scenario->consumers) {
+        if (steps_any(spec->handler, uses_table) || steps_any(spec->on_error, uses_table)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+SizeRange outside_height(const Scenario *scenario) {
+    const float effects = (float)scenario->effects.count;
+    const float others = has_table(scenario) ? 2 : 1;
+    return (SizeRange){(effects + others) * (LEAST_CARD + CARD_GAP) - CARD_GAP,
+                       effects * 200 + others * 100};
+}
+
+/* Returns the message's item, new or old; NULL if there is no room for a new one. */
+static OutsideItem *add_candidate(Candidates *list, MessageId message) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (id_equal(list->items[i].message, message)) {
+            return &list->items[i];
+        }
+    }
+    if (list->count == MAX_CANDIDATES) {
+        return NULL;
+    }
+    list->items[list->count] = (OutsideItem){.message = message};
+    return &list->items[list->count++];
+}
+
+static bool is_among_latest(const LatestIds *latest, MessageId message) {
+    for (uint32_t i = 0; i < latest_ids_kept(latest); i++) {
+        if (id_equal(latest_ids_at(latest, i).message, message)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Earlier repeats, then the latest applications, and then the messages that never get theirs. */
+static void gather_effect(Candidates *list, const World *world, EffectId effect) {
+    const EffectView view = world_effect(world, effect);
+    const uint32_t scanned = MIN(world_message_count(world), MAX_MESSAGES_SCANNED);
+    for (MessageId id = {0};
+         id.index < scanned && list->count < MIN(view.repeated, MAX_OUTSIDE_ITEMS); id.index++) {
+        if (world_effect_count(world, effect, id) > 1 && !is_among_latest(view.latest, id)) {
+            add_candidate(list, id);
+        }
+    }
+    for (uint32_t i = 0; i < latest_ids_kept(view.latest); i++) {
+        const LatestId latest = latest_ids_at(view.latest, i);
+        add_candidate(list, latest.message)->ignored += latest.ignored;
+    }
+    const uint32_t end = list->count + MIN(view.lost, MAX_OUTSIDE_ITEMS);
+    for (MessageId id = {0}; id.index < scanned && list->count < end; id.index++) {
+        if (world_effect_lost(world, effect, id)) {
+            add_candidate(list, id);
+        }
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        list->items[i].times = world_effect_count(world, effect, list->items[i].message);
+    }
+}
+
+static int importance(const OutsideItem *item, MessageId newest) {
+    return (item->times != 1 ? 4 : 0) + (id_equal(item->message, newest) ? 3 : 0) +
+           (item->ignored ? 2 : 0);
+}
+
+/* Leaves out the oldest of the least important, until the rest fit. */
+static void keep_most_important(Candidates *list, uint32_t fitting, MessageId newest) {
+    while (list->count > fitting) {
+        OutsideItem *least = list->items;
+        for (OutsideItem *item = least; item < list->items + list->count; item++) {
+            const bool later_loss = item->times == 0 && least->times == 0;
+            least =
+                later_loss || importance(item, newest) < importance(least, newest) ? item : least;
+        }
+        list->count--;
+        memmove(least, least + 1, (size_t)(list->items + list->count - least) * sizeof *least);
+    }
+}
+
+static void place_effect(OutsideCard *card, const World *world, Rect body) {
+    const EffectView view = world_effect(world, card->effect);
+    const uint32_t kept = latest_ids_kept(view.latest);
+    Candidates list = {.count = 0};
+    gather_effect(&list, world, card->effect);
+    card->total = (uint64_t)view.once + view.repeated + view.lost;
+    const bool all_fit = (float)card->total * ROW_HEIGHT <= body.h && !view.pending;
+    card->footer = cut_bottom(&body, all_fit ? 0 : fminf(body.h > 110 ? 36 : 18, body.h));
+    keep_most_important(&list, MIN((uint32_t)(body.h / ROW_HEIGHT), MAX_OUTSIDE_ITEMS),
+                        kept ? latest_ids_at(view.latest, kept - 1).message : NO_ID(MessageId));
+    /* The height of a row depends on all the messages, so that it stays as the card fills. */
+    const float each = body.h / (float)MAX(card->total + view.pending, 1);
+    const float height = each >= TALL_EFFECT_ROW ? fminf(each, 62) : CLAMP(each, ROW_HEIGHT, 36);
+    for (; card->count < list.count; card->count++) {
+        card->items[card->count] = list.items[card->count];
+        card->items[card->count].rect = rect_inset(cut_top(&body, floorf(height)), -6, 0);
+    }
+}
+
+/* One row with the latest of the messages that fit. */
+static void place_tokens(OutsideCard *card, const Scenario *scenario, const Candidates *list,
+                         Rect *body) {
+    if (body->h < TOKEN_SIZE || !list->count) {
+        return;
+    }
+    Rect row = cut_top(body, TOKEN_SIZE);
+    size_t characters = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        characters =
+            MAX(characters, strlen(message_chip_label(scenario, list->items[i].message).text));
+    }
+    const float width = chip_width(TOKEN_SIZE, characters);
+    const uint32_t fitting = MIN((uint32_t)((row.w + 4) / (width + 4)), list->count);
+    for (; card->count < fitting; card->count++) {
+        card->items[card->count] = list->items[list->count - fitting + card->count];
+        card->items[card->count].rect = cut_left(&row, width);
+        cut_left(&row, 4);
+    }
+    cut_top(body, fminf(4, body->h));
+}
+
+static void place_list(OutsideCard *card, const World *world, Rect body) {
+    Candidates list = {.count = 0};
+    if (card->kind == OUTSIDE_RECORDED_IDS) {
+        const LatestIds *latest = world_recorded_ids(world);
+        for (uint32_t i = 0; i < latest_ids_kept(latest); i++) {
+            add_candidate(&list, latest_ids_at(latest, i).message);
+        }
+        card->total = latest->count;
+    } else {
+        LostCopy lost[MAX_OUTSIDE_ITEMS];
+        for (uint32_t i = world_lost_copies(world, lost, MAX_OUTSIDE_ITEMS); i > 0; i--) {
+            add_candidate(&list, lost[i - 1].message);
+        }
+        card->total = world_lost_copy_count(world);
+    }
+    place_tokens(card, world_scenario(world), &list, &body);
+    card->footer = body;
+}
+
+static void add_card(OutsideCards *cards, const World *world, OutsideKind kind, Rect rect) {
+    Rect body = rect_inset(rect, 12, rect.h > 150 ? 9 : rect.h > 60 ? 4 : 1);
+    OutsideCard card = {.kind = kind, .effect = {cards->count}, .rect = rect};
+    card.header = cut_top(&body, rect.h > 150 ? HEADER_HEIGHT + 6 : HEADER_HEIGHT);
+    (kind == OUTSIDE_EFFECT ? place_effect : place_list)(&card, world, body);
+    array_push(cards, card);
+}
+
+void outside_place(OutsideCards *cards, const World *world, Rect rect) {
+    const Scenario *scenario = world_scenario(world);
+    const float effects = (float)scenario->effects.count;
+    const float table = has_table(scenario) ? 1 : 0;
+    const float losses = world_lost_copy_count(world) > 0 || effects + table == 0 ? 1 : 0;
+    cards->count = 0;
+    if (rect.w <= 0) {
+        return;
+    }
+    /* Each card has its least height, and an effect gets the largest share of what is left. */
+    const float spare = rect.h + CARD_GAP - (effects + table + losses) * (LEAST_CARD + CARD_GAP);
+    const float share = spare / (3 * effects + table + 2 * losses);
+    const float table_height = floorf(fminf(LEAST_CARD + share, 72));
+    const float loss_height = floorf(fminf(LEAST_CARD + 2 * share, effects > 0 ? 112 : 150));
+    const float taken = table * (table_height + CARD_GAP) + losses * (loss_height + CARD_GAP);
+    const float each = floorf((rect.h + CARD_GAP - taken) / fmaxf(effects, 1) - CARD_GAP);
+    while (cards->count < scenario->effects.count) {
+        add_card(cards, world, OUTSIDE_EFFECT, cut_top(&rect, each));
+        cut_top(&rect, CARD_GAP);
+    }
+    if (table > 0) {
+        add_card(cards, world, OUTSIDE_RECORDED_IDS, cut_top(&rect, table_height));
+        cut_top(&rect, CARD_GAP);
+    }
+    if (losses > 0) {
+        add_card(cards, world, OUTSIDE_LOST, cut_top(&rect, loss_height));
+    }
+}
+
+/* The part of a row between the message's name and the word at its right. */
+static Rect token_strip(const OutsideItem *row) {
+    Rect strip = rect_inset(row->rect, 6, 2);
+    if (row->rect.h >= TALL_EFFECT_ROW) {
+        cut_top(&strip, 20);
+        strip.h = fminf(strip.h - 2, 30);
+    } else {
+        cut_left(&strip, strip.w > 150 ? 40 : 30);
+        strip = rect_inset(strip, 0, fmaxf(strip.h - 24, 2) / 2);
+    }
+    cut_right(&strip, 46);
+    return strip;
+}
+
+uint32_t effect_tokens_fitting(const OutsideItem *row) {
+    const Rect strip = token_strip(row);
+    return MAX((uint32_t)((strip.w + 3) / (strip.h + 3)), 1);
+}
+
+Rect effect_token(const OutsideItem *row, uint32_t index) {
+    const Rect strip = token_strip(row);
+    const float place = (float)MIN(index, effect_tokens_fitting(row) - 1);
+    return (Rect){strip.x + place * (strip.h + 3), strip.y, strip.h, strip.h};
+}

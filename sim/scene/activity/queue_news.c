@@ -1,0 +1,43 @@
+#include "scene/activity/queue_news.h"
+
+#include "scene/activity/recent_records.h"
+
+enum {
+    FRESH_EVENTS = 12,
+    FRESH_HOPS = 3,
+};
+
+static bool is_news(const EventRecord *record, QueueId queue) {
+    if (record->kind != RECORD_NOTICE || !id_equal(record->notice.queue, queue)) {
+        return false;
+    }
+    const NoticeKind kind = record->notice.kind;
+    return kind == NOTICE_ACKED || kind == NOTICE_AUTO_ACKED || kind == NOTICE_REQUEUED ||
+           kind == NOTICE_DEAD_LETTERED || kind == NOTICE_DROPPED || kind == NOTICE_REFUSED;
+}
+
+QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us) {
+    QueueNews news = {0};
+    while (recent.count && !is_news(array_last(&recent), queue)) {
+        recent.count--;
+    }
+    if (!recent.count) {
+        return news;
+    }
+    const EventRecord *latest = array_last(&recent);
+    const RecordSlice event = last_event_of(recent);
+    news.kind = latest->notice.kind;
+    news.reason = latest->notice.reason;
+    ARRAY_EACH (const EventRecord, record, &event) {
+        if (is_news(record, queue) && record->notice.kind == news.kind) {
+            if (news.count < MAX_NEWS_MESSAGES) {
+                news.messages[news.count] = record->notice.message;
+            }
+            news.count++;
+        }
+    }
+    news.exact = event.count < MAX_RECORDS_OF_EVENT - 4;
+    news.fresh = world_events(world) - latest->event <= FRESH_EVENTS &&
+                 now_us - latest->at_us <= FRESH_HOPS * world_scenario(world)->latency_us;
+    return news;
+}

@@ -1,0 +1,15 @@
+/* What stands in the band under the stage: the callout of the key moment, or the button of the
+ * page's action. A line leads from it to its part, around the cards. */
+#pragma once
+
+#include "window/stage/targets.h"
+
+/* Where the part was drawn, in the screen's coordinates. */
+typedef struct {
+    StageAnchor anchor;
+    bool clear_below; /* no other card stands between its card and the band */
+    bool at_right;    /* the line that passes its card takes that side */
+} CalloutTarget;
+
+void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget *target);
+void action_button_draw(Ui *ui, Rect band, const PlayerView *view, const CalloutTarget *target);

@@ -1,0 +1,203 @@
+#include <math.h>
+
+#include "base/min_max.h"
+#include "scene/activity/handler_progress.h"
+#include "scene/chips/chip_placement.h"
+#include "window/common/style.h"
+#include "window/stage/cards.h"
+#include "window/stage/outside.h"
+
+#define LEAST_LINE 19.0F
+#define MOST_LINE 36.0F
+
+static const char *prefetch_text(const StageContext *stage, const LayoutNode *node,
+                                 uint64_t unacked, PrefetchLimit limit, bool brief) {
+    Ui *ui = stage->ui;
+    const char *held = count_text(ui, unacked);
+    if (world_scenario(stage->world)->instances.items[node->consumer.index].spec->auto_ack) {
+        return "Auto-ack";
+    }
+    if (!limit.known || !stage->details.prefetch) {
+        return ui_format(ui, "Holds %s", brief ? held : messages_text(stage, unacked));
+    }
+    if (!limit.slots) {
+        return ui_format(ui, brief ? "Holds %s, no limit" : "Holds %s, no prefetch limit", held);
+    }
+    return ui_format(ui, brief ? "Prefetch: %s of %s" : "Prefetch: %s of %s in use", held,
+                     count_text(ui, limit.slots));
+}
+
+static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {
+    Ui *ui = stage->ui;
+    const uint32_t index = node->consumer.index;
+    const bool auto_ack = world_scenario(stage->world)->instances.items[index].spec->auto_ack;
+    const PrefetchLimit limit = consumer_prefetch_limit(stage->world, node->consumer);
+    const uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, index);
+    const uint64_t done =
+        stage_metric(stage, auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED, index);
+    const char *finished =
+        ui_format(ui, "%s %s", count_text(ui, done), auto_ack ? "finished" : "acked");
+    const TextStyle pen = pen_dim(ui, 12.5F);
+    const float room = row.w - label_width(ui, pen, finished) - 8;
+    const char *text = prefetch_text(stage, node, unacked, limit, false);
+    text =
+        label_width(ui, pen, text) > room ? prefetch_text(stage, node, unacked, limit, true) : text;
+    if (label_width(ui, pen, text) <= room) {
+        label_right(ui, &row, 8, pen, finished);
+    }
+    label_draw(ui, row, ALIGN_LEFT, pen, text);
+}
+
+/* Each state has its own shape, so that its colour is not the only cue. */
+static void draw_line_mark(Ui *ui, LineState state, Point centre, float size) {
+    const Palette *palette = ui->palette;
+    const struct {
+        Icon icon;
+        Color color;
+    } marks[] = {
+        [LINE_TO_COME] = {ICON_CIRCLE, palette->dim},  [LINE_DONE] = {ICON_CHECK, palette->good},
+        [LINE_RUNNING] = {ICON_PLAY, palette->action}, [LINE_HUNG] = {ICON_PAUSE, palette->harm},
+        [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim},
+    };
+    icon_draw(&ui->canvas, marks[state].icon, centre, state == LINE_TO_COME ? size - 2 : size,
+              marks[state].color);
+    if (state == LINE_SKIPPED) {
+        canvas_fill(&ui->canvas, rect_around(centre, 8, 1.5F), 0, palette->dim);
+    }
+}
+
+/* A word for what went wrong at the line, or "". */
+static const char *line_note(const HandlerProgress *progress, uint32_t index) {
+    const HandlerLine *line = &progress->lines[index];
+    const bool current = index == progress->current;
+    if (line->state == LINE_FAILED) {
+        return current && progress->crashed ? "crash" : "exception";
+    }
+    if (line->state == LINE_HUNG) {
+        return "stuck";
+    }
+    return !current                                      ? ""
+           : progress->outcome == OUTCOME_STALE_DROPPED  ? "not sent"
+           : progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored"
+                                                         : "";
+}
+
+static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, Rect row) {
+    const Palette *palette = ui->palette;
+    const HandlerLine *line = &progress->lines[index];
+    const bool harm = line->state == LINE_FAILED || line->state == LINE_HUNG;
+    const bool lit = harm || line->state == LINE_RUNNING;
+    const Color accent = harm ? palette->harm : palette->action;
+    const Rect ground = rect_inset(row, -5, row.h > 26 ? 2 : 0);
+    if (lit) {
+        canvas_fill(&ui->canvas, ground, 7, color_mix(palette->card, accent, harm ? 0.13F : 0.2F));
+    }
+    if (line->state == LINE_RUNNING && progress->work_done > 0) {
+        canvas_fill(&ui->canvas,
+                    (Rect){ground.x + 6, rect_bottom(ground) - 2.5F,
+                           (ground.w - 12) * fminf(progress->work_done, 1), 2.5F},
+                    1, accent);
+    }
+    const float size = row.h > 28 ? 14.5F : row.h > 22 ? 13 : 12;
+    if (line->step) {
+        draw_line_mark(ui, line->state, rect_centre((Rect){row.x, row.y, 16, row.h}), size - 1);
+    }
+    cut_left(&row, 22 + 10 * (float)MIN(line->depth, 3));
+    const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
+    TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
+    pen.size = fmaxf(fminf(size, size * row.w / label_width(ui, pen, line->text) - 0.6F), 10.5F);
+    label_left(ui, &row, 6, pen, line->text);
+    const TextStyle word = {FACE_BOLD, 11.5F, harm ? palette->harm : palette->text};
+    const char *note = line_note(progress, index);
+    if (label_width(ui, word, note) <= row.w) {
+        label_draw(ui, row, ALIGN_RIGHT, word, note);
+    }
+}
+
+/* A crash between two steps is a line across the handler. */
+static void draw_crash_line(Ui *ui, Rect row) {
+    const TextStyle pen = {FACE_BOLD, 11, ui->palette->harm};
+    Rect strip = {row.x, rect_bottom(row) - 7, row.w, 14};
+    label_right(ui, &strip, 5, pen, "crash");
+    const Point left = {strip.x, rect_bottom(row)};
+    canvas_curve(&ui->canvas, curve_straight(left, (Point){rect_right(strip), left.y}), 1.5F, 4,
+                 pen.color);
+}
+
+/* The lines that fit, around the one that matters most. Returns the row of the current one. */
+static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float line_height) {
+    const uint32_t shown = MIN((uint32_t)((body.h + 0.5F) / line_height), progress->count);
+    const uint32_t current = progress->current == NO_INDEX ? 0 : progress->current;
+    const uint32_t first = MIN(current - MIN(current, shown / 2), progress->count - shown);
+    Rect current_row = {0};
+    for (uint32_t i = first; i < first + shown; i++) {
+        const Rect row = cut_top(&body, line_height);
+        draw_line(ui, progress, i, row);
+        current_row = i == progress->current ? row : current_row;
+    }
+    if (progress->crashed && current_row.w > 0 && progress->lines[current].state != LINE_FAILED) {
+        draw_crash_line(ui, current_row);
+    }
+    return current_row;
+}
+
+/* The steps keep their height when a diagnosis appears under them; fewer of them show instead. */
+static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect body,
+                      const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    HandlerProgress progress = {.count = 0};
+    if (node->handler_lines) {
+        handler_progress(&progress, stage->world, stage->scene->shown.recent, node->consumer,
+                         stage->now_us);
+    }
+    const float lines = (float)MAX(progress.count, 1);
+    const float line_height = floorf(CLAMP((body.h - 52) / lines, LEAST_LINE, MOST_LINE));
+    const float steps = progress.count ? lines * line_height : 0;
+    const bool troubled = diagnosis->tone >= TONE_WARNING;
+    const TextStyle pen = {FACE_REGULAR, 12,
+                           troubled ? tone_color(ui, diagnosis->tone, ui->palette->dim)
+                                    : ui->palette->dim};
+    const char *text = text_string(&diagnosis->text);
+    const float wanted = paragraph_height(ui, body.w, pen, text);
+    const float kept = body.h < 50 ? 0 : fminf(steps, body.h < 90 ? line_height : 3 * line_height);
+    if (*text && (troubled || wanted <= body.h - steps)) {
+        const float height = fminf(wanted, body.h - kept);
+        card_text_draw(ui, steps > 0 ? cut_bottom(&body, height) : body, pen, text);
+    }
+    return progress.count ? draw_lines(ui, &progress, body, line_height) : (Rect){0};
+}
+
+static const char *status_text(const StageContext *stage, const LayoutNode *node,
+                               const Diagnosis *diagnosis) {
+    const bool calm = diagnosis->tone < TONE_WARNING;
+    const bool connected = world_client(stage->world, node->client).state == CLIENT_CONNECTED;
+    const bool restarted = stage_metric(stage, METRIC_CONSUMER_CRASHES, node->consumer.index) > 0;
+    if (node->density == CARD_DETAIL_TINY && calm && connected) {
+        return ui_format(stage->ui, "holds %s",
+                         count_text(stage->ui, world_consumer(stage->world, node->consumer).held));
+    }
+    return calm && connected && restarted ? "restarted" : diagnosis->status;
+}
+
+void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
+                        const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    ConsumerCard card = consumer_card(node);
+    heartbeat_draw(stage, node, &card.header);
+    card_title_draw(ui, card.header, pen_bold(ui, node->density == CARD_DETAIL_FULL ? 17 : 15),
+                    node->name, status_text(stage, node, diagnosis),
+                    diagnosis->tone == TONE_GOOD ? TONE_PLAIN : diagnosis->tone);
+    if (world_client(stage->world, node->client).state == CLIENT_CRASHED && card.slots.h > 0) {
+        Rect row = card.slots;
+        icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&row, 24)), fminf(row.h - 4, 26),
+                  ui->palette->harm);
+        label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm},
+                   " Its memory is lost");
+    } else if (card.counts.h > 0) {
+        draw_counts(stage, node, card.counts);
+    }
+    const Rect step = card.body.h > 0 ? draw_body(stage, node, card.body, diagnosis) : (Rect){0};
+    const Point start = step.w > 0 ? (Point){rect_right(step) + 5, rect_centre(step).y}
+                                   : (Point){rect_right(node->rect), rect_centre(node->rect).y};
+    stage_draw_effect_trips(stage, node->client, start);
+}

@@ -1,0 +1,304 @@
+#include "window/stage/outside.h"
+
+#include <math.h>
+
+#include "base/memory.h"
+#include "base/min_max.h"
+#include "window/common/style.h"
+#include "window/stage/cards.h"
+#include "window/stage/chips.h"
+
+enum {
+    MAX_PENDING_NAMED = 2,
+    MAX_MESSAGES_SCANNED = 400,
+};
+
+static const EffectWords *effect_words(const StageContext *stage, EffectId effect) {
+    return &world_scenario(stage->world)->words.effects.items[effect.index];
+}
+
+/* A repeat that did nothing is hollow. */
+static void draw_token(const StageContext *stage, EffectId effect, Rect rect, StepOutcome outcome) {
+    Ui *ui = stage->ui;
+    const Palette *palette = ui->palette;
+    const char *symbol = id_valid(effect) ? effect_words(stage, effect)->symbol : NULL;
+    const bool ignored = outcome == OUTCOME_EFFECT_SKIPPED;
+    const Color fill = outcome == OUTCOME_EFFECT_REPEATED ? palette->harm : palette->good;
+    const Color ink = ignored ? palette->dim : palette->ink;
+    if (ignored) {
+        canvas_stroke(&ui->canvas, rect, rect.h / 2, 1.5F, palette->dim);
+    } else {
+        canvas_fill(&ui->canvas, rect, rect.h / 2, fill);
+    }
+    if (symbol) {
+        label_draw(ui, rect, ALIGN_CENTRE, (TextStyle){FACE_BOLD, rect.h * 0.56F, ink}, symbol);
+    } else {
+        icon_draw(&ui->canvas, ICON_CHECK, rect_centre(rect), rect.h * 0.5F, ink);
+    }
+    if (ignored) {
+        const Rect inner = rect_inset(rect, rect.w * 0.17F, rect.h * 0.17F);
+        canvas_line(&ui->canvas, (Point){inner.x, rect_bottom(inner)},
+                    (Point){rect_right(inner), inner.y}, 1.5F, palette->dim);
+    }
+}
+
+static void draw_tokens(const StageContext *stage, EffectId effect, const OutsideItem *row) {
+    Ui *ui = stage->ui;
+    if (!row->times) {
+        const Rect empty = effect_token(row, 0);
+        canvas_stroke(&ui->canvas, empty, empty.h / 2, 1.5F, ui->palette->harm);
+        icon_draw(&ui->canvas, ICON_CROSS, rect_centre(empty), empty.h * 0.55F, ui->palette->harm);
+    }
+    for (uint32_t i = 0; i < MIN(row->times + row->ignored, effect_tokens_fitting(row)); i++) {
+        draw_token(stage, effect, effect_token(row, i),
+                   i >= row->times ? OUTCOME_EFFECT_SKIPPED
+                   : i             ? OUTCOME_EFFECT_REPEATED
+                                   : OUTCOME_DONE);
+    }
+}
+
+static void add_item_region(const StageContext *stage, const OutsideItem *item) {
+    const Selection selection = {SELECT_MESSAGE, stage->run_index, item->message.index};
+    ui_region(stage->ui, REGION_POINTER, item->rect, select_action(selection, 1),
+              message_name_text(stage, item->message), NULL);
+}
+
+static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
+                            const OutsideItem *item) {
+    Ui *ui = stage->ui;
+    const Palette *palette = ui->palette;
+    const bool harm = item->times != 1;
+    const bool tall = item->rect.h >= TALL_EFFECT_ROW;
+    add_item_region(stage, item);
+    if (harm) {
+        canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7,
+                    color_mix(palette->card, palette->harm, 0.12F));
+    }
+    Rect row = rect_inset(item->rect, 6, 0);
+    const TextStyle name = harm || item->ignored ? pen_bold(ui, 13) : pen_dim(ui, 13);
+    if (tall) {
+        Rect line = cut_top(&row, 24);
+        const char *text = message_name_text(stage, item->message);
+        const TextStyle note = pen_dim(ui, 11.5F);
+        label_left(ui, &line, 6, name, text);
+        if (item->ignored) {
+            label_draw(ui, line, ALIGN_RIGHT, note,
+                       label_width(ui, note, "repeat ignored") > line.w ? "" : "repeat ignored");
+        }
+    } else {
+        const ChipLabel label = message_chip_label(world_scenario(stage->world), item->message);
+        label_draw(ui, (Rect){row.x, row.y, effect_token(item, 0).x - row.x - 1, row.h}, ALIGN_LEFT,
+                   (TextStyle){name.face, label.text[1] && label.text[2] ? 10.5F : 13, name.color},
+                   ui_format(ui, "#%s", label.text));
+    }
+    draw_tokens(stage, card->effect, item);
+    const Rect token = effect_token(item, 0);
+    const char *times = item->times == 0   ? "never"
+                        : item->times == 1 ? "once"
+                        : item->times == 2 ? "twice"
+                        : item->times < 10 ? ui_format(ui, "%u times", item->times)
+                                           : ui_format(ui, "×%s", count_text(ui, item->times));
+    label_draw(ui, (Rect){row.x, token.y, row.w, token.h}, ALIGN_RIGHT,
+               (TextStyle){FACE_BOLD, harm && item->times < 3 ? 15 : 13,
+                           harm ? palette->harm : palette->good},
+               times);
+    StageAnchor *anchor = stage->anchor;
+    if (anchor->part.kind == STAGE_TARGET_EFFECT && anchor->part.first == card->effect.index &&
+        id_equal(anchor->message, item->message) && (harm || item->ignored)) {
+        anchor->rect = item->rect;
+        anchor->radius = 7;
+    }
+}
+
+/* "Payments 3 and 4", or a count if they are more. */
+static const char *pending_text(const StageContext *stage, EffectId effect, uint32_t count) {
+    const Scenario *scenario = world_scenario(stage->world);
+    const uint32_t scanned = MIN(world_message_count(stage->world), MAX_MESSAGES_SCANNED);
+    MessageId found[MAX_PENDING_NAMED];
+    uint32_t named = 0;
+    for (MessageId id = {0}; count <= MAX_PENDING_NAMED && named < count && id.index < scanned;
+         id.index++) {
+        if (world_effect_missing(stage->world, effect, id) &&
+            !world_effect_lost(stage->world, effect, id)) {
+            found[named++] = id;
+        }
+    }
+    if (named != count) {
+        return messages_text(stage, count);
+    }
+    return count == 1
+               ? message_name_text(stage, found[0])
+               : capitalised_text(stage->ui,
+                                  ui_format(stage->ui, "%s %s and %s", scenario->words.messages,
+                                            message_chip_label(scenario, found[0]).text,
+                                            message_chip_label(scenario, found[1]).text));
+}
+
+/* Counts all messages if the rows leave some out, and otherwise names those that are to come. */
+static void draw_effect_footer(const StageContext *stage, const OutsideCard *card,
+                               EffectView view) {
+    Ui *ui = stage->ui;
+    Rect footer = card->footer;
+    if (card->count == card->total) {
+        const char *text = !view.pending
+                               ? ""
+                               : ui_format(ui, "%s: not\u00a0yet",
+                                           pending_text(stage, card->effect, view.pending));
+        const bool fits = paragraph_height(ui, footer.w, pen_dim(ui, 12.5F), text) <= footer.h + 1;
+        const float top = card->count ? rect_bottom(card->items[card->count - 1].rect) + 6
+                                      : rect_bottom(card->header);
+        footer.y = fminf(footer.y, top);
+        card_text_draw(ui, footer, pen_dim(ui, 12.5F),
+                       fits ? text : ui_format(ui, "%s not yet", count_text(ui, view.pending)));
+        return;
+    }
+    const struct {
+        uint32_t count;
+        const char *word;
+        Color color;
+    } parts[] = {
+        {view.lost, "never", ui->palette->harm},
+        {view.repeated, "repeated", ui->palette->harm},
+        {view.once, "once", ui->palette->good},
+        {view.pending, "not yet", ui->palette->dim},
+    };
+    Rect line = {0};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        const TextStyle pen = {FACE_BOLD, 12, parts[i].color};
+        const char *text = ui_format(ui, "%s %s", count_text(ui, parts[i].count), parts[i].word);
+        if (parts[i].count && label_width(ui, pen, text) > line.w && footer.h >= 16) {
+            line = cut_top(&footer, 18);
+        }
+        if (parts[i].count && label_width(ui, pen, text) <= line.w) {
+            label_left(ui, &line, 10, pen, text);
+        }
+    }
+}
+
+static const char *loss_text(const StageContext *stage, const LostCopy *lost) {
+    const char *reason = reason_label(stage, lost->reason);
+    switch (lost->fate) {
+    case FATE_DROPPED:
+    case FATE_REFUSED:
+        return ui_format(stage->ui, "%s%s%s", lost->fate == FATE_DROPPED ? "Dropped" : "Refused",
+                         *reason ? ": " : "", reason);
+    case FATE_UNROUTABLE:
+        return "No queue matched";
+    case FATE_AUTO_ACKED:
+        return "Auto-acked, never finished";
+    case FATE_UNSENT:
+        return "Never left the publisher";
+    default:
+        return "Never reached RabbitMQ";
+    }
+}
+
+static void draw_list(const StageContext *stage, const OutsideCard *card) {
+    Ui *ui = stage->ui;
+    const bool lost = card->kind == OUTSIDE_LOST;
+    for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
+        Chip chip =
+            message_chip(&stage->scene->shown, lost ? CHIP_STYLE_DROPPED : CHIP_STYLE_SETTLED,
+                         NO_ID(NodeId), (Message){0, item->message, NO_ID(ContentId)});
+        chip.rect = item->rect;
+        add_item_region(stage, item);
+        stage_mark_part(stage,
+                        (StagePart){STAGE_TARGET_MESSAGE, item->message.index, .rect = item->rect,
+                                    5, card->rect},
+                        (Action){0});
+        stage_draw_chip(stage, &chip);
+    }
+    LostCopy latest;
+    if (lost && world_lost_copies(stage->world, &latest, 1)) {
+        card_text_draw(ui, card->footer, (TextStyle){FACE_REGULAR, 12.5F, ui->palette->harm},
+                       loss_text(stage, &latest));
+    } else if (!card->total) {
+        card_text_draw(ui, card->footer, pen_dim(ui, 12.5F), lost ? "None" : "The table is empty");
+    }
+}
+
+static const char *card_title(const StageContext *stage, const OutsideCard *card) {
+    const Scenario *scenario = world_scenario(stage->world);
+    if (card->kind != OUTSIDE_EFFECT) {
+        /* Where there are effects, only they say whether a message is lost: it may be sent again.
+         */
+        return card->kind == OUTSIDE_RECORDED_IDS ? "Recorded ids"
+               : scenario->effects.count
+                   ? "Lost copies"
+                   : ui_format(stage->ui, "Lost %s", scenario->words.messages);
+    }
+    const char *title = effect_words(stage, card->effect)->title;
+    return title ? title : scenario->effects.items[card->effect.index];
+}
+
+static void draw_card(const StageContext *stage, const OutsideCard *card, uint32_t position) {
+    Ui *ui = stage->ui;
+    const Palette *palette = ui->palette;
+    const bool effect = card->kind == OUTSIDE_EFFECT;
+    const EffectView view = effect ? world_effect(stage->world, card->effect) : (EffectView){0};
+    const bool harm = view.repeated || view.lost || (card->kind == OUTSIDE_LOST && card->total);
+    const char *title = card_title(stage, card);
+    const Action action = select_action((Selection){SELECT_LEDGER, stage->run_index, 0}, position);
+    const bool lit = ui_region(ui, REGION_CONTROL, card->rect, action, "ledger", NULL);
+    canvas_fill(&ui->canvas, card->rect, PANEL_RADIUS,
+                color_mix(palette->card, palette->text, lit ? 0.04F : 0));
+    canvas_stroke(&ui->canvas, card->rect, PANEL_RADIUS, harm ? 2 : 1,
+                  harm ? palette->harm : palette->line);
+    stage_mark_part(stage,
+                    (StagePart){STAGE_TARGET_EFFECT, effect ? card->effect.index : NO_INDEX,
+                                .rect = card->rect, PANEL_RADIUS},
+                    action);
+    ui_focus_ring(ui, card->rect, PANEL_RADIUS, action);
+    Rect header = card->header;
+    if (!effect && card->total > card->count) {
+        label_right(ui, &header, 6, pen_bold(ui, 14), count_text(ui, card->total));
+    }
+    const float size = CLAMP(16 * header.w / label_width(ui, pen_bold(ui, 16), title) - 0.7F, 12,
+                             card->header.h > 26 ? 16 : 14);
+    label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, size), title);
+    if (!effect) {
+        draw_list(stage, card);
+        return;
+    }
+    for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
+        draw_effect_row(stage, card, item);
+    }
+    draw_effect_footer(stage, card, view);
+}
+
+void stage_draw_outside(const StageContext *stage) {
+    for (uint32_t i = 0; i < stage->scene->outside.count; i++) {
+        draw_card(stage, &stage->scene->outside.items[i], i);
+    }
+}
+
+/* The path arrives from below, so that it passes under the tokens before its own. */
+static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point start) {
+    Ui *ui = stage->ui;
+    const Color color = trip->outcome == OUTCOME_EFFECT_REPEATED  ? ui->palette->harm
+                        : trip->outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim
+                                                                  : ui->palette->good;
+    const Rect token = trip->token;
+    const Point end = {token.x + token.w * 0.3F, rect_bottom(token) + 2};
+    const Point edge = {stage->layout->outside.x, end.y + 1};
+    const Curve across = curve_between(start, edge);
+    const Curve under = {edge, {edge.x + 10, edge.y}, {end.x - 6, edge.y + 2}, end};
+    canvas_curve(&ui->canvas, across, 2, 4, color);
+    canvas_curve(&ui->canvas, under, 2, 4, color);
+    if (trip->share >= 1) {
+        canvas_stroke(&ui->canvas, rect_inset(token, -4, -4), token.h / 2 + 4, 4,
+                      color_fade(color, 0.35F));
+        return;
+    }
+    const Point at = curve_at(curve_between(start, rect_centre(token)), trip->share);
+    draw_token(stage, trip->step->kind == STEP_EFFECT ? trip->step->effect.id : NO_ID(EffectId),
+               rect_around(at, token.h, token.h), trip->outcome);
+}
+
+void stage_draw_effect_trips(const StageContext *stage, ClientId client, Point start) {
+    ARRAY_EACH (const EffectTrip, trip, &stage->scene->trips) {
+        if (id_equal(trip->client, client)) {
+            draw_trip(stage, trip, start);
+        }
+    }
+}

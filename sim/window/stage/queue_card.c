@@ -1,0 +1,286 @@
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+#include "base/min_max.h"
+#include "scene/chips/chip_placement.h"
+#include "window/common/style.h"
+#include "window/stage/cards.h"
+#include "window/stage/chips.h"
+
+static void mark_count(const StageContext *stage, const LayoutNode *node, Rect rect,
+                       MetricField figure) {
+    const Action answer = stage_count_action(stage, node, figure);
+    if (answer.verb) {
+        ui_region(stage->ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
+    }
+    stage_mark_part(
+        stage, (StagePart){.node = node, figure, rect_inset(rect, -3, 1), 8, node->rect}, answer);
+}
+
+/* The union of the queue's chips that rest in `area`; empty if there are none. */
+static Rect chips_extent(const StageContext *stage, const LayoutNode *node, Rect area) {
+    Rect extent = {0};
+    ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
+        const Rect inside = rect_overlap(stage_chip_rect(stage, chip), area);
+        if (&stage->layout->nodes.items[chip->node.index] == node && !chip->travelling &&
+            inside.w > 0 && inside.h > fminf(chip->rect.h, area.h) * 0.9F) {
+            extent = extent.w > 0 ? rect_union(extent, inside) : inside;
+        }
+    }
+    return extent;
+}
+
+static bool is_auto_acked(const StageContext *stage, const LayoutNode *node) {
+    ARRAY_EACH (const ConsumerSpec, spec, &world_scenario(stage->world)->consumers) {
+        ARRAY_EACH (const char *const, queue, &spec->queues) {
+            if (!spec->auto_ack && strcmp(*queue, node->name) == 0) {
+                return false;
+            }
+        }
+    }
+    return node->consumed;
+}
+
+/* The bar is the tinted ground behind its messages. Where they leave room, it says what it holds.
+ */
+static void draw_track(const StageContext *stage, const LayoutNode *node, Rect track, Color color,
+                       const char *caption) {
+    Ui *ui = stage->ui;
+    const float radius = fminf(track.h / 4, 11);
+    const Rect extent = chips_extent(stage, node, track);
+    const float margin = fminf(track.h / 8, 9);
+    canvas_fill(&ui->canvas, track, radius, ui->palette->background);
+    if (extent.w > 0) {
+        const Rect bar = cut_right(&track, fminf(rect_right(track) - extent.x + margin, track.w));
+        canvas_fill(&ui->canvas, bar, radius, color_mix(ui->palette->background, color, 0.24F));
+    }
+    const TextStyle pen = pen_dim(ui, 12.5F);
+    const float width = fminf(track.w - 20, track.h > 38 ? 132 : 260);
+    const float height = width > 90 ? paragraph_height(ui, width, pen, caption) : INFINITY;
+    if (height <= fminf(track.h - 2, 40)) {
+        paragraph_draw(ui, (Rect){track.x + 12, rect_centre(track).y - height / 2, width, height},
+                       pen, caption);
+    }
+}
+
+static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar bar,
+                     MetricField figure, QueueInfo info) {
+    Ui *ui = stage->ui;
+    const bool ready = figure == METRIC_QUEUE_READY;
+    const Color color = ready ? ui->palette->info : ui->palette->warning;
+    const uint32_t count = ready ? info.ready : info.unacked;
+    const bool above = node->density <= CARD_DETAIL_MEDIUM;
+    const TextStyle name = {FACE_BOLD, above ? CLAMP(bar.label.h * 0.58F, 13.5F, 18) : 13, color};
+    TextStyle number = {FACE_MONO_BOLD,
+                        above ? bar.label.h * 0.9F : CLAMP(bar.label.h * 0.6F, 14, 21),
+                        count ? color : ui->palette->dim};
+    Rect row = bar.label;
+    label_left(ui, &row, 4, name, ready ? "Ready" : "Unacked");
+    const char *digits = count_text(ui, count);
+    number.size *= fminf(row.w / label_width(ui, number, digits), 1);
+    if (number.size < 10) {
+        /* A long count takes the place of a short track. */
+        row.w = rect_right(bar.track) - row.x;
+        number.size = 13;
+    }
+    label_right(ui, &row, 10, number, digits);
+    if (ready && info.delayed && above) {
+        label_draw(ui, row, ALIGN_RIGHT, pen_dim(ui, 12.5F),
+                   ui_format(ui, "%s delayed", count_text(ui, info.delayed)));
+    }
+    const char *caption = ready   ? (count && node->consumed ? "Waiting for a consumer" : "")
+                          : count ? "A copy is kept here until the ack arrives"
+                          : is_auto_acked(stage, node) ? "Auto-ack: no copy is kept"
+                                                       : "";
+    if (bar.track.w > 14) {
+        draw_track(stage, node, bar.track, ready ? color : ui->palette->amber,
+                   above ? caption : "");
+    }
+    mark_count(stage, node, bar.whole, figure);
+}
+
+/* An argument or a policy that decides what happens to the queue's messages; "" if it has none. */
+static const char *setting_text(const StageContext *stage, const LayoutNode *node) {
+    static const struct {
+        const char *key;
+        const char *word;
+        Micros unit_us;
+    } SHOWN[] = {
+        {"message-ttl", "TTL", MILLISECOND}, {"max-length", "max", 0},
+        {"delivery-limit", "limit", 0},      {"consumer-timeout", "timeout", MILLISECOND},
+        {"expires", "expires", MILLISECOND},
+    };
+    Ui *ui = stage->ui;
+    for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
+        QueueSetting setting;
+        if (broker_find_setting(world_broker(stage->world), node->queue, SHOWN[i].key, &setting) &&
+            setting.source >= SOURCE_ARGUMENT && setting.value.kind == VALUE_INTEGER &&
+            setting.value.integer >= 0 && setting.value.integer <= LONGEST_TIME / MILLISECOND) {
+            const int64_t value = setting.value.integer;
+            return ui_format(ui, "%s %s", SHOWN[i].word,
+                             SHOWN[i].unit_us ? time_text(ui, value * SHOWN[i].unit_us)
+                                              : count_text(ui, (uint64_t)value));
+        }
+    }
+    const Scenario *scenario = world_scenario(stage->world);
+    const bool transient = node->queue.index < scenario->queues.count &&
+                           !scenario->queues.items[node->queue.index].durable;
+    return transient ? "not durable" : "";
+}
+
+static Tone news_tone(const QueueNews *news) {
+    return news->kind == NOTICE_DROPPED || news->kind == NOTICE_REFUSED ? TONE_HARM
+           : news->kind == NOTICE_ACKED                                 ? TONE_GOOD
+                                                                        : TONE_WARNING;
+}
+
+static const char *news_verb(const QueueNews *news) {
+    static const char *const VERBS[] = {
+        [NOTICE_ACKED] = "acked",       [NOTICE_AUTO_ACKED] = "auto-acked",
+        [NOTICE_REQUEUED] = "requeued", [NOTICE_DEAD_LETTERED] = "dead-lettered",
+        [NOTICE_DROPPED] = "dropped",   [NOTICE_REFUSED] = "refused",
+    };
+    return VERBS[news->kind];
+}
+
+/* A card with no room for words at its foot has them in its badge. */
+static const char *badge_text(const StageContext *stage, const LayoutNode *node, QueueInfo info,
+                              const Diagnosis *diagnosis, const QueueNews *news, Tone *tone) {
+    const bool wordless = node->density > CARD_DETAIL_MEDIUM;
+    *tone = TONE_PLAIN;
+    if (!info.exists) {
+        *tone = TONE_HARM;
+        return broker_running(world_broker(stage->world)) ? "deleted" : "down";
+    }
+    if (wordless && news->count && news->kind != NOTICE_ACKED) {
+        *tone = news_tone(news);
+        return news_verb(news);
+    }
+    if (wordless && (diagnosis->tone >= TONE_WARNING || info.delayed)) {
+        *tone = diagnosis->tone;
+        return info.delayed
+                   ? ui_format(stage->ui, "%s delayed", count_text(stage->ui, info.delayed))
+                   : diagnosis->status;
+    }
+    const char *setting = setting_text(stage, node);
+    if (!stage->details.queue_type ||
+        (info.type != QUEUE_QUORUM && (*setting || node->rect.w < 330))) {
+        return setting;
+    }
+    return ui_format(stage->ui, "%s%s%s", queue_type_name(info.type), *setting ? ", " : "",
+                     setting);
+}
+
+/* The name and the badge come first. "Queue" and the total give way in that order. */
+static void draw_header(const StageContext *stage, const LayoutNode *node, QueueInfo info, Rect row,
+                        const char *badge, Tone tone) {
+    Ui *ui = stage->ui;
+    const bool large = node->density == CARD_DETAIL_FULL && row.w > 260 && !*badge;
+    const TextStyle name = pen_bold(ui, large ? 19 : 15);
+    const TextStyle kind = pen_dim(ui, name.size);
+    const TextStyle number = pen_bold(ui, large ? 15 : 13.5F);
+    const TextStyle word = pen_dim(ui, number.size - 1);
+    const char *total = count_text(ui, info.total);
+    const float total_width = label_width(ui, word, "Total ") + label_width(ui, number, total);
+    const float title_width = label_width(ui, name, node->name) +
+                              (*badge ? label_width(ui, pen_dim(ui, 12), badge) + 25 : 0);
+    const float kind_width = label_width(ui, kind, "Queue ");
+    const bool totalled = title_width * 0.9F + total_width + 8 <= row.w || !*badge;
+    Rect figure = cut_right(&row, totalled ? total_width : 0);
+    cut_right(&row, totalled ? 8 : 0);
+    if (totalled) {
+        mark_count(stage, node, figure, METRIC_QUEUE_TOTAL);
+        label_left(ui, &figure, 0, word, "Total ");
+        label_draw(ui, figure, ALIGN_RIGHT, number, total);
+    }
+    if (title_width + kind_width <= row.w) {
+        label_left(ui, &row, 0, kind, "Queue ");
+    }
+    row.w = fminf(row.w, title_width + 1);
+    card_title_draw(ui, row, name, node->name, badge, tone);
+}
+
+/* The messages that have gone stand at the left of the row as chips. The others are named. */
+static void draw_news(const StageContext *stage, const LayoutNode *node, Rect row,
+                      const QueueNews *news) {
+    Ui *ui = stage->ui;
+    const Color color = news->kind == NOTICE_REQUEUED
+                            ? ui->palette->info
+                            : tone_color(ui, news_tone(news), ui->palette->dim);
+    const bool moved = news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DEAD_LETTERED;
+    const Rect chips = chips_extent(stage, node, rect_inset(row, -1, 0));
+    if (moved) {
+        icon_draw(&ui->canvas, news->kind == NOTICE_REQUEUED ? ICON_AGAIN : ICON_ENTER,
+                  rect_centre(cut_left(&row, 14)), 13, color);
+    }
+    cut_left(&row, moved ? 6 : fmaxf(rect_right(chips) - row.x, 22) + 8);
+    const char *subject =
+        !news->exact      ? "Many "
+        : news->count > 1 ? ui_format(ui, "%s ", messages_text(stage, news->count))
+        : moved           ? ui_format(ui, "%s ", message_name_text(stage, news->messages[0].id))
+                          : "";
+    const bool acked = news->kind == NOTICE_ACKED || news->kind == NOTICE_AUTO_ACKED;
+    const char *reason = reason_label(stage, news->reason);
+    const char *rest = ui_format(ui, "%s%s%s", news_verb(news),
+                                 acked     ? " and deleted"
+                                 : *reason ? ": "
+                                           : "",
+                                 acked ? "" : reason);
+    const char *text = ui_format(ui, "%s%s", subject, rest);
+    TextStyle pen = {FACE_BOLD, 12.5F, color};
+    pen.size -= label_width(ui, pen, text) > row.w ? 1.5F : 0;
+    label_draw(ui, row, ALIGN_LEFT, pen, label_width(ui, pen, text) > row.w ? rest : text);
+}
+
+static const char *counters_text(const StageContext *stage, const LayoutNode *node) {
+    Ui *ui = stage->ui;
+    const QueueCounters counters = world_queue_counters(stage->world, node->queue);
+    const struct {
+        const char *name;
+        uint64_t count;
+    } figures[] = {
+        {is_auto_acked(stage, node) ? "auto-acked" : "acked", counters.acked},
+        {"requeued", counters.requeued},
+        {"dead-lettered", stage_metric(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index)},
+        {"dropped", counters.dropped},
+    };
+    Text text = {0};
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        if (figures[i].count) {
+            text_format(&text, "%s%s\u00a0%s",
+                        text.count ? ", " : "So far: ", count_text(ui, figures[i].count),
+                        figures[i].name);
+        }
+    }
+    return text_for_frame(ui, &text);
+}
+
+void queue_card_draw(const StageContext *stage, const LayoutNode *node,
+                     const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    const QueueInfo info = shown_queue_info(&stage->scene->shown, node->queue);
+    const QueueNews news = shown_queue_news(&stage->scene->shown, node);
+    QueueCard card = queue_card(node);
+    Tone tone = TONE_PLAIN;
+    const char *badge = badge_text(stage, node, info, diagnosis, &news, &tone);
+    draw_header(stage, node, info, card.header, badge, tone);
+    draw_bar(stage, node, card.ready, METRIC_QUEUE_READY, info);
+    draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
+    if (news.count && card.news.h > 0) {
+        draw_news(stage, node, card.news, &news);
+    }
+    if (news.count && node->density != CARD_DETAIL_FULL) {
+        return;
+    }
+    if (!news.count && node->density == CARD_DETAIL_FULL) {
+        card.footer = rect_union(rect_inset(card.news, 0, 5), card.footer);
+    }
+    const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
+    const TextStyle pen = {FACE_REGULAR, 12.5F,
+                           troubled ? tone_color(ui, diagnosis->tone, ui->palette->dim)
+                                    : ui->palette->dim};
+    cut_top(&card.footer, card.footer.h < 30 ? fminf(5, card.footer.h) : 1);
+    card_text_draw(ui, card.footer, pen,
+                   troubled ? text_string(&diagnosis->text) : counters_text(stage, node));
+}
