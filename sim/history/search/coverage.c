@@ -271,12 +271,23 @@ static void list_idle_handlers(const Coverage *coverage, const SearchPlan *plan,
     free(queues.gets_failures);
 }
 
-static void list_branches(const Coverage *coverage, CoverageGaps *out) {
+static bool tries_exceptions(const SearchPlan *plan) {
+    bool found = plan->kinds.count == 0;
+    ARRAY_EACH (const FaultKind, kind, &plan->kinds) {
+        found |= *kind == FAULT_KILL_HANDLER;
+    }
+    return found;
+}
+
+/* A branch that throws does what the search's own exception at that step has done. */
+static void list_branches(const Coverage *coverage, const SearchPlan *plan, CoverageGaps *out) {
     ARRAY_EACH (const CoveredStep, action, &coverage->actions) {
         if (!action->ran && coverage->consumers[action->consumer].ran) {
             const char *name = coverage->scenario->consumers.items[action->consumer].client.name;
-            array_push(out, (CoverageGap){action->after_error ? GAP_ERROR_BRANCH : GAP_BRANCH, name,
-                                          action->step});
+            const bool is_error =
+                action->after_error || (action->step->kind == STEP_THROW && tries_exceptions(plan));
+            array_push(out,
+                       (CoverageGap){is_error ? GAP_ERROR_BRANCH : GAP_BRANCH, name, action->step});
         }
     }
 }
@@ -284,7 +295,7 @@ static void list_branches(const Coverage *coverage, CoverageGaps *out) {
 void coverage_list_gaps(const Coverage *coverage, const SearchPlan *plan, const Broker *broker,
                         CoverageGaps *out) {
     list_idle_handlers(coverage, plan, broker, out);
-    list_branches(coverage, out);
+    list_branches(coverage, plan, out);
 }
 
 bool coverage_was_busy(const Coverage *coverage, ConsumerId instance) {
