@@ -1,4 +1,4 @@
-/* The command line as data. Parsing, --help, the man page and shell completion all read it. */
+/* Describes the command line as data, for the parser, --help, the man page and shell completion. */
 #pragma once
 
 #include "base/text/text.h"
@@ -9,7 +9,7 @@ typedef enum {
     FLAG_TEXT,     /* const char * */
     FLAG_FILE,     /* const char * */
     FLAG_CHOICE,   /* const char *: one of the words in `value`, which are separated by | */
-    FLAG_REPEATED, /* Words */
+    FLAG_REPEATED, /* StringList */
     FLAG_COUNT,    /* uint32_t, from 1 to `most` */
     FLAG_TIME,     /* Micros */
     FLAG_MOMENT,   /* Micros: a time, or AT_END */
@@ -20,7 +20,7 @@ typedef struct {
     const char *name;  /* "--until" */
     const char *value; /* "TIME"; NULL for a switch */
     const char *about;
-    size_t offset; /* in Options */
+    size_t offset; /* in CliOptions */
     FlagKind kind;
     uint32_t most;
     bool required;
@@ -39,7 +39,7 @@ typedef struct {
     const Flag *flags[MAX_FLAGS + 1];
 } CliCommand;
 
-/* Ends with one that has no name. */
+/* The last entry has a NULL name. */
 extern const CliCommand COMMANDS[];
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
@@ -56,7 +56,7 @@ extern const CliCommand COMMANDS[];
 /* Appends "acklab run LESSON [--json] ...". */
 void command_usage(const CliCommand *command, Text *out);
 
-/* Of one command, or with NULL of them all. */
+/* Prints the help of one command, or the overview if `command` is NULL. */
 void print_help(const CliCommand *command);
 
 /* Checks the arguments after the program's name, and runs their command. */

@@ -4,29 +4,22 @@
 
 #include "base/memory.h"
 #include "base/text/did_you_mean.h"
-#include "tutor/lesson/lesson.h"
+#include "cli/output.h"
 
 static const char *const BUNDLED_FOLDERS[] = {"lessons", "lessons/incidents"};
 
-static const char *find_lesson(Arena *arena, const CliOptions *options, const char *lesson) {
+const char *find_lesson(const CliOptions *options, const char *lesson) {
     if (path_kind(lesson) == PATH_FILE) {
         return lesson;
     }
     for (size_t i = 0; i < COUNT_OF(BUNDLED_FOLDERS); i++) {
-        const char *path =
-            arena_format(arena, "%s/%s/%s.json", options->share, BUNDLED_FOLDERS[i], lesson);
+        const char *path = arena_format(options->arena, "%s/%s/%s.json", options->share,
+                                        BUNDLED_FOLDERS[i], lesson);
         if (!strchr(lesson, '.') && path_kind(path) == PATH_FILE) {
             return path;
         }
     }
     return path_kind(lesson) == PATH_FOLDER ? lesson : NULL;
-}
-
-bool is_lesson(const CliOptions *options, const char *lesson) {
-    Arena arena = {0};
-    const bool found = find_lesson(&arena, options, lesson) != NULL;
-    arena_free(&arena);
-    return found;
 }
 
 Paths bundled_ids(Arena *arena, const CliOptions *options) {
@@ -49,7 +42,7 @@ Paths bundled_ids(Arena *arena, const CliOptions *options) {
 const char *find_lesson_path(const JsonReader *reader, const CliOptions *options,
                              const char *lesson) {
     Arena *arena = reader->arena;
-    const char *path = find_lesson(arena, options, lesson);
+    const char *path = find_lesson(options, lesson);
     if (path) {
         return path;
     }
@@ -68,15 +61,24 @@ const char *find_lesson_path(const JsonReader *reader, const CliOptions *options
     return NULL;
 }
 
-const Json *command_line_settings(const JsonReader *reader, const CliOptions *options) {
-    Json *settings = arena_new(reader->arena, options->sets.count * sizeof *settings);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < options->sets.count; i++) {
-        const Json *setting = json_parse_setting(reader, options->sets.items[i]);
-        if (setting) {
-            settings[count++] = *setting;
-        }
+ExitStatus with_lesson(const CliOptions *options, LessonCommand *command) {
+    Problems problems = {0};
+    const JsonReader reader = {.arena = options->arena, .problems = &problems};
+    const char *path = find_lesson_path(&reader, options, options->operands.items[0]);
+    JsonArray members = {0};
+    ARRAY_EACH (const char *const, set, &options->sets) {
+        const Json *setting = json_parse_setting(&reader, *set);
+        array_push(&members, setting ? *setting : JSON_NOTHING);
     }
-    const Json all = json_object(reader->arena, settings, count);
-    return count == options->sets.count ? json_keep(reader->arena, all) : NULL;
+    const Json settings = json_end_object(options->arena, &members);
+    const bool valid = problems.errors == 0;
+    print_and_free_problems(&problems);
+    if (!valid) {
+        return EXIT_BAD_INPUT;
+    }
+    Lesson *lesson = lesson_load(path, &settings);
+    print_problems(&lesson->problems);
+    const ExitStatus status = lesson_usable(lesson) ? command(options, lesson) : EXIT_BAD_INPUT;
+    lesson_free(lesson);
+    return status;
 }

@@ -1,20 +1,22 @@
-/* What LESSON and --set on a command line stand for. */
+/* Finds and loads the lesson that a command line names. */
 #pragma once
 
 #include "cli/commands/commands.h"
 #include "platform/file.h"
-#include "json/parse.h"
+#include "tutor/lesson/lesson.h"
 
-/* Of the lessons and incidents that come with the program. */
+/* Returns the ids of the lessons and incidents that come with the program. */
 Paths bundled_ids(Arena *arena, const CliOptions *options);
 
-/* Whether find_lesson_path would find it. */
-bool is_lesson(const CliOptions *options, const char *lesson);
+/* `lesson` is a path, or the id of a bundled lesson or incident. Returns its path, or NULL. */
+const char *find_lesson(const CliOptions *options, const char *lesson);
 
-/* The path of LESSON: a file, or the id of a bundled lesson or incident. NULL after reporting an
- * error, with the nearest id. */
+/* Like find_lesson, but reports a lesson that does not exist, and suggests a similar id. */
 const char *find_lesson_path(const JsonReader *reader, const CliOptions *options,
                              const char *lesson);
 
-/* Every --set, as an object for scenario_set_all. NULL after reporting an error. */
-const Json *command_line_settings(const JsonReader *reader, const CliOptions *options);
+typedef ExitStatus LessonCommand(const CliOptions *options, const Lesson *lesson);
+
+/* Loads the lesson that is the first operand, applies every --set, and prints the problems. If the
+ * lesson is usable, runs the command on it. */
+ExitStatus with_lesson(const CliOptions *options, LessonCommand *command);

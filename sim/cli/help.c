@@ -1,3 +1,4 @@
+/* Prints the text of --help, from the command table. */
 #include <string.h>
 
 #include "cli/command_table.h"

@@ -18,7 +18,7 @@ static void note_failure(void) {
 
 static void write_safely(FILE *stream, const char *text) {
     if (stream == stderr) {
-        fflush(stdout); /* keeps the order where both go to one place */
+        fflush(stdout); /* keeps the order if both streams go to the same place */
         note_failure();
     }
     Text safe = {0};
@@ -113,6 +113,11 @@ void print_problems(const Problems *problems) {
     problems_describe(problems, &text);
     write_safely(stderr, text_string(&text));
     array_free(&text);
+}
+
+void print_and_free_problems(Problems *problems) {
+    print_problems(problems);
+    problems_free(problems);
 }
 
 void print_progress(const char *text) {

@@ -1,28 +1,29 @@
-/* All that the commands write to a terminal goes through here, so that no control character from a
- * file reaches it raw, and so that a failed write is noticed: main reports it and exits 2. */
+/* Writes all the output of the commands. It escapes control characters, which could come from a
+ * file. It also notices a failed write, after which the program exits with status 2. */
 #pragma once
 
 #include "json/located_problems.h"
 
-/* To standard output. */
+/* These write to standard output. */
 void print(const char *format, ...) PRINTF_LIKE(1);
 void print_text(const char *text);
 void print_json_line(const Json *json);
 void print_json_file(const Json *json);
 
-/* Adds the newline. One within the text, as a name may hold, is spelled out. */
+/* Prints the text and a newline. A newline inside the text, as in a name, is escaped. */
 void print_one_line(const char *format, ...) PRINTF_LIKE(1);
 
-/* Whether a write has failed, so that a long output can stop early. */
+/* Returns whether a write has failed, so that a long output can stop early. */
 bool output_failed(void);
 
-/* For main: flushes standard output, and returns false after reporting a write that failed. */
+/* Flushes standard output. Returns false after reporting that a write has failed. */
 bool output_finish(void);
 
-/* To standard error: `acklab: error: ...` or `acklab: warning: ...`, with a newline. */
+/* These write to standard error. The first two add `acklab: error: ` or `acklab: warning: `. */
 void print_failure(const char *format, ...) PRINTF_LIKE(1);
 void print_warning(const char *format, ...) PRINTF_LIKE(1);
 void print_problems(const Problems *problems);
+void print_and_free_problems(Problems *problems);
 
-/* One line on standard error, which the next replaces and "" clears; only if that is a terminal. */
+/* If standard error is a terminal, replaces its current line. "" clears the line. */
 void print_progress(const char *text);

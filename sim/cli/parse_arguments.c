@@ -1,4 +1,4 @@
-/* From the program's arguments to a command and its options. */
+/* Parses the program's arguments into a command and its options, and runs the command. */
 #include <string.h>
 
 #include "base/text/did_you_mean.h"
@@ -12,8 +12,7 @@ enum {
     LONGEST_SIDE = 8192,
 };
 
-/* Reads the digits that the text begins with. Returns where they end; NULL if they are no number in
- * that range. */
+/* Reads the number at the start of the text. Returns its end, or NULL if it is not in the range. */
 static const char *read_digits(const char *text, uint32_t least, uint32_t most, uint32_t *out) {
     const size_t digits = strspn(text, "0123456789");
     const double number = digits > 0 ? (double)strtoull(text, NULL, 10) : -1;
@@ -27,22 +26,13 @@ static const char *read_digits(const char *text, uint32_t least, uint32_t most, 
 static bool read_size(const char *text, CliOptions *options) {
     uint32_t width = 0;
     uint32_t height = 0;
-    const char *cross = read_digits(text, SMALLEST_SIDE, LONGEST_SIDE, &width);
-    const bool crossed = cross && (*cross == 'x' || *cross == 'X');
-    const char *end = crossed ? read_digits(cross + 1, SMALLEST_SIDE, LONGEST_SIDE, &height) : NULL;
+    const char *separator = read_digits(text, SMALLEST_SIDE, LONGEST_SIDE, &width);
+    const bool has_separator = separator && (*separator == 'x' || *separator == 'X');
+    const char *end =
+        has_separator ? read_digits(separator + 1, SMALLEST_SIDE, LONGEST_SIDE, &height) : NULL;
     options->width = (int)width;
     options->height = (int)height;
     return end && !*end;
-}
-
-static bool is_among(const char *word, const char *choices) {
-    for (size_t length = 0; *choices; choices += length + (choices[length] == '|')) {
-        length = strcspn(choices, "|");
-        if (strlen(word) == length && strncmp(word, choices, length) == 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool store_value(const Flag *flag, const char *value, CliOptions *options) {
@@ -55,7 +45,8 @@ static bool store_value(const Flag *flag, const char *value, CliOptions *options
     case FLAG_FILE:
     case FLAG_CHOICE:
         *(const char **)out = value;
-        return flag->kind == FLAG_CHOICE ? is_among(value, flag->value) : *value != '\0';
+        return flag->kind == FLAG_CHOICE ? word_list_find(flag->value, value) != NULL
+                                         : *value != '\0';
     case FLAG_REPEATED:
         array_push((StringList *)out, value);
         return true;
@@ -108,28 +99,28 @@ static void report_unknown_flag(const CliCommand *command, const char *name) {
                   suggestion_hint(&suggestion).text);
 }
 
-/* "--until 5s" or "--until=5s". */
-static bool read_flag(ArgumentParser *line, const char *argument) {
+/* Reads "--until 5s" or "--until=5s". */
+static bool read_flag(ArgumentParser *parser, const char *argument) {
     const size_t length = strcspn(argument, "=");
     const char *value = argument[length] ? argument + length + 1 : NULL;
-    EACH_FLAG (each, line->command) {
+    EACH_FLAG (each, parser->command) {
         const Flag *flag = *each;
         if (strlen(flag->name) != length || strncmp(flag->name, argument, length) != 0) {
             continue;
         }
-        if (flag->value && !value && line->next == line->end) {
+        if (flag->value && !value && parser->next == parser->end) {
             print_failure("%s needs a value: %s %s", flag->name, flag->name, flag->value);
             return false;
         }
-        value = flag->value && !value ? *line->next++ : value;
-        line->given[each - line->command->flags] = true;
-        const bool stored = store_value(flag, value, &line->options);
+        value = flag->value && !value ? *parser->next++ : value;
+        parser->given[each - parser->command->flags] = true;
+        const bool stored = store_value(flag, value, &parser->options);
         if (!stored) {
             report_bad_value(flag, value);
         }
         return stored;
     }
-    report_unknown_flag(line->command, argument);
+    report_unknown_flag(parser->command, argument);
     return false;
 }
 
@@ -141,9 +132,9 @@ static bool report_usage(const CliCommand *command, const char *problem, const c
     return false;
 }
 
-static bool is_complete(const ArgumentParser *line) {
-    const CliCommand *command = line->command;
-    const StringList *operands = &line->options.operands;
+static bool is_complete(const ArgumentParser *parser) {
+    const CliCommand *command = parser->command;
+    const StringList *operands = &parser->options.operands;
     const uint32_t most =
         strstr(command->operands, "...") ? UINT32_MAX : *command->operands != '\0';
     if (operands->count > most) {
@@ -153,26 +144,26 @@ static bool is_complete(const ArgumentParser *line) {
         return report_usage(command, "missing", command->operands);
     }
     EACH_FLAG (flag, command) {
-        if ((*flag)->required && !line->given[flag - command->flags]) {
+        if ((*flag)->required && !parser->given[flag - command->flags]) {
             return report_usage(command, "missing", (*flag)->name);
         }
     }
     return true;
 }
 
-static bool read_arguments(ArgumentParser *line) {
+static bool read_arguments(ArgumentParser *parser) {
     bool only_operands = false;
-    while (line->next < line->end) {
-        const char *argument = *line->next++;
+    while (parser->next < parser->end) {
+        const char *argument = *parser->next++;
         if (only_operands || argument[0] != '-' || !argument[1]) {
-            array_push(&line->options.operands, argument);
+            array_push(&parser->options.operands, argument);
         } else if (strcmp(argument, "--") == 0) {
             only_operands = true;
-        } else if (!read_flag(line, argument)) {
+        } else if (!read_flag(parser, argument)) {
             return false;
         }
     }
-    return is_complete(line);
+    return is_complete(parser);
 }
 
 static const CliCommand *find_command(const char *name) {
@@ -184,8 +175,8 @@ static const CliCommand *find_command(const char *name) {
     return NULL;
 }
 
-static bool has_argument(const ArgumentParser *line, const char *wanted) {
-    for (char *const *next = line->next; next < line->end && strcmp(*next, "--") != 0; next++) {
+static bool has_argument(const ArgumentParser *parser, const char *wanted) {
+    for (char *const *next = parser->next; next < parser->end && strcmp(*next, "--") != 0; next++) {
         if (strcmp(*next, wanted) == 0) {
             return true;
         }
@@ -193,13 +184,14 @@ static bool has_argument(const ArgumentParser *line, const char *wanted) {
     return false;
 }
 
-/* The window's operand stands where a command's name would, so a slip there must name both. */
+/* The first argument can be a command or a lesson, so the error for a typo must mention both. */
 static bool is_mistyped_command(const CliOptions *options, const char *word) {
     Suggestion suggestion = {.typed = word};
     EACH_COMMAND (command) {
         suggestion_offer(&suggestion, command->name);
     }
-    const bool mistyped = suggestion.best && suggestion.distance <= 2 && !is_lesson(options, word);
+    const bool mistyped =
+        suggestion.best && suggestion.distance <= 2 && !find_lesson(options, word);
     if (mistyped) {
         print_failure("\"%s\" is neither a command nor a lesson%s", word,
                       suggestion_hint(&suggestion).text);
@@ -207,34 +199,31 @@ static bool is_mistyped_command(const CliOptions *options, const char *word) {
     return mistyped;
 }
 
-static ExitStatus run(ArgumentParser *line) {
+static ExitStatus run(ArgumentParser *parser) {
     const CliCommand *named =
-        line->next < line->end && **line->next ? find_command(*line->next) : NULL;
-    const char *first = line->next < line->end ? *line->next : "";
-    if (has_argument(line, "--help") || has_argument(line, "-h") || strcmp(first, "help") == 0) {
-        const bool about_next = !named && line->end - line->next > 1;
-        print_help(about_next ? find_command(line->next[1]) : named);
+        parser->next < parser->end && **parser->next ? find_command(*parser->next) : NULL;
+    const char *first = parser->next < parser->end ? *parser->next : "";
+    if (has_argument(parser, "--help") || has_argument(parser, "-h") ||
+        strcmp(first, "help") == 0) {
+        const bool about_next = !named && parser->end - parser->next > 1;
+        print_help(about_next ? find_command(parser->next[1]) : named);
         return EXIT_OK;
     }
-    if (has_argument(line, "--version")) {
+    if (has_argument(parser, "--version")) {
         print_text("acklab " ACKLAB_VERSION "\n");
         return EXIT_OK;
     }
-    line->command = named ? named : find_command("");
-    line->next += named != NULL;
-    if (!named && *first && is_mistyped_command(&line->options, first)) {
+    parser->command = named ? named : &COMMANDS[0];
+    parser->next += named != NULL;
+    if (!named && *first && is_mistyped_command(&parser->options, first)) {
         return EXIT_BAD_INPUT;
     }
-    if (!line->command) {
-        print_help(NULL);
-        return EXIT_BAD_INPUT;
-    }
-    return read_arguments(line) ? line->command->run(&line->options) : EXIT_BAD_INPUT;
+    return read_arguments(parser) ? parser->command->run(&parser->options) : EXIT_BAD_INPUT;
 }
 
 ExitStatus command_line_run(int count, char *const *arguments) {
     Arena arena = {0};
-    ArgumentParser line = {
+    ArgumentParser parser = {
         .next = arguments,
         .end = arguments + count,
         .options = {.until_us = NEVER,
@@ -243,11 +232,12 @@ ExitStatus command_line_run(int count, char *const *arguments) {
                     .width = 1440,
                     .height = 900,
                     .share = share_folder(&arena),
-                    .data = data_folder(&arena)},
+                    .data = data_folder(&arena),
+                    .arena = &arena},
     };
-    const ExitStatus status = run(&line);
-    array_free(&line.options.operands);
-    array_free(&line.options.sets);
+    const ExitStatus status = run(&parser);
+    array_free(&parser.options.operands);
+    array_free(&parser.options.sets);
     arena_free(&arena);
     return output_finish() ? status : EXIT_BAD_INPUT;
 }

@@ -12,9 +12,9 @@ static void print_broken_lessons(const Course *course) {
 }
 
 ExitStatus with_course(const CliOptions *options, CourseCommand *command) {
-    Arena arena = {0};
-    const char *folder = options->operands.count ? options->operands.items[0]
-                                                 : path_join(&arena, options->share, "lessons");
+    const char *folder = options->operands.count
+                             ? options->operands.items[0]
+                             : path_join(options->arena, options->share, "lessons");
     Course course;
     Problems problems = {0};
     ExitStatus status = EXIT_BAD_INPUT;
@@ -30,20 +30,19 @@ ExitStatus with_course(const CliOptions *options, CourseCommand *command) {
     }
     problems_free(&problems);
     course_free(&course);
-    arena_free(&arena);
     return status;
 }
 
 void lesson_progress_describe(const Progress *progress, const Lesson *lesson, Text *out) {
-    const LessonProgress standing = progress_of_lesson(progress, lesson);
+    const LessonProgress state = progress_of_lesson(progress, lesson);
     if (!lesson_usable(lesson)) {
         text_add(out, "has errors");
-    } else if (standing.finished) {
+    } else if (state.finished) {
         text_add(out, "done");
-    } else if (standing.causes && standing.pages_done == lesson->pages.count) {
-        text_format(out, "%u of %u causes", standing.causes_named, standing.causes);
-    } else if (standing.pages_done) {
-        text_format(out, "%u of %u pages", standing.pages_done, lesson->pages.count);
+    } else if (state.causes && state.pages_done == lesson->pages.count) {
+        text_format(out, "%u of %u causes", state.causes_named, state.causes);
+    } else if (state.pages_done) {
+        text_format(out, "%u of %u pages", state.pages_done, lesson->pages.count);
     } else {
         text_add(out, "not started");
     }

@@ -1,4 +1,4 @@
-/* The start that `list` and `progress` have in common. */
+/* Loads the course and the learner's progress for the commands that need them. */
 #pragma once
 
 #include "cli/commands/commands.h"
@@ -7,8 +7,8 @@
 typedef ExitStatus CourseCommand(const CliOptions *options, const Course *course,
                                  Progress *progress);
 
-/* Loads the folder that is the operand, or else the bundled course, and the learner's progress.
- * Reports what is wrong with either, and runs the command on the rest. */
+/* Loads the folder that is the operand, or else the bundled course. It reports the problems that it
+ * finds, and runs the command on the lessons that are left. */
 ExitStatus with_course(const CliOptions *options, CourseCommand *command);
 
 /* Appends "not started", "3 of 8 pages" or "done". */

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "json/type_errors.h"
-
 const JsonType ANY_TYPE = {.kind = TYPE_ANY, .size_bytes = sizeof(const Json *)};
 const JsonType BOOL_TYPE = {.kind = TYPE_BOOL, .size_bytes = sizeof(bool)};
 const JsonType STRING_TYPE = {.kind = TYPE_STRING, .size_bytes = sizeof(const char *)};
@@ -19,7 +17,7 @@ const char *type_choice(const JsonType *type, uint32_t at) {
     return type->names ? type->names[at] : type->name_at(at);
 }
 
-/* Also adds the offsets of the structs that it lies within. */
+/* Adds the field's offset to `*offset`, including the offsets of the structs around it. */
 static const JsonField *find_field(const JsonType *type, const char *key, size_t *offset) {
     for (const JsonField *field = type->fields; field->type; field++) {
         const JsonField *found = field->key ? field : find_field(field->type, key, offset);
@@ -47,7 +45,7 @@ static bool is_of_kind(const Json *json, const JsonType *type) {
     case TYPE_STRING:
     case TYPE_CHOICE:
         return json->text != NULL;
-    case TYPE_TIME: /* a number is a time that lacks its unit */
+    case TYPE_TIME: /* a number is reported later, as a time without a unit */
         return json->text || json->kind == JSON_NUMBER;
     case TYPE_OBJECT:
     case TYPE_MAP:
@@ -124,7 +122,7 @@ static void read_choice(const JsonReader *reader, const Json *json, const JsonTy
     for (uint32_t at = 0; listed && type_choice(type, at); at++) {
         suggestion_offer(&suggestion, type_choice(type, at));
     }
-    /* A number that is one digit off, as a version may be, is no slip of the fingers. */
+    /* A similar number, such as another version, is not a typing mistake, so do not suggest it. */
     suggestion.best = strtod(json->text, NULL) > 0 ? NULL : suggestion.best;
     problem_error(reader->problems, json, "\"%s\" is not %s%s", json->text,
                   type->noun ? type->noun : "a choice here", suggestion_hint(&suggestion).text);
@@ -206,26 +204,26 @@ void json_read_fields(const JsonReader *reader, const Json *json, const JsonType
     report_missing_keys(reader, json, type, type->fields);
 }
 
-/* Where that word ends within a list of them, or NULL. */
-static const char *find_word(const char *words, const char *word) {
-    const size_t length = strlen(word);
-    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
-        if ((at == words || at[-1] == ' ') && strchr(" !", at[length])) {
-            return at + length;
+const char *word_list_find(const char *list, const char *word) {
+    for (; *list; list += strspn(list, " |!")) {
+        const size_t length = strcspn(list, " |!");
+        if (length == strlen(word) && starts_with(list, word)) {
+            return list + length;
         }
+        list += length;
     }
     return NULL;
 }
 
-static void check_keys(const JsonReader *reader, const Json *json, const JsonField *fields,
-                       const char *allowed, const char *what) {
-    for (const JsonField *field = fields; field->type; field++) {
+void json_check_keys(const JsonReader *reader, const Json *json, const JsonType *type,
+                     const char *allowed, const char *what) {
+    for (const JsonField *field = type->fields; field->type; field++) {
         if (!field->key) {
-            check_keys(reader, json, field->type->fields, allowed, what);
+            json_check_keys(reader, json, field->type, allowed, what);
             continue;
         }
         const Json *member = json_get(json, field->key);
-        const char *end = find_word(allowed, field->key);
+        const char *end = word_list_find(allowed, field->key);
         if (member && !end) {
             problem_at_key(reader->problems, SEVERITY_ERROR, member,
                            "%s takes no \"%s\"; remove it", what, field->key);
@@ -236,17 +234,22 @@ static void check_keys(const JsonReader *reader, const Json *json, const JsonFie
     }
 }
 
-void json_check_keys(const JsonReader *reader, const Json *json, const JsonType *type,
-                     const char *allowed, const char *what) {
-    check_keys(reader, json, type->fields, allowed, what);
-}
-
 bool json_within_limit(const JsonReader *reader, const Json *json, uint32_t most_items) {
     if (json->children.count > most_items) {
         problem_error(reader->problems, json, "this has %s entries; the limit is %s",
                       count_describe(json->children.count).text, count_describe(most_items).text);
     }
     return json->children.count <= most_items;
+}
+
+static void read_flags(const JsonReader *reader, const Json *json, const JsonType *type,
+                       void *out) {
+    ARRAY_EACH (const Json, name, &json->children) {
+        uint32_t flag = 0;
+        if (json_read(reader, name, type->item, &flag)) {
+            ((bool *)out)[flag] = true;
+        }
+    }
 }
 
 static void read_items(const JsonReader *reader, const Json *json, const JsonType *type,
@@ -265,7 +268,7 @@ static void read_items(const JsonReader *reader, const Json *json, const JsonTyp
     memcpy(out, &slice, sizeof slice);
 }
 
-static void read_either(const JsonReader *reader, const Json *json, const JsonType *type,
+static void read_one_of(const JsonReader *reader, const Json *json, const JsonType *type,
                         void *out) {
     for (const JsonType *const *option = type->options; *option; option++) {
         if (is_of_kind(json, *option)) {
@@ -304,10 +307,10 @@ static void read_by_kind(const JsonReader *reader, const Json *json, const JsonT
         break;
     case TYPE_LIST:
     case TYPE_MAP:
-        read_items(reader, json, type, out);
+        (type->as_flags ? read_flags : read_items)(reader, json, type, out);
         break;
     case TYPE_ONE_OF:
-        read_either(reader, json, type, out);
+        read_one_of(reader, json, type, out);
         break;
     }
 }
@@ -325,6 +328,9 @@ bool json_read(const JsonReader *reader, const Json *json, const JsonType *type,
     } else {
         read_by_kind(reader, json, type, out);
     }
+    if (type->origin_offset) {
+        *(const Json **)((char *)out + type->origin_offset) = json;
+    }
     if (type->finish) {
         type->finish(reader, json, out);
     }
@@ -332,14 +338,11 @@ bool json_read(const JsonReader *reader, const Json *json, const JsonType *type,
 }
 
 const JsonType *type_with_parts(const JsonType *type) {
-    if (type->kind != TYPE_ONE_OF) {
-        const bool has =
-            type->kind == TYPE_OBJECT || type->kind == TYPE_MAP || type->kind == TYPE_LIST;
-        return has ? type : NULL;
+    for (const JsonType *const *option = type->options; option && *option; option++) {
+        if (type_with_parts(*option)) {
+            return *option;
+        }
     }
-    const JsonType *const *option = type->options;
-    while (*option && !type_with_parts(*option)) {
-        option++;
-    }
-    return *option;
+    return type->kind == TYPE_OBJECT || type->kind == TYPE_MAP || type->kind == TYPE_LIST ? type
+                                                                                          : NULL;
 }

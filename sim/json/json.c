@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const Json JSON_NOTHING = {.kind = JSON_NULL};
+
 const Json *json_get(const Json *object, const char *key) {
     if (!object || object->kind != JSON_OBJECT) {
         return NULL;
@@ -67,6 +69,10 @@ Json json_string(const char *text) {
     return (Json){.kind = JSON_STRING, .text = text};
 }
 
+Json json_time(Arena *arena, Micros time_us) {
+    return json_string(arena_string(arena, time_format_exact(time_us).text));
+}
+
 Json json_list(Arena *arena, const Json *items, uint32_t count) {
     return (Json){.kind = JSON_LIST,
                   .children = {arena_copy(arena, items, count * sizeof *items), count}};
@@ -85,8 +91,7 @@ Json json_keyed(const char *key, Json value) {
 }
 
 Json json_pair(Arena *arena, const char *key, Json value) {
-    const Json member = json_keyed(key, value);
-    return json_object(arena, &member, 1);
+    return json_object_of(arena, json_keyed(key, value));
 }
 
 void json_add(JsonArray *members, const char *key, Json value) {
@@ -128,6 +133,10 @@ Json json_with(Arena *arena, const Json *object, Json member) {
     const Json *old = json_get(object, member.key);
     const uint32_t index = old ? (uint32_t)(old - object->children.items) : object->children.count;
     return json_splice(arena, object, index, old ? 1 : 0, &member);
+}
+
+void json_set(Arena *arena, Json *object, const char *key, Json value) {
+    *object = json_with(arena, object, json_keyed(key, value));
 }
 
 Json json_without(Arena *arena, const Json *object, const char *key) {

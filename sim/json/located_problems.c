@@ -2,8 +2,8 @@
 
 #include "json/source_position.h"
 
-static VPRINTF_LIKE(5) void report(Problems *problems, Severity severity, const Json *at,
-                                   bool at_key, const char *format, va_list arguments) {
+void problem_at(Problems *problems, Severity severity, const Json *at, bool at_key,
+                const char *format, ...) {
     const JsonSource *source = at ? at->source : NULL;
     Problem problem = {.severity = severity, .file = source ? source->name : NULL};
     Text excerpt = {0};
@@ -15,28 +15,9 @@ static VPRINTF_LIKE(5) void report(Problems *problems, Severity severity, const 
         problem.caret = source_excerpt(source, offset, &excerpt);
     }
     problem.excerpt = text_string(&excerpt);
+    va_list arguments;
+    va_start(arguments, format);
     problem_vadd(problems, problem, format, arguments);
+    va_end(arguments);
     array_free(&excerpt);
-}
-
-void problem_error(Problems *problems, const Json *at, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report(problems, SEVERITY_ERROR, at, false, format, arguments);
-    va_end(arguments);
-}
-
-void problem_warning(Problems *problems, const Json *at, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report(problems, SEVERITY_WARNING, at, false, format, arguments);
-    va_end(arguments);
-}
-
-void problem_at_key(Problems *problems, Severity severity, const Json *at, const char *format,
-                    ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report(problems, severity, at, true, format, arguments);
-    va_end(arguments);
 }

@@ -10,7 +10,7 @@
 
 typedef struct {
     JsonScanner scanner;
-    ARRAY(Json) pending; /* the children so far of every list and object that is still open */
+    ARRAY(Json) pending; /* the children of the lists and objects that are not closed yet */
     uint32_t depth;
     uint32_t values;
 } Parser;
@@ -73,7 +73,7 @@ static void stop_unclosed(JsonScanner *scanner, const char *opening, char closin
                               found, closing, *opening, line));
 }
 
-/* Passes over the comma after a child, and returns whether another child follows. */
+/* Skips the comma after a child, and returns whether another child follows. */
 static bool parse_separator(JsonScanner *scanner, char closing) {
     const char *end = scanner->next;
     const char next = scanner_peek(scanner);

@@ -1,5 +1,5 @@
-/* From text to JSON. Only strict JSON in UTF-8 is accepted, with or without a byte order mark; for
- * anything else the problem names the cause. */
+/* Parses text as JSON. It accepts only strict JSON in UTF-8, with or without a byte order mark. For
+ * any other text, the error explains the mistake. */
 #pragma once
 
 #include "json/located_problems.h"
@@ -10,17 +10,22 @@ enum {
     MAX_JSON_VALUES = 2000000,
 };
 
-/* Where a read puts what it makes, and what it finds wrong. Both are borrowed. */
+/* Holds the arena for the results of a read, and the list for its problems. It borrows both. */
 typedef struct {
     Arena *arena;
     Problems *problems;
     void *context; /* for a format's own `read` and `finish` functions */
 } JsonReader;
 
-/* These return NULL after reporting an error. `name` is what problems call the text. */
+/* A reader for a caller that does not want the problems. Its list starts full, so it only counts
+ * them, and there is nothing to free. */
+#define QUIET_READER(arena)                                                                        \
+    (&(const JsonReader){arena, &(Problems){.kept = {MAX_PROBLEMS_KEPT, MAX_PROBLEMS_KEPT}}, NULL})
+
+/* These return NULL after reporting an error. Errors show `name` as the file name. */
 const Json *json_load(const JsonReader *reader, const char *path);
 const Json *json_parse(const JsonReader *reader, const char *name, const char *text);
 
-/* PATH=VALUE from the command line, as a member whose key is PATH. VALUE is JSON or a bare string,
- * whichever its field wants. Problems with it name the setting instead of a file. */
+/* Parses PATH=VALUE from the command line into a member whose key is PATH. VALUE is JSON, or a
+ * string without quotes. Errors name the setting instead of a file. */
 const Json *json_parse_setting(const JsonReader *reader, const char *setting);

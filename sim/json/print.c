@@ -1,3 +1,4 @@
+/* Prints JSON values as text. */
 #include <cjson/cJSON.h>
 #include <math.h>
 
@@ -36,17 +37,17 @@ static void print_key(const Json *parent, const Json *child, Text *out) {
     }
 }
 
-/* Gives up once `out` is longer than `most_bytes`. */
-static void print_flat(const Json *json, size_t most_bytes, Text *out) {
+/* Prints on one line, and stops early when `out` is longer than `max_bytes`. */
+static void print_flat(const Json *json, size_t max_bytes, Text *out) {
     if (json->kind != JSON_LIST && json->kind != JSON_OBJECT) {
         print_scalar(json, out);
         return;
     }
     text_add(out, json->kind == JSON_LIST ? "[" : "{");
-    for (uint32_t i = 0; i < json->children.count && out->count <= most_bytes; i++) {
+    for (uint32_t i = 0; i < json->children.count && out->count <= max_bytes; i++) {
         text_add(out, i ? ", " : "");
         print_key(json, &json->children.items[i], out);
-        print_flat(&json->children.items[i], most_bytes, out);
+        print_flat(&json->children.items[i], max_bytes, out);
     }
     text_add(out, json->kind == JSON_LIST ? "]" : "}");
 }
@@ -55,8 +56,8 @@ void json_print_line(const Json *json, Text *out) {
     print_flat(json, SIZE_MAX, out);
 }
 
-/* On the line that began at `line_start` if it fits there, and otherwise a child to a line. */
-static void print_laid_out(const Json *json, int indent, uint32_t line_start, Text *out) {
+/* Prints the value on the current line if it fits. Otherwise, each child gets its own line. */
+static void print_indented(const Json *json, int indent, uint32_t line_start, Text *out) {
     const uint32_t start = out->count;
     print_flat(json, line_start + LINE_BYTES, out);
     if (out->count < line_start + LINE_BYTES || json->children.count == 0) {
@@ -69,12 +70,12 @@ static void print_laid_out(const Json *json, int indent, uint32_t line_start, Te
         line_start = out->count;
         text_format(out, "%*s", indent + INDENT, "");
         print_key(json, &json->children.items[i], out);
-        print_laid_out(&json->children.items[i], indent + INDENT, line_start, out);
+        print_indented(&json->children.items[i], indent + INDENT, line_start, out);
     }
     text_format(out, "\n%*s%s", indent, "", json->kind == JSON_LIST ? "]" : "}");
 }
 
 void json_print_file(const Json *json, Text *out) {
-    print_laid_out(json, 0, out->count, out);
+    print_indented(json, 0, out->count, out);
     text_add(out, "\n");
 }

@@ -69,7 +69,7 @@ bool scanner_at_scalar(JsonScanner *scanner) {
     return !strchr("{}[],:", scanner_peek(scanner));
 }
 
-/* Of a token that has been checked. */
+/* Decodes a string or a number whose syntax has already been checked. */
 static Json decode(const JsonScanner *scanner, const char *start) {
     cJSON *value = cJSON_ParseWithLength(start, (size_t)(scanner->next - start));
     Json json = {0};
@@ -104,7 +104,7 @@ static const char *escape_mistake(const char *escape) {
 
 static Json scan_string(JsonScanner *scanner) {
     const char *start = scanner->next++;
-    bool sound = true;
+    bool valid = true;
     for (; *scanner->next != '"'; scanner->next++) {
         const char *at = scanner->next;
         if (strchr("\r\n", *at)) {
@@ -119,12 +119,12 @@ static Json scan_string(JsonScanner *scanner) {
         }
         if (mistake) {
             scanner_error(scanner, at, mistake);
-            sound = false;
+            valid = false;
         }
         scanner->next += *at == '\\' && (at[1] == '"' || at[1] == '\\');
     }
     scanner->next++;
-    return sound ? decode(scanner, start) : (Json){0};
+    return valid ? decode(scanner, start) : (Json){0};
 }
 
 static bool is_curly_quote(uint32_t character) {
@@ -132,7 +132,7 @@ static bool is_curly_quote(uint32_t character) {
 }
 
 /* Reports and passes over a string in the wrong quotes, if one comes next. */
-static bool skip_misquoted(JsonScanner *scanner) {
+static bool skip_wrongly_quoted(JsonScanner *scanner) {
     const char *start = scanner->next;
     const bool curly = is_curly_quote(character_at(start));
     if (!curly && *start != '\'') {
@@ -207,14 +207,14 @@ Json scan_scalar(JsonScanner *scanner) {
     if (*scanner->next == '"') {
         return scan_string(scanner);
     }
-    return skip_misquoted(scanner) ? (Json){0} : scan_word(scanner);
+    return skip_wrongly_quoted(scanner) ? (Json){0} : scan_word(scanner);
 }
 
 const char *scan_key(JsonScanner *scanner) {
     if (*scanner->next == '"') {
         return scan_string(scanner).text;
     }
-    if (!skip_misquoted(scanner)) {
+    if (!skip_wrongly_quoted(scanner)) {
         scanner_error(scanner, scanner->next, "a key needs double quotes, as in \"name\"");
         skip_word(scanner);
     }

@@ -1,6 +1,6 @@
-/* JSON's words and punctuation. cJSON decodes each string and number; this scan adds what cJSON
- * lacks: positions, strictness, and the cause of a mistake. Where the intent is plain, it reports
- * the mistake and goes on as if it had been written properly, so that one pass finds them all. */
+/* Reads the tokens of JSON. cJSON decodes each string and number, and the scanner adds positions,
+ * strict checks and clear errors. If it is clear what the author meant, the scanner reports the
+ * mistake and continues, so that one pass finds all mistakes. */
 #pragma once
 
 #include "json/parse.h"
@@ -10,7 +10,7 @@ typedef struct {
     const JsonReader *reader;
     const JsonSource *source;
     const char *next;
-    bool stopped; /* after a mistake that leaves the rest meaningless */
+    bool stopped; /* after a mistake that makes the rest unreadable */
 } JsonScanner;
 
 /* Both report an error at that point of the text; the second also stops the scan. */
@@ -20,9 +20,9 @@ void scanner_stop(JsonScanner *scanner, const char *at, const char *message);
 /* Moves to the next token, and returns its first byte. */
 char scanner_peek(JsonScanner *scanner);
 
-/* Whether a string, a number or a word comes next. */
+/* Returns whether the next token is a string, a number or a word. */
 bool scanner_at_scalar(JsonScanner *scanner);
 
-/* These read the one that does. */
+/* These read such a token. */
 Json scan_scalar(JsonScanner *scanner);
 const char *scan_key(JsonScanner *scanner);

@@ -1,6 +1,9 @@
-#include "json/schema.h"
+
+/* Turns field tables into a JSON Schema, which lets an editor complete and explain each key. */
 
 #include <math.h>
+
+#include "json/field_tables.h"
 
 #define TIME_PATTERN "^([0-9]+\\.?[0-9]*|\\.[0-9]+) *(us|ms|s|m|h|d)$"
 
@@ -15,7 +18,7 @@ static void add_text(JsonArray *members, const char *key, const char *text) {
     json_add(members, key, json_string(text));
 }
 
-static Json refer(SchemaWriter *writer, const JsonType *type) {
+static Json schema_or_reference(SchemaWriter *writer, const JsonType *type) {
     if (!type->name) {
         return describe(writer, type);
     }
@@ -26,9 +29,8 @@ static Json refer(SchemaWriter *writer, const JsonType *type) {
     if (position == writer->named.count) {
         array_push(&writer->named, type);
     }
-    JsonArray members = {0};
-    add_text(&members, "$ref", arena_format(writer->arena, "#/definitions/%s", type->name));
-    return json_end_object(writer->arena, &members);
+    return json_pair(writer->arena, "$ref",
+                     json_string(arena_format(writer->arena, "#/definitions/%s", type->name)));
 }
 
 static void add_fields(SchemaWriter *writer, const JsonField *fields, JsonArray *properties,
@@ -38,7 +40,7 @@ static void add_fields(SchemaWriter *writer, const JsonField *fields, JsonArray 
             add_fields(writer, field->type->fields, properties, required);
             continue;
         }
-        const Json schema = refer(writer, field->type);
+        const Json schema = schema_or_reference(writer, field->type);
         const Json about = json_keyed("description", json_string(field->about));
         json_add(properties, field->key, json_splice(writer->arena, &schema, 0, 0, &about));
         if (field->required) {
@@ -47,24 +49,25 @@ static void add_fields(SchemaWriter *writer, const JsonField *fields, JsonArray 
     }
 }
 
-static void add_remark(Arena *arena, JsonArray *properties, const char *key, const char *about) {
-    const Json description = json_keyed("description", json_string(about));
-    json_add(properties, key, json_object(arena, &description, 1));
+static void add_comment_key(Arena *arena, JsonArray *properties, const char *key,
+                            const char *about) {
+    json_add(properties, key, json_pair(arena, "description", json_string(about)));
 }
 
 static void add_object(SchemaWriter *writer, const JsonType *type, JsonArray *members) {
     JsonArray properties = {0};
     JsonArray required = {0};
     add_fields(writer, type->fields, &properties, &required);
-    add_remark(writer->arena, &properties, "comment", "A note for whoever reads the file.");
-    add_remark(writer->arena, &properties, "$schema", "Where an editor finds this schema.");
+    add_comment_key(writer->arena, &properties, "comment", "A note for whoever reads the file.");
+    add_comment_key(writer->arena, &properties, "$schema", "Where an editor finds this schema.");
     add_text(members, "type", "object");
     json_add(members, "properties", json_end_object(writer->arena, &properties));
     if (required.count > 0) {
         json_add(members, "required", json_end_list(writer->arena, &required));
     }
     json_add(members, "additionalProperties",
-             type->kind == TYPE_MAP ? refer(writer, type->item) : json_bool(type->open));
+             type->kind == TYPE_MAP ? schema_or_reference(writer, type->item)
+                                    : json_bool(type->open));
 }
 
 static void add_bound(JsonArray *members, const char *key, double bound, bool applies) {
@@ -84,7 +87,7 @@ static Json choices_of(Arena *arena, const JsonType *type) {
 static Json options_of(SchemaWriter *writer, const JsonType *type) {
     JsonArray options = {0};
     for (const JsonType *const *option = type->options; *option; option++) {
-        const Json schema = refer(writer, *option);
+        const Json schema = schema_or_reference(writer, *option);
         array_push(&options, schema);
     }
     return json_end_list(writer->arena, &options);
@@ -123,7 +126,7 @@ static Json describe(SchemaWriter *writer, const JsonType *type) {
         break;
     case TYPE_LIST:
         add_text(&members, "type", "array");
-        json_add(&members, "items", refer(writer, type->item));
+        json_add(&members, "items", schema_or_reference(writer, type->item));
         add_bound(&members, "maxItems", type->most_items, type->most_items > 0);
         break;
     case TYPE_ONE_OF:

@@ -3,8 +3,8 @@
 #include "base/text/utf8.h"
 
 enum {
-    MILESTONE_BYTES = 256,
-    EXCERPT_REACH = 80, /* characters on either side */
+    INDEX_INTERVAL_BYTES = 256,
+    EXCERPT_CHARACTERS = 80, /* characters on either side */
 };
 
 static bool continues_character(char byte) {
@@ -23,12 +23,12 @@ static SourcePosition advance(SourcePosition position, const char *text, size_t 
 }
 
 JsonSource *source_new(Arena *arena, const char *name, const char *text, size_t size_bytes) {
-    const size_t count = size_bytes / MILESTONE_BYTES + 1;
+    const size_t count = size_bytes / INDEX_INTERVAL_BYTES + 1;
     SourcePosition *position_index = arena_new(arena, count * sizeof *position_index);
     position_index[0] = (SourcePosition){1, 1};
     for (size_t i = 1; i < count; i++) {
-        const char *stretch = text + (i - 1) * MILESTONE_BYTES;
-        position_index[i] = advance(position_index[i - 1], stretch, MILESTONE_BYTES);
+        const char *interval = text + (i - 1) * INDEX_INTERVAL_BYTES;
+        position_index[i] = advance(position_index[i - 1], interval, INDEX_INTERVAL_BYTES);
     }
     JsonSource *source = arena_new(arena, sizeof *source);
     *source = (JsonSource){
@@ -37,9 +37,9 @@ JsonSource *source_new(Arena *arena, const char *name, const char *text, size_t 
 }
 
 SourcePosition source_position(const JsonSource *source, uint32_t offset) {
-    const uint32_t beyond = offset % MILESTONE_BYTES;
-    const SourcePosition milestone = source->position_index[offset / MILESTONE_BYTES];
-    return advance(milestone, source->text + offset - beyond, beyond);
+    const uint32_t beyond = offset % INDEX_INTERVAL_BYTES;
+    const SourcePosition indexed = source->position_index[offset / INDEX_INTERVAL_BYTES];
+    return advance(indexed, source->text + offset - beyond, beyond);
 }
 
 static bool ends_line(char byte) {
@@ -49,7 +49,8 @@ static bool ends_line(char byte) {
 uint32_t source_excerpt(const JsonSource *source, uint32_t offset, Text *out) {
     const char *place = source->text + offset;
     const char *next = place;
-    for (int taken = 0; next > source->text && !ends_line(next[-1]) && taken < EXCERPT_REACH;) {
+    for (int taken = 0;
+         next > source->text && !ends_line(next[-1]) && taken < EXCERPT_CHARACTERS;) {
         taken += !continues_character(*--next);
     }
     uint32_t before = 0;
@@ -57,7 +58,7 @@ uint32_t source_excerpt(const JsonSource *source, uint32_t offset, Text *out) {
         text_add(out, "…");
         before++;
     }
-    for (int after = 0; !ends_line(*next) && after < EXCERPT_REACH;) {
+    for (int after = 0; !ends_line(*next) && after < EXCERPT_CHARACTERS;) {
         const char *start = next;
         const uint32_t character = utf8_next(&next);
         if (character == NOT_UTF8 || is_control(character)) {

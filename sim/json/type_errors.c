@@ -1,9 +1,11 @@
-#include "json/type_errors.h"
+
+/* Writes the error messages for a value that does not fit its type. */
 
 #include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "json/field_tables.h"
 #include "json/source_position.h"
 
 static void describe_bound(double bound, Text *out) {
@@ -77,7 +79,7 @@ static bool looks_like(const Json *json, JsonTypeKind kind) {
     return numeric && *json->text && !json->text[strspn(json->text, "0123456789.")];
 }
 
-static void describe_remedy(const Json *json, const JsonType *type, Text *out) {
+static void describe_fix(const Json *json, const JsonType *type, Text *out) {
     const bool wants_text = type->kind == TYPE_STRING || type->kind == TYPE_CHOICE;
     if (json->source && json->source->not_json) {
         text_format(out, ", which is not valid JSON: %s", json->source->not_json);
@@ -100,13 +102,13 @@ void report_mismatch(const JsonReader *reader, const Json *json, const JsonType 
     describe_type(type, &text);
     text_add(&text, ", not ");
     describe_value(json, &text);
-    describe_remedy(json, type, &text);
+    describe_fix(json, type, &text);
     problem_error(reader->problems, json, "%s", text_string(&text));
     array_free(&text);
 }
 
-/* The unit for a word such as "seconds" or "min"; NULL if it is none. */
-static const char *unit_meant(const char *word) {
+/* Returns the unit for a word such as "seconds" or "min", or NULL. */
+static const char *unit_for_word(const char *word) {
     static const char *const UNITS[][2] = {{"mic", "us"}, {"mil", "ms"}, {"mse", "ms"},
                                            {"sec", "s"},  {"min", "m"},  {"hou", "h"},
                                            {"hr", "h"},   {"day", "d"}};
@@ -122,7 +124,7 @@ void report_bad_time(const JsonReader *reader, const Json *json, TimeProblem pro
     Problems *problems = reader->problems;
     const double amount = json->text ? strtod(json->text, NULL) : json->number;
     const char *unit = json->text && problem == TIME_UNKNOWN_UNIT
-                           ? unit_meant(json->text + strspn(json->text, "0123456789. "))
+                           ? unit_for_word(json->text + strspn(json->text, "0123456789. "))
                            : NULL;
     if (unit) {
         problem_error(problems, json, "\"%s\" is not a time; did you mean \"%.12g%s\"?", json->text,

@@ -8,10 +8,10 @@ enum {
     LONGEST_FILE_NAME = 60
 };
 
-static Json copy(Arena *arena, const Json *json) {
+static Json deep_copy(Arena *arena, const Json *json) {
     Json *children = arena_new(arena, (json->children.count + 1) * sizeof *children);
     for (uint32_t i = 0; i < json->children.count; i++) {
-        children[i] = copy(arena, &json->children.items[i]);
+        children[i] = deep_copy(arena, &json->children.items[i]);
     }
     return (Json){.kind = json->kind,
                   .key = json->key ? arena_string(arena, json->key) : NULL,
@@ -21,16 +21,16 @@ static Json copy(Arena *arena, const Json *json) {
                   .children = {children, json->children.count}};
 }
 
-static void push(Document *document, Revision revision) {
+static void push_revision(Document *document, Revision revision) {
     document->present += document->revisions.count > 0;
     document->revisions.count = document->present;
     array_push(&document->revisions, revision);
 }
 
 static void take_as_baseline(Document *document, const Json *json, const char *what) {
-    document->baseline = json_keep(&document->arena, copy(&document->arena, json));
+    document->baseline = json_keep(&document->arena, deep_copy(&document->arena, json));
     document->saved_stale_answers = false;
-    push(document, (Revision){document->baseline, what, false});
+    push_revision(document, (Revision){document->baseline, what, false});
 }
 
 Document document_open(const Json *json, const char *path) {
@@ -53,11 +53,11 @@ Document document_restore(const Json *json, const char *path, uint64_t stamp) {
     }
     lesson_free(saved);
     const char *what = document.baseline ? "Restore unsaved work" : NULL;
-    push(&document, (Revision){json_keep(arena, copy(arena, json)), what, true});
+    push_revision(&document, (Revision){json_keep(arena, deep_copy(arena, json)), what, true});
     return document;
 }
 
-static void stop_tying(Document *document) {
+static void stop_update(Document *document) {
     prepared_page_free(document->answer_update.setup);
     lesson_free(document->stale_answers);
     document->answer_update = (AnswerUpdate){0};
@@ -65,7 +65,7 @@ static void stop_tying(Document *document) {
 }
 
 void document_free(Document *document) {
-    stop_tying(document);
+    stop_update(document);
     arena_free(&document->arena);
     array_free(&document->revisions);
 }
@@ -87,8 +87,8 @@ const char *first_error(Arena *arena, const Problems *problems) {
     return message ? arena_string(arena, message) : NULL;
 }
 
-/* NULL if there is none. */
-static const Json *state_to_tie(const Document *document) {
+/* Returns the revision whose answers need an update next, or NULL. */
+static const Json *revision_to_update(const Document *document) {
     const Revision *present = &document->revisions.items[document->present];
     return document->saved_stale_answers ? document->baseline
            : present->stale_answers      ? present->json
@@ -96,18 +96,18 @@ static const Json *state_to_tie(const Document *document) {
 }
 
 bool document_updating_answers(const Document *document) {
-    return state_to_tie(document) != NULL;
+    return revision_to_update(document) != NULL;
 }
 
-/* Takes the lesson over. */
-static void begin_tying(Document *document, Lesson *lesson) {
-    stop_tying(document);
+/* The document becomes the owner of the lesson. */
+static void begin_update(Document *document, Lesson *lesson) {
+    stop_update(document);
     document->stale_answers = lesson;
     document->answer_update = (AnswerUpdate){lesson, lesson->json, 0, NULL};
 }
 
-static bool write_state(Document *document, const Json *json, const char *path,
-                        Problems *problems) {
+static bool write_revision(Document *document, const Json *json, const char *path,
+                           Problems *problems) {
     Text text = {0};
     json_print_file(json, &text);
     const bool written = file_replace(path, text.items, text.count, problems);
@@ -120,35 +120,35 @@ static bool write_state(Document *document, const Json *json, const char *path,
     return written;
 }
 
-/* If it fails, the tied state differs from the file's, and so counts as unsaved. */
-static bool save_again(Document *document, const Json *tied, Problems *problems) {
+/* If this fails, the updated revision differs from the file, so it counts as unsaved. */
+static bool save_again(Document *document, const Json *updated, Problems *problems) {
     document->saved_stale_answers = false;
-    if (json_equal(tied, document->baseline)) {
-        document->baseline = tied;
+    if (json_equal(updated, document->baseline)) {
+        document->baseline = updated;
         return true;
     }
     return file_stamp(document->path) == document->stamp
-               ? write_state(document, tied, document->path, problems)
+               ? write_revision(document, updated, document->path, problems)
                : problem_add(problems, "another program has changed it");
 }
 
 bool document_update_answers_some(Document *document, Budget *budget, Problems *problems) {
-    const Json *stale_answers = state_to_tie(document);
+    const Json *stale_answers = revision_to_update(document);
     if (stale_answers &&
         (!document->stale_answers || document->stale_answers->json != stale_answers)) {
-        begin_tying(document, document_lesson(document, stale_answers));
+        begin_update(document, document_lesson(document, stale_answers));
     }
     if (!stale_answers ||
         !record_update_answers_some(&document->arena, &document->answer_update, budget)) {
         return true;
     }
-    const Json *tied = document->answer_update.json;
-    stop_tying(document);
+    const Json *updated = document->answer_update.json;
+    stop_update(document);
     ARRAY_EACH (Revision, revision, &document->revisions) {
-        *revision =
-            revision->json == stale_answers ? (Revision){tied, revision->what, false} : *revision;
+        *revision = revision->json == stale_answers ? (Revision){updated, revision->what, false}
+                                                    : *revision;
     }
-    return !document->saved_stale_answers || save_again(document, tied, problems);
+    return !document->saved_stale_answers || save_again(document, updated, problems);
 }
 
 double document_update_progress(const Document *document) {
@@ -172,11 +172,11 @@ bool document_commit(Document *document, const Json *json, const char *what, Pro
         lesson_free(lesson);
         return false;
     }
-    push(document, (Revision){lesson->json, what, true});
+    push_revision(document, (Revision){lesson->json, what, true});
     if (document->saved_stale_answers) {
         lesson_free(lesson);
     } else {
-        begin_tying(document, lesson);
+        begin_update(document, lesson);
         document_update_answers_some(document, &(Budget){QUICK_WORK_EVENTS}, NULL);
     }
     return true;
@@ -191,7 +191,7 @@ bool document_undo_or_redo(Document *document, int direction) {
     const bool possible = document_undo_label(document, direction) != NULL;
     document->present += possible ? (uint32_t)direction : 0;
     if (!document_updating_answers(document)) {
-        stop_tying(document);
+        stop_update(document);
     }
     return possible;
 }
@@ -212,7 +212,7 @@ bool document_would_overwrite(const Document *document, const char *path) {
 }
 
 bool document_save(Document *document, const char *path, Problems *problems) {
-    const bool written = write_state(document, document_json(document), path, problems);
+    const bool written = write_revision(document, document_json(document), path, problems);
     if (written) {
         document->saved_stale_answers = document->revisions.items[document->present].stale_answers;
     }

@@ -11,7 +11,7 @@ enum {
 };
 
 /* "%s" is the name of the queue, client or effect. */
-static const char *const ASKS[METRIC_FIELD_COUNT] = {
+static const char *const QUESTIONS[METRIC_FIELD_COUNT] = {
     [METRIC_QUEUE_READY] = "how many messages are **Ready** in `%s`?",
     [METRIC_QUEUE_UNACKED] = "how many messages are **Unacked** in `%s`?",
     [METRIC_QUEUE_TOTAL] = "how many messages does `%s` hold in all?",
@@ -27,11 +27,11 @@ static const char *const ASKS[METRIC_FIELD_COUNT] = {
 };
 
 bool prediction_has_words(MetricField field) {
-    return ASKS[field] != NULL;
+    return QUESTIONS[field] != NULL;
 }
 
 static const char *ask_about(Arena *arena, const Metric *metric) {
-    const char *ask = ASKS[metric->field];
+    const char *ask = QUESTIONS[metric->field];
     if (!ask) {
         return arena_format(arena, "what is `%s`?", metric->path);
     }
@@ -44,14 +44,12 @@ static Json number_text(Arena *arena, double value) {
     return json_string(arena_format(arena, "%.15g", round(value * 1000) / 1000));
 }
 
-/* With no feedback, it is the right one. */
+/* The option is the right one if `feedback` is NULL. */
 static Json option_for(Arena *arena, const char *path, double value, const Json *feedback) {
-    const Json members[] = {
-        json_keyed("text", number_text(arena, value)),
-        json_keyed("when", json_pair(arena, path, json_number(value))),
-        feedback ? json_keyed("feedback", *feedback) : json_keyed("right", json_bool(true)),
-    };
-    return json_object(arena, members, COUNT_OF(members));
+    return json_object_of(arena, json_keyed("text", number_text(arena, value)),
+                          json_keyed("when", json_pair(arena, path, json_number(value))),
+                          feedback ? json_keyed("feedback", *feedback)
+                                   : json_keyed("right", json_bool(true)));
 }
 
 static Json feedback_for(Arena *arena, const char *path, const char *reason) {
@@ -71,8 +69,8 @@ static double published(const World *world) {
     return count;
 }
 
-/* The wrong ones are what a learner might think: nothing changes, every message counts, none does,
- * or one more or one fewer does. */
+/* The wrong options are likely guesses: the value does not change, it counts every message, it is
+ * zero, or it is off by one. */
 static Json options_for(Arena *arena, const Metric *metric, const World *world, double before) {
     const double right = world_metric(world, metric);
     const bool counts = !strstr(metric_field_name(metric->field), "_ms");
@@ -88,12 +86,12 @@ static Json options_for(Arena *arena, const Metric *metric, const World *world, 
     JsonArray options = {0};
     array_push(&options, option_for(arena, metric->path, right, NULL));
     for (size_t i = 0; i < COUNT_OF(guesses) && options.count <= WRONG_OPTIONS; i++) {
-        bool fresh = guesses[i].value >= 0 && guesses[i].value != right;
+        bool is_new = guesses[i].value >= 0 && guesses[i].value != right;
         for (size_t earlier = 0; earlier < i; earlier++) {
-            fresh &= guesses[earlier].value != guesses[i].value;
+            is_new &= guesses[earlier].value != guesses[i].value;
         }
         const Json feedback = feedback_for(arena, metric->path, guesses[i].reason);
-        if (fresh) {
+        if (is_new) {
             array_push(&options, option_for(arena, metric->path, guesses[i].value, &feedback));
         }
     }
@@ -104,16 +102,17 @@ Json prediction_make(Arena *arena, const Metric *metric, const World *world, Mic
                      double before) {
     const char *ask =
         arena_format(arena, "At %s, %s", time_describe(at_us).text, ask_about(arena, metric));
-    const Json members[] = {json_keyed("ask", json_string(ask)),
-                            json_keyed("options", options_for(arena, metric, world, before))};
-    return json_object(arena, members, COUNT_OF(members));
+    return json_object_of(arena, json_keyed("ask", json_string(ask)),
+                          json_keyed("options", options_for(arena, metric, world, before)));
 }
 
-/* The one expectation of an option that says just the number that it is tied to; or NULL. */
-static const Json *tie_of(Arena *arena, const QuestionOption *option) {
-    const Json *tie = json_count(option->when) == 1 ? option->when->children.items : NULL;
-    const Json text = number_text(arena, tie ? tie->number : 0);
-    return tie && tie->kind == JSON_NUMBER && json_equal(option->text, &text) ? tie : NULL;
+/* Returns the option's only expectation if the option's text is that same number, or else NULL. */
+static const Json *number_expectation(Arena *arena, const QuestionOption *option) {
+    const Json *expectation = json_count(option->when) == 1 ? option->when->children.items : NULL;
+    const Json text = number_text(arena, expectation ? expectation->number : 0);
+    return expectation && expectation->kind == JSON_NUMBER && json_equal(option->text, &text)
+               ? expectation
+               : NULL;
 }
 
 bool prediction_is_on(Arena *arena, const Page *page) {
@@ -122,8 +121,9 @@ bool prediction_is_on(Arena *arena, const Page *page) {
         return false;
     }
     ARRAY_EACH (const QuestionOption, option, &question->options) {
-        const Json *tie = tie_of(arena, option);
-        if (!tie || strcmp(tie->key, tie_of(arena, question->options.items)->key) != 0) {
+        const Json *expectation = number_expectation(arena, option);
+        if (!expectation || strcmp(expectation->key,
+                                   number_expectation(arena, question->options.items)->key) != 0) {
             return false;
         }
     }
@@ -131,13 +131,13 @@ bool prediction_is_on(Arena *arena, const Page *page) {
 }
 
 static Json with_number(Arena *arena, const Json *option, const char *path, double value) {
-    const Json texted = json_with(arena, option, json_keyed("text", number_text(arena, value)));
-    return json_with(arena, &texted,
+    const Json with_text = json_with(arena, option, json_keyed("text", number_text(arena, value)));
+    return json_with(arena, &with_text,
                      json_keyed("when", json_pair(arena, path, json_number(value))));
 }
 
-/* The right option takes the new number. A wrong one that had it takes the old, and loses its
- * feedback, which was about a number that is now right. */
+/* The right option gets the new number. If a wrong option had that number, it gets the old one and
+ * new feedback. */
 Json prediction_update_answer(Arena *arena, const Question *question, double value) {
     const QuestionOption *right = question->options.items;
     while (!right->right) {

@@ -5,42 +5,36 @@
 #include "base/memory.h"
 #include "sandbox/prediction_question.h"
 #include "tutor/lesson/field_types.h"
-#include "tutor/runs/prepared_page.h"
-
-static Json time_json(Arena *arena, Micros time_us) {
-    return json_string(arena_string(arena, time_format_exact(time_us).text));
-}
 
 const Json *record_scenario_only(Arena *arena, const char *title, const Json *scenario) {
-    const Json members[] = {json_keyed("format", json_number(1)),
-                            json_keyed("title", json_string(title)),
-                            json_keyed("scenario", *scenario)};
-    return json_keep(arena, json_object(arena, members, COUNT_OF(members)));
+    return json_keep(arena, json_object_of(arena, json_keyed("format", json_number(1)),
+                                           json_keyed("title", json_string(title)),
+                                           json_keyed("scenario", *scenario)));
 }
 
 const Json *record_faults(Arena *arena, const Json *lesson, const PageRun *run) {
     const Json *faults = json_get(run->json, "faults");
     faults = faults ? json_literal(arena, json_line(arena, faults)) : NULL; /* outlives the run */
-    lesson = json_path_set(arena, lesson, json_path_in_scenario(arena, "faults"), faults);
+    lesson = scenario_key_set(arena, lesson, "faults", faults);
     const bool longer = run->chart_end_us > run->scenario->duration_us;
     const Json *own = json_get(run->json, "duration");
-    const Json duration = longer
-                              ? time_json(arena, (run->chart_end_us + SECOND - 1) / SECOND * SECOND)
-                              : time_json(arena, run->scenario->duration_us);
-    const JsonPath *place = json_path_in_scenario(arena, "duration");
-    const bool kept = !longer && json_equal(own, json_path_get(lesson, place));
-    return kept ? lesson : json_path_set(arena, lesson, place, &duration);
+    const Json duration =
+        json_time(arena, longer ? (run->chart_end_us + SECOND - 1) / SECOND * SECOND
+                                : run->scenario->duration_us);
+    const bool kept =
+        !longer && json_equal(own, json_get(json_get(lesson, "scenario"), "duration"));
+    return kept ? lesson : scenario_key_set(arena, lesson, "duration", &duration);
 }
 
-/* The roundest time, to that unit at most, that still lies between the same two events. */
-static Micros rounded_us(RunMoment sight, Micros unit_us) {
-    while (sight.now_us - sight.now_us % unit_us < world_now_us(sight.world) && unit_us > 1) {
+/* Rounds the time down to `unit_us`, or to a finer unit, so that it passes no event. */
+static Micros rounded_us(RunMoment at, Micros unit_us) {
+    while (at.now_us - at.now_us % unit_us < world_now_us(at.world) && unit_us > 1) {
         unit_us /= 10;
     }
-    return sight.now_us - sight.now_us % unit_us;
+    return at.now_us - at.now_us % unit_us;
 }
 
-static const char *const STRIKES[FAULT_KIND_COUNT] = {
+static const char *const FAULT_VERBS[FAULT_KIND_COUNT] = {
     [FAULT_CRASH] = "crashes",
     [FAULT_DISCONNECT] = "loses its connection",
     [FAULT_PARTITION] = "is cut off by a silent network",
@@ -54,10 +48,10 @@ static const char *const STRIKES[FAULT_KIND_COUNT] = {
     [FAULT_RESTART] = "restarts",
 };
 
-static void tell_strike(Text *out, const Fault *fault) {
+static void describe_fault(Text *out, const Fault *fault) {
     const Json *frame = json_get(fault->origin, "frame");
     text_format(out, fault->target.name ? "`%s` %s" : "%s %s",
-                fault->target.name ? fault->target.name : "The broker", STRIKES[fault->kind]);
+                fault->target.name ? fault->target.name : "The broker", FAULT_VERBS[fault->kind]);
     if (frame) {
         text_format(out, " `%s`", json_get_text(frame, "op"));
     }
@@ -72,34 +66,33 @@ static void tell_strike(Text *out, const Fault *fault) {
     text_add(out, ".");
 }
 
-/* A learner cannot predict a run without being told of its faults. `opening` may be NULL. */
-static void add_strikes(Arena *arena, JsonArray *page, Faults faults, const World *opening,
-                        const World *ending) {
+/* Describes the page's faults, which the learner needs for a prediction. `opening` may be NULL. */
+static void add_fault_text(Arena *arena, JsonArray *page, Faults faults, const World *opening,
+                           const World *ending) {
     Text text = {0};
     for (uint32_t i = 0; i < faults.count; i++) {
         if (world_fault_triggered(ending, i) && !(opening && world_fault_triggered(opening, i))) {
             text_add(&text, text.count ? " " : "");
-            tell_strike(&text, &faults.items[i]);
+            describe_fault(&text, &faults.items[i]);
         }
     }
     if (text.count) {
-        json_add(page, "text", json_string(arena_string(arena, text_string(&text))));
+        json_add(page, "text", json_string(text_keep(arena, &text)));
     }
-    array_free(&text);
 }
 
-static PreparedPage *setup_of(PreparedPage *previous, const Lesson *lesson, const Page *page) {
+static PreparedPage *prepare_page(PreparedPage *previous, const Lesson *lesson, const Page *page) {
     return prepared_page_new_after(
         previous, (PageVariant){lesson, page, lesson->scenario->broker.version, 0});
 }
 
 PreparedPage *record_last_page(const Lesson *lesson) {
     const bool paged = json_count(list_get(lesson->json, LIST_PAGES)) > 0;
-    return paged ? setup_of(NULL, lesson, array_last(&lesson->pages)) : NULL;
+    return paged ? prepare_page(NULL, lesson, array_last(&lesson->pages)) : NULL;
 }
 
-/* Whether the last page leaves the lesson's own run, at or before that moment. */
-static bool leads_up_to(const Lesson *lesson, const PreparedPage *last, RunMoment sight) {
+/* Returns whether the last page shows the unchanged scenario, and ends before this moment. */
+static bool ends_before(const Lesson *lesson, const PreparedPage *last, RunMoment at) {
     bool plain = true;
     ARRAY_EACH (const Page, page, &lesson->pages) {
         plain = page_restarts(page) ? json_count(page->restart) == 0 && !page->challenge : plain;
@@ -108,23 +101,23 @@ static bool leads_up_to(const Lesson *lesson, const PreparedPage *last, RunMomen
     if (!plain || last->runs.count != 1) {
         return false;
     }
-    const EventNumber moment = world_events(sight.world);
+    const EventNumber moment = world_events(at.world);
     const EventNumber end = world_events(last->ending.worlds[0]);
     const Micros end_us = last->runs.items[0].end_us;
-    return end <= moment && end_us <= sight.now_us &&
-           (end < moment || end_us < sight.now_us || moment == 0);
+    return end <= moment && end_us <= at.now_us &&
+           (end < moment || end_us < at.now_us || moment == 0);
 }
 
-/* A time takes in every event of that time, so a moment among them goes by its number. */
-static Json stop_for(Arena *arena, RunMoment sight) {
-    if (world_next_us(sight.world) > sight.now_us) {
-        return time_json(arena, sight.now_us);
+/* A time includes all of its events. So use the event number to stop between two of them. */
+static Json until_json(Arena *arena, RunMoment at) {
+    if (world_next_us(at.world) > at.now_us) {
+        return json_time(arena, at.now_us);
     }
-    const Json moment = json_number((double)world_events(sight.world));
+    const Json moment = json_number((double)world_events(at.world));
     return json_pair(arena, "events", json_pair(arena, "min", moment));
 }
 
-static Json fresh_title(Arena *arena, const Lesson *lesson, const char *wanted) {
+static Json unused_title(Arena *arena, const Lesson *lesson, const char *wanted) {
     const char *title = wanted;
     for (uint32_t i = 0, number = 2; i < lesson->all_pages.count; i++) {
         if (strcmp(lesson->all_pages.items[i].id, title) == 0) {
@@ -135,76 +128,71 @@ static Json fresh_title(Arena *arena, const Lesson *lesson, const char *wanted) 
     return json_string(title);
 }
 
-const Json *record_page(Arena *arena, const Lesson *lesson, const PreparedPage *last,
-                        RunMoment sight, const Metric *metric) {
-    sight.now_us = rounded_us(sight, 100 * MILLISECOND);
-    const bool goes_on = last && leads_up_to(lesson, last, sight);
-    const bool runs = world_events(sight.world) > 0;
+const Json *record_page(Arena *arena, const Lesson *lesson, const PreparedPage *last, RunMoment at,
+                        const Metric *metric) {
+    at.now_us = rounded_us(at, 100 * MILLISECOND);
+    const bool continues = last && ends_before(lesson, last, at);
+    const bool runs = world_events(at.world) > 0;
     const char *title =
-        arena_format(arena, metric ? "Predict: %s" : "Up to %s", time_describe(sight.now_us).text);
+        arena_format(arena, metric ? "Predict: %s" : "Up to %s", time_describe(at.now_us).text);
     JsonArray page = {0};
-    json_add(&page, "title", fresh_title(arena, lesson, runs || metric ? title : "The setup"));
-    if (last && !goes_on) {
+    json_add(&page, "title", unused_title(arena, lesson, runs || metric ? title : "The setup"));
+    if (last && !continues) {
         json_add(&page, "restart", (Json){.kind = JSON_OBJECT});
     }
-    const World *opening = goes_on ? last->ending.worlds[0] : NULL;
-    add_strikes(arena, &page, lesson->scenario->faults, opening, sight.world);
+    const World *opening = continues ? last->ending.worlds[0] : NULL;
+    add_fault_text(arena, &page, lesson->scenario->faults, opening, at.world);
     if (runs) {
-        json_add(&page, "until", stop_for(arena, sight));
+        json_add(&page, "until", until_json(arena, at));
     }
     if (metric) {
-        const double before = world_metric(opening ? opening : sight.world, metric);
-        json_add(&page, "question",
-                 prediction_make(arena, metric, sight.world, sight.now_us, before));
+        const double before = world_metric(opening ? opening : at.world, metric);
+        json_add(&page, "question", prediction_make(arena, metric, at.world, at.now_us, before));
     }
     const Json whole = json_end_object(arena, &page);
-    return json_path_set(arena, lesson->json,
-                         item_json_path(arena, (LessonItem){LIST_PAGES, UINT32_MAX}), &whole);
+    return item_append(arena, lesson->json, LIST_PAGES, &whole);
 }
 
-static void retie_page(Arena *arena, AnswerUpdate *answer_update) {
-    const PreparedPage *setup = answer_update->setup;
-    const Condition tie = setup->references.options[0].on[0];
-    if (setup->runs.count == 1 && tie.count == 1) {
-        const double value = world_metric(setup->ending.worlds[0], &tie.items->metric);
+static void update_page_answer(Arena *arena, AnswerUpdate *update) {
+    const PreparedPage *setup = update->setup;
+    const Condition condition = setup->references.options[0].on[0];
+    if (setup->runs.count == 1 && condition.count == 1) {
+        const double value = world_metric(setup->ending.worlds[0], &condition.items->metric);
         const Json options = prediction_update_answer(arena, setup->variant.page->question, value);
         const JsonPath *question = json_path_member(
-            arena, item_json_path(arena, (LessonItem){LIST_PAGES, answer_update->page}),
-            "question");
-        answer_update->json = json_path_set(arena, answer_update->json,
-                                            json_path_member(arena, question, "options"), &options);
+            arena, item_json_path(arena, (LessonItem){LIST_PAGES, update->page}), "question");
+        update->json = json_path_set_member(arena, update->json, question, "options", &options);
     }
 }
 
-bool record_update_answers_some(Arena *arena, AnswerUpdate *answer_update, Budget *budget) {
-    const Lesson *lesson = answer_update->lesson;
-    for (; answer_update->page < lesson->pages.count; answer_update->page++) {
-        const Page *page = &lesson->pages.items[answer_update->page];
-        if (!answer_update->setup || answer_update->setup->variant.page != page) {
+bool record_update_answers_some(Arena *arena, AnswerUpdate *update, Budget *budget) {
+    const Lesson *lesson = update->lesson;
+    for (; update->page < lesson->pages.count; update->page++) {
+        const Page *page = &lesson->pages.items[update->page];
+        if (!update->setup || update->setup->variant.page != page) {
             if (!prediction_is_on(arena, page)) {
                 continue;
             }
-            answer_update->setup = setup_of(answer_update->setup, lesson, page);
+            update->setup = prepare_page(update->setup, lesson, page);
         }
-        if (!prepared_page_end_some(answer_update->setup, budget)) {
+        if (!prepared_page_end_some(update->setup, budget)) {
             return false;
         }
-        retie_page(arena, answer_update);
+        update_page_answer(arena, update);
     }
-    prepared_page_free(answer_update->setup);
-    answer_update->setup = NULL;
+    prepared_page_free(update->setup);
+    update->setup = NULL;
     return true;
 }
 
-Micros record_fault_time_us(const Json *lesson, RunMoment sight) {
-    sight.now_us = rounded_us(sight, MILLISECOND);
-    const Json *pages = list_get(lesson, LIST_PAGES);
-    for (uint32_t i = 0; i < json_count(pages); i++) {
-        if (json_text_equals(json_item(pages, i), "until", time_format_exact(sight.now_us).text) &&
-            world_next_us(sight.world) > sight.now_us) {
-            return sight.now_us +
-                   (world_next_us(sight.world) > sight.now_us + MILLISECOND ? MILLISECOND : 1);
+Micros record_fault_time_us(const Json *lesson, RunMoment at) {
+    at.now_us = rounded_us(at, MILLISECOND);
+    JSON_EACH (page, list_get(lesson, LIST_PAGES)) {
+        if (json_text_equals(page, "until", time_format_exact(at.now_us).text) &&
+            world_next_us(at.world) > at.now_us) {
+            return at.now_us +
+                   (world_next_us(at.world) > at.now_us + MILLISECOND ? MILLISECOND : 1);
         }
     }
-    return sight.now_us;
+    return at.now_us;
 }

@@ -1,32 +1,32 @@
-/* Turning what an author does and sees into a lesson's faults and pages. Each function returns the
- * changed JSON, in the arena, which must also outlive any Lesson that is passed. */
+/* Records what an author does in the sandbox as a lesson's faults and pages. Each function returns
+ * the changed JSON in the arena. The arena must outlive any Lesson that is passed. */
 #pragma once
 
 #include "sandbox/editing/list_items.h"
 #include "tutor/runs/prepared_page.h"
 
-/* A lesson of that scenario alone. */
+/* Returns a lesson that has only this scenario. */
 const Json *record_scenario_only(Arena *arena, const char *title, const Json *scenario);
 
-/* The lesson with the faults of a run that was forked from its scenario, and long enough for it. */
+/* Copies the faults of a run into the lesson, and makes its duration long enough for that run. */
 const Json *record_faults(Arena *arena, const Json *lesson, const PageRun *run);
 
 /* A moment of the lesson's own scenario. */
 typedef struct {
     const World *world;
-    Micros now_us; /* from the world's clock up to its next event */
+    Micros now_us; /* between the world's last event and its next one */
 } RunMoment;
 
-/* Of the lesson's last page; NULL if it has none of its own. The caller owns it. */
+/* Prepares the lesson's last page. Returns NULL if the file has no pages. The caller owns it. */
 PreparedPage *record_last_page(const Lesson *lesson);
 
-/* With a last page that runs up to that moment. Given a `metric`, the page asks for a prediction of
- * its value there. `last` is from record_last_page, and has its ending. */
-const Json *record_page(Arena *arena, const Lesson *lesson, const PreparedPage *last,
-                        RunMoment sight, const Metric *metric);
+/* Adds a page that runs up to the moment. If `metric` is given, the page asks the learner to
+ * predict its value. `last` comes from record_last_page, and must have been run to its end. */
+const Json *record_page(Arena *arena, const Lesson *lesson, const PreparedPage *last, RunMoment at,
+                        const Metric *metric);
 
-/* Giving each recorded question the answer that the run now gives. Zero it but for the first two;
- * to give it up, free its setup. */
+/* Updates each recorded question with the answer that the run now gives. To start, set the first
+ * two members and zero the rest. To cancel, free `setup`. */
 typedef struct {
     const Lesson *lesson;
     const Json *json; /* the lesson's, with the answers so far */
@@ -34,9 +34,9 @@ typedef struct {
     PreparedPage *setup;
 } AnswerUpdate;
 
-/* Returns whether it is done, and so has no setup. */
-bool record_update_answers_some(Arena *arena, AnswerUpdate *answer_update, Budget *budget);
+/* Returns true when the update is done. `setup` is then NULL. */
+bool record_update_answers_some(Arena *arena, AnswerUpdate *update, Budget *budget);
 
-/* When to strike: at a round time, and so that a page that ends at `now_us` still ends as it was
- * seen. */
-Micros record_fault_time_us(const Json *lesson, RunMoment sight);
+/* Returns a round time for a new fault. If a page ends at `now_us`, the time is a little later, so
+ * that the page does not change. */
+Micros record_fault_time_us(const Json *lesson, RunMoment at);

@@ -53,7 +53,7 @@ bool recovery_remove(RecoveryFile *file, Problems *problems) {
     return removed;
 }
 
-/* The name is the time, so the names sort by age, and none is used a second time. */
+/* The name is the current time, so names sort by age and are never used twice. */
 static bool take_new_name(RecoveryFile *file, Arena *arena, const char *data, Problems *problems) {
     const int64_t second_ns = 1000000000;
     const int64_t now_ns = clock_now_ns();
@@ -64,7 +64,7 @@ static bool take_new_name(RecoveryFile *file, Arena *arena, const char *data, Pr
            recovery_take(file, path_join(arena, folder, name), problems);
 }
 
-/* JSON holds only UTF-8. Work from a file with any other name comes back without its file. */
+/* JSON holds only UTF-8. If the path is not UTF-8, the work is restored without its path. */
 static Json copy_json(Arena *arena, UnsavedWork work) {
     JsonArray members = {0};
     json_add(&members, "format", json_number(RECOVERY_FORMAT));
@@ -97,72 +97,72 @@ static const char *local_time_text(Arena *arena, const Json *seconds) {
                  : "an unknown date";
 }
 
-static void read_work(Arena *arena, const Json *json, RecoveredWork *leftover) {
+static void read_work(Arena *arena, const Json *json, RecoveredWork *recovered) {
     const char *path = json_get_text(json, "path");
     const char *stamp = json_get_text(json, "stamp");
     const UnsavedWork work = {json_get(json, "lesson"), path,
                               stamp ? strtoull(stamp, NULL, 16) : 0};
     Lesson *lesson = lesson_from_json(path ? path : "Sandbox", work.lesson);
-    leftover->damage = first_error(arena, &lesson->problems);
-    if (!leftover->damage) {
-        leftover->title = arena_string(arena, lesson->title);
-        leftover->time = local_time_text(arena, json_get(json, "time"));
-        leftover->work = work;
-        leftover->file_changed = path && file_stamp(path) != work.stamp;
+    recovered->damage = first_error(arena, &lesson->problems);
+    if (!recovered->damage) {
+        recovered->title = arena_string(arena, lesson->title);
+        recovered->time = local_time_text(arena, json_get(json, "time"));
+        recovered->work = work;
+        recovered->file_changed = path && file_stamp(path) != work.stamp;
     }
     lesson_free(lesson);
 }
 
 RecoveredWork recovered_work_read(Arena *arena, const char *path) {
-    RecoveredWork leftover = {.path = arena_string(arena, path)};
+    RecoveredWork recovered = {.path = arena_string(arena, path)};
     Problems problems = {0};
-    const Json *json = json_load(&(JsonReader){arena, &problems, NULL}, leftover.path);
+    const Json *json = json_load(&(JsonReader){arena, &problems, NULL}, recovered.path);
     const Json *format = json_get(json, "format");
     if (!json) {
         const bool was_read = problems.list.items[0].line > 0;
-        leftover.damage = was_read ? "the file is incomplete, or is not valid JSON"
-                                   : first_error(arena, &problems);
+        recovered.damage = was_read ? "the file is incomplete, or is not valid JSON"
+                                    : first_error(arena, &problems);
     } else if (!format || format->number != RECOVERY_FORMAT || !json_get(json, "lesson")) {
-        leftover.damage = "it is not a recovery copy that this version of acklab can read";
+        recovered.damage = "it is not a recovery copy that this version of acklab can read";
     } else {
-        read_work(arena, json, &leftover);
+        read_work(arena, json, &recovered);
     }
     problems_free(&problems);
-    return leftover;
+    return recovered;
 }
 
-/* In a folder that cannot be written, the lock fails. The copy is still worth offering. */
-static bool is_left_over(const char *path) {
+/* In a read-only folder, the lock cannot be taken. The copy is still offered in that case. */
+static bool is_abandoned(const char *path) {
     RecoveryFile file = {0};
-    const bool unheld = !lock_copy(&file, path, NULL) || file.lock;
+    const bool unlocked = !lock_copy(&file, path, NULL) || file.lock;
     recovery_release(&file);
-    return unheld && path_kind(path) == PATH_FILE;
+    return unlocked && path_kind(path) == PATH_FILE;
 }
 
-void recovered_work_list_find(RecoveredWorkList *leftovers, const char *data) {
-    recovered_work_list_free(leftovers);
-    Arena *arena = &leftovers->arena;
+void recovered_work_list_find(RecoveredWorkList *copies, const char *data) {
+    recovered_work_list_free(copies);
+    Arena *arena = &copies->arena;
     Paths paths = {0};
     if (data) {
         folder_list(arena, path_join(arena, data, "recovery"), &paths, NULL);
     }
     for (uint32_t i = paths.count; i > 0; i--) {
         const char *path = paths.items[i - 1];
-        if (is_lesson_path(path) && is_left_over(path)) {
-            array_push(&leftovers->list, recovered_work_read(arena, path));
+        if (is_lesson_path(path) && is_abandoned(path)) {
+            array_push(&copies->list, recovered_work_read(arena, path));
         }
     }
 }
 
-void recovered_work_list_free(RecoveredWorkList *leftovers) {
-    array_free(&leftovers->list);
-    arena_free(&leftovers->arena);
-    *leftovers = (RecoveredWorkList){0};
+void recovered_work_list_free(RecoveredWorkList *copies) {
+    array_free(&copies->list);
+    arena_free(&copies->arena);
+    *copies = (RecoveredWorkList){0};
 }
 
-bool recovered_work_discard(RecoveredWork *leftover, Problems *problems) {
+bool recovered_work_discard(RecoveredWork *recovered, Problems *problems) {
     RecoveryFile file = {0};
-    leftover->discarded =
-        recovery_take(&file, leftover->path, problems) && recovery_remove(&file, problems);
-    return leftover->discarded;
+    recovered->discarded =
+        recovery_take(&file, recovered->path, problems) && recovery_remove(&file, problems);
+    return recovered->discarded;
 }

@@ -1,7 +1,7 @@
-/* Recovery copies of unsaved work, in the data folder.
+/* Keeps recovery copies of unsaved work in the data folder.
  *
- * A copy is recovery/NAME.json. The window that writes it holds a lock on NAME.lock, and the system
- * releases that lock however the process ends. So a copy that is not locked is left over. */
+ * A copy is recovery/NAME.json. The window that writes it holds a lock on NAME.lock. The system
+ * releases the lock when the process ends, so a copy that is not locked belongs to no window. */
 #pragma once
 
 #include "platform/file.h"
@@ -16,14 +16,14 @@ typedef struct {
 
 UnsavedWork unsaved_work(const Document *document);
 
-/* One copy, which this process has locked. Zeroed, it is no copy. It owns both members. */
+/* A copy that this process has locked. It owns both members. A zeroed one means no copy. */
 typedef struct {
     Text path;
     FileLock *lock;
 } RecoveryFile;
 
-/* Writing gives a zeroed file a new name in the
- * data folder. Removing leaves it zeroed. */
+/* recovery_write gives a zeroed `file` a new name in the data folder. recovery_take locks an
+ * existing copy. recovery_remove deletes the copy, and zeroes `file`. */
 bool recovery_write(RecoveryFile *file, const char *data, UnsavedWork work, Problems *problems);
 bool recovery_take(RecoveryFile *file, const char *path, Problems *problems);
 bool recovery_remove(RecoveryFile *file, Problems *problems);
@@ -34,7 +34,7 @@ void recovery_release(RecoveryFile *file);
 /* A copy that has been read. */
 typedef struct {
     const char *path;
-    const char *damage; /* why it cannot be restored, and then the members below are empty */
+    const char *damage; /* why it cannot be restored; if set, the members below are empty */
     const char *title;
     const char *time; /* of the last edit, as text */
     UnsavedWork work;
@@ -45,15 +45,15 @@ typedef struct {
 /* The result is in the arena. */
 RecoveredWork recovered_work_read(Arena *arena, const char *path);
 
-/* It owns everything in it. */
+/* The list owns all of its members. */
 typedef struct {
     ARRAY(RecoveredWork) list;
     Arena arena;
 } RecoveredWorkList;
 
 /* Replaces the list with the copies that no window holds, the newest first. `data` may be NULL. */
-void recovered_work_list_find(RecoveredWorkList *leftovers, const char *data);
-void recovered_work_list_free(RecoveredWorkList *leftovers);
+void recovered_work_list_find(RecoveredWorkList *copies, const char *data);
+void recovered_work_list_free(RecoveredWorkList *copies);
 
-/* Removes its file. */
-bool recovered_work_discard(RecoveredWork *leftover, Problems *problems);
+/* Deletes the recovery copy. */
+bool recovered_work_discard(RecoveredWork *recovered, Problems *problems);

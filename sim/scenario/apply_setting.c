@@ -1,5 +1,5 @@
-/* Settings: paths into a scenario's JSON. Names may hold dots, so a path is taken apart with the
- * help of the field tables and of the names that the file has. */
+/* Applies settings, which are paths into a scenario's JSON. A name may contain dots, so the code
+ * uses the field tables and the names in the file to split a path. */
 #include <string.h>
 
 #include "scenario/reader/draft.h"
@@ -11,7 +11,7 @@ typedef struct {
     const Json *setting;
 } SettingEdit;
 
-/* The first part of a path, followed from one value to the next. */
+/* The result of following the first part of a path. */
 typedef struct {
     const Json *child; /* NULL if it is not there yet */
     const JsonType *type;
@@ -28,24 +28,25 @@ static bool begins_with_field(Arena *arena, const JsonType *type, const char *pa
     return type_field(type, split(arena, path, strcspn(path, ".")).key) != NULL;
 }
 
-static bool hop_in_object(const SettingEdit *edit, const Json *json, const JsonType *type,
-                          const char *path, PathStep *hop) {
+static bool step_into_object(const SettingEdit *edit, const Json *json, const JsonType *type,
+                             const char *path, PathStep *step) {
     const bool is_table =
         type->kind == TYPE_MAP ? !type_with_parts(type->item) : type->read == table_read;
-    *hop = split(edit->reader->arena, path, is_table ? strlen(path) : strcspn(path, "."));
-    hop->child = json_get(json, hop->key);
-    const JsonField *field = type->kind == TYPE_OBJECT ? type_field(type, hop->key) : NULL;
-    hop->type = field ? field->type : type->kind == TYPE_MAP ? type->item : &ANY_TYPE;
+    *step = split(edit->reader->arena, path, is_table ? strlen(path) : strcspn(path, "."));
+    step->child = json_get(json, step->key);
+    const JsonField *field = type->kind == TYPE_OBJECT ? type_field(type, step->key) : NULL;
+    step->type = field ? field->type : type->kind == TYPE_MAP ? type->item : &ANY_TYPE;
     if (!field && type->kind == TYPE_OBJECT && !is_table) {
-        const Suggestion suggestion = type_suggest_key(type, hop->key);
+        const Suggestion suggestion = type_suggest_key(type, step->key);
         problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting, "%s has no \"%s\"%s",
-                       type->noun, hop->key, suggestion_hint(&suggestion).text);
+                       type->noun, step->key, suggestion_hint(&suggestion).text);
         return false;
     }
     return true;
 }
 
-/* The entry whose name begins the path: the longest, of those that a field or the end follows. */
+/* Returns the entry with the longest name that begins the path. With `strictly`, the name must end
+ * the path, or a field must follow it. */
 static const Json *entry_named(Arena *arena, const Json *list, const JsonType *type,
                                const char *path, bool strictly) {
     const Json *best = NULL;
@@ -92,44 +93,44 @@ static bool ends_with_field(const JsonType *type, const char *path) {
     return dot && type_field(type, dot + 1);
 }
 
-/* Whether the whole path is a name for an entry to add, and not a way into one that is missing. */
+/* Returns whether the path names a new entry, and not a field of an entry that is missing. */
 static bool names_new_entry(const SettingEdit *edit, const JsonType *type, const char *path) {
     return edit->setting && edit->setting->kind == JSON_OBJECT &&
            (!ends_with_field(type, path) || json_get(edit->setting, "name"));
 }
 
-static bool hop_in_list(const SettingEdit *edit, const Json *list, const JsonType *type,
-                        const char *path, PathStep *hop) {
+static bool step_into_list(const SettingEdit *edit, const Json *list, const JsonType *type,
+                           const char *path, PathStep *step) {
     Arena *arena = edit->reader->arena;
     const bool named = type->kind == TYPE_OBJECT && type_field(type, "name");
     const bool adds = named && names_new_entry(edit, type, path);
     const Json *entry = named ? entry_named(arena, list, type, path, true) : NULL;
     const size_t digits = strspn(path, "0123456789");
     const unsigned long number = strchr(".", path[digits]) ? strtoul(path, NULL, 10) : 0;
-    const bool counted =
+    const bool by_number =
         number >= 1 && number <= list->children.count + (named || path[digits] ? 0 : 1);
-    if (!entry && named && !counted && !adds && !ends_with_field(type, path)) {
+    if (!entry && named && !by_number && !adds && !ends_with_field(type, path)) {
         entry = entry_named(arena, list, type, path, false);
     }
     if (entry) {
-        *hop = split(arena, path, strlen(json_get_text(entry, "name")));
-        hop->child = entry;
-    } else if (counted) {
-        *hop = split(arena, path, digits);
-        hop->child = json_item(list, (uint32_t)number - 1);
-        hop->key = json_get_text(hop->child, "name");
+        *step = split(arena, path, strlen(json_get_text(entry, "name")));
+        step->child = entry;
+    } else if (by_number) {
+        *step = split(arena, path, digits);
+        step->child = json_item(list, (uint32_t)number - 1);
+        step->key = json_get_text(step->child, "name");
     } else if (adds) {
-        *hop = (PathStep){.key = path};
+        *step = (PathStep){.key = path};
     } else {
         report_no_entry(edit, list, type, path, named);
         return false;
     }
-    hop->type = type;
+    step->type = type;
     return true;
 }
 
-/* Made to stand where the setting does, so that a problem with it points there. */
-static Json placed(const SettingEdit *edit, Json json) {
+/* Gives a new value the position of the setting, so that errors point at the setting. */
+static Json at_setting(const SettingEdit *edit, Json json) {
     if (edit->setting) {
         json.source = edit->setting->source;
         json.offset = json.key_offset = edit->setting->key_offset;
@@ -137,9 +138,9 @@ static Json placed(const SettingEdit *edit, Json json) {
     return json;
 }
 
-/* `parent` becomes the list or object to go into: `json`, or else an empty one. */
-static bool take_hop(const SettingEdit *edit, const Json *json, const JsonType *type,
-                     const char *path, Json *parent, PathStep *hop) {
+/* Sets `parent` to `json`, or to an empty list or object if `json` is not of the right kind. */
+static bool follow_path(const SettingEdit *edit, const Json *json, const JsonType *type,
+                        const char *path, Json *parent, PathStep *step) {
     type = type_with_parts(type);
     if (!type) {
         problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting,
@@ -147,20 +148,20 @@ static bool take_hop(const SettingEdit *edit, const Json *json, const JsonType *
         return false;
     }
     const JsonKind kind = type->kind == TYPE_LIST ? JSON_LIST : JSON_OBJECT;
-    *parent = json && json->kind == kind ? *json : placed(edit, (Json){.kind = kind});
-    return kind == JSON_LIST ? hop_in_list(edit, parent, type->item, path, hop)
-                             : hop_in_object(edit, parent, type, path, hop);
+    *parent = json && json->kind == kind ? *json : at_setting(edit, (Json){.kind = kind});
+    return kind == JSON_LIST ? step_into_list(edit, parent, type->item, path, step)
+                             : step_into_object(edit, parent, type, path, step);
 }
 
-static Json new_value(const SettingEdit *edit, const Json *parent, const PathStep *hop) {
+static Json new_value(const SettingEdit *edit, const Json *parent, const PathStep *step) {
     Json value = *edit->setting;
-    const JsonTypeKind kind = hop->type->kind;
+    const JsonTypeKind kind = step->type->kind;
     if (value.text && (kind == TYPE_STRING || kind == TYPE_CHOICE)) {
         value.kind = JSON_STRING; /* 4.3 on the command line is "4.3" in a file */
     }
-    if (parent->kind == JSON_LIST && hop->key && value.kind == JSON_OBJECT &&
+    if (parent->kind == JSON_LIST && step->key && value.kind == JSON_OBJECT &&
         !json_get(&value, "name")) {
-        const Json name = placed(edit, json_keyed("name", json_string(hop->key)));
+        const Json name = at_setting(edit, json_keyed("name", json_string(step->key)));
         value = json_splice(edit->reader->arena, &value, 0, 0, &name);
     }
     return value;
@@ -168,54 +169,45 @@ static Json new_value(const SettingEdit *edit, const Json *parent, const PathSte
 
 static bool set_within(const SettingEdit *edit, const Json *json, const JsonType *type,
                        const char *path, Json *out) {
-    PathStep hop = {0};
+    PathStep step = {0};
     Json parent = {0};
-    if (!take_hop(edit, json, type, path, &parent, &hop)) {
+    if (!follow_path(edit, json, type, path, &parent, &step)) {
         return false;
     }
     const bool removes = edit->setting->kind == JSON_NULL;
     Json child = {0};
-    if (!hop.rest) {
-        child = new_value(edit, &parent, &hop);
-    } else if (!set_within(edit, hop.child, hop.type, hop.rest, &child)) {
+    if (!step.rest) {
+        child = new_value(edit, &parent, &step);
+    } else if (!set_within(edit, step.child, step.type, step.rest, &child)) {
         return false;
     }
-    child = json_keyed(hop.key, child);
-    const bool inserts = !removes || (hop.rest && hop.child);
+    child = json_keyed(step.key, child);
+    const bool inserts = !removes || (step.rest && step.child);
     const uint32_t index =
-        hop.child ? (uint32_t)(hop.child - parent.children.items) : parent.children.count;
-    *out = json_splice(edit->reader->arena, &parent, index, hop.child ? 1 : 0,
+        step.child ? (uint32_t)(step.child - parent.children.items) : parent.children.count;
+    *out = json_splice(edit->reader->arena, &parent, index, step.child ? 1 : 0,
                        inserts ? &child : NULL);
     return true;
 }
 
 const Json *scenario_get(const Json *scenario, const char *path) {
     Arena arena = {0};
-    Problems ignored = {0};
-    const SettingEdit edit = {&(const JsonReader){.arena = &arena, .problems = &ignored}, NULL};
-    PathStep hop = {.child = scenario, .type = &SCENARIO_TYPE, .rest = path};
+    const SettingEdit edit = {QUIET_READER(&arena), NULL};
+    PathStep step = {.child = scenario, .type = &SCENARIO_TYPE, .rest = path};
     Json parent = {0};
-    while (hop.child && hop.rest) {
-        if (!take_hop(&edit, hop.child, hop.type, hop.rest, &parent, &hop)) {
-            hop.child = NULL;
+    while (step.child && step.rest) {
+        if (!follow_path(&edit, step.child, step.type, step.rest, &parent, &step)) {
+            step.child = NULL;
         }
     }
-    problems_free(&ignored);
     arena_free(&arena);
-    return hop.child;
-}
-
-/* The effect that a member of a step names, or NULL. */
-static const char *effect_of(const Json *json) {
-    if (!json->key || strcmp(json->key, "effect") != 0) {
-        return NULL;
-    }
-    return json->text ? json->text : json_get_text(json, "name");
+    return step.child;
 }
 
 static void collect_effects(const Json *json, NameIndex *effects) {
-    const char *name = effect_of(json);
-    if (name && *name) {
+    const bool is_effect = json->key && strcmp(json->key, "effect") == 0;
+    const char *name = json->text ? json->text : json_get_text(json, "name");
+    if (is_effect && name && *name) {
         name_index_add(effects, (NameEntry){.kind = NAME_KIND_EFFECT, .name = name});
     }
     ARRAY_EACH (const Json, child, &json->children) {
@@ -225,7 +217,7 @@ static void collect_effects(const Json *json, NameIndex *effects) {
     }
 }
 
-/* Lists under "effects" each one that `removed` had, and that the scenario no longer has. */
+/* If only `removed` had an effect, lists it under "effects", so that it is still measured. */
 static Json keep_effects(Arena *arena, Json scenario, const Json *removed) {
     NameIndex effects = {0};
     collect_effects(removed, &effects);
@@ -273,12 +265,12 @@ const Json *scenario_set_all(const JsonReader *reader, const Json *scenario, con
         !json_within_limit(reader, settings, MAX_SETTINGS_AT_ONCE)) {
         return NULL;
     }
-    bool fine = true;
+    bool ok = true;
     ARRAY_EACH (const Json, setting, &settings->children) {
         const Json *changed =
             json_is_comment_key(setting) ? scenario : scenario_set(reader, scenario, setting);
-        fine = fine && changed;
+        ok = ok && changed;
         scenario = changed ? changed : scenario;
     }
-    return fine ? scenario : NULL;
+    return ok ? scenario : NULL;
 }

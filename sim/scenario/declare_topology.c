@@ -25,9 +25,8 @@ TopologyDeclarer declarer_begin(const Scenario *scenario, ContentStore *contents
     return declarer;
 }
 
-/* The only answer that the broker gives to a declaration is a close. */
-static const char *declare(TopologyDeclarer *declarer, Method method,
-                           const MethodArguments *request) {
+/* The broker model replies to a declaration only if it refuses it. */
+const char *declare(TopologyDeclarer *declarer, Method method, const MethodArguments *request) {
     Broker *broker = declarer->broker;
     const Frame frame = {.method = method, .channel = declarer->channel, .request = request};
     broker_receive(broker, &frame, 0);
@@ -41,14 +40,6 @@ static const char *declare(TopologyDeclarer *declarer, Method method,
     }
     clear_outbox(broker);
     return refused ? text_string(&declarer->refusal) : NULL;
-}
-
-const char *declare_exchange(TopologyDeclarer *declarer, const MethodArguments *exchange) {
-    return declare(declarer, METHOD_EXCHANGE_DECLARE, exchange);
-}
-
-const char *declare_queue(TopologyDeclarer *declarer, const MethodArguments *queue) {
-    return declare(declarer, METHOD_QUEUE_DECLARE, queue);
 }
 
 const char *declare_binding(TopologyDeclarer *declarer, const MethodArguments *binding) {
@@ -66,10 +57,10 @@ Broker *declarer_end(TopologyDeclarer *declarer) {
 Broker *scenario_broker(const Scenario *scenario, ContentStore *contents) {
     TopologyDeclarer declarer = declarer_begin(scenario, contents);
     ARRAY_EACH (const MethodArguments, exchange, &scenario->exchanges) {
-        declare_exchange(&declarer, exchange);
+        declare(&declarer, METHOD_EXCHANGE_DECLARE, exchange);
     }
     ARRAY_EACH (const MethodArguments, queue, &scenario->queues) {
-        declare_queue(&declarer, queue);
+        declare(&declarer, METHOD_QUEUE_DECLARE, queue);
     }
     ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
         declare_binding(&declarer, binding);
@@ -104,22 +95,23 @@ static bool accepted(const JsonReader *reader, const ScenarioDraft *draft, const
     return !refusal;
 }
 
-void topology_check_on_broker(const JsonReader *reader, const ScenarioDraft *draft, bool sound) {
+void topology_check_on_broker(const JsonReader *reader, const ScenarioDraft *draft, bool valid) {
     const Scenario *scenario = &draft->scenario;
     ContentStore *contents = content_store_new();
     TopologyDeclarer declarer = declarer_begin(scenario, contents);
     for (uint32_t i = 0; i < scenario->exchanges.count; i++) {
         const MethodArguments *exchange = &scenario->exchanges.items[i];
-        sound &= exchange->exchange &&
-                 accepted(reader, draft, "exchanges", i, declare_exchange(&declarer, exchange));
+        valid &=
+            exchange->exchange && accepted(reader, draft, "exchanges", i,
+                                           declare(&declarer, METHOD_EXCHANGE_DECLARE, exchange));
     }
     for (uint32_t i = 0; i < scenario->queues.count; i++) {
         const MethodArguments *queue = &scenario->queues.items[i];
-        sound &=
-            queue->queue && accepted(reader, draft, "queues", i, declare_queue(&declarer, queue));
+        valid &= queue->queue && accepted(reader, draft, "queues", i,
+                                          declare(&declarer, METHOD_QUEUE_DECLARE, queue));
     }
     /* A binding to something that is missing would only repeat that error. */
-    for (uint32_t i = 0; sound && i < scenario->bindings.count; i++) {
+    for (uint32_t i = 0; valid && i < scenario->bindings.count; i++) {
         accepted(reader, draft, "bindings", i,
                  declare_binding(&declarer, &scenario->bindings.items[i]));
     }

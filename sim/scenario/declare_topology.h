@@ -1,5 +1,5 @@
-/* Setting up a broker as a scenario says. It hears the topology as AMQP, like everything else, so
- * the broker alone decides what a version refuses. */
+/* Declares a scenario's topology on a broker. It sends ordinary AMQP methods, so only the broker
+ * decides what a version refuses. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -12,16 +12,16 @@ typedef struct {
     Text refusal;
 } TopologyDeclarer;
 
-/* With the scenario's settings and policies, and nothing declared yet. */
+/* Creates a broker that has the scenario's settings and policies, but no topology yet. */
 TopologyDeclarer declarer_begin(const Scenario *scenario, ContentStore *contents);
 
-/* These return NULL, or the broker's code and reason for refusing, valid until the next call. */
-const char *declare_exchange(TopologyDeclarer *declarer, const MethodArguments *exchange);
-const char *declare_queue(TopologyDeclarer *declarer, const MethodArguments *queue);
+/* These return NULL, or the broker's reply if it refuses. The reply is valid until the next
+ * call. */
+const char *declare(TopologyDeclarer *declarer, Method method, const MethodArguments *request);
 const char *declare_binding(TopologyDeclarer *declarer, const MethodArguments *binding);
 
 /* The caller owns the broker. */
 Broker *declarer_end(TopologyDeclarer *declarer);
 
-/* The member of an entry's arguments that a refusal names, or NULL. */
+/* Returns the member of the entry's "arguments" that the broker's reply names, or NULL. */
 const Json *refused_argument(const Json *entry, const char *refusal);

@@ -1,5 +1,5 @@
-/* The one vocabulary of metrics, which serves the report, expectations, fault triggers, quiz
- * answers, goals and the numbers quoted in prose. This file names them; the world measures them. */
+/* Defines the metrics that reports, expectations, fault triggers, answers, goals and lesson texts
+ * all use. The world measures them. */
 #pragma once
 
 #include <stdbool.h>
@@ -64,8 +64,8 @@ typedef enum {
     METRIC_FIELD_COUNT,
 } MetricField;
 
-/* Where a message is, or how it ended. One with several copies takes the fate of a copy that is
- * still somewhere, and otherwise that of the last to go. */
+/* Says where a message is, or how it ended. If it has several copies, this is the fate of a copy
+ * that still exists, or else of the copy that ended last. */
 typedef enum {
     FATE_UNPUBLISHED,
     FATE_IN_FLIGHT, /* on its way to the broker, or unread on a blocked connection */
@@ -96,7 +96,7 @@ typedef struct {
     uint32_t count; /* above 1 for all the instances of a consumer */
 } Metric;
 
-/* The name in its path, "orders", in the arena. Not for a metric of the whole run. */
+/* Returns the name in the path, such as "orders". Do not use it for a metric of the whole run. */
 const char *metric_subject(Arena *arena, const Metric *metric);
 
 /* Both bounds are inclusive; one that is not given is infinite. */
@@ -107,5 +107,5 @@ typedef struct {
     const struct Json *origin; /* where a file wrote it, for a problem to point at; or NULL */
 } Expectation;
 
-/* Holds when all of its expectations do. */
+/* A condition is true when all of its expectations are true. */
 typedef SLICE(Expectation) Condition;

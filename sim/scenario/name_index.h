@@ -1,4 +1,4 @@
-/* Everything in a scenario that has a name, indexed by it. */
+/* An index of everything in a scenario that has a name. */
 #pragma once
 
 #include "base/containers/hash_index.h"
@@ -26,23 +26,23 @@ typedef struct {
     uint32_t count; /* above 1 for all the instances of a consumer */
 } NameEntry;
 
-/* A zeroed one is empty. It owns its arrays until name_index_keep, and borrows the names. */
+/* A zeroed index is empty. It owns its arrays until name_index_keep, and borrows the names. */
 typedef struct NameIndex {
     ARRAY(NameEntry) list;
     HashIndex lookup;
 } NameIndex;
 
-/* Valid until the next is added. NULL if there is none. */
+/* Returns NULL if the name is unknown. The entry is valid until the next one is added. */
 const NameEntry *name_index_find(const NameIndex *names, NameKind kind, const char *name);
 
 /* Returns false, and changes nothing, if the name is taken. */
 bool name_index_add(NameIndex *names, NameEntry named);
 
-/* The same, but a name that is taken is an error at `at`. A NULL name is passed over. */
+/* Like name_index_add, but reports a duplicate name at `at`. It ignores a NULL name. */
 void name_index_declare(const JsonReader *reader, NameIndex *names, NameEntry named,
                         const Json *at);
 
-/* As name_index_find, but reports a name that is not there, with the nearest that is. */
+/* Like name_index_find, but reports an unknown name, and suggests a similar one. */
 const NameEntry *name_index_require(const JsonReader *reader, const NameIndex *names, NameKind kind,
                                     const char *name, const Json *at);
 

@@ -4,7 +4,7 @@
 
 #include "scenario/name_index.h"
 
-/* The publisher whose run of ids holds this one. */
+/* Finds the publisher whose range of ids contains this id. */
 static const PublisherSpec *publisher_of(const Scenario *scenario, MessageId id) {
     uint32_t low = 0;
     uint32_t high = scenario->publishers.count;

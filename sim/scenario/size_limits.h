@@ -1,4 +1,4 @@
-/* How much a scenario may declare. Each limit is far above real use. */
+/* The limits on what a scenario may declare. Each is far above normal use. */
 #pragma once
 
 enum {
@@ -8,9 +8,9 @@ enum {
     MAX_POLICIES = 1000,
     MAX_PUBLISHERS = 20000,
     MAX_CONSUMERS = 100000,    /* instances included */
-    MAX_SETUP_STEPS = 500000,  /* over all instances; a subscription is one */
+    MAX_SETUP_STEPS = 500000,  /* for all instances together, including subscriptions */
     MAX_MESSAGES = 100000000,  /* every `count`, added up */
-    MAX_CONCURRENCY = 1000000, /* and the size of a batch */
+    MAX_CONCURRENCY = 1000000, /* also the limit on the size of a batch */
     MAX_STEPS = 1000,          /* in one list */
     MAX_EFFECTS = 1000,
     MAX_LABELS = 1000, /* that one publisher draws from */

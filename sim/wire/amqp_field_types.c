@@ -49,16 +49,6 @@ static void read_priority(const JsonReader *reader, const Json *json, void *out)
 
 const JsonType PRIORITY_TYPE = {.kind = TYPE_COUNT, .max = UINT8_MAX, .read = read_priority};
 
-static Value read_value(const JsonReader *reader, const Json *json);
-
-static ValueList read_values(const JsonReader *reader, const Json *json) {
-    Value *values = arena_new(reader->arena, json->children.count * sizeof *values);
-    for (uint32_t i = 0; i < json->children.count; i++) {
-        values[i] = read_value(reader, &json->children.items[i]);
-    }
-    return (ValueList){values, json->children.count};
-}
-
 static Value read_number(const JsonReader *reader, const Json *json) {
     if (json->number != trunc(json->number)) {
         return (Value){.kind = VALUE_DOUBLE, .real = json->number};
@@ -80,8 +70,13 @@ static Value read_value(const JsonReader *reader, const Json *json) {
         return read_number(reader, json);
     case JSON_STRING:
         return value_string(json->text);
-    case JSON_LIST:
-        return (Value){.kind = VALUE_LIST, .list = read_values(reader, json)};
+    case JSON_LIST: {
+        Value *items = arena_new(reader->arena, json->children.count * sizeof *items);
+        for (uint32_t i = 0; i < json->children.count; i++) {
+            items[i] = read_value(reader, &json->children.items[i]);
+        }
+        return (Value){.kind = VALUE_LIST, .list = {items, json->children.count}};
+    }
     case JSON_OBJECT:
         value.kind = VALUE_TABLE;
         table_read(reader, json, &value.table);

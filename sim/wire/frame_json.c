@@ -3,36 +3,26 @@
 #include "wire/amqp_field_types.h"
 
 enum {
-    NO_ROUTE = 312,
-    MAX_MEMBERS = 12,
+    NO_ROUTE = 312
 };
-
-typedef struct {
-    Json items[MAX_MEMBERS];
-    uint32_t count;
-} Members;
-
-static void add(Members *members, const char *key, Json value) {
-    members->items[members->count++] = json_keyed(key, value);
-}
 
 bool recording_has_method(Method method) {
     return method != METHOD_BASIC_CANCEL_OK && method != METHOD_CHANNEL_CLOSE_OK &&
            method != METHOD_CONNECTION_CLOSE_OK;
 }
 
-static void add_content(Arena *arena, Members *members, const Content *content, Table headers) {
-    add(members, "exchange", json_string(content->exchange));
-    add(members, "routing_key", json_string(content->routing_key));
-    add(members, "body", json_string(content->body));
+static void add_content(Arena *arena, JsonArray *members, const Content *content, Table headers) {
+    json_add(members, "exchange", json_string(content->exchange));
+    json_add(members, "routing_key", json_string(content->routing_key));
+    json_add(members, "body", json_string(content->body));
     if (content->priority != PRIORITY_UNSET) {
-        add(members, "priority", json_number(content->priority));
+        json_add(members, "priority", json_number(content->priority));
     }
     if (content->expiration) {
-        add(members, "expiration", json_string(content->expiration));
+        json_add(members, "expiration", json_string(content->expiration));
     }
     if (headers.count > 0) {
-        add(members, "headers", table_json(arena, headers));
+        json_add(members, "headers", table_json(arena, headers));
     }
 }
 
@@ -41,27 +31,27 @@ static Table with_count(Arena *arena, Table headers, const char *key, uint32_t c
     return count > 0 ? table_with(arena, headers, key, &value) : headers;
 }
 
-static void add_delivery(Arena *arena, Members *members, const Delivery *delivery,
+static void add_delivery(Arena *arena, JsonArray *members, const Delivery *delivery,
                          const Content *content) {
     if (delivery->consumer_tag) {
-        add(members, "consumer_tag", json_string(delivery->consumer_tag));
+        json_add(members, "consumer_tag", json_string(delivery->consumer_tag));
     }
-    add(members, "delivery_tag", json_number((double)delivery->delivery_tag));
-    add(members, "redelivered", json_bool(delivery->redelivered));
+    json_add(members, "delivery_tag", json_number((double)delivery->delivery_tag));
+    json_add(members, "redelivered", json_bool(delivery->redelivered));
     Table headers =
         with_count(arena, content->headers, "x-acquired-count", delivery->acquired_count);
     headers = with_count(arena, headers, "x-delivery-count", delivery->delivery_count);
     add_content(arena, members, content, headers);
 }
 
-static void add_reply(Members *members, CloseReply reply) {
-    add(members, "reply_code", json_number(reply.reply_code));
-    add(members, "reply_text", json_string(reply.reply_text));
+static void add_reply(JsonArray *members, CloseReply reply) {
+    json_add(members, "reply_code", json_number(reply.reply_code));
+    json_add(members, "reply_text", json_string(reply.reply_text));
 }
 
 Json frame_to_json(Arena *arena, const Frame *frame, const ContentStore *contents) {
-    Members members = {0};
-    add(&members, "method", json_string(method_name(frame->method)));
+    JsonArray members = {0};
+    json_add(&members, "method", json_string(method_name(frame->method)));
     switch (frame->method) {
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK:
@@ -76,20 +66,20 @@ Json frame_to_json(Arena *arena, const Frame *frame, const ContentStore *content
     }
     case METHOD_BASIC_ACK:
     case METHOD_BASIC_NACK:
-        add(&members, "delivery_tag", json_number((double)frame->settlement.delivery_tag));
+        json_add(&members, "delivery_tag", json_number((double)frame->settlement.delivery_tag));
         break;
     case METHOD_BASIC_CANCEL:
-        add(&members, "consumer_tag", json_string(frame->consumer_tag));
+        json_add(&members, "consumer_tag", json_string(frame->consumer_tag));
         break;
     case METHOD_CHANNEL_CLOSE:
     case METHOD_CONNECTION_CLOSE:
         add_reply(&members, frame->reply);
         break;
     case METHOD_CONNECTION_BLOCKED:
-        add(&members, "reason", json_string(frame->reply.reply_text));
+        json_add(&members, "reason", json_string(frame->reply.reply_text));
         break;
     default:
         break;
     }
-    return json_object(arena, members.items, members.count);
+    return json_end_object(arena, &members);
 }

@@ -1,10 +1,10 @@
-/* Frames as a recording writes them. The JSON is in the arena, and borrows the frame's strings. */
+/* Writes frames as JSON in the format of a recording. The JSON borrows the frame's strings. */
 #pragma once
 
 #include "broker/amqp/frame.h"
 #include "json/json.h"
 
-/* Whether a recording has such frames from the broker: it leaves out the plain `-ok` replies. */
+/* Returns whether a recording includes this method. It leaves out the plain `-ok` replies. */
 bool recording_has_method(Method method);
 
 Json frame_to_json(Arena *arena, const Frame *frame, const ContentStore *contents);

@@ -11,8 +11,8 @@ enum {
 typedef struct {
     WireOp op;
     Method method;
-    const char *keys; /* as json_check_keys takes them */
-    const char *name; /* of what is no method */
+    const char *keys; /* in the format of json_check_keys */
+    const char *name; /* only for an operation that is not an AMQP method */
 } Operation;
 
 static const Operation OPERATIONS[] = {
@@ -47,7 +47,7 @@ static const char *operation_at(uint32_t at) {
     return OPERATIONS[at].name ? OPERATIONS[at].name : method_name(OPERATIONS[at].method);
 }
 
-/* A step as it is written. */
+/* Holds the fields of a step while it is being read. */
 typedef struct {
     WireStep step;
     uint32_t operation;
@@ -122,28 +122,28 @@ static const JsonField CLIENT_STEP_FIELDS[] = {
     {0},
 };
 
-static const WireStepJson UNWRITTEN = {
+static const WireStepJson STEP_DEFAULTS = {
     .step.request = {.exchange = "", .type = "direct", .routing_key = "", .durable = true},
     .step.content = {.body = "", .priority = PRIORITY_UNSET, .persistent = true},
     .operation = NO_INDEX,
 };
 
 static WireStep read_step(const JsonReader *reader, const Json *json, const JsonType *type) {
-    WireStepJson written = UNWRITTEN;
-    json_read_fields(reader, json, type, &written);
-    WireStep step = written.step;
-    if (written.operation == NO_INDEX) {
+    WireStepJson fields = STEP_DEFAULTS;
+    json_read_fields(reader, json, type, &fields);
+    WireStep step = fields.step;
+    if (fields.operation == NO_INDEX) {
         return (WireStep){.op = WIRE_WAIT};
     }
-    const Operation *operation = &OPERATIONS[written.operation];
-    json_check_keys(reader, json, &METHOD_TYPE, operation->keys, operation_at(written.operation));
+    const Operation *operation = &OPERATIONS[fields.operation];
+    json_check_keys(reader, json, &METHOD_TYPE, operation->keys, operation_at(fields.operation));
     queue_type_in_scope(reader, json_get(json_get(json, "arguments"), "x-queue-type"));
     step.op = operation->op;
     step.method = operation->method;
     step.request.requeue = step.settlement.requeue;
     step.content.exchange = step.request.exchange;
     step.content.routing_key = step.request.routing_key;
-    step.wait_us = written.wait_ms * MILLISECOND;
+    step.wait_us = fields.wait_ms * MILLISECOND;
     return step;
 }
 

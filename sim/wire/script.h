@@ -1,4 +1,4 @@
-/* Reading wire scripts, and the steps that scenarios share with them. */
+/* Reads wire scripts. A scenario uses the same steps. */
 #pragma once
 
 #include "wire/amqp_field_types.h"
@@ -10,10 +10,10 @@ typedef struct {
     WireSteps steps;
 } WireScript;
 
-/* The script goes into the reader's arena and borrows from the JSON. A recording's `frames` and
- * `queues` are allowed, and not read. Returns false after reporting an error. */
+/* The script is allocated in the reader's arena, and borrows from the JSON. The `frames` and
+ * `queues` keys of a recording are ignored. Returns false after reporting an error. */
 bool wire_script_read(const JsonReader *reader, const Json *json, WireScript *out);
 
-/* A WireStep that a scenario's client sends. It has no `ch`; the `queue` and `consumer_tag` of a
- * basic.consume are NULL if it leaves them out. */
+/* Reads a WireStep that a scenario's client sends, which has no `ch`. If a basic.consume leaves out
+ * `queue` or `consumer_tag`, they are NULL. */
 extern const JsonType CLIENT_STEP_TYPE;

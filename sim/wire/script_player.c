@@ -15,7 +15,7 @@ typedef struct {
     ConnectionId connection;
     ChannelId channel;
     bool closed;
-    ARRAY(Json) heard; /* in this step */
+    JsonArray received; /* the frames of this step */
 } Peer;
 
 struct WirePlayer {
@@ -24,7 +24,7 @@ struct WirePlayer {
     Micros now_us;
     ARRAY(Peer) peers; /* by ChannelId */
     HashIndex by_name;
-    ARRAY(ChannelId) listeners; /* the peers that have heard something in this step */
+    ARRAY(ChannelId) receivers; /* the peers that received a frame in this step */
 };
 
 WirePlayer *wire_player_new(const BrokerConfig *config) {
@@ -38,7 +38,7 @@ void wire_player_free(WirePlayer *player) {
     broker_free(player->broker);
     array_free(&player->peers);
     hash_index_free(&player->by_name);
-    array_free(&player->listeners);
+    array_free(&player->receivers);
     free(player);
 }
 
@@ -64,15 +64,15 @@ static Peer *peer_named(WirePlayer *player, const char *name) {
     return array_last(&player->peers);
 }
 
-static void hear(WirePlayer *player, const Frame *frame, Arena *arena) {
+static void receive_frame(WirePlayer *player, const Frame *frame, Arena *arena) {
     Peer *peer = &player->peers.items[frame->channel.index];
     if (peer->closed || !recording_has_method(frame->method)) {
         return;
     }
-    if (peer->heard.count == 0) {
-        array_push(&player->listeners, peer->channel);
+    if (peer->received.count == 0) {
+        array_push(&player->receivers, peer->channel);
     }
-    array_push(&peer->heard, frame_to_json(arena, frame, player->contents));
+    array_push(&peer->received, frame_to_json(arena, frame, player->contents));
     if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
         peer->closed = true;
         const Frame answer = {.method = frame->method == METHOD_CHANNEL_CLOSE
@@ -83,30 +83,30 @@ static void hear(WirePlayer *player, const Frame *frame, Arena *arena) {
     }
 }
 
-/* An answer to one frame may put more in the outbox. */
-static void hear_all(WirePlayer *player, Arena *arena) {
+/* A reply to one frame may add more frames to the outbox during the loop. */
+static void receive_frames(WirePlayer *player, Arena *arena) {
     Outbox *outbox = broker_outbox(player->broker);
     for (uint32_t i = 0; i < outbox->frames.count; i++) {
         const Frame frame = outbox->frames.items[i];
-        hear(player, &frame, arena);
+        receive_frame(player, &frame, arena);
     }
     outbox->frames.count = outbox->notices.count = 0;
 }
 
-/* No real step is over in less than a millisecond, so what falls due within one is part of it: a
- * quorum queue, for one, takes that long over a TTL of 0. */
+/* A step on a real broker takes at least a millisecond, so a timer that is due within a millisecond
+ * belongs to the step. For example, a quorum queue needs that long for a TTL of 0. */
 static void run_until_quiet(WirePlayer *player, Micros until_us, Arena *arena) {
-    hear_all(player, arena);
+    receive_frames(player, arena);
     for (Micros due_us = 0; (due_us = broker_next_timer_us(player->broker)) <=
                             MAX(until_us, player->now_us + MILLISECOND);) {
         player->now_us = due_us;
         broker_fire_timer(player->broker);
-        hear_all(player, arena);
+        receive_frames(player, arena);
     }
     player->now_us = MAX(player->now_us, until_us);
 }
 
-static void act(WirePlayer *player, const WireStep *step) {
+static void send_step(WirePlayer *player, const WireStep *step) {
     Peer *peer = peer_named(player, step->ch);
     if (peer->closed) {
         return;
@@ -121,42 +121,34 @@ static void act(WirePlayer *player, const WireStep *step) {
 }
 
 static Json take_frames(WirePlayer *player, Arena *arena) {
-    Json *members = arena_new(arena, player->listeners.count * sizeof *members);
-    const Json frames = {.kind = JSON_OBJECT, .children = {members, player->listeners.count}};
-    ARRAY_EACH (const ChannelId, channel, &player->listeners) {
+    JsonArray frames = {0};
+    ARRAY_EACH (const ChannelId, channel, &player->receivers) {
         Peer *peer = &player->peers.items[channel->index];
-        *members++ = json_keyed(peer->name, json_list(arena, peer->heard.items, peer->heard.count));
-        array_free(&peer->heard);
+        json_add(&frames, peer->name, json_end_list(arena, &peer->received));
     }
-    player->listeners.count = 0;
-    return frames;
+    player->receivers.count = 0;
+    return json_end_object(arena, &frames);
 }
 
 static Json describe_queues(const Broker *broker, Arena *arena) {
-    Json *members = arena_new(arena, broker_queue_count(broker) * sizeof *members);
-    uint32_t count = 0;
+    JsonArray queues = {0};
     for (QueueId id = {0}; id.index < broker_queue_count(broker); id.index++) {
         const QueueInfo info = broker_queue_info(broker, id);
-        const Json fields[] = {
-            json_keyed("ready", json_number(info.ready)),
-            json_keyed("unacked", json_number(info.unacked)),
-            json_keyed("consumers", json_number(info.declared_consumers)),
-        };
         if (info.exists) {
-            members[count++] = json_keyed(info.name, json_object(arena, fields, COUNT_OF(fields)));
+            json_add(&queues, info.name,
+                     json_object_of(arena, json_keyed("ready", json_number(info.ready)),
+                                    json_keyed("unacked", json_number(info.unacked)),
+                                    json_keyed("consumers", json_number(info.declared_consumers))));
         }
     }
-    return (Json){.kind = JSON_OBJECT, .children = {members, count}};
+    return json_end_object(arena, &queues);
 }
 
 Json wire_player_step(WirePlayer *player, const WireStep *step, Arena *arena) {
     if (step->op != WIRE_WAIT) {
-        act(player, step);
+        send_step(player, step);
     }
     run_until_quiet(player, player->now_us + step->wait_us, arena);
-    const Json members[] = {
-        json_keyed("frames", take_frames(player, arena)),
-        json_keyed("queues", describe_queues(player->broker, arena)),
-    };
-    return json_object(arena, members, COUNT_OF(members));
+    return json_object_of(arena, json_keyed("frames", take_frames(player, arena)),
+                          json_keyed("queues", describe_queues(player->broker, arena)));
 }

@@ -1,4 +1,4 @@
-/* One step of a wire script: a method that a client sends, or something that happens to it. A
+/* Defines a step of a wire script: a method that a client sends, a wait or a lost connection. A
  * scenario uses the same steps for a consumer's `setup` and for the `send` fault. */
 #pragma once
 
@@ -24,5 +24,5 @@ typedef struct {
 
 typedef SLICE(WireStep) WireSteps;
 
-/* The frame of a WIRE_METHOD step. It borrows from the step. A publish has no id or timestamp. */
+/* Returns the frame of a WIRE_METHOD step, which borrows from it. A publish gets no message id. */
 Frame wire_step_frame(const WireStep *step, ChannelId channel, ContentStore *contents);

@@ -146,7 +146,7 @@ static void print_scenario(Printer *printer, const char *path, const Scenario *s
     }
 }
 
-/* A page's settings may quote a value that only the lesson's player knows. Those are passed over.
+/* A page's settings may quote a value that only the lesson's player knows. Those are skipped.
  */
 static void print_changed(Printer *printer, const Lesson *lesson, const Json *restart,
                           const Json *side) {

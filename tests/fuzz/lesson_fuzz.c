@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     problems_describe(&lesson->problems, &problems);
     array_free(&problems);
     if (lesson_usable(lesson) && fuzz_is_short(lesson->scenario)) {
-        /* A command for only some inputs keeps the pace up; the size picks it. */
+        /* To stay fast, run a command on only some inputs. The size chooses which. */
         const size_t pick = size_bytes % 32;
         if (pick < 6) {
             fuzz_command("run", path, "--trace");

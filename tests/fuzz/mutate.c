@@ -104,7 +104,7 @@ static Json invent(Mutator *mutator, const JsonType *type, int depth) {
     }
 }
 
-/* A donor under the same key if one turns up soon, and otherwise any. */
+/* Picks a value from the other input, with the same key if a few tries find one. */
 static Json donor_for(Mutator *mutator, const char *key) {
     const Json *donor = NULL;
     for (int tries = 0;

@@ -4,10 +4,10 @@
 #include "testing.h"
 #include "json/parse.h"
 
-/* Empty. It and all that it reads are valid until the next call. */
+/* Returns an empty reader. It and all that it reads are valid until the next call. */
 const JsonReader *fresh_reader(void);
 
-/* JSON written with ' for ", which is easier on the eye in C. It must parse. */
+/* Parses valid JSON that has ' instead of ", which is easier to read in C. */
 const Json *parse_quoted_json(const JsonReader *reader, const char *text);
 
 /* Every problem so far, as a terminal shows them; the value on one line, with ' for ". Each is

@@ -209,11 +209,11 @@ static void record_at(Document *document, EventNumber moment, MetricField field,
     Lesson *lesson = document_lesson(document, document_json(document));
     History *history = history_new(lesson->scenario, (Faults){0}, lesson->scenario->duration_us);
     history_seek(history, moment);
-    const RunMoment sight = {history_world(history), world_now_us(history_world(history))};
+    const RunMoment at = {history_world(history), world_now_us(history_world(history))};
     PreparedPage *last = record_last_page(lesson);
     while (last && !prepared_page_end_some(last, &(Budget){7})) {
     }
-    const Json *json = record_page(&document->arena, lesson, last, sight,
+    const Json *json = record_page(&document->arena, lesson, last, at,
                                    path ? &(Metric){path, field, 0, 1} : NULL);
     prepared_page_free(last);
     history_free(history);

@@ -17,15 +17,15 @@ typedef enum {
 /* All of it is in the reader's arena. */
 typedef struct {
     const Json *json;
-    WireScript script;             /* where a step is an upset, this has a wait of no time */
+    WireScript script;             /* a disruption is a wait of zero here */
     const Disruption *disruptions; /* one for each step */
     AppliedPolicies policies;
-    bool disruptive; /* some step is an upset */
+    bool disruptive; /* some step is a disruption */
 } Testcase;
 
 typedef ARRAY(Testcase) Testcases;
 
-/* `version` stands in for the script's own "broker", unless it is VERSION_COUNT. These return false
+/* `version` replaces the script's own "broker", unless it is VERSION_COUNT. These return false
  * after reporting an error. A file has one script or, if it is named `.jsonl`, one a line. */
 bool testcase_read(const JsonReader *reader, const Json *json, Version version, Testcase *out);
 bool testcases_load(const JsonReader *reader, const char *path, Version version, Testcases *out);
@@ -38,7 +38,7 @@ Json testcase_play(const Testcase *testcase, Micros tick_us, ContentStore *conte
  * are lists of objects with `frames` and `queues`; a played queue may have more fields. */
 uint32_t first_difference(const Json *reference, const Json *played);
 
-/* Appends that step, and what the real broker and the model made of it. */
+/* Appends that step, and its results on the real broker and on the model. */
 void difference_describe(const Testcase *testcase, uint32_t step, const Json *real,
                          const Json *model, Text *out);
 

@@ -57,6 +57,12 @@
 #define array_remove(array, index)                                                                 \
     array_close_gap((array)->items, &(array)->count, (index), sizeof *(array)->items)
 
+/* Sorts with qsort, which must not be given the NULL items of an empty array. */
+#define array_sort(array, compare)                                                                 \
+    ((array)->count                                                                                \
+         ? qsort((void *)(array)->items, (array)->count, sizeof *(array)->items, compare)          \
+         : (void)0)
+
 #define array_last(array) (&(array)->items[(array)->count - 1])
 
 #define array_free(array)                                                                          \

@@ -1,4 +1,4 @@
-/* acklab check: proves lesson files, and folders of them. */
+/* acklab check: tests lesson files, and folders of them. */
 #include "tutor/check/lesson_check.h"
 
 #include "base/min_max.h"
@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "platform/file.h"
 
-static void print_verdict(const Lesson *lesson, const CheckResult *proof) {
+static void print_verdict(const Lesson *lesson, const CheckResult *result) {
     print("%s: ok on", lesson->path);
     for (Version version = 0; version < VERSION_COUNT; version++) {
         if (lesson->versions[version]) {
@@ -14,11 +14,11 @@ static void print_verdict(const Lesson *lesson, const CheckResult *proof) {
         }
     }
     print(" (%u page%s, %u prediction%s, %u challenge%s)\n", lesson->all_pages.count,
-          plural(lesson->all_pages.count), proof->predictions, plural(proof->predictions),
-          proof->challenges, plural(proof->challenges));
+          plural(lesson->all_pages.count), result->predictions, plural(result->predictions),
+          result->challenges, plural(result->challenges));
 }
 
-/* With `may_skip`, a JSON file of another kind is no error. `files` counts the rest. */
+/* With `may_skip`, a JSON file that is not a lesson is skipped. `files` counts the other files. */
 static ExitStatus check_file(const char *path, bool may_skip, uint32_t *files) {
     Lesson *lesson = lesson_load(path, NULL);
     if (may_skip && lesson_is_other_file(lesson)) {
@@ -30,15 +30,15 @@ static ExitStatus check_file(const char *path, bool may_skip, uint32_t *files) {
     print_problems(&lesson->problems);
     ExitStatus status = EXIT_BAD_INPUT;
     if (lesson_usable(lesson)) {
-        CheckResult proof = lesson_check(lesson);
-        print_problems(&proof.problems);
-        if (proof.problems.errors == 0) {
-            print_verdict(lesson, &proof);
+        CheckResult result = lesson_check(lesson);
+        print_problems(&result.problems);
+        if (result.problems.errors == 0) {
+            print_verdict(lesson, &result);
             status = EXIT_OK;
-        } else if (!proof.limit_reached) {
+        } else if (!result.limit_reached) {
             status = EXIT_UNMET;
         }
-        problems_free(&proof.problems);
+        problems_free(&result.problems);
     }
     if (status != EXIT_OK) {
         print("%s: FAILED\n", path);
@@ -48,7 +48,7 @@ static ExitStatus check_file(const char *path, bool may_skip, uint32_t *files) {
 }
 
 enum {
-    DEEPEST_FOLDERS = 8 /* a link may lead back to where it lies */
+    DEEPEST_FOLDERS = 8 /* a symbolic link can form a loop */
 };
 
 static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth, uint32_t *files) {
@@ -74,24 +74,21 @@ static ExitStatus check_folder(Arena *arena, const char *folder, uint32_t depth,
 }
 
 static ExitStatus check_operand(const CliOptions *options, const char *operand, uint32_t *files) {
-    Arena arena = {0};
     Problems problems = {0};
     ExitStatus status = EXIT_BAD_INPUT;
     if (path_kind(operand) == PATH_FOLDER) {
         const uint32_t files_before = *files;
-        status = check_folder(&arena, operand, 0, files);
+        status = check_folder(options->arena, operand, 0, files);
         if (*files == files_before && status == EXIT_OK) {
             print_failure("%s holds no lesson; a lesson's file name ends in .json", operand);
             status = EXIT_BAD_INPUT;
         }
     } else {
         const char *path =
-            find_lesson_path(&(JsonReader){&arena, &problems, NULL}, options, operand);
-        print_problems(&problems);
+            find_lesson_path(&(JsonReader){options->arena, &problems, NULL}, options, operand);
+        print_and_free_problems(&problems);
         status = path ? check_file(path, options->operands.count > 1, files) : status;
     }
-    problems_free(&problems);
-    arena_free(&arena);
     return status;
 }
 

@@ -1,7 +1,7 @@
-/* The subcommands, one a file. */
+/* Declares the subcommands. Each has its own file. */
 #pragma once
 
-#include "base/containers/array.h"
+#include "base/arena.h"
 #include "base/sim_time.h"
 
 typedef enum {
@@ -10,7 +10,7 @@ typedef enum {
     EXIT_BAD_INPUT = 2, /* bad input or usage, or a limit reached */
 } ExitStatus;
 
-/* `--at end`: past the end of any run. */
+/* The value of `--at end`, which is later than the end of any run. */
 #define AT_END LONGEST_TIME
 
 typedef ARRAY(const char *) StringList;
@@ -34,11 +34,12 @@ typedef struct {
     Micros at_us;  /* NEVER if not given */
     int width;
     int height;
-    const char *theme; /* "dark" or "light"; NULL if not given, as are the next two */
+    const char *theme; /* this, `from` and `vhost` are NULL if they are not given */
     const char *from;
     const char *vhost;
     const char *share; /* the folder that holds lessons/ and assets/ */
     const char *data;  /* the user's data folder, for progress */
+    Arena *arena;      /* it is freed when the command ends */
 } CliOptions;
 
 ExitStatus command_window(const CliOptions *options);

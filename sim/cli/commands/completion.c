@@ -1,4 +1,4 @@
-/* acklab completion: scripts for bash, zsh and fish, from the command table. */
+/* acklab completion: generates scripts for bash, zsh and fish from the command table. */
 #include <string.h>
 
 #include "cli/command_table.h"
@@ -15,7 +15,7 @@ static bool takes_lesson(const CliCommand *command) {
     return strstr(command->operands, "LESSON") || strstr(command->operands, "PATH");
 }
 
-/* The words that may follow a command, other than files. */
+/* Prints the words that may follow a command, except file names. */
 static void print_words(const CliCommand *command) {
     EACH_FLAG (flag, command) {
         print("%s ", (*flag)->name);
@@ -38,7 +38,7 @@ static void print_bash_values(void) {
     }
 }
 
-/* Where no word fits, `-o default` offers files. */
+/* If no word matches, `-o default` makes bash offer file names. */
 static void print_bash(const char *lessons) {
     print("_acklab() {\n    local words lessons=\"%s\"\n", lessons);
     print_text("    case \"$COMP_CWORD ${COMP_WORDS[1]} ${COMP_WORDS[COMP_CWORD - 1]}\" in\n"
@@ -61,7 +61,7 @@ static void print_bash(const char *lessons) {
                "complete -o default -F _acklab acklab\n");
 }
 
-/* In single quotes; within them these descriptions need no quote of their own. */
+/* Prints the text in single quotes. An apostrophe becomes a curly one, which needs no escape. */
 static void print_description(const char *about) {
     print_text("'");
     for (; *about; about++) {
@@ -129,14 +129,11 @@ ExitStatus command_completion(const CliOptions *options) {
         print_failure("there is no completion for \"%s\"; name bash, zsh or fish", shell);
         return EXIT_BAD_INPUT;
     }
-    Arena arena = {0};
     Text lessons = {0};
-    const Paths ids = bundled_ids(&arena, options);
+    const Paths ids = bundled_ids(options->arena, options);
     for (uint32_t i = 0; i < ids.count; i++) {
         text_format(&lessons, "%s%s", i ? " " : "", ids.items[i]);
     }
-    print_script(text_string(&lessons));
-    array_free(&lessons);
-    arena_free(&arena);
+    print_script(text_keep(options->arena, &lessons));
     return EXIT_OK;
 }

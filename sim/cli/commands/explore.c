@@ -1,33 +1,35 @@
-/* acklab explore: the fault search, and its shortest failing run as a story. */
+/* acklab explore: runs the fault search, and prints the events of the shortest failing run. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/min_max.h"
+#include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/run_report.h"
-#include "cli/with_lesson.h"
 #include "explain/expectation_text.h"
 #include "explain/wording.h"
 #include "history/history.h"
+#include "tutor/lesson/field_types.h"
 #include "tutor/text/search_report.h"
 
 enum {
     SLICE_EVENTS = 2000000,
-    /* A long story keeps its beginning, what surrounds each fault, and the first harm after one. */
-    WHOLE_STORY_EVENTS = 80,
+    /* Of a long run, we print the beginning, and the events around each fault and its first
+     * harm. */
+    MAX_EVENTS_IN_FULL = 80,
     EVENTS_BEFORE = 8,
     EVENTS_AFTER = 16,
-    MAX_SCENES = 6,
+    MAX_MARKS_SHOWN = 6,
 };
 
 static void run_search(FaultSearch *search) {
     Text line = {0};
     while (!search_run_some(search, &(Budget){SLICE_EVENTS})) {
-        const SearchResults findings = search_results(search);
+        const SearchResults results = search_results(search);
         text_clear(&line);
-        text_format(&line, "Searching: %.0f%%, %s runs, %s failing", findings.progress * 100,
-                    count_describe(findings.runs).text, count_describe(findings.failing).text);
+        text_format(&line, "Searching: %.0f%%, %s runs, %s failing", results.progress * 100,
+                    count_describe(results.runs).text, count_describe(results.failing).text);
         print_progress(text_string(&line));
     }
     print_progress("");
@@ -37,64 +39,51 @@ static void run_search(FaultSearch *search) {
 /* As JSON */
 
 static Json json_sentences(Arena *arena, Sentences sentences) {
-    Json *items = arena_new(arena, (sentences.count + 1) * sizeof *items);
-    for (uint32_t i = 0; i < sentences.count; i++) {
-        items[i] = json_string(sentences.items[i]);
+    JsonArray items = {0};
+    ARRAY_EACH (const char *const, sentence, &sentences) {
+        array_push(&items, json_string(*sentence));
     }
-    return json_list(arena, items, sentences.count);
-}
-
-/* `members` has room for four more, and `count` is how many it has. Returns the new count. */
-static uint32_t add_counterexample(Arena *arena, const Lesson *lesson, const Trial *trial,
-                                   Json *members, uint32_t count) {
-    members[count++] =
-        json_keyed("counterexample",
-                   trial ? *trial_faults_json(arena, lesson->scenario_json, trial) : (Json){0});
-    if (trial) {
-        const char *duration = arena_string(arena, time_format_exact(trial->end_us).text);
-        members[count++] = json_keyed("seed", json_number((double)trial->scenario->seed));
-        members[count++] = json_keyed("duration", json_string(duration));
-        members[count++] = json_keyed("where", json_string(trial_describe(arena, trial)));
-    }
-    return count;
+    return json_end_list(arena, &items);
 }
 
 static Json rows_json(Arena *arena, const SearchReport *report) {
-    Json *rows = arena_new(arena, (report->rows.count + 1) * sizeof *rows);
-    for (uint32_t i = 0; i < report->rows.count; i++) {
-        const SearchRow *row = &report->rows.items[i];
-        const Json members[] = {
-            json_keyed("kind", json_string(row->id)),
-            json_keyed("result", json_sentences(arena, row->words)),
-            json_keyed("runs", json_number((double)row->runs)),
-            json_keyed("failing", json_number((double)row->failing)),
-            json_keyed("detail", json_string(row->detail)),
-        };
-        rows[i] = json_object(arena, members, COUNT_OF(members));
+    JsonArray rows = {0};
+    ARRAY_EACH (const SearchRow, row, &report->rows) {
+        array_push(&rows, json_object_of(arena, json_keyed("kind", json_string(row->id)),
+                                         json_keyed("result", json_sentences(arena, row->words)),
+                                         json_keyed("runs", json_number((double)row->runs)),
+                                         json_keyed("failing", json_number((double)row->failing)),
+                                         json_keyed("detail", json_string(row->detail))));
     }
-    return json_list(arena, rows, report->rows.count);
+    return json_end_list(arena, &rows);
 }
 
-static void print_findings_json(Arena *arena, const Lesson *lesson, const SearchResults *findings) {
-    const SearchReport report = search_report(arena, findings);
-    Json members[12] = {
-        json_keyed("verdict", json_string(verdict_name(findings->verdict))),
-        json_keyed("runs", json_number((double)findings->runs)),
-        json_keyed("failing", json_number((double)findings->failing)),
-    };
-    uint32_t count = add_counterexample(arena, lesson, findings->shortest, members, 3);
-    members[count++] = json_keyed("seeds", json_number(findings->seeds));
-    members[count++] = json_keyed("table", rows_json(arena, &report));
-    members[count++] = json_keyed("untested", json_sentences(arena, report.untested));
-    members[count++] = json_keyed("advice", json_sentences(arena, report.advice));
-    members[count++] = json_keyed("not_tried", json_sentences(arena, report.not_tried));
-    const Json object = json_object(arena, members, count);
+static void print_results_json(Arena *arena, const Lesson *lesson, const SearchResults *results) {
+    const SearchReport report = search_report(arena, results);
+    const Trial *trial = results->shortest;
+    JsonArray members = {0};
+    json_add(&members, "verdict", json_string(verdict_name(results->verdict)));
+    json_add(&members, "runs", json_number((double)results->runs));
+    json_add(&members, "failing", json_number((double)results->failing));
+    json_add(&members, "counterexample",
+             trial ? *trial_faults_json(arena, lesson->scenario_json, trial) : JSON_NOTHING);
+    if (trial) {
+        json_add(&members, "seed", json_number((double)trial->scenario->seed));
+        json_add(&members, "duration", json_time(arena, trial->end_us));
+        json_add(&members, "where", json_string(trial_describe(arena, trial)));
+    }
+    json_add(&members, "seeds", json_number(results->seeds));
+    json_add(&members, "table", rows_json(arena, &report));
+    json_add(&members, "untested", json_sentences(arena, report.untested));
+    json_add(&members, "advice", json_sentences(arena, report.advice));
+    json_add(&members, "not_tried", json_sentences(arena, report.not_tried));
+    const Json object = json_end_object(arena, &members);
     print_json_line(&object);
 }
 
 /* The command that replays a run */
 
-/* As one word for a POSIX shell, after a space. */
+/* Prints a space, and then the text quoted as one word for a POSIX shell. */
 static void print_shell_word(const char *word) {
     static const char PLAIN[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=./:,";
@@ -112,9 +101,7 @@ static void print_shell_word(const char *word) {
 
 static void print_replay(Arena *arena, const CliOptions *options, const Lesson *lesson,
                          const Trial *trial) {
-    Text setting = {0};
-    text_add(&setting, "faults=");
-    json_print_line(trial_faults_json(arena, lesson->scenario_json, trial), &setting);
+    const char *faults = json_line(arena, trial_faults_json(arena, lesson->scenario_json, trial));
     print_text("\nTo watch it:\n  acklab");
     print_shell_word(options->operands.items[0]);
     if (json_get(lesson->json, "pages")) {
@@ -132,53 +119,52 @@ static void print_replay(Arena *arena, const CliOptions *options, const Lesson *
     }
     if (trial->fault_count > 0) {
         print_text(" --set");
-        print_shell_word(text_string(&setting));
+        print_shell_word(arena_format(arena, "faults=%s", faults));
     }
     print_text("\n");
-    array_free(&setting);
 }
 
-/* The story */
+/* The events of the failing run */
 
 typedef struct {
     History *history;
     TracePrinter trace;
-    EventNumber told; /* the last event printed or passed over */
+    EventNumber printed; /* the last event that was printed or skipped */
 } TrialPrinter;
 
-static void pass_over(TrialPrinter *story, EventNumber last) {
-    if (last > story->told) {
-        print("       ... %s event%s ...\n", count_describe(last - story->told).text,
-              plural(last - story->told));
-        story->told = last;
+static void skip_events(TrialPrinter *printer, EventNumber last) {
+    if (last > printer->printed) {
+        print("       ... %s event%s ...\n", count_describe(last - printer->printed).text,
+              plural(last - printer->printed));
+        printer->printed = last;
     }
 }
 
-static void tell_events(TrialPrinter *story, EventNumber first, EventNumber last) {
-    pass_over(story, first - 1);
-    for (; story->told < last; story->told++) {
-        const RecordSlice records = history_records(story->history, story->told + 1);
+static void print_events(TrialPrinter *printer, EventNumber first, EventNumber last) {
+    skip_events(printer, first - 1);
+    for (; printer->printed < last; printer->printed++) {
+        const RecordSlice records = history_records(printer->history, printer->printed + 1);
         if (event_visible(records.items, records.count)) {
-            trace_print_line(&story->trace, history_world(story->history), records);
+            trace_print_line(&printer->trace, history_world(printer->history), records);
         }
     }
 }
 
-static void tell_story(History *history, EventNumber events) {
-    TrialPrinter story = {.history = history};
-    const bool whole = events <= WHOLE_STORY_EVENTS;
+static void print_run_events(History *history, EventNumber events) {
+    TrialPrinter printer = {.history = history};
+    const bool whole = events <= MAX_EVENTS_IN_FULL;
     const Chart chart = history_chart(history, NO_ID(QueueId));
-    tell_events(&story, 1,
-                whole               ? events
-                : chart.marks.count ? EVENTS_BEFORE
-                                    : WHOLE_STORY_EVENTS / 2);
-    for (uint32_t i = 0; i < MIN(chart.marks.count, MAX_SCENES); i++) {
+    print_events(&printer, 1,
+                 whole               ? events
+                 : chart.marks.count ? EVENTS_BEFORE
+                                     : MAX_EVENTS_IN_FULL / 2);
+    for (uint32_t i = 0; i < MIN(chart.marks.count, MAX_MARKS_SHOWN); i++) {
         const EventNumber event = chart.marks.items[i].event;
-        tell_events(&story, event - MIN(event - 1, EVENTS_BEFORE),
-                    MIN(event + EVENTS_AFTER, events));
+        print_events(&printer, event - MIN(event - 1, EVENTS_BEFORE),
+                     MIN(event + EVENTS_AFTER, events));
     }
-    pass_over(&story, events);
-    trace_free(&story.trace);
+    skip_events(&printer, events);
+    trace_free(&printer.trace);
 }
 
 static void print_what_fails(Condition goal, const Trial *trial, const World *world) {
@@ -199,21 +185,21 @@ static void print_what_fails(Condition goal, const Trial *trial, const World *wo
     array_free(&text);
 }
 
-static void print_failing_run(Arena *arena, const SearchResults *findings) {
-    const Trial *trial = findings->shortest;
+static void print_failing_run(Arena *arena, const SearchResults *results) {
+    const Trial *trial = results->shortest;
     print_text("\nThe shortest failing run");
-    if (findings->seeds > 1) {
+    if (results->seeds > 1) {
         print(" (seed %" PRIu64 ")", trial->scenario->seed);
     }
     print_one_line(": %s", trial_describe(arena, trial));
     print_text("\n");
     History *history = history_new(trial->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, trial->events);
-    tell_story(history, trial->events);
-    World *judged = history_world_at(history, trial->end_us);
-    print_what_fails(findings->goal, trial, judged);
-    print_diagnosis_and_fates(judged);
-    world_free(judged);
+    print_run_events(history, trial->events);
+    World *end_world = history_world_at(history, trial->end_us);
+    print_what_fails(results->goal, trial, end_world);
+    print_diagnosis_and_fates(end_world);
+    world_free(end_world);
     history_free(history);
 }
 
@@ -246,13 +232,13 @@ static void print_section(const char *heading, Sentences sentences) {
     }
 }
 
-static void print_report(Arena *arena, const Lesson *lesson, const SearchResults *findings) {
-    const SearchReport report = search_report(arena, findings);
+static void print_report(Arena *arena, const Lesson *lesson, const SearchResults *results) {
+    const SearchReport report = search_report(arena, results);
     print("%s\n%s\n", lesson->title, report.verdict);
     if (*report.goal) {
         print("%s\n", report.goal);
     }
-    if (findings->verdict == VERDICT_HOLDS) {
+    if (results->verdict == VERDICT_HOLDS) {
         print_text("That is no proof: another workload or kind of fault may still break it.\n");
     }
     print_table(&report);
@@ -272,22 +258,20 @@ static ExitStatus explore_lesson(const CliOptions *options, const Lesson *lesson
     plan.max_faults = options->faults;
     FaultSearch *search = search_new(lesson->scenario, lesson->expect, &plan);
     run_search(search);
-    const SearchResults findings = search_results(search);
-    Arena arena = {0};
-    ExitStatus status = findings.verdict == VERDICT_HOLDS ? EXIT_OK : EXIT_UNMET;
-    if (findings.limit) {
-        print_failure("%s: %s", lesson->path, findings.limit);
+    const SearchResults results = search_results(search);
+    ExitStatus status = results.verdict == VERDICT_HOLDS ? EXIT_OK : EXIT_UNMET;
+    if (results.limit) {
+        print_failure("%s: %s", lesson->path, results.limit);
         status = EXIT_BAD_INPUT;
     } else if (options->json) {
-        print_findings_json(&arena, lesson, &findings);
+        print_results_json(options->arena, lesson, &results);
     } else {
-        print_report(&arena, lesson, &findings);
-        if (findings.shortest) {
-            print_failing_run(&arena, &findings);
-            print_replay(&arena, options, lesson, findings.shortest);
+        print_report(options->arena, lesson, &results);
+        if (results.shortest) {
+            print_failing_run(options->arena, &results);
+            print_replay(options->arena, options, lesson, results.shortest);
         }
     }
-    arena_free(&arena);
     search_free(search);
     return status;
 }

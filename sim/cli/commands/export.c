@@ -1,20 +1,17 @@
-/* acklab export: a scenario's topology, for a real broker. */
+/* acklab export: prints a scenario's topology as definitions for a real broker. */
+#include "cli/find_lesson.h"
 #include "cli/output.h"
-#include "cli/with_lesson.h"
 #include "scenario/definitions/definitions.h"
 
 static ExitStatus export_lesson(const CliOptions *options, const Lesson *lesson) {
-    Arena arena = {0};
     Problems problems = {0};
-    const JsonReader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = options->arena, .problems = &problems};
     const Json *definitions =
         definitions_export(&reader, lesson->scenario_json, options->vhost ? options->vhost : "/");
-    print_problems(&problems);
+    print_and_free_problems(&problems);
     if (definitions) {
         print_json_file(definitions);
     }
-    problems_free(&problems);
-    arena_free(&arena);
     return definitions ? EXIT_OK : EXIT_BAD_INPUT;
 }
 

@@ -1,8 +1,8 @@
-/* acklab manual: the man page, in roff, from the command table. */
+/* acklab manual: generates the man page, in roff, from the command table. */
 #include "cli/command_table.h"
 #include "cli/output.h"
 
-/* A line of text that roff takes as it stands. */
+/* Prints a line of text, escaped for roff. */
 static void print_line(const char *text) {
     print_text("\\&");
     for (; *text; text++) {

@@ -1,4 +1,4 @@
-/* acklab new: a lesson to start from. */
+/* acklab new: writes a lesson that an author can start from. */
 #include <ctype.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 #include "platform/file.h"
 #include "scenario/definitions/definitions.h"
 
-/* Where an editor finds the schema: a file: URI. */
+/* Returns a "$schema" member with a file: URI, so that an editor finds the schema. */
 static Json schema_link(Arena *arena, const char *share) {
     Text uri = {0};
     text_add(&uri, "file://");
@@ -15,9 +15,8 @@ static Json schema_link(Arena *arena, const char *share) {
         const unsigned char byte = (unsigned char)*next;
         text_format(&uri, isalnum(byte) || strchr("/-_.~", byte) ? "%c" : "%%%02X", byte);
     }
-    const char *link = arena_format(arena, "%s/lesson.schema.json", text_string(&uri));
-    array_free(&uri);
-    return json_keyed("$schema", json_string(link));
+    text_add(&uri, "/lesson.schema.json");
+    return json_keyed("$schema", json_string(text_keep(arena, &uri)));
 }
 
 static bool write_lesson(const JsonReader *reader, const CliOptions *options, const Json *lesson) {
@@ -77,17 +76,14 @@ ExitStatus command_new(const CliOptions *options) {
         print_failure("--vhost picks from a definitions export; name one with --from");
         return EXIT_BAD_INPUT;
     }
-    Arena arena = {0};
     Problems problems = {0};
-    const JsonReader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = options->arena, .problems = &problems};
     const bool written =
         (options->from ? new_from_definitions : new_from_template)(&reader, options);
     if (written) {
         const char *path = options->operands.items[0];
         print("\nOpen it with `acklab %s`, and prove it with `acklab check %s`.\n", path, path);
     }
-    print_problems(&problems);
-    problems_free(&problems);
-    arena_free(&arena);
+    print_and_free_problems(&problems);
     return written ? EXIT_OK : EXIT_BAD_INPUT;
 }

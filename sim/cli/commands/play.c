@@ -6,11 +6,11 @@
 
 #include "base/memory.h"
 #include "base/text/did_you_mean.h"
+#include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/lesson_text.h"
 #include "cli/print/run_text.h"
 #include "cli/with_course.h"
-#include "cli/with_lesson.h"
 #include "platform/clock.h"
 #include "platform/file.h"
 #include "platform/terminal.h"

@@ -1,8 +1,8 @@
 /* acklab render: what the window would draw, as a PNG file. */
 #include <string.h>
 
+#include "cli/find_lesson.h"
 #include "cli/output.h"
-#include "cli/with_lesson.h"
 #include "gfx/picture.h"
 #include "platform/file.h"
 #include "window/app/open.h"

@@ -1,8 +1,8 @@
-/* acklab run: a scenario with no window. */
+/* acklab run: runs a scenario without a window, and prints a report. */
 #include "base/min_max.h"
+#include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/run_report.h"
-#include "cli/with_lesson.h"
 #include "explain/sentences/reports.h"
 #include "history/replay/event_filter.h"
 #include "tutor/runs/page_metrics.h"
@@ -57,7 +57,7 @@ static const char *what_fault_needs(FaultKind kind) {
     }
 }
 
-static void warn_of_idle_faults(Problems *problems, const World *world) {
+static void warn_of_unused_faults(Problems *problems, const World *world) {
     const Faults faults = world_scenario(world)->faults;
     for (uint32_t i = 0; i < faults.count; i++) {
         const Fault *fault = &faults.items[i];
@@ -167,10 +167,9 @@ static ExitStatus finish_run(const CliOptions *options, const Lesson *lesson, Wo
         print_report(lesson, world, expect.count, unmet);
     }
     const Json *duration = json_get(lesson->scenario_json, "duration");
-    warn_of_idle_faults(&problems, world);
+    warn_of_unused_faults(&problems, world);
     warn_of_pending_timeout(&problems, world, options->until_us == NEVER ? duration : NULL);
-    print_problems(&problems);
-    problems_free(&problems);
+    print_and_free_problems(&problems);
     return unmet > 0 ? EXIT_UNMET : EXIT_OK;
 }
 

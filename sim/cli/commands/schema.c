@@ -1,14 +1,10 @@
-/* acklab schema: the lesson format, for editors. */
-#include "json/schema.h"
+/* acklab schema: prints the JSON Schema of a lesson, for editors. */
 #include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "tutor/lesson/lesson.h"
 
 ExitStatus command_schema(const CliOptions *options) {
-    (void)options;
-    Arena arena = {0};
-    const Json schema = json_schema(&arena, &LESSON_TYPE, "An acklab lesson");
+    const Json schema = json_schema(options->arena, &LESSON_TYPE, "An acklab lesson");
     print_json_file(&schema);
-    arena_free(&arena);
     return EXIT_OK;
 }

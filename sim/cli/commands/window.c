@@ -1,7 +1,6 @@
-/* acklab [LESSON]: the window. */
+/* acklab [LESSON]: opens the window. */
 #include "cli/find_lesson.h"
 #include "cli/output.h"
-#include "cli/with_lesson.h"
 #include "platform/clock.h"
 #include "scenario/definitions/definitions.h"
 #include "window/app/app_window.h"
@@ -30,8 +29,7 @@ static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
     Problems problems = {0};
     App *app = app_new((AppSetup){options->share, options->data, seed}, &problems);
     if (!app) {
-        print_problems(&problems);
-        problems_free(&problems);
+        print_and_free_problems(&problems);
         return EXIT_BAD_INPUT;
     }
     AppWindow window;
@@ -51,20 +49,13 @@ static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
     return opened ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
-static bool is_export(const char *path) {
-    Arena arena = {0};
-    Problems problems = {0};
-    const Json *json =
-        is_lesson_path(path) ? json_load(&(JsonReader){&arena, &problems, NULL}, path) : NULL;
-    const bool found = json && is_definitions(json);
-    problems_free(&problems);
-    arena_free(&arena);
-    return found;
+static bool is_export(Arena *arena, const char *path) {
+    return is_lesson_path(path) && is_definitions(json_load(QUIET_READER(arena), path));
 }
 
 ExitStatus command_window(const CliOptions *options) {
     if (!options->operands.count || path_kind(options->operands.items[0]) == PATH_FOLDER ||
-        (!options->sets.count && is_export(options->operands.items[0]))) {
+        (!options->sets.count && is_export(options->arena, options->operands.items[0]))) {
         return show(options, NULL);
     }
     return with_lesson(options, show);

@@ -1,4 +1,4 @@
-/* acklab wire: plays a protocol script on the broker model, and prints a line of JSON a step. */
+/* acklab wire: plays a script on the broker model, and prints one line of JSON for each step. */
 #include "broker/inspect.h"
 #include "cli/commands/commands.h"
 #include "cli/output.h"
@@ -10,16 +10,13 @@ static bool play(const WireScript *script) {
     ContentStore *contents = content_store_new();
     const BrokerConfig config = broker_defaults(script->version, contents);
     WirePlayer *player = wire_player_new(&config);
-    Text line = {0};
     bool within_limits = true;
     for (uint32_t i = 0; i < script->steps.count && within_limits && !output_failed(); i++) {
         Arena arena = {0};
         const Json result = wire_player_step(player, &script->steps.items[i], &arena);
         within_limits = !broker_hit_dead_letter_limit(wire_player_broker(player));
         if (within_limits) {
-            text_clear(&line);
-            json_print_line(&result, &line);
-            print("%s\n", text_string(&line));
+            print_json_line(&result);
         } else {
             print_failure("step %u passes the limit of %s dead letters that follow from one step; "
                           "look for a cycle that multiplies them",
@@ -27,22 +24,17 @@ static bool play(const WireScript *script) {
         }
         arena_free(&arena);
     }
-    array_free(&line);
     wire_player_free(player);
     content_store_free(contents);
     return within_limits;
 }
 
 ExitStatus command_wire(const CliOptions *options) {
-    Arena arena = {0};
     Problems problems = {0};
-    const JsonReader reader = {.arena = &arena, .problems = &problems};
+    const JsonReader reader = {.arena = options->arena, .problems = &problems};
     const Json *json = json_load(&reader, options->operands.items[0]);
     WireScript script;
     const bool usable = json && wire_script_read(&reader, json, &script);
-    print_problems(&problems);
-    const bool played = usable && play(&script);
-    problems_free(&problems);
-    arena_free(&arena);
-    return played ? EXIT_OK : EXIT_BAD_INPUT;
+    print_and_free_problems(&problems);
+    return usable && play(&script) ? EXIT_OK : EXIT_BAD_INPUT;
 }

@@ -21,48 +21,48 @@ static const Json *scenario_of(const Json *lesson) {
     return json_get(lesson, "scenario");
 }
 
-static void finish(BreakSearch *attempt) {
-    headless_run_free(&attempt->headless_run);
-    if (attempt->search) {
-        search_free(attempt->search);
+static void finish(BreakSearch *state) {
+    headless_run_free(&state->headless_run);
+    if (state->search) {
+        search_free(state->search);
     }
-    attempt->search = NULL;
-    ARRAY_EACH (BreakRow, row, &attempt->rows) {
-        row->summary.shortest = NULL; /* it was the search's */
+    state->search = NULL;
+    ARRAY_EACH (BreakRow, row, &state->rows) {
+        row->summary.shortest = NULL; /* it belonged to the search that was just freed */
     }
-    attempt->phase = BREAK_DONE;
+    state->phase = BREAK_DONE;
 }
 
-static void refuse(BreakSearch *attempt, const char *reason) {
-    attempt->verdict = VERDICT_INCONCLUSIVE;
-    attempt->report.verdict = arena_format(&attempt->arena, "The search cannot run: %s.", reason);
-    attempt->report.goal = "";
-    finish(attempt);
+static void finish_with_error(BreakSearch *state, const char *reason) {
+    state->verdict = VERDICT_INCONCLUSIVE;
+    state->report.verdict = arena_format(&state->arena, "The search cannot run: %s.", reason);
+    state->report.goal = "";
+    finish(state);
 }
 
-void break_search_begin(BreakSearch *attempt, const Json *json) {
-    break_search_free(attempt);
-    const Lesson *lesson = attempt->lesson = lesson_from_json("Sandbox", json);
-    attempt->json = json;
+void break_search_begin(BreakSearch *state, const Json *json) {
+    break_search_free(state);
+    const Lesson *lesson = state->lesson = lesson_from_json("Sandbox", json);
+    state->json = json;
     if (lesson->expect.count == 0 && lesson->scenario->consumers.count == 0) {
-        refuse(attempt, "the scenario has no consumer, so there is no goal to test");
+        finish_with_error(state, "the scenario has no consumer, so there is no goal to test");
         return;
     }
-    attempt->search = search_new(lesson->scenario, lesson->expect, &lesson->search);
-    attempt->phase = BREAK_SEARCHING;
+    state->search = search_new(lesson->scenario, lesson->expect, &lesson->search);
+    state->phase = BREAK_SEARCHING;
 }
 
-void break_search_free(BreakSearch *attempt) {
-    finish(attempt);
-    lesson_free(attempt->lesson);
-    array_free(&attempt->rows);
-    arena_free(&attempt->arena);
-    *attempt = (BreakSearch){0};
+void break_search_free(BreakSearch *state) {
+    finish(state);
+    lesson_free(state->lesson);
+    array_free(&state->rows);
+    arena_free(&state->arena);
+    *state = (BreakSearch){0};
 }
 
 /* The table */
 
-/* It names only what differs from the searched scenario. */
+/* Returns the scenario keys in which the failing run differs from the searched scenario. */
 static const Json *replay_of(Arena *arena, const Lesson *lesson, const Trial *trial) {
     JsonArray members = {0};
     if (trial->fault_count > 0) {
@@ -72,20 +72,20 @@ static const Json *replay_of(Arena *arena, const Lesson *lesson, const Trial *tr
         json_add(&members, "seed", json_number((double)trial->scenario->seed));
     }
     if (trial->end_us > lesson->scenario->duration_us) {
-        json_add(&members, "duration",
-                 json_string(arena_string(arena, time_format_exact(trial->end_us).text)));
+        json_add(&members, "duration", json_time(arena, trial->end_us));
     }
     const Json replay = json_end_object(arena, &members);
-    return json_literal(arena, json_line(arena, &replay)); /* outlives the search */
+    return json_literal(arena, json_line(arena, &replay)); /* a copy, which outlives the search */
 }
 
-static void add_row(BreakSearch *attempt, SearchRow summary) {
+static void add_row(BreakSearch *state, SearchRow summary) {
     const Trial *trial = summary.shortest;
-    const Json *replay = trial ? replay_of(&attempt->arena, attempt->lesson, trial) : NULL;
-    array_push(&attempt->rows, (BreakRow){.summary = summary, .replay = replay});
+    const Json *replay = trial ? replay_of(&state->arena, state->lesson, trial) : NULL;
+    array_push(&state->rows, (BreakRow){.summary = summary, .replay = replay});
 }
 
-/* The report has no row for a run that fails by itself, but that run can be watched too. */
+/* The report has no row for a run that fails without a fault. Add one, so that it can be
+ * watched. */
 static SearchRow row_for_no_fault(Arena *arena, const Trial *trial) {
     Text result = {0};
     for (Harm harm = 0; harm < HARM_COUNT; harm++) {
@@ -101,30 +101,30 @@ static SearchRow row_for_no_fault(Arena *arena, const Trial *trial) {
                        .shortest = trial};
 }
 
-static void make_table(BreakSearch *attempt, const SearchResults *findings) {
-    attempt->verdict = findings->verdict;
-    attempt->report = search_report(&attempt->arena, findings);
+static void make_table(BreakSearch *state, const SearchResults *findings) {
+    state->verdict = findings->verdict;
+    state->report = search_report(&state->arena, findings);
     if (findings->shortest && findings->shortest->fault_count == 0) {
-        add_row(attempt, row_for_no_fault(&attempt->arena, findings->shortest));
+        add_row(state, row_for_no_fault(&state->arena, findings->shortest));
     }
-    ARRAY_EACH (const SearchRow, row, &attempt->report.rows) {
-        add_row(attempt, *row);
+    ARRAY_EACH (const SearchRow, row, &state->report.rows) {
+        add_row(state, *row);
     }
-    while (attempt->chosen < attempt->rows.count && !attempt->rows.items[attempt->chosen].replay) {
-        attempt->chosen++;
+    while (state->chosen < state->rows.count && !state->rows.items[state->chosen].replay) {
+        state->chosen++;
     }
-    attempt->phase = BREAK_DIAGNOSING;
+    state->phase = BREAK_DIAGNOSING;
 }
 
-static void search_some(BreakSearch *attempt, Budget *budget) {
-    const bool done = search_run_some(attempt->search, budget);
-    const SearchResults findings = search_results(attempt->search);
-    attempt->progress = findings.progress;
-    attempt->runs = findings.runs;
+static void search_some(BreakSearch *state, Budget *budget) {
+    const bool done = search_run_some(state->search, budget);
+    const SearchResults findings = search_results(state->search);
+    state->progress = findings.progress;
+    state->runs = findings.runs;
     if (done && findings.limit) {
-        refuse(attempt, findings.limit);
+        finish_with_error(state, findings.limit);
     } else if (done) {
-        make_table(attempt, &findings);
+        make_table(state, &findings);
     }
 }
 
@@ -140,9 +140,9 @@ static void add_diagnoses(Arena *arena, BreakFindings *findings, const World *wo
     run_diagnosis_free(&diagnosis);
 }
 
-static void add_unmet_goals(BreakSearch *attempt, BreakFindings *findings, const Trial *trial) {
-    const Condition goal = search_results(attempt->search).goal;
-    const World *world = attempt->headless_run.world;
+static void add_unmet_goals(BreakSearch *state, BreakFindings *findings, const Trial *trial) {
+    const Condition goal = search_results(state->search).goal;
+    const World *world = state->headless_run.world;
     Text text = {0};
     for (uint32_t i = 0; i < goal.count; i++) {
         if (trial_fails(trial, i) && !world_meets(world, &goal.items[i])) {
@@ -152,144 +152,135 @@ static void add_unmet_goals(BreakSearch *attempt, BreakFindings *findings, const
     }
     if (text.count > 0) {
         array_push(findings,
-                   (BreakFinding){"The goal is not met", text_keep(&attempt->arena, &text), NULL});
+                   (BreakFinding){"The goal is not met", text_keep(&state->arena, &text), NULL});
     }
 }
 
-static void diagnose(BreakSearch *attempt, BreakRow *row) {
-    Arena *arena = &attempt->arena;
+static void diagnose(BreakSearch *state, BreakRow *row) {
+    Arena *arena = &state->arena;
     const Trial *trial = row->summary.shortest;
     BreakFindings findings = {0};
-    /* trial_describe runs up to the fault in one go, which must not hold up the window. */
+    /* trial_describe runs up to the fault without a pause. Skip it if that would block the
+     * window. */
     if (trial->fault_count > 0 && trial->faults[0].trigger.event <= QUICK_WORK_EVENTS) {
         array_push(&findings, (BreakFinding){.text = trial_describe(arena, trial)});
     }
-    add_diagnoses(arena, &findings, attempt->headless_run.world);
-    if (attempt->lesson->expect.count > 0) {
-        add_unmet_goals(attempt, &findings, trial);
+    add_diagnoses(arena, &findings, state->headless_run.world);
+    if (state->lesson->expect.count > 0) {
+        add_unmet_goals(state, &findings, trial);
     }
     slice_keep(arena, &row->diagnosis, &findings);
 }
 
 static const Json *with_replay(Arena *arena, const Json *lesson, const Json *replay) {
     ARRAY_EACH (const Json, member, &replay->children) {
-        lesson = json_path_set(arena, lesson, json_path_in_scenario(arena, member->key), member);
+        lesson = scenario_key_set(arena, lesson, member->key, member);
     }
     return lesson;
 }
 
-/* NULL if the reader refuses it, as it does a list of faults that is already at its limit. */
-static const Scenario *read_replay(BreakSearch *attempt, const BreakRow *row) {
-    Problems problems = {0};
-    const Json *json = scenario_of(with_replay(&attempt->arena, attempt->json, row->replay));
-    const Scenario *scenario = scenario_read(&(JsonReader){&attempt->arena, &problems, NULL}, json);
-    problems_free(&problems);
-    return scenario;
-}
-
-/* Runs what the stage will show. It stops once at the fault, to note the time there. */
-static bool rerun_some(BreakSearch *attempt, BreakRow *row, Budget *budget) {
+/* Repeats the failing run as the stage will show it. It stops at the fault to record the time. */
+static bool rerun_some(BreakSearch *state, BreakRow *row, Budget *budget) {
     const Trial *trial = row->summary.shortest;
     const EventNumber fault_event = trial->fault_count ? trial->faults[0].trigger.event : 0;
     const EventNumber events =
-        attempt->headless_run.world ? world_events(attempt->headless_run.world) : 0;
+        state->headless_run.world ? world_events(state->headless_run.world) : 0;
     if (events >= fault_event) {
-        return headless_run_run_some(&attempt->headless_run, attempt->rerun, budget);
+        return headless_run_run_some(&state->headless_run, state->rerun, budget);
     }
     Budget to_fault = {MIN(budget->events, fault_event - events)};
-    const bool done = headless_run_run_some(&attempt->headless_run, attempt->rerun, &to_fault);
-    row->fault_us = done ? row->fault_us : world_now_us(attempt->headless_run.world);
+    const bool done = headless_run_run_some(&state->headless_run, state->rerun, &to_fault);
+    row->fault_us = done ? row->fault_us : world_now_us(state->headless_run.world);
     return done;
 }
 
-static void diagnose_some(BreakSearch *attempt, Budget *budget) {
-    if (attempt->diagnosed == attempt->rows.count) {
-        finish(attempt);
+static void diagnose_some(BreakSearch *state, Budget *budget) {
+    if (state->diagnosed == state->rows.count) {
+        finish(state);
         return;
     }
-    BreakRow *row = &attempt->rows.items[attempt->diagnosed];
-    if (row->replay && !attempt->rerun) {
-        attempt->rerun = read_replay(attempt, row);
+    BreakRow *row = &state->rows.items[state->diagnosed];
+    if (row->replay && !state->rerun) {
+        /* This gives NULL if the replay is refused, for example because it has too many faults. */
+        const Json *lesson = with_replay(&state->arena, state->json, row->replay);
+        state->rerun = scenario_read(QUIET_READER(&state->arena), scenario_of(lesson));
     }
-    if (attempt->rerun) {
-        if (!rerun_some(attempt, row, budget)) {
+    if (state->rerun) {
+        if (!rerun_some(state, row, budget)) {
             return;
         }
-        diagnose(attempt, row);
+        diagnose(state, row);
     }
-    headless_run_free(&attempt->headless_run);
-    attempt->rerun = NULL;
-    attempt->diagnosed++;
+    headless_run_free(&state->headless_run);
+    state->rerun = NULL;
+    state->diagnosed++;
 }
 
-void break_search_run_some(BreakSearch *attempt, Budget *budget) {
-    if (attempt->phase == BREAK_SEARCHING) {
-        search_some(attempt, budget);
-    } else if (attempt->phase == BREAK_DIAGNOSING) {
-        diagnose_some(attempt, budget);
+void break_search_run_some(BreakSearch *state, Budget *budget) {
+    if (state->phase == BREAK_SEARCHING) {
+        search_some(state, budget);
+    } else if (state->phase == BREAK_DIAGNOSING) {
+        diagnose_some(state, budget);
     }
 }
 
 /* Following the document */
 
 /* The title and the pages make no difference to a search. */
-static bool searches_alike(const Json *a, const Json *b) {
+static bool same_search_input(const Json *a, const Json *b) {
     return a == b || (json_equal(scenario_of(a), scenario_of(b)) &&
                       json_equal(json_get(a, "expect"), json_get(b, "expect")) &&
                       json_equal(json_get(a, "search"), json_get(b, "search")));
 }
 
-static bool is_replay_of(const BreakSearch *attempt, uint32_t index, const Json *present) {
-    const Json *replay = index < attempt->rows.count ? attempt->rows.items[index].replay : NULL;
+static bool is_replay_of(const BreakSearch *state, uint32_t index, const Json *current) {
+    const Json *replay = index < state->rows.count ? state->rows.items[index].replay : NULL;
     Arena arena = {0};
-    const bool alike =
-        replay && searches_alike(with_replay(&arena, attempt->json, replay), present);
+    const bool same =
+        replay && same_search_input(with_replay(&arena, state->json, replay), current);
     arena_free(&arena);
-    return alike;
+    return same;
 }
 
-static const Json *chosen_replay(const BreakSearch *attempt) {
-    return attempt->chosen < attempt->rows.count ? attempt->rows.items[attempt->chosen].replay
-                                                 : NULL;
+static const Json *chosen_replay(const BreakSearch *state) {
+    return state->chosen < state->rows.count ? state->rows.items[state->chosen].replay : NULL;
 }
 
-void break_search_follow(BreakSearch *attempt, const Json *present) {
-    if (attempt->phase == BREAK_IDLE) {
+void break_search_follow(BreakSearch *state, const Json *current) {
+    if (state->phase == BREAK_IDLE) {
         return;
     }
-    const bool changed = !searches_alike(attempt->json, present);
-    if (changed && break_search_running(attempt)) {
-        break_search_free(attempt);
-        attempt->stale = true;
+    const bool changed = !same_search_input(state->json, current);
+    if (changed && break_search_running(state)) {
+        break_search_free(state);
+        state->stale = true;
         return;
     }
-    attempt->replaying = changed && is_replay_of(attempt, attempt->chosen, present);
-    for (uint32_t i = 0; changed && !attempt->replaying && i < attempt->rows.count; i++) {
-        attempt->replaying = is_replay_of(attempt, i, present);
-        attempt->chosen = attempt->replaying ? i : attempt->chosen;
+    state->replaying = changed && is_replay_of(state, state->chosen, current);
+    for (uint32_t i = 0; changed && !state->replaying && i < state->rows.count; i++) {
+        state->replaying = is_replay_of(state, i, current);
+        state->chosen = state->replaying ? i : state->chosen;
     }
-    const Json *faults = json_get(chosen_replay(attempt), "faults");
-    attempt->stale = changed && !attempt->replaying;
-    attempt->fault_remains = faults && json_equal(faults, json_get(scenario_of(present), "faults"));
+    const Json *faults = json_get(chosen_replay(state), "faults");
+    state->stale = changed && !state->replaying;
+    state->fault_remains = faults && json_equal(faults, json_get(scenario_of(current), "faults"));
 }
 
-const Json *break_search_with_replay(const BreakSearch *attempt, Arena *arena,
-                                     const Json *present) {
-    const Json *searched = scenario_of(attempt->json);
-    present = json_path_set(arena, present, json_path_member(arena, &LESSON_ROOT_PATH, "scenario"),
-                            searched);
-    return with_replay(arena, present,
-                       json_literal(arena, json_line(arena, chosen_replay(attempt))));
+const Json *break_search_with_replay(const BreakSearch *state, Arena *arena, const Json *current) {
+    current = json_path_set_member(arena, current, &LESSON_ROOT_PATH, "scenario",
+                                   scenario_of(state->json));
+    return with_replay(arena, current, json_literal(arena, json_line(arena, chosen_replay(state))));
 }
 
-const Json *break_search_without_replay(const BreakSearch *attempt, Arena *arena,
-                                        const Json *present) {
+const Json *break_search_without_replay(const BreakSearch *state, Arena *arena,
+                                        const Json *current) {
     for (size_t i = 0; i < COUNT_OF(REPLAY_KEYS); i++) {
-        const JsonPath *place = json_path_in_scenario(arena, REPLAY_KEYS[i]);
-        const Json *added = json_get(chosen_replay(attempt), REPLAY_KEYS[i]);
-        if (added && json_equal(added, json_path_get(present, place))) {
-            present = json_path_set(arena, present, place, json_path_get(attempt->json, place));
+        const char *key = REPLAY_KEYS[i];
+        const Json *added = json_get(chosen_replay(state), key);
+        if (added && json_equal(added, json_get(scenario_of(current), key))) {
+            current =
+                scenario_key_set(arena, current, key, json_get(scenario_of(state->json), key));
         }
     }
-    return present;
+    return current;
 }

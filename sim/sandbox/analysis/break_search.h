@@ -1,5 +1,5 @@
-/* "Try to break it": the search of `acklab explore` on one state of a document, in slices, and its
- * result as text. */
+/* Implements "Try to break it". It runs the search of `acklab explore` on one revision of a
+ * document, a little at a time, and keeps the result as text. */
 #pragma once
 
 #include "explain/advice.h"
@@ -7,14 +7,15 @@
 #include "tutor/runs/headless_run.h"
 #include "tutor/text/search_report.h"
 
-/* What is wrong with one queue, client or effect; or, with no name, with the run as a whole. */
+/* Says what is wrong with one queue, client or effect. Without a name, it is about the whole
+ * run. */
 typedef struct {
     const char *name;
     const char *text;
     const Advice *advice; /* or NULL */
 } BreakFinding;
 
-/* A row of the table. The members after `summary` are empty unless it has a failing run. */
+/* A row of the result table. Only a row that has a failing run uses the members after `summary`. */
 typedef struct {
     SearchRow summary;
     const Json *replay; /* an object with the faults, seed and duration of that run */
@@ -29,7 +30,7 @@ typedef enum {
     BREAK_DONE,
 } BreakPhase;
 
-/* Zeroed, it is idle. It owns everything in it, except `json`. */
+/* A zeroed search is idle. It owns all of its members, except `json`. */
 typedef struct {
     BreakPhase phase;
     const Json *json; /* the lesson that is searched */
@@ -44,33 +45,34 @@ typedef struct {
 
     /* How the document has changed since the search began. */
     bool stale;         /* it has been edited, so the result says nothing about it */
-    bool replaying;     /* only by the chosen row's replay */
-    bool fault_remains; /* it has the fault of that replay, whatever else has changed */
+    bool replaying;     /* the only change is the chosen row's replay */
+    bool fault_remains; /* it still has the fault of that replay */
 
     Lesson *lesson;
     FaultSearch *search;
-    uint32_t diagnosed;    /* how many rows */
+    uint32_t diagnosed;    /* how many rows have their diagnosis */
     const Scenario *rerun; /* of the row that is being diagnosed; or NULL */
     HeadlessRun headless_run;
     Arena arena;
 } BreakSearch;
 
 /* `json` is a usable lesson, and is borrowed. */
-void break_search_begin(BreakSearch *attempt, const Json *json);
-void break_search_run_some(BreakSearch *attempt, Budget *budget);
+void break_search_begin(BreakSearch *state, const Json *json);
+void break_search_run_some(BreakSearch *state, Budget *budget);
 
-static inline bool break_search_running(const BreakSearch *attempt) {
-    return attempt->phase == BREAK_SEARCHING || attempt->phase == BREAK_DIAGNOSING;
+static inline bool break_search_running(const BreakSearch *state) {
+    return state->phase == BREAK_SEARCHING || state->phase == BREAK_DIAGNOSING;
 }
 
-/* Compares it with the document's present state. An edit cancels a search that is under way. */
-void break_search_follow(BreakSearch *attempt, const Json *present);
+/* Compares the searched lesson with the document's current one. An edit cancels a running
+ * search. */
+void break_search_follow(BreakSearch *state, const Json *current);
 
-/* `present` with the chosen row's replay; or with what is left of that replay taken out again. The
- * result is in the arena, and may outlive the attempt. */
-const Json *break_search_with_replay(const BreakSearch *attempt, Arena *arena, const Json *present);
-const Json *break_search_without_replay(const BreakSearch *attempt, Arena *arena,
-                                        const Json *present);
+/* These return `current` with the chosen row's replay added, or removed again. The result is in the
+ * arena, and may outlive the search. */
+const Json *break_search_with_replay(const BreakSearch *state, Arena *arena, const Json *current);
+const Json *break_search_without_replay(const BreakSearch *state, Arena *arena,
+                                        const Json *current);
 
-/* Leaves it idle, which is how to cancel it. */
-void break_search_free(BreakSearch *attempt);
+/* Makes the search idle again. Call it to cancel a search, too. */
+void break_search_free(BreakSearch *state);

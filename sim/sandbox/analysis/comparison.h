@@ -1,4 +1,4 @@
-/* Two variants of a scenario, on one clock. */
+/* Compares two variants of a scenario, which run side by side. */
 #pragma once
 
 #include "world/world.h"
@@ -9,10 +9,10 @@ typedef struct {
     const Json *scenario;
 } ScenarioVariant;
 
-/* The scenario with that value at that path, in the arena; NULL if the path leads nowhere. */
+/* Returns the scenario with one setting changed, or NULL if the path is not valid. */
 const Json *scenario_with(Arena *arena, const Json *scenario, const char *path, const Json *value);
 
-/* A lesson whose one page runs both variants, for as long as `lesson`'s own scenario runs. */
+/* Returns a lesson whose only page runs both variants for the duration of `lesson`'s scenario. */
 const Json *comparison_lesson(Arena *arena, const Json *lesson, const ScenarioVariant variants[2]);
 
 typedef struct {
@@ -22,5 +22,5 @@ typedef struct {
 
 typedef ARRAY(MetricDifference) MetricDifferences;
 
-/* The metrics that both worlds have, with other values. The caller owns the array. */
+/* Returns the metrics whose values differ between the two worlds. The caller owns the array. */
 MetricDifferences differences_between(Arena *arena, const World *first, const World *second);

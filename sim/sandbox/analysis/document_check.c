@@ -1,23 +1,23 @@
 #include "sandbox/analysis/document_check.h"
 
-bool document_check_run_some(DocumentCheck *document_check, Document *document, const Json *json,
+bool document_check_run_some(DocumentCheck *check, Document *document, const Json *json,
                              Budget *budget) {
-    if (document_check->json != json) {
-        document_check_free(document_check);
+    if (check->json != json) {
+        document_check_free(check);
         Lesson *lesson = document_lesson(document, json);
-        *document_check = (DocumentCheck){json, lesson, lesson_check_new(lesson), NULL};
+        *check = (DocumentCheck){json, lesson, lesson_check_new(lesson), NULL};
     }
-    if (document_check->checker && lesson_check_run_some(document_check->checker, budget)) {
+    if (check->checker && lesson_check_run_some(check->checker, budget)) {
         const char *first_problem =
-            first_error(&document->arena, &lesson_check_result(document_check->checker)->problems);
-        document_check_free(document_check);
-        *document_check = (DocumentCheck){json, .first_problem = first_problem};
+            first_error(&document->arena, &lesson_check_result(check->checker)->problems);
+        document_check_free(check);
+        *check = (DocumentCheck){json, .first_problem = first_problem};
     }
-    return !document_check->checker;
+    return !check->checker;
 }
 
-void document_check_free(DocumentCheck *document_check) {
-    lesson_check_free(document_check->checker);
-    lesson_free(document_check->lesson);
-    *document_check = (DocumentCheck){0};
+void document_check_free(DocumentCheck *check) {
+    lesson_check_free(check->checker);
+    lesson_free(check->lesson);
+    *check = (DocumentCheck){0};
 }

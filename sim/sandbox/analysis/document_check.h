@@ -1,19 +1,18 @@
-/* `acklab check` on one state of a document, in slices. */
+/* Runs `acklab check` on one revision of a document, a little at a time. */
 #pragma once
 
 #include "sandbox/document.h"
 #include "tutor/check/lesson_check.h"
 
-/* Zeroed, it has checked nothing. It owns its lesson and its prover, and is freed before the
- * document. */
+/* It starts zeroed. It owns its lesson and its checker. Free it before the document. */
 typedef struct {
-    const Json *json; /* the state */
-    Lesson *lesson;   /* NULL once it is done, as is the next */
+    const Json *json; /* the revision that is checked */
+    Lesson *lesson;   /* this and `checker` are NULL when the check is done */
     LessonCheck *checker;
-    const char *first_problem; /* the first, in the document's arena; NULL if none, or none yet */
+    const char *first_problem; /* in the document's arena; NULL if none is known */
 } DocumentCheck;
 
-/* Turns to that state, unless it is the one that it has. Returns whether it is done with it. */
-bool document_check_run_some(DocumentCheck *document_check, Document *document, const Json *json,
+/* Continues the check, or starts again if `json` is another revision. Returns true when done. */
+bool document_check_run_some(DocumentCheck *check, Document *document, const Json *json,
                              Budget *budget);
-void document_check_free(DocumentCheck *document_check);
+void document_check_free(DocumentCheck *check);

@@ -12,15 +12,15 @@ enum {
 
 static const Json *with_backlog(Arena *arena, const Json *scenario) {
     const Json *publishers = json_get(scenario, "publishers");
-    JsonArray flooding = {0};
-    for (uint32_t i = 0; i < json_count(publishers); i++) {
-        const Json *own = json_get(json_item(publishers, i), "count");
+    JsonArray changed = {0};
+    JSON_EACH (publisher, publishers) {
+        const Json *own = json_get(publisher, "count");
         const double count =
             fmax(own ? own->number : 1, ceil((double)BACKLOG_MESSAGES / json_count(publishers)));
-        const Json prompt = json_without(arena, json_item(publishers, i), "every");
-        array_push(&flooding, json_with(arena, &prompt, json_keyed("count", json_number(count))));
+        const Json at_once = json_without(arena, publisher, "every");
+        array_push(&changed, json_with(arena, &at_once, json_keyed("count", json_number(count))));
     }
-    const Json list = json_end_list(arena, &flooding);
+    const Json list = json_end_list(arena, &changed);
     return json_keep(arena, json_with(arena, scenario, json_keyed("publishers", list)));
 }
 
@@ -53,7 +53,7 @@ void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario) {
     problems_free(&problems);
 }
 
-/* Up to the last handler's end, so that a backlog that runs out does not lower it. */
+/* Measures only until the last handler ends, so that idle time does not lower the result. */
 static double throughput(const World *world) {
     double finished = 0;
     double last_ms = 0;

@@ -1,4 +1,4 @@
-/* One run for each value of a setting, in slices, and a metric of each as a plot. */
+/* Runs the scenario once for each value of a setting, and plots one metric of the runs. */
 #pragma once
 
 #include "sandbox/editing/json_path.h"
@@ -7,12 +7,12 @@
 typedef struct {
     const char *path;
     Json values; /* a list */
-    /* With no metric, throughput is plotted: handlers finished a second, with every publisher
-     * sending a backlog at once, so that the workload is not what limits it. */
+    /* If this is NULL, the plot shows throughput: the handlers that finish each second. All
+     * publishers then send a backlog at once, so that they do not limit the result. */
     const char *metric;
 } SweepPlan;
 
-/* A sweep under way. Zeroed, it is idle. It owns everything in it. */
+/* A zeroed sweep is idle. It owns all of its members. */
 typedef struct {
     Plot plot; /* a value that is not known yet is NAN */
     uint32_t done;
@@ -28,7 +28,7 @@ typedef struct {
  * If some value is refused, the sweep is left with no points, and `trouble` says why. */
 void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario);
 
-/* Goes on with one run, and no further. */
+/* Continues the current run. One call never starts a second run. */
 void sweep_run_some(Sweep *sweep, Budget *budget);
 
 static inline bool sweep_running(const Sweep *sweep) {

@@ -5,74 +5,67 @@
 #include "scenario/reader/read.h"
 #include "tutor/lesson/field_types.h"
 
-static const Json *set_beside(Arena *arena, const Json *lesson, const JsonPath *place,
-                              const char *key, const Json *value) {
-    return json_path_set(arena, lesson, json_path_member(arena, place->parent, key), value);
-}
-
 static bool is_trigger(const char *key) {
-    return strcmp(key, "at") == 0 || strcmp(key, "after") == 0 || strcmp(key, "when") == 0;
+    return word_list_find("at after when", key) != NULL;
 }
 
 static bool is_accepted(const Json *lesson) {
     Arena arena = {0};
-    Problems problems = {0};
-    const bool accepted =
-        scenario_read(&(JsonReader){&arena, &problems, NULL}, json_get(lesson, "scenario")) != NULL;
-    problems_free(&problems);
+    const bool accepted = scenario_read(QUIET_READER(&arena), json_get(lesson, "scenario")) != NULL;
     arena_free(&arena);
     return accepted;
 }
 
-/* A fault of another kind keeps its trigger, and whatever else that kind can take. */
-static const Json *with_fault_kind(Arena *arena, const Json *lesson, const JsonPath *place,
+/* Changes the kind of a fault. It keeps its trigger, and any other key that the new kind
+ * accepts. */
+static const Json *with_fault_kind(Arena *arena, const Json *lesson, const JsonPath *path,
                                    const Json *example) {
-    const Json *old = json_path_get(lesson, place);
+    const Json *old = json_path_get(lesson, path);
     Json fault = json_without(arena, example, "at");
     ARRAY_EACH (const Json, member, &old->children) {
         fault = is_trigger(member->key) ? json_splice(arena, &fault, 0, 0, member) : fault;
     }
-    lesson = json_path_set(arena, lesson, place, &fault);
+    lesson = json_path_set(arena, lesson, path, &fault);
     ARRAY_EACH (const Json, member, &old->children) {
-        const Json *kept =
-            json_path_set(arena, lesson, json_path_member(arena, place, member->key), member);
+        const Json *kept = json_path_set_member(arena, lesson, path, member->key, member);
         lesson = strcmp(member->key, "do") != 0 && is_accepted(kept) ? kept : lesson;
     }
     return lesson;
 }
 
-static const Json *set_in_fault(Arena *arena, const Json *lesson, const JsonPath *place,
+static const Json *set_in_fault(Arena *arena, const Json *lesson, const JsonPath *path,
                                 const Json *value) {
-    for (FaultKind kind = 0; json_path_has_key(place, "do") && kind < FAULT_KIND_COUNT; kind++) {
+    for (FaultKind kind = 0; json_path_has_key(path, "do") && kind < FAULT_KIND_COUNT; kind++) {
         const Json *example = fault_example(arena, lesson, kind, 0);
         if (example && json_equal(json_get(example, "do"), value)) {
-            return with_fault_kind(arena, lesson, place->parent, example);
+            return with_fault_kind(arena, lesson, path->parent, example);
         }
     }
-    ARRAY_EACH (const Json, member, &json_path_get(lesson, place->parent)->children) {
-        if (is_trigger(place->key) && is_trigger(member->key) &&
-            !json_path_has_key(place, member->key)) {
-            return json_path_set(arena, set_beside(arena, lesson, place, member->key, NULL), place,
-                                 value);
+    ARRAY_EACH (const Json, member, &json_path_get(lesson, path->parent)->children) {
+        if (is_trigger(path->key) && is_trigger(member->key) &&
+            !json_path_has_key(path, member->key)) {
+            lesson = json_path_set_member(arena, lesson, path->parent, member->key, NULL);
+            break;
         }
     }
-    return json_path_set(arena, lesson, place, value);
+    return json_path_set(arena, lesson, path, value);
 }
 
-static const Json *with_destination_type(Arena *arena, const Json *lesson, const JsonPath *place) {
-    const char *name = json_label(arena, json_path_get(lesson, place));
+static const Json *with_destination_type(Arena *arena, const Json *lesson, const JsonPath *path) {
+    const char *name = json_label(arena, json_path_get(lesson, path));
     const bool is_queue = item_named(lesson, LIST_QUEUES, name).list == LIST_QUEUES;
     const Json exchange = json_string("exchange");
     return is_queue == (item_named(lesson, LIST_EXCHANGES, name).list == LIST_EXCHANGES)
                ? lesson
-               : set_beside(arena, lesson, place, "destination_type", is_queue ? NULL : &exchange);
+               : json_path_set_member(arena, lesson, path->parent, "destination_type",
+                                      is_queue ? NULL : &exchange);
 }
 
 /* A lesson must list the version that its scenario runs on. */
 static const Json *with_version_listed(Arena *arena, const Json *lesson, const Json *version) {
     const Json *versions = json_get(lesson, "versions");
-    for (uint32_t i = 0; i < json_count(versions); i++) {
-        if (json_equal(json_item(versions, i), version)) {
+    JSON_EACH (listed, versions) {
+        if (json_equal(listed, version)) {
             return lesson;
         }
     }
@@ -81,34 +74,25 @@ static const Json *with_version_listed(Arena *arena, const Json *lesson, const J
     return versions ? json_path_set(arena, lesson, end, version) : lesson;
 }
 
-const Json *edit_set(Arena *arena, const Json *lesson, const JsonPath *place, const Json *value) {
-    const LessonListKind list = list_of(place->parent);
+const Json *edit_set(Arena *arena, const Json *lesson, const JsonPath *path, const Json *value) {
+    const LessonListKind list = list_of(path->parent);
     if (!value) {
-        return json_path_set(arena, lesson, place, NULL);
+        return json_path_set(arena, lesson, path, NULL);
     }
-    if (list < LIST_FAULTS && json_path_has_key(place, "name") && value->kind == JSON_STRING) {
-        return item_rename(arena, lesson, (LessonItem){list, place->parent->index}, value->text);
+    if (list < LIST_FAULTS && json_path_has_key(path, "name") && value->kind == JSON_STRING) {
+        return item_rename(arena, lesson, (LessonItem){list, path->parent->index}, value->text);
     }
     if (list == LIST_FAULTS) {
-        return set_in_fault(arena, lesson, place, value);
+        return set_in_fault(arena, lesson, path, value);
     }
-    lesson = json_path_set(arena, lesson, place, value);
-    if (list == LIST_BINDINGS && json_path_has_key(place, "destination")) {
-        return with_destination_type(arena, lesson, place);
+    lesson = json_path_set(arena, lesson, path, value);
+    if (list == LIST_BINDINGS && json_path_has_key(path, "destination")) {
+        return with_destination_type(arena, lesson, path);
     }
-    if (json_path_has_key(place, "x-queue-type")) {
-        return set_beside(arena, lesson, place->parent, "type", NULL);
+    if (json_path_has_key(path, "x-queue-type")) {
+        return json_path_set_member(arena, lesson, path->parent->parent, "type", NULL);
     }
-    return json_path_has_key(place, "version") ? with_version_listed(arena, lesson, value) : lesson;
-}
-
-static bool takes(const JsonType *type, const Json *value) {
-    Arena arena = {0};
-    Problems problems = {0};
-    const bool fits = json_is_of_kind(&(JsonReader){&arena, &problems, NULL}, value, type);
-    problems_free(&problems);
-    arena_free(&arena);
-    return fits;
+    return json_path_has_key(path, "version") ? with_version_listed(arena, lesson, value) : lesson;
 }
 
 const Json *value_from_text(Arena *arena, const JsonType *type, const char *text) {
@@ -121,13 +105,13 @@ const Json *value_from_text(Arena *arena, const JsonType *type, const char *text
         return NULL;
     }
     const Json bare = json_string(arena_format(arena, "%.*s", (int)length, text));
-    Problems problems = {0};
-    const Json *parsed = json_parse_setting(&(JsonReader){arena, &problems, NULL},
-                                            arena_format(arena, "value=%s", bare.text));
-    problems_free(&problems);
+    const Json *parsed =
+        json_parse_setting(QUIET_READER(arena), arena_format(arena, "value=%s", bare.text));
     Json value = parsed ? *parsed : bare;
     value.text = value.kind == JSON_STRING ? value.text : NULL; /* in a file, 4.3 is no string */
-    return json_keep(arena, takes(type, &value) || !takes(type, &bare) ? value : bare);
+    const bool as_json = json_is_of_kind(QUIET_READER(arena), &value, type) ||
+                         !json_is_of_kind(QUIET_READER(arena), &bare, type);
+    return json_keep(arena, as_json ? value : bare);
 }
 
 Json values_from_text(Arena *arena, const JsonType *type, const char *text) {
@@ -180,11 +164,10 @@ const Json *edit_move(Arena *arena, const Json *lesson, const JsonPath *item, in
 
 const Json *edit_by_hand(Arena *arena, const Json *lesson, uint32_t consumer, bool by_hand) {
     const LessonItem item = {LIST_CONSUMERS, consumer};
-    const JsonPath *place = json_path_member(arena, item_json_path(arena, item), "by_hand");
     const Json yes = json_bool(true);
     if (by_hand) {
-        return json_path_set(arena, set_beside(arena, lesson, place, "auto_ack", NULL), place,
-                             &yes);
+        return item_set(arena, item_set(arena, lesson, item, "auto_ack", NULL), item, "by_hand",
+                        &yes);
     }
     for (uint32_t i = json_count(list_get(lesson, LIST_FAULTS)); i-- > 0;) {
         const Json *fault = item_get(lesson, (LessonItem){LIST_FAULTS, i});
@@ -193,5 +176,5 @@ const Json *edit_by_hand(Arena *arena, const Json *lesson, uint32_t consumer, bo
             lesson = item_remove(arena, lesson, (LessonItem){LIST_FAULTS, i});
         }
     }
-    return json_path_set(arena, lesson, place, NULL);
+    return item_set(arena, lesson, item, "by_hand", NULL);
 }

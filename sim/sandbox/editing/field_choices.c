@@ -1,4 +1,4 @@
-/* The values that a field's menu offers, so that most edits need no typing. */
+/* Lists the values that a field's menu offers, so that most edits need no typing. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -11,7 +11,7 @@ enum {
 #define TIMES "[\"0s\", \"10ms\", \"100ms\", \"500ms\", \"1s\", \"2s\", \"5s\", \"30s\"]"
 #define MILLISECONDS "[100, 500, 1000, 2000, 5000, 30000, 60000]"
 
-/* By key, without any "x-" before it. */
+/* The keys are written without their "x-" prefix. */
 static const struct {
     const char *key;
     const char *values;
@@ -50,10 +50,9 @@ static bool has(const JsonArray *values, const Json *value) {
 }
 
 static void add_texts(JsonArray *values, const Json *lesson, LessonListKind list, const char *key) {
-    const Json *entries = list_get(lesson, list);
-    for (uint32_t i = 0; i < json_count(entries) && values->count < MAX_NAMES_OFFERED; i++) {
-        const Json *text = json_get(json_item(entries, i), key);
-        if (text && !has(values, text)) {
+    JSON_EACH (entry, list_get(lesson, list)) {
+        const Json *text = json_get(entry, key);
+        if (text && values->count < MAX_NAMES_OFFERED && !has(values, text)) {
             array_push(values, *text);
         }
     }
@@ -80,16 +79,16 @@ static void add_names(JsonArray *values, const Json *lesson, const char *key) {
     }
 }
 
-static const char *examples_for(const JsonPath *place, const char *key) {
+static const char *examples_for(const JsonPath *path, const char *key) {
     for (size_t i = 0; i < COUNT_OF(EXAMPLES); i++) {
         if (strcmp(EXAMPLES[i].key, key) == 0) {
             return EXAMPLES[i].values;
         }
     }
-    if (list_of(place->parent) == LIST_FAULTS && json_path_has_key(place, "after")) {
+    if (list_of(path->parent) == LIST_FAULTS && json_path_has_key(path, "after")) {
         return "[{\"step\": \"work\"}, {\"step\": \"effect\"}, {\"step\": \"ack\"}]";
     }
-    switch (place->type->kind) {
+    switch (path->type->kind) {
     case TYPE_BOOL:
         return "[true, false]";
     case TYPE_TIME:
@@ -102,15 +101,15 @@ static const char *examples_for(const JsonPath *place, const char *key) {
     }
 }
 
-Json value_choices(Arena *arena, const Json *lesson, const JsonPath *place) {
-    const JsonType *type = place->type;
-    const char *key = place->key + (starts_with(place->key, "x-") ? 2 : 0);
+Json value_choices(Arena *arena, const Json *lesson, const JsonPath *path) {
+    const JsonType *type = path->type;
+    const char *key = path->key + (starts_with(path->key, "x-") ? 2 : 0);
     JsonArray values = {0};
     for (uint32_t i = 0; type->kind == TYPE_CHOICE && type_choice(type, i); i++) {
         array_push(&values, json_string(type_choice(type, i)));
     }
     add_names(&values, lesson, key);
-    const Json *examples = json_literal(arena, examples_for(place, key));
+    const Json *examples = json_literal(arena, examples_for(path, key));
     ARRAY_EACH (const Json, example, &examples->children) {
         const bool too_short = type == &POSITIVE_TIME_TYPE && strcmp(example->text, "0s") == 0;
         if (!too_short) {
@@ -120,6 +119,6 @@ Json value_choices(Arena *arena, const Json *lesson, const JsonPath *place) {
     return json_end_list(arena, &values);
 }
 
-bool choices_are_exhaustive(const JsonPath *place) {
-    return place->type->kind == TYPE_BOOL || place->type->kind == TYPE_CHOICE;
+bool choices_are_exhaustive(const JsonPath *path) {
+    return path->type->kind == TYPE_BOOL || path->type->kind == TYPE_CHOICE;
 }

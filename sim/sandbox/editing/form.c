@@ -7,18 +7,18 @@
 #include "scenario/reader/read.h"
 
 enum {
-    LONGEST_DEFAULT = 12 /* a longer one is left to the tip */
+    LONGEST_DEFAULT = 12 /* a longer default is shown only in the tooltip */
 };
 
-/* By the key of the object, or of the list that it is in. Any other object is one value, typed as
- * JSON. Keys in `elsewhere` have their own place in the editor. */
+/* Describes the form of the object with this key, or of the entries of the list with this key. An
+ * object without a spec is typed as JSON. The editor shows the `elsewhere` keys in other places. */
 typedef struct {
     const char *key;
     const char *common;
     const char *elsewhere;
 } FormSpec;
 
-static const FormSpec SHAPES[] = {
+static const FormSpec FORM_SPECS[] = {
     {"", "title summary", "format scenario pages follow_ups drill"},
     {"scenario", "duration latency seed broker",
      "exchanges queues bindings policies publishers consumers effects faults"},
@@ -51,130 +51,121 @@ typedef struct {
     const JsonPath *open_step;
 } FormBuilder;
 
-static const FormSpec *shape_of(const JsonPath *place) {
-    const JsonType *type = type_with_parts(place->type);
-    const char *key = place->key ? place->key : place->parent ? place->parent->key : "";
-    for (size_t i = 0; type && type->fields && i < COUNT_OF(SHAPES); i++) {
-        if (strcmp(SHAPES[i].key, key) == 0) {
-            return &SHAPES[i];
+static const FormSpec *spec_of(const JsonPath *path) {
+    const JsonType *type = type_with_parts(path->type);
+    const char *key = path->key ? path->key : path->parent ? path->parent->key : "";
+    for (size_t i = 0; type && type->fields && i < COUNT_OF(FORM_SPECS); i++) {
+        if (strcmp(FORM_SPECS[i].key, key) == 0) {
+            return &FORM_SPECS[i];
         }
     }
     return NULL;
 }
 
-static bool is_among(const char *words, const char *key) {
-    for (const char *word = words; *word; word += strcspn(word, " "), word += *word == ' ') {
-        if (strcspn(word, " ") == strlen(key) && strncmp(word, key, strlen(key)) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool place_equal(const JsonPath *a, const JsonPath *b) {
+static bool path_equal(const JsonPath *a, const JsonPath *b) {
     if (!a || !b) {
         return a == b;
     }
     return (a->key ? json_path_has_key(b, a->key) : !b->key && a->index == b->index) &&
-           place_equal(a->parent, b->parent);
+           path_equal(a->parent, b->parent);
 }
 
-static void add_row(const FormBuilder *builder, FormRowKind kind, const JsonPath *place,
+static void add_row(const FormBuilder *builder, FormRowKind kind, const JsonPath *path,
                     uint32_t depth) {
-    const bool open = place_equal(place, kind == FORM_STEP ? builder->open_step : builder->more);
-    array_push(&builder->form->rows, (FormRow){kind, place, depth, open});
+    const bool open = path_equal(path, kind == FORM_STEP ? builder->open_step : builder->more);
+    array_push(&builder->form->rows, (FormRow){kind, path, depth, open});
 }
 
 static void add_fields(const FormBuilder *builder, const JsonPath *object, uint32_t depth);
-static void add_field(const FormBuilder *builder, const JsonPath *place, uint32_t depth);
+static void add_field(const FormBuilder *builder, const JsonPath *path, uint32_t depth);
 
 static void add_step(const FormBuilder *builder, const JsonPath *step, uint32_t depth) {
     Arena *arena = &builder->form->arena;
-    const JsonPath *lead =
+    const JsonPath *kind_path =
         json_path_member(arena, step, step_word(json_path_get(builder->lesson, step)));
     add_row(builder, FORM_STEP, step, depth);
-    if (array_last(&builder->form->rows)->open && shape_of(lead)) {
-        add_fields(builder, lead, depth + 1);
-    } else if (array_last(&builder->form->rows)->open && lead->about) {
-        add_row(builder, FORM_VALUE, lead, depth + 1);
+    if (array_last(&builder->form->rows)->open && spec_of(kind_path)) {
+        add_fields(builder, kind_path, depth + 1);
+    } else if (array_last(&builder->form->rows)->open && kind_path->about) {
+        add_row(builder, FORM_VALUE, kind_path, depth + 1);
     }
-    if (json_path_has_key(lead, "if")) {
+    if (json_path_has_key(kind_path, "if")) {
         add_field(builder, json_path_member(arena, step, "then"), depth + 1);
         add_field(builder, json_path_member(arena, step, "else"), depth + 1);
     }
 }
 
-static void add_field(const FormBuilder *builder, const JsonPath *place, uint32_t depth) {
+static void add_field(const FormBuilder *builder, const JsonPath *path, uint32_t depth) {
     Arena *arena = &builder->form->arena;
-    const Json *json = json_path_get(builder->lesson, place);
-    if (place->type == &STEPS_TYPE) {
-        add_row(builder, FORM_HEADING, place, depth);
+    const Json *json = json_path_get(builder->lesson, path);
+    if (path->type == &STEPS_TYPE) {
+        add_row(builder, FORM_HEADING, path, depth);
         for (uint32_t i = 0; i < json_count(json); i++) {
-            add_step(builder, json_path_item(arena, place, i), depth);
+            add_step(builder, json_path_item(arena, path, i), depth);
         }
-        add_row(builder, FORM_ADD_STEP, place, depth);
-    } else if (json_path_has_key(place, "options")) {
+        add_row(builder, FORM_ADD_STEP, path, depth);
+    } else if (json_path_has_key(path, "options")) {
         for (uint32_t i = 0; i < json_count(json); i++) {
-            add_field(builder, json_path_item(arena, place, i), depth);
+            add_field(builder, json_path_item(arena, path, i), depth);
         }
-    } else if (!shape_of(place)) {
-        add_row(builder, FORM_VALUE, place, depth);
-    } else if (json || !json_path_has_key(place, "question")) {
-        add_row(builder, FORM_HEADING, place, depth);
-        add_fields(builder, place, depth);
+    } else if (!spec_of(path)) {
+        add_row(builder, FORM_VALUE, path, depth);
+    } else if (json || !json_path_has_key(path, "question")) {
+        add_row(builder, FORM_HEADING, path, depth);
+        add_fields(builder, path, depth);
     }
 }
 
-const JsonPath *json_path_as_written(Arena *arena, const Json *lesson, const JsonPath *place) {
-    if (list_of(place->parent) != LIST_QUEUES || !json_path_has_key(place, "type")) {
-        return place;
+const JsonPath *json_path_as_written(Arena *arena, const Json *lesson, const JsonPath *path) {
+    if (list_of(path->parent) != LIST_QUEUES || !json_path_has_key(path, "type")) {
+        return path;
     }
-    const JsonPath *argument = json_path_member(
-        arena, json_path_member(arena, place->parent, "arguments"), "x-queue-type");
-    return json_path_get(lesson, argument) ? argument : place;
+    const JsonPath *argument =
+        json_path_member(arena, json_path_member(arena, path->parent, "arguments"), "x-queue-type");
+    return json_path_get(lesson, argument) ? argument : path;
 }
 
-static bool is_group(const JsonPath *place) {
-    return place->type == &STEPS_TYPE || shape_of(place) || json_path_has_key(place, "options");
+static bool is_group(const JsonPath *path) {
+    return path->type == &STEPS_TYPE || spec_of(path) || json_path_has_key(path, "options");
 }
 
 static void add_common(const FormBuilder *builder, const JsonPath *object, uint32_t depth,
                        bool groups) {
-    const char *words = shape_of(object)->common;
+    const char *words = spec_of(object)->common;
     for (const char *word = words; *word; word += strcspn(word, " "), word += *word == ' ') {
         Arena *arena = &builder->form->arena;
         const char *key = arena_format(arena, "%.*s", (int)strcspn(word, " "), word);
-        const JsonPath *place =
+        const JsonPath *path =
             json_path_as_written(arena, builder->lesson, json_path_member(arena, object, key));
-        if (is_group(place) == groups) {
-            add_field(builder, place, depth);
+        if (is_group(path) == groups) {
+            add_field(builder, path, depth);
         }
     }
 }
 
-/* Returns whether any of them is unset. */
+/* Returns whether any of the uncommon fields is not set. */
 static bool add_uncommon(const FormBuilder *builder, const JsonPath *object, const JsonType *type,
                          uint32_t depth) {
-    const FormSpec *shape = shape_of(object);
+    const FormSpec *spec = spec_of(object);
     bool unset = false;
     for (const JsonField *field = type->fields; field->key || field->type; field++) {
         if (!field->key) {
             unset |= add_uncommon(builder, object, field->type, depth);
-        } else if (!is_among(shape->common, field->key) &&
-                   !is_among(shape->elsewhere, field->key) &&
+        } else if (!word_list_find(spec->common, field->key) &&
+                   !word_list_find(spec->elsewhere, field->key) &&
                    strcmp(field->key, "x-queue-type") != 0) {
-            const JsonPath *place = json_path_member(&builder->form->arena, object, field->key);
-            const bool set = json_path_get(builder->lesson, place) != NULL;
+            const JsonPath *path = json_path_member(&builder->form->arena, object, field->key);
+            const bool set = json_path_get(builder->lesson, path) != NULL;
             unset |= !set;
-            if (set || place_equal(object, builder->more)) {
-                add_field(builder, place, depth);
+            if (set || path_equal(object, builder->more)) {
+                add_field(builder, path, depth);
             }
         }
     }
     return unset;
 }
 
-/* Keys that are not modelled show too, so that they can be removed. */
+/* Keys that are not modelled are shown too, so that the author can remove them. */
 static void add_fields(const FormBuilder *builder, const JsonPath *object, uint32_t depth) {
     const JsonType *type = type_with_parts(object->type);
     const Json *json = json_path_get(builder->lesson, object);
@@ -204,13 +195,13 @@ void form_build(Form *form, const Json *lesson, const JsonPath *object, const Js
     add_fields(&builder, json_path_copy(&form->arena, object), 0);
 }
 
-const char *default_label(Arena *arena, const JsonPath *place) {
-    const char *said = place->about ? strstr(place->about, "Default: ") : NULL;
-    if (!said) {
-        return place->type == &BOOL_TYPE ? "false" : "none";
+const char *default_label(Arena *arena, const JsonPath *path) {
+    const char *text = path->about ? strstr(path->about, "Default: ") : NULL;
+    if (!text) {
+        return path->type == &BOOL_TYPE ? "false" : "none";
     }
-    said += strlen("Default: ");
-    size_t length = strcspn(said, ",;");
-    length -= said[length - 1] == '.';
-    return length > LONGEST_DEFAULT ? "default" : arena_format(arena, "%.*s", (int)length, said);
+    text += strlen("Default: ");
+    size_t length = strcspn(text, ",;");
+    length -= text[length - 1] == '.';
+    return length > LONGEST_DEFAULT ? "default" : arena_format(arena, "%.*s", (int)length, text);
 }

@@ -1,5 +1,5 @@
-/* A place in a lesson's JSON, with the type that the field tables give it. Nothing need be there.
- * Places and changed values belong to the arena that is passed. */
+/* Gets and sets values in a lesson's JSON by their path. A path has the type that the field tables
+ * give it, and the value need not exist. Paths and changed values are in the given arena. */
 #pragma once
 
 #include "json/field_tables.h"
@@ -20,25 +20,22 @@ extern const JsonPath LESSON_ROOT_PATH;
 const JsonPath *json_path_member(Arena *arena, const JsonPath *object, const char *key);
 const JsonPath *json_path_item(Arena *arena, const JsonPath *list, uint32_t index);
 const JsonPath *json_path_in_scenario(Arena *arena, const char *key);
-const JsonPath *json_path_copy(Arena *arena, const JsonPath *place);
+const JsonPath *json_path_copy(Arena *arena, const JsonPath *path);
+bool json_path_has_key(const JsonPath *path, const char *key);
 
-/* Whether it has that key. */
-bool json_path_has_key(const JsonPath *place, const char *key);
+/* Returns NULL if the lesson has no value at the path. */
+const Json *json_path_get(const Json *lesson, const JsonPath *path);
 
-/* NULL if the lesson says nothing there. */
-const Json *json_path_get(const Json *lesson, const JsonPath *place);
-
-/* The lesson with that value there; with NULL, without any. An index past the end appends. */
-const Json *json_path_set(Arena *arena, const Json *lesson, const JsonPath *place,
+/* These return the lesson with the value set, or removed if `value` is NULL. An index after the end
+ * of a list appends to it. */
+const Json *json_path_set(Arena *arena, const Json *lesson, const JsonPath *path,
                           const Json *value);
+const Json *json_path_set_member(Arena *arena, const Json *lesson, const JsonPath *object,
+                                 const char *key, const Json *value);
+const Json *scenario_key_set(Arena *arena, const Json *lesson, const char *key, const Json *value);
 
-/* As a setting names it: "consumers.worker.prefetch". NULL if it is not within the scenario. */
-const char *json_path_setting_name(Arena *arena, const Json *lesson, const JsonPath *place);
+/* Returns the path as a setting, such as "consumers.worker.prefetch"; NULL outside the scenario. */
+const char *json_path_setting_name(Arena *arena, const Json *lesson, const JsonPath *path);
 
-/* 0 for NULL. */
-static inline uint32_t json_count(const Json *json) {
-    return json ? json->children.count : 0;
-}
-
-/* JSON that the program itself wrote, and that is therefore well formed. */
+/* Parses JSON that the program itself wrote, so it cannot have an error. */
 const Json *json_literal(Arena *arena, const char *text);

@@ -55,6 +55,16 @@ const Json *item_get(const Json *lesson, LessonItem item) {
     return item.list < LIST_COUNT ? json_item(list_get(lesson, item.list), item.index) : NULL;
 }
 
+const Json *item_set(Arena *arena, const Json *lesson, LessonItem item, const char *key,
+                     const Json *value) {
+    return json_path_set_member(arena, lesson, item_json_path(arena, item), key, value);
+}
+
+const Json *item_append(Arena *arena, const Json *lesson, LessonListKind list, const Json *entry) {
+    return json_path_set(arena, lesson, item_json_path(arena, (LessonItem){list, UINT32_MAX}),
+                         entry);
+}
+
 LessonItem item_named(const Json *lesson, LessonListKind list, const char *name) {
     for (uint32_t i = 0; i < json_count(list_get(lesson, list)); i++) {
         if (json_text_equals(item_get(lesson, (LessonItem){list, i}), "name", name)) {
@@ -120,8 +130,8 @@ const char *item_detail(Arena *arena, const Json *lesson, LessonItem item) {
     }
 }
 
-/* With no dash before the number, since "consumer-2" would be an instance or a message. */
-static Json fresh_name(Arena *arena, const Json *lesson, LessonListKind list) {
+/* The number has no dash before it, because "consumer-2" would name an instance or a message. */
+static Json unused_name(Arena *arena, const Json *lesson, LessonListKind list) {
     const char *name = LISTS[list].noun;
     for (uint32_t number = 2; item_named(lesson, list, name).list == list; number++) {
         name = arena_format(arena, "%s%u", LISTS[list].noun, number);
@@ -129,50 +139,41 @@ static Json fresh_name(Arena *arena, const Json *lesson, LessonListKind list) {
     return json_keyed("name", json_string(name));
 }
 
-static bool is_consumed(const Json *lesson, const char *queue) {
-    const Json *consumers = list_get(lesson, LIST_CONSUMERS);
-    for (uint32_t i = 0; i < json_count(consumers); i++) {
-        if (json_text_equals(json_item(consumers, i), "queue", queue)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static Json last_name(const Json *lesson, LessonListKind list, const char *key) {
     const Json *entries = list_get(lesson, list);
     return json_keyed(key, *json_get(json_item(entries, json_count(entries) - 1), "name"));
 }
 
-/* The first that some consumer reads, so that messages flow; or else the newest. */
+/* Returns the first queue that has a consumer, so that messages flow, or else the newest queue. */
 static Json busy_queue(const Json *lesson, const char *key) {
-    ARRAY_EACH (const Json, queue, &list_get(lesson, LIST_QUEUES)->children) {
-        if (is_consumed(lesson, json_get_text(queue, "name"))) {
-            return json_keyed(key, *json_get(queue, "name"));
+    JSON_EACH (queue, list_get(lesson, LIST_QUEUES)) {
+        JSON_EACH (consumer, list_get(lesson, LIST_CONSUMERS)) {
+            if (json_text_equals(consumer, "queue", json_get_text(queue, "name"))) {
+                return json_keyed(key, *json_get(queue, "name"));
+            }
         }
     }
     return last_name(lesson, LIST_QUEUES, key);
 }
 
-static const Json *with_some(Arena *arena, const Json *lesson, LessonListKind list) {
+static const Json *ensure_entry(Arena *arena, const Json *lesson, LessonListKind list) {
     return json_count(list_get(lesson, list)) ? lesson : item_add(arena, lesson, list);
 }
 
 const Json *item_add(Arena *arena, const Json *lesson, LessonListKind list) {
     Json entry = *json_literal(arena, LISTS[list].example);
-    Json first = fresh_name(arena, lesson, list);
+    Json first = unused_name(arena, lesson, list);
     if (list == LIST_BINDINGS) {
-        lesson = with_some(arena, with_some(arena, lesson, LIST_QUEUES), LIST_EXCHANGES);
+        lesson = ensure_entry(arena, ensure_entry(arena, lesson, LIST_QUEUES), LIST_EXCHANGES);
         first = last_name(lesson, LIST_EXCHANGES, "source");
         entry = json_with(arena, &entry, last_name(lesson, LIST_QUEUES, "destination"));
     } else if (list == LIST_PUBLISHERS || list == LIST_CONSUMERS) {
-        lesson = with_some(arena, lesson, LIST_QUEUES);
+        lesson = ensure_entry(arena, lesson, LIST_QUEUES);
         const Json queue = busy_queue(lesson, list == LIST_CONSUMERS ? "queue" : "routing_key");
         entry = json_splice(arena, &entry, 0, 0, &queue);
     }
     entry = json_splice(arena, &entry, 0, 0, &first);
-    return json_path_set(arena, lesson, item_json_path(arena, (LessonItem){list, UINT32_MAX}),
-                         &entry);
+    return item_append(arena, lesson, list, &entry);
 }
 
 const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micros at_us) {
@@ -185,7 +186,7 @@ const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micr
         return NULL;
     }
     JsonArray fault = {0};
-    json_add(&fault, "at", json_string(arena_string(arena, time_format_exact(at_us).text)));
+    json_add(&fault, "at", json_time(arena, at_us));
     json_add(&fault, "do", json_string(fault_kind_name(kind)));
     json_add(&fault, on_broker ? "for" : "target",
              on_broker ? json_string("1s") : *json_get(client, "name"));
@@ -222,9 +223,10 @@ static bool involves(const Json *fault, LessonListKind list, const Json *client)
            (message && is_numbered_after(client, message));
 }
 
-/* Whether `entry`, of the list `in`, cannot stay once `gone` has left the list `from`. */
-static bool depends(const Json *entry, LessonListKind in, const Json *gone, LessonListKind from) {
-    const char *name = json_get_text(gone, "name");
+/* Returns whether `entry`, of the list `in`, depends on `removed`, of the list `from`. */
+static bool depends(const Json *entry, LessonListKind in, const Json *removed,
+                    LessonListKind from) {
+    const char *name = json_get_text(removed, "name");
     if (in == LIST_BINDINGS && (from == LIST_QUEUES || from == LIST_EXCHANGES)) {
         const bool to_exchange = json_text_equals(entry, "destination_type", "exchange");
         return (from == LIST_EXCHANGES && json_text_equals(entry, "source", name)) ||
@@ -236,35 +238,33 @@ static bool depends(const Json *entry, LessonListKind in, const Json *gone, Less
         return queues.count == 1 && strcmp(queues.items[0].text, name) == 0;
     }
     return in == LIST_FAULTS && (from == LIST_PUBLISHERS || from == LIST_CONSUMERS) &&
-           involves(entry, from, gone);
+           involves(entry, from, removed);
 }
 
-/* A consumer of several queues goes on with the others. */
+/* A consumer of several queues keeps its other queues. */
 static const Json *unsubscribe(Arena *arena, const Json *lesson, LessonItem consumer,
                                const Json *queue) {
     const Json *queues = json_get(item_get(lesson, consumer), "queue");
     for (uint32_t i = 0; i < json_count(queues); i++) {
         if (json_equal(json_item(queues, i), json_get(queue, "name"))) {
             const Json others = json_splice(arena, queues, i, 1, NULL);
-            return json_path_set(arena, lesson,
-                                 json_path_member(arena, item_json_path(arena, consumer), "queue"),
-                                 &others);
+            return item_set(arena, lesson, consumer, "queue", &others);
         }
     }
     return lesson;
 }
 
 const Json *item_remove(Arena *arena, const Json *lesson, LessonItem item) {
-    const JsonPath *place = item_json_path(arena, item);
-    const Json *gone = json_path_get(lesson, place);
-    lesson = json_path_set(arena, lesson, place, NULL);
+    const JsonPath *path = item_json_path(arena, item);
+    const Json *removed = json_path_get(lesson, path);
+    lesson = json_path_set(arena, lesson, path, NULL);
     for (LessonListKind list = 0; list < LIST_PAGES; list++) {
         for (uint32_t i = json_count(list_get(lesson, list)); i-- > 0;) {
             const LessonItem other = {list, i};
-            if (depends(item_get(lesson, other), list, gone, item.list)) {
+            if (depends(item_get(lesson, other), list, removed, item.list)) {
                 lesson = item_remove(arena, lesson, other);
             } else if (list == LIST_CONSUMERS && item.list == LIST_QUEUES) {
-                lesson = unsubscribe(arena, lesson, other, gone);
+                lesson = unsubscribe(arena, lesson, other, removed);
             }
         }
     }

@@ -1,6 +1,5 @@
-/* The things that a lesson has lists of, and how each is added, removed and renamed. An edit
- * returns the changed lesson, in the arena; whether that is a valid one is for the reader to say.
- */
+/* Adds, removes and renames the entries of a lesson's lists, such as its queues. Each edit returns
+ * the changed lesson in the arena. The caller must check that it is still valid. */
 #pragma once
 
 #include "sandbox/editing/json_path.h"
@@ -29,34 +28,37 @@ const char *list_key(LessonListKind list);  /* "queues" */
 const char *list_noun(LessonListKind list); /* "queue" */
 const Json *list_get(const Json *lesson, LessonListKind list);
 
-/* The list that the place is an entry of, or LIST_COUNT. */
+/* Returns the list that has an entry at this path, or LIST_COUNT. */
 LessonListKind list_of(const JsonPath *entry);
 
 const JsonPath *item_json_path(Arena *arena, LessonItem item);
 const Json *item_get(const Json *lesson, LessonItem item);
+const Json *item_set(Arena *arena, const Json *lesson, LessonItem item, const char *key,
+                     const Json *value);
+const Json *item_append(Arena *arena, const Json *lesson, LessonListKind list, const Json *entry);
 
-/* NO_ITEM if the list has none of that name. */
+/* Returns NO_ITEM if no entry has this name. */
 LessonItem item_named(const Json *lesson, LessonListKind list, const char *name);
 
-/* Its name, or what it does; and a few words more, which may be "". */
+/* These return the two labels of an entry in the editor. The detail may be "". */
 const char *item_title(Arena *arena, const Json *lesson, LessonItem item);
 const char *item_detail(Arena *arena, const Json *lesson, LessonItem item);
 
-/* Appends one that works with what is there, and first anything that it cannot do without. Not for
- * faults or pages. */
+/* Appends an example entry that works with the existing ones. It first adds what the entry needs,
+ * such as a queue for a consumer. Do not use it for faults or pages. */
 const Json *item_add(Arena *arena, const Json *lesson, LessonListKind list);
 
-/* One that strikes a fitting client, if it needs any. NULL if there is no such client. */
+/* Returns an example fault. Returns NULL if it needs a target, and there is no suitable client. */
 const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micros at_us);
 
-/* The bindings, consumers and faults that depend on it go too. */
+/* Also removes the bindings, consumers and faults that depend on the entry. */
 const Json *item_remove(Arena *arena, const Json *lesson, LessonItem item);
 
-/* Every reference follows: in the scenario, and in the pages' conditions, settings and text. */
+/* Also updates every reference in the scenario, and in the pages' conditions, settings and text. */
 const Json *item_rename(Arena *arena, const Json *lesson, LessonItem item, const char *name);
 
-/* Whether the text is that client's name and a number, as a message's id is: "shop-2". */
+/* Returns whether the text is the client's name with a number, such as "shop-2". */
 bool is_numbered_after(const Json *client, const char *text);
 
-/* Whether the text names that client, or one of its instances. */
+/* Returns whether the text names this client or one of its instances. */
 bool is_name_of(const Json *client, const char *text);

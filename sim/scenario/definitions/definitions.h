@@ -1,5 +1,5 @@
-/* RabbitMQ's definitions export: from one to a lesson, and from a scenario to one. Everything goes
- * into the reader's arena and borrows from the JSON. */
+/* Imports a RabbitMQ definitions export as a lesson, and exports a scenario's topology. The results
+ * are in the reader's arena, and borrow from the JSON. */
 #pragma once
 
 #include "json/parse.h"
@@ -11,18 +11,22 @@ typedef struct {
     const char *vhost;
     const char *summary; /* "3 exchanges, 8 queues, 9 bindings and 1 policy" */
     Sentences left_out;
-    Sentences traps;
+    Sentences traps; /* warnings about routes on which messages are lost or loop */
 } ImportResult;
 
-/* Whether a file is an export, and not a lesson. */
+/* Returns whether the JSON is a definitions export, and not a lesson. */
 bool is_definitions(const Json *json);
 
-/* Takes one vhost: that one, or with NULL the one that has the most queues. It adds a publisher and
- * a consumer. Users, permissions and parameters are counted and never copied. Returns false after
- * reporting an error. */
+/* Imports one vhost, and adds a publisher and a consumer. If `vhost` is NULL, it takes the one with
+ * the most queues. Users, permissions and parameters are counted, but never copied. Returns false
+ * after reporting an error. */
 bool definitions_import(const JsonReader *reader, const Json *definitions, const char *vhost,
                         ImportResult *out);
 
-/* A scenario's topology, as a real broker imports it into a vhost that exists. Importing it changes
- * nothing else there. NULL after reporting an error. */
+/* Returns definitions that a real broker can import into an existing vhost, without changing
+ * anything else there. Returns NULL after reporting an error. */
 const Json *definitions_export(const JsonReader *reader, const Json *scenario, const char *vhost);
+
+/* Returns a policy pattern that matches exactly the sorted names from index `*next` on. It takes as
+ * many names as fit in one pattern, and advances `*next`. */
+const char *policy_pattern_for(Arena *arena, Sentences names, uint32_t *next);

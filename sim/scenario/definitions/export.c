@@ -1,6 +1,6 @@
+/* Exports a scenario's topology as RabbitMQ definitions. */
 #include "scenario/definitions/definitions.h"
 #include "scenario/reader/draft.h"
-#include "scenario/reader/topology.h"
 
 enum {
     LONGEST_PATTERN_BYTES = 2000 /* a compiled regular expression has a size limit */
@@ -18,7 +18,7 @@ static JsonArray begin_entry(const Exporter *exporter, const char *key, const ch
     return members;
 }
 
-/* In a binding's arguments, by contrast, "comment" is a header to match. */
+/* Leaves out "comment". Do not use this for a binding, where "comment" is a header to match. */
 static Json settings_json(const Exporter *exporter, Table table) {
     return table_json(exporter->arena, table_with(exporter->arena, table, "comment", NULL));
 }
@@ -33,7 +33,7 @@ static Json exchange_json(const Exporter *exporter, const MethodArguments *excha
     return json_end_object(exporter->arena, &members);
 }
 
-/* The type is always spelled out, since the vhost that imports it may have another default. */
+/* Always writes the type, because the vhost that imports the queue may have another default. */
 static Json queue_json(const Exporter *exporter, const MethodArguments *queue) {
     const Value type = value_string(queue_type_name(declared_queue_type(queue)));
     const Table arguments = table_with(exporter->arena, queue->arguments, "x-queue-type", &type);
@@ -77,41 +77,38 @@ static Json policy_json(const Exporter *exporter, const Policy *policy, const ch
     return json_end_object(exporter->arena, &members);
 }
 
-typedef ARRAY(const char *) Strings;
-
 static int compare_strings(const void *a, const void *b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* Every broker has the built-in exchanges, and others use them too. So one of them counts only if
- * the policy sets something for it. */
+/* Other applications use the built-in exchanges too. So a policy is exported for one of them only
+ * if it sets something for that exchange. */
 static bool is_own_target(const AppliedPolicy *applied) {
     return !applied->for_exchange ||
            (*applied->target && (!built_in_exchange_type(applied->target) ||
                                  table_find(applied->definition, "alternate-exchange")));
 }
 
-/* The names that the policy applies to in the scenario, sorted. The caller frees the array. */
-static Strings targets_of(const Scenario *scenario, const Policy *policy) {
-    Strings targets = {0};
+/* Returns the sorted names that the policy applies to in the scenario. */
+static Sentences targets_of(Arena *arena, const Scenario *scenario, const Policy *policy) {
+    ARRAY(const char *) targets = {0};
     ARRAY_EACH (const AppliedPolicy, applied, &scenario->policies) {
         if (applied->name == policy->name && is_own_target(applied)) {
             array_push(&targets, applied->target);
         }
     }
-    if (targets.count > 0) {
-        qsort((void *)targets.items, targets.count, sizeof *targets.items, compare_strings);
-    }
-    return targets;
+    array_sort(&targets, compare_strings);
+    Sentences names;
+    slice_keep(arena, &names, &targets);
+    return names;
 }
 
-/* A pattern that matches the names from `*next` on and no others, for as many as fit in one. */
-static const char *exact_pattern(Arena *arena, const Strings *names, uint32_t *next) {
+const char *policy_pattern_for(Arena *arena, Sentences names, uint32_t *next) {
     Text list = {0};
     uint32_t count = 0;
-    for (; *next < names->count && list.count < LONGEST_PATTERN_BYTES; ++*next) {
-        const char *name = names->items[*next];
-        if (*next > 0 && strcmp(name, names->items[*next - 1]) == 0) {
+    for (; *next < names.count && list.count < LONGEST_PATTERN_BYTES; ++*next) {
+        const char *name = names.items[*next];
+        if (*next > 0 && strcmp(name, names.items[*next - 1]) == 0) {
             continue; /* a queue and an exchange may have the same name */
         }
         text_add(&list, count++ ? "|" : "");
@@ -119,18 +116,16 @@ static const char *exact_pattern(Arena *arena, const Strings *names, uint32_t *n
             text_format(&list, strchr("\\^$.|?*+()[]{}", *name) ? "\\%c" : "%c", *name);
         }
     }
-    const char *pattern = arena_format(arena, count > 1 ? "^(%s)$" : "^%s$", text_string(&list));
-    array_free(&list);
-    return pattern;
+    return arena_format(arena, count > 1 ? "^(%s)$" : "^%s$", text_keep(arena, &list));
 }
 
 /* On a real broker a pattern such as ".*" would also reach queues that the scenario does not have,
  * so it is replaced by the names that it applies to here. The policy then gets a new name, because
  * under its own it would replace the wider policy on the broker that the topology came from. */
 static void add_policy(const JsonReader *reader, const Exporter *exporter, const Policy *policy,
-                       const Strings *targets, JsonArray *entries) {
-    for (uint32_t next = 0, part = 1; next < targets->count; part++) {
-        const char *pattern = exact_pattern(exporter->arena, targets, &next);
+                       Sentences targets, JsonArray *entries) {
+    for (uint32_t next = 0, part = 1; next < targets.count; part++) {
+        const char *pattern = policy_pattern_for(exporter->arena, targets, &next);
         const char *name = policy->name;
         if (strcmp(pattern, policy->pattern) != 0) {
             name = arena_format(exporter->arena, "%s-acklab-%u", name, part);
@@ -147,7 +142,7 @@ static Json policies_json(const JsonReader *reader, const Exporter *exporter,
                           const ScenarioDraft *draft) {
     JsonArray entries = {0};
     ARRAY_EACH (const Policy, policy, &draft->policies) {
-        Strings targets = targets_of(&draft->scenario, policy);
+        const Sentences targets = targets_of(exporter->arena, &draft->scenario, policy);
         if (settings_json(exporter, policy->definition).children.count == 0) {
             problem_warning(reader->problems, policy->origin,
                             "policy \"%s\" is left out: RabbitMQ refuses one that sets nothing",
@@ -157,15 +152,14 @@ static Json policies_json(const JsonReader *reader, const Exporter *exporter,
                             "policy \"%s\" is left out: it applies to nothing in this scenario",
                             policy->name);
         } else {
-            add_policy(reader, exporter, policy, &targets, &entries);
+            add_policy(reader, exporter, policy, targets, &entries);
         }
-        array_free(&targets);
     }
     return json_end_list(exporter->arena, &entries);
 }
 
-/* It has no "vhosts" entry: importing one resets that vhost's default queue type, description and
- * tags. */
+/* The export has no "vhosts" entry, because importing one resets that vhost's default queue type,
+ * description and tags. */
 const Json *definitions_export(const JsonReader *reader, const Json *scenario, const char *vhost) {
     ScenarioDraft draft;
     if (!draft_read(reader, scenario, &draft)) {

@@ -1,4 +1,4 @@
-/* From a definitions export to a lesson: choosing the vhost and the version, and adding clients. */
+/* Imports a definitions export. It chooses the vhost and the version, and adds example clients. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -19,7 +19,7 @@ bool is_definitions(const Json *json) {
     return has_section && !json_get(json, "scenario") && !json_get(json, "format");
 }
 
-static bool has_sound_sections(const JsonReader *reader, const Json *definitions) {
+static bool has_valid_sections(const JsonReader *reader, const Json *definitions) {
     static const JsonType LIST = {.kind = TYPE_LIST};
     static const JsonType ENTRY = {.kind = TYPE_OBJECT, .noun = "an entry"};
     const uint32_t errors = reader->problems->errors;
@@ -34,7 +34,7 @@ static bool has_sound_sections(const JsonReader *reader, const Json *definitions
     return reader->problems->errors == errors;
 }
 
-/* Counts one more in a vhost: its queues in `first`, and all of its entries in `count`. */
+/* Adds to a vhost's counts. `first` counts its queues, and `count` counts all of its entries. */
 static void count_in(NameIndex *vhosts, const char *name, uint32_t queues, uint32_t entries) {
     if (name) {
         name_index_add(vhosts, (NameEntry){.kind = NAME_KIND_VHOST, .name = name});
@@ -53,15 +53,15 @@ static NameIndex find_vhosts(const Json *definitions) {
         count_in(&vhosts, json_get_text(entry, "name"), 0, 0);
     }
     for (size_t section = 0; section < COUNT_OF(SECTIONS); section++) {
-        const Json *list = json_get(definitions, SECTIONS[section]);
-        for (uint32_t i = 0; (entry = json_item(list, i)); i++) {
-            count_in(&vhosts, json_get_text(entry, "vhost"), strcmp(list->key, "queues") == 0, 1);
+        JSON_EACH (member, json_get(definitions, SECTIONS[section])) {
+            count_in(&vhosts, json_get_text(member, "vhost"),
+                     strcmp(SECTIONS[section], "queues") == 0, 1);
         }
     }
     return vhosts;
 }
 
-static const char *fullest_vhost(const NameIndex *vhosts) {
+static const char *largest_vhost(const NameIndex *vhosts) {
     const NameEntry *best = NULL;
     ARRAY_EACH (const NameEntry, vhost, &vhosts->list) {
         if (!best || vhost->first > best->first ||
@@ -72,11 +72,11 @@ static const char *fullest_vhost(const NameIndex *vhosts) {
     return best ? best->name : "/";
 }
 
-/* NULL after reporting that there is no such vhost. */
+/* Returns NULL after reporting that there is no such vhost. */
 static const char *choose_vhost(const JsonReader *reader, const Json *definitions,
                                 const char *wanted, Omissions *omissions) {
     NameIndex vhosts = find_vhosts(definitions);
-    const char *chosen = wanted ? wanted : fullest_vhost(&vhosts);
+    const char *chosen = wanted ? wanted : largest_vhost(&vhosts);
     const Json *place = json_member_or_self(
         definitions,
         json_get(definitions, "original_vhost_name") ? "original_vhost_name" : "vhosts");
@@ -94,8 +94,7 @@ static const char *choose_vhost(const JsonReader *reader, const Json *definition
 }
 
 static bool has_transient_queue(const Json *definitions, const char *vhost) {
-    const Json *queue = NULL;
-    for (uint32_t i = 0; (queue = json_item(json_get(definitions, "queues"), i)); i++) {
+    JSON_EACH (queue, json_get(definitions, "queues")) {
         const Json *durable = json_get(queue, "durable");
         const bool transient =
             durable && (durable->text ? strcmp(durable->text, "false") == 0
@@ -107,8 +106,8 @@ static bool has_transient_queue(const Json *definitions, const char *vhost) {
     return false;
 }
 
-/* The first modelled release that is not older than the export's. 4.3 refuses transient queues, so
- * an export that has one and names no release is taken to be from before it. */
+/* Returns the first modelled release that is not older than the export. If the export names no
+ * release but has a transient queue, it must be older than 4.3, which refuses such queues. */
 static Version choose_version(const Json *definitions, const char *vhost) {
     const char *release = json_get_text(definitions, "rabbit_version");
     release = release ? release : json_get_text(definitions, "rabbitmq_version");
@@ -121,7 +120,7 @@ static Version choose_version(const Json *definitions, const char *vhost) {
     return major < 4 ? VERSION_3_13 : major == 4 && minor <= 2 ? VERSION_4_2 : VERSION_4_3;
 }
 
-/* Not even their names are repeated: a parameter holds a shovel's or an upstream's password. */
+/* Only counts these entries, because they may hold secrets, such as the password of a shovel. */
 static void count_private_sections(Arena *arena, const Json *definitions, Omissions *omissions) {
     static const char *const PRIVATE[][2] = {
         {"users", "user"},
@@ -131,8 +130,7 @@ static void count_private_sections(Arena *arena, const Json *definitions, Omissi
         {"global_parameters", "global parameter"},
     };
     for (size_t i = 0; i < COUNT_OF(PRIVATE); i++) {
-        const Json *list = json_get(definitions, PRIVATE[i][0]);
-        const uint32_t count = list ? list->children.count : 0;
+        const uint32_t count = json_count(json_get(definitions, PRIVATE[i][0]));
         const bool runtime = strcmp(PRIVATE[i][0], "parameters") == 0;
         if (count > 0) {
             omissions_add(
@@ -157,37 +155,29 @@ static const char CLIENTS[] =
     "\"else\": [" FINISH "]}]},"
     "\"queues\": [{\"name\": \"example\"}]}";
 
-static Json with_text(Arena *arena, Json object, const char *key, const char *text) {
-    return json_with(arena, &object, json_keyed(key, json_string(text)));
-}
-
-static Json with_only(Arena *arena, Json scenario, const char *key, Json entry) {
-    entry.key = NULL;
-    return json_with(arena, &scenario, json_keyed(key, json_list(arena, &entry, 1)));
-}
-
-/* Where the queue dead-letters, one message fails, to show where it goes. */
-static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute entry_route) {
-    Json publisher =
-        with_text(arena, *json_get(clients, "publisher"), "exchange", entry_route.exchange);
-    publisher = with_text(arena, publisher, "routing_key", entry_route.routing_key);
-    if (entry_route.headers.count > 0) {
-        const Json headers = table_json(arena, entry_route.headers);
-        publisher = json_with(arena, &publisher, json_keyed("headers", headers));
+/* If the queue has a dead-letter exchange, one message fails, to show where it goes. */
+static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute route) {
+    Json publisher = json_keyed(NULL, *json_get(clients, "publisher"));
+    Json consumer = json_keyed(NULL, *json_get(clients, "consumer"));
+    json_set(arena, &publisher, "exchange", json_string(route.exchange));
+    json_set(arena, &publisher, "routing_key", json_string(route.routing_key));
+    json_set(arena, &consumer, "queue", json_string(route.queue));
+    if (route.headers.count > 0) {
+        json_set(arena, &publisher, "headers", table_json(arena, route.headers));
     }
-    Json consumer = with_text(arena, *json_get(clients, "consumer"), "queue", entry_route.queue);
-    if (entry_route.dead_letters) {
+    if (route.dead_letters) {
         const Json *failing = json_get(clients, "failing");
         publisher = json_with(arena, &publisher, *json_get(failing, "messages"));
         consumer = json_with(arena, &consumer, *json_get(failing, "handler"));
     }
-    return with_only(arena, with_only(arena, scenario, "publishers", publisher), "consumers",
-                     consumer);
+    json_set(arena, &scenario, "publishers", json_list(arena, &publisher, 1));
+    json_set(arena, &scenario, "consumers", json_list(arena, &consumer, 1));
+    return scenario;
 }
 
-/* The stage goes by the file's order, so what is at work must not be far down a long list. */
-static Json with_foremost_first(Arena *arena, Json scenario, const char *key, NameKind kind,
-                                const NameIndex *shown_first) {
+/* The stage shows entries in the order of the file, so move the active ones to the front. */
+static Json with_active_first(Arena *arena, Json scenario, const char *key, NameKind kind,
+                              const NameIndex *shown_first) {
     const Json *list = json_get(&scenario, key);
     if (!list) {
         return scenario;
@@ -209,20 +199,18 @@ static Json with_foremost_first(Arena *arena, Json scenario, const char *key, Na
 static const char *summarise(Arena *arena, const Json *scenario) {
     uint32_t counts[COUNT_OF(SECTIONS)];
     for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
-        const Json *list = json_get(scenario, SECTIONS[i]);
-        counts[i] = list ? list->children.count : 0;
+        counts[i] = json_count(json_get(scenario, SECTIONS[i]));
     }
     return arena_format(arena, "%u exchange%s, %u queue%s, %u binding%s and %u polic%s", counts[0],
                         plural(counts[0]), counts[1], plural(counts[1]), counts[2],
                         plural(counts[2]), counts[3], counts[3] == 1 ? "y" : "ies");
 }
 
-static Json sifted_scenario(Arena *arena, const Json *definitions, const char *vhost,
-                            Omissions *omissions) {
+static Json filtered_scenario(Arena *arena, const Json *definitions, const char *vhost,
+                              Omissions *omissions) {
     const Version version = choose_version(definitions, vhost);
-    const Json picked = json_keyed("version", json_string(version_name(version)));
     JsonArray members = {0};
-    json_add(&members, "broker", json_object(arena, &picked, 1));
+    json_add(&members, "broker", json_pair(arena, "version", json_string(version_name(version))));
     json_add(&members, "duration", json_string("20s"));
     import_filter_topology(arena, definitions, vhost, version, omissions, &members);
     return json_end_object(arena, &members);
@@ -241,19 +229,19 @@ static bool finish_import(const JsonReader *reader, Json scenario, const NameInd
     if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
         return false;
     }
-    const RouteAnalysis survey = analyse_routes(arena, &draft, partial);
+    const RouteAnalysis analysis = analyse_routes(arena, &draft, partial);
     scenario =
-        with_foremost_first(arena, scenario, "exchanges", NAME_KIND_EXCHANGE, survey.shown_first);
-    scenario = with_foremost_first(arena, scenario, "queues", NAME_KIND_QUEUE, survey.shown_first);
+        with_active_first(arena, scenario, "exchanges", NAME_KIND_EXCHANGE, analysis.shown_first);
+    scenario = with_active_first(arena, scenario, "queues", NAME_KIND_QUEUE, analysis.shown_first);
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title",
              json_string(strcmp(out->vhost, "/") == 0 || strlen(out->vhost) > LONGEST_VHOST_IN_TITLE
                              ? "An imported topology"
                              : arena_format(arena, "The topology of %s", out->vhost)));
-    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, survey.entry_route));
+    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route));
     out->lesson = json_keep(arena, json_end_object(arena, &lesson));
-    out->traps = survey.traps;
+    out->traps = analysis.traps;
     return true;
 }
 
@@ -267,15 +255,15 @@ bool definitions_import(const JsonReader *reader, const Json *definitions, const
     }
     Omissions omissions = {0};
     *out = (ImportResult){0};
-    if (has_sound_sections(reader, definitions)) {
+    if (has_valid_sections(reader, definitions)) {
         out->vhost = choose_vhost(reader, definitions, vhost, &omissions);
     }
-    bool fine = out->vhost != NULL;
-    if (fine) {
-        const Json scenario = sifted_scenario(reader->arena, definitions, out->vhost, &omissions);
-        fine = finish_import(reader, scenario, &omissions.partial, out);
+    bool ok = out->vhost != NULL;
+    if (ok) {
+        const Json scenario = filtered_scenario(reader->arena, definitions, out->vhost, &omissions);
+        ok = finish_import(reader, scenario, &omissions.partial, out);
     }
     count_private_sections(reader->arena, definitions, &omissions);
     out->left_out = omissions_end(reader->arena, &omissions);
-    return fine;
+    return ok;
 }

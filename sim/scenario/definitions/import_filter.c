@@ -4,8 +4,6 @@
 
 #include "broker/inspect.h"
 #include "scenario/declare_topology.h"
-#include "scenario/reader/queue_arguments.h"
-#include "scenario/reader/topology.h"
 
 void omissions_add(Omissions *omissions, const char *cause, const char *name) {
     if (name_index_add(&omissions->causes,
@@ -51,50 +49,42 @@ typedef struct {
     TopologyDeclarer declarer;
     NameIndex kept;
     bool has_queues[QUEUE_QUORUM + 1];
-    const char *noun; /* of the entry in hand: "queue" */
-    const char *name; /* likewise, as a list names it */
+    const char *noun; /* of the current entry, such as "queue" */
+    const char *name; /* of the current entry */
 } ImportFilter;
 
-static PRINTF_LIKE(2) bool leave_out(ImportFilter *sifter, const char *format, ...) {
+static PRINTF_LIKE(2) bool leave_out(ImportFilter *filter, const char *format, ...) {
     Text cause = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vformat(&cause, format, arguments);
     va_end(arguments);
-    omissions_add(sifter->omissions, arena_string(sifter->arena, text_string(&cause)),
-                  sifter->name);
-    array_free(&cause);
+    omissions_add(filter->omissions, text_keep(filter->arena, &cause), filter->name);
     return false;
 }
 
-/* NULL, or what is wrong with the value. */
-static const char *mistake_in(Arena *arena, const Json *json, const JsonType *type, void *out) {
+/* Returns the first error in the value, or NULL. */
+static const char *error_in(Arena *arena, const Json *json, const JsonType *type, void *out) {
     Problems problems = {0};
-    const JsonReader trial = {.arena = arena, .problems = &problems};
-    const char *mistake = NULL;
-    json_read(&trial, json, type, out);
-    ARRAY_EACH (const Problem, problem, &problems.list) {
-        if (!mistake && problem->severity == SEVERITY_ERROR) {
-            mistake = arena_string(arena, problem->message);
-        }
-    }
+    const bool valid = json_read(&(JsonReader){arena, &problems, NULL}, json, type, out);
+    const char *error = valid ? NULL : arena_string(arena, problems_first(&problems));
     problems_free(&problems);
-    return mistake;
+    return error;
 }
 
-static bool reads_as(ImportFilter *sifter, const Json *entry, const JsonType *type, void *out) {
-    const char *mistake = mistake_in(sifter->arena, entry, type, out);
-    return !mistake || leave_out(sifter, "%s that cannot be read (%s)", type->noun, mistake);
+static bool reads_as(ImportFilter *filter, const Json *entry, const JsonType *type, void *out) {
+    const char *error = error_in(filter->arena, entry, type, out);
+    return !error || leave_out(filter, "%s that cannot be read (%s)", type->noun, error);
 }
 
-static bool is_new(ImportFilter *sifter, NameKind kind, const char *name) {
-    return !name_index_find(&sifter->kept, kind, name) ||
-           leave_out(sifter, "a second %s of the same name", sifter->noun);
+static bool is_new(ImportFilter *filter, NameKind kind, const char *name) {
+    return !name_index_find(&filter->kept, kind, name) ||
+           leave_out(filter, "a second %s of the same name", filter->noun);
 }
 
-static bool is_accepted(ImportFilter *sifter, const char *refusal) {
-    return !refusal || leave_out(sifter, "the %s that RabbitMQ %s refuses (%s)", sifter->noun,
-                                 version_name(sifter->version), refusal);
+static bool is_accepted(ImportFilter *filter, const char *refusal) {
+    return !refusal || leave_out(filter, "the %s that RabbitMQ %s refuses (%s)", filter->noun,
+                                 version_name(filter->version), refusal);
 }
 
 /* RabbitMQ also takes "true", "false" and a priority in quotes. */
@@ -109,8 +99,8 @@ static Json unquoted(const Json *member, const JsonType *type) {
     return *member;
 }
 
-/* Old releases wrote an empty table as a list. */
-static bool says_nothing(const Json *member) {
+/* Returns whether a member only repeats the default. Old releases wrote an empty table as []. */
+static bool is_default(const Json *member) {
     if (member->kind == JSON_BOOL) {
         return member->boolean == (strcmp(member->key, "durable") == 0);
     }
@@ -119,55 +109,55 @@ static bool says_nothing(const Json *member) {
            strcmp(member->key, "vhost") == 0;
 }
 
-/* The members that the model has and that differ from their defaults, in the fields' order. */
-static Json tidy(ImportFilter *sifter, const Json *entry, const JsonType *type) {
+/* Keeps the modelled members that differ from their defaults, in the order of the field table. */
+static Json modelled_members(ImportFilter *filter, const Json *entry, const JsonType *type) {
     JsonArray members = {0};
     for (const JsonField *field = type->fields; field->type; field++) {
         const Json *member = json_get(entry, field->key);
         const Json value = member ? unquoted(member, field->type) : (Json){0};
-        if (member && !says_nothing(&value)) {
+        if (member && !is_default(&value)) {
             array_push(&members, value);
         }
     }
     ARRAY_EACH (const Json, member, &entry->children) {
-        if (!type_field(type, member->key) && !says_nothing(member)) {
-            leave_out(sifter, "the key \"%s\" of %s", member->key, type->noun);
+        if (!type_field(type, member->key) && !is_default(member)) {
+            leave_out(filter, "the key \"%s\" of %s", member->key, type->noun);
         }
     }
-    return json_end_object(sifter->arena, &members);
+    return json_end_object(filter->arena, &members);
 }
 
-typedef bool KeyFilter(ImportFilter *sifter, const Json *entry, const Json *member);
+typedef bool KeyFilter(ImportFilter *filter, const Json *entry, const Json *member);
 
-static void filter_table(ImportFilter *sifter, Json *entry, const char *key, KeyFilter *keeps) {
+static void filter_table(ImportFilter *filter, Json *entry, const char *key, KeyFilter *keeps) {
     const Json *table = json_get(entry, key);
     if (!table || table->kind != JSON_OBJECT) {
         return;
     }
     JsonArray members = {0};
     ARRAY_EACH (const Json, member, &table->children) {
-        if (keeps(sifter, entry, member)) {
+        if (keeps(filter, entry, member)) {
             array_push(&members, *member);
         }
     }
-    const Json kept = json_keyed(key, json_end_object(sifter->arena, &members));
-    *entry = kept.children.count ? json_with(sifter->arena, entry, kept)
-                                 : json_without(sifter->arena, entry, key);
+    const Json kept = json_keyed(key, json_end_object(filter->arena, &members));
+    *entry = kept.children.count ? json_with(filter->arena, entry, kept)
+                                 : json_without(filter->arena, entry, key);
 }
 
-static bool leave_unmodelled(ImportFilter *sifter, const Json *member) {
-    return leave_out(sifter, "the %s setting \"%s\", which is not modelled", sifter->noun,
+static bool leave_unmodelled(ImportFilter *filter, const Json *member) {
+    return leave_out(filter, "the %s setting \"%s\", which is not modelled", filter->noun,
                      member->key);
 }
 
-static bool keeps_exchange_argument(ImportFilter *sifter, const Json *entry, const Json *member) {
+static bool keeps_exchange_argument(ImportFilter *filter, const Json *entry, const Json *member) {
     (void)entry;
     return strcmp(member->key, "alternate-exchange") == 0 ||
-           (strcmp(member->key, "x-delayed-type") != 0 && leave_unmodelled(sifter, member));
+           (strcmp(member->key, "x-delayed-type") != 0 && leave_unmodelled(filter, member));
 }
 
-static bool sift_exchange(ImportFilter *sifter, const Json *written, Json *entry) {
-    *entry = tidy(sifter, written, &EXCHANGE_TYPE);
+static bool keep_exchange(ImportFilter *filter, const Json *exported, Json *entry) {
+    *entry = modelled_members(filter, exported, &EXCHANGE_TYPE);
     const char *name = json_get_text(entry, "name");
     const char *type = json_get_text(entry, "type");
     const Json *routes_as = json_get(json_get(entry, "arguments"), "x-delayed-type");
@@ -175,31 +165,31 @@ static bool sift_exchange(ImportFilter *sifter, const Json *written, Json *entry
         return false;
     }
     if (name && starts_with(name, "amq.")) {
-        return leave_out(sifter, "an exchange for the broker's own logs and events");
+        return leave_out(filter, "an exchange for the broker's own logs and events");
     }
     if (type && strcmp(type, "x-delayed-message") == 0 && routes_as) {
-        leave_out(sifter, "the delay of an x-delayed-message exchange, which here routes at once");
-        *entry = json_with(sifter->arena, entry, json_keyed("type", *routes_as));
+        leave_out(filter, "the delay of an x-delayed-message exchange, which here routes at once");
+        json_set(filter->arena, entry, "type", *routes_as);
     } else if (type && starts_with(type, "x-")) {
-        return leave_out(sifter, "an exchange of the plugin type \"%s\"", type);
+        return leave_out(filter, "an exchange of the plugin type \"%s\"", type);
     }
-    filter_table(sifter, entry, "arguments", keeps_exchange_argument);
-    MethodArguments *exchange = arena_new(sifter->arena, sizeof *exchange);
-    return reads_as(sifter, entry, &EXCHANGE_TYPE, exchange) &&
-           is_new(sifter, NAME_KIND_EXCHANGE, name) &&
-           is_accepted(sifter, declare_exchange(&sifter->declarer, exchange)) &&
-           name_index_add(&sifter->kept, (NameEntry){.kind = NAME_KIND_EXCHANGE, .name = name});
+    filter_table(filter, entry, "arguments", keeps_exchange_argument);
+    MethodArguments *exchange = arena_new(filter->arena, sizeof *exchange);
+    return reads_as(filter, entry, &EXCHANGE_TYPE, exchange) &&
+           is_new(filter, NAME_KIND_EXCHANGE, name) &&
+           is_accepted(filter, declare(&filter->declarer, METHOD_EXCHANGE_DECLARE, exchange)) &&
+           name_index_add(&filter->kept, (NameEntry){.kind = NAME_KIND_EXCHANGE, .name = name});
 }
 
 /* Some releases write the type's Erlang module, or "undefined" for the vhost's default. */
-static const char *exported_queue_type(const ImportFilter *sifter, const Json *entry) {
+static const char *exported_queue_type(const ImportFilter *filter, const Json *entry) {
     static const char *const TYPES[] = {"classic", "quorum", "stream", NULL};
     const char *type = json_get_text(json_get(entry, "arguments"), "x-queue-type");
     if (!type || strcmp(type, "undefined") == 0) {
         type = json_get_text(entry, "type");
     }
     if (!type || strcmp(type, "undefined") == 0) {
-        return sifter->default_queue_type;
+        return filter->default_queue_type;
     }
     const char *const *known = TYPES;
     while (*known && !strstr(type, *known)) {
@@ -208,184 +198,187 @@ static const char *exported_queue_type(const ImportFilter *sifter, const Json *e
     return *known ? *known : type;
 }
 
-static bool keeps_queue_argument(ImportFilter *sifter, const Json *entry, const Json *member) {
+static bool keeps_queue_argument(ImportFilter *filter, const Json *entry, const Json *member) {
     if (strcmp(member->key, "x-queue-type") == 0) {
         return false;
     }
     const QueueType type = json_get(entry, "type") ? QUEUE_QUORUM : QUEUE_CLASSIC;
     const KeySupport support =
-        queue_key_support(sifter->version, type, member->key, SOURCE_ARGUMENT);
+        queue_key_support(filter->version, type, member->key, SOURCE_ARGUMENT);
     if (support == KEY_NO_EFFECT) {
-        return leave_out(sifter, "the argument \"%s\", which does nothing on a %s queue in %s",
-                         member->key, queue_type_name(type), version_name(sifter->version));
+        return leave_out(filter, "the argument \"%s\", which does nothing on a %s queue in %s",
+                         member->key, queue_type_name(type), version_name(filter->version));
     }
-    return support == KEY_MODELLED || leave_unmodelled(sifter, member);
+    return support == KEY_MODELLED || leave_unmodelled(filter, member);
 }
 
-/* An argument that the broker refuses costs only itself. */
-static bool declare_what_it_takes(ImportFilter *sifter, Json *entry, MethodArguments *queue) {
+/* If the broker refuses an argument, removes only that argument and tries again. */
+static bool declare_without_refused_arguments(ImportFilter *filter, Json *entry,
+                                              MethodArguments *queue) {
     for (;;) {
-        const char *refusal = declare_queue(&sifter->declarer, queue);
+        const char *refusal = declare(&filter->declarer, METHOD_QUEUE_DECLARE, queue);
         const Json *argument = refusal ? refused_argument(entry, refusal) : NULL;
         if (!argument) {
-            return is_accepted(sifter, refusal);
+            return is_accepted(filter, refusal);
         }
-        leave_out(sifter, "the argument \"%s\", which RabbitMQ %s refuses as it stands",
-                  argument->key, version_name(sifter->version));
-        const Json rest = json_without(sifter->arena, json_get(entry, "arguments"), argument->key);
-        *entry = json_with(sifter->arena, entry, rest);
-        queue->arguments = table_with(sifter->arena, queue->arguments, argument->key, NULL);
+        leave_out(filter, "the argument \"%s\", which RabbitMQ %s refuses as it stands",
+                  argument->key, version_name(filter->version));
+        const Json rest = json_without(filter->arena, json_get(entry, "arguments"), argument->key);
+        *entry = json_with(filter->arena, entry, rest);
+        queue->arguments = table_with(filter->arena, queue->arguments, argument->key, NULL);
     }
 }
 
-static bool sift_queue(ImportFilter *sifter, const Json *written, Json *entry) {
-    const char *type = exported_queue_type(sifter, written);
+static bool keep_queue(ImportFilter *filter, const Json *exported, Json *entry) {
+    const char *type = exported_queue_type(filter, exported);
     const bool quorum = strcmp(type, queue_type_name(QUEUE_QUORUM)) == 0;
     if (!quorum && strcmp(type, queue_type_name(QUEUE_CLASSIC)) != 0) {
-        return leave_out(sifter, "a queue of the type \"%s\", which is not modelled", type);
+        return leave_out(filter, "a queue of the type \"%s\", which is not modelled", type);
     }
-    *entry = tidy(sifter, written, &QUEUE_TYPE);
-    *entry = json_without(sifter->arena, entry, "type");
+    *entry = modelled_members(filter, exported, &QUEUE_TYPE);
+    *entry = json_without(filter->arena, entry, "type");
     if (quorum) {
         const Json member = json_keyed("type", json_string(type));
-        *entry = json_splice(sifter->arena, entry, entry->children.count > 0, 0, &member);
+        *entry = json_splice(filter->arena, entry, entry->children.count > 0, 0, &member);
     }
-    filter_table(sifter, entry, "arguments", keeps_queue_argument);
-    MethodArguments *queue = arena_new(sifter->arena, sizeof *queue);
+    filter_table(filter, entry, "arguments", keeps_queue_argument);
+    MethodArguments *queue = arena_new(filter->arena, sizeof *queue);
     const bool kept =
-        reads_as(sifter, entry, &QUEUE_TYPE, queue) &&
-        is_new(sifter, NAME_KIND_QUEUE, queue->queue) &&
-        declare_what_it_takes(sifter, entry, queue) &&
-        name_index_add(&sifter->kept, (NameEntry){.kind = NAME_KIND_QUEUE, .name = queue->queue});
-    sifter->has_queues[quorum ? QUEUE_QUORUM : QUEUE_CLASSIC] |= kept;
+        reads_as(filter, entry, &QUEUE_TYPE, queue) &&
+        is_new(filter, NAME_KIND_QUEUE, queue->queue) &&
+        declare_without_refused_arguments(filter, entry, queue) &&
+        name_index_add(&filter->kept, (NameEntry){.kind = NAME_KIND_QUEUE, .name = queue->queue});
+    filter->has_queues[quorum ? QUEUE_QUORUM : QUEUE_CLASSIC] |= kept;
     return kept;
 }
 
-static bool has_exchange(const ImportFilter *sifter, const char *name) {
-    return built_in_exchange_type(name) || name_index_find(&sifter->kept, NAME_KIND_EXCHANGE, name);
+static bool has_exchange(const ImportFilter *filter, const char *name) {
+    return built_in_exchange_type(name) || name_index_find(&filter->kept, NAME_KIND_EXCHANGE, name);
 }
 
-static bool sift_binding(ImportFilter *sifter, const Json *written, Json *entry) {
-    *entry = tidy(sifter, written, &BINDING_TYPE);
-    MethodArguments *binding = arena_new(sifter->arena, sizeof *binding);
-    if (!reads_as(sifter, entry, &BINDING_TYPE, binding) || !*binding->exchange) {
+static bool keep_binding(ImportFilter *filter, const Json *exported, Json *entry) {
+    *entry = modelled_members(filter, exported, &BINDING_TYPE);
+    MethodArguments *binding = arena_new(filter->arena, sizeof *binding);
+    if (!reads_as(filter, entry, &BINDING_TYPE, binding) || !*binding->exchange) {
         return false;
     }
     if (!binding->destination) {
-        *entry = json_without(sifter->arena, entry, "destination_type");
+        *entry = json_without(filter->arena, entry, "destination_type");
     }
-    const bool arrives = binding->destination ? has_exchange(sifter, binding->destination)
-                                              : name_index_find(&sifter->kept, NAME_KIND_QUEUE,
+    const bool arrives = binding->destination ? has_exchange(filter, binding->destination)
+                                              : name_index_find(&filter->kept, NAME_KIND_QUEUE,
                                                                 binding->queue) != NULL;
-    if (!arrives || !has_exchange(sifter, binding->exchange)) {
-        return leave_out(sifter, "a binding whose %s is missing or left out",
+    if (!arrives || !has_exchange(filter, binding->exchange)) {
+        return leave_out(filter, "a binding whose %s is missing or left out",
                          arrives ? "source" : "destination");
     }
-    return is_accepted(sifter, declare_binding(&sifter->declarer, binding));
+    return is_accepted(filter, declare_binding(&filter->declarer, binding));
 }
 
-static bool keeps_policy_key(ImportFilter *sifter, const Json *entry, const Json *member) {
+static bool keeps_policy_key(ImportFilter *filter, const Json *entry, const Json *member) {
     (void)entry;
     const JsonField *field = type_field(&POLICY_DEFINITION_TYPE, member->key);
     max_align_t unused;
-    const char *mistake = field ? mistake_in(sifter->arena, member, field->type, &unused) : NULL;
-    if (mistake) {
-        return leave_out(sifter, "a policy setting that cannot be read (%s)", mistake);
+    const char *error = field ? error_in(filter->arena, member, field->type, &unused) : NULL;
+    if (error) {
+        return leave_out(filter, "a policy setting that cannot be read (%s)", error);
     }
-    return field || leave_unmodelled(sifter, member);
+    return field || leave_unmodelled(filter, member);
 }
 
-/* Whether a key that is left out kept the policy from that type of queue, as ha-mode does. */
-static bool was_kept_from(const ImportFilter *sifter, const Json *definition, QueueType type) {
-    for (uint32_t i = 0; sifter->has_queues[type] && definition && i < definition->children.count;
-         i++) {
-        const char *key = definition->children.items[i].key;
-        if (key && !type_field(&POLICY_DEFINITION_TYPE, key) && policy_key_excludes(key, type)) {
+/* Returns whether a key that is left out, such as ha-mode, made the policy skip this queue type. */
+static bool excluded_queue_type(const ImportFilter *filter, const Json *definition,
+                                QueueType type) {
+    JSON_EACH (member, definition) {
+        const char *key = member->key;
+        if (filter->has_queues[type] && key && !type_field(&POLICY_DEFINITION_TYPE, key) &&
+            policy_key_excludes(key, type)) {
             return true;
         }
     }
     return false;
 }
 
-/* A policy that is left with nothing to set stays, since it still shadows others. */
-static bool sift_policy(ImportFilter *sifter, const Json *written, Json *entry) {
-    *entry = tidy(sifter, written, &POLICY_TYPE);
-    const bool not_classic = was_kept_from(sifter, json_get(entry, "definition"), QUEUE_CLASSIC);
-    const bool not_quorum = was_kept_from(sifter, json_get(entry, "definition"), QUEUE_QUORUM);
-    filter_table(sifter, entry, "definition", keeps_policy_key);
+/* A policy is kept even if it sets nothing, because it still hides policies of lower priority. */
+static bool keep_policy(ImportFilter *filter, const Json *exported, Json *entry) {
+    *entry = modelled_members(filter, exported, &POLICY_TYPE);
+    const bool not_classic =
+        excluded_queue_type(filter, json_get(entry, "definition"), QUEUE_CLASSIC);
+    const bool not_quorum =
+        excluded_queue_type(filter, json_get(entry, "definition"), QUEUE_QUORUM);
+    filter_table(filter, entry, "definition", keeps_policy_key);
     Policy policy;
-    if (!reads_as(sifter, entry, &POLICY_TYPE, &policy) ||
-        !is_new(sifter, NAME_KIND_POLICY, policy.name)) {
+    if (!reads_as(filter, entry, &POLICY_TYPE, &policy) ||
+        !is_new(filter, NAME_KIND_POLICY, policy.name)) {
         return false;
     }
     const bool classic = !not_classic && policy.apply_to != APPLY_TO_QUORUM_QUEUES;
     const bool quorum = !not_quorum && policy.apply_to != APPLY_TO_CLASSIC_QUEUES;
     if (policy.apply_to == APPLY_TO_STREAMS ||
         (policy.apply_to != APPLY_TO_EXCHANGES && !classic && !quorum)) {
-        return leave_out(sifter, "a policy that applies to no classic or quorum queue");
+        return leave_out(filter, "a policy that applies to no classic or quorum queue");
     }
     if (policy.apply_to != APPLY_TO_EXCHANGES && (not_classic || not_quorum)) {
-        const Json narrowed = json_string(classic ? "classic_queues" : "quorum_queues");
-        *entry = json_with(sifter->arena, entry, json_keyed("apply-to", narrowed));
+        json_set(filter->arena, entry, "apply-to",
+                 json_string(classic ? "classic_queues" : "quorum_queues"));
     }
-    return name_index_add(&sifter->kept,
+    return name_index_add(&filter->kept,
                           (NameEntry){.kind = NAME_KIND_POLICY, .name = policy.name});
 }
 
-static const char *text_or_mark(const Json *entry, const char *key) {
+static const char *text_or_unknown(const Json *entry, const char *key) {
     const char *text = json_get_text(entry, key);
     return text ? text : "?";
 }
 
 static const char *name_of(Arena *arena, const Json *entry) {
     return json_get(entry, "source")
-               ? arena_format(arena, "%s -> %s", text_or_mark(entry, "source"),
-                              text_or_mark(entry, "destination"))
-               : text_or_mark(entry, "name");
+               ? arena_format(arena, "%s -> %s", text_or_unknown(entry, "source"),
+                              text_or_unknown(entry, "destination"))
+               : text_or_unknown(entry, "name");
 }
 
 typedef struct {
     const char *key;
     const char *noun;
-    NameKind harmed; /* what is the poorer when an entry is left out, and the key that names it */
-    const char *harmed_key;
-    bool (*sift)(ImportFilter *sifter, const Json *written, Json *entry);
+    NameKind affected;        /* what becomes incomplete when an entry is left out */
+    const char *affected_key; /* the entry's key that names it */
+    bool (*keep)(ImportFilter *filter, const Json *exported, Json *entry);
 } ImportSection;
 
 static const ImportSection SECTIONS[] = {
-    {"exchanges", "exchange", NAME_KIND_EXCHANGE, "name", sift_exchange},
-    {"queues", "queue", NAME_KIND_QUEUE, "name", sift_queue},
-    {"bindings", "binding", NAME_KIND_EXCHANGE, "source", sift_binding},
-    {"policies", "policy", NAME_KIND_POLICY, "name", sift_policy},
+    {"exchanges", "exchange", NAME_KIND_EXCHANGE, "name", keep_exchange},
+    {"queues", "queue", NAME_KIND_QUEUE, "name", keep_queue},
+    {"bindings", "binding", NAME_KIND_EXCHANGE, "source", keep_binding},
+    {"policies", "policy", NAME_KIND_POLICY, "name", keep_policy},
     {0},
 };
 
-static Json sift_section(ImportFilter *sifter, const ImportSection *section, const Json *list,
-                         const char *vhost) {
+static Json filter_section(ImportFilter *filter, const ImportSection *section, const Json *list,
+                           const char *vhost) {
     JsonArray entries = {0};
-    sifter->noun = section->noun;
-    const Json *written = NULL;
-    for (uint32_t i = 0; (written = json_item(list, i)); i++) {
+    filter->noun = section->noun;
+    JSON_EACH (exported, list) {
         Json entry = {0};
-        if (is_in_vhost(written, vhost)) {
-            sifter->name = name_of(sifter->arena, written);
-            if (section->sift(sifter, written, &entry)) {
+        if (is_in_vhost(exported, vhost)) {
+            filter->name = name_of(filter->arena, exported);
+            if (section->keep(filter, exported, &entry)) {
                 array_push(&entries, entry);
             } else {
-                const char *name = text_or_mark(written, section->harmed_key);
-                name_index_add(&sifter->omissions->partial,
-                               (NameEntry){.kind = section->harmed, .name = name});
+                const char *name = text_or_unknown(exported, section->affected_key);
+                name_index_add(&filter->omissions->partial,
+                               (NameEntry){.kind = section->affected, .name = name});
             }
         }
     }
-    return json_end_list(sifter->arena, &entries);
+    return json_end_list(filter->arena, &entries);
 }
 
 static const char *default_queue_type(const Json *definitions, const char *vhost) {
     const Json *own = definitions; /* as in an export of one vhost */
     const Json *each = NULL;
     for (uint32_t i = 0; (each = json_item(json_get(definitions, "vhosts"), i)); i++) {
-        own = strcmp(text_or_mark(each, "name"), vhost) == 0 ? each : own;
+        own = strcmp(text_or_unknown(each, "name"), vhost) == 0 ? each : own;
     }
     const char *type = json_get_text(json_get(own, "metadata"), "default_queue_type");
     type = type ? type : json_get_text(own, "default_queue_type");
@@ -396,19 +389,19 @@ void import_filter_topology(Arena *arena, const Json *definitions, const char *v
                             Version version, Omissions *omissions, JsonArray *scenario) {
     ContentStore *contents = content_store_new();
     const Scenario empty = {.broker = {version, .consumer_timeout_us = NEVER}};
-    ImportFilter sifter = {.arena = arena,
+    ImportFilter filter = {.arena = arena,
                            .omissions = omissions,
                            .version = version,
                            .default_queue_type = default_queue_type(definitions, vhost),
                            .declarer = declarer_begin(&empty, contents)};
     for (const ImportSection *section = SECTIONS; section->key; section++) {
         const Json list =
-            sift_section(&sifter, section, json_get(definitions, section->key), vhost);
+            filter_section(&filter, section, json_get(definitions, section->key), vhost);
         if (list.children.count > 0) {
             json_add(scenario, section->key, list);
         }
     }
-    broker_free(declarer_end(&sifter.declarer));
+    broker_free(declarer_end(&filter.declarer));
     content_store_free(contents);
-    name_index_free(&sifter.kept);
+    name_index_free(&filter.kept);
 }

@@ -1,10 +1,10 @@
-/* The second half of an import: asking a broker that has the topology where messages would go. */
+/* The second part of an import. It asks a broker with this topology where messages would go. */
 #pragma once
 
 #include "scenario/definitions/definitions.h"
 #include "scenario/reader/draft.h"
 
-/* A way into one queue. */
+/* Says how to publish a message so that it reaches one queue. */
 typedef struct {
     const char *queue;
     const char *exchange;
@@ -16,11 +16,11 @@ typedef struct {
 typedef struct {
     Sentences traps;
     EntryRoute entry_route; /* the one that shows the most of the topology */
-    /* The exchanges and queues to show first, in order: those that the entrance's messages and
-     * their dead letters pass through, and then the other queues that have a binding. */
+    /* The exchanges and queues to show first. They start with those on the entry route and on the
+     * route of its dead letters. The other queues that have a binding follow. */
     const NameIndex *shown_first;
 } RouteAnalysis;
 
-/* The draft is sound, and has a queue. The real broker has more to the `partial` queues and
- * exchanges than the draft has, so a route that meets one is never called a trap. */
+/* The draft must be valid and have a queue. The `partial` queues and exchanges are incomplete in
+ * the draft, so there is no warning about a route through one of them. */
 RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial);

@@ -1,22 +1,22 @@
-/* Reading the paths of metrics, and conditions on them. */
+/* Reads the paths of metrics, and conditions on metrics. */
 #include <math.h>
 #include <string.h>
 
-#include "scenario/reader/clients.h"
+#include "scenario/reader/draft.h"
 
-/* Reports a word that is no field of that scope. */
+/* Finds the metric of this scope that the word names, or reports that there is none. */
 static bool read_field(const JsonReader *reader, MetricScope scope, const char *word,
                        const Json *at, MetricField *out) {
     Suggestion suggestion = {.typed = word};
     for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
-        if (metric_field_scope(field) == scope && strcmp(metric_field_name(field), word) == 0) {
+        if (metric_field_scope(field) != scope) {
+            continue;
+        }
+        if (strcmp(metric_field_name(field), word) == 0) {
             *out = field;
             return true;
         }
-    }
-    for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
-        if (metric_field_scope(field) == scope &&
-            problems_have_room(reader->problems, SEVERITY_ERROR)) {
+        if (problems_have_room(reader->problems, SEVERITY_ERROR)) {
             suggestion_offer(&suggestion, metric_field_name(field));
         }
     }
@@ -122,17 +122,13 @@ static void check_range(const JsonReader *reader, const Json *json, void *out) {
 static const JsonType RANGE_OBJECT_TYPE = {OBJECT_OF(Expectation, "a range"),
                                            .fields = RANGE_FIELDS, .finish = check_range};
 
-static const JsonType AMOUNT_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .options = (const JsonType *const[]){&EXACT_TYPE, &RANGE_OBJECT_TYPE, NULL}};
+static const JsonType AMOUNT_TYPE = {ONE_OF(&EXACT_TYPE, &RANGE_OBJECT_TYPE)};
 
 const JsonType CONDITION_TYPE = {
     .kind = TYPE_MAP,
     .noun = "a condition",
     .name = "condition",
-    .item = &(const JsonType){.kind = TYPE_ONE_OF,
-                              .options = (const JsonType *const[]){&EXACT_TYPE, &RANGE_OBJECT_TYPE,
-                                                                   &FATE_TYPE, NULL}},
+    .item = &(const JsonType){ONE_OF(&EXACT_TYPE, &RANGE_OBJECT_TYPE, &FATE_TYPE)},
 };
 
 static Expectation read_expectation(const JsonReader *reader, const Scenario *scenario,

@@ -1,6 +1,5 @@
-/* Reading consumers, and working out each instance's name and first frames. */
-#include "scenario/reader/clients.h"
-#include "scenario/reader/steps.h"
+/* Reads consumers, and works out the name and the setup frames of each instance. */
+#include "scenario/reader/draft.h"
 #include "wire/script.h"
 
 static void read_one_queue(const JsonReader *reader, const Json *json, void *out) {
@@ -17,12 +16,8 @@ static void read_queues(const JsonReader *reader, const Json *json, void *out) {
 }
 
 static const JsonType QUEUES_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_one_queue},
-            &(const JsonType){.kind = TYPE_LIST, .item = &NAME_TYPE, .read = read_queues}, NULL},
-};
+    ONE_OF(&(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_one_queue},
+           &(const JsonType){.kind = TYPE_LIST, .item = &NAME_TYPE, .read = read_queues})};
 
 static const JsonField BATCH_FIELDS[] = {
     {"size", COUNT_AT(ConsumerSpec, batch_size, 1, MAX_CONCURRENCY),
@@ -73,8 +68,8 @@ static void finish_consumer(const JsonReader *reader, const Json *json, void *ou
         !json_is_misspelled(reader, json, &CONSUMER_TYPE, "queue")) {
         problem_error(reader->problems, json, "a consumer needs \"queue\", the queue to consume");
     }
-    steps_link(consumer->handler);
-    steps_link(consumer->on_error);
+    steps_link(consumer->handler, NULL);
+    steps_link(consumer->on_error, NULL);
 }
 
 const JsonType CONSUMER_TYPE = {
@@ -122,7 +117,7 @@ static bool consumes(const WireStep *step) {
     return step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME;
 }
 
-static WireSteps usual_setup(Arena *arena, const ConsumerSpec *consumer) {
+static WireSteps default_setup(Arena *arena, const ConsumerSpec *consumer) {
     WireStep *steps = arena_new(arena, (consumer->queues.count + 1) * sizeof *steps);
     uint32_t count = 0;
     if (consumer->prefetch > 0) {
@@ -181,12 +176,12 @@ static void check_queues(const Resolver *resolver, const ConsumerSpec *consumer,
 static bool has_room(Resolver *resolver, const ConsumerSpec *consumer, WireSteps setup,
                      const Json *json) {
     const uint64_t steps = resolver->setup_steps + (uint64_t)consumer->instances * setup.count;
-    const bool crowded = resolver->instances.count + consumer->instances > MAX_CONSUMERS;
-    if (crowded || steps > MAX_SETUP_STEPS) {
+    const bool too_many = resolver->instances.count + consumer->instances > MAX_CONSUMERS;
+    if (too_many || steps > MAX_SETUP_STEPS) {
         problem_error(resolver->reader->problems, json_member_or_self(json, "instances"),
                       "this makes more than %s %s, the limit",
-                      count_describe(crowded ? MAX_CONSUMERS : MAX_SETUP_STEPS).text,
-                      crowded ? "consumers" : "subscriptions and setup steps");
+                      count_describe(too_many ? MAX_CONSUMERS : MAX_SETUP_STEPS).text,
+                      too_many ? "consumers" : "subscriptions and setup steps");
         return false;
     }
     resolver->setup_steps = steps;
@@ -197,7 +192,7 @@ static void add_instances(Resolver *resolver, const ConsumerSpec *consumer, cons
     const JsonReader *reader = resolver->reader;
     NameIndex *names = &resolver->draft->names;
     const WireSteps setup =
-        consumer->has_setup ? consumer->setup : usual_setup(reader->arena, consumer);
+        consumer->has_setup ? consumer->setup : default_setup(reader->arena, consumer);
     const char *name = consumer->client.name;
     const uint32_t count = has_room(resolver, consumer, setup, json) ? consumer->instances : 0;
     const bool numbered = json_get(json, "instances") != NULL;

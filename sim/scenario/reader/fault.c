@@ -1,13 +1,13 @@
-/* Reading faults: what strikes whom, and when. */
+/* Reads faults: what happens, to which target, and when. */
 #include <string.h>
 
-#include "scenario/reader/clients.h"
+#include "scenario/reader/draft.h"
 #include "wire/script.h"
 
 typedef struct {
     const char *name;
-    const char *keys;  /* as json_check_keys takes them */
-    ClientKind victim; /* CLIENT_NONE if any client will do */
+    const char *keys;       /* in the format of json_check_keys */
+    ClientKind target_kind; /* CLIENT_NONE if any client can be the target */
 } FaultTraits;
 
 static const FaultTraits KINDS[FAULT_KIND_COUNT] = {
@@ -41,7 +41,7 @@ static ClientTarget target_named(const Scenario *scenario, ClientKind kind, cons
                  : (ClientTarget){0};
 }
 
-/* "publishers.app" and "consumers.app" tell apart two clients that have one name. */
+/* The prefix distinguishes a publisher from a consumer that has the same name. */
 static const char *prefix_of(ClientKind kind) {
     return kind == CLIENT_PUBLISHER ? "publishers." : "consumers.";
 }
@@ -98,7 +98,8 @@ static void read_message(const JsonReader *reader, const Json *json, void *out) 
     *(MessageId *)out = message_require(reader, reader->context, json->text, json);
 }
 
-const JsonType TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(ClientTarget), .read = read_target};
+static const JsonType TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(ClientTarget),
+                                     .read = read_target};
 static const JsonType MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message};
 
 static const JsonField AFTER_FIELDS[] = {
@@ -121,7 +122,7 @@ static void finish_after(const JsonReader *reader, const Json *json, void *out) 
 static const JsonType AFTER_TYPE = {OBJECT_OF(Trigger, "\"after\""), .fields = AFTER_FIELDS,
                                     .finish = finish_after};
 
-/* A fault as it is written. */
+/* Holds the fields of a fault while it is being read. */
 typedef struct {
     Fault fault;
     const Json *when;
@@ -151,17 +152,17 @@ static const JsonField FAULT_FIELDS[] = {
     {0},
 };
 
-static void check_trigger(const JsonReader *reader, const Json *json, FaultJson *written) {
-    const int triggers = (json_get(json, "at") != NULL) + (json_get(json, "after") != NULL) +
-                         (written->when != NULL);
+static void check_trigger(const JsonReader *reader, const Json *json, FaultJson *fields) {
+    const int triggers =
+        (json_get(json, "at") != NULL) + (json_get(json, "after") != NULL) + (fields->when != NULL);
     if (triggers != 1 && !json_is_misspelled(reader, json, &FAULT_TYPE, "after") &&
         !json_is_misspelled(reader, json, &FAULT_TYPE, "when")) {
         problem_error(reader->problems, json,
                       "a fault needs exactly one of \"at\", \"after\" and \"when\"");
     }
-    if (written->when) {
-        written->fault.trigger.kind = TRIGGER_WHEN;
-        condition_read(reader, reader->context, written->when, &written->fault.trigger.when);
+    if (fields->when) {
+        fields->fault.trigger.kind = TRIGGER_WHEN;
+        condition_read(reader, reader->context, fields->when, &fields->fault.trigger.when);
     }
 }
 
@@ -180,39 +181,39 @@ static void complete_frame(const JsonReader *reader, const Json *json, Fault *fa
                      &fault->frame, json);
 }
 
-static void check_kind(const JsonReader *reader, const Json *json, Fault *fault, bool sound) {
+static void check_kind(const JsonReader *reader, const Json *json, Fault *fault, bool valid) {
     const FaultTraits *traits = &KINDS[fault->kind];
     const uint32_t errors = reader->problems->errors;
     if (!json_is_misspelled(reader, json, &FAULT_TYPE, "target")) {
         json_check_keys(reader, json, &DETAILS_TYPE, traits->keys,
                         arena_format(reader->arena, "\"%s\"", traits->name));
     }
-    if (traits->victim && fault->target.name && fault->target.kind != traits->victim) {
+    if (traits->target_kind && fault->target.name && fault->target.kind != traits->target_kind) {
         problem_error(reader->problems, json_get(json, "target"),
                       "the target of \"%s\" must be a %s", traits->name,
-                      traits->victim == CLIENT_CONSUMER ? "consumer" : "publisher");
+                      traits->target_kind == CLIENT_CONSUMER ? "consumer" : "publisher");
     }
     if (fault->kind == FAULT_RESTART_BROKER && fault->for_us == NEVER) {
         fault->for_us = SECOND;
     }
-    if (fault->kind == FAULT_SEND && sound && reader->problems->errors == errors) {
+    if (fault->kind == FAULT_SEND && valid && reader->problems->errors == errors) {
         complete_frame(reader, json_get(json, "frame"), fault);
     }
 }
 
 static void read_fault(const JsonReader *reader, const Json *json, void *out) {
     const uint32_t errors = reader->problems->errors;
-    FaultJson written = {.fault = {.kind = FAULT_KIND_COUNT,
-                                   .trigger.message = NO_ID(MessageId),
-                                   .for_us = NEVER,
-                                   .clean = true,
-                                   .frame.op = WIRE_WAIT,
-                                   .origin = json}};
-    json_read_fields(reader, json, &FAULT_TYPE, &written);
-    check_trigger(reader, json, &written);
-    if (written.fault.kind != FAULT_KIND_COUNT) {
-        check_kind(reader, json, &written.fault, reader->problems->errors == errors);
-        *(Fault *)out = written.fault;
+    FaultJson fields = {.fault = {.kind = FAULT_KIND_COUNT,
+                                  .trigger.message = NO_ID(MessageId),
+                                  .for_us = NEVER,
+                                  .clean = true,
+                                  .frame.op = WIRE_WAIT,
+                                  .origin = json}};
+    json_read_fields(reader, json, &FAULT_TYPE, &fields);
+    check_trigger(reader, json, &fields);
+    if (fields.fault.kind != FAULT_KIND_COUNT) {
+        check_kind(reader, json, &fields.fault, reader->problems->errors == errors);
+        *(Fault *)out = fields.fault;
     }
 }
 
@@ -235,21 +236,18 @@ bool faults_read(const JsonReader *reader, const Scenario *scenario, const Json 
 }
 
 Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
-    Json json = json_object(
-        arena, (Json[]){json_keyed("do", json_string(fault_kind_name(fault->kind)))}, 1);
+    Json json = json_pair(arena, "do", json_string(fault_kind_name(fault->kind)));
     if (fault->target.kind != CLIENT_NONE) {
-        json = json_with(arena, &json,
-                         json_keyed("target", target_json(arena, scenario, fault->target)));
+        json_set(arena, &json, "target", target_json(arena, scenario, fault->target));
     }
     if (fault->for_us != NEVER && fault->for_us > 0) {
-        const char *time = arena_string(arena, time_format_exact(fault->for_us).text);
-        json = json_with(arena, &json, json_keyed("for", json_string(time)));
+        json_set(arena, &json, "for", json_time(arena, fault->for_us));
     }
     if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
-        json = json_with(arena, &json, json_keyed("clean", json_bool(false)));
+        json_set(arena, &json, "clean", json_bool(false));
     }
     if (fault->label) {
-        json = json_with(arena, &json, json_keyed("label", json_string(fault->label)));
+        json_set(arena, &json, "label", json_string(fault->label));
     }
     const Json *frame = json_get(fault->origin, "frame");
     return frame ? json_with(arena, &json, *frame) : json;

@@ -5,8 +5,6 @@
 #include <string.h>
 
 #include "scenario/reader/draft.h"
-#include "scenario/reader/queue_arguments.h"
-#include "scenario/reader/topology.h"
 
 static const JsonType APPLY_TO_TYPE = {
     CHOICE_OF(ApplyTo, "something that a policy applies to"),
@@ -50,21 +48,17 @@ const JsonType POLICY_TYPE = {OBJECT_OF(Policy, "a policy"),
                               .defaults = &(const Policy){.pattern = ""}, .fields = POLICY_FIELDS,
                               .open = true, .finish = check_pattern};
 
-static const char *const UNSUPPORTED_KEYS[][12] = {
-    [QUEUE_CLASSIC] = {"delivery-limit", "dead-letter-strategy", "max-in-memory-length",
-                       "max-in-memory-bytes", "target-group-size", "max-age",
-                       "stream-max-segment-size-bytes", "initial-cluster-size"},
-    [QUEUE_QUORUM] = {"max-priority", "queue-mode", "ha-mode", "ha-params", "ha-sync-mode",
-                      "ha-promote-on-shutdown", "ha-promote-on-failure", "queue-master-locator",
-                      "max-age", "stream-max-segment-size-bytes", "initial-cluster-size"},
+static const char *const UNSUPPORTED_KEYS[] = {
+    [QUEUE_CLASSIC] =
+        "delivery-limit dead-letter-strategy max-in-memory-length max-in-memory-bytes "
+        "target-group-size max-age stream-max-segment-size-bytes initial-cluster-size",
+    [QUEUE_QUORUM] = "max-priority queue-mode ha-mode ha-params ha-sync-mode "
+                     "ha-promote-on-shutdown ha-promote-on-failure queue-master-locator max-age "
+                     "stream-max-segment-size-bytes initial-cluster-size",
 };
 
 bool policy_key_excludes(const char *key, QueueType type) {
-    const char *const *unsupported = UNSUPPORTED_KEYS[type];
-    while (*unsupported && strcmp(*unsupported, key) != 0) {
-        unsupported++;
-    }
-    return *unsupported != NULL;
+    return word_list_find(UNSUPPORTED_KEYS[type], key) != NULL;
 }
 
 static const char *unsupported_key(const Policy *policy, QueueType type) {
@@ -93,7 +87,7 @@ typedef struct {
     ARRAY(AppliedPolicy) applied;
 } Matcher;
 
-/* PCRE2's own limit is for one match; this one is for the whole file. */
+/* PCRE2 limits the work of one match. This limits the work for the whole file. */
 static int count_step(pcre2_callout_block *block, void *matcher) {
     (void)block;
     return ++((Matcher *)matcher)->steps > MAX_PATTERN_STEPS ? PCRE2_ERROR_CALLOUT : 0;
@@ -148,14 +142,14 @@ static bool kind_matches(ApplyTo apply_to, PolicyTarget subject) {
     return apply_to == APPLY_TO_ALL || apply_to == APPLY_TO_QUEUES || apply_to == own;
 }
 
-static void note_miss(PolicyMismatch *miss, const char *target, const char *cause) {
-    if (miss->count++ == 0) {
-        miss->target = target;
-        miss->cause = cause;
+static void note_mismatch(PolicyMismatch *mismatch, const char *target, const char *cause) {
+    if (mismatch->count++ == 0) {
+        mismatch->target = target;
+        mismatch->cause = cause;
     }
 }
 
-/* A policy for "all" that only speaks of queues loses nothing on an exchange, and the reverse. */
+/* Returns whether the policy sets anything for this kind of target, a queue or an exchange. */
 static bool matters_to(const Policy *policy, PolicyTarget subject) {
     const bool alternate = table_find(policy->definition, "alternate-exchange") != NULL;
     return subject.is_exchange ? alternate : policy->definition.count > (alternate ? 1 : 0);
@@ -176,15 +170,15 @@ static void apply_best(Matcher *matcher, PolicyTarget subject) {
         }
         const char *key = subject.is_exchange ? NULL : pattern->unsupported[subject.type];
         if (key) {
-            note_miss(&policy->unsupported, subject.name, key);
+            note_mismatch(&policy->unsupported, subject.name, key);
         } else if (!winner) {
             winner = policy;
             ++*(subject.is_exchange ? &policy->exchanges : &policy->queues[subject.type]);
             array_push(&matcher->applied, (AppliedPolicy){policy->name, subject.name,
                                                           subject.is_exchange, policy->definition});
         } else if (matters_to(policy, subject)) {
-            note_miss(winner->priority == policy->priority ? &policy->tied : &policy->shadowed,
-                      subject.name, winner->name);
+            note_mismatch(winner->priority == policy->priority ? &policy->tied : &policy->shadowed,
+                          subject.name, winner->name);
         }
     }
 }
@@ -244,43 +238,40 @@ void policies_resolve(const JsonReader *reader, ScenarioDraft *draft) {
         compile(&matcher, policy);
     }
     if (matcher.patterns.count > 0) {
-        qsort(matcher.patterns.items, matcher.patterns.count, sizeof(Pattern), by_precedence);
+        array_sort(&matcher.patterns, by_precedence);
         matcher.match = pcre2_match_data_create(1, NULL);
         matcher.context = pcre2_match_context_create(NULL);
         pcre2_set_callout(matcher.context, count_step, &matcher);
         apply_to_all(&matcher, draft);
     }
-    if (matcher.applied.count > 0) {
-        qsort(matcher.applied.items, matcher.applied.count, sizeof(AppliedPolicy),
-              applied_policy_compare);
-    }
+    array_sort(&matcher.applied, applied_policy_compare);
     slice_keep(reader->arena, &draft->scenario.policies, &matcher.applied);
     matcher_free(&matcher);
 }
 
 bool policy_describe_mismatch(const Policy *policy, Text *out) {
-    const PolicyMismatch *miss = policy->tied.count       ? &policy->tied
-                                 : policy->shadowed.count ? &policy->shadowed
-                                                          : &policy->unsupported;
-    if (miss->count == 0) {
+    const PolicyMismatch *mismatch = policy->tied.count       ? &policy->tied
+                                     : policy->shadowed.count ? &policy->shadowed
+                                                              : &policy->unsupported;
+    if (mismatch->count == 0) {
         return false;
     }
-    text_format(out, "policy \"%s\" does not apply to \"%s\"", policy->name, miss->target);
-    if (miss->count > 1) {
-        text_format(out, " and %s more", count_describe(miss->count - 1).text);
+    text_format(out, "policy \"%s\" does not apply to \"%s\"", policy->name, mismatch->target);
+    if (mismatch->count > 1) {
+        text_format(out, " and %s more", count_describe(mismatch->count - 1).text);
     }
-    if (miss == &policy->tied) {
+    if (mismatch == &policy->tied) {
         text_format(out,
                     ": \"%s\" has the same priority, and only one policy applies. RabbitMQ may "
                     "pick either; acklab picks the first",
-                    miss->cause);
-    } else if (miss == &policy->shadowed) {
+                    mismatch->cause);
+    } else if (mismatch == &policy->shadowed) {
         text_format(out, ": \"%s\" has a higher priority, and policies do not combine",
-                    miss->cause);
+                    mismatch->cause);
     } else {
         text_format(out,
                     ": that type of queue does not support \"%s\", so none of the policy holds",
-                    miss->cause);
+                    mismatch->cause);
     }
     return true;
 }

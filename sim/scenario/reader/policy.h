@@ -1,4 +1,4 @@
-/* Policies, and which of them holds for each queue and exchange. */
+/* Reads policies, and finds which one applies to each queue and exchange. */
 #pragma once
 
 #include "broker/amqp/field_table.h"
@@ -14,11 +14,11 @@ typedef enum {
     APPLY_TO_EXCHANGES,
 } ApplyTo;
 
-/* A queue or an exchange whose name a policy matches, and to which it still does not apply. */
+/* Records a queue or an exchange that matches a policy's pattern, but does not get the policy. */
 typedef struct {
     const char *target; /* NULL if there is none */
     const char *cause;  /* the policy that wins there, or the key that the queue cannot take */
-    uint32_t count;     /* of such targets; this is the first */
+    uint32_t count;     /* how many there are; `target` is the first */
 } PolicyMismatch;
 
 typedef struct Policy {
@@ -28,12 +28,12 @@ typedef struct Policy {
     int64_t priority;
     Table definition;
 
-    /* What came of it. */
+    /* The results of matching. */
     const Json *origin;
     uint32_t exchanges;                /* how many it applies to */
     uint32_t queues[QUEUE_QUORUM + 1]; /* by type */
     PolicyMismatch shadowed;           /* by a higher priority */
-    PolicyMismatch tied;               /* with an earlier one of the same */
+    PolicyMismatch tied;               /* with an earlier policy of the same priority */
     PolicyMismatch unsupported;
 } Policy;
 
@@ -41,8 +41,8 @@ typedef SLICE(Policy) Policies;
 
 extern const JsonType POLICY_TYPE;
 
-/* Appends why the policy does not apply to something whose name it matches, if that is so. */
+/* If the policy does not apply to a name that it matches, appends the reason and returns true. */
 bool policy_describe_mismatch(const Policy *policy, Text *out);
 
-/* Whether a policy with this key does not apply to that type of queue at all. */
+/* Returns whether this key makes RabbitMQ skip the whole policy for this type of queue. */
 bool policy_key_excludes(const char *key, QueueType type);

@@ -1,9 +1,8 @@
-/* Reading publishers, and giving their messages ids. */
+/* Reads publishers, and gives ids to their messages. */
 #include <assert.h>
 #include <string.h>
 
-#include "scenario/reader/clients.h"
-#include "scenario/reader/steps.h"
+#include "scenario/reader/draft.h"
 
 static const JsonField CLIENT_FIELDS[] = {
     {"name", NAME_AT(ClientSpec, name), "What faults and metrics call it.", .required = true},
@@ -21,7 +20,7 @@ static const JsonField CLIENT_FIELDS[] = {
 
 const JsonType CLIENT_TYPE = {OBJECT_OF(ClientSpec, "a client"), .fields = CLIENT_FIELDS};
 
-static void name_share(const JsonReader *reader, const Json *json, void *out) {
+static void read_share(const JsonReader *reader, const Json *json, void *out) {
     LabelWeight *share = out;
     share->label = json->key;
     json_read(reader, json, RANGE_TYPE(TYPE_NUMBER, 0, 1), &share->share);
@@ -31,7 +30,7 @@ static const JsonType SHARE_TYPE = {.kind = TYPE_NUMBER,
                                     .size_bytes = sizeof(LabelWeight),
                                     .defaults = &(const LabelWeight){.label = ""},
                                     .max = 1,
-                                    .read = name_share};
+                                    .read = read_share};
 
 static const JsonType SHARES_TYPE = {
     .kind = TYPE_MAP, .item = &SHARE_TYPE, .most_items = MAX_LABELS};
@@ -43,7 +42,7 @@ static const JsonField OVERRIDE_FIELDS[] = {
     {0},
 };
 
-/* 0 unless the text is a number from 1, with nothing before or after it. */
+/* Returns the number, or 0 if the text is not exactly a positive number. */
 static uint32_t ordinal_of(const char *text) {
     const size_t digits = strspn(text, "0123456789");
     return text[digits] || *text == '0' || digits > 9 ? 0 : (uint32_t)strtoul(text, NULL, 10);
@@ -93,17 +92,11 @@ static int by_label(const void *a, const void *b) {
     return strcmp(((const LabelWeight *)a)->label, ((const LabelWeight *)b)->label);
 }
 
-/* Both objects are sorted, so that the order of their keys changes no run. */
+/* Sorts "messages" and "labels", so that the order of their keys does not change the run. */
 static void finish_publisher(const JsonReader *reader, const Json *json, void *out) {
     PublisherSpec *publisher = out;
-    if (publisher->messages.count > 0) {
-        qsort((void *)publisher->messages.items, publisher->messages.count, sizeof(MessageOverride),
-              message_override_compare);
-    }
-    if (publisher->labels.count > 0) {
-        qsort((void *)publisher->labels.items, publisher->labels.count, sizeof(LabelWeight),
-              by_label);
-    }
+    array_sort(&publisher->messages, message_override_compare);
+    array_sort(&publisher->labels, by_label);
     double total = 0;
     ARRAY_EACH (const LabelWeight, share, &publisher->labels) {
         total += share->share;
@@ -132,7 +125,7 @@ const JsonType PUBLISHER_TYPE = {
     .finish = finish_publisher,
 };
 
-/* "shop-2" as its client, by kind, and its number. The client is NULL if there is none. */
+/* Splits "shop-2" into a client of this kind and a number. Returns NULL if there is no client. */
 static const NameEntry *split_id(const Scenario *scenario, const char *name, NameKind kind,
                                  uint32_t *number) {
     const char *dash = strrchr(name, '-');
@@ -230,7 +223,7 @@ MessageId message_require(const JsonReader *reader, const Scenario *scenario, co
     return id;
 }
 
-/* An id that no message has by nature belongs to the first that is given it. */
+/* If the given id is not another message's normal id, the first message that has it defines it. */
 static void resolve_ids(ScenarioDraft *draft, const PublisherSpec *publisher) {
     ARRAY_EACH (const MessageOverride, written, &publisher->messages) {
         MessageOverride *override = (MessageOverride *)written;

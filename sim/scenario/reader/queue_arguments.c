@@ -1,6 +1,5 @@
-#include "scenario/reader/queue_arguments.h"
-
-#include "wire/amqp_field_types.h"
+/* Lists the keys that RabbitMQ reads in a queue's arguments and in a policy's definition. */
+#include "scenario/reader/draft.h"
 
 #define WORDS(what, ...)                                                                           \
     (&(const JsonType){CHOICE_OF(uint32_t, what),                                                  \
@@ -61,7 +60,7 @@ static const JsonField DEFINITION_FIELDS[] = {
     {0},
 };
 
-/* The broker checks a queue's arguments when it is declared; a policy reaches it unchecked. */
+/* The broker checks a queue's arguments itself, but it does not check a policy. */
 static void check_definition(const JsonReader *reader, const Json *json, void *out) {
     (void)out;
     ARRAY_EACH (const Json, member, &json->children) {

@@ -55,7 +55,7 @@ static const ScenarioDraft DEFAULTS = {
 const JsonType SCENARIO_TYPE = {OBJECT_OF(ScenarioDraft, "a scenario"), .name = "scenario",
                                 .defaults = &DEFAULTS, .fields = SCENARIO_FIELDS};
 
-/* Counted before the faults are read, since one may name a message that another publishes. */
+/* This runs before the faults are read, because one fault may name a message of another. */
 static uint32_t count_extra_messages(const ScenarioDraft *draft) {
     const char *publish = method_name(METHOD_BASIC_PUBLISH);
     uint32_t count = 0;
@@ -97,9 +97,7 @@ const Scenario *scenario_read(const JsonReader *reader, const Json *json) {
 const Scenario *scenario_read_partly(const JsonReader *reader, const Json *json) {
     ScenarioDraft draft;
     if (draft_read(reader, json, &draft)) {
-        Problems unwanted = {0};
-        draft_add_warnings(reader, &draft, &unwanted);
-        problems_free(&unwanted);
+        draft_add_warnings(reader, &draft, QUIET_READER(NULL)->problems);
     }
     return arena_copy(reader->arena, &draft.scenario, sizeof draft.scenario);
 }

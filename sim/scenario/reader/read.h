@@ -1,5 +1,5 @@
-/* Reading a scenario, and whatever refers to one. Everything goes into the reader's arena and
- * borrows from the JSON. A function that returns NULL or false has reported why. */
+/* Reads a scenario, and the values that refer to one. The results are in the reader's arena, and
+ * borrow from the JSON. A function that returns NULL or false has reported the reason. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -9,40 +9,37 @@
 extern const JsonType SCENARIO_TYPE, CONDITION_TYPE, FAULT_TYPE, FAULTS_TYPE, STEP_TYPE, STEPS_TYPE,
     SETTINGS_TYPE;
 
-/* These need no scenario, and are read as any type is: a FaultKind, a StepKind. */
+/* These can be read without a scenario. They fill a FaultKind and a StepKind. */
 extern const JsonType FAULT_KIND_TYPE, STEP_KIND_TYPE;
 
 /* `json` is the value of a lesson's "scenario" key. */
 const Scenario *scenario_read(const JsonReader *reader, const Json *json);
 
-/* As much of it as can be read, with no advice on settings that do nothing. It is never NULL, so
- * that what refers to it can be checked in the same pass; after an error it must not be run. */
+/* Reads as much as possible, and gives no advice. It never returns NULL, so that references to the
+ * scenario can be checked in the same pass. After an error, the scenario must not be run. */
 const Scenario *scenario_read_partly(const JsonReader *reader, const Json *json);
 
-/* `path` need not be the text of `at`, which is only where a problem points. */
+/* Reads the metric at `path`. `at` is only the place that an error points at. */
 bool metric_read(const JsonReader *reader, const Scenario *scenario, const char *path,
                  const Json *at, Metric *out);
 
-/* An object shaped like `expect`. NULL gives the empty condition, and no faults. */
+/* A condition has the format of `expect`. A NULL `json` gives an empty condition, or no faults. */
 bool condition_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                     Condition *out);
 bool faults_read(const JsonReader *reader, const Scenario *scenario, const Json *json, Faults *out);
 bool fault_read(const JsonReader *reader, const Scenario *scenario, const Json *json, Fault *out);
 
-/* The way back, without the trigger. */
+/* Turns a fault back into JSON, without its trigger. */
 Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault);
 
-/* A string that names a publisher, a consumer or one of its instances. */
+/* Reads a string that names a publisher, a consumer or one of its instances. */
 bool target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                  ClientTarget *out);
 
-/* A Target, read in that way. The reader's context is the scenario. */
-extern const JsonType TARGET_TYPE;
-
-/* The way back: its name, after "publishers." or "consumers." if it shares that with another. */
+/* Returns the target's name, with "publishers." or "consumers." before it if that is needed. */
 Json target_json(Arena *arena, const Scenario *scenario, ClientTarget target);
 
-/* A step of that kind as a file writes it; NULL if its name alone is one. */
+/* Returns the JSON text of an example step, or NULL if the step is written as only its name. */
 const char *step_example(StepKind kind);
 
 /* A setting is a JSON member whose key is a path, such as `consumers.worker.prefetch`,
@@ -55,8 +52,8 @@ const char *step_example(StepKind kind);
  * the value. The original stays as it is. Given NULL for `scenario`, they return NULL. */
 const Json *scenario_set(const JsonReader *reader, const Json *scenario, const Json *setting);
 
-/* Each member of `settings` in turn; NULL changes nothing. */
+/* Applies each member of `settings` in order. `settings` may be NULL. */
 const Json *scenario_set_all(const JsonReader *reader, const Json *scenario, const Json *settings);
 
-/* What the file says at that path; NULL if it says nothing. */
+/* Returns the value at a setting's path, or NULL if the file has none. */
 const Json *scenario_get(const Json *scenario, const char *path);

@@ -1,15 +1,16 @@
-#include "scenario/reader/steps.h"
+/* Reads a handler's steps, and the message properties and times that publishers use too. */
+#include "scenario/reader/draft.h"
 
 #include <string.h>
 
 /* Times that may be random. */
 
-static void read_fixed_span(const JsonReader *reader, const Json *json, void *out) {
+static void read_fixed_time(const JsonReader *reader, const Json *json, void *out) {
     *(TimeDistribution *)out = (TimeDistribution){.kind = DISTRIBUTION_FIXED};
     json_read(reader, json, &TIME_TYPE, &((TimeDistribution *)out)->mean_us);
 }
 
-static const JsonField RANDOM_SPAN_FIELDS[] = {
+static const JsonField RANDOM_TIME_FIELDS[] = {
     {"min", TIME_AT(TimeDistribution, min_us), "With max: the shortest of a uniform draw."},
     {"max", TIME_AT(TimeDistribution, max_us), "With min: the longest of a uniform draw."},
     {"mean", POSITIVE_TIME_AT(TimeDistribution, mean_us),
@@ -17,39 +18,34 @@ static const JsonField RANDOM_SPAN_FIELDS[] = {
     {0},
 };
 
-static void finish_random_span(const JsonReader *reader, const Json *json, void *out) {
-    TimeDistribution *span = out;
+static void finish_random_time(const JsonReader *reader, const Json *json, void *out) {
+    TimeDistribution *time = out;
     const bool mean = json_get(json, "mean") != NULL;
     const int bounds = (json_get(json, "min") != NULL) + (json_get(json, "max") != NULL);
-    span->kind = mean ? DISTRIBUTION_EXPONENTIAL : DISTRIBUTION_UNIFORM;
+    time->kind = mean ? DISTRIBUTION_EXPONENTIAL : DISTRIBUTION_UNIFORM;
     if (bounds != (mean ? 0 : 2)) {
         problem_error(reader->problems, json,
                       "a random time has either \"min\" and \"max\", or \"mean\" alone");
-    } else if (span->min_us > span->max_us) {
+    } else if (time->min_us > time->max_us) {
         problem_error(reader->problems, json, "\"min\" is above \"max\"; swap them");
     }
 }
 
 const JsonType TIME_DISTRIBUTION_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .name = "span",
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){.kind = TYPE_TIME, .read = read_fixed_span},
-            &(const JsonType){OBJECT_OF(TimeDistribution, "a random time"),
-                              .defaults = &(const TimeDistribution){.max_us = LONGEST_TIME},
-                              .fields = RANDOM_SPAN_FIELDS, .finish = finish_random_span},
-            NULL},
-};
+    ONE_OF(&(const JsonType){.kind = TYPE_TIME, .read = read_fixed_time},
+           &(const JsonType){OBJECT_OF(TimeDistribution, "a random time"),
+                             .defaults = &(const TimeDistribution){.max_us = LONGEST_TIME},
+                             .fields = RANDOM_TIME_FIELDS, .finish = finish_random_time}),
+    .name = "span"};
 
 /* A message's properties. */
 
-static void read_want(const JsonReader *reader, const Json *json, void *out) {
+static void read_optional_bool(const JsonReader *reader, const Json *json, void *out) {
     (void)reader;
     *(OptionalBool *)out = json->boolean ? OPTIONAL_TRUE : OPTIONAL_FALSE;
 }
 
-static const JsonType WANT_TYPE = {.kind = TYPE_BOOL, .read = read_want};
+static const JsonType OPTIONAL_BOOL_TYPE = {.kind = TYPE_BOOL, .read = read_optional_bool};
 
 static void read_expiration_ms(const JsonReader *reader, const Json *json, void *out) {
     int64_t ms = 0;
@@ -75,23 +71,18 @@ static void read_expiration_text(const JsonReader *reader, const Json *json, voi
     read_expiration_ms(reader, &ms, out);
 }
 
-static const JsonType EXPIRATION_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){
-                .kind = TYPE_INTEGER, .max = LONGEST_TIME_MS, .read = read_expiration_ms},
-            &(const JsonType){.kind = TYPE_STRING, .read = read_expiration_text}, NULL},
-};
+static const JsonType EXPIRATION_TYPE = {ONE_OF(
+    &(const JsonType){.kind = TYPE_INTEGER, .max = LONGEST_TIME_MS, .read = read_expiration_ms},
+    &(const JsonType){.kind = TYPE_STRING, .read = read_expiration_text})};
 
 static const JsonField PROPERTIES_FIELDS[] = {
     {"routing_key", SHORT_TEXT_AT(MessageProperties, routing_key),
      "What the exchange routes by. On the default exchange, a queue's name."},
     {"label", SHORT_TEXT_AT(MessageProperties, label),
      "A word that a handler can test, such as \"bad\"."},
-    {"persistent", VALUE_AT(MessageProperties, persistent, &WANT_TYPE),
+    {"persistent", VALUE_AT(MessageProperties, persistent, &OPTIONAL_BOOL_TYPE),
      "It survives a restart in a durable classic queue. Default: true."},
-    {"mandatory", VALUE_AT(MessageProperties, mandatory, &WANT_TYPE),
+    {"mandatory", VALUE_AT(MessageProperties, mandatory, &OPTIONAL_BOOL_TYPE),
      "The broker returns it if it reaches no queue. Default: false."},
     {"priority", VALUE_AT(MessageProperties, priority, &PRIORITY_TYPE),
      "Higher goes first while Ready."},
@@ -114,11 +105,7 @@ static void read_no_label(const JsonReader *reader, const Json *json, void *out)
 }
 
 static const JsonType LABEL_TEST_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .options =
-        (const JsonType *const[]){
-            &SHORT_TEXT_TYPE, &(const JsonType){.kind = TYPE_BOOL, .read = read_no_label}, NULL},
-};
+    ONE_OF(&SHORT_TEXT_TYPE, &(const JsonType){.kind = TYPE_BOOL, .read = read_no_label})};
 
 static const JsonField HEADER_TEST_FIELDS[] = {
     {"name", NAME_AT(BranchCondition, header), "The header. One that is absent counts as 0.",
@@ -134,11 +121,11 @@ static const JsonType HEADER_TEST_TYPE = {OBJECT_OF(BranchCondition, "a test of 
 static const JsonField TEST_FIELDS[] = {
     {"label", VALUE_AT(BranchCondition, label, &LABEL_TEST_TYPE),
      "The message has this label; false: none."},
-    {"redelivered", VALUE_AT(BranchCondition, redelivered, &WANT_TYPE),
+    {"redelivered", VALUE_AT(BranchCondition, redelivered, &OPTIONAL_BOOL_TYPE),
      "The broker flagged the delivery."},
-    {"recorded", VALUE_AT(BranchCondition, recorded, &WANT_TYPE),
+    {"recorded", VALUE_AT(BranchCondition, recorded, &OPTIONAL_BOOL_TYPE),
      "The message's id is in the inbox table."},
-    {"claim", VALUE_AT(BranchCondition, claim, &WANT_TYPE),
+    {"claim", VALUE_AT(BranchCondition, claim, &OPTIONAL_BOOL_TYPE),
      "Writes the id to the inbox table; true if it was new. It is tested last."},
     {"chance", NUMBER_AT(BranchCondition, chance, 0, 1),
      "Holds at random, for this share of attempts."},
@@ -165,7 +152,7 @@ const char *step_kind_name(StepKind kind) {
 
 const JsonType STEP_KIND_TYPE = {CHOICE_OF(StepKind, "a step"), .names = STEP_NAMES};
 
-/* How to write each step that one word is not enough for. */
+/* An example of each step that needs more than its name. */
 static const char *const STEP_EXAMPLES[STEP_KIND_COUNT] = {
     [STEP_WORK] = "{\"work\": \"500ms\"}",
     [STEP_NACK] = "{\"nack\": {\"requeue\": true}}",
@@ -228,14 +215,9 @@ static void read_effect_name(const JsonReader *reader, const Json *json, void *o
 }
 
 static const JsonType EFFECT_TYPE = {
-    .kind = TYPE_ONE_OF,
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_effect_name},
-            &(const JsonType){OBJECT_OF(Step, "an effect"), .fields = EFFECT_FIELDS,
-                              .finish = finish_effect},
-            NULL},
-};
+    ONE_OF(&(const JsonType){.kind = TYPE_STRING, .min = 1, .read = read_effect_name},
+           &(const JsonType){OBJECT_OF(Step, "an effect"), .fields = EFFECT_FIELDS,
+                             .finish = finish_effect})};
 
 static const JsonField REPUBLISH_FIELDS[] = {
     {"exchange", SHORT_TEXT_AT(Step, publish.exchange), "Default: \"\", the default exchange."},
@@ -268,7 +250,7 @@ static const JsonField STEP_FIELDS[] = {
 
 static const JsonType OBJECT_STEP_TYPE;
 
-/* The member that says which step this is. A second is reported. */
+/* Returns the member that gives the kind of the step. Reports a second such member. */
 static const Json *find_kind(const JsonReader *reader, const Json *json, StepKind *kind) {
     const Json *found = NULL;
     ARRAY_EACH (const Json, member, &json->children) {
@@ -294,21 +276,23 @@ static const Json *find_kind(const JsonReader *reader, const Json *json, StepKin
 static void read_object_step(const JsonReader *reader, const Json *json, void *out) {
     const uint32_t errors = reader->problems->errors;
     Step step = {0};
-    const Json *lead = find_kind(reader, json, &step.kind);
-    if (lead && !type_field(&OBJECT_STEP_TYPE, lead->key)) {
-        problem_error(reader->problems, json, "write this step as one word: \"%s\"", lead->key);
-    } else if (lead && step.kind != STEP_IF) {
-        json_check_keys(reader, json, &OBJECT_STEP_TYPE, lead->key, lead->key);
+    const Json *kind_member = find_kind(reader, json, &step.kind);
+    if (kind_member && !type_field(&OBJECT_STEP_TYPE, kind_member->key)) {
+        problem_error(reader->problems, json, "write this step as one word: \"%s\"",
+                      kind_member->key);
+    } else if (kind_member && step.kind != STEP_IF) {
+        json_check_keys(reader, json, &OBJECT_STEP_TYPE, kind_member->key, kind_member->key);
     }
     if (reader->problems->errors == errors) {
         json_read_fields(reader, json, &OBJECT_STEP_TYPE, &step);
     }
     const bool branches = json_get(json, "then") || json_get(json, "else");
-    if (reader->problems->errors == errors && (!lead || (step.kind == STEP_IF && !branches))) {
+    if (reader->problems->errors == errors &&
+        (!kind_member || (step.kind == STEP_IF && !branches))) {
         problem_error(reader->problems, json, "this step is not whole; write it like %s",
-                      STEP_EXAMPLES[lead || branches ? STEP_IF : STEP_WORK]);
+                      STEP_EXAMPLES[kind_member || branches ? STEP_IF : STEP_WORK]);
     }
-    if (lead && (reader->problems->errors == errors || step.kind == STEP_IF)) {
+    if (kind_member && (reader->problems->errors == errors || step.kind == STEP_IF)) {
         *(Step *)out = step;
     }
 }
@@ -323,30 +307,25 @@ static const JsonType WORD_STEP_TYPE = {
 };
 
 const JsonType STEP_TYPE = {
-    .kind = TYPE_ONE_OF,
+    ONE_OF(&WORD_STEP_TYPE, &OBJECT_STEP_TYPE),
     .noun = "a step",
     .name = "step",
     .size_bytes = sizeof(Step),
     .defaults = &(const Step){.kind = STEP_RETURN},
-    .options = (const JsonType *const[]){&WORD_STEP_TYPE, &OBJECT_STEP_TYPE, NULL},
 };
 
 const JsonType STEPS_TYPE = {
     .kind = TYPE_LIST, .noun = "a handler", .item = &STEP_TYPE, .most_items = MAX_STEPS};
 
-static void link_before(Steps steps, const Step *after) {
+void steps_link(Steps steps, const Step *after) {
     for (uint32_t i = 0; i < steps.count; i++) {
         Step *step = (Step *)&steps.items[i];
         step->next = i + 1 < steps.count ? step + 1 : after;
         if (step->kind == STEP_IF) {
-            link_before(step->branch.then, step->next);
-            link_before(step->branch.otherwise, step->next);
+            steps_link(step->branch.then, step->next);
+            steps_link(step->branch.otherwise, step->next);
         }
     }
-}
-
-void steps_link(Steps steps) {
-    link_before(steps, NULL);
 }
 
 void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) {

@@ -1,11 +1,8 @@
-/* Exchanges, queues and bindings, written as in RabbitMQ's definitions export. */
-#include "scenario/reader/topology.h"
-
+/* Reads exchanges, queues and bindings, in the format of RabbitMQ's definitions export. */
 #include <string.h>
 
 #include "base/memory.h"
 #include "scenario/reader/draft.h"
-#include "scenario/reader/queue_arguments.h"
 
 static const struct {
     const char *name;
@@ -24,7 +21,7 @@ const char *built_in_exchange_type(const char *name) {
     return NULL;
 }
 
-/* For a key that is looked at once the rest of its entry is known. */
+/* For a key that the `finish` function reads, when the rest of its entry is known. */
 static void read_nothing(const JsonReader *reader, const Json *json, void *out) {
     (void)reader, (void)json, (void)out;
 }
@@ -82,7 +79,7 @@ static bool is_queue_kind(const JsonReader *reader, const Json *json) {
     return queue_type_in_scope(reader, json) && json_read(reader, json, &CHOICE, &type);
 }
 
-/* Leaves the type where the broker looks for it: in the arguments. */
+/* Moves the type into the arguments, where the broker looks for it. */
 static void finish_queue(const JsonReader *reader, const Json *json, void *out) {
     MethodArguments *queue = out;
     const Json *key = json_get_text(json, "type") ? json_get(json, "type") : NULL;

@@ -1,4 +1,4 @@
-/* A scenario's `words`: what its messages and its effects are called. */
+/* Reads a scenario's `words`, which say what its messages and its effects are called. */
 #include "base/text/utf8.h"
 #include "scenario/reader/draft.h"
 

@@ -6,13 +6,13 @@
 
 struct LessonCheck {
     const Lesson *lesson;
-    CheckResult proof;
-    Page whole;    /* the run that the lesson's own `expect` is about */
-    uint32_t page; /* 0 for `whole`, and then each of the lesson's */
-    uint32_t way;  /* of showing it: each version, for one draw after another */
+    CheckResult result;
+    Page whole;             /* the run that the lesson's own `expect` is about */
+    uint32_t page;          /* 0 means `whole`; the lesson's pages count from 1 */
+    uint32_t variant_index; /* counts through every version, for each draw */
     PageCheck page_check;
 
-    /* The last setup of each version, which the next page may go on from. */
+    /* The last prepared page of each version. The next page may continue its run. */
     PreparedPage *as_written[VERSION_COUNT];
     PreparedPage *varied;
 };
@@ -30,8 +30,9 @@ bool page_variant_is_valid(PageVariant variant) {
     return holds;
 }
 
-/* Copies what was found, and says under which version and numbers. Returns whether it held. */
-static bool take_findings(CheckResult *proof, const PageCheck *found) {
+/* Copies the errors, and adds the version and the varied numbers. Returns true if there are
+ * none. */
+static bool take_errors(CheckResult *result, const PageCheck *found) {
     const PageVariant variant = found->setup->variant;
     Arena arena = {0};
     Text ending = {0};
@@ -41,8 +42,8 @@ static bool take_findings(CheckResult *proof, const PageCheck *found) {
         json_print_line(vary_draw(&arena, variant.page->vary, variant.draw), &ending);
     }
     text_add(&ending, ")");
-    problems_take_errors(&proof->problems, &found->problems, text_string(&ending));
-    proof->limit_reached |= found->limit_reached;
+    problems_take_errors(&result->problems, &found->problems, text_string(&ending));
+    result->limit_reached |= found->limit_reached;
     array_free(&ending);
     arena_free(&arena);
     return found->problems.errors == 0;
@@ -71,7 +72,7 @@ static void check_feedback(Problems *problems, const Page *page) {
     }
 }
 
-/* An empty condition always holds, so it proves nothing. The loader accepts one, because files
+/* An empty condition is always true, so it tests nothing. The loader accepts one, because files
  * that have one must still open. */
 static void check_not_empty(Problems *problems, const Json *condition) {
     if (!condition || condition->kind != JSON_OBJECT) {
@@ -98,9 +99,9 @@ static void check_conditions(Problems *problems, const Page *page) {
     for (uint32_t i = 0; page->challenge && i < page->challenge->goals.count; i++) {
         check_not_empty(problems, page->challenge->goals.items[i].expect);
     }
-    if (page->sweep && page->sweep->expect) {
+    if (page->sweep) {
         check_not_empty(problems, page->sweep->expect);
-        ARRAY_EACH (const Json, condition, &page->sweep->expect->children) {
+        JSON_EACH (condition, page->sweep->expect) {
             check_not_empty(problems, json_is_comment_key(condition) ? NULL : condition);
         }
     }
@@ -127,18 +128,18 @@ LessonCheck *lesson_check_new(const Lesson *lesson) {
     checker->whole.expect = lesson->expect_json;
     checker->whole.origin = lesson->scenario_json;
     checker->page = !lesson->expect_json;
-    check_not_empty(&checker->proof.problems, lesson->expect_json);
+    check_not_empty(&checker->result.problems, lesson->expect_json);
     ARRAY_EACH (const Page, page, &lesson->all_pages) {
-        check_feedback(&checker->proof.problems, page);
-        check_conditions(&checker->proof.problems, page);
-        check_question_is_judged(&checker->proof.problems, page);
-        checker->proof.predictions += page->question && question_is_decided_by_run(page->question);
-        checker->proof.challenges += page->challenge != NULL;
+        check_feedback(&checker->result.problems, page);
+        check_conditions(&checker->result.problems, page);
+        check_question_is_judged(&checker->result.problems, page);
+        checker->result.predictions += page->question && question_is_decided_by_run(page->question);
+        checker->result.challenges += page->challenge != NULL;
     }
     return checker;
 }
 
-static void free_setups(LessonCheck *checker) {
+static void free_prepared_pages(LessonCheck *checker) {
     for (Version version = 0; version < VERSION_COUNT; version++) {
         prepared_page_free(checker->as_written[version]);
         checker->as_written[version] = NULL;
@@ -148,47 +149,48 @@ static void free_setups(LessonCheck *checker) {
 }
 
 static bool is_done(const LessonCheck *checker) {
-    return checker->page > checker->lesson->all_pages.count || checker->proof.limit_reached;
+    return checker->page > checker->lesson->all_pages.count || checker->result.limit_reached;
 }
 
 static const Page *page_of(const LessonCheck *checker) {
     return checker->page ? &checker->lesson->all_pages.items[checker->page - 1] : &checker->whole;
 }
 
-static uint32_t way_count(const LessonCheck *checker) {
+static uint32_t variant_count(const LessonCheck *checker) {
     return (vary_covering_draws(page_of(checker)->vary) + 1) * VERSION_COUNT;
 }
 
-static void begin_proving(LessonCheck *checker) {
-    const PageVariant variant = {checker->lesson, page_of(checker), checker->way % VERSION_COUNT,
-                                 checker->way / VERSION_COUNT};
+static void begin_page_check(LessonCheck *checker) {
+    const PageVariant variant = {checker->lesson, page_of(checker),
+                                 checker->variant_index % VERSION_COUNT,
+                                 checker->variant_index / VERSION_COUNT};
     PreparedPage **setup = variant.draw ? &checker->varied : &checker->as_written[variant.version];
     *setup = prepared_page_new_after(*setup, variant);
     checker->page_check.setup = *setup;
 }
 
-/* The first way in which a page fails is enough: the others would repeat it. */
-static void go_on(LessonCheck *checker, bool held) {
-    if (held && ++checker->way < way_count(checker)) {
+/* After a variant fails, skips the page's other variants, which would repeat the error. */
+static void next_variant(LessonCheck *checker, bool passed) {
+    if (passed && ++checker->variant_index < variant_count(checker)) {
         return;
     }
     if (checker->page == 0) {
-        free_setups(checker);
+        free_prepared_pages(checker);
     }
     checker->page++;
-    checker->way = 0;
+    checker->variant_index = 0;
 }
 
 bool lesson_check_run_some(LessonCheck *checker, Budget *budget) {
     while (!is_done(checker) && budget->events > 0) {
-        if (!checker->lesson->versions[checker->way % VERSION_COUNT]) {
-            go_on(checker, true);
+        if (!checker->lesson->versions[checker->variant_index % VERSION_COUNT]) {
+            next_variant(checker, true);
         } else if (!checker->page_check.setup) {
-            begin_proving(checker);
+            begin_page_check(checker);
         } else if (page_check_run_some(&checker->page_check, budget)) {
-            const bool held = take_findings(&checker->proof, &checker->page_check);
+            const bool passed = take_errors(&checker->result, &checker->page_check);
             page_check_free(&checker->page_check);
-            go_on(checker, held);
+            next_variant(checker, passed);
         }
     }
     return is_done(checker);
@@ -200,20 +202,21 @@ double lesson_check_progress(const LessonCheck *checker) {
     }
     const PreparedPage *setup = checker->page_check.setup;
     const double of_page =
-        (checker->way + (setup ? page_runs_progress(&setup->runs) : 0)) / way_count(checker);
+        (checker->variant_index + (setup ? page_runs_progress(&setup->runs) : 0)) /
+        variant_count(checker);
     const uint32_t first = !checker->lesson->expect_json;
     return (checker->page - first + of_page) / (checker->lesson->all_pages.count + 1 - first);
 }
 
 const CheckResult *lesson_check_result(const LessonCheck *checker) {
-    return &checker->proof;
+    return &checker->result;
 }
 
 void lesson_check_free(LessonCheck *checker) {
     if (checker) {
         page_check_free(&checker->page_check);
-        free_setups(checker);
-        problems_free(&checker->proof.problems);
+        free_prepared_pages(checker);
+        problems_free(&checker->result.problems);
         free(checker);
     }
 }
@@ -221,8 +224,8 @@ void lesson_check_free(LessonCheck *checker) {
 CheckResult lesson_check(const Lesson *lesson) {
     LessonCheck *checker = lesson_check_new(lesson);
     lesson_check_run_some(checker, UNBUDGETED);
-    const CheckResult proof = checker->proof;
-    checker->proof = (CheckResult){0};
+    const CheckResult result = checker->result;
+    checker->result = (CheckResult){0};
     lesson_check_free(checker);
-    return proof;
+    return result;
 }

@@ -1,32 +1,32 @@
-/* Proving a lesson: that every answer, goal and expectation is what the run really gives. */
+/* Checks a lesson by running it. Every answer, goal and expectation must match the real run. */
 #pragma once
 
 #include "tutor/runs/page_run.h"
 
 typedef struct {
-    Problems problems; /* the caller's to free */
+    Problems problems; /* the caller frees these */
     bool limit_reached;
-    uint32_t predictions; /* questions whose answers are tied to the run */
+    uint32_t predictions; /* questions whose answer the run decides */
     uint32_t challenges;
 } CheckResult;
 
 /* Plays every page of a usable lesson, on each of its versions and with its varied numbers. */
 CheckResult lesson_check(const Lesson *lesson);
 
-/* The same in slices. The lesson is borrowed. The caller owns the result; freeing it before it is
- * done is how to cancel it. */
+/* The same check, a little at a time. The lesson is borrowed. The caller owns the result, and can
+ * free it early to cancel the check. */
 typedef struct LessonCheck LessonCheck;
 LessonCheck *lesson_check_new(const Lesson *lesson);
 void lesson_check_free(LessonCheck *checker);
 
-/* Returns whether it is done. */
+/* Returns true when the check is done. */
 bool lesson_check_run_some(LessonCheck *checker, Budget *budget);
 
-/* From 0 to 1, by estimate. */
+/* Estimates the progress, from 0 to 1. */
 double lesson_check_progress(const LessonCheck *checker);
 
-/* What has been found so far. It is the prover's. */
+/* Returns what has been found so far. The checker owns the result. */
 const CheckResult *lesson_check_result(const LessonCheck *checker);
 
-/* Whether the page's answer is right, or its challenge fair, when it is shown that way. */
+/* Returns whether this variant of the page passes its check. */
 bool page_variant_is_valid(PageVariant variant);

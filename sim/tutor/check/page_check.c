@@ -7,11 +7,11 @@
 #include "explain/expectation_text.h"
 #include "tutor/player/challenge_attempt.h"
 
-static void check_limit(PageCheck *page_check, const PageRun *run, const Json *at) {
+static void check_limit(PageCheck *check, const PageRun *run, const Json *at) {
     const char *limit = history_limit_reached_by(run->history, run->end);
     if (limit) {
-        problem_error(&page_check->problems, at, "%s", limit);
-        page_check->limit_reached = true;
+        problem_error(&check->problems, at, "%s", limit);
+        check->limit_reached = true;
     }
 }
 
@@ -51,7 +51,7 @@ static bool covers_every_value(AnswerRange range) {
     return range.min <= 0 && range.max == INFINITY;
 }
 
-/* The answers that mean one option of a number question. */
+/* Returns the range of answers that select one option of a number question. */
 static AnswerRange answers_of(const PreparedPage *setup, uint32_t index) {
     const QuestionOption *option = &setup->variant.page->question->options.items[index];
     if (!option->value) {
@@ -61,7 +61,7 @@ static AnswerRange answers_of(const PreparedPage *setup, uint32_t index) {
     return (AnswerRange){value, value};
 }
 
-/* The position of the right option, in a question that has only one. */
+/* Returns the position of the right option, in a question that has only one. */
 static uint32_t right_option(const Question *question) {
     uint32_t index = 0;
     while (!question->options.items[index].right) {
@@ -116,8 +116,8 @@ static bool meets_one_of(const Expectation *expectation, Condition condition) {
     return false;
 }
 
-/* Whether both are about the same metrics, and some values would satisfy both. */
-static bool claims_overlap(const PageCondition *a, const PageCondition *b) {
+/* Returns whether both conditions use the same metrics, and some values would satisfy both. */
+static bool conditions_overlap(const PageCondition *a, const PageCondition *b) {
     bool overlap = true;
     for (uint32_t run = 0; run < MAX_RUNS; run++) {
         overlap &= a->on[run].count == b->on[run].count;
@@ -128,14 +128,14 @@ static bool claims_overlap(const PageCondition *a, const PageCondition *b) {
     return overlap;
 }
 
-static bool names_a_metric(const PageCondition *claim) {
-    return claim->on[0].count > 0 || claim->on[1].count > 0;
+static bool names_a_metric(const PageCondition *condition) {
+    return condition->on[0].count > 0 || condition->on[1].count > 0;
 }
 
-static bool always_holds(const PageCondition *claim) {
+static bool always_holds(const PageCondition *condition) {
     bool holds = true;
     for (uint32_t run = 0; run < MAX_RUNS; run++) {
-        ARRAY_EACH (const Expectation, expectation, &claim->on[run]) {
+        ARRAY_EACH (const Expectation, expectation, &condition->on[run]) {
             holds &= covers_every_value(range_of(expectation));
         }
     }
@@ -143,10 +143,10 @@ static bool always_holds(const PageCondition *claim) {
 }
 
 static void report_true_option(Problems *problems, const QuestionOption *option,
-                               const PageCondition *claim, const PageEnd *ending) {
+                               const PageCondition *condition, const PageEnd *ending) {
     Text values = {0};
     for (uint32_t run = 0; run < ending->count; run++) {
-        ARRAY_EACH (const Expectation, expectation, &claim->on[run]) {
+        ARRAY_EACH (const Expectation, expectation, &condition->on[run]) {
             const Metric *metric = &expectation->metric;
             text_format(&values, "%s%s is ", values.count ? ", " : ": ", metric->path);
             metric_value_describe(&values, metric->field,
@@ -167,22 +167,23 @@ static void check_options(Problems *problems, const PreparedPage *setup, const P
             : "this option is marked right, but with no \"until\" nothing runs, and ";
     for (uint32_t i = 0; i < question->options.count; i++) {
         const QuestionOption *option = &question->options.items[i];
-        const PageCondition *claim = &setup->references.options[i];
-        if (!names_a_metric(claim)) {
+        const PageCondition *condition = &setup->references.options[i];
+        if (!names_a_metric(condition)) {
             continue;
         }
-        if (always_holds(claim)) {
+        if (always_holds(condition)) {
             problem_error(problems, option->when,
                           "this condition holds in every run, because no metric is below 0; give "
                           "the values that make this option true");
         } else if (option->right) {
             for (uint32_t run = 0; run < ending->count; run++) {
-                condition_report(problems, claim->on[run], ending->worlds[run], opening);
+                condition_report(problems, condition->on[run], ending->worlds[run], opening);
             }
-        } else if (!page_condition_first_unmet(claim, ending).expectation) {
-            report_true_option(problems, option, claim, ending);
+        } else if (!page_condition_first_unmet(condition, ending).expectation) {
+            report_true_option(problems, option, condition, ending);
         } else if (question->kind != QUESTION_SEVERAL &&
-                   claims_overlap(claim, &setup->references.options[right_option(question)])) {
+                   conditions_overlap(condition,
+                                      &setup->references.options[right_option(question)])) {
             problem_error(problems, option->when,
                           "this option is wrong, but the right option's \"when\" covers some of "
                           "the same values; change one of them so that they do not overlap");
@@ -190,7 +191,7 @@ static void check_options(Problems *problems, const PreparedPage *setup, const P
     }
 }
 
-/* The faults with no trigger are the last that a page adds. */
+/* The faults without a trigger are the last ones that a page adds. */
 static void check_action(Problems *problems, const Page *page, const World *world) {
     uint32_t index = world_scenario(world)->faults.count;
     for (uint32_t i = page->action.label ? page->faults->children.count : 0; i-- > 0;) {
@@ -208,63 +209,63 @@ static void check_action(Problems *problems, const Page *page, const World *worl
     }
 }
 
-static bool check_ending(PageCheck *page_check, Budget *budget) {
-    const PreparedPage *setup = page_check->setup;
+static bool check_ending(PageCheck *check, Budget *budget) {
+    const PreparedPage *setup = check->setup;
     const Page *page = setup->variant.page;
     const PageEnd *ending = &setup->ending;
-    if (!prepared_page_end_some(page_check->setup, budget)) {
+    if (!prepared_page_end_some(check->setup, budget)) {
         return false;
     }
-    problems_take_errors(&page_check->problems, &setup->problems, "");
-    check_fault_conditions(&page_check->problems, &setup->runs);
+    problems_take_errors(&check->problems, &setup->problems, "");
+    check_fault_conditions(&check->problems, &setup->runs);
     for (uint32_t run = 0; run < ending->count; run++) {
-        check_limit(page_check, &setup->runs.items[run], page->origin);
-        check_action(&page_check->problems, page, ending->worlds[run]);
+        check_limit(check, &setup->runs.items[run], page->origin);
+        check_action(&check->problems, page, ending->worlds[run]);
         if (setup->variant.draw == 0) {
-            condition_report(&page_check->problems, setup->references.expect.on[run],
+            condition_report(&check->problems, setup->references.expect.on[run],
                              ending->worlds[run], "");
         }
     }
     if (ending->count && page->question) {
-        (page->question->kind == QUESTION_NUMBER ? check_number : check_options)(
-            &page_check->problems, setup, ending);
+        (page->question->kind == QUESTION_NUMBER ? check_number : check_options)(&check->problems,
+                                                                                 setup, ending);
     }
     return true;
 }
 
-/* With varied numbers the story need not hold: acklab then finds one itself. */
-static bool check_story(PageCheck *page_check, Budget *budget) {
-    const PreparedPage *setup = page_check->setup;
+/* With varied numbers, the written story need not fit, because acklab then generates one. */
+static bool check_story(PageCheck *check, Budget *budget) {
+    const PreparedPage *setup = check->setup;
     if (!setup->runs.count || !setup->references.story.count || setup->variant.draw ||
-        page_check->limit_reached) {
+        check->limit_reached) {
         return true;
     }
-    if (!page_check->story) {
-        page_check->story = story_search_new(&setup->runs, &setup->references.story);
+    if (!check->story) {
+        check->story = story_search_new(&setup->runs, &setup->references.story);
     }
-    if (!story_search_run_some(page_check->story, budget)) {
+    if (!story_search_run_some(check->story, budget)) {
         return false;
     }
-    story_search_report(page_check->story, &page_check->problems);
+    story_search_report(check->story, &check->problems);
     return true;
 }
 
-static bool check_sweep(PageCheck *page_check, Budget *budget) {
-    PreparedPage *setup = page_check->setup;
+static bool check_sweep(PageCheck *check, Budget *budget) {
+    PreparedPage *setup = check->setup;
     const SweepSpec *sweep = setup->variant.page->sweep;
     return !sweep || setup->variant.draw || !setup->runs.count ||
-           plot_make_some(&page_check->plot_builder,
-                          &(JsonReader){&setup->arena, &page_check->problems, NULL}, sweep,
-                          setup->runs.items[0].json, &page_check->problems, budget);
+           plot_make_some(&check->plot_builder,
+                          &(JsonReader){&setup->arena, &check->problems, NULL}, sweep,
+                          setup->runs.items[0].json, &check->problems, budget);
 }
 
-/* NULL unless there is one that can be judged. */
-static const Challenge *challenge_of(const PageCheck *page_check) {
-    const PreparedPage *setup = page_check->setup;
-    return setup->runs.count && !page_check->limit_reached ? setup->variant.page->challenge : NULL;
+/* Returns the page's challenge if it can be judged, or else NULL. */
+static const Challenge *challenge_of(const PageCheck *check) {
+    const PreparedPage *setup = check->setup;
+    return setup->runs.count && !check->limit_reached ? setup->variant.page->challenge : NULL;
 }
 
-/* One that the broker would refuse is not judged, and so does not pass. */
+/* An attempt that the broker would refuse is not judged, so it does not pass. */
 static bool judge_some(Judgement *judgement, PreparedPage *setup, Budget *budget) {
     if (!prepared_page_end_some(setup, budget)) {
         return false;
@@ -275,27 +276,27 @@ static bool judge_some(Judgement *judgement, PreparedPage *setup, Budget *budget
     return !setup->runs.count || judgement_run_some(judgement, budget);
 }
 
-static bool check_solution(PageCheck *page_check, Budget *budget) {
-    const Challenge *challenge = challenge_of(page_check);
-    if (challenge && !judge_some(&page_check->judgement, page_check->setup, budget)) {
+static bool check_solution(PageCheck *check, Budget *budget) {
+    const Challenge *challenge = challenge_of(check);
+    if (challenge && !judge_some(&check->judgement, check->setup, budget)) {
         return false;
     }
     for (uint32_t i = 0; challenge && i < challenge->goals.count; i++) {
-        const GoalView *goal = &page_check->judgement.goals[i];
-        if (challenge->goals.items[i].every_fault && page_check->judgement.no_fault_placed) {
-            problem_error(&page_check->problems,
+        const GoalView *goal = &check->judgement.goals[i];
+        if (challenge->goals.items[i].every_fault && check->judgement.no_fault_placed) {
+            problem_error(&check->problems,
                           challenge->search ? challenge->search : challenge->goals.items[i].expect,
                           "no fault is placed, so the \"every_fault\" goal \"%s\" tests nothing; "
                           "give the challenge a \"search\" whose \"kinds\" can happen to its "
                           "\"targets\" in this run",
                           goal->text);
         } else if (goal->state == GOAL_UNMET) {
-            problem_error(&page_check->problems, challenge->solution.origin,
+            problem_error(&check->problems, challenge->solution.origin,
                           "the solution does not meet the goal \"%s\": %s", goal->text,
                           goal->detail);
         }
     }
-    judgement_free(&page_check->judgement);
+    judgement_free(&check->judgement);
     return true;
 }
 
@@ -323,10 +324,11 @@ static Attempt without_work(const Challenge *challenge) {
 typedef struct {
     Attempt attempt;
     const Json *origin;
-    const char *complaint;
+    const char *message;
 } ExpectedFailure;
 
-/* The start, each wrong one, and the solution without its work. False if there are no more. */
+/* These must fail: the start, each wrong attempt, and the solution without its work. Returns false
+ * if `index` is after the last one. */
 static bool nth_failure(const Challenge *challenge, uint32_t index, ExpectedFailure *out) {
     const KnownAttempt *start = &challenge->start;
     if (index == 0) {
@@ -348,52 +350,50 @@ static bool nth_failure(const Challenge *challenge, uint32_t index, ExpectedFail
            !attempt_equal(&out->attempt, &challenge->solution.attempt);
 }
 
-static void end_attempt(PageCheck *page_check) {
-    judgement_free(&page_check->judgement);
-    prepared_page_free(page_check->attempt);
-    page_check->attempt = NULL;
+static void end_attempt(PageCheck *check) {
+    judgement_free(&check->judgement);
+    prepared_page_free(check->attempt);
+    check->attempt = NULL;
 }
 
-static bool check_failures(PageCheck *page_check, Budget *budget) {
-    const Challenge *challenge = challenge_of(page_check);
-    for (ExpectedFailure failure;
-         challenge && nth_failure(challenge, page_check->failures, &failure);
-         page_check->failures++) {
-        if (!page_check->attempt) {
-            page_check->attempt =
-                prepared_page_new_headless(page_check->setup->variant, &failure.attempt);
+static bool check_failures(PageCheck *check, Budget *budget) {
+    const Challenge *challenge = challenge_of(check);
+    for (ExpectedFailure failure; challenge && nth_failure(challenge, check->failures, &failure);
+         check->failures++) {
+        if (!check->attempt) {
+            check->attempt = prepared_page_new_headless(check->setup->variant, &failure.attempt);
         }
-        if (!judge_some(&page_check->judgement, page_check->attempt, budget)) {
+        if (!judge_some(&check->judgement, check->attempt, budget)) {
             return false;
         }
-        if (page_check->failures == 0) { /* the page opens with its start, so that one must run */
-            problems_take_errors(&page_check->problems, &page_check->attempt->problems, "");
+        if (check->failures == 0) { /* the page opens with its start, so that one must run */
+            problems_take_errors(&check->problems, &check->attempt->problems, "");
         }
-        check_fault_conditions(&page_check->problems, &page_check->attempt->runs);
-        if (page_check->judgement.passed) {
-            problem_error(&page_check->problems, failure.origin, "%s", failure.complaint);
+        check_fault_conditions(&check->problems, &check->attempt->runs);
+        if (check->judgement.passed) {
+            problem_error(&check->problems, failure.origin, "%s", failure.message);
         }
-        end_attempt(page_check);
+        end_attempt(check);
     }
     return true;
 }
 
-bool page_check_run_some(PageCheck *page_check, Budget *budget) {
+bool page_check_run_some(PageCheck *check, Budget *budget) {
     static bool (*const STAGES[PAGE_CHECK_DONE])(PageCheck *, Budget *) = {
         [PAGE_CHECK_ENDING] = check_ending,     [PAGE_CHECK_STORY] = check_story,
         [PAGE_CHECK_SWEEP] = check_sweep,       [PAGE_CHECK_SOLUTION] = check_solution,
         [PAGE_CHECK_FAILURES] = check_failures,
     };
-    while (page_check->stage < PAGE_CHECK_DONE && STAGES[page_check->stage](page_check, budget)) {
-        page_check->stage++;
+    while (check->stage < PAGE_CHECK_DONE && STAGES[check->stage](check, budget)) {
+        check->stage++;
     }
-    return page_check->stage == PAGE_CHECK_DONE;
+    return check->stage == PAGE_CHECK_DONE;
 }
 
-void page_check_free(PageCheck *page_check) {
-    story_search_free(page_check->story);
-    end_attempt(page_check);
-    headless_run_free(&page_check->plot_builder.headless_run);
-    problems_free(&page_check->problems);
-    *page_check = (PageCheck){0};
+void page_check_free(PageCheck *check) {
+    story_search_free(check->story);
+    end_attempt(check);
+    headless_run_free(&check->plot_builder.headless_run);
+    problems_free(&check->problems);
+    *check = (PageCheck){0};
 }

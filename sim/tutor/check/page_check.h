@@ -1,5 +1,5 @@
-/* Proving one showing of a page, in slices: its answer, its expectations, and that its challenge is
- * fair. */
+/* Checks one variant of a page, a little at a time. It tests the answer and the expectations, and
+ * that a challenge passes with its solution and fails with its wrong attempts. */
 #pragma once
 
 #include "tutor/player/challenge_judge.h"
@@ -14,8 +14,8 @@ typedef enum {
     PAGE_CHECK_DONE,
 } PageCheckStage;
 
-/* Zero it but for `setup`, which is borrowed, and is set as in the page's solution. It owns the
- * rest. */
+/* To start, set `setup` and zero the rest. `setup` is borrowed, and must use the page's solution.
+ * The check owns its other members. */
 typedef struct {
     PreparedPage *setup;
     Problems problems;
@@ -31,8 +31,7 @@ typedef struct {
 
 void report_empty_condition(Problems *problems, const Json *condition);
 
-/* Returns whether it is done. */
-bool page_check_run_some(PageCheck *page_check, Budget *budget);
+/* Returns true when the check is done. */
+bool page_check_run_some(PageCheck *check, Budget *budget);
 
-/* Leaves it zeroed. */
-void page_check_free(PageCheck *page_check);
+void page_check_free(PageCheck *check);

@@ -1,11 +1,11 @@
 #include "tutor/codegen/client_code.h"
 
 #include "base/min_max.h"
-#include "scenario/reader/clients.h"
+#include "scenario/reader/draft.h"
 #include "tutor/codegen/code_parts.h"
 #include "tutor/codegen/literal.h"
 
-/* The longest way through the steps. Random work counts with its maximum, or else its mean. */
+/* Returns the longest time that the steps can take. Random work counts as its maximum or mean. */
 static Micros longest_us(Steps steps) {
     Micros total_us = 0;
     ARRAY_EACH (const Step, step, &steps) {
@@ -24,25 +24,15 @@ static Micros longest_us(Steps steps) {
     return total_us;
 }
 
-/* In the model heartbeats go on during the work. Some clients need help with that, which matters
- * only if the handler may run for as long as the heartbeat timeout. */
+/* In the model, heartbeats continue during the work. Some clients need extra code for that, but
+ * only if the handler can run for as long as the heartbeat timeout. */
 static bool needs_heartbeats(const ConsumerSpec *consumer) {
     const Micros heartbeat_us = consumer->client.heartbeat_us;
     return !consumer->work_blocks_heartbeats && !consumer->by_hand && heartbeat_us > 0 &&
            longest_us(consumer->handler) + longest_us(consumer->on_error) >= heartbeat_us;
 }
 
-/* How many of the steps bring deliveries. */
-static uint32_t count_sources(WireSteps setup) {
-    uint32_t count = 0;
-    ARRAY_EACH (const WireStep, step, &setup) {
-        count += step->op == WIRE_METHOD &&
-                 (step->method == METHOD_BASIC_CONSUME || step->method == METHOD_BASIC_GET);
-    }
-    return count;
-}
-
-/* What a framework around the handler would do. */
+/* Adds comments about what a framework around the handler would do. */
 static void add_handler_notes(const TemplateRenderer *renderer, CodeLines *out,
                               const ConsumerSpec *consumer) {
     if (consumer->by_hand) {
@@ -102,14 +92,16 @@ void code_render(ClientCode *code, const Language *language, const ConsumerInsta
     const bool batches = consumer->batch_size > 1;
     const Micros flush_us = batches ? consumer->flush_after_us : NEVER;
     TemplateRenderer renderer = {language, &code->arena, NULL};
+    const uint32_t sources = setup_count(instance->setup, METHOD_BASIC_CONSUME) +
+                             setup_count(instance->setup, METHOD_BASIC_GET);
     const TemplateSlot shared[] = {
         {"batch_size", literal_integer(&renderer, consumer->batch_size), .is_false = !batches},
         {"flush_seconds", .text = flush_us == NEVER ? NULL : literal_seconds(&renderer, flush_us)},
         {"flush_ms", .text = flush_us == NEVER ? NULL : literal_ms(&renderer, flush_us)},
         {"concurrency", literal_integer(&renderer, consumer->concurrency),
          .is_false = consumer->concurrency == 1},
-        slot_flag(&renderer, "has_source", count_sources(instance->setup) > 0),
-        slot_flag(&renderer, "several_queues", count_sources(instance->setup) > 1),
+        slot_flag(&renderer, "has_source", sources > 0),
+        slot_flag(&renderer, "several_queues", sources > 1),
         slot_flag(&renderer, "blocks_heartbeats", consumer->work_blocks_heartbeats),
         slot_flag(&renderer, "needs_heartbeats", needs_heartbeats(consumer)),
         slot_flag(&renderer, "reconnects", consumer->client.reconnect_after_us != NEVER),

@@ -1,4 +1,4 @@
-/* A consumer as real client code, which does what the model does. */
+/* Generates real client code that does what a consumer of the model does. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -11,7 +11,7 @@ typedef struct {
 
 typedef ARRAY(CodeLine) CodeLines;
 
-/* A zeroed Code is empty and ready for use, again and again. It owns its text. */
+/* A zeroed ClientCode is empty and ready for use. It owns its text, and can be used again. */
 typedef struct {
     CodeLines lines;
     Arena arena;

@@ -1,16 +1,19 @@
-/* The parts that code_render puts together. */
+/* Declares the parts that code_render puts together. */
 #pragma once
 
 #include "tutor/codegen/template.h"
 
-/* The handler's steps, with what catches their errors. */
+/* Returns the code of the handler's steps, including the code that catches their errors. */
 CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerSpec *consumer);
+
+/* Counts the steps of a setup that send this method. */
+uint32_t setup_count(WireSteps setup, Method method);
 
 /* Appends what the instance sends on each new channel. */
 void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance);
 
-/* Appends a basic.publish. With a `step` it is a copy of the delivery, and keeps its id and
- * headers, and its routing key and body unless `properties` has others. */
+/* Appends a basic.publish. If `step` is given, it publishes a copy of the delivery with the same id
+ * and headers. The routing key and the body stay too, unless `properties` replaces them. */
 void code_add_publish(const TemplateRenderer *renderer, CodeLines *out, const char *exchange,
                       const MessageProperties *properties, const Step *step);

@@ -1,4 +1,4 @@
-/* The methods that a consumer sends, as code: its setup, and a publish. */
+/* Generates the code for the methods that a consumer sends: its setup, and a publish. */
 #include "tutor/codegen/code_parts.h"
 #include "tutor/codegen/literal.h"
 
@@ -80,20 +80,19 @@ static void add_wait(const TemplateRenderer *renderer, CodeLines *out, Micros wa
     template_add(renderer, out, "wait", NULL, slots);
 }
 
-static bool cancels(WireSteps setup) {
+uint32_t setup_count(WireSteps setup, Method method) {
+    uint32_t count = 0;
     ARRAY_EACH (const WireStep, step, &setup) {
-        if (step->op == WIRE_METHOD && step->method == METHOD_BASIC_CANCEL) {
-            return true;
-        }
+        count += step->op == WIRE_METHOD && step->method == method;
     }
-    return false;
+    return count;
 }
 
 /* A consumer tag is shown if the file gives it, or if a cancel may need it. */
 void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
-    const bool needs_tags = cancels(instance->setup);
+    const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0;
     for (uint32_t i = 0; i < instance->setup.count; i++) {
         const WireStep *step = &instance->setup.items[i];
         if (step->op == WIRE_WAIT) {

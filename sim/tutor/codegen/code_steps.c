@@ -1,5 +1,4 @@
-/* A handler's steps as code. What each does is defined by world/consumer/handler.c and
- * world/consumer/handler_steps.c. */
+/* Generates the code of a handler's steps. world/consumer/ defines what each step does. */
 #include "tutor/codegen/code_parts.h"
 #include "tutor/codegen/literal.h"
 
@@ -21,13 +20,13 @@ static void add_operand(const TemplateRenderer *renderer, Text *test, const char
 }
 
 static void add_clause(const TemplateRenderer *renderer, Text *test, const char *name,
-                       OptionalBool want, const TemplateSlot *slots) {
-    if (want == OPTIONAL_UNSET) {
+                       OptionalBool wanted, const TemplateSlot *slots) {
+    if (wanted == OPTIONAL_UNSET) {
         return;
     }
     const char *clause = template_text(renderer, name, slots);
-    if (want == OPTIONAL_FALSE) {
-        clause = template_text(renderer, "not", (TemplateSlot[]){{"test", .text = clause}, {0}});
+    if (wanted == OPTIONAL_FALSE) {
+        clause = template_with(renderer, "not", "test", clause);
     }
     add_operand(renderer, test, clause);
 }
@@ -51,8 +50,8 @@ static const char *delivery_test(const TemplateRenderer *renderer, const BranchC
     return text_keep(renderer->arena, &text);
 }
 
-/* The chance is drawn first, and once for a batch. The rest is tested on every delivery of a batch,
- * and holds if it holds for any. */
+/* The chance is drawn first, and only once for a batch. The other tests run on every delivery of a
+ * batch, and are true if they are true for any delivery. */
 static const char *test_text(const StepWriter *writer, const BranchCondition *test) {
     const TemplateRenderer *renderer = writer->renderer;
     const char *each = delivery_test(renderer, test);
@@ -87,13 +86,13 @@ static void add_branch(StepWriter *writer, CodeLines *out, const Step *step) {
 
 /* The other steps. */
 
-static const char *span_text(const TemplateRenderer *renderer, TimeDistribution span) {
-    if (span.kind == DISTRIBUTION_UNIFORM) {
-        return arena_format(renderer->arena, "%s to %s", time_describe(span.min_us).text,
-                            time_describe(span.max_us).text);
+static const char *time_text(const TemplateRenderer *renderer, TimeDistribution time) {
+    if (time.kind == DISTRIBUTION_UNIFORM) {
+        return arena_format(renderer->arena, "%s to %s", time_describe(time.min_us).text,
+                            time_describe(time.max_us).text);
     }
-    return arena_format(renderer->arena, "%s%s", time_describe(span.mean_us).text,
-                        span.kind == DISTRIBUTION_EXPONENTIAL ? " on average" : "");
+    return arena_format(renderer->arena, "%s%s", time_describe(time.mean_us).text,
+                        time.kind == DISTRIBUTION_EXPONENTIAL ? " on average" : "");
 }
 
 static void add_settlement(const StepWriter *writer, CodeLines *out, const Step *step) {
@@ -147,7 +146,7 @@ static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) 
         writer->has_sent = true;
         return;
     case STEP_WORK:
-        slots[0] = (TemplateSlot){"time", .text = span_text(renderer, step->work)};
+        slots[0] = (TemplateSlot){"time", .text = time_text(renderer, step->work)};
         break;
     case STEP_LOG:
         slots[0] = (TemplateSlot){"text", .text = literal_string(renderer, step->log)};
@@ -198,7 +197,7 @@ static void add_unreachable(StepWriter *writer, CodeLines *out, Steps steps) {
     }
 }
 
-/* The first step after which a compiler sees no way on; NULL if there is none. */
+/* Returns the first step that makes the following code unreachable for a compiler, or NULL. */
 static const Step *first_exit(Steps steps) {
     ARRAY_EACH (const Step, step, &steps) {
         if (step->kind == STEP_THROW || step->kind == STEP_RETURN ||

@@ -8,19 +8,16 @@
 #include "tutor/lesson/lesson.h"
 #include "tutor/text/prose.h"
 
-/* Those that the program asks for, apart from one for each step and each method of a setup. A file
- * may have more, for its templates to share. */
-static const char REQUIRED_TEMPLATES[] =
-    "handler batch_handler try swallow nothing each any effect_once effect_with_key wait "
-    "not and label redelivered recorded claim chance deaths header increment "
-    "true false null integer real list table entry separator code_point";
-
-/* The word at `*cursor` in a list with spaces between, or NULL at the end. */
-static const char *next_word(Arena *arena, const char **cursor) {
-    const char *word = *cursor + strspn(*cursor, " ");
-    *cursor = word + strcspn(word, " ");
-    return *word ? arena_format(arena, "%.*s", (int)(*cursor - word), word) : NULL;
-}
+/* The generator needs these templates, and also one for each step and each setup method. A file may
+ * have more templates, which its other templates can use. */
+static const char *const REQUIRED_TEMPLATES[] = {
+    "handler", "batch_handler", "try",         "swallow",         "nothing",
+    "each",    "any",           "effect_once", "effect_with_key", "wait",
+    "not",     "and",           "label",       "redelivered",     "recorded",
+    "claim",   "chance",        "deaths",      "header",          "increment",
+    "true",    "false",         "null",        "integer",         "real",
+    "list",    "table",         "entry",       "separator",       "code_point",
+    NULL};
 
 static void require_template(const JsonReader *reader, const Json *json, const char *name) {
     if (!json_get(json, name)) {
@@ -40,9 +37,8 @@ static Json joined_lines(const JsonReader *reader, const Json *json) {
 }
 
 static void read_templates(const JsonReader *reader, const Json *json, void *out) {
-    const char *cursor = REQUIRED_TEMPLATES;
-    for (const char *name = NULL; (name = next_word(reader->arena, &cursor));) {
-        require_template(reader, json, name);
+    for (const char *const *name = REQUIRED_TEMPLATES; *name; name++) {
+        require_template(reader, json, *name);
     }
     for (StepKind kind = 0; kind < STEP_KIND_COUNT; kind++) {
         require_template(reader, json, step_kind_name(kind));
@@ -91,7 +87,7 @@ static const JsonField LANGUAGE_FIELDS[] = {
 static const JsonType LANGUAGE_TYPE = {OBJECT_OF(Language, "a language"),
                                        .fields = LANGUAGE_FIELDS};
 
-/* Passes over one character, or over the whole of a string that begins there. */
+/* Skips one character, or a whole string literal if one starts here. */
 static const char *skip_token(const char *code) {
     if (*code++ != '"') {
         return code;
@@ -109,7 +105,8 @@ const char *language_find_comment(const Language *language, const char *line) {
     return line;
 }
 
-/* The names in a template's code. A member, which follows a dot, cannot clash with a function. */
+/* Reserves the names that a template's code uses. A name after a dot cannot clash with a
+ * function. */
 static void reserve_names_in(Arena *arena, NameIndex *words, const Language *language,
                              const char *code) {
     while (*code) {
@@ -172,9 +169,7 @@ void languages_load(Languages *languages, const char *folder, Problems *problems
             array_push(&languages->list, language);
         }
     }
-    if (languages->list.count) {
-        qsort(languages->list.items, languages->list.count, sizeof(Language), by_order);
-    }
+    array_sort(&languages->list, by_order);
 }
 
 void languages_free(Languages *languages) {

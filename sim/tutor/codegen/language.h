@@ -1,5 +1,4 @@
-/* The languages that client code is written in. All that is known of one comes from its file in
- * assets/clients. */
+/* Loads the languages for client code. Each one is fully described by a file in assets/clients. */
 #pragma once
 
 #include "scenario/name_index.h"
@@ -11,7 +10,7 @@ typedef struct {
     const char *library; /* "pika" */
     const char *comment; /* what begins a comment: "#" */
     uint32_t order;
-    const Json *escapes;           /* by text, what a string has in its place; or NULL */
+    const Json *escapes;           /* maps a text to its escape in a string; may be NULL */
     uint32_t longest_string_bytes; /* a longer string is written in parts */
     bool refuses_dead_code;        /* a statement that cannot be reached does not compile */
     const Json *reserved_lines;    /* keywords and built-ins, as the file gives them; or NULL */
@@ -30,10 +29,10 @@ typedef struct {
 void languages_load(Languages *languages, const char *folder, Problems *problems);
 void languages_free(Languages *languages);
 
-/* The one with that id, or else the first; NULL if there are none. */
+/* Returns the language with this id, or else the first one. Returns NULL if there are none. */
 const Language *language_find(const Languages *languages, const char *id);
 
 bool language_reserves(const Language *language, const char *word);
 
-/* Where the comment begins in a line of code; the line's end if it has none. */
+/* Returns the start of the comment in a line of code, or the end of the line if it has none. */
 const char *language_find_comment(const Language *language, const char *line);

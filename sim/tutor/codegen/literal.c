@@ -14,8 +14,7 @@ enum {
 /* Strings. */
 
 static const Json *find_escape(const Language *language, const char *string) {
-    for (uint32_t i = 0; language->escapes && i < language->escapes->children.count; i++) {
-        const Json *escape = &language->escapes->children.items[i];
+    JSON_EACH (escape, language->escapes) {
         if (starts_with(string, escape->key)) {
             return escape;
         }
@@ -45,8 +44,7 @@ static const char *add_character(const TemplateRenderer *renderer, Text *out, co
         text_format(out, "\\%c", LETTERS[special - SPECIAL]);
     } else if (needs_code_point(character)) {
         const char *hex = arena_format(renderer->arena, "%04x", character);
-        text_add(out, template_text(renderer, "code_point",
-                                    (TemplateSlot[]){{"hex", .text = hex}, {0}}));
+        text_add(out, template_with(renderer, "code_point", "hex", hex));
     } else {
         text_add_bytes(out, string, (size_t)(next - string));
     }
@@ -68,9 +66,7 @@ const char *literal_string(const TemplateRenderer *renderer, const char *string)
     }
     text_add(&text, "\"");
     const char *parts = text_keep(renderer->arena, &text);
-    return part == string ? parts
-                          : template_text(renderer, "long_string",
-                                          (TemplateSlot[]){{"parts", .text = parts}, {0}});
+    return part == string ? parts : template_with(renderer, "long_string", "parts", parts);
 }
 
 /* Numbers. */
@@ -112,9 +108,7 @@ static const char *list_text(const TemplateRenderer *renderer, ValueList list) {
     ARRAY_EACH (const Value, item, &list) {
         text_format(&items, "%s%s", items.count ? ", " : "", value_text(renderer, item));
     }
-    return template_text(
-        renderer, "list",
-        (TemplateSlot[]){{"items", .text = text_keep(renderer->arena, &items)}, {0}});
+    return template_with(renderer, "list", "items", text_keep(renderer->arena, &items));
 }
 
 static const char *value_text(const TemplateRenderer *renderer, const Value *value) {
@@ -126,9 +120,7 @@ static const char *value_text(const TemplateRenderer *renderer, const Value *val
     case VALUE_INTEGER:
         return integer_text(renderer, value->integer, true);
     case VALUE_DOUBLE:
-        return template_text(
-            renderer, "real",
-            (TemplateSlot[]){{"digits", .text = literal_number(renderer, value->real)}, {0}});
+        return template_with(renderer, "real", "digits", literal_number(renderer, value->real));
     case VALUE_STRING:
         return literal_string(renderer, value->string);
     case VALUE_LIST:
@@ -168,8 +160,9 @@ static TableLiteral table_text(const TemplateRenderer *renderer, Table table,
         add_entry(renderer, &text, entry->key, value_text(renderer, &entry->value), single);
     }
     if (increment) {
-        const TemplateSlot header[] = {{"name", .text = literal_string(renderer, increment)}, {0}};
-        add_entry(renderer, &text, increment, template_text(renderer, "increment", header), single);
+        const char *name = literal_string(renderer, increment);
+        add_entry(renderer, &text, increment, template_with(renderer, "increment", "name", name),
+                  single);
     }
     const char *entries = text_keep(renderer->arena, &text);
     const TemplateSlot slots[] = {{"entries", .text = entries}, single, {0}};
@@ -180,8 +173,8 @@ TableLiteral literal_table(const TemplateRenderer *renderer, Table table, const 
     return table.count || increment ? table_text(renderer, table, increment) : (TableLiteral){0};
 }
 
-/* Identifiers. The languages differ in which other letters they take, and in whether case matters,
- * so these have only a to z, digits and underscores. */
+/* Identifiers use only a to z, digits and underscores, because the languages have different rules
+ * for other letters and for case. */
 
 static bool is_ascii_alnum(char character) {
     return (unsigned char)character < 0x80 && isalnum((unsigned char)character);

@@ -23,7 +23,7 @@ static const TemplateSlot *find_slot(const Expansion *expansion, const char *nam
     return slot ? slot : find_in(expansion->renderer->shared, name);
 }
 
-/* `names` has bars between, and is cut up. */
+/* `names` are separated by "|". The function overwrites those separators. */
 static bool any_is_set(const Expansion *expansion, char *names) {
     char *rest = strchr(names, '|');
     if (rest) {
@@ -68,7 +68,7 @@ static void insert(Expansion *expansion, const char *name) {
     }
 }
 
-/* `skipped` is how many open ifs leave the text out. Returns that number for after the tag. */
+/* `skipped` counts the open ifs whose text is left out. Returns that count after the tag. */
 static uint32_t apply_tag(Expansion *expansion, char *tag, uint32_t skipped) {
     expansion->line_has_tag = true;
     if (starts_with(tag, "if ")) {

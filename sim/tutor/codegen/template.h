@@ -1,4 +1,4 @@
-/* Filling in a language's templates. A template is text with tags:
+/* Fills in a language's templates. A template is text with tags:
  *
  *     <<name>>                             the slot with that name, or else that template
  *     <<if name>> ... <<else>> ... <<end>>  tests a slot; <<if a|b>> holds if either is set
@@ -11,7 +11,7 @@
 
 typedef SLICE(CodeLine) CodeBlock;
 
-/* It is set if it has text and is not false. A list of them ends with {0}. */
+/* A slot is set if it has text and is not false. A list of slots ends with {0}. */
 typedef struct {
     const char *name;
     const char *text;
@@ -26,15 +26,18 @@ typedef struct {
     const TemplateSlot *shared; /* slots that every template sees; or NULL */
 } TemplateRenderer;
 
-/* Appends the template's lines, as part of `step`. That and `slots` may be NULL. */
+/* Appends the template's lines, and marks them as part of `step`. `step` and `slots` may be
+ * NULL. */
 void template_add(const TemplateRenderer *renderer, CodeLines *out, const char *name,
                   const Step *step, const TemplateSlot *slots);
 
-/* For a template of one line, such as an expression. */
+/* These fill a template of one line, such as an expression. The second takes a single slot. */
 const char *template_text(const TemplateRenderer *renderer, const char *name,
                           const TemplateSlot *slots);
+#define template_with(renderer, name, slot, value)                                                 \
+    template_text(renderer, name, (TemplateSlot[]){{slot, .text = (value)}, {0}})
 
-/* A slot whose text is the language's true or false. */
+/* Returns a slot whose text is the language's true or false. */
 TemplateSlot slot_flag(const TemplateRenderer *renderer, const char *name, bool value);
 
 /* Appends a line that is a comment. Any name in it must be written by literal_string. */

@@ -8,16 +8,11 @@
 
 /* Keeps an object whose keys are labels, without its comment. */
 static void read_labelled(const JsonReader *reader, const Json *json, void *out) {
-    Json labelled = *json;
-    const Json *comment = json_get(json, "comment");
-    if (comment) {
-        const uint32_t index = (uint32_t)(comment - json->children.items);
-        labelled = json_splice(reader->arena, json, index, 1, NULL);
-    }
+    const Json labelled = json_without(reader->arena, json, "comment");
     if (labelled.children.count == 0 || labelled.children.count > MAX_CHOICES) {
         problem_error(reader->problems, json, "give from 1 to %d labels here", MAX_CHOICES);
     }
-    *(const Json **)out = arena_copy(reader->arena, &labelled, sizeof labelled);
+    *(const Json **)out = json_keep(reader->arena, labelled);
 }
 
 static const JsonType LABELLED_TYPE = {TYPE_MAP, .noun = "an object of labels", .item = &ANY_TYPE,
@@ -36,35 +31,24 @@ static void read_listed(const JsonReader *reader, const Json *json, void *out) {
 }
 
 static const JsonType CHOICES_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "a list of values, or an object of labels",
-    .options =
-        (const JsonType *const[]){
-            &LABELLED_TYPE, &(const JsonType){TYPE_LIST, .item = &ANY_TYPE, .read = read_listed},
-            NULL},
-};
+    ONE_OF(&LABELLED_TYPE, &(const JsonType){TYPE_LIST, .item = &ANY_TYPE, .read = read_listed}),
+    .noun = "a list of values, or an object of labels"};
 
 static const JsonField SETTING_FIELDS[] = {
     {"label", VALUE_AT(ChallengeSetting, label, &LABEL_TYPE), "What it is called.",
      .required = true},
-    {"path", DEFERRED_AT(ChallengeSetting, path, &NAMES_TYPE),
-     "What it sets: one path, or several."},
+    {"path", VALUE_AT(ChallengeSetting, path, &NAMES_TYPE), "What it sets: one path, or several."},
     {"choices", VALUE_AT(ChallengeSetting, choices, &CHOICES_TYPE),
      "The values, or labels with values; with no path, labels with settings.", .required = true},
     {0},
 };
 
-static void finish_setting(const JsonReader *reader, const Json *json, void *out) {
-    (void)json;
-    names_check(reader, ((ChallengeSetting *)out)->path);
-}
-
 static const JsonType SETTING_TYPE = {OBJECT_OF(ChallengeSetting, "a setting"),
-                                      .fields = SETTING_FIELDS, .finish = finish_setting};
+                                      .fields = SETTING_FIELDS};
 
 static const JsonField EDITOR_FIELDS[] = {
     {"label", VALUE_AT(StepEditor, label, &LABEL_TYPE), "The heading above the steps."},
-    {"path", DEFERRED_AT(StepEditor, path, &NAMES_TYPE), "The list of steps that it replaces.",
+    {"path", VALUE_AT(StepEditor, path, &NAMES_TYPE), "The list of steps that it replaces.",
      .required = true},
     {"steps", VALUE_AT(StepEditor, steps, &LABELLED_TYPE), "Each label with its step or steps.",
      .required = true},
@@ -72,14 +56,9 @@ static const JsonField EDITOR_FIELDS[] = {
     {0},
 };
 
-static void finish_editor(const JsonReader *reader, const Json *json, void *out) {
-    (void)json;
-    names_check(reader, ((StepEditor *)out)->path);
-}
-
 static const JsonType EDITOR_TYPE = {OBJECT_OF(StepEditor, "a handler to edit"),
                                      .defaults = &(const StepEditor){.label = "Handler"},
-                                     .fields = EDITOR_FIELDS, .finish = finish_editor};
+                                     .fields = EDITOR_FIELDS};
 
 static const JsonField GOAL_FIELDS[] = {
     {"text", VALUE_AT(Goal, text, &LABEL_TYPE), "What the learner reads.", .required = true},
@@ -94,11 +73,6 @@ static const JsonType GOAL_TYPE = {OBJECT_OF(Goal, "a goal"),
                                    .defaults = &(const Goal){.failure = "fails"},
                                    .fields = GOAL_FIELDS};
 
-static void finish_attempt(const JsonReader *reader, const Json *json, void *out) {
-    (void)reader;
-    ((KnownAttempt *)out)->origin = json;
-}
-
 static const JsonField ATTEMPT_FIELDS[] = {
     {"settings", VALUE_AT(KnownAttempt, settings, &LABELLED_TYPE), "Labels with their choices."},
     {"steps", DEFERRED_AT(KnownAttempt, steps, &NAMES_TYPE), "The labels of the steps, in order."},
@@ -107,7 +81,8 @@ static const JsonField ATTEMPT_FIELDS[] = {
 };
 
 static const JsonType ATTEMPT_TYPE = {OBJECT_OF(KnownAttempt, "an attempt"),
-                                      .fields = ATTEMPT_FIELDS, .finish = finish_attempt};
+                                      .fields = ATTEMPT_FIELDS,
+                                      .origin_offset = offsetof(KnownAttempt, origin)};
 
 static const JsonType SETTING_LIST = {TYPE_LIST, .item = &SETTING_TYPE,
                                       .most_items = MAX_CHALLENGE_SETTINGS};
@@ -130,7 +105,7 @@ static const JsonField CHALLENGE_FIELDS[] = {
 static const JsonType CHALLENGE_OBJECT = {OBJECT_OF(Challenge, "a challenge"),
                                           .fields = CHALLENGE_FIELDS};
 
-/* The position of a label, or NO_INDEX after reporting an error. */
+/* Returns the position of a label, or NO_INDEX after reporting an error. */
 static uint32_t find_label(const JsonReader *reader, const Json *labelled, const Json *label) {
     const char *typed = json_label(reader->arena, label);
     const Json *found = json_get(labelled, typed);
@@ -182,10 +157,8 @@ static void resolve_steps(const JsonReader *reader, const StepEditor *editor, co
 static void resolve_attempt(const JsonReader *reader, const Challenge *challenge, Attempt base,
                             KnownAttempt *known) {
     known->attempt = base;
-    if (known->settings) {
-        ARRAY_EACH (const Json, member, &known->settings->children) {
-            resolve_choice(reader, challenge, member, &known->attempt);
-        }
+    JSON_EACH (member, known->settings) {
+        resolve_choice(reader, challenge, member, &known->attempt);
     }
     if (known->steps) {
         resolve_steps(reader, &challenge->handler, known->steps, &known->attempt);
@@ -200,7 +173,8 @@ static void resolve_attempt(const JsonReader *reader, const Challenge *challenge
     }
 }
 
-/* A list has a first value. An object has no first key: a formatter may sort them. */
+/* A list starts with its first value. An object has no first key, because a formatter may sort
+ * it. */
 static void check_start_is_named(const JsonReader *reader, const Challenge *challenge) {
     const Json *start = json_get(challenge->origin, "start");
     for (uint32_t i = 0; i < challenge->settings.count; i++) {
@@ -233,17 +207,17 @@ static void resolve(const JsonReader *reader, Challenge *challenge) {
     }
 }
 
-/* It is kept despite other errors, as long as what it changes can be read. */
+/* The challenge is kept even after an error, if its settings and its handler could be read. */
 static void read_challenge(const JsonReader *reader, const Json *json, void *out) {
     Challenge *challenge = arena_new(reader->arena, sizeof *challenge);
     challenge->origin = json;
-    const bool sound = json_read(reader, json, &CHALLENGE_OBJECT, challenge);
-    if (!sound && !(member_is_valid(reader, json, &CHALLENGE_OBJECT, "settings") &&
+    const bool valid = json_read(reader, json, &CHALLENGE_OBJECT, challenge);
+    if (!valid && !(member_is_valid(reader, json, &CHALLENGE_OBJECT, "settings") &&
                     member_is_valid(reader, json, &CHALLENGE_OBJECT, "handler"))) {
         return;
     }
     *(const Challenge **)out = challenge;
-    if (sound && challenge->goals.count == 0) {
+    if (valid && challenge->goals.count == 0) {
         problem_error(reader->problems, json_get(json, "goals"), "give at least one goal");
     }
     if (challenge->settings.count == 0 && !challenge->handler.steps) {

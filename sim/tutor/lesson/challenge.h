@@ -1,4 +1,4 @@
-/* A page's challenge, as its file gives it, and the attempts that can be made at it. */
+/* Reads a page's challenge, and defines an attempt to solve it. */
 #pragma once
 
 #include "tutor/text/prose.h"
@@ -10,23 +10,23 @@ enum {
     MAX_CHALLENGE_STEPS = MAX_CHOICES,
 };
 
-/* Something that the learner may change, to one of its choices. */
+/* A setting for which the learner picks one of several choices. */
 typedef struct {
     const char *label;
-    const Json *path;    /* one, a list of those that change together, or NULL */
-    const Json *choices; /* an object of labels: each gives a value, or with no path settings */
+    const Json *path;    /* one path, a list of paths that change together, or NULL */
+    const Json *choices; /* maps each label to a value, or to settings if `path` is NULL */
 } ChallengeSetting;
 
 /* A list of steps that the learner may edit. */
 typedef struct {
     const char *label;
     const Json *path;  /* NULL if the challenge has no such list */
-    const Json *steps; /* an object of labels: each gives a step, or several that stay together */
+    const Json *steps; /* maps each label to a step, or to a group of steps */
     const Json *keep;
-    bool kept[MAX_CHALLENGE_STEPS]; /* may be moved, and not removed */
+    bool kept[MAX_CHALLENGE_STEPS]; /* the learner can move these steps, but not remove them */
 } StepEditor;
 
-/* One answer to a challenge. A plain value. */
+/* One answer to a challenge. It can be copied freely. */
 typedef struct {
     uint32_t choices[MAX_CHALLENGE_SETTINGS]; /* for each setting, which of its choices */
     uint32_t steps[MAX_CHALLENGE_STEPS]; /* the handler, as positions among the editor's steps */
@@ -64,5 +64,5 @@ typedef struct {
 /* A `const Challenge *`. */
 extern const JsonType CHALLENGE_TYPE;
 
-/* Whether some goal must hold under every fault. */
+/* Returns whether any goal must hold under every fault. */
 bool challenge_searches(const Challenge *challenge);

@@ -6,7 +6,7 @@
 
 typedef struct {
     Lesson *lesson;
-    const Lesson *opener; /* the first of its chapter */
+    const Lesson *first; /* the first lesson of its chapter */
 } ChapterOrder;
 
 static int compare_lessons(const Lesson *a, const Lesson *b) {
@@ -23,26 +23,26 @@ static int by_chapter_name(const void *a, const void *b) {
     return order ? order : by_order(a, b);
 }
 
-static int by_opener(const void *a, const void *b) {
+static int by_first_lesson(const void *a, const void *b) {
     const int order =
-        compare_lessons(((const ChapterOrder *)a)->opener, ((const ChapterOrder *)b)->opener);
+        compare_lessons(((const ChapterOrder *)a)->first, ((const ChapterOrder *)b)->first);
     return order ? order : by_order(a, b);
 }
 
-static void arrange(Course *course, ChapterOrder *placings, uint32_t count) {
-    qsort(placings, count, sizeof *placings, by_chapter_name);
+static void sort_into_chapters(Course *course, ChapterOrder *entries, uint32_t count) {
+    qsort(entries, count, sizeof *entries, by_chapter_name);
     for (uint32_t i = 1; i < count; i++) {
-        if (strcmp(placings[i].lesson->chapter, placings[i - 1].lesson->chapter) == 0) {
-            placings[i].opener = placings[i - 1].opener;
+        if (strcmp(entries[i].lesson->chapter, entries[i - 1].lesson->chapter) == 0) {
+            entries[i].first = entries[i - 1].first;
         }
     }
-    qsort(placings, count, sizeof *placings, by_opener);
+    qsort(entries, count, sizeof *entries, by_first_lesson);
     for (uint32_t i = 0; i < count; i++) {
-        if (placings[i].opener == placings[i].lesson) {
-            array_push(&course->chapters, (Chapter){placings[i].lesson->chapter, i, 0});
+        if (entries[i].first == entries[i].lesson) {
+            array_push(&course->chapters, (Chapter){entries[i].lesson->chapter, i, 0});
         }
         array_last(&course->chapters)->count++;
-        array_push(&course->lessons, placings[i].lesson);
+        array_push(&course->lessons, entries[i].lesson);
     }
 }
 
@@ -51,21 +51,21 @@ bool course_load(Course *course, const char *folder, Problems *problems) {
     Arena arena = {0};
     Paths paths = {0};
     const bool listed = folder_list(&arena, folder, &paths, problems);
-    ARRAY(ChapterOrder) placings = {0};
+    ARRAY(ChapterOrder) entries = {0};
     for (uint32_t i = 0; i < paths.count; i++) {
         if (is_lesson_path(paths.items[i]) && path_kind(paths.items[i]) != PATH_FOLDER) {
             Lesson *lesson = lesson_load(paths.items[i], NULL);
             if (lesson_is_other_file(lesson)) {
                 lesson_free(lesson);
             } else {
-                array_push(&placings, (ChapterOrder){lesson, lesson});
+                array_push(&entries, (ChapterOrder){lesson, lesson});
             }
         }
     }
-    if (placings.count) {
-        arrange(course, placings.items, placings.count);
+    if (entries.count) {
+        sort_into_chapters(course, entries.items, entries.count);
     }
-    array_free(&placings);
+    array_free(&entries);
     arena_free(&arena);
     return listed;
 }

@@ -1,7 +1,7 @@
-#include "tutor/lesson/drill.h"
-
+/* Reads a drill. Each of its cases has one cause, which the learner must find and then fix. */
 #include "scenario/reader/read.h"
 #include "tutor/lesson/field_types.h"
+#include "tutor/lesson/page.h"
 #include "tutor/lesson/varied_numbers.h"
 
 typedef struct {
@@ -41,9 +41,9 @@ static const JsonField CASE_FIELDS[] = {
 
 static void finish_case(const JsonReader *reader, const Json *json, void *out) {
     (void)reader;
-    DrillCase *made = out;
-    made->cause.origin = made->page.origin = json;
-    page_show_all_details(&made->page);
+    DrillCase *drill_case = out;
+    drill_case->cause.origin = drill_case->page.origin = json;
+    page_show_all_details(&drill_case->page);
 }
 
 static const JsonType CASE_TYPE = {OBJECT_OF(DrillCase, "a case"), .fields = CASE_FIELDS,
@@ -62,17 +62,18 @@ static const JsonField DRILL_FIELDS[] = {
 
 static const JsonType DRILL_OBJECT = {OBJECT_OF(Drill, "a drill"), .fields = DRILL_FIELDS};
 
-static Page question_page(Arena *arena, const Drill *drill, const DrillCase *dealt) {
+static Page question_page(Arena *arena, const Drill *drill, const DrillCase *drill_case) {
     QuestionOption *options = arena_new(arena, drill->cases.count * sizeof *options);
     for (uint32_t i = 0; i < drill->cases.count; i++) {
         options[i] = drill->cases.items[i].cause;
-        options[i].right = &drill->cases.items[i] == dealt;
+        options[i].right = &drill->cases.items[i] == drill_case;
         options[i].feedback = options[i].right ? NULL : options[i].feedback;
     }
-    const Question question = {
-        .ask = drill->ask, .options = {options, drill->cases.count}, .origin = dealt->page.origin};
-    Page page = dealt->page;
-    page.id = dealt->id;
+    const Question question = {.ask = drill->ask,
+                               .options = {options, drill->cases.count},
+                               .origin = drill_case->page.origin};
+    Page page = drill_case->page;
+    page.id = drill_case->id;
     page.title = drill->title;
     page.text = drill->text;
     page.from = drill->from;
@@ -82,13 +83,13 @@ static Page question_page(Arena *arena, const Drill *drill, const DrillCase *dea
     return page;
 }
 
-static Page fix_page(Arena *arena, const Drill *drill, const DrillCase *dealt) {
-    Page page = dealt->page;
-    page.id = arena_format(arena, "%s: fix", dealt->id);
+static Page fix_page(Arena *arena, const Drill *drill, const DrillCase *drill_case) {
+    Page page = drill_case->page;
+    page.id = arena_format(arena, "%s: fix", drill_case->id);
     page.title = "Put it right";
-    page.text = dealt->task;
+    page.text = drill_case->task;
     page.from = drill->from;
-    page.after = dealt->fixed;
+    page.after = drill_case->fixed;
     page.panels[PANEL_CODE] = page.panels[PANEL_CHART] = page.controls[CONTROL_PLAYBACK] = true;
     return page;
 }
@@ -105,9 +106,9 @@ static void read_drill(const JsonReader *reader, const Json *json, void *out) {
     const uint32_t count = drill.cases.count * PAGES_PER_CASE;
     Page *next = arena_new(reader->arena, count * sizeof *next);
     *(Pages *)out = (Pages){next, count};
-    ARRAY_EACH (const DrillCase, dealt, &drill.cases) {
-        *next++ = question_page(reader->arena, &drill, dealt);
-        *next++ = fix_page(reader->arena, &drill, dealt);
+    ARRAY_EACH (const DrillCase, drill_case, &drill.cases) {
+        *next++ = question_page(reader->arena, &drill, drill_case);
+        *next++ = fix_page(reader->arena, &drill, drill_case);
     }
 }
 

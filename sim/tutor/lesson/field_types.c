@@ -6,17 +6,19 @@
 const JsonType LABEL_TYPE = {TYPE_STRING, .noun = "a short text",
                              .size_bytes = sizeof(const char *), .min = 1, .max = 300};
 
-const JsonType NAMES_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "a name, or a list of names",
-    .options = (const JsonType *const[]){&STRING_TYPE,
-                                         &(const JsonType){TYPE_LIST, .item = &STRING_TYPE}, NULL},
-};
+static void read_names(const JsonReader *reader, const Json *json, void *out) {
+    const JsonItems items = one_or_many(json);
+    ARRAY_EACH (const Json, item, &items) {
+        json_is_of_kind(reader, item, &STRING_TYPE);
+    }
+    *(const Json **)out = json;
+}
 
-static const JsonType BOUND_TYPE = {
-    TYPE_ONE_OF,
-    .options = (const JsonType *const[]){RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE, NULL},
-};
+const JsonType NAMES_TYPE = {
+    ONE_OF(&STRING_TYPE, &(const JsonType){TYPE_LIST, .item = &STRING_TYPE}),
+    .noun = "a name, or a list of names", .read = read_names};
+
+static const JsonType BOUND_TYPE = {ONE_OF(RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE)};
 
 static const JsonField BOUNDS_FIELDS[] = {
     {"min", IN_PLACE(&BOUND_TYPE), "The lowest, inclusive."},
@@ -24,15 +26,12 @@ static const JsonField BOUNDS_FIELDS[] = {
     {0},
 };
 
-static const JsonType CLAIMED_TYPE = {
-    TYPE_ONE_OF,
-    .options =
-        (const JsonType *const[]){RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE,
-                                  &(const JsonType){TYPE_OBJECT, .fields = BOUNDS_FIELDS}, NULL},
-};
+static const JsonType EXPECTED_VALUE_TYPE = {
+    ONE_OF(RANGE_TYPE(TYPE_NUMBER, -1e15, 1e15), &STRING_TYPE,
+           &(const JsonType){TYPE_OBJECT, .fields = BOUNDS_FIELDS})};
 
 const JsonType PAGE_CONDITION_TYPE = {TYPE_MAP, .noun = "a condition", .name = "claim",
-                                      .item = &CLAIMED_TYPE};
+                                      .item = &EXPECTED_VALUE_TYPE};
 
 const char *json_label(Arena *arena, const Json *json) {
     return json->kind == JSON_STRING ? json->text : json_line(arena, json);
@@ -64,14 +63,6 @@ bool member_is_valid(const JsonReader *reader, const Json *object, const JsonTyp
     const JsonField *field = type_field(type, key);
     char *scratch = arena_new(reader->arena, type->size_bytes);
     return field->later || json_read(reader, member, field->type, scratch + field->offset);
-}
-
-void names_check(const JsonReader *reader, const Json *names) {
-    const JsonItems items = one_or_many(names);
-    ARRAY_EACH (const Json, item, &items) {
-        const char *name = NULL;
-        json_read(reader, item, &STRING_TYPE, &name);
-    }
 }
 
 JsonItems one_or_many(const Json *json) {

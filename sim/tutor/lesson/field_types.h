@@ -1,4 +1,4 @@
-/* Field types that several parts of a lesson share. */
+/* Defines the field types and helpers that several parts of a lesson share. */
 #pragma once
 
 #include "history/search/search.h"
@@ -7,7 +7,7 @@
 /* A `const char *`: one short line, such as a title or a label. */
 extern const JsonType LABEL_TYPE;
 
-/* For DEFERRED_AT: a string, or a list of them. */
+/* A string or a list of strings, which is kept as a `const Json *`. */
 extern const JsonType NAMES_TYPE;
 
 /* For DEFERRED_AT: a condition in which a setting, "{consumers.worker.prefetch}", may stand for a
@@ -19,27 +19,24 @@ extern const JsonType SEARCH_TYPE;
 
 typedef SLICE(Json) JsonItems;
 
-/* The items of a list; or else the value alone, or none if it is NULL. */
+/* Returns the items of a list. Any other value is one item, and NULL gives no items. */
 JsonItems one_or_many(const Json *json);
 
-/* As JSON on one line, in the arena. */
+/* Prints the value as JSON on one line, into the arena. */
 const char *json_line(Arena *arena, const Json *json);
 
-/* A string's text, or any other value as JSON: what a label that is written 10 reads as. */
+/* Returns the text of a string, or any other value as JSON. So the number 10 has the label "10". */
 const char *json_label(Arena *arena, const Json *json);
 
-/* The scenario's JSON with one path, or each of a list of them, set to the value. */
+/* Returns the scenario's JSON with the value set at one path, or at each path of a list. */
 const Json *scenario_set_paths(const JsonReader *reader, const Json *scenario, const Json *paths,
                                Json value);
 
-/* Of an object that has been read as `type`: whether that member had no error, or is absent and not
- * just misspelt. It is read again, which lists no error twice. */
+/* Returns whether a member of an object is valid, or is missing without being misspelled. It reads
+ * the member a second time, but no error is listed twice. */
 bool member_is_valid(const JsonReader *reader, const Json *object, const JsonType *type,
                      const char *key);
 
-/* Reports a value of NAMES_TYPE that is not one. NULL is fine. */
-void names_check(const JsonReader *reader, const Json *names);
-
-/* NULL leaves the plan as it is. */
+/* Reads a value of SEARCH_TYPE. If `json` is NULL, the plan does not change. */
 void search_plan_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                       SearchPlan *plan);

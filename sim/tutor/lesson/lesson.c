@@ -5,7 +5,6 @@
 #include "base/memory.h"
 #include "platform/file.h"
 #include "scenario/definitions/definitions.h"
-#include "tutor/lesson/drill.h"
 #include "tutor/lesson/field_types.h"
 #include "tutor/runs/prepared_page.h"
 
@@ -14,16 +13,7 @@ enum {
     MAX_LEARNED = 8,
 };
 
-static void read_versions(const JsonReader *reader, const Json *json, void *out) {
-    ARRAY_EACH (const Json, name, &json->children) {
-        Version version = VERSION_COUNT;
-        if (json_read(reader, name, &VERSION_TYPE, &version)) {
-            ((bool *)out)[version] = true;
-        }
-    }
-}
-
-static const JsonType VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .read = read_versions};
+static const JsonType VERSIONS_TYPE = {TYPE_LIST, .item = &VERSION_TYPE, .as_flags = true};
 
 static const JsonType PICTURE_TYPE = {
     CHOICE_OF(ChapterPicture, "a picture"),
@@ -69,7 +59,7 @@ static const JsonField LESSON_FIELDS[] = {
 
 const JsonType LESSON_TYPE = {OBJECT_OF(Lesson, "a lesson"), .fields = LESSON_FIELDS};
 
-/* Its keys would only give a flood of errors. */
+/* A newer format gets one clear error, instead of an error for each unknown key. */
 static bool is_from_newer_release(const JsonReader *reader, const Json *json) {
     const Json *format = json_get(json, "format");
     const bool newer = format && format->kind == JSON_NUMBER && format->number > LESSON_FORMAT;
@@ -98,22 +88,18 @@ static bool is_a_schema(const Json *json) {
     return dialect && strstr(dialect, "json-schema.org") && !json_get(json, "scenario");
 }
 
-/* A lesson that has lost some keys still has others. A scenario that was saved without the lesson
- * around it has a list of publishers or consumers. */
+/* A damaged lesson still has some of its keys. A scenario that was saved without the lesson around
+ * it has a list of publishers or consumers. */
 static bool has_lesson_keys(const Json *json) {
-    static const char *const KEYS[] = {"scenario", "pages",      "title",
-                                       "chapter",  "follow_ups", "drill"};
     bool found = (json_get(json, "format") && !json_get(json, "entries")) ||
                  json_item(json_get(json, "publishers"), 0) ||
                  json_item(json_get(json, "consumers"), 0);
     bool empty = true;
     ARRAY_EACH (const Json, member, &json->children) {
         const char *meant = type_suggest_key(&LESSON_TYPE, member->key).best;
-        found = found || (meant && strcmp(meant, "scenario") == 0 && member->kind == JSON_OBJECT);
+        found = found || (meant && strcmp(meant, "scenario") == 0 && member->kind == JSON_OBJECT) ||
+                word_list_find("scenario pages title chapter follow_ups drill", member->key);
         empty = empty && json_is_comment_key(member);
-    }
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
-        found = found || json_get(json, KEYS[i]);
     }
     return found || empty;
 }
@@ -124,22 +110,23 @@ bool lesson_is_other_file(const Lesson *lesson) {
            (is_a_schema(json) || !has_lesson_keys(json));
 }
 
-/* What the file says of its own scenario need not fit one that the user has changed. */
+/* If the user changed the scenario with --set, `expect` may no longer fit. That is only a
+ * warning. */
 static void read_expect(const JsonReader *reader, Lesson *lesson, const Scenario *scenario,
                         bool overridden) {
-    Problems misfits = {0};
-    const JsonReader own = {reader->arena, overridden ? &misfits : reader->problems, NULL};
+    Problems own_problems = {0};
+    const JsonReader own = {reader->arena, overridden ? &own_problems : reader->problems, NULL};
     condition_read(&own, scenario, lesson->expect_json, &lesson->expect);
-    if (misfits.errors > 0) {
+    if (own_problems.errors > 0) {
         problem_warning(reader->problems, lesson->expect_json,
                         "with these settings \"expect\" cannot be used: %s",
-                        misfits.list.items[0].message);
+                        problems_first(&own_problems));
         lesson->expect = (Condition){0};
     }
-    problems_free(&misfits);
+    problems_free(&own_problems);
 }
 
-static void settle_versions(const JsonReader *reader, Lesson *lesson, bool overridden) {
+static void check_versions(const JsonReader *reader, Lesson *lesson, bool overridden) {
     const Version own = lesson->scenario->broker.version;
     const Json *declared = json_get(lesson->json, "versions");
     if (declared && !overridden && !lesson->versions[own]) {
@@ -207,7 +194,7 @@ static void read_lesson(Lesson *lesson, const Json *settings) {
     read_expect(reader, lesson, named, overridden);
     search_plan_read(reader, named, lesson->search_json, &lesson->search);
     if (lesson->scenario) {
-        settle_versions(reader, lesson, overridden);
+        check_versions(reader, lesson, overridden);
     }
     if (!overridden) {
         pages_validate(lesson, named->broker.version, &lesson->problems);
@@ -220,8 +207,8 @@ const char *file_id(Arena *arena, const char *path) {
     return arena_format(arena, "%.*s", (int)length, name);
 }
 
-/* Many people will call their folder what the bundled ones are called, so there the folder above it
- * tells the courses apart. */
+/* Many people name their folder "lessons", like the bundled one. In that case, the name of the
+ * parent folder is added to distinguish the courses. */
 static void name_course(Lesson *lesson) {
     Arena *arena = &lesson->arena;
     const char *name = path_name(lesson->folder);

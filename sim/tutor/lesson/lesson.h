@@ -1,4 +1,4 @@
-/* A lesson file: a scenario, what is expected of it, and the pages that guide a learner through. */
+/* Loads a lesson file: a scenario, what is expected of it, and the pages that guide the learner. */
 #pragma once
 
 #include "history/search/search.h"
@@ -22,8 +22,8 @@ typedef struct {
     ChapterPicture picture;
 } ChapterCard;
 
-/* It owns everything that it points to. After an error only `id`, `path`, `title` and `problems`
- * are certain to be filled in. */
+/* A lesson owns everything that it points to. After an error, only `id`, `path`, `title` and
+ * `problems` are sure to be filled in. */
 typedef struct {
     const char *id; /* the file's name without ".json" */
     const char *path;
@@ -33,12 +33,12 @@ typedef struct {
     bool bundled;            /* it comes with acklab */
     Fingerprint fingerprint;
     const char *title;
-    const char *summary; /* "" if the file gives none, as is `chapter` */
+    const char *summary; /* this and `chapter` are "" if the file gives none */
     const char *chapter;
     uint32_t format;
     uint32_t order;               /* UINT32_MAX if not given */
     uint32_t minutes;             /* 0 if not given */
-    bool versions[VERSION_COUNT]; /* those for which it is true */
+    bool versions[VERSION_COUNT]; /* the versions for which the lesson is true */
     bool tour;                    /* it is part of the 30-minute tour */
     ChapterCard chapter_card;
     SLICE(Markup) learned; /* the file's `learned`, or else the takeaways of its pages */
@@ -46,7 +46,7 @@ typedef struct {
     const Json *json;          /* the whole file */
     const Json *settings;      /* as given to lesson_load; borrowed */
     const Json *scenario_json; /* with the settings given to lesson_load */
-    const Json *expect_json;   /* or NULL, as is the next */
+    const Json *expect_json;   /* this and `search_json` may be NULL */
     const Json *search_json;
     const Scenario *scenario;
     Condition expect;
@@ -54,7 +54,7 @@ typedef struct {
     Pages pages;      /* a file with none has one, which runs the whole scenario */
     Pages follow_ups; /* asked only in review */
     Pages cases;      /* of a drill: two for each, the question and then the fix */
-    Pages all_pages;  /* those three, which lie one after another */
+    Pages all_pages;  /* those three lists, which are adjacent in memory */
 
     Problems problems;
     Arena arena;
@@ -62,11 +62,11 @@ typedef struct {
 
 extern const JsonType LESSON_TYPE;
 
-/* Never NULL: see lesson_usable. `settings` is NULL or as for scenario_set_all, and is borrowed.
- * The caller owns the result. */
+/* Never returns NULL, so check the result with lesson_usable. The caller owns it. `settings` is
+ * NULL or an object for scenario_set_all, and is borrowed. */
 Lesson *lesson_load(const char *path, const Json *settings);
 
-/* The same from JSON, which is borrowed, as if it had been read from `path`. */
+/* Reads a lesson from borrowed JSON, as if that came from the file at `path`. */
 Lesson *lesson_from_json(const char *path, const Json *json);
 void lesson_free(Lesson *lesson);
 
@@ -74,12 +74,12 @@ static inline bool lesson_usable(const Lesson *lesson) {
     return lesson->problems.errors == 0;
 }
 
-/* Whether the file is another kind of JSON file, such as a schema, a definitions export or an
- * editor's settings. A lesson with errors is not, and neither is a file that cannot be parsed. */
+/* Returns whether the file is some other JSON file, such as a schema or a definitions export. This
+ * is false for a lesson with errors, and for a file that cannot be parsed. */
 bool lesson_is_other_file(const Lesson *lesson);
 
-/* Whether the name ends in ".json". */
+/* Returns whether the name ends in ".json". */
 bool is_lesson_path(const char *path);
 
-/* The file's name without ".json", in the arena. */
+/* Returns the file's name without ".json", in the arena. */
 const char *file_id(Arena *arena, const char *path);

@@ -22,31 +22,9 @@ static const JsonType DETAIL_TYPE = {
                                    "handler", NULL},
 };
 
-static void read_flags(const JsonReader *reader, const Json *json, const JsonType *type,
-                       bool *flags) {
-    ARRAY_EACH (const Json, name, &json->children) {
-        unsigned flag = 0;
-        if (json_read(reader, name, type, &flag)) {
-            flags[flag] = true;
-        }
-    }
-}
-
-static void read_panels(const JsonReader *reader, const Json *json, void *out) {
-    read_flags(reader, json, &PANEL_TYPE, out);
-}
-
-static void read_controls(const JsonReader *reader, const Json *json, void *out) {
-    read_flags(reader, json, &CONTROL_TYPE, out);
-}
-
-static void read_details(const JsonReader *reader, const Json *json, void *out) {
-    read_flags(reader, json, &DETAIL_TYPE, out);
-}
-
-static const JsonType DETAILS_TYPE = {TYPE_LIST, .item = &DETAIL_TYPE, .read = read_details};
-static const JsonType PANELS_TYPE = {TYPE_LIST, .item = &PANEL_TYPE, .read = read_panels};
-static const JsonType CONTROLS_TYPE = {TYPE_LIST, .item = &CONTROL_TYPE, .read = read_controls};
+static const JsonType DETAILS_TYPE = {TYPE_LIST, .item = &DETAIL_TYPE, .as_flags = true};
+static const JsonType PANELS_TYPE = {TYPE_LIST, .item = &PANEL_TYPE, .as_flags = true};
+static const JsonType CONTROLS_TYPE = {TYPE_LIST, .item = &CONTROL_TYPE, .as_flags = true};
 
 static const JsonField SIDE_FIELDS[] = {
     {"label", VALUE_AT(ComparisonSide, label, &LABEL_TYPE), "The heading above this run.",
@@ -83,20 +61,12 @@ static void finish_timeline(const JsonReader *reader, const Json *json, void *ou
 
 /* `true` is read into `shown`, which is the first member. */
 static const JsonType TIMELINE_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "true, or an object with a goal",
-    .options = (const JsonType *const[]){&BOOL_TYPE,
-                                         &(const JsonType){OBJECT_OF(PageTimeline, "a timeline"),
-                                                           .fields = TIMELINE_FIELDS,
-                                                           .finish = finish_timeline},
-                                         NULL},
-};
+    ONE_OF(&BOOL_TYPE, &(const JsonType){OBJECT_OF(PageTimeline, "a timeline"),
+                                         .fields = TIMELINE_FIELDS, .finish = finish_timeline}),
+    .noun = "true, or an object with a goal"};
 
-const JsonType STOP_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "a time, \"end\" or a condition",
-    .options = (const JsonType *const[]){&STRING_TYPE, &CONDITION_TYPE, NULL},
-};
+const JsonType STOP_TYPE = {ONE_OF(&STRING_TYPE, &CONDITION_TYPE),
+                            .noun = "a time, \"end\" or a condition"};
 
 static const JsonField PAGE_FIELDS[] = {
     {"title", VALUE_AT(Page, title, &LABEL_TYPE), "The page's heading.", .required = true},
@@ -146,11 +116,11 @@ bool fault_has_trigger(const Json *fault) {
 }
 
 static void check_action(const JsonReader *reader, const Page *page, const Json *action) {
-    bool strikes = false;
+    bool has_untriggered_fault = false;
     for (uint32_t i = 0; json_item(page->faults, i); i++) {
-        strikes |= !fault_has_trigger(json_item(page->faults, i));
+        has_untriggered_fault |= !fault_has_trigger(json_item(page->faults, i));
     }
-    if (!strikes) {
+    if (!has_untriggered_fault) {
         problem_at_key(
             reader->problems, SEVERITY_ERROR, action,
             "this button would do nothing; give the page \"faults\" with one that has no "

@@ -1,6 +1,5 @@
-/* A lesson's pages as its file gives them. Whatever refers to the scenario stays JSON here, since
- * each page may run another one: see tutor/runs/prepared_page.h. Everything belongs to the lesson's
- * arena. */
+/* Reads a lesson's pages into the lesson's arena. Values that refer to the scenario stay JSON here,
+ * because each page may run another scenario. See tutor/runs/prepared_page.h. */
 #pragma once
 
 #include "tutor/lesson/challenge.h"
@@ -9,7 +8,8 @@
 #include "tutor/story/story_spec.h"
 
 enum {
-    MAX_PAGES = 200
+    MAX_PAGES = 200,
+    PAGES_PER_CASE = 2, /* of a drill: the question about the cause, and then the fix */
 };
 
 typedef enum {
@@ -57,12 +57,12 @@ typedef struct {
 } ComparisonSide;
 
 typedef struct {
-    const char *id; /* what progress knows it by: its title, unless the file gives one */
+    const char *id; /* its name in the progress file; by default, its title */
     const char *title;
     Markup text;
     Markup after; /* shown once the page is done */
     Markup takeaway;
-    Markup recap; /* in review, where the page stands alone, in place of `text` */
+    Markup recap; /* replaces `text` in a review */
     bool panels[PANEL_COUNT];
     bool controls[CONTROL_COUNT];
     bool details[DETAIL_COUNT];
@@ -84,16 +84,14 @@ typedef struct {
 
     const Question *question;   /* or NULL */
     const Challenge *challenge; /* or NULL; never both */
-    bool run_unknown; /* an error hides which run the page is on, so its paths cannot be checked */
+    bool run_unknown;           /* an error hides the page's run, so its paths cannot be checked */
     const Json *origin;
 } Page;
 
 typedef SLICE(Page) Pages;
 
-extern const JsonType PAGES_TYPE;
-
-/* Likewise, where each page is a question that stands alone. */
-extern const JsonType FOLLOW_UPS_TYPE;
+/* Each of these fills Pages. A follow-up is a question that needs no other page. */
+extern const JsonType PAGES_TYPE, FOLLOW_UPS_TYPE, DRILL_TYPE;
 
 /* For DEFERRED_AT: a place in a run, as `from` and `until` give it. */
 extern const JsonType STOP_TYPE;
@@ -106,17 +104,17 @@ Page page_of_whole_run(const char *title);
 
 void page_show_all_details(Page *page);
 
-/* Whether the page begins a run of its own, instead of going on with the previous page's. */
+/* Returns whether the page begins a new run, instead of continuing that of the previous page. */
 bool page_restarts(const Page *page);
 
-/* Whether a fault, as a page writes it, says when it strikes. */
+/* Returns whether the JSON of a page's fault says when the fault happens. */
 bool fault_has_trigger(const Json *fault);
 
-/* Whether there is something to watch. */
+/* Returns whether the page has something to watch. */
 bool page_has_run(const Page *page);
 
-/* Whether its question is about a run, but has an answer that the run does not decide. */
+/* Returns whether the question is about a run, but the run does not decide the answer. */
 bool page_has_unjudged_question(const Page *page);
 
-/* A word for what the learner does there: "Predict", "Watch", "Fix it". */
+/* Returns a word for what the learner does on the page, such as "Predict" or "Fix it". */
 const char *page_heading(const Page *page);

@@ -16,33 +16,17 @@ static void read_path(const JsonReader *reader, const Json *json, void *out) {
     ((QuestionOption *)out)->value = json;
 }
 
-static const JsonType NUMBERS_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "a number, a range, or the path of a setting or metric",
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){TYPE_NUMBER, .min = -1e15, .max = 1e15, .read = read_one_number},
-            &(const JsonType){TYPE_STRING, .read = read_path},
-            &(const JsonType){
-                TYPE_OBJECT,
-                .noun = "a range",
-                .fields =
-                    (const JsonField[]){
-                        {"min", NUMBER_AT(QuestionOption, min, -1e15, 1e15),
-                         "The lowest, inclusive."},
-                        {"max", NUMBER_AT(QuestionOption, max, -1e15, 1e15),
-                         "The highest, inclusive."},
-                        {0},
-                    },
-            },
-            NULL,
-        },
+static const JsonField RANGE_FIELDS[] = {
+    {"min", NUMBER_AT(QuestionOption, min, -1e15, 1e15), "The lowest, inclusive."},
+    {"max", NUMBER_AT(QuestionOption, max, -1e15, 1e15), "The highest, inclusive."},
+    {0},
 };
 
-static void finish_option(const JsonReader *reader, const Json *json, void *out) {
-    (void)reader;
-    ((QuestionOption *)out)->origin = json;
-}
+static const JsonType NUMBERS_TYPE = {
+    ONE_OF(&(const JsonType){TYPE_NUMBER, .min = -1e15, .max = 1e15, .read = read_one_number},
+           &(const JsonType){TYPE_STRING, .read = read_path},
+           &(const JsonType){TYPE_OBJECT, .noun = "a range", .fields = RANGE_FIELDS}),
+    .noun = "a number, a range, or the path of a setting or metric"};
 
 static const JsonField OPTION_FIELDS[] = {
     {"text", VALUE_AT(QuestionOption, text, &MARKUP_TYPE), "What the learner reads."},
@@ -62,7 +46,7 @@ static const JsonType OPTION_TYPE = {
     OBJECT_OF(QuestionOption, "an option"),
     .defaults = &(const QuestionOption){.min = -INFINITY, .max = INFINITY},
     .fields = OPTION_FIELDS,
-    .finish = finish_option,
+    .origin_offset = offsetof(QuestionOption, origin),
 };
 
 static const char *const KIND_NAMES[] = {"one", "several", "number", "click", NULL};
@@ -124,13 +108,13 @@ static void check_keys(const JsonReader *reader, const Question *question) {
 
 static void check_options(const JsonReader *reader, const Question *question) {
     uint32_t right = 0;
-    bool tied = false;
+    bool any_has_when = false;
     ARRAY_EACH (const QuestionOption, option, &question->options) {
         right += option->right;
-        tied |= option->when != NULL;
+        any_has_when |= option->when != NULL;
     }
     ARRAY_EACH (const QuestionOption, option, &question->options) {
-        if (tied && !option->when) {
+        if (any_has_when && !option->when) {
             problem_error(reader->problems, option->origin,
                           "this option needs \"when\", as the others have it");
         }
@@ -163,9 +147,9 @@ bool question_is_decided_by_run(const Question *question) {
     return question->metric || question->options.items[0].when;
 }
 
-bool question_tests(const Question *question, const char *belief) {
+bool question_tests(const Question *question, const char *misconception) {
     ARRAY_EACH (const QuestionOption, option, &question->options) {
-        if (option->misconception && strcmp(option->misconception, belief) == 0) {
+        if (option->misconception && strcmp(option->misconception, misconception) == 0) {
             return true;
         }
     }

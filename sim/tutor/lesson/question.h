@@ -1,10 +1,10 @@
-/* A page's question, as its file gives it. */
+/* Reads a page's question. */
 #pragma once
 
 #include "tutor/text/prose.h"
 
 enum {
-    MAX_OPTIONS = 9 /* one to a digit key */
+    MAX_OPTIONS = 9 /* each option has a digit key */
 };
 
 typedef enum {
@@ -23,7 +23,7 @@ typedef struct {
     const Json *part;
     double min; /* the answers to a number question that mean this option */
     double max;
-    const Json *value; /* in their place, the path of a setting or a metric; or NULL */
+    const Json *value; /* instead of them, the path of a setting or a metric; or NULL */
     const Json *origin;
 } QuestionOption;
 
@@ -32,7 +32,7 @@ typedef struct {
     Markup ask;
     SLICE(QuestionOption) options;
     bool ordered;       /* they are not shuffled */
-    const Json *metric; /* of a number question, as are the next two */
+    const Json *metric; /* only a number question has this, `unit` and `otherwise` */
     const char *unit;   /* or NULL */
     Markup otherwise;   /* the feedback for a number that no option covers */
     const Json *origin;
@@ -41,8 +41,7 @@ typedef struct {
 /* A `const Question *`. */
 extern const JsonType QUESTION_TYPE;
 
-/* Whether the run decides its answer. */
 bool question_is_decided_by_run(const Question *question);
 
-/* Whether some option names that misconception. */
-bool question_tests(const Question *question, const char *belief);
+/* Returns whether any option names this misconception. */
+bool question_tests(const Question *question, const char *misconception);

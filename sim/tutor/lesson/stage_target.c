@@ -20,7 +20,7 @@ static const StageTargetScope PART_SCOPES[] = {
     {SCOPE_RUN, METRIC_TIME_MS, STAGE_TARGET_NONE},
 };
 
-/* What follows "SCOPE." in the path; NULL if it begins otherwise. */
+/* Returns the rest of the path after "SCOPE.", or NULL if the path does not begin with that. */
 static const char *within(const char *path, const char *scope) {
     const size_t length = strlen(scope);
     return strncmp(path, scope, length) == 0 && path[length] == '.' ? path + length + 1 : NULL;
@@ -46,7 +46,7 @@ static bool ends_in_field(const char *name, MetricScope scope) {
     return false;
 }
 
-/* A part is found as one of its metrics would be. */
+/* Finds a part by reading one of its metrics. */
 static bool read_measured(const JsonReader *reader, const Scenario *scenario, const Json *json,
                           const StageTargetScope *scope, StageTarget *out) {
     const bool figure =
@@ -81,7 +81,7 @@ static bool read_exchange(const JsonReader *reader, const Scenario *scenario, co
     return false;
 }
 
-/* The scope in which something has just that name, or NULL. */
+/* Returns the scope that has something with exactly this name, or NULL. */
 static const char *scope_of(const Scenario *scenario, const char *name) {
     static const char *const scopes[NAME_KIND_COUNT] = {
         [NAME_KIND_QUEUE] = "queues",         [NAME_KIND_EXCHANGE] = "exchanges",

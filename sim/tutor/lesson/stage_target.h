@@ -1,4 +1,4 @@
-/* A thing on the stage, named as metrics name it: `queues.orders`, `queues.orders.unacked`. */
+/* Reads the name of a part of the stage, such as `queues.orders` or `queues.orders.unacked`. */
 #pragma once
 
 #include "scenario/reader/read.h"
@@ -18,7 +18,7 @@ typedef struct {
     StageTargetKind kind;
     uint32_t first;     /* as in a Metric; for an exchange, its position in the scenario */
     uint32_t count;     /* above 1 for all the instances of a consumer */
-    MetricField figure; /* one figure of it, such as a queue's Unacked; or METRIC_FIELD_COUNT */
+    MetricField figure; /* one of its numbers, such as Unacked; or METRIC_FIELD_COUNT */
 } StageTarget;
 
 typedef SLICE(StageTarget) StageTargets;
@@ -30,10 +30,10 @@ enum {
 /* A part on a page that may compare two runs. */
 typedef struct {
     StageTarget on[MAX_RUNS]; /* STAGE_TARGET_NONE in a run that it is not in */
-    uint32_t run;             /* that its path names with "first." or "second."; or NO_INDEX */
+    uint32_t run;             /* the run that "first." or "second." names; or NO_INDEX */
 } PagePart;
 
-/* Whether the path begins as that of a part does. The part need not exist. */
+/* Returns whether the path looks like the name of a part. The part need not exist. */
 bool has_form_of_part(const char *path);
 
 /* `json` is a string. Returns false after reporting an error. */

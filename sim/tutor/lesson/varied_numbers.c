@@ -35,30 +35,24 @@ static void read_values(const JsonReader *reader, const Json *json, void *out) {
 }
 
 static const JsonType VALUES_TYPE = {
-    TYPE_ONE_OF,
-    .noun = "a list of values, or a range",
-    .options =
-        (const JsonType *const[]){
-            &(const JsonType){TYPE_LIST, .item = &ANY_TYPE, .read = read_values},
-            &(const JsonType){OBJECT_OF(IntegerRange, "a range"), .fields = RANGE_FIELDS,
-                              .finish = finish_range},
-            NULL,
-        },
-};
+    ONE_OF(&(const JsonType){TYPE_LIST, .item = &ANY_TYPE, .read = read_values},
+           &(const JsonType){OBJECT_OF(IntegerRange, "a range"), .fields = RANGE_FIELDS,
+                             .finish = finish_range}),
+    .noun = "a list of values, or a range"};
 
 static void read_vary(const JsonReader *reader, const Json *json, void *out) {
-    bool fine = true;
+    bool ok = true;
     ARRAY_EACH (const Json, member, &json->children) {
-        fine &= json_is_comment_key(member) ||
-                json_read(reader, member, &VALUES_TYPE, &(IntegerRange){0});
+        ok &= json_is_comment_key(member) ||
+              json_read(reader, member, &VALUES_TYPE, &(IntegerRange){0});
     }
-    *(const Json **)out = fine ? json : NULL;
+    *(const Json **)out = ok ? json : NULL;
 }
 
 const JsonType VARY_TYPE = {TYPE_MAP, .noun = "settings with their values", .item = &VALUES_TYPE,
                             .read = read_vary};
 
-/* Each round of draws goes once through a list, from a place of its own. */
+/* Each round of draws uses every value of a list once, and starts at a random position. */
 static Json draw_value(const Json *values, uint32_t draw) {
     const uint64_t hash = hash_string(0, values->key);
     if (values->kind == JSON_LIST) {
@@ -79,22 +73,20 @@ const Json *vary_draw(Arena *arena, const Json *vary, uint32_t draw) {
     if (!vary || draw == 0) {
         return NULL;
     }
-    Json *members = arena_new(arena, vary->children.count * sizeof *members);
-    uint32_t count = 0;
+    JsonArray members = {0};
     ARRAY_EACH (const Json, values, &vary->children) {
         if (!json_is_comment_key(values)) {
-            members[count] = json_keyed(values->key, draw_value(values, draw));
-            members[count++].key_offset = values->key_offset;
+            json_add(&members, values->key, draw_value(values, draw));
+            array_last(&members)->key_offset = values->key_offset;
         }
     }
-    const Json settings = json_object(arena, members, count);
-    return arena_copy(arena, &settings, sizeof settings);
+    return json_keep(arena, json_end_object(arena, &members));
 }
 
 uint32_t vary_covering_draws(const Json *vary) {
     uint32_t draws = 0;
-    for (uint32_t i = 0; vary && i < vary->children.count; i++) {
-        draws = MAX(draws, vary->children.items[i].children.count);
+    JSON_EACH (values, vary) {
+        draws = MAX(draws, values->children.count);
     }
     return draws;
 }

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "tutor/check/lesson_check.h"
-#include "tutor/lesson/drill.h"
+#include "tutor/lesson/page.h"
 #include "tutor/player/player_state.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 #include "platform/file.h"
-#include "tutor/lesson/drill.h"
+#include "tutor/lesson/page.h"
 
 struct Progress {
     const char *folder; /* NULL if nothing is saved, as is `path` */

@@ -1,21 +1,19 @@
-/* A scenario run once to its end, in slices, for the world that it leaves. It has no history. */
+/* Runs a scenario to its end, a little at a time. It keeps only the world, and no history. */
 #pragma once
 
 #include "history/work_budget.h"
 #include "world/world.h"
 
-/* Zeroed, it has not begun. It owns both. */
+/* It starts zeroed, and owns both members. */
 typedef struct {
     World *world;
     ContentStore *contents;
 } HeadlessRun;
 
-/* Returns whether `world` is at the end, or at a limit. The scenario is borrowed, and the same each
- * time. */
-bool headless_run_run_some(HeadlessRun *headless_run, const Scenario *scenario, Budget *budget);
+/* Returns true when the world has reached its end or a limit. Pass the same scenario each time. */
+bool headless_run_run_some(HeadlessRun *run, const Scenario *scenario, Budget *budget);
 
-/* How much of its time has run, from 0 to 1. */
-double headless_run_progress(const HeadlessRun *headless_run);
+/* Returns the fraction of the duration that has run, from 0 to 1. */
+double headless_run_progress(const HeadlessRun *run);
 
-/* Leaves it zeroed. */
-void headless_run_free(HeadlessRun *headless_run);
+void headless_run_free(HeadlessRun *run);

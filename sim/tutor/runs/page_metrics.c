@@ -7,7 +7,7 @@
 #include "history/replay/checkpoints.h"
 #include "scenario/reader/read.h"
 
-/* The path within its run; NULL after reporting an error. */
+/* Removes "first." or "second." from the path, and sets `run`. Returns NULL after an error. */
 static const char *split_path(const JsonReader *reader, const PageRuns *runs, const char *path,
                               const Json *at, uint32_t *run) {
     static const char *const prefixes[MAX_RUNS] = {"first.", "second."};
@@ -25,22 +25,11 @@ static const char *split_path(const JsonReader *reader, const PageRuns *runs, co
     return NULL;
 }
 
-/* A number or a string that the scenario gives; otherwise NULL. */
+/* Returns the number or the string that the scenario has at the path, or else NULL. */
 static const Json *plain_setting(const PageRun *run, const char *path) {
     const Json *setting = scenario_get(run->json, path);
     return setting && (setting->kind == JSON_NUMBER || setting->kind == JSON_STRING) ? setting
                                                                                      : NULL;
-}
-
-/* Whether the path leads to a setting that the scenario could give, and to no metric. */
-static bool is_only_a_setting(const JsonReader *reader, const PageRun *run, const char *path) {
-    Problems found = {0};
-    const JsonReader quiet = {reader->arena, &found, NULL};
-    const Json probe = json_keyed(path, json_number(0));
-    const bool setting = !metric_read(&quiet, run->scenario, path, NULL, &(Metric){0}) &&
-                         scenario_set(&quiet, run->json, &probe);
-    problems_free(&found);
-    return setting;
 }
 
 bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char *path,
@@ -51,7 +40,11 @@ bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char
     }
     const PageRun *run = &runs->items[out->run];
     out->setting = plain_setting(run, rest);
-    if (!out->setting && is_only_a_setting(reader, run, rest)) {
+    /* Try to set the path, to learn whether it names a setting that the file leaves out. */
+    const Json probe = json_keyed(rest, json_number(0));
+    const JsonReader *quiet = QUIET_READER(reader->arena);
+    if (!out->setting && !metric_read(quiet, run->scenario, rest, NULL, &(Metric){0}) &&
+        scenario_set(quiet, run->json, &probe)) {
         problem_error(
             reader->problems, at,
             "the scenario gives no number or string at \"%s\"; set one there, or quote a metric",
@@ -70,13 +63,11 @@ bool page_part_read(const JsonReader *reader, const PageRuns *runs, const Json *
         path.text = split_path(reader, runs, json->text, json, &out->run);
         return stage_target_read(reader, runs->items[out->run].scenario, &path, &out->on[out->run]);
     }
-    Problems unwanted = {0};
     bool found = false;
     for (uint32_t i = 0; i < runs->count; i++) {
-        found |= stage_target_read(&(JsonReader){reader->arena, &unwanted, NULL},
-                                   runs->items[i].scenario, json, &out->on[i]);
+        found |= stage_target_read(QUIET_READER(reader->arena), runs->items[i].scenario, json,
+                                   &out->on[i]);
     }
-    problems_free(&unwanted);
     return found || stage_target_read(reader, runs->items[0].scenario, json, &out->on[0]);
 }
 
@@ -87,7 +78,7 @@ bool page_link_read(const JsonReader *reader, const PageRuns *runs, const Json *
     return page_part_read(reader, runs, &path, &link->part);
 }
 
-/* The same value, with each "{setting}" in it replaced by that setting's number. */
+/* Returns the value with each "{setting}" in it replaced by that setting's number. */
 static Json with_settings(const JsonReader *reader, const PageRun *run, Json json) {
     const size_t length = json.kind == JSON_STRING ? strlen(json.text) : 0;
     if (length > 2 && json.text[0] == '{' && json.text[length - 1] == '}') {
@@ -116,21 +107,19 @@ bool page_condition_read(const JsonReader *reader, const PageRuns *runs, const J
         return condition_read(reader, runs->items[0].scenario, json, &out->on[0]);
     }
     const uint32_t errors = reader->problems->errors;
-    ARRAY(Json) members[MAX_RUNS] = {0};
+    JsonArray members[MAX_RUNS] = {0};
     ARRAY_EACH (const Json, member, &json->children) {
         uint32_t run = 0;
         const char *rest = strcmp(member->key, "comment") == 0
                                ? member->key
                                : split_path(reader, runs, member->key, member, &run);
         if (rest) {
-            array_push(&members[run],
-                       json_keyed(rest, with_settings(reader, &runs->items[run], *member)));
+            json_add(&members[run], rest, with_settings(reader, &runs->items[run], *member));
         }
     }
     for (uint32_t run = 0; run < runs->count; run++) {
-        const Json own = json_object(reader->arena, members[run].items, members[run].count);
+        const Json own = json_end_object(reader->arena, &members[run]);
         condition_read(reader, runs->items[run].scenario, &own, &out->on[run]);
-        array_free(&members[run]);
     }
     return reader->problems->errors == errors;
 }
@@ -154,9 +143,9 @@ void page_end_free(PageEnd *ending) {
     }
 }
 
-double page_metric_value(const PageMetric *gauge, const PageEnd *ending) {
-    return gauge->setting ? gauge->setting->number
-                          : world_metric(ending->worlds[gauge->run], &gauge->metric);
+double page_metric_value(const PageMetric *metric, const PageEnd *ending) {
+    return metric->setting ? metric->setting->number
+                           : world_metric(ending->worlds[metric->run], &metric->metric);
 }
 
 UnmetExpectation condition_first_unmet(Condition condition, const World *world) {
@@ -168,19 +157,12 @@ UnmetExpectation condition_first_unmet(Condition condition, const World *world) 
     return (UnmetExpectation){0};
 }
 
-UnmetExpectation page_condition_first_unmet(const PageCondition *claim, const PageEnd *ending) {
-    UnmetExpectation shortfall = {0};
-    for (uint32_t i = 0; i < ending->count && !shortfall.expectation; i++) {
-        shortfall = condition_first_unmet(claim->on[i], ending->worlds[i]);
+UnmetExpectation page_condition_first_unmet(const PageCondition *condition, const PageEnd *ending) {
+    UnmetExpectation unmet = {0};
+    for (uint32_t i = 0; i < ending->count && !unmet.expectation; i++) {
+        unmet = condition_first_unmet(condition->on[i], ending->worlds[i]);
     }
-    return shortfall;
-}
-
-/* In the arena: "queues.jobs.ready is 3, expected at most 0". */
-static const char *shortfall_describe(Arena *arena, UnmetExpectation shortfall) {
-    Text text = {0};
-    expectation_describe(&text, shortfall.world, shortfall.expectation);
-    return text_keep(arena, &text);
+    return unmet;
 }
 
 static void number_describe(double number, Text *out) {
@@ -215,22 +197,22 @@ void metric_value_format(MetricField field, double value, Text *out) {
     }
 }
 
-void page_metric_describe(const PageMetric *gauge, const World *world, Text *out) {
-    if (gauge->setting) {
-        setting_describe(gauge->setting, out);
+void page_metric_describe(const PageMetric *metric, const World *world, Text *out) {
+    if (metric->setting) {
+        setting_describe(metric->setting, out);
     } else {
-        metric_value_format(gauge->metric.field, world_metric(world, &gauge->metric), out);
+        metric_value_format(metric->metric.field, world_metric(world, &metric->metric), out);
     }
 }
 
 void condition_report(Problems *problems, Condition condition, const World *world,
                       const char *opening) {
-    Arena arena = {0};
     ARRAY_EACH (const Expectation, expectation, &condition) {
         if (!world_meets(world, expectation)) {
-            problem_error(problems, expectation->origin, "%s%s", opening,
-                          shortfall_describe(&arena, (UnmetExpectation){expectation, world}));
+            Text text = {0};
+            expectation_describe(&text, world, expectation);
+            problem_error(problems, expectation->origin, "%s%s", opening, text_string(&text));
+            array_free(&text);
         }
     }
-    arena_free(&arena);
 }

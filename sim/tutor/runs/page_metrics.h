@@ -1,5 +1,5 @@
-/* Metrics and conditions on a page. Where it compares two runs, each path begins with "first." or
- * "second.". The functions that read return false after reporting an error. */
+/* Reads and measures the metrics and conditions of a page. If the page compares two runs, each path
+ * begins with "first." or "second.". A read returns false after reporting an error. */
 #pragma once
 
 #include "tutor/runs/page_run.h"
@@ -7,7 +7,7 @@
 typedef struct {
     uint32_t run;
     Metric metric;
-    const Json *setting; /* in place of a metric, what the scenario says at that path */
+    const Json *setting; /* if not NULL, the path names this setting instead of a metric */
 } PageMetric;
 
 typedef struct {
@@ -21,26 +21,26 @@ bool page_metric_read(const JsonReader *reader, const PageRuns *runs, const char
 bool page_part_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
                     PagePart *out);
 
-/* The same for a link to a part, which stands in the string `at`. */
+/* Reads the part that a link points to. `at` is the string that contains the link. */
 bool page_link_read(const JsonReader *reader, const PageRuns *runs, const Json *at,
                     ProseLink *link);
 
-/* NULL gives a claim that always holds. */
+/* A NULL `json` gives a condition that is always true. */
 bool page_condition_read(const JsonReader *reader, const PageRuns *runs, const Json *json,
                          PageCondition *out);
 
-/* The worlds as a page ends. It owns them. */
+/* Owns the worlds at the end of a page. */
 typedef struct {
     World *worlds[MAX_RUNS];
     uint32_t count;
 } PageEnd;
 
-/* Takes each history to its end, and adds its world to `ending`, which begins zeroed. Returns
- * whether all are there. It is to be freed before the runs. */
+/* Runs each history to its end, and adds its world to `ending`, which starts zeroed. Returns true
+ * when all worlds are there. Free `ending` before the runs. */
 bool page_end_some(PageEnd *ending, const PageRuns *runs, Budget *budget);
 void page_end_free(PageEnd *ending);
 
-double page_metric_value(const PageMetric *gauge, const PageEnd *ending);
+double page_metric_value(const PageMetric *metric, const PageEnd *ending);
 
 /* The first expectation that does not hold, and the world that it fails in. */
 typedef struct {
@@ -49,12 +49,13 @@ typedef struct {
 } UnmetExpectation;
 
 UnmetExpectation condition_first_unmet(Condition condition, const World *world);
-UnmetExpectation page_condition_first_unmet(const PageCondition *claim, const PageEnd *ending);
+UnmetExpectation page_condition_first_unmet(const PageCondition *condition, const PageEnd *ending);
 
-/* Appends the value for people: "1,200", "7 s", "dropped". `world` is that of the gauge's run. */
-void page_metric_describe(const PageMetric *gauge, const World *world, Text *out);
+/* Appends the value as text: "1,200", "7 s", "dropped". `world` is that of the metric's run. */
+void page_metric_describe(const PageMetric *metric, const World *world, Text *out);
 void metric_value_format(MetricField field, double value, Text *out);
 
-/* Reports each expectation that does not hold, after `opening`, where it was written. */
+/* Reports each expectation that is not met, at its place in the file. Messages start with
+ * `opening`. */
 void condition_report(Problems *problems, Condition condition, const World *world,
                       const char *opening);

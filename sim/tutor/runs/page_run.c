@@ -9,7 +9,7 @@
 #include "tutor/player/challenge_attempt.h"
 #include "tutor/text/history_text.h"
 
-/* Adds the name of each effect that `json` has a step for, however deep. */
+/* Adds the name of every effect step in `json`, at any depth. */
 static void list_effects(const Json *json, JsonArray *names) {
     const Json *effect = json_get(json, "effect");
     const Json *name = json_get(effect, "name") ? json_get(effect, "name") : effect;
@@ -21,8 +21,8 @@ static void list_effects(const Json *json, JsonArray *names) {
     }
 }
 
-/* The items of the scenario's list with that key, to add to. */
-static JsonArray items_so_far(const Json *scenario, const char *key) {
+/* Returns a copy of one of the scenario's lists, to which the caller can add. */
+static JsonArray copy_list(const Json *scenario, const char *key) {
     JsonArray items = {0};
     const Json *list = json_get(scenario, key);
     for (uint32_t i = 0; json_item(list, i); i++) {
@@ -31,16 +31,16 @@ static JsonArray items_so_far(const Json *scenario, const char *key) {
     return items;
 }
 
-/* A learner may remove the step that charges, and a goal must still find the charge missing. */
+/* A learner may remove the step of an effect, and a goal must still find that effect missing. */
 static const Json *with_effects_of(const JsonReader *reader, const Json *scenario,
                                    const Challenge *challenge) {
-    JsonArray names = items_so_far(scenario, "effects");
+    JsonArray names = copy_list(scenario, "effects");
     list_effects(challenge->origin, &names);
     const Json list = json_keyed("effects", json_end_list(reader->arena, &names));
     return list.children.count ? scenario_set(reader, scenario, &list) : scenario;
 }
 
-/* A page may well show a setting that does nothing, so it gets no advice. */
+/* A page may show a setting that does nothing on purpose, so there is no warning about that. */
 static bool read_scenario(const JsonReader *reader, const Json *json, PageRun *run) {
     const uint32_t errors = reader->problems->errors;
     run->json = json;
@@ -61,21 +61,20 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
         json = with_effects_of(reader, json, opener->challenge);
     }
     *runs = (PageRuns){.count = MAX(opener->compare.count, 1)};
-    bool fine = true;
+    bool ok = true;
     for (uint32_t i = 0; i < runs->count; i++) {
         const ComparisonSide side =
             opener->compare.count ? opener->compare.items[i] : (ComparisonSide){0};
         runs->items[i].label = side.label;
-        fine &=
-            read_scenario(reader, scenario_set_all(reader, json, side.settings), &runs->items[i]);
+        ok &= read_scenario(reader, scenario_set_all(reader, json, side.settings), &runs->items[i]);
     }
-    if (fine && runs->items[0].scenario->duration_us !=
-                    runs->items[runs->count - 1].scenario->duration_us) {
+    if (ok && runs->items[0].scenario->duration_us !=
+                  runs->items[runs->count - 1].scenario->duration_us) {
         problem_error(reader->problems, json_get(opener->origin, "compare"),
                       "compared runs share one clock; set \"duration\" in \"restart\", for both");
         return false;
     }
-    return fine;
+    return ok;
 }
 
 static bool read_stop(const JsonReader *reader, const PageRun *run, const Json *json,
@@ -104,36 +103,35 @@ static bool read_stop(const JsonReader *reader, const PageRun *run, const Json *
 
 static Json with_trigger(Arena *arena, const Json *fault, Trigger trigger) {
     if (trigger.kind == TRIGGER_AT) {
-        const char *at = arena_string(arena, time_format_exact(trigger.at_us).text);
-        return json_with(arena, fault, json_keyed("at", json_string(at)));
+        return json_with(arena, fault, json_keyed("at", json_time(arena, trigger.at_us)));
     }
-    const Json event = json_keyed("event", json_number((double)trigger.event));
-    return json_with(arena, fault, json_keyed("after", json_object(arena, &event, 1)));
+    const Json after = json_pair(arena, "event", json_number((double)trigger.event));
+    return json_with(arena, fault, json_keyed("after", after));
 }
 
 static bool validate_faults(const JsonReader *reader, const PageRun *run, const Json *faults) {
     if (faults->kind != JSON_LIST) {
         return faults_read(reader, run->scenario, faults, &(Faults){0});
     }
-    bool fine = true;
+    bool ok = true;
     ARRAY_EACH (const Json, fault, &faults->children) {
         const Json whole = fault_has_trigger(fault)
                                ? *fault
                                : with_trigger(reader->arena, fault, (Trigger){.kind = TRIGGER_AT});
-        fine &= fault_read(reader, run->scenario, &whole, &(Fault){0});
+        ok &= fault_read(reader, run->scenario, &whole, &(Fault){0});
     }
-    return fine;
+    return ok;
 }
 
 bool page_runs_validate(const JsonReader *reader, const Page *page, const PageRuns *runs) {
-    bool fine = true;
+    bool ok = true;
     for (const PageRun *run = runs->items; run < runs->items + runs->count; run++) {
         StopPoint stop;
-        fine &= !page->from || read_stop(reader, run, page->from, &stop);
-        fine &= !page->until || read_stop(reader, run, page->until, &stop);
-        fine &= !page->faults || validate_faults(reader, run, page->faults);
+        ok &= !page->from || read_stop(reader, run, page->from, &stop);
+        ok &= !page->until || read_stop(reader, run, page->until, &stop);
+        ok &= !page->faults || validate_faults(reader, run, page->faults);
     }
-    return fine;
+    return ok;
 }
 
 static void replace_history(PageRun *run) {
@@ -147,7 +145,7 @@ static void replace_history(PageRun *run) {
     }
 }
 
-/* A long run opens at once, since nothing has to count the events up to its end. */
+/* This does not count the events up to the end, so a long run opens immediately. */
 static void end_with_the_chart(PageRun *run) {
     run->end = LAST_EVENT;
     run->end_us = run->chart_end_us;
@@ -166,7 +164,7 @@ Trigger trigger_now(const World *world, Micros now_us) {
 
 const Json *page_run_json_with_faults(Arena *arena, const PageRun *run, JsonItems faults,
                                       Trigger trigger) {
-    JsonArray all = items_so_far(run->json, "faults");
+    JsonArray all = copy_list(run->json, "faults");
     ARRAY_EACH (const Json, fault, &faults) {
         array_push(&all, fault_has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger));
     }
@@ -174,35 +172,35 @@ const Json *page_run_json_with_faults(Arena *arena, const PageRun *run, JsonItem
     return json_keep(arena, json_with(arena, run->json, list));
 }
 
-/* One run on its way through one page. */
+/* Holds what is needed to advance one run through one page. */
 typedef struct {
     const JsonReader *reader;
     const Page *page;
     PageRun *run;
-    RunAdvanceState *advance_state;
+    RunAdvanceState *state;
     Budget *budget;
 } RunAdvance;
 
-static EventNumber present_of(const PageRun *run) {
+static EventNumber current_event(const PageRun *run) {
     return world_events(history_world(run->history));
 }
 
-/* Takes the history to the run's end, which is then known by its number. */
-static bool arrive(const RunAdvance *advance) {
+/* Seeks to the run's end, and replaces LAST_EVENT with the number of that event. */
+static bool seek_to_end(const RunAdvance *advance) {
     PageRun *run = advance->run;
     const bool arrived = history_seek_some(run->history, run->end, advance->budget);
-    run->end = arrived && run->end == LAST_EVENT ? present_of(run) : run->end;
+    run->end = arrived && run->end == LAST_EVENT ? current_event(run) : run->end;
     return arrived;
 }
 
-/* Adds the page's faults that have a trigger of their own, or else the others. */
+/* Adds the page's faults that have their own trigger, or those that do not. */
 static bool add_faults(const RunAdvance *advance, bool triggered) {
     PageRun *run = advance->run;
     const Json *faults = advance->page->faults;
-    if (!arrive(advance)) {
+    if (!seek_to_end(advance)) {
         return false;
     }
-    advance->advance_state->first_new = run->scenario->faults.count;
+    advance->state->first_new = run->scenario->faults.count;
     JsonArray added = {0};
     for (uint32_t i = 0; json_item(faults, i); i++) {
         if (fault_has_trigger(json_item(faults, i)) == triggered) {
@@ -225,17 +223,17 @@ static bool add_triggered_faults(const RunAdvance *advance) {
     return add_faults(advance, true);
 }
 
-static bool add_prompt_faults(const RunAdvance *advance) {
+static bool add_immediate_faults(const RunAdvance *advance) {
     return add_faults(advance, false);
 }
 
-/* What the learner has already seen must stay as it was. */
-static bool check_the_past(const RunAdvance *advance) {
+/* A new fault must not change what the learner has already seen. */
+static bool check_faults_are_later(const RunAdvance *advance) {
     const PageRun *run = advance->run;
-    if (!arrive(advance)) {
+    if (!seek_to_end(advance)) {
         return false;
     }
-    for (uint32_t i = advance->advance_state->first_new; i < run->scenario->faults.count; i++) {
+    for (uint32_t i = advance->state->first_new; i < run->scenario->faults.count; i++) {
         const Trigger *trigger = &run->scenario->faults.items[i].trigger;
         if (world_fault_triggered(history_world(run->history), i) ||
             (trigger->kind == TRIGGER_AT && trigger->at_us < run->end_us)) {
@@ -258,7 +256,7 @@ static bool reach_time(const RunAdvance *advance, Micros at_us) {
     if (!history_seek_time_some(run->history, at_us, advance->budget)) {
         return false;
     }
-    run->end = present_of(run);
+    run->end = current_event(run);
     run->end_us = at_us;
     return true;
 }
@@ -280,9 +278,9 @@ static bool reach_condition(const RunAdvance *advance, const Json *json, Conditi
     return true;
 }
 
-/* Moves the run's end on to the stop, if there is one. The history begins at the end so far. */
+/* Moves the run's end forward to the stop, if there is one. The history starts at the old end. */
 static bool reach(const RunAdvance *advance, const Json *json) {
-    StopPoint *stop = &advance->advance_state->stop;
+    StopPoint *stop = &advance->state->stop;
     const bool begun = stop->at_us != 0;
     if (!json || (!begun && !read_stop(advance->reader, advance->run, json, stop))) {
         return true;
@@ -312,27 +310,31 @@ static bool reach_end(const RunAdvance *advance) {
                                     : reach(advance, advance->page->until);
 }
 
-/* Each returns whether it is done, be that by an error, and is called again until it is. */
+/* Each stage is called until it returns true, which it also does after an error. */
 static bool (*const STAGES[])(const RunAdvance *) = {
-    add_triggered_faults, check_the_past, reach_start, add_prompt_faults,
-    check_the_past,       mark_start,     reach_end,
+    add_triggered_faults,
+    check_faults_are_later,
+    reach_start,
+    add_immediate_faults,
+    check_faults_are_later,
+    mark_start,
+    reach_end,
 };
 
 bool page_runs_advance_some(const JsonReader *reader, const Page *page, PageRuns *runs,
-                            RunAdvanceState *advance_state, Budget *budget) {
+                            RunAdvanceState *state, Budget *budget) {
     const uint32_t errors = reader->problems->errors;
-    while (advance_state->run < runs->count && reader->problems->errors == errors) {
-        PageRun *run = &runs->items[advance_state->run];
+    while (state->run < runs->count && reader->problems->errors == errors) {
+        PageRun *run = &runs->items[state->run];
         if (!run->history) {
             replace_history(run);
         }
-        if (!STAGES[advance_state->stage](
-                &(RunAdvance){reader, page, run, advance_state, budget})) {
+        if (!STAGES[state->stage](&(RunAdvance){reader, page, run, state, budget})) {
             return false;
         }
-        advance_state->stop = (StopPoint){0};
-        if (++advance_state->stage == COUNT_OF(STAGES)) {
-            *advance_state = (RunAdvanceState){.run = advance_state->run + 1};
+        state->stop = (StopPoint){0};
+        if (++state->stage == COUNT_OF(STAGES)) {
+            *state = (RunAdvanceState){.run = state->run + 1};
         }
     }
     return true;

@@ -65,73 +65,75 @@ static const Attempt *solution_of(const Page *page) {
     return page->challenge ? &page->challenge->solution.attempt : NULL;
 }
 
-/* What reading a page's scenario and references takes, roughly. */
+/* Reading a page's scenario and references costs about as much as this many events. */
 enum {
     READING_COST_EVENTS = 2000
 };
 
-static void turn_to(PreparedPage *setup, const Page *page) {
-    setup->next = page;
-    setup->advance_state = (RunAdvanceState){0};
-    if (!setup->problems.errors) {
-        page_runs_validate(&(JsonReader){&setup->arena, &setup->problems, NULL}, page,
-                           &setup->runs);
+static void start_page(PreparedPage *prepared, const Page *page) {
+    prepared->next = page;
+    prepared->advance_state = (RunAdvanceState){0};
+    if (!prepared->problems.errors) {
+        page_runs_validate(&(JsonReader){&prepared->arena, &prepared->problems, NULL}, page,
+                           &prepared->runs);
     }
 }
 
-static void conclude(PreparedPage *setup, const JsonReader *reader) {
-    const PageVariant variant = setup->variant;
-    setup->next = NULL;
-    setup->references = (PageReferences){0};
-    if (!setup->problems.errors) {
-        read_references(reader, variant.lesson, variant.page, &setup->runs, &setup->references);
+static void finish_preparing(PreparedPage *prepared, const JsonReader *reader) {
+    const PageVariant variant = prepared->variant;
+    prepared->next = NULL;
+    prepared->references = (PageReferences){0};
+    if (!prepared->problems.errors) {
+        read_references(reader, variant.lesson, variant.page, &prepared->runs,
+                        &prepared->references);
     }
-    if (setup->problems.errors) {
-        page_runs_free(&setup->runs);
+    if (prepared->problems.errors) {
+        page_runs_free(&prepared->runs);
     }
 }
 
-bool prepared_page_run_some(PreparedPage *setup, Budget *budget) {
-    const JsonReader reader = {&setup->arena, &setup->problems, NULL};
-    while (setup->next) {
-        if (!setup->problems.errors && !page_runs_advance_some(&reader, setup->next, &setup->runs,
-                                                               &setup->advance_state, budget)) {
+bool prepared_page_run_some(PreparedPage *prepared, Budget *budget) {
+    const JsonReader reader = {&prepared->arena, &prepared->problems, NULL};
+    while (prepared->next) {
+        if (!prepared->problems.errors &&
+            !page_runs_advance_some(&reader, prepared->next, &prepared->runs,
+                                    &prepared->advance_state, budget)) {
             return false;
         }
-        if (setup->problems.errors || setup->next == setup->variant.page) {
-            conclude(setup, &reader);
+        if (prepared->problems.errors || prepared->next == prepared->variant.page) {
+            finish_preparing(prepared, &reader);
             budget_spend(budget, READING_COST_EVENTS);
         } else {
-            turn_to(setup, setup->next + 1);
+            start_page(prepared, prepared->next + 1);
         }
     }
     return true;
 }
 
-bool prepared_page_end_some(PreparedPage *setup, Budget *budget) {
-    return prepared_page_run_some(setup, budget) &&
-           page_end_some(&setup->ending, &setup->runs, budget);
+bool prepared_page_end_some(PreparedPage *prepared, Budget *budget) {
+    return prepared_page_run_some(prepared, budget) &&
+           page_end_some(&prepared->ending, &prepared->runs, budget);
 }
 
 PreparedPage *prepared_page_new(PageVariant variant, const Attempt *attempt) {
-    PreparedPage *setup = memory_new(sizeof *setup);
-    setup->variant = variant;
+    PreparedPage *prepared = memory_new(sizeof *prepared);
+    prepared->variant = variant;
     const Page *first = variant.page;
     while (first != variant.lesson->pages.items && !page_restarts(first)) {
         first--;
     }
-    page_runs_begin(&(JsonReader){&setup->arena, &setup->problems, NULL}, variant, first,
-                    first == variant.page ? attempt : solution_of(first), &setup->runs);
-    turn_to(setup, first);
-    return setup;
+    page_runs_begin(&(JsonReader){&prepared->arena, &prepared->problems, NULL}, variant, first,
+                    first == variant.page ? attempt : solution_of(first), &prepared->runs);
+    start_page(prepared, first);
+    return prepared;
 }
 
 PreparedPage *prepared_page_new_headless(PageVariant variant, const Attempt *attempt) {
-    PreparedPage *setup = prepared_page_new(variant, attempt);
-    for (uint32_t i = 0; i < setup->runs.count; i++) {
-        setup->runs.items[i].headless = true;
+    PreparedPage *prepared = prepared_page_new(variant, attempt);
+    for (uint32_t i = 0; i < prepared->runs.count; i++) {
+        prepared->runs.items[i].headless = true;
     }
-    return setup;
+    return prepared;
 }
 
 PreparedPage *prepared_page_new_after(PreparedPage *previous, PageVariant variant) {
@@ -142,27 +144,27 @@ PreparedPage *prepared_page_new_after(PreparedPage *previous, PageVariant varian
     }
     previous->variant = variant;
     page_end_free(&previous->ending);
-    turn_to(previous, variant.page);
+    start_page(previous, variant.page);
     return previous;
 }
 
-void prepared_page_free(PreparedPage *setup) {
-    if (setup) {
-        page_end_free(&setup->ending);
-        page_runs_free(&setup->runs);
-        problems_free(&setup->problems);
-        arena_free(&setup->arena);
-        free(setup);
+void prepared_page_free(PreparedPage *prepared) {
+    if (prepared) {
+        page_end_free(&prepared->ending);
+        page_runs_free(&prepared->runs);
+        problems_free(&prepared->problems);
+        arena_free(&prepared->arena);
+        free(prepared);
     }
 }
 
-const QuestionOption *prepared_page_option_for(const PreparedPage *setup, double number) {
-    const Question *question = setup->variant.page->question;
+const QuestionOption *prepared_page_option_for(const PreparedPage *prepared, double number) {
+    const Question *question = prepared->variant.page->question;
     const QuestionOption *found = NULL;
     for (uint32_t i = 0; i < question->options.count; i++) {
         const QuestionOption *option = &question->options.items[i];
-        const bool covers = option->value ? page_metric_value(&setup->references.values[i],
-                                                              &setup->ending) == number
+        const bool covers = option->value ? page_metric_value(&prepared->references.values[i],
+                                                              &prepared->ending) == number
                                           : number >= option->min && number <= option->max;
         found = covers && (!found || option->right) ? option : found;
     }
@@ -234,7 +236,7 @@ static void validate_question(const Validation *validation, const Question *ques
     }
 }
 
-/* Whether there are runs to check the page against, be they only partly read. */
+/* Returns whether there are runs to check the page against, even if they were only partly read. */
 static bool begin(const Validation *validation, const Page *page, const Attempt *attempt,
                   PageRuns *runs) {
     const PageVariant variant = {validation->lesson, page, validation->version, 0};

@@ -1,4 +1,4 @@
-/* A page made ready to play: its runs, and all that it says about them, resolved. */
+/* Prepares a page for playing. It builds the page's runs, and resolves its references to them. */
 #pragma once
 
 #include "tutor/lesson/stage_target.h"
@@ -19,7 +19,7 @@ typedef struct {
     StoryPlan story;
 } PageReferences;
 
-/* It owns everything that it points to, except what is the lesson's. */
+/* It owns everything that it points to, except what belongs to the lesson. */
 typedef struct {
     PageVariant variant;
     PageRuns runs; /* none after an error */
@@ -28,33 +28,33 @@ typedef struct {
     Problems problems;
     Arena arena;
 
-    const Page *next; /* the page that the runs are being taken through; NULL once it is ready */
+    const Page *next; /* the page that is being replayed; NULL when all are done */
     RunAdvanceState advance_state;
 } PreparedPage;
 
 /* Runs nothing yet: see prepared_page_run_some. A challenge on the page itself is set as in
  * `attempt`, and an earlier one as in its solution. The caller owns the result. */
 PreparedPage *prepared_page_new(PageVariant variant, const Attempt *attempt);
-void prepared_page_free(PreparedPage *setup);
+void prepared_page_free(PreparedPage *prepared);
 
-/* The same, for a page that nobody will watch. */
+/* The same, for a page that is run only to see how it ends. */
 PreparedPage *prepared_page_new_headless(PageVariant variant, const Attempt *attempt);
 
-/* As prepared_page_new_headless with the page's solution. It takes over `previous`, which is NULL,
- * or ready and made the same way for the same lesson and version; where that is the page before,
- * nothing is replayed. */
+/* Like prepared_page_new_headless, with the page's solution. It becomes the owner of `previous`,
+ * which is NULL or a ready page from this function, for the same lesson and version. If that is the
+ * page before, its run is continued instead of replayed. */
 PreparedPage *prepared_page_new_after(PreparedPage *previous, PageVariant variant);
 
-/* Replays the pages that lead up to the shown one, and that page. Returns whether it is ready:
- * until then, its runs and references mean nothing. */
-bool prepared_page_run_some(PreparedPage *setup, Budget *budget);
+/* Replays the earlier pages of the run, and then the page itself. Returns true when the page is
+ * ready. Until then, do not use its runs or references. */
+bool prepared_page_run_some(PreparedPage *prepared, Budget *budget);
 
-/* The same, and then works out its `ending`. */
-bool prepared_page_end_some(PreparedPage *setup, Budget *budget);
+/* Like prepared_page_run_some, but also fills in `ending`. */
+bool prepared_page_end_some(PreparedPage *prepared, Budget *budget);
 
-/* The option of a number question that the number means, by the `ending`; NULL if none does. */
-const QuestionOption *prepared_page_option_for(const PreparedPage *setup, double number);
+/* Returns the option of a number question that this answer selects, or NULL. It needs `ending`. */
+const QuestionOption *prepared_page_option_for(const PreparedPage *prepared, double number);
 
-/* Reports all that can be found wrong with the lesson's pages without running them, also where
- * they or the scenario already have errors. */
+/* Reports every error in the lesson's pages that can be found without running them. It works even
+ * if the pages or the scenario already have errors. */
 void pages_validate(const Lesson *lesson, Version version, Problems *problems);

@@ -61,7 +61,7 @@ static void read_sweep(const JsonReader *reader, const Json *json, void *out) {
     if (!json_read(reader, json, &SWEEP_OBJECT, sweep)) {
         return;
     }
-    names_check(reader, sweep->path);
+    json_read(reader, sweep->path, &NAMES_TYPE, &sweep->path);
     const uint32_t count = sweep->values->kind == JSON_LIST ? sweep->values->children.count : 0;
     if (count < 2 || count > MAX_PLOT_POINTS) {
         problem_error(reader->problems, sweep->values, "give a list of 2 to %d values here",
@@ -85,16 +85,16 @@ static bool read_point(const JsonReader *reader, const SweepSpec *sweep, const J
     const uint32_t errors = reader->problems->errors;
     *point = (PlotPoint){.label = json_label(reader->arena, value),
                          .scenario = json ? scenario_read_partly(reader, json) : NULL};
-    bool fine =
+    bool ok =
         point->scenario && condition_read(reader, point->scenario,
                                           json_get(sweep->expect, point->label), &point->expect);
-    for (uint32_t i = 0; fine && i < sweep->curves.count; i++) {
+    for (uint32_t i = 0; ok && i < sweep->curves.count; i++) {
         const Json *metric = sweep->curves.items[i].metric;
         const char *path = NULL;
-        fine = json_read(reader, metric, &STRING_TYPE, &path) &&
-               metric_read(reader, point->scenario, path, metric, &point->metrics[i]);
+        ok = json_read(reader, metric, &STRING_TYPE, &path) &&
+             metric_read(reader, point->scenario, path, metric, &point->metrics[i]);
     }
-    return fine && reader->problems->errors == errors;
+    return ok && reader->problems->errors == errors;
 }
 
 void sweep_validate(const JsonReader *reader, const SweepSpec *sweep, const Json *scenario) {
@@ -115,14 +115,14 @@ static void measure(const SweepSpec *sweep, const PlotPoint *point, const World 
     plot->points[plot->point_count++] = point->label;
 }
 
-bool plot_make_some(PlotBuilder *plot_builder, const JsonReader *reader, const SweepSpec *sweep,
+bool plot_make_some(PlotBuilder *builder, const JsonReader *reader, const SweepSpec *sweep,
                     const Json *scenario, Problems *unmet, Budget *budget) {
-    PlotPoint *point = &plot_builder->point;
-    HeadlessRun *headless_run = &plot_builder->headless_run;
-    plot_builder->plot.label = sweep->label;
-    plot_builder->plot.curve_count = sweep->curves.count;
-    for (; plot_builder->next < sweep->values->children.count; plot_builder->next++) {
-        const Json *value = &sweep->values->children.items[plot_builder->next];
+    PlotPoint *point = &builder->point;
+    HeadlessRun *headless_run = &builder->headless_run;
+    builder->plot.label = sweep->label;
+    builder->plot.curve_count = sweep->curves.count;
+    for (; builder->next < sweep->values->children.count; builder->next++) {
+        const Json *value = &sweep->values->children.items[builder->next];
         if (!headless_run->world && !read_point(reader, sweep, scenario, value, point)) {
             continue;
         }
@@ -132,7 +132,7 @@ bool plot_make_some(PlotBuilder *plot_builder, const JsonReader *reader, const S
         if (world_limit_reached(headless_run->world)) {
             problem_error(reader->problems, value, "%s", world_limit_reached(headless_run->world));
         }
-        measure(sweep, point, headless_run->world, &plot_builder->plot);
+        measure(sweep, point, headless_run->world, &builder->plot);
         if (unmet) {
             condition_report(unmet, point->expect, headless_run->world, "");
         }
@@ -141,7 +141,7 @@ bool plot_make_some(PlotBuilder *plot_builder, const JsonReader *reader, const S
     return true;
 }
 
-double plot_progress(const PlotBuilder *plot_builder, const SweepSpec *sweep) {
-    return (plot_builder->next + headless_run_progress(&plot_builder->headless_run)) /
+double plot_progress(const PlotBuilder *builder, const SweepSpec *sweep) {
+    return (builder->next + headless_run_progress(&builder->headless_run)) /
            sweep->values->children.count;
 }

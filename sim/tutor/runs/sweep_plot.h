@@ -1,4 +1,4 @@
-/* A page's sweep: its scenario run once for each value of a setting, as a plot. */
+/* Runs a page's scenario once for each value of a setting, and plots the results. */
 #pragma once
 
 #include "scenario/metric.h"
@@ -27,7 +27,7 @@ typedef struct {
 /* A `const SweepSpec *`. */
 extern const JsonType SWEEP_TYPE;
 
-/* Each has a scale of its own. */
+/* Each curve has its own scale. */
 typedef struct {
     const char *label; /* names the unit too */
     double values[MAX_PLOT_POINTS];
@@ -44,7 +44,7 @@ typedef struct {
 /* Reports what is wrong with the sweep, without running it. */
 void sweep_validate(const JsonReader *reader, const SweepSpec *sweep, const Json *scenario);
 
-/* One value of the sweep, read. */
+/* The scenario and the metrics for one value of the sweep. */
 typedef struct {
     const char *label;
     const Scenario *scenario;
@@ -52,7 +52,7 @@ typedef struct {
     Condition expect;
 } PlotPoint;
 
-/* A plot in the making. Zeroed, it has not begun. To give it up, free its rollout. */
+/* A plot that is being built. It starts zeroed. To cancel, free `headless_run`. */
 typedef struct {
     Plot plot;
     uint32_t next; /* of the sweep's values */
@@ -60,10 +60,10 @@ typedef struct {
     HeadlessRun headless_run;
 } PlotBuilder;
 
-/* Returns whether the plot is whole. An `expect` that does not hold is reported to `unmet`, unless
- * that is NULL. */
-bool plot_make_some(PlotBuilder *plot_builder, const JsonReader *reader, const SweepSpec *sweep,
+/* Returns true when the plot is complete. It reports an `expect` that is not met to `unmet`, which
+ * may be NULL. */
+bool plot_make_some(PlotBuilder *builder, const JsonReader *reader, const SweepSpec *sweep,
                     const Json *scenario, Problems *unmet, Budget *budget);
 
-/* From 0 to 1. */
-double plot_progress(const PlotBuilder *plot_builder, const SweepSpec *sweep);
+/* Returns the progress, from 0 to 1. */
+double plot_progress(const PlotBuilder *builder, const SweepSpec *sweep);
