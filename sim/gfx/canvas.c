@@ -207,6 +207,11 @@ static void segment(Canvas *canvas, Point from, Point to, float width, Color col
 }
 
 void canvas_curve(Canvas *canvas, Curve curve, float width, float dash, Color color) {
+    const float y = curve.from.y;
+    if (dash <= 0 && curve.leave.y == y && curve.enter.y == y && curve.to.y == y) {
+        segment(canvas, curve.from, curve.to, width, color); /* pieces would show their joints */
+        return;
+    }
     const Point hull[] = {to_surface(canvas, curve.from), to_surface(canvas, curve.leave),
                           to_surface(canvas, curve.enter), to_surface(canvas, curve.to)};
     SDL_Rect box = bounds(hull, 4, width * canvas->view.scale);

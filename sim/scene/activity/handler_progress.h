@@ -9,7 +9,7 @@ typedef enum {
     LINE_DONE,
     LINE_RUNNING,
     LINE_HUNG,
-    LINE_FAILED,  /* it threw, or was interrupted */
+    LINE_FAILED,  /* it threw, was interrupted, or had no channel to send on */
     LINE_SKIPPED, /* the handler went past it, or ended before it */
 } LineState;
 

@@ -118,12 +118,11 @@ static void place_effect(OutsideCard *card, const World *world, Rect body) {
     gather_effect(&list, world, card->effect);
     card->total = (uint64_t)view.once + view.repeated + view.lost;
     const bool all_fit = (float)card->total * ROW_HEIGHT <= body.h && !view.pending;
-    card->footer = cut_bottom(&body, all_fit ? 0 : fminf(body.h > 110 ? 36 : 18, body.h));
+    card->footer = cut_bottom(&body, all_fit ? 0 : fminf(body.h > 150 ? 36 : 18, body.h));
     keep_most_important(&list, MIN((uint32_t)(body.h / ROW_HEIGHT), MAX_OUTSIDE_ITEMS),
                         kept ? latest_ids_at(view.latest, kept - 1).message : NO_ID(MessageId));
-    /* The height of a row depends on all the messages, so that it stays as the card fills. */
-    const float each = body.h / (float)MAX(card->total + view.pending, 1);
-    const float height = each >= TALL_EFFECT_ROW ? fminf(each, 62) : CLAMP(each, ROW_HEIGHT, 36);
+    const float each = body.h / (float)MAX(card->total + MIN(view.pending, 1), 1);
+    const float height = each >= TALL_EFFECT_ROW ? fminf(each, 66) : CLAMP(each, ROW_HEIGHT, 36);
     for (; card->count < list.count; card->count++) {
         card->items[card->count] = list.items[card->count];
         card->items[card->count].rect = rect_inset(cut_top(&body, floorf(height)), -6, 0);
@@ -212,8 +211,8 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
 static Rect token_strip(const OutsideItem *row) {
     Rect strip = rect_inset(row->rect, 6, 2);
     if (row->rect.h >= TALL_EFFECT_ROW) {
-        cut_top(&strip, 20);
-        strip.h = fminf(strip.h - 2, 30);
+        cut_top(&strip, fminf(row->rect.h * 0.4F, 24));
+        strip.h = fminf(strip.h - 4, 30);
     } else {
         cut_left(&strip, strip.w > 150 ? 40 : 30);
         strip = rect_inset(strip, 0, fmaxf(strip.h - 24, 2) / 2);

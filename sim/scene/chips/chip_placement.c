@@ -252,6 +252,11 @@ static Chip held_chip(const ChipContext *context, NodeId node, const DeliveryVie
     chip_mark_redelivered(&chip, context, held->redelivered);
     chip.delivery_tag = held->delivery_tag;
     chip.threw = held->threw;
+    const ConsumerId consumer = context->layout->nodes.items[node.index].consumer;
+    if (style == CHIP_STYLE_BUFFERED &&
+        world_scenario(context->world)->instances.items[consumer.index].spec->by_hand) {
+        chip.style = CHIP_STYLE_RUNNING; /* the learner is its handler */
+    }
     chip.progress = delivery_work_done(held, context->now_us);
     return chip;
 }

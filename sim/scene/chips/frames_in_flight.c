@@ -244,7 +244,22 @@ static void place_direction(Chips *chips, const ChipContext *context, NodeId nod
     }
 }
 
+/* The latest message that matched no queue stays where it entered the broker. */
+static void place_unroutable(Chips *chips, const ChipContext *context, NodeId id) {
+const Layout *layout = context->layout;
+const LayoutWire *wire = layout_client_wire(layout, id, WIRE_PUBLISH, NO_ID(QueueId));
+LostCopy lost;
+if (wire && layout->outside.w <= 0 && world_lost_copies(context->world, &lost, 1) && lost.fate == FATE_UNROUTABLE && id_equal(lost.client, layout->nodes.items[id.index].client)) {
+Chip chip = message_chip(context, CHIP_STYLE_DROPPED, id, (Message){0, lost.message, NO_ID(ContentId)});
+const Point above = {layout->broker.x - 14, layout->nodes.items[id.index].rect.y - 34};
+chip.rect = rect_around(above, chip_width(CHIP_SIZE, strlen(chip.text)), CHIP_SIZE);
+chip.travelling = chip.lost = true;
+array_push(chips, chip);
+}
+}
+
 void chips_place_in_flight(Chips *chips, const ChipContext *context, NodeId node) {
+place_unroutable(chips, context, node);
     place_direction(chips, context, node, TO_CLIENT);
     place_direction(chips, context, node, TO_BROKER);
 }

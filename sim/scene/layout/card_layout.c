@@ -7,7 +7,7 @@
 static const SizeRange HEIGHTS[NODE_KIND_COUNT][CARD_DETAIL_COUNT] = {
     [NODE_PUBLISHER] = {{76, 80}, {76, 76}, {54, 70}, {34, 34}},
     [NODE_EXCHANGE] = {{54, 58}, {54, 54}, {50, 50}, {32, 32}},
-    [NODE_QUEUE] = {{276, 364}, {160, 236}, {92, 128}, {50, 50}},
+    [NODE_QUEUE] = {{276, 364}, {160, 236}, {92, 120}, {50, 50}},
     [NODE_CONSUMER] = {{176, 204}, {116, 160}, {60, 92}, {34, 34}},
     [NODE_CONSUMER_GROUP] = {{76, 76}, {72, 76}, {54, 72}, {34, 34}},
 };
@@ -62,8 +62,10 @@ QueueCard queue_card(const LayoutNode *node) {
     } else if (node->density == CARD_DETAIL_SMALL) {
         const float each = (column.h - 8) / 2;
         const float label = CLAMP(column.w * 0.38F, 88, 108);
-        card.ready = bar_beside_label(row(&column, 1, each), label);
-        card.unacked = bar_beside_label(row(&column, 4, each), label);
+        /* With no consumer, nothing is expected under Unacked. */
+        const float unacked = node->consumed ? each : 16;
+        card.ready = bar_beside_label(row(&column, 1, fminf(2 * each - unacked, 56)), label);
+        card.unacked = bar_beside_label(row(&column, 4, unacked), label);
     } else {
         Rect line = row(&column, 0, 16);
         const float half = line.w / 2 - 6;
@@ -84,6 +86,7 @@ ConsumerCard consumer_card(const LayoutNode *node) {
     } else if (node->density == CARD_DETAIL_SMALL) {
         card.counts = cut_bottom(&column, node->rect.h >= 82 ? 18 : 0);
         card.slots = row(&column, 3, fminf(column.h - 5, 32));
+if (card.counts.h <= 0 && column.w > 190) { card.counts = cut_right(&card.slots, 70); }
     }
     return card;
 }

@@ -77,17 +77,23 @@ static bool in_broker(LayoutColumn column) {
     return column == COLUMN_EXCHANGES || column == COLUMN_QUEUES;
 }
 
+/* Between a few queues, a dead-letter wire has room for its label. */
+static float card_gap(const Layout *layout, LayoutColumn column) {
+return column == COLUMN_QUEUES && layout->dead_letters && cards_in(layout, column) <= 3 ? CARD_GAP + 8 : CARD_GAP;
+}
+
 /* Gives the column's cards their detail, and returns the height of the stage that they need. */
 static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
-    const float frame =
-        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) - CARD_GAP;
+    const float gap = card_gap(layout, column);
+const float frame =
+        HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) - gap;
     SizeRange height = {frame, frame};
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
         if (COLUMN_OF[node->kind] == column) {
             const bool idle = node->kind == NODE_QUEUE && !node->consumed && has_consumers(layout);
             node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
-            height.least += card_height(node).least + CARD_GAP;
-            height.most += card_height(node).most + CARD_GAP;
+            height.least += card_height(node).least + gap;
+            height.most += card_height(node).most + gap;
         }
     }
     return height;
@@ -183,7 +189,8 @@ static float choose_scale(Layout *layout, Point room) {
 /* Centres the column's cards in `rect`, a little further apart where there is room. */
 static void stack(Layout *layout, LayoutColumn column, Rect rect, float view_height) {
     const float count = (float)cards_in(layout, column);
-    float height = (count - 1) * CARD_GAP;
+    const float gap = card_gap(layout, column);
+float height = (count - 1) * gap;
     ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
         height += COLUMN_OF[node->kind] == column ? node->rect.h : 0;
     }
@@ -194,7 +201,7 @@ static void stack(Layout *layout, LayoutColumn column, Rect rect, float view_hei
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
         if (COLUMN_OF[node->kind] == column) {
             node->rect = (Rect){roundf(rect.x), roundf(y), roundf(rect.w), node->rect.h};
-            y += node->rect.h + CARD_GAP + extra;
+            y += node->rect.h + gap + extra;
         }
     }
 }
@@ -216,12 +223,13 @@ static Rect extent(const Layout *layout, LayoutColumn first, LayoutColumn last, 
 static Rect place_outside(const Layout *layout, Rect column, SizeRange height, float view_height) {
     column.h = fmaxf(fminf(column.h, view_height - column.y), height.least);
     const Rect consumers = extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, column);
-    const float tall = fminf(fmaxf(height.most, has_consumers(layout) ? consumers.h : 0), column.h);
+    const float tall = fminf(fmaxf(height.most, has_consumers(layout) ? fminf(consumers.h, 310) : 0), column.h);
     const float y = rect_centre(consumers).y - tall / 2;
     return (Rect){roundf(column.x), roundf(CLAMP(y, column.y, rect_bottom(column) - tall)),
                   roundf(column.w), tall};
 }
 
+/* They stand in one row, just above the highest card. */
 static void place_headings(Layout *layout, const Rect *columns) {
     const Rect under[HEADING_COUNT] = {
         [HEADING_PUBLISHERS] = cards_in(layout, COLUMN_PUBLISHERS) ? columns[0] : (Rect){0},
@@ -229,9 +237,14 @@ static void place_headings(Layout *layout, const Rect *columns) {
         [HEADING_CONSUMERS] = columns[COLUMN_CONSUMERS],
         [HEADING_OUTSIDE] = layout->outside,
     };
+    float top = fminf(extent(layout, 0, COLUMN_COUNT, layout->broker).y, layout->broker.y);
+    top = layout->outside.w > 0 ? fminf(top, layout->outside.y) : top;
+    top = layout->size.y * layout->scale > layout->options.room.y + 1
+              ? 0
+              : fmaxf(top - HEADING_HEIGHT - 4, 0);
     for (LayoutHeading heading = 0; heading < HEADING_COUNT; heading++) {
         layout->headings[heading] =
-            (Rect){under[heading].x, 0, under[heading].w, HEADING_HEIGHT - 4};
+            (Rect){under[heading].x, top, under[heading].w, HEADING_HEIGHT - 4};
     }
 }
 

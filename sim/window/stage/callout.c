@@ -14,9 +14,11 @@ static bool is_drawn(const CalloutTarget *target) {
     return target->anchor.rect.w > 0 && target->anchor.rect.h > 0;
 }
 
+/* A row of an effect's card is reached by way of that card. */
 static bool is_straight_above(const CalloutTarget *target) {
-    return target->clear_below &&
-           rect_bottom(target->anchor.card) - rect_bottom(target->anchor.rect) < 1;
+    const StageAnchor *anchor = &target->anchor;
+    return target->clear_below && (anchor->part.kind == STAGE_TARGET_EFFECT ||
+                                   rect_bottom(anchor->card) - rect_bottom(anchor->rect) < 1);
 }
 
 static float leader_x(Rect band, const CalloutTarget *target) {
@@ -40,7 +42,7 @@ static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *
     const StageAnchor *anchor = &target->anchor;
     const Rect frame =
         anchor->rect.w < anchor->card.w ? rect_inset(anchor->rect, -2, -2) : anchor->rect;
-    Point end = {x, rect_bottom(frame)};
+    Point end = {x, rect_bottom(anchor->card)};
     canvas_stroke(canvas, frame, anchor->radius, 2, color);
     if (!is_straight_above(target)) {
         const float side = target->at_right ? rect_right(frame) : frame.x;
@@ -48,7 +50,7 @@ static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *
         end = (Point){fabsf(side - edge) < 30 ? side : edge, rect_centre(frame).y};
         canvas_line(canvas, (Point){x, end.y}, end, 2, color);
     }
-    const float foot = CLAMP(x, box.x + 12, rect_right(box) - 12);
+    const float foot = CLAMP(x, box.x + 10, rect_right(box) - 10);
     const Point turn = {x, foot == x ? box.y : fmaxf(box.y - 10, end.y)};
     canvas_line(canvas, (Point){x, end.y}, turn, 2, color);
     canvas_line(canvas, turn, (Point){foot, box.y}, 2, color);

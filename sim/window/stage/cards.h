@@ -23,7 +23,7 @@ const char *messages_text(const StageContext *stage, uint64_t count);
 void card_title_draw(Ui *ui, Rect row, TextStyle pen, const char *name, const char *badge,
                      Tone tone);
 
-/* Makes the text smaller before it cuts it short. */
+/* A text that does not fit is made smaller, and then loses its last sentences. */
 void card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text);
 
 /* A ring that empties as the time of a silent client runs out. It cuts itself off `header`. */

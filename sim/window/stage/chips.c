@@ -40,7 +40,7 @@ static const struct {
     [CHIP_STYLE_DROPPED] = {CHIP_HOLLOW, HUE_HARM, "dropped"},
     [CHIP_STYLE_DELIVERED] = {CHIP_SOLID, HUE_UNACKED, "on its way to the consumer"},
     [CHIP_STYLE_BUFFERED] = {CHIP_MUTED, HUE_UNACKED, "waiting in the consumer's buffer"},
-    [CHIP_STYLE_RUNNING] = {CHIP_SOLID, HUE_UNACKED, "in a running handler"},
+    [CHIP_STYLE_RUNNING] = {CHIP_SOLID, HUE_UNACKED, "being handled"},
     [CHIP_STYLE_HUNG] = {CHIP_SOLID, HUE_HARM, "in a handler that hangs"},
     [CHIP_STYLE_ABANDONED] = {CHIP_SOLID, HUE_UNACKED, "its handler ended without an ack"},
     [CHIP_STYLE_SETTLED] = {CHIP_MUTED, HUE_DONE, "not finished, and RabbitMQ keeps no copy"},
@@ -145,7 +145,8 @@ static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
     return hues[hue];
 }
 
-/* One fact about a message. Each has one word, and one mark for where no word fits. */
+/* One fact about a message. Each has one word, and one mark for where no word fits. With no
+ * icon, the mark is a ring around the chip. */
 typedef struct {
     const char *word;
     const char *short_word;
@@ -154,7 +155,7 @@ typedef struct {
 } Badge;
 
 typedef struct {
-    Badge items[4];
+    Badge items[5];
     uint32_t count;
 } Badges;
 
@@ -180,12 +181,15 @@ static Badges badges_of(Ui *ui, const Chip *chip) {
         badges.items[badges.count++] =
             (Badge){ui_format(ui, "%s delivery", nth), nth, ICON_AGAIN, palette->harm};
     }
+    if (chip->threw) {
+        badges.items[badges.count++] = (Badge){"exception", "threw", ICON_BOLT, palette->harm};
+    }
     if (chip->timer == 0) {
         const bool unacked = chip->style == CHIP_STYLE_UNACKED;
         badges.items[badges.count++] = (Badge){
             unacked ? "overdue" : "expired", unacked ? "late" : "old", ICON_CIRCLE, palette->harm};
     } else if (chip->style == CHIP_STYLE_ABANDONED) {
-        badges.items[badges.count++] = (Badge){"not acked", "no ack", ICON_CROSS, palette->harm};
+        badges.items[badges.count++] = (Badge){"not acked", "no ack", ICON_NONE, palette->harm};
     } else if (chip->style == CHIP_STYLE_HUNG) {
         badges.items[badges.count++] = (Badge){"stuck", "stuck", ICON_PAUSE, palette->text};
     } else if (chip->style == CHIP_STYLE_STALE) {
@@ -226,6 +230,11 @@ static void draw_edge_badge(Ui *ui, const Chip *chip, Badge badge, bool top) {
         const float width = fminf(label_width(ui, pen, word) + 9, room + 3);
         draw_pill(ui, chip, rect_around((Point){rect_centre(rect).x, y}, width, pen.size + 3),
                   badge.color, pen, word);
+        return;
+    }
+    if (!badge.mark) {
+        canvas_stroke(&ui->canvas, rect_inset(rect, -1, -1), rect.h * 0.25F, 2.5F,
+                      color_fade(badge.color, chip->opacity));
         return;
     }
     const Point corner = {rect_right(rect) - 3, top ? rect.y + 2 : rect_bottom(rect) - 2};
@@ -328,7 +337,7 @@ static void draw_loss(Ui *ui, const Chip *chip) {
     }
     if (chip->lost) {
         const TextStyle pen = {FACE_BOLD, 11, color_fade(ui->palette->ink, chip->opacity)};
-        const char *text = chip->behind ? ui_format(ui, "%u lost", chip->behind + 1) : "lost";
+        const char *text = chip->style == CHIP_STYLE_DROPPED ? "no queue" : chip->behind == MANY_BEHIND ? "many lost" : chip->behind ? ui_format(ui, "%u lost", chip->behind + 1) : "lost";
         const Point below = {rect_centre(rect).x, rect_bottom(rect) + 6};
         draw_pill(ui, chip, rect_around(below, label_width(ui, pen, text) + 14, 15),
                   ui->palette->harm, pen, text);
@@ -364,7 +373,7 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
     Text text = {0};
     scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
     text_format(&text, ": %s",
-                chip->lost      ? "lost with the connection"
+                chip->lost && chip->style != CHIP_STYLE_DROPPED ? "lost with the connection"
                 : is_pill(chip) ? chip->text
                                 : CHIP_STYLES[chip->style].meaning);
     if (chip->delivery_tag && stage->details.tags && !is_pill(chip)) {
@@ -389,7 +398,11 @@ static void add_chip_region(const StageContext *stage, const Chip *chip) {
         chip->travelling ? (Rect){0} : stage->layout->nodes.items[chip->node.index].rect;
     stage_mark_part(
         stage,
-        (StagePart){STAGE_TARGET_MESSAGE, chip->message.id.index, .rect = chip->rect, radius, card},
+        (StagePart){
+            STAGE_TARGET_MESSAGE, chip->message.id.index,
+            .rect = rect_inset(chip->rect, 0,
+                               badges_of(stage->ui, chip).count && chip->words_width <= 0 ? -6 : 0),
+            radius, card},
         action);
 }
 

@@ -18,7 +18,10 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
         return "Auto-ack";
     }
     if (!limit.known || !stage->details.prefetch) {
-        return ui_format(ui, "Holds %s", brief ? held : messages_text(stage, unacked));
+        return ui_format(ui, "Holds %s",
+                         !unacked ? "nothing"
+                         : brief  ? held
+                                  : messages_text(stage, unacked));
     }
     if (!limit.slots) {
         return ui_format(ui, brief ? "Holds %s, no limit" : "Holds %s, no prefetch limit", held);
@@ -38,7 +41,8 @@ static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect 
     const char *finished =
         ui_format(ui, "%s %s", count_text(ui, done), auto_ack ? "finished" : "acked");
     const TextStyle pen = pen_dim(ui, 12.5F);
-    const float room = row.w - label_width(ui, pen, finished) - 8;
+    if (row.w < 100) { label_draw(ui, row, ALIGN_RIGHT, pen, finished); return; }
+const float room = row.w - label_width(ui, pen, finished) - 8;
     const char *text = prefetch_text(stage, node, unacked, limit, false);
     text =
         label_width(ui, pen, text) > room ? prefetch_text(stage, node, unacked, limit, true) : text;
@@ -71,15 +75,12 @@ static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     const HandlerLine *line = &progress->lines[index];
     const bool current = index == progress->current;
     if (line->state == LINE_FAILED) {
-        return current && progress->crashed ? "crash" : "exception";
+        return !current ? "exception" : progress->crashed ? "crash" : progress->outcome == OUTCOME_STALE_DROPPED ? "not sent" : "exception";
     }
     if (line->state == LINE_HUNG) {
         return "stuck";
     }
-    return !current                                      ? ""
-           : progress->outcome == OUTCOME_STALE_DROPPED  ? "not sent"
-           : progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored"
-                                                         : "";
+    return current && progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored" : "";
 }
 
 static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, Rect row) {
@@ -102,7 +103,7 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     if (line->step) {
         draw_line_mark(ui, line->state, rect_centre((Rect){row.x, row.y, 16, row.h}), size - 1);
     }
-    cut_left(&row, 22 + 10 * (float)MIN(line->depth, 3));
+    cut_left(&row, 22 + 13 * (float)MIN(line->depth, 3));
     const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
     TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
     pen.size = fmaxf(fminf(size, size * row.w / label_width(ui, pen, line->text) - 0.6F), 10.5F);
@@ -124,18 +125,33 @@ static void draw_crash_line(Ui *ui, Rect row) {
                  pen.color);
 }
 
-/* The lines that fit, around the one that matters most. Returns the row of the current one. */
+/* Lists the lines to draw. If not all fit, those in branches that have not run are left out. */
+static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uint32_t fitting) {
+uint32_t count = 0;
+for (uint32_t i = 0; i < progress->count; i++) {
+const HandlerLine *line = &progress->lines[i];
+const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
+if (progress->count <= fitting || ran || (line->depth == 0 && line->step)) { out[count++] = i; }
+}
+return count;
+}
+
+/* The lines that fit, around the current one. Returns the row of that one. */
 static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float line_height) {
-    const uint32_t shown = MIN((uint32_t)((body.h + 0.5F) / line_height), progress->count);
-    const uint32_t current = progress->current == NO_INDEX ? 0 : progress->current;
-    const uint32_t first = MIN(current - MIN(current, shown / 2), progress->count - shown);
-    Rect current_row = {0};
-    for (uint32_t i = first; i < first + shown; i++) {
-        const Rect row = cut_top(&body, line_height);
-        draw_line(ui, progress, i, row);
-        current_row = i == progress->current ? row : current_row;
-    }
-    if (progress->crashed && current_row.w > 0 && progress->lines[current].state != LINE_FAILED) {
+const uint32_t fitting = (uint32_t)((body.h + 0.5F) / line_height);
+uint32_t chosen[MAX_HANDLER_LINES];
+const uint32_t count = choose_lines(chosen, progress, fitting);
+const uint32_t shown = MIN(fitting, count);
+uint32_t middle = 0;
+for (uint32_t i = 0; i < count; i++) { middle = chosen[i] == progress->current ? i : middle; }
+const uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
+Rect current_row = {0};
+for (uint32_t i = first; i < first + shown; i++) {
+const Rect row = cut_top(&body, line_height);
+draw_line(ui, progress, chosen[i], row);
+current_row = chosen[i] == progress->current ? row : current_row;
+}
+if (progress->crashed && current_row.w > 0 && progress->lines[progress->current].state != LINE_FAILED) {
         draw_crash_line(ui, current_row);
     }
     return current_row;
@@ -160,7 +176,7 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
     const char *text = text_string(&diagnosis->text);
     const float wanted = paragraph_height(ui, body.w, pen, text);
     const float kept = body.h < 50 ? 0 : fminf(steps, body.h < 90 ? line_height : 3 * line_height);
-    if (*text && (troubled || wanted <= body.h - steps)) {
+    if (*text && (troubled || (node->handler_lines && wanted <= body.h - steps))) {
         const float height = fminf(wanted, body.h - kept);
         card_text_draw(ui, steps > 0 ? cut_bottom(&body, height) : body, pen, text);
     }
@@ -175,6 +191,10 @@ static const char *status_text(const StageContext *stage, const LayoutNode *node
     if (node->density == CARD_DETAIL_TINY && calm && connected) {
         return ui_format(stage->ui, "holds %s",
                          count_text(stage->ui, world_consumer(stage->world, node->consumer).held));
+    }
+    if (calm && connected &&
+        world_scenario(stage->world)->instances.items[node->consumer.index].spec->by_hand) {
+        return world_consumer(stage->world, node->consumer).held ? "waits for you" : "idle";
     }
     return calm && connected && restarted ? "restarted" : diagnosis->status;
 }

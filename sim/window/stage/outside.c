@@ -77,7 +77,7 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
     Rect row = rect_inset(item->rect, 6, 0);
     const TextStyle name = harm || item->ignored ? pen_bold(ui, 13) : pen_dim(ui, 13);
     if (tall) {
-        Rect line = cut_top(&row, 24);
+        Rect line = cut_top(&row, effect_token(item, 0).y - row.y + 2);
         const char *text = message_name_text(stage, item->message);
         const TextStyle note = pen_dim(ui, 11.5F);
         label_left(ui, &line, 6, name, text);

@@ -15,7 +15,7 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
         ui_region(stage->ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
     }
     stage_mark_part(
-        stage, (StagePart){.node = node, figure, rect_inset(rect, -3, 1), 8, node->rect}, answer);
+        stage, (StagePart){.node = node, figure, rect_inset(rect, -5, 0), 9, node->rect}, answer);
 }
 
 /* The union of the queue's chips that rest in `area`; empty if there are none. */
@@ -72,8 +72,7 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
     const uint32_t count = ready ? info.ready : info.unacked;
     const bool above = node->density <= CARD_DETAIL_MEDIUM;
     const TextStyle name = {FACE_BOLD, above ? CLAMP(bar.label.h * 0.58F, 13.5F, 18) : 13, color};
-    TextStyle number = {FACE_MONO_BOLD,
-                        above ? bar.label.h * 0.9F : CLAMP(bar.label.h * 0.6F, 14, 21),
+    TextStyle number = {FACE_BOLD, above ? bar.label.h * 0.85F : CLAMP(bar.label.h * 0.6F, 14, 21),
                         count ? color : ui->palette->dim};
     Rect row = bar.label;
     label_left(ui, &row, 4, name, ready ? "Ready" : "Unacked");
@@ -172,7 +171,7 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
                      setting);
 }
 
-/* The name and the badge come first. "Queue" and the total give way in that order. */
+/* In a narrow card the total gives way to the badge, and then "Queue" to the name. */
 static void draw_header(const StageContext *stage, const LayoutNode *node, QueueInfo info, Rect row,
                         const char *badge, Tone tone) {
     Ui *ui = stage->ui;
@@ -186,7 +185,7 @@ static void draw_header(const StageContext *stage, const LayoutNode *node, Queue
     const float title_width = label_width(ui, name, node->name) +
                               (*badge ? label_width(ui, pen_dim(ui, 12), badge) + 25 : 0);
     const float kind_width = label_width(ui, kind, "Queue ");
-    const bool totalled = title_width * 0.9F + total_width + 8 <= row.w || !*badge;
+    const bool totalled = title_width + kind_width + total_width + 8 <= row.w || !*badge;
     Rect figure = cut_right(&row, totalled ? total_width : 0);
     cut_right(&row, totalled ? 8 : 0);
     if (totalled) {

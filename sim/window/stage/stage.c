@@ -93,8 +93,8 @@ static void draw_broker(const StageContext *stage) {
 static float draw_run_title(const StageContext *stage, const char *title) {
     Ui *ui = stage->ui;
     const TextStyle pen = {FACE_BOLD, 13.5F / fminf(stage->layout->scale, 1), ui->palette->ink};
-    const Rect label = {2, 1, fminf(label_width(ui, pen, title) + 18, stage->layout->size.x * 0.6F),
-                        22};
+    const Rect label = {2, stage->layout->headings[HEADING_BROKER].y + 1,
+                        fminf(label_width(ui, pen, title) + 18, stage->layout->size.x * 0.6F), 22};
     canvas_fill(&ui->canvas, label, 6, ui->palette->text);
     label_draw(ui, rect_inset(label, 6, 0), ALIGN_CENTRE, pen, title);
     return rect_right(label) + 8;
@@ -204,7 +204,8 @@ static void draw_run(Ui *ui, const Playback *playback, Rect rect, uint32_t run_i
 
     StageAnchor *anchor = &target->anchor;
     target->clear_below = is_clear_below(&stage, anchor->card);
-    target->at_right = anchor->card.x > rect_right(layout->broker) ||
+    const bool outside = layout->outside.w > 0 && anchor->card.x >= layout->outside.x;
+    target->at_right = (anchor->card.x > rect_right(layout->broker) && !outside) ||
                        (anchor->rect.x > rect_centre(anchor->card).x);
     anchor->rect = on_screen(&stage, rect, anchor->rect);
     anchor->card = on_screen(&stage, rect, anchor->card);
