@@ -206,8 +206,9 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
     if (out->current == NO_INDEX) {
         return;
     }
-    mark_skipped(out, ended); HandlerLine *line = &out->lines[out->current];
-line->state = out->outcome == OUTCOME_STALE_DROPPED ? LINE_FAILED : line->state;
+    mark_skipped(out, ended);
+    HandlerLine *line = &out->lines[out->current];
+    line->state = out->outcome == OUTCOME_STALE_DROPPED ? LINE_FAILED : line->state;
     if (runs && !ended && line->state == LINE_DONE) {
         line->state = running.state == DELIVERY_HUNG ? LINE_HUNG : LINE_RUNNING;
         out->work_done = delivery_work_done(&running, now_us);

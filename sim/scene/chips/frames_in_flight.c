@@ -39,9 +39,7 @@ static FrameLabel pill_for(const InFlight *flight, Direction direction) {
         [METHOD_CONNECTION_BLOCKED] = {"blocked", CHIP_STYLE_REFUSAL},
         [METHOD_CONNECTION_UNBLOCKED] = {"unblocked", CHIP_STYLE_REQUEST},
     };
-    if (flight->hangup) {
-        return (FrameLabel){"closed", CHIP_STYLE_REFUSAL};
-    }
+
     const bool confirm = direction == TO_CLIENT && flight->frame.method == METHOD_BASIC_ACK;
     return confirm ? (FrameLabel){"confirm", CHIP_STYLE_ACK} : PILLS[flight->frame.method];
 }
@@ -53,11 +51,9 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
         return false;
     }
     const Frame *frame = &flight->frame;
-    const bool settles =
-        !flight->hangup && (pill.style == CHIP_STYLE_ACK || frame->method == METHOD_BASIC_NACK ||
-                            frame->method == METHOD_BASIC_REJECT);
-    const bool failed =
-        !flight->hangup && strcmp(pill.word, "close") == 0 && frame->reply.reply_code >= 300;
+    const bool settles = (pill.style == CHIP_STYLE_ACK || frame->method == METHOD_BASIC_NACK ||
+                          frame->method == METHOD_BASIC_REJECT);
+    const bool failed = strcmp(pill.word, "close") == 0 && frame->reply.reply_code >= 300;
     *chip =
         message_chip(context, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
     chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
@@ -78,7 +74,7 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
 
 static bool is_delivery(const InFlight *flight) {
     const Method method = flight->frame.method;
-    return !flight->hangup && (method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK);
+    return (method == METHOD_BASIC_DELIVER || method == METHOD_BASIC_GET_OK);
 }
 
 static bool frame_chip(Chip *chip, const ChipContext *context, NodeId node, const InFlight *flight,
@@ -91,7 +87,7 @@ static bool frame_chip(Chip *chip, const ChipContext *context, NodeId node, cons
         return !delivery_is_unsent(context, delivery->queue, delivery->message.id,
                                    delivery->delivery_tag);
     }
-    if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
+    if (flight->frame.method == METHOD_BASIC_PUBLISH) {
         *chip = message_chip(context, CHIP_STYLE_PUBLISHED, node, flight->frame.publish.message);
         return true;
     }
@@ -103,7 +99,7 @@ static QueueId queue_of(const ChipContext *context, const InFlight *flight) {
     if (is_delivery(flight)) {
         return flight->frame.delivery.queue;
     }
-    if (!flight->hangup && flight->frame.method == METHOD_BASIC_PUBLISH) {
+    if (flight->frame.method == METHOD_BASIC_PUBLISH) {
         const Content *content =
             content_get(world_contents(world), flight->frame.publish.message.content);
         return broker_find_queue(world_broker(world), content->routing_key);
@@ -232,9 +228,8 @@ static void place_direction(Chips *chips, const ChipContext *context, NodeId nod
     place_lost(chips, context, node, direction);
     for (const InFlight *flight = flights; flight < flights + count; flight++) {
         Chip chip;
-        /* The broken connection says this already, where a lost frame stands. */
-        const bool said = flight->hangup && chips->count > first;
-        if (!said && frame_chip(&chip, context, node, flight, direction) &&
+        /* A socket that closes is drawn as a broken connection, and not as a frame. */
+        if (!flight->hangup && frame_chip(&chip, context, node, flight, direction) &&
             place_on_wire(&chip, chips, context, flight, direction)) {
             add_frame(chips, first, chip);
         }
@@ -246,20 +241,23 @@ static void place_direction(Chips *chips, const ChipContext *context, NodeId nod
 
 /* The latest message that matched no queue stays where it entered the broker. */
 static void place_unroutable(Chips *chips, const ChipContext *context, NodeId id) {
-const Layout *layout = context->layout;
-const LayoutWire *wire = layout_client_wire(layout, id, WIRE_PUBLISH, NO_ID(QueueId));
-LostCopy lost;
-if (wire && layout->outside.w <= 0 && world_lost_copies(context->world, &lost, 1) && lost.fate == FATE_UNROUTABLE && id_equal(lost.client, layout->nodes.items[id.index].client)) {
-Chip chip = message_chip(context, CHIP_STYLE_DROPPED, id, (Message){0, lost.message, NO_ID(ContentId)});
-const Point above = {layout->broker.x - 14, layout->nodes.items[id.index].rect.y - 34};
-chip.rect = rect_around(above, chip_width(CHIP_SIZE, strlen(chip.text)), CHIP_SIZE);
-chip.travelling = chip.lost = true;
-array_push(chips, chip);
-}
+    const Layout *layout = context->layout;
+    const LayoutWire *wire = layout_client_wire(layout, id, WIRE_PUBLISH, NO_ID(QueueId));
+    LostCopy lost;
+    if (wire && layout->outside.w <= 0 && world_lost_copies(context->world, &lost, 1) &&
+        lost.fate == FATE_UNROUTABLE &&
+        id_equal(lost.client, layout->nodes.items[id.index].client)) {
+        Chip chip = message_chip(context, CHIP_STYLE_DROPPED, id,
+                                 (Message){0, lost.message, NO_ID(ContentId)});
+        const Point above = {layout->broker.x - 14, layout->nodes.items[id.index].rect.y - 34};
+        chip.rect = rect_around(above, chip_width(CHIP_SIZE, strlen(chip.text)), CHIP_SIZE);
+        chip.travelling = chip.lost = true;
+        array_push(chips, chip);
+    }
 }
 
 void chips_place_in_flight(Chips *chips, const ChipContext *context, NodeId node) {
-place_unroutable(chips, context, node);
+    place_unroutable(chips, context, node);
     place_direction(chips, context, node, TO_CLIENT);
     place_direction(chips, context, node, TO_BROKER);
 }

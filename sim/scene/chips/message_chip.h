@@ -25,7 +25,7 @@ typedef enum {
     CHIP_STYLE_STALE,   /* its channel has died */
     /* Other frames, which are words in a pill. */
     CHIP_STYLE_ACK,
-    CHIP_STYLE_REFUSAL, /* a nack, a reject, a return, an error or a hangup */
+    CHIP_STYLE_REFUSAL, /* a nack, a reject, a return or an error */
     CHIP_STYLE_REQUEST,
     /* No message. */
     CHIP_STYLE_FREE_SLOT,

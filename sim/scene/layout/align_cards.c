@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+/* A queue that is consumed pulls as hard as this many others, so the active path stays together. */
+#define CONSUMED_WEIGHT 100.0F
+
 #define LANE_HEIGHT 16.0F
 #define LANE_WEIGHT 100.0F /* in cards, so that it hardly moves */
 
@@ -26,8 +29,10 @@ typedef struct {
 static void pull(WantedPositions *wishes, const Layout *layout, NodeId pulled, NodeId toward) {
     const uint32_t place = pulled.index - wishes->items[0].node;
     if (place < wishes->count && toward.index - wishes->items[0].node >= wishes->count) {
-        wishes->items[place].pull += rect_centre(layout->nodes.items[toward.index].rect).y;
-        wishes->items[place].pulls++;
+        const LayoutNode *node = &layout->nodes.items[toward.index];
+        const float weight = node->consumed ? CONSUMED_WEIGHT : 1;
+        wishes->items[place].pull += rect_centre(node->rect).y * weight;
+        wishes->items[place].pulls += weight;
     }
 }
 

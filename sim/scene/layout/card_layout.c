@@ -86,7 +86,9 @@ ConsumerCard consumer_card(const LayoutNode *node) {
     } else if (node->density == CARD_DETAIL_SMALL) {
         card.counts = cut_bottom(&column, node->rect.h >= 82 ? 18 : 0);
         card.slots = row(&column, 3, fminf(column.h - 5, 32));
-if (card.counts.h <= 0 && column.w > 190) { card.counts = cut_right(&card.slots, 70); }
+        if (card.counts.h <= 0 && column.w > 190) {
+            card.counts = cut_right(&card.slots, 70);
+        }
     }
     return card;
 }

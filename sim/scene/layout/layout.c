@@ -79,13 +79,15 @@ static bool in_broker(LayoutColumn column) {
 
 /* Between a few queues, a dead-letter wire has room for its label. */
 static float card_gap(const Layout *layout, LayoutColumn column) {
-return column == COLUMN_QUEUES && layout->dead_letters && cards_in(layout, column) <= 3 ? CARD_GAP + 8 : CARD_GAP;
+    return column == COLUMN_QUEUES && layout->dead_letters && cards_in(layout, column) <= 3
+               ? CARD_GAP + 8
+               : CARD_GAP;
 }
 
 /* Gives the column's cards their detail, and returns the height of the stage that they need. */
 static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
     const float gap = card_gap(layout, column);
-const float frame =
+    const float frame =
         HEADING_HEIGHT + BOTTOM_MARGIN + (in_broker(column) ? 2 * BROKER_PADDING : 0) - gap;
     SizeRange height = {frame, frame};
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
@@ -105,6 +107,11 @@ static float fit_column(Layout *layout, LayoutColumn column, float height, size_
     SizeRange needed = {0};
     for (size_t level = 0; level < levels && (level == 0 || needed.least > height); level++) {
         needed = squeeze(layout, column, level);
+    }
+    /* If the stage must pan anyway, the queues that are consumed may as well show their messages.
+     */
+    if (column == COLUMN_QUEUES && levels == COUNT_OF(SQUEEZES) && needed.least > height) {
+        needed = squeeze(layout, column, levels - 2);
     }
     const float growth = CLAMP((height - needed.least) / MAX(needed.most - needed.least, 1), 0, 1);
     ARRAY_EACH (LayoutNode, node, &layout->nodes) {
@@ -148,7 +155,8 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
     case COLUMN_EXCHANGES:
         return (float)layout->longest_name[NODE_EXCHANGE] * letter + 20;
     case COLUMN_BINDINGS:
-        return (float)layout->longest_key * 6.8F + 20;
+        return (float)layout->longest_key * 6.8F +
+               (cards_in(layout, COLUMN_QUEUES) > 5 ? 70.0F : 20.0F);
     case COLUMN_QUEUES:
         return (float)layout->longest_name[NODE_QUEUE] * letter + 130;
     case COLUMN_CONSUMERS:
@@ -190,7 +198,7 @@ static float choose_scale(Layout *layout, Point room) {
 static void stack(Layout *layout, LayoutColumn column, Rect rect, float view_height) {
     const float count = (float)cards_in(layout, column);
     const float gap = card_gap(layout, column);
-float height = (count - 1) * gap;
+    float height = (count - 1) * gap;
     ARRAY_EACH (const LayoutNode, node, &layout->nodes) {
         height += COLUMN_OF[node->kind] == column ? node->rect.h : 0;
     }
@@ -219,12 +227,16 @@ static Rect extent(const Layout *layout, LayoutColumn first, LayoutColumn last, 
     return top < bottom ? (Rect){fallback.x, top, fallback.w, bottom - top} : fallback;
 }
 
-/* The outside world is level with the consumers, and stays in view when the stage pans. */
+/* The outside world is level with the consumers. If they need panning, it is level with the first,
+ * which is in view at the start. */
 static Rect place_outside(const Layout *layout, Rect column, SizeRange height, float view_height) {
-    column.h = fmaxf(fminf(column.h, view_height - column.y), height.least);
-    const Rect consumers = extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, column);
-    const float tall = fminf(fmaxf(height.most, has_consumers(layout) ? fminf(consumers.h, 310) : 0), column.h);
-    const float y = rect_centre(consumers).y - tall / 2;
+    const float in_view = fmaxf(fminf(column.h, view_height - column.y), height.least);
+    Rect level =
+        extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, (Rect){0, column.y, 0, in_view});
+    level.h = fminf(level.h, in_view);
+    const float tall =
+        fminf(fmaxf(height.most, has_consumers(layout) ? fminf(level.h, 310) : 0), in_view);
+    const float y = rect_centre(level).y - tall / 2;
     return (Rect){roundf(column.x), roundf(CLAMP(y, column.y, rect_bottom(column) - tall)),
                   roundf(column.w), tall};
 }

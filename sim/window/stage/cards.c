@@ -51,18 +51,28 @@ void card_title_draw(Ui *ui, Rect row, TextStyle pen, const char *name, const ch
 
 /* Ends the text before its last sentence. Returns false if it has only one. */
 static bool drop_last_sentence(char *text) {
-char *last = NULL;
-for (char *stop = strstr(text, ". "); stop; stop = strstr(stop + 1, ". ")) { last = stop; }
-if (last) { last[1] = '\0'; }
-return last != NULL;
+    char *last = NULL;
+    for (char *stop = strstr(text, ". "); stop; stop = strstr(stop + 1, ". ")) {
+        last = stop;
+    }
+    if (last) {
+        last[1] = '\0';
+    }
+    return last != NULL;
 }
 
 void card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text) {
-char *shown = arena_string(&ui->frame, text);
-while (paragraph_height(ui, rect.w, pen, shown) > rect.h + 1) {
-if (pen.size > 11) { pen.size = ceilf(pen.size) - 1; } else if (!drop_last_sentence(shown)) { break; }
-}
-if (rect.h >= 15) { paragraph_draw(ui, rect, pen, shown); }
+    char *shown = arena_string(&ui->frame, text);
+    while (paragraph_height(ui, rect.w, pen, shown) > rect.h + 1) {
+        if (pen.size > 11) {
+            pen.size = ceilf(pen.size) - 1;
+        } else if (!drop_last_sentence(shown)) {
+            break;
+        }
+    }
+    if (rect.h >= 15) {
+        paragraph_draw(ui, rect, pen, shown);
+    }
 }
 
 void heartbeat_draw(const StageContext *stage, const LayoutNode *node, Rect *header) {

@@ -337,7 +337,10 @@ static void draw_loss(Ui *ui, const Chip *chip) {
     }
     if (chip->lost) {
         const TextStyle pen = {FACE_BOLD, 11, color_fade(ui->palette->ink, chip->opacity)};
-        const char *text = chip->style == CHIP_STYLE_DROPPED ? "no queue" : chip->behind == MANY_BEHIND ? "many lost" : chip->behind ? ui_format(ui, "%u lost", chip->behind + 1) : "lost";
+        const char *text = chip->style == CHIP_STYLE_DROPPED ? "no queue"
+                           : chip->behind == MANY_BEHIND     ? "many lost"
+                           : chip->behind ? ui_format(ui, "%u lost", chip->behind + 1)
+                                          : "lost";
         const Point below = {rect_centre(rect).x, rect_bottom(rect) + 6};
         draw_pill(ui, chip, rect_around(below, label_width(ui, pen, text) + 14, 15),
                   ui->palette->harm, pen, text);
@@ -374,8 +377,8 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
     scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
     text_format(&text, ": %s",
                 chip->lost && chip->style != CHIP_STYLE_DROPPED ? "lost with the connection"
-                : is_pill(chip) ? chip->text
-                                : CHIP_STYLES[chip->style].meaning);
+                : is_pill(chip)                                 ? chip->text
+                                                                : CHIP_STYLES[chip->style].meaning);
     if (chip->delivery_tag && stage->details.tags && !is_pill(chip)) {
         text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
     }

@@ -41,8 +41,11 @@ static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect 
     const char *finished =
         ui_format(ui, "%s %s", count_text(ui, done), auto_ack ? "finished" : "acked");
     const TextStyle pen = pen_dim(ui, 12.5F);
-    if (row.w < 100) { label_draw(ui, row, ALIGN_RIGHT, pen, finished); return; }
-const float room = row.w - label_width(ui, pen, finished) - 8;
+    if (row.w < 100) {
+        label_draw(ui, row, ALIGN_RIGHT, pen, finished);
+        return;
+    }
+    const float room = row.w - label_width(ui, pen, finished) - 8;
     const char *text = prefetch_text(stage, node, unacked, limit, false);
     text =
         label_width(ui, pen, text) > room ? prefetch_text(stage, node, unacked, limit, true) : text;
@@ -75,7 +78,10 @@ static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     const HandlerLine *line = &progress->lines[index];
     const bool current = index == progress->current;
     if (line->state == LINE_FAILED) {
-        return !current ? "exception" : progress->crashed ? "crash" : progress->outcome == OUTCOME_STALE_DROPPED ? "not sent" : "exception";
+        return !current                                     ? "exception"
+               : progress->crashed                          ? "crash"
+               : progress->outcome == OUTCOME_STALE_DROPPED ? "not sent"
+                                                            : "exception";
     }
     if (line->state == LINE_HUNG) {
         return "stuck";
@@ -127,31 +133,36 @@ static void draw_crash_line(Ui *ui, Rect row) {
 
 /* Lists the lines to draw. If not all fit, those in branches that have not run are left out. */
 static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uint32_t fitting) {
-uint32_t count = 0;
-for (uint32_t i = 0; i < progress->count; i++) {
-const HandlerLine *line = &progress->lines[i];
-const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
-if (progress->count <= fitting || ran || (line->depth == 0 && line->step)) { out[count++] = i; }
-}
-return count;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < progress->count; i++) {
+        const HandlerLine *line = &progress->lines[i];
+        const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
+        if (progress->count <= fitting || ran || (line->depth == 0 && line->step)) {
+            out[count++] = i;
+        }
+    }
+    return count;
 }
 
 /* The lines that fit, around the current one. Returns the row of that one. */
 static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float line_height) {
-const uint32_t fitting = (uint32_t)((body.h + 0.5F) / line_height);
-uint32_t chosen[MAX_HANDLER_LINES];
-const uint32_t count = choose_lines(chosen, progress, fitting);
-const uint32_t shown = MIN(fitting, count);
-uint32_t middle = 0;
-for (uint32_t i = 0; i < count; i++) { middle = chosen[i] == progress->current ? i : middle; }
-const uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
-Rect current_row = {0};
-for (uint32_t i = first; i < first + shown; i++) {
-const Rect row = cut_top(&body, line_height);
-draw_line(ui, progress, chosen[i], row);
-current_row = chosen[i] == progress->current ? row : current_row;
-}
-if (progress->crashed && current_row.w > 0 && progress->lines[progress->current].state != LINE_FAILED) {
+    const uint32_t fitting = (uint32_t)((body.h + 0.5F) / line_height);
+    uint32_t chosen[MAX_HANDLER_LINES];
+    const uint32_t count = choose_lines(chosen, progress, fitting);
+    const uint32_t shown = MIN(fitting, count);
+    uint32_t middle = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        middle = chosen[i] == progress->current ? i : middle;
+    }
+    const uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
+    Rect current_row = {0};
+    for (uint32_t i = first; i < first + shown; i++) {
+        const Rect row = cut_top(&body, line_height);
+        draw_line(ui, progress, chosen[i], row);
+        current_row = chosen[i] == progress->current ? row : current_row;
+    }
+    if (progress->crashed && current_row.w > 0 &&
+        progress->lines[progress->current].state != LINE_FAILED) {
         draw_crash_line(ui, current_row);
     }
     return current_row;

@@ -59,17 +59,22 @@ static void draw_arrow(Canvas *canvas, const LayoutWire *wire, float dash, Color
 }
 
 static bool is_under_a_frame(const StageContext *stage, Rect rect) {
-ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-const Rect both = rect_overlap(chip->rect, rect);
-if (chip->travelling && both.w > 0 && both.h > 0) { return true; }
-}
-return false;
+    ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
+        const Rect both = rect_overlap(chip->rect, rect);
+        if (chip->travelling && both.w > 0 && both.h > 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* A label is left out if it does not fit, or if a frame is passing over it. */
-static void draw_wire_label(const StageContext *stage, Point centre, float room, TextStyle pen, const char *text) {
-const Rect rect = rect_around(centre, label_width(stage->ui, pen, text), 12);
-if (rect.w <= room && !is_under_a_frame(stage, rect)) { label_draw(stage->ui, rect, ALIGN_CENTRE, pen, text); }
+static void draw_wire_label(const StageContext *stage, Point centre, float room, TextStyle pen,
+                            const char *text) {
+    const Rect rect = rect_around(centre, label_width(stage->ui, pen, text), 12);
+    if (rect.w <= room && !is_under_a_frame(stage, rect)) {
+        label_draw(stage->ui, rect, ALIGN_CENTRE, pen, text);
+    }
 }
 
 /* The two walls of a connection: whole, dotted, or broken in the middle. */
@@ -134,8 +139,10 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
     if (pipe.h >= 76) {
         draw_state_mark(ui, (Point){centre.x, centre.y - fmaxf(pipe.h * 0.2F, 24)}, state);
     }
-    if (is_under_a_frame(stage, rect_around(centre, 70, 26))) { return; }
-draw_wire_label(stage, (Point){centre.x, centre.y - 7}, pipe.w + 8, pen, WORDS[state][0]);
+    if (is_under_a_frame(stage, rect_around(centre, 70, 26))) {
+        return;
+    }
+    draw_wire_label(stage, (Point){centre.x, centre.y - 7}, pipe.w + 8, pen, WORDS[state][0]);
     draw_wire_label(stage, (Point){centre.x, centre.y + 7}, pipe.w + 8, pen, WORDS[state][1]);
 }
 
@@ -258,7 +265,7 @@ static void draw_dead_letter_wire(const StageContext *stage, const LayoutWire *w
     const Color color = color_mix(ui->palette->background, ui->palette->harm, 0.8F);
     const Curve curve = wire->pieces[0];
     const TextStyle pen = {FACE_REGULAR, 11, ui->palette->harm};
-LayoutWire shown = *wire;
+    LayoutWire shown = *wire;
     if (!id_valid(wire->to)) {
         canvas_curve(&ui->canvas, curve, 1.6F, 0, color);
         icon_draw(&ui->canvas, ICON_CROSS, curve.to, 15, color);
@@ -270,14 +277,17 @@ LayoutWire shown = *wire;
     }
     draw_arrow(&ui->canvas, &shown, 4, color);
     const float drop = curve.to.y - curve.from.y;
-if (curve.from.x == curve.to.x && curve.leave.x == curve.from.x && drop >= 20) {
-draw_wire_label(stage, (Point){curve.from.x - 42, curve.from.y + drop / 2}, 76, pen, "dead letters");
-}
-/* A wire that comes down onto an exchange has free room above its start. */
+    if (curve.from.x == curve.to.x && curve.leave.x == curve.from.x && drop >= 20) {
+        draw_wire_label(stage, (Point){curve.from.x - 42, curve.from.y + drop / 2}, 76, pen,
+                        "dead letters");
+    }
+    /* A wire that comes down onto an exchange has free room above its start. */
     if (!wire->folded && curve.enter.x == curve.to.x && curve.to.y > curve.from.y + 20 &&
-        curve.to.x < curve.from.x - 30 && stage->layout->first_queue.index - wire->to.index == 1) {
-        draw_wire_label(stage, (Point){curve.from.x - 40, curve.from.y - 10}, 76,
-                        pen, "dead letters");
+        curve.to.x < curve.from.x - 30 &&
+        stage->layout->nodes.items[wire->from.index].density <= CARD_DETAIL_MEDIUM &&
+        stage->layout->first_queue.index - wire->to.index == 1) {
+        draw_wire_label(stage, (Point){curve.from.x - 40, curve.from.y - 10}, 76, pen,
+                        "dead letters");
     }
 }
 
