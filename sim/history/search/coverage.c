@@ -67,22 +67,22 @@ static uint64_t step_hash(const Step *step) {
     return hash_mix(0, (uintptr_t)step);
 }
 
-static void add_actions(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error) {
-    /* A branch that only acks early or throws is as risky as one with an effect. */
-    const bool is_branch =
-        steps.items != coverage->scenario->consumers.items[consumer].handler.items;
-    bool needs_a_step = is_branch && !after_error;
+/* `by_kind` says that the steps are a branch for one kind of message. Such a branch is risky even
+ * if it only settles or fails. If it begins with an ack it gives the work up, so it must be tested
+ * also on an error path. */
+static void add_actions(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error,
+                        bool by_kind) {
     ARRAY_EACH (const Step, step, &steps) {
         if (step->kind == STEP_IF) {
-            const bool error =
-                after_error || tests_for_error(coverage->scenario, &step->branch.test);
-            add_actions(coverage, consumer, step->branch.then, error);
-            add_actions(coverage, consumer, step->branch.otherwise, error);
+            const bool error = tests_for_error(coverage->scenario, &step->branch.test);
+            add_actions(coverage, consumer, step->branch.then, after_error || error, !error);
+            add_actions(coverage, consumer, step->branch.otherwise, after_error || error, !error);
         } else if (step->kind == STEP_EFFECT || step->kind == STEP_PUBLISH ||
-                   (needs_a_step && step->kind != STEP_WORK && step->kind != STEP_LOG)) {
-            needs_a_step = false;
+                   (by_kind && step->kind != STEP_WORK && step->kind != STEP_LOG)) {
+            by_kind = false;
             hash_index_add(&coverage->actions_by_step, step_hash(step), coverage->actions.count);
-            array_push(&coverage->actions, (CoveredStep){step, consumer, after_error, false});
+            array_push(&coverage->actions,
+                       (CoveredStep){step, consumer, after_error && step->kind != STEP_ACK, false});
             coverage->unseen++;
         }
     }
@@ -97,8 +97,8 @@ Coverage *coverage_new(const Scenario *scenario) {
         const ConsumerSpec *consumer = &scenario->consumers.items[i];
         if (has_handler(consumer)) {
             coverage->unseen++;
-            add_actions(coverage, i, consumer->handler, false);
-            add_actions(coverage, i, consumer->on_error, true);
+            add_actions(coverage, i, consumer->handler, false, false);
+            add_actions(coverage, i, consumer->on_error, true, false);
         }
     }
     return coverage;
