@@ -122,10 +122,12 @@ static Tone add_several_places(const FateWriter *writer) {
 static void add_lost_copy(FateWriter writer, CopyLoss loss) {
     writer.subject.queue = loss.queue;
     writer.subject.count = 1;
-    if (loss.fate == FATE_DROPPED) {
-        add_with_reason(&writer, FATE_TEXT_COPY_DROPPED, loss.reason);
+    if (loss.fate == FATE_REFUSED && loss.reason == REASON_MAXLEN) {
+        add(&writer, FATE_TEXT_COPY_REFUSED_AS_FULL, NULL);
     } else {
-        add(&writer, FATE_TEXT_COPY_REFUSED, NULL);
+        add_with_reason(&writer,
+                        loss.fate == FATE_DROPPED ? FATE_TEXT_COPY_DROPPED : FATE_TEXT_COPY_REFUSED,
+                        loss.reason);
     }
 }
 

@@ -195,7 +195,7 @@ TEST(incidents_in_several_services_get_their_cause) {
     assert_file_tells("cancel-crosses-a-delivery", "is still Unacked. A cancel does not requeue it",
                       "next-poll");
     assert_file_tells("crash-between-retry-and-ack",
-                      "runner crashed after its publish and before its ack", "app");
+                      "runner crashed after its publish step and before its ack", "app");
     assert_file_tells("crash-loop", "pod keeps crashing", "requeue loop");
     assert_file_tells("forward-refused-by-a-full-queue", "the r queue was full and refused it",
                       "shop");
@@ -203,7 +203,7 @@ TEST(incidents_in_several_services_get_their_cause) {
                       "booker had already handled the message, but it published it again",
                       "mailer");
     assert_file_tells("lost-between-two-services",
-                      "relay crashed before its publish. It had already acked", "shipper");
+                      "relay crashed before its publish step. It had already acked", "shipper");
     assert_file_tells("parked-without-a-confirm",
                       "sink acked the original without waiting for a confirm", "reader");
     assert_file_tells(

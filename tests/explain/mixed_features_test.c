@@ -45,54 +45,57 @@ static void add_diagnoses(Text *out, const World *world) {
 }
 
 static void add_fates(Text *out, const World *world) {
-    FateGroups account = group_messages_by_fate(world);
-    ARRAY_EACH (const FateGroup, group, &account) {
+    FateGroups groups = group_messages_by_fate(world);
+    ARRAY_EACH (const FateGroup, group, &groups) {
         fate_name_messages(out, world, group);
         text_add(out, ": ");
         fate_describe(out, world, group);
         text_add(out, "\n");
     }
-    array_free(&account);
+    array_free(&groups);
 }
 
 /* Runs the scenario, and looks for each part in its events, diagnoses and fates. */
 static void assert_parts(const char *members, const char *const *parts) {
     WorldFixture *fixture = fixture_new("{%s}", members);
-    Text told = {0};
-    add_events(&told, fixture);
-    add_diagnoses(&told, fixture->world);
-    add_fates(&told, fixture->world);
+    Text text = {0};
+    add_events(&text, fixture);
+    add_diagnoses(&text, fixture->world);
+    add_fates(&text, fixture->world);
     for (; *parts; parts++) {
-        assert_contains(text_string(&told), *parts);
+        assert_contains(text_string(&text), *parts);
     }
-    array_free(&told);
+    array_free(&text);
     fixture_free(fixture);
 }
 
-#define assert_told(members, ...) assert_parts(members, (const char *const[]){__VA_ARGS__, NULL})
+#define assert_reported(members, ...)                                                              \
+    assert_parts(members, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Events */
 
 TEST(each_queue_is_named_for_its_own_messages) {
-    assert_told(TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'handler': []}],"
-                           " 'faults': [{'at': '1s', 'do': 'crash', 'target': 'w'}]",
-                "Message pa-1 goes back to Ready in the a queue.",
-                "Message pb-1 goes back to Ready in the b queue.");
-    assert_told(TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'batch': {'size': 2},"
-                           " 'handler': [{'ack': {'multiple': true}}]}]",
-                "The a queue receives the ack and deletes message pa-1. The b queue receives the "
-                "ack and deletes message pb-1.\n");
+    assert_reported(TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'handler': []}],"
+                               " 'faults': [{'at': '1s', 'do': 'crash', 'target': 'w'}]",
+                    "Message pa-1 goes back to Ready in the a queue.",
+                    "Message pb-1 goes back to Ready in the b queue.");
+    assert_reported(
+        TWO_QUEUES "'consumers': [{'name': 'w', 'queue': ['a', 'b'], 'batch': {'size': 2},"
+                   " 'handler': [{'ack': {'multiple': true}}]}]",
+        "The a queue receives the ack and deletes message pa-1. The b queue receives the "
+        "ack and deletes message pb-1.\n");
 }
 
 TEST(a_requeue_is_told_before_the_expiry_that_follows_it) {
-    assert_told("'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 100}}], " SHOP("")
-                    WORKER("'handler': [{'work': '1s'}, {'nack': {'requeue': true}}]"),
-                "Message 1 goes back to Ready in the jobs queue. The jobs queue drops message 1. "
-                "The reason is that its TTL ran out.");
+    assert_reported(
+        "'queues': [{'name': 'jobs', 'arguments': {'x-message-ttl': 100}}], " SHOP("")
+            WORKER("'handler': [{'work': '1s'}, {'nack': {'requeue': true}}]"),
+        "Message 1 goes back to Ready in the jobs queue. The jobs queue drops message 1. "
+        "The reason is that its TTL ran out.");
 }
 
 TEST(a_dead_letter_can_reach_several_queues) {
-    assert_told(
+    assert_reported(
         "'queues': [{'name': 'jobs', 'arguments': {'x-dead-letter-exchange': 'amq.fanout'}},"
         " {'name': 'a'}, {'name': 'b'}], 'bindings': [{'source': 'amq.fanout',"
         " 'destination': 'a'}, {'source': 'amq.fanout', 'destination': 'b'}], " SHOP(
@@ -103,23 +106,23 @@ TEST(a_dead_letter_can_reach_several_queues) {
 }
 
 TEST(a_held_dead_letter_is_no_retry) {
-    assert_told("'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments': {" TO(
-                    "none") ","
-                            " 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': "
-                            "'reject-publish'}}], " SHOP("") WORKER("'handler': [" REJECT "]"),
-                "The jobs queue holds message 1 until a dead-letter queue accepts it",
-                "The queue holds 1 message that no dead-letter queue has accepted.",
-                "The jobs queue is holding it until a dead-letter queue accepts it.");
+    assert_reported("'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments': {" TO(
+                        "none") ","
+                                " 'x-dead-letter-strategy': 'at-least-once', 'x-overflow': "
+                                "'reject-publish'}}], " SHOP("") WORKER("'handler': [" REJECT "]"),
+                    "The jobs queue holds message 1 until a dead-letter queue accepts it",
+                    "The queue holds 1 message that no dead-letter queue has accepted.",
+                    "The jobs queue is holding it until a dead-letter queue accepts it.");
 }
 
 TEST(a_refusal_tells_of_the_copy_that_is_kept) {
-    assert_told(SHOP("") "'queues': [{'name': 'dead'}, {'name': 'jobs', 'arguments': {" TO(
-                    "dead") ", 'x-max-length': 0, 'x-overflow': 'reject-publish-dlx'}}]",
-                "A copy still arrives in the dead queue.");
+    assert_reported(SHOP("") "'queues': [{'name': 'dead'}, {'name': 'jobs', 'arguments': {" TO(
+                        "dead") ", 'x-max-length': 0, 'x-overflow': 'reject-publish-dlx'}}]",
+                    "A copy still arrives in the dead queue.");
 }
 
 TEST(a_batch_is_not_mistaken_for_its_first_message) {
-    assert_told(
+    assert_reported(
         JOBS SHOP(", 'count': 3, 'messages': {'2': {'label': 'bad'}, '3': {'id': 'shop-1'}}")
             WORKER("'batch': {'size': 3}, 'handler': [{'work': '1s'}, {'effect': 'save'},"
                    " {'if': {'label': 'bad'}, 'then': ['throw']}]"),
@@ -131,30 +134,30 @@ TEST(a_batch_is_not_mistaken_for_its_first_message) {
 }
 
 TEST(a_shared_process_takes_all_its_clients_with_it) {
-    assert_told(TWO_QUEUES
-                "'consumers': [{'name': 'x', 'queue': 'a', 'connection': 'app',"
-                " 'handler': ['crash']}, {'name': 'y', 'queue': 'b', 'connection': 'app',"
-                " 'handler': []}]",
-                "y is in the same process, so it crashes too.",
-                "This closes every channel on the connection \"app\".");
+    assert_reported(TWO_QUEUES
+                    "'consumers': [{'name': 'x', 'queue': 'a', 'connection': 'app',"
+                    " 'handler': ['crash']}, {'name': 'y', 'queue': 'b', 'connection': 'app',"
+                    " 'handler': []}]",
+                    "y is in the same process, so it crashes too.",
+                    "This closes every channel on the connection \"app\".");
 }
 
 TEST(a_cancel_is_not_followed_by_a_reconnect) {
-    assert_told("'duration': '9s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
-                " {'x-consumer-timeout': 5000}}], " SHOP("")
-                    WORKER("'reconnect_after': '1s', 'handler': []"),
-                "w subscribes to the jobs queue again on the same channel");
+    assert_reported("'duration': '9s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
+                    " {'x-consumer-timeout': 5000}}], " SHOP("")
+                        WORKER("'reconnect_after': '1s', 'handler': []"),
+                    "w subscribes to the jobs queue again on the same channel");
 }
 
 TEST(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue) {
-    assert_told(JOBS SHOP("") WORKER("'handler': ['ack', 'ack', 'ack']"),
-                "has no effect. RabbitMQ has closed that channel, or");
+    assert_reported(JOBS SHOP("") WORKER("'handler': ['ack', 'ack', 'ack']"),
+                    "has no effect. RabbitMQ has closed that channel, or");
 }
 
 /* Diagnoses */
 
 TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
-    assert_told(
+    assert_reported(
         "'duration': '7s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
         " {'x-consumer-timeout': 5000}}], " SHOP("")
             WORKER("'reconnect_after': '1s', 'handler': [{'work': '9s'}, 'ack']"),
@@ -162,54 +165,56 @@ TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
 }
 
 TEST(publishes_that_vanish_are_diagnosed) {
-    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3,"
-                     " 'every': '1s', 'heartbeat': '5s', 'reconnect_after': '1s'}], 'faults':"
-                     " [{'at': '500ms', 'do': 'partition', 'target': 'shop', 'for': '30s'}]",
-                "The publish of message 2 is lost. 1 more frame is lost.",
-                "shop (lost messages): 2 messages that it published never reached RabbitMQ.");
-    assert_told(SHOP("") "'queues': [{'name': 'jobs', 'arguments':"
-                         " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}]",
-                "shop (refused): The jobs queue was full, so it refused 1 message.");
+    assert_reported(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3,"
+                         " 'every': '1s', 'heartbeat': '5s', 'reconnect_after': '1s'}], 'faults':"
+                         " [{'at': '500ms', 'do': 'partition', 'target': 'shop', 'for': '30s'}]",
+                    "The publish of message 2 is lost. 1 more frame is lost.",
+                    "shop (lost messages): 2 messages that it published never reached RabbitMQ.");
+    assert_reported(SHOP("") "'queues': [{'name': 'jobs', 'arguments':"
+                             " {'x-max-length': 0, 'x-overflow': 'reject-publish'}}]",
+                    "shop (refused): The jobs queue was full, so it refused 1 message.");
 }
 
 TEST(a_loss_that_a_resend_makes_good_is_not_diagnosed) {
-    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'confirms': true,"
-                     " 'resend': true, 'reconnect_after': '1s'}],"
-                     " 'faults': [{'at': '500us', 'do': 'disconnect', 'target': 'shop'}]",
-                "shop (done): \n");
+    assert_reported(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'confirms': true,"
+                         " 'resend': true, 'reconnect_after': '1s'}],"
+                         " 'faults': [{'at': '500us', 'do': 'disconnect', 'target': 'shop'}]",
+                    "shop (done): \n");
 }
 
 TEST(a_consumer_can_lose_messages_too) {
-    assert_told(JOBS SHOP("") WORKER("'handler': [" PUBLISH("typo") ", 'ack']"),
-                "w (unroutable): No queue matched 1 message that it published.");
-    assert_told(JOBS SHOP("") WORKER("'auto_ack': true, 'handler': ['throw']"),
-                "w (lost messages): Its handler never finished 1 auto-acked message.");
+    assert_reported(JOBS SHOP("") WORKER("'handler': [" PUBLISH("typo") ", 'ack']"),
+                    "w (unroutable): No queue matched 1 message that it published.");
+    assert_reported(JOBS SHOP("") WORKER("'auto_ack': true, 'handler': ['throw']"),
+                    "w (lost messages): Its handler never finished 1 auto-acked message.");
 }
 
 TEST(a_drop_is_told_whatever_else_is_wrong) {
-    assert_told("'queues': [{'name': 'jobs', 'arguments': {'x-max-length': 1}}], " SHOP(
-                    ", 'count': 4") WORKER("'prefetch': 1, 'handler': []"),
-                "jobs (stuck): 1 message has been Unacked", "The queue has dropped 2 messages.");
-    assert_told(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs',"
-                     " 'persistent': false, 'reconnect_after': '7s'}],"
-                     " 'faults': [{'at': '1s', 'do': 'restart_broker', 'for': '1h'}]",
-                "jobs (broker down): RabbitMQ is not running. The queue lost message 1",
-                "It tries to reconnect in");
+    assert_reported(
+        "'queues': [{'name': 'jobs', 'arguments': {'x-max-length': 1}}], " SHOP(", 'count': 4")
+            WORKER("'prefetch': 1, 'handler': []"),
+        "jobs (stuck): 1 message has been Unacked", "The queue has dropped 2 messages.");
+    assert_reported(JOBS "'publishers': [{'name': 'shop', 'routing_key': 'jobs',"
+                         " 'persistent': false, 'reconnect_after': '7s'}],"
+                         " 'faults': [{'at': '1s', 'do': 'restart_broker', 'for': '1h'}]",
+                    "jobs (broker down): RabbitMQ is not running. The queue lost message 1",
+                    "It tries to reconnect in");
 }
 
 TEST(a_pipeline_is_no_loop) {
-    assert_told("'queues': [{'name': 'jobs'}, {'name': 'b'}, {'name': 'c'}, {'name': 'd'}],"
-                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 5}],"
-                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'handler':"
-                " [{'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
-                " {'name': 'x', 'queue': 'b', 'handler':"
-                " [{'publish': {'exchange': '', 'routing_key': 'c'}}, 'ack']},"
-                " {'name': 'y', 'queue': 'c', 'handler':"
-                " [{'publish': {'exchange': '', 'routing_key': 'd'}}, 'ack']},"
-                " {'name': 'z', 'queue': 'd', 'prefetch': 9, 'handler': [{'work': '1h'}, 'ack']}]",
-                "d (flowing)", "z (working)");
-    assert_told(JOBS SHOP("") WORKER("'handler': [{'work': '7s'}, " PUBLISH("jobs") ", 'ack']"),
-                "jobs (retry loop)", "w (retry loop)");
+    assert_reported(
+        "'queues': [{'name': 'jobs'}, {'name': 'b'}, {'name': 'c'}, {'name': 'd'}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 5}],"
+        " 'consumers': [{'name': 'w', 'queue': 'jobs', 'handler':"
+        " [{'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
+        " {'name': 'x', 'queue': 'b', 'handler':"
+        " [{'publish': {'exchange': '', 'routing_key': 'c'}}, 'ack']},"
+        " {'name': 'y', 'queue': 'c', 'handler':"
+        " [{'publish': {'exchange': '', 'routing_key': 'd'}}, 'ack']},"
+        " {'name': 'z', 'queue': 'd', 'prefetch': 9, 'handler': [{'work': '1h'}, 'ack']}]",
+        "d (flowing)", "z (working)");
+    assert_reported(JOBS SHOP("") WORKER("'handler': [{'work': '7s'}, " PUBLISH("jobs") ", 'ack']"),
+                    "jobs (retry loop)", "w (retry loop)");
 }
 
 #define RETRY_RING                                                                                 \
@@ -223,54 +228,57 @@ TEST(a_pipeline_is_no_loop) {
     " 'else': [" REJECT "]}]}"
 
 TEST(a_parked_message_has_left_its_loop_behind) {
-    assert_told(RETRY_RING "]", "shop-1: It was forwarded by w. It is Ready in the park queue. One "
-                                "of the consumers received it more than once.");
-    assert_told(RETRY_RING ", {'name': 'triage', 'queue': 'park', 'handler': [{'work': '1h'}]}]",
-                "park (flowing)", "triage (working)");
+    assert_reported(RETRY_RING "]",
+                    "shop-1: It was forwarded by w. It is Ready in the park queue. One "
+                    "of the consumers received it more than once.");
+    assert_reported(RETRY_RING
+                    ", {'name': 'triage', 'queue': 'park', 'handler': [{'work': '1h'}]}]",
+                    "park (flowing)", "triage (working)");
 }
 
 TEST(a_hang_that_will_time_out_is_not_left_to_the_broker) {
-    assert_told(JOBS SHOP("") WORKER("'handler_timeout': '2m', 'handler': ['hang']"),
-                "jobs (flowing)", "Its handler times out after 2 min.");
-    assert_told(JOBS SHOP("")
-                    WORKER("'handler_timeout': '1s', 'handler': ['hang'], 'on_error': ['hang']"),
-                "jobs (stuck)");
+    assert_reported(JOBS SHOP("") WORKER("'handler_timeout': '2m', 'handler': ['hang']"),
+                    "jobs (flowing)", "Its handler times out after 2 min.");
+    assert_reported(
+        JOBS SHOP("") WORKER("'handler_timeout': '1s', 'handler': ['hang'], 'on_error': ['hang']"),
+        "jobs (stuck)");
 }
 
 TEST(blocking_work_is_harmless_if_it_ends_in_time) {
-    assert_told(JOBS SHOP("")
-                    WORKER("'work_blocks_heartbeats': true, 'handler': [{'work': '70s'}]"),
-                "w (working)");
-    assert_told(
+    assert_reported(JOBS SHOP("")
+                        WORKER("'work_blocks_heartbeats': true, 'handler': [{'work': '70s'}]"),
+                    "w (working)");
+    assert_reported(
         JOBS SHOP(", 'connection': 'app'") WORKER(
             "'connection': 'app', 'work_blocks_heartbeats': true, 'handler': [{'work': '1h'}]"),
         "shop (unresponsive)", "w (unresponsive)");
 }
 
 TEST(a_partition_is_not_blamed_on_the_client) {
-    assert_told(JOBS "'consumers': [{'name': 'w', 'queue': 'jobs', 'heartbeat': '5s',"
-                     " 'reconnect_after': '1s', 'handler': []}],"
-                     " 'faults': [{'at': '1s', 'do': 'partition', 'target': 'w'}]",
-                "Its network is still not working.");
+    assert_reported(JOBS "'consumers': [{'name': 'w', 'queue': 'jobs', 'heartbeat': '5s',"
+                         " 'reconnect_after': '1s', 'handler': []}],"
+                         " 'faults': [{'at': '1s', 'do': 'partition', 'target': 'w'}]",
+                    "Its network is still not working.");
 }
 
 TEST(a_consumer_is_on_standby_only_if_it_is_for_every_queue) {
-    assert_told("'queues': [{'name': 'a', 'arguments': {'x-single-active-consumer': true}},"
-                " {'name': 'b'}], 'consumers': [{'name': 'x', 'queue': 'a', 'handler': []},"
-                " {'name': 'y', 'queue': ['a', 'b'], 'handler': []},"
-                " {'name': 'z', 'queue': 'a', 'handler': []}]",
-                "y (idle)", "z (on standby)");
+    assert_reported("'queues': [{'name': 'a', 'arguments': {'x-single-active-consumer': true}},"
+                    " {'name': 'b'}], 'consumers': [{'name': 'x', 'queue': 'a', 'handler': []},"
+                    " {'name': 'y', 'queue': ['a', 'b'], 'handler': []},"
+                    " {'name': 'z', 'queue': 'a', 'handler': []}]",
+                    "y (idle)", "z (on standby)");
 }
 
 TEST(a_backlog_that_nothing_will_move_is_stuck) {
-    assert_told("'broker': {'version': '3.13'}, 'queues': [{'name': 'jobs', 'arguments':"
-                " {'x-single-active-consumer': true}}],"
-                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"
-                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'instances': 2, 'prefetch': 1,"
-                " 'handler': [{'work': '1s'}, 'ack']}], 'faults': [{'at': '500ms', 'do': 'send',"
-                " 'target': 'w-1', 'frame': {'op': 'basic.cancel', 'consumer_tag': 'w-1'}}]",
-                "jobs (stuck): 2 messages are Ready and the consumer w-2 is free");
-    assert_told(
+    assert_reported(
+        "'broker': {'version': '3.13'}, 'queues': [{'name': 'jobs', 'arguments':"
+        " {'x-single-active-consumer': true}}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 3}],"
+        " 'consumers': [{'name': 'w', 'queue': 'jobs', 'instances': 2, 'prefetch': 1,"
+        " 'handler': [{'work': '1s'}, 'ack']}], 'faults': [{'at': '500ms', 'do': 'send',"
+        " 'target': 'w-1', 'frame': {'op': 'basic.cancel', 'consumer_tag': 'w-1'}}]",
+        "jobs (stuck): 2 messages are Ready and the consumer w-2 is free");
+    assert_reported(
         "'broker': {'version': '4.2'}, " TWO_QUEUES "'consumers': [{'name': 'w', 'setup':"
         " [{'op': 'basic.qos', 'prefetch_count': 1, 'global': true}, {'op': 'basic.consume',"
         " 'queue': 'a'}, {'op': 'basic.consume', 'queue': 'b'}], 'handler': []}]",
@@ -278,31 +286,32 @@ TEST(a_backlog_that_nothing_will_move_is_stuck) {
 }
 
 TEST(the_cap_of_a_quorum_queue_is_still_a_flood) {
-    assert_told("'queues': [{'name': 'jobs', 'type': 'quorum'}], " SHOP(", 'count': 2100")
-                    WORKER("'handler': [{'work': '1h'}, 'ack']"),
-                "w (flooded): It has no prefetch, and 1,999 messages are waiting");
+    assert_reported("'queues': [{'name': 'jobs', 'type': 'quorum'}], " SHOP(", 'count': 2100")
+                        WORKER("'handler': [{'work': '1h'}, 'ack']"),
+                    "w (flooded): It has no prefetch, and 1,999 messages are waiting");
 }
 
 /* Fates */
 
 TEST(every_effect_that_went_wrong_is_named) {
-    assert_told(JOBS SHOP(", 'count': 2, 'messages': {'2': {'label': 'half'}}") WORKER(
-                    "'handler': ['ack', {'if': {'label': 'half'}, 'then': [{'effect': 'a'},"
-                    " {'effect': 'a'}, {'effect': 'b'}, {'effect': 'b'}], 'else': ['throw']}]"),
-                "The \"a\" step was never done. The \"b\" step was never done.",
-                "The \"a\" step was done twice. The \"b\" step was also done more than once.");
+    assert_reported(JOBS SHOP(", 'count': 2, 'messages': {'2': {'label': 'half'}}") WORKER(
+                        "'handler': ['ack', {'if': {'label': 'half'}, 'then': [{'effect': 'a'},"
+                        " {'effect': 'a'}, {'effect': 'b'}, {'effect': 'b'}], 'else': ['throw']}]"),
+                    "The \"a\" step was never done. The \"b\" step was never done.",
+                    "The \"a\" step was done twice. The \"b\" step was also done more than once.");
 }
 
 TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
-    assert_told("'queues': [{'name': 'jobs'}, {'name': 'b'}],"
-                " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
-                " 'consumers': [{'name': 'w', 'queue': 'jobs', 'restart_after': '1s', 'handler':"
-                " [{'if': {'redelivered': false}, 'then': ['crash']},"
-                " {'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
-                " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
-                "It was forwarded by w. The consumer x acked it. One of the consumers received it "
-                "more than once. A copy "
-                "was requeued after a lost connection.");
+    assert_reported(
+        "'queues': [{'name': 'jobs'}, {'name': 'b'}],"
+        " 'publishers': [{'name': 'shop', 'routing_key': 'jobs'}],"
+        " 'consumers': [{'name': 'w', 'queue': 'jobs', 'restart_after': '1s', 'handler':"
+        " [{'if': {'redelivered': false}, 'then': ['crash']},"
+        " {'publish': {'exchange': '', 'routing_key': 'b'}}, 'ack']},"
+        " {'name': 'x', 'queue': 'b', 'handler': ['ack']}]",
+        "It was forwarded by w. The consumer x acked it. One of the consumers received it "
+        "more than once. A copy "
+        "was requeued after a lost connection.");
 }
 
 #define OVERFLOWS                                                                                  \
@@ -310,12 +319,13 @@ TEST(a_requeue_upstream_is_not_told_of_the_last_delivery) {
         "dead") "}}], " SHOP("")
 
 TEST(a_dead_letter_keeps_its_reason_apart_from_a_requeue) {
-    assert_told(OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['crash']}]",
-                "shop-1: It went back to Ready in the dead queue. The reason is that the "
-                "connection was lost.");
-    assert_told(OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['ack']}]",
-                "shop-1: The consumer w acked it. It was dead-lettered earlier. The reason is that "
-                "its queue was full.");
+    assert_reported(OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['crash']}]",
+                    "shop-1: It went back to Ready in the dead queue. The reason is that the "
+                    "connection was lost.");
+    assert_reported(
+        OVERFLOWS "'consumers': [{'name': 'w', 'queue': 'dead', 'handler': ['ack']}]",
+        "shop-1: The consumer w acked it. It was dead-lettered earlier. The reason is that "
+        "its queue was full.");
 }
 
 int main(void) {

@@ -32,7 +32,7 @@ void cause_describe(Text *out, const World *world, const Cause *cause, EffectId 
     Arena arena = {0};
     const Step step = {STEP_EFFECT, .effect.name = subject.scenario->effects.items[effect.index]};
     const TextValues values = {
-        .step = cause->about_publish ? "its publish" : step_noun(&arena, &step),
+        .step = cause->about_publish ? "its publish step" : step_noun(&arena, &step),
         .error =
             id_valid(cause->client) ? error_summary(world_client(world, cause->client).close) : "",
     };

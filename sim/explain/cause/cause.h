@@ -98,7 +98,7 @@ enum {
 };
 
 typedef struct {
-    CauseFact facts[MAX_CAUSE_FACTS]; /* in the order in which they are told; none if unknown */
+    CauseFact facts[MAX_CAUSE_FACTS]; /* in the order of their sentences; none if unknown */
     AdviceId advice;
     /* What the facts name. Each may be none. */
     ClientId client;

@@ -56,7 +56,7 @@ static bool is_failed_publish(const MessageEvent *event) {
            event->kind == MESSAGE_REFUSED;
 }
 
-/* What became of a publish or of a dead-lettering. Each is NO_INDEX if there is none. */
+/* The result of a publish or of a dead-lettering. Each is NO_INDEX if there is none. */
 typedef struct {
     uint32_t on_route; /* it arrived in a queue on the way to the effect */
     uint32_t off_route;
@@ -81,13 +81,13 @@ typedef struct {
     uint32_t thrown;
     uint32_t discarded;
     uint32_t unsent_publish;
-    uint32_t unusual_test; /* the last that a first delivery would have answered otherwise */
+    uint32_t retry_branch; /* the last `if` whose result would be different for a first delivery */
     bool nacked;
     bool left_unsettled;
     Arrivals forwards;
 } HandlerEvents;
 
-static bool is_unusual_test(const MessageEvent *event) {
+static bool is_retry_branch(const MessageEvent *event) {
     const BranchCondition *test = &event->step->branch.test;
     const bool held = event->detail == OUTCOME_TEST_HELD;
     if (test->recorded != OPTIONAL_UNSET || test->claim != OPTIONAL_UNSET) {
@@ -97,36 +97,36 @@ static bool is_unusual_test(const MessageEvent *event) {
                                                : held && (test->deaths > 0 || test->header);
 }
 
-static void note_step(const LossSearch *search, uint32_t index, HandlerEvents *story) {
+static void note_step(const LossSearch *search, uint32_t index, HandlerEvents *handler) {
     const MessageEvent *event = &search->events[index];
     const StepKind kind = event->step->kind;
-    if (kind == STEP_ACK && event->detail == OUTCOME_DONE && story->ack == NO_INDEX) {
-        story->ack = index;
-    } else if (kind == STEP_THROW && story->thrown == NO_INDEX) {
-        story->thrown = index;
-    } else if (kind == STEP_IF && is_unusual_test(event)) {
-        story->unusual_test = index;
+    if (kind == STEP_ACK && event->detail == OUTCOME_DONE && handler->ack == NO_INDEX) {
+        handler->ack = index;
+    } else if (kind == STEP_THROW && handler->thrown == NO_INDEX) {
+        handler->thrown = index;
+    } else if (kind == STEP_IF && is_retry_branch(event)) {
+        handler->retry_branch = index;
     } else if (kind == STEP_PUBLISH) {
-        story->unsent_publish = event->detail == OUTCOME_DONE ? story->unsent_publish : index;
-        add_arrivals(search, index, &story->forwards);
+        handler->unsent_publish = event->detail == OUTCOME_DONE ? handler->unsent_publish : index;
+        add_arrivals(search, index, &handler->forwards);
     }
-    story->nacked |= kind == STEP_NACK || kind == STEP_REJECT;
+    handler->nacked |= kind == STEP_NACK || kind == STEP_REJECT;
 }
 
 static HandlerEvents read_handler(const LossSearch *search, uint32_t delivery) {
-    HandlerEvents story = {NO_INDEX, NO_INDEX, NO_INDEX,
-                           NO_INDEX, NO_INDEX, .forwards = {NO_INDEX, NO_INDEX, NO_INDEX}};
+    HandlerEvents handler = {NO_INDEX, NO_INDEX, NO_INDEX,
+                             NO_INDEX, NO_INDEX, .forwards = {NO_INDEX, NO_INDEX, NO_INDEX}};
     CHILDREN_EACH(child, search->chain, delivery) {
         const MessageEvent *event = &search->events[child];
         if (event->kind == MESSAGE_STEP) {
-            note_step(search, child, &story);
+            note_step(search, child, &handler);
         } else if (event->kind == MESSAGE_DISCARDED) {
-            story.discarded = child;
+            handler.discarded = child;
         } else if (event->kind == MESSAGE_HANDLER_ENDED) {
-            story.left_unsettled = event->detail == OUTCOME_LEFT_UNSETTLED;
+            handler.left_unsettled = event->detail == OUTCOME_LEFT_UNSETTLED;
         }
     }
-    return story;
+    return handler;
 }
 
 /* A publish that made no copy. */
@@ -177,7 +177,7 @@ static void explain_missing_resend(const LossSearch *search, ClientId sender, Ca
 
 /* A queue removed it. */
 
-static uint32_t publish_behind(const LossSearch *search, uint32_t event) {
+static uint32_t originating_publish(const LossSearch *search, uint32_t event) {
     while (event != NO_INDEX && search->events[event].kind != MESSAGE_PUBLISHED &&
            search->events[event].kind != MESSAGE_STEP) {
         event = parent_of(search, event);
@@ -193,7 +193,7 @@ static bool is_persistent(const LossSearch *search, const MessageEvent *publish)
 
 static void explain_restart(const LossSearch *search, uint32_t end, Cause *cause) {
     const QueueInfo queue = broker_queue_info(world_broker(search->world), cause->queue);
-    const uint32_t index = publish_behind(search, end);
+    const uint32_t index = originating_publish(search, end);
     const MessageEvent *publish = index == NO_INDEX ? NULL : &search->events[index];
     if (!queue.durable) {
         cause_add(cause, FACT_QUEUE_NOT_DURABLE, ADVICE_PERSISTENCE);
@@ -263,16 +263,17 @@ static void explain_removal(const LossSearch *search, uint32_t end, Cause *cause
 
 /* It was acked. */
 
-static CauseFact interruption(const LossSearch *search, const HandlerEvents *story) {
-    if (story->thrown != NO_INDEX) {
-        return search->events[story->thrown].detail == OUTCOME_TIMED_OUT ? FACT_HANDLER_TIMED_OUT
-                                                                         : FACT_THREW_BEFORE_ACTION;
+static CauseFact interruption_fact(const LossSearch *search, const HandlerEvents *handler) {
+    if (handler->thrown != NO_INDEX) {
+        return search->events[handler->thrown].detail == OUTCOME_TIMED_OUT
+                   ? FACT_HANDLER_TIMED_OUT
+                   : FACT_THREW_BEFORE_ACTION;
     }
-    if (story->discarded == NO_INDEX) {
-        return story->unsent_publish != NO_INDEX ? FACT_NO_CHANNEL_TO_PUBLISH_ON
-                                                 : FACT_HANDLER_SKIPPED_ACTION;
+    if (handler->discarded == NO_INDEX) {
+        return handler->unsent_publish != NO_INDEX ? FACT_NO_CHANNEL_TO_PUBLISH_ON
+                                                   : FACT_HANDLER_SKIPPED_ACTION;
     }
-    const MessageEvent *event = &search->events[story->discarded];
+    const MessageEvent *event = &search->events[handler->discarded];
     if (!(event->flags & EVENT_CLIENT_ENDED)) {
         return FACT_DELIVERY_LOST;
     }
@@ -281,18 +282,18 @@ static CauseFact interruption(const LossSearch *search, const HandlerEvents *sto
                                                     : FACT_STOPPED_BEFORE_ACTION;
 }
 
-/* The handler did not get to its work. This says why the message was gone all the same. */
-static void explain_early_ack(const LossSearch *search, uint32_t end, const HandlerEvents *story,
+/* The handler did not reach its work. This says why RabbitMQ still deleted the message. */
+static void explain_early_ack(const LossSearch *search, uint32_t end, const HandlerEvents *handler,
                               Cause *cause) {
     const ConsumerSpec *consumer = client_consumer(search->scenario, cause->client);
-    const bool own_ack = story->ack < end;
-    const bool with_its_batch = consumer->batch_size > 1 && story->discarded == NO_INDEX &&
-                                !story->left_unsettled && !story->nacked;
-    if (with_its_batch && interruption(search, story) == FACT_HANDLER_SKIPPED_ACTION) {
+    const bool own_ack = handler->ack < end;
+    const bool with_its_batch = consumer->batch_size > 1 && handler->discarded == NO_INDEX &&
+                                !handler->left_unsettled && !handler->nacked;
+    if (with_its_batch && interruption_fact(search, handler) == FACT_HANDLER_SKIPPED_ACTION) {
         cause_add(cause, FACT_SKIPPED_WITH_ITS_BATCH, ADVICE_ONE_PATH_FOR_A_BATCH);
         return;
     }
-    cause_add(cause, interruption(search, story), ADVICE_NONE);
+    cause_add(cause, interruption_fact(search, handler), ADVICE_NONE);
     if (search->events[end].flags & EVENT_AUTO_ACKED) {
         cause_add(cause, FACT_WAS_AUTO_ACKED, ADVICE_AUTO_ACK);
     } else if (!own_ack && !with_its_batch &&
@@ -302,10 +303,10 @@ static void explain_early_ack(const LossSearch *search, uint32_t end, const Hand
                   multiple ? ADVICE_MULTIPLE_ACK : ADVICE_STALE_TAG);
     } else if (cause->facts[0] == FACT_HANDLER_SKIPPED_ACTION) {
         cause_add(cause, FACT_ACKED_ANYWAY, ADVICE_HANDLER_SKIPS_EFFECT);
-    } else if (story->thrown == NO_INDEX || story->ack < story->thrown) {
+    } else if (handler->thrown == NO_INDEX || handler->ack < handler->thrown) {
         cause_add(cause, FACT_WAS_ACKED_FIRST, ADVICE_ACK_LAST);
-    } else if (story->forwards.off_route != NO_INDEX) {
-        cause->other_queue = search->events[story->forwards.off_route].queue;
+    } else if (handler->forwards.off_route != NO_INDEX) {
+        cause->other_queue = search->events[handler->forwards.off_route].queue;
         cause_add(cause, FACT_MOVED_AND_ACKED, ADVICE_DEAD_LETTER_READER);
     } else {
         cause_add(cause, FACT_ACKED_ANYWAY, ADVICE_SWALLOWED_ERROR);
@@ -322,7 +323,7 @@ static bool a_process_ended_before(const LossSearch *search, uint32_t end) {
     return false;
 }
 
-static void explain_unusual_test(const LossSearch *search, uint32_t index, Cause *cause) {
+static void explain_retry_branch(const LossSearch *search, uint32_t index, Cause *cause) {
     const BranchCondition *test = &search->events[index].step->branch.test;
     if (test->recorded != OPTIONAL_UNSET || test->claim != OPTIONAL_UNSET) {
         cause_add(cause,
@@ -382,33 +383,34 @@ static bool is_publish_step(const Step *step) {
 
 static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
     const ConsumerSpec *consumer = client_consumer(search->scenario, cause->client);
-    const HandlerEvents story = read_handler(search, parent_of(search, end));
+    const HandlerEvents handler = read_handler(search, parent_of(search, end));
     const bool applies = client_applies(search, cause->client);
-    const bool interrupted =
-        story.thrown != NO_INDEX || story.discarded != NO_INDEX || story.unsent_publish != NO_INDEX;
+    const bool interrupted = handler.thrown != NO_INDEX || handler.discarded != NO_INDEX ||
+                             handler.unsent_publish != NO_INDEX;
     const bool forwards = consumer && !consumer->by_hand &&
                           (steps_any(consumer->handler, is_publish_step) ||
                            steps_any(consumer->on_error, is_publish_step));
-    const bool gave_up = !interrupted && story.unusual_test != NO_INDEX && !story.left_unsettled;
-    const bool sent_elsewhere = !interrupted && !gave_up && story.forwards.off_route != NO_INDEX;
+    const bool gave_up =
+        !interrupted && handler.retry_branch != NO_INDEX && !handler.left_unsettled;
+    const bool sent_elsewhere = !interrupted && !gave_up && handler.forwards.off_route != NO_INDEX;
     cause->about_publish = !applies;
-    if (story.forwards.failure != NO_INDEX && !(applies && story.thrown == NO_INDEX)) {
-        explain_failed_publish(search, story.forwards.failure, cause);
+    if (handler.forwards.failure != NO_INDEX && !(applies && handler.thrown == NO_INDEX)) {
+        explain_failed_publish(search, handler.forwards.failure, cause);
         cause->forwarder = cause->client;
         cause_add(cause, FACT_ACKED_WITHOUT_CONFIRM,
-                  search->events[story.forwards.failure].kind == MESSAGE_UNROUTABLE
+                  search->events[handler.forwards.failure].kind == MESSAGE_UNROUTABLE
                       ? ADVICE_NONE
                       : ADVICE_CONFIRM_BEFORE_ACK);
     } else if (!applies &&
                (!forwards || sent_elsewhere || !any_consumer_applies(search, NO_ID(QueueId)))) {
         if (sent_elsewhere) {
-            cause->queue = search->events[story.forwards.off_route].queue;
+            cause->queue = search->events[handler.forwards.off_route].queue;
         }
         explain_wrong_consumer(search, cause);
     } else if (gave_up) {
-        explain_unusual_test(search, story.unusual_test, cause);
+        explain_retry_branch(search, handler.retry_branch, cause);
     } else {
-        explain_early_ack(search, end, &story, cause);
+        explain_early_ack(search, end, &handler, cause);
     }
 }
 
@@ -437,10 +439,10 @@ static EndRank rank_end(const LossSearch *search, uint32_t index) {
                    : END_BEFORE_ANY_QUEUE;
     }
     if (event->kind == MESSAGE_ACKED) {
-        const HandlerEvents story = read_handler(search, parent_of(search, index));
-        next = story.forwards;
-        trouble = story.thrown != NO_INDEX || story.discarded != NO_INDEX ||
-                  next.failure != NO_INDEX || story.unsent_publish != NO_INDEX;
+        const HandlerEvents handler = read_handler(search, parent_of(search, index));
+        next = handler.forwards;
+        trouble = handler.thrown != NO_INDEX || handler.discarded != NO_INDEX ||
+                  next.failure != NO_INDEX || handler.unsent_publish != NO_INDEX;
     } else if (event->kind == MESSAGE_DEAD_LETTERED) {
         add_arrivals(search, index, &next);
     } else if (event->kind != MESSAGE_DROPPED) {
@@ -476,8 +478,8 @@ static uint32_t choose_end(const LossSearch *search) {
  * Returns that drop, or NO_INDEX. */
 static uint32_t drop_after_move(const LossSearch *search, uint32_t end) {
     const uint32_t from = search->events[end].kind == MESSAGE_ACKED ? parent_of(search, end) : end;
-    const HandlerEvents story = read_handler(search, from);
-    if (search->events[end].kind == MESSAGE_ACKED && story.thrown == NO_INDEX) {
+    const HandlerEvents handler = read_handler(search, from);
+    if (search->events[end].kind == MESSAGE_ACKED && handler.thrown == NO_INDEX) {
         return NO_INDEX;
     }
     for (uint32_t drop = search->chain->events.count; drop-- > 0;) {

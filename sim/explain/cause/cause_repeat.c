@@ -1,9 +1,9 @@
 /* Why an effect was applied twice. Each application has a chain of events that led to it, and the
- * cause is the place where the two chains part. */
+ * cause is the place where the two chains separate. */
 #include "explain/cause/cause.h"
 #include "explain/wording.h"
 
-/* Where two chains part. */
+/* Where two chains separate. */
 typedef struct {
     uint32_t common; /* the last event of both; NO_INDEX if they begin with different publishes */
     uint32_t first;  /* the next event of each */

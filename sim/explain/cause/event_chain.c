@@ -4,7 +4,7 @@
 
 typedef ARRAY(uint32_t) EventIndices;
 
-/* The events that the copies of the message have got as far as. */
+/* The latest event of each copy of the message. */
 typedef struct {
     EventChain *chain;
     EventIndices publishing;

@@ -21,8 +21,8 @@ static bool exchange_is_declared(const Scenario *scenario, const char *name) {
 /* Says why the message did not reach a dead-letter queue. */
 static void add_dead_letter_failure(const QueueDiagnosis *q, const LostCopy *dropped) {
     QueueSetting exchange;
-    if (!reason_dead_letters(dropped->reason)) {
-        return;
+    if (!reason_dead_letters(dropped->reason) || !q->info.exists) {
+        return; /* a deleted queue has no settings to look at */
     }
     if (!queue_setting(&q->context.subject, "dead-letter-exchange", &exchange)) {
         diagnosis_add(&q->context, DIAGNOSIS_NO_DEAD_LETTER_EXCHANGE, NULL);

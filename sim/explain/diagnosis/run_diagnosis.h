@@ -11,7 +11,7 @@ typedef struct {
     Tone tone;
     const char *text;
     const Advice *advice; /* NULL if there is none, or if an earlier line has the same */
-    MessageId message;    /* the one that the text tells of; none for a queue or a client */
+    MessageId message;    /* the one that the text is about; none for a queue or a client */
 } DiagnosisLine;
 
 /* The caller owns it and its texts, and releases it with run_diagnosis_free. */

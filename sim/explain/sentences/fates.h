@@ -1,4 +1,5 @@
-/* The sentences that say where messages are, and how they got there. They follow the names of the messages, so "it" and "they" are those messages. */
+/* The sentences that say where messages are, and how they got there. They follow the names of the
+ * messages, so "it" and "they" are those messages. */
 #pragma once
 
 #include "explain/sentences/template.h"
@@ -31,6 +32,7 @@ typedef enum {
     FATE_TEXT_COPIES_DEAD_LETTERED,
     FATE_TEXT_COPY_DROPPED,
     FATE_TEXT_COPY_REFUSED,
+    FATE_TEXT_COPY_REFUSED_AS_FULL,
     FATE_TEXT_FORWARDED,
     FATE_TEXT_FORWARDED_AGAIN,
     FATE_TEXT_FORWARD_FAILED,
