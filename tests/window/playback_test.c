@@ -156,7 +156,7 @@ TEST(inspects_a_queue_a_message_and_an_event) {
     driver_wait(&driver);
     assert_true(driver_now_us(&driver) > 2 * SECOND);
 
-    driver_click(&driver, "biller receives message 2");
+    driver_click(&driver, "The consumer biller receives message 2");
     assert_shows(&driver, "ITS CAUSE");
     driver_click(&driver, "Go to this moment");
     assert_in_range(driver_now_us(&driver), 500 * MILLISECOND, 510 * MILLISECOND);
@@ -181,7 +181,7 @@ TEST(shows_and_copies_code_and_diagrams) {
     assert_clipboard(".Ack(false)");
 
     driver_click(&driver, "Sequence");
-    assert_shows(&driver, "deliver shop-1");
+    assert_shows(&driver, "delivers shop-1");
     driver_click(&driver, "Copy as Mermaid");
     assert_clipboard("sequenceDiagram");
     driver_close(&driver);

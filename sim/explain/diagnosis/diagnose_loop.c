@@ -87,11 +87,12 @@ static bool check_forced_requeues(const DiagnosisContext *context, TextSubject s
         lost && last.loss == DISCONNECT_HEARTBEAT && consumer && consumer->work_blocks_heartbeats;
     diagnosis_add_about(context, &subject,
                         lost ? DIAGNOSIS_CONNECTION_LOOP : DIAGNOSIS_CHANNEL_LOOP, NULL);
-    return diagnosis_set_advice(context, "reconnect loop", TONE_HARM,
-                                blocks ? ADVICE_BLOCKED_HEARTBEATS
-                                : !lost && closed_by_error(context->world, last.holder)
-                                    ? advice_for_close(world_client(context->world, last.holder).close)
-                                    : ADVICE_CRASH_LOOP);
+    return diagnosis_set_advice(
+        context, "reconnect loop", TONE_HARM,
+        blocks ? ADVICE_BLOCKED_HEARTBEATS
+        : !lost && closed_by_error(context->world, last.holder)
+            ? advice_for_close(world_client(context->world, last.holder).close)
+            : ADVICE_CRASH_LOOP);
 }
 
 static bool escapes_delivery_limit(const DiagnosisContext *context, QueueId queue,

@@ -103,9 +103,12 @@ const Template CAUSE_SENTENCES[FACT_COUNT] = {
         {.one = "{Client} exited or stayed disconnected before it could send the {noun} again."},
     [FACT_ACKED_WITHOUT_CONFIRM] =
         {.one = "{Forwarder} acked the original without waiting for a confirm."},
-    [FACT_QUEUE_WAS_GONE] = {.one = "{Other_queue} would have taken it, but that queue had been deleted."},
-    [FACT_MOVED_AFTER_FAILURE] = {.one = "The {noun} was not handled in {other_queue}, and it was moved to {queue}."},
-    [FACT_KEPT_CRASHING] = {.one = "{Client} kept crashing or losing its connection while it held the {noun}."},
+    [FACT_QUEUE_WAS_GONE] =
+        {.one = "{Other_queue} would have taken it, but that queue had been deleted."},
+    [FACT_MOVED_AFTER_FAILURE] =
+        {.one = "The {noun} was not handled in {other_queue}, and it was moved to {queue}."},
+    [FACT_KEPT_CRASHING] =
+        {.one = "{Client} kept crashing or losing its connection while it held the {noun}."},
     [FACT_REJECTED] = {.one = "{Client} rejected the {noun} without requeue."},
     [FACT_THREW_AND_REJECTED] = {.one = "The handler of {client} threw an exception, and rejected "
                                         "the {noun} without requeue."},
@@ -180,7 +183,8 @@ const Template CAUSE_SENTENCES[FACT_COUNT] = {
                                          "and acked without doing the work."},
     [FACT_SKIPPED_AS_REDELIVERED] = {.one = "The {noun} came to {client} marked as redelivered, so "
                                             "its handler acked without {step}."},
-    [FACT_SKIPPED_WITH_ITS_BATCH] = {.one = "The {noun} was in a batch with another, and {client} skipped {step} for the whole batch."},
+    [FACT_SKIPPED_WITH_ITS_BATCH] = {.one = "The {noun} was in a batch with another, and {client} "
+                                            "skipped {step} for the whole batch."},
     [FACT_GAVE_UP_RETRYING] =
         {.one = "{Client} stopped retrying, and acked the {noun} without {step}."},
     [FACT_TAKES_EVERY_SECOND] = {.one = "{Client} also consumes from {queue}, and takes every "

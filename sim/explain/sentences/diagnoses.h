@@ -1,4 +1,5 @@
-/* The sentences of a diagnosis. They stand under the name of a client or a queue, so "it" is that client. The stage has room for about two of them. */
+/* The sentences of a diagnosis. They stand under the name of a client or a queue, so "it" is that
+ * client. The stage has room for about two of them. */
 #pragma once
 
 #include "explain/sentences/template.h"

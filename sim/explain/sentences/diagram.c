@@ -39,8 +39,10 @@ const Template DIAGRAM_LABELS[DIAGRAM_LABEL_COUNT] = {
 
     /* Handlers. */
     [LABEL_EFFECT] = {.one = "does \"{effect}\" for {id}", .one_in_words = "{does} {id}"},
-    [LABEL_EFFECT_REPEATED] = {.one = "does \"{effect}\" for {id} again", .one_in_words = "{does} {id} again"},
-    [LABEL_EFFECT_SKIPPED] = {.one = "\"{effect}\" is already done for {id}", .one_in_words = "{id} is already {done}"},
+    [LABEL_EFFECT_REPEATED] = {.one = "does \"{effect}\" for {id} again",
+                               .one_in_words = "{does} {id} again"},
+    [LABEL_EFFECT_SKIPPED] = {.one = "\"{effect}\" is already done for {id}",
+                              .one_in_words = "{id} is already {done}"},
     [LABEL_RECORD] = {.one = "records {id}"},
     [LABEL_CLAIMED] = {.one = "claims {id}"},
     [LABEL_CLAIM_FAILED] = {.one = "cannot claim {id}"},

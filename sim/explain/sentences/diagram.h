@@ -1,4 +1,5 @@
-/* The labels of a sequence diagram. Each must fit on an arrow or beside a lane, and the lane is its subject. {id} is the id of a message, such as "shop-2". */
+/* The labels of a sequence diagram. Each must fit on an arrow or beside a lane, and the lane is its
+ * subject. {id} is the id of a message, such as "shop-2". */
 #pragma once
 
 #include "explain/sentences/template.h"

@@ -1,4 +1,5 @@
-/* The sentences of the reports of a run and of a fault search, and the lines of a consumer's log. */
+/* The sentences of the reports of a run and of a fault search, and the lines of a consumer's log.
+ */
 #pragma once
 
 #include "explain/sentences/template.h"

@@ -139,7 +139,7 @@ static const char *find_value(const TextValues *values, const char *placeholder)
         VALUE(label),  VALUE(header),     VALUE(routing_key), VALUE(policy), VALUE(cause),
         VALUE(step),   VALUE(next_step),  VALUE(event),       VALUE(name),   VALUE(names),
         VALUE(text),   VALUE(connection), VALUE(path),        VALUE(value),  VALUE(goal),
-        VALUE(seed),   VALUE(last_seed),  VALUE(version), VALUE(ready), VALUE(unacked),
+        VALUE(seed),   VALUE(last_seed),  VALUE(version),     VALUE(ready),  VALUE(unacked),
     };
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++) {
         if (is_named(placeholder, FIELDS[i].name)) {

@@ -365,7 +365,7 @@ static Sentences not_tried(Arena *arena, const SearchResults *findings) {
     if (findings->pair_seeds == 0) {
         add_line(arena, findings, &lines, REPORT_PAIRS_NOT_TRIED, 1);
     } else if (findings->pairs_on_standby) {
- add_line(arena, findings, &lines, REPORT_PAIRS_ONLY_ON_STANDBY, 1);
+        add_line(arena, findings, &lines, REPORT_PAIRS_ONLY_ON_STANDBY, 1);
     } else if (findings->pair_seeds < findings->seeds) {
         add_line(arena, findings, &lines, REPORT_PAIRS_WITH_FEWER_SEEDS, findings->pair_seeds);
     }
