@@ -5,8 +5,10 @@
 static const Flag JSON = {"--json", NULL, "Print JSON", INTO(json)};
 static const Flag TRACE = {"--trace", NULL, "Print a line for each event", INTO(trace)};
 static const Flag MARKDOWN = {"--markdown", NULL, "Print Markdown", INTO(markdown)};
-static const Flag RESET = {"--reset", NULL, "Start afresh; the old file is kept", INTO(reset)};
+static const Flag RESET = {"--reset", NULL, "Start again, and keep the old file under another name",
+                           INTO(reset)};
 static const Flag REVIEW = {"--review", NULL, "Ask the questions that are due", INTO(review)};
+static const Flag TOUR = {"--tour", NULL, "Use only the lessons of the short tour", INTO(tour)};
 static const Flag SANDBOX = {"--sandbox", NULL, "Open its scenario in the sandbox", INTO(sandbox)};
 static const Flag SEED = {
     "--seed",   "N",        "Shuffle options and deal drills the same way each time",
@@ -74,7 +76,7 @@ const CliCommand COMMANDS[] = {
      "[FOLDER]",
      "Show the course, or a folder of lessons, and how far you are",
      command_list,
-     {0}},
+     {&TOUR}},
     {"new", "FILE", "Write a working lesson to start from", command_new, {&FROM, &FROM_VHOST}},
     {"export",
      "LESSON",
@@ -92,10 +94,10 @@ const CliCommand COMMANDS[] = {
      "[LESSON]",
      "Take a lesson as plain text; with none, or a folder, the next one",
      command_play,
-     {&PAGE, &REVIEW, &SEED}},
+     {&PAGE, &REVIEW, &TOUR, &SEED}},
     {"progress",
      "[FOLDER]",
-     "Show your record, what is due, and the misconception log",
+     "Show what you have finished, what is due for review, and your mistakes",
      command_progress,
      {&JSON, &MARKDOWN, &RESET}},
     {0},

@@ -22,6 +22,9 @@ ExitStatus with_course(const CliOptions *options, CourseCommand *command) {
         print_failure("cannot read the folder %s: %s", folder, problems_first(&problems));
     } else if (course.lessons.count == 0) {
         print_failure("%s holds no lesson; a lesson's file name ends in .json", folder);
+    } else if (options->tour && course_tour_size(&course).lessons == 0) {
+        print_failure("%s has no tour; a lesson is on the tour if its file has \"tour\": true",
+                      folder);
     } else {
         print_broken_lessons(&course);
         Progress *progress = progress_open(options->data);

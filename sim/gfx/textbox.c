@@ -29,7 +29,7 @@ static void splice(TextBox *box, uint32_t from, uint32_t to, const char *inserte
         }
     }
     array_free(&box->text);
-    *box = (TextBox){text, caret, false};
+    *box = (TextBox){.text = text, .caret = caret};
 }
 
 void textbox_set(TextBox *box, const char *text) {
@@ -39,6 +39,10 @@ void textbox_set(TextBox *box, const char *text) {
 
 void textbox_insert(TextBox *box, const char *text) {
     splice(box, box->caret, box->caret, text);
+}
+
+void textbox_compose(TextBox *box, const char *text) {
+    SDL_utf8strlcpy(box->composing, text, sizeof box->composing);
 }
 
 /* Every byte of a character but its first is 10xxxxxx. */
@@ -102,26 +106,50 @@ bool textbox_key(TextBox *box, SDL_Keysym key) {
     return true;
 }
 
+/* The text as it is shown: what is being composed stands where it will be inserted. */
+typedef struct {
+    const char *before;   /* the composition */
+    const char *to_caret; /* the same, with the composition */
+    const char *whole;
+} ShownText;
+
+static ShownText shown_text(Ui *ui, const TextBox *box) {
+    const char *text = text_string(&box->text);
+    if (*box->composing && box->all_selected) {
+        return (ShownText){"", box->composing, box->composing};
+    }
+    const char *before = ui_format(ui, "%.*s", (int)box->caret, text);
+    const char *to_caret = ui_format(ui, "%s%s", before, box->composing);
+    return (ShownText){before, to_caret, ui_format(ui, "%s%s", to_caret, text + box->caret)};
+}
+
 void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char *placeholder) {
     const Palette *palette = ui->palette;
-    const char *text = text_string(&box->text);
+    const ShownText shown = shown_text(ui, box);
+    const char *text = shown.whole;
     const TextStyle pen = {FACE_MONO, 14, *text ? palette->text : palette->dim};
     card_draw(ui, rect, CONTROL_RADIUS, palette->background,
               active ? palette->action : palette->line);
 
     const Rect inner = rect_inset(rect, 10, 7);
-    const float caret_x = label_width(ui, pen, ui_format(ui, "%.*s", (int)box->caret, text));
+    const float caret_x = label_width(ui, pen, shown.to_caret);
     Rect line = {inner.x - MAX(caret_x - inner.w, 0), inner.y, UNBOUNDED, inner.h};
     const Viewport outer = ui->canvas.view;
     canvas_clip(&ui->canvas, rect_inset(inner, -2, 0));
-    if (active && box->all_selected) {
+    if (*box->composing) {
+        const float start_x = label_width(ui, pen, shown.before);
+        canvas_fill(&ui->canvas,
+                    (Rect){line.x + start_x, rect_bottom(line) - 2, caret_x - start_x, 2}, 0,
+                    palette->action);
+    } else if (active && box->all_selected) {
         canvas_fill(&ui->canvas, (Rect){line.x, line.y, label_width(ui, pen, text), line.h}, 2,
                     color_fade(palette->action, 0.35F));
     }
     label_draw(ui, rect_inset(line, *text ? 0 : 5, 0), ALIGN_LEFT, pen, *text ? text : placeholder);
     if (active) {
-        canvas_fill(&ui->canvas, (Rect){line.x + caret_x - 1, line.y, 2, line.h}, 0,
-                    palette->action);
+        const Rect caret = {line.x + caret_x - 1, line.y, 2, line.h};
+        canvas_fill(&ui->canvas, caret, 0, palette->action);
+        ui->caret = canvas_pixels(&ui->canvas, caret);
     }
     ui->canvas.view = outer;
 }

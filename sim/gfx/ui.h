@@ -69,6 +69,7 @@ typedef struct {
     bool pressing;
     Action hovered;
     Action focused;
+    SDL_Rect caret; /* of the latest text box; an input method opens its list beside it */
 
     Scroll scrolls[SCROLL_AREAS];
     int scroll; /* the one being drawn */

@@ -14,7 +14,7 @@ enum {
 static const char *const QUESTIONS[METRIC_FIELD_COUNT] = {
     [METRIC_QUEUE_READY] = "how many messages are **Ready** in `%s`?",
     [METRIC_QUEUE_UNACKED] = "how many messages are **Unacked** in `%s`?",
-    [METRIC_QUEUE_TOTAL] = "how many messages does `%s` hold in all?",
+    [METRIC_QUEUE_TOTAL] = "how many messages does `%s` hold in total?",
     [METRIC_QUEUE_DEAD_LETTERED] = "how many messages has `%s` dead-lettered?",
     [METRIC_QUEUE_DROPPED] = "how many messages has `%s` dropped?",
     [METRIC_CONSUMER_DELIVERED] = "how many deliveries have reached `%s`?",
@@ -23,7 +23,7 @@ static const char *const QUESTIONS[METRIC_FIELD_COUNT] = {
     [METRIC_PUBLISHER_PUBLISHED] = "how many messages has `%s` published?",
     [METRIC_EFFECT_APPLIED] = "how many times has `%s` been applied?",
     [METRIC_EFFECT_DUPLICATED] = "how many times has `%s` been repeated for the same message?",
-    [METRIC_EFFECT_LOST] = "for how many messages is `%s` lost for good?",
+    [METRIC_EFFECT_LOST] = "for how many messages is `%s` lost forever?",
 };
 
 bool prediction_has_words(MetricField field) {
@@ -75,9 +75,9 @@ static Json options_for(Arena *arena, const Metric *metric, const World *world, 
     const double right = world_metric(world, metric);
     const bool counts = !strstr(metric_field_name(metric->field), "_ms");
     const OptionCandidate guesses[] = {
-        {before, "It does not stay where it was. "},
+        {before, "The number changes during this page. "},
         {counts ? published(world) : right, "That would count every message that was published. "},
-        {0, "That would mean none at all. "},
+        {0, "The answer is not zero. "},
         {counts ? right + 1 : round(right * 2), "Step through the run, and count. "},
         {counts ? right - 1 : round(right / 2), "Step through the run, and count. "},
         {round(right) + 2, ""},

@@ -37,10 +37,10 @@ static Micros rounded_us(RunMoment at, Micros unit_us) {
 static const char *const FAULT_VERBS[FAULT_KIND_COUNT] = {
     [FAULT_CRASH] = "crashes",
     [FAULT_DISCONNECT] = "loses its connection",
-    [FAULT_PARTITION] = "is cut off by a silent network",
+    [FAULT_PARTITION] = "loses its network without any error",
     [FAULT_DRAIN] = "drains and stops",
     [FAULT_HANG] = "hangs",
-    [FAULT_KILL_HANDLER] = "has its handlers throw",
+    [FAULT_KILL_HANDLER] = "gets an exception in its handlers",
     [FAULT_SEND] = "sends",
     [FAULT_RESTART_BROKER] = "restarts",
     [FAULT_MEMORY_ALARM] = "raises its memory alarm",

@@ -40,7 +40,7 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
                     "Not quite.\nThe answer is 10.\nFinishing the work frees no slot.");
 
     outcome = shell(AGAIN "acklab progress");
-    assert_contains(outcome.out, "The forgotten ack: 1 of 6 pages; 0 of 1 right");
+    assert_contains(outcome.out, "The forgotten ack: 1 of 6 pages; correct answers: 0 of 1");
     assert_contains(outcome.out, "Misconception: A handler that returns has acked");
     assert_contains(outcome.out, "Follow-up: ");
     assert_contains(shell(AGAIN "acklab progress --markdown").out, "- **Your answer:** 12\n");

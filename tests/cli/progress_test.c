@@ -145,6 +145,45 @@ TEST(entries_of_the_first_release_stay_with_their_lesson) {
     assert_contains(report("a/renamed"), "1 open");
 }
 
+#define ADD_TO_TOUR(name, minutes)                                                                 \
+    "sed '1s/{/{\"tour\": true, \"minutes\": " #minutes ",/; s/Unacked orders/" name "/' "         \
+    "a/course/intro.json >a/course/" name ".json; "
+#define THREE_PAGES "\\n1\\n\\n\\n"
+
+TEST(the_tour_is_listed_and_each_of_its_lessons_leads_to_the_next) {
+    start();
+    assert_status(shell("acklab play --tour $SCRATCH/work/a/course"), 2);
+    run(ADD_TO_TOUR("first", 5) ADD_TO_TOUR("last", 7));
+    assert_contains(run("acklab list a/course").out, "12-minute tour: acklab play --tour a/course");
+    assert_lacks(run("acklab list --tour a/course").out, "intro");
+
+    const char *out = run("printf '" THREE_PAGES "quit\\n' | acklab play --tour a/course").out;
+    assert_contains(out, "The next lesson of the tour is \"last\".");
+    assert_lacks(out, "end of the tour");
+    out = run("printf '" THREE_PAGES "' | acklab play --tour a/course").out;
+    assert_lacks(out, "The next lesson");
+    assert_contains(out, "end of the tour");
+    assert_contains(report("a/course"), "Lessons finished: 2 of 3");
+    assert_contains(report("a/course"), "Unacked orders: not started");
+}
+
+TEST(the_report_shows_successes_too) {
+    start();
+    run("printf '\\n2\\n\\n\\n' | acklab play a/course");
+    assert_contains(report("a/course"), "Lessons finished: 1 of 1");
+    assert_contains(report("a/course"), "answered correctly: 1 of 1");
+    assert_contains(report("a/course"), "Unacked orders: done; correct answers: 1 of 1");
+}
+
+TEST(a_new_page_reopens_a_finished_lesson_only_if_there_is_something_to_answer) {
+    start();
+    run("printf '" THREE_PAGES "' | acklab play a/course");
+    run(EDIT("s/\"pages\": \\[/&{\"title\": \"New\", \"text\": \"Read this.\"},/"));
+    assert_contains(report("a/course"), ": done");
+    run(EDIT("s/\"Predict\"/\"Another question\"/"));
+    assert_contains(report("a/course"), ": 2 of 4 pages");
+}
+
 TEST(a_relative_data_folder_is_ignored) {
     start();
     run("printf '\\n\\n' | HOME=$PWD/b XDG_DATA_HOME=relative acklab play a/course; "
@@ -194,6 +233,9 @@ int main(void) {
         cmocka_unit_test(a_path_that_is_not_utf8_does_not_damage_the_progress_file),
         cmocka_unit_test(the_progress_file_of_the_first_release_opens_whole),
         cmocka_unit_test(entries_of_the_first_release_stay_with_their_lesson),
+        cmocka_unit_test(the_tour_is_listed_and_each_of_its_lessons_leads_to_the_next),
+        cmocka_unit_test(the_report_shows_successes_too),
+        cmocka_unit_test(a_new_page_reopens_a_finished_lesson_only_if_there_is_something_to_answer),
         cmocka_unit_test(a_relative_data_folder_is_ignored),
         cmocka_unit_test(other_json_files_in_a_course_are_not_lessons),
         cmocka_unit_test(a_broken_lesson_in_a_course_is_still_reported),

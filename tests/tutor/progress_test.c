@@ -190,9 +190,9 @@ TEST(windows_that_save_at_once_keep_each_others_entries) {
 TEST(a_damaged_or_newer_file_is_kept_and_reported) {
     static const char *const cases[][2] = {
         {"{\"format\": 1, \"entries\": [{\"date\"", "progress.json:1:"},
-        {"", "left as it is"},
-        {"[]", "left as it is"},
-        {"{\"format\": 1, \"entries\": [{\"page\": 3}]}", "left as it is"},
+        {"", "has not changed"},
+        {"[]", "has not changed"},
+        {"{\"format\": 1, \"entries\": [{\"page\": 3}]}", "has not changed"},
         {"{\"format\": 3, \"entries\": []}", "newer acklab"},
     };
     const char *folder = scratch_path("damaged");

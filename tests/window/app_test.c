@@ -30,11 +30,13 @@ static void wait_for_file_check(WindowDriver *driver) {
 
 TEST(the_keyboard_alone_reaches_a_lesson_and_answers) {
     WindowDriver driver = driver_open(NULL, 1024, 640);
+    driver_focus(&driver, "Why is Unacked growing?");
+    driver_key(&driver, SDLK_RETURN);
     driver_focus(&driver, "The forgotten ack");
     driver_key(&driver, SDLK_RETURN);
     assert_shows(&driver, "1 OF ");
     driver_key(&driver, SDLK_ESCAPE);
-    assert_shows(&driver, "Cheat sheet");
+    assert_shows(&driver, "All chapters");
 
     driver_drop(&driver, LESSON);
     for (int i = 0; i < 3; i++) {
@@ -131,7 +133,7 @@ TEST(view_preferences_change_and_are_remembered) {
     driver_key(&driver, SDLK_F11);
     assert_true(SDL_GetWindowFlags(driver.window.sdl_window) & SDL_WINDOW_FULLSCREEN);
     driver_type(&driver, "?");
-    assert_shows(&driver, "One event on, or back");
+    assert_shows(&driver, "Step by one event");
     driver_close(&driver);
 }
 

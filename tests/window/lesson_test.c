@@ -80,7 +80,7 @@ TEST(takes_a_lesson_and_remembers_it) {
 
     driver = driver_open(data, 1440, 900);
     driver_drop(&driver, SOURCE_DIR "/tests/window");
-    driver_click(&driver, "Your record");
+    driver_click(&driver, "Progress");
     assert_shows(&driver, "A crash loses unacked messages");
     driver_drop(&driver, LESSON);
     assert_shows(&driver, "3 OF 5");

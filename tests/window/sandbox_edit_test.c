@@ -7,7 +7,7 @@ TEST(the_home_screen_opens_a_scenario_that_works) {
     assert_true(final_metric(&driver, "effects.ship.applied") == 20);
     driver_click(&driver, "Course");
     assert_null(driver.app->editor);
-    assert_shows(&driver, "Glossary");
+    assert_shows(&driver, "Reference");
     driver_close(&driver);
 }
 

@@ -24,6 +24,7 @@ typedef struct {
     bool markdown;
     bool reset;
     bool review;
+    bool tour;
     bool sandbox;
     uint32_t seed;   /* 0 if not given */
     Micros until_us; /* NEVER if not given */

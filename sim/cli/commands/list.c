@@ -11,16 +11,34 @@ static void print_lesson(const Progress *progress, const Lesson *lesson, int id_
     print("  %s%*s  %-14s  %s", lesson->id, id_width - text_columns(lesson->id), "",
           text_string(&standing), lesson->title);
     if (lesson->minutes) {
-        print(" (%u min)", lesson->minutes);
+        print(is_on_tour(lesson) ? " (%u min, on the tour)" : " (%u min)", lesson->minutes);
+    } else if (is_on_tour(lesson)) {
+        print(" (on the tour)");
     }
     print("\n");
     array_free(&standing);
 }
 
+static void print_tour_offer(const CliOptions *options, TourSize tour) {
+    if (tour.minutes) {
+        print("Take the %u-minute tour: acklab play --tour", tour.minutes);
+    } else {
+        print("Take the tour: acklab play --tour");
+    }
+    if (options->operands.count) {
+        print(" %s", options->operands.items[0]);
+    }
+    print("\n");
+}
+
 static void print_next(const CliOptions *options, const Course *course, const Progress *progress) {
     const Lesson *next = progress_next_lesson(progress, course);
+    print("\n");
     if (next) {
-        print("\nNext: acklab %s\n", options->operands.count ? next->path : next->id);
+        print("Next: acklab %s\n", options->operands.count ? next->path : next->id);
+    }
+    if (progress_next_on_tour(progress, course)) {
+        print_tour_offer(options, course_tour_size(course));
     }
     Review review = review_make(progress, course);
     Text due = {0};
@@ -30,6 +48,18 @@ static void print_next(const CliOptions *options, const Course *course, const Pr
     }
     array_free(&due);
     review_free(&review);
+}
+
+static void print_tour(const CliOptions *options, const Course *course, const Progress *progress,
+                       int id_width) {
+    print("The tour\n");
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        if (is_on_tour(*lesson)) {
+            print_lesson(progress, *lesson, id_width);
+        }
+    }
+    print("\n");
+    print_tour_offer(options, course_tour_size(course));
 }
 
 static ExitStatus list(const CliOptions *options, const Course *course, Progress *progress) {
@@ -42,13 +72,18 @@ static ExitStatus list(const CliOptions *options, const Course *course, Progress
         id_width = MAX(id_width, text_columns((*lesson)->id));
         all_usable &= lesson_usable(*lesson);
     }
-    ARRAY_EACH (const Chapter, chapter, &course->chapters) {
-        print("%s%s\n", chapter->first ? "\n" : "", *chapter->title ? chapter->title : "Lessons");
-        for (uint32_t i = 0; i < chapter->count; i++) {
-            print_lesson(progress, course->lessons.items[chapter->first + i], id_width);
+    if (options->tour) {
+        print_tour(options, course, progress, id_width);
+    } else {
+        ARRAY_EACH (const Chapter, chapter, &course->chapters) {
+            print("%s%s\n", chapter->first ? "\n" : "",
+                  *chapter->title ? chapter->title : "Lessons");
+            for (uint32_t i = 0; i < chapter->count; i++) {
+                print_lesson(progress, course->lessons.items[chapter->first + i], id_width);
+            }
         }
+        print_next(options, course, progress);
     }
-    print_next(options, course, progress);
     return all_usable ? EXIT_OK : EXIT_BAD_INPUT;
 }
 

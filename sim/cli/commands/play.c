@@ -382,8 +382,8 @@ static void warn_of_trouble(const Progress *progress, Text *told) {
     }
 }
 
-/* Takes over the player. */
-static ExitStatus converse(const CliOptions *options, Player *player, const Progress *progress) {
+/* Takes over the player. Returns whether the learner reached the end. */
+static bool converse(const CliOptions *options, Player *player, const Progress *progress) {
     player_finish_preparing(player);
     PlaySession talk = {.printer = {.player = player}, .options = options};
     Problems problems = {0};
@@ -410,6 +410,7 @@ static ExitStatus converse(const CliOptions *options, Player *player, const Prog
         obey(&talk, line);
         warn_of_trouble(progress, &told);
     }
+    const bool finished = player_view(player)->finished;
     player_free(player);
     array_free(&told);
     array_free(&talk.printer.last_code);
@@ -417,7 +418,7 @@ static ExitStatus converse(const CliOptions *options, Player *player, const Prog
     reference_free(&talk.reference);
     problems_free(&problems);
     arena_free(&talk.arena);
-    return EXIT_OK;
+    return finished;
 }
 
 static uint64_t seed_of(const CliOptions *options) {
@@ -433,10 +434,9 @@ static ExitStatus play_lesson(const CliOptions *options, const Lesson *lesson) {
     Progress *progress = progress_open(options->data);
     const uint32_t page =
         options->page ? options->page - 1 : progress_of_lesson(progress, lesson).next_page;
-    const ExitStatus status =
-        converse(options, player_new(lesson, progress, page, seed_of(options)), progress);
+    converse(options, player_new(lesson, progress, page, seed_of(options)), progress);
     progress_free(progress);
-    return status;
+    return EXIT_OK;
 }
 
 static ExitStatus play_review(const CliOptions *options, const Course *course, Progress *progress) {
@@ -448,7 +448,10 @@ static ExitStatus play_review(const CliOptions *options, const Course *course, P
         review.due.count ? player_for_review(&review, progress, seed_of(options)) : NULL;
     array_free(&due);
     review_free(&review);
-    return player ? converse(options, player, progress) : EXIT_OK;
+    if (player) {
+        converse(options, player, progress);
+    }
+    return EXIT_OK;
 }
 
 static ExitStatus play_next(const CliOptions *options, const Course *course, Progress *progress) {
@@ -456,7 +459,32 @@ static ExitStatus play_next(const CliOptions *options, const Course *course, Pro
     return next ? play_lesson(options, next) : play_review(options, course, progress);
 }
 
+/* Each lesson leads to the next, until the learner leaves one before its end. */
+static ExitStatus play_tour(const CliOptions *options, const Course *course, Progress *progress) {
+    const Lesson *lesson = progress_next_on_tour(progress, course);
+    lesson = lesson ? lesson : course_lesson_after(course, NULL, true);
+    while (lesson) {
+        const uint32_t page = progress_of_lesson(progress, lesson).next_page;
+        if (!converse(options, player_new(lesson, progress, page, seed_of(options)), progress)) {
+            return EXIT_OK;
+        }
+        lesson = course_lesson_after(course, lesson, true);
+        if (lesson) {
+            print("\nThe next lesson of the tour is \"%s\".\n", lesson->title);
+        }
+    }
+    print("\nThat is the end of the tour. `acklab list` shows the whole course.\n");
+    return EXIT_OK;
+}
+
 ExitStatus command_play(const CliOptions *options) {
+    if (options->tour && (options->review || options->page)) {
+        print_failure("--tour chooses its own pages, so it cannot be used with --review or --page");
+        return EXIT_BAD_INPUT;
+    }
+    if (options->tour) {
+        return with_course(options, play_tour);
+    }
     if (options->review) {
         return with_course(options, play_review);
     }

@@ -1,4 +1,4 @@
-/* acklab progress: the learner's record, what is due, and the misconception log. */
+/* acklab progress: what the learner has achieved, what is due, and the misconception log. */
 #include <string.h>
 
 #include "base/memory.h"
@@ -32,15 +32,8 @@ static Json place_json(Arena *arena, QuestionPlace place) {
 
 static Json lesson_json(Arena *arena, const Progress *progress, const Lesson *lesson) {
     const LessonProgress standing = progress_of_lesson(progress, lesson);
-    uint32_t answered = 0;
-    uint32_t right = 0;
-    ARRAY_EACH (const Page, page, &lesson->all_pages) {
-        const ProgressEntry *last = lesson_usable(lesson) && page->question
-                                        ? progress_record(progress, lesson, page).last
-                                        : NULL;
-        answered += last != NULL;
-        right += last && last->result == PAGE_RIGHT;
-    }
+    Score score = {0};
+    progress_add_score(progress, lesson, &score);
     Text status = {0};
     lesson_progress_describe(progress, lesson, &status);
     const Json members[] = {
@@ -51,10 +44,11 @@ static Json lesson_json(Arena *arena, const Progress *progress, const Lesson *le
         json_keyed("finished", json_bool(standing.finished)),
         json_keyed("pages", json_number(lesson->pages.count)),
         json_keyed("pages_done", json_number(standing.pages_done)),
-        json_keyed("answered", json_number(answered)),
-        json_keyed("right", json_number(right)),
+        json_keyed("answered", json_number(score.answered)),
+        json_keyed("right", json_number(score.right)),
+        json_keyed("challenges", json_number(score.challenges)),
+        json_keyed("solved", json_number(score.solved)),
     };
-
     return json_object(arena, members, COUNT_OF(members));
 }
 
@@ -110,17 +104,42 @@ static void print_words(const char *words, bool markdown) {
     array_free(&text);
 }
 
+static void print_totals(Score score, const Review *review, bool markdown) {
+    const char *bullet = markdown ? "- " : "  ";
+    print(markdown ? "# Progress\n\n" : "Progress\n");
+    print("%sLessons finished: %u of %u\n", bullet, score.finished, score.lessons);
+    if (score.answered) {
+        print("%sQuestions that you last answered correctly: %u of %u\n", bullet, score.right,
+              score.answered);
+    }
+    if (score.challenges) {
+        print("%sChallenges that you solved yourself: %u of %u\n", bullet, score.solved,
+              score.challenges);
+    }
+    if (review->mistakes.count) {
+        print("%sMistakes that you have corrected: %u of %u\n", bullet,
+              review->mistakes.count - review->open, review->mistakes.count);
+    }
+}
+
 static void print_lessons(const Json *lessons, bool markdown) {
-    print(markdown ? "# Progress\n\n| Lesson | Status | Right at the last try |\n|---|---|---|\n"
-                   : "Lessons\n");
+    print(markdown ? "\n## Lessons\n\n| Lesson | Status | Correct answers | Challenges solved |\n"
+                     "|---|---|---|---|\n"
+                   : "\nLessons\n");
     ARRAY_EACH (const Json, lesson, &lessons->children) {
         const double answered = json_get(lesson, "answered")->number;
+        const double solved = json_get(lesson, "solved")->number;
         print(markdown ? "| " : "  ");
         print_words(json_get_text(lesson, "title"), markdown);
         print(markdown ? " | %s | " : ": %s", json_get_text(lesson, "status"));
         if (answered > 0) {
-            print(markdown ? "%.0f of %.0f" : "; %.0f of %.0f right at the last try",
+            print(markdown ? "%.0f of %.0f" : "; correct answers: %.0f of %.0f",
                   json_get(lesson, "right")->number, answered);
+        }
+        print_text(markdown ? " | " : "");
+        if (solved > 0) {
+            print(markdown ? "%.0f of %.0f" : "; challenges solved: %.0f of %.0f", solved,
+                  json_get(lesson, "challenges")->number);
         }
         print(markdown ? " |\n" : "\n");
     }
@@ -140,9 +159,9 @@ static void print_mistake(const Json *mistake, bool markdown) {
     print(markdown ? ": %s\n\n" : ": %s\n", json_get_text(mistake, "status"));
     print_item("Question", json_get_text(mistake, "question"), markdown);
     print_item("Your answer", json_get_text(mistake, "answer"), markdown);
-    print_item("Why it fails", json_get_text(mistake, "why"), markdown);
+    print_item("Why it is wrong", json_get_text(mistake, "why"), markdown);
     print_item("Misconception", json_get_text(mistake, "misconception"), markdown);
-    print_item("In fact", json_get_text(mistake, "truth"), markdown);
+    print_item("What is true", json_get_text(mistake, "truth"), markdown);
     print_item("Follow-up", json_get_text(json_get(mistake, "follow_up"), "question"), markdown);
 }
 
@@ -151,7 +170,7 @@ static void print_report(const Json *report, const Review *review, bool markdown
     Text due = {0};
     review_describe(review, &due);
     print(markdown ? "\n## Review\n\n%s%s\n" : "\nReview\n  %s%s\n", text_string(&due),
-          review->due.count ? " `acklab play --review` asks them, as does the window." : "");
+          review->due.count ? " To start, run `acklab play --review` or open the window." : "");
     array_free(&due);
     print(markdown ? "\n## Misconception log\n\n" : "\nMisconception log\n  ");
     print("%u open, %u resolved.\n", review->open, review->mistakes.count - review->open);
@@ -176,6 +195,7 @@ static ExitStatus report(const CliOptions *options, const Course *course, Progre
     if (options->json) {
         print_json_line(&json);
     } else {
+        print_totals(progress_course_score(progress, course), &review, options->markdown);
         print_report(&json, &review, options->markdown);
     }
     review_free(&review);
@@ -189,7 +209,7 @@ static ExitStatus reset(const CliOptions *options) {
     Progress *progress = progress_open(options->data);
     const bool done = progress_reset(progress);
     if (done) {
-        print("Progress is reset. What there was is kept in %s, as progress.json.old-N.\n",
+        print("Your progress is reset. The old file is kept in %s, as progress.json.old-N.\n",
               options->data ? options->data : "the data folder");
     } else {
         print_failure("%s", progress_save_error(progress));
@@ -204,7 +224,7 @@ ExitStatus command_progress(const CliOptions *options) {
         return EXIT_BAD_INPUT;
     }
     if (options->reset && options->operands.count) {
-        print_failure("--reset starts every course afresh, so it takes no folder");
+        print_failure("--reset clears the progress of every course, so it takes no folder");
         return EXIT_BAD_INPUT;
     }
     return options->reset ? reset(options) : with_course(options, report);

@@ -36,7 +36,7 @@ void sweep_begin(Sweep *sweep, const SweepPlan *plan, const Json *scenario) {
     sweep->of_throughput = !plan->metric;
     sweep->plot = (Plot){plan->path, .curve_count = 1};
     sweep->plot.curves[0].label =
-        plan->metric ? plan->metric : "Throughput: messages handled a second, with a backlog";
+        plan->metric ? plan->metric : "Throughput: messages handled per second, with a backlog";
     scenario = plan->metric ? scenario : with_backlog(arena, scenario);
     for (uint32_t i = 0; i < count && !problems.errors; i++) {
         const Json setting = json_keyed(plan->path, plan->values.children.items[i]);

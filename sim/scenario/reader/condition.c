@@ -101,8 +101,8 @@ static const char *fate_at(uint32_t at) {
 static const JsonType FATE_TYPE = {CHOICE_OF(Fate, "a message's fate"), .name_at = fate_at};
 
 static const JsonField RANGE_FIELDS[] = {
-    {"min", NUMBER_AT(Expectation, min, -INFINITY, INFINITY), "At least this."},
-    {"max", NUMBER_AT(Expectation, max, -INFINITY, INFINITY), "At most this."},
+    {"min", NUMBER_AT(Expectation, min, -INFINITY, INFINITY), "The value must be at least this."},
+    {"max", NUMBER_AT(Expectation, max, -INFINITY, INFINITY), "The value must be at most this."},
     {0},
 };
 

@@ -21,9 +21,9 @@ static const JsonType QUEUES_TYPE = {
 
 static const JsonField BATCH_FIELDS[] = {
     {"size", COUNT_AT(ConsumerSpec, batch_size, 1, MAX_CONCURRENCY),
-     "The handler runs once for this many deliveries.", .required = true},
+     "The handler runs once for each batch of this many deliveries.", .required = true},
     {"flush_after", TIME_AT(ConsumerSpec, flush_after_us),
-     "How long a batch may wait to fill up. Default: for ever."},
+     "How long the consumer waits for a batch to fill. Default: forever."},
     {0},
 };
 
@@ -34,30 +34,38 @@ static const JsonType STALE_ACKS_TYPE = {CHOICE_OF(StaleAcks, "a way to treat a 
 
 static const JsonField CONSUMER_FIELDS[] = {
     {NULL, FIELDS_AT(ConsumerSpec, client, &CLIENT_TYPE)},
-    {"queue", IN_PLACE(&QUEUES_TYPE), "The queue that it consumes; or a list, on one channel."},
+    {"queue", IN_PLACE(&QUEUES_TYPE),
+     "The queue to consume from. With a list of queues, all of them share one channel."},
     {"instances", COUNT_AT(ConsumerSpec, instances, 0, MAX_CONSUMERS),
-     "How many processes like this, named NAME-1, NAME-2 and so on. Default: 1."},
+     "How many copies of this consumer run. They are named NAME-1, NAME-2 and so on. Default: 1."},
     {"prefetch", COUNT_AT(ConsumerSpec, prefetch, 0, MAX_PREFETCH),
-     "How many deliveries may be unacked. Default: 0, no limit (2000 on a quorum queue)."},
-    {"auto_ack", BOOL_AT(ConsumerSpec, auto_ack), "The broker forgets a message as it sends it."},
-    {"arguments", TABLE_AT(ConsumerSpec, arguments), "For basic.consume, such as x-priority."},
+     "How many Unacked deliveries the consumer can hold. Default: 0, which means no limit (2000 on "
+     "a quorum queue)."},
+    {"auto_ack", BOOL_AT(ConsumerSpec, auto_ack),
+     "If true, RabbitMQ deletes each message when it sends it, and does not wait for an ack."},
+    {"arguments", TABLE_AT(ConsumerSpec, arguments),
+     "The arguments of basic.consume, such as x-priority."},
     {"setup", LIST_UP_TO(ConsumerSpec, setup, &CLIENT_STEP_TYPE, MAX_STEPS),
-     "Wire steps to send in place of the usual basic.qos and basic.consume."},
+     "The AMQP methods that the consumer sends instead of the usual basic.qos and basic.consume."},
     {"concurrency", COUNT_AT(ConsumerSpec, concurrency, 1, MAX_CONCURRENCY),
-     "How many handlers run at once. Other deliveries wait in its buffer. Default: 1."},
-    {"handler", VALUE_AT(ConsumerSpec, handler, &STEPS_TYPE), "The steps for each delivery."},
-    {"on_error", VALUE_AT(ConsumerSpec, on_error, &STEPS_TYPE), "The steps after a throw."},
+     "How many handlers run at the same time. Other deliveries wait in the consumer's buffer. "
+     "Default: 1."},
+    {"handler", VALUE_AT(ConsumerSpec, handler, &STEPS_TYPE),
+     "The steps that the consumer runs for each delivery."},
+    {"on_error", VALUE_AT(ConsumerSpec, on_error, &STEPS_TYPE),
+     "The steps that run when the handler throws an exception."},
     {"stale_acks", VALUE_AT(ConsumerSpec, stale_acks, &STALE_ACKS_TYPE),
-     "An ack for a dead channel is dropped, or sent on the new one. Default: drop."},
+     "What the consumer does with an ack when its channel has closed. It can drop the ack, or send "
+     "it on the new channel. Default: drop."},
     {"buffer_limit", COUNT_AT(ConsumerSpec, buffer_limit, 1, UINT32_MAX),
      "The process crashes when it holds more deliveries than this."},
     {"handler_timeout", POSITIVE_TIME_AT(ConsumerSpec, handler_timeout_us),
-     "A handler that runs longer is made to throw."},
-    {"batch", IN_PLACE(&BATCH_TYPE), "Handle several deliveries at a time."},
+     "A handler that runs longer than this throws an exception."},
+    {"batch", IN_PLACE(&BATCH_TYPE), "The handler works on several deliveries at the same time."},
     {"work_blocks_heartbeats", BOOL_AT(ConsumerSpec, work_blocks_heartbeats),
-     "While it works, it reads and sends nothing."},
+     "If true, the consumer reads and sends nothing while a handler works, not even heartbeats."},
     {"by_hand", BOOL_AT(ConsumerSpec, by_hand),
-     "No handler runs: deliveries wait for the learner to settle them."},
+     "If true, no handler runs. Each delivery waits until the learner acks, nacks or rejects it."},
     {0},
 };
 

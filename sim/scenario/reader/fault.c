@@ -104,9 +104,10 @@ static const JsonType MESSAGE_TYPE = {.kind = TYPE_STRING, .read = read_message}
 
 static const JsonField AFTER_FIELDS[] = {
     {"step", VALUE_AT(Trigger, step, &STEP_KIND_TYPE),
-     "When the target first runs such a step, before its next."},
-    {"message", VALUE_AT(Trigger, message, &MESSAGE_TYPE), "With step: only for this message id."},
-    {"event", UNSIGNED_AT(Trigger, event), "After this many events of the run."},
+     "The fault happens just after the target first runs a step of this kind."},
+    {"message", VALUE_AT(Trigger, message, &MESSAGE_TYPE),
+     "The step counts only when it runs for the message with this id."},
+    {"event", UNSIGNED_AT(Trigger, event), "The fault happens after this many events of the run."},
     {0},
 };
 
@@ -130,22 +131,24 @@ typedef struct {
 
 static const JsonField DETAIL_FIELDS[] = {
     {"target", VALUE_AT(Fault, target, &TARGET_TYPE),
-     "The publisher, consumer or instance that it strikes."},
-    {"for", TIME_AT(Fault, for_us), "How long it lasts. Default: for good; 1s for a restart."},
-    {"clean", BOOL_AT(Fault, clean), "False makes restart_broker a crash. Default: true."},
-    {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The wire step that the target sends."},
-    {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that it publishes."},
+     "The publisher, consumer or instance that the fault happens to."},
+    {"for", TIME_AT(Fault, for_us),
+     "How long the fault lasts. Default: forever, but 1s for a restart."},
+    {"clean", BOOL_AT(Fault, clean),
+     "If false, restart_broker is a crash and not a clean shutdown. Default: true."},
+    {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The AMQP method that the target sends."},
+    {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that the fault publishes."},
     {0},
 };
 
 static const JsonType DETAILS_TYPE = {OBJECT_OF(Fault, "a fault"), .fields = DETAIL_FIELDS};
 
 static const JsonField FAULT_FIELDS[] = {
-    {"at", TIME_AT(FaultJson, fault.trigger.at_us), "When it strikes."},
+    {"at", TIME_AT(FaultJson, fault.trigger.at_us), "The time at which the fault happens."},
     {"after", VALUE_AT(FaultJson, fault.trigger, &AFTER_TYPE),
-     "In place of at: a step or an event."},
+     "The fault happens after this step or event. Use it instead of \"at\"."},
     {"when", DEFERRED_AT(FaultJson, when, &CONDITION_TYPE),
-     "In place of at: as soon as this holds."},
+     "The fault happens as soon as this condition is true. Use it instead of \"at\"."},
     {"do", VALUE_AT(FaultJson, fault.kind, &FAULT_KIND_TYPE), "What happens, such as \"crash\".",
      .required = true},
     {NULL, FIELDS_AT(FaultJson, fault, &DETAILS_TYPE)},

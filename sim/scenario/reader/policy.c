@@ -13,13 +13,15 @@ static const JsonType APPLY_TO_TYPE = {
 };
 
 static const JsonField POLICY_FIELDS[] = {
-    {"name", NAME_AT(Policy, name), "What it is called.", .required = true},
+    {"name", NAME_AT(Policy, name), "The name of the policy.", .required = true},
     {"pattern", STRING_AT(Policy, pattern),
-     "A regular expression for the names that it applies to. Default: every name."},
-    {"apply-to", VALUE_AT(Policy, apply_to, &APPLY_TO_TYPE), "What it applies to. Default: all."},
+     "The policy applies to the names that match this regular expression. Default: every name."},
+    {"apply-to", VALUE_AT(Policy, apply_to, &APPLY_TO_TYPE),
+     "The kinds of queue or exchange that the policy applies to. Default: all."},
     {"priority", INTEGER_AT(Policy, priority, -MAX_EXACT_INTEGER, MAX_EXACT_INTEGER),
-     "Of the policies that match, only the highest applies. Default: 0."},
-    {"definition", VALUE_AT(Policy, definition, &POLICY_DEFINITION_TYPE), "What it sets."},
+     "If several policies match, only the one with the highest priority applies. Default: 0."},
+    {"definition", VALUE_AT(Policy, definition, &POLICY_DEFINITION_TYPE),
+     "The settings that the policy applies."},
     VHOST_FIELD,
     {0},
 };

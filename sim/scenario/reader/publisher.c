@@ -5,14 +5,16 @@
 #include "scenario/reader/draft.h"
 
 static const JsonField CLIENT_FIELDS[] = {
-    {"name", NAME_AT(ClientSpec, name), "What faults and metrics call it.", .required = true},
-    {"start", TIME_AT(ClientSpec, start_us), "When it connects. Default: 0s."},
+    {"name", NAME_AT(ClientSpec, name), "The name of the client. Faults and metrics use it.",
+     .required = true},
+    {"start", TIME_AT(ClientSpec, start_us), "The time at which the client connects. Default: 0s."},
     {"reconnect_after", TIME_AT(ClientSpec, reconnect_after_us),
-     "How long after losing its channel or connection it tries again. Default: never."},
+     "How long the client waits to reconnect after it loses its channel or connection. Default: "
+     "never."},
     {"restart_after", TIME_AT(ClientSpec, restart_after_us),
-     "How long after a crash or a drain its process starts again. Default: never."},
+     "How long the process takes to start again after a crash or a drain. Default: never."},
     {"heartbeat", TIME_AT(ClientSpec, heartbeat_us),
-     "The heartbeat timeout; 0s: off. Default: 60s."},
+     "The heartbeat timeout. 0s turns heartbeats off. Default: 60s."},
     {"connection", NAME_AT(ClientSpec, connection),
      "Clients that give the same name share one connection."},
     {0},
@@ -37,7 +39,7 @@ static const JsonType SHARES_TYPE = {
 
 static const JsonField OVERRIDE_FIELDS[] = {
     {"id", NAME_AT(MessageOverride, id_name),
-     "Its id, in place of NAME-n. Two messages with one id are duplicates."},
+     "The id of the message, instead of NAME-n. Two messages with the same id are duplicates."},
     {NULL, FIELDS_AT(MessageOverride, properties, &PROPERTIES_TYPE)},
     {0},
 };
@@ -69,22 +71,26 @@ static const JsonField PUBLISHER_FIELDS[] = {
     {"exchange", SHORT_TEXT_AT(PublisherSpec, exchange), "Default: \"\", the default exchange."},
     {NULL, FIELDS_AT(PublisherSpec, properties, &PROPERTIES_TYPE)},
     {"count", COUNT_AT(PublisherSpec, count, 0, MAX_MESSAGES),
-     "How many messages it sends. Message n has the id NAME-n. Default: 1."},
+     "How many messages the publisher sends. Message n has the id NAME-n. Default: 1."},
     {"every", VALUE_AT(PublisherSpec, every, &TIME_DISTRIBUTION_TYPE),
-     "The time between two. Default: 0s."},
+     "The time between one message and the next. Default: 0s."},
     {"labels", VALUE_AT(PublisherSpec, labels, &SHARES_TYPE),
-     "Labels for a share of the messages, at random, as in {\"bad\": 0.05}."},
+     "Labels for randomly chosen messages. {\"bad\": 0.05} gives the label bad to about 5% of "
+     "them."},
     {"messages", MAP_AT(PublisherSpec, messages, &OVERRIDE_TYPE),
-     "What differs for single messages, by number from 1."},
-    {"confirms", BOOL_AT(PublisherSpec, confirms), "It asks for publisher confirms."},
+     "Settings for single messages, by their number. The first message is number 1."},
+    {"confirms", BOOL_AT(PublisherSpec, confirms),
+     "If true, the publisher asks RabbitMQ to confirm each message."},
     {"resend", BOOL_AT(PublisherSpec, resend),
-     "It sends again what is nacked, or unconfirmed at a reconnect or after confirm_timeout."},
+     "If true, the publisher sends a message again when RabbitMQ nacks it. It also does so when it "
+     "has no confirm at a reconnect, or after confirm_timeout."},
     {"confirm_timeout", POSITIVE_TIME_AT(PublisherSpec, confirm_timeout_us),
-     "How long it waits for a confirm. Default: for ever."},
+     "How long the publisher waits for a confirm. Default: forever."},
     {"flush_after", TIME_AT(PublisherSpec, flush_after_us),
-     "How long a frame stays in its client library before it leaves. Default: 0s."},
+     "How long the client library keeps a frame before it sends it. Default: 0s."},
     {"exit_after", TIME_AT(PublisherSpec, exit_after_us),
-     "Its process exits this long after its last publish, or once that is confirmed."},
+     "The process exits this long after its last publish. If it uses confirms, it also waits for "
+     "them."},
     {0},
 };
 

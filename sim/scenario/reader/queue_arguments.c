@@ -14,38 +14,40 @@ static const JsonType LIMIT_TYPE = {
 /* clang-format off */
 #define QUEUE_KEYS(prefix)                                                                         \
     {prefix "message-ttl", IN_PLACE(&AMOUNT_TYPE),                                                 \
-     "Milliseconds after which a message that is still Ready expires."},                           \
+     "A message expires when it has been Ready for this many milliseconds."},                           \
     {prefix "expires", IN_PLACE(&PERIOD_TYPE),                                                     \
-     "Milliseconds after which an unused queue is deleted, with its messages."},                   \
-    {prefix "max-length", IN_PLACE(&AMOUNT_TYPE), "The most Ready messages."},                     \
+     "RabbitMQ deletes the queue and its messages when it is not used for this many milliseconds."},                   \
+    {prefix "max-length", IN_PLACE(&AMOUNT_TYPE), "The largest number of Ready messages that the queue holds."},                     \
     {prefix "max-length-bytes", IN_PLACE(&AMOUNT_TYPE),                                            \
-     "The most bytes in the bodies of Ready messages. A message's body is its label."},            \
+     "The largest total size of the Ready messages' bodies, in bytes. In acklab, the body of a message is its label."},            \
     {prefix "overflow",                                                                            \
      IN_PLACE(WORDS("an overflow mode", "drop-head", "reject-publish", "reject-publish-dlx")),     \
-     "What a full queue does. Default: drop-head."},                                               \
+     "What the queue does with a new message when it is full. Default: drop-head."},                                               \
     {prefix "dead-letter-exchange", IN_PLACE(&SHORT_TEXT_TYPE),                                    \
-     "Where rejected, expired and overflowing messages go; \"\" is the default exchange."},        \
+     "The exchange for messages that are rejected, have expired or do not fit. \"\" is the default exchange."},        \
     {prefix "dead-letter-routing-key", IN_PLACE(&SHORT_TEXT_TYPE),                                 \
-     "The routing key of a dead letter. Default: the one that it had."},                           \
+     "The routing key that a dead letter gets. Default: it keeps its own key."},                           \
     {prefix "dead-letter-strategy",                                                                \
      IN_PLACE(WORDS("a dead-letter strategy", "at-most-once", "at-least-once")),                   \
      "Whether a quorum queue keeps a dead letter until its target has confirmed it."},             \
     {prefix "delivery-limit", IN_PLACE(&LIMIT_TYPE),                                               \
-     "How often a quorum queue redelivers. From 4.0 the default is 20, and -1 lifts it."},         \
+     "How many times a quorum queue delivers a message again. Since RabbitMQ 4.0 the default is 20, and -1 means no limit."},         \
     {prefix "consumer-timeout", IN_PLACE(&PERIOD_TYPE),                                            \
-     "Milliseconds that a delivery may stay unacked."},                                            \
+     "How many milliseconds a delivery can stay Unacked."},                                            \
     {prefix "delayed-retry-type",                                                                  \
      IN_PLACE(WORDS("a delayed retry type", "disabled", "all", "failed", "returned")),             \
-     "Which requeues a 4.3 quorum queue delays."},                                                 \
+     "Which requeued messages a quorum queue delays. It needs RabbitMQ 4.3."},                                                 \
     {prefix "delayed-retry-min", IN_PLACE(&AMOUNT_TYPE), "The first delay, in milliseconds."},     \
     {prefix "delayed-retry-max", IN_PLACE(&AMOUNT_TYPE), "The longest delay, in milliseconds."}
 /* clang-format on */
 
 static const JsonField ARGUMENT_FIELDS[] = {
-    {"x-queue-type", IN_PLACE(WORDS("a queue type", "classic", "quorum")), "Default: classic."},
+    {"x-queue-type", IN_PLACE(WORDS("a queue type", "classic", "quorum")),
+     "The type of the queue. Default: classic."},
     {"x-max-priority", IN_PLACE(RANGE_TYPE(TYPE_INTEGER, 0, UINT8_MAX)),
-     "The highest priority that a classic queue tells apart."},
-    {"x-single-active-consumer", IN_PLACE(&BOOL_TYPE), "Deliver to one consumer at a time."},
+     "The highest priority that a classic queue supports."},
+    {"x-single-active-consumer", IN_PLACE(&BOOL_TYPE),
+     "If true, the queue delivers to only one consumer, and the others wait."},
     QUEUE_KEYS("x-"),
     {0},
 };
@@ -56,7 +58,7 @@ const JsonType QUEUE_ARGUMENTS_TYPE = {OBJECT_OF(Table, "a queue's arguments"), 
 static const JsonField DEFINITION_FIELDS[] = {
     QUEUE_KEYS(""),
     {"alternate-exchange", IN_PLACE(&SHORT_TEXT_TYPE),
-     "Where an exchange sends what it cannot route."},
+     "The exchange that gets the messages which this exchange cannot route."},
     {0},
 };
 

@@ -11,10 +11,12 @@ static void read_fixed_time(const JsonReader *reader, const Json *json, void *ou
 }
 
 static const JsonField RANDOM_TIME_FIELDS[] = {
-    {"min", TIME_AT(TimeDistribution, min_us), "With max: the shortest of a uniform draw."},
-    {"max", TIME_AT(TimeDistribution, max_us), "With min: the longest of a uniform draw."},
+    {"min", TIME_AT(TimeDistribution, min_us),
+     "The shortest time. acklab picks a random time between min and max."},
+    {"max", TIME_AT(TimeDistribution, max_us),
+     "The longest time. acklab picks a random time between min and max."},
     {"mean", POSITIVE_TIME_AT(TimeDistribution, mean_us),
-     "Alone: the mean of an exponential draw."},
+     "The mean of a random time with an exponential distribution. Use it without min and max."},
     {0},
 };
 
@@ -77,18 +79,19 @@ static const JsonType EXPIRATION_TYPE = {ONE_OF(
 
 static const JsonField PROPERTIES_FIELDS[] = {
     {"routing_key", SHORT_TEXT_AT(MessageProperties, routing_key),
-     "What the exchange routes by. On the default exchange, a queue's name."},
+     "The exchange uses this key to choose queues. For the default exchange, it is the name of a "
+     "queue."},
     {"label", SHORT_TEXT_AT(MessageProperties, label),
      "A word that a handler can test, such as \"bad\"."},
     {"persistent", VALUE_AT(MessageProperties, persistent, &OPTIONAL_BOOL_TYPE),
-     "It survives a restart in a durable classic queue. Default: true."},
+     "If true, the message survives a restart in a durable classic queue. Default: true."},
     {"mandatory", VALUE_AT(MessageProperties, mandatory, &OPTIONAL_BOOL_TYPE),
-     "The broker returns it if it reaches no queue. Default: false."},
+     "If true, RabbitMQ returns the message when it reaches no queue. Default: false."},
     {"priority", VALUE_AT(MessageProperties, priority, &PRIORITY_TYPE),
-     "Higher goes first while Ready."},
+     "A queue with priorities delivers the Ready messages with a higher priority first."},
     {"expiration", VALUE_AT(MessageProperties, expiration, &EXPIRATION_TYPE),
-     "Its own TTL: a time, or milliseconds in digits."},
-    {"headers", TABLE_AT(MessageProperties, headers), "Its headers."},
+     "The TTL of this message. Give a time, or a number of milliseconds."},
+    {"headers", TABLE_AT(MessageProperties, headers), "The headers of the message."},
     {0},
 };
 
@@ -108,10 +111,10 @@ static const JsonType LABEL_TEST_TYPE = {
     ONE_OF(&SHORT_TEXT_TYPE, &(const JsonType){.kind = TYPE_BOOL, .read = read_no_label})};
 
 static const JsonField HEADER_TEST_FIELDS[] = {
-    {"name", NAME_AT(BranchCondition, header), "The header. One that is absent counts as 0.",
-     .required = true},
+    {"name", NAME_AT(BranchCondition, header),
+     "The name of the header. A header that is missing counts as 0.", .required = true},
     {"min", INTEGER_AT(BranchCondition, header_min, -MAX_EXACT_INTEGER, MAX_EXACT_INTEGER),
-     "The least value for which the test holds.", .required = true},
+     "The test is true when the header has at least this value.", .required = true},
     {0},
 };
 
@@ -120,18 +123,20 @@ static const JsonType HEADER_TEST_TYPE = {OBJECT_OF(BranchCondition, "a test of 
 
 static const JsonField TEST_FIELDS[] = {
     {"label", VALUE_AT(BranchCondition, label, &LABEL_TEST_TYPE),
-     "The message has this label; false: none."},
+     "The test is true when the message has this label. Use false for a message with no label."},
     {"redelivered", VALUE_AT(BranchCondition, redelivered, &OPTIONAL_BOOL_TYPE),
-     "The broker flagged the delivery."},
+     "The test is true when the redelivered flag has this value."},
     {"recorded", VALUE_AT(BranchCondition, recorded, &OPTIONAL_BOOL_TYPE),
-     "The message's id is in the inbox table."},
+     "This tests whether the message's id is in the inbox table."},
     {"claim", VALUE_AT(BranchCondition, claim, &OPTIONAL_BOOL_TYPE),
-     "Writes the id to the inbox table; true if it was new. It is tested last."},
+     "This writes the id to the inbox table, and tests whether it was new. It runs after the other "
+     "tests."},
     {"chance", NUMBER_AT(BranchCondition, chance, 0, 1),
-     "Holds at random, for this share of attempts."},
+     "The test is true at random, with this probability."},
     {"deaths", COUNT_AT(BranchCondition, deaths, 0, UINT32_MAX),
-     "x-death counts at least this many rejections."},
-    {"header", IN_PLACE(&HEADER_TEST_TYPE), "A header is at least some number."},
+     "The test is true when the x-death header counts at least this many rejections."},
+    {"header", IN_PLACE(&HEADER_TEST_TYPE),
+     "The test is true when a header has at least a given value."},
     {0},
 };
 
@@ -177,11 +182,16 @@ static void read_word_step(const JsonReader *reader, const Json *json, void *out
 }
 
 #define MULTIPLE_FIELD                                                                             \
-    { "multiple", BOOL_AT(Step, settle.multiple), "Also settle every earlier delivery." }
+    {                                                                                              \
+        "multiple", BOOL_AT(Step, settle.multiple),                                                \
+            "If true, this also applies to every earlier Unacked delivery on the channel."         \
+    }
 #define REQUEUE_FIELD                                                                              \
     {                                                                                              \
         "requeue", BOOL_AT(Step, settle.requeue),                                                  \
-            "True puts the message back; false dead-letters or drops it.", .required = true        \
+            "If true, the message goes back to its queue. If false, it is dead-lettered or "       \
+            "dropped.",                                                                            \
+            .required = true                                                                       \
     }
 
 static const JsonType ACK_TYPE = {OBJECT_OF(Step, "an ack"),
@@ -192,11 +202,14 @@ static const JsonType REJECT_TYPE = {OBJECT_OF(Step, "a reject"),
                                      .fields = (const JsonField[]){REQUEUE_FIELD, {0}}};
 
 static const JsonField EFFECT_FIELDS[] = {
-    {"name", NAME_AT(Step, effect.name), "What the ledger calls it.", .required = true},
+    {"name", NAME_AT(Step, effect.name), "The name of the effect, such as charge or email.",
+     .required = true},
     {"once", BOOL_AT(Step, effect.once),
-     "In one transaction with a unique record of the id, so that a repeat does nothing."},
+     "If true, the effect and a unique record of the id are saved in one transaction, so a repeat "
+     "does nothing."},
     {"idempotency_key", BOOL_AT(Step, effect.idempotency_key),
-     "An outside service gets the message id as a key, so that a repeat does nothing."},
+     "If true, an outside service gets the message id as an idempotency key, so a repeat does "
+     "nothing."},
     {0},
 };
 
@@ -221,7 +234,8 @@ static const JsonType EFFECT_TYPE = {
 
 static const JsonField REPUBLISH_FIELDS[] = {
     {"exchange", SHORT_TEXT_AT(Step, publish.exchange), "Default: \"\", the default exchange."},
-    {"increment", NAME_AT(Step, publish.increment), "A header to raise by one, such as a counter."},
+    {"increment", NAME_AT(Step, publish.increment),
+     "The name of a header that is increased by one, such as a count of attempts."},
     {NULL, FIELDS_AT(Step, publish.properties, &PROPERTIES_TYPE)},
     {0},
 };
@@ -235,16 +249,22 @@ static const JsonType REPUBLISH_TYPE = {
 
 static const JsonField STEP_FIELDS[] = {
     {"work", VALUE_AT(Step, work, &TIME_DISTRIBUTION_TYPE),
-     "Takes this long. No other step takes time."},
-    {"ack", IN_PLACE(&ACK_TYPE), "Sends basic.ack: the broker may forget the message."},
-    {"nack", IN_PLACE(&NACK_TYPE), "Sends basic.nack."},
-    {"reject", IN_PLACE(&REJECT_TYPE), "Sends basic.reject."},
-    {"effect", IN_PLACE(&EFFECT_TYPE), "Applies a durable side effect for the message's id."},
-    {"publish", IN_PLACE(&REPUBLISH_TYPE), "Republishes the message with its id and headers."},
-    {"log", STRING_AT(Step, log), "Writes a line to the worker's log."},
-    {"if", VALUE_AT(Step, branch.test, &TEST_TYPE), "A test, all of whose keys must hold."},
-    {"then", VALUE_AT(Step, branch.then, &STEPS_TYPE), "The steps to run if the test holds."},
-    {"else", VALUE_AT(Step, branch.otherwise, &STEPS_TYPE), "The steps to run if it does not."},
+     "The handler works for this long. No other step takes time."},
+    {"ack", IN_PLACE(&ACK_TYPE),
+     "The handler sends basic.ack, so RabbitMQ can delete the message."},
+    {"nack", IN_PLACE(&NACK_TYPE), "The handler sends basic.nack."},
+    {"reject", IN_PLACE(&REJECT_TYPE), "The handler sends basic.reject."},
+    {"effect", IN_PLACE(&EFFECT_TYPE),
+     "The handler changes something outside RabbitMQ for this message. For example, it sends an "
+     "email."},
+    {"publish", IN_PLACE(&REPUBLISH_TYPE),
+     "The handler publishes the message again, with the same id and headers."},
+    {"log", STRING_AT(Step, log), "The handler writes this line to the consumer's log."},
+    {"if", VALUE_AT(Step, branch.test, &TEST_TYPE),
+     "A test. It is true only when all of its parts are true."},
+    {"then", VALUE_AT(Step, branch.then, &STEPS_TYPE), "The steps that run if the test is true."},
+    {"else", VALUE_AT(Step, branch.otherwise, &STEPS_TYPE),
+     "The steps that run if the test is false."},
     {0},
 };
 

@@ -29,14 +29,18 @@ static void read_nothing(const JsonReader *reader, const Json *json, void *out) 
 const JsonType VHOST_TYPE = {.kind = TYPE_STRING, .read = read_nothing};
 
 static const JsonField EXCHANGE_FIELDS[] = {
-    {"name", NAME_AT(MethodArguments, exchange), "What publishers and bindings call it.",
-     .required = true},
+    {"name", NAME_AT(MethodArguments, exchange),
+     "The name of the exchange. Publishers and bindings use it.", .required = true},
     {"type", VALUE_AT(MethodArguments, type, &EXCHANGE_KIND_TYPE),
-     "How it routes. Default: direct."},
-    {"durable", BOOL_AT(MethodArguments, durable), "It survives a restart. Default: true."},
-    {"auto_delete", BOOL_AT(MethodArguments, auto_delete), "It is deleted with its last binding."},
-    {"internal", BOOL_AT(MethodArguments, internal), "Only other exchanges can route to it."},
-    {"arguments", TABLE_AT(MethodArguments, arguments), "Such as alternate-exchange."},
+     "The type decides how the exchange routes messages. Default: direct."},
+    {"durable", BOOL_AT(MethodArguments, durable),
+     "If true, it still exists after RabbitMQ restarts. Default: true."},
+    {"auto_delete", BOOL_AT(MethodArguments, auto_delete),
+     "If true, RabbitMQ deletes the exchange when its last binding is removed."},
+    {"internal", BOOL_AT(MethodArguments, internal),
+     "If true, clients cannot publish to this exchange. Only other exchanges can send to it."},
+    {"arguments", TABLE_AT(MethodArguments, arguments),
+     "The arguments of the exchange, such as alternate-exchange."},
     VHOST_FIELD,
     {0},
 };
@@ -59,16 +63,17 @@ const JsonType EXCHANGE_TYPE = {
 static const char *const QUEUE_KINDS[] = {"classic", "quorum", NULL};
 
 static const JsonField QUEUE_FIELDS[] = {
-    {"name", NAME_AT(MethodArguments, queue), "What consumers and bindings call it.",
-     .required = true},
+    {"name", NAME_AT(MethodArguments, queue),
+     "The name of the queue. Consumers and bindings use it.", .required = true},
     {"type",
      IN_PLACE((&(const JsonType){.kind = TYPE_CHOICE, .names = QUEUE_KINDS, .read = read_nothing})),
-     "The same as the argument x-queue-type. Default: classic."},
-    {"durable", BOOL_AT(MethodArguments, durable), "It survives a restart. Default: true."},
+     "The type of the queue. This is the same as the argument x-queue-type. Default: classic."},
+    {"durable", BOOL_AT(MethodArguments, durable),
+     "If true, it still exists after RabbitMQ restarts. Default: true."},
     {"auto_delete", BOOL_AT(MethodArguments, auto_delete),
-     "It is deleted when its last consumer goes."},
+     "If true, RabbitMQ deletes the queue when its last consumer has gone."},
     {"arguments", VALUE_AT(MethodArguments, arguments, &QUEUE_ARGUMENTS_TYPE),
-     "RabbitMQ's x- arguments, in its own units."},
+     "The x- arguments of the queue, in the units that RabbitMQ uses."},
     VHOST_FIELD,
     {0},
 };
@@ -107,18 +112,18 @@ const JsonType QUEUE_TYPE = {
 static const char *const DESTINATION_KINDS[] = {"queue", "exchange", NULL};
 
 static const JsonField BINDING_FIELDS[] = {
-    {"source", SHORT_TEXT_AT(MethodArguments, exchange), "The exchange that routes.",
-     .required = true},
-    {"destination", NAME_AT(MethodArguments, queue), "The queue or exchange routed to.",
-     .required = true},
+    {"source", SHORT_TEXT_AT(MethodArguments, exchange),
+     "The exchange that the messages come from.", .required = true},
+    {"destination", NAME_AT(MethodArguments, queue),
+     "The queue or exchange that gets the messages.", .required = true},
     {"destination_type",
      IN_PLACE((
          &(const JsonType){.kind = TYPE_CHOICE, .names = DESTINATION_KINDS, .read = read_nothing})),
-     "Which of the two it is. Default: queue."},
+     "Whether the destination is a queue or an exchange. Default: queue."},
     {"routing_key", SHORT_TEXT_AT(MethodArguments, routing_key),
-     "The key or topic pattern to match."},
+     "The routing key or topic pattern that a message must match."},
     {"arguments", TABLE_AT(MethodArguments, arguments),
-     "For a headers exchange, x-match and headers."},
+     "For a headers exchange, give x-match and the headers that a message must have."},
     VHOST_FIELD,
     {0},
 };

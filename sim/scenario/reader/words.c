@@ -6,11 +6,14 @@ static const JsonType WORD_TYPE = {TYPE_STRING, .noun = "a few words",
                                    .size_bytes = sizeof(const char *), .min = 1, .max = 80};
 
 static const JsonField EFFECT_WORDS_FIELDS[] = {
-    {"title", VALUE_AT(EffectWords, title, &WORD_TYPE), "The heading of its card: Card charges."},
+    {"title", VALUE_AT(EffectWords, title, &WORD_TYPE),
+     "The heading of the effect on the stage, such as \"Card charges\"."},
     {"does", VALUE_AT(EffectWords, does, &WORD_TYPE),
-     "Fits between a client and a message: charges the card for."},
-    {"done", VALUE_AT(EffectWords, done, &WORD_TYPE), "Fits after a message and was: charged."},
-    {"symbol", VALUE_AT(EffectWords, symbol, &WORD_TYPE), "One character, for its token."},
+     "The words between a client and a message in a sentence, such as \"charges the card for\"."},
+    {"done", VALUE_AT(EffectWords, done, &WORD_TYPE),
+     "The word that follows \"The message was\", such as \"charged\"."},
+    {"symbol", VALUE_AT(EffectWords, symbol, &WORD_TYPE),
+     "One character that stands for the effect on the stage, such as $."},
     {0},
 };
 
@@ -27,10 +30,12 @@ static const JsonType EFFECT_WORDS_TYPE = {OBJECT_OF(EffectWords, "the words for
                                            .finish = finish_effect_words};
 
 static const JsonField WORDS_FIELDS[] = {
-    {"message", VALUE_AT(ScenarioWords, message, &WORD_TYPE), "One message: payment."},
+    {"message", VALUE_AT(ScenarioWords, message, &WORD_TYPE),
+     "The word for one message, such as \"payment\"."},
     {"messages", VALUE_AT(ScenarioWords, messages, &WORD_TYPE),
-     "Several. Default: the word for one, with an s."},
-    {"effects", MAP_AT(ScenarioWords, effects, &EFFECT_WORDS_TYPE), "By the effect's name."},
+     "The word for several messages. Default: the word for one message with an s added."},
+    {"effects", MAP_AT(ScenarioWords, effects, &EFFECT_WORDS_TYPE),
+     "The words for each effect, by the name of the effect."},
     {0},
 };
 

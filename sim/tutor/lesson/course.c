@@ -77,3 +77,41 @@ void course_free(Course *course) {
     array_free(&course->lessons);
     array_free(&course->chapters);
 }
+
+uint32_t course_position(const Course *course, const Lesson *lesson) {
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        const Lesson *other = course->lessons.items[i];
+        if (strcmp(other->id, lesson->id) == 0 && strcmp(other->folder, lesson->folder) == 0) {
+            return i;
+        }
+    }
+    return NO_INDEX;
+}
+
+TourSize course_tour_size(const Course *course) {
+    TourSize size = {0};
+    bool all_timed = true;
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        if (is_on_tour(*lesson)) {
+            size.lessons++;
+            size.minutes += (*lesson)->minutes;
+            all_timed = all_timed && (*lesson)->minutes;
+        }
+    }
+    size.minutes = all_timed ? size.minutes : 0;
+    return size;
+}
+
+const Lesson *course_lesson_after(const Course *course, const Lesson *lesson, bool tour_only) {
+    const uint32_t position = lesson ? course_position(course, lesson) : 0;
+    if (position == NO_INDEX) {
+        return NULL;
+    }
+    for (uint32_t i = lesson ? position + 1 : 0; i < course->lessons.count; i++) {
+        const Lesson *next = course->lessons.items[i];
+        if (tour_only ? is_on_tour(next) : lesson_usable(next)) {
+            return next;
+        }
+    }
+    return NULL;
+}

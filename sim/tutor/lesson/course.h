@@ -20,3 +20,22 @@ typedef struct {
  * cannot be read. The caller owns `course` in either case. */
 bool course_load(Course *course, const char *folder, Problems *problems);
 void course_free(Course *course);
+
+/* The lesson's position, or NO_INDEX. `lesson` may have been loaded apart from the course. */
+uint32_t course_position(const Course *course, const Lesson *lesson);
+
+/* The tour is a short way through the course: its usable lessons that have "tour", in order. */
+static inline bool is_on_tour(const Lesson *lesson) {
+    return lesson_usable(lesson) && lesson->tour;
+}
+
+typedef struct {
+    uint32_t lessons;
+    uint32_t minutes; /* 0 unless each of its lessons says how long it takes */
+} TourSize;
+
+TourSize course_tour_size(const Course *course);
+
+/* The next usable lesson of the course, or of its tour. With a NULL `lesson` it is the first.
+ * Returns NULL if there is none, or if `lesson` is not in the course. */
+const Lesson *course_lesson_after(const Course *course, const Lesson *lesson, bool tour_only);

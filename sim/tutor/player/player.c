@@ -7,7 +7,6 @@
 #include "tutor/player/player_state.h"
 
 enum {
-    MAX_REVIEW_QUESTIONS = 8,
     DRAWS_TO_TRY = 4,
     DRAW_COUNT = 1000000,
     PREPARING_SLICE_EVENTS = 40000,
@@ -290,7 +289,7 @@ Player *player_new(const Lesson *lesson, Progress *progress, uint32_t page, uint
 Player *player_for_review(const Review *review, Progress *progress, uint64_t seed) {
     Player *player = player_allocate(progress, seed);
     player->view.reviewing = true;
-    for (uint32_t i = 0; i < MIN(review->due.count, MAX_REVIEW_QUESTIONS); i++) {
+    for (uint32_t i = 0; i < review_length(review); i++) {
         const QuestionPlace *due = &review->due.items[i];
         PageVariant variant = {due->lesson, due->page, due->lesson->scenario->broker.version, 0};
         variant.draw = pick_draw(player, variant, 1);

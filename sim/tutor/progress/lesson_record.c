@@ -23,6 +23,7 @@ enum {
     SAME_NAME = 4,
     SAME_SCENARIO = 2,
     SAME_PAGES = 1,
+    BEST_SCORE = 2 * SAME_FOLDER - 1,
 };
 
 typedef struct {
@@ -60,6 +61,7 @@ struct LessonRecords {
     ProgressEntries entries;
     ARRAY(LessonRecord *) all;
     HashIndex by_key;
+    HashIndex by_place; /* by place_hash */
     ARRAY(uint32_t) record_of_entry;
     ARRAY(FoundRecord) found;
     HashIndex found_by_lesson;
@@ -126,6 +128,10 @@ static void add_entry(LessonRecord *record, const ProgressEntry *entry) {
     page->last = record->last = entry;
 }
 
+static uint64_t place_hash(const char *folder, const char *path) {
+    return hash_string(hash_string(0, folder), path_name(path));
+}
+
 LessonRecords *lesson_records_new(ProgressEntries entries) {
     LessonRecords *records = memory_new(sizeof *records);
     records->entries = entries;
@@ -140,6 +146,10 @@ LessonRecords *lesson_records_new(ProgressEntries entries) {
         const char *file = (*record)->last->file;
         const int folder_bytes = file ? MAX((int)(path_name(file) - file) - 1, 1) : 0;
         (*record)->folder = arena_format(&records->arena, "%.*s", folder_bytes, file ? file : "");
+        if (file) {
+            hash_index_add(&records->by_place, place_hash((*record)->folder, file),
+                           (*record)->index);
+        }
     }
     return records;
 }
@@ -159,6 +169,7 @@ void lesson_records_free(LessonRecords *records) {
     array_free(&records->found);
     array_free(&records->courses);
     hash_index_free(&records->by_key);
+    hash_index_free(&records->by_place);
     hash_index_free(&records->found_by_lesson);
     arena_free(&records->arena);
     free(records);
@@ -314,10 +325,24 @@ static bool is_copy_of(const LessonRecord *record, const Lesson *lesson, const L
            ((parts & SAME_PAGES) || pages_fit(record, overlap_of(record, lesson)));
 }
 
+/* The newest record of this same file, if the lesson has not changed since; otherwise NULL. */
+static const LessonRecord *exact_record(const LessonRecords *records, const Lesson *lesson) {
+    const LessonRecord *newest = NULL;
+    HashProbe probe = {.hash = place_hash(lesson->folder, lesson->path)};
+    while (hash_index_next(&records->by_place, &probe)) {
+        const LessonRecord *record = records->all.items[probe.position];
+        if ((!newest || record->index > newest->index) && score(record, lesson) == BEST_SCORE) {
+            newest = record;
+        }
+    }
+    return newest;
+}
+
+/* Only a lesson with no exact record is compared with all the records. */
 static FoundRecord search(LessonRecords *records, const Lesson *lesson) {
-    FoundRecord found = {0};
-    int best_score = 0;
-    for (uint32_t i = records->all.count; i-- > 0;) {
+    FoundRecord found = {.record = exact_record(records, lesson)};
+    int best_score = found.record ? BEST_SCORE : 0;
+    for (uint32_t i = records->all.count; i-- > 0 && best_score < BEST_SCORE;) {
         LessonRecord *record = records->all.items[i];
         const LessonMatch match = {lesson, score(record, lesson)};
         if (match.score <= best_score) {

@@ -27,14 +27,14 @@ static void report_unusable(Progress *progress, const Json *json, const Problem 
     Text *trouble = &progress->trouble;
     text_format(trouble, "Progress is not being saved: %s", progress->path);
     if (progress_entries_are_newer(json)) {
-        text_add(trouble, " is from a newer acklab, and has been left as it is.");
+        text_add(trouble, " is from a newer acklab. This version has not changed it.");
         return;
     }
     if (problem->line) {
         text_format(trouble, ":%u:%u", problem->line, problem->column);
     }
     text_format(trouble,
-                ": %s. The file has been left as it is. Mend it, or set it aside with "
+                ": %s. acklab has not changed the file. Correct it, or start again with "
                 "`acklab progress --reset`.",
                 problem->message);
 }
@@ -126,7 +126,7 @@ static bool write_unsaved(Progress *progress, Problems *problems) {
     json_print_file(&file, &text);
     const bool written =
         text.count > MAX_FILE_BYTES
-            ? problem_add(problems, "The file is full; `acklab progress --reset` sets it aside")
+            ? problem_add(problems, "The file is full. `acklab progress --reset` starts a new one")
             : file_replace(progress->path, text.items, text.count, problems);
     progress->unsaved = written ? 0 : progress->unsaved;
     array_free(&text);
@@ -214,21 +214,26 @@ LessonProgress progress_of_lesson(const Progress *progress, const Lesson *lesson
     if (!lesson_usable(lesson)) {
         return standing;
     }
-    standing.next_page = lesson->cases.count ? lesson->pages.count : 0;
+    bool needed_page_is_left = false;
     for (uint32_t i = lesson->pages.count; i-- > 0;) {
-        if (progress_page(progress, lesson, &lesson->pages.items[i]) == PAGE_NEW) {
+        const Page *page = &lesson->pages.items[i];
+        if (progress_page(progress, lesson, page) == PAGE_NEW) {
             standing.next_page = i;
+            needed_page_is_left |=
+                page->question || page->challenge || i + 1 == lesson->pages.count;
         } else {
             standing.pages_done++;
         }
+    }
+    if (!needed_page_is_left) {
+        standing.next_page = lesson->cases.count ? lesson->pages.count : 0;
     }
     for (uint32_t i = 0; i < lesson->cases.count; i += PAGES_PER_CASE) {
         standing.causes++;
         standing.causes_named +=
             progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
     }
-    standing.finished =
-        standing.pages_done == lesson->pages.count && standing.causes_named == standing.causes;
+    standing.finished = !needed_page_is_left && standing.causes_named == standing.causes;
     return standing;
 }
 
@@ -258,4 +263,37 @@ const Lesson *progress_next_lesson(const Progress *progress, const Course *cours
         }
     }
     return NULL;
+}
+
+const Lesson *progress_next_on_tour(const Progress *progress, const Course *course) {
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        if (is_on_tour(*lesson) && !progress_of_lesson(progress, *lesson).finished) {
+            return *lesson;
+        }
+    }
+    return NULL;
+}
+
+void progress_add_score(const Progress *progress, const Lesson *lesson, Score *score) {
+    score->lessons++;
+    score->finished += progress_of_lesson(progress, lesson).finished;
+    for (uint32_t i = 0; lesson_usable(lesson) && i < lesson->all_pages.count; i++) {
+        const Page *page = &lesson->all_pages.items[i];
+        const PageRecord record = progress_record(progress, lesson, page);
+        if (page->question && record.last) {
+            score->answered++;
+            score->right += record.last->result == PAGE_RIGHT;
+        } else if (page->challenge) {
+            score->challenges++;
+            score->solved += record.best == PAGE_RIGHT;
+        }
+    }
+}
+
+Score progress_course_score(const Progress *progress, const Course *course) {
+    Score score = {0};
+    ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
+        progress_add_score(progress, *lesson, &score);
+    }
+    return score;
 }

@@ -45,9 +45,11 @@ PageState progress_page(const Progress *progress, const Lesson *lesson, const Pa
 
 typedef struct {
     uint32_t pages_done;
-    uint32_t next_page; /* where to resume, from 0: the first that is not done, or else the first */
+    uint32_t next_page; /* where to resume, from 0: the first page that is not done, or the start */
     uint32_t causes;    /* of a drill */
     uint32_t causes_named;
+    /* Every question and challenge is done, and so is the last page. A page that is only read does
+     * not count, so an author can add one and the lesson stays finished. */
     bool finished;
 } LessonProgress;
 
@@ -56,3 +58,20 @@ LessonProgress progress_of_lesson(const Progress *progress, const Lesson *lesson
 /* The lesson for Continue: the one last worked on, or if that is finished the next that is not.
  * NULL when none is left. */
 const Lesson *progress_next_lesson(const Progress *progress, const Course *course);
+
+/* The first lesson of the tour that is not finished. NULL when none is left. */
+const Lesson *progress_next_on_tour(const Progress *progress, const Course *course);
+
+/* What the learner has achieved in one lesson, or in a whole course. */
+typedef struct {
+    uint32_t lessons;
+    uint32_t finished;
+    uint32_t answered; /* questions */
+    uint32_t right;    /* of those, by the latest answer */
+    uint32_t challenges;
+    uint32_t solved; /* of those, without being shown the solution */
+} Score;
+
+/* Adds the lesson to `score`. */
+void progress_add_score(const Progress *progress, const Lesson *lesson, Score *score);
+Score progress_course_score(const Progress *progress, const Course *course);

@@ -75,6 +75,7 @@ static OpenMistakes log_mistakes(Review *review, const char *course) {
 typedef struct {
     QuestionPlace place;
     PageRecord record;
+    bool is_due;
 } Candidate;
 
 typedef ARRAY(Candidate) Candidates;
@@ -98,8 +99,9 @@ static Candidates all_questions(const Progress *progress, const Course *course) 
     ARRAY_EACH (Lesson *const, lesson, &course->lessons) {
         ARRAY_EACH (const Page, page, &(*lesson)->all_pages) {
             if (lesson_usable(*lesson) && page->question) {
-                array_push(&all,
-                           (Candidate){{*lesson, page}, progress_record(progress, *lesson, page)});
+                array_push(
+                    &all,
+                    (Candidate){{*lesson, page}, progress_record(progress, *lesson, page), false});
             }
         }
     }
@@ -129,10 +131,10 @@ static int fitness(const Candidate *candidate, const Mistake *mistake) {
     return candidate->record.last ? 3 : 1 + spare;
 }
 
-static const Candidate *find_follow_up(const Candidates *questions, const Mistake *mistake) {
-    const Candidate *best = NULL;
+static Candidate *find_follow_up(const Candidates *questions, const Mistake *mistake) {
+    Candidate *best = NULL;
     int best_fitness = 0;
-    ARRAY_EACH (const Candidate, candidate, questions) {
+    ARRAY_EACH (Candidate, candidate, questions) {
         const int fit = fitness(candidate, mistake);
         if (fit > best_fitness) {
             best = candidate;
@@ -147,25 +149,23 @@ static bool has_rested(const Candidate *candidate, time_t now, time_t seconds) {
            strcmp(candidate->record.last->date, clock_format_utc(now - seconds).text) <= 0;
 }
 
-static void make_due(Review *review, QuestionPlace place) {
-    ARRAY_EACH (const QuestionPlace, due, &review->due) {
-        if (due->page == place.page) {
-            return;
-        }
+static void make_due(Review *review, Candidate *candidate) {
+    if (!candidate->is_due) {
+        candidate->is_due = true;
+        array_push(&review->due, candidate->place);
     }
-    array_push(&review->due, place);
 }
 
 static void follow_up(Review *review, const RepeatedMistakes *repeats, const Candidates *questions,
                       time_t now) {
     const Mistake *first = &review->mistakes.items[repeats->items[0]];
-    const Candidate *next = find_follow_up(questions, first);
+    Candidate *next = find_follow_up(questions, first);
     review->open += repeats->count;
     for (uint32_t i = 0; next && i < repeats->count; i++) {
         review->mistakes.items[repeats->items[i]].follow_up = next->place;
     }
     if (next && first->misconception && has_rested(next, now, HOUR_SECONDS)) {
-        make_due(review, next->place);
+        make_due(review, next);
     }
 }
 
@@ -184,11 +184,11 @@ Review review_make(const Progress *progress, const Course *course) {
     }
     array_free(&open);
     review.follow_ups = review.due.count;
-    ARRAY_EACH (const Candidate, asked, &questions) {
+    ARRAY_EACH (Candidate, asked, &questions) {
         const time_t days = REST_DAYS[MIN(asked->record.streak, COUNT_OF(REST_DAYS) - 1)];
         /* A few hours' grace: tomorrow morning counts as a day after this afternoon. */
         if (asked->record.last && has_rested(asked, now, days * DAY_SECONDS - DAY_SECONDS / 3)) {
-            make_due(&review, asked->place);
+            make_due(&review, asked);
         }
     }
     array_free(&questions);
@@ -216,16 +216,26 @@ void question_describe(QuestionPlace place, Text *out) {
     prose_free(&prose);
 }
 
+uint32_t review_length(const Review *review) {
+    return MIN(review->due.count, MAX_REVIEW_QUESTIONS);
+}
+
 void review_describe(const Review *review, Text *out) {
     const uint32_t due = review->due.count;
     if (due == 0) {
         text_add(out, "Nothing is due for review.");
-        return;
+    } else if (due == 1) {
+        text_add(out, "1 question is due for review.");
+    } else {
+        text_format(out, "%u questions are due for review.", due);
     }
-    text_format(out, "%u question%s due for review", due, due == 1 ? " is" : "s are");
+    if (due > review_length(review)) {
+        text_format(out, " One review asks %u of them, and the others wait for the next review.",
+                    review_length(review));
+    }
     if (review->follow_ups) {
-        text_format(out, "; %u follow%s up on what you got wrong", review->follow_ups,
-                    review->follow_ups == 1 ? "s" : "");
+        text_add(out, due > review->follow_ups ? " Questions about your mistakes come first."
+                      : due == 1               ? " It is about a mistake that you made."
+                                               : " They are about mistakes that you made.");
     }
-    text_add(out, ".");
 }

@@ -3,6 +3,10 @@
 
 #include "tutor/progress/progress.h"
 
+enum {
+    MAX_REVIEW_QUESTIONS = 8 /* in one review */
+};
+
 typedef struct {
     const Lesson *lesson;
     const Page *page;
@@ -32,5 +36,8 @@ void review_free(Review *review);
 /* Appends the question as its page asks it, after the page's title: "Lift the limit: Where...". */
 void question_describe(QuestionPlace place, Text *out);
 
-/* Appends a sentence for the home screen: "3 questions are due for review." */
+/* How many of the due questions the next review asks. */
+uint32_t review_length(const Review *review);
+
+/* Appends sentences that say what is due: "3 questions are due for review." */
 void review_describe(const Review *review, Text *out);

@@ -26,7 +26,7 @@ static bool change_preference(App *app, Action action) {
         preferences->reduced_motion = !preferences->reduced_motion;
     } else if (action.verb == ACTION_ZOOM) {
         preferences->zoom_percent = zoom_after_steps(preferences->zoom_percent, action.subject);
-        overlay_notice(&app->overlay, "Zoom %u%%", preferences->zoom_percent);
+        overlay_notice(&app->overlay, "The zoom is now %u%%.", preferences->zoom_percent);
     } else if (action.verb == ACTION_SET_LANGUAGE) {
         SDL_strlcpy(preferences->language, app->languages.list.items[action.subject].id,
                     sizeof preferences->language);
@@ -52,6 +52,8 @@ static void escape(App *app) {
         playback->selection = (Selection){0};
     } else if (app_session(app)->player) {
         app_act(app, action_of(ACTION_LEAVE_SCREEN, 0));
+    } else if (app->home.tab == HOME_COURSE && app->home.chapter != ALL_CHAPTERS) {
+        app_act(app, action_of(ACTION_SHOW_CHAPTER, ALL_CHAPTERS));
     } else {
         app->full_screen = false;
     }
@@ -61,6 +63,12 @@ static void open_glossary_at(App *app, const char *word) {
     const GlossaryTerm *term = reference_find_term(&app->reference, word);
     overlay_open_dialog(&app->overlay, DIALOG_GLOSSARY,
                         term ? term - app->reference.glossary.items : -1);
+}
+
+static void show_chapter(App *app, int64_t chapter) {
+    app->home.chapter = chapter;
+    app->overlay.notice_s = 0;
+    app->ui.scrolls[SCROLL_HOME] = (Scroll){0};
 }
 
 static bool act_on_window(App *app, Action action) {
@@ -76,8 +84,14 @@ static bool act_on_window(App *app, Action action) {
         break;
     case ACTION_HOME_TAB:
         app->home.tab = (HomeTab)action.subject;
-        app->overlay.notice_s = 0;
-        app->ui.scrolls[SCROLL_HOME] = (Scroll){0};
+        show_chapter(app, ALL_CHAPTERS);
+        break;
+    case ACTION_SHOW_CHAPTER:
+        /* The keyboard's focus goes into the chapter, and comes back to its card. */
+        if (app->ui.focused.verb) {
+            app->ui.focused = action_of(ACTION_SHOW_CHAPTER, app->home.chapter);
+        }
+        show_chapter(app, action.subject);
         break;
     case ACTION_OPEN_MENU:
         overlay_open_menu(&app->overlay, action);

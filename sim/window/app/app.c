@@ -21,17 +21,24 @@ App *app_new(AppSetup setup, Problems *failure) {
     app->overlay.ui = ui;
     app->lesson = (LessonSession){.ui = ui, .overlay = &app->overlay};
     app->home = (Home){.progress = app->progress, .reference = &app->reference};
-    home_set_folder(&app->home, ui_format(ui, "%s/lessons", setup.share));
+    app_use_folder(app, NULL);
     Problems problems = {0};
     app->preferences = preferences_load(setup.data, &problems);
     languages_load(&app->languages, ui_format(ui, "%s/assets/clients", setup.share), &problems);
     reference_load(&app->reference, ui_format(ui, "%s/assets/reference.json", setup.share),
                    &problems);
     if (problems.errors) {
-        overlay_problems(&app->overlay, "Some of acklab's files cannot be read", &problems);
+        overlay_problems(&app->overlay, "acklab cannot read some of its own files", &problems);
     }
     problems_free(&problems);
     return app;
+}
+
+void app_use_folder(App *app, const char *folder) {
+    home_set_folder(&app->home,
+                    folder ? folder : ui_format(&app->ui, "%s/lessons", app->setup.share));
+    app->home.is_bundled = !folder;
+    app->ui.scrolls[SCROLL_HOME] = (Scroll){0};
 }
 
 void app_open_editor(App *app, Document document, RecoveryFile copy) {
@@ -70,8 +77,8 @@ void app_free(App *app) {
 const Course *app_course(App *app, CourseKind kind) {
     Problems problems = {0};
     if (!home_load(&app->home, &problems)) {
-        overlay_notice(&app->overlay, "Cannot read %s: %s", text_string(&app->home.folder),
-                       problems_first(&problems));
+        overlay_notice(&app->overlay, "acklab cannot read the folder %s: %s.",
+                       text_string(&app->home.folder), problems_first(&problems));
     }
     problems_free(&problems);
     return &app->home.courses[kind];

@@ -36,7 +36,7 @@ typedef struct {
     Editor *editor; /* NULL unless it is open */
 
     RecoveryOffer recovery;
-    bool typing; /* the latest key was pressed in the prompt */
+    bool key_was_used; /* the latest key was a shortcut, so the text that it types is ignored */
     bool full_screen;
     bool quitting;
 } App;
@@ -55,6 +55,9 @@ static inline LessonSession *app_session(App *app) {
 static inline const LessonSession *shown_session(const App *app) {
     return app_session((App *)app);
 }
+
+/* The home screen shows the lessons of that folder from now on, or with NULL the bundled ones. */
+void app_use_folder(App *app, const char *folder);
 
 /* Reads the course folder, if that has not been done. */
 const Course *app_course(App *app, CourseKind kind);

@@ -34,6 +34,9 @@ bool app_window_open(AppWindow *window, App *app, int width, int height, Problem
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    /* A long composition comes in one event, and the system shows its own list of candidates. */
+    SDL_SetHint("SDL_IME_SUPPORT_EXTENDED_TEXT", "1");
+    SDL_SetHint("SDL_IME_SHOW_UI", "1");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0 || !has_display()) {
         SDL_Quit();
         return problem_add(problems, "there is no display to open a window on");
@@ -61,6 +64,18 @@ void app_window_close(AppWindow *window) {
     SDL_Quit();
 }
 
+/* Tells an input method where to open its list of candidates. */
+static void report_caret(AppWindow *window, const SDL_Surface *surface) {
+    const SDL_Rect caret = window->app->ui.caret;
+    int width = 0;
+    if (!SDL_RectEmpty(&caret) && !SDL_RectEquals(&caret, &window->caret)) {
+        window->caret = caret;
+        SDL_GetWindowSize(window->sdl_window, &width, NULL);
+        SDL_SetTextInputRect(&(SDL_Rect){caret.x * width / surface->w, caret.y * width / surface->w,
+                                         caret.w, caret.h * width / surface->w});
+    }
+}
+
 static void draw_to_window(AppWindow *window) {
     SDL_Surface *surface = SDL_GetWindowSurface(window->sdl_window);
     if (!surface) {
@@ -75,6 +90,7 @@ static void draw_to_window(AppWindow *window) {
         SDL_FreeSurface(picture);
     }
     SDL_UpdateWindowSurface(window->sdl_window);
+    report_caret(window, surface);
     window->frames++;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t work_until_ms; /* long work may go on in this frame until then */
     uint64_t checked_ms;    /* when the lesson's file was last looked at */
     uint64_t frames;
+    SDL_Rect caret; /* as last told to the input method */
 } AppWindow;
 
 bool app_window_open(AppWindow *window, App *app, int width, int height, Problems *problems);

@@ -36,8 +36,8 @@ static float draw_body(Ui *ui, const App *app, Rect rect) {
     case DIALOG_RESET:
         return paragraph_draw(
             ui, rect, pen_text(ui, 15),
-            "Every lesson becomes new again, and the misconception log is emptied. The old record "
-            "stays in your data folder, under another name.");
+            "This clears your finished lessons, your answers and your mistakes, in every course. "
+            "acklab keeps the old file in your data folder, under another name.");
     case DIALOG_IMPORT:
         return import_dialog_draw(ui, app->editor, rect);
     case DIALOG_RECOVERY:
@@ -56,13 +56,13 @@ static const struct {
     float width;
     Button offers[2]; /* they are beside the button that closes it */
 } DIALOGS[DIALOG_KIND_COUNT] = {
-    [DIALOG_KEYS] = {"Keys", .width = 860},
+    [DIALOG_KEYS] = {"Keyboard shortcuts", .width = 860},
     [DIALOG_PROBLEMS] = {NULL, .width = 860},
     [DIALOG_PROMPT] = {NULL, .width = 560},
     [DIALOG_GLOSSARY] = {"Glossary", .width = 620},
-    [DIALOG_RESET] = {"Start afresh?",
+    [DIALOG_RESET] = {"Reset your progress?",
                       520,
-                      {{.label = "Start afresh", .action = {.verb = ACTION_RESET_PROGRESS}}}},
+                      {{.label = "Reset", .action = {.verb = ACTION_RESET_PROGRESS}}}},
     [DIALOG_UNSAVED] = {"Save your work?",
                         520,
                         {{BUTTON_PRIMARY, "Save", .action = {.verb = ACTION_SAVE, .subject = 1}},
@@ -70,10 +70,10 @@ static const struct {
     [DIALOG_REPLACE] = {"Replace the file?",
                         520,
                         {{.label = "Replace", .action = {.verb = ACTION_REPLACE_FILE}},
-                         {.label = "Another name…", .action = {.verb = ACTION_SAVE_AS}}}},
-    [DIALOG_IMPORT] = {"Imported", .width = 720},
+                         {.label = "Use another name…", .action = {.verb = ACTION_SAVE_AS}}}},
+    [DIALOG_IMPORT] = {"The definitions are imported", .width = 720},
     [DIALOG_RECOVERY] = {"Restore your unsaved work?", .width = 640},
-    [DIALOG_WAIT] = {"One moment", .width = 520},
+    [DIALOG_WAIT] = {"Please wait", .width = 520},
     [DIALOG_SAVING] = {"Finishing the save",
                        520,
                        {{.label = "Do not wait", .action = {.verb = ACTION_STOP_WAITING}}}},

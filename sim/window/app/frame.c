@@ -91,13 +91,14 @@ static void draw_frame(Ui *ui, const App *app, Rect screen, const SessionLayout 
     canvas_fill(&ui->canvas, screen, 0, ui->palette->background);
     Rect below = screen;
     Rect bar = top_bar_draw(ui, &below);
-    if (!app->editor) {
+    if (in_lesson && !app->editor) {
         draw_editor_button(ui, &bar, in_lesson);
     }
     if (in_lesson) {
         draw_session(ui, app, bar, layout);
     } else {
-        home_draw(ui, &app->home, bar, below);
+        home_draw(ui, &app->home, language_find(&app->languages, app->preferences.language), bar,
+                  below);
     }
     if (app->overlay.dialog) {
         open_dialog_draw(ui, app, screen);
@@ -114,6 +115,9 @@ bool app_draw(App *app, SDL_Surface *surface) {
     Ui *ui = &app->ui;
     ui->palette = app->preferences.light_theme ? &LIGHT_PALETTE : &DARK_PALETTE;
     const Rect screen = ui_begin(ui, surface, scale_for(app, surface));
+    if (!app_session(app)->player) {
+        home_prepare(&app->home);
+    }
     const SessionLayout layout =
         app_session(app)->player ? prepare_session(app, screen) : (SessionLayout){0};
     draw_frame(ui, app, screen, &layout);

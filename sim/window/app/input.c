@@ -73,34 +73,64 @@ static bool edits_number(App *app, SDL_Keysym key) {
            shortcut_action(key).verb == ACTION_CHOOSE_OPTION;
 }
 
+/* The text box that typing goes into, or NULL. */
+static TextBox *active_text_box(App *app) {
+    if (overlay_is_open(&app->overlay)) {
+        return app->overlay.dialog == DIALOG_PROMPT ? &app->overlay.answer : NULL;
+    }
+    return session_wants_number(app_session(app)) ? &app_session(app)->number : NULL;
+}
+
+static void compose_text(App *app, const char *text) {
+    TextBox *box = active_text_box(app);
+    app->key_was_used = false;
+    if (box) {
+        textbox_compose(box, text);
+    }
+}
+
+/* While an input method is composing, the keys belong to it, and Escape ends the composition. */
+static bool is_for_input_method(App *app, SDL_Keysym key) {
+    TextBox *box = active_text_box(app);
+    const bool composing = box && *box->composing;
+    if (composing && key.sym == SDLK_ESCAPE) {
+        textbox_compose(box, "");
+    }
+    return composing;
+}
+
 static void press_key(App *app, const SDL_KeyboardEvent *event) {
-    const SDL_Keysym key = event->keysym;
+    const SDL_Keysym key = shortcut_key(event->keysym);
     app->ui.pointing = false;
-    app->typing = app->overlay.dialog == DIALOG_PROMPT;
+    app->key_was_used = (key.mod & KMOD_CTRL) && !(key.mod & KMOD_RALT);
     /* Holding Enter down must not turn one page after another. */
     if ((event->repeat && shortcut_action(key).verb == ACTION_GO_ON) ||
-        handle_focus_key(app, key)) {
+        is_for_input_method(app, key) || handle_focus_key(app, key)) {
         return;
     }
     if (overlay_is_open(&app->overlay)) {
         press_in_overlay(app, key);
     } else if (!edits_number(app, key)) {
+        app->key_was_used |= shortcut_action(key).verb != ACTION_NONE;
         app_act(app, shortcut_action(key));
     }
 }
 
 static void type_text(App *app, const char *text) {
+    const bool ignored = app->key_was_used;
+    const Action shortcut = shortcut_action_of_text(text);
+    compose_text(app, "");
+    if (ignored) {
+        return;
+    }
     if (app->overlay.dialog == DIALOG_PROMPT) {
-        /* The key that opened the prompt also sends its letter. */
-        if (app->typing) {
-            textbox_insert(&app->overlay.answer, text);
-            text_clear(&app->overlay.error);
-        }
-    } else if (strcmp(text, "?") == 0 && !app->overlay.dialog) {
-        app_act(app, action_of(ACTION_OPEN_DIALOG, DIALOG_KEYS));
-    } else if (!overlay_is_open(&app->overlay) && session_wants_number(app_session(app)) &&
-               !text[strspn(text, "0123456789.,")]) {
+        textbox_insert(&app->overlay.answer, text);
+        text_clear(&app->overlay.error);
+    } else if (active_text_box(app) && !text[strspn(text, "0123456789.,")]) {
         session_type_number(app_session(app), text);
+    } else if (!overlay_is_open(&app->overlay) ||
+               (app->overlay.menu && shortcut.verb == ACTION_OPEN_DIALOG)) {
+        app_act(app, shortcut);
     }
 }
 
@@ -120,7 +150,7 @@ static void use_mouse_button(App *app, const SDL_MouseButtonEvent *button) {
     if (button->button != SDL_BUTTON_LEFT) {
         return;
     }
-    app->typing = true;
+    app->key_was_used = false;
     ui_pointer_moved(ui, (SDL_Point){button->x, button->y});
     app_act(app, button->state == SDL_PRESSED ? ui_pointer_pressed(ui) : ui_pointer_released(ui));
 }
@@ -136,6 +166,18 @@ void app_event(App *app, const SDL_Event *event) {
     case SDL_TEXTINPUT:
         type_text(app, event->text.text);
         break;
+    case SDL_KEYUP:
+        app->key_was_used = false;
+        break;
+    case SDL_TEXTEDITING:
+        compose_text(app, event->edit.text);
+        break;
+#if SDL_VERSION_ATLEAST(2, 0, 22)
+    case SDL_TEXTEDITING_EXT:
+        compose_text(app, event->editExt.text);
+        SDL_free(event->editExt.text);
+        break;
+#endif
     case SDL_MOUSEMOTION:
         app_act(app, ui_pointer_moved(&app->ui, (SDL_Point){event->motion.x, event->motion.y}));
         break;

@@ -52,7 +52,8 @@ static void add_items(Ui *ui, const App *app, MenuItems *items) {
         break_menu(playback_scenario(playback), items);
         break;
     case MENU_LANGUAGE:
-        language_menu(&app->languages, playback->code.shown.language, items);
+        language_menu(&app->languages, language_find(&app->languages, app->preferences.language),
+                      items);
         break;
     default:
         editor_menu(ui, app->editor, items);

@@ -43,8 +43,9 @@ static void open_lesson_file(App *app, const char *path) {
     }
 }
 
-static void open_course_lesson(App *app, const Lesson *lesson) {
+static void open_course_lesson(App *app, const Lesson *lesson, bool touring) {
     if (lesson) {
+        app->home.touring = touring;
         open_lesson_file(app, lesson->path);
     }
 }
@@ -69,7 +70,7 @@ static void open_starter_scenario(App *app) {
     if (lesson_usable(lesson)) {
         open_editor(app, lesson->json, NULL);
     } else {
-        overlay_problems(&app->overlay, "Some of acklab's own files cannot be read",
+        overlay_problems(&app->overlay, "acklab cannot read some of its own files",
                          &lesson->problems);
     }
     lesson_free(lesson);
@@ -79,7 +80,7 @@ static void open_starter_scenario(App *app) {
 static bool edit_present_moment(App *app) {
     const PlayerView *view = app->lesson.playback.player_view;
     if (view && view->phase == PHASE_PREPARING) {
-        overlay_notice(&app->overlay, "Wait for the page to be ready");
+        overlay_notice(&app->overlay, "Wait until the page is ready.");
         return false;
     }
     if (!view || !view->runs.count) {
@@ -87,7 +88,8 @@ static bool edit_present_moment(App *app) {
         return app->editor != NULL;
     }
     if (view->phase == PHASE_ASKING) {
-        overlay_notice(&app->overlay, "Answer first: the sandbox would give it away");
+        overlay_notice(&app->overlay,
+                       "Answer the question first. The sandbox would show you the answer.");
         return false;
     }
     const PageRun *run = &view->runs.items[app->lesson.playback.selection.run_index];
@@ -135,7 +137,7 @@ void app_edit_lesson(App *app, const Lesson *lesson) {
 }
 
 static void open_course_folder(App *app, const char *folder) {
-    home_set_folder(&app->home, folder);
+    app_use_folder(app, folder);
     app_close_editor(app);
     session_close(&app->lesson);
 }
@@ -195,13 +197,15 @@ void app_open_path(App *app, const char *path) {
     if (app->editor || path_kind(path) == PATH_FOLDER) {
         app_edit_path(app, path);
     } else {
+        app->home.touring = false;
         open_lesson_file(app, path);
     }
 }
 
 static void ask_open(App *app) {
-    overlay_prompt_path(&app->overlay, FILE_TO_OPEN, "Open in the sandbox",
-                        "A lesson file, or a RabbitMQ definitions export.",
+    overlay_prompt_path(&app->overlay, FILE_TO_OPEN, app->editor ? "Open in the sandbox" : "Open",
+                        "Type the path of a lesson file, a folder of lessons, or a RabbitMQ "
+                        "definitions export. You can also drop it on this window.",
                         nearby_folder(&app->ui.frame, app->editor),
                         action_of(ACTION_OPEN_TYPED, 0));
     textbox_key(&app->overlay.answer, (SDL_Keysym){.sym = SDLK_END});
@@ -209,12 +213,10 @@ static void ask_open(App *app) {
 
 static void open_typed(App *app) {
     const char *path = file_dialog_typed_path(&app->ui.frame, overlay_answer(&app->overlay));
-    if (path_kind(path) == PATH_FILE) {
-        app_edit_path(app, path);
+    if (path_kind(path) == PATH_MISSING) {
+        overlay_show_error(&app->overlay, "There is no such file or folder.");
     } else {
-        overlay_show_error(&app->overlay, path_kind(path) == PATH_FOLDER
-                                              ? "That is a folder; name a file in it."
-                                              : "There is no such file.");
+        app_open_path(app, path);
     }
 }
 
@@ -228,14 +230,54 @@ static void toggle_manual(App *app, ClientId client) {
     }
 }
 
-bool open_act(App *app, Action action) {
-    const bool at_home = !app_session(app)->player;
+static void open_next_lesson(App *app) {
+    app->home.chapter = ALL_CHAPTERS;
+    const Lesson *next = NULL;
+    if (app->lesson.lesson) {
+        app_course(app, COURSE_LESSONS);
+        next = home_next_lesson(&app->home, app->lesson.lesson);
+    }
+    session_close(&app->lesson);
+    open_course_lesson(app, next, app->home.touring);
+}
+
+static void take_tour(App *app) {
+    const Course *course = app_course(app, COURSE_LESSONS);
+    const Lesson *next = progress_next_on_tour(app->progress, course);
+    open_course_lesson(app, next ? next : course_lesson_after(course, NULL, true), true);
+}
+
+static void open_lesson_at(App *app, CourseKind kind, int64_t position, bool touring) {
+    open_course_lesson(app, app_course(app, kind)->lessons.items[position], touring);
+}
+
+/* The actions that choose a lesson of the course. */
+static bool course_act(App *app, Action action) {
+    const bool at_course = !app_session(app)->player && app->home.tab == HOME_COURSE;
     if (action.verb == ACTION_OPEN_LESSON) {
-        open_course_lesson(
-            app, app_course(app, (CourseKind)action.subject)->lessons.items[action.detail]);
-    } else if (action.verb == ACTION_CONTINUE_COURSE || (action.verb == ACTION_GO_ON && at_home)) {
-        open_course_lesson(app,
-                           progress_next_lesson(app->progress, app_course(app, COURSE_LESSONS)));
+        open_lesson_at(app, (CourseKind)action.subject, action.detail, false);
+    } else if (action.verb == ACTION_OPEN_CHEAT_SHEET_LESSON) {
+        open_lesson_at(app, COURSE_LESSONS, action.detail, false);
+    } else if (action.verb == ACTION_OPEN_TOUR_LESSON) {
+        open_lesson_at(app, COURSE_LESSONS, action.subject, true);
+    } else if (action.verb == ACTION_CONTINUE_COURSE ||
+               (action.verb == ACTION_GO_ON && at_course)) {
+        app_course(app, COURSE_LESSONS);
+        const Lesson *next = home_lesson_to_continue(&app->home);
+        open_course_lesson(app, next, next && home_continues_tour(&app->home));
+    } else if (action.verb == ACTION_TAKE_TOUR) {
+        take_tour(app);
+    } else if (action.verb == ACTION_NEXT_LESSON && !app->editor) {
+        open_next_lesson(app);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool open_act(App *app, Action action) {
+    if (action.verb == ACTION_OPEN_BUNDLED_COURSE) {
+        open_course_folder(app, NULL);
     } else if (action.verb == ACTION_REVIEW) {
         open_review(app);
     } else if (action.verb == ACTION_OPEN_EDITOR && !app->editor) {
@@ -249,7 +291,7 @@ bool open_act(App *app, Action action) {
     } else if (action.verb == ACTION_OPEN_LISTED) {
         app_edit_path(app, app->editor->file.nearby.items[action.subject]);
     } else {
-        return false;
+        return course_act(app, action);
     }
     return true;
 }

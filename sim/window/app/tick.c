@@ -6,6 +6,15 @@
 #include "window/editor/background_work.h"
 #include "window/session/actions.h"
 
+/* The home screen shows the course, and the end of a lesson names the next one. A review borrows
+ * its lessons from the course, so the course must not be read again during one. */
+static bool needs_course(const App *app) {
+    const PlayerView *view = app->lesson.playback.player_view;
+    return !app->editor &&
+           (!app->lesson.player ||
+            (app->lesson.lesson && view->page_index + 1 >= view->page_states.count));
+}
+
 void app_tick(App *app, double wall_s) {
     LessonSession *session = app_session(app);
     app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
@@ -24,8 +33,8 @@ void app_tick(App *app, double wall_s) {
             app_sync_editor(app);
         }
     }
-    if (!app_session(app)->player) {
-        app_course(app, COURSE_LESSONS); /* so that the home screen can be drawn */
+    if (needs_course(app)) {
+        app_course(app, COURSE_LESSONS);
     }
 }
 

@@ -12,7 +12,8 @@ typedef enum {
     ACTION_ESCAPE, /* closes the innermost thing that is open */
     ACTION_QUIT,
     ACTION_LEAVE_SCREEN,
-    ACTION_HOME_TAB,     /* a HomeTab */
+    ACTION_HOME_TAB,     /* a HomeTab; 1 from the tabs within Reference */
+    ACTION_SHOW_CHAPTER, /* its position, or ALL_CHAPTERS or THE_TOUR */
     ACTION_OPEN_MENU,    /* a MenuKind; what it is about */
     ACTION_OPEN_DIALOG,  /* a DialogKind; what it is about */
     ACTION_DISMISS,      /* the menu or the dialog */
@@ -25,8 +26,13 @@ typedef enum {
     ACTION_SET_LANGUAGE,   /* its position */
 
     /* Opening a lesson or a file: app/open.c. */
-    ACTION_OPEN_LESSON, /* a CourseKind; the lesson's position in that course */
+    ACTION_OPEN_LESSON,             /* a CourseKind; the lesson's position in that course */
+    ACTION_OPEN_CHEAT_SHEET_LESSON, /* the row of the cheat sheet; the lesson's position */
+    ACTION_OPEN_TOUR_LESSON,        /* the lesson's position in the course */
     ACTION_CONTINUE_COURSE,
+    ACTION_TAKE_TOUR,
+    ACTION_NEXT_LESSON, /* see home_next_lesson; with none, it goes to the home screen */
+    ACTION_OPEN_BUNDLED_COURSE,
     ACTION_REVIEW,
     ACTION_OPEN_EDITOR,
     ACTION_TOGGLE_MANUAL, /* the ClientId of the consumer to play by hand, or to give back */

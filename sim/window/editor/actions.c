@@ -56,7 +56,7 @@ void editor_set_manual(Editor *editor, ClientId client, const char *name, bool b
     } else if (editor_commit(
                    editor,
                    edit_by_hand(editor_arena(editor), editor_json(editor), item.index, by_hand),
-                   by_hand ? "Be the consumer" : "Give it back")) {
+                   by_hand ? "Control the consumer by hand" : "Let the consumer run its handler")) {
         playhead_seek_start(&editor->preview.playback.playhead);
         editor->preview.playback.main_view = VIEW_STAGE;
         time_act(&editor->preview, action_of(ACTION_PLAY, 0));

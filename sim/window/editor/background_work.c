@@ -13,7 +13,8 @@ void editor_check_some(Editor *editor, Budget *budget) {
     }
     editor->check.reason = CHECK_NOTHING;
     if (editor->check.document_check.first_problem && saved) {
-        overlay_notice(editor->overlay, "Saved %s, but it does not pass acklab check",
+        overlay_notice(editor->overlay,
+                       "Your work is saved in %s, but it does not pass acklab check.",
                        document->path);
     } else if (editor->check.document_check.first_problem) {
         overlay_notice(editor->overlay, "%s",
@@ -36,7 +37,7 @@ void editor_update_answers_some(Editor *editor, Budget *budget) {
     editor->file.seen_stamp = document->stamp == stamp ? editor->file.seen_stamp : document->stamp;
     if (failed) {
         editor->check.reason = CHECK_NOTHING;
-        overlay_notice(editor->overlay, "The new answers are not saved in %s: %s", document->path,
+        overlay_notice(editor->overlay, "The new answers are not saved in %s: %s.", document->path,
                        problems_first(&problems));
     }
     problems_free(&problems);

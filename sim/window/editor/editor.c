@@ -142,7 +142,7 @@ static const Json *lesson_to_preview(Editor *editor) {
                            : bare;
     if (!json) {
         variations->compare_mode = COMPARE_NOTHING;
-        overlay_notice(editor->overlay, "The comparison has ended: %s", problems_first(&problems));
+        overlay_notice(editor->overlay, "The comparison has ended: %s.", problems_first(&problems));
     }
     problems_free(&problems);
     return json ? json : bare;
@@ -197,8 +197,8 @@ static void record_fork(Editor *editor) {
     const Json *recorded =
         record_faults(editor_arena(editor), editor_json(editor), view->runs.items);
     editor->generation = view->generation;
-    const bool committed =
-        commit_or_refuse(editor, recorded, view->original ? "Add a fault" : "Drop the experiment");
+    const bool committed = commit_or_refuse(
+        editor, recorded, view->original ? "Add a fault" : "Remove the experiment");
     editor->previewed = committed ? lesson_without_pages(editor) : NULL;
     editor->manual.frame_moved = true;
     editor_update_preview(editor);

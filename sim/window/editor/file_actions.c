@@ -10,8 +10,8 @@ enum {
 static void ask_to_wait_for_save(Editor *editor) {
     overlay_ask(editor->overlay, DIALOG_SAVING,
                 ui_format(editor->ui,
-                          "Your edits are in %s, but its recorded answers are still catching up "
-                          "with them.",
+                          "Your edits are saved in %s. acklab is still updating the recorded "
+                          "answers in that file.",
                           path_name(editor->document.path)));
 }
 
@@ -37,8 +37,8 @@ void editor_ask_to_leave(Editor *editor, PendingKind kind, const char *path) {
     }
     const char *file = editor->document.path;
     overlay_ask(editor->overlay, DIALOG_UNSAVED,
-                file ? ui_format(editor->ui, "This version is not saved in %s.", file)
-                     : "What you have done in the sandbox is not in any file yet.");
+                file ? ui_format(editor->ui, "Your latest changes are not saved in %s.", file)
+                     : "Your work in the sandbox is not saved in a file yet.");
     editor->ui->focused = action_of(ACTION_SAVE, 1);
 }
 
@@ -63,9 +63,10 @@ static void list_nearby_files(Editor *editor) {
 }
 
 static void ask_save_path(Editor *editor, const char *path) {
-    overlay_prompt_path(editor->overlay, FILE_TO_SAVE, "Save as a lesson file",
-                        "The file to write. acklab asks before it replaces one.", path,
-                        action_of(ACTION_SAVE_TYPED, 0));
+    overlay_prompt_path(
+        editor->overlay, FILE_TO_SAVE, "Save as a lesson file",
+        "Type the path of the file. If the file exists, acklab asks before it replaces it.", path,
+        action_of(ACTION_SAVE_TYPED, 0));
 }
 
 static bool is_own_file(Editor *editor, const char *path) {
@@ -82,14 +83,15 @@ static void write_file(Editor *editor) {
     if (!document_save(&editor->document, editor->file.save_path, &problems)) {
         ask_save_path(editor, editor->file.save_path);
         overlay_show_error(editor->overlay,
-                           ui_format(editor->ui, "Cannot write it: %s. Your work is still here.",
+                           ui_format(editor->ui,
+                                     "acklab cannot write the file: %s. Your work is still here.",
                                      problems_first(&problems)));
         problems_free(&problems);
         return;
     }
     editor->file.seen_stamp = editor->document.stamp;
     text_clear(&editor->preview.reload_error);
-    overlay_notice(editor->overlay, "Saved %s", editor->document.path);
+    overlay_notice(editor->overlay, "Your work is saved in %s.", editor->document.path);
     editor_begin_check(editor, CHECK_SAVED_FILE);
     leave_after_save(editor);
 }
@@ -103,8 +105,12 @@ static void save_to(Editor *editor, const char *path) {
     } else if (path_kind(path) == PATH_FILE && document_would_overwrite(&editor->document, path)) {
         const bool changed = is_own_file(editor, path);
         overlay_ask(editor->overlay, DIALOG_REPLACE,
-                    ui_format(editor->ui, "%s %s. What it holds now would be lost.", path,
-                              changed ? "has changed since it was opened" : "already exists"));
+                    ui_format(editor->ui,
+                              changed
+                                  ? "%s has changed since you opened it. If you replace it, those "
+                                    "changes are lost."
+                                  : "%s already exists. If you replace it, its contents are lost.",
+                              path));
     } else {
         write_file(editor);
     }
@@ -113,7 +119,7 @@ static void save_to(Editor *editor, const char *path) {
 static void save_typed(Editor *editor) {
     const char *path = file_dialog_typed_path(&editor->ui->frame, overlay_answer(editor->overlay));
     if (!*path_name(path) || path_kind(path) == PATH_FOLDER) {
-        overlay_show_error(editor->overlay, "Give a file's name, such as my-lesson.json.");
+        overlay_show_error(editor->overlay, "Type the name of a file, such as my-lesson.json.");
     } else {
         save_to(editor, is_lesson_path(path) ? path : ui_format(editor->ui, "%s.json", path));
     }

@@ -14,7 +14,7 @@ enum {
 static void set_value(Editor *editor, const JsonPath *place, const Json *value) {
     Arena *arena = editor_arena(editor);
     editor_commit(editor, edit_set(arena, editor_json(editor), json_path_copy(arena, place), value),
-                  ui_format(editor->ui, "%s %s", value ? "Set" : "Reset", place->key));
+                  ui_format(editor->ui, value ? "Set %s" : "Reset %s", place->key));
 }
 
 static void pick_value(Editor *editor, const JsonPath *place, int64_t choice) {
@@ -26,7 +26,7 @@ static void pick_value(Editor *editor, const JsonPath *place, int64_t choice) {
 void editor_ask_value(Editor *editor, const JsonPath *place, const Json *value, Action accept) {
     const char *text = value ? value_to_text(&editor->ui->frame, place->type, value) : "";
     if (strlen(text) > LONGEST_TYPED_BYTES) {
-        editor_refuse(editor, "this value is too long to type here; change it in the file");
+        editor_refuse(editor, "This value is too long to type here. Change it in the file.");
         return;
     }
     overlay_prompt(editor->overlay, place->key,
@@ -62,11 +62,16 @@ static void remove_item(Editor *editor) {
         const uint32_t gone = json_count(list_get(before, list)) -
                               json_count(list_get(editor_json(editor), list)) - (list == item.list);
         if (gone) {
-            text_format(&others, "%s %u %s%s", others.count ? " and" : ", with", gone,
-                        list_noun(list), plural(gone));
+            text_format(&others, "%s%u %s", others.count ? ", " : "", gone,
+                        gone == 1 ? list_noun(list) : list_key(list));
         }
     }
-    overlay_notice(editor->overlay, "Removed %s%s", title, text_for_frame(editor->ui, &others));
+    if (others.count) {
+        overlay_notice(editor->overlay, "You removed %s. acklab also removed what needed it: %s.",
+                       title, text_for_frame(editor->ui, &others));
+    } else {
+        overlay_notice(editor->overlay, "You removed %s.", title);
+    }
     editor_show_in_panel(editor, editor->form.tab, NO_ITEM);
 }
 
@@ -101,7 +106,7 @@ static void undo(Editor *editor, int direction) {
     Document *document = &editor->document;
     const char *what = document_undo_label(document, direction);
     if (document_undo_or_redo(document, direction)) {
-        overlay_notice(editor->overlay, "%s: %s", direction < 0 ? "Undone" : "Redone", what);
+        overlay_notice(editor->overlay, direction < 0 ? "Undone: %s" : "Redone: %s", what);
         editor_update_preview(editor);
     }
 }

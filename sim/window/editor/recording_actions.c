@@ -52,7 +52,7 @@ static void begin_recording_page(Editor *editor, Metric metric) {
     if (!new_page_run_some(editor, &(Budget){QUICK_WORK_EVENTS})) {
         editor->pending.kind = PENDING_ADD_PAGE;
         overlay_ask(editor->overlay, DIALOG_WAIT,
-                    "The pages so far are being run, to find where the new one begins.");
+                    "acklab is running the earlier pages, to find where the new page begins.");
     }
 }
 
@@ -60,7 +60,7 @@ void editor_try_lesson(Editor *editor) {
     if (document_updating_answers(&editor->document)) {
         editor->pending.kind = PENDING_TRYOUT;
         overlay_ask(editor->overlay, DIALOG_WAIT,
-                    "The recorded answers are catching up with your edit.");
+                    "acklab is updating the recorded answers after your edit.");
         return;
     }
     overlay_close(editor->overlay);
@@ -75,7 +75,8 @@ static void record_question(Editor *editor, const char *path) {
                      playback_scenario(&editor->preview.playback), path, NULL, &metric)) {
         editor_refuse(editor, problems_first(&problems));
     } else if (metric.field == METRIC_MESSAGE_FATE) {
-        editor_refuse(editor, "a prediction is about a number, and a fate is a word");
+        editor_refuse(editor,
+                      "A prediction must be about a number, but the fate of a message is a word.");
     } else {
         begin_recording_page(editor, metric);
     }
@@ -92,7 +93,7 @@ bool recording_act(Editor *editor, Action action) {
         break;
     case ACTION_ASK_METRIC:
         overlay_prompt(editor->overlay, "Metric",
-                       "Its path in the report, such as queues.orders.ready.", "",
+                       "Type the path of a metric, such as queues.orders.ready.", "",
                        action_of((ActionKind)action.subject, METRIC_TYPED));
         break;
     case ACTION_TRY_LESSON:

@@ -58,7 +58,7 @@ static void vary_row(Editor *editor, int64_t row, EditorTab tab) {
 static void set_compared_value(Editor *editor, int64_t side, const Json *value) {
     const VariedSetting before = editor->variations.setting;
     if (!value) {
-        editor_refuse(editor, "give a value");
+        editor_refuse(editor, "Type a value.");
         return;
     }
     editor->variations.setting.sides[side] = value;
@@ -81,10 +81,11 @@ static void set_sweep_plan(Editor *editor, SweepPlan plan) {
 static bool act_on_sweep(Editor *editor, Action action) {
     SweepPlan plan = editor->variations.setting.plan;
     if (action.verb == ACTION_ASK_VALUES) {
-        overlay_prompt(editor->overlay, plan.path,
-                       "From 2 to 16 values, with commas between: one run each.",
-                       sweep_values_text(editor->ui, &editor->variations.setting),
-                       action_of(ACTION_TYPED_VALUES, 0));
+        overlay_prompt(
+            editor->overlay, plan.path,
+            "Type from 2 to 16 values, with commas between them. Each value gets one run.",
+            sweep_values_text(editor->ui, &editor->variations.setting),
+            action_of(ACTION_TYPED_VALUES, 0));
     } else if (action.verb == ACTION_TYPED_VALUES) {
         plan.values = values_from_text(editor_arena(editor), editor->variations.setting.place->type,
                                        overlay_answer(editor->overlay));

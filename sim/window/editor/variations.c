@@ -85,7 +85,7 @@ const Json *variations_comparison(const Variations *variations, Document *docume
         variants[i] = variant_of(variations, document, variations->setting.sides[i]);
     }
     if (!variants[0].scenario || !variants[1].scenario) {
-        problem_add(problems, "there is no %s any more", variations->setting.path);
+        problem_add(problems, "the setting %s no longer exists", variations->setting.path);
         return NULL;
     }
     const Json *json = comparison_lesson(&document->arena, bare, variants);

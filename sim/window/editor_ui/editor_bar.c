@@ -31,7 +31,7 @@ void editor_bar_draw(Ui *ui, const Editor *editor, const char *back_label, Rect 
     if (roomy) {
         button_right(ui, &row,
                      &(Button){BUTTON_PILL, "Save", .action = action_of(ACTION_SAVE, 0),
-                               .tip = "As a lesson file (Ctrl S)", .chosen = edited});
+                               .tip = "Save this as a lesson file (Ctrl S)", .chosen = edited});
     }
     draw_undo(ui, editor, &row, "Redo", 1, "Ctrl Shift Z");
     draw_undo(ui, editor, &row, "Undo", -1, "Ctrl Z");
@@ -39,7 +39,7 @@ void editor_bar_draw(Ui *ui, const Editor *editor, const char *back_label, Rect 
     if (roomy) {
         label_left(ui, &row, 12, pen_dim(ui, 14), "Sandbox  /");
     }
-    const char *state = edited ? "unsaved" : document->path ? path_name(document->path) : "";
+    const char *state = edited ? "not saved" : document->path ? path_name(document->path) : "";
     Rect title = row;
     title.w -= MIN(label_width(ui, pen_dim(ui, 13), state) + 20, row.w / 2);
     cut_left(&row,

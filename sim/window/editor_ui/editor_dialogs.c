@@ -6,7 +6,8 @@
 static void draw_sentences(Ui *ui, Rect *column, Color color, const char *heading,
                            Sentences sentences) {
     heading_draw(ui, column, color, heading);
-    column_text(ui, column, pen_dim(ui, 14), sentences.count ? "" : "None.", 6);
+    column_text(ui, column, pen_dim(ui, 14), sentences.count ? "" : "There is nothing to report.",
+                6);
     for (uint32_t i = 0; i < sentences.count; i++) {
         Rect line = *column;
         canvas_fill(&ui->canvas, (Rect){cut_left(&line, 16).x + 2, line.y + 8, 5, 5}, 2.5F, color);
@@ -19,11 +20,13 @@ float import_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
     const ImportResult *made = &editor->import;
     const float top = rect.y;
     column_text(ui, &rect, pen_text(ui, 15),
-                ui_format(ui, "%s from vhost \"%s\", with a publisher and a consumer added.",
+                ui_format(ui,
+                          "acklab imported %s from the vhost \"%s\". It added a publisher and a "
+                          "consumer, so that you can run it.",
                           made->summary, made->vhost),
                 12);
-    draw_sentences(ui, &rect, ui->palette->warning, "Traps", made->traps);
-    draw_sentences(ui, &rect, ui->palette->info, "Left out", made->left_out);
+    draw_sentences(ui, &rect, ui->palette->warning, "Possible problems", made->traps);
+    draw_sentences(ui, &rect, ui->palette->info, "Not imported", made->left_out);
     return rect.y - top;
 }
 
@@ -38,7 +41,8 @@ float wait_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
 
 static const char *origin_text(Ui *ui, const RecoveredWork *leftover) {
     if (leftover->damage) {
-        return ui_format(ui, "acklab cannot read it, and has left it in %s.", leftover->path);
+        return ui_format(ui, "acklab cannot read this copy. Its file is still at %s.",
+                         leftover->path);
     }
     return leftover->work.path
                ? ui_format(ui, "You last edited it on %s. Its file is %s.", leftover->time,
@@ -71,8 +75,8 @@ static void draw_recovery_copy(Ui *ui, Rect *column, const RecoveredWork *leftov
     if (leftover->damage || leftover->file_changed) {
         column_text(ui, column, (TextStyle){FACE_REGULAR, 13.5F, ui->palette->warning},
                     leftover->damage ? sentence_text(ui, leftover->damage)
-                                     : "That file has changed or gone since then. Restoring does "
-                                       "not write to it.",
+                                     : "That file has been changed or removed since then. "
+                                       "Restoring your work does not change the file.",
                     4);
     }
     cut_top(column, 8);
@@ -81,8 +85,8 @@ static void draw_recovery_copy(Ui *ui, Rect *column, const RecoveredWork *leftov
 float recovery_dialog_draw(Ui *ui, Rect rect, const RecoveredWorkList *leftovers) {
     const float top = rect.y;
     column_text(ui, &rect, pen_text(ui, 15),
-                "acklab ended before this sandbox work was saved. If you close this message, the "
-                "work is kept, and the next start offers it again.",
+                "acklab stopped before this work in the sandbox was saved. If you close this "
+                "message, acklab keeps the work and asks again when it next starts.",
                 14);
     for (uint32_t i = 0; i < leftovers->list.count; i++) {
         draw_recovery_copy(ui, &rect, &leftovers->list.items[i], i);

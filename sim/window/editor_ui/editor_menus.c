@@ -18,10 +18,11 @@ static void choice_items(Ui *ui, const Editor *editor, MenuItems *items, const J
     ARRAY_EACH (const Json, choice, &choices.children) {
         pick.detail = choice - choices.children.items;
         const bool unnamed = choice->kind == JSON_STRING && !*choice->text;
-        array_push(items,
-                   (MenuItem){value_to_text(arena, place->type, choice),
-                              unnamed && strstr(place->key, "exchange") ? "the default one" : NULL,
-                              pick, json_equal(choice, chosen)});
+        array_push(
+            items,
+            (MenuItem){value_to_text(arena, place->type, choice),
+                       unnamed && strstr(place->key, "exchange") ? "the default exchange" : NULL,
+                       pick, json_equal(choice, chosen)});
     }
 }
 
@@ -37,27 +38,27 @@ static void value_menu(Ui *ui, const Editor *editor, MenuItems *items) {
     }
     if (json_path_setting_name(&ui->frame, editor_json(editor), place) &&
         !json_path_has_key(place, "duration")) {
-        array_push(items, (MenuItem){.label = "Try others"});
+        array_push(items, (MenuItem){.label = "Try other values"});
         menu_add(items, "Compare two values", NULL, action_with(ACTION_VARY_ROW, row, TAB_COMPARE));
-        menu_add(items, "Sweep it", NULL, action_with(ACTION_VARY_ROW, row, TAB_SWEEP));
+        menu_add(items, "Plot many values", NULL, action_with(ACTION_VARY_ROW, row, TAB_SWEEP));
     }
 }
 
 static void step_menu(const Editor *editor, MenuItems *items) {
     static const char *const HINTS[STEP_KIND_COUNT] = {
         [STEP_WORK] = "takes time",
-        [STEP_ACK] = "basic.ack",
-        [STEP_NACK] = "basic.nack",
-        [STEP_REJECT] = "basic.reject",
-        [STEP_EFFECT] = "a side effect",
-        [STEP_RECORD] = "the id, in the inbox",
-        [STEP_PUBLISH] = "republishes it",
-        [STEP_LOG] = "a line",
-        [STEP_IF] = "a branch",
-        [STEP_THROW] = "goes to on_error",
+        [STEP_ACK] = "sends basic.ack",
+        [STEP_NACK] = "sends basic.nack",
+        [STEP_REJECT] = "sends basic.reject",
+        [STEP_EFFECT] = "sends an email, for example",
+        [STEP_RECORD] = "saves the id in the inbox table",
+        [STEP_PUBLISH] = "publishes the message again",
+        [STEP_LOG] = "writes a line to the log",
+        [STEP_IF] = "tests a condition",
+        [STEP_THROW] = "throws an exception",
         [STEP_RETURN] = "ends the handler",
-        [STEP_HANG] = "never ends",
-        [STEP_CRASH] = "kills the process",
+        [STEP_HANG] = "waits forever",
+        [STEP_CRASH] = "crashes the process",
     };
     for (StepKind kind = 0; kind < STEP_KIND_COUNT; kind++) {
         menu_add(items, step_kind_name(kind), HINTS[kind],
@@ -98,9 +99,10 @@ static void metric_menu(Ui *ui, const Editor *editor, MenuItems *items) {
     const ActionKind kind = (ActionKind)editor->overlay->about;
     const World *world = playback_world(&editor->preview.playback);
     if (kind == ACTION_PLOT_METRIC) {
-        menu_add(items, "throughput", "with a backlog", action_of(kind, METRIC_THROUGHPUT));
+        menu_add(items, "throughput", "while messages are waiting",
+                 action_of(kind, METRIC_THROUGHPUT));
     }
-    menu_add(items, "Type another…", NULL, action_of(ACTION_ASK_METRIC, kind));
+    menu_add(items, "Type another metric…", NULL, action_of(ACTION_ASK_METRIC, kind));
     Metrics metrics = metrics_most_relevant(&ui->frame, world);
     ARRAY_EACH (const Metric, metric, &metrics) {
         Text value = {0};

@@ -54,14 +54,15 @@ static void draw_notes(Ui *ui, const Editor *editor, Rect *panel) {
         draw_work_progress(ui, panel, work, share);
     }
     if (editor->refusal) {
-        draw_note(ui, panel, ui->palette->harm, "Not changed", editor->refusal, (Action){0});
+        draw_note(ui, panel, ui->palette->harm, "Your change was not made", editor->refusal,
+                  (Action){0});
     } else if (editor->check.document_check.first_problem &&
                editor->check.document_check.json == editor_json(editor)) {
-        draw_note(ui, panel, ui->palette->harm, "acklab check fails",
+        draw_note(ui, panel, ui->palette->harm, "This lesson does not pass acklab check",
                   editor->check.document_check.first_problem, (Action){0});
     } else if (count) {
         draw_note(ui, panel, ui->palette->warning,
-                  ui_format(ui, "%u warning%s", count, plural(count)),
+                  count == 1 ? "1 warning" : ui_format(ui, "%u warnings", count),
                   array_last(&warnings->list)->message, action_of(ACTION_SHOW_WARNINGS, 0));
     }
 }

@@ -155,7 +155,7 @@ static void draw_heading(Ui *ui, const Editor *editor, Rect *column, const FormR
         const Json *right = json_get(json_path_get(editor_json(editor), place), "right");
         cut_top(column, 8);
         heading_draw(ui, column, right && right->boolean ? ui->palette->good : ui->palette->dim,
-                     right && right->boolean ? "Right option" : "Wrong option");
+                     right && right->boolean ? "Correct answer" : "Wrong answer");
     }
 }
 
@@ -170,7 +170,7 @@ static void draw_more_button(Ui *ui, Rect *column, const Form *form, const FormR
     const Button button = {BUTTON_QUIET, row->open ? "Fewer" : "More",
                            .after = row->open ? ICON_UP : ICON_DOWN,
                            .action = action_of(ACTION_MORE_FIELDS, ordinal),
-                           .tip = ui_format(ui, "The fields of %s that are rarely set",
+                           .tip = ui_format(ui, "Show or hide the less common settings of %s",
                                             type_with_parts(row->place->type)->noun)};
     button_right(ui, &line, &button);
     cut_top(column, row->depth ? ROW_GAP : 0);
@@ -219,7 +219,7 @@ void item_form_draw(Ui *ui, const Editor *editor, Rect *column) {
     button_left(ui, &row,
                 &(Button){BUTTON_PILL, "All", ICON_LEFT,
                           .action = action_of(ACTION_OPEN_ITEM, LIST_COUNT),
-                          .tip = "Back to the lists (Esc)"});
+                          .tip = "Go back to the lists (Esc)"});
     Rect remove = cut_right(&row, 100);
     cut_top(&row, 3);
     cut_left(&row, 4);

@@ -6,10 +6,9 @@ void lesson_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
     const bool single = editor->preview.playback.player_view->runs.count == 1;
     const bool paged = json_count(list_get(editor_json(editor), LIST_PAGES)) > 0;
     column_text(ui, column, pen_dim(ui, 13.5F),
-                single
-                    ? "What you publish or break is recorded. Pause at a moment that matters, and "
-                      "make a page of it."
-                    : "Stop comparing to record a page.",
+                single ? "acklab records the messages that you publish and the faults that you "
+                         "cause. Pause at an important moment, and add a page that ends there."
+                       : "You cannot add a page while you compare two runs. Stop comparing first.",
                 10);
     wide_button_draw(ui, column,
                      &(Button){.label = "Add a page up to here",

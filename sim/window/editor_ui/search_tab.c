@@ -19,8 +19,8 @@ void search_button_draw(Ui *ui, Rect *panel, const BreakSearch *attempt) {
     button_draw(ui, cut_right(&row, 80), &(Button){.label = "Cancel", .action = action});
     cut_right(&row, 14);
     label_draw(ui, cut_top(&row, 24), ALIGN_LEFT, pen_dim(ui, 13),
-               ui_format(ui, "Searching: %.0f%%, %s run%s", attempt->progress * 100,
-                         count_text(ui, attempt->runs), plural(attempt->runs)));
+               ui_format(ui, "Searching: %.0f%%. Runs: %s", attempt->progress * 100,
+                         count_text(ui, attempt->runs)));
     meter_draw(ui, cut_top(&row, 5), (float)attempt->progress, ui->palette->line,
                ui->palette->action);
 }
@@ -92,9 +92,11 @@ static void draw_diagnosis(Ui *ui, Rect *column, const BreakRow *row) {
     }
     if (*row->summary.detail) {
         column_text(ui, column, pen_dim(ui, 13),
-                    ui_format(ui, "This kind of fault was tried in %s run%s. Results: %s.",
-                              count_text(ui, row->summary.runs), plural(row->summary.runs),
-                              row->summary.detail),
+                    row->summary.runs == 1
+                        ? ui_format(ui, "This kind of fault was tried in 1 run. Result: %s.",
+                                    row->summary.detail)
+                        : ui_format(ui, "This kind of fault was tried in %s runs. Results: %s.",
+                                    count_text(ui, row->summary.runs), row->summary.detail),
                     6);
     }
 }
@@ -110,17 +112,20 @@ static void draw_result(Ui *ui, Rect *column, const BreakSearch *attempt) {
     cut_top(column, 3);
     if (attempt->chosen < attempt->rows.count) {
         column_text(ui, column, pen_dim(ui, 13),
-                    attempt->replaying ? "The marked run is on the stage. Undo takes it back."
-                                       : "Choose a failing row to watch that run.",
+                    attempt->replaying
+                        ? "The stage shows the marked run. Press Undo to remove its fault."
+                        : "Choose a row that fails to watch its run.",
                     0);
         draw_diagnosis(ui, column, &attempt->rows.items[attempt->chosen]);
     } else if (attempt->verdict == VERDICT_HOLDS) {
-        column_text(ui, column, pen_dim(ui, 13),
-                    "That is no proof: another workload or kind of fault may still break it.", 0);
+        column_text(
+            ui, column, pen_dim(ui, 13),
+            "This is not a proof. Other messages, or another kind of fault, may still break it.",
+            0);
     }
     draw_section(ui, column, "What could not be tested", report->untested);
     draw_section(ui, column, "What to change", report->advice);
-    draw_section(ui, column, "Not tried", report->not_tried);
+    draw_section(ui, column, "What was not tried", report->not_tried);
     draw_section(ui, column, "The goal", (Sentences){&goal, attempt->runs > 0});
 }
 
@@ -132,7 +137,7 @@ static void draw_stale(Ui *ui, Rect *column, const BreakSearch *attempt) {
     if (attempt->fault_remains) {
         column_text(ui, column, pen_dim(ui, 13.5F),
                     "The scenario still has the fault of the run that you watched. The next search "
-                    "takes that fault out first.",
+                    "removes that fault first.",
                     0);
     }
 }
@@ -144,10 +149,11 @@ void search_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
     } else if (attempt->phase == BREAK_DONE) {
         draw_result(ui, column, attempt);
     } else {
-        column_text(ui, column, pen_dim(ui, 13.5F),
-                    "The search runs your scenario many times. Each run has one fault, such as a "
-                    "crash, at another moment. You then see which faults lose work, repeat it or "
-                    "leave it stuck.",
-                    0);
+        column_text(
+            ui, column, pen_dim(ui, 13.5F),
+            "The search runs your scenario many times. Each run has one fault, such as a "
+            "crash, at a different moment. You then see which faults lose work, repeat it or "
+            "leave it stuck.",
+            0);
     }
 }

@@ -6,11 +6,12 @@
 
 static void draw_setting(Ui *ui, const Editor *editor, Rect *column) {
     const VariedSetting *setting = &editor->variations.setting;
-    value_box_draw(ui, column,
-                   &(ValueBox){"Setting",
-                               setting->path ? path_text(ui, setting->path) : "choose one",
-                               !setting->path, action_of(ACTION_OPEN_MENU, MENU_SETTING),
-                               "For any other, open its menu under Build.", true});
+    value_box_draw(
+        ui, column,
+        &(ValueBox){"Setting", setting->path ? path_text(ui, setting->path) : "choose one",
+                    !setting->path, action_of(ACTION_OPEN_MENU, MENU_SETTING),
+                    "To use a setting that is not in this list, open its menu in the Build tab.",
+                    true});
 }
 
 static void draw_compare_button(Ui *ui, const Editor *editor, Rect *column,
@@ -34,10 +35,10 @@ static void draw_differences(Ui *ui, const Editor *editor, Rect *column) {
     const PageRun *runs = editor->preview.playback.player_view->runs.items;
     MetricDifferences found = differences_between(&ui->frame, history_world(runs[0].history),
                                                   history_world(runs[1].history));
-    column_section(ui, column, "Where they differ now");
+    column_section(ui, column, "How they differ now");
     draw_difference(ui, column, pen_dim(ui, 12.5F),
                     found.count ? (const char *[]){" ", "first", "second"}
-                                : (const char *[]){"Nowhere.", "", ""});
+                                : (const char *[]){"They are the same.", "", ""});
     ARRAY_EACH (const MetricDifference, difference, &found) {
         draw_difference(ui, column, (TextStyle){FACE_MONO, 12.5F, ui->palette->text},
                         (const char *[]){path_text(ui, difference->path),
@@ -49,7 +50,8 @@ static void draw_differences(Ui *ui, const Editor *editor, Rect *column) {
 
 void compare_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
     const VariedSetting *setting = &editor->variations.setting;
-    column_text(ui, column, pen_dim(ui, 13.5F), "Two runs, on one workload and one clock.", 0);
+    column_text(ui, column, pen_dim(ui, 13.5F),
+                "Watch two runs at the same time. Both get the same messages.", 0);
     column_section(ui, column, "Two values");
     draw_setting(ui, editor, column);
     for (int side = 0; side < 2 && setting->place; side++) {
@@ -66,7 +68,8 @@ void compare_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
     }
     column_section(ui, column, "Before and after");
     column_text(ui, column, pen_dim(ui, 13.5F),
-                "Pin the scenario as it is. Whatever you then change under Build runs beside it.",
+                "Pin the scenario to keep a copy of it. Then make changes in the Build tab, and "
+                "compare the two.",
                 10);
     wide_button_draw(
         ui, column,
@@ -96,13 +99,15 @@ static void draw_progress(Ui *ui, Rect *column, const Sweep *sweep) {
 void sweep_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
     const VariedSetting *setting = &editor->variations.setting;
     column_text(ui, column, pen_dim(ui, 13.5F),
-                "One run for each value of a setting. The plot follows your edits.", 10);
+                "A sweep runs the scenario once for each value of a setting, and plots the "
+                "results. The plot changes when you edit the scenario.",
+                10);
     wide_button_draw(
         ui, column,
         &(Button){BUTTON_PRIMARY, "Throughput against prefetch",
                   .action = action_of(ACTION_SWEEP_PREFETCH, 0),
                   .disabled = !item_get(editor_json(editor), (LessonItem){LIST_CONSUMERS, 0})});
-    column_section(ui, column, "Or your own");
+    column_section(ui, column, "Or choose your own plot");
     draw_setting(ui, editor, column);
     if (!setting->place) {
         return;
@@ -115,7 +120,7 @@ void sweep_tab_draw(Ui *ui, const Editor *editor, Rect *column) {
         &(ValueBox){"Metric",
                     setting->plan.metric ? path_text(ui, setting->plan.metric) : "throughput",
                     .action = action_with(ACTION_OPEN_MENU, MENU_METRIC, ACTION_PLOT_METRIC),
-                    .tip = "Measured as each run ends.", .wide = true});
+                    .tip = "acklab measures this at the end of each run.", .wide = true});
     cut_top(column, 6);
     wide_button_draw(ui, column,
                      &(Button){.label = editor->variations.sweeping ? "Remove the plot" : "Plot it",

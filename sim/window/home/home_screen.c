@@ -1,23 +1,27 @@
 #include "window/home/home_screen.h"
 
+#include "base/memory.h"
 #include "base/min_max.h"
 #include "window/common/action.h"
+#include "window/common/overlay.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 #include "window/home/tabs.h"
 
-#define WIDEST 1320.0F
+#define WIDEST 1344.0F
 
-static const struct {
-    const char *name;
-    void (*draw)(Ui *ui, const Home *home, Rect *column);
-} TABS[HOME_TAB_COUNT] = {
-    [HOME_COURSE] = {"Course", home_course_draw},
-    [HOME_INCIDENTS] = {"Incidents", home_incidents_draw},
-    [HOME_RECORD] = {"Your record", home_record_draw},
-    [HOME_GLOSSARY] = {"Glossary", home_glossary_draw},
-    [HOME_CHEAT_SHEET] = {"Cheat sheet", home_cheat_sheet_draw},
+static void (*const DRAW_TAB[HOME_TAB_COUNT])(Ui *ui, const Home *home, Rect *column) = {
+    [HOME_COURSE] = home_course_draw,     [HOME_INCIDENTS] = home_incidents_draw,
+    [HOME_PROGRESS] = home_progress_draw, [HOME_CHEAT_SHEET] = home_cheat_sheet_draw,
+    [HOME_GLOSSARY] = home_glossary_draw,
 };
+
+void home_title_draw(Ui *ui, Rect *column, const char *title, const char *text) {
+    column_text(ui, column, pen_bold(ui, 27), title, 2);
+    Rect narrow = {column->x, column->y, MIN(column->w, 860), UNBOUNDED};
+    column_text(ui, &narrow, pen_dim(ui, 15), text, 6);
+    cut_top(column, narrow.y - column->y + 10);
+}
 
 /* The logo is a solid chip and its hollow copy. */
 static void draw_logo(Ui *ui, Rect *row) {
@@ -29,21 +33,46 @@ static void draw_logo(Ui *ui, Rect *row) {
     label_left(ui, row, 26, pen_bold(ui, 19), "acklab");
 }
 
-void home_draw(Ui *ui, const Home *home, Rect row, Rect screen) {
-    draw_logo(ui, &row);
-    for (HomeTab tab = 0; tab < HOME_TAB_COUNT; tab++) {
-        if (tab != HOME_INCIDENTS || home->courses[COURSE_INCIDENTS].lessons.count) {
-            tab_draw(ui, &row, TABS[tab].name, tab == home->tab, action_of(ACTION_HOME_TAB, tab));
-            cut_left(&row, screen.w > 900 ? 8 : 0);
+static void draw_navigation(Ui *ui, const Home *home, Rect *row, float gap) {
+    const struct {
+        const char *name;
+        Action action;
+        bool chosen;
+    } links[] = {
+        {"Course", action_of(ACTION_HOME_TAB, HOME_COURSE), home->tab == HOME_COURSE},
+        {home->courses[COURSE_INCIDENTS].lessons.count ? "Incidents" : NULL,
+         action_of(ACTION_HOME_TAB, HOME_INCIDENTS), home->tab == HOME_INCIDENTS},
+        {"Sandbox", action_of(ACTION_OPEN_EDITOR, 0), false},
+        {"Progress", action_of(ACTION_HOME_TAB, HOME_PROGRESS), home->tab == HOME_PROGRESS},
+        {"Reference", action_of(ACTION_HOME_TAB, HOME_CHEAT_SHEET), home->tab >= HOME_CHEAT_SHEET},
+    };
+    for (size_t i = 0; i < COUNT_OF(links); i++) {
+        if (links[i].name) {
+            tab_draw(ui, row, links[i].name, links[i].chosen, links[i].action);
+            cut_left(row, gap);
         }
+    }
+}
+
+void home_draw(Ui *ui, const Home *home, const Language *language, Rect row, Rect screen) {
+    draw_logo(ui, &row);
+    draw_navigation(ui, home, &row, screen.w > 960 ? 16 : 0);
+    button_right(ui, &row,
+                 &(Button){BUTTON_PILL, "Open…", .action = action_of(ACTION_ASK_OPEN, 0),
+                           .tip = "Open a lesson, a folder or a definitions export (Ctrl O)"});
+    if (language && row.w > 200) {
+        button_right(
+            ui, &row,
+            &(Button){BUTTON_PILL, ui_format(ui, "%s · %s", language->name, language->library),
+                      .after = ICON_DOWN, .action = action_of(ACTION_OPEN_MENU, MENU_LANGUAGE)});
     }
     const float width = MIN(screen.w - 48, WIDEST);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_HOME, screen, REGION_SCROLL);
-    Rect column = {screen.x + (screen.w - width) / 2, screen.y + 22, width, UNBOUNDED};
+    Rect column = {screen.x + (screen.w - width) / 2, screen.y + 20, width, UNBOUNDED};
     const char *trouble = progress_save_error(home->progress);
     if (trouble) {
         column_text(ui, &column, (TextStyle){FACE_REGULAR, 14, ui->palette->warning}, trouble, 12);
     }
-    TABS[home->tab].draw(ui, home, &column);
-    ui_scroll_end(ui, outer, screen, (Point){0, column.y - screen.y + 8});
+    DRAW_TAB[home->tab](ui, home, &column);
+    ui_scroll_end(ui, outer, screen, (Point){0, column.y - screen.y + 2});
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "gfx/ui.h"
+#include "tutor/codegen/language.h"
 #include "window/home/home.h"
 
-/* `row` is the free room in the top bar, and `screen` is everything below the bar. */
-void home_draw(Ui *ui, const Home *home, Rect row, Rect screen);
+/* `row` is the free room in the top bar, and `screen` is everything below the bar. `language` is
+ * NULL if none could be read. */
+void home_draw(Ui *ui, const Home *home, const Language *language, Rect row, Rect screen);

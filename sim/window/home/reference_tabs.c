@@ -1,4 +1,4 @@
-/* The Glossary tab and the Cheat sheet tab. */
+/* The Reference tab, which has the cheat sheet and the glossary. */
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +7,7 @@
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 #include "window/home/card_grid.h"
+#include "window/home/tabs.h"
 
 static void draw_markup(Ui *ui, Rect *column, TextStyle pen, Markup markup) {
     Prose prose = {0};
@@ -22,8 +23,25 @@ static const char *term_contents(Ui *ui, const Home *home, Rect *inside, uint32_
     return term->name;
 }
 
+static void draw_title(Ui *ui, const Home *home, Rect *column) {
+    static const char *const NAMES[HOME_TAB_COUNT] = {
+        [HOME_CHEAT_SHEET] = "Cheat sheet", [HOME_GLOSSARY] = "Glossary"};
+    Rect row = {column->x + 160, column->y + 6, column->w - 160, 28};
+    for (HomeTab tab = HOME_CHEAT_SHEET; tab <= HOME_GLOSSARY; tab++) {
+        button_left(ui, &row,
+                    &(Button){BUTTON_PILL, NAMES[tab],
+                              .action = action_with(ACTION_HOME_TAB, tab, 1),
+                              .chosen = tab == home->tab});
+    }
+    home_title_draw(
+        ui, column, "Reference",
+        home->tab == HOME_GLOSSARY
+            ? "These are the terms that RabbitMQ and this course use."
+            : "Find what you see in the first column. Choose a row to open its lesson.");
+}
+
 void home_glossary_draw(Ui *ui, const Home *home, Rect *column) {
-    column_text(ui, column, pen_bold(ui, 24), "Glossary", 14);
+    draw_title(ui, home, column);
     card_grid_draw(ui, home, column, 340, home->reference->glossary.count, term_contents,
                    (Action){0});
 }
@@ -43,11 +61,13 @@ float glossary_draw(Ui *ui, const Home *home, Rect rect, int64_t chosen) {
     return rect.y - top;
 }
 
-static Action lesson_action(const Home *home, const char *id) {
+static Action lesson_action(const Home *home, const CheatSheetRow *row) {
+    const char *id = row->lesson;
     const Course *course = &home->courses[COURSE_LESSONS];
     for (uint32_t i = 0; id && i < course->lessons.count; i++) {
         if (strcmp(course->lessons.items[i]->id, id) == 0) {
-            return action_with(ACTION_OPEN_LESSON, COURSE_LESSONS, i);
+            return action_with(ACTION_OPEN_CHEAT_SHEET_LESSON,
+                               row - home->reference->cheat_sheet.items, i);
         }
     }
     return (Action){0};
@@ -66,8 +86,8 @@ static float draw_cheat_sheet_row(Ui *ui, Rect row, const CheatSheetRow *remedy)
 }
 
 void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column) {
-    static const char *const HEADINGS[] = {"Symptom", "Cause", "Fix"};
-    column_text(ui, column, pen_bold(ui, 24), "Cheat sheet", 10);
+    static const char *const HEADINGS[] = {"What you see", "The cause", "What to do"};
+    draw_title(ui, home, column);
     Rect headings = rect_inset(cut_top(column, 26), 14, 0);
     const float width = (headings.w + 20) / 3;
     for (int i = 0; i < 3; i++) {
@@ -79,11 +99,12 @@ void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column) {
         const bool was_hidden = canvas_hide(&ui->canvas);
         const Rect row = cut_top(column, draw_cheat_sheet_row(ui, cells, remedy) + 14);
         canvas_unhide(&ui->canvas, was_hidden);
-        const Action action = lesson_action(home, remedy->lesson);
+        const Action action = lesson_action(home, remedy);
         const bool highlighted =
-            action.verb && ui_region(ui, REGION_POINTER, row, action, "", NULL);
+            action.verb && ui_region(ui, REGION_CONTROL, row, action, remedy->lesson, NULL);
         canvas_fill(&ui->canvas, row, CONTROL_RADIUS,
                     highlighted ? ui->palette->card : ui->palette->panel);
+        ui_focus_ring(ui, rect_inset(row, 3, 3), CONTROL_RADIUS - 3, action);
         draw_cheat_sheet_row(ui, cells, remedy);
         cut_top(column, 3);
     }

@@ -1,0 +1,14 @@
+/* The small drawings of the home screen. Each is centred in `rect`, and shrinks to fit it. */
+#pragma once
+
+#include "gfx/ui.h"
+#include "tutor/lesson/lesson.h"
+#include "window/home/snapshot.h"
+
+void chapter_picture_draw(Ui *ui, Rect rect, ChapterPicture picture);
+
+/* For a list of lessons that has no picture of its own: a path with a stop for each lesson, of
+ * which the first `finished` are ticked. */
+void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint32_t finished);
+
+void snapshot_draw(Ui *ui, Rect rect, const Snapshot *snapshot);
