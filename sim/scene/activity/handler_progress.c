@@ -185,6 +185,13 @@ static void mark_skipped(HandlerProgress *out, bool ended) {
     }
 }
 
+static bool has_received_since(RecordSlice recent, const EventRecord *step) {
+for (const EventRecord *record = step; record < recent.items + recent.count; record++) {
+if (record_is_delivery(record) && id_equal(record->client, step->client)) { return true; }
+}
+return false;
+}
+
 void handler_progress(HandlerProgress *out, const World *world, RecordSlice recent,
                       ConsumerId consumer, Micros now_us) {
     const Scenario *scenario = world_scenario(world);
@@ -201,9 +208,10 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
         list_lines(out, spec);
         note_step(out, running.step);
         out->message = running.message.id;
-        ended = false;
-    }
-    if (out->current == NO_INDEX) {
+        ended = false; } else if (ended && has_received_since(recent, latest)) {
+list_lines(out, spec); /* the marks would seem to be about the new delivery */
+}
+ if (out->current == NO_INDEX) {
         return;
     }
     mark_skipped(out, ended);

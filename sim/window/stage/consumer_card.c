@@ -30,12 +30,21 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
                      count_text(ui, limit.slots));
 }
 
+/* It leaves out the deliveries that the stage still shows as Ready. */
+static uint64_t shown_unacked(const StageContext *stage, const LayoutNode *node) {
+uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, node->consumer.index);
+ARRAY_EACH (const Notice, notice, stage->scene->shown.unsent) {
+unacked -= unacked && id_equal(world_channel_client(stage->world, notice->channel), node->client);
+}
+return unacked;
+}
+
 static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
     const bool auto_ack = world_scenario(stage->world)->instances.items[index].spec->auto_ack;
     const PrefetchLimit limit = consumer_prefetch_limit(stage->world, node->consumer);
-    const uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, index);
+    const uint64_t unacked = shown_unacked(stage, node);
     const uint64_t done =
         stage_metric(stage, auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED, index);
     const char *finished =
