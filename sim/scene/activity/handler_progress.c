@@ -36,7 +36,10 @@ static void describe_step(HandlerLine *line, const Step *step) {
     } else if (step->kind == STEP_WORK && step->work.kind == DISTRIBUTION_FIXED) {
         SET_TEXT(line, "work(%.30s)", time_describe(step->work.mean_us).text);
     } else if (step->kind == STEP_EFFECT) {
-        SET_TEXT(line, "%.36s(%s)", step->effect.name, step->effect.once ? "id" : "");
+        SET_TEXT(line, "%.36s(%s)", step->effect.name,
+                 step->effect.idempotency_key ? "key=id"
+                 : step->effect.once          ? "once"
+                                              : "");
     } else if (step->kind == STEP_ACK) {
         SET_TEXT(line, "ack(%s)", step->settle.multiple ? "multiple" : "");
     } else if (step->kind == STEP_NACK || step->kind == STEP_REJECT) {
@@ -186,10 +189,12 @@ static void mark_skipped(HandlerProgress *out, bool ended) {
 }
 
 static bool has_received_since(RecordSlice recent, const EventRecord *step) {
-for (const EventRecord *record = step; record < recent.items + recent.count; record++) {
-if (record_is_delivery(record) && id_equal(record->client, step->client)) { return true; }
-}
-return false;
+    for (const EventRecord *record = step; record < recent.items + recent.count; record++) {
+        if (record_is_delivery(record) && id_equal(record->client, step->client)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void handler_progress(HandlerProgress *out, const World *world, RecordSlice recent,
@@ -208,10 +213,11 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
         list_lines(out, spec);
         note_step(out, running.step);
         out->message = running.message.id;
-        ended = false; } else if (ended && has_received_since(recent, latest)) {
-list_lines(out, spec); /* the marks would seem to be about the new delivery */
-}
- if (out->current == NO_INDEX) {
+        ended = false;
+    } else if (ended && has_received_since(recent, latest)) {
+        list_lines(out, spec); /* the marks would seem to be about the new delivery */
+    }
+    if (out->current == NO_INDEX) {
         return;
     }
     mark_skipped(out, ended);

@@ -79,7 +79,8 @@ static void draw_long_text(Ui *ui, Rect inside, TextStyle title, TextStyle text,
 
 void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget *target) {
     const bool roomy = band.h > 60;
-    const Color color = callout_color(ui->palette, callout->colour);
+    const Color color =
+        target->anchor.harm ? ui->palette->harm : callout_color(ui->palette, callout->colour);
     const TextStyle title = {FACE_BOLD, roomy ? 17 : 15, color};
     const TextStyle text = pen_text(ui, roomy ? 14 : 13);
     const float width =

@@ -32,11 +32,12 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
 
 /* It leaves out the deliveries that the stage still shows as Ready. */
 static uint64_t shown_unacked(const StageContext *stage, const LayoutNode *node) {
-uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, node->consumer.index);
-ARRAY_EACH (const Notice, notice, stage->scene->shown.unsent) {
-unacked -= unacked && id_equal(world_channel_client(stage->world, notice->channel), node->client);
-}
-return unacked;
+    uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, node->consumer.index);
+    ARRAY_EACH (const Notice, notice, stage->scene->shown.unsent) {
+        unacked -=
+            unacked && id_equal(world_channel_client(stage->world, notice->channel), node->client);
+    }
+    return unacked;
 }
 
 static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {

@@ -57,6 +57,12 @@ static void draw_tokens(const StageContext *stage, EffectId effect, const Outsid
     }
 }
 
+static bool is_anchored(const StageContext *stage, const OutsideCard *card) {
+    const StageTarget part = stage->anchor->part;
+    return card->kind == OUTSIDE_EFFECT && part.kind == STAGE_TARGET_EFFECT &&
+           part.first == card->effect.index;
+}
+
 static void add_item_region(const StageContext *stage, const OutsideItem *item) {
     const Selection selection = {SELECT_MESSAGE, stage->run_index, item->message.index};
     ui_region(stage->ui, REGION_POINTER, item->rect, select_action(selection, 1),
@@ -103,8 +109,8 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
                            harm ? palette->harm : palette->good},
                times);
     StageAnchor *anchor = stage->anchor;
-    if (anchor->part.kind == STAGE_TARGET_EFFECT && anchor->part.first == card->effect.index &&
-        id_equal(anchor->message, item->message) && (harm || item->ignored)) {
+    if (is_anchored(stage, card) && id_equal(anchor->message, item->message) &&
+        (harm || item->ignored)) {
         anchor->rect = item->rect;
         anchor->radius = 7;
     }
@@ -249,6 +255,7 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
                                 .rect = card->rect, PANEL_RADIUS},
                     action);
     ui_focus_ring(ui, card->rect, PANEL_RADIUS, action);
+    stage->anchor->harm |= harm && is_anchored(stage, card);
     Rect header = card->header;
     if (!effect && card->total > card->count) {
         label_right(ui, &header, 6, pen_bold(ui, 14), count_text(ui, card->total));

@@ -22,9 +22,11 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
 static Rect chips_extent(const StageContext *stage, const LayoutNode *node, Rect area) {
     Rect extent = {0};
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
+        if (&stage->layout->nodes.items[chip->node.index] != node || chip->travelling) {
+            continue;
+        }
         const Rect inside = rect_overlap(stage_chip_rect(stage, chip), area);
-        if (&stage->layout->nodes.items[chip->node.index] == node && !chip->travelling &&
-            inside.w > 0 && inside.h > fminf(chip->rect.h, area.h) * 0.9F) {
+        if (inside.w > 0 && inside.h > fminf(chip->rect.h, area.h) * 0.9F) {
             extent = extent.w > 0 ? rect_union(extent, inside) : inside;
         }
     }

@@ -11,6 +11,7 @@ typedef struct {
     Rect rect;         /* empty if it was not drawn */
     Rect card;         /* that holds it */
     float radius;
+    bool harm; /* it is an effect that was repeated or lost */
 } StageAnchor;
 
 typedef struct {
