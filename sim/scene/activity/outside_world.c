@@ -171,7 +171,7 @@ static void place_list(OutsideCard *card, const World *world, Rect body) {
 }
 
 static void add_card(OutsideCards *cards, const World *world, OutsideKind kind, Rect rect) {
-    Rect body = rect_inset(rect, 12, rect.h > 150 ? 9 : rect.h > 60 ? 4 : 1);
+    Rect body = rect_inset(rect, 12, rect.h > 150 ? 9.0F : rect.h > 60 ? 4.0F : 1.0F);
     OutsideCard card = {.kind = kind, .effect = {cards->count}, .rect = rect};
     card.header = cut_top(&body, rect.h > 150 ? HEADER_HEIGHT + 6 : HEADER_HEIGHT);
     (kind == OUTSIDE_EFFECT ? place_effect : place_list)(&card, world, body);

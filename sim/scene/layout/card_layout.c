@@ -80,9 +80,9 @@ ConsumerCard consumer_card(const LayoutNode *node) {
     Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11, full ? 9 : 4);
     ConsumerCard card = {.header = row(&column, 1, full ? 28 : 24)};
     if (node->density <= CARD_DETAIL_MEDIUM) {
-        card.slots = row(&column, full ? 8 : 5, full ? 54 : node->rect.h > 150 ? 42 : 30);
+        card.slots = row(&column, full ? 8 : 5, full ? 54.0F : node->rect.h > 150 ? 42.0F : 30.0F);
         card.counts = row(&column, full ? 7 : 4, 18);
-        card.body = row(&column, full ? 6 : 1, column.h - (full ? 6 : 2));
+        card.body = row(&column, full ? 6 : 1, column.h - (full ? 6.0F : 2.0F));
     } else if (node->density == CARD_DETAIL_SMALL) {
         card.counts = cut_bottom(&column, node->rect.h >= 82 ? 18 : 0);
         card.slots = row(&column, 3, fminf(column.h - 5, 32));

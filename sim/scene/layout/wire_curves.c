@@ -203,10 +203,12 @@ static void fold_long_wires(Layout *layout) {
 
 static void route(const Layout *layout, LayoutWire *wire) {
     const LayoutNode *from = &layout->nodes.items[wire->from.index];
-    const LayoutNode *to = id_valid(wire->to) ? &layout->nodes.items[wire->to.index] : NULL;
-    if (!to) {
+    if (!id_valid(wire->to)) {
         add_piece(wire, route_nowhere(layout, wire, from->rect));
-    } else if (wire->kind == WIRE_DELIVER) {
+        return;
+    }
+    const LayoutNode *to = &layout->nodes.items[wire->to.index];
+    if (wire->kind == WIRE_DELIVER) {
         route_through_connection(wire, from->rect, to->connection);
     } else if (wire->kind == WIRE_SETTLE) {
         route_through_connection(wire, to->rect, from->connection);

@@ -83,7 +83,7 @@ static const JsonField PAGE_FIELDS[] = {
     {"spotlight", DEFERRED_AT(Page, spotlight, &NAMES_TYPE), "The parts to draw the eye to."},
     {"restart", DEFERRED_AT(Page, restart, &SETTINGS_TYPE),
      "Begins a new run, with these settings."},
-    {"compare", LIST_AT(Page, compare, &SIDE_TYPE), "Begins two runs, side by side."},
+    {"compare", LIST_AT(Page, compare, &SIDE_TYPE), "Begins two runs on one clock."},
     {"from", DEFERRED_AT(Page, from, &STOP_TYPE), "Skips ahead to here before the page opens."},
     {"faults", DEFERRED_AT(Page, faults, &FAULTS_TYPE), "One with no trigger strikes at once."},
     {"until", DEFERRED_AT(Page, until, &STOP_TYPE), "Runs to here."},

@@ -159,7 +159,7 @@ static void draw_effect_footer(const StageContext *stage, const OutsideCard *car
         return;
     }
     const struct {
-        uint32_t count;
+        uint64_t count;
         const char *word;
         Color color;
     } parts[] = {
