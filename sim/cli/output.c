@@ -10,21 +10,80 @@
 /* The errno of the first write to standard output that failed. */
 static int write_error;
 
+/* While lines are wrapped: what has been printed of a line that has not ended yet. */
+static bool wrapping;
+static Text open_line;
+
 static void note_failure(void) {
     if (!write_error && ferror(stdout)) {
         write_error = errno;
     }
 }
 
+/* Further lines of a list item stand under its text. */
+static int hanging_indent(const char *line) {
+    const char *text = line + strspn(line, " ");
+    const char *mark = text + strspn(text, "0123456789");
+    const bool is_item = starts_with(mark, mark > text ? ". " : "- ");
+    return (int)((is_item ? mark + 2 : text) - line);
+}
+
+/* Code is indented by four spaces, and stays as it is. So does a word that is wider than a line. */
+static void write_wrapped(const char *line) {
+    const int columns = starts_with(line, "    ") ? 0 : stream_columns(stdout);
+    const int indent = hanging_indent(line);
+    int used = indent;
+    fwrite(line, 1, (size_t)indent, stdout);
+    for (const char *next = line + indent; *next;) {
+        const char *word = next + strspn(next, " ");
+        const char *end = word + strcspn(word, " ");
+        if (columns && used > indent && used + text_range_columns(next, end) > columns) {
+            printf("\n%*s", indent, "");
+            used = indent;
+            next = word;
+        }
+        fwrite(next, 1, (size_t)(end - next), stdout);
+        used += text_range_columns(next, end);
+        next = end;
+    }
+}
+
+static void end_open_line(void) {
+    write_wrapped(text_string(&open_line));
+    array_free(&open_line);
+}
+
+static void put_text(FILE *stream, const char *text) {
+    while (wrapping && stream == stdout && *text) {
+        const size_t length = strcspn(text, "\n");
+        text_add_bytes(&open_line, text, length);
+        text += length;
+        if (*text) {
+            end_open_line();
+            fputc(*text++, stdout);
+        }
+    }
+    fputs(text, stream);
+    note_failure();
+}
+
+void output_wrap_lines(void) {
+    wrapping = true;
+}
+
+void output_flush(void) {
+    end_open_line();
+    fflush(stdout);
+    note_failure();
+}
+
 static void write_safely(FILE *stream, const char *text) {
     if (stream == stderr) {
-        fflush(stdout); /* keeps the order if both streams go to the same place */
-        note_failure();
+        output_flush(); /* keeps the order if both streams go to the same place */
     }
     Text safe = {0};
     text_add_safe(&safe, text);
-    fputs(text_string(&safe), stream);
-    note_failure();
+    put_text(stream, text_string(&safe));
     array_free(&safe);
 }
 
@@ -60,8 +119,7 @@ void print_one_line(const char *format, ...) {
     va_end(arguments);
     text_add_inline(&line, text_string(&text));
     text_add(&line, "\n");
-    fputs(text_string(&line), stdout);
-    note_failure();
+    put_text(stdout, text_string(&line));
     array_free(&text);
     array_free(&line);
 }
@@ -86,8 +144,7 @@ bool output_failed(void) {
 }
 
 bool output_finish(void) {
-    fflush(stdout);
-    note_failure();
+    output_flush();
     if (write_error) {
         print_failure("cannot write to standard output: %s", strerror(write_error));
     }

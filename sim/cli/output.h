@@ -13,6 +13,11 @@ void print_json_file(const Json *json);
 /* Prints the text and a newline. A newline inside the text, as in a name, is escaped. */
 void print_one_line(const char *format, ...) PRINTF_LIKE(1);
 
+/* From now on, a line that is wider than the terminal breaks between words. A line is then written
+ * when it ends, so flush after a prompt. */
+void output_wrap_lines(void);
+void output_flush(void);
+
 /* Returns whether a write has failed, so that a long output can stop early. */
 bool output_failed(void);
 

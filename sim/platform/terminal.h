@@ -5,3 +5,7 @@
 #include <stdio.h>
 
 bool stream_is_terminal(FILE *stream);
+
+/* How wide its lines are: COLUMNS if that is set, or else the terminal's width. It is 0 for a file
+ * or a pipe. */
+int stream_columns(FILE *stream);

@@ -17,8 +17,7 @@
 #include "tutor/progress/preferences.h"
 
 enum {
-    LONGEST_LINE_BYTES = 256,
-    EVENTS_TOLD_UNASKED = 24,
+    LONGEST_LINE_BYTES = 256
 };
 
 typedef struct {
@@ -51,9 +50,10 @@ static bool send(const PlaySession *talk, PlayerCommand command) {
 static void watch(PlaySession *talk) {
     const PlayerView *view = view_of(talk);
     if (view->page->challenge && view->challenge.replayed != NO_INDEX) {
-        print("Run %u, with one fault.\n", view->challenge.replayed + 1);
+        print("This is run %u. It has one fault, %s.\n", view->challenge.replayed + 1,
+              view->challenge.trials.items[view->challenge.replayed].place);
     }
-    print_lesson_events(&talk->printer, EVENTS_TOLD_UNASKED);
+    print_lesson_story(&talk->printer);
     send(talk, (PlayerCommand){.kind = COMMAND_WATCHED});
     print_lesson_state(&talk->printer);
     print_lesson_outcome(&talk->printer);
@@ -63,14 +63,15 @@ static void go_on(PlaySession *talk) {
     const PlayerView *view = view_of(talk);
     const bool turns = view->phase == PHASE_DONE || view->phase == PHASE_BROKEN;
     if (!send(talk, (PlayerCommand){.kind = COMMAND_CONTINUE})) {
-        print(view->phase == PHASE_ASKING ? "Answer first, or type help.\n"
-                                          : "Change something first.\n");
+        print(view->phase == PHASE_ASKING
+                  ? "Answer the question first. Type ? to see the commands.\n"
+                  : "This attempt cannot run, so change something first.\n");
         return;
     }
     while (send(talk, (PlayerCommand){.kind = COMMAND_JUDGE})) {
     }
     if (view->finished) {
-        print("\nThat is the end of %s.\n", view->reviewing ? "this review" : view->lesson->title);
+        print_lesson_summary(&talk->printer);
         talk->over = true;
     } else if (turns) {
         print_lesson_page(&talk->printer);
@@ -98,7 +99,8 @@ static bool choose(PlaySession *talk, const char *typed) {
         return false;
     }
     for (uint32_t i = 0; i < view->question.options.count; i++) {
-        if (wanted[i]) {
+        if (wanted[i] != view->question.options.items[i].chosen &&
+            (wanted[i] || view->page->question->kind == QUESTION_SEVERAL)) {
             send(talk, (PlayerCommand){COMMAND_CHOOSE, .index = i});
         }
     }
@@ -110,7 +112,9 @@ static void answer(PlaySession *talk, const char *typed) {
     if (view_of(talk)->page->question->kind == QUESTION_NUMBER
             ? !isnan(number) && send(talk, (PlayerCommand){COMMAND_ENTER_NUMBER, .number = number})
             : choose(talk, typed)) {
-        go_on(talk);
+        if (!view_of(talk)->action.label) { /* otherwise the learner does that next */
+            go_on(talk);
+        }
     } else {
         print("That is not an answer to this question.\n");
         print_lesson_task(&talk->printer);
@@ -139,13 +143,13 @@ static bool hint(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
         return false;
     }
     if (challenge->hints.count == given) {
-        print("The solution:\n");
+        print("This is the solution:\n");
         print_lesson_task(&talk->printer);
         return true;
     }
     print_lesson_markup(&talk->printer, "Hint: ", challenge->hints.items[given]);
     if (challenge->hints.count == view_of(talk)->page->challenge->hints.count) {
-        print("One more hint shows the solution.\n");
+        print("If you type hint again, you will see the solution.\n");
     }
     return true;
 }
@@ -185,18 +189,17 @@ static bool strike(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
     Problems problems = {0};
     Fault fault;
     if (fault_read(&(JsonReader){&talk->arena, &problems, NULL}, run->scenario, &json, &fault)) {
-        const EventNumber moment = world_events(history_world(run->history));
         send(talk,
              (PlayerCommand){kind, .fault = &fault,
                              .at_us = view->phase == PHASE_DONE ? run->end_us : run->start_us});
         const PageRun *fork = view->runs.items;
         history_seek(fork->history, fork->end);
-        print_run_events(fork, moment, page_run_end_moment(fork), EVENTS_TOLD_UNASKED);
+        print_lesson_story(&talk->printer);
         print_run_state(fork, fork->end_us, WITH_DIAGNOSIS);
         send(talk, (PlayerCommand){.kind = COMMAND_DROP_FORK});
-        print("Back to the lesson's own run.\n");
+        print("Your experiment is over. You are back in the lesson's own run.\n");
     } else {
-        print("Not done: %s.\n", problems.list.items[0].message);
+        print("That fault was not added: %s.\n", problems.list.items[0].message);
     }
     problems_free(&problems);
     return true;
@@ -231,7 +234,7 @@ static bool look(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
     } else if (view->on_call || (strcmp(line.word, "events") == 0 && !watched)) {
         return false;
     } else if (strcmp(line.word, "events") == 0) {
-        print_lesson_events(&talk->printer, UINT32_MAX);
+        print_lesson_events(&talk->printer);
     } else if (*line.rest) {
         choose_language(talk, line.rest);
     } else {
@@ -251,31 +254,33 @@ typedef struct {
 } PlayCommand;
 
 static const PlayCommand VERBS[] = {
-    {"set", " SETTING CHOICE", "changes a challenge's setting, by their numbers", edit,
+    {"set", " SETTING CHOICE",
+     "Changes a setting of a challenge. Give the number of the setting and of the choice", edit,
      COMMAND_SET},
-    {"add", " STEP [POSITION]", "adds an offered step to a challenge's handler", edit,
+    {"add", " STEP [POSITION]", "Adds a step to the handler of a challenge", edit,
      COMMAND_ADD_STEP},
-    {"remove", " STEP", "removes a step that need not stay", edit, COMMAND_REMOVE_STEP},
-    {"move", " STEP POSITION", "moves a step of the handler", edit, COMMAND_MOVE_STEP},
-    {"hint", "", "gives an unsolved challenge's next hint, and at last its solution", hint,
-     COMMAND_HINT},
-    {"replay", " RUN", "tells one run of the fault search", replay, COMMAND_REPLAY},
-    {"state", "", "tells how the queues and clients stand", .act = look},
-    {"events", "", "tells every event of a page that has run", .act = look},
-    {"code", " [LANGUAGE]", "gives the handlers as client code, unless you are on call",
+    {"remove", " STEP", "Removes a step from the handler", edit, COMMAND_REMOVE_STEP},
+    {"move", " STEP POSITION", "Moves a step of the handler", edit, COMMAND_MOVE_STEP},
+    {"hint", "", "Shows the next hint of a challenge. After the last hint, it shows the solution",
+     hint, COMMAND_HINT},
+    {"replay", " RUN", "Shows one of the runs that tested your attempt", replay, COMMAND_REPLAY},
+    {"state", "", "Shows the state of the queues and the clients", .act = look},
+    {"events", "", "Lists every event of the page, after the page has run", .act = look},
+    {"code", " [LANGUAGE]", "Shows the handlers as client code, unless you are on call",
      .act = look},
-    {"crash", " NAME", "crashes a client, on a page that invites experiments", strike,
-     COMMAND_FORK},
-    {"disconnect", " NAME", "resets its connection, on such a page", strike, COMMAND_FORK},
-    {"define", " [TERM]", "looks in the glossary", .act = aside},
-    {"cheat", "", "gives the cheat sheet", .act = aside},
-    {"again", "", "repeats the page", .act = aside},
-    {"back", "", "goes to the page before", turn, COMMAND_GO_BACK},
-    {"page", " NUMBER", "goes to one of the lesson's pages", turn, COMMAND_OPEN_PAGE},
-    {"version", " VERSION", "picks another RabbitMQ for which the lesson is true", turn,
+    {"crash", " NAME", "Crashes a client, if the page allows experiments", strike, COMMAND_FORK},
+    {"disconnect", " NAME", "Resets the connection of a client, if the page allows experiments",
+     strike, COMMAND_FORK},
+    {"define", " [TERM]", "Explains a term of the glossary", .act = aside},
+    {"cheat", "", "Shows the cheat sheet", .act = aside},
+    {"again", "", "Shows the page again", .act = aside},
+    {"back", "", "Goes to the previous page", turn, COMMAND_GO_BACK},
+    {"page", " NUMBER", "Goes to that page of the lesson", turn, COMMAND_OPEN_PAGE},
+    {"version", " VERSION",
+     "Changes the version of RabbitMQ to another one that the lesson supports", turn,
      COMMAND_SET_VERSION},
-    {"help", "", "lists these", .act = aside},
-    {"quit", "", "leaves; your progress is saved as you go", .act = aside},
+    {"help", "", "Lists these commands. You can also type ?", .act = aside},
+    {"quit", "", "Leaves the lesson. Your progress is already saved", .act = aside},
     {0},
 };
 
@@ -295,7 +300,7 @@ static bool aside(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
     } else if (strcmp(line.word, "quit") == 0) {
         talk->over = true;
     } else {
-        print("Enter runs the page, or goes on. A number answers a question.\n");
+        print("Press Enter to run the page or to continue. Type a number to answer a question.\n");
         for (const PlayCommand *verb = VERBS; verb->word; verb++) {
             print_verb(verb);
         }
@@ -328,12 +333,13 @@ static void obey(PlaySession *talk, char *typed) {
         answer(talk, typed);
         return;
     }
-    const TypedLine line = split(typed);
+    TypedLine line = split(typed);
+    line.word = strcmp(line.word, "?") == 0 ? "help" : line.word;
     Suggestion suggestion = {.typed = line.word};
     for (const PlayCommand *verb = VERBS; verb->word; verb++) {
         if (strcmp(verb->word, line.word) == 0) {
             if (!verb->act(talk, line, verb->kind)) {
-                print("That cannot be done here. ");
+                print("You cannot use that command here. ");
                 print_verb(verb);
             }
             return;
@@ -341,7 +347,7 @@ static void obey(PlaySession *talk, char *typed) {
         suggestion_offer(&suggestion, verb->word);
     }
     print("That is not a command%s\n",
-          suggestion.best ? suggestion_hint(&suggestion).text : "; type help.");
+          suggestion.best ? suggestion_hint(&suggestion).text : "; type ? to see the commands.");
 }
 
 /* Without the spaces around it; NULL at the end of the input. A longer line is cut short. */
@@ -365,11 +371,11 @@ static char *read_line(char line[LONGEST_LINE_BYTES]) {
 
 static void prompt(const PlaySession *talk) {
     const PlayerView *view = view_of(talk);
-    if (view->phase != PHASE_ASKING && view->can_continue) {
+    if (view->can_continue) {
         print("Enter: %s", view->button);
     }
-    print(view->phase == PHASE_ASKING ? "Answer> " : "> ");
-    fflush(stdout);
+    print(view->phase == PHASE_ASKING && !view->can_continue ? "Answer> " : "> ");
+    output_flush();
 }
 
 /* Says once what keeps progress from being saved, and again only if that changes. */
@@ -384,6 +390,7 @@ static void warn_of_trouble(const Progress *progress, Text *told) {
 
 /* Takes over the player. Returns whether the learner reached the end. */
 static bool converse(const CliOptions *options, Player *player, const Progress *progress) {
+    output_wrap_lines();
     player_finish_preparing(player);
     PlaySession talk = {.printer = {.player = player}, .options = options};
     Problems problems = {0};
@@ -394,7 +401,7 @@ static bool converse(const CliOptions *options, Player *player, const Progress *
     talk.preferences = preferences_load(options->data, &problems);
     print_problems(&problems);
     talk.printer.language = language_find(&talk.languages, talk.preferences.language);
-    print("RabbitMQ %s. Type help for the commands, or quit to leave.\n",
+    print("This lesson runs on RabbitMQ %s. Type ? to see the commands, or quit to leave.\n",
           version_name(view_of(&talk)->version));
     print_lesson_page(&talk.printer);
     Text told = {0};

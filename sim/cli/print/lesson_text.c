@@ -33,6 +33,9 @@ void print_lesson_state(const LessonPrinter *printer) {
         const bool ended = view->phase == PHASE_DONE || view->phase == PHASE_WATCHING ||
                            world_events(history_world(run->history)) > run->start;
         const Micros now_us = ended ? run->end_us : run->start_us;
+        if (ended) {
+            history_seek(run->history, run->end);
+        }
         if (view->on_call) {
             print_run_dashboard(run, now_us);
         } else {
@@ -75,10 +78,50 @@ void print_lesson_code(LessonPrinter *printer, bool even_if_unchanged) {
     printer->last_code = text;
 }
 
-void print_lesson_events(const LessonPrinter *printer, uint32_t most) {
+void print_lesson_events(const LessonPrinter *printer) {
     ARRAY_EACH (const PageRun, run, &player_view(printer->player)->runs) {
         history_seek(run->history, run->end);
-        print_run_events(run, run->start, page_run_end_moment(run), most);
+        print_run_events(run, run->start, page_run_end_moment(run));
+    }
+}
+
+static void print_callout(const Callout *callout, const char *heading) {
+    if (callout->title) {
+        const bool ends = strchr(".?!", callout->title[MAX(strlen(callout->title), 1) - 1]);
+        print("%s: %s%s%s%s\n", heading, callout->title, ends ? "" : ".", *callout->text ? " " : "",
+              callout->text);
+    }
+}
+
+void print_lesson_story(const LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    const Story *story = view->story;
+    if (!story) {
+        return;
+    }
+    print_text(story->count ? "What happened:\n" : "");
+    for (uint32_t i = 0; i < story->count; i++) {
+        const StoryStep *step = &story->steps[i];
+        const char *side = view->runs.items[step->run].label;
+        print("  %u. %s (%s%sat %s).\n", i + 1, step->text, side ? side : "", side ? ", " : "",
+              time_describe(step->position.at_us).text);
+    }
+    Text heading = {0};
+    text_format(&heading, story->count ? "Step %u is the key moment" : "Note", story->key + 1);
+    print_callout(&story->callout, text_string(&heading));
+    array_free(&heading);
+}
+
+void print_lesson_summary(const LessonPrinter *printer) {
+    const PlayerView *view = player_view(printer->player);
+    if (view->reviewing) {
+        print("\nYou have finished this review.\n");
+        return;
+    }
+    print("\nYou have finished the lesson \"%s\".\n", view->lesson->title);
+    print_text(view->lesson->learned.count ? "This is what you learned:\n" : "");
+    ARRAY_EACH (const Markup, sentence, &view->lesson->learned) {
+        print_lesson_markup(printer, "- ", *sentence);
     }
 }
 
@@ -93,7 +136,7 @@ static void recite_question(const LessonPrinter *printer, const PlayerView *view
         print("Type a number%s%s.\n", question->unit ? ", in " : "",
               question->unit ? question->unit : "");
     } else if (question->kind == QUESTION_SEVERAL) {
-        print("Type the numbers of all that apply, such as 1 3.\n");
+        print("Several answers can be right. Type the number of each, such as 1 3.\n");
     } else {
         print("Type the number of your answer.\n");
     }
@@ -101,7 +144,8 @@ static void recite_question(const LessonPrinter *printer, const PlayerView *view
 
 static void recite_setting(const ChallengeSetting *setting, uint32_t number, uint32_t chosen) {
     const Json *choices = setting->choices->children.items;
-    print("Setting %u, %s, is: %s. Choices:", number, setting->label, choices[chosen].key);
+    print("Setting %u (%s) is now: %s. You can choose:", number, setting->label,
+          choices[chosen].key);
     for (uint32_t i = 0; i < setting->choices->children.count; i++) {
         print("%s (%u) %s", i ? ";" : "", i + 1, choices[i].key);
     }
@@ -116,7 +160,7 @@ static void recite_steps(const char *heading, const StepView *steps, uint32_t co
 }
 
 static void recite_goals(const ChallengeView *challenge) {
-    static const char *const states[] = {"Goal", "Met", "Not met"};
+    static const char *const states[] = {"Goal", "Goal met", "Goal not met"};
     ARRAY_EACH (const GoalView, goal, &challenge->goals) {
         print("%s: %s.%s%s\n", states[goal->state], goal->text, *goal->detail ? " " : "",
               goal->detail);
@@ -131,7 +175,7 @@ static void recite_challenge(const PlayerView *view) {
     }
     if (challenge->handler.steps) {
         recite_steps(challenge->handler.label, now->handler.items, now->handler.count);
-        recite_steps("Steps you may add", now->offered.items, now->offered.count);
+        recite_steps("Steps that you can add", now->offered.items, now->offered.count);
     }
 }
 
@@ -141,8 +185,10 @@ static void recite_commands(const PlayerView *view) {
     ARRAY_EACH (const StepView, step, &now->handler) {
         removable |= !step->kept;
     }
-    print("%sCommands: %s%s%s%shint.\n",
-          now->searches ? "A try also puts a fault at every moment.\n" : "",
+    print("%sYou can type these commands: %s%s%s%shint.\n",
+          now->searches ? "acklab tests your attempt many times, each time with a fault at a "
+                          "different moment.\n"
+                        : "",
           view->page->challenge->settings.count > 0 ? "set SETTING CHOICE, " : "",
           now->offered.count > 0 ? "add STEP, " : "", removable ? "remove STEP, " : "",
           view->page->challenge->handler.steps ? "move STEP TO, " : "");
@@ -159,13 +205,13 @@ void print_lesson_task(const LessonPrinter *printer) {
 
 static void recite_answer(const LessonPrinter *printer, const PlayerView *view) {
     const QuestionView *question = &view->question;
-    print(question->right ? "Right.\n" : "Not quite.\n");
+    print(question->right ? "That is right.\n" : "That is not right.\n");
     if (!question->right && view->page->question->kind == QUESTION_NUMBER) {
-        print("The answer is %.15g.\n", question->right_number);
+        print("The right answer is %.15g.\n", question->right_number);
     }
     ARRAY_EACH (const OptionView, option, &question->options) {
         if (!question->right && option->right) {
-            print_lesson_markup(printer, "The answer: ", option->text);
+            print_lesson_markup(printer, "The right answer is: ", option->text);
         }
     }
 }
@@ -176,13 +222,14 @@ static void recite_failing_trials(const ChallengeView *challenge) {
         const TrialView *trial = &challenge->trials.items[i];
         const char *target = trial->fault->target.name;
         if (!trial->holds && ++failing <= MAX_TRIALS_TOLD) {
-            print("  replay %u: %s%s%s, after event %llu: %s\n", i + 1,
-                  fault_kind_name(trial->fault->kind), target ? " " : "", target ? target : "",
-                  (unsigned long long)trial->fault->trigger.event, trial->word);
+            print_text(failing == 1 ? "These runs fail. Type replay and a number to see one:\n"
+                                    : "");
+            print("  replay %u: %s%s%s, %s: %s\n", i + 1, fault_kind_name(trial->fault->kind),
+                  target ? " " : "", target ? target : "", trial->place, trial->word);
         }
     }
     if (failing > MAX_TRIALS_TOLD) {
-        print("  And %u more runs fail.\n", failing - MAX_TRIALS_TOLD);
+        print("  In total, %u runs fail.\n", failing);
     }
 }
 
@@ -193,7 +240,7 @@ void print_lesson_outcome(const LessonPrinter *printer) {
     } else if (view->page->challenge) {
         recite_goals(&view->challenge);
         recite_failing_trials(&view->challenge);
-        print(view->phase == PHASE_DONE ? "Solved.\n" : "Not solved yet.\n");
+        print(view->phase == PHASE_DONE ? "You solved it.\n" : "It is not solved yet.\n");
     }
     ARRAY_EACH (const Markup, feedback, &view->feedback) {
         print_lesson_markup(printer, "", *feedback);
@@ -210,7 +257,7 @@ void print_lesson_outcome(const LessonPrinter *printer) {
 
 void print_lesson_page(LessonPrinter *printer) {
     const PlayerView *view = player_view(printer->player);
-    print("\n%s, %u of %u. %s: %s\n", view->lesson->title, view->page_index + 1,
+    print("\n%s, page %u of %u. %s: %s\n", view->lesson->title, view->page_index + 1,
           view->page_states.count, page_heading(view->page), view->page->title);
     print_lesson_markup(printer, "", view->page->text);
     if (view->phase == PHASE_BROKEN) {
@@ -221,8 +268,13 @@ void print_lesson_page(LessonPrinter *printer) {
     if (view->page->panels[PANEL_CODE] && !view->on_call && !view->page->challenge) {
         print_lesson_code(printer, false);
     }
-    if (!view->page->challenge && (page_restarts(view->page) || view->page->from ||
-                                   view->page_index == 0 || view->reviewing)) {
+    const bool has_run_before = view->phase == PHASE_DONE && page_has_run(view->page);
+    if (view->phase == PHASE_DONE || !page_has_run(view->page)) {
+        print_lesson_story(printer);
+    }
+    if (!view->page->challenge && !has_run_before &&
+        (page_restarts(view->page) || view->page->from || view->page_index == 0 ||
+         view->reviewing)) {
         print_lesson_state(printer);
     }
     print_lesson_task(printer);
@@ -247,7 +299,8 @@ void print_lesson_term(const Reference *reference, const char *name) {
         print_entry("", term->meaning, "\n");
         return;
     }
-    print(*name ? "That is not in the glossary. It has:" : "The glossary has:");
+    print(*name ? "That is not in the glossary. These terms are:"
+                : "These terms are in the glossary:");
     ARRAY_EACH (const GlossaryTerm, listed, &reference->glossary) {
         print("%s %s", listed == reference->glossary.items ? "" : ",", listed->name);
     }
@@ -259,6 +312,6 @@ void print_lesson_cheat_sheet(const Reference *reference) {
         print_entry("Symptom: ", remedy->symptom, ".\n");
         print_entry("  Cause: ", remedy->cause, ".\n");
         print_entry("  Fix: ", remedy->fix, ".");
-        print(" Lesson: %s.\n", remedy->lesson);
+        print(" The lesson %s explains this.\n", remedy->lesson);
     }
 }

@@ -21,9 +21,14 @@ void print_lesson_task(const LessonPrinter *printer);
 void print_lesson_state(const LessonPrinter *printer);
 void print_lesson_code(LessonPrinter *printer, bool even_if_unchanged);
 
-/* The events of the page, from its start to its end. Of more than `most`, the middle is left out.
- */
-void print_lesson_events(const LessonPrinter *printer, uint32_t most);
+/* The numbered steps of what happened, and the callout. */
+void print_lesson_story(const LessonPrinter *printer);
+
+/* What the lesson has taught, once it is finished. */
+void print_lesson_summary(const LessonPrinter *printer);
+
+/* Every event of the page, from its start to its end. */
+void print_lesson_events(const LessonPrinter *printer);
 
 /* The marked answer or the judged attempt, and once the page is done what follows it. */
 void print_lesson_outcome(const LessonPrinter *printer);

@@ -12,13 +12,11 @@ enum {
     MAX_PARTS_TOLD = 12, /* of each kind */
     LOG_LINES_TOLD = 5,
     MAX_SUBSCRIPTIONS_TOLD = 4,
-    TURNING_EVENTS_TOLD = 2,
-    SCAN_EVENTS = 4096,
 };
 
 static void print_omitted(uint32_t count, const char *what) {
     if (count > MAX_PARTS_TOLD) {
-        print("  And %s more %s.\n", count_describe(count - MAX_PARTS_TOLD).text, what);
+        print("  %s more %s are not listed.\n", count_describe(count - MAX_PARTS_TOLD).text, what);
     }
 }
 
@@ -28,11 +26,11 @@ static void print_moment(const PageRun *run, Micros now_us) {
 }
 
 static void print_depth(QueueInfo info) {
-    print("  Queue %s, %s: Ready %s, Unacked %s, %u consumer%s.", info.name,
-          queue_type_name(info.type), count_describe(info.ready).text,
+    print("  The %s queue %s has %s Ready, %s Unacked and %u consumer%s.",
+          queue_type_name(info.type), info.name, count_describe(info.ready).text,
           count_describe(info.unacked).text, info.consumers, plural(info.consumers));
     if (info.delayed) {
-        print(" Delayed %s.", count_describe(info.delayed).text);
+        print(" It also holds back %s for later.", count_describe(info.delayed).text);
     }
 }
 
@@ -50,14 +48,14 @@ static void print_client(const World *world, ClientId client, const Diagnosis *d
     const ClientTarget target = client_target(scenario, client);
     const char *name = client_name(scenario, client);
     if (target.kind == CLIENT_PUBLISHER) {
-        print("  Publisher %s, %s: %s sent", name, diagnosis->status,
+        print("  The publisher %s (%s) has sent %s", name, diagnosis->status,
               count_describe(measure(world, METRIC_PUBLISHER_PUBLISHED, target.first)).text);
         if (scenario->publishers.items[target.first].confirms) {
-            print(", %s confirmed",
+            print(", and RabbitMQ has confirmed %s",
                   count_describe(measure(world, METRIC_PUBLISHER_CONFIRMED, target.first)).text);
         }
     } else {
-        print("  Consumer %s, %s: %s unacked, %s acked", name, diagnosis->status,
+        print("  The consumer %s (%s) holds %s unacked, and has acked %s", name, diagnosis->status,
               count_describe(measure(world, METRIC_CONSUMER_UNACKED, target.first)).text,
               count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first)).text);
     }
@@ -83,7 +81,9 @@ void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
     }
     print_omitted(client_count(run->scenario), "clients");
     for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MAX_PARTS_TOLD); i++) {
-        print("  Ledger, %s: %s applied, %s repeated, %s lost.\n", run->scenario->effects.items[i],
+        const char *title = run->scenario->words.effects.items[i].title;
+        print("  %s: %s done, %s repeated and %s lost.\n",
+              title ? title : run->scenario->effects.items[i],
               count_describe(measure(world, METRIC_EFFECT_APPLIED, i)).text,
               count_describe(measure(world, METRIC_EFFECT_DUPLICATED, i)).text,
               count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
@@ -100,8 +100,9 @@ void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
 
 static void print_rates(const PageRun *run, QueueId queue, Micros now_us) {
     const QueueRates rates = history_rates(run->history, queue, now_us);
-    print(" Each second: %.1f in, %.1f delivered, %.1f acked, %.1f requeued.\n", rates.enqueued,
-          rates.delivered, rates.acked, rates.requeued);
+    print(" Each second, %.1f messages arrive, %.1f are delivered, %.1f are acked and %.1f are "
+          "requeued.\n",
+          rates.enqueued, rates.delivered, rates.acked, rates.requeued);
 }
 
 static void print_subscriptions(const World *world, ClientId client) {
@@ -111,10 +112,10 @@ static void print_subscriptions(const World *world, ClientId client) {
     const uint32_t count =
         broker_channel_subscriptions(broker, channel, found, MAX_SUBSCRIPTIONS_TOLD);
     for (uint32_t i = 0; i < count; i++) {
-        print("  %s on %s: prefetch %u, %s Unacked%s.\n",
+        print("  %s consumes from %s with prefetch %u, and has %s Unacked.%s\n",
               client_name(world_scenario(world), client),
               broker_queue_info(broker, found[i].queue).name, found[i].prefetch,
-              count_describe(found[i].unacked).text, found[i].no_ack ? ", auto-ack" : "");
+              count_describe(found[i].unacked).text, found[i].no_ack ? " It uses auto-ack." : "");
     }
 }
 
@@ -136,7 +137,8 @@ static void print_log(const PageRun *run, ClientId client) {
             }
         }
     }
-    print("The log of %s %s\n", client_name(run->scenario, client), count ? "ends:" : "is empty.");
+    print("The log of %s %s\n", client_name(run->scenario, client),
+          count ? "ends with these lines:" : "is empty.");
     while (count) {
         print("  %s\n", newest_first[--count]);
     }
@@ -153,7 +155,7 @@ void print_run_dashboard(const PageRun *run, Micros now_us) {
         print_rates(run, id, now_us);
     }
     print_omitted(queues, "queues");
-    print("Consumer list:\n");
+    print("These are the consumers:\n");
     for (ConsumerId id = {0}; id.index < consumers; id.index++) {
         print_subscriptions(history_world(run->history), client_of_consumer(run->scenario, id));
     }
@@ -162,63 +164,23 @@ void print_run_dashboard(const PageRun *run, Micros now_us) {
     }
 }
 
-static bool is_visible(const PageRun *run, EventNumber event) {
-    const RecordSlice records = history_records(run->history, event);
-    return event_visible(records.items, records.count);
-}
-
-/* Tells at most `most`, and returns the last event that it has gone through. */
-static EventNumber tell_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most,
-                               HashIndex *reasons) {
+void print_run_events(const PageRun *run, EventNumber from, EventNumber to) {
+    print("%s%sThese are all the events:\n", run->label ? run->label : "", run->label ? ". " : "");
+    HashIndex reasons = {0};
     EventText sentence = {0};
-    EventNumber event = from;
-    for (; event < to && most && !output_failed(); event++) {
-        if (is_visible(run, event + 1)) {
-            const RecordSlice records = history_records(run->history, event + 1);
+    for (EventNumber event = from + 1; event <= to && !output_failed(); event++) {
+        const RecordSlice records = history_records(run->history, event);
+        if (event_visible(records.items, records.count)) {
             event_text_build(&sentence, history_world(run->history), records.items, records.count);
             print("  %s: %s.", time_describe(records.items->at_us).text,
                   text_string(&sentence.what));
-            if (event_text_has_new_reason(&sentence, reasons)) {
+            if (event_text_has_new_reason(&sentence, &reasons)) {
                 print(" %s", text_string(&sentence.why));
             }
             print("\n");
-            most--;
         }
     }
     event_text_free(&sentence);
-    return event;
-}
-
-/* The first fault, timeout, loss or duplicate in a stretch that would be left out; 0 if none. */
-static EventNumber turning_point(const PageRun *run, EventNumber from, EventNumber to) {
-    EventNumber first = to + 1;
-    for (EventFilterKind kind = FILTER_FAULT; kind <= FILTER_DUPLICATE; kind++) {
-        EventScan scan = {.filter.kind = kind, .moment = from};
-        while (!history_scan_some(run->history, &scan, &(Budget){SCAN_EVENTS}) &&
-               scan.moment < first) {
-        }
-        first = scan.found ? MIN(first, scan.moment) : first;
-    }
-    return first <= to ? first : 0;
-}
-
-void print_run_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most) {
-    print("%s%s happens:\n", run->label ? run->label : "", run->label ? ". What" : "What");
-    HashIndex reasons = {0};
-    EventNumber told = tell_events(run, from, to, most - most / 3, &reasons);
-    EventNumber resume = to;
-    for (uint32_t left = most / 3; resume > told && left; resume--) {
-        left -= is_visible(run, resume);
-    }
-    const char *gap = "  Later (type events to hear them all):\n";
-    const EventNumber turn = resume > told ? turning_point(run, told, resume) : 0;
-    if (turn) {
-        print_text(gap);
-        gap = "  Later:\n";
-        told = tell_events(run, turn - 1, resume, TURNING_EVENTS_TOLD, &reasons);
-    }
-    print_text(resume > told ? gap : "");
-    tell_events(run, resume, to, UINT32_MAX, &reasons);
     hash_index_free(&reasons);
 }
 

@@ -14,8 +14,7 @@ void print_run_state(const PageRun *run, Micros now_us, StateDetail detail);
 /* Only what an engineer on call has: the management UI's numbers, its consumers, and the logs. */
 void print_run_dashboard(const PageRun *run, Micros now_us);
 
-/* The events that a learner can see, after `from` and up to `to`. Of more than `most`, the middle
- * is left out. */
-void print_run_events(const PageRun *run, EventNumber from, EventNumber to, uint32_t most);
+/* The events that a learner can see, after `from` and up to `to`. */
+void print_run_events(const PageRun *run, EventNumber from, EventNumber to);
 
 void print_run_plot(const Plot *plot);

@@ -156,11 +156,13 @@ static void gather_pages(const JsonReader *reader, Lesson *lesson) {
     pages_check_ids(reader, lesson->all_pages);
 }
 
+/* The summary shows after the last page, where the numbers of an earlier run are gone. */
 static void use_takeaways_as_summary(Lesson *lesson) {
     Markup *takeaways = arena_new(&lesson->arena, lesson->pages.count * sizeof(Markup));
     lesson->learned.items = takeaways;
     ARRAY_EACH (const Page, page, &lesson->pages) {
-        if (page->takeaway) {
+        if (page->takeaway &&
+            (page == array_last(&lesson->pages) || !markup_has_quote(page->takeaway))) {
             takeaways[lesson->learned.count++] = page->takeaway;
         }
     }

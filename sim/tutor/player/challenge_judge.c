@@ -69,11 +69,11 @@ static TrialView view_trial(const Judgement *judgement, const Trial *trial) {
     const Challenge *challenge = challenge_of(judgement);
     for (uint32_t i = 0; i < challenge->goals.count; i++) {
         if (breaks_goal(judgement, trial, i)) {
-            return (TrialView){trial->faults, false, challenge->goals.items[i].failure};
+            return (TrialView){trial->faults, false, .word = challenge->goals.items[i].failure};
         }
     }
     const bool holds = trial->verdict == VERDICT_HOLDS;
-    return (TrialView){trial->faults, holds, holds ? "ok" : "endless"};
+    return (TrialView){trial->faults, holds, .word = holds ? "ok" : "endless"};
 }
 
 static void conclude_goal(Judgement *judgement, const SearchResults *findings, uint32_t index) {

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
     const Fault *fault;
     bool holds;
-    const char *word; /* "ok", or the `failure` of the first goal that it broke */
+    const char *word;  /* "ok", or the `failure` of the first goal that it broke */
+    const char *place; /* "after charge, before ack"; the player fills this in */
 } TrialView;
 
 /* A zeroed one has judged nothing. It owns all but the setup, which outlives it. */

@@ -1,6 +1,8 @@
 /* A challenge: editing an attempt, having it judged, and replaying what broke it. */
 #include "tutor/player/challenge_attempt.h"
 #include "tutor/player/player_state.h"
+#include "tutor/text/failure_text.h"
+#include "tutor/text/search_report.h"
 
 enum {
     JUDGING_SLICE_EVENTS = 20000
@@ -16,15 +18,19 @@ void challenge_state_begin(Player *player) {
     player->view.phase = PHASE_EDITING;
 }
 
-static void explain_refusal(Player *player, const Problems *problems) {
-    ARRAY_EACH (const Problem, problem, &problems->list) {
-        if (problem->severity == SEVERITY_ERROR) {
-            const Json text =
-                json_string(arena_format(&player->arena, "This cannot run: %s.", problem->message));
-            array_push(&player->feedback, arena_copy(&player->arena, &text, sizeof text));
-            return;
-        }
+/* In markup, a brace would begin a metric. */
+static void add_generated_feedback(Player *player, const char *sentences) {
+    Text escaped = {0};
+    for (const char *next = sentences; *next; next++) {
+        text_add_bytes(&escaped, *next == '{' ? "{{" : next, *next == '{' ? 2 : 1);
     }
+    const Json text = json_string(text_keep(&player->arena, &escaped));
+    array_push(&player->feedback, arena_copy(&player->arena, &text, sizeof text));
+}
+
+static void explain_refusal(Player *player, const Problems *problems) {
+    add_generated_feedback(
+        player, arena_format(&player->arena, "This cannot run: %s.", problems_first(problems)));
 }
 
 static void take_attempt(Player *player, Attempt attempt) {
@@ -120,6 +126,34 @@ static void record_success(Player *player) {
     array_free(&answer);
 }
 
+static void label_trials(Judgement *judgement) {
+    if (judgement->trials.count) {
+        const char **places =
+            trial_places(&judgement->arena, search_results(judgement->search).singles.items,
+                         judgement->trials.count);
+        for (uint32_t i = 0; i < judgement->trials.count; i++) {
+            judgement->trials.items[i].place = places[i];
+        }
+    }
+}
+
+/* It is about the run that the learner is shown next. */
+static void explain_failure(Player *player) {
+    const Judgement *judgement = &player->challenge_state.judgement;
+    const Scenario *scenario = player->setup->runs.items[0].scenario;
+    const Trial plain = {scenario, .end_us = scenario->duration_us};
+    const Trial *trial =
+        judgement->shortest == NO_INDEX
+            ? &plain
+            : &search_results(judgement->search).singles.items[judgement->shortest];
+    const GoalView *goal = judgement->goals;
+    while (goal->state != GOAL_UNMET &&
+           goal + 1 < judgement->goals + player->page.challenge->goals.count) {
+        goal++;
+    }
+    add_generated_feedback(player, failure_describe(&player->arena, trial, goal->text));
+}
+
 /* Returns whether there is a verdict. */
 static bool judge_some(Player *player, Budget *budget) {
     const Challenge *challenge = player->page.challenge;
@@ -132,6 +166,10 @@ static bool judge_some(Player *player, Budget *budget) {
     ARRAY_EACH (const KnownAttempt, wrong, &challenge->wrong) {
         add_feedback_if_same(player, wrong);
     }
+    if (!judgement->passed) {
+        explain_failure(player);
+    }
+    label_trials(judgement);
     if (judgement->passed && !player->challenge_state.recorded && !player->page_loading.revealing) {
         record_success(player);
     }

@@ -2,27 +2,12 @@
 #include "base/min_max.h"
 #include "tutor/player/player_state.h"
 
-static void note_quote(const void *context, const char *path, const Json *at, Text *out) {
-    (void)path;
-    (void)at;
-    (void)out;
-    **(bool *const *)context = true;
-}
-
-static bool has_quote(Markup markup) {
-    bool found = false;
-    Prose prose = {0};
-    prose_read(&prose, markup, (MetricFormatter){note_quote, .context = &(bool *){&found}});
-    prose_free(&prose);
-    return found;
-}
-
 static bool reads_its_ending(const Page *page) {
     const Question *question = page->question;
     bool reads = page->challenge || (question && question->kind == QUESTION_NUMBER) ||
-                 has_quote(page->after) || has_quote(page->takeaway);
+                 markup_has_quote(page->after) || markup_has_quote(page->takeaway);
     for (uint32_t i = 0; question && i < question->options.count; i++) {
-        reads |= has_quote(question->options.items[i].feedback);
+        reads |= markup_has_quote(question->options.items[i].feedback);
     }
     return reads;
 }

@@ -402,6 +402,7 @@ static bool navigate(Player *player, PlayerCommand command) {
         go_on(player);
     } else if ((command.kind == COMMAND_GO_BACK || command.kind == COMMAND_OPEN_PAGE) &&
                can_open(player, index)) {
+        player->answers.items[index].done &= index != view->page_index;
         open_page(player, index);
     } else if (command.kind == COMMAND_WATCH && view->phase == PHASE_READY && !view->action.label) {
         player->view.phase = PHASE_WATCHING;

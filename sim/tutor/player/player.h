@@ -101,7 +101,7 @@ typedef struct {
 typedef enum {
     COMMAND_CONTINUE, /* the main button */
     COMMAND_GO_BACK,
-    COMMAND_OPEN_PAGE,   /* `index`, from 0 */
+    COMMAND_OPEN_PAGE,   /* `index`, from 0. Opening the open page again forgets its answer */
     COMMAND_SET_VERSION, /* `index` is one of the lesson's Versions */
     COMMAND_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
     COMMAND_WATCHED,     /* takes the histories to their end, unless it has `stay` */

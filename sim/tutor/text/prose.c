@@ -203,6 +203,16 @@ void prose_read(Prose *prose, Markup markup, MetricFormatter quoter) {
     array_free(&scanner.words);
 }
 
+/* A part of the stage needs no address, and a link to a step usually says its number. */
+static void add_link_target(const ProseSpan *last, Text *out) {
+    const ProseLink *link = last->link;
+    if (link->kind == LINK_WEB && strcmp(last->text, link->target) != 0) {
+        text_format(out, " (%s)", link->target);
+    } else if (link->kind == LINK_STEP && !strchr(last->text, '1' + (int)link->step)) {
+        text_format(out, " (step %u)", link->step + 1);
+    }
+}
+
 void prose_plain(const Prose *prose, Text *out) {
     ARRAY_EACH (const ProseBlock, block, &prose->blocks) {
         text_add(out, block == prose->blocks.items ? "" : "\n");
@@ -212,6 +222,10 @@ void prose_plain(const Prose *prose, Text *out) {
                 text_add(out, phrase == block->phrases.items ? "    " : "\n    ");
             }
             text_add(out, phrase->text);
+            if (phrase->link &&
+                (phrase == array_last(&block->phrases) || phrase[1].link != phrase->link)) {
+                add_link_target(phrase, out);
+            }
         }
     }
 }
@@ -223,6 +237,21 @@ const char *markup_plain(Arena *arena, Markup markup, MetricFormatter quoter) {
     prose_plain(&prose, &text);
     prose_free(&prose);
     return text_keep(arena, &text);
+}
+
+static void note_quote(const void *context, const char *path, const Json *at, Text *out) {
+    (void)path;
+    (void)at;
+    (void)out;
+    **(bool *const *)context = true;
+}
+
+bool markup_has_quote(Markup markup) {
+    bool found = false;
+    Prose prose = {0};
+    prose_read(&prose, markup, (MetricFormatter){note_quote, .context = &(bool *){&found}});
+    prose_free(&prose);
+    return found;
 }
 
 void prose_free(Prose *prose) {

@@ -68,10 +68,14 @@ typedef struct {
 /* Replaces what `prose` held. */
 void prose_read(Prose *prose, Markup markup, MetricFormatter quoter);
 
-/* Appends it without styles, one block or line of code to a line, with no final newline. */
+/* Appends it without styles, one block or line of code to a line, with no final newline. The
+ * address of a web link follows its words. */
 void prose_plain(const Prose *prose, Text *out);
 
 /* The two together, in the arena. */
 const char *markup_plain(Arena *arena, Markup markup, MetricFormatter quoter);
+
+/* Whether it has a `{path}`. */
+bool markup_has_quote(Markup markup);
 
 void prose_free(Prose *prose);

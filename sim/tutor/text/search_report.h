@@ -36,6 +36,10 @@ SearchReport search_report(Arena *arena, const SearchResults *findings);
  * last fault. The text is in the arena. */
 const char *trial_describe(Arena *arena, const Trial *trial);
 
+/* For each of the runs, which have one fault each, a few words that say where it struck: "after
+ * charge, before ack". One replay serves them all. The list and its text are in the arena. */
+const char **trial_places(Arena *arena, const Trial *trials, uint32_t count);
+
 /* What to put in place of the scenario's `faults` to get that run: its own, and then the added
  * ones. The run also needs `seed` set to trial->scenario->seed, and `duration` to trial->end_us. */
 const struct Json *trial_faults_json(Arena *arena, const struct Json *scenario_json,

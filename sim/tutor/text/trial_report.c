@@ -3,6 +3,7 @@
 #include "explain/sentences/reports.h"
 #include "explain/wording.h"
 #include "scenario/reader/read.h"
+#include "tutor/runs/headless_run.h"
 #include "tutor/text/search_report.h"
 
 static ReportSentence fault_sentence(const Fault *fault) {
@@ -121,4 +122,91 @@ const Json *trial_faults_json(Arena *arena, const Json *scenario_json, const Tri
         list = json_splice(arena, &list, list.children.count, 0, &fault);
     }
     return arena_copy(arena, &list, sizeof list);
+}
+
+static const char *step_word(const Step *step) {
+    return step->kind == STEP_EFFECT ? step->effect.name
+           : step->kind == STEP_IF   ? "the if"
+                                     : step_kind_name(step->kind);
+}
+
+static const char *place_among_steps(Arena *arena, const DeliveryView *held) {
+    const Step *step = held->step;
+    if (!step) {
+        return "before the handler's first step";
+    }
+    if (held->work_until_us != NEVER) {
+        return "during work";
+    }
+    return step->next && step->kind != STEP_IF && step->kind != STEP_THROW
+               ? arena_format(arena, "after %s, before %s", step_word(step), step_word(step->next))
+               : arena_format(arena, "after %s", step_word(step));
+}
+
+/* NULL if no frame of the client that matters to a message is on its way. */
+static const char *place_among_frames(const World *world, ClientId client) {
+    static const char *const PLACES[][METHOD_COUNT] = {
+        [TO_BROKER] = {[METHOD_BASIC_ACK] = "while the ack is on its way",
+                       [METHOD_BASIC_NACK] = "while the nack is on its way",
+                       [METHOD_BASIC_REJECT] = "while the reject is on its way",
+                       [METHOD_BASIC_PUBLISH] = "while a publish is on its way"},
+        [TO_CLIENT] = {[METHOD_BASIC_DELIVER] = "while a delivery is on its way",
+                       [METHOD_BASIC_ACK] = "while the confirm is on its way",
+                       [METHOD_BASIC_NACK] = "while RabbitMQ's nack is on its way",
+                       [METHOD_BASIC_RETURN] = "while a returned message is on its way"},
+    };
+    for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
+        InFlight frames[4];
+        const uint32_t count = world_in_flight(world, client, direction, frames, 4);
+        for (uint32_t i = 0; i < count; i++) {
+            if (PLACES[direction][frames[i].frame.method]) {
+                return PLACES[direction][frames[i].frame.method];
+            }
+        }
+    }
+    return NULL;
+}
+
+/* A fault of the broker is placed by the first client that is busy. */
+static const char *place_of_fault(Arena *arena, const World *world, const Fault *fault,
+                                  MessageId latest) {
+    const Scenario *scenario = world_scenario(world);
+    const bool of_client = fault->target.kind != CLIENT_NONE;
+    const uint32_t first = of_client ? client_of_target(scenario, fault->target).index : 0;
+    const uint32_t end = of_client ? first + fault->target.count : client_count(scenario);
+    for (ClientId client = {first}; client.index < end; client.index++) {
+        DeliveryView held;
+        const char *place =
+            find_running(arena, world, client_target(scenario, client), latest, &held)
+                ? place_among_steps(arena, &held)
+                : place_among_frames(world, client);
+        if (place) {
+            return place;
+        }
+    }
+    return arena_format(arena, "at %s, between messages", time_describe(world_now_us(world)).text);
+}
+
+const char **trial_places(Arena *arena, const Trial *trials, uint32_t count) {
+    const char **places = arena_new(arena, (count + 1) * sizeof *places);
+    HeadlessRun run = {0};
+    EventRecords records = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        const Fault *fault = trials[i].faults;
+        if (!run.world || world_scenario(run.world) != trials[i].scenario ||
+            world_events(run.world) > fault->trigger.event) {
+            headless_run_free(&run);
+            run.contents = content_store_new();
+            run.world = world_new(trials[i].scenario, run.contents);
+        }
+        for (bool goes_on = true; goes_on && world_events(run.world) < fault->trigger.event;) {
+            records.count = 0;
+            goes_on = world_step(run.world, &records);
+        }
+        places[i] = place_of_fault(arena, run.world, fault,
+                                   records.count ? records.items->message : NO_ID(MessageId));
+    }
+    array_free(&records);
+    headless_run_free(&run);
+    return places;
 }

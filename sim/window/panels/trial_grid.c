@@ -1,6 +1,5 @@
 #include "window/panels/trial_grid.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -65,8 +64,7 @@ static const char *row_name(Ui *ui, const Fault *fault) {
 }
 
 static const char *trial_text(Ui *ui, const Playback *playback, const TrialView *trial) {
-    const char *fault = ui_format(ui, "%s after event %" PRIu64, row_name(ui, trial->fault),
-                                  trial->fault->trigger.event);
+    const char *fault = ui_format(ui, "%s, %s", row_name(ui, trial->fault), trial->place);
     return playback->verdict_hidden ? fault : ui_format(ui, "%s: %s", fault, trial->word);
 }
 

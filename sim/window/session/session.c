@@ -153,11 +153,12 @@ void session_tick(LessonSession *session) {
     if (view->phase != PHASE_PREPARING && !playback_seeking(&session->playback)) {
         check_some(session);
     }
-    if (view->phase == PHASE_PREPARING || view->story_pending) {
-        session_do(session, (PlayerCommand){.kind = COMMAND_PREPARE});
-    } else if (view->phase == PHASE_JUDGING) {
+    if (view->phase == PHASE_JUDGING) {
         session_do(session, (PlayerCommand){.kind = COMMAND_JUDGE});
-    } else if (view->phase == PHASE_WATCHING && playback_watched(&session->playback)) {
+    } else if (view->phase == PHASE_PREPARING || view->story_pending) {
+        session_do(session, (PlayerCommand){.kind = COMMAND_PREPARE});
+    }
+    if (view->phase == PHASE_WATCHING && playback_watched(&session->playback)) {
         session_do(session, (PlayerCommand){.kind = COMMAND_WATCHED, .stay = true});
     }
 }
