@@ -22,7 +22,7 @@ METHODS = {
     'basic.nack': 'delivery_tag! multiple requeue', 'basic.reject': 'delivery_tag! requeue',
     'basic.recover': 'requeue', 'confirm.select': '', 'channel.close': '', 'connection.drop': ''}
 FLAGS = ('durable passive auto_delete internal exclusive global mandatory persistent no_ack multiple '
-         'requeue redelivered recorded claim auto_ack work_blocks_heartbeats once').split()
+         'requeue redelivered recorded claim auto_ack work_blocks_heartbeats once idempotency_key').split()
 
 
 def field(draw, key):
@@ -50,7 +50,7 @@ def steps(draw, depth):
     kinds = ['ack', 'record', 'throw', 'return', 'hang', 'crash', {'work': '2s'}] + [
         {kind: fields(draw, keys)} for kind, keys in [
             ('ack', 'multiple'), ('nack', 'requeue! multiple'), ('reject', 'requeue!'),
-            ('effect', 'name! once'),
+            ('effect', 'name! once'), ('effect', 'name! idempotency_key'),
             ('publish', 'exchange routing_key increment label persistent mandatory priority '
                         'expiration headers')]] * 2 + [fields(draw, 'log!')]
     if depth:
@@ -113,9 +113,9 @@ def tool_commands(name):
 FORMS = {
     'python': ('all.py', 'def case%d():\n%s\n', ''),
     'php': ('all.php', 'function case%d($ch) {\n%s\n}\n', ''),
-    'go': ('all.go', 'func Case%d() {\n%s\n}\n', 'func %s([]byte) {}\n'),
-    'csharp': ('all.cs', 'async Task Case%d() {\n%s\n}\n', 'async Task %s(ReadOnlyMemory<byte> b) {}\n'),
-    'java': ('All.java', 'void Case%d() throws Exception {\n%s\n}\n', 'void %s(byte[] b) {}\n'),
+    'go': ('all.go', 'func Case%d() {\n%s\n}\n', 'func %s([]byte, ...string) {}\n'),
+    'csharp': ('all.cs', 'async Task Case%d() {\n%s\n}\n', 'async Task %s(ReadOnlyMemory<byte> b, string idempotencyKey = "") {}\n'),
+    'java': ('All.java', 'void Case%d() throws Exception {\n%s\n}\n', 'void %s(byte[] b, String... key) {}\n'),
     'node': ('all.mjs', 'async function Case%d() {\n%s\n}\n', 'function %s() {}\n')}
 
 

@@ -70,7 +70,9 @@ def calls_of(lines, deliveries):
         header=lambda props, name: props.headers.get(name, 0))
     for effect in {effect for _, effect in lines if effect}:
         [function] = functions_of([line for line in lines if line[1] == effect])
-        names[function] = lambda body, name=effect: call('effect', name=name, id=ids[id(body)])
+        names[function] = lambda body, idempotency_key=None, name=effect: (
+            (idempotency_key is None or is_new(once, (name, idempotency_key)))
+            and call('effect', name=name, id=ids[id(body)]))
     exec('\n'.join(text for text, _ in lines), names)
     bodies = [bytearray(each['body'].encode()) for each in deliveries]
     with contextlib.suppress(Stop):

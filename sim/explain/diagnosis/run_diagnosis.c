@@ -38,7 +38,7 @@ static void keep_latest(StateSearch *search, const char *name, LineRole role) {
                                 found->tone,
                                 arena_string(&search->out->arena, text_string(&found->text)),
                                 advice_get(found->advice),
-                                NO_ID(MessageId)};
+                                .message = NO_ID(MessageId)};
     array_push(&search->lines, (StateLine){line, role, 0});
 }
 

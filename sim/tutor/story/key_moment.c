@@ -52,13 +52,14 @@ static bool is_better_key(const StoryEvent *event, const StoryEvent *best) {
             importance < IMPORTANCE_FIRST_ACK);
 }
 
-static void note_event(FoundSearch *found, const StoryEvent *event) {
+/* `cause` is the message of the frame or the step that the event began with. */
+static void note_event(FoundSearch *found, const StoryEvent *event, MessageId cause) {
     RunFindings *run = &found->runs[event->run];
     if (is_better_key(event, &run->best)) {
         run->best = *event;
-        run->message = event->message;
+        run->message = id_valid(event->message) ? event->message : cause;
     }
-    /* A crash or a close is about no message, so the story follows the first that it moves. */
+    /* A crash is about no message, so the story follows the first that it moves. */
     if (!id_valid(run->message) && importance_of(event) >= IMPORTANCE_REQUEUE) {
         run->message = event->message;
     }
@@ -121,15 +122,25 @@ static bool is_prefetch_full(const World *world, ClientId client) {
            subscription.prefetch > 0 && subscription.unacked >= subscription.prefetch;
 }
 
+static ConsumerId consumer_of(const World *world, ClientId client) {
+    return (ConsumerId){client_target(world_scenario(world), client).first};
+}
+
+/* None unless the client is a consumer that holds one. */
+static MessageId oldest_delivery(const World *world, ClientId client) {
+    DeliveryView oldest;
+    return client_consumer(world_scenario(world), client) &&
+                   world_client_deliveries(world, consumer_of(world, client), &oldest, 1)
+               ? oldest.message.id
+               : NO_ID(MessageId);
+}
+
 static ClientId client_in_trouble(const World *world, bool *in_trouble) {
     const Scenario *scenario = world_scenario(world);
     RunDiagnosis diagnosis = diagnose_run(world, 0);
     ClientId found = NO_ID(ClientId);
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
-        const bool is_of_effect =
-            line->tone == TONE_HARM && !line->advice &&
-            (strcmp(line->status, "lost") == 0 || strcmp(line->status, "duplicated") == 0);
-        if (is_of_effect || line->tone < TONE_WARNING || *in_trouble) {
+        if (line->of_effect || line->tone < TONE_WARNING || *in_trouble) {
             continue;
         }
         *in_trouble = true;
@@ -152,17 +163,23 @@ static bool find_ending(const StorySearch *search, uint32_t run, StoryEvent *end
     bool in_trouble = false;
     const ClientId client =
         ending->kind == STORY_WAITING ? client_in_trouble(world, &in_trouble) : NO_ID(ClientId);
-    if (!client_consumer(world_scenario(world), client) || !is_prefetch_full(world, client)) {
+    if (!client_consumer(world_scenario(world), client)) {
         return in_trouble;
     }
-    const ConsumerView view =
-        world_consumer(world, (ConsumerId){client_target(world_scenario(world), client).first});
+    const ConsumerView view = world_consumer(world, consumer_of(world, client));
     const StoryEvent *latest = &search->found.runs[run].clients.items[client.index].latest;
-    ending->kind = STORY_PREFETCH_FULL;
-    ending->client = client;
-    if (latest->kind && view.running == view.hung) {
+    const bool is_idle = view.running == view.hung;
+    const uint32_t unacked =
+        broker_channel_info(world_broker(world), world_client(world, client).channel).unacked;
+    if (unacked > 0) {
+        ending->kind =
+            is_idle && is_prefetch_full(world, client) ? STORY_PREFETCH_FULL : STORY_CONSUMER_HOLDS;
+        ending->client = client;
+        ending->unacked = unacked;
+        ending->message = oldest_delivery(world, client);
+    }
+    if (ending->kind == STORY_PREFETCH_FULL && latest->kind) {
         ending->position = latest->position;
-        ending->message = latest->message;
     }
     return true;
 }
@@ -178,9 +195,13 @@ static bool choose_in_run(StorySearch *search, uint32_t index, StoryEvent *endin
         run->best = run->lost;
         run->message = run->lost.message;
     } else if ((stuck && importance_of(&run->best) < IMPORTANCE_STUCK) || !run->best.kind) {
-        run->message = run->best.kind ? run->message : ending->message;
+        run->message =
+            run->best.kind && !id_valid(ending->message) ? run->message : ending->message;
         run->best = *ending;
         return false;
+    }
+    if (!id_valid(run->message)) {
+        run->message = oldest_delivery(search->reader.worlds[index], run->best.client);
     }
     const uint64_t later_events =
         position_events(&ending->position) - position_events(&run->best.position);
@@ -223,7 +244,7 @@ bool found_story_key_some(StorySearch *search, Budget *budget) {
         for (uint32_t i = 0; i < reader->records.count; i++) {
             const StoryEvent event = run_reader_event(reader, i);
             if (event.kind) {
-                note_event(&search->found, &event);
+                note_event(&search->found, &event, reader->records.items->message);
             }
         }
         note_lost_effect(reader, &search->found.runs[reader->run], budget);

@@ -46,13 +46,14 @@ static bool is_in_chain(RunFindings *run, const StoryEvent *event) {
     if (client && is_own) {
         client->in_chain = true;
     }
-    return is_own;
+    return is_own || (event->multiple && client && client->in_chain);
 }
 
 /* Of a loop, the chain keeps the last turn before the key moment, and the first after it. */
 static void add_to_chain(FoundSearch *found, const StoryEvent *event) {
     const int order = compare_events(event, &found->key);
-    if (order == 0 || story_event_type(event)->weight == 0) {
+    if (order == 0 || story_event_type(event)->weight == 0 ||
+        (event->kind == STORY_ALARM && found->key.kind == STORY_ALARM)) {
         return;
     }
     ARRAY_EACH (StoryEvent, kept, &found->chain) {
@@ -102,7 +103,8 @@ static void read_event(StorySearch *search) {
 static uint32_t score_of(const StorySearch *search, const StoryEvent *event) {
     const StoryEvent *key = &search->found.key;
     const bool is_final = story_event_type(key)->importance >= IMPORTANCE_HARM_AVOIDED;
-    if (compare_events(event, key) > 0 && (is_final || search->story.routine)) {
+    if (compare_events(event, key) > 0 && (is_final || search->story.routine) &&
+        event->kind != STORY_RETURNED) {
         return 1;
     }
     return story_event_type(event)->weight + (is_on_page(search, event) ? ON_PAGE_BONUS : 0);

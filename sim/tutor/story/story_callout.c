@@ -77,16 +77,38 @@ static const char *reason_for_event(Arena *arena, const RunReader *reader) {
     return text;
 }
 
+/* For a part that has nothing to say itself: the first thing that is wrong anywhere. */
+static const char *state_of_run(Arena *arena, const World *world) {
+    RunDiagnosis diagnosis = diagnose_run(world, 0);
+    const char *text = "";
+    ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
+        if (!*text && !line->of_effect && line->tone >= TONE_WARNING) {
+            text = arena_format(arena, "%s: %s", line->name, first_sentences(arena, line->text));
+        }
+    }
+    run_diagnosis_free(&diagnosis);
+    return text;
+}
+
+/* A client's diagnosis begins with "It", so it can follow only a title about that client. */
 static const char *callout_text(Arena *arena, const RunReader *reader, const StoryEvent *event) {
     const World *world = reader->worlds[event->run];
-    const bool is_state = event->kind >= STORY_PREFETCH_FULL;
-    const char *text = "";
-    if (story_event_type(event)->importance == IMPORTANCE_HARM) {
-        text = cause_of_harm(arena, world, event);
-    } else {
-        text = state_of_part(arena, world, event, is_state ? TONE_PLAIN : TONE_WARNING);
+    const StoryEventType *type = story_event_type(event);
+    if (type->importance == IMPORTANCE_HARM) {
+        return cause_of_harm(arena, world, event);
     }
-    return *text || is_state || !reader->records.count ? text : reason_for_event(arena, reader);
+    if (event->kind >= STORY_PREFETCH_FULL) {
+        const char *own = state_of_part(arena, world, event, TONE_PLAIN);
+        return *own ? own : state_of_run(arena, world);
+    }
+    const bool title_fits = type->part == STAGE_TARGET_QUEUE || starts_with(type->step, "{Client}");
+    const char *state = state_of_part(arena, world, event, TONE_WARNING);
+    if (*state && title_fits) {
+        return state;
+    }
+    const char *reason =
+        story_event_rule(event) ? story_event_rule(event) : reason_for_event(arena, reader);
+    return *reason ? reason : state;
 }
 
 void story_set_callout(StorySearch *search, const RunReader *reader, const StoryEvent *event) {

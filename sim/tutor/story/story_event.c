@@ -2,6 +2,10 @@
 
 #include "explain/wording.h"
 
+enum {
+    CONNECTION_FORCED = 320 /* the reply code of a broker that is shutting down */
+};
+
 static StoryEventKind kind_of_notice(const Notice *notice) {
     switch (notice->kind) {
     case NOTICE_ENQUEUED:
@@ -17,7 +21,9 @@ static StoryEventKind kind_of_notice(const Notice *notice) {
     case NOTICE_ACKED:
         return STORY_ACKED;
     case NOTICE_DEAD_LETTERED:
-        return notice->reason == REASON_EXPIRED ? STORY_EXPIRED : STORY_DEAD_LETTERED;
+        return notice->reason == REASON_EXPIRED          ? STORY_EXPIRED
+               : notice->reason == REASON_DELIVERY_LIMIT ? STORY_OVER_DELIVERY_LIMIT
+                                                         : STORY_DEAD_LETTERED;
     case NOTICE_DROPPED:
         return STORY_DROPPED;
     case NOTICE_UNROUTABLE:
@@ -80,6 +86,9 @@ static StoryEventKind kind_of_frame(const EventRecord *record, bool of_publisher
     const StoryEventKind kind = KINDS[record->kind][record->frame.method];
     if (kind == STORY_RECEIVED && record->frame.delivery.redelivered) {
         return STORY_REDELIVERED;
+    }
+    if (kind == STORY_CONNECTION_CLOSED && record->frame.reply.reply_code == CONNECTION_FORCED) {
+        return STORY_CONNECTION_ENDED;
     }
     if (kind == STORY_ACK_LOST && of_publisher) {
         return STORY_CONFIRM_LOST;
@@ -148,6 +157,8 @@ StoryEvent story_event_of_record(const Scenario *scenario, const EventRecord *re
     event.client = record->client;
     if (record->kind == RECORD_NOTICE && id_valid(record->message)) {
         event.queue = record->notice.queue;
+    } else if (event.kind == STORY_ACK || event.kind == STORY_NACK) {
+        event.multiple = record->frame.settlement.multiple;
     } else if (record_is_delivery(record)) {
         event.queue = record->frame.delivery.queue;
     } else if (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT) {

@@ -30,6 +30,7 @@ typedef enum {
     STORY_DELAYED,
     STORY_DEAD_LETTERED,
     STORY_EXPIRED,
+    STORY_OVER_DELIVERY_LIMIT,
     STORY_DROPPED,
     STORY_REFUSED,
     STORY_UNROUTABLE,
@@ -64,6 +65,7 @@ typedef enum {
     STORY_FAULT,
     /* These tell of a state, and no record gives them. */
     STORY_PREFETCH_FULL,
+    STORY_CONSUMER_HOLDS,
     STORY_WAITING,
     STORY_QUEUES_EMPTY,
     STORY_KIND_COUNT,
@@ -109,7 +111,8 @@ typedef struct {
     ClientId client;
     QueueId queue;
     EffectId effect;
-    uint64_t ready; /* of STORY_WAITING, as is the next */
+    bool multiple;  /* an ack or a nack that settles other messages too */
+    uint64_t ready; /* of a state, as is the next */
     uint64_t unacked;
 } StoryEvent;
 
@@ -127,3 +130,6 @@ StageTarget stage_target_of_client(const Scenario *scenario, ClientId client);
 /* In the arena. `world` is any moment of the run from the event on, and only supplies names. */
 const char *story_event_step_text(Arena *arena, const World *world, const StoryEvent *event);
 const char *story_event_title(Arena *arena, const World *world, const StoryEvent *event);
+
+/* The rule behind a routine event, for its callout; NULL if the event has none. */
+const char *story_event_rule(const StoryEvent *event);

@@ -62,6 +62,9 @@ const StoryEventType STORY_EVENT_TYPES[STORY_KIND_COUNT] = {
     [STORY_EXPIRED] = {POINT(DEAD_LETTERED), RANK(REQUEUE, 7, READY, QUEUE),
                        "{Message} expires and is dead-lettered",
                        "The TTL of {message} has run out"},
+    [STORY_OVER_DELIVERY_LIMIT] = {POINT(DEAD_LETTERED), RANK(TIMEOUT, 9, HARM, QUEUE),
+                                   "{Message} is dead-lettered at its limit",
+                                   "{Message} has reached the delivery limit"},
     [STORY_DROPPED] = {POINT(DROPPED), RANK(DROP, 9, HARM, QUEUE), "RabbitMQ drops {message}",
                        "{Message} is gone"},
     [STORY_REFUSED] = {POINT(REFUSED), RANK(DROP, 9, HARM, QUEUE), "RabbitMQ refuses {message}",
@@ -129,10 +132,26 @@ const StoryEventType STORY_EVENT_TYPES[STORY_KIND_COUNT] = {
     [STORY_PREFETCH_FULL] = {0, RANK(STUCK, 0, UNACKED, CONSUMER),
                              "The prefetch of {client} is full",
                              "{Client} can receive nothing more"},
+    [STORY_CONSUMER_HOLDS] = {0, RANK(STUCK, 0, UNACKED, CONSUMER),
+                              "{Client} holds {unacked} as Unacked"},
     [STORY_WAITING] = {0, RANK(STUCK, 0, UNACKED, QUEUE),
                        "Ready is {ready}, and Unacked is {unacked}"},
     [STORY_QUEUES_EMPTY] = {0, RANK(NONE, 0, DONE, QUEUE), "No message is left in RabbitMQ"},
 };
+
+const char *story_event_rule(const StoryEvent *event) {
+    static const char *const RULES[STORY_KIND_COUNT] = {
+        [STORY_ACK] = "RabbitMQ keeps its copy until the ack arrives.",
+        [STORY_ACKED] = "RabbitMQ kept its copy until the ack arrived.",
+        [STORY_AUTO_ACKED] = "RabbitMQ keeps no copy, so it can never deliver it again.",
+        [STORY_REQUEUED] = "RabbitMQ has put it back in the queue, and marked it as redelivered.",
+        [STORY_THROW] =
+            "An exception sends nothing to RabbitMQ. Only an ack, a nack or a reject does.",
+        [STORY_CONFIRM_LOST] = "RabbitMQ has accepted it, but the publisher cannot know that.",
+        [STORY_ACK_LOST] = "RabbitMQ never learns that the work was done.",
+    };
+    return RULES[event->kind];
+}
 
 static const char *fill(Arena *arena, const World *world, const StoryEvent *event, bool title) {
     const Scenario *scenario = world_scenario(world);

@@ -9,14 +9,16 @@ enum {
     MAX_MESSAGES_EXPLAINED = 100,
 };
 
-/* The text of a queue or a client stands under its name, and need not have that name in it. */
+/* The text of a queue or a client stands under its name, and does not have that name in it. */
 static void add_first_line(Text *out, const World *world, Tone least) {
     RunDiagnosis diagnosis = diagnose_run(world, MAX_MESSAGES_EXPLAINED);
     const DiagnosisLine *line = diagnosis.lines.items;
     if (diagnosis.lines.count && line->tone >= least) {
-        const bool is_whole = id_valid(line->message) || strstr(line->text, line->name);
         text_clear(out);
-        text_format(out, "%s%s%s", is_whole ? "" : line->name, is_whole ? "" : ": ", line->text);
+        if (!line->of_effect) {
+            text_format(out, "Look at %s. ", line->name);
+        }
+        text_add(out, line->text);
     }
     run_diagnosis_free(&diagnosis);
 }
@@ -40,8 +42,8 @@ const char *failure_describe(Arena *arena, const Trial *run, const char *goal) {
     const char *text =
         last.count ? arena_string(arena, text_string(&last))
         : earlier.count
-            ? arena_format(arena, "This is what goes wrong at %s. %s",
-                           time_describe(earlier_us).text, text_string(&earlier))
+            ? arena_format(arena, "The trouble shows at %s. %s", time_describe(earlier_us).text,
+                           text_string(&earlier))
             : arena_format(arena,
                            "No message is lost, repeated or stuck in this run, but it misses the "
                            "goal \"%s\". Compare what the run did with what that goal asks for.",
