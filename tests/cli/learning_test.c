@@ -23,9 +23,9 @@ TEST(every_lesson_can_be_taken_to_its_end_as_text) {
             "done | acklab play %s --seed 1",
             *path);
         assert_status(outcome, 0);
-        assert_contains(outcome.out, "Solved.");
+        assert_contains(outcome.out, "You solved it.");
         assert_contains(outcome.out,
-                        strstr(*path, "diagnose") ? "Next case" : "That is the end of");
+                        strstr(*path, "diagnose") ? "Next case" : "This is what you learned");
         assert_string_equal(outcome.err, "");
     }
     arena_free(&arena);
@@ -34,10 +34,11 @@ TEST(every_lesson_can_be_taken_to_its_end_as_text) {
 TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
     ShellResult outcome = shell(
         FRESH "printf '\\nten\\n1,5\\n 12\\r\\nquit\\n' | acklab play forgotten-ack --page 2");
-    assert_contains(outcome.out, "Answer first");
+    assert_contains(outcome.out, "Answer the question first");
     assert_contains(outcome.out, "not an answer");
-    assert_contains(outcome.out,
-                    "Not quite.\nThe answer is 10.\nFinishing the work frees no slot.");
+    assert_contains(
+        outcome.out,
+        "That is not right.\nThe right answer is 10.\nFinishing the work frees no slot.");
 
     outcome = shell(AGAIN "acklab progress");
     assert_contains(outcome.out, "The forgotten ack: 1 of 6 pages; correct answers: 0 of 1");
@@ -51,7 +52,7 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
 
     assert_contains(shell(AGAIN "acklab list").out, "1 question is due");
     assert_contains(shell(AGAIN "printf '1\\n\\n' | acklab play --review").out,
-                    "end of this review");
+                    "finished this review");
     assert_status(shell(AGAIN "acklab progress --reset"), 0);
     assert_contains(shell(AGAIN "acklab play --review").out, "Nothing is due");
 }
@@ -60,35 +61,57 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
     const ShellResult outcome =
         shell(FRESH "printf '%%s\\n' 'remove 1' 'set 2 9' 'add 1 1' '' 'replay "
                     "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
-    assert_contains(outcome.out, "That cannot be done here. remove STEP");
-    assert_contains(outcome.out, "That cannot be done here. set SETTING");
-    assert_contains(outcome.out, "Not met: Every order gets its email. It fails in");
-    assert_contains(outcome.out, "Run 1, with one fault.");
-    assert_contains(outcome.out, "Solved.\nWork first, then ack.");
+    assert_contains(outcome.out, "You cannot use that command here. remove STEP");
+    assert_contains(outcome.out, "You cannot use that command here. set SETTING");
+    assert_contains(outcome.out, "Goal not met: Every order gets its email. It fails in");
+    assert_contains(outcome.out, "This is run 1. It has one fault, ");
+    assert_contains(outcome.out, "You solved it.\nWork first, then ack.");
 }
 
-TEST(a_long_run_is_cut_short_but_keeps_its_turning_point) {
-    const ShellResult outcome = shell(FRESH "echo 1 | acklab play delivery-limit --page 1");
-    assert_contains(outcome.out, "Later (type events");
+TEST(a_long_run_is_told_in_a_few_steps_and_lists_its_events_on_request) {
+    const ShellResult outcome = shell(FRESH "printf '1\\nevents\\n' | acklab play "
+                                            "tests/released/format-1/delivery-limit.json --page 1");
+    assert_contains(outcome.out, "  5. RabbitMQ drops message 1 (at ");
+    assert_contains(outcome.out, "Step 6 is the key moment: ");
     assert_contains(
         outcome.out,
         "The files queue drops message 1. The reason is that it went over the delivery limit.");
 }
 
+TEST(an_action_waits_for_enter_and_lines_break_between_words) {
+    const char *path = scratch_file(
+        "action.json",
+        "{\"format\": 1, \"learned\": [\"A crash requeues all that is Unacked.\"], \"scenario\": {"
+        "\"queues\": [{\"name\": \"q\"}], \"publishers\": [{\"name\": \"p\", \"routing_key\": "
+        "\"q\"}],"
+        "\"consumers\": [{\"name\": \"w\", \"queue\": \"q\", \"handler\": []}]}, \"pages\": [{"
+        "\"title\": \"A\", \"from\": \"1s\", \"until\": \"2s\", \"action\": {\"label\": \"Crash "
+        "it\"},"
+        "\"faults\": [{\"do\": \"crash\", \"target\": \"w\"}], \"question\": {\"ask\": \"Q\","
+        "\"options\": [{\"text\": \"a\", \"right\": true}, {\"text\": \"b\"}]}}]}");
+    ShellResult outcome = shell(FRESH "printf '?\\n1\\n' | acklab play %s", path);
+    assert_contains(outcome.out, "Lists these commands");
+    assert_contains(outcome.out, "Enter: Crash it> ");
+    assert_lacks(outcome.out, "What happened");
+    outcome = shell(FRESH "printf '1\\n\\n\\n' | COLUMNS=28 acklab play %s", path);
+    assert_contains(outcome.out, "What happened:");
+    assert_contains(outcome.out, "- A crash requeues all that\n  is Unacked.\n");
+}
+
 TEST(a_challenge_offers_only_the_commands_that_it_takes) {
     assert_contains(shell(FRESH "acklab play where-to-ack --page 3 </dev/null").out,
-                    "Commands: move STEP TO, hint.");
+                    "You can type these commands: move STEP TO, hint.");
 }
 
 TEST(nothing_gives_a_prediction_or_a_drill_away) {
     ShellResult outcome =
         shell(FRESH "printf 'events\\ncrash worker\\n' | acklab play forgotten-ack --page 4");
-    assert_lacks(outcome.out, "What happens");
+    assert_lacks(outcome.out, "What happened");
     outcome =
         shell(FRESH "printf 'code\\nevents\\nstate\\npage 3\\n' | acklab play diagnose --page 2");
-    assert_contains(outcome.out, "Consumer list:");
+    assert_contains(outcome.out, "These are the consumers:");
     assert_lacks(outcome.out, "The code of");
-    assert_lacks(outcome.out, "Ledger");
+    assert_lacks(outcome.out, "repeated and");
     assert_lacks(outcome.out, "Put it right");
 }
 
@@ -147,7 +170,8 @@ int main(void) {
         cmocka_unit_test(every_lesson_can_be_taken_to_its_end_as_text),
         cmocka_unit_test(a_wrong_answer_is_explained_logged_and_followed_up),
         cmocka_unit_test(a_challenge_is_edited_broken_replayed_and_solved),
-        cmocka_unit_test(a_long_run_is_cut_short_but_keeps_its_turning_point),
+        cmocka_unit_test(a_long_run_is_told_in_a_few_steps_and_lists_its_events_on_request),
+        cmocka_unit_test(an_action_waits_for_enter_and_lines_break_between_words),
         cmocka_unit_test(a_challenge_offers_only_the_commands_that_it_takes),
         cmocka_unit_test(nothing_gives_a_prediction_or_a_drill_away),
         cmocka_unit_test(the_learner_can_experiment_and_look_things_up),
