@@ -1,5 +1,6 @@
 #include "window/panels/trial_grid.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -64,7 +65,8 @@ static const char *row_name(Ui *ui, const Fault *fault) {
 }
 
 static const char *trial_text(Ui *ui, const Playback *playback, const TrialView *trial) {
-    const char *fault = ui_format(ui, "%s, %s", row_name(ui, trial->fault), trial->place);
+    const char *fault = ui_format(ui, "%s after event %" PRIu64, row_name(ui, trial->fault),
+                                  trial->fault->trigger.event);
     return playback->verdict_hidden ? fault : ui_format(ui, "%s: %s", fault, trial->word);
 }
 
