@@ -153,11 +153,19 @@ static bool joins_unit(const char *gap, TextRange run) {
     return gap[-1] >= '0' && gap[-1] <= '9' && unit && gap + letters < run.end;
 }
 
+/* Whether only a short number follows the space at `gap`. It would look lost on a line of its own.
+ */
+static bool joins_last_number(const char *gap, TextRange run) {
+    const size_t digits = strspn(gap + 1, "0123456789");
+    return digits > 0 && digits < 4 && gap + 1 + digits == run.end;
+}
+
 /* Up to where a line may next break. */
 static TextRange first_word(TextRange run) {
     const char *end = run.start;
     bool after_free = breaks_freely(utf8_next(&end));
-    while (end < run.end && (*end != ' ' || joins_unit(end, run)) && *end != '\n') {
+    while (end < run.end && (*end != ' ' || joins_unit(end, run) || joins_last_number(end, run)) &&
+           *end != '\n') {
         const char *next = end;
         const bool is_free = breaks_freely(utf8_next(&next));
         if ((after_free || is_free) && !clings(end)) {
@@ -205,7 +213,8 @@ static const char *place_word(TextFlow *flow, TextStyle pen, Color backing, Text
     const float room = flow->rect.w - flow->at.x;
     float width = run_width(ui, pen, word, room);
     /* A full stop after a bold or code span stays with it, even if it overhangs. */
-    const bool trails = word.end - word.start == 1 && strchr(".,;:!?)", *word.start);
+    const bool trails = word.end - word.start <= 2 && strchr(".,;:!?)", *word.start) &&
+                        strchr(".,;:!?)", word.end[-1]);
     if (width > room && !trails) {
         if (flow->at.x > SPAN_PADDING) {
             break_line(flow, pen);

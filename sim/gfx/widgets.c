@@ -20,6 +20,8 @@ static TextStyle button_pen(const Ui *ui, const Button *button) {
         pen.color = color_mix(palette->dim, palette->panel, 0.4F);
     } else if (button->kind == BUTTON_PRIMARY) {
         pen.color = palette->ink;
+    } else if (button->kind == BUTTON_OUTLINE) {
+        pen.color = palette->action;
     } else if (small && !button->chosen) {
         pen.color = palette->dim;
     }
@@ -46,6 +48,9 @@ static void button_surface(Ui *ui, Rect rect, float radius, const Button *button
     if (button->kind == BUTTON_PRIMARY && !button->disabled) {
         canvas_fill(&ui->canvas, rect, radius,
                     color_mix(palette->action, palette->text, lit ? 0.25F : 0));
+    } else if (button->kind == BUTTON_OUTLINE) {
+        canvas_fill(&ui->canvas, rect, radius, color_fade(palette->action, lit ? 0.14F : 0));
+        canvas_stroke(&ui->canvas, rect, radius, 1.5F, palette->action);
     } else if (button->kind != BUTTON_QUIET) {
         card_draw(ui, rect, radius, fill, button->chosen ? palette->action : palette->line);
     } else if (lit || button->chosen) {

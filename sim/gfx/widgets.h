@@ -13,6 +13,7 @@ void card_draw(Ui *ui, Rect rect, float radius, Color fill, Color edge);
 typedef enum {
     BUTTON_PLAIN,
     BUTTON_PRIMARY,
+    BUTTON_OUTLINE, /* in the colour of actions */
     BUTTON_PILL,
     BUTTON_QUIET, /* no surface until it is pointed at */
 } ButtonKind;

@@ -104,12 +104,12 @@ TEST(a_saved_file_reloads_at_the_same_page_and_moment) {
 
     edited_lesson("live.json", "ready\": 3", "ready\": 2");
     wait_for_file_check(&driver);
-    assert_shows(&driver, "acklab check objects");
+    assert_shows(&driver, "acklab check finds errors");
     assert_shows(&driver, "queues.orders.ready is 3");
 
     edited_lesson("live.json", "", "");
     wait_for_file_check(&driver);
-    assert_hides(&driver, "acklab check objects");
+    assert_hides(&driver, "acklab check finds errors");
     assert_hides(&driver, "last good version");
     driver_close(&driver);
 }
@@ -118,7 +118,7 @@ TEST(view_preferences_change_and_are_remembered) {
     const char *data = scratch_path("looks");
     WindowDriver driver = driver_open(data, 1440, 900);
     const uint64_t dark = driver_pixel_hash(&driver);
-    driver_click(&driver, "View");
+    driver_click(&driver, "More");
     driver_click(&driver, "Light theme");
     const uint64_t light = driver_pixel_hash(&driver);
     assert_int_not_equal(light, dark);
@@ -150,7 +150,7 @@ TEST(reduced_motion_holds_frames_still) {
             driver_key(&driver, SDLK_PERIOD);
         }
         assert_int_equal(driver_find(&driver, "shop-1: on its way")->box.x == x, reduced);
-        driver_click(&driver, "View");
+        driver_click(&driver, "More");
         driver_click(&driver, "Reduced motion");
     }
     driver_close(&driver);

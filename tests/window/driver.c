@@ -3,14 +3,29 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "platform/browser.h"
 
 enum {
     MAX_FRAMES = 20000,
     MAX_TRIES = 400,
 };
 
+static char opened_address[256];
+
+/* This takes the place of the platform's function, so that no test starts a browser. */
+bool browser_open(const char *address, Problems *problems) {
+    (void)problems;
+    SDL_strlcpy(opened_address, address, sizeof opened_address);
+    return true;
+}
+
+const char *driver_opened_address(void) {
+    return opened_address;
+}
+
 WindowDriver driver_open(const char *data, int width, int height) {
     SDL_setenv("SDL_VIDEODRIVER", "dummy", 1);
+    *opened_address = 0;
     WindowDriver driver = {.app = app_new((AppSetup){SOURCE_DIR, data, 1}, NULL)};
     assert_non_null(driver.app);
     assert_true(app_window_open(&driver.window, driver.app, width, height, NULL));

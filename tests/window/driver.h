@@ -54,3 +54,6 @@ uint64_t driver_pixel_hash(WindowDriver *driver);
 
 double driver_metric(const WindowDriver *driver, const char *path);
 Micros driver_now_us(const WindowDriver *driver);
+
+/* What the window last asked the browser to open; "" if nothing. */
+const char *driver_opened_address(void);

@@ -26,9 +26,9 @@ static void predict_wrongly(WindowDriver *driver) {
 
     driver_click(driver, "They are gone");
     driver_click(driver, "Run it and see");
-    assert_hides(driver, "Not quite");
+    assert_hides(driver, "Your answer is not correct");
     driver_wait(driver);
-    assert_shows(driver, "Not quite");
+    assert_shows(driver, "Your answer is not correct");
     assert_shows(driver, "The broker kept its copies.");
     go_on(driver);
 }
@@ -39,15 +39,15 @@ static void predict_a_number(WindowDriver *driver) {
     driver_click(driver, "9");
     driver_click(driver, "Delete");
     go_on(driver);
-    assert_shows(driver, "You said 3");
-    assert_shows(driver, "Right");
+    assert_shows(driver, "your answer");
+    assert_shows(driver, "Your answer is correct");
     go_on(driver);
 }
 
 static void click_the_thing(WindowDriver *driver) {
     driver_click(driver, "orders");
     go_on(driver);
-    assert_shows(driver, "Right");
+    assert_shows(driver, "Your answer is correct");
     go_on(driver);
 }
 
@@ -56,8 +56,8 @@ static void solve_the_challenge(WindowDriver *driver) {
     driver_click(driver, "Move up");
     driver_click(driver, "Try to break it");
     driver_wait(driver);
-    assert_shows(driver, "Not yet");
-    assert_shows(driver, "Every place a fault can strike");
+    assert_shows(driver, "This does not solve it yet");
+    assert_shows(driver, "worker crashes");
     driver_click(driver, "lost");
     driver_wait(driver);
     assert_true(driver_metric(driver, "effects.email.lost") >= 1);
@@ -66,7 +66,7 @@ static void solve_the_challenge(WindowDriver *driver) {
     assert_shows(driver, "Work first.");
     driver_drag(driver, driver_centre(driver, "ack"), driver_centre(driver, "send the email"));
     go_on(driver);
-    assert_shows(driver, "Solved");
+    assert_shows(driver, "You solved it");
     assert_shows(driver, "Ack last.");
 }
 
@@ -88,7 +88,7 @@ TEST(takes_a_lesson_and_remembers_it) {
     click_the_thing(&driver);
     solve_the_challenge(&driver);
     driver_click(&driver, "Finish");
-    assert_shows(&driver, "Finished: A lesson for the tests");
+    assert_shows(&driver, "YOU FINISHED THIS LESSON");
     driver_close(&driver);
 }
 
@@ -106,7 +106,7 @@ TEST(a_verdict_waits_for_the_end_of_its_replay) {
     driver_click(&driver, "ack");
     driver_click(&driver, "Move up");
     judge(&driver);
-    assert_hides(&driver, "Not yet");
+    assert_hides(&driver, "This does not solve it yet");
     assert_hides(&driver, "Too early.");
     assert_hides(&driver, "fails in");
     assert_null(driver_find(&driver, "lost"));
@@ -114,14 +114,14 @@ TEST(a_verdict_waits_for_the_end_of_its_replay) {
     assert_shows(&driver, "Too early.");
     assert_shows(&driver, "fails in");
     driver_click(&driver, "lost");
-    assert_shows(&driver, "Not yet");
+    assert_shows(&driver, "This does not solve it yet");
 
     driver_click(&driver, "Move down");
     judge(&driver);
-    assert_hides(&driver, "Solved");
+    assert_hides(&driver, "You solved it");
     assert_shows(&driver, "Hint");
     driver_wait(&driver);
-    assert_shows(&driver, "Solved");
+    assert_shows(&driver, "You solved it");
     driver_close(&driver);
 }
 

@@ -39,7 +39,7 @@ TEST(a_page_far_into_the_run_is_prepared_in_slices) {
     WindowDriver driver = driver_with(LONG_LESSON);
     driver_click(&driver, "3. Later");
     assert_int_equal(phase_of(&driver), PHASE_PREPARING);
-    assert_shows(&driver, "Running up to this page");
+    assert_shows(&driver, "Preparing this page");
     driver_key(&driver, SDLK_RETURN);
     driver_key(&driver, SDLK_s);
     assert_null(driver.app->editor);
@@ -63,7 +63,7 @@ TEST(a_challenge_stays_editable_while_an_attempt_is_prepared) {
     driver_click(&driver, "Try it");
     driver_key(&driver, SDLK_END);
     driver_wait(&driver);
-    assert_shows(&driver, "Solved");
+    assert_shows(&driver, "You solved it");
     driver_close(&driver);
 }
 
@@ -89,7 +89,7 @@ TEST(reloads_in_quick_succession_keep_the_moment_and_are_checked_afterwards) {
     rewrite(&driver, path, "total\": 1", "total\": 22");
     work_while(&driver, app_working);
     assert_int_equal(driver_now_us(&driver), 200 * SECOND);
-    assert_shows(&driver, "acklab check objects");
+    assert_shows(&driver, "acklab check finds errors");
     driver_close(&driver);
 }
 

@@ -19,8 +19,8 @@ static void run_until(WindowDriver *driver, const char *goal) {
     press(driver, SDLK_RETURN);
 }
 
-static SDL_Point on_chart(WindowDriver *driver, double share) {
-    const SDL_Rect box = driver_find(driver, "chart")->box;
+static SDL_Point on_track(WindowDriver *driver, double share) {
+    const SDL_Rect box = driver_find(driver, "track")->box;
     return (SDL_Point){box.x + (int)(share * box.w + 0.5), box.y + box.h / 2};
 }
 
@@ -55,7 +55,7 @@ TEST(steps_by_event_and_by_frame) {
 
 TEST(plays_at_a_fixed_speed_and_pauses) {
     WindowDriver driver = driver_with(RETRIES);
-    driver_click(&driver, "Guided");
+    driver_click(&driver, "Speed");
     driver_click(&driver, "4×");
     driver_key(&driver, SDLK_SPACE);
     driver_pass(&driver, 0.5);
@@ -70,10 +70,11 @@ TEST(jumps_to_landmarks) {
     WindowDriver driver = driver_with(RETRIES);
     press(&driver, SDLK_f);
     assert_shows(&driver, "biller crashes");
-    assert_shows(&driver, "crashed here");
+    assert_shows(&driver, "the crash was here");
     press(&driver, SDLK_r);
     assert_true(driver_metric(&driver, "messages.shop-5.deliveries") >= 2);
-    driver_click(&driver, "Jump");
+    driver_click(&driver, "Speed");
+    driver_click(&driver, "Jump to…");
     driver_click(&driver, "Next duplicate");
     driver_wait(&driver);
     assert_true(driver_metric(&driver, "effects.charge.duplicated") == 1);
@@ -86,7 +87,7 @@ TEST(jumps_to_landmarks) {
 
     const EventNumber before = moment(&driver);
     driver_chord(&driver, KMOD_SHIFT, SDLK_l);
-    assert_shows(&driver, "No earlier loss");
+    assert_shows(&driver, "There is no earlier loss.");
     assert_int_equal(moment(&driver), before);
     driver_close(&driver);
 }
@@ -124,13 +125,13 @@ TEST(every_way_to_a_moment_gives_the_same_world_and_picture) {
                 driver_pass(&driver, 2);
             }
         } else if (way == 1) {
-            driver_drag(&driver, on_chart(&driver, 0.9), on_chart(&driver, 0.07));
+            driver_drag(&driver, on_track(&driver, 0.9), on_track(&driver, 0.07));
         } else {
             driver_key(&driver, SDLK_b);
             driver_click(&driver, "Restart the broker");
             driver_pass(&driver, 5);
-            driver_click(&driver, "Your experiment");
-            driver_click_at(&driver, on_chart(&driver, 0.07));
+            driver_click(&driver, "Undo your experiment");
+            driver_click_at(&driver, on_track(&driver, 0.07));
         }
         while (moment(&driver) > goal || driver_now_us(&driver) > goal_us) {
             press(&driver, SDLK_LEFT);
@@ -147,7 +148,7 @@ TEST(inspects_a_queue_a_message_and_an_event) {
     driver_click(&driver, "billing.retry");
     assert_shows(&driver, "message-ttl: 2000");
     assert_shows(&driver, "from the policy backoff");
-    assert_shows(&driver, "No consumers");
+    assert_shows(&driver, "There are no consumers.");
 
     driver_click(&driver, "shop-2");
     assert_shows(&driver, "x-death");
@@ -176,6 +177,7 @@ TEST(shows_and_copies_code_and_diagrams) {
     WindowDriver driver = driver_open(data, 1440, 900);
     driver_drop(&driver, RETRIES);
     run_until(&driver, "consumers.biller.acked = 1");
+    driver_click(&driver, "Python");
     driver_click(&driver, "Go");
     driver_click(&driver, "Copy");
     assert_clipboard(".Ack(false)");
@@ -225,7 +227,7 @@ TEST(acts_from_the_object_and_keeps_the_old_run) {
         run_until(&driver, "2.2s");
         assert_true(driver_metric(&driver, DEEDS[i].metric) != usual);
         assert_non_null(app_session(driver.app)->playback.player_view->original);
-        driver_click(&driver, "Your experiment");
+        driver_click(&driver, "Undo your experiment");
         driver_click(&driver, "ledger");
     }
     driver_close(&driver);

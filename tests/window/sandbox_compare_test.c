@@ -185,7 +185,7 @@ TEST(a_recorded_fault_is_undone_like_any_edit) {
     run_to(&driver, "1s");
     inject_fault(&driver, SDLK_b, "Restart the broker");
     assert_setting(&driver, "faults.1.do", "\"restart_broker\"");
-    driver_click(&driver, "Your experiment");
+    driver_click(&driver, "Undo your experiment");
     assert_hides(&driver, "unsaved");
     driver_click(&driver, "Undo");
     assert_true(final_metric(&driver, "consumers.worker.connections_lost") == 1);

@@ -83,12 +83,13 @@ static Page question_page(Arena *arena, const Drill *drill, const DrillCase *dri
     return page;
 }
 
-static Page fix_page(Arena *arena, const Drill *drill, const DrillCase *drill_case) {
+/* It begins at the start of the run. A later moment would show whether an edit works before the
+ * learner has tried it. */
+static Page fix_page(Arena *arena, const DrillCase *drill_case) {
     Page page = drill_case->page;
     page.id = arena_format(arena, "%s: fix", drill_case->id);
-    page.title = "Put it right";
+    page.title = "Fix the problem";
     page.text = drill_case->task;
-    page.from = drill->from;
     page.after = drill_case->fixed;
     page.panels[PANEL_CODE] = page.panels[PANEL_CHART] = page.controls[CONTROL_PLAYBACK] = true;
     return page;
@@ -108,7 +109,7 @@ static void read_drill(const JsonReader *reader, const Json *json, void *out) {
     *(Pages *)out = (Pages){next, count};
     ARRAY_EACH (const DrillCase, drill_case, &drill.cases) {
         *next++ = question_page(reader->arena, &drill, drill_case);
-        *next++ = fix_page(reader->arena, &drill, drill_case);
+        *next++ = fix_page(reader->arena, drill_case);
     }
 }
 

@@ -370,6 +370,14 @@ void page_run_warm_up(const PageRun *run) {
     history_seek_some(run->history, run->end, &(Budget){QUICK_SEEK_EVENTS});
 }
 
+World *page_run_new_world(const PageRun *run, ContentStore *contents) {
+    World *world = world_new(run->scenario, contents);
+    ARRAY_EACH (const Fault, fault, &run->added_faults) {
+        world_add_fault(world, fault);
+    }
+    return world;
+}
+
 PageRun page_run_with_faults(const PageRun *run, Faults faults, Micros end_us) {
     PageRun varied = *run;
     varied.added_faults = faults;

@@ -84,6 +84,9 @@ EventNumber page_run_end_moment(const PageRun *run);
  * afterwards. */
 void page_run_warm_up(const PageRun *run);
 
+/* Returns a new world at moment 0 of the run. The caller owns it. */
+World *page_run_new_world(const PageRun *run, ContentStore *contents);
+
 /* Returns a copy of the run with more faults, which are borrowed, and with a new end. The caller
  * owns its history, which is at moment 0. */
 PageRun page_run_with_faults(const PageRun *run, Faults faults, Micros end_us);

@@ -11,11 +11,7 @@ static void begin_reading(StorySearch *search, StoryStage stage) {
     run_reader_free(&search->reader);
     search->reader.runs = &search->runs;
     for (uint32_t i = 0; i < search->runs.count; i++) {
-        const PageRun *run = &search->runs.items[i];
-        search->reader.worlds[i] = world_new(run->scenario, search->contents[i]);
-        ARRAY_EACH (const Fault, fault, &run->added_faults) {
-            world_add_fault(search->reader.worlds[i], fault);
-        }
+        search->reader.worlds[i] = page_run_new_world(&search->runs.items[i], search->contents[i]);
     }
     search->story =
         (Story){.authored = stage == STORY_STAGE_AUTHORED, .end_events = UNKNOWN_EVENT_COUNT};

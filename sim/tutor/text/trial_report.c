@@ -133,7 +133,7 @@ static const char *step_word(const Step *step) {
 static const char *place_among_steps(Arena *arena, const DeliveryView *held) {
     const Step *step = held->step;
     if (!step) {
-        return "before the handler's first step";
+        return "before the handler starts";
     }
     if (held->work_until_us != NEVER) {
         return "during work";
@@ -184,7 +184,7 @@ static const char *place_of_fault(Arena *arena, const World *world, const Fault 
             return place;
         }
     }
-    return arena_format(arena, "at %s, between messages", time_describe(world_now_us(world)).text);
+    return "between messages";
 }
 
 const char **trial_places(Arena *arena, const Trial *trials, uint32_t count) {

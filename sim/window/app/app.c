@@ -63,6 +63,7 @@ void app_close_editor(App *app) {
 void app_free(App *app) {
     app_close_editor(app);
     session_close(&app->lesson);
+    course_free(&app->bundled);
     home_free(&app->home);
     recovered_work_list_free(&app->recovery.leftovers);
     overlay_free(&app->overlay);

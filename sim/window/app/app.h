@@ -29,6 +29,7 @@ typedef struct {
     Languages languages;
     Reference reference;
     Progress *progress;
+    Course bundled; /* for the lessons that a diagnosis names; empty until one is shown */
 
     /* The last of these three that is open is on the screen. The others wait unchanged. */
     Home home;

@@ -11,6 +11,7 @@
 #include "window/lesson/lesson_bar.h"
 #include "window/lesson/page_panel.h"
 #include "window/lesson/run_area.h"
+#include "window/lesson/summary.h"
 
 /* The size for which the screens are designed, and the smallest size that they are laid out in. */
 #define DESIGN_WIDTH 1440.0F
@@ -44,13 +45,6 @@ static void draw_notice(Ui *ui, bool in_lesson, Rect screen, const char *text) {
     paragraph_draw(ui, rect, pen, text);
 }
 
-static void draw_editor_button(Ui *ui, Rect *bar, bool in_lesson) {
-    button_right(ui, bar,
-                 &(Button){BUTTON_PILL, "Sandbox", .action = action_of(ACTION_OPEN_EDITOR, 0),
-                           .tip = in_lesson ? "Change anything, from this moment (S)"
-                                            : "Build a scenario of your own (S)"});
-}
-
 /* The parts of the screen below the top bar, in a lesson and in the editor. */
 typedef struct {
     Rect side_panel;
@@ -59,11 +53,23 @@ typedef struct {
 
 static SessionLayout prepare_session(App *app, Rect screen) {
     cut_top(&screen, TOP_BAR_HEIGHT);
+    if (app_session(app)->playback.player_view->finished) {
+        return (SessionLayout){.runs.whole = screen};
+    }
     Rect area = rect_inset(screen, GUTTER, GUTTER);
     const Rect side_panel = cut_right(&area, roundf(CLAMP(area.w * 0.3F, 290, 388)));
     cut_right(&area, GUTTER);
     return (SessionLayout){side_panel, run_area_prepare(&app->ui, &app_session(app)->playback,
                                                         &app->languages, &app->preferences, area)};
+}
+
+static SummaryExits summary_exits(const App *app) {
+    if (app->editor) {
+        return (SummaryExits){.leave_label = "Back to the sandbox"};
+    }
+    return (SummaryExits){home_next_lesson(&app->home, app->lesson.lesson), app->home.touring,
+                          app->home.tab == HOME_INCIDENTS ? "Back to the incidents"
+                                                          : "Back to the course"};
 }
 
 static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *layout) {
@@ -76,7 +82,13 @@ static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *
         const char *home = app->home.tab == HOME_INCIDENTS ? "Incidents" : "Course";
         const PagePanel panel = {session->player, playback, &session->number, &app->reference,
                                  app->progress};
-        lesson_bar_draw(ui, playback->player_view, app->editor ? "Sandbox" : home, bar);
+        lesson_bar_draw(ui, playback->player_view,
+                        language_find(&app->languages, app->preferences.language),
+                        app->editor ? "Sandbox" : home, bar);
+        if (playback->player_view->finished) {
+            summary_draw(ui, &panel, summary_exits(app), layout->runs.whole);
+            return;
+        }
         page_panel_draw(ui, &panel, layout->side_panel);
     }
     run_area_draw(ui, playback, &layout->runs);
@@ -91,9 +103,6 @@ static void draw_frame(Ui *ui, const App *app, Rect screen, const SessionLayout 
     canvas_fill(&ui->canvas, screen, 0, ui->palette->background);
     Rect below = screen;
     Rect bar = top_bar_draw(ui, &below);
-    if (in_lesson && !app->editor) {
-        draw_editor_button(ui, &bar, in_lesson);
-    }
     if (in_lesson) {
         draw_session(ui, app, bar, layout);
     } else {

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "window/common/scroll_area.h"
+#include "window/common/style.h"
 #include "window/editor_ui/editor_ui.h"
 #include "window/lesson/lesson_bar.h"
 #include "window/panels/code_panel.h"
@@ -10,14 +11,20 @@
 
 static void view_menu(Ui *ui, const App *app, MenuItems *items) {
     const Preferences *preferences = &app->preferences;
+    if (!app->editor && app->lesson.player) {
+        menu_add(items, "Open this moment in the sandbox", "S",
+                 action_with(ACTION_OPEN_EDITOR, 0, 1));
+    }
     const MenuItem all[] = {
+        {"Glossary", "G", action_with(ACTION_OPEN_DIALOG, DIALOG_GLOSSARY, -1), false},
+        {"Keys", "?", action_with(ACTION_OPEN_DIALOG, DIALOG_KEYS, 1), false},
+        {.label = "View"},
         {"Light theme", "Ctrl T", action_of(ACTION_TOGGLE_THEME, 0), preferences->light_theme},
         {"Reduced motion", NULL, action_of(ACTION_TOGGLE_REDUCED_MOTION, 0),
          preferences->reduced_motion},
         {"Full screen", "F11", action_of(ACTION_TOGGLE_FULL_SCREEN, 0), app->full_screen},
-        {"Hide the code and log", "C", action_of(ACTION_TOGGLE_DETAILS, 0),
-         shown_session(app)->playback.details_hidden},
-        {"Keys", "?", action_with(ACTION_OPEN_DIALOG, DIALOG_KEYS, 1), false},
+        {"Close the bottom panel", "C", action_of(ACTION_TOGGLE_DETAILS, 0),
+         shown_session(app)->playback.tab_size == TAB_PANEL_CLOSED},
         {.label = ui_format(ui, "Zoom: %u%%", preferences->zoom_percent)},
         {"Zoom in", "Ctrl +", action_of(ACTION_ZOOM, 1), false},
         {"Zoom out", "Ctrl -", action_of(ACTION_ZOOM, -1), false},

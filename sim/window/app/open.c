@@ -220,6 +220,14 @@ static void open_typed(App *app) {
     }
 }
 
+/* The lesson opens behind the editor, which first asks about any work that is not saved. */
+static void open_advised_lesson(App *app, const Lesson *lesson) {
+    app_open_page(app, lesson, 0);
+    if (app->editor) {
+        editor_ask_to_leave(app->editor, PENDING_CLOSE, NULL);
+    }
+}
+
 /* From a lesson, this opens the editor first. */
 static void toggle_manual(App *app, ClientId client) {
     const Scenario *scenario = playback_scenario(&app_session(app)->playback);
@@ -254,6 +262,7 @@ static void open_lesson_at(App *app, CourseKind kind, int64_t position, bool tou
 /* The actions that choose a lesson of the course. */
 static bool course_act(App *app, Action action) {
     const bool at_course = !app_session(app)->player && app->home.tab == HOME_COURSE;
+    const bool at_summary = app->lesson.player && app->lesson.playback.player_view->finished;
     if (action.verb == ACTION_OPEN_LESSON) {
         open_lesson_at(app, (CourseKind)action.subject, action.detail, false);
     } else if (action.verb == ACTION_OPEN_CHEAT_SHEET_LESSON) {
@@ -267,7 +276,8 @@ static bool course_act(App *app, Action action) {
         open_course_lesson(app, next, next && home_continues_tour(&app->home));
     } else if (action.verb == ACTION_TAKE_TOUR) {
         take_tour(app);
-    } else if (action.verb == ACTION_NEXT_LESSON && !app->editor) {
+    } else if (!app->editor &&
+               (action.verb == ACTION_NEXT_LESSON || (action.verb == ACTION_GO_ON && at_summary))) {
         open_next_lesson(app);
     } else {
         return false;
@@ -284,6 +294,8 @@ bool open_act(App *app, Action action) {
         edit_present_moment(app);
     } else if (action.verb == ACTION_TOGGLE_MANUAL) {
         toggle_manual(app, (ClientId){(uint32_t)action.subject});
+    } else if (action.verb == ACTION_OPEN_ADVISED_LESSON) {
+        open_advised_lesson(app, app->bundled.lessons.items[action.subject]);
     } else if (action.verb == ACTION_ASK_OPEN) {
         ask_open(app);
     } else if (action.verb == ACTION_OPEN_TYPED) {

@@ -15,6 +15,17 @@ static bool needs_course(const App *app) {
             (app->lesson.lesson && view->page_index + 1 >= view->page_states.count));
 }
 
+/* The inspector shows the diagnosis of a message, and of the outside world. */
+static void lend_bundled_course(App *app, Playback *playback) {
+    const SelectionKind kind = playback->selection.kind;
+    if (!playback->bundled && (kind == SELECT_MESSAGE || kind == SELECT_LEDGER)) {
+        if (!app->bundled.lessons.count) {
+            course_load(&app->bundled, ui_format(&app->ui, "%s/lessons", app->setup.share), NULL);
+        }
+        playback->bundled = &app->bundled;
+    }
+}
+
 void app_tick(App *app, double wall_s) {
     LessonSession *session = app_session(app);
     app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
@@ -25,6 +36,7 @@ void app_tick(App *app, double wall_s) {
             editor_pause_for_user(app->editor);
         }
         session_tick(session);
+        lend_bundled_course(app, &session->playback);
     }
     if (app->editor) {
         app_poll_autosave(app);

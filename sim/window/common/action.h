@@ -35,7 +35,8 @@ typedef enum {
     ACTION_OPEN_BUNDLED_COURSE,
     ACTION_REVIEW,
     ACTION_OPEN_EDITOR,
-    ACTION_TOGGLE_MANUAL, /* the ClientId of the consumer to play by hand, or to give back */
+    ACTION_TOGGLE_MANUAL,       /* the ClientId of the consumer to play by hand, or to give back */
+    ACTION_OPEN_ADVISED_LESSON, /* its position in the bundled course; a number of its own */
     ACTION_ASK_OPEN,
     ACTION_OPEN_TYPED,
     ACTION_OPEN_LISTED, /* the file's position in the editor's `nearby` files */
@@ -47,7 +48,7 @@ typedef enum {
 
     /* A lesson's pages: session/page_actions.c. */
 
-    ACTION_GO_ON,
+    ACTION_GO_ON, /* 1 from the stage's button for the page's `action` */
     ACTION_GO_BACK,
     ACTION_OPEN_PAGE,     /* from 0 */
     ACTION_SET_VERSION,   /* a Version */
@@ -68,7 +69,11 @@ typedef enum {
     ACTION_STEP_FRAME, /* 1 or -1 */
     ACTION_TO_START,
     ACTION_TO_END,
-    ACTION_DRAG_TIME,        /* the index of the run */
+    ACTION_WATCH_AGAIN,      /* a number of its own */
+    ACTION_SEEK_STEP,        /* the story's step, from 0; a number of its own */
+    ACTION_NEXT_STEP,        /* 1 or -1 */
+    ACTION_DRAG_TRACK,       /* the track of the playback controls */
+    ACTION_DRAG_TIME,        /* a number of its own; the time at the axis's right end */
     ACTION_SEEK_EVENT,       /* the event; its time */
     ACTION_SET_SPEED,        /* its position in SPEEDS */
     ACTION_JUMP,             /* a EventFilterKind; 1 or -1 */
@@ -82,7 +87,12 @@ typedef enum {
     ACTION_MAIN_VIEW,  /* a MainView */
     ACTION_STAGE_ZOOM, /* by so many steps */
     ACTION_TOGGLE_DETAILS,
-    ACTION_LOG_TAB, /* a LogTab */
+    ACTION_PANEL_TAB, /* a PanelTab; a TabPanelSize */
+    ACTION_NEXT_PANEL_TAB,
+    ACTION_TAB_PANEL_SIZE, /* a TabPanelSize */
+    ACTION_SHOW_MESSAGE_DIAGRAM,
+    ACTION_POINT_AT_PART, /* only its hover and its focus count: see prose_pointed_part */
+    ACTION_OPEN_LINK,     /* a number of its own; the tip of its region is the address */
     ACTION_COPY_CODE,
     ACTION_COPY_MERMAID,
 

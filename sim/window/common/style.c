@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "explain/diagnosis/shared_checks.h"
 
 Color tone_color(const Ui *ui, Tone tone, Color plain) {
     const Palette *palette = ui->palette;
@@ -28,6 +29,10 @@ const char *timestamp_text(Ui *ui, Micros at_us) {
 
 const char *time_text(Ui *ui, Micros time_us) {
     return arena_string(&ui->frame, time_describe(time_us).text);
+}
+
+const char *rounded_time_text(Ui *ui, Micros time_us) {
+    return arena_string(&ui->frame, time_describe_rounded(time_us).text);
 }
 
 const char *count_text(Ui *ui, uint64_t count) {

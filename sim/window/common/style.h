@@ -29,6 +29,7 @@ static inline TextStyle pen_bold(const Ui *ui, float size) {
  * "2:05.000". */
 const char *timestamp_text(Ui *ui, Micros at_us);
 const char *time_text(Ui *ui, Micros time_us);
+const char *rounded_time_text(Ui *ui, Micros time_us);
 const char *count_text(Ui *ui, uint64_t count);
 
 /* Frees the text, and returns a copy that lasts until the next frame begins. */

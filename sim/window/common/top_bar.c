@@ -7,14 +7,18 @@ Rect top_bar_draw(Ui *ui, Rect *screen) {
     const Rect bar = cut_top(screen, TOP_BAR_HEIGHT);
     canvas_fill(&ui->canvas, bar, 0, ui->palette->panel);
     Rect row = rect_inset(bar, 14, 12);
-    if (bar.w > 900) {
-        button_right(ui, &row,
-                     &(Button){BUTTON_PILL, "Keys  ?",
-                               .action = action_of(ACTION_OPEN_DIALOG, DIALOG_KEYS)});
-    }
     button_right(ui, &row,
-                 &(Button){BUTTON_PILL, "View", .after = ICON_DOWN,
+                 &(Button){BUTTON_PILL, "More", .after = ICON_DOWN,
                            .action = action_of(ACTION_OPEN_MENU, MENU_VIEW)});
-
     return row;
+}
+
+void language_button_draw(Ui *ui, Rect *row, const Language *language) {
+    if (language) {
+        const char *both = ui_format(ui, "%s · %s", language->name, language->library);
+        const bool fits = label_width(ui, (TextStyle){.size = 13}, both) < 130;
+        button_right(ui, row,
+                     &(Button){BUTTON_PILL, fits ? both : language->name, .after = ICON_DOWN,
+                               .action = action_of(ACTION_OPEN_MENU, MENU_LANGUAGE)});
+    }
 }

@@ -2,9 +2,14 @@
 #pragma once
 
 #include "gfx/ui.h"
+#include "tutor/codegen/language.h"
 
 #define TOP_BAR_HEIGHT 52.0F
 
 /* Cuts the bar off `screen`, and draws the buttons that every screen has. Returns the room that is
  * left in the bar. */
 Rect top_bar_draw(Ui *ui, Rect *screen);
+
+/* The button that chooses the language of the code, cut off the right of `row`. It draws nothing if
+ * `language` is NULL. */
+void language_button_draw(Ui *ui, Rect *row, const Language *language);

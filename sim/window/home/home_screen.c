@@ -6,6 +6,7 @@
 #include "window/common/overlay.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
+#include "window/common/top_bar.h"
 #include "window/home/tabs.h"
 
 #define WIDEST 1344.0F
@@ -60,12 +61,7 @@ void home_draw(Ui *ui, const Home *home, const Language *language, Rect row, Rec
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "Open…", .action = action_of(ACTION_ASK_OPEN, 0),
                            .tip = "Open a lesson, a folder or a definitions export (Ctrl O)"});
-    if (language && row.w > 200) {
-        button_right(
-            ui, &row,
-            &(Button){BUTTON_PILL, ui_format(ui, "%s · %s", language->name, language->library),
-                      .after = ICON_DOWN, .action = action_of(ACTION_OPEN_MENU, MENU_LANGUAGE)});
-    }
+    language_button_draw(ui, &row, row.w > 200 ? language : NULL);
     const float width = MIN(screen.w - 48, WIDEST);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_HOME, screen, REGION_SCROLL);
     Rect column = {screen.x + (screen.w - width) / 2, screen.y + 20, width, UNBOUNDED};

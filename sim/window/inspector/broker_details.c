@@ -67,9 +67,9 @@ void inspect_queue(Ui *ui, const Playback *playback, Rect *column, QueueId queue
     rates_draw(ui, playback, column, queue);
     cut_top(column, 8);
     consumer_table_draw(ui, playback, column, queue);
-    draw_copies(ui, playback, column, queue, COPY_READY, "Next out");
-    draw_copies(ui, playback, column, queue, COPY_UNACKED, "Longest unacked");
-    draw_copies(ui, playback, column, queue, COPY_DELAYED, "Delayed");
+    draw_copies(ui, playback, column, queue, COPY_READY, "The next Ready messages");
+    draw_copies(ui, playback, column, queue, COPY_UNACKED, "The oldest Unacked messages");
+    draw_copies(ui, playback, column, queue, COPY_DELAYED, "Delayed messages");
 }
 
 void inspect_exchange(Ui *ui, const Playback *playback, Rect *column, const LayoutNode *node) {
@@ -95,9 +95,11 @@ void inspect_exchange(Ui *ui, const Playback *playback, Rect *column, const Layo
         }
     }
     if (listed == 0 || listed > MAX_BINDINGS_LISTED) {
-        column_text(ui, column, pen_dim(ui, 13.5F),
-                    listed ? ui_format(ui, "and %u more", listed - MAX_BINDINGS_LISTED) : "None.",
-                    0);
+        column_text(
+            ui, column, pen_dim(ui, 13.5F),
+            listed ? ui_format(ui, "%u more bindings are left out.", listed - MAX_BINDINGS_LISTED)
+                   : "It has no bindings.",
+            0);
     }
 }
 
@@ -110,7 +112,7 @@ void inspect_broker(Ui *ui, const Playback *playback, Rect *column) {
     cut_top(column, 8);
     column_fact(ui, column, "state",
                 !broker_running(broker)   ? "down"
-                : broker_alarm_on(broker) ? "memory alarm: publishers are blocked"
+                : broker_alarm_on(broker) ? "A memory alarm blocks the publishers."
                                           : "running");
     column_fact(ui, column, "messages held", count_text(ui, broker_messages_held(broker)));
     column_fact(ui, column, "consumer_timeout",

@@ -11,15 +11,19 @@ enum {
 };
 
 static const char *held_state(Ui *ui, const DeliveryView *held) {
-    static const char *const STATES[] = {[DELIVERY_BUFFERED] = "waits in the buffer",
-                                         [DELIVERY_RUNNING] = "running",
-                                         [DELIVERY_HUNG] = "hangs",
-                                         [DELIVERY_ABANDONED] = "handler ended, never settled"};
-    const bool stepping = held->state == DELIVERY_RUNNING && held->step;
-    return ui_format(ui, "%s%s%s%s%s%s", STATES[held->state], stepping ? " " : "",
-                     stepping ? step_kind_name(held->step->kind) : "",
-                     held->settled ? ", settled" : "", held->stale ? ", from a dead channel" : "",
-                     held->redelivered ? ", redelivered" : "");
+    static const char *const STATES[] = {[DELIVERY_BUFFERED] = "It waits in the buffer.",
+                                         [DELIVERY_RUNNING] = "Its handler is running.",
+                                         [DELIVERY_HUNG] = "Its handler hangs.",
+                                         [DELIVERY_ABANDONED] =
+                                             "Its handler ended with no ack, nack or reject."};
+    return ui_format(
+        ui, "%s%s%s%s",
+        held->state == DELIVERY_RUNNING && held->step
+            ? ui_format(ui, "Its handler is at the step “%s”.", step_kind_name(held->step->kind))
+            : STATES[held->state],
+        held->settled ? " It has been acked, nacked or rejected." : "",
+        held->stale ? " Its channel is closed." : "",
+        held->redelivered ? " It is marked as redelivered." : "");
 }
 
 static void draw_held_delivery(Ui *ui, const Playback *playback, Rect *column, ClientId client,
@@ -47,7 +51,7 @@ static void draw_held_deliveries(Ui *ui, const Playback *playback, Rect *column,
     DeliveryView held[MAX_HELD_LISTED];
     const uint32_t count = world_client_deliveries(world, consumer, held, MAX_HELD_LISTED);
     column_section(ui, column,
-                   ui_format(ui, "Holds %s: %s running, %s in the buffer",
+                   ui_format(ui, "It holds %s: %s running, %s in the buffer",
                              count_text(ui, view.held), count_text(ui, view.running),
                              count_text(ui, view.buffered)));
     for (uint32_t i = 0; i < count; i++) {
@@ -93,11 +97,11 @@ void inspect_client(Ui *ui, const Playback *playback, Rect *column, ClientId cli
         draw_held_deliveries(ui, playback, column, client, (ConsumerId){target.first});
     }
     if (close.reply_code) {
-        column_section(ui, column, "The broker's last error");
+        column_section(ui, column, "The last error from RabbitMQ");
         column_text(ui, column, (TextStyle){FACE_MONO, 12.5F, ui->palette->harm},
                     ui_format(ui, "%u %s", close.reply_code, close.reply_text), 0);
     }
-    column_section(ui, column, "So far");
+    column_section(ui, column, "Counts so far");
     inspect_metrics(ui, playback, column,
                     target.kind == CLIENT_CONSUMER ? SCOPE_CONSUMER : SCOPE_PUBLISHER,
                     target.first);

@@ -43,22 +43,22 @@ static void draw_header(Ui *ui, const Playback *playback, Rect row) {
         [SELECT_MESSAGE] = "Message",   [SELECT_QUEUE] = "Queue",
         [SELECT_CLIENT] = "Client",     [SELECT_CONSUMER_GROUP] = "Consumers",
         [SELECT_EXCHANGE] = "Exchange", [SELECT_BROKER] = "Broker",
-        [SELECT_EVENT] = "Event",       [SELECT_LEDGER] = "Ledger",
+        [SELECT_EVENT] = "Event",       [SELECT_LEDGER] = "Outside world",
     };
     const SelectionKind kind = playback->selection.kind;
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "Close", .after = ICON_CROSS,
                            .action = action_of(ACTION_DESELECT, 0),
-                           .tip = "Back to the page (Esc)"});
+                           .tip = "Go back to the page (Esc)"});
     if (kind == SELECT_MESSAGE || kind == SELECT_QUEUE || kind == SELECT_CLIENT) {
         button_right(ui, &row,
                      &(Button){BUTTON_PILL, .icon = ICON_RIGHT,
                                .action = action_of(ACTION_FOLLOW_SELECTION, 1),
-                               .tip = "Its next event (Shift Right)"});
+                               .tip = "Go to its next event (Shift Right)"});
         button_right(ui, &row,
                      &(Button){BUTTON_PILL, .icon = ICON_LEFT,
                                .action = action_of(ACTION_FOLLOW_SELECTION, -1),
-                               .tip = "Its previous event (Shift Left)"});
+                               .tip = "Go to its previous event (Shift Left)"});
     }
     cut_top(&row, 3);
     heading_draw(ui, &row, ui->palette->action, KINDS[kind]);

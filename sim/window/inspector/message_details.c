@@ -1,4 +1,6 @@
 /* Inspecting what has happened: a message's life, one event, and the account of every message. */
+#include <string.h>
+
 #include "base/min_max.h"
 #include "explain/diagnosis/run_diagnosis.h"
 #include "explain/fate_summary.h"
@@ -26,7 +28,8 @@ static void draw_properties(Ui *ui, Rect *column, const MessageTimeline *life) {
         return;
     }
     column_section(ui, column, "Properties and headers");
-    column_fact(ui, column, "exchange", *content->exchange ? content->exchange : "the default");
+    column_fact(ui, column, "exchange",
+                *content->exchange ? content->exchange : "the default exchange");
     column_fact(ui, column, "routing key", content->routing_key);
     column_fact(ui, column, "persistent", content->persistent ? "true" : "false");
     if (*content->body) {
@@ -41,17 +44,31 @@ static void draw_properties(Ui *ui, Rect *column, const MessageTimeline *life) {
     inspect_table(ui, column, content->headers);
 }
 
+static void draw_lesson_link(Ui *ui, const Playback *playback, Rect *column, const char *id) {
+    const Course *course = playback->bundled;
+    for (uint32_t i = 0; course && i < course->lessons.count; i++) {
+        const Lesson *lesson = course->lessons.items[i];
+        if (strcmp(lesson->id, id) == 0) {
+            button_flow_add(
+                ui, &(ButtonFlow){.column = column},
+                &(Button){BUTTON_OUTLINE, ui_format(ui, "Lesson: %s", lesson->title),
+                          .action = action_with(ACTION_OPEN_ADVISED_LESSON, i, ui->regions.count),
+                          .tip = ui_format(ui, "Open the lesson “%s”", lesson->title)});
+            cut_top(column, 6);
+        }
+    }
+}
+
 /* Frees the diagnosis. */
-static void draw_causes(Ui *ui, Rect *column, RunDiagnosis diagnosis) {
+static void draw_causes(Ui *ui, const Playback *playback, Rect *column, RunDiagnosis diagnosis) {
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
         column_text(ui, column, (TextStyle){FACE_REGULAR, 14.5F, ui->palette->harm},
                     ui_format(ui, "%s", line->text), 8);
-        if (line->advice) {
-            column_text(ui, column, pen_text(ui, 13.5F), line->advice->why, 8);
-            column_text(ui, column, pen_text(ui, 13.5F),
-                        ui_format(ui, "Fix: %s", line->advice->fix), 8);
-            column_text(ui, column, pen_dim(ui, 13),
-                        ui_format(ui, "Lesson: %s", line->advice->lesson), 12);
+        if (line->advice && !playback->player_view->future_hidden) {
+            column_text(ui, column, pen_text(ui, 13.5F), line->advice->why, 0);
+            column_section(ui, column, "How to fix it");
+            column_text(ui, column, pen_text(ui, 13.5F), line->advice->fix, 8);
+            draw_lesson_link(ui, playback, column, line->advice->lesson);
         }
     }
     run_diagnosis_free(&diagnosis);
@@ -69,14 +86,12 @@ void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId m
     const Tone tone = fate_describe(&fate, world, &group);
     inspect_title(ui, column, message_text(ui, playback, message));
     column_text(ui, column, pen_toned(ui, 14.5F, tone), text_for_frame(ui, &fate), 10);
-    draw_causes(ui, column, diagnose_message(world, message));
-    const bool diagram = playback->main_view == VIEW_SEQUENCE;
+    draw_causes(ui, playback, column, diagnose_message(world, message));
     button_flow_add(ui, &(ButtonFlow){.column = column},
-                    &(Button){BUTTON_PILL, "Its sequence diagram", .chosen = diagram,
-                              .action = action_with(ACTION_MAIN_VIEW,
-                                                    diagram ? VIEW_STAGE : VIEW_SEQUENCE, 1)});
+                    &(Button){BUTTON_PILL, "Show its sequence diagram",
+                              .action = action_of(ACTION_SHOW_MESSAGE_DIAGRAM, 0)});
     draw_properties(ui, column, life);
-    column_section(ui, column, "Its life so far");
+    column_section(ui, column, "What has happened to it");
     ARRAY_EACH (const TimelineEvent, event, &life->events) {
         inspect_row(ui, column, inspect_link(ui, playback, SELECT_EVENT, event->event),
                     timestamp_text(ui, event->at_us), event->sentence.tone,
@@ -84,7 +99,8 @@ void inspect_message(Ui *ui, const Playback *playback, Rect *column, MessageId m
     }
     if (life->omitted) {
         column_text(ui, column, pen_dim(ui, 13),
-                    ui_format(ui, "and %s more", count_text(ui, life->omitted)), 0);
+                    ui_format(ui, "%s more events are left out.", count_text(ui, life->omitted)),
+                    0);
     }
 }
 
@@ -98,7 +114,8 @@ static void draw_cause(Ui *ui, const Playback *playback, Rect *column, const Loa
     column_section(ui, column, "Its cause");
     if (!cause->records.count) {
         column_text(ui, column, pen_dim(ui, 13.5F),
-                    cause->read ? "No earlier event: the scenario says so." : "Reading the run…",
+                    cause->read ? "No earlier event caused this. It is part of the scenario."
+                                : "Reading the run…",
                     0);
         return;
     }
@@ -158,7 +175,7 @@ void inspect_ledger(Ui *ui, const Playback *playback, Rect *column) {
     const World *world = playback_world(playback);
     const Scenario *scenario = world_scenario(world);
     inspect_title(ui, column, "What really happened");
-    draw_causes(ui, column, diagnose_effects(world, MAX_MESSAGES_DIAGNOSED));
+    draw_causes(ui, playback, column, diagnose_effects(world, MAX_MESSAGES_DIAGNOSED));
     for (uint32_t effect = 0; effect < scenario->effects.count; effect++) {
         column_section(ui, column, scenario->effects.items[effect]);
         inspect_metrics(ui, playback, column, SCOPE_EFFECT, effect);

@@ -35,7 +35,8 @@ void goals_draw(Ui *ui, const Playback *playback, Rect *column) {
     if (view->challenge.searches) {
         Rect legend = {column->x, column->y, column->w, 22};
         draw_fault_icon(ui, &legend);
-        label_draw(ui, legend, ALIGN_RIGHT, pen_dim(ui, 11.5F), "wherever one fault strikes:");
+        label_draw(ui, legend, ALIGN_RIGHT, pen_dim(ui, 11.5F),
+                   "must also hold after any one fault");
     }
     heading_draw(ui, column, ui->palette->dim, "Goals");
     for (uint32_t i = 0; i < view->challenge.goals.count; i++) {
@@ -136,11 +137,11 @@ void challenge_draw(Ui *ui, const Playback *playback, Rect *column) {
             draw_step(ui, playback, column, i);
         }
         column_text(ui, column, pen_dim(ui, 13),
-                    view->challenge.handler.count ? "" : "No steps yet.", 4);
+                    view->challenge.handler.count ? "" : "The handler has no steps yet.", 4);
         cut_top(column, 4);
     }
     if (view->challenge.offered.count && view->phase != PHASE_DONE) {
-        heading_draw(ui, column, ui->palette->dim, "Steps you may add");
+        heading_draw(ui, column, ui->palette->dim, "Steps that you can add");
         for (uint32_t i = 0; i < view->challenge.offered.count; i++) {
             draw_offered_step(ui, column, i, view->challenge.offered.items[i].label);
         }

@@ -3,6 +3,7 @@
 #include "base/min_max.h"
 #include "window/common/action.h"
 #include "window/common/overlay.h"
+#include "window/common/top_bar.h"
 
 #define DOT_PITCH 22.0F
 
@@ -16,9 +17,10 @@ static void draw_dot(Ui *ui, Rect cell, const PlayerView *view, uint32_t page) {
         named ? ui_format(ui, "%u. %s", page + 1, view->lesson->pages.items[page].title)
               : ui_format(ui, "Page %u", page + 1);
     const bool highlighted = ui_region(ui, REGION_POINTER, cell, action, title, title);
-    const float size = MIN(highlighted || page == view->page_index ? 13.0F : 10.0F, cell.w);
+    const bool open = page == view->page_index && !view->finished;
+    const float size = MIN(highlighted ? 15.0F : 12.0F, cell.w - 2);
     const Rect dot = rect_around(rect_centre(cell), size, size);
-    if (page == view->page_index) {
+    if (open) {
         canvas_fill(&ui->canvas, dot, size / 2, palette->action);
     } else if (state == PAGE_NEW) {
         canvas_stroke(&ui->canvas, dot, size / 2, 1.5F,
@@ -44,7 +46,8 @@ static void draw_dots(Ui *ui, Rect *row, const PlayerView *view) {
     cut_right(row, 16);
 }
 
-void lesson_bar_draw(Ui *ui, const PlayerView *view, const char *back_label, Rect row) {
+void lesson_bar_draw(Ui *ui, const PlayerView *view, const Language *language,
+                     const char *back_label, Rect row) {
     const Lesson *lesson = view->lesson;
     const bool agreed = view->runs.count && view->runs.items[0].scenario->broker.version ==
                                                 array_last(&view->runs)->scenario->broker.version;
@@ -53,23 +56,25 @@ void lesson_bar_draw(Ui *ui, const PlayerView *view, const char *back_label, Rec
                  &(Button){BUTTON_PILL, ui_format(ui, "RabbitMQ %s", version_name(version)),
                            .after = ICON_DOWN,
                            .action = action_of(ACTION_OPEN_MENU, MENU_VERSION)});
+    language_button_draw(ui, &row, language);
     button_left(ui, &row,
                 &(Button){BUTTON_QUIET, back_label, ICON_LEFT,
                           .action = action_of(ACTION_LEAVE_SCREEN, 0)});
     cut_left(&row, 14);
     draw_dots(ui, &row, view);
     const TextStyle title = {FACE_BOLD, 16, ui->palette->text};
-    const TextStyle chapter = {FACE_REGULAR, 14, ui->palette->dim};
+    const TextStyle chapter = {FACE_REGULAR, 16, ui->palette->dim};
     const char *prefix = ui_format(ui, "%s  /", lesson->chapter);
     if (*lesson->chapter &&
         label_width(ui, chapter, prefix) + label_width(ui, title, lesson->title) + 12 < row.w) {
-        label_left(ui, &row, 12, chapter, prefix);
+        label_left(ui, &row, 9, chapter, prefix);
     }
     label_draw(ui, row, ALIGN_LEFT, title, lesson->title);
 }
 
 void version_menu(Ui *ui, const PlayerView *view, bool any_version, MenuItems *items) {
-    array_push(items, (MenuItem){.label = any_version ? "Run it on" : "This lesson is true for"});
+    array_push(items,
+               (MenuItem){.label = any_version ? "Choose a version" : "Versions for this lesson"});
     for (Version version = 0; version < VERSION_COUNT; version++) {
         if (view->lesson->versions[version] || any_version) {
             array_push(items, (MenuItem){ui_format(ui, "RabbitMQ %s", version_name(version)), NULL,

@@ -14,11 +14,7 @@ typedef struct {
     const Progress *progress;
 } PagePanel;
 
-/* These draw at the top of `column`, and cut off what they took and then `gap`. The second also
- * underlines the terms of the glossary. */
+/* Draws at the top of `column`, and cuts off what it took and then `gap`. The terms of the glossary
+ * are marked, and words take the colour of the thing that they name. */
 void markup_draw(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen, Markup markup,
                  float gap);
-void markup_draw_with_terms(Ui *ui, const PagePanel *panel, Rect *column, TextStyle pen,
-                            Markup markup, float gap);
-
-float markup_height(Ui *ui, const PagePanel *panel, float width, TextStyle pen, Markup markup);

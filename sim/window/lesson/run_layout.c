@@ -3,102 +3,89 @@
 #include <math.h>
 
 #include "base/min_max.h"
-#include "window/common/style.h"
-#include "window/panels/code_panel.h"
+#include "window/lesson/tab_panel.h"
 
-#include "window/panels/log_panel.h"
-#include "window/panels/playback_controls.h"
-#include "window/panels/trial_grid.h"
-#include "window/stage/stage.h"
+#define GAP 10.0F
+#define VIEW_TABS_HEIGHT 36.0F
+#define LOW_AREA 740.0F /* below this height, the steps and the controls are lower */
 
-/* Other panels shrink or are left out, so that a stage keeps at least this height. */
-#define LEAST_STAGE 330.0F
-#define ROOMY_STAGE 500.0F
-#define LEAST_DETAILS 116.0F
-#define USUAL_DETAILS 164.0F
-#define AMPLE_DETAILS 210.0F
-#define MAX_DETAILS 340.0F
+/* The tab panel shrinks, down to its row of tabs, so that the stage keeps this height. */
+#define LEAST_STAGE 378.0F
+#define ROOMY_STAGE 440.0F
+#define LEAST_STAGE_WITH_TIME 340.0F
+#define LEAST_COMPARED_STAGES 490.0F
+#define LEAST_OTHER_VIEW 300.0F
 
-#define TABS_HEIGHT 34.0F
-#define TITLE_HEIGHT 28.0F
+#define LEAST_TAB_PANEL 104.0F
+#define USUAL_TAB_PANEL 138.0F
 
-static float least_stages_height(const Playback *playback) {
-    const uint32_t count = playback->player_view->runs.count;
-    const float needed = playback->needed_height * 0.85F;
-    return count > 1 ? 200 * (float)count : CLAMP(needed, LEAST_STAGE, ROOMY_STAGE);
-}
-
-static Rect cut_panel(Rect *area, float height) {
+static Rect cut_panel(Rect *area, float height, float gap) {
     const Rect rect = cut_bottom(area, roundf(height));
-    cut_bottom(area, GUTTER - 2);
+    cut_bottom(area, gap);
     return rect;
 }
 
-static void place_timeline(RunLayout *layout, const Playback *playback, Rect *area) {
+static bool shows_steps(const Playback *playback) {
     const PlayerView *view = playback->player_view;
-    const bool controls = view->page->controls[CONTROL_PLAYBACK] || view->can_fork;
-    const float trials = trial_grid_height(view, area->h * 0.29F);
-    const float each = view->runs.count > 1 ? 58 : CLAMP(area->h * 0.125F, 70, 110);
-    const float spare = area->h - least_stages_height(playback) - CONTROLS_HEIGHT - CAPTION_HEIGHT;
-    const bool wanted = view->page->panels[PANEL_CHART] || view->original || view->page->on_call;
-    const bool charted = wanted && trials == 0 && spare > each * (float)view->runs.count;
-    const float charts = charted ? each * (float)view->runs.count + (controls ? 4.0F : 14.0F) : 0;
-    if (!controls && !charted && trials == 0) {
-        return;
-    }
-    Rect panel = layout->timeline =
-        cut_panel(area, charts + trials + (controls ? CONTROLS_HEIGHT : 0));
-    layout->trials = trials > 0 ? cut_top(&panel, trials) : (Rect){0};
-    cut_top(&panel, charted ? 6 : 0);
-    for (uint32_t i = 0; charted && i < view->runs.count; i++) {
-        layout->runs[i].chart = rect_inset(cut_top(&panel, each), 4, 0);
-    }
-    layout->controls = controls ? cut_bottom(&panel, CONTROLS_HEIGHT) : (Rect){0};
+    return playback->main_view != VIEW_ON_CALL &&
+           (page_has_run(view->page) || view->page->challenge || view->original);
 }
 
-/* The details are the code and the log beside it. Where they do not show, a caption does. */
-static void place_details(RunLayout *layout, Ui *ui, const Playback *playback, Rect *area) {
-    const PlayerView *view = playback->player_view;
-    const bool code = view->page->panels[PANEL_CODE];
-    const float room = area->h - GUTTER;
-    const float listing = code ? code_panel_height(&playback->code) : 0;
-    const float most = CLAMP(listing, AMPLE_DETAILS, MAX_DETAILS);
-    const float wanted =
-        CLAMP(room - MAX(ROOMY_STAGE, playback->needed_height), USUAL_DETAILS, most);
-    const float height = MIN(room - least_stages_height(playback), wanted);
-    if ((!code && !view->page->panels[PANEL_LOG]) || height < LEAST_DETAILS ||
-        playback->details_hidden) {
-        layout->caption = cut_bottom(area, CAPTION_HEIGHT);
-        return;
+/* Where a tab is what the page is about, the stage gives it more room. */
+static bool tab_is_important(const Playback *playback) {
+    const PanelTab tab = playback_tab(playback);
+    return tab == PANEL_TAB_TIME || tab == PANEL_TAB_FAULTS || tab == PANEL_TAB_SEQUENCE ||
+           (tab == PANEL_TAB_CODE && handler_code_has_batch(&playback->code));
+}
+
+static float least_main_view(const Playback *playback) {
+    if (playback->main_view != VIEW_STAGE) {
+        return LEAST_OTHER_VIEW;
     }
-    Rect row = cut_panel(area, height);
-    if (code) {
-        const float width = CLAMP(code_panel_width(ui, &playback->code), row.w * 0.5F,
-                                  MAX(row.w * 0.58F, row.w - 340));
-        layout->code = cut_left(&row, roundf(width));
-        cut_left(&row, GUTTER - 2);
+    if (playback->player_view->runs.count > 1) {
+        return playback_tab(playback) == PANEL_TAB_TIME ? LEAST_STAGE : LEAST_COMPARED_STAGES;
     }
-    layout->log = row;
+    return tab_is_important(playback) ? LEAST_STAGE_WITH_TIME : LEAST_STAGE;
+}
+
+/* `room` is for the panel and the main view together. The panel takes `spare` in addition, so
+ * that the stage keeps its size on a page that has no steps. */
+static float tab_panel_height(Ui *ui, const Playback *playback, Point room, float spare) {
+    if (playback->tab_size == TAB_PANEL_LARGE) {
+        return room.y;
+    }
+    const float most = room.y - least_main_view(playback);
+    const float free_room = tab_is_important(playback)
+                                ? most
+                                : MIN(most, room.y - MAX(playback->needed_height, ROOMY_STAGE));
+    const float wanted = tab_panel_wanted_height(
+        ui, playback, (Point){room.x, MAX(free_room, MIN(most, USUAL_TAB_PANEL + spare))});
+    const float height = MIN(MAX(wanted, USUAL_TAB_PANEL + spare), most);
+    return height < LEAST_TAB_PANEL || playback->tab_size == TAB_PANEL_CLOSED ? TAB_ROW_HEIGHT
+                                                                              : height;
 }
 
 RunLayout run_layout(Ui *ui, const Playback *playback, Rect area) {
     const PlayerView *view = playback->player_view;
-    const Page *page = view->page;
+    const bool low = area.h < LOW_AREA;
+    const float gap = low ? GAP - 3 : GAP;
+    const float steps = low ? 92 : 108;
     RunLayout layout = {.whole = area};
-    place_timeline(&layout, playback, &area);
-    if (playback->main_view == VIEW_ON_CALL) {
-        layout.has_tabs = !view->on_call;
-        layout.top_row = cut_top(&area, layout.has_tabs ? TABS_HEIGHT + 4 : 0);
-    } else if (playback->main_view != VIEW_STAGE) {
-        layout.has_tabs = true;
-        layout.main_panel = area;
-        layout.top_row = cut_top(&area, TABS_HEIGHT);
-    } else {
-        place_details(&layout, ui, playback, &area);
-        layout.has_tabs = page->panels[PANEL_SEQUENCE] || view->plot || page->on_call;
-        layout.top_row = (Rect){area.x, area.y, area.w, TABS_HEIGHT};
-        cut_top(&area, layout.has_tabs ? TABS_HEIGHT : 0);
+    if (view->page->controls[CONTROL_PLAYBACK] || view->can_fork) {
+        layout.controls = cut_panel(&area, low ? 46 : 52, gap);
     }
-    layout.main_view = area;
+    if (view->plot || (view->page->on_call && !view->on_call)) {
+        layout.view_tabs = cut_top(&area, VIEW_TABS_HEIGHT);
+    }
+    const float for_steps = shows_steps(playback) ? steps + gap : 0;
+    if (playback_tab(playback)) {
+        const float spare = playback->main_view == VIEW_STAGE ? steps + gap - for_steps : 30;
+        const Point room = {area.w, area.h - for_steps - gap};
+        layout.tab_panel = cut_panel(&area, tab_panel_height(ui, playback, room, spare), gap);
+    }
+    if (shows_steps(playback)) {
+        layout.steps = cut_panel(&area, steps, gap);
+    }
+    layout.main_view = area.h > 1 ? area : (Rect){0};
     return layout;
 }

@@ -7,21 +7,31 @@
 #include "window/common/style.h"
 
 #define AXIS_WIDTH 44.0F
+#define LEGEND_HEIGHT 16.0F
+
+enum {
+    MAX_CHARTS = 3 /* side by side */
+};
 
 typedef struct {
     Ui *ui;
-    Rect area;
-    Micros end_us;
+    TimeAxis time;
     uint32_t top; /* the count at the top of the area */
 } ChartAxes;
 
-static float x_of(const ChartAxes *axes, Micros at_us) {
-    const double share = (double)at_us / (double)MAX(axes->end_us, 1);
-    return axes->area.x + axes->area.w * (float)MIN(share, 1);
+typedef struct {
+    uint32_t run_index;
+    QueueId queue;
+} ChartSubject;
+
+float time_axis_x(const TimeAxis *axis, Micros at_us) {
+    const double share = (double)at_us / (double)MAX(axis->end_us, 1);
+    return axis->area.x + axis->area.w * (float)MIN(share, 1);
 }
 
 static float y_of(const ChartAxes *axes, uint32_t count) {
-    return rect_bottom(axes->area) - axes->area.h * (float)MIN(count, axes->top) / (float)axes->top;
+    return rect_bottom(axes->time.area) -
+           axes->time.area.h * (float)MIN(count, axes->top) / (float)axes->top;
 }
 
 /* How many buckets end before that time. More may still happen at the time itself. */
@@ -61,7 +71,7 @@ static uint32_t count_in(const Chart *chart, ChartLine line, uint32_t bucket) {
 static void draw_line(const ChartAxes *axes, const Chart *chart, ChartLine line) {
     Canvas *canvas = &axes->ui->canvas;
     const float bucket =
-        axes->area.w / CHART_BUCKETS * (float)chart->end_us / (float)MAX(axes->end_us, 1);
+        axes->time.area.w / CHART_BUCKETS * (float)chart->end_us / (float)MAX(axes->time.end_us, 1);
     const float width = line.unacked ? 2.5F : 1.6F;
     float before = y_of(axes, line.from ? count_in(chart, line, line.from - 1) : 0);
     for (uint32_t start = line.from, end = start; start < line.to; start = end) {
@@ -69,10 +79,10 @@ static void draw_line(const ChartAxes *axes, const Chart *chart, ChartLine line)
         while (end < line.to && count_in(chart, line, end) == count_in(chart, line, start)) {
             end++;
         }
-        const float x = axes->area.x + (float)start * bucket;
+        const float x = axes->time.area.x + (float)start * bucket;
         const float length = (float)(end - start) * bucket;
         if (line.filled) {
-            canvas_fill(canvas, (Rect){x, y, length, rect_bottom(axes->area) - y}, 0,
+            canvas_fill(canvas, (Rect){x, y, length, rect_bottom(axes->time.area) - y}, 0,
                         color_fade(line.color, 0.12F));
         }
         canvas_fill(
@@ -102,21 +112,22 @@ static const char *short_count_text(Ui *ui, uint32_t count) {
 
 static void draw_grid(const ChartAxes *axes) {
     Ui *ui = axes->ui;
-    for (uint32_t half = 0; half <= 2; half += axes->area.h < 50 ? 2 : 1) {
+    for (uint32_t half = 0; half <= 2; half += axes->time.area.h < 50 ? 2 : 1) {
         const uint32_t count = axes->top / 2 * half;
         const float y = y_of(axes, count);
-        canvas_fill(&ui->canvas, (Rect){axes->area.x, y, axes->area.w, 1}, 0,
+        canvas_fill(&ui->canvas, (Rect){axes->time.area.x, y, axes->time.area.w, 1}, 0,
                     color_fade(ui->palette->line, 0.6F));
-        label_draw(ui, (Rect){axes->area.x - AXIS_WIDTH, y - 8, AXIS_WIDTH - 10, 16}, ALIGN_RIGHT,
-                   pen_dim(ui, 11), short_count_text(ui, count));
+        label_draw(ui, (Rect){axes->time.area.x - AXIS_WIDTH, y - 8, AXIS_WIDTH - 10, 16},
+                   ALIGN_RIGHT, pen_dim(ui, 11), short_count_text(ui, count));
     }
 }
 
 /* The times are a round step apart, chosen so that their labels fit. */
-static void draw_time_axis(const ChartAxes *axes) {
+void time_axis_draw(Ui *ui, const TimeAxis *axis) {
     static const Micros STEPS[] = {MILLISECOND,
                                    10 * MILLISECOND,
                                    100 * MILLISECOND,
+                                   200 * MILLISECOND,
                                    500 * MILLISECOND,
                                    SECOND,
                                    2 * SECOND,
@@ -124,6 +135,7 @@ static void draw_time_axis(const ChartAxes *axes) {
                                    10 * SECOND,
                                    30 * SECOND,
                                    MINUTE,
+                                   2 * MINUTE,
                                    5 * MINUTE,
                                    15 * MINUTE,
                                    HOUR,
@@ -131,13 +143,12 @@ static void draw_time_axis(const ChartAxes *axes) {
                                    DAY,
                                    30 * DAY,
                                    365 * DAY};
-    Ui *ui = axes->ui;
     const Micros *step = STEPS;
-    while (step < STEPS + COUNT_OF(STEPS) - 1 && x_of(axes, *step) - axes->area.x < 76) {
+    while (step < STEPS + COUNT_OF(STEPS) - 1 && time_axis_x(axis, *step) - axis->area.x < 62) {
         step++;
     }
-    for (Micros at_us = *step; at_us <= axes->end_us; at_us += *step) {
-        const Point foot = {x_of(axes, at_us), rect_bottom(axes->area)};
+    for (Micros at_us = *step; at_us <= axis->end_us; at_us += *step) {
+        const Point foot = {time_axis_x(axis, at_us), rect_bottom(axis->area)};
         canvas_fill(&ui->canvas, (Rect){foot.x, foot.y, 1, 4}, 0, ui->palette->line);
         label_draw(ui, (Rect){foot.x - 32, foot.y + 6, 64, 12}, ALIGN_CENTRE, pen_dim(ui, 10.5F),
                    time_text(ui, at_us));
@@ -149,20 +160,20 @@ static void draw_marks(const ChartAxes *axes, const Chart *chart, const Track *r
         Icon icon;
         const char *name;
     } MARKS[MARK_KIND_COUNT] = {
-        [MARK_FAULT] = {ICON_BOLT, "A fault"},
-        [MARK_TIMEOUT] = {ICON_CIRCLE, "A timeout"},
+        [MARK_FAULT] = {ICON_BOLT, "A fault happens"},
+        [MARK_TIMEOUT] = {ICON_CIRCLE, "A timeout happens"},
         [MARK_LOSS] = {ICON_CROSS, "A message is lost"},
-        [MARK_DUPLICATE] = {ICON_AGAIN, "Work is repeated"},
+        [MARK_DUPLICATE] = {ICON_AGAIN, "Work is done again"},
     };
     Ui *ui = axes->ui;
     float free_x = -UNBOUNDED;
     ARRAY_EACH (const ChartMark, mark, &chart->marks) {
-        const float x = x_of(axes, mark->at_us);
+        const float x = time_axis_x(&axes->time, mark->at_us);
         if (mark->event > range->end.moment || x < free_x) {
             continue;
         }
         const char *tip =
-            ui_format(ui, "%s, at %s", MARKS[mark->kind].name, time_text(ui, mark->at_us));
+            ui_format(ui, "%s at %s.", MARKS[mark->kind].name, time_text(ui, mark->at_us));
         const Rect rect = rect_around((Point){x, y}, 14, 14);
         ui_region(ui, REGION_POINTER, rect,
                   action_with(ACTION_SEEK_EVENT, (int64_t)mark->event, mark->at_us), tip, tip);
@@ -171,127 +182,138 @@ static void draw_marks(const ChartAxes *axes, const Chart *chart, const Track *r
     }
 }
 
-static ChartPoint present_point(const World *world, QueueId queue) {
-    const Broker *broker = world_broker(world);
-    ChartPoint point = {0};
-    for (QueueId id = {0}; id.index < broker_queue_count(broker); id.index++) {
-        if (!id_valid(queue) || id_equal(id, queue)) {
-            const QueueInfo info = broker_queue_info(broker, id);
-            point = (ChartPoint){point.ready + info.ready, point.unacked + info.unacked};
-        }
+void time_axis_draw_playhead(Ui *ui, const TimeAxis *axis, Micros now_us) {
+    const float x = time_axis_x(axis, now_us);
+    canvas_fill(&ui->canvas, (Rect){x - 0.75F, axis->area.y - 2, 1.5F, axis->area.h + 4}, 0,
+                ui->palette->text);
+    canvas_fill(&ui->canvas, rect_around((Point){x, rect_bottom(axis->area) + 1}, 8, 8), 4,
+                ui->palette->text);
+}
+
+void time_axis_add_slider(Ui *ui, const TimeAxis *axis, uint32_t number, const char *label) {
+    ui_region(ui, REGION_SLIDER, rect_inset(axis->area, 0, -4),
+              action_with(ACTION_DRAG_TIME, number, axis->end_us), label, NULL);
+}
+
+static QueueInfo present_counts(const Playback *playback, ChartSubject subject) {
+    const History *history = playback->playhead.tracks[subject.run_index].history;
+    const Broker *broker = world_broker(history_world(history));
+    return subject.queue.index < broker_queue_count(broker)
+               ? broker_queue_info(broker, subject.queue)
+               : (QueueInfo){.name = ""};
+}
+
+static void draw_legend(Ui *ui, Rect row, const char *side, QueueInfo queue) {
+    label_right(ui, &row, 12, (TextStyle){FACE_BOLD, 12, ui->palette->warning},
+                ui_format(ui, "Unacked %s", count_text(ui, queue.unacked)));
+    label_right(ui, &row, 12, (TextStyle){FACE_BOLD, 12, ui->palette->info},
+                ui_format(ui, "Ready %s", count_text(ui, queue.ready)));
+    if (side) {
+        label_left(ui, &row, 8, (TextStyle){FACE_BOLD, 12, ui->palette->action}, side);
+    } else if (row.w > 160) {
+        label_left(ui, &row, 5, pen_dim(ui, 12), "Queue");
     }
-    return point;
+    name_draw(ui, row, pen_bold(ui, 12), queue.name);
 }
 
-static void draw_playhead(const ChartAxes *axes, Micros now_us) {
-    Canvas *canvas = &axes->ui->canvas;
-    const Color color = axes->ui->palette->text;
-    const float x = x_of(axes, now_us);
-    canvas_fill(canvas, (Rect){x - 0.75F, axes->area.y - 2, 1.5F, axes->area.h + 4}, 0, color);
-    canvas_fill(canvas, rect_around((Point){x, rect_bottom(axes->area) + 1}, 9, 9), 4.5F, color);
+/* A run's chart, and how many of its buckets may be shown. */
+typedef struct {
+    Chart chart;
+    uint32_t buckets;
+} ShownChart;
+
+static ShownChart shown_chart(const Playback *playback, ChartSubject subject) {
+    const Track range = playback_visible_range(playback, subject.run_index);
+    const Chart chart = history_chart(range.history, subject.queue);
+    return (ShownChart){chart, buckets_until(&chart, range.end.at_us)};
 }
 
-static void draw_legend_count(Ui *ui, Rect row, Color color, const char *name, uint32_t count) {
-    const TextStyle pen = {FACE_BOLD, 12, color};
-    const char *exact = ui_format(ui, "%s %s", name, count_text(ui, count));
-    const bool fits = label_width(ui, pen, exact) <= row.w;
-    label_draw(ui, row, ALIGN_LEFT, pen,
-               fits ? exact : ui_format(ui, "%s %s", name, short_count_text(ui, count)));
+/* The page's own run, while the stage shows the learner's experiment. */
+static ShownChart original_chart(const PlayerView *view, QueueId queue) {
+    const Chart chart = view->original ? history_chart(view->original->history, queue) : (Chart){0};
+    return (ShownChart){chart, view->original ? buckets_until(&chart, view->original->end_us) : 0};
 }
 
-static void draw_legend(Ui *ui, Rect column, const char *title, ChartPoint point) {
-    column = rect_around(rect_centre(column), column.w, MIN(column.h, 54));
-    const float row = column.h / 3;
-    label_draw(ui, cut_top(&column, row), ALIGN_LEFT, pen_dim(ui, 11.5F), title);
-    draw_legend_count(ui, cut_top(&column, row), ui->palette->info, "Ready", point.ready);
-    draw_legend_count(ui, column, ui->palette->warning, "Unacked", point.unacked);
+static uint32_t subject_peak(const Playback *playback, ChartSubject subject) {
+    const ShownChart shown = shown_chart(playback, subject);
+    const ShownChart before = original_chart(playback->player_view, subject.queue);
+    const QueueInfo now = present_counts(playback, subject);
+    return peak_of(&before.chart, before.buckets,
+                   peak_of(&shown.chart, shown.buckets, MAX(now.ready, now.unacked)));
 }
 
-/* An answer is not given away while the learner is still watching for it. */
-static Track visible_range(const Playback *playback, const Track *range) {
+static void draw_chart(Ui *ui, const Playback *playback, Rect rect, ChartSubject subject,
+                       uint32_t peak) {
     const PlayerView *view = playback->player_view;
-    const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
-    const bool untried = view->page->challenge && view->phase != PHASE_DONE &&
-                         (!view->challenge.trials.count || playback->verdict_hidden);
-    const bool hidden = untried || (ahead && (view->page->question || view->page->after));
-    Track shown = *range;
-    if (hidden && !view->original) {
-        shown.end = (PlayPosition){world_events(history_world(range->history)),
-                                   playhead_now_us(&playback->playhead)};
-    }
-    return shown;
-}
-
-static const char *title_of(const PlayerView *view, uint32_t run_index, QueueId queue) {
-    const Broker *broker = world_broker(history_world(view->runs.items[run_index].history));
-    if (view->runs.items[run_index].label) {
-        return view->runs.items[run_index].label;
-    }
-    if (!id_valid(queue) && broker_queue_count(broker) != 1) {
-        return "all queues";
-    }
-    return broker_queue_info(broker, id_valid(queue) ? queue : (QueueId){0}).name;
-}
-
-void chart_panel_draw(Ui *ui, const Playback *playback, Rect rect, uint32_t run_index) {
-    const PlayerView *view = playback->player_view;
-    const Selection selection = playback->selection;
-    const bool one = selection.kind == SELECT_QUEUE && selection.run_index == run_index;
-    const QueueId queue = {one ? (uint32_t)selection.index : NO_INDEX};
-    const Track range = visible_range(playback, &playback->playhead.tracks[run_index]);
+    const Track range = playback_visible_range(playback, subject.run_index);
     const Micros now_us = playhead_now_us(&playback->playhead);
-    const Chart chart = history_chart(range.history, queue);
-    const Chart before =
-        view->original ? history_chart(view->original->history, queue) : (Chart){0};
-    const uint32_t shown = buckets_until(&chart, range.end.at_us);
-    const uint32_t shown_before =
-        view->original ? buckets_until(&before, view->original->end_us) : 0;
-    const ChartPoint point = present_point(history_world(range.history), queue);
-
-    draw_legend(ui, cut_right(&rect, view->runs.count > 1 ? 150 : 104),
-                title_of(view, run_index, queue), point);
-    cut_right(&rect, 14);
+    const ShownChart shown = shown_chart(playback, subject);
+    const ShownChart before = original_chart(view, subject.queue);
     cut_left(&rect, AXIS_WIDTH);
-    const uint32_t peak =
-        peak_of(&before, shown_before, peak_of(&chart, shown, MAX(point.ready, point.unacked)));
-    const bool timed = run_index + 1 == view->runs.count;
-    const ChartAxes axes = {ui,
-                            {rect.x, rect.y + 14, rect.w, rect.h - (timed ? 30.0F : 20.0F)},
-                            chart.end_us,
-                            round_axis_top(peak)};
-    ui_region(ui, REGION_SLIDER, rect, action_of(ACTION_DRAG_TIME, run_index), "chart", NULL);
+    draw_legend(ui, cut_top(&rect, LEGEND_HEIGHT), view->runs.items[subject.run_index].label,
+                present_counts(playback, subject));
+    const ChartAxes axes = {
+        ui, {{rect.x, rect.y + 8, rect.w, rect.h - 26}, shown.chart.end_us}, round_axis_top(peak)};
+    time_axis_add_slider(ui, &axes.time, subject.queue.index * MAX_TRACKS + subject.run_index,
+                         "chart");
     draw_grid(&axes);
-    if (timed) {
-        draw_time_axis(&axes);
-    }
-    draw_lines(&axes, &before, 0, shown_before, 0.3F);
-    const uint32_t past = MIN(buckets_until(&chart, now_us), shown);
-    draw_lines(&axes, &chart, past, shown, 0.55F);
-    draw_lines(&axes, &chart, 0, past, 1);
+    time_axis_draw(ui, &axes.time);
+    draw_lines(&axes, &before.chart, 0, before.buckets, 0.3F);
+    const uint32_t past = MIN(buckets_until(&shown.chart, now_us), shown.buckets);
+    draw_lines(&axes, &shown.chart, past, shown.buckets, 0.55F);
+    draw_lines(&axes, &shown.chart, 0, past, 1);
 
-    Rect rest = axes.area;
-    cut_left(&rest, x_of(&axes, range.end.at_us) - rest.x + 8);
-    if (view->future_hidden && rest.w > 160) {
+    Rect rest = axes.time.area;
+    cut_left(&rest, time_axis_x(&axes.time, range.end.at_us) - rest.x + 8);
+    if (view->phase == PHASE_ASKING && rest.w > 230) {
         label_draw(ui, cut_top(&rest, rest.h / 2), ALIGN_CENTRE, pen_dim(ui, 12),
-                   "hidden until you predict");
+                   "This part is hidden until you answer.");
     }
-    draw_playhead(&axes, now_us);
+    time_axis_draw_playhead(ui, &axes.time, now_us);
     if (!view->on_call) {
-        draw_marks(&axes, &chart, &range, rect.y + 5);
+        draw_marks(&axes, &shown.chart, &range, rect.y + 7);
     }
 }
 
-void time_slider_draw(Ui *ui, const Playback *playback, Rect rect) {
-    const Playhead *playhead = &playback->playhead;
-    const Track range = visible_range(playback, playhead->tracks);
-    const Chart chart = history_chart(range.history, NO_ID(QueueId));
-    const ChartAxes axes = {ui, rect, chart.end_us, 1};
-    const Point now = {x_of(&axes, playhead_now_us(playhead)), rect_centre(rect).y};
-    ui_region(ui, REGION_SLIDER, rect, action_of(ACTION_DRAG_TIME, 0), "chart", NULL);
-    meter_draw(ui, rect_around(rect_centre(rect), rect.w, 4), (now.x - rect.x) / rect.w,
-               ui->palette->line, ui->palette->action);
-    canvas_fill(&ui->canvas, rect_around(now, 12, 12), 6, ui->palette->text);
-    if (!playback->player_view->on_call) {
-        draw_marks(&axes, &chart, &range, now.y - 13);
+/* The selected queue, or else the one that the first consumer reads. */
+static QueueId main_queue(const Playback *playback, uint32_t run_index) {
+    const Scenario *scenario = playback->player_view->runs.items[run_index].scenario;
+    const Selection selection = playback->selection;
+    if (selection.kind == SELECT_QUEUE && selection.run_index == run_index) {
+        return (QueueId){(uint32_t)selection.index};
+    }
+    const QueueId read =
+        scenario->consumers.count && scenario->consumers.items->queues.count
+            ? scenario_find_queue(scenario, *scenario->consumers.items->queues.items)
+            : NO_ID(QueueId);
+    return id_valid(read) ? read : (QueueId){0};
+}
+
+/* Returns how many charts there are. */
+static uint32_t choose_subjects(const Playback *playback, ChartSubject *subjects) {
+    const PlayerView *view = playback->player_view;
+    const uint32_t queues = view->runs.items[0].scenario->queues.count;
+    const bool all_queues = view->runs.count == 1 && queues > 1 && queues <= MAX_CHARTS &&
+                            playback->selection.kind != SELECT_QUEUE;
+    const uint32_t count = all_queues ? queues : view->runs.count;
+    for (uint32_t i = 0; i < count; i++) {
+        subjects[i] =
+            all_queues ? (ChartSubject){0, {i}} : (ChartSubject){i, main_queue(playback, i)};
+    }
+    return count;
+}
+
+/* Charts that stand side by side have the same scale, so that they can be compared. */
+void chart_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
+    ChartSubject subjects[MAX_CHARTS];
+    const uint32_t count = choose_subjects(playback, subjects);
+    uint32_t peak = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        peak = MAX(peak, subject_peak(playback, subjects[i]));
+    }
+    cut_right(&rect, 22);
+    const float width = rect.w / (float)count;
+    for (uint32_t i = 0; i < count; i++) {
+        draw_chart(ui, playback, cut_left(&rect, width), subjects[i], peak);
     }
 }

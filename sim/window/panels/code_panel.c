@@ -1,87 +1,74 @@
 #include "window/panels/code_panel.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/min_max.h"
-#include "window/common/overlay.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 
-#define LINE_HEIGHT 20.0F
+#define LINE_HEIGHT 19.0F
+#define NUMBER_WIDTH 40.0F
+#define COLUMN_GAP 14.0F
 
-float code_panel_width(Ui *ui, const HandlerCode *code) {
-    size_t longest = 0;
-    ARRAY_EACH (const CodeLine, line, &code->first.code.lines) {
-        longest = MAX(longest, strlen(line->text));
-    }
-    return (float)longest * label_width(ui, (TextStyle){.face = FACE_MONO, .size = 13}, "0") + 62;
+enum {
+    USUAL_ROWS = 5,
+    MAX_ROWS = 9,        /* more would take too much from the stage */
+    MAX_BATCH_ROWS = 14, /* a batch cannot be understood from its handler alone */
+    MAX_COLUMNS = 3,
+};
+
+/* A listing that is too high for the panel is set in columns, if it then needs no scrolling. */
+typedef struct {
+    uint32_t count; /* 0 if it does not fit */
+    uint32_t first[MAX_COLUMNS];
+    uint32_t end[MAX_COLUMNS];
+    float width[MAX_COLUMNS];
+    float text_size;
+} CodeColumns;
+
+static bool is_blank(const ClientCode *code, uint32_t line) {
+    return line >= code->lines.count || !*code->lines.items[line].text;
 }
 
-float code_panel_height(const HandlerCode *code) {
-    return code->first.instance ? (float)code->first.code.lines.count * LINE_HEIGHT + 52 : 0;
+/* A column ends at a blank line if it can, so that a function stays in one piece. */
+static uint32_t column_end(const ClientCode *code, uint32_t first, uint32_t rows) {
+    const uint32_t limit = MIN(first + rows, code->lines.count);
+    uint32_t end = limit;
+    while (end > first && !is_blank(code, end)) {
+        end--;
+    }
+    return end > first ? end : limit;
 }
 
-void language_menu(const Languages *languages, const Language *chosen, MenuItems *items) {
-    ARRAY_EACH (const Language, language, &languages->list) {
-        array_push(items,
-                   (MenuItem){language->name, language->library,
-                              action_with(ACTION_SET_LANGUAGE, language - languages->list.items, 1),
-                              language == chosen});
-    }
-}
-
-static void draw_header(Ui *ui, const HandlerCode *code, Rect row, const char *consumer) {
-    const Languages *languages = code->languages;
-    Rect buttons = rect_inset(row, 0, 4);
-    button_right(ui, &buttons,
-                 &(Button){BUTTON_QUIET, "Copy", .action = action_of(ACTION_COPY_CODE, 0)});
-    row.w = buttons.w;
-    float tabs = 0;
-    ARRAY_EACH (const Language, language, &languages->list) {
-        tabs += label_width(ui, pen_bold(ui, 13), language->name) + 14;
-    }
-    if (tabs + 50 > row.w) {
-        button_left(ui, &buttons,
-                    &(Button){BUTTON_QUIET, code->shown.language->name, .after = ICON_DOWN,
-                              .action = action_of(ACTION_OPEN_MENU, MENU_LANGUAGE)});
-        row = buttons;
-    } else {
-        ARRAY_EACH (const Language, language, &languages->list) {
-            tab_draw(ui, &row, language->name, language == code->shown.language,
-                     action_of(ACTION_SET_LANGUAGE, language - languages->list.items));
+static CodeColumns columns_at_size(Ui *ui, const ClientCode *code, uint32_t rows, float width,
+                                   float text_size) {
+    const float letter = label_width(ui, (TextStyle){.face = FACE_MONO, .size = text_size}, "0");
+    CodeColumns columns = {.text_size = text_size};
+    uint32_t line = 0;
+    for (; line < code->lines.count && columns.count < MAX_COLUMNS; columns.count++) {
+        size_t longest = 0;
+        columns.first[columns.count] = line;
+        columns.end[columns.count] = column_end(code, line, rows);
+        for (; line < columns.end[columns.count]; line++) {
+            longest = MAX(longest, strlen(code->lines.items[line].text));
+        }
+        columns.width[columns.count] = NUMBER_WIDTH + (float)longest * letter + COLUMN_GAP;
+        width -= columns.width[columns.count];
+        while (line < code->lines.count && is_blank(code, line)) {
+            line++;
         }
     }
-    label_draw(ui, row, ALIGN_RIGHT, pen_dim(ui, 13), consumer);
+    columns.width[0] += width; /* the handler's notes need room */
+    return line == code->lines.count && width >= 0 ? columns : (CodeColumns){0};
 }
 
-/* Returns where the text ends. */
-static float draw_line(Ui *ui, Rect row, uint32_t number, const char *text,
-                       const Language *language) {
-    label_draw(ui, cut_left(&row, 30), ALIGN_RIGHT, (TextStyle){FACE_MONO, 11.5F, ui->palette->dim},
-               ui_format(ui, "%u", number));
-    cut_left(&row, 12);
-    row.w = UNBOUNDED;
-    const int length = (int)(language_find_comment(language, text) - text);
-    label_left(ui, &row, 0, (TextStyle){FACE_MONO, 13, ui->palette->text},
-               ui_format(ui, "%.*s", length, text));
-    label_left(ui, &row, 0, (TextStyle){FACE_MONO, 13, ui->palette->dim}, text + length);
-    return row.x;
-}
-
-static void draw_note(Ui *ui, Rect row, float text_end, const HandlerPosition *position,
-                      Color color) {
-    const TextStyle pen = {FACE_BOLD, 12, position->crashed_here ? ui->palette->ink : color};
-    const char *text = position->crashed_here ? "crashed here" : position->note;
-    const float width = label_width(ui, pen, text) + 14;
-    Rect place = cut_right(&row, width);
-    if (position->crashed_here) {
-        canvas_fill(&ui->canvas, (Rect){row.x, rect_bottom(row) - 1, row.w + 4, 2}, 0, color);
-        place.y += LINE_HEIGHT / 2;
-        canvas_fill(&ui->canvas, rect_inset(place, 0, 1), 9, color);
+static CodeColumns fit_columns(Ui *ui, const ClientCode *code, uint32_t rows, float width) {
+    CodeColumns columns = {0};
+    for (int size = 13; size >= 11 && !columns.count && rows; size--) {
+        columns = columns_at_size(ui, code, rows, width - 12, (float)size);
     }
-    if (position->crashed_here || place.x > text_end) {
-        label_draw(ui, place, ALIGN_CENTRE, pen, text);
-    }
+    return columns;
 }
 
 /* Returns the last line of that step. With no step, it returns the handler's first line. */
@@ -96,55 +83,145 @@ static uint32_t line_of(const ClientCode *code, const Step *step) {
     return found;
 }
 
-static void draw_listing(Ui *ui, const HandlerCode *handler, Rect rect) {
+float code_panel_height(Ui *ui, const HandlerCode *code, Point most) {
+    const ClientCode *listing = &code->first.code;
+    const bool batch = handler_code_has_batch(code);
+    const uint32_t limit =
+        MIN(batch ? MAX_BATCH_ROWS : MAX_ROWS, (uint32_t)MAX(most.y / LINE_HEIGHT, 0));
+    uint32_t handler_rows = 0;
+    for (uint32_t i = line_of(listing, NULL), rows = 2; i < listing->lines.count; i++, rows++) {
+        handler_rows = listing->lines.items[i].step ? rows : handler_rows;
+    }
+    for (uint32_t rows = MAX(handler_rows, USUAL_ROWS); rows <= limit; rows++) {
+        if (fit_columns(ui, listing, rows, most.x).count) {
+            return (float)rows * LINE_HEIGHT + 2;
+        }
+    }
+    return (float)(batch ? limit : MIN(handler_rows, limit)) * LINE_HEIGHT + 2;
+}
+
+void language_menu(const Languages *languages, const Language *chosen, MenuItems *items) {
+    ARRAY_EACH (const Language, language, &languages->list) {
+        array_push(items,
+                   (MenuItem){language->name, language->library,
+                              action_of(ACTION_SET_LANGUAGE, language - languages->list.items),
+                              language == chosen});
+    }
+}
+
+const char *code_panel_note(Ui *ui, const Playback *playback) {
+    const ConsumerInstance *instance = playback->code.shown.instance;
+    const char *side = playback->player_view->runs.items[playback->selection.run_index].label;
+    if (side) {
+        return ui_format(ui, "The code of %s in “%s”", instance->name, side);
+    }
+    if (instance->spec->batch_size > 1) {
+        return ui_format(ui, "%s works in batches of %u", instance->name,
+                         instance->spec->batch_size);
+    }
+    return playback_scenario(playback)->instances.count > 1
+               ? ui_format(ui, "The code of %s", instance->name)
+               : "";
+}
+
+/* Returns where the text ends. */
+static float draw_line(Ui *ui, const HandlerCode *handler, Rect row, uint32_t index, float size) {
+    const char *text = handler->shown.code.lines.items[index].text;
+    label_draw(ui, cut_left(&row, NUMBER_WIDTH - 14), ALIGN_RIGHT,
+               (TextStyle){FACE_MONO, 11.5F, ui->palette->dim}, ui_format(ui, "%u", index + 1));
+    cut_left(&row, 14);
+    row.w = UNBOUNDED;
+    const int length = (int)(language_find_comment(handler->shown.language, text) - text);
+    label_left(ui, &row, 0, (TextStyle){FACE_MONO, size, ui->palette->text},
+               ui_format(ui, "%.*s", length, text));
+    label_left(ui, &row, 0, (TextStyle){FACE_MONO, size, ui->palette->dim}, text + length);
+    return row.x;
+}
+
+/* A dashed line below the last line that ran. Its label is on the dashes if there is room beside
+ * that line and the next, whose texts end at `text_end`. Otherwise it is above them. */
+static void draw_crash_line(Ui *ui, Rect row, float text_end) {
+    static const char TEXT[] = "the crash was here";
+    const TextStyle pen = {FACE_REGULAR, 12, ui->palette->harm};
+    const float width = label_width(ui, pen, TEXT) + 14;
+    const float y = rect_bottom(row);
+    const bool beside = text_end + 6 + width <= rect_right(row);
+    const Rect label = {MIN(text_end + 16, rect_right(row) - width), y - (beside ? 8.0F : 17.0F),
+                        width, 16};
+    const float end = beside ? label.x : rect_right(row);
+    for (int dash = 0; row.x + NUMBER_WIDTH + (float)dash * 8 + 5 < end; dash++) {
+        canvas_fill(&ui->canvas, (Rect){row.x + NUMBER_WIDTH + (float)dash * 8, y - 0.75F, 5, 1.5F},
+                    0, pen.color);
+    }
+    canvas_fill(&ui->canvas, label, 8, ui->palette->panel);
+    label_draw(ui, label, ALIGN_CENTRE, pen, TEXT);
+}
+
+/* Draws the lines from `first` up to `end`, and returns where the longest ends. */
+static float draw_lines(Ui *ui, const HandlerCode *handler, Rect column, uint32_t first,
+                        uint32_t end, float size) {
     const ClientCode *code = &handler->shown.code;
     const HandlerPosition position = handler->position;
-    const Color color =
-        tone_color(ui, position.crashed_here ? TONE_HARM : position.tone, ui->palette->action);
-    const float height = (float)code->lines.count * LINE_HEIGHT + 8;
-    const uint32_t highlighted = line_of(code, position.step);
-
-    /* The handler's start stays in view for as long as the highlighted line allows. */
-    const float resting = ((float)line_of(code, NULL) - 2) * LINE_HEIGHT;
-    const float offset = MAX(resting, (float)(highlighted + 2) * LINE_HEIGHT - rect.h);
-    ui_scroll_follow(ui, SCROLL_CODE, (uint64_t)(offset + 100) << 16 | code->lines.count,
-                     MIN(offset, height - rect.h));
-    const Viewport outer = ui_scroll_begin(ui, SCROLL_CODE, rect, REGION_SCROLL);
+    const TextStyle note = {FACE_BOLD, 12, tone_color(ui, position.tone, ui->palette->action)};
+    const uint32_t running = position.step ? line_of(code, position.step) : NO_INDEX;
+    const uint32_t crash =
+        handler->crashed_after ? line_of(code, handler->crashed_after) : NO_INDEX;
+    Rect crash_row = {0};
+    float crash_end = 0;
     float widest = 0;
-    float highlighted_end = 0;
-    for (uint32_t i = 0; i < code->lines.count; i++) {
-        const CodeLine *line = &code->lines.items[i];
-        const Rect row = {rect.x + 6, rect.y + (float)i * LINE_HEIGHT, rect.w - 18, LINE_HEIGHT};
-        if (position.step && line->step == position.step && i <= highlighted) {
-            canvas_fill(&ui->canvas, row, 4, color_fade(color, 0.17F));
+    for (uint32_t i = first; i < end; i++) {
+        const Rect row = cut_top(&column, LINE_HEIGHT);
+        if (position.step && code->lines.items[i].step == position.step && i <= running) {
+            canvas_fill(&ui->canvas, row, 4, color_fade(note.color, 0.2F));
         }
-        ui->canvas.view.hidden =
-            !canvas_shows_height(&ui->canvas, (Rect){row.x, row.y + 3, row.w, row.h + 2});
-        const float end = draw_line(ui, row, i + 1, line->text, handler->shown.language);
+        ui->canvas.view.hidden = !canvas_shows_height(&ui->canvas, rect_inset(row, 0, 3));
+        const float text_end = draw_line(ui, handler, row, i, size);
+        if (i == running && i != crash && i != crash + 1 &&
+            text_end + label_width(ui, note, position.note) + 24 < rect_right(row)) {
+            label_draw(ui, rect_inset(row, 8, 0), ALIGN_RIGHT, note, position.note);
+        }
         ui->canvas.view.hidden = false;
-        widest = MAX(widest, end - rect.x + 12);
-        highlighted_end = i == highlighted ? end : highlighted_end;
+        widest = MAX(widest, text_end);
+        crash_row = i == crash ? row : crash_row;
+        crash_end = crash != NO_INDEX && (i == crash || i == crash + 1) ? MAX(crash_end, text_end)
+                                                                        : crash_end;
     }
-    if (position.step) {
-        draw_note(
-            ui,
-            (Rect){rect.x + 6, rect.y + (float)highlighted * LINE_HEIGHT, rect.w - 18, LINE_HEIGHT},
-            highlighted_end, &position, color);
+    if (crash_row.w > 0) {
+        draw_crash_line(ui, crash_row, crash_end);
     }
-    ui_scroll_end(ui, outer, rect, (Point){widest, height});
+    return widest;
+}
+
+/* The handler's start stays in view for as long as the highlighted line allows. */
+static void draw_scrolling(Ui *ui, const HandlerCode *handler, Rect rect) {
+    const ClientCode *code = &handler->shown.code;
+    const Step *step = handler->position.step ? handler->position.step : handler->crashed_after;
+    const float height = (float)code->lines.count * LINE_HEIGHT + 4;
+    const float rows = floorf(rect.h / LINE_HEIGHT);
+    const float top = MAX((float)line_of(code, NULL) - 1, (float)line_of(code, step) + 2 - rows);
+    ui_scroll_follow(ui, SCROLL_CODE, (uint64_t)(top + 1) << 16 | code->lines.count,
+                     MIN(top * LINE_HEIGHT, height - rect.h));
+    const Viewport outer = ui_scroll_begin(ui, SCROLL_CODE, rect, REGION_SCROLL);
+    const float widest = draw_lines(ui, handler, (Rect){rect.x + 8, rect.y, rect.w - 20, UNBOUNDED},
+                                    0, code->lines.count, 13);
+    ui_scroll_end(ui, outer, rect, (Point){widest - rect.x + 12, height});
 }
 
 void code_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
-    panel_draw(ui, rect);
-    if (!playback->code.shown.instance) {
+    const HandlerCode *handler = &playback->code;
+    if (!handler->shown.instance) {
         label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13), "There is no consumer.");
         return;
     }
-    const ConsumerId consumer = playback->code.consumer;
-    const Scenario *scenario = playback_scenario(playback);
-    rect = rect_inset(rect, 0, 4);
-    draw_header(ui, &playback->code, rect_inset(cut_top(&rect, 32), 9, 0),
-                scenario->instances.items[consumer.index].name);
-    cut_top(&rect, 4);
-    draw_listing(ui, &playback->code, rect);
+    const CodeColumns columns =
+        fit_columns(ui, &handler->shown.code, (uint32_t)(rect.h / LINE_HEIGHT), rect.w);
+    if (!columns.count) {
+        draw_scrolling(ui, handler, rect);
+        return;
+    }
+    rect = rect_inset(rect, 8, 0);
+    for (uint32_t i = 0; i < columns.count; i++) {
+        draw_lines(ui, handler, cut_left(&rect, columns.width[i]), columns.first[i], columns.end[i],
+                   columns.text_size);
+    }
 }

@@ -4,9 +4,12 @@
 #include "gfx/widgets.h"
 #include "window/playback/playback.h"
 
-/* The size that shows all of the first consumer's code. */
-float code_panel_width(Ui *ui, const HandlerCode *code);
-float code_panel_height(const HandlerCode *code);
+/* The height that shows the first consumer's code, or at least its handler, within `most`. */
+float code_panel_height(Ui *ui, const HandlerCode *code, Point most);
 
 void code_panel_draw(Ui *ui, const Playback *playback, Rect rect);
+
+/* Says whose code it is, where that is not obvious. It lasts until the next frame begins. */
+const char *code_panel_note(Ui *ui, const Playback *playback);
+
 void language_menu(const Languages *languages, const Language *chosen, MenuItems *items);

@@ -3,7 +3,7 @@
 #include "base/min_max.h"
 #include "window/common/style.h"
 
-#define ROW_HEIGHT 24.0F
+#define ROW_HEIGHT 22.0F
 
 static Action event_action(const Playback *playback, EventNumber event) {
     return select_action((Selection){SELECT_EVENT, playback->selection.run_index, event}, 0);
@@ -18,7 +18,7 @@ static float timestamp_width(Ui *ui, Micros latest_us) {
 }
 
 /* Returns the height that it took. */
-static float draw_latest_event(Ui *ui, Rect column, const EventLogLine *line) {
+static float draw_event_in_full(Ui *ui, Rect column, const EventLogLine *line) {
     const float top = column.y;
     Rect time_cell = cut_left(&column, timestamp_width(ui, line->at_us));
     label_draw(ui, cut_top(&time_cell, 20), ALIGN_LEFT, timestamp_pen(ui),
@@ -29,8 +29,8 @@ static float draw_latest_event(Ui *ui, Rect column, const EventLogLine *line) {
     return column.y - top;
 }
 
-static void draw_earlier_event(Ui *ui, const Playback *playback, Rect row, const EventLogLine *line,
-                               float time_width) {
+static void draw_event_row(Ui *ui, const Playback *playback, Rect row, const EventLogLine *line,
+                           float time_width) {
     if (!canvas_shows_height(&ui->canvas, rect_inset(row, 0, 5))) {
         return;
     }
@@ -45,7 +45,40 @@ static void draw_earlier_event(Ui *ui, const Playback *playback, Rect row, const
     label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_REGULAR, 13.5F, color}, what);
 }
 
-static void draw_events(Ui *ui, const Playback *playback, Rect rect) {
+/* At the end of a run the key event matters more than the last one, which is usually an ack. */
+static const EventLogLine *highlighted_line(const Playback *playback) {
+    const EventLog *event_log = &playback->event_log;
+    const Playhead *playhead = &playback->playhead;
+    const bool resting = playhead_at_end(playhead) || playhead_at_key(playhead);
+    return event_log->key.event && resting ? &event_log->key : event_log->lines;
+}
+
+static void draw_highlighted_event(Ui *ui, const Playback *playback, Rect place,
+                                   const EventLogLine *line) {
+    const Action action = event_action(playback, line->event);
+    ui_region(ui, REGION_CONTROL, place, action, text_string(&line->sentence.what), NULL);
+    canvas_fill(&ui->canvas, place, CONTROL_RADIUS, ui->palette->card);
+    if (line->event == playback->event_log.key.event) {
+        canvas_stroke(&ui->canvas, place, CONTROL_RADIUS, 1.5F, ui->palette->action);
+    }
+    ui_focus_ring(ui, rect_inset(place, 3, 3), 5, action);
+    draw_event_in_full(ui, (Rect){place.x + 10, place.y + 6, place.w - 20, UNBOUNDED}, line);
+}
+
+/* Draws the lines after event `after` and before event `before`, with the oldest first. */
+static void draw_event_rows(Ui *ui, const Playback *playback, Rect *column, EventNumber after,
+                            EventNumber before) {
+    const EventLog *event_log = &playback->event_log;
+    const float time_width = timestamp_width(ui, event_log->lines->at_us);
+    for (uint32_t i = event_log->count; i-- > 0;) {
+        const EventLogLine *line = &event_log->lines[i];
+        if (line->event > after && line->event < before) {
+            draw_event_row(ui, playback, cut_top(column, ROW_HEIGHT), line, time_width);
+        }
+    }
+}
+
+void log_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
     const EventLog *event_log = &playback->event_log;
     if (!event_log->count) {
         label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13),
@@ -54,28 +87,23 @@ static void draw_events(Ui *ui, const Playback *playback, Rect rect) {
                        : "Nothing has happened yet.");
         return;
     }
-    const EventLogLine *latest = event_log->lines;
+    const EventLogLine *highlighted = highlighted_line(playback);
     Rect column = {rect.x + 7, rect.y, rect.w - 18, UNBOUNDED};
     const bool was_hidden = canvas_hide(&ui->canvas);
-    const float card = draw_latest_event(ui, rect_inset(column, 10, 0), latest) + 14;
+    const float card = draw_event_in_full(ui, rect_inset(column, 10, 0), highlighted) + 12;
     canvas_unhide(&ui->canvas, was_hidden);
-    const float earlier = (float)(event_log->count - 1) * ROW_HEIGHT;
-    const float height = earlier + card + 4;
-
-    ui_scroll_follow(ui, SCROLL_LOG, latest->event << 12 | (uint64_t)rect.h,
-                     MIN(height - rect.h, earlier));
-    const Viewport outer = ui_scroll_begin(ui, SCROLL_LOG, rect, REGION_SCROLL);
-    for (const EventLogLine *line = latest + event_log->count - 1; line > latest; line--) {
-        draw_earlier_event(ui, playback, cut_top(&column, ROW_HEIGHT), line,
-                           timestamp_width(ui, latest->at_us));
+    float above = 0;
+    for (uint32_t i = 0; i < event_log->count; i++) {
+        above += event_log->lines[i].event < highlighted->event ? ROW_HEIGHT : 0;
     }
-    const Rect place = cut_top(&column, card);
-    const Action action = event_action(playback, latest->event);
-    ui_region(ui, REGION_CONTROL, place, action, text_string(&latest->sentence.what), NULL);
-    canvas_fill(&ui->canvas, place, CONTROL_RADIUS, ui->palette->card);
-    ui_focus_ring(ui, rect_inset(place, 3, 3), 5, action);
-    draw_latest_event(ui, (Rect){place.x + 10, place.y + 7, place.w - 20, UNBOUNDED}, latest);
-    ui_scroll_end(ui, outer, rect, (Point){0, height});
+    ui_scroll_follow(ui, SCROLL_LOG,
+                     (event_log->moment + highlighted->event) << 12 | (uint64_t)rect.h,
+                     MIN(above + card + 2 - rect.h, above));
+    const Viewport outer = ui_scroll_begin(ui, SCROLL_LOG, rect, REGION_SCROLL);
+    draw_event_rows(ui, playback, &column, 0, highlighted->event);
+    draw_highlighted_event(ui, playback, cut_top(&column, card), highlighted);
+    draw_event_rows(ui, playback, &column, highlighted->event, LAST_EVENT);
+    ui_scroll_end(ui, outer, rect, (Point){0, column.y - rect.y + 2});
 }
 
 void worker_log_draw(Ui *ui, const Playback *playback, Rect *column, ClientId client) {
@@ -102,7 +130,7 @@ void worker_log_draw(Ui *ui, const Playback *playback, Rect *column, ClientId cl
         cut_top(column, height + 2);
     }
     if (column->y == top) {
-        column_text(ui, column, pen_dim(ui, 13), "Nothing has been logged.", 0);
+        column_text(ui, column, pen_dim(ui, 13), "The log is empty.", 0);
     }
 }
 
@@ -124,23 +152,6 @@ void worker_log_scroll(Ui *ui, const Playback *playback, Rect rect, ClientId cli
     ui_scroll_end(ui, outer, rect, (Point){0, height});
 }
 
-void log_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
-    const LogTab tab = playback->log_tab;
-    panel_draw(ui, rect);
-    rect = rect_inset(rect, 0, 4);
-    Rect row = rect_inset(cut_top(&rect, 32), 9, 0);
-    tab_draw(ui, &row, "Events", tab == LOG_EVENTS, action_of(ACTION_LOG_TAB, LOG_EVENTS));
-    tab_draw(ui, &row, "Worker logs", tab == LOG_WORKERS, action_of(ACTION_LOG_TAB, LOG_WORKERS));
-    const char *side = playback->player_view->runs.items[playback->selection.run_index].label;
-    label_draw(ui, rect_inset(row, 8, 0), ALIGN_RIGHT, pen_dim(ui, 13), side ? side : "");
-    cut_top(&rect, 4);
-    if (tab == LOG_EVENTS) {
-        draw_events(ui, playback, rect);
-    } else {
-        worker_log_scroll(ui, playback, rect, NO_ID(ClientId), SCROLL_LOG);
-    }
-}
-
 void caption_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Playhead *playhead = &playback->playhead;
     const Track *last = playhead_last_track(playhead);
@@ -156,7 +167,7 @@ void caption_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Action action =
         select_action((Selection){SELECT_EVENT, run_index, event_log->lines->event}, 0);
     ui_region(ui, REGION_POINTER, rect, action, what, NULL);
-    rect = rect_inset(rect, 8, 2);
+    rect = rect_around(rect_centre(rect), rect.w - 16, MIN(rect.h, CAPTION_HEIGHT - 4));
     label_draw(ui, cut_top(&rect, 22), ALIGN_CENTRE,
                (TextStyle){FACE_BOLD, 15, tone_color(ui, sentence->tone, ui->palette->text)}, what);
     label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 13.5F), text_string(&sentence->why));

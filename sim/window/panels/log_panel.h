@@ -8,7 +8,7 @@
 
 void log_panel_draw(Ui *ui, const Playback *playback, Rect rect);
 
-/* Only the latest event, for a page with no log. */
+/* Only the latest event, for when the log is not shown. */
 void caption_draw(Ui *ui, const Playback *playback, Rect rect);
 
 /* The log of one client, or with no client of all of them, cut off the top of `column`. */

@@ -96,7 +96,8 @@ void consumer_table_draw(Ui *ui, const Playback *playback, Rect *column, QueueId
     }
     if (rows == 0 || rows > MAX_TABLE_ROWS) {
         label_draw(ui, cut_top(column, ROW_HEIGHT), ALIGN_LEFT, pen_dim(ui, 13),
-                   rows ? ui_format(ui, "and %u more", rows - MAX_TABLE_ROWS) : "No consumers");
+                   rows ? ui_format(ui, "%u more consumers are left out.", rows - MAX_TABLE_ROWS)
+                        : "There are no consumers.");
     }
 }
 

@@ -1,37 +1,30 @@
 #include "window/panels/playback_controls.h"
 
 #include "base/memory.h"
+#include "base/min_max.h"
 #include "window/common/overlay.h"
 #include "window/common/style.h"
-#include "window/panels/chart_panel.h"
+#include "window/panels/steps_panel.h"
+#include "window/playback/story_steps.h"
 
 static void draw_motion_buttons(Ui *ui, const Playback *playback, Rect *row) {
     const bool playing = playback->playhead.motion == PLAY_STATE_PLAYING;
     const Button buttons[] = {
-        {.icon = ICON_TO_START,
-         .action = action_of(ACTION_TO_START, 0),
-         .tip = "To the start (Home)"},
-        {.icon = ICON_LEFT, .action = action_of(ACTION_STEP, -1), .tip = "One event back (Left)"},
+        {.icon = ICON_AGAIN,
+         .action = action_of(ACTION_WATCH_AGAIN, 0),
+         .tip = "Watch from the start (W)"},
+        {.icon = ICON_LEFT, .action = action_of(ACTION_STEP, -1), .tip = "Previous event (Left)"},
         {.kind = BUTTON_PRIMARY,
          .icon = playing ? ICON_PAUSE : ICON_PLAY,
          .action = action_of(ACTION_PLAY, 0),
          .tip = playing ? "Pause (Space)" : "Play (Space)"},
-        {.icon = ICON_RIGHT, .action = action_of(ACTION_STEP, 1), .tip = "One event on (Right)"},
-        {.icon = ICON_TO_END, .action = action_of(ACTION_TO_END, 0), .tip = "To the end (End)"},
+        {.icon = ICON_RIGHT, .action = action_of(ACTION_STEP, 1), .tip = "Next event (Right)"},
     };
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        button_draw(ui, cut_left(row, 36), &buttons[i]);
-        cut_left(row, 5);
+        button_draw(ui, cut_left(row, row->h), &buttons[i]);
+        cut_left(row, 6);
     }
-    cut_left(row, 6);
-}
-
-static void draw_menu_pill(Ui *ui, Rect *row, const char *label, MenuKind menu) {
-    Rect slim = rect_inset(*row, 0, 3);
-    button_left(ui, &slim,
-                &(Button){BUTTON_PILL, label, .after = ICON_DOWN,
-                          .action = action_of(ACTION_OPEN_MENU, menu)});
-    cut_left(row, slim.x - row->x);
+    cut_left(row, 8);
 }
 
 static const char *speed_label(const Playhead *playhead) {
@@ -39,11 +32,11 @@ static const char *speed_label(const Playhead *playhead) {
     while (speed->speed != playhead->speed) {
         speed++;
     }
-    return speed->label;
+    return speed->speed == GUIDED_SPEED ? "Speed" : speed->label;
 }
 
 static void draw_fault_buttons(Ui *ui, const Playback *playback, Rect *row) {
-    const bool roomy = row->w > 760;
+    const bool roomy = row->w > 730;
     button_right(ui, row,
                  &(Button){.label = roomy ? "Break…" : NULL,
                            .icon = ICON_BOLT,
@@ -51,36 +44,57 @@ static void draw_fault_buttons(Ui *ui, const Playback *playback, Rect *row) {
                            .tip = "Break something (B)"});
     if (playback_scenario(playback)->publishers.count) {
         button_right(ui, row,
-                     &(Button){.label = roomy ? "Publish…" : NULL,
+                     &(Button){.label = row->w > 760 ? "Publish…" : NULL,
                                .icon = ICON_PLUS,
                                .action = action_of(ACTION_OPEN_MENU, MENU_PUBLISH),
-                               .tip = "Publish (P)"});
+                               .tip = "Publish a message (P)"});
     }
 }
 
-void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect, bool with_slider) {
+static void draw_step_mark(Ui *ui, const StoryStep *step, uint32_t index, Point centre) {
+    const char *tip = ui_format(ui, "Step %u: %s", index + 1, step->text);
+    const bool lit = ui_region(ui, REGION_POINTER, rect_around(centre, 12, 20),
+                               action_with(ACTION_SEEK_STEP, index, -1), tip, tip);
+    const float size = lit ? 14 : 10;
+    canvas_fill(&ui->canvas, rect_around(centre, size, size), size / 2, step_color(ui, step));
+}
+
+static void draw_track(Ui *ui, const Playback *playback, Rect rect) {
+    const TrackScale scale = track_scale(playback);
+    const float share = track_share_now(&scale, playback);
+    const float y = rect_centre(rect).y;
+    ui_region(ui, REGION_SLIDER, rect, action_of(ACTION_DRAG_TRACK, 0), "track", NULL);
+    meter_draw(ui, rect_around(rect_centre(rect), rect.w, 4), share, ui->palette->line,
+               ui->palette->action);
+    const Point thumb = {rect.x + rect.w * share, y};
+    canvas_fill(&ui->canvas, rect_around(thumb, 17, 17), 8.5F, ui->palette->text);
+    for (uint32_t i = 0, count = story_steps_shown(playback); i < count; i++) {
+        draw_step_mark(ui, &playback->story->steps[i], i,
+                       (Point){rect.x + rect.w * scale.points[i + 1].share, y});
+    }
+    /* The thumb can be dragged from a mark too. */
+    ui_region(ui, REGION_SLIDER, rect, action_of(ACTION_DRAG_TRACK, 1), "thumb", NULL);
+    array_last(&ui->regions)->visible = canvas_pixels(&ui->canvas, rect_around(thumb, 17, 20));
+}
+
+void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Playhead *playhead = &playback->playhead;
-    Rect row = rect_inset(rect, 14, 10);
-    if (playback->player_view->can_fork) {
-        draw_fault_buttons(ui, playback, &row);
-    }
-    draw_motion_buttons(ui, playback, &row);
-    draw_menu_pill(ui, &row, speed_label(playhead), MENU_SPEED);
-    if (row.w > 170) {
-        draw_menu_pill(ui, &row, "Jump", MENU_JUMP);
-    }
-    cut_left(&row, 4);
     const Micros now_us = playhead_now_us(playhead);
-    const char *clock =
-        ui_format(ui, "%s%s", timestamp_text(ui, now_us), now_us < MINUTE ? " s" : "");
-    label_draw(ui, cut_left(&row, row.w > 90 ? 90 : row.w), ALIGN_LEFT,
-               (TextStyle){FACE_MONO, 14, ui->palette->text}, clock);
-    if (with_slider && row.w > 70) {
-        time_slider_draw(ui, playback, rect_inset(row, 10, 0));
-    } else if (playhead->track_count == 1 && row.w > 70) {
-        const EventNumber moment = world_events(playback_world(playback));
-        label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 13),
-                   ui_format(ui, "event %s", count_text(ui, moment)));
+    panel_draw(ui, rect);
+    Rect row = rect_inset(rect, 12, rect.h < 50 ? 7 : 8);
+    Rect buttons = row;
+    draw_motion_buttons(ui, playback, &row);
+    if (playback->player_view->can_fork) {
+        draw_fault_buttons(ui, playback, &buttons);
+    }
+    button_right(ui, &buttons,
+                 &(Button){BUTTON_QUIET, speed_label(playhead), .after = ICON_DOWN,
+                           .action = action_of(ACTION_OPEN_MENU, MENU_SPEED)});
+    row.w = rect_right(buttons) - row.x;
+    label_draw(ui, cut_left(&row, 80), ALIGN_LEFT, (TextStyle){FACE_MONO, 14, ui->palette->text},
+               ui_format(ui, "%s%s", timestamp_text(ui, now_us), now_us < MINUTE ? " s" : ""));
+    if (row.w > 50) {
+        draw_track(ui, playback, rect_inset(row, 10, 0));
     }
 }
 
@@ -99,44 +113,43 @@ static const char *status_text(Ui *ui, const Playback *playback) {
         return NULL;
     }
     if (playhead->pace.skipping_idle) {
-        return "Hurrying through the wait";
+        return "Skipping the wait";
     }
     if (!playhead->pace.repeating || playhead->pacer.rounds <= 2 * SHOWN_SLOWLY) {
         return NULL;
     }
-    return playhead->track_count > 1
-               ? "Repeating"
-               : ui_format(ui, "Repeating ×%s", count_text(ui, playhead->pacer.rounds));
+    return playhead->track_count > 1 ? "This repeats"
+                                     : ui_format(ui, "This has happened %s times",
+                                                 count_text(ui, playhead->pacer.rounds));
 }
 
-static void draw_limit(Ui *ui, Rect row, const char *limit) {
-    const TextStyle pen = {FACE_BOLD, 14, ui->palette->ink};
-    const char *text = ui_format(ui, "The run has stopped. %s", limit);
-    Rect sign = cut_right(&row, row.w < 520 ? row.w : 520);
-    sign.h = paragraph_height(ui, sign.w - 28, pen, text) + 16;
-    canvas_fill(&ui->canvas, sign, CONTROL_RADIUS, ui->palette->harm);
-    paragraph_draw(ui, rect_inset(sign, 14, 8), pen, text);
+bool playback_has_status(Ui *ui, const Playback *playback) {
+    return playback->player_view->original || status_text(ui, playback);
 }
 
-void playback_status_draw(Ui *ui, const Playback *playback, Rect stage) {
-    Rect row = cut_top(&stage, 26);
+void playback_status_draw(Ui *ui, const Playback *playback, Rect row) {
     if (playback->player_view->original) {
-        button_right(
-            ui, &row,
-            &(Button){BUTTON_PILL, "Your experiment", .after = ICON_CROSS, .chosen = true,
-                      .action = action_of(ACTION_UNDO_FAULTS, 0),
-                      .tip = "Undo it. The run without it is the faint one on the chart."});
+        button_right(ui, &row,
+                     &(Button){BUTTON_PILL, "Undo your experiment", .after = ICON_CROSS,
+                               .chosen = true, .action = action_of(ACTION_UNDO_FAULTS, 0),
+                               .tip = "The faint lines on the chart show the run without it."});
     }
-    const char *limit = playback_limit(playback);
     const char *text = status_text(ui, playback);
+    if (text) {
+        const TextStyle pen = {FACE_BOLD, 12, ui->palette->action};
+        label_right(ui, &row, 6, pen, text);
+        icon_draw(&ui->canvas, ICON_FAST_FORWARD, rect_centre(cut_right(&row, 14)), 11, pen.color);
+    }
+}
+
+void playback_limit_draw(Ui *ui, const Playback *playback, Rect stage) {
+    const char *limit = playback_limit(playback);
     if (limit) {
-        draw_limit(ui, row, limit);
-    } else if (text) {
-        const TextStyle pen = {FACE_BOLD, 12.5F, ui->palette->ink};
-        const float width = label_width(ui, pen, text) + 44;
-        Rect sign = cut_right(&row, width < row.w ? width : row.w);
-        canvas_fill(&ui->canvas, sign, 13, ui->palette->action);
-        icon_draw(&ui->canvas, ICON_FAST_FORWARD, rect_centre(cut_left(&sign, 32)), 12, pen.color);
-        label_draw(ui, sign, ALIGN_LEFT, pen, text);
+        const TextStyle pen = {FACE_BOLD, 14, ui->palette->ink};
+        const char *text = ui_format(ui, "The run has stopped. %s", limit);
+        Rect sign = cut_right(&stage, MIN(stage.w, 520));
+        sign.h = paragraph_height(ui, sign.w - 28, pen, text) + 16;
+        canvas_fill(&ui->canvas, sign, CONTROL_RADIUS, ui->palette->harm);
+        paragraph_draw(ui, rect_inset(sign, 14, 8), pen, text);
     }
 }

@@ -1,12 +1,15 @@
-/* The row of buttons that play, step and jump, and that cause a fault. */
+/* The row of buttons that play and step, the track with the story's steps on it, and the buttons
+ * that cause a fault. */
 #pragma once
 
 #include "window/playback/playback.h"
 
-#define CONTROLS_HEIGHT 54.0F
+void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect);
 
-/* `with_slider` adds a slider for time, for when no chart is shown. */
-void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect, bool with_slider);
+/* Signs at the right of `row` that say when playback is seeking or skipping a wait, and when the
+ * run is an experiment. */
+bool playback_has_status(Ui *ui, const Playback *playback);
+void playback_status_draw(Ui *ui, const Playback *playback, Rect row);
 
-/* A sign in the corner of `stage` that says when playback is seeking, hurrying or stopped. */
-void playback_status_draw(Ui *ui, const Playback *playback, Rect stage);
+/* A sign in the corner of `stage`, if the run has reached one of its limits. */
+void playback_limit_draw(Ui *ui, const Playback *playback, Rect stage);

@@ -4,8 +4,8 @@
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 
-#define HEADER_HEIGHT 44.0F
-#define ROW_HEIGHT 36.0F
+#define HEADER_HEIGHT 28.0F
+#define ROW_HEIGHT 30.0F
 #define LEAST_LANE 100.0F
 #define BAR_WIDTH 10.0F
 
@@ -61,8 +61,8 @@ static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, f
                          sent_y < y - ROW_HEIGHT ? MAX(sent_y, y - 12 * ROW_HEIGHT) : y - 5};
     const Point end = {lane_x(diagram, row->to) - way * BAR_WIDTH / 2, y};
     const float width = label_width(diagram->ui, pen, text_string(&row->label)) + 8;
-    Rect label = rect_around((Point){lerp(start.x, end.x, start.y < y - 5 ? 0.7F : 0.5F), y - 16},
-                             MIN(width, diagram->body.w), 17);
+    Rect label = rect_around((Point){lerp(start.x, end.x, start.y < y - 5 ? 0.7F : 0.5F), y - 14},
+                             MIN(width, diagram->body.w), 16);
     label.x = CLAMP(label.x, diagram->body.x + 20, rect_right(diagram->body) - label.w);
     canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
     label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
@@ -102,7 +102,7 @@ static void draw_row(const SequenceDrawing *diagram, uint32_t index, float time_
     Ui *ui = diagram->ui;
     const SequenceRow *row = &diagram->sequence->rows.items[index];
     const float y = row_y(diagram, index);
-    const Rect strip = {time_x, y - 26, rect_right(diagram->body) - time_x, ROW_HEIGHT};
+    const Rect strip = {time_x, y - 23, rect_right(diagram->body) - time_x, ROW_HEIGHT};
     if (!canvas_shows(&ui->canvas, strip)) {
         return;
     }
@@ -147,10 +147,10 @@ static void draw_header(const SequenceDrawing *diagram, Rect strip) {
     canvas_clip(&ui->canvas, strip);
     ARRAY_EACH (const DiagramLane, lane, &diagram->sequence->lanes) {
         const Point centre = {lane_x(diagram, *lane) - ui->scrolls[SCROLL_SEQUENCE].offset.x,
-                              rect_bottom(strip) - 17};
-        const Rect card = rect_around(centre, MIN(diagram->lane_width - 8, 150), 34);
+                              rect_centre(strip).y};
+        const Rect card = rect_around(centre, MIN(diagram->lane_width - 8, 150), 26);
         card_draw(ui, card, CONTROL_RADIUS, ui->palette->card, ui->palette->line);
-        label_draw(ui, rect_inset(card, 8, 0), ALIGN_CENTRE, pen_bold(ui, 14),
+        label_draw(ui, rect_inset(card, 8, 0), ALIGN_CENTRE, pen_bold(ui, 13),
                    lane_name(playback_world(diagram->playback), *lane));
     }
     ui->canvas.view = outer;
@@ -159,7 +159,8 @@ static void draw_header(const SequenceDrawing *diagram, Rect strip) {
 void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
     const SequenceDiagram *sequence = &playback->summary.sequence;
     if (!sequence->rows.count) {
-        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14), "Play or step, and the diagram grows.");
+        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14),
+                   "The diagram appears here while the run plays.");
         return;
     }
     const Rect header = cut_top(&rect, HEADER_HEIGHT);
@@ -185,7 +186,8 @@ void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
     if (sequence->omitted) {
         label_draw(ui, (Rect){rect.x, rect.y + height - ROW_HEIGHT, rect.w, ROW_HEIGHT},
                    ALIGN_CENTRE, pen_text(ui, 13),
-                   ui_format(ui, "%s more rows. Select a message to see only its own.",
+                   ui_format(ui,
+                             "%s more rows are left out. Select a message to see only its rows.",
                              count_text(ui, sequence->omitted)));
     }
     ui_scroll_end(ui, outer, rect, (Point){time_width + diagram.body.w, height});

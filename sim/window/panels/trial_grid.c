@@ -1,6 +1,5 @@
 #include "window/panels/trial_grid.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -8,28 +7,32 @@
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
 
-#define HEADER_HEIGHT 36.0F
-#define ROW_HEIGHT 27.0F
-#define NAME_WIDTH 150.0F
+#define HEADER_HEIGHT 32.0F
+#define ROW_HEIGHT 25.0F
 #define LEAST_CELL 9.0F
+#define WIDEST_CELL 120.0F
+#define LEAST_LABELLED_CELL 62.0F
 
 enum {
-    MAX_ROWS = 32
+    MAX_ROWS = 32,
+    USUAL_ROWS = 5,
 };
 
 /* A row is one kind of fault at one target. */
 typedef struct {
     const Fault *first[MAX_ROWS];
-    uint32_t cells[MAX_ROWS];
     uint32_t count;
-    uint32_t longest;
 } TrialRows;
+
+static bool same_target(const Fault *a, const Fault *b) {
+    return a->target.kind == b->target.kind && a->target.first == b->target.first;
+}
 
 static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
     uint32_t row = 0;
-    while (row < rows->count && (rows->first[row]->kind != fault->kind ||
-                                 rows->first[row]->target.kind != fault->target.kind ||
-                                 rows->first[row]->target.first != fault->target.first)) {
+    while (row < rows->count &&
+           (rows->first[row]->kind != fault->kind || rows->first[row]->clean != fault->clean ||
+            !same_target(rows->first[row], fault))) {
         row++;
     }
     return MIN(row, MAX_ROWS - 1);
@@ -38,36 +41,86 @@ static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
 static TrialRows rows_of(const ChallengeView *challenge) {
     TrialRows rows = {0};
     ARRAY_EACH (const TrialView, trial, &challenge->trials) {
-        const uint32_t row = row_of(&rows, trial->fault);
-        if (row == rows.count) {
+        if (row_of(&rows, trial->fault) == rows.count) {
             rows.first[rows.count++] = trial->fault;
         }
-        rows.cells[row]++;
-        rows.longest = MAX(rows.longest, rows.cells[row]);
     }
     return rows;
 }
 
-float trial_grid_height(const PlayerView *view, float most) {
-    const uint32_t rows = view->page->challenge ? rows_of(&view->challenge).count : 0;
-    /* Half a row shows that there are more. */
-    const float fitting = fmaxf(floorf((most - HEADER_HEIGHT) / ROW_HEIGHT), 2) + 0.5F;
-    return rows ? HEADER_HEIGHT + fminf((float)rows, fitting) * ROW_HEIGHT + 4 : 0;
+/* The trials are in the order of time. A column ends where one target moves on to another place. */
+static uint32_t place_end(const ChallengeView *challenge, uint32_t first) {
+    const TrialView *targets[MAX_ROWS];
+    uint32_t count = 0;
+    for (uint32_t end = first; end < challenge->trials.count; end++) {
+        const TrialView *trial = &challenge->trials.items[end];
+        uint32_t i = 0;
+        while (i < count && !same_target(targets[i]->fault, trial->fault)) {
+            i++;
+        }
+        if (i == MAX_ROWS || (i < count && strcmp(targets[i]->place, trial->place) != 0)) {
+            return end;
+        }
+        targets[i] = trial;
+        count = MAX(count, i + 1);
+    }
+    return challenge->trials.count;
+}
+
+/* Empty if the targets of that column are at different places. */
+static const char *column_place(const ChallengeView *challenge, uint32_t first) {
+    const char *place = challenge->trials.items[first].place;
+    for (uint32_t i = first, end = place_end(challenge, first); i < end; i++) {
+        if (strcmp(challenge->trials.items[i].place, place) != 0) {
+            return "";
+        }
+    }
+    return place;
 }
 
 static const char *row_name(Ui *ui, const Fault *fault) {
-    char *kind = arena_string(&ui->frame, fault_kind_name(fault->kind));
-    for (char *joint = strchr(kind, '_'); joint; joint = strchr(joint, '_')) {
-        *joint = ' ';
+    const char *name = fault->target.name;
+    switch (fault->kind) {
+    case FAULT_CRASH:
+        return ui_format(ui, "%s crashes", name);
+    case FAULT_DISCONNECT:
+        return ui_format(ui, "%s is disconnected", name);
+    case FAULT_PARTITION:
+        return ui_format(ui, "%s loses the network", name);
+    case FAULT_DRAIN:
+        return ui_format(ui, "%s stops gracefully", name);
+    case FAULT_HANG:
+        return ui_format(ui, "%s hangs", name);
+    case FAULT_KILL_HANDLER:
+        return ui_format(ui, "%s throws", name);
+    case FAULT_RESTART_BROKER:
+        return fault->clean ? "RabbitMQ restarts" : "RabbitMQ crashes";
+    case FAULT_MEMORY_ALARM:
+        return "A memory alarm begins";
+    case FAULT_PUBLISH:
+        return ui_format(ui, "%s publishes again", name);
+    case FAULT_RESTART:
+        return ui_format(ui, "%s restarts", name);
+    default:
+        return ui_format(ui, "%s sends a frame", name);
     }
-    return fault->target.kind == CLIENT_NONE ? kind
-                                             : ui_format(ui, "%s %s", kind, fault->target.name);
 }
 
-static const char *trial_text(Ui *ui, const Playback *playback, const TrialView *trial) {
-    const char *fault = ui_format(ui, "%s after event %" PRIu64, row_name(ui, trial->fault),
-                                  trial->fault->trigger.event);
-    return playback->verdict_hidden ? fault : ui_format(ui, "%s: %s", fault, trial->word);
+float trial_grid_height(const PlayerView *view) {
+    return HEADER_HEIGHT + (float)MIN(rows_of(&view->challenge).count, USUAL_ROWS) * ROW_HEIGHT + 4;
+}
+
+static const char *trial_text(Ui *ui, const TrialView *trial) {
+    return ui_format(ui, "%s %s", row_name(ui, trial->fault), trial->place);
+}
+
+const char *trial_grid_note(Ui *ui, const Playback *playback) {
+    const ChallengeView *challenge = &playback->player_view->challenge;
+    if (challenge->replayed < challenge->trials.count) {
+        return ui_format(ui, "On the stage: %s",
+                         trial_text(ui, &challenge->trials.items[challenge->replayed]));
+    }
+    return playback->verdict_hidden ? "" : "Click a cell to watch that run";
 }
 
 static void draw_cell(Ui *ui, const Playback *playback, Rect cell, uint32_t index) {
@@ -75,7 +128,8 @@ static void draw_cell(Ui *ui, const Playback *playback, Rect cell, uint32_t inde
     const ChallengeView *challenge = &playback->player_view->challenge;
     const TrialView *trial = &challenge->trials.items[index];
     const bool blank = playback->verdict_hidden;
-    const char *tip = ui_format(ui, "%s. Click to watch it.", trial_text(ui, playback, trial));
+    const char *tip = ui_format(ui, "%s. The result is “%s”. Click to watch this run.",
+                                trial_text(ui, trial), trial->word);
     const bool highlighted =
         !blank && ui_region(ui, trial->holds ? REGION_POINTER : REGION_CONTROL, cell,
                             action_of(ACTION_REPLAY_TRIAL, index), trial->word, tip);
@@ -95,42 +149,84 @@ static void draw_cell(Ui *ui, const Playback *playback, Rect cell, uint32_t inde
     }
 }
 
+/* Where a row has several runs at one place, its cell shows the one on the stage, or else the
+ * first that fails. A run that holds never hides one that fails. */
+static void draw_place(Ui *ui, const Playback *playback, const TrialRows *rows, Rect column,
+                       uint32_t first) {
+    const ChallengeView *challenge = &playback->player_view->challenge;
+    uint32_t shown[MAX_ROWS];
+    memset(shown, 0xff, sizeof shown);
+    for (uint32_t i = first, end = place_end(challenge, first); i < end; i++) {
+        const TrialView *trial = &challenge->trials.items[i];
+        uint32_t *cell = &shown[row_of(rows, trial->fault)];
+        if (*cell == NO_INDEX ||
+            (!trial->holds && (challenge->trials.items[*cell].holds || i == challenge->replayed))) {
+            *cell = i;
+        }
+    }
+    for (uint32_t row = 0; row < rows->count; row++) {
+        const Rect cell = cut_top(&column, ROW_HEIGHT);
+        if (shown[row] != NO_INDEX) {
+            draw_cell(ui, playback, rect_inset(cell, cell.w > 20 ? 2 : 1, 2), shown[row]);
+        }
+    }
+}
+
+/* Two lines, which are broken at the comma or else at the middle space. */
+static void draw_place_label(Ui *ui, Rect cell, const char *place) {
+    const char *comma = strchr(place, ',');
+    const char *gap = comma ? comma + 1 : strchr(place + strlen(place) * 2 / 5, ' ');
+    const char *lines[] = {gap ? ui_format(ui, "%.*s", (int)(gap - place), place) : "",
+                           gap ? gap + 1 : place};
+    TextStyle pen = pen_dim(ui, 11.5F);
+    if (fmaxf(label_width(ui, pen, lines[0]), label_width(ui, pen, lines[1])) > cell.w - 4) {
+        pen.size = 10;
+    }
+    label_draw(ui, cut_top(&cell, 15), ALIGN_CENTRE, pen, lines[0]);
+    label_draw(ui, cut_top(&cell, 14), ALIGN_CENTRE, pen, lines[1]);
+}
+
+/* Returns the width that they took. */
+static float draw_row_names(Ui *ui, const TrialRows *rows, Rect column) {
+    float width = 0;
+    for (uint32_t row = 0; row < rows->count; row++) {
+        width = fmaxf(width, label_draw(ui, cut_top(&column, ROW_HEIGHT), ALIGN_LEFT,
+                                        pen_text(ui, 12.5F), row_name(ui, rows->first[row])));
+    }
+    return width;
+}
+
 void trial_grid_draw(Ui *ui, const Playback *playback, Rect rect) {
     const ChallengeView *challenge = &playback->player_view->challenge;
     const TrialRows rows = rows_of(challenge);
-    Rect header = rect_inset(cut_top(&rect, HEADER_HEIGHT), 16, 0);
-    header.y += 2;
-    if (challenge->replayed < challenge->trials.count) {
-        label_right(
-            ui, &header, 12, pen_bold(ui, 12.5F),
-            ui_format(ui, "Showing: %s",
-                      trial_text(ui, playback, &challenge->trials.items[challenge->replayed])));
-    } else if (!playback->verdict_hidden) {
-        label_right(ui, &header, 12, pen_dim(ui, 12), "earlier to later; click one to watch it");
+    float places = 0;
+    for (uint32_t i = 0; i < challenge->trials.count; i = place_end(challenge, i)) {
+        places++;
     }
-    label_draw(ui, header, ALIGN_LEFT, pen_bold(ui, 14), "Every place a fault can strike");
-
-    const float cell = CLAMP((rect.w - NAME_WIDTH - 30) / (float)rows.longest, LEAST_CELL, 96);
     if (challenge->replayed < challenge->trials.count) {
         const float row = (float)row_of(&rows, challenge->trials.items[challenge->replayed].fault);
         ui_scroll_follow(ui, SCROLL_TRIALS, playback->player_view->generation,
-                         (row + 1) * ROW_HEIGHT - rect.h);
+                         HEADER_HEIGHT + (row + 1) * ROW_HEIGHT - rect.h);
     }
     const Viewport outer = ui_scroll_begin(ui, SCROLL_TRIALS, rect, REGION_SCROLL);
-    uint32_t placed[MAX_ROWS] = {0};
-    for (uint32_t row = 0; row < rows.count; row++) {
-        label_draw(
-            ui, (Rect){rect.x + 16, rect.y + (float)row * ROW_HEIGHT, NAME_WIDTH - 8, ROW_HEIGHT},
-            ALIGN_LEFT, pen_dim(ui, 13), row_name(ui, rows.first[row]));
+    const float names =
+        28 + draw_row_names(ui, &rows,
+                            (Rect){rect.x + 16, rect.y + HEADER_HEIGHT, rect.w * 0.3F, UNBOUNDED});
+    const float width = CLAMP((rect.w - names - 14) / places, LEAST_CELL, WIDEST_CELL);
+    Rect grid = {rect.x + names, rect.y, width * places, UNBOUNDED};
+    if (width < LEAST_LABELLED_CELL) {
+        label_draw(ui, (Rect){grid.x, grid.y, grid.w, HEADER_HEIGHT}, ALIGN_LEFT, pen_dim(ui, 12),
+                   "Time goes from left to right. Point at a cell to see where its fault is.");
     }
-    for (uint32_t i = 0; i < challenge->trials.count; i++) {
-        const uint32_t row = row_of(&rows, challenge->trials.items[i].fault);
-        const Rect place = {rect.x + 16 + NAME_WIDTH + (float)placed[row]++ * cell,
-                            rect.y + (float)row * ROW_HEIGHT + 2, cell - (cell > 20 ? 4.0F : 2.0F),
-                            ROW_HEIGHT - 4};
-        draw_cell(ui, playback, place, i);
+    for (uint32_t i = 0; i < challenge->trials.count; i = place_end(challenge, i)) {
+        Rect column = cut_left(&grid, width);
+        const Rect label = cut_top(&column, HEADER_HEIGHT);
+        if (width >= LEAST_LABELLED_CELL) {
+            draw_place_label(ui, label, column_place(challenge, i));
+        }
+        draw_place(ui, playback, &rows, column, i);
     }
     ui_scroll_end(
         ui, outer, rect,
-        (Point){NAME_WIDTH + 28 + cell * (float)rows.longest, (float)rows.count * ROW_HEIGHT});
+        (Point){names + 12 + width * places, HEADER_HEIGHT + (float)rows.count * ROW_HEIGHT});
 }

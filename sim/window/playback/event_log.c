@@ -38,6 +38,10 @@ void event_log_update(EventLog *event_log, History *history) {
     EventLog old = *event_log;
     old.count = old.history == history ? old.count : 0;
     *event_log = (EventLog){.history = history, .moment = moment, .after = after};
+    if (old.history == history) {
+        event_log->key = old.key;
+        old.key = (EventLogLine){0};
+    }
     for (EventNumber event = moment; event > after && event_log->count < EVENT_LOG_LINES; event--) {
         EventLogLine *line = &event_log->lines[event_log->count];
         event_log->count += reuse_line(line, &old, event) || write_line(line, history, event);
@@ -45,7 +49,18 @@ void event_log_update(EventLog *event_log, History *history) {
     event_log_free(&old);
 }
 
+void event_log_set_key(EventLog *event_log, History *history, EventNumber event) {
+    if (event_log->key.event != event) {
+        event_text_free(&event_log->key.sentence);
+        event_log->key = (EventLogLine){0};
+        if (event) {
+            write_line(&event_log->key, history, event);
+        }
+    }
+}
+
 void event_log_free(EventLog *event_log) {
+    event_text_free(&event_log->key.sentence);
     for (EventLogLine *line = event_log->lines; line < event_log->lines + EVENT_LOG_LINES; line++) {
         event_text_free(&line->sentence);
     }

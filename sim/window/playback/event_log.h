@@ -21,9 +21,14 @@ typedef struct {
     EventNumber after;                   /* only events after this one are listed */
     EventLogLine lines[EVENT_LOG_LINES]; /* newest first */
     uint32_t count;
+    EventLogLine key; /* the story's key event, which may be older than the lines; or zeroed */
 } EventLog;
 
 /* Brings the lines up to the history's present moment. It costs nothing if that has not changed,
  * and leaves out the events that would take a replay. */
 void event_log_update(EventLog *event_log, History *history);
+
+/* Call it after event_log_update. With 0, or an event that a user cannot see, there is no key. */
+void event_log_set_key(EventLog *event_log, History *history, EventNumber event);
+
 void event_log_free(EventLog *event_log);

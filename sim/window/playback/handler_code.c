@@ -1,7 +1,5 @@
 #include "window/playback/handler_code.h"
 
-#include <inttypes.h>
-
 #include "scene/chips/message_chip.h"
 
 enum {
@@ -34,7 +32,7 @@ ConsumerId consumer_to_show(History *history, Selection selection, StageTargets 
     return (ConsumerId){0};
 }
 
-static HandlerPosition position_after(Arena *frame, const EventRecord *record) {
+static HandlerPosition position_after(const EventRecord *record) {
     const StepRecord *step = &record->step;
     if (record->kind != RECORD_HANDLER_ENDED) {
         return (HandlerPosition){.step = step->step, .note = ""};
@@ -42,16 +40,13 @@ static HandlerPosition position_after(Arena *frame, const EventRecord *record) {
     if (step->outcome != OUTCOME_LEFT_UNSETTLED) {
         return (HandlerPosition){0};
     }
-    return (HandlerPosition){
-        .tone = TONE_WARNING,
-        .note = arena_format(frame, "ended with tag %" PRIu64 " unacked", step->delivery_tag)};
+    return (HandlerPosition){.tone = TONE_WARNING, .note = "The handler ends with no ack"};
 }
 
-static HandlerPosition find_position(Arena *frame, History *history, ConsumerId consumer) {
-    const World *world = history_world(history);
-    const ClientId client = client_of_consumer(world_scenario(world), consumer);
-    const bool crashed = world_client(world, client).state == CLIENT_CRASHED;
-    const EventNumber moment = world_events(world);
+/* Where the client stood at that moment, which is recent. */
+static HandlerPosition find_position(Arena *frame, History *history, ClientId client,
+                                     EventNumber moment) {
+    const Scenario *scenario = world_scenario(history_world(history));
     HandlerPosition position = {0};
     const EventNumber after = history_recent_after(history);
     for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
@@ -70,23 +65,39 @@ static HandlerPosition find_position(Arena *frame, History *history, ConsumerId 
             }
             /* A handler ends in the event of its last step, which is still worth showing. */
             if (record->kind == RECORD_HANDLER_ENDED) {
-                position = position.note ? position : position_after(frame, record);
+                position = position.note ? position : position_after(record);
+                position.ended = true;
                 if (!position.note && event < moment) {
                     return position;
                 }
                 continue;
             }
             position.step = record->step.step;
-            position.crashed_here = crashed && !position.note;
-            position.note =
-                position.note
-                    ? position.note
-                    : arena_format(frame, "message %s",
-                                   message_chip_label(world_scenario(world), record->message).text);
+            position.note = position.note
+                                ? position.note
+                                : arena_format(frame, "%s %s", scenario->words.message,
+                                               message_chip_label(scenario, record->message).text);
             return position;
         }
     }
     return position;
+}
+
+/* The mark stays after a restart, so that the learner can see it beside the harm that it did. */
+static const Step *find_crash(Arena *frame, History *history, ClientId client) {
+    const EventNumber moment = world_events(history_world(history));
+    const EventNumber after = history_recent_after(history);
+    for (EventNumber event = moment; event > after && moment - event < FURTHEST_BACK_EVENTS;
+         event--) {
+        const RecordSlice records = history_sample_records(history, event);
+        ARRAY_EACH (const EventRecord, record, &records) {
+            if (record->kind == RECORD_CLIENT_CRASHED && id_equal(record->client, client)) {
+                const HandlerPosition position = find_position(frame, history, client, event);
+                return position.ended ? NULL : position.step;
+            }
+        }
+    }
+    return NULL;
 }
 
 static void update_listing(CodeListing *listing, const ConsumerInstance *instance,
@@ -110,7 +121,12 @@ void handler_code_update(HandlerCode *code, Arena *frame, History *history, Cons
     update_listing(&code->shown, &scenario->instances.items[consumer.index], language);
     code->languages = languages;
     code->consumer = consumer;
-    code->position = find_position(frame, history, consumer);
+    const World *world = history_world(history);
+    const ClientId client = client_of_consumer(scenario, consumer);
+    code->position = world_client(world, client).state == CLIENT_CRASHED
+                         ? (HandlerPosition){0}
+                         : find_position(frame, history, client, world_events(world));
+    code->crashed_after = find_crash(frame, history, client);
 }
 
 void handler_code_free(HandlerCode *code) {

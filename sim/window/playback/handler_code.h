@@ -9,8 +9,8 @@
 
 /* The step that a consumer ran last, and what came of it. */
 typedef struct {
-    const Step *step;  /* NULL if the consumer is in no handler */
-    bool crashed_here; /* it crashed after that step */
+    const Step *step; /* NULL if the consumer is in no handler */
+    bool ended;       /* the handler ended with that step */
     Tone tone;
     const char *note; /* lasts until the next frame begins */
 } HandlerPosition;
@@ -29,6 +29,7 @@ typedef struct {
     CodeListing shown; /* its `instance` is NULL if there is no code to show */
     ConsumerId consumer;
     HandlerPosition position;
+    const Step *crashed_after; /* the last step before its latest crash in a handler; or NULL */
 } HandlerCode;
 
 /* The selected consumer, or else the one in the spotlight, or else the last to run a step. */
@@ -38,3 +39,7 @@ ConsumerId consumer_to_show(History *history, Selection selection, StageTargets 
 void handler_code_update(HandlerCode *code, Arena *frame, History *history, ConsumerId consumer,
                          const Languages *languages, const char *language_id);
 void handler_code_free(HandlerCode *code);
+
+static inline bool handler_code_has_batch(const HandlerCode *code) {
+    return code->first.instance && code->first.instance->spec->batch_size > 1;
+}

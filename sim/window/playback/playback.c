@@ -2,12 +2,14 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/min_max.h"
 
 /* The work of one tick, in events. */
 enum {
     CHART_BUDGET_EVENTS = 20000,
     SUMMARY_BUDGET_EVENTS = 16000,
+    TIMELINE_BUDGET_EVENTS = 12000,
     RATES_BUDGET_EVENTS = 60000, /* more than playback's, so that the rates keep up */
 };
 
@@ -35,12 +37,16 @@ static void forget_runs(Playback *playback) {
     event_log_free(&playback->event_log);
     run_summary_free(&playback->summary);
     inspected_event_free(&playback->inspected);
+    for (uint32_t i = 0; i < MAX_TRACKS; i++) {
+        timeline_free(&playback->timelines[i]);
+    }
     arena_free(&playback->jump.arena);
     playback->jump = (JumpSearch){0};
     handler_code_free(&playback->code);
     array_free(&playback->rates);
     playback->charts_filled = playback->wants_key = false;
     playback->story = NULL;
+    playback->steps_seen = 0;
 }
 
 static void measure_stages(Playback *playback, const PlayerView *view) {
@@ -95,6 +101,7 @@ static void follow_story(Playback *playback) {
     const PlayerView *view = playback->player_view;
     if (playback->story != view->story) {
         playback->story = view->story;
+        playback->steps_seen = 0;
         const Guide guide = view->story ? guide_of(playback, view->story) : (Guide){0};
         playhead_set_guide(&playback->playhead, &guide);
     }
@@ -152,6 +159,83 @@ void playback_clear(Playback *playback) {
     *playback = (Playback){playback->purpose, .playhead.speed = playback->playhead.speed};
 }
 
+static bool is_log_step(const Step *step) {
+    return step->kind == STEP_LOG;
+}
+
+static bool has_log_steps(const Scenario *scenario) {
+    bool found = false;
+    ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
+        found |=
+            steps_any(consumer->handler, is_log_step) || steps_any(consumer->on_error, is_log_step);
+    }
+    return found;
+}
+
+bool playback_offers_tab(const Playback *playback, PanelTab tab) {
+    const PlayerView *view = playback->player_view;
+    const bool *panels = view->page->panels;
+    const bool sandbox = playback->purpose == PLAYBACK_PREVIEW;
+    /* On call, the learner has only what the management UI would show. */
+    if (!view->runs.count || playback->main_view == VIEW_ON_CALL) {
+        return view->runs.count && tab == PANEL_TAB_CHART;
+    }
+    switch (tab) {
+    case PANEL_TAB_CODE:
+        return panels[PANEL_CODE];
+    case PANEL_TAB_EVENTS:
+        return panels[PANEL_LOG] || panels[PANEL_CODE] || panels[PANEL_SEQUENCE] ||
+               panels[PANEL_CHART];
+    case PANEL_TAB_SEQUENCE:
+        return panels[PANEL_SEQUENCE] || playback->chosen_tab == tab;
+    case PANEL_TAB_CHART:
+        return panels[PANEL_CHART] || view->original || view->page->on_call;
+    case PANEL_TAB_TIME:
+        return view->page->timeline.shown || sandbox;
+    case PANEL_TAB_LOGS:
+        return sandbox || view->page->on_call ||
+               ((panels[PANEL_LOG] || panels[PANEL_CODE]) &&
+                has_log_steps(view->runs.items[0].scenario));
+    case PANEL_TAB_FAULTS:
+        return view->page->challenge && view->challenge.trials.count;
+    default:
+        return false;
+    }
+}
+
+PanelTab playback_tab(const Playback *playback) {
+    const Page *page = playback->player_view->page;
+    const PanelTab preferred[] = {
+        playback->chosen_tab,
+        PANEL_TAB_FAULTS,
+        page->timeline.shown ? PANEL_TAB_TIME : PANEL_TAB_NONE,
+        page->on_call ? PANEL_TAB_CHART : PANEL_TAB_CODE,
+        page->panels[PANEL_LOG] ? PANEL_TAB_EVENTS : PANEL_TAB_NONE,
+        page->panels[PANEL_CHART] ? PANEL_TAB_CHART : PANEL_TAB_SEQUENCE,
+        PANEL_TAB_CHART,
+    };
+    for (size_t i = 0; i < COUNT_OF(preferred); i++) {
+        if (playback_offers_tab(playback, preferred[i])) {
+            return preferred[i];
+        }
+    }
+    return PANEL_TAB_NONE;
+}
+
+Track playback_visible_range(const Playback *playback, uint32_t run_index) {
+    const PlayerView *view = playback->player_view;
+    const bool ahead = view->phase == PHASE_READY || view->phase == PHASE_WATCHING;
+    const bool untried = view->page->challenge && view->phase != PHASE_DONE &&
+                         (playback->verdict_hidden || !view->feedback.count);
+    const bool hidden = untried || (ahead && (view->page->question || view->page->after));
+    Track shown = playback->playhead.tracks[run_index];
+    if (hidden && !view->original) {
+        shown.end = (PlayPosition){world_events(history_world(shown.history)),
+                                   playhead_now_us(&playback->playhead)};
+    }
+    return shown;
+}
+
 const Track *playback_range(const Playback *playback) {
     return &playback->playhead.tracks[playback->selection.run_index];
 }
@@ -192,7 +276,8 @@ static bool fill_charts_some(const Playback *playback, const PageRun *original) 
 
 /* Reading a whole run has a cost, so it is done only for what shows. */
 static bool wants_summary(const Playback *playback) {
-    return playback->main_view == VIEW_SEQUENCE || playback->log_tab == LOG_WORKERS ||
+    const PanelTab tab = playback_tab(playback);
+    return tab == PANEL_TAB_SEQUENCE || tab == PANEL_TAB_LOGS ||
            playback->main_view == VIEW_ON_CALL || playback->selection.kind == SELECT_MESSAGE ||
            playback->selection.kind == SELECT_CLIENT;
 }
@@ -251,6 +336,16 @@ static bool replay_for_rates_some(const Playback *playback) {
                                       &(Budget){RATES_BUDGET_EVENTS});
 }
 
+static bool read_timelines_some(Playback *playback) {
+    const PlayerView *view = playback->player_view;
+    Budget budget = {TIMELINE_BUDGET_EVENTS};
+    bool done = true;
+    for (uint32_t i = 0; i < view->runs.count && playback_tab(playback) == PANEL_TAB_TIME; i++) {
+        done &= timeline_read_some(&playback->timelines[i], &view->runs.items[i], &budget);
+    }
+    return done;
+}
+
 void playback_tick(Playback *playback, double wall_s) {
     if (!playback->playhead.track_count) {
         playback->charts_filled = playback->playhead.recent_loaded = true;
@@ -267,7 +362,9 @@ void playback_tick(Playback *playback, double wall_s) {
         playhead_pause(&playback->playhead);
     }
     const bool rates_ready = replay_for_rates_some(playback);
-    playback->catching_up = !read_history_some(playback) || !rates_ready;
+    const bool timelines_ready = read_timelines_some(playback);
+    playback->catching_up = !read_history_some(playback) || !rates_ready || !timelines_ready;
+    playback->steps_seen = MAX(playback->steps_seen, playhead_steps_reached(&playback->playhead));
 }
 
 bool playback_seeking(const Playback *playback) {

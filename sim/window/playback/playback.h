@@ -8,18 +8,32 @@
 #include "window/playback/inspected_event.h"
 #include "window/playback/run_summary.h"
 #include "window/playback/stage_scene.h"
+#include "window/playback/timeline.h"
 
 typedef enum {
     VIEW_STAGE,
-    VIEW_SEQUENCE,
     VIEW_PLOT,
     VIEW_ON_CALL,
 } MainView;
 
+/* The tabs of the panel below the stage. */
 typedef enum {
-    LOG_EVENTS,
-    LOG_WORKERS,
-} LogTab;
+    PANEL_TAB_NONE,
+    PANEL_TAB_CODE,
+    PANEL_TAB_EVENTS,
+    PANEL_TAB_SEQUENCE,
+    PANEL_TAB_CHART,
+    PANEL_TAB_TIME,
+    PANEL_TAB_LOGS,
+    PANEL_TAB_FAULTS,
+    PANEL_TAB_COUNT,
+} PanelTab;
+
+typedef enum {
+    TAB_PANEL_USUAL,
+    TAB_PANEL_LARGE, /* in place of the stage */
+    TAB_PANEL_CLOSED,
+} TabPanelSize;
 
 typedef enum {
     PLAYBACK_LESSON,
@@ -63,16 +77,19 @@ typedef struct {
     StageTarget pointed; /* by the words of the page that the pointer or the focus is on */
     uint32_t pointed_run;
     MainView main_view;
-    bool plot_seen; /* the page's plot has appeared, so it does not take over the view again */
-    LogTab log_tab;
+    bool plot_seen;      /* the page's plot has appeared, so it does not take over the view again */
+    PanelTab chosen_tab; /* PANEL_TAB_NONE until the user chooses one on this page */
+    TabPanelSize tab_size;
     int zoom_steps;
-    bool details_hidden; /* the code and the log are hidden, for a larger stage */
+    uint32_t steps_seen;   /* of the story: the most that the playhead has reached */
+    const Course *bundled; /* borrowed: the lessons that a diagnosis names; NULL until needed */
 
     /* What takes long to compute. Each tick does a part of it. */
     bool charts_filled;
     bool catching_up; /* the summary, the inspected event or the rates are not up to date */
     RunSummary summary;
     InspectedEvent inspected;
+    Timeline timelines[MAX_TRACKS];
 
     /* What is computed just before a frame is drawn. */
     float needed_height; /* of a stage; see layout_needed_height */
@@ -98,6 +115,14 @@ bool playback_working(const Playback *playback);
 
 /* Whether it is working or playing. */
 bool playback_busy(const Playback *playback);
+
+/* Whether the page has that tab; and the one that is open, or PANEL_TAB_NONE if it has none. */
+bool playback_offers_tab(const Playback *playback, PanelTab tab);
+PanelTab playback_tab(const Playback *playback);
+
+/* What a chart may show of that run. It ends at the present while the learner is still watching
+ * for an answer. */
+Track playback_visible_range(const Playback *playback, uint32_t run_index);
 
 /* The run that the selection is in. It is the one that the panels show. */
 const Track *playback_range(const Playback *playback);

@@ -11,7 +11,7 @@ static void fork_with(LessonSession *session, const Json *edited_lesson, const F
     Playback *playback = &session->playback;
     if (playback->playhead.motion == PLAY_STATE_SEEKING) {
         overlay_notice(session->overlay,
-                       "Wait for the run to get there, or press Esc to stop it here");
+                       "The run is still seeking. Wait for it, or press Esc to stop it here.");
         return;
     }
     const PlayPosition position = playback_stop(playback);
@@ -78,7 +78,7 @@ bool inject_fault_act(LessonSession *session, const Json *edited_lesson, Action 
         break;
     case ACTION_ASK_TAG:
         overlay_prompt(session->overlay, "Ack any delivery tag",
-                       "Try one that is already settled, or one that was never delivered.", "1",
+                       "Try a tag that was already acked, or a tag that was never delivered.", "1",
                        action_of(ACTION_ACK_TAG, action.subject));
         break;
     case ACTION_ACK_TAG:

@@ -1,5 +1,6 @@
 /* The actions that answer a question, edit a challenge, and turn the pages. */
 #include "base/memory.h"
+#include "window/common/scroll_area.h"
 #include "window/session/session.h"
 
 /* Each of these actions is one command to the player. */
@@ -15,21 +16,11 @@ static const struct {
     {ACTION_REPLAY_TRIAL, COMMAND_REPLAY},  {ACTION_UNDO_FAULTS, COMMAND_DROP_FORK},
 };
 
-static void announce_finish(LessonSession *session) {
-    const PlayerView *view = session->playback.player_view;
-    uint32_t right = 0;
-    ARRAY_EACH (const PageState, state, &view->page_states) {
-        right += *state == PAGE_RIGHT;
-    }
-    if (view->reviewing) {
-        overlay_notice(session->overlay, "Review done: %u of %u right", right,
-                       view->page_states.count);
-    } else {
-        overlay_notice(session->overlay, "Finished: %s", view->lesson->title);
-    }
-}
-
 static void go_on(LessonSession *session) {
+    if (session->playback.player_view->finished) {
+        session_close(session);
+        return;
+    }
     session->playback.selection = (Selection){0};
     if (session->playback.player_view->phase == PHASE_WATCHING) {
         playback_show_key(&session->playback);
@@ -37,8 +28,9 @@ static void go_on(LessonSession *session) {
     }
     session_do(session, (PlayerCommand){.kind = COMMAND_CONTINUE});
     if (session->playback.player_view->finished) {
-        announce_finish(session);
-        session_close(session);
+        playhead_pause(&session->playback.playhead);
+        scroll_side_panel_to_top(session->ui);
+        session->ui->focused = (Action){0};
     }
 }
 
@@ -46,6 +38,9 @@ bool page_act(LessonSession *session, Action action) {
     if (action.verb == ACTION_GO_ON) {
         go_on(session);
         return true;
+    }
+    if (action.verb == ACTION_GO_BACK && session->playback.player_view->finished) {
+        action = action_of(ACTION_OPEN_PAGE, session->playback.player_view->page_index);
     }
     if (action.verb == ACTION_TYPE_DIGIT) {
         session_type_number(session, (char[]){(char)action.subject, 0});

@@ -11,7 +11,9 @@ static void begin_page(LessonSession *session) {
     Playback *playback = &session->playback;
     playback->selection = (Selection){0};
     playback->main_view = VIEW_STAGE;
-    playback->log_tab = LOG_EVENTS;
+    playback->chosen_tab = PANEL_TAB_NONE;
+    playback->tab_size =
+        playback->tab_size == TAB_PANEL_LARGE ? TAB_PANEL_USUAL : playback->tab_size;
     playback->plot_seen = session->resuming = false;
     textbox_set(&session->number, "");
     session->ui->focused = (Action){0};
@@ -91,6 +93,26 @@ bool session_reload_file(LessonSession *session) {
     return true;
 }
 
+static void follow_command(LessonSession *session, const PlayerView *before,
+                           PlayerCommand command) {
+    Playback *playback = &session->playback;
+    const PlayerView *view = playback->player_view;
+    /* A notice that asks for an answer goes away when the learner answers or leaves. */
+    if (before->future_hidden && command.kind != COMMAND_PREPARE) {
+        session->overlay->notice_s = 0;
+    }
+    if (before->phase == PHASE_JUDGING && view->challenge.trials.count) {
+        playback->chosen_tab = PANEL_TAB_NONE;
+    }
+    if (view->phase == PHASE_WATCHING && playback->tab_size == TAB_PANEL_LARGE &&
+        (command.kind == COMMAND_CONTINUE || command.kind == COMMAND_REPLAY)) {
+        playback->tab_size = TAB_PANEL_USUAL;
+    }
+    if (command.kind == COMMAND_WATCHED) {
+        playback->steps_seen = MAX_STORY_STEPS;
+    }
+}
+
 bool session_do(LessonSession *session, PlayerCommand command) {
     const PlayerView before = *session->playback.player_view;
     if (!player_do(session->player, command)) {
@@ -105,6 +127,7 @@ bool session_do(LessonSession *session, PlayerCommand command) {
     } else if (rerun && command.kind != COMMAND_FORK) {
         session->playback.selection = (Selection){0};
     }
+    follow_command(session, &before, command);
     session->playback.verdict_hidden =
         view->phase == PHASE_WATCHING &&
         (session->playback.verdict_hidden || before.phase == PHASE_JUDGING);

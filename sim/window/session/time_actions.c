@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "window/common/style.h"
+#include "window/playback/story_steps.h"
 #include "window/session/session.h"
 #include "window/session/stop_condition.h"
 
@@ -28,9 +29,11 @@ static bool allow_forward(LessonSession *session) {
     if (locked) {
         const PlayerView *view = session->playback.player_view;
         if (view->action.label && view->can_continue) {
-            overlay_notice(session->overlay, "Press \"%s\" first", view->action.label);
+            overlay_notice(session->overlay, "Press “%s” first.", view->action.label);
+        } else if (view->can_continue) {
+            overlay_notice(session->overlay, "Press “%s” to see the answer.", view->button);
         } else {
-            overlay_notice(session->overlay, "Make your prediction first");
+            overlay_notice(session->overlay, "Make your prediction first.");
         }
     }
     return !locked;
@@ -60,7 +63,8 @@ static void search_jump_some(LessonSession *session) {
         playhead_seek_moment(&playback->playhead, playback->selection.run_index,
                              (PlayPosition){jump->scan.moment, jump->scan.at_us});
     } else if (!jump->active) {
-        overlay_notice(session->overlay, "No %s %s", jump->scan.backward ? "earlier" : "later",
+        overlay_notice(session->overlay,
+                       jump->scan.backward ? "There is no earlier %s." : "There is no later %s.",
                        jump->goal_name);
     }
 }
@@ -99,9 +103,9 @@ static bool selection_landmark(Selection selection, EventFilter *filter) {
 static void follow_selection(LessonSession *session, bool backward) {
     EventScan scan = {.backward = backward};
     if (selection_landmark(session->playback.selection, &scan.filter)) {
-        begin_jump(session, scan, "event of the selection");
+        begin_jump(session, scan, "event for what you selected");
     } else {
-        overlay_notice(session->overlay, "Select a message, a queue or a client to follow");
+        overlay_notice(session->overlay, "Select a message, a queue or a client first.");
     }
 }
 
@@ -115,7 +119,7 @@ static void run_until(LessonSession *session) {
         overlay_show_error(session->overlay, problems_first(&problems));
     } else if (overlay_close(session->overlay), until.condition.count) {
         begin_jump(session, (EventScan){.condition = until.condition},
-                   "moment at which that holds");
+                   "moment at which that is true");
     } else if (allow_forward(session)) {
         playhead_seek_time(&playback->playhead, until.at_us);
     }
@@ -126,20 +130,39 @@ static void ask_until(LessonSession *session) {
     const Scenario *scenario = playback_scenario(&session->playback);
     const char *queue = scenario->queues.count ? scenario->queues.items[0].queue : "NAME";
     overlay_prompt(session->overlay, "Run until",
-                   "A time such as 30s, or a metric compared with =, <, <=, > or >=. "
-                   "Join several with \"and\".",
+                   "Type a time such as 30s, or compare a metric with =, <, <=, > or >=. "
+                   "You can join several comparisons with \"and\".",
                    ui_format(session->ui, "queues.%s.unacked >= 1", queue),
                    action_of(ACTION_RUN_UNTIL, 0));
 }
 
-static void drag_time(LessonSession *session) {
+static void drag_time(LessonSession *session, Action action) {
     Playhead *playhead = &session->playback.playhead;
-    const Chart chart = history_chart(playhead->tracks[0].history, NO_ID(QueueId));
-    const Micros at_us = llround((double)ui_slider_fraction(session->ui) * (double)chart.end_us);
+    const float share = ui_slider_fraction(session->ui);
+    const TrackScale scale = track_scale(&session->playback);
+    const Micros at_us = action.verb == ACTION_DRAG_TRACK
+                             ? track_time_at(&scale, share)
+                             : llround((double)share * (double)action.detail);
     if (at_us > playhead_now_us(playhead)) {
         session_do(session, (PlayerCommand){.kind = COMMAND_WATCH});
     }
     playhead_seek_time(playhead, at_us);
+}
+
+/* From between two steps, the previous step is the one that was reached last. */
+static void go_to_next_step(LessonSession *session, int direction) {
+    Playhead *playhead = &session->playback.playhead;
+    if (direction > 0 && !allow_forward(session)) {
+        return;
+    }
+    const Story *story = session->playback.story;
+    const uint32_t reached = playhead_steps_reached(playhead);
+    if (story && direction > 0 && reached < story->count) {
+        playhead_seek_step(playhead, reached);
+    } else if (story && direction < 0 && reached > 0) {
+        const bool past = playhead_now_us(playhead) > story->steps[reached - 1].position.at_us;
+        playhead_seek_step(playhead, reached - (past || reached == 1 ? 1 : 2));
+    }
 }
 
 static void toggle_play(LessonSession *session) {
@@ -168,7 +191,7 @@ static void step_playhead(LessonSession *session, Action action) {
 bool time_act(LessonSession *session, Action action) {
     Playback *playback = &session->playback;
     if (action.verb < ACTION_PLAY || action.verb > ACTION_RUN_UNTIL ||
-        !playback->playhead.track_count) {
+        !playback->playhead.track_count || playback->player_view->finished) {
         return false;
     }
     playback->jump.active = false;
@@ -187,8 +210,22 @@ bool time_act(LessonSession *session, Action action) {
         allow_forward(session);
         playhead_seek_end(&playback->playhead);
         break;
+    case ACTION_WATCH_AGAIN:
+        if (allow_forward(session)) {
+            playhead_watch_again(&playback->playhead);
+        }
+        break;
+    case ACTION_SEEK_STEP:
+        if (action.subject < story_steps_shown(playback)) {
+            playhead_seek_step(&playback->playhead, (uint32_t)action.subject);
+        }
+        break;
+    case ACTION_NEXT_STEP:
+        go_to_next_step(session, (int)action.subject);
+        break;
+    case ACTION_DRAG_TRACK:
     case ACTION_DRAG_TIME:
-        drag_time(session);
+        drag_time(session, action);
         break;
     case ACTION_SEEK_EVENT:
         playhead_seek_moment(&playback->playhead, playback->selection.run_index,
@@ -214,12 +251,13 @@ bool time_act(LessonSession *session, Action action) {
 
 void speed_menu(const Playback *playback, MenuItems *items) {
     for (int i = 0; i < SPEED_COUNT; i++) {
-        const char *hint = SPEEDS[i].speed == GUIDED_SPEED ? "paced by events"
+        const char *hint = SPEEDS[i].speed == GUIDED_SPEED ? "slow where it matters"
                            : SPEEDS[i].speed == 1          ? "real time"
                                                            : NULL;
         array_push(items, (MenuItem){SPEEDS[i].label, hint, action_of(ACTION_SET_SPEED, i),
                                      playback->playhead.speed == SPEEDS[i].speed});
     }
+    menu_add(items, "Jump to…", NULL, action_of(ACTION_OPEN_MENU, MENU_JUMP));
 }
 
 void jump_menu(Ui *ui, MenuItems *items) {
@@ -228,12 +266,14 @@ void jump_menu(Ui *ui, MenuItems *items) {
                  action_with(ACTION_JUMP, JUMPS[i].kind, 1));
     }
     menu_add(items, "Run until…", "U", action_of(ACTION_ASK_UNTIL, 0));
-    menu_add(items, "One frame on", ".", action_of(ACTION_STEP_FRAME, 1));
+    menu_add(items, "Forward by one frame", ".", action_of(ACTION_STEP_FRAME, 1));
+    menu_add(items, "The end", "End", action_of(ACTION_TO_END, 0));
     menu_add(items, "Backward", NULL, (Action){0});
     for (size_t i = 0; i < COUNT_OF(JUMPS); i++) {
         menu_add(items, ui_format(ui, "Previous %s", JUMPS[i].name),
                  ui_format(ui, "Shift %s", JUMPS[i].key),
                  action_with(ACTION_JUMP, JUMPS[i].kind, -1));
     }
-    menu_add(items, "One frame back", ",", action_of(ACTION_STEP_FRAME, -1));
+    menu_add(items, "Back by one frame", ",", action_of(ACTION_STEP_FRAME, -1));
+    menu_add(items, "The start", "Home", action_of(ACTION_TO_START, 0));
 }

@@ -1,5 +1,6 @@
 /* The actions that choose what is shown, and that copy it. */
 #include "base/min_max.h"
+#include "platform/browser.h"
 #include "platform/clipboard.h"
 #include "window/common/scroll_area.h"
 #include "window/session/session.h"
@@ -16,7 +17,7 @@ static void copy_code(LessonSession *session) {
     }
     clipboard_write(text_string(&text));
     array_free(&text);
-    overlay_notice(session->overlay, "Copied the %s code",
+    overlay_notice(session->overlay, "The %s code is on the clipboard.",
                    session->playback.code.shown.language->name);
 }
 
@@ -26,7 +27,31 @@ static void copy_sequence(LessonSession *session) {
                              playback_world(&session->playback), &text);
     clipboard_write(text_string(&text));
     array_free(&text);
-    overlay_notice(session->overlay, "Copied the diagram as Mermaid text");
+    overlay_notice(session->overlay, "The diagram is on the clipboard, as Mermaid text.");
+}
+
+static void open_link(LessonSession *session, Action action) {
+    const Region *link = ui_find(session->ui, action);
+    if (!link) {
+        return;
+    }
+    if (browser_open(link->tip, NULL)) {
+        overlay_notice(session->overlay, "Your browser is opening %s", link->tip);
+    } else {
+        clipboard_write(link->tip);
+        overlay_notice(session->overlay, "No browser opened, so %s is on the clipboard.",
+                       link->tip);
+    }
+}
+
+static void show_next_tab(Playback *playback) {
+    PanelTab tab = playback_tab(playback);
+    if (tab) {
+        do {
+            tab = (tab + 1) % PANEL_TAB_COUNT;
+        } while (!playback_offers_tab(playback, tab));
+        playback->chosen_tab = tab;
+    }
 }
 
 bool view_act(LessonSession *session, Action action) {
@@ -40,16 +65,32 @@ bool view_act(LessonSession *session, Action action) {
         break;
     case ACTION_MAIN_VIEW:
         playback->main_view = (MainView)action.subject;
+        playback->tab_size = TAB_PANEL_USUAL;
         break;
     case ACTION_STAGE_ZOOM:
         playback->zoom_steps =
             (int)CLAMP(playback->zoom_steps + action.subject, LEAST_ZOOM_STEPS, MAX_ZOOM_STEPS);
         break;
     case ACTION_TOGGLE_DETAILS:
-        playback->details_hidden = !playback->details_hidden;
+        playback->tab_size =
+            playback->tab_size == TAB_PANEL_CLOSED ? TAB_PANEL_USUAL : TAB_PANEL_CLOSED;
         break;
-    case ACTION_LOG_TAB:
-        playback->log_tab = (LogTab)action.subject;
+    case ACTION_PANEL_TAB:
+        playback->chosen_tab = (PanelTab)action.subject;
+        playback->tab_size = (TabPanelSize)action.detail;
+        break;
+    case ACTION_NEXT_PANEL_TAB:
+        show_next_tab(playback);
+        break;
+    case ACTION_TAB_PANEL_SIZE:
+        playback->tab_size = (TabPanelSize)action.subject;
+        break;
+    case ACTION_SHOW_MESSAGE_DIAGRAM:
+        playback->chosen_tab = PANEL_TAB_SEQUENCE;
+        playback->tab_size = TAB_PANEL_LARGE;
+        break;
+    case ACTION_OPEN_LINK:
+        open_link(session, action);
         break;
     case ACTION_COPY_CODE:
         copy_code(session);

@@ -1,0 +1,11 @@
+/* "What happened": the numbered steps of the page's story. Each is a link to its moment. */
+#pragma once
+
+#include "window/playback/playback.h"
+
+#define STEPS_HEADER_HEIGHT 34.0F
+
+/* `hint` is false where something else is drawn at the right of its header. */
+void steps_panel_draw(Ui *ui, const Playback *playback, Rect rect, bool hint);
+
+Color step_color(const Ui *ui, const StoryStep *step);
