@@ -44,7 +44,7 @@ static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it i
 const CliCommand COMMANDS[] = {
     {"",
      "[LESSON]",
-     "Open the window: at the course map, a lesson, or a folder of lessons",
+     "Open the window: at the home screen, a lesson, or a folder of lessons",
      command_window,
      {&PAGE, &SANDBOX, &SET, &SIZE, &SEED}},
     {"run",

@@ -22,6 +22,21 @@ TEST(real_keys_and_clicks_answer_a_question) {
     assert_contains(progress.out, "What becomes of them?");
 }
 
+/* The numbers are X11's codes for the places of keys: 37 is Ctrl, and 28, 21 and 24 are where a US
+ * keyboard has T, = and Q. */
+TEST(shortcuts_work_on_a_layout_with_no_latin_letters) {
+    const char *script = scratch_file(
+        "layout.sh", "export XDG_DATA_HOME=$SCRATCH/layout\n"
+                     "acklab & xdotool search --sync --onlyvisible --name '^acklab$' "
+                     "windowfocus --sync\n"
+                     "setxkbmap ru && xdotool key 37+28 37+21 37+24\n"
+                     "wait $! && cat $XDG_DATA_HOME/acklab/preferences.json\n");
+    const ShellResult outcome = shell("%s sh %s", ON_X11, script);
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\"light_theme\": true");
+    assert_contains(outcome.out, "\"zoom_percent\": 110");
+}
+
 /* Saves under the name that is offered, in a folder of its own, and prints what was saved. */
 static ShellResult saved_from(const char *arguments) {
     const char *script = scratch_file(
@@ -148,6 +163,7 @@ TEST(a_client_that_has_yet_to_start_is_drawn_while_its_process_is_blocked) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_keys_and_clicks_answer_a_question),
+        cmocka_unit_test(shortcuts_work_on_a_layout_with_no_latin_letters),
         cmocka_unit_test(the_sandbox_opens_a_bare_scenario_or_an_export),
         cmocka_unit_test(unsaved_work_survives_a_signal),
         cmocka_unit_test(render_writes_nothing_in_the_data_folder),

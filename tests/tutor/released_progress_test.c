@@ -168,7 +168,7 @@ TEST(every_old_question_comes_back_in_review_and_the_numbers_agree) {
 
     Text text = {0};
     review_describe(&review, &text);
-    assert_contains(text_string(&text), "One review asks 8 of them");
+    assert_contains(text_string(&text), "One review asks 8 questions");
     array_free(&text);
     Player *player = player_for_review(&review, progress, 1);
     assert_int_equal(player_view(player)->page_states.count, review_length(&review));

@@ -37,7 +37,7 @@ static const JsonField LESSON_FIELDS[] = {
     {"id", VALUE_AT(Lesson, progress_id, &LABEL_TYPE),
      "The name by which progress knows the lesson, in place of the file's name."},
     {"title", VALUE_AT(Lesson, title, &LABEL_TYPE), "What the lesson is called."},
-    {"summary", STRING_AT(Lesson, summary), "A sentence for the course map."},
+    {"summary", STRING_AT(Lesson, summary), "A sentence about the lesson, for the home screen."},
     {"chapter", STRING_AT(Lesson, chapter), "The heading that it stands under."},
     {"order", COUNT_AT(Lesson, order, 0, UINT32_MAX), "Its place in the course; lowest first."},
     {"minutes", COUNT_AT(Lesson, minutes, 1, 600), "About how long it takes."},

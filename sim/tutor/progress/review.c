@@ -229,13 +229,13 @@ void review_describe(const Review *review, Text *out) {
     } else {
         text_format(out, "%u questions are due for review.", due);
     }
-    if (due > review_length(review)) {
-        text_format(out, " One review asks %u of them, and the others wait for the next review.",
-                    review_length(review));
-    }
     if (review->follow_ups) {
         text_add(out, due > review->follow_ups ? " Questions about your mistakes come first."
                       : due == 1               ? " It is about a mistake that you made."
                                                : " They are about mistakes that you made.");
+    }
+    if (due > review_length(review)) {
+        text_format(out, " One review asks %u questions, and the others wait for the next review.",
+                    review_length(review));
     }
 }

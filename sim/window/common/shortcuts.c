@@ -44,6 +44,8 @@ static const Shortcut SHORTCUTS[] = {
     {SDLK_KP_PLUS, MODIFIER_CTRL, {ACTION_ZOOM, 1, 0}, NULL, NULL},
     {SDLK_MINUS, MODIFIER_CTRL, {ACTION_ZOOM, -1, 0}, NULL, NULL},
     {SDLK_KP_MINUS, MODIFIER_CTRL, {ACTION_ZOOM, -1, 0}, NULL, NULL},
+    /* SDL reports the - of a French keyboard as 6, which is on the same key. */
+    {SDLK_6, MODIFIER_CTRL, {ACTION_ZOOM, -1, 0}, NULL, NULL},
     {SDLK_0, MODIFIER_CTRL, {ACTION_ZOOM, 0, 0}, NULL, NULL},
     {SDLK_RIGHTBRACKET,
      MODIFIER_NONE,

@@ -24,7 +24,7 @@ static float roominess(const Ui *ui) {
 
 static void draw_main_button(Ui *ui, Rect *row, const char *label, Action action) {
     const Button button = {BUTTON_PRIMARY, label, .action = action};
-    button_draw(ui, cut_left(row, MAX(button_width(ui, &button), row->h * 3.4F)), &button);
+    button_draw(ui, cut_left(row, MAX(button_width(ui, &button) + 24, row->h * 3.4F)), &button);
     cut_left(row, 12);
 }
 
