@@ -25,12 +25,12 @@ TEST(real_keys_and_clicks_answer_a_question) {
 /* The numbers are X11's codes for the places of keys: 37 is Ctrl, and 28, 21 and 24 are where a US
  * keyboard has T, = and Q. */
 TEST(shortcuts_work_on_a_layout_with_no_latin_letters) {
-    const char *script = scratch_file(
-        "layout.sh", "export XDG_DATA_HOME=$SCRATCH/layout\n"
-                     "acklab & xdotool search --sync --onlyvisible --name '^acklab$' "
-                     "windowfocus --sync\n"
-                     "setxkbmap ru && xdotool key 37+28 37+21 37+24\n"
-                     "wait $! && cat $XDG_DATA_HOME/acklab/preferences.json\n");
+    const char *script =
+        scratch_file("layout.sh", "export XDG_DATA_HOME=$SCRATCH/layout\n"
+                                  "acklab & xdotool search --sync --onlyvisible --name '^acklab$' "
+                                  "windowfocus --sync\n"
+                                  "setxkbmap ru && xdotool key 37+28 37+21 37+24\n"
+                                  "wait $! && cat $XDG_DATA_HOME/acklab/preferences.json\n");
     const ShellResult outcome = shell("%s sh %s", ON_X11, script);
     assert_status(outcome, 0);
     assert_contains(outcome.out, "\"light_theme\": true");

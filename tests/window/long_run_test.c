@@ -113,7 +113,7 @@ TEST(a_save_is_written_at_once_and_again_with_its_answers_and_then_checked) {
     work_while(&driver, is_updating_answers);
     assert_contains(file_text(path), NEW_ANSWER);
     assert_shows(&driver, "Running acklab check");
-    assert_hides(&driver, "unsaved");
+    assert_hides(&driver, "not saved");
     work_while(&driver, app_working);
     assert_shows(&driver, "but it does not pass acklab check");
     assert_shows(&driver, "jobs.total is 3, and the expected value is 1");
@@ -142,7 +142,7 @@ TEST(an_edit_after_a_save_stays_out_of_the_file_and_both_get_their_answers) {
     assert_true(driver.app->editor->document.saved_stale_answers);
     work_while(&driver, is_updating_answers);
     assert_contains(file_text(path), NEW_ANSWER);
-    assert_shows(&driver, "unsaved");
+    assert_shows(&driver, "not saved");
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     assert_contains(file_text(path), "{\"publishers.shop.published\": 2}, \"right\"");
     driver_close(&driver);
@@ -157,7 +157,7 @@ TEST(answers_do_not_overwrite_what_another_program_has_written_since) {
     work_while(&driver, is_waiting);
     assert_false(driver.app->quitting);
     assert_string_equal(file_text(path), "theirs");
-    assert_shows(&driver, "unsaved");
+    assert_shows(&driver, "not saved");
     driver_close(&driver);
 }
 
@@ -176,7 +176,7 @@ TEST(a_save_under_another_name_first_finishes_the_last) {
 TEST(trying_and_recording_wait_for_their_runs) {
     WindowDriver driver = edited(scratch_file("tried.json", file_text(LONG_LESSON)));
     CLICK(&driver, "All", "Lesson", "Try the lesson");
-    assert_shows(&driver, "One moment");
+    assert_shows(&driver, "Please wait");
     work_while(&driver, is_waiting);
     assert_false(shows_sandbox(&driver));
     driver_click(&driver, "2. Predict");
@@ -207,7 +207,7 @@ TEST(a_reload_while_a_page_gets_ready_opens_it_at_its_start) {
 TEST(a_dropped_file_ends_the_wait_for_a_recording) {
     WindowDriver driver = edited(scratch_file("dropped.json", file_text(LONG_LESSON)));
     CLICK(&driver, "All", "Lesson", "Add a page up to here");
-    assert_shows(&driver, "One moment");
+    assert_shows(&driver, "Please wait");
     app_open_path(driver.app, LONG_LESSON);
     assert_null(driver.app->editor->new_page.lesson);
     driver_close(&driver);

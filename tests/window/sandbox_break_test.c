@@ -61,7 +61,7 @@ TEST(a_failing_run_goes_on_the_stage_and_one_undo_takes_it_back) {
     assert_setting(&driver, "faults.2.do", "");
     assert_true(final_metric(&driver, "effects.charge.duplicated") == 1);
     assert_true(driver_now_us(&driver) > 2 * SECOND);
-    assert_shows(&driver, "is on the stage");
+    assert_shows(&driver, "The stage shows the marked run");
     CLICK(&driver, "Undo");
     assert_false(document_edited(&driver.app->editor->document));
     assert_string_equal(result_of(&driver, "Client crash"), "twice");

@@ -73,7 +73,7 @@ TEST(two_values_run_side_by_side_and_leave_the_scenario_alone) {
     assert_int_equal(prefetch_of(&driver, 1), 7);
     run_to(&driver, "3s");
     assert_shows(&driver, "unacked · orders");
-    assert_hides(&driver, "unsaved");
+    assert_hides(&driver, "not saved");
 
     CLICK(&driver, "Build", "Edit worker", "Remove");
     assert_int_equal(app_session(driver.app)->playback.player_view->runs.count, 1);
@@ -105,7 +105,7 @@ TEST(throughput_against_prefetch_is_one_click_and_follows_edits) {
     /* With prefetch 1, each message takes its work and a round trip. */
     assert_float_equal(plotted_value(&driver, 0), 1 / 0.35, 0.05);
     assert_float_equal(plotted_value(&driver, 6), 1 / 0.25, 0.05);
-    assert_shows(&driver, "Throughput: messages handled a second");
+    assert_shows(&driver, "Throughput: messages handled per second");
     CLICK(&driver, "Build", "latency", "250ms");
     assert_float_equal(plotted_value(&driver, 0), 1 / 0.75, 0.05);
     driver_close(&driver);
@@ -113,7 +113,7 @@ TEST(throughput_against_prefetch_is_one_click_and_follows_edits) {
 
 TEST(any_field_is_swept_over_typed_values_for_any_metric) {
     WindowDriver driver = open_sandbox();
-    CLICK(&driver, "Edit shop", "count", "Sweep it", "Metric", "applied · ship", "Values");
+    CLICK(&driver, "Edit shop", "count", "Plot many values", "Metric", "applied · ship", "Values");
     answer_prompt(&driver, "3");
     assert_shows(&driver, "Give 2 to 16 values");
     answer_prompt(&driver, "3, 8,");
@@ -186,7 +186,7 @@ TEST(a_recorded_fault_is_undone_like_any_edit) {
     inject_fault(&driver, SDLK_b, "Restart the broker");
     assert_setting(&driver, "faults.1.do", "\"restart_broker\"");
     driver_click(&driver, "Undo your experiment");
-    assert_hides(&driver, "unsaved");
+    assert_hides(&driver, "not saved");
     driver_click(&driver, "Undo");
     assert_true(final_metric(&driver, "consumers.worker.connections_lost") == 1);
     driver_click(&driver, "Undo");

@@ -18,11 +18,11 @@ TEST(an_edit_runs_again_to_the_same_time_and_can_be_undone) {
     CLICK(&driver, "Edit worker", "prefetch", "100");
     assert_int_equal(driver_now_us(&driver), 4 * SECOND);
     assert_true(driver_metric(&driver, "queues.orders.ready") == 0);
-    assert_shows(&driver, "unsaved");
+    assert_shows(&driver, "not saved");
 
     driver_chord(&driver, KMOD_CTRL, SDLK_z);
     assert_true(driver_metric(&driver, "queues.orders.unacked") == 2);
-    assert_hides(&driver, "unsaved");
+    assert_hides(&driver, "not saved");
     driver_chord(&driver, KMOD_CTRL | KMOD_SHIFT, SDLK_z);
     assert_setting(&driver, "consumers.worker.prefetch", "100");
     driver_click(&driver, "Undo");
@@ -36,7 +36,7 @@ TEST(a_fanout_is_built_by_mouse_alone) {
     CLICK(&driver, "Add a queue", "All", "Add an exchange", "All", "Add a binding", "All");
     CLICK(&driver, "Add a binding", "destination", "orders", "All");
     CLICK(&driver, "Edit shop", "Default: \"\", the default exchange", "exchange", "All");
-    CLICK(&driver, "Add a consumer", "The queue that it consumes", "queue", "All");
+    CLICK(&driver, "Add a consumer", "The queue to consume from", "queue", "All");
     CLICK(&driver, "duration", "30s");
     assert_true(final_metric(&driver, "consumers.consumer.acked") == 20);
     assert_true(driver_metric(&driver, "consumers.worker.acked") == 20);
@@ -45,7 +45,7 @@ TEST(a_fanout_is_built_by_mouse_alone) {
     assert_setting(&driver, "policies.policy.definition", "{\"max-length\": 5}");
     assert_true(final_metric(&driver, "publishers.publisher.published") == 5);
     CLICK(&driver, "Edit queue", "Remove");
-    assert_shows(&driver, "Removed queue, with 1 binding and 1 consumer");
+    assert_shows(&driver, "also removed what needed it: 1 binding, 1 consumer.");
     driver_close(&driver);
 }
 

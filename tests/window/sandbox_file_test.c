@@ -23,7 +23,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
         driver_wait(&driver);
     }
     driver_click(&driver, "Sandbox");
-    assert_shows(&driver, "Answer first");
+    assert_shows(&driver, "Answer the question first");
     session_do(app_session(driver.app), (PlayerCommand){.kind = COMMAND_REVEAL});
     driver_key(&driver, SDLK_END);
     driver_key(&driver, SDLK_LEFT);
@@ -53,7 +53,7 @@ TEST(what_is_saved_opens_again_by_key_by_drop_and_from_the_menu) {
     driver_chord(&driver, KMOD_CTRL, SDLK_s);
     assert_shows(&driver, "my-scenario.json");
     answer_prompt(&driver, scratch_path("mine"));
-    assert_hides(&driver, "unsaved");
+    assert_hides(&driver, "not saved");
     CLICK(&driver, "prefetch", "10", "Save");
     assert_contains(file_text(path), "\"prefetch\": 10");
     CLICK(&driver, "prefetch", "1", "File", "mine.json", "Discard");
@@ -92,7 +92,7 @@ TEST(keys_that_it_does_not_edit_survive) {
     }
     assert_hides(&driver, "acklab check");
     CLICK(&driver, "Edit app", "count", "5", "Save");
-    assert_shows(&driver, "acklab check fails");
+    assert_shows(&driver, "This lesson does not pass");
     driver_close(&driver);
 }
 
@@ -173,7 +173,7 @@ TEST(a_changed_file_reloads_unless_there_are_unsaved_edits) {
     wait_for_file_check(&driver);
     assert_setting(&driver, "publishers.app.count", "14");
     driver_click(&driver, "Save");
-    assert_shows(&driver, "has changed since it was opened");
+    assert_shows(&driver, "has changed since you opened it");
     assert_contains(file_text(path), "200");
     driver_close(&driver);
 }

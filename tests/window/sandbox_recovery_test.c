@@ -54,7 +54,7 @@ TEST(work_is_offered_until_it_is_restored_and_saved) {
     driver_focus(&driver, "Restore");
     driver_key(&driver, SDLK_RETURN);
     assert_setting(&driver, "seed", "5");
-    assert_shows(&driver, "unsaved");
+    assert_shows(&driver, "not saved");
     assert_string_equal(file_text(path), MINE);
     driver_close(&driver);
 
@@ -76,7 +76,7 @@ TEST(a_file_that_has_changed_since_is_replaced_only_when_told) {
     static const char NEWER[] = "{\"format\": 1, \"scenario\": {\"seed\": 9}}";
     scratch_file("changed.json", NEWER);
     WindowDriver driver = start("changed");
-    assert_shows(&driver, "has changed or gone");
+    assert_shows(&driver, "has been changed or removed");
     CLICK(&driver, "Restore");
     app_reload_file(driver.app);
     assert_setting(&driver, "seed", "5");
