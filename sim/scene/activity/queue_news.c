@@ -1,5 +1,7 @@
 #include "scene/activity/queue_news.h"
 
+#include <string.h>
+
 #include "scene/activity/recent_records.h"
 
 enum {
@@ -16,6 +18,13 @@ static bool is_news(const EventRecord *record, QueueId queue) {
            kind == NOTICE_DEAD_LETTERED || kind == NOTICE_DROPPED || kind == NOTICE_REFUSED;
 }
 
+static void add_message(QueueNews *news, const Notice *notice) {
+if (news->named == MAX_NEWS_MESSAGES) { memmove(news->messages, news->messages + 1, --news->named * sizeof *news->messages); }
+news->messages[news->named++] = notice->message;
+news->reason = notice->reason == news->reason ? news->reason : REASON_NONE;
+news->count++;
+}
+
 QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us) {
     QueueNews news = {0};
     while (recent.count && !is_news(array_last(&recent), queue)) {
@@ -26,18 +35,17 @@ QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micr
     }
     const EventRecord *latest = array_last(&recent);
     const RecordSlice event = last_event_of(recent);
-    news.kind = latest->notice.kind;
-    news.reason = latest->notice.reason;
-    ARRAY_EACH (const EventRecord, record, &event) {
-        if (is_news(record, queue) && record->notice.kind == news.kind) {
-            if (news.count < MAX_NEWS_MESSAGES) {
-                news.messages[news.count] = record->notice.message;
-            }
-            news.count++;
-        }
-    }
-    news.exact = event.count < MAX_RECORDS_OF_EVENT - 4;
-    news.fresh = world_events(world) - latest->event <= FRESH_EVENTS &&
+    /* A drop is never out of date, so earlier ones are told with the latest. */
+const bool drops = latest->notice.kind == NOTICE_DROPPED;
+const RecordSlice told = drops ? recent : event;
+news.kind = latest->notice.kind;
+news.reason = latest->notice.reason;
+ARRAY_EACH (const EventRecord, record, &told) {
+if (is_news(record, queue) && record->notice.kind == news.kind) { add_message(&news, &record->notice); }
+}
+news.count = drops ? world_queue_counters(world, queue).dropped : news.count;
+news.exact = drops || event.count < MAX_RECORDS_OF_EVENT;
+news.fresh = world_events(world) - latest->event <= FRESH_EVENTS &&
                  now_us - latest->at_us <= FRESH_HOPS * world_scenario(world)->latency_us;
     return news;
 }

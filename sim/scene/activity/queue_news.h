@@ -10,10 +10,11 @@ enum {
 };
 
 typedef struct {
-    uint32_t count; /* of messages; 0 if there is no news */
+    uint64_t count; /* of messages; 0 if there is no news */
     NoticeKind kind;
-    MoveReason reason;
-    Message messages[MAX_NEWS_MESSAGES]; /* the first few */
+    MoveReason reason; /* none if they differ */
+    Message messages[MAX_NEWS_MESSAGES]; /* the latest few */
+uint32_t named;
     bool exact;                          /* if not, there were more than `count` */
     bool fresh;                          /* it has only just happened */
 } QueueNews;

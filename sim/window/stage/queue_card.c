@@ -231,7 +231,8 @@ static void draw_news(const StageContext *stage, const LayoutNode *node, Rect ro
     const char *text = ui_format(ui, "%s%s", subject, rest);
     TextStyle pen = {FACE_BOLD, 12.5F, color};
     pen.size -= label_width(ui, pen, text) > row.w ? 1.5F : 0;
-    label_draw(ui, row, ALIGN_LEFT, pen, label_width(ui, pen, text) > row.w ? rest : text);
+    text = label_width(ui, pen, text) > row.w ? rest : text;
+label_draw(ui, row, ALIGN_LEFT, pen, label_width(ui, pen, text) > row.w ? news_verb(news) : text);
 }
 
 static const char *counters_text(const StageContext *stage, const LayoutNode *node) {
