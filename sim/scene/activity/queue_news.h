@@ -12,11 +12,11 @@ enum {
 typedef struct {
     uint64_t count; /* of messages; 0 if there is no news */
     NoticeKind kind;
-    MoveReason reason; /* none if they differ */
+    MoveReason reason;                   /* none if they differ */
     Message messages[MAX_NEWS_MESSAGES]; /* the latest few */
-uint32_t named;
-    bool exact;                          /* if not, there were more than `count` */
-    bool fresh;                          /* it has only just happened */
+    uint32_t named;
+    bool exact; /* if not, there were more than `count` */
+    bool fresh; /* it has only just happened */
 } QueueNews;
 
 /* `recent` leads up to the world's moment. */

@@ -178,7 +178,8 @@ static void place_news(Chips *chips, const ChipContext *context, NodeId id, Rect
         return;
     }
     const bool harm = news.kind == NOTICE_DROPPED || news.kind == NOTICE_REFUSED;
-    const uint32_t fitting = row.w > 250 ? MAX_NEWS_MESSAGES : row.w > 210 ? 2 : 1; for (uint32_t i = news.named - MIN(news.named, fitting); i < news.named; i++) {
+    const uint32_t fitting = row.w > 250 ? MAX_NEWS_MESSAGES : row.w > 210 ? 2 : 1;
+    for (uint32_t i = news.named - MIN(news.named, fitting); i < news.named; i++) {
         Chip chip = message_chip(context, harm ? CHIP_STYLE_DROPPED : CHIP_STYLE_DELETED, id,
                                  news.messages[i]);
         const float width = chip_width(22, strlen(chip.text));

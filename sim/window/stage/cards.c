@@ -211,8 +211,8 @@ static void draw_shared_connection(const StageContext *stage, const LayoutNode *
         const char *text = ui_format(ui, "connection %s", name);
         text = label_width(ui, pen, text) > node->rect.w - 20 ? name : text;
         const float width = fminf(label_width(ui, pen, text) + 12, node->rect.w - 8);
-const Rect tag = {rect_right(node->rect) - 6 - width, node->rect.y - 7, width, 13};
-canvas_fill(&ui->canvas, tag, 7, ui->palette->dim);
+        const Rect tag = {rect_right(node->rect) - 6 - width, node->rect.y - 7, width, 13};
+        canvas_fill(&ui->canvas, tag, 7, ui->palette->dim);
         label_draw(ui, tag, ALIGN_CENTRE, pen, text);
     }
 }

@@ -341,9 +341,11 @@ static void draw_loss(Ui *ui, const Chip *chip) {
                            : chip->behind == MANY_BEHIND     ? "many lost"
                            : chip->behind ? ui_format(ui, "%u lost", chip->behind + 1)
                                           : "lost";
-        /* Messages use the upper wire and replies the lower, so the words face away from each other. */
-const Point at = {rect_centre(rect).x, is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12}; draw_pill(ui, chip, rect_around(at, label_width(ui, pen, text) + 14, 15),
-                  ui->palette->harm, pen, text);
+        /* Messages use the upper wire and replies the lower, so the words face away from each
+         * other. */
+        const Point at = {rect_centre(rect).x, is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12};
+        draw_pill(ui, chip, rect_around(at, label_width(ui, pen, text) + 14, 15), ui->palette->harm,
+                  pen, text);
     }
 }
 

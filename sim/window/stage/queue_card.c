@@ -232,7 +232,8 @@ static void draw_news(const StageContext *stage, const LayoutNode *node, Rect ro
     TextStyle pen = {FACE_BOLD, 12.5F, color};
     pen.size -= label_width(ui, pen, text) > row.w ? 1.5F : 0;
     text = label_width(ui, pen, text) > row.w ? rest : text;
-label_draw(ui, row, ALIGN_LEFT, pen, label_width(ui, pen, text) > row.w ? news_verb(news) : text);
+    label_draw(ui, row, ALIGN_LEFT, pen,
+               label_width(ui, pen, text) > row.w ? news_verb(news) : text);
 }
 
 static const char *counters_text(const StageContext *stage, const LayoutNode *node) {

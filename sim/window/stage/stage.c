@@ -85,10 +85,11 @@ static void draw_broker(const StageContext *stage) {
         canvas_dashed(&ui->canvas, rect, BROKER_RADIUS,
                       color_mix(ui->palette->line, ui->palette->dim, 0.2F));
     }
-    if (!broker_queue_count(world_broker(stage->world)) && !stage->layout->longest_name[NODE_EXCHANGE]) {
-label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14), "No queue exists");
-}
-stage_mark_part(stage, (StagePart){STAGE_TARGET_BROKER, .rect = rect, BROKER_RADIUS},
+    if (!broker_queue_count(world_broker(stage->world)) &&
+        !stage->layout->longest_name[NODE_EXCHANGE]) {
+        label_draw(ui, rect, ALIGN_CENTRE, pen_dim(ui, 14), "No queue exists");
+    }
+    stage_mark_part(stage, (StagePart){STAGE_TARGET_BROKER, .rect = rect, BROKER_RADIUS},
                     broker_action(stage));
 }
 
