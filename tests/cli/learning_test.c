@@ -36,9 +36,8 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
         FRESH "printf '\\nten\\n1,5\\n 12\\r\\nquit\\n' | acklab play forgotten-ack --page 2");
     assert_contains(outcome.out, "Answer the question first");
     assert_contains(outcome.out, "not an answer");
-    assert_contains(
-        outcome.out,
-        "That is not right.\nThe right answer is 10.\nFinishing the work frees no slot.");
+    assert_contains(outcome.out,
+                    "That is not right.\nThe right answer is 10.\nA slot does not become free");
 
     outcome = shell(AGAIN "acklab progress");
     assert_contains(outcome.out, "The forgotten ack: 1 of 6 pages; correct answers: 0 of 1");
@@ -51,7 +50,7 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
     cJSON_Delete(json);
 
     assert_contains(shell(AGAIN "acklab list").out, "1 question is due");
-    assert_contains(shell(AGAIN "printf '1\\n\\n' | acklab play --review").out,
+    assert_contains(shell(AGAIN "printf '1\\n\\n\\n' | acklab play --review").out,
                     "finished this review");
     assert_status(shell(AGAIN "acklab progress --reset"), 0);
     assert_contains(shell(AGAIN "acklab play --review").out, "Nothing is due");
@@ -60,7 +59,8 @@ TEST(a_wrong_answer_is_explained_logged_and_followed_up) {
 TEST(a_challenge_is_edited_broken_replayed_and_solved) {
     const ShellResult outcome =
         shell(FRESH "printf '%%s\\n' 'remove 1' 'set 2 9' 'add 1 1' '' 'replay "
-                    "1' 'move 1 2' '' | acklab play forgotten-ack --page 5");
+                    "1' 'move 1 2' '' | "
+                    "acklab play tests/released/format-1/forgotten-ack.json --page 5");
     assert_contains(outcome.out, "You cannot use that command here. remove STEP");
     assert_contains(outcome.out, "You cannot use that command here. set SETTING");
     assert_contains(outcome.out, "Goal not met: Every order gets its email. It fails in");

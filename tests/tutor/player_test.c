@@ -113,7 +113,7 @@ TEST(a_number_gets_the_feedback_of_its_option) {
         const char *feedback;
     } cases[] = {{12, "frees no slot"}, {1, "prefetch 1"}, {7, "one of 10 slots"}, {10, NULL}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 1);
+        const PlayerFixture seat = sit_at("tests/released/format-1/forgotten-ack.json", 1);
         must_accept(seat.player, (PlayerCommand){COMMAND_ENTER_NUMBER, .number = cases[i].number});
         press(seat.player);
         assert_int_equal(seat.view->question.right_number, 10);
@@ -136,7 +136,7 @@ TEST(numbers_are_read_as_people_type_them) {
 }
 
 TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
-    const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 4);
+    const PlayerFixture seat = sit_at("tests/released/format-1/forgotten-ack.json", 4);
     const ChallengeView *challenge = &seat.view->challenge;
     assert_false(player_do(seat.player, (PlayerCommand){.kind = COMMAND_REMOVE_STEP}));
     assert_false(player_do(seat.player, (PlayerCommand){COMMAND_SET, 0, .to = 9}));
@@ -160,7 +160,7 @@ TEST(a_challenge_is_broken_by_the_search_and_then_mended) {
 }
 
 TEST(hints_end_in_the_solution_which_earns_less) {
-    const PlayerFixture seat = sit_at("lessons/forgotten-ack.json", 4);
+    const PlayerFixture seat = sit_at("tests/released/format-1/forgotten-ack.json", 4);
     while (strcmp(seat.view->challenge.hint_button, "Hint") == 0) {
         must_accept(seat.player, (PlayerCommand){.kind = COMMAND_HINT});
     }
@@ -173,7 +173,7 @@ TEST(hints_end_in_the_solution_which_earns_less) {
 }
 
 TEST(removing_the_only_step_with_an_effect_leaves_it_missing) {
-    const PlayerFixture seat = sit_at("lessons/idempotent-retries.json", 3);
+    const PlayerFixture seat = sit_at("tests/released/format-1/idempotent-retries.json", 3);
     must_accept(seat.player, (PlayerCommand){COMMAND_REMOVE_STEP, .index = 1});
     press(seat.player);
     assert_contains(
@@ -247,7 +247,7 @@ TEST(a_sweep_shows_once_its_question_is_answered) {
 }
 
 TEST(only_declared_versions_can_be_picked) {
-    const PlayerFixture seat = sit_at("lessons/timeout-redelivery.json", 0);
+    const PlayerFixture seat = sit_at("tests/released/format-1/timeout-redelivery.json", 0);
     assert_false(
         player_do(seat.player, (PlayerCommand){COMMAND_SET_VERSION, .index = VERSION_4_3}));
     must_accept(seat.player, (PlayerCommand){COMMAND_SET_VERSION, .index = VERSION_3_13});
@@ -288,7 +288,7 @@ TEST(a_reloaded_lesson_keeps_its_page_answer_and_time) {
 }
 
 TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered) {
-    const PlayerFixture seat = sit_at("lessons/diagnose.json", 0);
+    const PlayerFixture seat = sit_at("tests/released/format-1/diagnose.json", 0);
     press(seat.player);
     const char *last = "";
     uint64_t last_seed = 0;
@@ -325,7 +325,7 @@ TEST(the_drill_deals_every_cause_with_fresh_numbers_and_hides_it_until_answered)
 }
 
 TEST(ordered_options_keep_their_order) {
-    const PlayerFixture seat = sit_at("lessons/nack-reject-requeue.json", 0);
+    const PlayerFixture seat = sit_at("tests/released/format-1/nack-reject-requeue.json", 0);
     assert_true(seat.view->page->question->ordered);
     for (uint64_t seed = 0; seed < 8; seed++) {
         Player *player = player_new(seat.lesson, seat.progress, 0, seed);

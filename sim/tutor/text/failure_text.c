@@ -16,7 +16,9 @@ static void add_first_line(Text *out, const World *world, Tone least) {
     if (diagnosis.lines.count && line->tone >= least) {
         text_clear(out);
         if (!line->of_effect) {
-            text_format(out, "Look at %s. ", line->name);
+            const bool is_queue = id_valid(broker_find_queue(world_broker(world), line->name));
+            text_format(out, is_queue ? "Look at the %s queue. " : "Look at the client %s. ",
+                        line->name);
         }
         text_add(out, line->text);
     }
