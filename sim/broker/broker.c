@@ -1,12 +1,9 @@
 #include "base/memory.h"
 #include "base/min_max.h"
-#include "broker/channel/close.h"
-#include "broker/channel/connection_reader.h"
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
 #include "broker/queue/queue.h"
-#include "broker/queue/quorum.h"
 #include "broker/routing/dead_letter.h"
 #include "broker/routing/route_cache.h"
 
@@ -54,8 +51,7 @@ static void walk_clients(Broker *broker, StorageVisitor *visitor) {
         visit_array(visitor, &channel->throttled);
         visit_array(visitor, &channel->watching_queues);
         visit_array(visitor, &channel->enqueuers);
-        visit_array(visitor, &channel->consumer_tags);
-        visit_array(visitor, &channel->consumer_tags_by_name.cells);
+        visit_array(visitor, &channel->consumers_by_tag.cells);
     }
     visit_pool(visitor, &broker->consumers);
     ARRAY_EACH (BrokerConsumer, consumer, &broker->consumers.slots) {
@@ -75,7 +71,8 @@ static size_t walk_broker(Broker *broker, StorageAction action) {
     }
     visit_array(&visitor, &broker->queues_by_name.cells);
     router_visit_storage(&broker->router, &visitor);
-    route_cache_visit_storage(&broker->routes, &visitor);
+    visit_array(&visitor, &broker->routes.routes);
+    visit_array(&visitor, &broker->routes.targets);
     visit_ring(&visitor, &broker->deferred_actions);
     visit_ring(&visitor, &broker->confirms);
     visit_ring(&visitor, &broker->writes);

@@ -2,11 +2,9 @@
 
 #include "base/memory.h"
 #include "base/min_max.h"
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
-#include "broker/consumer/delivery.h"
 #include "broker/queue/queue.h"
-#include "broker/queue/quorum.h"
 
 bool broker_running(const Broker *broker) {
     return broker->running;
@@ -55,39 +53,26 @@ uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting
     return count;
 }
 
-/* Where copies go, one by one, until there have been enough. */
-typedef struct {
-    void (*visit)(const MessageCopy *copy, void *context);
-    void *context;
-    uint64_t wanted;
-} CopyVisitor;
-
-static void show(CopyVisitor *tour, MessageCopy copy) {
-    tour->wanted--;
-    tour->visit(&copy, tour->context);
-}
-
-static uint32_t wanted_of(const CopyVisitor *tour, uint32_t count) {
-    return (uint32_t)MIN(tour->wanted, count);
-}
-
 static MessageCopy waiting_copy(const Queue *queue, const QueueEntry *entry, CopyState state,
                                 Micros since_us, Micros due_us) {
     return (MessageCopy){entry->message,   state, entry->redelivered, queue->id,
                          NO_ID(ChannelId), 0,     since_us,           due_us};
 }
 
-static void tour_ready(const Broker *broker, const Queue *queue, CopyVisitor *tour) {
-    Backlog preview = backlog_preview(&queue->backlog, wanted_of(tour, queue->backlog.count));
-    while (preview.count > 0 && tour->wanted > 0) {
+static uint32_t list_ready(const Broker *broker, const Queue *queue, MessageCopy *out,
+                           uint32_t limit) {
+    Backlog preview = backlog_preview(&queue->backlog, limit);
+    uint32_t count = 0;
+    while (preview.count > 0 && count < limit) {
         const QueueEntry entry = backlog_take(&preview);
         const Micros since_us =
             entry.expires_us == NEVER
                 ? entry.message.timestamp_us
                 : entry.expires_us - queue_ttl_us(broker, queue, entry.message.content);
-        show(tour, waiting_copy(queue, &entry, COPY_READY, since_us, entry.expires_us));
+        out[count++] = waiting_copy(queue, &entry, COPY_READY, since_us, entry.expires_us);
     }
     backlog_free(&preview);
+    return count;
 }
 
 static MessageCopy unacked_copy(const Broker *broker, const Unacked *unacked) {
@@ -97,100 +82,65 @@ static MessageCopy unacked_copy(const Broker *broker, const Unacked *unacked) {
         consumer->channel,      unacked->tag.number, unacked->delivered_us,      NEVER};
 }
 
-/* Lines up the consumer's next delivery by its turn, and says how many it has from there on. */
-static void offer(Heap *next, const Queue *queue, const Unacked *unacked, uint32_t left) {
+/* The heap is ordered by when the queue made each delivery. `left` is how many deliveries the
+ * consumer has from this one on. */
+static void push_delivery(Heap *next, const Queue *queue, const Unacked *unacked, uint32_t left) {
     const int64_t turns_ago = (queue->turns - unacked->turn) & INT32_MAX;
     heap_push(next, (HeapItem){-turns_ago, unacked->tag.number, left, unacked->consumer});
 }
 
-static void tour_unacked(const Broker *broker, const Queue *queue, CopyVisitor *tour) {
+static uint32_t list_unacked(const Broker *broker, const Queue *queue, MessageCopy *out,
+                             uint32_t limit) {
     Heap next = {0};
     CONSUMERS_EACH (consumer, broker, &queue->holders, holders_link) {
-        offer(&next, queue, consumer_unacked_from(broker, consumer, consumer->oldest_tag),
-              consumer->held);
+        push_delivery(&next, queue, consumer_unacked_from(broker, consumer, consumer->oldest_tag),
+                      consumer->held);
     }
-    while (next.count > 0 && tour->wanted > 0) {
+    uint32_t count = 0;
+    while (next.count > 0 && count < limit) {
         const HeapItem first = heap_pop(&next);
         const BrokerConsumer *consumer = consumer_at(broker, first.subject);
-        show(tour, unacked_copy(broker,
-                                consumer_unacked_from(broker, consumer, (uint32_t)first.sequence)));
+        const uint32_t tag = (uint32_t)first.sequence;
+        out[count++] = unacked_copy(broker, consumer_unacked_from(broker, consumer, tag));
         if (first.kind > 1) {
-            offer(&next, queue,
-                  consumer_unacked_from(broker, consumer, (uint32_t)first.sequence + 1),
-                  first.kind - 1);
+            push_delivery(&next, queue, consumer_unacked_from(broker, consumer, tag + 1),
+                          first.kind - 1);
         }
     }
     array_free(&next);
+    return count;
 }
 
-static void tour_delayed(const Queue *queue, CopyVisitor *tour) {
-    EntryHeap preview =
-        entry_heap_preview(&queue->delayed, wanted_of(tour, queue->delayed.order.count));
+static uint32_t list_delayed(const Queue *queue, MessageCopy *out, uint32_t limit) {
+    EntryHeap preview = entry_heap_preview(&queue->delayed, limit);
+    uint32_t count = 0;
     while (preview.order.count > 0) {
         const Micros due_us = heap_next_us(&preview.order);
         const QueueEntry entry = entry_heap_take(&preview);
-        show(tour, waiting_copy(queue, &entry, COPY_DELAYED,
-                                due_us - quorum_retry_delay_us(queue, &entry), due_us));
+        const Micros since_us = due_us - quorum_retry_delay_us(queue, &entry);
+        out[count++] = waiting_copy(queue, &entry, COPY_DELAYED, since_us, due_us);
     }
     entry_heap_free(&preview);
-    for (uint32_t i = 0; i < queue->held_dead_letters.count && tour->wanted > 0; i++) {
+    for (uint32_t i = 0; i < queue->held_dead_letters.count && count < limit; i++) {
         const HeldDeadLetter *held = ring_at(&queue->held_dead_letters, i);
-        show(tour, waiting_copy(queue, &held->entry, COPY_DELAYED, held->since_us, NEVER));
+        out[count++] = waiting_copy(queue, &held->entry, COPY_DELAYED, held->since_us, NEVER);
     }
-}
-
-static void tour_queue(const Broker *broker, const Queue *queue, CopyState state,
-                       CopyVisitor *tour) {
-    if (state == COPY_READY) {
-        tour_ready(broker, queue, tour);
-    } else if (state == COPY_UNACKED) {
-        tour_unacked(broker, queue, tour);
-    } else if (state == COPY_DELAYED) {
-        tour_delayed(queue, tour);
-    }
-}
-
-static void write_copy(const MessageCopy *copy, void *context) {
-    MessageCopy **next = context;
-    *(*next)++ = *copy;
+    return count;
 }
 
 uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, MessageCopy *out,
                              uint32_t limit) {
-    CopyVisitor tour = {write_copy, &out, limit};
-    tour_queue(broker, queue_at(broker, queue), state, &tour);
-    return limit - (uint32_t)tour.wanted;
+    const Queue *at = queue_at(broker, queue);
+    return state == COPY_READY     ? list_ready(broker, at, out, limit)
+           : state == COPY_UNACKED ? list_unacked(broker, at, out, limit)
+           : state == COPY_DELAYED ? list_delayed(at, out, limit)
+                                   : 0;
 }
 
 ChannelId broker_longest_holder(const Broker *broker, QueueId queue) {
     const BrokerConsumer *holder =
         consumer_or_null(broker, index_list_first(&queue_at(broker, queue)->holders));
     return holder ? holder->channel : NO_ID(ChannelId);
-}
-
-static void tour_unread(const Connection *connection, CopyVisitor *tour) {
-    for (uint32_t i = 0; i < connection->unread.count; i++) {
-        const Frame *frame = ring_at(&connection->unread, i);
-        if (frame->method == METHOD_BASIC_PUBLISH) {
-            const Message message = frame->publish.message;
-            show(tour, (MessageCopy){message, COPY_UNREAD, .queue = NO_ID(QueueId),
-                                     .channel = frame->channel, .since_us = message.timestamp_us,
-                                     .due_us = NEVER});
-        }
-    }
-}
-
-void broker_each_copy(const Broker *broker, void (*visit)(const MessageCopy *copy, void *context),
-                      void *context) {
-    CopyVisitor tour = {visit, context, UINT64_MAX};
-    ARRAY_EACH (const Queue, queue, &broker->queues) {
-        for (CopyState state = COPY_READY; state < COPY_UNREAD; state++) {
-            tour_queue(broker, queue, state, &tour);
-        }
-    }
-    ARRAY_EACH (const Connection, connection, &broker->connections) {
-        tour_unread(connection, &tour);
-    }
 }
 
 /* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
@@ -268,13 +218,7 @@ uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
 
 bool broker_find_setting(const Broker *broker, QueueId queue, const char *key,
                          QueueSetting *found) {
-    QueueSetting settings[32];
-    const uint32_t count = broker_queue_settings(broker, queue, settings, COUNT_OF(settings));
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(settings[i].key, key) == 0) {
-            *found = settings[i];
-            return true;
-        }
-    }
-    return false;
+    const SettingSources sources = queue_setting_sources(broker, queue_at(broker, queue));
+    const QueueKey known = key_by_name(key, false);
+    return known < KEY_QUEUE_TYPE && setting_resolve(&sources, known, found);
 }

@@ -92,10 +92,6 @@ uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState stat
  * any. */
 ChannelId broker_longest_holder(const Broker *broker, QueueId queue);
 
-/* Every copy that broker_messages_held counts. This one does read the whole backlog. */
-void broker_each_copy(const Broker *broker, void (*visit)(const MessageCopy *copy, void *context),
-                      void *context);
-
 typedef struct {
     ConnectionId connection;
     bool connected; /* the broker still has that connection */

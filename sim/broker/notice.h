@@ -50,6 +50,14 @@ typedef enum {
     REASON_NO_EXCHANGE,
 } MoveReason;
 
+/* The reason that `x-death` gives for a message that is dead-lettered for this reason. */
+static inline DeathReason death_reason(MoveReason reason) {
+    return reason == REASON_EXPIRED          ? DEATH_EXPIRED
+           : reason == REASON_MAXLEN         ? DEATH_MAXLEN
+           : reason == REASON_DELIVERY_LIMIT ? DEATH_DELIVERY_LIMIT
+                                             : DEATH_REJECTED;
+}
+
 typedef enum {
     COPY_READY,
     COPY_UNACKED,

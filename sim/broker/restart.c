@@ -1,8 +1,7 @@
 /* Stopping the broker and starting it again: what survives, and in what state. */
 #include "base/memory.h"
 #include "base/min_max.h"
-#include "broker/channel/close.h"
-#include "broker/channel/connection_reader.h"
+#include "broker/channel/channel.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"

@@ -1,14 +1,34 @@
 /* The broker's state, for the files that make it up. Objects refer to each other by index. */
 #pragma once
 
+#include "base/containers/timer_queue.h"
 #include "base/invariant.h"
 #include "broker/channel/delivery_tags.h"
 #include "broker/consumer/service_queue.h"
 #include "broker/queue/effective_settings.h"
 #include "broker/routing/router.h"
 #include "broker/storage/backlog.h"
-#include "broker/timer_kinds.h"
 #include "broker/version_traits.h"
+
+/* Timers that are due together fire in this order, and then in the order of their subjects. */
+typedef enum {
+    TIMER_DISK,              /* has no subject */
+    TIMER_QUEUE_HEAD,        /* of a queue */
+    TIMER_HELD_DEAD_LETTERS, /* of a queue */
+    TIMER_CONSUMER_DEADLINE, /* of a consumer */
+    TIMER_CHANNEL_TICK,      /* of a channel */
+    TIMER_QUEUE_UNUSED,      /* of a queue */
+} BrokerTimerKind;
+
+/* The timer is in `Broker.timers` while it is set. Its time is also here, for its owner to read. */
+typedef struct {
+    Timer id;
+    Micros due_us;
+} BrokerTimer;
+
+static inline BrokerTimer broker_timer_new(BrokerTimerKind kind, uint32_t subject) {
+    return (BrokerTimer){timer_for(kind, subject), NEVER};
+}
 
 typedef enum {
     CONSUMER_ACTIVE,
@@ -47,7 +67,6 @@ typedef struct {
     IndexListLink queue_link;
     IndexListLink channel_link;
     IndexListLink holders_link;
-    IndexListLink same_tag_link;
     bool no_ack;
     bool served; /* it has been sent a message */
 } BrokerConsumer;
@@ -127,12 +146,6 @@ typedef struct {
     uint64_t times_over_limit; /* the queue's, before the channel came */
 } Enqueuer;
 
-/* A channel's subscriptions with one consumer tag, oldest first. At most one is live. */
-typedef struct {
-    const char *tag;
-    IndexList consumers;
-} ConsumersWithTag;
-
 typedef enum {
     CHANNEL_OPEN,
     CHANNEL_CLOSING, /* the broker has sent its close, and waits for the close-ok */
@@ -149,9 +162,7 @@ typedef struct {
     uint32_t last_consumer; /* that was given a tag to hold */
     DeliveryTags tags;
     IndexList subscriptions;
-    ARRAY(ConsumersWithTag)
-        consumer_tags; /* every one that has been used, until the channel has closed */
-    HashIndex consumer_tags_by_name;
+    HashIndex consumers_by_tag; /* it may point to slots that were freed or used again */
     IndexList gets;
     IndexList blocked;
     uint32_t prefetch; /* for its next consumers */
@@ -231,13 +242,19 @@ typedef struct {
     QueueIds targets;
 } RouteCache;
 
+typedef enum {
+    ORDER_BY_TAG,     /* as text; a get's tag is the digits of its delivery tag */
+    ORDER_BY_AGE,     /* subscriptions oldest first, then gets by tag */
+    ORDER_AS_SETTLED, /* gets oldest first, then subscriptions by tag */
+} ConsumerOrder;
+
 /* An item of a list that is sorted and then worked through within one step. */
 typedef struct {
-    const Queue *queue;
-    const BrokerConsumer *consumer;
-    uint32_t index;    /* of the consumer */
-    uint32_t position; /* breaks ties */
-    bool leads;        /* its queue goes before the others of its type */
+    Queue *queue;
+    BrokerConsumer *consumer;
+    ConsumerOrder order; /* qsort has no other way to tell its comparison */
+    uint32_t position;   /* breaks ties */
+    bool leads;          /* its queue goes before the others of its type */
 } SortedConsumer;
 
 typedef ARRAY(SortedConsumer) SortedConsumers;

@@ -65,3 +65,12 @@ static const VersionTraits TRAITS[VERSION_COUNT] = {
 const VersionTraits *version_traits(Version version) {
     return &TRAITS[version];
 }
+
+const char *version_name(Version version) {
+    static const char *const NAMES[VERSION_COUNT] = {"3.13", "4.2", "4.3"};
+    return NAMES[version];
+}
+
+const char *queue_type_name(QueueType type) {
+    return type == QUEUE_QUORUM ? "quorum" : "classic";
+}

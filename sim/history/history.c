@@ -31,10 +31,12 @@ void history_free(History *history) {
     }
     checkpoints_free(&history->checkpoints);
     bulk_events_free(&history->bulk_events);
-    chart_recorder_free(&history->chart_recorder);
+    array_free(&history->chart_recorder.queues);
+    array_free(&history->chart_recorder.marks);
     array_free(&history->scratch);
     array_free(&history->replayed);
-    recent_events_free(&history->recent);
+    array_free(&history->recent.records);
+    array_free(&history->recent.starts);
     content_store_free(history->contents);
     free(history);
 }
@@ -57,8 +59,4 @@ World *history_world_at(const History *history, Micros at_us) {
         world_run_until(world, at_us);
     }
     return world;
-}
-
-Chart history_chart(const History *history, QueueId queue) {
-    return chart_recorder_chart(&history->chart_recorder, queue);
 }

@@ -3,7 +3,6 @@
  */
 #include "base/min_max.h"
 #include "world/faults/faults.h"
-#include "world/network/broker_output.h"
 #include "world/state.h"
 
 void set_timer(World *world, Timer timer, Micros at_us) {
@@ -106,9 +105,12 @@ static void strike_fault(World *world) {
 static bool review(World *world) {
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
-        run_limits_check(world);
+        run_limits_check(world, 0);
     }
-    run_limits_trim(world);
+    if (world->run_limits.measured) { /* the limit on memory does not count spare capacity */
+        world->run_limits.measured = false;
+        world_trim(world);
+    }
     const EventNumber check = (world->events / EVENTS_BETWEEN_CHECKS + 1) * EVENTS_BETWEEN_CHECKS;
     world->review_at = MIN(trigger, check);
     return !world_limit_reached(world);

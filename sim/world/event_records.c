@@ -1,3 +1,4 @@
+/* Writing the records of the event that is running, if the caller has asked for them. */
 #include "world/state.h"
 
 EventRecord *record_push(World *world, RecordKind kind, ClientId client, MessageId message) {
@@ -22,19 +23,10 @@ void record_count(World *world, RecordKind kind, ClientId client, uint32_t count
     }
 }
 
-static void push_fault(World *world, RecordKind kind, ClientId client, const Fault *fault,
-                       bool missed) {
+void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault, bool missed) {
     if (world->sink) {
         EventRecord *record = record_push(world, kind, client, NO_ID(MessageId));
         record->fault = fault;
         record->missed = missed;
     }
-}
-
-void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault) {
-    push_fault(world, kind, client, fault, false);
-}
-
-void record_missed_fault(World *world, ClientId client, const Fault *fault) {
-    push_fault(world, RECORD_FAULT, client, fault, true);
 }

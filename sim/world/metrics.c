@@ -76,11 +76,6 @@ static double effect_metric(const World *world, MetricField field, EffectId id) 
     }
 }
 
-static double message_metric(const World *world, MetricField field, MessageId id) {
-    const MessageView message = world_message(world, id);
-    return field == METRIC_MESSAGE_FATE ? message.fate : message.deliveries;
-}
-
 double world_metric(const World *world, const Metric *metric) {
     const MetricField field = metric->field;
     switch (metric_field_scope(field)) {
@@ -96,7 +91,9 @@ double world_metric(const World *world, const Metric *metric) {
     case SCOPE_EFFECT:
         return effect_metric(world, field, (EffectId){metric->first});
     case SCOPE_MESSAGE:
-        return message_metric(world, field, (MessageId){metric->first});
+        return field == METRIC_MESSAGE_FATE
+                   ? world_message(world, (MessageId){metric->first}).fate
+                   : world_message(world, (MessageId){metric->first}).deliveries;
     default:
         return field == METRIC_EVENTS ? (double)world->events : (double)world->now_us / MILLISECOND;
     }

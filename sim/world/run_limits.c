@@ -47,7 +47,7 @@ void run_limits_count_content(World *world, ContentId content) {
     world->run_limits.content_bytes = MAX(world->run_limits.content_bytes, size_bytes);
 }
 
-static void check(World *world, size_t passing_bytes) {
+void run_limits_check(World *world, size_t passing_bytes) {
     const RunLimit run_limits[] = {
         {broker_messages_held(world->broker), MAX_LIVE_MESSAGES, "messages in the broker",
          FLOOD_ADVICE},
@@ -81,21 +81,4 @@ static void check(World *world, size_t passing_bytes) {
             return;
         }
     }
-}
-
-void run_limits_check(World *world) {
-    check(world, 0);
-}
-
-void run_limits_trim(World *world) {
-    if (world->run_limits.measured) {
-        world->run_limits.measured = false;
-        world_trim(world);
-    }
-}
-
-void run_limits_check_burst(World *world, size_t passing_bytes) {
-    world->run_limits.measure_at = 0;
-    world->review_at = 0;
-    check(world, passing_bytes);
 }

@@ -30,11 +30,4 @@ typedef struct {
 void run_limits_count_content(World *world, ContentId content);
 
 /* Follows every few events. A run that is past a limit stops when the event ends. */
-COLD void run_limits_check(World *world);
-
-/* Call this between events. The limit on memory counts only what is in use, so after each
- * measurement this frees the spare capacity of the containers. */
-void run_limits_trim(World *world);
-
-/* For an event that may have added much by itself, and that took this much room while it ran. */
-COLD void run_limits_check_burst(World *world, size_t passing_bytes);
+COLD void run_limits_check(World *world, size_t passing_bytes);

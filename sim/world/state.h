@@ -117,5 +117,5 @@ static inline void record_frame(World *world, RecordKind kind, const Frame *fram
 
 COLD void record_disconnect(World *world, RecordKind kind, ClientId client, DisconnectCause loss);
 COLD void record_count(World *world, RecordKind kind, ClientId client, uint32_t count);
-COLD void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault);
-COLD void record_missed_fault(World *world, ClientId client, const Fault *fault);
+COLD void record_fault(World *world, RecordKind kind, ClientId client, const Fault *fault,
+                       bool missed);

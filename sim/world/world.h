@@ -7,6 +7,7 @@
 #include "world/event.h"
 
 typedef struct World World;
+typedef struct Client Client; /* only the files of this folder see inside these two */
 
 /* The caller owns what world_new and world_copy return, and releases it with world_free. Both
  * arguments are borrowed, and outlive the world and its copies. */
@@ -40,9 +41,6 @@ void world_run_until(World *world, Micros until_us);
 
 /* Why the run cannot go on, as a sentence that names the limit; NULL while it can. */
 const char *world_limit_reached(const World *world);
-
-/* Equal for worlds in the same state. */
-uint64_t world_hash(const World *world);
 
 double world_metric(const World *world, const Metric *metric);
 bool world_meets(const World *world, const Expectation *expectation);

@@ -1,5 +1,6 @@
 #include "broker/consistency.h"
 
+#include "base/memory.h"
 #include "broker/consumer/consumer.h"
 #include "broker/queue/queue.h"
 
@@ -142,4 +143,34 @@ const char *broker_inconsistency(const Broker *broker) {
         broken = broken ? broken : check_channel(broker, channel);
     }
     return broken;
+}
+
+void broker_each_copy(const Broker *broker, void (*visit)(const MessageCopy *copy, void *context),
+                      void *context) {
+    const uint32_t limit = (uint32_t)broker->copies + 1;
+    MessageCopy *copies = memory_new(limit * sizeof *copies);
+    ARRAY_EACH (const Queue, queue, &broker->queues) {
+        for (CopyState state = COPY_READY; state < COPY_UNREAD; state++) {
+            const uint32_t count = broker_queue_copies(broker, queue->id, state, copies, limit);
+            for (uint32_t i = 0; i < count; i++) {
+                visit(&copies[i], context);
+            }
+        }
+    }
+    free(copies);
+    ARRAY_EACH (const Connection, connection, &broker->connections) {
+        for (uint32_t i = 0; i < connection->unread.count; i++) {
+            const Frame *frame = ring_at(&connection->unread, i);
+            if (frame->method == METHOD_BASIC_PUBLISH) {
+                const Message message = frame->publish.message;
+                const MessageCopy copy = {message,
+                                          COPY_UNREAD,
+                                          .queue = NO_ID(QueueId),
+                                          .channel = frame->channel,
+                                          .since_us = message.timestamp_us,
+                                          .due_us = NEVER};
+                visit(&copy, context);
+            }
+        }
+    }
 }

@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <string.h>
 
+#include "base/containers/ring.h"
 #include "base/memory.h"
 
 enum {
@@ -32,4 +33,12 @@ void array_close_gap(void *items, uint32_t *count, uint32_t index, size_t item_b
     char *gap = (char *)items + index * item_bytes;
     *count -= 1;
     memmove(gap, gap + item_bytes, (*count - index) * item_bytes);
+}
+
+void *ring_grow(void *items, uint32_t *capacity, uint32_t head, size_t item_bytes) {
+    const uint32_t count = *capacity;
+    char *grown = array_grow(items, capacity, count + 1, item_bytes);
+    /* The items before the head had wrapped around; now they follow the old end. */
+    memcpy(grown + count * item_bytes, grown, head * item_bytes);
+    return grown;
 }

@@ -1,7 +1,5 @@
 #include "base/containers/paged_array.h"
 
-#include "base/random.h"
-
 void *paged_array_extend(PagedArray *table, uint32_t index, size_t item_bytes) {
     const uint32_t number = index / PAGE_ITEMS;
     if (number >= table->count) {
@@ -21,11 +19,4 @@ void paged_array_visit_storage(PagedArray *table, StorageVisitor *visitor) {
     ARRAY_EACH (PageBytes, page, table) {
         visit_array(visitor, page);
     }
-}
-
-uint64_t paged_array_hash(uint64_t hash, const PagedArray *table) {
-    ARRAY_EACH (const PageBytes, page, table) {
-        hash = hash_bytes(hash, page->items, page->count);
-    }
-    return hash;
 }

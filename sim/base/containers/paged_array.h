@@ -43,6 +43,3 @@ static inline void *paged_array_get_or_add(PagedArray *table, uint32_t index, si
 }
 
 void paged_array_visit_storage(PagedArray *table, StorageVisitor *visitor);
-
-/* Folds every byte into `hash`, so the items must have no padding. */
-uint64_t paged_array_hash(uint64_t hash, const PagedArray *table);

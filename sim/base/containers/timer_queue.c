@@ -2,8 +2,6 @@
 
 #include <assert.h>
 
-#include "base/random.h"
-
 TimerQueue timers_new(void) {
     return (TimerQueue){.near.at_us = {NEVER}};
 }
@@ -133,27 +131,6 @@ TimerEntry timers_pop(TimerQueue *queue) {
     const TimerEntry first = get_near(queue, queue->near.count--);
     refill_near(queue);
     return first;
-}
-
-static uint64_t hash_entry(TimerEntry entry) {
-    const uint64_t name = hash_mix(hash_mix(0, entry.timer.kind), entry.timer.subject);
-    return entry.at_us == NEVER ? 0
-                                : hash_mix(hash_mix(name, (uint64_t)entry.at_us), entry.sequence);
-}
-
-/* This is a sum, because it does not matter where each timer is kept. */
-uint64_t timers_hash(const TimerQueue *queue) {
-    uint64_t hash = 0;
-    for (size_t at = 1; at <= queue->near.count; at++) {
-        hash += hash_entry(get_near(queue, at));
-    }
-    for (uint32_t kind = 0; kind < MAX_TIMER_KINDS; kind++) {
-        for (uint32_t subject = 0; subject < queue->settings[kind].count; subject++) {
-            const TimerSetting setting = queue->settings[kind].items[subject];
-            hash += hash_entry((TimerEntry){setting.at_us, setting.sequence, {kind, subject}});
-        }
-    }
-    return hash;
 }
 
 void timers_visit_storage(TimerQueue *queue, StorageVisitor *visitor) {

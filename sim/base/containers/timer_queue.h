@@ -84,7 +84,4 @@ static inline bool timers_before(const TimerQueue *a, const TimerQueue *b) {
 /* Removes and returns the first timer. At least one timer is set. */
 TimerEntry timers_pop(TimerQueue *queue);
 
-/* Equal for queues in which the same timers are set in the same way. */
-uint64_t timers_hash(const TimerQueue *queue);
-
 void timers_visit_storage(TimerQueue *queue, StorageVisitor *visitor);

@@ -8,13 +8,8 @@
 
 #include "base/containers/array.h"
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(position) __attribute__((format(printf, (position), (position) + 1)))
-#define VPRINTF_LIKE(position) __attribute__((format(printf, (position), 0)))
-#else
-#define PRINTF_LIKE(position)
-#define VPRINTF_LIKE(position)
-#endif
+#define PRINTF_LIKE(position) ATTRIBUTES(format(printf, (position), (position) + 1))
+#define VPRINTF_LIKE(position) ATTRIBUTES(format(printf, (position), 0))
 
 typedef ARRAY(char) Text;
 

@@ -1,9 +1,8 @@
-#include "broker/channel/close.h"
+/* Closing channels and connections, with an error or without one. */
 
 #include <string.h>
 
-#include "broker/channel/connection_reader.h"
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
 #include "broker/queue/quorum_checkout.h"
@@ -12,30 +11,17 @@ enum {
     LONGEST_REPLY_BYTES = 255
 };
 
-static const char *code_name(ReplyCode code) {
-    switch (code) {
-    case CONNECTION_FORCED:
-        return "CONNECTION_FORCED";
-    case ACCESS_REFUSED:
-        return "ACCESS_REFUSED";
-    case NOT_FOUND:
-        return "NOT_FOUND";
-    case RESOURCE_LOCKED:
-        return "RESOURCE_LOCKED";
-    case PRECONDITION_FAILED:
-        return "PRECONDITION_FAILED";
-    case NOT_ALLOWED:
-        return "NOT_ALLOWED";
-    case NOT_IMPLEMENTED:
-        return "NOT_IMPLEMENTED";
-    default:
-        return "INTERNAL_ERROR";
-    }
-}
+#define CODE_NAME(code) [code] = #code
+
+static const char *const CODE_NAMES[] = {
+    CODE_NAME(CONNECTION_FORCED), CODE_NAME(ACCESS_REFUSED),      CODE_NAME(NOT_FOUND),
+    CODE_NAME(RESOURCE_LOCKED),   CODE_NAME(PRECONDITION_FAILED), CODE_NAME(NOT_ALLOWED),
+    CODE_NAME(NOT_IMPLEMENTED),   CODE_NAME(INTERNAL_ERROR),
+};
 
 CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail) {
     Text text = {0};
-    text_format(&text, "%s - %s", code_name(code), detail);
+    text_format(&text, "%s - %s", CODE_NAMES[code], detail);
     if (strlen(text_string(&text)) > LONGEST_REPLY_BYTES) {
         memcpy(text.items + LONGEST_REPLY_BYTES - strlen("..."), "...", sizeof "...");
     }
@@ -54,10 +40,10 @@ static void pick_consumers(const Broker *broker, const IndexList *list, SortedCo
 /* The picks are a dead channel's consumers of one queue, which dispatches once all are gone. */
 static void leave_queue(Broker *broker, const SortedConsumer *sorted, uint32_t count,
                         MoveReason reason) {
-    Queue *queue = queue_at(broker, sorted->queue->id);
+    Queue *queue = sorted->queue;
     bool known = false;
     for (uint32_t i = 0; i < count; i++) {
-        BrokerConsumer *consumer = consumer_at(broker, sorted[i].index);
+        BrokerConsumer *consumer = sorted[i].consumer;
         consumer_move(broker, consumer, POSITION_NONE);
         if (consumer->status != CONSUMER_GONE) {
             known = true;
@@ -159,8 +145,7 @@ void channel_end(Broker *broker, Channel *channel, MoveReason reason) {
     forget_tags(broker, channel);
     array_free(&channel->throttled);
     array_free(&channel->enqueuers);
-    array_free(&channel->consumer_tags);
-    hash_index_free(&channel->consumer_tags_by_name);
+    hash_index_free(&channel->consumers_by_tag);
     channel->state = CHANNEL_CLOSED;
 
     Connection *connection = connection_at(broker, channel->connection);

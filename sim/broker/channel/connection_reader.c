@@ -1,10 +1,9 @@
-#include "broker/channel/connection_reader.h"
+/* Reading frames from connections. The memory alarm stops the reading of those that publish. */
+#include "broker/channel/channel.h"
 
-#include "broker/channel/close.h"
-#include "broker/channel/timeout_tick.h"
 #include "broker/methods/methods.h"
 #include "broker/outbox.h"
-#include "broker/queue/quorum.h"
+#include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
 
 /* How many deaths each of those that one step causes may lead to, beyond MAX_CHAINED_DEATHS. */
@@ -14,18 +13,16 @@ enum {
 
 typedef void RequestHandler(Broker *broker, Channel *channel, const MethodArguments *request);
 
-static void on_confirm_select(Broker *broker, Channel *channel, const MethodArguments *request) {
-    (void)broker;
-    (void)request;
-    channel->confirming = true;
-}
-
 static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
-    [METHOD_EXCHANGE_DECLARE] = on_exchange_declare, [METHOD_EXCHANGE_BIND] = on_exchange_bind,
-    [METHOD_QUEUE_DECLARE] = on_queue_declare,       [METHOD_QUEUE_BIND] = on_queue_bind,
-    [METHOD_QUEUE_PURGE] = on_queue_purge,           [METHOD_QUEUE_DELETE] = on_queue_delete,
-    [METHOD_CONFIRM_SELECT] = on_confirm_select,     [METHOD_BASIC_QOS] = on_basic_qos,
-    [METHOD_BASIC_CONSUME] = on_basic_consume,       [METHOD_BASIC_GET] = on_basic_get,
+    [METHOD_EXCHANGE_DECLARE] = on_exchange_declare,
+    [METHOD_EXCHANGE_BIND] = on_exchange_bind,
+    [METHOD_QUEUE_DECLARE] = on_queue_declare,
+    [METHOD_QUEUE_BIND] = on_queue_bind,
+    [METHOD_QUEUE_PURGE] = on_queue_purge,
+    [METHOD_QUEUE_DELETE] = on_queue_delete,
+    [METHOD_BASIC_QOS] = on_basic_qos,
+    [METHOD_BASIC_CONSUME] = on_basic_consume,
+    [METHOD_BASIC_GET] = on_basic_get,
     [METHOD_BASIC_RECOVER] = on_basic_recover,
 };
 
@@ -44,6 +41,9 @@ NOINLINE static void read_other_method(Broker *broker, Channel *channel, const F
     case METHOD_BASIC_CANCEL:
     case METHOD_BASIC_CANCEL_OK:
         on_basic_cancel(broker, channel, frame);
+        break;
+    case METHOD_CONFIRM_SELECT:
+        channel->confirming = true;
         break;
     case METHOD_CHANNEL_CLOSE:
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);

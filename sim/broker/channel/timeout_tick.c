@@ -1,9 +1,10 @@
-#include "broker/channel/timeout_tick.h"
+/* The consumer timeout before 4.3. On each tick a channel looks at its oldest unacked delivery,
+ * and closes if that delivery has waited longer than its queue allows. */
+#include "broker/channel/channel.h"
 
 #include <inttypes.h>
 
 #include "base/min_max.h"
-#include "broker/channel/close.h"
 #include "broker/outbox.h"
 
 /* A channel with nothing unacked goes to sleep after this long, and cancels its tick. */

@@ -13,31 +13,30 @@ static IndexList *channel_list(const Broker *broker, const BrokerConsumer *consu
     return consumer->tag ? &channel->subscriptions : &channel->gets;
 }
 
-static IndexList *find_namesakes(const Channel *channel, const char *tag) {
+BrokerConsumer *consumer_find(const Broker *broker, const Channel *channel, const char *tag,
+                              const Queue *queue) {
+    BrokerConsumer *latest = NULL;
     HashProbe probe = {.hash = hash_string(0, tag)};
-    while (hash_index_next(&channel->consumer_tags_by_name, &probe)) {
-        if (strcmp(channel->consumer_tags.items[probe.position].tag, tag) == 0) {
-            return &channel->consumer_tags.items[probe.position].consumers;
+    while (hash_index_next(&channel->consumers_by_tag, &probe)) {
+        BrokerConsumer *consumer = consumer_at(broker, probe.position);
+        if (consumer->tag && strcmp(consumer->tag, tag) == 0 &&
+            id_equal(consumer->channel, channel->id) &&
+            (queue ? id_equal(consumer->queue, queue->id) : consumer_live(consumer)) &&
+            (!latest || consumer->age > latest->age)) {
+            latest = consumer;
         }
     }
-    return NULL;
+    return latest;
 }
 
-const IndexList *consumers_with_tag(const Channel *channel, const char *tag) {
-    static const IndexList NONE;
-    const IndexList *namesakes = find_namesakes(channel, tag);
-    return namesakes ? namesakes : &NONE;
-}
-
-static void join_namesakes(Broker *broker, Channel *channel, const char *tag, uint32_t index) {
-    IndexList *namesakes = find_namesakes(channel, tag);
-    if (!namesakes) {
-        hash_index_add(&channel->consumer_tags_by_name, hash_string(0, tag),
-                       channel->consumer_tags.count);
-        array_push(&channel->consumer_tags, (ConsumersWithTag){.tag = tag});
-        namesakes = &array_last(&channel->consumer_tags)->consumers;
+static void index_by_tag(Channel *channel, const char *tag, uint32_t index) {
+    HashProbe probe = {.hash = hash_string(0, tag)};
+    while (hash_index_next(&channel->consumers_by_tag, &probe)) {
+        if (probe.position == index) {
+            return;
+        }
     }
-    index_list_append(namesakes, INDEX_LIST_LINKS(&broker->consumers, same_tag_link), index);
+    hash_index_add(&channel->consumers_by_tag, probe.hash, index);
 }
 
 BrokerConsumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag) {
@@ -57,7 +56,7 @@ BrokerConsumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, con
     index_list_append(channel_list(broker, consumer),
                       INDEX_LIST_LINKS(&broker->consumers, channel_link), index);
     if (tag) {
-        join_namesakes(broker, channel, tag, index);
+        index_by_tag(channel, tag, index);
     }
     return consumer;
 }
@@ -111,11 +110,7 @@ NOINLINE static void retire(Broker *broker, BrokerConsumer *consumer) {
     index_list_remove(&queue->consumers, INDEX_LIST_LINKS(&broker->consumers, queue_link), index);
     index_list_remove(channel_list(broker, consumer),
                       INDEX_LIST_LINKS(&broker->consumers, channel_link), index);
-    IndexList *namesakes =
-        consumer->tag ? find_namesakes(channel_at(broker, consumer->channel), consumer->tag) : NULL;
-    if (namesakes) {
-        index_list_remove(namesakes, INDEX_LIST_LINKS(&broker->consumers, same_tag_link), index);
-    }
+    consumer->tag = NULL; /* so that consumer_find skips the free slot */
     array_free(&consumer->runs);
     pool_release(&broker->consumers, index);
 }
@@ -130,11 +125,7 @@ static int compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-typedef struct {
-    char text[24];
-} Digits;
-
-static const char *tag_text(const BrokerConsumer *consumer, Digits *digits) {
+static const char *tag_text(const BrokerConsumer *consumer, CountText *digits) {
     if (!consumer->tag) {
         (void)snprintf(digits->text, sizeof digits->text, "%" PRIu32, consumer->age);
     }
@@ -149,12 +140,15 @@ static int compare_consumers(const BrokerConsumer *a, const BrokerConsumer *b,
     if (order == (a->tag ? ORDER_BY_AGE : ORDER_AS_SETTLED)) {
         return compare_numbers(a->age, b->age);
     }
-    Digits digits[2];
+    CountText digits[2];
     const int by_tag = strcmp(tag_text(a, &digits[0]), tag_text(b, &digits[1]));
     return by_tag ? by_tag : compare_numbers(a->age, b->age);
 }
 
-static int compare_picks(const SortedConsumer *a, const SortedConsumer *b, ConsumerOrder order) {
+static int compare_sorted(const void *first, const void *second) {
+    const SortedConsumer *a = first;
+    const SortedConsumer *b = second;
+    const ConsumerOrder order = a->order;
     if (a->leads != b->leads && a->queue->type == b->queue->type) {
         return a->leads ? -1 : 1;
     }
@@ -167,22 +161,11 @@ static int compare_picks(const SortedConsumer *a, const SortedConsumer *b, Consu
     return by_consumer ? by_consumer : compare_numbers(a->position, b->position);
 }
 
-static int by_tag(const void *a, const void *b) {
-    return compare_picks(a, b, ORDER_BY_TAG);
-}
-
-static int by_age(const void *a, const void *b) {
-    return compare_picks(a, b, ORDER_BY_AGE);
-}
-
-static int as_settled(const void *a, const void *b) {
-    return compare_picks(a, b, ORDER_AS_SETTLED);
-}
-
 void sorted_consumers_sort(SortedConsumers *sorted, ConsumerOrder order) {
-    static int (*const COMPARISONS[])(const void *, const void *) = {
-        [ORDER_BY_TAG] = by_tag, [ORDER_BY_AGE] = by_age, [ORDER_AS_SETTLED] = as_settled};
+    ARRAY_EACH (SortedConsumer, item, sorted) {
+        item->order = order;
+    }
     if (sorted->count > 1) {
-        qsort(sorted->items, sorted->count, sizeof(SortedConsumer), COMPARISONS[order]);
+        qsort(sorted->items, sorted->count, sizeof(SortedConsumer), compare_sorted);
     }
 }

@@ -7,8 +7,11 @@
 /* A consumer with no credit, in no line. `tag` is NULL for a get. It may move the others. */
 BrokerConsumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag);
 
-/* Its subscriptions with that tag, through `same_tag_link`. Valid until a consumer is added. */
-const IndexList *consumers_with_tag(const Channel *channel, const char *tag);
+/* Returns the latest consumer of `queue` that has this tag on the channel, even a cancelled one. If
+ * `queue` is NULL, it returns the live consumer with this tag. The result is NULL if there is none.
+ */
+BrokerConsumer *consumer_find(const Broker *broker, const Channel *channel, const char *tag,
+                              const Queue *queue);
 
 /* Whether it is a subscription that has not been cancelled. */
 static inline bool consumer_live(const BrokerConsumer *consumer) {
@@ -22,16 +25,31 @@ NOINLINE void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPo
 void consumer_free_if_done(Broker *broker, BrokerConsumer *consumer);
 
 static inline void sorted_consumers_add(SortedConsumers *sorted, const Broker *broker,
-                                        const BrokerConsumer *consumer) {
+                                        BrokerConsumer *consumer) {
     array_push(sorted, (SortedConsumer){queue_at(broker, consumer->queue), consumer,
-                                        consumer_index(broker, consumer), sorted->count, false});
+                                        .position = sorted->count});
 }
-
-typedef enum {
-    ORDER_BY_TAG,     /* as text; a get's tag is the digits of its delivery tag */
-    ORDER_BY_AGE,     /* subscriptions oldest first, then gets by tag */
-    ORDER_AS_SETTLED, /* gets oldest first, then subscriptions by tag */
-} ConsumerOrder;
 
 /* By queue, then in that order, then as they were. */
 void sorted_consumers_sort(SortedConsumers *sorted, ConsumerOrder order);
+
+/* delivery.c */
+
+/* A delivery is written in place. The caller drafts it, fills in its entry, and then has it tagged
+ * and sent, with these count headers. */
+Unacked *consumer_reserve_delivery(const Broker *broker, const BrokerConsumer *consumer);
+void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *draft,
+                      uint32_t delivery_count, uint32_t acquired_count);
+
+/* Of its deliveries that hold a message and whose tags are still on the channel: the first from
+ * that tag on; the oldest. NULL if there is none. */
+NOINLINE Unacked *consumer_unacked_from(const Broker *broker, const BrokerConsumer *consumer,
+                                        uint32_t delivery_tag);
+Unacked *consumer_oldest_unacked(const Broker *broker, BrokerConsumer *consumer);
+
+/* Takes that one's message away. There is one, and its tag stays outstanding. */
+RemovedCopy consumer_take_oldest(Broker *broker, BrokerConsumer *consumer);
+
+/* Takes the message of a delivery whose tag has left the channel. It is not hollow. */
+RemovedCopy consumer_take(const Broker *broker, Queue *queue, BrokerConsumer *consumer,
+                          const Unacked *unacked);

@@ -1,6 +1,7 @@
-#include "broker/consumer/delivery.h"
+/* Sending a message to a consumer, and taking it back. Both types of queue use this. */
+#include "broker/consumer/consumer.h"
 
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/outbox.h"
 
 /* A consumer's deliveries lie among its channel's tags in runs, between those of others. */

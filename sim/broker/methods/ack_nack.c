@@ -1,11 +1,9 @@
 /* basic.ack, basic.nack, basic.reject and basic.recover. */
 #include <inttypes.h>
 
-#include "broker/channel/close.h"
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
-#include "broker/queue/classic.h"
 #include "broker/queue/queue.h"
 
 /* Gets are outside the global window. */
@@ -43,7 +41,7 @@ static void gather(Broker *broker, Channel *channel, uint64_t last) {
     const bool counted = window_in_use(channel);
     for (Unacked *oldest = NULL;
          (oldest = delivery_tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
-        const BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
+        BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
         free_window(channel, consumer, counted);
         sorted_consumers_add(&broker->settling, broker, consumer);
         array_push(&broker->settled, *oldest);
@@ -59,7 +57,7 @@ NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t las
     gather(broker, channel, last);
     sorted_consumers_sort(sorted, ORDER_AS_SETTLED);
     for (uint32_t end = 0; end < sorted->count;) {
-        BrokerConsumer *consumer = consumer_at(broker, sorted->items[end].index);
+        BrokerConsumer *consumer = sorted->items[end].consumer;
         for (; end < sorted->count && sorted->items[end].consumer == consumer; end++) {
             array_push(&broker->batch, broker->settled.items[sorted->items[end].position]);
         }

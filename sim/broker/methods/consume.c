@@ -1,9 +1,8 @@
 /* The methods by which a channel asks for messages, and stops asking. */
-#include "broker/channel/close.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
 #include "broker/outbox.h"
-#include "broker/queue/classic.h"
 #include "broker/queue/queue.h"
 
 /* A channel has one kind of prefetch at a time: setting a consumer's removes the global window. */
@@ -25,19 +24,8 @@ void on_basic_qos(Broker *broker, Channel *channel, const MethodArguments *reque
     classic_resume_global_prefetch(broker, channel);
 }
 
-static BrokerConsumer *find_subscription(const Broker *broker, const Channel *channel,
-                                         const char *tag) {
-    const IndexList *namesakes = consumers_with_tag(channel, tag);
-    CONSUMERS_EACH (consumer, broker, namesakes, same_tag_link) {
-        if (consumer_live(consumer)) {
-            return consumer;
-        }
-    }
-    return NULL;
-}
-
 void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *request) {
-    if (find_subscription(broker, channel, request->consumer_tag)) {
+    if (consumer_find(broker, channel, request->consumer_tag, NULL)) {
         channel_fail(broker, channel, NOT_ALLOWED, "attempt to reuse consumer tag '%s'",
                      request->consumer_tag);
         return;
@@ -73,7 +61,7 @@ void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame) {
         outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL_OK, channel->id,
                                      .consumer_tag = frame->consumer_tag});
     }
-    BrokerConsumer *consumer = find_subscription(broker, channel, frame->consumer_tag);
+    BrokerConsumer *consumer = consumer_find(broker, channel, frame->consumer_tag, NULL);
     if (consumer) {
         Queue *queue = queue_at(broker, consumer->queue);
         queue->kind->cancel(broker, queue, consumer);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "broker/channel/close.h"
+#include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
@@ -147,7 +147,8 @@ void on_exchange_bind(Broker *broker, Channel *channel, const MethodArguments *r
     const Exchange *destination =
         source ? exchange_for_method(broker, channel, request->destination) : NULL;
     if (destination && match_mode_valid(broker, channel, source, request->arguments)) {
-        router_bind_exchange(&broker->router, source, destination, request);
+        router_bind(&broker->router, source, request, exchange_index(&broker->router, destination),
+                    true);
         route_cache_clear(&broker->routes);
     }
 }
@@ -272,7 +273,7 @@ void on_queue_bind(Broker *broker, Channel *channel, const MethodArguments *requ
                            : NULL;
     const Queue *queue = source ? queue_for_method(broker, channel, request->queue) : NULL;
     if (queue && match_mode_valid(broker, channel, source, request->arguments)) {
-        router_bind_queue(&broker->router, source, queue->id, request);
+        router_bind(&broker->router, source, request, queue->id.index, false);
         route_cache_clear(&broker->routes);
     }
 }

@@ -1,5 +1,5 @@
 /* basic.publish, with its returns and confirms. */
-#include "broker/channel/close.h"
+#include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"

@@ -135,8 +135,7 @@ const char *key_in_policy(QueueKey key) {
     return KEYS[key].argument + strlen("x-");
 }
 
-/* KEY_COUNT if there is none. */
-static QueueKey find_key(const char *name, bool as_argument) {
+QueueKey key_by_name(const char *name, bool as_argument) {
     QueueKey key = 0;
     while (key < KEY_COUNT &&
            strcmp(name, as_argument ? key_as_argument(key) : key_in_policy(key)) != 0) {
@@ -156,7 +155,7 @@ bool key_has_effect(Version version, QueueType type, QueueKey key, bool as_argum
 KeySupport queue_key_support(Version version, QueueType type, const char *key,
                              SettingSource source) {
     const bool as_argument = source != SOURCE_POLICY;
-    const QueueKey found = find_key(key, as_argument);
+    const QueueKey found = key_by_name(key, as_argument);
     if (found > KEY_QUEUE_TYPE) {
         return KEY_NOT_MODELLED;
     }
@@ -256,7 +255,7 @@ bool queue_arguments_valid(Version version, QueueType type, const char *queue, T
         }
     }
     ARRAY_EACH (const TableEntry, entry, &arguments) {
-        const QueueKey key = find_key(entry->key, true);
+        const QueueKey key = key_by_name(entry->key, true);
         if (key != KEY_COUNT && refused(version, type, key)) {
             return refuse_key(type, queue, entry->key, why);
         }

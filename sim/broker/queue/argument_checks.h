@@ -40,6 +40,7 @@ typedef enum {
 
 const char *key_as_argument(QueueKey key);
 const char *key_in_policy(QueueKey key);
+QueueKey key_by_name(const char *name, bool as_argument); /* returns KEY_COUNT if there is none */
 
 /* Whether the key changes how such a queue behaves, given as an argument or else in a policy. */
 bool key_has_effect(Version version, QueueType type, QueueKey key, bool as_argument);

@@ -1,11 +1,9 @@
 /* Classic queues. A consumer keeps its place in the line until a message finds it full, and a
  * requeued message goes back to where it was. */
-#include "broker/queue/classic.h"
 
 #include "base/min_max.h"
-#include "broker/channel/close.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
-#include "broker/consumer/delivery.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
@@ -215,7 +213,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
         return;
     }
     /* Credit goes by tag, so acks for an earlier consumer with this tag will add to it. */
-    BrokerConsumer *consumer = queue_find_consumer(broker, queue, channel, request->consumer_tag);
+    BrokerConsumer *consumer = consumer_find(broker, channel, request->consumer_tag, queue);
     if (!consumer || consumer->status == CONSUMER_GONE) {
         consumer = consumer_add(broker, channel, queue, request->consumer_tag);
     }

@@ -51,14 +51,15 @@ static bool fall_back(const SettingSources *sources, QueueKey key, QueueSetting 
     const BrokerConfig *config = sources->config;
     const int64_t delivery_limit = version_traits(config->version)->quorum.delivery_limit;
     if (key == KEY_DELIVERY_LIMIT && delivery_limit >= 0) {
-        out->value = value_integer(delivery_limit);
-        out->source = SOURCE_DEFAULT;
+        *out = (QueueSetting){key_in_policy(key), value_integer(delivery_limit),
+                              .source = SOURCE_DEFAULT};
         return true;
     }
     if (key == KEY_CONSUMER_TIMEOUT && config->consumer_timeout_us != NEVER) {
         const Micros usual_us = broker_defaults(config->version, NULL).consumer_timeout_us;
-        out->value = value_integer(config->consumer_timeout_us / MILLISECOND);
-        out->source = config->consumer_timeout_us == usual_us ? SOURCE_DEFAULT : SOURCE_CONFIG;
+        *out = (QueueSetting){
+            key_in_policy(key), value_integer(config->consumer_timeout_us / MILLISECOND),
+            config->consumer_timeout_us == usual_us ? SOURCE_DEFAULT : SOURCE_CONFIG, NULL};
         return true;
     }
     return false;
@@ -73,11 +74,10 @@ bool setting_resolve(const SettingSources *sources, QueueKey key, QueueSetting *
     const Value *policy = sources->policy && key_has_effect(version, sources->type, key, false)
                               ? table_find(sources->policy->definition, key_in_policy(key))
                               : NULL;
-    *out = (QueueSetting){.key = key_in_policy(key), .source = SOURCE_ARGUMENT};
     if (policy && (!argument || policy_wins(sources, key, policy, argument))) {
-        *out = (QueueSetting){out->key, *policy, SOURCE_POLICY, sources->policy->name};
+        *out = (QueueSetting){key_in_policy(key), *policy, SOURCE_POLICY, sources->policy->name};
     } else if (argument) {
-        out->value = *argument;
+        *out = (QueueSetting){key_in_policy(key), *argument, SOURCE_ARGUMENT, NULL};
     } else {
         return fall_back(sources, key, out);
     }

@@ -4,12 +4,9 @@
 
 #include "base/min_max.h"
 #include "base/random.h"
-#include "broker/channel/timeout_tick.h"
+#include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
-#include "broker/consumer/delivery.h"
 #include "broker/outbox.h"
-#include "broker/queue/classic.h"
-#include "broker/queue/quorum.h"
 #include "broker/routing/dead_letter.h"
 #include "broker/routing/route_cache.h"
 
@@ -136,8 +133,8 @@ void queue_delete(Broker *broker, Queue *queue, MoveReason reason) {
     }
     sorted_consumers_sort(&consumers, ORDER_BY_TAG);
     ARRAY_EACH (const SortedConsumer, pick, &consumers) {
-        dismiss(broker, queue, consumer_at(broker, pick->index), reason);
-        consumer_free_if_done(broker, consumer_at(broker, pick->index));
+        dismiss(broker, queue, pick->consumer, reason);
+        consumer_free_if_done(broker, pick->consumer);
     }
     array_free(&consumers);
 
@@ -145,7 +142,7 @@ void queue_delete(Broker *broker, Queue *queue, MoveReason reason) {
     queue->exists = false;
     broker_timer_set(broker, &queue->head_timer, NEVER);
     broker_timer_set(broker, &queue->unused_timer, NEVER);
-    router_unbind_queue(&broker->router, queue->id);
+    router_unbind(&broker->router, queue->id.index, false);
     route_cache_clear(&broker->routes);
     outbox_add_notice(broker, NOTICE_QUEUE_DELETED, queue->id, NO_ID(ChannelId))->reason = reason;
 }
@@ -260,18 +257,6 @@ void queue_mark_used(Broker *broker, Queue *queue) {
         due_us = next_tick_us(queue->started_us, QUORUM_TICK_US, due_us);
     }
     broker_timer_set(broker, &queue->unused_timer, due_us);
-}
-
-BrokerConsumer *queue_find_consumer(const Broker *broker, const Queue *queue,
-                                    const Channel *channel, const char *tag) {
-    BrokerConsumer *latest = NULL;
-    const IndexList *namesakes = consumers_with_tag(channel, tag);
-    CONSUMERS_EACH (consumer, broker, namesakes, same_tag_link) {
-        if (id_equal(consumer->queue, queue->id)) {
-            latest = consumer;
-        }
-    }
-    return latest;
 }
 
 void queue_configure_consumer(Broker *broker, BrokerConsumer *consumer,

@@ -43,6 +43,30 @@ extern const QueueOperations QUORUM_QUEUE_OPERATIONS;
 bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, ContentId content);
 void queue_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
 
+/* classic.c */
+bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content);
+void classic_enqueue(Broker *broker, Queue *queue, Message message,
+                     const DeliveryHistory *delivery_history);
+void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
+
+/* If the channel's global prefetch window has room again, wakes the queues that found it full. */
+void classic_resume_global_prefetch(Broker *broker, Channel *channel);
+
+/* quorum.c */
+NOINLINE bool quorum_accepts(Queue *queue, Channel *publisher);
+NOINLINE void quorum_enqueue(Broker *broker, Queue *queue, Message message,
+                             const DeliveryHistory *delivery_history);
+NOINLINE void quorum_settle(Broker *broker, Queue *queue, SettleBatch batch);
+
+/* The channel settles these deliveries for its auto-ack consumer. */
+NOINLINE void quorum_auto_ack(Broker *broker, BrokerConsumer *consumer, uint32_t count);
+
+/* From 4.3: the deadlines of these consumers have come, all at once. */
+void quorum_time_out(Broker *broker, SortedConsumers *consumers);
+
+/* How long the message waits in delayed retry. */
+Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry);
+
 /* NULL if it does not exist. Valid until the next is created. */
 Queue *queue_find(const Broker *broker, const char *name);
 
@@ -119,10 +143,6 @@ uint32_t queue_declared_consumers(const Queue *queue);
 
 /* The queue has been used, which postpones `x-expires`. */
 void queue_mark_used(Broker *broker, Queue *queue);
-
-/* Finds the consumer that this channel has, or had, on the queue under that tag; or NULL. */
-BrokerConsumer *queue_find_consumer(const Broker *broker, const Queue *queue,
-                                    const Channel *channel, const char *tag);
 
 /* Sets what a subscription asks for, apart from its prefetch. */
 void queue_configure_consumer(Broker *broker, BrokerConsumer *consumer,

@@ -1,12 +1,9 @@
 /* Quorum queues. A consumer leaves the line as it takes its last slot, and a requeued message is
  * counted and goes ahead of the fresh ones. */
-#include "broker/queue/quorum.h"
 
 #include "base/min_max.h"
-#include "broker/channel/close.h"
-#include "broker/channel/timeout_tick.h"
-#include "broker/consumer/delivery.h"
-#include "broker/consumer/single_active_consumer.h"
+#include "broker/channel/channel.h"
+#include "broker/consumer/consumer.h"
 #include "broker/inspect.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
@@ -69,7 +66,7 @@ static Micros timeout_us(const Broker *broker, const Queue *queue, Table argumen
  * tag, it also takes up a place in the line that was never cleared away. */
 static BrokerConsumer *returning_consumer(const Broker *broker, const Queue *queue,
                                           const Channel *channel, const char *tag) {
-    BrokerConsumer *consumer = queue_find_consumer(broker, queue, channel, tag);
+    BrokerConsumer *consumer = consumer_find(broker, channel, tag, queue);
     const bool remembered =
         consumer &&
         (consumer->status == CONSUMER_CANCELLED ||
@@ -81,6 +78,11 @@ static BrokerConsumer *returning_consumer(const Broker *broker, const Queue *que
 static void watch_channel(const Queue *queue, Channel *channel) {
     channel->first_quorum_queue_age =
         channel->first_quorum_queue_age ? channel->first_quorum_queue_age : queue->age;
+}
+
+static void resume(Broker *broker, Queue *queue) {
+    quorum_checkout(broker, queue);
+    queue_mark_used(broker, queue);
 }
 
 static void subscribe(Broker *broker, Queue *queue, Channel *channel,
@@ -105,8 +107,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
         consumer_set_status(broker, consumer, CONSUMER_ACTIVE);
         checkout_add_ready_consumer(broker, consumer);
     }
-    quorum_checkout(broker, queue);
-    queue_mark_used(broker, queue);
+    resume(broker, queue);
 }
 
 static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
@@ -155,8 +156,7 @@ static void cancel(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
     consumer->timed_out = 0;
     consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
     consumer_free_if_done(broker, consumer);
-    quorum_checkout(broker, queue);
-    queue_mark_used(broker, queue);
+    resume(broker, queue);
 }
 
 Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry) {
@@ -267,11 +267,6 @@ static void requeue_unacked(Broker *broker, Queue *queue, BrokerConsumer *consum
     checkout_update_deadline(broker, consumer);
 }
 
-static void resume(Broker *broker, Queue *queue) {
-    quorum_checkout(broker, queue);
-    queue_mark_used(broker, queue);
-}
-
 static void refresh(Broker *broker, Queue *queue) {
     while (heap_next_us(&queue->delayed.order) <= broker->now_us) {
         requeue(
@@ -309,7 +304,7 @@ void quorum_time_out(Broker *broker, SortedConsumers *consumers) {
     sorted_consumers_sort(consumers, checkout_order(broker));
     ARRAY(ChannelId) doomed = {0};
     ARRAY_EACH (const SortedConsumer, pick, consumers) {
-        BrokerConsumer *consumer = consumer_at(broker, pick->index);
+        BrokerConsumer *consumer = pick->consumer;
         Queue *queue = queue_at(broker, consumer->queue);
         suspend(broker, queue, consumer);
         if (!consumer_live(consumer)) {
@@ -325,7 +320,7 @@ void quorum_time_out(Broker *broker, SortedConsumers *consumers) {
     }
     array_free(&doomed);
     ARRAY_EACH (const SortedConsumer, pick, consumers) {
-        quorum_checkout(broker, queue_at(broker, pick->queue->id));
+        quorum_checkout(broker, pick->queue);
     }
 }
 

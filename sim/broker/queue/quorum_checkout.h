@@ -22,3 +22,7 @@ void checkout_expire_levels(Broker *broker, Queue *queue);
 static inline ConsumerOrder checkout_order(const Broker *broker) {
     return broker->traits->quorum.orders_by_tag ? ORDER_BY_TAG : ORDER_BY_AGE;
 }
+
+/* Makes the consumer wait to become the single active consumer. One that has timed out can be
+ * chosen only after it has recovered. */
+void single_active_add_waiting(Broker *broker, Queue *queue, BrokerConsumer *consumer);

@@ -36,19 +36,6 @@ void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message m
     }
 }
 
-static DeathReason death_reason(MoveReason reason) {
-    switch (reason) {
-    case REASON_EXPIRED:
-        return DEATH_EXPIRED;
-    case REASON_MAXLEN:
-        return DEATH_MAXLEN;
-    case REASON_DELIVERY_LIMIT:
-        return DEATH_DELIVERY_LIMIT;
-    default:
-        return DEATH_REJECTED;
-    }
-}
-
 static ContentId content_after_death(Broker *broker, Queue *queue, const QueueEntry *entry,
                                      DeathReason reason) {
     DeathCache *last = &queue->last_death;

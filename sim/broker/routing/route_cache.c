@@ -1,7 +1,5 @@
 #include "broker/routing/route_cache.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "broker/queue/queue.h"
@@ -84,8 +82,8 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
     QueueIds targets = {0};
     const Route route = compute(broker, content, &targets);
     const uint32_t count = MIN(route.count, limit);
-    if (count > 0) {
-        memcpy(out, targets.items, count * sizeof *out);
+    for (uint32_t i = 0; i < count; i++) {
+        out[i] = targets.items[i];
     }
     array_free(&targets);
     return count;
@@ -93,9 +91,4 @@ uint32_t broker_route(const Broker *broker, const Content *content, QueueId *out
 
 void route_cache_clear(RouteCache *cache) {
     cache->routes.count = cache->targets.count = 0;
-}
-
-void route_cache_visit_storage(RouteCache *cache, StorageVisitor *visitor) {
-    visit_array(visitor, &cache->routes);
-    visit_array(visitor, &cache->targets);
 }

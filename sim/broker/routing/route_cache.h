@@ -11,4 +11,3 @@ static inline Queue *route_target(const Broker *broker, const Route *route, uint
 }
 
 void route_cache_clear(RouteCache *cache);
-void route_cache_visit_storage(RouteCache *cache, StorageVisitor *visitor);

@@ -27,10 +27,6 @@ Exchange *router_find(const Router *router, const char *name) {
     return exchange && exchange->exists ? exchange : NULL;
 }
 
-static uint32_t exchange_index(const Router *router, const Exchange *exchange) {
-    return (uint32_t)(exchange - router->exchanges.items);
-}
-
 void router_add(Router *router, Exchange exchange) {
     exchange.exists = true;
     exchange.root = router->nodes.count;
@@ -89,8 +85,8 @@ static uint32_t make_node(Router *router, const Exchange *exchange, const char *
     return node;
 }
 
-static void add_binding(Router *router, Exchange *source, const MethodArguments *request,
-                        uint32_t destination, bool to_exchange) {
+void router_bind(Router *router, Exchange *source, const MethodArguments *request,
+                 uint32_t destination, bool to_exchange) {
     const uint32_t node = make_node(router, source, request->routing_key);
     uint32_t *first = &router->nodes.items[node].bindings;
     array_push(&router->bindings, (Binding){request->arguments, exchange_index(router, source),
@@ -99,17 +95,7 @@ static void add_binding(Router *router, Exchange *source, const MethodArguments 
     source->bindings++;
 }
 
-void router_bind_queue(Router *router, Exchange *source, QueueId queue,
-                       const MethodArguments *binding) {
-    add_binding(router, source, binding, queue.index, false);
-}
-
-void router_bind_exchange(Router *router, Exchange *source, const Exchange *destination,
-                          const MethodArguments *binding) {
-    add_binding(router, source, binding, exchange_index(router, destination), true);
-}
-
-static void unbind(Router *router, uint32_t destination, bool to_exchange) {
+void router_unbind(Router *router, uint32_t destination, bool to_exchange) {
     ARRAY_EACH (Binding, binding, &router->bindings) {
         if (binding->destination == destination && binding->to_exchange == to_exchange) {
             binding->destination = NO_INDEX;
@@ -121,10 +107,6 @@ static void unbind(Router *router, uint32_t destination, bool to_exchange) {
     }
 }
 
-void router_unbind_queue(Router *router, QueueId queue) {
-    unbind(router, queue.index, false);
-}
-
 void router_remove(Router *router, Exchange *exchange) {
     const uint32_t index = exchange_index(router, exchange);
     exchange->exists = false;
@@ -133,7 +115,7 @@ void router_remove(Router *router, Exchange *exchange) {
             binding->destination = NO_INDEX;
         }
     }
-    unbind(router, index, true);
+    router_unbind(router, index, true);
 }
 
 static bool add_once(Indices *set, uint32_t index) {

@@ -61,13 +61,12 @@ typedef ARRAY(QueueId) QueueIds;
 Exchange *router_find(const Router *router, const char *name);
 void router_add(Router *router, Exchange exchange);
 
-void router_bind_queue(Router *router, Exchange *source, QueueId queue,
-                       const MethodArguments *binding);
-void router_bind_exchange(Router *router, Exchange *source, const Exchange *destination,
-                          const MethodArguments *binding);
+/* `destination` is a queue's index, or with `to_exchange` an index into `exchanges`. */
+void router_bind(Router *router, Exchange *source, const MethodArguments *request,
+                 uint32_t destination, bool to_exchange);
 
-/* These also delete an auto-delete exchange that loses its last binding. */
-void router_unbind_queue(Router *router, QueueId queue);
+/* These two also delete an auto-delete exchange that loses its last binding. */
+void router_unbind(Router *router, uint32_t destination, bool to_exchange);
 void router_remove(Router *router, Exchange *exchange);
 
 /* Appends the queues that the content reaches from the exchange, once for each binding that
@@ -75,5 +74,9 @@ void router_remove(Router *router, Exchange *exchange);
  * it. */
 bool router_route(const Router *router, const Exchange *exchange, const Content *content,
                   QueueIds *out);
+
+static inline uint32_t exchange_index(const Router *router, const Exchange *exchange) {
+    return (uint32_t)(exchange - router->exchanges.items);
+}
 
 void router_visit_storage(Router *router, StorageVisitor *visitor);

@@ -113,37 +113,29 @@ Backlog backlog_preview(const Backlog *backlog, uint32_t limit) {
     return preview;
 }
 
-typedef struct {
-    Backlog kept;
-    bool (*keep)(QueueEntry *entry, void *context);
-    void *context;
-} BacklogFilter;
-
-static void sift_entry(BacklogFilter *sieve, QueueEntry entry, BacklogPosition placing) {
-    if (sieve->keep(&entry, sieve->context)) {
-        backlog_put(&sieve->kept, &entry, placing);
+static void filter_ring(Backlog *kept, EntryRing *ring, BacklogPosition placing, EntryFilter *keep,
+                        void *context) {
+    for (uint32_t i = 0; i < ring->count; i++) {
+        if (keep(ring_at(ring, i), context)) {
+            backlog_put(kept, ring_at(ring, i), placing);
+        }
     }
 }
 
-static void sift_lane(BacklogFilter *sieve, const EntryRing *lane, BacklogPosition placing) {
-    for (uint32_t i = 0; i < lane->count; i++) {
-        sift_entry(sieve, *ring_at(lane, i), placing);
-    }
-}
-
-void backlog_filter(Backlog *backlog, bool (*keep)(QueueEntry *entry, void *context),
-                    void *context) {
-    BacklogFilter sieve = {
-        {.two_to_one = backlog->two_to_one, .turn = backlog->turn}, keep, context};
-    sift_lane(&sieve, &backlog->returns, PUT_WITH_RETURNS);
+void backlog_filter(Backlog *backlog, EntryFilter *keep, void *context) {
+    Backlog kept = {.two_to_one = backlog->two_to_one, .turn = backlog->turn};
+    filter_ring(&kept, &backlog->returns, PUT_WITH_RETURNS, keep, context);
     while (backlog->reinserted.order.count > 0) {
-        sift_entry(&sieve, entry_heap_take(&backlog->reinserted), PUT_WHERE_IT_WAS);
+        QueueEntry entry = entry_heap_take(&backlog->reinserted);
+        if (keep(&entry, context)) {
+            backlog_put(&kept, &entry, PUT_WHERE_IT_WAS);
+        }
     }
-    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
-        sift_lane(&sieve, lane, PUT_LAST);
+    ARRAY_EACH (EntryRing, lane, &backlog->levels) {
+        filter_ring(&kept, lane, PUT_LAST, keep, context);
     }
     backlog_free(backlog);
-    *backlog = sieve.kept;
+    *backlog = kept;
 }
 
 void backlog_visit_storage(Backlog *backlog, StorageVisitor *visitor) {

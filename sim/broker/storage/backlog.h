@@ -39,8 +39,8 @@ QueueEntry backlog_take_overdue(Backlog *backlog, Micros now_us);
 Backlog backlog_preview(const Backlog *backlog, uint32_t limit);
 
 /* Removes the entries for which `keep`, which may also change them, returns false. */
-void backlog_filter(Backlog *backlog, bool (*keep)(QueueEntry *entry, void *context),
-                    void *context);
+typedef bool EntryFilter(QueueEntry *entry, void *context);
+void backlog_filter(Backlog *backlog, EntryFilter *keep, void *context);
 
 void backlog_visit_storage(Backlog *backlog, StorageVisitor *visitor);
 void backlog_free(Backlog *backlog);

@@ -39,7 +39,7 @@ bool history_seek_some(History *history, EventNumber moment, Budget *budget) {
 }
 
 bool history_seek_time_some(History *history, Micros at_us, Budget *budget) {
-    return move_and_read(history, CURSOR_PRESENT, seek_limit_at_time(history, at_us), budget);
+    return history_seek_by_some(history, UNLIMITED, at_us, budget);
 }
 
 bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, Budget *budget) {

@@ -7,9 +7,28 @@
 
 #include "history/history.h"
 #include "history/replay/checkpoints.h"
-#include "history/replay/recent_events.h"
 
 #define UNLIMITED UINT64_MAX
+
+enum {
+    RECENT_EVENTS = 512,     /* at least this many stay: a log looks backward */
+    RECENT_PAST_EVENTS = 448 /* of them, those that must lie before the present */
+};
+
+/* Zeroed, it is empty and begins after moment 0. It owns its arrays. */
+typedef struct {
+    EventNumber before; /* the moment that it begins after */
+    EventRecords records;
+    ARRAY(uint32_t) starts; /* where each event's records begin */
+} RecentEvents;
+
+static inline EventNumber recent_events_last(const RecentEvents *recent) {
+    return recent->before + recent->starts.count;
+}
+
+static inline bool recent_events_has(const RecentEvents *recent, EventNumber event) {
+    return event > recent->before && event <= recent_events_last(recent);
+}
 
 typedef enum {
     CURSOR_PRESENT,   /* the moment that is shown; it always exists */

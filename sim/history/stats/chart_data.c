@@ -1,5 +1,7 @@
 #include "history/stats/chart_data.h"
 
+#include "history/replay/state.h"
+
 static Micros bucket_end_us(const ChartRecorder *chart_recorder, uint32_t bucket) {
     return chart_recorder->end_us * (bucket + 1) / CHART_BUCKETS;
 }
@@ -42,7 +44,8 @@ void chart_recorder_observe(ChartRecorder *chart_recorder, const World *world, W
     }
 }
 
-Chart chart_recorder_chart(const ChartRecorder *chart_recorder, QueueId queue) {
+Chart history_chart(const History *history, QueueId queue) {
+    const ChartRecorder *chart_recorder = &history->chart_recorder;
     static const ChartSeries EMPTY;
     const ChartSeries *series = &chart_recorder->all;
     if (id_valid(queue)) {
@@ -56,9 +59,4 @@ Chart chart_recorder_chart(const ChartRecorder *chart_recorder, QueueId queue) {
         .points = series->points,
         .marks = {chart_recorder->marks.items, chart_recorder->marks.count},
     };
-}
-
-void chart_recorder_free(ChartRecorder *chart_recorder) {
-    array_free(&chart_recorder->queues);
-    array_free(&chart_recorder->marks);
 }

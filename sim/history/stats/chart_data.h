@@ -51,5 +51,3 @@ typedef struct {
 
 /* Call once for each moment, in order, with the event that led to it. */
 void chart_recorder_observe(ChartRecorder *chart_recorder, const World *world, WatchedEvent event);
-Chart chart_recorder_chart(const ChartRecorder *chart_recorder, QueueId queue);
-void chart_recorder_free(ChartRecorder *chart_recorder);

@@ -222,10 +222,8 @@ bool folder_list(Arena *arena, const char *folder, Paths *out, Problems *problem
         }
     }
     closedir(directory);
-    const char **sorted = arena_copy(arena, paths.items, paths.count * sizeof *sorted);
-    qsort(sorted, paths.count, sizeof *sorted, compare_paths);
-    *out = (Paths){sorted, paths.count};
-    array_free(&paths);
+    slice_keep(arena, out, &paths);
+    qsort((void *)out->items, out->count, sizeof *out->items, compare_paths);
     return true;
 }
 

@@ -64,7 +64,7 @@ void account_unhandled(World *world, const Delivery *delivery, ClientId client) 
 
 void account_delivery_lost(World *world, const Delivery *delivery, ClientId client) {
     if (is_traced(world)) {
-        trace_delivery_lost(world, client, delivery);
+        trace_discard(world, client_at(world, client), delivery, DISCARDED_ON_THE_WAY);
     }
     account_unhandled(world, delivery, client);
     account_copy_gone(world, delivery->message.id);
@@ -116,11 +116,7 @@ static void note_loss(World *world, const Notice *notice, Fate end) {
 }
 
 static void note_dead_letter(World *world, const Notice *notice) {
-    const DeathReason reason = notice->reason == REASON_EXPIRED          ? DEATH_EXPIRED
-                               : notice->reason == REASON_MAXLEN         ? DEATH_MAXLEN
-                               : notice->reason == REASON_DELIVERY_LIMIT ? DEATH_DELIVERY_LIMIT
-                                                                         : DEATH_REJECTED;
-    tally_of(world, notice->queue)->dead_lettered[reason]++;
+    tally_of(world, notice->queue)->dead_lettered[death_reason(notice->reason)]++;
 }
 
 NOINLINE static void add_copy(World *world, const Notice *notice) {

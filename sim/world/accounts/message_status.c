@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/random.h"
-
 enum {
     MAX_KINDS = UINT8_MAX,
     KIND_SLOT_BITS = 10,
@@ -112,12 +110,4 @@ void status_table_visit_storage(StatusTable *statuses, StorageVisitor *visitor) 
         visit_array(visitor, &packed->picks);
     }
     visit_ring(visitor, &statuses->waiting);
-}
-
-uint64_t status_table_hash(uint64_t hash, const StatusTable *statuses) {
-    ARRAY_EACH (const PackedPage, packed, &statuses->packed) {
-        hash = hash_bytes(hash, packed->kinds.items, packed->kinds.count * sizeof(MessageStatus));
-        hash = hash_bytes(hash, packed->picks.items, packed->picks.count);
-    }
-    return paged_array_hash(hash, &statuses->open);
 }

@@ -45,4 +45,3 @@ static inline MessageStatus *status_table_get_or_add(StatusTable *statuses, Mess
 const MessageStatus *status_table_find(const StatusTable *statuses, MessageId message);
 
 void status_table_visit_storage(StatusTable *statuses, StorageVisitor *visitor);
-uint64_t status_table_hash(uint64_t hash, const StatusTable *statuses);

@@ -244,7 +244,9 @@ void client_stop(World *world, Client *client) {
 
 void client_visit_storage(Client *client, StorageVisitor *visitor) {
     if (client->kind == CLIENT_PUBLISHER) {
-        publisher_visit_storage(&client->publisher, visitor);
+        visit_array(visitor, &client->publisher.extras);
+        visit_ring(visitor, &client->publisher.pending_publishes.list);
+        visit_array(visitor, &client->publisher.to_resend);
     } else {
         visit_array(visitor, &client->consumer.subscriptions);
         visit_array(visitor, &client->consumer.subscriptions_by_tag.cells);

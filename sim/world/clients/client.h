@@ -22,7 +22,7 @@ typedef struct {
 
 #define client_counter(counters, field) ((counters)->values[(int)(field)-FIRST_CLIENT_METRIC])
 
-struct ClientRole {
+typedef struct {
     /* A channel has opened; or the broker ended a subscription, and it is time to try again. */
     void (*begin)(World *world, Client *client);
     /* Sends a frame that a wire step spells out, and keeps up with what it means. */
@@ -32,7 +32,7 @@ struct ClientRole {
     void (*drain)(World *world, Client *client);
     /* Forgets all that it had in memory. */
     void (*end)(World *world, Client *client);
-};
+} ClientRole;
 
 extern const ClientRole PUBLISHER_ROLE;
 extern const ClientRole CONSUMER_ROLE;

@@ -5,19 +5,18 @@
 #include "base/random.h"
 #include "world/state.h"
 
-static Client *first_client(World *world, const Process *process) {
-    return client_at(world, process->first);
-}
-
-static Client *next_client(World *world, const Client *client) {
-    return id_valid(client->sibling) ? client_at(world, client->sibling) : NULL;
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
+#define CLIENTS_EACH(client, world, process)                                                       \
+    for (Client *client = client_at(world, (process)->first); client;                              \
+         client = id_valid(client->sibling) ? client_at(world, client->sibling) : NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static ProcessId find_shared(World *world, const HashIndex *shared, const char *connection) {
     HashProbe probe = {.hash = hash_string(0, connection)};
     while (hash_index_next(shared, &probe)) {
         const ProcessId id = {probe.position};
-        if (strcmp(first_client(world, process_at(world, id))->spec->connection, connection) == 0) {
+        if (strcmp(client_at(world, process_at(world, id)->first)->spec->connection, connection) ==
+            0) {
             return id;
         }
     }
@@ -86,8 +85,7 @@ void process_count_disconnect(World *world, Process *process) {
         return;
     }
     process->disconnect_counted = true;
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         client_add_to_counter(world, client, METRIC_CONSUMER_CONNECTIONS_LOST, client->attached);
     }
 }
@@ -102,8 +100,7 @@ static LinkId detach_link(Process *process) {
 void process_lose_link(World *world, Process *process, DisconnectCause loss) {
     process_count_disconnect(world, process);
     const LinkId link = detach_link(process);
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         if (client->attached) {
             client_lose_connection(world, client, loss);
         }
@@ -129,8 +126,7 @@ void process_close_link(World *world, Process *process) {
 }
 
 void process_end(World *world, Process *process, ClientState state, DisconnectCause loss) {
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         if (client_alive(client)) {
             record_disconnect(
                 world, state == CLIENT_CRASHED ? RECORD_CLIENT_CRASHED : RECORD_CLIENT_STOPPED,
@@ -141,8 +137,7 @@ void process_end(World *world, Process *process, ClientState state, DisconnectCa
     if (id_valid(process->link)) {
         link_hang_up(world, detach_link(process), loss);
     }
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         if (client_alive(client)) {
             client->ended_by = loss;
             client_end(world, client, state);
@@ -152,8 +147,7 @@ void process_end(World *world, Process *process, ClientState state, DisconnectCa
 
 void process_restart(World *world, Process *process) {
     ARRAY(ClientId) running = {0};
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         if (client_alive(client)) {
             array_push(&running, client->id);
         }
@@ -204,8 +198,7 @@ bool process_has_unread(const World *world, const Process *process) {
 
 COLD static void dispatch_all(World *world, Process *process) {
     process->postponed = false;
-    for (Client *client = first_client(world, process); client;
-         client = next_client(world, client)) {
+    CLIENTS_EACH (client, world, process) {
         if (client->kind == CLIENT_CONSUMER) {
             consumer_dispatch(world, client);
         }

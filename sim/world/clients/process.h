@@ -2,7 +2,7 @@
  * connection together, are partitioned together, and die together. */
 #pragma once
 
-#include "world/faults/active_fault.h"
+#include "world/faults/faults.h"
 #include "world/network/link.h"
 
 typedef struct {

@@ -84,13 +84,17 @@ static void take_ack(World *world, Client *client, PendingPublish *pending_publi
     }
 }
 
+static void resend(World *world, Client *client, PendingPublish *pending_publish,
+                   PublishPurpose purpose) {
+    pending_publish->awaited = false;
+    pending_publish->resent_as = pending_publishes_last(&client->publisher.pending_publishes) + 1;
+    transmit(world, client, pending_publish->publish, purpose);
+}
+
 static void take_nack(World *world, Client *client, PendingPublish *pending_publish) {
     client_add_to_counter(world, client, METRIC_PUBLISHER_NACKED, 1);
     if (pending_publish->awaited && client->publisher.spec->resend) {
-        pending_publish->awaited = false;
-        pending_publish->resent_as =
-            pending_publishes_last(&client->publisher.pending_publishes) + 1;
-        transmit(world, client, pending_publish->publish, PUBLISH_AFTER_NACK);
+        resend(world, client, pending_publish, PUBLISH_AFTER_NACK);
     } else if (pending_publish->awaited) {
         resolve(world, client, pending_publish);
     }
@@ -131,9 +135,7 @@ void publisher_time_out(World *world, Client *client) {
         pending_publishes_find(&publisher->pending_publishes, ++publisher->timed_out);
     record_add(world, RECORD_CONFIRM_TIMED_OUT, client->id, pending_publish->publish.message.id);
     if (publisher->spec->resend) {
-        pending_publish->awaited = false;
-        pending_publish->resent_as = pending_publishes_last(&publisher->pending_publishes) + 1;
-        transmit(world, client, pending_publish->publish, PUBLISH_AFTER_TIMEOUT);
+        resend(world, client, pending_publish, PUBLISH_AFTER_TIMEOUT);
     }
     watch_confirms(world, client);
 }
@@ -344,10 +346,4 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec) {
     *publisher = (Publisher){.spec = spec};
     publisher->plain = compose_content(world->contents, spec, NULL, NULL);
     draw_gap(world, publisher);
-}
-
-void publisher_visit_storage(Publisher *publisher, StorageVisitor *visitor) {
-    visit_array(visitor, &publisher->extras);
-    visit_ring(visitor, &publisher->pending_publishes.list);
-    visit_array(visitor, &publisher->to_resend);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "world/clients/pending_confirms.h"
-#include "world/clients/role.h"
 #include "world/timer_kinds.h"
 #include "world/world.h"
 
@@ -33,5 +32,3 @@ void publisher_exit(World *world, Client *client);
 
 /* What a `publish` fault does. */
 void publisher_publish_extra(World *world, Client *client, const Fault *fault);
-
-void publisher_visit_storage(Publisher *publisher, StorageVisitor *visitor);

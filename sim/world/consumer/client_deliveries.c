@@ -35,7 +35,9 @@ static void discard(World *world, Client *client, ClientDelivery *client_deliver
     ClientDeliveries *client_deliveries = &client->consumer.client_deliveries;
     if (client_delivery->state != DELIVERY_ABANDONED) {
         if (is_traced(world)) {
-            trace_discard(world, client, client_delivery);
+            trace_discard(world, client, &client_delivery->delivery,
+                          client_delivery->state == DELIVERY_RUNNING ? DISCARDED_IN_HANDLER
+                                                                     : DISCARDED_IN_BUFFER);
         }
         account_unhandled(world, &client_delivery->delivery, client->id);
         account_copy_gone(world, client_delivery->delivery.message.id);

@@ -4,8 +4,8 @@
 #pragma once
 
 #include "base/containers/sequence_map.h"
-#include "world/clients/role.h"
 #include "world/view.h"
+#include "world/world.h"
 
 ID_TYPE(HandlerId);
 

@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "base/random.h"
-#include "world/consumer/handler_steps.h"
 #include "world/state.h"
 #include "world/tracing/tracing.h"
 

@@ -1,5 +1,4 @@
 #include "base/min_max.h"
-#include "world/consumer/handler_steps.h"
 #include "world/state.h"
 #include "world/tracing/tracing.h"
 

@@ -1,4 +1,5 @@
-#include "world/consumer/handler_steps.h"
+/* What the steps of a handler do to the world. In a batch, a step acts on every delivery, and a
+ * test holds if it holds for any delivery. */
 
 #include <string.h>
 
@@ -73,7 +74,7 @@ static void republish(World *world, Client *client, const Handler *handler,
         fates_note_forward(&world->accounts.fates, publish.message.id,
                            client->consumer.first_instance);
         if (world->network.frames > MAX_LIVE_MESSAGES) {
-            run_limits_check(world); /* a batch sends many in one event */
+            run_limits_check(world, 0); /* a batch sends many in one event */
         }
     }
 }

@@ -1,7 +1,25 @@
 #include "world/faults/faults.h"
 
-#include "world/network/broker_output.h"
 #include "world/state.h"
+
+bool active_fault_begin(World *world, ActiveFault *active_fault, const Fault *fault) {
+    const bool begins = !active_fault->fault;
+    const Micros until_us = time_after(world->now_us, fault->for_us);
+    if (begins) {
+        active_fault->since_us = world->now_us;
+    }
+    if (begins || until_us > active_fault->until_us) {
+        active_fault->fault = fault;
+        active_fault->until_us = until_us;
+        set_timer(world, active_fault->timer, until_us);
+    }
+    return begins;
+}
+
+void active_fault_end(World *world, ActiveFault *active_fault, ClientId client) {
+    record_fault(world, RECORD_FAULT_ENDED, client, active_fault->fault, false);
+    active_fault->fault = NULL;
+}
 
 static void stop_broker(World *world, const Fault *fault) {
     if (active_fault_begin(world, &world->outage, fault)) {
@@ -95,7 +113,7 @@ static void strike_client(World *world, const Fault *fault, Client *client) {
 
 bool fault_apply(World *world, const Fault *fault, ClientTarget target) {
     if (fault->kind == FAULT_RESTART_BROKER || fault->kind == FAULT_MEMORY_ALARM) {
-        record_fault(world, RECORD_FAULT, NO_ID(ClientId), fault);
+        record_fault(world, RECORD_FAULT, NO_ID(ClientId), fault, false);
         (fault->kind == FAULT_RESTART_BROKER ? stop_broker : raise_alarm)(world, fault);
         return true;
     }
@@ -106,12 +124,11 @@ bool fault_apply(World *world, const Fault *fault, ClientTarget target) {
         /* Instances that share a connection are one process, which restarts only once. */
         const bool restarted = fault->kind == FAULT_RESTART && acted && client->spec->connection &&
                                client_alive(client);
-        if (!restarted && exposed(world, client, fault->kind)) {
-            record_fault(world, RECORD_FAULT, id, fault);
+        const bool missed = restarted || !exposed(world, client, fault->kind);
+        record_fault(world, RECORD_FAULT, id, fault, missed);
+        if (!missed) {
             strike_client(world, fault, client);
             acted = true;
-        } else {
-            record_missed_fault(world, id, fault);
         }
     }
     return acted;

@@ -1,7 +1,24 @@
 /* What faults do. When they strike is in triggers.h. */
 #pragma once
 
+#include "world/timer_kinds.h"
 #include "world/world.h"
+
+/* A fault that lasts for some time: a partition, a stopped broker, or a forced memory alarm. */
+typedef struct {
+    const Fault *fault; /* the one that ends last; NULL while none lasts */
+    Micros since_us;
+    Micros until_us;
+    Timer timer;
+} ActiveFault;
+
+/* Returns false if it had already begun, in which case the later end counts. */
+bool active_fault_begin(World *world, ActiveFault *active_fault, const Fault *fault);
+void active_fault_end(World *world, ActiveFault *active_fault, ClientId client);
+
+static inline bool active_fault_endless(const ActiveFault *active_fault) {
+    return active_fault->fault && active_fault->until_us == NEVER;
+}
 
 /* Returns false if the fault found nothing to act on. */
 bool fault_apply(World *world, const Fault *fault, ClientTarget target);

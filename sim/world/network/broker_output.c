@@ -1,4 +1,4 @@
-#include "world/network/broker_output.h"
+/* Emptying the broker's outbox: its notices go to the accounts, and its frames go onto links. */
 
 #include <assert.h>
 
@@ -87,6 +87,7 @@ FLATTEN void process_broker_outbox(World *world) {
         relay_frame(world, frame++);
     }
     if (notices > FLOOD_NOTICES) {
-        run_limits_check_burst(world, notices * sizeof(Notice));
+        world->run_limits.measure_at = world->review_at = 0;
+        run_limits_check(world, notices * sizeof(Notice));
     }
 }

@@ -1,7 +1,6 @@
 #include <assert.h>
 
 #include "base/min_max.h"
-#include "world/network/broker_output.h"
 #include "world/state.h"
 
 static bool is_farewell(const Packet *packet) {
@@ -151,7 +150,6 @@ COLD static void release(World *world, LinkId id) {
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         cut(world, (PipeId){id, direction}, 0);
         ring_free(&link->pipes[direction].behind);
-        timers_cancel(&world->timers, pipe_timer((PipeId){id, direction}));
     }
     timers_cancel(&world->timers, timer_for(TIMER_BROKER_GIVES_UP, id.index));
     timers_cancel(&world->timers, timer_for(TIMER_CLIENT_GIVES_UP, id.index));

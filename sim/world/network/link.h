@@ -69,4 +69,7 @@ void link_drop_all(World *world);
 /* Both ends know at once, and what was on the link is lost. */
 void link_reset(World *world, LinkId id);
 
+/* Call this after every call that changes the broker. */
+void process_broker_outbox(World *world);
+
 void network_visit_storage(Network *network, StorageVisitor *visitor);

@@ -1,4 +1,5 @@
-#include "world/network/packet.h"
+/* Storing a burst of similar frames as one packet. */
+#include "world/network/pipe.h"
 
 /* Each publish is sent by an event of its own, and a backlog's deliveries all by one. */
 void packet_skip(Packet *packet, uint32_t count) {

@@ -32,7 +32,7 @@ struct OwedEffects {
     ContentStore *contents;
     Broker *broker;                   /* has every queue and binding that the scenario names */
     ARRAY(ConsumerSpecs) subscribers; /* by the queues of that broker */
-    ARRAY(EffectId) without_handler;  /* every message is owed these */
+    bool *has_handler;                /* by effect; every message is owed those that have none */
     ARRAY(QueueId) targets;           /* room for one answer of broker_route */
     ARRAY(OwedAnswer) answers;
     HashIndex answers_by_question;
@@ -58,12 +58,9 @@ static void mark_consumer_effects(const ConsumerSpec *consumer, bool *marks) {
 }
 
 static void declare(OwedEffects *owed, const ConsumerSpec *consumer, const WireStep *step) {
-    static const bool DECLARES[METHOD_COUNT] = {[METHOD_EXCHANGE_DECLARE] = true,
-                                                [METHOD_EXCHANGE_BIND] = true,
-                                                [METHOD_QUEUE_DECLARE] = true,
-                                                [METHOD_QUEUE_BIND] = true};
     (void)consumer;
-    if (DECLARES[step->method]) {
+    if (step->method == METHOD_EXCHANGE_DECLARE || step->method == METHOD_EXCHANGE_BIND ||
+        step->method == METHOD_QUEUE_DECLARE || step->method == METHOD_QUEUE_BIND) {
         MethodArguments shared = step->request;
         shared.exclusive = false; /* each step comes on a connection of its own */
         const ChannelId channel =
@@ -111,16 +108,10 @@ OwedEffects *owed_new(const Scenario *scenario, const Broker *broker, ContentSto
     array_resize(&owed->subscribers, broker_queue_count(owed->broker));
     array_resize(&owed->targets, broker_queue_count(owed->broker));
     each_wire_step(owed, subscribe);
-    bool *has_handler = memory_new(scenario->effects.count + 1);
+    owed->has_handler = memory_new(scenario->effects.count + 1);
     ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
-        mark_consumer_effects(consumer, has_handler);
+        mark_consumer_effects(consumer, owed->has_handler);
     }
-    for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
-        if (!has_handler[effect.index]) {
-            array_push(&owed->without_handler, effect);
-        }
-    }
-    free(has_handler);
     return owed;
 }
 
@@ -140,7 +131,7 @@ void owed_release(OwedEffects *owed) {
         array_free(subscribers);
     }
     array_free(&owed->subscribers);
-    array_free(&owed->without_handler);
+    free(owed->has_handler);
     array_free(&owed->targets);
     array_free(&owed->answers);
     hash_index_free(&owed->answers_by_question);
@@ -365,11 +356,9 @@ static void expect_unreached_effects(RouteSearch *search) {
         pass_other_flows(search);
     }
     const bool goes_nowhere = !search->first_handler || search->lost_a_forward;
-    for (uint32_t i = 0; goes_nowhere && i < search->owed->scenario->effects.count; i++) {
-        search->expected[i] |= !search->passed[i];
-    }
-    ARRAY_EACH (const EffectId, effect, &search->owed->without_handler) {
-        search->expected[effect->index] = true;
+    for (uint32_t i = 0; i < search->owed->scenario->effects.count; i++) {
+        search->expected[i] |=
+            !search->owed->has_handler[i] || (goes_nowhere && !search->passed[i]);
     }
 }
 

@@ -139,8 +139,8 @@ void trace_handler(World *world, RecordKind kind, const Client *client,
     }
 }
 
-static void add_discard(World *world, const Client *client, const Delivery *delivery,
-                        DiscardPlace place) {
+void trace_discard(World *world, const Client *client, const Delivery *delivery,
+                   DiscardPlace place) {
     MessageEvent event = event_in_consumer(client->id, delivery, MESSAGE_DISCARDED, place);
     if (!client_alive(client)) {
         event.flags |= EVENT_CLIENT_ENDED;
@@ -148,14 +148,4 @@ static void add_discard(World *world, const Client *client, const Delivery *deli
             (uint8_t)(client->state == CLIENT_CRASHED ? client->ended_by : DISCONNECT_CLOSED);
     }
     add(world, delivery->message.id, event);
-}
-
-void trace_delivery_lost(World *world, ClientId client, const Delivery *delivery) {
-    add_discard(world, client_at(world, client), delivery, DISCARDED_ON_THE_WAY);
-}
-
-void trace_discard(World *world, const Client *client, const ClientDelivery *client_delivery) {
-    add_discard(world, client, &client_delivery->delivery,
-                client_delivery->state == DELIVERY_RUNNING ? DISCARDED_IN_HANDLER
-                                                           : DISCARDED_IN_BUFFER);
 }

@@ -18,6 +18,5 @@ NOINLINE void trace_handler(World *world, RecordKind kind, const Client *client,
                             StepOutcome outcome);
 
 /* A delivery never reached its client, or the client lost it before its handler ended. */
-NOINLINE void trace_delivery_lost(World *world, ClientId client, const Delivery *delivery);
-NOINLINE void trace_discard(World *world, const Client *client,
-                            const ClientDelivery *client_delivery);
+NOINLINE void trace_discard(World *world, const Client *client, const Delivery *delivery,
+                            DiscardPlace place);

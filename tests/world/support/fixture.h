@@ -4,6 +4,7 @@
 
 #include "scenario/reader/read.h"
 #include "testing.h"
+#include "world/support/world_hash.h"
 #include "world/view.h"
 
 typedef struct {

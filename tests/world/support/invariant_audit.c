@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "broker/consistency.h"
 
 /* Where the copies of one message are. */
 typedef struct {

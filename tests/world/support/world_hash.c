@@ -1,6 +1,7 @@
-/* A world's state as one number. It leaves out what equal worlds may differ in: addresses, the ids
- * of a shared content store, and faults that have not struck. */
+#include "world/support/world_hash.h"
+
 #include "base/random.h"
+#include "broker/consistency.h"
 #include "world/state.h"
 
 #define MIX(hash, ...)                                                                             \
@@ -12,6 +13,44 @@ static uint64_t mix_all(uint64_t hash, const uint64_t *values, size_t count) {
         hash = hash_mix(hash, values[i]);
     }
     return hash;
+}
+
+static uint64_t hash_entry(TimerEntry entry) {
+    const uint64_t name = hash_mix(hash_mix(0, entry.timer.kind), entry.timer.subject);
+    return entry.at_us == NEVER ? 0
+                                : hash_mix(hash_mix(name, (uint64_t)entry.at_us), entry.sequence);
+}
+
+/* This is a sum, because it does not matter where the queue keeps each timer. */
+static uint64_t timers_hash(const TimerQueue *queue) {
+    uint64_t hash = 0;
+    for (size_t at = 1; at <= queue->near.count; at++) {
+        hash += hash_entry(
+            (TimerEntry){queue->near.at_us[at], queue->near.sequence[at], queue->near.timer[at]});
+    }
+    for (uint32_t kind = 0; kind < MAX_TIMER_KINDS; kind++) {
+        for (uint32_t subject = 0; subject < queue->settings[kind].count; subject++) {
+            const TimerSetting setting = queue->settings[kind].items[subject];
+            hash += hash_entry((TimerEntry){setting.at_us, setting.sequence, {kind, subject}});
+        }
+    }
+    return hash;
+}
+
+/* This reads every byte, so the items must have no padding. */
+static uint64_t paged_array_hash(uint64_t hash, const PagedArray *table) {
+    ARRAY_EACH (const PageBytes, page, table) {
+        hash = hash_bytes(hash, page->items, page->count);
+    }
+    return hash;
+}
+
+static uint64_t status_table_hash(uint64_t hash, const StatusTable *statuses) {
+    ARRAY_EACH (const PackedPage, packed, &statuses->packed) {
+        hash = hash_bytes(hash, packed->kinds.items, packed->kinds.count * sizeof(MessageStatus));
+        hash = hash_bytes(hash, packed->picks.items, packed->picks.count);
+    }
+    return paged_array_hash(hash, &statuses->open);
 }
 
 static void hash_copy(const MessageCopy *copy, void *context) {

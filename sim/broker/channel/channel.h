@@ -1,0 +1,72 @@
+/* The life of channels and connections: reading their frames, timing their acks, and closing. */
+#pragma once
+
+#include "broker/state.h"
+
+/* connection_reader.c */
+
+void reader_receive_frame(Broker *broker, const Frame *frame);
+
+/* Ends every call that changes the broker: runs the errands, updates the alarm, and reads on from
+ * the blocked connections for as long as it is off. After a frame it has work only if there is an
+ * errand or a memory limit. */
+NOINLINE void reader_finish_pending_work(Broker *broker);
+
+NOINLINE void deferred_actions_run(Broker *broker);
+
+/* timeout_tick.c */
+
+/* The first multiple of `period_us` after `since_us` that is later than `after_us`. */
+Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us);
+
+/* Comes before anything that the channel does, since an idle channel has stopped ticking. */
+void timeout_tick_wake(Broker *broker, Channel *channel);
+
+/* A channel ticks while it is open and has a tag outstanding. Starting it again changes nothing. */
+void timeout_tick_start(Broker *broker, Channel *channel);
+void timeout_tick_stop(Broker *broker, Channel *channel);
+
+void timeout_tick_fire(Broker *broker, Channel *channel);
+
+/* When the channel's oldest delivery becomes overdue, and the tick that will find it so. The
+ * channel has such a delivery. */
+Micros timeout_tick_overdue_us(const Broker *broker, const Channel *channel);
+Micros timeout_tick_timeout_us(const Broker *broker, const Channel *channel);
+
+/* Closes the channel with RabbitMQ's words for an overdue ack. */
+void timeout_tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms);
+
+/* close.c */
+
+/* How RabbitMQ's messages name a queue or an exchange. */
+#define QUEUE_NAME_FORMAT "queue '%s' in vhost '/'"
+#define EXCHANGE_NAME_FORMAT "exchange '%s' in vhost '/'"
+
+/* Those from 500 up close the whole connection. */
+typedef enum {
+    CONNECTION_FORCED = 320,
+    ACCESS_REFUSED = 403,
+    NOT_FOUND = 404,
+    RESOURCE_LOCKED = 405,
+    PRECONDITION_FAILED = 406,
+    NOT_ALLOWED = 530,
+    NOT_IMPLEMENTED = 540,
+    INTERNAL_ERROR = 541,
+} ReplyCode;
+
+/* Sends the close, unless the channel has had one. `reason` is why its messages are requeued. */
+COLD void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason,
+                                   ReplyCode code, const char *format, ...) PRINTF_LIKE(5);
+
+#define channel_fail(broker, channel, ...)                                                         \
+    channel_fail_with_reason(broker, channel, REASON_CHANNEL_CLOSED, __VA_ARGS__)
+
+/* The channel is no more: every queue takes back what it held. */
+COLD void channel_end(Broker *broker, Channel *channel, MoveReason reason);
+
+/* Sends a last frame, unless it is NULL, and ends the connection's channels and exclusive queues.
+ */
+COLD void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, MoveReason reason);
+
+/* RabbitMQ's reply for the code and the detail, with text that lasts. */
+CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail);
