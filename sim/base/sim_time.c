@@ -14,9 +14,9 @@ typedef struct {
     const char *label;
     Micros length_us;
     Micros described_from_us; /* 65 s reads better than 1.083 min */
-} Unit;
+} TimeUnit;
 
-static const Unit UNITS[] = {
+static const TimeUnit UNITS[] = {
     {"d", "d", DAY, 2 * DAY},
     {"h", "h", HOUR, 2 * HOUR},
     {"m", "min", MINUTE, 2 * MINUTE},
@@ -25,7 +25,7 @@ static const Unit UNITS[] = {
     {"us", "µs", 1, 0},
 };
 
-static TimeProblem scale(double amount, const Unit *unit, Micros *time_us) {
+static TimeProblem scale(double amount, const TimeUnit *unit, Micros *time_us) {
     const double exact_us = amount * (double)unit->length_us;
     if (exact_us > (double)LONGEST_TIME) {
         return TIME_TOO_LONG;
@@ -43,7 +43,7 @@ TimeProblem time_parse(const char *text, Micros *time_us) {
         return TIME_NO_NUMBER;
     }
     rest += strspn(rest, " ");
-    for (const Unit *unit = UNITS; unit < UNITS + COUNT_OF(UNITS); unit++) {
+    for (const TimeUnit *unit = UNITS; unit < UNITS + COUNT_OF(UNITS); unit++) {
         if (strcmp(rest, unit->symbol) == 0) {
             return scale(amount, unit, time_us);
         }
@@ -55,16 +55,16 @@ TimeText time_describe(Micros time_us) {
     if (time_us == 0) {
         return (TimeText){"0 s"};
     }
-    const Unit *unit = UNITS;
+    const TimeUnit *unit = UNITS;
     while (unit->length_us > 1 && time_us < unit->described_from_us) {
         unit++;
     }
     /* Nobody reads "5.017 min": a unit above the second is whole, and the next takes the rest. */
-    const bool parted = unit->length_us > SECOND;
-    const Unit *fine = unit + parted;
-    const Micros step_us = parted ? fine->length_us : MAX(unit->length_us / 1000, 1);
+    const bool has_two_units = unit->length_us > SECOND;
+    const TimeUnit *fine = unit + has_two_units;
+    const Micros step_us = has_two_units ? fine->length_us : MAX(unit->length_us / 1000, 1);
     const Micros rounded_us = (time_us + step_us / 2) / step_us * step_us;
-    const Micros rest_us = parted ? rounded_us % unit->length_us : 0;
+    const Micros rest_us = has_two_units ? rounded_us % unit->length_us : 0;
     TimeText out;
     const int used =
         snprintf(out.text, sizeof out.text, "%.12g %s",
@@ -80,7 +80,7 @@ TimeText time_format_exact(Micros time_us) {
     if (time_us == 0) {
         return (TimeText){"0s"};
     }
-    const Unit *unit = UNITS;
+    const TimeUnit *unit = UNITS;
     while (time_us % unit->length_us != 0) {
         unit++;
     }

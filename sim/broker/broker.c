@@ -39,7 +39,7 @@ Broker *broker_new(const BrokerConfig *config) {
     return broker;
 }
 
-static void walk_clients(Broker *broker, StorageVisitor *visitor) {
+static void visit_clients(Broker *broker, StorageVisitor *visitor) {
     visit_array(visitor, &broker->connections);
     ARRAY_EACH (Connection, connection, &broker->connections) {
         visit_array(visitor, &connection->channels);
@@ -59,12 +59,12 @@ static void walk_clients(Broker *broker, StorageVisitor *visitor) {
     }
 }
 
-static size_t walk_broker(Broker *broker, StorageAction action) {
+static size_t visit_broker(Broker *broker, StorageAction action) {
     StorageVisitor visitor = {.action = action};
     visit_array(&visitor, &broker->outbox.frames);
     visit_array(&visitor, &broker->outbox.notices);
     timers_visit_storage(&broker->timers, &visitor);
-    walk_clients(broker, &visitor);
+    visit_clients(broker, &visitor);
     visit_array(&visitor, &broker->queues);
     ARRAY_EACH (Queue, queue, &broker->queues) {
         queue_visit_storage(queue, &visitor);
@@ -88,22 +88,22 @@ static size_t walk_broker(Broker *broker, StorageAction action) {
 Broker *broker_copy(const Broker *broker) {
     Broker *copy = memory_new(sizeof *copy);
     *copy = *broker;
-    walk_broker(copy, STORAGE_COPY);
+    visit_broker(copy, STORAGE_COPY);
     return copy;
 }
 
 size_t broker_size_bytes(const Broker *broker) {
     Broker measured = *broker;
-    return sizeof measured + walk_broker(&measured, STORAGE_MEASURE);
+    return sizeof measured + visit_broker(&measured, STORAGE_MEASURE);
 }
 
 void broker_trim(Broker *broker) {
-    walk_broker(broker, STORAGE_TRIM);
+    visit_broker(broker, STORAGE_TRIM);
 }
 
 void broker_free(Broker *broker) {
     if (broker) {
-        walk_broker(broker, STORAGE_FREE);
+        visit_broker(broker, STORAGE_FREE);
         free(broker);
     }
 }
@@ -175,7 +175,7 @@ static void fire_deadlines(Broker *broker) {
 static void fire_queue_timer(Broker *broker, BrokerTimerKind kind, Queue *queue) {
     if (kind == TIMER_QUEUE_HEAD) {
         broker_timer_set(broker, &queue->head_timer, NEVER);
-        queue->kind->refresh(broker, queue);
+        queue->operations->refresh(broker, queue);
     } else if (kind == TIMER_HELD_DEAD_LETTERS) {
         dead_letter_retry(broker, queue);
     } else {

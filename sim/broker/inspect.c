@@ -144,7 +144,7 @@ ChannelId broker_longest_holder(const Broker *broker, QueueId queue) {
 }
 
 /* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
-static void survey(const Broker *broker, const IndexList *consumers, ChannelInfo *info) {
+static void add_unacked_info(const Broker *broker, const IndexList *consumers, ChannelInfo *info) {
     CONSUMERS_EACH (consumer, broker, consumers, channel_link) {
         if (consumer->held == 0) {
             continue;
@@ -174,8 +174,8 @@ ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel) {
         .overdue_us = NEVER,
         .timeout_us = NEVER,
     };
-    survey(broker, &at->subscriptions, &info);
-    survey(broker, &at->gets, &info);
+    add_unacked_info(broker, &at->subscriptions, &info);
+    add_unacked_info(broker, &at->gets, &info);
     if (at->tick.due_us != NEVER) {
         info.overdue_us = timeout_tick_overdue_us(broker, at);
         info.timeout_us = timeout_tick_timeout_us(broker, at);

@@ -1,9 +1,9 @@
 #include "broker/outbox.h"
 
-Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool heard) {
+Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool is_sent) {
     array_make_room(&broker->outbox.frames);
     Frame *frame = &broker->outbox.frames.items[broker->outbox.frames.count];
-    broker->outbox.frames.count += heard;
+    broker->outbox.frames.count += is_sent;
     frame->channel = channel;
     return frame;
 }

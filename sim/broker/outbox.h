@@ -7,7 +7,7 @@
 void outbox_send(Broker *broker, const Frame *frame);
 
 /* For a frame that the caller then writes in place, and that goes nowhere unless it is `heard`. */
-Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool heard);
+Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool is_sent);
 
 /* These return the notice, for the caller to add to; it is valid until the next one. */
 Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel);

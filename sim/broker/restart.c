@@ -22,9 +22,9 @@ static bool survives(QueueEntry *entry, void *context) {
         !classic || content_get(broker->config.contents, entry->message.content)->persistent;
     const bool written = entry->sequence < recovery->first_unwritten || entry->redelivered;
     if (!kept || !written) {
-        const RemovedCopy taken =
+        const RemovedCopy removed =
             queue_account_removal(broker, recovery->queue, *entry, COPY_READY);
-        outbox_add_copy_notice(broker, NOTICE_DROPPED, recovery->queue, &taken, REASON_RESTART);
+        outbox_add_copy_notice(broker, NOTICE_DROPPED, recovery->queue, &removed, REASON_RESTART);
         return false;
     }
     entry->redelivered |= classic && !recovery->clean;
@@ -94,7 +94,7 @@ void broker_start(Broker *broker, Micros now_us) {
             queue->started_us = now_us;
             queue->had_consumers = false;
             queue_mark_used(broker, queue);
-            queue->kind->refresh(broker, queue);
+            queue->operations->refresh(broker, queue);
         }
     }
     reader_finish_pending_work(broker);

@@ -56,7 +56,7 @@ typedef struct {
     ChannelId channel;
     QueueId queue;
     ConsumerStatus status;
-    ConsumerPosition place;
+    ConsumerPosition position;
     uint32_t prefetch; /* 0 for no limit */
     int32_t priority;
     uint32_t oldest_tag; /* it holds no message with an earlier one */
@@ -99,7 +99,7 @@ typedef struct QueueOperations QueueOperations;
 
 typedef struct {
     const char *name;
-    const QueueOperations *kind;
+    const QueueOperations *operations;
     QueueId id;
     QueueType type;
     uint64_t age; /* its place in the order of creation */
@@ -231,9 +231,9 @@ typedef struct {
     uint32_t content_plus_one; /* 0 marks an empty slot of the cache */
     uint32_t first;            /* in `RouteCache.targets` */
     uint32_t count;
-    bool publishable; /* a client may send it, and not only a dead-lettering queue */
-    bool may_cycle;   /* as a dead letter, it would come round to one of its targets */
-    DeliveryHistory delivery_history; /* of one from a client */
+    bool publishable;        /* a client may send it, and not only a dead-lettering queue */
+    bool may_cycle;          /* as a dead letter, it would come round to one of its targets */
+    DeliveryHistory history; /* of one from a client */
 } Route;
 
 /* The routes of recent contents. Any change to the topology empties the cache. */

@@ -5,20 +5,20 @@
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
     History *history = memory_new(sizeof *history);
     history->contents = content_store_new();
-    history->end_us = history->chart_recorder.end_us = MIN(end_us, 2 * LONGEST_TIME);
-    history->halt.moment = UNLIMITED;
+    history->end_us = history->chart.end_us = MIN(end_us, 2 * LONGEST_TIME);
+    history->stop.moment = UNLIMITED;
     World *start = history->cursors[CURSOR_PRESENT] = world_new(scenario, history->contents);
     ARRAY_EACH (const Fault, fault, &faults) {
         world_add_fault(start, fault);
     }
     history->checkpoints = checkpoints_new(world_copy(start));
-    chart_recorder_observe(&history->chart_recorder, start, (WatchedEvent){0});
+    chart_recorder_observe(&history->chart, start, (WatchedEvent){0});
     history->reached_end = cursor_at_end(history, start);
     return history;
 }
 
 void history_set_describer(History *history, EventDescriber describer) {
-    history->bulk_events.describer = describer;
+    history->bulk.describer = describer;
 }
 
 void history_keep_nothing(History *history) {
@@ -30,9 +30,9 @@ void history_free(History *history) {
         cursor_drop(history, cursor);
     }
     checkpoints_free(&history->checkpoints);
-    bulk_events_free(&history->bulk_events);
-    array_free(&history->chart_recorder.queues);
-    array_free(&history->chart_recorder.marks);
+    bulk_events_free(&history->bulk);
+    array_free(&history->chart.queues);
+    array_free(&history->chart.marks);
     array_free(&history->scratch);
     array_free(&history->replayed);
     array_free(&history->recent.records);
@@ -50,7 +50,7 @@ Micros history_next_us(const History *history) {
 }
 
 const char *history_limit_reached_by(const History *history, EventNumber moment) {
-    return *history->halt.reason && history->halt.moment <= moment ? history->halt.reason : NULL;
+    return *history->stop.reason && history->stop.moment <= moment ? history->stop.reason : NULL;
 }
 
 World *history_world_at(const History *history, Micros at_us) {

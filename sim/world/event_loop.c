@@ -92,11 +92,11 @@ static void fire_broker_timer(World *world) {
     }
 }
 
-static void strike_fault(World *world) {
+static void apply_next_fault(World *world) {
     world->cause = world->triggers.due.count > 0 ? world->events * SEQUENCES_PER_EVENT : 0;
     begin_event(world, world->triggers.next_us);
-    ArmedFault *armed_fault = triggers_take(&world->triggers);
-    armed_fault->missed = !fault_apply(world, armed_fault->fault, armed_fault->target);
+    ArmedFault *armed = triggers_take(&world->triggers);
+    armed->missed = !fault_apply(world, armed->fault, armed->target);
     world->review_at = 0;
 }
 
@@ -107,8 +107,8 @@ static bool review(World *world) {
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {
         run_limits_check(world, 0);
     }
-    if (world->run_limits.measured) { /* the limit on memory does not count spare capacity */
-        world->run_limits.measured = false;
+    if (world->limits.measured) { /* the limit on memory does not count spare capacity */
+        world->limits.measured = false;
         world_trim(world);
     }
     const EventNumber check = (world->events / EVENTS_BETWEEN_CHECKS + 1) * EVENTS_BETWEEN_CHECKS;
@@ -153,7 +153,7 @@ static void run_events(World *world, Micros until_us, EventNumber last) {
         } else if (world->broker_due_us <= last_us) {
             fire_broker_timer(world);
         } else {
-            strike_fault(world);
+            apply_next_fault(world);
         }
         world->event_us = world->now_us;
         if (world->events >= world->review_at && (!review(world) || world->events == last)) {

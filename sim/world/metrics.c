@@ -35,7 +35,7 @@ static double queue_metric(const World *world, MetricField field, QueueId queue)
     }
 }
 
-static void add_tally(ClientCounters *sum, const ClientCounters *counters, MetricField field) {
+static void add_counters(ClientCounters *sum, const ClientCounters *counters, MetricField field) {
     const int64_t before = client_counter(sum, field);
     client_counter(sum, field) = field == METRIC_CONSUMER_FINISHED_MS
                                      ? MAX(before, client_counter(counters, field))
@@ -49,7 +49,7 @@ static double consumer_metric(const World *world, const Metric *metric) {
     const bool kept = metric->count > FEW_INSTANCES;
     ClientCounters sum = kept ? world->groups.items[first->group] : first->counters;
     for (uint32_t i = 1; !kept && i < metric->count; i++) {
-        add_tally(&sum, &first[i].counters, metric->field);
+        add_counters(&sum, &first[i].counters, metric->field);
     }
     const double value = (double)client_counter(&sum, metric->field);
     switch (metric->field) {

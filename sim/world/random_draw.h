@@ -33,14 +33,16 @@ static inline double draw_unit(uint64_t key, RandomDraw draw) {
     return random_unit(draw_hash(key, draw));
 }
 
-static inline Micros draw_time_us(uint64_t key, const TimeDistribution *span, RandomDraw draw) {
-    if (span->kind == DISTRIBUTION_EXPONENTIAL) {
+static inline Micros draw_time_us(uint64_t key, const TimeDistribution *distribution,
+                                  RandomDraw draw) {
+    if (distribution->kind == DISTRIBUTION_EXPONENTIAL) {
         return (Micros)random_scale(random_exponential(draw_hash(key, draw)),
-                                    (uint64_t)span->mean_us);
+                                    (uint64_t)distribution->mean_us);
     }
-    if (span->kind == DISTRIBUTION_FIXED) {
-        return span->mean_us;
+    if (distribution->kind == DISTRIBUTION_FIXED) {
+        return distribution->mean_us;
     }
-    return span->min_us +
-           (Micros)(draw_unit(key, draw) * (double)(span->max_us - span->min_us + 1));
+    return distribution->min_us +
+           (Micros)(draw_unit(key, draw) *
+                    (double)(distribution->max_us - distribution->min_us + 1));
 }

@@ -30,4 +30,4 @@ typedef struct {
 void run_limits_count_content(World *world, ContentId content);
 
 /* Follows every few events. A run that is past a limit stops when the event ends. */
-COLD void run_limits_check(World *world, size_t passing_bytes);
+COLD void run_limits_check(World *world, size_t temporary_bytes);

@@ -33,14 +33,14 @@ struct World {
     ARRAY(ClientCounters) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
     Network network;
-    uint32_t client_deliveries; /* of all consumers */
+    uint32_t deliveries; /* of all consumers */
     POOL(Handler) handlers;
 
     Triggers triggers;
     ActiveFault outage;
     ActiveFault alarm;
     Accounts accounts;
-    RunLimits run_limits;
+    RunLimits limits;
 };
 
 static inline Client *client_at(const World *world, ClientId id) {

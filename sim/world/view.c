@@ -77,55 +77,55 @@ uint32_t world_unpublished(const World *world, PublisherId publisher) {
 
 ConsumerView world_consumer(const World *world, ConsumerId consumer) {
     const ConsumerClient *own = consumer_at(world, consumer);
-    const ClientDeliveries *client_deliveries = &own->client_deliveries;
+    const ClientDeliveries *deliveries = &own->deliveries;
     return (ConsumerView){
-        .held = sequence_map_count(&client_deliveries->all),
-        .buffered = client_deliveries->buffered,
-        .running = client_deliveries->running,
+        .held = sequence_map_count(&deliveries->all),
+        .buffered = deliveries->buffered,
+        .running = deliveries->running,
         .hung = own->hung,
-        .abandoned = sequence_map_count(&client_deliveries->all) - client_deliveries->buffered -
-                     client_deliveries->running,
-        .stale = client_deliveries->stale,
+        .abandoned =
+            sequence_map_count(&deliveries->all) - deliveries->buffered - deliveries->running,
+        .stale = deliveries->stale,
         .flush_us = timers_due_us(
             &world->timers,
             timer_for(TIMER_FLUSH, client_of_consumer(world->scenario, consumer).index)),
     };
 }
 
-static DeliveryView view_holding(const World *world, const ClientDelivery *client_delivery) {
-    DeliveryView held = {
-        .message = client_delivery->delivery.message,
-        .delivery_tag = client_delivery->delivery.delivery_tag,
-        .state = client_delivery->state,
-        .redelivered = client_delivery->delivery.redelivered,
-        .settled = client_delivery->settled,
-        .stale = client_delivery->stale,
-        .threw = client_delivery->threw,
-        .received_us = client_delivery->received_us,
+static DeliveryView delivery_view(const World *world, const ClientDelivery *held) {
+    DeliveryView view = {
+        .message = held->delivery.message,
+        .delivery_tag = held->delivery.delivery_tag,
+        .state = held->state,
+        .redelivered = held->delivery.redelivered,
+        .settled = held->settled,
+        .stale = held->stale,
+        .threw = held->threw,
+        .received_us = held->received_us,
         .work_from_us = NEVER,
         .work_until_us = NEVER,
     };
-    if (client_delivery->state == DELIVERY_RUNNING) {
-        const Handler *handler = handler_at(world, client_delivery->handler);
-        held.step = handler->step;
-        held.threw = handler->threw;
+    if (held->state == DELIVERY_RUNNING) {
+        const Handler *handler = handler_at(world, held->handler);
+        view.step = handler->step;
+        view.threw = handler->threw;
         if (handler->state == HANDLER_HUNG) {
-            held.state = DELIVERY_HUNG;
+            view.state = DELIVERY_HUNG;
         } else if (handler->state == HANDLER_WORKING) {
-            held.work_from_us = handler->work_from_us;
-            held.work_until_us = handler->work_until_us;
+            view.work_from_us = handler->work_from_us;
+            view.work_until_us = handler->work_until_us;
         }
     }
-    return held;
+    return view;
 }
 
 uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,
                                  uint32_t limit) {
     uint32_t count = 0;
-    const ClientDeliveries *client_deliveries = &consumer_at(world, consumer)->client_deliveries;
-    for (uint32_t i = 0; i < client_deliveries->all.length && count < limit; i++) {
-        if (!client_deliveries_at(client_deliveries, i)->key.gone) {
-            out[count++] = view_holding(world, client_deliveries_at(client_deliveries, i));
+    const ClientDeliveries *deliveries = &consumer_at(world, consumer)->deliveries;
+    for (uint32_t i = 0; i < deliveries->all.length && count < limit; i++) {
+        if (!deliveries_at(deliveries, i)->key.gone) {
+            out[count++] = delivery_view(world, deliveries_at(deliveries, i));
         }
     }
     return count;
@@ -224,9 +224,9 @@ uint32_t world_lost_copies(const World *world, LostCopy *out, uint32_t limit) {
 }
 
 bool world_fault_triggered(const World *world, uint32_t index) {
-    return world->triggers.armed_faults.items[index].triggered;
+    return world->triggers.faults.items[index].triggered;
 }
 
 bool world_fault_missed(const World *world, uint32_t index) {
-    return world->triggers.armed_faults.items[index].missed;
+    return world->triggers.faults.items[index].missed;
 }

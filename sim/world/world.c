@@ -26,7 +26,7 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     return world;
 }
 
-static size_t walk_world(World *world, StorageAction action) {
+static size_t visit_world(World *world, StorageAction action) {
     StorageVisitor visitor = {.action = action};
     timers_visit_storage(&world->timers, &visitor);
     timers_visit_storage(&world->publish_timers, &visitor);
@@ -51,27 +51,27 @@ World *world_copy(const World *world) {
     *copy = *world;
     copy->broker = broker_copy(world->broker);
     copy->accounts.owed = owed_share(world->accounts.owed);
-    walk_world(copy, STORAGE_COPY);
+    visit_world(copy, STORAGE_COPY);
     return copy;
 }
 
 /* Measuring changes nothing, but shares its walk with what does. */
 size_t world_size_bytes(const World *world) {
     return sizeof *world + broker_size_bytes(world->broker) +
-           walk_world((World *)world, STORAGE_MEASURE);
+           visit_world((World *)world, STORAGE_MEASURE);
 }
 
 void world_trim(World *world) {
     broker_trim(world->broker);
     accounts_trim(&world->accounts);
-    walk_world(world, STORAGE_TRIM);
+    visit_world(world, STORAGE_TRIM);
 }
 
 void world_free(World *world) {
     if (world) {
         broker_free(world->broker);
         owed_release(world->accounts.owed);
-        walk_world(world, STORAGE_FREE);
+        visit_world(world, STORAGE_FREE);
         free(world);
     }
 }
@@ -103,5 +103,5 @@ Micros world_now_us(const World *world) {
 }
 
 const char *world_limit_reached(const World *world) {
-    return world->run_limits.reached[0] ? world->run_limits.reached : NULL;
+    return world->limits.reached[0] ? world->limits.reached : NULL;
 }

@@ -38,10 +38,10 @@ static const char *check_consumer(const Broker *broker, const BrokerConsumer *co
     return NULL;
 }
 
-static uint32_t count_in_line(const ServiceQueue *service_queue) {
+static uint32_t count_in_service_queue(const ServiceQueue *service_queue) {
     uint32_t count = service_queue->top.members.count;
-    ARRAY_EACH (const PriorityGroup, tier, &service_queue->lower) {
-        count += tier->members.count;
+    ARRAY_EACH (const PriorityGroup, group, &service_queue->lower) {
+        count += group->members.count;
     }
     return count;
 }
@@ -50,7 +50,7 @@ static const char *check_consumers_of(const Broker *broker, const Queue *queue) 
     uint32_t by_status[CONSUMER_STATUS_COUNT] = {0};
     uint32_t unacked = 0;
     uint32_t holders = 0;
-    uint32_t in_line = 0;
+    uint32_t in_service_queue = 0;
     CONSUMERS_EACH (consumer, broker, &queue->consumers, queue_link) {
         const char *broken = check_consumer(broker, consumer);
         if (broken) {
@@ -60,21 +60,21 @@ static const char *check_consumers_of(const Broker *broker, const Queue *queue) 
         by_status[consumer->status]++;
         unacked += consumer->held;
         holders += consumer->held > 0;
-        in_line += consumer->place == POSITION_IN_SERVICE_QUEUE;
+        in_service_queue += consumer->position == POSITION_IN_SERVICE_QUEUE;
     }
     for (ConsumerStatus status = 0; status < CONSUMER_STATUS_COUNT; status++) {
         CHECK(queue->by_status[status] == by_status[status]);
     }
     CHECK(queue->unacked == unacked);
     CHECK(queue->holders.count == holders);
-    CHECK(count_in_line(&queue->service_queue) == in_line);
+    CHECK(count_in_service_queue(&queue->service_queue) == in_service_queue);
     return NULL;
 }
 
 static uint32_t count_ready(const Backlog *backlog) {
     uint32_t count = backlog->returns.count + backlog->reinserted.order.count;
-    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
-        count += lane->count;
+    ARRAY_EACH (const EntryRing, ring, &backlog->levels) {
+        count += ring->count;
     }
     return count;
 }
@@ -97,7 +97,7 @@ static const char *check_channel(const Broker *broker, const Channel *channel) {
     uint32_t blocked = 0;
     CONSUMERS_EACH (consumer, broker, &channel->subscriptions, channel_link) {
         tags += consumer->held + consumer->orphaned;
-        blocked += consumer->place == POSITION_BLOCKED;
+        blocked += consumer->position == POSITION_BLOCKED;
     }
     CONSUMERS_EACH (consumer, broker, &channel->gets, channel_link) {
         tags += consumer->held + consumer->orphaned;

@@ -23,7 +23,7 @@ typedef struct {
 static void run_check(const Worker *worker, ConformanceCheck *check) {
     const CheckRunner *batch = worker->batch;
     const char *own = batch->own_vhosts[check - batch->checks->items];
-    check->agreement =
+    check->result =
         check->run((BrokerVhost){batch->server, own ? own : worker->vhost}, check, &check->report);
     if (batch->echo) {
         (void)fputs(text_string(&check->report), stdout);

@@ -7,13 +7,13 @@ typedef struct ConformanceCheck ConformanceCheck;
 
 struct ConformanceCheck {
     /* Appends what is worth telling to `report`. It runs on a thread, beside other checks. */
-    ComparisonResult (*run)(BrokerVhost venue, const ConformanceCheck *check, Text *report);
+    ComparisonResult (*run)(BrokerVhost target, const ConformanceCheck *check, Text *report);
     const void *subject;
     const void *context;
     const Json *definitions; /* if not NULL, the check gets a vhost of its own with these in it */
     bool alone;              /* it stops the broker, or raises its alarm */
 
-    ComparisonResult agreement;
+    ComparisonResult result;
     Text report; /* the caller frees it */
 };
 

@@ -95,17 +95,17 @@ static void save_script(const Testcase *testcase, Text *report) {
     array_free(&text);
 }
 
-static ComparisonResult check_testcase(BrokerVhost venue, const ConformanceCheck *check,
+static ComparisonResult check_testcase(BrokerVhost target, const ConformanceCheck *check,
                                        Text *report) {
     const Plan *plan = check->context;
     if (plan->recording) {
-        return record_script(venue, check->subject, plan->release, report);
+        return record_script(target, check->subject, plan->release, report);
     }
-    const ComparisonResult agreement = replay_script(venue, check->subject, report);
-    if (agreement == COMPARISON_DIFFERENT) {
+    const ComparisonResult result = replay_script(target, check->subject, report);
+    if (result == COMPARISON_DIFFERENT) {
         save_script(check->subject, report);
     }
-    return agreement;
+    return result;
 }
 
 static void add_testcase_checks(Arena *arena, const Plan *plan, const Testcases *testcases,
@@ -122,9 +122,9 @@ static void add_testcase_checks(Arena *arena, const Plan *plan, const Testcases 
 }
 
 static bool gather(const JsonReader *reader, const Plan *plan, Testcases *testcases,
-                   LessonRuns *syllabus, ConformanceChecks *checks) {
-    bool usable = !plan->lessons ||
-                  lessons_add_checks(reader, plan->lessons, plan->version, syllabus, checks);
+                   LessonRuns *runs, ConformanceChecks *checks) {
+    bool usable =
+        !plan->lessons || lessons_add_checks(reader, plan->lessons, plan->version, runs, checks);
     ARRAY_EACH (char *const, path, &plan->scripts) {
         usable &= testcases_load(reader, *path, plan->version, testcases);
     }
@@ -141,7 +141,7 @@ static bool gather(const JsonReader *reader, const Plan *plan, Testcases *testca
 static bool save_recording(const char *path, const ConformanceChecks *checks) {
     Text all = {0};
     ARRAY_EACH (const ConformanceCheck, check, checks) {
-        text_add(&all, check->agreement == COMPARISON_SAME ? text_string(&check->report) : "");
+        text_add(&all, check->result == COMPARISON_SAME ? text_string(&check->report) : "");
     }
     Problems problems = {0};
     const bool written =
@@ -157,7 +157,7 @@ static bool save_recording(const char *path, const ConformanceChecks *checks) {
 static int conclude(const Plan *plan, const ConformanceChecks *checks) {
     uint32_t counts[COMPARISON_COUNT] = {0};
     ARRAY_EACH (const ConformanceCheck, check, checks) {
-        counts[check->agreement]++;
+        counts[check->result]++;
     }
     printf("RabbitMQ %s: %u %s, %u different, %u left out as unsteady, %u skipped\n", plan->release,
            counts[COMPARISON_SAME], plan->recording ? "recorded" : "the same",
@@ -199,10 +199,10 @@ int main(int count, char **arguments) {
     Arena arena = {0};
     Problems problems = {0};
     Testcases testcases = {0};
-    LessonRuns syllabus = {0};
+    LessonRuns runs = {0};
     ConformanceChecks checks = {0};
     const bool usable =
-        gather(&(JsonReader){&arena, &problems, NULL}, &plan, &testcases, &syllabus, &checks);
+        gather(&(JsonReader){&arena, &problems, NULL}, &plan, &testcases, &runs, &checks);
     Text complaints = {0};
     problems_describe(&problems, &complaints);
     (void)fputs(usable ? "" : text_string(&complaints), stderr);
@@ -214,7 +214,7 @@ int main(int count, char **arguments) {
     array_free(&complaints);
     array_free(&checks);
     array_free(&testcases);
-    lesson_runs_free(&syllabus);
+    lesson_runs_free(&runs);
     problems_free(&problems);
     arena_free(&arena);
     return status;

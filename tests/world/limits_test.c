@@ -140,14 +140,14 @@ TEST(a_publisher_whose_burst_is_confirmed_gives_back_its_room) {
     WorldFixture *fixture =
         fixture_new(SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
                                     ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']", ""));
-    const PendingPublishes *pending_publishes =
-        &client_at(fixture->world, (ClientId){0})->publisher.pending_publishes;
+    const PendingPublishes *publishes =
+        &client_at(fixture->world, (ClientId){0})->publisher.publishes;
     world_run_until(fixture->world, 0);
-    assert_true(pending_publishes->list.capacity >= 20000);
+    assert_true(publishes->list.capacity >= 20000);
     world_run_until(fixture->world, MINUTE);
     fixture_expect(fixture,
                    "{'publishers.shop.confirmed': 20000, 'consumers.worker.acked': 20000}");
-    assert_int_equal(pending_publishes->list.capacity, 0);
+    assert_int_equal(publishes->list.capacity, 0);
     fixture_free(fixture);
 }
 

@@ -40,9 +40,9 @@ TEST(an_id_that_ended_long_ago_can_be_published_again) {
 }
 
 static void assert_streak_ends_at(WorldFixture *fixture, uint32_t end) {
-    const SimilarMessages streak = world_similar_messages(fixture->world, (MessageId){0}, COUNT);
-    assert_int_equal(streak.count, end);
-    assert_true(streak.several_instances);
+    const SimilarMessages similar = world_similar_messages(fixture->world, (MessageId){0}, COUNT);
+    assert_int_equal(similar.count, end);
+    assert_true(similar.several_instances);
     assert_int_equal(world_similar_messages(fixture->world, (MessageId){0}, PAGE_ITEMS + 5).count,
                      PAGE_ITEMS + 5);
     fixture_free(fixture);

@@ -9,23 +9,23 @@
 #include "base/compiler_hints.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and declarators */
-#define ARRAY(JsonType)                                                                            \
+#define ARRAY(Type)                                                                                \
     struct {                                                                                       \
-        JsonType *items;                                                                           \
+        Type *items;                                                                               \
         uint32_t count;                                                                            \
         uint32_t capacity;                                                                         \
     }
 
 /* A view of items that something else owns, usually an arena. */
-#define SLICE(JsonType)                                                                            \
+#define SLICE(Type)                                                                                \
     struct {                                                                                       \
-        JsonType const *items;                                                                     \
+        Type const *items;                                                                         \
         uint32_t count;                                                                            \
     }
 
 /* Loops over an array or a slice: ARRAY_EACH(const Queue, queue, &queues) { ... } */
-#define ARRAY_EACH(JsonType, item, array)                                                          \
-    for (JsonType *item = (array)->items; item && item < (array)->items + (array)->count; item++)
+#define ARRAY_EACH(Type, item, array)                                                              \
+    for (Type *item = (array)->items; item && item < (array)->items + (array)->count; item++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define array_reserve(array, wanted)                                                               \

@@ -6,41 +6,41 @@ enum {
     FIRST_CELLS = 8
 };
 
-static void place(HashIndex *lookup, HashIndexCell cell) {
-    const uint32_t mask = lookup->cells.count - 1;
+static void place(HashIndex *index, HashIndexCell cell) {
+    const uint32_t mask = index->cells.count - 1;
     uint32_t at = cell.hash & mask;
-    while (lookup->cells.items[at].position_plus_one) {
+    while (index->cells.items[at].position_plus_one) {
         at = (at + 1) & mask;
     }
-    lookup->cells.items[at] = cell;
+    index->cells.items[at] = cell;
 }
 
-static void grow(HashIndex *lookup) {
-    HashIndex grown = {.used = lookup->used};
-    const uint32_t cells = MAX(FIRST_CELLS, 2 * lookup->cells.count);
+static void grow(HashIndex *index) {
+    HashIndex grown = {.used = index->used};
+    const uint32_t cells = MAX(FIRST_CELLS, 2 * index->cells.count);
     grown.cells.items = array_grow(NULL, &grown.cells.capacity, cells, sizeof(HashIndexCell));
     array_resize(&grown.cells, cells);
-    ARRAY_EACH (const HashIndexCell, cell, &lookup->cells) {
+    ARRAY_EACH (const HashIndexCell, cell, &index->cells) {
         if (cell->position_plus_one) {
             place(&grown, *cell);
         }
     }
-    array_free(&lookup->cells);
-    *lookup = grown;
+    array_free(&index->cells);
+    *index = grown;
 }
 
-void hash_index_add(HashIndex *lookup, uint64_t hash, uint32_t position) {
-    if (2 * ++lookup->used > lookup->cells.count) {
-        grow(lookup);
+void hash_index_add(HashIndex *index, uint64_t hash, uint32_t position) {
+    if (2 * ++index->used > index->cells.count) {
+        grow(index);
     }
-    place(lookup, (HashIndexCell){(uint32_t)hash, position + 1});
+    place(index, (HashIndexCell){(uint32_t)hash, position + 1});
 }
 
-bool hash_index_next(const HashIndex *lookup, HashProbe *probe) {
+bool hash_index_next(const HashIndex *index, HashProbe *probe) {
     const uint32_t hash = (uint32_t)probe->hash;
-    while (probe->tried < lookup->cells.count) {
-        const uint32_t at = (hash + probe->tried++) & (lookup->cells.count - 1);
-        const HashIndexCell cell = lookup->cells.items[at];
+    while (probe->tried < index->cells.count) {
+        const uint32_t at = (hash + probe->tried++) & (index->cells.count - 1);
+        const HashIndexCell cell = index->cells.items[at];
         if (!cell.position_plus_one) {
             return false;
         }

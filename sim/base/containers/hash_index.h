@@ -29,11 +29,11 @@ typedef struct {
     uint32_t tried;
 } HashProbe;
 
-NOINLINE void hash_index_add(HashIndex *lookup, uint64_t hash, uint32_t position);
-bool hash_index_next(const HashIndex *lookup, HashProbe *probe);
+NOINLINE void hash_index_add(HashIndex *index, uint64_t hash, uint32_t position);
+bool hash_index_next(const HashIndex *index, HashProbe *probe);
 
 /* Leaves it empty and ready for use. */
-static inline void hash_index_free(HashIndex *lookup) {
-    array_free(&lookup->cells);
-    lookup->used = 0;
+static inline void hash_index_free(HashIndex *index) {
+    array_free(&index->cells);
+    index->used = 0;
 }

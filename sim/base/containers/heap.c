@@ -6,14 +6,14 @@ static bool earlier(const HeapItem *a, const HeapItem *b) {
     return a->at_us < b->at_us || (a->at_us == b->at_us && a->sequence < b->sequence);
 }
 
-void heap_push(Heap *heap, HeapItem due) {
+void heap_push(Heap *heap, HeapItem item) {
     array_make_room(heap);
-    uint32_t hole = heap->count++;
-    while (hole > 0 && earlier(&due, &heap->items[(hole - 1) / 2])) {
-        heap->items[hole] = heap->items[(hole - 1) / 2];
-        hole = (hole - 1) / 2;
+    uint32_t gap = heap->count++;
+    while (gap > 0 && earlier(&item, &heap->items[(gap - 1) / 2])) {
+        heap->items[gap] = heap->items[(gap - 1) / 2];
+        gap = (gap - 1) / 2;
     }
-    heap->items[hole] = due;
+    heap->items[gap] = item;
 }
 
 HeapItem heap_pop(Heap *heap) {
@@ -22,15 +22,15 @@ HeapItem heap_pop(Heap *heap) {
     const HeapItem first = items[0];
     const uint32_t count = --heap->count;
     const HeapItem last = items[count];
-    uint32_t hole = 0;
-    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
+    uint32_t gap = 0;
+    for (uint32_t child = 1; child < count; child = 2 * gap + 1) {
         child += child + 1 < count && earlier(&items[child + 1], &items[child]);
         if (!earlier(&items[child], &last)) {
             break;
         }
-        items[hole] = items[child];
-        hole = child;
+        items[gap] = items[child];
+        gap = child;
     }
-    items[hole] = last;
+    items[gap] = last;
     return first;
 }

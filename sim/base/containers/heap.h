@@ -14,7 +14,7 @@ typedef struct {
 
 typedef ARRAY(HeapItem) Heap;
 
-void heap_push(Heap *heap, HeapItem due);
+void heap_push(Heap *heap, HeapItem item);
 
 /* Removes and returns the earliest. The heap is not empty. */
 NOINLINE HeapItem heap_pop(Heap *heap);

@@ -4,9 +4,9 @@
 
 #include "base/containers/array.h"
 
-#define POOL(JsonType)                                                                             \
+#define POOL(Type)                                                                                 \
     struct {                                                                                       \
-        ARRAY(JsonType) slots;                                                                     \
+        ARRAY(Type) slots;                                                                         \
         ARRAY(uint32_t) free_indices;                                                              \
     }
 

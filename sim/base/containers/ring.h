@@ -5,9 +5,9 @@
 #include "base/containers/array.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type */
-#define RING(JsonType)                                                                             \
+#define RING(Type)                                                                                 \
     struct {                                                                                       \
-        JsonType *items;                                                                           \
+        Type *items;                                                                               \
         uint32_t count;                                                                            \
         uint32_t capacity;                                                                         \
         uint32_t head;                                                                             \

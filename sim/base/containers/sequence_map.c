@@ -5,25 +5,25 @@
 #include "base/containers/ring.h"
 #include "base/min_max.h"
 
-static SequenceKey *serial_at(const SequenceMap *series, uint32_t position, size_t item_bytes) {
-    return sequence_map_at(series, position, item_bytes);
+static SequenceKey *key_at(const SequenceMap *map, uint32_t position, size_t item_bytes) {
+    return sequence_map_at(map, position, item_bytes);
 }
 
 /* Numbers rise by at least one, so only the gaps that have been closed leave room for doubt. The
  * first look finds any item that has come since. */
-uint32_t sequence_map_position(const SequenceMap *series, uint64_t number, size_t item_bytes) {
-    if (series->length == 0 || number <= serial_at(series, 0, item_bytes)->number) {
+uint32_t sequence_map_position(const SequenceMap *map, uint64_t number, size_t item_bytes) {
+    if (map->length == 0 || number <= key_at(map, 0, item_bytes)->number) {
         return 0;
     }
-    const uint32_t last = series->length - 1;
-    const uint32_t highest = serial_at(series, last, item_bytes)->number;
+    const uint32_t last = map->length - 1;
+    const uint32_t highest = key_at(map, last, item_bytes)->number;
     if (number > highest) {
-        return series->length;
+        return map->length;
     }
     uint32_t low = last - (uint32_t)MIN(highest - number, last);
-    uint32_t high = (uint32_t)MIN(number - serial_at(series, 0, item_bytes)->number, last);
+    uint32_t high = (uint32_t)MIN(number - key_at(map, 0, item_bytes)->number, last);
     for (uint32_t probe = low; low < high; probe = (low + high) / 2) {
-        if (serial_at(series, probe, item_bytes)->number < number) {
+        if (key_at(map, probe, item_bytes)->number < number) {
             low = probe + 1;
         } else {
             high = probe;
@@ -32,48 +32,47 @@ uint32_t sequence_map_position(const SequenceMap *series, uint64_t number, size_
     return low;
 }
 
-void *sequence_map_search(const SequenceMap *series, uint64_t number, size_t item_bytes) {
-    const uint32_t position = sequence_map_position(series, number, item_bytes);
-    SequenceKey *key = position < series->length ? serial_at(series, position, item_bytes) : NULL;
+void *sequence_map_search(const SequenceMap *map, uint64_t number, size_t item_bytes) {
+    const uint32_t position = sequence_map_position(map, number, item_bytes);
+    SequenceKey *key = position < map->length ? key_at(map, position, item_bytes) : NULL;
     return key && key->number == number && !key->gone ? key : NULL;
 }
 
-void sequence_map_close_gaps(SequenceMap *series, uint32_t from, size_t item_bytes) {
+void sequence_map_close_gaps(SequenceMap *map, uint32_t from, size_t item_bytes) {
     uint32_t kept = from;
-    for (uint32_t i = from; i < series->length; i++) {
-        if (!serial_at(series, i, item_bytes)->gone) {
-            memmove(serial_at(series, kept++, item_bytes), serial_at(series, i, item_bytes),
-                    item_bytes);
+    for (uint32_t i = from; i < map->length; i++) {
+        if (!key_at(map, i, item_bytes)->gone) {
+            memmove(key_at(map, kept++, item_bytes), key_at(map, i, item_bytes), item_bytes);
         }
     }
-    series->gaps -= series->length - kept;
-    series->length = kept;
+    map->gaps -= map->length - kept;
+    map->length = kept;
 }
 
-void sequence_map_make_room(SequenceMap *series, size_t item_bytes) {
-    if (series->gaps > series->length / 4) {
-        sequence_map_close_gaps(series, 0, item_bytes);
+void sequence_map_make_room(SequenceMap *map, size_t item_bytes) {
+    if (map->gaps > map->length / 4) {
+        sequence_map_close_gaps(map, 0, item_bytes);
     } else {
-        series->items = ring_grow(series->items, &series->capacity, series->head, item_bytes);
+        map->items = ring_grow(map->items, &map->capacity, map->head, item_bytes);
     }
 }
 
-void sequence_map_drop_gaps(SequenceMap *series, size_t item_bytes) {
-    while (series->gaps > 0 && serial_at(series, 0, item_bytes)->gone) {
-        sequence_map_drop_front(series);
-        series->gaps--;
+void sequence_map_drop_gaps(SequenceMap *map, size_t item_bytes) {
+    while (map->gaps > 0 && key_at(map, 0, item_bytes)->gone) {
+        sequence_map_drop_front(map);
+        map->gaps--;
     }
 }
 
-void sequence_map_visit_storage(SequenceMap *series, StorageVisitor *visitor, size_t item_bytes) {
-    if (visitor->action == STORAGE_TRIM && sequence_map_count(series) < series->length / 16) {
-        sequence_map_close_gaps(series, 0, item_bytes);
+void sequence_map_visit_storage(SequenceMap *map, StorageVisitor *visitor, size_t item_bytes) {
+    if (visitor->action == STORAGE_TRIM && sequence_map_count(map) < map->length / 16) {
+        sequence_map_close_gaps(map, 0, item_bytes);
     }
-    series->items = visit_ring_storage(visitor, series->items, &series->capacity, &series->head,
-                                       series->length, item_bytes);
+    map->items = visit_ring_storage(visitor, map->items, &map->capacity, &map->head, map->length,
+                                    item_bytes);
 }
 
-void sequence_map_free(SequenceMap *series) {
-    free(series->items);
-    *series = (SequenceMap){0};
+void sequence_map_free(SequenceMap *map) {
+    free(map->items);
+    *map = (SequenceMap){0};
 }

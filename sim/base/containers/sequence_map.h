@@ -22,75 +22,71 @@ typedef struct {
     uint32_t gaps;
 } SequenceMap;
 
-static inline uint32_t sequence_map_count(const SequenceMap *series) {
-    return series->length - series->gaps;
+static inline uint32_t sequence_map_count(const SequenceMap *map) {
+    return map->length - map->gaps;
 }
 
 /* The item, or the gap, that is `position` places from the front. */
-static inline void *sequence_map_at(const SequenceMap *series, uint32_t position,
-                                    size_t item_bytes) {
-    return series->items + ((series->head + position) & (series->capacity - 1)) * item_bytes;
+static inline void *sequence_map_at(const SequenceMap *map, uint32_t position, size_t item_bytes) {
+    return map->items + ((map->head + position) & (map->capacity - 1)) * item_bytes;
 }
 
 /* The series is not empty. */
-static inline void *sequence_map_front(const SequenceMap *series, size_t item_bytes) {
-    return series->items + series->head * item_bytes;
+static inline void *sequence_map_front(const SequenceMap *map, size_t item_bytes) {
+    return map->items + map->head * item_bytes;
 }
 
 /* The position of that number, or else of the first above it; `length` if there is none. */
-NOINLINE uint32_t sequence_map_position(const SequenceMap *series, uint64_t number,
-                                        size_t item_bytes);
+NOINLINE uint32_t sequence_map_position(const SequenceMap *map, uint64_t number, size_t item_bytes);
 
 /* Moves the items from that position on, so that no gap is left among them. */
-void sequence_map_close_gaps(SequenceMap *series, uint32_t from, size_t item_bytes);
+void sequence_map_close_gaps(SequenceMap *map, uint32_t from, size_t item_bytes);
 
 /* The longer halves of the functions below. */
-NOINLINE void sequence_map_make_room(SequenceMap *series, size_t item_bytes);
-NOINLINE void *sequence_map_search(const SequenceMap *series, uint64_t number, size_t item_bytes);
-NOINLINE void sequence_map_drop_gaps(SequenceMap *series, size_t item_bytes);
+NOINLINE void sequence_map_make_room(SequenceMap *map, size_t item_bytes);
+NOINLINE void *sequence_map_search(const SequenceMap *map, uint64_t number, size_t item_bytes);
+NOINLINE void sequence_map_drop_gaps(SequenceMap *map, size_t item_bytes);
 
 /* Room for the next item. Whether or not it is then added, it lasts until the next draft. */
-static inline void *sequence_map_reserve(SequenceMap *series, size_t item_bytes) {
-    if (series->length == series->capacity) {
-        sequence_map_make_room(series, item_bytes);
+static inline void *sequence_map_reserve(SequenceMap *map, size_t item_bytes) {
+    if (map->length == map->capacity) {
+        sequence_map_make_room(map, item_bytes);
     }
-    return sequence_map_at(series, series->length, item_bytes);
+    return sequence_map_at(map, map->length, item_bytes);
 }
 
 /* Adds the draft, under a number that is above all the others. */
-static inline void sequence_map_add(SequenceMap *series, SequenceKey *draft, uint32_t number) {
-    draft->number = number;
-    draft->gone = false;
-    series->length++;
+static inline void sequence_map_add(SequenceMap *map, SequenceKey *item, uint32_t number) {
+    item->number = number;
+    item->gone = false;
+    map->length++;
 }
 
 /* NULL if it is not there. */
-static inline void *sequence_map_find(const SequenceMap *series, uint64_t number,
-                                      size_t item_bytes) {
-    if (series->length > 0 &&
-        ((SequenceKey *)sequence_map_front(series, item_bytes))->number == number) {
-        return sequence_map_front(series, item_bytes);
+static inline void *sequence_map_find(const SequenceMap *map, uint64_t number, size_t item_bytes) {
+    if (map->length > 0 && ((SequenceKey *)sequence_map_front(map, item_bytes))->number == number) {
+        return sequence_map_front(map, item_bytes);
     }
-    return sequence_map_search(series, number, item_bytes);
+    return sequence_map_search(map, number, item_bytes);
 }
 
-static inline void sequence_map_drop_front(SequenceMap *series) {
-    series->head = (series->head + 1) & (series->capacity - 1);
-    series->length--;
+static inline void sequence_map_drop_front(SequenceMap *map) {
+    map->head = (map->head + 1) & (map->capacity - 1);
+    map->length--;
 }
 
 /* No item moves, and this one can still be read until the next draft. */
-static inline void sequence_map_remove(SequenceMap *series, SequenceKey *key, size_t item_bytes) {
-    if (key != sequence_map_front(series, item_bytes)) {
+static inline void sequence_map_remove(SequenceMap *map, SequenceKey *key, size_t item_bytes) {
+    if (key != sequence_map_front(map, item_bytes)) {
         key->gone = true;
-        series->gaps++;
+        map->gaps++;
         return;
     }
-    sequence_map_drop_front(series);
-    if (series->gaps > 0) {
-        sequence_map_drop_gaps(series, item_bytes);
+    sequence_map_drop_front(map);
+    if (map->gaps > 0) {
+        sequence_map_drop_gaps(map, item_bytes);
     }
 }
 
-void sequence_map_visit_storage(SequenceMap *series, StorageVisitor *visitor, size_t item_bytes);
-void sequence_map_free(SequenceMap *series);
+void sequence_map_visit_storage(SequenceMap *map, StorageVisitor *visitor, size_t item_bytes);
+void sequence_map_free(SequenceMap *map);

@@ -10,8 +10,8 @@ enum {
 };
 
 /* The copy is only as large as its items need, and starts at its first item. */
-static void *detach(const char *items, uint32_t *capacity, uint32_t head, uint32_t count,
-                    size_t item_bytes) {
+static void *copy_items(const char *items, uint32_t *capacity, uint32_t head, uint32_t count,
+                        size_t item_bytes) {
     if (count == 0) {
         *capacity = 0;
         return NULL;
@@ -32,7 +32,7 @@ void *visit_ring_storage(StorageVisitor *visitor, void *items, uint32_t *capacit
         array_push(&visitor->to_free, items);
     }
     if (trims || visitor->action == STORAGE_COPY) {
-        items = detach(items, capacity, *head, count, item_bytes);
+        items = copy_items(items, capacity, *head, count, item_bytes);
         *head = 0;
     }
     return items;

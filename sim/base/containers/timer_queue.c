@@ -68,12 +68,12 @@ NOINLINE static void add_to_heap(TimerQueue *queue, Timer timer, Micros at_us, u
 /* Moves the earliest timer of the heap into `near`, if that has become empty. */
 static void refill_near(TimerQueue *queue) {
     while (queue->near.count == 0 && queue->heap.count > 0) {
-        const HeapItem due = heap_pop(&queue->heap);
-        TimerSetting *setting = &queue->settings[due.kind].items[due.subject];
-        if (setting->at_us == due.at_us && setting->sequence == due.sequence) {
+        const HeapItem item = heap_pop(&queue->heap);
+        TimerSetting *setting = &queue->settings[item.kind].items[item.subject];
+        if (setting->at_us == item.at_us && setting->sequence == item.sequence) {
             setting->at_us = NEVER;
             put_near(queue, ++queue->near.count,
-                     (TimerEntry){due.at_us, due.sequence, {due.kind, due.subject}});
+                     (TimerEntry){item.at_us, item.sequence, {item.kind, item.subject}});
         }
     }
 }

@@ -10,7 +10,7 @@
 enum {
     LONGEST_COMPARED = 80,
     MAX_EDITS = 3,
-    FAR = 1000,
+    NO_MATCH = 1000,
 };
 
 /* Case, and the choice of separator, count for nothing. */
@@ -28,13 +28,13 @@ static uint32_t edit_distance(const char *a, const char *b, uint32_t most) {
         return 0;
     }
     if (most == 0) {
-        return FAR;
+        return NO_MATCH;
     }
     const bool swapped = *a && *b && fold(a[0]) == fold(b[1]) && fold(a[1]) == fold(b[0]);
-    const uint32_t removing = *a ? edit_distance(a + 1, b, most - 1) : FAR;
-    const uint32_t adding = *b ? edit_distance(a, b + 1, most - 1) : FAR;
-    const uint32_t changing = *a && *b ? edit_distance(a + 1, b + 1, most - 1) : FAR;
-    const uint32_t swapping = swapped ? edit_distance(a + 2, b + 2, most - 1) : FAR;
+    const uint32_t removing = *a ? edit_distance(a + 1, b, most - 1) : NO_MATCH;
+    const uint32_t adding = *b ? edit_distance(a, b + 1, most - 1) : NO_MATCH;
+    const uint32_t changing = *a && *b ? edit_distance(a + 1, b + 1, most - 1) : NO_MATCH;
+    const uint32_t swapping = swapped ? edit_distance(a + 2, b + 2, most - 1) : NO_MATCH;
     return 1 + MIN(MIN(removing, adding), MIN(changing, swapping));
 }
 
@@ -46,15 +46,15 @@ static uint32_t distance_between(const char *typed, const char *word) {
     const size_t shorter = MIN(typed_length, word_length);
     const size_t longer = MAX(typed_length, word_length);
     if (longer > LONGEST_COMPARED) {
-        return FAR;
+        return NO_MATCH;
     }
     const uint32_t most = (uint32_t)MIN(longer / 3, MAX_EDITS);
-    const uint32_t edits = longer - shorter <= most ? edit_distance(typed, word, most) : FAR;
-    if (edits < FAR) {
+    const uint32_t edits = longer - shorter <= most ? edit_distance(typed, word, most) : NO_MATCH;
+    if (edits < NO_MATCH) {
         return edits;
     }
     const bool contained = shorter >= 4 && (strstr(typed, word) || strstr(word, typed));
-    return contained ? MAX_EDITS + (uint32_t)(longer - shorter) : FAR;
+    return contained ? MAX_EDITS + (uint32_t)(longer - shorter) : NO_MATCH;
 }
 
 void suggestion_offer(Suggestion *suggestion, const char *word) {
@@ -63,7 +63,7 @@ void suggestion_offer(Suggestion *suggestion, const char *word) {
     }
     suggestion->offered++;
     const uint32_t distance = distance_between(suggestion->typed, word);
-    if (distance < (suggestion->best ? suggestion->distance : FAR)) {
+    if (distance < (suggestion->best ? suggestion->distance : NO_MATCH)) {
         suggestion->best = word;
         suggestion->distance = distance;
     }

@@ -26,7 +26,7 @@ bool is_control(uint32_t character) {
     return character < 0x20 || (character >= 0x7f && character <= 0x9f) || reorders_text;
 }
 
-static void add_spelled(Text *text, uint32_t character) {
+static void add_escaped(Text *text, uint32_t character) {
     if (character == NOT_UTF8) {
         text_add(text, "\uFFFD");
     } else if (character == '\n' || character == '\t') {
@@ -44,7 +44,7 @@ static void add_safely(Text *text, const char *string, bool keeps_layout) {
         const bool kept = keeps_layout && (character == '\n' || character == '\t');
         if (character == NOT_UTF8 || (is_control(character) && !kept)) {
             text_add_bytes(text, plain, (size_t)(start - plain));
-            add_spelled(text, character);
+            add_escaped(text, character);
             plain = string;
         }
     }

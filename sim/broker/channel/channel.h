@@ -66,7 +66,8 @@ COLD void channel_end(Broker *broker, Channel *channel, MoveReason reason);
 
 /* Sends a last frame, unless it is NULL, and ends the connection's channels and exclusive queues.
  */
-COLD void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, MoveReason reason);
+COLD void connection_end(Broker *broker, ConnectionId id, const Frame *last_frame,
+                         MoveReason reason);
 
 /* RabbitMQ's reply for the code and the detail, with text that lasts. */
 CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail);

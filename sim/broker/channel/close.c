@@ -31,7 +31,7 @@ CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail) {
     return reply;
 }
 
-static void pick_consumers(const Broker *broker, const IndexList *list, SortedConsumers *sorted) {
+static void add_consumers(const Broker *broker, const IndexList *list, SortedConsumers *sorted) {
     CONSUMERS_EACH (consumer, broker, list, channel_link) {
         sorted_consumers_add(sorted, broker, consumer);
     }
@@ -47,38 +47,38 @@ static void leave_queue(Broker *broker, const SortedConsumer *sorted, uint32_t c
         consumer_move(broker, consumer, POSITION_NONE);
         if (consumer->status != CONSUMER_GONE) {
             known = true;
-            queue->kind->requeue_unacked(broker, queue, consumer, reason);
+            queue->operations->requeue_unacked(broker, queue, consumer, reason);
             consumer_set_status(broker, consumer, CONSUMER_GONE);
         }
         consumer_free_if_done(broker, consumer);
     }
     if (known) {
-        queue->kind->resume(broker, queue);
+        queue->operations->resume(broker, queue);
     }
 }
 
 /* A closing channel itself tells the classic queues that it subscribes to, one by one. The others
  * find out only when it has ended. Until a queue knows, the dead letters of those before may still
  * go through it to this channel. */
-static void leave_queues(Broker *broker, Channel *channel, bool only_told, MoveReason reason) {
+static void leave_queues(Broker *broker, Channel *channel, bool only_notified, MoveReason reason) {
     SortedConsumers sorted = {0};
-    pick_consumers(broker, &channel->subscriptions, &sorted);
-    pick_consumers(broker, &channel->gets, &sorted);
+    add_consumers(broker, &channel->subscriptions, &sorted);
+    add_consumers(broker, &channel->gets, &sorted);
     /* The first quorum queue to hear writes to its log alone; the rest share the next write. */
-    ARRAY_EACH (SortedConsumer, pick, &sorted) {
-        pick->leads = pick->queue->age == channel->first_quorum_queue_age;
+    ARRAY_EACH (SortedConsumer, item, &sorted) {
+        item->leads = item->queue->age == channel->first_quorum_queue_age;
     }
     sorted_consumers_sort(&sorted, checkout_order(broker));
     for (uint32_t first = 0, end = 0; first < sorted.count; first = end) {
         const Queue *queue = sorted.items[first].queue;
-        bool told = false;
+        bool notified = false;
         for (; end < sorted.count && sorted.items[end].queue == queue; end++) {
-            told |= queue->type == QUEUE_CLASSIC && consumer_live(sorted.items[end].consumer);
+            notified |= queue->type == QUEUE_CLASSIC && consumer_live(sorted.items[end].consumer);
         }
-        if (told || !only_told) {
+        if (notified || !only_notified) {
             leave_queue(broker, &sorted.items[first], end - first, reason);
         }
-        if (told && only_told) {
+        if (notified && only_notified) {
             deferred_actions_run(broker);
         }
     }
@@ -126,11 +126,11 @@ static void forget_tags(Broker *broker, Channel *channel) {
 }
 
 /* Such a queue has nothing to take back, but wakes, and so drops what has expired at its head. */
-static void wake_acquaintances(Broker *broker, Channel *channel) {
+static void wake_watching_queues(Broker *broker, Channel *channel) {
     ARRAY_EACH (const QueueId, id, &channel->watching_queues) {
         Queue *queue = queue_at(broker, *id);
         if (queue->exists && queue->type == QUEUE_CLASSIC) {
-            queue->kind->resume(broker, queue);
+            queue->operations->resume(broker, queue);
         }
     }
     array_free(&channel->watching_queues);
@@ -141,7 +141,7 @@ void channel_end(Broker *broker, Channel *channel, MoveReason reason) {
         begin_closing(broker, channel, reason);
     }
     leave_queues(broker, channel, false, channel->closed_for);
-    wake_acquaintances(broker, channel);
+    wake_watching_queues(broker, channel);
     forget_tags(broker, channel);
     array_free(&channel->throttled);
     array_free(&channel->enqueuers);
@@ -168,10 +168,10 @@ static void discard_unread(Broker *broker, Connection *connection, MoveReason re
     connection->blocked = false;
 }
 
-void connection_end(Broker *broker, ConnectionId id, const Frame *farewell, MoveReason reason) {
+void connection_end(Broker *broker, ConnectionId id, const Frame *last_frame, MoveReason reason) {
     Connection *connection = connection_at(broker, id);
-    if (farewell) {
-        outbox_send(broker, farewell);
+    if (last_frame) {
+        outbox_send(broker, last_frame);
     }
     connection->open = false;
     ARRAY_EACH (const ChannelId, channel, &connection->channels) {

@@ -149,7 +149,7 @@ static void finish_step(Broker *broker) {
     }
 }
 
-COLD static void read_on(Broker *broker, Connection *connection) {
+COLD static void resume_reading(Broker *broker, Connection *connection) {
     connection->blocked = false;
     outbox_send(broker, &(Frame){.method = METHOD_CONNECTION_UNBLOCKED,
                                  .channel = connection->control_channel});
@@ -168,6 +168,6 @@ void reader_finish_pending_work(Broker *broker) {
     while (!broker->alarm_on && broker->blocked.count > 0) {
         Connection *connection = connection_at(broker, *ring_front(&broker->blocked));
         ring_drop_front(&broker->blocked);
-        read_on(broker, connection);
+        resume_reading(broker, connection);
     }
 }

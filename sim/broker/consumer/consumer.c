@@ -77,30 +77,30 @@ void consumer_set_status(Broker *broker, BrokerConsumer *consumer, ConsumerStatu
     }
 }
 
-FLATTEN void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPosition place) {
+FLATTEN void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPosition position) {
     const IndexListLinks links = INDEX_LIST_LINKS(&broker->consumers, position_link);
     const uint32_t index = consumer_index(broker, consumer);
     ServiceQueue *service_queue = &queue_at(broker, consumer->queue)->service_queue;
     IndexList *blocked = &channel_at(broker, consumer->channel)->blocked;
-    if (consumer->place == POSITION_IN_SERVICE_QUEUE) {
+    if (consumer->position == POSITION_IN_SERVICE_QUEUE) {
         service_queue_leave(service_queue, links, index, consumer->priority);
-    } else if (consumer->place == POSITION_BLOCKED) {
+    } else if (consumer->position == POSITION_BLOCKED) {
         index_list_remove(blocked, links, index);
     }
-    consumer->place = place;
-    if (place == POSITION_IN_SERVICE_QUEUE) {
+    consumer->position = position;
+    if (position == POSITION_IN_SERVICE_QUEUE) {
         service_queue_join(service_queue, links, index, consumer->priority);
-    } else if (place == POSITION_BLOCKED) {
+    } else if (position == POSITION_BLOCKED) {
         index_list_append(blocked, links, index);
     }
 }
 
-NOINLINE static void retire(Broker *broker, BrokerConsumer *consumer) {
+NOINLINE static void free_if_unused(Broker *broker, BrokerConsumer *consumer) {
     if (consumer->status == CONSUMER_CANCELLED && consumer->held == 0) {
         consumer_set_status(broker, consumer, CONSUMER_GONE);
     }
     if (consumer->status != CONSUMER_GONE || consumer->held + consumer->orphaned > 0 ||
-        consumer->place != POSITION_NONE) {
+        consumer->position != POSITION_NONE) {
         return;
     }
     const uint32_t index = consumer_index(broker, consumer);
@@ -117,7 +117,7 @@ NOINLINE static void retire(Broker *broker, BrokerConsumer *consumer) {
 
 void consumer_free_if_done(Broker *broker, BrokerConsumer *consumer) {
     if (!consumer_live(consumer)) {
-        retire(broker, consumer);
+        free_if_unused(broker, consumer);
     }
 }
 

@@ -19,7 +19,7 @@ static inline bool consumer_live(const BrokerConsumer *consumer) {
 }
 
 NOINLINE void consumer_set_status(Broker *broker, BrokerConsumer *consumer, ConsumerStatus status);
-NOINLINE void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPosition place);
+NOINLINE void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPosition position);
 
 /* A cancelled consumer is gone once it holds nothing, and is freed once nothing refers to it. */
 void consumer_free_if_done(Broker *broker, BrokerConsumer *consumer);
@@ -38,7 +38,7 @@ void sorted_consumers_sort(SortedConsumers *sorted, ConsumerOrder order);
 /* A delivery is written in place. The caller drafts it, fills in its entry, and then has it tagged
  * and sent, with these count headers. */
 Unacked *consumer_reserve_delivery(const Broker *broker, const BrokerConsumer *consumer);
-void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *draft,
+void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *slot,
                       uint32_t delivery_count, uint32_t acquired_count);
 
 /* Of its deliveries that hold a message and whose tags are still on the channel: the first from

@@ -61,8 +61,8 @@ Unacked *consumer_reserve_delivery(const Broker *broker, const BrokerConsumer *c
     return sequence_map_reserve(&channel_at(broker, consumer->channel)->tags, sizeof(Unacked));
 }
 
-static void hold(Broker *broker, Queue *queue, BrokerConsumer *consumer, Channel *channel,
-                 Unacked *draft) {
+static void add_unacked(Broker *broker, Queue *queue, BrokerConsumer *consumer, Channel *channel,
+                        Unacked *slot) {
     const uint32_t index = consumer_index(broker, consumer);
     if (consumer->held++ == 0) {
         consumer->oldest_tag = channel->last_delivery_tag;
@@ -72,32 +72,32 @@ static void hold(Broker *broker, Queue *queue, BrokerConsumer *consumer, Channel
     } else if (channel->last_consumer != index) {
         begin_run(broker, consumer, channel->last_delivery_tag);
     }
-    sequence_map_add(&channel->tags, &draft->tag, channel->last_delivery_tag);
-    draft->delivered_us = broker->now_us;
-    draft->consumer = channel->last_consumer = index;
-    draft->turn = ++queue->turns & INT32_MAX;
-    draft->orphaned = false;
+    sequence_map_add(&channel->tags, &slot->tag, channel->last_delivery_tag);
+    slot->delivered_us = broker->now_us;
+    slot->consumer = channel->last_consumer = index;
+    slot->turn = ++queue->turns & INT32_MAX;
+    slot->orphaned = false;
     queue->unacked++;
     timeout_tick_start(broker, channel);
 }
 
-void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *draft,
+void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *slot,
                       uint32_t delivery_count, uint32_t acquired_count) {
     Channel *channel = channel_at(broker, consumer->channel);
-    const RemovedCopy taken = {draft->entry, ++channel->last_delivery_tag, consumer->channel,
-                               COPY_READY};
+    const RemovedCopy removed = {slot->entry, ++channel->last_delivery_tag, consumer->channel,
+                                 COPY_READY};
     timeout_tick_wake(broker, channel);
     consumer->served = true;
     Frame *frame = outbox_reserve_frame(broker, consumer->channel, !channel->connection_ended);
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
-    frame->delivery =
-        (Delivery){taken.entry.message, consumer->tag, taken.delivery_tag,      delivery_count,
-                   acquired_count,      queue->id,     taken.entry.redelivered, consumer->no_ack};
+    frame->delivery = (Delivery){
+        removed.entry.message, consumer->tag, removed.delivery_tag,      delivery_count,
+        acquired_count,        queue->id,     removed.entry.redelivered, consumer->no_ack};
     if (consumer->no_ack) {
-        outbox_add_copy_notice(broker, NOTICE_AUTO_ACKED, queue, &taken, REASON_NONE);
+        outbox_add_copy_notice(broker, NOTICE_AUTO_ACKED, queue, &removed, REASON_NONE);
     } else {
-        outbox_add_copy_notice(broker, NOTICE_DELIVERED, queue, &taken, REASON_NONE);
-        hold(broker, queue, consumer, channel, draft);
+        outbox_add_copy_notice(broker, NOTICE_DELIVERED, queue, &removed, REASON_NONE);
+        add_unacked(broker, queue, consumer, channel, slot);
     }
 }
 

@@ -16,21 +16,21 @@ typedef struct {
     ARRAY(PriorityGroup) lower; /* lowest priority first */
 } ServiceQueue;
 
-void service_queue_join(ServiceQueue *service_queue, IndexListLinks links, uint32_t member,
+void service_queue_join(ServiceQueue *queue, IndexListLinks links, uint32_t member,
                         int32_t priority);
-void service_queue_leave(ServiceQueue *service_queue, IndexListLinks links, uint32_t member,
+void service_queue_leave(ServiceQueue *queue, IndexListLinks links, uint32_t member,
                          int32_t priority);
 
 /* The front member goes to the back of its priority. */
-static inline void service_queue_rotate(ServiceQueue *service_queue, IndexListLinks links) {
-    index_list_rotate(&service_queue->top.members, links);
+static inline void service_queue_rotate(ServiceQueue *queue, IndexListLinks links) {
+    index_list_rotate(&queue->top.members, links);
 }
 
-static inline bool service_queue_has_members(const ServiceQueue *service_queue) {
-    return service_queue->top.members.count > 0;
+static inline bool service_queue_has_members(const ServiceQueue *queue) {
+    return queue->top.members.count > 0;
 }
 
 /* NO_INDEX if nobody waits. */
-static inline uint32_t service_queue_front(const ServiceQueue *service_queue) {
-    return index_list_first(&service_queue->top.members);
+static inline uint32_t service_queue_front(const ServiceQueue *queue) {
+    return index_list_first(&queue->top.members);
 }

@@ -7,13 +7,13 @@
 #include "broker/queue/queue.h"
 
 /* Gets are outside the global window. */
-static void free_window(Channel *channel, const BrokerConsumer *consumer, bool in_use) {
+static void free_global_slot(Channel *channel, const BrokerConsumer *consumer, bool in_use) {
     if (in_use && consumer->tag) {
         channel->global_prefetch_used--;
     }
 }
 
-static bool window_in_use(const Channel *channel) {
+static bool global_prefetch_in_use(const Channel *channel) {
     return channel->global_prefetch_limit > 0 && channel->global_prefetch_used != 0;
 }
 
@@ -28,21 +28,21 @@ static void settle_batch(Broker *broker, const SettleBatch *batch) {
     }
 }
 
-static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, SettleAction outcome,
+static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, SettleAction action,
                        MoveReason reason) {
     BrokerConsumer *consumer = consumer_at(broker, unacked->consumer);
     delivery_tags_remove(&channel->tags, unacked);
-    free_window(channel, consumer, window_in_use(channel));
-    settle_batch(broker, &(SettleBatch){consumer, {unacked, 1}, outcome, reason});
+    free_global_slot(channel, consumer, global_prefetch_in_use(channel));
+    settle_batch(broker, &(SettleBatch){consumer, {unacked, 1}, action, reason});
 }
 
 /* Takes the tags off the channel, into `settled`, and picks their consumers into `settling`. */
-static void gather(Broker *broker, Channel *channel, uint64_t last) {
-    const bool counted = window_in_use(channel);
+static void take_tags_up_to(Broker *broker, Channel *channel, uint64_t last) {
+    const bool counted = global_prefetch_in_use(channel);
     for (Unacked *oldest = NULL;
          (oldest = delivery_tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
         BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
-        free_window(channel, consumer, counted);
+        free_global_slot(channel, consumer, counted);
         sorted_consumers_add(&broker->settling, broker, consumer);
         array_push(&broker->settled, *oldest);
         delivery_tags_remove(&channel->tags, oldest);
@@ -52,9 +52,9 @@ static void gather(Broker *broker, Channel *channel, uint64_t last) {
 /* The channel splits the tags by queue and consumer, and each queue takes in a whole batch before
  * it dispatches again. */
 NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t last,
-                                  SettleAction outcome, MoveReason reason) {
+                                  SettleAction action, MoveReason reason) {
     SortedConsumers *sorted = &broker->settling;
-    gather(broker, channel, last);
+    take_tags_up_to(broker, channel, last);
     sorted_consumers_sort(sorted, ORDER_AS_SETTLED);
     for (uint32_t end = 0; end < sorted->count;) {
         BrokerConsumer *consumer = sorted->items[end].consumer;
@@ -63,20 +63,20 @@ NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t las
         }
         settle_batch(
             broker,
-            &(SettleBatch){consumer, {broker->batch.items, broker->batch.count}, outcome, reason});
+            &(SettleBatch){consumer, {broker->batch.items, broker->batch.count}, action, reason});
         broker->batch.count = 0;
     }
     sorted->count = broker->settled.count = 0;
 }
 
 /* The named tag must be outstanding, even with `multiple`; only 0 then stands for everything. */
-static void settle(Broker *broker, Channel *channel, Settlement settlement, SettleAction outcome,
+static void settle(Broker *broker, Channel *channel, Settlement settlement, SettleAction action,
                    MoveReason reason) {
     Unacked *named = delivery_tags_find(&channel->tags, settlement.delivery_tag);
     if (named && !settlement.multiple) {
-        settle_one(broker, channel, named, outcome, reason);
+        settle_one(broker, channel, named, action, reason);
     } else if (named || (settlement.multiple && settlement.delivery_tag == 0)) {
-        settle_up_to(broker, channel, named ? named->tag.number : UINT64_MAX, outcome, reason);
+        settle_up_to(broker, channel, named ? named->tag.number : UINT64_MAX, action, reason);
     } else {
         channel_fail(broker, channel, PRECONDITION_FAILED, "unknown delivery tag %" PRIu64,
                      settlement.delivery_tag);
@@ -89,21 +89,19 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Sett
 }
 
 void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {
-    settle(broker, channel, frame->settlement, SETTLE_ACTION_ACK, REASON_NONE);
+    settle(broker, channel, frame->settlement, SETTLE_ACK, REASON_NONE);
 }
 
 void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame) {
     Settlement settlement = frame->settlement;
     settlement.multiple &= frame->method != METHOD_BASIC_REJECT;
-    settle(broker, channel, settlement,
-           settlement.requeue ? SETTLE_ACTION_REQUEUE : SETTLE_ACTION_DISCARD,
+    settle(broker, channel, settlement, settlement.requeue ? SETTLE_REQUEUE : SETTLE_DISCARD,
            frame->method == METHOD_BASIC_REJECT ? REASON_REJECT : REASON_NACK);
 }
 
 void on_basic_recover(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (request->requeue) {
-        settle(broker, channel, (Settlement){.multiple = true}, SETTLE_ACTION_REQUEUE,
-               REASON_RECOVER);
+        settle(broker, channel, (Settlement){.multiple = true}, SETTLE_REQUEUE, REASON_RECOVER);
     } else {
         channel_fail(broker, channel, NOT_IMPLEMENTED, "requeue=false");
     }

@@ -37,11 +37,11 @@ void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *r
     Text why = {0};
     if (consumer_arguments_valid(broker->config.version, queue->type, queue->name,
                                  request->arguments, &why)) {
-        MethodArguments meant = *request;
-        if (*meant.consumer_tag == '\0') {
-            meant.consumer_tag = generate_name(broker, "amq.ctag");
+        MethodArguments resolved = *request;
+        if (*resolved.consumer_tag == '\0') {
+            resolved.consumer_tag = generate_name(broker, "amq.ctag");
         }
-        queue->kind->subscribe(broker, queue, channel, &meant);
+        queue->operations->subscribe(broker, queue, channel, &resolved);
     } else {
         channel_fail(broker, channel, PRECONDITION_FAILED, "%s", text_string(&why));
     }
@@ -51,7 +51,7 @@ void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *r
 void on_basic_get(Broker *broker, Channel *channel, const MethodArguments *request) {
     Queue *queue = queue_for_method(broker, channel, request->queue);
     if (queue) {
-        queue->kind->get(broker, queue, channel, request->no_ack);
+        queue->operations->get(broker, queue, channel, request->no_ack);
     }
 }
 
@@ -64,6 +64,6 @@ void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame) {
     BrokerConsumer *consumer = consumer_find(broker, channel, frame->consumer_tag, NULL);
     if (consumer) {
         Queue *queue = queue_at(broker, consumer->queue);
-        queue->kind->cancel(broker, queue, consumer);
+        queue->operations->cancel(broker, queue, consumer);
     }
 }

@@ -16,12 +16,12 @@ const char *generate_name(Broker *broker, const char *prefix) {
 }
 
 /* Closes the channel if there is a complaint, and frees it. Returns whether there was none. */
-static bool accept_unless(Broker *broker, Channel *channel, Text *complaint) {
-    const bool accepted = complaint->count == 0;
+static bool accept_if_no_error(Broker *broker, Channel *channel, Text *error) {
+    const bool accepted = error->count == 0;
     if (!accepted) {
-        channel_fail(broker, channel, PRECONDITION_FAILED, "%s", text_string(complaint));
+        channel_fail(broker, channel, PRECONDITION_FAILED, "%s", text_string(error));
     }
-    array_free(complaint);
+    array_free(error);
     return accepted;
 }
 
@@ -72,7 +72,7 @@ static void redeclare_exchange(Broker *broker, Channel *channel, const Exchange 
            field_equivalent("exchange", name, ALTERNATE_EXCHANGE,
                             table_find(exchange->arguments, ALTERNATE_EXCHANGE),
                             table_find(request->arguments, ALTERNATE_EXCHANGE), &why));
-    accept_unless(broker, channel, &why);
+    accept_if_no_error(broker, channel, &why);
 }
 
 static void create_exchange(Broker *broker, Channel *channel, const MethodArguments *request,
@@ -80,7 +80,7 @@ static void create_exchange(Broker *broker, Channel *channel, const MethodArgume
     Text why = {0};
     exchange_argument_valid("exchange", request->exchange, request->arguments, ALTERNATE_EXCHANGE,
                             &why);
-    if (!accept_unless(broker, channel, &why)) {
+    if (!accept_if_no_error(broker, channel, &why)) {
         return;
     }
     const char *alternate = table_string(request->arguments, ALTERNATE_EXCHANGE);
@@ -199,13 +199,13 @@ static void redeclare_queue(Broker *broker, Channel *channel, Queue *queue,
                            &why) &&
            queue_arguments_equivalent(broker->config.version, queue->type, name, queue->arguments,
                                       request->arguments, &why));
-    if (accept_unless(broker, channel, &why)) {
+    if (accept_if_no_error(broker, channel, &why)) {
         declared_again(broker, channel, queue);
     }
 }
 
 /* The property that keeps the queue from being a quorum queue, or NULL. */
-static const char *unfit_for_quorum(const MethodArguments *request) {
+static const char *invalid_for_quorum(const MethodArguments *request) {
     return request->auto_delete ? "auto-delete"
            : request->exclusive ? "exclusive-owner"
            : !request->durable  ? "non-durable"
@@ -233,11 +233,11 @@ static void declare_new_queue(Broker *broker, Channel *channel, const MethodArgu
                      "determined.\nTo continue using this feature when it is not permitted by "
                      "default, set the following parameter in your configuration");
         return;
-    } else if (why.count == 0 && quorum && unfit_for_quorum(request)) {
-        text_format(&why, "invalid property '%s' for " QUEUE_NAME_FORMAT, unfit_for_quorum(request),
-                    request->queue);
+    } else if (why.count == 0 && quorum && invalid_for_quorum(request)) {
+        text_format(&why, "invalid property '%s' for " QUEUE_NAME_FORMAT,
+                    invalid_for_quorum(request), request->queue);
     }
-    if (accept_unless(broker, channel, &why)) {
+    if (accept_if_no_error(broker, channel, &why)) {
         queue_create(broker, request, type, owner);
         channel->last_declared = request->queue;
         connection_at(broker, channel->connection)->owns_queues |= id_valid(owner);
@@ -255,15 +255,15 @@ void on_queue_declare(Broker *broker, Channel *channel, const MethodArguments *r
     if (!name_allowed(broker, channel, "queue", request->queue)) {
         return;
     }
-    MethodArguments meant = *request;
-    meant.queue = *request->queue ? request->queue : generate_name(broker, "amq.gen");
-    meant.durable = request->durable && !request->exclusive;
+    MethodArguments resolved = *request;
+    resolved.queue = *request->queue ? request->queue : generate_name(broker, "amq.gen");
+    resolved.durable = request->durable && !request->exclusive;
     const ConnectionId owner = request->exclusive ? channel->connection : NO_ID(ConnectionId);
-    Queue *queue = queue_find(broker, meant.queue);
+    Queue *queue = queue_find(broker, resolved.queue);
     if (queue) {
-        redeclare_queue(broker, channel, queue, &meant, owner);
+        redeclare_queue(broker, channel, queue, &resolved, owner);
     } else {
-        declare_new_queue(broker, channel, &meant, owner);
+        declare_new_queue(broker, channel, &resolved, owner);
     }
 }
 
@@ -282,7 +282,7 @@ void on_queue_purge(Broker *broker, Channel *channel, const MethodArguments *req
     Queue *queue = queue_for_method(broker, channel, request->queue);
     if (queue) {
         queue_drop_waiting(broker, queue, REASON_PURGED);
-        queue->kind->refresh(broker, queue);
+        queue->operations->refresh(broker, queue);
     }
 }
 

@@ -9,17 +9,17 @@
 static void fail_expiration(Broker *broker, Channel *channel, const char *expiration) {
     char *end = NULL;
     const long long ms = strtoll(expiration, &end, 10);
-    Text fault = {0};
+    Text detail = {0};
     if (end == expiration) {
-        text_add(&fault, "no_integer");
+        text_add(&detail, "no_integer");
     } else if (*end != '\0') {
-        text_format(&fault, "{leftover_string,\"%s\"}", end);
+        text_format(&detail, "{leftover_string,\"%s\"}", end);
     } else {
-        text_format(&fault, "{%s,%s}", ms < 0 ? "value_negative" : "value_too_large", expiration);
+        text_format(&detail, "{%s,%s}", ms < 0 ? "value_negative" : "value_too_large", expiration);
     }
     channel_fail(broker, channel, PRECONDITION_FAILED, "invalid expiration '%s': %s", expiration,
-                 text_string(&fault));
-    array_free(&fault);
+                 text_string(&detail));
+    array_free(&detail);
 }
 
 COLD static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
@@ -44,7 +44,7 @@ static void send_confirm(Broker *broker, const Channel *channel, Method method, 
     }
 }
 
-static void watch_disk(Broker *broker) {
+static void set_confirm_timer(Broker *broker) {
     broker_timer_set(broker, &broker->confirm_timer,
                      broker->confirms.count > 0 ? ring_front(&broker->confirms)->due_us : NEVER);
 }
@@ -58,7 +58,7 @@ void send_confirms_for_written(Broker *broker) {
         channel->confirms_pending--;
         send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
     }
-    watch_disk(broker);
+    set_confirm_timer(broker);
 }
 
 /* Returns whether the queue's next message takes time to become safe. A quorum queue writes every
@@ -82,26 +82,26 @@ typedef struct {
     bool writing;
 } PublishResult;
 
-static PublishResult place(Broker *broker, Channel *channel, const Route *route, Message message) {
-    PublishResult placement = {0};
+static PublishResult enqueue_copies(Broker *broker, Channel *channel, const Route *route,
+                                    Message message) {
+    PublishResult result = {0};
     for (uint32_t i = 0; i < route->count; i++) {
         Queue *queue = route_target(broker, route, i);
         if (!queue_accepts(broker, queue, channel, message.content)) {
-            dead_letter_refused(broker, queue, channel->id, message, &route->delivery_history);
-            placement.refused = true;
+            dead_letter_refused(broker, queue, channel->id, message, &route->history);
+            result.refused = true;
             continue;
         }
         if (broker->config.disk_latency_us > 0) {
-            placement.writing |= begin_write(broker, queue, message.content);
+            result.writing |= begin_write(broker, queue, message.content);
         }
-        queue_receive(broker, queue, channel->id, message, &route->delivery_history,
-                      !placement.enqueued);
-        placement.enqueued = true;
+        queue_receive(broker, queue, channel->id, message, &route->history, !result.enqueued);
+        result.enqueued = true;
     }
-    return placement;
+    return result;
 }
 
-NOINLINE static void send_back(Broker *broker, const Frame *frame) {
+NOINLINE static void return_unroutable(Broker *broker, const Frame *frame) {
     outbox_add_notice(broker, NOTICE_UNROUTABLE, NO_ID(QueueId), frame->channel)->message =
         frame->publish.message;
     if (frame->publish.mandatory) {
@@ -112,26 +112,26 @@ NOINLINE static void send_back(Broker *broker, const Frame *frame) {
 
 /* With no copy to end the publish, the last refusal does. A refusal's own dead letter has no notice
  * until its errand runs. */
-NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, PublishResult placement) {
-    if (!placement.refused) {
-        send_back(broker, frame);
+NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, PublishResult result) {
+    if (!result.refused) {
+        return_unroutable(broker, frame);
     }
     array_last(&broker->outbox.notices)->ends_publish = true;
 }
 
 /* One refusing queue nacks the publish, though the others keep their copies. A message that no
  * queue wanted is acked. */
-NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult placement) {
+NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult result) {
     const uint64_t number = ++channel->last_publish;
-    if (placement.refused || !placement.writing) {
-        send_confirm(broker, channel, placement.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
+    if (result.refused || !result.writing) {
+        send_confirm(broker, channel, result.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
                      number);
         return;
     }
     channel->confirms_pending++;
     ring_push(&broker->confirms, (PendingConfirm){broker->now_us + broker->config.disk_latency_us,
                                                   channel->id, number});
-    watch_disk(broker);
+    set_confirm_timer(broker);
 }
 
 FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
@@ -141,11 +141,11 @@ FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const F
         fail_publish(broker, channel, frame);
         return;
     }
-    const PublishResult placement = place(broker, channel, route, message);
-    if (!placement.enqueued) {
-        end_without_copy(broker, frame, placement);
+    const PublishResult result = enqueue_copies(broker, channel, route, message);
+    if (!result.enqueued) {
+        end_without_copy(broker, frame, result);
     }
     if (channel->confirming) {
-        confirm(broker, channel, placement);
+        confirm(broker, channel, result);
     }
 }

@@ -21,8 +21,8 @@ typedef enum {
 typedef struct {
     const char *argument;
     ArgumentCheck check;
-    const char *choices;   /* for a string that is one of a few: " a b " */
-    const char *complaint; /* about any other */
+    const char *choices; /* for a string that is one of a few: " a b " */
+    const char *error;   /* about any other */
 } KeySpec;
 
 static const KeySpec KEYS[KEY_COUNT] = {
@@ -105,16 +105,16 @@ static const SupportedKey QUORUM[] = {
     {KEY_DELAYED_RETRY_MAX, VERSION_4_3},
 };
 
-static SupportedKeys offers_of(QueueType type) {
+static SupportedKeys supported_keys(QueueType type) {
     return type == QUEUE_QUORUM ? (SupportedKeys){QUORUM, COUNT_OF(QUORUM)}
                                 : (SupportedKeys){CLASSIC, COUNT_OF(CLASSIC)};
 }
 
-static bool offered(Version version, QueueType type, QueueKey key) {
-    const SupportedKeys offers = offers_of(type);
-    ARRAY_EACH (const SupportedKey, offer, &offers) {
-        if (offer->key == key) {
-            return offer->since <= version;
+static bool is_supported(Version version, QueueType type, QueueKey key) {
+    const SupportedKeys keys = supported_keys(type);
+    ARRAY_EACH (const SupportedKey, supported, &keys) {
+        if (supported->key == key) {
+            return supported->since <= version;
         }
     }
     return false;
@@ -122,9 +122,9 @@ static bool offered(Version version, QueueType type, QueueKey key) {
 
 /* A queue refuses the arguments of the other types, and ignores those that no type has. */
 static bool refused(Version version, QueueType type, QueueKey key) {
-    const bool known = key >= KEY_MAX_AGE || offered(version, QUEUE_CLASSIC, key) ||
-                       offered(version, QUEUE_QUORUM, key);
-    return known && !offered(version, type, key);
+    const bool known = key >= KEY_MAX_AGE || is_supported(version, QUEUE_CLASSIC, key) ||
+                       is_supported(version, QUEUE_QUORUM, key);
+    return known && !is_supported(version, type, key);
 }
 
 const char *key_as_argument(QueueKey key) {
@@ -149,7 +149,8 @@ bool key_has_effect(Version version, QueueType type, QueueKey key, bool as_argum
         return false; /* these are fixed when the queue is declared */
     }
     /* Where the timeout is no queue's argument, it is the channel that reads it. */
-    return key == KEY_CONSUMER_TIMEOUT ? !refused(version, type, key) : offered(version, type, key);
+    return key == KEY_CONSUMER_TIMEOUT ? !refused(version, type, key)
+                                       : is_supported(version, type, key);
 }
 
 KeySupport queue_key_support(Version version, QueueType type, const char *key,
@@ -173,9 +174,9 @@ static const char *type_name(const Value *value) {
     return wide ? "long" : NAMES[value->kind];
 }
 
-static void check_integer(ArgumentCheck check, const Value *value, Text *fault) {
+static void check_integer(ArgumentCheck check, const Value *value, Text *detail) {
     if (value->kind != VALUE_INTEGER) {
-        text_format(fault, "\"expected integer, got %s\"", type_name(value));
+        text_format(detail, "\"expected integer, got %s\"", type_name(value));
         return;
     }
     const int64_t number = value->integer;
@@ -186,7 +187,7 @@ static void check_integer(ArgumentCheck check, const Value *value, Text *fault) 
                        : number > UINT8_MAX && check == CHECK_PRIORITY  ? "max_value_exceeded"
                                                                         : NULL;
     if (what) {
-        text_format(fault, "{%s,%" PRId64 "}", what, number);
+        text_format(detail, "{%s,%" PRId64 "}", what, number);
     }
 }
 
@@ -195,34 +196,34 @@ static bool among(const char *choices, const char *word) {
     return found && found[-1] == ' ' && found[strlen(word)] == ' ';
 }
 
-static void check_value(const KeySpec *spec, const Value *value, Text *fault) {
+static void check_value(const KeySpec *spec, const Value *value, Text *detail) {
     if (spec->check == CHECK_BOOL || spec->check == CHECK_STRING) {
         if (value->kind != (spec->check == CHECK_BOOL ? VALUE_BOOL : VALUE_STRING)) {
-            text_format(fault, "{unacceptable_type,%s}", type_name(value));
+            text_format(detail, "{unacceptable_type,%s}", type_name(value));
         } else if (spec->choices && !among(spec->choices, value->string)) {
-            text_add(fault, spec->complaint);
+            text_add(detail, spec->error);
         }
     } else if (spec->check != CHECK_NOTHING) {
-        check_integer(spec->check, value, fault);
+        check_integer(spec->check, value, detail);
     }
 }
 
 static bool argument_valid(const KeySpec *spec, const char *queue, Table arguments, Text *why) {
     const Value *value = table_find(arguments, spec->argument);
-    Text fault = {0};
+    Text detail = {0};
     if (value) {
-        check_value(spec, value, &fault);
+        check_value(spec, value, &detail);
     }
-    if (value && fault.count == 0 && spec == &KEYS[KEY_DEAD_LETTER_ROUTING_KEY] &&
+    if (value && detail.count == 0 && spec == &KEYS[KEY_DEAD_LETTER_ROUTING_KEY] &&
         !table_find(arguments, key_as_argument(KEY_DEAD_LETTER_EXCHANGE))) {
-        text_add(&fault, "routing_key_but_no_dlx_defined");
+        text_add(&detail, "routing_key_but_no_dlx_defined");
     }
-    const bool valid = fault.count == 0;
+    const bool valid = detail.count == 0;
     if (!valid) {
         text_format(why, "invalid arg '%s' for queue '%s' in vhost '/': %s", spec->argument, queue,
-                    text_string(&fault));
+                    text_string(&detail));
     }
-    array_free(&fault);
+    array_free(&detail);
     return valid;
 }
 
@@ -248,9 +249,10 @@ bool queue_arguments_valid(Version version, QueueType type, const char *queue, T
                                  key_as_argument(KEY_DEAD_LETTER_EXCHANGE), why)) {
         return false;
     }
-    const SupportedKeys offers = offers_of(type);
-    ARRAY_EACH (const SupportedKey, offer, &offers) {
-        if (offer->since <= version && !argument_valid(&KEYS[offer->key], queue, arguments, why)) {
+    const SupportedKeys keys = supported_keys(type);
+    ARRAY_EACH (const SupportedKey, supported, &keys) {
+        if (supported->since <= version &&
+            !argument_valid(&KEYS[supported->key], queue, arguments, why)) {
             return false;
         }
     }
@@ -273,7 +275,7 @@ bool consumer_arguments_valid(Version version, QueueType type, const char *queue
     if (refused(version, type, KEY_CONSUMER_TIMEOUT) && table_find(arguments, timeout->argument)) {
         return refuse_key(type, queue, timeout->argument, why);
     }
-    return !offered(version, type, KEY_CONSUMER_TIMEOUT) ||
+    return !is_supported(version, type, KEY_CONSUMER_TIMEOUT) ||
            argument_valid(timeout, queue, arguments, why);
 }
 
@@ -327,12 +329,12 @@ static const Value *compared_value(Version version, QueueKey key, Table argument
 
 bool queue_arguments_equivalent(Version version, QueueType type, const char *queue, Table current,
                                 Table received, Text *why) {
-    const SupportedKeys offers = offers_of(type);
-    ARRAY_EACH (const SupportedKey, offer, &offers) {
-        if (offer->since <= version &&
-            !field_equivalent("queue", queue, key_as_argument(offer->key),
-                              compared_value(version, offer->key, current, received),
-                              compared_value(version, offer->key, received, current), why)) {
+    const SupportedKeys keys = supported_keys(type);
+    ARRAY_EACH (const SupportedKey, supported, &keys) {
+        if (supported->since <= version &&
+            !field_equivalent("queue", queue, key_as_argument(supported->key),
+                              compared_value(version, supported->key, current, received),
+                              compared_value(version, supported->key, received, current), why)) {
             return false;
         }
     }

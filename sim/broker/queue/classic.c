@@ -10,12 +10,12 @@
 
 static const int64_t UNLIMITED_CREDIT = INT64_MAX / 2;
 
-static bool window_full(const Channel *channel) {
+static bool global_prefetch_full(const Channel *channel) {
     return channel->global_prefetch_limit > 0 &&
            channel->global_prefetch_used >= channel->global_prefetch_limit;
 }
 
-static bool is_among(const QueueIds *queues, QueueId queue) {
+static bool contains_queue(const QueueIds *queues, QueueId queue) {
     ARRAY_EACH (const QueueId, other, queues) {
         if (id_equal(*other, queue)) {
             return true;
@@ -25,11 +25,11 @@ static bool is_among(const QueueIds *queues, QueueId queue) {
 }
 
 /* Auto-ack uses up none of the channel's window, but a full one stops it too. */
-NOINLINE static bool take_window_slot(Channel *channel, const BrokerConsumer *consumer) {
-    if (is_among(&channel->throttled, consumer->queue)) {
+NOINLINE static bool take_global_slot(Channel *channel, const BrokerConsumer *consumer) {
+    if (contains_queue(&channel->throttled, consumer->queue)) {
         return false;
     }
-    if (window_full(channel)) {
+    if (global_prefetch_full(channel)) {
         array_push(&channel->throttled, consumer->queue);
         return false;
     }
@@ -41,16 +41,16 @@ NOINLINE static bool take_window_slot(Channel *channel, const BrokerConsumer *co
 static bool take_slot(Broker *broker, BrokerConsumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
     if (consumer->credit == 0 ||
-        (channel->global_prefetch_limit > 0 && !take_window_slot(channel, consumer))) {
+        (channel->global_prefetch_limit > 0 && !take_global_slot(channel, consumer))) {
         return false;
     }
     consumer->credit--;
     return true;
 }
 
-NOINLINE static BrokerConsumer *take_sole_turn(Broker *broker, const Queue *queue) {
+NOINLINE static BrokerConsumer *next_single_consumer(Broker *broker, const Queue *queue) {
     BrokerConsumer *consumer = consumer_or_null(broker, queue->only_consumer);
-    if (!consumer || consumer->place == POSITION_BLOCKED) {
+    if (!consumer || consumer->position == POSITION_BLOCKED) {
         return NULL;
     }
     if (take_slot(broker, consumer)) {
@@ -61,9 +61,9 @@ NOINLINE static BrokerConsumer *take_sole_turn(Broker *broker, const Queue *queu
 }
 
 /* The consumer that takes the next message, or NULL. */
-static BrokerConsumer *take_turn(Broker *broker, Queue *queue) {
+static BrokerConsumer *next_consumer(Broker *broker, Queue *queue) {
     if (queue->settings.single_active_consumer) {
-        return take_sole_turn(broker, queue);
+        return next_single_consumer(broker, queue);
     }
     while (service_queue_has_members(&queue->service_queue)) {
         BrokerConsumer *consumer = consumer_at(broker, service_queue_front(&queue->service_queue));
@@ -95,7 +95,7 @@ static bool unblock_after_settling(Broker *broker, BrokerConsumer *consumer, con
     if (channel->throttled.count > 0) {
         return unblock(broker, channel, queue);
     }
-    const bool blocked = consumer->place == POSITION_BLOCKED;
+    const bool blocked = consumer->position == POSITION_BLOCKED;
     if (blocked) {
         consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
     }
@@ -112,17 +112,17 @@ static void refresh(Broker *broker, Queue *queue) {
 }
 
 static void deliver_head(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
-    Unacked *draft = consumer_reserve_delivery(broker, consumer);
-    draft->entry = queue_take_head(broker, queue).entry;
-    draft->entry.redelivered |=
-        broker->traits->classic.counts_failures && draft->entry.failures > 0;
-    consumer_deliver(broker, queue, consumer, draft, 0, 0);
+    Unacked *slot = consumer_reserve_delivery(broker, consumer);
+    slot->entry = queue_take_head(broker, queue).entry;
+    slot->entry.redelivered |= broker->traits->classic.counts_failures && slot->entry.failures > 0;
+    consumer_deliver(broker, queue, consumer, slot, 0, 0);
     refresh(broker, queue);
 }
 
 FLATTEN NOINLINE static void dispatch(Broker *broker, Queue *queue) {
     BrokerConsumer *consumer = NULL;
-    while (queue->backlog.count > 0 && broker->running && (consumer = take_turn(broker, queue))) {
+    while (queue->backlog.count > 0 && broker->running &&
+           (consumer = next_consumer(broker, queue))) {
         deliver_head(broker, queue, consumer);
     }
 }
@@ -146,7 +146,7 @@ NOINLINE static void wake_throttled(Broker *broker, Channel *channel) {
 }
 
 void classic_resume_global_prefetch(Broker *broker, Channel *channel) {
-    if (channel->throttled.count > 0 && !window_full(channel)) {
+    if (channel->throttled.count > 0 && !global_prefetch_full(channel)) {
         wake_throttled(broker, channel);
     }
 }
@@ -159,7 +159,8 @@ bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content
 }
 
 /* A message that goes straight to an auto-ack consumer is never stored, and uses no sequence. */
-static void count_passing(Queue *queue, const BrokerConsumer *consumer, const QueueEntry *entry) {
+static void count_direct_delivery(Queue *queue, const BrokerConsumer *consumer,
+                                  const QueueEntry *entry) {
     if (consumer->no_ack) {
         queue->arrivals--;
     } else {
@@ -167,9 +168,9 @@ static void count_passing(Queue *queue, const BrokerConsumer *consumer, const Qu
     }
 }
 
-static void admit(const Broker *broker, Queue *queue, Message message,
-                  const DeliveryHistory *delivery_history, QueueEntry *out) {
-    queue_init_entry(broker, queue, message, delivery_history, out);
+static void init_entry(const Broker *broker, Queue *queue, Message message,
+                       const DeliveryHistory *history, QueueEntry *out) {
+    queue_init_entry(broker, queue, message, history, out);
     if (queue->settings.max_priority > 0) {
         const int priority = content_get(broker->config.contents, message.content)->priority;
         out->level = (uint8_t)CLAMP(priority, 0, queue->settings.max_priority);
@@ -177,9 +178,9 @@ static void admit(const Broker *broker, Queue *queue, Message message,
 }
 
 FLATTEN NOINLINE static void store(Broker *broker, Queue *queue, Message message,
-                                   const DeliveryHistory *delivery_history) {
+                                   const DeliveryHistory *history) {
     QueueEntry entry;
-    admit(broker, queue, message, delivery_history, &entry);
+    init_entry(broker, queue, message, history, &entry);
     queue_put(broker, queue, &entry, PUT_LAST);
     const uint32_t length = queue->backlog.count;
     queue_trim(broker, queue);
@@ -191,23 +192,23 @@ FLATTEN NOINLINE static void store(Broker *broker, Queue *queue, Message message
 }
 
 void classic_enqueue(Broker *broker, Queue *queue, Message message,
-                     const DeliveryHistory *delivery_history) {
-    BrokerConsumer *consumer = broker->running ? take_turn(broker, queue) : NULL;
+                     const DeliveryHistory *history) {
+    BrokerConsumer *consumer = broker->running ? next_consumer(broker, queue) : NULL;
     if (consumer) {
-        Unacked *draft = consumer_reserve_delivery(broker, consumer);
-        admit(broker, queue, message, delivery_history, &draft->entry);
-        count_passing(queue, consumer, &draft->entry);
-        consumer_deliver(broker, queue, consumer, draft, 0, 0);
+        Unacked *slot = consumer_reserve_delivery(broker, consumer);
+        init_entry(broker, queue, message, history, &slot->entry);
+        count_direct_delivery(queue, consumer, &slot->entry);
+        consumer_deliver(broker, queue, consumer, slot, 0, 0);
     } else {
-        store(broker, queue, message, delivery_history);
+        store(broker, queue, message, history);
     }
 }
 
 static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                       const MethodArguments *request) {
     const bool single = queue->settings.single_active_consumer;
-    const bool taken = !single && queue->only_consumer != NO_INDEX;
-    if (taken || (request->exclusive && (single || queue_live_consumers(queue) > 0))) {
+    const bool in_exclusive_use = !single && queue->only_consumer != NO_INDEX;
+    if (in_exclusive_use || (request->exclusive && (single || queue_live_consumers(queue) > 0))) {
         channel_fail(broker, channel, ACCESS_REFUSED, QUEUE_NAME_FORMAT " in exclusive use",
                      queue->name);
         return;
@@ -243,7 +244,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
 }
 
 /* After consumers have left. Returns false if that was the end of the queue. */
-static bool carry_on(Broker *broker, Queue *queue) {
+static bool after_consumers_left(Broker *broker, Queue *queue) {
     if (queue->auto_delete && queue->had_consumers && queue_live_consumers(queue) == 0 &&
         !broker->crashed) {
         queue_delete(broker, queue, REASON_QUEUE_DELETED);
@@ -260,20 +261,20 @@ static bool carry_on(Broker *broker, Queue *queue) {
  * that comes in batches. So as a rule it goes on watching one that it has served. */
 static void cancel(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
-    if (consumer->served && !is_among(&channel->watching_queues, queue->id)) {
+    if (consumer->served && !contains_queue(&channel->watching_queues, queue->id)) {
         array_push(&channel->watching_queues, queue->id);
     }
     consumer_move(broker, consumer, POSITION_NONE);
     consumer_set_status(broker, consumer, CONSUMER_CANCELLED);
     consumer_free_if_done(broker, consumer);
-    if (carry_on(broker, queue) && broker->traits->classic.runs_on_cancel) {
+    if (after_consumers_left(broker, queue) && broker->traits->classic.runs_on_cancel) {
         trim_and_dispatch(broker, queue);
     }
 }
 
-static void count_failure(const Broker *broker, RemovedCopy *taken, MoveReasons failures,
+static void count_failure(const Broker *broker, RemovedCopy *removed, MoveReasons failures,
                           MoveReason reason) {
-    taken->entry.failures +=
+    removed->entry.failures +=
         broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
 }
 
@@ -285,11 +286,11 @@ static bool remembers_sending(const Broker *broker, const Queue *queue, const Qu
            broker->traits->classic.counts_failures;
 }
 
-NOINLINE static void requeue(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason) {
-    count_failure(broker, &taken, broker->traits->failed_requeues, reason);
-    taken.entry.redelivered = remembers_sending(broker, queue, &taken.entry);
-    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &taken, reason);
-    queue_put(broker, queue, &taken.entry, PUT_WHERE_IT_WAS);
+NOINLINE static void requeue(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason) {
+    count_failure(broker, &removed, broker->traits->failed_requeues, reason);
+    removed.entry.redelivered = remembers_sending(broker, queue, &removed.entry);
+    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
+    queue_put(broker, queue, &removed.entry, PUT_WHERE_IT_WAS);
 }
 
 /* Dead letters leave one priority after another, the highest first. */
@@ -297,26 +298,26 @@ NOINLINE static void discard(Broker *broker, Queue *queue, SettleBatch batch) {
     for (int level = queue->settings.max_priority; level >= 0; level--) {
         ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
             if (unacked->entry.level == level) {
-                RemovedCopy taken = consumer_take(broker, queue, batch.consumer, unacked);
-                count_failure(broker, &taken, broker->traits->failed_discards, batch.reason);
-                dead_letter(broker, queue, taken, batch.reason);
+                RemovedCopy removed = consumer_take(broker, queue, batch.consumer, unacked);
+                count_failure(broker, &removed, broker->traits->failed_discards, batch.reason);
+                dead_letter(broker, queue, removed, batch.reason);
             }
         }
     }
 }
 
-static void take_settled(Broker *broker, Queue *queue, const SettleBatch *batch) {
-    if (batch->outcome == SETTLE_ACTION_DISCARD) {
+static void apply_settlement(Broker *broker, Queue *queue, const SettleBatch *batch) {
+    if (batch->action == SETTLE_DISCARD) {
         discard(broker, queue, *batch);
         return;
     }
     for (uint32_t i = 0; i < batch->deliveries.count; i++) {
-        const RemovedCopy taken =
+        const RemovedCopy removed =
             consumer_take(broker, queue, batch->consumer, &batch->deliveries.items[i]);
-        if (batch->outcome == SETTLE_ACTION_ACK) {
-            outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
+        if (batch->action == SETTLE_ACK) {
+            outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
         } else {
-            requeue(broker, queue, taken, batch->reason);
+            requeue(broker, queue, removed, batch->reason);
         }
     }
 }
@@ -324,12 +325,12 @@ static void take_settled(Broker *broker, Queue *queue, const SettleBatch *batch)
 /* Only a consumer that is gone has hollow tags here, and the queue never hears of those. */
 void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch) {
     BrokerConsumer *consumer = batch->consumer;
-    take_settled(broker, queue, batch);
+    apply_settlement(broker, queue, batch);
     const bool was_full = consumer->credit == 0 && consumer_live(consumer);
     consumer->credit += batch->deliveries.count;
     const bool unblocked = was_full && unblock_after_settling(broker, consumer, queue);
     consumer_free_if_done(broker, consumer);
-    if (batch->outcome == SETTLE_ACTION_REQUEUE) {
+    if (batch->action == SETTLE_REQUEUE) {
         trim_and_dispatch(broker, queue);
     } else if (unblocked) {
         dispatch(broker, queue);
@@ -344,7 +345,7 @@ static void requeue_unacked(Broker *broker, Queue *queue, BrokerConsumer *consum
 }
 
 static void resume(Broker *broker, Queue *queue) {
-    if (carry_on(broker, queue)) {
+    if (after_consumers_left(broker, queue)) {
         trim_and_dispatch(broker, queue);
     }
 }

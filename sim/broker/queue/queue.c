@@ -70,7 +70,7 @@ void queue_create(Broker *broker, const MethodArguments *request, QueueType type
     INVARIANT(!queue->exists && queue_length(queue) == 0 && queue->unacked == 0);
     queue->type = type;
     queue->age = ++broker->queues_made;
-    queue->kind = type == QUEUE_QUORUM ? &QUORUM_QUEUE_OPERATIONS : &CLASSIC_QUEUE_OPERATIONS;
+    queue->operations = type == QUEUE_QUORUM ? &QUORUM_QUEUE_OPERATIONS : &CLASSIC_QUEUE_OPERATIONS;
     queue->arguments = request->arguments;
     const SettingSources sources = queue_setting_sources(broker, queue);
     queue->settings = settings_resolve(&sources);
@@ -90,8 +90,8 @@ void queue_create(Broker *broker, const MethodArguments *request, QueueType type
     route_cache_clear(&broker->routes);
 }
 
-static void drop(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason) {
-    outbox_add_copy_notice(broker, NOTICE_DROPPED, queue, &taken, reason);
+static void drop(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason) {
+    outbox_add_copy_notice(broker, NOTICE_DROPPED, queue, &removed, reason);
 }
 
 void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason) {
@@ -113,7 +113,8 @@ void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason) {
 }
 
 /* Its tags stay valid, and settle nothing. */
-static void dismiss(Broker *broker, Queue *queue, BrokerConsumer *consumer, MoveReason reason) {
+static void remove_consumer(Broker *broker, Queue *queue, BrokerConsumer *consumer,
+                            MoveReason reason) {
     if (consumer_live(consumer) && channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {
         outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
                                      .consumer_tag = consumer->tag});
@@ -132,9 +133,9 @@ void queue_delete(Broker *broker, Queue *queue, MoveReason reason) {
         sorted_consumers_add(&consumers, broker, consumer);
     }
     sorted_consumers_sort(&consumers, ORDER_BY_TAG);
-    ARRAY_EACH (const SortedConsumer, pick, &consumers) {
-        dismiss(broker, queue, pick->consumer, reason);
-        consumer_free_if_done(broker, pick->consumer);
+    ARRAY_EACH (const SortedConsumer, item, &consumers) {
+        remove_consumer(broker, queue, item->consumer, reason);
+        consumer_free_if_done(broker, item->consumer);
     }
     array_free(&consumers);
 
@@ -163,29 +164,29 @@ bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, Conte
 }
 
 void queue_init_entry(const Broker *broker, Queue *queue, Message message,
-                      const DeliveryHistory *delivery_history, QueueEntry *out) {
-    const bool mortal = delivery_history->has_ttl || queue->settings.message_ttl_us != NEVER;
+                      const DeliveryHistory *history, QueueEntry *out) {
+    const bool has_ttl = history->has_ttl || queue->settings.message_ttl_us != NEVER;
     out->expires_us =
-        mortal ? broker->now_us + queue_ttl_us(broker, queue, message.content) : NEVER;
+        has_ttl ? broker->now_us + queue_ttl_us(broker, queue, message.content) : NEVER;
     out->message = message;
     out->sequence = queue->arrivals++;
     out->returns = 0;
-    out->failures = delivery_history->failures;
+    out->failures = history->failures;
     out->level = 0;
     out->redelivered = false;
-    out->was_dead_lettered = delivery_history->was_dead_lettered;
+    out->was_dead_lettered = history->was_dead_lettered;
 }
 
 void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message,
-                   const DeliveryHistory *delivery_history, bool ends_publish) {
+                   const DeliveryHistory *history, bool ends_publish) {
     Notice *notice = outbox_add_notice(broker, NOTICE_ENQUEUED, queue->id, from);
     notice->message = message;
     notice->ends_publish = ends_publish;
     broker->copies++;
     if (queue->type == QUEUE_CLASSIC) {
-        classic_enqueue(broker, queue, message, delivery_history);
+        classic_enqueue(broker, queue, message, history);
     } else {
-        quorum_enqueue(broker, queue, message, delivery_history);
+        quorum_enqueue(broker, queue, message, history);
     }
 }
 
@@ -206,9 +207,9 @@ int64_t queue_message_bytes(const Broker *broker, const Queue *queue, ContentId 
     return (int64_t)facts->body_bytes + (whole ? facts->properties_bytes : 0);
 }
 
-void queue_put(Broker *broker, Queue *queue, const QueueEntry *entry, BacklogPosition placing) {
+void queue_put(Broker *broker, Queue *queue, const QueueEntry *entry, BacklogPosition position) {
     queue->waiting_bytes += queue_message_bytes(broker, queue, entry->message.content);
-    backlog_put(&queue->backlog, entry, placing);
+    backlog_put(&queue->backlog, entry, position);
 }
 
 RemovedCopy queue_account_removal(Broker *broker, Queue *queue, QueueEntry entry, CopyState from) {

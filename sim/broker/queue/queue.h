@@ -4,16 +4,16 @@
 #include "broker/state.h"
 
 typedef enum {
-    SETTLE_ACTION_ACK,
-    SETTLE_ACTION_REQUEUE,
-    SETTLE_ACTION_DISCARD,
+    SETTLE_ACK,
+    SETTLE_REQUEUE,
+    SETTLE_DISCARD,
 } SettleAction;
 
 /* Deliveries to one consumer that one frame settles, oldest first. */
 typedef struct {
     BrokerConsumer *consumer;
     SLICE(Unacked) deliveries; /* each is valid until the channel is next sent one */
-    SettleAction outcome;
+    SettleAction action;
     MoveReason reason;
 } SettleBatch;
 
@@ -45,8 +45,7 @@ void queue_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
 
 /* classic.c */
 bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content);
-void classic_enqueue(Broker *broker, Queue *queue, Message message,
-                     const DeliveryHistory *delivery_history);
+void classic_enqueue(Broker *broker, Queue *queue, Message message, const DeliveryHistory *history);
 void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
 
 /* If the channel's global prefetch window has room again, wakes the queues that found it full. */
@@ -55,7 +54,7 @@ void classic_resume_global_prefetch(Broker *broker, Channel *channel);
 /* quorum.c */
 NOINLINE bool quorum_accepts(Queue *queue, Channel *publisher);
 NOINLINE void quorum_enqueue(Broker *broker, Queue *queue, Message message,
-                             const DeliveryHistory *delivery_history);
+                             const DeliveryHistory *history);
 NOINLINE void quorum_settle(Broker *broker, Queue *queue, SettleBatch batch);
 
 /* The channel settles these deliveries for its auto-ack consumer. */
@@ -91,11 +90,11 @@ SettingSources queue_setting_sources(const Broker *broker, const Queue *queue);
 
 /* A new copy arrives, from a channel or, with none, as a dead letter. */
 void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message,
-                   const DeliveryHistory *delivery_history, bool ends_publish);
+                   const DeliveryHistory *history, bool ends_publish);
 
 /* Writes that copy, with its place in the order of arrival and its deadline. */
 void queue_init_entry(const Broker *broker, Queue *queue, Message message,
-                      const DeliveryHistory *delivery_history, QueueEntry *out);
+                      const DeliveryHistory *history, QueueEntry *out);
 
 /* The TTL that the queue gives a message with that content, or NEVER. */
 Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content);
@@ -103,7 +102,7 @@ Micros queue_ttl_us(const Broker *broker, const Queue *queue, ContentId content)
 /* What the message counts toward `max-length-bytes`; 0 if there is no such limit. */
 int64_t queue_message_bytes(const Broker *broker, const Queue *queue, ContentId content);
 
-void queue_put(Broker *broker, Queue *queue, const QueueEntry *entry, BacklogPosition placing);
+void queue_put(Broker *broker, Queue *queue, const QueueEntry *entry, BacklogPosition position);
 
 /* The entry has just been removed from where it waited. */
 RemovedCopy queue_account_removal(Broker *broker, Queue *queue, QueueEntry entry, CopyState from);

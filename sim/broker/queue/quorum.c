@@ -43,10 +43,9 @@ static uint8_t level_of(const Broker *broker, int priority) {
     }
 }
 
-void quorum_enqueue(Broker *broker, Queue *queue, Message message,
-                    const DeliveryHistory *delivery_history) {
+void quorum_enqueue(Broker *broker, Queue *queue, Message message, const DeliveryHistory *history) {
     QueueEntry entry;
-    queue_init_entry(broker, queue, message, delivery_history, &entry);
+    queue_init_entry(broker, queue, message, history, &entry);
     entry.level =
         level_of(broker, content_get(broker->config.contents, entry.message.content)->priority);
     queue_put(broker, queue, &entry, PUT_LAST);
@@ -70,7 +69,7 @@ static BrokerConsumer *returning_consumer(const Broker *broker, const Queue *que
     const bool remembered =
         consumer &&
         (consumer->status == CONSUMER_CANCELLED ||
-         (broker->traits->quorum.orders_by_tag && consumer->place == POSITION_IN_SERVICE_QUEUE));
+         (broker->traits->quorum.orders_by_tag && consumer->position == POSITION_IN_SERVICE_QUEUE));
     return remembered && queue->only_consumer == NO_INDEX ? consumer : NULL;
 }
 
@@ -144,7 +143,7 @@ static void free_slots(Broker *broker, Queue *queue, BrokerConsumer *consumer, u
     checkout_add_ready_consumer(broker, consumer);
 }
 
-static void tidy(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
+static void free_if_done(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
     const bool leaves = consumer->status == CONSUMER_CANCELLED && consumer->held == 0;
     consumer_free_if_done(broker, consumer);
     if (leaves) {
@@ -166,57 +165,59 @@ Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry) {
                                                                    : steps * settings->retry_min_us;
 }
 
-static void requeue(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason,
-                    BacklogPosition placing) {
-    taken.entry.redelivered = true;
-    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &taken, reason);
-    queue_put(broker, queue, &taken.entry, placing);
+static void requeue(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason,
+                    BacklogPosition position) {
+    removed.entry.redelivered = true;
+    outbox_add_copy_notice(broker, NOTICE_REQUEUED, queue, &removed, reason);
+    queue_put(broker, queue, &removed.entry, position);
 }
 
-static void give_back(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason,
-                      bool failed) {
-    QueueEntry *entry = &taken.entry;
+static void return_message(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason,
+                           bool failed) {
+    QueueEntry *entry = &removed.entry;
     entry->returns++;
     entry->failures += failed;
     const uint32_t counted =
         broker->traits->quorum.limits_failures ? entry->failures : entry->returns;
     if (counted > queue->settings.delivery_limit) {
-        dead_letter(broker, queue, taken, REASON_DELIVERY_LIMIT);
+        dead_letter(broker, queue, removed, REASON_DELIVERY_LIMIT);
     } else if (failed ? queue->settings.delays_failed : queue->settings.delays_returned) {
         entry->redelivered = true;
-        outbox_add_copy_notice(broker, NOTICE_DELAYED, queue, &taken, reason);
+        outbox_add_copy_notice(broker, NOTICE_DELAYED, queue, &removed, reason);
         queue->waiting_bytes += queue_message_bytes(broker, queue, entry->message.content);
         entry_heap_put(&queue->delayed, broker->now_us + quorum_retry_delay_us(queue, entry),
                        entry);
     } else {
-        requeue(broker, queue, taken, reason, PUT_WITH_RETURNS);
+        requeue(broker, queue, removed, reason, PUT_WITH_RETURNS);
     }
 }
 
 /* Without a delivery limit the queue enqueues the message anew, so that its log can be cut. */
-static void send_to_tail(Broker *broker, Queue *queue, RemovedCopy taken, MoveReason reason) {
-    taken.entry.returns++;
-    taken.entry.level = 0;
-    taken.entry.sequence = queue->arrivals++;
-    requeue(broker, queue, taken, reason, PUT_LAST);
+static void send_to_tail(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason) {
+    removed.entry.returns++;
+    removed.entry.level = 0;
+    removed.entry.sequence = queue->arrivals++;
+    requeue(broker, queue, removed, reason, PUT_LAST);
 }
 
 static bool goes_to_tail(const Broker *broker, const Queue *queue, const SettleBatch *batch) {
-    return batch->outcome == SETTLE_ACTION_REQUEUE && broker->traits->quorum.unlimited_to_tail &&
+    return batch->action == SETTLE_REQUEUE && broker->traits->quorum.unlimited_to_tail &&
            queue->settings.delivery_limit == NO_LIMIT;
 }
 
-static void settle_one(Broker *broker, Queue *queue, const SettleBatch *batch, RemovedCopy taken) {
+static void settle_one(Broker *broker, Queue *queue, const SettleBatch *batch,
+                       RemovedCopy removed) {
     const MoveReasons reason = REASON_BIT(batch->reason);
-    if (batch->outcome == SETTLE_ACTION_ACK) {
-        outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &taken, REASON_NONE);
-    } else if (batch->outcome == SETTLE_ACTION_DISCARD) {
-        taken.entry.failures += (broker->traits->failed_discards & reason) != 0;
-        dead_letter(broker, queue, taken, batch->reason);
+    if (batch->action == SETTLE_ACK) {
+        outbox_add_copy_notice(broker, NOTICE_ACKED, queue, &removed, REASON_NONE);
+    } else if (batch->action == SETTLE_DISCARD) {
+        removed.entry.failures += (broker->traits->failed_discards & reason) != 0;
+        dead_letter(broker, queue, removed, batch->reason);
     } else if (goes_to_tail(broker, queue, batch)) {
-        send_to_tail(broker, queue, taken, batch->reason);
+        send_to_tail(broker, queue, removed, batch->reason);
     } else {
-        give_back(broker, queue, taken, batch->reason, broker->traits->failed_requeues & reason);
+        return_message(broker, queue, removed, batch->reason,
+                       broker->traits->failed_requeues & reason);
     }
 }
 
@@ -246,7 +247,7 @@ void quorum_settle(Broker *broker, Queue *queue, SettleBatch batch) {
         }
     }
     consumer->orphaned--;
-    tidy(broker, queue, consumer);
+    free_if_done(broker, queue, consumer);
     quorum_checkout(broker, queue);
 }
 
@@ -262,7 +263,7 @@ static void requeue_unacked(Broker *broker, Queue *queue, BrokerConsumer *consum
                             MoveReason reason) {
     const bool failed = broker->traits->failed_requeues & REASON_BIT(REASON_CHANNEL_CLOSED);
     while (consumer->held > 0) {
-        give_back(broker, queue, consumer_take_oldest(broker, consumer), reason, failed);
+        return_message(broker, queue, consumer_take_oldest(broker, consumer), reason, failed);
     }
     checkout_update_deadline(broker, consumer);
 }
@@ -288,9 +289,9 @@ static void suspend(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
             broker->now_us) {
             break;
         }
-        const RemovedCopy taken = consumer_take_oldest(broker, consumer);
-        outbox_add_copy_notice(broker, NOTICE_TIMED_OUT, queue, &taken, REASON_CONSUMER_TIMEOUT);
-        give_back(broker, queue, taken, REASON_CONSUMER_TIMEOUT, false);
+        const RemovedCopy removed = consumer_take_oldest(broker, consumer);
+        outbox_add_copy_notice(broker, NOTICE_TIMED_OUT, queue, &removed, REASON_CONSUMER_TIMEOUT);
+        return_message(broker, queue, removed, REASON_CONSUMER_TIMEOUT, false);
     }
     consumer->timed_out += count;
     if (queue->only_consumer == consumer_index(broker, consumer)) {
@@ -302,25 +303,25 @@ static void suspend(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
 
 void quorum_time_out(Broker *broker, SortedConsumers *consumers) {
     sorted_consumers_sort(consumers, checkout_order(broker));
-    ARRAY(ChannelId) doomed = {0};
-    ARRAY_EACH (const SortedConsumer, pick, consumers) {
-        BrokerConsumer *consumer = pick->consumer;
+    ARRAY(ChannelId) to_close = {0};
+    ARRAY_EACH (const SortedConsumer, item, consumers) {
+        BrokerConsumer *consumer = item->consumer;
         Queue *queue = queue_at(broker, consumer->queue);
         suspend(broker, queue, consumer);
         if (!consumer_live(consumer)) {
-            array_push(&doomed, consumer->channel); /* there is no subscription to cancel */
+            array_push(&to_close, consumer->channel); /* there is no subscription to cancel */
         } else if (channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {
             outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL, consumer->channel,
                                          .consumer_tag = consumer->tag});
         }
-        tidy(broker, queue, consumer);
+        free_if_done(broker, queue, consumer);
     }
-    ARRAY_EACH (const ChannelId, channel, &doomed) {
+    ARRAY_EACH (const ChannelId, channel, &to_close) {
         timeout_tick_fail(broker, channel_at(broker, *channel), -1);
     }
-    array_free(&doomed);
-    ARRAY_EACH (const SortedConsumer, pick, consumers) {
-        quorum_checkout(broker, pick->queue);
+    array_free(&to_close);
+    ARRAY_EACH (const SortedConsumer, item, consumers) {
+        quorum_checkout(broker, item->queue);
     }
 }
 

@@ -10,7 +10,7 @@ static bool can_take(const BrokerConsumer *consumer) {
 }
 
 void checkout_add_ready_consumer(Broker *broker, BrokerConsumer *consumer) {
-    if (consumer->place == POSITION_NONE && can_take(consumer)) {
+    if (consumer->position == POSITION_NONE && can_take(consumer)) {
         consumer_move(broker, consumer, POSITION_IN_SERVICE_QUEUE);
     }
 }
@@ -26,12 +26,12 @@ void checkout_update_deadline(Broker *broker, BrokerConsumer *consumer) {
 void checkout_deliver(Broker *broker, BrokerConsumer *consumer, const QueueEntry *entry) {
     INVARIANT(consumer->credit >= 0 && consumer->status != CONSUMER_GONE);
     const uint32_t returns = entry->returns ? entry->returns : entry->failures;
-    const bool apart = broker->traits->quorum.limits_failures;
-    Unacked *draft = consumer_reserve_delivery(broker, consumer);
-    draft->entry = *entry;
-    draft->entry.redelivered = returns > 0;
-    consumer_deliver(broker, queue_at(broker, consumer->queue), consumer, draft,
-                     apart ? entry->failures : returns, apart ? returns : 0);
+    const bool separate_counts = broker->traits->quorum.limits_failures;
+    Unacked *slot = consumer_reserve_delivery(broker, consumer);
+    slot->entry = *entry;
+    slot->entry.redelivered = returns > 0;
+    consumer_deliver(broker, queue_at(broker, consumer->queue), consumer, slot,
+                     separate_counts ? entry->failures : returns, separate_counts ? returns : 0);
     checkout_update_deadline(broker, consumer);
 }
 
@@ -53,7 +53,7 @@ static void expire(Broker *broker, Queue *queue) {
 
 /* The consumer that takes the next message, or NULL. One that may take no more keeps its place
  * until a message finds it at the front. */
-static BrokerConsumer *take_turn(Broker *broker, Queue *queue) {
+static BrokerConsumer *next_consumer(Broker *broker, Queue *queue) {
     while (service_queue_has_members(&queue->service_queue)) {
         BrokerConsumer *consumer = consumer_at(broker, service_queue_front(&queue->service_queue));
         const bool absent =
@@ -73,7 +73,7 @@ static BrokerConsumer *take_turn(Broker *broker, Queue *queue) {
 }
 
 /* For an auto-ack consumer it is the channel that settles, a moment later. */
-static void owe_auto_ack(Broker *broker, uint32_t consumer) {
+static void defer_auto_ack(Broker *broker, uint32_t consumer) {
     if (broker->deferred_actions.count > 0) {
         DeferredAction *last = ring_back(&broker->deferred_actions);
         if (last->kind == DEFERRED_AUTO_ACK && last->subject == consumer) {
@@ -86,10 +86,10 @@ static void owe_auto_ack(Broker *broker, uint32_t consumer) {
 
 /* Each consumer's messages reach its channel together. That shows only where consumers share a
  * channel, or where an auto-ack consumer gets its credit back. */
-static void hand_out(Broker *broker, Queue *queue) {
+static void deliver_ready(Broker *broker, Queue *queue) {
     bool grouped = false;
     BrokerConsumer *consumer = NULL;
-    for (expire(broker, queue); broker->running && (consumer = take_turn(broker, queue));
+    for (expire(broker, queue); broker->running && (consumer = next_consumer(broker, queue));
          expire(broker, queue)) {
         grouped |=
             consumer->no_ack || channel_at(broker, consumer->channel)->subscriptions.count > 1;
@@ -99,16 +99,16 @@ static void hand_out(Broker *broker, Queue *queue) {
     if (grouped) {
         sorted_consumers_sort(&broker->pending_deliveries, checkout_order(broker));
     }
-    ARRAY_EACH (const SortedConsumer, pick, &broker->pending_deliveries) {
-        checkout_deliver(broker, pick->consumer, &broker->pending_entries.items[pick->position]);
-        if (pick->consumer->no_ack) {
-            owe_auto_ack(broker, consumer_index(broker, pick->consumer));
+    ARRAY_EACH (const SortedConsumer, item, &broker->pending_deliveries) {
+        checkout_deliver(broker, item->consumer, &broker->pending_entries.items[item->position]);
+        if (item->consumer->no_ack) {
+            defer_auto_ack(broker, consumer_index(broker, item->consumer));
         }
     }
     broker->pending_deliveries.count = broker->pending_entries.count = 0;
 }
 
-static void reverse_errands(Broker *broker, uint32_t first, uint32_t end) {
+static void reverse_deferred(Broker *broker, uint32_t first, uint32_t end) {
     for (; first + 1 < end; first++, end--) {
         const DeferredAction deferred = *ring_at(&broker->deferred_actions, first);
         *ring_at(&broker->deferred_actions, first) = *ring_at(&broker->deferred_actions, end - 1);
@@ -125,8 +125,8 @@ static void trim_in_reverse(Broker *broker, Queue *queue) {
         letters -= ring_at(&broker->deferred_actions, first - 1)->kind == DEFERRED_DEAD_LETTER;
     }
     queue_trim(broker, queue);
-    reverse_errands(broker, first, end);
-    reverse_errands(broker, first, broker->deferred_actions.count);
+    reverse_deferred(broker, first, end);
+    reverse_deferred(broker, first, broker->deferred_actions.count);
     queue->dead_letters_since_trim = 0;
 }
 
@@ -157,15 +157,15 @@ void single_active_add_waiting(Broker *broker, Queue *queue, BrokerConsumer *con
         return;
     }
     /* The highest priority, then the largest prefetch, then the oldest. */
-    const int64_t merit = broker->traits->quorum.ranks_waiting_consumers
-                              ? consumer->priority * (int64_t)INT32_MAX + consumer->credit
-                              : 0;
-    heap_push(&queue->waiting_consumers, (HeapItem){.at_us = -merit,
+    const int64_t rank = broker->traits->quorum.ranks_waiting_consumers
+                             ? consumer->priority * (int64_t)INT32_MAX + consumer->credit
+                             : 0;
+    heap_push(&queue->waiting_consumers, (HeapItem){.at_us = -rank,
                                                     .sequence = consumer->age,
                                                     .subject = consumer_index(broker, consumer)});
 }
 
-static BrokerConsumer *first_successor(const Broker *broker, Queue *queue) {
+static BrokerConsumer *first_waiting(const Broker *broker, Queue *queue) {
     while (queue->waiting_consumers.count > 0) {
         BrokerConsumer *consumer = consumer_at(broker, queue->waiting_consumers.items[0].subject);
         if (consumer->status == CONSUMER_WAITING &&
@@ -180,7 +180,7 @@ static BrokerConsumer *first_successor(const Broker *broker, Queue *queue) {
 /* Chooses a single active consumer if there is none, or lets one with a higher priority take over.
  * Returns the new active consumer, or NULL. */
 static BrokerConsumer *single_active_choose(Broker *broker, Queue *queue) {
-    BrokerConsumer *next = first_successor(broker, queue);
+    BrokerConsumer *next = first_waiting(broker, queue);
     BrokerConsumer *active = consumer_or_null(broker, queue->only_consumer);
     if (!next || (active && !(broker->traits->quorum.ranks_waiting_consumers &&
                               next->priority > active->priority))) {
@@ -204,7 +204,7 @@ void quorum_checkout(Broker *broker, Queue *queue) {
     if (promoted) {
         checkout_add_ready_consumer(broker, promoted);
     }
-    hand_out(broker, queue);
+    deliver_ready(broker, queue);
     evaluate_limit(broker, queue);
     const Micros expiry_us = broker->traits->quorum.expires_every_level
                                  ? backlog_level_deadline_us(&queue->backlog)

@@ -8,7 +8,7 @@
 /* At-least-once dead-lettering has this many letters under way at most, and sends those that no
  * queue has confirmed again at this interval. */
 enum {
-    LETTERS_UNDER_WAY = 32
+    MAX_UNCONFIRMED_LETTERS = 32
 };
 static const Micros RETRY_US = 3 * MINUTE;
 
@@ -23,15 +23,15 @@ void dead_letter(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason r
 }
 
 void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
-                         const DeliveryHistory *delivery_history) {
+                         const DeliveryHistory *history) {
     Notice *notice = outbox_add_notice(broker, NOTICE_REFUSED, queue->id, from);
     notice->message = message;
     notice->reason = REASON_MAXLEN;
     notice->dead_lettered = queue->settings.overflow == OVERFLOW_REJECT_PUBLISH_DLX &&
                             queue->settings.dead_letter_exchange;
     if (notice->dead_lettered) {
-        const QueueEntry entry = {message, .failures = delivery_history->failures,
-                                  .was_dead_lettered = delivery_history->was_dead_lettered};
+        const QueueEntry entry = {message, .failures = history->failures,
+                                  .was_dead_lettered = history->was_dead_lettered};
         dead_letter(broker, queue, (RemovedCopy){entry, 0, from, COPY_UNREAD}, REASON_MAXLEN);
     }
 }
@@ -52,10 +52,10 @@ static ContentId content_after_death(Broker *broker, Queue *queue, const QueueEn
 /* A dead letter, and where it can go now. */
 typedef struct {
     Message message;
-    DeliveryHistory delivery_history;
+    DeliveryHistory history;
     Route route;
-    uint32_t takers;
-    uint32_t refusers;
+    uint32_t accepting;
+    uint32_t refusing;
     bool confirmed; /* its queue waits for the targets' confirms */
 } DeadLetter;
 
@@ -65,15 +65,16 @@ static bool in_cycle(const Broker *broker, const DeadLetter *letter, const Queue
                             target->name);
 }
 
-static bool takes(Broker *broker, const DeadLetter *letter, Queue *target) {
+static bool accepts_letter(Broker *broker, const DeadLetter *letter, Queue *target) {
     return queue_accepts(broker, target, NULL, letter->message.content) &&
            !(letter->confirmed && target->refusing);
 }
 
-static DeadLetter address(Broker *broker, Queue *queue, const QueueEntry *dead, MoveReason reason) {
+static DeadLetter route_letter(Broker *broker, Queue *queue, const QueueEntry *dead,
+                               MoveReason reason) {
     DeadLetter letter = {
         .message = dead->message,
-        .delivery_history = {dead->failures, .was_dead_lettered = true},
+        .history = {dead->failures, .was_dead_lettered = true},
         .confirmed = queue->settings.at_least_once && queue->exists,
     };
     letter.message.content = content_after_death(broker, queue, dead, death_reason(reason));
@@ -81,24 +82,24 @@ static DeadLetter address(Broker *broker, Queue *queue, const QueueEntry *dead, 
     for (uint32_t i = 0; i < letter.route.count; i++) {
         Queue *target = route_target(broker, &letter.route, i);
         if (!in_cycle(broker, &letter, target)) {
-            *(takes(broker, &letter, target) ? &letter.takers : &letter.refusers) += 1;
+            *(accepts_letter(broker, &letter, target) ? &letter.accepting : &letter.refusing) += 1;
         }
     }
     return letter;
 }
 
 static bool must_wait(const DeadLetter *letter) {
-    return letter->confirmed && (letter->route.count == 0 || letter->refusers > 0);
+    return letter->confirmed && (letter->route.count == 0 || letter->refusing > 0);
 }
 
-static void post(Broker *broker, Queue *queue, const DeadLetter *letter, const RemovedCopy *removed,
-                 MoveReason reason) {
+static void send_letter(Broker *broker, Queue *queue, const DeadLetter *letter,
+                        const RemovedCopy *removed, MoveReason reason) {
     if (removed->from != COPY_UNREAD) {
-        const NoticeKind kind = letter->takers > 0 ? NOTICE_DEAD_LETTERED : NOTICE_DROPPED;
+        const NoticeKind kind = letter->accepting > 0 ? NOTICE_DEAD_LETTERED : NOTICE_DROPPED;
         Notice *notice = outbox_add_copy_notice(broker, kind, queue, removed, reason);
         notice->dead_lettered = true;
         notice->dead_end = letter->route.count == 0 ? DEAD_LETTER_NO_ROUTE
-                           : letter->refusers > 0   ? DEAD_LETTER_FULL
+                           : letter->refusing > 0   ? DEAD_LETTER_FULL
                                                     : DEAD_LETTER_CYCLE;
     }
     for (uint32_t i = 0; i < letter->route.count; i++) {
@@ -106,17 +107,17 @@ static void post(Broker *broker, Queue *queue, const DeadLetter *letter, const R
         if (in_cycle(broker, letter, target)) {
             continue;
         }
-        if (takes(broker, letter, target)) {
-            queue_receive(broker, target, NO_ID(ChannelId), letter->message,
-                          &letter->delivery_history, false);
+        if (accepts_letter(broker, letter, target)) {
+            queue_receive(broker, target, NO_ID(ChannelId), letter->message, &letter->history,
+                          false);
         } else {
             dead_letter_refused(broker, target, NO_ID(ChannelId), letter->message,
-                                &letter->delivery_history);
+                                &letter->history);
         }
     }
 }
 
-static void hold(Broker *broker, Queue *queue, const DeferredAction *deferred) {
+static void hold_letter(Broker *broker, Queue *queue, const DeferredAction *deferred) {
     outbox_add_copy_notice(broker, NOTICE_DELAYED, queue, &deferred->removed, deferred->reason);
     ring_push(&queue->held_dead_letters,
               (HeldDeadLetter){deferred->removed.entry, broker->now_us, deferred->reason});
@@ -125,7 +126,7 @@ static void hold(Broker *broker, Queue *queue, const DeferredAction *deferred) {
     if (queue->dead_letter_timer.due_us == NEVER) {
         broker_timer_set(broker, &queue->dead_letter_timer, broker->now_us + RETRY_US);
     }
-    queue->kind->refresh(broker, queue);
+    queue->operations->refresh(broker, queue);
 }
 
 void dead_letter_send(Broker *broker, const DeferredAction *deferred) {
@@ -133,27 +134,27 @@ void dead_letter_send(Broker *broker, const DeferredAction *deferred) {
     const DeadLetter letter =
         broker->hit_dead_letter_limit
             ? (DeadLetter){0}
-            : address(broker, queue, &deferred->removed.entry, deferred->reason);
-    if (must_wait(&letter) || queue->held_dead_letters.count >= LETTERS_UNDER_WAY) {
-        hold(broker, queue, deferred);
+            : route_letter(broker, queue, &deferred->removed.entry, deferred->reason);
+    if (must_wait(&letter) || queue->held_dead_letters.count >= MAX_UNCONFIRMED_LETTERS) {
+        hold_letter(broker, queue, deferred);
     } else {
-        post(broker, queue, &letter, &deferred->removed, deferred->reason);
+        send_letter(broker, queue, &letter, &deferred->removed, deferred->reason);
     }
 }
 
 void dead_letter_retry(Broker *broker, Queue *queue) {
-    HeldDeadLetter stuck[LETTERS_UNDER_WAY];
+    HeldDeadLetter stuck[MAX_UNCONFIRMED_LETTERS];
     uint32_t count = 0;
-    while (queue->held_dead_letters.count > 0 && count < LETTERS_UNDER_WAY) {
+    while (queue->held_dead_letters.count > 0 && count < MAX_UNCONFIRMED_LETTERS) {
         const HeldDeadLetter held = *ring_front(&queue->held_dead_letters);
         ring_drop_front(&queue->held_dead_letters);
-        const DeadLetter letter = address(broker, queue, &held.entry, held.reason);
+        const DeadLetter letter = route_letter(broker, queue, &held.entry, held.reason);
         if (must_wait(&letter)) {
             stuck[count++] = held;
         } else {
             const RemovedCopy removed =
                 queue_account_removal(broker, queue, held.entry, COPY_DELAYED);
-            post(broker, queue, &letter, &removed, held.reason);
+            send_letter(broker, queue, &letter, &removed, held.reason);
         }
     }
     broker_timer_set(broker, &queue->dead_letter_timer,
@@ -162,5 +163,5 @@ void dead_letter_retry(Broker *broker, Queue *queue) {
         count--;
         ring_push_front(&queue->held_dead_letters, stuck[count]);
     }
-    queue->kind->refresh(broker, queue);
+    queue->operations->refresh(broker, queue);
 }

@@ -15,4 +15,4 @@ void dead_letter_retry(Broker *broker, Queue *queue);
 
 /* The queue is too full for the message, which goes to its dead-letter exchange if it says so. */
 NOINLINE void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
-                                  const DeliveryHistory *delivery_history);
+                                  const DeliveryHistory *history);

@@ -61,8 +61,8 @@ NOINLINE static void add_route(Broker *broker, ContentId id, uint32_t slot) {
         route.may_cycle |= x_death_is_cycle(content, route_target(broker, &route, i)->name);
     }
     route.publishable &= facts->ttl_us != INVALID_TTL;
-    route.delivery_history.has_ttl = facts->ttl_us != NEVER;
-    route.delivery_history.was_dead_lettered = facts->has_x_death && broker->traits->trusts_x_death;
+    route.history.has_ttl = facts->ttl_us != NEVER;
+    route.history.was_dead_lettered = facts->has_x_death && broker->traits->trusts_x_death;
     route.content_plus_one = id.index + 1;
     array_resize(&cache->routes, MAX(cache->routes.count, slot + 1));
     cache->routes.items[slot] = route;

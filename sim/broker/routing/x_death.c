@@ -9,7 +9,7 @@ static ValueList deaths_of(Table headers) {
     return deaths && deaths->kind == VALUE_LIST ? deaths->list : (ValueList){0};
 }
 
-static bool says(const Value *record, const char *key, const char *text) {
+static bool has_field(const Value *record, const char *key, const char *text) {
     const char *string = record->kind == VALUE_TABLE ? table_string(record->table, key) : NULL;
     return string && strcmp(string, text) == 0;
 }
@@ -25,7 +25,7 @@ uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason rea
     const ValueList deaths = deaths_of(content_get(store, id)->headers);
     uint64_t total = 0;
     ARRAY_EACH (const Value, record, &deaths) {
-        if (says(record, "reason", death_reason_name(reason))) {
+        if (has_field(record, "reason", death_reason_name(reason))) {
             total += (uint64_t)count_of(record);
         }
     }
@@ -53,8 +53,8 @@ static Value add_death(Arena *arena, ValueList earlier, const Content *content,
     records[0] = (Value){VALUE_TABLE, .table = first_record(arena, content, death)};
     uint32_t count = 1;
     ARRAY_EACH (const Value, record, &earlier) {
-        if (says(record, "queue", death->queue) &&
-            says(record, "reason", death_reason_name(death->reason))) {
+        if (has_field(record, "queue", death->queue) &&
+            has_field(record, "reason", death_reason_name(death->reason))) {
             const Value raised = value_integer(count_of(record) + 1);
             records[0].table = table_with(arena, record->table, "count", &raised);
         } else {
@@ -64,8 +64,8 @@ static Value add_death(Arena *arena, ValueList earlier, const Content *content,
     return (Value){VALUE_LIST, .list = {records, count}};
 }
 
-static Table summarise(Arena *arena, Table headers, const char *which, const Content *content,
-                       const DeathInfo *death) {
+static Table add_summary_headers(Arena *arena, Table headers, const char *which,
+                                 const Content *content, const DeathInfo *death) {
     const TableEntry fields[] = {
         {"exchange", value_string(content->exchange)},
         {"queue", value_string(death->queue)},
@@ -91,9 +91,9 @@ ContentId x_death_add(ContentStore *store, const QueueEntry *entry, const DeathI
     dead.expiration = NULL;
     dead.headers = table_with(&arena, dead.headers, "x-death", &deaths);
     if (!entry->was_dead_lettered) {
-        dead.headers = summarise(&arena, dead.headers, "first", content, death);
+        dead.headers = add_summary_headers(&arena, dead.headers, "first", content, death);
     }
-    dead.headers = summarise(&arena, dead.headers, "last", content, death);
+    dead.headers = add_summary_headers(&arena, dead.headers, "last", content, death);
     const ContentId id = content_intern(store, &dead);
     arena_free(&arena);
     return id;
@@ -102,10 +102,10 @@ ContentId x_death_add(ContentStore *store, const QueueEntry *entry, const DeathI
 bool x_death_is_cycle(const Content *dead_letter, const char *queue) {
     const ValueList deaths = deaths_of(dead_letter->headers);
     ARRAY_EACH (const Value, record, &deaths) {
-        if (says(record, "reason", death_reason_name(DEATH_REJECTED))) {
+        if (has_field(record, "reason", death_reason_name(DEATH_REJECTED))) {
             return false;
         }
-        if (says(record, "queue", queue)) {
+        if (has_field(record, "queue", queue)) {
             return true;
         }
     }

@@ -7,11 +7,11 @@ enum {
     TURNS = 3
 };
 
-void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition placing) {
+void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition position) {
     backlog->count++;
-    if (placing == PUT_WITH_RETURNS) {
+    if (position == PUT_WITH_RETURNS) {
         ring_push(&backlog->returns, *entry);
-    } else if (placing == PUT_WHERE_IT_WAS) {
+    } else if (position == PUT_WHERE_IT_WAS) {
         entry_heap_put(&backlog->reinserted, -entry->level, entry);
     } else {
         if (entry->level >= backlog->levels.count) {
@@ -27,27 +27,27 @@ static bool goes_before(const QueueEntry *a, const QueueEntry *b) {
 }
 
 /* The lane of the next message, or NULL if that is a reinserted one. */
-static EntryRing *next_lane(const Backlog *backlog) {
+static EntryRing *next_ring(const Backlog *backlog) {
     if (backlog->returns.count > 0) {
         return (EntryRing *)&backlog->returns;
     }
     if (backlog->count == backlog->reinserted.order.count) {
         return NULL;
     }
-    EntryRing *lane = &backlog->levels.items[backlog->top];
+    EntryRing *ring = &backlog->levels.items[backlog->top];
     EntryRing *normal = &backlog->levels.items[0];
     if (backlog->two_to_one && backlog->turn == TURNS - 1 && normal->count > 0 &&
-        ring_front(normal)->sequence < ring_front(lane)->sequence) {
+        ring_front(normal)->sequence < ring_front(ring)->sequence) {
         return normal;
     }
     const bool overtaken = backlog->reinserted.order.count > 0 &&
-                           goes_before(entry_heap_front(&backlog->reinserted), ring_front(lane));
-    return overtaken ? NULL : lane;
+                           goes_before(entry_heap_front(&backlog->reinserted), ring_front(ring));
+    return overtaken ? NULL : ring;
 }
 
 const QueueEntry *backlog_head(const Backlog *backlog) {
-    const EntryRing *lane = next_lane(backlog);
-    return lane ? ring_front(lane) : entry_heap_front(&backlog->reinserted);
+    const EntryRing *ring = next_ring(backlog);
+    return ring ? ring_front(ring) : entry_heap_front(&backlog->reinserted);
 }
 
 static void lower_top(Backlog *backlog) {
@@ -56,49 +56,49 @@ static void lower_top(Backlog *backlog) {
     }
 }
 
-static QueueEntry take_from(Backlog *backlog, EntryRing *lane) {
+static QueueEntry take_from(Backlog *backlog, EntryRing *ring) {
     INVARIANT(backlog->count > 0);
     backlog->count--;
-    if (!lane) {
+    if (!ring) {
         return entry_heap_take(&backlog->reinserted);
     }
-    const QueueEntry entry = *ring_front(lane);
-    ring_drop_front(lane);
+    const QueueEntry entry = *ring_front(ring);
+    ring_drop_front(ring);
     lower_top(backlog);
-    if (backlog->two_to_one && lane != &backlog->returns) {
+    if (backlog->two_to_one && ring != &backlog->returns) {
         backlog->turn = (uint8_t)((backlog->turn + 1) % TURNS);
     }
     return entry;
 }
 
 QueueEntry backlog_take(Backlog *backlog) {
-    return take_from(backlog, next_lane(backlog));
+    return take_from(backlog, next_ring(backlog));
 }
 
-static Micros lane_deadline_us(const EntryRing *lane) {
-    return lane->count > 0 ? ring_front(lane)->expires_us : NEVER;
+static Micros head_deadline_us(const EntryRing *ring) {
+    return ring->count > 0 ? ring_front(ring)->expires_us : NEVER;
 }
 
 Micros backlog_level_deadline_us(const Backlog *backlog) {
-    Micros deadline_us = lane_deadline_us(&backlog->returns);
-    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
-        deadline_us = MIN(deadline_us, lane_deadline_us(lane));
+    Micros deadline_us = head_deadline_us(&backlog->returns);
+    ARRAY_EACH (const EntryRing, ring, &backlog->levels) {
+        deadline_us = MIN(deadline_us, head_deadline_us(ring));
     }
     return deadline_us;
 }
 
 QueueEntry backlog_take_overdue(Backlog *backlog, Micros now_us) {
-    EntryRing *lane = &backlog->returns;
-    for (uint32_t level = backlog->top; lane_deadline_us(lane) > now_us; level--) {
-        lane = &backlog->levels.items[level];
+    EntryRing *ring = &backlog->returns;
+    for (uint32_t level = backlog->top; head_deadline_us(ring) > now_us; level--) {
+        ring = &backlog->levels.items[level];
     }
-    return take_from(backlog, lane);
+    return take_from(backlog, ring);
 }
 
-static void preview_lane(Backlog *preview, const EntryRing *lane, uint32_t limit,
-                         BacklogPosition placing) {
-    for (uint32_t i = 0; i < MIN(lane->count, limit); i++) {
-        backlog_put(preview, ring_at(lane, i), placing);
+static void preview_ring(Backlog *preview, const EntryRing *ring, uint32_t limit,
+                         BacklogPosition position) {
+    for (uint32_t i = 0; i < MIN(ring->count, limit); i++) {
+        backlog_put(preview, ring_at(ring, i), position);
     }
 }
 
@@ -106,18 +106,18 @@ Backlog backlog_preview(const Backlog *backlog, uint32_t limit) {
     Backlog preview = {.two_to_one = backlog->two_to_one, .turn = backlog->turn};
     preview.reinserted = entry_heap_preview(&backlog->reinserted, limit);
     preview.count = preview.reinserted.order.count;
-    preview_lane(&preview, &backlog->returns, limit, PUT_WITH_RETURNS);
-    ARRAY_EACH (const EntryRing, lane, &backlog->levels) {
-        preview_lane(&preview, lane, limit, PUT_LAST);
+    preview_ring(&preview, &backlog->returns, limit, PUT_WITH_RETURNS);
+    ARRAY_EACH (const EntryRing, ring, &backlog->levels) {
+        preview_ring(&preview, ring, limit, PUT_LAST);
     }
     return preview;
 }
 
-static void filter_ring(Backlog *kept, EntryRing *ring, BacklogPosition placing, EntryFilter *keep,
+static void filter_ring(Backlog *kept, EntryRing *ring, BacklogPosition position, EntryFilter *keep,
                         void *context) {
     for (uint32_t i = 0; i < ring->count; i++) {
         if (keep(ring_at(ring, i), context)) {
-            backlog_put(kept, ring_at(ring, i), placing);
+            backlog_put(kept, ring_at(ring, i), position);
         }
     }
 }
@@ -131,8 +131,8 @@ void backlog_filter(Backlog *backlog, EntryFilter *keep, void *context) {
             backlog_put(&kept, &entry, PUT_WHERE_IT_WAS);
         }
     }
-    ARRAY_EACH (EntryRing, lane, &backlog->levels) {
-        filter_ring(&kept, lane, PUT_LAST, keep, context);
+    ARRAY_EACH (EntryRing, ring, &backlog->levels) {
+        filter_ring(&kept, ring, PUT_LAST, keep, context);
     }
     backlog_free(backlog);
     *backlog = kept;
@@ -142,8 +142,8 @@ void backlog_visit_storage(Backlog *backlog, StorageVisitor *visitor) {
     visit_ring(visitor, &backlog->returns);
     entry_heap_visit_storage(&backlog->reinserted, visitor);
     visit_array(visitor, &backlog->levels);
-    ARRAY_EACH (EntryRing, lane, &backlog->levels) {
-        visit_ring(visitor, lane);
+    ARRAY_EACH (EntryRing, ring, &backlog->levels) {
+        visit_ring(visitor, ring);
     }
 }
 

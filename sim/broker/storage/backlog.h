@@ -23,7 +23,7 @@ typedef enum {
     PUT_WHERE_IT_WAS,
 } BacklogPosition;
 
-void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition placing);
+void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition position);
 
 /* For these the backlog is not empty. */
 const QueueEntry *backlog_head(const Backlog *backlog);

@@ -12,17 +12,17 @@ typedef struct {
     POOL(QueueEntry) entries;
 } EntryHeap;
 
-void entry_heap_put(EntryHeap *shelf, int64_t rank, const QueueEntry *entry);
+void entry_heap_put(EntryHeap *heap, int64_t rank, const QueueEntry *entry);
 
 /* For these the shelf is not empty. */
-QueueEntry entry_heap_take(EntryHeap *shelf);
+QueueEntry entry_heap_take(EntryHeap *heap);
 
-static inline const QueueEntry *entry_heap_front(const EntryHeap *shelf) {
-    return pool_at(&shelf->entries, shelf->order.items[0].subject);
+static inline const QueueEntry *entry_heap_front(const EntryHeap *heap) {
+    return pool_at(&heap->entries, heap->order.items[0].subject);
 }
 
 /* A new shelf with only the first entries, made without reading the rest. The caller frees it. */
-EntryHeap entry_heap_preview(const EntryHeap *shelf, uint32_t limit);
+EntryHeap entry_heap_preview(const EntryHeap *heap, uint32_t limit);
 
-void entry_heap_visit_storage(EntryHeap *shelf, StorageVisitor *visitor);
-void entry_heap_free(EntryHeap *shelf);
+void entry_heap_visit_storage(EntryHeap *heap, StorageVisitor *visitor);
+void entry_heap_free(EntryHeap *heap);

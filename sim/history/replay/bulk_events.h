@@ -13,30 +13,30 @@ enum {
 /* Puts an event into words, which mean nothing to a history, while all its records are at hand. */
 typedef struct {
     void *(*tell)(const World *world, RecordSlice records);
-    void (*forget)(void *words);
+    void (*forget)(void *text);
 } EventDescriber;
 
 typedef struct {
     EventNumber event;
     EventRecords sample_records; /* the first few records of each kind */
-    void *words;                 /* NULL without a teller */
+    void *text;                  /* NULL without a teller */
 } BulkEvent;
 
 /* Zeroed, it is empty and ready for use. It owns the first so many surges, and their worlds. */
 typedef struct {
     EventDescriber describer;
     ARRAY(BulkEvent) kept;
-    ARRAY(World *) outcomes; /* the worlds after some of them, within the budget */
-    size_t outcomes_bytes;
+    ARRAY(World *) worlds_after; /* the worlds after some of them, within the budget */
+    size_t worlds_bytes;
 } BulkEvents;
 
 /* Call once for each moment, in order, with the event that led to it. */
-void bulk_events_offer(BulkEvents *bulk_events, const World *world, RecordSlice records);
+void bulk_events_offer(BulkEvents *bulk, const World *world, RecordSlice records);
 
 /* The world that a surge has left. It is copied if it is worth keeping. */
-void bulk_events_offer_outcome(BulkEvents *bulk_events, const World *world);
+void bulk_events_offer_world(BulkEvents *bulk, const World *world);
 
 /* NULL unless that event is kept. */
-const BulkEvent *bulk_events_find(const BulkEvents *bulk_events, EventNumber event);
+const BulkEvent *bulk_events_find(const BulkEvents *bulk, EventNumber event);
 
-void bulk_events_free(BulkEvents *bulk_events);
+void bulk_events_free(BulkEvents *bulk);

@@ -25,7 +25,7 @@ void checkpoints_free(Checkpoints *checkpoints) {
     array_free(&checkpoints->kept);
 }
 
-static void thin_out(Checkpoints *checkpoints) {
+static void drop_every_other(Checkpoints *checkpoints) {
     Checkpoint *kept = checkpoints->kept.items;
     for (uint32_t i = 0; i < checkpoints->kept.count; i++) {
         if (i % 2 == 0) {
@@ -57,17 +57,17 @@ void checkpoints_offer(Checkpoints *checkpoints, const World *world) {
         if (has_room(checkpoints, world_size_bytes(world))) {
             keep(checkpoints, world_copy(world));
         } else {
-            thin_out(checkpoints);
+            drop_every_other(checkpoints);
         }
     }
 }
 
-const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit place) {
+const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit limit) {
     uint32_t low = 0;
     uint32_t high = checkpoints->kept.count;
     while (high - low > 1) {
         const uint32_t middle = (low + high) / 2;
-        if (world_is_past(checkpoints->kept.items[middle].world, place)) {
+        if (world_is_past(checkpoints->kept.items[middle].world, limit)) {
             high = middle;
         } else {
             low = middle;

@@ -26,8 +26,8 @@ typedef struct {
     Micros at_us;
 } SeekLimit;
 
-static inline bool world_is_past(const World *world, SeekLimit place) {
-    return world_events(world) > place.moment || world_now_us(world) > place.at_us;
+static inline bool world_is_past(const World *world, SeekLimit limit) {
+    return world_events(world) > limit.moment || world_now_us(world) > limit.at_us;
 }
 
 /* How many events could run in the time that it takes to copy a world of this size. */
@@ -43,4 +43,4 @@ void checkpoints_free(Checkpoints *checkpoints);
 void checkpoints_offer(Checkpoints *checkpoints, const World *world);
 
 /* The latest that is not past the place. */
-const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit place);
+const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit limit);

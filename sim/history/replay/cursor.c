@@ -16,24 +16,24 @@ SeekLimit seek_limit_at_time(const History *history, Micros at_us) {
 }
 
 Micros cursor_next_us(const History *history, const World *world) {
-    return world_events(world) < history->halt.moment ? world_next_us(world) : NEVER;
+    return world_events(world) < history->stop.moment ? world_next_us(world) : NEVER;
 }
 
 bool cursor_at_end(const History *history, const World *world) {
     return cursor_next_us(history, world) > history->end_us;
 }
 
-bool cursor_has_arrived(const History *history, const World *world, SeekLimit place) {
-    return world_events(world) >= place.moment || cursor_next_us(history, world) > place.at_us;
+bool cursor_has_arrived(const History *history, const World *world, SeekLimit limit) {
+    return world_events(world) >= limit.moment || cursor_next_us(history, world) > limit.at_us;
 }
 
-bool cursor_is_at(const History *history, const World *world, SeekLimit place) {
-    return world && !world_is_past(world, place) && cursor_has_arrived(history, world, place);
+bool cursor_is_at(const History *history, const World *world, SeekLimit limit) {
+    return world && !world_is_past(world, limit) && cursor_has_arrived(history, world, limit);
 }
 
 static void stop_at_limit(History *history, const World *world, uint64_t most, const char *what) {
-    history->halt.moment = world_events(world);
-    snprintf(history->halt.reason, sizeof history->halt.reason,
+    history->stop.moment = world_events(world);
+    snprintf(history->stop.reason, sizeof history->stop.reason,
              "It passed the limit of %s %s for a run that can be rewound. Publish fewer messages, "
              "or look for a cycle that multiplies them.",
              count_describe(most).text, what);
@@ -55,15 +55,15 @@ static void note_first_visit(History *history, const World *world, WatchedEvent 
         check_limits(history, world);
     }
     if (world_limit_reached(world)) {
-        history->halt.moment = world_events(world);
-        snprintf(history->halt.reason, sizeof history->halt.reason, "%s",
+        history->stop.moment = world_events(world);
+        snprintf(history->stop.reason, sizeof history->stop.reason, "%s",
                  world_limit_reached(world));
     }
     if (!history->keeps_nothing) {
         checkpoints_offer(&history->checkpoints, world);
-        bulk_events_offer(&history->bulk_events, world, event.records);
+        bulk_events_offer(&history->bulk, world, event.records);
     }
-    chart_recorder_observe(&history->chart_recorder, world, event);
+    chart_recorder_observe(&history->chart, world, event);
     history->reached_end = cursor_at_end(history, world);
 }
 
@@ -81,7 +81,7 @@ void cursor_end_watch(History *history, const World *world) {
     if (history->scratch.count >= BULK_EVENT_RECORDS) {
         array_free(&history->scratch);
         if (!history->keeps_nothing) {
-            bulk_events_offer_outcome(&history->bulk_events, world);
+            bulk_events_offer_world(&history->bulk, world);
         }
     }
 }
@@ -100,26 +100,26 @@ void cursor_drop(History *history, Cursor cursor) {
     history->cursors[cursor] = NULL;
 }
 
-static const World *nearer(const World *best, const World *other, SeekLimit place) {
+static const World *nearer(const World *best, const World *other, SeekLimit limit) {
     const bool better =
-        other && !world_is_past(other, place) && world_events(other) > world_events(best);
+        other && !world_is_past(other, limit) && world_events(other) > world_events(best);
     return better ? other : best;
 }
 
-World *cursor_start_near(History *history, Cursor cursor, SeekLimit place, Budget *budget) {
+World *cursor_start_near(History *history, Cursor cursor, SeekLimit limit, Budget *budget) {
     World **cursors = history->cursors;
     const World *own = cursors[cursor];
-    const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, place);
+    const Checkpoint *checkpoint = checkpoints_before(&history->checkpoints, limit);
     const World *nearest = checkpoint->world;
     for (Cursor other = 0; other < CURSOR_COUNT; other++) {
-        nearest = nearer(nearest, cursors[other], place);
+        nearest = nearer(nearest, cursors[other], limit);
     }
-    bool surge_ahead = false;
-    ARRAY_EACH (World *const, outcome, &history->bulk_events.outcomes) {
-        nearest = nearer(nearest, *outcome, place);
-        surge_ahead |= own && nearer(own, *outcome, place) != own;
+    bool bulk_event_ahead = false;
+    ARRAY_EACH (World *const, after, &history->bulk.worlds_after) {
+        nearest = nearer(nearest, *after, limit);
+        bulk_event_ahead |= own && nearer(own, *after, limit) != own;
     }
-    if (own && !world_is_past(own, place) && !surge_ahead &&
+    if (own && !world_is_past(own, limit) && !bulk_event_ahead &&
         world_events(own) + copy_cost_events(checkpoint->size_bytes) >= world_events(nearest)) {
         return cursors[cursor];
     }
@@ -134,10 +134,10 @@ World *cursor_start_near(History *history, Cursor cursor, SeekLimit place, Budge
     return cursors[cursor];
 }
 
-bool cursor_move(History *history, Cursor cursor, SeekLimit place, Budget *budget) {
-    World *world = cursor_start_near(history, cursor, place, budget);
-    for (; budget->events > 0 && !cursor_has_arrived(history, world, place); budget->events--) {
+bool cursor_move(History *history, Cursor cursor, SeekLimit limit, Budget *budget) {
+    World *world = cursor_start_near(history, cursor, limit, budget);
+    for (; budget->events > 0 && !cursor_has_arrived(history, world, limit); budget->events--) {
         cursor_step(history, world);
     }
-    return cursor_has_arrived(history, world, place);
+    return cursor_has_arrived(history, world, limit);
 }

@@ -51,7 +51,7 @@ static RecordSlice recent_events_find(const RecentEvents *recent, EventNumber ev
 void records_read_event(History *history, World *world) {
     const EventNumber event = world_events(world) + 1;
     RecordSlice records = {0};
-    if (bulk_events_find(&history->bulk_events, event)) {
+    if (bulk_events_find(&history->bulk, event)) {
         world_step(world, NULL);
     } else {
         records = cursor_watch(history, world).records;
@@ -60,7 +60,7 @@ void records_read_event(History *history, World *world) {
         recent_events_restart(&history->recent, event - 1);
     }
     recent_events_add(&history->recent,
-                      bulk_events_find(&history->bulk_events, event) ? (RecordSlice){0} : records);
+                      bulk_events_find(&history->bulk, event) ? (RecordSlice){0} : records);
     cursor_end_watch(history, world);
 }
 
@@ -77,7 +77,7 @@ static bool read_up_to(History *history, EventNumber before, EventNumber event, 
         recent_events_restart(recent, event - MIN(event, RECENT_EVENTS));
     }
     while (recent_events_last(recent) < event) {
-        if (bulk_events_find(&history->bulk_events, recent_events_last(recent) + 1)) {
+        if (bulk_events_find(&history->bulk, recent_events_last(recent) + 1)) {
             recent_events_add(recent, (RecordSlice){0});
         } else if (!move_to_moment(history, CURSOR_NEARBY, recent_events_last(recent), budget)) {
             return false;
@@ -102,19 +102,18 @@ EventNumber history_recent_after(const History *history) {
 
 RecordSlice history_sample_records(History *history, EventNumber event) {
     array_free(&history->replayed);
-    if (event > 0 && !bulk_events_find(&history->bulk_events, event)) {
+    if (event > 0 && !bulk_events_find(&history->bulk, event)) {
         read_up_to(history, event - 1, event, UNBUDGETED);
     }
-    const BulkEvent *bulk_event = bulk_events_find(&history->bulk_events, event);
-    return bulk_event
-               ? (RecordSlice){bulk_event->sample_records.items, bulk_event->sample_records.count}
-               : recent_events_find(&history->recent, event);
+    const BulkEvent *kept = bulk_events_find(&history->bulk, event);
+    return kept ? (RecordSlice){kept->sample_records.items, kept->sample_records.count}
+                : recent_events_find(&history->recent, event);
 }
 
 /* The surge that stopped a run may be too large to replay beside the present. */
 static bool needs_replay(const History *history, EventNumber event) {
-    return bulk_events_find(&history->bulk_events, event)
-               ? event < history->halt.moment
+    return bulk_events_find(&history->bulk, event)
+               ? event < history->stop.moment
                : event > 0 && !recent_events_has(&history->recent, event);
 }
 
@@ -134,7 +133,7 @@ static bool read_with_cursor(History *history, Cursor cursor, EventNumber event,
 
 RecordSlice history_records(History *history, EventNumber event) {
     RecordSlice records = history_sample_records(history, event);
-    if (bulk_events_find(&history->bulk_events, event)) {
+    if (bulk_events_find(&history->bulk, event)) {
         read_with_cursor(history, CURSOR_NEARBY, event, UNBUDGETED, &records);
     }
     return records;
@@ -153,6 +152,6 @@ bool history_read_some(History *history, EventNumber event, Budget *budget, Reco
 }
 
 const void *history_bulk_event_text(const History *history, EventNumber event) {
-    const BulkEvent *bulk_event = bulk_events_find(&history->bulk_events, event);
-    return bulk_event ? bulk_event->words : NULL;
+    const BulkEvent *kept = bulk_events_find(&history->bulk, event);
+    return kept ? kept->text : NULL;
 }

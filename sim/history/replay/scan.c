@@ -26,7 +26,7 @@ static void scan_forward(History *history, EventScan *scan, Budget *budget) {
 }
 
 /* The checkpoints may thin out meanwhile, so the stretch's start is kept in the scan. */
-static void scan_back_one_stretch(History *history, EventScan *scan, Budget *budget) {
+static void scan_back_one_interval(History *history, EventScan *scan, Budget *budget) {
     if (!scan->left) {
         const SeekLimit before = seek_limit_at_moment(history, scan->moment - 2);
         scan->stretch = world_events(checkpoints_before(&history->checkpoints, before)->world);
@@ -51,7 +51,7 @@ static void scan_back_one_stretch(History *history, EventScan *scan, Budget *bud
 
 static void scan_backward(History *history, EventScan *scan, Budget *budget) {
     while (!scan->found && scan->moment > 1 && budget->events > 0) {
-        scan_back_one_stretch(history, scan, budget);
+        scan_back_one_interval(history, scan, budget);
     }
     scan->done = scan->found || scan->moment <= 1;
 }

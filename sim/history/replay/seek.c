@@ -2,26 +2,26 @@
 #include "base/min_max.h"
 #include "history/replay/state.h"
 
-static bool is_worth_reading(const History *history, const World *world, SeekLimit place,
+static bool is_worth_reading(const History *history, const World *world, SeekLimit limit,
                              const Budget *budget) {
     const EventNumber moment = world_events(world);
     return !history->keeps_nothing && !recent_events_has(&history->recent, moment + 1) &&
-           (place.moment == UNLIMITED ||
-            MIN(place.moment - moment, budget->events) <= RECENT_EVENTS);
+           (limit.moment == UNLIMITED ||
+            MIN(limit.moment - moment, budget->events) <= RECENT_EVENTS);
 }
 
 /* Like cursor_move, for a world that will be shown. The window then asks for the records of the
  * last few events, so reading them on the way saves a replay. */
-static bool move_and_read(History *history, Cursor cursor, SeekLimit place, Budget *budget) {
-    World *world = cursor_start_near(history, cursor, place, budget);
-    for (; budget->events > 0 && !cursor_has_arrived(history, world, place); budget->events--) {
-        if (is_worth_reading(history, world, place, budget)) {
+static bool move_and_read(History *history, Cursor cursor, SeekLimit limit, Budget *budget) {
+    World *world = cursor_start_near(history, cursor, limit, budget);
+    for (; budget->events > 0 && !cursor_has_arrived(history, world, limit); budget->events--) {
+        if (is_worth_reading(history, world, limit, budget)) {
             records_read_event(history, world);
         } else {
             cursor_step(history, world);
         }
     }
-    return cursor_has_arrived(history, world, place);
+    return cursor_has_arrived(history, world, limit);
 }
 
 const World *history_next_world(History *history) {
@@ -43,8 +43,8 @@ bool history_seek_time_some(History *history, Micros at_us, Budget *budget) {
 }
 
 bool history_seek_by_some(History *history, EventNumber moment, Micros at_us, Budget *budget) {
-    const SeekLimit place = {moment, seek_limit_at_time(history, at_us).at_us};
-    return move_and_read(history, CURSOR_PRESENT, place, budget);
+    const SeekLimit limit = {moment, seek_limit_at_time(history, at_us).at_us};
+    return move_and_read(history, CURSOR_PRESENT, limit, budget);
 }
 
 bool history_seek_until_some(History *history, Condition condition, Budget *budget) {
@@ -74,11 +74,11 @@ void history_seek(History *history, EventNumber moment) {
 }
 
 EventNumber history_moment_at(History *history, Micros at_us) {
-    const SeekLimit place = seek_limit_at_time(history, at_us);
-    if (cursor_is_at(history, history->cursors[CURSOR_PRESENT], place)) {
+    const SeekLimit limit = seek_limit_at_time(history, at_us);
+    if (cursor_is_at(history, history->cursors[CURSOR_PRESENT], limit)) {
         return world_events(history->cursors[CURSOR_PRESENT]);
     }
-    cursor_move(history, CURSOR_NEARBY, place, UNBUDGETED);
+    cursor_move(history, CURSOR_NEARBY, limit, UNBUDGETED);
     return world_events(history->cursors[CURSOR_NEARBY]);
 }
 

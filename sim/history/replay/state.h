@@ -52,8 +52,8 @@ struct History {
     bool keeps_nothing;
     World *cursors[CURSOR_COUNT]; /* NULL while a cursor is not in use */
     Checkpoints checkpoints;
-    BulkEvents bulk_events;
-    ChartRecorder chart_recorder;
+    BulkEvents bulk;
+    ChartRecorder chart;
     RecentEvents recent;
     EventRecords scratch; /* of the event that was last watched */
     EventRecords
@@ -62,7 +62,7 @@ struct History {
     EventNumber furthest; /* the latest moment that any cursor has reached */
     bool reached_end;     /* that moment is the end of the run */
     uint64_t unmeasured_records;
-    LimitStop halt;
+    LimitStop stop;
 };
 
 static inline SeekLimit seek_limit_at_moment(const History *history, EventNumber moment) {
@@ -77,8 +77,8 @@ bool cursor_at_end(const History *history, const World *world);
 
 /* Whether it cannot run another event without passing the place; and whether it is exactly there.
  * The second takes NULL for a cursor that is not in use. */
-bool cursor_has_arrived(const History *history, const World *world, SeekLimit place);
-bool cursor_is_at(const History *history, const World *world, SeekLimit place);
+bool cursor_has_arrived(const History *history, const World *world, SeekLimit limit);
+bool cursor_is_at(const History *history, const World *world, SeekLimit limit);
 
 /* Runs one event. */
 void cursor_step(History *history, World *world);
@@ -90,10 +90,10 @@ void cursor_end_watch(History *history, const World *world);
 
 /* Replaces the cursor with a copy of a world that is nearer to the place, unless it is quicker to
  * run it forward. Returns the cursor's world, which is not past the place. */
-World *cursor_start_near(History *history, Cursor cursor, SeekLimit place, Budget *budget);
+World *cursor_start_near(History *history, Cursor cursor, SeekLimit limit, Budget *budget);
 
 /* Moves the cursor toward the place. Returns whether it has arrived. */
-bool cursor_move(History *history, Cursor cursor, SeekLimit place, Budget *budget);
+bool cursor_move(History *history, Cursor cursor, SeekLimit limit, Budget *budget);
 
 void cursor_drop(History *history, Cursor cursor);
 

@@ -33,7 +33,7 @@ static bool is_handling_error(const World *world, ConsumerId consumer) {
 }
 
 static bool is_standby(const FaultSearch *search, ClientTarget client) {
-    const Scenario *scenario = search->findings.scenario;
+    const Scenario *scenario = search->results.scenario;
     ARRAY_EACH (const CoverageGap, gap, &search->standby) {
         if (client.kind == CLIENT_CONSUMER &&
             gap->name == scenario->instances.items[client.first].spec->client.name) {
@@ -48,7 +48,7 @@ static bool only_standby_is_tried(const FaultSearch *search) {
 }
 
 static bool may_place(const FaultSearch *search, FaultKind kind, ClientId client) {
-    const ClientTarget one = client_target(search->findings.scenario, client);
+    const ClientTarget one = client_target(search->results.scenario, client);
     if (only_standby_is_tried(search) && !is_standby(search, one)) {
         return false;
     }
@@ -62,34 +62,34 @@ static bool may_place(const FaultSearch *search, FaultKind kind, ClientId client
            search_plan_includes(&search->plan, one);
 }
 
-static void add_placing(SearchRun *run, FaultPlacement placing) {
+static void add_placement(SearchRun *run, FaultPlacement placement) {
     ARRAY_EACH (const FaultPlacement, known, &run->waiting) {
-        if (known->kind == placing.kind && id_equal(known->client, placing.client)) {
+        if (known->kind == placement.kind && id_equal(known->client, placement.client)) {
             return;
         }
     }
-    array_push(&run->waiting, placing);
+    array_push(&run->waiting, placement);
 }
 
-static void list_placings(const FaultSearch *search, SearchRun *run) {
-    for (uint32_t i = 0; i < search->findings.kinds.count; i++) {
-        const FaultKind kind = search->findings.kinds.items[i].kind;
+static void list_placements(const FaultSearch *search, SearchRun *run) {
+    for (uint32_t i = 0; i < search->results.kinds.count; i++) {
+        const FaultKind kind = search->results.kinds.items[i].kind;
         if (fault_is_on_broker(kind)) {
             if (!only_standby_is_tried(search)) {
-                add_placing(run, (FaultPlacement){i, NO_ID(ClientId)});
+                add_placement(run, (FaultPlacement){i, NO_ID(ClientId)});
             }
             continue;
         }
         ARRAY_EACH (const EventRecord, record, &search->records) {
             if (id_valid(record->client) && may_place(search, kind, record->client)) {
-                add_placing(run, (FaultPlacement){i, record->client});
+                add_placement(run, (FaultPlacement){i, record->client});
             }
         }
     }
 }
 
-static Fault fault_after(const FaultSearch *search, FaultPlacement placing, EventNumber event) {
-    const SearchKind kind = search->findings.kinds.items[placing.kind];
+static Fault fault_after(const FaultSearch *search, FaultPlacement placement, EventNumber event) {
+    const SearchKind kind = search->results.kinds.items[placement.kind];
     const bool lasts = fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION;
     Fault fault = {
         .kind = kind.kind,
@@ -97,8 +97,8 @@ static Fault fault_after(const FaultSearch *search, FaultPlacement placing, Even
         .for_us = lasts ? search->plan.for_us : NEVER,
         .clean = kind.clean,
     };
-    if (id_valid(placing.client)) {
-        fault.target = client_target(search->findings.scenario, placing.client);
+    if (id_valid(placement.client)) {
+        fault.target = client_target(search->results.scenario, placement.client);
     }
     return fault;
 }
@@ -107,13 +107,13 @@ static void branch(FaultSearch *search) {
     SearchRun *parent = &search->runs[search->depth];
     Fault *fault = &search->faults[search->depth];
     SearchRun *run = &search->runs[++search->depth];
-    run->placing = parent->waiting.items[0];
+    run->placement = parent->waiting.items[0];
     array_remove(&parent->waiting, 0);
-    *fault = fault_after(search, run->placing, world_events(parent->world));
+    *fault = fault_after(search, run->placement, world_events(parent->world));
 
     run->world = world_copy(parent->world);
     run->fault_pending = true;
-    run->gives_up = parent->gives_up;
+    run->last_event = parent->last_event;
     run->fails_at_duration = false;
     world_add_fault(run->world, fault);
     search->spent_events += copy_cost_events(world_size_bytes(run->world));
@@ -122,7 +122,7 @@ static void branch(FaultSearch *search) {
 /* Seeds and passes */
 
 static const Scenario *with_later_seed(FaultSearch *search, uint32_t later) {
-    Scenario *copy = arena_copy(&search->arena, search->findings.scenario, sizeof *copy);
+    Scenario *copy = arena_copy(&search->arena, search->results.scenario, sizeof *copy);
     copy->seed += later;
     return copy;
 }
@@ -132,13 +132,13 @@ static void begin_pass(FaultSearch *search, uint32_t seed, uint32_t pass) {
     search->pass = pass;
     if (pass == 0) {
         search->seeds[seed].scenario =
-            seed == 0 ? search->findings.scenario : with_later_seed(search, seed);
-        search->findings.seeds++;
+            seed == 0 ? search->results.scenario : with_later_seed(search, seed);
+        search->results.seeds++;
     }
-    search->findings.pair_seeds += pass == 2;
+    search->results.pair_seeds += pass == 2;
     SearchRun *run = &search->runs[0];
     run->world = world_new(search->seeds[seed].scenario, search->contents);
-    run->gives_up = 0;
+    run->last_event = 0;
     run->fails_at_duration = false;
 }
 
@@ -152,17 +152,17 @@ static bool wants_seed(const FaultSearch *search, uint32_t seed, uint32_t most) 
 static bool needs_second_fault(FaultSearch *search) {
     if (search->plan.max_faults == 1 && !search->plan.challenge && search->all.failing == 0) {
         search_find_standby(search);
-        search->findings.pairs_on_standby = search->standby.count > 0;
-        search->plan.max_faults += search->findings.pairs_on_standby;
+        search->results.pairs_on_standby = search->standby.count > 0;
+        search->plan.max_faults += search->results.pairs_on_standby;
     }
     return search->plan.max_faults == 2;
 }
 
 static void end_pass(FaultSearch *search) {
     const uint32_t next = search->seed + 1;
-    const uint32_t most = search->pass == 2 ? search->findings.seeds : search->most_seeds;
+    const uint32_t most = search->pass == 2 ? search->results.seeds : search->max_seeds;
     const bool plain_fails = search->all.failing > 0 && search->all.shortest.fault_count == 0;
-    if (search->pass == 0 && !plain_fails && !search->findings.limit) {
+    if (search->pass == 0 && !plain_fails && !search->results.limit) {
         begin_pass(search, search->seed, 1);
     } else if (search->pass > 0 && wants_seed(search, next, most)) {
         begin_pass(search, next, search->pass == 2 ? 2 : 0);
@@ -192,20 +192,20 @@ static void end_run(FaultSearch *search, bool quiet) {
         search_count_run(search, quiet && !limit);
     }
     if (search->pass == 0 && limit) {
-        search->findings.limit = arena_string(&search->arena, limit);
+        search->results.limit = arena_string(&search->arena, limit);
     }
     drop_run(search);
 }
 
 /* If even the run with no added fault is endless, faults are placed only up to the duration. */
 static void pass_duration(const FaultSearch *search, SearchRun *run) {
-    const Scenario *scenario = search->findings.scenario;
+    const Scenario *scenario = search->results.scenario;
     world_run_until(run->world, scenario->duration_us);
-    run->fails_at_duration = !world_holds(run->world, search->findings.goal);
-    run->gives_up = world_events(run->world);
+    run->fails_at_duration = !world_holds(run->world, search->results.goal);
+    run->last_event = world_events(run->world);
     if (search->depth == search->pass || !search->seeds[search->seed].endless) {
-        run->gives_up += world_events(run->world) + OVERTIME_EVENTS +
-                         (uint64_t)OVERTIME_EVENTS_PER_MESSAGE * scenario->message_count;
+        run->last_event += world_events(run->world) + OVERTIME_EVENTS +
+                           (uint64_t)OVERTIME_EVENTS_PER_MESSAGE * scenario->message_count;
     }
 }
 
@@ -217,7 +217,7 @@ static void step(FaultSearch *search, SearchRun *run) {
     world_step(run->world, watched ? &search->records : NULL);
     coverage_note(search->coverage, &search->records, faults_follow);
     if (run->fault_pending) {
-        const uint32_t index = search->findings.scenario->faults.count + search->depth - 1;
+        const uint32_t index = search->results.scenario->faults.count + search->depth - 1;
         run->fault_pending = !world_fault_triggered(run->world, index);
         if (world_fault_missed(run->world, index)) {
             drop_run(search);
@@ -225,7 +225,7 @@ static void step(FaultSearch *search, SearchRun *run) {
         }
     }
     if (faults_follow && !run->fault_pending) {
-        list_placings(search, run);
+        list_placements(search, run);
     }
 }
 
@@ -236,11 +236,11 @@ static void advance(FaultSearch *search) {
         return;
     }
     const Micros next_us = world_next_us(run->world);
-    if (next_us > search->findings.scenario->duration_us) {
-        if (run->gives_up == 0) {
+    if (next_us > search->results.scenario->duration_us) {
+        if (run->last_event == 0) {
             pass_duration(search, run);
         }
-        if (next_us == NEVER || world_events(run->world) >= run->gives_up) {
+        if (next_us == NEVER || world_events(run->world) >= run->last_event) {
             end_run(search, next_us == NEVER);
             return;
         }
@@ -249,19 +249,19 @@ static void advance(FaultSearch *search) {
 }
 
 bool search_run_some(FaultSearch *search, Budget *budget) {
-    SearchResults *findings = &search->findings;
+    SearchResults *results = &search->results;
     const uint64_t before = search->spent_events;
-    while (!findings->done && search->spent_events - before < budget->events) {
+    while (!results->done && search->spent_events - before < budget->events) {
         if (search->spent_events >= search->plan.event_budget ||
             search->singles.count == SEARCH_MAX_SINGLES) {
-            findings->out_of_budget = true;
+            results->out_of_budget = true;
             search_finish(search);
         } else {
             advance(search);
         }
     }
     budget_spend(budget, search->spent_events - before);
-    return findings->done;
+    return results->done;
 }
 
 static SearchPlan with_defaults(SearchPlan plan) {
@@ -271,7 +271,7 @@ static SearchPlan with_defaults(SearchPlan plan) {
     return plan;
 }
 
-static uint32_t most_seeds(const Scenario *scenario, const SearchPlan *plan) {
+static uint32_t max_seeds(const Scenario *scenario, const SearchPlan *plan) {
     if (plan->challenge || !scenario_is_random(scenario)) {
         return 1;
     }
@@ -281,26 +281,25 @@ static uint32_t most_seeds(const Scenario *scenario, const SearchPlan *plan) {
 FaultSearch *search_new(const Scenario *scenario, Condition goal, const SearchPlan *plan) {
     FaultSearch *search = memory_new(sizeof *search);
     Arena *arena = &search->arena;
-    SearchResults *findings = &search->findings;
+    SearchResults *results = &search->results;
     search->plan = with_defaults(*plan);
     search->contents = content_store_new();
     search->coverage = coverage_new(scenario);
-    search->most_seeds = most_seeds(scenario, plan);
-    search->seeds = arena_new(arena, search->most_seeds * sizeof(SeedRun));
+    search->max_seeds = max_seeds(scenario, plan);
+    search->seeds = arena_new(arena, search->max_seeds * sizeof(SeedRun));
 
-    findings->scenario = scenario;
-    findings->plan = &search->plan;
-    findings->goal_is_default = goal.count == 0 && !plan->challenge;
-    findings->goal = findings->goal_is_default ? search_default_goal(arena, scenario) : goal;
-    findings->kinds = search_plan_kinds(arena, plan);
-    findings->failing_by = search->failing_by =
-        arena_new(arena, (findings->goal.count + 1) * sizeof(uint64_t));
-    findings->by_kind = search->by_kind =
-        arena_new(arena, findings->kinds.count * sizeof(RunCounts));
-    findings->by_client = search->by_client =
+    results->scenario = scenario;
+    results->plan = &search->plan;
+    results->goal_is_default = goal.count == 0 && !plan->challenge;
+    results->goal = results->goal_is_default ? search_default_goal(arena, scenario) : goal;
+    results->kinds = search_plan_kinds(arena, plan);
+    results->failing_by = search->failing_by =
+        arena_new(arena, (results->goal.count + 1) * sizeof(uint64_t));
+    results->by_kind = search->by_kind = arena_new(arena, results->kinds.count * sizeof(RunCounts));
+    results->by_client = search->by_client =
         arena_new(arena, (client_count(scenario) + 1) * sizeof(ClientResults));
-    findings->plain = &search->plain;
-    findings->pairs = &search->pairs;
+    results->plain = &search->plain;
+    results->pairs = &search->pairs;
     begin_pass(search, 0, 0);
     return search;
 }
@@ -323,7 +322,7 @@ void search_free(FaultSearch *search) {
 /* The passes with the most faults are nearly all of the work, and the early moments of a pass have
  * the longest runs. */
 static double estimate_progress(const FaultSearch *search) {
-    if (search->findings.done) {
+    if (search->results.done) {
         return 1;
     }
     const EventNumber plain_events = search->seeds[search->seed].plain_events;
@@ -336,27 +335,27 @@ static double estimate_progress(const FaultSearch *search) {
         }
     }
     const bool last_passes = search->plan.max_faults == 1 || search->pass == 2;
-    const double walked = last_passes ? (search->seed + 1 - left) / search->most_seeds : 0;
+    const double covered = last_passes ? (search->seed + 1 - left) / search->max_seeds : 0;
     const double spent = (double)search->spent_events / (double)search->plan.event_budget;
-    return MIN(MAX(walked, spent), 1);
+    return MIN(MAX(covered, spent), 1);
 }
 
 SearchResults search_results(const FaultSearch *search) {
-    SearchResults findings = search->findings;
-    findings.progress = estimate_progress(search);
-    findings.runs = search->all.runs;
-    findings.failing = search->all.failing;
-    findings.endless = search->all.by_harm[HARM_ENDLESS];
-    findings.singles.items = search->singles.items;
-    findings.singles.count = search->singles.count;
-    findings.gaps.items = search->gaps.items;
-    findings.gaps.count = search->gaps.count;
-    if (findings.failing > 0) {
-        findings.verdict = VERDICT_FAILS;
-        findings.shortest = &search->all.shortest;
-    } else if (findings.undecided > 0 || findings.out_of_budget || findings.untested ||
-               !findings.done) {
-        findings.verdict = VERDICT_INCONCLUSIVE;
+    SearchResults results = search->results;
+    results.progress = estimate_progress(search);
+    results.runs = search->all.runs;
+    results.failing = search->all.failing;
+    results.endless = search->all.by_harm[HARM_ENDLESS];
+    results.singles.items = search->singles.items;
+    results.singles.count = search->singles.count;
+    results.gaps.items = search->gaps.items;
+    results.gaps.count = search->gaps.count;
+    if (results.failing > 0) {
+        results.verdict = VERDICT_FAILS;
+        results.shortest = &search->all.shortest;
+    } else if (results.undecided > 0 || results.out_of_budget || results.untested ||
+               !results.done) {
+        results.verdict = VERDICT_INCONCLUSIVE;
     }
-    return findings;
+    return results;
 }

@@ -69,7 +69,7 @@ typedef struct {
     SLICE(CoverageGap) gaps;        /* once done */
 } SearchResults;
 
-bool search_results_have_gap(const SearchResults *findings, CoverageGapKind kind);
+bool search_results_have_gap(const SearchResults *results, CoverageGapKind kind);
 
 typedef struct FaultSearch FaultSearch;
 

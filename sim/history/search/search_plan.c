@@ -119,9 +119,10 @@ Condition search_default_goal(Arena *arena, const Scenario *scenario) {
 
 /* Random draws */
 
-static bool span_is_random(const TimeDistribution *span) {
-    return span->kind == DISTRIBUTION_EXPONENTIAL ||
-           (span->kind == DISTRIBUTION_UNIFORM && span->min_us != span->max_us);
+static bool time_is_random(const TimeDistribution *distribution) {
+    return distribution->kind == DISTRIBUTION_EXPONENTIAL ||
+           (distribution->kind == DISTRIBUTION_UNIFORM &&
+            distribution->min_us != distribution->max_us);
 }
 
 static bool is_uncertain(double chance) {
@@ -129,14 +130,14 @@ static bool is_uncertain(double chance) {
 }
 
 static bool step_is_random(const Step *step) {
-    return (step->kind == STEP_WORK && span_is_random(&step->work)) ||
+    return (step->kind == STEP_WORK && time_is_random(&step->work)) ||
            (step->kind == STEP_IF && is_uncertain(step->branch.test.chance));
 }
 
 bool scenario_is_random(const Scenario *scenario) {
     bool random = false;
     ARRAY_EACH (const PublisherSpec, publisher, &scenario->publishers) {
-        random |= span_is_random(&publisher->every);
+        random |= time_is_random(&publisher->every);
         ARRAY_EACH (const LabelWeight, label, &publisher->labels) {
             random |= is_uncertain(label->share);
         }

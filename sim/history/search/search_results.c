@@ -3,12 +3,12 @@
 
 /* A run with no fault at all that never ends, such as a requeue loop, will not get any better. */
 static bool fails_without_end(const FaultSearch *search, const SearchRun *run) {
-    return search->depth == 0 && search->findings.scenario->faults.count == 0 &&
+    return search->depth == 0 && search->results.scenario->faults.count == 0 &&
            run->fails_at_duration;
 }
 
 static Trial judge(FaultSearch *search, const SearchRun *run, bool quiet) {
-    const Condition goal = search->findings.goal;
+    const Condition goal = search->results.goal;
     const Scenario *scenario = world_scenario(run->world);
     Trial trial = {
         .scenario = scenario,
@@ -94,13 +94,13 @@ static void count_run(RunCounts *counts, const Trial *trial) {
     }
 }
 
-static void count_single(FaultSearch *search, FaultPlacement placing, const Trial *trial) {
+static void count_single(FaultSearch *search, FaultPlacement placement, const Trial *trial) {
     array_push(&search->singles, *trial);
-    count_run(&search->by_kind[placing.kind], trial);
-    if (id_valid(placing.client)) {
-        ClientResults *client = &search->by_client[placing.client.index];
+    count_run(&search->by_kind[placement.kind], trial);
+    if (id_valid(placement.client)) {
+        ClientResults *client = &search->by_client[placement.client.index];
         client->runs++;
-        client->harmful_kinds |= (uint32_t)(trial->verdict != VERDICT_HOLDS) << placing.kind;
+        client->harmful_kinds |= (uint32_t)(trial->verdict != VERDICT_HOLDS) << placement.kind;
         client->loses_messages |= trial->harms[HARM_LOST];
         client->stuck_by_exception |= trial->faults[0].kind == FAULT_KILL_HANDLER &&
                                       trial->harms[HARM_STUCK] && !trial->client_stays_down;
@@ -118,17 +118,17 @@ void search_count_run(FaultSearch *search, bool quiet) {
         find_clients_down(search, run->world, &trial);
     }
     count_run(&search->all, &trial);
-    search->findings.undecided += trial.verdict == VERDICT_INCONCLUSIVE;
+    search->results.undecided += trial.verdict == VERDICT_INCONCLUSIVE;
     if (trial.fault_count == 0) {
         count_run(&search->plain, &trial);
         *seed = (SeedRun){seed->scenario, trial.events, world_now_us(run->world), !quiet};
         return;
     }
-    search->findings.timed_out +=
+    search->results.timed_out +=
         trial.verdict == VERDICT_HOLDS &&
         trial.end_us - seed->plain_end_us >= trial.scenario->broker.consumer_timeout_us / 2;
     if (trial.fault_count == 1) {
-        count_single(search, run->placing, &trial);
+        count_single(search, run->placement, &trial);
     } else {
         count_run(&search->pairs, &trial);
     }
@@ -138,27 +138,27 @@ void search_count_run(FaultSearch *search, bool quiet) {
 
 /* A fault on a consumer that has no message to handle says nothing about its handler. */
 static bool some_target_was_busy(const FaultSearch *search) {
-    const SearchResults *findings = &search->findings;
+    const SearchResults *results = &search->results;
     bool busy = false;
-    for (uint32_t i = 0; i < findings->kinds.count; i++) {
-        busy |= fault_is_on_broker(findings->kinds.items[i].kind) && search->by_kind[i].runs > 0;
+    for (uint32_t i = 0; i < results->kinds.count; i++) {
+        busy |= fault_is_on_broker(results->kinds.items[i].kind) && search->by_kind[i].runs > 0;
     }
-    for (ClientId id = {0}; id.index < client_count(findings->scenario); id.index++) {
-        const ClientTarget client = client_target(findings->scenario, id);
+    for (ClientId id = {0}; id.index < client_count(results->scenario); id.index++) {
+        const ClientTarget client = client_target(results->scenario, id);
         busy |= search->by_client[id.index].runs > 0 &&
                 (client.kind == CLIENT_PUBLISHER ||
-                 findings->scenario->instances.items[client.first].spec->by_hand ||
+                 results->scenario->instances.items[client.first].spec->by_hand ||
                  coverage_was_busy(search->coverage, (ConsumerId){client.first}));
     }
     return busy;
 }
 
 static void list_scenario_gaps(FaultSearch *search) {
-    const Scenario *scenario = search->findings.scenario;
+    const Scenario *scenario = search->results.scenario;
     Broker *broker = scenario_broker(scenario, search->contents);
     coverage_list_gaps(search->coverage, &search->plan, broker, &search->gaps);
     broker_free(broker);
-    if (search->findings.goal_is_default && scenario->effects.count == 0) {
+    if (search->results.goal_is_default && scenario->effects.count == 0) {
         array_push(&search->gaps, (CoverageGap){.kind = GAP_NO_EFFECT});
     }
     for (ClientId id = {0}; id.index < client_count(scenario); id.index++) {
@@ -180,24 +180,24 @@ void search_find_standby(FaultSearch *search) {
 }
 
 void search_finish(FaultSearch *search) {
-    SearchResults *findings = &search->findings;
-    findings->done = true;
+    SearchResults *results = &search->results;
+    results->done = true;
     const bool ended_early = search->pass == 0;
     if (!ended_early && search->singles.count == 0) {
         array_push(&search->gaps, (CoverageGap){.kind = GAP_NO_FAULT});
-    } else if (!ended_early && !findings->out_of_budget && !some_target_was_busy(search)) {
+    } else if (!ended_early && !results->out_of_budget && !some_target_was_busy(search)) {
         array_push(&search->gaps, (CoverageGap){.kind = GAP_IDLE_TARGET});
     }
-    if (!search->plan.challenge && !findings->out_of_budget && !findings->limit) {
+    if (!search->plan.challenge && !results->out_of_budget && !results->limit) {
         list_scenario_gaps(search);
     }
     ARRAY_EACH (const CoverageGap, gap, &search->gaps) {
-        findings->untested |= gap_makes_inconclusive(gap->kind);
+        results->untested |= gap_makes_inconclusive(gap->kind);
     }
 }
 
-bool search_results_have_gap(const SearchResults *findings, CoverageGapKind kind) {
-    ARRAY_EACH (const CoverageGap, gap, &findings->gaps) {
+bool search_results_have_gap(const SearchResults *results, CoverageGapKind kind) {
+    ARRAY_EACH (const CoverageGap, gap, &results->gaps) {
         if (gap->kind == kind) {
             return true;
         }

@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     World *world;
     ARRAY(FaultPlacement) waiting; /* still to be tried after its latest event */
-    FaultPlacement placing;        /* of its last fault */
+    FaultPlacement placement;      /* of its last fault */
     bool fault_pending;     /* it is not yet known whether that fault finds anything to act on */
-    EventNumber gives_up;   /* 0 until the run passes the scenario's duration */
+    EventNumber last_event; /* 0 until the run passes the scenario's duration */
     bool fails_at_duration; /* with all of its faults placed */
 } SearchRun;
 
@@ -35,7 +35,7 @@ struct FaultSearch {
     Arena arena;
 
     SeedRun *seeds;
-    uint32_t most_seeds;
+    uint32_t max_seeds;
     uint32_t seed;                         /* the one that is running */
     uint32_t pass;                         /* how many faults are added to the runs being judged */
     SearchRun runs[SEARCH_MAX_FAULTS + 1]; /* runs[n] has the first n of `faults` */
@@ -43,7 +43,7 @@ struct FaultSearch {
     Fault faults[SEARCH_MAX_FAULTS];
     uint64_t spent_events;
 
-    SearchResults findings;
+    SearchResults results;
     uint64_t *failing_by;
     RunCounts all;
     RunCounts *by_kind;

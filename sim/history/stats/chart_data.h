@@ -50,4 +50,4 @@ typedef struct {
 } ChartRecorder;
 
 /* Call once for each moment, in order, with the event that led to it. */
-void chart_recorder_observe(ChartRecorder *chart_recorder, const World *world, WatchedEvent event);
+void chart_recorder_observe(ChartRecorder *recorder, const World *world, WatchedEvent event);

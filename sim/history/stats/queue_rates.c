@@ -5,8 +5,8 @@
 #define RATE_SPAN_US (5 * SECOND)
 
 bool history_rates_ready(const History *history, Micros now_us) {
-    const SeekLimit place = seek_limit_at_time(history, now_us - RATE_SPAN_US);
-    return now_us <= RATE_SPAN_US || cursor_is_at(history, history->cursors[CURSOR_RATES], place);
+    const SeekLimit limit = seek_limit_at_time(history, now_us - RATE_SPAN_US);
+    return now_us <= RATE_SPAN_US || cursor_is_at(history, history->cursors[CURSOR_RATES], limit);
 }
 
 bool history_prepare_rates_some(History *history, Micros now_us, Budget *budget) {

@@ -2,7 +2,7 @@
 #include "world/tracing/tracing.h"
 
 enum {
-    CASUALTIES_KEPT = 256
+    LOST_COPIES_KEPT = 256
 };
 
 static const Fate PLACES[] = {
@@ -12,9 +12,9 @@ static const Fate PLACES[] = {
     [COPY_UNREAD] = FATE_IN_FLIGHT,
 };
 
-COLD static void add_casualty(World *world, LostCopy lost_copy) {
+COLD static void add_lost_copy(World *world, LostCopy lost_copy) {
     Accounts *accounts = &world->accounts;
-    if (accounts->lost_copies.count == CASUALTIES_KEPT) {
+    if (accounts->lost_copies.count == LOST_COPIES_KEPT) {
         ring_drop_front(&accounts->lost_copies);
     }
     lost_copy.at_us = world->now_us;
@@ -52,13 +52,13 @@ void account_publish_lost(World *world, MessageId message, ClientId client, Fate
         trace_publish_lost(world, client, message, end);
     }
     end_publish(world, message, end);
-    add_casualty(world, (LostCopy){message, end, REASON_NONE, NO_ID(QueueId), .client = client});
+    add_lost_copy(world, (LostCopy){message, end, REASON_NONE, NO_ID(QueueId), .client = client});
 }
 
 void account_unhandled(World *world, const Delivery *delivery, ClientId client) {
     if (delivery->no_ack) {
-        add_casualty(world, (LostCopy){delivery->message.id, FATE_AUTO_ACKED, REASON_NONE,
-                                       delivery->queue, .client = client});
+        add_lost_copy(world, (LostCopy){delivery->message.id, FATE_AUTO_ACKED, REASON_NONE,
+                                        delivery->queue, .client = client});
     }
 }
 
@@ -71,11 +71,11 @@ void account_delivery_lost(World *world, const Delivery *delivery, ClientId clie
 }
 
 /* A queue has its books from its first message on. */
-static QueueCounters *tally_of(World *world, QueueId queue) {
+static QueueCounters *counters_of(World *world, QueueId queue) {
     return &world->accounts.queues.items[queue.index];
 }
 
-COLD static void open_books(Accounts *accounts, QueueId queue) {
+COLD static void add_queue(Accounts *accounts, QueueId queue) {
     array_resize(&accounts->queues, queue.index + 1);
     array_resize(&accounts->retries, queue.index + 1);
     ledger_add_queue(&accounts->ledger, queue);
@@ -111,12 +111,12 @@ static void note_reason(World *world, const Notice *notice) {
 static void note_loss(World *world, const Notice *notice, Fate end) {
     fates_note_loss(&world->accounts.fates, notice->message.id,
                     (CopyLoss){end, notice->reason, notice->queue});
-    add_casualty(world, (LostCopy){notice->message.id, end, notice->reason, notice->queue,
-                                   notice_client(world, notice), .dead_end = notice->dead_end});
+    add_lost_copy(world, (LostCopy){notice->message.id, end, notice->reason, notice->queue,
+                                    notice_client(world, notice), .dead_end = notice->dead_end});
 }
 
 static void note_dead_letter(World *world, const Notice *notice) {
-    tally_of(world, notice->queue)->dead_lettered[death_reason(notice->reason)]++;
+    counters_of(world, notice->queue)->dead_lettered[death_reason(notice->reason)]++;
 }
 
 NOINLINE static void add_copy(World *world, const Notice *notice) {
@@ -136,7 +136,7 @@ NOINLINE static void add_copy(World *world, const Notice *notice) {
 static void enqueue(World *world, const Notice *notice) {
     Accounts *accounts = &world->accounts;
     if (notice->queue.index >= accounts->queues.count) {
-        open_books(accounts, notice->queue);
+        add_queue(accounts, notice->queue);
     }
     if (notice->ends_publish) {
         fates_move(&accounts->fates, notice->message.id, FATE_IN_FLIGHT, FATE_READY, notice->queue,
@@ -144,7 +144,7 @@ static void enqueue(World *world, const Notice *notice) {
     } else {
         add_copy(world, notice);
     }
-    tally_of(world, notice->queue)->enqueued++;
+    counters_of(world, notice->queue)->enqueued++;
 }
 
 /* A publish that waited on a blocked connection, and went with it. */
@@ -160,7 +160,7 @@ static void refuse(World *world, const Notice *notice, Fate end) {
     }
     if (notice->dead_lettered) {
         if (notice->queue.index >= world->accounts.queues.count) {
-            open_books(&world->accounts, notice->queue);
+            add_queue(&world->accounts, notice->queue);
         }
         note_dead_letter(world, notice);
     }
@@ -184,22 +184,22 @@ static void leave_queue(World *world, const Notice *notice, CopyState from, Fate
 }
 
 /* The end of a delay is not a second return. */
-static void give_back(World *world, const Notice *notice, Fate place) {
+static void account_return(World *world, const Notice *notice, Fate place) {
     move(world, notice, notice->from, place);
     if (notice->from == COPY_UNACKED) {
         note_reason(world, notice);
         fates_repeats(&world->accounts.fates, notice->message.id)->requeues++;
-        tally_of(world, notice->queue)->last_requeue = (Requeue){
+        counters_of(world, notice->queue)->last_requeue = (Requeue){
             notice_client(world, notice), notice->reason, world->accounts.last_disconnect};
         account_retry(world, notice->queue, notice->message.id);
-        tally_of(world, notice->queue)->requeued++;
+        counters_of(world, notice->queue)->requeued++;
     }
 }
 
 static void drop(World *world, const Notice *notice) {
     leave_queue(world, notice, notice->from, FATE_DROPPED);
     note_loss(world, notice, FATE_DROPPED);
-    tally_of(world, notice->queue)->dropped++;
+    counters_of(world, notice->queue)->dropped++;
     if (notice->dead_lettered) {
         note_dead_letter(world, notice);
     }
@@ -208,27 +208,27 @@ static void drop(World *world, const Notice *notice) {
 static void deliver(World *world, const Notice *notice) {
     client_add_to_counter(world, client_of(world, notice), METRIC_CONSUMER_UNACKED, 1);
     move(world, notice, COPY_READY, FATE_UNACKED);
-    tally_of(world, notice->queue)->delivered++;
+    counters_of(world, notice->queue)->delivered++;
 }
 
 static void ack(World *world, const Notice *notice) {
     client_add_to_counter(world, client_of(world, notice), METRIC_CONSUMER_ACKED, 1);
     leave_queue(world, notice, COPY_UNACKED, FATE_ACKED);
-    tally_of(world, notice->queue)->acked++;
+    counters_of(world, notice->queue)->acked++;
 }
 
 NOINLINE static void account_other(World *world, const Notice *notice) {
     switch (notice->kind) {
     case NOTICE_REQUEUED:
-        give_back(world, notice, FATE_READY);
+        account_return(world, notice, FATE_READY);
         break;
     case NOTICE_DELAYED:
-        give_back(world, notice, FATE_DELAYED);
+        account_return(world, notice, FATE_DELAYED);
         break;
     case NOTICE_AUTO_ACKED:
         leave_queue(world, notice, notice->from, FATE_AUTO_ACKED);
-        tally_of(world, notice->queue)->delivered++;
-        tally_of(world, notice->queue)->acked++;
+        counters_of(world, notice->queue)->delivered++;
+        counters_of(world, notice->queue)->acked++;
         break;
     case NOTICE_DEAD_LETTERED:
         leave_queue(world, notice, notice->from, FATE_DROPPED);

@@ -5,7 +5,7 @@
 
 enum {
     PLACE_COUNT = FATE_DELAYED - FATE_IN_FLIGHT + 1,
-    CROWDED = FATE_COUNT, /* in a trail: the message has a Crowd */
+    SEVERAL_COPIES = FATE_COUNT, /* in a trail: the message has a Crowd */
 };
 
 /* The copies in one place. Their queues are XORed together, so a lone copy's can be read. */
@@ -34,93 +34,95 @@ static uint16_t queue_plus_one(QueueId queue) {
     return (uint16_t)(queue.index + 1);
 }
 
-static CopyLocations *crowd_of(Fates *fates, MessageId message) {
+static CopyLocations *locations_of(Fates *fates, MessageId message) {
     return paged_array_get_or_add(&fates->copy_locations, message.index, sizeof(CopyLocations));
 }
 
 /* Joining and leaving differ only in the count. */
-static void crowd_change(CopyLocations *crowd, CopyLocation spot, int change) {
-    CopyCount *huddle = &crowd->places[spot.fate - FATE_IN_FLIGHT];
-    assert(change > 0 || huddle->copies > 0);
-    huddle->copies += (uint32_t)change;
-    huddle->queues ^= queue_plus_one(spot.queue);
-    crowd->holders ^= spot.fate == FATE_UNACKED ? spot.client.index : 0;
+static void locations_change(CopyLocations *locations, CopyLocation location, int change) {
+    CopyCount *count = &locations->places[location.fate - FATE_IN_FLIGHT];
+    assert(change > 0 || count->copies > 0);
+    count->copies += (uint32_t)change;
+    count->queues ^= queue_plus_one(location.queue);
+    locations->holders ^= location.fate == FATE_UNACKED ? location.client.index : 0;
 }
 
 /* The place that speaks for a crowd: a copy in a queue says more than one on its way there. It has
  * no queue or client if several copies are there. */
-static CopyLocation crowd_spot(const CopyLocations *crowd) {
+static CopyLocation main_location(const CopyLocations *locations) {
     Fate place = FATE_DELAYED;
-    while (place > FATE_IN_FLIGHT && crowd->places[place - FATE_IN_FLIGHT].copies == 0) {
+    while (place > FATE_IN_FLIGHT && locations->places[place - FATE_IN_FLIGHT].copies == 0) {
         place--;
     }
-    const CopyCount *huddle = &crowd->places[place - FATE_IN_FLIGHT];
-    if (huddle->copies > 1) {
+    const CopyCount *count = &locations->places[place - FATE_IN_FLIGHT];
+    if (count->copies > 1) {
         return (CopyLocation){place, NO_ID(QueueId), NO_ID(ClientId)};
     }
     return (CopyLocation){
-        place, {huddle->queues - 1}, {place == FATE_UNACKED ? crowd->holders : NO_INDEX}};
+        place, {count->queues - 1}, {place == FATE_UNACKED ? locations->holders : NO_INDEX}};
 }
 
-static uint32_t crowd_size(const CopyLocations *crowd) {
+static uint32_t total_copies(const CopyLocations *locations) {
     uint32_t copies = 0;
-    for (const CopyCount *huddle = crowd->places; huddle < crowd->places + PLACE_COUNT; huddle++) {
-        copies += huddle->copies;
+    for (const CopyCount *count = locations->places; count < locations->places + PLACE_COUNT;
+         count++) {
+        copies += count->copies;
     }
     return copies;
 }
 
-static void mark(MessageStatus *trail, CopyLocation spot) {
-    trail->fate = (uint8_t)spot.fate;
-    trail->queue_plus_one = queue_plus_one(spot.queue);
-    if (id_valid(spot.client)) {
-        trail->client = spot.client;
+static void set_location(MessageStatus *status, CopyLocation location) {
+    status->fate = (uint8_t)location.fate;
+    status->queue_plus_one = queue_plus_one(location.queue);
+    if (id_valid(location.client)) {
+        status->client = location.client;
     }
 }
 
-static CopyLocation trail_spot(const MessageStatus *trail) {
-    return (CopyLocation){trail->fate, {trail->queue_plus_one - 1U}, trail->client};
+static CopyLocation status_location(const MessageStatus *status) {
+    return (CopyLocation){status->fate, {status->queue_plus_one - 1U}, status->client};
 }
 
 void fates_add_copy(Fates *fates, MessageId message, Fate place, QueueId queue) {
-    const CopyLocation spot = {place, queue, NO_ID(ClientId)};
-    MessageStatus *trail = fates_status(fates, message);
-    if (is_place(trail->fate)) {
-        crowd_change(crowd_of(fates, message), trail_spot(trail), 1);
-        trail->fate = CROWDED;
+    const CopyLocation location = {place, queue, NO_ID(ClientId)};
+    MessageStatus *status = fates_status(fates, message);
+    if (is_place(status->fate)) {
+        locations_change(locations_of(fates, message), status_location(status), 1);
+        status->fate = SEVERAL_COPIES;
     }
-    if (trail->fate == CROWDED) {
-        crowd_change(crowd_of(fates, message), spot, 1);
+    if (status->fate == SEVERAL_COPIES) {
+        locations_change(locations_of(fates, message), location, 1);
     } else {
-        mark(trail, spot);
+        set_location(status, location);
     }
 }
 
-NOINLINE static void move_in_crowd(Fates *fates, MessageId message, Fate from, Fate to,
-                                   QueueId queue, ClientId client) {
-    CopyLocations *crowd = crowd_of(fates, message);
-    MessageStatus *trail = fates_status(fates, message);
-    crowd_change(crowd,
-                 (CopyLocation){from, from == FATE_IN_FLIGHT ? NO_ID(QueueId) : queue, client}, -1);
+NOINLINE static void move_one_of_several(Fates *fates, MessageId message, Fate from, Fate to,
+                                         QueueId queue, ClientId client) {
+    CopyLocations *locations = locations_of(fates, message);
+    MessageStatus *status = fates_status(fates, message);
+    locations_change(locations,
+                     (CopyLocation){from, from == FATE_IN_FLIGHT ? NO_ID(QueueId) : queue, client},
+                     -1);
     if (id_valid(client)) {
-        trail->client = client;
+        status->client = client;
     }
     if (is_place(to)) {
-        crowd_change(crowd, (CopyLocation){to, queue, client}, 1);
-    } else if (crowd_size(crowd) == 1) {
-        mark(trail, crowd_spot(crowd));
-        *crowd = (CopyLocations){0};
+        locations_change(locations, (CopyLocation){to, queue, client}, 1);
+    } else if (total_copies(locations) == 1) {
+        set_location(status, main_location(locations));
+        *locations = (CopyLocations){0};
     }
 }
 
 void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
                 ClientId client) {
-    MessageStatus *trail = fates_status(fates, message);
-    if (trail->fate == CROWDED) {
-        move_in_crowd(fates, message, from, to, queue, client);
+    MessageStatus *status = fates_status(fates, message);
+    if (status->fate == SEVERAL_COPIES) {
+        move_one_of_several(fates, message, from, to, queue, client);
     } else {
-        assert(trail->fate == from);
-        mark(trail, (CopyLocation){to, queue, client});
+        assert(status->fate == from);
+        set_location(status, (CopyLocation){to, queue, client});
     }
 }
 
@@ -132,12 +134,12 @@ NOINLINE static void publish_again(Fates *fates, MessageId message) {
 }
 
 bool fates_publish(Fates *fates, MessageId message, ClientId publisher) {
-    MessageStatus *trail = status_table_get_or_add(&fates->statuses, message);
-    if (trail->fate != FATE_UNPUBLISHED) {
+    MessageStatus *status = status_table_get_or_add(&fates->statuses, message);
+    if (status->fate != FATE_UNPUBLISHED) {
         publish_again(fates, message);
         return false;
     }
-    *trail = (MessageStatus){.copies = 1, .client = publisher, .fate = FATE_IN_FLIGHT};
+    *status = (MessageStatus){.copies = 1, .client = publisher, .fate = FATE_IN_FLIGHT};
     fates->published_ids++;
     return true;
 }
@@ -210,21 +212,23 @@ static void view_siblings(MessageView *view, const FanoutCopies *fanout) {
 }
 
 MessageView fates_view(const Fates *fates, MessageId message) {
-    const MessageStatus *trail = status_table_find(&fates->statuses, message);
-    if (trail->fate == FATE_UNPUBLISHED) {
+    const MessageStatus *status = status_table_find(&fates->statuses, message);
+    if (status->fate == FATE_UNPUBLISHED) {
         return (MessageView){.queue = NO_ID(QueueId), .client = NO_ID(ClientId)};
     }
-    const CopyLocation spot = trail->fate == CROWDED
-                                  ? crowd_spot(paged_array_at(&fates->copy_locations, message.index,
-                                                              sizeof(CopyLocations)))
-                                  : trail_spot(trail);
+    const CopyLocation location =
+        status->fate == SEVERAL_COPIES
+            ? main_location(
+                  paged_array_at(&fates->copy_locations, message.index, sizeof(CopyLocations)))
+            : status_location(status);
     const RepeatCounts repeats = repeats_of(fates, message);
     MessageView view = {
-        .fate = spot.fate == FATE_READY && repeats.dead_letter ? FATE_DEAD_LETTERED : spot.fate,
-        .reason = trail->reason,
-        .queue = spot.queue,
-        .client = spot.fate == FATE_UNACKED ? spot.client : trail->client,
-        .deliveries = trail->deliveries,
+        .fate =
+            location.fate == FATE_READY && repeats.dead_letter ? FATE_DEAD_LETTERED : location.fate,
+        .reason = status->reason,
+        .queue = location.queue,
+        .client = location.fate == FATE_UNACKED ? location.client : status->client,
+        .deliveries = status->deliveries,
         .requeues = repeats.requeues,
         .published = repeats.republished + 1,
     };
@@ -258,7 +262,7 @@ bool fates_similar(const Fates *fates, MessageId a, MessageId b) {
 }
 
 bool message_status_similar(const MessageStatus *a, const MessageStatus *b) {
-    return a->fate != CROWDED && a->deliveries == b->deliveries && a->copies == b->copies &&
+    return a->fate != SEVERAL_COPIES && a->deliveries == b->deliveries && a->copies == b->copies &&
            a->queue_plus_one == b->queue_plus_one && a->fate == b->fate && a->reason == b->reason;
 }
 

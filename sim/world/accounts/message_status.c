@@ -10,19 +10,19 @@ enum {
 
 static const PackedPage *find_packed(const StatusTable *statuses, uint32_t page) {
     const bool packed =
-        page < statuses->packed.count && statuses->packed.items[page].picks.count > 0;
+        page < statuses->packed.count && statuses->packed.items[page].kind_indices.count > 0;
     return packed ? &statuses->packed.items[page] : NULL;
 }
 
 static void free_packed(PackedPage *packed) {
     array_free(&packed->kinds);
-    array_free(&packed->picks);
+    array_free(&packed->kind_indices);
 }
 
 /* Kinds that share a slot are only stored more than once. */
-static uint64_t slot_of(const MessageStatus *trail) {
+static uint64_t slot_of(const MessageStatus *status) {
     uint64_t halves[2];
-    memcpy(halves, trail, sizeof halves);
+    memcpy(halves, status, sizeof halves);
     return (halves[0] + halves[1]) * 0x9e3779b97f4a7c15U >> (64 - KIND_SLOT_BITS);
 }
 
@@ -30,24 +30,24 @@ static uint64_t slot_of(const MessageStatus *trail) {
 FLATTEN NOINLINE static bool pack(const MessageStatus *page, PackedPage *out) {
     MessageStatus kinds[MAX_KINDS + 1];
     uint8_t by_slot[1 << KIND_SLOT_BITS] = {0};
-    uint8_t picks[PAGE_ITEMS];
+    uint8_t kind_indices[PAGE_ITEMS];
     uint32_t count = 1;
     kinds[0] = (MessageStatus){.fate = FATE_COUNT}; /* like none, for the slots that are empty */
     for (uint32_t i = 0; i < PAGE_ITEMS; i++) {
-        uint8_t *pick = &by_slot[slot_of(&page[i])];
-        if (memcmp(&kinds[*pick], &page[i], sizeof *page) != 0) {
+        uint8_t *kind_index = &by_slot[slot_of(&page[i])];
+        if (memcmp(&kinds[*kind_index], &page[i], sizeof *page) != 0) {
             if (page[i].copies > 0 || page[i].fate == FATE_UNPUBLISHED || count > MAX_KINDS) {
                 return false;
             }
-            *pick = (uint8_t)count;
+            *kind_index = (uint8_t)count;
             kinds[count++] = page[i];
         }
-        picks[i] = *pick;
+        kind_indices[i] = *kind_index;
     }
     array_resize(&out->kinds, count);
-    array_resize(&out->picks, PAGE_ITEMS);
+    array_resize(&out->kind_indices, PAGE_ITEMS);
     memcpy(out->kinds.items, kinds, count * sizeof *kinds);
-    memcpy(out->picks.items, picks, sizeof picks);
+    memcpy(out->kind_indices.items, kind_indices, sizeof kind_indices);
     return true;
 }
 
@@ -72,7 +72,7 @@ static void unpack(StatusTable *statuses, uint32_t page) {
         paged_array_extend(&statuses->open, (page + 1) * PAGE_ITEMS - 1, sizeof *last);
     MessageStatus *first = last - (PAGE_ITEMS - 1);
     for (uint32_t i = 0; i < PAGE_ITEMS; i++) {
-        first[i] = packed->kinds.items[packed->picks.items[i]];
+        first[i] = packed->kinds.items[packed->kind_indices.items[i]];
     }
     free_packed(packed);
     ring_push(&statuses->waiting, page);
@@ -96,10 +96,10 @@ const MessageStatus *status_table_find(const StatusTable *statuses, MessageId me
     static const MessageStatus UNPUBLISHED;
     const PackedPage *packed = find_packed(statuses, message.index / PAGE_ITEMS);
     if (packed) {
-        return &packed->kinds.items[packed->picks.items[message.index % PAGE_ITEMS]];
+        return &packed->kinds.items[packed->kind_indices.items[message.index % PAGE_ITEMS]];
     }
-    const MessageStatus *trail = paged_array_find(&statuses->open, message.index, sizeof *trail);
-    return trail ? trail : &UNPUBLISHED;
+    const MessageStatus *status = paged_array_find(&statuses->open, message.index, sizeof *status);
+    return status ? status : &UNPUBLISHED;
 }
 
 void status_table_visit_storage(StatusTable *statuses, StorageVisitor *visitor) {
@@ -107,7 +107,7 @@ void status_table_visit_storage(StatusTable *statuses, StorageVisitor *visitor) 
     visit_array(visitor, &statuses->packed);
     ARRAY_EACH (PackedPage, packed, &statuses->packed) {
         visit_array(visitor, &packed->kinds);
-        visit_array(visitor, &packed->picks);
+        visit_array(visitor, &packed->kind_indices);
     }
     visit_ring(visitor, &statuses->waiting);
 }

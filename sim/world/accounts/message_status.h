@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     ARRAY(MessageStatus) kinds;
-    ARRAY(uint8_t) picks; /* which of those each message has; empty unless the page is packed */
+    ARRAY(uint8_t)
+        kind_indices; /* which of those each message has; empty unless the page is packed */
 } PackedPage;
 
 typedef struct {

@@ -63,10 +63,10 @@ static void fail_to_connect(World *world, Client *client, DisconnectCause obstac
     if (!client->attached) {
         client_set_state(world, client, CLIENT_DISCONNECTED);
     }
-    const bool hopeless = active_fault_endless(&world->outage) ||
-                          active_fault_endless(&process_of(world, client)->partition);
+    const bool never_succeeds = active_fault_endless(&world->outage) ||
+                                active_fault_endless(&process_of(world, client)->partition);
     const Micros interval_us = MAX(client->spec->reconnect_after_us, world->scenario->latency_us);
-    resume_after(world, client, hopeless ? NEVER : interval_us);
+    resume_after(world, client, never_succeeds ? NEVER : interval_us);
 }
 
 void client_resume(World *world, Client *client) {
@@ -115,7 +115,7 @@ void client_lose_connection(World *world, Client *client, DisconnectCause loss) 
     lose_channel(world, client, CLIENT_DISCONNECTED);
 }
 
-static Packet *draft(World *world, const Client *client, Method method) {
+static Packet *reserve_packet(World *world, const Client *client, Method method) {
     Packet *packet = link_reserve_packet(world, client->link);
     packet->frame.method = method;
     packet->frame.channel = client->channel;
@@ -123,7 +123,7 @@ static Packet *draft(World *world, const Client *client, Method method) {
 }
 
 void client_publish(World *world, Client *client, Publish publish) {
-    Packet *packet = draft(world, client, METHOD_BASIC_PUBLISH);
+    Packet *packet = reserve_packet(world, client, METHOD_BASIC_PUBLISH);
     packet->frame.publish = publish;
     link_send_packet(world, client->link, packet, publish.message.id,
                      world->now_us + client->flush_after_us);
@@ -132,7 +132,7 @@ void client_publish(World *world, Client *client, Publish publish) {
 
 void client_settle(World *world, Client *client, Method method, Settlement settlement,
                    MessageId message) {
-    Packet *packet = draft(world, client, method);
+    Packet *packet = reserve_packet(world, client, method);
     packet->frame.settlement = settlement;
     link_send_packet(world, client->link, packet, message, world->now_us);
 }
@@ -245,12 +245,12 @@ void client_stop(World *world, Client *client) {
 void client_visit_storage(Client *client, StorageVisitor *visitor) {
     if (client->kind == CLIENT_PUBLISHER) {
         visit_array(visitor, &client->publisher.extras);
-        visit_ring(visitor, &client->publisher.pending_publishes.list);
+        visit_ring(visitor, &client->publisher.publishes.list);
         visit_array(visitor, &client->publisher.to_resend);
     } else {
         visit_array(visitor, &client->consumer.subscriptions);
         visit_array(visitor, &client->consumer.subscriptions_by_tag.cells);
-        sequence_map_visit_storage(&client->consumer.client_deliveries.all, visitor,
+        sequence_map_visit_storage(&client->consumer.deliveries.all, visitor,
                                    sizeof(ClientDelivery));
     }
 }

@@ -17,32 +17,27 @@ typedef struct {
     uint64_t forgotten; /* the first in the list has the next sequence number */
 } PendingPublishes;
 
-static inline uint64_t pending_publishes_last(const PendingPublishes *pending_publishes) {
-    return pending_publishes->forgotten + pending_publishes->list.count;
+static inline uint64_t pending_last(const PendingPublishes *publishes) {
+    return publishes->forgotten + publishes->list.count;
 }
 
 /* NULL if it is forgotten, or not yet sent. */
-static inline PendingPublish *pending_publishes_find(const PendingPublishes *pending_publishes,
-                                                     uint64_t sequence) {
-    if (sequence <= pending_publishes->forgotten ||
-        sequence > pending_publishes_last(pending_publishes)) {
+static inline PendingPublish *pending_find(const PendingPublishes *publishes, uint64_t sequence) {
+    if (sequence <= publishes->forgotten || sequence > pending_last(publishes)) {
         return NULL;
     }
-    return ring_at(&pending_publishes->list,
-                   (uint32_t)(sequence - pending_publishes->forgotten - 1));
+    return ring_at(&publishes->list, (uint32_t)(sequence - publishes->forgotten - 1));
 }
 
-static inline MessageId pending_publishes_message(const PendingPublishes *pending_publishes,
-                                                  uint64_t sequence) {
-    const PendingPublish *pending_publish = pending_publishes_find(pending_publishes, sequence);
-    return pending_publish ? pending_publish->publish.message.id : NO_ID(MessageId);
+static inline MessageId pending_message(const PendingPublishes *publishes, uint64_t sequence) {
+    const PendingPublish *pending = pending_find(publishes, sequence);
+    return pending ? pending->publish.message.id : NO_ID(MessageId);
 }
 
-static inline void pending_publishes_forget_answered(PendingPublishes *pending_publishes) {
+static inline void pending_drop_answered(PendingPublishes *publishes) {
     for (const PendingPublish *first = NULL;
-         (first = pending_publishes_find(pending_publishes, pending_publishes->forgotten + 1)) &&
-         first->answered;) {
-        ring_drop_front(&pending_publishes->list);
-        pending_publishes->forgotten++;
+         (first = pending_find(publishes, publishes->forgotten + 1)) && first->answered;) {
+        ring_drop_front(&publishes->list);
+        publishes->forgotten++;
     }
 }

@@ -7,7 +7,7 @@
 /* Confirms. */
 
 /* What a publisher keeps for resending is a copy of the message. */
-static void await(World *world, Client *client, MessageId message) {
+static void begin_awaiting(World *world, Client *client, MessageId message) {
     client->publisher.awaited++;
     client_add_to_counter(world, client, METRIC_PUBLISHER_UNCONFIRMED, 1);
     if (client->publisher.spec->resend) {
@@ -29,15 +29,13 @@ NOINLINE static void watch_confirms(World *world, Client *client) {
     if (publisher->spec->confirm_timeout_us == NEVER) {
         return;
     }
-    const PendingPublishes *pending_publishes = &publisher->pending_publishes;
-    publisher->timed_out = MAX(publisher->timed_out, pending_publishes->forgotten);
-    const PendingPublish *pending_publish =
-        pending_publishes_find(pending_publishes, publisher->timed_out + 1);
-    while (pending_publish && !pending_publish->awaited) {
-        pending_publish = pending_publishes_find(pending_publishes, ++publisher->timed_out + 1);
+    const PendingPublishes *publishes = &publisher->publishes;
+    publisher->timed_out = MAX(publisher->timed_out, publishes->forgotten);
+    const PendingPublish *pending = pending_find(publishes, publisher->timed_out + 1);
+    while (pending && !pending->awaited) {
+        pending = pending_find(publishes, ++publisher->timed_out + 1);
     }
-    const Micros due_us =
-        pending_publish ? pending_publish->sent_us + publisher->spec->confirm_timeout_us : NEVER;
+    const Micros due_us = pending ? pending->sent_us + publisher->spec->confirm_timeout_us : NEVER;
     if (due_us != timers_due_us(&world->timers, client_timer(client, TIMER_CONFIRM))) {
         set_timer(world, client_timer(client, TIMER_CONFIRM), due_us);
     }
@@ -52,7 +50,7 @@ static void transmit(World *world, Client *client, Publish publish, PublishPurpo
         trace_publish(world, client, publish.message, purpose);
     }
     if (publisher->confirming) {
-        ring_push(&publisher->pending_publishes.list,
+        ring_push(&publisher->publishes.list,
                   (PendingPublish){publish, world->now_us, .awaited = true});
         watch_confirms(world, client);
     }
@@ -61,42 +59,41 @@ static void transmit(World *world, Client *client, Publish publish, PublishPurpo
 static void publish_new(World *world, Client *client, Publish publish) {
     transmit(world, client, publish, PUBLISH_NEW);
     if (client->publisher.confirming) {
-        await(world, client, publish.message.id);
+        begin_awaiting(world, client, publish.message.id);
     }
 }
 
-static void resolve(World *world, Client *client, PendingPublish *pending_publish) {
-    pending_publish->awaited = false;
+static void resolve(World *world, Client *client, PendingPublish *pending) {
+    pending->awaited = false;
     client_add_to_counter(world, client, METRIC_PUBLISHER_UNCONFIRMED, -1);
-    stop_awaiting(world, client, pending_publish->publish.message.id);
+    stop_awaiting(world, client, pending->publish.message.id);
 }
 
 /* A late confirm for a try that timed out settles the message, whichever try is the latest. */
-static void take_ack(World *world, Client *client, PendingPublish *pending_publish) {
+static void take_ack(World *world, Client *client, PendingPublish *pending) {
     client_add_to_counter(world, client, METRIC_PUBLISHER_CONFIRMED, 1);
-    while (pending_publish && !pending_publish->awaited) {
-        const uint64_t resent_as = pending_publish->resent_as;
-        pending_publish->resent_as = 0;
-        pending_publish = pending_publishes_find(&client->publisher.pending_publishes, resent_as);
+    while (pending && !pending->awaited) {
+        const uint64_t resent_as = pending->resent_as;
+        pending->resent_as = 0;
+        pending = pending_find(&client->publisher.publishes, resent_as);
     }
-    if (pending_publish) {
-        resolve(world, client, pending_publish);
+    if (pending) {
+        resolve(world, client, pending);
     }
 }
 
-static void resend(World *world, Client *client, PendingPublish *pending_publish,
-                   PublishPurpose purpose) {
-    pending_publish->awaited = false;
-    pending_publish->resent_as = pending_publishes_last(&client->publisher.pending_publishes) + 1;
-    transmit(world, client, pending_publish->publish, purpose);
+static void resend(World *world, Client *client, PendingPublish *pending, PublishPurpose purpose) {
+    pending->awaited = false;
+    pending->resent_as = pending_last(&client->publisher.publishes) + 1;
+    transmit(world, client, pending->publish, purpose);
 }
 
-static void take_nack(World *world, Client *client, PendingPublish *pending_publish) {
+static void take_nack(World *world, Client *client, PendingPublish *pending) {
     client_add_to_counter(world, client, METRIC_PUBLISHER_NACKED, 1);
-    if (pending_publish->awaited && client->publisher.spec->resend) {
-        resend(world, client, pending_publish, PUBLISH_AFTER_NACK);
-    } else if (pending_publish->awaited) {
-        resolve(world, client, pending_publish);
+    if (pending->awaited && client->publisher.spec->resend) {
+        resend(world, client, pending, PUBLISH_AFTER_NACK);
+    } else if (pending->awaited) {
+        resolve(world, client, pending);
     }
 }
 
@@ -113,29 +110,27 @@ static void leave_if_done(World *world, Client *client) {
 }
 
 static void take_confirm(World *world, Client *client, const Frame *frame) {
-    PendingPublishes *pending_publishes = &client->publisher.pending_publishes;
+    PendingPublishes *publishes = &client->publisher.publishes;
     const uint64_t last = frame->settlement.delivery_tag;
-    for (uint64_t sequence = frame->settlement.multiple ? pending_publishes->forgotten + 1 : last;
+    for (uint64_t sequence = frame->settlement.multiple ? publishes->forgotten + 1 : last;
          sequence <= last; sequence++) {
-        PendingPublish *pending_publish = pending_publishes_find(pending_publishes, sequence);
-        if (pending_publish && !pending_publish->answered) {
-            pending_publish->answered = true;
-            (frame->method == METHOD_BASIC_ACK ? take_ack : take_nack)(world, client,
-                                                                       pending_publish);
+        PendingPublish *pending = pending_find(publishes, sequence);
+        if (pending && !pending->answered) {
+            pending->answered = true;
+            (frame->method == METHOD_BASIC_ACK ? take_ack : take_nack)(world, client, pending);
         }
     }
-    pending_publishes_forget_answered(pending_publishes);
+    pending_drop_answered(publishes);
     watch_confirms(world, client);
     leave_if_done(world, client);
 }
 
 void publisher_time_out(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
-    PendingPublish *pending_publish =
-        pending_publishes_find(&publisher->pending_publishes, ++publisher->timed_out);
-    record_add(world, RECORD_CONFIRM_TIMED_OUT, client->id, pending_publish->publish.message.id);
+    PendingPublish *pending = pending_find(&publisher->publishes, ++publisher->timed_out);
+    record_add(world, RECORD_CONFIRM_TIMED_OUT, client->id, pending->publish.message.id);
     if (publisher->spec->resend) {
-        resend(world, client, pending_publish, PUBLISH_AFTER_TIMEOUT);
+        resend(world, client, pending, PUBLISH_AFTER_TIMEOUT);
     }
     watch_confirms(world, client);
 }
@@ -291,17 +286,17 @@ static void forget_channel(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
     timers_cancel(&world->timers, client_timer(client, TIMER_CONFIRM));
-    for (uint32_t i = 0; i < publisher->pending_publishes.list.count; i++) {
-        const PendingPublish *pending_publish = ring_at(&publisher->pending_publishes.list, i);
-        if (pending_publish->awaited) {
-            array_push(&publisher->to_resend, pending_publish->publish);
+    for (uint32_t i = 0; i < publisher->publishes.list.count; i++) {
+        const PendingPublish *pending = ring_at(&publisher->publishes.list, i);
+        if (pending->awaited) {
+            array_push(&publisher->to_resend, pending->publish);
         }
     }
-    ring_free(&publisher->pending_publishes.list);
-    publisher->pending_publishes.forgotten = publisher->timed_out = 0;
+    ring_free(&publisher->publishes.list);
+    publisher->publishes.forgotten = publisher->timed_out = 0;
 }
 
-static void forget_unsure(World *world, Client *client) {
+static void give_up_resends(World *world, Client *client) {
     ARRAY_EACH (const Publish, publish, &client->publisher.to_resend) {
         stop_awaiting(world, client, publish->message.id);
     }
@@ -312,7 +307,7 @@ static void lose_channel(World *world, Client *client) {
     forget_channel(world, client);
     if (!client->publisher.spec->resend || client->spec->reconnect_after_us == NEVER ||
         client->state == CLIENT_DRAINING) {
-        forget_unsure(world, client);
+        give_up_resends(world, client);
     }
     if (client->publisher.leaving && client->publisher.awaited == 0) {
         set_timer(world, client_timer(client, TIMER_EXIT), DUE_AT_ONCE);
@@ -321,7 +316,7 @@ static void lose_channel(World *world, Client *client) {
 
 static void drain(World *world, Client *client) {
     timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
-    forget_unsure(world, client);
+    give_up_resends(world, client);
     publisher_exit(world, client);
 }
 
@@ -329,7 +324,7 @@ static void drain(World *world, Client *client) {
 static void end(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     forget_channel(world, client);
-    forget_unsure(world, client);
+    give_up_resends(world, client);
     array_free(&publisher->extras);
     timers_cancel(&world->timers, client_timer(client, TIMER_EXIT));
     if (publisher->sent == publisher->spec->count && publisher->spec->exit_after_us != NEVER) {

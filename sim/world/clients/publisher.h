@@ -14,7 +14,7 @@ typedef struct {
     Micros gap_us; /* after the next message; it is faster to draw this one message early */
     ARRAY(const Fault *) extras; /* `publish` faults that wait for a channel */
     bool confirming;
-    PendingPublishes pending_publishes;
+    PendingPublishes publishes;
     uint64_t timed_out; /* the last sequence number that is past its timeout, or has no need */
     ARRAY(Publish) to_resend; /* to send again on its next channel */
     uint32_t awaited;         /* in `receipts` and `to_resend` */

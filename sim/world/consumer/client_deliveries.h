@@ -23,8 +23,8 @@ typedef struct {
 } ClientDelivery;
 
 /* Whether the broker still waits for this client to settle it. */
-static inline bool client_delivery_unsettled(const ClientDelivery *client_delivery) {
-    return !client_delivery->settled && !client_delivery->stale;
+static inline bool delivery_is_unsettled(const ClientDelivery *held) {
+    return !held->settled && !held->stale;
 }
 
 typedef struct {
@@ -38,47 +38,40 @@ typedef struct {
 } ClientDeliveries;
 
 /* It may be a gap. */
-static inline ClientDelivery *client_deliveries_at(const ClientDeliveries *client_deliveries,
-                                                   uint32_t position) {
-    return sequence_map_at(&client_deliveries->all, position, sizeof(ClientDelivery));
+static inline ClientDelivery *deliveries_at(const ClientDeliveries *deliveries, uint32_t position) {
+    return sequence_map_at(&deliveries->all, position, sizeof(ClientDelivery));
 }
 
-static inline ClientDelivery *client_deliveries_find(const ClientDeliveries *client_deliveries,
-                                                     uint64_t number) {
-    return sequence_map_find(&client_deliveries->all, number, sizeof(ClientDelivery));
+static inline ClientDelivery *deliveries_find(const ClientDeliveries *deliveries, uint64_t number) {
+    return sequence_map_find(&deliveries->all, number, sizeof(ClientDelivery));
 }
 
 /* The next of its batch. */
-static inline ClientDelivery *client_deliveries_after(const ClientDeliveries *client_deliveries,
-                                                      ClientDelivery *client_delivery) {
-    ClientDelivery *slots = (ClientDelivery *)(void *)client_deliveries->all.items;
-    return client_delivery + 1 == slots + client_deliveries->all.capacity ? slots
-                                                                          : client_delivery + 1;
+static inline ClientDelivery *deliveries_after(const ClientDeliveries *deliveries,
+                                               ClientDelivery *held) {
+    ClientDelivery *slots = (ClientDelivery *)(void *)deliveries->all.items;
+    return held + 1 == slots + deliveries->all.capacity ? slots : held + 1;
 }
 
 /* The buffer is not empty. */
-static inline ClientDelivery *
-client_deliveries_first_buffered(const ClientDeliveries *client_deliveries) {
-    return client_deliveries_at(client_deliveries,
-                                client_deliveries->all.length - client_deliveries->buffered);
+static inline ClientDelivery *deliveries_first_buffered(const ClientDeliveries *deliveries) {
+    return deliveries_at(deliveries, deliveries->all.length - deliveries->buffered);
 }
 
-ClientDelivery *client_deliveries_add(World *world, Client *client, const Delivery *delivery);
+ClientDelivery *deliveries_add(World *world, Client *client, const Delivery *delivery);
 
 /* Gives a handler the first `count` of the buffer, and returns the first. */
-ClientDelivery *client_deliveries_take(World *world, Client *client, uint32_t count,
-                                       HandlerId handler);
+ClientDelivery *deliveries_take(World *world, Client *client, uint32_t count, HandlerId handler);
 
 /* Its handler has ended. If it is still owed, it is kept as abandoned. */
-void client_deliveries_finish(World *world, Client *client, ClientDelivery *client_delivery,
-                              bool threw);
+void deliveries_finish(World *world, Client *client, ClientDelivery *held, bool threw);
 
 /* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
  * for. Returns the message that has that tag, if the client holds it. */
-NOINLINE MessageId client_deliveries_settle(World *world, Client *client, Settlement settlement);
+NOINLINE MessageId deliveries_settle(World *world, Client *client, Settlement settlement);
 
 /* The channel is lost: its tags mean nothing now, and what the broker will requeue is dropped. */
-void client_deliveries_lose_channel(World *world, Client *client);
+void deliveries_lose_channel(World *world, Client *client);
 
 /* The process has ended, and its handlers with it. */
-void client_deliveries_clear(World *world, Client *client);
+void deliveries_clear(World *world, Client *client);

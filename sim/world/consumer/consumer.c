@@ -6,17 +6,17 @@
 
 /* Starting handlers. */
 
-static bool winding_up(const Client *client) {
+static bool is_finishing_drain(const Client *client) {
     return client->state == CLIENT_DRAINING && client->consumer.open_subscriptions == 0;
 }
 
 /* When the buffer's oldest delivery stops waiting for its batch to fill. */
 static Micros batch_due_us(const World *world, const Client *client) {
     const ConsumerClient *consumer = &client->consumer;
-    if (winding_up(client)) {
+    if (is_finishing_drain(client)) {
         return world->now_us;
     }
-    return time_after(client_deliveries_first_buffered(&consumer->client_deliveries)->received_us,
+    return time_after(deliveries_first_buffered(&consumer->deliveries)->received_us,
                       consumer->spec->flush_after_us);
 }
 
@@ -31,8 +31,7 @@ COLD static bool reads_first(World *world, const Client *client) {
 
 static bool can_begin(World *world, Client *client, uint32_t size) {
     const ConsumerClient *consumer = &client->consumer;
-    return consumer->client_deliveries.buffered >= size &&
-           consumer->handlers < consumer->most_handlers &&
+    return consumer->deliveries.buffered >= size && consumer->handlers < consumer->max_handlers &&
            !(consumer->spec->work_blocks_heartbeats && reads_first(world, client));
 }
 
@@ -44,7 +43,7 @@ COLD static void watch_batch(World *world, Client *client) {
         flush_us = batch_due_us(world, client);
     }
     if (flush_us <= world->now_us) {
-        handler_begin(world, client, consumer->client_deliveries.buffered);
+        handler_begin(world, client, consumer->deliveries.buffered);
         flush_us = NEVER;
     }
     if (flush_us != timers_due_us(&world->timers, client_timer(client, TIMER_FLUSH))) {
@@ -61,15 +60,14 @@ void consumer_dispatch(World *world, Client *client) {
     if (size > 1) {
         watch_batch(world, client);
     }
-    if (winding_up(client) &&
-        consumer->client_deliveries.buffered + consumer->client_deliveries.running == 0) {
+    if (is_finishing_drain(client) &&
+        consumer->deliveries.buffered + consumer->deliveries.running == 0) {
         client_stop(world, client);
     }
 }
 
 void consumer_flush(World *world, Client *client) {
-    record_count(world, RECORD_BATCH_FLUSHED, client->id,
-                 client->consumer.client_deliveries.buffered);
+    record_count(world, RECORD_BATCH_FLUSHED, client->id, client->consumer.deliveries.buffered);
     consumer_dispatch(world, client);
 }
 
@@ -80,13 +78,12 @@ static void take_delivery(World *world, Client *client, const Delivery *delivery
         client_add_to_counter(world, client, METRIC_CONSUMER_REDELIVERED, 1);
     }
     fates_status(&world->accounts.fates, delivery->message.id)->deliveries++;
-    ClientDelivery *client_delivery = client_deliveries_add(world, client, delivery);
+    ClientDelivery *held = deliveries_add(world, client, delivery);
     if (consumer->draws_ahead) {
-        client_delivery->first_work = step_draw_ahead(world, delivery, client_delivery->attempt);
+        held->first_work = step_draw_ahead(world, delivery, held->attempt);
     }
     const uint32_t limit = consumer->spec->buffer_limit;
-    if (limit > 0 &&
-        consumer->client_deliveries.buffered + consumer->client_deliveries.running > limit) {
+    if (limit > 0 && consumer->deliveries.buffered + consumer->deliveries.running > limit) {
         process_end(world, process_at(world, client->process), CLIENT_CRASHED,
                     DISCONNECT_BUFFER_LIMIT);
     } else {
@@ -107,14 +104,14 @@ static Subscription *find_subscription(const ConsumerClient *consumer, const cha
     return NULL;
 }
 
-static bool is_expectant(SubscriptionState state) {
+static bool may_deliver(SubscriptionState state) {
     return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING;
 }
 
 static void set_state(ConsumerClient *consumer, Subscription *subscription,
                       SubscriptionState state) {
     consumer->open_subscriptions +=
-        (uint32_t)(is_expectant(state) - is_expectant(subscription->state));
+        (uint32_t)(may_deliver(state) - may_deliver(subscription->state));
     subscription->state = state;
 }
 
@@ -224,7 +221,7 @@ void consumer_receive(World *world, Client *client, const Frame *frame) {
 
 static void note_sent(World *world, Client *client, const Frame *frame) {
     if (frame->method == METHOD_BASIC_RECOVER) {
-        client_deliveries_settle(world, client, (Settlement){.multiple = true});
+        deliveries_settle(world, client, (Settlement){.multiple = true});
     } else if (frame->method == METHOD_BASIC_CONSUME) {
         note_consume(world, client, frame->request);
     } else if (frame->method == METHOD_BASIC_CANCEL) {
@@ -238,7 +235,7 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
         client_settle(world, client, frame->method, frame->settlement,
-                      client_deliveries_settle(world, client, frame->settlement));
+                      deliveries_settle(world, client, frame->settlement));
         break;
     case METHOD_BASIC_PUBLISH:
         client_publish(world, client, frame->publish);
@@ -263,7 +260,7 @@ static void forget_channel(World *world, Client *client) {
 
 static void lose_channel(World *world, Client *client) {
     forget_channel(world, client);
-    client_deliveries_lose_channel(world, client);
+    deliveries_lose_channel(world, client);
     consumer_dispatch(world, client);
 }
 
@@ -282,7 +279,7 @@ static void end(World *world, Client *client) {
     forget_channel(world, client);
     timers_cancel(&world->timers, client_timer(client, TIMER_FLUSH));
     handlers_each(world, client, handler_destroy);
-    client_deliveries_clear(world, client);
+    deliveries_clear(world, client);
 }
 
 const ClientRole CONSUMER_ROLE = {begin, send_frame, lose_channel, drain, end};
@@ -294,7 +291,7 @@ static bool is_exponential_work(const Step *step) {
 void consumer_create(World *world, Client *client, const ConsumerInstance *instance) {
     ConsumerClient *consumer = &client->consumer;
     *consumer = (ConsumerClient){.spec = instance->spec, .setup = &instance->setup};
-    consumer->most_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
+    consumer->max_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
                             steps_any(instance->spec->on_error, is_exponential_work);
     consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats;

@@ -25,9 +25,9 @@ typedef struct {
     uint32_t open_subscriptions; /* its subscriptions on which deliveries may come */
     ARRAY(Subscription) subscriptions;
     HashIndex subscriptions_by_tag;
-    ClientDeliveries client_deliveries;
+    ClientDeliveries deliveries;
     uint32_t handlers;
-    uint32_t most_handlers;
+    uint32_t max_handlers;
     bool draws_ahead; /* some `work` of its takes an exponential time */
     bool may_pause;   /* between deliveries, to fill a batch or to read */
     uint32_t hung;    /* deliveries */

@@ -12,9 +12,8 @@ static Process *process_of(const World *world, const Handler *handler) {
 
 RunningHandler running_handler(const World *world, Handler *handler) {
     Client *client = client_at(world, handler->client);
-    return (RunningHandler){
-        handler, client,
-        client_deliveries_find(&client->consumer.client_deliveries, handler->first)};
+    return (RunningHandler){handler, client,
+                            deliveries_find(&client->consumer.deliveries, handler->first)};
 }
 
 static void end_work(World *world, Handler *handler) {
@@ -56,12 +55,11 @@ static void finish(World *world, RunningHandler run) {
     Client *client = run.client;
     const Handler *handler = run.handler;
     Micros latencies_us = 0;
-    DELIVERIES_EACH (client_delivery, left, run) {
-        latencies_us += world->now_us - client_delivery->delivery.message.timestamp_us;
-        step_record(world, RECORD_HANDLER_ENDED, handler, client_delivery,
-                    client_delivery_unsettled(client_delivery) ? OUTCOME_LEFT_UNSETTLED
-                                                               : OUTCOME_DONE);
-        client_deliveries_finish(world, client, client_delivery, handler->threw);
+    DELIVERIES_EACH (held, left, run) {
+        latencies_us += world->now_us - held->delivery.message.timestamp_us;
+        step_record(world, RECORD_HANDLER_ENDED, handler, held,
+                    delivery_is_unsettled(held) ? OUTCOME_LEFT_UNSETTLED : OUTCOME_DONE);
+        deliveries_finish(world, client, held, handler->threw);
     }
     if (!handler->threw) {
         count_finished(&client->counters, handler->size, world->now_us, latencies_us);
@@ -72,25 +70,25 @@ static void finish(World *world, RunningHandler run) {
     }
 }
 
-COLD static void finish_unrun(World *world, Handler *handler) {
+COLD static void finish_without_steps(World *world, Handler *handler) {
     const RunningHandler run = running_handler(world, handler);
     finish(world, run);
     release(world, run.client, handler);
 }
 
 /* For a handler that has just begun or been interrupted, and so waits its turn. */
-static void line_up(World *world, Handler *handler) {
+static void schedule_first_step(World *world, Handler *handler) {
     if (handler->next) {
         start_timer(world, handler_timer(handler), DUE_AT_ONCE);
     } else {
-        finish_unrun(world, handler);
+        finish_without_steps(world, handler);
     }
 }
 
 static RunningHandler take_from_buffer(World *world, Handler *handler, Client *client,
                                        uint32_t size) {
     const ConsumerSpec *spec = client->consumer.spec;
-    ClientDelivery *first = client_deliveries_take(world, client, size, handler->id);
+    ClientDelivery *first = deliveries_take(world, client, size, handler->id);
     handler->first = first->key.number;
     handler->size = size;
     handler->state = HANDLER_READY;
@@ -109,14 +107,14 @@ void handler_begin(World *world, Client *client, uint32_t size) {
     handler->id = id;
     client->consumer.handlers++;
     take_from_buffer(world, handler, client, size);
-    line_up(world, handler);
+    schedule_first_step(world, handler);
 }
 
 /* A handler that has finished is reused for the next delivery, if that would be the next event
  * anyway. This saves releasing it, taking another and setting a timer. */
-static bool carry_on(World *world, RunningHandler *run) {
+static bool reuse_for_next(World *world, RunningHandler *run) {
     ConsumerClient *consumer = &run->client->consumer;
-    if (consumer->client_deliveries.buffered == 0 || consumer->may_pause ||
+    if (consumer->deliveries.buffered == 0 || consumer->may_pause ||
         next_timer_us(world) <= DUE_AT_ONCE) {
         release(world, run->client, run->handler);
         consumer_dispatch(world, run->client);
@@ -130,11 +128,11 @@ static bool carry_on(World *world, RunningHandler *run) {
 COLD static void record_batch(World *world, RecordKind kind, Handler *handler,
                               StepOutcome outcome) {
     const RunningHandler run = running_handler(world, handler);
-    DELIVERIES_EACH (client_delivery, left, run) {
-        if (client_delivery == run.first) {
-            step_record(world, kind, handler, client_delivery, outcome);
+    DELIVERIES_EACH (held, left, run) {
+        if (held == run.first) {
+            step_record(world, kind, handler, held, outcome);
         } else if (is_traced(world)) {
-            trace_handler(world, kind, run.client, client_delivery, handler->step, outcome);
+            trace_handler(world, kind, run.client, held, handler->step, outcome);
         }
     }
 }
@@ -163,7 +161,7 @@ COLD static void interrupt(World *world, Handler *handler, StepOutcome outcome) 
 
 void handler_kill(World *world, Handler *handler) {
     interrupt(world, handler, OUTCOME_KILLED);
-    line_up(world, handler);
+    schedule_first_step(world, handler);
 }
 
 COLD void handler_hang(World *world, Handler *handler) {
@@ -189,9 +187,9 @@ static void begin_work(World *world, RunningHandler run) {
 static void branch(World *world, RunningHandler run) {
     Handler *handler = run.handler;
     const Step *step = handler->step;
-    const bool held = step_evaluate_branch(world, run);
-    handler->next = first_step(held ? step->branch.then : step->branch.otherwise, step->next);
-    record(world, RECORD_STEP, handler, held ? OUTCOME_TEST_HELD : OUTCOME_TEST_FAILED);
+    const bool holds = step_evaluate_branch(world, run);
+    handler->next = first_step(holds ? step->branch.then : step->branch.otherwise, step->next);
+    record(world, RECORD_STEP, handler, holds ? OUTCOME_TEST_HELD : OUTCOME_TEST_FAILED);
 }
 
 /* The steps that are neither work nor a settlement. */
@@ -263,17 +261,16 @@ bool handler_advance(World *world, RunningHandler *run) {
         return false;
     }
     finish(world, *run);
-    return carry_on(world, run);
+    return reuse_for_next(world, run);
 }
 
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)) {
     ARRAY(HandlerId) handlers = {0};
     for (uint32_t i = 0; handlers.count < client->consumer.handlers; i++) {
-        const ClientDelivery *client_delivery =
-            client_deliveries_at(&client->consumer.client_deliveries, i);
-        if (!client_delivery->key.gone && client_delivery->state == DELIVERY_RUNNING &&
-            handler_at(world, client_delivery->handler)->first == client_delivery->key.number) {
-            array_push(&handlers, client_delivery->handler);
+        const ClientDelivery *held = deliveries_at(&client->consumer.deliveries, i);
+        if (!held->key.gone && held->state == DELIVERY_RUNNING &&
+            handler_at(world, held->handler)->first == held->key.number) {
+            array_push(&handlers, held->handler);
         }
     }
     ARRAY_EACH (const HandlerId, handler, &handlers) {

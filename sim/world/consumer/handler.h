@@ -45,13 +45,10 @@ RunningHandler running_handler(const World *world, Handler *handler);
 /* Loops over its deliveries, counting down those that are `left`. The body may finish the one at
  * hand. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
-#define DELIVERIES_EACH(client_delivery, left, run)                                                \
+#define DELIVERIES_EACH(held, left, run)                                                           \
     for (uint32_t left = (run).handler->size, left##_once = 1; left##_once; left##_once = 0)       \
-        for (ClientDelivery *client_delivery = (run).first; client_delivery;                       \
-             client_delivery =                                                                     \
-                 --left ? client_deliveries_after(&(run).client->consumer.client_deliveries,       \
-                                                  client_delivery)                                 \
-                        : NULL)
+        for (ClientDelivery *held = (run).first; held;                                             \
+             held = --left ? deliveries_after(&(run).client->consumer.deliveries, held) : NULL)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Takes `size` deliveries from the client's buffer. */
@@ -72,8 +69,8 @@ void handler_destroy(World *world, Handler *handler);
 /* handler_steps.c */
 
 /* Records the handler's `step`, for one of its deliveries. */
-void step_record(World *world, RecordKind kind, const Handler *handler,
-                 const ClientDelivery *client_delivery, StepOutcome outcome);
+void step_record(World *world, RecordKind kind, const Handler *handler, const ClientDelivery *held,
+                 StepOutcome outcome);
 
 /* These run the handler's `step`: an ack, nack or reject; an effect, record or publish. */
 void step_settle(World *world, RunningHandler run);

@@ -9,67 +9,63 @@
 #include "world/tracing/tracing.h"
 
 COLD static void push_record(World *world, RecordKind kind, const Handler *handler,
-                             const ClientDelivery *client_delivery, StepOutcome outcome) {
+                             const ClientDelivery *held, StepOutcome outcome) {
     const bool working = handler->state == HANDLER_WORKING;
-    record_push(world, kind, handler->client, client_delivery->delivery.message.id)->step =
-        (StepRecord){handler->step, outcome, client_delivery->delivery.delivery_tag,
+    record_push(world, kind, handler->client, held->delivery.message.id)->step =
+        (StepRecord){handler->step, outcome, held->delivery.delivery_tag,
                      working ? handler->work_until_us - handler->work_from_us : 0};
 }
 
-void step_record(World *world, RecordKind kind, const Handler *handler,
-                 const ClientDelivery *client_delivery, StepOutcome outcome) {
+void step_record(World *world, RecordKind kind, const Handler *handler, const ClientDelivery *held,
+                 StepOutcome outcome) {
     if (world->sink) {
-        push_record(world, kind, handler, client_delivery, outcome);
+        push_record(world, kind, handler, held, outcome);
     }
     if (is_traced(world)) {
-        trace_handler(world, kind, client_at(world, handler->client), client_delivery,
-                      handler->step, outcome);
+        trace_handler(world, kind, client_at(world, handler->client), held, handler->step, outcome);
     }
 }
 
-static void send_settlement(World *world, Client *client, const Step *step,
-                            ClientDelivery *client_delivery) {
+static void send_settlement(World *world, Client *client, const Step *step, ClientDelivery *held) {
     static const Method METHODS[] = {[STEP_ACK] = METHOD_BASIC_ACK,
                                      [STEP_NACK] = METHOD_BASIC_NACK,
                                      [STEP_REJECT] = METHOD_BASIC_REJECT};
-    const Settlement settlement = {client_delivery->delivery.delivery_tag, step->settle.multiple,
+    const Settlement settlement = {held->delivery.delivery_tag, step->settle.multiple,
                                    step->settle.requeue};
-    client_delivery->settled = true;
-    if (client_delivery->stale || step->settle.multiple) {
-        client_deliveries_settle(world, client, settlement);
+    held->settled = true;
+    if (held->stale || step->settle.multiple) {
+        deliveries_settle(world, client, settlement);
     }
-    client_settle(world, client, METHODS[step->kind], settlement,
-                  client_delivery->delivery.message.id);
+    client_settle(world, client, METHODS[step->kind], settlement, held->delivery.message.id);
 }
 
 void step_settle(World *world, RunningHandler run) {
     Client *client = run.client;
     const Handler *handler = run.handler;
     const Step *step = handler->step;
-    DELIVERIES_EACH (client_delivery, left, run) {
+    DELIVERIES_EACH (held, left, run) {
         if (step->settle.multiple && left > 1) {
             continue; /* the last tag of a batch covers the others */
         }
-        if (client_delivery->stale &&
+        if (held->stale &&
             (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
-            step_record(world, RECORD_STEP, handler, client_delivery, OUTCOME_STALE_DROPPED);
+            step_record(world, RECORD_STEP, handler, held, OUTCOME_STALE_DROPPED);
         } else {
-            step_record(world, RECORD_STEP, handler, client_delivery,
-                        client_delivery->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
-            send_settlement(world, client, step, client_delivery);
+            step_record(world, RECORD_STEP, handler, held,
+                        held->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
+            send_settlement(world, client, step, held);
         }
     }
 }
 
 static void republish(World *world, Client *client, const Handler *handler,
-                      const ClientDelivery *client_delivery) {
-    step_record(world, RECORD_STEP, handler, client_delivery,
+                      const ClientDelivery *held) {
+    step_record(world, RECORD_STEP, handler, held,
                 client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
     if (client->channel_open) {
-        const Publish publish =
-            compose_republish(world->contents, handler->step, &client_delivery->delivery);
+        const Publish publish = compose_republish(world->contents, handler->step, &held->delivery);
         run_limits_count_content(world, publish.message.content);
-        account_retry(world, client_delivery->delivery.queue, publish.message.id);
+        account_retry(world, held->delivery.queue, publish.message.id);
         client_publish(world, client, publish);
         fates_note_forward(&world->accounts.fates, publish.message.id,
                            client->consumer.first_instance);
@@ -83,16 +79,15 @@ void step_run_action(World *world, RunningHandler run) {
     const Handler *handler = run.handler;
     const Step *step = handler->step;
     Ledger *ledger = &world->accounts.ledger;
-    DELIVERIES_EACH (client_delivery, left, run) {
-        const MessageId message = client_delivery->delivery.message.id;
+    DELIVERIES_EACH (held, left, run) {
+        const MessageId message = held->delivery.message.id;
         if (step->kind == STEP_EFFECT) {
-            step_record(world, RECORD_STEP, handler, client_delivery,
-                        ledger_apply(ledger, step, message));
+            step_record(world, RECORD_STEP, handler, held, ledger_apply(ledger, step, message));
         } else if (step->kind == STEP_RECORD) {
-            ledger_record(ledger, client_delivery->delivery.queue, message);
-            step_record(world, RECORD_STEP, handler, client_delivery, OUTCOME_DONE);
+            ledger_record(ledger, held->delivery.queue, message);
+            step_record(world, RECORD_STEP, handler, held, OUTCOME_DONE);
         } else {
-            republish(world, run.client, handler, client_delivery);
+            republish(world, run.client, handler, held);
         }
     }
 }
@@ -108,12 +103,12 @@ uint32_t step_draw_ahead(const World *world, const Delivery *delivery, uint32_t 
 }
 
 Micros step_work_us(const World *world, RunningHandler run) {
-    const TimeDistribution *span = &run.handler->step->work;
+    const TimeDistribution *distribution = &run.handler->step->work;
     const uint32_t turn = run.handler->works++;
-    if (turn == 0 && span->kind == DISTRIBUTION_EXPONENTIAL) {
-        return (Micros)random_scale(run.first->first_work, (uint64_t)span->mean_us);
+    if (turn == 0 && distribution->kind == DISTRIBUTION_EXPONENTIAL) {
+        return (Micros)random_scale(run.first->first_work, (uint64_t)distribution->mean_us);
     }
-    return draw_time_us(world->draw_key, span,
+    return draw_time_us(world->draw_key, distribution,
                         draw_for(&run.first->delivery, run.first->attempt, DRAW_WORK, turn));
 }
 
@@ -144,9 +139,9 @@ bool step_evaluate_branch(World *world, RunningHandler run) {
                                             handler->chances++)) >= test->chance) {
         return false;
     }
-    bool held = false;
-    DELIVERIES_EACH (client_delivery, left, run) {
-        held |= passes(world, test, &client_delivery->delivery);
+    bool holds = false;
+    DELIVERIES_EACH (held, left, run) {
+        holds |= passes(world, test, &held->delivery);
     }
-    return held;
+    return holds;
 }

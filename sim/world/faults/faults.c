@@ -2,23 +2,23 @@
 
 #include "world/state.h"
 
-bool active_fault_begin(World *world, ActiveFault *active_fault, const Fault *fault) {
-    const bool begins = !active_fault->fault;
+bool active_fault_begin(World *world, ActiveFault *active, const Fault *fault) {
+    const bool begins = !active->fault;
     const Micros until_us = time_after(world->now_us, fault->for_us);
     if (begins) {
-        active_fault->since_us = world->now_us;
+        active->since_us = world->now_us;
     }
-    if (begins || until_us > active_fault->until_us) {
-        active_fault->fault = fault;
-        active_fault->until_us = until_us;
-        set_timer(world, active_fault->timer, until_us);
+    if (begins || until_us > active->until_us) {
+        active->fault = fault;
+        active->until_us = until_us;
+        set_timer(world, active->timer, until_us);
     }
     return begins;
 }
 
-void active_fault_end(World *world, ActiveFault *active_fault, ClientId client) {
-    record_fault(world, RECORD_FAULT_ENDED, client, active_fault->fault, false);
-    active_fault->fault = NULL;
+void active_fault_end(World *world, ActiveFault *active, ClientId client) {
+    record_fault(world, RECORD_FAULT_ENDED, client, active->fault, false);
+    active->fault = NULL;
 }
 
 static void stop_broker(World *world, const Fault *fault) {
@@ -51,7 +51,7 @@ void fault_end_alarm(World *world) {
 }
 
 /* Whether the client is in a state for that kind of fault to act on. */
-static bool exposed(const World *world, const Client *client, FaultKind kind) {
+static bool can_affect(const World *world, const Client *client, FaultKind kind) {
     switch (kind) {
     case FAULT_PARTITION:
     case FAULT_RESTART:
@@ -74,7 +74,7 @@ static bool exposed(const World *world, const Client *client, FaultKind kind) {
     }
 }
 
-static void strike_client(World *world, const Fault *fault, Client *client) {
+static void apply_to_client(World *world, const Fault *fault, Client *client) {
     Process *process = process_at(world, client->process);
     switch (fault->kind) {
     case FAULT_CRASH:
@@ -124,10 +124,10 @@ bool fault_apply(World *world, const Fault *fault, ClientTarget target) {
         /* Instances that share a connection are one process, which restarts only once. */
         const bool restarted = fault->kind == FAULT_RESTART && acted && client->spec->connection &&
                                client_alive(client);
-        const bool missed = restarted || !exposed(world, client, fault->kind);
+        const bool missed = restarted || !can_affect(world, client, fault->kind);
         record_fault(world, RECORD_FAULT, id, fault, missed);
         if (!missed) {
-            strike_client(world, fault, client);
+            apply_to_client(world, fault, client);
             acted = true;
         }
     }

@@ -13,11 +13,11 @@ typedef struct {
 } ActiveFault;
 
 /* Returns false if it had already begun, in which case the later end counts. */
-bool active_fault_begin(World *world, ActiveFault *active_fault, const Fault *fault);
-void active_fault_end(World *world, ActiveFault *active_fault, ClientId client);
+bool active_fault_begin(World *world, ActiveFault *active, const Fault *fault);
+void active_fault_end(World *world, ActiveFault *active, ClientId client);
 
-static inline bool active_fault_endless(const ActiveFault *active_fault) {
-    return active_fault->fault && active_fault->until_us == NEVER;
+static inline bool active_fault_endless(const ActiveFault *active) {
+    return active->fault && active->until_us == NEVER;
 }
 
 /* Returns false if the fault found nothing to act on. */

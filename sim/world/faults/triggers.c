@@ -5,8 +5,8 @@
 
 void triggers_add(World *world, const Fault *fault) {
     Triggers *triggers = &world->triggers;
-    const uint32_t index = triggers->armed_faults.count;
-    array_push(&triggers->armed_faults, (ArmedFault){.fault = fault, .target = fault->target});
+    const uint32_t index = triggers->faults.count;
+    array_push(&triggers->faults, (ArmedFault){.fault = fault, .target = fault->target});
     switch (fault->trigger.kind) {
     case TRIGGER_AT:
         heap_push(&triggers->timed, (HeapItem){fault->trigger.at_us, index, .subject = index});
@@ -26,8 +26,8 @@ void triggers_add(World *world, const Fault *fault) {
 
 static bool handles(const World *world, const Handler *handler, MessageId message) {
     const RunningHandler run = running_handler(world, (Handler *)handler);
-    DELIVERIES_EACH (client_delivery, left, run) {
-        if (id_equal(client_delivery->delivery.message.id, message)) {
+    DELIVERIES_EACH (held, left, run) {
+        if (id_equal(held->delivery.message.id, message)) {
             return true;
         }
     }
@@ -35,20 +35,20 @@ static bool handles(const World *world, const Handler *handler, MessageId messag
 }
 
 /* A fault whose target runs no steps waits for a step of any consumer. */
-static bool springs(const World *world, ArmedFault *armed_fault, const Handler *handler) {
-    const Trigger *trigger = &armed_fault->fault->trigger;
+static bool is_triggered_by(const World *world, ArmedFault *armed, const Handler *handler) {
+    const Trigger *trigger = &armed->fault->trigger;
     if (trigger->step != handler->step->kind ||
         (id_valid(trigger->message) && !handles(world, handler, trigger->message))) {
         return false;
     }
-    if (armed_fault->target.kind != CLIENT_CONSUMER) {
+    if (armed->target.kind != CLIENT_CONSUMER) {
         return true;
     }
     const ClientTarget runner = client_target(world->scenario, handler->client);
-    if (runner.first - armed_fault->target.first >= armed_fault->target.count) {
+    if (runner.first - armed->target.first >= armed->target.count) {
         return false;
     }
-    armed_fault->target = runner;
+    armed->target = runner;
     return true;
 }
 
@@ -57,7 +57,7 @@ void triggers_after_step(World *world, const Handler *handler) {
     uint32_t kept = 0;
     triggers->tests += triggers->on_steps.count;
     ARRAY_EACH (const uint32_t, index, &triggers->on_steps) {
-        if (springs(world, &triggers->armed_faults.items[*index], handler)) {
+        if (is_triggered_by(world, &triggers->faults.items[*index], handler)) {
             ring_push(&triggers->due, *index);
             world->review_at = 0;
         } else {
@@ -87,11 +87,11 @@ static void test_conditions(World *world, Triggers *triggers) {
     triggers->tests += triggers->on_conditions.count;
     triggers->waiting.at_us = NEVER;
     ARRAY_EACH (const uint32_t, index, &triggers->on_conditions) {
-        const ArmedFault *armed_fault = &triggers->armed_faults.items[*index];
-        if (armed_fault->triggered) {
+        const ArmedFault *armed = &triggers->faults.items[*index];
+        if (armed->triggered) {
             continue;
         }
-        const Micros from_us = holds_from_us(world, armed_fault->fault->trigger.when);
+        const Micros from_us = holds_from_us(world, armed->fault->trigger.when);
         if (from_us <= world->event_us) {
             ring_push(&triggers->due, *index);
             continue;
@@ -126,12 +126,12 @@ ArmedFault *triggers_take(Triggers *triggers) {
     } else if (heap_next_us(&triggers->timed) <= triggers->waiting.at_us) {
         index = heap_pop(&triggers->timed).subject;
     }
-    triggers->armed_faults.items[index].triggered = true;
-    return &triggers->armed_faults.items[index];
+    triggers->faults.items[index].triggered = true;
+    return &triggers->faults.items[index];
 }
 
 void triggers_visit_storage(Triggers *triggers, StorageVisitor *visitor) {
-    visit_array(visitor, &triggers->armed_faults);
+    visit_array(visitor, &triggers->faults);
     visit_array(visitor, &triggers->timed);
     visit_array(visitor, &triggers->counted);
     visit_array(visitor, &triggers->on_steps);

@@ -16,7 +16,7 @@ typedef struct {
 typedef ARRAY(uint32_t) ArmedFaultList;
 
 typedef struct {
-    ARRAY(ArmedFault) armed_faults;
+    ARRAY(ArmedFault) faults;
     Heap timed;   /* by time */
     Heap counted; /* by event number, in place of time */
     ArmedFaultList on_steps;

@@ -7,10 +7,10 @@
 
 enum {
     CONNECTION_FORCED = 320, /* the reply code of a broker that is shutting down */
-    FLOOD_NOTICES = 32768,   /* an event with more than this may pass a limit by itself */
+    BURST_NOTICES = 32768,   /* an event with more than this may pass a limit by itself */
 };
 
-static_assert((int)FLOOD_NOTICES < (int)MAX_CHAINED_DEATHS, "a runaway broker is a flood");
+static_assert((int)BURST_NOTICES < (int)MAX_CHAINED_DEATHS, "a runaway broker is a flood");
 
 static bool about_a_message(NoticeKind kind) {
     return kind <= NOTICE_REFUSED || kind == NOTICE_TIMED_OUT;
@@ -46,8 +46,7 @@ NOINLINE static void relay_reply(World *world, const ClientChannel *channel, con
         count_error(world, client, frame->reply);
     } else if ((frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) &&
                client->kind == CLIENT_PUBLISHER && client_accepts_frame(client, frame)) {
-        message = pending_publishes_message(&client->publisher.pending_publishes,
-                                            frame->settlement.delivery_tag);
+        message = pending_message(&client->publisher.publishes, frame->settlement.delivery_tag);
     }
     link_send_to_client(world, channel->link, frame, message);
     link_note_reply(world, channel->link, frame->method);
@@ -86,8 +85,8 @@ FLATTEN void process_broker_outbox(World *world) {
     for (uint32_t left = frames; left > 0; left--) {
         relay_frame(world, frame++);
     }
-    if (notices > FLOOD_NOTICES) {
-        world->run_limits.measure_at = world->review_at = 0;
+    if (notices > BURST_NOTICES) {
+        world->limits.measure_at = world->review_at = 0;
         run_limits_check(world, notices * sizeof(Notice));
     }
 }

@@ -3,18 +3,18 @@
 #include "base/min_max.h"
 #include "world/state.h"
 
-static bool is_farewell(const Packet *packet) {
+static bool is_close_ok(const Packet *packet) {
     return !packet->hangup && (packet->frame.method == METHOD_CHANNEL_CLOSE_OK ||
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
 }
 
 /* A close, its answer, a hangup, or word of the memory alarm. */
-static bool is_news(Method method) {
+static bool is_connection_event(Method method) {
     static_assert(METHOD_COUNT <= 32, "a bit for each");
-    const uint32_t news = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
-                          1 << METHOD_CONNECTION_CLOSE | 1 << METHOD_CONNECTION_CLOSE_OK |
-                          1 << METHOD_CONNECTION_BLOCKED | 1 << METHOD_CONNECTION_UNBLOCKED;
-    return news >> method & 1;
+    const uint32_t methods = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
+                             1 << METHOD_CONNECTION_CLOSE | 1 << METHOD_CONNECTION_CLOSE_OK |
+                             1 << METHOD_CONNECTION_BLOCKED | 1 << METHOD_CONNECTION_UNBLOCKED;
+    return methods >> method & 1;
 }
 
 static void push_hangup(World *world, PipeId pipe) {
@@ -26,7 +26,7 @@ static void push_hangup(World *world, PipeId pipe) {
     packet->hangup = true;
 }
 
-COLD static void lose(World *world, const Packet *packet) {
+COLD static void lose_frame(World *world, const Packet *packet) {
     const Frame *frame = &packet->frame;
     const ClientId client = world_channel_client(world, frame->channel);
     record_frame(world, RECORD_FRAME_LOST, frame, packet->message);
@@ -42,7 +42,7 @@ COLD static void lose(World *world, const Packet *packet) {
 COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
     const Pipe *pipe = pipe_of(world, id);
     const Frame like = first->frame;
-    lose(world, first);
+    lose_frame(world, first);
     while (pipe->frames > 0) {
         const Packet *next = &pipe->first;
         if (next->hangup || next->frame.method != like.method ||
@@ -51,28 +51,28 @@ COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
             return;
         }
         timers_cancel(&world->timers, pipe_timer(id));
-        lose(world, pipe_pop(world, id));
+        lose_frame(world, pipe_pop(world, id));
     }
 }
 
 /* Loses all but the first `kept` packets. */
-static void cut(World *world, PipeId id, uint32_t kept) {
+static void lose_packets(World *world, PipeId id, uint32_t kept) {
     const Pipe *pipe = pipe_of(world, id);
     for (uint32_t i = kept, end = pipe_packets(pipe); i < end; i++) {
         const Packet *packet = pipe_at(pipe, i);
-        if (packet->hangup || is_farewell(packet)) {
+        if (packet->hangup || is_close_ok(packet)) {
             continue;
         }
         for (uint32_t place = 0; place <= packet->followers; place++) {
             const Packet lost = packet_at(packet, place);
-            lose(world, &lost);
+            lose_frame(world, &lost);
         }
     }
     pipe_truncate(world, id, kept);
 }
 
 /* How many packets have left the client's process. */
-static uint32_t departed(const World *world, const Pipe *pipe) {
+static uint32_t packets_sent(const World *world, const Pipe *pipe) {
     uint32_t count = pipe_packets(pipe);
     while (count > 0 && pipe_at(pipe, count - 1)->sent_us > world->now_us) {
         count--;
@@ -98,9 +98,9 @@ COLD static void watch_heartbeats(World *world, LinkId id) {
     }
     /* Client libraries give up after two missed heartbeats. */
     if (partitioned && process->heartbeat_us > 0 && !link->client_closed && !link->io_blocked) {
-        const Micros patience_us = process->partition.since_us + 2 * process->heartbeat_us;
+        const Micros give_up_us = process->partition.since_us + 2 * process->heartbeat_us;
         set_timer(world, timer_for(TIMER_CLIENT_GIVES_UP, id.index),
-                  MAX(patience_us, world->now_us));
+                  MAX(give_up_us, world->now_us));
     } else {
         timers_cancel(&world->timers, timer_for(TIMER_CLIENT_GIVES_UP, id.index));
     }
@@ -148,7 +148,7 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
 COLD static void release(World *world, LinkId id) {
     Link *link = link_at(world, id);
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
-        cut(world, (PipeId){id, direction}, 0);
+        lose_packets(world, (PipeId){id, direction}, 0);
         ring_free(&link->pipes[direction].behind);
     }
     timers_cancel(&world->timers, timer_for(TIMER_BROKER_GIVES_UP, id.index));
@@ -212,7 +212,7 @@ void link_note_reply(World *world, LinkId id, Method method) {
 
 void link_hang_up(World *world, LinkId id, DisconnectCause loss) {
     Link *link = link_at(world, id);
-    cut(world, (PipeId){id, TO_BROKER}, departed(world, &link->pipes[TO_BROKER]));
+    lose_packets(world, (PipeId){id, TO_BROKER}, packets_sent(world, &link->pipes[TO_BROKER]));
     link->client_closed = true;
     link->loss = loss;
     tell_other_end(world, id, TO_BROKER);
@@ -236,7 +236,7 @@ COLD static void close_broker_end(World *world, LinkId id, DisconnectCause loss)
         process_count_disconnect(world, process);
     }
     if (process->partition.fault) {
-        cut(world, (PipeId){id, TO_CLIENT}, 0); /* nobody is left to send it again */
+        lose_packets(world, (PipeId){id, TO_CLIENT}, 0); /* nobody is left to send it again */
     }
     link->broker_closed = true;
     link->loss = loss;
@@ -266,8 +266,8 @@ void link_drop_all(World *world) {
 
 void link_reset(World *world, LinkId id) {
     Link *link = link_at(world, id);
-    cut(world, (PipeId){id, TO_BROKER}, 0);
-    cut(world, (PipeId){id, TO_CLIENT}, 0);
+    lose_packets(world, (PipeId){id, TO_BROKER}, 0);
+    lose_packets(world, (PipeId){id, TO_CLIENT}, 0);
     if (!link->broker_closed) {
         lose_connection(world, link, DISCONNECT_RESET);
     }
@@ -276,7 +276,7 @@ void link_reset(World *world, LinkId id) {
 }
 
 /* A hangup, or a frame for a broker that has closed its end. */
-COLD static void reach_broker_at_the_end(World *world, LinkId id, const Packet *packet) {
+COLD static void reach_closed_broker(World *world, LinkId id, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {
         lose_connection(world, link, link->loss);
@@ -290,7 +290,7 @@ void link_reach_broker(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Packet *packet = pipe_pop(world, (PipeId){id, TO_BROKER});
     if (packet->hangup || link->broker_closed) {
-        reach_broker_at_the_end(world, id, packet);
+        reach_closed_broker(world, id, packet);
         return;
     }
     record_frame(world, RECORD_BROKER_RECEIVED, &packet->frame, packet->message);
@@ -303,12 +303,12 @@ COLD static void reach_connection(World *world, LinkId id, Client *client, const
     Link *link = link_at(world, id);
     if (packet->hangup) {
         process_lose_link(world, process_at(world, link->process), link->loss);
-    } else if (is_farewell(packet)) {
+    } else if (is_close_ok(packet)) {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
         if (link->client_closed && link->broker_closed) {
             release(world, id);
         }
-    } else if (link->client_closed || !is_news(packet->frame.method)) {
+    } else if (link->client_closed || !is_connection_event(packet->frame.method)) {
         lose_burst(world, (PipeId){id, TO_CLIENT}, packet);
     } else {
         record_frame(world, RECORD_CLIENT_RECEIVED, &packet->frame, packet->message);
@@ -321,7 +321,8 @@ void link_reach_client(World *world, LinkId id) {
     const Packet *packet = pipe_pop(world, (PipeId){id, TO_CLIENT});
     const Frame *frame = &packet->frame;
     Client *client = client_at(world, packet->client);
-    if (is_news(frame->method) || link->client_closed || !client_accepts_frame(client, frame)) {
+    if (is_connection_event(frame->method) || link->client_closed ||
+        !client_accepts_frame(client, frame)) {
         reach_connection(world, id, client, packet);
     } else {
         record_frame(world, RECORD_CLIENT_RECEIVED, frame, packet->message);

@@ -7,11 +7,11 @@ void packet_skip(Packet *packet, uint32_t count) {
     packet->followers = (packet->followers - count) & INT32_MAX;
     if (packet->frame.method == METHOD_BASIC_PUBLISH) {
         packet->frame.publish.message.id = packet->message;
-        packet->stamp += count * SEQUENCES_PER_EVENT;
+        packet->sequence += count * SEQUENCES_PER_EVENT;
     } else {
         packet->frame.delivery.message.id = packet->message;
         packet->frame.delivery.delivery_tag += count;
-        packet->stamp += count;
+        packet->sequence += count;
     }
 }
 
@@ -47,7 +47,7 @@ bool packet_follows(const Packet *next, const Packet *packet) {
     }
     Packet due = *packet;
     packet_skip(&due, packet->followers + 1U);
-    return next->stamp == due.stamp && id_equal(next->frame.channel, due.frame.channel) &&
+    return next->sequence == due.sequence && id_equal(next->frame.channel, due.frame.channel) &&
            (method == METHOD_BASIC_PUBLISH
                 ? same_publish(&next->frame.publish, &due.frame.publish)
                 : same_delivery(&next->frame.delivery, &due.frame.delivery));

@@ -11,31 +11,32 @@ Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packe
 }
 
 /* Sets the timer of a pipe that is not empty. */
-static void arm(World *world, PipeId id) {
+static void start_pipe_timer(World *world, PipeId id) {
     const Pipe *pipe = pipe_of(world, id);
     const Packet *first = &pipe->first;
-    timers_add(&world->timers, pipe_timer(id), pipe_arrival_us(world, pipe, first), first->stamp);
+    timers_add(&world->timers, pipe_timer(id), pipe_arrival_us(world, pipe, first),
+               first->sequence);
 }
 
 void pipe_reset_timer(World *world, PipeId id) {
     timers_cancel(&world->timers, pipe_timer(id));
     if (pipe_of(world, id)->frames > 0) {
-        arm(world, id);
+        start_pipe_timer(world, id);
     }
 }
 
-NOINLINE static Packet *draft_behind(Pipe *pipe) {
+NOINLINE static Packet *reserve_behind(Pipe *pipe) {
     ring_make_room(&pipe->behind);
     return ring_at(&pipe->behind, pipe->behind.count);
 }
 
 Packet *pipe_reserve_packet(World *world, PipeId id) {
     Pipe *pipe = pipe_of(world, id);
-    return pipe->frames == 0 ? &pipe->first : draft_behind(pipe);
+    return pipe->frames == 0 ? &pipe->first : reserve_behind(pipe);
 }
 
 /* Nothing leaves before what was written earlier. */
-NOINLINE static void post_behind(World *world, Pipe *pipe, Packet *packet) {
+NOINLINE static void send_behind(World *world, Pipe *pipe, Packet *packet) {
     Packet *before = pipe_at(pipe, pipe->behind.count);
     packet->sent_us = MAX(packet->sent_us, before->sent_us);
     pipe->frames++;
@@ -50,21 +51,21 @@ NOINLINE static void post_behind(World *world, Pipe *pipe, Packet *packet) {
 void pipe_send_packet(World *world, PipeId id, Packet *packet, MessageId message, Micros sent_us) {
     Pipe *pipe = pipe_of(world, id);
     packet->sent_us = sent_us;
-    packet->stamp = world->next_sequence++;
+    packet->sequence = world->next_sequence++;
     packet->message = message;
     packet->followers = packet->hangup = 0;
     if (packet == &pipe->first) {
         pipe->frames = 1;
         if (!pipe->stalled) {
             timers_add(&world->timers, pipe_timer(id), sent_us + world->network.latency_us,
-                       packet->stamp);
+                       packet->sequence);
         }
     } else {
-        post_behind(world, pipe, packet);
+        send_behind(world, pipe, packet);
     }
 }
 
-NOINLINE static const Packet *move_up(World *world, PipeId id) {
+NOINLINE static const Packet *pop_and_advance(World *world, PipeId id) {
     Pipe *pipe = pipe_of(world, id);
     world->network.arrived = pipe->first;
     pipe->frames--;
@@ -76,14 +77,14 @@ NOINLINE static const Packet *move_up(World *world, PipeId id) {
         pipe->first = *ring_front(&pipe->behind);
         ring_drop_front(&pipe->behind);
     }
-    arm(world, id);
+    start_pipe_timer(world, id);
     return &world->network.arrived;
 }
 
 const Packet *pipe_pop(World *world, PipeId id) {
     Pipe *pipe = pipe_of(world, id);
     if (pipe->frames > 1) {
-        return move_up(world, id);
+        return pop_and_advance(world, id);
     }
     pipe->frames = 0;
     return &pipe->first;

@@ -12,7 +12,7 @@ ID_TYPE(LinkId);
 typedef struct {
     Frame frame;
     Micros sent_us; /* as in InFlight */
-    EventSequence stamp;
+    EventSequence sequence;
     MessageId message;
     ClientId client; /* that it goes to, if it does */
     uint32_t followers : 31;

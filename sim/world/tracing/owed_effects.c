@@ -158,7 +158,7 @@ typedef struct {
     bool *expected; /* by effect */
     bool *passed;   /* by effect: a handler on the route has it, expected or not */
     const ConsumerSpec *first_handler; /* NULL while it has reached none */
-    bool lost_a_forward;               /* a handler publishes it where no queue is bound */
+    bool has_unroutable_forward;       /* a handler publishes it where no queue is bound */
     EffectId wanted;                   /* if valid, `route` gets the queues on the way to it */
     QueueNames route;
 } RouteSearch;
@@ -288,7 +288,7 @@ static void follow_hop(RouteSearch *search, uint32_t hop) {
     OwedEffects *owed = search->owed;
     const uint32_t count = broker_route(owed->broker, &search->hops.items[hop].content,
                                         owed->targets.items, owed->targets.count);
-    search->lost_a_forward |=
+    search->has_unroutable_forward |=
         count == 0 && hop > 0 &&
         !has_no_subscriber(owed->scenario, search->hops.items[hop].content.exchange);
     for (uint32_t i = 0; i < count; i++) {
@@ -340,7 +340,7 @@ static void pass_other_flows(RouteSearch *search) {
             owed, compose_content(owed->contents, publisher, NULL, NULL), NO_ID(EffectId));
         search_follow(&other, 0);
         const bool same_flow =
-            other.lost_a_forward ||
+            other.has_unroutable_forward ||
             (other.first_handler && other.first_handler == search->first_handler);
         for (uint32_t i = 0; !same_flow && i < owed->scenario->effects.count; i++) {
             search->passed[i] |= other.passed[i];
@@ -352,18 +352,18 @@ static void pass_other_flows(RouteSearch *search) {
 /* Nobody can say which handler a message was meant for if it reaches none, or if a handler sends
  * it on to no queue. So it is owed the effects of the handlers that it does not reach. */
 static void expect_unreached_effects(RouteSearch *search) {
-    if (search->first_handler && search->lost_a_forward) {
+    if (search->first_handler && search->has_unroutable_forward) {
         pass_other_flows(search);
     }
-    const bool goes_nowhere = !search->first_handler || search->lost_a_forward;
+    const bool goes_nowhere = !search->first_handler || search->has_unroutable_forward;
     for (uint32_t i = 0; i < search->owed->scenario->effects.count; i++) {
         search->expected[i] |=
             !search->owed->has_handler[i] || (goes_nowhere && !search->passed[i]);
     }
 }
 
-static void work_out(OwedEffects *owed, OwedAnswer *answer, const ConsumerSpec *consumer,
-                     Steps steps) {
+static void compute_answer(OwedEffects *owed, OwedAnswer *answer, const ConsumerSpec *consumer,
+                           Steps steps) {
     RouteSearch search = search_begin(owed, answer->content, NO_ID(EffectId));
     if (consumer) {
         follow_steps(&search, 0, NO_ID(QueueId), consumer, steps);
@@ -401,7 +401,7 @@ static EffectIds ask(OwedEffects *owed, OwedAnswer question, const ConsumerSpec 
         owed->answers.count = owed->answered.count = 0;
         hash_index_free(&owed->answers_by_question);
     }
-    work_out(owed, &question, consumer, steps);
+    compute_answer(owed, &question, consumer, steps);
     hash_index_add(&owed->answers_by_question, probe.hash, owed->answers.count);
     array_push(&owed->answers, question);
     return effects_of(owed, &question);

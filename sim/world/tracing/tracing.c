@@ -122,9 +122,9 @@ static Steps error_path(const ConsumerSpec *consumer, const Step *step, StepOutc
     return step->kind == STEP_PUBLISH ? (Steps){step, 1} : (Steps){0};
 }
 
-void trace_handler(World *world, RecordKind kind, const Client *client,
-                   const ClientDelivery *client_delivery, const Step *step, StepOutcome outcome) {
-    const Delivery *delivery = &client_delivery->delivery;
+void trace_handler(World *world, RecordKind kind, const Client *client, const ClientDelivery *held,
+                   const Step *step, StepOutcome outcome) {
+    const Delivery *delivery = &held->delivery;
     if (kind == RECORD_HANDLER_ENDED) {
         add(world, delivery->message.id,
             event_in_consumer(client->id, delivery, MESSAGE_HANDLER_ENDED, outcome));

@@ -14,8 +14,7 @@ NOINLINE void trace_notice(World *world, const Notice *notice);
 
 /* A handler has run a step, or has ended, as a record of that kind would say. */
 NOINLINE void trace_handler(World *world, RecordKind kind, const Client *client,
-                            const ClientDelivery *client_delivery, const Step *step,
-                            StepOutcome outcome);
+                            const ClientDelivery *held, const Step *step, StepOutcome outcome);
 
 /* A delivery never reached its client, or the client lost it before its handler ended. */
 NOINLINE void trace_discard(World *world, const Client *client, const Delivery *delivery,

@@ -24,10 +24,10 @@ static void await_hangup(int socket) {
     }
 }
 
-static ComparisonResult fall_silent(BrokerVhost venue, const ConformanceCheck *check,
+static ComparisonResult fall_silent(BrokerVhost target, const ConformanceCheck *check,
                                     Text *report) {
     const amqp_connection_state_t connection =
-        codec_connect((Address){venue.server->port, venue.vhost}, HEARTBEAT_S);
+        codec_connect((Address){target.server->port, target.vhost}, HEARTBEAT_S);
     if (!connection) {
         text_add(report, "heartbeats: cannot connect\n");
         return COMPARISON_DIFFERENT;

@@ -110,21 +110,21 @@ static const Json *with_timeouts(const JsonReader *reader, const Scenario *scena
     return json;
 }
 
-static ComparisonResult check_excerpt(BrokerVhost venue, const ConformanceCheck *check,
+static ComparisonResult check_excerpt(BrokerVhost target, const ConformanceCheck *check,
                                       Text *report) {
     const LessonRun *excerpt = check->subject;
-    return replay_run(venue, &excerpt->captured, excerpt->topology, report);
+    return replay_run(target, &excerpt->captured, excerpt->topology, report);
 }
 
-static ComparisonResult skip(BrokerVhost venue, const ConformanceCheck *check, Text *report) {
-    (void)venue;
+static ComparisonResult skip(BrokerVhost target, const ConformanceCheck *check, Text *report) {
+    (void)target;
     text_format(report, "%s: skipped, since it is about another release\n",
                 (const char *)check->subject);
     return COMPARISON_SKIPPED;
 }
 
 static bool add_check(const JsonReader *reader, const char *name, ShownRun shown, Version version,
-                      LessonRuns *syllabus, ConformanceChecks *checks) {
+                      LessonRuns *runs, ConformanceChecks *checks) {
     const Scenario *scenario = shown.json ? scenario_read(reader, shown.json) : NULL;
     if (!scenario || scenario->broker.version != version) {
         array_push(checks, (ConformanceCheck){.run = skip, .subject = name});
@@ -132,7 +132,7 @@ static bool add_check(const JsonReader *reader, const char *name, ShownRun shown
     }
     LessonRun *excerpt = arena_new(reader->arena, sizeof *excerpt);
     excerpt->captured = capture_run(name, scenario, shown.end_us);
-    array_push(&syllabus->lesson_runs, excerpt);
+    array_push(&runs->lesson_runs, excerpt);
 
     const CapturedRun *captured = &excerpt->captured;
     const Json *json =
@@ -147,9 +147,9 @@ static bool add_check(const JsonReader *reader, const char *name, ShownRun shown
 }
 
 static bool add_lesson(const JsonReader *reader, const char *path, Version version,
-                       LessonRuns *syllabus, ConformanceChecks *checks) {
+                       LessonRuns *runs, ConformanceChecks *checks) {
     Lesson *lesson = lesson_load(path, NULL);
-    array_push(&syllabus->lessons, lesson);
+    array_push(&runs->lessons, lesson);
     if (!lesson_usable(lesson)) {
         problems_take_errors(reader->problems, &lesson->problems, "");
         return false;
@@ -165,32 +165,32 @@ static bool add_lesson(const JsonReader *reader, const char *path, Version versi
                                ? arena_format(reader->arena, "%s, page %u", lesson->id, run->page)
                                : lesson->id;
         name = run->label ? arena_format(reader->arena, "%s (%s)", name, run->label) : name;
-        usable = usable && add_check(reader, name, *run, version, syllabus, checks);
+        usable = usable && add_check(reader, name, *run, version, runs, checks);
     }
     array_free(&shown);
     return usable;
 }
 
 bool lessons_add_checks(const JsonReader *reader, const char *path, Version version,
-                        LessonRuns *syllabus, ConformanceChecks *checks) {
+                        LessonRuns *runs, ConformanceChecks *checks) {
     Paths paths;
     if (!folder_list(reader->arena, path, &paths, NULL)) {
-        return add_lesson(reader, path, version, syllabus, checks);
+        return add_lesson(reader, path, version, runs, checks);
     }
     bool usable = true;
     ARRAY_EACH (const char *const, entry, &paths) {
-        usable &= !is_lesson_path(*entry) || add_lesson(reader, *entry, version, syllabus, checks);
+        usable &= !is_lesson_path(*entry) || add_lesson(reader, *entry, version, runs, checks);
     }
     return usable;
 }
 
-void lesson_runs_free(LessonRuns *syllabus) {
-    ARRAY_EACH (LessonRun *, excerpt, &syllabus->lesson_runs) {
+void lesson_runs_free(LessonRuns *runs) {
+    ARRAY_EACH (LessonRun *, excerpt, &runs->lesson_runs) {
         captured_run_free(&(*excerpt)->captured);
     }
-    ARRAY_EACH (Lesson *, lesson, &syllabus->lessons) {
+    ARRAY_EACH (Lesson *, lesson, &runs->lessons) {
         lesson_free(*lesson);
     }
-    array_free(&syllabus->lesson_runs);
-    array_free(&syllabus->lessons);
+    array_free(&runs->lesson_runs);
+    array_free(&runs->lessons);
 }

@@ -16,6 +16,6 @@ typedef struct {
 /* Adds a check for each different run of the lesson at `path`, or of those in that folder. Returns
  * false after reporting an error. */
 bool lessons_add_checks(const JsonReader *reader, const char *path, Version version,
-                        LessonRuns *syllabus, ConformanceChecks *checks);
+                        LessonRuns *runs, ConformanceChecks *checks);
 
-void lesson_runs_free(LessonRuns *syllabus);
+void lesson_runs_free(LessonRuns *runs);

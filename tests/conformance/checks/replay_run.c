@@ -14,7 +14,7 @@ enum {
 static const Micros GRACE_US = 5 * SECOND;
 
 typedef struct {
-    BrokerVhost venue;
+    BrokerVhost target;
     const CapturedRun *captured;
     ClientSession *session;
     Arena arena;
@@ -140,7 +140,7 @@ static void take_cue(RunReplay *recital, const ClientAction *cue) {
                                         [CLIENT_ACTION_ALARM_OFF] = DISRUPTION_ALARM_OFF};
     if (cue->kind > CLIENT_ACTION_DROP) {
         const Micros before_us = clock_now_us();
-        disrupt_broker(recital->venue.server, recital->session, UPSETS[cue->kind]);
+        disrupt_broker(recital->target.server, recital->session, UPSETS[cue->kind]);
         recital->began_us += clock_now_us() - before_us;
         return;
     }
@@ -230,11 +230,12 @@ static bool describe_differences(RunReplay *recital, Text *report) {
     return differs;
 }
 
-static bool play_differs(BrokerVhost venue, const CapturedRun *captured, const Scenario *topology,
+static bool play_differs(BrokerVhost target, const CapturedRun *captured, const Scenario *topology,
                          bool first, Text *report) {
-    RunReplay recital = {venue, captured,
-                         .session = session_new((SessionOptions){
-                             {venue.server->port, venue.vhost}, captured->contents, false, true})};
+    RunReplay recital = {
+        target, captured,
+        .session = session_new((SessionOptions){
+            {target.server->port, target.vhost}, captured->contents, false, true})};
     declare_topology(&recital, topology, first);
     recital.began_us = clock_now_us();
     bool in_step = true;
@@ -249,7 +250,7 @@ static bool play_differs(BrokerVhost venue, const CapturedRun *captured, const S
                   captured->answered);
     }
     const bool differs = describe_differences(&recital, report);
-    disrupt_broker(venue.server, recital.session, DISRUPTION_ALARM_OFF);
+    disrupt_broker(target.server, recital.session, DISRUPTION_ALARM_OFF);
     session_free(recital.session);
     array_free(&recital.channels);
     array_free(&recital.sockets);
@@ -257,22 +258,21 @@ static bool play_differs(BrokerVhost venue, const CapturedRun *captured, const S
     return differs;
 }
 
-ComparisonResult replay_run(BrokerVhost venue, const CapturedRun *captured,
+ComparisonResult replay_run(BrokerVhost target, const CapturedRun *captured,
                             const Scenario *topology, Text *report) {
     Text first = {0};
     Text again = {0};
-    ComparisonResult agreement = play_differs(venue, captured, topology, true, &first)
-                                     ? COMPARISON_DIFFERENT
-                                     : COMPARISON_SAME;
-    for (uint32_t plays = 1; agreement == COMPARISON_DIFFERENT && plays < MAX_PLAYS; plays++) {
+    ComparisonResult result = play_differs(target, captured, topology, true, &first)
+                                  ? COMPARISON_DIFFERENT
+                                  : COMPARISON_SAME;
+    for (uint32_t plays = 1; result == COMPARISON_DIFFERENT && plays < MAX_PLAYS; plays++) {
         text_clear(&again);
-        play_differs(venue, captured, topology, false, &again);
-        agreement =
-            strcmp(text_string(&first), text_string(&again)) == 0 ? agreement : COMPARISON_FLAKY;
+        play_differs(target, captured, topology, false, &again);
+        result = strcmp(text_string(&first), text_string(&again)) == 0 ? result : COMPARISON_FLAKY;
     }
     text_format(report, "%s: %s; %u frames sent and %u answered", captured->name,
-                agreement == COMPARISON_SAME ? "the same"
-                : agreement == COMPARISON_DIFFERENT
+                result == COMPARISON_SAME ? "the same"
+                : result == COMPARISON_DIFFERENT
                     ? "differs"
                     : "left out, since RabbitMQ plays it in more than one way",
                 captured->actions.count, captured->answers.count);
@@ -286,5 +286,5 @@ ComparisonResult replay_run(BrokerVhost venue, const CapturedRun *captured,
     text_format(report, "\n%s", text_string(&first));
     array_free(&first);
     array_free(&again);
-    return agreement;
+    return result;
 }

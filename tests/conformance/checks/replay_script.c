@@ -12,7 +12,7 @@ enum {
 };
 
 typedef struct {
-    BrokerVhost venue;
+    BrokerVhost target;
     ContentStore *contents;
     Arena *arena;
     ClientSession *session;
@@ -81,11 +81,11 @@ static Json take_frames(ScriptReplay *play) {
 /* The steps of the script, each with its `frames` and `queues`. */
 static Json play_once(ScriptReplay play, const Testcase *testcase, bool patient) {
     play.session = session_new((SessionOptions){
-        {play.venue.server->port, play.venue.vhost}, play.contents, true, patient});
+        {play.target.server->port, play.target.vhost}, play.contents, true, patient});
     const Json *written = json_get(testcase->json, "steps");
     Json *steps = arena_new(play.arena, written->children.count * sizeof *steps);
     for (uint32_t i = 0; i < written->children.count; i++) {
-        disrupt_broker(play.venue.server, play.session, testcase->disruptions[i]);
+        disrupt_broker(play.target.server, play.session, testcase->disruptions[i]);
         act(&play, &testcase->script.steps.items[i]);
         const Json queues =
             json_keyed("queues", session_wait_until_quiet(play.session, play.arena));
@@ -98,8 +98,8 @@ static Json play_once(ScriptReplay play, const Testcase *testcase, bool patient)
     return (Json){.kind = JSON_LIST, .children = {steps, written->children.count}};
 }
 
-static ScriptReplay play_begin(BrokerVhost venue, Arena *arena) {
-    return (ScriptReplay){.venue = venue, .contents = content_store_new(), .arena = arena};
+static ScriptReplay play_begin(BrokerVhost target, Arena *arena) {
+    return (ScriptReplay){.target = target, .contents = content_store_new(), .arena = arena};
 }
 
 static void play_end(ScriptReplay *play) {
@@ -112,7 +112,7 @@ static void play_end(ScriptReplay *play) {
  * too, contradict it there and in the same way; and right only if two in a row bear it out. */
 static ComparisonResult judge(ScriptReplay *play, const Testcase *testcase, Text *report) {
     const Json model =
-        testcase_play(testcase, play->venue.server->tick_us, play->contents, play->arena);
+        testcase_play(testcase, play->target.server->tick_us, play->contents, play->arena);
     Json real = play_once(*play, testcase, testcase->disruptive);
     if (first_difference(&real, &model) == NO_INDEX) {
         return COMPARISON_SAME;
@@ -135,16 +135,16 @@ static ComparisonResult judge(ScriptReplay *play, const Testcase *testcase, Text
     return step == NO_INDEX ? COMPARISON_SAME : COMPARISON_DIFFERENT;
 }
 
-ComparisonResult replay_script(BrokerVhost venue, const Testcase *testcase, Text *report) {
-    ScriptReplay play = play_begin(venue, &(Arena){0});
-    const ComparisonResult agreement = judge(&play, testcase, report);
+ComparisonResult replay_script(BrokerVhost target, const Testcase *testcase, Text *report) {
+    ScriptReplay play = play_begin(target, &(Arena){0});
+    const ComparisonResult result = judge(&play, testcase, report);
     play_end(&play);
-    return agreement;
+    return result;
 }
 
-ComparisonResult record_script(BrokerVhost venue, const Testcase *testcase, const char *release,
+ComparisonResult record_script(BrokerVhost target, const Testcase *testcase, const char *release,
                                Text *out) {
-    ScriptReplay play = play_begin(venue, &(Arena){0});
+    ScriptReplay play = play_begin(target, &(Arena){0});
     const Json steps = play_once(play, testcase, true);
     bool steady = true;
     for (uint32_t plays = 1; steady && plays < PLAYS_TO_RECORD; plays++) {

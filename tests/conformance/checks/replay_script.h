@@ -21,9 +21,9 @@ typedef struct {
 void disrupt_broker(Server *server, ClientSession *session, Disruption disruption);
 
 /* These append what is worth telling to `report`. */
-ComparisonResult replay_script(BrokerVhost venue, const Testcase *testcase, Text *report);
+ComparisonResult replay_script(BrokerVhost target, const Testcase *testcase, Text *report);
 
 /* Appends the script, with what the broker did, as one line of a recording; unless three plays
  * disagree. `release` is what to call the broker. */
-ComparisonResult record_script(BrokerVhost venue, const Testcase *testcase, const char *release,
+ComparisonResult record_script(BrokerVhost target, const Testcase *testcase, const char *release,
                                Text *out);

@@ -25,7 +25,7 @@ typedef struct {
 } AuditedCounts;
 
 struct Audit {
-    ARRAY(AuditedCounts) books;
+    ARRAY(AuditedCounts) counts;
     ARRAY(AuditedCopies) found;
     ARRAY(uint32_t) unacked; /* by client */
     ARRAY(uint32_t) totals;  /* by queue */
@@ -41,7 +41,7 @@ Audit *audit_new(void) {
 }
 
 void audit_free(Audit *audit) {
-    array_free(&audit->books);
+    array_free(&audit->counts);
     array_free(&audit->found);
     array_free(&audit->unacked);
     array_free(&audit->totals);
@@ -63,32 +63,32 @@ static double measure(const Audit *audit, MetricField field, uint32_t subject) {
 
 /* Keeping the books. */
 
-static void book_notice(AuditedCounts *books, const Notice *notice) {
-    books->publishing -= notice->ends_publish;
+static void count_notice(AuditedCounts *counts, const Notice *notice) {
+    counts->publishing -= notice->ends_publish;
     if (notice->kind == NOTICE_ENQUEUED) {
-        books->queued++;
+        counts->queued++;
     } else if (notice->kind >= NOTICE_ACKED && notice->kind <= NOTICE_DROPPED) {
-        books->queued--;
+        counts->queued--;
     }
 }
 
-static void book(Audit *audit, const EventRecord *record) {
+static void count_record(Audit *audit, const EventRecord *record) {
     const Scenario *scenario = world_scenario(audit->world);
-    AuditedCounts *books = &audit->books.items[record->message.index];
+    AuditedCounts *counts = &audit->counts.items[record->message.index];
     const bool by_publisher = record->client.index < scenario->publishers.count;
     if (record->kind == RECORD_NOTICE) {
-        book_notice(books, &record->notice);
+        count_notice(counts, &record->notice);
     } else if (record->kind > RECORD_FRAME_LOST) {
         return;
     } else if (frame_delivers(&record->frame)) {
-        books->delivering += record->kind == RECORD_BROKER_SENT ? 1 : -1;
-        books->deliveries += record->kind == RECORD_CLIENT_RECEIVED && !by_publisher;
+        counts->delivering += record->kind == RECORD_BROKER_SENT ? 1 : -1;
+        counts->deliveries += record->kind == RECORD_CLIENT_RECEIVED && !by_publisher;
     } else if (record->frame.method == METHOD_BASIC_PUBLISH) {
-        books->published = true;
-        books->kept_for_resend |=
+        counts->published = true;
+        counts->kept_for_resend |=
             by_publisher && scenario->publishers.items[record->client.index].resend;
-        books->publishing += record->kind == RECORD_CLIENT_SENT;
-        books->publishing -= record->kind == RECORD_FRAME_LOST;
+        counts->publishing += record->kind == RECORD_CLIENT_SENT;
+        counts->publishing -= record->kind == RECORD_FRAME_LOST;
     }
 }
 
@@ -153,7 +153,7 @@ static void find_copies(Audit *audit) {
     const Scenario *scenario = world_scenario(audit->world);
     const Broker *broker = world_broker(audit->world);
     audit->found.count = audit->unacked.count = audit->totals.count = 0;
-    array_resize(&audit->found, audit->books.count);
+    array_resize(&audit->found, audit->counts.count);
     array_resize(&audit->unacked, client_count(scenario));
     array_resize(&audit->totals, broker_queue_count(broker));
     broker_each_copy(broker, find_in_broker, audit);
@@ -194,19 +194,19 @@ static bool fate_fits(Fate fate, const AuditedCopies *found) {
 }
 
 static void check_message(Audit *audit, MessageId message) {
-    const AuditedCounts *books = &audit->books.items[message.index];
+    const AuditedCounts *counts = &audit->counts.items[message.index];
     const AuditedCopies *found = &audit->found.items[message.index];
     const MessageView view = world_message(audit->world, message);
-    require(audit, books->publishing == publishing_copies(found),
+    require(audit, counts->publishing == publishing_copies(found),
             "every publish is on its way, taken in or lost", message.index);
-    require(audit, books->queued == queued_copies(found),
+    require(audit, counts->queued == queued_copies(found),
             "every enqueued copy is in a queue, or has left for a reason", message.index);
-    require(audit, books->delivering == found->delivering,
+    require(audit, counts->delivering == found->delivering,
             "every delivery is on its way, received or lost", message.index);
-    require(audit, books->deliveries == view.deliveries, "a message's deliveries are counted",
+    require(audit, counts->deliveries == view.deliveries, "a message's deliveries are counted",
             message.index);
     require(audit,
-            books->published == (view.fate != FATE_UNPUBLISHED) && fate_fits(view.fate, found),
+            counts->published == (view.fate != FATE_UNPUBLISHED) && fate_fits(view.fate, found),
             "a message's fate says where it is", message.index);
     require(audit, found->as_viewed || queued_copies(found) == 0 || !id_valid(view.queue),
             "a message is in the queue, and with the client, that its view names", message.index);
@@ -221,16 +221,16 @@ bool audit_finds_a_copy(const Audit *audit, MessageId message) {
 /* Which effects a message is owed is checked in owed_effects_test.c. */
 static void check_effect(Audit *audit, EffectId effect) {
     uint32_t applied = 0, duplicated = 0, lost = 0, missing = 0;
-    for (MessageId message = {0}; message.index < audit->books.count; message.index++) {
-        const AuditedCounts *books = &audit->books.items[message.index];
+    for (MessageId message = {0}; message.index < audit->counts.count; message.index++) {
+        const AuditedCounts *counts = &audit->counts.items[message.index];
         const uint32_t times = world_effect_count(audit->world, effect, message);
         const bool is_missing = world_effect_missing(audit->world, effect, message);
         const bool is_lost = world_effect_lost(audit->world, effect, message);
         const bool gone = is_missing && !audit_finds_a_copy(audit, message);
-        require(audit, !is_missing || (books->published && times == 0),
+        require(audit, !is_missing || (counts->published && times == 0),
                 "an effect is missing only for a published message that has not had it",
                 message.index);
-        require(audit, is_lost ? gone : !gone || books->kept_for_resend,
+        require(audit, is_lost ? gone : !gone || counts->kept_for_resend,
                 "an effect is lost when it is missing and no copy is left", message.index);
         applied += times;
         duplicated += times > 1 ? times - 1 : 0;
@@ -296,7 +296,7 @@ static void check_records(Audit *audit, const EventRecord *records, uint32_t cou
                 "records follow their causes, and time never goes back", i);
         audit->last_us = records[i].at_us;
         if (id_valid(records[i].message)) {
-            book(audit, &records[i]);
+            count_record(audit, &records[i]);
         }
     }
 }
@@ -305,10 +305,10 @@ const char *audit_event(Audit *audit, const World *world, const EventRecord *rec
                         uint32_t count) {
     const Scenario *scenario = world_scenario(world);
     audit->world = world;
-    array_resize(&audit->books, world_message_count(world));
+    array_resize(&audit->counts, world_message_count(world));
     check_records(audit, records, count);
     find_copies(audit);
-    for (MessageId message = {0}; message.index < audit->books.count; message.index++) {
+    for (MessageId message = {0}; message.index < audit->counts.count; message.index++) {
         check_message(audit, message);
     }
     for (uint32_t queue = 0; queue < audit->totals.count; queue++) {

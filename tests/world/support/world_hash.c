@@ -48,7 +48,7 @@ static uint64_t paged_array_hash(uint64_t hash, const PagedArray *table) {
 static uint64_t status_table_hash(uint64_t hash, const StatusTable *statuses) {
     ARRAY_EACH (const PackedPage, packed, &statuses->packed) {
         hash = hash_bytes(hash, packed->kinds.items, packed->kinds.count * sizeof(MessageStatus));
-        hash = hash_bytes(hash, packed->picks.items, packed->picks.count);
+        hash = hash_bytes(hash, packed->kind_indices.items, packed->kind_indices.count);
     }
     return paged_array_hash(hash, &statuses->open);
 }
@@ -63,7 +63,7 @@ static uint64_t hash_pipe(uint64_t hash, const Pipe *pipe) {
     for (uint32_t i = 0; i < pipe_packets(pipe); i++) {
         const Packet *packet = pipe_at(pipe, i);
         hash = MIX(hash, packet->frame.method, packet->frame.channel.index, packet->message.index,
-                   (uint64_t)packet->sent_us, packet->stamp, packet->followers);
+                   (uint64_t)packet->sent_us, packet->sequence, packet->followers);
     }
     return hash;
 }
@@ -74,13 +74,11 @@ static uint64_t hash_client(uint64_t hash, const Client *client) {
     if (client->kind == CLIENT_PUBLISHER) {
         return MIX(hash, client->publisher.sent, client->publisher.awaited);
     }
-    for (uint32_t i = 0; i < client->consumer.client_deliveries.all.length; i++) {
-        const ClientDelivery *client_delivery =
-            client_deliveries_at(&client->consumer.client_deliveries, i);
-        if (!client_delivery->key.gone) {
-            hash = MIX(hash, client_delivery->delivery.message.id.index,
-                       client_delivery->delivery.delivery_tag, client_delivery->state,
-                       client_delivery->settled, client_delivery->stale);
+    for (uint32_t i = 0; i < client->consumer.deliveries.all.length; i++) {
+        const ClientDelivery *held = deliveries_at(&client->consumer.deliveries, i);
+        if (!held->key.gone) {
+            hash = MIX(hash, held->delivery.message.id.index, held->delivery.delivery_tag,
+                       held->state, held->settled, held->stale);
         }
     }
     return hash;
