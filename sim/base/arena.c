@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 
-/* Blocks grow with the arena, since many serve one small job. */
+/* Many arenas stay small, so the first blocks are small and the later ones are larger. */
 enum {
     FIRST_BLOCK_BYTES = 1024,
     LARGEST_BLOCK_BYTES = 16 * 1024,

@@ -1,5 +1,5 @@
-/* Allocations that live and die together, such as everything read from one file. A zeroed arena is
- * empty and ready for use. What it hands out never moves, and is the arena's until arena_free. */
+/* An arena holds allocations that are freed together, such as everything read from one file. A
+ * zeroed arena is empty. Its memory never moves, and stays valid until arena_free. */
 #pragma once
 
 #include "base/containers/array.h"
@@ -9,10 +9,10 @@ typedef struct {
     ARRAY(void *) blocks;
     char *next;
     size_t left_bytes;
-    size_t size_bytes; /* handed out so far */
+    size_t size_bytes; /* the sum of all allocations so far */
 } Arena;
 
-/* Zeroed, and aligned for any type. */
+/* The memory is zeroed, and aligned for any type. */
 void *arena_new(Arena *arena, size_t size_bytes);
 void *arena_copy(Arena *arena, const void *bytes, size_t size_bytes);
 char *arena_string(Arena *arena, const char *text);

@@ -47,7 +47,7 @@ static inline Rect rect_inset(Rect rect, float x, float y) {
     return (Rect){rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y};
 }
 
-/* Empty, with no negative side, if they do not meet. */
+/* If the rectangles do not overlap, the result has a width or a height of 0. */
 Rect rect_overlap(Rect a, Rect b);
 Rect rect_union(Rect a, Rect b);
 Rect rect_lerp(Rect from, Rect to, float share);
@@ -60,6 +60,6 @@ Rect cut_bottom(Rect *rect, float h);
 
 Curve curve_straight(Point from, Point to);
 
-/* An S that leaves and arrives level. */
+/* An S-shaped curve that is horizontal at both ends. */
 Curve curve_between(Point from, Point to);
 Point curve_at(Curve curve, float share);

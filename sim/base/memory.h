@@ -6,8 +6,8 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Zeroed. The caller owns the block and releases it with free(). */
+/* The block is zeroed. The caller owns it and releases it with free(). */
 void *memory_new(size_t size_bytes);
 
-/* As realloc(). `size_bytes` is above zero. */
+/* Works like realloc(). `size_bytes` must be above zero. */
 void *memory_resize(void *block, size_t size_bytes);

@@ -1,4 +1,4 @@
-/* Small arithmetic that C leaves out. The macros evaluate their arguments more than once. */
+/* Minimum and maximum. These macros evaluate their arguments more than once. */
 #pragma once
 
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

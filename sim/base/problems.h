@@ -1,10 +1,8 @@
 /* The one way to report errors. A function that can fail takes a `Problems *` as its last argument,
- * or a Reader that holds one. It adds what went wrong, and returns false or NULL.
+ * or a JsonReader that holds one. It adds what went wrong, and returns false or NULL.
  *
- * Problems are data: a terminal prints them, and the window shows them. A zeroed Problems is empty
- * and ready for use. It owns all of its text. json/located_problems.h adds problems that point into
- * a file.
- */
+ * Problems are data: a terminal prints them, and the window shows them. A zeroed Problems is empty.
+ * It owns all of its text. json/located_problems.h adds problems that point into a file. */
 #pragma once
 
 #include "base/arena.h"
@@ -30,7 +28,7 @@ enum {
 
 typedef struct {
     ARRAY(Problem) list; /* in file order. The same message at the same place is listed once */
-    uint32_t errors;     /* as reported, repeats included: it rises whenever a read fails */
+    uint32_t errors;     /* counts repeats too, so it rises whenever a read fails */
     uint32_t warnings;
     bool cut_short; /* there were more than are kept */
     uint32_t kept[SEVERITY_WARNING + 1];
@@ -51,7 +49,7 @@ const char *problems_first(const Problems *problems);
 /* An error about a file as a whole. */
 void problem_in_file(Problems *problems, const char *file, const char *format, ...) PRINTF_LIKE(3);
 
-/* Whether a further one would still be listed, and so is worth a search for a suggestion. */
+/* Whether another problem would still be listed. If not, do not look for a suggestion. */
 bool problems_have_room(const Problems *problems, Severity severity);
 
 /* Copies the errors of `from`, each with `ending` added to its message. */

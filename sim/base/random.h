@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Folds `value` into `hash`. The scrambling constants are SplitMix64's. */
+/* Mixes `value` into `hash`, with the constants of SplitMix64. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value) {
     uint64_t bits = hash + (value + 1) * 0x9e3779b97f4a7c15U;
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9U;
@@ -26,9 +26,9 @@ enum {
     RANDOM_ONE = 1 << 20
 };
 
-/* A hash as an exponential draw with a mean of RANDOM_ONE: -ln(random_unit(hash)) times that, to
- * four digits. C libraries round log() each in their own way, so this counts the halvings that the
- * hash is from 1, and reads the rest off a table. */
+/* Turns a hash into an exponential draw with a mean of RANDOM_ONE. The result is RANDOM_ONE times
+ * -ln(random_unit(hash)), to four digits. Each C library rounds log() differently, so this takes
+ * the power of two from the hash's exponent, and reads the rest from a table. */
 static inline uint32_t random_exponential(uint64_t hash) {
     /* ln(1 + i / 64) */
     static const uint32_t LOGS[] = {
@@ -47,7 +47,7 @@ static inline uint32_t random_exponential(uint64_t hash) {
     return halvings * LOGS[64] - step[0] - ((step[1] - step[0]) * along >> 16);
 }
 
-/* That draw, for another mean. */
+/* Scales a result of random_exponential to another mean. */
 static inline uint64_t random_scale(uint64_t drawn, uint64_t mean) {
     return mean / RANDOM_ONE * drawn + (mean % RANDOM_ONE * drawn + RANDOM_ONE / 2) / RANDOM_ONE;
 }

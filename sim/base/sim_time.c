@@ -59,7 +59,7 @@ TimeText time_describe(Micros time_us) {
     while (unit->length_us > 1 && time_us < unit->described_from_us) {
         unit++;
     }
-    /* Nobody reads "5.017 min": a unit above the second is whole, and the next takes the rest. */
+    /* "5.017 min" is hard to read, so minutes, hours and days are followed by a smaller unit. */
     const bool has_two_units = unit->length_us > SECOND;
     const TimeUnit *fine = unit + has_two_units;
     const Micros step_us = has_two_units ? fine->length_us : MAX(unit->length_us / 1000, 1);

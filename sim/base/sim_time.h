@@ -34,10 +34,10 @@ typedef struct {
     char text[32];
 } TimeText;
 
-/* For people, and so rounded: "200 ms", "5.301 s", "30 min", "5 min 1 s". */
+/* Rounds the time for people to read: "200 ms", "5.301 s", "30 min", "5 min 1 s". */
 TimeText time_describe(Micros time_us);
 
-/* For files, exact, as time_parse reads it: "200ms", "30m". */
+/* Writes the exact time, in the form that time_parse reads: "200ms", "30m". */
 TimeText time_format_exact(Micros time_us);
 
 /* `now_us + delay_us`, where a delay of NEVER stays NEVER. */

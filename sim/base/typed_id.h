@@ -1,5 +1,5 @@
-/* Typed indices. Objects refer to each other by index, so a copied world needs no fixing up; the
- * wrapping struct makes the compiler refuse a queue's index where a channel's is wanted. */
+/* Typed indices. Objects refer to each other by index, so a copy of a world has no pointers to
+ * repair. The struct makes the compiler refuse a queue's index in place of a channel's. */
 #pragma once
 
 #include <stdint.h>

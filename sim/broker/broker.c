@@ -154,12 +154,12 @@ FLATTEN void broker_receive(Broker *broker, const Frame *frame, Micros now_us) {
     }
 }
 
-/* What fell due while the broker was stopped is due as soon as it runs again. */
+/* A timer that became due while the broker was stopped fires as soon as it starts again. */
 Micros broker_next_timer_us(const Broker *broker) {
     return broker->running ? MAX(broker->now_us, timers_next_us(&broker->timers)) : NEVER;
 }
 
-/* Consumers whose deadlines coincide are all suspended before any message is handed on. */
+/* Consumers with the same deadline are all suspended before any message is delivered again. */
 static void fire_deadlines(Broker *broker) {
     SortedConsumers due = {0};
     while (timers_next_us(&broker->timers) <= broker->now_us &&
@@ -206,8 +206,8 @@ void broker_force_alarm(Broker *broker, bool on, Micros now_us) {
     reader_finish_pending_work(broker);
 }
 
-/* Once an interval the broker asks whether any byte has come since it last asked, and it gives up
- * on the second no in a row: between two and three intervals after the last byte. */
+/* Once in each interval, the broker checks whether a byte has arrived since the last check. It
+ * drops the client after two failed checks in a row: two to three intervals after the last byte. */
 Micros heartbeat_deadline_us(Micros connected_us, Micros heartbeat_us, Micros last_heard_us) {
     if (heartbeat_us == 0 || last_heard_us == NEVER) {
         return NEVER;

@@ -18,12 +18,12 @@ typedef struct {
     Table definition;
 } AppliedPolicy;
 
-/* Sorted, by qsort with applied_policy_compare. */
+/* The caller sorts these with qsort and applied_policy_compare. */
 typedef SLICE(AppliedPolicy) AppliedPolicies;
 
 int applied_policy_compare(const void *a, const void *b);
 
-/* What it points to is borrowed, and outlives the broker and its copies. */
+/* Everything that it points to is borrowed, and must outlive the broker and its copies. */
 typedef struct {
     Version version;
     Micros consumer_timeout_us;
@@ -43,7 +43,7 @@ Broker *broker_copy(const Broker *broker);
 size_t broker_size_bytes(const Broker *broker);
 void broker_free(Broker *broker);
 
-/* Gives back the room that a backlog or a burst has left. */
+/* Frees the unused capacity of the broker's containers. */
 void broker_trim(Broker *broker);
 
 typedef struct {
@@ -51,7 +51,7 @@ typedef struct {
     ARRAY(Notice) notices;
 } Outbox;
 
-/* Part of the broker: the address stays the same for its life. */
+/* The outbox belongs to the broker, and its address never changes. */
 Outbox *broker_outbox(Broker *broker);
 
 /* Opening takes no time. Ids count up from 0 and are never used again, so a late frame for a dead
@@ -59,22 +59,22 @@ Outbox *broker_outbox(Broker *broker);
 ConnectionId broker_connect(Broker *broker, Micros now_us);
 ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros now_us);
 
-/* The socket has closed, or has been given up for missed heartbeats. */
+/* The socket has closed, or the broker has dropped it because of missed heartbeats. */
 void broker_lose_connection(Broker *broker, ConnectionId connection, Micros now_us);
 
 void broker_receive(Broker *broker, const Frame *frame, Micros now_us);
 
-/* When the earliest timer is due, or NEVER. A timer that has become pointless is not reported. */
+/* When the earliest timer is due, or NEVER if none is set or the broker is stopped. */
 Micros broker_next_timer_us(const Broker *broker);
 void broker_fire_timer(Broker *broker);
 
-/* Stopping ends every connection; a clean stop says so first, with connection.close. */
+/* Stopping ends every connection. A clean stop first sends connection.close. */
 void broker_stop(Broker *broker, bool clean, Micros now_us);
 void broker_start(Broker *broker, Micros now_us);
 
-/* Holds the memory alarm on, whatever the broker holds; or lets it go again. */
+/* While `on` is true, the memory alarm is on however few messages the broker has. */
 void broker_force_alarm(Broker *broker, bool on, Micros now_us);
 
-/* When the broker gives up on a peer whose last byte arrived at `last_heard_us`. Heartbeat frames
- * are not simulated one by one, which is what makes idle time free. NEVER if they are off. */
+/* When the broker drops a client whose last byte arrived at `last_heard_us`; NEVER if heartbeats
+ * are off. Heartbeat frames are not simulated one by one, so idle time costs nothing. */
 Micros heartbeat_deadline_us(Micros connected_us, Micros heartbeat_us, Micros last_heard_us);

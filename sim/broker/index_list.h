@@ -1,5 +1,5 @@
-/* Circular lists through the items of a pool, by index, so that any item can leave in constant
- * time. A zeroed list is empty and ready for use, and owns nothing. */
+/* A circular, doubly linked list of the items of a pool. The links are indices, and any item can be
+ * removed in constant time. A zeroed list is empty. It owns nothing. */
 #pragma once
 
 #include "base/containers/pool.h"
@@ -15,7 +15,7 @@ typedef struct {
     uint32_t count;
 } IndexList;
 
-/* Where the links are: one member of each of the pool's items. Valid until the pool grows. */
+/* Says which member of a pool's items holds the links. It is valid until the pool grows. */
 typedef struct {
     char *first;
     size_t stride_bytes;

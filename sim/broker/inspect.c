@@ -143,7 +143,7 @@ ChannelId broker_longest_holder(const Broker *broker, QueueId queue) {
     return holder ? holder->channel : NO_ID(ChannelId);
 }
 
-/* The channel's consumers that hold something: how much, the oldest, and the first deadline. */
+/* Adds the consumers' unacked count, oldest delivery and first deadline to `info`. */
 static void add_unacked_info(const Broker *broker, const IndexList *consumers, ChannelInfo *info) {
     CONSUMERS_EACH (consumer, broker, consumers, channel_link) {
         if (consumer->held == 0) {

@@ -1,5 +1,5 @@
-/* Looking at the broker without changing it. What fills a list costs no more than the list's
- * `limit`, however long the queue is. */
+/* Reading the broker's state without changing it. The cost of filling a list depends on the list's
+ * `limit`, and not on the length of the queue. */
 #pragma once
 
 #include "broker/broker.h"
@@ -7,9 +7,9 @@
 bool broker_running(const Broker *broker);
 bool broker_alarm_on(const Broker *broker);
 
-/* Queues that dead-letter to each other with no delay can multiply one message beyond any memory in
- * one step. Past this many deaths the broker has run away: it drops every further dead letter, and
- * whoever drives it must stop and say so. */
+/* Queues that dead-letter to each other with no delay can multiply one message without end in one
+ * step. After this many dead letters the broker drops all further ones, and its caller must stop
+ * the run and tell the user. */
 enum {
     MAX_CHAINED_DEATHS = 50000
 };
@@ -19,8 +19,8 @@ bool broker_hit_dead_letter_limit(const Broker *broker);
 /* Copies in all queues, and publishes that wait unread on blocked connections. */
 uint64_t broker_messages_held(const Broker *broker);
 
-/* Queues are numbered in the order of their first declaration. A name keeps its id for good, even
- * if the queue is deleted and declared again. */
+/* Queues are numbered in the order of their first declaration. A name always keeps its id, even if
+ * the queue is deleted and declared again. */
 uint32_t broker_queue_count(const Broker *broker);
 QueueId broker_find_queue(const Broker *broker, const char *name);
 
@@ -58,11 +58,11 @@ typedef struct {
 uint32_t broker_queue_settings(const Broker *broker, QueueId queue, QueueSetting *out,
                                uint32_t limit);
 
-/* One of those, if it is in force. */
+/* Finds one setting by its key. Returns false if it is not in force. */
 bool broker_find_setting(const Broker *broker, QueueId queue, const char *key, QueueSetting *found);
 
-/* What becomes of a key, given as a queue argument ("x-message-ttl") or in a policy
- * ("message-ttl"), so that nothing is ignored in silence. */
+/* Whether the model supports a key, given as a queue argument ("x-message-ttl") or in a policy
+ * ("message-ttl"). This lets the reader warn about each key that is ignored. */
 typedef enum {
     KEY_MODELLED,
     KEY_NO_EFFECT,    /* RabbitMQ does nothing with it on this version and queue type */
@@ -83,13 +83,12 @@ typedef struct {
     Micros due_us;   /* when it expires or its delay ends; otherwise NEVER */
 } MessageCopy;
 
-/* The first copies in that state: ready ones in the order they would go out, unacked ones oldest
- * first, for which it looks at every consumer that holds one. Returns how many it wrote. */
+/* Lists the first copies in that state, and returns how many it wrote. Ready ones are in the order
+ * of delivery. Unacked ones are oldest first, which needs a look at every consumer that has one. */
 uint32_t broker_queue_copies(const Broker *broker, QueueId queue, CopyState state, MessageCopy *out,
                              uint32_t limit);
 
-/* The channel that has held the queue's messages for longest without a break; none if none holds
- * any. */
+/* The channel that has had unacked messages of the queue for the longest time; or none. */
 ChannelId broker_longest_holder(const Broker *broker, QueueId queue);
 
 typedef struct {
@@ -104,13 +103,13 @@ typedef struct {
     Micros timeout_us;        /* when the broker will act on that, or NEVER */
 } ChannelInfo;
 
-/* `channel` may be none, which is not open. */
+/* If `channel` is none, the result is that of a channel that is not open. */
 ChannelInfo broker_channel_info(const Broker *broker, ChannelId channel);
 
 /* Whether the tag is outstanding, though its delivery has timed out or its queue is deleted. */
 bool broker_tag_is_orphaned(const Broker *broker, ChannelId channel, uint64_t delivery_tag);
 
-/* What a quorum queue allows a subscription that sets no prefetch. */
+/* The prefetch that a quorum queue gives to a subscription that sets none. */
 enum {
     QUORUM_PREFETCH = 2000
 };
@@ -118,7 +117,7 @@ enum {
 typedef struct {
     const char *consumer_tag;
     QueueId queue;
-    uint32_t prefetch; /* in force; 0 for no limit */
+    uint32_t prefetch; /* the one in force; 0 for no limit */
     uint32_t unacked;
     int32_t priority;
     bool no_ack;
@@ -126,7 +125,7 @@ typedef struct {
     bool suspended; /* by a consumer timeout */
 } SubscriptionInfo;
 
-/* `channel` may be none, which has no subscriptions. */
+/* If `channel` is none, there are no subscriptions. */
 uint32_t broker_channel_subscriptions(const Broker *broker, ChannelId channel,
                                       SubscriptionInfo *out, uint32_t limit);
 

@@ -1,5 +1,5 @@
-/* What the broker did, told to whoever watches. No client hears a notice; they let the world
- * account for every copy of every message. */
+/* A notice reports something that the broker did. No client receives notices. The world uses them
+ * to account for every copy of every message. */
 #pragma once
 
 #include "broker/amqp/frame.h"
@@ -13,7 +13,7 @@ typedef enum {
     NOTICE_DELAYED,   /* Unacked to delayed retry */
     /* A copy leaves `queue`. */
     NOTICE_ACKED,         /* by `channel`, with `delivery_tag` */
-    NOTICE_AUTO_ACKED,    /* delivered to `channel` and forgotten at once */
+    NOTICE_AUTO_ACKED,    /* delivered to `channel` and removed at once */
     NOTICE_DEAD_LETTERED, /* reached a queue: one NOTICE_ENQUEUED follows for each */
     NOTICE_DROPPED,       /* reached no other queue; `dead_lettered` if it was sent on at all */
     /* A publish on `channel` makes no copy. */
@@ -76,7 +76,7 @@ typedef struct {
     NoticeKind kind : 8;
     MoveReason reason : 8;
     CopyState from : 8;             /* of a copy that moves within its queue, or leaves it */
-    DeadLetterFailure dead_end : 8; /* of a dead letter that is dropped all the same */
+    DeadLetterFailure dead_end : 8; /* why a dead letter was dropped */
     /* Set once for every basic.publish that the broker is given: on its first NOTICE_ENQUEUED, or
      * if it makes no copy, on its last NOTICE_UNROUTABLE or NOTICE_REFUSED. */
     bool ends_publish;

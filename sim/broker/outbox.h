@@ -3,18 +3,18 @@
 
 #include "broker/state.h"
 
-/* Nothing more is written to a connection once it has been closed or told to close. */
+/* The frame is dropped if its connection has been closed or told to close. */
 void outbox_send(Broker *broker, const Frame *frame);
 
-/* For a frame that the caller then writes in place, and that goes nowhere unless it is `heard`. */
+/* Returns a frame for the caller to fill in place. It is dropped unless `is_sent` is true. */
 Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool is_sent);
 
-/* These return the notice, for the caller to add to; it is valid until the next one. */
+/* These return the notice for the caller to complete. It is valid until the next one is added. */
 Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel);
 
-/* About a copy that moves within its queue, or leaves it and is no longer counted. */
+/* For a copy that moves within its queue or leaves it. This also updates `Broker.copies`. */
 Notice *outbox_add_copy_notice(Broker *broker, NoticeKind kind, const Queue *queue,
                                const RemovedCopy *removed, MoveReason reason);
 
-/* About a publish that the broker will never route. */
+/* For a publish that the broker will never route. */
 void outbox_add_refusal_notice(Broker *broker, const Frame *publish, MoveReason reason);

@@ -29,7 +29,7 @@ static bool survives(QueueEntry *entry, void *context) {
     }
     entry->redelivered |= classic && !recovery->clean;
     if (classic && broker->traits->classic.counts_failures) {
-        /* Such a queue writes down only the counts, so a mere nack is forgotten. */
+        /* Such a queue stores only the failure count, so it forgets a plain nack. */
         entry->failures = recovery->clean ? entry->failures : 1;
         entry->redelivered = entry->failures > 0;
     }

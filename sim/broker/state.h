@@ -1,4 +1,4 @@
-/* The broker's state, for the files that make it up. Objects refer to each other by index. */
+/* The broker's state. Only the broker's own files use it. Objects refer to each other by index. */
 #pragma once
 
 #include "base/containers/timer_queue.h"
@@ -35,7 +35,7 @@ typedef enum {
     CONSUMER_YIELDING,  /* a quorum queue's single active consumer that is to be replaced */
     CONSUMER_WAITING,   /* to become a quorum queue's single active consumer */
     CONSUMER_CANCELLED, /* but it still holds messages; a basic.get begins so */
-    CONSUMER_GONE,      /* kept only while a tag or the line refers to it */
+    CONSUMER_GONE,      /* kept only while a tag or the service queue refers to it */
     CONSUMER_STATUS_COUNT,
 } ConsumerStatus;
 
@@ -51,17 +51,17 @@ typedef struct {
     int64_t credit;  /* how many more deliveries it may be sent */
     Micros timeout_us;
     BrokerTimer deadline;
-    ARRAY(uint32_t) runs; /* the tags at which it took over from another consumer of its channel */
-    uint32_t age;         /* its place in the order of subscribing; for a get, its delivery tag */
+    ARRAY(uint32_t) runs; /* the first tag of each later run of its tags on the channel */
+    uint32_t age;         /* the order of subscribing; for a get, its delivery tag */
     ChannelId channel;
     QueueId queue;
     ConsumerStatus status;
     ConsumerPosition position;
     uint32_t prefetch; /* 0 for no limit */
     int32_t priority;
-    uint32_t oldest_tag; /* it holds no message with an earlier one */
-    uint32_t held;       /* its tags that hold a message */
-    uint32_t orphaned;   /* and those that hold none */
+    uint32_t oldest_tag; /* none of its unacked messages has an earlier tag */
+    uint32_t held;       /* how many of its outstanding tags still have a message */
+    uint32_t orphaned;   /* how many have lost their message */
     uint32_t timed_out;  /* tags that it must settle before it is sent anything more */
     IndexListLink position_link;
     IndexListLink queue_link;
@@ -71,7 +71,7 @@ typedef struct {
     bool served; /* it has been sent a message */
 } BrokerConsumer;
 
-/* A copy that has just been taken from where it was, on its way to somewhere else. */
+/* A copy of a message that has been taken from its place, and has not yet been put in another. */
 typedef struct {
     QueueEntry entry;
     uint64_t delivery_tag;
@@ -79,7 +79,7 @@ typedef struct {
     CopyState from;
 } RemovedCopy;
 
-/* An at-least-once dead letter that no queue has taken yet. */
+/* An at-least-once dead letter that no target queue has accepted yet. */
 typedef struct {
     QueueEntry entry;
     Micros since_us;
@@ -116,19 +116,18 @@ typedef struct {
     RING(HeldDeadLetter) held_dead_letters;
     DeathCache last_death;
     uint32_t unacked;
-    uint32_t turns;        /* its deliveries that were ever Unacked */
-    int64_t waiting_bytes; /* of all but the unacked; kept only under a limit in bytes */
+    uint32_t turns;        /* counts every delivery that became Unacked */
+    int64_t waiting_bytes; /* without the unacked; counted only under a limit in bytes */
     uint32_t arrivals;
-    uint32_t first_unsent; /* a classic queue takes all earlier sequences to have left once */
-    uint32_t
-        dead_letters_since_trim; /* dead letters sent off since it was last trimmed in reverse */
+    uint32_t first_unsent;            /* a classic queue treats earlier sequences as delivered */
+    uint32_t dead_letters_since_trim; /* see trim_in_reverse */
 
     IndexList consumers;
-    IndexList holders; /* those that hold a message, in the order in which they began to */
+    IndexList holders; /* consumers with an unacked message, longest holder first */
     uint32_t by_status[CONSUMER_STATUS_COUNT];
     ServiceQueue service_queue;
     uint32_t only_consumer; /* the single active or exclusive one, or NO_INDEX */
-    Heap waiting_consumers; /* a quorum queue's waiting consumers, some of them since gone */
+    Heap waiting_consumers; /* of a quorum queue; it may still list some that have left */
 
     /* A quorum queue's `reject-publish`. */
     uint64_t times_over_limit;
@@ -143,7 +142,7 @@ typedef struct {
 /* A quorum queue with `reject-publish` that a channel has published to. */
 typedef struct {
     QueueId queue;
-    uint64_t times_over_limit; /* the queue's, before the channel came */
+    uint64_t times_over_limit; /* the queue's count before the channel's first publish */
 } Enqueuer;
 
 typedef enum {
@@ -159,28 +158,27 @@ typedef struct {
     MoveReason closed_for;
     uint32_t number; /* on its connection, from 1 */
     uint32_t last_delivery_tag;
-    uint32_t last_consumer; /* that was given a tag to hold */
+    uint32_t last_consumer; /* the consumer that got the latest outstanding tag */
     DeliveryTags tags;
     IndexList subscriptions;
     HashIndex consumers_by_tag; /* it may point to slots that were freed or used again */
     IndexList gets;
     IndexList blocked;
-    uint32_t prefetch; /* for its next consumers */
+    uint32_t prefetch; /* applies to the consumers that subscribe from now on */
 
     /* Global prefetch. */
     uint32_t global_prefetch_limit; /* 0 for none */
     int64_t global_prefetch_used;
-    QueueIds throttled; /* the queues that have found the window full */
+    QueueIds throttled; /* the queues that the limit has stopped */
 
     QueueIds watching_queues; /* the classic queues that still watch it after a cancel */
 
-    bool connection_ended; /* its connection has ended, and it is about to */
+    bool connection_ended; /* its connection has ended, and the channel ends next */
     bool confirming;
     uint32_t confirms_pending;
     uint64_t last_publish;
     ARRAY(Enqueuer) enqueuers;
-    uint64_t first_quorum_queue_age; /* the `age` of the first quorum queue that it took from; 0 if
-                                        none */
+    uint64_t first_quorum_queue_age; /* of the first quorum queue that it consumed from, or 0 */
     const char *last_declared;       /* the queue that an empty name stands for, or NULL */
 
     Micros active_us;
@@ -194,7 +192,7 @@ typedef struct {
     bool owns_queues;
     uint32_t channels_opened;
     ARRAY(ChannelId) channels; /* those that have not closed */
-    ChannelId control_channel; /* the channel that its own methods name */
+    ChannelId control_channel; /* the channel that its connection.* frames name */
     RING(Frame) unread;
 } Connection;
 
@@ -203,11 +201,11 @@ typedef enum {
     DEFERRED_AUTO_ACK,
 } DeferredActionKind;
 
-/* What one of RabbitMQ's processes sends to another, which acts on it after the sender has finished
- * its own step. All are run before the call that made them returns. */
+/* A message from one of RabbitMQ's Erlang processes to another, which handles it after the sender
+ * has finished its own step. All of them are run before the call to the broker returns. */
 typedef struct {
     DeferredActionKind kind;
-    uint32_t subject; /* the queue that the letter died in, or the consumer */
+    uint32_t subject; /* the queue that dead-letters the message, or the consumer */
     uint32_t count;   /* of the auto-acks */
     MoveReason reason;
     RemovedCopy removed;
@@ -232,8 +230,8 @@ typedef struct {
     uint32_t first;            /* in `RouteCache.targets` */
     uint32_t count;
     bool publishable;        /* a client may send it, and not only a dead-lettering queue */
-    bool may_cycle;          /* as a dead letter, it would come round to one of its targets */
-    DeliveryHistory history; /* of one from a client */
+    bool may_cycle;          /* as a dead letter, it forms a cycle with one of its targets */
+    DeliveryHistory history; /* for a message that a client publishes */
 } Route;
 
 /* The routes of recent contents. Any change to the topology empties the cache. */
@@ -248,11 +246,11 @@ typedef enum {
     ORDER_AS_SETTLED, /* gets oldest first, then subscriptions by tag */
 } ConsumerOrder;
 
-/* An item of a list that is sorted and then worked through within one step. */
+/* An item of a temporary list of consumers. The pointers are valid only within one step. */
 typedef struct {
     Queue *queue;
     BrokerConsumer *consumer;
-    ConsumerOrder order; /* qsort has no other way to tell its comparison */
+    ConsumerOrder order; /* set by the sort, because qsort passes no context */
     uint32_t position;   /* breaks ties */
     bool leads;          /* its queue goes before the others of its type */
 } SortedConsumer;
@@ -275,7 +273,7 @@ struct Broker {
     Router router;
     RouteCache routes;
     POOL(BrokerConsumer) consumers;
-    uint32_t subscriptions; /* ever made */
+    uint32_t subscriptions; /* counts every subscription that was ever made */
     uint64_t queues_made;
     uint64_t names_made;
 
@@ -291,7 +289,7 @@ struct Broker {
     bool alarm_on;
     RING(ConnectionId) blocked;
 
-    /* Room for one step's work, empty between steps. */
+    /* Scratch arrays, which are empty between steps. */
     SortedConsumers settling;
     ARRAY(Unacked) settled;
     ARRAY(Unacked) batch;
@@ -335,7 +333,7 @@ static inline void broker_timer_set(Broker *broker, BrokerTimer *timer, Micros d
     }
 }
 
-/* Loops over a list of consumers, of which the body may take out the one at hand. */
+/* Loops over a list of consumers. The body may remove the current one. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a declarator */
 #define CONSUMERS_EACH(consumer, broker, list, member)                                             \
     for (BrokerConsumer *consumer = consumer_or_null(broker, index_list_first(list)),              \

@@ -1,11 +1,11 @@
-/* Everything in which the modelled releases behave differently, apart from which queue arguments
- * they take (argument_checks.c). The logic asks for a trait, never for a version. */
+/* All the differences between the modelled releases, except the queue arguments that they accept
+ * (see argument_checks.c). The broker's code tests a trait, and never a version. */
 #pragma once
 
 #include "broker/notice.h"
 #include "broker/version.h"
 
-/* A set of Reasons. */
+/* A bit set of MoveReason values. */
 typedef uint32_t MoveReasons;
 #define REASON_BIT(reason) ((MoveReasons)1 << (reason))
 
@@ -21,8 +21,7 @@ typedef struct {
     bool transient_exchanges; /* are lost in a restart; Khepri, the newer store, keeps them too */
     bool tick_timeouts;  /* a channel's tick finds overdue acks; otherwise a quorum queue does */
     bool trusts_x_death; /* a publisher's `x-death` is carried on by the next death */
-    bool
-        fills_in_type; /* a queue declared with no `x-queue-type` gets "classic" as that argument */
+    bool fills_in_type;  /* a queue with no `x-queue-type` gets "classic" as that argument */
 
     /* What adds to a message's failure count, which travels with it when it is dead-lettered. */
     MoveReasons failed_requeues;
@@ -38,7 +37,7 @@ typedef struct {
         bool negative_limit_is_off;
         bool limits_failures;         /* the limit is on failures; otherwise on all returns */
         bool unlimited_to_tail;       /* with no limit, a nack sends the message to the back */
-        bool orders_by_tag;           /* consumers are gone through by tag; otherwise by age */
+        bool orders_by_tag;           /* consumers are visited by tag; otherwise by age */
         bool ranks_waiting_consumers; /* by priority and prefetch; a higher priority takes over */
         bool trims_in_reverse;        /* the order in which overflow reaches the DLX */
         bool expires_every_level;     /* TTL looks at the head of each priority */

@@ -1,5 +1,6 @@
-/* How much one slice of long work may still do. Its parts draw on it in turn, so a slice is bounded
- * however many they are. A part stops short only if it has events left to run. */
+/* Long work is done in slices, so that the window stays responsive. A Budget says how much a slice
+ * may still do. All the parts of a slice share it, and each stops early only if it has events
+ * left. */
 #pragma once
 
 #include <stdint.h>

@@ -18,13 +18,13 @@ const char *path_name(const char *path);
 /* FOLDER/NAME, in the arena. */
 const char *path_join(Arena *arena, const char *folder, const char *name);
 
-/* From the root, with no link or ".." in it; the path as it is, if it does not exist. */
+/* The absolute path, with no link or ".." in it. A path that does not exist is not changed. */
 const char *path_resolved(Arena *arena, const char *path);
 
 /* The folder that holds it, resolved, in the arena. */
 const char *path_folder(Arena *arena, const char *path);
 
-/* Where a symbolic link leads, even if nothing is there; the path as it is, if it is no link. */
+/* Where a symbolic link leads, even if nothing is there. Any other path is not changed. */
 const char *path_link_target(Arena *arena, const char *path);
 
 /* A number that changes whenever the file is saved; 0 if it is missing. */
@@ -50,7 +50,7 @@ typedef SLICE(const char *) Paths;
 /* The folder's entries, sorted, each as FOLDER/NAME, in the arena. Hidden ones are left out. */
 bool folder_list(Arena *arena, const char *folder, Paths *out, Problems *problems);
 
-/* With any parents that are missing. A folder that exists is fine. */
+/* Also creates any missing parents. It succeeds if the folder already exists. */
 bool folder_create(const char *folder, Problems *problems);
 
 /* Removes the temporary files of saves that were killed. Each save does this for its folder. */

@@ -3,10 +3,10 @@
 
 #include "base/arena.h"
 
-/* The bundled lessons and assets. The path is in the arena. */
+/* The folder of the bundled lessons and assets. This path and the next are in the arena. */
 const char *share_folder(Arena *arena);
 
-/* Progress, preferences and recovery copies. It may not exist yet. The path is in the arena. */
+/* The folder for progress, preferences and recovery copies. It may not exist yet. */
 const char *data_folder(Arena *arena);
 
 /* NULL if the user has none. */

@@ -1,4 +1,4 @@
-/* The standard streams. */
+/* Finding out whether a standard stream is a terminal. */
 #pragma once
 
 #include <stdbool.h>

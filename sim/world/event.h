@@ -1,9 +1,9 @@
-/* What happens in a run.
+/* The events of a run, and their records.
  *
  * An event is the smallest step that a world takes: a frame arrives, a timer fires, a handler runs
- * one step, a fault strikes. Events are numbered from 1, and moment N is the world after event N.
- * Each tells of itself in one or more records: first what happened, then what followed at once.
- * The log, the trace, a message's history and the sequence diagram all read this one stream. */
+ * one step, or a fault is applied. Events are numbered from 1, and moment N is the world after
+ * event N. An event has one or more records: first what happened, and then its direct results. The
+ * log, the trace, a message's history and the sequence diagram all read these records. */
 #pragma once
 
 #include "scenario/scenario.h"
@@ -14,7 +14,7 @@ typedef uint64_t EventNumber;
 ID_TYPE(ClientId);
 
 typedef enum {
-    /* On the wire; see `frame`. What a client sends as a step is told by RECORD_STEP as well. */
+    /* On the wire; see `frame`. A frame that a handler's step sends also has a RECORD_STEP. */
     RECORD_CLIENT_SENT,
     RECORD_BROKER_RECEIVED,
     RECORD_BROKER_SENT,
@@ -23,10 +23,10 @@ typedef enum {
 
     /* In the broker; see `notice`. */
     RECORD_NOTICE,
-    RECORD_BROKER_TIMER, /* one of its timers fired, and nothing came of it */
+    RECORD_BROKER_TIMER, /* one of its timers fired, with no effect */
     RECORD_BROKER_STOPPED,
     RECORD_BROKER_STARTED,
-    RECORD_BROKER_LOST_CLIENT, /* it saw the socket close, or gave up on heartbeats; see `loss` */
+    RECORD_BROKER_LOST_CLIENT, /* the socket closed, or heartbeats were missed; see `loss` */
 
     /* In a client. */
     RECORD_CLIENT_STARTED,
@@ -38,8 +38,8 @@ typedef enum {
     RECORD_CONNECT_FAILED,     /* see `loss` */
     RECORD_SETUP_CONTINUED,    /* after a `wait` among its steps */
     RECORD_CONFIRM_TIMED_OUT,
-    RECORD_AWAITING_CONFIRMS, /* a publisher would exit, but for `count` unconfirmed messages */
-    RECORD_BATCH_FLUSHED,     /* its time was up with only `count` deliveries */
+    RECORD_AWAITING_CONFIRMS, /* a publisher waits for `count` confirms before it exits */
+    RECORD_BATCH_FLUSHED,     /* a batch started with only `count` deliveries */
     RECORD_BUFFER_EMPTIED,    /* `count` deliveries that had not begun */
 
     /* In a handler; see `step`. */
@@ -68,7 +68,7 @@ typedef struct {
     const Step *step;
     StepOutcome outcome;
     uint64_t delivery_tag;
-    Micros work_us; /* what a `work` step drew */
+    Micros work_us; /* the time that a `work` step takes */
 } StepRecord;
 
 typedef enum {
@@ -104,7 +104,7 @@ typedef struct {
 
 typedef ARRAY(EventRecord) EventRecords;
 
-/* Whether it tells of a message reaching a client. */
+/* Whether the record says that a message has reached a client. */
 static inline bool record_is_delivery(const EventRecord *record) {
     return record->kind == RECORD_CLIENT_RECEIVED && frame_delivers(&record->frame);
 }

@@ -1,6 +1,5 @@
-/* The event loop. At any one time the order is: faults that an event has just sprung, what takes no
- * time, the broker's timers, other timers and arrivals as they were set or sent, and timed faults.
- */
+/* The event loop. Events at the same time run in this order: faults that the last event triggered,
+ * actions that take no time, the broker's timers, other timers and arrivals, and timed faults. */
 #include "base/min_max.h"
 #include "world/faults/faults.h"
 #include "world/state.h"
@@ -100,8 +99,8 @@ static void apply_next_fault(World *world) {
     world->review_at = 0;
 }
 
-/* Looks at the faults that wait for an event or a condition, and at the limits. Returns whether the
- * run can go on. */
+/* A review checks the limits, and the faults that wait for an event or a condition. Returns whether
+ * the run can go on. */
 static bool review(World *world) {
     const EventNumber trigger = triggers_after_event(world);
     if (world->events % EVENTS_BETWEEN_CHECKS == 0) {

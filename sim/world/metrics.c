@@ -1,4 +1,4 @@
-/* Measuring. Every metric is a counter, or follows from a few. */
+/* Reading the metrics of a world. Each one is a counter, or is computed from a few counters. */
 #include "base/min_max.h"
 #include "world/state.h"
 

@@ -20,8 +20,8 @@ typedef struct {
     uint32_t turn; /* how many draws for this purpose the handler has made before */
 } RandomDraw;
 
-/* `key` is the run's scrambled seed. The odd multiplier spreads the uses far apart in the one
- * sequence that all draws are taken from. */
+/* `key` is the hash of the run's seed. The large odd multiplier keeps the draws for different uses
+ * far apart in the one sequence that they all come from. */
 static inline uint64_t draw_hash(uint64_t key, RandomDraw draw) {
     const uint64_t use = (uint64_t)draw.turn << 32 | (uint64_t)draw.queue << 8 | draw.purpose;
     const uint64_t subject = (uint64_t)draw.attempt << 32 | draw.message.index;

@@ -8,7 +8,7 @@
 
 enum {
     MEGABYTE = 1024 * 1024,
-    /* Measuring walks the whole world, so the more parts it has, the less often. */
+    /* Measuring visits the whole world, so a world with more parts is measured less often. */
     EVENTS_BETWEEN_MEASURES = 32768,
     MORE_EVENTS_FOR_A_PART = 16,
 };
@@ -22,7 +22,7 @@ typedef struct {
 
 #define TOO_MANY_ADVICE "Publish fewer, or look for a cycle that multiplies them."
 
-/* 0 unless it is time to measure. */
+/* Returns 0 unless it is time to measure. */
 static uint64_t world_megabytes(World *world, size_t temporary_bytes) {
     if (world->events < world->limits.measure_at) {
         return 0;

@@ -16,18 +16,18 @@ enum {
 };
 
 typedef struct {
-    Micros instant_us; /* the time at the last check, and the first check that found it */
+    Micros instant_us; /* the simulated time at the last check */
     EventNumber instant_began;
     EventNumber measure_at;
-    bool measured; /* and not trimmed since */
+    bool measured; /* the world was measured, and has not been trimmed since */
     size_t content_bytes;
-    char
-        reached[200]; /* the sentence for a limit that the run is past; empty while there is none */
+    char reached[200]; /* says which limit the run has passed; empty if none */
 } RunLimits;
 
-/* The run has made that content. Its store is shared, and may hold more from a copy that has run
- * further; a replay must not be stopped for those. */
+/* Counts a content that the run has made. The store's own size cannot be used: a copy of the world
+ * that has run further shares the store, and its contents must not stop a replay. */
 void run_limits_count_content(World *world, ContentId content);
 
-/* Follows every few events. A run that is past a limit stops when the event ends. */
+/* A run that has passed a limit stops when the current event ends. `temporary_bytes` is memory that
+ * this event uses outside the world. */
 COLD void run_limits_check(World *world, size_t temporary_bytes);

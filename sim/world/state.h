@@ -1,5 +1,5 @@
-/* What a world is made of, for the files of this folder alone. Its parts refer to each other by
- * index. Clients and processes never move; links and handlers may when one is added. */
+/* The state of a world. Only the world's own files use it. Its parts refer to each other by index.
+ * Clients and processes never move in memory, but links and handlers may move when one is added. */
 #pragma once
 
 #include "base/containers/pool.h"
@@ -19,13 +19,13 @@ struct World {
     EventNumber events;
     Micros now_us;
     Micros event_us;       /* of the latest event; the clock may have run on since */
-    EventNumber review_at; /* no trigger or limit needs a look before this */
+    EventNumber review_at; /* no trigger or limit needs a check before this event */
     EventSequence next_sequence;
     TimerQueue timers;
-    /* TIMER_PUBLISH alone. Sorting these in among the others would slow a busy run down. */
+    /* This has only TIMER_PUBLISH, because a busy run is faster with those in a separate queue. */
     TimerQueue publish_timers;
 
-    /* For the records of the event under way. */
+    /* These are for the records of the current event. */
     EventRecords *sink;
     EventSequence cause;
 
@@ -33,7 +33,7 @@ struct World {
     ARRAY(ClientCounters) groups; /* the sums over each consumer's instances */
     ARRAY(Process) processes;
     Network network;
-    uint32_t deliveries; /* of all consumers */
+    uint32_t deliveries; /* how many all the consumers have in total */
     POOL(Handler) handlers;
 
     Triggers triggers;
@@ -96,12 +96,12 @@ static inline bool is_traced(const World *world) {
     return world->accounts.owed != NULL;
 }
 
-/* Gives back the room that bursts have left. Anything may move, so it comes between events. */
+/* Frees the unused capacity of all containers. Anything may move, so call it between events. */
 void world_trim(World *world);
 
 COLD EventRecord *record_push(World *world, RecordKind kind, ClientId client, MessageId message);
 
-/* The new record, for the caller to complete before it adds another; NULL if nobody watches. */
+/* Returns the new record for the caller to complete, or NULL if the run keeps no records. */
 static inline EventRecord *record_add(World *world, RecordKind kind, ClientId client,
                                       MessageId message) {
     return world->sink ? record_push(world, kind, client, message) : NULL;

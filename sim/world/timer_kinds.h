@@ -8,26 +8,26 @@
 typedef enum {
     /* The subject is a handler. */
     TIMER_HANDLER,
-    /* A link. */
+    /* The subject is a link. */
     TIMER_REACH_BROKER,
     TIMER_REACH_CLIENT,
     TIMER_BROKER_GIVES_UP,
     TIMER_CLIENT_GIVES_UP,
-    /* A client. */
+    /* The subject is a client. */
     TIMER_PUBLISH,
     TIMER_RESUME,
     TIMER_SETUP,
     TIMER_CONFIRM,
     TIMER_EXIT,
     TIMER_FLUSH,
-    /* A process. */
+    /* The subject is a process. */
     TIMER_HEAL,
-    /* None. */
+    /* These have no subject. */
     TIMER_BROKER_START,
     TIMER_ALARM_END,
 } TimerKind;
 
-/* What takes no time is set for one of these in place of a time, so it comes before any timer. */
+/* An action that takes no time uses one of these as its time, so it runs before any real timer. */
 #define DUE_AT_ONCE ((Micros)-1)
 #define DUE_NEXT_STEP ((Micros)-2) /* for a handler that has just run a step and has more */
 #define DUE_FIRST ((Micros)-3)     /* for a fault that the last event has triggered */

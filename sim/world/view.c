@@ -1,3 +1,4 @@
+/* The functions of view.h, which read a world's state for the window and the reports. */
 #include "base/min_max.h"
 #include "world/state.h"
 

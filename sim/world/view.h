@@ -1,6 +1,6 @@
-/* Looking at a world without changing it: what each client believes, what is on the wire, and
- * what has happened in the business. What the broker holds is in broker/inspect.h. A function that
- * fills a list returns how many it wrote, and costs no more than its `limit`. */
+/* Reading a world's state without changing it: what each client believes, what is on the wire, and
+ * which effects were applied. broker/inspect.h reads the broker. A function that fills a list
+ * returns how many items it wrote, and its cost depends only on its `limit`. */
 #pragma once
 
 #include "broker/inspect.h"
@@ -12,14 +12,15 @@
 uint32_t client_count(const Scenario *scenario);
 ClientId client_of_publisher(const Scenario *scenario, PublisherId publisher);
 ClientId client_of_consumer(const Scenario *scenario, ConsumerId consumer);
-ClientId client_of_target(const Scenario *scenario, ClientTarget target); /* its first */
+/* If the target has several clients, this returns the first. */
+ClientId client_of_target(const Scenario *scenario, ClientTarget target);
 const char *client_name(const Scenario *scenario, ClientId client);
 ClientTarget client_target(const Scenario *scenario, ClientId client);
 
-/* Who opened that channel, alive or dead. */
+/* The client that opened the channel, even if the channel has closed. */
 ClientId world_channel_client(const World *world, ChannelId channel);
 
-/* As the client itself believes. */
+/* The state that the client believes it is in. The broker may see it differently. */
 typedef enum {
     CLIENT_NOT_STARTED,
     CLIENT_CONNECTED,
@@ -33,15 +34,15 @@ typedef enum {
 
 typedef struct {
     ClientState state;
-    Micros since_us;          /* in that state */
+    Micros since_us;          /* when it entered that state */
     DisconnectCause ended_by; /* for CLIENT_CRASHED */
     Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
-    ChannelId channel;        /* its latest; none before the first */
+    ChannelId channel;        /* its latest channel; none before the first */
     CloseReply close;         /* the broker's last error; `reply_code` is 0 if none */
     bool partitioned;         /* its link is silent */
-    bool blocked;             /* told so by the broker's memory alarm */
+    bool blocked;             /* it has received connection.blocked */
     bool io_blocked;          /* its work blocks its I/O */
-    Micros silent_us;         /* since when the broker has heard nothing, if that is running out */
+    Micros silent_us;         /* since when the broker has heard nothing, or NEVER */
     Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
 } ClientView;
 
@@ -64,7 +65,7 @@ typedef struct {
     bool stale;   /* its channel has died */
     bool threw;
     Micros received_us;
-    const Step *step;    /* the last that its handler began; NULL if none */
+    const Step *step;    /* the last step that its handler began; NULL if none */
     Micros work_from_us; /* the `work` step under way; both NEVER if none */
     Micros work_until_us;
 } DeliveryView;
@@ -84,7 +85,7 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer);
 /* How many of its `count` messages a publisher has not published yet. */
 uint32_t world_unpublished(const World *world, PublisherId publisher);
 
-/* Oldest first. */
+/* Lists the consumer's deliveries, oldest first. */
 uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,
                                  uint32_t limit);
 
@@ -95,10 +96,10 @@ typedef enum {
 
 typedef struct {
     Frame frame;
-    bool hangup;       /* not a frame: the socket's close, on its way to the other end */
+    bool hangup;       /* this is no frame, but the closing of the socket */
     MessageId message; /* the one it carries, or that its sender means it to settle or confirm */
     Micros sent_us;    /* when it left, or will leave, its sender; NEVER while its I/O is blocked */
-    Micros arrives_us; /* NEVER while a partition or a deaf client holds it up */
+    Micros arrives_us; /* NEVER during a partition, or while the client's I/O is blocked */
 } InFlight;
 
 /* The client's own frames on its connection, oldest first. */
@@ -143,7 +144,7 @@ typedef struct {
     EventNodeId forwarders; /* the same for messages that the same consumers forwarded */
     bool forward_failed;
     uint32_t siblings;     /* further copies, from being routed to several queues */
-    CopyLoss lost_sibling; /* the latest, if the rest of the view is about another */
+    CopyLoss lost_sibling; /* the latest lost copy, if this view is about another copy */
 } MessageView;
 
 /* Every MessageId of the run so far is below this. Faults can publish more than the scenario's. */
@@ -159,37 +160,38 @@ uint32_t world_forwarder_count(const World *world, EventNodeId forwarders);
 EventNodeId world_history_id(const World *world, MessageId message);
 void world_history_events(const World *world, EventNodeId history, MessageEvents *out);
 
-/* Messages with consecutive ids that have fared alike, in their views and in the ledger, but that
- * different instances of one consumer may have had. */
+/* Messages with consecutive ids whose views and ledger entries are the same, except that different
+ * instances of one consumer may have had them. */
 typedef struct {
     uint32_t count;
     bool several_instances;
 } SimilarMessages;
 
-/* The one that begins at `first`, cut off at `most`, which is at least 1. */
+/* Finds the similar messages from `first` on, but no more than `most`, which is at least 1. */
 SimilarMessages world_similar_messages(const World *world, MessageId first, uint32_t most);
 
-/* How many messages have had an effect how often. */
+/* Counts the messages by how often they have had one effect. */
 typedef struct {
     uint32_t once;
     uint32_t repeated;
-    uint32_t lost;           /* they never will */
+    uint32_t lost;           /* they will never have it */
     uint32_t pending;        /* they have not had it yet */
-    const LatestIds *latest; /* the world's */
+    const LatestIds *latest; /* the world owns it */
 } EffectView;
 
-/* The ledger. */
+/* These read the ledger of effects. */
 EffectView world_effect(const World *world, EffectId effect);
 const LatestIds *world_recorded_ids(const World *world);
 uint32_t world_effect_count(const World *world, EffectId effect, MessageId message);
 bool world_effect_missing(const World *world, EffectId effect, MessageId message);
 bool world_effect_lost(const World *world, EffectId effect, MessageId message);
 
-/* As owed_route_to_effect. */
+/* See owed_route_to_effect. */
 QueueNames world_route_to_effect(const World *world, ContentId published, EffectId effect);
 
-/* The latest messages of which a copy went without being handled, newest first: dropped,
- * unroutable, refused, lost on a wire, or auto-acked and then lost in a client. */
+/* A copy that ended without being handled: it was dropped, unroutable, refused, lost on the wire,
+ * or auto-acked and then lost in a client. world_lost_copies lists the latest ones, newest
+ * first. */
 typedef struct {
     MessageId message;
     Fate fate;
@@ -203,7 +205,7 @@ typedef struct {
 uint64_t world_lost_copy_count(const World *world);
 uint32_t world_lost_copies(const World *world, LostCopy *out, uint32_t limit);
 
-/* `index` is into the scenario's faults, and then the added ones. A fault has struck once the run
- * has reached its trigger, and has missed if it then found nothing to act on. */
+/* `index` counts the scenario's faults, and then the added ones. A fault is triggered when the run
+ * reaches its trigger. It has missed if it then found nothing to act on. */
 bool world_fault_triggered(const World *world, uint32_t index);
 bool world_fault_missed(const World *world, uint32_t index);

@@ -55,7 +55,7 @@ World *world_copy(const World *world) {
     return copy;
 }
 
-/* Measuring changes nothing, but shares its walk with what does. */
+/* The cast is safe, because STORAGE_MEASURE changes nothing. */
 size_t world_size_bytes(const World *world) {
     return sizeof *world + broker_size_bytes(world->broker) +
            visit_world((World *)world, STORAGE_MEASURE);

@@ -17,7 +17,7 @@ typedef struct {
     uint32_t publishes_ended;
 } BrokerFixture;
 
-/* `config.contents` is ignored. The caller owns the rig. */
+/* `config.contents` is ignored. The caller owns the fixture. */
 BrokerFixture *fixture_with_config(BrokerConfig config);
 BrokerFixture *fixture_new(Version version);
 void fixture_free(BrokerFixture *fixture);
@@ -29,7 +29,7 @@ void fixture_request(BrokerFixture *fixture, ChannelId channel, Method method,
                      MethodArguments request);
 void fixture_wait(BrokerFixture *fixture, Micros time_us);
 
-/* Takes in the outbox, after a test has called the broker itself. */
+/* Reads and empties the outbox. Call it after a test has called the broker directly. */
 void fixture_collect(BrokerFixture *fixture);
 
 #define TABLE(...)                                                                                 \
@@ -56,5 +56,5 @@ uint32_t count_frames(const BrokerFixture *fixture, ChannelId channel, Method me
 const Frame *last_frame(const BrokerFixture *fixture, ChannelId channel, Method method);
 uint32_t count_notices(const BrokerFixture *fixture, NoticeKind kind, MoveReason reason);
 
-/* The numbers of the first copies in that state: "1 2 3". Valid as long as the rig. */
+/* The numbers of the first copies in that state: "1 2 3". The fixture owns the text. */
 const char *copies_in(BrokerFixture *fixture, QueueId queue, CopyState state);

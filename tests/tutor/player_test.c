@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "scenario/reader/read.h"
 #include "tutor/lesson_helpers.h"
+#include "world/support/world_hash.h"
 
 typedef struct {
     Lesson *lesson;

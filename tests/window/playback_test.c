@@ -1,6 +1,7 @@
 /* Moving through time, inspecting and causing faults, by keys and clicks. */
 #include "window/driver.h"
 #include "window/session/actions.h"
+#include "world/support/world_hash.h"
 
 static const char RETRIES[] = SOURCE_DIR "/tests/window/retries.json";
 

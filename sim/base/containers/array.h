@@ -34,7 +34,7 @@
                                               sizeof *(array)->items))                             \
          : (void)0)
 
-/* Room for one more. */
+/* Makes room for one more item. */
 #define array_make_room(array)                                                                     \
     ((array)->count == (array)->capacity                                                           \
          ? (void)((array)->items = array_grow((array)->items, &(array)->capacity,                  \
@@ -45,7 +45,7 @@
 #define array_push(array, ...)                                                                     \
     (array_make_room(array), (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
-/* A new last item, which the caller must fill. */
+/* Adds an item at the end, and returns it for the caller to fill. */
 #define array_add(array) (array_make_room(array), &(array)->items[(array)->count++])
 
 /* Lengthens the array with zeroed items, or shortens it. */
@@ -53,7 +53,7 @@
     (array_reserve(array, wanted),                                                                 \
      array_set_count((array)->items, &(array)->count, (wanted), sizeof *(array)->items))
 
-/* Closes the gap, keeping the order. */
+/* Keeps the order of the other items. */
 #define array_remove(array, index)                                                                 \
     array_close_gap((array)->items, &(array)->count, (index), sizeof *(array)->items)
 
@@ -68,7 +68,7 @@
 #define array_free(array)                                                                          \
     (free((array)->items), (array)->items = NULL, (void)((array)->count = (array)->capacity = 0))
 
-/* The untyped halves of the macros above. */
+/* Only the macros above call these. */
 COLD void *array_grow(void *items, uint32_t *capacity, uint32_t wanted, size_t item_bytes);
 void array_set_count(void *items, uint32_t *count, uint32_t wanted, size_t item_bytes);
 void array_close_gap(void *items, uint32_t *count, uint32_t index, size_t item_bytes);

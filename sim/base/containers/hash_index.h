@@ -1,8 +1,7 @@
-/* A hash index over items that are stored elsewhere: it maps a hash to the positions of the items
- * that have it, and the caller compares those items. A zeroed lookup is empty and ready for use;
- * walk its `cells`.
+/* A hash index over items that are stored elsewhere. It maps a hash to the positions of the items
+ * that have that hash, and the caller compares those items. A zeroed index is empty.
  *
- *     Probe probe = {.hash = hash_string(0, name)};
+ *     HashProbe probe = {.hash = hash_string(0, name)};
  *     while (hash_index_next(&by_name, &probe)) {
  *         if (strcmp(queues.items[probe.position].name, name) == 0) ...
  *     }
@@ -32,7 +31,7 @@ typedef struct {
 NOINLINE void hash_index_add(HashIndex *index, uint64_t hash, uint32_t position);
 bool hash_index_next(const HashIndex *index, HashProbe *probe);
 
-/* Leaves it empty and ready for use. */
+/* The index is then empty, and can be used again. */
 static inline void hash_index_free(HashIndex *index) {
     array_free(&index->cells);
     index->used = 0;

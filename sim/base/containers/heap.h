@@ -1,5 +1,5 @@
-/* A min-heap of things that are due, ordered by time and then by sequence number, so that no two
- * ever tie. A zeroed heap is empty and ready for use; it is an array, and is freed as one. */
+/* A min-heap, ordered by time and then by sequence number. A zeroed heap is empty. It is an array,
+ * so array_free frees it. */
 #pragma once
 
 #include "base/containers/array.h"
@@ -16,10 +16,10 @@ typedef ARRAY(HeapItem) Heap;
 
 void heap_push(Heap *heap, HeapItem item);
 
-/* Removes and returns the earliest. The heap is not empty. */
+/* Removes and returns the earliest item. The heap must not be empty. */
 NOINLINE HeapItem heap_pop(Heap *heap);
 
-/* NEVER if the heap is empty. */
+/* Returns NEVER if the heap is empty. */
 static inline Micros heap_next_us(const Heap *heap) {
     return heap->count ? heap->items[0].at_us : NEVER;
 }

@@ -1,6 +1,6 @@
-/* A table of equal items by index, which takes memory only around the indices that have been
- * touched, and never doubles as a whole. A zeroed table is empty and ready for use, and its items
- * begin zeroed. It owns them; touching one may move the others. */
+/* A sparse array. It is stored in pages, so it takes memory only near the indices that are used,
+ * and it never doubles as a whole. A zeroed array is empty, and its items begin zeroed. It owns
+ * them, and adding one may move the others. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,18 +19,18 @@ static inline bool paged_array_has(const PagedArray *table, uint32_t index, size
     return page < table->count && index % PAGE_ITEMS * item_bytes < table->items[page].count;
 }
 
-/* An item that has been touched. */
+/* The item must have been added. */
 static inline void *paged_array_at(const PagedArray *table, uint32_t index, size_t item_bytes) {
     return table->items[index / PAGE_ITEMS].items + index % PAGE_ITEMS * item_bytes;
 }
 
-/* NULL stands for an item that is still zeroed. */
+/* Returns NULL for an item that has no memory yet, and so counts as zeroed. */
 static inline void *paged_array_find(const PagedArray *table, uint32_t index, size_t item_bytes) {
     return paged_array_has(table, index, item_bytes) ? paged_array_at(table, index, item_bytes)
                                                      : NULL;
 }
 
-/* Whether nothing has been touched in the page of that item. */
+/* Whether the page of that item has no memory yet. */
 static inline bool paged_array_page_is_empty(const PagedArray *table, uint32_t index) {
     return index / PAGE_ITEMS >= table->count || table->items[index / PAGE_ITEMS].count == 0;
 }

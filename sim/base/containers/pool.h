@@ -10,7 +10,7 @@
         ARRAY(uint32_t) free_indices;                                                              \
     }
 
-/* The index of a slot that the caller must fill. */
+/* Returns the index of a free slot, which the caller must fill. */
 #define pool_take(pool)                                                                            \
     ((pool)->free_indices.count ? (pool)->free_indices.items[--(pool)->free_indices.count]         \
                                 : (array_make_room(&(pool)->slots), (pool)->slots.count++))
@@ -19,6 +19,6 @@
 #define pool_release(pool, index) array_push(&(pool)->free_indices, index)
 #define pool_used_count(pool) ((pool)->slots.count - (pool)->free_indices.count)
 
-/* Forgets the slots if all are vacant, so that copies do not carry them. */
+/* Drops the slots if all are free, so that a copy of the pool is small. */
 #define pool_clear_if_unused(pool)                                                                 \
     (pool_used_count(pool) ? (void)0 : (void)((pool)->slots.count = (pool)->free_indices.count = 0))

@@ -39,5 +39,5 @@
 #define ring_clear(ring) ((void)((ring)->head = (ring)->count = 0))
 #define ring_free(ring) (array_free(ring), ring_clear(ring))
 
-/* The untyped half of ring_make_room: doubles a full ring. */
+/* Doubles a full ring. Only ring_make_room and SequenceMap call it. */
 COLD void *ring_grow(void *items, uint32_t *capacity, uint32_t head, size_t item_bytes);

@@ -9,8 +9,8 @@ static SequenceKey *key_at(const SequenceMap *map, uint32_t position, size_t ite
     return sequence_map_at(map, position, item_bytes);
 }
 
-/* Numbers rise by at least one, so only the gaps that have been closed leave room for doubt. The
- * first look finds any item that has come since. */
+/* Each number is at least one higher than the one before, which narrows the binary search. The
+ * first probe finds any item that was added since gaps were last closed. */
 uint32_t sequence_map_position(const SequenceMap *map, uint64_t number, size_t item_bytes) {
     if (map->length == 0 || number <= key_at(map, 0, item_bytes)->number) {
         return 0;

@@ -1,6 +1,6 @@
-/* Equal items under rising numbers, any of which may leave. Finding one takes logarithmic time at
- * worst, and one that never leaves keeps no memory alive for those after it. A zeroed series is
- * empty and ready for use. It owns its items; drafting one may move the others. */
+/* A map from sequence numbers, such as delivery tags, to items. Items are added in rising order and
+ * removed in any order. A search takes logarithmic time at worst, and an old item does not keep the
+ * memory of later ones. A zeroed map is empty. It owns its items; a reserve may move them. */
 #pragma once
 
 #include <stdbool.h>
@@ -13,7 +13,7 @@ typedef struct {
     bool gone;
 } SequenceKey;
 
-/* A ring, in which an item that has left is a gap. The first is never one. */
+/* A ring in which a removed item leaves a gap. The first item is never a gap. */
 typedef struct {
     char *items;
     uint32_t length;
@@ -31,23 +31,23 @@ static inline void *sequence_map_at(const SequenceMap *map, uint32_t position, s
     return map->items + ((map->head + position) & (map->capacity - 1)) * item_bytes;
 }
 
-/* The series is not empty. */
+/* The map must not be empty. */
 static inline void *sequence_map_front(const SequenceMap *map, size_t item_bytes) {
     return map->items + map->head * item_bytes;
 }
 
-/* The position of that number, or else of the first above it; `length` if there is none. */
+/* The position of that number, or else of the first higher one. It is `length` if there is none. */
 NOINLINE uint32_t sequence_map_position(const SequenceMap *map, uint64_t number, size_t item_bytes);
 
 /* Moves the items from that position on, so that no gap is left among them. */
 void sequence_map_close_gaps(SequenceMap *map, uint32_t from, size_t item_bytes);
 
-/* The longer halves of the functions below. */
+/* Only the inline functions below call these. */
 NOINLINE void sequence_map_make_room(SequenceMap *map, size_t item_bytes);
 NOINLINE void *sequence_map_search(const SequenceMap *map, uint64_t number, size_t item_bytes);
 NOINLINE void sequence_map_drop_gaps(SequenceMap *map, size_t item_bytes);
 
-/* Room for the next item. Whether or not it is then added, it lasts until the next draft. */
+/* Returns room for the next item. It is valid until the next reserve, even if it is not added. */
 static inline void *sequence_map_reserve(SequenceMap *map, size_t item_bytes) {
     if (map->length == map->capacity) {
         sequence_map_make_room(map, item_bytes);
@@ -55,14 +55,14 @@ static inline void *sequence_map_reserve(SequenceMap *map, size_t item_bytes) {
     return sequence_map_at(map, map->length, item_bytes);
 }
 
-/* Adds the draft, under a number that is above all the others. */
+/* Adds the reserved item. Its number must be higher than all the others. */
 static inline void sequence_map_add(SequenceMap *map, SequenceKey *item, uint32_t number) {
     item->number = number;
     item->gone = false;
     map->length++;
 }
 
-/* NULL if it is not there. */
+/* Returns NULL if the map has no such item. */
 static inline void *sequence_map_find(const SequenceMap *map, uint64_t number, size_t item_bytes) {
     if (map->length > 0 && ((SequenceKey *)sequence_map_front(map, item_bytes))->number == number) {
         return sequence_map_front(map, item_bytes);
@@ -75,7 +75,7 @@ static inline void sequence_map_drop_front(SequenceMap *map) {
     map->length--;
 }
 
-/* No item moves, and this one can still be read until the next draft. */
+/* No item moves, and the removed one can still be read until the next reserve. */
 static inline void sequence_map_remove(SequenceMap *map, SequenceKey *key, size_t item_bytes) {
     if (key != sequence_map_front(map, item_bytes)) {
         key->gone = true;

@@ -1,8 +1,8 @@
-/* Copying, measuring, trimming and freeing a nest of containers, from one description of it.
+/* Copies, measures, trims or frees nested containers, from one description of them.
  *
- * A type that owns containers has one `..._walk` function that names each of them, outer ones
- * before those inside their items. To copy a value, assign it and walk the duplicate with
- * STORAGE_COPY, which gives every container storage of its own. */
+ * A type that owns containers has a `..._visit_storage` function that names each of them, outer
+ * ones first. To copy a value, assign it and then visit the new value with STORAGE_COPY, which
+ * gives every container its own storage. */
 #pragma once
 
 #include "base/containers/array.h"
@@ -10,14 +10,14 @@
 typedef enum {
     STORAGE_COPY,
     STORAGE_MEASURE,
-    STORAGE_TRIM, /* gives back the room that a burst has left; items may move */
+    STORAGE_TRIM, /* frees unused capacity, so items may move */
     STORAGE_FREE,
 } StorageAction;
 
 typedef struct {
     StorageAction action;
-    size_t size_bytes;     /* of all the storage walked so far */
-    ARRAY(void *) to_free; /* outer storage is kept until the walk has been inside it */
+    size_t size_bytes;     /* of all the storage visited so far */
+    ARRAY(void *) to_free; /* freed at the end, because inner containers are stored in it */
 } StorageVisitor;
 
 #define visit_array(visitor, array)                                                                \
@@ -32,10 +32,10 @@ typedef struct {
 #define visit_pool(visitor, pool)                                                                  \
     (visit_array(visitor, &(pool)->slots), visit_array(visitor, &(pool)->free_indices))
 
-/* Ends every walk, and returns the size of what it covered. */
+/* Call this at the end of every visit. It returns the size of the visited storage. */
 size_t storage_visitor_end(StorageVisitor *visitor);
 
-/* The untyped halves of the macros above. */
+/* Only the macros above and SequenceMap call these. */
 void *visit_array_storage(StorageVisitor *visitor, void *items, uint32_t *capacity, uint32_t count,
                           size_t item_bytes);
 void *visit_ring_storage(StorageVisitor *visitor, void *items, uint32_t *capacity, uint32_t *head,

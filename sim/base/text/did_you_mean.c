@@ -13,12 +13,12 @@ enum {
     NO_MATCH = 1000,
 };
 
-/* Case, and the choice of separator, count for nothing. */
+/* Upper and lower case are equal, and so are the separators between words. */
 static int fold(char letter) {
     return letter == '-' || letter == ' ' ? '_' : tolower((unsigned char)letter);
 }
 
-/* How many letters must be added, removed, changed or swapped; FAR if more than `most`. */
+/* How many letters must be added, removed, changed or swapped; NO_MATCH if more than `most`. */
 static uint32_t edit_distance(const char *a, const char *b, uint32_t most) {
     while (*a && fold(*a) == fold(*b)) {
         a++;
@@ -38,8 +38,8 @@ static uint32_t edit_distance(const char *a, const char *b, uint32_t most) {
     return 1 + MIN(MIN(removing, adding), MIN(changing, swapping));
 }
 
-/* A slip of the fingers; or, less likely, a word with a part too many or too few, such as
- * "prefetch_count" for "prefetch". */
+/* A typing mistake is the closest match. A word with a part added or missing, such as
+ * "prefetch_count" for "prefetch", comes after it. */
 static uint32_t distance_between(const char *typed, const char *word) {
     const size_t typed_length = strlen(typed);
     const size_t word_length = strlen(word);

@@ -14,7 +14,7 @@ enum {
     MAX_CHOICES_LISTED = 24
 };
 
-/* It borrows every word. */
+/* The words are borrowed. */
 typedef struct {
     const char *typed;
     const char *best; /* NULL while no word is close enough */

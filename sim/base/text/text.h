@@ -1,5 +1,4 @@
-/* A growable UTF-8 string. A zeroed Text is empty and ready for use; it is an array, and is freed
- * as one. */
+/* A growable UTF-8 string. A zeroed Text is empty. It is an array, so array_free frees it. */
 #pragma once
 
 #include <stdarg.h>
@@ -41,5 +40,5 @@ typedef struct {
     char text[32];
 } CountText;
 
-/* With thousands separated: "50,000". */
+/* Separates the thousands: "50,000". */
 CountText count_describe(uint64_t count);

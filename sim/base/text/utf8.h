@@ -20,9 +20,9 @@ bool is_control(uint32_t character);
  * are spelled out as \u001b, which leaves JSON valid; bytes that are not UTF-8 become U+FFFD. */
 void text_add_safe(Text *text, const char *string);
 
-/* The same for a place that has one line, such as a table's cell: those two become \n and \t. */
+/* The same for one line of text. It also writes a newline as \n and a tab as \t. */
 void text_add_inline(Text *text, const char *string);
 
-/* How many cells of a terminal it takes. */
+/* How many columns the text takes in a terminal. */
 int text_range_columns(const char *start, const char *end);
 int text_columns(const char *text);

@@ -1,5 +1,5 @@
-/* AMQP 0-9-1 methods, which are all that the broker hears and says. A method and the content that
- * follows it are one Frame. Strings and pointers in a frame are borrowed: from the script or the
+/* The AMQP 0-9-1 methods that the broker receives and sends. A method and the content that follows
+ * it are one Frame. The strings and pointers in a frame are borrowed: from the script or the
  * scenario if a client sent it, and from those or the ContentStore if the broker did. */
 #pragma once
 
@@ -87,7 +87,7 @@ typedef struct {
     uint32_t acquired_count; /* the `x-acquired-count` header; 0 if absent */
     QueueId queue;           /* not on the real wire: a client knows what it subscribed to */
     bool redelivered;
-    bool no_ack; /* likewise */
+    bool no_ack; /* not on the real wire either */
 } Delivery;
 
 typedef struct {
@@ -99,13 +99,12 @@ typedef struct {
     Method method;
     ChannelId channel; /* for a connection.* method, any channel of that connection */
     union {
-        const MethodArguments
-            *request;             /* declare, bind, purge, delete, qos, consume, get, recover */
-        Publish publish;          /* basic.publish, basic.return */
-        Settlement settlement;    /* basic.ack, basic.nack, basic.reject */
-        Delivery delivery;        /* basic.deliver, basic.get-ok */
-        const char *consumer_tag; /* basic.cancel, basic.cancel-ok */
-        CloseReply reply;         /* channel.close, connection.close, connection.blocked */
+        const MethodArguments *request; /* the methods that MethodArguments describes */
+        Publish publish;                /* basic.publish, basic.return */
+        Settlement settlement;          /* basic.ack, basic.nack, basic.reject */
+        Delivery delivery;              /* basic.deliver, basic.get-ok */
+        const char *consumer_tag;       /* basic.cancel, basic.cancel-ok */
+        CloseReply reply;               /* channel.close, connection.close, connection.blocked */
     };
 } Frame;
 

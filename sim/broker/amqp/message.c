@@ -10,7 +10,7 @@
 typedef struct {
     Content content;
     ContentFacts facts;
-    size_t store_bytes; /* once it had been added */
+    size_t store_bytes; /* the size of the store just after this was added */
 } StoredContent;
 
 struct ContentStore {
@@ -77,7 +77,7 @@ static Micros parse_expiration(const char *digits) {
     return valid ? ms * MILLISECOND : INVALID_TTL;
 }
 
-/* As a content header encodes them: two bytes of flags, then those that are present. */
+/* The encoded size: two bytes of flags, and then each property that is present. */
 static size_t properties_bytes(const Content *content) {
     const size_t flags_and_delivery_mode = 3;
     return flags_and_delivery_mode + (content->priority != PRIORITY_UNSET ? 1 : 0) +

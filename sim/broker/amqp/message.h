@@ -51,7 +51,7 @@ typedef struct ContentStore ContentStore;
 ContentStore *content_store_new(void);
 void content_store_free(ContentStore *store);
 
-/* Its size now; and as it was when that content was its newest. */
+/* The store's size now, and its size just after `newest` was added. */
 size_t content_store_size_bytes(const ContentStore *store);
 size_t content_store_size_at_bytes(const ContentStore *store, ContentId newest);
 
@@ -61,7 +61,7 @@ ContentId content_intern(ContentStore *store, const Content *content);
 /* The result belongs to the store. */
 const Content *content_get(const ContentStore *store, ContentId id);
 
-/* What the broker needs to know of a Content at every publish, worked out once. */
+/* Facts about a Content that the broker needs at every publish. They are computed once. */
 typedef struct {
     Micros ttl_us; /* its `expiration`; NEVER for none, or INVALID_TTL */
     uint32_t body_bytes;
@@ -73,7 +73,7 @@ typedef struct {
 
 const ContentFacts *content_facts(const ContentStore *store, ContentId id);
 
-/* A copy of the text that lasts as long as the store, as a frame from the broker needs. */
+/* Returns a copy of the text that lasts as long as the store, for use in a frame. */
 const char *content_store_text(ContentStore *store, const char *text);
 
 /* The `count`s of the `x-death` entries with this reason, added up. */

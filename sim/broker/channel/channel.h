@@ -7,9 +7,8 @@
 
 void reader_receive_frame(Broker *broker, const Frame *frame);
 
-/* Ends every call that changes the broker: runs the errands, updates the alarm, and reads on from
- * the blocked connections for as long as it is off. After a frame it has work only if there is an
- * errand or a memory limit. */
+/* Call this at the end of every call that changes the broker. It runs the deferred actions, updates
+ * the memory alarm, and reads from the blocked connections while the alarm is off. */
 NOINLINE void reader_finish_pending_work(Broker *broker);
 
 NOINLINE void deferred_actions_run(Broker *broker);
@@ -19,7 +18,7 @@ NOINLINE void deferred_actions_run(Broker *broker);
 /* The first multiple of `period_us` after `since_us` that is later than `after_us`. */
 Micros next_tick_us(Micros since_us, Micros period_us, Micros after_us);
 
-/* Comes before anything that the channel does, since an idle channel has stopped ticking. */
+/* Call this before the channel does anything, because an idle channel has stopped ticking. */
 void timeout_tick_wake(Broker *broker, Channel *channel);
 
 /* A channel ticks while it is open and has a tag outstanding. Starting it again changes nothing. */
@@ -28,12 +27,12 @@ void timeout_tick_stop(Broker *broker, Channel *channel);
 
 void timeout_tick_fire(Broker *broker, Channel *channel);
 
-/* When the channel's oldest delivery becomes overdue, and the tick that will find it so. The
- * channel has such a delivery. */
+/* When the channel's oldest delivery becomes overdue, and when a tick will notice that. The channel
+ * must have an outstanding delivery. */
 Micros timeout_tick_overdue_us(const Broker *broker, const Channel *channel);
 Micros timeout_tick_timeout_us(const Broker *broker, const Channel *channel);
 
-/* Closes the channel with RabbitMQ's words for an overdue ack. */
+/* Closes the channel with RabbitMQ's error text for an overdue ack. */
 void timeout_tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms);
 
 /* close.c */
@@ -42,7 +41,7 @@ void timeout_tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms);
 #define QUEUE_NAME_FORMAT "queue '%s' in vhost '/'"
 #define EXCHANGE_NAME_FORMAT "exchange '%s' in vhost '/'"
 
-/* Those from 500 up close the whole connection. */
+/* Codes of 500 and above close the whole connection. */
 typedef enum {
     CONNECTION_FORCED = 320,
     ACCESS_REFUSED = 403,
@@ -54,20 +53,19 @@ typedef enum {
     INTERNAL_ERROR = 541,
 } ReplyCode;
 
-/* Sends the close, unless the channel has had one. `reason` is why its messages are requeued. */
+/* Sends a close, unless the channel is already closing. Its messages are requeued for `reason`. */
 COLD void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason,
                                    ReplyCode code, const char *format, ...) PRINTF_LIKE(5);
 
 #define channel_fail(broker, channel, ...)                                                         \
     channel_fail_with_reason(broker, channel, REASON_CHANNEL_CLOSED, __VA_ARGS__)
 
-/* The channel is no more: every queue takes back what it held. */
+/* Ends the channel. Every queue requeues the channel's unacked messages. */
 COLD void channel_end(Broker *broker, Channel *channel, MoveReason reason);
 
-/* Sends a last frame, unless it is NULL, and ends the connection's channels and exclusive queues.
- */
+/* Sends `last_frame` unless it is NULL, and ends the connection's channels and exclusive queues. */
 COLD void connection_end(Broker *broker, ConnectionId id, const Frame *last_frame,
                          MoveReason reason);
 
-/* RabbitMQ's reply for the code and the detail, with text that lasts. */
+/* Builds RabbitMQ's reply for the code and the detail. The text is in the content store. */
 CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail);

@@ -37,7 +37,7 @@ static void add_consumers(const Broker *broker, const IndexList *list, SortedCon
     }
 }
 
-/* The picks are a dead channel's consumers of one queue, which dispatches once all are gone. */
+/* Removes a closed channel's consumers from one queue, which dispatches after all have left. */
 static void leave_queue(Broker *broker, const SortedConsumer *sorted, uint32_t count,
                         MoveReason reason) {
     Queue *queue = sorted->queue;
@@ -57,14 +57,14 @@ static void leave_queue(Broker *broker, const SortedConsumer *sorted, uint32_t c
     }
 }
 
-/* A closing channel itself tells the classic queues that it subscribes to, one by one. The others
- * find out only when it has ended. Until a queue knows, the dead letters of those before may still
- * go through it to this channel. */
+/* A closing channel itself notifies the classic queues that it subscribes to, one by one. Other
+ * queues find out only when the channel has ended. Until a queue knows, it may still deliver to
+ * this channel the dead letters of the queues that were notified before it. */
 static void leave_queues(Broker *broker, Channel *channel, bool only_notified, MoveReason reason) {
     SortedConsumers sorted = {0};
     add_consumers(broker, &channel->subscriptions, &sorted);
     add_consumers(broker, &channel->gets, &sorted);
-    /* The first quorum queue to hear writes to its log alone; the rest share the next write. */
+    /* The first quorum queue to find out writes to its log alone. The rest share the next write. */
     ARRAY_EACH (SortedConsumer, item, &sorted) {
         item->leads = item->queue->age == channel->first_quorum_queue_age;
     }
@@ -125,7 +125,7 @@ static void forget_tags(Broker *broker, Channel *channel) {
     sequence_map_free(&channel->tags);
 }
 
-/* Such a queue has nothing to take back, but wakes, and so drops what has expired at its head. */
+/* These queues have nothing to requeue, but they wake up and so expire their heads. */
 static void wake_watching_queues(Broker *broker, Channel *channel) {
     ARRAY_EACH (const QueueId, id, &channel->watching_queues) {
         Queue *queue = queue_at(broker, *id);

@@ -6,7 +6,7 @@
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
 
-/* How many deaths each of those that one step causes may lead to, beyond MAX_CHAINED_DEATHS. */
+/* Each dead letter that a step causes directly raises MAX_CHAINED_DEATHS by this much. */
 enum {
     CHAINED_DEATHS_EACH = 8
 };
@@ -59,7 +59,7 @@ NOINLINE static void read_other_method(Broker *broker, Channel *channel, const F
     }
 }
 
-/* A channel that has been told to close hears nothing but the answer, or a close that crossed. */
+/* A channel that was told to close ignores everything but close-ok, or the client's own close. */
 COLD static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
     if (frame->method == METHOD_CONNECTION_CLOSE) {
         close_connection(broker, channel);
@@ -88,8 +88,8 @@ static void read_frame(Broker *broker, const Frame *frame) {
     }
 }
 
-/* Under the alarm a connection is read up to its next publish, and then not at all, acks included.
- * Returns whether that is now so. */
+/* During the memory alarm, a connection is read up to its next publish. After that nothing is read,
+ * not even acks. Returns whether the connection is now blocked. */
 static bool blocks(Broker *broker, Connection *connection, const Frame *frame) {
     if (broker->alarm_on && frame->method == METHOD_BASIC_PUBLISH && connection->open &&
         !connection->blocked) {
@@ -113,7 +113,7 @@ COLD static bool leave_unread(Broker *broker, const Frame *frame) {
     return true;
 }
 
-/* At rest, a connection is blocked only while the alarm is on. */
+/* Between calls, a connection is blocked only while the alarm is on. */
 void reader_receive_frame(Broker *broker, const Frame *frame) {
     if (!broker->alarm_on || !leave_unread(broker, frame)) {
         read_frame(broker, frame);
@@ -135,7 +135,7 @@ void deferred_actions_run(Broker *broker) {
     }
 }
 
-/* What waits unread is still in the sockets, and takes up none of the broker's memory. */
+/* Unread frames are still in the sockets, so they do not count toward the memory limit. */
 static void finish_step(Broker *broker) {
     if (broker->deferred_actions.count > 0) {
         deferred_actions_run(broker);

@@ -1,4 +1,4 @@
-/* A channel's outstanding deliveries: a series of Unacked, numbered by delivery tag. */
+/* A channel's outstanding deliveries: a map from delivery tags to Unacked items. */
 #pragma once
 
 #include "base/containers/sequence_map.h"
@@ -19,12 +19,12 @@ static inline bool delivery_tags_any(const DeliveryTags *tags) {
     return tags->length > 0;
 }
 
-/* NULL unless it is outstanding. */
+/* Returns NULL unless the tag is outstanding. */
 static inline Unacked *delivery_tags_find(const DeliveryTags *tags, uint64_t delivery_tag) {
     return sequence_map_find(tags, delivery_tag, sizeof(Unacked));
 }
 
-/* NULL if there is none. */
+/* Returns NULL if no tag is outstanding. */
 static inline Unacked *delivery_tags_oldest(const DeliveryTags *tags) {
     return delivery_tags_any(tags) ? sequence_map_front(tags, sizeof(Unacked)) : NULL;
 }

@@ -1,10 +1,9 @@
-/* Consumers, from subscribing until they are freed, and the orders in which they are gone through.
- */
+/* The broker's consumers, from subscribing until they are freed, and their deliveries. */
 #pragma once
 
 #include "broker/state.h"
 
-/* A consumer with no credit, in no line. `tag` is NULL for a get. It may move the others. */
+/* Adds a consumer with no credit. `tag` is NULL for a get. The other consumers may move. */
 BrokerConsumer *consumer_add(Broker *broker, Channel *channel, Queue *queue, const char *tag);
 
 /* Returns the latest consumer of `queue` that has this tag on the channel, even a cancelled one. If
@@ -21,7 +20,7 @@ static inline bool consumer_live(const BrokerConsumer *consumer) {
 NOINLINE void consumer_set_status(Broker *broker, BrokerConsumer *consumer, ConsumerStatus status);
 NOINLINE void consumer_move(Broker *broker, BrokerConsumer *consumer, ConsumerPosition position);
 
-/* A cancelled consumer is gone once it holds nothing, and is freed once nothing refers to it. */
+/* A cancelled consumer is gone when it has nothing unacked. It is freed when nothing uses it. */
 void consumer_free_if_done(Broker *broker, BrokerConsumer *consumer);
 
 static inline void sorted_consumers_add(SortedConsumers *sorted, const Broker *broker,
@@ -30,26 +29,26 @@ static inline void sorted_consumers_add(SortedConsumers *sorted, const Broker *b
                                         .position = sorted->count});
 }
 
-/* By queue, then in that order, then as they were. */
+/* Sorts by queue, and then in that order. Items that are equal keep their order. */
 void sorted_consumers_sort(SortedConsumers *sorted, ConsumerOrder order);
 
 /* delivery.c */
 
-/* A delivery is written in place. The caller drafts it, fills in its entry, and then has it tagged
- * and sent, with these count headers. */
+/* A delivery is written in place. The caller reserves a slot and fills in its entry. Then
+ * consumer_deliver gives it a tag and sends it, with these count headers. */
 Unacked *consumer_reserve_delivery(const Broker *broker, const BrokerConsumer *consumer);
 void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Unacked *slot,
                       uint32_t delivery_count, uint32_t acquired_count);
 
-/* Of its deliveries that hold a message and whose tags are still on the channel: the first from
- * that tag on; the oldest. NULL if there is none. */
+/* These find the consumer's first unacked delivery from that tag on, and its oldest one. They skip
+ * orphaned tags, and return NULL if there is none. */
 NOINLINE Unacked *consumer_unacked_from(const Broker *broker, const BrokerConsumer *consumer,
                                         uint32_t delivery_tag);
 Unacked *consumer_oldest_unacked(const Broker *broker, BrokerConsumer *consumer);
 
-/* Takes that one's message away. There is one, and its tag stays outstanding. */
+/* Takes the message of the oldest delivery, which must exist. Its tag stays outstanding. */
 RemovedCopy consumer_take_oldest(Broker *broker, BrokerConsumer *consumer);
 
-/* Takes the message of a delivery whose tag has left the channel. It is not hollow. */
+/* Takes the message of a delivery whose tag was just settled. The tag must not be orphaned. */
 RemovedCopy consumer_take(const Broker *broker, Queue *queue, BrokerConsumer *consumer,
                           const Unacked *unacked);

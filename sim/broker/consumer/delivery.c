@@ -4,7 +4,8 @@
 #include "broker/channel/channel.h"
 #include "broker/outbox.h"
 
-/* A consumer's deliveries lie among its channel's tags in runs, between those of others. */
+/* The consumers of a channel share its tags. A "run" is a range of tags that all went to one
+ * consumer. Each consumer notes where its runs begin, so that it can skip the others' tags. */
 
 static Unacked *held_in_run(const Broker *broker, const BrokerConsumer *consumer,
                             uint32_t from_tag) {
@@ -35,7 +36,7 @@ static uint32_t first_run_after(const BrokerConsumer *consumer, uint32_t deliver
     return low;
 }
 
-/* Leaves as much room again as is in use, so that it is seldom needed. */
+/* This leaves half of the array free, so that it is rarely called. */
 static void forget_settled_runs(const Broker *broker, BrokerConsumer *consumer) {
     uint32_t kept = 0;
     ARRAY_EACH (const uint32_t, start, &consumer->runs) {

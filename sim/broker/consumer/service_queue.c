@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Where the lower tier of that priority is, or would be. */
+/* The position in `lower` where the group of that priority is, or would be. */
 static uint32_t find_group(const ServiceQueue *queue, int32_t priority) {
     uint32_t low = 0;
     uint32_t high = queue->lower.count;

@@ -1,5 +1,5 @@
-/* The line in which a queue's consumers wait for a message: first come, first served within a
- * priority, and the highest priority first. A zeroed line is empty; it owns `lower`. */
+/* The order in which a queue's consumers get messages: the highest priority first, and round-robin
+ * within a priority. A zeroed ServiceQueue is empty. It owns `lower`. */
 #pragma once
 
 #include <stdbool.h>
@@ -12,7 +12,7 @@ typedef struct {
 } PriorityGroup;
 
 typedef struct {
-    PriorityGroup top;          /* empty only if all are */
+    PriorityGroup top;          /* the highest priority; empty only if all groups are */
     ARRAY(PriorityGroup) lower; /* lowest priority first */
 } ServiceQueue;
 
@@ -30,7 +30,7 @@ static inline bool service_queue_has_members(const ServiceQueue *queue) {
     return queue->top.members.count > 0;
 }
 
-/* NO_INDEX if nobody waits. */
+/* Returns NO_INDEX if no consumer is waiting. */
 static inline uint32_t service_queue_front(const ServiceQueue *queue) {
     return index_list_first(&queue->top.members);
 }

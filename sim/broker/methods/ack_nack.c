@@ -6,7 +6,7 @@
 #include "broker/methods/methods.h"
 #include "broker/queue/queue.h"
 
-/* Gets are outside the global window. */
+/* A basic.get does not count toward the global prefetch limit. */
 static void free_global_slot(Channel *channel, const BrokerConsumer *consumer, bool in_use) {
     if (in_use && consumer->tag) {
         channel->global_prefetch_used--;
@@ -36,7 +36,7 @@ static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, Settl
     settle_batch(broker, &(SettleBatch){consumer, {unacked, 1}, action, reason});
 }
 
-/* Takes the tags off the channel, into `settled`, and picks their consumers into `settling`. */
+/* Moves the tags from the channel to `settled`, and lists their consumers in `settling`. */
 static void take_tags_up_to(Broker *broker, Channel *channel, uint64_t last) {
     const bool counted = global_prefetch_in_use(channel);
     for (Unacked *oldest = NULL;
@@ -69,7 +69,7 @@ NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t las
     sorted->count = broker->settled.count = 0;
 }
 
-/* The named tag must be outstanding, even with `multiple`; only 0 then stands for everything. */
+/* The named tag must be outstanding, even with `multiple`. Tag 0 with `multiple` means all tags. */
 static void settle(Broker *broker, Channel *channel, Settlement settlement, SettleAction action,
                    MoveReason reason) {
     Unacked *named = delivery_tags_find(&channel->tags, settlement.delivery_tag);

@@ -5,7 +5,7 @@
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
 
-/* A channel has one kind of prefetch at a time: setting a consumer's removes the global window. */
+/* A channel has one kind of prefetch at a time. A per-consumer one removes the global limit. */
 void on_basic_qos(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (request->prefetch_size != 0) {
         channel_fail(broker, channel, NOT_IMPLEMENTED, "prefetch_size!=0 (%u)",

@@ -15,7 +15,7 @@ const char *generate_name(Broker *broker, const char *prefix) {
     return content_store_text(broker->config.contents, name);
 }
 
-/* Closes the channel if there is a complaint, and frees it. Returns whether there was none. */
+/* Closes the channel if `error` has text, and frees that text. Returns whether it was empty. */
 static bool accept_if_no_error(Broker *broker, Channel *channel, Text *error) {
     const bool accepted = error->count == 0;
     if (!accepted) {
@@ -178,7 +178,7 @@ Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
     return queue;
 }
 
-/* Looking at a classic queue counts as using it. */
+/* Declaring a classic queue again counts as using it, even if the declaration is passive. */
 static void declared_again(Broker *broker, Channel *channel, Queue *queue) {
     channel->last_declared = queue->name;
     if (queue->type == QUEUE_CLASSIC) {

@@ -15,7 +15,7 @@ void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *re
 /* The queue that a method names, or NULL after closing the channel. */
 Queue *queue_for_method(Broker *broker, Channel *channel, const char *name);
 
-/* A name for a queue or a consumer that the client has left to the broker. */
+/* Generates a name for a queue or a consumer that the client has not named. */
 const char *generate_name(Broker *broker, const char *prefix);
 
 /* consume.c */

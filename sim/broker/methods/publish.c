@@ -110,8 +110,8 @@ NOINLINE static void return_unroutable(Broker *broker, const Frame *frame) {
     }
 }
 
-/* With no copy to end the publish, the last refusal does. A refusal's own dead letter has no notice
- * until its errand runs. */
+/* If a publish makes no copy, its last refusal is the notice that ends it. If the refused message
+ * is dead-lettered, the notices for that come later, from a deferred action. */
 NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, PublishResult result) {
     if (!result.refused) {
         return_unroutable(broker, frame);
@@ -119,8 +119,8 @@ NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, Publis
     array_last(&broker->outbox.notices)->ends_publish = true;
 }
 
-/* One refusing queue nacks the publish, though the others keep their copies. A message that no
- * queue wanted is acked. */
+/* If any queue refuses the message, the publish is nacked, but the other queues keep their copies.
+ * An unroutable message is acked. */
 NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult result) {
     const uint64_t number = ++channel->last_publish;
     if (result.refused || !result.writing) {

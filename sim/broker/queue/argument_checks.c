@@ -22,7 +22,7 @@ typedef struct {
     const char *argument;
     ArgumentCheck check;
     const char *choices; /* for a string that is one of a few: " a b " */
-    const char *error;   /* about any other */
+    const char *error;   /* the error for any other string */
 } KeySpec;
 
 static const KeySpec KEYS[KEY_COUNT] = {
@@ -148,7 +148,7 @@ bool key_has_effect(Version version, QueueType type, QueueKey key, bool as_argum
     if (key >= KEY_MAX_PRIORITY && !as_argument) {
         return false; /* these are fixed when the queue is declared */
     }
-    /* Where the timeout is no queue's argument, it is the channel that reads it. */
+    /* If the timeout is not an argument of this queue type, the channel reads it instead. */
     return key == KEY_CONSUMER_TIMEOUT ? !refused(version, type, key)
                                        : is_supported(version, type, key);
 }
@@ -314,7 +314,7 @@ bool field_equivalent(const char *kind, const char *name, const char *field, con
     return false;
 }
 
-/* No `x-queue-type` is as good as "classic". */
+/* A missing `x-queue-type` is equivalent to "classic". */
 static const Value *compared_value(Version version, QueueKey key, Table arguments, Table other) {
     static const Value CLASSIC_TYPE = {VALUE_STRING, .string = "classic"};
     const Value *value = table_find(arguments, key_as_argument(key));

@@ -45,7 +45,7 @@ QueueKey key_by_name(const char *name, bool as_argument); /* returns KEY_COUNT i
 /* Whether the key changes how such a queue behaves, given as an argument or else in a policy. */
 bool key_has_effect(Version version, QueueType type, QueueKey key, bool as_argument);
 
-/* These return whether RabbitMQ accepts the arguments; if not, they append its complaint. */
+/* These return whether RabbitMQ accepts the arguments. If not, they append its error text. */
 bool queue_arguments_valid(Version version, QueueType type, const char *queue, Table arguments,
                            Text *why);
 bool queue_arguments_equivalent(Version version, QueueType type, const char *queue, Table current,
@@ -53,8 +53,7 @@ bool queue_arguments_equivalent(Version version, QueueType type, const char *que
 bool consumer_arguments_valid(Version version, QueueType type, const char *queue, Table arguments,
                               Text *why);
 
-/* The same for an argument of a queue or an exchange that, if present, must be an exchange's name.
- */
+/* The same for an argument of a queue or an exchange whose value must be an exchange's name. */
 bool exchange_argument_valid(const char *kind, const char *name, Table arguments, const char *key,
                              Text *why);
 

@@ -1,5 +1,5 @@
-/* Classic queues. A consumer keeps its place in the line until a message finds it full, and a
- * requeued message goes back to where it was. */
+/* Classic queues. A consumer stays in the service queue until a message finds it full, and a
+ * requeued message goes back to its original position. */
 
 #include "base/min_max.h"
 #include "broker/channel/channel.h"
@@ -24,7 +24,7 @@ static bool contains_queue(const QueueIds *queues, QueueId queue) {
     return false;
 }
 
-/* Auto-ack uses up none of the channel's window, but a full one stops it too. */
+/* An auto-ack delivery does not count toward the global prefetch, but a full one stops it too. */
 NOINLINE static bool take_global_slot(Channel *channel, const BrokerConsumer *consumer) {
     if (contains_queue(&channel->throttled, consumer->queue)) {
         return false;
@@ -37,7 +37,7 @@ NOINLINE static bool take_global_slot(Channel *channel, const BrokerConsumer *co
     return true;
 }
 
-/* Both the consumer's own prefetch and its channel's window need room. */
+/* Both the consumer's own prefetch and its channel's global prefetch need room. */
 static bool take_slot(Broker *broker, BrokerConsumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
     if (consumer->credit == 0 ||
@@ -77,7 +77,7 @@ static BrokerConsumer *next_consumer(Broker *broker, Queue *queue) {
     return NULL;
 }
 
-/* The channel's blocked consumers of the queue that have room go to the back of the line. */
+/* Moves the channel's blocked consumers of this queue, if they have room, to the service queue. */
 NOINLINE static bool unblock(Broker *broker, const Channel *channel, const Queue *queue) {
     bool any = false;
     CONSUMERS_EACH (consumer, broker, &channel->blocked, position_link) {
@@ -89,7 +89,7 @@ NOINLINE static bool unblock(Broker *broker, const Channel *channel, const Queue
     return any;
 }
 
-/* Unless a global window holds some back, no other blocked consumer of the channel has room. */
+/* Without a full global prefetch, no other blocked consumer of the channel can have room. */
 static bool unblock_after_settling(Broker *broker, BrokerConsumer *consumer, const Queue *queue) {
     const Channel *channel = channel_at(broker, consumer->channel);
     if (channel->throttled.count > 0) {
@@ -102,8 +102,8 @@ static bool unblock_after_settling(Broker *broker, BrokerConsumer *consumer, con
     return blocked;
 }
 
-/* RabbitMQ only ever brings the timer forward. That shows only with priorities, where the timer of
- * an earlier head may find a later one that has none of its own. */
+/* RabbitMQ only moves this timer earlier, never later. That matters only with priorities, where the
+ * timer of an earlier head may expire a later head that has no timer of its own. */
 static void refresh(Broker *broker, Queue *queue) {
     queue_expire_head(broker, queue);
     const Micros earlier_us = queue->settings.max_priority > 0 ? queue->head_timer.due_us : NEVER;
@@ -151,7 +151,7 @@ void classic_resume_global_prefetch(Broker *broker, Channel *channel) {
     }
 }
 
-/* It refuses before it tries the consumers. */
+/* A full classic queue refuses a message even if a consumer could take it at once. */
 bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content) {
     return queue_length(queue) < queue->settings.max_length &&
            queue->waiting_bytes + queue_message_bytes(broker, queue, content) <=
@@ -184,8 +184,8 @@ FLATTEN NOINLINE static void store(Broker *broker, Queue *queue, Message message
     queue_put(broker, queue, &entry, PUT_LAST);
     const uint32_t length = queue->backlog.count;
     queue_trim(broker, queue);
-    /* It takes the head to be new only if the queue was empty or has overflowed. So a message that
-     * overtakes by priority is not timed, and may be delivered after its TTL. */
+    /* RabbitMQ looks for a new head only if the queue was empty or has overflowed. So a message
+     * that overtakes by priority gets no timer, and may be delivered after its TTL. */
     if (length == 1 || queue->backlog.count < length) {
         refresh(broker, queue);
     }
@@ -213,7 +213,7 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                      queue->name);
         return;
     }
-    /* Credit goes by tag, so acks for an earlier consumer with this tag will add to it. */
+    /* Credit belongs to the tag, so acks for an earlier consumer with this tag add to it. */
     BrokerConsumer *consumer = consumer_find(broker, channel, request->consumer_tag, queue);
     if (!consumer || consumer->status == CONSUMER_GONE) {
         consumer = consumer_add(broker, channel, queue, request->consumer_tag);
@@ -243,7 +243,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
     consumer_free_if_done(broker, consumer);
 }
 
-/* After consumers have left. Returns false if that was the end of the queue. */
+/* Returns false if this has auto-deleted the queue. */
 static bool after_consumers_left(Broker *broker, Queue *queue) {
     if (queue->auto_delete && queue->had_consumers && queue_live_consumers(queue) == 0 &&
         !broker->crashed) {
@@ -257,8 +257,8 @@ static bool after_consumers_left(Broker *broker, Queue *queue) {
     return true;
 }
 
-/* A queue forgets a channel only when it has back the flow credit for all that it sent there, and
- * that comes in batches. So as a rule it goes on watching one that it has served. */
+/* A queue stops monitoring a channel only when all its flow credit has come back, and that comes in
+ * batches. So it usually goes on monitoring a channel that it has delivered to. */
 static void cancel(Broker *broker, Queue *queue, BrokerConsumer *consumer) {
     Channel *channel = channel_at(broker, consumer->channel);
     if (consumer->served && !contains_queue(&channel->watching_queues, queue->id)) {
@@ -278,9 +278,9 @@ static void count_failure(const Broker *broker, RemovedCopy *removed, MoveReason
         broker->traits->classic.counts_failures && (failures & REASON_BIT(reason));
 }
 
-/* Before 4.3 a queue keeps no flag for each message, only a count that moves when they leave in
- * order. One that overtook a backlog, as on 3.13 after a single active consumer cancels, is past
- * the count, and comes back as if new. The model keeps no count for each priority. */
+/* Before 4.3 a queue has no redelivered flag for each message, only a count that rises when they
+ * leave in order. A message that overtook a backlog (on 3.13, after a single active consumer
+ * cancels) is beyond the count, and comes back as if new. The model has no count per priority. */
 static bool remembers_sending(const Broker *broker, const Queue *queue, const QueueEntry *entry) {
     return entry->sequence < queue->first_unsent || queue->settings.max_priority > 0 ||
            broker->traits->classic.counts_failures;
@@ -322,7 +322,7 @@ static void apply_settlement(Broker *broker, Queue *queue, const SettleBatch *ba
     }
 }
 
-/* Only a consumer that is gone has hollow tags here, and the queue never hears of those. */
+/* In a classic queue, only a consumer that is gone has orphaned tags, and those never come here. */
 void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch) {
     BrokerConsumer *consumer = batch->consumer;
     apply_settlement(broker, queue, batch);

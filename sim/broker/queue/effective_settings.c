@@ -30,7 +30,7 @@ Micros value_as_time_us(const Value *value) {
     return is_time ? value->integer * MILLISECOND : NEVER;
 }
 
-/* Of two numbers the smaller usually wins, and of two names the argument. */
+/* If both values are numbers, the smaller one usually wins. Otherwise the argument usually wins. */
 static bool policy_wins(const SettingSources *sources, QueueKey key, const Value *policy,
                         const Value *argument) {
     const VersionTraits *traits = version_traits(sources->config->version);
@@ -84,7 +84,7 @@ bool setting_resolve(const SettingSources *sources, QueueKey key, QueueSetting *
     return true;
 }
 
-/* Void if nothing sets the key. */
+/* Returns a void value if nothing sets the key. */
 static Value value_of(const SettingSources *sources, QueueKey key) {
     QueueSetting setting;
     return setting_resolve(sources, key, &setting) ? setting.value : (Value){0};

@@ -1,4 +1,4 @@
-/* What is in force on a queue, once its arguments have met its policy and the defaults. */
+/* The settings in force on a queue, from its arguments, its policy and the defaults. */
 #pragma once
 
 #include "broker/inspect.h"
@@ -48,8 +48,8 @@ const AppliedPolicy *policy_for(const BrokerConfig *config, const char *name, bo
 
 #define ALTERNATE_EXCHANGE "alternate-exchange"
 
-/* What the exchange's policy says, if its own argument says nothing; or NULL. */
+/* The alternate exchange that the exchange's policy sets, or NULL. An argument wins over it. */
 const char *alternate_by_policy(const BrokerConfig *config, const char *exchange);
 
-/* A count of milliseconds from a table. Anything else, or one beyond LONGEST_TIME, is NEVER. */
+/* Reads a count of milliseconds. Any other value, or one above LONGEST_TIME, gives NEVER. */
 Micros value_as_time_us(const Value *value);

@@ -10,7 +10,7 @@
 #include "broker/routing/dead_letter.h"
 #include "broker/routing/route_cache.h"
 
-/* A quorum queue looks only this often at whether it has expired. */
+/* A quorum queue checks only this often whether it has expired. */
 static const Micros QUORUM_TICK_US = 5 * SECOND;
 
 QueueId broker_find_queue(const Broker *broker, const char *name) {
@@ -28,7 +28,7 @@ Queue *queue_find(const Broker *broker, const char *name) {
     return id_valid(id) && queue_at(broker, id)->exists ? queue_at(broker, id) : NULL;
 }
 
-/* The name keeps its slot, to which the tags of a deleted queue's consumers still lead. */
+/* A deleted queue keeps its slot, because the tags of its consumers still point to it. */
 static Queue *queue_slot(Broker *broker, const char *name) {
     QueueId id = broker_find_queue(broker, name);
     if (!id_valid(id)) {
@@ -112,7 +112,7 @@ void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason) {
     broker_timer_set(broker, &queue->dead_letter_timer, NEVER);
 }
 
-/* Its tags stay valid, and settle nothing. */
+/* The consumer's tags stay valid, but settling them has no effect. */
 static void remove_consumer(Broker *broker, Queue *queue, BrokerConsumer *consumer,
                             MoveReason reason) {
     if (consumer_live(consumer) && channel_at(broker, consumer->channel)->state == CHANNEL_OPEN) {

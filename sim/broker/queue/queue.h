@@ -12,7 +12,7 @@ typedef enum {
 /* Deliveries to one consumer that one frame settles, oldest first. */
 typedef struct {
     BrokerConsumer *consumer;
-    SLICE(Unacked) deliveries; /* each is valid until the channel is next sent one */
+    SLICE(Unacked) deliveries; /* valid until the channel's next delivery */
     SettleAction action;
     MoveReason reason;
 } SettleBatch;
@@ -25,21 +25,21 @@ struct QueueOperations {
 
     void (*cancel)(Broker *broker, Queue *queue, BrokerConsumer *consumer);
 
-    /* A channel has died: takes back what this consumer of it held. When all of them are gone,
-     * `resume` follows. */
+    /* Requeues the unacked messages of a consumer whose channel has closed. After all of that
+     * channel's consumers have left, `resume` is called. */
     void (*requeue_unacked)(Broker *broker, Queue *queue, BrokerConsumer *consumer,
                             MoveReason reason);
     void (*resume)(Broker *broker, Queue *queue);
 
-    /* Time has passed, or the backlog was changed from outside. */
+    /* Called when time has passed, or when other code has changed the backlog. */
     void (*refresh)(Broker *broker, Queue *queue);
 };
 
 extern const QueueOperations CLASSIC_QUEUE_OPERATIONS;
 extern const QueueOperations QUORUM_QUEUE_OPERATIONS;
 
-/* What every message goes through is called by name, so that it can be inlined. Each type has its
- * own half of these, and of queue_receive. `publisher` is NULL for a dead letter. */
+/* These two and queue_receive run for every message, so they call each type's function directly,
+ * which lets the compiler inline it. `publisher` is NULL for a dead letter. */
 bool queue_accepts(const Broker *broker, Queue *queue, Channel *publisher, ContentId content);
 void queue_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
 
@@ -48,7 +48,7 @@ bool classic_accepts(const Broker *broker, const Queue *queue, ContentId content
 void classic_enqueue(Broker *broker, Queue *queue, Message message, const DeliveryHistory *history);
 void classic_settle(Broker *broker, Queue *queue, const SettleBatch *batch);
 
-/* If the channel's global prefetch window has room again, wakes the queues that found it full. */
+/* If the channel's global prefetch has room again, this wakes the queues that it had stopped. */
 void classic_resume_global_prefetch(Broker *broker, Channel *channel);
 
 /* quorum.c */
@@ -60,22 +60,22 @@ NOINLINE void quorum_settle(Broker *broker, Queue *queue, SettleBatch batch);
 /* The channel settles these deliveries for its auto-ack consumer. */
 NOINLINE void quorum_auto_ack(Broker *broker, BrokerConsumer *consumer, uint32_t count);
 
-/* From 4.3: the deadlines of these consumers have come, all at once. */
+/* From 4.3 on, a quorum queue times out these consumers, whose deadlines have all come. */
 void quorum_time_out(Broker *broker, SortedConsumers *consumers);
 
 /* How long the message waits in delayed retry. */
 Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry);
 
-/* NULL if it does not exist. Valid until the next is created. */
+/* Returns NULL if the queue does not exist. The result is valid until a queue is created. */
 Queue *queue_find(const Broker *broker, const char *name);
 
-/* The request is valid. */
+/* The caller has already validated the request. */
 void queue_create(Broker *broker, const MethodArguments *request, QueueType type,
                   ConnectionId owner);
 void queue_delete(Broker *broker, Queue *queue, MoveReason reason);
 void queue_drop_waiting(Broker *broker, Queue *queue, MoveReason reason);
 
-/* What reaches several queues at once. */
+/* An action that affects several queues at once. */
 typedef enum {
     REACHED_BY_PUBLISH,
     REACHED_BY_SETTLEMENT,
@@ -92,7 +92,7 @@ SettingSources queue_setting_sources(const Broker *broker, const Queue *queue);
 void queue_receive(Broker *broker, Queue *queue, ChannelId from, Message message,
                    const DeliveryHistory *history, bool ends_publish);
 
-/* Writes that copy, with its place in the order of arrival and its deadline. */
+/* Fills in the entry of a new copy, with its sequence number and the time when it expires. */
 void queue_init_entry(const Broker *broker, Queue *queue, Message message,
                       const DeliveryHistory *history, QueueEntry *out);
 
@@ -104,7 +104,7 @@ int64_t queue_message_bytes(const Broker *broker, const Queue *queue, ContentId 
 
 void queue_put(Broker *broker, Queue *queue, const QueueEntry *entry, BacklogPosition position);
 
-/* The entry has just been removed from where it waited. */
+/* Call this for an entry that was just taken from the ready or the delayed messages. */
 RemovedCopy queue_account_removal(Broker *broker, Queue *queue, QueueEntry entry, CopyState from);
 
 static inline void queue_count_sent(Queue *queue, const QueueEntry *entry) {
@@ -121,7 +121,7 @@ static inline uint32_t queue_delayed_count(const Queue *queue) {
     return queue->delayed.order.count + queue->held_dead_letters.count;
 }
 
-/* What the length limit counts: never the unacked. */
+/* The length that `max-length` limits. Unacked messages never count. */
 static inline int64_t queue_length(const Queue *queue) {
     return (int64_t)queue->backlog.count + queue_delayed_count(queue);
 }
@@ -137,13 +137,13 @@ Micros queue_head_deadline_us(const Queue *queue);
 
 uint32_t queue_live_consumers(const Queue *queue);
 
-/* As queue.declare-ok counts them. */
+/* The number of consumers that queue.declare-ok reports. */
 uint32_t queue_declared_consumers(const Queue *queue);
 
 /* The queue has been used, which postpones `x-expires`. */
 void queue_mark_used(Broker *broker, Queue *queue);
 
-/* Sets what a subscription asks for, apart from its prefetch. */
+/* Applies the options of a basic.consume, except for the prefetch. */
 void queue_configure_consumer(Broker *broker, BrokerConsumer *consumer,
                               const MethodArguments *request);
 

@@ -1,5 +1,5 @@
-/* Quorum queues. A consumer leaves the line as it takes its last slot, and a requeued message is
- * counted and goes ahead of the fresh ones. */
+/* Quorum queues. A consumer leaves the service queue when its prefetch becomes full. A requeued
+ * message is counted, and goes ahead of the messages that were never delivered. */
 
 #include "base/min_max.h"
 #include "broker/channel/channel.h"
@@ -15,8 +15,8 @@ enum {
     HIGHEST_PRIORITY = 31,
 };
 
-/* The queue tells the channels that it knows of to stop. A newcomer is stopped only if the queue is
- * over its limit just then, and a dead letter never. */
+/* A full queue tells the channels that have published to it to stop. It stops a new channel only if
+ * it is over its limit at that moment, and it never refuses a dead letter. */
 bool quorum_accepts(Queue *queue, Channel *publisher) {
     if (!publisher) {
         return true;
@@ -52,7 +52,7 @@ void quorum_enqueue(Broker *broker, Queue *queue, Message message, const Deliver
     quorum_checkout(broker, queue);
 }
 
-/* Where the queue times its consumers, each has the timeout that was in force when it began. */
+/* From 4.3 on, each consumer keeps the timeout that was in force when it subscribed. */
 static Micros timeout_us(const Broker *broker, const Queue *queue, Table arguments) {
     if (broker->traits->tick_timeouts) {
         return NEVER;
@@ -61,8 +61,8 @@ static Micros timeout_us(const Broker *broker, const Queue *queue, Table argumen
     return own ? value_as_time_us(own) : queue->settings.consumer_timeout_us;
 }
 
-/* A consumer that comes back under its old tag takes up what it still holds. Where consumers go by
- * tag, it also takes up a place in the line that was never cleared away. */
+/* A consumer that subscribes again with its old tag takes over its unacked messages. In releases
+ * that order consumers by tag, it also takes over its old position in the service queue. */
 static BrokerConsumer *returning_consumer(const Broker *broker, const Queue *queue,
                                           const Channel *channel, const char *tag) {
     BrokerConsumer *consumer = consumer_find(broker, channel, tag, queue);
@@ -133,7 +133,7 @@ static void get(Broker *broker, Queue *queue, Channel *channel, bool no_ack) {
     queue_mark_used(broker, queue);
 }
 
-/* After the consumer has given up this many deliveries. */
+/* Call this after the consumer has settled or lost `count` deliveries. */
 static void free_slots(Broker *broker, Queue *queue, BrokerConsumer *consumer, uint32_t count) {
     consumer->credit = MIN(consumer->credit + count, (int64_t)consumer->prefetch);
     checkout_update_deadline(broker, consumer);
@@ -233,7 +233,7 @@ static void settle_overdue(Broker *broker, Queue *queue, BrokerConsumer *consume
 
 void quorum_settle(Broker *broker, Queue *queue, SettleBatch batch) {
     BrokerConsumer *consumer = batch.consumer;
-    consumer->orphaned++; /* so that no checkout frees it meanwhile */
+    consumer->orphaned++; /* so that no checkout frees the consumer during the loop */
     ARRAY_EACH (const Unacked, unacked, &batch.deliveries) {
         const bool held = !unacked->orphaned;
         if (held) {

@@ -22,7 +22,7 @@ void checkout_update_deadline(Broker *broker, BrokerConsumer *consumer) {
                      oldest ? oldest->delivered_us + consumer->timeout_us : NEVER);
 }
 
-/* Until this queue first has the message back, its failures in earlier queues stand in. */
+/* Until the message is first returned to this queue, its failures in earlier queues are used. */
 void checkout_deliver(Broker *broker, BrokerConsumer *consumer, const QueueEntry *entry) {
     INVARIANT(consumer->credit >= 0 && consumer->status != CONSUMER_GONE);
     const uint32_t returns = entry->returns ? entry->returns : entry->failures;
@@ -51,8 +51,8 @@ static void expire(Broker *broker, Queue *queue) {
     }
 }
 
-/* The consumer that takes the next message, or NULL. One that may take no more keeps its place
- * until a message finds it at the front. */
+/* Returns the consumer that takes the next message, or NULL. A consumer that can take no more keeps
+ * its position until a message finds it at the front. */
 static BrokerConsumer *next_consumer(Broker *broker, Queue *queue) {
     while (service_queue_has_members(&queue->service_queue)) {
         BrokerConsumer *consumer = consumer_at(broker, service_queue_front(&queue->service_queue));
@@ -72,7 +72,7 @@ static BrokerConsumer *next_consumer(Broker *broker, Queue *queue) {
     return NULL;
 }
 
-/* For an auto-ack consumer it is the channel that settles, a moment later. */
+/* The channel acks for an auto-ack consumer, a moment after the delivery. */
 static void defer_auto_ack(Broker *broker, uint32_t consumer) {
     if (broker->deferred_actions.count > 0) {
         DeferredAction *last = ring_back(&broker->deferred_actions);
@@ -84,8 +84,8 @@ static void defer_auto_ack(Broker *broker, uint32_t consumer) {
     ring_push(&broker->deferred_actions, (DeferredAction){DEFERRED_AUTO_ACK, consumer, .count = 1});
 }
 
-/* Each consumer's messages reach its channel together. That shows only where consumers share a
- * channel, or where an auto-ack consumer gets its credit back. */
+/* Each consumer's messages reach its channel together. That matters only when consumers share a
+ * channel, or when an auto-ack consumer gets its credit back. */
 static void deliver_ready(Broker *broker, Queue *queue) {
     bool grouped = false;
     BrokerConsumer *consumer = NULL;
@@ -116,8 +116,8 @@ static void reverse_deferred(Broker *broker, uint32_t first, uint32_t end) {
     }
 }
 
-/* What is trimmed goes to the dead-letter exchange last first, and ahead of what else the command
- * has dead-lettered. */
+/* Trimmed messages go to the dead-letter exchange in reverse order, and before any others that this
+ * command has dead-lettered. */
 static void trim_in_reverse(Broker *broker, Queue *queue) {
     const uint32_t end = broker->deferred_actions.count;
     uint32_t first = end;
@@ -156,7 +156,7 @@ void single_active_add_waiting(Broker *broker, Queue *queue, BrokerConsumer *con
     if (consumer->timed_out > 0) {
         return;
     }
-    /* The highest priority, then the largest prefetch, then the oldest. */
+    /* The order is the highest priority, then the largest prefetch, then the oldest. */
     const int64_t rank = broker->traits->quorum.ranks_waiting_consumers
                              ? consumer->priority * (int64_t)INT32_MAX + consumer->credit
                              : 0;

@@ -1,5 +1,5 @@
-/* How a quorum queue ends every command: it expires what is overdue, hands out what it can, and
- * then looks at its length. */
+/* A quorum queue ends every command with a "checkout": it expires overdue messages, delivers what
+ * it can, and then applies its length limit. */
 #pragma once
 
 #include "broker/consumer/consumer.h"
@@ -9,10 +9,10 @@ void quorum_checkout(Broker *broker, Queue *queue);
 /* Sends one message to the consumer, with the queue's count headers. */
 void checkout_deliver(Broker *broker, BrokerConsumer *consumer, const QueueEntry *entry);
 
-/* Puts the consumer at the back of the line, if it can take a message and is not there yet. */
+/* Appends the consumer to the service queue, if it can take a message and is not there yet. */
 void checkout_add_ready_consumer(Broker *broker, BrokerConsumer *consumer);
 
-/* Follows any change to what the consumer holds. */
+/* Call this after any change to the consumer's unacked messages. */
 void checkout_update_deadline(Broker *broker, BrokerConsumer *consumer);
 
 /* Dead-letters the overdue heads of the returns and of every priority. */

@@ -5,8 +5,8 @@
 #include "broker/routing/route_cache.h"
 #include "broker/routing/x_death.h"
 
-/* At-least-once dead-lettering has this many letters under way at most, and sends those that no
- * queue has confirmed again at this interval. */
+/* At-least-once dead-lettering has at most this many unconfirmed messages. It sends them again
+ * after RETRY_US. */
 enum {
     MAX_UNCONFIRMED_LETTERS = 32
 };

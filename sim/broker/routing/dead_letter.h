@@ -1,18 +1,18 @@
-/* Sending a message that has died in one queue on to others. */
+/* Dead-lettering: sending a message that has left one queue to its dead-letter exchange. */
 #pragma once
 
 #include "broker/state.h"
 
-/* The copy has left the queue, for a reason that dead-letters it; with no dead-letter exchange it
- * is dropped. One that is `from` COPY_UNREAD was refused, and never was in the queue. */
+/* Dead-letters a copy that has left the queue, or drops it if there is no dead-letter exchange. If
+ * `removed.from` is COPY_UNREAD, the queue refused the message and never had it. */
 NOINLINE void dead_letter(Broker *broker, Queue *queue, RemovedCopy removed, MoveReason reason);
 
-/* The errand that dead_letter leaves. */
+/* Runs the deferred action that dead_letter has added. */
 NOINLINE void dead_letter_send(Broker *broker, const DeferredAction *deferred);
 
 /* Tries the at-least-once dead letters that the queue holds again. */
 void dead_letter_retry(Broker *broker, Queue *queue);
 
-/* The queue is too full for the message, which goes to its dead-letter exchange if it says so. */
+/* The queue is full and refuses the message. With `reject-publish-dlx` it is dead-lettered. */
 NOINLINE void dead_letter_refused(Broker *broker, Queue *queue, ChannelId from, Message message,
                                   const DeliveryHistory *history);

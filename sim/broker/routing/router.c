@@ -11,7 +11,7 @@ const char *exchange_type_name(ExchangeType type) {
     return NAMES[type];
 }
 
-/* Also one that has been deleted. */
+/* This also finds an exchange that has been deleted. */
 static Exchange *find_slot(const Router *router, const char *name) {
     HashProbe probe = {.hash = hash_string(0, name)};
     while (hash_index_next(&router->exchanges_by_name, &probe)) {
@@ -167,8 +167,7 @@ static Indices match_key(const Router *router, const Exchange *exchange, const c
     return nodes;
 }
 
-/* With nothing to compare, `all` matches and `any` does not. A void value asks only for presence.
- */
+/* With no keys, `all` matches and `any` does not. A void value matches any header of that name. */
 static bool match_headers(Table wanted, Table headers) {
     const char *mode = table_string(wanted, "x-match");
     const bool any = mode && starts_with(mode, "any");

@@ -33,7 +33,7 @@ typedef struct {
     Table arguments;
     uint32_t source;      /* an exchange */
     uint32_t destination; /* a queue or an exchange; NO_INDEX once it is unbound */
-    uint32_t next;        /* with the same key */
+    uint32_t next;        /* the next binding with the same key */
     bool to_exchange;
 } Binding;
 
@@ -57,7 +57,7 @@ typedef struct {
 
 typedef ARRAY(QueueId) QueueIds;
 
-/* NULL if there is none. Valid until the next is added. */
+/* Returns NULL if there is no such exchange. The result is valid until one is added. */
 Exchange *router_find(const Router *router, const char *name);
 void router_add(Router *router, Exchange exchange);
 
@@ -70,8 +70,7 @@ void router_unbind(Router *router, uint32_t destination, bool to_exchange);
 void router_remove(Router *router, Exchange *exchange);
 
 /* Appends the queues that the content reaches from the exchange, once for each binding that
- * matches. The default exchange is the caller's to handle: it returns whether the content came to
- * it. */
+ * matches. Returns whether it reached the default exchange, which the caller must then handle. */
 bool router_route(const Router *router, const Exchange *exchange, const Content *content,
                   QueueIds *out);
 

@@ -14,7 +14,7 @@ static bool has_field(const Value *record, const char *key, const char *text) {
     return string && strcmp(string, text) == 0;
 }
 
-/* 0 if a publisher's record has none that makes sense. */
+/* Returns 0 if the record came from a publisher and has no valid count. */
 static int64_t count_of(const Value *record) {
     const Value *count = table_find(record->table, "count");
     const int64_t value = count && count->kind == VALUE_INTEGER ? count->integer : 0;

@@ -10,9 +10,9 @@ typedef struct {
     const char *routing_key; /* NULL to keep the message's own */
 } DeathInfo;
 
-/* The content of the dead letter. */
+/* Returns the content of the dead letter, with its headers updated. */
 ContentId x_death_add(ContentStore *store, const QueueEntry *entry, const DeathInfo *death);
 
-/* Whether the dead letter has come round to that queue with no client rejecting it on the way.
- * RabbitMQ drops such a copy. */
+/* Whether the dead letter is returning to that queue, and no client has rejected it since it was
+ * there. RabbitMQ drops such a copy. */
 bool x_death_is_cycle(const Content *dead_letter, const char *queue);

@@ -26,7 +26,7 @@ static bool goes_before(const QueueEntry *a, const QueueEntry *b) {
     return a->level != b->level ? a->level > b->level : a->sequence < b->sequence;
 }
 
-/* The lane of the next message, or NULL if that is a reinserted one. */
+/* Returns the ring that has the next message, or NULL if that message is in `reinserted`. */
 static EntryRing *next_ring(const Backlog *backlog) {
     if (backlog->returns.count > 0) {
         return (EntryRing *)&backlog->returns;

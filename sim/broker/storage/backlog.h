@@ -8,8 +8,8 @@
 typedef RING(QueueEntry) EntryRing;
 
 typedef struct {
-    EntryRing returns;       /* a quorum queue's: ahead of everything, in order of return */
-    EntryHeap reinserted;    /* a classic queue's: back in the places that they left */
+    EntryRing returns;       /* returned to a quorum queue; these go first, in order */
+    EntryHeap reinserted;    /* requeued in a classic queue, at their old positions */
     ARRAY(EntryRing) levels; /* the rest, by priority */
     uint32_t top;            /* the highest level that holds anything, or 0 */
     uint32_t count;
@@ -25,17 +25,17 @@ typedef enum {
 
 void backlog_put(Backlog *backlog, const QueueEntry *entry, BacklogPosition position);
 
-/* For these the backlog is not empty. */
+/* For these two, the backlog must not be empty. */
 const QueueEntry *backlog_head(const Backlog *backlog);
 QueueEntry backlog_take(Backlog *backlog);
 
 /* The earliest deadline at the head of the returns or of any level; NEVER if there is none. */
 Micros backlog_level_deadline_us(const Backlog *backlog);
 
-/* Takes the first such head that is overdue. There is one. */
+/* Takes the first of those heads that is overdue. There must be one. */
 QueueEntry backlog_take_overdue(Backlog *backlog, Micros now_us);
 
-/* A new backlog that begins as this one does for `limit` entries. The caller frees it. */
+/* Returns a new backlog that has at least the first `limit` entries. The caller frees it. */
 Backlog backlog_preview(const Backlog *backlog, uint32_t limit);
 
 /* Removes the entries for which `keep`, which may also change them, returns false. */

@@ -15,7 +15,7 @@ QueueEntry entry_heap_take(EntryHeap *heap) {
     return entry;
 }
 
-/* The frontier's items carry their position in the shelf's heap as their `kind`. */
+/* Each candidate has its position in the original heap as its `kind`. */
 static void push_position(Heap *candidates, const EntryHeap *heap, uint32_t position) {
     if (position < heap->order.count) {
         HeapItem item = heap->order.items[position];

@@ -1,5 +1,4 @@
-/* Entries that come off in order of a rank, and within a rank in order of arrival. A zeroed shelf
- * is empty and ready for use. */
+/* A heap of queue entries, ordered by a rank and then by arrival. A zeroed heap is empty. */
 #pragma once
 
 #include "base/containers/heap.h"
@@ -14,14 +13,14 @@ typedef struct {
 
 void entry_heap_put(EntryHeap *heap, int64_t rank, const QueueEntry *entry);
 
-/* For these the shelf is not empty. */
+/* For these two, the heap must not be empty. */
 QueueEntry entry_heap_take(EntryHeap *heap);
 
 static inline const QueueEntry *entry_heap_front(const EntryHeap *heap) {
     return pool_at(&heap->entries, heap->order.items[0].subject);
 }
 
-/* A new shelf with only the first entries, made without reading the rest. The caller frees it. */
+/* Returns a new heap with the first `limit` entries, and reads no others. The caller frees it. */
 EntryHeap entry_heap_preview(const EntryHeap *heap, uint32_t limit);
 
 void entry_heap_visit_storage(EntryHeap *heap, StorageVisitor *visitor);

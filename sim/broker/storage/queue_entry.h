@@ -9,15 +9,14 @@ typedef struct {
     Message message;
     Micros expires_us; /* NEVER without a TTL */
     uint32_t sequence; /* its place in the order of arrival */
-    uint32_t returns;  /* how often this queue has had it back */
+    uint32_t returns;  /* how often it has been returned to this queue */
     uint32_t failures; /* the returns that count as failed, here and in earlier queues */
     uint8_t level;     /* its priority, as this queue sees it */
     bool redelivered;
-    bool was_dead_lettered; /* its `x-death` is the broker's own record, and not just a publisher's
-                               header */
+    bool was_dead_lettered; /* the broker wrote its `x-death`, and not only a publisher */
 } QueueEntry;
 
-/* What a message brings to a queue from its publisher and the queues before. */
+/* What a queue needs to know about a message's publisher and its earlier queues. */
 typedef struct {
     uint32_t failures;
     bool was_dead_lettered;

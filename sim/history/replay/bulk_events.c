@@ -18,7 +18,7 @@ static EventRecords sample_of(RecordSlice records) {
     return sample_records;
 }
 
-/* Surges come in bursts, such as a flood, a crash and a requeue. One world serves a burst. */
+/* Bulk events often come close together, as in a crash and a requeue. One world serves them all. */
 void bulk_events_offer_world(BulkEvents *bulk, const World *world) {
     const EventNumber due =
         bulk->worlds_after.count

@@ -1,16 +1,16 @@
-/* Events that move a whole backlog at once. Such an event has a record for each message, and takes
- * as long as thousands of others. So what is usually wanted of it is kept: its gist, its words, and
- * the world that it leaves. */
+/* A bulk event moves a whole backlog at once. It has a record for each message, and takes as long
+ * as thousands of other events. To avoid replaying it, a history keeps a sample of its records, its
+ * text, and the world after it. */
 #pragma once
 
 #include "history/replay/event_filter.h"
 
 enum {
-    BULK_EVENT_RECORDS = 8192, /* at least */
+    BULK_EVENT_RECORDS = 8192, /* a bulk event has at least this many records */
     BULK_EVENTS_BUDGET_BYTES = 64 << 20,
 };
 
-/* Puts an event into words, which mean nothing to a history, while all its records are at hand. */
+/* Makes the text of an event while all its records exist. The history only stores that text. */
 typedef struct {
     void *(*tell)(const World *world, RecordSlice records);
     void (*forget)(void *text);
@@ -19,10 +19,10 @@ typedef struct {
 typedef struct {
     EventNumber event;
     EventRecords sample_records; /* the first few records of each kind */
-    void *text;                  /* NULL without a teller */
+    void *text;                  /* NULL if there is no describer */
 } BulkEvent;
 
-/* Zeroed, it is empty and ready for use. It owns the first so many surges, and their worlds. */
+/* A zeroed value is empty. It owns the first MAX_BULK_EVENTS bulk events, and their worlds. */
 typedef struct {
     EventDescriber describer;
     ARRAY(BulkEvent) kept;
@@ -33,10 +33,10 @@ typedef struct {
 /* Call once for each moment, in order, with the event that led to it. */
 void bulk_events_offer(BulkEvents *bulk, const World *world, RecordSlice records);
 
-/* The world that a surge has left. It is copied if it is worth keeping. */
+/* Offers the world after a bulk event. It is copied if it is worth keeping. */
 void bulk_events_offer_world(BulkEvents *bulk, const World *world);
 
-/* NULL unless that event is kept. */
+/* Returns NULL unless that event is a bulk event that was kept. */
 const BulkEvent *bulk_events_find(const BulkEvents *bulk, EventNumber event);
 
 void bulk_events_free(BulkEvents *bulk);

@@ -43,8 +43,8 @@ static bool is_due(const Checkpoints *checkpoints, const World *world) {
     return world_events(world) == checkpoints->kept.count * checkpoints->spacing;
 }
 
-/* Shortening a replay that is quick anyway is worth little memory. And a copy is worth none if
- * running up to it costs less than making it. */
+/* A replay that is already quick is worth only a little memory. A checkpoint is useless if copying
+ * it takes longer than replaying from the one before. */
 static bool has_room(const Checkpoints *checkpoints, size_t size_bytes) {
     const size_t total_bytes = checkpoints->size_bytes + size_bytes;
     return checkpoints->kept.count < MAX_CHECKPOINTS && total_bytes <= CHECKPOINTS_BUDGET_BYTES &&

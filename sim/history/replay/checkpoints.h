@@ -1,12 +1,12 @@
-/* Copies of a world at evenly spaced moments. When they outgrow their budget the spacing doubles
- * and every other one goes, so a run of any length keeps a bounded number. */
+/* Copies of a world at evenly spaced moments. When they pass their budget, the spacing doubles and
+ * every second copy is freed. So a run of any length keeps a limited number. */
 #pragma once
 
 #include "world/world.h"
 
 enum {
     CHECKPOINTS_BUDGET_BYTES = 256 << 20,
-    QUICK_REPLAY_EVENTS = 65536 /* take a few milliseconds */
+    QUICK_REPLAY_EVENTS = 65536 /* replaying this many takes a few milliseconds */
 };
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
     size_t size_bytes;
 } Checkpoints;
 
-/* A place in a run: the last moment that is past neither bound. */
+/* Where a seek stops: at the last moment that passes neither of these. */
 typedef struct {
     EventNumber moment;
     Micros at_us;
@@ -42,5 +42,5 @@ void checkpoints_free(Checkpoints *checkpoints);
 /* Call once for each moment, in order. Copies the world if one is due. */
 void checkpoints_offer(Checkpoints *checkpoints, const World *world);
 
-/* The latest that is not past the place. */
+/* Returns the latest checkpoint that is not past the limit. */
 const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit limit);

@@ -76,7 +76,7 @@ WatchedEvent cursor_watch(History *history, World *world) {
     return event;
 }
 
-/* A surge's records take as much memory as a world, so they are freed before it is copied. */
+/* A bulk event's records take as much memory as a world, so they are freed before it is copied. */
 void cursor_end_watch(History *history, const World *world) {
     if (history->scratch.count >= BULK_EVENT_RECORDS) {
         array_free(&history->scratch);

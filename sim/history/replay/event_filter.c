@@ -60,7 +60,7 @@ bool event_matches(WatchedEvent event, EventFilter filter) {
     if (filter.kind == FILTER_LOSS) {
         return event.lost_a_copy;
     }
-    /* What the broker does unprompted, it does on a timer. */
+    /* An event that begins with a notice, and not with a frame, comes from a broker timer. */
     if (filter.kind == FILTER_TIMER && event.records.count > 0 &&
         event.records.items[0].kind == RECORD_NOTICE) {
         return true;

@@ -5,7 +5,7 @@
 
 typedef SLICE(EventRecord) RecordSlice;
 
-/* An event as it is being watched. */
+/* An event that has just run, with its records. */
 typedef struct {
     RecordSlice records;
     bool lost_a_copy; /* world_lost_copy_count rose */

@@ -47,7 +47,7 @@ static RecordSlice recent_events_find(const RecentEvents *recent, EventNumber ev
     return (RecordSlice){recent->records.items + *start, end - *start};
 }
 
-/* The records of a surge are left out, because they would take too much memory. */
+/* The records of a bulk event are left out, because they would take too much memory. */
 void records_read_event(History *history, World *world) {
     const EventNumber event = world_events(world) + 1;
     RecordSlice records = {0};
@@ -110,7 +110,7 @@ RecordSlice history_sample_records(History *history, EventNumber event) {
                 : recent_events_find(&history->recent, event);
 }
 
-/* The surge that stopped a run may be too large to replay beside the present. */
+/* A bulk event that stopped the run may be too large to replay in a second world. */
 static bool needs_replay(const History *history, EventNumber event) {
     return bulk_events_find(&history->bulk, event)
                ? event < history->stop.moment

@@ -1,4 +1,4 @@
-/* Looking for the nearest landmark, or the nearest moment at which a condition holds. */
+/* Looking for the nearest event that matches a filter, or moment at which a condition holds. */
 #include "history/replay/state.h"
 
 /* Runs one event. */
@@ -25,7 +25,7 @@ static void scan_forward(History *history, EventScan *scan, Budget *budget) {
     scan->done = scan->found || cursor_at_end(history, world);
 }
 
-/* The checkpoints may thin out meanwhile, so the stretch's start is kept in the scan. */
+/* Checkpoints may be freed between two calls, so the scan remembers where its interval begins. */
 static void scan_back_one_interval(History *history, EventScan *scan, Budget *budget) {
     if (!scan->left) {
         const SeekLimit before = seek_limit_at_moment(history, scan->moment - 2);

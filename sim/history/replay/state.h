@@ -1,8 +1,8 @@
-/* What a history is made of, for the files of this folder alone.
+/* The state of a history. Only the history's own files use it.
  *
  * A cursor is a world that moves through the run. Each job has a cursor of its own, so drawing a
  * frame moves each one a little way forward and copies nothing. The first cursor to reach a moment
- * reports it to the checkpoints, the surges and the chart. */
+ * reports it to the checkpoints, the bulk events and the chart. */
 #pragma once
 
 #include "history/history.h"
@@ -11,11 +11,11 @@
 #define UNLIMITED UINT64_MAX
 
 enum {
-    RECENT_EVENTS = 512,     /* at least this many stay: a log looks backward */
-    RECENT_PAST_EVENTS = 448 /* of them, those that must lie before the present */
+    RECENT_EVENTS = 512,     /* at least this many are kept, for the event log */
+    RECENT_PAST_EVENTS = 448 /* how many of them must be before the present */
 };
 
-/* Zeroed, it is empty and begins after moment 0. It owns its arrays. */
+/* The records of some consecutive events. The oldest are dropped as it grows. */
 typedef struct {
     EventNumber before; /* the moment that it begins after */
     EventRecords records;
@@ -34,7 +34,7 @@ typedef enum {
     CURSOR_PRESENT,   /* the moment that is shown; it always exists */
     CURSOR_NEARBY,    /* answers questions about the moments around the present */
     CURSOR_RUN_AHEAD, /* runs ahead to the end of the run */
-    CURSOR_SCAN,      /* looks for a landmark or a condition */
+    CURSOR_SCAN,      /* looks for an event or a condition */
     CURSOR_LONG_READ, /* reads the records of many events, one after another */
     CURSOR_RATES,     /* stays five seconds behind the present */
     CURSOR_COUNT,
@@ -55,9 +55,8 @@ struct History {
     BulkEvents bulk;
     ChartRecorder chart;
     RecentEvents recent;
-    EventRecords scratch; /* of the event that was last watched */
-    EventRecords
-        replayed; /* of the event that was last replayed, until other records are asked for */
+    EventRecords scratch;  /* of the event that was last watched */
+    EventRecords replayed; /* of the last replayed event, until the next read */
 
     EventNumber furthest; /* the latest moment that any cursor has reached */
     bool reached_end;     /* that moment is the end of the run */
@@ -75,8 +74,8 @@ SeekLimit seek_limit_at_time(const History *history, Micros at_us);
 Micros cursor_next_us(const History *history, const World *world);
 bool cursor_at_end(const History *history, const World *world);
 
-/* Whether it cannot run another event without passing the place; and whether it is exactly there.
- * The second takes NULL for a cursor that is not in use. */
+/* The first says whether the next event would pass the limit. The second also requires that the
+ * world is not past the limit, and it accepts NULL for a cursor that is not in use. */
 bool cursor_has_arrived(const History *history, const World *world, SeekLimit limit);
 bool cursor_is_at(const History *history, const World *world, SeekLimit limit);
 
@@ -88,11 +87,11 @@ void cursor_step(History *history, World *world);
 WatchedEvent cursor_watch(History *history, World *world);
 void cursor_end_watch(History *history, const World *world);
 
-/* Replaces the cursor with a copy of a world that is nearer to the place, unless it is quicker to
- * run it forward. Returns the cursor's world, which is not past the place. */
+/* Replaces the cursor with a copy of a world that is nearer to the limit, unless it is quicker to
+ * run it forward. Returns the cursor's world, which is not past the limit. */
 World *cursor_start_near(History *history, Cursor cursor, SeekLimit limit, Budget *budget);
 
-/* Moves the cursor toward the place. Returns whether it has arrived. */
+/* Moves the cursor toward the limit. Returns whether it has arrived. */
 bool cursor_move(History *history, Cursor cursor, SeekLimit limit, Budget *budget);
 
 void cursor_drop(History *history, Cursor cursor);

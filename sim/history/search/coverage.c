@@ -3,6 +3,7 @@
 #include "base/containers/hash_index.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "world/clients/message_content.h"
 
 enum {
     MAX_ROUTED = 64,
@@ -23,11 +24,11 @@ typedef struct {
 
 struct Coverage {
     const Scenario *scenario;
-    ARRAY(CoveredStep) actions;
-    HashIndex actions_by_step;
+    ARRAY(CoveredStep) steps;
+    HashIndex by_address;
     HandlerUse *consumers;
     bool *instances_ran;
-    uint32_t unseen; /* handlers and actions */
+    uint32_t unseen; /* how many handlers and steps have not run yet */
 };
 
 static bool has_handler(const ConsumerSpec *consumer) {
@@ -48,7 +49,7 @@ static bool steps_increment(Steps steps, const char *header) {
 }
 
 static bool is_retry_counter(const Scenario *scenario, const char *header) {
-    bool found = strcmp(header, "x-delivery-count") == 0 || strcmp(header, "x-acquired-count") == 0;
+    bool found = is_delivery_header(header);
     ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
         found |= steps_increment(consumer->handler, header) ||
                  steps_increment(consumer->on_error, header);
@@ -70,18 +71,18 @@ static uint64_t step_hash(const Step *step) {
 /* `by_kind` says that the steps are a branch for one kind of message. Such a branch is risky even
  * if it only settles or fails. If it begins with an ack it gives the work up, so it must be tested
  * also on an error path. */
-static void add_actions(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error,
-                        bool by_kind) {
+static void add_steps(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error,
+                      bool by_kind) {
     ARRAY_EACH (const Step, step, &steps) {
         if (step->kind == STEP_IF) {
             const bool error = tests_for_error(coverage->scenario, &step->branch.test);
-            add_actions(coverage, consumer, step->branch.then, after_error || error, !error);
-            add_actions(coverage, consumer, step->branch.otherwise, after_error || error, !error);
+            add_steps(coverage, consumer, step->branch.then, after_error || error, !error);
+            add_steps(coverage, consumer, step->branch.otherwise, after_error || error, !error);
         } else if (step->kind == STEP_EFFECT || step->kind == STEP_PUBLISH ||
                    (by_kind && step->kind != STEP_WORK && step->kind != STEP_LOG)) {
             by_kind = false;
-            hash_index_add(&coverage->actions_by_step, step_hash(step), coverage->actions.count);
-            array_push(&coverage->actions,
+            hash_index_add(&coverage->by_address, step_hash(step), coverage->steps.count);
+            array_push(&coverage->steps,
                        (CoveredStep){step, consumer, after_error && step->kind != STEP_ACK, false});
             coverage->unseen++;
         }
@@ -97,16 +98,16 @@ Coverage *coverage_new(const Scenario *scenario) {
         const ConsumerSpec *consumer = &scenario->consumers.items[i];
         if (has_handler(consumer)) {
             coverage->unseen++;
-            add_actions(coverage, i, consumer->handler, false, false);
-            add_actions(coverage, i, consumer->on_error, true, false);
+            add_steps(coverage, i, consumer->handler, false, false);
+            add_steps(coverage, i, consumer->on_error, true, false);
         }
     }
     return coverage;
 }
 
 void coverage_free(Coverage *coverage) {
-    array_free(&coverage->actions);
-    hash_index_free(&coverage->actions_by_step);
+    array_free(&coverage->steps);
+    hash_index_free(&coverage->by_address);
     free(coverage->consumers);
     free(coverage->instances_ran);
     free(coverage);
@@ -124,10 +125,10 @@ static void note_step(Coverage *coverage, const EventRecord *record, bool faults
     use->ran_before_fault |= faults_follow;
     coverage->instances_ran[instance] |= faults_follow;
     HashProbe probe = {.hash = step_hash(record->step.step)};
-    while (hash_index_next(&coverage->actions_by_step, &probe)) {
-        CoveredStep *action = &coverage->actions.items[probe.position];
-        if (action->step == record->step.step && !action->ran) {
-            action->ran = true;
+    while (hash_index_next(&coverage->by_address, &probe)) {
+        CoveredStep *covered = &coverage->steps.items[probe.position];
+        if (covered->step == record->step.step && !covered->ran) {
+            covered->ran = true;
             coverage->unseen--;
         }
     }
@@ -145,8 +146,8 @@ bool coverage_is_complete(const Coverage *coverage) {
     return coverage->unseen == 0;
 }
 
-/* Readers of failed messages. The reader of a parking queue has nothing to do while no message
- * fails, and that is no fault in the file. A consumer that nothing can reach is one. */
+/* Consumers of failed messages. The consumer of a parking queue has nothing to do while no message
+ * fails, and that is not a mistake in the file. A consumer that nothing can reach is a mistake. */
 
 typedef struct {
     const Scenario *scenario;
@@ -211,11 +212,11 @@ static void mark_from_consumer(ErrorQueues *queues, const Coverage *coverage, ui
             continue;
         }
         mark_dead_letter_route(queues, queue);
-        ARRAY_EACH (const CoveredStep, action, &coverage->actions) {
-            if (action->consumer == consumer && action->step->kind == STEP_PUBLISH &&
-                !action->ran && (action->after_error || !ran)) {
-                mark_routes(queues, step->request.queue, action->step->publish.exchange,
-                            action->step->publish.properties.routing_key);
+        ARRAY_EACH (const CoveredStep, covered, &coverage->steps) {
+            if (covered->consumer == consumer && covered->step->kind == STEP_PUBLISH &&
+                !covered->ran && (covered->after_error || !ran)) {
+                mark_routes(queues, step->request.queue, covered->step->publish.exchange,
+                            covered->step->publish.properties.routing_key);
             }
         }
     }
@@ -281,13 +282,13 @@ static bool tries_exceptions(const SearchPlan *plan) {
 
 /* A branch that throws does what the search's own exception at that step has done. */
 static void list_branches(const Coverage *coverage, const SearchPlan *plan, CoverageGaps *out) {
-    ARRAY_EACH (const CoveredStep, action, &coverage->actions) {
-        if (!action->ran && coverage->consumers[action->consumer].ran) {
-            const char *name = coverage->scenario->consumers.items[action->consumer].client.name;
-            const bool is_error =
-                action->after_error || (action->step->kind == STEP_THROW && tries_exceptions(plan));
-            array_push(out,
-                       (CoverageGap){is_error ? GAP_ERROR_BRANCH : GAP_BRANCH, name, action->step});
+    ARRAY_EACH (const CoveredStep, covered, &coverage->steps) {
+        if (!covered->ran && coverage->consumers[covered->consumer].ran) {
+            const char *name = coverage->scenario->consumers.items[covered->consumer].client.name;
+            const bool is_error = covered->after_error ||
+                                  (covered->step->kind == STEP_THROW && tries_exceptions(plan));
+            array_push(
+                out, (CoverageGap){is_error ? GAP_ERROR_BRANCH : GAP_BRANCH, name, covered->step});
         }
     }
 }

@@ -1,7 +1,7 @@
-/* For each seed the search makes one pass with no added fault, and one pass with one. Only then
- * come the passes with two, so that the budget goes to the short counterexamples first. A pass is a
- * depth-first walk: a run with too few faults stops after each event, and is copied once for every
- * fault that can be placed there. */
+/* Running a fault search. For each seed it makes one pass with no added fault, and one pass with
+ * one. The passes with two faults come last, so that the budget goes to the short counterexamples
+ * first. A pass is depth-first: a run with too few faults stops after each event, and is copied
+ * once for every fault that can be placed there. */
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "history/replay/checkpoints.h"
@@ -14,13 +14,13 @@ enum {
 };
 
 enum {
-    MAX_HELD = 256 /* of a consumer's oldest deliveries, among which are those that are running */
+    MAX_HELD = 256 /* a consumer's running deliveries are among its oldest ones */
 };
 
 /* Placing faults */
 
-/* No handler can survive a second exception before its `on_error` has settled the message, so that
- * would call every handler unsafe. */
+/* No handler can survive a second exception before its `on_error` has settled the message. Placing
+ * one there would make every handler look unsafe. */
 static bool is_handling_error(const World *world, ConsumerId consumer) {
     DeliveryView held[MAX_HELD];
     const uint32_t count = world_client_deliveries(world, consumer, held, MAX_HELD);
@@ -173,7 +173,7 @@ static void end_pass(FaultSearch *search) {
     }
 }
 
-/* The walk */
+/* Running a pass */
 
 static void drop_run(FaultSearch *search) {
     SearchRun *run = &search->runs[search->depth];

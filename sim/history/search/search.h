@@ -1,9 +1,9 @@
-/* The fault search: every placing of one or two faults, tried against a goal.
+/* The fault search tries every placement of one or two faults, and checks a goal after each run.
  *
  * A fault is placed after each event that involves its target, or after every event if its target
  * is the broker. The scenario's own faults stay in every run. A run goes on past the scenario's
- * duration until it is quiet, and is judged then. tutor/text/search_report.h has the words for it.
- */
+ * duration until it has no more events, and is judged then. tutor/text/search_report.h reports
+ * it. */
 #pragma once
 
 #include "history/search/coverage.h"
@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     uint64_t runs;           /* with one fault, which was placed on this client */
-    uint32_t harmful_kinds;  /* bit n: kind n of the findings, on this client, ended a run badly */
+    uint32_t harmful_kinds;  /* bit n is set if fault kind n on this client ended a run badly */
     bool loses_messages;     /* one fault on it lost a message */
     bool stuck_by_exception; /* one exception in it left a message stuck, with no client down */
     /* A run ended badly while this client had work left and was down, with no such setting. */
@@ -33,7 +33,7 @@ typedef struct {
     bool unpublished; /* a run ended while it had messages left to publish */
 } ClientResults;
 
-/* What has been found so far. It is the search's, and is valid until the search next runs. */
+/* What has been found so far. The search owns it, and it is valid until the search next runs. */
 typedef struct {
     const Scenario *scenario;
     const SearchPlan *plan;
@@ -52,7 +52,7 @@ typedef struct {
     uint32_t seeds;        /* how many were begun, counting up from the scenario's own */
     uint32_t pair_seeds;   /* how many of those were also begun with two faults */
     bool pairs_on_standby; /* a second fault was placed only on standby consumers */
-    bool out_of_budget;    /* some placings were not tried */
+    bool out_of_budget;    /* some placements were not tried */
     bool untested;         /* one of the gaps prevents the verdict "holds" */
     const char *limit;     /* what stopped a run with no added fault, and so the search; or NULL */
     const uint64_t *failing_by; /* for each expectation of the goal, the runs that broke it */

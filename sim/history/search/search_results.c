@@ -1,3 +1,4 @@
+/* Judging and counting the runs of a fault search, and listing what the search did not test. */
 #include "base/min_max.h"
 #include "history/search/search_state.h"
 

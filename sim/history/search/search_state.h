@@ -1,12 +1,11 @@
-/* What a search is made of, for search.c, which walks through the runs, and search_results.c, which
- * judges and counts them. */
+/* The state of a fault search. search.c makes the runs, and search_results.c judges them. */
 #pragma once
 
 #include "history/search/search.h"
 
 /* A fault that is still to be placed. */
 typedef struct {
-    uint32_t kind;   /* into Findings.kinds */
+    uint32_t kind;   /* an index into SearchResults.kinds */
     ClientId client; /* none for the broker */
 } FaultPlacement;
 
@@ -15,7 +14,7 @@ typedef struct {
     ARRAY(FaultPlacement) waiting; /* still to be tried after its latest event */
     FaultPlacement placement;      /* of its last fault */
     bool fault_pending;     /* it is not yet known whether that fault finds anything to act on */
-    EventNumber last_event; /* 0 until the run passes the scenario's duration */
+    EventNumber last_event; /* when to stop an endless run; 0 until it passes the duration */
     bool fails_at_duration; /* with all of its faults placed */
 } SearchRun;
 

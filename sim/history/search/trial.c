@@ -104,7 +104,7 @@ static bool does_lasting_harm(const Trial *trial) {
     return trial->harms[HARM_LOST] || trial->harms[HARM_TWICE];
 }
 
-/* A client that never comes back is a fault in the file, so a run without one says more about the
+/* A client that never comes back is a mistake in the file, so a run without one says more about the
  * handler. */
 bool trial_is_clearer(const Trial *a, const Trial *b) {
     if (a->fault_count != b->fault_count) {

@@ -46,7 +46,7 @@ static inline Faults trial_faults(const Trial *trial) {
     return (Faults){trial->faults, trial->fault_count};
 }
 
-/* Whether the run broke the goal's expectation with this index. Those from 63 on answer as one. */
+/* Whether the run broke the goal's expectation with this index. Those from 63 on share one bit. */
 bool trial_fails(const Trial *trial, uint32_t expectation);
 
 /* Notes that the world breaks that expectation of the goal, and what harm that is. */

@@ -1,5 +1,4 @@
-/* What the chart draws. Its size depends on the number of queues, never on the length of the run.
- */
+/* The data of the chart. Its size depends on the number of queues, and not on the run's length. */
 #pragma once
 
 #include "history/replay/event_filter.h"
@@ -39,7 +38,8 @@ typedef struct {
     ChartPoint points[CHART_BUCKETS];
 } ChartSeries;
 
-/* Makes charts from a run as it goes by. Zero it but for `end_us`; it owns its arrays. */
+/* Collects the chart's data during a run. It begins zeroed except for `end_us`, and owns its
+ * arrays. */
 typedef struct {
     Micros end_us;
     uint32_t filled;

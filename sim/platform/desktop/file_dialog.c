@@ -1,9 +1,9 @@
+/* Choosing a file on the desktop. SDL2 has no file dialog, so the user types the path. */
 #include "platform/file_dialog.h"
 
 #include "base/text/text.h"
 #include "platform/folders.h"
 
-/* SDL2 has no file dialog, so on the desktop the user types the path. */
 void file_dialog_open(FilePurpose purpose, const char *suggested_path, FileChosen *chosen,
                       void *context) {
     (void)purpose;

@@ -12,8 +12,8 @@ void process_ignore_write_signals(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-/* Seeking copies and frees whole worlds. Left to itself, glibc soon takes their large blocks from
- * the heap, where the holes between them stay resident. */
+/* Seeking copies and frees whole worlds. By default, glibc soon takes their large blocks from the
+ * heap, and then the freed space between them stays in memory. */
 void process_release_large_blocks(void) {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 256 << 10);

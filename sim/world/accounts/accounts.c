@@ -70,7 +70,7 @@ void account_delivery_lost(World *world, const Delivery *delivery, ClientId clie
     account_copy_gone(world, delivery->message.id);
 }
 
-/* A queue has its books from its first message on. */
+/* A queue gets its counters when its first message arrives. */
 static QueueCounters *counters_of(World *world, QueueId queue) {
     return &world->accounts.queues.items[queue.index];
 }
@@ -99,7 +99,7 @@ ClientId notice_client(const World *world, const Notice *notice) {
                                      : NO_ID(ClientId);
 }
 
-/* Of a notice that names a channel. */
+/* The notice must name a channel. */
 static Client *client_of(const World *world, const Notice *notice) {
     return client_at(world, client_channel_at(world, notice->channel)->client);
 }
@@ -147,7 +147,7 @@ static void enqueue(World *world, const Notice *notice) {
     counters_of(world, notice->queue)->enqueued++;
 }
 
-/* A publish that waited on a blocked connection, and went with it. */
+/* Whether the publish waited on a blocked connection, and was lost when that connection ended. */
 static bool was_never_read(const Notice *notice) {
     return notice->reason == REASON_CONNECTION_LOST || notice->reason == REASON_RESTART;
 }
@@ -183,7 +183,7 @@ static void leave_queue(World *world, const Notice *notice, CopyState from, Fate
     account_copy_gone(world, notice->message.id);
 }
 
-/* The end of a delay is not a second return. */
+/* The end of a retry delay does not count as a second return. */
 static void account_return(World *world, const Notice *notice, Fate place) {
     move(world, notice, notice->from, place);
     if (notice->from == COPY_UNACKED) {

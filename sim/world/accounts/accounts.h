@@ -1,5 +1,5 @@
-/* Accounting for every copy of every message. The broker's notices and the clients' doings come in
- * here, and keep the fates, the ledger's losses, the queues' tallies and the casualties true. */
+/* Accounting for every copy of every message. The broker's notices and the clients' actions come
+ * here, and update the fates, the ledger's losses, the queues' counters and the lost copies. */
 #pragma once
 
 #include "base/containers/ring.h"
@@ -25,19 +25,19 @@ ClientId notice_client(const World *world, const Notice *notice);
 
 void account_notice(World *world, const Notice *notice);
 
-/* A basic.publish is sent; or it never arrives, and ends as FATE_LOST or FATE_UNSENT. */
+/* A basic.publish is sent, or is lost. A lost one ends as FATE_LOST or FATE_UNSENT. */
 void account_publish(World *world, MessageId message, ClientId client);
 void account_publish_lost(World *world, MessageId message, ClientId client, Fate end);
 
-/* A copy outside the broker: a delivery, from when it is sent until its consumer is done with it,
- * or what a publisher keeps for resending. */
+/* These count a copy outside the broker. That is a delivery, from when it is sent until its
+ * consumer has finished with it, or a message that a publisher keeps in order to resend it. */
 void account_copy_made(World *world, MessageId message);
 void account_copy_gone(World *world, MessageId message);
 
 /* A delivery that was not handled. If it was auto-acked, the broker will not send it again. */
 void account_unhandled(World *world, const Delivery *delivery, ClientId client);
 
-/* One that never got as far as a consumer's buffer. Its copy is gone too. */
+/* A delivery that never reached a consumer's buffer. This also counts its copy as gone. */
 void account_delivery_lost(World *world, const Delivery *delivery, ClientId client);
 
 /* A message is tried again when it is requeued or dead-lettered, or republished by a handler. Each

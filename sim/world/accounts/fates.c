@@ -5,10 +5,10 @@
 
 enum {
     PLACE_COUNT = FATE_DELAYED - FATE_IN_FLIGHT + 1,
-    SEVERAL_COPIES = FATE_COUNT, /* in a trail: the message has a Crowd */
+    SEVERAL_COPIES = FATE_COUNT, /* as a status's fate: see the message's CopyLocations */
 };
 
-/* The copies in one place. Their queues are XORed together, so a lone copy's can be read. */
+/* The copies in one place. `queues` is the XOR of their queues, so a single copy's can be read. */
 typedef struct {
     uint32_t copies;
     uint32_t queues;
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     CopyCount places[PLACE_COUNT];
-    uint32_t holders; /* of the unacked copies, likewise */
+    uint32_t holders; /* the XOR of the clients that hold the unacked copies */
 } CopyLocations;
 
 /* A place or an end; its queue if it has one; and who holds or has settled the copy, if anyone. */
@@ -38,7 +38,7 @@ static CopyLocations *locations_of(Fates *fates, MessageId message) {
     return paged_array_get_or_add(&fates->copy_locations, message.index, sizeof(CopyLocations));
 }
 
-/* Joining and leaving differ only in the count. */
+/* `change` is 1 to add a copy, and -1 to remove one. */
 static void locations_change(CopyLocations *locations, CopyLocation location, int change) {
     CopyCount *count = &locations->places[location.fate - FATE_IN_FLIGHT];
     assert(change > 0 || count->copies > 0);
@@ -47,8 +47,8 @@ static void locations_change(CopyLocations *locations, CopyLocation location, in
     locations->holders ^= location.fate == FATE_UNACKED ? location.client.index : 0;
 }
 
-/* The place that speaks for a crowd: a copy in a queue says more than one on its way there. It has
- * no queue or client if several copies are there. */
+/* The location to report for a message with several copies. A copy in a queue wins over one in
+ * flight. The result has no queue or client if several copies are in that place. */
 static CopyLocation main_location(const CopyLocations *locations) {
     Fate place = FATE_DELAYED;
     while (place > FATE_IN_FLIGHT && locations->places[place - FATE_IN_FLIGHT].copies == 0) {
@@ -164,7 +164,7 @@ void fates_add_sibling(Fates *fates, MessageId message) {
     fanout->siblings++;
 }
 
-/* NULL unless the message has siblings. */
+/* Returns NULL unless the message was routed to several queues. */
 static FanoutCopies *find_fanout(const Fates *fates, MessageId message) {
     FanoutCopies *fanout = paged_array_find(&fates->fanouts, message.index, sizeof *fanout);
     return fanout && fanout->siblings > 0 ? fanout : NULL;
@@ -197,8 +197,7 @@ uint32_t fates_copies(const Fates *fates, MessageId message) {
     return status_table_find(&fates->statuses, message)->copies;
 }
 
-/* A reason that is about a sibling is not told of this copy; a loss that is this copy's, not twice.
- */
+/* The view leaves out a reason that belongs to another copy, and does not repeat its own loss. */
 static void view_siblings(MessageView *view, const FanoutCopies *fanout) {
     view->siblings = fanout->siblings;
     if (fanout->reason_plus_one != queue_plus_one(view->queue)) {

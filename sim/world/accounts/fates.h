@@ -1,8 +1,8 @@
 /* Where every message is, or how it ended.
  *
- * A copy's place is one of the fates FATE_IN_FLIGHT, FATE_READY, FATE_UNACKED and FATE_DELAYED.
- * Every published id costs one small Trail. Only an id that is repeated, or that has several copies
- * at once, costs more. */
+ * A copy's "place" is one of the fates FATE_IN_FLIGHT, FATE_READY, FATE_UNACKED and FATE_DELAYED.
+ * Every published id costs one small MessageStatus. An id costs more only if it is repeated, or has
+ * several copies at once. */
 #pragma once
 
 #include "world/accounts/message_status.h"
@@ -14,20 +14,20 @@ typedef struct {
     uint32_t dead_letter : 1; /* whether the newest copy was made by dead-lettering */
 } RepeatCounts;
 
-/* Of a message that a publish has routed to several queues, whose copies go their own ways. */
+/* Kept for a message that one publish has routed to several queues. */
 typedef struct {
     uint32_t siblings; /* the copies beyond the first of each publish, refused ones included */
     uint16_t reason_plus_one; /* the queue of the copy that `reason` and `dead_letter` are about */
-    uint16_t lost_plus_one;   /* that of the latest copy to be lost; and how it was */
+    uint16_t lost_plus_one;   /* the queue of the latest copy that was lost */
     uint16_t lost_fate;
     uint16_t lost_reason;
 } FanoutCopies;
 
-/* Of a message that handlers have published again. */
+/* Kept for a message that handlers have published again. */
 typedef struct {
     uint32_t count : 31;
     uint32_t failed : 1;   /* a publish since the first of them has made no copy */
-    EventNodeId consumers; /* in `Fates.forwarders`: an event for each, the first time */
+    EventNodeId consumers; /* in `Fates.forwarders`: one event for each consumer */
 } ForwardCounts;
 
 typedef struct {
@@ -41,7 +41,7 @@ typedef struct {
     uint32_t id_limit; /* above the ids that are not the scenario's own */
 } Fates;
 
-/* Of a message that has a copy, or has had one since the last publish. */
+/* The message must have a copy, or have had one since the last publish of any message. */
 static inline MessageStatus *fates_status(const Fates *fates, MessageId message) {
     return status_table_at(&fates->statuses, message);
 }
@@ -50,15 +50,15 @@ static inline RepeatCounts *fates_repeats(Fates *fates, MessageId message) {
     return paged_array_get_or_add(&fates->repeats, message.index, sizeof(RepeatCounts));
 }
 
-/* A copy sets out for the broker. Returns whether it is the first, which is then also counted. */
+/* A client sends the message. Returns true the first time, and has then also counted its copy. */
 bool fates_publish(Fates *fates, MessageId message, ClientId publisher);
 
 /* One more copy appears in that place. */
 NOINLINE void fates_add_copy(Fates *fates, MessageId message, Fate place, QueueId queue);
 
-/* A copy goes to another place; or to an end, which is the message's fate if no other is left.
- * `queue` is none unless it is in one before or after, and `client` unless one holds or has settled
- * it. */
+/* Moves a copy to another place, or ends it. The end of the last copy is the message's fate.
+ * `queue` is the queue that the copy enters or leaves, and `client` holds it or has settled it.
+ * Each is none if there is no such queue or client. */
 void fates_move(Fates *fates, MessageId message, Fate from, Fate to, QueueId queue,
                 ClientId client);
 
@@ -71,20 +71,19 @@ void fates_note_failed_publish(Fates *fates, MessageId message);
 /* A publish has made a second or later copy, or had one refused. */
 void fates_add_sibling(Fates *fates, MessageId message);
 
-/* Why the copy that is now in that queue, or has just left it, was moved. */
+/* Notes why the copy that is in that queue, or has just left it, was moved. */
 void fates_note_reason(Fates *fates, MessageId message, QueueId queue, MoveReason reason);
 
-/* Follows the loss of a copy, so that it can be told though a sibling has the last word. */
+/* Notes a lost copy, so that it can be reported even if another copy decides the message's fate. */
 void fates_note_loss(Fates *fates, MessageId message, CopyLoss loss);
 
 uint32_t fates_copies(const Fates *fates, MessageId message);
 MessageView fates_view(const Fates *fates, MessageId message);
 
-/* Whether two trails differ in nothing but their client. One with copies in several places is like
- * no other. */
+/* Whether two statuses are equal except for their client. It is false for several copies. */
 bool message_status_similar(const MessageStatus *a, const MessageStatus *b);
 
-/* Whether the same is known of both messages, apart from their trails. */
+/* Whether everything but the MessageStatus is equal for the two messages. */
 bool fates_similar(const Fates *fates, MessageId a, MessageId b);
 
 void fates_visit_storage(Fates *fates, StorageVisitor *visitor);

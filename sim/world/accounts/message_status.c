@@ -19,7 +19,7 @@ static void free_packed(PackedPage *packed) {
     array_free(&packed->kind_indices);
 }
 
-/* Kinds that share a slot are only stored more than once. */
+/* If two kinds have the same slot, they may be stored more than once, which does no harm. */
 static uint64_t slot_of(const MessageStatus *status) {
     uint64_t halves[2];
     memcpy(halves, status, sizeof halves);
@@ -32,7 +32,7 @@ FLATTEN NOINLINE static bool pack(const MessageStatus *page, PackedPage *out) {
     uint8_t by_slot[1 << KIND_SLOT_BITS] = {0};
     uint8_t kind_indices[PAGE_ITEMS];
     uint32_t count = 1;
-    kinds[0] = (MessageStatus){.fate = FATE_COUNT}; /* like none, for the slots that are empty */
+    kinds[0] = (MessageStatus){.fate = FATE_COUNT}; /* equals no real status, for the empty slots */
     for (uint32_t i = 0; i < PAGE_ITEMS; i++) {
         uint8_t *kind_index = &by_slot[slot_of(&page[i])];
         if (memcmp(&kinds[*kind_index], &page[i], sizeof *page) != 0) {
@@ -78,7 +78,7 @@ static void unpack(StatusTable *statuses, uint32_t page) {
     ring_push(&statuses->waiting, page);
 }
 
-/* Only a new page has others packed, so resending old ids cannot make them take turns for ever. */
+/* Only a new page causes packing, so resending old ids cannot pack and unpack pages without end. */
 MessageStatus *status_table_unpack(StatusTable *statuses, MessageId message) {
     const uint32_t page = message.index / PAGE_ITEMS;
     if (find_packed(statuses, page)) {

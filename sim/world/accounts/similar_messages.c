@@ -1,4 +1,4 @@
-/* Finding runs of messages that all went the same way, so that a report can tell each run once. */
+/* Finding consecutive messages that ended in the same way, so that a report can group them. */
 #include "world/state.h"
 
 FLATTEN SimilarMessages world_similar_messages(const World *world, MessageId first, uint32_t most) {

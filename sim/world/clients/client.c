@@ -17,7 +17,7 @@ static Client *add_client(World *world, ClientId id, ClientKind kind, const Clie
     return client;
 }
 
-/* At equal times consumers start before publishers, for their timers are set first. */
+/* At equal times, consumers start before publishers, because their timers are set first. */
 void clients_create(World *world) {
     const Scenario *scenario = world->scenario;
     array_resize(&world->clients, client_count(scenario));
@@ -56,8 +56,8 @@ static void resume_after(World *world, Client *client, Micros delay_us) {
     set_timer(world, client_timer(client, TIMER_RESUME), time_after(world->now_us, delay_us));
 }
 
-/* An attempt takes at least the latency. None is made that could never succeed, so that such a
- * run still becomes quiet. */
+/* An attempt takes at least the network's latency. The client does not retry if it can never
+ * succeed, so that such a run still comes to an end. */
 static void fail_to_connect(World *world, Client *client, DisconnectCause obstacle) {
     record_disconnect(world, RECORD_CONNECT_FAILED, client->id, obstacle);
     if (!client->attached) {

@@ -1,5 +1,5 @@
 /* What publishers and consumers have in common: starting, connecting, losing a channel or a
- * connection, draining and ending. What they do differently is their Role. */
+ * connection, draining and ending. A ClientRole has the parts in which they differ. */
 #pragma once
 
 #include "world/clients/process.h"
@@ -11,26 +11,26 @@
 enum {
     FIRST_CLIENT_METRIC = METRIC_CONSUMER_DELIVERED,
     LAST_CLIENT_METRIC = METRIC_PUBLISHER_CHANNEL_ERRORS,
-    FEW_INSTANCES = 8, /* so many are added up when asked; more keep their sums as they go */
+    FEW_INSTANCES = 8, /* with more instances than this, World.groups has their sums */
 };
 
 /* A client's metrics, by field. */
 typedef struct {
     int64_t values[LAST_CLIENT_METRIC - FIRST_CLIENT_METRIC + 1]; /* times are in microseconds */
-    double latencies_us; /* added up, over the deliveries that the mean's own field counts */
+    double latencies_us; /* the sum; the mean's field in `values` has the count */
 } ClientCounters;
 
 #define client_counter(counters, field) ((counters)->values[(int)(field)-FIRST_CLIENT_METRIC])
 
 typedef struct {
-    /* A channel has opened; or the broker ended a subscription, and it is time to try again. */
+    /* Called when a channel has opened, or when it is time to subscribe again after a cancel. */
     void (*begin)(World *world, Client *client);
-    /* Sends a frame that a wire step spells out, and keeps up with what it means. */
+    /* Sends the frame of a wire step, and updates the client's state to match. */
     void (*send)(World *world, Client *client, const Frame *frame);
     void (*lose_channel)(World *world, Client *client);
-    /* Takes on nothing more, and calls client_stop when it has finished the rest. */
+    /* Stops taking new work, and calls client_stop when the rest is finished. */
     void (*drain)(World *world, Client *client);
-    /* Forgets all that it had in memory. */
+    /* Drops everything that the client had in memory. */
     void (*end)(World *world, Client *client);
 } ClientRole;
 
@@ -77,24 +77,24 @@ void client_resume(World *world, Client *client);
 bool client_accepts_frame(const Client *client, const Frame *frame);
 void client_receive(World *world, Client *client, const Frame *frame);
 
-/* A close from the broker, or word of the memory alarm. It may name any channel. */
+/* Handles a close, connection.blocked or connection.unblocked. The frame may name any channel. */
 COLD void client_receive_connection_event(World *world, Client *client, const Frame *frame);
 
-/* These send on its channel, which is open: a message; a consumer's ack, nack or reject, and the
- * message that it is meant for; any other frame; what a wire step spells out. */
+/* These send on the client's channel, which must be open. client_settle sends an ack, a nack or a
+ * reject, and `message` is the one that the client means to settle. */
 void client_publish(World *world, Client *client, Publish publish);
 void client_settle(World *world, Client *client, Method method, Settlement settlement,
                    MessageId message);
 void client_send(World *world, Client *client, Frame frame);
 void client_send_step(World *world, Client *client, const WireStep *step);
 
-/* An id beyond those of the scenario. */
+/* Returns a new message id, above those of the scenario. */
 MessageId client_extra_message(World *world, Client *client);
 
 void client_lose_connection(World *world, Client *client, DisconnectCause loss);
 void client_drain(World *world, Client *client);
 
-/* Closes in good order and ends; or only ends, as CLIENT_CRASHED or CLIENT_STOPPED. */
+/* client_stop closes the channel cleanly first. `state` is CLIENT_CRASHED or CLIENT_STOPPED. */
 COLD void client_stop(World *world, Client *client);
 void client_end(World *world, Client *client, ClientState state);
 

@@ -3,7 +3,7 @@
 
 #include "scenario/scenario.h"
 
-/* With the publisher's own properties, then `label` and then `override`; either may be NULL. */
+/* Applies the publisher's own properties, then `label`, then `override`. Those two may be NULL. */
 NOINLINE ContentId compose_content(ContentStore *contents, const PublisherSpec *spec,
                                    const char *label, const MessageProperties *override);
 

@@ -9,7 +9,7 @@ typedef struct {
     Micros sent_us;
     uint64_t resent_as; /* the sequence number of its resend after a timeout, or 0 */
     bool answered;
-    bool awaited; /* the latest try of a message that the publisher is still unsure of */
+    bool awaited; /* it is the latest try of a message that is not yet confirmed */
 } PendingPublish;
 
 typedef struct {
@@ -21,7 +21,7 @@ static inline uint64_t pending_last(const PendingPublishes *publishes) {
     return publishes->forgotten + publishes->list.count;
 }
 
-/* NULL if it is forgotten, or not yet sent. */
+/* Returns NULL if the publish has been dropped from the list, or has not been sent yet. */
 static inline PendingPublish *pending_find(const PendingPublishes *publishes, uint64_t sequence) {
     if (sequence <= publishes->forgotten || sequence > pending_last(publishes)) {
         return NULL;

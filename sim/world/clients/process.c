@@ -33,8 +33,8 @@ static ProcessId add_process(World *world) {
     return id;
 }
 
-/* Going backward leaves each list in order. A shared connection takes the heartbeat of its first
- * consumer, or else that of its first publisher. */
+/* The loop goes backward so that each process lists its clients in order. A shared connection takes
+ * the heartbeat of its first consumer, or else that of its first publisher. */
 void processes_create(World *world) {
     HashIndex shared = {0};
     for (uint32_t i = world->clients.count; i > 0; i--) {
@@ -133,7 +133,7 @@ void process_end(World *world, Process *process, ClientState state, DisconnectCa
                 client->id, loss);
         }
     }
-    /* The socket goes first, or the end of a blocking handler would let unsent frames out. */
+    /* The socket closes first. Otherwise the end of a blocking handler would send unsent frames. */
     if (id_valid(process->link)) {
         link_hang_up(world, detach_link(process), loss);
     }

@@ -8,11 +8,11 @@
 typedef struct {
     ClientId first;          /* the others follow through Client.sibling */
     LinkId link;             /* none unless it believes that it is connected */
-    ARRAY(LinkId) links;     /* that one, and earlier ones that have not ended; oldest first */
+    ARRAY(LinkId) links;     /* `link` and any earlier ones that have not ended; oldest first */
     bool disconnect_counted; /* for `link` */
     bool told_blocked;
     bool has_consumer;
-    bool postponed;    /* a handler waits for it to read what has arrived */
+    bool postponed;    /* a handler must wait until the process has read what has arrived */
     uint32_t attached; /* clients that use `link` */
     Micros heartbeat_us;
     Micros restart_after_us; /* the shortest that any of its clients gives */
@@ -24,22 +24,22 @@ typedef struct {
 /* Gives every client its process. */
 void processes_create(World *world);
 
-/* Makes sure that `link` can take a new channel, or says why not. */
+/* Connects the process if it must. Returns false, with the reason, if it cannot open a channel. */
 bool process_connect(World *world, ProcessId id, DisconnectCause *obstacle);
 
-/* Adds to `connections_lost`, when the first of the two ends gives the connection up. */
+/* Adds to `connections_lost`, once, when the first of the two ends drops the connection. */
 void process_count_disconnect(World *world, Process *process);
 
-/* The process lives, and learns that its connection is gone. */
+/* The process goes on running, and learns that its connection is gone. */
 COLD void process_lose_link(World *world, Process *process, DisconnectCause loss);
 
-/* Closes the connection in good order, unless a client still uses it. */
+/* Closes the connection cleanly, unless a client still uses it. */
 void process_close_link(World *world, Process *process);
 
-/* Ends all its clients where they stand, as CLIENT_CRASHED or CLIENT_STOPPED. */
+/* Ends all its clients at once. `state` is CLIENT_CRASHED or CLIENT_STOPPED. */
 COLD void process_end(World *world, Process *process, ClientState state, DisconnectCause loss);
 
-/* Stops its running clients where they stand, and starts them again. */
+/* Stops its running clients at once, and starts them again. */
 void process_restart(World *world, Process *process);
 
 void process_partition(World *world, Process *process, const Fault *fault);

@@ -6,7 +6,7 @@
 
 /* Confirms. */
 
-/* What a publisher keeps for resending is a copy of the message. */
+/* A message that the publisher keeps in order to resend it counts as a copy. */
 static void begin_awaiting(World *world, Client *client, MessageId message) {
     client->publisher.awaited++;
     client_add_to_counter(world, client, METRIC_PUBLISHER_UNCONFIRMED, 1);
@@ -15,7 +15,7 @@ static void begin_awaiting(World *world, Client *client, MessageId message) {
     }
 }
 
-/* The message stays unconfirmed for good, unless the caller knows better. */
+/* This does not lower the `unconfirmed` metric. The caller does that if the broker has answered. */
 static void stop_awaiting(World *world, Client *client, MessageId message) {
     client->publisher.awaited--;
     if (client->publisher.spec->resend) {
@@ -23,7 +23,7 @@ static void stop_awaiting(World *world, Client *client, MessageId message) {
     }
 }
 
-/* Receipts time out in the order they were sent, so one timer serves them all. */
+/* Publishes time out in the order in which they were sent, so one timer is enough. */
 NOINLINE static void watch_confirms(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     if (publisher->spec->confirm_timeout_us == NEVER) {
@@ -41,7 +41,7 @@ NOINLINE static void watch_confirms(World *world, Client *client) {
     }
 }
 
-/* Sends a message that is already awaited, if the channel confirms. */
+/* Sends the message. In confirm mode, the caller must count it as awaited. */
 static void transmit(World *world, Client *client, Publish publish, PublishPurpose purpose) {
     Publisher *publisher = &client->publisher;
     client_add_to_counter(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
@@ -193,7 +193,7 @@ static Publish next_message(World *world, Publisher *publisher) {
     return publish;
 }
 
-/* Its timer is not set: it has just fired, or the channel is new. */
+/* The timer must not be set. Either it has just fired, or the channel is new. */
 static void schedule(World *world, const Client *client) {
     const Micros next_us = client->publisher.next_us;
     timers_add(&world->publish_timers, client_timer(client, TIMER_PUBLISH),
@@ -233,7 +233,7 @@ void publisher_exit(World *world, Client *client) {
     leave_if_done(world, client);
 }
 
-/* The role. */
+/* The functions of PUBLISHER_ROLE. */
 
 static void begin(World *world, Client *client) {
     static const MethodArguments SELECT = {0};

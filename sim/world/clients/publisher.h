@@ -15,9 +15,9 @@ typedef struct {
     ARRAY(const Fault *) extras; /* `publish` faults that wait for a channel */
     bool confirming;
     PendingPublishes publishes;
-    uint64_t timed_out; /* the last sequence number that is past its timeout, or has no need */
+    uint64_t timed_out;       /* publishes up to this sequence number need no timer */
     ARRAY(Publish) to_resend; /* to send again on its next channel */
-    uint32_t awaited;         /* in `receipts` and `to_resend` */
+    uint32_t awaited;         /* unconfirmed messages in `publishes` and `to_resend` */
     bool leaving;             /* it stops as soon as nothing is awaited */
 } Publisher;
 
@@ -25,10 +25,10 @@ void publisher_create(World *world, Client *client, const PublisherSpec *spec);
 
 NOINLINE void publisher_receive(World *world, Client *client, const Frame *frame);
 
-/* What its timers do. */
+/* Its timers call these. */
 void publisher_publish_next(World *world, Client *client);
 void publisher_time_out(World *world, Client *client);
 void publisher_exit(World *world, Client *client);
 
-/* What a `publish` fault does. */
+/* A `publish` fault calls this. */
 void publisher_publish_extra(World *world, Client *client, const Fault *fault);

@@ -28,7 +28,7 @@ static void remove_delivery(World *world, ClientDeliveries *deliveries, ClientDe
     sequence_map_remove(&deliveries->all, &held->key, sizeof *held);
 }
 
-/* An abandoned delivery is only a tag that is still owed; the others are copies of a message. */
+/* An abandoned delivery is only an unsettled tag. In any other state it counts as a copy. */
 static void discard(World *world, Client *client, ClientDelivery *held) {
     ClientDeliveries *deliveries = &client->consumer.deliveries;
     if (held->state != DELIVERY_ABANDONED) {
@@ -107,7 +107,7 @@ static void record_emptied(World *world, const Client *client, uint32_t buffered
     }
 }
 
-/* Going from the newest, only the last to leave can be at the front and so move the positions. */
+/* Removing the first item shifts all positions, so the loop begins at the newest. */
 void deliveries_lose_channel(World *world, Client *client) {
     ClientDeliveries *deliveries = &client->consumer.deliveries;
     const uint32_t buffered = deliveries->buffered;

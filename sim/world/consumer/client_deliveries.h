@@ -1,6 +1,6 @@
-/* The deliveries that a consumer has received and is not done with, in order of arrival. Handlers
- * take them in that order, so the buffer is the end of the series and a batch is a run within it;
- * neither has a gap, unless the consumer settles by hand and so has no handlers. */
+/* The deliveries that a consumer has received and not finished, in order of arrival. Handlers take
+ * them in that order, so the buffer is the end of the map, and a batch is a range within it.
+ * Neither has a gap, unless the consumer settles by hand and so has no handlers. */
 #pragma once
 
 #include "base/containers/sequence_map.h"
@@ -10,7 +10,7 @@
 ID_TYPE(HandlerId);
 
 typedef struct {
-    SequenceKey key; /* its tag, counted on from the last of the channel before */
+    SequenceKey key; /* its tag, plus the last number of the previous channel */
     Delivery delivery;
     Micros received_us;
     uint32_t attempt;
@@ -30,14 +30,14 @@ static inline bool delivery_is_unsettled(const ClientDelivery *held) {
 typedef struct {
     SequenceMap all;
     uint32_t last;       /* the number of the latest to arrive */
-    uint32_t stale_to;   /* and of the last on a channel that has died */
+    uint32_t stale_to;   /* the last number on a channel that has closed */
     uint32_t covered_to; /* up to this one they are stale, or were covered by a `multiple` */
     uint32_t buffered;
     uint32_t running;
     uint32_t stale;
 } ClientDeliveries;
 
-/* It may be a gap. */
+/* The result may be a gap; see `key.gone`. */
 static inline ClientDelivery *deliveries_at(const ClientDeliveries *deliveries, uint32_t position) {
     return sequence_map_at(&deliveries->all, position, sizeof(ClientDelivery));
 }
@@ -46,14 +46,14 @@ static inline ClientDelivery *deliveries_find(const ClientDeliveries *deliveries
     return sequence_map_find(&deliveries->all, number, sizeof(ClientDelivery));
 }
 
-/* The next of its batch. */
+/* Returns the next delivery of the same batch. */
 static inline ClientDelivery *deliveries_after(const ClientDeliveries *deliveries,
                                                ClientDelivery *held) {
     ClientDelivery *slots = (ClientDelivery *)(void *)deliveries->all.items;
     return held + 1 == slots + deliveries->all.capacity ? slots : held + 1;
 }
 
-/* The buffer is not empty. */
+/* The buffer must not be empty. */
 static inline ClientDelivery *deliveries_first_buffered(const ClientDeliveries *deliveries) {
     return deliveries_at(deliveries, deliveries->all.length - deliveries->buffered);
 }
@@ -63,14 +63,14 @@ ClientDelivery *deliveries_add(World *world, Client *client, const Delivery *del
 /* Gives a handler the first `count` of the buffer, and returns the first. */
 ClientDelivery *deliveries_take(World *world, Client *client, uint32_t count, HandlerId handler);
 
-/* Its handler has ended. If it is still owed, it is kept as abandoned. */
+/* Call this when the delivery's handler has ended. An unsettled delivery is kept as abandoned. */
 void deliveries_finish(World *world, Client *client, ClientDelivery *held, bool threw);
 
-/* Follows an ack, nack or reject on the client's open channel, whichever delivery it was meant
- * for. Returns the message that has that tag, if the client holds it. */
+/* Call this for each ack, nack or reject that the client sends on its open channel. Returns the
+ * message that has that tag now, if the client has it. It may not be the one that was meant. */
 NOINLINE MessageId deliveries_settle(World *world, Client *client, Settlement settlement);
 
-/* The channel is lost: its tags mean nothing now, and what the broker will requeue is dropped. */
+/* The channel is lost. Its tags become stale, and the client drops what the broker will requeue. */
 void deliveries_lose_channel(World *world, Client *client);
 
 /* The process has ended, and its handlers with it. */

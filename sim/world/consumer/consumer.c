@@ -193,7 +193,7 @@ void consumer_continue_setup(World *world, Client *client) {
     send_setup(world, client);
 }
 
-/* The role. */
+/* The functions of CONSUMER_ROLE. */
 
 static void begin(World *world, Client *client) {
     if (client->consumer.setup_sent == 0) {

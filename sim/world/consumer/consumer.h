@@ -21,23 +21,23 @@ typedef struct {
     const ConsumerSpec *spec;
     const WireSteps *setup;
     ClientId first_instance;
-    uint32_t setup_sent;         /* on this channel */
+    uint32_t setup_sent;         /* how many setup steps it has sent on this channel */
     uint32_t open_subscriptions; /* its subscriptions on which deliveries may come */
     ARRAY(Subscription) subscriptions;
     HashIndex subscriptions_by_tag;
     ClientDeliveries deliveries;
     uint32_t handlers;
     uint32_t max_handlers;
-    bool draws_ahead; /* some `work` of its takes an exponential time */
-    bool may_pause;   /* between deliveries, to fill a batch or to read */
-    uint32_t hung;    /* deliveries */
+    bool draws_ahead; /* one of its `work` steps takes an exponential time */
+    bool may_pause;   /* it may wait between deliveries, to fill a batch or to read */
+    uint32_t hung;    /* how many deliveries are in hung handlers */
 } ConsumerClient;
 
 void consumer_create(World *world, Client *client, const ConsumerInstance *instance);
 
 void consumer_receive(World *world, Client *client, const Frame *frame);
 
-/* What its timers do. */
+/* Its timers call these. */
 void consumer_continue_setup(World *world, Client *client);
 void consumer_flush(World *world, Client *client);
 

@@ -24,7 +24,7 @@ static void end_work(World *world, Handler *handler) {
     handler->state = HANDLER_READY;
 }
 
-/* Takes it out of whatever it was waiting for. */
+/* Cancels the handler's timer, and ends its work or its hang. */
 static void stop_waiting(World *world, Handler *handler) {
     timers_cancel(&world->timers, handler_timer(handler));
     if (handler->state == HANDLER_HUNG) {
@@ -76,7 +76,7 @@ COLD static void finish_without_steps(World *world, Handler *handler) {
     release(world, run.client, handler);
 }
 
-/* For a handler that has just begun or been interrupted, and so waits its turn. */
+/* Schedules the next step of a handler that has just begun or has been interrupted. */
 static void schedule_first_step(World *world, Handler *handler) {
     if (handler->next) {
         start_timer(world, handler_timer(handler), DUE_AT_ONCE);
@@ -124,7 +124,7 @@ static bool reuse_for_next(World *world, RunningHandler *run) {
     return true;
 }
 
-/* A batch has one record for such a step, and each of its messages has it in its history. */
+/* A batch has only one record for such a step, but the step goes into each message's history. */
 COLD static void record_batch(World *world, RecordKind kind, Handler *handler,
                               StepOutcome outcome) {
     const RunningHandler run = running_handler(world, handler);

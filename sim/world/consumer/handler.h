@@ -1,6 +1,5 @@
-/* One run of a consumer's handler, for a delivery or a batch. Each step is an event. A handler
- * runs on through the steps that take no time before anything else happens, faults apart, and it
- * outlives its channel. */
+/* One run of a consumer's handler, for a delivery or a batch. Each step is an event. Only a fault
+ * can come between steps that take no time. A handler goes on running if its channel closes. */
 #pragma once
 
 #include "world/consumer/client_deliveries.h"
@@ -14,15 +13,15 @@ typedef enum {
 
 typedef struct {
     ClientId client;
-    uint32_t first; /* the number of its first holding */
+    uint32_t first; /* the number of its first delivery */
     uint32_t size;
     HandlerId id;
-    const Step *step; /* the last that it began */
+    const Step *step; /* the last step that it began */
     const Step *next;
     Micros deadline_us;
     Micros work_from_us;
     Micros work_until_us;
-    uint16_t works; /* the draws that it has made; they wrap around */
+    uint16_t works; /* these two count its random draws, and may wrap around */
     uint16_t chances;
     uint8_t state; /* a HandlerState */
     bool threw;
@@ -42,8 +41,7 @@ static inline Timer handler_timer(const Handler *handler) {
 
 RunningHandler running_handler(const World *world, Handler *handler);
 
-/* Loops over its deliveries, counting down those that are `left`. The body may finish the one at
- * hand. */
+/* Loops over a handler's deliveries while `left` counts down. The body may finish each one. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first arguments are declarators */
 #define DELIVERIES_EACH(held, left, run)                                                           \
     for (uint32_t left = (run).handler->size, left##_once = 1; left##_once; left##_once = 0)       \
@@ -54,14 +52,14 @@ RunningHandler running_handler(const World *world, Handler *handler);
 /* Takes `size` deliveries from the client's buffer. */
 void handler_begin(World *world, Client *client, uint32_t size);
 
-/* What its timer does: runs a step, ends its work, or times out. Returns whether another step is to
- * follow at once, for which it has set no timer. That may be the first for its next delivery. */
+/* Runs a step, ends the handler's work, or times it out. Returns whether the caller must run
+ * another step at once, which may be the first step for the next delivery. */
 bool handler_advance(World *world, RunningHandler *run);
 
 /* Calls `act` on each of the client's handlers, oldest first. */
 void handlers_each(World *world, Client *client, void (*act)(World *, Handler *));
 
-/* It never ends; it throws; it vanishes with its process. The caller dispatches after a throw. */
+/* These make a handler hang, throw or end. After a throw, call consumer_dispatch. */
 void handler_hang(World *world, Handler *handler);
 void handler_kill(World *world, Handler *handler);
 void handler_destroy(World *world, Handler *handler);
@@ -72,14 +70,14 @@ void handler_destroy(World *world, Handler *handler);
 void step_record(World *world, RecordKind kind, const Handler *handler, const ClientDelivery *held,
                  StepOutcome outcome);
 
-/* These run the handler's `step`: an ack, nack or reject; an effect, record or publish. */
+/* The first runs an ack, nack or reject step. The second runs an effect, record or publish step. */
 void step_settle(World *world, RunningHandler run);
 void step_run_action(World *world, RunningHandler run);
 
-/* These make the draws of the handler's `step`, an `if` or a `work`. */
+/* These make the random draws of an `if` step and of a `work` step. */
 NOINLINE bool step_evaluate_branch(World *world, RunningHandler run);
 Micros step_work_us(const World *world, RunningHandler run);
 
-/* Makes the exponential draw of a delivery's first `work` as it arrives, so that the processor need
- * not wait for it later. */
+/* Makes the exponential draw for a delivery's first `work` step when the delivery arrives. That is
+ * faster than making it when it is needed; see docs/performance.md. */
 uint32_t step_draw_ahead(const World *world, const Delivery *delivery, uint32_t attempt);

@@ -50,7 +50,7 @@ void fault_end_alarm(World *world) {
     process_broker_outbox(world);
 }
 
-/* Whether the client is in a state for that kind of fault to act on. */
+/* Whether that kind of fault can act on the client in its present state. */
 static bool can_affect(const World *world, const Client *client, FaultKind kind) {
     switch (kind) {
     case FAULT_PARTITION:

@@ -1,4 +1,4 @@
-/* What faults do. When they strike is in triggers.h. */
+/* What faults do. triggers.h decides when they are applied. */
 #pragma once
 
 #include "world/timer_kinds.h"
@@ -6,13 +6,13 @@
 
 /* A fault that lasts for some time: a partition, a stopped broker, or a forced memory alarm. */
 typedef struct {
-    const Fault *fault; /* the one that ends last; NULL while none lasts */
+    const Fault *fault; /* the one that ends last; NULL if none is active */
     Micros since_us;
     Micros until_us;
     Timer timer;
 } ActiveFault;
 
-/* Returns false if it had already begun, in which case the later end counts. */
+/* Returns false if such a fault was already active. The later of the two ends then counts. */
 bool active_fault_begin(World *world, ActiveFault *active, const Fault *fault);
 void active_fault_end(World *world, ActiveFault *active, ClientId client);
 

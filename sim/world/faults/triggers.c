@@ -34,7 +34,7 @@ static bool handles(const World *world, const Handler *handler, MessageId messag
     return false;
 }
 
-/* A fault whose target runs no steps waits for a step of any consumer. */
+/* If the fault's target is not a consumer, a step of any consumer triggers it. */
 static bool is_triggered_by(const World *world, ArmedFault *armed, const Handler *handler) {
     const Trigger *trigger = &armed->fault->trigger;
     if (trigger->step != handler->step->kind ||

@@ -1,5 +1,5 @@
-/* When faults strike. They wait here and not among the timers, so a fault that has not struck
- * leaves no trace on a run: the events before it are the same with it as without. */
+/* When faults are applied. They wait here and not among the timers, so that a waiting fault changes
+ * nothing: the events before it are the same with it as without it. */
 #pragma once
 
 #include "base/containers/heap.h"
@@ -8,7 +8,7 @@
 
 typedef struct {
     const Fault *fault;
-    ClientTarget target; /* narrowed to one instance by a step of that instance */
+    ClientTarget target; /* after a step triggers it, only the instance that ran the step */
     bool triggered;
     bool missed;
 } ArmedFault;
@@ -21,19 +21,19 @@ typedef struct {
     Heap counted; /* by event number, in place of time */
     ArmedFaultList on_steps;
     ArmedFaultList on_conditions;
-    RING(uint32_t) due; /* to strike before anything else happens */
+    RING(uint32_t) due; /* these are applied before any other event */
     HeapItem waiting;   /* the first condition that lacks only its `time_ms`; NEVER if none does */
-    uint64_t tests;     /* how often one that waits for a step or a condition has been looked at */
-    Micros next_us;     /* when the next fault strikes, as far as is known; or NEVER */
+    uint64_t tests;     /* counts the checks of step and condition triggers, for a limit */
+    Micros next_us;     /* when the next fault is due, as far as is known; or NEVER */
 } Triggers;
 
 void triggers_add(World *world, const Fault *fault);
 
-/* The handler has run its `step` to the end. */
+/* Call this when the handler has completed its `step`. */
 COLD void triggers_after_step(World *world, const Handler *handler);
 
-/* Follows an event, or the adding or taking of a fault. Returns the next event that it must follow.
- */
+/* Call this after an event, and after a fault is added or taken. Returns the number of the next
+ * event after which it must be called. */
 EventNumber triggers_after_event(World *world);
 
 /* Removes and returns a fault that is due, or else the first that waits for a time. */

@@ -7,7 +7,7 @@
 
 enum {
     CONNECTION_FORCED = 320, /* the reply code of a broker that is shutting down */
-    BURST_NOTICES = 32768,   /* an event with more than this may pass a limit by itself */
+    BURST_NOTICES = 32768,   /* an event with more notices may pass a limit by itself */
 };
 
 static_assert((int)BURST_NOTICES < (int)MAX_CHAINED_DEATHS, "a runaway broker is a flood");

@@ -8,7 +8,7 @@ static bool is_close_ok(const Packet *packet) {
                                packet->frame.method == METHOD_CONNECTION_CLOSE_OK);
 }
 
-/* A close, its answer, a hangup, or word of the memory alarm. */
+/* Whether it is a close, a close-ok, a hangup, connection.blocked or connection.unblocked. */
 static bool is_connection_event(Method method) {
     static_assert(METHOD_COUNT <= 32, "a bit for each");
     const uint32_t methods = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
@@ -38,7 +38,7 @@ COLD static void lose_frame(World *world, const Packet *packet) {
     }
 }
 
-/* Frames of one kind that reach a dead end together are one event, however long the backlog. */
+/* Frames of one kind that arrive together at a closed end are all lost in one event. */
 COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
     const Pipe *pipe = pipe_of(world, id);
     const Frame like = first->frame;
@@ -80,8 +80,8 @@ static uint32_t packets_sent(const World *world, const Pipe *pipe) {
     return count;
 }
 
-/* Heartbeats are not sent one by one: each end has a timer for giving up, which is set only while
- * it hears nothing. The broker does not count while it is the one that does not read. */
+/* Heartbeats are not sent one by one. Each end has a timer for dropping the link, which is set only
+ * while it receives nothing. The broker's timer does not run while it blocks the connection. */
 COLD static void watch_heartbeats(World *world, LinkId id) {
     Link *link = link_at(world, id);
     const Process *process = process_at(world, link->process);
@@ -162,7 +162,7 @@ COLD static void release(World *world, LinkId id) {
     pool_release(&world->network.links, id.index);
 }
 
-/* Follows the closing of one end, by telling the other or by ending the link. */
+/* After one end has closed, this tells the other end, or frees the link if both have closed. */
 static void tell_other_end(World *world, LinkId id, Direction direction) {
     Link *link = link_at(world, id);
     if (link->client_closed && link->broker_closed) {
@@ -236,7 +236,7 @@ COLD static void close_broker_end(World *world, LinkId id, DisconnectCause loss)
         process_count_disconnect(world, process);
     }
     if (process->partition.fault) {
-        lose_packets(world, (PipeId){id, TO_CLIENT}, 0); /* nobody is left to send it again */
+        lose_packets(world, (PipeId){id, TO_CLIENT}, 0); /* the broker will not send these again */
     }
     link->broker_closed = true;
     link->loss = loss;
@@ -275,7 +275,7 @@ void link_reset(World *world, LinkId id) {
     release(world, id);
 }
 
-/* A hangup, or a frame for a broker that has closed its end. */
+/* Handles a hangup, or a frame that arrives after the broker has closed its end. */
 COLD static void reach_closed_broker(World *world, LinkId id, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {
@@ -298,7 +298,7 @@ void link_reach_broker(World *world, LinkId id) {
     process_broker_outbox(world);
 }
 
-/* What is no frame for a channel that the client has open. */
+/* Handles every packet that is not an ordinary frame for an open channel. */
 COLD static void reach_connection(World *world, LinkId id, Client *client, const Packet *packet) {
     Link *link = link_at(world, id);
     if (packet->hangup) {

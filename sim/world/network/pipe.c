@@ -35,7 +35,7 @@ Packet *pipe_reserve_packet(World *world, PipeId id) {
     return pipe->frames == 0 ? &pipe->first : reserve_behind(pipe);
 }
 
-/* Nothing leaves before what was written earlier. */
+/* A packet never leaves before one that was written earlier. */
 NOINLINE static void send_behind(World *world, Pipe *pipe, Packet *packet) {
     Packet *before = pipe_at(pipe, pipe->behind.count);
     packet->sent_us = MAX(packet->sent_us, before->sent_us);

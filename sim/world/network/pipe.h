@@ -11,21 +11,21 @@ ID_TYPE(LinkId);
  * memory, a packet also stands for its `followers`, which differ from it only in their numbers. */
 typedef struct {
     Frame frame;
-    Micros sent_us; /* as in InFlight */
+    Micros sent_us; /* see InFlight.sent_us */
     EventSequence sequence;
     MessageId message;
-    ClientId client; /* that it goes to, if it does */
+    ClientId client; /* the receiver, if the packet goes to a client */
     uint32_t followers : 31;
     uint32_t hangup : 1;
 } Packet;
 
-/* Makes a packet that has followers the one of them that is so far behind it. */
+/* Advances the packet by `count`, so that it becomes that follower. */
 void packet_skip(Packet *packet, uint32_t count);
 
-/* The packet itself for 0, and then its followers. */
+/* Returns the packet itself for place 0, and otherwise that follower. */
 Packet packet_at(const Packet *packet, uint32_t place);
 
-/* Whether `next` is what its next follower would be. */
+/* Whether `next` can be stored as one more follower of the packet. */
 bool packet_follows(const Packet *next, const Packet *packet);
 
 typedef struct {
@@ -35,9 +35,9 @@ typedef struct {
 
 typedef struct {
     Packet first;
-    RING(Packet) behind; /* seldom any */
+    RING(Packet) behind; /* the packets after the first; usually there are none */
     uint32_t frames;
-    bool stalled; /* by a partition or a deaf client, so what is sent now has no time to arrive */
+    bool stalled;         /* by a partition or blocked I/O, so a new packet gets no timer */
     Micros flows_from_us; /* the end of the last partition; NEVER while nothing gets through */
 } Pipe;
 
@@ -54,17 +54,17 @@ static inline Packet *pipe_at(const Pipe *pipe, uint32_t position) {
     return position == 0 ? (Packet *)&pipe->first : ring_at(&pipe->behind, position - 1);
 }
 
-/* When the packet will arrive, as things stand. */
+/* When the packet will arrive, if nothing changes. */
 Micros pipe_arrival_us(const World *world, const Pipe *pipe, const Packet *packet);
 
-/* Sets its timer anew, after a change to when its first packet can arrive. */
+/* Sets the pipe's timer again, after a change to when its first packet can arrive. */
 void pipe_reset_timer(World *world, PipeId id);
 
-/* Room for its next packet; and sending that, once its frame has been written. */
+/* The caller reserves the next packet, writes its frame, and then sends it. */
 Packet *pipe_reserve_packet(World *world, PipeId id);
 void pipe_send_packet(World *world, PipeId id, Packet *packet, MessageId message, Micros sent_us);
 
-/* Takes the first frame, whose timer is not set. It is valid until the pipe next changes. */
+/* Takes the first frame. The timer must not be set. The result is valid until the pipe changes. */
 const Packet *pipe_pop(World *world, PipeId id);
 
 /* Forgets all but the first `kept` packets. */

@@ -96,8 +96,8 @@ static bool path_fails(Steps steps, PathState state) {
 
 static bool collect(StepList *out, Steps steps, PathState state);
 
-/* A branch that fails is an error path, and so is a publish that only bad luck leads to. The
- * message is owed what is behind those only once it takes them. */
+/* A branch that fails is an error path, and so is a publish in the less likely branch. A message is
+ * owed the effects on an error path only after it has taken that path. */
 static void collect_by_chance(StepList *out, BranchChoice choice, PathState state) {
     const uint32_t before = out->count;
     const bool usual_fails = path_fails(choice.usual, state);

@@ -33,7 +33,7 @@ static bool has_event(const EventNode *node, const MessageEvent *event) {
     return memcmp(&node->event, event, sizeof *event) == 0;
 }
 
-/* 0 if the tree does not have that sequence yet. */
+/* Returns 0 if the tree does not have that sequence yet. */
 static EventNodeId find_next(const EventTree *tree, EventNodeId previous,
                              const MessageEvent *event) {
     HashProbe probe = {.hash = node_hash(previous, event)};

@@ -16,17 +16,15 @@ typedef enum {
     MESSAGE_PUBLISH_LOST, /* `detail` is FATE_LOST or FATE_UNSENT */
     MESSAGE_UNROUTABLE,
     MESSAGE_REFUSED,
-    /* In a queue. `client` is none for a dead letter that arrives, and for a copy that nobody held.
-     */
+    /* In a queue. `client` is none for an arriving dead letter, and for a copy that nobody held. */
     MESSAGE_ENQUEUED,
     MESSAGE_DELIVERED,
     MESSAGE_ACKED,    /* it follows MESSAGE_DELIVERED at once with auto-ack */
-    MESSAGE_REQUEUED, /* after a lost connection, `detail` is its Loss */
+    MESSAGE_REQUEUED, /* after a lost connection, `detail` is a DisconnectCause */
     MESSAGE_DEAD_LETTERED,
-    MESSAGE_DROPPED, /* if it was sent to a dead-letter exchange, `detail` is its DeadLetterFailure
-                      */
+    MESSAGE_DROPPED, /* after dead-lettering, `detail` is a DeadLetterFailure */
     /* In a consumer. */
-    MESSAGE_STEP, /* `detail` is its Outcome */
+    MESSAGE_STEP, /* `detail` is a StepOutcome */
     MESSAGE_HANDLER_ENDED,
     MESSAGE_DISCARDED, /* the client lost its delivery; `detail` is a DiscardPlace */
 } MessageEventKind;
@@ -51,22 +49,21 @@ typedef struct {
     QueueId queue;
     ContentId content; /* of MESSAGE_PUBLISHED */
     uint8_t kind;      /* a MessageEventKind */
-    uint8_t reason;    /* a Reason; for MESSAGE_DISCARDED, the Loss that ended the client */
+    uint8_t reason;    /* a MoveReason; for MESSAGE_DISCARDED, a DisconnectCause */
     uint8_t detail;
     uint8_t flags;
 } MessageEvent;
 
 enum {
     EVENT_REDELIVERED = 1,   /* of a delivery, and of what its consumer does with it */
-    EVENT_AUTO_ACKED = 2,    /* likewise */
+    EVENT_AUTO_ACKED = 2,    /* set on the same kinds of event as EVENT_REDELIVERED */
     EVENT_ENDS_PUBLISH = 4,  /* as in a Notice */
     EVENT_DEAD_LETTERED = 8, /* as in a Notice */
     EVENT_WAS_UNACKED = 16,  /* the copy left its queue, or was requeued, while `client` held it */
     EVENT_CLIENT_ENDED = 32, /* a delivery was discarded because its process ended */
 };
 
-/* Telling more instances of a consumer apart would give nearly every message a history of its own.
- */
+/* With more instances than this, nearly every message would have a different history. */
 enum {
     MAX_INSTANCES_IN_HISTORY = 8
 };
@@ -89,8 +86,8 @@ typedef struct {
     HashIndex nodes_by_event;
 } EventTree;
 
-/* The sequence with one more event. A long one that goes round a loop does not grow: it goes back
- * to where the same event was on the turn before. */
+/* Returns the sequence with one more event. A long sequence that repeats a loop stops growing: the
+ * result is then the node that had the same event in the previous turn of the loop. */
 EventNodeId event_tree_add(EventTree *tree, EventNodeId sequence, const MessageEvent *event);
 
 /* The same, unless the sequence has that event already. */
@@ -120,9 +117,9 @@ typedef enum {
 
 typedef HistoryUse HistoryUseFinder(const void *context, MessageId message);
 
-/* With random timing and several queues, every message can have a sequence of its own. When the
- * tree has grown large, this forgets the histories that are not needed. When it holds a million
- * events even so, it keeps no further histories of harm. */
+/* With random timing and several queues, every message can have a different sequence. When the tree
+ * has grown large, this drops the histories that are not needed. If the tree still has a million
+ * events after that, it also drops new histories of kind HISTORY_OF_HARM. */
 void message_histories_trim(MessageHistories *histories, HistoryUseFinder *find_use,
                             const void *context);
 void message_histories_visit_storage(MessageHistories *histories, StorageVisitor *visitor);

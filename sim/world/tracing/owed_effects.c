@@ -201,8 +201,8 @@ static int64_t next_tested_value(Steps steps, const char *header, int64_t value,
     return best;
 }
 
-/* What a publish step raises its header to. In a loop this skips the turns on which no test would
- * change its result, and the counter stands still once there are no others. */
+/* Returns the new value of the header that a publish step increments. In a loop this skips to the
+ * next value that some test asks for. If there is none, the value stays the same. */
 static int64_t raised_counter(const RouteSearch *search, uint32_t hop, const Step *publish) {
     const char *header = publish->publish.increment;
     const int64_t value = header_number(search->hops.items[hop].content.headers, header);
@@ -270,7 +270,7 @@ static void follow_delay(RouteSearch *search, uint32_t hop, QueueId queue) {
     }
 }
 
-/* An event for an exchange that exists, and to which nothing is bound, was meant for nobody. */
+/* A message for an exchange that exists, but has no binding, was meant for no consumer. */
 static bool has_no_subscriber(const Scenario *scenario, const char *exchange) {
     bool exists = starts_with(exchange, "amq.");
     ARRAY_EACH (const MethodArguments, declared, &scenario->exchanges) {
@@ -331,8 +331,8 @@ static void search_free(RouteSearch *search) {
 
 /* Answers. */
 
-/* Marks the effects of the flows that have nothing to do with the message: those of the publishers
- * whose messages go to another handler, and arrive wherever they are sent. */
+/* Marks as passed the effects of unrelated flows. Those belong to the publishers whose messages go
+ * to another handler first, and are never forwarded to a place with no queue. */
 static void pass_other_flows(RouteSearch *search) {
     OwedEffects *owed = search->owed;
     ARRAY_EACH (const PublisherSpec, publisher, &owed->scenario->publishers) {
@@ -349,8 +349,9 @@ static void pass_other_flows(RouteSearch *search) {
     }
 }
 
-/* Nobody can say which handler a message was meant for if it reaches none, or if a handler sends
- * it on to no queue. So it is owed the effects of the handlers that it does not reach. */
+/* If a message reaches no handler, or a handler forwards it to no queue, we cannot know which
+ * handler it was meant for. So it is owed the effects of all the handlers that it does not
+ * reach. */
 static void expect_unreached_effects(RouteSearch *search) {
     if (search->first_handler && search->has_unroutable_forward) {
         pass_other_flows(search);

@@ -6,7 +6,7 @@
 #include "world/consumer/client_deliveries.h"
 #include "world/tracing/message_history.h"
 
-/* These come after the accounts have been told, and while the message still has the copy. */
+/* Call these after the accounts are updated, and while the message still has the copy. */
 NOINLINE void trace_publish(World *world, const Client *client, Message message,
                             PublishPurpose purpose);
 NOINLINE void trace_publish_lost(World *world, ClientId client, MessageId message, Fate end);

@@ -1,11 +1,10 @@
-/* What a scenario's clients and the model broker say to each other in a run, ready to be said again
- * to a real broker. */
+/* Captures the frames of a scenario's run, in order to replay them on a real broker. */
 #pragma once
 
 #include "conformance/rabbitmq/client_session.h"
 #include "scenario/scenario.h"
 
-/* A real broker that plays conversations ticks this many times faster than usual. */
+/* A real broker that replays captured runs ticks this many times faster than usual. */
 enum {
     TICK_SPEEDUP = 120
 };
@@ -50,7 +49,7 @@ typedef struct {
     const char *cut_for; /* why it ends before the run does; or NULL */
 } CapturedRun;
 
-/* Runs the scenario up to that time. It is borrowed; the caller frees the conversation. */
+/* Runs the scenario up to that time. The scenario is borrowed, and the caller frees the result. */
 CapturedRun capture_run(const char *name, const Scenario *scenario, Micros end_us);
 void captured_run_free(CapturedRun *captured);
 

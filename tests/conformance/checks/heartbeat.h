@@ -3,6 +3,5 @@
 
 #include "conformance/check_runner.h"
 
-/* One for each of several points between two of the broker's checks at which a client falls silent.
- */
+/* Adds checks in which a client becomes silent at different points of the heartbeat interval. */
 void heartbeat_add_checks(ConformanceChecks *checks);

@@ -12,7 +12,7 @@ typedef enum {
     COMPARISON_COUNT,
 } ComparisonResult;
 
-/* Where one play at a time can take place. */
+/* A vhost of a real broker. It runs one replay at a time. */
 typedef struct {
     Server *server;
     const char *vhost;
@@ -20,7 +20,7 @@ typedef struct {
 
 void disrupt_broker(Server *server, ClientSession *session, Disruption disruption);
 
-/* These append what is worth telling to `report`. */
+/* These append their findings to `report`. */
 ComparisonResult replay_script(BrokerVhost target, const Testcase *testcase, Text *report);
 
 /* Appends the script, with what the broker did, as one line of a recording; unless three plays

@@ -1,4 +1,4 @@
-/* Between the model's frames and rabbitmq-c's. */
+/* Converting between the model's frames and those of rabbitmq-c. */
 #pragma once
 
 #include <amqp.h>

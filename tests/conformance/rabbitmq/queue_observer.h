@@ -1,4 +1,4 @@
-/* A connection of its own, from which a play counts a real broker's queues and clears up. */
+/* A separate connection that counts the messages in a real broker's queues, and cleans up. */
 #pragma once
 
 #include "conformance/rabbitmq/frame_codec.h"

@@ -16,14 +16,13 @@ typedef struct {
     ContentStore *contents;
     World *world;
     struct Audit *audit;
-    EventRecords records; /* of every event that the rig has run */
+    EventRecords records; /* of every event that the fixture has run */
 } WorldFixture;
 
 /* The text is what a lesson has under "scenario". The caller owns the result. */
 WorldFixture *fixture_new(const char *format, ...) PRINTF_LIKE(1);
 
-/* The same for a lesson file. Unless `expect` is NULL, it gets the file's own, which is the rig's.
- */
+/* The same for a lesson file. Unless `expect` is NULL, it gets the text of the file's "expect". */
 WorldFixture *fixture_for_file(const char *path, const char **expect);
 void fixture_free(WorldFixture *fixture);
 
@@ -32,7 +31,7 @@ void fixture_step(WorldFixture *fixture);
 void fixture_run_until(WorldFixture *fixture, Micros until_us);
 void fixture_run(WorldFixture *fixture);
 
-/* A fault as a file writes it. It is the rig's. */
+/* Reads a fault in the form that a file uses. The fixture owns the result. */
 const Fault *fixture_read_fault(WorldFixture *fixture, const char *text);
 void fixture_add_fault(WorldFixture *fixture, const char *text);
 

@@ -61,7 +61,7 @@ static double measure(const Audit *audit, MetricField field, uint32_t subject) {
     return world_metric(audit->world, &(Metric){.field = field, .first = subject, .count = 1});
 }
 
-/* Keeping the books. */
+/* Counting from the records. */
 
 static void count_notice(AuditedCounts *counts, const Notice *notice) {
     counts->publishing -= notice->ends_publish;

@@ -1,5 +1,5 @@
-/* What must be true of a world after every event. The audit keeps books of its own from the
- * records, finds every copy of every message through the views, and compares. */
+/* Checks what must be true of a world after every event. The audit makes its own counts from the
+ * records, finds every copy of every message through the views, and compares the two. */
 #pragma once
 
 #include "world/view.h"

@@ -7,7 +7,7 @@
 /* Appends the JSON that a lesson has under "scenario". */
 void generate_scenario(uint64_t seed, Text *out);
 
-/* A rig for that scenario. The caller owns it. */
+/* Returns a fixture for that scenario. The caller owns it. */
 WorldFixture *random_scenario_fixture(uint64_t seed);
 
 /* The seeds for a property test: `usual` of them from 1, unless the environment says otherwise
