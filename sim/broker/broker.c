@@ -5,7 +5,6 @@
 #include "broker/methods/methods.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/dead_letter.h"
-#include "broker/routing/route_cache.h"
 
 BrokerConfig broker_defaults(Version version, ContentStore *contents) {
     return (BrokerConfig){

@@ -1,6 +1,5 @@
 #include "broker/inspect.h"
 
-#include "base/memory.h"
 #include "base/min_max.h"
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/min_max.h"
 #include "base/random.h"
 
 const Value *table_find(Table table, const char *key) {

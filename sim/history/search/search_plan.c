@@ -1,7 +1,5 @@
 #include "history/search/search_plan.h"
 
-#include "base/memory.h"
-
 typedef ARRAY(SearchKind) KindList;
 
 static void add_kind(KindList *list, FaultKind kind, bool clean) {

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "base/min_max.h"
 #include "world/state.h"
 
 enum {
