@@ -39,7 +39,12 @@ static bool is_listed(const Problems *problems, const Problem *problem) {
     return false;
 }
 
-static void insert_in_order(Problems *problems, Problem problem) {
+static void insert_once(Problems *problems, Problem problem) {
+    if (is_listed(problems, &problem)) {
+        return;
+    }
+    problem.excerpt = arena_string(&problems->arena, problem.excerpt ? problem.excerpt : "");
+    problems->kept[problem.severity]++;
     array_push(&problems->list, problem);
     Problem *slot = array_last(&problems->list);
     for (; slot > problems->list.items && comes_after(slot - 1, &problem); slot--) {
@@ -58,11 +63,7 @@ void problem_vadd(Problems *problems, Problem problem, const char *format, va_li
     text_vformat(&text, format, arguments);
     problem.file = keep_on_one_line(&problems->arena, problem.file ? problem.file : "acklab");
     problem.message = keep_on_one_line(&problems->arena, text_string(&text));
-    if (!is_listed(problems, &problem)) {
-        problem.excerpt = arena_string(&problems->arena, problem.excerpt ? problem.excerpt : "");
-        insert_in_order(problems, problem);
-        problems->kept[problem.severity]++;
-    }
+    insert_once(problems, problem);
     array_free(&text);
 }
 
@@ -102,11 +103,7 @@ void problems_take_errors(Problems *problems, const Problems *from, const char *
         Problem copy = *original;
         copy.file = arena_string(&problems->arena, original->file);
         copy.message = arena_format(&problems->arena, "%s%s", original->message, ending);
-        copy.excerpt = arena_string(&problems->arena, original->excerpt);
-        if (!is_listed(problems, &copy)) {
-            insert_in_order(problems, copy);
-            problems->kept[SEVERITY_ERROR]++;
-        }
+        insert_once(problems, copy);
     }
 }
 

@@ -165,7 +165,5 @@ void sorted_consumers_sort(SortedConsumers *sorted, ConsumerOrder order) {
     ARRAY_EACH (SortedConsumer, item, sorted) {
         item->order = order;
     }
-    if (sorted->count > 1) {
-        qsort(sorted->items, sorted->count, sizeof(SortedConsumer), compare_sorted);
-    }
+    array_sort(sorted, compare_sorted);
 }

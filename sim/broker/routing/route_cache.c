@@ -1,6 +1,5 @@
 #include "broker/routing/route_cache.h"
 
-#include "base/memory.h"
 #include "base/min_max.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/x_death.h"
@@ -17,22 +16,17 @@ static int compare_targets(const void *a, const void *b) {
 
 /* A queue gets one copy, however many paths lead to it. */
 static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t first) {
-    const uint32_t count = targets->count - first;
-    if (count < 2) {
-        return;
+    ARRAY(const Queue *) queues = {0};
+    while (targets->count > first) {
+        array_push(&queues, queue_at(broker, targets->items[--targets->count]));
     }
-    const Queue **queues = memory_new(count * sizeof *queues);
-    for (uint32_t i = 0; i < count; i++) {
-        queues[i] = queue_at(broker, targets->items[first + i]);
-    }
-    qsort(queues, count, sizeof *queues, compare_targets);
-    targets->count = first;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i == 0 || queues[i] != queues[i - 1]) {
-            targets->items[targets->count++] = queues[i]->id;
+    array_sort(&queues, compare_targets);
+    for (uint32_t i = 0; i < queues.count; i++) {
+        if (i == 0 || queues.items[i] != queues.items[i - 1]) {
+            targets->items[targets->count++] = queues.items[i]->id;
         }
     }
-    free(queues);
+    array_free(&queues);
 }
 
 static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {

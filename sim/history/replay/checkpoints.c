@@ -63,15 +63,9 @@ void checkpoints_offer(Checkpoints *checkpoints, const World *world) {
 }
 
 const Checkpoint *checkpoints_before(const Checkpoints *checkpoints, SeekLimit limit) {
-    uint32_t low = 0;
-    uint32_t high = checkpoints->kept.count;
-    while (high - low > 1) {
-        const uint32_t middle = (low + high) / 2;
-        if (world_is_past(checkpoints->kept.items[middle].world, limit)) {
-            high = middle;
-        } else {
-            low = middle;
-        }
+    const Checkpoint *checkpoint = array_last(&checkpoints->kept);
+    while (checkpoint > checkpoints->kept.items && world_is_past(checkpoint->world, limit)) {
+        checkpoint--;
     }
-    return &checkpoints->kept.items[low];
+    return checkpoint;
 }

@@ -223,7 +223,7 @@ bool folder_list(Arena *arena, const char *folder, Paths *out, Problems *problem
     }
     closedir(directory);
     slice_keep(arena, out, &paths);
-    qsort((void *)out->items, out->count, sizeof *out->items, compare_paths);
+    array_sort(out, compare_paths);
     return true;
 }
 
