@@ -42,70 +42,68 @@ typedef struct {
     uint32_t square;
 } Square;
 
-static void add_square(SequenceMap *series, uint32_t number) {
-    Square *square = sequence_map_reserve(series, sizeof *square);
+static void add_square(SequenceMap *map, uint32_t number) {
+    Square *square = sequence_map_reserve(map, sizeof *square);
     square->square = number * number;
-    sequence_map_add(series, &square->key, number);
+    sequence_map_add(map, &square->key, number);
 }
 
-TEST(a_series_finds_what_it_has_and_nothing_that_has_left) {
+TEST(a_sequence_map_finds_its_items_and_no_removed_one) {
     enum {
         NUMBERS = 4000,
         RECENT = 40
     };
     static bool kept[NUMBERS];
-    SequenceMap series = {0};
+    SequenceMap map = {0};
     Rng rng = {.seed = 1};
     uint32_t count = 0;
     for (uint32_t next = RECENT; next < NUMBERS - 1; next += 1 + rng_below(&rng, 2)) {
-        add_square(&series, next);
+        add_square(&map, next);
         kept[next] = true;
         count++;
         for (int i = 0; i < 5; i++) {
             const uint32_t number = next + 1 - rng_below(&rng, RECENT);
-            Square *found = sequence_map_find(&series, number, sizeof *found);
+            Square *found = sequence_map_find(&map, number, sizeof *found);
             assert_int_equal(found ? found->square : 0, kept[number] ? number * number : 0);
             if (found) {
-                sequence_map_remove(&series, &found->key, sizeof *found);
+                sequence_map_remove(&map, &found->key, sizeof *found);
                 kept[number] = false;
                 count--;
             }
         }
-        assert_int_equal(sequence_map_count(&series), count);
+        assert_int_equal(sequence_map_count(&map), count);
     }
-    sequence_map_free(&series);
+    sequence_map_free(&map);
 }
 
-TEST(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did) {
-    SequenceMap series = {0};
-    add_square(&series, 1);
+TEST(an_old_item_of_a_sequence_map_keeps_no_room_for_removed_ones) {
+    SequenceMap map = {0};
+    add_square(&map, 1);
     for (uint32_t number = 2; number < 10000; number++) {
-        add_square(&series, number);
-        sequence_map_remove(&series, sequence_map_find(&series, number, sizeof(Square)),
-                            sizeof(Square));
+        add_square(&map, number);
+        sequence_map_remove(&map, sequence_map_find(&map, number, sizeof(Square)), sizeof(Square));
     }
-    assert_non_null(sequence_map_find(&series, 1, sizeof(Square)));
-    assert_in_range(series.capacity, 1, 8);
-    sequence_map_free(&series);
+    assert_non_null(sequence_map_find(&map, 1, sizeof(Square)));
+    assert_in_range(map.capacity, 1, 8);
+    sequence_map_free(&map);
 }
 
-TEST(a_series_gives_back_the_room_of_a_burst) {
-    SequenceMap series = {0};
+TEST(a_sequence_map_frees_the_room_of_a_burst) {
+    SequenceMap map = {0};
     for (uint32_t number = 1; number <= 1000; number++) {
-        add_square(&series, number);
+        add_square(&map, number);
     }
     for (uint32_t number = 2; number < 1000; number++) {
-        sequence_map_remove(&series, sequence_map_find(&series, number, sizeof(Square)),
-                            sizeof(Square));
+        sequence_map_remove(&map, sequence_map_find(&map, number, sizeof(Square)), sizeof(Square));
     }
     StorageVisitor trim = {.action = STORAGE_TRIM};
-    sequence_map_visit_storage(&series, &trim, sizeof(Square));
+    sequence_map_visit_storage(&map, &trim, sizeof(Square));
     storage_visitor_end(&trim);
-    const Square *last = sequence_map_find(&series, 1000, sizeof *last);
+    const Square *last = sequence_map_find(&map, 1000, sizeof *last);
     assert_int_equal(last->square, 1000 * 1000);
-    assert_int_equal(sequence_map_count(&series), 2);
-    assert_in_range(series.capacity, 2, 16);
-    sequence_map_free(&series);
+    assert_int_equal(sequence_map_count(&map), 2);
+    assert_in_range(map.capacity, 2, 16);
+    sequence_map_free(&map);
 }
 
 typedef ARRAY(Numbers) NestedRings;
@@ -175,18 +173,18 @@ TEST(an_exponential_draw_is_the_logarithm_to_four_digits) {
     assert_int_equal(random_scale(random_exponential(0), 1000), 36737);
 }
 
-TEST(a_lookup_finds_every_position_with_a_hash) {
-    HashIndex lookup = {0};
+TEST(a_hash_index_finds_every_position_with_a_hash) {
+    HashIndex index = {0};
     for (uint32_t position = 0; position < 300; position++) {
-        hash_index_add(&lookup, hash_mix(0, position % 100), position);
+        hash_index_add(&index, hash_mix(0, position % 100), position);
     }
     uint32_t sum = 0;
-    for (HashProbe probe = {.hash = hash_mix(0, 7)}; hash_index_next(&lookup, &probe);) {
+    for (HashProbe probe = {.hash = hash_mix(0, 7)}; hash_index_next(&index, &probe);) {
         sum += probe.position;
     }
     assert_int_equal(sum, 7 + 107 + 207);
-    assert_false(hash_index_next(&lookup, &(HashProbe){.hash = hash_mix(0, 100)}));
-    array_free(&lookup.cells);
+    assert_false(hash_index_next(&index, &(HashProbe){.hash = hash_mix(0, 100)}));
+    array_free(&index.cells);
 }
 
 TEST(times_are_read_exactly_or_refused_with_the_cause) {
@@ -224,14 +222,14 @@ TEST(an_arena_formats_text_of_any_length) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_keeps_its_order_as_it_wraps_and_grows),
-        cmocka_unit_test(a_series_finds_what_it_has_and_nothing_that_has_left),
-        cmocka_unit_test(an_item_that_never_leaves_a_series_keeps_no_room_for_those_that_did),
-        cmocka_unit_test(a_series_gives_back_the_room_of_a_burst),
+        cmocka_unit_test(a_sequence_map_finds_its_items_and_no_removed_one),
+        cmocka_unit_test(an_old_item_of_a_sequence_map_keeps_no_room_for_removed_ones),
+        cmocka_unit_test(a_sequence_map_frees_the_room_of_a_burst),
         cmocka_unit_test(a_detached_copy_shares_nothing),
         cmocka_unit_test(a_pool_uses_released_slots_again),
         cmocka_unit_test(the_heap_orders_by_time_and_then_by_sequence),
         cmocka_unit_test(an_exponential_draw_is_the_logarithm_to_four_digits),
-        cmocka_unit_test(a_lookup_finds_every_position_with_a_hash),
+        cmocka_unit_test(a_hash_index_finds_every_position_with_a_hash),
         cmocka_unit_test(times_are_read_exactly_or_refused_with_the_cause),
         cmocka_unit_test(times_and_counts_are_written_for_people),
         cmocka_unit_test(an_arena_formats_text_of_any_length),

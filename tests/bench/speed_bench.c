@@ -17,7 +17,7 @@ int main(void) {
     text_format(&count, "%d", SIMPY_MESSAGES);
     const char *const simpy[] = {"/usr/bin/python3", model ? model : "tests/bench/work_queue.py",
                                  text_string(&count), NULL};
-    /* They take turns, so that a busy spell on the machine slows both. */
+    /* They take turns, so that other load on the machine slows both. */
     double acklab_rate = 0;
     double simpy_rate = 0;
     for (int round = 0; round < ROUNDS; round++) {

@@ -143,7 +143,7 @@ static uint64_t play(uint64_t seed, bool copies) {
     return hash;
 }
 
-/* The rig checks the accounts after every step. */
+/* The fixture checks the accounts after every step. */
 TEST(any_frames_keep_the_accounts_and_a_copy_behaves_as_the_original) {
     for (uint64_t seed = 0; seed < 150; seed++) {
         assert_int_equal(play(seed, false), play(seed, true));

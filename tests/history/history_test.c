@@ -55,42 +55,43 @@ static uint64_t hash_records(RecordSlice records) {
     return hash;
 }
 
-static void play(ReferenceRun *played, World *world, EventNumber last) {
+static void play(ReferenceRun *reference, World *world, EventNumber last) {
     EventRecords records = {0};
-    played->last = world_events(world);
-    played->worlds[played->last] = world_hash(world);
-    while (played->last < last && world_next_us(world) <= world_scenario(world)->duration_us) {
+    reference->last = world_events(world);
+    reference->worlds[reference->last] = world_hash(world);
+    while (reference->last < last && world_next_us(world) <= world_scenario(world)->duration_us) {
         records.count = 0;
-        played->events[++played->last] = hash_records(watch_event(world, &records).records);
-        played->worlds[played->last] = world_hash(world);
+        reference->events[++reference->last] = hash_records(watch_event(world, &records).records);
+        reference->worlds[reference->last] = world_hash(world);
     }
     array_free(&records);
 }
 
-static void assert_reaches(History *history, const ReferenceRun *played, EventNumber moment) {
+static void assert_reaches(History *history, const ReferenceRun *reference, EventNumber moment) {
     history_seek(history, moment);
     assert_int_equal(moment_of(history), moment);
-    assert_int_equal(world_hash(history_world(history)), played->worlds[moment]);
+    assert_int_equal(world_hash(history_world(history)), reference->worlds[moment]);
 }
 
 TEST(scrubbing_and_stepping_back_reach_the_played_world) {
-    static ReferenceRun played;
+    static ReferenceRun reference;
     const Seeds seeds = generate_seeds(25);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         WorldFixture *fixture = random_scenario_fixture(seed);
         History *history = history_of(fixture, (Faults){0});
         Rng rng = {.seed = seed};
-        play(&played, fixture->world, MAX_MOMENTS);
+        play(&reference, fixture->world, MAX_MOMENTS);
         for (int i = 0; i < 12; i++) {
-            const EventNumber moment = rng_below(&rng, (uint32_t)played.last + 1);
-            const EventNumber event = 1 + rng_below(&rng, (uint32_t)played.last);
-            assert_reaches(history, &played, moment);
-            assert_int_equal(hash_records(history_records(history, event)), played.events[event]);
-            if (moment < played.last) {
+            const EventNumber moment = rng_below(&rng, (uint32_t)reference.last + 1);
+            const EventNumber event = 1 + rng_below(&rng, (uint32_t)reference.last);
+            assert_reaches(history, &reference, moment);
+            assert_int_equal(hash_records(history_records(history, event)),
+                             reference.events[event]);
+            if (moment < reference.last) {
                 assert_int_equal(world_hash(history_next_world(history)),
-                                 played.worlds[moment + 1]);
+                                 reference.worlds[moment + 1]);
             }
-            assert_reaches(history, &played, moment - (moment > 0));
+            assert_reaches(history, &reference, moment - (moment > 0));
         }
         history_free(history);
         fixture_free(fixture);
@@ -107,10 +108,10 @@ TEST(an_event_that_moves_a_backlog_reads_the_same_from_either_side) {
     world_run_until(fixture->world, SECOND - 1);
     for (EventNumber event = quiet + 1; event <= last; event++) {
         records.count = 0;
-        const uint64_t played = hash_records(watch_event(fixture->world, &records).records);
+        const uint64_t reference = hash_records(watch_event(fixture->world, &records).records);
         most_records = records.count > most_records ? records.count : most_records;
         history_seek(history, event % 2 ? last : 0);
-        assert_int_equal(hash_records(history_records(history, event)), played);
+        assert_int_equal(hash_records(history_records(history, event)), reference);
         history_seek(history, event);
         assert_int_equal(world_hash(history_world(history)), world_hash(fixture->world));
     }
@@ -121,12 +122,12 @@ TEST(an_event_that_moves_a_backlog_reads_the_same_from_either_side) {
 }
 
 TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
-    static ReferenceRun played;
+    static ReferenceRun reference;
     const Seeds seeds = generate_seeds(25);
     for (uint64_t seed = seeds.first; seed < seeds.end; seed++) {
         WorldFixture *fixture = random_scenario_fixture(seed);
-        play(&played, fixture->world, 1 + seed * 7 % 90);
-        const EventNumber parting = played.last;
+        play(&reference, fixture->world, 1 + seed * 7 % 90);
+        const EventNumber parting = reference.last;
         const Fault fault = {
             .kind = FAULT_DISCONNECT,
             .trigger = {.kind = TRIGGER_AFTER_EVENT, .event = parting},
@@ -135,11 +136,11 @@ TEST(a_fork_is_the_run_with_a_fault_at_that_moment) {
         };
         World *acted_on = world_copy(fixture->world);
         world_add_fault(acted_on, &fault);
-        play(&played, acted_on, parting + 200);
+        play(&reference, acted_on, parting + 200);
         History *fork = history_of(fixture, (Faults){&fault, 1});
-        assert_reaches(fork, &played, played.last);
-        assert_reaches(fork, &played, parting + 1);
-        assert_int_equal(hash_records(history_records(fork, parting)), played.events[parting]);
+        assert_reaches(fork, &reference, reference.last);
+        assert_reaches(fork, &reference, parting + 1);
+        assert_int_equal(hash_records(history_records(fork, parting)), reference.events[parting]);
         history_free(fork);
         world_free(acted_on);
         fixture_free(fixture);
@@ -195,7 +196,7 @@ static const EventRecord *lead_of(History *history, EventScan scan) {
     return history_records(history, scan.moment).items;
 }
 
-TEST(scans_find_the_next_and_the_previous_landmark) {
+TEST(scans_find_the_next_and_the_previous_match) {
     WorldFixture *fixture = fixture_new(CRASHING_WORKER);
     History *history = history_of(fixture, (Faults){0});
     const EventScan fault = finish_scan(history, (EventScan){.filter = {.kind = FILTER_FAULT}});
@@ -300,7 +301,7 @@ static void *count_records(const World *world, RecordSlice records) {
     return count;
 }
 
-TEST(a_surge_leaves_its_gist_and_its_words) {
+TEST(a_bulk_event_keeps_a_sample_and_its_text) {
     WorldFixture *fixture = fixture_new(FLOODED_WORKER);
     History *history = history_of(fixture, (Faults){0});
     history_set_describer(history, (EventDescriber){count_records, free});
@@ -311,9 +312,9 @@ TEST(a_surge_leaves_its_gist_and_its_words) {
     const RecordSlice all = history_records(history, flood);
     const uint64_t lead = hash_records((RecordSlice){all.items, 1});
     assert_int_equal(*(const uint32_t *)history_bulk_event_text(history, flood), all.count);
-    const RecordSlice gist = history_sample_records(history, flood);
-    assert_in_range(gist.count, 3, 100);
-    assert_int_equal(hash_records((RecordSlice){gist.items, 1}), lead);
+    const RecordSlice sample = history_sample_records(history, flood);
+    assert_in_range(sample.count, 3, 100);
+    assert_int_equal(hash_records((RecordSlice){sample.items, 1}), lead);
     history_free(history);
     fixture_free(fixture);
 }
@@ -362,27 +363,27 @@ static History *bare_history_at(const WorldFixture *fixture, EventNumber moment)
 }
 
 TEST(an_earlier_moment_is_prepared_in_slices_and_then_costs_nothing) {
-    static ReferenceRun played;
+    static ReferenceRun reference;
     WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
     History *history = bare_history_at(fixture, MAX_MOMENTS);
-    play(&played, fixture->world, MAX_MOMENTS);
+    play(&reference, fixture->world, MAX_MOMENTS);
     uint32_t slices = 1;
     for (; !history_prepare_some(history, 1400, &(Budget){100}); slices++) {
         assert_int_equal(moment_of(history), MAX_MOMENTS);
     }
     assert_in_range(slices, 9, 14);
     assert_true(history_seek_some(history, 1400, &(Budget){0}));
-    assert_int_equal(world_hash(history_world(history)), played.worlds[1400]);
+    assert_int_equal(world_hash(history_world(history)), reference.worlds[1400]);
     history_free(history);
     fixture_free(fixture);
 }
 
 TEST(records_and_rates_far_from_a_checkpoint_are_read_in_slices) {
-    static ReferenceRun played;
+    static ReferenceRun reference;
     WorldFixture *fixture = fixture_new(POISON_LOOP, "10s");
     History *history = bare_history_at(fixture, 9000);
     const Micros now_us = world_now_us(history_world(history));
-    play(&played, fixture->world, MAX_MOMENTS);
+    play(&reference, fixture->world, MAX_MOMENTS);
     RecordSlice records;
     uint32_t slices[3] = {0};
     assert_false(history_rates_ready(history, now_us));
@@ -393,7 +394,7 @@ TEST(records_and_rates_far_from_a_checkpoint_are_read_in_slices) {
     while (!history_read_some(history, 1200, &(Budget){100}, &records)) {
         slices[0]++;
     }
-    assert_int_equal(hash_records(records), played.events[1200]);
+    assert_int_equal(hash_records(records), reference.events[1200]);
     while (!history_load_recent_some(history, &(Budget){100})) {
         assert_int_equal(history_recent_after(history), 9000);
         slices[1]++;
@@ -427,14 +428,14 @@ int main(void) {
         cmocka_unit_test(a_fork_is_the_run_with_a_fault_at_that_moment),
         cmocka_unit_test(a_long_seek_goes_in_slices_and_can_be_given_up),
         cmocka_unit_test(checkpoints_of_an_endless_loop_stay_flat),
-        cmocka_unit_test(scans_find_the_next_and_the_previous_landmark),
+        cmocka_unit_test(scans_find_the_next_and_the_previous_match),
         cmocka_unit_test(scanning_backward_visits_what_scanning_forward_does),
         cmocka_unit_test(runs_until_a_condition),
         cmocka_unit_test(an_event_that_moves_a_backlog_reads_the_same_from_either_side),
         cmocka_unit_test(the_chart_has_depths_and_marks),
         cmocka_unit_test(a_publish_by_hand_is_not_marked_as_a_fault),
         cmocka_unit_test(rates_cover_the_last_five_seconds),
-        cmocka_unit_test(a_surge_leaves_its_gist_and_its_words),
+        cmocka_unit_test(a_bulk_event_keeps_a_sample_and_its_text),
         cmocka_unit_test(checkpoints_of_a_short_run_take_little_memory),
         cmocka_unit_test(a_flood_that_outgrows_the_budget_stops_the_run_and_is_not_replayed),
         cmocka_unit_test(an_earlier_moment_is_prepared_in_slices_and_then_costs_nothing),

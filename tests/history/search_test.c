@@ -36,9 +36,9 @@ static FaultSearch *finished_search(const WorldFixture *fixture, SearchPlan plan
     FaultSearch *search = search_new(fixture->scenario, GOAL, &plan);
     double progress = 0;
     while (!search_run_some(search, &(Budget){500})) {
-        const SearchResults findings = search_results(search);
-        assert_true(findings.progress >= progress && findings.progress <= 1);
-        progress = findings.progress;
+        const SearchResults results = search_results(search);
+        assert_true(results.progress >= progress && results.progress <= 1);
+        progress = results.progress;
     }
     return search;
 }
@@ -57,14 +57,14 @@ static void assert_reproduces(const WorldFixture *fixture, const Trial *trial) {
 static void assert_broken(const char *handler, uint32_t goal) {
     WorldFixture *fixture = payments(handler, "1s");
     FaultSearch *search = finished_search(fixture, (SearchPlan){0});
-    const SearchResults findings = search_results(search);
-    assert_int_equal(findings.verdict, VERDICT_FAILS);
-    assert_true(findings.failing_by[goal] > 0);
-    assert_int_equal(findings.shortest->fault_count, 1);
-    assert_int_equal(findings.singles.count, findings.runs - 1);
-    ARRAY_EACH (const Trial, trial, &findings.singles) {
+    const SearchResults results = search_results(search);
+    assert_int_equal(results.verdict, VERDICT_FAILS);
+    assert_true(results.failing_by[goal] > 0);
+    assert_int_equal(results.shortest->fault_count, 1);
+    assert_int_equal(results.singles.count, results.runs - 1);
+    ARRAY_EACH (const Trial, trial, &results.singles) {
         assert_reproduces(fixture, trial);
-        assert_true(trial->verdict == VERDICT_HOLDS || !trial_is_clearer(trial, findings.shortest));
+        assert_true(trial->verdict == VERDICT_HOLDS || !trial_is_clearer(trial, results.shortest));
     }
     search_free(search);
     fixture_free(fixture);
@@ -104,9 +104,8 @@ TEST(one_transaction_survives_any_two_faults) {
 
 /* The publisher loses the message on the wire, and then dies before it can resend. */
 TEST(a_second_fault_finds_what_one_does_not) {
-    const SearchResults findings =
-        findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.max_faults = 2});
-    assert_int_equal(findings.verdict, VERDICT_FAILS);
+    const SearchResults results = findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.max_faults = 2});
+    assert_int_equal(results.verdict, VERDICT_FAILS);
 }
 
 TEST(a_slow_recovery_is_no_failure) {
@@ -120,27 +119,27 @@ TEST(doing_nothing_does_not_pass) {
         "'hang', " CHARGE,
     };
     for (size_t i = 0; i < COUNT_OF(HANDLERS); i++) {
-        const SearchResults findings = findings_of(HANDLERS[i], "1s", (SearchPlan){0});
-        assert_int_equal(findings.verdict, VERDICT_FAILS);
-        assert_int_equal(findings.runs, 1);
+        const SearchResults results = findings_of(HANDLERS[i], "1s", (SearchPlan){0});
+        assert_int_equal(results.verdict, VERDICT_FAILS);
+        assert_int_equal(results.runs, 1);
     }
 }
 
 TEST(a_run_that_never_ends_is_inconclusive) {
     static const FaultKind CRASH = FAULT_CRASH;
-    const SearchResults findings =
+    const SearchResults results =
         findings_of("{'if': {'redelivered': true}, 'then': [{'nack': {'requeue': true}}, "
                     "'return']}, " ONE_TRANSACTION,
                     "1m", (SearchPlan){.kinds = {&CRASH, 1}});
-    assert_int_equal(findings.verdict, VERDICT_INCONCLUSIVE);
-    assert_true(findings.undecided > 0);
+    assert_int_equal(results.verdict, VERDICT_INCONCLUSIVE);
+    assert_true(results.undecided > 0);
 }
 
 TEST(a_spent_budget_is_inconclusive) {
-    const SearchResults findings =
+    const SearchResults results =
         findings_of(ONE_TRANSACTION, "1s", (SearchPlan){.event_budget = 300});
-    assert_int_equal(findings.verdict, VERDICT_INCONCLUSIVE);
-    assert_true(findings.out_of_budget);
+    assert_int_equal(results.verdict, VERDICT_INCONCLUSIVE);
+    assert_true(results.out_of_budget);
 }
 
 TEST(a_plan_names_kinds_and_targets) {
@@ -149,15 +148,15 @@ TEST(a_plan_names_kinds_and_targets) {
     const ClientTarget worker = client_target(fixture->scenario, (ClientId){1});
     FaultSearch *search =
         finished_search(fixture, (SearchPlan){.kinds = {KINDS, 2}, .targets = {&worker, 1}});
-    const SearchResults findings = search_results(search);
-    ARRAY_EACH (const Trial, trial, &findings.singles) {
+    const SearchResults results = search_results(search);
+    ARRAY_EACH (const Trial, trial, &results.singles) {
         const Fault *fault = trial->faults;
         assert_reproduces(fixture, trial);
         assert_int_equal(fault->for_us, SECOND);
         assert_int_equal(fault->target.kind,
                          fault->kind == FAULT_PARTITION ? CLIENT_CONSUMER : CLIENT_NONE);
     }
-    assert_int_equal(findings.shortest->faults[0].kind, FAULT_RESTART_BROKER);
+    assert_int_equal(results.shortest->faults[0].kind, FAULT_RESTART_BROKER);
     search_free(search);
     fixture_free(fixture);
 }
@@ -174,11 +173,11 @@ TEST(a_search_can_be_given_up) {
 TEST(a_challenge_tries_only_crash_and_disconnect) {
     WorldFixture *fixture = payments(ONE_TRANSACTION, "1s");
     FaultSearch *search = finished_search(fixture, (SearchPlan){.challenge = true});
-    const SearchResults findings = search_results(search);
-    assert_int_equal(findings.verdict, VERDICT_HOLDS);
-    assert_int_equal(findings.kinds.count, 2);
-    assert_int_equal(findings.kinds.items[0].kind, FAULT_CRASH);
-    assert_int_equal(findings.kinds.items[1].kind, FAULT_DISCONNECT);
+    const SearchResults results = search_results(search);
+    assert_int_equal(results.verdict, VERDICT_HOLDS);
+    assert_int_equal(results.kinds.count, 2);
+    assert_int_equal(results.kinds.items[0].kind, FAULT_CRASH);
+    assert_int_equal(results.kinds.items[1].kind, FAULT_DISCONNECT);
     search_free(search);
     fixture_free(fixture);
 }

@@ -2,6 +2,9 @@
 #include "world/state.h"
 #include "world/support/scenario_snippets.h"
 
+/* The formatter cannot lay out JSON that is built from macros. */
+/* clang-format off */
+
 TEST(a_run_that_multiplies_messages_stops_and_says_why) {
     Text queues = {0};
     Text bindings = {0};
@@ -11,10 +14,11 @@ TEST(a_run_that_multiplies_messages_stops_and_says_why) {
     }
     WorldFixture *fixture = fixture_new(
         "{'exchanges': [{'name': 'all', 'type': 'fanout'}], 'queues': [{'name': 'jobs'}%s],"
-        " 'bindings': [{'source': 'all', 'destination': 'jobs'}%s], " SHOP("") ", " WORKER(
-            ", 'handler': [{'publish': {'exchange': 'all'}}, {'publish': {'exchange': "
-            "'all'}}, 'ack']") "}",
-        text_string(&queues), text_string(&bindings));
+        " 'bindings': [{'source': 'all', 'destination': 'jobs'}%s], " SHOP("")
+        ", " WORKER(", 'handler': [{'publish': {'exchange': 'all'}},"
+                    " {'publish': {'exchange': 'all'}}, 'ack']") "}",
+        text_string(&queues),
+        text_string(&bindings));
     world_run_until(fixture->world, MINUTE);
     assert_non_null(world_limit_reached(fixture->world));
     assert_contains(world_limit_reached(fixture->world), "3,000,000 messages in the broker");
@@ -53,7 +57,8 @@ TEST(faults_that_are_tested_without_end_stop_the_run) {
 
 static void assert_flat(const char *queue, const char *step) {
     WorldFixture *fixture = fixture_new(
-        "{" JOBS("%s") ", " SHOP("") ", " WORKER(", 'handler': [{'effect': 'try'}, %s]") "}", queue,
+        "{" JOBS("%s") ", " SHOP("") ", " WORKER(", 'handler': [{'effect': 'try'}, %s]") "}",
+        queue,
         step);
     world_run_until(fixture->world, SECOND);
     const size_t early_bytes =
@@ -98,8 +103,9 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
     enum {
         COUNT = 65000
     };
-    WorldFixture *fixture =
-        fixture_new(SHOP_AND_WORKER(", 'count': %d", ", 'start': '1h'" CHARGES, ""), COUNT);
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': %d", ", 'start': '1h'" CHARGES, ""),
+        COUNT);
     world_run_until(fixture->world, 0);
     assert_in_range(world_size_bytes(fixture->world) / COUNT, 1, 64);
     world_run_until(fixture->world, SECOND);
@@ -109,8 +115,8 @@ TEST(a_waiting_message_costs_at_most_64_bytes_on_the_wire_and_in_its_queue) {
 }
 
 TEST(a_backlog_that_is_delivered_at_once_travels_as_one_packet) {
-    WorldFixture *fixture =
-        fixture_new(SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': 100", ", 'start': '1s'" CHARGES, ""));
     fixture_run_until(fixture, SECOND + MILLISECOND);
     const Link *link = link_at(fixture->world, client_at(fixture->world, (ClientId){1})->link);
     assert_int_equal(pipe_packets(&link->pipes[TO_CLIENT]), 1);
@@ -137,9 +143,10 @@ TEST(a_flood_that_a_crash_has_requeued_leaves_no_room_behind) {
 }
 
 TEST(a_publisher_whose_burst_is_confirmed_gives_back_its_room) {
-    WorldFixture *fixture =
-        fixture_new(SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
-                                    ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']", ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': 20000, 'confirms': true",
+                        ", 'start': '1s', 'prefetch': 1, 'handler': ['ack']",
+                        ""));
     const PendingPublishes *publishes =
         &client_at(fixture->world, (ClientId){0})->publisher.publishes;
     world_run_until(fixture->world, 0);
@@ -152,14 +159,17 @@ TEST(a_publisher_whose_burst_is_confirmed_gives_back_its_room) {
 }
 
 TEST(idle_time_costs_no_events) {
-    WorldFixture *fixture =
-        fixture_new(SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'", ", 'heartbeat': '1s'" CHARGES,
-                                    ", 'broker': {'version': '4.2'}, 'duration': '2000d'"));
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': 2, 'every': '1000d'",
+                        ", 'heartbeat': '1s'" CHARGES,
+                        ", 'broker': {'version': '4.2'}, 'duration': '2000d'"));
     fixture_run(fixture);
     fixture_expect(fixture, "{'consumers.worker.acked': 2, 'events': {'max': 30}}");
     assert_int_equal(world_next_us(fixture->world), NEVER);
     fixture_free(fixture);
 }
+
+/* clang-format on */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

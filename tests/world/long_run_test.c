@@ -3,6 +3,9 @@
 #include "base/memory.h"
 #include "world/support/scenario_snippets.h"
 
+/* The formatter cannot lay out JSON that is built from macros. */
+/* clang-format off */
+
 enum {
     COUNT = 6 * PAGE_ITEMS
 };
@@ -34,8 +37,9 @@ TEST(an_id_that_ended_long_ago_can_be_published_again) {
     WorldFixture *fixture = ended(
         fixture_new(SHOP_AND_WORKER(STEADY ", 'messages': {'%d': {'id': 'shop-7'}}", THREE_ACK, ""),
                     COUNT, COUNT - 9));
-    fixture_expect(fixture, "{'messages.shop-7.deliveries': 2, 'messages.shop-7.fate': 'acked', "
-                            "'messages.shop-8.deliveries': 1}");
+    fixture_expect(fixture,
+                   "{'messages.shop-7.deliveries': 2, 'messages.shop-7.fate': 'acked',"
+                   " 'messages.shop-8.deliveries': 1}");
     fixture_free(fixture);
 }
 
@@ -52,7 +56,7 @@ static void assert_streak_ends_at(WorldFixture *fixture, uint32_t end) {
 #define IF_ODD(steps)                                                                              \
     ", 'instances': 3, 'handler': [{'if': {'label': 'odd'}, 'then': [" steps "]}, 'ack']"
 
-TEST(a_streak_ends_at_the_one_message_that_went_another_way) {
+TEST(similar_messages_end_at_the_one_that_went_another_way) {
     assert_streak_ends_at(ended(fixture_new(SHOP_AND_WORKER(ODD_ONE, THREE_ACK, ""), COUNT)),
                           COUNT);
     assert_streak_ends_at(
@@ -71,10 +75,10 @@ TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
     static const char *const FIELDS[] = {"delivered", "acked", "unacked", "buffered", "finished"};
     for (int instances = 7; instances <= 10; instances++) {
         WorldFixture *fixture = fixture_new(
-            SHOP_AND_WORKER(
-                ", 'count': 90",
-                ", 'instances': %d, 'prefetch': 3, 'handler': [{'work': {'mean': '1s'}}, 'ack']",
-                ""),
+            SHOP_AND_WORKER(", 'count': 90",
+                            ", 'instances': %d, 'prefetch': 3,"
+                            " 'handler': [{'work': {'mean': '1s'}}, 'ack']",
+                            ""),
             instances);
         fixture_run_until(fixture, 4 * SECOND);
         for (const char *const *field = FIELDS; field < FIELDS + COUNT_OF(FIELDS); field++) {
@@ -93,7 +97,7 @@ TEST(a_consumers_metrics_are_those_of_its_instances_however_many) {
 }
 
 /* There are enough clients to put timers in the heap, and faults cancel some of those timers. */
-TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
+TEST(many_clients_run_the_same_watched_as_not_and_are_accounted) {
     Text publishers = {0};
     for (int i = 0; i < 80; i++) {
         text_format(&publishers,
@@ -102,15 +106,13 @@ TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
                     i ? ", " : "", i, i % 8 ? "jobs" : "nowhere", i);
     }
     WorldFixture *fixture = fixture_new(
-        "{" JOBS("") ", 'publishers': [%s], " WORKER(
-            ", 'instances': 40, 'concurrency': 3, 'restart_after': '1s', 'reconnect_after': '1s',"
-            " 'handler': [{'work': {'mean': '2s'}}, 'ack']") ", 'duration': '5m', 'faults': ["
-                                                             "{'at': '1s', 'do': 'crash', "
-                                                             "'target': 'worker-7'},"
-                                                             "{'at': '2s', 'do': 'restart_broker', "
-                                                             "'for': '1s'},"
-                                                             "{'at': '5s', 'do': 'crash', "
-                                                             "'target': 'worker'}]}",
+        "{" JOBS("")
+        ", 'publishers': [%s], "
+        WORKER(", 'instances': 40, 'concurrency': 3, 'restart_after': '1s',"
+               " 'reconnect_after': '1s', 'handler': [{'work': {'mean': '2s'}}, 'ack']")
+        ", 'duration': '5m', 'faults': ["
+        "{'at': '1s', 'do': 'crash', 'target': 'worker-7'},{'at': '2s', 'do': 'restart_broker',"
+        " 'for': '1s'},{'at': '5s', 'do': 'crash', 'target': 'worker'}]}",
         text_string(&publishers));
     World *unwatched = world_copy(fixture->world);
     world_run_until(unwatched, 5 * MINUTE);
@@ -122,13 +124,15 @@ TEST(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts) {
     fixture_free(fixture);
 }
 
+/* clang-format on */
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_message_that_has_ended_costs_a_few_bytes_and_keeps_its_fate),
         cmocka_unit_test(an_id_that_ended_long_ago_can_be_published_again),
-        cmocka_unit_test(a_streak_ends_at_the_one_message_that_went_another_way),
+        cmocka_unit_test(similar_messages_end_at_the_one_that_went_another_way),
         cmocka_unit_test(a_consumers_metrics_are_those_of_its_instances_however_many),
-        cmocka_unit_test(a_crowd_runs_the_same_watched_as_not_and_keeps_its_accounts),
+        cmocka_unit_test(many_clients_run_the_same_watched_as_not_and_are_accounted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

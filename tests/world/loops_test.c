@@ -2,11 +2,14 @@
 #include "base/memory.h"
 #include "world/support/scenario_snippets.h"
 
+/* The formatter cannot lay out JSON that is built from macros. */
+/* clang-format off */
+
 #define LADDER_WITH_TTL(ms)                                                                        \
-    "'queues': [{'name': 'parked'}, {'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '',"  \
+    "'queues': [{'name': 'parked'},"                                                               \
+    " {'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '',"                                \
     " 'x-dead-letter-routing-key': 'wait'}}, {'name': 'wait', 'arguments': {'x-message-ttl': " ms  \
-    ","                                                                                            \
-    " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}]"
+    ", 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}]"
 
 #define PARK "{'publish': {'routing_key': 'parked'}}, 'ack'"
 
@@ -25,9 +28,10 @@ static Table parked_headers(WorldFixture *fixture, uint32_t count) {
 TEST(both_records_of_a_retry_ladder_count_every_lap) {
     for (const int *laps = LAPS; laps < LAPS + COUNT_OF(LAPS); laps++) {
         WorldFixture *fixture = fixture_new(
-            "{" LADDER_WITH_TTL("1") ", " SHOP(", 'count': 2, 'every': '20ms'") ", " WORKER(
-                ", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK "],"
-                " 'else': [{'reject': {'requeue': false}}]}]") "}",
+            "{" LADDER_WITH_TTL("1")
+            ", " SHOP(", 'count': 2, 'every': '20ms'")
+            ", " WORKER(", 'handler': [{'if': {'deaths': %d}, 'then': [" PARK
+                        "], 'else': [{'reject': {'requeue': false}}]}]") "}",
             *laps);
         const ValueList deaths = table_find(parked_headers(fixture, 2), "x-death")->list;
         assert_int_equal(deaths.count, 2);
@@ -43,8 +47,8 @@ TEST(an_incremented_header_counts_every_lap_and_leaves_the_others) {
         WorldFixture *fixture = fixture_new(
             SHOP_AND_WORKER(", 'headers': {'cents': 5000}",
                             ", 'handler': [{'if': {'header': {'name': 'tries', 'min': %d}},"
-                            " 'then': [" PARK "],"
-                            " 'else': [{'publish': {'increment': 'tries'}}, 'ack']}]",
+                            " 'then': [" PARK
+                            "], 'else': [{'publish': {'increment': 'tries'}}, 'ack']}]",
                             ""),
             *laps);
         const Table headers = parked_headers(fixture, 1);
@@ -60,21 +64,24 @@ TEST(a_headers_exchange_sees_the_count_of_each_lap) {
                SHOP_AND_WORKER("",
                                ", 'handler': [{'publish': {'exchange': 'amq.match',"
                                " 'increment': 'tries'}}, 'ack']",
-                               ", 'duration': '1s', 'bindings': ["
-                               "{'source': 'amq.match', 'destination': 'jobs'},"
-                               "{'source': 'amq.match', 'destination': 'parked',"
-                               " 'arguments': {'tries': 100}}]"));
+                               ", 'duration': '1s',"
+                               " 'bindings': [{'source': 'amq.match',"
+                               " 'destination': 'jobs'},{'source': 'amq.match',"
+                               " 'destination': 'parked', 'arguments': {'tries': 100}}]"));
 }
 
 TEST(a_retry_loop_through_a_delay_queue_runs_for_an_hour) {
     WorldFixture *fixture = fixture_new(
-        "{" LADDER_WITH_TTL("250") ", " SHOP(", 'count': 3, 'every': '20ms'") ", " WORKER(
-            ", 'handler': [{'reject': {'requeue': false}}]") "}");
+        "{" LADDER_WITH_TTL("250")
+        ", " SHOP(", 'count': 3, 'every': '20ms'")
+        ", " WORKER(", 'handler': [{'reject': {'requeue': false}}]") "}");
     world_run_until(fixture->world, HOUR);
     assert_null(world_limit_reached(fixture->world));
     fixture_expect(fixture, "{'consumers.worker.delivered': {'min': 42000}}");
     fixture_free(fixture);
 }
+
+/* clang-format on */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -37,7 +37,7 @@ static uint64_t trace_hash(const EventRecords *records) {
     return hash;
 }
 
-/* The rig audits every event: each message is accounted for, and prefetch is never exceeded. */
+/* The fixture audits every event, including each message and the prefetch limit. */
 static WorldFixture *audited_run(uint64_t seed) {
     WorldFixture *fixture = random_scenario_fixture(seed);
     while (goes_on(fixture->world)) {

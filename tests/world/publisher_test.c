@@ -1,5 +1,8 @@
 #include "world/support/scenario_snippets.h"
 
+/* The formatter cannot lay out JSON that is built from macros. */
+/* clang-format off */
+
 static const Content *ready_content(const WorldFixture *fixture, uint32_t place) {
     MessageCopy copies[8];
     assert_true(broker_queue_copies(world_broker(fixture->world), (QueueId){0}, COPY_READY, copies,
@@ -29,11 +32,11 @@ TEST(events_at_the_duration_still_run) {
 }
 
 TEST(messages_take_their_properties_from_the_publisher_and_their_overrides) {
-    WorldFixture *fixture = fixture_new(SHOP_ALONE(
-        ", 'count': 3, 'priority': 2, 'expiration': '2m', 'label': 'plain', 'headers': {'a': 1},"
-        " 'messages': {'2': {'label': 'bad', 'persistent': false, 'headers': {'b': 2}},"
-        " '3': {'routing_key': 'parked'}}",
-        ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'count': 3, 'priority': 2, 'expiration': '2m', 'label': 'plain',"
+                   " 'headers': {'a': 1}, 'messages': {'2': {'label': 'bad', 'persistent': false,"
+                   " 'headers': {'b': 2}}, '3': {'routing_key': 'parked'}}",
+                   ""));
     fixture_run(fixture);
     const Content *first = ready_content(fixture, 0);
     assert_true(first->persistent);
@@ -62,14 +65,15 @@ TEST(labels_fall_on_about_their_share) {
                         " {'if': {'label': 'slow'}, 'then': [{'effect': 'slow'}]}, 'ack']",
                         ""));
     world_run_until(fixture->world, MINUTE);
-    fixture_expect(fixture, "{'effects.bad.applied': {'min': 150, 'max': 250},"
-                            " 'effects.slow.applied': {'min': 1880, 'max': 2120}}");
+    fixture_expect(fixture,
+                   "{'effects.bad.applied': {'min': 150, 'max': 250},"
+                   " 'effects.slow.applied': {'min': 1880, 'max': 2120}}");
     fixture_free(fixture);
 }
 
 TEST(uniform_gaps_stay_within_their_bounds) {
-    WorldFixture *fixture =
-        fixture_new(SHOP_ALONE(", 'count': 50, 'every': {'min': '100ms', 'max': '300ms'}", ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'count': 50, 'every': {'min': '100ms', 'max': '300ms'}", ""));
     fixture_run(fixture);
     Micros last_us = -200 * MILLISECOND;
     ARRAY_EACH (const EventRecord, record, &fixture->records) {
@@ -97,9 +101,9 @@ TEST(without_reconnect_after_a_lost_channel_is_the_end) {
 }
 
 TEST(publishing_waits_while_disconnected) {
-    WorldFixture *fixture =
-        fixture_new(SHOP_ALONE(", 'count': 5, 'every': '1s', 'reconnect_after': '10s'",
-                               FAULT("'at': '1500ms', 'do': 'disconnect', 'target': 'shop'")));
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'count': 5, 'every': '1s', 'reconnect_after': '10s'",
+                   FAULT("'at': '1500ms', 'do': 'disconnect', 'target': 'shop'")));
     fixture_run_until(fixture, 11 * SECOND);
     fixture_expect(fixture, "{'publishers.shop.published': 2}");
     fixture_run(fixture);
@@ -120,9 +124,9 @@ TEST(a_confirm_that_needs_the_disk_waits_for_it) {
 
 /* At the cut, four messages are enqueued and two confirms have arrived. */
 #define CUT_SHOP(more)                                                                             \
-    SHOP_ALONE(                                                                                    \
-        ", 'count': 5, 'every': '50ms', 'confirms': true, 'reconnect_after': '1s'" more,           \
-        ", 'latency': '100ms'" FAULT("'at': '275ms', 'do': 'disconnect', 'target': 'shop'"))
+    SHOP_ALONE(", 'count': 5, 'every': '50ms', 'confirms': true, 'reconnect_after': '1s'" more,    \
+               ", 'latency': '100ms'"                                                              \
+               FAULT("'at': '275ms', 'do': 'disconnect', 'target': 'shop'"))
 
 TEST(what_is_unconfirmed_at_a_reconnect_is_sent_again) {
     assert_run("{'queues.jobs.ready': 7, 'publishers.shop.published': 8,"
@@ -155,8 +159,8 @@ TEST(a_nacked_message_is_sent_again_under_its_id) {
     assert_run("{'publishers.shop.nacked': {'min': 2}, 'publishers.shop.confirmed': 3,"
                " 'effects.charge.missing': 0, 'effects.charge.duplicated': 0}",
                "{" FULL_AT_ONE
-               ", " SHOP(", 'count': 3, 'confirms': true, 'resend': true") ", " WORKER(
-                   ", 'start': '50ms'" CHARGES) "}");
+               ", " SHOP(", 'count': 3, 'confirms': true, 'resend': true")
+               ", " WORKER(", 'start': '50ms'" CHARGES) "}");
 }
 
 TEST(a_late_confirm_is_preceded_by_a_resend) {
@@ -167,8 +171,8 @@ TEST(a_late_confirm_is_preceded_by_a_resend) {
 }
 
 TEST(a_message_that_never_left_the_process_is_lost_there) {
-    assert_run("{'publishers.shop.published': 1, 'queues.jobs.total': 0, 'messages.shop-1.fate': "
-               "'unsent'}",
+    assert_run("{'publishers.shop.published': 1, 'queues.jobs.total': 0,"
+               " 'messages.shop-1.fate': 'unsent'}",
                SHOP_ALONE(", 'flush_after': '10ms', 'exit_after': '1ms'", ""));
 }
 
@@ -184,8 +188,9 @@ TEST(waiting_for_the_confirm_delays_the_exit) {
 TEST(a_burst_is_seen_and_lost_message_by_message) {
     WorldFixture *fixture = fixture_new(
         SHOP_ALONE(", 'count': 40",
-                   ", 'latency': '1s'" FAULT(
-                       "'when': {'queues.jobs.ready': 15}, 'do': 'disconnect', 'target': 'shop'")));
+                   ", 'latency': '1s'"
+                   FAULT("'when': {'queues.jobs.ready': 15}, 'do': 'disconnect',"
+                         " 'target': 'shop'")));
     fixture_run_until(fixture, SECOND / 2);
     InFlight frames[30];
     assert_int_equal(world_in_flight(fixture->world, (ClientId){0}, TO_BROKER, frames, 30), 30);
@@ -202,14 +207,18 @@ TEST(more_kinds_of_message_than_the_broker_remembers_are_all_routed) {
         text_format(&overrides, "%s'%u': {'routing_key': '%s', 'label': 'kind%u'}",
                     number > 1 ? ", " : "", number, number % 3 ? "jobs" : "nowhere", number);
     }
-    WorldFixture *fixture =
-        fixture_new(SHOP_ALONE(", 'count': 1200, 'messages': {%s}", ""), text_string(&overrides));
+    WorldFixture *fixture = fixture_new(
+        SHOP_ALONE(", 'count': 1200, 'messages': {%s}", ""),
+        text_string(&overrides));
     world_run_until(fixture->world, NEVER);
-    fixture_expect(fixture, "{'queues.jobs.ready': 800, 'messages.shop-1199.fate': 'ready', "
-                            "'messages.shop-1200.fate': 'unroutable'}");
+    fixture_expect(fixture,
+                   "{'queues.jobs.ready': 800, 'messages.shop-1199.fate': 'ready',"
+                   " 'messages.shop-1200.fate': 'unroutable'}");
     fixture_free(fixture);
     array_free(&overrides);
 }
+
+/* clang-format on */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -1,5 +1,8 @@
 #include "world/support/scenario_snippets.h"
 
+/* The formatter cannot lay out JSON that is built from macros. */
+/* clang-format off */
+
 #define HANDLER(count, steps)                                                                      \
     SHOP_AND_WORKER(", 'count': " #count, ", 'prefetch': 1, 'handler': " steps, "")
 #define RETRIES_ONCE                                                                               \
@@ -23,8 +26,8 @@ TEST(each_step_is_an_event_and_only_work_takes_time) {
 }
 
 TEST(a_handler_goes_on_after_its_ack) {
-    assert_run("{'effects.charge.applied': 1, 'consumers.worker.channel_errors': 1, "
-               "'consumers.worker.acked': 1}",
+    assert_run("{'effects.charge.applied': 1, 'consumers.worker.channel_errors': 1,"
+               " 'consumers.worker.acked': 1}",
                HANDLER(1, "['ack', {'effect': 'charge'}, 'ack']"));
 }
 
@@ -34,9 +37,11 @@ TEST(an_ack_under_auto_ack_closes_the_channel) {
 }
 
 TEST(a_multiple_ack_settles_what_earlier_handlers_left) {
-    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
-        ", 'count': 4, 'messages': {'3': {'label': 'last'}}",
-        ", 'handler': [{'if': {'label': 'last'}, 'then': [{'ack': {'multiple': true}}]}]", ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'count': 4, 'messages': {'3': {'label': 'last'}}",
+                        ", 'handler': [{'if': {'label': 'last'},"
+                        " 'then': [{'ack': {'multiple': true}}]}]",
+                        ""));
     fixture_run(fixture);
     fixture_expect(fixture, "{'consumers.worker.acked': 3, 'consumers.worker.unacked': 1}");
     assert_int_equal(world_consumer(fixture->world, (ConsumerId){0}).abandoned, 1);
@@ -44,19 +49,19 @@ TEST(a_multiple_ack_settles_what_earlier_handlers_left) {
 }
 
 TEST(an_effect_repeats_unless_it_is_once) {
-    assert_run(
-        "{'effects.charge.applied': 4, 'effects.charge.duplicated': 2, 'effects.ship.applied': 2, "
-        "'effects.ship.duplicated': 0}",
-        HANDLER(2,
-                "[{'effect': 'charge'}, {'effect': {'name': 'ship', 'once': true}}, " RETRIES_ONCE
-                "]"));
+    assert_run("{'effects.charge.applied': 4, 'effects.charge.duplicated': 2,"
+               " 'effects.ship.applied': 2, 'effects.ship.duplicated': 0}",
+               HANDLER(2,
+                       "[{'effect': 'charge'}, {'effect': {'name': 'ship', 'once': true}}, "
+                       RETRIES_ONCE "]"));
 }
 
 TEST(the_record_of_a_once_effect_is_apart_from_the_inbox) {
     assert_run("{'effects.ship.applied': 1, 'effects.seen.applied': 0, 'effects.bill.applied': 1}",
-               HANDLER(1, "[{'effect': {'name': 'ship', 'once': true}}, {'if': {'recorded': true}, "
-                          "'then': [{'effect': 'seen'}]},"
-                          " 'record', {'effect': {'name': 'bill', 'once': true}}, 'ack']"));
+               HANDLER(1,
+                       "[{'effect': {'name': 'ship', 'once': true}},"
+                       " {'if': {'recorded': true}, 'then': [{'effect': 'seen'}]}, 'record',"
+                       " {'effect': {'name': 'bill', 'once': true}}, 'ack']"));
 }
 
 #define CLAIMS "'handler': [{'if': {'claim': true}, 'then': [{'effect': 'charge'}]}, 'ack']"
@@ -64,21 +69,23 @@ TEST(the_record_of_a_once_effect_is_apart_from_the_inbox) {
 TEST(the_consumers_of_one_queue_share_an_inbox) {
     assert_run("{'effects.charge.applied': 1, 'consumers.worker-2.acked': 1}",
                SHOP_AND_WORKER(", 'count': 2, 'messages': {'2': {'id': 'shop-1'}}",
-                               ", 'instances': 2, " CLAIMS, ""));
+                               ", 'instances': 2, " CLAIMS,
+                               ""));
 }
 
 TEST(another_queue_has_another_inbox) {
-    assert_run(
-        "{'effects.charge.applied': 2}",
-        SHOP_ALONE(", 'count': 2, 'messages': {'2': {'id': 'shop-1', 'routing_key': 'parked'}}",
-                   ", 'consumers': [{'name': 'a', 'queue': 'jobs', " CLAIMS
-                   "}, {'name': 'b', 'queue': 'parked', " CLAIMS "}]"));
+    assert_run("{'effects.charge.applied': 2}",
+               SHOP_ALONE(", 'count': 2, 'messages': {'2': {'id': 'shop-1',"
+                          " 'routing_key': 'parked'}}",
+                          ", 'consumers': [{'name': 'a', 'queue': 'jobs', " CLAIMS
+                          "}, {'name': 'b', 'queue': 'parked', " CLAIMS "}]"));
 }
 
 TEST(claim_is_tested_last) {
     assert_run("{'effects.charge.applied': 0, 'effects.unclaimed.applied': 1}",
                HANDLER(1,
-                       "[{'if': {'claim': true, 'label': 'bad'}, 'then': [{'effect': 'charge'}]},"
+                       "[{'if': {'claim': true, 'label': 'bad'},"
+                       " 'then': [{'effect': 'charge'}]},"
                        " {'if': {'recorded': false}, 'then': [{'effect': 'unclaimed'}]}, 'ack']"));
 }
 
@@ -89,38 +96,41 @@ TEST(a_false_claim_holds_for_a_repeat) {
 }
 
 TEST(chance_is_drawn_afresh_for_each_attempt) {
-    WorldFixture *fixture = fixture_new(HANDLER(
-        2000,
-        "[{'if': {'chance': 0.25}, 'then': ['ack'], 'else': [{'nack': {'requeue': true}}]}]"));
+    WorldFixture *fixture = fixture_new(
+        HANDLER(2000,
+                "[{'if': {'chance': 0.25}, 'then': ['ack'],"
+                " 'else': [{'nack': {'requeue': true}}]}]"));
     world_run_until(fixture->world, MINUTE);
     fixture_expect(fixture,
-                   "{'consumers.worker.acked': 2000, 'consumers.worker.delivered': {'min': 7500, "
-                   "'max': 8500}}");
+                   "{'consumers.worker.acked': 2000,"
+                   " 'consumers.worker.delivered': {'min': 7500, 'max': 8500}}");
     fixture_free(fixture);
 }
 
 TEST(deaths_counts_rejections_and_not_expiries) {
     assert_run("{'messages.shop-1.deliveries': 4, 'queues.jobs.dead_lettered_rejected': 3,"
                " 'queues.wait.dead_lettered_expired': 3, 'messages.shop-1.fate': 'acked'}",
-               "{'queues': [{'name': 'jobs', 'arguments': {'x-dead-letter-exchange': '', "
-               "'x-dead-letter-routing-key': 'wait'}},"
-               " {'name': 'wait', 'arguments': {'x-message-ttl': 1000, 'x-dead-letter-exchange': "
-               "'', 'x-dead-letter-routing-key': 'jobs'}}], " SHOP("") ", " WORKER(
-                   ", 'handler': [{'if': {'deaths': 3}, 'then': ['ack'], 'else': [{'reject': "
-                   "{'requeue': false}}]}]") "}");
+               "{'queues': [{'name': 'jobs',"
+               " 'arguments': {'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'wait'}},"
+               " {'name': 'wait', 'arguments': {'x-message-ttl': 1000,"
+               " 'x-dead-letter-exchange': '', 'x-dead-letter-routing-key': 'jobs'}}], " SHOP("")
+               ", " WORKER(", 'handler': [{'if': {'deaths': 3}, 'then': ['ack'],"
+                           " 'else': [{'reject': {'requeue': false}}]}]") "}");
 }
 
 TEST(republishing_keeps_id_label_and_headers_and_can_count) {
-    WorldFixture *fixture = fixture_new(SHOP_AND_WORKER(
-        ", 'label': 'bad', 'headers': {'shop': 'north'}, 'expiration': '10s'",
-        ", 'handler': [{'if': {'header': {'name': 'tries', 'min': 2}},"
-        " 'then': [{'publish': {'exchange': '', 'routing_key': 'parked', 'priority': 3}}],"
-        " 'else': [{'publish': {'exchange': '', 'routing_key': 'jobs', 'increment': 'tries'}}]}, "
-        "'ack']",
-        ""));
+    WorldFixture *fixture = fixture_new(
+        SHOP_AND_WORKER(", 'label': 'bad', 'headers': {'shop': 'north'}, 'expiration': '10s'",
+                        ", 'handler': [{'if': {'header': {'name': 'tries', 'min': 2}},"
+                        " 'then': [{'publish': {'exchange': '', 'routing_key': 'parked',"
+                        " 'priority': 3}}], 'else': ["
+                        "{'publish': {'exchange': '', 'routing_key': 'jobs',"
+                        " 'increment': 'tries'}}]}, 'ack']",
+                        ""));
     fixture_run(fixture);
-    fixture_expect(fixture, "{'messages.shop-1.deliveries': 3, 'consumers.worker.redelivered': 0, "
-                            "'messages.shop-1.fate': 'ready'}");
+    fixture_expect(fixture,
+                   "{'messages.shop-1.deliveries': 3, 'consumers.worker.redelivered': 0,"
+                   " 'messages.shop-1.fate': 'ready'}");
     MessageCopy copy;
     assert_int_equal(
         broker_queue_copies(world_broker(fixture->world), (QueueId){1}, COPY_READY, &copy, 1), 1);
@@ -134,10 +144,11 @@ TEST(republishing_keeps_id_label_and_headers_and_can_count) {
 
 TEST(a_header_test_sees_the_delivery_count_of_a_quorum_queue) {
     assert_run("{'messages.shop-1.deliveries': 4, 'consumers.worker.acked': 1}",
-               "{" JOBS(", 'type': 'quorum'") ", " SHOP("") ", " WORKER(
-                   ", 'handler': [{'if': {'header': {'name': 'x-delivery-count', 'min': 3}}, "
-                   "'then': ['ack'],"
-                   " 'else': [{'reject': {'requeue': true}}]}]") "}");
+               "{" JOBS(", 'type': 'quorum'")
+               ", " SHOP("")
+               ", " WORKER(", 'handler': [{'if': {'header': {'name': 'x-delivery-count',"
+                           " 'min': 3}}, 'then': ['ack'],"
+                           " 'else': [{'reject': {'requeue': true}}]}]") "}");
 }
 
 TEST(return_ends_the_handler_from_within_a_branch) {
@@ -146,14 +157,14 @@ TEST(return_ends_the_handler_from_within_a_branch) {
 }
 
 TEST(a_throw_jumps_to_on_error_and_is_not_finished) {
-    assert_run(
-        "{'consumers.worker.finished': 0, 'consumers.worker.acked': 2, 'effects.charge.lost': 2}",
-        HANDLER(2, "['throw', {'effect': 'charge'}], 'on_error': ['ack', 'throw', 'ack']"));
+    assert_run("{'consumers.worker.finished': 0, 'consumers.worker.acked': 2,"
+               " 'effects.charge.lost': 2}",
+               HANDLER(2, "['throw', {'effect': 'charge'}], 'on_error': ['ack', 'throw', 'ack']"));
 }
 
 TEST(without_on_error_the_delivery_is_left_and_the_consumer_goes_on) {
-    assert_run("{'consumers.worker.unacked': 3, 'consumers.worker.buffered': 0, "
-               "'consumers.worker.crashes': 0}",
+    assert_run("{'consumers.worker.unacked': 3, 'consumers.worker.buffered': 0,"
+               " 'consumers.worker.crashes': 0}",
                SHOP_AND_WORKER(", 'count': 3", ", 'handler': ['throw', 'ack']", ""));
 }
 
@@ -163,8 +174,8 @@ TEST(a_hang_keeps_its_place_for_good) {
 }
 
 TEST(a_crash_step_kills_the_process_after_what_it_had_sent) {
-    assert_run("{'consumers.worker.crashes': 1, 'consumers.worker.acked': 1, "
-               "'consumers.worker.finished': 0, 'queues.jobs.ready': 1}",
+    assert_run("{'consumers.worker.crashes': 1, 'consumers.worker.acked': 1,"
+               " 'consumers.worker.finished': 0, 'queues.jobs.ready': 1}",
                HANDLER(2, "['ack', 'crash']"));
 }
 
@@ -206,6 +217,8 @@ TEST(the_workload_follows_the_seed_and_not_the_prefetch) {
     assert_int_equal(total_work_us(1, 1), total_work_us(10, 1));
     assert_int_not_equal(total_work_us(1, 1), total_work_us(1, 2));
 }
+
+/* clang-format on */
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -9,7 +9,7 @@ enum {
     MAX_CUES = 600
 };
 
-/* The real time that a conversation aims to take, and the most that it may. */
+/* The real time that a replay should take, and the most that it may take. */
 static const Micros USUAL_LENGTH_US = 15 * SECOND;
 static const Micros LONGEST_US = 40 * SECOND;
 

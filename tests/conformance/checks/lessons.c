@@ -112,8 +112,8 @@ static const Json *with_timeouts(const JsonReader *reader, const Scenario *scena
 
 static ComparisonResult check_excerpt(BrokerVhost target, const ConformanceCheck *check,
                                       Text *report) {
-    const LessonRun *excerpt = check->subject;
-    return replay_run(target, &excerpt->captured, excerpt->topology, report);
+    const LessonRun *lesson_run = check->subject;
+    return replay_run(target, &lesson_run->captured, lesson_run->topology, report);
 }
 
 static ComparisonResult skip(BrokerVhost target, const ConformanceCheck *check, Text *report) {
@@ -130,20 +130,20 @@ static bool add_check(const JsonReader *reader, const char *name, ShownRun shown
         array_push(checks, (ConformanceCheck){.run = skip, .subject = name});
         return scenario != NULL;
     }
-    LessonRun *excerpt = arena_new(reader->arena, sizeof *excerpt);
-    excerpt->captured = capture_run(name, scenario, shown.end_us);
-    array_push(&runs->lesson_runs, excerpt);
+    LessonRun *lesson_run = arena_new(reader->arena, sizeof *lesson_run);
+    lesson_run->captured = capture_run(name, scenario, shown.end_us);
+    array_push(&runs->lesson_runs, lesson_run);
 
-    const CapturedRun *captured = &excerpt->captured;
+    const CapturedRun *captured = &lesson_run->captured;
     const Json *json =
         captured->times_out ? with_timeouts(reader, scenario, shown.json) : shown.json;
     const Json quick = json ? hastened(reader->arena, json, MAX(captured->speedup, 1)) : (Json){0};
     json = arena_copy(reader->arena, &quick, sizeof quick);
-    excerpt->topology = scenario_read(reader, json);
-    array_push(checks, (ConformanceCheck){check_excerpt, excerpt,
+    lesson_run->topology = scenario_read(reader, json);
+    array_push(checks, (ConformanceCheck){check_excerpt, lesson_run,
                                           .definitions = definitions_export(reader, json, "/"),
                                           .alone = captured->disruptive});
-    return excerpt->topology && array_last(checks)->definitions;
+    return lesson_run->topology && array_last(checks)->definitions;
 }
 
 static bool add_lesson(const JsonReader *reader, const char *path, Version version,
@@ -185,8 +185,8 @@ bool lessons_add_checks(const JsonReader *reader, const char *path, Version vers
 }
 
 void lesson_runs_free(LessonRuns *runs) {
-    ARRAY_EACH (LessonRun *, excerpt, &runs->lesson_runs) {
-        captured_run_free(&(*excerpt)->captured);
+    ARRAY_EACH (LessonRun *, lesson_run, &runs->lesson_runs) {
+        captured_run_free(&(*lesson_run)->captured);
     }
     ARRAY_EACH (Lesson *, lesson, &runs->lessons) {
         lesson_free(*lesson);

@@ -4,9 +4,9 @@
 #include "base/random.h"
 
 typedef struct {
-    Rng shape;   /* decides what both versions have */
-    Rng trouble; /* decides the rest */
-    bool troubled;
+    Rng shape;    /* decides what both versions have */
+    Rng failures; /* decides the rest */
+    bool has_failures;
     uint32_t services;
     Text out;
 } PipelineWriter;
@@ -14,8 +14,8 @@ typedef struct {
 #define PICK(rng, ...)                                                                             \
     ((const char *[]){__VA_ARGS__})[rng_below(rng, COUNT_OF(((const char *[]){__VA_ARGS__})))]
 
-static void add_trouble(PipelineWriter *w, const char *text) {
-    text_add(&w->out, w->troubled ? text : "");
+static void add_failure(PipelineWriter *w, const char *text) {
+    text_add(&w->out, w->has_failures ? text : "");
 }
 
 /* Effects and publishes, each followed by a comma. A service publishes only to later ones. */
@@ -36,7 +36,7 @@ static void add_actions(PipelineWriter *w, uint32_t service) {
 static void add_handler(PipelineWriter *w, uint32_t service) {
     const bool acks_first = rng_below(&w->shape, 4) == 0;
     text_format(&w->out, "'handler': [%s{'work': '20ms'}, ", acks_first ? "'ack', " : "");
-    add_trouble(w, PICK(&w->trouble, "", "", "{'if': {'chance': 0.3}, 'then': ['throw']}, ",
+    add_failure(w, PICK(&w->failures, "", "", "{'if': {'chance': 0.3}, 'then': ['throw']}, ",
                         "{'if': {'label': 'red'}, 'then': ['throw']}, ",
                         "{'if': {'label': 'blue'}, 'then': ['crash']}, "));
     for (uint32_t left = rng_below(&w->shape, 3); left > 0; left--) {
@@ -54,9 +54,9 @@ static void add_handler(PipelineWriter *w, uint32_t service) {
     }
     add_actions(w, service);
     text_add(&w->out, acks_first ? "{'log': 'done'}]" : "{'work': '5ms'}, 'ack']");
-    add_trouble(w, acks_first
+    add_failure(w, acks_first
                        ? ""
-                       : PICK(&w->trouble, "", ", 'on_error': ['ack']",
+                       : PICK(&w->failures, "", ", 'on_error': ['ack']",
                               ", 'on_error': [{'reject': {'requeue': false}}]",
                               ", 'on_error': [{'nack': {'requeue': true}}]",
                               ", 'on_error': [{'publish': {'routing_key': 'parked'}}, 'ack']"));
@@ -67,7 +67,7 @@ static void add_topology(PipelineWriter *w) {
     text_add(&w->out, "'queues': [{'name': 'parked', 'arguments': {'x-max-length': 1}}");
     for (uint32_t i = 0; i < w->services; i++) {
         text_format(&w->out, ", {'name': 'q%u'", i);
-        add_trouble(w, PICK(&w->trouble, "", "", "", ", 'arguments': {'x-message-ttl': 30}",
+        add_failure(w, PICK(&w->failures, "", "", "", ", 'arguments': {'x-message-ttl': 30}",
                             ", 'arguments': {'x-max-length': 1}",
                             ", 'arguments': {'x-max-length': 1, 'x-overflow': 'reject-publish'}"));
         text_add(&w->out, "}");
@@ -87,14 +87,14 @@ static void add_topology(PipelineWriter *w) {
 }
 
 static void add_faults(PipelineWriter *w) {
-    for (uint32_t i = 0, count = rng_below(&w->trouble, 4); w->troubled && i < count; i++) {
-        text_format(&w->out, "%s{'at': '%ums', ", i ? ", " : "", rng_below(&w->trouble, 150));
-        if (rng_below(&w->trouble, 3) > 0) {
+    for (uint32_t i = 0, count = rng_below(&w->failures, 4); w->has_failures && i < count; i++) {
+        text_format(&w->out, "%s{'at': '%ums', ", i ? ", " : "", rng_below(&w->failures, 150));
+        if (rng_below(&w->failures, 3) > 0) {
             text_format(&w->out, "'do': '%s', 'target': 's%u'}",
-                        PICK(&w->trouble, "crash", "disconnect", "kill_handler", "restart"),
-                        rng_below(&w->trouble, w->services));
+                        PICK(&w->failures, "crash", "disconnect", "kill_handler", "restart"),
+                        rng_below(&w->failures, w->services));
         } else {
-            text_add(&w->out, PICK(&w->trouble, "'do': 'disconnect', 'target': 'shop'}",
+            text_add(&w->out, PICK(&w->failures, "'do': 'disconnect', 'target': 'shop'}",
                                    "'do': 'restart_broker', 'for': '20ms', 'clean': false}"));
         }
     }
@@ -102,7 +102,7 @@ static void add_faults(PipelineWriter *w) {
 
 WorldFixture *random_pipeline_fixture(uint64_t seed, PipelineHealth health) {
     PipelineWriter *w = &(PipelineWriter){
-        {.seed = seed}, {.seed = ~seed}, .troubled = health == PIPELINE_WITH_FAILURES};
+        {.seed = seed}, {.seed = ~seed}, .has_failures = health == PIPELINE_WITH_FAILURES};
     w->services = 1 + rng_below(&w->shape, 4);
     text_format(&w->out, "{'seed': %u, 'latency': '5ms', 'broker': {'disk_latency': '30ms'}, ",
                 1 + rng_below(&w->shape, 1000));

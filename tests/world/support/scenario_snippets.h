@@ -1,5 +1,10 @@
 /* Pieces of scenario text that many tests share: a shop that publishes to `jobs`, and a worker that
- * consumes from it. Each takes further keys, which begin with a comma. */
+ * consumes from it. Each takes further keys, which begin with a comma, or "" for none.
+ *
+ *     SHOP_AND_WORKER(", 'count': 3",              the shop's further keys
+ *                     ", 'prefetch': 1" CHARGES,   the worker's
+ *                     ", 'duration': '5s'")        the scenario's
+ */
 #pragma once
 
 #include "world/support/fixture.h"
