@@ -87,23 +87,18 @@ static void write_safely(FILE *stream, const char *text) {
     array_free(&safe);
 }
 
-static VPRINTF_LIKE(3) void write_formatted(FILE *stream, const char *severity, const char *format,
-                                            va_list arguments) {
+void print_formatted(const char *severity, const char *format, ...) {
     Text text = {0};
     if (severity) {
         text_format(&text, "acklab: %s: ", severity);
     }
-    text_vformat(&text, format, arguments);
-    text_add(&text, severity ? "\n" : "");
-    write_safely(stream, text_string(&text));
-    array_free(&text);
-}
-
-void print(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    write_formatted(stdout, NULL, format, arguments);
+    text_vformat(&text, format, arguments);
     va_end(arguments);
+    text_add(&text, severity ? "\n" : "");
+    write_safely(severity ? stderr : stdout, text_string(&text));
+    array_free(&text);
 }
 
 void print_text(const char *text) {
@@ -149,20 +144,6 @@ bool output_finish(void) {
         print_failure("cannot write to standard output: %s", strerror(write_error));
     }
     return !write_error;
-}
-
-void print_failure(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_formatted(stderr, "error", format, arguments);
-    va_end(arguments);
-}
-
-void print_warning(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    write_formatted(stderr, "warning", format, arguments);
-    va_end(arguments);
 }
 
 void print_problems(const Problems *problems) {

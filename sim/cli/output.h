@@ -4,8 +4,11 @@
 
 #include "json/located_problems.h"
 
+/* With a severity, writes "acklab: SEVERITY: ..." and a newline to standard error. */
+void print_formatted(const char *severity, const char *format, ...) PRINTF_LIKE(2);
+
 /* These write to standard output. */
-void print(const char *format, ...) PRINTF_LIKE(1);
+#define print(...) print_formatted(NULL, __VA_ARGS__)
 void print_text(const char *text);
 void print_json_line(const Json *json);
 void print_json_file(const Json *json);
@@ -24,9 +27,9 @@ bool output_failed(void);
 /* Flushes standard output. Returns false after reporting that a write has failed. */
 bool output_finish(void);
 
-/* These write to standard error. The first two add `acklab: error: ` or `acklab: warning: `. */
-void print_failure(const char *format, ...) PRINTF_LIKE(1);
-void print_warning(const char *format, ...) PRINTF_LIKE(1);
+/* These write to standard error. */
+#define print_failure(...) print_formatted("error", __VA_ARGS__)
+#define print_warning(...) print_formatted("warning", __VA_ARGS__)
 void print_problems(const Problems *problems);
 void print_and_free_problems(Problems *problems);
 

@@ -59,9 +59,8 @@ Document document_restore(const Json *json, const char *path, uint64_t stamp) {
 
 static void stop_update(Document *document) {
     prepared_page_free(document->answer_update.setup);
-    lesson_free(document->stale_answers);
+    lesson_free(document->answer_update.lesson);
     document->answer_update = (AnswerUpdate){0};
-    document->stale_answers = NULL;
 }
 
 void document_free(Document *document) {
@@ -102,7 +101,6 @@ bool document_updating_answers(const Document *document) {
 /* The document becomes the owner of the lesson. */
 static void begin_update(Document *document, Lesson *lesson) {
     stop_update(document);
-    document->stale_answers = lesson;
     document->answer_update = (AnswerUpdate){lesson, lesson->json, 0, NULL};
 }
 
@@ -133,20 +131,19 @@ static bool save_again(Document *document, const Json *updated, Problems *proble
 }
 
 bool document_update_answers_some(Document *document, Budget *budget, Problems *problems) {
-    const Json *stale_answers = revision_to_update(document);
-    if (stale_answers &&
-        (!document->stale_answers || document->stale_answers->json != stale_answers)) {
-        begin_update(document, document_lesson(document, stale_answers));
+    const Json *stale = revision_to_update(document);
+    if (stale &&
+        (!document->answer_update.lesson || document->answer_update.lesson->json != stale)) {
+        begin_update(document, document_lesson(document, stale));
     }
-    if (!stale_answers ||
-        !record_update_answers_some(&document->arena, &document->answer_update, budget)) {
+    if (!stale || !record_update_answers_some(&document->arena, &document->answer_update, budget)) {
         return true;
     }
     const Json *updated = document->answer_update.json;
     stop_update(document);
     ARRAY_EACH (Revision, revision, &document->revisions) {
-        *revision = revision->json == stale_answers ? (Revision){updated, revision->what, false}
-                                                    : *revision;
+        *revision =
+            revision->json == stale ? (Revision){updated, revision->what, false} : *revision;
     }
     return !document->saved_stale_answers || save_again(document, updated, problems);
 }

@@ -19,9 +19,8 @@ typedef struct {
     const char *path;     /* NULL until it has a file */
     uint64_t stamp;       /* of that file, as last read or written */
 
-    bool saved_stale_answers; /* the file must be written again when its answers are updated */
-    Lesson *stale_answers;    /* the lesson whose answers are being updated, or NULL */
-    AnswerUpdate answer_update;
+    bool saved_stale_answers;   /* the file must be written again when its answers are updated */
+    AnswerUpdate answer_update; /* the document owns its lesson */
 } Document;
 
 /* Copies the JSON of a usable lesson. `path` is the file that holds this JSON, or NULL. */

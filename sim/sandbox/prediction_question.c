@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "sandbox/editing/json_path.h"
 
 enum {
     WRONG_OPTIONS = 3

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/memory.h"
 #include "sandbox/prediction_question.h"
 #include "tutor/lesson/field_types.h"
 

@@ -28,7 +28,7 @@ const Json *record_page(Arena *arena, const Lesson *lesson, const PreparedPage *
 /* Updates each recorded question with the answer that the run now gives. To start, set the first
  * two members and zero the rest. To cancel, free `setup`. */
 typedef struct {
-    const Lesson *lesson;
+    Lesson *lesson;
     const Json *json; /* the lesson's, with the answers so far */
     uint32_t page;
     PreparedPage *setup;

@@ -217,15 +217,14 @@ static void collect_effects(const Json *json, NameIndex *effects) {
     }
 }
 
-/* If only `removed` had an effect, lists it under "effects", so that it is still measured. */
-static Json keep_effects(Arena *arena, Json scenario, const Json *removed) {
+const Json *scenario_keep_effects(Arena *arena, const Json *scenario, const Json *steps) {
     NameIndex effects = {0};
-    collect_effects(removed, &effects);
-    const Json *listed = json_get(&scenario, "effects");
+    collect_effects(steps, &effects);
+    const Json *listed = json_get(scenario, "effects");
     Json list = listed ? *listed : json_keyed("effects", (Json){.kind = JSON_LIST});
     if (effects.list.count > 0 && effects.list.count <= MAX_EFFECTS && list.kind == JSON_LIST) {
         NameIndex present = {0};
-        collect_effects(&scenario, &present);
+        collect_effects(scenario, &present);
         ARRAY_EACH (const Json, item, &list.children) {
             name_index_add(&present, (NameEntry){.kind = NAME_KIND_EFFECT,
                                                  .name = item->text ? item->text : ""});
@@ -237,7 +236,8 @@ static Json keep_effects(Arena *arena, Json scenario, const Json *removed) {
                 list = json_splice(arena, &list, list.children.count, 0, &name);
             }
         }
-        scenario = list.children.count > before ? json_with(arena, &scenario, list) : scenario;
+        scenario = list.children.count > before ? json_keep(arena, json_with(arena, scenario, list))
+                                                : scenario;
         name_index_free(&present);
     }
     name_index_free(&effects);
@@ -253,8 +253,8 @@ const Json *scenario_set(const JsonReader *reader, const Json *scenario, const J
     }
     const bool in_consumers = starts_with(setting->key, "consumers");
     const Json *removed = in_consumers ? scenario_get(scenario, setting->key) : NULL;
-    return json_keep(reader->arena,
-                     removed ? keep_effects(reader->arena, changed, removed) : changed);
+    scenario = json_keep(reader->arena, changed);
+    return removed ? scenario_keep_effects(reader->arena, scenario, removed) : scenario;
 }
 
 const Json *scenario_set_all(const JsonReader *reader, const Json *scenario, const Json *settings) {

@@ -1,7 +1,5 @@
 #include "wire/script.h"
 
-#include <string.h>
-
 #include "base/memory.h"
 
 enum {

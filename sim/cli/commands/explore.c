@@ -2,13 +2,11 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "base/min_max.h"
 #include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/run_report.h"
 #include "explain/expectation_text.h"
-#include "explain/wording.h"
 #include "history/history.h"
 #include "tutor/lesson/field_types.h"
 #include "tutor/text/search_report.h"

@@ -233,17 +233,17 @@ static bool same_search_input(const Json *a, const Json *b) {
                       json_equal(json_get(a, "search"), json_get(b, "search")));
 }
 
+static const Json *row_replay(const BreakSearch *state, uint32_t index) {
+    return index < state->rows.count ? state->rows.items[index].replay : NULL;
+}
+
 static bool is_replay_of(const BreakSearch *state, uint32_t index, const Json *current) {
-    const Json *replay = index < state->rows.count ? state->rows.items[index].replay : NULL;
+    const Json *replay = row_replay(state, index);
     Arena arena = {0};
     const bool same =
         replay && same_search_input(with_replay(&arena, state->json, replay), current);
     arena_free(&arena);
     return same;
-}
-
-static const Json *chosen_replay(const BreakSearch *state) {
-    return state->chosen < state->rows.count ? state->rows.items[state->chosen].replay : NULL;
 }
 
 void break_search_follow(BreakSearch *state, const Json *current) {
@@ -261,7 +261,7 @@ void break_search_follow(BreakSearch *state, const Json *current) {
         state->replaying = is_replay_of(state, i, current);
         state->chosen = state->replaying ? i : state->chosen;
     }
-    const Json *faults = json_get(chosen_replay(state), "faults");
+    const Json *faults = json_get(row_replay(state, state->chosen), "faults");
     state->stale = changed && !state->replaying;
     state->fault_remains = faults && json_equal(faults, json_get(scenario_of(current), "faults"));
 }
@@ -269,14 +269,15 @@ void break_search_follow(BreakSearch *state, const Json *current) {
 const Json *break_search_with_replay(const BreakSearch *state, Arena *arena, const Json *current) {
     current = json_path_set_member(arena, current, &LESSON_ROOT_PATH, "scenario",
                                    scenario_of(state->json));
-    return with_replay(arena, current, json_literal(arena, json_line(arena, chosen_replay(state))));
+    return with_replay(arena, current,
+                       json_literal(arena, json_line(arena, row_replay(state, state->chosen))));
 }
 
 const Json *break_search_without_replay(const BreakSearch *state, Arena *arena,
                                         const Json *current) {
     for (size_t i = 0; i < COUNT_OF(REPLAY_KEYS); i++) {
         const char *key = REPLAY_KEYS[i];
-        const Json *added = json_get(chosen_replay(state), key);
+        const Json *added = json_get(row_replay(state, state->chosen), key);
         if (added && json_equal(added, json_get(scenario_of(current), key))) {
             current =
                 scenario_key_set(arena, current, key, json_get(scenario_of(state->json), key));

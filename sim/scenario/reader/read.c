@@ -1,7 +1,5 @@
 #include "scenario/reader/read.h"
 
-#include <string.h>
-
 #include "scenario/reader/draft.h"
 
 static const JsonField BROKER_FIELDS[] = {

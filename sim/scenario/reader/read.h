@@ -52,6 +52,9 @@ const char *step_example(StepKind kind);
  * the value. The original stays as it is. Given NULL for `scenario`, they return NULL. */
 const Json *scenario_set(const JsonReader *reader, const Json *scenario, const Json *setting);
 
+/* Adds the effects of `steps` that the scenario does not have to its "effects" list. */
+const Json *scenario_keep_effects(Arena *arena, const Json *scenario, const Json *steps);
+
 /* Applies each member of `settings` in order. `settings` may be NULL. */
 const Json *scenario_set_all(const JsonReader *reader, const Json *scenario, const Json *settings);
 

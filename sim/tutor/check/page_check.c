@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/min_max.h"
 #include "explain/expectation_text.h"
 #include "tutor/player/challenge_attempt.h"
@@ -379,15 +380,12 @@ static bool check_failures(PageCheck *check, Budget *budget) {
 }
 
 bool page_check_run_some(PageCheck *check, Budget *budget) {
-    static bool (*const STAGES[PAGE_CHECK_DONE])(PageCheck *, Budget *) = {
-        [PAGE_CHECK_ENDING] = check_ending,     [PAGE_CHECK_STORY] = check_story,
-        [PAGE_CHECK_SWEEP] = check_sweep,       [PAGE_CHECK_SOLUTION] = check_solution,
-        [PAGE_CHECK_FAILURES] = check_failures,
-    };
-    while (check->stage < PAGE_CHECK_DONE && STAGES[check->stage](check, budget)) {
+    static bool (*const STAGES[])(PageCheck *, Budget *) = {check_ending, check_story, check_sweep,
+                                                            check_solution, check_failures};
+    while (check->stage < COUNT_OF(STAGES) && STAGES[check->stage](check, budget)) {
         check->stage++;
     }
-    return check->stage == PAGE_CHECK_DONE;
+    return check->stage == COUNT_OF(STAGES);
 }
 
 void page_check_free(PageCheck *check) {

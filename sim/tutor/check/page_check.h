@@ -5,15 +5,6 @@
 #include "tutor/player/challenge_judge.h"
 #include "tutor/story/story_search.h"
 
-typedef enum {
-    PAGE_CHECK_ENDING,
-    PAGE_CHECK_STORY,
-    PAGE_CHECK_SWEEP,
-    PAGE_CHECK_SOLUTION,
-    PAGE_CHECK_FAILURES,
-    PAGE_CHECK_DONE,
-} PageCheckStage;
-
 /* To start, set `setup` and zero the rest. `setup` is borrowed, and must use the page's solution.
  * The check owns its other members. */
 typedef struct {
@@ -21,7 +12,7 @@ typedef struct {
     Problems problems;
     bool limit_reached;
 
-    PageCheckStage stage;
+    uint32_t stage; /* how many parts of the check are done */
     StorySearch *story;
     PlotBuilder plot_builder;
     uint32_t failures;     /* how many of the attempts that must fail have been tried */

@@ -59,30 +59,6 @@ static const JsonField LESSON_FIELDS[] = {
 
 const JsonType LESSON_TYPE = {OBJECT_OF(Lesson, "a lesson"), .fields = LESSON_FIELDS};
 
-/* A newer format gets one clear error, instead of an error for each unknown key. */
-static bool is_from_newer_release(const JsonReader *reader, const Json *json) {
-    const Json *format = json_get(json, "format");
-    const bool newer = format && format->kind == JSON_NUMBER && format->number > LESSON_FORMAT;
-    if (newer) {
-        problem_error(reader->problems, format,
-                      "this lesson is in format %g, and acklab " ACKLAB_VERSION
-                      " reads format %d; use a newer acklab",
-                      format->number, LESSON_FORMAT);
-    }
-    return newer;
-}
-
-static bool is_an_export(const JsonReader *reader, const Json *json) {
-    const bool exported = is_definitions(json);
-    if (exported) {
-        problem_error(
-            reader->problems, json,
-            "this looks like a definitions export, and a lesson needs \"format\" and \"scenario\"; "
-            "`acklab new FILE --from EXPORT` makes one");
-    }
-    return exported;
-}
-
 static bool is_a_schema(const Json *json) {
     const char *dialect = json_get_text(json, "$schema");
     return dialect && strstr(dialect, "json-schema.org") && !json_get(json, "scenario");
@@ -168,14 +144,27 @@ static void use_takeaways_as_summary(Lesson *lesson) {
     }
 }
 
+/* These files get one clear error, instead of an error for each unknown key. */
+static void check_kind_of_file(Problems *problems, const Json *json) {
+    const Json *format = json_get(json, "format");
+    if (format && format->kind == JSON_NUMBER && format->number > LESSON_FORMAT) {
+        problem_error(problems, format,
+                      "this lesson is in format %g, and acklab " ACKLAB_VERSION
+                      " reads format %d; use a newer acklab",
+                      format->number, LESSON_FORMAT);
+    } else if (is_definitions(json)) {
+        problem_error(problems, json,
+                      "this looks like a definitions export, and a lesson needs \"format\" and "
+                      "\"scenario\"; `acklab new FILE --from EXPORT` makes one");
+    } else if (is_a_schema(json)) {
+        problem_error(problems, json, "this is a JSON Schema, and not a lesson");
+    }
+}
+
 static void read_lesson(Lesson *lesson, const Json *settings) {
     const JsonReader *reader = &(JsonReader){&lesson->arena, &lesson->problems, NULL};
-    if (!lesson->json || is_from_newer_release(reader, lesson->json) ||
-        is_an_export(reader, lesson->json)) {
-        return;
-    }
-    if (is_a_schema(lesson->json)) {
-        problem_error(reader->problems, lesson->json, "this is a JSON Schema, and not a lesson");
+    check_kind_of_file(reader->problems, lesson->json);
+    if (!lesson->json || !lesson_usable(lesson)) {
         return;
     }
     json_read(reader, lesson->json, &LESSON_TYPE, lesson);

@@ -9,37 +9,6 @@
 #include "tutor/player/challenge_attempt.h"
 #include "tutor/text/history_text.h"
 
-/* Adds the name of every effect step in `json`, at any depth. */
-static void list_effects(const Json *json, JsonArray *names) {
-    const Json *effect = json_get(json, "effect");
-    const Json *name = json_get(effect, "name") ? json_get(effect, "name") : effect;
-    if (name && name->kind == JSON_STRING) {
-        array_push(names, json_keyed(NULL, *name));
-    }
-    ARRAY_EACH (const Json, child, &json->children) {
-        list_effects(child, names);
-    }
-}
-
-/* Returns a copy of one of the scenario's lists, to which the caller can add. */
-static JsonArray copy_list(const Json *scenario, const char *key) {
-    JsonArray items = {0};
-    const Json *list = json_get(scenario, key);
-    for (uint32_t i = 0; json_item(list, i); i++) {
-        array_push(&items, *json_item(list, i));
-    }
-    return items;
-}
-
-/* A learner may remove the step of an effect, and a goal must still find that effect missing. */
-static const Json *with_effects_of(const JsonReader *reader, const Json *scenario,
-                                   const Challenge *challenge) {
-    JsonArray names = copy_list(scenario, "effects");
-    list_effects(challenge->origin, &names);
-    const Json list = json_keyed("effects", json_end_list(reader->arena, &names));
-    return list.children.count ? scenario_set(reader, scenario, &list) : scenario;
-}
-
 /* A page may show a setting that does nothing on purpose, so there is no warning about that. */
 static bool read_scenario(const JsonReader *reader, const Json *json, PageRun *run) {
     const uint32_t errors = reader->problems->errors;
@@ -58,7 +27,8 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
         scenario_set_all(reader, json, vary_draw(reader->arena, variant.page->vary, variant.draw));
     if (opener->challenge) {
         json = attempt_apply(reader, opener->challenge, attempt, json);
-        json = with_effects_of(reader, json, opener->challenge);
+        /* A goal must still find an effect missing after the learner removes its step. */
+        json = json ? scenario_keep_effects(reader->arena, json, opener->challenge->origin) : NULL;
     }
     *runs = (PageRuns){.count = MAX(opener->compare.count, 1)};
     bool ok = true;
@@ -164,7 +134,10 @@ Trigger trigger_now(const World *world, Micros now_us) {
 
 const Json *page_run_json_with_faults(Arena *arena, const PageRun *run, JsonItems faults,
                                       Trigger trigger) {
-    JsonArray all = copy_list(run->json, "faults");
+    JsonArray all = {0};
+    JSON_EACH (fault, json_get(run->json, "faults")) {
+        array_push(&all, *fault);
+    }
     ARRAY_EACH (const Json, fault, &faults) {
         array_push(&all, fault_has_trigger(fault) ? *fault : with_trigger(arena, fault, trigger));
     }
