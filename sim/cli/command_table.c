@@ -11,7 +11,7 @@ static const Flag REVIEW = {"--review", NULL, "Ask the questions that are due", 
 static const Flag TOUR = {"--tour", NULL, "Use only the lessons of the short tour", INTO(tour)};
 static const Flag SANDBOX = {"--sandbox", NULL, "Open its scenario in the sandbox", INTO(sandbox)};
 static const Flag SEED = {
-    "--seed",   "N",        "Shuffle options and deal drills the same way each time",
+    "--seed",   "N",        "Put options and drill cases in the same order each time",
     INTO(seed), FLAG_COUNT, .most = 1000000000};
 static const Flag UNTIL = {"--until", "TIME", "End the run at this time, such as 1.5s or 30m",
                            INTO(until_us), FLAG_TIME};
@@ -24,22 +24,23 @@ static const Flag FAULTS = {
 
 static const Flag OUT = {"--out",   "FILE.png", "The picture to write",
                          INTO(out), FLAG_FILE,  .required = true};
-static const Flag PAGE = {"--page",   "N",        "Which page, from 1",
+static const Flag PAGE = {"--page",   "N",        "The number of the page, starting at 1",
                           INTO(page), FLAG_COUNT, .most = 100000};
 static const Flag AT = {"--at", "TIME", "Which moment of the run: a time, or end", INTO(at_us),
                         FLAG_MOMENT};
 static const Flag STEP = {"--step",   "K",        "Which step of the page's story, from 1",
                           INTO(step), FLAG_COUNT, .most = 100000};
-static const Flag SIZE = {"--size", "WxH", "The size in pixels (1440x900)", .kind = FLAG_SIZE};
+static const Flag SIZE = {"--size", "WxH", "The size in pixels (default: 1440x900)",
+                          .kind = FLAG_SIZE};
 static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
 static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a definitions export",
                           INTO(from), FLAG_FILE};
 static const Flag FROM_VHOST = {"--vhost", "NAME",
-                                "Which of its vhosts (the one with the most queues)", INTO(vhost),
-                                FLAG_TEXT};
-static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (/)", INTO(vhost),
-                              FLAG_TEXT};
+                                "The vhost to take (default: the one with the most queues)",
+                                INTO(vhost), FLAG_TEXT};
+static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (default: /)",
+                              INTO(vhost), FLAG_TEXT};
 
 const CliCommand COMMANDS[] = {
     {"",
@@ -59,7 +60,7 @@ const CliCommand COMMANDS[] = {
      {&FAULTS, &JSON, &SET}},
     {"check",
      "PATH...",
-     "Prove every page, answer and solution of lesson files or folders",
+     "Test every page, answer and solution in lesson files or folders",
      command_check,
      {0}},
     {"wire",
@@ -69,12 +70,12 @@ const CliCommand COMMANDS[] = {
      {0}},
     {"render",
      "LESSON",
-     "Draw what the window would, with no display",
+     "Draw a picture of the window, without a display",
      command_render,
      {&OUT, &PAGE, &AT, &STEP, &SIZE, &THEME, &SET}},
     {"list",
      "[FOLDER]",
-     "Show the course, or a folder of lessons, and how far you are",
+     "Show the course, or a folder of lessons, with your progress",
      command_list,
      {&TOUR}},
     {"new", "FILE", "Write a working lesson to start from", command_new, {&FROM, &FROM_VHOST}},

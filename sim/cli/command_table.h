@@ -51,7 +51,7 @@ extern const CliCommand COMMANDS[];
 #define ABOUT_LESSON                                                                               \
     "LESSON is a file, or the id of a bundled lesson or incident; see `acklab list`."
 #define ABOUT_EXIT_STATUS                                                                          \
-    "Exit status: 0 fine; 1 an expectation, answer or goal does not hold; 2 bad input or a limit."
+    "Exit status: 0 success; 1 an expectation, answer or goal failed; 2 bad input, or a limit."
 
 /* Appends "acklab run LESSON [--json] ...". */
 void command_usage(const CliCommand *command, Text *out);

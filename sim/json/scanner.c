@@ -56,7 +56,7 @@ char scanner_peek(JsonScanner *scanner) {
             skip_comment(scanner);
         } else if (is_invisible(character_at(next))) {
             scanner_error(scanner, next,
-                          "an invisible character, such as a no-break space, stands here; "
+                          "there is an invisible character here, such as a no-break space; "
                           "replace it with an ordinary space");
             utf8_next(&scanner->next);
         } else {

@@ -133,7 +133,8 @@ void report_bad_time(const JsonReader *reader, const Json *json, TimeProblem pro
         problem_error(problems, json, "a time needs a unit; write \"%.12gms\" or \"%.12gs\"",
                       amount, amount);
     } else if (problem == TIME_TOO_FINE) {
-        problem_error(problems, json, "\"%s\" is finer than the clock; use whole microseconds",
+        problem_error(problems, json,
+                      "\"%s\" is more precise than the simulation's clock; use whole microseconds",
                       json->text);
     } else if (problem == TIME_TOO_LONG) {
         problem_error(problems, json, "\"%s\" is longer than %s, the limit", json->text,

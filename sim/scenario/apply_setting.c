@@ -69,7 +69,7 @@ static void report_no_entry(const SettingEdit *edit, const Json *list, const Jso
     Problems *problems = edit->reader->problems;
     if (!named) {
         problem_at_key(problems, SEVERITY_ERROR, edit->setting,
-                       "this list has %u entr%s, which go by number from 1, and none is \"%s\"",
+                       "this list has %u entr%s, numbered from 1, and none is \"%s\"",
                        list->children.count, list->children.count == 1 ? "y" : "ies",
                        split(arena, path, strcspn(path, ".")).key);
         return;
@@ -144,7 +144,7 @@ static bool follow_path(const SettingEdit *edit, const Json *json, const JsonTyp
     type = type_with_parts(type);
     if (!type) {
         problem_at_key(edit->reader->problems, SEVERITY_ERROR, edit->setting,
-                       "this path goes on past a plain value; remove \".%s\"", path);
+                       "this path continues after a value that has no parts; remove \".%s\"", path);
         return false;
     }
     const JsonKind kind = type->kind == TYPE_LIST ? JSON_LIST : JSON_OBJECT;

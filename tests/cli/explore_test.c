@@ -64,7 +64,7 @@ TEST(holding_is_stated_with_its_seed_and_runs) {
     assert_status(found, 0);
     assert_contains(found.out, "The goal holds in ");
     assert_contains(found.out, "used seed 1, and added at most two faults");
-    assert_contains(found.out, "no proof");
+    assert_contains(found.out, "not a proof");
     found = shell("acklab explore %s --json", path);
     assert_contains(found.out, "\"failing\": 0, \"counterexample\": null, ");
     assert_contains(found.out, "{\"kind\": \"drain\", \"result\": [\"ok\"]");

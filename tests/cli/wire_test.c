@@ -51,7 +51,7 @@ TEST(a_script_that_multiplies_dead_letters_stops_and_says_why) {
     const ShellResult stopped = play(text_string(&steps));
     array_free(&steps);
     assert_status(stopped, 2);
-    assert_contains(stopped.err, "step 29 passes the limit of 50,000 dead letters");
+    assert_contains(stopped.err, "step 29 causes more than 50,000 dead letters");
 }
 
 int main(void) {

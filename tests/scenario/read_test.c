@@ -91,12 +91,12 @@ static const char *const MISTAKES[][2] = {
     {STEP("'nack'"), "write it like {\"nack\": {\"requeue\": true}}"},
     {STEP("{'nack': {}}"), "needs \"requeue\""},
     {STEP("{'wrok': '1s'}"), "did you mean \"work\"?"},
-    {STEP("{'work': '1s', 'effect': 'x'}"), "a step does one thing"},
+    {STEP("{'work': '1s', 'effect': 'x'}"), "a step can do only one thing"},
     {STEP("{'work': '1s', 'then': []}"), "takes no \"then\""},
     {STEP("{'throw': true}"), "as one word"},
-    {STEP("{'if': {'redelivered': true}}"), "not whole"},
+    {STEP("{'if': {'redelivered': true}}"), "is incomplete"},
     {STEP("{'if': {'chance': 2}, 'then': [{'effect': 'x'}]}"), "from 0 to 1"},
-    {STEP("{}"), "not whole"},
+    {STEP("{}"), "is incomplete"},
     {FAULT("'at': '1s', 'do': 'crash', 'target': 'wroker'"), "did you mean \"worker\"?"},
     {FAULT("'at': '1s', 'do': 'crash'"), "needs \"target\""},
     {FAULT("'do': 'crash', 'target': 'worker'"), "exactly one of"},
@@ -157,7 +157,7 @@ TEST(what_has_no_effect_is_a_warning) {
         {PUBLISHER("'start': '61s'"), "never starts"},
         {PUBLISHER("'routing_key': 'orders', 'priority': 5"), "x-max-priority"},
         {WORKER("'auto_ack': true, 'prefetch': 1"), "nothing is ever unacked"},
-        {WORKER("'setup': [], 'prefetch': 1"), "beside \"setup\""},
+        {WORKER("'setup': [], 'prefetch': 1"), "together with \"setup\""},
         {WORKER("'arguments': {'x-consumer-timeout': 1}") ", 'broker': {'version': '4.2'}",
          "no effect"},
         {"'publishers': [{'name': 'p', 'label': 'poison'}], " STEP(
@@ -294,7 +294,7 @@ TEST(a_pattern_that_backtracks_for_ever_is_refused) {
     assert_null(read(reader,
                      "'queues': [{'name': 'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!'}],"
                      "'policies': [{'name': 'p', 'pattern': '^(a+)+$'}]"));
-    assert_contains(reported_problems(reader), "simplify it");
+    assert_contains(reported_problems(reader), "simplify the pattern");
 }
 
 int main(void) {

@@ -60,9 +60,9 @@ TEST(a_bad_setting_is_named) {
         {"queues.a.argumnts.x-max-length=1", "did you mean \"arguments\"?"},
         {"queues.a.ded.durable=true", "did you mean \"a.dead\"?"},
         {"queues.b.arguments={}", "\"b\" is not the name of a queue"},
-        {"duration.max=1s", "past a plain value"},
+        {"duration.max=1s", "after a value that has no parts"},
         {"faults.2.at=1s", "has 0 entries"},
-        {"consumers.w.handler.0=ack", "by number from 1"},
+        {"consumers.w.handler.0=ack", "numbered from 1"},
         {"queues.=1", "is not the name of a queue"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

@@ -79,7 +79,7 @@ TEST(a_condition_must_be_reached_and_a_fault_must_lie_ahead) {
     assert_finds(WITH_PAGES("{'title': 'A', 'until': {'queues.orders.total': 9}}"),
                  "never reached");
     assert_finds(WITH_PAGES("{'title': 'A', 'until': '2s'}, {'title': 'B', 'until': '1s'}"),
-                 "the run is at 2 s by now");
+                 "the run has already reached 2 s");
     assert_finds(WITH_PAGES("{'title': 'A', 'until': '2s'}, {'title': 'B', 'faults': [{'at': '1s', "
                             "'do': 'crash', 'target': 'worker'}]}"),
                  "before its page opens");
@@ -121,14 +121,14 @@ TEST(a_challenge_must_be_solvable_and_not_solved_already) {
     assert_finds(FIXING(ALL_SENT, "'solution': {'steps': ['ack', 'email']}"),
                  "does not meet the goal \"G\": It fails in");
     assert_finds(FIXING(ALL_SENT, SOLUTION ", 'start': {'steps': ['email', 'ack']}"),
-                 "solved as it starts");
+                 "already solved at its start");
     assert_finds(
         FIXING(ALL_SENT, SOLUTION ", 'wrong': [{'steps': ['email', 'ack'], 'feedback': 'No'}]"),
         "listed as wrong");
 }
 
 TEST(a_goal_must_not_be_met_by_deleting_the_work) {
-    assert_finds(FIXING(EMPTY, SOLUTION), "met by deleting the work");
+    assert_finds(FIXING(EMPTY, SOLUTION), "meet these goals by deleting the work");
 }
 
 #define ASKING(keys, options)                                                                      \
@@ -186,7 +186,7 @@ TEST(the_conditions_of_a_right_and_a_wrong_option_do_not_overlap) {
     assert_finds(PREDICTING("{'min': 1, 'max': 4}", "5}, 'feedback': 'No'"), NULL);
     assert_finds(PREDICTING("{'min': 1, 'max': 9}", "5}, 'feedback': 'No'"), "do not overlap");
     assert_finds(PREDICTING("{'max': 4}", "{'min': 4}}, 'feedback': 'No'"), "do not overlap");
-    assert_finds(PREDICTING("{'min': 0}", "5}, 'feedback': 'No'"), "holds in every run");
+    assert_finds(PREDICTING("{'min': 0}", "5}, 'feedback': 'No'"), "is true in every run");
     assert_finds(
         ASKING("'until': 'end', " VARIED, EMAILS("{'max': '{consumers.worker.prefetch}'}", "3")),
         "do not overlap (on RabbitMQ 4.3, with");

@@ -27,7 +27,8 @@ TEST(a_mistake_in_a_page_is_named_and_located) {
          "write \"first.events\""},
         {WITH_PAGES("{'title': 'A', 'expect': {'events': '{consumers.worker.nope}'}}"),
          "gives no number"},
-        {WITH_PAGES("{'title': 'A', 'vary': {'seed': [1]}}"), "only a question comes back"},
+        {WITH_PAGES("{'title': 'A', 'vary': {'seed': [1]}}"),
+         "only when a question is asked again"},
         {WITH_PAGES("{'title': 'A', 'vary': {'seed': {'min': 3, 'max': 1}}}"), "above \"max\""},
         {WITH_PAGES("{'title': 'A', 'vary': {'seed': []}}"), "from 1 to 12 values"},
         {WITH_PAGES(

@@ -237,7 +237,8 @@ static void print_report(Arena *arena, const Lesson *lesson, const SearchResults
         print("%s\n", report.goal);
     }
     if (results->verdict == VERDICT_HOLDS) {
-        print_text("That is no proof: another workload or kind of fault may still break it.\n");
+        print_text(
+            "This is not a proof. Another workload or another kind of fault may still break it.\n");
     }
     print_table(&report);
     print_section("What could not be tested", report.untested);

@@ -73,7 +73,8 @@ static bool new_from_template(const JsonReader *reader, const CliOptions *option
 
 ExitStatus command_new(const CliOptions *options) {
     if (options->vhost && !options->from) {
-        print_failure("--vhost picks from a definitions export; name one with --from");
+        print_failure(
+            "--vhost chooses a vhost of a definitions export; give that file with --from");
         return EXIT_BAD_INPUT;
     }
     Problems problems = {0};
@@ -82,7 +83,7 @@ ExitStatus command_new(const CliOptions *options) {
         (options->from ? new_from_definitions : new_from_template)(&reader, options);
     if (written) {
         const char *path = options->operands.items[0];
-        print("\nOpen it with `acklab %s`, and prove it with `acklab check %s`.\n", path, path);
+        print("\nOpen it with `acklab %s`, and test it with `acklab check %s`.\n", path, path);
     }
     print_and_free_problems(&problems);
     return written ? EXIT_OK : EXIT_BAD_INPUT;

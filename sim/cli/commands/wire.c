@@ -18,8 +18,8 @@ static bool play(const WireScript *script) {
         if (within_limits) {
             print_json_line(&result);
         } else {
-            print_failure("step %u passes the limit of %s dead letters that follow from one step; "
-                          "look for a cycle that multiplies them",
+            print_failure("step %u causes more than %s dead letters, which is the limit for one "
+                          "step; look for a cycle that multiplies them",
                           i + 1, count_describe(MAX_CHAINED_DEATHS).text);
         }
         arena_free(&arena);

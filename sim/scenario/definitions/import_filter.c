@@ -221,7 +221,7 @@ static bool declare_without_refused_arguments(ImportFilter *filter, Json *entry,
         if (!argument) {
             return is_accepted(filter, refusal);
         }
-        leave_out(filter, "the argument \"%s\", which RabbitMQ %s refuses as it stands",
+        leave_out(filter, "the argument \"%s\", which RabbitMQ %s refuses with this value",
                   argument->key, version_name(filter->version));
         const Json rest = json_without(filter->arena, json_get(entry, "arguments"), argument->key);
         *entry = json_with(filter->arena, entry, rest);

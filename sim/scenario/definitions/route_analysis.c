@@ -123,8 +123,8 @@ static void note_alternate(RouteAnalyser *analyser, const char *exchange, Table 
     if (own && *alternate && !is_partial(analyser, alternate) &&
         !name_index_find(analyser->scenario->names, NAME_KIND_EXCHANGE, alternate)) {
         add_trap(analyser,
-                 "exchange \"%s\" has the alternate exchange \"%s\", which does not exist: what it "
-                 "cannot route is lost",
+                 "exchange \"%s\" has the alternate exchange \"%s\", which does not exist: a "
+                 "message that it cannot route is lost",
                  exchange, alternate);
     }
 }

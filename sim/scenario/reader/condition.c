@@ -115,7 +115,7 @@ static void check_range(const JsonReader *reader, const Json *json, void *out) {
         !json_is_misspelled(reader, json, &RANGE_OBJECT_TYPE, "max")) {
         problem_error(reader->problems, json, "a range needs \"min\", \"max\" or both");
     } else if (expectation->min > expectation->max) {
-        problem_error(reader->problems, json, "\"min\" is above \"max\", so this never holds");
+        problem_error(reader->problems, json, "\"min\" is above \"max\", so this is never true");
     }
 }
 

@@ -174,7 +174,8 @@ static void complete_frame(const JsonReader *reader, const Json *json, Fault *fa
     const bool by_consumer = fault->target.kind == CLIENT_CONSUMER && fault->target.count > 0;
     MethodArguments *request = &fault->frame.request;
     if (fault->frame.op == WIRE_WAIT) {
-        problem_error(reader->problems, json, "a wait cannot be sent; change the fault's time");
+        problem_error(reader->problems, json,
+                      "a fault cannot send a wait; to delay the fault, change its time");
     } else if (fault->frame.method == METHOD_BASIC_CONSUME && !request->consumer_tag) {
         request->consumer_tag =
             arena_format(reader->arena, "%s.at-%u", fault->target.name, json->offset);

@@ -121,8 +121,8 @@ static bool name_matches(Matcher *matcher, const Pattern *pattern, const char *n
         matcher->gave_up = true;
         problem_error(matcher->reader->problems,
                       json_member_or_self(pattern->policy->origin, "pattern"),
-                      "matching this pattern with \"%s\" passes the limit on the work of "
-                      "matching; simplify it",
+                      "matching this pattern with \"%s\" takes more steps than the limit allows; "
+                      "simplify the pattern",
                       name);
     }
     return result >= 0;
@@ -271,7 +271,8 @@ bool policy_describe_mismatch(const Policy *policy, Text *out) {
                     mismatch->cause);
     } else {
         text_format(out,
-                    ": that type of queue does not support \"%s\", so none of the policy holds",
+                    ": that type of queue does not support \"%s\", so RabbitMQ ignores the whole "
+                    "policy there",
                     mismatch->cause);
     }
     return true;

@@ -108,9 +108,10 @@ static void finish_publisher(const JsonReader *reader, const Json *json, void *o
         total += share->share;
     }
     if (total > 1 + 1e-9) {
-        problem_error(reader->problems, json_get(json, "labels"),
-                      "these shares add up to %g; a message has one label, so 1 is the most",
-                      total);
+        problem_error(
+            reader->problems, json_get(json, "labels"),
+            "these shares add up to %g; a message has only one label, so the sum can be at most 1",
+            total);
     }
 }
 
@@ -205,7 +206,7 @@ static void report_no_message(const JsonReader *reader, const Scenario *scenario
         return;
     }
     if (sender) {
-        problem_error(reader->problems, at, "that message is given the id \"%s\"; use that",
+        problem_error(reader->problems, at, "that message has the id \"%s\"; use this id instead",
                       publisher_override(publisher, number)->id_name);
         return;
     }

@@ -102,7 +102,8 @@ const JsonType PROPERTIES_TYPE = {OBJECT_OF(MessageProperties, "a message"),
 
 static void read_no_label(const JsonReader *reader, const Json *json, void *out) {
     if (json->boolean) {
-        problem_error(reader->problems, json, "name the label, or write false for none");
+        problem_error(reader->problems, json,
+                      "write the label, or write false to test for a message with no label");
     }
     *(const char **)out = "";
 }
@@ -279,9 +280,10 @@ static const Json *find_kind(const JsonReader *reader, const Json *json, StepKin
             named++;
         }
         if (named < STEP_KIND_COUNT && found) {
-            problem_at_key(reader->problems, SEVERITY_ERROR, member,
-                           "a step does one thing; put \"%s\" in a step of its own, after \"%s\"",
-                           member->key, found->key);
+            problem_at_key(
+                reader->problems, SEVERITY_ERROR, member,
+                "a step can do only one thing; put \"%s\" in a step of its own, after \"%s\"",
+                member->key, found->key);
             return NULL;
         }
         if (named < STEP_KIND_COUNT) {
@@ -309,7 +311,7 @@ static void read_object_step(const JsonReader *reader, const Json *json, void *o
     const bool branches = json_get(json, "then") || json_get(json, "else");
     if (reader->problems->errors == errors &&
         (!kind_member || (step.kind == STEP_IF && !branches))) {
-        problem_error(reader->problems, json, "this step is not whole; write it like %s",
+        problem_error(reader->problems, json, "this step is incomplete; write it like %s",
                       STEP_EXAMPLES[kind_member || branches ? STEP_IF : STEP_WORK]);
     }
     if (kind_member && (reader->problems->errors == errors || step.kind == STEP_IF)) {

@@ -185,10 +185,9 @@ static void check_publisher(WarningContext *checker, const PublisherSpec *publis
         warn_unused_key(checker, json, "confirm_timeout", "without \"confirms\": true");
     }
     if (!checker->has_priority_queue) {
-        warn_unused_key(
-            checker, json, "priority",
-            "here: a classic queue needs the argument x-max-priority, and a quorum queue "
-            "RabbitMQ 4");
+        warn_unused_key(checker, json, "priority",
+                        "here: a classic queue needs the argument x-max-priority, and a quorum "
+                        "queue needs RabbitMQ 4");
     }
     note_label(checker, publisher->properties.label);
     ARRAY_EACH (const LabelWeight, share, &publisher->labels) {
@@ -248,7 +247,7 @@ static void check_consumer(const WarningContext *checker, const ConsumerSpec *co
                            const Json *json) {
     check_start(checker, &consumer->client, json);
     if (consumer->has_setup) {
-        const char *why = "beside \"setup\", which replaces basic.qos and basic.consume";
+        const char *why = "together with \"setup\", which replaces basic.qos and basic.consume";
         warn_unused_key(checker, json, "prefetch", why);
         warn_unused_key(checker, json, "auto_ack", why);
         warn_unused_key(checker, json, "arguments", why);

@@ -55,7 +55,7 @@ static void check_feedback(Problems *problems, const Page *page) {
         const QuestionOption *option = &question->options.items[i];
         if (!option->feedback && (!option->right || question->kind == QUESTION_SEVERAL)) {
             problem_error(problems, option->origin,
-                          "this option needs \"feedback\", for whoever %s",
+                          "this option needs \"feedback\", for a learner who %s",
                           option->right ? "leaves it out" : "picks it");
         }
     }
@@ -67,7 +67,7 @@ static void check_feedback(Problems *problems, const Page *page) {
         const KnownAttempt *wrong = &page->challenge->wrong.items[i];
         if (!wrong->feedback) {
             problem_error(problems, wrong->origin,
-                          "this attempt needs \"feedback\", for whoever tries it");
+                          "this attempt needs \"feedback\", for a learner who tries it");
         }
     }
 }

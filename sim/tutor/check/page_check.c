@@ -17,9 +17,10 @@ static void check_limit(PageCheck *check, const PageRun *run, const Json *at) {
 }
 
 void report_empty_condition(Problems *problems, const Json *condition) {
-    problem_error(problems, condition,
-                  "this condition is empty, so it always holds; name a metric and its value, such "
-                  "as {\"queues.orders.ready\": 0}");
+    problem_error(
+        problems, condition,
+        "this condition is empty, so it is always true; name a metric and its value, such "
+        "as {\"queues.orders.ready\": 0}");
 }
 
 /* A setting can add a fault, so the faults are known only once a page has its runs. */
@@ -174,7 +175,7 @@ static void check_options(Problems *problems, const PreparedPage *setup, const P
         }
         if (always_holds(condition)) {
             problem_error(problems, option->when,
-                          "this condition holds in every run, because no metric is below 0; give "
+                          "this condition is true in every run, because no metric is below 0; give "
                           "the values that make this option true");
         } else if (option->right) {
             for (uint32_t run = 0; run < ending->count; run++) {
@@ -204,7 +205,7 @@ static void check_action(Problems *problems, const Page *page, const World *worl
         if (!world_fault_triggered(world, index) || world_fault_missed(world, index)) {
             problem_error(problems, fault,
                           "this fault does nothing when the learner presses the button; use "
-                          "\"from\" to reach a moment at which it can strike, and an \"until\" "
+                          "\"from\" to reach a moment at which it has an effect, and an \"until\" "
                           "that comes after that");
         }
     }
@@ -335,7 +336,7 @@ static bool nth_failure(const Challenge *challenge, uint32_t index, ExpectedFail
     if (index == 0) {
         *out = (ExpectedFailure){
             start->attempt, start->origin ? start->origin : challenge->origin,
-            "the challenge is solved as it starts; start from something that fails"};
+            "the challenge is already solved at its start; start from something that fails"};
         return true;
     }
     if (index <= challenge->wrong.count) {
@@ -345,7 +346,7 @@ static bool nth_failure(const Challenge *challenge, uint32_t index, ExpectedFail
         return true;
     }
     *out = (ExpectedFailure){without_work(challenge), json_get(challenge->origin, "goals"),
-                             "these goals are met by deleting the work; add a goal on "
+                             "a learner can meet these goals by deleting the work; add a goal on "
                              "\"effects.NAME.missing\", or list that step under \"keep\""};
     return index == challenge->wrong.count + 1 &&
            !attempt_equal(&out->attempt, &challenge->solution.attempt);

@@ -166,9 +166,10 @@ static void resolve_attempt(const JsonReader *reader, const Challenge *challenge
     const Json *steps = challenge->handler.steps;
     for (uint32_t step = 0; steps && step < steps->children.count; step++) {
         if (challenge->handler.kept[step] && !attempt_uses(&known->attempt, step)) {
-            problem_error(reader->problems, known->origin ? known->origin : challenge->origin,
-                          "\"%s\" is to be kept, so the start and every attempt must have it",
-                          steps->children.items[step].key);
+            problem_error(
+                reader->problems, known->origin ? known->origin : challenge->origin,
+                "\"%s\" is listed under \"keep\", so the start and every attempt must have it",
+                steps->children.items[step].key);
         }
     }
 }

@@ -152,7 +152,8 @@ static void finish_page(const JsonReader *reader, const Json *json, void *out) {
     }
     if (page->vary && !json_get(json, "question")) {
         problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "vary"),
-                       "only a question comes back in review; remove \"vary\", or ask one");
+                       "\"vary\" is used only when a question is asked again in a review; remove "
+                       "it, or add a question");
     }
     const Json *compare = json_get(json, "compare");
     if (compare && compare->kind == JSON_LIST && compare->children.count != MAX_RUNS) {

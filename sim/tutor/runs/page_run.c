@@ -40,8 +40,9 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
     }
     if (ok && runs->items[0].scenario->duration_us !=
                   runs->items[runs->count - 1].scenario->duration_us) {
-        problem_error(reader->problems, json_get(opener->origin, "compare"),
-                      "compared runs share one clock; set \"duration\" in \"restart\", for both");
+        problem_error(
+            reader->problems, json_get(opener->origin, "compare"),
+            "two compared runs use the same clock; set \"duration\" in \"restart\", for both");
         return false;
     }
     return ok;
@@ -52,7 +53,8 @@ static bool read_stop(const JsonReader *reader, const PageRun *run, const Json *
     const Micros duration_us = run->scenario->duration_us;
     *stop = (StopPoint){.at_us = NEVER};
     if (json->kind == JSON_OBJECT && run->label) {
-        problem_error(reader->problems, json, "compared runs share one clock; give a time here");
+        problem_error(reader->problems, json,
+                      "two compared runs use the same clock; give a time here");
         return false;
     }
     if (json->kind == JSON_OBJECT) {
@@ -211,7 +213,7 @@ static bool check_faults_are_later(const RunAdvance *advance) {
         if (world_fault_triggered(history_world(run->history), i) ||
             (trigger->kind == TRIGGER_AT && trigger->at_us < run->end_us)) {
             problem_error(advance->reader->problems, run->scenario->faults.items[i].origin,
-                          "this fault would strike before its page opens at %s; give it a later "
+                          "this fault would happen before its page opens at %s; give it a later "
                           "trigger, or \"restart\" the run",
                           time_describe(run->end_us).text);
             break;
@@ -260,7 +262,7 @@ static bool reach(const RunAdvance *advance, const Json *json) {
     }
     if (stop->at_us < advance->run->end_us) {
         problem_error(advance->reader->problems, json,
-                      "the run is at %s by now; give a later time, or \"restart\" it",
+                      "the run has already reached %s; give a later time, or \"restart\" it",
                       time_describe(advance->run->end_us).text);
         return true;
     }
