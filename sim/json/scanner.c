@@ -87,7 +87,7 @@ static Json decode(const JsonScanner *scanner, const char *start) {
     return json;
 }
 
-/* What is wrong with the escape that begins at this backslash, or NULL. */
+/* Returns what is wrong with the escape that begins at this backslash, or NULL. */
 static const char *escape_mistake(const char *escape) {
     if (escape[1] != 'u') {
         return strchr("\"\\/bfnrt", escape[1])
@@ -131,7 +131,7 @@ static bool is_curly_quote(uint32_t character) {
     return (character >= 0x2018 && character <= 0x201f) || character == 0xab || character == 0xbb;
 }
 
-/* Reports and passes over a string in the wrong quotes, if one comes next. */
+/* If the next string has the wrong quotes, reports it and skips it. */
 static bool skip_wrongly_quoted(JsonScanner *scanner) {
     const char *start = scanner->next;
     const bool curly = is_curly_quote(character_at(start));
@@ -152,7 +152,7 @@ static bool skip_wrongly_quoted(JsonScanner *scanner) {
     return true;
 }
 
-/* Passes over anything up to the next punctuation or space, and returns its length. */
+/* Skips the text up to the next punctuation or space, and returns its length. */
 static size_t skip_word(JsonScanner *scanner) {
     const char *start = scanner->next;
     do {
@@ -165,7 +165,7 @@ static const char *skip_digits(const char *text) {
     return text && isdigit((unsigned char)*text) ? text + strspn(text, DIGITS) : NULL;
 }
 
-/* Where a number that follows JSON's grammar ends, or NULL. */
+/* Returns the end of a number that follows JSON's grammar, or NULL. */
 static const char *number_end(const char *text) {
     text += *text == '-';
     text = *text == '0' ? text + 1 : skip_digits(text);

@@ -11,7 +11,7 @@ const Json *record_scenario_only(Arena *arena, const char *title, const Json *sc
 /* Copies the faults of a run into the lesson, and makes its duration long enough for that run. */
 const Json *record_faults(Arena *arena, const Json *lesson, const PageRun *run);
 
-/* A moment of the lesson's own scenario. */
+/* A moment in the run of the lesson's own scenario. */
 typedef struct {
     const World *world;
     Micros now_us; /* between the world's last event and its next one */

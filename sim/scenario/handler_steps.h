@@ -1,4 +1,4 @@
-/* A consumer's handler: the steps that it runs for each delivery. */
+/* Defines a consumer's handler, which is the list of steps that it runs for each delivery. */
 #pragma once
 
 #include "broker/amqp/message.h"
@@ -17,14 +17,14 @@ typedef struct {
     Micros max_us;
 } TimeDistribution;
 
-/* What a step's test asks of one property. */
+/* A true or false value that a file may leave out. */
 typedef enum {
     OPTIONAL_UNSET,
     OPTIONAL_TRUE,
     OPTIONAL_FALSE,
 } OptionalBool;
 
-/* Holds when all of its parts do. */
+/* The test of an `if` step. It is true when all of its parts are true. */
 typedef struct {
     const char *label; /* NULL for any; "" for a message with none */
     OptionalBool redelivered;
@@ -67,7 +67,7 @@ typedef enum {
     STEP_KIND_COUNT,
 } StepKind;
 
-/* As a file spells it: "work". */
+/* Returns the name that a file uses, such as "work". */
 const char *step_kind_name(StepKind kind);
 
 typedef struct Step Step;
@@ -104,6 +104,6 @@ struct Step {
     };
 };
 
-/* Whether the test holds for any of the steps, those within branches too. */
+/* Returns whether `test` is true for any of the steps, including those in branches. */
 bool steps_any(Steps steps, bool (*test)(const Step *step));
 bool steps_have_effect(Steps steps, EffectId effect);

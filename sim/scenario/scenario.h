@@ -1,5 +1,5 @@
-/* What a run is made of. A scenario is plain, immutable data: it belongs to the arena that it was
- * read into, and every world that runs it borrows it. A time that a file may leave out is NEVER. */
+/* Defines what a run is made of. A scenario is immutable data in the arena that it was read into.
+ * Every world that runs it borrows it. An optional time that the file leaves out is NEVER. */
 #pragma once
 
 #include "base/text/text.h"
@@ -116,11 +116,11 @@ typedef enum {
     FAULT_RESTART_BROKER,
     FAULT_MEMORY_ALARM,
     FAULT_PUBLISH, /* a publisher sends one more message */
-    FAULT_RESTART, /* a client's process stops where it stands, if it runs, and starts at once */
+    FAULT_RESTART, /* stops a client's process if it runs, and starts it again at once */
     FAULT_KIND_COUNT,
 } FaultKind;
 
-/* As a file spells it: "crash". */
+/* Returns the name that a file uses, such as "crash". */
 const char *fault_kind_name(FaultKind kind);
 
 typedef enum {
@@ -134,7 +134,7 @@ typedef struct {
     TriggerKind kind;
     Micros at_us;
     StepKind step;
-    MessageId message; /* none for any */
+    MessageId message; /* NO_ID means any message */
     uint64_t event;
     Condition when;
 } Trigger;
@@ -146,7 +146,7 @@ typedef struct {
     Micros for_us;
     bool clean;
     WireStep frame;
-    const char *label;         /* of what a `publish` sends; NULL for the publisher's own */
+    const char *label;         /* for a `publish`; NULL uses the publisher's own label */
     const struct Json *origin; /* where a file wrote it, for a warning to point at; or NULL */
 } Fault;
 
@@ -187,11 +187,11 @@ typedef struct {
     SLICE(ConsumerInstance) instances;
     SLICE(const char *) effects;
     uint32_t message_count;       /* every MessageId but the extra ones is below this */
-    uint32_t most_extra_messages; /* that a file can name, for any one client */
+    uint32_t most_extra_messages; /* how many extra messages of a client a file can name */
     const struct NameIndex *names;
 } Scenario;
 
-/* A broker with the scenario's settings and topology, and an empty outbox. The caller owns it. */
+/* Returns a broker with the scenario's settings and topology. The caller owns it. */
 Broker *scenario_broker(const Scenario *scenario, ContentStore *contents);
 
 /* The id of a message that a `publish` fault or a wire step makes. `client` counts the publishers
@@ -206,16 +206,16 @@ static inline MessageId scenario_extra_message(const Scenario *scenario, uint32_
 /* Appends a message's id as a file writes it: "shop-2". */
 void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);
 
-/* What the stage shows on it: 2 for "shop-2". */
+/* Returns the number that the stage shows on a message, such as 2 for "shop-2". */
 uint32_t scenario_message_number(const Scenario *scenario, MessageId id);
 
-/* By number, for qsort. */
+/* Compares two overrides by their numbers, for qsort. */
 int message_override_compare(const void *a, const void *b);
 
-/* What the file says of that one message; NULL if nothing. */
+/* Returns the file's settings for this one message, or NULL. */
 const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32_t number);
 
-/* None if the scenario declares no such queue. */
+/* Returns NO_ID if the scenario declares no such queue. */
 QueueId scenario_find_queue(const Scenario *scenario, const char *name);
 
 QueueType declared_queue_type(const MethodArguments *queue);

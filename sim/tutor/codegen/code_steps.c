@@ -12,8 +12,6 @@ typedef struct {
 
 static CodeBlock render_steps(StepWriter *writer, Steps steps);
 
-/* Tests. */
-
 static void add_operand(const TemplateRenderer *renderer, Text *test, const char *operand) {
     text_add(test, test->count ? template_text(renderer, "and", NULL) : "");
     text_add(test, operand);
@@ -83,8 +81,6 @@ static void add_branch(StepWriter *writer, CodeLines *out, const Step *step) {
     };
     template_add(writer->renderer, out, "if", step, slots);
 }
-
-/* The other steps. */
 
 static const char *time_text(const TemplateRenderer *renderer, TimeDistribution time) {
     if (time.kind == DISTRIBUTION_UNIFORM) {
@@ -184,8 +180,6 @@ static void add_step(StepWriter *writer, CodeLines *out, const Step *step) {
                  (TemplateSlot[]){{"body", .block = block_keep(writer->renderer, &lines)}, {0}});
 }
 
-/* Lists of steps. */
-
 static void add_unreachable(StepWriter *writer, CodeLines *out, Steps steps) {
     writer->in_comment = true;
     const CodeBlock block = render_steps(writer, steps);
@@ -226,8 +220,6 @@ static CodeBlock render_steps(StepWriter *writer, Steps steps) {
     }
     return block_keep(renderer, &lines);
 }
-
-/* Errors. */
 
 static CodeBlock render_block(const TemplateRenderer *renderer, const char *name,
                               const TemplateSlot *slots) {

@@ -38,7 +38,7 @@ typedef enum {
     DETAIL_COUNT,
 } StageDetail;
 
-/* The button that a page waits for. */
+/* The button that the learner must press before the page runs. */
 typedef struct {
     const char *label; /* NULL if the page has no action */
     const Json *part;  /* where it stands on the stage; or NULL */
@@ -93,13 +93,13 @@ typedef SLICE(Page) Pages;
 /* Each of these fills Pages. A follow-up is a question that needs no other page. */
 extern const JsonType PAGES_TYPE, FOLLOW_UPS_TYPE, DRILL_TYPE;
 
-/* For DEFERRED_AT: a place in a run, as `from` and `until` give it. */
+/* For DEFERRED_AT: a point in a run, as `from` and `until` give it. */
 extern const JsonType STOP_TYPE;
 
 /* Reports each page that is known by the same id as an earlier one. */
 void pages_check_ids(const JsonReader *reader, Pages pages);
 
-/* The page of a file that has none: it runs the whole scenario, with every panel and control. */
+/* Returns the default page for a file without pages. It runs the whole scenario. */
 Page page_of_whole_run(const char *title);
 
 void page_show_all_details(Page *page);

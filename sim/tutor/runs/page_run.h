@@ -50,7 +50,7 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
 /* Reads the page's `from`, `faults` and `until` without running anything. */
 bool page_runs_validate(const JsonReader *reader, const Page *page, const PageRuns *runs);
 
-/* A place in a run, as `from` and `until` give it. */
+/* A point in a run at which to stop, as `from` and `until` give it. */
 typedef struct {
     Micros at_us; /* NEVER for a condition */
     Condition when;

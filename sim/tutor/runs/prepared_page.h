@@ -5,7 +5,7 @@
 #include "tutor/runs/page_metrics.h"
 #include "tutor/story/story_plan.h"
 
-/* What a page refers to. Options and goals are in the file's order. */
+/* Holds the resolved references of a page. Options and goals are in the file's order. */
 typedef struct {
     StageTargets spotlight;
     PageCondition expect;
