@@ -15,10 +15,11 @@ enum {
     USUAL_ROWS = 5,
     MAX_ROWS = 9,        /* more would take too much from the stage */
     MAX_BATCH_ROWS = 14, /* a batch cannot be understood from its handler alone */
-    MAX_COLUMNS = 3,
+    MAX_COLUMNS = 4,
 };
 
-/* A listing that is too high for the panel is set in columns, if it then needs no scrolling. */
+/* A listing that is too high for the panel is set in columns, if its important lines then need no
+ * scrolling. The last column scrolls to the rest. */
 typedef struct {
     uint32_t count; /* 0 if it does not fit */
     uint32_t first[MAX_COLUMNS];
@@ -41,34 +42,57 @@ static uint32_t column_end(const ClientCode *code, uint32_t first, uint32_t rows
     return end > first ? end : limit;
 }
 
-static CodeColumns columns_at_size(Ui *ui, const ClientCode *code, uint32_t rows, float width,
-                                   float text_size) {
+/* For the lines before `needed`. */
+static CodeColumns columns_at_size(Ui *ui, const ClientCode *code, uint32_t needed, uint32_t rows,
+                                   float width, float text_size) {
     const float letter = label_width(ui, (TextStyle){.face = FACE_MONO, .size = text_size}, "0");
     CodeColumns columns = {.text_size = text_size};
     uint32_t line = 0;
-    for (; line < code->lines.count && columns.count < MAX_COLUMNS; columns.count++) {
+    for (; line < needed && columns.count < MAX_COLUMNS; columns.count++) {
         size_t longest = 0;
         columns.first[columns.count] = line;
-        columns.end[columns.count] = column_end(code, line, rows);
+        columns.end[columns.count] = line + rows >= needed ? needed : column_end(code, line, rows);
         for (; line < columns.end[columns.count]; line++) {
             longest = MAX(longest, strlen(code->lines.items[line].text));
         }
         columns.width[columns.count] = NUMBER_WIDTH + (float)longest * letter + COLUMN_GAP;
         width -= columns.width[columns.count];
-        while (line < code->lines.count && is_blank(code, line)) {
+        while (line < needed && is_blank(code, line)) {
             line++;
         }
     }
-    columns.width[0] += width; /* the handler's notes need room */
-    return line == code->lines.count && width >= 0 ? columns : (CodeColumns){0};
+    /* The handler's notes need room, and so do the lines that scroll. */
+    const float spare = needed < code->lines.count ? width / 2 : 0;
+    columns.width[0] += width - spare;
+    columns.width[columns.count ? columns.count - 1 : 0] += spare;
+    return line == needed && width >= 0 ? columns : (CodeColumns){0};
 }
 
-static CodeColumns fit_columns(Ui *ui, const ClientCode *code, uint32_t rows, float width) {
+static CodeColumns columns_for(Ui *ui, const ClientCode *code, uint32_t needed, uint32_t rows,
+                               float width) {
     CodeColumns columns = {0};
     for (int size = 13; size >= 11 && !columns.count && rows; size--) {
-        columns = columns_at_size(ui, code, rows, width - 12, (float)size);
+        columns = columns_at_size(ui, code, needed, rows, width - 16, (float)size);
     }
     return columns;
+}
+
+/* The handler matters most. A batch also needs the code that collects it, which ends where the
+ * listing's last block begins. */
+static uint32_t important_lines(const CodeListing *listing) {
+    const ClientCode *code = &listing->code;
+    const bool batch = listing->instance && listing->instance->spec->batch_size > 1;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < code->lines.count; i++) {
+        count = code->lines.items[i].step ? i + 1 : batch && is_blank(code, i) ? i : count;
+    }
+    return count;
+}
+
+static CodeColumns fit_columns(Ui *ui, const CodeListing *listing, uint32_t rows, float width) {
+    const ClientCode *code = &listing->code;
+    const CodeColumns all = columns_for(ui, code, code->lines.count, rows, width);
+    return all.count ? all : columns_for(ui, code, important_lines(listing), rows, width);
 }
 
 /* Returns the last line of that step. With no step, it returns the handler's first line. */
@@ -92,8 +116,8 @@ float code_panel_height(Ui *ui, const HandlerCode *code, Point most) {
     for (uint32_t i = line_of(listing, NULL), rows = 2; i < listing->lines.count; i++, rows++) {
         handler_rows = listing->lines.items[i].step ? rows : handler_rows;
     }
-    for (uint32_t rows = MAX(handler_rows, USUAL_ROWS); rows <= limit; rows++) {
-        if (fit_columns(ui, listing, rows, most.x).count) {
+    for (uint32_t rows = MAX(MIN(handler_rows, limit), USUAL_ROWS); rows <= limit; rows++) {
+        if (fit_columns(ui, &code->first, rows, most.x).count) {
             return (float)rows * LINE_HEIGHT + 2;
         }
     }
@@ -157,7 +181,7 @@ static void draw_crash_line(Ui *ui, Rect row, float text_end) {
     label_draw(ui, label, ALIGN_CENTRE, pen, TEXT);
 }
 
-/* Draws the lines from `first` up to `end`, and returns where the longest ends. */
+/* Draws the lines from `first` up to `end`, and returns where the longest that shows ends. */
 static float draw_lines(Ui *ui, const HandlerCode *handler, Rect column, uint32_t first,
                         uint32_t end, float size) {
     const ClientCode *code = &handler->shown.code;
@@ -180,8 +204,8 @@ static float draw_lines(Ui *ui, const HandlerCode *handler, Rect column, uint32_
             text_end + label_width(ui, note, position.note) + 24 < rect_right(row)) {
             label_draw(ui, rect_inset(row, 8, 0), ALIGN_RIGHT, note, position.note);
         }
+        widest = ui->canvas.view.hidden ? widest : MAX(widest, text_end);
         ui->canvas.view.hidden = false;
-        widest = MAX(widest, text_end);
         crash_row = i == crash ? row : crash_row;
         crash_end = crash != NO_INDEX && (i == crash || i == crash + 1) ? MAX(crash_end, text_end)
                                                                         : crash_end;
@@ -192,19 +216,26 @@ static float draw_lines(Ui *ui, const HandlerCode *handler, Rect column, uint32_
     return widest;
 }
 
+/* Draws the lines from `first` on, in a scroll area. */
+static void draw_scrolling(Ui *ui, const HandlerCode *handler, Rect rect, uint32_t first,
+                           float size) {
+    const uint32_t end = handler->shown.code.lines.count;
+    const Viewport outer = ui_scroll_begin(ui, SCROLL_CODE, rect, REGION_SCROLL);
+    const float widest =
+        draw_lines(ui, handler, (Rect){rect.x, rect.y, rect.w - 10, UNBOUNDED}, first, end, size);
+    ui_scroll_end(ui, outer, rect, (Point){widest - rect.x, (float)(end - first) * LINE_HEIGHT});
+}
+
 /* The handler's start stays in view for as long as the highlighted line allows. */
-static void draw_scrolling(Ui *ui, const HandlerCode *handler, Rect rect) {
+static void follow_running_line(Ui *ui, const HandlerCode *handler, float height) {
     const ClientCode *code = &handler->shown.code;
     const Step *step = handler->position.step ? handler->position.step : handler->crashed_after;
-    const float height = (float)code->lines.count * LINE_HEIGHT + 4;
-    const float rows = floorf(rect.h / LINE_HEIGHT);
-    const float top = MAX((float)line_of(code, NULL) - 1, (float)line_of(code, step) + 2 - rows);
-    ui_scroll_follow(ui, SCROLL_CODE, (uint64_t)(top + 1) << 16 | code->lines.count,
-                     MIN(top * LINE_HEIGHT, height - rect.h));
-    const Viewport outer = ui_scroll_begin(ui, SCROLL_CODE, rect, REGION_SCROLL);
-    const float widest = draw_lines(ui, handler, (Rect){rect.x + 8, rect.y, rect.w - 20, UNBOUNDED},
-                                    0, code->lines.count, 13);
-    ui_scroll_end(ui, outer, rect, (Point){widest - rect.x + 12, height});
+    const float rows = floorf(height / LINE_HEIGHT);
+    const float top =
+        MAX((float)line_of(code, NULL) - 1,
+            (float)line_of(code, step) + (handler->crashed_after ? 2.0F : 1.0F) - rows);
+    ui_scroll_follow(ui, SCROLL_CODE, (uint64_t)(top + 2) << 16 | code->lines.count,
+                     MIN(top * LINE_HEIGHT, (float)code->lines.count * LINE_HEIGHT - height));
 }
 
 void code_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
@@ -214,14 +245,18 @@ void code_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
         return;
     }
     const CodeColumns columns =
-        fit_columns(ui, &handler->shown.code, (uint32_t)(rect.h / LINE_HEIGHT), rect.w);
+        fit_columns(ui, &handler->shown, (uint32_t)(rect.h / LINE_HEIGHT), rect.w);
+    rect = rect_inset(rect, 8, 0);
     if (!columns.count) {
-        draw_scrolling(ui, handler, rect);
+        follow_running_line(ui, handler, rect.h);
+        draw_scrolling(ui, handler, rect, 0, 13);
         return;
     }
-    rect = rect_inset(rect, 8, 0);
-    for (uint32_t i = 0; i < columns.count; i++) {
+    const uint32_t last = columns.count - 1;
+    for (uint32_t i = 0; i < last; i++) {
         draw_lines(ui, handler, cut_left(&rect, columns.width[i]), columns.first[i], columns.end[i],
                    columns.text_size);
     }
+    ui_scroll_follow(ui, SCROLL_CODE, handler->shown.code.lines.count, 0);
+    draw_scrolling(ui, handler, rect, columns.first[last], columns.text_size);
 }

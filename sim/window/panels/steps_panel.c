@@ -102,12 +102,12 @@ static void draw_empty_slot(Ui *ui, Rect card, uint32_t index) {
 }
 
 static const char *why_no_steps(Ui *ui, const PlayerView *view) {
-    if (view->phase == PHASE_ASKING) {
+    if (view->phase == PHASE_ASKING && !view->can_continue) {
         return "Make a prediction. The steps appear here while you watch the run.";
     }
-    if (view->action.label) {
+    if (view->future_hidden) {
         return ui_format(ui, "Press “%s”. The steps appear here while you watch the run.",
-                         view->action.label);
+                         view->button);
     }
     return view->story ? "Nothing happens in this part of the run." : "Reading the run…";
 }

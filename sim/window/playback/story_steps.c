@@ -31,7 +31,8 @@ TrackScale track_scale(const Playback *playback) {
     TrackScale scale = {.count = steps + 2};
     Micros end_us = 1;
     ARRAY_EACH (const PageRun, run, &view->runs) {
-        end_us = MAX(end_us, MAX(run->chart_end_us, run->end_us));
+        /* Where a page ends could give away the answer to its question. */
+        end_us = MAX(end_us, MAX(view->page->question ? run->chart_end_us : 0, run->end_us));
     }
     for (uint32_t i = 1; i <= steps; i++) {
         const Micros at_us = view->story->steps[i - 1].position.at_us;
