@@ -7,8 +7,12 @@
 #include "window/stage/cards.h"
 #include "window/stage/outside.h"
 
-#define LEAST_LINE 19.0F
-#define MOST_LINE 36.0F
+#define MIN_LINE_HEIGHT 19.0F
+#define MAX_LINE_HEIGHT 36.0F
+
+enum {
+AMPLE_LINES = 8
+};
 
 static const char *prefetch_text(const StageContext *stage, const LayoutNode *node,
                                  uint64_t unacked, PrefetchLimit limit, bool brief) {
@@ -141,13 +145,13 @@ static void draw_crash_line(Ui *ui, Rect row) {
                  pen.color);
 }
 
-/* Lists the lines to draw. If not all fit, those in branches that have not run are left out. */
+/* Lists the lines to draw. If few fit, those in branches that have not run are left out. */
 static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uint32_t fitting) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < progress->count; i++) {
         const HandlerLine *line = &progress->lines[i];
         const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
-        if (progress->count <= fitting || ran || (line->depth == 0 && line->step)) {
+        if (fitting >= MIN(progress->count, AMPLE_LINES) || ran || (line->depth == 0 && line->step)) {
             out[count++] = i;
         }
     }
@@ -188,7 +192,7 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                          stage->now_us);
     }
     const float lines = (float)MAX(progress.count, 1);
-    const float line_height = floorf(CLAMP((body.h - 52) / lines, LEAST_LINE, MOST_LINE));
+    const float line_height = floorf(CLAMP((body.h - 52) / lines, MIN_LINE_HEIGHT, MAX_LINE_HEIGHT));
     const float steps = progress.count ? lines * line_height : 0;
     const bool troubled = diagnosis->tone >= TONE_WARNING;
     const TextStyle pen = {FACE_REGULAR, 12,
