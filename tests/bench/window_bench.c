@@ -156,8 +156,8 @@ static void bench_crowded(void) {
         bench_fail("cannot open %s", path);
     }
     app_draw(app, surface);
-    bench_figure("open 500,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms,
-                 "ms", "");
+    bench_figure("open 500,000 messages, 50 queues, 500 consumers", bench_cpu_ms() - start_ms, "ms",
+                 "");
     session_do(app_session(app), (PlayerCommand){.kind = COMMAND_WATCH});
     playhead_seek_time(&app_session(app)->playback.playhead, SECOND);
     session_finish_seek(app_session(app));

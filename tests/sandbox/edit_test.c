@@ -213,8 +213,8 @@ static void record_at(Document *document, EventNumber moment, MetricField field,
     PreparedPage *last = record_last_page(lesson);
     while (last && !prepared_page_end_some(last, &(Budget){7})) {
     }
-    const Json *json = record_page(&document->arena, lesson, last, at,
-                                   path ? &(Metric){path, field, 0, 1} : NULL);
+    const Json *json =
+        record_page(&document->arena, lesson, last, at, path ? &(Metric){path, field, 0, 1} : NULL);
     prepared_page_free(last);
     history_free(history);
     lesson_free(lesson);

@@ -11,7 +11,7 @@
 #define MAX_LINE_HEIGHT 36.0F
 
 enum {
-AMPLE_LINES = 8
+    AMPLE_LINES = 8
 };
 
 static const char *prefetch_text(const StageContext *stage, const LayoutNode *node,
@@ -151,7 +151,8 @@ static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uin
     for (uint32_t i = 0; i < progress->count; i++) {
         const HandlerLine *line = &progress->lines[i];
         const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
-        if (fitting >= MIN(progress->count, AMPLE_LINES) || ran || (line->depth == 0 && line->step)) {
+        if (fitting >= MIN(progress->count, AMPLE_LINES) || ran ||
+            (line->depth == 0 && line->step)) {
             out[count++] = i;
         }
     }
@@ -192,7 +193,8 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                          stage->now_us);
     }
     const float lines = (float)MAX(progress.count, 1);
-    const float line_height = floorf(CLAMP((body.h - 52) / lines, MIN_LINE_HEIGHT, MAX_LINE_HEIGHT));
+    const float line_height =
+        floorf(CLAMP((body.h - 52) / lines, MIN_LINE_HEIGHT, MAX_LINE_HEIGHT));
     const float steps = progress.count ? lines * line_height : 0;
     const bool troubled = diagnosis->tone >= TONE_WARNING;
     const TextStyle pen = {FACE_REGULAR, 12,
