@@ -38,7 +38,8 @@ const char *history_limit_reached_by(const History *history, EventNumber moment)
  * owns it, and frees it before the history. */
 World *history_world_at(const History *history, Micros at_us);
 
-/* The world one event later, for animation; NULL at the end. It is valid until the next call. */
+/* The world one event later, for animation; NULL at the end. It is valid only until the next seek
+ * or the next read of records, so ask for it last. */
 const World *history_next_world(History *history);
 
 /* Seeking. */

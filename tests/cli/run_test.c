@@ -132,7 +132,7 @@ TEST(every_incident_meets_its_expectations_and_proves_its_fix) {
         const ShellResult run = shell("acklab run %s", *path);
         assert_status(run, 0);
         assert_contains(run.out, "It met ");
-        assert_status(shell("grep -q '\"title\": \"The fix\"' %s", *path), 0);
+        assert_status(shell("grep -q '\"id\": \"The fix\"' %s", *path), 0);
     }
     assert_status(shell("acklab check lessons/incidents"), 0);
     arena_free(&arena);

@@ -167,6 +167,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     driver_key(&driver, SDLK_1);
     watch_page(&driver, second);
     driver_key(&driver, SDLK_RETURN);
+    driver_click(&driver, "Back to the sandbox");
     assert_true(shows_sandbox(&driver));
     assert_int_equal(world_state_hash(&driver), second);
     driver_close(&driver);
@@ -194,17 +195,16 @@ TEST(a_recorded_fault_is_undone_like_any_edit) {
     driver_close(&driver);
 }
 
-TEST(compared_runs_stand_side_by_side_where_both_stay_readable) {
+TEST(compared_runs_stand_one_above_the_other) {
     WindowDriver driver = open_sandbox();
-    const StageScene *scenes = app_session(driver.app)->playback.scenes;
     const Scroll *scrolls = driver.app->ui.scrolls;
     CLICK(&driver, "Compare", "Pin this scenario");
-    assert_false(scenes[0].layout.vertical);
-    assert_int_equal(scrolls[SCROLL_STAGE].box.x, scrolls[SCROLL_SECOND_STAGE].box.x);
+    const SDL_Rect *first = &scrolls[SCROLL_STAGE].box;
+    const SDL_Rect *second = &scrolls[SCROLL_SECOND_STAGE].box;
+    assert_true(first->x == second->x && first->y + first->h <= second->y);
 
     driver_resize(&driver, 1440, 900);
-    assert_true(scenes[0].layout.vertical && scenes[1].layout.vertical);
-    assert_int_equal(scrolls[SCROLL_STAGE].box.y, scrolls[SCROLL_SECOND_STAGE].box.y);
+    assert_true(first->x == second->x && first->y + first->h <= second->y);
     driver_click(&driver, "worker");
     assert_int_equal(app_session(driver.app)->playback.selection.run_index, 1);
     driver_close(&driver);
@@ -220,7 +220,7 @@ int main(void) {
         cmocka_unit_test(any_field_is_swept_over_typed_values_for_any_metric),
         cmocka_unit_test(a_recorded_lesson_passes_the_check_and_replays_what_was_seen),
         cmocka_unit_test(a_recorded_fault_is_undone_like_any_edit),
-        cmocka_unit_test(compared_runs_stand_side_by_side_where_both_stay_readable),
+        cmocka_unit_test(compared_runs_stand_one_above_the_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,9 +108,9 @@ TEST(a_refused_edit_changes_nothing_and_says_why) {
     answer_prompt(&driver, " 5 ms ");
     assert_setting(&driver, "latency", "\"5 ms\"");
 
-    CLICK(&driver, "Edit parked", "type", "quorum", "The fields of a queue that", "durable",
-          "false");
-    assert_shows(&driver, "Not changed");
+    CLICK(&driver, "Edit parked", "type", "quorum", "Show or hide the settings of a queue that",
+          "durable", "false");
+    assert_shows(&driver, "Your change was not made");
     assert_setting(&driver, "queues.parked.durable", "");
     driver_click(&driver, "name");
     answer_prompt(&driver, "orders");
@@ -150,7 +150,9 @@ TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
     assert_int_equal(driver_now_us(&driver), 250 * SECOND);
     assert_int_equal(world_events(playback_world(&app_session(driver.app)->playback)), moment);
 
-    CLICK(&driver, "Break", "Drain");
+    driver_key(&driver, SDLK_b);
+    driver_focus(&driver, "Drain");
+    driver_key(&driver, SDLK_RETURN);
     assert_shows(&driver, "Seeking");
     while (playhead->motion == PLAY_STATE_SEEKING) {
         driver_pass(&driver, 0);

@@ -22,7 +22,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
         driver_key(&driver, SDLK_RETURN);
         driver_wait(&driver);
     }
-    driver_click(&driver, "Sandbox");
+    CLICK(&driver, "More", "Open this moment in the sandbox");
     assert_shows(&driver, "Answer the question first");
     session_do(app_session(driver.app), (PlayerCommand){.kind = COMMAND_REVEAL});
     driver_key(&driver, SDLK_END);
@@ -36,7 +36,7 @@ TEST(a_lesson_opens_at_its_moment_and_is_there_on_return) {
     const Micros now_us = driver_now_us(&driver);
     const double events = driver_metric(&driver, "events");
 
-    driver_click(&driver, "Sandbox");
+    CLICK(&driver, "More", "Open this moment in the sandbox");
     assert_setting(&driver, "faults.1.do", "\"crash\"");
     assert_setting(&driver, "faults.2.do", "\"restart_broker\"");
     assert_int_equal(driver_now_us(&driver), now_us);
@@ -115,7 +115,7 @@ TEST(a_failed_save_is_reported_and_does_not_quit) {
     driver_send(&driver, (SDL_Event){.type = SDL_QUIT});
     driver_click(&driver, "Save");
     answer_prompt(&driver, scratch_path("no/such/folder.json"));
-    assert_shows(&driver, "Cannot write it: No such file or directory");
+    assert_shows(&driver, "cannot write the file: No such file or directory");
     assert_false(driver.app->quitting);
     answer_prompt(&driver, scratch_path("kept.json"));
     assert_true(driver.app->quitting);

@@ -106,7 +106,7 @@ TEST(work_in_a_sandbox_opened_from_a_lesson_is_kept) {
     WindowDriver driver = driver_open(scratch_path("from-lesson"), 1024, 640);
     driver_drop(&driver, "tests/window/lesson.json");
     driver_wait(&driver);
-    CLICK(&driver, "Sandbox", "seed", "5");
+    CLICK(&driver, "More", "Open this moment in the sandbox", "seed", "5");
     driver_close(&driver);
     driver = start("from-lesson");
     assert_shows(&driver, "A lesson for the tests");

@@ -167,11 +167,11 @@ static void draw_more_button(Ui *ui, Rect *column, const Form *form, const FormR
         ordinal += earlier->kind == FORM_MORE;
     }
     Rect line = cut_top(column, 24);
-    const Button button = {BUTTON_QUIET, row->open ? "Fewer" : "More",
-                           .after = row->open ? ICON_UP : ICON_DOWN,
-                           .action = action_of(ACTION_MORE_FIELDS, ordinal),
-                           .tip = ui_format(ui, "Show or hide the less common settings of %s",
-                                            type_with_parts(row->place->type)->noun)};
+    const Button button = {
+        BUTTON_QUIET, row->open ? "Fewer" : "More", .after = row->open ? ICON_UP : ICON_DOWN,
+        .action = action_of(ACTION_MORE_FIELDS, ordinal),
+        .tip = ui_format(ui, "Show or hide the settings of %s that are less common",
+                         type_with_parts(row->place->type)->noun)};
     button_right(ui, &line, &button);
     cut_top(column, row->depth ? ROW_GAP : 0);
 }

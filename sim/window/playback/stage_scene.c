@@ -99,8 +99,8 @@ static void place_trips(StageScene *scene, float share) {
 /* The outside world changes only when the effect has reached it. */
 static void place_motion(StageScene *scene, History *history, float share) {
     ChipContext before = scene->shown;
+    recent_records_add(&scene->recent, history, world_events(before.world) + 1);
     const World *next = history_next_world(history);
-    recent_records_add(&scene->recent, history, world_events(next));
     before.recent.items = scene->recent.items;
     before.now_us = world_now_us(next);
     scene->shown = before;
