@@ -34,6 +34,16 @@ static const Flag SIZE = {"--size", "WxH", "The size in pixels (default: 1440x90
                           .kind = FLAG_SIZE};
 static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
+static const Flag NAME = {"--name", "NAME", "Put your name in your progress, for your trainer",
+                          INTO(name), FLAG_TEXT};
+static const Flag EXPORT = {"--export", "FILE", "Write a copy of your progress, to hand it in",
+                            INTO(out), FLAG_FILE};
+static const Flag CSV = {"--csv", NULL, "Print CSV, for a spreadsheet", INTO(csv)};
+static const Flag COURSE = {"--course", "FOLDER", "Report on that folder of lessons", INTO(course),
+                            FLAG_FILE};
+static const Flag MISCONCEPTIONS = {
+    "--misconceptions", NULL, "Print only the misconceptions, all of them", INTO(misconceptions)};
+
 static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a definitions export",
                           INTO(from), FLAG_FILE};
 static const Flag FROM_VHOST = {"--vhost", "NAME",
@@ -100,6 +110,11 @@ const CliCommand COMMANDS[] = {
      "[FOLDER]",
      "Show what you have finished, what is due for review, and your mistakes",
      command_progress,
-     {&JSON, &MARKDOWN, &RESET}},
+     {&JSON, &MARKDOWN, &RESET, &NAME, &EXPORT}},
+    {"class",
+     "FILE...",
+     "Show one table from the progress files of several learners",
+     command_class,
+     {&CSV, &COURSE, &MISCONCEPTIONS}},
     {0},
 };

@@ -27,7 +27,7 @@ typedef struct {
 } Flag;
 
 enum {
-    MAX_FLAGS = 8
+    MAX_FLAGS = 12
 };
 
 typedef struct {

@@ -32,6 +32,7 @@ static bool read_size(const char *text, CliOptions *options) {
         has_separator ? read_digits(separator + 1, SMALLEST_SIDE, LONGEST_SIDE, &height) : NULL;
     options->width = (int)width;
     options->height = (int)height;
+    options->size_given = true;
     return end && !*end;
 }
 

@@ -36,12 +36,11 @@ ExitStatus with_course(const CliOptions *options, CourseCommand *command) {
     return status;
 }
 
-void lesson_progress_describe(const Progress *progress, const Lesson *lesson, Text *out) {
-    const LessonProgress state = progress_of_lesson(progress, lesson);
+void lesson_progress_describe(LessonProgress state, const Lesson *lesson, Text *out) {
     if (!lesson_usable(lesson)) {
         text_add(out, "has errors");
     } else if (state.finished) {
-        text_add(out, "done");
+        text_add(out, state.solutions_shown ? "solution shown" : "done");
     } else if (state.causes && state.pages_done == lesson->pages.count) {
         text_format(out, "%u of %u causes", state.causes_named, state.causes);
     } else if (state.pages_done) {

@@ -11,5 +11,6 @@ typedef ExitStatus CourseCommand(const CliOptions *options, const Course *course
  * finds, and runs the command on the lessons that are left. */
 ExitStatus with_course(const CliOptions *options, CourseCommand *command);
 
-/* Appends "not started", "3 of 8 pages" or "done". */
-void lesson_progress_describe(const Progress *progress, const Lesson *lesson, Text *out);
+/* Appends "not started", "3 of 8 pages", "done", or for a lesson that was finished in that way
+ * "solution shown". */
+void lesson_progress_describe(LessonProgress state, const Lesson *lesson, Text *out);

@@ -26,6 +26,9 @@ typedef struct {
     bool review;
     bool tour;
     bool sandbox;
+    bool csv;
+    bool misconceptions;
+    bool all_pages;
     uint32_t seed;   /* 0 if not given */
     Micros until_us; /* NEVER if not given */
     uint32_t faults;
@@ -35,7 +38,12 @@ typedef struct {
     Micros at_us;  /* NEVER if not given */
     int width;
     int height;
-    const char *theme; /* this, `from` and `vhost` are NULL if they are not given */
+    bool size_given;
+    const char *theme; /* this and the six texts after it are NULL if they are not given */
+    const char *only;
+    const char *course;
+    const char *name;
+    const char *queue;
     const char *from;
     const char *vhost;
     const char *share; /* the folder that holds lessons/ and assets/ */
@@ -52,6 +60,7 @@ ExitStatus command_render(const CliOptions *options);
 ExitStatus command_list(const CliOptions *options);
 ExitStatus command_play(const CliOptions *options);
 ExitStatus command_progress(const CliOptions *options);
+ExitStatus command_class(const CliOptions *options);
 ExitStatus command_new(const CliOptions *options);
 ExitStatus command_schema(const CliOptions *options);
 ExitStatus command_export(const CliOptions *options);

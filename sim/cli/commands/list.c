@@ -7,7 +7,7 @@
 
 static void print_lesson(const Progress *progress, const Lesson *lesson, int id_width) {
     Text standing = {0};
-    lesson_progress_describe(progress, lesson, &standing);
+    lesson_progress_describe(progress_of_lesson(progress, lesson), lesson, &standing);
     print("  %s%*s  %-14s  %s", lesson->id, id_width - text_columns(lesson->id), "",
           text_string(&standing), lesson->title);
     if (lesson->minutes) {

@@ -35,7 +35,7 @@ static Json lesson_json(Arena *arena, const Progress *progress, const Lesson *le
     Score score = {0};
     progress_add_score(progress, lesson, &score);
     Text status = {0};
-    lesson_progress_describe(progress, lesson, &status);
+    lesson_progress_describe(standing, lesson, &status);
     const Json members[] = {
         text_or_null("id", lesson->id),
         text_or_null("title", lesson->title),
@@ -48,6 +48,7 @@ static Json lesson_json(Arena *arena, const Progress *progress, const Lesson *le
         json_keyed("right", json_number(score.right)),
         json_keyed("challenges", json_number(score.challenges)),
         json_keyed("solved", json_number(score.solved)),
+        json_keyed("solutions_shown", json_number(score.shown)),
     };
     return json_object(arena, members, COUNT_OF(members));
 }
@@ -86,6 +87,7 @@ static Json report_json(Arena *arena, const Course *course, const Progress *prog
         mistakes[i] = mistake_json(arena, reference, &review->mistakes.items[i]);
     }
     const Json members[] = {
+        text_or_null("name", *progress_name(progress) ? progress_name(progress) : NULL),
         json_keyed("lessons", json_list(arena, lessons, course->lessons.count)),
         json_keyed("due", json_list(arena, due, review->due.count)),
         json_keyed("mistakes", json_list(arena, mistakes, review->mistakes.count)),
@@ -104,9 +106,14 @@ static void print_words(const char *words, bool markdown) {
     array_free(&text);
 }
 
-static void print_totals(Score score, const Review *review, bool markdown) {
+static void print_totals(const char *name, Score score, const Review *review, bool markdown) {
     const char *bullet = markdown ? "- " : "  ";
     print(markdown ? "# Progress\n\n" : "Progress\n");
+    if (*name) {
+        print("%sName: ", bullet);
+        print_words(name, markdown);
+        print("\n");
+    }
     print("%sLessons finished: %u of %u\n", bullet, score.finished, score.lessons);
     if (score.answered) {
         print("%sQuestions that you last answered correctly: %u of %u\n", bullet, score.right,
@@ -115,6 +122,9 @@ static void print_totals(Score score, const Review *review, bool markdown) {
     if (score.challenges) {
         print("%sChallenges that you solved yourself: %u of %u\n", bullet, score.solved,
               score.challenges);
+    }
+    if (score.shown) {
+        print("%sChallenges whose solution you saw: %u\n", bullet, score.shown);
     }
     if (review->mistakes.count) {
         print("%sMistakes that you have corrected: %u of %u\n", bullet,
@@ -129,6 +139,7 @@ static void print_lessons(const Json *lessons, bool markdown) {
     ARRAY_EACH (const Json, lesson, &lessons->children) {
         const double answered = json_get(lesson, "answered")->number;
         const double solved = json_get(lesson, "solved")->number;
+        const double shown = json_get(lesson, "solutions_shown")->number;
         print(markdown ? "| " : "  ");
         print_words(json_get_text(lesson, "title"), markdown);
         print(markdown ? " | %s | " : ": %s", json_get_text(lesson, "status"));
@@ -137,9 +148,12 @@ static void print_lessons(const Json *lessons, bool markdown) {
                   json_get(lesson, "right")->number, answered);
         }
         print_text(markdown ? " | " : "");
-        if (solved > 0) {
+        if (solved > 0 || shown > 0) {
             print(markdown ? "%.0f of %.0f" : "; challenges solved: %.0f of %.0f", solved,
                   json_get(lesson, "challenges")->number);
+        }
+        if (shown > 0) {
+            print("; solutions shown: %.0f", shown);
         }
         print(markdown ? " |\n" : "\n");
     }
@@ -195,7 +209,8 @@ static ExitStatus report(const CliOptions *options, const Course *course, Progre
     if (options->json) {
         print_json_line(&json);
     } else {
-        print_totals(progress_course_score(progress, course), &review, options->markdown);
+        print_totals(progress_name(progress), progress_course_score(progress, course), &review,
+                     options->markdown);
         print_report(&json, &review, options->markdown);
     }
     review_free(&review);
@@ -218,7 +233,40 @@ static ExitStatus reset(const CliOptions *options) {
     return done ? EXIT_OK : EXIT_BAD_INPUT;
 }
 
+/* The name is saved first, so that the copy has it. */
+static ExitStatus name_and_export(const CliOptions *options) {
+    Progress *progress = progress_open(options->data);
+    Problems problems = {0};
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (options->name && !progress_set_name(progress, options->name, &problems)) {
+        print_failure("%s", problems_first(&problems));
+    } else if (progress_save_error(progress)) {
+        print_failure("%s", progress_save_error(progress));
+    } else if (options->out && !progress_export(progress, options->out, &problems)) {
+        print_failure("cannot write %s: %s", options->out, problems_first(&problems));
+    } else {
+        status = EXIT_OK;
+        print_one_line(*progress_name(progress) ? "Your progress has the name %s."
+                                                : "Your progress has no name.%s",
+                       progress_name(progress));
+        if (options->out) {
+            print("Wrote %s.\n", options->out);
+        }
+    }
+    problems_free(&problems);
+    progress_free(progress);
+    return status;
+}
+
 ExitStatus command_progress(const CliOptions *options) {
+    if (options->name || options->out) {
+        if (options->json || options->markdown || options->reset || options->operands.count) {
+            print_failure("--name and --export are about every course, and take no folder or other "
+                          "option");
+            return EXIT_BAD_INPUT;
+        }
+        return name_and_export(options);
+    }
     if (options->json + options->markdown + options->reset > 1) {
         print_failure("give only one of --json, --markdown and --reset");
         return EXIT_BAD_INPUT;

@@ -21,7 +21,8 @@ typedef struct {
 typedef ARRAY(MetricRow) MetricRows;
 
 enum {
-    MAX_INSTANCE_ROWS = 8 /* of one consumer, in a table */
+    MAX_INSTANCE_ROWS = 8, /* of one consumer, in a table */
+    MAX_UNUSED_QUEUE_ROWS = 3,
 };
 
 /* A consumer with instances has a row for their sum, and then, unless they are too many, one for
@@ -151,11 +152,43 @@ static void print_table(const World *world, MetricScope scope, const MetricRows 
     array_free(&text);
 }
 
+static bool is_unused_queue(const World *world, const MetricRow *row) {
+    for (MetricField field = 0; field < METRIC_FIELD_COUNT; field++) {
+        if (metric_field_scope(field) == SCOPE_QUEUE && measure(world, field, row) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns how many rows it removed. A few unused queues stay, because one may be a mistake. */
+static uint32_t remove_unused_queues(const World *world, MetricRows *rows) {
+    MetricRows used = {0};
+    ARRAY_EACH (const MetricRow, row, rows) {
+        if (!is_unused_queue(world, row)) {
+            array_push(&used, *row);
+        }
+    }
+    const uint32_t unused = rows->count - used.count;
+    if (unused <= MAX_UNUSED_QUEUE_ROWS) {
+        array_free(&used);
+        return 0;
+    }
+    array_free(rows);
+    *rows = used;
+    return unused;
+}
+
 void print_metric_tables(const World *world) {
     for (MetricScope scope = SCOPE_QUEUE; scope <= SCOPE_EFFECT; scope++) {
         MetricRows rows = list_rows(world, scope, MAX_INSTANCE_ROWS);
-        if (rows.count > 0) {
+        const uint32_t unused = scope == SCOPE_QUEUE ? remove_unused_queues(world, &rows) : 0;
+        if (rows.count > 0 || unused > 0) {
             print_table(world, scope, &rows);
+        }
+        if (unused > 0) {
+            print("  %s queues had no message and no consumer; --json lists them.\n",
+                  count_describe(unused).text);
         }
         array_free(&rows);
     }

@@ -77,6 +77,21 @@ static bool edit(const Player *player, PlayerCommand command, Attempt *attempt) 
                                              : !challenge->handler.kept[step];
 }
 
+static void record_attempt(Player *player) {
+    const PageVariant *variant = &player->setup->variant;
+    const bool shown =
+        player->challenge_state.solution_shown ||
+        progress_saw_solution_today(player->progress, variant->lesson, variant->page);
+    Text answer = {0};
+    attempt_describe(player->page.challenge, &player->view.challenge.attempt, &answer);
+    player_record(player, (ProgressEntry){.result = shown ? PAGE_SHOWN : PAGE_RIGHT,
+                                          .question = player->page.title,
+                                          .answer = text_string(&answer)});
+    player->challenge_state.recorded = true;
+    array_free(&answer);
+}
+
+/* The solution is recorded as soon as it is shown, because the learner may leave the page then. */
 static bool give_hint(Player *player) {
     const Challenge *challenge = player->page.challenge;
     ChallengeView *view = &player->view.challenge;
@@ -88,6 +103,9 @@ static bool give_hint(Player *player) {
     } else {
         player->challenge_state.solution_shown = true;
         take_attempt(player, challenge->solution.attempt);
+        if (!player->challenge_state.recorded) {
+            record_attempt(player);
+        }
     }
     return true;
 }
@@ -112,18 +130,6 @@ static void add_feedback_if_same(Player *player, const KnownAttempt *known) {
     if (known->feedback && attempt_equal(&known->attempt, &player->view.challenge.attempt)) {
         array_push(&player->feedback, known->feedback);
     }
-}
-
-static void record_success(Player *player) {
-    Text answer = {0};
-    attempt_describe(player->page.challenge, &player->view.challenge.attempt, &answer);
-    player_record(
-        player,
-        (ProgressEntry){.result = player->challenge_state.solution_shown ? PAGE_SHOWN : PAGE_RIGHT,
-                        .question = player->page.title,
-                        .answer = text_string(&answer)});
-    player->challenge_state.recorded = true;
-    array_free(&answer);
 }
 
 static void label_trials(Judgement *judgement) {
@@ -171,7 +177,7 @@ static bool judge_some(Player *player, Budget *budget) {
     }
     label_trials(judgement);
     if (judgement->passed && !player->challenge_state.recorded && !player->page_loading.revealing) {
-        record_success(player);
+        record_attempt(player);
     }
     watch_trial(player, judgement->shortest);
     return true;

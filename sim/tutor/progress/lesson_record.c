@@ -11,7 +11,6 @@
 #include "platform/file.h"
 
 enum {
-    DAY_BYTES = 10,         /* of a date */
     SHORTEST_WORD_BYTES = 4 /* shorter words are in every question */
 };
 
@@ -122,7 +121,7 @@ static void add_entry(LessonRecord *record, const ProgressEntry *entry) {
         array_push(&record->pages, (PageRecord){0});
         page = array_last(&record->pages);
     }
-    const bool new_day = !page->last || strncmp(page->last->date, entry->date, DAY_BYTES) != 0;
+    const bool new_day = !page->last || !is_same_day(page->last->date, entry->date);
     page->streak = entry->result == PAGE_RIGHT ? page->streak + new_day : 0;
     page->best = MAX(page->best, entry->result);
     page->last = record->last = entry;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text/utf8.h"
 #include "platform/file.h"
 #include "tutor/lesson/page.h"
 
@@ -11,6 +12,8 @@ struct Progress {
     const char *path;
     time_t now; /* 0 for the wall clock */
     Text trouble;
+    Text name;
+    bool name_unsaved;
     ProgressEntryArray entries;
     uint32_t unsaved; /* the last so many of those */
     LessonRecords *records;
@@ -39,6 +42,14 @@ static void report_unusable(Progress *progress, const Json *json, const Problem 
                 problem->message);
 }
 
+static void take_name(Progress *progress, const Json *file) {
+    const char *name = json_get_text(file, "name");
+    if (!progress->name_unsaved) {
+        text_clear(&progress->name);
+        text_add(&progress->name, name ? name : "");
+    }
+}
+
 /* Takes what the file holds now, followed by the unsaved entries. `*json` is NULL if there is no
  * file. */
 static bool take_in_file(Progress *progress, const Json **json) {
@@ -64,6 +75,7 @@ static bool take_in_file(Progress *progress, const Json **json) {
         }
         arena_free(&progress->arena);
         progress->arena = arena;
+        take_name(progress, *json);
     } else {
         report_unusable(progress, *json, &problems.list.items[0]);
         arena_free(&arena);
@@ -97,9 +109,34 @@ Progress *progress_open(const char *folder) {
     return progress;
 }
 
+/* Only the entries are kept, because a trainer reads hundreds of files. */
+Progress *progress_read(const char *path, Problems *problems) {
+    Arena arena = {0};
+    const JsonReader reader = {&arena, problems, NULL};
+    const Json *json = json_load(&reader, path);
+    ProgressEntries entries;
+    Progress *progress = NULL;
+    if (json && progress_entries_are_newer(json)) {
+        problem_error(problems, json_get(json, "format"),
+                      "this progress file is from a newer acklab; read it with that version");
+    } else if (json && !json_get(json, "entries")) {
+        problem_error(problems, json, "this is not a progress file, which has \"entries\"");
+    } else if (json && progress_entries_read(&reader, json, &entries)) {
+        progress = memory_new(sizeof *progress);
+        ARRAY_EACH (const ProgressEntry, entry, &entries) {
+            array_push(&progress->entries, progress_entry_copy(&progress->arena, entry));
+        }
+        take_name(progress, json);
+        index_entries(progress);
+    }
+    arena_free(&arena);
+    return progress;
+}
+
 void progress_free(Progress *progress) {
     if (progress) {
         array_free(&progress->trouble);
+        array_free(&progress->name);
         array_free(&progress->entries);
         lesson_records_free(progress->records);
         arena_free(&progress->arena);
@@ -123,12 +160,14 @@ static bool write_unsaved(Progress *progress, Problems *problems) {
     const Json file = progress_entries_append(&progress->arena, saved,
                                               (ProgressEntries){first, progress->unsaved});
     Text text = {0};
-    json_print_file(&file, &text);
+    const Json named = progress_file_with_name(&progress->arena, &file, progress_name(progress));
+    json_print_file(&named, &text);
     const bool written =
         text.count > MAX_FILE_BYTES
             ? problem_add(problems, "The file is full. `acklab progress --reset` starts a new one")
             : file_replace(progress->path, text.items, text.count, problems);
     progress->unsaved = written ? 0 : progress->unsaved;
+    progress->name_unsaved &= !written;
     array_free(&text);
     return written;
 }
@@ -175,12 +214,54 @@ void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page 
     progress_add(progress, &entry);
 }
 
+const char *progress_name(const Progress *progress) {
+    return text_string(&progress->name);
+}
+
+bool progress_set_name(Progress *progress, const char *name, Problems *problems) {
+    if (!is_utf8(name)) {
+        return problem_add(problems, "the name is not UTF-8 text");
+    }
+    name += strspn(name, " ");
+    size_t size_bytes = strlen(name);
+    while (size_bytes > 0 && name[size_bytes - 1] == ' ') {
+        size_bytes--;
+    }
+    if (text_range_columns(name, name + size_bytes) > LONGEST_LEARNER_NAME) {
+        return problem_add(problems, "a name can have at most %d characters", LONGEST_LEARNER_NAME);
+    }
+    text_clear(&progress->name);
+    text_add_bytes(&progress->name, name, size_bytes);
+    progress->name_unsaved = true;
+    change_file(progress, write_unsaved);
+    index_entries(progress);
+    return true;
+}
+
+/* A copy over the file itself would remove what other windows have saved, or a damaged file. */
+bool progress_export(const Progress *progress, const char *path, Problems *problems) {
+    Arena arena = {0};
+    const Json file = progress_entries_append(&arena, NULL, progress_entries(progress));
+    const Json named = progress_file_with_name(&arena, &file, progress_name(progress));
+    Text text = {0};
+    json_print_file(&named, &text);
+    const bool is_own = progress->path && strcmp(path_resolved(&arena, path),
+                                                 path_resolved(&arena, progress->path)) == 0;
+    const bool written = is_own ? problem_add(problems, "That is the progress file itself")
+                                : file_replace(path, text.items, text.count, problems);
+    array_free(&text);
+    arena_free(&arena);
+    return written;
+}
+
 bool progress_reset(Progress *progress) {
     change_file(progress, set_file_aside);
     if (progress_save_error(progress)) {
         return false;
     }
     progress->entries.count = progress->unsaved = 0;
+    text_clear(&progress->name);
+    progress->name_unsaved = false;
     index_entries(progress);
     return true;
 }
@@ -203,6 +284,12 @@ ProgressEntryArray progress_entries_for_course(const Progress *progress, const C
 
 PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page) {
     return lesson_records_page(progress->records, lesson, page);
+}
+
+bool progress_saw_solution_today(const Progress *progress, const Lesson *lesson, const Page *page) {
+    const ProgressEntry *last = progress_record(progress, lesson, page).last;
+    return last && last->result == PAGE_SHOWN &&
+           is_same_day(last->date, clock_format_utc(progress_now(progress)).text);
 }
 
 PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page) {
@@ -232,6 +319,10 @@ LessonProgress progress_of_lesson(const Progress *progress, const Lesson *lesson
         standing.causes++;
         standing.causes_named +=
             progress_page(progress, lesson, &lesson->cases.items[i]) == PAGE_RIGHT;
+    }
+    ARRAY_EACH (const Page, page, &lesson->all_pages) {
+        standing.solutions_shown +=
+            page->challenge && progress_page(progress, lesson, page) == PAGE_SHOWN;
     }
     standing.finished = !needed_page_is_left && standing.causes_named == standing.causes;
     return standing;
@@ -286,6 +377,7 @@ void progress_add_score(const Progress *progress, const Lesson *lesson, Score *s
         } else if (page->challenge) {
             score->challenges++;
             score->solved += record.best == PAGE_RIGHT;
+            score->shown += record.best == PAGE_SHOWN;
         }
     }
 }

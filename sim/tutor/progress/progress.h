@@ -11,6 +11,10 @@ typedef struct Progress Progress;
 
 /* Never fails: see progress_save_error. With no folder, nothing is saved. The caller owns it. */
 Progress *progress_open(const char *folder);
+
+/* Reads a file that a learner has handed in. The result never saves, and the caller owns it.
+ * Returns NULL after reporting an error. */
+Progress *progress_read(const char *path, Problems *problems);
 void progress_free(Progress *progress);
 
 /* Why progress is not being saved, as a sentence for the learner; NULL while it is. */
@@ -23,6 +27,20 @@ void progress_add(Progress *progress, const ProgressEntry *entry);
 /* The same, after it has filled in the fields that say which page of which lesson it is about. */
 void progress_add_for_page(Progress *progress, const Lesson *lesson, const Page *page,
                            ProgressEntry entry);
+
+enum {
+    LONGEST_LEARNER_NAME = 100 /* in columns of a terminal */
+};
+
+/* The name that the learner has given, or "". It is valid until the progress next changes. */
+const char *progress_name(const Progress *progress);
+
+/* Saves the name without the spaces around it; a blank one removes it. It refuses a name that is
+ * too long or is not text. For a failure to save, see progress_save_error. */
+bool progress_set_name(Progress *progress, const char *name, Problems *problems);
+
+/* Writes a copy of the progress file, with anything that could not be saved yet. */
+bool progress_export(const Progress *progress, const char *path, Problems *problems);
 
 /* Forgets everything, and keeps the file as progress.json.old-N. False if it cannot: see
  * progress_save_error. */
@@ -40,6 +58,10 @@ ProgressEntryArray progress_entries_for_course(const Progress *progress, const C
 
 PageRecord progress_record(const Progress *progress, const Lesson *lesson, const Page *page);
 
+/* Whether the learner has seen this challenge's solution today. If so, repeating it is not solving
+ * it. */
+bool progress_saw_solution_today(const Progress *progress, const Lesson *lesson, const Page *page);
+
 /* The best that the learner has done there. */
 PageState progress_page(const Progress *progress, const Lesson *lesson, const Page *page);
 
@@ -48,6 +70,7 @@ typedef struct {
     uint32_t next_page; /* where to resume, from 0: the first page that is not done, or the start */
     uint32_t causes;    /* of a drill */
     uint32_t causes_named;
+    uint32_t solutions_shown; /* challenges that were shown, and have not been solved */
     /* Every question and challenge is done, and so is the last page. A page that is only read does
      * not count, so an author can add one and the lesson stays finished. */
     bool finished;
@@ -70,6 +93,7 @@ typedef struct {
     uint32_t right;    /* of those, by the latest answer */
     uint32_t challenges;
     uint32_t solved; /* of those, without being shown the solution */
+    uint32_t shown;  /* of the others, those whose solution was shown */
 } Score;
 
 /* Adds the lesson to `score`. */

@@ -5,8 +5,9 @@
 #include "base/memory.h"
 
 enum {
-    PROGRESS_FORMAT = 2, /* format 1 has no `key`, `parent`, `file` or `fingerprint` */
+    PROGRESS_FORMAT = 2, /* format 1 has no `name`, `key`, `parent`, `file` or `fingerprint` */
     DATE_BYTES = 20,
+    DAY_BYTES = 10, /* of a date */
 };
 
 static const char *const STATE_NAMES[] = {"new", "wrong", "shown", "read", "right", NULL};
@@ -57,12 +58,14 @@ static const JsonType ENTRY_TYPE = {OBJECT_OF(ProgressEntry, "an entry"), .field
 
 typedef struct {
     uint32_t format;
+    const char *name;
     ProgressEntries entries;
 } ProgressFile;
 
 static const JsonField FILE_FIELDS[] = {
     {"format", COUNT_AT(ProgressFile, format, 1, PROGRESS_FORMAT),
      "The version of this file format.", .required = true},
+    {"name", STRING_AT(ProgressFile, name), "The learner's name, for their trainer."},
     {"entries", LIST_AT(ProgressFile, entries, &ENTRY_TYPE), "Oldest first.", .required = true},
     {0},
 };
@@ -139,6 +142,21 @@ Json progress_entries_append(Arena *arena, const Json *file, ProgressEntries add
     }
     const Json list = {JSON_LIST, .key = "entries", .children = {all, count + added.count}};
     return json_with(arena, &header, list);
+}
+
+Json progress_file_with_name(Arena *arena, const Json *file, const char *name) {
+    const Json unnamed = json_without(arena, file, "name");
+    if (!*name) {
+        return unnamed;
+    }
+    const Json member = json_keyed("name", json_string(name));
+    Json named = json_splice(arena, &unnamed, 1, 0, &member);
+    json_set(arena, &named, "format", json_number(PROGRESS_FORMAT));
+    return named;
+}
+
+bool is_same_day(const char *date, const char *other_date) {
+    return strncmp(date, other_date, DAY_BYTES) == 0;
 }
 
 static const char *copy_text(Arena *arena, const char *text) {

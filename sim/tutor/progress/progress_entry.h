@@ -7,7 +7,7 @@
 typedef enum {
     PAGE_NEW,
     PAGE_WRONG,
-    PAGE_SHOWN, /* a challenge that passed after its solution was shown */
+    PAGE_SHOWN, /* a challenge whose solution the learner asked to see */
     PAGE_READ,
     PAGE_RIGHT, /* a question answered rightly, or a challenge solved */
 } PageState;
@@ -49,6 +49,12 @@ ProgressEntry progress_entry_copy(Arena *arena, const ProgressEntry *entry);
 
 /* A progress file's entries. Returns false after reporting an error. */
 bool progress_entries_read(const JsonReader *reader, const Json *json, ProgressEntries *out);
+
+/* The file with the learner's name at its top. An empty name removes it. */
+Json progress_file_with_name(Arena *arena, const Json *file, const char *name);
+
+/* Whether both dates are on one day, in UTC. */
+bool is_same_day(const char *date, const char *other_date);
 
 /* Whether the file is in a format that only a later release knows. */
 bool progress_entries_are_newer(const Json *json);

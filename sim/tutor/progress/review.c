@@ -61,7 +61,8 @@ static OpenMistakes log_mistakes(Review *review, const char *course) {
         if (entry->result == PAGE_RIGHT) {
             resolve_mistakes(review, &open, entry);
         }
-        const bool wrong = entry->result == PAGE_WRONG && strcmp(entry->course, course) == 0;
+        const bool wrong =
+            entry->result == PAGE_WRONG && (!course || strcmp(entry->course, course) == 0);
         const MisconceptionNames shown = entry->misconceptions;
         for (uint32_t i = 0; wrong && i < MAX(shown.count, 1); i++) {
             open_mistake(
@@ -192,6 +193,24 @@ Review review_make(const Progress *progress, const Course *course) {
         }
     }
     array_free(&questions);
+    return review;
+}
+
+Review review_of_mistakes(const Progress *progress, const Course *course) {
+    Review review = {0};
+    const ProgressEntries all = progress_entries(progress);
+    if (course) {
+        review.entries = progress_entries_for_course(progress, course);
+    }
+    for (uint32_t i = 0; !course && i < all.count; i++) {
+        array_push(&review.entries, all.items[i]);
+    }
+    OpenMistakes open = log_mistakes(&review, course ? course->lessons.items[0]->course : NULL);
+    ARRAY_EACH (RepeatedMistakes, repeats, &open) {
+        review.open += repeats->count;
+        array_free(repeats);
+    }
+    array_free(&open);
     return review;
 }
 

@@ -31,6 +31,10 @@ typedef struct {
 
 /* The caller owns the result. */
 Review review_make(const Progress *progress, const Course *course);
+
+/* Fills in only `entries`, `mistakes` and `open`, and finds no follow-ups. With a NULL
+ * `course` it logs the mistakes of every course. The caller owns the result. */
+Review review_of_mistakes(const Progress *progress, const Course *course);
 void review_free(Review *review);
 
 /* Appends the question as its page asks it, after the page's title: "Lift the limit: Where...". */

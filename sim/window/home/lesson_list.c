@@ -68,6 +68,12 @@ void lesson_list_picture_draw(Ui *ui, Rect rect, const LessonList *list) {
     }
 }
 
+static Color status_color(const Palette *palette, LessonProgress progress) {
+    return !progress.finished         ? palette->dim
+           : progress.solutions_shown ? palette->warning
+                                      : palette->good;
+}
+
 /* Below 1 until the lesson is finished. */
 static float share_done(const Lesson *lesson, LessonProgress progress) {
     if (progress.finished || !progress.pages_done) {
@@ -95,7 +101,7 @@ void lesson_list_meter_draw(Ui *ui, const Home *home, Rect row, const LessonList
         if (lesson) {
             const LessonProgress progress = progress_of_lesson(home->progress, lesson);
             meter_draw(ui, cut_left(&row, width), share_done(lesson, progress), palette->line,
-                       progress.finished ? palette->good : palette->action);
+                       progress.finished ? status_color(palette, progress) : palette->action);
             cut_left(&row, MARK_GAP);
         }
     }
@@ -104,6 +110,11 @@ void lesson_list_meter_draw(Ui *ui, const Home *home, Rect row, const LessonList
 void lesson_status_draw(Ui *ui, Point centre, const Lesson *lesson, LessonProgress progress) {
     const Palette *palette = ui->palette;
     const Rect disc = rect_around(centre, 24, 24);
+    if (progress.finished && progress.solutions_shown) {
+        canvas_stroke(&ui->canvas, disc, 12, 2, palette->warning);
+        icon_draw(&ui->canvas, ICON_CHECK, centre, 12, palette->warning);
+        return;
+    }
     if (!lesson_usable(lesson) || progress.finished) {
         canvas_fill(&ui->canvas, disc, 12, progress.finished ? palette->good : palette->harm);
         icon_draw(&ui->canvas, progress.finished ? ICON_CHECK : ICON_ALERT, centre, 12,
@@ -121,7 +132,7 @@ static const char *status_text(Ui *ui, const Lesson *lesson, LessonProgress prog
         return "This file has errors";
     }
     if (progress.finished) {
-        return "Finished";
+        return progress.solutions_shown ? "Solution shown" : "Finished";
     }
     if (progress.next_page == lesson->pages.count) {
         return ui_format(ui, "%u of %u causes", progress.causes_named, progress.causes);
@@ -150,7 +161,7 @@ static void draw_row(Ui *ui, const Home *home, Rect *column, const Lesson *lesso
     icon_draw(&ui->canvas, ICON_RIGHT, rect_centre(cut_right(&side, 12)), 12, palette->dim);
     cut_right(&side, 12);
     label_draw(ui, side, ALIGN_RIGHT,
-               (TextStyle){FACE_REGULAR, 13, progress.finished ? palette->good : palette->dim},
+               (TextStyle){FACE_REGULAR, 13, status_color(palette, progress)},
                status_text(ui, lesson, progress));
     Rect text = {row.x + 60, row.y + 12, text_width, UNBOUNDED};
     label_draw(ui, cut_top(&text, 24), ALIGN_LEFT, pen_bold(ui, 16), lesson->title);

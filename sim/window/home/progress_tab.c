@@ -72,6 +72,9 @@ static const char *result_text(Ui *ui, const Lesson *lesson, LessonProgress prog
     if (score.solved) {
         text_format(&text, "  ·  Challenges solved: %u", score.solved);
     }
+    if (score.shown) {
+        text_format(&text, "  ·  Solutions shown: %u", score.shown);
+    }
     return text_for_frame(ui, &text);
 }
 

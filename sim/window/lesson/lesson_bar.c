@@ -7,7 +7,8 @@
 
 #define DOT_PITCH 22.0F
 
-/* A page's dot is filled if it is done, crossed if its answer was wrong, and otherwise hollow. */
+/* A page's dot is filled if it is done, crossed if its answer was wrong, and otherwise hollow. A
+ * challenge whose solution was shown has a thick ring. */
 static void draw_dot(Ui *ui, Rect cell, const PlayerView *view, uint32_t page) {
     const Palette *palette = ui->palette;
     const PageState state = view->page_states.items[page];
@@ -27,6 +28,8 @@ static void draw_dot(Ui *ui, Rect cell, const PlayerView *view, uint32_t page) {
                       color_mix(palette->line, palette->dim, 0.5F));
     } else if (state == PAGE_WRONG) {
         icon_draw(&ui->canvas, ICON_CROSS, rect_centre(dot), size + 2, palette->warning);
+    } else if (state == PAGE_SHOWN) {
+        canvas_stroke(&ui->canvas, dot, size / 2, 3, palette->warning);
     } else {
         canvas_fill(&ui->canvas, dot, size / 2, palette->good);
     }
