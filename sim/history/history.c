@@ -1,6 +1,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "history/replay/state.h"
+#include "scenario/recording/input_log.h"
 
 History *history_new(const Scenario *scenario, Faults faults, Micros end_us) {
     History *history = memory_new(sizeof *history);
@@ -23,6 +24,11 @@ void history_set_describer(History *history, EventDescriber describer) {
 
 void history_keep_nothing(History *history) {
     history->keeps_nothing = true;
+}
+
+void history_follow(History *history) {
+    const InputLog *log = world_scenario(history_world(history))->inputs;
+    history->reached_end &= history->furthest >= MIN(log->known_events, history->stop.moment);
 }
 
 void history_free(History *history) {

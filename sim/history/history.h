@@ -25,6 +25,9 @@ void history_set_describer(History *history, EventDescriber describer);
  * the start. Call this before the first seek. */
 void history_keep_nothing(History *history);
 
+/* Call this when the LiveRun whose scenario this history plays has had more events. */
+void history_follow(History *history);
+
 /* The world at the present moment. The history owns it, and it is valid until the next seek. */
 const World *history_world(const History *history);
 

@@ -89,6 +89,7 @@ struct Step {
             EffectId id;
             bool once;            /* a repeat for the same id does nothing */
             bool idempotency_key; /* that is because an outside service is given the id */
+            bool from_ledger;     /* a real program applied it, at a time that is not known */
         } effect;
         struct {
             const char *exchange;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenario/name_index.h"
+#include "scenario/recording/input_log.h"
 
 /* Finds the publisher whose range of ids contains this id. */
 static const PublisherSpec *publisher_of(const Scenario *scenario, MessageId id) {
@@ -56,8 +57,9 @@ static MessageSender sender_of(const Scenario *scenario, MessageId id) {
 
 void scenario_message_name(const Scenario *scenario, MessageId id, Text *out) {
     const MessageSender sender = sender_of(scenario, id);
-    if (sender.id_name) {
-        text_add(out, sender.id_name);
+    const char *chosen = scenario->inputs ? input_log_message_name(scenario->inputs, id) : NULL;
+    if (chosen || sender.id_name) {
+        text_add(out, chosen ? chosen : sender.id_name);
     } else {
         text_format(out, "%s-%u", sender.client, sender.number);
     }
@@ -75,4 +77,10 @@ QueueId scenario_find_queue(const Scenario *scenario, const char *name) {
 QueueType declared_queue_type(const MethodArguments *queue) {
     const char *type = table_string(queue->arguments, "x-queue-type");
     return type && strcmp(type, queue_type_name(QUEUE_QUORUM)) == 0 ? QUEUE_QUORUM : QUEUE_CLASSIC;
+}
+
+bool scenario_is_external(const Scenario *scenario, ClientTarget client) {
+    const ClientTarget *external = scenario->inputs ? &scenario->inputs->clients : NULL;
+    return external && external->kind == client.kind &&
+           client.first - external->first < external->count;
 }

@@ -166,6 +166,8 @@ typedef struct {
     SLICE(EffectWords) effects; /* one for every effect, by EffectId */
 } ScenarioWords;
 
+typedef struct InputLog InputLog; /* defined in recording/input_log.h */
+
 typedef struct {
     BrokerSpec broker;
     Micros duration_us;
@@ -182,6 +184,7 @@ typedef struct {
     SLICE(ConsumerSpec) consumers;
     Faults faults;
     ScenarioWords words;
+    const InputLog *inputs; /* NULL unless real programs take the place of some clients */
 
     /* Derived from the above. */
     SLICE(ConsumerInstance) instances;
@@ -219,3 +222,6 @@ const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32
 QueueId scenario_find_queue(const Scenario *scenario, const char *name);
 
 QueueType declared_queue_type(const MethodArguments *queue);
+
+/* Whether a real program takes the place of the first client of the target. */
+bool scenario_is_external(const Scenario *scenario, ClientTarget client);

@@ -47,6 +47,8 @@ typedef enum {
     RECORD_WORK_DONE,
     RECORD_HANDLER_ENDED,
 
+    RECORD_PROGRAM, /* in a real program; see `program` */
+
     RECORD_FAULT, /* see `fault` */
     RECORD_FAULT_ENDED,
 } RecordKind;
@@ -82,6 +84,24 @@ typedef enum {
     DISCONNECT_BUSY,      /* its work blocks its I/O */
 } DisconnectCause;
 
+typedef enum {
+    PROGRAM_IGNORED, /* an input from a process or a socket that had already ended */
+    PROGRAM_CONNECTED,
+    PROGRAM_HUNG_UP,
+    PROGRAM_CALLED, /* these three have an `effect` */
+    PROGRAM_CALL_SUCCEEDED,
+    PROGRAM_CALL_FAILED,
+    PROGRAM_IDLE,
+    PROGRAM_EXITED, /* with `status` */
+    PROGRAM_DID_NOT_STOP,
+} ProgramAction;
+
+typedef struct {
+    ProgramAction action;
+    EffectId effect;
+    int status;
+} ProgramRecord;
+
 typedef struct {
     EventNumber event;
     EventNumber cause; /* the event that sent the frame or set the timer; 0 if none */
@@ -93,6 +113,7 @@ typedef struct {
         Frame frame;
         Notice notice;
         StepRecord step;
+        ProgramRecord program;
         struct {
             const Fault *fault;
             bool missed; /* the fault found nothing to act on */

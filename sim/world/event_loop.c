@@ -21,8 +21,7 @@ COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
         link_drop_by_broker(world, link);
         break;
     case TIMER_CLIENT_GIVES_UP:
-        process_lose_link(world, process_at(world, link_at(world, link)->process),
-                          DISCONNECT_HEARTBEAT);
+        link_lose(world, link, DISCONNECT_HEARTBEAT);
         break;
     case TIMER_HEAL:
         process_heal(world, process_at(world, (ProcessId){subject}));
@@ -34,7 +33,11 @@ COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
         fault_end_alarm(world);
         break;
     default:
-        ACTIONS[kind](world, client_at(world, (ClientId){subject}));
+        if (client_at(world, (ClientId){subject})->external) {
+            external_fire_timer(world, client_at(world, (ClientId){subject}), kind);
+        } else {
+            ACTIONS[kind](world, client_at(world, (ClientId){subject}));
+        }
     }
 }
 
@@ -137,7 +140,7 @@ static Micros next_event_us(const World *world) {
 }
 
 /* Runs the events that are due by `until_us`, but none after the one numbered `last`. */
-static void run_events(World *world, Micros until_us, EventNumber last) {
+static void run_own_events(World *world, Micros until_us, EventNumber last) {
     if (world_limit_reached(world) || until_us < world->event_us) {
         return;
     }
@@ -161,7 +164,46 @@ static void run_events(World *world, Micros until_us, EventNumber last) {
     }
 }
 
+/* An input comes before any other event. It is never later than one, even if an added fault has
+ * made the run differ from the one in which the input was recorded. */
+static Micros input_due_us(const World *world, const Input *input) {
+    return MAX(MIN(input->at_us, next_event_us(world)), world->event_us);
+}
+
+COLD static bool run_event_or_input(World *world, Micros until_us) {
+    const EventNumber event = world->events + 1;
+    const Input *input = external_next_input(world);
+    if (!input) {
+        run_own_events(world, until_us, event);
+    } else if (input_due_us(world, input) <= until_us) {
+        world->now_us = world->event_us = input_due_us(world, input);
+        world->cause = 0;
+        begin_event(world, world->now_us);
+        external_take_input(world, input);
+        review(world);
+    }
+    return world->events == event;
+}
+
+static void run_events(World *world, Micros until_us, EventNumber last) {
+    const InputLog *log = world->scenario->inputs;
+    if (!log) {
+        run_own_events(world, until_us, last);
+        return;
+    }
+    while (world->events < MIN(last, log->known_events) && !world_limit_reached(world) &&
+           run_event_or_input(world, until_us)) {
+    }
+}
+
 Micros world_next_us(const World *world) {
+    const InputLog *log = world->scenario->inputs;
+    if (log && world->events >= log->known_events) {
+        return NEVER;
+    }
+    if (log && external_next_input(world) && !world_limit_reached(world)) {
+        return input_due_us(world, external_next_input(world));
+    }
     return world_limit_reached(world) ? NEVER : MAX(next_event_us(world), world->event_us);
 }
 

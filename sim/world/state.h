@@ -6,6 +6,7 @@
 #include "base/min_max.h"
 #include "world/accounts/accounts.h"
 #include "world/clients/client.h"
+#include "world/external/external.h"
 #include "world/faults/triggers.h"
 #include "world/run_limits.h"
 
@@ -35,6 +36,7 @@ struct World {
     Network network;
     uint32_t deliveries; /* how many all the consumers have in total */
     POOL(Handler) handlers;
+    Externals externals;
 
     Triggers triggers;
     ActiveFault outage;

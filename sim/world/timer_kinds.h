@@ -20,6 +20,7 @@ typedef enum {
     TIMER_CONFIRM,
     TIMER_EXIT,
     TIMER_FLUSH,
+    TIMER_EFFECT_CALL,
     /* The subject is a process. */
     TIMER_HEAL,
     /* These have no subject. */

@@ -93,7 +93,7 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer) {
     };
 }
 
-static DeliveryView delivery_view(const World *world, const ClientDelivery *held) {
+static DeliveryView delivery_view(const World *world, const ClientDelivery *held, bool external) {
     DeliveryView view = {
         .message = held->delivery.message,
         .delivery_tag = held->delivery.delivery_tag,
@@ -106,7 +106,7 @@ static DeliveryView delivery_view(const World *world, const ClientDelivery *held
         .work_from_us = NEVER,
         .work_until_us = NEVER,
     };
-    if (held->state == DELIVERY_RUNNING) {
+    if (held->state == DELIVERY_RUNNING && !external) {
         const Handler *handler = handler_at(world, held->handler);
         view.step = handler->step;
         view.threw = handler->threw;
@@ -124,9 +124,10 @@ uint32_t world_client_deliveries(const World *world, ConsumerId consumer, Delive
                                  uint32_t limit) {
     uint32_t count = 0;
     const ClientDeliveries *deliveries = &consumer_at(world, consumer)->deliveries;
+    const bool external = client_at(world, client_of_consumer(world->scenario, consumer))->external;
     for (uint32_t i = 0; i < deliveries->all.length && count < limit; i++) {
         if (!deliveries_at(deliveries, i)->key.gone) {
-            out[count++] = delivery_view(world, deliveries_at(deliveries, i));
+            out[count++] = delivery_view(world, deliveries_at(deliveries, i), external);
         }
     }
     return count;

@@ -41,6 +41,7 @@ static size_t visit_world(World *world, StorageAction action) {
     }
     network_visit_storage(&world->network, &visitor);
     visit_pool(&visitor, &world->handlers);
+    externals_visit_storage(&world->externals, &visitor);
     triggers_visit_storage(&world->triggers, &visitor);
     accounts_visit_storage(&world->accounts, &visitor);
     return storage_visitor_end(&visitor);

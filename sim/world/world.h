@@ -1,7 +1,7 @@
 /* One run of a scenario: the clock, the broker, its clients and the ledger of effects.
  *
- * A run is a pure function of the scenario and the faults added to it, and a world can be copied
- * between any two events. It has no globals, wall clock or I/O. */
+ * A run is a pure function of the scenario, its inputs and the faults added to it, and a world can
+ * be copied between any two events. It has no globals, wall clock or I/O. */
 #pragma once
 
 #include "world/event.h"

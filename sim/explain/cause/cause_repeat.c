@@ -173,6 +173,23 @@ static void add_forwarder(Cause *cause, const EventChain *chain, ChainFork fork,
     }
 }
 
+/* A ledger does not say which delivery led to which application. The first requeue explains them.
+ */
+static Cause explain_repeat_in_ledger(const World *world, const EventChain *chain) {
+    const MessageEvent *events = chain->events.items;
+    for (uint32_t i = 1; i < chain->events.count; i++) {
+        if (events[i].kind == MESSAGE_PUBLISHED) {
+            return explain_second_publish(&events[i]);
+        }
+        if (events[i].kind == MESSAGE_REQUEUED) {
+            Cause cause = cause_new(&events[i]);
+            explain_requeue(&cause, world, chain, chain->parents.items[i], i);
+            return cause;
+        }
+    }
+    return cause_new(NULL);
+}
+
 Cause cause_of_repeat(const World *world, const EventChain *chain, EffectId effect) {
     const MessageEvent *events = chain->events.items;
     uint32_t effects[2];
@@ -187,6 +204,9 @@ Cause cause_of_repeat(const World *world, const EventChain *chain, EffectId effe
         /* The history of a message that had ended well was forgotten, and then its id came again.
          */
         return found == 1 ? explain_second_publish(events) : cause_new(NULL);
+    }
+    if (events[effects[1]].step->effect.from_ledger) {
+        return explain_repeat_in_ledger(world, chain);
     }
     const ChainFork fork = find_fork(chain, effects[0], effects[1]);
     Cause cause;

@@ -45,7 +45,10 @@ void describe_publish_sent(const EventWriter *writer, const EventRecord *sent) {
         content_get(world_contents(writer->world), sent->frame.publish.message.content);
     const TextValues values = {
         .label = content->body, .exchange = content->exchange, .routing_key = content->routing_key};
-    event_add_about(writer, &subject, *content->body ? EVENT_PUBLISHES_WITH_LABEL : EVENT_PUBLISHES,
+    const bool has_label = /* the body of a real program is no label */
+        *content->body &&
+        !scenario_is_external(subject.scenario, client_target(subject.scenario, sent->client));
+    event_add_about(writer, &subject, has_label ? EVENT_PUBLISHES_WITH_LABEL : EVENT_PUBLISHES,
                     &values);
     event_add_rule(writer, *content->exchange ? EVENT_USES_EXCHANGE : EVENT_USES_DEFAULT_EXCHANGE,
                    &values);

@@ -42,7 +42,7 @@ static void describe_settlement_sent(const EventWriter *writer, const Frame *fra
     }
 }
 
-static void describe_send(const EventWriter *writer) {
+void describe_send(const EventWriter *writer) {
     const EventRecord *sent = find_record(writer, RECORD_CLIENT_SENT);
     if (!sent) {
         event_add(writer, EVENT_SENDS_NOTHING, NULL);

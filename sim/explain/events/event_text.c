@@ -89,6 +89,9 @@ void event_add_rule(const EventWriter *writer, EventSentence sentence, const Tex
 }
 
 static void describe_lead(const EventWriter *writer) {
+    if (describe_program(writer)) {
+        return;
+    }
     switch (writer->lead->kind) {
     case RECORD_BROKER_RECEIVED:
         describe_broker_received(writer);
@@ -198,6 +201,8 @@ static bool record_visible(const EventRecord *record) {
         return !method_is_setup(record->frame.method);
     case RECORD_BROKER_TIMER:
         return false;
+    case RECORD_PROGRAM:
+        return record->program.action != PROGRAM_IGNORED;
     case RECORD_HANDLER_ENDED:
         return record->step.outcome == OUTCOME_LEFT_UNSETTLED;
     default:

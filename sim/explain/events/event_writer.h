@@ -71,6 +71,7 @@ void describe_client_crashed(const EventWriter *writer);
 
 /* In describe_fault.c. */
 void describe_fault_event(const EventWriter *writer);
+void describe_send(const EventWriter *writer);
 void describe_fault_ended(const EventWriter *writer);
 void describe_lost_frames(const EventWriter *writer);
 void describe_undelivered_frames(const EventWriter *writer);
@@ -85,3 +86,6 @@ void describe_unsettled(const EventWriter *writer);
 
 /* In describe_branch.c. */
 void describe_branch(const EventWriter *writer, const StepRecord *record);
+
+/* In describe_program.c. Returns false if the event is told like that of a scripted client. */
+bool describe_program(const EventWriter *writer);

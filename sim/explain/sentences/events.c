@@ -1,6 +1,26 @@
 #include "explain/sentences/events.h"
 
 const Template EVENT_SENTENCES[EVENT_SENTENCE_COUNT] = {
+    /* A real program. */
+    [EVENT_PROGRAM_CONNECTS] = {.one = "{Client} connects."},
+    [EVENT_PROGRAM_HANGS_UP] = {.one = "{Client} closes its socket without saying goodbye."},
+    [EVENT_PROGRAM_SUBSCRIBES] = {.one = "{Client} subscribes to {queue}."},
+    [EVENT_PROGRAM_CALLS] = {.one = "{Client} asks for the effect {effect} for {message}."},
+    [EVENT_PROGRAM_CALL_SUCCEEDS] = {.one = "{Client} gets the answer 200 for {message}."},
+    [EVENT_PROGRAM_CALL_FAILS] = {.one = "The effect call of {client} fails for {message}."},
+    [EVENT_PROGRAM_GETS_503] = {.one = "{Client} gets the answer 503 for {message}."},
+    [EVENT_PROGRAM_NEXT_CALL_FAILS] = {.one = "The next effect call of {client} will fail."},
+    [EVENT_PROGRAM_IS_IDLE] = {.one = "{Client} does nothing more."},
+    [EVENT_PROGRAM_EXITS] = {.one = "{Client} exits with status {number}."},
+    [EVENT_PROGRAM_GETS_SIGTERM] = {.one = "The program gets SIGTERM."},
+    [EVENT_PROGRAM_DOES_NOT_STOP] = {.one = "{Client} has not stopped in time."},
+    [EVENT_PROGRAM_IS_KILLED] = {.one = "The program gets SIGKILL."},
+    [EVENT_PROGRAM_IGNORED] = {.one = "{Client} uses a connection that has ended."},
+    [EVENT_LEDGER_SHOWS_EFFECT] = {.one = "The ledger shows the effect {effect} for {message}."},
+    [EVENT_LEDGER_SHOWS_REPEAT] = {.one =
+                                       "The ledger shows the effect {effect} for {message} again."},
+    [EVENT_LEDGER_HAS_NO_TIMES] =
+        {.one = "The ledger is read after the run, so it does not say when."},
     /* A client starts, stops or loses something. */
     [EVENT_STARTS] = {.one = "{Client} starts."},
     [EVENT_STARTS_AND_SUBSCRIBES] = {.one = "{Client} starts and subscribes to {queue}.",

@@ -160,8 +160,7 @@ static MessageId publisher_message(const Scenario *scenario, uint32_t index, uin
                                          : (MessageId){publisher->first_id.index + number - 1};
 }
 
-/* `extras` is how many messages each client may have sent beyond its `count`. */
-static MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
+MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras) {
     const NameEntry *given = name_index_find(scenario->names, NAME_KIND_MESSAGE, name);
     if (given) {
         return (MessageId){given->first};

@@ -32,6 +32,10 @@ bool fault_read(const JsonReader *reader, const Scenario *scenario, const Json *
 /* Turns a fault back into JSON, without its trigger. */
 Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault);
 
+/* Returns the id of a message name such as "shop-2", or none. `extras` is how many messages each
+ * client may have sent beyond its `count`. */
+MessageId message_find(const Scenario *scenario, const char *name, uint32_t extras);
+
 /* Reads a string that names a publisher, a consumer or one of its instances. */
 bool target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                  ClientTarget *out);

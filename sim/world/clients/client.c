@@ -37,6 +37,7 @@ void clients_create(World *world) {
             add_client(world, client_of_publisher(scenario, id), CLIENT_PUBLISHER, &spec->client);
         publisher_create(world, client, spec);
     }
+    externals_create(world);
     processes_create(world);
 }
 
@@ -72,6 +73,10 @@ static void fail_to_connect(World *world, Client *client, DisconnectCause obstac
 void client_resume(World *world, Client *client) {
     const bool starts = !client_alive(client);
     timers_cancel(&world->timers, client_timer(client, TIMER_RESUME));
+    if (client->external) {
+        external_start(world, client);
+        return;
+    }
     if (starts) {
         record_add(world, RECORD_CLIENT_STARTED, client->id, NO_ID(MessageId));
     }
@@ -225,11 +230,15 @@ static Micros restart_after_us(const World *world, const Client *client, ClientS
 }
 
 void client_end(World *world, Client *client, ClientState state) {
-    client->channel_open = false;
-    set_attached(world, client, false);
     client_set_state(world, client, state);
     client_add_to_counter(world, client, METRIC_CONSUMER_CRASHES, state == CLIENT_CRASHED);
     resume_after(world, client, restart_after_us(world, client, state));
+    if (client->external) {
+        external_end(world, client);
+        return;
+    }
+    client->channel_open = false;
+    set_attached(world, client, false);
     role_of(client)->end(world, client);
 }
 

@@ -22,6 +22,15 @@ typedef struct {
 
 #define client_counter(counters, field) ((counters)->values[(int)(field)-FIRST_CLIENT_METRIC])
 
+/* Counts one finished handler, whose `size` messages took that long in total. */
+static inline void client_count_finished(ClientCounters *counters, uint32_t size, Micros now_us,
+                                         Micros latencies_us) {
+    client_counter(counters, METRIC_CONSUMER_FINISHED)++;
+    client_counter(counters, METRIC_CONSUMER_FINISHED_MS) = now_us;
+    client_counter(counters, METRIC_CONSUMER_MEAN_LATENCY_MS) += size;
+    counters->latencies_us += (double)latencies_us;
+}
+
 typedef struct {
     /* Called when a channel has opened, or when it is time to subscribe again after a cancel. */
     void (*begin)(World *world, Client *client);
@@ -48,7 +57,8 @@ struct Client {
     Micros since_us;
     Micros flush_after_us;
     ChannelId channel;
-    LinkId link; /* while its channel is open */
+    LinkId link;   /* while its channel is open */
+    bool external; /* a real program; see external/external.h */
     bool channel_open;
     bool attached; /* to its process's connection */
     uint32_t extra_messages;

@@ -39,7 +39,7 @@ void processes_create(World *world) {
     HashIndex shared = {0};
     for (uint32_t i = world->clients.count; i > 0; i--) {
         Client *client = &world->clients.items[i - 1];
-        const char *connection = client->spec->connection;
+        const char *connection = client->external ? NULL : client->spec->connection;
         client->process = connection ? find_shared(world, &shared, connection) : NO_ID(ProcessId);
         if (!id_valid(client->process)) {
             client->process = add_process(world);

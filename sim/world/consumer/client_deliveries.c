@@ -8,7 +8,8 @@ static void count_buffered(World *world, Client *client, int change) {
 
 ClientDelivery *deliveries_add(World *world, Client *client, const Delivery *delivery) {
     ClientDeliveries *deliveries = &client->consumer.deliveries;
-    deliveries->last = deliveries->stale_to + (uint32_t)delivery->delivery_tag;
+    deliveries->last = client->external ? deliveries->last + 1
+                                        : deliveries->stale_to + (uint32_t)delivery->delivery_tag;
     ClientDelivery *held = sequence_map_reserve(&deliveries->all, sizeof *held);
     sequence_map_add(&deliveries->all, &held->key, deliveries->last);
     held->delivery = *delivery;
@@ -58,6 +59,17 @@ ClientDelivery *deliveries_take(World *world, Client *client, uint32_t count, Ha
         }
     }
     return first;
+}
+
+ClientDelivery *deliveries_add_running(World *world, Client *client, const Frame *frame) {
+    deliveries_add(world, client, &frame->delivery);
+    ClientDelivery *held = deliveries_take(world, client, 1, NO_ID(HandlerId));
+    held->channel = frame->channel;
+    return held;
+}
+
+void deliveries_forget(World *world, Client *client, ClientDelivery *abandoned) {
+    remove_delivery(world, &client->consumer.deliveries, abandoned);
 }
 
 void deliveries_finish(World *world, Client *client, ClientDelivery *held, bool threw) {

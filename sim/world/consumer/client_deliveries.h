@@ -15,8 +15,11 @@ typedef struct {
     Micros received_us;
     uint32_t attempt;
     uint32_t first_work; /* the draw for its first `work` step; see step_draw_ahead */
-    HandlerId handler;   /* while it runs */
-    uint8_t state;       /* a DeliveryState; a hung one counts as running here */
+    union {
+        HandlerId handler; /* while it runs */
+        ChannelId channel; /* in an external client, which has no handlers */
+    };
+    uint8_t state; /* a DeliveryState; a hung one counts as running here */
     bool settled;
     bool stale;
     bool threw;
@@ -59,6 +62,10 @@ static inline ClientDelivery *deliveries_first_buffered(const ClientDeliveries *
 }
 
 ClientDelivery *deliveries_add(World *world, Client *client, const Delivery *delivery);
+
+/* For an external client. A delivery runs at once, and is forgotten when its tag is settled. */
+ClientDelivery *deliveries_add_running(World *world, Client *client, const Frame *frame);
+void deliveries_forget(World *world, Client *client, ClientDelivery *abandoned);
 
 /* Gives a handler the first `count` of the buffer, and returns the first. */
 ClientDelivery *deliveries_take(World *world, Client *client, uint32_t count, HandlerId handler);

@@ -43,14 +43,6 @@ void handler_destroy(World *world, Handler *handler) {
     release(world, client_at(world, handler->client), handler);
 }
 
-static void count_finished(ClientCounters *counters, uint32_t size, Micros now_us,
-                           Micros latencies_us) {
-    client_counter(counters, METRIC_CONSUMER_FINISHED)++;
-    client_counter(counters, METRIC_CONSUMER_FINISHED_MS) = now_us;
-    client_counter(counters, METRIC_CONSUMER_MEAN_LATENCY_MS) += size;
-    counters->latencies_us += (double)latencies_us;
-}
-
 static void finish(World *world, RunningHandler run) {
     Client *client = run.client;
     const Handler *handler = run.handler;
@@ -62,10 +54,10 @@ static void finish(World *world, RunningHandler run) {
         deliveries_finish(world, client, held, handler->threw);
     }
     if (!handler->threw) {
-        count_finished(&client->counters, handler->size, world->now_us, latencies_us);
+        client_count_finished(&client->counters, handler->size, world->now_us, latencies_us);
         if (client->group != NO_INDEX) {
-            count_finished(&world->groups.items[client->group], handler->size, world->now_us,
-                           latencies_us);
+            client_count_finished(&world->groups.items[client->group], handler->size, world->now_us,
+                                  latencies_us);
         }
     }
 }

@@ -52,6 +52,9 @@ void fault_end_alarm(World *world) {
 
 /* Whether that kind of fault can act on the client in its present state. */
 static bool can_affect(const World *world, const Client *client, FaultKind kind) {
+    if (client->external) {
+        return external_can_be_affected(world, client, kind);
+    }
     switch (kind) {
     case FAULT_PARTITION:
     case FAULT_RESTART:
@@ -76,6 +79,9 @@ static bool can_affect(const World *world, const Client *client, FaultKind kind)
 
 static void apply_to_client(World *world, const Fault *fault, Client *client) {
     Process *process = process_at(world, client->process);
+    if (client->external && external_apply_fault(world, client, fault->kind)) {
+        return;
+    }
     switch (fault->kind) {
     case FAULT_CRASH:
         process_end(world, process, CLIENT_CRASHED, DISCONNECT_CRASH);

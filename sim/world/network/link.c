@@ -140,7 +140,7 @@ ChannelId link_open_channel(World *world, LinkId id, ClientId client) {
     Link *link = link_at(world, id);
     link->channel = broker_open_channel(world->broker, link->connection, world->now_us);
     array_resize(&world->network.channels, link->channel.index + 1);
-    *array_last(&world->network.channels) = (ClientChannel){client, id};
+    *array_last(&world->network.channels) = (ClientChannel){.client = client, .link = id};
     process_broker_outbox(world);
     return link->channel;
 }
@@ -190,6 +190,13 @@ void link_send_to_broker(World *world, LinkId id, const Frame *frame) {
     link_send_packet(world, id, packet, NO_ID(MessageId), world->now_us);
 }
 
+void link_send_about(World *world, const Frame *frame, MessageId message) {
+    const LinkId id = client_channel_at(world, frame->channel)->link;
+    Packet *packet = link_reserve_packet(world, id);
+    packet->frame = *frame;
+    link_send_packet(world, id, packet, message, world->now_us);
+}
+
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message) {
     record_frame(world, RECORD_BROKER_SENT, frame, message);
     const PipeId pipe = {id, TO_CLIENT};
@@ -216,6 +223,14 @@ void link_hang_up(World *world, LinkId id, DisconnectCause loss) {
     link->client_closed = true;
     link->loss = loss;
     tell_other_end(world, id, TO_BROKER);
+}
+
+void link_lose(World *world, LinkId id, DisconnectCause loss) {
+    if (link_at(world, id)->external) {
+        external_lose_link(world, id, loss);
+    } else {
+        process_lose_link(world, process_at(world, link_at(world, id)->process), loss);
+    }
 }
 
 void link_close_cleanly(World *world, LinkId id) {
@@ -321,8 +336,10 @@ void link_reach_client(World *world, LinkId id) {
     const Packet *packet = pipe_pop(world, (PipeId){id, TO_CLIENT});
     const Frame *frame = &packet->frame;
     Client *client = client_at(world, packet->client);
-    if (is_connection_event(frame->method) || link->client_closed ||
-        !client_accepts_frame(client, frame)) {
+    if (link->external && !link->client_closed) {
+        external_receive(world, id, packet);
+    } else if (is_connection_event(frame->method) || link->client_closed ||
+               !client_accepts_frame(client, frame)) {
         reach_connection(world, id, client, packet);
     } else {
         record_frame(world, RECORD_CLIENT_RECEIVED, frame, packet->message);

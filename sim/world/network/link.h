@@ -17,6 +17,8 @@ typedef struct {
     bool broker_closed;
     bool io_blocked;      /* the client's work blocks its reading and sending */
     bool blocked;         /* the broker has blocked it for the memory alarm */
+    bool external;        /* its client is a real program */
+    uint32_t socket;      /* of that program */
     DisconnectCause loss; /* why the first end closed */
     Micros connected_us;
     Micros silent_us; /* since when the broker has heard nothing; NEVER while it does */
@@ -24,7 +26,8 @@ typedef struct {
 
 typedef struct {
     ClientId client;
-    LinkId link; /* not valid after that link has ended */
+    LinkId link;     /* not valid after that link has ended */
+    uint16_t number; /* what a real program calls it */
 } ClientChannel;
 
 typedef struct {
@@ -44,6 +47,7 @@ Packet *link_reserve_packet(World *world, LinkId id);
 void link_send_packet(World *world, LinkId id, Packet *packet, MessageId message, Micros leaves_us);
 
 void link_send_to_broker(World *world, LinkId id, const Frame *frame);
+void link_send_about(World *world, const Frame *frame, MessageId message); /* on its channel */
 void link_send_to_client(World *world, LinkId id, const Frame *frame, MessageId message);
 
 /* Updates the link after the broker has sent this method on it. */
@@ -58,6 +62,9 @@ void link_refresh(World *world, LinkId id);
 
 /* The client's socket closes: what has left the process arrives, and then the hangup. */
 void link_hang_up(World *world, LinkId id, DisconnectCause loss);
+
+/* The client learns that the connection is gone. */
+COLD void link_lose(World *world, LinkId id, DisconnectCause loss);
 
 /* The client has sent connection.close, and everything that it wrote will arrive. */
 void link_close_cleanly(World *world, LinkId id);
