@@ -21,7 +21,7 @@ typedef struct {
 } Printer;
 
 static Json text_json(Arena *arena, const char *text) {
-    return text ? json_string(arena_string(arena, text)) : (Json){JSON_NULL};
+    return text ? json_string(arena_string(arena, text)) : (Json){.kind = JSON_NULL};
 }
 
 /* Each line is its text, and the name of its effect or null. */
@@ -55,7 +55,7 @@ static void add_message(Arena *arena, JsonArray *event, const World *world, Mess
     json_add(event, "persistent", json_bool(content->persistent));
     json_add(event, "expiration", text_json(arena, content->expiration));
     json_add(event, "priority",
-             content->priority == PRIORITY_UNSET ? (Json){JSON_NULL}
+             content->priority == PRIORITY_UNSET ? (Json){.kind = JSON_NULL}
                                                  : json_number(content->priority));
 }
 

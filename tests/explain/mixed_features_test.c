@@ -128,8 +128,8 @@ TEST(a_batch_is_not_mistaken_for_its_first_message) {
                    " {'if': {'label': 'bad'}, 'then': ['throw']}]"),
         "w finishes its work on the batch that begins with message 1",
         "step for 2 messages. The consumer w does the \"save\" step for message 1 again",
-        "the batch that begins with message 1, and it is true. The message must have the label "
-        "\"bad\". The condition is true if any message of the batch meets it.",
+        ("the batch that begins with message 1, and it is true. The message must have the label "
+         "\"bad\". The condition is true if any message of the batch meets it."),
         "The handler ends without an ack, a nack or a reject for 3 messages.");
 }
 

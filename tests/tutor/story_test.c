@@ -40,8 +40,9 @@ static void close_page(StoryFixture fixture) {
 
 /* One step to a line, with a star before the key moment. */
 static void assert_steps(const Story *story, const char *wanted) {
+    assert_non_null(story);
     Text text = {0};
-    for (uint32_t i = 0; i < story->count; i++) {
+    for (uint32_t i = 0; story && i < story->count; i++) {
         text_format(&text, "%s%s\n", i == story->key ? "*" : "", story->steps[i].text);
     }
     assert_string_equal(text_string(&text), wanted);

@@ -66,23 +66,23 @@ typedef struct {
 typedef struct {
     const Lesson *lesson;
     const Page *page;
-    uint32_t page_index;
     SLICE(PageState) page_states; /* one for each page that COMMAND_OPEN_PAGE can open */
-    bool reviewing;               /* the pages are questions from several lessons */
-    Version version;              /* as picked; a page may set another for its own run */
+    uint32_t page_index;
+    Version version; /* as picked; a page may set another for its own run */
     PlayerPhase phase;
-    const char *button; /* the label of COMMAND_CONTINUE */
+    bool reviewing; /* the pages are questions from several lessons */
+    bool finished;  /* the learner has gone on from the last page */
     bool can_continue;
-    bool finished; /* the learner has gone on from the last page */
+    const char *button; /* the label of COMMAND_CONTINUE */
 
     SLICE(PageRun) runs; /* one, or two to compare on one clock */
     uint32_t generation; /* rises whenever a run is replaced */
     bool future_hidden;  /* nothing after a run's `start` may be shown */
     bool on_call;        /* show only the management UI's numbers, its consumers and worker logs */
-    const Plot *plot;    /* of the page's sweep, once it gives no answer away; or NULL */
     bool can_fork;
-    const PageRun
-        *original;          /* while runs[0] is the learner's experiment, the page's own; or NULL */
+    const Plot *plot; /* of the page's sweep, once it gives no answer away; or NULL */
+    /* While runs[0] is the learner's experiment, this is the page's own run. Otherwise NULL. */
+    const PageRun *original;
     StageTargets spotlight; /* in the first run's scenario */
     ActionView action;
 

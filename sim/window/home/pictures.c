@@ -148,7 +148,7 @@ void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint32_t finished) {
     const float pitch = stops < MAX_STOPS ? 50 : 44;
     for (uint32_t i = stops; i-- > 0;) {
         const float step = (float)i - (float)(stops - 1) / 2;
-        const float rise = stops == 1 ? 0 : i % 2 ? -15 : 15;
+        const float rise = stops == 1 ? 0 : i % 2 ? -15.0F : 15.0F;
         const Point at = {pitch * step, rise};
         const uint32_t number = i + 1 == stops ? lessons : i + 1;
         const Rect disc = rect_around(at, 32, 32);

@@ -41,7 +41,7 @@ typedef struct {
     bool raced; /* two queues have delivered to one channel in one step */
 } ScriptGenerator;
 
-#define ONE_OF(author, ...)                                                                        \
+#define RANDOM_WORD(author, ...)                                                                   \
     ((const char *[]){__VA_ARGS__}[roll(author, COUNT_OF(((const char *[]){__VA_ARGS__})))])
 
 static uint32_t roll(ScriptGenerator *author, uint32_t sides) {
@@ -153,8 +153,8 @@ static void add_length_limit(ScriptGenerator *author, Text *arguments) {
         text_format(arguments, ", 'x-max-length-bytes': %u", 2 + roll(author, 20));
     }
     text_format(arguments, ", 'x-overflow': '%s'",
-                ONE_OF(author, "drop-head", "drop-head", "reject-publish", "reject-publish",
-                       "reject-publish-dlx"));
+                RANDOM_WORD(author, "drop-head", "drop-head", "reject-publish", "reject-publish",
+                            "reject-publish-dlx"));
 }
 
 static void declare_queue(ScriptGenerator *author, uint32_t queue) {
@@ -173,7 +173,7 @@ static void declare_queue(ScriptGenerator *author, uint32_t queue) {
     }
     if (quorum && chance(author, author->timed ? 50 : 10)) {
         text_format(&arguments, ", 'x-delayed-retry-type': '%s'",
-                    ONE_OF(author, "all", "failed", "returned"));
+                    RANDOM_WORD(author, "all", "failed", "returned"));
         text_format(&arguments, ", 'x-delayed-retry-min': %u", some_time_ms(author));
     }
     if (!quorum && chance(author, 35)) {
@@ -189,15 +189,17 @@ static void declare_queue(ScriptGenerator *author, uint32_t queue) {
 }
 
 static void declare_exchange(ScriptGenerator *author) {
-    author->exchange_type = ONE_OF(author, "direct", "fanout", "topic", "topic", "headers");
+    author->exchange_type = RANDOM_WORD(author, "direct", "fanout", "topic", "topic", "headers");
     step(author, "exchange.declare", "p", ", 'exchange': 'rest', 'type': 'fanout'");
     step(author, "queue.bind", "p", ", 'queue': 'dead', 'exchange': 'rest'");
     step(author, "exchange.declare", "p", ", 'exchange': 'x', 'type': '%s', 'arguments': {%s}",
          author->exchange_type, chance(author, 30) ? "'alternate-exchange': 'rest'" : "");
     for (uint32_t i = 1 + roll(author, 4); i > 0; i--) {
-        const char *key = ONE_OF(author, "a", "a.b", "*", "a.*", "#", "a.#", "#.b", "*.*.#", "");
-        const char *match = ONE_OF(author, "all", "any", "all-with-x", "any-with-x");
-        const char *wanted = ONE_OF(author, "", ", 'k': 1", ", 'k': 1, 'x-k': 'v'", ", 'k': null");
+        const char *key =
+            RANDOM_WORD(author, "a", "a.b", "*", "a.*", "#", "a.#", "#.b", "*.*.#", "");
+        const char *match = RANDOM_WORD(author, "all", "any", "all-with-x", "any-with-x");
+        const char *wanted =
+            RANDOM_WORD(author, "", ", 'k': 1", ", 'k': 1, 'x-k': 'v'", ", 'k': null");
         step(author, "queue.bind", "p",
              ", 'queue': '%s', 'exchange': 'x', 'routing_key': '%s', 'arguments': {'x-match': "
              "'%s'%s}",
@@ -229,9 +231,10 @@ static void publish(ScriptGenerator *author, ScriptClient *client) {
     text_format(&fields, ", 'body': 'm%u'", ++author->messages);
     if (author->exchange_type && chance(author, 60)) {
         text_format(&fields, ", 'exchange': 'x', 'routing_key': '%s'",
-                    ONE_OF(author, "a", "b", "a.b", "a.c", "a..b", "c.a.b", ""));
-        text_format(&fields, ", 'headers': {%s}",
-                    ONE_OF(author, "'j': 1", "'k': 1", "'k': 2, 'x-k': 'v'", "'k': 1, 'x-k': 'v'"));
+                    RANDOM_WORD(author, "a", "b", "a.b", "a.c", "a..b", "c.a.b", ""));
+        text_format(
+            &fields, ", 'headers': {%s}",
+            RANDOM_WORD(author, "'j': 1", "'k': 1", "'k': 2, 'x-k': 'v'", "'k': 1, 'x-k': 'v'"));
         text_format(&fields, ", 'mandatory': %s", flag(author, 50));
     } else {
         text_format(&fields, ", 'routing_key': '%s'", any_queue(author));
@@ -265,7 +268,8 @@ static void set_prefetch(ScriptGenerator *author, ScriptClient *client) {
 /* RabbitMQ can keep a single active consumer for good if its channel dies while it is making way
  * for a higher priority. So a newcomer outranks it only when it can go at once. */
 static const char *consumer_arguments(ScriptGenerator *author, const char *queue) {
-    const char *arguments = ONE_OF(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
+    const char *arguments =
+        RANDOM_WORD(author, "", "", "", "", "'x-priority': 1", "'x-priority': -1");
     const Broker *broker = wire_player_broker(author->player);
     const QueueId id = broker_find_queue(broker, queue);
     const QueueInfo info = broker_queue_info(broker, id);
@@ -322,7 +326,7 @@ static void settle(ScriptGenerator *author, ScriptClient *client) {
         return;
     }
     const char *op =
-        ONE_OF(author, "basic.ack", "basic.ack", "basic.nack", "basic.nack", "basic.reject");
+        RANDOM_WORD(author, "basic.ack", "basic.ack", "basic.nack", "basic.nack", "basic.reject");
     const bool rejects = strcmp(op, "basic.reject") == 0;
     const bool multiple = !rejects && chance(author, 35);
     const uint32_t at = roll(author, client->tags.count);
@@ -342,7 +346,7 @@ static void recover(ScriptGenerator *author, ScriptClient *client) {
 
 static void leave(ScriptGenerator *author, ScriptClient *client) {
     const char *name = client->name;
-    const char *op = ONE_OF(author, "channel.close", "connection.drop", "basic.ack");
+    const char *op = RANDOM_WORD(author, "channel.close", "connection.drop", "basic.ack");
     replace_client(author, client);
     step(author, op, name, "%s", strcmp(op, "basic.ack") == 0 ? ", 'delivery_tag': 999" : "");
 }
