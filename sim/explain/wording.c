@@ -159,6 +159,10 @@ const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client) {
     return target.kind == CLIENT_CONSUMER ? scenario->instances.items[target.first].spec : NULL;
 }
 
+bool client_is_relay(const Scenario *scenario, ClientId client) {
+    return client.index < scenario->publishers.count && scenario->publishers.items[client.index].outbox;
+}
+
 bool consumes_from(const ConsumerInstance *instance, const char *queue) {
     ARRAY_EACH (const WireStep, step, &instance->setup) {
         const bool takes = step->op == WIRE_METHOD && (step->method == METHOD_BASIC_CONSUME ||
@@ -175,8 +179,7 @@ static bool settles_multiple(const Step *step) {
 }
 
 bool consumer_settles_multiple(const ConsumerSpec *consumer) {
-    return steps_any(consumer->handler, settles_multiple) ||
-           steps_any(consumer->on_error, settles_multiple);
+    return consumer_any_step(consumer, settles_multiple);
 }
 
 bool consumer_can_settle_others(const World *world, ClientId client) {

@@ -74,6 +74,9 @@ const ClientSpec *target_spec(const Scenario *scenario, ClientTarget target);
 const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
 const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client);
 
+/* Whether it is a publisher that sends the rows of an outbox. */
+bool client_is_relay(const Scenario *scenario, ClientId client);
+
 /* Whether it takes messages from that queue when it sets itself up. */
 bool consumes_from(const ConsumerInstance *instance, const char *queue);
 

@@ -23,6 +23,7 @@ static const char *const QUESTIONS[METRIC_FIELD_COUNT] = {
     [METRIC_EFFECT_APPLIED] = "how many times has `%s` been applied?",
     [METRIC_EFFECT_DUPLICATED] = "how many times has `%s` been repeated for the same message?",
     [METRIC_EFFECT_LOST] = "for how many messages is `%s` lost forever?",
+    [METRIC_EFFECT_OUT_OF_ORDER] = "for how many messages was `%s` applied out of order?",
 };
 
 bool prediction_has_words(MetricField field) {

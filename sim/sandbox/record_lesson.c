@@ -45,12 +45,17 @@ static const char *const FAULT_VERBS[FAULT_KIND_COUNT] = {
     [FAULT_MEMORY_ALARM] = "raises its memory alarm",
     [FAULT_PUBLISH] = "publishes one more message",
     [FAULT_RESTART] = "restarts",
+    [FAULT_START] = "starts",
+    [FAULT_OUTAGE] = "has an outage",
 };
 
 static void describe_fault(Text *out, const Fault *fault) {
     const Json *frame = json_get(fault->origin, "frame");
-    text_format(out, fault->target.name ? "`%s` %s" : "%s %s",
-                fault->target.name ? fault->target.name : "The broker", FAULT_VERBS[fault->kind]);
+    const char *name = fault->effect_name ? fault->effect_name : fault->target.name;
+    text_format(out, name ? "`%s` %s" : "%s %s", name ? name : "The broker", FAULT_VERBS[fault->kind]);
+    if (fault->applied) {
+        text_add(out, ", in which each call does its work and then times out,");
+    }
     if (frame) {
         text_format(out, " `%s`", json_get_text(frame, "op"));
     }

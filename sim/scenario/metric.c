@@ -66,6 +66,7 @@ static const struct {
     [METRIC_EFFECT_DUPLICATED] = {SCOPE_EFFECT, "duplicated"},
     [METRIC_EFFECT_LOST] = {SCOPE_EFFECT, "lost"},
     [METRIC_EFFECT_MISSING] = {SCOPE_EFFECT, "missing"},
+    [METRIC_EFFECT_OUT_OF_ORDER] = {SCOPE_EFFECT, "out_of_order"},
     [METRIC_MESSAGE_DELIVERIES] = {SCOPE_MESSAGE, "deliveries"},
     [METRIC_MESSAGE_FATE] = {SCOPE_MESSAGE, "fate"},
 };

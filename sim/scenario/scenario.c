@@ -30,6 +30,14 @@ const MessageOverride *publisher_override(const PublisherSpec *publisher, uint32
                    publisher->messages.count, sizeof(MessageOverride), message_override_compare);
 }
 
+uint32_t scenario_message_sender(const Scenario *scenario, MessageId id) {
+    if (id.index < scenario->message_count) {
+        return (uint32_t)(publisher_of(scenario, id) - scenario->publishers.items);
+    }
+    return (id.index - scenario->message_count) %
+           (scenario->publishers.count + scenario->instances.count);
+}
+
 typedef struct {
     const char *client;
     uint32_t number;
@@ -45,7 +53,7 @@ static MessageSender sender_of(const Scenario *scenario, MessageId id) {
     }
     const uint32_t publishers = scenario->publishers.count;
     const uint32_t clients = publishers + scenario->instances.count;
-    const uint32_t client = (id.index - scenario->message_count) % clients;
+    const uint32_t client = scenario_message_sender(scenario, id);
     const uint32_t earlier = (id.index - scenario->message_count) / clients;
     if (client >= publishers) {
         return (MessageSender){scenario->instances.items[client - publishers].name, earlier + 1,
@@ -67,6 +75,10 @@ void scenario_message_name(const Scenario *scenario, MessageId id, Text *out) {
 
 uint32_t scenario_message_number(const Scenario *scenario, MessageId id) {
     return sender_of(scenario, id).number;
+}
+
+bool consumer_any_step(const ConsumerSpec *consumer, bool (*test)(const Step *step)) {
+    return steps_any(consumer->handler, test) || steps_any(consumer->on_error, test);
 }
 
 QueueId scenario_find_queue(const Scenario *scenario, const char *name) {

@@ -8,7 +8,6 @@
 #include "scenario/metric.h"
 #include "wire/script_step.h"
 
-ID_TYPE(PublisherId); /* into Scenario.publishers */
 ID_TYPE(ConsumerId);  /* into Scenario.instances */
 
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *connection; /* shared by the clients that give the same name; NULL for its own */
-    Micros start_us;
+    Micros start_us; /* NEVER if only a fault starts it */
     Micros reconnect_after_us;
     Micros restart_after_us;
     Micros heartbeat_us; /* 0 for off */
@@ -50,6 +49,7 @@ typedef struct {
     SLICE(MessageOverride) messages; /* by rising number */
     bool confirms;
     bool resend;
+    bool outbox; /* it publishes the rows that `effect` steps write, and `count` is 0 */
     Micros confirm_timeout_us;
     Micros flush_after_us; /* how long a frame stays in the process before it leaves */
     Micros exit_after_us; /* from its last publish until its process exits, once all is confirmed */
@@ -117,6 +117,8 @@ typedef enum {
     FAULT_MEMORY_ALARM,
     FAULT_PUBLISH, /* a publisher sends one more message */
     FAULT_RESTART, /* stops a client's process if it runs, and starts it again at once */
+    FAULT_START,
+    FAULT_OUTAGE, /* of the service behind an effect */
     FAULT_KIND_COUNT,
 } FaultKind;
 
@@ -137,14 +139,19 @@ typedef struct {
     MessageId message; /* NO_ID means any message */
     uint64_t event;
     Condition when;
+    Micros held_us; /* how long `when` must have been true */
+    bool repeat;
 } Trigger;
 
 typedef struct {
     FaultKind kind;
     Trigger trigger;
-    ClientTarget target;
+    ClientTarget target; /* of kind CLIENT_NONE for the broker, and for an outage */
+    EffectId effect; /* of an outage, as is the next */
+    const char *effect_name;
     Micros for_us;
     bool clean;
+    bool applied; /* during this outage, the effect is applied before its step throws */
     WireStep frame;
     const char *label;         /* for a `publish`; NULL uses the publisher's own label */
     const struct Json *origin; /* where a file wrote it, for a warning to point at; or NULL */
@@ -189,6 +196,7 @@ typedef struct {
     /* Derived from the above. */
     SLICE(ConsumerInstance) instances;
     SLICE(const char *) effects;
+    bool tests_age; /* some handler does */
     uint32_t message_count;       /* every MessageId but the extra ones is below this */
     uint32_t most_extra_messages; /* how many extra messages of a client a file can name */
     const struct NameIndex *names;
@@ -211,6 +219,12 @@ void scenario_message_name(const Scenario *scenario, MessageId id, Text *out);
 
 /* Returns the number that the stage shows on a message, such as 2 for "shop-2". */
 uint32_t scenario_message_number(const Scenario *scenario, MessageId id);
+
+/* Returns the client that the id is named after, counted as for scenario_extra_message. */
+uint32_t scenario_message_sender(const Scenario *scenario, MessageId id);
+
+/* Returns whether `test` is true for any step that the consumer can run. */
+bool consumer_any_step(const ConsumerSpec *consumer, bool (*test)(const Step *step));
 
 /* Compares two overrides by their numbers, for qsort. */
 int message_override_compare(const void *a, const void *b);

@@ -44,7 +44,7 @@ typedef enum {
 
     /* In a handler; see `step`. */
     RECORD_STEP,
-    RECORD_WORK_DONE,
+    RECORD_WORK_DONE, /* or the end of a wait, for the next attempt or for a confirm */
     RECORD_HANDLER_ENDED,
 
     RECORD_PROGRAM, /* in a real program; see `program` */
@@ -64,13 +64,18 @@ typedef enum {
     OUTCOME_LEFT_UNSETTLED,  /* the handler ended, and its delivery is still unacked */
     OUTCOME_TIMED_OUT,       /* made to throw by `handler_timeout` */
     OUTCOME_KILLED,          /* made to throw by a fault */
+    OUTCOME_EFFECT_FAILED, /* an outage kept it from being applied */
+    OUTCOME_CAUGHT, /* a throw that a `retry` step catches, whatever its cause */
+    OUTCOME_RETRY_WAITS, /* an attempt has failed, and another will follow */
+    OUTCOME_RETRY_GAVE_UP,
 } StepOutcome;
 
 typedef struct {
     const Step *step;
     StepOutcome outcome;
+    uint32_t attempt; /* of a `retry` step: the one that runs or is waited for, from 1 */
     uint64_t delivery_tag;
-    Micros work_us; /* the time that a `work` step takes */
+    Micros work_us; /* the time that a `work` step takes, or that a `retry` step waits */
 } StepRecord;
 
 typedef enum {
@@ -109,6 +114,7 @@ typedef struct {
     RecordKind kind;
     ClientId client;   /* none if no client is involved */
     MessageId message; /* none if no one message is */
+    bool to_client; /* the direction of RECORD_FRAME_LOST */
     union {
         Frame frame;
         Notice notice;

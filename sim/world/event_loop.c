@@ -13,7 +13,7 @@ COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     static void (*const ACTIONS[])(World *, Client *) = {
         [TIMER_RESUME] = client_resume,       [TIMER_SETUP] = consumer_continue_setup,
         [TIMER_CONFIRM] = publisher_time_out, [TIMER_EXIT] = publisher_exit,
-        [TIMER_FLUSH] = consumer_flush,
+        [TIMER_FLUSH] = consumer_flush, [TIMER_RELAY] = relay_publish_row,
     };
     const LinkId link = {subject};
     switch (kind) {
@@ -26,8 +26,11 @@ COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     case TIMER_HEAL:
         process_heal(world, process_at(world, (ProcessId){subject}));
         break;
+    case TIMER_OUTAGE_END:
+        active_fault_end(world, &world->outages.items[subject], NO_ID(ClientId));
+        break;
     case TIMER_BROKER_START:
-        fault_end_outage(world);
+        fault_end_broker_stop(world);
         break;
     case TIMER_ALARM_END:
         fault_end_alarm(world);
@@ -98,7 +101,7 @@ static void apply_next_fault(World *world) {
     world->cause = world->triggers.due.count > 0 ? world->events * SEQUENCES_PER_EVENT : 0;
     begin_event(world, world->triggers.next_us);
     ArmedFault *armed = triggers_take(&world->triggers);
-    armed->missed = !fault_apply(world, armed->fault, armed->target);
+    armed->acted |= fault_apply(world, armed->fault, armed->target);
     world->review_at = 0;
 }
 

@@ -69,6 +69,8 @@ static double effect_metric(const World *world, MetricField field, EffectId id) 
         return (double)effect->applied;
     case METRIC_EFFECT_DUPLICATED:
         return (double)(effect->applied - effect->applied_ids);
+    case METRIC_EFFECT_OUT_OF_ORDER:
+        return order_count_late(&world->accounts.order, id);
     case METRIC_EFFECT_LOST:
         return effect->lost;
     default:

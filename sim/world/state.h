@@ -39,7 +39,8 @@ struct World {
     Externals externals;
 
     Triggers triggers;
-    ActiveFault outage;
+    ActiveFault broker_stop;
+    ARRAY(ActiveFault) outages; /* see consumer/effects.c */
     ActiveFault alarm;
     Accounts accounts;
     RunLimits limits;

@@ -21,8 +21,11 @@ typedef enum {
     TIMER_EXIT,
     TIMER_FLUSH,
     TIMER_EFFECT_CALL,
+    TIMER_RELAY,
     /* The subject is a process. */
     TIMER_HEAL,
+    /* The subject is an index into World.outages. */
+    TIMER_OUTAGE_END,
     /* These have no subject. */
     TIMER_BROKER_START,
     TIMER_ALARM_END,

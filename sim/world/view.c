@@ -38,6 +38,16 @@ ClientId world_channel_client(const World *world, ChannelId channel) {
     return client_channel_at(world, channel)->client;
 }
 
+static bool awaits_start(const World *world, ClientId client) {
+    ARRAY_EACH (const ArmedFault, armed, &world->triggers.faults) {
+        if (armed->fault->kind == FAULT_START && (!armed->triggered || armed->fault->trigger.repeat) &&
+            client.index - client_of_target(world->scenario, armed->target).index < armed->target.count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 ClientView world_client(const World *world, ClientId client) {
     const Client *own = client_at(world, client);
     const Process *process = process_at(world, own->process);
@@ -53,6 +63,7 @@ ClientView world_client(const World *world, ClientId client) {
         .io_blocked = process->blocking > 0,
         .silent_us = NEVER,
         .heartbeat_ends_us = NEVER,
+        .awaits_start = !client_alive(own) && awaits_start(world, client),
     };
     ARRAY_EACH (const LinkId, id, &process->links) {
         const Link *link = link_at(world, *id);
@@ -76,6 +87,11 @@ uint32_t world_unpublished(const World *world, PublisherId publisher) {
     return own->spec->count - own->sent;
 }
 
+uint32_t world_outbox_rows(const World *world, PublisherId relay) {
+    const Publisher *own = &client_at(world, client_of_publisher(world->scenario, relay))->publisher;
+    return own->spec->outbox ? own->rows.count + own->awaited : 0;
+}
+
 ConsumerView world_consumer(const World *world, ConsumerId consumer) {
     const ConsumerClient *own = consumer_at(world, consumer);
     const ClientDeliveries *deliveries = &own->deliveries;
@@ -87,6 +103,7 @@ ConsumerView world_consumer(const World *world, ConsumerId consumer) {
         .abandoned =
             sequence_map_count(&deliveries->all) - deliveries->buffered - deliveries->running,
         .stale = deliveries->stale,
+        .paused_until_us = own->paused_until_us,
         .flush_us = timers_due_us(
             &world->timers,
             timer_for(TIMER_FLUSH, client_of_consumer(world->scenario, consumer).index)),
@@ -110,6 +127,9 @@ static DeliveryView delivery_view(const World *world, const ClientDelivery *held
         const Handler *handler = handler_at(world, held->handler);
         view.step = handler->step;
         view.threw = handler->threw;
+        view.awaits_confirm = handler->state == HANDLER_CONFIRMING;
+        view.retry = !view.step || view.step->kind == STEP_RETRY ? view.step : view.step->enclosing_retry;
+        view.attempt = view.retry ? handler->attempts[view.retry->retry.depth] : 0;
         if (handler->state == HANDLER_HUNG) {
             view.state = DELIVERY_HUNG;
         } else if (handler->state == HANDLER_WORKING) {
@@ -230,5 +250,6 @@ bool world_fault_triggered(const World *world, uint32_t index) {
 }
 
 bool world_fault_missed(const World *world, uint32_t index) {
-    return world->triggers.faults.items[index].missed;
+    const ArmedFault *armed = &world->triggers.faults.items[index];
+    return armed->triggered && !armed->acted;
 }

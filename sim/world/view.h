@@ -44,6 +44,7 @@ typedef struct {
     bool io_blocked;          /* its work blocks its I/O */
     Micros silent_us;         /* since when the broker has heard nothing, or NEVER */
     Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
+    bool awaits_start; /* a `start` fault for it can still come */
 } ClientView;
 
 ClientView world_client(const World *world, ClientId client);
@@ -66,8 +67,11 @@ typedef struct {
     bool threw;
     Micros received_us;
     const Step *step;    /* the last step that its handler began; NULL if none */
-    Micros work_from_us; /* the `work` step under way; both NEVER if none */
+    Micros work_from_us; /* the `work` step or the retry's wait under way; both NEVER if none */
     Micros work_until_us;
+    const Step *retry; /* the innermost `retry` that its handler is in or waits for, or NULL */
+    uint32_t attempt; /* of that retry: the one that runs or is waited for, from 1 */
+    bool awaits_confirm;
 } DeliveryView;
 
 typedef struct {
@@ -78,12 +82,16 @@ typedef struct {
     uint32_t abandoned;
     uint32_t stale;
     Micros flush_us; /* when an unfilled batch will run, or NEVER */
+    Micros paused_until_us; /* when its latest `pause` ends or ended; 0 if it has had none */
 } ConsumerView;
 
 ConsumerView world_consumer(const World *world, ConsumerId consumer);
 
 /* How many of its `count` messages a publisher has not published yet. */
 uint32_t world_unpublished(const World *world, PublisherId publisher);
+
+/* How many rows the outbox of a relay has. A row stays until it is confirmed. */
+uint32_t world_outbox_rows(const World *world, PublisherId relay);
 
 /* Lists the consumer's deliveries, oldest first. */
 uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,
@@ -178,6 +186,20 @@ typedef struct {
     uint32_t pending;        /* they have not had it yet */
     const LatestIds *latest; /* the world owns it */
 } EffectView;
+
+typedef enum {
+    OUTAGE_NONE,
+    OUTAGE_REFUSES, /* the effect's step throws, and applies nothing */
+    OUTAGE_APPLIES, /* it applies the effect, and then throws */
+} OutageKind;
+
+typedef struct {
+    OutageKind kind;
+    Micros since_us;
+    Micros until_us; /* NEVER if it does not end */
+} OutageView;
+
+OutageView world_outage(const World *world, EffectId effect);
 
 /* These read the ledger of effects. */
 EffectView world_effect(const World *world, EffectId effect);

@@ -11,11 +11,11 @@ World *world_new(const Scenario *scenario, ContentStore *contents) {
     world->broker_due_us = broker_next_timer_us(world->broker);
     world->network.latency_us = scenario->latency_us;
     world->timers = world->publish_timers = timers_new();
-    world->outage.timer = timer_for(TIMER_BROKER_START, 0);
+    world->broker_stop.timer = timer_for(TIMER_BROKER_START, 0);
     world->alarm.timer = timer_for(TIMER_ALARM_END, 0);
     world->triggers.waiting.at_us = NEVER;
     array_resize(&world->accounts.ledger.effects, scenario->effects.count);
-    if (scenario->effects.count > 0) {
+    if (scenario->effects.count > 0 || scenario->tests_age) {
         world->accounts.owed = owed_new(scenario, world->broker, contents);
     }
     clients_create(world);
@@ -42,6 +42,7 @@ static size_t visit_world(World *world, StorageAction action) {
     network_visit_storage(&world->network, &visitor);
     visit_pool(&visitor, &world->handlers);
     externals_visit_storage(&world->externals, &visitor);
+    visit_array(&visitor, &world->outages);
     triggers_visit_storage(&world->triggers, &visitor);
     accounts_visit_storage(&world->accounts, &visitor);
     return storage_visitor_end(&visitor);

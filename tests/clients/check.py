@@ -22,7 +22,7 @@ METHODS = {
     'basic.nack': 'delivery_tag! multiple requeue', 'basic.reject': 'delivery_tag! requeue',
     'basic.recover': 'requeue', 'confirm.select': '', 'channel.close': '', 'connection.drop': ''}
 FLAGS = ('durable passive auto_delete internal exclusive global mandatory persistent no_ack multiple '
-         'requeue redelivered recorded claim auto_ack work_blocks_heartbeats once idempotency_key').split()
+         'requeue redelivered recorded claim auto_ack work_blocks_heartbeats once idempotency_key confirm').split()
 
 
 def field(draw, key):
@@ -37,7 +37,8 @@ def field(draw, key):
         return draw.choice([2, 2**32 - 1])
     return {'priority': 3, 'concurrency': 2, 'prefetch': 5, 'chance': 0.5, 'expiration': '5s',
             'header': {'name': text, 'min': -2**40}, 'stale_acks': 'send', 'reconnect_after': '1s',
-            'handler_timeout': '2s', 'heartbeat': '1s', 'size': 3, 'flush_after': '1.5s'}.get(key, text)
+            'handler_timeout': '2s', 'heartbeat': '1s', 'size': 3, 'flush_after': '1.5s', 'age': '2.5s',
+            'outbox': 'relay', 'attempts': 3, 'wait': '1.5s', 'factor': 1.5}.get(key, text)
 
 
 def fields(draw, keys):
@@ -47,15 +48,17 @@ def fields(draw, keys):
 
 
 def steps(draw, depth):
-    kinds = ['ack', 'record', 'throw', 'return', 'hang', 'crash', {'work': '2s'}] + [
+    kinds = ['ack', 'record', 'throw', 'return', 'hang', 'crash', 'close_channel', {'work': '2s'},
+             {'pause': '2s'}] + [
         {kind: fields(draw, keys)} for kind, keys in [
             ('ack', 'multiple'), ('nack', 'requeue! multiple'), ('reject', 'requeue!'),
-            ('effect', 'name! once'), ('effect', 'name! idempotency_key'),
+            ('effect', 'name! once outbox'), ('effect', 'name! idempotency_key'),
             ('publish', 'exchange routing_key increment label persistent mandatory priority '
-                        'expiration headers')]] * 2 + [fields(draw, 'log!')]
+                        'expiration headers confirm')]] * 2 + [fields(draw, 'log!')]
     if depth:
-        kinds += [{'if': fields(draw, 'label redelivered recorded claim chance deaths header'),
+        kinds += [{'if': fields(draw, 'label redelivered recorded claim chance deaths header age'),
                    'then': steps(draw, depth - 1), 'else': steps(draw, depth - 1)}] * 4
+        kinds += [{'retry': {**fields(draw, 'attempts! wait factor'), 'steps': steps(draw, depth - 1)}}] * 3
     return draw.sample(kinds, draw.randint(0, 5))
 
 
@@ -81,7 +84,8 @@ def write_lessons(folder):
     for i, consumer in enumerate(consumers):
         path = folder / f'awkward-{i}.json'
         path.write_text(json.dumps({'format': 1, 'scenario': {
-            'queues': [{'name': name} for name in TEXTS], 'consumers': [{'name': 'w', **consumer}]}}))
+            'queues': [{'name': name} for name in TEXTS], 'publishers': [{'name': 'relay', 'outbox': True}],
+            'consumers': [{'name': 'w', **consumer}]}}))
         yield path
 
 

@@ -25,5 +25,8 @@ class All {
     Func<BasicDeliverEventArgs, long> TimesRejected;
     Func<BasicDeliverEventArgs, string, long> Header;
     Func<BasicDeliverEventArgs, Dictionary<string, object>, Dictionary<string, object>> CopyHeaders;
+    Func<BasicDeliverEventArgs, double> AgeInSeconds;
+    Action<string, BasicDeliverEventArgs> InsertOutboxRow;
+    Action<TimeSpan> SubscribeAfter;
 // CODE
 }

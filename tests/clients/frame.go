@@ -3,6 +3,7 @@ package frame
 
 import (
 	"log"
+	"math"
 	"math/rand"
 	"os"
 	"time"
@@ -30,7 +31,11 @@ var (
 	header           func(amqp.Delivery, string) int64
 	copyHeaders      func(amqp.Delivery, amqp.Table) amqp.Table
 	countIf          func([]amqp.Delivery, func(amqp.Delivery) bool) int
-	_                = []any{log.Print, rand.Float64, os.Exit, time.Sleep}
+	ageInSeconds     func(amqp.Delivery) float64
+	insertOutboxRow  func(string, amqp.Delivery)
+	subscribeAfter   func(time.Duration)
+	awaitConfirm     func(*amqp.Channel)
+	_                = []any{log.Print, math.Pow, rand.Float64, os.Exit, time.Sleep}
 )
 
 // CODE

@@ -23,5 +23,10 @@ abstract class All {
     abstract long timesRejected(Delivery d);
     abstract long header(Delivery d, String name);
     abstract Map<String, Object> copyHeaders(Delivery d, Map<String, Object> changes);
+    abstract double ageInSeconds(Delivery d);
+    abstract void insertOutboxRow(String relay, Delivery d);
+    abstract void subscribeAfterMs(long ms);
+    abstract void sleepMs(double ms);
+    abstract void awaitConfirm(Channel channel);
 // CODE
 }

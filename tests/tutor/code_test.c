@@ -91,9 +91,8 @@ static void assert_each_step_has_a_line(const ClientCode *code, Steps steps) {
             found |= line->step == step;
         }
         assert_true(found);
-        if (step->kind == STEP_IF) {
-            assert_each_step_has_a_line(code, step->branch.then);
-            assert_each_step_has_a_line(code, step->branch.otherwise);
+        INNER_LISTS_EACH (inner, step) {
+            assert_each_step_has_a_line(code, *inner);
         }
     }
 }
@@ -107,7 +106,8 @@ TEST(every_step_has_a_line_in_every_language) {
                       "'header': {'name': 'n', 'min': 1}}, 'then': ['hang'], 'else': ['crash']},"
                       "{'effect': {'name': 'e', 'once': true}}, {'publish': {'routing_key': "
                       "'jobs', 'increment': 'n'}}, {'log': 'x'},"
-                      "{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
+                      "{'retry': {'attempts': 2, 'wait': '1s', 'factor': 2, 'steps': [{'pause': '1s'}, {'publish': {'confirm': true}}, {'if': {'age': '1s'}, 'then': ['close_channel']}]}},"
+"{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
                       "true}}, {'reject': {'requeue': true}}, 'throw']"));
     ClientCode code = {0};
     ARRAY_EACH (const Language, language, &languages.list) {

@@ -9,7 +9,7 @@
 #include "base/containers/storage_visitor.h"
 
 enum {
-    MAX_TIMER_KINDS = 16,
+    MAX_TIMER_KINDS = 24,
     MAX_NEAR_TIMERS = 12,
 };
 

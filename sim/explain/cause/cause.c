@@ -21,6 +21,7 @@ void cause_add(Cause *cause, CauseFact fact, AdviceId advice) {
 }
 
 void cause_describe(Text *out, const World *world, const Cause *cause, EffectId effect) {
+    effect = cause->outbox_step ? cause->outbox_step->effect.id : effect;
     TextSubject subject = text_subject_new(world);
     subject.client = cause->client;
     subject.other_client = cause->other_client;

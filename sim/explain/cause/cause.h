@@ -36,6 +36,9 @@ typedef enum {
     FACT_RESENT_AFTER_RECONNECT,
     FACT_SAME_ID_PUBLISHED_TWICE,
     FACT_FORWARDED_AGAIN,
+    FACT_CALL_SEEMED_TO_FAIL,
+    FACT_RETRY_RAN_IT_AGAIN,
+    FACT_ROW_SENT_AGAIN,
     /* Why a publish made no copy. */
     FACT_UNROUTABLE,
     FACT_QUEUE_REFUSED,
@@ -47,6 +50,9 @@ typedef enum {
     FACT_QUEUE_WAS_GONE,
     FACT_NOT_SENT_AGAIN,
     FACT_ACKED_WITHOUT_CONFIRM,
+    FACT_ACKED_DESPITE_CONFIRM,
+    FACT_CONFIRMED_BUT_UNROUTABLE,
+    FACT_ROW_DELETED_WITHOUT_CONFIRM,
     /* Why a queue removed it. */
     FACT_MOVED_AFTER_FAILURE,
     FACT_KEPT_CRASHING,
@@ -86,6 +92,8 @@ typedef enum {
     FACT_SKIPPED_AS_REDELIVERED,
     FACT_SKIPPED_WITH_ITS_BATCH,
     FACT_GAVE_UP_RETRYING,
+    FACT_SERVICE_WAS_DOWN,
+    FACT_SKIPPED_AS_OLD,
     FACT_TAKES_EVERY_SECOND,
     FACT_TAKES_A_SHARE,
     FACT_NO_HANDLER_HAS_IT,
@@ -107,6 +115,7 @@ typedef struct {
     QueueId queue;
     QueueId other_queue;
     bool about_publish; /* the step that mattered in `client` is a publish, and not the effect */
+    const Step *outbox_step; /* or it is this effect, which writes an outbox row; else NULL */
 } Cause;
 
 /* The effect was applied at least twice; this explains the second time. */

@@ -84,12 +84,16 @@ typedef struct {
     uint32_t retry_branch; /* the last `if` whose result would be different for a first delivery */
     bool nacked;
     bool left_unsettled;
+    bool wrote_row; /* to an outbox */
     Arrivals forwards;
 } HandlerEvents;
 
 static bool is_retry_branch(const MessageEvent *event) {
     const BranchCondition *test = &event->step->branch.test;
     const bool held = event->detail == OUTCOME_TEST_HELD;
+    if (test->age_us != NEVER && held) {
+        return true;
+    }
     if (test->recorded != OPTIONAL_UNSET || test->claim != OPTIONAL_UNSET) {
         return held == (test->recorded == OPTIONAL_TRUE || test->claim == OPTIONAL_FALSE);
     }
@@ -102,7 +106,7 @@ static void note_step(const LossSearch *search, uint32_t index, HandlerEvents *h
     const StepKind kind = event->step->kind;
     if (kind == STEP_ACK && event->detail == OUTCOME_DONE && handler->ack == NO_INDEX) {
         handler->ack = index;
-    } else if (kind == STEP_THROW && handler->thrown == NO_INDEX) {
+    } else if (event_is_uncaught(event) && handler->thrown == NO_INDEX) {
         handler->thrown = index;
     } else if (kind == STEP_IF && is_retry_branch(event)) {
         handler->retry_branch = index;
@@ -110,6 +114,7 @@ static void note_step(const LossSearch *search, uint32_t index, HandlerEvents *h
         handler->unsent_publish = event->detail == OUTCOME_DONE ? handler->unsent_publish : index;
         add_arrivals(search, index, &handler->forwards);
     }
+    handler->wrote_row |= event_applies_effect(event) && event->step->effect.outbox;
     handler->nacked |= kind == STEP_NACK || kind == STEP_REJECT;
 }
 
@@ -169,10 +174,30 @@ static void explain_missing_resend(const LossSearch *search, ClientId sender, Ca
     const ClientTarget target = client_target(search->scenario, sender);
     const PublisherSpec *publisher =
         target.kind == CLIENT_PUBLISHER ? &search->scenario->publishers.items[target.first] : NULL;
-    if (publisher && publisher->confirms && publisher->resend) {
+    if (publisher && publisher->outbox && !publisher->confirms) {
+        cause->client = sender;
+        cause_add(cause, FACT_ROW_DELETED_WITHOUT_CONFIRM, ADVICE_PUBLISH_CAN_FAIL);
+    } else if (publisher && publisher->confirms && publisher->resend && !publisher->outbox) {
         cause->client = sender;
         cause_add(cause, FACT_NOT_SENT_AGAIN, ADVICE_RESEND_FROM_MEMORY);
     }
+}
+
+/* The handler's exception is a fact of its own if an outage caused it. */
+static bool add_outage(const LossSearch *search, const HandlerEvents *handler, Cause *cause) {
+    const bool found = handler->thrown != NO_INDEX && search->events[handler->thrown].step->error == ERROR_OUTAGE;
+    if (found) {
+        cause_add(cause, FACT_SERVICE_WAS_DOWN, ADVICE_NONE);
+    }
+    return found;
+}
+
+/* The original was acked, although the copy that this step published was not safe. */
+static CauseFact early_ack_fact(const Step *publish, bool unroutable) {
+    if (!publish->publish.confirm) {
+        return FACT_ACKED_WITHOUT_CONFIRM;
+    }
+    return unroutable && publish->publish.properties.mandatory != OPTIONAL_TRUE ? FACT_CONFIRMED_BUT_UNROUTABLE : FACT_ACKED_DESPITE_CONFIRM;
 }
 
 /* A queue removed it. */
@@ -203,7 +228,7 @@ static void explain_restart(const LossSearch *search, uint32_t end, Cause *cause
         cause_add(cause, FACT_NOT_YET_WRITTEN, ADVICE_CONFIRM_MEANS_WRITTEN);
         if (publish && publish->kind == MESSAGE_STEP) {
             cause->forwarder = publish->client;
-            cause_add(cause, FACT_ACKED_WITHOUT_CONFIRM, ADVICE_CONFIRM_BEFORE_ACK);
+            cause_add(cause, early_ack_fact(publish->step, false), ADVICE_CONFIRM_BEFORE_ACK);
         } else if (publish) {
             explain_missing_resend(search, publish->client, cause);
         }
@@ -241,20 +266,21 @@ static void explain_removal(const LossSearch *search, uint32_t end, Cause *cause
     if (reason == REASON_NACK || reason == REASON_REJECT) {
         const uint32_t parent = parent_of(search, end);
         cause->client = parent == NO_INDEX ? cause->client : search->events[parent].client;
-        const bool threw = read_handler(search, parent).thrown != NO_INDEX;
-        cause_add(cause, threw ? FACT_THREW_AND_REJECTED : FACT_REJECTED,
-                  advice_for_removal(reason));
+        const HandlerEvents handler = read_handler(search, parent);
+        const bool outage = add_outage(search, &handler, cause);
+        cause_add(cause, handler.thrown != NO_INDEX ? FACT_THREW_AND_REJECTED : FACT_REJECTED,
+                  outage ? ADVICE_OUTAGE : advice_for_removal(reason));
     } else if (reason == REASON_RESTART) {
         explain_restart(search, end, cause);
     } else {
-        const bool lost_connection =
-            search->events[end].flags & EVENT_WAS_UNACKED &&
-            read_handler(search, parent_of(search, end)).discarded != NO_INDEX;
-        if (reason == REASON_DELIVERY_LIMIT && lost_connection) {
+        const HandlerEvents handler = read_handler(search, parent_of(search, end));
+        const bool was_held = reason == REASON_DELIVERY_LIMIT && search->events[end].flags & EVENT_WAS_UNACKED;
+        const bool outage = was_held && add_outage(search, &handler, cause);
+        if (was_held && !outage && handler.discarded != NO_INDEX) {
             cause_add(cause, FACT_KEPT_CRASHING, ADVICE_NONE);
         }
         const bool listed = reason < COUNT_OF(FACTS) && FACTS[reason] != FACT_NONE;
-        cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED, advice_for_removal(reason));
+        cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED, outage ? ADVICE_OUTAGE : advice_for_removal(reason));
     }
     if (reason_dead_letters(reason)) {
         explain_dead_letter(search, end, cause);
@@ -293,6 +319,7 @@ static void explain_early_ack(const LossSearch *search, uint32_t end, const Hand
         cause_add(cause, FACT_SKIPPED_WITH_ITS_BATCH, ADVICE_ONE_PATH_FOR_A_BATCH);
         return;
     }
+    add_outage(search, handler, cause);
     cause_add(cause, interruption_fact(search, handler), ADVICE_NONE);
     if (search->events[end].flags & EVENT_AUTO_ACKED) {
         cause_add(cause, FACT_WAS_AUTO_ACKED, ADVICE_AUTO_ACK);
@@ -325,7 +352,9 @@ static bool a_process_ended_before(const LossSearch *search, uint32_t end) {
 
 static void explain_retry_branch(const LossSearch *search, uint32_t index, Cause *cause) {
     const BranchCondition *test = &search->events[index].step->branch.test;
-    if (test->recorded != OPTIONAL_UNSET || test->claim != OPTIONAL_UNSET) {
+    if (test->age_us != NEVER && search->events[index].detail == OUTCOME_TEST_HELD) {
+        cause_add(cause, FACT_SKIPPED_AS_OLD, ADVICE_TOO_OLD);
+    } else if (test->recorded != OPTIONAL_UNSET || test->claim != OPTIONAL_UNSET) {
         cause_add(cause,
                   a_process_ended_before(search, index) ? FACT_RECORDED_THEN_CRASHED
                                                         : FACT_RECORDED_THEN_FAILED,
@@ -378,7 +407,7 @@ static void explain_wrong_consumer(const LossSearch *search, Cause *cause) {
 }
 
 static bool is_publish_step(const Step *step) {
-    return step->kind == STEP_PUBLISH;
+    return step_forward(step) != NULL;
 }
 
 static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
@@ -388,8 +417,7 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
     const bool interrupted = handler.thrown != NO_INDEX || handler.discarded != NO_INDEX ||
                              handler.unsent_publish != NO_INDEX;
     const bool forwards = consumer && !consumer->by_hand &&
-                          (steps_any(consumer->handler, is_publish_step) ||
-                           steps_any(consumer->on_error, is_publish_step));
+                          consumer_any_step(consumer, is_publish_step);
     const bool gave_up =
         !interrupted && handler.retry_branch != NO_INDEX && !handler.left_unsettled;
     const bool sent_elsewhere = !interrupted && !gave_up && handler.forwards.off_route != NO_INDEX;
@@ -397,10 +425,9 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
     if (handler.forwards.failure != NO_INDEX && !(applies && handler.thrown == NO_INDEX)) {
         explain_failed_publish(search, handler.forwards.failure, cause);
         cause->forwarder = cause->client;
-        cause_add(cause, FACT_ACKED_WITHOUT_CONFIRM,
-                  search->events[handler.forwards.failure].kind == MESSAGE_UNROUTABLE
-                      ? ADVICE_NONE
-                      : ADVICE_CONFIRM_BEFORE_ACK);
+        const bool unroutable = search->events[handler.forwards.failure].kind == MESSAGE_UNROUTABLE;
+        cause_add(cause, early_ack_fact(search->events[parent_of(search, handler.forwards.failure)].step, unroutable),
+                  unroutable ? ADVICE_NONE : ADVICE_CONFIRM_BEFORE_ACK);
     } else if (!applies &&
                (!forwards || sent_elsewhere || !any_consumer_applies(search, NO_ID(QueueId)))) {
         if (sent_elsewhere) {
@@ -440,6 +467,9 @@ static EndRank rank_end(const LossSearch *search, uint32_t index) {
     }
     if (event->kind == MESSAGE_ACKED) {
         const HandlerEvents handler = read_handler(search, parent_of(search, index));
+        if (handler.wrote_row && !any_consumer_applies(search, event->queue)) {
+            return END_OFF_ROUTE; /* the relay's copy went further */
+        }
         next = handler.forwards;
         trouble = handler.thrown != NO_INDEX || handler.discarded != NO_INDEX ||
                   next.failure != NO_INDEX || handler.unsent_publish != NO_INDEX;

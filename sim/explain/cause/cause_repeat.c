@@ -25,7 +25,7 @@ static ChainFork find_fork(const EventChain *chain, uint32_t first, uint32_t sec
 static const MessageEvent *step_before(const EventChain *chain, uint32_t delivery, StepKind kind,
                                        uint32_t end) {
     CHILDREN_EACH(child, chain, delivery) {
-        if (child < end && event_is_step(&chain->events.items[child], kind)) {
+        if (child < end && event_is_step(&chain->events.items[child], kind) && chain->events.items[child].detail != OUTCOME_CAUGHT) {
             return &chain->events.items[child];
         }
     }
@@ -108,6 +108,13 @@ static void explain_requeue(Cause *cause, const World *world, const EventChain *
     }
 }
 
+/* Whether the step was an effect whose call threw, although it had done its work. */
+static bool seemed_to_fail(const EventChain *chain, uint32_t action) {
+    const uint32_t next = event_chain_next_child(chain, chain->parents.items[action], action);
+    return next != NO_INDEX && event_is_step(&chain->events.items[next], STEP_THROW) &&
+           chain->events.items[next].step->error == ERROR_NO_ANSWER;
+}
+
 /* Both chains go through one delivery. `effects` are the two applications. */
 static Cause explain_one_delivery(const World *world, const EventChain *chain, ChainFork fork,
                                   const uint32_t effects[2]) {
@@ -117,10 +124,19 @@ static Cause explain_one_delivery(const World *world, const EventChain *chain, C
     const uint32_t other = step_first ? fork.second : fork.first;
     Cause cause = cause_new(&events[fork.common]);
     cause.about_publish = event_is_step(&events[action], STEP_PUBLISH);
+    if (event_is_step(&events[action], STEP_EFFECT) && events[action].step->effect.outbox) {
+        cause.outbox_step = events[action].step;
+    }
+    const bool no_answer = events[action].kind == MESSAGE_STEP && seemed_to_fail(chain, action);
+    if (no_answer) {
+        cause_add(&cause, FACT_CALL_SEEMED_TO_FAIL, ADVICE_NONE);
+    }
     if (events[other].kind == MESSAGE_REQUEUED) {
         explain_requeue(&cause, world, chain, action, other);
     } else if (events[other].kind != MESSAGE_STEP) {
         cause_add(&cause, FACT_DEAD_LETTERED_AFTER_ACTION, ADVICE_RETRY_REPEATS_WORK);
+    } else if (events[action].step == events[other].step && events[action].step->enclosing_retry) {
+        cause_add(&cause, FACT_RETRY_RAN_IT_AGAIN, ADVICE_RETRY_REPEATS_WORK);
     } else if (events[action].step->kind == events[other].step->kind) {
         cause_add(&cause, FACT_STEP_RUNS_TWICE, ADVICE_EFFECT_IN_TWO_STEPS);
     } else {
@@ -132,6 +148,7 @@ static Cause explain_one_delivery(const World *world, const EventChain *chain, C
         cause_add(&cause, retried ? FACT_RETRIED_AFTER_ACTION : FACT_TWO_SERVICES_APPLY_IT,
                   retried ? ADVICE_RETRY_REPEATS_WORK : ADVICE_EFFECT_IN_TWO_STEPS);
     }
+    cause.advice = no_answer ? ADVICE_ERROR_IS_NO_PROOF : cause.advice;
     return cause;
 }
 
@@ -141,11 +158,13 @@ static Cause explain_second_publish(const MessageEvent *publish) {
         [PUBLISH_AFTER_NACK] = FACT_RESENT_AFTER_NACK,
         [PUBLISH_AFTER_TIMEOUT] = FACT_RESENT_AFTER_TIMEOUT,
         [PUBLISH_AFTER_RECONNECT] = FACT_RESENT_AFTER_RECONNECT,
+        [PUBLISH_ROW] = FACT_SAME_ID_PUBLISHED_TWICE,
+        [PUBLISH_ROW_AGAIN] = FACT_ROW_SENT_AGAIN,
     };
     Cause cause = cause_new(publish);
     if (publish->kind == MESSAGE_PUBLISHED) {
         cause_add(&cause, FACTS[publish->detail],
-                  publish->detail == PUBLISH_NEW ? ADVICE_SAME_ID : ADVICE_RESEND);
+                  FACTS[publish->detail] == FACT_SAME_ID_PUBLISHED_TWICE ? ADVICE_SAME_ID : publish->detail == PUBLISH_ROW_AGAIN ? ADVICE_OUTBOX_REPEATS : ADVICE_RESEND);
     }
     return cause;
 }
@@ -195,8 +214,7 @@ Cause cause_of_repeat(const World *world, const EventChain *chain, EffectId effe
     uint32_t effects[2];
     uint32_t found = 0;
     for (uint32_t i = 0; i < chain->events.count && found < 2; i++) {
-        if (event_is_step(&events[i], STEP_EFFECT) && id_equal(events[i].step->effect.id, effect) &&
-            events[i].detail != OUTCOME_EFFECT_SKIPPED) {
+        if (event_applies_effect(&events[i]) && id_equal(events[i].step->effect.id, effect)) {
             effects[found++] = i;
         }
     }
@@ -207,6 +225,14 @@ Cause cause_of_repeat(const World *world, const EventChain *chain, EffectId effe
     }
     if (events[effects[1]].step->effect.from_ledger) {
         return explain_repeat_in_ledger(world, chain);
+    }
+    for (uint32_t i = effects[1]; i != NO_INDEX; i = chain->parents.items[i]) {
+        if (i == effects[0]) { /* the first wrote an outbox row, which led to the second */
+            Cause cause = cause_new(&events[i]);
+            cause.other_client = events[effects[1]].client;
+            cause_add(&cause, FACT_TWO_SERVICES_APPLY_IT, ADVICE_EFFECT_IN_TWO_STEPS);
+            return cause;
+        }
     }
     const ChainFork fork = find_fork(chain, effects[0], effects[1]);
     Cause cause;

@@ -8,6 +8,7 @@ typedef ARRAY(uint32_t) EventIndices;
 typedef struct {
     EventChain *chain;
     EventIndices publishing;
+    EventIndices in_outboxes;
     EventIndices ready;
     EventIndices unacked;
     EventIndices in_consumers;
@@ -27,6 +28,10 @@ static bool same_queue_and_client(const EventChain *chain, uint32_t earlier, uin
     return same_queue(chain, earlier, later) && same_client(chain, earlier, later);
 }
 
+static bool wrote_row_of(const EventChain *chain, uint32_t effect, uint32_t publish) {
+    return chain->events.items[effect].step->effect.relay.index == chain->events.items[publish].client.index;
+}
+
 /* A requeued copy is delivered with the `redelivered` flag, and a new one usually is not. */
 static bool can_be_delivered_as(const EventChain *chain, uint32_t ready, uint32_t delivery) {
     const bool requeued = chain->events.items[ready].kind == MESSAGE_REQUEUED;
@@ -34,7 +39,8 @@ static bool can_be_delivered_as(const EventChain *chain, uint32_t ready, uint32_
     return same_queue(chain, ready, delivery) && requeued == flagged;
 }
 
-/* A handler runs each step once at most, and has run none while its delivery still waits. */
+/* Outside a `retry`, a handler runs each step once at most. It has run none while its delivery
+ * still waits. */
 static bool can_belong_to(const EventChain *chain, uint32_t delivery, uint32_t later) {
     const MessageEvent *event = &chain->events.items[later];
     const bool waited = event->kind == MESSAGE_DISCARDED && event->detail != DISCARDED_IN_HANDLER;
@@ -44,7 +50,8 @@ static bool can_belong_to(const EventChain *chain, uint32_t delivery, uint32_t l
     }
     CHILDREN_EACH(child, chain, delivery) {
         const Step *step = chain->events.items[child].step;
-        if (step && (waited || step == event->step)) {
+        const bool runs_once = step && !step->enclosing_retry && step->kind != STEP_THROW;
+        if (step && (waited || (step == event->step && (runs_once || event_is_uncaught(&chain->events.items[child]))))) {
             return false;
         }
     }
@@ -119,7 +126,8 @@ static uint32_t find_parent(OpenEvents *open, uint32_t index) {
     const MessageEventKind kind = chain->events.items[index].kind;
     switch (kind) {
     case MESSAGE_PUBLISHED:
-        return NO_INDEX;
+        return chain->events.items[index].detail == PUBLISH_ROW
+                   ? find_open(chain, &open->in_outboxes, index, wrote_row_of, wrote_row_of, true) : NO_INDEX;
     case MESSAGE_PUBLISH_LOST:
         return find_open(chain, &open->publishing, index, same_client, same_client, true);
     case MESSAGE_UNROUTABLE:
@@ -143,6 +151,8 @@ static void note_open(OpenEvents *open, uint32_t index) {
     if (event->kind == MESSAGE_PUBLISHED ||
         (event_is_step(event, STEP_PUBLISH) && event->detail == OUTCOME_DONE)) {
         array_push(&open->publishing, index);
+    } else if (event_applies_effect(event) && event->step->effect.outbox) {
+        array_push(&open->in_outboxes, index);
     } else if (event->kind == MESSAGE_ENQUEUED || event->kind == MESSAGE_REQUEUED) {
         array_push(&open->ready, index);
     } else if (event->kind == MESSAGE_DELIVERED) {
@@ -163,6 +173,7 @@ void event_chain_read(EventChain *chain, const World *world, EventNodeId history
         note_open(&open, i);
     }
     array_free(&open.publishing);
+    array_free(&open.in_outboxes);
     array_free(&open.ready);
     array_free(&open.unacked);
     array_free(&open.in_consumers);

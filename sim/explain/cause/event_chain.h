@@ -28,3 +28,14 @@ uint32_t event_chain_next_child(const EventChain *chain, uint32_t parent, uint32
 static inline bool event_is_step(const MessageEvent *event, StepKind kind) {
     return event->kind == MESSAGE_STEP && event->step->kind == kind;
 }
+
+/* An exception that no `retry` step has caught. */
+static inline bool event_is_uncaught(const MessageEvent *event) {
+    return event_is_step(event, STEP_THROW) && event->detail != OUTCOME_CAUGHT;
+}
+
+/* An `effect` step that has changed the outside world. */
+static inline bool event_applies_effect(const MessageEvent *event) {
+    return event_is_step(event, STEP_EFFECT) &&
+           (event->detail == OUTCOME_DONE || event->detail == OUTCOME_EFFECT_REPEATED);
+}

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/min_max.h"
-#include "explain/diagnosis/shared_checks.h"
+#include "explain/diagnosis/diagnose_publisher.h"
 
 /* The process and its connection */
 
@@ -11,6 +11,10 @@ static void add_resumption(const DiagnosisContext *context, const ClientView *vi
                            DiagnosisSentence later, DiagnosisSentence never) {
     if (view->resumes_us != NEVER) {
         diagnosis_add_countdown(context, later, view->resumes_us);
+        return;
+    }
+    if (view->awaits_start) {
+        diagnosis_add(context, DIAGNOSIS_AWAITS_START, NULL);
         return;
     }
     const bool ended = view->state == CLIENT_CRASHED || view->state == CLIENT_STOPPED;
@@ -83,10 +87,26 @@ static bool check_cancelled_with_unacked(const DiagnosisContext *context, const 
     return diagnosis_set_advice(context, "cancelled", TONE_HARM, ADVICE_CANCEL_KEEPS_UNACKED);
 }
 
+static bool check_paused(const DiagnosisContext *context) {
+    ConsumerId consumer;
+    if (!client_as_consumer(world_scenario(context->world), context->subject.client, &consumer)) {
+        return false;
+    }
+    const Micros until_us = world_consumer(context->world, consumer).paused_until_us;
+    if (until_us == 0 || until_us < context->now_us) {
+        return false;
+    }
+    diagnosis_add(context, DIAGNOSIS_PAUSED, NULL);
+    diagnosis_add_countdown(context, DIAGNOSIS_WILL_RESUBSCRIBE, until_us);
+    return diagnosis_set_status(context, "paused", TONE_WARNING);
+}
+
 static bool check_state(const DiagnosisContext *context, const ClientView *view) {
     switch (view->state) {
     case CLIENT_NOT_STARTED:
-        if (view->resumes_us > context->now_us) {
+        if (view->resumes_us == NEVER) {
+            diagnosis_add(context, DIAGNOSIS_NOT_STARTED, NULL);
+        } else if (view->resumes_us > context->now_us) {
             diagnosis_add(context, DIAGNOSIS_STARTS_AT,
                           &(TextValues){.time = time_describe(view->resumes_us).text});
         }
@@ -102,14 +122,15 @@ static bool check_state(const DiagnosisContext *context, const ClientView *view)
     case CLIENT_CHANNEL_CLOSED:
         return diagnose_closed_channel(context, view);
     case CLIENT_CANCELLED:
-        if (check_cancelled_with_unacked(context, view)) {
+        if (check_paused(context) || check_cancelled_with_unacked(context, view)) {
             return true;
         }
         add_state(context, view, DIAGNOSIS_CANCELLED, METRIC_FIELD_COUNT);
         add_resumption(context, view, DIAGNOSIS_WILL_RESUBSCRIBE, DIAGNOSIS_NEVER_RESUBSCRIBES);
         return diagnosis_set_status(context, "cancelled", TONE_WARNING);
-    case CLIENT_DRAINING:
     case CLIENT_CONNECTED:
+        return check_paused(context);
+    case CLIENT_DRAINING:
         break;
     }
     return false;
@@ -325,6 +346,21 @@ static bool check_stale(const ConsumerDiagnosis *c) {
     return false;
 }
 
+static bool check_retrying(const ConsumerDiagnosis *c) {
+    for (const DeliveryView *held = c->held; held < c->held + c->held_count; held++) {
+        if (held->retry && held->step == held->retry && held->work_until_us != NEVER) {
+            TextSubject subject = c->context.subject;
+            subject.message = held->message.id;
+            diagnosis_add_about(&c->context, &subject, DIAGNOSIS_RETRYING,
+                                &(TextValues){.number = count_describe(held->attempt).text,
+                                              .size = count_describe(held->retry->retry.attempts).text});
+            diagnosis_add_countdown(&c->context, DIAGNOSIS_NEXT_ATTEMPT_IN, held->work_until_us);
+            return diagnosis_set_status(&c->context, "retrying", TONE_WARNING);
+        }
+    }
+    return false;
+}
+
 static bool check_held_loop(const ConsumerDiagnosis *c) {
     for (uint32_t i = 0; i < c->held_count; i++) {
         for (uint32_t j = 0; j < c->subscription_count; j++) {
@@ -432,7 +468,7 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
         return;
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
-        check_overdue(&c) || check_held_loop(&c) || check_past_errors(&c, client->close, 2)) {
+        check_overdue(&c) || check_retrying(&c) || check_held_loop(&c) || check_past_errors(&c, client->close, 2)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {
@@ -448,58 +484,12 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
     }
 }
 
-/* A publisher */
-
-/* Adds the sentence, and returns true, if the metric is above 0. */
-static bool add_publisher_count(const DiagnosisContext *context, PublisherId id, MetricField field,
-                                DiagnosisSentence sentence) {
-    const uint64_t count = metric_count(context, field, id.index);
-    if (count > 0) {
-        diagnosis_add_counted(context, sentence, count);
-    }
-    return count > 0;
-}
-
-/* `published` counts resends too, so it may reach `count` before the last message has gone. */
-static bool has_more_to_publish(const DiagnosisContext *context, PublisherId id) {
-    const PublisherSpec *spec = &world_scenario(context->world)->publishers.items[id.index];
-    const MessageOverride *own = publisher_override(spec, spec->count);
-    const MessageId last = own ? own->id : (MessageId){spec->first_id.index + spec->count - 1};
-    return metric_count(context, METRIC_PUBLISHER_PUBLISHED, id.index) < spec->count ||
-           (spec->count > 0 && world_message(context->world, last).fate == FATE_UNPUBLISHED);
-}
-
-static bool add_failed_publishes(const DiagnosisContext *context, PublisherId id) {
-    const bool returned = metric_count(context, METRIC_PUBLISHER_RETURNED, id.index) >=
-                          metric_count(context, METRIC_PUBLISHER_UNROUTABLE, id.index);
-    const bool unroutable =
-        add_publisher_count(context, id, METRIC_PUBLISHER_UNROUTABLE,
-                            returned ? DIAGNOSIS_RETURNED : DIAGNOSIS_UNROUTABLE);
-    return add_publisher_count(context, id, METRIC_PUBLISHER_NACKED, DIAGNOSIS_NACKED) ||
-           unroutable;
-}
-
-static void diagnose_publisher(const DiagnosisContext *context, PublisherId id) {
-    if (add_failed_publishes(context, id)) {
-        const bool unroutable = metric_count(context, METRIC_PUBLISHER_UNROUTABLE, id.index) > 0;
-        diagnosis_set_advice(context, unroutable ? "unroutable" : "nacked",
-                             unroutable ? TONE_HARM : TONE_WARNING,
-                             unroutable ? ADVICE_UNROUTABLE : ADVICE_NONE);
-    } else if (has_more_to_publish(context, id)) {
-        diagnosis_set_status(context, "publishing", TONE_GOOD);
-    } else if (add_publisher_count(context, id, METRIC_PUBLISHER_UNCONFIRMED,
-                                   DIAGNOSIS_AWAITS_CONFIRMS)) {
-        diagnosis_set_status(context, "unconfirmed", TONE_PLAIN);
-    } else {
-        diagnosis_set_status(context, "done", TONE_PLAIN);
-    }
-}
+/* Any client */
 
 /* Whether any message is waiting for this client. */
 static bool is_needed(const DiagnosisContext *context, ClientTarget target) {
     if (target.kind == CLIENT_PUBLISHER) {
-        return has_more_to_publish(context, (PublisherId){target.first}) ||
-               metric_count(context, METRIC_PUBLISHER_UNCONFIRMED, target.first) > 0;
+        return publisher_has_work(context, (PublisherId){target.first});
     }
     ARRAY_EACH (const WireStep, step,
                 &world_scenario(context->world)->instances.items[target.first].setup) {
@@ -523,9 +513,7 @@ static void run_client_checks(const DiagnosisContext *context, ClientId client) 
                                     view.state != CLIENT_DRAINING && !is_needed(context, target);
     if (check_state(context, &view)) {
         if (target.kind == CLIENT_PUBLISHER) {
-            add_failed_publishes(context, publisher);
-            add_publisher_count(context, publisher, METRIC_PUBLISHER_UNCONFIRMED,
-                                DIAGNOSIS_UNCONFIRMED);
+            diagnosis_add_unsent_work(context, publisher);
         }
         return;
     }

@@ -12,11 +12,13 @@ enum {
 static uint32_t most_publishes(Steps steps) {
     uint32_t count = 0;
     ARRAY_EACH (const Step, step, &steps) {
-        count += step->kind == STEP_PUBLISH;
+        count += step_forward(step) != NULL;
         if (step->kind == STEP_IF) {
             const uint32_t then = most_publishes(step->branch.then);
             const uint32_t otherwise = most_publishes(step->branch.otherwise);
             count += MAX(then, otherwise);
+        } else if (step->kind == STEP_RETRY) {
+            count += most_publishes(step->retry.steps);
         }
     }
     return count;

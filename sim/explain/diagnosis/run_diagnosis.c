@@ -53,6 +53,20 @@ static void add_queues(StateSearch *search) {
     }
 }
 
+static void add_outages(RunDiagnosis *diagnosis, const World *world) {
+    const Scenario *scenario = world_scenario(world);
+    const TextSubject subject = text_subject_new(world);
+    for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
+        const OutageView outage = world_outage(world, effect);
+        if (outage.kind != OUTAGE_NONE) {
+            const char *text = sentence_keep(&diagnosis->arena,
+                &DIAGNOSIS_SENTENCES[outage.kind == OUTAGE_REFUSES ? DIAGNOSIS_OUTAGE : DIAGNOSIS_NO_ANSWERS], &subject,
+                &(TextValues){.time = time_describe_rounded(outage.since_us).text});
+            diagnosis_add_line(diagnosis, (DiagnosisLine){scenario->effects.items[effect.index], "outage", TONE_HARM, text, .message = NO_ID(MessageId)});
+        }
+    }
+}
+
 static bool is_named(const StateSearch *search, ClientId client) {
     ARRAY_EACH (const ClientId, named, &search->named) {
         if (id_equal(*named, client)) {
@@ -135,6 +149,7 @@ RunDiagnosis diagnose_run(const World *world, uint32_t most_messages) {
     diagnosis_add_effects(&diagnosis, world, (MessageId){0},
                           (MessageId){world_message_count(world)}, most_messages, &search.named);
     search.has_causes = diagnosis.lines.count > 0;
+    add_outages(&diagnosis, world);
     add_queues(&search);
     add_clients(&search);
     add_role(&search, ROLE_CAUSE);

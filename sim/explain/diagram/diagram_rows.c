@@ -28,6 +28,8 @@ static void set_label(const DiagramBuilder *builder, SequenceRow *row, DiagramLa
     subject.message = row->message;
     if (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT) {
         subject.effect = record->step.step->effect.id;
+    } else if (record->kind == RECORD_FAULT || record->kind == RECORD_FAULT_ENDED) {
+        subject.effect = record->fault->kind == FAULT_OUTAGE ? record->fault->effect : subject.effect;
     }
     text_add_sentence(&row->label, &DIAGRAM_LABELS[label], &subject, values);
 }
@@ -79,7 +81,7 @@ static bool label_frame(const DiagramBuilder *builder, SequenceRow *row, const F
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
         row->tone = frame->method == METHOD_BASIC_ACK ? TONE_GOOD : TONE_WARNING;
-        set_label(builder, row, settlement_label(frame, row->from.kind == LANE_PUBLISHER),
+        set_label(builder, row, settlement_label(frame, row->from.kind == LANE_PUBLISHER || builder->record->to_client || builder->record->kind == RECORD_CLIENT_RECEIVED),
                   &(TextValues){.tag = digits_of(frame->settlement.delivery_tag).text});
         return true;
     case METHOD_BASIC_RETURN:
@@ -114,19 +116,9 @@ static DiagramLane receiving_lane(const DiagramBuilder *builder) {
     return *peer_lane(builder);
 }
 
-/* A lost frame does not say which way it was going. */
 static bool goes_to_broker(const DiagramBuilder *builder) {
-    const Frame *frame = &builder->record->frame;
-    if (builder->record->kind != RECORD_FRAME_LOST) {
-        return builder->record->kind == RECORD_BROKER_RECEIVED;
-    }
-    if (frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) {
-        return lane_of_client(builder->world, builder->record->client).kind == LANE_CONSUMER;
-    }
-    if (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) {
-        return !reply_is_error(frame->reply);
-    }
-    return frame->method < METHOD_BASIC_DELIVER;
+    const EventRecord *record = builder->record;
+    return record->kind == RECORD_FRAME_LOST ? !record->to_client : record->kind == RECORD_BROKER_RECEIVED;
 }
 
 /* Rows are in the order of arrival. If a lane sends two frames and nothing else happens before they
@@ -264,6 +256,14 @@ static void add_step(const DiagramBuilder *builder, const StepRecord *record) {
         add_note(builder, TONE_WARNING, LABEL_NO_CHANNEL);
     } else if (record->outcome == OUTCOME_EFFECT_REPEATED) {
         add_outside_call(builder, TONE_HARM, LABEL_EFFECT_REPEATED);
+    } else if (record->outcome == OUTCOME_EFFECT_FAILED) {
+        add_outside_call(builder, TONE_WARNING, LABEL_EFFECT_FAILED);
+    } else if (record->outcome == OUTCOME_RETRY_WAITS) {
+        add_note(builder, TONE_PLAIN, LABEL_RETRY_WAITS);
+    } else if (record->outcome == OUTCOME_RETRY_GAVE_UP) {
+        add_note(builder, TONE_WARNING, LABEL_RETRY_GIVES_UP);
+    } else if (step->kind == STEP_PAUSE) {
+        add_note(builder, TONE_PLAIN, LABEL_PAUSES);
     } else if (record->outcome == OUTCOME_EFFECT_SKIPPED) {
         add_outside_call(builder, TONE_GOOD, LABEL_EFFECT_SKIPPED);
     } else if (step->kind == STEP_EFFECT || step->kind == STEP_RECORD) {
@@ -291,10 +291,19 @@ static void add_crash(const DiagramBuilder *builder) {
     diagram_add_row(builder, row);
 }
 
+static void add_outage(const DiagramBuilder *builder, Tone tone, DiagramLabel label) {
+    SequenceRow row = begin_row(builder, tone);
+    row.from = row.to = LEDGER;
+    set_label(builder, &row, label, NULL);
+    diagram_add_row(builder, row);
+}
+
 /* The other kinds show in the records that follow them. */
 static void add_fault(const DiagramBuilder *builder, FaultKind kind) {
     if (kind == FAULT_PARTITION) {
         add_note(builder, TONE_HARM, LABEL_PARTITION);
+    } else if (kind == FAULT_OUTAGE) {
+        add_outage(builder, TONE_HARM, LABEL_OUTAGE_STARTS);
     } else if (kind == FAULT_HANG) {
         add_note(builder, TONE_HARM, LABEL_HANDLERS_HANG);
     }
@@ -350,6 +359,11 @@ void diagram_add_record(const DiagramBuilder *builder) {
         break;
     case RECORD_FAULT:
         add_fault(builder, record->fault->kind);
+        break;
+    case RECORD_FAULT_ENDED:
+        if (record->fault->kind == FAULT_OUTAGE) {
+            add_outage(builder, TONE_GOOD, LABEL_OUTAGE_ENDS);
+        }
         break;
     default:
         break;

@@ -5,7 +5,7 @@
 #include "explain/events/event_writer.h"
 
 enum {
-    MAX_CONDITION_PARTS = 7
+    MAX_CONDITION_PARTS = 8
 };
 
 typedef struct {
@@ -64,6 +64,10 @@ static ConditionParts list_parts(const BranchCondition *test) {
         NumberText *number =
             add_part(&parts, EVENT_CHANCE_TAKEN, EVENT_CHANCE_NOT_TAKEN, EVENT_NEEDS_CHANCE);
         snprintf(number->text, sizeof number->text, "%g", test->chance * 100);
+    }
+    if (test->age_us != NEVER) {
+        NumberText *number = add_part(&parts, EVENT_IS_OLD, EVENT_IS_NOT_OLD, EVENT_NEEDS_AGE);
+        snprintf(number->text, sizeof number->text, "%.47s", time_describe(test->age_us).text);
     }
     add_flag_parts(&parts, test);
     return parts;

@@ -39,6 +39,12 @@ static void describe_setup(const EventWriter *writer, EventSentence without_cons
     describe_prefetch(writer, consume);
 }
 
+void describe_client_started(const EventWriter *writer) {
+    EventWriter own = *writer;
+    own.lead = find_record(writer, RECORD_CLIENT_STARTED);
+    describe_setup(&own, EVENT_STARTS, EVENT_STARTS_AND_SUBSCRIBES);
+}
+
 void describe_publish_sent(const EventWriter *writer, const EventRecord *sent) {
     const TextSubject subject = text_subject_of_record(writer->world, sent);
     const Content *content =
@@ -220,6 +226,9 @@ void describe_client(const EventWriter *writer) {
     switch (lead->kind) {
     case RECORD_CLIENT_SENT:
         describe_publish_sent(writer, lead);
+        if (client_is_relay(writer->subject.scenario, lead->client)) {
+            event_add(writer, EVENT_PUBLISHES_ROW, NULL);
+        }
         return;
     case RECORD_CLIENT_RECEIVED:
         describe_received(writer);

@@ -80,6 +80,8 @@ static void describe_client_fault(const EventWriter *writer, FaultKind kind) {
         describe_client_crashed(writer);
     } else if (kind == FAULT_KILL_HANDLER) {
         describe_forced_exception(writer);
+    } else if (kind == FAULT_START) {
+        describe_client_started(writer);
     } else if (kind == FAULT_SEND) {
         describe_send(writer);
     } else if (kind == FAULT_PUBLISH) {
@@ -100,6 +102,7 @@ static EventSentence missed_fault_sentence(FaultKind kind) {
         [FAULT_DRAIN] = EVENT_CANNOT_DRAIN,
         [FAULT_HANG] = EVENT_CANNOT_HANG,
         [FAULT_KILL_HANDLER] = EVENT_CANNOT_THROW,
+        [FAULT_START] = EVENT_CANNOT_START,
         [FAULT_SEND] = EVENT_CANNOT_SEND,
         [FAULT_PUBLISH] = EVENT_CANNOT_PUBLISH,
     };
@@ -111,7 +114,7 @@ static EventSentence missed_fault_sentence(FaultKind kind) {
 static void describe_fault_on_instances(const EventWriter *writer, const Fault *fault) {
     const bool one_process = target_spec(writer->subject.scenario, fault->target)->connection &&
                              fault->kind != FAULT_HANG && fault->kind != FAULT_KILL_HANDLER &&
-                             fault->kind != FAULT_DRAIN;
+                             fault->kind != FAULT_DRAIN && fault->kind != FAULT_START;
     EventWriter first = *writer;
     uint32_t count = 0;
     ARRAY_EACH (const EventRecord, record, &writer->records) {
@@ -130,6 +133,12 @@ static void describe_fault_on_instances(const EventWriter *writer, const Fault *
     }
 }
 
+static void add_about_outage(const EventWriter *writer, EventSentence sentence) {
+    TextSubject subject = writer->subject;
+    subject.effect = writer->lead->fault->effect;
+    event_add_about(writer, &subject, sentence, NULL);
+}
+
 void describe_fault_event(const EventWriter *writer) {
     const Fault *fault = writer->lead->fault;
     if (fault->kind == FAULT_RESTART_BROKER) {
@@ -137,6 +146,10 @@ void describe_fault_event(const EventWriter *writer) {
         event_add(writer, fault->clean ? EVENT_BROKER_SHUTS_DOWN : EVENT_BROKER_CRASHES, NULL);
         event_add(writer, EVENT_ALL_CONNECTIONS_END, NULL);
         describe_lost_frames(writer);
+    } else if (fault->kind == FAULT_OUTAGE) {
+        raise_tone(writer, TONE_HARM);
+        add_about_outage(writer, fault->applied ? EVENT_ANSWERS_STOP : EVENT_OUTAGE_STARTS);
+        event_add(writer, fault->applied ? EVENT_MEANING_OF_NO_ANSWERS : EVENT_MEANING_OF_OUTAGE, NULL);
     } else if (fault->kind == FAULT_MEMORY_ALARM) {
         raise_tone(writer, TONE_HARM);
         event_add(writer, EVENT_MEMORY_IS_LOW, NULL);
@@ -148,6 +161,10 @@ void describe_fault_event(const EventWriter *writer) {
 
 void describe_fault_ended(const EventWriter *writer) {
     const EventRecord *lead = writer->lead;
+    if (lead->kind == RECORD_FAULT_ENDED && lead->fault->kind == FAULT_OUTAGE) {
+        add_about_outage(writer, EVENT_OUTAGE_ENDS);
+        return;
+    }
     event_add(writer,
               lead->kind == RECORD_BROKER_STARTED    ? EVENT_BROKER_STARTS
               : lead->fault->kind == FAULT_PARTITION ? EVENT_PARTITION_ENDS

@@ -62,9 +62,60 @@ static bool add_effect_outcome(const EventWriter *writer, const Step *step, Step
     return subject.count > 0;
 }
 
+/* Returns the event's first record of a step of that kind, or NULL. */
+static const EventRecord *find_step(const EventWriter *writer, StepKind kind) {
+    ARRAY_EACH (const EventRecord, record, &writer->records) {
+        if (record->kind == RECORD_STEP && record->step.step->kind == kind) {
+            return record;
+        }
+    }
+    return NULL;
+}
+
+static void add_attempt(const EventWriter *writer, const StepRecord *retry, EventSentence sentence) {
+    TextSubject subject = text_subject_with_count(writer->subject, 1);
+    subject.batch = client_consumer(subject.scenario, subject.client)->batch_size > 1;
+    event_add_about(writer, &subject, sentence,
+                    &(TextValues){.number = count_describe(retry->attempt).text,
+                                  .size = count_describe(retry->step->retry.attempts).text,
+                                  .time = time_describe(retry->work_us).text});
+}
+
+/* Says what the `retry` steps around an exception of this event do with it. */
+static void describe_retries(const EventWriter *writer) {
+    const EventRecord *thrown = find_step(writer, STEP_THROW);
+    const EventRecord *end = writer->records.items + writer->records.count;
+    for (const EventRecord *record = thrown ? thrown + 1 : end;
+         record < end && record->kind == RECORD_STEP && record->step.step->kind == STEP_RETRY; record++) {
+        add_attempt(writer, &record->step,
+                    record->step.outcome == OUTCOME_RETRY_GAVE_UP ? EVENT_RETRY_GIVES_UP
+                    : record->step.work_us > 0 ? EVENT_RETRY_WAITS : EVENT_RETRY_AT_ONCE);
+    }
+}
+
+/* Says why the world made a step of this event throw, if it did. */
+static void describe_error(const EventWriter *writer) {
+    static const EventSentence REASONS[ERROR_KIND_COUNT] = {
+        [ERROR_OUTAGE] = EVENT_SERVICE_IS_DOWN,
+        [ERROR_NO_ANSWER] = EVENT_CALL_GETS_NO_ANSWER,
+        [ERROR_NACKED] = EVENT_PUBLISH_WAS_NACKED,
+        [ERROR_RETURNED] = EVENT_PUBLISH_WAS_RETURNED,
+        [ERROR_NO_CONFIRM] = EVENT_PUBLISH_HAS_NO_CHANNEL,
+        [ERROR_LATE_SETTLE] = EVENT_LATE_SETTLE_THROWS,
+    };
+    const EventRecord *thrown = find_step(writer, STEP_THROW);
+    if (thrown && thrown->step.step->error != ERROR_PLAIN) {
+        raise_tone(writer, TONE_WARNING);
+        event_add(writer, REASONS[thrown->step.step->error], NULL);
+    }
+}
+
 /* A batch can hold both new messages and messages that have had the effect. */
 static void describe_effect(const EventWriter *writer, const Step *step) {
     const bool has_key = step->effect.idempotency_key;
+    if (add_effect_outcome(writer, step, OUTCOME_EFFECT_FAILED, EVENT_EFFECT_FAILS)) {
+        return;
+    }
     const bool has_new = add_effect_outcome(writer, step, OUTCOME_DONE, EVENT_APPLIES_EFFECT);
     if (add_effect_outcome(writer, step, OUTCOME_EFFECT_REPEATED, EVENT_REPEATS_EFFECT)) {
         raise_tone(writer, TONE_HARM);
@@ -73,7 +124,11 @@ static void describe_effect(const EventWriter *writer, const Step *step) {
                                   has_key ? EVENT_SERVICE_IGNORES_REPEAT : EVENT_SKIPS_EFFECT)) {
         raise_tone(writer, has_new ? TONE_PLAIN : TONE_GOOD);
         event_add_rule(writer, has_key ? EVENT_KEY_IS_KNOWN : EVENT_ID_IS_RECORDED, NULL);
-    } else {
+    } else if (step->effect.outbox) {
+        TextSubject subject = writer->subject;
+        subject.other_client = client_of_publisher(subject.scenario, step->effect.relay);
+        event_add_about(writer, &subject, EVENT_WRITES_OUTBOX_ROW, NULL);
+    } else if (!find_step(writer, STEP_THROW)) {
         event_add_rule(writer,
                        has_key             ? EVENT_EFFECT_WITH_KEY
                        : step->effect.once ? EVENT_EFFECT_IN_TRANSACTION
@@ -107,12 +162,32 @@ static void describe_republish(const EventWriter *writer, const StepRecord *reco
     if (values.header) {
         event_add(writer, EVENT_INCREMENTS_HEADER, &values);
     }
+    if (step->publish.confirm) {
+        event_add(writer, EVENT_AWAITS_CONFIRM, NULL);
+    }
+}
+
+static void describe_throw(const EventWriter *writer, const StepRecord *record) {
+    raise_tone(writer, TONE_WARNING);
+    add_for_batch(writer, record->outcome == OUTCOME_TIMED_OUT ? EVENT_HANDLER_TIMES_OUT : EVENT_THROWS);
+    if (record->step->error == ERROR_PLAIN && record->outcome != OUTCOME_CAUGHT) {
+        event_add_rule(writer, EVENT_EXCEPTION_IS_UNKNOWN_TO_BROKER, NULL);
+    }
+}
+
+static void describe_close(const EventWriter *writer, const StepRecord *record) {
+    raise_tone(writer, TONE_WARNING);
+    if (record->outcome == OUTCOME_STALE_DROPPED) {
+        add_for_batch(writer, EVENT_CHANNEL_IS_CLOSED_ALREADY);
+    } else {
+        event_add(writer, EVENT_HANDLER_CLOSES_CHANNEL, NULL);
+        event_add_rule(writer, EVENT_MEANING_OF_CLOSE, NULL);
+    }
 }
 
 void describe_step(const EventWriter *writer) {
     const StepRecord *record = &writer->lead->step;
-    const bool timed_out = record->outcome == OUTCOME_TIMED_OUT;
-    switch (timed_out || record->outcome == OUTCOME_KILLED ? STEP_THROW : record->step->kind) {
+    switch (record->step->kind) {
     case STEP_WORK:
         add_for_batch(writer, EVENT_STARTS_WORK);
         event_add(writer, EVENT_WORK_WILL_TAKE,
@@ -140,9 +215,18 @@ void describe_step(const EventWriter *writer) {
         describe_branch(writer, record);
         break;
     case STEP_THROW:
-        raise_tone(writer, TONE_WARNING);
-        add_for_batch(writer, timed_out ? EVENT_HANDLER_TIMES_OUT : EVENT_THROWS);
-        event_add_rule(writer, EVENT_EXCEPTION_IS_UNKNOWN_TO_BROKER, NULL);
+        describe_throw(writer, record);
+        break;
+    case STEP_RETRY:
+        add_attempt(writer, record, EVENT_BEGINS_ATTEMPT);
+        event_add_rule(writer, EVENT_MEANING_OF_RETRY, NULL);
+        break;
+    case STEP_PAUSE:
+        event_add(writer, EVENT_PAUSES, &(TextValues){.time = time_describe(record->step->pause_us).text});
+        event_add_rule(writer, EVENT_MEANING_OF_PAUSE, NULL);
+        break;
+    case STEP_CLOSE_CHANNEL:
+        describe_close(writer, record);
         break;
     case STEP_RETURN:
     case STEP_KIND_COUNT:
@@ -157,13 +241,15 @@ void describe_step(const EventWriter *writer) {
         describe_client_crashed(writer);
         break;
     }
+    describe_error(writer);
+    describe_retries(writer);
 }
 
 void describe_forced_exception(const EventWriter *writer) {
     EventWriter thrown = *writer;
     thrown.subject = text_subject_with_count(writer->subject, 0);
     ARRAY_EACH (const EventRecord, record, &writer->records) {
-        if (record->kind == RECORD_STEP && record->step.outcome == OUTCOME_KILLED &&
+        if (record->kind == RECORD_STEP && record->step.step->kind == STEP_THROW &&
             id_equal(record->client, writer->subject.client)) {
             thrown.subject.message = record->message;
             thrown.subject.count++;
@@ -172,10 +258,18 @@ void describe_forced_exception(const EventWriter *writer) {
     raise_tone(writer, TONE_HARM);
     add_for_batch(&thrown, thrown.subject.count == 1 ? EVENT_THROWS : EVENT_HANDLERS_THROW);
     event_add(writer, EVENT_EXCEPTION_KEEPS_CHANNEL, NULL);
+    if (thrown.subject.count == 1) {
+        describe_retries(&thrown);
+    }
 }
 
 void describe_work_done(const EventWriter *writer) {
-    add_for_batch(writer, EVENT_FINISHES_WORK);
+    const StepRecord *record = &writer->lead->step;
+    if (record->step->kind == STEP_RETRY) {
+        add_attempt(writer, record, EVENT_BEGINS_ATTEMPT);
+    } else {
+        add_for_batch(writer, record->step->kind == STEP_PUBLISH ? EVENT_HAS_CONFIRM : EVENT_FINISHES_WORK);
+    }
 }
 
 void describe_unsettled(const EventWriter *writer) {

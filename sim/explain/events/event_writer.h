@@ -67,6 +67,7 @@ void describe_queue_changes(const EventWriter *writer); /* removals, then delive
 /* In describe_client.c. */
 void describe_client(const EventWriter *writer);
 void describe_publish_sent(const EventWriter *writer, const EventRecord *sent);
+void describe_client_started(const EventWriter *writer); /* by a `start` fault */
 void describe_client_crashed(const EventWriter *writer);
 
 /* In describe_fault.c. */

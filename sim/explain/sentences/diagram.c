@@ -53,6 +53,12 @@ const Template DIAGRAM_LABELS[DIAGRAM_LABEL_COUNT] = {
     [LABEL_TIMES_OUT] = {.one = "times out on {id}"},
     [LABEL_HANGS] = {.one = "hangs on {id}"},
     [LABEL_NEVER_ACKS] = {.one = "does not ack {id}"},
+    [LABEL_EFFECT_FAILED] = {.one = "cannot do \"{effect}\" for {id}", .one_in_words = "{id} cannot be {done}"},
+    [LABEL_RETRY_WAITS] = {.one = "will try {id} again"},
+    [LABEL_RETRY_GIVES_UP] = {.one = "has no attempt left for {id}"},
+    [LABEL_PAUSES] = {.one = "stops consuming for a while"},
+    [LABEL_OUTAGE_STARTS] = {.one = "\"{effect}\" fails from now on"},
+    [LABEL_OUTAGE_ENDS] = {.one = "an outage of \"{effect}\" ends"},
 
     /* Processes and faults. */
     [LABEL_CRASHES] = {.one = "crashes"},

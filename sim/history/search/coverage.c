@@ -38,10 +38,10 @@ static bool has_handler(const ConsumerSpec *consumer) {
 static bool steps_increment(Steps steps, const char *header) {
     bool found = false;
     ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_IF) {
-            found |= steps_increment(step->branch.then, header) ||
-                     steps_increment(step->branch.otherwise, header);
-        } else if (step->kind == STEP_PUBLISH && step->publish.increment) {
+        INNER_LISTS_EACH (inner, step) {
+            found |= steps_increment(*inner, header);
+        }
+        if (step->kind == STEP_PUBLISH && step->publish.increment) {
             found |= strcmp(step->publish.increment, header) == 0;
         }
     }
@@ -60,7 +60,7 @@ static bool is_retry_counter(const Scenario *scenario, const char *header) {
 /* Such a test asks what went wrong before. Any other asks what kind of message this is. */
 static bool tests_for_error(const Scenario *scenario, const BranchCondition *test) {
     return test->redelivered != OPTIONAL_UNSET || test->recorded != OPTIONAL_UNSET ||
-           test->claim != OPTIONAL_UNSET || test->deaths > 0 ||
+           test->claim != OPTIONAL_UNSET || test->deaths > 0 || test->age_us != NEVER ||
            (test->header && is_retry_counter(scenario, test->header));
 }
 
@@ -78,6 +78,8 @@ static void add_steps(Coverage *coverage, uint32_t consumer, Steps steps, bool a
             const bool error = tests_for_error(coverage->scenario, &step->branch.test);
             add_steps(coverage, consumer, step->branch.then, after_error || error, !error);
             add_steps(coverage, consumer, step->branch.otherwise, after_error || error, !error);
+        } else if (step->kind == STEP_RETRY) {
+            add_steps(coverage, consumer, step->retry.steps, after_error, by_kind);
         } else if (step->kind == STEP_EFFECT || step->kind == STEP_PUBLISH ||
                    (by_kind && step->kind != STEP_WORK && step->kind != STEP_LOG)) {
             by_kind = false;
@@ -136,7 +138,7 @@ static void note_step(Coverage *coverage, const EventRecord *record, bool faults
 
 void coverage_note(Coverage *coverage, const EventRecords *records, bool faults_follow) {
     ARRAY_EACH (const EventRecord, record, records) {
-        if (record->kind == RECORD_STEP) {
+        if (record->kind == RECORD_STEP && record->step.outcome != OUTCOME_EFFECT_FAILED) {
             note_step(coverage, record, faults_follow);
         }
     }

@@ -71,18 +71,30 @@ static void add_placement(SearchRun *run, FaultPlacement placement) {
     array_push(&run->waiting, placement);
 }
 
+static void add_outages(const FaultSearch *search, SearchRun *run, uint32_t kind) {
+    const SearchPlan *plan = &search->plan;
+    const uint32_t count = plan->effects.count ? plan->effects.count : search->results.scenario->effects.count;
+    for (uint32_t i = 0; i < count && !only_standby_is_tried(search); i++) {
+        array_push(&run->waiting, (FaultPlacement){kind, NO_ID(ClientId), plan->effects.count ? plan->effects.items[i] : (EffectId){i}});
+    }
+}
+
 static void list_placements(const FaultSearch *search, SearchRun *run) {
     for (uint32_t i = 0; i < search->results.kinds.count; i++) {
         const FaultKind kind = search->results.kinds.items[i].kind;
+        if (kind == FAULT_OUTAGE) {
+            add_outages(search, run, i);
+            continue;
+        }
         if (fault_is_on_broker(kind)) {
             if (!only_standby_is_tried(search)) {
-                add_placement(run, (FaultPlacement){i, NO_ID(ClientId)});
+                add_placement(run, (FaultPlacement){i, .client = NO_ID(ClientId)});
             }
             continue;
         }
         ARRAY_EACH (const EventRecord, record, &search->records) {
             if (id_valid(record->client) && may_place(search, kind, record->client)) {
-                add_placement(run, (FaultPlacement){i, record->client});
+                add_placement(run, (FaultPlacement){i, .client = record->client});
             }
         }
     }
@@ -90,13 +102,18 @@ static void list_placements(const FaultSearch *search, SearchRun *run) {
 
 static Fault fault_after(const FaultSearch *search, FaultPlacement placement, EventNumber event) {
     const SearchKind kind = search->results.kinds.items[placement.kind];
-    const bool lasts = fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION;
+    const bool lasts = fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION || kind.kind == FAULT_OUTAGE;
     Fault fault = {
         .kind = kind.kind,
         .trigger = {.kind = TRIGGER_AFTER_EVENT, .event = event, .message = NO_ID(MessageId)},
         .for_us = lasts ? search->plan.for_us : NEVER,
         .clean = kind.clean,
+        .effect = placement.effect,
+        .applied = kind.kind == FAULT_OUTAGE && !kind.clean,
     };
+    if (kind.kind == FAULT_OUTAGE) {
+        fault.effect_name = search->results.scenario->effects.items[placement.effect.index];
+    }
     if (id_valid(placement.client)) {
         fault.target = client_target(search->results.scenario, placement.client);
     }

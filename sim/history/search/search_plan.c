@@ -16,6 +16,11 @@ static void add_broker_restarts(KindList *list) {
     add_kind(list, FAULT_RESTART_BROKER, false);
 }
 
+static void add_outages(KindList *list) {
+    add_kind(list, FAULT_OUTAGE, true);
+    add_kind(list, FAULT_OUTAGE, false);
+}
+
 static uint32_t broker_targets(const SearchPlan *plan) {
     uint32_t count = 0;
     ARRAY_EACH (const ClientTarget, target, &plan->targets) {
@@ -25,7 +30,10 @@ static uint32_t broker_targets(const SearchPlan *plan) {
 }
 
 static void add_default_kinds(KindList *list, const SearchPlan *plan) {
-    const bool all = plan->targets.count == 0;
+    const bool all = plan->targets.count == 0 && plan->effects.count == 0;
+    if (plan->effects.count > 0) {
+        add_outages(list);
+    }
     if (all || broker_targets(plan) < plan->targets.count) {
         add_kind(list, FAULT_CRASH, true);
         add_kind(list, FAULT_DISCONNECT, true);
@@ -49,6 +57,8 @@ SearchKinds search_plan_kinds(Arena *arena, const SearchPlan *plan) {
         const bool broker_crash = *kind == FAULT_CRASH && brokers > 0;
         if (*kind == FAULT_RESTART_BROKER) {
             add_broker_restarts(&list);
+        } else if (*kind == FAULT_OUTAGE) {
+            add_outages(&list);
         } else if (!broker_crash || brokers < plan->targets.count) {
             add_kind(&list, *kind, true);
         }
@@ -141,8 +151,7 @@ bool scenario_is_random(const Scenario *scenario) {
         }
     }
     ARRAY_EACH (const ConsumerSpec, consumer, &scenario->consumers) {
-        random |= steps_any(consumer->handler, step_is_random) ||
-                  steps_any(consumer->on_error, step_is_random);
+        random |= consumer_any_step(consumer, step_is_random);
     }
     return random;
 }

@@ -18,7 +18,8 @@ typedef struct {
     SLICE(FaultKind) kinds; /* any but FAULT_SEND */
     /* Instances are tried one at a time. A target of kind CLIENT_NONE is the broker. */
     SLICE(ClientTarget) targets;
-    Micros for_us;         /* how long a partition, restart or alarm lasts; 0 for a second */
+    SLICE(EffectId) effects; /* the targets of outages; all effects if there are none */
+    Micros for_us;         /* how long a partition, restart, alarm or outage lasts; 0 for a second */
     uint32_t seeds;        /* how many to try if the scenario has random draws */
     uint32_t max_faults;   /* 0 for one */
     uint64_t event_budget; /* over all runs; 0 for SEARCH_EVENT_BUDGET */
@@ -27,7 +28,8 @@ typedef struct {
     bool challenge;
 } SearchPlan;
 
-/* A kind of fault as the search counts it: a crash of the broker is apart from a clean restart. */
+/* A kind of fault as the search counts it. A crash of the broker is apart from a clean restart, and
+ * an outage with `applied` is apart from a clean one, which applies nothing. */
 typedef struct {
     FaultKind kind;
     bool clean;

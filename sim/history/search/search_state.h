@@ -6,7 +6,8 @@
 /* A fault that is still to be placed. */
 typedef struct {
     uint32_t kind;   /* an index into SearchResults.kinds */
-    ClientId client; /* none for the broker */
+    ClientId client; /* none for the broker, and for an outage */
+    EffectId effect; /* of an outage */
 } FaultPlacement;
 
 typedef struct {

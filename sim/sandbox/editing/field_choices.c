@@ -26,6 +26,8 @@ static const struct {
     {"work", "[\"10ms\", \"100ms\", \"500ms\", \"1s\", \"5s\", \"1m\", \"31m\", "
              "{\"min\": \"100ms\", \"max\": \"1s\"}, {\"mean\": \"500ms\"}]"},
     {"expiration", TIMES},
+    {"start", "[\"0s\", \"100ms\", \"500ms\", \"1s\", \"2s\", \"5s\", \"30s\", \"never\"]"},
+    {"factor", "[1, 1.5, 2, 3]"},
     {"message-ttl", MILLISECONDS},
     {"expires", MILLISECONDS},
     {"consumer-timeout", MILLISECONDS},
@@ -107,6 +109,12 @@ Json value_choices(Arena *arena, const Json *lesson, const JsonPath *path) {
     JsonArray values = {0};
     for (uint32_t i = 0; type->kind == TYPE_CHOICE && type_choice(type, i); i++) {
         array_push(&values, json_string(type_choice(type, i)));
+    }
+    if (strcmp(key, "target") == 0 && json_text_equals(json_path_get(lesson, path->parent), "do", fault_kind_name(FAULT_OUTAGE))) {
+        return effect_targets(arena, lesson);
+    }
+    if (strcmp(key, "outbox") == 0 && type->kind == TYPE_STRING) {
+        add_texts(&values, lesson, LIST_PUBLISHERS, "name");
     }
     add_names(&values, lesson, key);
     const Json *examples = json_literal(arena, examples_for(path, key));

@@ -40,7 +40,8 @@ static const FormSpec FORM_SPECS[] = {
     {"nack", "requeue multiple", ""},
     {"reject", "requeue", ""},
     {"effect", "name once", ""},
-    {"publish", "exchange routing_key increment", ""},
+    {"publish", "exchange routing_key increment confirm", ""},
+    {"retry", "attempts wait factor", "steps"},
     {"if", "label redelivered recorded claim", ""},
 };
 
@@ -92,6 +93,8 @@ static void add_step(const FormBuilder *builder, const JsonPath *step, uint32_t 
     if (json_path_has_key(kind_path, "if")) {
         add_field(builder, json_path_member(arena, step, "then"), depth + 1);
         add_field(builder, json_path_member(arena, step, "else"), depth + 1);
+    } else if (json_path_has_key(kind_path, "retry")) {
+        add_field(builder, json_path_member(arena, kind_path, "steps"), depth + 1);
     }
 }
 

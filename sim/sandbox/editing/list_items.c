@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "scenario/reader/read.h"
 #include "tutor/lesson/field_types.h"
 
 static const struct {
@@ -176,7 +177,28 @@ const Json *item_add(Arena *arena, const Json *lesson, LessonListKind list) {
     return item_append(arena, lesson, list, &entry);
 }
 
+Json effect_targets(Arena *arena, const Json *lesson) {
+    const Scenario *scenario = scenario_read_partly(QUIET_READER(arena), json_get(lesson, "scenario"));
+    JsonArray targets = {0};
+    ARRAY_EACH (const char *const, name, &scenario->effects) {
+        array_push(&targets, json_string(arena_format(arena, "effects.%s", *name)));
+    }
+    return json_end_list(arena, &targets);
+}
+
+static const Json *outage_example(Arena *arena, const Json *lesson, Micros at_us) {
+    const Json targets = effect_targets(arena, lesson);
+    if (targets.children.count == 0) {
+        return NULL;
+    }
+    return json_keep(arena, json_object_of(arena, json_keyed("at", json_time(arena, at_us)),
+        json_keyed("do", json_string(fault_kind_name(FAULT_OUTAGE))), json_keyed("target", targets.children.items[0]), json_keyed("for", json_string("5s"))));
+}
+
 const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micros at_us) {
+    if (kind == FAULT_OUTAGE) {
+        return outage_example(arena, lesson, at_us);
+    }
     const bool on_broker = kind == FAULT_RESTART_BROKER || kind == FAULT_MEMORY_ALARM;
     const bool needs_consumer = kind == FAULT_HANG || kind == FAULT_KILL_HANDLER;
     const Json *client =

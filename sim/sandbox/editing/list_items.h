@@ -62,3 +62,6 @@ bool is_numbered_after(const Json *client, const char *text);
 
 /* Returns whether the text names this client or one of its instances. */
 bool is_name_of(const Json *client, const char *text);
+
+/* Returns a list of the targets that an outage can have, such as "effects.save". */
+Json effect_targets(Arena *arena, const Json *lesson);

@@ -104,6 +104,9 @@ static bool names_client(const Renaming *renaming, ValueContext context, const c
     if (key_is(context, "target") || key_is(context, "targets")) {
         return is_name_of(renaming->entry, text) && starts_with_old_name(renaming, text, true);
     }
+    if (key_is(context, "outbox")) {
+        return renaming->list == LIST_PUBLISHERS && strcmp(text, renaming->old) == 0;
+    }
     if (key_is(context, "consumer_tag")) {
         return starts_with_old_name(renaming, text, true);
     }

@@ -76,8 +76,8 @@ static void finish_consumer(const JsonReader *reader, const Json *json, void *ou
         !json_is_misspelled(reader, json, &CONSUMER_TYPE, "queue")) {
         problem_error(reader->problems, json, "a consumer needs \"queue\", the queue to consume");
     }
-    steps_link(consumer->handler, NULL);
-    steps_link(consumer->on_error, NULL);
+    steps_link(consumer->handler, NULL, NULL);
+    steps_link(consumer->on_error, NULL, NULL);
 }
 
 const JsonType CONSUMER_TYPE = {
@@ -115,19 +115,50 @@ static EffectId effect_named(Resolver *resolver, const char *name, const Json *a
     return (EffectId){name_index_find(&resolver->draft->names, NAME_KIND_EFFECT, name)->first};
 }
 
-static void resolve_effect(const Step *step, const Json *json, void *resolver) {
+/* The row of an outbox leads to the same message as a `publish` step with the relay's address. */
+static void resolve_outbox(const Resolver *resolver, Step *step, const Json *at) {
+    const JsonReader *reader = resolver->reader;
+    const NameEntry *named = name_index_require(reader, &resolver->draft->names,
+                                                NAME_KIND_PUBLISHER, step->effect.relay_name, at);
+    if (!named) {
+        return;
+    }
+    const PublisherSpec *relay = &resolver->draft->scenario.publishers.items[named->first];
+    if (!relay->outbox) {
+        problem_error(reader->problems, at, "the publisher \"%s\" needs \"outbox\": true, so that it sends these rows", named->name);
+    }
+    const Step publish = {STEP_PUBLISH, .publish = {.exchange = relay->exchange, .properties = relay->properties}};
+    step->effect.relay = (PublisherId){named->first};
+    step->effect.outbox = arena_copy(reader->arena, &publish, sizeof publish);
+}
+
+static void resolve_step(const Step *written, const Json *json, void *context) {
+    Resolver *resolver = context;
+    Step *step = (Step *)written;
     if (step->kind == STEP_EFFECT) {
-        ((Step *)step)->effect.id = effect_named(resolver, step->effect.name, json);
+        step->effect.id = effect_named(resolver, step->effect.name, json);
+        if (step->effect.relay_name) {
+            resolve_outbox(resolver, step, json_get(json_get(json, "effect"), "outbox"));
+        }
+    } else if (step->kind == STEP_IF) {
+        resolver->draft->scenario.tests_age |= step->branch.test.age_us != NEVER;
+    } else if (step->kind == STEP_RETRY && step->retry.depth == MAX_RETRY_DEPTH) {
+        problem_error(resolver->reader->problems, json,
+                      "more than %d retries are inside each other, the limit", MAX_RETRY_DEPTH);
     }
 }
+
 
 static bool consumes(const WireStep *step) {
     return step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME;
 }
 
 static WireSteps default_setup(Arena *arena, const ConsumerSpec *consumer) {
-    WireStep *steps = arena_new(arena, (consumer->queues.count + 1) * sizeof *steps);
+    WireStep *steps = arena_new(arena, (consumer->queues.count + 2) * sizeof *steps);
     uint32_t count = 0;
+    if (consumer_any_step(consumer, step_awaits_confirm)) {
+        steps[count++] = (WireStep){.method = METHOD_CONFIRM_SELECT};
+    }
     if (consumer->prefetch > 0) {
         steps[count++] =
             (WireStep){.method = METHOD_BASIC_QOS, .request.prefetch_count = consumer->prefetch};
@@ -227,8 +258,8 @@ void consumers_resolve(const JsonReader *reader, ScenarioDraft *draft) {
         const ConsumerSpec *consumer = &scenario->consumers.items[i];
         const Json *json = draft_entry(draft, "consumers", i);
         check_queues(&resolver, consumer, json);
-        steps_each(consumer->handler, json_get(json, "handler"), resolve_effect, &resolver);
-        steps_each(consumer->on_error, json_get(json, "on_error"), resolve_effect, &resolver);
+        steps_each(consumer->handler, json_get(json, "handler"), resolve_step, &resolver);
+        steps_each(consumer->on_error, json_get(json, "on_error"), resolve_step, &resolver);
         if (consumer->client.name) {
             add_instances(&resolver, consumer, json);
         }

@@ -75,5 +75,6 @@ void consume_complete(const JsonReader *reader, const ConsumerSpec *consumer, Wi
 typedef void StepVisit(const Step *step, const Json *json, void *context);
 void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context);
 
-/* Fills in the `next` of each step. The last step leads to `after`. */
-void steps_link(Steps steps, const Step *after);
+/* Fills in the `next` of each step. The last step leads to `after`. The steps are inside `retry`,
+ * unless that is NULL. */
+void steps_link(Steps steps, const Step *after, const Step *retry);

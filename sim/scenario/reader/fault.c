@@ -22,6 +22,8 @@ static const FaultTraits KINDS[FAULT_KIND_COUNT] = {
     [FAULT_MEMORY_ALARM] = {"memory_alarm", "for", CLIENT_NONE},
     [FAULT_PUBLISH] = {"publish", "target! label", CLIENT_PUBLISHER},
     [FAULT_RESTART] = {"restart", "target!", CLIENT_NONE},
+    [FAULT_START] = {"start", "target!", CLIENT_NONE},
+    [FAULT_OUTAGE] = {"outage", "target! for applied", CLIENT_NONE},
 };
 
 const char *fault_kind_name(FaultKind kind) {
@@ -88,10 +90,28 @@ bool target_read(const JsonReader *reader, const Scenario *scenario, const Json 
     return out->name != NULL;
 }
 
+bool effect_target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                        EffectId *out) {
+    static const char PREFIX[] = "effects.";
+    const char *text = NULL;
+    if (!json_read(reader, json, &STRING_TYPE, &text)) {
+        return false;
+    }
+    if (!starts_with(text, PREFIX)) {
+        const bool known = name_index_find(scenario->names, NAME_KIND_EFFECT, text) != NULL;
+        problem_error(reader->problems, json, "the target of \"outage\" is an effect; write it like \"%s%s\"", PREFIX, known ? text : "save");
+        return false;
+    }
+    const NameEntry *named = name_index_require(reader, scenario->names, NAME_KIND_EFFECT, text + strlen(PREFIX), json);
+    *out = named ? (EffectId){named->first} : NO_ID(EffectId);
+    return named != NULL;
+}
+
 /* The reader's context for the fields below is the scenario. */
 
+/* The kind of the fault decides what its target is, so read_fault reads it. */
 static void read_target(const JsonReader *reader, const Json *json, void *out) {
-    target_read(reader, reader->context, json, out);
+    (void)reader, (void)json, (void)out;
 }
 
 static void read_message(const JsonReader *reader, const Json *json, void *out) {
@@ -131,11 +151,13 @@ typedef struct {
 
 static const JsonField DETAIL_FIELDS[] = {
     {"target", VALUE_AT(Fault, target, &TARGET_TYPE),
-     "The publisher, consumer or instance that the fault happens to."},
+     "The publisher, consumer or instance that the fault happens to. For an outage, write effects.NAME."},
     {"for", TIME_AT(Fault, for_us),
      "How long the fault lasts. Default: forever, but 1s for a restart."},
     {"clean", BOOL_AT(Fault, clean),
      "If false, restart_broker is a crash and not a clean shutdown. Default: true."},
+    {"applied", BOOL_AT(Fault, applied),
+     "If true, the effect is applied during the outage, and its step still throws. This is a call that succeeds and then times out."},
     {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The AMQP method that the target sends."},
     {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that the fault publishes."},
     {0},
@@ -149,6 +171,10 @@ static const JsonField FAULT_FIELDS[] = {
      "The fault happens after this step or event. Use it instead of \"at\"."},
     {"when", DEFERRED_AT(FaultJson, when, &CONDITION_TYPE),
      "The fault happens as soon as this condition is true. Use it instead of \"at\"."},
+    {"held", TIME_AT(FaultJson, fault.trigger.held_us),
+     "How long the condition of \"when\" must have been true. Default: 0s."},
+    {"repeat", BOOL_AT(FaultJson, fault.trigger.repeat),
+     "If true, the fault happens again each time that the condition of \"when\" turns false and then true."},
     {"do", VALUE_AT(FaultJson, fault.kind, &FAULT_KIND_TYPE), "What happens, such as \"crash\".",
      .required = true},
     {NULL, FIELDS_AT(FaultJson, fault, &DETAILS_TYPE)},
@@ -166,6 +192,13 @@ static void check_trigger(const JsonReader *reader, const Json *json, FaultJson 
     if (fields->when) {
         fields->fault.trigger.kind = TRIGGER_WHEN;
         condition_read(reader, reader->context, fields->when, &fields->fault.trigger.when);
+        return;
+    }
+    for (const char *const *key = (const char *const[]){"held", "repeat", NULL}; *key; key++) {
+        if (json_get(json, *key) && triggers == 1) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, *key),
+                           "\"%s\" works only with \"when\"; remove it", *key);
+        }
     }
 }
 
@@ -214,6 +247,15 @@ static void read_fault(const JsonReader *reader, const Json *json, void *out) {
                                   .frame.op = WIRE_WAIT,
                                   .origin = json}};
     json_read_fields(reader, json, &FAULT_TYPE, &fields);
+    const Json *target = json_get_text(json, "target") ? json_get(json, "target") : NULL;
+    if (target && fields.fault.kind == FAULT_OUTAGE) {
+        const Scenario *scenario = reader->context;
+        if (effect_target_read(reader, scenario, target, &fields.fault.effect)) {
+            fields.fault.effect_name = scenario->effects.items[fields.fault.effect.index];
+        }
+    } else if (target && (fields.fault.kind != FAULT_KIND_COUNT || !starts_with(target->text, "effects."))) {
+        target_read(reader, reader->context, target, &fields.fault.target);
+    }
     check_trigger(reader, json, &fields);
     if (fields.fault.kind != FAULT_KIND_COUNT) {
         check_kind(reader, json, &fields.fault, reader->problems->errors == errors);
@@ -243,12 +285,17 @@ Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
     Json json = json_pair(arena, "do", json_string(fault_kind_name(fault->kind)));
     if (fault->target.kind != CLIENT_NONE) {
         json_set(arena, &json, "target", target_json(arena, scenario, fault->target));
+    } else if (fault->kind == FAULT_OUTAGE) {
+        json_set(arena, &json, "target", json_string(arena_format(arena, "effects.%s", fault->effect_name)));
     }
     if (fault->for_us != NEVER && fault->for_us > 0) {
         json_set(arena, &json, "for", json_time(arena, fault->for_us));
     }
     if (fault->kind == FAULT_RESTART_BROKER && !fault->clean) {
         json_set(arena, &json, "clean", json_bool(false));
+    }
+    if (fault->applied) {
+        json_set(arena, &json, "applied", json_bool(true));
     }
     if (fault->label) {
         json_set(arena, &json, "label", json_string(fault->label));

@@ -4,10 +4,22 @@
 
 #include "scenario/reader/draft.h"
 
+static void read_start(const JsonReader *reader, const Json *json, void *out) {
+    if (json->text && strcmp(json->text, "never") == 0) {
+        *(Micros *)out = NEVER;
+    } else {
+        json_read(reader, json, &TIME_TYPE, out);
+    }
+}
+
+static const JsonType START_TYPE = {
+    ONE_OF(&TIME_TYPE, &(const JsonType){.kind = TYPE_CHOICE, .names = (const char *const[]){"never", NULL}}),
+    .read = read_start};
+
 static const JsonField CLIENT_FIELDS[] = {
     {"name", NAME_AT(ClientSpec, name), "The name of the client. Faults and metrics use it.",
      .required = true},
-    {"start", TIME_AT(ClientSpec, start_us), "The time at which the client connects. Default: 0s."},
+    {"start", VALUE_AT(ClientSpec, start_us, &START_TYPE), "The time at which the client connects. With never, only a fault starts it. Default: 0s."},
     {"reconnect_after", TIME_AT(ClientSpec, reconnect_after_us),
      "How long the client waits to reconnect after it loses its channel or connection. Default: "
      "never."},
@@ -73,7 +85,7 @@ static const JsonField PUBLISHER_FIELDS[] = {
     {"count", COUNT_AT(PublisherSpec, count, 0, MAX_MESSAGES),
      "How many messages the publisher sends. Message n has the id NAME-n. Default: 1."},
     {"every", VALUE_AT(PublisherSpec, every, &TIME_DISTRIBUTION_TYPE),
-     "The time between one message and the next. Default: 0s."},
+     "The time between one message and the next, or between two reads of an outbox. Default: 0s."},
     {"labels", VALUE_AT(PublisherSpec, labels, &SHARES_TYPE),
      "Labels for randomly chosen messages. {\"bad\": 0.05} gives the label bad to about 5% of "
      "them."},
@@ -84,6 +96,8 @@ static const JsonField PUBLISHER_FIELDS[] = {
     {"resend", BOOL_AT(PublisherSpec, resend),
      "If true, the publisher sends a message again when RabbitMQ nacks it. It also does so when it "
      "has no confirm at a reconnect, or after confirm_timeout."},
+    {"outbox", BOOL_AT(PublisherSpec, outbox),
+     "If true, the publisher is a relay. It sends the rows that effects write to its outbox table, and deletes each row when it is confirmed."},
     {"confirm_timeout", POSITIVE_TIME_AT(PublisherSpec, confirm_timeout_us),
      "How long the publisher waits for a confirm. Default: forever."},
     {"flush_after", TIME_AT(PublisherSpec, flush_after_us),
@@ -98,9 +112,29 @@ static int by_label(const void *a, const void *b) {
     return strcmp(((const LabelWeight *)a)->label, ((const LabelWeight *)b)->label);
 }
 
+/* A relay has no messages of its own. It keeps a row until the confirm, unless it asks for none. */
+static void finish_relay(const JsonReader *reader, const Json *json, PublisherSpec *relay) {
+    static const char *const REFUSED[] = {"count", "labels", "messages", "resend", "exit_after", NULL};
+    for (const char *const *key = REFUSED; *key; key++) {
+        if (json_get(json, *key)) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, *key),
+                           "a publisher with \"outbox\" takes no \"%s\"; remove it", *key);
+        }
+    }
+    if (relay->every.kind != DISTRIBUTION_FIXED) {
+        problem_error(reader->problems, json_get(json, "every"),
+                      "a relay reads its outbox at fixed times; give a time such as \"1s\"");
+    }
+    relay->count = 0;
+    relay->resend = relay->confirms = relay->confirms || !json_get(json, "confirms");
+}
+
 /* Sorts "messages" and "labels", so that the order of their keys does not change the run. */
 static void finish_publisher(const JsonReader *reader, const Json *json, void *out) {
     PublisherSpec *publisher = out;
+    if (publisher->outbox) {
+        finish_relay(reader, json, publisher);
+    }
     array_sort(&publisher->messages, message_override_compare);
     array_sort(&publisher->labels, by_label);
     double total = 0;

@@ -40,6 +40,10 @@ MessageId message_find(const Scenario *scenario, const char *name, uint32_t extr
 bool target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                  ClientTarget *out);
 
+/* Reads a string such as "effects.charge". */
+bool effect_target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
+                        EffectId *out);
+
 /* Returns the target's name, with "publishers." or "consumers." before it if that is needed. */
 Json target_json(Arena *arena, const Scenario *scenario, ClientTarget target);
 

@@ -1,6 +1,7 @@
 /* Reads a handler's steps, and the message properties and times that publishers use too. */
 #include "scenario/reader/draft.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Times that may be random. */
@@ -138,18 +139,20 @@ static const JsonField TEST_FIELDS[] = {
      "The test is true when the x-death header counts at least this many rejections."},
     {"header", IN_PLACE(&HEADER_TEST_TYPE),
      "The test is true when a header has at least a given value."},
+    {"age", TIME_AT(BranchCondition, age_us),
+     "The test is true when the message's id was first published at least this long ago."},
     {0},
 };
 
 static const JsonType TEST_TYPE = {OBJECT_OF(BranchCondition, "a test"),
-                                   .defaults = &(const BranchCondition){.chance = 1},
+                                   .defaults = &(const BranchCondition){.chance = 1, .age_us = NEVER},
                                    .fields = TEST_FIELDS};
 
 /* Steps. */
 
 static const char *const STEP_NAMES[STEP_KIND_COUNT + 1] = {
     "work", "ack", "nack",  "reject", "effect", "record", "publish",
-    "log",  "if",  "throw", "return", "hang",   "crash",
+    "log",  "if",  "throw", "return", "hang",   "retry", "pause", "crash", "close_channel",
 };
 
 const char *step_kind_name(StepKind kind) {
@@ -167,6 +170,8 @@ static const char *const STEP_EXAMPLES[STEP_KIND_COUNT] = {
     [STEP_PUBLISH] = "{\"publish\": {\"routing_key\": \"retry\"}}",
     [STEP_LOG] = "{\"log\": \"done\"}",
     [STEP_IF] = "{\"if\": {\"label\": \"bad\"}, \"then\": [\"throw\"]}",
+    [STEP_RETRY] = "{\"retry\": {\"attempts\": 3, \"wait\": \"1s\", \"steps\": [{\"effect\": \"save\"}]}}",
+    [STEP_PAUSE] = "{\"pause\": \"10s\"}",
 };
 
 const char *step_example(StepKind kind) {
@@ -211,6 +216,8 @@ static const JsonField EFFECT_FIELDS[] = {
     {"idempotency_key", BOOL_AT(Step, effect.idempotency_key),
      "If true, an outside service gets the message id as an idempotency key, so a repeat does "
      "nothing."},
+    {"outbox", NAME_AT(Step, effect.relay_name),
+     "The same transaction writes a row for this message to an outbox table. Give the name of the publisher that sends the rows."},
     {0},
 };
 
@@ -220,6 +227,10 @@ static void finish_effect(const JsonReader *reader, const Json *json, void *out)
         problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "idempotency_key"),
                        "give only one of these: \"once\" is a transaction in your own database, "
                        "and \"idempotency_key\" is a call to an outside service");
+    }
+    if (step->effect.relay_name && step->effect.idempotency_key) {
+        problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "outbox"),
+                       "an outbox row needs a transaction in your own database, but \"idempotency_key\" is a call to an outside service");
     }
     step->effect.once |= step->effect.idempotency_key;
 }
@@ -237,6 +248,8 @@ static const JsonField REPUBLISH_FIELDS[] = {
     {"exchange", SHORT_TEXT_AT(Step, publish.exchange), "Default: \"\", the default exchange."},
     {"increment", NAME_AT(Step, publish.increment),
      "The name of a header that is increased by one, such as a count of attempts."},
+    {"confirm", BOOL_AT(Step, publish.confirm),
+     "If true, the handler waits for the confirm. It throws on a nack, a return or a lost channel."},
     {NULL, FIELDS_AT(Step, publish.properties, &PROPERTIES_TYPE)},
     {0},
 };
@@ -248,9 +261,29 @@ static const JsonType REPUBLISH_TYPE = {
     .fields = REPUBLISH_FIELDS,
 };
 
+static const JsonField RETRY_FIELDS[] = {
+    {"attempts", COUNT_AT(Step, retry.attempts, 1, MAX_ATTEMPTS),
+     "How often the steps run at most. The first run counts too.", .required = true},
+    {"wait", TIME_AT(Step, retry.wait_us), "The wait before the second attempt. Default: 0s."},
+    {"factor", NUMBER_AT(Step, retry.factor, 0, 1000),
+     "Each wait is this many times the one before. Default: 1."},
+    {"steps", VALUE_AT(Step, retry.steps, &STEPS_TYPE),
+     "The steps that run again if one of them throws.", .required = true},
+    {0},
+};
+
+static const JsonType RETRY_TYPE = {OBJECT_OF(Step, "a retry"),
+    .defaults = &(const Step){.kind = STEP_RETRY, .retry.factor = 1}, .fields = RETRY_FIELDS};
+
+Micros retry_wait_us(const Step *retry, uint32_t attempt) {
+    const double longest_us = (double)LONGEST_TIME;
+    const double growth = fmin(pow(retry->retry.factor, attempt - 1), longest_us);
+    return (Micros)round(fmin((double)retry->retry.wait_us * growth, longest_us));
+}
+
 static const JsonField STEP_FIELDS[] = {
     {"work", VALUE_AT(Step, work, &TIME_DISTRIBUTION_TYPE),
-     "The handler works for this long. No other step takes time."},
+     "The handler works for this long."},
     {"ack", IN_PLACE(&ACK_TYPE),
      "The handler sends basic.ack, so RabbitMQ can delete the message."},
     {"nack", IN_PLACE(&NACK_TYPE), "The handler sends basic.nack."},
@@ -266,6 +299,10 @@ static const JsonField STEP_FIELDS[] = {
     {"then", VALUE_AT(Step, branch.then, &STEPS_TYPE), "The steps that run if the test is true."},
     {"else", VALUE_AT(Step, branch.otherwise, &STEPS_TYPE),
      "The steps that run if the test is false."},
+    {"retry", IN_PLACE(&RETRY_TYPE),
+     "The handler runs some steps again while they throw. After the last attempt, it throws."},
+    {"pause", TIME_AT(Step, pause_us),
+     "The consumer cancels its subscriptions, and subscribes again after this long. The handler goes on at once."},
     {0},
 };
 
@@ -314,7 +351,7 @@ static void read_object_step(const JsonReader *reader, const Json *json, void *o
         problem_error(reader->problems, json, "this step is incomplete; write it like %s",
                       STEP_EXAMPLES[kind_member || branches ? STEP_IF : STEP_WORK]);
     }
-    if (kind_member && (reader->problems->errors == errors || step.kind == STEP_IF)) {
+    if (kind_member && (reader->problems->errors == errors || step_inner_list(&step, 0))) {
         *(Step *)out = step;
     }
 }
@@ -324,7 +361,7 @@ static const JsonType OBJECT_STEP_TYPE = {OBJECT_OF(Step, "a step"), .fields = S
 
 static const JsonType WORD_STEP_TYPE = {
     .kind = TYPE_CHOICE,
-    .names = (const char *const[]){"ack", "record", "throw", "return", "hang", "crash", NULL},
+    .names = (const char *const[]){"ack", "record", "throw", "return", "hang", "crash", "close_channel", NULL},
     .read = read_word_step,
 };
 
@@ -339,13 +376,16 @@ const JsonType STEP_TYPE = {
 const JsonType STEPS_TYPE = {
     .kind = TYPE_LIST, .noun = "a handler", .item = &STEP_TYPE, .most_items = MAX_STEPS};
 
-void steps_link(Steps steps, const Step *after) {
+void steps_link(Steps steps, const Step *after, const Step *retry) {
     for (uint32_t i = 0; i < steps.count; i++) {
         Step *step = (Step *)&steps.items[i];
         step->next = i + 1 < steps.count ? step + 1 : after;
-        if (step->kind == STEP_IF) {
-            steps_link(step->branch.then, step->next);
-            steps_link(step->branch.otherwise, step->next);
+        step->enclosing_retry = retry;
+        if (step->kind == STEP_RETRY) {
+            step->retry.depth = retry ? retry->retry.depth + 1 : 0;
+        }
+        INNER_LISTS_EACH (inner, step) {
+            steps_link(*inner, step->next, step->kind == STEP_RETRY ? step : retry);
         }
     }
 }
@@ -358,27 +398,30 @@ void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) 
         if (step->kind == STEP_IF) {
             steps_each(step->branch.then, json_get(written, "then"), visit, context);
             steps_each(step->branch.otherwise, json_get(written, "else"), visit, context);
+        } else if (step->kind == STEP_RETRY) {
+            steps_each(step->retry.steps, json_get(json_get(written, "retry"), "steps"), visit, context);
         }
     }
 }
 
 bool steps_any(Steps steps, bool (*test)(const Step *step)) {
+    bool found = false;
     ARRAY_EACH (const Step, step, &steps) {
-        if (test(step) || (step->kind == STEP_IF && (steps_any(step->branch.then, test) ||
-                                                     steps_any(step->branch.otherwise, test)))) {
-            return true;
+        found = found || test(step);
+        INNER_LISTS_EACH (inner, step) {
+            found = found || steps_any(*inner, test);
         }
     }
-    return false;
+    return found;
 }
 
 bool steps_have_effect(Steps steps, EffectId effect) {
+    bool found = false;
     ARRAY_EACH (const Step, step, &steps) {
-        if ((step->kind == STEP_EFFECT && id_equal(step->effect.id, effect)) ||
-            (step->kind == STEP_IF && (steps_have_effect(step->branch.then, effect) ||
-                                       steps_have_effect(step->branch.otherwise, effect)))) {
-            return true;
+        found |= step->kind == STEP_EFFECT && id_equal(step->effect.id, effect);
+        INNER_LISTS_EACH (inner, step) {
+            found = found || steps_have_effect(*inner, effect);
         }
     }
-    return false;
+    return found;
 }

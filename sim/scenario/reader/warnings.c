@@ -168,7 +168,7 @@ static void note_label(WarningContext *checker, const char *label) {
 }
 
 static void check_start(const WarningContext *checker, const ClientSpec *client, const Json *json) {
-    if (client->start_us > checker->scenario->duration_us) {
+    if (client->start_us != NEVER && client->start_us > checker->scenario->duration_us) {
         problem_warning(checker->problems, json_get(json, "start"),
                         "%s never starts: the run ends at %s", client->name,
                         time_describe(checker->scenario->duration_us).text);

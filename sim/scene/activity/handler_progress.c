@@ -22,6 +22,8 @@ static void describe_branch(HandlerLine *line, const BranchCondition *test) {
         SET_TEXT(line, "if %sclaim(id):", test->claim == OPTIONAL_TRUE ? "" : "not ");
     } else if (test->deaths) {
         SET_TEXT(line, "if rejected ≥ %u:", test->deaths);
+    } else if (test->age_us != NEVER) {
+        SET_TEXT(line, "if age ≥ %.30s:", time_describe(test->age_us).text);
     } else if (test->header) {
         SET_TEXT(line, "if %.18s ≥ %lld:", test->header, (long long)test->header_min);
     } else {
@@ -36,8 +38,9 @@ static void describe_step(HandlerLine *line, const Step *step) {
     } else if (step->kind == STEP_WORK && step->work.kind == DISTRIBUTION_FIXED) {
         SET_TEXT(line, "work(%.30s)", time_describe(step->work.mean_us).text);
     } else if (step->kind == STEP_EFFECT) {
-        SET_TEXT(line, "%.36s(%s)", step->effect.name,
+        SET_TEXT(line, "%.34s(%s)", step->effect.name,
                  step->effect.idempotency_key ? "key=id"
+                 : step->effect.outbox ? (step->effect.once ? "once, row" : "row")
                  : step->effect.once          ? "once"
                                               : "");
     } else if (step->kind == STEP_ACK) {
@@ -46,8 +49,12 @@ static void describe_step(HandlerLine *line, const Step *step) {
         SET_TEXT(line, "%s(%s)", name, step->settle.requeue ? "requeue" : "no requeue");
     } else if (step->kind == STEP_PUBLISH) {
         const char *key = step->publish.properties.routing_key;
-        SET_TEXT(line, "publish(%.36s)",
+        SET_TEXT(line, step->publish.confirm ? "publish(%.28s, confirm)" : "publish(%.36s)",
                  *step->publish.exchange || !key ? step->publish.exchange : key);
+    } else if (step->kind == STEP_RETRY) {
+        SET_TEXT(line, "try %u time%s:", step->retry.attempts, plural(step->retry.attempts));
+    } else if (step->kind == STEP_PAUSE) {
+        SET_TEXT(line, "pause(%.30s)", time_describe(step->pause_us).text);
     } else if (step->kind == STEP_RECORD) {
         SET_TEXT(line, "record(id)");
     } else {
@@ -70,8 +77,8 @@ static void add_line(HandlerProgress *out, const Step *step, uint32_t depth, con
 static void add_steps(HandlerProgress *out, Steps steps, uint32_t depth) {
     ARRAY_EACH (const Step, step, &steps) {
         add_line(out, step, depth, NULL);
-        if (step->kind == STEP_IF) {
-            add_steps(out, step->branch.then, depth + 1);
+        if (step_inner_list(step, 0)) {
+            add_steps(out, *step_inner_list(step, 0), depth + 1);
         }
         if (step->kind == STEP_IF && step->branch.otherwise.count) {
             add_line(out, NULL, depth, "else:");
@@ -81,7 +88,7 @@ static void add_steps(HandlerProgress *out, Steps steps, uint32_t depth) {
 }
 
 static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
-    *out = (HandlerProgress){.current = NO_INDEX, .message = NO_ID(MessageId), .work_done = -1};
+    *out = (HandlerProgress){.current = NO_INDEX, .message = NO_ID(MessageId), .retry = NO_INDEX, .work_done = -1};
     if (spec->by_hand) {
         return;
     }
@@ -135,11 +142,11 @@ static bool follow_delivery(HandlerProgress *out, RecordSlice recent, const Even
         }
         ended = record->kind == RECORD_HANDLER_ENDED;
         /* A new channel gives the same message the same tag again. */
-        for (uint32_t i = 0; !ended && record->step.step == out->lines[0].step && i < out->count;
+        for (uint32_t i = 0; !ended && record->step.step == out->lines[0].step && record->step.outcome != OUTCOME_RETRY_WAITS && record->step.outcome != OUTCOME_RETRY_GAVE_UP && i < out->count;
              i++) {
             out->lines[i].state = LINE_TO_COME;
         }
-        if (!ended) {
+        if (!ended && record->step.outcome != OUTCOME_RETRY_GAVE_UP) {
             note_step(out, record->step.step);
         }
     }
@@ -226,6 +233,10 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
     if (runs && !ended && line->state == LINE_DONE) {
         line->state = running.state == DELIVERY_HUNG ? LINE_HUNG : LINE_RUNNING;
         out->work_done = delivery_work_done(&running, now_us);
+    }
+    for (uint32_t i = 0; runs && !ended && running.retry && i < out->count; i++) {
+        out->retry = out->lines[i].step == running.retry ? i : out->retry;
+        out->attempt = running.attempt;
     }
     out->crashed = !ended && world_client(world, client).state == CLIENT_CRASHED;
     const bool cut_short =

@@ -30,7 +30,7 @@ static bool uses_table(const Step *step) {
 
 static bool has_table(const Scenario *scenario) {
     ARRAY_EACH (const ConsumerSpec, spec, &scenario->consumers) {
-        if (steps_any(spec->handler, uses_table) || steps_any(spec->on_error, uses_table)) {
+        if (consumer_any_step(spec, uses_table)) {
             return true;
         }
     }
@@ -174,6 +174,10 @@ static void add_card(OutsideCards *cards, const World *world, OutsideKind kind, 
     Rect body = rect_inset(rect, 12, rect.h > 150 ? 9.0F : rect.h > 60 ? 4.0F : 1.0F);
     OutsideCard card = {.kind = kind, .effect = {cards->count}, .rect = rect};
     card.header = cut_top(&body, rect.h > 150 ? HEADER_HEIGHT + 6 : HEADER_HEIGHT);
+    if (kind == OUTSIDE_EFFECT && world_outage(world, card.effect).kind != OUTAGE_NONE) {
+        card.outage = rect_inset(cut_top(&body, fminf(body.h, 26)), -6, 0);
+        cut_top(&body, fminf(body.h, 4));
+    }
     (kind == OUTSIDE_EFFECT ? place_effect : place_list)(&card, world, body);
     array_push(cards, card);
 }

@@ -27,6 +27,7 @@ typedef struct {
     EffectId effect;
     Rect rect;
     Rect header;
+    Rect outage; /* a banner; empty unless the effect has an outage */
     Rect footer;
     OutsideItem items[MAX_OUTSIDE_ITEMS]; /* in the order in which it happened */
     uint32_t count;

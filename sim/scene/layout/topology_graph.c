@@ -188,10 +188,10 @@ static void wire_dead_letters(Graph *graph, NodeId node) {
 /* A `publish` step with no routing key keeps that of the delivery, which names its own queue. */
 static void wire_forwards(Graph *graph, NodeId node, Steps steps, const char *own_queue) {
     ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_IF) {
-            wire_forwards(graph, node, step->branch.then, own_queue);
-            wire_forwards(graph, node, step->branch.otherwise, own_queue);
-        } else if (step->kind == STEP_PUBLISH) {
+        INNER_LISTS_EACH (inner, step) {
+            wire_forwards(graph, node, *inner, own_queue);
+        }
+        if (step->kind == STEP_PUBLISH) {
             const char *key = step->publish.properties.routing_key;
             add_wire(graph, WIRE_FORWARD, node,
                      find_destination(graph, step->publish.exchange, key ? key : own_queue));

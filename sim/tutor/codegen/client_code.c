@@ -18,6 +18,10 @@ static Micros longest_us(Steps steps) {
             const Micros then_us = longest_us(step->branch.then);
             const Micros else_us = longest_us(step->branch.otherwise);
             total_us += MAX(then_us, else_us);
+        } else if (step->kind == STEP_RETRY) {
+            const Micros last_wait_us = retry_wait_us(step, MAX(step->retry.attempts - 1, 1));
+            const double each_us = (double)(longest_us(step->retry.steps) + MAX(step->retry.wait_us, last_wait_us));
+            total_us += (Micros)MIN(each_us * step->retry.attempts, (double)LONGEST_TIME);
         }
         total_us = MIN(total_us, LONGEST_TIME);
     }
@@ -104,13 +108,14 @@ void code_render(ClientCode *code, const Language *language, const ConsumerInsta
         slot_flag(&renderer, "several_queues", sources > 1),
         slot_flag(&renderer, "blocks_heartbeats", consumer->work_blocks_heartbeats),
         slot_flag(&renderer, "needs_heartbeats", needs_heartbeats(consumer)),
+        slot_flag(&renderer, "awaits_confirms", consumer_any_step(consumer, step_awaits_confirm)),
         slot_flag(&renderer, "reconnects", consumer->client.reconnect_after_us != NEVER),
         {0},
     };
     renderer.shared = shared;
     add_handler_notes(&renderer, &code->lines, consumer);
     template_add(&renderer, &code->lines, batches ? "batch_handler" : "handler", NULL,
-                 (TemplateSlot[]){{"body", .block = code_steps(&renderer, consumer)}, {0}});
+                 (TemplateSlot[]){{"body", .block = code_steps(&renderer, instance)}, {0}});
     code_add_setup(&renderer, &code->lines, instance);
     template_add(&renderer, &code->lines, "after_setup", NULL, NULL);
     add_connection_notes(&renderer, &code->lines, consumer);

@@ -4,7 +4,7 @@
 #include "tutor/codegen/template.h"
 
 /* Returns the code of the handler's steps, including the code that catches their errors. */
-CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerSpec *consumer);
+CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *instance);
 
 /* Counts the steps of a setup that send this method. */
 uint32_t setup_count(WireSteps setup, Method method);
@@ -12,6 +12,9 @@ uint32_t setup_count(WireSteps setup, Method method);
 /* Appends what the instance sends on each new channel. */
 void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance);
+
+/* Returns a basic.cancel for each subscription of the instance, as a part of `step`. */
+CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance, const Step *step);
 
 /* Appends a basic.publish. If `step` is given, it publishes a copy of the delivery with the same id
  * and headers. The routing key and the body stay too, unless `properties` replaces them. */

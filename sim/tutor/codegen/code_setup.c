@@ -19,6 +19,7 @@ void code_add_publish(const TemplateRenderer *renderer, CodeLines *out, const ch
         {"entries", .text = headers.entries},
         slot_flag(renderer, "persistent", properties->persistent != OPTIONAL_FALSE),
         slot_flag(renderer, "mandatory", properties->mandatory == OPTIONAL_TRUE),
+        slot_flag(renderer, "confirm", step && step->publish.confirm),
         slot_flag(renderer, "copy", step != NULL),
         {0},
     };
@@ -88,11 +89,26 @@ uint32_t setup_count(WireSteps setup, Method method) {
     return count;
 }
 
+CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance, const Step *step) {
+    CodeLines lines = {0};
+    ARRAY_EACH (const WireStep, sent, &instance->setup) {
+        if (sent->op == WIRE_METHOD && sent->method == METHOD_BASIC_CONSUME) {
+            template_add(renderer, &lines, method_name(METHOD_BASIC_CANCEL), step,
+                         (TemplateSlot[]){{"consumer_tag", .text = literal_string(renderer, sent->request.consumer_tag)}, {0}});
+        }
+    }
+    return block_keep(renderer, &lines);
+}
+
+static bool is_pause(const Step *step) {
+    return step->kind == STEP_PAUSE;
+}
+
 /* A consumer tag is shown if the file gives it, or if a cancel may need it. */
 void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
-    const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0;
+    const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0 || consumer_any_step(consumer, is_pause);
     for (uint32_t i = 0; i < instance->setup.count; i++) {
         const WireStep *step = &instance->setup.items[i];
         if (step->op == WIRE_WAIT) {

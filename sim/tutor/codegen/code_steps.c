@@ -5,12 +5,14 @@
 typedef struct {
     const TemplateRenderer *renderer;
     const ConsumerSpec *consumer;
+    const ConsumerInstance *instance;
     Identifiers identifiers;
     bool has_sent;   /* a step above sends a frame */
     bool in_comment; /* these steps are never reached */
 } StepWriter;
 
 static CodeBlock render_steps(StepWriter *writer, Steps steps);
+static const Step *first_exit(Steps steps);
 
 static void add_operand(const TemplateRenderer *renderer, Text *test, const char *operand) {
     text_add(test, test->count ? template_text(renderer, "and", NULL) : "");
@@ -36,6 +38,7 @@ static const char *delivery_test(const TemplateRenderer *renderer, const BranchC
         {"count", .text = literal_integer(renderer, test->deaths)},
         {"name", .text = literal_string(renderer, test->header)},
         {"min", .text = literal_integer(renderer, test->header_min)},
+        {"seconds", .text = test->age_us == NEVER ? NULL : literal_seconds(renderer, test->age_us)},
         {0},
     };
     Text text = {0};
@@ -44,6 +47,7 @@ static const char *delivery_test(const TemplateRenderer *renderer, const BranchC
     add_clause(renderer, &text, "recorded", test->recorded, slots);
     add_clause(renderer, &text, "deaths", test->deaths ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
     add_clause(renderer, &text, "header", test->header ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
+    add_clause(renderer, &text, "age", test->age_us != NEVER ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
     add_clause(renderer, &text, "claim", test->claim, slots);
     return text_keep(renderer->arena, &text);
 }
@@ -112,13 +116,49 @@ static void add_effect(StepWriter *writer, CodeLines *out, const Step *step) {
     const TemplateSlot slots[] = {
         {"function", .text = function},
         {"name", .text = literal_string(renderer, step->effect.name)},
+        slot_flag(renderer, "once", step->effect.once),
+        {"relay", .text = literal_string(renderer, step->effect.relay_name)},
         slot_flag(renderer, "renamed", !identifier_is_clear(function, step->effect.name)),
         {0},
     };
     const char *template = step->effect.idempotency_key ? "effect_with_key"
+                           : step->effect.outbox ? "effect_with_outbox"
                            : step->effect.once          ? "effect_once"
                                                         : "effect";
     template_add(renderer, out, template, step, slots);
+}
+
+static bool ends_handler(const Step *step) {
+    return step->kind == STEP_RETURN || step->kind == STEP_CLOSE_CHANNEL;
+}
+
+/* `level` keeps the variables of one retry apart from those of the retries around it. */
+static void add_retry(StepWriter *writer, CodeLines *out, const Step *step) {
+    const TemplateRenderer *renderer = writer->renderer;
+    const uint32_t depth = step->retry.depth;
+    const TemplateSlot slots[] = {
+        {"steps", .block = render_steps(writer, step->retry.steps)},
+        {"attempts", .text = literal_integer(renderer, step->retry.attempts)},
+        {"level", .text = depth ? literal_integer(renderer, depth + 1) : ""},
+        {"seconds", literal_seconds(renderer, step->retry.wait_us), .is_false = step->retry.wait_us == 0},
+        {"ms", .text = literal_ms(renderer, step->retry.wait_us)},
+        {"factor", literal_number(renderer, step->retry.factor), .is_false = step->retry.factor == 1},
+        slot_flag(renderer, "exits", first_exit(step->retry.steps) != NULL),
+        slot_flag(renderer, "returns", steps_any(step->retry.steps, ends_handler)),
+        {0},
+    };
+    template_add(renderer, out, "retry", step, slots);
+}
+
+static void add_pause(const StepWriter *writer, CodeLines *out, const Step *step) {
+    const TemplateRenderer *renderer = writer->renderer;
+    const TemplateSlot slots[] = {
+        {"cancels", .block = code_cancels(renderer, writer->instance, step)},
+        {"seconds", .text = literal_seconds(renderer, step->pause_us)},
+        {"ms", .text = literal_ms(renderer, step->pause_us)},
+        {0},
+    };
+    template_add(renderer, out, "pause", step, slots);
 }
 
 static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) {
@@ -127,6 +167,12 @@ static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) 
     switch (step->kind) {
     case STEP_IF:
         add_branch(writer, out, step);
+        return;
+    case STEP_RETRY:
+        add_retry(writer, out, step);
+        return;
+    case STEP_PAUSE:
+        add_pause(writer, out, step);
         return;
     case STEP_EFFECT:
         add_effect(writer, out, step);
@@ -154,6 +200,7 @@ static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) 
     case STEP_THROW:
     case STEP_RETURN:
     case STEP_HANG:
+    case STEP_CLOSE_CHANNEL:
     case STEP_KIND_COUNT:
         break;
     }
@@ -194,7 +241,7 @@ static void add_unreachable(StepWriter *writer, CodeLines *out, Steps steps) {
 /* Returns the first step that makes the following code unreachable for a compiler, or NULL. */
 static const Step *first_exit(Steps steps) {
     ARRAY_EACH (const Step, step, &steps) {
-        if (step->kind == STEP_THROW || step->kind == STEP_RETURN ||
+        if (step->kind == STEP_THROW || ends_handler(step) ||
             (step->kind == STEP_IF && first_exit(step->branch.then) &&
              first_exit(step->branch.otherwise))) {
             return step;
@@ -234,22 +281,23 @@ static CodeBlock render_try(const TemplateRenderer *renderer, CodeBlock steps, C
         (TemplateSlot[]){{"steps", .block = steps}, {"on_error", .block = on_error}, {0}});
 }
 
-static bool is_throw(const Step *step) {
-    return step->kind == STEP_THROW;
+static bool can_throw(const Step *step) {
+    return step->kind == STEP_THROW || step_awaits_confirm(step);
 }
 
 /* In the model the consumer goes on after an error that nothing handles. Most clients would stop,
  * or close the channel, so the code catches such an error and only logs it. */
-CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerSpec *consumer) {
-    StepWriter writer = {renderer, consumer, .has_sent = false};
+CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *instance) {
+    const ConsumerSpec *consumer = instance->spec;
+    StepWriter writer = {renderer, consumer, instance, .has_sent = false};
     if (consumer->by_hand) {
         return render_steps(&writer, (Steps){0});
     }
     CodeBlock block = render_steps(&writer, consumer->handler);
-    bool throws = steps_any(consumer->handler, is_throw) || consumer->handler_timeout_us != NEVER;
+    bool throws = steps_any(consumer->handler, can_throw) || consumer->handler_timeout_us != NEVER;
     if (consumer->on_error.count > 0) {
         block = render_try(renderer, block, render_steps(&writer, consumer->on_error));
-        throws = steps_any(consumer->on_error, is_throw);
+        throws = steps_any(consumer->on_error, can_throw);
     }
     identifiers_free(&writer.identifiers);
     return throws ? render_try(renderer, block, render_block(renderer, "swallow", NULL)) : block;

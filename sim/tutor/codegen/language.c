@@ -12,9 +12,9 @@
  * have more templates, which its other templates can use. */
 static const char *const REQUIRED_TEMPLATES[] = {
     "handler", "batch_handler", "try",         "swallow",         "nothing",
-    "each",    "any",           "effect_once", "effect_with_key", "wait",
+    "each",    "any",           "effect_once", "effect_with_key", "effect_with_outbox", "wait",
     "not",     "and",           "label",       "redelivered",     "recorded",
-    "claim",   "chance",        "deaths",      "header",          "increment",
+    "claim",   "chance",        "deaths", "age",     "header",          "increment",
     "true",    "false",         "null",        "integer",         "real",
     "list",    "table",         "entry",       "separator",       "code_point",
     NULL};

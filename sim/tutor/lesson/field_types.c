@@ -80,9 +80,16 @@ static void read_kind(const JsonReader *reader, const Json *json, void *out) {
 
 static const JsonType KIND_TYPE = {TYPE_STRING, .size_bytes = sizeof(FaultKind), .read = read_kind};
 
+static bool is_effect_target(const Json *json) {
+    return json->text && starts_with(json->text, "effects.");
+}
+
 /* "broker" means the broker, unless a client has that name. */
 static void read_target(const JsonReader *reader, const Json *json, void *out) {
     const NameIndex *names = ((const Scenario *)reader->context)->names;
+    if (is_effect_target(json)) {
+        return; /* finish_search reads it */
+    }
     if (strcmp(json->text, "broker") == 0 &&
         !name_index_find(names, NAME_KIND_PUBLISHER, json->text) &&
         !name_index_find(names, NAME_KIND_CONSUMER, json->text)) {
@@ -98,14 +105,34 @@ static const JsonType SEARCH_TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Cl
 static const JsonField SEARCH_FIELDS[] = {
     {"kinds", LIST_AT(SearchPlan, kinds, &KIND_TYPE), "The kinds of fault to try."},
     {"targets", LIST_AT(SearchPlan, targets, &SEARCH_TARGET_TYPE),
-     "The clients that get the faults. \"broker\" is a target too."},
-    {"for", TIME_AT(SearchPlan, for_us), "How long a partition, restart or alarm lasts."},
+     "The clients that get the faults. \"broker\" is a target too, and so is effects.NAME for an outage."},
+    {"for", TIME_AT(SearchPlan, for_us), "How long a partition, restart, alarm or outage lasts."},
     {"seeds", COUNT_AT(SearchPlan, seeds, 1, SEARCH_MAX_SEEDS),
      "How many seeds to try if the scenario has random draws. Default: 5 to 20."},
     {0},
 };
 
-const JsonType SEARCH_TYPE = {OBJECT_OF(SearchPlan, "a search"), .fields = SEARCH_FIELDS};
+/* Moves the effects from among the targets to a list of their own. */
+static void finish_search(const JsonReader *reader, const Json *json, void *out) {
+    SearchPlan *plan = out;
+    ARRAY(ClientTarget) clients = {0};
+    ARRAY(EffectId) effects = {0};
+    const Json *written = json_get(json, "targets");
+    for (uint32_t i = 0; written && i < plan->targets.count && json_item(written, i); i++) {
+        EffectId effect;
+        if (!is_effect_target(json_item(written, i))) {
+            array_push(&clients, plan->targets.items[i]);
+        } else if (effect_target_read(reader, reader->context, json_item(written, i), &effect)) {
+            array_push(&effects, effect);
+        }
+    }
+    if (written) {
+        slice_keep(reader->arena, &plan->targets, &clients);
+        slice_keep(reader->arena, &plan->effects, &effects);
+    }
+}
+
+const JsonType SEARCH_TYPE = {OBJECT_OF(SearchPlan, "a search"), .fields = SEARCH_FIELDS, .finish = finish_search};
 
 void search_plan_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                       SearchPlan *plan) {

@@ -47,6 +47,7 @@ static StoryEventKind kind_of_step(const StepRecord *record) {
         return STORY_WORK;
     case STEP_EFFECT:
         return outcome == OUTCOME_EFFECT_REPEATED  ? STORY_EFFECT_REPEATED
+               : outcome == OUTCOME_EFFECT_FAILED ? STORY_EFFECT_FAILED
                : outcome == OUTCOME_EFFECT_SKIPPED ? STORY_EFFECT_SKIPPED
                                                    : STORY_EFFECT;
     case STEP_RECORD:
@@ -55,6 +56,10 @@ static StoryEventKind kind_of_step(const StepRecord *record) {
         return outcome == OUTCOME_DONE ? STORY_FORWARDED : STORY_NONE;
     case STEP_THROW:
         return outcome == OUTCOME_TIMED_OUT ? STORY_HANDLER_TIMED_OUT : STORY_THROW;
+    case STEP_RETRY:
+        return outcome == OUTCOME_RETRY_WAITS ? STORY_RETRY_WAITS : outcome == OUTCOME_RETRY_GAVE_UP ? STORY_RETRY_GAVE_UP : STORY_NONE;
+    case STEP_PAUSE:
+        return STORY_PAUSE;
     case STEP_HANG:
         return STORY_HANG;
     case STEP_ACK:
@@ -90,7 +95,7 @@ static StoryEventKind kind_of_frame(const EventRecord *record, bool of_publisher
     if (kind == STORY_CONNECTION_CLOSED && record->frame.reply.reply_code == CONNECTION_FORCED) {
         return STORY_CONNECTION_ENDED;
     }
-    if (kind == STORY_ACK_LOST && of_publisher) {
+    if (kind == STORY_ACK_LOST && (of_publisher || record->to_client)) {
         return STORY_CONFIRM_LOST;
     }
     return kind == STORY_NONE && record->kind == RECORD_FRAME_LOST ? STORY_FRAME_LOST : kind;
@@ -101,6 +106,7 @@ static StoryEventKind kind_of_fault(const EventRecord *record) {
     return record->missed            ? STORY_NONE
            : kind == FAULT_HANG      ? STORY_HANG
            : kind == FAULT_PARTITION ? STORY_PARTITION
+           : kind == FAULT_OUTAGE ? STORY_OUTAGE
            : kind == FAULT_DRAIN     ? STORY_DRAIN
                                      : STORY_FAULT;
 }
@@ -119,6 +125,8 @@ static StoryEventKind kind_of_record(const Scenario *scenario, const EventRecord
         return kind_of_step(&record->step);
     case RECORD_FAULT:
         return kind_of_fault(record);
+    case RECORD_FAULT_ENDED:
+        return record->fault->kind == FAULT_OUTAGE ? STORY_OUTAGE_ENDED : STORY_NONE;
     case RECORD_HANDLER_ENDED:
         return record->step.outcome == OUTCOME_LEFT_UNSETTLED ? STORY_LEFT_UNACKED
                                                               : STORY_HANDLER_ENDED;
@@ -159,6 +167,8 @@ StoryEvent story_event_of_record(const Scenario *scenario, const EventRecord *re
         event.queue = record->notice.queue;
     } else if (event.kind == STORY_ACK || event.kind == STORY_NACK) {
         event.multiple = record->frame.settlement.multiple;
+    } else if (event.kind == STORY_OUTAGE || event.kind == STORY_OUTAGE_ENDED) {
+        event.effect = record->fault->effect;
     } else if (record_is_delivery(record)) {
         event.queue = record->frame.delivery.queue;
     } else if (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT) {

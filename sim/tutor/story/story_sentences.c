@@ -40,6 +40,12 @@ const StoryEventType STORY_EVENT_TYPES[STORY_KIND_COUNT] = {
                            "{Message} will never be {done}",
                            "\"{effect}\" is never done for {message}",
                            "\"{effect}\" will never be done for {message}"},
+    [STORY_EFFECT_FAILED] = {0, RANK(FAILURE, 9, HARM, EFFECT), "{Message} cannot be {done}", NULL, "\"{effect}\" fails for {message}"},
+    [STORY_RETRY_WAITS] = {0, RANK(MINOR, 5, UNACKED, CONSUMER), "{Client} waits to try {message} again"},
+    [STORY_RETRY_GAVE_UP] = {0, RANK(TIMEOUT, 8, HARM, CONSUMER), "{Client} has no attempt left for {message}", "The last attempt has failed"},
+    [STORY_PAUSE] = {0, RANK(FIRST_ACK, 7, PLAIN, CONSUMER), "{Client} stops consuming for a while"},
+    [STORY_OUTAGE] = {POINT(FAULT), RANK(PROGRESS, 8, HARM, EFFECT), "An outage of \"{effect}\" begins", NULL, "An outage of \"{effect}\" begins"},
+    [STORY_OUTAGE_ENDED] = {0, RANK(PROGRESS, 5, DONE, EFFECT), "The outage of \"{effect}\" ends", NULL, "The outage of \"{effect}\" ends"},
     [STORY_RECORDED] = {POINT(RECORD), RANK(MINOR, 5, PLAIN, CONSUMER),
                         .step = "{Client} records the id of {message}"},
     [STORY_THROW] = {POINT(THROW), RANK(FAILURE, 9, HARM, CONSUMER),
@@ -156,6 +162,7 @@ const char *story_event_rule(const StoryEvent *event) {
         [STORY_REQUEUED] = "RabbitMQ has put it back in the queue, and marked it as redelivered.",
         [STORY_THROW] =
             "An exception sends nothing to RabbitMQ. Only an ack, a nack or a reject does.",
+        [STORY_RETRY_WAITS] = "The message stays Unacked during all the attempts.",
         [STORY_CONFIRM_LOST] = "RabbitMQ has accepted it, but the publisher cannot know that.",
         [STORY_ACK_LOST] = "RabbitMQ never learns that the work was done.",
     };

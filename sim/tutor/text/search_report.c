@@ -44,6 +44,10 @@ static bool is_broker_crash(SearchKind kind) {
     return kind.kind == FAULT_RESTART_BROKER && !kind.clean;
 }
 
+static bool is_applied_outage(SearchKind kind) {
+    return kind.kind == FAULT_OUTAGE && !kind.clean;
+}
+
 static const char *kind_label(SearchKind kind) {
     static const char *const LABELS[FAULT_KIND_COUNT] = {
         [FAULT_CRASH] = "Client crash",
@@ -56,8 +60,10 @@ static const char *kind_label(SearchKind kind) {
         [FAULT_MEMORY_ALARM] = "Memory alarm",
         [FAULT_PUBLISH] = "One more message",
         [FAULT_RESTART] = "Client restart",
+        [FAULT_START] = "Client start",
+        [FAULT_OUTAGE] = "Outage",
     };
-    const char *label = is_broker_crash(kind) ? "Broker crash" : LABELS[kind.kind];
+    const char *label = is_broker_crash(kind) ? "Broker crash" : is_applied_outage(kind) ? "Call succeeds, then fails" : LABELS[kind.kind];
     return label ? label : fault_kind_name(kind.kind);
 }
 
@@ -101,7 +107,7 @@ static SearchRow make_row(Arena *arena, const SearchResults *findings, const Run
 static SearchRow kind_row(Arena *arena, const SearchResults *findings, uint32_t index) {
     const SearchKind kind = findings->kinds.items[index];
     SearchRow row = make_row(arena, findings, &findings->by_kind[index]);
-    row.id = is_broker_crash(kind) ? "crash_broker" : fault_kind_name(kind.kind);
+    row.id = is_broker_crash(kind) ? "crash_broker" : is_applied_outage(kind) ? "outage_applied" : fault_kind_name(kind.kind);
     row.label = kind_label(kind);
     Lines clients = {0};
     for (ClientId id = {0}; id.index < client_count(findings->scenario); id.index++) {

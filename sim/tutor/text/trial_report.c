@@ -20,7 +20,15 @@ static ReportSentence fault_sentence(const Fault *fault) {
     if (fault->kind == FAULT_RESTART_BROKER) {
         return fault->clean ? REPORT_BROKER_RESTART : REPORT_BROKER_CRASH;
     }
+    if (fault->kind == FAULT_OUTAGE) {
+        return fault->applied ? REPORT_NO_ANSWERS : REPORT_OUTAGE;
+    }
     return SENTENCES[fault->kind] ? SENTENCES[fault->kind] : REPORT_OTHER_FAULT;
+}
+
+/* Whether the step after it in its list is what runs next. */
+static bool leads_to_next(const Step *step) {
+    return step->next && !step_inner_list(step, 0) && step->kind != STEP_THROW;
 }
 
 static ReportSentence place_in_handler(Arena *arena, const DeliveryView *held, TextValues *values) {
@@ -28,9 +36,9 @@ static ReportSentence place_in_handler(Arena *arena, const DeliveryView *held, T
     if (!step) {
         return REPORT_BEFORE_FIRST_STEP;
     }
-    const bool working = held->work_until_us != NEVER;
+    const bool working = held->work_until_us != NEVER || held->awaits_confirm;
     values->step = step_noun(arena, step);
-    if (!step->next || step->kind == STEP_IF || step->kind == STEP_THROW) {
+    if (!leads_to_next(step)) {
         return working ? REPORT_DURING_STEP : REPORT_AFTER_STEP;
     }
     values->next_step = step_noun(arena, step->next);
@@ -65,6 +73,7 @@ static void describe_fault(Arena *arena, Text *out, const World *world, const Fa
     if (fault->target.kind != CLIENT_NONE) {
         subject.client = client_of_target(subject.scenario, fault->target);
     }
+    subject.effect = fault->kind == FAULT_OUTAGE ? fault->effect : subject.effect;
     const NumberText event = digits_of(fault->trigger.event);
     TextValues values = {.client_name = fault->target.name,
                          .name = fault_kind_name(fault->kind),
@@ -136,9 +145,12 @@ static const char *place_among_steps(Arena *arena, const DeliveryView *held) {
         return "before the handler starts";
     }
     if (held->work_until_us != NEVER) {
-        return "during work";
+        return step->kind == STEP_RETRY ? "between two attempts" : "during work";
     }
-    return step->next && step->kind != STEP_IF && step->kind != STEP_THROW
+    if (held->awaits_confirm) {
+        return "while it waits for a confirm";
+    }
+    return leads_to_next(step)
                ? arena_format(arena, "after %s, before %s", step_word(step), step_word(step->next))
                : arena_format(arena, "after %s", step_word(step));
 }

@@ -98,6 +98,7 @@ typedef enum {
 
     /* Causing a fault: session/inject_fault.c. */
     ACTION_INJECT_FAULT, /* a row of FAULT_CHOICES; the ClientId, if it has a target */
+    ACTION_INJECT_OUTAGE, /* a row of FAULT_CHOICES; the EffectId */
     ACTION_SETTLE,       /* see settle_button */
     ACTION_ASK_TAG,      /* the ClientId */
     ACTION_ACK_TAG,      /* the same */

@@ -58,6 +58,9 @@ static void step_menu(const Editor *editor, MenuItems *items) {
         [STEP_THROW] = "throws an exception",
         [STEP_RETURN] = "ends the handler",
         [STEP_HANG] = "waits forever",
+        [STEP_RETRY] = "runs steps again while they throw",
+        [STEP_PAUSE] = "stops consuming for a while",
+        [STEP_CLOSE_CHANNEL] = "closes the channel",
         [STEP_CRASH] = "crashes the process",
     };
     for (StepKind kind = 0; kind < STEP_KIND_COUNT; kind++) {

@@ -101,7 +101,7 @@ static uint32_t line_of(const ClientCode *code, const Step *step) {
     for (uint32_t i = 0; i < code->lines.count; i++) {
         const Step *here = code->lines.items[i].step;
         if (here && (step ? here == step : !found)) {
-            found = found && step && step->kind == STEP_IF ? found : i;
+            found = found && step && step_inner_list(step, 0) ? found : i;
         }
     }
     return found;

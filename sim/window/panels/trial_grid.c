@@ -25,7 +25,7 @@ typedef struct {
 } TrialRows;
 
 static bool same_target(const Fault *a, const Fault *b) {
-    return a->target.kind == b->target.kind && a->target.first == b->target.first;
+    return a->target.kind == b->target.kind && a->target.first == b->target.first && id_equal(a->effect, b->effect);
 }
 
 static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
@@ -99,6 +99,10 @@ static const char *row_name(Ui *ui, const Fault *fault) {
         return "A memory alarm begins";
     case FAULT_PUBLISH:
         return ui_format(ui, "%s publishes again", name);
+    case FAULT_START:
+        return ui_format(ui, "%s starts", name);
+    case FAULT_OUTAGE:
+        return ui_format(ui, fault->applied ? "%s times out" : "%s is down", fault->effect_name);
     case FAULT_RESTART:
         return ui_format(ui, "%s restarts", name);
     default:

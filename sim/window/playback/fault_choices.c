@@ -15,6 +15,7 @@ enum {
     ON_BROKER = 1 << CLIENT_NONE,
     ON_PUBLISHER = 1 << CLIENT_PUBLISHER,
     ON_CONSUMER = 1 << CLIENT_CONSUMER,
+    ON_EFFECT = 2 * ON_CONSUMER,
 };
 
 static const struct {
@@ -33,6 +34,8 @@ static const struct {
     {"Restart", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"restart\"}"},
     {"Restart the broker", ON_BROKER, false, "{\"do\": \"restart_broker\", \"for\": \"1s\"}"},
     {"Memory alarm for 5 s", ON_BROKER, false, "{\"do\": \"memory_alarm\", \"for\": \"5s\"}"},
+    {"Outage for 5 s", ON_EFFECT, false, "{\"do\": \"outage\", \"for\": \"5s\"}"},
+    {"Succeed but time out, for 5 s", ON_EFFECT, false, "{\"do\": \"outage\", \"for\": \"5s\", \"applied\": true}"},
 };
 
 /* It is `requeue`, and not the method, that decides whether a message comes back. */
@@ -89,9 +92,21 @@ void publish_menu(const Scenario *scenario, MenuItems *items) {
     }
 }
 
+static void add_effect(const Scenario *scenario, EffectId effect, MenuItems *items) {
+    array_push(items, (MenuItem){.label = scenario->effects.items[effect.index]});
+    for (int i = 0; i < (int)COUNT_OF(FAULT_CHOICES); i++) {
+        if (FAULT_CHOICES[i].targets == ON_EFFECT) {
+            menu_add(items, FAULT_CHOICES[i].label, NULL, action_with(ACTION_INJECT_OUTAGE, i, effect.index));
+        }
+    }
+}
+
 void break_menu(const Scenario *scenario, MenuItems *items) {
     for (uint32_t i = 0; i < MIN(scenario->instances.count, CLIENTS_IN_MENU); i++) {
         add_client(scenario, client_of_consumer(scenario, (ConsumerId){i}), false, items);
+    }
+    for (uint32_t i = 0; i < MIN(scenario->effects.count, CLIENTS_IN_MENU); i++) {
+        add_effect(scenario, (EffectId){i}, items);
     }
     array_push(items, (MenuItem){.label = "Broker"});
     add_items(scenario, NO_ID(ClientId), false, items);

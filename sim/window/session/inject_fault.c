@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "sandbox/record_lesson.h"
+#include "tutor/lesson/field_types.h"
 #include "window/playback/fault_choices.h"
 #include "window/session/session.h"
 
@@ -47,6 +48,13 @@ static void inject_fault(LessonSession *session, const Json *edited_lesson, cons
     problems_free(&problems);
 }
 
+static void inject_outage(LessonSession *session, const Json *edited_lesson, const char *text, EffectId effect) {
+    Arena *arena = &session->ui->frame;
+    const char *name = playback_scenario(&session->playback)->effects.items[effect.index];
+    const Json fault = json_with(arena, json_literal(arena, text), json_keyed("target", json_string(arena_format(arena, "effects.%s", name))));
+    inject_fault(session, edited_lesson, json_line(arena, &fault), NO_ID(ClientId));
+}
+
 static void ack_typed_tag(LessonSession *session, const Json *edited_lesson, ClientId client) {
     const char *answer = overlay_answer(session->overlay);
     const size_t digits = strspn(answer, "0123456789");
@@ -68,6 +76,9 @@ bool inject_fault_act(LessonSession *session, const Json *edited_lesson, Action 
     case ACTION_INJECT_FAULT:
         inject_fault(session, edited_lesson, fault_choice_json((uint32_t)action.subject),
                      (ClientId){(uint32_t)action.detail});
+        break;
+    case ACTION_INJECT_OUTAGE:
+        inject_outage(session, edited_lesson, fault_choice_json((uint32_t)action.subject), (EffectId){(uint32_t)action.detail});
         break;
     case ACTION_SETTLE:
         inject_fault(session, edited_lesson,

@@ -237,12 +237,22 @@ static const char *card_title(const StageContext *stage, const OutsideCard *card
     return title ? title : scenario->effects.items[card->effect.index];
 }
 
+static void draw_outage(const StageContext *stage, const OutsideCard *card) {
+    Ui *ui = stage->ui;
+    const bool applies = world_outage(stage->world, card->effect).kind == OUTAGE_APPLIES;
+    const TextStyle pen = {FACE_BOLD, 12.5F, ui->palette->ink};
+    const char *text = applies ? "Outage: works, but no answer" : "Outage: every call fails";
+    const bool fits = label_width(ui, pen, text) <= card->outage.w - 12;
+    canvas_fill(&ui->canvas, card->outage, 7, ui->palette->harm);
+    label_draw(ui, card->outage, ALIGN_CENTRE, pen, fits ? text : applies ? "No answer" : "Outage");
+}
+
 static void draw_card(const StageContext *stage, const OutsideCard *card, uint32_t position) {
     Ui *ui = stage->ui;
     const Palette *palette = ui->palette;
     const bool effect = card->kind == OUTSIDE_EFFECT;
     const EffectView view = effect ? world_effect(stage->world, card->effect) : (EffectView){0};
-    const bool harm = view.repeated || view.lost || (card->kind == OUTSIDE_LOST && card->total);
+    const bool harm = view.repeated || view.lost || card->outage.h > 0 || (card->kind == OUTSIDE_LOST && card->total);
     const char *title = card_title(stage, card);
     const Action action = select_action((Selection){SELECT_LEDGER, stage->run_index, 0}, position);
     const bool lit = ui_region(ui, REGION_CONTROL, card->rect, action, "ledger", NULL);
@@ -266,6 +276,9 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
     if (!effect) {
         draw_list(stage, card);
         return;
+    }
+    if (card->outage.h > 0) {
+        draw_outage(stage, card);
     }
     for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
         draw_effect_row(stage, card, item);

@@ -288,6 +288,7 @@ void accounts_visit_storage(Accounts *accounts, StorageVisitor *visitor) {
     message_histories_visit_storage(&accounts->histories, visitor);
     fates_visit_storage(&accounts->fates, visitor);
     ledger_visit_storage(&accounts->ledger, visitor);
+    order_visit_storage(&accounts->order, visitor);
     visit_array(visitor, &accounts->queues);
     visit_array(visitor, &accounts->retries);
     ARRAY_EACH (PagedArray, retries, &accounts->retries) {

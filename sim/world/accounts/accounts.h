@@ -5,19 +5,21 @@
 #include "base/containers/ring.h"
 #include "world/accounts/fates.h"
 #include "world/accounts/ledger.h"
+#include "world/accounts/publish_order.h"
 #include "world/tracing/message_history.h"
 #include "world/tracing/owed_effects.h"
 
 typedef struct {
     Fates fates;
     Ledger ledger;
-    OwedEffects *owed; /* shared with the world's copies; NULL if the scenario has no effects */
+    OwedEffects *owed; /* shared with the world's copies; NULL unless is_traced */
     MessageHistories histories;
     DisconnectCause last_disconnect; /* why the broker last lost a connection */
     ARRAY(QueueCounters) queues;
     ARRAY(PagedArray) retries;  /* by queue, a count for each message */
     RING(LostCopy) lost_copies; /* only the latest */
     uint64_t lost_copy_count;
+    PublishOrder order;
 } Accounts;
 
 /* The client whose channel the notice names, if it names one. */

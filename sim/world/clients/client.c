@@ -64,7 +64,7 @@ static void fail_to_connect(World *world, Client *client, DisconnectCause obstac
     if (!client->attached) {
         client_set_state(world, client, CLIENT_DISCONNECTED);
     }
-    const bool never_succeeds = active_fault_endless(&world->outage) ||
+    const bool never_succeeds = active_fault_endless(&world->broker_stop) ||
                                 active_fault_endless(&process_of(world, client)->partition);
     const Micros interval_us = MAX(client->spec->reconnect_after_us, world->scenario->latency_us);
     resume_after(world, client, never_succeeds ? NEVER : interval_us);
@@ -256,8 +256,10 @@ void client_visit_storage(Client *client, StorageVisitor *visitor) {
         visit_array(visitor, &client->publisher.extras);
         visit_ring(visitor, &client->publisher.publishes.list);
         visit_array(visitor, &client->publisher.to_resend);
+        visit_ring(visitor, &client->publisher.rows);
     } else {
         visit_array(visitor, &client->consumer.subscriptions);
+        visit_ring(visitor, &client->consumer.confirms.publishes.list);
         visit_array(visitor, &client->consumer.subscriptions_by_tag.cells);
         sequence_map_visit_storage(&client->consumer.deliveries.all, visitor,
                                    sizeof(ClientDelivery));

@@ -62,7 +62,7 @@ void processes_create(World *world) {
 bool process_connect(World *world, ProcessId id, DisconnectCause *obstacle) {
     Process *process = process_at(world, id);
     const bool connected = id_valid(process->link);
-    if (world->outage.fault) {
+    if (world->broker_stop.fault) {
         *obstacle = DISCONNECT_BROKER_DOWN;
     } else if (process->partition.fault) {
         *obstacle = DISCONNECT_PARTITION;

@@ -233,6 +233,54 @@ void publisher_exit(World *world, Client *client) {
     leave_if_done(world, client);
 }
 
+/* The relay of an outbox. A row counts as a copy of its message. */
+
+/* The relay reads its table at every multiple of `every`. The reads that find no row are left out. */
+static void watch_rows(World *world, Client *client) {
+    const Micros every_us = MAX(client->publisher.spec->every.mean_us, 1);
+    const Timer timer = client_timer(client, TIMER_RELAY);
+    if (client->publisher.rows.count > 0 && client->channel_open && !client->publisher.leaving &&
+        timers_due_us(&world->timers, timer) == NEVER) {
+        start_timer(world, timer, (world->now_us + every_us - 1) / every_us * every_us);
+    }
+}
+
+void relay_add_row(World *world, const Step *effect, const Delivery *delivery) {
+    Client *relay = client_at(world, client_of_publisher(world->scenario, effect->effect.relay));
+    const Publish publish = compose_republish(world->contents, effect->effect.outbox, delivery);
+    run_limits_count_content(world, publish.message.content);
+    account_copy_made(world, publish.message.id);
+    ring_push(&relay->publisher.rows, (OutboxRow){publish, false});
+    watch_rows(world, relay);
+}
+
+void relay_publish_row(World *world, Client *client) {
+    const OutboxRow row = *ring_front(&client->publisher.rows);
+    ring_drop_front(&client->publisher.rows);
+    transmit(world, client, row.publish, row.sent_before ? PUBLISH_ROW_AGAIN : PUBLISH_ROW);
+    if (client->publisher.confirming) {
+        begin_awaiting(world, client, row.publish.message.id);
+    }
+    account_copy_gone(world, row.publish.message.id);
+    watch_rows(world, client);
+}
+
+/* Rows that have no confirm are still in the table, and they are older than the others. */
+static void keep_unconfirmed_rows(World *world, Client *client) {
+    Publisher *publisher = &client->publisher;
+    const uint32_t later_rows = publisher->rows.count;
+    ARRAY_EACH (const Publish, publish, &publisher->to_resend) {
+        account_copy_made(world, publish->message.id);
+        client_add_to_counter(world, client, METRIC_PUBLISHER_UNCONFIRMED, -1);
+        ring_push(&publisher->rows, (OutboxRow){*publish, true});
+    }
+    for (uint32_t i = 0; publisher->to_resend.count > 0 && i < later_rows; i++) {
+        const OutboxRow row = *ring_front(&publisher->rows);
+        ring_drop_front(&publisher->rows);
+        ring_push(&publisher->rows, row);
+    }
+}
+
 /* The functions of PUBLISHER_ROLE. */
 
 static void begin(World *world, Client *client) {
@@ -253,6 +301,7 @@ static void begin(World *world, Client *client) {
     if (publisher->sent < publisher->spec->count) {
         schedule(world, client);
     }
+    watch_rows(world, client);
 }
 
 void publisher_receive(World *world, Client *client, const Frame *frame) {
@@ -286,6 +335,7 @@ static void forget_channel(World *world, Client *client) {
     Publisher *publisher = &client->publisher;
     timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
     timers_cancel(&world->timers, client_timer(client, TIMER_CONFIRM));
+    timers_cancel(&world->timers, client_timer(client, TIMER_RELAY));
     for (uint32_t i = 0; i < publisher->publishes.list.count; i++) {
         const PendingPublish *pending = ring_at(&publisher->publishes.list, i);
         if (pending->awaited) {
@@ -297,6 +347,9 @@ static void forget_channel(World *world, Client *client) {
 }
 
 static void give_up_resends(World *world, Client *client) {
+    if (client->publisher.spec->outbox && client->publisher.spec->resend) {
+        keep_unconfirmed_rows(world, client);
+    }
     ARRAY_EACH (const Publish, publish, &client->publisher.to_resend) {
         stop_awaiting(world, client, publish->message.id);
     }
@@ -305,8 +358,8 @@ static void give_up_resends(World *world, Client *client) {
 
 static void lose_channel(World *world, Client *client) {
     forget_channel(world, client);
-    if (!client->publisher.spec->resend || client->spec->reconnect_after_us == NEVER ||
-        client->state == CLIENT_DRAINING) {
+    if (!client->publisher.spec->resend || client->publisher.spec->outbox ||
+        timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) == NEVER) {
         give_up_resends(world, client);
     }
     if (client->publisher.leaving && client->publisher.awaited == 0) {
@@ -316,6 +369,7 @@ static void lose_channel(World *world, Client *client) {
 
 static void drain(World *world, Client *client) {
     timers_cancel(&world->publish_timers, client_timer(client, TIMER_PUBLISH));
+    timers_cancel(&world->timers, client_timer(client, TIMER_RELAY));
     give_up_resends(world, client);
     publisher_exit(world, client);
 }

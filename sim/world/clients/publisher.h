@@ -5,6 +5,12 @@
 #include "world/timer_kinds.h"
 #include "world/world.h"
 
+/* A row of an outbox table. It is in the database, so it survives the relay's process. */
+typedef struct {
+    Publish publish;
+    bool sent_before;
+} OutboxRow;
+
 typedef struct {
     const PublisherSpec *spec;
     ContentId plain; /* of a message with no label drawn and no override */
@@ -19,6 +25,7 @@ typedef struct {
     ARRAY(Publish) to_resend; /* to send again on its next channel */
     uint32_t awaited;         /* unconfirmed messages in `publishes` and `to_resend` */
     bool leaving;             /* it stops as soon as nothing is awaited */
+    RING(OutboxRow) rows; /* those of a relay that are not on their way to a confirm */
 } Publisher;
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec);
@@ -29,6 +36,10 @@ NOINLINE void publisher_receive(World *world, Client *client, const Frame *frame
 void publisher_publish_next(World *world, Client *client);
 void publisher_time_out(World *world, Client *client);
 void publisher_exit(World *world, Client *client);
+void relay_publish_row(World *world, Client *client);
+
+/* An `effect` step with an outbox calls this, in its transaction. */
+void relay_add_row(World *world, const Step *effect, const Delivery *delivery);
 
 /* A `publish` fault calls this. */
 void publisher_publish_extra(World *world, Client *client, const Fault *fault);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/min_max.h"
 #include "base/random.h"
 #include "world/state.h"
 #include "world/tracing/tracing.h"
@@ -105,7 +106,7 @@ static Subscription *find_subscription(const ConsumerClient *consumer, const cha
 }
 
 static bool may_deliver(SubscriptionState state) {
-    return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING;
+    return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING || state == SUBSCRIPTION_PAUSING;
 }
 
 static void set_state(ConsumerClient *consumer, Subscription *subscription,
@@ -140,15 +141,44 @@ COLD static void take_cancel(World *world, Client *client, const char *consumer_
     }
 }
 
+static void resume_after_pause(World *world, Client *client) {
+    if (client->state != CLIENT_DRAINING) {
+        set_timer(world, client_timer(client, TIMER_RESUME), MAX(client->consumer.paused_until_us, world->now_us));
+    }
+}
+
 COLD static void take_cancel_ok(World *world, Client *client, const char *consumer_tag) {
     ConsumerClient *consumer = &client->consumer;
     Subscription *subscription = find_subscription(consumer, consumer_tag);
-    if (subscription && subscription->state == SUBSCRIPTION_CANCELLING) {
-        set_state(consumer, subscription, SUBSCRIPTION_ENDED);
+    const bool pauses = subscription && subscription->state == SUBSCRIPTION_PAUSING;
+    if (pauses || (subscription && subscription->state == SUBSCRIPTION_CANCELLING)) {
+        set_state(consumer, subscription, pauses ? SUBSCRIPTION_LOST : SUBSCRIPTION_ENDED);
+        if (pauses) {
+            resume_after_pause(world, client);
+        }
         if (consumer->open_subscriptions == 0) {
             show_cancelled(world, client);
         }
         consumer_dispatch(world, client);
+    }
+}
+
+static void cancel_subscriptions(World *world, Client *client, SubscriptionState state) {
+    ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
+        if (subscription->state == SUBSCRIPTION_LIVE) {
+            set_state(&client->consumer, subscription, state);
+            send_tag(world, client, METHOD_BASIC_CANCEL, subscription->request->consumer_tag);
+        }
+    }
+}
+
+/* Pauses that overlap last until the later one ends. */
+void consumer_pause(World *world, Client *client, Micros for_us) {
+    ConsumerClient *consumer = &client->consumer;
+    consumer->paused_until_us = MAX(consumer->paused_until_us, world->now_us + for_us);
+    cancel_subscriptions(world, client, SUBSCRIPTION_PAUSING);
+    if (client->channel_open && timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) < consumer->paused_until_us) {
+        resume_after_pause(world, client);
     }
 }
 
@@ -196,6 +226,11 @@ void consumer_continue_setup(World *world, Client *client) {
 /* The functions of CONSUMER_ROLE. */
 
 static void begin(World *world, Client *client) {
+    if (world->now_us < client->consumer.paused_until_us) {
+        show_cancelled(world, client);
+        resume_after_pause(world, client);
+        return;
+    }
     if (client->consumer.setup_sent == 0) {
         send_setup(world, client);
     }
@@ -216,6 +251,8 @@ void consumer_receive(World *world, Client *client, const Frame *frame) {
         consumer_dispatch(world, client);
     } else if (frame->method == METHOD_BASIC_CANCEL_OK) {
         take_cancel_ok(world, client, frame->consumer_tag);
+    } else {
+        confirms_receive(world, client, frame);
     }
 }
 
@@ -226,6 +263,8 @@ static void note_sent(World *world, Client *client, const Frame *frame) {
         note_consume(world, client, frame->request);
     } else if (frame->method == METHOD_BASIC_CANCEL) {
         note_cancel(client, frame->consumer_tag);
+    } else if (frame->method == METHOD_CONFIRM_SELECT) {
+        client->consumer.confirms.selected = true;
     }
 }
 
@@ -238,7 +277,7 @@ static void send_frame(World *world, Client *client, const Frame *frame) {
                       deliveries_settle(world, client, frame->settlement));
         break;
     case METHOD_BASIC_PUBLISH:
-        client_publish(world, client, frame->publish);
+        confirms_publish(world, client, frame->publish, NO_ID(HandlerId));
         if (is_traced(world)) {
             trace_publish(world, client, frame->publish.message, PUBLISH_NEW);
         }
@@ -255,6 +294,7 @@ static void forget_channel(World *world, Client *client) {
     consumer->subscriptions.count = consumer->open_subscriptions = 0;
     hash_index_free(&consumer->subscriptions_by_tag);
     consumer->setup_sent = 0;
+    confirms_lose_channel(world, client);
     timers_cancel(&world->timers, client_timer(client, TIMER_SETUP));
 }
 
@@ -266,18 +306,14 @@ static void lose_channel(World *world, Client *client) {
 
 static void drain(World *world, Client *client) {
     timers_cancel(&world->timers, client_timer(client, TIMER_SETUP));
-    ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
-        if (subscription->state == SUBSCRIPTION_LIVE) {
-            set_state(&client->consumer, subscription, SUBSCRIPTION_CANCELLING);
-            send_tag(world, client, METHOD_BASIC_CANCEL, subscription->request->consumer_tag);
-        }
-    }
+    cancel_subscriptions(world, client, SUBSCRIPTION_CANCELLING);
     consumer_dispatch(world, client);
 }
 
 static void end(World *world, Client *client) {
     forget_channel(world, client);
     timers_cancel(&world->timers, client_timer(client, TIMER_FLUSH));
+    client->consumer.paused_until_us = 0;
     handlers_each(world, client, handler_destroy);
     deliveries_clear(world, client);
 }
@@ -292,8 +328,7 @@ void consumer_create(World *world, Client *client, const ConsumerInstance *insta
     ConsumerClient *consumer = &client->consumer;
     *consumer = (ConsumerClient){.spec = instance->spec, .setup = &instance->setup};
     consumer->max_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
-    consumer->draws_ahead = steps_any(instance->spec->handler, is_exponential_work) ||
-                            steps_any(instance->spec->on_error, is_exponential_work);
+    consumer->draws_ahead = consumer_any_step(instance->spec, is_exponential_work);
     consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats;
     const bool is_first =
         instance == world->scenario->instances.items || instance[-1].spec != instance->spec;

@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/containers/hash_index.h"
-#include "world/consumer/client_deliveries.h"
+#include "world/consumer/handler_confirms.h"
 #include "world/timer_kinds.h"
 
 typedef enum {
     SUBSCRIPTION_LIVE,
     SUBSCRIPTION_CANCELLING, /* deliveries may come until the cancel-ok */
-    SUBSCRIPTION_LOST,       /* cancelled by the broker */
+    SUBSCRIPTION_PAUSING, /* the same, and then it is lost */
+    SUBSCRIPTION_LOST,       /* cancelled by the broker or for a pause, and to be made again */
     SUBSCRIPTION_ENDED,
 } SubscriptionState;
 
@@ -31,6 +32,8 @@ typedef struct {
     bool draws_ahead; /* one of its `work` steps takes an exponential time */
     bool may_pause;   /* it may wait between deliveries, to fill a batch or to read */
     uint32_t hung;    /* how many deliveries are in hung handlers */
+    Micros paused_until_us;
+    HandlerConfirms confirms;
 } ConsumerClient;
 
 void consumer_create(World *world, Client *client, const ConsumerInstance *instance);
@@ -40,6 +43,9 @@ void consumer_receive(World *world, Client *client, const Frame *frame);
 /* Its timers call these. */
 void consumer_continue_setup(World *world, Client *client);
 void consumer_flush(World *world, Client *client);
+
+/* Runs a `pause` step. */
+COLD void consumer_pause(World *world, Client *client, Micros for_us);
 
 /* Starts the handlers that it can, and ends a drain that has nothing left. */
 void consumer_dispatch(World *world, Client *client);

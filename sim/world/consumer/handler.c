@@ -135,26 +135,93 @@ static void record(World *world, RecordKind kind, Handler *handler, StepOutcome 
     }
 }
 
+static void begin_wait(World *world, Handler *handler, const Client *client, Micros wait_us) {
+    handler->state = HANDLER_WORKING;
+    handler->work_from_us = world->now_us;
+    handler->work_until_us = world->now_us + wait_us;
+    start_timer(world, handler_timer(handler), MIN(handler->work_until_us, handler->deadline_us));
+    if (client->consumer.spec->work_blocks_heartbeats) {
+        handler->blocking = true;
+        process_block(world, process_of(world, handler));
+    }
+}
+
+/* Exceptions. */
+
+static const Step THROWS[ERROR_KIND_COUNT] = {
+    {STEP_THROW, .error = ERROR_PLAIN}, {STEP_THROW, .error = ERROR_OUTAGE},
+    {STEP_THROW, .error = ERROR_NO_ANSWER}, {STEP_THROW, .error = ERROR_NACKED},
+    {STEP_THROW, .error = ERROR_RETURNED}, {STEP_THROW, .error = ERROR_NO_CONFIRM},
+    {STEP_THROW, .error = ERROR_LATE_SETTLE},
+};
+
 /* Nothing catches a throw from `on_error`, and nothing times `on_error` out. */
-COLD static void raise_error(World *world, Handler *handler) {
+static void begin_error_steps(World *world, Handler *handler) {
     const ConsumerSpec *spec = client_at(world, handler->client)->consumer.spec;
-    stop_waiting(world, handler);
     handler->next = handler->threw ? NULL : first_step(spec->on_error, NULL);
     handler->threw = true;
     handler->deadline_us = NEVER;
 }
 
-COLD static void interrupt(World *world, Handler *handler, StepOutcome outcome) {
-    static const Step THROW = {.kind = STEP_THROW};
-    handler->step = &THROW;
-    raise_error(world, handler);
-    record(world, RECORD_STEP, handler, outcome);
+static void wait_for_attempt(World *world, Handler *handler, const Step *retry) {
+    handler->step = retry;
+    handler->next = retry->retry.steps.items;
+    begin_wait(world, handler, client_at(world, handler->client), retry_wait_us(retry, handler->attempts[retry->retry.depth]));
+    handler->attempts[retry->retry.depth]++;
+    record(world, RECORD_STEP, handler, OUTCOME_RETRY_WAITS);
 }
 
-void handler_kill(World *world, Handler *handler) {
-    interrupt(world, handler, OUTCOME_KILLED);
-    schedule_first_step(world, handler);
+/* `retry` is the innermost one around the place of the exception, or NULL. */
+COLD static void raise_error(World *world, Handler *handler, const Step *thrown, const Step *retry, StepOutcome outcome) {
+    const Step *catcher = retry;
+    while (catcher && handler->attempts[catcher->retry.depth] == catcher->retry.attempts) {
+        catcher = catcher->enclosing_retry;
+    }
+    stop_waiting(world, handler);
+    handler->step = thrown;
+    record(world, RECORD_STEP, handler, catcher ? OUTCOME_CAUGHT : outcome);
+    if (retry != catcher) {
+        handler->step = retry;
+        record(world, RECORD_STEP, handler, OUTCOME_RETRY_GAVE_UP);
+        handler->step = thrown;
+    }
+    if (!catcher) {
+        begin_error_steps(world, handler);
+        return;
+    }
+    if (outcome != OUTCOME_KILLED) {
+        triggers_after_step(world, handler);
+    }
+    wait_for_attempt(world, handler, catcher);
 }
+
+void handler_fail(World *world, Handler *handler, ErrorKind error) {
+    raise_error(world, handler, &THROWS[error], handler->step->enclosing_retry, OUTCOME_DONE);
+}
+
+/* Between two steps, the exception comes from the step that is about to run. */
+void handler_kill(World *world, Handler *handler) {
+    const Step *place = handler->state == HANDLER_READY ? handler->next : handler->step;
+    raise_error(world, handler, &THROWS[ERROR_PLAIN], place ? place->enclosing_retry : NULL, OUTCOME_KILLED);
+    if (handler->state == HANDLER_READY) {
+        schedule_first_step(world, handler);
+    }
+}
+
+/* The handler's timer has fired, and no work or wait has come to its end. No `retry` catches a
+ * timeout, because the time is for the whole handler. */
+COLD static void wake(World *world, Handler *handler) {
+    if (handler->state != HANDLER_ANSWERED) {
+        raise_error(world, handler, &THROWS[ERROR_PLAIN], NULL, OUTCOME_TIMED_OUT);
+    } else if (handler->publish_error != ERROR_PLAIN) {
+        handler_fail(world, handler, handler->publish_error);
+    } else {
+        handler->state = HANDLER_READY;
+        record(world, RECORD_WORK_DONE, handler, OUTCOME_DONE);
+    }
+}
+
+/* Steps. */
 
 COLD void handler_hang(World *world, Handler *handler) {
     if (handler->state != HANDLER_HUNG) {
@@ -164,15 +231,27 @@ COLD void handler_hang(World *world, Handler *handler) {
     }
 }
 
-static void begin_work(World *world, RunningHandler run) {
-    Handler *handler = run.handler;
-    handler->state = HANDLER_WORKING;
-    handler->work_from_us = world->now_us;
-    handler->work_until_us = world->now_us + step_work_us(world, run);
-    start_timer(world, handler_timer(handler), MIN(handler->work_until_us, handler->deadline_us));
-    if (run.client->consumer.spec->work_blocks_heartbeats) {
-        handler->blocking = true;
-        process_block(world, process_of(world, handler));
+static void begin_retry(Handler *handler) {
+    const Step *retry = handler->step;
+    handler->attempts[retry->retry.depth] = 1;
+    handler->next = first_step(retry->retry.steps, retry->next);
+}
+
+/* These steps can move or free any delivery and handler, so they act when the handler is over. A
+ * handler closes only the channel that its delivery came on. */
+COLD static void end_with_last_step(World *world, RunningHandler run) {
+    static const WireStep CLOSE = {.method = METHOD_CHANNEL_CLOSE};
+    if (run.handler->step->kind == STEP_CRASH) {
+        process_end(world, process_of(world, run.handler), CLIENT_CRASHED, DISCONNECT_CRASH);
+        return;
+    }
+    const bool has_channel = !run.first->stale;
+    finish(world, run);
+    release(world, run.client, run.handler);
+    if (has_channel) {
+        client_send_step(world, run.client, &CLOSE);
+    } else {
+        consumer_dispatch(world, run.client);
     }
 }
 
@@ -192,8 +271,19 @@ NOINLINE static void run_other_step(World *world, Handler *handler) {
         branch(world, run);
         return;
     case STEP_THROW:
-        raise_error(world, handler);
+        raise_error(world, handler, handler->step, handler->step->enclosing_retry, OUTCOME_DONE);
+        return;
+    case STEP_RETRY:
+        begin_retry(handler);
         break;
+    case STEP_PAUSE:
+        record(world, RECORD_STEP, handler, OUTCOME_DONE);
+        consumer_pause(world, run.client, handler->step->pause_us);
+        return;
+    case STEP_CLOSE_CHANNEL:
+        handler->next = NULL;
+        record(world, RECORD_STEP, handler, run.first->stale ? OUTCOME_STALE_DROPPED : OUTCOME_DONE);
+        return;
     case STEP_RETURN:
     case STEP_CRASH:
         handler->next = NULL;
@@ -223,9 +313,9 @@ static void run_step(World *world, RunningHandler run) {
     const Step *step = handler->step = handler->next;
     handler->next = step->next;
     if (step->kind == STEP_WORK) {
-        begin_work(world, run);
+        begin_wait(world, handler, run.client, step_work_us(world, run));
         record(world, RECORD_STEP, handler, OUTCOME_DONE);
-    } else if (step->kind == STEP_ACK || step->kind == STEP_NACK || step->kind == STEP_REJECT) {
+    } else if (step_settles(step)) {
         step_settle(world, run);
     } else {
         run_other_step(world, handler);
@@ -240,16 +330,16 @@ bool handler_advance(World *world, RunningHandler *run) {
         record(world, RECORD_WORK_DONE, handler, OUTCOME_DONE);
         end_work(world, handler);
     } else {
-        interrupt(world, handler, OUTCOME_TIMED_OUT);
+        wake(world, handler);
     }
-    if (handler->state != HANDLER_WORKING && world->triggers.on_steps.count > 0) {
+    if (world->triggers.on_steps.count > 0 && handler->state != HANDLER_WORKING && handler->state != HANDLER_CONFIRMING) {
         triggers_after_step(world, handler);
     }
     if (handler->state != HANDLER_READY || handler->next) {
         return handler->state == HANDLER_READY;
     }
-    if (handler->step->kind == STEP_CRASH) {
-        process_end(world, process_of(world, handler), CLIENT_CRASHED, DISCONNECT_CRASH);
+    if (handler->step->kind >= STEP_CRASH) {
+        end_with_last_step(world, *run);
         return false;
     }
     finish(world, *run);

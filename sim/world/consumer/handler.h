@@ -7,8 +7,10 @@
 
 typedef enum {
     HANDLER_READY,
-    HANDLER_WORKING,
+    HANDLER_WORKING, /* or it waits between two attempts of a `retry` */
     HANDLER_HUNG,
+    HANDLER_CONFIRMING, /* it waits for the confirms of a `publish` step */
+    HANDLER_ANSWERED, /* that wait is over, and its next event goes on or throws */
 } HandlerState;
 
 typedef struct {
@@ -26,6 +28,11 @@ typedef struct {
     uint8_t state; /* a HandlerState */
     bool threw;
     bool blocking;
+    /* Each of these is set by the step that needs it. */
+    uint8_t publish_error; /* an ErrorKind; ERROR_PLAIN if all was confirmed */
+    uint32_t unconfirmed;
+    uint64_t first_publish; /* its sequence number on the channel */
+    uint32_t attempts[MAX_RETRY_DEPTH]; /* by the depth of the `retry` */
 } Handler;
 
 /* A handler with what it works on. Valid until it ends, or another delivery or handler is added. */
@@ -63,6 +70,9 @@ void handlers_each(World *world, Client *client, void (*act)(World *, Handler *)
 void handler_hang(World *world, Handler *handler);
 void handler_kill(World *world, Handler *handler);
 void handler_destroy(World *world, Handler *handler);
+
+/* The step that the handler is running fails, and throws. */
+COLD void handler_fail(World *world, Handler *handler, ErrorKind error);
 
 /* handler_steps.c */
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "world/clients/message_content.h"
+#include "world/consumer/effects.h"
 #include "world/random_draw.h"
 #include "world/state.h"
 #include "world/tracing/tracing.h"
@@ -11,8 +12,9 @@
 COLD static void push_record(World *world, RecordKind kind, const Handler *handler,
                              const ClientDelivery *held, StepOutcome outcome) {
     const bool working = handler->state == HANDLER_WORKING;
+    const bool retries = handler->step && handler->step->kind == STEP_RETRY;
     record_push(world, kind, handler->client, held->delivery.message.id)->step =
-        (StepRecord){handler->step, outcome, held->delivery.delivery_tag,
+        (StepRecord){handler->step, outcome, retries ? handler->attempts[handler->step->retry.depth] : 0, held->delivery.delivery_tag,
                      working ? handler->work_until_us - handler->work_from_us : 0};
 }
 
@@ -58,37 +60,61 @@ void step_settle(World *world, RunningHandler run) {
     }
 }
 
-static void republish(World *world, Client *client, const Handler *handler,
-                      const ClientDelivery *held) {
-    step_record(world, RECORD_STEP, handler, held,
-                client->channel_open ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
-    if (client->channel_open) {
-        const Publish publish = compose_republish(world->contents, handler->step, &held->delivery);
-        run_limits_count_content(world, publish.message.content);
-        account_retry(world, held->delivery.queue, publish.message.id);
-        client_publish(world, client, publish);
-        fates_note_forward(&world->accounts.fates, publish.message.id,
-                           client->consumer.first_instance);
-        if (world->network.frames > MAX_LIVE_MESSAGES) {
-            run_limits_check(world, 0); /* a batch sends many in one event */
+static void republish(World *world, Client *client, const Handler *handler, const ClientDelivery *held) {
+    const Publish publish = compose_republish(world->contents, handler->step, &held->delivery);
+    run_limits_count_content(world, publish.message.content);
+    account_retry(world, held->delivery.queue, publish.message.id);
+    confirms_publish(world, client, publish, handler->id);
+    fates_note_forward(&world->accounts.fates, publish.message.id, client->consumer.first_instance);
+    if (world->network.frames > MAX_LIVE_MESSAGES) {
+        run_limits_check(world, 0); /* a batch sends many in one event */
+    }
+}
+
+static void run_publish(World *world, RunningHandler run) {
+    const bool confirms = run.handler->step->publish.confirm;
+    const bool has_channel = run.client->channel_open;
+    DELIVERIES_EACH (held, left, run) {
+        step_record(world, RECORD_STEP, run.handler, held, has_channel ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
+        if (has_channel && confirms && held == run.first) {
+            confirms_await(world, run);
         }
+        if (has_channel) {
+            republish(world, run.client, run.handler, held);
+        }
+    }
+    if (confirms && !has_channel) {
+        handler_fail(world, run.handler, ERROR_NO_CONFIRM);
+    }
+}
+
+static void run_effect(World *world, RunningHandler run) {
+    const Step *step = run.handler->step;
+    const OutageKind outage = effect_outage(world, step->effect.id);
+    DELIVERIES_EACH (held, left, run) {
+        const StepOutcome outcome = outage == OUTAGE_REFUSES ? OUTCOME_EFFECT_FAILED : effect_apply(world, step, held->delivery.message);
+        step_record(world, RECORD_STEP, run.handler, held, outcome);
+        if (step->effect.outbox && (outcome == OUTCOME_DONE || outcome == OUTCOME_EFFECT_REPEATED)) {
+            relay_add_row(world, step, &held->delivery);
+        }
+    }
+    if (outage == OUTAGE_APPLIES) {
+        triggers_after_step(world, run.handler);
+    }
+    if (outage != OUTAGE_NONE) {
+        handler_fail(world, run.handler, outage == OUTAGE_APPLIES ? ERROR_NO_ANSWER : ERROR_OUTAGE);
     }
 }
 
 void step_run_action(World *world, RunningHandler run) {
-    const Handler *handler = run.handler;
-    const Step *step = handler->step;
-    Ledger *ledger = &world->accounts.ledger;
+    const StepKind kind = run.handler->step->kind;
+    if (kind != STEP_RECORD) {
+        (kind == STEP_EFFECT ? run_effect : run_publish)(world, run);
+        return;
+    }
     DELIVERIES_EACH (held, left, run) {
-        const MessageId message = held->delivery.message.id;
-        if (step->kind == STEP_EFFECT) {
-            step_record(world, RECORD_STEP, handler, held, ledger_apply(ledger, step, message));
-        } else if (step->kind == STEP_RECORD) {
-            ledger_record(ledger, held->delivery.queue, message);
-            step_record(world, RECORD_STEP, handler, held, OUTCOME_DONE);
-        } else {
-            republish(world, run.client, handler, held);
-        }
+        ledger_record(&world->accounts.ledger, held->delivery.queue, held->delivery.message.id);
+        step_record(world, RECORD_STEP, run.handler, held, OUTCOME_DONE);
     }
 }
 
@@ -127,6 +153,7 @@ static bool passes(World *world, const BranchCondition *test, const Delivery *de
                                                 DEATH_REJECTED) >= test->deaths) &&
            (!test->header ||
             delivery_header(world->contents, delivery, test->header) >= test->header_min) &&
+           (test->age_us == NEVER || world->now_us - order_first_published_us(&world->accounts.order, delivery->message) >= test->age_us) &&
            (test->claim == OPTIONAL_UNSET ||
             as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
 }

@@ -1,5 +1,6 @@
 #include "world/faults/faults.h"
 
+#include "world/consumer/effects.h"
 #include "world/state.h"
 
 bool active_fault_begin(World *world, ActiveFault *active, const Fault *fault) {
@@ -22,7 +23,7 @@ void active_fault_end(World *world, ActiveFault *active, ClientId client) {
 }
 
 static void stop_broker(World *world, const Fault *fault) {
-    if (active_fault_begin(world, &world->outage, fault)) {
+    if (active_fault_begin(world, &world->broker_stop, fault)) {
         record_add(world, RECORD_BROKER_STOPPED, NO_ID(ClientId), NO_ID(MessageId));
         broker_stop(world->broker, fault->clean, world->now_us);
         process_broker_outbox(world);
@@ -30,9 +31,9 @@ static void stop_broker(World *world, const Fault *fault) {
     }
 }
 
-void fault_end_outage(World *world) {
+void fault_end_broker_stop(World *world) {
     record_add(world, RECORD_BROKER_STARTED, NO_ID(ClientId), NO_ID(MessageId));
-    active_fault_end(world, &world->outage, NO_ID(ClientId));
+    active_fault_end(world, &world->broker_stop, NO_ID(ClientId));
     broker_start(world->broker, world->now_us);
     process_broker_outbox(world);
 }
@@ -59,6 +60,8 @@ static bool can_affect(const World *world, const Client *client, FaultKind kind)
     case FAULT_PARTITION:
     case FAULT_RESTART:
         return true;
+    case FAULT_START:
+        return !client_alive(client);
     case FAULT_DISCONNECT:
         return client->attached;
     case FAULT_SEND:
@@ -121,6 +124,11 @@ bool fault_apply(World *world, const Fault *fault, ClientTarget target) {
     if (fault->kind == FAULT_RESTART_BROKER || fault->kind == FAULT_MEMORY_ALARM) {
         record_fault(world, RECORD_FAULT, NO_ID(ClientId), fault, false);
         (fault->kind == FAULT_RESTART_BROKER ? stop_broker : raise_alarm)(world, fault);
+        return true;
+    }
+    if (fault->kind == FAULT_OUTAGE) {
+        record_fault(world, RECORD_FAULT, NO_ID(ClientId), fault, false);
+        effect_begin_outage(world, fault);
         return true;
     }
     const ClientId first = client_of_target(world->scenario, target);

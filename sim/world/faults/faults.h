@@ -4,7 +4,7 @@
 #include "world/timer_kinds.h"
 #include "world/world.h"
 
-/* A fault that lasts for some time: a partition, a stopped broker, or a forced memory alarm. */
+/* A fault that lasts for some time: a partition, a stopped broker, a forced memory alarm or an outage. */
 typedef struct {
     const Fault *fault; /* the one that ends last; NULL if none is active */
     Micros since_us;
@@ -24,5 +24,5 @@ static inline bool active_fault_endless(const ActiveFault *active) {
 bool fault_apply(World *world, const Fault *fault, ClientTarget target);
 
 /* The ends of `restart_broker` and `memory_alarm`. */
-void fault_end_outage(World *world);
+void fault_end_broker_stop(World *world);
 void fault_end_alarm(World *world);

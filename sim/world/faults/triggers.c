@@ -6,7 +6,7 @@
 void triggers_add(World *world, const Fault *fault) {
     Triggers *triggers = &world->triggers;
     const uint32_t index = triggers->faults.count;
-    array_push(&triggers->faults, (ArmedFault){.fault = fault, .target = fault->target});
+    array_push(&triggers->faults, (ArmedFault){.fault = fault, .target = fault->target, .true_from_us = NEVER});
     switch (fault->trigger.kind) {
     case TRIGGER_AT:
         heap_push(&triggers->timed, (HeapItem){fault->trigger.at_us, index, .subject = index});
@@ -67,19 +67,27 @@ void triggers_after_step(World *world, const Handler *handler) {
     triggers->on_steps.count = kept;
 }
 
-/* The earliest time at which the condition holds if no event comes first, or NEVER. */
-static Micros holds_from_us(const World *world, Condition condition) {
+/* When the condition will have been true for long enough if no event comes first, or NEVER. */
+static Micros condition_due_us(const World *world, ArmedFault *armed) {
+    const Trigger *trigger = &armed->fault->trigger;
     double from_us = (double)world->event_us;
     double until_us = (double)(2 * LONGEST_TIME);
-    ARRAY_EACH (const Expectation, expectation, &condition) {
+    ARRAY_EACH (const Expectation, expectation, &trigger->when) {
         if (expectation->metric.field == METRIC_TIME_MS) {
             from_us = fmax(from_us, round(expectation->min * MILLISECOND));
             until_us = fmin(until_us, round(expectation->max * MILLISECOND));
         } else if (!world_meets(world, expectation)) {
+            armed->true_from_us = NEVER;
+            armed->spent = false;
             return NEVER;
         }
     }
-    return from_us <= until_us ? (Micros)from_us : NEVER;
+    if (from_us > until_us || armed->spent) {
+        return NEVER;
+    }
+    armed->true_from_us = MIN(armed->true_from_us, (Micros)from_us);
+    const Micros due_us = armed->true_from_us + trigger->held_us;
+    return (double)due_us <= until_us ? due_us : NEVER;
 }
 
 static void test_conditions(World *world, Triggers *triggers) {
@@ -87,19 +95,18 @@ static void test_conditions(World *world, Triggers *triggers) {
     triggers->tests += triggers->on_conditions.count;
     triggers->waiting.at_us = NEVER;
     ARRAY_EACH (const uint32_t, index, &triggers->on_conditions) {
-        const ArmedFault *armed = &triggers->faults.items[*index];
-        if (armed->triggered) {
-            continue;
-        }
-        const Micros from_us = holds_from_us(world, armed->fault->trigger.when);
-        if (from_us <= world->event_us) {
+        ArmedFault *armed = &triggers->faults.items[*index];
+        const bool repeats = armed->fault->trigger.repeat;
+        const Micros due_us = armed->spent && !repeats ? NEVER : condition_due_us(world, armed);
+        if (due_us <= world->event_us) {
             ring_push(&triggers->due, *index);
-            continue;
+            armed->spent = true;
+        } else if (due_us < triggers->waiting.at_us) {
+            triggers->waiting = (HeapItem){.at_us = due_us, .subject = *index};
         }
-        if (from_us < triggers->waiting.at_us) {
-            triggers->waiting = (HeapItem){.at_us = from_us, .subject = *index};
+        if (!armed->spent || repeats) {
+            triggers->on_conditions.items[kept++] = *index;
         }
-        triggers->on_conditions.items[kept++] = *index;
     }
     triggers->on_conditions.count = kept;
 }
@@ -125,6 +132,8 @@ ArmedFault *triggers_take(Triggers *triggers) {
         ring_drop_front(&triggers->due);
     } else if (heap_next_us(&triggers->timed) <= triggers->waiting.at_us) {
         index = heap_pop(&triggers->timed).subject;
+    } else {
+        triggers->faults.items[index].spent = true;
     }
     triggers->faults.items[index].triggered = true;
     return &triggers->faults.items[index];

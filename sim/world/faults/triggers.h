@@ -10,7 +10,9 @@ typedef struct {
     const Fault *fault;
     ClientTarget target; /* after a step triggers it, only the instance that ran the step */
     bool triggered;
-    bool missed;
+    bool acted;
+    bool spent; /* its condition has not been false since it was last triggered */
+    Micros true_from_us; /* of its condition; NEVER while more than its `time_ms` is false */
 } ArmedFault;
 
 typedef ARRAY(uint32_t) ArmedFaultList;
@@ -22,7 +24,7 @@ typedef struct {
     ArmedFaultList on_steps;
     ArmedFaultList on_conditions;
     RING(uint32_t) due; /* these are applied before any other event */
-    HeapItem waiting;   /* the first condition that lacks only its `time_ms`; NEVER if none does */
+    HeapItem waiting;   /* the first condition that needs only time to pass; NEVER if none does */
     uint64_t tests;     /* counts the checks of step and condition triggers, for a limit */
     Micros next_us;     /* when the next fault is due, as far as is known; or NEVER */
 } Triggers;

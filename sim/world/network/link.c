@@ -26,10 +26,13 @@ static void push_hangup(World *world, PipeId pipe) {
     packet->hangup = true;
 }
 
-COLD static void lose_frame(World *world, const Packet *packet) {
+COLD static void lose_frame(World *world, const Packet *packet, Direction direction) {
     const Frame *frame = &packet->frame;
     const ClientId client = world_channel_client(world, frame->channel);
     record_frame(world, RECORD_FRAME_LOST, frame, packet->message);
+    if (world->sink) {
+        array_last(world->sink)->to_client = direction == TO_CLIENT;
+    }
     if (frame->method == METHOD_BASIC_PUBLISH) {
         account_publish_lost(world, packet->message, client,
                              packet->sent_us > world->now_us ? FATE_UNSENT : FATE_LOST);
@@ -42,7 +45,7 @@ COLD static void lose_frame(World *world, const Packet *packet) {
 COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
     const Pipe *pipe = pipe_of(world, id);
     const Frame like = first->frame;
-    lose_frame(world, first);
+    lose_frame(world, first, id.direction);
     while (pipe->frames > 0) {
         const Packet *next = &pipe->first;
         if (next->hangup || next->frame.method != like.method ||
@@ -51,7 +54,7 @@ COLD static void lose_burst(World *world, PipeId id, const Packet *first) {
             return;
         }
         timers_cancel(&world->timers, pipe_timer(id));
-        lose_frame(world, pipe_pop(world, id));
+        lose_frame(world, pipe_pop(world, id), id.direction);
     }
 }
 
@@ -65,7 +68,7 @@ static void lose_packets(World *world, PipeId id, uint32_t kept) {
         }
         for (uint32_t place = 0; place <= packet->followers; place++) {
             const Packet lost = packet_at(packet, place);
-            lose_frame(world, &lost);
+            lose_frame(world, &lost, id.direction);
         }
     }
     pipe_truncate(world, id, kept);

@@ -6,7 +6,7 @@
 
 typedef enum {
     CHOSEN_BY_MESSAGE, /* its label or its headers */
-    CHOSEN_BY_PAST,    /* whether it was delivered or recorded before */
+    CHOSEN_BY_PAST,    /* its age, or whether it was delivered or recorded before */
     CHOSEN_BY_CHANCE,
 } ChosenBy;
 
@@ -20,7 +20,7 @@ typedef struct {
 typedef enum {
     PATH_CONTINUES,
     PATH_RETURNS,
-    PATH_FAILS, /* it throws, hangs, crashes, nacks or rejects */
+    PATH_FAILS, /* it throws, hangs, crashes, nacks, rejects or closes its channel */
 } PathEnd;
 
 /* What is known at one place in a handler. */
@@ -33,7 +33,7 @@ typedef struct {
 
 static bool reads_the_past(const BranchCondition *test) {
     return test->redelivered != OPTIONAL_UNSET || test->recorded != OPTIONAL_UNSET ||
-           test->claim != OPTIONAL_UNSET || (test->header && is_delivery_header(test->header));
+           test->claim != OPTIONAL_UNSET || test->age_us != NEVER || (test->header && is_delivery_header(test->header));
 }
 
 bool branch_reads_only_the_message(const BranchCondition *test) {
@@ -50,7 +50,7 @@ static bool matches(const BranchCondition *test, TestedMessage message) {
 static BranchChoice choose_branch(const Step *step, TestedMessage message) {
     const BranchCondition *test = &step->branch.test;
     const bool holds_when_new = test->redelivered != OPTIONAL_TRUE &&
-                                test->recorded != OPTIONAL_TRUE && test->claim != OPTIONAL_FALSE;
+                                test->recorded != OPTIONAL_TRUE && test->claim != OPTIONAL_FALSE && (test->age_us == NEVER || test->age_us == 0);
     bool holds = matches(test, message);
     ChosenBy chosen_by = CHOSEN_BY_MESSAGE;
     if (holds && holds_when_new && test->chance < 1) {
@@ -66,7 +66,7 @@ static BranchChoice choose_branch(const Step *step, TestedMessage message) {
 
 static bool is_failure(StepKind kind) {
     return kind == STEP_THROW || kind == STEP_HANG || kind == STEP_CRASH || kind == STEP_NACK ||
-           kind == STEP_REJECT;
+           kind == STEP_REJECT || kind == STEP_CLOSE_CHANNEL;
 }
 
 static bool is_ack(const Step *step) {
@@ -82,6 +82,8 @@ static PathEnd follow_path(Steps steps, PathState *state) {
         state->acked |= is_ack(step);
         if (step->kind == STEP_IF) {
             end = follow_path(choose_branch(step, state->message).usual, state);
+        } else if (step->kind == STEP_RETRY) {
+            end = follow_path(step->retry.steps, state);
         }
         if (end != PATH_CONTINUES) {
             return end;
@@ -141,14 +143,17 @@ static bool collect(StepList *out, Steps steps, PathState state) {
     }
     for (uint32_t i = 0; i < steps.count; i++) {
         const Step *step = &steps.items[i];
-        if (step->kind == STEP_EFFECT || (step->kind == STEP_PUBLISH && state.with_publishes)) {
+        PathState within = state;
+        within.acks_later |= i + 1 < acks_end;
+        if (step->kind == STEP_EFFECT) {
             array_push(out, step);
-        } else if (step->kind == STEP_IF) {
-            PathState within = state;
-            within.acks_later |= i + 1 < acks_end;
-            if (collect_branch(out, step, within)) {
-                return true;
-            }
+        }
+        if (step_forward(step) && state.with_publishes) {
+            array_push(out, step_forward(step));
+        }
+        if ((step->kind == STEP_IF && collect_branch(out, step, within)) ||
+            (step->kind == STEP_RETRY && collect(out, step->retry.steps, within))) {
+            return true;
         }
         follow_path((Steps){step, 1}, &state);
     }

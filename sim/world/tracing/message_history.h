@@ -34,6 +34,8 @@ typedef enum {
     PUBLISH_AFTER_NACK,
     PUBLISH_AFTER_TIMEOUT,
     PUBLISH_AFTER_RECONNECT,
+    PUBLISH_ROW, /* of an outbox */
+    PUBLISH_ROW_AGAIN,
 } PublishPurpose;
 
 typedef enum {

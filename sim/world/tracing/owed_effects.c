@@ -45,9 +45,9 @@ static void mark_effects(Steps steps, bool *marks) {
     ARRAY_EACH (const Step, step, &steps) {
         if (step->kind == STEP_EFFECT) {
             marks[step->effect.id.index] = true;
-        } else if (step->kind == STEP_IF) {
-            mark_effects(step->branch.then, marks);
-            mark_effects(step->branch.otherwise, marks);
+        }
+        INNER_LISTS_EACH (inner, step) {
+            mark_effects(*inner, marks);
         }
     }
 }
@@ -194,8 +194,9 @@ static int64_t next_tested_value(Steps steps, const char *header, int64_t value,
             if (test->header && strcmp(test->header, header) == 0 && test->header_min > value) {
                 best = MIN(best, test->header_min);
             }
-            best = next_tested_value(step->branch.then, header, value, best);
-            best = next_tested_value(step->branch.otherwise, header, value, best);
+        }
+        INNER_LISTS_EACH (inner, step) {
+            best = next_tested_value(*inner, header, value, best);
         }
     }
     return best;
@@ -336,6 +337,9 @@ static void search_free(RouteSearch *search) {
 static void pass_other_flows(RouteSearch *search) {
     OwedEffects *owed = search->owed;
     ARRAY_EACH (const PublisherSpec, publisher, &owed->scenario->publishers) {
+        if (publisher->outbox) {
+            continue;
+        }
         RouteSearch other = search_begin(
             owed, compose_content(owed->contents, publisher, NULL, NULL), NO_ID(EffectId));
         search_follow(&other, 0);

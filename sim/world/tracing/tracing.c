@@ -23,7 +23,11 @@ static void add(World *world, MessageId message, MessageEvent event) {
 }
 
 void trace_publish(World *world, const Client *client, Message message, PublishPurpose purpose) {
-    owe(world, message.id, owed_when_published(world->accounts.owed, message.content));
+    if (purpose == PUBLISH_NEW) {
+        owe(world, message.id, owed_when_published(world->accounts.owed, message.content));
+        order_note_publish(&world->accounts.order, world->scenario, client->id.index, message,
+                           content_get(world->contents, message.content)->routing_key);
+    }
     add(world, message.id,
         (MessageEvent){NULL, client->id, NO_ID(QueueId), message.content, MESSAGE_PUBLISHED,
                        .detail = (uint8_t)purpose});
@@ -114,12 +118,12 @@ static MessageEvent event_in_consumer(ClientId client, const Delivery *delivery,
 /* The steps that a handler begins when it leaves the usual path. */
 static Steps error_path(const ConsumerSpec *consumer, const Step *step, StepOutcome outcome) {
     if (step->kind == STEP_THROW) {
-        return consumer->on_error;
+        return outcome == OUTCOME_CAUGHT ? (Steps){0} : consumer->on_error;
     }
     if (step->kind == STEP_IF && !branch_reads_only_the_message(&step->branch.test)) {
         return outcome == OUTCOME_TEST_HELD ? step->branch.then : step->branch.otherwise;
     }
-    return step->kind == STEP_PUBLISH ? (Steps){step, 1} : (Steps){0};
+    return step_forward(step) ? (Steps){step, 1} : (Steps){0};
 }
 
 void trace_handler(World *world, RecordKind kind, const Client *client, const ClientDelivery *held,
@@ -128,7 +132,7 @@ void trace_handler(World *world, RecordKind kind, const Client *client, const Cl
     if (kind == RECORD_HANDLER_ENDED) {
         add(world, delivery->message.id,
             event_in_consumer(client->id, delivery, MESSAGE_HANDLER_ENDED, outcome));
-    } else if (step->kind != STEP_WORK && step->kind != STEP_LOG) {
+    } else if (kind == RECORD_STEP && step->kind != STEP_WORK && step->kind != STEP_LOG && step->kind != STEP_RETRY) {
         const ConsumerSpec *consumer = client->consumer.spec;
         owe(world, delivery->message.id,
             owed_by_steps(world->accounts.owed, consumer, error_path(consumer, step, outcome),

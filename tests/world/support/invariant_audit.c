@@ -17,7 +17,7 @@ typedef struct {
 /* What the records have said of one message. */
 typedef struct {
     bool published;
-    bool kept_for_resend; /* perhaps: the views do not show a publisher's own copy */
+    bool kept_for_resend; /* perhaps: the views do not show a publisher's own copy, or its row */
     uint32_t publishing;  /* sent, and neither lost nor taken in */
     uint32_t queued;
     uint32_t delivering; /* sent, and neither lost nor received */
@@ -78,6 +78,8 @@ static void count_record(Audit *audit, const EventRecord *record) {
     const bool by_publisher = record->client.index < scenario->publishers.count;
     if (record->kind == RECORD_NOTICE) {
         count_notice(counts, &record->notice);
+    } else if (record->kind == RECORD_STEP) {
+        counts->kept_for_resend |= record->step.step->kind == STEP_EFFECT && record->step.step->effect.outbox;
     } else if (record->kind > RECORD_FRAME_LOST) {
         return;
     } else if (frame_delivers(&record->frame)) {

@@ -18,6 +18,7 @@ typedef struct {
     uint32_t queues;
     uint32_t publishers;
     uint32_t consumers;
+    bool has_relay;
     uint32_t instances[MAX_CONSUMERS];
 } Generator;
 
@@ -138,6 +139,12 @@ static void put_client(Generator *g) {
 }
 
 static void put_publisher(Generator *g, uint32_t index) {
+    if (index == g->publishers) {
+        put(g, "{'name': 'relay', 'outbox': true, " ADDRESS "(|, 'every': " PAUSE ")(|||, 'confirms': false)(|, 'restart_after': " PAUSE ")");
+        put_client(g);
+        put(g, "}");
+        return;
+    }
     text_format(g->out, "{\"name\": \"p%u\"", index);
     put_client(g);
     put(g, ", " ADDRESS ", 'count': (2|3|5|12)(|, 'every': " SPAN ")");
@@ -154,18 +161,26 @@ static void put_publisher(Generator *g, uint32_t index) {
     put(g, "}");
 }
 
+#define CONFIRMED "{'publish': {" ADDRESS ", 'confirm': true, 'mandatory': " FLAG "}}"
+
 static void put_steps(Generator *g, uint32_t depth, const char *last);
 
 static void put_step(Generator *g, uint32_t depth) {
     if (depth < DEEPEST_BRANCH && one_in(g, 3)) {
         put(g,
             "{'if': {('label': 'bad'|'label': 'bad'|'redelivered': " FLAG "|'recorded': " FLAG
-            "|'claim': " FLAG "|'chance': 0.3|'deaths': 2|'header': {'name': 'tries', 'min': 2})},"
+            "|'claim': " FLAG "|'chance': 0.3|'deaths': 2|'header': {'name': 'tries', 'min': 2}|'age': '300ms')},"
             " 'then': ");
-        put_steps(g, depth + 1, "('throw'|'throw'|'return'|'hang'|'crash'|'ack'|{'log': 'odd'})");
+        put_steps(g, depth + 1, "('throw'|'throw'|'return'|'hang'|'crash'|'close_channel'|'ack'|{'log': 'odd'})");
         put(g, ", 'else': ");
         put_steps(g, depth + 1, "{'log': 'even'}");
         put(g, "}");
+    } else if (depth < DEEPEST_BRANCH && one_in(g, 7)) {
+        put(g, "{'retry': {'attempts': (1|2|3)(|, 'wait': " PAUSE "(|, 'factor': 2)), 'steps': ");
+        put_steps(g, depth + 1, "({'effect': 'charge'}|{'if': {'chance': 0.5}, 'then': ['throw']}|" CONFIRMED ")");
+        put(g, "}}");
+    } else if (one_in(g, 8)) {
+        put(g, g->has_relay ? "{'effect': {'name': 'save', 'once': " FLAG ", 'outbox': 'relay'}}" : "({'pause': " PAUSE "}|" CONFIRMED ")");
     } else {
         put(g, "({'work': " SPAN "}|{'work': " SPAN "}|{'work': " SPAN "}|{'effect': 'charge'}|"
                "{'effect': {'name': '(charge|ship)', 'once': true}}|'record'|"
@@ -234,7 +249,7 @@ static void put_consumer_target(Generator *g) {
 
 static void put_client_target(Generator *g) {
     if (one_in(g, 3)) {
-        put(g, ", 'target': '$p'");
+        put(g, g->has_relay ? ", 'target': '($p|relay)'" : ", 'target': '$p'");
     } else {
         put_consumer_target(g);
     }
@@ -251,11 +266,11 @@ static void put_client_target(Generator *g) {
 
 static void put_trigger(Generator *g, bool by_step) {
     if (by_step && one_in(g, 3)) {
-        put(g, "{'after': {'step': '(work|ack|effect|record|if|throw|publish|nack)'}");
+        put(g, "{'after': {'step': '(work|ack|effect|record|if|throw|publish|nack|retry)'}");
     } else {
         put(g,
             "{('at': " PAUSE "|'at': '(0s|3ms|450ms|5s)'|'after': {'event': (1|2|3|4|5|6)(0|3|7)}|"
-            "'when': {'queues.$q.(ready|unacked)': {'min': (1|2)}})");
+            "'when': {'queues.$q.(ready|unacked)': {'min': (1|2)}}(|, 'held': " PAUSE ")(|, 'repeat': true))");
     }
 }
 
@@ -272,6 +287,8 @@ static void put_fault(Generator *g, uint32_t index) {
     text_format(g->out, ", \"do\": \"%s\"", fault_kind_name(kind));
     if (kind == FAULT_RESTART_BROKER || kind == FAULT_MEMORY_ALARM) {
         put(g, ", 'for': " PAUSE);
+    } else if (kind == FAULT_OUTAGE) {
+        put(g, ", 'target': 'effects.charge'(|, 'for': " PAUSE ")(|, 'applied': true)");
     } else if (kind == FAULT_PUBLISH) {
         put(g, ", 'target': '$p'(|, 'label': 'bad')");
     } else {
@@ -290,6 +307,7 @@ void generate_scenario(uint64_t seed, Text *out) {
     g->queues = 1 + roll(g, 3);
     g->publishers = 1 + roll(g, MAX_PUBLISHERS);
     g->consumers = 1 + roll(g, MAX_CONSUMERS);
+    g->has_relay = one_in(g, 4);
     text_format(out, "{\"seed\": %u, \"broker\": {\"version\": \"%s\"", 1 + roll(g, 1000),
                 version_name(g->version));
     maybe(g, 4, ", 'consumer_timeout': '(1s|30s)'");
@@ -301,10 +319,10 @@ void generate_scenario(uint64_t seed, Text *out) {
     put(g, ", 'bindings': ");
     put_list(g, g->queues, put_binding);
     put(g, ", 'publishers': ");
-    put_list(g, g->publishers, put_publisher);
+    put_list(g, g->publishers + g->has_relay, put_publisher);
     put(g, ", 'consumers': ");
     put_list(g, g->consumers, put_consumer);
-    put(g, ", 'faults': ");
+    put(g, ", 'effects': ['charge'], 'faults': ");
     put_list(g, roll(g, 5), put_fault);
     put(g, "}");
 }
