@@ -405,24 +405,33 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "\"reconnect_after\".",
             "heartbeats",
         },
-    [ADVICE_ERROR_IS_NO_PROOF] = {
-            "A call that times out may have succeeded. The caller cannot tell, so a retry can do the work again.",
+    [ADVICE_ERROR_IS_NO_PROOF] =
+        {
+            "A call that times out may have succeeded. The caller cannot tell, so a retry can do "
+            "the work again.",
             MAKE_IT_IDEMPOTENT,
             "idempotent-retries",
         },
-    [ADVICE_OUTBOX_REPEATS] = {
-            "An outbox loses no message, but it can send one twice. Its relay deletes a row only after the confirm.",
+    [ADVICE_OUTBOX_REPEATS] =
+        {
+            "An outbox loses no message, but it can send one twice. Its relay deletes a row only "
+            "after the confirm.",
             MAKE_IT_IDEMPOTENT,
             "idempotent-retries",
         },
-    [ADVICE_OUTAGE] = {
-            "During an outage every message fails, although nothing is wrong with it. A handler that gives up on a failed message then gives up on all of them.",
-            "Treat an outage differently from a bad message. Retry with a wait, or stop consuming for a while and requeue the message.",
+    [ADVICE_OUTAGE] =
+        {
+            "During an outage every message fails, although nothing is wrong with it. A handler "
+            "that gives up on a failed message then gives up on all of them.",
+            "Treat an outage differently from a bad message. Retry with a wait, or stop consuming "
+            "for a while and requeue the message.",
             "retry-with-backoff",
         },
-    [ADVICE_TOO_OLD] = {
+    [ADVICE_TOO_OLD] =
+        {
             "RabbitMQ deletes an acked message, whether or not its work was done.",
-            "If old messages still matter, send them to a parking queue. If they do not, give them a TTL.",
+            "If old messages still matter, send them to a parking queue. If they do not, give them "
+            "a TTL.",
             "retry-with-backoff",
         },
     [ADVICE_HEAD_OF_LINE] =

@@ -160,7 +160,8 @@ const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client) {
 }
 
 bool client_is_relay(const Scenario *scenario, ClientId client) {
-    return client.index < scenario->publishers.count && scenario->publishers.items[client.index].outbox;
+    return client.index < scenario->publishers.count &&
+           scenario->publishers.items[client.index].outbox;
 }
 
 bool consumes_from(const ConsumerInstance *instance, const char *queue) {

@@ -52,7 +52,8 @@ static const char *const FAULT_VERBS[FAULT_KIND_COUNT] = {
 static void describe_fault(Text *out, const Fault *fault) {
     const Json *frame = json_get(fault->origin, "frame");
     const char *name = fault->effect_name ? fault->effect_name : fault->target.name;
-    text_format(out, name ? "`%s` %s" : "%s %s", name ? name : "The broker", FAULT_VERBS[fault->kind]);
+    text_format(out, name ? "`%s` %s" : "%s %s", name ? name : "The broker",
+                FAULT_VERBS[fault->kind]);
     if (fault->applied) {
         text_add(out, ", in which each call does its work and then times out,");
     }

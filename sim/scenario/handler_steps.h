@@ -49,7 +49,7 @@ typedef struct {
     OptionalBool mandatory;
 } MessageProperties;
 
-ID_TYPE(EffectId); /* into Scenario.effects */
+ID_TYPE(EffectId);    /* into Scenario.effects */
 ID_TYPE(PublisherId); /* into Scenario.publishers */
 
 typedef enum {
@@ -79,12 +79,12 @@ const char *step_kind_name(StepKind kind);
  * step of its own, which is in no handler. */
 typedef enum {
     ERROR_PLAIN,
-    ERROR_OUTAGE,        /* an effect was not applied */
-    ERROR_NO_ANSWER,     /* an effect was applied, but its call failed */
-    ERROR_NACKED,        /* these three end the wait for a confirm */
+    ERROR_OUTAGE,    /* an effect was not applied */
+    ERROR_NO_ANSWER, /* an effect was applied, but its call failed */
+    ERROR_NACKED,    /* these three end the wait for a confirm */
     ERROR_RETURNED,
-    ERROR_NO_CONFIRM,    /* the channel was lost */
-    ERROR_LATE_SETTLE,   /* an ack, a nack or a reject found no channel */
+    ERROR_NO_CONFIRM,  /* the channel was lost */
+    ERROR_LATE_SETTLE, /* an ack, a nack or a reject found no channel */
     ERROR_KIND_COUNT,
 } ErrorKind;
 
@@ -111,9 +111,9 @@ struct Step {
         struct {
             const char *name;
             EffectId id;
-            bool once;            /* a repeat for the same id does nothing */
-            bool idempotency_key; /* that is because an outside service is given the id */
-            bool from_ledger;     /* a real program applied it, at a time that is not known */
+            bool once;              /* a repeat for the same id does nothing */
+            bool idempotency_key;   /* that is because an outside service is given the id */
+            bool from_ledger;       /* a real program applied it, at a time that is not known */
             const char *relay_name; /* the publisher whose outbox gets a row, or NULL */
             PublisherId relay;
             const Step *outbox; /* the publish that this row will cause, or NULL */
@@ -167,7 +167,9 @@ static inline bool step_awaits_confirm(const Step *step) {
 
 /* Returns the `publish` step that sends the message on, at once or through an outbox; or NULL. */
 static inline const Step *step_forward(const Step *step) {
-    return step->kind == STEP_PUBLISH ? step : step->kind == STEP_EFFECT ? step->effect.outbox : NULL;
+    return step->kind == STEP_PUBLISH  ? step
+           : step->kind == STEP_EFFECT ? step->effect.outbox
+                                       : NULL;
 }
 
 /* Returns how long a `retry` waits after that attempt has failed. The first attempt is 1. */

@@ -8,7 +8,7 @@
 #include "scenario/metric.h"
 #include "wire/script_step.h"
 
-ID_TYPE(ConsumerId);  /* into Scenario.instances */
+ID_TYPE(ConsumerId); /* into Scenario.instances */
 
 typedef struct {
     Version version;
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *connection; /* shared by the clients that give the same name; NULL for its own */
-    Micros start_us; /* NEVER if only a fault starts it */
+    Micros start_us;        /* NEVER if only a fault starts it */
     Micros reconnect_after_us;
     Micros restart_after_us;
     Micros heartbeat_us; /* 0 for off */
@@ -147,7 +147,7 @@ typedef struct {
     FaultKind kind;
     Trigger trigger;
     ClientTarget target; /* of kind CLIENT_NONE for the broker, and for an outage */
-    EffectId effect; /* of an outage, as is the next */
+    EffectId effect;     /* of an outage, as is the next */
     const char *effect_name;
     Micros for_us;
     bool clean;
@@ -196,7 +196,7 @@ typedef struct {
     /* Derived from the above. */
     SLICE(ConsumerInstance) instances;
     SLICE(const char *) effects;
-    bool tests_age; /* some handler does */
+    bool tests_age;               /* some handler does */
     uint32_t message_count;       /* every MessageId but the extra ones is below this */
     uint32_t most_extra_messages; /* how many extra messages of a client a file can name */
     const struct NameIndex *names;

@@ -14,7 +14,7 @@ enum {
     MAX_STEPS = 1000,          /* in one list */
     MAX_EFFECTS = 1000,
     MAX_ATTEMPTS = 1000000, /* of one `retry` step */
-    MAX_LABELS = 1000, /* that one publisher draws from */
+    MAX_LABELS = 1000,      /* that one publisher draws from */
     MAX_SETTINGS_AT_ONCE = 200,
     MAX_FAULTS = 10000,
     MAX_PATTERN_STEPS = 100000000, /* to match every policy with every name */

@@ -64,9 +64,9 @@ typedef enum {
     OUTCOME_LEFT_UNSETTLED,  /* the handler ended, and its delivery is still unacked */
     OUTCOME_TIMED_OUT,       /* made to throw by `handler_timeout` */
     OUTCOME_KILLED,          /* made to throw by a fault */
-    OUTCOME_EFFECT_FAILED, /* an outage kept it from being applied */
-    OUTCOME_CAUGHT, /* a throw that a `retry` step catches, whatever its cause */
-    OUTCOME_RETRY_WAITS, /* an attempt has failed, and another will follow */
+    OUTCOME_EFFECT_FAILED,   /* an outage kept it from being applied */
+    OUTCOME_CAUGHT,          /* a throw that a `retry` step catches, whatever its cause */
+    OUTCOME_RETRY_WAITS,     /* an attempt has failed, and another will follow */
     OUTCOME_RETRY_GAVE_UP,
 } StepOutcome;
 
@@ -114,7 +114,7 @@ typedef struct {
     RecordKind kind;
     ClientId client;   /* none if no client is involved */
     MessageId message; /* none if no one message is */
-    bool to_client; /* the direction of RECORD_FRAME_LOST */
+    bool to_client;    /* the direction of RECORD_FRAME_LOST */
     union {
         Frame frame;
         Notice notice;

@@ -40,8 +40,10 @@ ClientId world_channel_client(const World *world, ChannelId channel) {
 
 static bool awaits_start(const World *world, ClientId client) {
     ARRAY_EACH (const ArmedFault, armed, &world->triggers.faults) {
-        if (armed->fault->kind == FAULT_START && (!armed->triggered || armed->fault->trigger.repeat) &&
-            client.index - client_of_target(world->scenario, armed->target).index < armed->target.count) {
+        if (armed->fault->kind == FAULT_START &&
+            (!armed->triggered || armed->fault->trigger.repeat) &&
+            client.index - client_of_target(world->scenario, armed->target).index <
+                armed->target.count) {
             return true;
         }
     }
@@ -88,7 +90,8 @@ uint32_t world_unpublished(const World *world, PublisherId publisher) {
 }
 
 uint32_t world_outbox_rows(const World *world, PublisherId relay) {
-    const Publisher *own = &client_at(world, client_of_publisher(world->scenario, relay))->publisher;
+    const Publisher *own =
+        &client_at(world, client_of_publisher(world->scenario, relay))->publisher;
     return own->spec->outbox ? own->rows.count + own->awaited : 0;
 }
 
@@ -128,7 +131,8 @@ static DeliveryView delivery_view(const World *world, const ClientDelivery *held
         view.step = handler->step;
         view.threw = handler->threw;
         view.awaits_confirm = handler->state == HANDLER_CONFIRMING;
-        view.retry = !view.step || view.step->kind == STEP_RETRY ? view.step : view.step->enclosing_retry;
+        view.retry =
+            !view.step || view.step->kind == STEP_RETRY ? view.step : view.step->enclosing_retry;
         view.attempt = view.retry ? handler->attempts[view.retry->retry.depth] : 0;
         if (handler->state == HANDLER_HUNG) {
             view.state = DELIVERY_HUNG;

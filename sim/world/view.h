@@ -44,7 +44,7 @@ typedef struct {
     bool io_blocked;          /* its work blocks its I/O */
     Micros silent_us;         /* since when the broker has heard nothing, or NEVER */
     Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
-    bool awaits_start; /* a `start` fault for it can still come */
+    bool awaits_start;        /* a `start` fault for it can still come */
 } ClientView;
 
 ClientView world_client(const World *world, ClientId client);
@@ -70,7 +70,7 @@ typedef struct {
     Micros work_from_us; /* the `work` step or the retry's wait under way; both NEVER if none */
     Micros work_until_us;
     const Step *retry; /* the innermost `retry` that its handler is in or waits for, or NULL */
-    uint32_t attempt; /* of that retry: the one that runs or is waited for, from 1 */
+    uint32_t attempt;  /* of that retry: the one that runs or is waited for, from 1 */
     bool awaits_confirm;
 } DeliveryView;
 
@@ -81,7 +81,7 @@ typedef struct {
     uint32_t hung;
     uint32_t abandoned;
     uint32_t stale;
-    Micros flush_us; /* when an unfilled batch will run, or NEVER */
+    Micros flush_us;        /* when an unfilled batch will run, or NEVER */
     Micros paused_until_us; /* when its latest `pause` ends or ended; 0 if it has had none */
 } ConsumerView;
 

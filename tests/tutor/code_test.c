@@ -98,17 +98,19 @@ static void assert_each_step_has_a_line(const ClientCode *code, Steps steps) {
 }
 
 TEST(every_step_has_a_line_in_every_language) {
-    Lesson *lesson =
-        load("a.json",
-             CONSUMER("'queue': 'jobs', 'handler': [{'work': {'mean': '1s'}}, 'record', {'ack': "
-                      "{'multiple': true}},"
-                      "{'if': {'recorded': true, 'claim': false, 'chance': 0.5, 'deaths': 2, "
-                      "'header': {'name': 'n', 'min': 1}}, 'then': ['hang'], 'else': ['crash']},"
-                      "{'effect': {'name': 'e', 'once': true}}, {'publish': {'routing_key': "
-                      "'jobs', 'increment': 'n'}}, {'log': 'x'},"
-                      "{'retry': {'attempts': 2, 'wait': '1s', 'factor': 2, 'steps': [{'pause': '1s'}, {'publish': {'confirm': true}}, {'if': {'age': '1s'}, 'then': ['close_channel']}]}},"
-"{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
-                      "true}}, {'reject': {'requeue': true}}, 'throw']"));
+    Lesson *lesson = load(
+        "a.json",
+        CONSUMER(
+            "'queue': 'jobs', 'handler': [{'work': {'mean': '1s'}}, 'record', {'ack': "
+            "{'multiple': true}},"
+            "{'if': {'recorded': true, 'claim': false, 'chance': 0.5, 'deaths': 2, "
+            "'header': {'name': 'n', 'min': 1}}, 'then': ['hang'], 'else': ['crash']},"
+            "{'effect': {'name': 'e', 'once': true}}, {'publish': {'routing_key': "
+            "'jobs', 'increment': 'n'}}, {'log': 'x'},"
+            "{'retry': {'attempts': 2, 'wait': '1s', 'factor': 2, 'steps': [{'pause': '1s'}, "
+            "{'publish': {'confirm': true}}, {'if': {'age': '1s'}, 'then': ['close_channel']}]}},"
+            "{'if': {'redelivered': true}, 'then': ['return']}, {'nack': {'requeue': "
+            "true}}, {'reject': {'requeue': true}}, 'throw']"));
     ClientCode code = {0};
     ARRAY_EACH (const Language, language, &languages.list) {
         code_render(&code, language, lesson->scenario->instances.items);

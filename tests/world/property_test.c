@@ -5,7 +5,7 @@
 #include "world/support/random_scenarios.h"
 
 enum {
-    USUAL_SEEDS = 600,
+    USUAL_SEEDS = 1000,
     MAX_EVENTS_A_RUN = 400,
 };
 

@@ -185,7 +185,8 @@ static void explain_missing_resend(const LossSearch *search, ClientId sender, Ca
 
 /* The handler's exception is a fact of its own if an outage caused it. */
 static bool add_outage(const LossSearch *search, const HandlerEvents *handler, Cause *cause) {
-    const bool found = handler->thrown != NO_INDEX && search->events[handler->thrown].step->error == ERROR_OUTAGE;
+    const bool found =
+        handler->thrown != NO_INDEX && search->events[handler->thrown].step->error == ERROR_OUTAGE;
     if (found) {
         cause_add(cause, FACT_SERVICE_WAS_DOWN, ADVICE_NONE);
     }
@@ -197,7 +198,9 @@ static CauseFact early_ack_fact(const Step *publish, bool unroutable) {
     if (!publish->publish.confirm) {
         return FACT_ACKED_WITHOUT_CONFIRM;
     }
-    return unroutable && publish->publish.properties.mandatory != OPTIONAL_TRUE ? FACT_CONFIRMED_BUT_UNROUTABLE : FACT_ACKED_DESPITE_CONFIRM;
+    return unroutable && publish->publish.properties.mandatory != OPTIONAL_TRUE
+               ? FACT_CONFIRMED_BUT_UNROUTABLE
+               : FACT_ACKED_DESPITE_CONFIRM;
 }
 
 /* A queue removed it. */
@@ -274,13 +277,15 @@ static void explain_removal(const LossSearch *search, uint32_t end, Cause *cause
         explain_restart(search, end, cause);
     } else {
         const HandlerEvents handler = read_handler(search, parent_of(search, end));
-        const bool was_held = reason == REASON_DELIVERY_LIMIT && search->events[end].flags & EVENT_WAS_UNACKED;
+        const bool was_held =
+            reason == REASON_DELIVERY_LIMIT && search->events[end].flags & EVENT_WAS_UNACKED;
         const bool outage = was_held && add_outage(search, &handler, cause);
         if (was_held && !outage && handler.discarded != NO_INDEX) {
             cause_add(cause, FACT_KEPT_CRASHING, ADVICE_NONE);
         }
         const bool listed = reason < COUNT_OF(FACTS) && FACTS[reason] != FACT_NONE;
-        cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED, outage ? ADVICE_OUTAGE : advice_for_removal(reason));
+        cause_add(cause, listed ? FACTS[reason] : FACT_QUEUE_DELETED,
+                  outage ? ADVICE_OUTAGE : advice_for_removal(reason));
     }
     if (reason_dead_letters(reason)) {
         explain_dead_letter(search, end, cause);
@@ -416,8 +421,8 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
     const bool applies = client_applies(search, cause->client);
     const bool interrupted = handler.thrown != NO_INDEX || handler.discarded != NO_INDEX ||
                              handler.unsent_publish != NO_INDEX;
-    const bool forwards = consumer && !consumer->by_hand &&
-                          consumer_any_step(consumer, is_publish_step);
+    const bool forwards =
+        consumer && !consumer->by_hand && consumer_any_step(consumer, is_publish_step);
     const bool gave_up =
         !interrupted && handler.retry_branch != NO_INDEX && !handler.left_unsettled;
     const bool sent_elsewhere = !interrupted && !gave_up && handler.forwards.off_route != NO_INDEX;
@@ -426,7 +431,9 @@ static void explain_ack(const LossSearch *search, uint32_t end, Cause *cause) {
         explain_failed_publish(search, handler.forwards.failure, cause);
         cause->forwarder = cause->client;
         const bool unroutable = search->events[handler.forwards.failure].kind == MESSAGE_UNROUTABLE;
-        cause_add(cause, early_ack_fact(search->events[parent_of(search, handler.forwards.failure)].step, unroutable),
+        cause_add(cause,
+                  early_ack_fact(search->events[parent_of(search, handler.forwards.failure)].step,
+                                 unroutable),
                   unroutable ? ADVICE_NONE : ADVICE_CONFIRM_BEFORE_ACK);
     } else if (!applies &&
                (!forwards || sent_elsewhere || !any_consumer_applies(search, NO_ID(QueueId)))) {

@@ -25,7 +25,8 @@ static ChainFork find_fork(const EventChain *chain, uint32_t first, uint32_t sec
 static const MessageEvent *step_before(const EventChain *chain, uint32_t delivery, StepKind kind,
                                        uint32_t end) {
     CHILDREN_EACH(child, chain, delivery) {
-        if (child < end && event_is_step(&chain->events.items[child], kind) && chain->events.items[child].detail != OUTCOME_CAUGHT) {
+        if (child < end && event_is_step(&chain->events.items[child], kind) &&
+            chain->events.items[child].detail != OUTCOME_CAUGHT) {
             return &chain->events.items[child];
         }
     }
@@ -164,7 +165,9 @@ static Cause explain_second_publish(const MessageEvent *publish) {
     Cause cause = cause_new(publish);
     if (publish->kind == MESSAGE_PUBLISHED) {
         cause_add(&cause, FACTS[publish->detail],
-                  FACTS[publish->detail] == FACT_SAME_ID_PUBLISHED_TWICE ? ADVICE_SAME_ID : publish->detail == PUBLISH_ROW_AGAIN ? ADVICE_OUTBOX_REPEATS : ADVICE_RESEND);
+                  FACTS[publish->detail] == FACT_SAME_ID_PUBLISHED_TWICE ? ADVICE_SAME_ID
+                  : publish->detail == PUBLISH_ROW_AGAIN                 ? ADVICE_OUTBOX_REPEATS
+                                                                         : ADVICE_RESEND);
     }
     return cause;
 }

@@ -29,7 +29,8 @@ static bool same_queue_and_client(const EventChain *chain, uint32_t earlier, uin
 }
 
 static bool wrote_row_of(const EventChain *chain, uint32_t effect, uint32_t publish) {
-    return chain->events.items[effect].step->effect.relay.index == chain->events.items[publish].client.index;
+    return chain->events.items[effect].step->effect.relay.index ==
+           chain->events.items[publish].client.index;
 }
 
 /* A requeued copy is delivered with the `redelivered` flag, and a new one usually is not. */
@@ -51,7 +52,8 @@ static bool can_belong_to(const EventChain *chain, uint32_t delivery, uint32_t l
     CHILDREN_EACH(child, chain, delivery) {
         const Step *step = chain->events.items[child].step;
         const bool runs_once = step && !step->enclosing_retry && step->kind != STEP_THROW;
-        if (step && (waited || (step == event->step && (runs_once || event_is_uncaught(&chain->events.items[child]))))) {
+        if (step && (waited || (step == event->step &&
+                                (runs_once || event_is_uncaught(&chain->events.items[child]))))) {
             return false;
         }
     }
@@ -127,7 +129,8 @@ static uint32_t find_parent(OpenEvents *open, uint32_t index) {
     switch (kind) {
     case MESSAGE_PUBLISHED:
         return chain->events.items[index].detail == PUBLISH_ROW
-                   ? find_open(chain, &open->in_outboxes, index, wrote_row_of, wrote_row_of, true) : NO_INDEX;
+                   ? find_open(chain, &open->in_outboxes, index, wrote_row_of, wrote_row_of, true)
+                   : NO_INDEX;
     case MESSAGE_PUBLISH_LOST:
         return find_open(chain, &open->publishing, index, same_client, same_client, true);
     case MESSAGE_UNROUTABLE:

@@ -351,9 +351,10 @@ static bool check_retrying(const ConsumerDiagnosis *c) {
         if (held->retry && held->step == held->retry && held->work_until_us != NEVER) {
             TextSubject subject = c->context.subject;
             subject.message = held->message.id;
-            diagnosis_add_about(&c->context, &subject, DIAGNOSIS_RETRYING,
-                                &(TextValues){.number = count_describe(held->attempt).text,
-                                              .size = count_describe(held->retry->retry.attempts).text});
+            diagnosis_add_about(
+                &c->context, &subject, DIAGNOSIS_RETRYING,
+                &(TextValues){.number = count_describe(held->attempt).text,
+                              .size = count_describe(held->retry->retry.attempts).text});
             diagnosis_add_countdown(&c->context, DIAGNOSIS_NEXT_ATTEMPT_IN, held->work_until_us);
             return diagnosis_set_status(&c->context, "retrying", TONE_WARNING);
         }
@@ -468,7 +469,8 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
         return;
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||
-        check_overdue(&c) || check_retrying(&c) || check_held_loop(&c) || check_past_errors(&c, client->close, 2)) {
+        check_overdue(&c) || check_retrying(&c) || check_held_loop(&c) ||
+        check_past_errors(&c, client->close, 2)) {
         return;
     }
     if (client->state == CLIENT_DRAINING) {

@@ -49,7 +49,11 @@ void diagnose_publisher(const DiagnosisContext *context, PublisherId id) {
                                    DIAGNOSIS_AWAITS_CONFIRMS)) {
         diagnosis_set_status(context, "unconfirmed", TONE_PLAIN);
     } else {
-        diagnosis_set_status(context, client_is_relay(context->subject.scenario, context->subject.client) ? "outbox empty" : "done", TONE_PLAIN);
+        diagnosis_set_status(context,
+                             client_is_relay(context->subject.scenario, context->subject.client)
+                                 ? "outbox empty"
+                                 : "done",
+                             TONE_PLAIN);
     }
 }
 

@@ -59,10 +59,14 @@ static void add_outages(RunDiagnosis *diagnosis, const World *world) {
     for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
         const OutageView outage = world_outage(world, effect);
         if (outage.kind != OUTAGE_NONE) {
-            const char *text = sentence_keep(&diagnosis->arena,
-                &DIAGNOSIS_SENTENCES[outage.kind == OUTAGE_REFUSES ? DIAGNOSIS_OUTAGE : DIAGNOSIS_NO_ANSWERS], &subject,
-                &(TextValues){.time = time_describe_rounded(outage.since_us).text});
-            diagnosis_add_line(diagnosis, (DiagnosisLine){scenario->effects.items[effect.index], "outage", TONE_HARM, text, .message = NO_ID(MessageId)});
+            const char *text = sentence_keep(
+                &diagnosis->arena,
+                &DIAGNOSIS_SENTENCES[outage.kind == OUTAGE_REFUSES ? DIAGNOSIS_OUTAGE
+                                                                   : DIAGNOSIS_NO_ANSWERS],
+                &subject, &(TextValues){.time = time_describe_rounded(outage.since_us).text});
+            diagnosis_add_line(diagnosis,
+                               (DiagnosisLine){scenario->effects.items[effect.index], "outage",
+                                               TONE_HARM, text, .message = NO_ID(MessageId)});
         }
     }
 }

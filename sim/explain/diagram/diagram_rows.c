@@ -29,7 +29,8 @@ static void set_label(const DiagramBuilder *builder, SequenceRow *row, DiagramLa
     if (record->kind == RECORD_STEP && record->step.step->kind == STEP_EFFECT) {
         subject.effect = record->step.step->effect.id;
     } else if (record->kind == RECORD_FAULT || record->kind == RECORD_FAULT_ENDED) {
-        subject.effect = record->fault->kind == FAULT_OUTAGE ? record->fault->effect : subject.effect;
+        subject.effect =
+            record->fault->kind == FAULT_OUTAGE ? record->fault->effect : subject.effect;
     }
     text_add_sentence(&row->label, &DIAGRAM_LABELS[label], &subject, values);
 }
@@ -81,7 +82,10 @@ static bool label_frame(const DiagramBuilder *builder, SequenceRow *row, const F
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
         row->tone = frame->method == METHOD_BASIC_ACK ? TONE_GOOD : TONE_WARNING;
-        set_label(builder, row, settlement_label(frame, row->from.kind == LANE_PUBLISHER || builder->record->to_client || builder->record->kind == RECORD_CLIENT_RECEIVED),
+        set_label(builder, row,
+                  settlement_label(frame, row->from.kind == LANE_PUBLISHER ||
+                                              builder->record->to_client ||
+                                              builder->record->kind == RECORD_CLIENT_RECEIVED),
                   &(TextValues){.tag = digits_of(frame->settlement.delivery_tag).text});
         return true;
     case METHOD_BASIC_RETURN:
@@ -118,7 +122,8 @@ static DiagramLane receiving_lane(const DiagramBuilder *builder) {
 
 static bool goes_to_broker(const DiagramBuilder *builder) {
     const EventRecord *record = builder->record;
-    return record->kind == RECORD_FRAME_LOST ? !record->to_client : record->kind == RECORD_BROKER_RECEIVED;
+    return record->kind == RECORD_FRAME_LOST ? !record->to_client
+                                             : record->kind == RECORD_BROKER_RECEIVED;
 }
 
 /* Rows are in the order of arrival. If a lane sends two frames and nothing else happens before they

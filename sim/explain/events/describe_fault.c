@@ -149,7 +149,8 @@ void describe_fault_event(const EventWriter *writer) {
     } else if (fault->kind == FAULT_OUTAGE) {
         raise_tone(writer, TONE_HARM);
         add_about_outage(writer, fault->applied ? EVENT_ANSWERS_STOP : EVENT_OUTAGE_STARTS);
-        event_add(writer, fault->applied ? EVENT_MEANING_OF_NO_ANSWERS : EVENT_MEANING_OF_OUTAGE, NULL);
+        event_add(writer, fault->applied ? EVENT_MEANING_OF_NO_ANSWERS : EVENT_MEANING_OF_OUTAGE,
+                  NULL);
     } else if (fault->kind == FAULT_MEMORY_ALARM) {
         raise_tone(writer, TONE_HARM);
         event_add(writer, EVENT_MEMORY_IS_LOW, NULL);

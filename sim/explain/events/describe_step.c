@@ -72,7 +72,8 @@ static const EventRecord *find_step(const EventWriter *writer, StepKind kind) {
     return NULL;
 }
 
-static void add_attempt(const EventWriter *writer, const StepRecord *retry, EventSentence sentence) {
+static void add_attempt(const EventWriter *writer, const StepRecord *retry,
+                        EventSentence sentence) {
     TextSubject subject = text_subject_with_count(writer->subject, 1);
     subject.batch = client_consumer(subject.scenario, subject.client)->batch_size > 1;
     event_add_about(writer, &subject, sentence,
@@ -86,10 +87,12 @@ static void describe_retries(const EventWriter *writer) {
     const EventRecord *thrown = find_step(writer, STEP_THROW);
     const EventRecord *end = writer->records.items + writer->records.count;
     for (const EventRecord *record = thrown ? thrown + 1 : end;
-         record < end && record->kind == RECORD_STEP && record->step.step->kind == STEP_RETRY; record++) {
+         record < end && record->kind == RECORD_STEP && record->step.step->kind == STEP_RETRY;
+         record++) {
         add_attempt(writer, &record->step,
                     record->step.outcome == OUTCOME_RETRY_GAVE_UP ? EVENT_RETRY_GIVES_UP
-                    : record->step.work_us > 0 ? EVENT_RETRY_WAITS : EVENT_RETRY_AT_ONCE);
+                    : record->step.work_us > 0                    ? EVENT_RETRY_WAITS
+                                                                  : EVENT_RETRY_AT_ONCE);
     }
 }
 
@@ -169,7 +172,8 @@ static void describe_republish(const EventWriter *writer, const StepRecord *reco
 
 static void describe_throw(const EventWriter *writer, const StepRecord *record) {
     raise_tone(writer, TONE_WARNING);
-    add_for_batch(writer, record->outcome == OUTCOME_TIMED_OUT ? EVENT_HANDLER_TIMES_OUT : EVENT_THROWS);
+    add_for_batch(writer,
+                  record->outcome == OUTCOME_TIMED_OUT ? EVENT_HANDLER_TIMES_OUT : EVENT_THROWS);
     if (record->step->error == ERROR_PLAIN && record->outcome != OUTCOME_CAUGHT) {
         event_add_rule(writer, EVENT_EXCEPTION_IS_UNKNOWN_TO_BROKER, NULL);
     }
@@ -222,7 +226,8 @@ void describe_step(const EventWriter *writer) {
         event_add_rule(writer, EVENT_MEANING_OF_RETRY, NULL);
         break;
     case STEP_PAUSE:
-        event_add(writer, EVENT_PAUSES, &(TextValues){.time = time_describe(record->step->pause_us).text});
+        event_add(writer, EVENT_PAUSES,
+                  &(TextValues){.time = time_describe(record->step->pause_us).text});
         event_add_rule(writer, EVENT_MEANING_OF_PAUSE, NULL);
         break;
     case STEP_CLOSE_CHANNEL:
@@ -268,7 +273,8 @@ void describe_work_done(const EventWriter *writer) {
     if (record->step->kind == STEP_RETRY) {
         add_attempt(writer, record, EVENT_BEGINS_ATTEMPT);
     } else {
-        add_for_batch(writer, record->step->kind == STEP_PUBLISH ? EVENT_HAS_CONFIRM : EVENT_FINISHES_WORK);
+        add_for_batch(writer,
+                      record->step->kind == STEP_PUBLISH ? EVENT_HAS_CONFIRM : EVENT_FINISHES_WORK);
     }
 }
 

@@ -56,8 +56,9 @@ const char *frame_noun(const World *world, const EventRecord *record) {
         [METHOD_BASIC_RETURN] = "return",
     };
     const Method method = record->frame.method;
-    if (method == METHOD_BASIC_ACK && (record->to_client ||
-        client_target(world_scenario(world), record->client).kind == CLIENT_PUBLISHER)) {
+    if (method == METHOD_BASIC_ACK &&
+        (record->to_client ||
+         client_target(world_scenario(world), record->client).kind == CLIENT_PUBLISHER)) {
         return "confirm";
     }
     return NOUNS[method] ? NOUNS[method] : method_name(method);

@@ -83,9 +83,13 @@ const Template CAUSE_SENTENCES[FACT_COUNT] = {
                                           "{Client} published a second {noun} with the same id."},
     [FACT_FORWARDED_AGAIN] =
         {.one = "{Forwarder} had already handled the {noun}, but it published it again."},
-    [FACT_CALL_SEEMED_TO_FAIL] = {.one = "A call of {client} did its work, but no answer came back."},
-    [FACT_RETRY_RAN_IT_AGAIN] = {.one = "An attempt of {client} failed, and its retry ran {step} again."},
-    [FACT_ROW_SENT_AGAIN] = {.one = "{Client} stopped or lost its channel before the confirm arrived, so the row stayed in its outbox and it sent the {noun} again."},
+    [FACT_CALL_SEEMED_TO_FAIL] = {.one =
+                                      "A call of {client} did its work, but no answer came back."},
+    [FACT_RETRY_RAN_IT_AGAIN] =
+        {.one = "An attempt of {client} failed, and its retry ran {step} again."},
+    [FACT_ROW_SENT_AGAIN] = {.one =
+                                 "{Client} stopped or lost its channel before the confirm arrived, "
+                                 "so the row stayed in its outbox and it sent the {noun} again."},
     [FACT_UNROUTABLE] =
         {.one = "{Client} published the {noun}, but no queue matched its routing key."},
     [FACT_QUEUE_REFUSED] =
@@ -106,9 +110,12 @@ const Template CAUSE_SENTENCES[FACT_COUNT] = {
         {.one = "{Client} exited or stayed disconnected before it could send the {noun} again."},
     [FACT_ACKED_WITHOUT_CONFIRM] =
         {.one = "{Forwarder} acked the original without waiting for a confirm."},
-    [FACT_ACKED_DESPITE_CONFIRM] = {.one = "{Forwarder} asked for a confirm, but it acked the original although it got none."},
-    [FACT_CONFIRMED_BUT_UNROUTABLE] = {.one = "The publish was not mandatory, so RabbitMQ confirmed it, and {forwarder} acked the original."},
-    [FACT_ROW_DELETED_WITHOUT_CONFIRM] = {.one = "{Client} deleted the row from its outbox without waiting for a confirm."},
+    [FACT_ACKED_DESPITE_CONFIRM] =
+        {.one = "{Forwarder} asked for a confirm, but it acked the original although it got none."},
+    [FACT_CONFIRMED_BUT_UNROUTABLE] = {.one = "The publish was not mandatory, so RabbitMQ "
+                                              "confirmed it, and {forwarder} acked the original."},
+    [FACT_ROW_DELETED_WITHOUT_CONFIRM] =
+        {.one = "{Client} deleted the row from its outbox without waiting for a confirm."},
     [FACT_QUEUE_WAS_GONE] =
         {.one = "{Other_queue} would have taken it, but that queue had been deleted."},
     [FACT_MOVED_AFTER_FAILURE] =
@@ -194,7 +201,8 @@ const Template CAUSE_SENTENCES[FACT_COUNT] = {
     [FACT_GAVE_UP_RETRYING] =
         {.one = "{Client} stopped retrying, and acked the {noun} without {step}."},
     [FACT_SERVICE_WAS_DOWN] = {.one = "A service that {client} needs was down."},
-    [FACT_SKIPPED_AS_OLD] = {.one = "{Client} found that the {noun} was too old, and acked it without {step}."},
+    [FACT_SKIPPED_AS_OLD] =
+        {.one = "{Client} found that the {noun} was too old, and acked it without {step}."},
     [FACT_TAKES_EVERY_SECOND] = {.one = "{Client} also consumes from {queue}, and takes every "
                                         "second {noun}. Its handler does not do this work."},
     [FACT_TAKES_A_SHARE] = {.one = "{Client} also consumes from {queue}, and takes some of its "

@@ -56,12 +56,16 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
     [DIAGNOSIS_HUNG] = {.one = "It hangs on {message}, but its connection stays open.",
                         .many = "It hangs on {count} {messages}, but its connection stays open."},
     [DIAGNOSIS_HANDLER_TIMEOUT] = {.one = "Its handler times out after {time}."},
-    [DIAGNOSIS_RETRYING] = {.one = "Its handler failed on {message}, and waits for attempt {number} of {size}."},
+    [DIAGNOSIS_RETRYING] =
+        {.one = "Its handler failed on {message}, and waits for attempt {number} of {size}."},
     [DIAGNOSIS_NEXT_ATTEMPT_IN] = {.one = "That attempt begins in {time}."},
     [DIAGNOSIS_PAUSED] = {.one = "Its handler has paused it, so it gets no new {messages}."},
-    [DIAGNOSIS_OUTBOX_ROWS] = {.one = "Its outbox has 1 row that is not sent or not confirmed.", .many = "Its outbox has {count} rows that are not sent or not confirmed."},
+    [DIAGNOSIS_OUTBOX_ROWS] =
+        {.one = "Its outbox has 1 row that is not sent or not confirmed.",
+         .many = "Its outbox has {count} rows that are not sent or not confirmed."},
     [DIAGNOSIS_OUTAGE] = {.one = "Its service has been down since {time}, so every call fails."},
-    [DIAGNOSIS_NO_ANSWERS] = {.one = "Its service has not answered since {time}. Every call does its work, and then fails."},
+    [DIAGNOSIS_NO_ANSWERS] = {.one = "Its service has not answered since {time}. Every call does "
+                                     "its work, and then fails."},
     [DIAGNOSIS_NOT_ACKING] =
         {.one = "Its handler ended without an ack, so 1 delivery stays Unacked.",
          .many = "Its handler ended without an ack, so {count} deliveries stay Unacked."},

@@ -230,25 +230,42 @@ const Template EVENT_SENTENCES[EVENT_SENTENCE_COUNT] = {
     [EVENT_LEAVES_UNSETTLED] =
         {.one = "The handler ends without an ack, a nack or a reject for {message}.",
          .many = "The handler ends without an ack, a nack or a reject for {count} {messages}."},
-    [EVENT_EFFECT_FAILS] = {.one = "{Client} cannot do the \"{effect}\" step for {message}.", .many = "{Client} cannot do the \"{effect}\" step for {count} {messages}.", .one_in_words = "{Message} cannot be {done}.", .many_in_words = "{count} {messages} cannot be {done}."},
+    [EVENT_EFFECT_FAILS] = {.one = "{Client} cannot do the \"{effect}\" step for {message}.",
+                            .many =
+                                "{Client} cannot do the \"{effect}\" step for {count} {messages}.",
+                            .one_in_words = "{Message} cannot be {done}.",
+                            .many_in_words = "{count} {messages} cannot be {done}."},
     [EVENT_SERVICE_IS_DOWN] = {.one = "The service is down, so the step throws an exception."},
-    [EVENT_CALL_GETS_NO_ANSWER] = {.one = "But no answer comes back, so the step throws an exception. The handler cannot know that the call succeeded."},
-    [EVENT_WRITES_OUTBOX_ROW] = {.one = "The same transaction writes a row to the outbox of {other_client}."},
+    [EVENT_CALL_GETS_NO_ANSWER] = {.one =
+                                       "But no answer comes back, so the step throws an exception. "
+                                       "The handler cannot know that the call succeeded."},
+    [EVENT_WRITES_OUTBOX_ROW] =
+        {.one = "The same transaction writes a row to the outbox of {other_client}."},
     [EVENT_BEGINS_ATTEMPT] = {.one = "{Client} begins attempt {number} of {size} for {message}."},
-    [EVENT_RETRY_WAITS] = {.one = "The handler catches it, and waits {time} before attempt {number} of {size}."},
-    [EVENT_RETRY_AT_ONCE] = {.one = "The handler catches it, and begins attempt {number} of {size} at once."},
-    [EVENT_MEANING_OF_RETRY] = {.one = "RabbitMQ does not see these attempts. For RabbitMQ, they are all one delivery."},
+    [EVENT_RETRY_WAITS] =
+        {.one = "The handler catches it, and waits {time} before attempt {number} of {size}."},
+    [EVENT_RETRY_AT_ONCE] =
+        {.one = "The handler catches it, and begins attempt {number} of {size} at once."},
+    [EVENT_MEANING_OF_RETRY] =
+        {.one = "RabbitMQ does not see these attempts. For RabbitMQ, they are all one delivery."},
     [EVENT_RETRY_GIVES_UP] = {.one = "That was attempt {number} of {size}, so the retry gives up."},
     [EVENT_PAUSES] = {.one = "{Client} stops consuming for {time}."},
-    [EVENT_MEANING_OF_PAUSE] = {.one = "It cancels its subscription and keeps its channel, so it can still settle the deliveries that it holds."},
+    [EVENT_MEANING_OF_PAUSE] = {.one = "It cancels its subscription and keeps its channel, so it "
+                                       "can still settle the deliveries that it holds."},
     [EVENT_HANDLER_CLOSES_CHANNEL] = {.one = "{Client} closes its channel."},
-    [EVENT_MEANING_OF_CLOSE] = {.one = "RabbitMQ will requeue every Unacked message of that channel."},
-    [EVENT_CHANNEL_IS_CLOSED_ALREADY] = {.one = "{Client} finds that the channel of {message} is already closed."},
+    [EVENT_MEANING_OF_CLOSE] = {.one =
+                                    "RabbitMQ will requeue every Unacked message of that channel."},
+    [EVENT_CHANNEL_IS_CLOSED_ALREADY] =
+        {.one = "{Client} finds that the channel of {message} is already closed."},
     [EVENT_AWAITS_CONFIRM] = {.one = "The handler waits for the confirm."},
-    [EVENT_HAS_CONFIRM] = {.one = "{Client} has the confirm for {message}, and its handler continues."},
-    [EVENT_PUBLISH_WAS_NACKED] = {.one = "RabbitMQ has nacked the copy that the handler published."},
-    [EVENT_PUBLISH_WAS_RETURNED] = {.one = "RabbitMQ has returned the copy that the handler published, because it matched no queue."},
-    [EVENT_PUBLISH_HAS_NO_CHANNEL] = {.one = "The handler needs a confirm, but its channel is closed."},
+    [EVENT_HAS_CONFIRM] =
+        {.one = "{Client} has the confirm for {message}, and its handler continues."},
+    [EVENT_PUBLISH_WAS_NACKED] = {.one =
+                                      "RabbitMQ has nacked the copy that the handler published."},
+    [EVENT_PUBLISH_WAS_RETURNED] = {.one = "RabbitMQ has returned the copy that the handler "
+                                           "published, because it matched no queue."},
+    [EVENT_PUBLISH_HAS_NO_CHANNEL] =
+        {.one = "The handler needs a confirm, but its channel is closed."},
     [EVENT_LATE_SETTLE_THROWS] = {.one = "The client throws an exception for that."},
     [EVENT_PUBLISHES_ROW] = {.one = "It has read the message from its outbox table."},
 
@@ -453,9 +470,11 @@ const Template EVENT_SENTENCES[EVENT_SENTENCE_COUNT] = {
     [EVENT_SAME_FOR_INSTANCES] = {.one = "The same happens to 1 more instance.",
                                   .many = "The same happens to {count} more instances."},
     [EVENT_OUTAGE_STARTS] = {.one = "The service behind the \"{effect}\" step goes down."},
-    [EVENT_MEANING_OF_OUTAGE] = {.one = "Every call to it throws an exception, and does nothing. RabbitMQ does not know about this."},
+    [EVENT_MEANING_OF_OUTAGE] = {.one = "Every call to it throws an exception, and does nothing. "
+                                        "RabbitMQ does not know about this."},
     [EVENT_ANSWERS_STOP] = {.one = "The service behind the \"{effect}\" step stops answering."},
-    [EVENT_MEANING_OF_NO_ANSWERS] = {.one = "Every call to it does its work, and then throws an exception."},
+    [EVENT_MEANING_OF_NO_ANSWERS] =
+        {.one = "Every call to it does its work, and then throws an exception."},
     [EVENT_OUTAGE_ENDS] = {.one = "An outage of the service behind the \"{effect}\" step ends."},
 
     /* A fault does nothing. */

@@ -110,7 +110,9 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_BROKER_CRASH] = {.one = "RabbitMQ crashes."},
     [REPORT_MEMORY_ALARM] = {.one = "RabbitMQ starts its memory alarm."},
     [REPORT_OUTAGE] = {.one = "The service behind the \"{effect}\" step goes down."},
-    [REPORT_NO_ANSWERS] = {.one = "The service behind the \"{effect}\" step still does its work, but stops answering."},
+    [REPORT_NO_ANSWERS] =
+        {.one =
+             "The service behind the \"{effect}\" step still does its work, but stops answering."},
     [REPORT_OTHER_FAULT] = {.one = "{Client} gets the fault \"{name}\"."},
     [REPORT_BEFORE_FIRST_STEP] = {.one = "This happens while it handles {message}, before the "
                                          "first step (after event {event})."},

@@ -73,9 +73,12 @@ static void add_placement(SearchRun *run, FaultPlacement placement) {
 
 static void add_outages(const FaultSearch *search, SearchRun *run, uint32_t kind) {
     const SearchPlan *plan = &search->plan;
-    const uint32_t count = plan->effects.count ? plan->effects.count : search->results.scenario->effects.count;
+    const uint32_t count =
+        plan->effects.count ? plan->effects.count : search->results.scenario->effects.count;
     for (uint32_t i = 0; i < count && !only_standby_is_tried(search); i++) {
-        array_push(&run->waiting, (FaultPlacement){kind, NO_ID(ClientId), plan->effects.count ? plan->effects.items[i] : (EffectId){i}});
+        array_push(&run->waiting,
+                   (FaultPlacement){kind, NO_ID(ClientId),
+                                    plan->effects.count ? plan->effects.items[i] : (EffectId){i}});
     }
 }
 
@@ -102,7 +105,8 @@ static void list_placements(const FaultSearch *search, SearchRun *run) {
 
 static Fault fault_after(const FaultSearch *search, FaultPlacement placement, EventNumber event) {
     const SearchKind kind = search->results.kinds.items[placement.kind];
-    const bool lasts = fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION || kind.kind == FAULT_OUTAGE;
+    const bool lasts =
+        fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION || kind.kind == FAULT_OUTAGE;
     Fault fault = {
         .kind = kind.kind,
         .trigger = {.kind = TRIGGER_AFTER_EVENT, .event = event, .message = NO_ID(MessageId)},

@@ -19,9 +19,9 @@ typedef struct {
     /* Instances are tried one at a time. A target of kind CLIENT_NONE is the broker. */
     SLICE(ClientTarget) targets;
     SLICE(EffectId) effects; /* the targets of outages; all effects if there are none */
-    Micros for_us;         /* how long a partition, restart, alarm or outage lasts; 0 for a second */
-    uint32_t seeds;        /* how many to try if the scenario has random draws */
-    uint32_t max_faults;   /* 0 for one */
+    Micros for_us;       /* how long a partition, restart, alarm or outage lasts; 0 for a second */
+    uint32_t seeds;      /* how many to try if the scenario has random draws */
+    uint32_t max_faults; /* 0 for one */
     uint64_t event_budget; /* over all runs; 0 for SEARCH_EVENT_BUDGET */
     /* The author of a lesson chose the exercise. So the default kinds are only crash and
      * disconnect, there is one seed and no default goal, and some handlers may stay idle. */

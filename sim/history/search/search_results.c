@@ -51,7 +51,8 @@ static bool has_work_left(const World *world, ClientTarget client, ClientState s
     const Scenario *scenario = world_scenario(world);
     if (client.kind == CLIENT_PUBLISHER) {
         const Metric unconfirmed = {NULL, METRIC_PUBLISHER_UNCONFIRMED, client.first, 1};
-        return world_unpublished(world, (PublisherId){client.first}) > 0 || world_outbox_rows(world, (PublisherId){client.first}) > 0 ||
+        return world_unpublished(world, (PublisherId){client.first}) > 0 ||
+               world_outbox_rows(world, (PublisherId){client.first}) > 0 ||
                (state != CLIENT_CRASHED && scenario->publishers.items[client.first].resend &&
                 world_metric(world, &unconfirmed) > 0);
     }

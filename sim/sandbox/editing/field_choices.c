@@ -110,7 +110,8 @@ Json value_choices(Arena *arena, const Json *lesson, const JsonPath *path) {
     for (uint32_t i = 0; type->kind == TYPE_CHOICE && type_choice(type, i); i++) {
         array_push(&values, json_string(type_choice(type, i)));
     }
-    if (strcmp(key, "target") == 0 && json_text_equals(json_path_get(lesson, path->parent), "do", fault_kind_name(FAULT_OUTAGE))) {
+    if (strcmp(key, "target") == 0 && json_text_equals(json_path_get(lesson, path->parent), "do",
+                                                       fault_kind_name(FAULT_OUTAGE))) {
         return effect_targets(arena, lesson);
     }
     if (strcmp(key, "outbox") == 0 && type->kind == TYPE_STRING) {

@@ -178,7 +178,8 @@ const Json *item_add(Arena *arena, const Json *lesson, LessonListKind list) {
 }
 
 Json effect_targets(Arena *arena, const Json *lesson) {
-    const Scenario *scenario = scenario_read_partly(QUIET_READER(arena), json_get(lesson, "scenario"));
+    const Scenario *scenario =
+        scenario_read_partly(QUIET_READER(arena), json_get(lesson, "scenario"));
     JsonArray targets = {0};
     ARRAY_EACH (const char *const, name, &scenario->effects) {
         array_push(&targets, json_string(arena_format(arena, "effects.%s", *name)));
@@ -191,8 +192,11 @@ static const Json *outage_example(Arena *arena, const Json *lesson, Micros at_us
     if (targets.children.count == 0) {
         return NULL;
     }
-    return json_keep(arena, json_object_of(arena, json_keyed("at", json_time(arena, at_us)),
-        json_keyed("do", json_string(fault_kind_name(FAULT_OUTAGE))), json_keyed("target", targets.children.items[0]), json_keyed("for", json_string("5s"))));
+    return json_keep(arena,
+                     json_object_of(arena, json_keyed("at", json_time(arena, at_us)),
+                                    json_keyed("do", json_string(fault_kind_name(FAULT_OUTAGE))),
+                                    json_keyed("target", targets.children.items[0]),
+                                    json_keyed("for", json_string("5s"))));
 }
 
 const Json *fault_example(Arena *arena, const Json *lesson, FaultKind kind, Micros at_us) {

@@ -125,9 +125,12 @@ static void resolve_outbox(const Resolver *resolver, Step *step, const Json *at)
     }
     const PublisherSpec *relay = &resolver->draft->scenario.publishers.items[named->first];
     if (!relay->outbox) {
-        problem_error(reader->problems, at, "the publisher \"%s\" needs \"outbox\": true, so that it sends these rows", named->name);
+        problem_error(reader->problems, at,
+                      "the publisher \"%s\" needs \"outbox\": true, so that it sends these rows",
+                      named->name);
     }
-    const Step publish = {STEP_PUBLISH, .publish = {.exchange = relay->exchange, .properties = relay->properties}};
+    const Step publish = {
+        STEP_PUBLISH, .publish = {.exchange = relay->exchange, .properties = relay->properties}};
     step->effect.relay = (PublisherId){named->first};
     step->effect.outbox = arena_copy(reader->arena, &publish, sizeof publish);
 }
@@ -147,7 +150,6 @@ static void resolve_step(const Step *written, const Json *json, void *context) {
                       "more than %d retries are inside each other, the limit", MAX_RETRY_DEPTH);
     }
 }
-
 
 static bool consumes(const WireStep *step) {
     return step->op == WIRE_METHOD && step->method == METHOD_BASIC_CONSUME;

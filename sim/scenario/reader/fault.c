@@ -99,10 +99,13 @@ bool effect_target_read(const JsonReader *reader, const Scenario *scenario, cons
     }
     if (!starts_with(text, PREFIX)) {
         const bool known = name_index_find(scenario->names, NAME_KIND_EFFECT, text) != NULL;
-        problem_error(reader->problems, json, "the target of \"outage\" is an effect; write it like \"%s%s\"", PREFIX, known ? text : "save");
+        problem_error(reader->problems, json,
+                      "the target of \"outage\" is an effect; write it like \"%s%s\"", PREFIX,
+                      known ? text : "save");
         return false;
     }
-    const NameEntry *named = name_index_require(reader, scenario->names, NAME_KIND_EFFECT, text + strlen(PREFIX), json);
+    const NameEntry *named =
+        name_index_require(reader, scenario->names, NAME_KIND_EFFECT, text + strlen(PREFIX), json);
     *out = named ? (EffectId){named->first} : NO_ID(EffectId);
     return named != NULL;
 }
@@ -151,13 +154,15 @@ typedef struct {
 
 static const JsonField DETAIL_FIELDS[] = {
     {"target", VALUE_AT(Fault, target, &TARGET_TYPE),
-     "The publisher, consumer or instance that the fault happens to. For an outage, write effects.NAME."},
+     "The publisher, consumer or instance that the fault happens to. For an outage, write "
+     "effects.NAME."},
     {"for", TIME_AT(Fault, for_us),
      "How long the fault lasts. Default: forever, but 1s for a restart."},
     {"clean", BOOL_AT(Fault, clean),
      "If false, restart_broker is a crash and not a clean shutdown. Default: true."},
     {"applied", BOOL_AT(Fault, applied),
-     "If true, the effect is applied during the outage, and its step still throws. This is a call that succeeds and then times out."},
+     "If true, the effect is applied during the outage, and its step still throws. This is a call "
+     "that succeeds and then times out."},
     {"frame", VALUE_AT(Fault, frame, &CLIENT_STEP_TYPE), "The AMQP method that the target sends."},
     {"label", SHORT_TEXT_AT(Fault, label), "The label of the message that the fault publishes."},
     {0},
@@ -174,7 +179,8 @@ static const JsonField FAULT_FIELDS[] = {
     {"held", TIME_AT(FaultJson, fault.trigger.held_us),
      "How long the condition of \"when\" must have been true. Default: 0s."},
     {"repeat", BOOL_AT(FaultJson, fault.trigger.repeat),
-     "If true, the fault happens again each time that the condition of \"when\" turns false and then true."},
+     "If true, the fault happens again each time that the condition of \"when\" turns false and "
+     "then true."},
     {"do", VALUE_AT(FaultJson, fault.kind, &FAULT_KIND_TYPE), "What happens, such as \"crash\".",
      .required = true},
     {NULL, FIELDS_AT(FaultJson, fault, &DETAILS_TYPE)},
@@ -253,7 +259,8 @@ static void read_fault(const JsonReader *reader, const Json *json, void *out) {
         if (effect_target_read(reader, scenario, target, &fields.fault.effect)) {
             fields.fault.effect_name = scenario->effects.items[fields.fault.effect.index];
         }
-    } else if (target && (fields.fault.kind != FAULT_KIND_COUNT || !starts_with(target->text, "effects."))) {
+    } else if (target &&
+               (fields.fault.kind != FAULT_KIND_COUNT || !starts_with(target->text, "effects."))) {
         target_read(reader, reader->context, target, &fields.fault.target);
     }
     check_trigger(reader, json, &fields);
@@ -286,7 +293,8 @@ Json fault_json(Arena *arena, const Scenario *scenario, const Fault *fault) {
     if (fault->target.kind != CLIENT_NONE) {
         json_set(arena, &json, "target", target_json(arena, scenario, fault->target));
     } else if (fault->kind == FAULT_OUTAGE) {
-        json_set(arena, &json, "target", json_string(arena_format(arena, "effects.%s", fault->effect_name)));
+        json_set(arena, &json, "target",
+                 json_string(arena_format(arena, "effects.%s", fault->effect_name)));
     }
     if (fault->for_us != NEVER && fault->for_us > 0) {
         json_set(arena, &json, "for", json_time(arena, fault->for_us));

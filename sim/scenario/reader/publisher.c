@@ -13,13 +13,15 @@ static void read_start(const JsonReader *reader, const Json *json, void *out) {
 }
 
 static const JsonType START_TYPE = {
-    ONE_OF(&TIME_TYPE, &(const JsonType){.kind = TYPE_CHOICE, .names = (const char *const[]){"never", NULL}}),
+    ONE_OF(&TIME_TYPE,
+           &(const JsonType){.kind = TYPE_CHOICE, .names = (const char *const[]){"never", NULL}}),
     .read = read_start};
 
 static const JsonField CLIENT_FIELDS[] = {
     {"name", NAME_AT(ClientSpec, name), "The name of the client. Faults and metrics use it.",
      .required = true},
-    {"start", VALUE_AT(ClientSpec, start_us, &START_TYPE), "The time at which the client connects. With never, only a fault starts it. Default: 0s."},
+    {"start", VALUE_AT(ClientSpec, start_us, &START_TYPE),
+     "The time at which the client connects. With never, only a fault starts it. Default: 0s."},
     {"reconnect_after", TIME_AT(ClientSpec, reconnect_after_us),
      "How long the client waits to reconnect after it loses its channel or connection. Default: "
      "never."},
@@ -97,7 +99,8 @@ static const JsonField PUBLISHER_FIELDS[] = {
      "If true, the publisher sends a message again when RabbitMQ nacks it. It also does so when it "
      "has no confirm at a reconnect, or after confirm_timeout."},
     {"outbox", BOOL_AT(PublisherSpec, outbox),
-     "If true, the publisher is a relay. It sends the rows that effects write to its outbox table, and deletes each row when it is confirmed."},
+     "If true, the publisher is a relay. It sends the rows that effects write to its outbox table, "
+     "and deletes each row when it is confirmed."},
     {"confirm_timeout", POSITIVE_TIME_AT(PublisherSpec, confirm_timeout_us),
      "How long the publisher waits for a confirm. Default: forever."},
     {"flush_after", TIME_AT(PublisherSpec, flush_after_us),
@@ -114,7 +117,8 @@ static int by_label(const void *a, const void *b) {
 
 /* A relay has no messages of its own. It keeps a row until the confirm, unless it asks for none. */
 static void finish_relay(const JsonReader *reader, const Json *json, PublisherSpec *relay) {
-    static const char *const REFUSED[] = {"count", "labels", "messages", "resend", "exit_after", NULL};
+    static const char *const REFUSED[] = {"count",  "labels",     "messages",
+                                          "resend", "exit_after", NULL};
     for (const char *const *key = REFUSED; *key; key++) {
         if (json_get(json, *key)) {
             problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, *key),

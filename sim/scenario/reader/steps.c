@@ -144,15 +144,15 @@ static const JsonField TEST_FIELDS[] = {
     {0},
 };
 
-static const JsonType TEST_TYPE = {OBJECT_OF(BranchCondition, "a test"),
-                                   .defaults = &(const BranchCondition){.chance = 1, .age_us = NEVER},
-                                   .fields = TEST_FIELDS};
+static const JsonType TEST_TYPE = {
+    OBJECT_OF(BranchCondition, "a test"),
+    .defaults = &(const BranchCondition){.chance = 1, .age_us = NEVER}, .fields = TEST_FIELDS};
 
 /* Steps. */
 
 static const char *const STEP_NAMES[STEP_KIND_COUNT + 1] = {
-    "work", "ack", "nack",  "reject", "effect", "record", "publish",
-    "log",  "if",  "throw", "return", "hang",   "retry", "pause", "crash", "close_channel",
+    "work", "ack",   "nack",   "reject", "effect", "record", "publish", "log",
+    "if",   "throw", "return", "hang",   "retry",  "pause",  "crash",   "close_channel",
 };
 
 const char *step_kind_name(StepKind kind) {
@@ -170,7 +170,8 @@ static const char *const STEP_EXAMPLES[STEP_KIND_COUNT] = {
     [STEP_PUBLISH] = "{\"publish\": {\"routing_key\": \"retry\"}}",
     [STEP_LOG] = "{\"log\": \"done\"}",
     [STEP_IF] = "{\"if\": {\"label\": \"bad\"}, \"then\": [\"throw\"]}",
-    [STEP_RETRY] = "{\"retry\": {\"attempts\": 3, \"wait\": \"1s\", \"steps\": [{\"effect\": \"save\"}]}}",
+    [STEP_RETRY] =
+        "{\"retry\": {\"attempts\": 3, \"wait\": \"1s\", \"steps\": [{\"effect\": \"save\"}]}}",
     [STEP_PAUSE] = "{\"pause\": \"10s\"}",
 };
 
@@ -217,7 +218,8 @@ static const JsonField EFFECT_FIELDS[] = {
      "If true, an outside service gets the message id as an idempotency key, so a repeat does "
      "nothing."},
     {"outbox", NAME_AT(Step, effect.relay_name),
-     "The same transaction writes a row for this message to an outbox table. Give the name of the publisher that sends the rows."},
+     "The same transaction writes a row for this message to an outbox table. Give the name of the "
+     "publisher that sends the rows."},
     {0},
 };
 
@@ -230,7 +232,8 @@ static void finish_effect(const JsonReader *reader, const Json *json, void *out)
     }
     if (step->effect.relay_name && step->effect.idempotency_key) {
         problem_at_key(reader->problems, SEVERITY_ERROR, json_get(json, "outbox"),
-                       "an outbox row needs a transaction in your own database, but \"idempotency_key\" is a call to an outside service");
+                       "an outbox row needs a transaction in your own database, but "
+                       "\"idempotency_key\" is a call to an outside service");
     }
     step->effect.once |= step->effect.idempotency_key;
 }
@@ -249,7 +252,8 @@ static const JsonField REPUBLISH_FIELDS[] = {
     {"increment", NAME_AT(Step, publish.increment),
      "The name of a header that is increased by one, such as a count of attempts."},
     {"confirm", BOOL_AT(Step, publish.confirm),
-     "If true, the handler waits for the confirm. It throws on a nack, a return or a lost channel."},
+     "If true, the handler waits for the confirm. It throws on a nack, a return or a lost "
+     "channel."},
     {NULL, FIELDS_AT(Step, publish.properties, &PROPERTIES_TYPE)},
     {0},
 };
@@ -272,8 +276,9 @@ static const JsonField RETRY_FIELDS[] = {
     {0},
 };
 
-static const JsonType RETRY_TYPE = {OBJECT_OF(Step, "a retry"),
-    .defaults = &(const Step){.kind = STEP_RETRY, .retry.factor = 1}, .fields = RETRY_FIELDS};
+static const JsonType RETRY_TYPE = {
+    OBJECT_OF(Step, "a retry"), .defaults = &(const Step){.kind = STEP_RETRY, .retry.factor = 1},
+    .fields = RETRY_FIELDS};
 
 Micros retry_wait_us(const Step *retry, uint32_t attempt) {
     const double longest_us = (double)LONGEST_TIME;
@@ -282,8 +287,7 @@ Micros retry_wait_us(const Step *retry, uint32_t attempt) {
 }
 
 static const JsonField STEP_FIELDS[] = {
-    {"work", VALUE_AT(Step, work, &TIME_DISTRIBUTION_TYPE),
-     "The handler works for this long."},
+    {"work", VALUE_AT(Step, work, &TIME_DISTRIBUTION_TYPE), "The handler works for this long."},
     {"ack", IN_PLACE(&ACK_TYPE),
      "The handler sends basic.ack, so RabbitMQ can delete the message."},
     {"nack", IN_PLACE(&NACK_TYPE), "The handler sends basic.nack."},
@@ -302,7 +306,8 @@ static const JsonField STEP_FIELDS[] = {
     {"retry", IN_PLACE(&RETRY_TYPE),
      "The handler runs some steps again while they throw. After the last attempt, it throws."},
     {"pause", TIME_AT(Step, pause_us),
-     "The consumer cancels its subscriptions, and subscribes again after this long. The handler goes on at once."},
+     "The consumer cancels its subscriptions, and subscribes again after this long. The handler "
+     "goes on at once."},
     {0},
 };
 
@@ -361,7 +366,8 @@ static const JsonType OBJECT_STEP_TYPE = {OBJECT_OF(Step, "a step"), .fields = S
 
 static const JsonType WORD_STEP_TYPE = {
     .kind = TYPE_CHOICE,
-    .names = (const char *const[]){"ack", "record", "throw", "return", "hang", "crash", "close_channel", NULL},
+    .names = (const char *const[]){"ack", "record", "throw", "return", "hang", "crash",
+                                   "close_channel", NULL},
     .read = read_word_step,
 };
 
@@ -399,7 +405,8 @@ void steps_each(Steps steps, const Json *json, StepVisit *visit, void *context) 
             steps_each(step->branch.then, json_get(written, "then"), visit, context);
             steps_each(step->branch.otherwise, json_get(written, "else"), visit, context);
         } else if (step->kind == STEP_RETRY) {
-            steps_each(step->retry.steps, json_get(json_get(written, "retry"), "steps"), visit, context);
+            steps_each(step->retry.steps, json_get(json_get(written, "retry"), "steps"), visit,
+                       context);
         }
     }
 }

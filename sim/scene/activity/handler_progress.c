@@ -40,7 +40,7 @@ static void describe_step(HandlerLine *line, const Step *step) {
     } else if (step->kind == STEP_EFFECT) {
         SET_TEXT(line, "%.34s(%s)", step->effect.name,
                  step->effect.idempotency_key ? "key=id"
-                 : step->effect.outbox ? (step->effect.once ? "once, row" : "row")
+                 : step->effect.outbox        ? (step->effect.once ? "once, row" : "row")
                  : step->effect.once          ? "once"
                                               : "");
     } else if (step->kind == STEP_ACK) {
@@ -88,7 +88,8 @@ static void add_steps(HandlerProgress *out, Steps steps, uint32_t depth) {
 }
 
 static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
-    *out = (HandlerProgress){.current = NO_INDEX, .message = NO_ID(MessageId), .retry = NO_INDEX, .work_done = -1};
+    *out = (HandlerProgress){
+        .current = NO_INDEX, .message = NO_ID(MessageId), .retry = NO_INDEX, .work_done = -1};
     if (spec->by_hand) {
         return;
     }
@@ -142,7 +143,9 @@ static bool follow_delivery(HandlerProgress *out, RecordSlice recent, const Even
         }
         ended = record->kind == RECORD_HANDLER_ENDED;
         /* A new channel gives the same message the same tag again. */
-        for (uint32_t i = 0; !ended && record->step.step == out->lines[0].step && record->step.outcome != OUTCOME_RETRY_WAITS && record->step.outcome != OUTCOME_RETRY_GAVE_UP && i < out->count;
+        for (uint32_t i = 0; !ended && record->step.step == out->lines[0].step &&
+                             record->step.outcome != OUTCOME_RETRY_WAITS &&
+                             record->step.outcome != OUTCOME_RETRY_GAVE_UP && i < out->count;
              i++) {
             out->lines[i].state = LINE_TO_COME;
         }

@@ -32,8 +32,8 @@ typedef struct {
     StepOutcome outcome; /* of the current line */
     EventNumber event;   /* in which it began; 0 if that was long ago */
     bool crashed;        /* the process ended after the current line */
-    uint32_t retry; /* the line of the `retry` step that the handler is in, or NO_INDEX */
-    uint32_t attempt; /* of that retry */
+    uint32_t retry;      /* the line of the `retry` step that the handler is in, or NO_INDEX */
+    uint32_t attempt;    /* of that retry */
     float work_done;     /* the share of a `work` step that has passed; below 0 if none runs */
 } HandlerProgress;
 

@@ -20,7 +20,8 @@ static Micros longest_us(Steps steps) {
             total_us += MAX(then_us, else_us);
         } else if (step->kind == STEP_RETRY) {
             const Micros last_wait_us = retry_wait_us(step, MAX(step->retry.attempts - 1, 1));
-            const double each_us = (double)(longest_us(step->retry.steps) + MAX(step->retry.wait_us, last_wait_us));
+            const double each_us =
+                (double)(longest_us(step->retry.steps) + MAX(step->retry.wait_us, last_wait_us));
             total_us += (Micros)MIN(each_us * step->retry.attempts, (double)LONGEST_TIME);
         }
         total_us = MIN(total_us, LONGEST_TIME);

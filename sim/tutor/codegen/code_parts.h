@@ -14,7 +14,8 @@ void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance);
 
 /* Returns a basic.cancel for each subscription of the instance, as a part of `step`. */
-CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance, const Step *step);
+CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance,
+                       const Step *step);
 
 /* Appends a basic.publish. If `step` is given, it publishes a copy of the delivery with the same id
  * and headers. The routing key and the body stay too, unless `properties` replaces them. */

@@ -89,12 +89,16 @@ uint32_t setup_count(WireSteps setup, Method method) {
     return count;
 }
 
-CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance, const Step *step) {
+CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance *instance,
+                       const Step *step) {
     CodeLines lines = {0};
     ARRAY_EACH (const WireStep, sent, &instance->setup) {
         if (sent->op == WIRE_METHOD && sent->method == METHOD_BASIC_CONSUME) {
-            template_add(renderer, &lines, method_name(METHOD_BASIC_CANCEL), step,
-                         (TemplateSlot[]){{"consumer_tag", .text = literal_string(renderer, sent->request.consumer_tag)}, {0}});
+            template_add(
+                renderer, &lines, method_name(METHOD_BASIC_CANCEL), step,
+                (TemplateSlot[]){
+                    {"consumer_tag", .text = literal_string(renderer, sent->request.consumer_tag)},
+                    {0}});
         }
     }
     return block_keep(renderer, &lines);
@@ -108,7 +112,8 @@ static bool is_pause(const Step *step) {
 void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
-    const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0 || consumer_any_step(consumer, is_pause);
+    const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0 ||
+                            consumer_any_step(consumer, is_pause);
     for (uint32_t i = 0; i < instance->setup.count; i++) {
         const WireStep *step = &instance->setup.items[i];
         if (step->op == WIRE_WAIT) {

@@ -47,7 +47,8 @@ static const char *delivery_test(const TemplateRenderer *renderer, const BranchC
     add_clause(renderer, &text, "recorded", test->recorded, slots);
     add_clause(renderer, &text, "deaths", test->deaths ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
     add_clause(renderer, &text, "header", test->header ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
-    add_clause(renderer, &text, "age", test->age_us != NEVER ? OPTIONAL_TRUE : OPTIONAL_UNSET, slots);
+    add_clause(renderer, &text, "age", test->age_us != NEVER ? OPTIONAL_TRUE : OPTIONAL_UNSET,
+               slots);
     add_clause(renderer, &text, "claim", test->claim, slots);
     return text_keep(renderer->arena, &text);
 }
@@ -122,7 +123,7 @@ static void add_effect(StepWriter *writer, CodeLines *out, const Step *step) {
         {0},
     };
     const char *template = step->effect.idempotency_key ? "effect_with_key"
-                           : step->effect.outbox ? "effect_with_outbox"
+                           : step->effect.outbox        ? "effect_with_outbox"
                            : step->effect.once          ? "effect_once"
                                                         : "effect";
     template_add(renderer, out, template, step, slots);
@@ -140,9 +141,11 @@ static void add_retry(StepWriter *writer, CodeLines *out, const Step *step) {
         {"steps", .block = render_steps(writer, step->retry.steps)},
         {"attempts", .text = literal_integer(renderer, step->retry.attempts)},
         {"level", .text = depth ? literal_integer(renderer, depth + 1) : ""},
-        {"seconds", literal_seconds(renderer, step->retry.wait_us), .is_false = step->retry.wait_us == 0},
+        {"seconds", literal_seconds(renderer, step->retry.wait_us),
+         .is_false = step->retry.wait_us == 0},
         {"ms", .text = literal_ms(renderer, step->retry.wait_us)},
-        {"factor", literal_number(renderer, step->retry.factor), .is_false = step->retry.factor == 1},
+        {"factor", literal_number(renderer, step->retry.factor),
+         .is_false = step->retry.factor == 1},
         slot_flag(renderer, "exits", first_exit(step->retry.steps) != NULL),
         slot_flag(renderer, "returns", steps_any(step->retry.steps, ends_handler)),
         {0},

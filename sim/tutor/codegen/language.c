@@ -11,13 +11,13 @@
 /* The generator needs these templates, and also one for each step and each setup method. A file may
  * have more templates, which its other templates can use. */
 static const char *const REQUIRED_TEMPLATES[] = {
-    "handler", "batch_handler", "try",         "swallow",         "nothing",
-    "each",    "any",           "effect_once", "effect_with_key", "effect_with_outbox", "wait",
-    "not",     "and",           "label",       "redelivered",     "recorded",
-    "claim",   "chance",        "deaths", "age",     "header",          "increment",
-    "true",    "false",         "null",        "integer",         "real",
-    "list",    "table",         "entry",       "separator",       "code_point",
-    NULL};
+    "handler",   "batch_handler", "try",         "swallow",         "nothing",
+    "each",      "any",           "effect_once", "effect_with_key", "effect_with_outbox",
+    "wait",      "not",           "and",         "label",           "redelivered",
+    "recorded",  "claim",         "chance",      "deaths",          "age",
+    "header",    "increment",     "true",        "false",           "null",
+    "integer",   "real",          "list",        "table",           "entry",
+    "separator", "code_point",    NULL};
 
 static void require_template(const JsonReader *reader, const Json *json, const char *name) {
     if (!json_get(json, name)) {

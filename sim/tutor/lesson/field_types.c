@@ -105,7 +105,8 @@ static const JsonType SEARCH_TARGET_TYPE = {TYPE_STRING, .size_bytes = sizeof(Cl
 static const JsonField SEARCH_FIELDS[] = {
     {"kinds", LIST_AT(SearchPlan, kinds, &KIND_TYPE), "The kinds of fault to try."},
     {"targets", LIST_AT(SearchPlan, targets, &SEARCH_TARGET_TYPE),
-     "The clients that get the faults. \"broker\" is a target too, and so is effects.NAME for an outage."},
+     "The clients that get the faults. \"broker\" is a target too, and so is effects.NAME for an "
+     "outage."},
     {"for", TIME_AT(SearchPlan, for_us), "How long a partition, restart, alarm or outage lasts."},
     {"seeds", COUNT_AT(SearchPlan, seeds, 1, SEARCH_MAX_SEEDS),
      "How many seeds to try if the scenario has random draws. Default: 5 to 20."},
@@ -132,7 +133,8 @@ static void finish_search(const JsonReader *reader, const Json *json, void *out)
     }
 }
 
-const JsonType SEARCH_TYPE = {OBJECT_OF(SearchPlan, "a search"), .fields = SEARCH_FIELDS, .finish = finish_search};
+const JsonType SEARCH_TYPE = {OBJECT_OF(SearchPlan, "a search"), .fields = SEARCH_FIELDS,
+                              .finish = finish_search};
 
 void search_plan_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                       SearchPlan *plan) {

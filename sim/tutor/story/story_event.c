@@ -47,7 +47,7 @@ static StoryEventKind kind_of_step(const StepRecord *record) {
         return STORY_WORK;
     case STEP_EFFECT:
         return outcome == OUTCOME_EFFECT_REPEATED  ? STORY_EFFECT_REPEATED
-               : outcome == OUTCOME_EFFECT_FAILED ? STORY_EFFECT_FAILED
+               : outcome == OUTCOME_EFFECT_FAILED  ? STORY_EFFECT_FAILED
                : outcome == OUTCOME_EFFECT_SKIPPED ? STORY_EFFECT_SKIPPED
                                                    : STORY_EFFECT;
     case STEP_RECORD:
@@ -57,7 +57,9 @@ static StoryEventKind kind_of_step(const StepRecord *record) {
     case STEP_THROW:
         return outcome == OUTCOME_TIMED_OUT ? STORY_HANDLER_TIMED_OUT : STORY_THROW;
     case STEP_RETRY:
-        return outcome == OUTCOME_RETRY_WAITS ? STORY_RETRY_WAITS : outcome == OUTCOME_RETRY_GAVE_UP ? STORY_RETRY_GAVE_UP : STORY_NONE;
+        return outcome == OUTCOME_RETRY_WAITS     ? STORY_RETRY_WAITS
+               : outcome == OUTCOME_RETRY_GAVE_UP ? STORY_RETRY_GAVE_UP
+                                                  : STORY_NONE;
     case STEP_PAUSE:
         return STORY_PAUSE;
     case STEP_HANG:
@@ -106,7 +108,7 @@ static StoryEventKind kind_of_fault(const EventRecord *record) {
     return record->missed            ? STORY_NONE
            : kind == FAULT_HANG      ? STORY_HANG
            : kind == FAULT_PARTITION ? STORY_PARTITION
-           : kind == FAULT_OUTAGE ? STORY_OUTAGE
+           : kind == FAULT_OUTAGE    ? STORY_OUTAGE
            : kind == FAULT_DRAIN     ? STORY_DRAIN
                                      : STORY_FAULT;
 }

@@ -63,7 +63,9 @@ static const char *kind_label(SearchKind kind) {
         [FAULT_START] = "Client start",
         [FAULT_OUTAGE] = "Outage",
     };
-    const char *label = is_broker_crash(kind) ? "Broker crash" : is_applied_outage(kind) ? "Call succeeds, then fails" : LABELS[kind.kind];
+    const char *label = is_broker_crash(kind)     ? "Broker crash"
+                        : is_applied_outage(kind) ? "Call succeeds, then fails"
+                                                  : LABELS[kind.kind];
     return label ? label : fault_kind_name(kind.kind);
 }
 
@@ -107,7 +109,9 @@ static SearchRow make_row(Arena *arena, const SearchResults *findings, const Run
 static SearchRow kind_row(Arena *arena, const SearchResults *findings, uint32_t index) {
     const SearchKind kind = findings->kinds.items[index];
     SearchRow row = make_row(arena, findings, &findings->by_kind[index]);
-    row.id = is_broker_crash(kind) ? "crash_broker" : is_applied_outage(kind) ? "outage_applied" : fault_kind_name(kind.kind);
+    row.id = is_broker_crash(kind)     ? "crash_broker"
+             : is_applied_outage(kind) ? "outage_applied"
+                                       : fault_kind_name(kind.kind);
     row.label = kind_label(kind);
     Lines clients = {0};
     for (ClientId id = {0}; id.index < client_count(findings->scenario); id.index++) {

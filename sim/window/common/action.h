@@ -97,11 +97,11 @@ typedef enum {
     ACTION_COPY_MERMAID,
 
     /* Causing a fault: session/inject_fault.c. */
-    ACTION_INJECT_FAULT, /* a row of FAULT_CHOICES; the ClientId, if it has a target */
+    ACTION_INJECT_FAULT,  /* a row of FAULT_CHOICES; the ClientId, if it has a target */
     ACTION_INJECT_OUTAGE, /* a row of FAULT_CHOICES; the EffectId */
-    ACTION_SETTLE,       /* see settle_button */
-    ACTION_ASK_TAG,      /* the ClientId */
-    ACTION_ACK_TAG,      /* the same */
+    ACTION_SETTLE,        /* see settle_button */
+    ACTION_ASK_TAG,       /* the ClientId */
+    ACTION_ACK_TAG,       /* the same */
 
     /* Saving: editor/file_actions.c. Where several controls do the same thing, the subject only
      * tells them apart. */

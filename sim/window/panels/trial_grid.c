@@ -25,7 +25,8 @@ typedef struct {
 } TrialRows;
 
 static bool same_target(const Fault *a, const Fault *b) {
-    return a->target.kind == b->target.kind && a->target.first == b->target.first && id_equal(a->effect, b->effect);
+    return a->target.kind == b->target.kind && a->target.first == b->target.first &&
+           id_equal(a->effect, b->effect);
 }
 
 static uint32_t row_of(const TrialRows *rows, const Fault *fault) {

@@ -35,7 +35,8 @@ static const struct {
     {"Restart the broker", ON_BROKER, false, "{\"do\": \"restart_broker\", \"for\": \"1s\"}"},
     {"Memory alarm for 5 s", ON_BROKER, false, "{\"do\": \"memory_alarm\", \"for\": \"5s\"}"},
     {"Outage for 5 s", ON_EFFECT, false, "{\"do\": \"outage\", \"for\": \"5s\"}"},
-    {"Succeed but time out, for 5 s", ON_EFFECT, false, "{\"do\": \"outage\", \"for\": \"5s\", \"applied\": true}"},
+    {"Succeed but time out, for 5 s", ON_EFFECT, false,
+     "{\"do\": \"outage\", \"for\": \"5s\", \"applied\": true}"},
 };
 
 /* It is `requeue`, and not the method, that decides whether a message comes back. */
@@ -96,7 +97,8 @@ static void add_effect(const Scenario *scenario, EffectId effect, MenuItems *ite
     array_push(items, (MenuItem){.label = scenario->effects.items[effect.index]});
     for (int i = 0; i < (int)COUNT_OF(FAULT_CHOICES); i++) {
         if (FAULT_CHOICES[i].targets == ON_EFFECT) {
-            menu_add(items, FAULT_CHOICES[i].label, NULL, action_with(ACTION_INJECT_OUTAGE, i, effect.index));
+            menu_add(items, FAULT_CHOICES[i].label, NULL,
+                     action_with(ACTION_INJECT_OUTAGE, i, effect.index));
         }
     }
 }

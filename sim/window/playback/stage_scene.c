@@ -87,7 +87,8 @@ static void place_trips(StageScene *scene, float share) {
     scene->trips.count = 0;
     ARRAY_EACH (const EventRecord, record, &event) {
         const Step *step = record->kind == RECORD_STEP ? record->step.step : NULL;
-        const bool acts = step && record->step.outcome != OUTCOME_EFFECT_FAILED && (step->kind == STEP_EFFECT || step->kind == STEP_RECORD);
+        const bool acts = step && record->step.outcome != OUTCOME_EFFECT_FAILED &&
+                          (step->kind == STEP_EFFECT || step->kind == STEP_RECORD);
         const Rect token = acts ? landing_place(&scene->outside, record) : (Rect){0};
         if (token.w > 0) {
             array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,

@@ -48,10 +48,13 @@ static void inject_fault(LessonSession *session, const Json *edited_lesson, cons
     problems_free(&problems);
 }
 
-static void inject_outage(LessonSession *session, const Json *edited_lesson, const char *text, EffectId effect) {
+static void inject_outage(LessonSession *session, const Json *edited_lesson, const char *text,
+                          EffectId effect) {
     Arena *arena = &session->ui->frame;
     const char *name = playback_scenario(&session->playback)->effects.items[effect.index];
-    const Json fault = json_with(arena, json_literal(arena, text), json_keyed("target", json_string(arena_format(arena, "effects.%s", name))));
+    const Json fault =
+        json_with(arena, json_literal(arena, text),
+                  json_keyed("target", json_string(arena_format(arena, "effects.%s", name))));
     inject_fault(session, edited_lesson, json_line(arena, &fault), NO_ID(ClientId));
 }
 
@@ -78,7 +81,8 @@ bool inject_fault_act(LessonSession *session, const Json *edited_lesson, Action 
                      (ClientId){(uint32_t)action.detail});
         break;
     case ACTION_INJECT_OUTAGE:
-        inject_outage(session, edited_lesson, fault_choice_json((uint32_t)action.subject), (EffectId){(uint32_t)action.detail});
+        inject_outage(session, edited_lesson, fault_choice_json((uint32_t)action.subject),
+                      (EffectId){(uint32_t)action.detail});
         break;
     case ACTION_SETTLE:
         inject_fault(session, edited_lesson,

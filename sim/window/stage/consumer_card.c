@@ -129,7 +129,8 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     pen.size = fmaxf(fminf(size, size * row.w / label_width(ui, pen, line->text) - 0.6F), 10.5F);
     label_left(ui, &row, 6, pen, line->text);
     const TextStyle word = {FACE_BOLD, 11.5F, harm ? palette->harm : palette->text};
-    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt) : line_note(progress, index);
+    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt)
+                                                : line_note(progress, index);
     if (label_width(ui, word, note) <= row.w) {
         label_draw(ui, row, ALIGN_RIGHT, word, note);
     }

@@ -252,7 +252,8 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
     const Palette *palette = ui->palette;
     const bool effect = card->kind == OUTSIDE_EFFECT;
     const EffectView view = effect ? world_effect(stage->world, card->effect) : (EffectView){0};
-    const bool harm = view.repeated || view.lost || card->outage.h > 0 || (card->kind == OUTSIDE_LOST && card->total);
+    const bool harm = view.repeated || view.lost || card->outage.h > 0 ||
+                      (card->kind == OUTSIDE_LOST && card->total);
     const char *title = card_title(stage, card);
     const Action action = select_action((Selection){SELECT_LEDGER, stage->run_index, 0}, position);
     const bool lit = ui_region(ui, REGION_CONTROL, card->rect, action, "ledger", NULL);

@@ -20,32 +20,39 @@ static uint32_t find_or_add_stream(PublishOrder *order, Stream stream) {
 static bool is_usual_stream(const Scenario *scenario, MessageId id, Stream stream) {
     return stream.sender < scenario->publishers.count &&
            stream.sender == scenario_message_sender(scenario, id) &&
-           strcmp(stream.routing_key, scenario->publishers.items[stream.sender].properties.routing_key) == 0;
+           strcmp(stream.routing_key,
+                  scenario->publishers.items[stream.sender].properties.routing_key) == 0;
 }
 
-void order_note_publish(PublishOrder *order, const Scenario *scenario, uint32_t sender, Message message, const char *routing_key) {
+void order_note_publish(PublishOrder *order, const Scenario *scenario, uint32_t sender,
+                        Message message, const char *routing_key) {
     const Stream stream = {sender, routing_key};
     if (!is_usual_stream(scenario, message.id, stream)) {
-        uint32_t *position = paged_array_get_or_add(&order->stream_of, message.id.index, sizeof *position);
+        uint32_t *position =
+            paged_array_get_or_add(&order->stream_of, message.id.index, sizeof *position);
         *position = find_or_add_stream(order, stream) + 1;
     }
     if (scenario->tests_age) {
-        Micros *first_us = paged_array_get_or_add(&order->first_published, message.id.index, sizeof *first_us);
+        Micros *first_us =
+            paged_array_get_or_add(&order->first_published, message.id.index, sizeof *first_us);
         *first_us = *first_us ? *first_us : message.timestamp_us + 1;
     }
 }
 
 /* A publisher sends the messages of one instant in the order of their ids. */
 static bool published_before(Message a, Message b) {
-    return a.timestamp_us != b.timestamp_us ? a.timestamp_us < b.timestamp_us : a.id.index < b.id.index;
+    return a.timestamp_us != b.timestamp_us ? a.timestamp_us < b.timestamp_us
+                                            : a.id.index < b.id.index;
 }
 
-void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect, Message message) {
+void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
+                       Message message) {
     if (effect.index >= order->effects.count) {
         array_resize(&order->effects, effect.index + 1);
     }
     EffectOrder *own = &order->effects.items[effect.index];
-    const uint32_t *position = paged_array_find(&order->stream_of, message.id.index, sizeof *position);
+    const uint32_t *position =
+        paged_array_find(&order->stream_of, message.id.index, sizeof *position);
     const uint32_t stream = position && *position ? scenario->publishers.count + *position - 1
                                                   : scenario_message_sender(scenario, message.id);
     Message *latest = paged_array_get_or_add(&own->latest, stream, sizeof *latest);
@@ -57,11 +64,13 @@ void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId e
 }
 
 uint32_t order_count_late(const PublishOrder *order, EffectId effect) {
-    return effect.index < order->effects.count ? order->effects.items[effect.index].out_of_order : 0;
+    return effect.index < order->effects.count ? order->effects.items[effect.index].out_of_order
+                                               : 0;
 }
 
 Micros order_first_published_us(const PublishOrder *order, Message message) {
-    const Micros *first_us = paged_array_find(&order->first_published, message.id.index, sizeof *first_us);
+    const Micros *first_us =
+        paged_array_find(&order->first_published, message.id.index, sizeof *first_us);
     return first_us && *first_us ? *first_us - 1 : message.timestamp_us;
 }
 

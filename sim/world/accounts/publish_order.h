@@ -23,16 +23,18 @@ typedef struct {
     /* Each publisher's usual stream has its PublisherId as its number. These follow. */
     ARRAY(Stream) other_streams;
     HashIndex streams_by_key;
-    PagedArray stream_of; /* by message: its position in `other_streams` plus 1, or else 0 */
+    PagedArray stream_of;       /* by message: its position in `other_streams` plus 1, or else 0 */
     PagedArray first_published; /* by message: the time plus 1, if the scenario tests ages */
     ARRAY(EffectOrder) effects;
 } PublishOrder;
 
 /* Call this when a client sends a message that no handler has passed on. */
-void order_note_publish(PublishOrder *order, const Scenario *scenario, uint32_t sender, Message message, const char *routing_key);
+void order_note_publish(PublishOrder *order, const Scenario *scenario, uint32_t sender,
+                        Message message, const char *routing_key);
 
 /* Call this when the message has the effect for the first time. */
-void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect, Message message);
+void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
+                       Message message);
 
 uint32_t order_count_late(const PublishOrder *order, EffectId effect);
 

@@ -8,7 +8,7 @@ typedef struct {
     Publish publish;
     Micros sent_us;
     uint64_t resent_as; /* the sequence number of its resend after a timeout, or 0 */
-    uint32_t handler; /* in a consumer, the index of the handler that sent it */
+    uint32_t handler;   /* in a consumer, the index of the handler that sent it */
     bool answered;
     bool awaited; /* it is the latest try of a message that is not yet confirmed */
 } PendingPublish;

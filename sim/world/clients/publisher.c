@@ -235,7 +235,8 @@ void publisher_exit(World *world, Client *client) {
 
 /* The relay of an outbox. A row counts as a copy of its message. */
 
-/* The relay reads its table at every multiple of `every`. The reads that find no row are left out. */
+/* The relay reads its table at every multiple of `every`. The reads that find no row are left out.
+ */
 static void watch_rows(World *world, Client *client) {
     const Micros every_us = MAX(client->publisher.spec->every.mean_us, 1);
     const Timer timer = client_timer(client, TIMER_RELAY);

@@ -25,7 +25,7 @@ typedef struct {
     ARRAY(Publish) to_resend; /* to send again on its next channel */
     uint32_t awaited;         /* unconfirmed messages in `publishes` and `to_resend` */
     bool leaving;             /* it stops as soon as nothing is awaited */
-    RING(OutboxRow) rows; /* those of a relay that are not on their way to a confirm */
+    RING(OutboxRow) rows;     /* those of a relay that are not on their way to a confirm */
 } Publisher;
 
 void publisher_create(World *world, Client *client, const PublisherSpec *spec);

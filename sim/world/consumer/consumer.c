@@ -106,7 +106,8 @@ static Subscription *find_subscription(const ConsumerClient *consumer, const cha
 }
 
 static bool may_deliver(SubscriptionState state) {
-    return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING || state == SUBSCRIPTION_PAUSING;
+    return state == SUBSCRIPTION_LIVE || state == SUBSCRIPTION_CANCELLING ||
+           state == SUBSCRIPTION_PAUSING;
 }
 
 static void set_state(ConsumerClient *consumer, Subscription *subscription,
@@ -143,7 +144,8 @@ COLD static void take_cancel(World *world, Client *client, const char *consumer_
 
 static void resume_after_pause(World *world, Client *client) {
     if (client->state != CLIENT_DRAINING) {
-        set_timer(world, client_timer(client, TIMER_RESUME), MAX(client->consumer.paused_until_us, world->now_us));
+        set_timer(world, client_timer(client, TIMER_RESUME),
+                  MAX(client->consumer.paused_until_us, world->now_us));
     }
 }
 
@@ -177,7 +179,8 @@ void consumer_pause(World *world, Client *client, Micros for_us) {
     ConsumerClient *consumer = &client->consumer;
     consumer->paused_until_us = MAX(consumer->paused_until_us, world->now_us + for_us);
     cancel_subscriptions(world, client, SUBSCRIPTION_PAUSING);
-    if (client->channel_open && timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) < consumer->paused_until_us) {
+    if (client->channel_open && timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) <
+                                    consumer->paused_until_us) {
         resume_after_pause(world, client);
     }
 }

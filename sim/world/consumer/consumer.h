@@ -8,7 +8,7 @@
 typedef enum {
     SUBSCRIPTION_LIVE,
     SUBSCRIPTION_CANCELLING, /* deliveries may come until the cancel-ok */
-    SUBSCRIPTION_PAUSING, /* the same, and then it is lost */
+    SUBSCRIPTION_PAUSING,    /* the same, and then it is lost */
     SUBSCRIPTION_LOST,       /* cancelled by the broker or for a pause, and to be made again */
     SUBSCRIPTION_ENDED,
 } SubscriptionState;

@@ -18,12 +18,15 @@ static uint32_t outage_index(EffectId effect, bool applied) {
 
 static const ActiveFault *active_outage(const World *world, EffectId effect, bool applied) {
     const uint32_t index = outage_index(effect, applied);
-    return index < world->outages.count && world->outages.items[index].fault ? &world->outages.items[index] : NULL;
+    return index < world->outages.count && world->outages.items[index].fault
+               ? &world->outages.items[index]
+               : NULL;
 }
 
 OutageKind effect_outage(const World *world, EffectId effect) {
-    return active_outage(world, effect, false) ? OUTAGE_REFUSES
-           : active_outage(world, effect, true) ? OUTAGE_APPLIES : OUTAGE_NONE;
+    return active_outage(world, effect, false)  ? OUTAGE_REFUSES
+           : active_outage(world, effect, true) ? OUTAGE_APPLIES
+                                                : OUTAGE_NONE;
 }
 
 void effect_begin_outage(World *world, const Fault *fault) {
@@ -39,5 +42,6 @@ void effect_begin_outage(World *world, const Fault *fault) {
 OutageView world_outage(const World *world, EffectId effect) {
     const OutageKind kind = effect_outage(world, effect);
     const ActiveFault *outage = active_outage(world, effect, kind == OUTAGE_APPLIES);
-    return outage ? (OutageView){kind, outage->since_us, outage->until_us} : (OutageView){OUTAGE_NONE, NEVER, NEVER};
+    return outage ? (OutageView){kind, outage->since_us, outage->until_us}
+                  : (OutageView){OUTAGE_NONE, NEVER, NEVER};
 }

@@ -149,9 +149,9 @@ static void begin_wait(World *world, Handler *handler, const Client *client, Mic
 /* Exceptions. */
 
 static const Step THROWS[ERROR_KIND_COUNT] = {
-    {STEP_THROW, .error = ERROR_PLAIN}, {STEP_THROW, .error = ERROR_OUTAGE},
-    {STEP_THROW, .error = ERROR_NO_ANSWER}, {STEP_THROW, .error = ERROR_NACKED},
-    {STEP_THROW, .error = ERROR_RETURNED}, {STEP_THROW, .error = ERROR_NO_CONFIRM},
+    {STEP_THROW, .error = ERROR_PLAIN},       {STEP_THROW, .error = ERROR_OUTAGE},
+    {STEP_THROW, .error = ERROR_NO_ANSWER},   {STEP_THROW, .error = ERROR_NACKED},
+    {STEP_THROW, .error = ERROR_RETURNED},    {STEP_THROW, .error = ERROR_NO_CONFIRM},
     {STEP_THROW, .error = ERROR_LATE_SETTLE},
 };
 
@@ -166,13 +166,15 @@ static void begin_error_steps(World *world, Handler *handler) {
 static void wait_for_attempt(World *world, Handler *handler, const Step *retry) {
     handler->step = retry;
     handler->next = retry->retry.steps.items;
-    begin_wait(world, handler, client_at(world, handler->client), retry_wait_us(retry, handler->attempts[retry->retry.depth]));
+    begin_wait(world, handler, client_at(world, handler->client),
+               retry_wait_us(retry, handler->attempts[retry->retry.depth]));
     handler->attempts[retry->retry.depth]++;
     record(world, RECORD_STEP, handler, OUTCOME_RETRY_WAITS);
 }
 
 /* `retry` is the innermost one around the place of the exception, or NULL. */
-COLD static void raise_error(World *world, Handler *handler, const Step *thrown, const Step *retry, StepOutcome outcome) {
+COLD static void raise_error(World *world, Handler *handler, const Step *thrown, const Step *retry,
+                             StepOutcome outcome) {
     const Step *catcher = retry;
     while (catcher && handler->attempts[catcher->retry.depth] == catcher->retry.attempts) {
         catcher = catcher->enclosing_retry;
@@ -202,7 +204,8 @@ void handler_fail(World *world, Handler *handler, ErrorKind error) {
 /* Between two steps, the exception comes from the step that is about to run. */
 void handler_kill(World *world, Handler *handler) {
     const Step *place = handler->state == HANDLER_READY ? handler->next : handler->step;
-    raise_error(world, handler, &THROWS[ERROR_PLAIN], place ? place->enclosing_retry : NULL, OUTCOME_KILLED);
+    raise_error(world, handler, &THROWS[ERROR_PLAIN], place ? place->enclosing_retry : NULL,
+                OUTCOME_KILLED);
     if (handler->state == HANDLER_READY) {
         schedule_first_step(world, handler);
     }
@@ -282,7 +285,8 @@ NOINLINE static void run_other_step(World *world, Handler *handler) {
         return;
     case STEP_CLOSE_CHANNEL:
         handler->next = NULL;
-        record(world, RECORD_STEP, handler, run.first->stale ? OUTCOME_STALE_DROPPED : OUTCOME_DONE);
+        record(world, RECORD_STEP, handler,
+               run.first->stale ? OUTCOME_STALE_DROPPED : OUTCOME_DONE);
         return;
     case STEP_RETURN:
     case STEP_CRASH:
@@ -332,7 +336,8 @@ bool handler_advance(World *world, RunningHandler *run) {
     } else {
         wake(world, handler);
     }
-    if (world->triggers.on_steps.count > 0 && handler->state != HANDLER_WORKING && handler->state != HANDLER_CONFIRMING) {
+    if (world->triggers.on_steps.count > 0 && handler->state != HANDLER_WORKING &&
+        handler->state != HANDLER_CONFIRMING) {
         triggers_after_step(world, handler);
     }
     if (handler->state != HANDLER_READY || handler->next) {

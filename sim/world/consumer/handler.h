@@ -10,7 +10,7 @@ typedef enum {
     HANDLER_WORKING, /* or it waits between two attempts of a `retry` */
     HANDLER_HUNG,
     HANDLER_CONFIRMING, /* it waits for the confirms of a `publish` step */
-    HANDLER_ANSWERED, /* that wait is over, and its next event goes on or throws */
+    HANDLER_ANSWERED,   /* that wait is over, and its next event goes on or throws */
 } HandlerState;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     /* Each of these is set by the step that needs it. */
     uint8_t publish_error; /* an ErrorKind; ERROR_PLAIN if all was confirmed */
     uint32_t unconfirmed;
-    uint64_t first_publish; /* its sequence number on the channel */
+    uint64_t first_publish;             /* its sequence number on the channel */
     uint32_t attempts[MAX_RETRY_DEPTH]; /* by the depth of the `retry` */
 } Handler;
 

@@ -13,9 +13,9 @@ COLD static void push_record(World *world, RecordKind kind, const Handler *handl
                              const ClientDelivery *held, StepOutcome outcome) {
     const bool working = handler->state == HANDLER_WORKING;
     const bool retries = handler->step && handler->step->kind == STEP_RETRY;
-    record_push(world, kind, handler->client, held->delivery.message.id)->step =
-        (StepRecord){handler->step, outcome, retries ? handler->attempts[handler->step->retry.depth] : 0, held->delivery.delivery_tag,
-                     working ? handler->work_until_us - handler->work_from_us : 0};
+    record_push(world, kind, handler->client, held->delivery.message.id)->step = (StepRecord){
+        handler->step, outcome, retries ? handler->attempts[handler->step->retry.depth] : 0,
+        held->delivery.delivery_tag, working ? handler->work_until_us - handler->work_from_us : 0};
 }
 
 void step_record(World *world, RecordKind kind, const Handler *handler, const ClientDelivery *held,
@@ -60,7 +60,8 @@ void step_settle(World *world, RunningHandler run) {
     }
 }
 
-static void republish(World *world, Client *client, const Handler *handler, const ClientDelivery *held) {
+static void republish(World *world, Client *client, const Handler *handler,
+                      const ClientDelivery *held) {
     const Publish publish = compose_republish(world->contents, handler->step, &held->delivery);
     run_limits_count_content(world, publish.message.content);
     account_retry(world, held->delivery.queue, publish.message.id);
@@ -75,7 +76,8 @@ static void run_publish(World *world, RunningHandler run) {
     const bool confirms = run.handler->step->publish.confirm;
     const bool has_channel = run.client->channel_open;
     DELIVERIES_EACH (held, left, run) {
-        step_record(world, RECORD_STEP, run.handler, held, has_channel ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
+        step_record(world, RECORD_STEP, run.handler, held,
+                    has_channel ? OUTCOME_DONE : OUTCOME_STALE_DROPPED);
         if (has_channel && confirms && held == run.first) {
             confirms_await(world, run);
         }
@@ -92,9 +94,12 @@ static void run_effect(World *world, RunningHandler run) {
     const Step *step = run.handler->step;
     const OutageKind outage = effect_outage(world, step->effect.id);
     DELIVERIES_EACH (held, left, run) {
-        const StepOutcome outcome = outage == OUTAGE_REFUSES ? OUTCOME_EFFECT_FAILED : effect_apply(world, step, held->delivery.message);
+        const StepOutcome outcome = outage == OUTAGE_REFUSES
+                                        ? OUTCOME_EFFECT_FAILED
+                                        : effect_apply(world, step, held->delivery.message);
         step_record(world, RECORD_STEP, run.handler, held, outcome);
-        if (step->effect.outbox && (outcome == OUTCOME_DONE || outcome == OUTCOME_EFFECT_REPEATED)) {
+        if (step->effect.outbox &&
+            (outcome == OUTCOME_DONE || outcome == OUTCOME_EFFECT_REPEATED)) {
             relay_add_row(world, step, &held->delivery);
         }
     }
@@ -153,7 +158,9 @@ static bool passes(World *world, const BranchCondition *test, const Delivery *de
                                                 DEATH_REJECTED) >= test->deaths) &&
            (!test->header ||
             delivery_header(world->contents, delivery, test->header) >= test->header_min) &&
-           (test->age_us == NEVER || world->now_us - order_first_published_us(&world->accounts.order, delivery->message) >= test->age_us) &&
+           (test->age_us == NEVER ||
+            world->now_us - order_first_published_us(&world->accounts.order, delivery->message) >=
+                test->age_us) &&
            (test->claim == OPTIONAL_UNSET ||
             as_wanted(test->claim, ledger_record(ledger, delivery->queue, message)));
 }

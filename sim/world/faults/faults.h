@@ -4,7 +4,8 @@
 #include "world/timer_kinds.h"
 #include "world/world.h"
 
-/* A fault that lasts for some time: a partition, a stopped broker, a forced memory alarm or an outage. */
+/* A fault that lasts for some time: a partition, a stopped broker, a forced memory alarm or an
+ * outage. */
 typedef struct {
     const Fault *fault; /* the one that ends last; NULL if none is active */
     Micros since_us;

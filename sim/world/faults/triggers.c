@@ -6,7 +6,8 @@
 void triggers_add(World *world, const Fault *fault) {
     Triggers *triggers = &world->triggers;
     const uint32_t index = triggers->faults.count;
-    array_push(&triggers->faults, (ArmedFault){.fault = fault, .target = fault->target, .true_from_us = NEVER});
+    array_push(&triggers->faults,
+               (ArmedFault){.fault = fault, .target = fault->target, .true_from_us = NEVER});
     switch (fault->trigger.kind) {
     case TRIGGER_AT:
         heap_push(&triggers->timed, (HeapItem){fault->trigger.at_us, index, .subject = index});

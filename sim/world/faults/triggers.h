@@ -11,7 +11,7 @@ typedef struct {
     ClientTarget target; /* after a step triggers it, only the instance that ran the step */
     bool triggered;
     bool acted;
-    bool spent; /* its condition has not been false since it was last triggered */
+    bool spent;          /* its condition has not been false since it was last triggered */
     Micros true_from_us; /* of its condition; NEVER while more than its `time_ms` is false */
 } ArmedFault;
 

@@ -45,7 +45,10 @@ NOINLINE static void relay_reply(World *world, const ClientChannel *channel, con
         count_error(world, client, frame->reply);
     } else if ((frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) &&
                client_accepts_frame(client, frame)) {
-        message = pending_message(client->kind == CLIENT_PUBLISHER ? &client->publisher.publishes : &client->consumer.confirms.publishes, frame->settlement.delivery_tag);
+        message =
+            pending_message(client->kind == CLIENT_PUBLISHER ? &client->publisher.publishes
+                                                             : &client->consumer.confirms.publishes,
+                            frame->settlement.delivery_tag);
     }
     link_send_to_client(world, channel->link, frame, message);
     link_note_reply(world, channel->link, frame->method);

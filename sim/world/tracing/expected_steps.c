@@ -33,7 +33,8 @@ typedef struct {
 
 static bool reads_the_past(const BranchCondition *test) {
     return test->redelivered != OPTIONAL_UNSET || test->recorded != OPTIONAL_UNSET ||
-           test->claim != OPTIONAL_UNSET || test->age_us != NEVER || (test->header && is_delivery_header(test->header));
+           test->claim != OPTIONAL_UNSET || test->age_us != NEVER ||
+           (test->header && is_delivery_header(test->header));
 }
 
 bool branch_reads_only_the_message(const BranchCondition *test) {
@@ -50,7 +51,8 @@ static bool matches(const BranchCondition *test, TestedMessage message) {
 static BranchChoice choose_branch(const Step *step, TestedMessage message) {
     const BranchCondition *test = &step->branch.test;
     const bool holds_when_new = test->redelivered != OPTIONAL_TRUE &&
-                                test->recorded != OPTIONAL_TRUE && test->claim != OPTIONAL_FALSE && (test->age_us == NEVER || test->age_us == 0);
+                                test->recorded != OPTIONAL_TRUE && test->claim != OPTIONAL_FALSE &&
+                                (test->age_us == NEVER || test->age_us == 0);
     bool holds = matches(test, message);
     ChosenBy chosen_by = CHOSEN_BY_MESSAGE;
     if (holds && holds_when_new && test->chance < 1) {

@@ -132,7 +132,8 @@ void trace_handler(World *world, RecordKind kind, const Client *client, const Cl
     if (kind == RECORD_HANDLER_ENDED) {
         add(world, delivery->message.id,
             event_in_consumer(client->id, delivery, MESSAGE_HANDLER_ENDED, outcome));
-    } else if (kind == RECORD_STEP && step->kind != STEP_WORK && step->kind != STEP_LOG && step->kind != STEP_RETRY) {
+    } else if (kind == RECORD_STEP && step->kind != STEP_WORK && step->kind != STEP_LOG &&
+               step->kind != STEP_RETRY) {
         const ConsumerSpec *consumer = client->consumer.spec;
         owe(world, delivery->message.id,
             owed_by_steps(world->accounts.owed, consumer, error_path(consumer, step, outcome),

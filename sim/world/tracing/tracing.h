@@ -1,6 +1,6 @@
 /* Follows each message through a run, for the ledger and for the diagnosis: notes which effects it
- * is owed, and adds to its history. A scenario with no effects and no `age` test needs none of this,
- * and then the callers skip it; see is_traced. */
+ * is owed, and adds to its history. A scenario with no effects and no `age` test needs none of
+ * this, and then the callers skip it; see is_traced. */
 #pragma once
 
 #include "world/consumer/client_deliveries.h"

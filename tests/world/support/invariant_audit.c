@@ -79,7 +79,8 @@ static void count_record(Audit *audit, const EventRecord *record) {
     if (record->kind == RECORD_NOTICE) {
         count_notice(counts, &record->notice);
     } else if (record->kind == RECORD_STEP) {
-        counts->kept_for_resend |= record->step.step->kind == STEP_EFFECT && record->step.step->effect.outbox;
+        counts->kept_for_resend |=
+            record->step.step->kind == STEP_EFFECT && record->step.step->effect.outbox;
     } else if (record->kind > RECORD_FRAME_LOST) {
         return;
     } else if (frame_delivers(&record->frame)) {

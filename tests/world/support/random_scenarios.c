@@ -133,14 +133,19 @@ static void put_binding(Generator *g, uint32_t index) {
 }
 
 static void put_client(Generator *g) {
-    maybe(g, 3, ", 'start': " PAUSE);
+    if (one_in(g, 25)) {
+        put(g, ", 'start': 'never'");
+    } else {
+        maybe(g, 3, ", 'start': " PAUSE);
+    }
     put(g, "(|, 'reconnect_after': " PAUSE "|, 'reconnect_after': '500ms')");
     maybe(g, 5, ", 'connection': 'shared'");
 }
 
 static void put_publisher(Generator *g, uint32_t index) {
     if (index == g->publishers) {
-        put(g, "{'name': 'relay', 'outbox': true, " ADDRESS "(|, 'every': " PAUSE ")(|||, 'confirms': false)(|, 'restart_after': " PAUSE ")");
+        put(g, "{'name': 'relay', 'outbox': true, " ADDRESS "(|, 'every': " PAUSE
+               ")(|||, 'confirms': false)(|, 'restart_after': " PAUSE ")");
         put_client(g);
         put(g, "}");
         return;
@@ -167,20 +172,24 @@ static void put_steps(Generator *g, uint32_t depth, const char *last);
 
 static void put_step(Generator *g, uint32_t depth) {
     if (depth < DEEPEST_BRANCH && one_in(g, 3)) {
-        put(g,
-            "{'if': {('label': 'bad'|'label': 'bad'|'redelivered': " FLAG "|'recorded': " FLAG
-            "|'claim': " FLAG "|'chance': 0.3|'deaths': 2|'header': {'name': 'tries', 'min': 2}|'age': '300ms')},"
-            " 'then': ");
-        put_steps(g, depth + 1, "('throw'|'throw'|'return'|'hang'|'crash'|'close_channel'|'ack'|{'log': 'odd'})");
+        put(g, "{'if': {('label': 'bad'|'label': 'bad'|'redelivered': " FLAG "|'recorded': " FLAG
+               "|'claim': " FLAG
+               "|'chance': 0.3|'deaths': 2|'header': {'name': 'tries', 'min': 2}|'age': '300ms')},"
+               " 'then': ");
+        put_steps(g, depth + 1,
+                  "('throw'|'throw'|'return'|'hang'|'crash'|'close_channel'|'ack'|{'log': 'odd'})");
         put(g, ", 'else': ");
         put_steps(g, depth + 1, "{'log': 'even'}");
         put(g, "}");
     } else if (depth < DEEPEST_BRANCH && one_in(g, 7)) {
         put(g, "{'retry': {'attempts': (1|2|3)(|, 'wait': " PAUSE "(|, 'factor': 2)), 'steps': ");
-        put_steps(g, depth + 1, "({'effect': 'charge'}|{'if': {'chance': 0.5}, 'then': ['throw']}|" CONFIRMED ")");
+        put_steps(g, depth + 1,
+                  "({'effect': 'charge'}|{'if': {'chance': 0.5}, 'then': ['throw']}|" CONFIRMED
+                  ")");
         put(g, "}}");
     } else if (one_in(g, 8)) {
-        put(g, g->has_relay ? "{'effect': {'name': 'save', 'once': " FLAG ", 'outbox': 'relay'}}" : "({'pause': " PAUSE "}|" CONFIRMED ")");
+        put(g, g->has_relay ? "{'effect': {'name': 'save', 'once': " FLAG ", 'outbox': 'relay'}}"
+                            : "({'pause': " PAUSE "}|" CONFIRMED ")");
     } else {
         put(g, "({'work': " SPAN "}|{'work': " SPAN "}|{'work': " SPAN "}|{'effect': 'charge'}|"
                "{'effect': {'name': '(charge|ship)', 'once': true}}|'record'|"
@@ -270,7 +279,8 @@ static void put_trigger(Generator *g, bool by_step) {
     } else {
         put(g,
             "{('at': " PAUSE "|'at': '(0s|3ms|450ms|5s)'|'after': {'event': (1|2|3|4|5|6)(0|3|7)}|"
-            "'when': {'queues.$q.(ready|unacked)': {'min': (1|2)}}(|, 'held': " PAUSE ")(|, 'repeat': true))");
+            "'when': {'queues.$q.(ready|unacked)': {'min': (1|2)}}(|, 'held': " PAUSE
+            ")(|, 'repeat': true))");
     }
 }
 
