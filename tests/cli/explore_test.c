@@ -93,6 +93,20 @@ TEST(a_failure_past_the_duration_says_when_it_is_judged) {
     assert_contains(found.out, "What fails at 605 ms");
 }
 
+TEST(the_broker_is_a_target_and_the_file_limits_the_seeds) {
+    const char *path = scratch_file(
+        "broker.json", "{\"format\": 1, \"scenario\": {\"queues\": [{\"name\": \"payments\"}],"
+                       " \"publishers\": [{\"name\": \"shop\", \"routing_key\": \"payments\"}],"
+                       " \"consumers\": [{\"name\": \"worker\", \"queue\": \"payments\", " RECOVERS
+                       " \"handler\": [{\"work\": {\"min\": \"1s\", \"max\": \"2s\"}}, " GAP "]}]},"
+                       " \"search\": {\"targets\": [\"broker\"], \"seeds\": 3}}");
+    const ShellResult found = shell("acklab explore %s", path);
+    assert_status(found, 1);
+    assert_contains(found.out, "seeds 1 to 3,");
+    assert_contains(found.out, "restart_broker)");
+    assert_lacks(found.out, "(crash)");
+}
+
 TEST(there_must_be_something_to_search_against) {
     const ShellResult found =
         shell("acklab explore %s", scratch_file("bare.json", "{\"format\": 1, \"scenario\": {}}"));
@@ -109,6 +123,7 @@ int main(void) {
         cmocka_unit_test(a_client_that_never_comes_back_is_pointed_out),
         cmocka_unit_test(a_client_that_comes_back_with_its_process_is_not),
         cmocka_unit_test(a_failure_past_the_duration_says_when_it_is_judged),
+        cmocka_unit_test(the_broker_is_a_target_and_the_file_limits_the_seeds),
         cmocka_unit_test(there_must_be_something_to_search_against),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
