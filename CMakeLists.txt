@@ -5,6 +5,9 @@ project(acklab VERSION 0.1.0 LANGUAGES C
 option(ACKLAB_PROGRAM "Build the program. With OFF, build only the parts that need no SDL" ON)
 option(ACKLAB_TESTS "Build the tests. Unless the build type is Release, everything gets ASan and UBSan" OFF)
 option(ACKLAB_FUZZ "Build the fuzz targets, under ASan and UBSan; needs clang" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(ACKLAB_SERVER "Talk to real AMQP programs; needs libevent and rabbitmq-c" ON
+                       "UNIX;NOT EMSCRIPTEN" OFF)
 option(ACKLAB_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -46,6 +49,11 @@ if(ACKLAB_PROGRAM)
   pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
   pkg_check_modules(SDL REQUIRED IMPORTED_TARGET sdl2>=2.0.18 SDL2_ttf>=2.0.18)
   pkg_check_modules(FONTCONFIG IMPORTED_TARGET fontconfig)
+endif()
+
+if(ACKLAB_SERVER)
+  pkg_check_modules(LIBEVENT REQUIRED IMPORTED_TARGET libevent)
+  pkg_check_modules(RABBITMQ REQUIRED IMPORTED_TARGET librabbitmq)
 endif()
 
 add_subdirectory(sim)

@@ -34,6 +34,13 @@ acklab_part(tutor history explain)
 acklab_part(sandbox tutor)
 acklab_part(scene history explain)
 
+if(ACKLAB_SERVER)
+  acklab_library(platform_net platform/libevent platform PkgConfig::LIBEVENT)
+  target_compile_definitions(platform_net PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE
+                                          PUBLIC ACKLAB_SERVER)
+  acklab_part(server history platform_net PkgConfig::RABBITMQ)
+endif()
+
 if(NOT ACKLAB_PROGRAM)
   return()
 endif()
@@ -46,7 +53,7 @@ endif()
 
 acklab_part(gfx platform_ui PkgConfig::PNG)
 acklab_part(window sandbox scene gfx)
-acklab_part(cli window)
+acklab_part(cli window $<TARGET_NAME_IF_EXISTS:server>)
 
 add_executable(acklab main.c)
 target_link_libraries(acklab PRIVATE cli)

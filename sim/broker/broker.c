@@ -51,7 +51,12 @@ static void visit_clients(Broker *broker, StorageVisitor *visitor) {
         visit_array(visitor, &channel->watching_queues);
         visit_array(visitor, &channel->enqueuers);
         visit_array(visitor, &channel->consumers_by_tag.cells);
+        if (channel->transactional) {
+            transaction_visit_storage(&channel->transaction, visitor);
+        }
     }
+    visit_array(visitor, &broker->free_connections);
+    visit_array(visitor, &broker->free_channels);
     visit_pool(visitor, &broker->consumers);
     ARRAY_EACH (BrokerConsumer, consumer, &broker->consumers.slots) {
         visit_array(visitor, &consumer->runs);
@@ -69,6 +74,7 @@ static size_t visit_broker(Broker *broker, StorageAction action) {
         queue_visit_storage(queue, &visitor);
     }
     visit_array(&visitor, &broker->queues_by_name.cells);
+    visit_array(&visitor, &broker->free_queues);
     router_visit_storage(&broker->router, &visitor);
     visit_array(&visitor, &broker->routes.routes);
     visit_array(&visitor, &broker->routes.targets);
@@ -113,24 +119,36 @@ Outbox *broker_outbox(Broker *broker) {
 
 ConnectionId broker_connect(Broker *broker, Micros now_us) {
     broker->now_us = now_us;
-    array_push(&broker->connections,
-               (Connection){.open = broker->running, .control_channel = NO_ID(ChannelId)});
-    return (ConnectionId){broker->connections.count - 1};
+    ConnectionId id = {broker->connections.count};
+    if (broker->free_connections.count > 0) {
+        id = broker->free_connections.items[--broker->free_connections.count];
+    } else {
+        array_resize(&broker->connections, id.index + 1);
+    }
+    *connection_at(broker, id) =
+        (Connection){.open = broker->running, .control_channel = NO_ID(ChannelId)};
+    return id;
 }
 
 ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros now_us) {
     broker->now_us = now_us;
     Connection *owner = connection_at(broker, connection);
-    const ChannelId id = {broker->channels.count};
-    array_push(&broker->channels, (Channel){
+    ChannelId id = {broker->channels.count};
+    if (broker->free_channels.count > 0) {
+        id = broker->free_channels.items[--broker->free_channels.count];
+    } else {
+        array_resize(&broker->channels, id.index + 1);
+    }
+    *channel_at(broker, id) = (Channel){
                                       .id = id,
                                       .connection = connection,
                                       .state = owner->open ? CHANNEL_OPEN : CHANNEL_CLOSED,
                                       .number = ++owner->channels_opened,
+.reads_directly = owner->open,
                                       .active_us = now_us,
                                       .ticking_since_us = now_us,
                                       .tick = broker_timer_new(TIMER_CHANNEL_TICK, id.index),
-                                  });
+                                  };
     if (owner->open) {
         array_push(&owner->channels, id);
     }

@@ -30,6 +30,7 @@ typedef struct {
     Micros channel_tick_us; /* how often a channel looks for an overdue ack */
     Micros disk_latency_us;
     uint32_t memory_limit; /* in messages held; 0 for none */
+    int64_t start_time_s;  /* the date at time 0, for `x-death`; with 0, deaths have no `time` */
     AppliedPolicies policies;
     ContentStore *contents;
 } BrokerConfig;
@@ -46,6 +47,11 @@ void broker_free(Broker *broker);
 /* Frees the unused capacity of the broker's containers. */
 void broker_trim(Broker *broker);
 
+/* For a broker that runs without end. It removes from the content store all that the broker no
+ * longer uses, and lets later connections, channels and queues have the ids of those that are gone.
+ * The outbox must be empty. Nothing else may use the store, and the broker may have no copy. */
+void broker_compact(Broker *broker);
+
 typedef struct {
     ARRAY(Frame) frames;
     ARRAY(Notice) notices;
@@ -54,8 +60,8 @@ typedef struct {
 /* The outbox belongs to the broker, and its address never changes. */
 Outbox *broker_outbox(Broker *broker);
 
-/* Opening takes no time. Ids count up from 0 and are never used again, so a late frame for a dead
- * channel is harmless. Every client announces `consumer_cancel_notify`. */
+/* Opening takes no time. Ids count up from 0 and are not used again (but see broker_compact), so a
+ * late frame for a dead channel is harmless. Every client announces `consumer_cancel_notify`. */
 ConnectionId broker_connect(Broker *broker, Micros now_us);
 ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros now_us);
 

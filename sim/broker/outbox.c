@@ -13,6 +13,13 @@ void outbox_send(Broker *broker, const Frame *frame) {
     *outbox_reserve_frame(broker, frame->channel, connection_at(broker, connection)->open) = *frame;
 }
 
+void outbox_send_ok(Broker *broker, const Channel *channel, const MethodArguments *request,
+                    Method method, OkReply ok) {
+    if (channel->gets_replies && channel->state == CHANNEL_OPEN && !(request && request->no_wait)) {
+        outbox_send(broker, &(Frame){method, channel->id, .ok = ok});
+    }
+}
+
 Notice *outbox_add_notice(Broker *broker, NoticeKind kind, QueueId queue, ChannelId channel) {
     Notice *notice = array_add(&broker->outbox.notices);
     notice->kind = kind;

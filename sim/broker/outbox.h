@@ -6,6 +6,10 @@
 /* The frame is dropped if its connection has been closed or told to close. */
 void outbox_send(Broker *broker, const Frame *frame);
 
+/* Sends an `-ok` reply, if the channel is open and gets those, and the request is not `no_wait`. */
+COLD void outbox_send_ok(Broker *broker, const Channel *channel, const MethodArguments *request,
+                         Method method, OkReply ok);
+
 /* Returns a frame for the caller to fill in place. It is dropped unless `is_sent` is true. */
 Frame *outbox_reserve_frame(Broker *broker, ChannelId channel, bool is_sent);
 

@@ -62,7 +62,7 @@ void broker_stop(Broker *broker, bool clean, Micros now_us) {
     broker->now_us = now_us;
     broker->running = false;
     broker->crashed = !clean;
-    const CloseReply reply = reply_for(broker, CONNECTION_FORCED,
+    const CloseReply reply = close_reply(broker->config.contents, CONNECTION_FORCED, 0,
                                        "broker forced connection closure with reason 'shutdown'");
     for (ConnectionId id = {0}; id.index < broker->connections.count; id.index++) {
         const Connection *connection = connection_at(broker, id);

@@ -93,6 +93,7 @@ typedef struct {
     ContentId after;
     DeathReason reason;
     bool was_dead_lettered;
+    int64_t time_s;
 } DeathCache;
 
 typedef struct QueueOperations QueueOperations;
@@ -146,6 +147,38 @@ typedef struct {
 } Enqueuer;
 
 typedef enum {
+    SETTLE_ACK,
+    SETTLE_REQUEUE,
+    SETTLE_DISCARD,
+} SettleAction;
+
+/* A publish is routed at once, though its queues get it only at the commit. */
+typedef struct {
+    Publish publish;
+    DeliveryHistory history;
+    uint32_t target_count; /* its queues are the next ones in `Transaction.targets` */
+} TransactionPublish;
+
+typedef struct {
+    QueueId queue;
+    uint64_t age; /* tells it from a later queue in the same slot */
+} TransactionTarget;
+
+typedef struct {
+    uint32_t delivery_tag;
+    SettleAction action;
+    MoveReason reason;
+} TransactionSettlement;
+
+/* What a channel has sent since its last commit or rollback. */
+typedef struct {
+    ARRAY(TransactionPublish) publishes;
+    ARRAY(TransactionTarget) targets;
+    ARRAY(TransactionSettlement) settlements;
+    HashIndex settlements_by_tag;
+} Transaction;
+
+typedef enum {
     CHANNEL_OPEN,
     CHANNEL_CLOSING, /* the broker has sent its close, and waits for the close-ok */
     CHANNEL_CLOSED,
@@ -174,6 +207,9 @@ typedef struct {
     QueueIds watching_queues; /* the classic queues that still watch it after a cancel */
 
     bool connection_ended; /* its connection has ended, and the channel ends next */
+    bool reads_directly;   /* it is open and not transactional; one test serves for both */
+    bool gets_replies;     /* it began with channel.open, as a real client's does */
+    bool transactional;
     bool confirming;
     uint32_t confirms_pending;
     uint64_t last_publish;
@@ -184,6 +220,9 @@ typedef struct {
     Micros active_us;
     Micros ticking_since_us;
     BrokerTimer tick;
+
+    const char *reply_queue; /* the latest one that it made for direct reply-to, or NULL */
+    Transaction transaction;
 } Channel;
 
 typedef struct {
@@ -214,7 +253,7 @@ typedef struct {
 typedef struct {
     Micros due_us;
     ChannelId channel;
-    uint64_t number;
+    uint64_t number; /* 0 for a tx.commit-ok */
 } PendingConfirm;
 
 /* A message that is on its way to the disk. */
@@ -229,7 +268,7 @@ typedef struct {
     uint32_t content_plus_one; /* 0 marks an empty slot of the cache */
     uint32_t first;            /* in `RouteCache.targets` */
     uint32_t count;
-    bool publishable;        /* a client may send it, and not only a dead-lettering queue */
+    bool publishable;        /* a client may send it as it is */
     bool may_cycle;          /* as a dead letter, it forms a cycle with one of its targets */
     DeliveryHistory history; /* for a message that a client publishes */
 } Route;
@@ -263,6 +302,7 @@ struct Broker {
     Micros now_us;
     bool running;
     bool crashed; /* it is stopped, and had no time to close its channels */
+    Method reading; /* the method that an error is about; publishes and acks set it as they fail */
     Outbox outbox;
     TimerQueue timers;
 
@@ -288,6 +328,11 @@ struct Broker {
     bool alarm_forced;
     bool alarm_on;
     RING(ConnectionId) blocked;
+
+    /* Slots that broker_compact has found to be unused. */
+    ARRAY(ConnectionId) free_connections;
+    ARRAY(ChannelId) free_channels;
+    QueueIds free_queues;
 
     /* Scratch arrays, which are empty between steps. */
     SortedConsumers settling;

@@ -12,6 +12,9 @@ static const VersionTraits TRAITS[VERSION_COUNT] = {
             .transient_exchanges = true,
             .tick_timeouts = true,
             .trusts_x_death = true,
+ .release = "3.13.7",
+ .least_frame_max_bytes = 4096,
+ .largest_message_bytes = 128 << 20,
             .quorum =
                 {
                     .delivery_limit = -1,
@@ -29,6 +32,10 @@ static const VersionTraits TRAITS[VERSION_COUNT] = {
             .transient_queues = true,
             .tick_timeouts = true,
             .fills_in_type = true,
+ .release = "4.2.5",
+ .least_frame_max_bytes = 8192,
+ .largest_message_bytes = 16 << 20,
+ .speaks_amqp_1_0 = true,
             .failed_requeues = CONSUMER_DIED,
             .failed_discards = REASON_BIT(REASON_REJECT) | REASON_BIT(REASON_NACK),
             .classic = {.runs_on_cancel = true},
@@ -45,6 +52,10 @@ static const VersionTraits TRAITS[VERSION_COUNT] = {
     [VERSION_4_3] =
         {
             .fills_in_type = true,
+ .release = "4.3.5",
+ .least_frame_max_bytes = 8192,
+ .largest_message_bytes = 16 << 20,
+ .speaks_amqp_1_0 = true,
             .failed_requeues = CONSUMER_DIED | REASON_BIT(REASON_REJECT),
             .failed_discards = REASON_BIT(REASON_REJECT),
             .classic = {.runs_on_cancel = true, .counts_failures = true},

@@ -23,6 +23,12 @@ typedef struct {
     bool trusts_x_death; /* a publisher's `x-death` is carried on by the next death */
     bool fills_in_type;  /* a queue with no `x-queue-type` gets "classic" as that argument */
 
+    /* What a real client meets at the socket. */
+    const char *release; /* the one whose behaviour was recorded or read */
+    uint32_t least_frame_max_bytes;
+    uint32_t largest_message_bytes;
+    bool speaks_amqp_1_0; /* so it has the ANONYMOUS login, and answers a bad header as 1.0 */
+
     /* What adds to a message's failure count, which travels with it when it is dead-lettered. */
     MoveReasons failed_requeues;
     MoveReasons failed_discards;

@@ -30,6 +30,7 @@ static const struct {
     [REASON_QUEUE_DELETED] = {BECAUSE_QUEUE_DELETED, "a queue.delete"},
     [REASON_QUEUE_EXPIRED] = {BECAUSE_QUEUE_EXPIRED, "the queue's x-expires"},
     [REASON_RESTART] = {BECAUSE_RESTART, "a broker restart"},
+    [REASON_ROLLBACK] = {BECAUSE_ROLLBACK, "a tx.rollback"},
     [REASON_NO_EXCHANGE] = {BECAUSE_NO_EXCHANGE, "a publish to a missing exchange"},
 };
 

@@ -31,9 +31,10 @@ static Table with_count(Arena *arena, Table headers, const char *key, uint32_t c
     return count > 0 ? table_with(arena, headers, key, &value) : headers;
 }
 
-static void add_delivery(Arena *arena, JsonArray *members, const Delivery *delivery,
+static void add_delivery(Arena *arena, JsonArray *members, const Frame *frame,
                          const Content *content) {
-    if (delivery->consumer_tag) {
+    const Delivery *delivery = &frame->delivery;
+    if (frame->method == METHOD_BASIC_DELIVER) {
         json_add(members, "consumer_tag", json_string(delivery->consumer_tag));
     }
     json_add(members, "delivery_tag", json_number((double)delivery->delivery_tag));
@@ -55,7 +56,7 @@ Json frame_to_json(Arena *arena, const Frame *frame, const ContentStore *content
     switch (frame->method) {
     case METHOD_BASIC_DELIVER:
     case METHOD_BASIC_GET_OK:
-        add_delivery(arena, &members, &frame->delivery,
+        add_delivery(arena, &members, frame,
                      content_get(contents, frame->delivery.message.content));
         break;
     case METHOD_BASIC_RETURN: {

@@ -18,16 +18,30 @@ const char *table_string(Table table, const char *key) {
     return value && value->kind == VALUE_STRING ? value->string : NULL;
 }
 
-static bool list_equal(ValueList a, ValueList b) {
-    bool equal = a.count == b.count;
-    for (uint32_t i = 0; equal && i < a.count; i++) {
-        equal = value_equal(&a.items[i], &b.items[i]);
+Bytes bytes_copy(Arena *arena, Bytes bytes) {
+    if (bytes.items) {
+        bytes.items = memcpy(arena_new(arena, (size_t)bytes.count + 1), bytes.items, bytes.count);
     }
-    return equal;
+    return bytes;
 }
 
-bool value_equal(const Value *a, const Value *b) {
-    if (a->kind != b->kind) {
+bool bytes_equal(Bytes a, Bytes b) {
+    return a.items && b.items ? a.count == b.count && memcmp(a.items, b.items, a.count) == 0
+                              : a.items == b.items;
+}
+
+static bool same_table(Table a, Table b, bool identical);
+
+/* Two numbers can be equal with different bits, as 0 and -0 are. NaN is not equal to itself. */
+static bool same_real(double a, double b, bool identical) {
+    uint64_t bits[2];
+    memcpy(&bits[0], &a, sizeof a);
+    memcpy(&bits[1], &b, sizeof b);
+    return identical ? bits[0] == bits[1] : a == b;
+}
+
+static bool same_value(const Value *a, const Value *b, bool identical) {
+    if (a->kind != b->kind || (identical && a->wire_type != b->wire_type)) {
         return false;
     }
     switch (a->kind) {
@@ -36,25 +50,44 @@ bool value_equal(const Value *a, const Value *b) {
     case VALUE_INTEGER:
         return a->integer == b->integer;
     case VALUE_DOUBLE:
-        return a->real == b->real;
+        return same_real(a->real, b->real, identical);
     case VALUE_STRING:
         return strcmp(a->string, b->string) == 0;
-    case VALUE_LIST:
-        return list_equal(a->list, b->list);
+    case VALUE_BYTES:
+        return bytes_equal(a->bytes, b->bytes);
+    case VALUE_LIST: {
+        bool equal = a->list.count == b->list.count;
+        for (uint32_t i = 0; equal && i < a->list.count; i++) {
+            equal = same_value(&a->list.items[i], &b->list.items[i], identical);
+        }
+        return equal;
+    }
     case VALUE_TABLE:
-        return table_equal(a->table, b->table);
+        return same_table(a->table, b->table, identical);
     default:
         return true;
     }
 }
 
-bool table_equal(Table a, Table b) {
+static bool same_table(Table a, Table b, bool identical) {
     bool equal = a.count == b.count;
     for (uint32_t i = 0; equal && i < a.count; i++) {
         equal = strcmp(a.items[i].key, b.items[i].key) == 0 &&
-                value_equal(&a.items[i].value, &b.items[i].value);
+                same_value(&a.items[i].value, &b.items[i].value, identical);
     }
     return equal;
+}
+
+bool value_equal(const Value *a, const Value *b) {
+    return same_value(a, b, false);
+}
+
+bool table_equal(Table a, Table b) {
+    return same_table(a, b, false);
+}
+
+bool table_identical(Table a, Table b) {
+    return same_table(a, b, true);
 }
 
 static uint64_t value_hash(uint64_t hash, const Value *value) {
@@ -67,6 +100,8 @@ static uint64_t value_hash(uint64_t hash, const Value *value) {
         return hash_bytes(hash, &value->real, sizeof value->real);
     case VALUE_STRING:
         return hash_string(hash, value->string);
+    case VALUE_BYTES:
+        return hash_bytes(hash, value->bytes.items, value->bytes.count);
     case VALUE_LIST:
         ARRAY_EACH (const Value, item, &value->list) {
             hash = value_hash(hash, item);
@@ -89,6 +124,8 @@ uint64_t table_hash(uint64_t hash, Table table) {
 static Value value_copy(Arena *arena, Value value) {
     if (value.kind == VALUE_STRING) {
         value.string = arena_string(arena, value.string);
+    } else if (value.kind == VALUE_BYTES) {
+        value.bytes = bytes_copy(arena, value.bytes);
     } else if (value.kind == VALUE_TABLE) {
         value.table = table_copy(arena, value.table);
     } else if (value.kind == VALUE_LIST) {
@@ -131,18 +168,40 @@ enum {
     LENGTH_BYTES = 4
 };
 
-/* Without the byte that gives its type. Clients send an integer in 32 bits if it fits. */
+/* Clients send an integer in 32 bits if it fits. */
+char value_wire_type(const Value *value) {
+    static const char USUAL[] = {
+        [VALUE_VOID] = 'V',   [VALUE_BOOL] = 't', [VALUE_INTEGER] = 'I', [VALUE_DOUBLE] = 'd',
+        [VALUE_STRING] = 'S', [VALUE_LIST] = 'A', [VALUE_TABLE] = 'F',   [VALUE_BYTES] = 'x',
+    };
+    if (value->wire_type) {
+        return value->wire_type;
+    }
+    if (value->kind == VALUE_INTEGER && value->integer != (int32_t)value->integer) {
+        return 'l';
+    }
+    return USUAL[value->kind];
+}
+
+const char *value_type_name(const Value *value) {
+    static const char *const NAMES[] = {
+        ['V'] = "void", ['t'] = "bool", ['b'] = "byte", ['B'] = "unsignedbyte", ['s'] = "short",
+        ['u'] = "unsignedshort", ['I'] = "signedint", ['i'] = "unsignedint", ['l'] = "long",
+        ['L'] = "long", ['f'] = "float", ['d'] = "double", ['D'] = "decimal", ['T'] = "timestamp",
+        ['S'] = "longstr", ['x'] = "binary", ['A'] = "array", ['F'] = "table",
+    };
+    return NAMES[(int)value_wire_type(value)];
+}
+
+/* Without the byte that gives its type. */
 static size_t value_size_bytes(const Value *value) {
+    const char type = value_wire_type(value);
     size_t size_bytes = LENGTH_BYTES;
     switch (value->kind) {
-    case VALUE_BOOL:
-        return 1;
-    case VALUE_INTEGER:
-        return value->integer == (int32_t)value->integer ? sizeof(int32_t) : sizeof(int64_t);
-    case VALUE_DOUBLE:
-        return sizeof(double);
     case VALUE_STRING:
         return size_bytes + strlen(value->string);
+    case VALUE_BYTES:
+        return (type == 'D' ? 0 : size_bytes) + value->bytes.count;
     case VALUE_LIST:
         ARRAY_EACH (const Value, item, &value->list) {
             size_bytes += 1 + value_size_bytes(item);
@@ -150,8 +209,10 @@ static size_t value_size_bytes(const Value *value) {
         return size_bytes;
     case VALUE_TABLE:
         return table_size_bytes(value->table);
-    default:
+    case VALUE_VOID:
         return 0;
+    default:
+        return strchr("tbB", type) ? 1 : strchr("su", type) ? 2 : strchr("Iif", type) ? 4 : 8;
     }
 }
 

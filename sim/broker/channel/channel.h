@@ -1,6 +1,7 @@
 /* The life of channels and connections: reading their frames, timing their acks, and closing. */
 #pragma once
 
+#include "broker/amqp/reply_code.h"
 #include "broker/state.h"
 
 /* connection_reader.c */
@@ -41,19 +42,11 @@ void timeout_tick_fail(Broker *broker, Channel *channel, int64_t timeout_ms);
 #define QUEUE_NAME_FORMAT "queue '%s' in vhost '/'"
 #define EXCHANGE_NAME_FORMAT "exchange '%s' in vhost '/'"
 
-/* Codes of 500 and above close the whole connection. */
-typedef enum {
-    CONNECTION_FORCED = 320,
-    ACCESS_REFUSED = 403,
-    NOT_FOUND = 404,
-    RESOURCE_LOCKED = 405,
-    PRECONDITION_FAILED = 406,
-    NOT_ALLOWED = 530,
-    NOT_IMPLEMENTED = 540,
-    INTERNAL_ERROR = 541,
-} ReplyCode;
-
 /* Sends a close, unless the channel is already closing. Its messages are requeued for `reason`. */
+COLD void channel_fail_with_reply(Broker *broker, Channel *channel, MoveReason reason,
+                                  CloseReply reply);
+
+/* The same, for the method that is `broker->reading`. */
 COLD void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason,
                                    ReplyCode code, const char *format, ...) PRINTF_LIKE(5);
 
@@ -66,6 +59,3 @@ COLD void channel_end(Broker *broker, Channel *channel, MoveReason reason);
 /* Sends `last_frame` unless it is NULL, and ends the connection's channels and exclusive queues. */
 COLD void connection_end(Broker *broker, ConnectionId id, const Frame *last_frame,
                          MoveReason reason);
-
-/* Builds RabbitMQ's reply for the code and the detail. The text is in the content store. */
-CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail);

@@ -1,35 +1,10 @@
 /* Closing channels and connections, with an error or without one. */
 
-#include <string.h>
-
 #include "broker/channel/channel.h"
+#include "broker/methods/methods.h"
 #include "broker/outbox.h"
 #include "broker/queue/queue.h"
 #include "broker/queue/quorum_checkout.h"
-
-enum {
-    LONGEST_REPLY_BYTES = 255
-};
-
-#define CODE_NAME(code) [code] = #code
-
-static const char *const CODE_NAMES[] = {
-    CODE_NAME(CONNECTION_FORCED), CODE_NAME(ACCESS_REFUSED),      CODE_NAME(NOT_FOUND),
-    CODE_NAME(RESOURCE_LOCKED),   CODE_NAME(PRECONDITION_FAILED), CODE_NAME(NOT_ALLOWED),
-    CODE_NAME(NOT_IMPLEMENTED),   CODE_NAME(INTERNAL_ERROR),
-};
-
-CloseReply reply_for(Broker *broker, ReplyCode code, const char *detail) {
-    Text text = {0};
-    text_format(&text, "%s - %s", CODE_NAMES[code], detail);
-    if (strlen(text_string(&text)) > LONGEST_REPLY_BYTES) {
-        memcpy(text.items + LONGEST_REPLY_BYTES - strlen("..."), "...", sizeof "...");
-    }
-    const CloseReply reply = {content_store_text(broker->config.contents, text_string(&text)),
-                              (uint16_t)code};
-    array_free(&text);
-    return reply;
-}
 
 static void add_consumers(const Broker *broker, const IndexList *list, SortedConsumers *sorted) {
     CONSUMERS_EACH (consumer, broker, list, channel_link) {
@@ -87,31 +62,35 @@ static void leave_queues(Broker *broker, Channel *channel, bool only_notified, M
 
 static void begin_closing(Broker *broker, Channel *channel, MoveReason reason) {
     channel->state = CHANNEL_CLOSING;
+    channel->reads_directly = false;
     channel->closed_for = reason;
+    transaction_discard(broker, channel, reason);
     timeout_tick_stop(broker, channel);
     leave_queues(broker, channel, true, reason);
 }
 
-void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason, ReplyCode code,
-                              const char *format, ...) {
+void channel_fail_with_reply(Broker *broker, Channel *channel, MoveReason reason,
+                             CloseReply reply) {
     if (channel->state != CHANNEL_OPEN) {
         return;
     }
-    Text detail = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_vformat(&detail, format, arguments);
-    va_end(arguments);
-    const CloseReply reply = reply_for(broker, code, text_string(&detail));
-    array_free(&detail);
-
-    if (code >= NOT_ALLOWED) {
+    if (reply.reply_code >= FRAME_ERROR) {
         connection_end(broker, channel->connection,
                        &(Frame){METHOD_CONNECTION_CLOSE, channel->id, .reply = reply}, reason);
     } else {
         outbox_send(broker, &(Frame){METHOD_CHANNEL_CLOSE, channel->id, .reply = reply});
         begin_closing(broker, channel, reason);
     }
+}
+
+void channel_fail_with_reason(Broker *broker, Channel *channel, MoveReason reason, ReplyCode code,
+                              const char *format, ...) {
+    const uint32_t method = reason == REASON_CONSUMER_TIMEOUT ? 0 : method_number(broker->reading);
+    va_list arguments;
+    va_start(arguments, format);
+    const CloseReply reply = close_vreply(broker->config.contents, code, method, format, arguments);
+    va_end(arguments);
+    channel_fail_with_reply(broker, channel, reason, reply);
 }
 
 static void forget_tags(Broker *broker, Channel *channel) {

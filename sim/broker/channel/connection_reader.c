@@ -13,17 +13,47 @@ enum {
 
 typedef void RequestHandler(Broker *broker, Channel *channel, const MethodArguments *request);
 
+static void on_channel_open(Broker *broker, Channel *channel, const MethodArguments *request) {
+    channel->gets_replies = true;
+    channel->number = request->channel_number;
+    outbox_send_ok(broker, channel, request, METHOD_CHANNEL_OPEN_OK, (OkReply){0});
+}
+
+static void on_channel_flow(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (request->active) {
+        outbox_send_ok(broker, channel, request, METHOD_CHANNEL_FLOW_OK, (OkReply){0});
+    } else {
+        channel_fail(broker, channel, NOT_IMPLEMENTED, "active=false");
+    }
+}
+
+/* This is left from AMQP 0-8, and always succeeds. */
+static void on_access_request(Broker *broker, Channel *channel, const MethodArguments *request) {
+    outbox_send_ok(broker, channel, request, METHOD_ACCESS_REQUEST_OK, (OkReply){0});
+}
+
 static RequestHandler *const REQUEST_HANDLERS[METHOD_COUNT] = {
+    [METHOD_CHANNEL_OPEN] = on_channel_open,
+    [METHOD_CHANNEL_FLOW] = on_channel_flow,
+    [METHOD_ACCESS_REQUEST] = on_access_request,
     [METHOD_EXCHANGE_DECLARE] = on_exchange_declare,
+    [METHOD_EXCHANGE_DELETE] = on_exchange_delete,
     [METHOD_EXCHANGE_BIND] = on_exchange_bind,
+    [METHOD_EXCHANGE_UNBIND] = on_exchange_unbind,
     [METHOD_QUEUE_DECLARE] = on_queue_declare,
     [METHOD_QUEUE_BIND] = on_queue_bind,
+    [METHOD_QUEUE_UNBIND] = on_queue_unbind,
     [METHOD_QUEUE_PURGE] = on_queue_purge,
     [METHOD_QUEUE_DELETE] = on_queue_delete,
     [METHOD_BASIC_QOS] = on_basic_qos,
     [METHOD_BASIC_CONSUME] = on_basic_consume,
     [METHOD_BASIC_GET] = on_basic_get,
     [METHOD_BASIC_RECOVER] = on_basic_recover,
+    [METHOD_BASIC_RECOVER_ASYNC] = on_basic_recover,
+    [METHOD_CONFIRM_SELECT] = on_confirm_select,
+    [METHOD_TX_SELECT] = on_tx_select,
+    [METHOD_TX_COMMIT] = on_tx_commit,
+    [METHOD_TX_ROLLBACK] = on_tx_rollback,
 };
 
 static void close_connection(Broker *broker, const Channel *channel) {
@@ -33,6 +63,7 @@ static void close_connection(Broker *broker, const Channel *channel) {
 }
 
 NOINLINE static void read_other_method(Broker *broker, Channel *channel, const Frame *frame) {
+    broker->reading = frame->method;
     switch (frame->method) {
     case METHOD_BASIC_NACK:
     case METHOD_BASIC_REJECT:
@@ -42,8 +73,8 @@ NOINLINE static void read_other_method(Broker *broker, Channel *channel, const F
     case METHOD_BASIC_CANCEL_OK:
         on_basic_cancel(broker, channel, frame);
         break;
-    case METHOD_CONFIRM_SELECT:
-        channel->confirming = true;
+    case METHOD_CHANNEL_ERROR:
+        channel_fail_with_reply(broker, channel, REASON_CHANNEL_CLOSED, frame->reply);
         break;
     case METHOD_CHANNEL_CLOSE:
         channel_end(broker, channel, REASON_CHANNEL_CLOSED);
@@ -60,7 +91,7 @@ NOINLINE static void read_other_method(Broker *broker, Channel *channel, const F
 }
 
 /* A channel that was told to close ignores everything but close-ok, or the client's own close. */
-COLD static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
+static void read_after_close(Broker *broker, Channel *channel, const Frame *frame) {
     if (frame->method == METHOD_CONNECTION_CLOSE) {
         close_connection(broker, channel);
     } else if (frame->method == METHOD_BASIC_PUBLISH) {
@@ -72,10 +103,22 @@ COLD static void read_after_close(Broker *broker, Channel *channel, const Frame 
     }
 }
 
-static void read_frame(Broker *broker, const Frame *frame) {
-    Channel *channel = channel_at(broker, frame->channel);
+COLD static void read_indirectly(Broker *broker, Channel *channel, const Frame *frame) {
     if (channel->state != CHANNEL_OPEN) {
         read_after_close(broker, channel, frame);
+        return;
+    }
+    timeout_tick_wake(broker, channel);
+    broker->reading = frame->method;
+    if (!transaction_takes(broker, channel, frame)) {
+        read_other_method(broker, channel, frame);
+    }
+}
+
+static void read_frame(Broker *broker, const Frame *frame) {
+    Channel *channel = channel_at(broker, frame->channel);
+    if (!channel->reads_directly) {
+        read_indirectly(broker, channel, frame);
         return;
     }
     timeout_tick_wake(broker, channel);

@@ -4,6 +4,7 @@
 #include "broker/channel/channel.h"
 #include "broker/consumer/consumer.h"
 #include "broker/methods/methods.h"
+#include "broker/outbox.h"
 #include "broker/queue/queue.h"
 
 /* A basic.get does not count toward the global prefetch limit. */
@@ -36,25 +37,19 @@ static void settle_one(Broker *broker, Channel *channel, Unacked *unacked, Settl
     settle_batch(broker, &(SettleBatch){consumer, {unacked, 1}, action, reason});
 }
 
-/* Moves the tags from the channel to `settled`, and lists their consumers in `settling`. */
-static void take_tags_up_to(Broker *broker, Channel *channel, uint64_t last) {
-    const bool counted = global_prefetch_in_use(channel);
-    for (Unacked *oldest = NULL;
-         (oldest = delivery_tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
-        BrokerConsumer *consumer = consumer_at(broker, oldest->consumer);
-        free_global_slot(channel, consumer, counted);
-        sorted_consumers_add(&broker->settling, broker, consumer);
-        array_push(&broker->settled, *oldest);
-        delivery_tags_remove(&channel->tags, oldest);
-    }
+/* Moves the tag from the channel to `settled`, and lists its consumer in `settling`. */
+static void take_tag(Broker *broker, Channel *channel, Unacked *unacked, bool counted) {
+    BrokerConsumer *consumer = consumer_at(broker, unacked->consumer);
+    free_global_slot(channel, consumer, counted);
+    sorted_consumers_add(&broker->settling, broker, consumer);
+    array_push(&broker->settled, *unacked);
+    delivery_tags_remove(&channel->tags, unacked);
 }
 
 /* The channel splits the tags by queue and consumer, and each queue takes in a whole batch before
  * it dispatches again. */
-NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t last,
-                                  SettleAction action, MoveReason reason) {
+static void settle_taken(Broker *broker, SettleAction action, MoveReason reason) {
     SortedConsumers *sorted = &broker->settling;
-    take_tags_up_to(broker, channel, last);
     sorted_consumers_sort(sorted, ORDER_AS_SETTLED);
     for (uint32_t end = 0; end < sorted->count;) {
         BrokerConsumer *consumer = sorted->items[end].consumer;
@@ -69,6 +64,38 @@ NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t las
     sorted->count = broker->settled.count = 0;
 }
 
+NOINLINE static void settle_up_to(Broker *broker, Channel *channel, uint64_t last,
+                                  SettleAction action, MoveReason reason) {
+    const bool counted = global_prefetch_in_use(channel);
+    for (Unacked *oldest = NULL;
+         (oldest = delivery_tags_oldest(&channel->tags)) && oldest->tag.number <= last;) {
+        take_tag(broker, channel, oldest, counted);
+    }
+    settle_taken(broker, action, reason);
+}
+
+static void after_settling(Broker *broker, Channel *channel) {
+    classic_resume_global_prefetch(broker, channel);
+    if (!delivery_tags_any(&channel->tags)) {
+        timeout_tick_stop(broker, channel);
+    }
+}
+
+void settle_tags(Broker *broker, Channel *channel, const TransactionSettlement *tags,
+                 uint32_t count) {
+    const bool counted = global_prefetch_in_use(channel);
+    for (uint32_t i = 0; i < count; i++) {
+        take_tag(broker, channel, delivery_tags_find(&channel->tags, tags[i].delivery_tag), counted);
+    }
+    settle_taken(broker, tags->action, tags->reason);
+    after_settling(broker, channel);
+}
+
+void fail_unknown_tag(Broker *broker, Channel *channel, uint64_t delivery_tag) {
+    channel_fail(broker, channel, PRECONDITION_FAILED, "unknown delivery tag %" PRIu64,
+                 delivery_tag);
+}
+
 /* The named tag must be outstanding, even with `multiple`. Tag 0 with `multiple` means all tags. */
 static void settle(Broker *broker, Channel *channel, Settlement settlement, SettleAction action,
                    MoveReason reason) {
@@ -78,14 +105,11 @@ static void settle(Broker *broker, Channel *channel, Settlement settlement, Sett
     } else if (named || (settlement.multiple && settlement.delivery_tag == 0)) {
         settle_up_to(broker, channel, named ? named->tag.number : UINT64_MAX, action, reason);
     } else {
-        channel_fail(broker, channel, PRECONDITION_FAILED, "unknown delivery tag %" PRIu64,
-                     settlement.delivery_tag);
+        broker->reading = action == SETTLE_ACK ? METHOD_BASIC_ACK : broker->reading;
+        fail_unknown_tag(broker, channel, settlement.delivery_tag);
         return;
     }
-    classic_resume_global_prefetch(broker, channel);
-    if (!delivery_tags_any(&channel->tags)) {
-        timeout_tick_stop(broker, channel);
-    }
+    after_settling(broker, channel);
 }
 
 void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {
@@ -95,14 +119,21 @@ void on_basic_ack(Broker *broker, Channel *channel, const Frame *frame) {
 void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame) {
     Settlement settlement = frame->settlement;
     settlement.multiple &= frame->method != METHOD_BASIC_REJECT;
-    settle(broker, channel, settlement, settlement.requeue ? SETTLE_REQUEUE : SETTLE_DISCARD,
-           frame->method == METHOD_BASIC_REJECT ? REASON_REJECT : REASON_NACK);
+    const TransactionSettlement how = nack_settlement(frame);
+    settle(broker, channel, settlement, how.action, how.reason);
 }
 
 void on_basic_recover(Broker *broker, Channel *channel, const MethodArguments *request) {
-    if (request->requeue) {
-        settle(broker, channel, (Settlement){.multiple = true}, SETTLE_REQUEUE, REASON_RECOVER);
-    } else {
+    if (!request->requeue) {
         channel_fail(broker, channel, NOT_IMPLEMENTED, "requeue=false");
+        return;
+    }
+    if (broker->reading == METHOD_BASIC_RECOVER) {
+        outbox_send_ok(broker, channel, request, METHOD_BASIC_RECOVER_OK, (OkReply){0});
+    }
+    if (channel->transactional) {
+        transaction_recover(broker, channel);
+    } else {
+        settle(broker, channel, (Settlement){.multiple = true}, SETTLE_REQUEUE, REASON_RECOVER);
     }
 }

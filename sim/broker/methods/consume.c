@@ -12,6 +12,7 @@ void on_basic_qos(Broker *broker, Channel *channel, const MethodArguments *reque
                      request->prefetch_size);
         return;
     }
+    outbox_send_ok(broker, channel, request, METHOD_BASIC_QOS_OK, (OkReply){0});
     if (request->global && broker->traits->global_qos) {
         if (channel->global_prefetch_limit == 0) {
             channel->global_prefetch_used = sequence_map_count(&channel->tags);
@@ -24,20 +25,45 @@ void on_basic_qos(Broker *broker, Channel *channel, const MethodArguments *reque
     classic_resume_global_prefetch(broker, channel);
 }
 
+const Queue *direct_reply_queue(const Broker *broker, const Channel *channel) {
+    return channel->reply_queue ? queue_find(broker, channel->reply_queue) : NULL;
+}
+
+/* RabbitMQ passes a direct reply straight to the channel. A queue that has one auto-ack consumer,
+ * and goes away with it, does the same. Returns that queue, or NULL after closing the channel. */
+static Queue *make_reply_queue(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (!request->no_ack || direct_reply_queue(broker, channel)) {
+        channel_fail(broker, channel, PRECONDITION_FAILED,
+                     request->no_ack ? "reply consumer already set"
+                                     : "reply consumer cannot acknowledge");
+        return NULL;
+    }
+    channel->reply_queue = generate_name(broker, DIRECT_REPLY_TO ".channel");
+    queue_create(broker, &(MethodArguments){.queue = channel->reply_queue, .auto_delete = true},
+                 QUEUE_CLASSIC, NO_ID(ConnectionId));
+    return queue_find(broker, channel->reply_queue);
+}
+
 void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (consumer_find(broker, channel, request->consumer_tag, NULL)) {
         channel_fail(broker, channel, NOT_ALLOWED, "attempt to reuse consumer tag '%s'",
                      request->consumer_tag);
         return;
     }
-    Queue *queue = queue_for_method(broker, channel, request->queue);
+    const bool direct_reply = strcmp(request->queue, DIRECT_REPLY_TO) == 0;
+    Queue *queue = direct_reply ? make_reply_queue(broker, channel, request)
+                                : queue_for_method(broker, channel, request->queue);
     if (!queue) {
         return;
     }
+    MethodArguments resolved = *request;
+    if (direct_reply) {
+        resolved.exclusive = true;
+        resolved.arguments = (Table){0};
+    }
     Text why = {0};
     if (consumer_arguments_valid(broker->config.version, queue->type, queue->name,
-                                 request->arguments, &why)) {
-        MethodArguments resolved = *request;
+                                 resolved.arguments, &why)) {
         if (*resolved.consumer_tag == '\0') {
             resolved.consumer_tag = generate_name(broker, "amq.ctag");
         }
@@ -50,14 +76,21 @@ void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *r
 
 void on_basic_get(Broker *broker, Channel *channel, const MethodArguments *request) {
     Queue *queue = queue_for_method(broker, channel, request->queue);
-    if (queue) {
-        queue->operations->get(broker, queue, channel, request->no_ack);
+    if (!queue) {
+        return;
+    }
+    const uint32_t position = broker->outbox.frames.count;
+    const uint32_t ready = queue->backlog.count;
+    queue->operations->get(broker, queue, channel, request->no_ack);
+    if (channel->gets_replies && position < broker->outbox.frames.count &&
+        broker->outbox.frames.items[position].method == METHOD_BASIC_GET_OK) {
+        broker->outbox.frames.items[position].delivery.message_count = ready - 1;
     }
 }
 
 /* Nothing is requeued, and an unknown tag is no error. A client's cancel-ok cancels too. */
 void on_basic_cancel(Broker *broker, Channel *channel, const Frame *frame) {
-    if (frame->method == METHOD_BASIC_CANCEL) {
+    if (frame->method == METHOD_BASIC_CANCEL && !frame->cancel_no_wait) {
         outbox_send(broker, &(Frame){METHOD_BASIC_CANCEL_OK, channel->id,
                                      .consumer_tag = frame->consumer_tag});
     }

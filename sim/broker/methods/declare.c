@@ -1,16 +1,16 @@
-/* The methods that make and remove exchanges, queues and bindings. */
+/* The methods that make and remove exchanges and queues. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"
+#include "broker/outbox.h"
 #include "broker/queue/queue.h"
 #include "broker/routing/route_cache.h"
 
 const char *generate_name(Broker *broker, const char *prefix) {
-    char name[48];
+    char name[64];
     (void)snprintf(name, sizeof name, "%s-%" PRIu64, prefix, ++broker->names_made);
     return content_store_text(broker->config.contents, name);
 }
@@ -40,15 +40,15 @@ static bool flag_equivalent(const char *kind, const char *name, const char *fiel
                             &(Value){VALUE_BOOL, .boolean = received}, why);
 }
 
-static bool not_default(Broker *broker, Channel *channel, const char *exchange) {
-    if (*exchange == '\0') {
+bool not_default_exchange(Broker *broker, Channel *channel, const char *name) {
+    if (*name == '\0') {
         channel_fail(broker, channel, ACCESS_REFUSED,
                      "operation not permitted on the default exchange");
     }
-    return *exchange != '\0';
+    return *name != '\0';
 }
 
-static Exchange *exchange_for_method(Broker *broker, Channel *channel, const char *name) {
+Exchange *exchange_for_method(Broker *broker, Channel *channel, const char *name) {
     Exchange *exchange = router_find(&broker->router, name);
     if (!exchange) {
         channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAME_FORMAT, name);
@@ -97,9 +97,9 @@ static void create_exchange(Broker *broker, Channel *channel, const MethodArgume
     route_cache_clear(&broker->routes);
 }
 
-void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
+static void declare_exchange(Broker *broker, Channel *channel, const MethodArguments *request) {
     if (request->passive) {
-        if (not_default(broker, channel, request->exchange)) {
+        if (not_default_exchange(broker, channel, request->exchange)) {
             exchange_for_method(broker, channel, request->exchange);
         }
         return;
@@ -112,7 +112,7 @@ void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments
     if (type == EXCHANGE_TYPE_COUNT) {
         channel_fail(broker, channel, PRECONDITION_FAILED, "unknown exchange type '%s'",
                      request->type);
-    } else if (!not_default(broker, channel, request->exchange)) {
+    } else if (!not_default_exchange(broker, channel, request->exchange)) {
         return;
     } else if (exchange) {
         redeclare_exchange(broker, channel, exchange, request);
@@ -121,36 +121,28 @@ void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments
     }
 }
 
-static bool match_mode_valid(Broker *broker, Channel *channel, const Exchange *source,
-                             Table arguments) {
-    static const char *const MODES[] = {"all", "any", "all-with-x", "any-with-x"};
-    const char *mode = table_string(arguments, "x-match");
-    bool valid = source->type != EXCHANGE_HEADERS || !table_find(arguments, "x-match");
-    for (size_t i = 0; mode && i < COUNT_OF(MODES); i++) {
-        valid |= strcmp(mode, MODES[i]) == 0;
-    }
-    if (!valid) {
-        channel_fail(broker, channel, PRECONDITION_FAILED,
-                     "Invalid x-match field value <<\"%s\">>; expected all, any, all-with-x, or "
-                     "any-with-x",
-                     mode ? mode : "");
-    }
-    return valid;
+void on_exchange_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
+    declare_exchange(broker, channel, request);
+    outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_DECLARE_OK, (OkReply){0});
 }
 
-void on_exchange_bind(Broker *broker, Channel *channel, const MethodArguments *request) {
-    if (!not_default(broker, channel, request->destination) ||
-        !not_default(broker, channel, request->exchange)) {
+/* Deleting an exchange that does not exist is no error. */
+void on_exchange_delete(Broker *broker, Channel *channel, const MethodArguments *request) {
+    const char *name = request->exchange;
+    Exchange *exchange = router_find(&broker->router, name);
+    if (!not_default_exchange(broker, channel, name)) {
         return;
     }
-    Exchange *source = exchange_for_method(broker, channel, request->exchange);
-    const Exchange *destination =
-        source ? exchange_for_method(broker, channel, request->destination) : NULL;
-    if (destination && match_mode_valid(broker, channel, source, request->arguments)) {
-        router_bind(&broker->router, source, request, exchange_index(&broker->router, destination),
-                    true);
+    if (starts_with(name, "amq.")) {
+        channel_fail(broker, channel, ACCESS_REFUSED,
+                     "deletion of system " EXCHANGE_NAME_FORMAT " not allowed", name);
+    } else if (exchange && request->if_unused && exchange->bindings > 0) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, EXCHANGE_NAME_FORMAT " in use", name);
+    } else if (exchange) {
+        router_remove(&broker->router, exchange);
         route_cache_clear(&broker->routes);
     }
+    outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_DELETE_OK, (OkReply){0});
 }
 
 static void fail_as_locked(Broker *broker, Channel *channel, const Queue *queue) {
@@ -162,12 +154,14 @@ static void fail_as_locked(Broker *broker, Channel *channel, const Queue *queue)
                  queue->name);
 }
 
-Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
+const char *queue_name_for_method(Broker *broker, Channel *channel, const char *name) {
     if (*name == '\0' && !channel->last_declared) {
         channel_fail(broker, channel, NOT_FOUND, "no previously declared queue");
-        return NULL;
     }
-    name = *name ? name : channel->last_declared;
+    return *name ? name : channel->last_declared;
+}
+
+static Queue *accessible_queue(Broker *broker, Channel *channel, const char *name) {
     Queue *queue = queue_find(broker, name);
     if (!queue) {
         channel_fail(broker, channel, NOT_FOUND, "no " QUEUE_NAME_FORMAT, name);
@@ -178,9 +172,23 @@ Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
     return queue;
 }
 
+Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
+    name = queue_name_for_method(broker, channel, name);
+    return name ? accessible_queue(broker, channel, name) : NULL;
+}
+
+static void send_declare_ok(Broker *broker, Channel *channel, const MethodArguments *request,
+                            OkReply ok) {
+    channel->last_declared = ok.name;
+    outbox_send_ok(broker, channel, request, METHOD_QUEUE_DECLARE_OK, ok);
+}
+
 /* Declaring a classic queue again counts as using it, even if the declaration is passive. */
-static void declared_again(Broker *broker, Channel *channel, Queue *queue) {
-    channel->last_declared = queue->name;
+static void declared_again(Broker *broker, Channel *channel, Queue *queue,
+                           const MethodArguments *request) {
+    const uint32_t consumers = queue_declared_consumers(queue);
+    send_declare_ok(broker, channel, request,
+                    (OkReply){queue->name, queue->backlog.count, consumers});
     if (queue->type == QUEUE_CLASSIC) {
         queue_mark_used(broker, queue);
     }
@@ -200,7 +208,7 @@ static void redeclare_queue(Broker *broker, Channel *channel, Queue *queue,
            queue_arguments_equivalent(broker->config.version, queue->type, name, queue->arguments,
                                       request->arguments, &why));
     if (accept_if_no_error(broker, channel, &why)) {
-        declared_again(broker, channel, queue);
+        declared_again(broker, channel, queue, request);
     }
 }
 
@@ -212,10 +220,15 @@ static const char *invalid_for_quorum(const MethodArguments *request) {
                                 : NULL;
 }
 
+static bool asks_for_quorum(const MethodArguments *request) {
+    const char *named = table_string(request->arguments, key_as_argument(KEY_QUEUE_TYPE));
+    return named && strcmp(named, queue_type_name(QUEUE_QUORUM)) == 0;
+}
+
 static void declare_new_queue(Broker *broker, Channel *channel, const MethodArguments *request,
                               ConnectionId owner) {
     const char *named = table_string(request->arguments, key_as_argument(KEY_QUEUE_TYPE));
-    const bool quorum = named && strcmp(named, queue_type_name(QUEUE_QUORUM)) == 0;
+    const bool quorum = asks_for_quorum(request);
     const QueueType type = quorum ? QUEUE_QUORUM : QUEUE_CLASSIC;
     Text why = {0};
     if (named && strcmp(named, queue_type_name(type)) != 0) {
@@ -239,20 +252,29 @@ static void declare_new_queue(Broker *broker, Channel *channel, const MethodArgu
     }
     if (accept_if_no_error(broker, channel, &why)) {
         queue_create(broker, request, type, owner);
-        channel->last_declared = request->queue;
+        send_declare_ok(broker, channel, request, (OkReply){.name = request->queue});
         connection_at(broker, channel->connection)->owns_queues |= id_valid(owner);
     }
 }
 
 void on_queue_declare(Broker *broker, Channel *channel, const MethodArguments *request) {
-    if (request->passive) {
-        Queue *queue = queue_for_method(broker, channel, request->queue);
+    if (strcmp(request->queue, DIRECT_REPLY_TO) == 0) {
+        send_declare_ok(broker, channel, request, (OkReply){request->queue, 0, 1});
+        return;
+    }
+    if (request->passive || starts_with(request->queue, DIRECT_REPLY_TO)) {
+        Queue *queue = accessible_queue(broker, channel, request->queue);
         if (queue) {
-            declared_again(broker, channel, queue);
+            declared_again(broker, channel, queue, request);
         }
         return;
     }
     if (!name_allowed(broker, channel, "queue", request->queue)) {
+        return;
+    }
+    if (*request->queue == '\0' && asks_for_quorum(request)) {
+        channel_fail(broker, channel, PRECONDITION_FAILED,
+                     "Cannot declare a server-named queue for type rabbit_quorum_queue");
         return;
     }
     MethodArguments resolved = *request;
@@ -267,30 +289,42 @@ void on_queue_declare(Broker *broker, Channel *channel, const MethodArguments *r
     }
 }
 
-void on_queue_bind(Broker *broker, Channel *channel, const MethodArguments *request) {
-    Exchange *source = not_default(broker, channel, request->exchange)
-                           ? exchange_for_method(broker, channel, request->exchange)
-                           : NULL;
-    const Queue *queue = source ? queue_for_method(broker, channel, request->queue) : NULL;
-    if (queue && match_mode_valid(broker, channel, source, request->arguments)) {
-        router_bind(&broker->router, source, request, queue->id.index, false);
-        route_cache_clear(&broker->routes);
-    }
-}
-
 void on_queue_purge(Broker *broker, Channel *channel, const MethodArguments *request) {
     Queue *queue = queue_for_method(broker, channel, request->queue);
     if (queue) {
+        outbox_send_ok(broker, channel, request, METHOD_QUEUE_PURGE_OK,
+                       (OkReply){.message_count = (uint32_t)queue_length(queue)});
         queue_drop_waiting(broker, queue, REASON_PURGED);
         queue->operations->refresh(broker, queue);
     }
 }
 
+static bool may_delete(Broker *broker, Channel *channel, const Queue *queue,
+                       const MethodArguments *request) {
+    if (queue->type == QUEUE_QUORUM && (request->if_unused || request->if_empty)) {
+        channel_fail(broker, channel, NOT_IMPLEMENTED,
+                     "cannot delete " QUEUE_NAME_FORMAT ". queue.delete operations with %s flag "
+                     "set are not supported by quorum queues",
+                     queue->name, request->if_unused ? "if-unused" : "if-empty");
+    } else if (request->if_empty && queue->backlog.count > 0) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, QUEUE_NAME_FORMAT " not empty",
+                     queue->name);
+    } else if (request->if_unused && queue_live_consumers(queue) > 0) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, QUEUE_NAME_FORMAT " in use",
+                     queue->name);
+    }
+    return channel->state == CHANNEL_OPEN;
+}
+
 /* Deleting a queue that does not exist is no error. */
 void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *request) {
-    Queue *queue = *request->queue && !queue_find(broker, request->queue)
-                       ? NULL
-                       : queue_for_method(broker, channel, request->queue);
+    const char *name = queue_name_for_method(broker, channel, request->queue);
+    Queue *queue = name && queue_find(broker, name) ? queue_for_method(broker, channel, name) : NULL;
+    if (queue && !may_delete(broker, channel, queue, request)) {
+        return;
+    }
+    outbox_send_ok(broker, channel, request, METHOD_QUEUE_DELETE_OK,
+                   (OkReply){.message_count = queue ? queue->backlog.count : 0});
     if (queue) {
         queue_delete(broker, queue, REASON_QUEUE_DELETED);
     }

@@ -22,18 +22,46 @@ static void fail_expiration(Broker *broker, Channel *channel, const char *expira
     array_free(&detail);
 }
 
-COLD static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
+void on_confirm_select(Broker *broker, Channel *channel, const MethodArguments *request) {
+    if (channel->transactional) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, "cannot switch from tx to confirm mode");
+        return;
+    }
+    channel->confirming = true;
+    outbox_send_ok(broker, channel, request, METHOD_CONFIRM_SELECT_OK, (OkReply){0});
+}
+
+static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Content *content = content_get(broker->config.contents, frame->publish.message.content);
     const Exchange *exchange = router_find(&broker->router, content->exchange);
+    broker->reading = METHOD_BASIC_PUBLISH;
     outbox_add_refusal_notice(broker, frame, exchange ? REASON_CHANNEL_CLOSED : REASON_NO_EXCHANGE);
     if (!exchange) {
         channel_fail(broker, channel, NOT_FOUND, "no " EXCHANGE_NAME_FORMAT, content->exchange);
     } else if (exchange->internal) {
         channel_fail(broker, channel, ACCESS_REFUSED,
                      "cannot publish to internal " EXCHANGE_NAME_FORMAT, content->exchange);
+    } else if (asks_for_direct_reply(content)) {
+        channel_fail(broker, channel, PRECONDITION_FAILED, "fast reply consumer does not exist");
     } else {
         fail_expiration(broker, channel, content->expiration);
     }
+}
+
+const Route *publish_check(Broker *broker, Channel *channel, Frame *frame) {
+    ContentId *id = &frame->publish.message.content;
+    Content content = *content_get(broker->config.contents, *id);
+    if (asks_for_direct_reply(&content) && direct_reply_queue(broker, channel)) {
+        ContentProperties properties = *content.properties;
+        properties.text[PROPERTY_REPLY_TO] = bytes_of(channel->reply_queue);
+        content.properties = &properties;
+        *id = content_intern(broker->config.contents, &content);
+    }
+    const Route *route = route_cache_find(broker, *id);
+    if (!route->publishable) {
+        fail_publish(broker, channel, frame);
+    }
+    return channel->state == CHANNEL_OPEN ? route : NULL;
 }
 
 static void send_confirm(Broker *broker, const Channel *channel, Method method, uint64_t number) {
@@ -56,7 +84,11 @@ void send_confirms_for_written(Broker *broker) {
         Channel *channel = channel_at(broker, confirm.channel);
         INVARIANT(channel->confirms_pending > 0);
         channel->confirms_pending--;
-        send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
+        if (confirm.number == 0) {
+            outbox_send_ok(broker, channel, NULL, METHOD_TX_COMMIT_OK, (OkReply){0});
+        } else {
+            send_confirm(broker, channel, METHOD_BASIC_ACK, confirm.number);
+        }
     }
     set_confirm_timer(broker);
 }
@@ -75,12 +107,6 @@ NOINLINE static bool begin_write(Broker *broker, const Queue *queue, ContentId c
                                            queue->id, queue->arrivals});
     return true;
 }
-
-typedef struct {
-    bool enqueued;
-    bool refused;
-    bool writing;
-} PublishResult;
 
 static PublishResult enqueue_copies(Broker *broker, Channel *channel, const Route *route,
                                     Message message) {
@@ -119,6 +145,13 @@ NOINLINE static void end_without_copy(Broker *broker, const Frame *frame, Publis
     array_last(&broker->outbox.notices)->ends_publish = true;
 }
 
+void confirm_when_written(Broker *broker, Channel *channel, uint64_t number) {
+    channel->confirms_pending++;
+    ring_push(&broker->confirms, (PendingConfirm){broker->now_us + broker->config.disk_latency_us,
+                                                  channel->id, number});
+    set_confirm_timer(broker);
+}
+
 /* If any queue refuses the message, the publish is nacked, but the other queues keep their copies.
  * An unroutable message is acked. */
 NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult result) {
@@ -126,19 +159,32 @@ NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult res
     if (result.refused || !result.writing) {
         send_confirm(broker, channel, result.refused ? METHOD_BASIC_NACK : METHOD_BASIC_ACK,
                      number);
-        return;
+    } else {
+        confirm_when_written(broker, channel, number);
     }
-    channel->confirms_pending++;
-    ring_push(&broker->confirms, (PendingConfirm){broker->now_us + broker->config.disk_latency_us,
-                                                  channel->id, number});
-    set_confirm_timer(broker);
+}
+
+PublishResult publish_along(Broker *broker, Channel *channel, const Frame *frame,
+                            const Route *route) {
+    const PublishResult result = enqueue_copies(broker, channel, route, frame->publish.message);
+    if (!result.enqueued) {
+        end_without_copy(broker, frame, result);
+    }
+    return result;
+}
+
+COLD static void publish_after_check(Broker *broker, Channel *channel, const Frame *frame) {
+    Frame checked = *frame;
+    if (publish_check(broker, channel, &checked)) {
+        on_basic_publish(broker, channel, &checked);
+    }
 }
 
 FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
     const Route *route = route_cache_find(broker, message.content);
     if (!route->publishable) {
-        fail_publish(broker, channel, frame);
+        publish_after_check(broker, channel, frame);
         return;
     }
     const PublishResult result = enqueue_copies(broker, channel, route, message);

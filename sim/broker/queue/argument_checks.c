@@ -163,20 +163,9 @@ KeySupport queue_key_support(Version version, QueueType type, const char *key,
     return key_has_effect(version, type, found, as_argument) ? KEY_MODELLED : KEY_NO_EFFECT;
 }
 
-/* The name of the type in which a client sends such a value. */
-static const char *type_name(const Value *value) {
-    static const char *const NAMES[] = {
-        [VALUE_VOID] = "void",     [VALUE_BOOL] = "bool",      [VALUE_INTEGER] = "signedint",
-        [VALUE_DOUBLE] = "double", [VALUE_STRING] = "longstr", [VALUE_LIST] = "array",
-        [VALUE_TABLE] = "table",
-    };
-    const bool wide = value->kind == VALUE_INTEGER && value->integer != (int32_t)value->integer;
-    return wide ? "long" : NAMES[value->kind];
-}
-
 static void check_integer(ArgumentCheck check, const Value *value, Text *detail) {
-    if (value->kind != VALUE_INTEGER) {
-        text_format(detail, "\"expected integer, got %s\"", type_name(value));
+    if (value->kind != VALUE_INTEGER || value->wire_type == 'T') {
+        text_format(detail, "\"expected integer, got %s\"", value_type_name(value));
         return;
     }
     const int64_t number = value->integer;
@@ -199,7 +188,7 @@ static bool among(const char *choices, const char *word) {
 static void check_value(const KeySpec *spec, const Value *value, Text *detail) {
     if (spec->check == CHECK_BOOL || spec->check == CHECK_STRING) {
         if (value->kind != (spec->check == CHECK_BOOL ? VALUE_BOOL : VALUE_STRING)) {
-            text_format(detail, "{unacceptable_type,%s}", type_name(value));
+            text_format(detail, "{unacceptable_type,%s}", value_type_name(value));
         } else if (spec->choices && !among(spec->choices, value->string)) {
             text_add(detail, spec->error);
         }
@@ -237,7 +226,7 @@ bool exchange_argument_valid(const char *kind, const char *name, Table arguments
                              Text *why) {
     const Value *value = table_find(arguments, key);
     if (value && value->kind != VALUE_STRING) {
-        text_format(why, "invalid type '%s' for arg '%s' in %s '%s' in vhost '/'", type_name(value),
+        text_format(why, "invalid type '%s' for arg '%s' in %s '%s' in vhost '/'", value_type_name(value),
                     key, kind, name);
     }
     return !value || value->kind == VALUE_STRING;
@@ -296,7 +285,7 @@ static void describe_value(const Value *value, bool with_type, Text *out) {
     }
     text_add(out, "'");
     if (with_type) {
-        text_format(out, " of type '%s'", type_name(value));
+        text_format(out, " of type '%s'", value_type_name(value));
     }
 }
 

@@ -213,6 +213,8 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                      queue->name);
         return;
     }
+    outbox_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
+                   (OkReply){.name = request->consumer_tag});
     /* Credit belongs to the tag, so acks for an earlier consumer with this tag add to it. */
     BrokerConsumer *consumer = consumer_find(broker, channel, request->consumer_tag, queue);
     if (!consumer || consumer->status == CONSUMER_GONE) {

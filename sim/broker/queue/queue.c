@@ -33,16 +33,20 @@ static Queue *queue_slot(Broker *broker, const char *name) {
     QueueId id = broker_find_queue(broker, name);
     if (!id_valid(id)) {
         id.index = broker->queues.count;
+        if (broker->free_queues.count > 0) {
+            id = broker->free_queues.items[--broker->free_queues.count];
+        } else {
+            array_resize(&broker->queues, id.index + 1);
+        }
         hash_index_add(&broker->queues_by_name, hash_string(0, name), id.index);
-        array_push(&broker->queues,
-                   (Queue){
+        *queue_at(broker, id) = (Queue){
                        .name = name,
                        .id = id,
                        .only_consumer = NO_INDEX,
                        .head_timer = broker_timer_new(TIMER_QUEUE_HEAD, id.index),
                        .dead_letter_timer = broker_timer_new(TIMER_HELD_DEAD_LETTERS, id.index),
                        .unused_timer = broker_timer_new(TIMER_QUEUE_UNUSED, id.index),
-                   });
+                   };
     }
     return queue_at(broker, id);
 }

@@ -3,12 +3,6 @@
 
 #include "broker/state.h"
 
-typedef enum {
-    SETTLE_ACK,
-    SETTLE_REQUEUE,
-    SETTLE_DISCARD,
-} SettleAction;
-
 /* Deliveries to one consumer that one frame settles, oldest first. */
 typedef struct {
     BrokerConsumer *consumer;

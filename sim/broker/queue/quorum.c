@@ -91,6 +91,8 @@ static void subscribe(Broker *broker, Queue *queue, Channel *channel,
                      QUEUE_NAME_FORMAT " does not support global qos", queue->name);
         return;
     }
+    outbox_send_ok(broker, channel, request, METHOD_BASIC_CONSUME_OK,
+                   (OkReply){.name = request->consumer_tag});
     BrokerConsumer *consumer = returning_consumer(broker, queue, channel, request->consumer_tag);
     if (!consumer) {
         consumer = consumer_add(broker, channel, queue, request->consumer_tag);

@@ -29,13 +29,23 @@ static void keep_distinct(const Broker *broker, QueueIds *targets, uint32_t firs
     array_free(&queues);
 }
 
+static void add_targets(const Broker *broker, const Exchange *exchange, const char *key,
+                        Table headers, QueueIds *targets) {
+    if (exchange && router_route(&broker->router, exchange, key, headers, targets)) {
+        const Queue *named = queue_find(broker, key);
+        if (named) {
+            array_push(targets, named->id);
+        }
+    }
+}
+
 static Route compute(const Broker *broker, const Content *content, QueueIds *targets) {
     const Exchange *exchange = router_find(&broker->router, content->exchange);
     Route route = {.first = targets->count, .publishable = exchange && !exchange->internal};
-    if (exchange && router_route(&broker->router, exchange, content, targets)) {
-        const Queue *named = queue_find(broker, content->routing_key);
-        if (named) {
-            array_push(targets, named->id);
+    add_targets(broker, exchange, content->routing_key, content->headers, targets);
+    if (content->properties) {
+        ARRAY_EACH (const char *const, key, &content->properties->extra_keys) {
+            add_targets(broker, exchange, *key, content->headers, targets);
         }
     }
     keep_distinct(broker, targets, route.first);
@@ -54,7 +64,7 @@ NOINLINE static void add_route(Broker *broker, ContentId id, uint32_t slot) {
     for (uint32_t i = 0; i < route.count; i++) {
         route.may_cycle |= x_death_is_cycle(content, route_target(broker, &route, i)->name);
     }
-    route.publishable &= facts->ttl_us != INVALID_TTL;
+    route.publishable &= facts->ttl_us != INVALID_TTL && !asks_for_direct_reply(content);
     route.history.has_ttl = facts->ttl_us != NEVER;
     route.history.was_dead_lettered = facts->has_x_death && broker->traits->trusts_x_death;
     route.content_plus_one = id.index + 1;

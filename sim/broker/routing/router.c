@@ -85,24 +85,70 @@ static uint32_t make_node(Router *router, const Exchange *exchange, const char *
     return node;
 }
 
-void router_bind(Router *router, Exchange *source, const MethodArguments *request,
-                 uint32_t destination, bool to_exchange) {
-    const uint32_t node = make_node(router, source, request->routing_key);
-    uint32_t *first = &router->nodes.items[node].bindings;
-    array_push(&router->bindings, (Binding){request->arguments, exchange_index(router, source),
-                                            destination, *first, to_exchange});
-    *first = router->bindings.count - 1;
+static uint64_t binding_hash(const Binding *binding) {
+    const uint64_t ends = hash_mix(hash_mix(binding->to_exchange, binding->source), binding->destination);
+    return hash_string(ends, binding->key);
+}
+
+/* The order of the entries does not matter. */
+static bool same_arguments(Table a, Table b) {
+    bool same = a.count == b.count;
+    for (uint32_t i = 0; same && i < a.count; i++) {
+        const Value *other = table_find(b, a.items[i].key);
+        same = other && value_equal(&a.items[i].value, other);
+    }
+    return same;
+}
+
+static Binding *find_binding(const Router *router, const Binding *wanted) {
+    HashProbe probe = {.hash = binding_hash(wanted)};
+    while (hash_index_next(&router->bindings_by_ends, &probe)) {
+        Binding *binding = &router->bindings.items[probe.position];
+        if (binding->source == wanted->source && binding->destination == wanted->destination &&
+            binding->to_exchange == wanted->to_exchange && strcmp(binding->key, wanted->key) == 0 &&
+            same_arguments(binding->arguments, wanted->arguments)) {
+            return binding;
+        }
+    }
+    return NULL;
+}
+
+bool router_has_binding(const Router *router, Binding binding) {
+    return find_binding(router, &binding) != NULL;
+}
+
+void router_bind(Router *router, Binding binding) {
+    if (router_has_binding(router, binding)) {
+        return;
+    }
+    Exchange *source = &router->exchanges.items[binding.source];
+    const uint32_t node = make_node(router, source, binding.key);
+    binding.next = router->nodes.items[node].bindings;
+    router->nodes.items[node].bindings = router->bindings.count;
+    hash_index_add(&router->bindings_by_ends, binding_hash(&binding), router->bindings.count);
+    array_push(&router->bindings, binding);
     source->bindings++;
+}
+
+static void remove_binding(Router *router, Binding *binding) {
+    binding->destination = NO_INDEX;
+    Exchange *source = &router->exchanges.items[binding->source];
+    if (--source->bindings == 0 && source->auto_delete) {
+        router_remove(router, source);
+    }
+}
+
+void router_unbind_one(Router *router, Binding binding) {
+    Binding *found = find_binding(router, &binding);
+    if (found) {
+        remove_binding(router, found);
+    }
 }
 
 void router_unbind(Router *router, uint32_t destination, bool to_exchange) {
     ARRAY_EACH (Binding, binding, &router->bindings) {
         if (binding->destination == destination && binding->to_exchange == to_exchange) {
-            binding->destination = NO_INDEX;
-            Exchange *source = &router->exchanges.items[binding->source];
-            if (--source->bindings == 0 && source->auto_delete) {
-                router_remove(router, source);
-            }
+            remove_binding(router, binding);
         }
     }
 }
@@ -186,17 +232,17 @@ static bool match_headers(Table wanted, Table headers) {
 }
 
 /* Returns whether any binding matched, even one to an exchange that leads nowhere. */
-static bool follow_bindings(const Router *router, const Exchange *exchange, const Content *content,
+static bool follow_bindings(const Router *router, const Exchange *exchange, const char *key, Table headers,
                             Indices *exchanges, QueueIds *queues) {
     bool matched = false;
-    Indices nodes = match_key(router, exchange, content->routing_key);
+    Indices nodes = match_key(router, exchange, key);
     ARRAY_EACH (const uint32_t, node, &nodes) {
         for (uint32_t at = router->nodes.items[*node].bindings; at != NO_INDEX;) {
             const Binding *binding = &router->bindings.items[at];
             at = binding->next;
             if (binding->destination == NO_INDEX ||
                 (exchange->type == EXCHANGE_HEADERS &&
-                 !match_headers(binding->arguments, content->headers))) {
+                 !match_headers(binding->arguments, headers))) {
                 continue;
             }
             matched = true;
@@ -211,7 +257,7 @@ static bool follow_bindings(const Router *router, const Exchange *exchange, cons
     return matched;
 }
 
-bool router_route(const Router *router, const Exchange *exchange, const Content *content,
+bool router_route(const Router *router, const Exchange *exchange, const char *key, Table headers,
                   QueueIds *out) {
     bool reached_default = false;
     Indices exchanges = {0};
@@ -219,7 +265,7 @@ bool router_route(const Router *router, const Exchange *exchange, const Content 
     for (uint32_t i = 0; i < exchanges.count; i++) {
         const Exchange *at = &router->exchanges.items[exchanges.items[i]];
         reached_default |= *at->name == '\0';
-        if (!follow_bindings(router, at, content, &exchanges, out) && at->alternate) {
+        if (!follow_bindings(router, at, key, headers, &exchanges, out) && at->alternate) {
             const Exchange *alternate = router_find(router, at->alternate);
             if (alternate) {
                 add_once(&exchanges, exchange_index(router, alternate));
@@ -234,6 +280,7 @@ void router_visit_storage(Router *router, StorageVisitor *visitor) {
     visit_array(visitor, &router->exchanges);
     visit_array(visitor, &router->exchanges_by_name.cells);
     visit_array(visitor, &router->bindings);
+    visit_array(visitor, &router->bindings_by_ends.cells);
     visit_array(visitor, &router->nodes);
     visit_array(visitor, &router->children.cells);
 }

@@ -30,6 +30,7 @@ typedef struct {
 } Exchange;
 
 typedef struct {
+    const char *key;
     Table arguments;
     uint32_t source;      /* an exchange */
     uint32_t destination; /* a queue or an exchange; NO_INDEX once it is unbound */
@@ -51,6 +52,7 @@ typedef struct {
     ARRAY(Exchange) exchanges;
     HashIndex exchanges_by_name;
     ARRAY(Binding) bindings;
+    HashIndex bindings_by_ends;
     ARRAY(BindingKeyNode) nodes;
     HashIndex children;
 } Router;
@@ -61,17 +63,19 @@ typedef ARRAY(QueueId) QueueIds;
 Exchange *router_find(const Router *router, const char *name);
 void router_add(Router *router, Exchange exchange);
 
-/* `destination` is a queue's index, or with `to_exchange` an index into `exchanges`. */
-void router_bind(Router *router, Exchange *source, const MethodArguments *request,
-                 uint32_t destination, bool to_exchange);
+/* Two bindings are the same if they have the same ends, key and arguments. It is kept only once. */
+void router_bind(Router *router, Binding binding);
+bool router_has_binding(const Router *router, Binding binding);
 
-/* These two also delete an auto-delete exchange that loses its last binding. */
+/* These also delete an auto-delete exchange that loses its last binding. `destination` is a queue's
+ * index, or with `to_exchange` an index into `exchanges`. */
+void router_unbind_one(Router *router, Binding binding);
 void router_unbind(Router *router, uint32_t destination, bool to_exchange);
 void router_remove(Router *router, Exchange *exchange);
 
-/* Appends the queues that the content reaches from the exchange, once for each binding that
- * matches. Returns whether it reached the default exchange, which the caller must then handle. */
-bool router_route(const Router *router, const Exchange *exchange, const Content *content,
+/* Appends the queues that the content reaches from the exchange with that key, once for each
+ * binding that matches. Returns whether it reached the default exchange, which the caller must then handle. */
+bool router_route(const Router *router, const Exchange *exchange, const char *key, Table headers,
                   QueueIds *out);
 
 static inline uint32_t exchange_index(const Router *router, const Exchange *exchange) {

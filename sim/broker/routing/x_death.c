@@ -32,18 +32,30 @@ uint64_t content_deaths(const ContentStore *store, ContentId id, DeathReason rea
     return total;
 }
 
+/* These are the message's own key and those of `CC`. The keys of `BCC` stay hidden. */
+static ValueList routing_keys(Arena *arena, const Content *content) {
+    const uint32_t count = 1 + (content->properties ? content->properties->cc_count : 0);
+    Value *keys = arena_new(arena, count * sizeof *keys);
+    keys[0] = value_string(content->routing_key);
+    for (uint32_t i = 1; i < count; i++) {
+        keys[i] = value_string(content->properties->extra_keys.items[i - 1]);
+    }
+    return (ValueList){keys, count};
+}
+
 static Table first_record(Arena *arena, const Content *content, const DeathInfo *death) {
-    const Value key = value_string(content->routing_key);
     const TableEntry fields[] = {
         {"count", value_integer(1)},
         {"reason", value_string(death_reason_name(death->reason))},
         {"queue", value_string(death->queue)},
         {"exchange", value_string(content->exchange)},
-        {"routing-keys", {VALUE_LIST, .list = {arena_copy(arena, &key, sizeof key), 1}}},
+        {"routing-keys", {VALUE_LIST, .list = routing_keys(arena, content)}},
         {"original-expiration", value_string(content->expiration)},
     };
-    return (Table){arena_copy(arena, fields, sizeof fields),
+    const Table record = {arena_copy(arena, fields, sizeof fields),
                    (uint32_t)COUNT_OF(fields) - (content->expiration ? 0 : 1)};
+    const Value time = {VALUE_INTEGER, 'T', .integer = death->time_s};
+    return death->time_s ? table_with(arena, record, "time", &time) : record;
 }
 
 /* There is one record for each queue and reason, latest first. A repeat changes only its count. */
@@ -89,6 +101,11 @@ ContentId x_death_add(ContentStore *store, const QueueEntry *entry, const DeathI
     dead.exchange = death->exchange;
     dead.routing_key = death->routing_key ? death->routing_key : content->routing_key;
     dead.expiration = NULL;
+    if (content->properties && death->routing_key) {
+        ContentProperties *properties = arena_copy(&arena, content->properties, sizeof *properties);
+        properties->extra_keys.count = properties->cc_count = 0;
+        dead.properties = properties;
+    }
     dead.headers = table_with(&arena, dead.headers, "x-death", &deaths);
     if (!entry->was_dead_lettered) {
         dead.headers = add_summary_headers(&arena, dead.headers, "first", content, death);

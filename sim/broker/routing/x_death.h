@@ -8,6 +8,7 @@ typedef struct {
     DeathReason reason;
     const char *exchange;    /* where the dead letter goes */
     const char *routing_key; /* NULL to keep the message's own */
+    int64_t time_s;          /* 0 to leave it out */
 } DeathInfo;
 
 /* Returns the content of the dead letter, with its headers updated. */

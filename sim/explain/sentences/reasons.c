@@ -20,6 +20,7 @@ const Template REASON_SENTENCES[REASON_SENTENCE_COUNT] = {
     [BECAUSE_QUEUE_DELETED] = {.one = "The reason is that the queue was deleted."},
     [BECAUSE_QUEUE_EXPIRED] = {.one = "The reason is that the queue expired."},
     [BECAUSE_RESTART] = {.one = "The reason is that RabbitMQ restarted."},
+    [BECAUSE_ROLLBACK] = {.one = "The reason is that the transaction was rolled back."},
     [BECAUSE_NO_EXCHANGE] = {.one = "The reason is that the exchange does not exist."},
 
     /* Why a dead letter reached no queue. */

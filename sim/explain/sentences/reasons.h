@@ -19,6 +19,7 @@ typedef enum {
     BECAUSE_QUEUE_DELETED,
     BECAUSE_QUEUE_EXPIRED,
     BECAUSE_RESTART,
+    BECAUSE_ROLLBACK,
     BECAUSE_NO_EXCHANGE,
     /* Why a dead letter reached no queue. */
     BECAUSE_DEAD_LETTER_NO_ROUTE,

@@ -83,6 +83,7 @@ const char *reason_label(const StageContext *stage, MoveReason reason) {
         [REASON_QUEUE_DELETED] = "queue deleted",
         [REASON_QUEUE_EXPIRED] = "queue expired",
         [REASON_RESTART] = "RabbitMQ restarted",
+        [REASON_ROLLBACK] = "rolled back",
         [REASON_NO_EXCHANGE] = "no such exchange",
     };
     return reason == REASON_CHANNEL_CLOSED && !stage->details.channel ? "" : LABELS[reason];

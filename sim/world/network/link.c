@@ -10,8 +10,8 @@ static bool is_close_ok(const Packet *packet) {
 
 /* Whether it is a close, a close-ok, a hangup, connection.blocked or connection.unblocked. */
 static bool is_connection_event(Method method) {
-    static_assert(METHOD_COUNT <= 32, "a bit for each");
-    const uint32_t methods = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
+    static_assert(METHOD_COUNT <= 64, "a bit for each");
+    const uint64_t methods = 1 << METHOD_CHANNEL_CLOSE | 1 << METHOD_CHANNEL_CLOSE_OK |
                              1 << METHOD_CONNECTION_CLOSE | 1 << METHOD_CONNECTION_CLOSE_OK |
                              1 << METHOD_CONNECTION_BLOCKED | 1 << METHOD_CONNECTION_UNBLOCKED;
     return methods >> method & 1;

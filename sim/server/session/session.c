@@ -1,0 +1,199 @@
+/* The life of a session: its state, its timers, and what it sends. */
+#include "server/session/session.h"
+
+#include "base/memory.h"
+#include "base/min_max.h"
+#include "broker/broker.h"
+#include "server/server_limits.h"
+
+enum {
+    POOL_PAGE_BYTES = 2048,
+    KEPT_BUFFER_BYTES = 16384,
+};
+
+void byte_queue_shrink(ByteQueue *queue) {
+    const Bytes rest = byte_queue_rest(queue);
+    if (rest.count == 0 && queue->bytes.capacity > KEPT_BUFFER_BYTES) {
+        array_free(&queue->bytes);
+        queue->used = 0;
+    } else if (queue->used > 0 && queue->used >= rest.count) {
+        memmove(queue->bytes.items, rest.items, rest.count);
+        queue->bytes.count = rest.count;
+        queue->used = 0;
+    }
+}
+
+AmqpSession *amqp_session_new(SessionShared *shared) {
+    AmqpSession *session = memory_new(sizeof *session);
+    session->shared = shared;
+    session->frame_max_bytes = shared->traits->least_frame_max_bytes;
+    session->state_since_us = session->heard_us = shared->now_us;
+    init_amqp_pool(&session->pool, POOL_PAGE_BYTES);
+    shared->sessions++;
+    return session;
+}
+
+static void drop_publishes(AmqpSession *session) {
+    while (session->publishes.count > 0) {
+        partial_publish_drop(session, array_last(&session->publishes));
+    }
+}
+
+void amqp_session_free(AmqpSession *session) {
+    session->shared->sessions--;
+    session->shared->channels -= session->channels;
+    drop_publishes(session);
+    array_free(&session->publishes);
+    array_free(&session->numbers);
+    array_free(&session->event_text);
+    array_free(&session->input.bytes);
+    array_free(&session->output.bytes);
+    empty_amqp_pool(&session->pool);
+    free(session);
+}
+
+void session_set_state(AmqpSession *session, SessionState state) {
+    session->state = state;
+    session->state_since_us = session->shared->now_us;
+    session->blocked &= state <= SESSION_CLOSE_RECEIVED;
+}
+
+ChannelNumberState session_number_state(const AmqpSession *session, uint16_t channel_number) {
+    return channel_number < session->numbers.count ? session->numbers.items[channel_number]
+                                                   : NUMBER_FREE;
+}
+
+void session_set_number_state(AmqpSession *session, uint16_t channel_number,
+                              ChannelNumberState state) {
+    const bool was_used = session_number_state(session, channel_number) != NUMBER_FREE;
+    const uint32_t change = (uint32_t)(state != NUMBER_FREE) - (uint32_t)was_used;
+    session->channels += change;
+    session->shared->channels += change;
+    array_resize(&session->numbers, MAX(session->numbers.count, channel_number + 1U));
+    session->numbers.items[channel_number] = (uint8_t)state;
+}
+
+static void report_loss(AmqpSession *session, const char *because) {
+    if (session->known) {
+        text_clear(&session->event_text);
+        text_add(&session->event_text, because);
+        session->loss_to_report = true;
+    }
+    session->known = false;
+}
+
+void amqp_session_end(AmqpSession *session, const char *because) {
+    report_loss(session, because);
+    if (session->state != SESSION_ENDED) {
+        session_set_state(session, SESSION_ENDED);
+    }
+}
+
+static void write_to_client(AmqpSession *session, uint16_t channel_number, const Frame *frame) {
+    const FrameEncoding encoding = {session->shared->contents, session->frame_max_bytes,
+                                    channel_number, session->shared->date_s};
+    write_frame(&session->output.bytes, &encoding, frame);
+    session->sent_since_check = true;
+}
+
+void session_fail(AmqpSession *session, ReplyCode code, uint32_t failed_method, const char *format,
+                  ...) {
+    if (session->state >= SESSION_CLOSE_SENT) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const CloseReply reply =
+        close_vreply(session->shared->contents, code, failed_method, format, arguments);
+    va_end(arguments);
+    write_to_client(session, 0, &(Frame){METHOD_CONNECTION_CLOSE, .reply = reply});
+    report_loss(session, reply.reply_text);
+    session_set_state(session, SESSION_CLOSE_SENT);
+}
+
+bool session_accepts(AmqpSession *session, const Decoder *decoder, uint32_t method) {
+    if (decoder->error) {
+        session_fail(session, decoder->error_code, method, "%s", decoder->error);
+    }
+    return !decoder->error;
+}
+
+static void send_on_connection(AmqpSession *session, const Frame *frame) {
+    if (frame->method == METHOD_CONNECTION_CLOSE || frame->method == METHOD_CONNECTION_CLOSE_OK) {
+        write_to_client(session, 0, frame);
+        session->known = false;
+        session_set_state(session, frame->method == METHOD_CONNECTION_CLOSE ? SESSION_CLOSE_SENT
+                                                                            : SESSION_ENDED);
+        return;
+    }
+    session->blocked = frame->method == METHOD_CONNECTION_BLOCKED;
+    session->heard_us = session->shared->now_us;
+    if (session->wants_blocked) {
+        write_to_client(session, 0, frame);
+    }
+}
+
+void amqp_session_send(AmqpSession *session, uint16_t channel_number, const Frame *frame) {
+    if (!session->known) {
+        return;
+    }
+    if (method_number(frame->method) >> 16 == AMQP_CONNECTION_CLASS) {
+        send_on_connection(session, frame);
+        return;
+    }
+    /* A channel that has been told to close hears only the answer to a close of its own. */
+    if ((session_number_state(session, channel_number) == NUMBER_CLOSE_SENT &&
+         frame->method != METHOD_CHANNEL_CLOSE_OK) ||
+        (frame->method == METHOD_BASIC_CANCEL && !session->wants_cancel)) {
+        return;
+    }
+    write_to_client(session, channel_number, frame);
+    if (frame->method == METHOD_CHANNEL_CLOSE) {
+        session_set_number_state(session, channel_number, NUMBER_CLOSE_SENT);
+    }
+}
+
+bool amqp_session_in_progress(const AmqpSession *session) {
+    return session->state < SESSION_RUNNING ||
+           (session->state == SESSION_RUNNING && !session->blocked &&
+            (byte_queue_rest(&session->input).count > 0 || session->publishes.count > 0));
+}
+
+/* Twice in each interval, RabbitMQ sends a heartbeat if it has sent nothing else. */
+static void send_heartbeat_if_due(AmqpSession *session) {
+    const Micros now_us = session->shared->now_us;
+    if (session->heartbeat_us > 0 && now_us >= session->heartbeat_check_us) {
+        if (!session->sent_since_check) {
+            write_raw_frame(&session->output.bytes, AMQP_FRAME_HEARTBEAT, 0, bytes_of(""));
+        }
+        session->sent_since_check = false;
+        session->heartbeat_check_us = now_us + session->heartbeat_us / 2;
+    }
+}
+
+void amqp_session_check_time(AmqpSession *session) {
+    const Micros now_us = session->shared->now_us;
+    const Micros in_state_us = now_us - session->state_since_us;
+    if (session->state < SESSION_RUNNING || session->state >= SESSION_CLOSE_SENT) {
+        if (in_state_us > (session->state < SESSION_RUNNING ? HANDSHAKE_TIMEOUT_US : STALL_TIMEOUT_US)) {
+            amqp_session_end(session, "");
+        }
+        return;
+    }
+    send_heartbeat_if_due(session);
+    if (session->blocked || !session->needs_input) {
+        session->heard_us = now_us; /* the client is not silent if it is not being read */
+    } else if (now_us >= heartbeat_deadline_us(session->tuned_us, session->heartbeat_us, session->heard_us)) {
+        amqp_session_end(session, "The client missed its heartbeats.");
+    } else if (amqp_session_in_progress(session) && now_us - session->heard_us > STALL_TIMEOUT_US) {
+        amqp_session_end(session, "The client stopped in the middle of a frame or a message.");
+    }
+}
+
+size_t amqp_session_buffered_bytes(const AmqpSession *session) {
+    size_t size_bytes = byte_queue_rest(&session->input).count + byte_queue_rest(&session->output).count;
+    ARRAY_EACH (const PartialPublish, publish, &session->publishes) {
+        size_bytes += publish->body.count + publish->decoder.arena.size_bytes;
+    }
+    return size_bytes;
+}
