@@ -140,15 +140,15 @@ ChannelId broker_open_channel(Broker *broker, ConnectionId connection, Micros no
         array_resize(&broker->channels, id.index + 1);
     }
     *channel_at(broker, id) = (Channel){
-                                      .id = id,
-                                      .connection = connection,
-                                      .state = owner->open ? CHANNEL_OPEN : CHANNEL_CLOSED,
-                                      .number = ++owner->channels_opened,
-.reads_directly = owner->open,
-                                      .active_us = now_us,
-                                      .ticking_since_us = now_us,
-                                      .tick = broker_timer_new(TIMER_CHANNEL_TICK, id.index),
-                                  };
+        .id = id,
+        .connection = connection,
+        .state = owner->open ? CHANNEL_OPEN : CHANNEL_CLOSED,
+        .number = ++owner->channels_opened,
+        .reads_directly = owner->open,
+        .active_us = now_us,
+        .ticking_since_us = now_us,
+        .tick = broker_timer_new(TIMER_CHANNEL_TICK, id.index),
+    };
     if (owner->open) {
         array_push(&owner->channels, id);
     }

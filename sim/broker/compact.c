@@ -1,5 +1,5 @@
-/* Giving back the memory of what is gone. The content store only grows, so all that the broker still
- * uses is copied to a new store, which then takes the place of the old one. */
+/* Giving back the memory of what is gone. The content store only grows, so all that the broker
+ * still uses is copied to a new store, which then takes the place of the old one. */
 #include "base/memory.h"
 #include "base/random.h"
 #include "broker/queue/queue.h"

@@ -63,7 +63,7 @@ void broker_stop(Broker *broker, bool clean, Micros now_us) {
     broker->running = false;
     broker->crashed = !clean;
     const CloseReply reply = close_reply(broker->config.contents, CONNECTION_FORCED, 0,
-                                       "broker forced connection closure with reason 'shutdown'");
+                                         "broker forced connection closure with reason 'shutdown'");
     for (ConnectionId id = {0}; id.index < broker->connections.count; id.index++) {
         const Connection *connection = connection_at(broker, id);
         const Frame close = {METHOD_CONNECTION_CLOSE, connection->control_channel, .reply = reply};

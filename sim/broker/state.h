@@ -301,7 +301,7 @@ struct Broker {
     const VersionTraits *traits;
     Micros now_us;
     bool running;
-    bool crashed; /* it is stopped, and had no time to close its channels */
+    bool crashed;   /* it is stopped, and had no time to close its channels */
     Method reading; /* the method that an error is about; publishes and acks set it as they fail */
     Outbox outbox;
     TimerQueue timers;

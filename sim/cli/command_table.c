@@ -52,6 +52,11 @@ static const Flag FROM_VHOST = {"--vhost", "NAME",
 static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (default: /)",
                               INTO(vhost), FLAG_TEXT};
 
+static const Flag PORT = {"--port", "N",
+                          "The port to listen on (default: 5672); 0 picks a free one", INTO(port),
+                          FLAG_TEXT};
+static const Flag NO_WINDOW = {"--no-window", NULL, "Run in the terminal only", INTO(no_window)};
+
 const CliCommand COMMANDS[] = {
     {"",
      "[LESSON]",
@@ -68,6 +73,11 @@ const CliCommand COMMANDS[] = {
      "Try a fault at every moment, and print the shortest run that fails",
      command_explore,
      {&FAULTS, &JSON, &SET}},
+    {"serve",
+     "",
+     "Be a RabbitMQ broker on this computer, for any AMQP 0-9-1 program",
+     command_serve,
+     {&PORT, &NO_WINDOW, &SET}},
     {"check",
      "PATH...",
      "Test every page, answer and solution in lesson files or folders",

@@ -61,16 +61,20 @@ const char *find_lesson_path(const JsonReader *reader, const CliOptions *options
     return NULL;
 }
 
+Json read_settings(const JsonReader *reader, const CliOptions *options) {
+    JsonArray members = {0};
+    ARRAY_EACH (const char *const, set, &options->sets) {
+        const Json *setting = json_parse_setting(reader, *set);
+        array_push(&members, setting ? *setting : JSON_NOTHING);
+    }
+    return json_end_object(options->arena, &members);
+}
+
 ExitStatus with_lesson(const CliOptions *options, LessonCommand *command) {
     Problems problems = {0};
     const JsonReader reader = {.arena = options->arena, .problems = &problems};
     const char *path = find_lesson_path(&reader, options, options->operands.items[0]);
-    JsonArray members = {0};
-    ARRAY_EACH (const char *const, set, &options->sets) {
-        const Json *setting = json_parse_setting(&reader, *set);
-        array_push(&members, setting ? *setting : JSON_NOTHING);
-    }
-    const Json settings = json_end_object(options->arena, &members);
+    const Json settings = read_settings(&reader, options);
     const bool valid = problems.errors == 0;
     print_and_free_problems(&problems);
     if (!valid) {

@@ -15,6 +15,9 @@ const char *find_lesson(const CliOptions *options, const char *lesson);
 const char *find_lesson_path(const JsonReader *reader, const CliOptions *options,
                              const char *lesson);
 
+/* Returns every --set as one object, for scenario_set_all. */
+Json read_settings(const JsonReader *reader, const CliOptions *options);
+
 typedef ExitStatus LessonCommand(const CliOptions *options, const Lesson *lesson);
 
 /* Loads the lesson that is the first operand, applies every --set, and prints the problems. If the

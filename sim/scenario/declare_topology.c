@@ -14,12 +14,17 @@ static void clear_outbox(Broker *broker) {
     broker_outbox(broker)->notices.count = 0;
 }
 
-TopologyDeclarer declarer_begin(const Scenario *scenario, ContentStore *contents) {
+BrokerConfig scenario_broker_config(const Scenario *scenario, ContentStore *contents) {
     BrokerConfig config = broker_defaults(scenario->broker.version, contents);
     config.consumer_timeout_us = scenario->broker.consumer_timeout_us;
     config.disk_latency_us = scenario->broker.disk_latency_us;
     config.memory_limit = scenario->broker.memory_limit;
     config.policies = scenario->policies;
+    return config;
+}
+
+TopologyDeclarer declarer_begin(const Scenario *scenario, ContentStore *contents) {
+    const BrokerConfig config = scenario_broker_config(scenario, contents);
     TopologyDeclarer declarer = {.broker = broker_new(&config)};
     open_channel(&declarer);
     return declarer;

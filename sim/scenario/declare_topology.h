@@ -5,6 +5,9 @@
 #include "scenario/scenario.h"
 #include "json/json.h"
 
+/* The result borrows from both arguments. */
+BrokerConfig scenario_broker_config(const Scenario *scenario, ContentStore *contents);
+
 typedef struct {
     Broker *broker;
     ConnectionId connection;

@@ -70,7 +70,7 @@ uint16_t server_port(const Server *server) {
 static void write_output(const Server *server, ServerSocket *socket) {
     ByteQueue *output = &socket->session->output;
     const Bytes rest = byte_queue_rest(output);
-    const int64_t count = rest.count == 0 ? 0
+    const int64_t count = rest.count == 0        ? 0
                           : socket->output_ended ? TCP_ENDED
                                                  : tcp_write(socket->tcp, rest.items, rest.count);
     socket->output_ended |= count == TCP_ENDED;
@@ -117,8 +117,10 @@ static int compare_id(const void *id, const void *socket) {
 
 /* NULL unless it is open. */
 static ServerSocket *find_socket(const Server *server, SocketId id) {
-    ServerSocket *socket = server->sockets.count == 0 ? NULL
-            : bsearch(&id, server->sockets.items, server->sockets.count, sizeof *socket, compare_id);
+    ServerSocket *socket = server->sockets.count == 0
+                               ? NULL
+                               : bsearch(&id, server->sockets.items, server->sockets.count,
+                                         sizeof *socket, compare_id);
     return socket && socket->tcp ? socket : NULL;
 }
 
@@ -147,12 +149,14 @@ static void count_buffered(Server *server, size_t added_bytes) {
         }
     }
     if (largest) {
-        close_socket(largest, true, "The client's unread and unfinished messages took too much memory.");
+        close_socket(largest, true,
+                     "The client's unread and unfinished messages took too much memory.");
     }
 }
 
 static bool wants_input(const ServerSocket *socket) {
-    return !socket->input_ended && byte_queue_rest(&socket->session->input).count < MOST_INPUT_BYTES;
+    return !socket->input_ended &&
+           byte_queue_rest(&socket->session->input).count < MOST_INPUT_BYTES;
 }
 
 static void read_input(Server *server, ServerSocket *socket) {
@@ -199,7 +203,8 @@ static bool prepare_sockets(Server *server) {
         }
         if (socket->tcp) {
             byte_queue_shrink(&session->input);
-            tcp_watch(socket->tcp, wants_input(socket), byte_queue_rest(&session->output).count > 0);
+            tcp_watch(socket->tcp, wants_input(socket),
+                      byte_queue_rest(&session->output).count > 0);
         }
         has_event |= session->loss_to_report;
         if (socket->tcp || session->loss_to_report) {
@@ -215,9 +220,10 @@ static bool prepare_sockets(Server *server) {
 static void accept_clients(Server *server) {
     for (TcpSocket *tcp = NULL; (tcp = tcp_accept(server->listener));) {
         if (server->accepting && server->sockets.count < MAX_SOCKETS + SPARE_SOCKETS) {
-            array_push(&server->sockets,
-                       (ServerSocket){{server->sockets_made++}, tcp, amqp_session_new(&server->shared),
-                                      .wrote_us = server->shared.now_us});
+            array_push(&server->sockets, (ServerSocket){{server->sockets_made++},
+                                                        tcp,
+                                                        amqp_session_new(&server->shared),
+                                                        .wrote_us = server->shared.now_us});
         } else {
             tcp_close(tcp, true);
         }

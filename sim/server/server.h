@@ -1,5 +1,5 @@
-/* An AMQP 0-9-1 listener on the loopback address. It turns bytes into Frames and back, and does what
- * needs no broker: the handshake, heartbeats, and the refusal of malformed frames.
+/* An AMQP 0-9-1 listener on the loopback address. It turns bytes into Frames and back, and does
+ * what needs no broker: the handshake, heartbeats, and the refusal of malformed frames.
  *
  * It has no broker of its own. The caller takes events and sends frames when it chooses, so it can
  * look at each frame in both directions, and hold it for as long as it likes. */

@@ -118,7 +118,8 @@ static void remove_guest(Standalone *standalone, Guest *guest) {
 }
 
 static void open_channel(Standalone *standalone, Guest *guest, uint16_t number) {
-    const ChannelId id = broker_open_channel(standalone->broker, guest->connection, standalone->now_us);
+    const ChannelId id =
+        broker_open_channel(standalone->broker, guest->connection, standalone->now_us);
     array_resize(&guest->channels, MAX(guest->channels.count, number + 1U));
     guest->channels.items[number] = id;
     array_resize(&standalone->addresses, MAX(standalone->addresses.count, id.index + 1));
@@ -133,7 +134,8 @@ static void add_guest(Standalone *standalone, const ServerEvent *event) {
     *guest = (Guest){event->socket,
                      .connection = broker_connect(standalone->broker, standalone->now_us)};
     open_channel(standalone, guest, 0);
-    log_line(standalone, *event->text ? "Client %u has connected as \"%s\"." : "Client %u has connected.%s",
+    log_line(standalone,
+             *event->text ? "Client %u has connected as \"%s\"." : "Client %u has connected.%s",
              event->socket.index + 1, event->text);
 }
 
@@ -221,7 +223,9 @@ static bool compaction_due(const Standalone *standalone) {
     const uint64_t held = broker_messages_held(standalone->broker);
     const bool check_alarm = standalone->alarm_on && standalone->has_changed &&
                              standalone->now_us - standalone->compacted_us >= ALARM_CHECK_US;
-    return check_alarm || growth_bytes(standalone) > allowed_bytes ||
+    const bool has_drained = held < standalone->compacted_messages / 2 &&
+                             standalone->compacted_bytes > LEAST_GROWTH_BYTES;
+    return check_alarm || has_drained || growth_bytes(standalone) > allowed_bytes ||
            held > standalone->compacted_messages + allowed_bytes / COPY_BYTES;
 }
 
@@ -252,7 +256,8 @@ static void update_alarm(Standalone *standalone) {
 bool standalone_step(Standalone *standalone, Micros wait_us, Problems *problems) {
     Broker *broker = standalone->broker;
     const Micros due_us = broker_next_timer_us(broker);
-    const Micros until_timer_us = due_us == NEVER ? NEVER : due_us - event_loop_now_us(standalone->loop);
+    const Micros until_timer_us =
+        due_us == NEVER ? NEVER : due_us - event_loop_now_us(standalone->loop);
     server_wait(standalone->server, MAX(0, MIN(wait_us, until_timer_us)));
     standalone->now_us = event_loop_now_us(standalone->loop);
     while (broker_next_timer_us(broker) <= standalone->now_us) {
@@ -268,8 +273,9 @@ bool standalone_step(Standalone *standalone, Micros wait_us, Problems *problems)
         compact_if_due(standalone);
     }
     return !broker_hit_dead_letter_limit(broker) ||
-           problem_add(problems, "the queues dead-letter to each other without end, so the broker "
-                                 "has stopped after %s dead letters in one step",
+           problem_add(problems,
+                       "the queues dead-letter to each other without end, so the broker "
+                       "has stopped after %s dead letters in one step",
                        count_describe(MAX_CHAINED_DEATHS).text);
 }
 

@@ -65,7 +65,10 @@ static void add_frame(Arena *arena, JsonArray *event, const World *world, const 
     if (frame_delivers(frame)) {
         add_message(arena, event, world, frame->delivery.message);
         json_add(event, "tag", json_number((double)frame->delivery.delivery_tag));
-        json_add(event, "consumer_tag", text_json(arena, frame->method == METHOD_BASIC_DELIVER ? frame->delivery.consumer_tag : NULL));
+        json_add(event, "consumer_tag",
+                 text_json(arena, frame->method == METHOD_BASIC_DELIVER
+                                      ? frame->delivery.consumer_tag
+                                      : NULL));
         json_add(event, "redelivered", json_bool(frame->delivery.redelivered));
     } else if (method == METHOD_BASIC_PUBLISH) {
         add_message(arena, event, world, frame->publish.message);

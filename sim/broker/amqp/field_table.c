@@ -185,10 +185,11 @@ char value_wire_type(const Value *value) {
 
 const char *value_type_name(const Value *value) {
     static const char *const NAMES[] = {
-        ['V'] = "void", ['t'] = "bool", ['b'] = "byte", ['B'] = "unsignedbyte", ['s'] = "short",
-        ['u'] = "unsignedshort", ['I'] = "signedint", ['i'] = "unsignedint", ['l'] = "long",
-        ['L'] = "long", ['f'] = "float", ['d'] = "double", ['D'] = "decimal", ['T'] = "timestamp",
-        ['S'] = "longstr", ['x'] = "binary", ['A'] = "array", ['F'] = "table",
+        ['V'] = "void",    ['t'] = "bool",          ['b'] = "byte",      ['B'] = "unsignedbyte",
+        ['s'] = "short",   ['u'] = "unsignedshort", ['I'] = "signedint", ['i'] = "unsignedint",
+        ['l'] = "long",    ['L'] = "long",          ['f'] = "float",     ['d'] = "double",
+        ['D'] = "decimal", ['T'] = "timestamp",     ['S'] = "longstr",   ['x'] = "binary",
+        ['A'] = "array",   ['F'] = "table",
     };
     return NAMES[(int)value_wire_type(value)];
 }

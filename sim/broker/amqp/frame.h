@@ -169,8 +169,8 @@ typedef struct {
             const char *consumer_tag;
             bool cancel_no_wait;
         };
-        OkReply ok; /* METHOD_CHANNEL_OPEN_OK and the methods after it */
-        CloseReply reply;               /* channel.close, connection.close, connection.blocked */
+        OkReply ok;       /* METHOD_CHANNEL_OPEN_OK and the methods after it */
+        CloseReply reply; /* channel.close, connection.close, connection.blocked */
     };
 } Frame;
 

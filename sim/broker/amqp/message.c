@@ -103,8 +103,8 @@ static bool properties_equal(const ContentProperties *a, const ContentProperties
     }
     bool equal = a->timestamp_s == b->timestamp_s && a->has_timestamp == b->has_timestamp &&
                  a->has_headers == b->has_headers && a->no_delivery_mode == b->no_delivery_mode &&
- a->has_other_mode == b->has_other_mode && a->other_mode == b->other_mode &&
- a->cc_count == b->cc_count && a->extra_keys.count == b->extra_keys.count;
+                 a->has_other_mode == b->has_other_mode && a->other_mode == b->other_mode &&
+                 a->cc_count == b->cc_count && a->extra_keys.count == b->extra_keys.count;
     for (TextProperty i = 0; equal && i < TEXT_PROPERTY_COUNT; i++) {
         equal = bytes_equal(a->text[i], b->text[i]);
     }
@@ -137,8 +137,8 @@ static Micros parse_expiration(const char *digits) {
 static size_t properties_bytes(const Content *content) {
     const size_t flags_and_delivery_mode = 3;
     size_t size_bytes = flags_and_delivery_mode + (content->priority != PRIORITY_UNSET ? 1 : 0) +
-           (content->expiration ? 1 + strlen(content->expiration) : 0) +
-           (content->headers.count ? table_size_bytes(content->headers) : 0);
+                        (content->expiration ? 1 + strlen(content->expiration) : 0) +
+                        (content->headers.count ? table_size_bytes(content->headers) : 0);
     const ContentProperties *properties = content->properties;
     if (properties) {
         for (TextProperty i = 0; i < TEXT_PROPERTY_COUNT; i++) {
@@ -166,9 +166,9 @@ static const ContentProperties *properties_copy(Arena *arena, const ContentPrope
 
 static StoredContent *store_copy(Arena *arena, const Content *content) {
     StoredContent *stored = arena_new(arena, sizeof *stored);
-    stored->facts = (ContentFacts){
-        parse_expiration(content->expiration), content_body(content).count,
-        (uint32_t)properties_bytes(content), table_find(content->headers, "x-death") != NULL};
+    stored->facts = (ContentFacts){parse_expiration(content->expiration),
+                                   content_body(content).count, (uint32_t)properties_bytes(content),
+                                   table_find(content->headers, "x-death") != NULL};
     Content *copy = &stored->content;
     *copy = *content;
     copy->exchange = arena_string(arena, content->exchange);

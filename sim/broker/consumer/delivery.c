@@ -93,7 +93,7 @@ void consumer_deliver(Broker *broker, Queue *queue, BrokerConsumer *consumer, Un
     frame->method = consumer->tag ? METHOD_BASIC_DELIVER : METHOD_BASIC_GET_OK;
     frame->delivery = (Delivery){
         removed.entry.message, {consumer->tag}, removed.delivery_tag,      delivery_count,
-        acquired_count,        queue->id,     removed.entry.redelivered, consumer->no_ack};
+        acquired_count,        queue->id,       removed.entry.redelivered, consumer->no_ack};
     if (consumer->no_ack) {
         outbox_add_copy_notice(broker, NOTICE_AUTO_ACKED, queue, &removed, REASON_NONE);
     } else {

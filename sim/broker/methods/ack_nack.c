@@ -85,7 +85,8 @@ void settle_tags(Broker *broker, Channel *channel, const TransactionSettlement *
                  uint32_t count) {
     const bool counted = global_prefetch_in_use(channel);
     for (uint32_t i = 0; i < count; i++) {
-        take_tag(broker, channel, delivery_tags_find(&channel->tags, tags[i].delivery_tag), counted);
+        take_tag(broker, channel, delivery_tags_find(&channel->tags, tags[i].delivery_tag),
+                 counted);
     }
     settle_taken(broker, tags->action, tags->reason);
     after_settling(broker, channel);

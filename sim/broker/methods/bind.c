@@ -61,7 +61,8 @@ void on_exchange_unbind(Broker *broker, Channel *channel, const MethodArguments 
     const Exchange *source = router_find(&broker->router, request->exchange);
     const Exchange *destination = router_find(&broker->router, request->destination);
     if (neither_is_default(broker, channel, request) && source && destination) {
-        router_unbind_one(&broker->router, binding_to_exchange(broker, source, destination, request));
+        router_unbind_one(&broker->router,
+                          binding_to_exchange(broker, source, destination, request));
         route_cache_clear(&broker->routes);
     }
     outbox_send_ok(broker, channel, request, METHOD_EXCHANGE_UNBIND_OK, (OkReply){0});
@@ -90,7 +91,8 @@ void on_queue_unbind(Broker *broker, Channel *channel, const MethodArguments *re
     const Queue *queue = queue_find(broker, name);
     if (source && queue) {
         const Binding binding = binding_to_queue(broker, source, queue, request);
-        if (router_has_binding(&broker->router, binding) && queue_for_method(broker, channel, name)) {
+        if (router_has_binding(&broker->router, binding) &&
+            queue_for_method(broker, channel, name)) {
             router_unbind_one(&broker->router, binding);
             route_cache_clear(&broker->routes);
         }

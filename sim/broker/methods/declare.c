@@ -319,7 +319,8 @@ static bool may_delete(Broker *broker, Channel *channel, const Queue *queue,
 /* Deleting a queue that does not exist is no error. */
 void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *request) {
     const char *name = queue_name_for_method(broker, channel, request->queue);
-    Queue *queue = name && queue_find(broker, name) ? queue_for_method(broker, channel, name) : NULL;
+    Queue *queue =
+        name && queue_find(broker, name) ? queue_for_method(broker, channel, name) : NULL;
     if (queue && !may_delete(broker, channel, queue, request)) {
         return;
     }

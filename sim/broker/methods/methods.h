@@ -49,13 +49,15 @@ void on_basic_nack(Broker *broker, Channel *channel, const Frame *frame); /* or 
 void on_basic_recover(Broker *broker, Channel *channel, const MethodArguments *request);
 
 /* Settles outstanding tags together. They must be in rising order. */
-void settle_tags(Broker *broker, Channel *channel, const TransactionSettlement *tags, uint32_t count);
+void settle_tags(Broker *broker, Channel *channel, const TransactionSettlement *tags,
+                 uint32_t count);
 COLD void fail_unknown_tag(Broker *broker, Channel *channel, uint64_t delivery_tag);
 
 /* How a basic.nack or a basic.reject settles its tags. */
 static inline TransactionSettlement nack_settlement(const Frame *frame) {
     return (TransactionSettlement){0, frame->settlement.requeue ? SETTLE_REQUEUE : SETTLE_DISCARD,
-            frame->method == METHOD_BASIC_REJECT ? REASON_REJECT : REASON_NACK};
+                                   frame->method == METHOD_BASIC_REJECT ? REASON_REJECT
+                                                                        : REASON_NACK};
 }
 
 /* publish.c */

@@ -1,5 +1,6 @@
-/* tx.select, tx.commit and tx.rollback. A transaction holds back publishes, acks, nacks and rejects.
- * They are checked when they arrive, and a message stays Unacked until its ack is committed. */
+/* tx.select, tx.commit and tx.rollback. A transaction holds back publishes, acks, nacks and
+ * rejects. They are checked when they arrive, and a message stays Unacked until its ack is
+ * committed. */
 #include "base/random.h"
 #include "broker/channel/channel.h"
 #include "broker/methods/methods.h"

@@ -226,8 +226,8 @@ bool exchange_argument_valid(const char *kind, const char *name, Table arguments
                              Text *why) {
     const Value *value = table_find(arguments, key);
     if (value && value->kind != VALUE_STRING) {
-        text_format(why, "invalid type '%s' for arg '%s' in %s '%s' in vhost '/'", value_type_name(value),
-                    key, kind, name);
+        text_format(why, "invalid type '%s' for arg '%s' in %s '%s' in vhost '/'",
+                    value_type_name(value), key, kind, name);
     }
     return !value || value->kind == VALUE_STRING;
 }

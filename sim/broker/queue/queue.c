@@ -40,13 +40,13 @@ static Queue *queue_slot(Broker *broker, const char *name) {
         }
         hash_index_add(&broker->queues_by_name, hash_string(0, name), id.index);
         *queue_at(broker, id) = (Queue){
-                       .name = name,
-                       .id = id,
-                       .only_consumer = NO_INDEX,
-                       .head_timer = broker_timer_new(TIMER_QUEUE_HEAD, id.index),
-                       .dead_letter_timer = broker_timer_new(TIMER_HELD_DEAD_LETTERS, id.index),
-                       .unused_timer = broker_timer_new(TIMER_QUEUE_UNUSED, id.index),
-                   };
+            .name = name,
+            .id = id,
+            .only_consumer = NO_INDEX,
+            .head_timer = broker_timer_new(TIMER_QUEUE_HEAD, id.index),
+            .dead_letter_timer = broker_timer_new(TIMER_HELD_DEAD_LETTERS, id.index),
+            .unused_timer = broker_timer_new(TIMER_QUEUE_UNUSED, id.index),
+        };
     }
     return queue_at(broker, id);
 }

@@ -41,12 +41,13 @@ static ContentId content_after_death(Broker *broker, Queue *queue, const QueueEn
     DeathCache *last = &queue->last_death;
     const int64_t start_s = broker->config.start_time_s;
     const int64_t time_s = start_s ? start_s + broker->now_us / SECOND : 0;
-    if (!id_equal(last->before, entry->message.content) || last->reason != reason || last->time_s != time_s ||
-        last->was_dead_lettered != entry->was_dead_lettered) {
+    if (!id_equal(last->before, entry->message.content) || last->reason != reason ||
+        last->time_s != time_s || last->was_dead_lettered != entry->was_dead_lettered) {
         const DeathInfo death = {queue->name, reason, queue->settings.dead_letter_exchange,
                                  queue->settings.dead_letter_routing_key, time_s};
         const ContentId after = x_death_add(broker->config.contents, entry, &death);
-        *last = (DeathCache){entry->message.content, after, reason, entry->was_dead_lettered, time_s};
+        *last =
+            (DeathCache){entry->message.content, after, reason, entry->was_dead_lettered, time_s};
     }
     return last->after;
 }

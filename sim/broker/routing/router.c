@@ -86,7 +86,8 @@ static uint32_t make_node(Router *router, const Exchange *exchange, const char *
 }
 
 static uint64_t binding_hash(const Binding *binding) {
-    const uint64_t ends = hash_mix(hash_mix(binding->to_exchange, binding->source), binding->destination);
+    const uint64_t ends =
+        hash_mix(hash_mix(binding->to_exchange, binding->source), binding->destination);
     return hash_string(ends, binding->key);
 }
 
@@ -232,17 +233,16 @@ static bool match_headers(Table wanted, Table headers) {
 }
 
 /* Returns whether any binding matched, even one to an exchange that leads nowhere. */
-static bool follow_bindings(const Router *router, const Exchange *exchange, const char *key, Table headers,
-                            Indices *exchanges, QueueIds *queues) {
+static bool follow_bindings(const Router *router, const Exchange *exchange, const char *key,
+                            Table headers, Indices *exchanges, QueueIds *queues) {
     bool matched = false;
     Indices nodes = match_key(router, exchange, key);
     ARRAY_EACH (const uint32_t, node, &nodes) {
         for (uint32_t at = router->nodes.items[*node].bindings; at != NO_INDEX;) {
             const Binding *binding = &router->bindings.items[at];
             at = binding->next;
-            if (binding->destination == NO_INDEX ||
-                (exchange->type == EXCHANGE_HEADERS &&
-                 !match_headers(binding->arguments, headers))) {
+            if (binding->destination == NO_INDEX || (exchange->type == EXCHANGE_HEADERS &&
+                                                     !match_headers(binding->arguments, headers))) {
                 continue;
             }
             matched = true;

@@ -74,7 +74,8 @@ void router_unbind(Router *router, uint32_t destination, bool to_exchange);
 void router_remove(Router *router, Exchange *exchange);
 
 /* Appends the queues that the content reaches from the exchange with that key, once for each
- * binding that matches. Returns whether it reached the default exchange, which the caller must then handle. */
+ * binding that matches. Returns whether it reached the default exchange, which the caller must then
+ * handle. */
 bool router_route(const Router *router, const Exchange *exchange, const char *key, Table headers,
                   QueueIds *out);
 

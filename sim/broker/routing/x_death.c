@@ -53,7 +53,7 @@ static Table first_record(Arena *arena, const Content *content, const DeathInfo 
         {"original-expiration", value_string(content->expiration)},
     };
     const Table record = {arena_copy(arena, fields, sizeof fields),
-                   (uint32_t)COUNT_OF(fields) - (content->expiration ? 0 : 1)};
+                          (uint32_t)COUNT_OF(fields) - (content->expiration ? 0 : 1)};
     const Value time = {VALUE_INTEGER, 'T', .integer = death->time_s};
     return death->time_s ? table_with(arena, record, "time", &time) : record;
 }

@@ -46,6 +46,8 @@ typedef struct {
     const char *queue;
     const char *from;
     const char *vhost;
+    const char *port; /* NULL if not given */
+    bool no_window;
     const char *share; /* the folder that holds lessons/ and assets/ */
     const char *data;  /* the user's data folder, for progress */
     Arena *arena;      /* it is freed when the command ends */
@@ -55,6 +57,7 @@ ExitStatus command_window(const CliOptions *options);
 ExitStatus command_run(const CliOptions *options);
 ExitStatus command_check(const CliOptions *options);
 ExitStatus command_explore(const CliOptions *options);
+ExitStatus command_serve(const CliOptions *options);
 ExitStatus command_wire(const CliOptions *options);
 ExitStatus command_render(const CliOptions *options);
 ExitStatus command_list(const CliOptions *options);

@@ -90,7 +90,8 @@ void tcp_listener_close(TcpListener *listener) {
 uint16_t tcp_listener_port(const TcpListener *listener) {
     struct sockaddr_in address = {0};
     socklen_t size_bytes = sizeof address;
-    getsockname(evconnlistener_get_fd(listener->listener), (struct sockaddr *)&address, &size_bytes);
+    getsockname(evconnlistener_get_fd(listener->listener), (struct sockaddr *)&address,
+                &size_bytes);
     return ntohs(address.sin_port);
 }
 

@@ -131,7 +131,8 @@ static Value decode_payload(Decoder *decoder, const amqp_field_value_t *field, u
 
 static Value decode_value(Decoder *decoder, const amqp_field_value_t *field, uint32_t depth) {
     if (depth > MAX_TABLE_DEPTH) {
-        refuse(decoder, NOT_IMPLEMENTED, "acklab does not support tables that are nested so deeply");
+        refuse(decoder, NOT_IMPLEMENTED,
+               "acklab does not support tables that are nested so deeply");
         return (Value){.kind = VALUE_VOID};
     }
     Value value = decode_payload(decoder, field, depth);
@@ -191,11 +192,13 @@ void decode_properties(Decoder *decoder, const amqp_basic_properties_t *received
     properties->has_timestamp = flags & AMQP_BASIC_TIMESTAMP_FLAG;
     properties->timestamp_s = properties->has_timestamp ? received->timestamp : 0;
     properties->no_delivery_mode = !(flags & AMQP_BASIC_DELIVERY_MODE_FLAG);
-    const uint8_t mode = properties->no_delivery_mode ? DELIVERY_TRANSIENT : received->delivery_mode;
+    const uint8_t mode =
+        properties->no_delivery_mode ? DELIVERY_TRANSIENT : received->delivery_mode;
     out->persistent = mode == DELIVERY_PERSISTENT;
     properties->has_other_mode = mode != DELIVERY_TRANSIENT && mode != DELIVERY_PERSISTENT;
     properties->other_mode = properties->has_other_mode ? mode : 0;
-    out->priority = (int16_t)(flags & AMQP_BASIC_PRIORITY_FLAG ? received->priority : PRIORITY_UNSET);
+    out->priority =
+        (int16_t)(flags & AMQP_BASIC_PRIORITY_FLAG ? received->priority : PRIORITY_UNSET);
     out->expiration =
         flags & AMQP_BASIC_EXPIRATION_FLAG ? decode_key(decoder, received->expiration) : NULL;
     out->properties = properties;
@@ -243,7 +246,8 @@ static amqp_field_value_t encode_value(Arena *arena, const Value *value) {
 }
 
 amqp_table_t encode_table(Arena *arena, Table table) {
-    amqp_table_entry_t *entries = table.count ? arena_new(arena, table.count * sizeof *entries) : NULL;
+    amqp_table_entry_t *entries =
+        table.count ? arena_new(arena, table.count * sizeof *entries) : NULL;
     for (uint32_t i = 0; i < table.count; i++) {
         entries[i] = (amqp_table_entry_t){encode_text(table.items[i].key),
                                           encode_value(arena, &table.items[i].value)};
@@ -256,11 +260,12 @@ amqp_basic_properties_t encode_properties(Arena *arena, const Content *content) 
     const ContentProperties *properties = content->properties ? content->properties : &NONE;
     const uint8_t mode = content->persistent ? DELIVERY_PERSISTENT : DELIVERY_TRANSIENT;
     amqp_basic_properties_t out = {
-        ._flags = (content->headers.count || properties->has_headers ? AMQP_BASIC_HEADERS_FLAG : 0U) |
-                  (properties->no_delivery_mode ? 0U : AMQP_BASIC_DELIVERY_MODE_FLAG) |
-                  (content->priority != PRIORITY_UNSET ? AMQP_BASIC_PRIORITY_FLAG : 0U) |
-                  (content->expiration ? AMQP_BASIC_EXPIRATION_FLAG : 0U) |
-                  (properties->has_timestamp ? AMQP_BASIC_TIMESTAMP_FLAG : 0U),
+        ._flags =
+            (content->headers.count || properties->has_headers ? AMQP_BASIC_HEADERS_FLAG : 0U) |
+            (properties->no_delivery_mode ? 0U : AMQP_BASIC_DELIVERY_MODE_FLAG) |
+            (content->priority != PRIORITY_UNSET ? AMQP_BASIC_PRIORITY_FLAG : 0U) |
+            (content->expiration ? AMQP_BASIC_EXPIRATION_FLAG : 0U) |
+            (properties->has_timestamp ? AMQP_BASIC_TIMESTAMP_FLAG : 0U),
         .headers = encode_table(arena, content->headers),
         .delivery_mode = properties->has_other_mode ? properties->other_mode : mode,
         .priority = (uint8_t)content->priority,

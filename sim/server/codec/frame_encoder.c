@@ -53,7 +53,8 @@ static Table complete_deaths(Arena *arena, Table headers, int64_t now_s) {
     }
     Value *records = arena_copy(arena, deaths->list.items, deaths->list.count * sizeof *records);
     for (Value *record = records; record < records + deaths->list.count; record++) {
-        const Value *count = record->kind == VALUE_TABLE ? table_find(record->table, "count") : NULL;
+        const Value *count =
+            record->kind == VALUE_TABLE ? table_find(record->table, "count") : NULL;
         if (count && count->kind == VALUE_INTEGER && !count->wire_type) {
             const Value long_count = value_long(count->integer);
             const Value time = {VALUE_INTEGER, AMQP_FIELD_KIND_TIMESTAMP, .integer = now_s};
@@ -116,8 +117,10 @@ static void write_message(Text *out, const FrameEncoding *encoding, const Frame 
     Arena arena = {0};
     content.headers = complete_deaths(&arena, content.headers, encoding->now_s);
     if (frame_delivers(frame)) {
-        content.headers = with_count(&arena, content.headers, "x-acquired-count", d->acquired_count);
-        content.headers = with_count(&arena, content.headers, "x-delivery-count", d->delivery_count);
+        content.headers =
+            with_count(&arena, content.headers, "x-acquired-count", d->acquired_count);
+        content.headers =
+            with_count(&arena, content.headers, "x-delivery-count", d->delivery_count);
     }
     write_content_header(out, channel, &content, &arena);
     write_body(out, encoding, content_body(&content));
@@ -146,11 +149,13 @@ static void fill_fields(const Frame *frame, MethodFields *out) {
     const Settlement *settlement = &frame->settlement;
     switch (frame->method) {
     case METHOD_CHANNEL_CLOSE:
-        out->channel_close = (amqp_channel_close_t){reply->reply_code, short_string(reply->reply_text),
+        out->channel_close = (amqp_channel_close_t){
+            reply->reply_code, short_string(reply->reply_text),
             (uint16_t)(reply->failed_method >> 16), (uint16_t)reply->failed_method};
         break;
     case METHOD_CONNECTION_CLOSE:
-        out->connection_close = (amqp_connection_close_t){reply->reply_code, short_string(reply->reply_text),
+        out->connection_close = (amqp_connection_close_t){
+            reply->reply_code, short_string(reply->reply_text),
             (uint16_t)(reply->failed_method >> 16), (uint16_t)reply->failed_method};
         break;
     case METHOD_CONNECTION_BLOCKED:

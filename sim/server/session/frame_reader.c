@@ -51,7 +51,8 @@ static bool take_frame(AmqpSession *session, RawFrame *out) {
     if (rest.count < FRAME_HEADER_BYTES) {
         return false;
     }
-    *out = (RawFrame){(uint8_t)rest.items[0], (uint16_t)read_big_endian(rest.items + 1, 2),
+    *out = (RawFrame){(uint8_t)rest.items[0],
+                      (uint16_t)read_big_endian(rest.items + 1, 2),
                       {rest.items + FRAME_HEADER_BYTES, 0}};
     const uint32_t size_bytes = (uint32_t)read_big_endian(rest.items + 3, 4);
     Text reason = {0};
@@ -88,9 +89,10 @@ static bool is_known_frame(const RawFrame *frame) {
 static bool decode_fields(AmqpSession *session, Bytes payload, amqp_method_t *out) {
     *out = (amqp_method_t){(uint32_t)read_big_endian(payload.items, METHOD_ID_BYTES), NULL};
     const Bytes fields = {payload.items + METHOD_ID_BYTES, payload.count - METHOD_ID_BYTES};
-    const int status = out->id == UPDATE_SECRET_METHOD
-                           ? AMQP_STATUS_OK
-                           : amqp_decode_method(out->id, &session->pool, encode_bytes(fields), &out->decoded);
+    const int status =
+        out->id == UPDATE_SECRET_METHOD
+            ? AMQP_STATUS_OK
+            : amqp_decode_method(out->id, &session->pool, encode_bytes(fields), &out->decoded);
     if (status == AMQP_STATUS_UNKNOWN_METHOD) {
         session_fail(session, COMMAND_INVALID, out->id, "unimplemented method");
     } else if (status != AMQP_STATUS_OK) {
@@ -101,7 +103,8 @@ static bool decode_fields(AmqpSession *session, Bytes payload, amqp_method_t *ou
 
 static bool open_channel(AmqpSession *session, uint16_t number) {
     if (session_number_state(session, number) != NUMBER_FREE) {
-        session_fail(session, CHANNEL_ERROR, AMQP_CHANNEL_OPEN_METHOD, "second 'channel.open' seen");
+        session_fail(session, CHANNEL_ERROR, AMQP_CHANNEL_OPEN_METHOD,
+                     "second 'channel.open' seen");
     } else if (session->channels >= session->channel_max) {
         session_fail(session, NOT_ALLOWED, 0,
                      "number of channels opened (%u) has reached the negotiated channel_max (%u)",
@@ -109,7 +112,8 @@ static bool open_channel(AmqpSession *session, uint16_t number) {
     } else if (session->shared->channels >= MAX_CHANNELS_IN_ALL) {
         session_fail(session, NOT_ALLOWED, 0,
                      "number of channels opened on node 'acklab' has reached the maximum allowed "
-                     "limit of (%d)", MAX_CHANNELS_IN_ALL);
+                     "limit of (%d)",
+                     MAX_CHANNELS_IN_ALL);
     } else {
         session_set_number_state(session, number, NUMBER_OPEN);
     }

@@ -13,10 +13,14 @@ static void send_start(AmqpSession *session) {
     const VersionTraits *traits = session->shared->traits;
     const Value yes = {VALUE_BOOL, .boolean = true};
     const TableEntry capabilities[] = {
-        {"publisher_confirms", yes},  {"exchange_exchange_bindings", yes},
-        {"basic.nack", yes},          {"consumer_cancel_notify", yes},
-        {"connection.blocked", yes},  {"consumer_priorities", yes},
-        {"authentication_failure_close", yes}, {"per_consumer_qos", yes},
+        {"publisher_confirms", yes},
+        {"exchange_exchange_bindings", yes},
+        {"basic.nack", yes},
+        {"consumer_cancel_notify", yes},
+        {"connection.blocked", yes},
+        {"consumer_priorities", yes},
+        {"authentication_failure_close", yes},
+        {"per_consumer_qos", yes},
         {"direct_reply_to", yes},
     };
     const TableEntry properties[] = {
@@ -28,11 +32,12 @@ static void send_start(AmqpSession *session) {
         {"version", value_string(traits->release)},
     };
     Arena arena = {0};
-    write_method(&session->output.bytes, 0, AMQP_CONNECTION_START_METHOD,
-                 &(amqp_connection_start_t){
-                     0, 9, encode_table(&arena, (Table){properties, COUNT_OF(properties)}),
-                     encode_text(traits->speaks_amqp_1_0 ? "PLAIN AMQPLAIN ANONYMOUS" : "PLAIN AMQPLAIN"),
-                     encode_text("en_US")});
+    write_method(
+        &session->output.bytes, 0, AMQP_CONNECTION_START_METHOD,
+        &(amqp_connection_start_t){
+            0, 9, encode_table(&arena, (Table){properties, COUNT_OF(properties)}),
+            encode_text(traits->speaks_amqp_1_0 ? "PLAIN AMQPLAIN ANONYMOUS" : "PLAIN AMQPLAIN"),
+            encode_text("en_US")});
     arena_free(&arena);
 }
 
@@ -105,7 +110,8 @@ static void read_start_ok(AmqpSession *session, Decoder *decoder,
     } else if ((plain || amqplain) && has_capability(properties, "authentication_failure_close")) {
         session_fail(session, ACCESS_REFUSED, 0,
                      "Login was refused using authentication mechanism %s. For details see the "
-                     "broker logfile.", mechanism);
+                     "broker logfile.",
+                     mechanism);
     } else {
         amqp_session_end(session, "");
     }
@@ -119,8 +125,8 @@ static bool negotiated(AmqpSession *session, const char *field, uint32_t value, 
                      value, value == 0 && most == CHANNEL_MAX ? " (no limit)" : "", most);
     } else if (value < least) {
         session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_TUNE_METHOD,
-                     "negotiated %s = %u is lower than the minimum allowed value (%u)", field, value,
-                     least);
+                     "negotiated %s = %u is lower than the minimum allowed value (%u)", field,
+                     value, least);
     }
     return session->state == SESSION_TUNING;
 }
@@ -143,7 +149,8 @@ static bool read_open(AmqpSession *session, const char *vhost) {
         session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_OPEN_METHOD,
                      "connection refused: node connection limit (%d) is reached", MAX_SOCKETS);
     } else if (strcmp(vhost, "/") != 0) {
-        session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_OPEN_METHOD, "vhost %s not found", vhost);
+        session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_OPEN_METHOD, "vhost %s not found",
+                     vhost);
     } else {
         write_method(&session->output.bytes, 0, AMQP_CONNECTION_OPEN_OK_METHOD,
                      &(amqp_connection_open_ok_t){encode_text("")});

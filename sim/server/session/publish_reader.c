@@ -37,7 +37,8 @@ static bool is_too_large(const AmqpSession *session, const PartialPublish *publi
     return publish->body_bytes > session->shared->traits->largest_message_bytes;
 }
 
-static void read_header(AmqpSession *session, PartialPublish *publish, uint8_t type, Bytes payload) {
+static void read_header(AmqpSession *session, PartialPublish *publish, uint8_t type,
+                        Bytes payload) {
     const uint32_t method = AMQP_BASIC_PUBLISH_METHOD;
     if (type != AMQP_FRAME_HEADER || read_big_endian(payload.items + 2, 2) != 0) {
         session_fail(session, UNEXPECTED_FRAME, method,
@@ -45,7 +46,8 @@ static void read_header(AmqpSession *session, PartialPublish *publish, uint8_t t
         return;
     }
     const uint64_t class_id = read_big_endian(payload.items, 2);
-    const Bytes encoded = {payload.items + CONTENT_HEADER_BYTES, payload.count - CONTENT_HEADER_BYTES};
+    const Bytes encoded = {payload.items + CONTENT_HEADER_BYTES,
+                           payload.count - CONTENT_HEADER_BYTES};
     void *properties = NULL;
     if (class_id != AMQP_BASIC_CLASS) {
         session_fail(session, UNEXPECTED_FRAME, method,
@@ -110,8 +112,8 @@ static CloseReply find_refusal(const AmqpSession *session, const PartialPublish 
     return (CloseReply){0};
 }
 
-bool partial_publish_read(AmqpSession *session, PartialPublish *publish, uint8_t type, Bytes payload,
-                          Frame *out) {
+bool partial_publish_read(AmqpSession *session, PartialPublish *publish, uint8_t type,
+                          Bytes payload, Frame *out) {
     if (publish->has_header) {
         read_body(session, publish, type, payload);
     } else {
@@ -125,7 +127,8 @@ bool partial_publish_read(AmqpSession *session, PartialPublish *publish, uint8_t
         publish->content.body = text_string(&publish->body);
         publish->content.body_bytes = publish->body.count;
         const Message message = {.id = NO_ID(MessageId),
-            .content = content_intern(session->shared->contents, &publish->content)};
+                                 .content =
+                                     content_intern(session->shared->contents, &publish->content)};
         *out = (Frame){METHOD_BASIC_PUBLISH, .publish = {message, publish->mandatory}};
     }
     partial_publish_drop(session, publish);

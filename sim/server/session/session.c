@@ -175,7 +175,8 @@ void amqp_session_check_time(AmqpSession *session) {
     const Micros now_us = session->shared->now_us;
     const Micros in_state_us = now_us - session->state_since_us;
     if (session->state < SESSION_RUNNING || session->state >= SESSION_CLOSE_SENT) {
-        if (in_state_us > (session->state < SESSION_RUNNING ? HANDSHAKE_TIMEOUT_US : STALL_TIMEOUT_US)) {
+        if (in_state_us >
+            (session->state < SESSION_RUNNING ? HANDSHAKE_TIMEOUT_US : STALL_TIMEOUT_US)) {
             amqp_session_end(session, "");
         }
         return;
@@ -183,7 +184,8 @@ void amqp_session_check_time(AmqpSession *session) {
     send_heartbeat_if_due(session);
     if (session->blocked || !session->needs_input) {
         session->heard_us = now_us; /* the client is not silent if it is not being read */
-    } else if (now_us >= heartbeat_deadline_us(session->tuned_us, session->heartbeat_us, session->heard_us)) {
+    } else if (now_us >=
+               heartbeat_deadline_us(session->tuned_us, session->heartbeat_us, session->heard_us)) {
         amqp_session_end(session, "The client missed its heartbeats.");
     } else if (amqp_session_in_progress(session) && now_us - session->heard_us > STALL_TIMEOUT_US) {
         amqp_session_end(session, "The client stopped in the middle of a frame or a message.");
@@ -191,7 +193,8 @@ void amqp_session_check_time(AmqpSession *session) {
 }
 
 size_t amqp_session_buffered_bytes(const AmqpSession *session) {
-    size_t size_bytes = byte_queue_rest(&session->input).count + byte_queue_rest(&session->output).count;
+    size_t size_bytes =
+        byte_queue_rest(&session->input).count + byte_queue_rest(&session->output).count;
     ARRAY_EACH (const PartialPublish, publish, &session->publishes) {
         size_bytes += publish->body.count + publish->decoder.arena.size_bytes;
     }

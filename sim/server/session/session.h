@@ -70,7 +70,7 @@ typedef struct {
     uint32_t frame_max_bytes;
     uint32_t channel_max;
     Micros heartbeat_us;
-    bool wants_cancel;  /* the capabilities that the client has announced */
+    bool wants_cancel; /* the capabilities that the client has announced */
     bool wants_blocked;
 
     ARRAY(uint8_t) numbers; /* a ChannelNumberState for each channel number */
@@ -78,8 +78,8 @@ typedef struct {
     ARRAY(PartialPublish) publishes;
 
     bool blocked;
-    bool needs_input;    /* all whole frames have been read */
-    bool known;          /* its owner has had SERVER_CONNECTED, and believes that it is open */
+    bool needs_input; /* all whole frames have been read */
+    bool known;       /* its owner has had SERVER_CONNECTED, and believes that it is open */
     bool loss_to_report;
 
     Micros state_since_us;
@@ -114,7 +114,8 @@ size_t amqp_session_buffered_bytes(const AmqpSession *session);
 
 void session_set_state(AmqpSession *session, SessionState state);
 ChannelNumberState session_number_state(const AmqpSession *session, uint16_t channel_number);
-void session_set_number_state(AmqpSession *session, uint16_t channel_number, ChannelNumberState state);
+void session_set_number_state(AmqpSession *session, uint16_t channel_number,
+                              ChannelNumberState state);
 
 /* Sends connection.close. The owner gets SERVER_LOST, with the same text. */
 void session_fail(AmqpSession *session, ReplyCode code, uint32_t failed_method, const char *format,
@@ -144,5 +145,5 @@ void partial_publish_begin(AmqpSession *session, uint16_t channel_number,
 void partial_publish_drop(AmqpSession *session, PartialPublish *publish);
 
 /* For the next frame on its channel. Returns whether the message is whole, and `out` is filled. */
-bool partial_publish_read(AmqpSession *session, PartialPublish *publish, uint8_t type, Bytes payload,
-                          Frame *out);
+bool partial_publish_read(AmqpSession *session, PartialPublish *publish, uint8_t type,
+                          Bytes payload, Frame *out);

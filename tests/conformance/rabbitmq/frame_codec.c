@@ -317,14 +317,18 @@ static Frame receive_with_content(FrameReceiver *receiver, amqp_method_t method)
         const amqp_basic_deliver_t *m = method.decoded;
         const char *tag = keep_text(receiver, m->consumer_tag);
         return (Frame){METHOD_BASIC_DELIVER,
-                       .delivery = {read_message(receiver, m->exchange, m->routing_key), {tag},
-                                    m->delivery_tag, .redelivered = m->redelivered}};
+                       .delivery = {read_message(receiver, m->exchange, m->routing_key),
+                                    {tag},
+                                    m->delivery_tag,
+                                    .redelivered = m->redelivered}};
     }
     if (method.id == AMQP_BASIC_GET_OK_METHOD) {
         const amqp_basic_get_ok_t *m = method.decoded;
         return (Frame){METHOD_BASIC_GET_OK,
-                       .delivery = {read_message(receiver, m->exchange, m->routing_key), {NULL},
-                                    m->delivery_tag, .redelivered = m->redelivered}};
+                       .delivery = {read_message(receiver, m->exchange, m->routing_key),
+                                    {NULL},
+                                    m->delivery_tag,
+                                    .redelivered = m->redelivered}};
     }
     if (method.id == AMQP_BASIC_RETURN_METHOD) {
         const amqp_basic_return_t *m = method.decoded;

@@ -1,0 +1,98 @@
+/* acklab serve: the model broker behind a real AMQP socket. */
+#include "cli/find_lesson.h"
+#include "cli/output.h"
+
+#ifdef ACKLAB_SERVER
+
+#include "scenario/declare_topology.h"
+#include "scenario/reader/read.h"
+#include "server/standalone.h"
+
+enum {
+    AMQP_PORT = 5672
+};
+
+static bool read_port(const char *text, uint16_t *port) {
+    const size_t digits = text ? strspn(text, "0123456789") : 0;
+    const unsigned long number = text ? strtoul(text, NULL, 10) : AMQP_PORT;
+    if (text && (digits == 0 || text[digits] != '\0' || number > UINT16_MAX)) {
+        print_failure("--port needs a whole number from 0 to 65535, not \"%s\"", text);
+        return false;
+    }
+    *port = (uint16_t)number;
+    return true;
+}
+
+static void print_ready(Version version, uint16_t port) {
+    print("acklab's model of RabbitMQ %s is listening at amqp://guest:guest@127.0.0.1:%u/\n"
+          "It keeps everything in memory. Press Ctrl C to stop it.\n",
+          version_name(version), port);
+    output_flush();
+}
+
+static void print_log_line(void *context, const char *sentence) {
+    (void)context;
+    print_one_line("%s", sentence);
+    output_flush();
+}
+
+static void serve_standalone(EventLoop *loop, const Scenario *scenario, uint16_t port,
+                             Problems *problems) {
+    const StandaloneOptions options = {port, scenario_broker_config(scenario, NULL),
+                                       .log = print_log_line};
+    Standalone *standalone = standalone_open(loop, &options, problems);
+    if (standalone) {
+        print_ready(scenario->broker.version, standalone_port(standalone));
+        while (!event_loop_interrupted(loop) && standalone_step(standalone, NEVER, problems)) {
+        }
+        standalone_close(standalone);
+    }
+}
+
+/* With no lesson, the settings make a scenario that has only a broker. */
+static const Scenario *scenario_from_settings(const JsonReader *reader, const CliOptions *options) {
+    ARRAY_EACH (const char *const, set, &options->sets) {
+        if (!starts_with(*set, "broker.") && !starts_with(*set, "broker=")) {
+            problem_add(reader->problems,
+                        "with no lesson, --set can change only the broker, as in "
+                        "broker.version=4.2, and not %s",
+                        *set);
+        }
+    }
+    Json *json = arena_new(options->arena, 2 * sizeof *json);
+    json[0] = json_end_object(options->arena, &(JsonArray){0});
+    json[1] = read_settings(reader, options);
+    const Json *changed =
+        reader->problems->errors ? NULL : scenario_set_all(reader, &json[0], &json[1]);
+    return changed ? scenario_read(reader, changed) : NULL;
+}
+
+ExitStatus command_serve(const CliOptions *options) {
+    uint16_t port = 0;
+    if (!read_port(options->port, &port)) {
+        return EXIT_BAD_INPUT;
+    }
+    Problems problems = {0};
+    const JsonReader reader = {.arena = options->arena, .problems = &problems};
+    const Scenario *scenario = scenario_from_settings(&reader, options);
+    EventLoop *loop = scenario ? event_loop_new(&problems) : NULL;
+    if (loop) {
+        event_loop_catch_signals(loop);
+        serve_standalone(loop, scenario, port, &problems);
+        event_loop_free(loop);
+    }
+    const bool failed = problems.errors > 0;
+    print_and_free_problems(&problems);
+    return failed ? EXIT_BAD_INPUT : EXIT_OK;
+}
+
+#else
+
+ExitStatus command_serve(const CliOptions *options) {
+    (void)options;
+    print_failure("this build of acklab cannot talk to real programs; use the Linux build, which "
+                  "also runs on Windows under WSL");
+    return EXIT_BAD_INPUT;
+}
+
+#endif
