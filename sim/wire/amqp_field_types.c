@@ -110,6 +110,7 @@ const JsonType TABLE_TYPE = {.kind = TYPE_MAP, .item = &ANY_TYPE, .read = table_
 static Json value_json(Arena *arena, const Value *value) {
     switch (value->kind) {
     case VALUE_VOID:
+    case VALUE_BYTES: /* only a real client sends these */
         break;
     case VALUE_BOOL:
         return json_bool(value->boolean);

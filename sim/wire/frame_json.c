@@ -61,7 +61,7 @@ Json frame_to_json(Arena *arena, const Frame *frame, const ContentStore *content
         break;
     case METHOD_BASIC_RETURN: {
         const Content *content = content_get(contents, frame->publish.message.content);
-        add_reply(&members, (CloseReply){"NO_ROUTE", NO_ROUTE});
+        add_reply(&members, (CloseReply){"NO_ROUTE", NO_ROUTE, 0});
         add_content(arena, &members, content, content->headers);
         break;
     }

@@ -114,6 +114,7 @@ static const char *list_text(const TemplateRenderer *renderer, ValueList list) {
 static const char *value_text(const TemplateRenderer *renderer, const Value *value) {
     switch (value->kind) {
     case VALUE_VOID:
+    case VALUE_BYTES: /* only a real client sends these */
         break;
     case VALUE_BOOL:
         return template_text(renderer, value->boolean ? "true" : "false", NULL);

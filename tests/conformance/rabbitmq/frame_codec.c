@@ -355,12 +355,12 @@ static Frame receive_method(FrameReceiver *receiver, amqp_method_t method) {
     case AMQP_CHANNEL_CLOSE_METHOD: {
         const amqp_channel_close_t *m = method.decoded;
         return (Frame){METHOD_CHANNEL_CLOSE,
-                       .reply = {keep_text(receiver, m->reply_text), m->reply_code}};
+                       .reply = {keep_text(receiver, m->reply_text), m->reply_code, 0}};
     }
     case AMQP_CONNECTION_CLOSE_METHOD: {
         const amqp_connection_close_t *m = method.decoded;
         return (Frame){METHOD_CONNECTION_CLOSE,
-                       .reply = {keep_text(receiver, m->reply_text), m->reply_code}};
+                       .reply = {keep_text(receiver, m->reply_text), m->reply_code, 0}};
     }
     case AMQP_CONNECTION_BLOCKED_METHOD: {
         const amqp_connection_blocked_t *m = method.decoded;
