@@ -6,7 +6,7 @@
 #include "world/clients/publisher.h"
 #include "world/consumer/consumer.h"
 
-#define CLEAN_CLOSE ((CloseReply){"Goodbye", 200})
+#define CLEAN_CLOSE ((CloseReply){"Goodbye", 200, 0})
 
 enum {
     FIRST_CLIENT_METRIC = METRIC_CONSUMER_DELIVERED,
