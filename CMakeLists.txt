@@ -21,8 +21,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The model is many small functions in many files; inlining across them is most of its speed.
-include(CheckIPOSupported)
-check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+# For the browser, Emscripten's own optimiser does that after the link.
+if(EMSCRIPTEN)
+  set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG -msimd128")
+else()
+  include(CheckIPOSupported)
+  check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+endif()
 
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra $<$<BOOL:${ACKLAB_WERROR}>:-Werror>)
@@ -57,7 +62,7 @@ if(ACKLAB_SERVER)
 endif()
 
 add_subdirectory(sim)
-if(ACKLAB_PROGRAM)
+if(ACKLAB_PROGRAM AND NOT EMSCRIPTEN)
   include(assets/install/Install.cmake)
   add_subdirectory(tests/bench EXCLUDE_FROM_ALL)
   add_subdirectory(tests/clients EXCLUDE_FROM_ALL)

@@ -5,7 +5,8 @@ function(acklab_library name folder)
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(${name} PUBLIC ${ARGN})
-  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wconversion>)
+  target_compile_options(${name} PRIVATE $<$<C_COMPILER_ID:GNU,Clang,AppleClang>:-Wconversion>
+                         $<$<BOOL:${EMSCRIPTEN}>:-Wno-enum-float-conversion -Wno-missing-field-initializers>)
 endfunction()
 
 function(acklab_part name)
@@ -45,7 +46,11 @@ if(NOT ACKLAB_PROGRAM)
   return()
 endif()
 
-acklab_library(platform_ui platform/desktop platform PkgConfig::SDL)
+if(EMSCRIPTEN)
+  acklab_library(platform_ui platform/web platform PkgConfig::SDL)
+else()
+  acklab_library(platform_ui platform/desktop platform PkgConfig::SDL)
+endif()
 if(FONTCONFIG_FOUND)
   target_link_libraries(platform_ui PUBLIC PkgConfig::FONTCONFIG)
   target_compile_definitions(platform_ui PRIVATE HAVE_FONTCONFIG)
@@ -57,6 +62,13 @@ acklab_part(cli window $<TARGET_NAME_IF_EXISTS:server>)
 
 add_executable(acklab main.c)
 target_link_libraries(acklab PRIVATE cli)
+
+# Only the browser build uses this part, but it is plain C, so the linter checks it everywhere.
+acklab_part(browser window)
+set_target_properties(browser PROPERTIES EXCLUDE_FROM_ALL ON)
+if(EMSCRIPTEN)
+  include(platform/web/Link.cmake)
+endif()
 
 # The program looks for its lessons and assets beside itself, in the build tree as when installed.
 include(GNUInstallDirs)

@@ -41,6 +41,7 @@ struct Fonts {
     ARRAY(CachedPiece) cached;
     HashIndex by_key;
     Arena masks;
+    TextDrawer *fallback; /* may be NULL */
 };
 
 static bool add_face(Fonts *fonts, const char *path, long face_index) {
@@ -131,6 +132,26 @@ static const uint8_t *coverage_of(Arena *arena, const SDL_Surface *drawn) {
     return coverage;
 }
 
+void fonts_set_fallback(Fonts *fonts, TextDrawer *draw) {
+    fonts->fallback = draw;
+}
+
+static TextPiece draw_with_fallback(Fonts *fonts, const PieceKey *key, bool bold) {
+    const int size_px = key->size_px;
+    const int size_bytes = (int)strlen(key->text);
+    const int width_px = size_px * SDL_max(size_bytes, 2);
+    uint8_t *mask = arena_new(&fonts->masks, (size_t)width_px * (size_t)size_px * 2);
+    return (TextPiece){
+        .size_bytes = (uint32_t)size_bytes,
+        .advance_px = SDL_roundf(fonts->fallback(key->text, bold, size_px, mask, width_px)),
+        .width_px = width_px,
+        .height_px = 2 * size_px,
+        .left_px = -size_px / 2,
+        .top_px = size_px * 3 / 2,
+        .coverage = mask,
+    };
+}
+
 static TextPiece draw_piece(Fonts *fonts, const PieceKey *key) {
     const char *rest = key->text;
     const uint32_t first = utf8_next(&rest);
@@ -141,6 +162,9 @@ static TextPiece draw_piece(Fonts *fonts, const PieceKey *key) {
     TTF_Font *font = font_with(fonts, (FontFace)key->face, first);
     int advance = 0;
     const bool bold = key->face == FACE_BOLD || key->face == FACE_MONO_BOLD;
+    if (fonts->fallback && !TTF_GlyphIsProvided32(font, first)) {
+        return draw_with_fallback(fonts, key, bold);
+    }
     TTF_SetFontStyle(font, bold && font != fonts->faces.items[key->face] ? TTF_STYLE_BOLD
                                                                          : TTF_STYLE_NORMAL);
     TTF_SetFontSize(font, MEASURING_PX);

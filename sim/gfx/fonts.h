@@ -35,6 +35,13 @@ typedef struct {
     const uint8_t *coverage;
 } TextPiece;
 
+/* Draws text in the system's own fonts, with the pen at (`size_px` / 2, 1.5 * `size_px`) of a mask
+ * that is 2 * `size_px` high. Returns the advance in pixels. */
+typedef float TextDrawer(const char *text, bool bold, int size_px, uint8_t *mask, int width_px);
+
+/* For characters that no font file has. A browser gives a page no font files, but draws for it. */
+void fonts_set_fallback(Fonts *fonts, TextDrawer *draw);
+
 /* The first piece of `text`, which has `size_bytes` above zero. Valid until the next call. */
 TextPiece fonts_text_piece(Fonts *fonts, FontFace face, int size_px, const char *text,
                            size_t size_bytes);

@@ -73,8 +73,11 @@ static void run_draw(Ui *ui, TextStyle pen, TextRange run, Point left) {
     }
 }
 
-static void note_shown(Ui *ui, TextRange run) {
+static void note_shown(Ui *ui, TextRange run, Point start, bool continues) {
     if (!ui->canvas.view.hidden) {
+        const SDL_Rect place = canvas_pixels(&ui->canvas, (Rect){start.x, start.y, 1, 1});
+        array_push(&ui->places,
+                   (TextPlace){{place.x, place.y}, ui->regions.count, ui->scroll, continues});
         array_push(&ui->shown, ui_format(ui, "%.*s", (int)(run.end - run.start), run.start));
     }
 }
@@ -86,7 +89,7 @@ float label_width(Ui *ui, TextStyle pen, const char *text) {
 float label_draw(Ui *ui, Rect rect, Align align, TextStyle pen, const char *text) {
     const float slack = 0.5F; /* a rectangle cut to the text's own width must hold it */
     TextRange run = whole(text);
-    note_shown(ui, run);
+    note_shown(ui, run, (Point){rect.x, rect_centre(rect).y}, false);
     float width = run_width(ui, pen, run, rect.w + slack);
     if (width > rect.w + slack) {
         const float room = rect.w - label_width(ui, pen, ELLIPSIS);
@@ -233,7 +236,8 @@ static const char *place_word(TextFlow *flow, TextStyle pen, Color backing, Text
 void text_flow_add(TextFlow *flow, TextStyle pen, Color backing, const char *text,
                    size_t size_bytes) {
     TextRange rest = {text, text + size_bytes};
-    note_shown(flow->ui, rest);
+    note_shown(flow->ui, rest, (Point){flow->rect.x, flow->rect.y + flow->line_height / 2},
+               flow->started);
     /* The padding goes on the line that the span's first word will. */
     const float padding = backing.a && size_bytes ? SPAN_PADDING : 0;
     if (padding > 0) {

@@ -136,6 +136,7 @@ void textbox_draw(Ui *ui, Rect rect, const TextBox *box, bool active, const char
     Rect line = {inner.x - MAX(caret_x - inner.w, 0), inner.y, UNBOUNDED, inner.h};
     const Viewport outer = ui->canvas.view;
     canvas_clip(&ui->canvas, rect_inset(inner, -2, 0));
+    ui->text_box = ui->canvas.view.clip;
     if (*box->composing) {
         const float start_x = label_width(ui, pen, shown.before);
         canvas_fill(&ui->canvas,

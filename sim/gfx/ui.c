@@ -2,15 +2,16 @@
 
 #include "base/min_max.h"
 
-#define NOTCH 48.0F
 #define THUMB_WIDTH 4.0F
 
 Rect ui_begin(Ui *ui, SDL_Surface *surface, float scale) {
     arena_free(&ui->frame);
     ui->regions.count = 0;
-    ui->shown.count = 0;
+    ui->shown.count = ui->places.count = 0;
+    ui->text_box = (SDL_Rect){0};
     ui->scroll = NO_SCROLL;
     ui->canvas = canvas_on(surface, scale);
+    ui->narrow = (float)surface->w / scale < LEAST_WIDE_SCREEN - 1;
     return (Rect){0, 0, (float)surface->w / scale, (float)surface->h / scale};
 }
 
@@ -18,10 +19,10 @@ void ui_free(Ui *ui) {
     arena_free(&ui->frame);
     array_free(&ui->regions);
     array_free(&ui->shown);
+    array_free(&ui->places);
 }
 
-/* The first region that a barrier does not shut off. */
-static uint32_t first_live(const Ui *ui) {
+uint32_t ui_first_live_region(const Ui *ui) {
     uint32_t first = ui->regions.count;
     while (first > 0 && ui->regions.items[--first].kind != REGION_MODAL) {
     }
@@ -33,7 +34,7 @@ static bool is_area(const Region *region) {
 }
 
 static const Region *under_pointer(const Ui *ui, bool areas_only) {
-    const uint32_t first = first_live(ui);
+    const uint32_t first = ui_first_live_region(ui);
     for (uint32_t i = ui->regions.count; ui->pointing && i > first; i--) {
         const Region *region = &ui->regions.items[i - 1];
         if (SDL_PointInRect(&ui->pointer, &region->visible) && (!areas_only || is_area(region))) {
@@ -44,7 +45,7 @@ static const Region *under_pointer(const Ui *ui, bool areas_only) {
 }
 
 static const Region *focused_region(const Ui *ui) {
-    for (uint32_t i = first_live(ui); i < ui->regions.count; i++) {
+    for (uint32_t i = ui_first_live_region(ui); i < ui->regions.count; i++) {
         const Region *region = &ui->regions.items[i];
         if (region->kind == REGION_CONTROL && action_equal(region->action, ui->focused)) {
             return region;
@@ -83,6 +84,12 @@ bool ui_region(Ui *ui, RegionKind kind, Rect rect, Action action, const char *la
     SDL_IntersectRect(&region.box, &ui->canvas.view.clip, &region.visible);
     array_push(&ui->regions, region);
     return action.verb && (action_equal(action, ui->hovered) || action_equal(action, ui->focused));
+}
+
+void ui_mark_chosen(Ui *ui, Action action, bool chosen) {
+    if (ui->regions.count && action_equal(array_last(&ui->regions)->action, action)) {
+        array_last(&ui->regions)->chosen = chosen;
+    }
 }
 
 void ui_focus_ring(Ui *ui, Rect rect, float radius, Action action) {
@@ -215,7 +222,8 @@ Action ui_pointer_released(Ui *ui) {
 void ui_wheel(Ui *ui, Point notches) {
     const Region *area = under_pointer(ui, true);
     if (area) {
-        ui_scroll_by(ui, (int)area->action.subject, (Point){notches.x * NOTCH, -notches.y * NOTCH});
+        ui_scroll_by(ui, (int)area->action.subject,
+                     (Point){notches.x * WHEEL_NOTCH, -notches.y * WHEEL_NOTCH});
     }
 }
 
@@ -233,7 +241,8 @@ static float shortfall_px(int start, int length, int outer_start, int outer_leng
     return (float)(before < 0 ? before : CLAMP(beyond, 0, before));
 }
 
-static void reveal(Ui *ui, const Region *region) {
+void ui_focus(Ui *ui, const Region *region) {
+    ui->focused = region->action;
     if (region->scroll == NO_SCROLL) {
         return;
     }
@@ -245,16 +254,15 @@ static void reveal(Ui *ui, const Region *region) {
 }
 
 void ui_focus_step(Ui *ui, int direction) {
-    const Region *live = ui->regions.items + first_live(ui);
-    const int count = (int)(ui->regions.count - first_live(ui));
+    const Region *live = ui->regions.items + ui_first_live_region(ui);
+    const int count = (int)(ui->regions.count - ui_first_live_region(ui));
     const Region *from = focused_region(ui);
     const int start = from ? (int)(from - live) : direction > 0 ? -1 : count;
     ui->pointing = false;
     for (int steps = 1; steps <= count; steps++) {
         const Region *region = &live[(start + steps * direction + count) % count];
         if (region->kind == REGION_CONTROL && !action_equal(region->action, ui->focused)) {
-            ui->focused = region->action;
-            reveal(ui, region);
+            ui_focus(ui, region);
             return;
         }
     }

@@ -40,6 +40,7 @@ typedef struct {
     const char *label; /* what it says or shows */
     const char *tip;   /* NULL for none */
     int scroll;        /* the scroll area that it is in, or NO_SCROLL */
+    bool chosen;       /* see ui_mark_chosen */
 } Region;
 
 enum {
@@ -55,13 +56,27 @@ typedef struct {
     uint64_t followed; /* see ui_scroll_follow */
 } Scroll;
 
+/* Where a text was drawn. A web page repeats the texts and the regions as its own elements. */
+typedef struct {
+    SDL_Point start;         /* in the surface's pixels */
+    uint32_t regions_before; /* how many regions had been recorded by then */
+    int scroll;              /* the scroll area that it is in, or NO_SCROLL */
+    bool continues;          /* it is a further span of the paragraph before it */
+} TextPlace;
+
+/* A screen that is narrower than this, in logical pixels, is laid out for a phone. */
+#define LEAST_WIDE_SCREEN 700.0F
+
 typedef struct {
     Canvas canvas;
+    bool narrow;  /* see LEAST_WIDE_SCREEN */
     Fonts *fonts; /* borrowed */
     const Palette *palette;
-    Arena frame; /* for whatever need last only until the next frame begins */
+    bool in_browser; /* a web page has a few other controls and keys */
+    Arena frame;     /* for whatever need last only until the next frame begins */
     ARRAY(Region) regions;
     ARRAY(const char *) shown; /* every text drawn in this frame */
+    ARRAY(TextPlace) places;   /* one for each of those */
 
     SDL_Point pointer;
     bool pointing;  /* the pointer is in the window, and was used more lately than the keys */
@@ -69,7 +84,8 @@ typedef struct {
     bool pressing;
     Action hovered;
     Action focused;
-    SDL_Rect caret; /* of the latest text box; an input method opens its list beside it */
+    SDL_Rect caret;    /* of the latest text box; an input method opens its list beside it */
+    SDL_Rect text_box; /* what shows of the box around it; a web page puts its own field there */
 
     Scroll scrolls[SCROLL_AREAS];
     int scroll; /* the one being drawn */
@@ -90,6 +106,9 @@ void ui_free(Ui *ui);
 bool ui_region(Ui *ui, RegionKind kind, Rect rect, Action action, const char *label,
                const char *tip);
 
+/* Tells a screen reader that the latest region, if it has that action, is a choice that is on. */
+void ui_mark_chosen(Ui *ui, Action action, bool chosen);
+
 /* Draws the focus ring if the keyboard is on that action. */
 void ui_focus_ring(Ui *ui, Rect rect, float radius, Action action);
 
@@ -107,6 +126,8 @@ void ui_scroll_follow(Ui *ui, int area, uint64_t key, float offset_y);
 Action ui_pointer_moved(Ui *ui, SDL_Point pointer);
 Action ui_pointer_pressed(Ui *ui);
 Action ui_pointer_released(Ui *ui);
+
+#define WHEEL_NOTCH 48.0F /* in logical pixels */
 void ui_wheel(Ui *ui, Point notches);
 
 /* How far along the pressed slider the pointer is, from 0 to 1. */
@@ -117,6 +138,12 @@ void ui_focus_step(Ui *ui, int direction);
 
 /* The scroll area that the keyboard's focus is in, or NO_SCROLL. */
 int ui_focused_area(const Ui *ui);
+
+/* Puts the keyboard's focus on that control, and scrolls it into view. */
+void ui_focus(Ui *ui, const Region *region);
+
+/* The position of the first region that no menu or dialog shuts off. */
+uint32_t ui_first_live_region(const Ui *ui);
 
 /* The first region with that action, or NULL. */
 const Region *ui_find(const Ui *ui, Action action);

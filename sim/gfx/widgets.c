@@ -63,6 +63,7 @@ void button_draw(Ui *ui, Rect rect, const Button *button) {
     const char *name = button->label ? button->label : button->tip;
     const bool lit =
         !button->disabled && ui_region(ui, REGION_CONTROL, rect, button->action, name, button->tip);
+    ui_mark_chosen(ui, button->action, button->chosen);
     button_surface(ui, rect, radius, button, lit);
     ui_focus_ring(ui, rect, radius, button->action);
 
@@ -112,6 +113,7 @@ void tab_draw(Ui *ui, Rect *row, const char *label, bool chosen, Action action) 
     TextStyle pen = {FACE_BOLD, 13, palette->text};
     const Rect rect = cut_left(row, label_width(ui, pen, label) + 14);
     const bool lit = ui_region(ui, REGION_CONTROL, rect, action, label, NULL);
+    ui_mark_chosen(ui, action, chosen);
     if (chosen) {
         canvas_fill(&ui->canvas, (Rect){rect.x + 7, rect_bottom(rect) - 3, rect.w - 14, 2}, 1,
                     palette->action);
@@ -169,6 +171,7 @@ static void menu_item(Ui *ui, Rect rect, const MenuItem *item) {
     if (ui_region(ui, REGION_CONTROL, rect, item->action, item->label, NULL)) {
         canvas_fill(&ui->canvas, rect, 6, color_mix(palette->card, palette->action, 0.2F));
     }
+    ui_mark_chosen(ui, item->action, item->chosen);
     ui_focus_ring(ui, rect_inset(rect, 3, 3), 3, item->action);
     if (item->chosen) {
         icon_draw(&ui->canvas, ICON_CHECK, rect_centre(cut_right(&row, 16)), 12, palette->action);

@@ -11,5 +11,5 @@ SDL := $(call in,libsdl2/src,SDL.c SDL_assert.c SDL_dataqueue.c SDL_error.c SDL_
     $(patsubst %,video/SDL_%.c,blit blit_0 blit_1 blit_A blit_N blit_auto blit_copy blit_slow \
         fillrect pixels rect shape stretch surface video yuv))
 
-objects/libsdl2/%: FLAGS += -U__EMSCRIPTEN__
+objects/libsdl2/%: FLAGS += -U__EMSCRIPTEN__ -DSDL_dynapi_h_ -DSDL_DYNAMIC_API=0
 objects/libsdl2/src/video/SDL_fillrect.c.o: FLAGS += -O3 -msimd128

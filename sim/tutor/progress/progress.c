@@ -254,6 +254,14 @@ bool progress_export(const Progress *progress, const char *path, Problems *probl
     return written;
 }
 
+void progress_refresh(Progress *progress) {
+    const Json *json = NULL;
+    text_clear(&progress->trouble);
+    if (progress->folder && take_in_file(progress, &json)) {
+        index_entries(progress);
+    }
+}
+
 bool progress_reset(Progress *progress) {
     change_file(progress, set_file_aside);
     if (progress_save_error(progress)) {

@@ -42,6 +42,9 @@ bool progress_set_name(Progress *progress, const char *name, Problems *problems)
 /* Writes a copy of the progress file, with anything that could not be saved yet. */
 bool progress_export(const Progress *progress, const char *path, Problems *problems);
 
+/* Takes in what other windows have saved meanwhile. */
+void progress_refresh(Progress *progress);
+
 /* Forgets everything, and keeps the file as progress.json.old-N. False if it cannot: see
  * progress_save_error. */
 bool progress_reset(Progress *progress);

@@ -109,6 +109,11 @@ static bool act_on_window(App *app, Action action) {
         overlay_close(&app->overlay);
         progress_reset(app->progress);
         break;
+    case ACTION_SHARE:
+    case ACTION_IMPORT_PROGRESS:
+    case ACTION_OPEN_FOLDER:
+        app->for_browser = action;
+        break;
     case ACTION_TOGGLE_FULL_SCREEN:
         app->full_screen = !app->full_screen;
         break;

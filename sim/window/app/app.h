@@ -37,7 +37,9 @@ typedef struct {
     Editor *editor; /* NULL unless it is open */
 
     RecoveryOffer recovery;
-    bool key_was_used; /* the latest key was a shortcut, so the text that it types is ignored */
+    bool key_was_used;  /* the latest key was a shortcut, so the text that it types is ignored */
+    float pixel_ratio;  /* in a browser: the surface's pixels for each of the page's */
+    Action for_browser; /* an action that the browser has still to carry out */
     bool full_screen;
     bool quitting;
 } App;

@@ -36,8 +36,12 @@ static float draw_body(Ui *ui, const App *app, Rect rect) {
     case DIALOG_RESET:
         return paragraph_draw(
             ui, rect, pen_text(ui, 15),
-            "This clears your finished lessons, your answers and your mistakes, in every course. "
-            "acklab keeps the old file in your data folder, under another name.");
+            ui_format(ui,
+                      "This clears your finished lessons, your answers and your mistakes, in every "
+                      "course. %s",
+                      ui->in_browser
+                          ? "To keep a copy, export your progress first."
+                          : "acklab keeps the old file in your data folder, under another name."));
     case DIALOG_IMPORT:
         return import_dialog_draw(ui, app->editor, rect);
     case DIALOG_RECOVERY:

@@ -10,6 +10,7 @@
 #include "window/home/home_screen.h"
 #include "window/lesson/lesson_bar.h"
 #include "window/lesson/page_panel.h"
+#include "window/lesson/phone_layout.h"
 #include "window/lesson/run_area.h"
 #include "window/lesson/summary.h"
 
@@ -18,18 +19,29 @@
 #define DESIGN_HEIGHT 900.0F
 #define SMALL_SHARE (640 / DESIGN_HEIGHT)
 #define SMALL_SCALE 0.875F
-#define LEAST_WIDTH 700.0F
 #define LEAST_HEIGHT 440.0F
+#define LEAST_PHONE_WIDTH 360.0F
+#define LARGEST_BROWSER_SCALE 1.25F
 
-/* Text follows the window's size, but stays at SMALL_SCALE on the way down to 1024x640. The
- * learner's zoom stops where the screens would not fit. */
-static float scale_for(const App *app, const SDL_Surface *surface) {
-    const float width = (float)surface->w;
-    const float height = (float)surface->h;
+/* Text follows the window's size, but stays at SMALL_SCALE on the way down to 1024x640. A browser's
+ * zoom makes the page smaller, so there the text follows the size only in part. */
+static float fitting_scale(const Ui *ui, float width, float height) {
     const float share = MIN(width / DESIGN_WIDTH, height / DESIGN_HEIGHT);
-    const float fitting = CLAMP(SMALL_SCALE, share, share * SMALL_SCALE / SMALL_SHARE);
-    const float wanted = fitting * (float)app->preferences.zoom_percent / 100;
-    return MIN(wanted, MIN(width / LEAST_WIDTH, height / LEAST_HEIGHT));
+    return ui->in_browser ? CLAMP(sqrtf(share), SMALL_SCALE, LARGEST_BROWSER_SCALE)
+                          : CLAMP(SMALL_SCALE, share, share * SMALL_SCALE / SMALL_SHARE);
+}
+
+/* The learner's zoom stops where the screens would not fit. */
+static float scale_for(const App *app, const SDL_Surface *surface) {
+    const float ratio = app->ui.in_browser ? app->pixel_ratio : 1;
+    const float width = (float)surface->w / ratio;
+    const float height = (float)surface->h / ratio;
+    const float zoom = (float)app->preferences.zoom_percent / 100;
+    if (width < LEAST_WIDE_SCREEN && height > width) {
+        return ratio * MIN(zoom, MIN(width / LEAST_PHONE_WIDTH, height / LEAST_HEIGHT));
+    }
+    const float wanted = fitting_scale(&app->ui, width, height) * zoom;
+    return ratio * MIN(wanted, MIN(width / LEAST_WIDE_SCREEN, height / LEAST_HEIGHT));
 }
 
 /* The notice must not cover controls. In a lesson it is below the tabs, and at home it is at the
@@ -37,7 +49,7 @@ static float scale_for(const App *app, const SDL_Surface *surface) {
 static void draw_notice(Ui *ui, bool in_lesson, Rect screen, const char *text) {
     const TextStyle pen = {FACE_BOLD, 14, ui->palette->background};
     const float natural = label_width(ui, pen, text) + 1;
-    const float width = MIN(natural, MIN(screen.w - 80, 720));
+    const float width = MIN(natural, MIN(screen.w - 60, 720));
     const float height = paragraph_height(ui, width, pen, text);
     const float top = in_lesson ? TOP_BAR_HEIGHT + 68 : screen.h - height - 20;
     const Rect rect = {(screen.w - width) / 2, top, width, height};
@@ -51,14 +63,28 @@ typedef struct {
     RunLayout runs;
 } SessionLayout;
 
+/* On a phone, the panel is below the runs, and the learner can give either of them more room. */
+static Rect cut_side_panel(const Ui *ui, const Playback *playback, Rect *area) {
+    if (ui->narrow) {
+        *area = rect_inset(*area, PHONE_GUTTER, PHONE_GUTTER);
+        const float runs = phone_runs_height(playback, area->h);
+        const Rect panel = cut_bottom(area, area->h - runs - PHONE_GUTTER);
+        cut_bottom(area, PHONE_GUTTER);
+        return panel;
+    }
+    *area = rect_inset(*area, GUTTER, GUTTER);
+    const Rect panel = cut_right(area, roundf(CLAMP(area->w * 0.3F, 290, 388)));
+    cut_right(area, GUTTER);
+    return panel;
+}
+
 static SessionLayout prepare_session(App *app, Rect screen) {
     cut_top(&screen, TOP_BAR_HEIGHT);
     if (app_session(app)->playback.player_view->finished) {
         return (SessionLayout){.runs.whole = screen};
     }
-    Rect area = rect_inset(screen, GUTTER, GUTTER);
-    const Rect side_panel = cut_right(&area, roundf(CLAMP(area.w * 0.3F, 290, 388)));
-    cut_right(&area, GUTTER);
+    Rect area = screen;
+    const Rect side_panel = cut_side_panel(&app->ui, &app_session(app)->playback, &area);
     return (SessionLayout){side_panel, run_area_prepare(&app->ui, &app_session(app)->playback,
                                                         &app->languages, &app->preferences, area)};
 }
@@ -75,6 +101,7 @@ static SummaryExits summary_exits(const App *app) {
 static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *layout) {
     const LessonSession *session = shown_session(app);
     const Playback *playback = &session->playback;
+    share_button_draw(ui, &bar);
     if (playback->purpose == PLAYBACK_PREVIEW) {
         editor_bar_draw(ui, app->editor, app->lesson.player ? "The lesson" : "Course", bar);
         editor_panel_draw(ui, app->editor, layout->side_panel);

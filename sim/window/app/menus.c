@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "window/common/scroll_area.h"
+#include "window/common/shortcuts.h"
 #include "window/common/style.h"
 #include "window/editor_ui/editor_ui.h"
 #include "window/lesson/lesson_bar.h"
@@ -9,8 +10,32 @@
 #include "window/playback/fault_choices.h"
 #include "window/session/actions.h"
 
+/* On a phone, the top bar has no room for these. */
+static void add_top_bar_items(const App *app, MenuItems *items) {
+    const LessonSession *session = shown_session(app);
+    if (session->player && app->ui.in_browser) {
+        menu_add(items, "Share", NULL, action_of(ACTION_SHARE, 0));
+    }
+    if (session->player) {
+        menu_add(items, "RabbitMQ version…", NULL, action_of(ACTION_OPEN_MENU, MENU_VERSION));
+    }
+    if (session->playback.purpose == PLAYBACK_PREVIEW) {
+        menu_add(items, "Undo", NULL, action_of(ACTION_UNDO, -1));
+        menu_add(items, "Redo", NULL, action_of(ACTION_UNDO, 1));
+    } else {
+        menu_add(items, "Language of the code…", NULL, action_of(ACTION_OPEN_MENU, MENU_LANGUAGE));
+    }
+}
+
 static void view_menu(Ui *ui, const App *app, MenuItems *items) {
     const Preferences *preferences = &app->preferences;
+    if (ui->narrow) {
+        add_top_bar_items(app, items);
+    }
+    if (ui->in_browser) {
+        menu_add(items, "Open a file…", "Ctrl O", action_of(ACTION_ASK_OPEN, 1));
+        menu_add(items, "Open a course folder…", NULL, action_of(ACTION_OPEN_FOLDER, 0));
+    }
     if (!app->editor && app->lesson.player) {
         menu_add(items, "Open this moment in the sandbox", "S",
                  action_with(ACTION_OPEN_EDITOR, 0, 1));
@@ -34,6 +59,9 @@ static void view_menu(Ui *ui, const App *app, MenuItems *items) {
     };
     for (size_t i = 0; i < COUNT_OF(all); i++) {
         array_push(items, all[i]);
+        if (ui->in_browser && is_browser_shortcut(all[i].action)) {
+            array_last(items)->hint = NULL;
+        }
     }
 }
 

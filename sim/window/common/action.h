@@ -25,6 +25,11 @@ typedef enum {
     ACTION_RESET_PROGRESS, /* the progress */
     ACTION_SET_LANGUAGE,   /* its position */
 
+    /* Only in a browser: browser/browser.c. */
+    ACTION_SHARE,
+    ACTION_IMPORT_PROGRESS,
+    ACTION_OPEN_FOLDER,
+
     /* Opening a lesson or a file: app/open.c. */
     ACTION_OPEN_LESSON,             /* a CourseKind; the lesson's position in that course */
     ACTION_OPEN_CHEAT_SHEET_LESSON, /* the row of the cheat sheet; the lesson's position */
@@ -89,7 +94,8 @@ typedef enum {
     ACTION_TOGGLE_DETAILS,
     ACTION_PANEL_TAB, /* a PanelTab; a TabPanelSize */
     ACTION_NEXT_PANEL_TAB,
-    ACTION_TAB_PANEL_SIZE, /* a TabPanelSize */
+    ACTION_TAB_PANEL_SIZE,  /* a TabPanelSize */
+    ACTION_TEXT_PANEL_SIZE, /* on a phone: 1 makes it larger, and -1 smaller */
     ACTION_SHOW_MESSAGE_DIAGRAM,
     ACTION_POINT_AT_PART, /* only its hover and its focus count: see prose_pointed_part */
     ACTION_OPEN_LINK,     /* a number of its own; the tip of its region is the address */

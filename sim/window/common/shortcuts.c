@@ -164,19 +164,28 @@ Action shortcut_action(SDL_Keysym key) {
     return (Action){0};
 }
 
+bool is_browser_shortcut(Action action) {
+    return action.verb == ACTION_ZOOM || action.verb == ACTION_TOGGLE_FULL_SCREEN ||
+           action.verb == ACTION_TOGGLE_THEME || action.verb == ACTION_QUIT;
+}
+
 float shortcut_list_draw(Ui *ui, Rect rect) {
     const Palette *palette = ui->palette;
-    const float width = rect.w / 2 - 12;
+    const float width = ui->narrow ? rect.w : rect.w / 2 - 12;
     Rect columns[2] = {{rect.x, rect.y, width, UNBOUNDED},
                        {rect_right(rect) - width, rect.y, width, UNBOUNDED}};
     int headings = 0;
     for (const Shortcut *row = SHORTCUTS; row < SHORTCUTS + COUNT_OF(SHORTCUTS); row++) {
         headings += row->meaning && !row->shown;
-        Rect *column = &columns[headings > 3];
+        Rect *column = &columns[headings > 3 && !ui->narrow];
+        if (ui->in_browser && is_browser_shortcut(row->action)) {
+            continue;
+        }
         if (row->shown) {
             Rect line = cut_top(column, 26);
             label_draw(ui, cut_left(&line, 150), ALIGN_LEFT,
-                       (TextStyle){FACE_MONO, 13, palette->text}, row->shown);
+                       (TextStyle){FACE_MONO, 13, palette->text},
+                       ui->in_browser && row->key == SDLK_F1 ? "?" : row->shown);
             label_draw(ui, line, ALIGN_LEFT, pen_dim(ui, 14), row->meaning);
         } else if (row->meaning) {
             cut_top(column, 10);

@@ -16,3 +16,6 @@ Action shortcut_action_of_text(const char *text);
 
 /* Returns the height that the list took. */
 float shortcut_list_draw(Ui *ui, Rect rect);
+
+/* Whether a browser keeps the key of this action for itself. */
+bool is_browser_shortcut(Action action);

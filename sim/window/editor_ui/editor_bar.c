@@ -1,6 +1,7 @@
 /* The editor's part of the top bar. */
 #include "base/min_max.h"
 #include "window/common/style.h"
+#include "window/common/top_bar.h"
 #include "window/editor/editor.h"
 
 static void draw_undo(Ui *ui, const Editor *editor, Rect *row, const char *label, int direction,
@@ -16,15 +17,15 @@ void editor_bar_draw(Ui *ui, const Editor *editor, const char *back_label, Rect 
     const Document *document = &editor->document;
     const bool edited = document_edited(document);
     const bool roomy = row.w > 760;
-    button_left(ui, &row,
-                &(Button){BUTTON_QUIET, back_label, ICON_LEFT,
-                          .action = action_of(ACTION_LEAVE_SCREEN, 0)});
-    button_right(ui, &row,
-                 &(Button){BUTTON_PILL,
-                           ui_format(ui, "%s%s", roomy ? "RabbitMQ " : "",
-                                     version_name(editor->preview.playback.player_view->version)),
-                           .after = ICON_DOWN,
-                           .action = action_of(ACTION_OPEN_MENU, MENU_VERSION)});
+    leave_button_draw(ui, &row, back_label);
+    if (!ui->narrow) {
+        button_right(
+            ui, &row,
+            &(Button){BUTTON_PILL,
+                      ui_format(ui, "%s%s", roomy ? "RabbitMQ " : "",
+                                version_name(editor->preview.playback.player_view->version)),
+                      .after = ICON_DOWN, .action = action_of(ACTION_OPEN_MENU, MENU_VERSION)});
+    }
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "File", .after = ICON_DOWN,
                            .action = action_of(ACTION_OPEN_MENU, MENU_FILE)});
@@ -33,8 +34,10 @@ void editor_bar_draw(Ui *ui, const Editor *editor, const char *back_label, Rect 
                      &(Button){BUTTON_PILL, "Save", .action = action_of(ACTION_SAVE, 0),
                                .tip = "Save this as a lesson file (Ctrl S)", .chosen = edited});
     }
-    draw_undo(ui, editor, &row, "Redo", 1, "Ctrl Shift Z");
-    draw_undo(ui, editor, &row, "Undo", -1, "Ctrl Z");
+    if (!ui->narrow) {
+        draw_undo(ui, editor, &row, "Redo", 1, "Ctrl Shift Z");
+        draw_undo(ui, editor, &row, "Undo", -1, "Ctrl Z");
+    }
     cut_left(&row, 8);
     if (roomy) {
         label_left(ui, &row, 12, pen_dim(ui, 14), "Sandbox  /");

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/min_max.h"
+#include "platform/file.h"
 #include "window/common/action.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
@@ -18,6 +19,9 @@
 /* From 0 in a 1024x640 window to 1 in a 1440x900 one. Heights follow it, so that the Continue card
  * and two rows of chapters fit in both. */
 static float roominess(const Ui *ui) {
+    if (ui->narrow) {
+        return 0;
+    }
     const Scroll *area = &ui->scrolls[SCROLL_HOME];
     return CLAMP(((float)area->box.h / area->scale - 679) / (848 - 679), 0, 1);
 }
@@ -47,6 +51,7 @@ static bool is_new_learner(const Home *home) {
 }
 
 static void draw_continue_buttons(Ui *ui, const Home *home, Rect row) {
+    const Rect second_row = {row.x - 8, rect_bottom(row) + 6, row.w, 28};
     const Course *course = &home->courses[COURSE_LESSONS];
     const uint32_t due = review_length(&home->review);
     if (home->next) {
@@ -59,12 +64,12 @@ static void draw_continue_buttons(Ui *ui, const Home *home, Rect row) {
         const Button review = {.label = due == 1 ? "Review 1 question"
                                                  : ui_format(ui, "Review %u questions", due),
                                .action = action_of(ACTION_REVIEW, 0)};
-        button_draw(ui, cut_left(&row, button_width(ui, &review) + 24), &review);
+        button_draw(ui, cut_left(&row, MIN(button_width(ui, &review) + 24, row.w)), &review);
         cut_left(&row, 12);
     }
     if (!home_continues_tour(home) && progress_next_on_tour(home->progress, course)) {
         const uint32_t minutes = course_tour_size(course).minutes;
-        draw_link(ui, row,
+        draw_link(ui, ui->narrow ? second_row : row,
                   minutes ? ui_format(ui, "or take the %u-minute tour", minutes)
                           : "or take the tour",
                   action_of(ACTION_TAKE_TOUR, 0));
@@ -116,10 +121,11 @@ static void draw_card_words(Ui *ui, Rect column, CardWords words) {
 
 static void draw_continue_card(Ui *ui, const Home *home, Rect *column) {
     const float room = roominess(ui);
-    Rect card = cut_top(column, lerp(200, 240, room));
+    Rect card = cut_top(column, ui->narrow ? 246 : lerp(200, 240, room));
     cut_top(column, GAP);
     canvas_fill(&ui->canvas, card, CARD_RADIUS, ui->palette->panel);
-    card = rect_inset(card, lerp(26, 32, room), lerp(18, 24, room));
+    card = rect_inset(card, ui->narrow ? 18 : lerp(26, 32, room), lerp(18, 24, room));
+    cut_bottom(&card, ui->narrow ? 28 : 0); /* for the link below the buttons */
     if (card.w > 860) {
         const Rect picture = cut_right(&card, MIN(card.w - 610, card.h * 3.225F));
         cut_right(&card, 24);
@@ -230,7 +236,7 @@ static void draw_chapter(Ui *ui, const Home *home, Rect *column) {
                 &(Button){BUTTON_QUIET, "All chapters", ICON_LEFT,
                           .action = action_of(ACTION_SHOW_CHAPTER, ALL_CHAPTERS)});
     cut_top(column, 8);
-    Rect header = cut_top(column, lerp(136, 156, roominess(ui)));
+    Rect header = cut_top(column, ui->narrow ? 156 : lerp(136, 156, roominess(ui)));
     cut_top(column, GAP);
     if (header.w > 760) {
         const Rect frame = cut_right(&header, 300);
@@ -258,7 +264,9 @@ static void draw_folder(Ui *ui, const Home *home, Rect *column) {
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "Back to acklab's own course",
                            .action = action_of(ACTION_OPEN_BUNDLED_COURSE, 0)});
-    name_draw(ui, row, pen_dim(ui, 14), ui_format(ui, "Folder: %s", text_string(&home->folder)));
+    const char *folder = text_string(&home->folder);
+    name_draw(ui, row, pen_dim(ui, 14),
+              ui_format(ui, "Folder: %s", ui->in_browser ? path_name(folder) : folder));
 }
 
 /* A course with one chapter shows its lessons at once. */
@@ -279,8 +287,9 @@ void home_course_draw(Ui *ui, const Home *home, Rect *column) {
         const char *name = home->courses[COURSE_LESSONS].chapters.items->title;
         Rect row = rect_inset(cut_top(column, 36), 4, 0);
         cut_top(column, 6);
-        lesson_list_meter_draw(ui, home, cut_right(&row, MIN((float)list.count * 30 + 70, 260)),
-                               &list);
+        lesson_list_meter_draw(
+            ui, home, cut_right(&row, MIN((float)list.count * 30 + 70, MIN(row.w / 2, 260))),
+            &list);
         label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, 18),
                    *name || list.card ? list.title : "Lessons");
         lesson_list_rows_draw(ui, home, column, &list);

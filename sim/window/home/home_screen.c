@@ -57,12 +57,19 @@ static void draw_navigation(Ui *ui, const Home *home, Rect *row, float gap) {
 
 void home_draw(Ui *ui, const Home *home, const Language *language, Rect row, Rect screen) {
     draw_logo(ui, &row);
-    draw_navigation(ui, home, &row, screen.w > 960 ? 16 : 0);
+    if (ui->narrow) {
+        Rect second_row = cut_top(&screen, 38);
+        canvas_fill(&ui->canvas, second_row, 0, ui->palette->panel);
+        cut_left(&second_row, 6);
+        draw_navigation(ui, home, &second_row, MAX(screen.w - 360, 0) / 5);
+    } else {
+        draw_navigation(ui, home, &row, screen.w > 960 ? 16 : 0);
+    }
     button_right(ui, &row,
                  &(Button){BUTTON_PILL, "Open…", .action = action_of(ACTION_ASK_OPEN, 0),
                            .tip = "Open a lesson, a folder or a definitions export (Ctrl O)"});
     language_button_draw(ui, &row, row.w > 200 ? language : NULL);
-    const float width = MIN(screen.w - 48, WIDEST);
+    const float width = MIN(screen.w - (ui->narrow ? 24.0F : 48.0F), WIDEST);
     const Viewport outer = ui_scroll_begin(ui, SCROLL_HOME, screen, REGION_SCROLL);
     Rect column = {screen.x + (screen.w - width) / 2, screen.y + 20, width, UNBOUNDED};
     const char *trouble = progress_save_error(home->progress);

@@ -147,9 +147,10 @@ static void draw_row(Ui *ui, const Home *home, Rect *column, const Lesson *lesso
     const Palette *palette = ui->palette;
     const char *summary = lesson_usable(lesson) ? lesson->summary : "";
     const TextStyle pen = pen_dim(ui, 14);
-    const float text_width = column->w - 60 - 170;
+    const float text_width = column->w - 60 - (ui->narrow ? 40.0F : 170.0F);
+    const float status_height = ui->narrow ? 22 : 0; /* on a phone, it is below the summary */
     const float summary_height = *summary ? paragraph_height(ui, text_width, pen, summary) : 0;
-    const Rect row = cut_top(column, 48 + summary_height);
+    const Rect row = cut_top(column, 48 + summary_height + status_height);
     cut_top(column, 8);
     const bool lit = ui_region(ui, REGION_CONTROL, row, action, lesson->title, NULL);
     const LessonProgress progress = progress_of_lesson(home->progress, lesson);
@@ -160,7 +161,10 @@ static void draw_row(Ui *ui, const Home *home, Rect *column, const Lesson *lesso
     Rect side = rect_inset(row, 20, 0);
     icon_draw(&ui->canvas, ICON_RIGHT, rect_centre(cut_right(&side, 12)), 12, palette->dim);
     cut_right(&side, 12);
-    label_draw(ui, side, ALIGN_RIGHT,
+    label_draw(ui,
+               ui->narrow ? (Rect){row.x + 60, rect_bottom(row) - 32, text_width, status_height}
+                          : side,
+               ui->narrow ? ALIGN_LEFT : ALIGN_RIGHT,
                (TextStyle){FACE_REGULAR, 13, status_color(palette, progress)},
                status_text(ui, lesson, progress));
     Rect text = {row.x + 60, row.y + 12, text_width, UNBOUNDED};

@@ -33,11 +33,10 @@ static void draw_title(Ui *ui, const Home *home, Rect *column) {
                               .action = action_with(ACTION_HOME_TAB, tab, 1),
                               .chosen = tab == home->tab});
     }
-    home_title_draw(
-        ui, column, "Reference",
-        home->tab == HOME_GLOSSARY
-            ? "These are the terms that RabbitMQ and this course use."
-            : "Find what you see in the first column. Choose a row to open its lesson.");
+    home_title_draw(ui, column, "Reference",
+                    home->tab == HOME_GLOSSARY
+                        ? "These are the terms that RabbitMQ and this course use."
+                        : "Find what you see in your system. Choose a row to open its lesson.");
 }
 
 void home_glossary_draw(Ui *ui, const Home *home, Rect *column) {
@@ -73,12 +72,19 @@ static Action lesson_action(const Home *home, const CheatSheetRow *row) {
     return (Action){0};
 }
 
+static const char *const HEADINGS[] = {"What you see", "The cause", "What to do"};
+
+/* On a phone, the three cells stand below each other. */
 static float draw_cheat_sheet_row(Ui *ui, Rect row, const CheatSheetRow *remedy) {
     const Markup cells[] = {remedy->symptom, remedy->cause, remedy->fix};
-    const float width = (row.w + 20) / 3;
+    const float width = (row.w + 20) / (ui->narrow ? 1.0F : 3.0F);
     float bottom = row.y;
     for (int i = 0; i < 3; i++) {
         Rect cell = {row.x + (float)i * width, row.y, width - 20, UNBOUNDED};
+        if (ui->narrow) {
+            cell = (Rect){row.x, bottom, row.w, UNBOUNDED};
+            heading_draw(ui, &cell, ui->palette->action, HEADINGS[i]);
+        }
         draw_markup(ui, &cell, i == 1 ? pen_dim(ui, 13.5F) : pen_text(ui, 13.5F), cells[i]);
         bottom = fmaxf(bottom, cell.y);
     }
@@ -86,11 +92,10 @@ static float draw_cheat_sheet_row(Ui *ui, Rect row, const CheatSheetRow *remedy)
 }
 
 void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column) {
-    static const char *const HEADINGS[] = {"What you see", "The cause", "What to do"};
     draw_title(ui, home, column);
-    Rect headings = rect_inset(cut_top(column, 26), 14, 0);
+    Rect headings = rect_inset(cut_top(column, ui->narrow ? 0 : 26), 14, 0);
     const float width = (headings.w + 20) / 3;
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < 3 && !ui->narrow; i++) {
         Rect cell = cut_left(&headings, width);
         heading_draw(ui, &cell, ui->palette->action, HEADINGS[i]);
     }

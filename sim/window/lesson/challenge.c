@@ -2,7 +2,10 @@
 
 #include "window/common/style.h"
 
-#define STEP_BUTTON_WIDTH 24.0F
+/* A finger needs a larger button than a mouse. */
+static float step_button_size(const Ui *ui) {
+    return ui->narrow ? 32 : 24;
+}
 
 static void draw_fault_icon(Ui *ui, Rect *row) {
     icon_draw(&ui->canvas, ICON_BOLT, (Point){cut_right(row, 16).x + 10, row->y + 11}, 11,
@@ -68,8 +71,8 @@ static void draw_setting(Ui *ui, const Playback *playback, Rect *column, uint32_
 
 static void draw_step_button(Ui *ui, Rect *row, Icon icon, const char *tip, Action action,
                              bool usable) {
-    const Rect rect = rect_around(rect_centre(cut_right(row, STEP_BUTTON_WIDTH)), STEP_BUTTON_WIDTH,
-                                  STEP_BUTTON_WIDTH);
+    const Rect rect = rect_around(rect_centre(cut_right(row, step_button_size(ui))),
+                                  step_button_size(ui), step_button_size(ui));
     if (usable) {
         button_draw(ui, rect, &(Button){BUTTON_QUIET, .icon = icon, .action = action, .tip = tip});
     }
@@ -90,7 +93,7 @@ static Rect step_box(Ui *ui, Rect *column, float text_width, const char *label) 
 static void draw_step(Ui *ui, const Playback *playback, Rect *column, uint32_t index) {
     const ChallengeView *challenge = &playback->player_view->challenge;
     const StepView *step = &challenge->handler.items[index];
-    const float text_width = column->w - 32 - 3 * STEP_BUTTON_WIDTH;
+    const float text_width = column->w - 32 - 3 * step_button_size(ui);
     const Rect box = step_box(ui, column, text_width, step->label);
     const Action drag = action_of(ACTION_DRAG_STEP, index);
     const bool dragged = ui->pressing && action_equal(ui->pressed.action, drag);

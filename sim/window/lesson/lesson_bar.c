@@ -52,6 +52,12 @@ static void draw_dots(Ui *ui, Rect *row, const PlayerView *view) {
 void lesson_bar_draw(Ui *ui, const PlayerView *view, const Language *language,
                      const char *back_label, Rect row) {
     const Lesson *lesson = view->lesson;
+    if (ui->narrow) {
+        leave_button_draw(ui, &row, back_label);
+        label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 15, ui->palette->text},
+                   lesson->title);
+        return;
+    }
     const bool agreed = view->runs.count && view->runs.items[0].scenario->broker.version ==
                                                 array_last(&view->runs)->scenario->broker.version;
     const Version version = agreed ? view->runs.items[0].scenario->broker.version : view->version;
@@ -60,9 +66,7 @@ void lesson_bar_draw(Ui *ui, const PlayerView *view, const Language *language,
                            .after = ICON_DOWN,
                            .action = action_of(ACTION_OPEN_MENU, MENU_VERSION)});
     language_button_draw(ui, &row, language);
-    button_left(ui, &row,
-                &(Button){BUTTON_QUIET, back_label, ICON_LEFT,
-                          .action = action_of(ACTION_LEAVE_SCREEN, 0)});
+    leave_button_draw(ui, &row, back_label);
     cut_left(&row, 14);
     draw_dots(ui, &row, view);
     const TextStyle title = {FACE_BOLD, 16, ui->palette->text};

@@ -5,7 +5,9 @@
 #include "window/common/style.h"
 #include "window/inspector/inspector.h"
 #include "window/lesson/challenge.h"
+#include "window/lesson/phone_layout.h"
 #include "window/lesson/question.h"
+#include "window/panels/steps_panel.h"
 
 #define PADDING 22.0F
 #define FOOTER_HEIGHT 66.0F
@@ -108,6 +110,10 @@ static PageParts draw_page(Ui *ui, const PagePanel *panel, Rect *column) {
     } else if (page->challenge) {
         challenge_draw(ui, panel->playback, column);
     }
+    if (page->challenge && ui->narrow) {
+        goals_draw(ui, panel->playback, column);
+        cut_top(column, 12);
+    }
     parts.feedback_y = column->y;
     if (has_verdict(panel)) {
         draw_verdict(ui, panel, column);
@@ -118,6 +124,9 @@ static PageParts draw_page(Ui *ui, const PagePanel *panel, Rect *column) {
     }
     if (view->phase == PHASE_DONE) {
         draw_explanation(ui, panel, column);
+    }
+    if (ui->narrow) {
+        steps_list_draw(ui, panel->playback, column);
     }
     return parts;
 }
@@ -263,10 +272,14 @@ void page_panel_draw(Ui *ui, const PagePanel *panel, Rect rect) {
         const float height = MIN(paragraph_height(ui, footer.w, pen, trouble), 70);
         paragraph_draw(ui, rect_inset(cut_bottom(&rect, height), PADDING, 0), pen, trouble);
     }
-    if (panel->playback->player_view->page->challenge && panel->playback->player_view->runs.count) {
+    const PlayerView *view = panel->playback->player_view;
+    if (view->page->challenge && view->runs.count && !ui->narrow) {
         draw_pinned_goals(ui, panel, &rect);
     }
     cut_top(&rect, 10);
     draw_body(ui, panel, rect);
     draw_footer(ui, panel, footer);
+    if (ui->narrow) {
+        phone_size_buttons_draw(ui, panel->playback, rect);
+    }
 }

@@ -84,6 +84,7 @@ static void draw_option(Ui *ui, const PagePanel *panel, Rect *column, uint32_t i
     cut_top(column, 7);
     const Action action = action_of(ACTION_CHOOSE_OPTION, index);
     const bool highlighted = open && ui_region(ui, REGION_CONTROL, box, action, label, NULL);
+    ui_mark_chosen(ui, action, option->chosen);
     canvas_fill(&ui->canvas, box, 10,
                 color_mix(ui->palette->card, ui->palette->text, highlighted ? 0.06F : 0));
     canvas_stroke(&ui->canvas, box, 10, option->chosen || (marked && option->right) ? 2 : 1,

@@ -4,6 +4,7 @@
 #include "window/common/problems_view.h"
 #include "window/common/prose_view.h"
 #include "window/common/style.h"
+#include "window/lesson/phone_layout.h"
 #include "window/lesson/tab_panel.h"
 #include "window/panels/log_panel.h"
 #include "window/panels/management_ui.h"
@@ -66,7 +67,8 @@ RunLayout run_area_prepare(Ui *ui, Playback *playback, const Languages *language
         playback->pointed = (StageTarget){0};
     }
 
-    const RunLayout layout = run_layout(ui, playback, area);
+    const RunLayout layout =
+        ui->narrow ? phone_run_layout(playback, area) : run_layout(ui, playback, area);
     update_event_log(playback, &layout);
     if (shows_stage(playback, &layout)) {
         stage_prepare(playback, layout.main_view, preferences->reduced_motion);
@@ -144,6 +146,9 @@ static void draw_preparing(Ui *ui, Rect area, double share) {
 
 void run_area_draw(Ui *ui, const Playback *playback, const RunLayout *layout) {
     const PlayerView *view = playback->player_view;
+    if (layout->whole.h < 1) {
+        return;
+    }
     if (view->phase == PHASE_BROKEN) {
         Text description = {0};
         problems_describe(view->problems, &description);

@@ -183,7 +183,7 @@ static void draw_title(Ui *ui, const PlayerView *view, Rect *column) {
                  view->reviewing ? "Review"
                  : whole         ? "You finished this lesson"
                                  : "You reached the end of this lesson");
-    label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, 30),
+    label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, ui->narrow ? 19 : 30),
                view->reviewing ? "You finished the review" : view->lesson->title);
     cut_top(column, 22);
 }
@@ -191,6 +191,14 @@ static void draw_title(Ui *ui, const PlayerView *view, Rect *column) {
 static void draw_body(Ui *ui, const PagePanel *panel, Rect *column) {
     const PlayerView *view = panel->playback->player_view;
     draw_title(ui, view, column);
+    if (ui->narrow && !view->reviewing) {
+        draw_section(ui, panel, draw_learned,
+                     cut_top(column, section_height(ui, panel, draw_learned, column->w)));
+        cut_top(column, GUTTER);
+        draw_section(ui, panel, draw_results,
+                     cut_top(column, section_height(ui, panel, draw_results, column->w)));
+        return;
+    }
     const float right = view->reviewing ? column->w : MAX(column->w * 0.42F, 340);
     const float left = column->w - right - GUTTER;
     const float learned = view->reviewing ? 0 : section_height(ui, panel, draw_learned, left);
@@ -210,10 +218,17 @@ static void draw_exits(Ui *ui, SummaryExits exits, Rect rect) {
                                .action = action_of(ACTION_LEAVE_SCREEN, 1)});
         return;
     }
+    const Button start = {BUTTON_PRIMARY, "Start the next lesson",
+                          .action = action_of(ACTION_NEXT_LESSON, 0)};
     card_draw(ui, rect, PANEL_RADIUS, ui->palette->panel, ui->palette->action);
-    button_right(ui, &buttons,
-                 &(Button){BUTTON_PRIMARY, "Start the next lesson",
-                           .action = action_of(ACTION_NEXT_LESSON, 0)});
+    if (ui->narrow) {
+        rect = rect_inset(rect, 14, 10);
+        label_draw(ui, cut_top(&rect, 34), ALIGN_LEFT, pen_bold(ui, 16),
+                   ui_format(ui, "Next: %s", next->title));
+        button_draw(ui, cut_bottom(&rect, 44), &start);
+        return;
+    }
+    button_right(ui, &buttons, &start);
     button_right(
         ui, &buttons,
         &(Button){.label = exits.leave_label, .action = action_of(ACTION_LEAVE_SCREEN, 1)});
@@ -227,7 +242,9 @@ static void draw_exits(Ui *ui, SummaryExits exits, Rect rect) {
 
 /* The way on stays in view, however long the rest is. */
 void summary_draw(Ui *ui, const PagePanel *panel, SummaryExits exits, Rect screen) {
-    Rect area = rect_around(rect_centre(screen), MIN(screen.w - 48, WIDEST_SUMMARY), screen.h - 36);
+    Rect area =
+        rect_around(rect_centre(screen),
+                    MIN(screen.w - (ui->narrow ? 28.0F : 48.0F), WIDEST_SUMMARY), screen.h - 36);
     Rect column = {area.x, 0, area.w, UNBOUNDED};
     const bool was_hidden = canvas_hide(&ui->canvas);
     draw_body(ui, panel, &column);

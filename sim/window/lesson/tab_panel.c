@@ -50,10 +50,10 @@ static void draw_size_buttons(Ui *ui, const Playback *playback, Rect *row, bool 
     const bool closed = playback->tab_size == TAB_PANEL_CLOSED;
     const TabPanelSize size = large || closed ? TAB_PANEL_USUAL : TAB_PANEL_LARGE;
     button_right(ui, row,
-                 &(Button){BUTTON_QUIET, large ? "Show the stage" : NULL,
+                 &(Button){BUTTON_QUIET, large && !ui->narrow ? "Show the stage" : NULL,
                            large ? ICON_DOWN : ICON_UP,
                            .action = action_of(ACTION_TAB_PANEL_SIZE, size),
-                           .tip = large  ? NULL
+                           .tip = large  ? (ui->narrow ? "Show the stage" : NULL)
                                   : open ? "Make this panel larger"
                                          : "Open this panel"});
 }
@@ -102,13 +102,13 @@ void tab_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
         if (playback_offers_tab(playback, tab)) {
             tab_draw(ui, &row, TABS[tab].name, open && tab == shown,
                      action_with(ACTION_PANEL_TAB, tab, size));
-            cut_left(&row, 6);
+            cut_left(&row, ui->narrow ? 0 : 6);
         }
     }
     row = rect_inset(row, 0, 2);
     draw_size_buttons(ui, playback, &row, open);
     if (open) {
-        draw_tools(ui, playback, row);
+        draw_tools(ui, playback, ui->narrow ? rect_inset(cut_top(&rect, 26), 9, 0) : row);
         cut_bottom(&rect, BOTTOM_PADDING);
         TABS[shown].draw(ui, playback, rect);
     }

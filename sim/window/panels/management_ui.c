@@ -105,15 +105,19 @@ static void draw_queue_table(Ui *ui, const Playback *playback, Rect *column) {
     const Broker *broker = world_broker(playback_world(playback));
     const char *headings[] = {"Queue",       "Ready",       "Unacked",     "Total",
                               RATE_NAMES[0], RATE_NAMES[1], RATE_NAMES[2], RATE_NAMES[3]};
-    draw_headings(ui, column, headings, COUNT_OF(headings));
+    const size_t count = COUNT_OF(headings) - (ui->narrow ? RATE_COUNT : 0);
+    draw_headings(ui, column, headings, count);
     for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MAX_TABLE_ROWS); id.index++) {
         const QueueInfo info = broker_queue_info(broker, id);
         const char *cells[COUNT_OF(headings)] = {info.name, count_text(ui, info.ready),
                                                  count_text(ui, info.unacked),
                                                  count_text(ui, info.total)};
         rate_cells(ui, playback, id, cells + 4);
-        draw_cells(ui, cut_top(column, ROW_HEIGHT + 6), cells, COUNT_OF(cells), pen_bold(ui, 15),
+        draw_cells(ui, cut_top(column, ROW_HEIGHT + 6), cells, count, pen_bold(ui, 15),
                    figure_pen(ui));
+        if (ui->narrow) {
+            rates_draw(ui, playback, column, id);
+        }
     }
 }
 
@@ -132,7 +136,7 @@ static void draw_logs(Ui *ui, const Playback *playback, Rect rect) {
     static const ScrollArea AREAS[] = {SCROLL_LOG, SCROLL_CODE, SCROLL_SEQUENCE,
                                        SCROLL_SECOND_STAGE};
     const Scenario *scenario = playback_scenario(playback);
-    const bool apart = scenario->instances.count - 1 < COUNT_OF(AREAS);
+    const bool apart = !ui->narrow && scenario->instances.count - 1 < COUNT_OF(AREAS);
     const uint32_t count = apart ? scenario->instances.count : 1;
     const uint32_t across = count > 1 ? 2 : 1;
     const uint32_t down = count > 2 ? 2 : 1;

@@ -21,10 +21,12 @@ static void draw_motion_buttons(Ui *ui, const Playback *playback, Rect *row) {
         {.icon = ICON_RIGHT, .action = action_of(ACTION_STEP, 1), .tip = "Next event (Right)"},
     };
     for (size_t i = 0; i < COUNT_OF(buttons); i++) {
-        button_draw(ui, cut_left(row, row->h), &buttons[i]);
-        cut_left(row, 6);
+        if (i > 0 || !ui->narrow || !playback->player_view->can_fork) {
+            button_draw(ui, cut_left(row, row->h), &buttons[i]);
+            cut_left(row, ui->narrow ? 4 : 6);
+        }
     }
-    cut_left(row, 8);
+    cut_left(row, ui->narrow ? 4 : 8);
 }
 
 static const char *speed_label(const Playhead *playhead) {
@@ -80,19 +82,30 @@ static void draw_track(Ui *ui, const Playback *playback, Rect rect) {
 void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect) {
     const Playhead *playhead = &playback->playhead;
     const Micros now_us = playhead_now_us(playhead);
+    const char *time =
+        ui_format(ui, "%s%s", timestamp_text(ui, now_us), now_us < MINUTE ? " s" : "");
     panel_draw(ui, rect);
-    Rect row = rect_inset(rect, 12, rect.h < 50 ? 7 : 8);
+    Rect row = rect_inset(rect, ui->narrow ? 7 : 12, rect.h < 50 ? 7 : 8);
     Rect buttons = row;
     draw_motion_buttons(ui, playback, &row);
     if (playback->player_view->can_fork) {
         draw_fault_buttons(ui, playback, &buttons);
     }
     button_right(ui, &buttons,
-                 &(Button){BUTTON_QUIET, speed_label(playhead), .after = ICON_DOWN,
+                 &(Button){BUTTON_QUIET, ui->narrow ? NULL : speed_label(playhead),
+                           ui->narrow ? ICON_FAST_FORWARD : ICON_NONE,
+                           ui->narrow ? ICON_NONE : ICON_DOWN, .tip = ui->narrow ? "Speed" : NULL,
                            .action = action_of(ACTION_OPEN_MENU, MENU_SPEED)});
     row.w = rect_right(buttons) - row.x;
+    if (ui->narrow) {
+        /* The time and the track are both needed, so the time stands above the track. */
+        label_draw(ui, cut_top(&row, 12), ALIGN_LEFT, (TextStyle){FACE_MONO, 12, ui->palette->text},
+                   time);
+        draw_track(ui, playback, rect_inset(row, 6, 0));
+        return;
+    }
     label_draw(ui, cut_left(&row, 80), ALIGN_LEFT, (TextStyle){FACE_MONO, 14, ui->palette->text},
-               ui_format(ui, "%s%s", timestamp_text(ui, now_us), now_us < MINUTE ? " s" : ""));
+               time);
     if (row.w > 50) {
         draw_track(ui, playback, rect_inset(row, 10, 0));
     }

@@ -144,3 +144,19 @@ void steps_panel_draw(Ui *ui, const Playback *playback, Rect rect, bool hint) {
         }
     }
 }
+
+void steps_list_draw(Ui *ui, const Playback *playback, Rect *column) {
+    const PlayerView *view = playback->player_view;
+    const uint32_t shown = story_steps_shown(playback);
+    if (shown) {
+        column_section(ui, column, "What happened");
+    }
+    for (uint32_t i = 0; i < shown; i++) {
+        const float width = column->w - 54;
+        const float height = text_height(ui, width, 0, pen_bold(ui, 14),
+                                         step_text(ui, view, &view->story->steps[i]));
+        const Rect card = cut_top(column, MAX(height + 12, 40));
+        draw_step(ui, playback, card, &(CardShape){26, 0, {45, 3, width, card.h - 6}, 14}, i);
+        cut_top(column, 6);
+    }
+}

@@ -8,4 +8,7 @@
 /* `hint` is false where something else is drawn at the right of its header. */
 void steps_panel_draw(Ui *ui, const Playback *playback, Rect rect, bool hint);
 
+/* On a phone, the steps so far are a list at the top of `column`. */
+void steps_list_draw(Ui *ui, const Playback *playback, Rect *column);
+
 Color step_color(const Ui *ui, const StoryStep *step);

@@ -35,6 +35,13 @@ typedef enum {
     TAB_PANEL_CLOSED,
 } TabPanelSize;
 
+/* On a phone, the page's text and the runs share the height. */
+typedef enum {
+    TEXT_PANEL_SMALL = -1,
+    TEXT_PANEL_USUAL,
+    TEXT_PANEL_LARGE,
+} TextPanelSize;
+
 typedef enum {
     PLAYBACK_LESSON,
     PLAYBACK_PREVIEW, /* of the scenario that the editor has open */
@@ -80,6 +87,7 @@ typedef struct {
     bool plot_seen;      /* the page's plot has appeared, so it does not take over the view again */
     PanelTab chosen_tab; /* PANEL_TAB_NONE until the user chooses one on this page */
     TabPanelSize tab_size;
+    TextPanelSize text_size;
     int zoom_steps;
     uint32_t steps_seen;   /* of the story: the most that the playhead has reached */
     const Course *bundled; /* borrowed: the lessons that a diagnosis names; NULL until needed */

@@ -14,6 +14,7 @@ static void begin_page(LessonSession *session) {
     playback->chosen_tab = PANEL_TAB_NONE;
     playback->tab_size =
         playback->tab_size == TAB_PANEL_LARGE ? TAB_PANEL_USUAL : playback->tab_size;
+    playback->text_size = TEXT_PANEL_USUAL;
     playback->plot_seen = session->resuming = false;
     textbox_set(&session->number, "");
     session->ui->focused = (Action){0};
@@ -175,6 +176,10 @@ void session_tick(LessonSession *session) {
     const PlayerView *view = session->playback.player_view;
     if (view->phase != PHASE_PREPARING && !playback_seeking(&session->playback)) {
         check_some(session);
+    }
+    if (session->playback.playhead.motion == PLAY_STATE_PLAYING &&
+        session->playback.text_size == TEXT_PANEL_LARGE) {
+        session->playback.text_size = TEXT_PANEL_USUAL;
     }
     if (view->phase == PHASE_JUDGING) {
         session_do(session, (PlayerCommand){.kind = COMMAND_JUDGE});

@@ -85,6 +85,10 @@ bool view_act(LessonSession *session, Action action) {
     case ACTION_TAB_PANEL_SIZE:
         playback->tab_size = (TabPanelSize)action.subject;
         break;
+    case ACTION_TEXT_PANEL_SIZE:
+        playback->text_size = (TextPanelSize)CLAMP(playback->text_size + action.subject,
+                                                   TEXT_PANEL_SMALL, TEXT_PANEL_LARGE);
+        break;
     case ACTION_SHOW_MESSAGE_DIAGRAM:
         playback->chosen_tab = PANEL_TAB_SEQUENCE;
         playback->tab_size = TAB_PANEL_LARGE;

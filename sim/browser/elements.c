@@ -1,0 +1,132 @@
+#include "browser/elements.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "window/common/scroll_area.h"
+
+typedef struct {
+    char text[64];
+} ElementId;
+
+static ElementId id_of(Action action) {
+    ElementId id;
+    snprintf(id.text, sizeof id.text, "%d:%" PRId64 ":%" PRId64, action.verb, action.subject,
+             action.detail);
+    return id;
+}
+
+static bool is_control(const Region *region) {
+    return region->action.verb &&
+           (region->kind == REGION_CONTROL || (region->kind == REGION_POINTER && *region->label));
+}
+
+const Region *elements_find(const Ui *ui, const char *id) {
+    for (uint32_t i = ui_first_live_region(ui); i < ui->regions.count; i++) {
+        const Region *region = &ui->regions.items[i];
+        if (is_control(region) && strcmp(id_of(region->action).text, id) == 0) {
+            return region;
+        }
+    }
+    return NULL;
+}
+
+static Json box_json(Arena *arena, SDL_Rect box) {
+    const Json sides[] = {json_number(box.x), json_number(box.y), json_number(box.w),
+                          json_number(box.h)};
+    return json_keyed("box", json_list(arena, sides, 4));
+}
+
+static Json in_panel_json(int scroll_area) {
+    return json_keyed("in_panel",
+                      json_bool(scroll_area == SCROLL_PAGE || scroll_area == SCROLL_INSPECTOR));
+}
+
+static Json control_json(Arena *arena, const Region *region) {
+    const SDL_Rect hidden = {region->box.x, region->box.y, 0, 0};
+    return json_object_of(
+        arena, json_keyed("id", json_string(arena_string(arena, id_of(region->action).text))),
+        json_keyed("text", json_string(region->label)),
+        json_keyed("tip", json_string(region->tip ? region->tip : "")),
+        json_keyed("tab", json_bool(region->kind == REGION_CONTROL)),
+        json_keyed("on_enter", json_bool(action_equal(region->action, action_of(ACTION_GO_ON, 0)))),
+        json_keyed("chosen", json_bool(region->chosen)), in_panel_json(region->scroll),
+        box_json(arena, SDL_RectEmpty(&region->visible) ? hidden : region->visible));
+}
+
+/* Whether the text is only the label of the control that it was drawn on. */
+static bool repeats_label(const Ui *ui, const TextPlace *place, const char *text) {
+    const Region *control =
+        place->regions_before ? &ui->regions.items[place->regions_before - 1] : NULL;
+    return control && is_control(control) && SDL_PointInRect(&place->start, &control->box) &&
+           strcmp(control->label, text) == 0;
+}
+
+/* Joins the spans of the paragraph that begins at `*next`, and moves that past them. */
+static void add_paragraph(Arena *arena, const Ui *ui, uint32_t *next, JsonArray *items) {
+    const TextPlace *place = &ui->places.items[*next];
+    Text text = {0};
+    do {
+        text_add(&text, ui->shown.items[(*next)++]);
+    } while (*next < ui->shown.count && ui->places.items[*next].continues);
+    if (text.count && !repeats_label(ui, place, text_string(&text))) {
+        const Json joined = json_string(arena_string(arena, text_string(&text)));
+        array_push(items, json_object_of(
+                              arena, json_keyed("text", joined), in_panel_json(place->scroll),
+                              box_json(arena, (SDL_Rect){place->start.x, place->start.y, 0, 0})));
+    }
+    array_free(&text);
+}
+
+/* A menu or a dialog shuts off all that was drawn before it, so that is left out. */
+static Json items_json(Arena *arena, const Ui *ui, bool modal) {
+    JsonArray items = {0};
+    const uint32_t first = ui_first_live_region(ui);
+    uint32_t text = 0;
+    while (modal && text < ui->shown.count && ui->places.items[text].regions_before <= first) {
+        text++;
+    }
+    for (uint32_t i = first; i <= ui->regions.count; i++) {
+        while (text < ui->shown.count && ui->places.items[text].regions_before <= i) {
+            add_paragraph(arena, ui, &text, &items);
+        }
+        if (i < ui->regions.count && is_control(&ui->regions.items[i])) {
+            array_push(&items, control_json(arena, &ui->regions.items[i]));
+        }
+    }
+    return json_end_list(arena, &items);
+}
+
+static Json field_json(Arena *arena, const App *app, bool prompt) {
+    const TextBox *box = prompt ? &app->overlay.answer : &shown_session(app)->number;
+    const char *label = prompt ? text_string(&app->overlay.title) : "Your answer";
+    return json_object_of(arena, json_keyed("label", json_string(label)),
+                          json_keyed("value", json_string(text_string(&box->text))),
+                          json_keyed("prompt", json_bool(prompt)),
+                          json_keyed("selected", json_bool(box->all_selected)),
+                          box_json(arena, app->ui.text_box));
+}
+
+void elements_describe(App *app, Text *out) {
+    Arena arena = {0};
+    const Overlay *overlay = &app->overlay;
+    const bool modal = overlay_is_open(overlay);
+    const bool prompt = overlay->dialog == DIALOG_PROMPT;
+    const ElementId focused = id_of(app->ui.focused);
+    JsonArray members = {0};
+    json_add(&members, "items", items_json(&arena, &app->ui, modal));
+    json_add(&members, "focused", json_string(focused.text));
+    json_add(&members, "overlay",
+             json_string(overlay->dialog ? "Dialog"
+                         : overlay->menu ? "Menu"
+                                         : ""));
+    json_add(&members, "light", json_bool(app->preferences.light_theme));
+    json_add(&members, "notice",
+             json_string(overlay->notice_s > 0 ? text_string(&overlay->notice) : ""));
+    if (prompt || (!modal && session_wants_number(shown_session(app)))) {
+        json_add(&members, "field", field_json(&arena, app, prompt));
+    }
+    const Json json = json_end_object(&arena, &members);
+    json_print_line(&json, out);
+    arena_free(&arena);
+}

@@ -1,0 +1,13 @@
+/* Describes a frame, so that the page can repeat it as elements for screen readers and tests. */
+#pragma once
+
+#include "window/app/app.h"
+
+/* Appends a JSON object. Its `items` are the texts and controls in the order of drawing. Each has
+ * `text`, `box` and `in_panel`, and a control also has `id`, `tip`, `tab`, `chosen` and `on_enter`.
+ * The other members are `focused`, `overlay`, `notice`, `light`, and `field` while the user can
+ * type. */
+void elements_describe(App *app, Text *out);
+
+/* The control with that id, or NULL. */
+const Region *elements_find(const Ui *ui, const char *id);
