@@ -40,6 +40,7 @@ if(ACKLAB_SERVER)
   target_compile_definitions(platform_net PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE
                                           PUBLIC ACKLAB_SERVER)
   acklab_part(server history platform_net PkgConfig::RABBITMQ)
+  acklab_part(program server explain)
 endif()
 
 if(NOT ACKLAB_PROGRAM)
@@ -58,7 +59,7 @@ endif()
 
 acklab_part(gfx platform_ui PkgConfig::PNG)
 acklab_part(window sandbox scene gfx)
-acklab_part(cli window $<TARGET_NAME_IF_EXISTS:server>)
+acklab_part(cli window $<TARGET_NAME_IF_EXISTS:program>)
 
 add_executable(acklab main.c)
 target_link_libraries(acklab PRIVATE cli)

@@ -24,6 +24,7 @@ typedef struct {
     FlagKind kind;
     uint32_t most;
     bool required;
+    bool needs_program; /* it means nothing without `-- COMMAND` */
 } Flag;
 
 enum {
@@ -52,6 +53,9 @@ extern const CliCommand COMMANDS[];
     "LESSON is a file, or the id of a bundled lesson or incident; see `acklab list`."
 #define ABOUT_EXIT_STATUS                                                                          \
     "Exit status: 0 success; 1 an expectation, answer or goal failed; 2 bad input, or a limit."
+
+/* Whether `-- COMMAND...` may follow. That is so if it has options about a program. */
+bool command_takes_program(const CliCommand *command);
 
 /* Appends "acklab run LESSON [--json] ...". */
 void command_usage(const CliCommand *command, Text *out);

@@ -21,6 +21,7 @@ void command_usage(const CliCommand *command, Text *out) {
         text_add(out, (*flag)->required ? "" : "]");
         text_add(out, (*flag)->kind == FLAG_REPEATED ? "..." : "");
     }
+    text_add(out, command_takes_program(command) ? " [-- COMMAND...]" : "");
 }
 
 static void print_row(const char *first, const char *second, const char *about) {
@@ -66,6 +67,10 @@ void print_help(const CliCommand *command) {
     }
     if (!command || strstr(command->operands, "LESSON")) {
         print("\n%s\n", ABOUT_LESSON);
+    }
+    if (command && command_takes_program(command)) {
+        print_text("COMMAND is your own consumer or publisher. It connects to $AMQP_URL, and tells "
+                   "of its work\nwith POST $ACKLAB_EFFECTS/EFFECT/ID.\n");
     }
     if (!command) {
         print("%s\n", ABOUT_EXIT_STATUS);

@@ -148,15 +148,32 @@ static bool is_complete(const ArgumentParser *parser) {
         if ((*flag)->required && !parser->given[flag - command->flags]) {
             return report_usage(command, "missing", (*flag)->name);
         }
+        if ((*flag)->needs_program && parser->given[flag - command->flags] &&
+            !parser->options.program) {
+            return report_usage(command, (*flag)->name, "needs a program after --");
+        }
     }
     return true;
 }
 
+static void read_program(ArgumentParser *parser) {
+    const size_t count = (size_t)(parser->end - parser->next);
+    const char **words = arena_new(parser->options.arena, (count + 1) * sizeof *words);
+    for (size_t i = 0; i < count; i++) {
+        words[i] = *parser->next++;
+    }
+    parser->options.program = count > 0 ? words : NULL;
+}
+
+/* A "--" after the lesson begins a program. Before the lesson, it only ends the options. */
 static bool read_arguments(ArgumentParser *parser) {
     bool only_operands = false;
     while (parser->next < parser->end) {
         const char *argument = *parser->next++;
-        if (only_operands || argument[0] != '-' || !argument[1]) {
+        if (strcmp(argument, "--") == 0 && parser->options.operands.count > 0 &&
+            command_takes_program(parser->command)) {
+            read_program(parser);
+        } else if (only_operands || argument[0] != '-' || !argument[1]) {
             array_push(&parser->options.operands, argument);
         } else if (strcmp(argument, "--") == 0) {
             only_operands = true;
@@ -230,6 +247,7 @@ ExitStatus command_line_run(int count, char *const *arguments) {
         .options = {.until_us = NEVER,
                     .faults = 1,
                     .at_us = NEVER,
+.quiet_us = NEVER,
                     .width = 1440,
                     .height = 900,
                     .share = share_folder(&arena),

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
+
 const JsonType ANY_TYPE = {.kind = TYPE_ANY, .size_bytes = sizeof(const Json *)};
 const JsonType BOOL_TYPE = {.kind = TYPE_BOOL, .size_bytes = sizeof(bool)};
 const JsonType STRING_TYPE = {.kind = TYPE_STRING, .size_bytes = sizeof(const char *)};
@@ -345,4 +347,23 @@ const JsonType *type_with_parts(const JsonType *type) {
     }
     return type->kind == TYPE_OBJECT || type->kind == TYPE_MAP || type->kind == TYPE_LIST ? type
                                                                                           : NULL;
+}
+
+uint64_t json_hash(const Json *json) {
+    if (!json) {
+        return 0;
+    }
+    if (json->kind == JSON_STRING) {
+        return hash_string(0, json->text);
+    }
+    uint64_t hash =
+        hash_mix(hash_bytes(json->kind, &json->number, sizeof json->number), json->boolean);
+    ARRAY_EACH (const Json, child, &json->children) {
+        if (json->kind == JSON_LIST) {
+            hash = hash_mix(hash, json_hash(child));
+        } else if (!json_is_comment_key(child)) {
+            hash += hash_string(json_hash(child), child->key);
+        }
+    }
+    return hash;
 }

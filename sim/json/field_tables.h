@@ -108,6 +108,9 @@ bool json_is_misspelled(const JsonReader *reader, const Json *object, const Json
 /* Returns whether the key is `comment` or `$schema`, which any object may have. */
 bool json_is_comment_key(const Json *member);
 
+/* Comments and the order of keys do not change the hash. `json` may be NULL. */
+uint64_t json_hash(const Json *json);
+
 /* Checks an object that may use only some of its type's keys. `allowed` lists them with spaces
  * between, and a required key ends in "!". `what` names the object in errors: "basic.ack". */
 void json_check_keys(const JsonReader *reader, const Json *json, const JsonType *type,

@@ -81,6 +81,16 @@ bool consumer_any_step(const ConsumerSpec *consumer, bool (*test)(const Step *st
     return steps_any(consumer->handler, test) || steps_any(consumer->on_error, test);
 }
 
+const MessageBody *scenario_message_body(const Scenario *scenario, MessageId id) {
+    const uint32_t client = scenario_message_sender(scenario, id);
+    if (client >= scenario->publishers.count) {
+        return NULL;
+    }
+    const PublisherSpec *publisher = &scenario->publishers.items[client];
+    const MessageOverride *own = publisher_override(publisher, sender_of(scenario, id).number);
+    return own && own->body.text ? &own->body : publisher->body.text ? &publisher->body : NULL;
+}
+
 QueueId scenario_find_queue(const Scenario *scenario, const char *name) {
     const NameEntry *named = name_index_find(scenario->names, NAME_KIND_QUEUE, name);
     return named ? (QueueId){named->first} : NO_ID(QueueId);

@@ -32,17 +32,25 @@ typedef struct {
     double share;
 } LabelWeight;
 
+/* What a real program gets as the body. In the model, the body is the label. */
+typedef struct {
+    const char *text; /* NULL if the file gives none */
+    bool is_json;
+} MessageBody;
+
 typedef struct {
     uint32_t number;     /* from 1 */
     const char *id_name; /* NULL unless the file gives it another id */
     MessageId id;        /* messages that are given the same id share one MessageId */
     MessageProperties properties;
+    MessageBody body;
 } MessageOverride;
 
 typedef struct {
     ClientSpec client;
     const char *exchange;
     MessageProperties properties;
+    MessageBody body;
     uint32_t count;
     TimeDistribution every;
     SLICE(LabelWeight) labels;
@@ -225,6 +233,9 @@ uint32_t scenario_message_sender(const Scenario *scenario, MessageId id);
 
 /* Returns whether `test` is true for any step that the consumer can run. */
 bool consumer_any_step(const ConsumerSpec *consumer, bool (*test)(const Step *step));
+
+/* Returns the `body` that the file gives the message, or NULL. */
+const MessageBody *scenario_message_body(const Scenario *scenario, MessageId id);
 
 /* Compares two overrides by their numbers, for qsort. */
 int message_override_compare(const void *a, const void *b);

@@ -102,6 +102,10 @@ static void apply_next_fault(World *world) {
     begin_event(world, world->triggers.next_us);
     ArmedFault *armed = triggers_take(&world->triggers);
     armed->acted |= fault_apply(world, armed->fault, armed->target);
+    if (world->scenario->inputs && world->scenario->inputs->ended &&
+        armed - world->triggers.faults.items >= world->scenario->faults.count) {
+        run_limits_end_recording(world);
+    }
     world->review_at = 0;
 }
 

@@ -81,3 +81,9 @@ void run_limits_check(World *world, size_t temporary_bytes) {
         }
     }
 }
+
+void run_limits_end_recording(World *world) {
+    snprintf(world->limits.reached, sizeof world->limits.reached,
+             "This is a recording, so it cannot show what the program would do after another "
+             "fault.");
+}

@@ -31,3 +31,6 @@ void run_limits_count_content(World *world, ContentId content);
 /* A run that has passed a limit stops when the current event ends. `temporary_bytes` is memory that
  * this event uses outside the world. */
 COLD void run_limits_check(World *world, size_t temporary_bytes);
+
+/* Stops a run that plays a recording, because a fault was added that the program never had. */
+COLD void run_limits_end_recording(World *world);

@@ -257,3 +257,7 @@ bool world_fault_missed(const World *world, uint32_t index) {
     const ArmedFault *armed = &world->triggers.faults.items[index];
     return armed->triggered && !armed->acted;
 }
+
+bool world_fault_is_due(const World *world) {
+    return world->triggers.due.count > 0;
+}

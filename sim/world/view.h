@@ -231,3 +231,6 @@ uint32_t world_lost_copies(const World *world, LostCopy *out, uint32_t limit);
  * reaches its trigger. It has missed if it then found nothing to act on. */
 bool world_fault_triggered(const World *world, uint32_t index);
 bool world_fault_missed(const World *world, uint32_t index);
+
+/* Whether the latest event has triggered a fault, which is then the next event. */
+bool world_fault_is_due(const World *world);

@@ -42,7 +42,7 @@ static void send_on(Actor *actor, uint16_t channel, Frame frame) {
 static void connect_and_open(Actor *actor, uint16_t channel) {
     actor->socket++;
     give(actor, (Input){.kind = INPUT_CONNECT});
-    send_on(actor, channel, (Frame){METHOD_BASIC_QOS, .request = &NO_ARGUMENTS});
+    send_on(actor, channel, (Frame){METHOD_CHANNEL_OPEN, .request = &NO_ARGUMENTS});
 }
 
 static void subscribe(Actor *actor) {

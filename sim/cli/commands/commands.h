@@ -48,6 +48,16 @@ typedef struct {
     const char *vhost;
     const char *port; /* NULL if not given */
     bool no_window;
+
+    /* About a real program. Each pointer is NULL if it is not given. */
+    const char *const *program; /* the words after "--", and then NULL */
+    const char *as;
+    const char *reset_command;
+    const char *ledger;
+    const char *record;
+    Micros quiet_us; /* NEVER if not given */
+    uint32_t jobs;   /* 0 if not given */
+
     const char *share; /* the folder that holds lessons/ and assets/ */
     const char *data;  /* the user's data folder, for progress */
     Arena *arena;      /* it is freed when the command ends */

@@ -3,11 +3,14 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "base/text/utf8.h"
 #include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/run_report.h"
+#include "cli/real_program.h"
 #include "explain/expectation_text.h"
 #include "history/history.h"
+#include "program/program_settings.h"
 #include "tutor/lesson/field_types.h"
 #include "tutor/text/search_report.h"
 
@@ -21,17 +24,59 @@ enum {
     MAX_MARKS_SHOWN = 6,
 };
 
-static void run_search(FaultSearch *search) {
+static void show_progress(const FaultSearch *search) {
+    const SearchResults results = search_results(search);
     Text line = {0};
+    text_format(&line, "Searching: %.0f%%, %s runs, %s failing", results.progress * 100,
+                count_describe(results.runs).text, count_describe(results.failing).text);
+    print_progress(text_string(&line));
+    array_free(&line);
+}
+
+/* Returns false after printing why the search could not be made. */
+static bool run_search(const CliOptions *options, const Lesson *lesson, FaultSearch *search) {
+    if (options->program) {
+        return program_run_search(options, lesson, search, show_progress);
+    }
     while (!search_run_some(search, &(Budget){SLICE_EVENTS})) {
-        const SearchResults results = search_results(search);
-        text_clear(&line);
-        text_format(&line, "Searching: %.0f%%, %s runs, %s failing", results.progress * 100,
-                    count_describe(results.runs).text, count_describe(results.failing).text);
-        print_progress(text_string(&line));
+        show_progress(search);
     }
     print_progress("");
-    array_free(&line);
+    return true;
+}
+
+/* The recording of a real program */
+
+static const Json *goal_json(Arena *arena, const Lesson *lesson, const SearchResults *results) {
+    if (!results->goal_is_default) {
+        return lesson->expect_json;
+    }
+    JsonArray members = {0};
+    ARRAY_EACH (const Expectation, expectation, &results->goal) {
+        json_add(&members, expectation->metric.path, json_number(0));
+    }
+    return json_keep(arena, json_end_object(arena, &members));
+}
+
+/* Saves the failing run, and returns its path; or NULL after printing why it cannot. Without
+ * --record, the user's data folder keeps the latest for each lesson. */
+static const char *save_failing_run(const CliOptions *options, const Lesson *lesson,
+                                    const SearchResults *results) {
+    Arena *arena = options->arena;
+    const Trial *trial = results->shortest;
+    const char *path = options->record;
+    if (!path && options->data) {
+        const char *folder = path_join(arena, options->data, "recordings");
+        folder_create(folder, NULL);
+        path = path_join(arena, folder, arena_format(arena, "%s.json", lesson->id));
+    }
+    Json scenario = *lesson->scenario_json;
+    if (trial->fault_count > 0) {
+        json_set(arena, &scenario, "faults", *trial_faults_json(arena, &scenario, trial));
+    }
+    const RecordedRun run = {lesson->title, &scenario, trial->scenario, trial->end_us,
+                             goal_json(arena, lesson, results)};
+    return path && program_save_recording(path, &run) ? path : NULL;
 }
 
 /* As JSON */
@@ -56,7 +101,7 @@ static Json rows_json(Arena *arena, const SearchReport *report) {
     return json_end_list(arena, &rows);
 }
 
-static void print_results_json(Arena *arena, const Lesson *lesson, const SearchResults *results) {
+static void print_results_json(Arena *arena, const Lesson *lesson, const SearchResults *results, const char *recording) {
     const SearchReport report = search_report(arena, results);
     const Trial *trial = results->shortest;
     JsonArray members = {0};
@@ -69,6 +114,12 @@ static void print_results_json(Arena *arena, const Lesson *lesson, const SearchR
         json_add(&members, "seed", json_number((double)trial->scenario->seed));
         json_add(&members, "duration", json_time(arena, trial->end_us));
         json_add(&members, "where", json_string(trial_describe(arena, trial)));
+    }
+    if (trial && trial->program) {
+        Text output = {0};
+        text_add_safe(&output, text_string(&trial->program->output));
+        json_add(&members, "output", json_string(text_keep(arena, &output)));
+        json_add(&members, "recording", recording ? json_string(recording) : JSON_NOTHING);
     }
     json_add(&members, "seeds", json_number(results->seeds));
     json_add(&members, "table", rows_json(arena, &report));
@@ -246,6 +297,44 @@ static void print_report(Arena *arena, const Lesson *lesson, const SearchResults
     print_section("Not tried", report.not_tried);
 }
 
+static void print_program_failure(const CliOptions *options, const Trial *trial,
+                                  const char *recording) {
+    program_print_output(trial->program, false);
+    print_text("\nThis run was made twice, and failed both times. If the program was only pausing "
+               "when acklab\ntook it to be idle, raise --quiet");
+    print(" from %s.\n", time_describe(options->quiet_us == NEVER ? DEFAULT_QUIET_US : options->quiet_us).text);
+    if (recording) {
+        print_text("\nTo watch it:\n  acklab");
+        print_shell_word(recording);
+        print_text("\n");
+    }
+}
+
+static ExitStatus print_results(const CliOptions *options, const Lesson *lesson,
+                                const SearchResults *results) {
+    const Trial *trial = results->shortest;
+    if (results->limit) {
+        print_failure("%s: %s", lesson->path, results->limit);
+        return EXIT_BAD_INPUT;
+    }
+    const bool has_recording = trial && trial->program;
+    const char *recording = has_recording ? save_failing_run(options, lesson, results) : NULL;
+    if (options->json) {
+        print_results_json(options->arena, lesson, results, recording);
+    } else {
+        print_report(options->arena, lesson, results);
+    }
+    if (trial && !options->json) {
+        print_failing_run(options->arena, results);
+        if (trial->program) {
+            print_program_failure(options, trial, recording);
+        } else {
+            print_replay(options->arena, options, lesson, trial);
+        }
+    }
+    return results->verdict == VERDICT_HOLDS ? EXIT_OK : EXIT_UNMET;
+}
+
 static ExitStatus explore_lesson(const CliOptions *options, const Lesson *lesson) {
     if (lesson->expect.count == 0 && lesson->scenario->consumers.count == 0) {
         print_failure("%s has no consumer and no \"expect\", so there is no goal to test; add one "
@@ -253,23 +342,22 @@ static ExitStatus explore_lesson(const CliOptions *options, const Lesson *lesson
                       lesson->path);
         return EXIT_BAD_INPUT;
     }
+    if (lesson->scenario->inputs && !options->program) {
+        print_failure("%s is a recording, and cannot show what the program does after other "
+                      "faults; give the program after --",
+                      lesson->path);
+        return EXIT_BAD_INPUT;
+    }
     SearchPlan plan = lesson->search;
     plan.max_faults = options->faults;
+    if (options->program && !program_choose_clients(options, lesson, &plan.programs)) {
+        return EXIT_BAD_INPUT;
+    }
     FaultSearch *search = search_new(lesson->scenario, lesson->expect, &plan);
-    run_search(search);
-    const SearchResults results = search_results(search);
-    ExitStatus status = results.verdict == VERDICT_HOLDS ? EXIT_OK : EXIT_UNMET;
-    if (results.limit) {
-        print_failure("%s: %s", lesson->path, results.limit);
-        status = EXIT_BAD_INPUT;
-    } else if (options->json) {
-        print_results_json(options->arena, lesson, &results);
-    } else {
-        print_report(options->arena, lesson, &results);
-        if (results.shortest) {
-            print_failing_run(options->arena, &results);
-            print_replay(options->arena, options, lesson, results.shortest);
-        }
+    ExitStatus status = EXIT_BAD_INPUT;
+    if (run_search(options, lesson, search)) {
+        const SearchResults results = search_results(search);
+        status = print_results(options, lesson, &results);
     }
     search_free(search);
     return status;

@@ -3,6 +3,7 @@
 #include "cli/find_lesson.h"
 #include "cli/output.h"
 #include "cli/print/run_report.h"
+#include "cli/real_program.h"
 #include "explain/sentences/reports.h"
 #include "history/replay/event_filter.h"
 #include "tutor/runs/page_metrics.h"
@@ -154,9 +155,12 @@ static void warn_of_pending_timeout(Problems *problems, World *world, const Json
     event_text_free(&sentence);
 }
 
+static bool runs_as_written(const CliOptions *options) {
+    return options->until_us == NEVER && options->sets.count == 0;
+}
+
 static ExitStatus finish_run(const CliOptions *options, const Lesson *lesson, World *world) {
-    const bool as_written = options->until_us == NEVER && options->sets.count == 0;
-    const Condition expect = as_written ? lesson->expect : (Condition){0};
+    const Condition expect = runs_as_written(options) ? lesson->expect : (Condition){0};
     Problems problems = {0};
     condition_report(&problems, expect, world, "");
     const uint32_t unmet = problems.errors;
@@ -173,9 +177,8 @@ static ExitStatus finish_run(const CliOptions *options, const Lesson *lesson, Wo
     return unmet > 0 ? EXIT_UNMET : EXIT_OK;
 }
 
-static ExitStatus run_lesson(const CliOptions *options, const Lesson *lesson) {
-    const Scenario *scenario = lesson->scenario;
-    const Micros until_us = options->until_us == NEVER ? scenario->duration_us : options->until_us;
+static ExitStatus run_scenario(const CliOptions *options, const Lesson *lesson,
+                               const Scenario *scenario, Micros until_us) {
     ContentStore *contents = content_store_new();
     World *world = world_new(scenario, contents);
     if (options->trace) {
@@ -192,6 +195,38 @@ static ExitStatus run_lesson(const CliOptions *options, const Lesson *lesson) {
     }
     world_free(world);
     content_store_free(contents);
+    return status;
+}
+
+/* The report is made from the recording, like that of any other run. */
+static ExitStatus report_program(const CliOptions *options, const Lesson *lesson,
+                                 const ProgramTrial *trial, Micros until_us) {
+    const bool given_up = trial->state == TRIAL_ENDLESS;
+    const RecordedRun run = {lesson->title, lesson->scenario_json, live_run_scenario(trial->run),
+                             given_up ? live_run_now_us(trial->run) : until_us,
+                             runs_as_written(options) ? lesson->expect_json : NULL};
+    ExitStatus status = run_scenario(options, lesson, run.scenario, run.duration_us);
+    program_print_output(trial, options->json);
+    if (given_up) {
+        print_failure("the run was given up at %s, because the program never came to rest",
+                      time_describe(run.duration_us).text);
+        status = MAX(status, EXIT_UNMET);
+    }
+    return !options->record || program_save_recording(options->record, &run) ? status
+                                                                             : EXIT_BAD_INPUT;
+}
+
+static ExitStatus run_lesson(const CliOptions *options, const Lesson *lesson) {
+    const Scenario *scenario = lesson->scenario;
+    const Micros until_us = options->until_us == NEVER ? scenario->duration_us : options->until_us;
+    if (!options->program) {
+        return run_scenario(options, lesson, scenario, until_us);
+    }
+    ProgramTrial trial = {0};
+    const ExitStatus status = program_make_run(options, lesson, until_us, &trial)
+                                  ? report_program(options, lesson, &trial, until_us)
+                                  : EXIT_BAD_INPUT;
+    program_trial_clear(&trial);
     return status;
 }
 

@@ -4,6 +4,8 @@
 
 #ifdef ACKLAB_SERVER
 
+#include "cli/real_program.h"
+#include "program/served_lesson.h"
 #include "scenario/declare_topology.h"
 #include "scenario/reader/read.h"
 #include "server/standalone.h"
@@ -49,8 +51,36 @@ static void serve_standalone(EventLoop *loop, const Scenario *scenario, uint16_t
     }
 }
 
+/* `json` is the scenario without its guests. */
+static void serve_scenario(EventLoop *loop, const CliOptions *options, const char *title,
+                           const Json *json, uint16_t port, Problems *problems) {
+    Problems of_guests = {0};
+    RecordedRun run = {title, .scenario_json = scenario_add_guests(options->arena, json)};
+    const Scenario *scenario =
+        scenario_read(&(JsonReader){options->arena, &of_guests, NULL}, run.scenario_json);
+    problems_take_errors(problems, &of_guests, " (acklab serve adds a consumer named guest)");
+    problems_free(&of_guests);
+    if (!scenario || (options->record && !recording_can_be_saved(options->record, problems))) {
+        return;
+    }
+    ServedLesson *served =
+        served_lesson_open(loop, &(ServedOptions){scenario, port, options->record != NULL}, problems);
+    if (!served) {
+        return;
+    }
+    print_ready(scenario->broker.version, served_lesson_port(served));
+    while (served_lesson_step(served, NEVER, problems) && !event_loop_interrupted(loop)) {
+    }
+    run.scenario = live_run_scenario(served_lesson_run(served));
+    run.duration_us = live_run_now_us(served_lesson_run(served));
+    if (options->record && recording_save(options->record, &run, problems)) {
+        print_one_line("The recording is in %s.", options->record);
+    }
+    served_lesson_close(served);
+}
+
 /* With no lesson, the settings make a scenario that has only a broker. */
-static const Scenario *scenario_from_settings(const JsonReader *reader, const CliOptions *options) {
+static const Json *scenario_from_settings(const JsonReader *reader, const CliOptions *options) {
     ARRAY_EACH (const char *const, set, &options->sets) {
         if (!starts_with(*set, "broker.") && !starts_with(*set, "broker=")) {
             problem_add(reader->problems,
@@ -62,28 +92,37 @@ static const Scenario *scenario_from_settings(const JsonReader *reader, const Cl
     Json *json = arena_new(options->arena, 2 * sizeof *json);
     json[0] = json_end_object(options->arena, &(JsonArray){0});
     json[1] = read_settings(reader, options);
-    const Json *changed =
-        reader->problems->errors ? NULL : scenario_set_all(reader, &json[0], &json[1]);
-    return changed ? scenario_read(reader, changed) : NULL;
+    return reader->problems->errors ? NULL : scenario_set_all(reader, &json[0], &json[1]);
 }
 
-ExitStatus command_serve(const CliOptions *options) {
+/* `lesson` may be NULL. */
+static ExitStatus serve(const CliOptions *options, const Lesson *lesson) {
     uint16_t port = 0;
     if (!read_port(options->port, &port)) {
         return EXIT_BAD_INPUT;
     }
     Problems problems = {0};
     const JsonReader reader = {.arena = options->arena, .problems = &problems};
-    const Scenario *scenario = scenario_from_settings(&reader, options);
+    const Json *json = lesson ? lesson->scenario_json : scenario_from_settings(&reader, options);
+    const Scenario *scenario = lesson ? lesson->scenario : json ? scenario_read(&reader, json) : NULL;
     EventLoop *loop = scenario ? event_loop_new(&problems) : NULL;
     if (loop) {
         event_loop_catch_signals(loop);
-        serve_standalone(loop, scenario, port, &problems);
+        if (lesson || options->record) {
+            serve_scenario(loop, options, lesson ? lesson->title : "acklab serve", json, port,
+                           &problems);
+        } else {
+            serve_standalone(loop, scenario, port, &problems);
+        }
         event_loop_free(loop);
     }
     const bool failed = problems.errors > 0;
     print_and_free_problems(&problems);
     return failed ? EXIT_BAD_INPUT : EXIT_OK;
+}
+
+ExitStatus command_serve(const CliOptions *options) {
+    return options->operands.count > 0 ? with_lesson(options, serve) : serve(options, NULL);
 }
 
 #else

@@ -75,10 +75,6 @@ void event_add_about(const EventWriter *writer, const TextSubject *subject, Even
     }
 }
 
-void event_add(const EventWriter *writer, EventSentence sentence, const TextValues *values) {
-    event_add_about(writer, &writer->subject, sentence, values);
-}
-
 void event_add_counted(const EventWriter *writer, EventSentence sentence, uint64_t count) {
     const TextSubject subject = text_subject_with_count(writer->subject, count);
     event_add_about(writer, &subject, sentence, NULL);
@@ -188,7 +184,8 @@ bool event_text_has_new_reason(const EventText *sentence, HashIndex *stated) {
 }
 
 bool method_is_setup(Method method) {
-    return method == METHOD_BASIC_QOS || method == METHOD_CONFIRM_SELECT ||
+    return method >= METHOD_CHANNEL_OPEN_OK || method == METHOD_CHANNEL_OPEN ||
+ method == METHOD_BASIC_QOS || method == METHOD_CONFIRM_SELECT ||
            method == METHOD_BASIC_CANCEL_OK || method == METHOD_CHANNEL_CLOSE_OK ||
            method == METHOD_CONNECTION_CLOSE_OK;
 }

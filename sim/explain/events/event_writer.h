@@ -16,10 +16,15 @@ typedef struct {
 
 /* The first sentence of an event becomes `what`, and the later ones go to `why`. event_add uses the
  * writer's own subject. `values` may be NULL. */
-void event_add(const EventWriter *writer, EventSentence sentence, const TextValues *values);
 void event_add_about(const EventWriter *writer, const TextSubject *subject, EventSentence sentence,
                      const TextValues *values);
 void event_add_counted(const EventWriter *writer, EventSentence sentence, uint64_t count);
+
+/* This must stay static, because libevent has a function with the same name. */
+static inline void event_add(const EventWriter *writer, EventSentence sentence,
+                             const TextValues *values) {
+    event_add_about(writer, &writer->subject, sentence, values);
+}
 
 /* Adds a sentence that is true of every event of this kind. A trace prints it only once. */
 void event_add_rule(const EventWriter *writer, EventSentence sentence, const TextValues *values);

@@ -3,6 +3,7 @@
 #include "base/containers/hash_index.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "scenario/recording/input_log.h"
 #include "world/clients/message_content.h"
 
 enum {
@@ -91,6 +92,14 @@ static void add_steps(Coverage *coverage, uint32_t consumer, Steps steps, bool a
     }
 }
 
+/* The steps of such a consumer say only what its messages are owed. */
+static bool is_replaced_by_programs(const Scenario *scenario, const ConsumerSpec *consumer) {
+    const ClientTarget *programs = scenario->inputs ? &scenario->inputs->clients : NULL;
+    return programs && programs->kind == CLIENT_CONSUMER &&
+           scenario->instances.items[programs->first].spec == consumer &&
+           programs->count == consumer->instances;
+}
+
 Coverage *coverage_new(const Scenario *scenario) {
     Coverage *coverage = memory_new(sizeof *coverage);
     coverage->scenario = scenario;
@@ -98,8 +107,8 @@ Coverage *coverage_new(const Scenario *scenario) {
     coverage->instances_ran = memory_new((scenario->instances.count + 1) * sizeof(bool));
     for (uint32_t i = 0; i < scenario->consumers.count; i++) {
         const ConsumerSpec *consumer = &scenario->consumers.items[i];
-        if (has_handler(consumer)) {
-            coverage->unseen++;
+        coverage->unseen += has_handler(consumer);
+        if (has_handler(consumer) && !is_replaced_by_programs(scenario, consumer)) {
             add_steps(coverage, i, consumer->handler, false, false);
             add_steps(coverage, i, consumer->on_error, true, false);
         }
@@ -138,7 +147,8 @@ static void note_step(Coverage *coverage, const EventRecord *record, bool faults
 
 void coverage_note(Coverage *coverage, const EventRecords *records, bool faults_follow) {
     ARRAY_EACH (const EventRecord, record, records) {
-        if (record->kind == RECORD_STEP && record->step.outcome != OUTCOME_EFFECT_FAILED) {
+        if (record->kind == RECORD_STEP && record->step.outcome != OUTCOME_EFFECT_FAILED &&
+            client_target(coverage->scenario, record->client).kind == CLIENT_CONSUMER) {
             note_step(coverage, record, faults_follow);
         }
     }

@@ -11,11 +11,14 @@ typedef enum {
     GAP_HANDLER,     /* the handler of `name` never ran */
     GAP_BRANCH,      /* no message took the branch of `name` that has `step` */
     GAP_STANDBY,     /* `name` gets ordinary messages, but only after the last fault of a run */
+    GAP_VARIES,      /* the program in place of `name` did not do the same in equal runs */
+    GAP_NO_MESSAGE_ID, /* it publishes messages whose repeats cannot be recognised */
     GAP_UNPUBLISHED, /* a run ended while `name` still had messages to publish */
     /* These are only named. */
     GAP_ERROR_READER, /* `name` reads only messages that have failed, and none did */
     GAP_ERROR_BRANCH, /* `step` of `name` runs only after an error that did not happen */
     GAP_AFTER_FAULT,  /* `name` reads failed messages, and only after the last fault of a run */
+    GAP_OTHER_FRAMES, /* a program's frames that are about no message get few faults */
 } CoverageGapKind;
 
 /* Something that the search did not test. */

@@ -62,48 +62,48 @@ static bool may_place(const FaultSearch *search, FaultKind kind, ClientId client
            search_plan_includes(&search->plan, one);
 }
 
-static void add_placement(SearchRun *run, FaultPlacement placement) {
-    ARRAY_EACH (const FaultPlacement, known, &run->waiting) {
+static void add_placement(FaultPlacements *list, FaultPlacement placement) {
+    ARRAY_EACH (const FaultPlacement, known, list) {
         if (known->kind == placement.kind && id_equal(known->client, placement.client)) {
             return;
         }
     }
-    array_push(&run->waiting, placement);
+    array_push(list, placement);
 }
 
-static void add_outages(const FaultSearch *search, SearchRun *run, uint32_t kind) {
+static void add_outages(const FaultSearch *search, FaultPlacements *out, uint32_t kind) {
     const SearchPlan *plan = &search->plan;
     const uint32_t count =
         plan->effects.count ? plan->effects.count : search->results.scenario->effects.count;
     for (uint32_t i = 0; i < count && !only_standby_is_tried(search); i++) {
-        array_push(&run->waiting,
-                   (FaultPlacement){kind, NO_ID(ClientId),
+        array_push(out,
+                   (FaultPlacement){kind, NO_ID(ClientId), .effect =
                                     plan->effects.count ? plan->effects.items[i] : (EffectId){i}});
     }
 }
 
-static void list_placements(const FaultSearch *search, SearchRun *run) {
+void search_list_placements(const FaultSearch *search, FaultPlacements *out) {
     for (uint32_t i = 0; i < search->results.kinds.count; i++) {
         const FaultKind kind = search->results.kinds.items[i].kind;
         if (kind == FAULT_OUTAGE) {
-            add_outages(search, run, i);
+            add_outages(search, out, i);
             continue;
         }
         if (fault_is_on_broker(kind)) {
             if (!only_standby_is_tried(search)) {
-                add_placement(run, (FaultPlacement){i, .client = NO_ID(ClientId)});
+                add_placement(out, (FaultPlacement){i, .client = NO_ID(ClientId)});
             }
             continue;
         }
         ARRAY_EACH (const EventRecord, record, &search->records) {
             if (id_valid(record->client) && may_place(search, kind, record->client)) {
-                add_placement(run, (FaultPlacement){i, .client = record->client});
+                add_placement(out, (FaultPlacement){i, .client = record->client});
             }
         }
     }
 }
 
-static Fault fault_after(const FaultSearch *search, FaultPlacement placement, EventNumber event) {
+Fault search_fault_after(const FaultSearch *search, FaultPlacement placement, EventNumber event) {
     const SearchKind kind = search->results.kinds.items[placement.kind];
     const bool lasts =
         fault_is_on_broker(kind.kind) || kind.kind == FAULT_PARTITION || kind.kind == FAULT_OUTAGE;
@@ -130,12 +130,15 @@ static void branch(FaultSearch *search) {
     SearchRun *run = &search->runs[++search->depth];
     run->placement = parent->waiting.items[0];
     array_remove(&parent->waiting, 0);
-    *fault = fault_after(search, run->placement, world_events(parent->world));
-
-    run->world = world_copy(parent->world);
     run->fault_pending = true;
     run->last_event = parent->last_event;
     run->fails_at_duration = false;
+    run->trial = run->placement.trial;
+    if (run->trial) {
+        return;
+    }
+    *fault = search_fault_after(search, run->placement, world_events(parent->world));
+    run->world = world_copy(parent->world);
     world_add_fault(run->world, fault);
     search->spent_events += copy_cost_events(world_size_bytes(run->world));
 }
@@ -158,7 +161,8 @@ static void begin_pass(FaultSearch *search, uint32_t seed, uint32_t pass) {
     }
     search->results.pair_seeds += pass == 2;
     SearchRun *run = &search->runs[0];
-    run->world = world_new(search->seeds[seed].scenario, search->contents);
+    run->trial = search->programs.plain;
+    run->world = run->trial ? NULL : world_new(search->seeds[seed].scenario, search->contents);
     run->last_event = 0;
     run->fails_at_duration = false;
 }
@@ -183,7 +187,8 @@ static void end_pass(FaultSearch *search) {
     const uint32_t next = search->seed + 1;
     const uint32_t most = search->pass == 2 ? search->results.seeds : search->max_seeds;
     const bool plain_fails = search->all.failing > 0 && search->all.shortest.fault_count == 0;
-    if (search->pass == 0 && !plain_fails && !search->results.limit) {
+    const bool plain_varies = search->plain.by_harm[HARM_VARIES] > 0;
+    if (search->pass == 0 && !plain_fails && !plain_varies && !search->results.limit) {
         begin_pass(search, search->seed, 1);
     } else if (search->pass > 0 && wants_seed(search, next, most)) {
         begin_pass(search, next, search->pass == 2 ? 2 : 0);
@@ -232,7 +237,7 @@ static void pass_duration(const FaultSearch *search, SearchRun *run) {
 
 static void step(FaultSearch *search, SearchRun *run) {
     const bool faults_follow = search->depth < search->pass;
-    const bool watched = faults_follow || !coverage_is_complete(search->coverage);
+    const bool watched = faults_follow || run->trial || !coverage_is_complete(search->coverage);
     search->spent_events++;
     search->records.count = 0;
     world_step(run->world, watched ? &search->records : NULL);
@@ -245,9 +250,37 @@ static void step(FaultSearch *search, SearchRun *run) {
             return;
         }
     }
-    if (faults_follow && !run->fault_pending) {
-        list_placements(search, run);
+    if (run->trial) {
+        search_programs_note_event(search, run, faults_follow && !run->fault_pending);
+    } else if (faults_follow && !run->fault_pending) {
+        search_list_placements(search, &run->waiting);
     }
+}
+
+/* A recording is played to its end before its faults are tried, so that all of their runs are known
+ * and several can be made at once. Returns false while it waits for one. */
+static bool advance_recording(FaultSearch *search, SearchRun *run) {
+    if (!run->world) {
+        const ProgramLoad load = search_programs_load(search, run);
+        if (load == LOAD_SKIPS) {
+            drop_run(search);
+        }
+        return load != LOAD_WAITS;
+    }
+    const Micros next_us = world_next_us(run->world);
+    if (next_us > search->results.scenario->duration_us && run->last_event == 0) {
+        pass_duration(search, run);
+    }
+    if (next_us != NEVER) {
+        step(search, run);
+    } else if (run->waiting.count > 0) {
+        branch(search);
+    } else if (search->depth < search->pass || search_programs_confirm(search, run)) {
+        end_run(search, run->trial->state == TRIAL_QUIET);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 static void advance(FaultSearch *search) {
@@ -277,8 +310,10 @@ bool search_run_some(FaultSearch *search, Budget *budget) {
             search->singles.count == SEARCH_MAX_SINGLES) {
             results->out_of_budget = true;
             search_finish(search);
-        } else {
+        } else if (!search_has_programs(search)) {
             advance(search);
+        } else if (!advance_recording(search, &search->runs[search->depth])) {
+            break;
         }
     }
     budget_spend(budget, search->spent_events - before);
@@ -293,7 +328,7 @@ static SearchPlan with_defaults(SearchPlan plan) {
 }
 
 static uint32_t max_seeds(const Scenario *scenario, const SearchPlan *plan) {
-    if (plan->challenge || !scenario_is_random(scenario)) {
+    if (plan->challenge || plan->programs.count > 0 || !scenario_is_random(scenario)) {
         return 1;
     }
     return plan->seeds ? plan->seeds : SEARCH_USUAL_SEEDS;
@@ -304,6 +339,13 @@ FaultSearch *search_new(const Scenario *scenario, Condition goal, const SearchPl
     Arena *arena = &search->arena;
     SearchResults *results = &search->results;
     search->plan = with_defaults(*plan);
+    if (search_has_programs(search)) {
+        search_programs_begin(search);
+        Scenario *with_programs = arena_copy(arena, scenario, sizeof *scenario);
+        with_programs->inputs = &search->programs.no_inputs;
+        scenario = with_programs;
+        results->plain_program = search->programs.plain;
+    }
     search->contents = content_store_new();
     search->coverage = coverage_new(scenario);
     search->max_seeds = max_seeds(scenario, plan);
@@ -329,7 +371,9 @@ void search_free(FaultSearch *search) {
     for (SearchRun *run = search->runs; run < search->runs + COUNT_OF(search->runs); run++) {
         world_free(run->world);
         array_free(&run->waiting);
+        array_free(&run->signatures);
     }
+    search_programs_free(search);
     content_store_free(search->contents);
     coverage_free(search->coverage);
     array_free(&search->records);
@@ -345,6 +389,9 @@ void search_free(FaultSearch *search) {
 static double estimate_progress(const FaultSearch *search) {
     if (search->results.done) {
         return 1;
+    }
+    if (search_has_programs(search)) {
+        return search_programs_progress(search);
     }
     const EventNumber plain_events = search->seeds[search->seed].plain_events;
     double left = 1;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "history/search/coverage.h"
+#include "history/search/program_trial.h"
 #include "history/search/trial.h"
 #include "history/work_budget.h"
 
@@ -55,6 +56,8 @@ typedef struct {
     bool out_of_budget;    /* some placements were not tried */
     bool untested;         /* one of the gaps prevents the verdict "holds" */
     const char *limit;     /* what stopped a run with no added fault, and so the search; or NULL */
+    const ProgramTrial *stopped_by; /* if that was a run of real programs which could not be made */
+    const ProgramTrial *plain_program; /* their run with no added fault, or NULL */
     const uint64_t *failing_by; /* for each expectation of the goal, the runs that broke it */
     /* The failing run to show (see trial_is_clearer); NULL if none. If the goal fails before any
      * fault is added, the search ends with that run. */
@@ -80,5 +83,10 @@ void search_free(FaultSearch *search);
 
 /* Returns whether the search is done. */
 bool search_run_some(FaultSearch *search, Budget *budget);
+
+/* With `programs` in the plan, the search cannot go on until its caller has made the runs that it
+ * wants, and search_run_some returns at once. This returns the next one, or NULL. The caller changes
+ * its state, and may make several at the same time. The search owns them. */
+ProgramTrial *search_wanted_trial(FaultSearch *search);
 
 SearchResults search_results(const FaultSearch *search);

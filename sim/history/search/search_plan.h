@@ -11,6 +11,7 @@ enum {
     SEARCH_MIN_SEEDS = 5,
     SEARCH_USUAL_SEEDS = 20,
     SEARCH_MAX_SEEDS = 1000,
+    SEARCH_MAX_PROGRAM_RUNS = 2000,
 };
 
 /* A zeroed plan has every default. */
@@ -26,6 +27,7 @@ typedef struct {
     /* The author of a lesson chose the exercise. So the default kinds are only crash and
      * disconnect, there is one seed and no default goal, and some handlers may stay idle. */
     bool challenge;
+    ClientTarget programs; /* real programs take the place of these clients, if there are any */
 } SearchPlan;
 
 /* A kind of fault as the search counts it. A crash of the broker is apart from a clean restart, and

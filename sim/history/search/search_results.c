@@ -8,27 +8,42 @@ static bool fails_without_end(const FaultSearch *search, const SearchRun *run) {
            run->fails_at_duration;
 }
 
-static Trial judge(FaultSearch *search, const SearchRun *run, bool quiet) {
+Trial search_judge(const FaultSearch *search, const SearchRun *run, const World *world, bool quiet) {
     const Condition goal = search->results.goal;
-    const Scenario *scenario = world_scenario(run->world);
+    const Scenario *scenario = world_scenario(world);
     Trial trial = {
         .scenario = scenario,
         .fault_count = search->depth,
         .verdict = quiet ? VERDICT_HOLDS : VERDICT_INCONCLUSIVE,
-        .events = world_events(run->world),
-        .end_us = MAX(world_now_us(run->world), scenario->duration_us),
+        .events = world_events(world),
+        .end_us = MAX(world_now_us(world), scenario->duration_us),
+        .program = run->trial,
     };
     memcpy(trial.faults, search->faults, search->depth * sizeof *trial.faults);
     const bool final = quiet || fails_without_end(search, run);
     for (uint32_t i = 0; i < goal.count; i++) {
-        if (final ? !world_meets(run->world, &goal.items[i])
-                  : expectation_broken_forever(run->world, &goal.items[i])) {
-            trial_add_failure(&trial, run->world, goal, i);
+        if (final ? !world_meets(world, &goal.items[i])
+                  : expectation_broken_forever(world, &goal.items[i])) {
+            trial_add_failure(&trial, world, goal, i);
             trial.needs_longer = !run->fails_at_duration;
-            search->failing_by[i]++;
         }
     }
     trial.harms[HARM_ENDLESS] = trial.verdict == VERDICT_INCONCLUSIVE;
+    return trial;
+}
+
+static Trial judge(FaultSearch *search, const SearchRun *run, bool quiet) {
+    Trial trial = search_judge(search, run, run->world, quiet);
+    if (run->not_repeated) {
+        memset(trial.harms, 0, sizeof trial.harms);
+        trial.harms[HARM_VARIES] = true;
+        trial.verdict = VERDICT_INCONCLUSIVE;
+        trial.unmet = 0;
+    }
+    for (uint32_t i = 0; i < search->results.goal.count; i++) {
+        search->failing_by[i] +=
+            trial_fails(&trial, i) && !world_meets(run->world, &search->results.goal.items[i]);
+    }
     return trial;
 }
 
@@ -76,7 +91,7 @@ static void find_clients_down(FaultSearch *search, const World *world, Trial *tr
         const bool ended =
             (state == CLIENT_CRASHED || state == CLIENT_STOPPED) && spec->restart_after_us == NEVER;
         const bool cut_off = (state == CLIENT_DISCONNECTED || state == CLIENT_CHANNEL_CLOSED) &&
-                             spec->reconnect_after_us == NEVER;
+                             (spec->reconnect_after_us == NEVER || scenario_is_external(scenario, client));
         if ((ended || cut_off) && has_work_left(world, client, state)) {
             search->by_client[id.index].needs_restart_after |= ended;
             search->by_client[id.index].needs_reconnect_after |= cut_off;
@@ -116,7 +131,7 @@ void search_count_run(FaultSearch *search, bool quiet) {
     if (quiet && !search->plan.challenge) {
         check_publishers(search, run->world, &trial);
     }
-    if (quiet && trial.verdict != VERDICT_HOLDS) {
+    if (quiet && trial.verdict != VERDICT_HOLDS && !run->not_repeated) {
         find_clients_down(search, run->world, &trial);
     }
     count_run(&search->all, &trial);
@@ -189,6 +204,9 @@ void search_finish(FaultSearch *search) {
         array_push(&search->gaps, (CoverageGap){.kind = GAP_NO_FAULT});
     } else if (!ended_early && !results->out_of_budget && !some_target_was_busy(search)) {
         array_push(&search->gaps, (CoverageGap){.kind = GAP_IDLE_TARGET});
+    }
+    if (search_has_programs(search) && !results->limit) {
+        search_programs_list_gaps(search);
     }
     if (!search->plan.challenge && !results->out_of_budget && !results->limit) {
         list_scenario_gaps(search);

@@ -18,9 +18,10 @@ typedef enum {
     HARM_TWICE,
     HARM_STUCK, /* a message still exists, but nothing will handle it */
     HARM_UNMET, /* a part of the goal that is about none of those three */
-    /* With these two the run could not be judged. */
+    /* With these three the run could not be judged. */
     HARM_ENDLESS, /* it never became quiet, or it reached a limit */
     HARM_UNSENT,  /* a publisher still had messages to publish */
+    HARM_VARIES,  /* a real program failed, but not when the run was repeated */
     HARM_COUNT,
 } Harm;
 
@@ -39,6 +40,7 @@ typedef struct {
     bool needs_longer;      /* stopped at the scenario's duration, it would not show this failure */
     EventNumber events;     /* when it was judged */
     Micros end_us;          /* the time then, or the scenario's duration if that is later */
+    const struct ProgramTrial *program; /* NULL unless real programs made the run */
 } Trial;
 
 /* The faults that the search added. They are the trial's. */

@@ -32,7 +32,10 @@ static void on_signal(evutil_socket_t number, short what, void *loop) {
 }
 
 EventLoop *event_loop_new(Problems *problems) {
-    struct event_base *base = event_base_new();
+    struct event_config *config = event_config_new();
+    event_config_set_flag(config, EVENT_BASE_FLAG_PRECISE_TIMER);
+    struct event_base *base = event_base_new_with_config(config);
+    event_config_free(config);
     if (!base) {
         problem_add(problems, "cannot start the event loop");
         return NULL;

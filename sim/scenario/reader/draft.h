@@ -15,6 +15,7 @@ typedef struct {
     SLICE(const char *) idle_effects;
     const Json *faults;
     const Json *words;
+    const Json *recording;
 
     const Json *json;
     NameIndex names;

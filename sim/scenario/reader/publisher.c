@@ -51,10 +51,24 @@ static const JsonType SHARE_TYPE = {.kind = TYPE_NUMBER,
 static const JsonType SHARES_TYPE = {
     .kind = TYPE_MAP, .item = &SHARE_TYPE, .most_items = MAX_LABELS};
 
+static void read_body(const JsonReader *reader, const Json *json, void *out) {
+    MessageBody *body = out;
+    body->is_json = json->kind != JSON_STRING;
+    body->text = json->text;
+    if (body->is_json) {
+        Text text = {0};
+        json_print_line(json, &text);
+        body->text = text_keep(reader->arena, &text);
+    }
+}
+
+static const JsonType BODY_TYPE = {.kind = TYPE_ANY, .read = read_body};
+
 static const JsonField OVERRIDE_FIELDS[] = {
     {"id", NAME_AT(MessageOverride, id_name),
      "The id of the message, instead of NAME-n. Two messages with the same id are duplicates."},
     {NULL, FIELDS_AT(MessageOverride, properties, &PROPERTIES_TYPE)},
+    {"body", VALUE_AT(MessageOverride, body, &BODY_TYPE), "The body of this message."},
     {0},
 };
 
@@ -84,6 +98,9 @@ static const JsonField PUBLISHER_FIELDS[] = {
     {NULL, FIELDS_AT(PublisherSpec, client, &CLIENT_TYPE)},
     {"exchange", SHORT_TEXT_AT(PublisherSpec, exchange), "Default: \"\", the default exchange."},
     {NULL, FIELDS_AT(PublisherSpec, properties, &PROPERTIES_TYPE)},
+    {"body", VALUE_AT(PublisherSpec, body, &BODY_TYPE),
+     "The body that a real program receives: a string, or any JSON. {id} stands for the id of the "
+     "message. Default: the label."},
     {"count", COUNT_AT(PublisherSpec, count, 0, MAX_MESSAGES),
      "How many messages the publisher sends. Message n has the id NAME-n. Default: 1."},
     {"every", VALUE_AT(PublisherSpec, every, &TIME_DISTRIBUTION_TYPE),

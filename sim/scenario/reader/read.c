@@ -1,6 +1,7 @@
 #include "scenario/reader/read.h"
 
 #include "scenario/reader/draft.h"
+#include "scenario/recording/recording.h"
 
 static const JsonField BROKER_FIELDS[] = {
     {"version", VALUE_AT(BrokerSpec, version, &VERSION_TYPE),
@@ -42,6 +43,8 @@ static const JsonField SCENARIO_FIELDS[] = {
     {"faults", DEFERRED_AT(ScenarioDraft, faults, &FAULTS_TYPE), "What goes wrong, and when."},
     {"words", DEFERRED_AT(ScenarioDraft, words, &WORDS_TYPE),
      "The words that acklab's sentences use for the messages and the effects."},
+    {"recording", DEFERRED_AT(ScenarioDraft, recording, &RECORDING_TYPE),
+     "What a real program did in this scenario. acklab writes it; see --record."},
     {0},
 };
 
@@ -83,6 +86,9 @@ bool draft_read(const JsonReader *reader, const Json *json, ScenarioDraft *draft
     policies_resolve(reader, draft);
     topology_check_on_broker(reader, draft, reader->problems->errors == errors);
     scenario->names = name_index_keep(reader->arena, &draft->names);
+    if (reader->problems->errors == errors) {
+        scenario->inputs = recording_read(reader, scenario, json);
+    }
     return reader->problems->errors == errors;
 }
 

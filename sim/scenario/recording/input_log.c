@@ -32,7 +32,7 @@ static const Step *intern_step(InputLog *log, Step step) {
         }
     }
     hash_index_add(&log->steps_by_hash, probe.hash, log->steps.count);
-    array_push(&log->steps, arena_copy(&log->arena, &step, sizeof step));
+    array_push(&log->steps, arena_copy(log->arena, &step, sizeof step));
     return *array_last(&log->steps);
 }
 
@@ -77,13 +77,29 @@ void input_log_free(InputLog *log) {
     hash_index_free(&log->names_by_id);
     hash_index_free(&log->names_by_text);
     hash_index_free(&log->steps_by_hash);
-    arena_free(&log->arena);
+}
+
+#define COPY_ITEMS(arena, array)                                                                   \
+    ((array)->items = arena_copy(arena, (array)->items, (array)->count * sizeof *(array)->items))
+
+const InputLog *input_log_keep(InputLog *log) {
+    InputLog *kept = arena_new(log->arena, sizeof *kept);
+    *kept = *log;
+    COPY_ITEMS(log->arena, &kept->inputs);
+    COPY_ITEMS(log->arena, &kept->names);
+    COPY_ITEMS(log->arena, &kept->names_by_id.cells);
+    COPY_ITEMS(log->arena, &kept->names_by_text.cells);
+    kept->steps.items = NULL;
+    kept->steps_by_hash.cells.items = NULL;
+    kept->arena = NULL;
+    input_log_free(log);
+    return kept;
 }
 
 void input_log_name_message(InputLog *log, MessageId id, const char *name) {
     hash_index_add(&log->names_by_id, hash_mix(0, id.index), log->names.count);
     hash_index_add(&log->names_by_text, hash_string(0, name), log->names.count);
-    array_push(&log->names, (MessageName){id, arena_string(&log->arena, name)});
+    array_push(&log->names, (MessageName){id, arena_string(log->arena, name)});
 }
 
 const char *input_log_message_name(const InputLog *log, MessageId id) {

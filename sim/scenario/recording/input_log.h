@@ -39,24 +39,28 @@ typedef struct {
     const char *name;
 } MessageName;
 
-/* A zeroed log is empty, and input_log_free releases it. It borrows what its inputs point to. */
+/* A log begins zeroed, but for its arena. It borrows that, and what its inputs point to. */
 struct InputLog {
     ClientTarget clients; /* the clients whose place real programs take */
     bool unannounced;     /* nobody starts them: each one appears when it connects */
     ARRAY(Input) inputs;
     uint64_t dropped;      /* how many inputs came before these, in a log that is not kept */
     uint64_t known_events; /* nobody knows what the program does after this event */
+    bool ended;            /* it was read from a file, so the run must have no other fault */
 
     ARRAY(MessageName) names; /* the ids that programs have chosen for their own messages */
     HashIndex names_by_id;
     HashIndex names_by_text;
     ARRAY(const Step *) steps;
     HashIndex steps_by_hash;
-    Arena arena;
+    Arena *arena;
 };
 
 void input_log_add(InputLog *log, const Scenario *scenario, Input input);
 void input_log_free(InputLog *log);
+
+/* Moves the log into its arena, and frees it. Nothing more can be added to that copy. */
+const InputLog *input_log_keep(InputLog *log);
 
 /* Returns the input with that index, counted from the start of the run, or NULL. */
 static inline const Input *input_log_at(const InputLog *log, uint64_t index) {

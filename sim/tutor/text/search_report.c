@@ -178,6 +178,9 @@ static const char *gap_sentence(Arena *arena, const SearchResults *findings,
         [GAP_NO_EFFECT] = REPORT_NO_EFFECT,
         [GAP_HANDLER] = REPORT_HANDLER_NOT_RUN,
         [GAP_BRANCH] = REPORT_BRANCH_NOT_RUN,
+        [GAP_VARIES] = REPORT_PROGRAM_VARIES,
+        [GAP_NO_MESSAGE_ID] = REPORT_NO_MESSAGE_ID,
+        [GAP_OTHER_FRAMES] = REPORT_OTHER_FRAMES,
         [GAP_UNPUBLISHED] = REPORT_UNPUBLISHED,
         [GAP_ERROR_READER] = REPORT_ERROR_READER_NOT_RUN,
         [GAP_ERROR_BRANCH] = REPORT_ERROR_BRANCH_NOT_RUN,
@@ -233,23 +236,28 @@ static void advise_on_clients(Arena *arena, const SearchResults *findings, Lines
     Lines restart = {0};
     Lines reconnect = {0};
     Lines resend = {0};
+    Lines stays_away = {0};
+    Lines gives_up = {0};
     for (ClientId id = {0}; id.index < client_count(scenario); id.index++) {
         const ClientResults *client = &findings->by_client[id.index];
         const ClientTarget target = client_target(scenario, id);
         if (client->needs_restart_after) {
             add_settings_name(scenario, id, &restart);
         }
+        const bool external = scenario_is_external(scenario, target);
         if (client->needs_reconnect_after) {
-            add_settings_name(scenario, id, &reconnect);
+            add_settings_name(scenario, id, external ? &stays_away : &reconnect);
         }
         if (client->loses_messages && target.kind == CLIENT_PUBLISHER &&
-            !scenario->publishers.items[target.first].resend) {
-            array_push(&resend, target.name);
+            (external || !scenario->publishers.items[target.first].resend)) {
+            array_push(external ? &gives_up : &resend, target.name);
         }
     }
     add_list(arena, findings, lines, REPORT_SET_RESTART_AFTER, &restart);
     add_list(arena, findings, lines, REPORT_SET_RECONNECT_AFTER, &reconnect);
     add_list(arena, findings, lines, REPORT_SET_RESEND, &resend);
+    add_list(arena, findings, lines, REPORT_PROGRAM_MUST_RECONNECT, &stays_away);
+    add_list(arena, findings, lines, REPORT_PROGRAM_MUST_RESEND, &gives_up);
 }
 
 static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Lines *lines) {
@@ -258,6 +266,7 @@ static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Li
     for (ConsumerId id = {0}; id.index < scenario->instances.count; id.index++) {
         const ClientId client = client_of_consumer(scenario, id);
         if (findings->by_client[client.index].stuck_by_exception &&
+            !client_is_external(scenario, client) &&
             scenario->instances.items[id.index].spec->on_error.count == 0) {
             add_settings_name(scenario, client, &names);
         }
@@ -275,7 +284,7 @@ static Sentences advice(Arena *arena, const SearchResults *findings) {
     if (findings->timed_out > 0) {
         const Micros timeout_us = findings->scenario->broker.consumer_timeout_us;
         array_push(&lines,
-                   make_sentence(arena, findings, REPORT_NACK_BEFORE_TIMEOUT, findings->timed_out,
+                   make_sentence(arena, findings, findings->plain_program ? REPORT_PROGRAM_MUST_NACK : REPORT_NACK_BEFORE_TIMEOUT, findings->timed_out,
                                  &(TextValues){.time = time_describe(timeout_us).text}));
     }
     return keep(arena, &lines);
@@ -356,7 +365,7 @@ static void add_unchecked(Arena *arena, const SearchResults *findings, Lines *li
 static void add_concurrent_handlers(Arena *arena, const SearchResults *findings, Lines *lines) {
     Lines names = {0};
     ARRAY_EACH (const ConsumerSpec, consumer, &findings->scenario->consumers) {
-        if (consumer->concurrency > 1) {
+        if (consumer->concurrency > 1 && !findings->plain_program) {
             array_push(&names, consumer->client.name);
         }
     }
