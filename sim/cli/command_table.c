@@ -56,16 +56,33 @@ static const Flag PORT = {"--port", "N",
                           "The port to listen on (default: 5672); 0 picks a free one", INTO(port),
                           FLAG_TEXT};
 static const Flag NO_WINDOW = {"--no-window", NULL, "Run in the terminal only", INTO(no_window)};
-static const Flag RECORD_SERVED = {"--record", "FILE", "At the end, save the run as a lesson file", INTO(record), FLAG_FILE};
+static const Flag RECORD_SERVED = {"--record", "FILE", "At the end, save the run as a lesson file",
+                                   INTO(record), FLAG_FILE};
 
 #define OF_PROGRAM .needs_program = true
 
-static const Flag AS = {"--as", "NAME", "The client whose place COMMAND takes (default: the only consumer)", INTO(as), FLAG_TEXT, OF_PROGRAM};
-static const Flag RESET_COMMAND = {"--reset", "SHELL", "A shell command to run before each run of COMMAND", INTO(reset_command), FLAG_TEXT, OF_PROGRAM};
-static const Flag LEDGER = {"--ledger", "SHELL", "A shell command that prints EFFECT ID for each effect, after each run", INTO(ledger), FLAG_TEXT, OF_PROGRAM};
-static const Flag QUIET = {"--quiet", "TIME", "How long COMMAND may pause and still have work to do (default: 1s)", INTO(quiet_us), FLAG_TIME, OF_PROGRAM};
-static const Flag JOBS = {"--jobs", "N", "How many runs of COMMAND may go on at the same time", INTO(jobs), FLAG_COUNT, .most = 16, OF_PROGRAM};
-static const Flag RECORD_RUN = {"--record", "FILE", "Save the run of COMMAND, or its failing run, as a lesson file", INTO(record), FLAG_FILE, OF_PROGRAM};
+static const Flag AS = {
+    "--as",   "NAME",    "The client whose place COMMAND takes (default: the only consumer)",
+    INTO(as), FLAG_TEXT, OF_PROGRAM};
+static const Flag RESET_COMMAND = {
+    "--reset",           "SHELL",   "A shell command to run before each run of COMMAND",
+    INTO(reset_command), FLAG_TEXT, OF_PROGRAM};
+static const Flag LEDGER = {"--ledger",
+                            "SHELL",
+                            "A shell command that prints EFFECT ID for each effect, after each run",
+                            INTO(ledger),
+                            FLAG_TEXT,
+                            OF_PROGRAM};
+static const Flag QUIET = {
+    "--quiet",      "TIME",    "How long COMMAND may pause and still have work to do (default: 1s)",
+    INTO(quiet_us), FLAG_TIME, OF_PROGRAM};
+static const Flag JOBS = {
+    "--jobs",   "N",        "How many runs of COMMAND may go on at the same time",
+    INTO(jobs), FLAG_COUNT, .most = 16,
+    OF_PROGRAM};
+static const Flag RECORD_RUN = {
+    "--record",   "FILE",    "Save the run of COMMAND, or its failing run, as a lesson file",
+    INTO(record), FLAG_FILE, OF_PROGRAM};
 
 const CliCommand COMMANDS[] = {
     {"",

@@ -247,7 +247,7 @@ ExitStatus command_line_run(int count, char *const *arguments) {
         .options = {.until_us = NEVER,
                     .faults = 1,
                     .at_us = NEVER,
-.quiet_us = NEVER,
+                    .quiet_us = NEVER,
                     .width = 1440,
                     .height = 900,
                     .share = share_folder(&arena),

@@ -72,7 +72,8 @@ void program_print_output(const ProgramTrial *trial, bool to_standard_error) {
         first--;
     }
     Text text = {0};
-    text_add(&text, first > start ? "The end of what the program printed" : "What the program printed");
+    text_add(&text,
+             first > start ? "The end of what the program printed" : "What the program printed");
     for (const char *line = first; line < end; line += strcspn(line, "\n") + 1) {
         const size_t length = strcspn(line, "\n");
         text_format(&text, "\n  | %.*s", (int)(length - (length > 0 && line[length - 1] == '\r')),
@@ -136,8 +137,9 @@ static bool close_host(ProgramHost *host) {
 bool program_make_run(const CliOptions *options, const Lesson *lesson, Micros until_us,
                       ProgramTrial *trial) {
     ClientTarget clients;
-    ProgramHost *host =
-        program_choose_clients(options, lesson, &clients) ? open_host(options, lesson, clients) : NULL;
+    ProgramHost *host = program_choose_clients(options, lesson, &clients)
+                            ? open_host(options, lesson, clients)
+                            : NULL;
     if (!host) {
         return false;
     }

@@ -37,7 +37,8 @@ void child_read(Child *child, Text *output, Text *errors);
 /* Sends SIGTERM to the first process only, as a container runtime does. */
 void child_terminate(Child *child);
 
-/* Whether the first process has ended. The status is 128 plus the number of a signal that ended it. */
+/* Whether the first process has ended. The status is 128 plus the number of a signal that ended it.
+ */
 bool child_has_exited(Child *child, int *status);
 
 /* Whether every thread waits, for input or for a timer. A system that cannot tell says true. */

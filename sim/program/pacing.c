@@ -158,7 +158,7 @@ static bool waits_for_connection(ProgramRun *run) {
 static bool all_asleep(const ProgramRun *run) {
     ARRAY_EACH (const Program, program, &run->programs) {
         if (program->process.child &&
- (server_busy(program->server) || !child_is_asleep(program->process.child))) {
+            (server_busy(program->server) || !child_is_asleep(program->process.child))) {
             return false;
         }
     }
@@ -188,8 +188,8 @@ static bool have_settled(ProgramRun *run) {
 
 static bool is_endless(const ProgramRun *run) {
     const World *world = live_run_world(run->live);
-    const uint64_t most =
-        MAX_WORK_INPUTS + (uint64_t)MORE_INPUTS_FOR_A_MESSAGE * run->context->scenario->message_count;
+    const uint64_t most = MAX_WORK_INPUTS + (uint64_t)MORE_INPUTS_FOR_A_MESSAGE *
+                                                run->context->scenario->message_count;
     return run->work_inputs > most || run->long_waits > MAX_LONG_WAITS ||
            world_events(world) > MAX_EVENTS_WITH_PROGRAMS || world_limit_reached(world);
 }

@@ -35,7 +35,7 @@ typedef struct {
     Server *server;
     ProgramProcess process;
     bool start_is_due;
-    bool tried_during_outage; /* it has been started while the broker was down */
+    bool tried_during_outage;  /* it has been started while the broker was down */
     RING(HttpRequest *) calls; /* that wait for their answers */
     ARRAY(Input) hang_ups;     /* kept until it is clear whether the process is exiting */
     uint32_t starts;

@@ -78,9 +78,9 @@ static void start_process(ProgramRun *run, Program *program) {
                          server_port(program->server)),
             arena_format(&run->arena, "ACKLAB_EFFECTS=%s", http_server_url(process->effects)),
             arena_format(&run->arena, "ACKLAB_DIR=%s", run->folder), "PYTHONUNBUFFERED=1", NULL};
-        process->child =
-            child_start(run->context->supervisor,
-                        &(ChildOptions){run->context->settings->command, variables, false}, problems);
+        process->child = child_start(
+            run->context->supervisor,
+            &(ChildOptions){run->context->settings->command, variables, false}, problems);
     }
     if (!process->child) {
         run->trial->state = TRIAL_ERROR;
@@ -186,7 +186,8 @@ static void add_fault(ProgramRun *run) {
 
 /* A fault that follows an event at once is applied before the programs can do anything else. */
 static void finish_event(ProgramRun *run) {
-    for (bool more = true; more; more = world_fault_is_due(world_of(run)) && live_run_step(run->live)) {
+    for (bool more = true; more;
+         more = world_fault_is_due(world_of(run)) && live_run_step(run->live)) {
         const EventRecords *records = live_run_records(run->live);
         Outputs *outputs = live_run_outputs(run->live);
         ARRAY_EACH (const Output, output, outputs) {
@@ -257,8 +258,8 @@ static void take_server_event(ProgramRun *run, Program *program, const ServerEve
     live_run_add(run->live, input);
     const EventRecord *work =
         records_find_work(run->context->scenario, live_run_records(run->live));
-    if (work || (settles && world_external(world_of(run), program->client).unsettled <
-                                before.unsettled)) {
+    if (work ||
+        (settles && world_external(world_of(run), program->client).unsettled < before.unsettled)) {
         program->process.had_work = program->ever_had_work = true;
         pacing_note_work(run);
     } else if (input.kind == INPUT_CONNECT || frame_matters(run, &input.frame, input.message)) {
@@ -315,9 +316,10 @@ static void take_exit(ProgramRun *run, Program *program, int status) {
     programs_add_input(run, input);
     const bool is_plain = run->trial->fault_count == 0;
     const bool stays_down = world_client(world_of(run), program->client).resumes_us == NEVER;
-    const bool failed_early = is_plain && !has_reason && !program->ever_had_work &&
-                              (!program->ever_connected || (stays_down && status != 0 &&
-                                                            run->context->scenario->faults.count == 0));
+    const bool failed_early =
+        is_plain && !has_reason && !program->ever_had_work &&
+        (!program->ever_connected ||
+         (stays_down && status != 0 && run->context->scenario->faults.count == 0));
     const uint32_t most = MAX_EXITS + run->context->scenario->faults.count +
                           (program->ever_had_work ? run->context->scenario->message_count : 0);
     if (!failed_early && program->exits < most && program->starts < MAX_STARTS) {

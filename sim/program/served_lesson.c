@@ -101,7 +101,8 @@ static void write_outputs(ServedLesson *served) {
 
 static void take_event(ServedLesson *served, const ServerEvent *event) {
     if (event->kind == SERVER_CONNECTED) {
-        array_push(&served->guests, (Guest){event->socket.index, live_run_free_client(served->run)});
+        array_push(&served->guests,
+                   (Guest){event->socket.index, live_run_free_client(served->run)});
     }
     const Guest *guest = find_guest(served, event->socket.index);
     if (guest) {

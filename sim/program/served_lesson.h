@@ -1,10 +1,11 @@
-/* A scenario behind a listener, in real time. Its scripted clients run, and any program can connect.
- * Nobody starts those programs, so each connection appears as one of the scenario's guests. */
+/* A scenario behind a listener, in real time. Its scripted clients run, and any program can
+ * connect. Nobody starts those programs, so each connection appears as one of the scenario's
+ * guests. */
 #pragma once
 
 #include "history/live/live_run.h"
-#include "json/json.h"
 #include "platform/event_loop.h"
+#include "json/json.h"
 
 enum {
     GUEST_COUNT = 4 /* further connections share the last one */

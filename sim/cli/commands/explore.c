@@ -101,7 +101,8 @@ static Json rows_json(Arena *arena, const SearchReport *report) {
     return json_end_list(arena, &rows);
 }
 
-static void print_results_json(Arena *arena, const Lesson *lesson, const SearchResults *results, const char *recording) {
+static void print_results_json(Arena *arena, const Lesson *lesson, const SearchResults *results,
+                               const char *recording) {
     const SearchReport report = search_report(arena, results);
     const Trial *trial = results->shortest;
     JsonArray members = {0};
@@ -302,7 +303,8 @@ static void print_program_failure(const CliOptions *options, const Trial *trial,
     program_print_output(trial->program, false);
     print_text("\nThis run was made twice, and failed both times. If the program was only pausing "
                "when acklab\ntook it to be idle, raise --quiet");
-    print(" from %s.\n", time_describe(options->quiet_us == NEVER ? DEFAULT_QUIET_US : options->quiet_us).text);
+    print(" from %s.\n",
+          time_describe(options->quiet_us == NEVER ? DEFAULT_QUIET_US : options->quiet_us).text);
     if (recording) {
         print_text("\nTo watch it:\n  acklab");
         print_shell_word(recording);

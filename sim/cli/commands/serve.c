@@ -63,8 +63,8 @@ static void serve_scenario(EventLoop *loop, const CliOptions *options, const cha
     if (!scenario || (options->record && !recording_can_be_saved(options->record, problems))) {
         return;
     }
-    ServedLesson *served =
-        served_lesson_open(loop, &(ServedOptions){scenario, port, options->record != NULL}, problems);
+    ServedLesson *served = served_lesson_open(
+        loop, &(ServedOptions){scenario, port, options->record != NULL}, problems);
     if (!served) {
         return;
     }
@@ -104,7 +104,9 @@ static ExitStatus serve(const CliOptions *options, const Lesson *lesson) {
     Problems problems = {0};
     const JsonReader reader = {.arena = options->arena, .problems = &problems};
     const Json *json = lesson ? lesson->scenario_json : scenario_from_settings(&reader, options);
-    const Scenario *scenario = lesson ? lesson->scenario : json ? scenario_read(&reader, json) : NULL;
+    const Scenario *scenario = lesson ? lesson->scenario
+                               : json ? scenario_read(&reader, json)
+                                      : NULL;
     EventLoop *loop = scenario ? event_loop_new(&problems) : NULL;
     if (loop) {
         event_loop_catch_signals(loop);

@@ -185,7 +185,7 @@ bool event_text_has_new_reason(const EventText *sentence, HashIndex *stated) {
 
 bool method_is_setup(Method method) {
     return method >= METHOD_CHANNEL_OPEN_OK || method == METHOD_CHANNEL_OPEN ||
- method == METHOD_BASIC_QOS || method == METHOD_CONFIRM_SELECT ||
+           method == METHOD_BASIC_QOS || method == METHOD_CONFIRM_SELECT ||
            method == METHOD_BASIC_CANCEL_OK || method == METHOD_CHANNEL_CLOSE_OK ||
            method == METHOD_CONNECTION_CLOSE_OK;
 }

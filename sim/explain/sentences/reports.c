@@ -47,9 +47,15 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_ERROR_BRANCH_NOT_RUN] = {.one = "No run reached {step} on an error path of {name}."},
     [REPORT_ONLY_AFTER_FAULT] = {.one = "No fault was placed inside the handler of {name}, because "
                                         "it gets messages only after another fault."},
-    [REPORT_PROGRAM_VARIES] = {.one = "The program in place of {name} behaves differently each time, so its runs cannot be trusted. If it keeps data outside ACKLAB_DIR, clear that with --reset. If it pauses, raise --quiet. If only one copy of it can run, use --jobs 1."},
-    [REPORT_NO_MESSAGE_ID] = {.one = "The program in place of {name} publishes without the message_id property, so a repeat looks like a new message. Set message_id on each message."},
-    [REPORT_OTHER_FRAMES] = {.one = "Where a frame of {name} was about no message, faults were placed only at the first frame with that method."},
+    [REPORT_PROGRAM_VARIES] =
+        {.one = "The program in place of {name} behaves differently each time, so its runs cannot "
+                "be trusted. If it keeps data outside ACKLAB_DIR, clear that with --reset. If it "
+                "pauses, raise --quiet. If only one copy of it can run, use --jobs 1."},
+    [REPORT_NO_MESSAGE_ID] =
+        {.one = "The program in place of {name} publishes without the message_id property, so a "
+                "repeat looks like a new message. Set message_id on each message."},
+    [REPORT_OTHER_FRAMES] = {.one = "Where a frame of {name} was about no message, faults were "
+                                    "placed only at the first frame with that method."},
     [REPORT_MORE_GAPS] = {.one = "This list leaves out {count} more."},
     [REPORT_ENDLESS] = {.one = "1 run never ended, so it could not be judged. Look for a message "
                                "that is requeued or retried forever.",
@@ -73,10 +79,20 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_SET_ON_ERROR] = {.one = "A handler that throws with no \"on_error\" leaves its message "
                                     "Unacked. If your program sends a nack, set \"on_error\": "
                                     "[{\"nack\": {\"requeue\": true}}] on {names}."},
-    [REPORT_PROGRAM_MUST_RECONNECT] = {.one = "The program in place of {names} lost its connection or channel, and then neither opened a new one nor exited. Make it do one of these. If it is only slow, raise --quiet."},
-    [REPORT_PROGRAM_MUST_RESEND] = {.one = "The program in place of {names} lost a message that had not reached the broker yet. Make it wait for the confirm, and send the message again if none comes."},
-    [REPORT_PROGRAM_MUST_NACK] = {.one = "In 1 run a message stayed Unacked until the consumer timeout ({time}) closed the channel. Send a nack after an error, so that RabbitMQ can deliver it again at once.",
-        .many = "In {count} runs a message stayed Unacked until the consumer timeout ({time}) closed the channel. Send a nack after an error, so that RabbitMQ can deliver it again at once."},
+    [REPORT_PROGRAM_MUST_RECONNECT] =
+        {.one = "The program in place of {names} lost its connection or channel, and then neither "
+                "opened a new one nor exited. Make it do one of these. If it is only slow, raise "
+                "--quiet."},
+    [REPORT_PROGRAM_MUST_RESEND] =
+        {.one = "The program in place of {names} lost a message that had not reached the broker "
+                "yet. Make it wait for the confirm, and send the message again if none comes."},
+    [REPORT_PROGRAM_MUST_NACK] =
+        {.one =
+             "In 1 run a message stayed Unacked until the consumer timeout ({time}) closed the "
+             "channel. Send a nack after an error, so that RabbitMQ can deliver it again at once.",
+         .many = "In {count} runs a message stayed Unacked until the consumer timeout ({time}) "
+                 "closed the channel. Send a nack after an error, so that RabbitMQ can deliver it "
+                 "again at once."},
     [REPORT_SET_TARGETS] = {.one = "To test only some clients, name them beside \"scenario\": "
                                    "\"search\": {\"targets\": [\"NAME\"]}."},
     [REPORT_NACK_BEFORE_TIMEOUT] =

@@ -32,7 +32,8 @@ static void note_present(LiveRun *run) {
 
 LiveRun *live_run_new(const Scenario *scenario, const LiveRunOptions *options) {
     LiveRun *run = memory_new(sizeof *run);
-    run->log = (InputLog){.clients = options->clients, .unannounced = options->unannounced, .arena = &run->arena};
+    run->log = (InputLog){
+        .clients = options->clients, .unannounced = options->unannounced, .arena = &run->arena};
     run->forgets = options->forgets;
     run->scenario = *scenario;
     run->scenario.inputs = &run->log;

@@ -3,9 +3,10 @@
 #include "base/random.h"
 
 bool message_is_work(const Scenario *scenario, MessageId message) {
-    return id_valid(message) && (message.index < scenario->message_count ||
-                                 (message.index - scenario->message_count) % client_count(scenario) <
-                                     scenario->publishers.count);
+    return id_valid(message) &&
+           (message.index < scenario->message_count ||
+            (message.index - scenario->message_count) % client_count(scenario) <
+                scenario->publishers.count);
 }
 
 const EventRecord *records_find_work(const Scenario *scenario, const EventRecords *records) {
@@ -56,9 +57,9 @@ static uint32_t detail_of(const EventRecord *record) {
 uint64_t event_signature(const Scenario *scenario, const EventRecords *records) {
     const EventRecord *sent = records_find_program_frame(scenario, records);
     if (sent) {
-        return input_signature(scenario, &(Input){.client = sent->client.index,
-                                                  .frame = sent->frame,
-                                                  .message = sent->message});
+        return input_signature(
+            scenario,
+            &(Input){.client = sent->client.index, .frame = sent->frame, .message = sent->message});
     }
     const EventRecord *lead = records->items;
     return records->count == 0 ? 0

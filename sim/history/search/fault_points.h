@@ -27,7 +27,8 @@ const EventRecord *records_find_work(const Scenario *scenario, const EventRecord
 bool client_is_external(const Scenario *scenario, ClientId client);
 
 /* Returns the record of the frame if the event is that a real program sends one, or else NULL. */
-const EventRecord *records_find_program_frame(const Scenario *scenario, const EventRecords *records);
+const EventRecord *records_find_program_frame(const Scenario *scenario,
+                                              const EventRecords *records);
 
 /* Events that are alike have the same signature. The second gives that of the event which an
  * INPUT_FRAME is about to make. */

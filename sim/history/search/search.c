@@ -76,9 +76,9 @@ static void add_outages(const FaultSearch *search, FaultPlacements *out, uint32_
     const uint32_t count =
         plan->effects.count ? plan->effects.count : search->results.scenario->effects.count;
     for (uint32_t i = 0; i < count && !only_standby_is_tried(search); i++) {
-        array_push(out,
-                   (FaultPlacement){kind, NO_ID(ClientId), .effect =
-                                    plan->effects.count ? plan->effects.items[i] : (EffectId){i}});
+        array_push(out, (FaultPlacement){kind, NO_ID(ClientId),
+                                         .effect = plan->effects.count ? plan->effects.items[i]
+                                                                       : (EffectId){i}});
     }
 }
 

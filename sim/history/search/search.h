@@ -85,8 +85,8 @@ void search_free(FaultSearch *search);
 bool search_run_some(FaultSearch *search, Budget *budget);
 
 /* With `programs` in the plan, the search cannot go on until its caller has made the runs that it
- * wants, and search_run_some returns at once. This returns the next one, or NULL. The caller changes
- * its state, and may make several at the same time. The search owns them. */
+ * wants, and search_run_some returns at once. This returns the next one, or NULL. The caller
+ * changes its state, and may make several at the same time. The search owns them. */
 ProgramTrial *search_wanted_trial(FaultSearch *search);
 
 SearchResults search_results(const FaultSearch *search);

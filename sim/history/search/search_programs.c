@@ -119,10 +119,10 @@ static uint32_t count_signature(const SearchRun *run, uint64_t signature) {
  * one frame is also before the next, unless the program does something between them. */
 typedef struct {
     FaultPoint point;
-    bool of_program;    /* faults on the program are placed here */
-    bool of_others;     /* and those on the broker and on scripted clients */
-    bool fails_call;    /* an effect call waits for its answer */
-    bool sends_work;    /* so the program may also crash just before it */
+    bool of_program; /* faults on the program are placed here */
+    bool of_others;  /* and those on the broker and on scripted clients */
+    bool fails_call; /* an effect call waits for its answer */
+    bool sends_work; /* so the program may also crash just before it */
 } EventPoint;
 
 static EventPoint classify_event(const FaultSearch *search, const SearchRun *run) {
@@ -167,9 +167,9 @@ void search_programs_note_event(FaultSearch *search, SearchRun *run, bool places
                 search, run, *placement,
                 (FaultPoint){event.point.signature, event.point.occurrence, POINT_BEFORE_FRAME});
         }
-        if (!on_program                   ? event.of_others
+        if (!on_program                  ? event.of_others
             : kind == FAULT_KILL_HANDLER ? event.fails_call
-                                          : event.of_program) {
+                                         : event.of_program) {
             ask_for_trial(search, run, *placement, event.point);
         }
     }
@@ -229,7 +229,8 @@ ProgramLoad search_programs_load(FaultSearch *search, SearchRun *run) {
         return LOAD_SKIPS;
     }
     if (search->pass == 0 && trial->state == TRIAL_QUIET) {
-        programs->varied += behaviour_of(search, trial) != behaviour_of(search, programs->plain_again);
+        programs->varied +=
+            behaviour_of(search, trial) != behaviour_of(search, programs->plain_again);
     }
     run->world = world_new(live_run_scenario(trial->run), search->contents);
     run->signatures.count = 0;

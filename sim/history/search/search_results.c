@@ -8,7 +8,8 @@ static bool fails_without_end(const FaultSearch *search, const SearchRun *run) {
            run->fails_at_duration;
 }
 
-Trial search_judge(const FaultSearch *search, const SearchRun *run, const World *world, bool quiet) {
+Trial search_judge(const FaultSearch *search, const SearchRun *run, const World *world,
+                   bool quiet) {
     const Condition goal = search->results.goal;
     const Scenario *scenario = world_scenario(world);
     Trial trial = {
@@ -90,8 +91,9 @@ static void find_clients_down(FaultSearch *search, const World *world, Trial *tr
         const ClientState state = world_client(world, id).state;
         const bool ended =
             (state == CLIENT_CRASHED || state == CLIENT_STOPPED) && spec->restart_after_us == NEVER;
-        const bool cut_off = (state == CLIENT_DISCONNECTED || state == CLIENT_CHANNEL_CLOSED) &&
-                             (spec->reconnect_after_us == NEVER || scenario_is_external(scenario, client));
+        const bool cut_off =
+            (state == CLIENT_DISCONNECTED || state == CLIENT_CHANNEL_CLOSED) &&
+            (spec->reconnect_after_us == NEVER || scenario_is_external(scenario, client));
         if ((ended || cut_off) && has_work_left(world, client, state)) {
             search->by_client[id.index].needs_restart_after |= ended;
             search->by_client[id.index].needs_reconnect_after |= cut_off;

@@ -5,9 +5,9 @@
 
 /* A fault that is still to be placed. */
 typedef struct {
-    uint32_t kind;   /* an index into SearchResults.kinds */
-    ClientId client; /* none for the broker, and for an outage */
-    EffectId effect; /* of an outage */
+    uint32_t kind;       /* an index into SearchResults.kinds */
+    ClientId client;     /* none for the broker, and for an outage */
+    EffectId effect;     /* of an outage */
     ProgramTrial *trial; /* with real programs, the run that has this fault */
 } FaultPlacement;
 
@@ -15,13 +15,14 @@ typedef ARRAY(FaultPlacement) FaultPlacements;
 
 typedef struct {
     World *world;
-    FaultPlacements waiting; /* still to be tried after its latest event */
-    FaultPlacement placement;      /* of its last fault */
-    bool fault_pending;     /* it is not yet known whether that fault finds anything to act on */
-    EventNumber last_event; /* when to stop an endless run; 0 until it passes the duration */
-    bool fails_at_duration; /* with all of its faults placed */
+    FaultPlacements waiting;  /* still to be tried after its latest event */
+    FaultPlacement placement; /* of its last fault */
+    bool fault_pending;       /* it is not yet known whether that fault finds anything to act on */
+    EventNumber last_event;   /* when to stop an endless run; 0 until it passes the duration */
+    bool fails_at_duration;   /* with all of its faults placed */
 
-    /* With real programs, `world` plays the recording of `trial`, and is NULL until that is over. */
+    /* With real programs, `world` plays the recording of `trial`, and is NULL until that is over.
+     */
     const ProgramTrial *trial;
     ProgramTrial *repeat;
     bool not_repeated;          /* it failed, and its repeat did not */
@@ -110,7 +111,8 @@ typedef enum {
 /* Gives the run its world, if its trial is over. */
 ProgramLoad search_programs_load(FaultSearch *search, SearchRun *run);
 
-/* Call this after each event of the run. It asks for a trial for each fault that is placed there. */
+/* Call this after each event of the run. It asks for a trial for each fault that is placed there.
+ */
 void search_programs_note_event(FaultSearch *search, SearchRun *run, bool places_faults);
 
 /* Has a failing run repeated. Returns false while it waits for that. */

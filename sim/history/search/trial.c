@@ -8,8 +8,8 @@ const char *verdict_name(Verdict verdict) {
 }
 
 const char *harm_name(Harm harm) {
-    static const char *const NAMES[HARM_COUNT] = {"lost",  "twice",   "stuck",
-                                                  "unmet", "endless", "unsent", "varies"};
+    static const char *const NAMES[HARM_COUNT] = {"lost",    "twice",  "stuck", "unmet",
+                                                  "endless", "unsent", "varies"};
     return NAMES[harm];
 }
 

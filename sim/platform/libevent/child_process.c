@@ -294,8 +294,9 @@ static int spawn(Child *child, const ChildOptions *options, int output, int erro
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
     Arena arena = {0};
     Variables variables = make_environment(&arena, options);
-    const int error = posix_spawnp(&child->leader, options->arguments[0], &files, &attributes,
-                                   (char *const *)options->arguments, (char *const *)variables.items);
+    const int error =
+        posix_spawnp(&child->leader, options->arguments[0], &files, &attributes,
+                     (char *const *)options->arguments, (char *const *)variables.items);
     array_free(&variables);
     arena_free(&arena);
     posix_spawnattr_destroy(&attributes);

@@ -31,7 +31,8 @@ static const JsonField INPUT_FIELDS[] = {
     {"at", TIME_AT(RecordedInput, input.at_us), "When it happens. Default: 0s."},
     {"do", VALUE_AT(RecordedInput, input.kind, &INPUT_KIND_TYPE), "What the program does.",
      .required = true},
-    {"client", DEFERRED_AT(RecordedInput, client, &NAME_TYPE), "Who does it, if there are several."},
+    {"client", DEFERRED_AT(RecordedInput, client, &NAME_TYPE),
+     "Who does it, if there are several."},
     {"socket", COUNT_AT(RecordedInput, input.socket, 0, UINT32_MAX), "Which of its connections."},
     {"channel", COUNT_AT(RecordedInput, channel, 0, UINT16_MAX), "Its number for the channel."},
     {"method", VALUE_AT(RecordedInput, method, &METHOD_TYPE), "The AMQP method that it sends."},
@@ -232,7 +233,8 @@ static void add_input(RecordingReader *recording, const RecordedInput *recorded,
     const bool has_effect = input.kind == INPUT_EFFECT_CALL || input.kind == INPUT_LEDGER_LINE;
     if (input.kind == INPUT_FRAME) {
         make_frame(recording, recorded, json, &input);
-    } else if ((has_effect && !recorded->effect) || (input.kind == INPUT_FAULT && !recorded->fault)) {
+    } else if ((has_effect && !recorded->effect) ||
+               (input.kind == INPUT_FAULT && !recorded->fault)) {
         problem_error(reader->problems, json, "this input needs \"%s\"",
                       has_effect ? "effect" : "fault");
     } else if (has_effect) {

@@ -2,8 +2,8 @@
  * names no command. */
 #pragma once
 
-#include "json/field_tables.h"
 #include "scenario/recording/input_log.h"
+#include "json/field_tables.h"
 
 enum {
     MAX_RECORDED_INPUTS = 50000,
@@ -14,7 +14,8 @@ extern const JsonType RECORDING_TYPE; /* for the schema */
 
 /* Reads the recording of a scenario that is otherwise complete. `json` is the whole scenario. The
  * result is in the reader's arena; it is NULL after an error, or if there is no recording. */
-const InputLog *recording_read(const JsonReader *reader, const Scenario *scenario, const Json *json);
+const InputLog *recording_read(const JsonReader *reader, const Scenario *scenario,
+                               const Json *json);
 
 /* Returns `json` with a recording of the scenario's inputs. `json` must have every fault that the
  * run had. A recording ends early if there are more than MAX_RECORDED_INPUTS. */

@@ -77,8 +77,8 @@ static RecordedInput recorded_input(Arena *arena, const Scenario *scenario, cons
     out.status = (uint32_t)input->status;
     if (input->kind == INPUT_FAULT) {
         const Json fault = fault_json(arena, scenario, input->fault);
-        out.fault =
-            json_keep(arena, json_with(arena, &fault, json_keyed("at", json_time(arena, input->at_us))));
+        out.fault = json_keep(
+            arena, json_with(arena, &fault, json_keyed("at", json_time(arena, input->at_us))));
     } else if (scenario->inputs->clients.count > 1) {
         const uint32_t instance = input->client - scenario->publishers.count;
         const ClientTarget one = {scenario->instances.items[instance].name, CLIENT_CONSUMER,

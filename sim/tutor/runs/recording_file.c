@@ -29,7 +29,8 @@ bool recording_can_be_saved(const char *path, Problems *problems) {
     } else if (path_kind(path_folder(&arena, path)) != PATH_FOLDER) {
         obstacle = "its folder does not exist";
     } else if (file_read(path, 1, &start, NULL) && start.count > 0 &&
-               !json_get(json_get(json_load(QUIET_READER(&arena), path), "scenario"), "recording")) {
+               !json_get(json_get(json_load(QUIET_READER(&arena), path), "scenario"),
+                         "recording")) {
         obstacle = "it exists, and is not a recording";
     }
     array_free(&start);

@@ -283,9 +283,11 @@ static Sentences advice(Arena *arena, const SearchResults *findings) {
     advise_on_exceptions(arena, findings, &lines);
     if (findings->timed_out > 0) {
         const Micros timeout_us = findings->scenario->broker.consumer_timeout_us;
-        array_push(&lines,
-                   make_sentence(arena, findings, findings->plain_program ? REPORT_PROGRAM_MUST_NACK : REPORT_NACK_BEFORE_TIMEOUT, findings->timed_out,
-                                 &(TextValues){.time = time_describe(timeout_us).text}));
+        array_push(&lines, make_sentence(arena, findings,
+                                         findings->plain_program ? REPORT_PROGRAM_MUST_NACK
+                                                                 : REPORT_NACK_BEFORE_TIMEOUT,
+                                         findings->timed_out,
+                                         &(TextValues){.time = time_describe(timeout_us).text}));
     }
     return keep(arena, &lines);
 }

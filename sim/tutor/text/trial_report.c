@@ -49,7 +49,10 @@ static ReportSentence place_in_handler(Arena *arena, const DeliveryView *held, T
 static bool find_running(Arena *arena, const World *world, ClientTarget target, MessageId message,
                          DeliveryView *out) {
     const ConsumerId consumer = {target.first};
-    const uint32_t most = target.kind == CLIENT_CONSUMER && !scenario_is_external(world_scenario(world), target) ? world_consumer(world, consumer).held : 0;
+    const uint32_t most =
+        target.kind == CLIENT_CONSUMER && !scenario_is_external(world_scenario(world), target)
+            ? world_consumer(world, consumer).held
+            : 0;
     if (most == 0) {
         return false;
     }
