@@ -309,7 +309,7 @@ TEST(tokens_shrink_and_then_become_a_bar) {
 
 static void assert_lines(const TestStage *stage, const char *expected) {
     static const char MARKS[] = {[LINE_TO_COME] = '.', [LINE_DONE] = '+',   [LINE_RUNNING] = '>',
-                                 [LINE_HUNG] = '=',    [LINE_FAILED] = 'x', [LINE_SKIPPED] = '-'};
+                                 [LINE_HUNG] = '=',    [LINE_FAILED] = 'x', [LINE_SKIPPED] = '-', [LINE_FALSE] = 'n'};
     const ChipContext context = stage_context(stage);
     HandlerProgress progress;
     handler_progress(&progress, context.world, context.recent, (ConsumerId){0}, context.now_us);
@@ -327,9 +327,9 @@ TEST(a_handler_shows_which_steps_are_done_running_skipped_and_failed) {
                                 "");
     assert_lines(&stage, ".....");
     fixture_run_until(stage.fixture, SECOND / 2);
-    assert_lines(&stage, "+->..");
+    assert_lines(&stage, "n->..");
     fixture_run_until(stage.fixture, 2 * SECOND);
-    assert_lines(&stage, "+-+x-");
+    assert_lines(&stage, "n-+x-");
     stage_free(&stage);
 }
 

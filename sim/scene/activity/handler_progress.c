@@ -1,12 +1,15 @@
 #include "scene/activity/handler_progress.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/min_max.h"
 
 enum {
     MAX_DELIVERIES_READ = 64
 };
+
+#define ON_ERROR "on error:"
 
 #define SET_TEXT(line, ...) snprintf((line)->text, sizeof(line)->text, __VA_ARGS__)
 
@@ -95,25 +98,29 @@ static void list_lines(HandlerProgress *out, const ConsumerSpec *spec) {
     }
     add_steps(out, spec->handler, 0);
     if (spec->on_error.count) {
-        add_line(out, NULL, 0, "on error:");
+        add_line(out, NULL, 0, ON_ERROR);
         add_steps(out, spec->on_error, 1);
     }
 }
 
-uint32_t handler_line_count(const ConsumerSpec *spec) {
+HandlerSize handler_size(const ConsumerSpec *spec) {
     HandlerProgress progress;
     list_lines(&progress, spec);
-    return progress.count;
+    HandlerSize size = {progress.count, 0};
+    for (const HandlerLine *line = progress.lines; line < progress.lines + progress.count; line++) {
+        size.columns = MAX(size.columns, (uint32_t)strlen(line->text) + 2 * line->depth);
+    }
+    return size;
 }
 
 /* A step that is in no line is an exception from outside, which fails the line that was running. */
-static void note_step(HandlerProgress *out, const Step *step) {
+static void note_step(HandlerProgress *out, const Step *step, StepOutcome outcome) {
     for (uint32_t i = 0; i < out->count; i++) {
         out->current = out->lines[i].step == step ? i : out->current;
     }
     if (out->current != NO_INDEX) {
         const bool fails = step->kind == STEP_THROW || step->kind == STEP_CRASH;
-        out->lines[out->current].state = fails ? LINE_FAILED : LINE_DONE;
+        out->lines[out->current].state = fails ? LINE_FAILED : outcome == OUTCOME_TEST_FAILED ? LINE_FALSE : LINE_DONE;
     }
 }
 
@@ -150,12 +157,13 @@ static bool follow_delivery(HandlerProgress *out, RecordSlice recent, const Even
             out->lines[i].state = LINE_TO_COME;
         }
         if (!ended && record->step.outcome != OUTCOME_RETRY_GAVE_UP) {
-            note_step(out, record->step.step);
+            note_step(out, record->step.step, record->step.outcome);
         }
     }
     out->message = latest->message;
+    out->delivery_tag = latest->step.delivery_tag;
     out->outcome = latest->step.outcome;
-    out->event = latest->event;
+    
     return ended;
 }
 
@@ -167,17 +175,21 @@ float delivery_work_done(const DeliveryView *delivery, Micros now_us) {
            (float)(delivery->work_until_us - delivery->work_from_us);
 }
 
-/* The running delivery of that message, or else the oldest that runs. Returns false if none does.
- */
+static bool is_followed(const HandlerProgress *progress, const DeliveryView *delivery) {
+    return id_equal(delivery->message.id, progress->message) &&
+           delivery->delivery_tag == progress->delivery_tag;
+}
+
+/* The delivery that is being followed, or else the oldest that runs. Returns false if none does. */
 static bool find_running(DeliveryView *out, const World *world, ConsumerId consumer,
-                         MessageId message) {
+                         const HandlerProgress *progress) {
     DeliveryView held[MAX_DELIVERIES_READ];
     const uint32_t count = world_client_deliveries(world, consumer, held, MAX_DELIVERIES_READ);
     bool found = false;
     for (const DeliveryView *one = held; one < held + count; one++) {
         const bool runs =
             one->step && (one->state == DELIVERY_RUNNING || one->state == DELIVERY_HUNG);
-        if (runs && (!found || id_equal(one->message.id, message))) {
+        if (runs && (!found || is_followed(progress, one))) {
             *out = *one;
             found = true;
         }
@@ -185,15 +197,53 @@ static bool find_running(DeliveryView *out, const World *world, ConsumerId consu
     return found;
 }
 
-/* Lines that did not run, before the current one or in a handler that has ended. */
+/* Whether the lines from the one after `first` up to `last` are all inside the branch that `first` opens. */
+static bool encloses(const HandlerProgress *progress, uint32_t first, uint32_t last) {
+    for (uint32_t i = first + 1; i <= last; i++) {
+        if (progress->lines[i].depth <= progress->lines[first].depth) {
+            return false;
+        }
+    }
+    return first < last;
+}
+
+uint32_t handler_parent_line(const HandlerProgress *progress, uint32_t line) {
+    for (uint32_t i = line; i > 0; i--) {
+        if (progress->lines[i - 1].depth < progress->lines[line].depth) {
+            return i - 1;
+        }
+    }
+    return NO_INDEX;
+}
+
+/* The records of a line may be too old to be at hand. Its state then follows from the current line. */
+static LineState state_of_earlier(const HandlerProgress *progress, uint32_t index) {
+    const HandlerLine *line = &progress->lines[index];
+    const uint32_t parent = handler_parent_line(progress, index);
+    uint32_t outermost = progress->current;
+    while (progress->lines[outermost].depth > 0) {
+        outermost = handler_parent_line(progress, outermost);
+    }
+    const bool after_error = strcmp(progress->lines[outermost].text, ON_ERROR) == 0;
+    if (!line->step || (parent == NO_INDEX ? after_error : !encloses(progress, parent, progress->current))) {
+        return LINE_SKIPPED;
+    }
+    if (line->step->kind != STEP_IF || encloses(progress, index, progress->current)) {
+        return LINE_DONE;
+    }
+    uint32_t next = index + 1;
+    while (encloses(progress, index, next)) {
+        next++;
+    }
+    const bool in_else = !progress->lines[next].step && encloses(progress, next, progress->current);
+    return in_else ? LINE_FALSE : LINE_SKIPPED;
+}
+
+/* Lines with no record, before the current one or in a handler that has ended. */
 static void mark_skipped(HandlerProgress *out, bool ended) {
     for (uint32_t i = 0; i < (ended ? out->count : out->current); i++) {
-        HandlerLine *line = &out->lines[i];
-        if (line->state == LINE_TO_COME) {
-            /* Records of long ago are not at hand, but every handler begins with these steps. */
-            const bool surely_ran =
-                line->depth == 0 && i < out->current && out->lines[out->current].depth == 0;
-            line->state = surely_ran ? LINE_DONE : LINE_SKIPPED;
+        if (out->lines[i].state == LINE_TO_COME) {
+            out->lines[i].state = i < out->current ? state_of_earlier(out, i) : LINE_SKIPPED;
         }
     }
 }
@@ -217,12 +267,13 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
     bool ended = latest && follow_delivery(out, recent, latest);
 
     DeliveryView running;
-    const bool runs = find_running(&running, world, consumer, out->message);
+    const bool runs = find_running(&running, world, consumer, out);
     const bool just_ended = ended && latest->event == world_events(world);
-    if (runs && !just_ended && (ended || !id_equal(running.message.id, out->message))) {
+    if (runs && !just_ended && (ended || !is_followed(out, &running))) {
         list_lines(out, spec);
-        note_step(out, running.step);
+        note_step(out, running.step, OUTCOME_DONE);
         out->message = running.message.id;
+        out->delivery_tag = running.delivery_tag;
         ended = false;
     } else if (ended && has_received_since(recent, latest)) {
         list_lines(out, spec); /* the marks would seem to be about the new delivery */
@@ -241,6 +292,7 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
         out->retry = out->lines[i].step == running.retry ? i : out->retry;
         out->attempt = running.attempt;
     }
+    out->just_ran = just_ended && line->step->kind == STEP_EFFECT;
     out->crashed = !ended && world_client(world, client).state == CLIENT_CRASHED;
     const bool cut_short =
         out->crashed && latest && latest->step.work_us > 0 &&

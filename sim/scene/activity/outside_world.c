@@ -11,6 +11,7 @@
 #define HEADER_HEIGHT 24.0F
 #define ROW_HEIGHT 25.0F
 #define TOKEN_SIZE 22.0F
+#define TIMES_WIDTH 50.0F /* for "twice" */
 
 enum {
     MAX_MESSAGES_SCANNED = 2000, /* for earlier harm; the counts cover all messages */
@@ -41,7 +42,7 @@ SizeRange outside_height(const Scenario *scenario) {
     const float effects = (float)scenario->effects.count;
     const float others = has_table(scenario) ? 2 : 1;
     return (SizeRange){(effects + others) * (LEAST_CARD + CARD_GAP) - CARD_GAP,
-                       effects * 200 + others * 100};
+                       effects * (70 + ROW_HEIGHT * (float)CLAMP(scenario->message_count, 4, 10)) + others * 90};
 }
 
 /* Returns the message's item, new or old; NULL if there is no room for a new one. */
@@ -111,6 +112,14 @@ static void keep_most_important(Candidates *list, uint32_t fitting, MessageId ne
     }
 }
 
+static size_t longest_label(const Scenario *scenario, const Candidates *list) {
+    size_t characters = 0;
+    for (uint32_t i = 0; i < list->count; i++) {
+        characters = MAX(characters, strlen(message_chip_label(scenario, list->items[i].message).text));
+    }
+    return characters;
+}
+
 static void place_effect(OutsideCard *card, const World *world, Rect body) {
     const EffectView view = world_effect(world, card->effect);
     const uint32_t kept = latest_ids_kept(view.latest);
@@ -123,8 +132,11 @@ static void place_effect(OutsideCard *card, const World *world, Rect body) {
                         kept ? latest_ids_at(view.latest, kept - 1).message : NO_ID(MessageId));
     const float each = body.h / (float)MAX(card->total + MIN(view.pending, 1), 1);
     const float height = each >= TALL_EFFECT_ROW ? fminf(each, 66) : CLAMP(each, ROW_HEIGHT, 36);
+    const Scenario *scenario = world_scenario(world);
+    const float name_width = 6.9F * (float)(strlen(scenario->words.message) + 1 + longest_label(scenario, &list)) + 4;
     for (; card->count < list.count; card->count++) {
         card->items[card->count] = list.items[card->count];
+        card->items[card->count].name_width = name_width + 2 * TOKEN_SIZE + TIMES_WIDTH <= body.w ? name_width : 0;
         card->items[card->count].rect = rect_inset(cut_top(&body, floorf(height)), -6, 0);
     }
 }
@@ -135,13 +147,9 @@ static void place_tokens(OutsideCard *card, const Scenario *scenario, const Cand
     if (body->h < TOKEN_SIZE || !list->count) {
         return;
     }
+    cut_top(body, fminf(body->h - TOKEN_SIZE, 4));
     Rect row = cut_top(body, TOKEN_SIZE);
-    size_t characters = 0;
-    for (uint32_t i = 0; i < list->count; i++) {
-        characters =
-            MAX(characters, strlen(message_chip_label(scenario, list->items[i].message).text));
-    }
-    const float width = chip_width(TOKEN_SIZE, characters);
+    const float width = chip_width(TOKEN_SIZE, longest_label(scenario, list));
     const uint32_t fitting = MIN((uint32_t)((row.w + 4) / (width + 4)), list->count);
     for (; card->count < fitting; card->count++) {
         card->items[card->count] = list->items[list->count - fitting + card->count];
@@ -171,8 +179,8 @@ static void place_list(OutsideCard *card, const World *world, Rect body) {
 }
 
 static void add_card(OutsideCards *cards, const World *world, OutsideKind kind, Rect rect) {
-    Rect body = rect_inset(rect, 12, rect.h > 150 ? 9.0F : rect.h > 60 ? 4.0F : 1.0F);
-    OutsideCard card = {.kind = kind, .effect = {cards->count}, .rect = rect};
+    Rect body = rect_inset(rect, 12, rect.h > 150 ? 9.0F : rect.h > 60 ? 5.0F : 1.0F);
+    OutsideCard card = {.kind = kind, .world = world, .effect = {cards->count}, .rect = rect};
     card.header = cut_top(&body, rect.h > 150 ? HEADER_HEIGHT + 6 : HEADER_HEIGHT);
     if (kind == OUTSIDE_EFFECT && world_outage(world, card.effect).kind != OUTAGE_NONE) {
         card.outage = rect_inset(cut_top(&body, fminf(body.h, 26)), -6, 0);
@@ -195,7 +203,7 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     const float spare = rect.h + CARD_GAP - (effects + table + losses) * (LEAST_CARD + CARD_GAP);
     const float share = spare / (3 * effects + table + 2 * losses);
     const float table_height = floorf(fminf(LEAST_CARD + share, 72));
-    const float loss_height = floorf(fminf(LEAST_CARD + 2 * share, effects > 0 ? 112 : 150));
+    const float loss_height = floorf(fminf(LEAST_CARD + 2 * share, effects > 0 ? 96 : 104));
     const float taken = table * (table_height + CARD_GAP) + losses * (loss_height + CARD_GAP);
     const float each = floorf((rect.h + CARD_GAP - taken) / fmaxf(effects, 1) - CARD_GAP);
     while (cards->count < scenario->effects.count) {
@@ -218,20 +226,21 @@ static Rect token_strip(const OutsideItem *row) {
         cut_top(&strip, fminf(row->rect.h * 0.4F, 24));
         strip.h = fminf(strip.h - 4, 30);
     } else {
-        cut_left(&strip, strip.w > 150 ? 40 : 30);
+        cut_left(&strip, row->name_width > 0 ? row->name_width : strip.w > 150 ? 40 : 30);
         strip = rect_inset(strip, 0, fmaxf(strip.h - 24, 2) / 2);
     }
-    cut_right(&strip, 46);
+    cut_right(&strip, TIMES_WIDTH);
     return strip;
 }
 
 uint32_t effect_tokens_fitting(const OutsideItem *row) {
     const Rect strip = token_strip(row);
-    return MAX((uint32_t)((strip.w + 3) / (strip.h + 3)), 1);
+    return 1 + (uint32_t)(fmaxf(strip.w - strip.h, 0) / (strip.h * 0.55F));
 }
 
 Rect effect_token(const OutsideItem *row, uint32_t index) {
     const Rect strip = token_strip(row);
-    const float place = (float)MIN(index, effect_tokens_fitting(row) - 1);
-    return (Rect){strip.x + place * (strip.h + 3), strip.y, strip.h, strip.h};
+    const uint32_t shown = CLAMP(row->times + row->ignored, 1, effect_tokens_fitting(row));
+    const float step = fminf(strip.h + 4, (strip.w - strip.h) / (float)MAX(shown - 1, 1));
+    return (Rect){strip.x + (float)MIN(index, shown - 1) * step, strip.y, strip.h, strip.h};
 }

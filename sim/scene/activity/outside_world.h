@@ -15,6 +15,7 @@ typedef struct {
     MessageId message;
     uint32_t times;   /* that the effect was applied; 0 if it never will be */
     uint32_t ignored; /* repeats that did nothing, among the latest */
+    float name_width; /* of a low row that has room for the whole name; otherwise 0 */
     Rect rect;
 } OutsideItem;
 
@@ -24,6 +25,7 @@ enum {
 
 typedef struct {
     OutsideKind kind;
+    const World *world; /* borrowed; while an effect is on its way, it is the world before that */
     EffectId effect;
     Rect rect;
     Rect header;
@@ -45,7 +47,7 @@ SizeRange outside_height(const Scenario *scenario);
  * harm and the latest are shown. */
 void outside_place(OutsideCards *cards, const World *world, Rect rect);
 
-/* The round token for one application in an effect's row, counted from 0. The last place stands for
- * all later ones. */
+/* The round token for one application in an effect's row, counted from 0. They overlap where the
+ * row is short, and the last place stands for all later ones. */
 Rect effect_token(const OutsideItem *row, uint32_t index);
 uint32_t effect_tokens_fitting(const OutsideItem *row);

@@ -14,7 +14,7 @@ static bool is_news(const EventRecord *record, QueueId queue) {
         return false;
     }
     const NoticeKind kind = record->notice.kind;
-    return kind == NOTICE_ACKED || kind == NOTICE_AUTO_ACKED || kind == NOTICE_REQUEUED ||
+    return kind == NOTICE_ACKED || kind == NOTICE_AUTO_ACKED || kind == NOTICE_REQUEUED || kind == NOTICE_DELAYED ||
            kind == NOTICE_DEAD_LETTERED || kind == NOTICE_DROPPED || kind == NOTICE_REFUSED;
 }
 
@@ -25,6 +25,10 @@ static void add_message(QueueNews *news, const Notice *notice) {
     news->messages[news->named++] = notice->message;
     news->reason = notice->reason == news->reason ? news->reason : REASON_NONE;
     news->count++;
+}
+
+bool queue_news_is_move(const QueueNews *news) {
+    return news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED || news->kind == NOTICE_DEAD_LETTERED;
 }
 
 QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us) {

@@ -21,3 +21,6 @@ typedef struct {
 
 /* `recent` leads up to the world's moment. */
 QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us);
+
+/* Whether its messages are still in the broker. */
+bool queue_news_is_move(const QueueNews *news);

@@ -1,5 +1,7 @@
 #include "scene/chips/chip_motion.h"
 
+#include <string.h>
+
 #include "base/min_max.h"
 #include "scene/activity/recent_records.h"
 #include "scene/chips/chip_placement.h"
@@ -67,9 +69,33 @@ static const Chip *take_earlier(Chips *earlier, const Chip *chip) {
     return same;
 }
 
+/* The exchange through which a dead letter has gone to another queue; NULL if there is none. */
+static const LayoutNode *exchange_passed(const Layout *layout, const Chip *earlier, const Chip *chip) {
+    if (id_equal(earlier->node, chip->node) || !in_broker(earlier) || !in_broker(chip)) {
+        return NULL;
+    }
+    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
+        if (wire->kind == WIRE_DEAD_LETTER && id_equal(wire->from, earlier->node) &&
+            wire->to.index < layout->first_queue.index) {
+            return &layout->nodes.items[wire->to.index];
+        }
+    }
+    return NULL;
+}
+
+static Rect rect_on_the_way(const Layout *layout, const Chip *source, const Chip *chip, float share) {
+    const LayoutNode *exchange = exchange_passed(layout, source, chip);
+    if (!exchange) {
+        return rect_lerp(source->rect, chip->rect, share);
+    }
+    const Point edge = {rect_right(exchange->rect), rect_centre(exchange->rect).y};
+    const Rect middle = rect_around(edge, chip_width(CHIP_SIZE, strlen(chip->text)), CHIP_SIZE);
+    return share < 0.5F ? rect_lerp(source->rect, middle, 2 * share) : rect_lerp(middle, chip->rect, 2 * share - 1);
+}
+
 /* Moves each chip back toward where it was. New chips fade in, and those that have gone fade out.
  */
-static void blend(Chips *chips, Chips *earlier, float share) {
+static void blend(const Layout *layout, Chips *chips, Chips *earlier, float share) {
     const float eased = share * share * (3 - 2 * share);
     ARRAY_EACH (Chip, chip, chips) {
         const Chip *same = take_earlier(earlier, chip);
@@ -78,7 +104,10 @@ static void blend(Chips *chips, Chips *earlier, float share) {
             const Rect start = rect_around(rect_centre(source->rect), chip->rect.w, chip->rect.h);
             chip->rect = rect_lerp(start, chip->rect, eased);
         } else if (source) {
-            chip->rect = rect_lerp(source->rect, chip->rect, eased);
+            chip->rect = rect_on_the_way(layout, source, chip, eased);
+            /* Its words stay behind until it has reached its slot. */
+            chip->words_width = source->travelling && eased < 0.9F ? 0 : chip->words_width;
+            chip->tagged = chip->tagged && (!source->travelling || eased >= 0.9F);
         }
         chip->opacity = same ? 1 : MIN(eased * (source ? 4.0F : 1.0F), 1);
     }
@@ -158,7 +187,7 @@ void chips_at_rest(MovingChips *moving, ChipContext context) {
     if (gone_out > 0) {
         moving->unsent.count = 0;
         chips_place(&moving->sent, &context);
-        blend(&moving->sent, &moving->chips, gone_out);
+        blend(context.layout, &moving->sent, &moving->chips, gone_out);
         swap_chips(&moving->sent, &moving->chips);
     }
 }
@@ -188,7 +217,7 @@ void chips_in_motion(MovingChips *moving, ChipContext before, ChipContext after,
     } else {
         share = MIN(share / FIRST_PHASE_ENDS, 1);
     }
-    blend(&moving->chips, &moving->earlier, share);
+    blend(after.layout, &moving->chips, &moving->earlier, share);
 }
 
 void moving_chips_free(MovingChips *moving) {

@@ -10,8 +10,9 @@
 #include "scene/layout/card_layout.h"
 
 #define SMALLEST_CHIP 18.0F
-#define SMALLEST_IN_ONE_ROW 22.0F
-#define TAG_HEIGHT 16.0F
+#define SMALLEST_IN_ONE_ROW 26.0F
+#define LARGEST_BESIDE_CROWD 36.0F
+#define TAG_HEIGHT 14.0F
 
 enum {
     MAX_IN_BAR = 40,
@@ -102,6 +103,14 @@ QueueInfo shown_queue_info(const ChipContext *context, QueueId queue) {
     return info;
 }
 
+uint64_t shown_unacked(const ChipContext *context, const LayoutNode *node) {
+    uint64_t unacked = (uint64_t)world_metric(context->world, &(Metric){"", METRIC_CONSUMER_UNACKED, node->consumer.index, 1});
+    ARRAY_EACH (const Notice, notice, context->unsent) {
+        unacked -= unacked && id_equal(world_channel_client(context->world, notice->channel), node->client);
+    }
+    return unacked;
+}
+
 static void add_copies(Chips *chips, const ChipContext *context, NodeId node, CopyState state) {
     static const ChipStyle STYLES[] = {[COPY_READY] = CHIP_STYLE_READY,
                                        [COPY_UNACKED] = CHIP_STYLE_UNACKED,
@@ -146,6 +155,9 @@ static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint
     ChipGrid grid = fit_grid(inside, MAX(bar.count, peers), characters);
     if (grid.rows > 1 || grid.columns < MAX(bar.count, peers)) {
         grid = fit_grid(inside, bar.count, characters);
+        if (grid.height > LARGEST_BESIDE_CROWD) {
+            grid = fit_grid((Rect){0, 0, inside.w, LARGEST_BESIDE_CROWD}, bar.count, characters);
+        }
     }
     if (grid.rows * grid.columns < bar.count || chips->count - first != bar.count) {
         chips->count = first;
@@ -155,30 +167,33 @@ static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint
         }
         return;
     }
-    const float top =
-        rect_centre(inside).y - ((float)grid.rows * (grid.height + grid.gap) - grid.gap) / 2;
+    const uint32_t rows = (bar.count + grid.columns - 1) / grid.columns;
+    const uint32_t columns = (bar.count + rows - 1) / rows;
+    const float top = rect_centre(inside).y - ((float)rows * (grid.height + grid.gap) - grid.gap) / 2;
     for (uint32_t i = 0; i < bar.count; i++) {
-        const uint32_t column = i / grid.rows;
+        const uint32_t row = i / columns;
+ chips->items[first + i].in_rows = rows > 1;
         chips->items[first + i].rect = (Rect){
-            rect_right(inside) - grid.width - (float)column * (grid.width + grid.gap),
-            top + (float)(i % grid.rows) * (grid.height + grid.gap), grid.width, grid.height};
+            rect_right(inside) - grid.width - (float)(i % columns) * (grid.width + grid.gap),
+            top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
     }
 }
 
 QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node) {
     const QueueNews news =
         queue_news(context->world, context->recent, node->queue, context->now_us);
-    return news.fresh || node->density == CARD_DETAIL_FULL ? news : (QueueNews){0};
+    const bool lasts = node->density == CARD_DETAIL_FULL || (node->density == CARD_DETAIL_MEDIUM && queue_news_is_move(&news));
+    return news.fresh || lasts ? news : (QueueNews){0};
 }
 
 /* Messages that have gone from the broker stay for a while under the bars. */
 static void place_news(Chips *chips, const ChipContext *context, NodeId id, Rect row) {
     const QueueNews news = shown_queue_news(context, &context->layout->nodes.items[id.index]);
-    if (news.kind == NOTICE_REQUEUED || news.kind == NOTICE_DEAD_LETTERED) {
+    if (queue_news_is_move(&news)) {
         return;
     }
     const bool harm = news.kind == NOTICE_DROPPED || news.kind == NOTICE_REFUSED;
-    const uint32_t fitting = row.w > 250 ? MAX_NEWS_MESSAGES : row.w > 210 ? 2 : 1;
+    const uint32_t fitting = row.w > 300 ? MAX_NEWS_MESSAGES : row.w > 250 && news.count == 2 ? 2 : 1;
     for (uint32_t i = news.named - MIN(news.named, fitting); i < news.named; i++) {
         Chip chip = message_chip(context, harm ? CHIP_STYLE_DROPPED : CHIP_STYLE_DELETED, id,
                                  news.messages[i]);
@@ -240,6 +255,20 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
     return (PrefetchLimit){own ? sum : global, true, own && count > 1};
 }
 
+/* A consumer can still hold a message that RabbitMQ has since delivered again. Those later
+ * deliveries do not count for its chip. */
+static uint32_t deliveries_until(const ChipContext *context, ClientId client, const DeliveryView *held, uint32_t in_all) {
+    if (!context->recent.count || context->recent.items->at_us > held->received_us) {
+        const MessageView view = world_message(context->world, held->message.id);
+        return !held->stale && id_equal(view.client, client) ? in_all : 0;
+    }
+    ARRAY_EACH (const EventRecord, record, &context->recent) {
+        in_all -= in_all && record->at_us > held->received_us && record_is_notice(record, NOTICE_DELIVERED) &&
+                  id_equal(record->notice.message.id, held->message.id);
+    }
+    return in_all;
+}
+
 static Chip held_chip(const ChipContext *context, NodeId node, const DeliveryView *held) {
     static const ChipStyle STYLES[] = {[DELIVERY_BUFFERED] = CHIP_STYLE_BUFFERED,
                                        [DELIVERY_RUNNING] = CHIP_STYLE_RUNNING,
@@ -250,6 +279,9 @@ static Chip held_chip(const ChipContext *context, NodeId node, const DeliveryVie
                                           : STYLES[held->state];
     Chip chip = message_chip(context, style, node, held->message);
     chip_mark_redelivered(&chip, context, held->redelivered);
+    if (chip.deliveries) {
+        chip.deliveries = deliveries_until(context, context->layout->nodes.items[node.index].client, held, chip.deliveries);
+    }
     chip.delivery_tag = held->delivery_tag;
     chip.threw = held->threw;
     const ConsumerId consumer = context->layout->nodes.items[node.index].consumer;
@@ -287,14 +319,21 @@ static uint32_t free_slots(const ChipContext *context, ConsumerId consumer,
 /* Fills the rows from the left. A single chip has its badges beside it. */
 static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid, bool tagged) {
     const uint32_t count = chips->count - first;
-    const float top = grid.rows > 1 || tagged ? rect.y : rect_centre(rect).y - grid.height / 2;
+    const uint32_t rows = (count + grid.columns - 1) / MAX(grid.columns, 1);
+    const float height = (float)rows * (grid.height + grid.gap) - grid.gap + (tagged ? TAG_HEIGHT : 0);
+    const float top = rect_centre(rect).y - height / 2;
+    /* Words on the chips, or under them, may be wider than the chips. */
+    if (rows == 1 && count > 1) {
+        grid.gap = CLAMP((rect.w - (float)count * grid.width) / (float)(count - 1), grid.gap, 10);
+    }
     for (uint32_t i = 0; i < count; i++) {
         Chip *chip = &chips->items[first + i];
         const uint32_t row = i / grid.columns;
         chip->rect = (Rect){rect.x + (float)(i % grid.columns) * (grid.width + grid.gap),
                             top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
         chip->words_width = count == 1 ? rect.w - grid.width - 9 : 0;
-        chip->tagged = tagged && chip->delivery_tag;
+        chip->in_rows = rows > 1;
+ chip->tagged = tagged && chip->delivery_tag;
         if (chip->style == CHIP_STYLE_MORE) {
             chip->rect.w = rect_right(rect) - chip->rect.x;
         }
@@ -330,8 +369,12 @@ static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
     if (shown < total) {
         array_push(chips, counting_chip(CHIP_STYLE_MORE, id, total - shown));
     }
-    while (shown == total && chips->count - first < MIN(wanted, places)) {
-        array_push(chips, blank_chip(CHIP_STYLE_FREE_SLOT, id));
+    uint64_t used = shown_unacked(context, node);
+    for (uint32_t i = 0; i < read && used; i++) {
+        used -= !held[i].stale;
+    }
+    for (uint64_t i = 0; shown == total && chips->count - first < MIN(wanted, places); i++) {
+        array_push(chips, blank_chip(i < used ? CHIP_STYLE_USED_SLOT : CHIP_STYLE_FREE_SLOT, id));
     }
     arrange_slots(chips, first, rect, grid, tagged);
 }

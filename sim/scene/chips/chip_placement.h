@@ -11,6 +11,9 @@ void chips_place(Chips *chips, const ChipContext *context);
 /* A queue's counts as the stage shows them, with its unsent deliveries still Ready. */
 QueueInfo shown_queue_info(const ChipContext *context, QueueId queue);
 
+/* The deliveries that count against a consumer's prefetch, without those still shown as Ready. */
+uint64_t shown_unacked(const ChipContext *context, const LayoutNode *node);
+
 /* The news that the queue's card has room for. */
 QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node);
 

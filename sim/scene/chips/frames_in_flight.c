@@ -154,15 +154,20 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
     const bool small = context->layout->nodes.items[chip->node.index].density >= CARD_DETAIL_SMALL;
     const float height = pill || small ? PILL_HEIGHT : CHIP_SIZE;
     const size_t characters = strlen(chip->text);
-    const float width = pill ? 6.6F * (float)characters + 18 : chip_width(height, characters);
+    const float width = pill ? 6.3F * (float)characters + 15 : chip_width(height, characters);
     const float length = fabsf(wire_point(wire, 1).x - wire_point(wire, 0).x);
-    const float clear = CLAMP((width / 2 - (pill ? 10.0F : 0)) / length, 0, 0.4F);
+    const float clear = CLAMP((width / 2 + 2) / length, 0, 0.5F);
     const bool reply = wire->kind == WIRE_PUBLISH && direction == TO_CLIENT;
     const Chip *copy = flight->arrives_us == NEVER ? NULL : settled_copy(placed, chip);
     const float travelled = share_travelled(context, flight) / (copy ? LEAVES_WIRE : 1);
     const float share = lerp(clear, 1 - clear, fminf(travelled, 1));
     Point at = wire_point(wire, reply ? 1 - share : share);
     at.y += reply ? REPLY_OFFSET : 0;
+    if (wire->kind == WIRE_DELIVER || wire->kind == WIRE_SETTLE) {
+        /* In a narrow connection, a delivery and an ack need more room than their wires have. */
+        const float aside = fmaxf(PILL_HEIGHT / 2 - wire_client(context->layout, wire)->connection.h * LANE_OFFSET, 0);
+        at.y += wire->kind == WIRE_DELIVER ? -aside : aside;
+    }
     chip->rect = rect_around(at, width, height);
     if (copy && travelled > 1) {
         const Rect touching = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - height / 2,

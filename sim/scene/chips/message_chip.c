@@ -7,7 +7,7 @@
 #include "base/min_max.h"
 
 float chip_width(float height, size_t characters) {
-    return fmaxf(height, height * 0.28F * (float)characters + 6);
+    return fmaxf(height, height * 0.28F * (float)characters + fmaxf(height * 0.25F, 6));
 }
 
 ChipLabel message_chip_label(const Scenario *scenario, MessageId message) {
@@ -29,7 +29,7 @@ Chip blank_chip(ChipStyle style, NodeId node) {
     return (Chip){.style = style,
                   .node = node,
                   .message = {0, NO_ID(MessageId), NO_ID(ContentId)},
-                  .count = style != CHIP_STYLE_FREE_SLOT,
+                  .count = style != CHIP_STYLE_FREE_SLOT && style != CHIP_STYLE_USED_SLOT,
                   .label = "",
                   .progress = -1,
                   .timer = -1,

@@ -29,6 +29,7 @@ typedef enum {
     CHIP_STYLE_REQUEST,
     /* No message. */
     CHIP_STYLE_FREE_SLOT,
+    CHIP_STYLE_USED_SLOT, /* its delivery or its ack is on the way */
     CHIP_STYLE_MORE,
     /* A bar of `count` messages. Its rectangle is the most that it may take. */
     CHIP_STYLE_READY_BAR,
@@ -51,9 +52,10 @@ typedef struct {
     bool lost;           /* on its wire, with its connection */
     uint32_t count;      /* the messages that it stands for */
     uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
-    uint32_t deliveries; /* of its message so far, if this is a redelivery */
+    uint32_t deliveries; /* of its message up to this redelivery; 0 if that is not known */
     bool redelivered;
     bool threw;        /* its handler did */
+    bool in_rows; /* other chips are just above or below it, so words do not fit on its edges */
     bool tagged;       /* its delivery tag is shown under it */
     float words_width; /* the room at its right for its badges; 0 if they sit on its edges */
     int priority;      /* 0 for none */

@@ -7,8 +7,8 @@
 static const SizeRange HEIGHTS[NODE_KIND_COUNT][CARD_DETAIL_COUNT] = {
     [NODE_PUBLISHER] = {{76, 80}, {76, 76}, {54, 70}, {34, 34}},
     [NODE_EXCHANGE] = {{54, 58}, {54, 54}, {50, 50}, {32, 32}},
-    [NODE_QUEUE] = {{276, 364}, {160, 236}, {92, 120}, {50, 50}},
-    [NODE_CONSUMER] = {{176, 204}, {116, 160}, {60, 92}, {34, 34}},
+    [NODE_QUEUE] = {{280, 364}, {164, 270}, {92, 120}, {50, 50}},
+    [NODE_CONSUMER] = {{176, 204}, {116, 150}, {60, 92}, {34, 34}},
     [NODE_CONSUMER_GROUP] = {{76, 76}, {72, 76}, {54, 72}, {34, 34}},
 };
 
@@ -16,10 +16,13 @@ SizeRange card_height(const LayoutNode *node) {
     SizeRange height = HEIGHTS[node->kind][node->density];
     const float lines = (float)node->handler_lines;
     if (node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_FULL) {
+        /* Handlers of up to three lines have one height, so that the card stays where it is. */
         height.least += fminf(lines, 3) * 16;
-        height.most += fminf(lines, 3) * 32 + CLAMP(lines - 3, 0, 7) * 18;
+        height.most += (lines > 0 ? 96.0F : 0) + CLAMP(lines - 3, 0, 7) * 18;
     } else if (node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_MEDIUM) {
-        height.most += fminf(lines, 4) * 18;
+        height.most += fminf(lines, 4) * 22 + (lines > 0 ? 10.0F : 0);
+    } else if (node->one_row) {
+        height = (SizeRange){36, 46};
     } else if (node->confirms && node->density < CARD_DETAIL_TINY) {
         height = (SizeRange){height.least + 18, height.most + 30};
     }
@@ -49,16 +52,18 @@ QueueCard queue_card(const LayoutNode *node) {
     Rect column = rect_inset(node->rect, full && node->rect.w > 260 ? 18 : 12, full ? 8 : 4);
     QueueCard card = {.header = row(&column, full ? 3 : 0, full ? 30 : 24)};
     if (full) {
+        cut_bottom(&column, 2);
         card.footer = cut_bottom(&column, 36);
         card.news = cut_bottom(&column, 28);
         const float each = (column.h - 12) / 2;
         card.ready = bar_under_label(row(&column, 2, each), each > 100 ? 40 : 32);
         card.unacked = bar_under_label(row(&column, 4, each), each > 100 ? 40 : 32);
     } else if (node->density == CARD_DETAIL_MEDIUM) {
-        card.news = card.footer = cut_bottom(&column, node->rect.h > 180 ? 34 : 24);
+        column = rect_inset(column, 0, node->rect.h > 220 ? 3 : 0);
+        card.news = card.footer = cut_bottom(&column, node->rect.h > 220 ? 40 : node->rect.h > 180 ? 34 : 24);
         const float each = (column.h - 4) / 2;
         card.ready = bar_under_label(row(&column, 0, each), each > 64 ? 25 : 20);
-        card.unacked = bar_under_label(row(&column, 1, each), each > 64 ? 25 : 20);
+        card.unacked = bar_under_label(row(&column, 3, each), each > 64 ? 25 : 20);
     } else if (node->density == CARD_DETAIL_SMALL) {
         const float each = (column.h - 8) / 2;
         const float label = CLAMP(column.w * 0.38F, 88, 108);
@@ -77,15 +82,27 @@ QueueCard queue_card(const LayoutNode *node) {
 
 ConsumerCard consumer_card(const LayoutNode *node) {
     const bool full = node->density == CARD_DETAIL_FULL;
-    Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11, full ? 9 : 4);
+    const float height = node->rect.h;
+    Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11, full ? 9 : height > 170 ? 6 : 4);
+    if (node->one_row) {
+        const Rect header = column;
+        cut_left(&column, 76);
+        cut_right(&column, 100);
+        return (ConsumerCard){.header = header, .slots = rect_inset(column, 0, 2)};
+    }
     ConsumerCard card = {.header = row(&column, 1, full ? 28 : 24)};
-    if (node->density <= CARD_DETAIL_MEDIUM) {
-        card.slots = row(&column, full ? 8 : 5, full ? 54.0F : node->rect.h > 150 ? 42.0F : 30.0F);
-        card.counts = row(&column, full ? 7 : 4, 18);
-        card.body = row(&column, full ? 6 : 1, column.h - (full ? 6.0F : 2.0F));
+    if (full) {
+        card.slots = row(&column, 8, 54);
+        card.counts = row(&column, 8, 18);
+        card.body = row(&column, 5, column.h - 5);
+    } else if (node->density == CARD_DETAIL_MEDIUM) {
+        const float slots = !node->handler_lines ? CLAMP(height - 82, 30, 48) : height > 184 ? 46.0F : height > 150 ? 42.0F : 30.0F;
+        card.slots = row(&column, 6, slots);
+        card.counts = row(&column, height > 150 ? 5 : 4, 18);
+        card.body = row(&column, 2, column.h - 2);
     } else if (node->density == CARD_DETAIL_SMALL) {
-        card.counts = cut_bottom(&column, node->rect.h >= 82 ? 18 : 0);
-        card.slots = row(&column, 3, fminf(column.h - 5, 32));
+        card.counts = cut_bottom(&column, height >= 82 ? 18 : 0);
+        card.slots = row(&column, 4, fminf(column.h - 5, 32));
         if (card.counts.h <= 0 && column.w > 190) {
             card.counts = cut_right(&card.slots, 70);
         }

@@ -17,6 +17,9 @@
 #define BROKER_PADDING 10.0F
 #define SMALLEST_SCALE 0.66F
 #define LARGEST_SCALE 1.3F
+#define WIDE_CONSUMER 340.0F
+
+enum { LONGEST_NAME_IN_ONE_ROW = 9 };
 
 /* The stage from left to right. */
 typedef enum {
@@ -79,6 +82,9 @@ static bool in_broker(LayoutColumn column) {
 
 /* Between a few queues, a dead-letter wire has room for its label. */
 static float card_gap(const Layout *layout, LayoutColumn column) {
+    if (column == COLUMN_CONSUMERS && layout->wide_consumers) {
+        return CARD_GAP / 2;
+    }
     return column == COLUMN_QUEUES && layout->dead_letters && cards_in(layout, column) <= 3
                ? CARD_GAP + 8
                : CARD_GAP;
@@ -94,6 +100,7 @@ static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
         if (COLUMN_OF[node->kind] == column) {
             const bool idle = node->kind == NODE_QUEUE && !node->consumed && has_consumers(layout);
             node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
+            node->one_row = layout->wide_consumers && node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_SMALL;
             height.least += card_height(node).least + gap;
             height.most += card_height(node).most + gap;
         }
@@ -147,9 +154,9 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
     switch (column) {
     case COLUMN_PUBLISHERS:
         return fmaxf((float)layout->longest_name[NODE_PUBLISHER] * letter + 18,
-                     layout->confirms ? 98 : 0);
+                     layout->confirms ? 100 : 0);
     case COLUMN_PUBLISH_WIRES:
-        return layout->confirms ? 58 : 0;
+        return layout->confirms ? 64 : 0;
     case COLUMN_BROKER_LEFT:
         return layout->dead_letters && !column_used(layout, COLUMN_EXCHANGES) ? 28 : 0;
     case COLUMN_EXCHANGES:
@@ -160,7 +167,8 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
     case COLUMN_QUEUES:
         return (float)layout->longest_name[NODE_QUEUE] * letter + 130;
     case COLUMN_CONSUMERS:
-        return (float)layout->longest_name[NODE_CONSUMER] * letter + 110;
+        return fmaxf((float)layout->longest_name[NODE_CONSUMER] * letter + 110,
+                     (float)layout->longest_handler_line * 7.0F + 44);
     default:
         return 0;
     }
@@ -168,7 +176,8 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
 
 static float column_width(const Layout *layout, LayoutColumn column, float stretch) {
     const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch);
-    const float wanted = fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
+    const float wanted = column == COLUMN_CONSUMERS && layout->wide_consumers ? WIDE_CONSUMER + 60 * stretch
+        : fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
     return column_used(layout, column) ? fmaxf(usual, wanted) : 0;
 }
 
@@ -180,6 +189,21 @@ static float total_width(const Layout *layout, float stretch) {
     return width;
 }
 
+static float scale_for_height(Layout *layout, Point room) {
+    return room.y / fit_columns(layout, room.y, COUNT_OF(SQUEEZES) - 1);
+}
+
+/* Consumers take one row each if the stage can then be drawn clearly larger. */
+static void choose_consumer_shape(Layout *layout, Point room) {
+    float scales[2];
+    for (int wide = 0; wide < 2; wide++) {
+        layout->wide_consumers = wide;
+        scales[wide] = fminf(fminf(scale_for_height(layout, room), room.x / total_width(layout, 0)), 1);
+    }
+    layout->wide_consumers = scales[1] > scales[0] * 1.08F && scales[1] >= SMALLEST_SCALE &&
+                             layout->longest_name[NODE_CONSUMER] <= LONGEST_NAME_IN_ONE_ROW;
+}
+
 /* A simple stage grows to fill a large room. In a small one, cards that show their messages at a
  * slightly smaller scale are better than tiny cards at full scale. */
 static float choose_scale(Layout *layout, Point room) {
@@ -189,7 +213,7 @@ static float choose_scale(Layout *layout, Point room) {
     if (roomy > 1) {
         return MIN(roomy, LARGEST_SCALE);
     }
-    const float for_height = room.y / fit_columns(layout, room.y, COUNT_OF(SQUEEZES) - 1);
+    const float for_height = scale_for_height(layout, room);
     const float scale = for_height >= SMALLEST_SCALE ? MIN(for_width, for_height) : for_width;
     return CLAMP(scale, SMALLEST_SCALE, 1);
 }
@@ -235,7 +259,7 @@ static Rect place_outside(const Layout *layout, Rect column, SizeRange height, f
         extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, (Rect){0, column.y, 0, in_view});
     level.h = fminf(level.h, in_view);
     const float tall =
-        fminf(fmaxf(height.most, has_consumers(layout) ? fminf(level.h, 310) : 0), in_view);
+        fminf(fmaxf(height.most, !has_consumers(layout) ? 0 : level.h < 360 ? level.h : 300), in_view);
     const float y = rect_centre(level).y - tall / 2;
     return (Rect){roundf(column.x), roundf(CLAMP(y, column.y, rect_bottom(column) - tall)),
                   roundf(column.w), tall};
@@ -281,7 +305,7 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
         stack(layout, column, columns[column], view_height);
     }
     align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, columns[COLUMN_EXCHANGES], CARD_GAP);
-    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row, CARD_GAP);
+    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row, card_gap(layout, COLUMN_CONSUMERS));
     align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
 
     Rect broker = columns[COLUMN_QUEUES];
@@ -303,6 +327,7 @@ void layout_compute(Layout *layout, const World *world, LayoutOptions options) {
     if (options.outside == OUTSIDE_RESERVED && total_width(layout, 0.25F) > room.x) {
         layout->options.outside = OUTSIDE_NONE;
     }
+    choose_consumer_shape(layout, room);
     layout->scale = choose_scale(layout, room) * options.zoom;
     const Point view = {room.x / layout->scale, room.y / layout->scale};
     const SizeRange outside =
@@ -312,6 +337,8 @@ void layout_compute(Layout *layout, const World *world, LayoutOptions options) {
     const float needed = fmaxf(fit_columns(layout, height + 0.1F, COUNT_OF(SQUEEZES)) - 0.1F,
                                outside.least + HEADING_HEIGHT + BOTTOM_MARGIN);
     layout->size = (Point){fmaxf(view.x, total_width(layout, 0)), fmaxf(height, needed)};
+    /* If the stage must pan anyway, the exchanges may use all of its height. */
+    fit_column(layout, COLUMN_EXCHANGES, layout->size.y + 0.1F, COUNT_OF(SQUEEZES));
     place_nodes(layout, outside, height - BOTTOM_MARGIN);
     layout_wire_curves(layout);
 }

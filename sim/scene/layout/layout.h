@@ -39,8 +39,10 @@ typedef struct {
     uint32_t members; /* of a group */
     QueueId queue;
     bool consumed;          /* a queue that a consumer names */
-    bool confirms;          /* a publisher that gets replies */
+    bool active; /* a queue that is consumed, or where its dead letters or a handler's publishes go */
+    bool confirms; /* a publisher that gets replies */
     uint32_t handler_lines; /* of a consumer; 0 if its handler is not shown */
+    bool one_row; /* a small consumer that is wide, with its slots beside its name */
     CardDetail density;
     Rect rect;
     Rect connection; /* of a consumer: the pipe at its left, through which its wires run */
@@ -57,6 +59,9 @@ typedef enum {
 
 #define STUB_LENGTH 18.0F
 
+/* How far deliveries run above the middle of a connection, and acks below it, as a share of its height. */
+#define LANE_OFFSET 0.2F
+
 /* How far a publisher's replies run below its publishes. */
 #define REPLY_OFFSET 26.0F
 
@@ -69,7 +74,8 @@ typedef struct {
     uint32_t piece_count;
     const char *key; /* of a binding, its first routing key that matters; otherwise NULL */
     uint32_t keys;
-    bool folded; /* one of many long dead-letter wires; a stub may stand for it */
+    bool alternate; /* a binding that stands for an alternate exchange */
+    bool folded; /* one of many dead-letter wires; a stub may stand for it */
 } LayoutWire;
 
 typedef enum {
@@ -106,7 +112,9 @@ typedef struct {
     NodeId first_queue;
     size_t longest_name[NODE_KIND_COUNT]; /* in bytes, as is the next */
     size_t longest_key;
+    size_t longest_handler_line;
     bool confirms;     /* some publisher gets replies, which need a longer wire */
+    bool wide_consumers; /* the room is low and wide, so small consumers take one row each */
     bool dead_letters; /* some queue has a dead-letter wire, which needs room at its left */
 } Layout;
 

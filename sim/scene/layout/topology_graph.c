@@ -66,6 +66,8 @@ static void add_consumers(Graph *graph) {
         const ConsumerSpec *spec = scenario->instances.items[first].spec;
         const uint32_t apart =
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
+        const HandlerSize handler = graph->layout->options.handlers ? handler_size(spec) : (HandlerSize){0};
+        graph->layout->longest_handler_line = MAX(graph->layout->longest_handler_line, handler.columns);
         for (uint32_t i = 0; i < spec->instances && i <= apart; i++) {
             const ConsumerId consumer = {first + i};
             const bool group = i == apart;
@@ -78,7 +80,7 @@ static void add_consumers(Graph *graph) {
                     .client = client_of_consumer(scenario, consumer),
                     .consumer = consumer,
                     .members = group ? spec->instances - apart : 1,
-                    .handler_lines = graph->layout->options.handlers ? handler_line_count(spec) : 0,
+                    .handler_lines = handler.lines,
                 });
         }
         first += spec->instances;
@@ -139,6 +141,16 @@ static void wire_binding(Graph *graph, const MethodArguments *binding) {
     if ((strcmp(type, "direct") == 0 || strcmp(type, "topic") == 0) && wire->keys++ == 0) {
         wire->key = *binding->routing_key ? binding->routing_key : "\"\"";
         layout->longest_key = MAX(layout->longest_key, strlen(wire->key));
+    } else if (wire && wire->keys > 1) {
+        layout->longest_key = MAX(layout->longest_key, strlen("100 keys"));
+    }
+}
+
+static void wire_alternate(Graph *graph, const MethodArguments *exchange) {
+    const char *name = table_string(exchange->arguments, "alternate-exchange");
+    LayoutWire *wire = name ? add_wire(graph, WIRE_BINDING, find_exchange(graph, exchange->exchange), find_exchange(graph, name)) : NULL;
+    if (wire) {
+        wire->alternate = true;
     }
 }
 
@@ -214,16 +226,36 @@ static void wire_consumer(Graph *graph, NodeId node) {
     }
 }
 
+/* It takes one step along each kind of wire, so that a cycle does not make everything active. */
+static void mark_active(Layout *layout) {
+    static const WireKind KINDS[] = {WIRE_FORWARD, WIRE_DEAD_LETTER, WIRE_BINDING};
+    LayoutNode *nodes = layout->nodes.items;
+    ARRAY_EACH (LayoutNode, node, &layout->nodes) {
+        node->active = node->consumed || node->kind >= NODE_CONSUMER;
+    }
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
+            const LayoutNode *from = &nodes[wire->from.index];
+            if (wire->kind == KINDS[i] && id_valid(wire->to) && (wire->kind == WIRE_DEAD_LETTER ? from->consumed : from->active)) {
+                nodes[wire->to.index].active = true;
+            }
+        }
+    }
+}
+
 void graph_collect(Layout *layout, const World *world) {
     Graph graph = {layout, world_scenario(world), world_broker(world), {{0}, 0}, {{0}, 0}};
     layout->nodes.count = 0;
     layout->wires.count = 0;
     memset(layout->longest_name, 0, sizeof layout->longest_name);
-    layout->longest_key = 0;
-    layout->confirms = layout->dead_letters = false;
+    layout->longest_key = layout->longest_handler_line = 0;
+    layout->confirms = layout->dead_letters = layout->wide_consumers = false;
     add_nodes(&graph);
     ARRAY_EACH (const MethodArguments, binding, &graph.scenario->bindings) {
         wire_binding(&graph, binding);
+    }
+    ARRAY_EACH (const MethodArguments, exchange, &graph.scenario->exchanges) {
+        wire_alternate(&graph, exchange);
     }
     for (NodeId node = {0}; node.index < layout->nodes.count; node.index++) {
         const NodeKind kind = layout->nodes.items[node.index].kind;
@@ -237,6 +269,7 @@ void graph_collect(Layout *layout, const World *world) {
             wire_consumer(&graph, node);
         }
     }
+    mark_active(layout);
     hash_index_free(&graph.exchanges);
     hash_index_free(&graph.wires);
 }

@@ -4,11 +4,7 @@
 
 #include "base/min_max.h"
 
-#define LONG_WIRE 200.0F
-
-enum {
-    MAX_LONG_DEAD_LETTERS = 4
-};
+enum { MAX_DEAD_LETTER_WIRES = 4 };
 
 /* The point on one side of `card` that is nearest to the height `y`, clear of the corners. */
 static Point port(Rect card, bool right, float y) {
@@ -97,9 +93,8 @@ static void add_piece(LayoutWire *wire, Curve piece) {
     wire->pieces[wire->piece_count++] = piece;
 }
 
-/* Deliveries run above the middle of a connection, and acks below it. */
 static float lane_y(Rect connection, WireKind kind) {
-    return rect_centre(connection).y + connection.h * (kind == WIRE_DELIVER ? -0.2F : 0.2F);
+    return rect_centre(connection).y + connection.h * (kind == WIRE_DELIVER ? -LANE_OFFSET : LANE_OFFSET);
 }
 
 /* A connection is as level with its queue as the consumer's card allows. If its wires must still
@@ -122,8 +117,8 @@ static void place_connection(Layout *layout, NodeId id) {
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
         if (wire->kind == WIRE_DELIVER && id_equal(wire->to, id)) {
             const Rect from = layout->nodes.items[wire->from.index].rect;
-            bends |= lane_y(node->connection, WIRE_DELIVER) < from.y + 10 ||
-                     lane_y(node->connection, WIRE_SETTLE) > rect_bottom(from) - 10;
+            bends |= lane_y(node->connection, WIRE_DELIVER) < from.y - 6 ||
+                     lane_y(node->connection, WIRE_SETTLE) > rect_bottom(from) + 6;
         }
     }
     cut_left(&node->connection, bends ? roundf(node->connection.w * 0.3F) : 0);
@@ -186,18 +181,17 @@ static Curve route_nowhere(const Layout *layout, const LayoutWire *wire, Rect fr
     return curve_straight((Point){rect_right(from), centre.y}, (Point){layout->broker.x, centre.y});
 }
 
-static bool is_long_dead_letter(const LayoutWire *wire) {
-    return wire->kind == WIRE_DEAD_LETTER &&
-           fabsf(wire->pieces[0].from.y - wire->pieces[0].to.y) > LONG_WIRE;
-}
 
-static void fold_long_wires(Layout *layout) {
+
+/* Among many dead-letter wires, only those of the queues that are consumed are always drawn. */
+static void fold_dead_letter_wires(Layout *layout) {
     uint32_t count = 0;
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
-        count += is_long_dead_letter(wire);
+        count += wire->kind == WIRE_DEAD_LETTER;
     }
     ARRAY_EACH (LayoutWire, wire, &layout->wires) {
-        wire->folded = count > MAX_LONG_DEAD_LETTERS && is_long_dead_letter(wire);
+        wire->folded = count > MAX_DEAD_LETTER_WIRES && wire->kind == WIRE_DEAD_LETTER &&
+                       !layout->nodes.items[wire->from.index].consumed;
     }
 }
 
@@ -228,5 +222,5 @@ void layout_wire_curves(Layout *layout) {
     ARRAY_EACH (LayoutWire, wire, &layout->wires) {
         route(layout, wire);
     }
-    fold_long_wires(layout);
+    fold_dead_letter_wires(layout);
 }

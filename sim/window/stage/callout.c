@@ -3,61 +3,65 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/min_max.h"
 #include "window/common/style.h"
 
 #define PADDING 18.0F
-#define BESIDE_CARD 6.0F
+#define BELOW_CARDS 30.0F
+#define CORNER 14.0F /* the line keeps this far from the corners of the box */
+#define LINE_WIDTH 2.0F
 #define BUTTON_HEIGHT 38.0F
 
 static bool is_drawn(const CalloutTarget *target) {
     return target->anchor.rect.w > 0 && target->anchor.rect.h > 0;
 }
 
-/* A row of an effect's card is reached by way of that card. */
-static bool is_straight_above(const CalloutTarget *target) {
-    const StageAnchor *anchor = &target->anchor;
-    return target->clear_below && (anchor->part.kind == STAGE_TARGET_EFFECT ||
-                                   rect_bottom(anchor->card) - rect_bottom(anchor->rect) < 1);
+/* A queue's count reaches into the margin of its card, so the line can go down in that margin. */
+static bool reaches_margin(const StageAnchor *anchor) {
+    return anchor->part.kind == STAGE_TARGET_QUEUE && anchor->rect.w < anchor->card.w;
 }
 
 static float leader_x(Rect band, const CalloutTarget *target) {
-    const Rect card = target->anchor.card;
-    return !is_drawn(target)           ? rect_centre(band).x
-           : is_straight_above(target) ? rect_centre(target->anchor.rect).x
-           : target->at_right          ? rect_right(card) + BESIDE_CARD
-                                       : card.x - BESIDE_CARD;
+    const Rect rect = target->anchor.rect;
+    return !is_drawn(target) ? rect_centre(band).x
+           : !target->clear_below ? target->side_x
+           : reaches_margin(&target->anchor) ? rect_right(rect) - LINE_WIDTH / 2 : rect_centre(rect).x;
 }
 
-/* A box of that size in the band, as nearly centred under the line as the band allows. */
-static Rect box_under(Rect band, float x, float width, float height) {
+/* A box of that size under the cards, as nearly centred under the line as the band allows. If the
+ * line would meet a corner, the box stands beside it. */
+static Rect box_under(Rect band, const CalloutTarget *target, float width, float height) {
+    const float x = leader_x(band, target);
+    cut_right(&band, x > rect_right(band) - CORNER ? rect_right(band) - x + CORNER : 0);
+    cut_left(&band, x < band.x + CORNER ? x + CORNER - band.x : 0);
     width = fminf(width, band.w);
     return (Rect){roundf(CLAMP(x - width / 2, band.x, rect_right(band) - width)),
-                  rect_bottom(band) - height, width, height};
+                  roundf(fminf(rect_bottom(band) - height, target->lowest_y + BELOW_CARDS)), width, height};
 }
 
-/* Beside a card, the line turns in to the part. It does not cross the card to a part far inside. */
-static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *target,
-                        Color color) {
+/* The line crosses nothing that is written on a card. Beside a card, it turns in near the bottom of
+ * the part, below the wires. */
+static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *target) {
     const StageAnchor *anchor = &target->anchor;
-    const Rect frame =
-        anchor->rect.w < anchor->card.w ? rect_inset(anchor->rect, -2, -2) : anchor->rect;
-    Point end = {x, rect_bottom(anchor->card)};
-    canvas_stroke(canvas, frame, anchor->radius, 2, color);
-    if (!is_straight_above(target)) {
-        const float side = target->at_right ? rect_right(frame) : frame.x;
-        const float edge = target->at_right ? rect_right(anchor->card) : anchor->card.x;
-        end = (Point){fabsf(side - edge) < 30 ? side : edge, rect_centre(frame).y};
-        canvas_line(canvas, (Point){x, end.y}, end, 2, color);
+    const Rect part = anchor->rect;
+    Point end = {x, reaches_margin(anchor) ? rect_bottom(part) - CORNER : rect_bottom(anchor->card)};
+    if (!target->clear_below) {
+        const float side = x > part.x ? rect_right(part) : part.x;
+        const float edge = x > part.x ? rect_right(anchor->card) : anchor->card.x;
+        end = (Point){fabsf(side - edge) < 30 ? side : edge, rect_bottom(part) - fminf(part.h / 2, 36)};
     }
-    const float foot = CLAMP(x, box.x + 10, rect_right(box) - 10);
-    const Point turn = {x, foot == x ? box.y : fmaxf(box.y - 10, end.y)};
-    canvas_line(canvas, (Point){x, end.y}, turn, 2, color);
-    canvas_line(canvas, turn, (Point){foot, box.y}, 2, color);
-    canvas_fill(canvas, rect_around(end, 7, 7), 4, color);
+    const Point foot = {CLAMP(x, box.x, rect_right(box)), rect_centre(box).y};
+    const Point points[] = {end, {x, end.y}, {x, foot.y}, foot};
+    for (size_t i = 1; i < COUNT_OF(points); i++) {
+        canvas_line(canvas, points[i - 1], points[i], LINE_WIDTH, anchor->color);
+    }
+    if (!target->clear_below || !reaches_margin(anchor)) {
+        canvas_fill(canvas, rect_around(end, 7, 7), 4, anchor->color);
+    }
 }
 
-static Color callout_color(const Palette *palette, StoryColour colour) {
+Color callout_color(const Palette *palette, StoryColour colour) {
     const Color colors[] = {
         [STORY_COLOUR_PLAIN] = palette->action,    [STORY_COLOUR_READY] = palette->info,
         [STORY_COLOUR_UNACKED] = palette->warning, [STORY_COLOUR_DONE] = palette->good,
@@ -80,15 +84,15 @@ static void draw_long_text(Ui *ui, Rect inside, TextStyle title, TextStyle text,
 void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget *target) {
     const bool roomy = band.h > 60;
     const Color color =
-        target->anchor.harm ? ui->palette->harm : callout_color(ui->palette, callout->colour);
+        target->anchor.color;
     const TextStyle title = {FACE_BOLD, roomy ? 17 : 15, color};
     const TextStyle text = pen_text(ui, roomy ? 14 : 13);
     const float width =
         fmaxf(label_width(ui, title, callout->title), label_width(ui, text, callout->text));
     const float x = leader_x(band, target);
-    const Rect box = box_under(band, x, width + 2 * PADDING + 1, *callout->text ? band.h - 6 : 38);
+    const Rect box = box_under(band, target, width + 2 * PADDING + 1, *callout->text ? band.h - 6 : 38);
     if (is_drawn(target)) {
-        draw_leader(&ui->canvas, box, x, target, color);
+        draw_leader(&ui->canvas, box, x, target);
     }
     canvas_fill(&ui->canvas, box, PANEL_RADIUS, ui->palette->panel);
     canvas_stroke(&ui->canvas, box, PANEL_RADIUS, 2, color);
@@ -106,11 +110,10 @@ void action_button_draw(Ui *ui, Rect band, const PlayerView *view, const Callout
     const Button button = {BUTTON_PRIMARY, view->action.label,
                            .action = action_of(ACTION_GO_ON, 1)};
     const float x = leader_x(band, target);
-    Rect box = box_under(band, x, button_width(ui, &button) + 16, BUTTON_HEIGHT);
-    box.y = is_drawn(target) && is_straight_above(target) ? rect_bottom(target->anchor.card) + 16
-                                                          : band.y + 10;
+    Rect box = box_under(band, target, button_width(ui, &button) + 16, BUTTON_HEIGHT);
+    box.y = is_drawn(target) && target->clear_below && target->anchor.part.kind != STAGE_TARGET_QUEUE ? rect_bottom(target->anchor.card) + 16 : fminf(box.y, band.y + 10);
     if (is_drawn(target)) {
-        draw_leader(&ui->canvas, box, x, target, ui->palette->action);
+        draw_leader(&ui->canvas, box, x, target);
     }
     button_draw(ui, box, &button);
 }

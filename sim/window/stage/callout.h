@@ -8,8 +8,11 @@
 typedef struct {
     StageAnchor anchor;
     bool clear_below; /* no other card stands between its card and the band */
-    bool at_right;    /* the line that passes its card takes that side */
+    float side_x; /* where the line runs if it must pass other cards */
+    float lowest_y; /* of all cards */
 } CalloutTarget;
+
+Color callout_color(const Palette *palette, StoryColour colour);
 
 void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget *target);
 void action_button_draw(Ui *ui, Rect band, const PlayerView *view, const CalloutTarget *target);

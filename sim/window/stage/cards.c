@@ -1,5 +1,6 @@
 #include "window/stage/cards.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -49,30 +50,30 @@ void card_title_draw(Ui *ui, Rect row, TextStyle pen, const char *name, const ch
     name_draw(ui, row, pen, name);
 }
 
-/* Ends the text before its last sentence. Returns false if it has only one. */
-static bool drop_last_sentence(char *text) {
+/* Ends the text with a full stop at the last `joint`. Returns false if it has none. */
+static bool end_at_last(char *text, const char *joint) {
     char *last = NULL;
-    for (char *stop = strstr(text, ". "); stop; stop = strstr(stop + 1, ". ")) {
-        last = stop;
+    for (char *found = strstr(text, joint); found; found = strstr(found + 1, joint)) {
+        last = found;
     }
     if (last) {
+        last[0] = '.';
         last[1] = '\0';
     }
     return last != NULL;
 }
 
-void card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text) {
+bool card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text) {
     char *shown = arena_string(&ui->frame, text);
     while (paragraph_height(ui, rect.w, pen, shown) > rect.h + 1) {
         if (pen.size > 11) {
             pen.size = ceilf(pen.size) - 1;
-        } else if (!drop_last_sentence(shown)) {
-            break;
+        } else if (!end_at_last(shown, ". ") && !end_at_last(shown, ", so ") && !end_at_last(shown, ", and ")) {
+            return false;
         }
     }
-    if (rect.h >= 15) {
-        paragraph_draw(ui, rect, pen, shown);
-    }
+    paragraph_draw(ui, rect, pen, shown);
+    return true;
 }
 
 void heartbeat_draw(const StageContext *stage, const LayoutNode *node, Rect *header) {
@@ -105,8 +106,9 @@ static void draw_background(const StageContext *stage, NodeId id, const Diagnosi
     canvas_fill(&ui->canvas, node->rect, PANEL_RADIUS,
                 color_mix(fill, palette->text, highlighted ? 0.04F : 0));
     const bool troubled = diagnosis->tone >= TONE_WARNING;
-    canvas_stroke(&ui->canvas, node->rect, PANEL_RADIUS, troubled ? 1.5F : 1,
-                  troubled ? tone_color(ui, diagnosis->tone, palette->line) : palette->line);
+    /* It is faint, so that the part that the callout is about stands out. */
+    const Color alarm = color_mix(palette->card, tone_color(ui, diagnosis->tone, palette->line), crashed ? 1 : 0.6F);
+    canvas_stroke(&ui->canvas, node->rect, PANEL_RADIUS, 1, troubled ? alarm : palette->line);
     stage_mark_part(stage, (StagePart){.node = node, METRIC_FIELD_COUNT, node->rect, PANEL_RADIUS},
                     action);
     ui_focus_ring(ui, node->rect, PANEL_RADIUS, action);
@@ -114,7 +116,8 @@ static void draw_background(const StageContext *stage, NodeId id, const Diagnosi
 
 static void draw_line(Ui *ui, Rect *column, Align align, TextStyle pen, const char *text) {
     if (column->h >= LINE_HEIGHT - 0.5F) {
-        pen.size -= label_width(ui, pen, text) > column->w ? 1.5F : 0;
+        pen.size -= label_width(ui, pen, text) > column->w - 4 ? 1 : 0;
+        pen.size -= label_width(ui, pen, text) > column->w ? 1 : 0;
         label_draw(ui, cut_top(column, LINE_HEIGHT), align, pen, text);
     }
 }
@@ -148,7 +151,7 @@ static Rect draw_centred_name(const StageContext *stage, const LayoutNode *node,
         heartbeat_draw(stage, node, &header);
     }
     const TextStyle pen =
-        pen_bold(ui, label_width(ui, pen_bold(ui, 16), node->name) > header.w ? 13.5F : 16);
+        pen_bold(ui, label_width(ui, pen_bold(ui, 16), node->name) > header.w - 10 ? 13.5F : 16);
     const float width = fminf(label_width(ui, pen, node->name), header.w);
     name_draw(ui, rect_around(rect_centre(header), width, header.h), pen, node->name);
     return column;
@@ -194,8 +197,38 @@ static void draw_publisher(const StageContext *stage, const LayoutNode *node,
     }
 }
 
+/* Where a name can be broken into two lines: after a sign or before a capital, as near to its middle
+ * as possible. It is 0 if there is no such place. */
+static size_t name_break(const char *name) {
+    const int length = (int)strlen(name);
+    int best = 0;
+    for (int i = 1; i < length; i++) {
+        const bool breaks = strchr("-._:/ ", name[i - 1]) || (islower((unsigned char)name[i - 1]) && isupper((unsigned char)name[i]));
+        best = breaks && abs(2 * i - length) < abs(2 * best - length) ? i : best;
+    }
+    return (size_t)best;
+}
+
+/* Returns false if the name needs only one line, or cannot have two. */
+static bool draw_name_in_two_lines(Ui *ui, const LayoutNode *node) {
+    const TextStyle pen = pen_bold(ui, 12.5F);
+    const size_t split = name_break(node->name);
+    Rect column = rect_around(rect_centre(node->rect), node->rect.w - 10, 2 * LINE_HEIGHT);
+    if (!split || node->rect.h < column.h || label_width(ui, pen_bold(ui, 13.5F), node->name) <= column.w) {
+        return false;
+    }
+    const char *lines[] = {ui_format(ui, "%.*s", (int)split, node->name), node->name + split};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        draw_line(ui, &column, ALIGN_CENTRE, pen, lines[i]);
+    }
+    return true;
+}
+
 static void draw_exchange(const StageContext *stage, const LayoutNode *node) {
     Ui *ui = stage->ui;
+    if (draw_name_in_two_lines(ui, node)) {
+        return;
+    }
     Rect column = draw_centred_name(stage, node, 1);
     const char *typed = ui_format(ui, "%s exchange", node->type);
     const bool fits = stage->details.routing && label_width(ui, pen_dim(ui, 11), typed) <= column.w;

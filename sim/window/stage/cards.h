@@ -23,8 +23,9 @@ const char *messages_text(const StageContext *stage, uint64_t count);
 void card_title_draw(Ui *ui, Rect row, TextStyle pen, const char *name, const char *badge,
                      Tone tone);
 
-/* A text that does not fit is made smaller, and then loses its last sentences. */
-void card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text);
+/* A text that does not fit is made smaller, and then loses its last sentences and clauses. If it
+ * still does not fit, nothing is drawn and this returns false. */
+bool card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text);
 
 /* A ring that empties as the time of a silent client runs out. It cuts itself off `header`. */
 void heartbeat_draw(const StageContext *stage, const LayoutNode *node, Rect *header);

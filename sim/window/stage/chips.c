@@ -5,8 +5,11 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/min_max.h"
+#include "base/text/utf8.h"
 #include "window/common/style.h"
+#include "window/stage/cards.h"
 
 /* A smaller chip has marks on its corners in place of words. */
 #define LEAST_CHIP_WITH_WORDS 26.0F
@@ -49,6 +52,7 @@ static const struct {
     [CHIP_STYLE_REFUSAL] = {CHIP_SOLID, HUE_HARM, ""},
     [CHIP_STYLE_REQUEST] = {CHIP_MUTED, HUE_PLAIN, ""},
     [CHIP_STYLE_FREE_SLOT] = {CHIP_DASHED, HUE_PLAIN, ""},
+    [CHIP_STYLE_USED_SLOT] = {CHIP_DASHED, HUE_UNACKED, ""},
     [CHIP_STYLE_MORE] = {CHIP_TEXT_ONLY, HUE_PLAIN, ""},
     [CHIP_STYLE_READY_BAR] = {CHIP_SOLID, HUE_READY, ""},
     [CHIP_STYLE_UNACKED_BAR] = {CHIP_HOLLOW, HUE_UNACKED, ""},
@@ -135,7 +139,7 @@ static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
                     color_fade(color_mix(palette->card, bright, 0.34F), chip->opacity));
         return palette->text;
     }
-    if (fill != CHIP_TEXT_ONLY && chip->style != CHIP_STYLE_FREE_SLOT) {
+    if (fill != CHIP_TEXT_ONLY && chip->count) {
         canvas_fill(&ui->canvas, rect, radius, color_fade(palette->panel, chip->opacity));
     }
     if (fill == CHIP_HOLLOW) {
@@ -147,7 +151,8 @@ static Color draw_body(Ui *ui, const Chip *chip, Rect rect, float radius) {
 }
 
 /* One fact about a message. Each has one word, and one mark for where no word fits. With no
- * icon, the mark is a ring around the chip. */
+ * icon, the mark is a ring around the chip. ICON_AGAIN is too fine to be drawn so small, and becomes
+ * a folded corner. */
 typedef struct {
     const char *word;
     const char *short_word;
@@ -175,10 +180,12 @@ static Badges badges_of(Ui *ui, const Chip *chip) {
     Badges badges = {.count = 0};
     if (chip->redelivered && chip->style < CHIP_STYLE_DELIVERED) {
         if (chip->style != CHIP_STYLE_UNACKED) {
-            badges.items[badges.count++] = (Badge){"requeued", "again", ICON_AGAIN, palette->text};
+            badges.items[badges.count++] = (Badge){"requeued", "back", ICON_AGAIN, palette->text};
         }
+    } else if (chip->redelivered && chip->deliveries < 2) {
+        badges.items[badges.count++] = (Badge){"redelivered", "again", ICON_AGAIN, palette->harm};
     } else if (chip->redelivered) {
-        const char *nth = ordinal_text(ui, MAX(chip->deliveries, 2));
+        const char *nth = ordinal_text(ui, chip->deliveries);
         badges.items[badges.count++] =
             (Badge){ui_format(ui, "%s delivery", nth), nth, ICON_AGAIN, palette->harm};
     }
@@ -217,30 +224,42 @@ static void draw_pill(Ui *ui, const Chip *chip, Rect rect, Color color, TextStyl
     label_draw(ui, rect, ALIGN_CENTRE, pen, text);
 }
 
-/* One sits on the top edge and one on the bottom edge. */
+static void draw_corner_mark(Ui *ui, const Chip *chip, Badge badge, bool top) {
+    const Rect rect = chip->rect;
+    const Color color = color_fade(badge.color, chip->opacity);
+    const TextStyle pen = {FACE_BOLD, 9, color_fade(ui->palette->ink, chip->opacity)};
+    const Point corner = {rect_right(rect) - 3, top ? rect.y + 2 : rect_bottom(rect) - 2};
+    if (!badge.mark) {
+        canvas_stroke(&ui->canvas, rect, rect.h * 0.2F, 2.5F, color);
+    } else if (badge.mark == ICON_AGAIN) {
+        const Point tip = {rect_right(rect) + 0.5F, rect.y - 0.5F};
+        const float side = rect.h * 0.42F;
+        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side - 2, tip.y}, (Point){tip.x, tip.y + side + 2}, color_fade(ui->palette->card, chip->opacity));
+        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side, tip.y}, (Point){tip.x, tip.y + side}, color);
+    } else if (badge.mark == ICON_PLUS) {
+        const char *rest = badge.word;
+        utf8_next(&rest);
+        draw_pill(ui, chip, rect_around(corner, 12, 12), badge.color, pen, ui_format(ui, "%.*s", (int)(rest - badge.word), badge.word));
+    } else {
+        draw_pill(ui, chip, rect_around(corner, 11, 11), badge.color, pen, "");
+        icon_draw(&ui->canvas, badge.mark, corner, 8, pen.color);
+    }
+}
+
+/* One sits on the top edge and one on the bottom edge. It may reach into the gaps between chips. */
 static void draw_edge_badge(Ui *ui, const Chip *chip, Badge badge, bool top) {
     const Rect rect = chip->rect;
-    const TextStyle pen = {FACE_BOLD, rect.h > 40 ? 10.5F : 9.5F,
+    const TextStyle pen = {FACE_BOLD, rect.h > 46 ? 10.5F : 9.5F,
                            color_fade(ui->palette->ink, chip->opacity)};
-    const float room = rect.w + (chip->travelling ? 60.0F : 0);
-    const char *word = label_width(ui, pen, badge.word) + 3 <= room ? badge.word : badge.short_word;
-    const float y =
-        top ? rect.y - (rect.h < 34 ? 1.0F : 0) : rect_bottom(rect) + (rect.h < 34 ? 1.0F : 0);
-    if (label_width(ui, pen, word) + 2 <= room &&
-        (rect.h >= LEAST_CHIP_WITH_WORDS || chip->travelling)) {
-        const float width = fminf(label_width(ui, pen, word) + 9, room + 3);
-        draw_pill(ui, chip, rect_around((Point){rect_centre(rect).x, y}, width, pen.size + 3),
-                  badge.color, pen, word);
+    const float room = rect.w + (chip->travelling ? 60.0F : rect.h > 36 ? 6.0F : 3.0F);
+    const char *word = label_width(ui, pen, badge.word) + 5 <= room ? badge.word : badge.short_word;
+    if (label_width(ui, pen, word) + 4 > room || chip->in_rows || (rect.h < LEAST_CHIP_WITH_WORDS && !chip->travelling)) {
+        draw_corner_mark(ui, chip, badge, top);
         return;
     }
-    if (!badge.mark) {
-        canvas_stroke(&ui->canvas, rect_inset(rect, -1, -1), rect.h * 0.25F, 2.5F,
-                      color_fade(badge.color, chip->opacity));
-        return;
-    }
-    const Point corner = {rect_right(rect) - 3, top ? rect.y + 2 : rect_bottom(rect) - 2};
-    draw_pill(ui, chip, rect_around(corner, 10, 10), badge.color, pen, "");
-    icon_draw(&ui->canvas, badge.mark, corner, 7.5F, pen.color);
+    const float outward = rect.h < 34 ? 2 : 0;
+    const Point centre = {rect_centre(rect).x, top ? rect.y - outward : rect_bottom(rect) + outward};
+    draw_pill(ui, chip, rect_around(centre, fminf(label_width(ui, pen, word) + 9, room), pen.size + 2.5F), badge.color, pen, word);
 }
 
 /* A consumer's only message has room beside it for whole words, in one or two rows. */
@@ -263,14 +282,14 @@ static void draw_words_beside(const StageContext *stage, const Chip *chip, const
     }
     const TextStyle plain = {FACE_MONO, 12, color_fade(ui->palette->dim, chip->opacity)};
     const char *tag = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
-    row = column.h > 1 && badges->count ? column : row;
+    row = !badges->count ? rect_union(row, column) : column.h > 1 ? column : row;
     if (stage->details.tags && chip->delivery_tag && label_width(ui, plain, tag) <= row.w) {
         label_draw(ui, row, ALIGN_LEFT, plain, tag);
     }
 }
 
-static void draw_tag(Ui *ui, const Chip *chip) {
-    const Rect rect = {chip->rect.x - 2, rect_bottom(chip->rect) + 6, chip->rect.w + 4, 12};
+static void draw_tag(Ui *ui, const Chip *chip, bool under_badge) {
+    const Rect rect = {chip->rect.x - 3, rect_bottom(chip->rect) + (under_badge ? 8.0F : 3.0F), chip->rect.w + 6, 12};
     const TextStyle pen = {FACE_REGULAR, chip->rect.w > 32 ? 11 : 10,
                            color_fade(ui->palette->dim, chip->opacity)};
     const char *text = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
@@ -282,17 +301,20 @@ static void draw_timer(Ui *ui, const Chip *chip) {
     const float size = CLAMP(chip->rect.h * 0.36F, 11, 18);
     const Point centre = {chip->rect.x + 3, rect_bottom(chip->rect) - 3};
     canvas_fill(&ui->canvas, rect_around(centre, size + 3, size + 3), size, ui->palette->card);
-    canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 3, ui->palette->line);
-    canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 3, ui->palette->harm);
+    canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 2, ui->palette->line);
+    canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 2, ui->palette->harm);
+    /* The hands of a clock. */
+    canvas_line(&ui->canvas, centre, (Point){centre.x, centre.y - size * 0.25F}, 1.3F, ui->palette->text);
+    canvas_line(&ui->canvas, centre, (Point){centre.x + size * 0.2F, centre.y}, 1.3F, ui->palette->text);
 }
 
 static void draw_badges(const StageContext *stage, const Chip *chip, Color ink) {
     Ui *ui = stage->ui;
     const Rect rect = chip->rect;
     const Badges badges = badges_of(ui, chip);
-    if (chip->progress >= 0) {
+    if (chip->progress >= 0 && rect.h >= LEAST_CHIP_WITH_WORDS) {
         meter_draw(ui,
-                   (Rect){rect.x + 4, rect_bottom(rect) - rect.h * 0.2F, rect.w - 8,
+                   (Rect){rect.x + 4, rect_bottom(rect) - rect.h * 0.18F, rect.w - 8,
                           rect.h > 36 ? 4 : 2.5F},
                    chip->progress, color_fade(ink, 0.25F), ink);
     }
@@ -304,7 +326,7 @@ static void draw_badges(const StageContext *stage, const Chip *chip, Color ink) 
         return;
     }
     if (chip->tagged) {
-        draw_tag(ui, chip);
+        draw_tag(ui, chip, badges.count > 1);
     }
     for (uint32_t i = 0; i < MIN(badges.count, 2); i++) {
         draw_edge_badge(ui, chip, badges.items[i], i == 0);
@@ -323,18 +345,14 @@ static void draw_stack(Ui *ui, const Chip *chip, float radius) {
               pen, text);
 }
 
-/* A message or a frame that is gone is struck through. */
+/* A message that is gone has a cross. On a wire, a word says so too. */
 static void draw_loss(Ui *ui, const Chip *chip) {
     const Rect rect = chip->rect;
-    const Color color = color_fade(ui->palette->harm, chip->opacity);
     if (!is_pill(chip)) {
         const Point corner = {rect_right(rect) - 1, rect.y + 1};
         draw_pill(ui, chip, rect_around(corner, 12, 12), ui->palette->harm, pen_dim(ui, 10), "");
         icon_draw(&ui->canvas, ICON_CROSS, corner, 8.5F,
                   color_fade(ui->palette->ink, chip->opacity));
-    } else {
-        canvas_line(&ui->canvas, (Point){rect.x + 6, rect_centre(rect).y},
-                    (Point){rect_right(rect) - 6, rect_centre(rect).y}, 1, color);
     }
     if (chip->lost) {
         const TextStyle pen = {FACE_BOLD, 11, color_fade(ui->palette->ink, chip->opacity)};
@@ -350,6 +368,28 @@ static void draw_loss(Ui *ui, const Chip *chip) {
     }
 }
 
+/* It names what it counts where there is room, so that it does not look like one message. */
+static void draw_bar_text(const StageContext *stage, const Chip *chip, Rect rect, Color ink) {
+    const TextStyle pen = {FACE_BOLD, CLAMP(rect.h * 0.46F, 11, 17), color_fade(ink, chip->opacity)};
+    const char *texts[] = {messages_text(stage, chip->count), ui_format(stage->ui, "×%s", chip->text)};
+    for (size_t i = 0; i < COUNT_OF(texts) && rect.h > 14; i++) {
+        if (label_width(stage->ui, pen, texts[i]) + 10 <= rect.w) {
+            label_draw(stage->ui, rect, ALIGN_CENTRE, pen, texts[i]);
+            return;
+        }
+    }
+}
+
+/* The slot is empty, but RabbitMQ counts it against the prefetch. */
+static void draw_used_slot(Ui *ui, const Chip *chip) {
+    const Color color = color_fade(ui->palette->warning, chip->opacity);
+    icon_draw(&ui->canvas, ICON_DOTS, rect_centre(chip->rect), fminf(chip->rect.h * 0.5F, 18), color);
+    if (chip->words_width > 70) {
+        label_draw(ui, (Rect){rect_right(chip->rect) + 9, chip->rect.y, chip->words_width, chip->rect.h}, ALIGN_LEFT,
+                   (TextStyle){FACE_REGULAR, 12, color_fade(ui->palette->dim, chip->opacity)}, "Slot in use");
+    }
+}
+
 void stage_draw_chip(const StageContext *stage, const Chip *chip) {
     Ui *ui = stage->ui;
     const bool pill = is_pill(chip);
@@ -360,10 +400,13 @@ void stage_draw_chip(const StageContext *stage, const Chip *chip) {
     }
     const Color ink = draw_body(ui, chip, rect, radius);
     const float size =
-        pill ? 12 : CLAMP(rect.h * 0.46F, 10.5F, chip->style >= CHIP_STYLE_MORE ? 18 : 26);
+        pill ? 11.5F : CLAMP(rect.h * 0.46F, 10.5F, chip->style >= CHIP_STYLE_MORE ? 18 : 26);
     const TextStyle pen = {pill ? FACE_BOLD : FACE_MONO_BOLD, size, color_fade(ink, chip->opacity)};
-    if (chip->style < CHIP_STYLE_READY_BAR ||
-        (label_width(ui, pen, chip->text) + 8 <= rect.w && rect.h > 14)) {
+    if (chip->style >= CHIP_STYLE_READY_BAR) {
+        draw_bar_text(stage, chip, rect, ink);
+    } else if (chip->style == CHIP_STYLE_USED_SLOT) {
+        draw_used_slot(ui, chip);
+    } else {
         label_draw(ui, rect_inset(rect, -2, 0),
                    chip->style == CHIP_STYLE_MORE ? ALIGN_LEFT : ALIGN_CENTRE, pen,
                    chip->style == CHIP_STYLE_MORE ? ui_format(ui, " %s", chip->text) : chip->text);
@@ -406,8 +449,7 @@ static void add_chip_region(const StageContext *stage, const Chip *chip) {
         stage,
         (StagePart){
             STAGE_TARGET_MESSAGE, chip->message.id.index,
-            .rect = rect_inset(chip->rect, 0,
-                               badges_of(stage->ui, chip).count && chip->words_width <= 0 ? -6 : 0),
+            .rect = chip->rect,
             radius, card},
         action);
 }

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "base/min_max.h"
 #include "scene/activity/handler_progress.h"
@@ -34,32 +35,27 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
                      count_text(ui, limit.slots));
 }
 
-/* It leaves out the deliveries that the stage still shows as Ready. */
-static uint64_t shown_unacked(const StageContext *stage, const LayoutNode *node) {
-    uint64_t unacked = stage_metric(stage, METRIC_CONSUMER_UNACKED, node->consumer.index);
-    ARRAY_EACH (const Notice, notice, stage->scene->shown.unsent) {
-        unacked -=
-            unacked && id_equal(world_channel_client(stage->world, notice->channel), node->client);
-    }
-    return unacked;
-}
+
 
 static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
     const bool auto_ack = world_scenario(stage->world)->instances.items[index].spec->auto_ack;
     const PrefetchLimit limit = consumer_prefetch_limit(stage->world, node->consumer);
-    const uint64_t unacked = shown_unacked(stage, node);
+    const uint64_t unacked = shown_unacked(&stage->scene->shown, node);
     const uint64_t done =
         stage_metric(stage, auto_ack ? METRIC_CONSUMER_FINISHED : METRIC_CONSUMER_ACKED, index);
     const char *finished =
         ui_format(ui, "%s %s", count_text(ui, done), auto_ack ? "finished" : "acked");
     const TextStyle pen = pen_dim(ui, 12.5F);
+    if (row.h <= 0) {
+        return;
+    }
     if (row.w < 100) {
         label_draw(ui, row, ALIGN_RIGHT, pen, finished);
         return;
     }
-    const float room = row.w - label_width(ui, pen, finished) - 8;
+    const float room = row.w - label_width(ui, pen, finished) - 12;
     const char *text = prefetch_text(stage, node, unacked, limit, false);
     text =
         label_width(ui, pen, text) > room ? prefetch_text(stage, node, unacked, limit, true) : text;
@@ -78,7 +74,7 @@ static void draw_line_mark(Ui *ui, LineState state, Point centre, float size) {
     } marks[] = {
         [LINE_TO_COME] = {ICON_CIRCLE, palette->dim},  [LINE_DONE] = {ICON_CHECK, palette->good},
         [LINE_RUNNING] = {ICON_PLAY, palette->action}, [LINE_HUNG] = {ICON_PAUSE, palette->harm},
-        [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim},
+        [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim}, [LINE_FALSE] = {ICON_DOWN, palette->dim},
     };
     icon_draw(&ui->canvas, marks[state].icon, centre, state == LINE_TO_COME ? size - 2 : size,
               marks[state].color);
@@ -87,7 +83,7 @@ static void draw_line_mark(Ui *ui, LineState state, Point centre, float size) {
     }
 }
 
-/* A word for what went wrong at the line, or "". */
+/* A word for what went wrong at the line or for the answer to its test, or "". */
 static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     const HandlerLine *line = &progress->lines[index];
     const bool current = index == progress->current;
@@ -100,6 +96,9 @@ static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     if (line->state == LINE_HUNG) {
         return "stuck";
     }
+    if (line->state == LINE_FALSE || (line->state != LINE_TO_COME && line->state != LINE_SKIPPED && line->step->kind == STEP_IF)) {
+        return line->state == LINE_FALSE ? "no" : "yes";
+    }
     return current && progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored" : "";
 }
 
@@ -107,7 +106,7 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     const Palette *palette = ui->palette;
     const HandlerLine *line = &progress->lines[index];
     const bool harm = line->state == LINE_FAILED || line->state == LINE_HUNG;
-    const bool lit = harm || line->state == LINE_RUNNING;
+    const bool lit = harm || line->state == LINE_RUNNING || (progress->just_ran && index == progress->current);
     const Color accent = harm ? palette->harm : palette->action;
     const Rect ground = rect_inset(row, -5, row.h > 26 ? 2 : 0);
     if (lit) {
@@ -127,10 +126,11 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
     TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
     pen.size = fmaxf(fminf(size, size * row.w / label_width(ui, pen, line->text) - 0.6F), 10.5F);
-    label_left(ui, &row, 6, pen, line->text);
-    const TextStyle word = {FACE_BOLD, 11.5F, harm ? palette->harm : palette->text};
-    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt)
-                                                : line_note(progress, index);
+    /* A test ends with its number, which must stay. */
+    const bool test = line->step && line->step->kind == STEP_IF;
+    cut_left(&row, 6 + (test ? name_draw(ui, row, pen, line->text) : label_draw(ui, row, ALIGN_LEFT, pen, line->text)));
+    const TextStyle word = {FACE_BOLD, 11.5F, harm ? palette->harm : lit ? palette->text : palette->dim};
+    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt) : line_note(progress, index);
     if (label_width(ui, word, note) <= row.w) {
         label_draw(ui, row, ALIGN_RIGHT, word, note);
     }
@@ -148,14 +148,19 @@ static void draw_crash_line(Ui *ui, Rect row) {
 
 /* Lists the lines to draw. If few fit, those in branches that have not run are left out. */
 static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uint32_t fitting) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < progress->count; i++) {
+    bool wanted[MAX_HANDLER_LINES] = {0};
+    for (uint32_t i = progress->count; i-- > 0;) {
         const HandlerLine *line = &progress->lines[i];
         const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
-        if (fitting >= MIN(progress->count, AMPLE_LINES) || ran ||
-            (line->depth == 0 && line->step)) {
-            out[count++] = i;
+        wanted[i] |= fitting >= MIN(progress->count, AMPLE_LINES) || ran || (line->depth == 0 && line->step);
+        if (wanted[i] && line->depth > 0) {
+            wanted[handler_parent_line(progress, i)] = true;
         }
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < progress->count; i++) {
+        out[count] = i;
+        count += wanted[i];
     }
     return count;
 }
@@ -184,7 +189,7 @@ static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float
     return current_row;
 }
 
-/* The steps keep their height when a diagnosis appears under them; fewer of them show instead. */
+/* When a diagnosis appears under the steps, they move closer, and then fewer of them show. */
 static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect body,
                       const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
@@ -194,8 +199,8 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                          stage->now_us);
     }
     const float lines = (float)MAX(progress.count, 1);
-    const float line_height =
-        floorf(CLAMP((body.h - 52) / lines, MIN_LINE_HEIGHT, MAX_LINE_HEIGHT));
+    const float usual = fmaxf((body.h - 52) / lines, fminf(body.h / lines, 22));
+    const float line_height = floorf(CLAMP(usual, MIN_LINE_HEIGHT, MAX_LINE_HEIGHT));
     const float steps = progress.count ? lines * line_height : 0;
     const bool troubled = diagnosis->tone >= TONE_WARNING;
     const TextStyle pen = {FACE_REGULAR, 12,
@@ -203,12 +208,15 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                                     : ui->palette->dim};
     const char *text = text_string(&diagnosis->text);
     const float wanted = paragraph_height(ui, body.w, pen, text);
-    const float kept = body.h < 50 ? 0 : fminf(steps, body.h < 90 ? line_height : 3 * line_height);
+    const float kept = body.h < 50 || !progress.count ? 0 : fminf(lines, body.h < 100 ? 1 : 3) * MIN_LINE_HEIGHT;
     if (*text && (troubled || (node->handler_lines && wanted <= body.h - steps))) {
         const float height = fminf(wanted, body.h - kept);
-        card_text_draw(ui, steps > 0 ? cut_bottom(&body, height) : body, pen, text);
+        Rect above = body;
+        if (card_text_draw(ui, steps > 0 ? cut_bottom(&above, height) : body, pen, text)) {
+            body = above;
+        }
     }
-    return progress.count ? draw_lines(ui, &progress, body, line_height) : (Rect){0};
+    return progress.count ? draw_lines(ui, &progress, body, CLAMP(floorf(body.h / lines), MIN_LINE_HEIGHT, line_height)) : (Rect){0};
 }
 
 static const char *status_text(const StageContext *stage, const LayoutNode *node,
@@ -224,7 +232,24 @@ static const char *status_text(const StageContext *stage, const LayoutNode *node
         world_scenario(stage->world)->instances.items[node->consumer.index].spec->by_hand) {
         return world_consumer(stage->world, node->consumer).held ? "waits for you" : "idle";
     }
-    return calm && connected && restarted ? "restarted" : diagnosis->status;
+    if (calm && connected && restarted) {
+        return "restarted";
+    }
+    /* Between two deliveries it has nothing to work on. */
+    const bool waits = strcmp(diagnosis->status, "working") == 0 && !world_consumer(stage->world, node->consumer).held;
+    return waits ? "waiting" : diagnosis->status;
+}
+
+/* With no slots to show, an empty ground marks the place of the consumer's messages. */
+static void draw_empty_buffer(const StageContext *stage, const LayoutNode *node, Rect rect) {
+    ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
+        if (!chip->travelling && &stage->layout->nodes.items[chip->node.index] == node) {
+            return;
+        }
+    }
+    Ui *ui = stage->ui;
+    canvas_fill(&ui->canvas, rect, fminf(rect.h / 4, 10), color_mix(ui->palette->card, ui->palette->background, 0.6F));
+    
 }
 
 void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
@@ -239,9 +264,11 @@ void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
         Rect row = card.slots;
         icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&row, 24)), fminf(row.h - 4, 26),
                   ui->palette->harm);
-        label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm},
-                   " Its memory is lost");
-    } else if (card.counts.h > 0) {
+        label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm}, " Its memory is lost");
+        /* The steps take the place of the counts. */
+        card.body = card.body.h > 0 && node->density != CARD_DETAIL_FULL ? rect_union(card.counts, card.body) : card.body;
+    } else if (card.slots.h > 0) {
+        draw_empty_buffer(stage, node, card.slots);
         draw_counts(stage, node, card.counts);
     }
     const Rect step = card.body.h > 0 ? draw_body(stage, node, card.body, diagnosis) : (Rect){0};

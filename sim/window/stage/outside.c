@@ -26,14 +26,16 @@ static void draw_token(const StageContext *stage, EffectId effect, Rect rect, St
     const Color fill = outcome == OUTCOME_EFFECT_REPEATED ? palette->harm : palette->good;
     const Color ink = ignored ? palette->dim : palette->ink;
     if (ignored) {
+        canvas_fill(&ui->canvas, rect, rect.h / 2, palette->card);
         canvas_stroke(&ui->canvas, rect, rect.h / 2, 1.5F, palette->dim);
     } else {
+        canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), rect.h, palette->card);
         canvas_fill(&ui->canvas, rect, rect.h / 2, fill);
     }
     if (symbol) {
         label_draw(ui, rect, ALIGN_CENTRE, (TextStyle){FACE_BOLD, rect.h * 0.56F, ink}, symbol);
-    } else {
-        icon_draw(&ui->canvas, ICON_CHECK, rect_centre(rect), rect.h * 0.5F, ink);
+    } else if (!ignored) {
+ icon_draw(&ui->canvas, ICON_CHECK, rect_centre(rect), rect.h * 0.5F, ink);
     }
     if (ignored) {
         const Rect inner = rect_inset(rect, rect.w * 0.17F, rect.h * 0.17F);
@@ -76,9 +78,8 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
     const bool harm = item->times != 1;
     const bool tall = item->rect.h >= TALL_EFFECT_ROW;
     add_item_region(stage, item);
-    if (harm) {
-        canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7,
-                    color_mix(palette->card, palette->harm, 0.12F));
+    if (harm || item->ignored) {
+        canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7, color_mix(palette->card, harm ? palette->harm : palette->good, 0.12F));
     }
     Rect row = rect_inset(item->rect, 6, 0);
     const TextStyle name = harm || item->ignored ? pen_bold(ui, 13) : pen_dim(ui, 13);
@@ -88,9 +89,11 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
         const TextStyle note = pen_dim(ui, 11.5F);
         label_left(ui, &line, 6, name, text);
         if (item->ignored) {
-            label_draw(ui, line, ALIGN_RIGHT, note,
-                       label_width(ui, note, "repeat ignored") > line.w ? "" : "repeat ignored");
+            const char *words = label_width(ui, note, "repeat ignored") > line.w ? "ignored" : "repeat ignored";
+            label_draw(ui, line, ALIGN_RIGHT, note, label_width(ui, note, words) > line.w ? "" : words);
         }
+    } else if (item->name_width > 0) {
+        label_draw(ui, (Rect){row.x, row.y, item->name_width, row.h}, ALIGN_LEFT, (TextStyle){name.face, 12, name.color}, message_name_text(stage, item->message));
     } else {
         const ChipLabel label = message_chip_label(world_scenario(stage->world), item->message);
         label_draw(ui, (Rect){row.x, row.y, effect_token(item, 0).x - row.x - 1, row.h}, ALIGN_LEFT,
@@ -108,24 +111,20 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
                (TextStyle){FACE_BOLD, harm && item->times < 3 ? 15 : 13,
                            harm ? palette->harm : palette->good},
                times);
-    StageAnchor *anchor = stage->anchor;
-    if (is_anchored(stage, card) && id_equal(anchor->message, item->message) &&
-        (harm || item->ignored)) {
-        anchor->rect = item->rect;
-        anchor->radius = 7;
+    if (is_anchored(stage, card) && id_equal(stage->anchor->message, item->message) && (harm || item->ignored)) {
+        stage->anchor->rect = rect_overlap(rect_inset(item->rect, -UNBOUNDED, 0), card->rect);
     }
 }
 
 /* "Payments 3 and 4", or a count if they are more. */
-static const char *pending_text(const StageContext *stage, EffectId effect, uint32_t count) {
+static const char *pending_text(const StageContext *stage, const OutsideCard *card, uint32_t count) {
     const Scenario *scenario = world_scenario(stage->world);
-    const uint32_t scanned = MIN(world_message_count(stage->world), MAX_MESSAGES_SCANNED);
+    const uint32_t scanned = MIN(world_message_count(card->world), MAX_MESSAGES_SCANNED);
     MessageId found[MAX_PENDING_NAMED];
     uint32_t named = 0;
     for (MessageId id = {0}; count <= MAX_PENDING_NAMED && named < count && id.index < scanned;
          id.index++) {
-        if (world_effect_missing(stage->world, effect, id) &&
-            !world_effect_lost(stage->world, effect, id)) {
+        if (world_effect_missing(card->world, card->effect, id) && !world_effect_lost(card->world, card->effect, id)) {
             found[named++] = id;
         }
     }
@@ -149,7 +148,7 @@ static void draw_effect_footer(const StageContext *stage, const OutsideCard *car
         const char *text = !view.pending
                                ? ""
                                : ui_format(ui, "%s: not\u00a0yet",
-                                           pending_text(stage, card->effect, view.pending));
+                                           pending_text(stage, card, view.pending));
         const bool fits = paragraph_height(ui, footer.w, pen_dim(ui, 12.5F), text) <= footer.h + 1;
         const float top = card->count ? rect_bottom(card->items[card->count - 1].rect) + 6
                                       : rect_bottom(card->header);
@@ -215,7 +214,7 @@ static void draw_list(const StageContext *stage, const OutsideCard *card) {
         stage_draw_chip(stage, &chip);
     }
     LostCopy latest;
-    if (lost && world_lost_copies(stage->world, &latest, 1)) {
+    if (lost && world_lost_copies(card->world, &latest, 1)) {
         card_text_draw(ui, card->footer, (TextStyle){FACE_REGULAR, 12.5F, ui->palette->harm},
                        loss_text(stage, &latest));
     } else if (!card->total) {
@@ -251,7 +250,7 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
     Ui *ui = stage->ui;
     const Palette *palette = ui->palette;
     const bool effect = card->kind == OUTSIDE_EFFECT;
-    const EffectView view = effect ? world_effect(stage->world, card->effect) : (EffectView){0};
+    const EffectView view = effect ? world_effect(card->world, card->effect) : (EffectView){0};
     const bool harm = view.repeated || view.lost || card->outage.h > 0 ||
                       (card->kind == OUTSIDE_LOST && card->total);
     const char *title = card_title(stage, card);
@@ -259,14 +258,16 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
     const bool lit = ui_region(ui, REGION_CONTROL, card->rect, action, "ledger", NULL);
     canvas_fill(&ui->canvas, card->rect, PANEL_RADIUS,
                 color_mix(palette->card, palette->text, lit ? 0.04F : 0));
-    canvas_stroke(&ui->canvas, card->rect, PANEL_RADIUS, harm ? 2 : 1,
-                  harm ? palette->harm : palette->line);
+    canvas_stroke(&ui->canvas, card->rect, PANEL_RADIUS, 1, harm ? palette->harm : palette->line);
+    if (harm && is_anchored(stage, card)) {
+        stage->anchor->color = palette->harm;
+    }
     stage_mark_part(stage,
                     (StagePart){STAGE_TARGET_EFFECT, effect ? card->effect.index : NO_INDEX,
                                 .rect = card->rect, PANEL_RADIUS},
                     action);
     ui_focus_ring(ui, card->rect, PANEL_RADIUS, action);
-    stage->anchor->harm |= harm && is_anchored(stage, card);
+    
     Rect header = card->header;
     if (!effect && card->total > card->count) {
         label_right(ui, &header, 6, pen_bold(ui, 14), count_text(ui, card->total));
@@ -293,27 +294,35 @@ void stage_draw_outside(const StageContext *stage) {
     }
 }
 
-/* The path arrives from below, so that it passes under the tokens before its own. */
+/* The path bends between the cards, and then passes under the tokens before its own. */
+static LayoutWire trip_path(const StageContext *stage, const EffectTrip *trip, Point start) {
+    const Rect token = trip->token;
+    const Point end = {token.x + token.w * 0.3F, rect_bottom(token) + 2};
+    const Point edge = {stage->layout->outside.x + 4, end.y + 1};
+    const float middle = (start.x + edge.x) / 2;
+    const float steep = CLAMP(fabsf(edge.y - start.y) / 12 - 4, 0, 12);
+    const Curve across = {start, {middle + steep, start.y}, {middle - steep, edge.y}, edge};
+    const Curve under = {edge, {edge.x + 6, edge.y}, {end.x - 6, edge.y + 2}, end};
+    return (LayoutWire){.pieces = {across, under}, .piece_count = 2};
+}
+
 static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point start) {
     Ui *ui = stage->ui;
     const Color color = trip->outcome == OUTCOME_EFFECT_REPEATED  ? ui->palette->harm
                         : trip->outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim
                                                                   : ui->palette->good;
     const Rect token = trip->token;
-    const Point end = {token.x + token.w * 0.3F, rect_bottom(token) + 2};
-    const Point edge = {stage->layout->outside.x, end.y + 1};
-    const Curve across = curve_between(start, edge);
-    const Curve under = {edge, {edge.x + 10, edge.y}, {end.x - 6, edge.y + 2}, end};
-    canvas_curve(&ui->canvas, across, 2, 4, color);
-    canvas_curve(&ui->canvas, under, 2, 4, color);
+    const LayoutWire path = trip_path(stage, trip, start);
+    canvas_curve(&ui->canvas, path.pieces[0], 2, 4, color);
     if (trip->share >= 1) {
+        canvas_curve(&ui->canvas, path.pieces[1], 2, 4, color);
         canvas_stroke(&ui->canvas, rect_inset(token, -4, -4), token.h / 2 + 4, 4,
                       color_fade(color, 0.35F));
         return;
     }
-    const Point at = curve_at(curve_between(start, rect_centre(token)), trip->share);
+    const Rect on_path = rect_around(wire_point(&path, trip->share), token.h, token.h);
     draw_token(stage, trip->step->kind == STEP_EFFECT ? trip->step->effect.id : NO_ID(EffectId),
-               rect_around(at, token.h, token.h), trip->outcome);
+               rect_lerp(on_path, token, fmaxf(4 * trip->share - 3, 0)), trip->outcome);
 }
 
 void stage_draw_effect_trips(const StageContext *stage, ClientId client, Point start) {

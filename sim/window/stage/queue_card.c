@@ -15,7 +15,7 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
         ui_region(stage->ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
     }
     stage_mark_part(
-        stage, (StagePart){.node = node, figure, rect_inset(rect, -5, 0), 9, node->rect}, answer);
+        stage, (StagePart){.node = node, figure, (Rect){rect.x - 7, rect.y + 1, rect.w + 14, rect.h + (figure == METRIC_QUEUE_TOTAL ? -2.0F : 3.0F)}, 9, node->rect}, answer);
 }
 
 /* The union of the queue's chips that rest in `area`; empty if there are none. */
@@ -47,7 +47,7 @@ static bool is_auto_acked(const StageContext *stage, const LayoutNode *node) {
 /* The bar is the tinted ground behind its messages. Where they leave room, it says what it holds.
  */
 static void draw_track(const StageContext *stage, const LayoutNode *node, Rect track, Color color,
-                       const char *caption) {
+                       const char *const captions[2]) {
     Ui *ui = stage->ui;
     const float radius = fminf(track.h / 4, 11);
     const Rect extent = chips_extent(stage, node, track);
@@ -58,12 +58,29 @@ static void draw_track(const StageContext *stage, const LayoutNode *node, Rect t
         canvas_fill(&ui->canvas, bar, radius, color_mix(ui->palette->background, color, 0.24F));
     }
     const TextStyle pen = pen_dim(ui, 12.5F);
-    const float width = fminf(track.w - 20, track.h > 38 ? 132 : 260);
-    const float height = width > 90 ? paragraph_height(ui, width, pen, caption) : INFINITY;
-    if (height <= fminf(track.h - 2, 40)) {
-        paragraph_draw(ui, (Rect){track.x + 12, rect_centre(track).y - height / 2, width, height},
-                       pen, caption);
+    const float width = fminf(track.w - 18, track.h > 44 ? 140 : 260);
+    for (int i = 0; i < 2 && width > 60; i++) {
+        const float height = paragraph_height(ui, width, pen, captions[i]);
+        if (height <= fminf(track.h - 6, 40)) {
+            paragraph_draw(ui, (Rect){track.x + 12, rect_centre(track).y - height / 2, width, height}, pen, captions[i]);
+            return;
+        }
     }
+}
+
+/* What a track says about its messages: in full, and briefly. */
+static const char *const *track_captions(const StageContext *stage, const LayoutNode *node, bool ready, uint32_t count) {
+    static const char *const NONE[] = {"", ""};
+    static const char *const WAITING[] = {"Waiting for a consumer", "Waiting"};
+    static const char *const KEPT[] = {"A copy is kept here until the ack arrives", "Kept until the ack"};
+    static const char *const NOT_KEPT[] = {"With auto-ack, no copy is kept here", "No copy is kept"};
+    if (node->density > CARD_DETAIL_MEDIUM) {
+        return NONE;
+    }
+    if (ready) {
+        return count && node->consumed ? WAITING : NONE;
+    }
+    return count ? KEPT : is_auto_acked(stage, node) ? NOT_KEPT : NONE;
 }
 
 static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar bar,
@@ -90,18 +107,15 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
         label_draw(ui, row, ALIGN_RIGHT, pen_dim(ui, 12.5F),
                    ui_format(ui, "%s delayed", count_text(ui, info.delayed)));
     }
-    const char *caption = ready   ? (count && node->consumed ? "Waiting for a consumer" : "")
-                          : count ? "A copy is kept here until the ack arrives"
-                          : is_auto_acked(stage, node) ? "Auto-ack: no copy is kept"
-                                                       : "";
+    
     if (bar.track.w > 14) {
         draw_track(stage, node, bar.track, ready ? color : ui->palette->amber,
-                   above ? caption : "");
+                   track_captions(stage, node, ready, count));
     }
     mark_count(stage, node, bar.whole, figure);
 }
 
-/* An argument or a policy that decides what happens to the queue's messages; "" if it has none. */
+/* The arguments and policies that decide what happens to the queue's messages; "" if it has none. */
 static const char *setting_text(const StageContext *stage, const LayoutNode *node) {
     static const struct {
         const char *key;
@@ -113,13 +127,14 @@ static const char *setting_text(const StageContext *stage, const LayoutNode *nod
         {"expires", "expires", MILLISECOND},
     };
     Ui *ui = stage->ui;
-    for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
+    const char *text = "";
+    for (size_t i = 0; i < COUNT_OF(SHOWN) && (!*text || (node->rect.w > 280 && !strchr(text, ','))); i++) {
         QueueSetting setting;
         if (broker_find_setting(world_broker(stage->world), node->queue, SHOWN[i].key, &setting) &&
             setting.source >= SOURCE_ARGUMENT && setting.value.kind == VALUE_INTEGER &&
             setting.value.integer >= 0 && setting.value.integer <= LONGEST_TIME / MILLISECOND) {
             const int64_t value = setting.value.integer;
-            return ui_format(ui, "%s %s", SHOWN[i].word,
+            text = ui_format(ui, "%s%s%s %s", text, *text ? ", " : "", SHOWN[i].word,
                              SHOWN[i].unit_us ? time_text(ui, value * SHOWN[i].unit_us)
                                               : count_text(ui, (uint64_t)value));
         }
@@ -127,7 +142,7 @@ static const char *setting_text(const StageContext *stage, const LayoutNode *nod
     const Scenario *scenario = world_scenario(stage->world);
     const bool transient = node->queue.index < scenario->queues.count &&
                            !scenario->queues.items[node->queue.index].durable;
-    return transient ? "not durable" : "";
+    return transient && !*text ? "not durable" : text;
 }
 
 static Tone news_tone(const QueueNews *news) {
@@ -139,7 +154,7 @@ static Tone news_tone(const QueueNews *news) {
 static const char *news_verb(const QueueNews *news) {
     static const char *const VERBS[] = {
         [NOTICE_ACKED] = "acked",       [NOTICE_AUTO_ACKED] = "auto-acked",
-        [NOTICE_REQUEUED] = "requeued", [NOTICE_DEAD_LETTERED] = "dead-lettered",
+        [NOTICE_REQUEUED] = "requeued", [NOTICE_DELAYED] = "delayed", [NOTICE_DEAD_LETTERED] = "dead-lettered",
         [NOTICE_DROPPED] = "dropped",   [NOTICE_REFUSED] = "refused",
     };
     return VERBS[news->kind];
@@ -154,7 +169,7 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
         *tone = TONE_HARM;
         return broker_running(world_broker(stage->world)) ? "deleted" : "down";
     }
-    if (wordless && news->count && news->kind != NOTICE_ACKED) {
+    if (wordless && news->count && news->kind != NOTICE_ACKED && news->kind != NOTICE_DELAYED) {
         *tone = news_tone(news);
         return news_verb(news);
     }
@@ -173,11 +188,12 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
                      setting);
 }
 
-/* In a narrow card the total gives way to the badge, and then "Queue" to the name. */
+/* In a narrow card, "Queue" and then the total give way to the name and the badge. */
 static void draw_header(const StageContext *stage, const LayoutNode *node, QueueInfo info, Rect row,
                         const char *badge, Tone tone) {
     Ui *ui = stage->ui;
-    const bool large = node->density == CARD_DETAIL_FULL && row.w > 260 && !*badge;
+    const float badge_width = *badge ? label_width(ui, pen_dim(ui, 12), badge) + 25 : 0;
+    const bool large = node->density == CARD_DETAIL_FULL && label_width(ui, pen_bold(ui, 19), node->name) + badge_width + 150 <= row.w;
     const TextStyle name = pen_bold(ui, large ? 19 : 15);
     const TextStyle kind = pen_dim(ui, name.size);
     const TextStyle number = pen_bold(ui, large ? 15 : 13.5F);
@@ -185,9 +201,9 @@ static void draw_header(const StageContext *stage, const LayoutNode *node, Queue
     const char *total = count_text(ui, info.total);
     const float total_width = label_width(ui, word, "Total ") + label_width(ui, number, total);
     const float title_width = label_width(ui, name, node->name) +
-                              (*badge ? label_width(ui, pen_dim(ui, 12), badge) + 25 : 0);
+                              badge_width;
     const float kind_width = label_width(ui, kind, "Queue ");
-    const bool totalled = title_width + kind_width + total_width + 8 <= row.w || !*badge;
+    const bool totalled = title_width + total_width + 8 <= row.w;
     Rect figure = cut_right(&row, totalled ? total_width : 0);
     cut_right(&row, totalled ? 8 : 0);
     if (totalled) {
@@ -202,38 +218,38 @@ static void draw_header(const StageContext *stage, const LayoutNode *node, Queue
     card_title_draw(ui, row, name, node->name, badge, tone);
 }
 
-/* The messages that have gone stand at the left of the row as chips. The others are named. */
+/* The messages that have gone stand at the left of the row as chips. The longest wording that fits
+ * follows them. */
 static void draw_news(const StageContext *stage, const LayoutNode *node, Rect row,
                       const QueueNews *news) {
     Ui *ui = stage->ui;
-    const Color color = news->kind == NOTICE_REQUEUED
-                            ? ui->palette->info
-                            : tone_color(ui, news_tone(news), ui->palette->dim);
-    const bool moved = news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DEAD_LETTERED;
-    const Rect chips = chips_extent(stage, node, rect_inset(row, -1, 0));
-    if (moved) {
-        icon_draw(&ui->canvas, news->kind == NOTICE_REQUEUED ? ICON_AGAIN : ICON_ENTER,
-                  rect_centre(cut_left(&row, 14)), 13, color);
+    const bool stays = news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED;
+    const Color color = stays ? ui->palette->info : tone_color(ui, news_tone(news), ui->palette->dim);
+    if (queue_news_is_move(news)) {
+        icon_draw(&ui->canvas, stays ? ICON_AGAIN : ICON_ENTER, rect_centre(cut_left(&row, 14)), 13, color);
+        cut_left(&row, 6);
+    } else {
+        const Rect chips = chips_extent(stage, node, rect_inset(row, -1, 0));
+        cut_left(&row, fmaxf(rect_right(chips) - row.x, 22) + 9);
     }
-    cut_left(&row, moved ? 6 : fmaxf(rect_right(chips) - row.x, 22) + 8);
-    const char *subject =
-        !news->exact      ? "Many "
-        : news->count > 1 ? ui_format(ui, "%s ", messages_text(stage, news->count))
-        : moved           ? ui_format(ui, "%s ", message_name_text(stage, news->messages[0].id))
-                          : "";
+    const char *subject = !news->exact ? "Many" : news->count > 1 ? messages_text(stage, news->count) : message_name_text(stage, news->messages[0].id);
     const bool acked = news->kind == NOTICE_ACKED || news->kind == NOTICE_AUTO_ACKED;
     const char *reason = reason_label(stage, news->reason);
-    const char *rest = ui_format(ui, "%s%s%s", news_verb(news),
-                                 acked     ? " and deleted"
-                                 : *reason ? ": "
-                                           : "",
-                                 acked ? "" : reason);
-    const char *text = ui_format(ui, "%s%s", subject, rest);
-    TextStyle pen = {FACE_BOLD, 12.5F, color};
-    pen.size -= label_width(ui, pen, text) > row.w ? 1.5F : 0;
-    text = label_width(ui, pen, text) > row.w ? rest : text;
-    label_draw(ui, row, ALIGN_LEFT, pen,
-               label_width(ui, pen, text) > row.w ? news_verb(news) : text);
+    const char *rest = acked ? " and deleted" : *reason ? ui_format(ui, ": %s", reason) : "";
+    const char *verb = news_verb(news);
+    const char *wordings[] = {
+        ui_format(ui, "%s %s%s", subject, verb, rest),
+        acked ? ui_format(ui, "%s %s", subject, verb) : capitalised_text(ui, ui_format(ui, "%s%s", verb, rest)),
+        ui_format(ui, "%s %s", subject, verb),
+        capitalised_text(ui, verb),
+    };
+    size_t chosen = 0;
+    TextStyle pen = {FACE_BOLD, 11.4F, color};
+    while (chosen + 1 < COUNT_OF(wordings) && label_width(ui, pen, wordings[chosen]) > row.w) {
+        chosen++;
+    }
+    pen.size = label_width(ui, pen_bold(ui, 12.5F), wordings[chosen]) > row.w ? pen.size : 12.5F;
+    label_draw(ui, row, ALIGN_LEFT, pen, wordings[chosen]);
 }
 
 static const char *counters_text(const StageContext *stage, const LayoutNode *node) {
@@ -259,31 +275,41 @@ static const char *counters_text(const StageContext *stage, const LayoutNode *no
     return text_for_frame(ui, &text);
 }
 
+/* Under the bars: the news, and then what is wrong or else the counters. A medium card has room for
+ * only one or two lines, and what is wrong takes the place of old news. */
+static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCard card, const QueueNews *news, const Diagnosis *diagnosis) {
+    Ui *ui = stage->ui;
+    const bool full = node->density == CARD_DETAIL_FULL;
+    const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
+    Rect rest = card.footer;
+    if (news->count && (full || news->fresh || !troubled)) {
+        const bool shares = !full && queue_news_is_move(news) && rest.h >= 40;
+        cut_top(&rest, shares ? 4 : 1);
+        draw_news(stage, node, shares ? cut_top(&rest, 18) : card.news, news);
+        if (!full && !shares) {
+            return;
+        }
+    } else {
+        rest = rect_union(card.news, rest);
+        cut_top(&rest, full ? 8 : rest.h < 40 && troubled ? 2 : 5);
+    }
+    const TextStyle alarm = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
+    if (!troubled || !card_text_draw(ui, rest, alarm, text_string(&diagnosis->text))) {
+        card_text_draw(ui, rest, pen_dim(ui, 12.5F), counters_text(stage, node));
+    }
+}
+
 void queue_card_draw(const StageContext *stage, const LayoutNode *node,
                      const Diagnosis *diagnosis) {
-    Ui *ui = stage->ui;
     const QueueInfo info = shown_queue_info(&stage->scene->shown, node->queue);
     const QueueNews news = shown_queue_news(&stage->scene->shown, node);
-    QueueCard card = queue_card(node);
+    const QueueCard card = queue_card(node);
     Tone tone = TONE_PLAIN;
     const char *badge = badge_text(stage, node, info, diagnosis, &news, &tone);
     draw_header(stage, node, info, card.header, badge, tone);
     draw_bar(stage, node, card.ready, METRIC_QUEUE_READY, info);
     draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
-    if (news.count && card.news.h > 0) {
-        draw_news(stage, node, card.news, &news);
+    if (card.footer.h > 0) {
+        draw_foot(stage, node, card, &news, diagnosis);
     }
-    if (news.count && node->density != CARD_DETAIL_FULL) {
-        return;
-    }
-    if (!news.count && node->density == CARD_DETAIL_FULL) {
-        card.footer = rect_union(rect_inset(card.news, 0, 5), card.footer);
-    }
-    const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
-    const TextStyle pen = {FACE_REGULAR, 12.5F,
-                           troubled ? tone_color(ui, diagnosis->tone, ui->palette->dim)
-                                    : ui->palette->dim};
-    cut_top(&card.footer, card.footer.h < 30 ? fminf(5, card.footer.h) : 1);
-    card_text_draw(ui, card.footer, pen,
-                   troubled ? text_string(&diagnosis->text) : counters_text(stage, node));
 }

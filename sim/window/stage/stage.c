@@ -93,15 +93,20 @@ static void draw_broker(const StageContext *stage) {
                     broker_action(stage));
 }
 
+static TextStyle run_title_pen(const Ui *ui) {
+    return (TextStyle){FACE_BOLD, 13.5F, ui->palette->ink};
+}
+
 /* The title of a compared run takes the place of the headings that it reaches. */
-static float draw_run_title(const StageContext *stage, const char *title) {
-    Ui *ui = stage->ui;
-    const TextStyle pen = {FACE_BOLD, 13.5F / fminf(stage->layout->scale, 1), ui->palette->ink};
-    const Rect label = {2, stage->layout->headings[HEADING_BROKER].y + 1,
-                        fminf(label_width(ui, pen, title) + 18, stage->layout->size.x * 0.6F), 22};
+static float run_title_width(Ui *ui, const Layout *layout, const char *title) {
+    return fminf(label_width(ui, run_title_pen(ui), title) + 18, layout->options.room.x * 0.6F);
+}
+
+static void draw_run_title(Ui *ui, const Layout *layout, Rect rect, const char *title) {
+    const Rect label = {rect.x + 2, rect.y + layout->headings[HEADING_BROKER].y * layout->scale,
+                        run_title_width(ui, layout, title), 21};
     canvas_fill(&ui->canvas, label, 6, ui->palette->text);
-    label_draw(ui, rect_inset(label, 6, 0), ALIGN_CENTRE, pen, title);
-    return rect_right(label) + 8;
+    label_draw(ui, rect_inset(label, 6, 0), ALIGN_CENTRE, run_title_pen(ui), title);
 }
 
 static void draw_headings(const StageContext *stage, const char *title) {
@@ -113,7 +118,7 @@ static void draw_headings(const StageContext *stage, const char *title) {
         scenario->instances.count > 1 ? "CONSUMERS" : "CONSUMER",
         scenario->effects.count ? "OUTSIDE WORLD" : "RESULT",
     };
-    const float taken = title ? draw_run_title(stage, title) : 0;
+    const float taken = title ? (run_title_width(ui, stage->layout, title) + 10) / stage->layout->scale : 0;
     for (LayoutHeading heading = 0; heading < HEADING_COUNT; heading++) {
         TextStyle pen = {FACE_BOLD, 11.5F, ui->palette->dim};
         Rect rect = stage->layout->headings[heading];
@@ -167,6 +172,25 @@ static bool is_clear_below(const StageContext *stage, Rect card) {
     return clear;
 }
 
+/* The line that passes other cards runs on the side that has the fewest wires. */
+static float side_of(const Layout *layout, Rect card) {
+    if (card.x > rect_right(layout->broker)) {
+        return rect_right(card) + 7;
+    }
+    if (card.x < layout->broker.x) {
+        return card.x - 7;
+    }
+    return card.x - layout->broker.x < 40 ? layout->broker.x - 10 : card.x - 16;
+}
+
+static float lowest_edge(const StageContext *stage) {
+    float lowest = rect_bottom(stage->layout->broker);
+    ARRAY_EACH (const LayoutNode, node, &stage->layout->nodes) {
+        lowest = fmaxf(lowest, rect_bottom(node->rect));
+    }
+    return fmaxf(lowest, rect_bottom(stage->layout->outside));
+}
+
 /* From the layout's coordinates to the screen's. Only what is in view is kept. */
 static Rect on_screen(const StageContext *stage, Rect view, Rect rect) {
     const Point offset = stage->ui->scrolls[SCROLL_STAGE + stage->run_index].offset;
@@ -208,12 +232,13 @@ static void draw_run(Ui *ui, const Playback *playback, Rect rect, uint32_t run_i
 
     StageAnchor *anchor = &target->anchor;
     target->clear_below = is_clear_below(&stage, anchor->card);
-    const bool outside = layout->outside.w > 0 && anchor->card.x >= layout->outside.x;
-    target->at_right = (anchor->card.x > rect_right(layout->broker) && !outside) ||
-                       (anchor->rect.x > rect_centre(anchor->card).x);
+    const Point offset = ui->scrolls[SCROLL_STAGE + run_index].offset;
+    const bool last = run_index + 1 == playback->player_view->runs.count;
+    target->side_x = CLAMP(rect.x - offset.x + side_of(layout, anchor->card) * layout->scale, rect.x, rect_right(rect));
+    target->lowest_y = last ? rect.y + lowest_edge(&stage) * layout->scale : INFINITY;
     anchor->rect = on_screen(&stage, rect, anchor->rect);
     anchor->card = on_screen(&stage, rect, anchor->card);
-    anchor->radius *= layout->scale;
+    
 }
 
 void stage_draw(Ui *ui, const Playback *playback, Rect area) {
@@ -222,12 +247,12 @@ void stage_draw(Ui *ui, const Playback *playback, Rect area) {
     const uint32_t action_run =
         view->action.part.run == NO_INDEX ? view->runs.count - 1 : view->action.part.run;
     const uint32_t target_run = callout ? callout->run : action_run;
-    CalloutTarget target = {0};
+    CalloutTarget target = {.lowest_y = INFINITY};
     if (callout) {
-        target.anchor = (StageAnchor){.part = callout->part, .message = callout->message};
+        target.anchor = (StageAnchor){.part = callout->part, .message = callout->message, .color = callout_color(ui->palette, callout->colour)};
     } else if (shows_action(view)) {
         target.anchor =
-            (StageAnchor){.part = view->action.part.on[action_run], .message = NO_ID(MessageId)};
+            (StageAnchor){.part = view->action.part.on[action_run], .message = NO_ID(MessageId), .color = ui->palette->action};
     }
     for (uint32_t i = 0; i < view->runs.count; i++) {
         const Rect rect = run_rect(area, view->runs.count, i);
@@ -241,5 +266,11 @@ void stage_draw(Ui *ui, const Playback *playback, Rect area) {
         callout_draw(ui, stage_callout_band(area), callout, &target);
     } else if (shows_action(view)) {
         action_button_draw(ui, stage_callout_band(area), view, &target);
+    }
+    /* The callout's line passes under the titles. */
+    for (uint32_t i = 0; i < view->runs.count; i++) {
+        if (view->runs.items[i].label) {
+            draw_run_title(ui, &playback->scenes[i].layout, run_rect(area, view->runs.count, i), view->runs.items[i].label);
+        }
     }
 }

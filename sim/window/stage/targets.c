@@ -47,15 +47,17 @@ static bool in_spotlight(const StageContext *stage, const StagePart *part) {
     return false;
 }
 
-/* The instances of one consumer are anchored together. */
-static void note_anchor(StageAnchor *anchor, const StagePart *part) {
-    Rect rect = part->rect;
-    if (anchor->rect.w > 0 && part->node) {
-        rect = rect_union(anchor->rect, rect);
+void stage_mark_anchor(const StageContext *stage, const StagePart *part) {
+    Canvas *canvas = &stage->ui->canvas;
+    StageAnchor *anchor = stage->anchor;
+    const Rect frame = part->kind == STAGE_TARGET_MESSAGE ? rect_inset(part->rect, -3, -3) : part->rect;
+    const float radius = part->radius + (part->rect.x - frame.x);
+    if (part->card.w <= 0) {
+        canvas_stroke(canvas, rect_inset(frame, -4, -4), radius + 4, 5, color_fade(anchor->color, 0.22F));
     }
-    anchor->rect = rect;
-    anchor->card = part->card.w > 0 ? part->card : rect;
-    anchor->radius = part->radius;
+    canvas_stroke(canvas, frame, radius, 2, anchor->color);
+    anchor->rect = frame;
+    anchor->card = part->card.w > 0 ? part->card : frame;
 }
 
 void stage_mark_part(const StageContext *stage, StagePart part, Action action) {
@@ -65,7 +67,7 @@ void stage_mark_part(const StageContext *stage, StagePart part, Action action) {
     const Rect frame = rect_inset(part.rect, -3, -3);
     const bool anchored = names_part(stage, stage->anchor->part, &part);
     if (anchored) {
-        note_anchor(stage->anchor, &part);
+        stage_mark_anchor(stage, &part);
     }
     if (playback->pointed_run == stage->run_index && names_part(stage, playback->pointed, &part)) {
         canvas_stroke(canvas, rect_inset(frame, -4, -4), part.radius + 7, 4,

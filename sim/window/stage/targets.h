@@ -10,8 +10,7 @@ typedef struct {
     MessageId message; /* narrows an effect's card to one row; may be none */
     Rect rect;         /* empty if it was not drawn */
     Rect card;         /* that holds it */
-    float radius;
-    bool harm; /* it is an effect that was repeated or lost */
+    Color color; /* of its outline, and of the callout */
 } StageAnchor;
 
 typedef struct {
@@ -42,6 +41,9 @@ typedef struct {
  * would answer the question. `action` is what a click on it does. It also notes the place of the
  * anchor; if that is drawn twice, the later one counts. */
 void stage_mark_part(const StageContext *stage, StagePart part, Action action);
+
+/* Outlines the anchor, and notes its place. */
+void stage_mark_anchor(const StageContext *stage, const StagePart *part);
 
 /* A click answers an open click question. Otherwise it selects the thing. */
 Action stage_node_action(const StageContext *stage, NodeId id);

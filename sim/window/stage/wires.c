@@ -2,8 +2,11 @@
 
 #include <math.h>
 
+#include "base/memory.h"
 #include "base/min_max.h"
 #include "window/common/style.h"
+
+enum { FEW_QUEUES = 6 };
 
 typedef enum {
     LINK_OPEN,
@@ -110,12 +113,13 @@ static Color state_color(const Palette *palette, LinkState state) {
                                                            : palette->harm;
 }
 
-static void draw_state_mark(Ui *ui, Point centre, LinkState state) {
+static void draw_state_mark(const StageContext *stage, Point centre, LinkState state) {
+    Ui *ui = stage->ui;
     static const Icon ICONS[LINK_STATE_COUNT] = {[LINK_LOST] = ICON_CROSS,
                                                  [LINK_CHANNEL_CLOSED] = ICON_STOP,
                                                  [LINK_SILENT] = ICON_DOTS,
                                                  [LINK_BLOCKED] = ICON_PAUSE};
-    if (ICONS[state]) {
+    if (ICONS[state] && !is_under_a_frame(stage, rect_around(centre, 20, 20))) {
         canvas_fill(&ui->canvas, rect_around(centre, 20, 20), 10, ui->palette->background);
         icon_draw(&ui->canvas, ICONS[state], centre, 16, state_color(ui->palette, state));
     }
@@ -133,17 +137,23 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
     const TextStyle pen = {state == LINK_ABSENT ? FACE_REGULAR : FACE_BOLD,
                            pipe.w > 76 ? 12.5F : 10.5F, state_color(ui->palette, state)};
     if (pipe.h < 40) {
-        draw_state_mark(ui, centre, state);
+        draw_state_mark(stage, centre, state);
         return;
     }
-    if (pipe.h >= 76) {
-        draw_state_mark(ui, (Point){centre.x, centre.y - fmaxf(pipe.h * 0.2F, 24)}, state);
+    
+    /* The words move aside for a frame. */
+    const float shifts[] = {0, pipe.h * 0.17F, -pipe.h * 0.17F};
+    for (size_t i = 0; i < (pipe.h >= 76 ? COUNT_OF(shifts) : 1); i++) {
+        const float y = centre.y + shifts[i];
+        if (!is_under_a_frame(stage, rect_around((Point){centre.x, y}, 70, 26))) {
+            draw_wire_label(stage, (Point){centre.x, y - 7}, pipe.w + 8, pen, WORDS[state][0]);
+            draw_wire_label(stage, (Point){centre.x, y + 7}, pipe.w + 8, pen, WORDS[state][1]);
+            if (i == 0 && pipe.h >= 76) {
+draw_state_mark(stage, (Point){centre.x, y - 25}, state);
+}
+            return;
+        }
     }
-    if (is_under_a_frame(stage, rect_around(centre, 70, 26))) {
-        return;
-    }
-    draw_wire_label(stage, (Point){centre.x, centre.y - 7}, pipe.w + 8, pen, WORDS[state][0]);
-    draw_wire_label(stage, (Point){centre.x, centre.y + 7}, pipe.w + 8, pen, WORDS[state][1]);
 }
 
 static bool acks(const StageContext *stage, const LayoutNode *consumer) {
@@ -156,7 +166,7 @@ static void draw_connection_labels(const StageContext *stage, const LayoutNode *
     const Rect pipe = node->connection;
     const Point centre = rect_centre(pipe);
     const float size = pipe.h > 100 ? 12 : 11;
-    const float lane = pipe.h * 0.2F + 10;
+    const float lane = pipe.h * LANE_OFFSET + 10;
     if (stage->details.channel && pipe.h >= 76 &&
         (state == LINK_OPEN || state == LINK_CHANNEL_CLOSED)) {
         draw_wire_label(stage, (Point){centre.x, pipe.y - 10}, pipe.w, pen_dim(ui, size),
@@ -219,8 +229,7 @@ static void draw_consumer_wire(const StageContext *stage, const LayoutWire *wire
             "publishes");
     } else if (state == LINK_OPEN || state == LINK_BLOCKED) {
         if (wire->kind == WIRE_DELIVER || acks(stage, node)) {
-            draw_arrow(&stage->ui->canvas, wire, 0,
-                       wire->kind == WIRE_DELIVER ? palette->warning : palette->good);
+            draw_arrow(&stage->ui->canvas, wire, 0, wire->kind == WIRE_DELIVER ? palette->warning : palette->good);
         }
     } else {
         /* The part outside the pipe still shows which queue the consumer belongs to. */
@@ -249,7 +258,7 @@ static void draw_publisher_wire(const StageContext *stage, const LayoutWire *wir
                             ? "confirms"
                             : "returns");
     }
-    draw_state_mark(ui, (Point){(out.from.x + stage->layout->broker.x) / 2, out.from.y}, state);
+    draw_state_mark(stage, (Point){(out.from.x + stage->layout->broker.x) / 2, out.from.y}, state);
 }
 
 static bool is_highlighted(const StageContext *stage, NodeId node) {
@@ -259,35 +268,78 @@ static bool is_highlighted(const StageContext *stage, NodeId node) {
            (ui->pointing && action_equal(ui->hovered, action));
 }
 
+/* The label of a wire between two cards, one above the other, stands at its outer side. */
+static void draw_gap_label(const StageContext *stage, Curve curve, TextStyle pen, const char *text) {
+    const float drop = curve.to.y - curve.from.y;
+    const float aside = label_width(stage->ui, pen, text) / 2 + 10;
+    if (curve.from.x == curve.to.x && curve.leave.x == curve.from.x && fabsf(drop) >= 13) {
+        draw_wire_label(stage, (Point){curve.from.x + (drop > 0 ? -aside : aside), curve.from.y + drop / 2}, 80, pen, text);
+    }
+}
+
+static bool has_wire_back(const Layout *layout, const LayoutWire *wire) {
+    ARRAY_EACH (const LayoutWire, other, &layout->wires) {
+        if (other->kind == wire->kind && id_equal(other->from, wire->to) && id_equal(other->to, wire->from)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether no binding ends near that place. */
+static bool is_clear_of_bindings(const Layout *layout, Point point) {
+    ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
+        const Curve curve = wire->pieces[0];
+        if ((wire->kind == WIRE_BINDING || wire->kind == WIRE_PUBLISH) && point.x < curve.to.x &&
+            point.y > fminf(curve.from.y, curve.to.y) - 26 && point.y < fmaxf(curve.from.y, curve.to.y) + 10) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* A wire that leads to no queue ends in a cross. */
 static void draw_dead_letter_wire(const StageContext *stage, const LayoutWire *wire) {
     Ui *ui = stage->ui;
     const Color color = color_mix(ui->palette->background, ui->palette->harm, 0.8F);
     const Curve curve = wire->pieces[0];
     const TextStyle pen = {FACE_REGULAR, 11, ui->palette->harm};
-    LayoutWire shown = *wire;
     if (!id_valid(wire->to)) {
         canvas_curve(&ui->canvas, curve, 1.6F, 0, color);
         icon_draw(&ui->canvas, ICON_CROSS, curve.to, 15, color);
         return;
     }
     if (wire->folded && !is_highlighted(stage, wire->from) && !is_highlighted(stage, wire->to)) {
-        shown.pieces[0] =
-            curve_straight(curve.from, (Point){curve.from.x - STUB_LENGTH, curve.from.y});
+        const Rect queue = stage->layout->nodes.items[wire->from.index].rect;
+        const Point start = {queue.x, rect_bottom(queue) - 10};
+        const Curve stub = curve_straight(start, (Point){start.x - STUB_LENGTH, start.y});
+        draw_arrow(&ui->canvas, &(LayoutWire){.pieces = {stub}, .piece_count = 1}, 0, color);
+        return;
     }
-    draw_arrow(&ui->canvas, &shown, 4, color);
-    const float drop = curve.to.y - curve.from.y;
-    if (curve.from.x == curve.to.x && curve.leave.x == curve.from.x && drop >= 20) {
-        draw_wire_label(stage, (Point){curve.from.x - 42, curve.from.y + drop / 2}, 76, pen,
-                        "dead letters");
+    draw_arrow(&ui->canvas, wire, 4, color);
+    if (curve.to.y > curve.from.y || !has_wire_back(stage->layout, wire)) {
+        draw_gap_label(stage, curve, pen, "dead letters");
     }
-    /* A wire that comes down onto an exchange has free room above its start. */
-    if (!wire->folded && curve.enter.x == curve.to.x && curve.to.y > curve.from.y + 20 &&
-        curve.to.x < curve.from.x - 30 &&
-        stage->layout->nodes.items[wire->from.index].density <= CARD_DETAIL_MEDIUM &&
-        stage->layout->first_queue.index - wire->to.index == 1) {
-        draw_wire_label(stage, (Point){curve.from.x - 40, curve.from.y - 10}, 76, pen,
-                        "dead letters");
+    /* A wire that comes down onto an exchange has room above its start. */
+    const Point above = {curve.from.x - 40, curve.from.y - 10};
+    if (curve.enter.x == curve.to.x && curve.to.y > curve.from.y + 20 && curve.to.x < curve.from.x - 30 &&
+        is_clear_of_bindings(stage->layout, above)) {
+        draw_wire_label(stage, above, 76, pen, "dead letters");
+    }
+}
+
+/* In a large topology, only the path to the consumers and what the learner points at stand out. */
+static bool is_in_background(const StageContext *stage, const LayoutWire *wire) {
+    return broker_queue_count(world_broker(stage->world)) > FEW_QUEUES && !stage->layout->nodes.items[wire->to.index].active &&
+           !is_highlighted(stage, wire->from) && !is_highlighted(stage, wire->to);
+}
+
+static void draw_binding(const StageContext *stage, const LayoutWire *wire) {
+    Ui *ui = stage->ui;
+    const float strength = is_in_background(stage, wire) ? 0.2F : 0.7F;
+    draw_arrow(&ui->canvas, wire, wire->alternate ? 4 : 0, color_mix(ui->palette->line, ui->palette->dim, strength));
+    if (wire->alternate) {
+        draw_gap_label(stage, wire->pieces[0], pen_dim(ui, 11), "alternate");
     }
 }
 
@@ -300,9 +352,10 @@ static void draw_binding_key(const StageContext *stage, const LayoutWire *wire) 
     const char *more = wire->keys > 1 ? ui_format(ui, " +%u", wire->keys - 1) : "";
     const char *text = ui_format(ui, "%s%s", wire->key, more);
     if (*more && label_width(ui, pen, text) + 2 > room) {
-        text = ui_format(ui, room > 64 ? "%u keys" : "×%u", wire->keys);
+        text = ui_format(ui, "%u keys", wire->keys);
     }
-    const float width = fminf(label_width(ui, pen, text) + 2, room);
+    const bool pointed_at = is_highlighted(stage, wire->from) || is_highlighted(stage, wire->to);
+    const float width = fminf(label_width(ui, pen, text) + 2, pointed_at ? end.x - 8 : room);
     const Rect rect = {end.x - 4 - width, end.y - 20, width, 15};
     if (room > 0 && canvas_shows(&ui->canvas, rect)) {
         canvas_fill(&ui->canvas, rect, 3, ui->palette->background);
@@ -329,8 +382,7 @@ void stage_draw_wires(const StageContext *stage) {
         if (wire->kind == WIRE_DEAD_LETTER) {
             draw_dead_letter_wire(stage, wire);
         } else if (wire->kind == WIRE_BINDING) {
-            draw_arrow(&stage->ui->canvas, wire, 0,
-                       color_mix(stage->ui->palette->line, stage->ui->palette->dim, 0.6F));
+            draw_binding(stage, wire);
         } else if (wire->kind == WIRE_PUBLISH) {
             draw_publisher_wire(stage, wire, wire_client(layout, wire));
         } else {
@@ -338,7 +390,7 @@ void stage_draw_wires(const StageContext *stage) {
         }
     }
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
-        if (wire->key && stage->details.routing) {
+        if (wire->key && stage->details.routing && !is_in_background(stage, wire)) {
             draw_binding_key(stage, wire);
         }
     }
