@@ -294,8 +294,9 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
     }
     out->just_ran = just_ended && line->step->kind == STEP_EFFECT;
     out->crashed = !ended && world_client(world, client).state == CLIENT_CRASHED;
-    const bool cut_short =
+    /* Work that goes on beyond its time is a handler that hangs. */
+const bool cut_short =
         out->crashed && latest && latest->step.work_us > 0 &&
-        world_client(world, client).since_us < latest->at_us + latest->step.work_us;
+        world_client(world, client).since_us != latest->at_us + latest->step.work_us;
     line->state = cut_short ? LINE_FAILED : line->state;
 }

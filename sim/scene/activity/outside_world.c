@@ -203,7 +203,7 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     const float spare = rect.h + CARD_GAP - (effects + table + losses) * (LEAST_CARD + CARD_GAP);
     const float share = spare / (3 * effects + table + 2 * losses);
     const float table_height = floorf(fminf(LEAST_CARD + share, 72));
-    const float loss_height = floorf(fminf(LEAST_CARD + 2 * share, effects > 0 ? 96 : 104));
+    const float loss_height = floorf(fminf(LEAST_CARD + (table > 0 || effects > 1 ? 2 * share : spare * 0.65F), effects > 0 ? 96 : 104));
     const float taken = table * (table_height + CARD_GAP) + losses * (loss_height + CARD_GAP);
     const float each = floorf((rect.h + CARD_GAP - taken) / fmaxf(effects, 1) - CARD_GAP);
     while (cards->count < scenario->effects.count) {
@@ -227,7 +227,9 @@ static Rect token_strip(const OutsideItem *row) {
         strip.h = fminf(strip.h - 4, 30);
     } else {
         cut_left(&strip, row->name_width > 0 ? row->name_width : strip.w > 150 ? 40 : 30);
-        strip = rect_inset(strip, 0, fmaxf(strip.h - 24, 2) / 2);
+        /* Two tokens fit side by side. */
+const float size = CLAMP((strip.w - TIMES_WIDTH - 2) / 2, 18, 24);
+strip = rect_inset(strip, 0, fmaxf(strip.h - size, 2) / 2);
     }
     cut_right(&strip, TIMES_WIDTH);
     return strip;

@@ -106,8 +106,10 @@ static void blend(const Layout *layout, Chips *chips, Chips *earlier, float shar
         } else if (source) {
             chip->rect = rect_on_the_way(layout, source, chip, eased);
             /* Its words stay behind until it has reached its slot. */
-            chip->words_width = source->travelling && eased < 0.9F ? 0 : chip->words_width;
-            chip->tagged = chip->tagged && (!source->travelling || eased >= 0.9F);
+            if (source->travelling && eased < 0.9F) {
+chip->words_width = 0;
+chip->tag_place = TAG_PLACE_NONE;
+}
         }
         chip->opacity = same ? 1 : MIN(eased * (source ? 4.0F : 1.0F), 1);
     }

@@ -41,22 +41,18 @@ static ChipGrid grid_of(Rect rect, float height, size_t characters) {
     return grid;
 }
 
-/* The largest chips of which `count` fit, in one row if they stay readable there. If that many do
- * not fit, it gives the smallest. */
+/* The largest chips of which `count` fit. One row is better than several, unless its chips are
+ * small and several rows have clearly larger ones. If that many do not fit, it gives the smallest. */
 static ChipGrid fit_grid(Rect rect, uint32_t count, size_t characters) {
-    for (int height = (int)rect.h; height >= (int)SMALLEST_IN_ONE_ROW; height--) {
-        ChipGrid grid = grid_of(rect, (float)height, characters);
-        if (grid.columns >= count) {
-            grid.rows = 1;
-            return grid;
-        }
-    }
     ChipGrid grid = grid_of(rect, SMALLEST_CHIP, characters);
+    ChipGrid one_row = {0};
     for (int height = (int)SMALLEST_CHIP + 1; height <= (int)rect.h; height++) {
         const ChipGrid larger = grid_of(rect, (float)height, characters);
         grid = larger.rows * larger.columns >= count ? larger : grid;
+        one_row = larger.columns >= count ? larger : one_row;
     }
-    return grid;
+    one_row.rows = 1;
+    return one_row.height >= fminf(SMALLEST_IN_ONE_ROW, grid.height - 3) ? one_row : grid;
 }
 
 static size_t longest_text(const Chips *chips, uint32_t first) {
@@ -142,7 +138,7 @@ static void add_ready(Chips *chips, const ChipContext *context, NodeId node) {
 }
 
 static Rect track_inside(Rect track) {
-    const float padding = track.h > 60 ? 9.0F : track.h > 36 ? 5.0F : 3.0F;
+    const float padding = track.h > 56 ? 9.0F : track.h > 46 ? 7.0F : track.h > 36 ? 5.0F : track.h > 20 ? 3.0F : 0;
     return rect_inset(track, padding, padding);
 }
 
@@ -210,7 +206,7 @@ static void place_queue(Chips *chips, const ChipContext *context, NodeId id) {
     const QueueCard card = queue_card(node);
     const QueueInfo info = shown_queue_info(context, node->queue);
     const uint32_t waiting = info.ready + info.delayed;
-    const bool tokens = node->density < CARD_DETAIL_TINY;
+    const bool tokens = node->density < CARD_DETAIL_TINY || !node->consumed;
     uint32_t first = chips->count;
     if (waiting) {
         if (tokens && waiting <= MAX_IN_BAR) {
@@ -316,28 +312,48 @@ static uint32_t free_slots(const ChipContext *context, ConsumerId consumer,
     return slots;
 }
 
-/* Fills the rows from the left. A single chip has its badges beside it. */
-static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid, bool tagged) {
+/* Fills the rows from the left. A single chip has its badges beside it. Chips that no longer fit
+ * are free slots, and are left out. */
+static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid, TagPlace tags) {
     const uint32_t count = chips->count - first;
     const uint32_t rows = (count + grid.columns - 1) / MAX(grid.columns, 1);
-    const float height = (float)rows * (grid.height + grid.gap) - grid.gap + (tagged ? TAG_HEIGHT : 0);
-    const float top = rect_centre(rect).y - height / 2;
+    const float height = (float)rows * (grid.height + grid.gap) - grid.gap + (tags == TAG_PLACE_BELOW ? TAG_HEIGHT : 0);
+    const float row_gap = grid.gap;
     /* Words on the chips, or under them, may be wider than the chips. */
-    if (rows == 1 && count > 1) {
+    if (rows == 1 && count > 1 && tags != TAG_PLACE_BESIDE && array_last(chips)->style != CHIP_STYLE_MORE) {
         grid.gap = CLAMP((rect.w - (float)count * grid.width) / (float)(count - 1), grid.gap, 10);
     }
+    Point at = {rect.x, rect_centre(rect).y - height / 2};
     for (uint32_t i = 0; i < count; i++) {
         Chip *chip = &chips->items[first + i];
-        const uint32_t row = i / grid.columns;
-        chip->rect = (Rect){rect.x + (float)(i % grid.columns) * (grid.width + grid.gap),
-                            top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
+        at = i && i % grid.columns == 0 ? (Point){rect.x, at.y + grid.height + row_gap} : at;
+        if (!chip->count && at.x + grid.width > rect_right(rect) + 0.5F) {
+            chips->count = first + i;
+            return;
+        }
+        const bool more = chip->style == CHIP_STYLE_MORE;
+        chip->rect = (Rect){at.x, at.y, more ? rect_right(rect) - at.x : grid.width, grid.height};
         chip->words_width = count == 1 ? rect.w - grid.width - 9 : 0;
         chip->in_rows = rows > 1;
- chip->tagged = tagged && chip->delivery_tag;
-        if (chip->style == CHIP_STYLE_MORE) {
-            chip->rect.w = rect_right(rect) - chip->rect.x;
-        }
+        chip->tag_place = chip->delivery_tag ? tags : TAG_PLACE_NONE;
+        at.x += grid.width + grid.gap + (chip->tag_place == TAG_PLACE_BESIDE ? TAG_WIDTH : 0);
     }
+}
+
+/* The size of a consumer's chips, and where their tags fit. It holds `total` of the `wanted`. */
+static ChipGrid fit_slots(TagPlace *tags, const ChipContext *context, Rect rect, uint32_t total, uint32_t wanted, size_t characters) {
+    const ChipGrid above_tags = fit_grid((Rect){0, 0, rect.w, rect.h - TAG_HEIGHT}, wanted, characters);
+    const bool tagged = context->details.tags && wanted > 1;
+    if (tagged && above_tags.height >= 25 && above_tags.columns >= wanted) {
+        *tags = TAG_PLACE_BELOW;
+        return above_tags;
+    }
+    const ChipGrid grid = fit_grid(rect, wanted, characters);
+    const float with_tag = grid.width + grid.gap + TAG_WIDTH;
+    const bool beside = tagged && grid.columns >= wanted && (float)MAX(total, MIN(wanted, 3)) * with_tag <= rect.w + 10;
+    *tags = beside ? TAG_PLACE_BESIDE : TAG_PLACE_NONE;
+    /* If a count must stand for some of them anyway, the others may as well be readable. */
+    return grid.rows == 1 && total > grid.columns ? grid_of(rect, fminf(rect.h, 22), characters) : grid;
 }
 
 static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
@@ -354,13 +370,10 @@ static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
         read ? strlen(message_chip_label(world_scenario(context->world), held[read - 1].message.id)
                           .text)
              : 1;
-    const ChipGrid above_tags =
-        fit_grid((Rect){0, 0, rect.w, rect.h - TAG_HEIGHT}, wanted, characters);
-    const bool tagged = context->details.tags && wanted > 1 && above_tags.height >= 25 &&
-                        above_tags.columns >= wanted;
-    const ChipGrid grid = tagged ? above_tags : fit_grid(rect, wanted, characters);
+    TagPlace tags = TAG_PLACE_NONE;
+ const ChipGrid grid = fit_slots(&tags, context, rect, total, wanted, characters);
     const uint32_t places = grid.rows * grid.columns;
-    const uint32_t shown = total <= MIN(places, read) ? total : MIN(places - MIN(places, 3), read);
+    const uint32_t shown = total <= MIN(places, read) ? total : MIN(places - MIN(places, total > 99 ? 3U : 2U), read);
     const uint32_t skipped = shown && shown < total ? first_shown(held, read, shown) : 0;
     const uint32_t first = chips->count;
     for (uint32_t i = skipped; i < skipped + shown; i++) {
@@ -376,7 +389,7 @@ static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
     for (uint64_t i = 0; shown == total && chips->count - first < MIN(wanted, places); i++) {
         array_push(chips, blank_chip(i < used ? CHIP_STYLE_USED_SLOT : CHIP_STYLE_FREE_SLOT, id));
     }
-    arrange_slots(chips, first, rect, grid, tagged);
+    arrange_slots(chips, first, rect, grid, tags);
 }
 
 void chips_place(Chips *chips, const ChipContext *context) {

@@ -37,8 +37,16 @@ typedef enum {
     CHIP_STYLE_COUNT,
 } ChipStyle;
 
-enum {
-    MANY_BEHIND = 1000
+/* Where the delivery tag of a chip in a row of slots is written. */
+typedef enum {
+    TAG_PLACE_NONE,
+    TAG_PLACE_BELOW,
+    TAG_PLACE_BESIDE,
+} TagPlace;
+
+#define TAG_WIDTH 34.0F
+
+enum { MANY_BEHIND = 1000
 };
 
 typedef struct {
@@ -56,7 +64,7 @@ typedef struct {
     bool redelivered;
     bool threw;        /* its handler did */
     bool in_rows; /* other chips are just above or below it, so words do not fit on its edges */
-    bool tagged;       /* its delivery tag is shown under it */
+    TagPlace tag_place;
     float words_width; /* the room at its right for its badges; 0 if they sit on its edges */
     int priority;      /* 0 for none */
     const char *label; /* "" for none */

@@ -62,8 +62,9 @@ QueueCard queue_card(const LayoutNode *node) {
         column = rect_inset(column, 0, node->rect.h > 220 ? 3 : 0);
         card.news = card.footer = cut_bottom(&column, node->rect.h > 220 ? 40 : node->rect.h > 180 ? 34 : 24);
         const float each = (column.h - 4) / 2;
-        card.ready = bar_under_label(row(&column, 0, each), each > 64 ? 25 : 20);
-        card.unacked = bar_under_label(row(&column, 3, each), each > 64 ? 25 : 20);
+        const float label = each > 80 ? 29 : each > 64 ? 25 : 20;
+card.ready = bar_under_label(row(&column, 0, each), label);
+card.unacked = bar_under_label(row(&column, 3, each), label);
     } else if (node->density == CARD_DETAIL_SMALL) {
         const float each = (column.h - 8) / 2;
         const float label = CLAMP(column.w * 0.38F, 88, 108);
@@ -71,6 +72,8 @@ QueueCard queue_card(const LayoutNode *node) {
         const float unacked = node->consumed ? each : 16;
         card.ready = bar_beside_label(row(&column, 1, fminf(2 * each - unacked, 56)), label);
         card.unacked = bar_beside_label(row(&column, 4, unacked), label);
+    } else if (!node->consumed) {
+        card.ready = bar_beside_label(row(&column, 0, 18), CLAMP(column.w * 0.38F, 88, 108));
     } else {
         Rect line = row(&column, 0, 16);
         const float half = line.w / 2 - 6;

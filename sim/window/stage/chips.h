@@ -1,4 +1,4 @@
-/* The messages and frames on the stage, with their badges. */
+/* The messages and frames on the stage. */
 #pragma once
 
 #include "window/stage/targets.h"

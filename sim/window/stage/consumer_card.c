@@ -8,7 +8,7 @@
 #include "window/stage/cards.h"
 #include "window/stage/outside.h"
 
-#define MIN_LINE_HEIGHT 19.0F
+#define MIN_LINE_HEIGHT 17.0F
 #define MAX_LINE_HEIGHT 36.0F
 
 enum {
@@ -125,7 +125,9 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     cut_left(&row, 22 + 13 * (float)MIN(line->depth, 3));
     const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
     TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
-    pen.size = fmaxf(fminf(size, size * row.w / label_width(ui, pen, line->text) - 0.6F), 10.5F);
+    while (pen.size > 10 && label_width(ui, pen, line->text) > row.w) {
+pen.size -= 0.5F;
+}
     /* A test ends with its number, which must stay. */
     const bool test = line->step && line->step->kind == STEP_IF;
     cut_left(&row, 6 + (test ? name_draw(ui, row, pen, line->text) : label_draw(ui, row, ALIGN_LEFT, pen, line->text)));
@@ -175,7 +177,12 @@ static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float
     for (uint32_t i = 0; i < count; i++) {
         middle = chosen[i] == progress->current ? i : middle;
     }
-    const uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
+    uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
+    /* A step inside a branch is shown with its test, if both fit. */
+    const uint32_t parent = progress->current == NO_INDEX ? NO_INDEX : handler_parent_line(progress, progress->current);
+    for (uint32_t i = 0; i < first; i++) {
+        first = chosen[i] == parent && middle - i < shown ? i : first;
+    }
     Rect current_row = {0};
     for (uint32_t i = first; i < first + shown; i++) {
         const Rect row = cut_top(&body, line_height);
@@ -208,7 +215,7 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                                     : ui->palette->dim};
     const char *text = text_string(&diagnosis->text);
     const float wanted = paragraph_height(ui, body.w, pen, text);
-    const float kept = body.h < 50 || !progress.count ? 0 : fminf(lines, body.h < 100 ? 1 : 3) * MIN_LINE_HEIGHT;
+    const float kept = body.h < 48 || !progress.count ? 0 : fminf(lines, body.h < 100 ? 1 : 3) * MIN_LINE_HEIGHT;
     if (*text && (troubled || (node->handler_lines && wanted <= body.h - steps))) {
         const float height = fminf(wanted, body.h - kept);
         Rect above = body;
@@ -260,13 +267,20 @@ void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
     card_title_draw(ui, card.header, pen_bold(ui, node->density == CARD_DETAIL_FULL ? 17 : 15),
                     node->name, status_text(stage, node, diagnosis),
                     diagnosis->tone == TONE_GOOD ? TONE_PLAIN : diagnosis->tone);
-    if (world_client(stage->world, node->client).state == CLIENT_CRASHED && card.slots.h > 0) {
+    const bool crashed = world_client(stage->world, node->client).state == CLIENT_CRASHED;
+    /* If there is little room, the steps and what is wrong take the place of the counts. */
+    const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
+    const float wanted = crashed ? (float)node->handler_lines * MIN_LINE_HEIGHT + 52 : troubled ? 50 : 0;
+    if (node->density <= CARD_DETAIL_MEDIUM && card.body.h < wanted) {
+        card.body = rect_union(card.counts, card.body);
+        card.counts.h = 0;
+    }
+    if (crashed && card.slots.h > 0) {
         Rect row = card.slots;
         icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&row, 24)), fminf(row.h - 4, 26),
                   ui->palette->harm);
         label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm}, " Its memory is lost");
-        /* The steps take the place of the counts. */
-        card.body = card.body.h > 0 && node->density != CARD_DETAIL_FULL ? rect_union(card.counts, card.body) : card.body;
+        
     } else if (card.slots.h > 0) {
         draw_empty_buffer(stage, node, card.slots);
         draw_counts(stage, node, card.counts);

@@ -89,7 +89,7 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
         const TextStyle note = pen_dim(ui, 11.5F);
         label_left(ui, &line, 6, name, text);
         if (item->ignored) {
-            const char *words = label_width(ui, note, "repeat ignored") > line.w ? "ignored" : "repeat ignored";
+            const char *words = label_width(ui, note, "repeat ignored") > line.w ? ui_format(ui, "+%u ignored", item->ignored) : "repeat ignored";
             label_draw(ui, line, ALIGN_RIGHT, note, label_width(ui, note, words) > line.w ? "" : words);
         }
     } else if (item->name_width > 0) {

@@ -15,7 +15,7 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
         ui_region(stage->ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
     }
     stage_mark_part(
-        stage, (StagePart){.node = node, figure, (Rect){rect.x - 7, rect.y + 1, rect.w + 14, rect.h + (figure == METRIC_QUEUE_TOTAL ? -2.0F : 3.0F)}, 9, node->rect}, answer);
+        stage, (StagePart){.node = node, figure, (Rect){rect.x - 7, rect.y, rect.w + 14, rect.h + (figure == METRIC_QUEUE_TOTAL ? 0 : 4.0F)}, 9, node->rect}, answer);
 }
 
 /* The union of the queue's chips that rest in `area`; empty if there are none. */
@@ -58,11 +58,11 @@ static void draw_track(const StageContext *stage, const LayoutNode *node, Rect t
         canvas_fill(&ui->canvas, bar, radius, color_mix(ui->palette->background, color, 0.24F));
     }
     const TextStyle pen = pen_dim(ui, 12.5F);
-    const float width = fminf(track.w - 18, track.h > 44 ? 140 : 260);
-    for (int i = 0; i < 2 && width > 60; i++) {
+    const float width = fminf(track.w - 14, track.h > 44 ? 132 : 260);
+    for (int i = 0; i < 2 && width >= 50; i++) {
         const float height = paragraph_height(ui, width, pen, captions[i]);
         if (height <= fminf(track.h - 6, 40)) {
-            paragraph_draw(ui, (Rect){track.x + 12, rect_centre(track).y - height / 2, width, height}, pen, captions[i]);
+            paragraph_draw(ui, (Rect){track.x + 10, rect_centre(track).y - height / 2, width, height}, pen, captions[i]);
             return;
         }
     }
@@ -91,13 +91,16 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
     const uint32_t count = ready ? info.ready : info.unacked;
     const bool above = node->density <= CARD_DETAIL_MEDIUM;
     const TextStyle name = {FACE_BOLD, above ? CLAMP(bar.label.h * 0.58F, 13.5F, 18) : 13, color};
-    TextStyle number = {FACE_BOLD, above ? bar.label.h * 0.85F : CLAMP(bar.label.h * 0.6F, 14, 21),
+    TextStyle number = {FACE_BOLD, above ? fmaxf(bar.label.h * 0.85F - 3, 16) : CLAMP(bar.label.h * 0.6F, 14, 21),
                         count ? color : ui->palette->dim};
     Rect row = bar.label;
     label_left(ui, &row, 4, name, ready ? "Ready" : "Unacked");
     const char *digits = count_text(ui, count);
     number.size *= fminf(row.w / label_width(ui, number, digits), 1);
-    if (number.size < 10) {
+    if (node->density == CARD_DETAIL_TINY && number.size >= 10) {
+        /* Beside another bar, the count stays close to its own name. */
+        row.w = fminf(row.w, label_width(ui, number, digits) + 4);
+    } else if (number.size < 10) {
         /* A long count takes the place of a short track. */
         row.w = rect_right(bar.track) - row.x;
         number.size = 13;
@@ -171,8 +174,8 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
     }
     if (wordless && news->count && news->kind != NOTICE_ACKED && news->kind != NOTICE_DELAYED) {
         *tone = news_tone(news);
-        return news_verb(news);
-    }
+        return ui_format(stage->ui, "%s %s", count_text(stage->ui, news->count), news_verb(news));
+}
     if (wordless && (diagnosis->tone >= TONE_WARNING || info.delayed)) {
         *tone = diagnosis->tone;
         return info.delayed
@@ -308,7 +311,9 @@ void queue_card_draw(const StageContext *stage, const LayoutNode *node,
     const char *badge = badge_text(stage, node, info, diagnosis, &news, &tone);
     draw_header(stage, node, info, card.header, badge, tone);
     draw_bar(stage, node, card.ready, METRIC_QUEUE_READY, info);
-    draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
+    if (card.unacked.whole.h > 0) {
+draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
+}
     if (card.footer.h > 0) {
         draw_foot(stage, node, card, &news, diagnosis);
     }

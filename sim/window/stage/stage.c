@@ -180,7 +180,7 @@ static float side_of(const Layout *layout, Rect card) {
     if (card.x < layout->broker.x) {
         return card.x - 7;
     }
-    return card.x - layout->broker.x < 40 ? layout->broker.x - 10 : card.x - 16;
+    return fmaxf(layout->broker.x + 0.5F, card.x - 16);
 }
 
 static float lowest_edge(const StageContext *stage) {

@@ -64,7 +64,8 @@ void stage_mark_part(const StageContext *stage, StagePart part, Action action) {
     Canvas *canvas = &stage->ui->canvas;
     const Color color = stage->ui->palette->action;
     const Playback *playback = stage->playback;
-    const Rect frame = rect_inset(part.rect, -3, -3);
+    /* A count has a margin of its own. */
+const Rect frame = part.node && part.card.w > 0 ? part.rect : rect_inset(part.rect, -3, -3);
     const bool anchored = names_part(stage, stage->anchor->part, &part);
     if (anchored) {
         stage_mark_anchor(stage, &part);

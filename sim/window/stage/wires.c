@@ -63,7 +63,7 @@ static void draw_arrow(Canvas *canvas, const LayoutWire *wire, float dash, Color
 
 static bool is_under_a_frame(const StageContext *stage, Rect rect) {
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-        const Rect both = rect_overlap(chip->rect, rect);
+        const Rect both = rect_overlap(rect_inset(chip->rect, 0, chip->behind ? -12 : 0), rect);
         if (chip->travelling && both.w > 0 && both.h > 0) {
             return true;
         }
@@ -142,7 +142,7 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
     }
     
     /* The words move aside for a frame. */
-    const float shifts[] = {0, pipe.h * 0.17F, -pipe.h * 0.17F};
+    const float shifts[] = {0, pipe.h * 0.17F, -pipe.h * 0.17F, pipe.h * 0.3F};
     for (size_t i = 0; i < (pipe.h >= 76 ? COUNT_OF(shifts) : 1); i++) {
         const float y = centre.y + shifts[i];
         if (!is_under_a_frame(stage, rect_around((Point){centre.x, y}, 70, 26))) {
