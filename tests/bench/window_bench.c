@@ -10,7 +10,9 @@
 #include "window/session/actions.h"
 
 enum {
-    FRAMES_PER_PAGE = 40,
+DESIGN_WIDTH = 1440,
+DESIGN_HEIGHT = 900,
+FRAMES_PER_PAGE = 60,
     SEEKS_PER_PAGE = 12,
     CROWDED_FRAMES = 200,
 };
@@ -31,17 +33,33 @@ static double percentile(Times *times, double share) {
     return times->items[(size_t)ceil(share * (times->count - 1))];
 }
 
-/* Frames are taken half a second apart, so that they cover the whole page. */
-static void time_frames(App *app, Times *times, int count) {
+static void time_frame(App *app, Times *times) {
+    const double start_ms = bench_cpu_ms();
+    app_tick(app, FRAME_S);
+    app_draw(app, surface);
+    array_push(times, bench_cpu_ms() - start_ms);
+}
+
+/* Frames are taken `apart_s` apart, so that they cover the whole playback. */
+static void time_frames(App *app, Times *times, int count, double apart_s) {
     Playhead *playhead = &app_session(app)->playback.playhead;
     playhead_play(playhead);
-    for (int i = 0; i < count && (i == 0 || playhead->motion == PLAY_STATE_PLAYING); i++) {
-        app_tick(app, 0.5);
-        const double start_ms = bench_cpu_ms();
-        app_tick(app, FRAME_S);
-        app_draw(app, surface);
-        array_push(times, bench_cpu_ms() - start_ms);
+    for (int i = 0; i < count && (i == 0 || playhead->motion != PLAY_STATE_PAUSED); i++) {
+        app_tick(app, apart_s);
+        time_frame(app, times);
     }
+}
+
+/* The guided playback of a page's story, and then its key moment. Returns whether that has a
+ * callout. */
+static bool time_story(App *app, Times *times) {
+    Playback *playback = &app_session(app)->playback;
+    playhead_watch_again(&playback->playhead);
+    time_frames(app, times, FRAMES_PER_PAGE, 0.25);
+    playback_show_key(playback);
+    playhead_finish_move(&playback->playhead);
+    time_frame(app, times);
+    return playback_callout(playback) != NULL;
 }
 
 /* The first goes to the end of a run that the window has not played yet. */
@@ -69,6 +87,7 @@ typedef struct {
     SlowestLesson slow;
     SlowestLesson seek;
     SlowestLesson turn;
+uint32_t callouts;
 } SlowestLessons;
 
 static void note(SlowestLesson *worst, double ms, const Lesson *lesson) {
@@ -93,8 +112,7 @@ static void time_lesson(App *app, const Lesson *lesson, SlowestLessons *worsts) 
         session_finish_preparing(app_session(app));
         app_draw(app, surface);
         time_seeks(app, &seeks);
-        playhead_seek_start(&app_session(app)->playback.playhead);
-        time_frames(app, &frames, FRAMES_PER_PAGE);
+        worsts->callouts += time_story(app, &frames);
     }
     note(&worsts->median, percentile(&frames, 0.5), lesson);
     note(&worsts->slow, percentile(&frames, 0.99), lesson);
@@ -114,9 +132,10 @@ static void bench_lessons(const char *only) {
             }
         }
     }
-    print_worst(app, "frame, median, worst lesson", worsts.median, "");
-    print_worst(app, "frame, 99th percentile", worsts.slow, "at most 8");
-    print_worst(app, "seek and draw, slowest", worsts.seek, "at most 16");
+    bench_figure("pages that end on a callout", worsts.callouts, "", "");
+print_worst(app, "frame, median, worst lesson", worsts.median, "");
+    print_worst(app, "frame, 99th percentile", worsts.slow, surface->w == DESIGN_WIDTH ? "at most 8" : "");
+    print_worst(app, "seek and draw, slowest", worsts.seek, surface->w == DESIGN_WIDTH ? "at most 16" : "");
     print_worst(app, "open a page and draw, slowest", worsts.turn, "");
     app_free(app);
 }
@@ -164,7 +183,7 @@ static void bench_crowded(void) {
     for (int guided = 0; guided < 2; guided++) {
         Times frames = {0};
         app_session(app)->playback.playhead.speed = guided ? GUIDED_SPEED : 0.25;
-        time_frames(app, &frames, CROWDED_FRAMES);
+        time_frames(app, &frames, CROWDED_FRAMES, 0.5);
         bench_figure(guided ? "  its frame, guided, 99th percentile"
                             : "  its frame, fixed speed, 99th percentile",
                      percentile(&frames, 0.99), "ms", "at most 16");
@@ -177,7 +196,7 @@ static void bench_crowded(void) {
 int main(int count, char **arguments) {
     const char *only = count > 1 ? arguments[1] : NULL;
     const bool crowded = only && strcmp(only, "crowded") == 0;
-    surface = picture_new(1440, 900, NULL);
+    surface = picture_new(DESIGN_WIDTH, DESIGN_HEIGHT, NULL);
     bench_heading("The window, drawn in software at 1440x900, in CPU time");
     if (!crowded) {
         bench_lessons(only);
@@ -186,5 +205,11 @@ int main(int count, char **arguments) {
         bench_crowded();
     }
     SDL_FreeSurface(surface);
+if (!crowded) {
+surface = picture_new(2 * DESIGN_WIDTH, 2 * DESIGN_HEIGHT, NULL);
+bench_heading("The same lessons at a pixel ratio of 2");
+bench_lessons(only);
+SDL_FreeSurface(surface);
+}
     return 0;
 }

@@ -193,14 +193,17 @@ typedef struct {
     MovingChips moving;
 } TestStage;
 
+static void stage_lay_out(TestStage *stage) {
+    layout_compute(&stage->layout, stage->fixture->world, (LayoutOptions){{1030, 430}, 1, OUTSIDE_SHOWN, true});
+}
+
 static TestStage stage_new(uint32_t messages, const char *consumer, const char *faults) {
     TestStage stage = {
         .fixture = fixture_new("{'duration': '1m', 'queues': [{'name': 'q'}], 'publishers': "
                                "[{'name': 'p', 'routing_key': 'q', 'count': %u}], 'consumers': "
                                "[{'name': 'c', 'queue': 'q', %s}], 'faults': [%s]}",
                                messages, consumer, faults)};
-    layout_compute(&stage.layout, stage.fixture->world,
-                   (LayoutOptions){{1030, 430}, 1, OUTSIDE_SHOWN, true});
+    stage_lay_out(&stage);
     return stage;
 }
 
@@ -219,7 +222,7 @@ static World *run_to_notice(TestStage *stage, NoticeKind kind) {
     for (;;) {
         World *before = world_copy(stage->fixture->world);
         const uint32_t first = stage->fixture->records.count;
-        assert_true(world_step(stage->fixture->world, &stage->fixture->records));
+        fixture_step(stage->fixture);
         for (uint32_t i = first; i < stage->fixture->records.count; i++) {
             if (record_is_notice(&stage->fixture->records.items[i], kind)) {
                 return before;
@@ -290,6 +293,50 @@ TEST(a_lost_ack_stays_on_its_wire) {
     stage_free(&stage);
 }
 
+TEST(an_ack_on_a_blocked_connection_waits_outside_the_broker_and_keeps_its_slot) {
+    TestStage stage = {.fixture = fixture_new(
+        "{'duration': '1m', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': 2, 'every': '1s', 'connection': 'app'}], "
+        "'consumers': [{'name': 'c', 'queue': 'q', 'prefetch': 1, 'connection': 'app', 'handler': [{'work': '2s'}, 'ack']}], "
+        "'faults': [{'do': 'memory_alarm', 'at': '500ms', 'for': '10s'}]}")};
+    stage_lay_out(&stage);
+    fixture_run_until(stage.fixture, 5 * SECOND);
+    chips_at_rest(&stage.moving, stage_context(&stage));
+    assert_true(find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1")->rect.x > rect_right(stage.layout.broker));
+    assert_non_null(find_chip(&stage, CHIP_STYLE_UNACKED, "1"));
+    assert_non_null(find_chip(&stage, CHIP_STYLE_USED_SLOT, ""));
+    fixture_run_until(stage.fixture, 11 * SECOND);
+    chips_at_rest(&stage.moving, stage_context(&stage));
+    assert_null(find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1"));
+    stage_free(&stage);
+}
+
+TEST(a_delivery_has_the_same_number_on_its_way_and_in_its_consumer) {
+    TestStage stage = stage_new(1, "'handler': [{'work': '1s'}, {'nack': {'requeue': true}}]", "");
+    for (uint32_t delivery = 2; delivery <= 4; delivery++) {
+        world_free(run_to_notice(&stage, NOTICE_REQUEUED));
+        ChipContext context = stage_context(&stage);
+        context.now_us += stage.fixture->scenario->latency_us * 9 / 10;
+        chips_at_rest(&stage.moving, context);
+        assert_int_equal(find_chip(&stage, CHIP_STYLE_DELIVERED, "1")->deliveries, delivery);
+        fixture_run_until(stage.fixture, context.now_us + SECOND / 2);
+        chips_at_rest(&stage.moving, stage_context(&stage));
+        assert_int_equal(find_chip(&stage, CHIP_STYLE_RUNNING, "1")->deliveries, delivery);
+    }
+    stage_free(&stage);
+}
+
+TEST(an_old_delivery_keeps_its_number_when_its_message_is_delivered_again) {
+    TestStage stage = stage_new(1, "'reconnect_after': '1s', 'concurrency': 3, 'handler': [{'work': '30s'}, 'ack']",
+        "{'do': 'disconnect', 'target': 'c', 'at': '1s'}, {'do': 'disconnect', 'target': 'c', 'at': '3s'}");
+    fixture_run_until(stage.fixture, 5 * SECOND);
+    chips_at_rest(&stage.moving, stage_context(&stage));
+    const Chip *first = find_chip(&stage, CHIP_STYLE_STALE, "1");
+    assert_false(first->redelivered);
+    assert_int_equal(first[1].deliveries, 2);
+    assert_int_equal(first[2].deliveries, 3);
+    stage_free(&stage);
+}
+
 TEST(tokens_shrink_and_then_become_a_bar) {
     float heights[2];
     for (uint32_t i = 0; i < 3; i++) {
@@ -333,6 +380,15 @@ TEST(a_handler_shows_which_steps_are_done_running_skipped_and_failed) {
     stage_free(&stage);
 }
 
+TEST(a_handler_whose_records_are_gone_still_shows_which_branch_it_took) {
+    TestStage stage = stage_new(1, "'handler': [{'if': {'redelivered': true}, 'then': ['return'], 'else': [{'work': '1s'}, {'work': '5s'}]}, 'ack']", "");
+    fixture_run_until(stage.fixture, 2 * SECOND);
+    assert_lines(&stage, "n--+>.");
+    stage.fixture->records.count = 0;
+    assert_lines(&stage, "n--+>.");
+    stage_free(&stage);
+}
+
 /* The numbers of the messages on the first card, each with how often it had the effect. */
 static void assert_effect_rows(const TestStage *stage, Rect rect, const char *expected) {
     OutsideCards cards = {0};
@@ -354,6 +410,14 @@ TEST(effects_are_listed_in_the_order_in_which_they_happened) {
         "{'do': 'partition', 'target': 'c-2', 'at': '1500us', 'for': '5s'}");
     fixture_run(stage.fixture);
     assert_effect_rows(&stage, stage.layout.outside, "1:1 3:1 2:1 ");
+    stage_free(&stage);
+}
+
+TEST(a_message_that_never_has_its_effect_stands_in_its_turn) {
+    TestStage stage = stage_new(3, "'prefetch': 1, 'restart_after': '1s', 'handler': ['ack', {'work': '1s'}, {'effect': 'e'}]",
+        "{'do': 'crash', 'target': 'c', 'at': '500ms'}");
+    fixture_run(stage.fixture);
+    assert_effect_rows(&stage, stage.layout.outside, "1:0 2:1 3:1 ");
     stage_free(&stage);
 }
 
@@ -423,7 +487,13 @@ int main(void) {
             the_hollow_copy_stays_until_its_ack_reaches_it_and_the_next_delivery_follows),
         cmocka_unit_test(a_requeued_message_is_seen_in_ready_before_it_goes_out_again),
         cmocka_unit_test(a_lost_ack_stays_on_its_wire),
-        cmocka_unit_test(tokens_shrink_and_then_become_a_bar),
+        cmocka_unit_test(an_ack_on_a_blocked_connection_waits_outside_the_broker_and_keeps_its_slot),
+cmocka_unit_test(a_delivery_has_the_same_number_on_its_way_and_in_its_consumer),
+cmocka_unit_test(an_old_delivery_keeps_its_number_when_its_message_is_delivered_again),
+cmocka_unit_test(a_handler_whose_records_are_gone_still_shows_which_branch_it_took),
+cmocka_unit_test(a_message_that_never_has_its_effect_stands_in_its_turn),
+cmocka_unit_test(tokens_shrink_and_then_become_a_bar),
+
         cmocka_unit_test(a_handler_shows_which_steps_are_done_running_skipped_and_failed),
         cmocka_unit_test(effects_are_listed_in_the_order_in_which_they_happened),
         cmocka_unit_test(a_small_card_shows_the_harm_before_the_rest),

@@ -68,7 +68,19 @@ static bool is_among_latest(const LatestIds *latest, MessageId message) {
     return false;
 }
 
-/* Earlier repeats, then the latest applications, and then the messages that never get theirs. */
+/* Moves the last item up, to before the first of a later message. */
+static void sort_in_last(Candidates *list) {
+    const OutsideItem last = list->items[list->count - 1];
+    uint32_t place = 0;
+    while (list->items[place].message.index < last.message.index) {
+        place++;
+    }
+    memmove(&list->items[place + 1], &list->items[place], (list->count - 1 - place) * sizeof last);
+    list->items[place] = last;
+}
+
+/* Earlier repeats, and then the latest applications. A message that never gets its effect stands
+ * where its turn would have been. */
 static void gather_effect(Candidates *list, const World *world, EffectId effect) {
     const EffectView view = world_effect(world, effect);
     const uint32_t scanned = MIN(world_message_count(world), MAX_MESSAGES_SCANNED);
@@ -84,9 +96,9 @@ static void gather_effect(Candidates *list, const World *world, EffectId effect)
     }
     const uint32_t end = list->count + MIN(view.lost, MAX_OUTSIDE_ITEMS);
     for (MessageId id = {0}; id.index < scanned && list->count < end; id.index++) {
-        if (world_effect_lost(world, effect, id)) {
-            add_candidate(list, id);
-        }
+        if (world_effect_lost(world, effect, id) && add_candidate(list, id)) {
+sort_in_last(list);
+}
     }
     for (uint32_t i = 0; i < list->count; i++) {
         list->items[i].times = world_effect_count(world, effect, list->items[i].message);
@@ -203,7 +215,7 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     const float spare = rect.h + CARD_GAP - (effects + table + losses) * (LEAST_CARD + CARD_GAP);
     const float share = spare / (3 * effects + table + 2 * losses);
     const float table_height = floorf(fminf(LEAST_CARD + share, 72));
-    const float loss_height = floorf(fminf(LEAST_CARD + (table > 0 || effects > 1 ? 2 * share : spare * 0.65F), effects > 0 ? 96 : 104));
+    const float loss_height = floorf(fminf(LEAST_CARD + (table == 0 && effects == 1 ? spare * 0.65F : 2 * share), effects > 0 ? 96 : 104));
     const float taken = table * (table_height + CARD_GAP) + losses * (loss_height + CARD_GAP);
     const float each = floorf((rect.h + CARD_GAP - taken) / fmaxf(effects, 1) - CARD_GAP);
     while (cards->count < scenario->effects.count) {
@@ -216,6 +228,46 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     }
     if (losses > 0) {
         add_card(cards, world, OUTSIDE_LOST, cut_top(&rect, loss_height));
+    }
+}
+
+static OutsideItem *item_of_step(OutsideCard *card, const EventRecord *record) {
+    const Step *step = record->step.step;
+    const bool own = step->kind == STEP_EFFECT ? card->kind == OUTSIDE_EFFECT && id_equal(card->effect, step->effect.id)
+                                               : card->kind == OUTSIDE_RECORDED_IDS;
+    for (OutsideItem *item = card->items; own && item < card->items + card->count; item++) {
+        if (id_equal(item->message, record->message)) {
+            return item;
+        }
+    }
+    return NULL;
+}
+
+Rect outside_landing_place(OutsideCards *cards, const EventRecord *record) {
+    ARRAY_EACH (OutsideCard, card, cards) {
+        const OutsideItem *item = item_of_step(card, record);
+        if (item) {
+            return card->kind == OUTSIDE_EFFECT ? effect_token(item, item->times + item->ignored - 1) : item->rect;
+        }
+    }
+    return (Rect){0};
+}
+
+void outside_hold_back(OutsideCards *cards, const EventRecord *record, const World *before) {
+    ARRAY_EACH (OutsideCard, card, cards) {
+        OutsideItem *item = item_of_step(card, record);
+        if (!item) {
+            continue;
+        }
+        card->world = before;
+        if (card->kind != OUTSIDE_EFFECT) {
+            item->awaited = world_recorded_ids(before)->count < card->total;
+        } else if (record->step.outcome == OUTCOME_EFFECT_SKIPPED) {
+            item->ignored -= item->ignored > 0;
+        } else {
+            item->times -= item->times > 0;
+            item->awaited = item->times == 0;
+        }
     }
 }
 

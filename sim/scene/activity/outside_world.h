@@ -15,7 +15,8 @@ typedef struct {
     MessageId message;
     uint32_t times;   /* that the effect was applied; 0 if it never will be */
     uint32_t ignored; /* repeats that did nothing, among the latest */
-    float name_width; /* of a low row that has room for the whole name; otherwise 0 */
+    bool awaited; /* its first effect, or its id, is still on the way */
+float name_width; /* of a low row that has room for the whole name; otherwise 0 */
     Rect rect;
 } OutsideItem;
 
@@ -46,6 +47,14 @@ SizeRange outside_height(const Scenario *scenario);
 /* Replaces the cards, which together fill `rect`. Where not all messages fit, those that came to
  * harm and the latest are shown. */
 void outside_place(OutsideCards *cards, const World *world, Rect rect);
+
+/* Where the effect or the id of that step record lands; an empty rectangle if its message is not
+ * shown. */
+Rect outside_landing_place(OutsideCards *cards, const EventRecord *record);
+
+/* Takes that step's effect off the cards, while it is on its way. Its row keeps its place. `before`
+ * is the world without it. */
+void outside_hold_back(OutsideCards *cards, const EventRecord *record, const World *before);
 
 /* The round token for one application in an effect's row, counted from 0. They overlap where the
  * row is short, and the last place stands for all later ones. */

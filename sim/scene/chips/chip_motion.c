@@ -18,9 +18,7 @@ static bool in_broker(const Chip *chip) {
     return chip->style <= CHIP_STYLE_DROPPED;
 }
 
-static bool is_pill(const Chip *chip) {
-    return chip->style >= CHIP_STYLE_ACK && chip->style <= CHIP_STYLE_REQUEST;
-}
+
 
 /* How surely `earlier` is the same chip; 0 if it is not. A copy in the broker may move to another
  * queue, as a dead letter does. */
@@ -33,8 +31,7 @@ static int likeness(const Chip *earlier, const Chip *chip) {
     if (chip->style >= CHIP_STYLE_ACK || earlier->style >= CHIP_STYLE_ACK) {
         return same_node && same_style && chip->delivery_tag == earlier->delivery_tag;
     }
-    const bool gone = earlier->style == CHIP_STYLE_DELETED || earlier->style == CHIP_STYLE_DROPPED;
-    if (in_broker(chip) ? gone && !same_style
+    if (in_broker(chip) ? chip_is_gone(earlier) && !same_style
                         : !same_node || chip->delivery_tag != earlier->delivery_tag) {
         return 0;
     }
@@ -86,7 +83,13 @@ static const LayoutNode *exchange_passed(const Layout *layout, const Chip *earli
 static Rect rect_on_the_way(const Layout *layout, const Chip *source, const Chip *chip, float share) {
     const LayoutNode *exchange = exchange_passed(layout, source, chip);
     if (!exchange) {
-        return rect_lerp(source->rect, chip->rect, share);
+        Rect rect = rect_lerp(source->rect, chip->rect, share);
+        if (chip_is_gone(chip)) {
+            /* It first falls out of its bar, so that it does not pass over the other messages. */
+            rect = rect_lerp(source->rect, chip->rect, MIN(share * 2.5F, 1));
+            rect.x = lerp(source->rect.x, chip->rect.x, share * share);
+        }
+        return rect;
     }
     const Point edge = {rect_right(exchange->rect), rect_centre(exchange->rect).y};
     const Rect middle = rect_around(edge, chip_width(CHIP_SIZE, strlen(chip->text)), CHIP_SIZE);
@@ -100,7 +103,7 @@ static void blend(const Layout *layout, Chips *chips, Chips *earlier, float shar
     ARRAY_EACH (Chip, chip, chips) {
         const Chip *same = take_earlier(earlier, chip);
         const Chip *source = same ? same : source_of(earlier, chip);
-        if (source && !same && is_pill(chip)) {
+        if (source && !same && chip_is_pill(chip)) {
             const Rect start = rect_around(rect_centre(source->rect), chip->rect.w, chip->rect.h);
             chip->rect = rect_lerp(start, chip->rect, eased);
         } else if (source) {

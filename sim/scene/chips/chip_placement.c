@@ -119,7 +119,8 @@ static void add_copies(Chips *chips, const ChipContext *context, NodeId node, Co
         Chip chip = message_chip(context, STYLES[state], node, copy->message);
         chip_mark_redelivered(&chip, context, copy->redelivered);
         chip.delivery_tag = state == COPY_UNACKED ? copy->delivery_tag : 0;
-        chip.timer = copy_timer(context, copy);
+        chip.channel = copy->channel;
+chip.timer = copy_timer(context, copy);
         if (!delivery_is_unsent(context, queue, copy->message.id, chip.delivery_tag)) {
             array_push(chips, chip);
         }
@@ -259,8 +260,7 @@ static uint32_t deliveries_until(const ChipContext *context, ClientId client, co
         return !held->stale && id_equal(view.client, client) ? in_all : 0;
     }
     ARRAY_EACH (const EventRecord, record, &context->recent) {
-        in_all -= in_all && record->at_us > held->received_us && record_is_notice(record, NOTICE_DELIVERED) &&
-                  id_equal(record->notice.message.id, held->message.id);
+        in_all -= in_all && record->at_us > held->received_us && record_is_delivery(record) && id_equal(record->message, held->message.id);
     }
     return in_all;
 }

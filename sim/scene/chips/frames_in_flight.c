@@ -57,7 +57,8 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
     *chip =
         message_chip(context, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
     chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
-    const bool multiple = settles && frame->settlement.multiple;
+    chip->channel = frame->channel;
+const bool multiple = settles && frame->settlement.multiple;
     if (settles && direction == TO_BROKER && context->details.tags) {
         snprintf(chip->text, sizeof chip->text, "%s tag %s%" PRIu64, pill.word, multiple ? "≤" : "",
                  frame->settlement.delivery_tag);
@@ -131,16 +132,22 @@ static const LayoutWire *wire_for(const Chip *chip, const ChipContext *context,
     return forward ? forward : layout_client_wire(context->layout, chip->node, kind, queue);
 }
 
-/* The hollow copy that an ack, a nack or a reject is about; NULL if it is not shown. */
+/* The hollow copy that has the tag of an ack, a nack or a reject, whichever message its sender
+ * means; NULL if it is not shown. */
 static const Chip *settled_copy(const Chips *chips, const Chip *pill) {
     ARRAY_EACH (const Chip, chip, chips) {
         if (chip->style == CHIP_STYLE_UNACKED && pill->style >= CHIP_STYLE_ACK &&
             chip->delivery_tag == pill->delivery_tag &&
-            (!id_valid(pill->message.id) || id_equal(chip->message.id, pill->message.id))) {
+            id_equal(chip->channel, pill->channel)) {
             return chip;
         }
     }
     return NULL;
+}
+
+static bool is_blocked(const ChipContext *context, NodeId node) {
+    const ClientView client = world_client(context->world, context->layout->nodes.items[node.index].client);
+    return broker_channel_info(world_broker(context->world), client.channel).blocked;
 }
 
 /* The ends of the wire are left out, so that a paused frame covers little of either card. */
@@ -156,9 +163,10 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
     const size_t characters = strlen(chip->text);
     const float width = pill ? 6.3F * (float)characters + 15 : chip_width(height, characters);
     const float length = fabsf(wire_point(wire, 1).x - wire_point(wire, 0).x);
-    const float clear = CLAMP((width / 2 + 2) / length, 0, 0.5F);
     const bool reply = wire->kind == WIRE_PUBLISH && direction == TO_CLIENT;
-    const Chip *copy = flight->arrives_us == NEVER ? NULL : settled_copy(placed, chip);
+    const float clear = CLAMP((width / 2 + 2) / length, 0, reply ? 0.42F : 0.5F);
+    const bool blocked = wire->kind == WIRE_SETTLE && is_blocked(context, chip->node);
+    const Chip *copy = flight->arrives_us == NEVER || blocked ? NULL : settled_copy(placed, chip);
     const float travelled = share_travelled(context, flight) / (copy ? LEAVES_WIRE : 1);
     const float share = lerp(clear, 1 - clear, fminf(travelled, 1));
     Point at = wire_point(wire, reply ? 1 - share : share);
@@ -169,6 +177,9 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
         at.y += wire->kind == WIRE_DELIVER ? -aside : aside;
     }
     chip->rect = rect_around(at, width, height);
+    if (blocked) {
+        chip->rect.x = fmaxf(chip->rect.x, wire_client(context->layout, wire)->connection.x + BARRIER_WIDTH);
+    }
     if (copy && travelled > 1) {
         const Rect touching = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - height / 2,
                                width, height};
@@ -223,6 +234,27 @@ static void place_lost(Chips *chips, const ChipContext *context, NodeId id, Dire
     }
 }
 
+/* What a consumer has sent on a blocked connection waits at its end, unread. */
+static void place_unread(Chips *chips, const ChipContext *context, NodeId id, uint32_t first) {
+    const ClientView client = world_client(context->world, context->layout->nodes.items[id.index].client);
+    const EventRecord *records = context->recent.items;
+    uint32_t since = context->recent.count;
+    while (since > 0 && !record_is_notice(&records[since - 1], NOTICE_ALARM_OFF)) {
+        since--;
+    }
+    for (uint32_t i = since; i + 1 < context->recent.count; i++) {
+        if (records[i].kind != RECORD_BROKER_RECEIVED || !record_is_notice(&records[i + 1], NOTICE_UNREAD) ||
+            !id_equal(records[i].frame.channel, client.channel)) {
+            continue;
+        }
+        const InFlight flight = {records[i].frame, false, records[i].message, records[i].at_us, records[i].at_us};
+        Chip chip;
+        if (word_chip(&chip, context, id, &flight, TO_BROKER) && place_on_wire(&chip, chips, context, &flight, TO_BROKER)) {
+            add_frame(chips, first, chip);
+        }
+    }
+}
+
 static void place_direction(Chips *chips, const ChipContext *context, NodeId node,
                             Direction direction) {
     InFlight flights[MAX_IN_FLIGHT];
@@ -231,6 +263,9 @@ static void place_direction(Chips *chips, const ChipContext *context, NodeId nod
         world_in_flight(context->world, client, direction, flights, MAX_IN_FLIGHT);
     const uint32_t first = chips->count;
     place_lost(chips, context, node, direction);
+    if (direction == TO_BROKER && context->layout->nodes.items[node.index].kind == NODE_CONSUMER && is_blocked(context, node)) {
+        place_unread(chips, context, node, first);
+    }
     for (const InFlight *flight = flights; flight < flights + count; flight++) {
         Chip chip;
         /* A socket that closes is drawn as a broken connection, and not as a frame. */

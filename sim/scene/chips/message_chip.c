@@ -54,7 +54,8 @@ void chip_mark_redelivered(Chip *chip, const ChipContext *context, bool redelive
     if (redelivered && id_valid(chip->message.id)) {
         /* A copy in another queue has its first delivery too, and that is no repeat. */
         const MessageView view = world_message(context->world, chip->message.id);
-        chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries;
+        const bool on_its_way = chip->style == CHIP_STYLE_DELIVERED;
+chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries + on_its_way;
     }
 }
 

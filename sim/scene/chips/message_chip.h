@@ -55,6 +55,7 @@ typedef struct {
     NodeId node; /* the queue or the client that it belongs to */
     Message message;
     uint64_t delivery_tag; /* 0 if it has none */
+    ChannelId channel; /* of that tag, for a hollow copy and for a frame that settles one */
     char text[32];
     bool travelling;
     bool lost;           /* on its wire, with its connection */
@@ -74,6 +75,14 @@ typedef struct {
 } Chip;
 
 typedef ARRAY(Chip) Chips;
+
+static inline bool chip_is_pill(const Chip *chip) {
+    return chip->style >= CHIP_STYLE_ACK && chip->style <= CHIP_STYLE_REQUEST;
+}
+
+static inline bool chip_is_gone(const Chip *chip) {
+    return chip->style == CHIP_STYLE_DELETED || chip->style == CHIP_STYLE_DROPPED;
+}
 
 /* What the stage may show. A first lesson leaves out what it has not explained yet. */
 typedef struct {

@@ -58,6 +58,7 @@ typedef enum {
 } WireKind;
 
 #define STUB_LENGTH 18.0F
+#define BARRIER_WIDTH 6.0F /* at the broker's end of a blocked connection */
 
 /* How far deliveries run above the middle of a connection, and acks below it, as a share of its height. */
 #define LANE_OFFSET 0.2F

@@ -62,42 +62,28 @@ static void place_dots(StageScene *scene, const Playhead *playhead, const World 
     }
 }
 
-/* Where the step's effect lands; an empty rectangle if its message is not shown. */
-static Rect landing_place(const OutsideCards *cards, const EventRecord *record) {
-    const Step *step = record->step.step;
-    ARRAY_EACH (const OutsideCard, card, cards) {
-        const bool own = step->kind == STEP_EFFECT ? card->kind == OUTSIDE_EFFECT &&
-                                                         id_equal(card->effect, step->effect.id)
-                                                   : card->kind == OUTSIDE_RECORDED_IDS;
-        for (const OutsideItem *item = card->items; own && item < card->items + card->count;
-             item++) {
-            if (id_equal(item->message, record->message)) {
-                return step->kind == STEP_EFFECT
-                           ? effect_token(item, item->times + item->ignored - 1)
-                           : item->rect;
-            }
-        }
-    }
-    return (Rect){0};
-}
 
-/* Only the effects of the latest event have a trip. */
-static void place_trips(StageScene *scene, float share) {
+
+/* Only the effects of the latest event have a trip. The outside world stays as it was `before`
+ * until they have reached it. */
+static void place_trips(StageScene *scene, float share, const World *before) {
     const RecordSlice event = last_event_of(scene->shown.recent);
     scene->trips.count = 0;
     ARRAY_EACH (const EventRecord, record, &event) {
         const Step *step = record->kind == RECORD_STEP ? record->step.step : NULL;
         const bool acts = step && record->step.outcome != OUTCOME_EFFECT_FAILED &&
                           (step->kind == STEP_EFFECT || step->kind == STEP_RECORD);
-        const Rect token = acts ? landing_place(&scene->outside, record) : (Rect){0};
+        const Rect token = acts ? outside_landing_place(&scene->outside, record) : (Rect){0};
         if (token.w > 0) {
             array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,
                                                    record->message, token, share});
-        }
+}
+if (token.w > 0 && share < 1) {
+outside_hold_back(&scene->outside, record, before);
+}
     }
 }
 
-/* The outside world changes only when the effect has reached it. */
 static void place_motion(StageScene *scene, History *history, float share) {
     ChipContext before = scene->shown;
     recent_records_add(&scene->recent, history, world_events(before.world) + 1);
@@ -109,10 +95,7 @@ static void place_motion(StageScene *scene, History *history, float share) {
     scene->shown.recent.count = scene->recent.count;
     chips_in_motion(&scene->moving, before, scene->shown, share);
     outside_place(&scene->outside, next, scene->layout.outside);
-    place_trips(scene, MIN(share / EFFECT_ARRIVES, 1));
-    if (scene->trips.count && share < EFFECT_ARRIVES) {
-        outside_place(&scene->outside, before.world, scene->layout.outside);
-    }
+    place_trips(scene, MIN(share / EFFECT_ARRIVES, 1), before.world);
 }
 
 void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t run_index,
@@ -138,7 +121,7 @@ void stage_scene_update(StageScene *scene, const Playhead *playhead, uint32_t ru
     } else {
         chips_at_rest(&scene->moving, scene->shown);
         outside_place(&scene->outside, world, scene->layout.outside);
-        place_trips(scene, 1);
+        place_trips(scene, 1, world);
     }
 }
 

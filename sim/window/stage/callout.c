@@ -53,8 +53,10 @@ static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *
     }
     const Point foot = {CLAMP(x, box.x, rect_right(box)), rect_centre(box).y};
     const Point points[] = {end, {x, end.y}, {x, foot.y}, foot};
-    for (size_t i = 1; i < COUNT_OF(points); i++) {
-        canvas_fill(canvas, rect_union(rect_around(points[i - 1], LINE_WIDTH, LINE_WIDTH), rect_around(points[i], LINE_WIDTH, LINE_WIDTH)), 0, anchor->color);
+    /* A whole number of pixels is equally thick wherever it is drawn. */
+const float width = fmaxf(roundf(LINE_WIDTH * canvas->view.scale), 1) / canvas->view.scale;
+for (size_t i = 1; i < COUNT_OF(points); i++) {
+        canvas_fill(canvas, rect_union(rect_around(points[i - 1], width, width), rect_around(points[i], width, width)), 0, anchor->color);
     }
     if (!target->clear_below || !reaches_margin(anchor)) {
         canvas_fill(canvas, rect_around(end, 7, 7), 4, anchor->color);

@@ -92,9 +92,7 @@ const char *reason_label(const StageContext *stage, MoveReason reason) {
     return reason == REASON_CHANNEL_CLOSED && !stage->details.channel ? "" : LABELS[reason];
 }
 
-static bool is_pill(const Chip *chip) {
-    return chip->style >= CHIP_STYLE_ACK && chip->style <= CHIP_STYLE_REQUEST;
-}
+
 
 /* A solid bar's full length stands for the most that the queue has held so far, so it never gives
  * away what is to come. */
@@ -164,7 +162,7 @@ static void draw_stack(Ui *ui, const Chip *chip, float radius) {
 /* A message that is gone has a cross. On a wire, a word says so too. */
 static void draw_loss(Ui *ui, const Chip *chip) {
     const Rect rect = chip->rect;
-    if (!is_pill(chip)) {
+    if (!chip_is_pill(chip)) {
         const Point corner = {rect_right(rect) - 1, rect.y + 1};
         chip_pill_draw(ui, chip, rect_around(corner, 12, 12), ui->palette->harm, pen_dim(ui, 10), "");
         icon_draw(&ui->canvas, ICON_CROSS, corner, 8.5F,
@@ -178,7 +176,7 @@ static void draw_loss(Ui *ui, const Chip *chip) {
                                           : "lost";
         /* Messages use the upper wire and replies the lower, so the words face away from each
          * other. */
-        const Point at = {rect_centre(rect).x, is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12};
+        const Point at = {rect_centre(rect).x, chip_is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12};
         chip_pill_draw(ui, chip, rect_around(at, label_width(ui, pen, text) + 14, 15), ui->palette->harm,
                   pen, text);
     }
@@ -208,7 +206,7 @@ static void draw_used_slot(Ui *ui, const Chip *chip) {
 
 void stage_draw_chip(const StageContext *stage, const Chip *chip) {
     Ui *ui = stage->ui;
-    const bool pill = is_pill(chip);
+    const bool pill = chip_is_pill(chip);
     const Rect rect = stage_chip_rect(stage, chip);
     const float radius = pill ? rect.h / 2 : fminf(rect.h * 0.2F, 10);
     if (chip->behind && !chip->lost) {
@@ -239,9 +237,9 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
     scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
     text_format(&text, ": %s",
                 chip->lost && chip->style != CHIP_STYLE_DROPPED ? "lost with the connection"
-                : is_pill(chip)                                 ? chip->text
+                : chip_is_pill(chip)                                 ? chip->text
                                                                 : CHIP_STYLES[chip->style].meaning);
-    if (chip->delivery_tag && stage->details.tags && !is_pill(chip)) {
+    if (chip->delivery_tag && stage->details.tags && !chip_is_pill(chip)) {
         text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
     }
     chip_badges_describe(stage->ui, chip, &text);
@@ -250,7 +248,7 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
 
 static void add_chip_region(const StageContext *stage, const Chip *chip) {
     const Action action = stage_message_action(stage, chip->message.id);
-    const float radius = is_pill(chip) ? chip->rect.h / 2 : chip->rect.h * 0.2F;
+    const float radius = chip_is_pill(chip) ? chip->rect.h / 2 : chip->rect.h * 0.2F;
     if (ui_region(stage->ui, REGION_POINTER, chip->rect, action, chip->text,
                   tip_for(stage, chip))) {
         canvas_stroke(&stage->ui->canvas, rect_inset(chip->rect, -3, -3), radius + 3, 2,

@@ -200,7 +200,7 @@ static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float
 static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect body,
                       const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
-    HandlerProgress progress = {.count = 0};
+    HandlerProgress progress = {.current = NO_INDEX};
     if (node->handler_lines) {
         handler_progress(&progress, stage->world, stage->scene->shown.recent, node->consumer,
                          stage->now_us);
@@ -221,7 +221,9 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
         Rect above = body;
         if (card_text_draw(ui, steps > 0 ? cut_bottom(&above, height) : body, pen, text)) {
             body = above;
-        }
+} else if (troubled && progress.current == NO_INDEX && card_text_draw(ui, body, pen, text)) {
+return (Rect){0};
+}
     }
     return progress.count ? draw_lines(ui, &progress, body, CLAMP(floorf(body.h / lines), MIN_LINE_HEIGHT, line_height)) : (Rect){0};
 }
@@ -247,16 +249,23 @@ static const char *status_text(const StageContext *stage, const LayoutNode *node
     return waits ? "waiting" : diagnosis->status;
 }
 
-/* With no slots to show, an empty ground marks the place of the consumer's messages. */
-static void draw_empty_buffer(const StageContext *stage, const LayoutNode *node, Rect rect) {
+static bool has_chips(const StageContext *stage, const LayoutNode *node) {
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
         if (!chip->travelling && &stage->layout->nodes.items[chip->node.index] == node) {
-            return;
+            return true;
         }
     }
-    Ui *ui = stage->ui;
-    canvas_fill(&ui->canvas, rect, fminf(rect.h / 4, 10), color_mix(ui->palette->card, ui->palette->background, 0.6F));
-    
+    return false;
+}
+
+/* What stands in the place of a consumer's messages when it has neither messages nor slots. */
+static void draw_empty_buffer(Ui *ui, Rect rect, bool crashed) {
+    if (!crashed) {
+        canvas_fill(&ui->canvas, rect, fminf(rect.h / 4, 10), color_mix(ui->palette->card, ui->palette->background, 0.6F));
+        return;
+    }
+    icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&rect, 24)), fminf(rect.h - 4, 26), ui->palette->harm);
+    label_draw(ui, rect, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm}, " Its memory is lost");
 }
 
 void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
@@ -275,14 +284,10 @@ void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
         card.body = rect_union(card.counts, card.body);
         card.counts.h = 0;
     }
-    if (crashed && card.slots.h > 0) {
-        Rect row = card.slots;
-        icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&row, 24)), fminf(row.h - 4, 26),
-                  ui->palette->harm);
-        label_draw(ui, row, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm}, " Its memory is lost");
-        
-    } else if (card.slots.h > 0) {
-        draw_empty_buffer(stage, node, card.slots);
+    if (card.slots.h > 0 && !has_chips(stage, node)) {
+        draw_empty_buffer(ui, card.slots, crashed);
+    }
+    if (!crashed) {
         draw_counts(stage, node, card.counts);
     }
     const Rect step = card.body.h > 0 ? draw_body(stage, node, card.body, diagnosis) : (Rect){0};

@@ -206,6 +206,7 @@ static void draw_list(const StageContext *stage, const OutsideCard *card) {
             message_chip(&stage->scene->shown, lost ? CHIP_STYLE_DROPPED : CHIP_STYLE_SETTLED,
                          NO_ID(NodeId), (Message){0, item->message, NO_ID(ContentId)});
         chip.rect = item->rect;
+chip.opacity = item->awaited ? 0 : 1;
         add_item_region(stage, item);
         stage_mark_part(stage,
                         (StagePart){STAGE_TARGET_MESSAGE, item->message.index, .rect = item->rect,
@@ -283,7 +284,9 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
         draw_outage(stage, card);
     }
     for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
-        draw_effect_row(stage, card, item);
+        if (!item->awaited) {
+draw_effect_row(stage, card, item);
+}
     }
     draw_effect_footer(stage, card, view);
 }
@@ -308,9 +311,9 @@ static LayoutWire trip_path(const StageContext *stage, const EffectTrip *trip, P
 
 static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point start) {
     Ui *ui = stage->ui;
-    const Color color = trip->outcome == OUTCOME_EFFECT_REPEATED  ? ui->palette->harm
-                        : trip->outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim
-                                                                  : ui->palette->good;
+    /* Only the outside world knows that it is a repeat. */
+const StepOutcome outcome = trip->share < 1 ? OUTCOME_DONE : trip->outcome;
+const Color color = outcome == OUTCOME_EFFECT_REPEATED ? ui->palette->harm : outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim : ui->palette->good;
     const Rect token = trip->token;
     const LayoutWire path = trip_path(stage, trip, start);
     canvas_curve(&ui->canvas, path.pieces[0], 2, 4, color);
@@ -322,7 +325,7 @@ static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point s
     }
     const Rect on_path = rect_around(wire_point(&path, trip->share), token.h, token.h);
     draw_token(stage, trip->step->kind == STEP_EFFECT ? trip->step->effect.id : NO_ID(EffectId),
-               rect_lerp(on_path, token, fmaxf(4 * trip->share - 3, 0)), trip->outcome);
+               rect_lerp(on_path, token, fmaxf(4 * trip->share - 3, 0)), outcome);
 }
 
 void stage_draw_effect_trips(const StageContext *stage, ClientId client, Point start) {

@@ -22,7 +22,7 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
 static Rect chips_extent(const StageContext *stage, const LayoutNode *node, Rect area) {
     Rect extent = {0};
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-        if (&stage->layout->nodes.items[chip->node.index] != node || chip->travelling) {
+        if (&stage->layout->nodes.items[chip->node.index] != node || chip->travelling || chip_is_gone(chip)) {
             continue;
         }
         const Rect inside = rect_overlap(stage_chip_rect(stage, chip), area);
@@ -221,6 +221,20 @@ static void draw_header(const StageContext *stage, const LayoutNode *node, Queue
     card_title_draw(ui, row, name, node->name, badge, tone);
 }
 
+/* The room that the chips of messages that have gone take at the left of the row. It is below 0
+ * while one of them is still on its way there. */
+static float gone_chips_width(const StageContext *stage, const LayoutNode *node, Rect row) {
+    float width = 0;
+    float right = row.x;
+    ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
+        if (&stage->layout->nodes.items[chip->node.index] == node && chip_is_gone(chip) && chip->opacity > 0.5F) {
+            width += chip->rect.w + 6;
+            right = fmaxf(right, rect_right(chip->rect));
+        }
+    }
+    return right > row.x + width ? -1 : fmaxf(width, 28) + 3;
+}
+
 /* The messages that have gone stand at the left of the row as chips. The longest wording that fits
  * follows them. */
 static void draw_news(const StageContext *stage, const LayoutNode *node, Rect row,
@@ -232,8 +246,11 @@ static void draw_news(const StageContext *stage, const LayoutNode *node, Rect ro
         icon_draw(&ui->canvas, stays ? ICON_AGAIN : ICON_ENTER, rect_centre(cut_left(&row, 14)), 13, color);
         cut_left(&row, 6);
     } else {
-        const Rect chips = chips_extent(stage, node, rect_inset(row, -1, 0));
-        cut_left(&row, fmaxf(rect_right(chips) - row.x, 22) + 9);
+        const float taken = gone_chips_width(stage, node, row);
+if (taken < 0) {
+return;
+}
+cut_left(&row, taken);
     }
     const char *subject = !news->exact ? "Many" : news->count > 1 ? messages_text(stage, news->count) : message_name_text(stage, news->messages[0].id);
     const bool acked = news->kind == NOTICE_ACKED || news->kind == NOTICE_AUTO_ACKED;

@@ -63,7 +63,9 @@ static void draw_arrow(Canvas *canvas, const LayoutWire *wire, float dash, Color
 
 static bool is_under_a_frame(const StageContext *stage, Rect rect) {
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-        const Rect both = rect_overlap(rect_inset(chip->rect, 0, chip->behind ? -12 : 0), rect);
+        Rect taken = chip->rect;
+taken.h += chip->behind ? 14.0F : 0;
+const Rect both = rect_overlap(taken, rect);
         if (chip->travelling && both.w > 0 && both.h > 0) {
             return true;
         }
@@ -204,7 +206,7 @@ static void draw_connection(const StageContext *stage, const LayoutNode *node) {
                   color_mix(ui->palette->card, ui->palette->line, 0.6F));
     }
     if (state == LINK_BLOCKED) {
-        canvas_fill(&ui->canvas, (Rect){pipe.x, pipe.y - 3, 6, pipe.h + 6}, 2,
+        canvas_fill(&ui->canvas, (Rect){pipe.x, pipe.y - 3, BARRIER_WIDTH, pipe.h + 6}, 2,
                     ui->palette->warning);
     }
     draw_connection_labels(stage, node, state);
