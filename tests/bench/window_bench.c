@@ -10,9 +10,9 @@
 #include "window/session/actions.h"
 
 enum {
-DESIGN_WIDTH = 1440,
-DESIGN_HEIGHT = 900,
-FRAMES_PER_PAGE = 60,
+    DESIGN_WIDTH = 1440,
+    DESIGN_HEIGHT = 900,
+    FRAMES_PER_PAGE = 60,
     SEEKS_PER_PAGE = 12,
     CROWDED_FRAMES = 200,
 };
@@ -87,7 +87,7 @@ typedef struct {
     SlowestLesson slow;
     SlowestLesson seek;
     SlowestLesson turn;
-uint32_t callouts;
+    uint32_t callouts;
 } SlowestLessons;
 
 static void note(SlowestLesson *worst, double ms, const Lesson *lesson) {
@@ -133,9 +133,11 @@ static void bench_lessons(const char *only) {
         }
     }
     bench_figure("pages that end on a callout", worsts.callouts, "", "");
-print_worst(app, "frame, median, worst lesson", worsts.median, "");
-    print_worst(app, "frame, 99th percentile", worsts.slow, surface->w == DESIGN_WIDTH ? "at most 8" : "");
-    print_worst(app, "seek and draw, slowest", worsts.seek, surface->w == DESIGN_WIDTH ? "at most 16" : "");
+    print_worst(app, "frame, median, worst lesson", worsts.median, "");
+    print_worst(app, "frame, 99th percentile", worsts.slow,
+                surface->w == DESIGN_WIDTH ? "at most 8" : "");
+    print_worst(app, "seek and draw, slowest", worsts.seek,
+                surface->w == DESIGN_WIDTH ? "at most 16" : "");
     print_worst(app, "open a page and draw, slowest", worsts.turn, "");
     app_free(app);
 }
@@ -205,11 +207,11 @@ int main(int count, char **arguments) {
         bench_crowded();
     }
     SDL_FreeSurface(surface);
-if (!crowded) {
-surface = picture_new(2 * DESIGN_WIDTH, 2 * DESIGN_HEIGHT, NULL);
-bench_heading("The same lessons at a pixel ratio of 2");
-bench_lessons(only);
-SDL_FreeSurface(surface);
-}
+    if (!crowded) {
+        surface = picture_new(2 * DESIGN_WIDTH, 2 * DESIGN_HEIGHT, NULL);
+        bench_heading("The same lessons at a pixel ratio of 2");
+        bench_lessons(only);
+        SDL_FreeSurface(surface);
+    }
     return 0;
 }

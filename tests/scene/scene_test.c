@@ -194,7 +194,8 @@ typedef struct {
 } TestStage;
 
 static void stage_lay_out(TestStage *stage) {
-    layout_compute(&stage->layout, stage->fixture->world, (LayoutOptions){{1030, 430}, 1, OUTSIDE_SHOWN, true});
+    layout_compute(&stage->layout, stage->fixture->world,
+                   (LayoutOptions){{1030, 430}, 1, OUTSIDE_SHOWN, true});
 }
 
 static TestStage stage_new(uint32_t messages, const char *consumer, const char *faults) {
@@ -294,14 +295,18 @@ TEST(a_lost_ack_stays_on_its_wire) {
 }
 
 TEST(an_ack_on_a_blocked_connection_waits_outside_the_broker_and_keeps_its_slot) {
-    TestStage stage = {.fixture = fixture_new(
-        "{'duration': '1m', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': 2, 'every': '1s', 'connection': 'app'}], "
-        "'consumers': [{'name': 'c', 'queue': 'q', 'prefetch': 1, 'connection': 'app', 'handler': [{'work': '2s'}, 'ack']}], "
-        "'faults': [{'do': 'memory_alarm', 'at': '500ms', 'for': '10s'}]}")};
+    TestStage stage = {
+        .fixture = fixture_new(
+            "{'duration': '1m', 'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', "
+            "'routing_key': 'q', 'count': 2, 'every': '1s', 'connection': 'app'}], "
+            "'consumers': [{'name': 'c', 'queue': 'q', 'prefetch': 1, 'connection': 'app', "
+            "'handler': [{'work': '2s'}, 'ack']}], "
+            "'faults': [{'do': 'memory_alarm', 'at': '500ms', 'for': '10s'}]}")};
     stage_lay_out(&stage);
     fixture_run_until(stage.fixture, 5 * SECOND);
     chips_at_rest(&stage.moving, stage_context(&stage));
-    assert_true(find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1")->rect.x > rect_right(stage.layout.broker));
+    assert_true(find_chip(&stage, CHIP_STYLE_ACK, "ack tag 1")->rect.x >
+                rect_right(stage.layout.broker));
     assert_non_null(find_chip(&stage, CHIP_STYLE_UNACKED, "1"));
     assert_non_null(find_chip(&stage, CHIP_STYLE_USED_SLOT, ""));
     fixture_run_until(stage.fixture, 11 * SECOND);
@@ -326,8 +331,10 @@ TEST(a_delivery_has_the_same_number_on_its_way_and_in_its_consumer) {
 }
 
 TEST(an_old_delivery_keeps_its_number_when_its_message_is_delivered_again) {
-    TestStage stage = stage_new(1, "'reconnect_after': '1s', 'concurrency': 3, 'handler': [{'work': '30s'}, 'ack']",
-        "{'do': 'disconnect', 'target': 'c', 'at': '1s'}, {'do': 'disconnect', 'target': 'c', 'at': '3s'}");
+    TestStage stage = stage_new(
+        1, "'reconnect_after': '1s', 'concurrency': 3, 'handler': [{'work': '30s'}, 'ack']",
+        "{'do': 'disconnect', 'target': 'c', 'at': '1s'}, {'do': 'disconnect', 'target': 'c', "
+        "'at': '3s'}");
     fixture_run_until(stage.fixture, 5 * SECOND);
     chips_at_rest(&stage.moving, stage_context(&stage));
     const Chip *first = find_chip(&stage, CHIP_STYLE_STALE, "1");
@@ -355,8 +362,9 @@ TEST(tokens_shrink_and_then_become_a_bar) {
 }
 
 static void assert_lines(const TestStage *stage, const char *expected) {
-    static const char MARKS[] = {[LINE_TO_COME] = '.', [LINE_DONE] = '+',   [LINE_RUNNING] = '>',
-                                 [LINE_HUNG] = '=',    [LINE_FAILED] = 'x', [LINE_SKIPPED] = '-', [LINE_FALSE] = 'n'};
+    static const char MARKS[] = {
+        [LINE_TO_COME] = '.', [LINE_DONE] = '+',    [LINE_RUNNING] = '>', [LINE_HUNG] = '=',
+        [LINE_FAILED] = 'x',  [LINE_SKIPPED] = '-', [LINE_FALSE] = 'n'};
     const ChipContext context = stage_context(stage);
     HandlerProgress progress;
     handler_progress(&progress, context.world, context.recent, (ConsumerId){0}, context.now_us);
@@ -381,7 +389,10 @@ TEST(a_handler_shows_which_steps_are_done_running_skipped_and_failed) {
 }
 
 TEST(a_handler_whose_records_are_gone_still_shows_which_branch_it_took) {
-    TestStage stage = stage_new(1, "'handler': [{'if': {'redelivered': true}, 'then': ['return'], 'else': [{'work': '1s'}, {'work': '5s'}]}, 'ack']", "");
+    TestStage stage = stage_new(1,
+                                "'handler': [{'if': {'redelivered': true}, 'then': ['return'], "
+                                "'else': [{'work': '1s'}, {'work': '5s'}]}, 'ack']",
+                                "");
     fixture_run_until(stage.fixture, 2 * SECOND);
     assert_lines(&stage, "n--+>.");
     stage.fixture->records.count = 0;
@@ -414,7 +425,9 @@ TEST(effects_are_listed_in_the_order_in_which_they_happened) {
 }
 
 TEST(a_message_that_never_has_its_effect_stands_in_its_turn) {
-    TestStage stage = stage_new(3, "'prefetch': 1, 'restart_after': '1s', 'handler': ['ack', {'work': '1s'}, {'effect': 'e'}]",
+    TestStage stage = stage_new(
+        3,
+        "'prefetch': 1, 'restart_after': '1s', 'handler': ['ack', {'work': '1s'}, {'effect': 'e'}]",
         "{'do': 'crash', 'target': 'c', 'at': '500ms'}");
     fixture_run(stage.fixture);
     assert_effect_rows(&stage, stage.layout.outside, "1:0 2:1 3:1 ");
@@ -487,12 +500,13 @@ int main(void) {
             the_hollow_copy_stays_until_its_ack_reaches_it_and_the_next_delivery_follows),
         cmocka_unit_test(a_requeued_message_is_seen_in_ready_before_it_goes_out_again),
         cmocka_unit_test(a_lost_ack_stays_on_its_wire),
-        cmocka_unit_test(an_ack_on_a_blocked_connection_waits_outside_the_broker_and_keeps_its_slot),
-cmocka_unit_test(a_delivery_has_the_same_number_on_its_way_and_in_its_consumer),
-cmocka_unit_test(an_old_delivery_keeps_its_number_when_its_message_is_delivered_again),
-cmocka_unit_test(a_handler_whose_records_are_gone_still_shows_which_branch_it_took),
-cmocka_unit_test(a_message_that_never_has_its_effect_stands_in_its_turn),
-cmocka_unit_test(tokens_shrink_and_then_become_a_bar),
+        cmocka_unit_test(
+            an_ack_on_a_blocked_connection_waits_outside_the_broker_and_keeps_its_slot),
+        cmocka_unit_test(a_delivery_has_the_same_number_on_its_way_and_in_its_consumer),
+        cmocka_unit_test(an_old_delivery_keeps_its_number_when_its_message_is_delivered_again),
+        cmocka_unit_test(a_handler_whose_records_are_gone_still_shows_which_branch_it_took),
+        cmocka_unit_test(a_message_that_never_has_its_effect_stands_in_its_turn),
+        cmocka_unit_test(tokens_shrink_and_then_become_a_bar),
 
         cmocka_unit_test(a_handler_shows_which_steps_are_done_running_skipped_and_failed),
         cmocka_unit_test(effects_are_listed_in_the_order_in_which_they_happened),

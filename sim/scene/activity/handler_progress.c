@@ -120,7 +120,9 @@ static void note_step(HandlerProgress *out, const Step *step, StepOutcome outcom
     }
     if (out->current != NO_INDEX) {
         const bool fails = step->kind == STEP_THROW || step->kind == STEP_CRASH;
-        out->lines[out->current].state = fails ? LINE_FAILED : outcome == OUTCOME_TEST_FAILED ? LINE_FALSE : LINE_DONE;
+        out->lines[out->current].state = fails                            ? LINE_FAILED
+                                         : outcome == OUTCOME_TEST_FAILED ? LINE_FALSE
+                                                                          : LINE_DONE;
     }
 }
 
@@ -163,7 +165,7 @@ static bool follow_delivery(HandlerProgress *out, RecordSlice recent, const Even
     out->message = latest->message;
     out->delivery_tag = latest->step.delivery_tag;
     out->outcome = latest->step.outcome;
-    
+
     return ended;
 }
 
@@ -197,7 +199,8 @@ static bool find_running(DeliveryView *out, const World *world, ConsumerId consu
     return found;
 }
 
-/* Whether the lines from the one after `first` up to `last` are all inside the branch that `first` opens. */
+/* Whether the lines from the one after `first` up to `last` are all inside the branch that `first`
+ * opens. */
 static bool encloses(const HandlerProgress *progress, uint32_t first, uint32_t last) {
     for (uint32_t i = first + 1; i <= last; i++) {
         if (progress->lines[i].depth <= progress->lines[first].depth) {
@@ -216,7 +219,8 @@ uint32_t handler_parent_line(const HandlerProgress *progress, uint32_t line) {
     return NO_INDEX;
 }
 
-/* The records of a line may be too old to be at hand. Its state then follows from the current line. */
+/* The records of a line may be too old to be at hand. Its state then follows from the current line.
+ */
 static LineState state_of_earlier(const HandlerProgress *progress, uint32_t index) {
     const HandlerLine *line = &progress->lines[index];
     const uint32_t parent = handler_parent_line(progress, index);
@@ -225,7 +229,8 @@ static LineState state_of_earlier(const HandlerProgress *progress, uint32_t inde
         outermost = handler_parent_line(progress, outermost);
     }
     const bool after_error = strcmp(progress->lines[outermost].text, ON_ERROR) == 0;
-    if (!line->step || (parent == NO_INDEX ? after_error : !encloses(progress, parent, progress->current))) {
+    if (!line->step ||
+        (parent == NO_INDEX ? after_error : !encloses(progress, parent, progress->current))) {
         return LINE_SKIPPED;
     }
     if (line->step->kind != STEP_IF || encloses(progress, index, progress->current)) {
@@ -295,7 +300,7 @@ void handler_progress(HandlerProgress *out, const World *world, RecordSlice rece
     out->just_ran = just_ended && line->step->kind == STEP_EFFECT;
     out->crashed = !ended && world_client(world, client).state == CLIENT_CRASHED;
     /* Work that goes on beyond its time is a handler that hangs. */
-const bool cut_short =
+    const bool cut_short =
         out->crashed && latest && latest->step.work_us > 0 &&
         world_client(world, client).since_us != latest->at_us + latest->step.work_us;
     line->state = cut_short ? LINE_FAILED : line->state;

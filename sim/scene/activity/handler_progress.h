@@ -32,7 +32,7 @@ typedef struct {
     MessageId message;
     uint64_t delivery_tag;
     StepOutcome outcome; /* of the current line */
-    bool just_ran; /* it is an effect, and it ended the handler in the latest event */
+    bool just_ran;       /* it is an effect, and it ended the handler in the latest event */
     bool crashed;        /* the process ended after the current line */
     uint32_t retry;      /* the line of the `retry` step that the handler is in, or NO_INDEX */
     uint32_t attempt;    /* of that retry */

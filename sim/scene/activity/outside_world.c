@@ -42,7 +42,8 @@ SizeRange outside_height(const Scenario *scenario) {
     const float effects = (float)scenario->effects.count;
     const float others = has_table(scenario) ? 2 : 1;
     return (SizeRange){(effects + others) * (LEAST_CARD + CARD_GAP) - CARD_GAP,
-                       effects * (70 + ROW_HEIGHT * (float)CLAMP(scenario->message_count, 4, 10)) + others * 90};
+                       effects * (70 + ROW_HEIGHT * (float)CLAMP(scenario->message_count, 4, 10)) +
+                           others * 90};
 }
 
 /* Returns the message's item, new or old; NULL if there is no room for a new one. */
@@ -97,8 +98,8 @@ static void gather_effect(Candidates *list, const World *world, EffectId effect)
     const uint32_t end = list->count + MIN(view.lost, MAX_OUTSIDE_ITEMS);
     for (MessageId id = {0}; id.index < scanned && list->count < end; id.index++) {
         if (world_effect_lost(world, effect, id) && add_candidate(list, id)) {
-sort_in_last(list);
-}
+            sort_in_last(list);
+        }
     }
     for (uint32_t i = 0; i < list->count; i++) {
         list->items[i].times = world_effect_count(world, effect, list->items[i].message);
@@ -127,7 +128,8 @@ static void keep_most_important(Candidates *list, uint32_t fitting, MessageId ne
 static size_t longest_label(const Scenario *scenario, const Candidates *list) {
     size_t characters = 0;
     for (uint32_t i = 0; i < list->count; i++) {
-        characters = MAX(characters, strlen(message_chip_label(scenario, list->items[i].message).text));
+        characters =
+            MAX(characters, strlen(message_chip_label(scenario, list->items[i].message).text));
     }
     return characters;
 }
@@ -145,10 +147,12 @@ static void place_effect(OutsideCard *card, const World *world, Rect body) {
     const float each = body.h / (float)MAX(card->total + MIN(view.pending, 1), 1);
     const float height = each >= TALL_EFFECT_ROW ? fminf(each, 66) : CLAMP(each, ROW_HEIGHT, 36);
     const Scenario *scenario = world_scenario(world);
-    const float name_width = 6.9F * (float)(strlen(scenario->words.message) + 1 + longest_label(scenario, &list)) + 4;
+    const float name_width =
+        6.9F * (float)(strlen(scenario->words.message) + 1 + longest_label(scenario, &list)) + 4;
     for (; card->count < list.count; card->count++) {
         card->items[card->count] = list.items[card->count];
-        card->items[card->count].name_width = name_width + 2 * TOKEN_SIZE + TIMES_WIDTH <= body.w ? name_width : 0;
+        card->items[card->count].name_width =
+            name_width + 2 * TOKEN_SIZE + TIMES_WIDTH <= body.w ? name_width : 0;
         card->items[card->count].rect = rect_inset(cut_top(&body, floorf(height)), -6, 0);
     }
 }
@@ -215,7 +219,9 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     const float spare = rect.h + CARD_GAP - (effects + table + losses) * (LEAST_CARD + CARD_GAP);
     const float share = spare / (3 * effects + table + 2 * losses);
     const float table_height = floorf(fminf(LEAST_CARD + share, 72));
-    const float loss_height = floorf(fminf(LEAST_CARD + (table == 0 && effects == 1 ? spare * 0.65F : 2 * share), effects > 0 ? 96 : 104));
+    const float loss_height =
+        floorf(fminf(LEAST_CARD + (table == 0 && effects == 1 ? spare * 0.65F : 2 * share),
+                     effects > 0 ? 96 : 104));
     const float taken = table * (table_height + CARD_GAP) + losses * (loss_height + CARD_GAP);
     const float each = floorf((rect.h + CARD_GAP - taken) / fmaxf(effects, 1) - CARD_GAP);
     while (cards->count < scenario->effects.count) {
@@ -233,8 +239,9 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
 
 static OutsideItem *item_of_step(OutsideCard *card, const EventRecord *record) {
     const Step *step = record->step.step;
-    const bool own = step->kind == STEP_EFFECT ? card->kind == OUTSIDE_EFFECT && id_equal(card->effect, step->effect.id)
-                                               : card->kind == OUTSIDE_RECORDED_IDS;
+    const bool own = step->kind == STEP_EFFECT
+                         ? card->kind == OUTSIDE_EFFECT && id_equal(card->effect, step->effect.id)
+                         : card->kind == OUTSIDE_RECORDED_IDS;
     for (OutsideItem *item = card->items; own && item < card->items + card->count; item++) {
         if (id_equal(item->message, record->message)) {
             return item;
@@ -247,7 +254,9 @@ Rect outside_landing_place(OutsideCards *cards, const EventRecord *record) {
     ARRAY_EACH (OutsideCard, card, cards) {
         const OutsideItem *item = item_of_step(card, record);
         if (item) {
-            return card->kind == OUTSIDE_EFFECT ? effect_token(item, item->times + item->ignored - 1) : item->rect;
+            return card->kind == OUTSIDE_EFFECT
+                       ? effect_token(item, item->times + item->ignored - 1)
+                       : item->rect;
         }
     }
     return (Rect){0};
@@ -280,8 +289,8 @@ static Rect token_strip(const OutsideItem *row) {
     } else {
         cut_left(&strip, row->name_width > 0 ? row->name_width : strip.w > 150 ? 40 : 30);
         /* Two tokens fit side by side. */
-const float size = CLAMP((strip.w - TIMES_WIDTH - 2) / 2, 18, 24);
-strip = rect_inset(strip, 0, fmaxf(strip.h - size, 2) / 2);
+        const float size = CLAMP((strip.w - TIMES_WIDTH - 2) / 2, 18, 24);
+        strip = rect_inset(strip, 0, fmaxf(strip.h - size, 2) / 2);
     }
     cut_right(&strip, TIMES_WIDTH);
     return strip;

@@ -15,8 +15,8 @@ typedef struct {
     MessageId message;
     uint32_t times;   /* that the effect was applied; 0 if it never will be */
     uint32_t ignored; /* repeats that did nothing, among the latest */
-    bool awaited; /* its first effect, or its id, is still on the way */
-float name_width; /* of a low row that has room for the whole name; otherwise 0 */
+    bool awaited;     /* its first effect, or its id, is still on the way */
+    float name_width; /* of a low row that has room for the whole name; otherwise 0 */
     Rect rect;
 } OutsideItem;
 

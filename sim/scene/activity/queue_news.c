@@ -14,8 +14,9 @@ static bool is_news(const EventRecord *record, QueueId queue) {
         return false;
     }
     const NoticeKind kind = record->notice.kind;
-    return kind == NOTICE_ACKED || kind == NOTICE_AUTO_ACKED || kind == NOTICE_REQUEUED || kind == NOTICE_DELAYED ||
-           kind == NOTICE_DEAD_LETTERED || kind == NOTICE_DROPPED || kind == NOTICE_REFUSED;
+    return kind == NOTICE_ACKED || kind == NOTICE_AUTO_ACKED || kind == NOTICE_REQUEUED ||
+           kind == NOTICE_DELAYED || kind == NOTICE_DEAD_LETTERED || kind == NOTICE_DROPPED ||
+           kind == NOTICE_REFUSED;
 }
 
 static void add_message(QueueNews *news, const Notice *notice) {
@@ -28,7 +29,8 @@ static void add_message(QueueNews *news, const Notice *notice) {
 }
 
 bool queue_news_is_move(const QueueNews *news) {
-    return news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED || news->kind == NOTICE_DEAD_LETTERED;
+    return news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED ||
+           news->kind == NOTICE_DEAD_LETTERED;
 }
 
 QueueNews queue_news(const World *world, RecordSlice recent, QueueId queue, Micros now_us) {

@@ -18,8 +18,6 @@ static bool in_broker(const Chip *chip) {
     return chip->style <= CHIP_STYLE_DROPPED;
 }
 
-
-
 /* How surely `earlier` is the same chip; 0 if it is not. A copy in the broker may move to another
  * queue, as a dead letter does. */
 static int likeness(const Chip *earlier, const Chip *chip) {
@@ -67,7 +65,8 @@ static const Chip *take_earlier(Chips *earlier, const Chip *chip) {
 }
 
 /* The exchange through which a dead letter has gone to another queue; NULL if there is none. */
-static const LayoutNode *exchange_passed(const Layout *layout, const Chip *earlier, const Chip *chip) {
+static const LayoutNode *exchange_passed(const Layout *layout, const Chip *earlier,
+                                         const Chip *chip) {
     if (id_equal(earlier->node, chip->node) || !in_broker(earlier) || !in_broker(chip)) {
         return NULL;
     }
@@ -80,7 +79,8 @@ static const LayoutNode *exchange_passed(const Layout *layout, const Chip *earli
     return NULL;
 }
 
-static Rect rect_on_the_way(const Layout *layout, const Chip *source, const Chip *chip, float share) {
+static Rect rect_on_the_way(const Layout *layout, const Chip *source, const Chip *chip,
+                            float share) {
     const LayoutNode *exchange = exchange_passed(layout, source, chip);
     if (!exchange) {
         Rect rect = rect_lerp(source->rect, chip->rect, share);
@@ -93,7 +93,8 @@ static Rect rect_on_the_way(const Layout *layout, const Chip *source, const Chip
     }
     const Point edge = {rect_right(exchange->rect), rect_centre(exchange->rect).y};
     const Rect middle = rect_around(edge, chip_width(CHIP_SIZE, strlen(chip->text)), CHIP_SIZE);
-    return share < 0.5F ? rect_lerp(source->rect, middle, 2 * share) : rect_lerp(middle, chip->rect, 2 * share - 1);
+    return share < 0.5F ? rect_lerp(source->rect, middle, 2 * share)
+                        : rect_lerp(middle, chip->rect, 2 * share - 1);
 }
 
 /* Moves each chip back toward where it was. New chips fade in, and those that have gone fade out.
@@ -110,9 +111,9 @@ static void blend(const Layout *layout, Chips *chips, Chips *earlier, float shar
             chip->rect = rect_on_the_way(layout, source, chip, eased);
             /* Its words stay behind until it has reached its slot. */
             if (source->travelling && eased < 0.9F) {
-chip->words_width = 0;
-chip->tag_place = TAG_PLACE_NONE;
-}
+                chip->words_width = 0;
+                chip->tag_place = TAG_PLACE_NONE;
+            }
         }
         chip->opacity = same ? 1 : MIN(eased * (source ? 4.0F : 1.0F), 1);
     }

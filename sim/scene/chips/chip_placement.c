@@ -42,7 +42,8 @@ static ChipGrid grid_of(Rect rect, float height, size_t characters) {
 }
 
 /* The largest chips of which `count` fit. One row is better than several, unless its chips are
- * small and several rows have clearly larger ones. If that many do not fit, it gives the smallest. */
+ * small and several rows have clearly larger ones. If that many do not fit, it gives the smallest.
+ */
 static ChipGrid fit_grid(Rect rect, uint32_t count, size_t characters) {
     ChipGrid grid = grid_of(rect, SMALLEST_CHIP, characters);
     ChipGrid one_row = {0};
@@ -100,9 +101,11 @@ QueueInfo shown_queue_info(const ChipContext *context, QueueId queue) {
 }
 
 uint64_t shown_unacked(const ChipContext *context, const LayoutNode *node) {
-    uint64_t unacked = (uint64_t)world_metric(context->world, &(Metric){"", METRIC_CONSUMER_UNACKED, node->consumer.index, 1});
+    uint64_t unacked = (uint64_t)world_metric(
+        context->world, &(Metric){"", METRIC_CONSUMER_UNACKED, node->consumer.index, 1});
     ARRAY_EACH (const Notice, notice, context->unsent) {
-        unacked -= unacked && id_equal(world_channel_client(context->world, notice->channel), node->client);
+        unacked -= unacked &&
+                   id_equal(world_channel_client(context->world, notice->channel), node->client);
     }
     return unacked;
 }
@@ -120,7 +123,7 @@ static void add_copies(Chips *chips, const ChipContext *context, NodeId node, Co
         chip_mark_redelivered(&chip, context, copy->redelivered);
         chip.delivery_tag = state == COPY_UNACKED ? copy->delivery_tag : 0;
         chip.channel = copy->channel;
-chip.timer = copy_timer(context, copy);
+        chip.timer = copy_timer(context, copy);
         if (!delivery_is_unsent(context, queue, copy->message.id, chip.delivery_tag)) {
             array_push(chips, chip);
         }
@@ -139,7 +142,11 @@ static void add_ready(Chips *chips, const ChipContext *context, NodeId node) {
 }
 
 static Rect track_inside(Rect track) {
-    const float padding = track.h > 56 ? 9.0F : track.h > 46 ? 7.0F : track.h > 36 ? 5.0F : track.h > 20 ? 3.0F : 0;
+    const float padding = track.h > 56   ? 9.0F
+                          : track.h > 46 ? 7.0F
+                          : track.h > 36 ? 5.0F
+                          : track.h > 20 ? 3.0F
+                                         : 0;
     return rect_inset(track, padding, padding);
 }
 
@@ -156,7 +163,8 @@ static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint
             grid = fit_grid((Rect){0, 0, inside.w, LARGEST_BESIDE_CROWD}, bar.count, characters);
         }
     }
-    if (grid.rows * grid.columns < bar.count || chips->count - first != bar.count) {
+    if (!grid.columns || grid.rows * grid.columns < bar.count ||
+        chips->count - first != bar.count) {
         chips->count = first;
         bar.rect = inside;
         if (inside.w > 8) {
@@ -166,20 +174,22 @@ static void arrange_bar(Chips *chips, uint32_t first, Rect track, Chip bar, uint
     }
     const uint32_t rows = (bar.count + grid.columns - 1) / grid.columns;
     const uint32_t columns = (bar.count + rows - 1) / rows;
-    const float top = rect_centre(inside).y - ((float)rows * (grid.height + grid.gap) - grid.gap) / 2;
+    const float top =
+        rect_centre(inside).y - ((float)rows * (grid.height + grid.gap) - grid.gap) / 2;
     for (uint32_t i = 0; i < bar.count; i++) {
         const uint32_t row = i / columns;
- chips->items[first + i].in_rows = rows > 1;
-        chips->items[first + i].rect = (Rect){
-            rect_right(inside) - grid.width - (float)(i % columns) * (grid.width + grid.gap),
-            top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
+        chips->items[first + i].in_rows = rows > 1;
+        chips->items[first + i].rect =
+            (Rect){rect_right(inside) - grid.width - (float)(i % columns) * (grid.width + grid.gap),
+                   top + (float)row * (grid.height + grid.gap), grid.width, grid.height};
     }
 }
 
 QueueNews shown_queue_news(const ChipContext *context, const LayoutNode *node) {
     const QueueNews news =
         queue_news(context->world, context->recent, node->queue, context->now_us);
-    const bool lasts = node->density == CARD_DETAIL_FULL || (node->density == CARD_DETAIL_MEDIUM && queue_news_is_move(&news));
+    const bool lasts = node->density == CARD_DETAIL_FULL ||
+                       (node->density == CARD_DETAIL_MEDIUM && queue_news_is_move(&news));
     return news.fresh || lasts ? news : (QueueNews){0};
 }
 
@@ -190,7 +200,9 @@ static void place_news(Chips *chips, const ChipContext *context, NodeId id, Rect
         return;
     }
     const bool harm = news.kind == NOTICE_DROPPED || news.kind == NOTICE_REFUSED;
-    const uint32_t fitting = row.w > 300 ? MAX_NEWS_MESSAGES : row.w > 250 && news.count == 2 ? 2 : 1;
+    const uint32_t fitting = row.w > 300                      ? MAX_NEWS_MESSAGES
+                             : row.w > 250 && news.count == 2 ? 2
+                                                              : 1;
     for (uint32_t i = news.named - MIN(news.named, fitting); i < news.named; i++) {
         Chip chip = message_chip(context, harm ? CHIP_STYLE_DROPPED : CHIP_STYLE_DELETED, id,
                                  news.messages[i]);
@@ -254,13 +266,15 @@ PrefetchLimit consumer_prefetch_limit(const World *world, ConsumerId consumer) {
 
 /* A consumer can still hold a message that RabbitMQ has since delivered again. Those later
  * deliveries do not count for its chip. */
-static uint32_t deliveries_until(const ChipContext *context, ClientId client, const DeliveryView *held, uint32_t in_all) {
+static uint32_t deliveries_until(const ChipContext *context, ClientId client,
+                                 const DeliveryView *held, uint32_t in_all) {
     if (!context->recent.count || context->recent.items->at_us > held->received_us) {
         const MessageView view = world_message(context->world, held->message.id);
         return !held->stale && id_equal(view.client, client) ? in_all : 0;
     }
     ARRAY_EACH (const EventRecord, record, &context->recent) {
-        in_all -= in_all && record->at_us > held->received_us && record_is_delivery(record) && id_equal(record->message, held->message.id);
+        in_all -= in_all && record->at_us > held->received_us && record_is_delivery(record) &&
+                  id_equal(record->message, held->message.id);
     }
     return in_all;
 }
@@ -276,7 +290,8 @@ static Chip held_chip(const ChipContext *context, NodeId node, const DeliveryVie
     Chip chip = message_chip(context, style, node, held->message);
     chip_mark_redelivered(&chip, context, held->redelivered);
     if (chip.deliveries) {
-        chip.deliveries = deliveries_until(context, context->layout->nodes.items[node.index].client, held, chip.deliveries);
+        chip.deliveries = deliveries_until(context, context->layout->nodes.items[node.index].client,
+                                           held, chip.deliveries);
     }
     chip.delivery_tag = held->delivery_tag;
     chip.threw = held->threw;
@@ -317,10 +332,12 @@ static uint32_t free_slots(const ChipContext *context, ConsumerId consumer,
 static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid, TagPlace tags) {
     const uint32_t count = chips->count - first;
     const uint32_t rows = (count + grid.columns - 1) / MAX(grid.columns, 1);
-    const float height = (float)rows * (grid.height + grid.gap) - grid.gap + (tags == TAG_PLACE_BELOW ? TAG_HEIGHT : 0);
+    const float height = (float)rows * (grid.height + grid.gap) - grid.gap +
+                         (tags == TAG_PLACE_BELOW ? TAG_HEIGHT : 0);
     const float row_gap = grid.gap;
     /* Words on the chips, or under them, may be wider than the chips. */
-    if (rows == 1 && count > 1 && tags != TAG_PLACE_BESIDE && array_last(chips)->style != CHIP_STYLE_MORE) {
+    if (rows == 1 && count > 1 && tags != TAG_PLACE_BESIDE &&
+        array_last(chips)->style != CHIP_STYLE_MORE) {
         grid.gap = CLAMP((rect.w - (float)count * grid.width) / (float)(count - 1), grid.gap, 10);
     }
     Point at = {rect.x, rect_centre(rect).y - height / 2};
@@ -341,8 +358,10 @@ static void arrange_slots(Chips *chips, uint32_t first, Rect rect, ChipGrid grid
 }
 
 /* The size of a consumer's chips, and where their tags fit. It holds `total` of the `wanted`. */
-static ChipGrid fit_slots(TagPlace *tags, const ChipContext *context, Rect rect, uint32_t total, uint32_t wanted, size_t characters) {
-    const ChipGrid above_tags = fit_grid((Rect){0, 0, rect.w, rect.h - TAG_HEIGHT}, wanted, characters);
+static ChipGrid fit_slots(TagPlace *tags, const ChipContext *context, Rect rect, uint32_t total,
+                          uint32_t wanted, size_t characters) {
+    const ChipGrid above_tags =
+        fit_grid((Rect){0, 0, rect.w, rect.h - TAG_HEIGHT}, wanted, characters);
     const bool tagged = context->details.tags && wanted > 1;
     if (tagged && above_tags.height >= 25 && above_tags.columns >= wanted) {
         *tags = TAG_PLACE_BELOW;
@@ -350,10 +369,12 @@ static ChipGrid fit_slots(TagPlace *tags, const ChipContext *context, Rect rect,
     }
     const ChipGrid grid = fit_grid(rect, wanted, characters);
     const float with_tag = grid.width + grid.gap + TAG_WIDTH;
-    const bool beside = tagged && grid.columns >= wanted && (float)MAX(total, MIN(wanted, 3)) * with_tag <= rect.w + 10;
+    const bool beside = tagged && grid.columns >= wanted &&
+                        (float)MAX(total, MIN(wanted, 3)) * with_tag <= rect.w + 10;
     *tags = beside ? TAG_PLACE_BESIDE : TAG_PLACE_NONE;
     /* If a count must stand for some of them anyway, the others may as well be readable. */
-    return grid.rows == 1 && total > grid.columns ? grid_of(rect, fminf(rect.h, 22), characters) : grid;
+    return grid.rows == 1 && total > grid.columns ? grid_of(rect, fminf(rect.h, 22), characters)
+                                                  : grid;
 }
 
 static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
@@ -371,9 +392,10 @@ static void place_slots(Chips *chips, const ChipContext *context, NodeId id) {
                           .text)
              : 1;
     TagPlace tags = TAG_PLACE_NONE;
- const ChipGrid grid = fit_slots(&tags, context, rect, total, wanted, characters);
+    const ChipGrid grid = fit_slots(&tags, context, rect, total, wanted, characters);
     const uint32_t places = grid.rows * grid.columns;
-    const uint32_t shown = total <= MIN(places, read) ? total : MIN(places - MIN(places, total > 99 ? 3U : 2U), read);
+    const uint32_t shown =
+        total <= MIN(places, read) ? total : MIN(places - MIN(places, total > 99 ? 3U : 2U), read);
     const uint32_t skipped = shown && shown < total ? first_shown(held, read, shown) : 0;
     const uint32_t first = chips->count;
     for (uint32_t i = skipped; i < skipped + shown; i++) {

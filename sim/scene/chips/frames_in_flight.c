@@ -58,7 +58,7 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
         message_chip(context, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
     chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
     chip->channel = frame->channel;
-const bool multiple = settles && frame->settlement.multiple;
+    const bool multiple = settles && frame->settlement.multiple;
     if (settles && direction == TO_BROKER && context->details.tags) {
         snprintf(chip->text, sizeof chip->text, "%s tag %s%" PRIu64, pill.word, multiple ? "≤" : "",
                  frame->settlement.delivery_tag);
@@ -137,8 +137,7 @@ static const LayoutWire *wire_for(const Chip *chip, const ChipContext *context,
 static const Chip *settled_copy(const Chips *chips, const Chip *pill) {
     ARRAY_EACH (const Chip, chip, chips) {
         if (chip->style == CHIP_STYLE_UNACKED && pill->style >= CHIP_STYLE_ACK &&
-            chip->delivery_tag == pill->delivery_tag &&
-            id_equal(chip->channel, pill->channel)) {
+            chip->delivery_tag == pill->delivery_tag && id_equal(chip->channel, pill->channel)) {
             return chip;
         }
     }
@@ -146,7 +145,8 @@ static const Chip *settled_copy(const Chips *chips, const Chip *pill) {
 }
 
 static bool is_blocked(const ChipContext *context, NodeId node) {
-    const ClientView client = world_client(context->world, context->layout->nodes.items[node.index].client);
+    const ClientView client =
+        world_client(context->world, context->layout->nodes.items[node.index].client);
     return broker_channel_info(world_broker(context->world), client.channel).blocked;
 }
 
@@ -173,12 +173,14 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
     at.y += reply ? REPLY_OFFSET : 0;
     if (wire->kind == WIRE_DELIVER || wire->kind == WIRE_SETTLE) {
         /* In a narrow connection, a delivery and an ack need more room than their wires have. */
-        const float aside = fmaxf(PILL_HEIGHT / 2 - wire_client(context->layout, wire)->connection.h * LANE_OFFSET, 0);
+        const float aside = fmaxf(
+            PILL_HEIGHT / 2 - wire_client(context->layout, wire)->connection.h * LANE_OFFSET, 0);
         at.y += wire->kind == WIRE_DELIVER ? -aside : aside;
     }
     chip->rect = rect_around(at, width, height);
     if (blocked) {
-        chip->rect.x = fmaxf(chip->rect.x, wire_client(context->layout, wire)->connection.x + BARRIER_WIDTH);
+        chip->rect.x =
+            fmaxf(chip->rect.x, wire_client(context->layout, wire)->connection.x + BARRIER_WIDTH);
     }
     if (copy && travelled > 1) {
         const Rect touching = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - height / 2,
@@ -236,20 +238,24 @@ static void place_lost(Chips *chips, const ChipContext *context, NodeId id, Dire
 
 /* What a consumer has sent on a blocked connection waits at its end, unread. */
 static void place_unread(Chips *chips, const ChipContext *context, NodeId id, uint32_t first) {
-    const ClientView client = world_client(context->world, context->layout->nodes.items[id.index].client);
+    const ClientView client =
+        world_client(context->world, context->layout->nodes.items[id.index].client);
     const EventRecord *records = context->recent.items;
     uint32_t since = context->recent.count;
     while (since > 0 && !record_is_notice(&records[since - 1], NOTICE_ALARM_OFF)) {
         since--;
     }
     for (uint32_t i = since; i + 1 < context->recent.count; i++) {
-        if (records[i].kind != RECORD_BROKER_RECEIVED || !record_is_notice(&records[i + 1], NOTICE_UNREAD) ||
+        if (records[i].kind != RECORD_BROKER_RECEIVED ||
+            !record_is_notice(&records[i + 1], NOTICE_UNREAD) ||
             !id_equal(records[i].frame.channel, client.channel)) {
             continue;
         }
-        const InFlight flight = {records[i].frame, false, records[i].message, records[i].at_us, records[i].at_us};
+        const InFlight flight = {records[i].frame, false, records[i].message, records[i].at_us,
+                                 records[i].at_us};
         Chip chip;
-        if (word_chip(&chip, context, id, &flight, TO_BROKER) && place_on_wire(&chip, chips, context, &flight, TO_BROKER)) {
+        if (word_chip(&chip, context, id, &flight, TO_BROKER) &&
+            place_on_wire(&chip, chips, context, &flight, TO_BROKER)) {
             add_frame(chips, first, chip);
         }
     }
@@ -263,7 +269,8 @@ static void place_direction(Chips *chips, const ChipContext *context, NodeId nod
         world_in_flight(context->world, client, direction, flights, MAX_IN_FLIGHT);
     const uint32_t first = chips->count;
     place_lost(chips, context, node, direction);
-    if (direction == TO_BROKER && context->layout->nodes.items[node.index].kind == NODE_CONSUMER && is_blocked(context, node)) {
+    if (direction == TO_BROKER && context->layout->nodes.items[node.index].kind == NODE_CONSUMER &&
+        is_blocked(context, node)) {
         place_unread(chips, context, node, first);
     }
     for (const InFlight *flight = flights; flight < flights + count; flight++) {

@@ -55,7 +55,7 @@ void chip_mark_redelivered(Chip *chip, const ChipContext *context, bool redelive
         /* A copy in another queue has its first delivery too, and that is no repeat. */
         const MessageView view = world_message(context->world, chip->message.id);
         const bool on_its_way = chip->style == CHIP_STYLE_DELIVERED;
-chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries + on_its_way;
+        chip->deliveries = view.siblings ? view.requeues + 1 : view.deliveries + on_its_way;
     }
 }
 

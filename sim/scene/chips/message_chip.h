@@ -46,7 +46,8 @@ typedef enum {
 
 #define TAG_WIDTH 34.0F
 
-enum { MANY_BEHIND = 1000
+enum {
+    MANY_BEHIND = 1000
 };
 
 typedef struct {
@@ -55,7 +56,7 @@ typedef struct {
     NodeId node; /* the queue or the client that it belongs to */
     Message message;
     uint64_t delivery_tag; /* 0 if it has none */
-    ChannelId channel; /* of that tag, for a hollow copy and for a frame that settles one */
+    ChannelId channel;     /* of that tag, for a hollow copy and for a frame that settles one */
     char text[32];
     bool travelling;
     bool lost;           /* on its wire, with its connection */
@@ -63,7 +64,7 @@ typedef struct {
     uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
     uint32_t deliveries; /* of its message up to this redelivery; 0 if that is not known */
     bool redelivered;
-    bool threw;        /* its handler did */
+    bool threw;   /* its handler did */
     bool in_rows; /* other chips are just above or below it, so words do not fit on its edges */
     TagPlace tag_place;
     float words_width; /* the room at its right for its badges; 0 if they sit on its edges */

@@ -60,11 +60,13 @@ QueueCard queue_card(const LayoutNode *node) {
         card.unacked = bar_under_label(row(&column, 4, each), each > 100 ? 40 : 32);
     } else if (node->density == CARD_DETAIL_MEDIUM) {
         column = rect_inset(column, 0, node->rect.h > 220 ? 3 : 0);
-        card.news = card.footer = cut_bottom(&column, node->rect.h > 220 ? 40 : node->rect.h > 180 ? 34 : 24);
+        card.news = card.footer = cut_bottom(&column, node->rect.h > 220   ? 40.0F
+                                                      : node->rect.h > 180 ? 34.0F
+                                                                           : 24.0F);
         const float each = (column.h - 4) / 2;
-        const float label = each > 80 ? 29 : each > 64 ? 25 : 20;
-card.ready = bar_under_label(row(&column, 0, each), label);
-card.unacked = bar_under_label(row(&column, 3, each), label);
+        const float label = each > 80 ? 29.0F : each > 64 ? 25.0F : 20.0F;
+        card.ready = bar_under_label(row(&column, 0, each), label);
+        card.unacked = bar_under_label(row(&column, 3, each), label);
     } else if (node->density == CARD_DETAIL_SMALL) {
         const float each = (column.h - 8) / 2;
         const float label = CLAMP(column.w * 0.38F, 88, 108);
@@ -86,7 +88,10 @@ card.unacked = bar_under_label(row(&column, 3, each), label);
 ConsumerCard consumer_card(const LayoutNode *node) {
     const bool full = node->density == CARD_DETAIL_FULL;
     const float height = node->rect.h;
-    Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11, full ? 9 : height > 170 ? 6 : 4);
+    Rect column = rect_inset(node->rect, node->rect.w > 200 ? 14 : 11,
+                             full           ? 9.0F
+                             : height > 170 ? 6.0F
+                                            : 4.0F);
     if (node->one_row) {
         const Rect header = column;
         cut_left(&column, 76);
@@ -99,7 +104,10 @@ ConsumerCard consumer_card(const LayoutNode *node) {
         card.counts = row(&column, 8, 18);
         card.body = row(&column, 5, column.h - 5);
     } else if (node->density == CARD_DETAIL_MEDIUM) {
-        const float slots = !node->handler_lines ? CLAMP(height - 82, 30, 48) : height > 184 ? 46.0F : height > 150 ? 42.0F : 30.0F;
+        const float slots = !node->handler_lines ? CLAMP(height - 82, 30, 48)
+                            : height > 184       ? 46.0F
+                            : height > 150       ? 42.0F
+                                                 : 30.0F;
         card.slots = row(&column, 6, slots);
         card.counts = row(&column, height > 150 ? 5 : 4, 18);
         card.body = row(&column, 2, column.h - 2);

@@ -19,7 +19,9 @@
 #define LARGEST_SCALE 1.3F
 #define WIDE_CONSUMER 340.0F
 
-enum { LONGEST_NAME_IN_ONE_ROW = 9 };
+enum {
+    LONGEST_NAME_IN_ONE_ROW = 9
+};
 
 /* The stage from left to right. */
 typedef enum {
@@ -100,7 +102,8 @@ static SizeRange squeeze(Layout *layout, LayoutColumn column, size_t level) {
         if (COLUMN_OF[node->kind] == column) {
             const bool idle = node->kind == NODE_QUEUE && !node->consumed && has_consumers(layout);
             node->density = idle ? SQUEEZES[level].unconsumed : SQUEEZES[level].usual;
-            node->one_row = layout->wide_consumers && node->kind == NODE_CONSUMER && node->density == CARD_DETAIL_SMALL;
+            node->one_row = layout->wide_consumers && node->kind == NODE_CONSUMER &&
+                            node->density == CARD_DETAIL_SMALL;
             height.least += card_height(node).least + gap;
             height.most += card_height(node).most + gap;
         }
@@ -176,8 +179,9 @@ static float wanted_width(const Layout *layout, LayoutColumn column) {
 
 static float column_width(const Layout *layout, LayoutColumn column, float stretch) {
     const float usual = lerp(WIDTHS[column].least, WIDTHS[column].most, stretch);
-    const float wanted = column == COLUMN_CONSUMERS && layout->wide_consumers ? WIDE_CONSUMER + 60 * stretch
-        : fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
+    const float wanted = column == COLUMN_CONSUMERS && layout->wide_consumers
+                             ? WIDE_CONSUMER + 60 * stretch
+                             : fminf(wanted_width(layout, column), usual + 60 + 60 * stretch);
     return column_used(layout, column) ? fmaxf(usual, wanted) : 0;
 }
 
@@ -198,7 +202,8 @@ static void choose_consumer_shape(Layout *layout, Point room) {
     float scales[2];
     for (int wide = 0; wide < 2; wide++) {
         layout->wide_consumers = wide;
-        scales[wide] = fminf(fminf(scale_for_height(layout, room), room.x / total_width(layout, 0)), 1);
+        scales[wide] =
+            fminf(fminf(scale_for_height(layout, room), room.x / total_width(layout, 0)), 1);
     }
     layout->wide_consumers = scales[1] > scales[0] * 1.08F && scales[1] >= SMALLEST_SCALE &&
                              layout->longest_name[NODE_CONSUMER] <= LONGEST_NAME_IN_ONE_ROW;
@@ -258,8 +263,10 @@ static Rect place_outside(const Layout *layout, Rect column, SizeRange height, f
     Rect level =
         extent(layout, COLUMN_CONSUMERS, COLUMN_CONSUMERS, (Rect){0, column.y, 0, in_view});
     level.h = fminf(level.h, in_view);
-    const float tall =
-        fminf(fmaxf(height.most, !has_consumers(layout) ? 0 : level.h < 360 ? level.h : 300), in_view);
+    const float tall = fminf(fmaxf(height.most, !has_consumers(layout) ? 0
+                                                : level.h < 360        ? level.h
+                                                                       : 300),
+                             in_view);
     const float y = rect_centre(level).y - tall / 2;
     return (Rect){roundf(column.x), roundf(CLAMP(y, column.y, rect_bottom(column) - tall)),
                   roundf(column.w), tall};
@@ -305,7 +312,8 @@ static void place_nodes(Layout *layout, SizeRange outside_height, float view_hei
         stack(layout, column, columns[column], view_height);
     }
     align_cards(layout, NODE_EXCHANGE, NODE_EXCHANGE, columns[COLUMN_EXCHANGES], CARD_GAP);
-    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row, card_gap(layout, COLUMN_CONSUMERS));
+    align_cards(layout, NODE_CONSUMER, NODE_CONSUMER_GROUP, row,
+                card_gap(layout, COLUMN_CONSUMERS));
     align_cards(layout, NODE_PUBLISHER, NODE_PUBLISHER, row, CARD_GAP);
 
     Rect broker = columns[COLUMN_QUEUES];

@@ -38,11 +38,12 @@ typedef struct {
     ConsumerId consumer;
     uint32_t members; /* of a group */
     QueueId queue;
-    bool consumed;          /* a queue that a consumer names */
-    bool active; /* a queue that is consumed, or where its dead letters or a handler's publishes go */
-    bool confirms; /* a publisher that gets replies */
+    bool consumed; /* a queue that a consumer names */
+    bool active; /* a queue that is consumed, or where its dead letters or a handler's publishes go
+                  */
+    bool confirms;          /* a publisher that gets replies */
     uint32_t handler_lines; /* of a consumer; 0 if its handler is not shown */
-    bool one_row; /* a small consumer that is wide, with its slots beside its name */
+    bool one_row;           /* a small consumer that is wide, with its slots beside its name */
     CardDetail density;
     Rect rect;
     Rect connection; /* of a consumer: the pipe at its left, through which its wires run */
@@ -60,7 +61,8 @@ typedef enum {
 #define STUB_LENGTH 18.0F
 #define BARRIER_WIDTH 6.0F /* at the broker's end of a blocked connection */
 
-/* How far deliveries run above the middle of a connection, and acks below it, as a share of its height. */
+/* How far deliveries run above the middle of a connection, and acks below it, as a share of its
+ * height. */
 #define LANE_OFFSET 0.2F
 
 /* How far a publisher's replies run below its publishes. */
@@ -76,7 +78,7 @@ typedef struct {
     const char *key; /* of a binding, its first routing key that matters; otherwise NULL */
     uint32_t keys;
     bool alternate; /* a binding that stands for an alternate exchange */
-    bool folded; /* one of many dead-letter wires; a stub may stand for it */
+    bool folded;    /* one of many dead-letter wires; a stub may stand for it */
 } LayoutWire;
 
 typedef enum {
@@ -114,9 +116,9 @@ typedef struct {
     size_t longest_name[NODE_KIND_COUNT]; /* in bytes, as is the next */
     size_t longest_key;
     size_t longest_handler_line;
-    bool confirms;     /* some publisher gets replies, which need a longer wire */
+    bool confirms;       /* some publisher gets replies, which need a longer wire */
     bool wide_consumers; /* the room is low and wide, so small consumers take one row each */
-    bool dead_letters; /* some queue has a dead-letter wire, which needs room at its left */
+    bool dead_letters;   /* some queue has a dead-letter wire, which needs room at its left */
 } Layout;
 
 void layout_compute(Layout *layout, const World *world, LayoutOptions options);

@@ -66,22 +66,23 @@ static void add_consumers(Graph *graph) {
         const ConsumerSpec *spec = scenario->instances.items[first].spec;
         const uint32_t apart =
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
-        const HandlerSize handler = graph->layout->options.handlers ? handler_size(spec) : (HandlerSize){0};
-        graph->layout->longest_handler_line = MAX(graph->layout->longest_handler_line, handler.columns);
+        const HandlerSize handler =
+            graph->layout->options.handlers ? handler_size(spec) : (HandlerSize){0};
+        graph->layout->longest_handler_line =
+            MAX(graph->layout->longest_handler_line, handler.columns);
         for (uint32_t i = 0; i < spec->instances && i <= apart; i++) {
             const ConsumerId consumer = {first + i};
             const bool group = i == apart;
-            array_push(
-                &graph->layout->nodes,
-                (LayoutNode){
-                    .kind = group ? NODE_CONSUMER_GROUP : NODE_CONSUMER,
-                    .name =
-                        group ? spec->client.name : scenario->instances.items[consumer.index].name,
-                    .client = client_of_consumer(scenario, consumer),
-                    .consumer = consumer,
-                    .members = group ? spec->instances - apart : 1,
-                    .handler_lines = handler.lines,
-                });
+            array_push(&graph->layout->nodes,
+                       (LayoutNode){
+                           .kind = group ? NODE_CONSUMER_GROUP : NODE_CONSUMER,
+                           .name = group ? spec->client.name
+                                         : scenario->instances.items[consumer.index].name,
+                           .client = client_of_consumer(scenario, consumer),
+                           .consumer = consumer,
+                           .members = group ? spec->instances - apart : 1,
+                           .handler_lines = handler.lines,
+                       });
         }
         first += spec->instances;
     }
@@ -148,7 +149,10 @@ static void wire_binding(Graph *graph, const MethodArguments *binding) {
 
 static void wire_alternate(Graph *graph, const MethodArguments *exchange) {
     const char *name = table_string(exchange->arguments, "alternate-exchange");
-    LayoutWire *wire = name ? add_wire(graph, WIRE_BINDING, find_exchange(graph, exchange->exchange), find_exchange(graph, name)) : NULL;
+    LayoutWire *wire = name
+                           ? add_wire(graph, WIRE_BINDING, find_exchange(graph, exchange->exchange),
+                                      find_exchange(graph, name))
+                           : NULL;
     if (wire) {
         wire->alternate = true;
     }
@@ -236,7 +240,8 @@ static void mark_active(Layout *layout) {
     for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
         ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
             const LayoutNode *from = &nodes[wire->from.index];
-            if (wire->kind == KINDS[i] && id_valid(wire->to) && (wire->kind == WIRE_DEAD_LETTER ? from->consumed : from->active)) {
+            if (wire->kind == KINDS[i] && id_valid(wire->to) &&
+                (wire->kind == WIRE_DEAD_LETTER ? from->consumed : from->active)) {
                 nodes[wire->to.index].active = true;
             }
         }

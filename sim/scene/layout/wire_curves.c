@@ -4,7 +4,9 @@
 
 #include "base/min_max.h"
 
-enum { MAX_DEAD_LETTER_WIRES = 4 };
+enum {
+    MAX_DEAD_LETTER_WIRES = 4
+};
 
 /* The point on one side of `card` that is nearest to the height `y`, clear of the corners. */
 static Point port(Rect card, bool right, float y) {
@@ -94,7 +96,8 @@ static void add_piece(LayoutWire *wire, Curve piece) {
 }
 
 static float lane_y(Rect connection, WireKind kind) {
-    return rect_centre(connection).y + connection.h * (kind == WIRE_DELIVER ? -LANE_OFFSET : LANE_OFFSET);
+    return rect_centre(connection).y +
+           connection.h * (kind == WIRE_DELIVER ? -LANE_OFFSET : LANE_OFFSET);
 }
 
 /* A connection is as level with its queue as the consumer's card allows. If its wires must still
@@ -180,8 +183,6 @@ static Curve route_nowhere(const Layout *layout, const LayoutWire *wire, Rect fr
     const Point centre = rect_centre(from);
     return curve_straight((Point){rect_right(from), centre.y}, (Point){layout->broker.x, centre.y});
 }
-
-
 
 /* Among many dead-letter wires, only those of the queues that are consumed are always drawn. */
 static void fold_dead_letter_wires(Layout *layout) {

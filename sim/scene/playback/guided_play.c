@@ -213,8 +213,8 @@ static Pace routine_pace(const Playhead *playhead, RecordSlice event, Micros par
 /* A stop at a time lies inside a wait, so it has no event to show. */
 static double play_to_time(Playhead *playhead, double wall_s, Micros part_us) {
     const GuidedLeg *leg = &playhead->guided.leg;
-    const double part_s =
-        routine_pace(playhead, (RecordSlice){0}, part_us).wall_s + leg->times.approach_s * WAIT_SHARE;
+    const double part_s = routine_pace(playhead, (RecordSlice){0}, part_us).wall_s +
+                          leg->times.approach_s * WAIT_SHARE;
     const double length_us = (double)playhead_wait_length_us(playhead);
     playhead->pace = (Pace){0};
     playhead->fraction += wall_s / part_s * (double)part_us / MAX(length_us, 1);

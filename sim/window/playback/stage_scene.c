@@ -62,8 +62,6 @@ static void place_dots(StageScene *scene, const Playhead *playhead, const World 
     }
 }
 
-
-
 /* Only the effects of the latest event have a trip. The outside world stays as it was `before`
  * until they have reached it. */
 static void place_trips(StageScene *scene, float share, const World *before) {
@@ -77,10 +75,10 @@ static void place_trips(StageScene *scene, float share, const World *before) {
         if (token.w > 0) {
             array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,
                                                    record->message, token, share});
-}
-if (token.w > 0 && share < 1) {
-outside_hold_back(&scene->outside, record, before);
-}
+        }
+        if (token.w > 0 && share < 1) {
+            outside_hold_back(&scene->outside, record, before);
+        }
     }
 }
 

@@ -12,8 +12,8 @@
 #define LEAST_CHIP_WITH_WORDS 26.0F
 
 /* One fact about a message. Each has one word, and one mark for where no word fits. With no
- * icon, the mark is a ring around the chip. ICON_AGAIN is too fine to be drawn so small, and becomes
- * a folded corner. */
+ * icon, the mark is a ring around the chip. ICON_AGAIN is too fine to be drawn so small, and
+ * becomes a folded corner. */
 typedef struct {
     const char *word;
     const char *short_word;
@@ -78,7 +78,7 @@ static Badges badges_of(Ui *ui, const Chip *chip) {
 }
 
 void chip_pill_draw(Ui *ui, const Chip *chip, Rect rect, Color color, TextStyle pen,
-                      const char *text) {
+                    const char *text) {
     canvas_fill(&ui->canvas, rect_inset(rect, -1, -1), rect.h,
                 color_fade(ui->palette->card, chip->opacity));
     canvas_fill(&ui->canvas, rect, rect.h, color_fade(color, chip->opacity));
@@ -95,12 +95,16 @@ static void draw_corner_mark(Ui *ui, const Chip *chip, Badge badge, bool top) {
     } else if (badge.mark == ICON_AGAIN) {
         const Point tip = {rect_right(rect) + 0.5F, rect.y - 0.5F};
         const float side = rect.h * 0.42F;
-        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side - 2, tip.y}, (Point){tip.x, tip.y + side + 2}, color_fade(ui->palette->card, chip->opacity));
-        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side, tip.y}, (Point){tip.x, tip.y + side}, color);
+        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side - 2, tip.y},
+                        (Point){tip.x, tip.y + side + 2},
+                        color_fade(ui->palette->card, chip->opacity));
+        canvas_triangle(&ui->canvas, tip, (Point){tip.x - side, tip.y},
+                        (Point){tip.x, tip.y + side}, color);
     } else if (badge.mark == ICON_PLUS) {
         const char *rest = badge.word;
         utf8_next(&rest);
-        chip_pill_draw(ui, chip, rect_around(corner, 12, 12), badge.color, pen, ui_format(ui, "%.*s", (int)(rest - badge.word), badge.word));
+        chip_pill_draw(ui, chip, rect_around(corner, 12, 12), badge.color, pen,
+                       ui_format(ui, "%.*s", (int)(rest - badge.word), badge.word));
     } else {
         chip_pill_draw(ui, chip, rect_around(corner, 11, 11), badge.color, pen, "");
         icon_draw(&ui->canvas, badge.mark, corner, 8, pen.color);
@@ -114,13 +118,17 @@ static void draw_edge_badge(Ui *ui, const Chip *chip, Badge badge, bool top) {
                            color_fade(ui->palette->ink, chip->opacity)};
     const float room = rect.w + (chip->travelling ? 60.0F : rect.h > 36 ? 6.0F : 3.0F);
     const char *word = label_width(ui, pen, badge.word) + 5 <= room ? badge.word : badge.short_word;
-    if (label_width(ui, pen, word) + 4 > room || chip->in_rows || (rect.h < LEAST_CHIP_WITH_WORDS && !chip->travelling)) {
+    if (label_width(ui, pen, word) + 4 > room || chip->in_rows ||
+        (rect.h < LEAST_CHIP_WITH_WORDS && !chip->travelling)) {
         draw_corner_mark(ui, chip, badge, top);
         return;
     }
     const float outward = rect.h < 34 ? 2 : 0;
-    const Point centre = {rect_centre(rect).x, top ? rect.y - outward : rect_bottom(rect) + outward};
-    chip_pill_draw(ui, chip, rect_around(centre, fminf(label_width(ui, pen, word) + 9, room), pen.size + 2.5F), badge.color, pen, word);
+    const Point centre = {rect_centre(rect).x,
+                          top ? rect.y - outward : rect_bottom(rect) + outward};
+    chip_pill_draw(
+        ui, chip, rect_around(centre, fminf(label_width(ui, pen, word) + 9, room), pen.size + 2.5F),
+        badge.color, pen, word);
 }
 
 /* A consumer's only message has room beside it for whole words, in one or two rows. */
@@ -135,9 +143,10 @@ static void draw_words_beside(const StageContext *stage, const Chip *chip, const
         const float width = fminf(label_width(ui, pen, badge->word) + 16, column.w);
         row = width > row.w && column.h > 1 ? cut_top(&column, line) : row;
         if (width <= row.w) {
-            chip_pill_draw(ui, chip,
-                      rect_around(rect_centre(cut_left(&row, width)), width, fminf(line - 3, 21)),
-                      badge->color, pen, badge->word);
+            chip_pill_draw(
+                ui, chip,
+                rect_around(rect_centre(cut_left(&row, width)), width, fminf(line - 3, 21)),
+                badge->color, pen, badge->word);
             cut_left(&row, 5);
         }
     }
@@ -152,13 +161,16 @@ static void draw_words_beside(const StageContext *stage, const Chip *chip, const
 static void draw_tag(Ui *ui, const Chip *chip, bool under_badge) {
     const bool below = chip->tag_place == TAG_PLACE_BELOW;
     const Rect own = chip->rect;
-    const Rect rect = below ? (Rect){own.x - 3, rect_bottom(own) + (under_badge ? 8.0F : 3.0F), own.w + 6, 12}
-                            : (Rect){rect_right(own) + 3, own.y, TAG_WIDTH, own.h};
-    const TextStyle pen = {FACE_REGULAR, own.w > 32 ? 11 : 10.5F, color_fade(ui->palette->dim, chip->opacity)};
+    const Rect rect =
+        below ? (Rect){own.x - 3, rect_bottom(own) + (under_badge ? 8.0F : 3.0F), own.w + 6, 12}
+              : (Rect){rect_right(own) + 3, own.y, TAG_WIDTH, own.h};
+    const TextStyle pen = {FACE_REGULAR, own.w > 32 ? 11 : 10.5F,
+                           color_fade(ui->palette->dim, chip->opacity)};
     const char *text = ui_format(ui, "tag %" PRIu64, chip->delivery_tag);
     const bool fits = label_width(ui, pen, text) <= rect.w;
     if (fits || below) {
-        label_draw(ui, rect, below ? ALIGN_CENTRE : ALIGN_LEFT, pen, fits ? text : text + strlen("tag "));
+        label_draw(ui, rect, below ? ALIGN_CENTRE : ALIGN_LEFT, pen,
+                   fits ? text : text + strlen("tag "));
     }
 }
 
@@ -169,8 +181,10 @@ static void draw_timer(Ui *ui, const Chip *chip) {
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 2, ui->palette->line);
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 2, ui->palette->harm);
     /* The hands of a clock. */
-    canvas_line(&ui->canvas, centre, (Point){centre.x, centre.y - size * 0.25F}, 1.3F, ui->palette->text);
-    canvas_line(&ui->canvas, centre, (Point){centre.x + size * 0.2F, centre.y}, 1.3F, ui->palette->text);
+    canvas_line(&ui->canvas, centre, (Point){centre.x, centre.y - size * 0.25F}, 1.3F,
+                ui->palette->text);
+    canvas_line(&ui->canvas, centre, (Point){centre.x + size * 0.2F, centre.y}, 1.3F,
+                ui->palette->text);
 }
 
 void chip_badges_draw(const StageContext *stage, const Chip *chip, Color ink) {

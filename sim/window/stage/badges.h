@@ -12,4 +12,5 @@ void chip_badges_draw(const StageContext *stage, const Chip *chip, Color ink);
 void chip_badges_describe(Ui *ui, const Chip *chip, Text *out);
 
 /* A word in a pill of that colour. It fades with the chip. */
-void chip_pill_draw(Ui *ui, const Chip *chip, Rect rect, Color color, TextStyle pen, const char *text);
+void chip_pill_draw(Ui *ui, const Chip *chip, Rect rect, Color color, TextStyle pen,
+                    const char *text);

@@ -24,9 +24,10 @@ static bool reaches_margin(const StageAnchor *anchor) {
 
 static float leader_x(Rect band, const CalloutTarget *target) {
     const Rect rect = target->anchor.rect;
-    return !is_drawn(target) ? rect_centre(band).x
-           : !target->clear_below ? target->side_x
-           : reaches_margin(&target->anchor) ? rect_right(rect) - LINE_WIDTH / 2 : rect_centre(rect).x;
+    return !is_drawn(target)                 ? rect_centre(band).x
+           : !target->clear_below            ? target->side_x
+           : reaches_margin(&target->anchor) ? rect_right(rect) - LINE_WIDTH / 2
+                                             : rect_centre(rect).x;
 }
 
 /* A box of that size under the cards, as nearly centred under the line as the band allows. If the
@@ -37,7 +38,8 @@ static Rect box_under(Rect band, const CalloutTarget *target, float width, float
     cut_left(&band, x < band.x + CORNER ? x + CORNER - band.x : 0);
     width = fminf(width, band.w);
     return (Rect){roundf(CLAMP(x - width / 2, band.x, rect_right(band) - width)),
-                  roundf(fminf(rect_bottom(band) - height, target->lowest_y + BELOW_CARDS)), width, height};
+                  roundf(fminf(rect_bottom(band) - height, target->lowest_y + BELOW_CARDS)), width,
+                  height};
 }
 
 /* The line crosses nothing that is written on a card. Beside a card, it turns in near the bottom of
@@ -45,18 +47,23 @@ static Rect box_under(Rect band, const CalloutTarget *target, float width, float
 static void draw_leader(Canvas *canvas, Rect box, float x, const CalloutTarget *target) {
     const StageAnchor *anchor = &target->anchor;
     const Rect part = anchor->rect;
-    Point end = {x, reaches_margin(anchor) ? rect_bottom(part) - CORNER : rect_bottom(anchor->card)};
+    Point end = {x,
+                 reaches_margin(anchor) ? rect_bottom(part) - CORNER : rect_bottom(anchor->card)};
     if (!target->clear_below) {
         const float side = x > part.x ? rect_right(part) : part.x;
         const float edge = x > part.x ? rect_right(anchor->card) : anchor->card.x;
-        end = (Point){fabsf(side - edge) < 30 ? side : edge, rect_bottom(part) - fminf(part.h / 2, 36)};
+        end = (Point){fabsf(side - edge) < 30 ? side : edge,
+                      rect_bottom(part) - fminf(part.h / 2, 36)};
     }
     const Point foot = {CLAMP(x, box.x, rect_right(box)), rect_centre(box).y};
     const Point points[] = {end, {x, end.y}, {x, foot.y}, foot};
     /* A whole number of pixels is equally thick wherever it is drawn. */
-const float width = fmaxf(roundf(LINE_WIDTH * canvas->view.scale), 1) / canvas->view.scale;
-for (size_t i = 1; i < COUNT_OF(points); i++) {
-        canvas_fill(canvas, rect_union(rect_around(points[i - 1], width, width), rect_around(points[i], width, width)), 0, anchor->color);
+    const float width = fmaxf(roundf(LINE_WIDTH * canvas->view.scale), 1) / canvas->view.scale;
+    for (size_t i = 1; i < COUNT_OF(points); i++) {
+        canvas_fill(canvas,
+                    rect_union(rect_around(points[i - 1], width, width),
+                               rect_around(points[i], width, width)),
+                    0, anchor->color);
     }
     if (!target->clear_below || !reaches_margin(anchor)) {
         canvas_fill(canvas, rect_around(end, 7, 7), 4, anchor->color);
@@ -85,14 +92,14 @@ static void draw_long_text(Ui *ui, Rect inside, TextStyle title, TextStyle text,
 
 void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget *target) {
     const bool roomy = band.h > 60;
-    const Color color =
-        target->anchor.color;
+    const Color color = target->anchor.color;
     const TextStyle title = {FACE_BOLD, roomy ? 17 : 15, color};
     const TextStyle text = pen_text(ui, roomy ? 14 : 13);
     const float width =
         fmaxf(label_width(ui, title, callout->title), label_width(ui, text, callout->text));
     const float x = leader_x(band, target);
-    const Rect box = box_under(band, target, width + 2 * PADDING + 1, *callout->text ? band.h - 6 : 38);
+    const Rect box =
+        box_under(band, target, width + 2 * PADDING + 1, *callout->text ? band.h - 6 : 38);
     if (is_drawn(target)) {
         draw_leader(&ui->canvas, box, x, target);
     }
@@ -113,7 +120,10 @@ void action_button_draw(Ui *ui, Rect band, const PlayerView *view, const Callout
                            .action = action_of(ACTION_GO_ON, 1)};
     const float x = leader_x(band, target);
     Rect box = box_under(band, target, button_width(ui, &button) + 16, BUTTON_HEIGHT);
-    box.y = is_drawn(target) && target->clear_below && target->anchor.part.kind != STAGE_TARGET_QUEUE ? rect_bottom(target->anchor.card) + 16 : fminf(box.y, band.y + 10);
+    box.y =
+        is_drawn(target) && target->clear_below && target->anchor.part.kind != STAGE_TARGET_QUEUE
+            ? rect_bottom(target->anchor.card) + 16
+            : fminf(box.y, band.y + 10);
     if (is_drawn(target)) {
         draw_leader(&ui->canvas, box, x, target);
     }

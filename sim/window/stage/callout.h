@@ -8,8 +8,8 @@
 typedef struct {
     StageAnchor anchor;
     bool clear_below; /* no other card stands between its card and the band */
-    float side_x; /* where the line runs if it must pass other cards */
-    float lowest_y; /* of all cards */
+    float side_x;     /* where the line runs if it must pass other cards */
+    float lowest_y;   /* of all cards */
 } CalloutTarget;
 
 Color callout_color(const Palette *palette, StoryColour colour);

@@ -68,7 +68,8 @@ bool card_text_draw(Ui *ui, Rect rect, TextStyle pen, const char *text) {
     while (paragraph_height(ui, rect.w, pen, shown) > rect.h + 1) {
         if (pen.size > 11) {
             pen.size = ceilf(pen.size) - 1;
-        } else if (!end_at_last(shown, ". ") && !end_at_last(shown, ", so ") && !end_at_last(shown, ", and ")) {
+        } else if (!end_at_last(shown, ". ") && !end_at_last(shown, ", so ") &&
+                   !end_at_last(shown, ", and ")) {
             return false;
         }
     }
@@ -107,7 +108,8 @@ static void draw_background(const StageContext *stage, NodeId id, const Diagnosi
                 color_mix(fill, palette->text, highlighted ? 0.04F : 0));
     const bool troubled = diagnosis->tone >= TONE_WARNING;
     /* It is faint, so that the part that the callout is about stands out. */
-    const Color alarm = color_mix(palette->card, tone_color(ui, diagnosis->tone, palette->line), crashed ? 1 : 0.6F);
+    const Color alarm = color_mix(palette->card, tone_color(ui, diagnosis->tone, palette->line),
+                                  crashed ? 1 : 0.6F);
     canvas_stroke(&ui->canvas, node->rect, PANEL_RADIUS, 1, troubled ? alarm : palette->line);
     stage_mark_part(stage, (StagePart){.node = node, METRIC_FIELD_COUNT, node->rect, PANEL_RADIUS},
                     action);
@@ -197,13 +199,14 @@ static void draw_publisher(const StageContext *stage, const LayoutNode *node,
     }
 }
 
-/* Where a name can be broken into two lines: after a sign or before a capital, as near to its middle
- * as possible. It is 0 if there is no such place. */
+/* Where a name can be broken into two lines: after a sign or before a capital, as near to its
+ * middle as possible. It is 0 if there is no such place. */
 static size_t name_break(const char *name) {
     const int length = (int)strlen(name);
     int best = 0;
     for (int i = 1; i < length; i++) {
-        const bool breaks = strchr("-._:/ ", name[i - 1]) || (islower((unsigned char)name[i - 1]) && isupper((unsigned char)name[i]));
+        const bool breaks = strchr("-._:/ ", name[i - 1]) || (islower((unsigned char)name[i - 1]) &&
+                                                              isupper((unsigned char)name[i]));
         best = breaks && abs(2 * i - length) < abs(2 * best - length) ? i : best;
     }
     return (size_t)best;
@@ -214,7 +217,8 @@ static bool draw_name_in_two_lines(Ui *ui, const LayoutNode *node) {
     const TextStyle pen = pen_bold(ui, 12.5F);
     const size_t split = name_break(node->name);
     Rect column = rect_around(rect_centre(node->rect), node->rect.w - 10, 2 * LINE_HEIGHT);
-    if (!split || node->rect.h < column.h || label_width(ui, pen_bold(ui, 13.5F), node->name) <= column.w) {
+    if (!split || node->rect.h < column.h ||
+        label_width(ui, pen_bold(ui, 13.5F), node->name) <= column.w) {
         return false;
     }
     const char *lines[] = {ui_format(ui, "%.*s", (int)split, node->name), node->name + split};

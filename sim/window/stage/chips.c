@@ -11,8 +11,6 @@
 #include "window/stage/badges.h"
 #include "window/stage/cards.h"
 
-
-
 typedef enum {
     CHIP_SOLID,
     CHIP_HOLLOW,
@@ -92,8 +90,6 @@ const char *reason_label(const StageContext *stage, MoveReason reason) {
     return reason == REASON_CHANNEL_CLOSED && !stage->details.channel ? "" : LABELS[reason];
 }
 
-
-
 /* A solid bar's full length stands for the most that the queue has held so far, so it never gives
  * away what is to come. */
 static float bar_scale(const StageContext *stage, QueueId queue) {
@@ -155,8 +151,8 @@ static void draw_stack(Ui *ui, const Chip *chip, float radius) {
     const char *text = chip->behind == MANY_BEHIND ? "+ many" : ui_format(ui, "+%u", chip->behind);
     const TextStyle pen = pen_bold(ui, 11);
     const Point below = {rect_centre(rect).x, rect_bottom(rect) + 8};
-    chip_pill_draw(ui, chip, rect_around(below, label_width(ui, pen, text) + 8, 13), ui->palette->card,
-              pen, text);
+    chip_pill_draw(ui, chip, rect_around(below, label_width(ui, pen, text) + 8, 13),
+                   ui->palette->card, pen, text);
 }
 
 /* A message that is gone has a cross. On a wire, a word says so too. */
@@ -164,7 +160,8 @@ static void draw_loss(Ui *ui, const Chip *chip) {
     const Rect rect = chip->rect;
     if (!chip_is_pill(chip)) {
         const Point corner = {rect_right(rect) - 1, rect.y + 1};
-        chip_pill_draw(ui, chip, rect_around(corner, 12, 12), ui->palette->harm, pen_dim(ui, 10), "");
+        chip_pill_draw(ui, chip, rect_around(corner, 12, 12), ui->palette->harm, pen_dim(ui, 10),
+                       "");
         icon_draw(&ui->canvas, ICON_CROSS, corner, 8.5F,
                   color_fade(ui->palette->ink, chip->opacity));
     }
@@ -176,16 +173,19 @@ static void draw_loss(Ui *ui, const Chip *chip) {
                                           : "lost";
         /* Messages use the upper wire and replies the lower, so the words face away from each
          * other. */
-        const Point at = {rect_centre(rect).x, chip_is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12};
-        chip_pill_draw(ui, chip, rect_around(at, label_width(ui, pen, text) + 14, 15), ui->palette->harm,
-                  pen, text);
+        const Point at = {rect_centre(rect).x,
+                          chip_is_pill(chip) ? rect_bottom(rect) + 6 : rect.y - 12};
+        chip_pill_draw(ui, chip, rect_around(at, label_width(ui, pen, text) + 14, 15),
+                       ui->palette->harm, pen, text);
     }
 }
 
 /* It names what it counts where there is room, so that it does not look like one message. */
 static void draw_bar_text(const StageContext *stage, const Chip *chip, Rect rect, Color ink) {
-    const TextStyle pen = {FACE_BOLD, CLAMP(rect.h * 0.46F, 11, 17), color_fade(ink, chip->opacity)};
-    const char *texts[] = {messages_text(stage, chip->count), ui_format(stage->ui, "×%s", chip->text)};
+    const TextStyle pen = {FACE_BOLD, CLAMP(rect.h * 0.46F, 11, 17),
+                           color_fade(ink, chip->opacity)};
+    const char *texts[] = {messages_text(stage, chip->count),
+                           ui_format(stage->ui, "×%s", chip->text)};
     for (size_t i = 0; i < COUNT_OF(texts) && rect.h > 14; i++) {
         if (label_width(stage->ui, pen, texts[i]) + 10 <= rect.w) {
             label_draw(stage->ui, rect, ALIGN_CENTRE, pen, texts[i]);
@@ -197,10 +197,13 @@ static void draw_bar_text(const StageContext *stage, const Chip *chip, Rect rect
 /* The slot is empty, but RabbitMQ counts it against the prefetch. */
 static void draw_used_slot(Ui *ui, const Chip *chip) {
     const Color color = color_fade(ui->palette->warning, chip->opacity);
-    icon_draw(&ui->canvas, ICON_DOTS, rect_centre(chip->rect), fminf(chip->rect.h * 0.5F, 18), color);
+    icon_draw(&ui->canvas, ICON_DOTS, rect_centre(chip->rect), fminf(chip->rect.h * 0.5F, 18),
+              color);
     if (chip->words_width > 70) {
-        label_draw(ui, (Rect){rect_right(chip->rect) + 9, chip->rect.y, chip->words_width, chip->rect.h}, ALIGN_LEFT,
-                   (TextStyle){FACE_REGULAR, 12, color_fade(ui->palette->dim, chip->opacity)}, "Slot in use");
+        label_draw(
+            ui, (Rect){rect_right(chip->rect) + 9, chip->rect.y, chip->words_width, chip->rect.h},
+            ALIGN_LEFT, (TextStyle){FACE_REGULAR, 12, color_fade(ui->palette->dim, chip->opacity)},
+            "Slot in use");
     }
 }
 
@@ -237,7 +240,7 @@ static const char *tip_for(const StageContext *stage, const Chip *chip) {
     scenario_message_name(world_scenario(stage->world), chip->message.id, &text);
     text_format(&text, ": %s",
                 chip->lost && chip->style != CHIP_STYLE_DROPPED ? "lost with the connection"
-                : chip_is_pill(chip)                                 ? chip->text
+                : chip_is_pill(chip)                            ? chip->text
                                                                 : CHIP_STYLES[chip->style].meaning);
     if (chip->delivery_tag && stage->details.tags && !chip_is_pill(chip)) {
         text_format(&text, ", delivery tag %" PRIu64, chip->delivery_tag);
@@ -258,10 +261,7 @@ static void add_chip_region(const StageContext *stage, const Chip *chip) {
         chip->travelling ? (Rect){0} : stage->layout->nodes.items[chip->node.index].rect;
     stage_mark_part(
         stage,
-        (StagePart){
-            STAGE_TARGET_MESSAGE, chip->message.id.index,
-            .rect = chip->rect,
-            radius, card},
+        (StagePart){STAGE_TARGET_MESSAGE, chip->message.id.index, .rect = chip->rect, radius, card},
         action);
 }
 

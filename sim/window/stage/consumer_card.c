@@ -35,8 +35,6 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
                      count_text(ui, limit.slots));
 }
 
-
-
 static void draw_counts(const StageContext *stage, const LayoutNode *node, Rect row) {
     Ui *ui = stage->ui;
     const uint32_t index = node->consumer.index;
@@ -74,7 +72,8 @@ static void draw_line_mark(Ui *ui, LineState state, Point centre, float size) {
     } marks[] = {
         [LINE_TO_COME] = {ICON_CIRCLE, palette->dim},  [LINE_DONE] = {ICON_CHECK, palette->good},
         [LINE_RUNNING] = {ICON_PLAY, palette->action}, [LINE_HUNG] = {ICON_PAUSE, palette->harm},
-        [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim}, [LINE_FALSE] = {ICON_DOWN, palette->dim},
+        [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim},
+        [LINE_FALSE] = {ICON_DOWN, palette->dim},
     };
     icon_draw(&ui->canvas, marks[state].icon, centre, state == LINE_TO_COME ? size - 2 : size,
               marks[state].color);
@@ -96,7 +95,8 @@ static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     if (line->state == LINE_HUNG) {
         return "stuck";
     }
-    if (line->state == LINE_FALSE || (line->state != LINE_TO_COME && line->state != LINE_SKIPPED && line->step->kind == STEP_IF)) {
+    if (line->state == LINE_FALSE || (line->state != LINE_TO_COME && line->state != LINE_SKIPPED &&
+                                      line->step->kind == STEP_IF)) {
         return line->state == LINE_FALSE ? "no" : "yes";
     }
     return current && progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored" : "";
@@ -106,7 +106,8 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     const Palette *palette = ui->palette;
     const HandlerLine *line = &progress->lines[index];
     const bool harm = line->state == LINE_FAILED || line->state == LINE_HUNG;
-    const bool lit = harm || line->state == LINE_RUNNING || (progress->just_ran && index == progress->current);
+    const bool lit =
+        harm || line->state == LINE_RUNNING || (progress->just_ran && index == progress->current);
     const Color accent = harm ? palette->harm : palette->action;
     const Rect ground = rect_inset(row, -5, row.h > 26 ? 2 : 0);
     if (lit) {
@@ -126,13 +127,18 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
     TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
     while (pen.size > 10 && label_width(ui, pen, line->text) > row.w) {
-pen.size -= 0.5F;
-}
+        pen.size -= 0.5F;
+    }
     /* A test ends with its number, which must stay. */
     const bool test = line->step && line->step->kind == STEP_IF;
-    cut_left(&row, 6 + (test ? name_draw(ui, row, pen, line->text) : label_draw(ui, row, ALIGN_LEFT, pen, line->text)));
-    const TextStyle word = {FACE_BOLD, 11.5F, harm ? palette->harm : lit ? palette->text : palette->dim};
-    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt) : line_note(progress, index);
+    cut_left(&row, 6 + (test ? name_draw(ui, row, pen, line->text)
+                             : label_draw(ui, row, ALIGN_LEFT, pen, line->text)));
+    const TextStyle word = {FACE_BOLD, 11.5F,
+                            harm  ? palette->harm
+                            : lit ? palette->text
+                                  : palette->dim};
+    const char *note = index == progress->retry ? ui_format(ui, "attempt %u", progress->attempt)
+                                                : line_note(progress, index);
     if (label_width(ui, word, note) <= row.w) {
         label_draw(ui, row, ALIGN_RIGHT, word, note);
     }
@@ -154,7 +160,8 @@ static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uin
     for (uint32_t i = progress->count; i-- > 0;) {
         const HandlerLine *line = &progress->lines[i];
         const bool ran = line->state != LINE_TO_COME && line->state != LINE_SKIPPED;
-        wanted[i] |= fitting >= MIN(progress->count, AMPLE_LINES) || ran || (line->depth == 0 && line->step);
+        wanted[i] |=
+            fitting >= MIN(progress->count, AMPLE_LINES) || ran || (line->depth == 0 && line->step);
         if (wanted[i] && line->depth > 0) {
             wanted[handler_parent_line(progress, i)] = true;
         }
@@ -170,7 +177,7 @@ static uint32_t choose_lines(uint32_t *out, const HandlerProgress *progress, uin
 /* The lines that fit, around the current one. Returns the row of that one. */
 static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float line_height) {
     const uint32_t fitting = (uint32_t)((body.h + 0.5F) / line_height);
-    uint32_t chosen[MAX_HANDLER_LINES];
+    uint32_t chosen[MAX_HANDLER_LINES] = {0};
     const uint32_t count = choose_lines(chosen, progress, fitting);
     const uint32_t shown = MIN(fitting, count);
     uint32_t middle = 0;
@@ -179,7 +186,8 @@ static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float
     }
     uint32_t first = MIN(middle - MIN(middle, shown / 2), count - shown);
     /* A step inside a branch is shown with its test, if both fit. */
-    const uint32_t parent = progress->current == NO_INDEX ? NO_INDEX : handler_parent_line(progress, progress->current);
+    const uint32_t parent =
+        progress->current == NO_INDEX ? NO_INDEX : handler_parent_line(progress, progress->current);
     for (uint32_t i = 0; i < first; i++) {
         first = chosen[i] == parent && middle - i < shown ? i : first;
     }
@@ -215,17 +223,21 @@ static Rect draw_body(const StageContext *stage, const LayoutNode *node, Rect bo
                                     : ui->palette->dim};
     const char *text = text_string(&diagnosis->text);
     const float wanted = paragraph_height(ui, body.w, pen, text);
-    const float kept = body.h < 48 || !progress.count ? 0 : fminf(lines, body.h < 100 ? 1 : 3) * MIN_LINE_HEIGHT;
+    const float kept =
+        body.h < 48 || !progress.count ? 0 : fminf(lines, body.h < 100 ? 1 : 3) * MIN_LINE_HEIGHT;
     if (*text && (troubled || (node->handler_lines && wanted <= body.h - steps))) {
         const float height = fminf(wanted, body.h - kept);
         Rect above = body;
         if (card_text_draw(ui, steps > 0 ? cut_bottom(&above, height) : body, pen, text)) {
             body = above;
-} else if (troubled && progress.current == NO_INDEX && card_text_draw(ui, body, pen, text)) {
-return (Rect){0};
-}
+        } else if (troubled && progress.current == NO_INDEX &&
+                   card_text_draw(ui, body, pen, text)) {
+            return (Rect){0};
+        }
     }
-    return progress.count ? draw_lines(ui, &progress, body, CLAMP(floorf(body.h / lines), MIN_LINE_HEIGHT, line_height)) : (Rect){0};
+    return progress.count ? draw_lines(ui, &progress, body,
+                                       CLAMP(floorf(body.h / lines), MIN_LINE_HEIGHT, line_height))
+                          : (Rect){0};
 }
 
 static const char *status_text(const StageContext *stage, const LayoutNode *node,
@@ -245,7 +257,8 @@ static const char *status_text(const StageContext *stage, const LayoutNode *node
         return "restarted";
     }
     /* Between two deliveries it has nothing to work on. */
-    const bool waits = strcmp(diagnosis->status, "working") == 0 && !world_consumer(stage->world, node->consumer).held;
+    const bool waits = strcmp(diagnosis->status, "working") == 0 &&
+                       !world_consumer(stage->world, node->consumer).held;
     return waits ? "waiting" : diagnosis->status;
 }
 
@@ -261,11 +274,14 @@ static bool has_chips(const StageContext *stage, const LayoutNode *node) {
 /* What stands in the place of a consumer's messages when it has neither messages nor slots. */
 static void draw_empty_buffer(Ui *ui, Rect rect, bool crashed) {
     if (!crashed) {
-        canvas_fill(&ui->canvas, rect, fminf(rect.h / 4, 10), color_mix(ui->palette->card, ui->palette->background, 0.6F));
+        canvas_fill(&ui->canvas, rect, fminf(rect.h / 4, 10),
+                    color_mix(ui->palette->card, ui->palette->background, 0.6F));
         return;
     }
-    icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&rect, 24)), fminf(rect.h - 4, 26), ui->palette->harm);
-    label_draw(ui, rect, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm}, " Its memory is lost");
+    icon_draw(&ui->canvas, ICON_BOLT, rect_centre(cut_left(&rect, 24)), fminf(rect.h - 4, 26),
+              ui->palette->harm);
+    label_draw(ui, rect, ALIGN_LEFT, (TextStyle){FACE_BOLD, 13, ui->palette->harm},
+               " Its memory is lost");
 }
 
 void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
@@ -279,7 +295,9 @@ void consumer_card_draw(const StageContext *stage, const LayoutNode *node,
     const bool crashed = world_client(stage->world, node->client).state == CLIENT_CRASHED;
     /* If there is little room, the steps and what is wrong take the place of the counts. */
     const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
-    const float wanted = crashed ? (float)node->handler_lines * MIN_LINE_HEIGHT + 52 : troubled ? 50 : 0;
+    const float wanted = crashed    ? (float)node->handler_lines * MIN_LINE_HEIGHT + 52
+                         : troubled ? 50
+                                    : 0;
     if (node->density <= CARD_DETAIL_MEDIUM && card.body.h < wanted) {
         card.body = rect_union(card.counts, card.body);
         card.counts.h = 0;

@@ -35,7 +35,7 @@ static void draw_token(const StageContext *stage, EffectId effect, Rect rect, St
     if (symbol) {
         label_draw(ui, rect, ALIGN_CENTRE, (TextStyle){FACE_BOLD, rect.h * 0.56F, ink}, symbol);
     } else if (!ignored) {
- icon_draw(&ui->canvas, ICON_CHECK, rect_centre(rect), rect.h * 0.5F, ink);
+        icon_draw(&ui->canvas, ICON_CHECK, rect_centre(rect), rect.h * 0.5F, ink);
     }
     if (ignored) {
         const Rect inner = rect_inset(rect, rect.w * 0.17F, rect.h * 0.17F);
@@ -79,7 +79,8 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
     const bool tall = item->rect.h >= TALL_EFFECT_ROW;
     add_item_region(stage, item);
     if (harm || item->ignored) {
-        canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7, color_mix(palette->card, harm ? palette->harm : palette->good, 0.12F));
+        canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7,
+                    color_mix(palette->card, harm ? palette->harm : palette->good, 0.12F));
     }
     Rect row = rect_inset(item->rect, 6, 0);
     const TextStyle name = harm || item->ignored ? pen_bold(ui, 13) : pen_dim(ui, 13);
@@ -89,11 +90,15 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
         const TextStyle note = pen_dim(ui, 11.5F);
         label_left(ui, &line, 6, name, text);
         if (item->ignored) {
-            const char *words = label_width(ui, note, "repeat ignored") > line.w ? ui_format(ui, "+%u ignored", item->ignored) : "repeat ignored";
-            label_draw(ui, line, ALIGN_RIGHT, note, label_width(ui, note, words) > line.w ? "" : words);
+            const char *words = label_width(ui, note, "repeat ignored") > line.w
+                                    ? ui_format(ui, "+%u ignored", item->ignored)
+                                    : "repeat ignored";
+            label_draw(ui, line, ALIGN_RIGHT, note,
+                       label_width(ui, note, words) > line.w ? "" : words);
         }
     } else if (item->name_width > 0) {
-        label_draw(ui, (Rect){row.x, row.y, item->name_width, row.h}, ALIGN_LEFT, (TextStyle){name.face, 12, name.color}, message_name_text(stage, item->message));
+        label_draw(ui, (Rect){row.x, row.y, item->name_width, row.h}, ALIGN_LEFT,
+                   (TextStyle){name.face, 12, name.color}, message_name_text(stage, item->message));
     } else {
         const ChipLabel label = message_chip_label(world_scenario(stage->world), item->message);
         label_draw(ui, (Rect){row.x, row.y, effect_token(item, 0).x - row.x - 1, row.h}, ALIGN_LEFT,
@@ -111,20 +116,23 @@ static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
                (TextStyle){FACE_BOLD, harm && item->times < 3 ? 15 : 13,
                            harm ? palette->harm : palette->good},
                times);
-    if (is_anchored(stage, card) && id_equal(stage->anchor->message, item->message) && (harm || item->ignored)) {
+    if (is_anchored(stage, card) && id_equal(stage->anchor->message, item->message) &&
+        (harm || item->ignored)) {
         stage->anchor->rect = rect_overlap(rect_inset(item->rect, -UNBOUNDED, 0), card->rect);
     }
 }
 
 /* "Payments 3 and 4", or a count if they are more. */
-static const char *pending_text(const StageContext *stage, const OutsideCard *card, uint32_t count) {
+static const char *pending_text(const StageContext *stage, const OutsideCard *card,
+                                uint32_t count) {
     const Scenario *scenario = world_scenario(stage->world);
     const uint32_t scanned = MIN(world_message_count(card->world), MAX_MESSAGES_SCANNED);
     MessageId found[MAX_PENDING_NAMED];
     uint32_t named = 0;
     for (MessageId id = {0}; count <= MAX_PENDING_NAMED && named < count && id.index < scanned;
          id.index++) {
-        if (world_effect_missing(card->world, card->effect, id) && !world_effect_lost(card->world, card->effect, id)) {
+        if (world_effect_missing(card->world, card->effect, id) &&
+            !world_effect_lost(card->world, card->effect, id)) {
             found[named++] = id;
         }
     }
@@ -145,10 +153,9 @@ static void draw_effect_footer(const StageContext *stage, const OutsideCard *car
     Ui *ui = stage->ui;
     Rect footer = card->footer;
     if (card->count == card->total) {
-        const char *text = !view.pending
-                               ? ""
-                               : ui_format(ui, "%s: not\u00a0yet",
-                                           pending_text(stage, card, view.pending));
+        const char *text = !view.pending ? ""
+                                         : ui_format(ui, "%s: not\u00a0yet",
+                                                     pending_text(stage, card, view.pending));
         const bool fits = paragraph_height(ui, footer.w, pen_dim(ui, 12.5F), text) <= footer.h + 1;
         const float top = card->count ? rect_bottom(card->items[card->count - 1].rect) + 6
                                       : rect_bottom(card->header);
@@ -206,7 +213,7 @@ static void draw_list(const StageContext *stage, const OutsideCard *card) {
             message_chip(&stage->scene->shown, lost ? CHIP_STYLE_DROPPED : CHIP_STYLE_SETTLED,
                          NO_ID(NodeId), (Message){0, item->message, NO_ID(ContentId)});
         chip.rect = item->rect;
-chip.opacity = item->awaited ? 0 : 1;
+        chip.opacity = item->awaited ? 0 : 1;
         add_item_region(stage, item);
         stage_mark_part(stage,
                         (StagePart){STAGE_TARGET_MESSAGE, item->message.index, .rect = item->rect,
@@ -268,7 +275,7 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
                                 .rect = card->rect, PANEL_RADIUS},
                     action);
     ui_focus_ring(ui, card->rect, PANEL_RADIUS, action);
-    
+
     Rect header = card->header;
     if (!effect && card->total > card->count) {
         label_right(ui, &header, 6, pen_bold(ui, 14), count_text(ui, card->total));
@@ -285,8 +292,8 @@ static void draw_card(const StageContext *stage, const OutsideCard *card, uint32
     }
     for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
         if (!item->awaited) {
-draw_effect_row(stage, card, item);
-}
+            draw_effect_row(stage, card, item);
+        }
     }
     draw_effect_footer(stage, card, view);
 }
@@ -312,8 +319,10 @@ static LayoutWire trip_path(const StageContext *stage, const EffectTrip *trip, P
 static void draw_trip(const StageContext *stage, const EffectTrip *trip, Point start) {
     Ui *ui = stage->ui;
     /* Only the outside world knows that it is a repeat. */
-const StepOutcome outcome = trip->share < 1 ? OUTCOME_DONE : trip->outcome;
-const Color color = outcome == OUTCOME_EFFECT_REPEATED ? ui->palette->harm : outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim : ui->palette->good;
+    const StepOutcome outcome = trip->share < 1 ? OUTCOME_DONE : trip->outcome;
+    const Color color = outcome == OUTCOME_EFFECT_REPEATED  ? ui->palette->harm
+                        : outcome == OUTCOME_EFFECT_SKIPPED ? ui->palette->dim
+                                                            : ui->palette->good;
     const Rect token = trip->token;
     const LayoutWire path = trip_path(stage, trip, start);
     canvas_curve(&ui->canvas, path.pieces[0], 2, 4, color);

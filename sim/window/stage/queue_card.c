@@ -14,15 +14,22 @@ static void mark_count(const StageContext *stage, const LayoutNode *node, Rect r
     if (answer.verb) {
         ui_region(stage->ui, REGION_POINTER, rect, answer, metric_field_name(figure), NULL);
     }
-    stage_mark_part(
-        stage, (StagePart){.node = node, figure, (Rect){rect.x - 7, rect.y, rect.w + 14, rect.h + (figure == METRIC_QUEUE_TOTAL ? 0 : 4.0F)}, 9, node->rect}, answer);
+    stage_mark_part(stage,
+                    (StagePart){.node = node,
+                                figure,
+                                (Rect){rect.x - 7, rect.y, rect.w + 14,
+                                       rect.h + (figure == METRIC_QUEUE_TOTAL ? 0 : 4.0F)},
+                                9,
+                                node->rect},
+                    answer);
 }
 
 /* The union of the queue's chips that rest in `area`; empty if there are none. */
 static Rect chips_extent(const StageContext *stage, const LayoutNode *node, Rect area) {
     Rect extent = {0};
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-        if (&stage->layout->nodes.items[chip->node.index] != node || chip->travelling || chip_is_gone(chip)) {
+        if (&stage->layout->nodes.items[chip->node.index] != node || chip->travelling ||
+            chip_is_gone(chip)) {
             continue;
         }
         const Rect inside = rect_overlap(stage_chip_rect(stage, chip), area);
@@ -62,18 +69,23 @@ static void draw_track(const StageContext *stage, const LayoutNode *node, Rect t
     for (int i = 0; i < 2 && width >= 50; i++) {
         const float height = paragraph_height(ui, width, pen, captions[i]);
         if (height <= fminf(track.h - 6, 40)) {
-            paragraph_draw(ui, (Rect){track.x + 10, rect_centre(track).y - height / 2, width, height}, pen, captions[i]);
+            paragraph_draw(ui,
+                           (Rect){track.x + 10, rect_centre(track).y - height / 2, width, height},
+                           pen, captions[i]);
             return;
         }
     }
 }
 
 /* What a track says about its messages: in full, and briefly. */
-static const char *const *track_captions(const StageContext *stage, const LayoutNode *node, bool ready, uint32_t count) {
+static const char *const *track_captions(const StageContext *stage, const LayoutNode *node,
+                                         bool ready, uint32_t count) {
     static const char *const NONE[] = {"", ""};
     static const char *const WAITING[] = {"Waiting for a consumer", "Waiting"};
-    static const char *const KEPT[] = {"A copy is kept here until the ack arrives", "Kept until the ack"};
-    static const char *const NOT_KEPT[] = {"With auto-ack, no copy is kept here", "No copy is kept"};
+    static const char *const KEPT[] = {"A copy is kept here until the ack arrives",
+                                       "Kept until the ack"};
+    static const char *const NOT_KEPT[] = {"With auto-ack, no copy is kept here",
+                                           "No copy is kept"};
     if (node->density > CARD_DETAIL_MEDIUM) {
         return NONE;
     }
@@ -91,8 +103,9 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
     const uint32_t count = ready ? info.ready : info.unacked;
     const bool above = node->density <= CARD_DETAIL_MEDIUM;
     const TextStyle name = {FACE_BOLD, above ? CLAMP(bar.label.h * 0.58F, 13.5F, 18) : 13, color};
-    TextStyle number = {FACE_BOLD, above ? fmaxf(bar.label.h * 0.85F - 3, 16) : CLAMP(bar.label.h * 0.6F, 14, 21),
-                        count ? color : ui->palette->dim};
+    TextStyle number = {
+        FACE_BOLD, above ? fmaxf(bar.label.h * 0.85F - 3, 16) : CLAMP(bar.label.h * 0.6F, 14, 21),
+        count ? color : ui->palette->dim};
     Rect row = bar.label;
     label_left(ui, &row, 4, name, ready ? "Ready" : "Unacked");
     const char *digits = count_text(ui, count);
@@ -110,7 +123,7 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
         label_draw(ui, row, ALIGN_RIGHT, pen_dim(ui, 12.5F),
                    ui_format(ui, "%s delayed", count_text(ui, info.delayed)));
     }
-    
+
     if (bar.track.w > 14) {
         draw_track(stage, node, bar.track, ready ? color : ui->palette->amber,
                    track_captions(stage, node, ready, count));
@@ -118,7 +131,8 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
     mark_count(stage, node, bar.whole, figure);
 }
 
-/* The arguments and policies that decide what happens to the queue's messages; "" if it has none. */
+/* The arguments and policies that decide what happens to the queue's messages; "" if it has none.
+ */
 static const char *setting_text(const StageContext *stage, const LayoutNode *node) {
     static const struct {
         const char *key;
@@ -131,7 +145,8 @@ static const char *setting_text(const StageContext *stage, const LayoutNode *nod
     };
     Ui *ui = stage->ui;
     const char *text = "";
-    for (size_t i = 0; i < COUNT_OF(SHOWN) && (!*text || (node->rect.w > 280 && !strchr(text, ','))); i++) {
+    for (size_t i = 0;
+         i < COUNT_OF(SHOWN) && (!*text || (node->rect.w > 280 && !strchr(text, ','))); i++) {
         QueueSetting setting;
         if (broker_find_setting(world_broker(stage->world), node->queue, SHOWN[i].key, &setting) &&
             setting.source >= SOURCE_ARGUMENT && setting.value.kind == VALUE_INTEGER &&
@@ -156,9 +171,13 @@ static Tone news_tone(const QueueNews *news) {
 
 static const char *news_verb(const QueueNews *news) {
     static const char *const VERBS[] = {
-        [NOTICE_ACKED] = "acked",       [NOTICE_AUTO_ACKED] = "auto-acked",
-        [NOTICE_REQUEUED] = "requeued", [NOTICE_DELAYED] = "delayed", [NOTICE_DEAD_LETTERED] = "dead-lettered",
-        [NOTICE_DROPPED] = "dropped",   [NOTICE_REFUSED] = "refused",
+        [NOTICE_ACKED] = "acked",
+        [NOTICE_AUTO_ACKED] = "auto-acked",
+        [NOTICE_REQUEUED] = "requeued",
+        [NOTICE_DELAYED] = "delayed",
+        [NOTICE_DEAD_LETTERED] = "dead-lettered",
+        [NOTICE_DROPPED] = "dropped",
+        [NOTICE_REFUSED] = "refused",
     };
     return VERBS[news->kind];
 }
@@ -175,7 +194,7 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
     if (wordless && news->count && news->kind != NOTICE_ACKED && news->kind != NOTICE_DELAYED) {
         *tone = news_tone(news);
         return ui_format(stage->ui, "%s %s", count_text(stage->ui, news->count), news_verb(news));
-}
+    }
     if (wordless && (diagnosis->tone >= TONE_WARNING || info.delayed)) {
         *tone = diagnosis->tone;
         return info.delayed
@@ -196,15 +215,15 @@ static void draw_header(const StageContext *stage, const LayoutNode *node, Queue
                         const char *badge, Tone tone) {
     Ui *ui = stage->ui;
     const float badge_width = *badge ? label_width(ui, pen_dim(ui, 12), badge) + 25 : 0;
-    const bool large = node->density == CARD_DETAIL_FULL && label_width(ui, pen_bold(ui, 19), node->name) + badge_width + 150 <= row.w;
+    const bool large = node->density == CARD_DETAIL_FULL &&
+                       label_width(ui, pen_bold(ui, 19), node->name) + badge_width + 150 <= row.w;
     const TextStyle name = pen_bold(ui, large ? 19 : 15);
     const TextStyle kind = pen_dim(ui, name.size);
     const TextStyle number = pen_bold(ui, large ? 15 : 13.5F);
     const TextStyle word = pen_dim(ui, number.size - 1);
     const char *total = count_text(ui, info.total);
     const float total_width = label_width(ui, word, "Total ") + label_width(ui, number, total);
-    const float title_width = label_width(ui, name, node->name) +
-                              badge_width;
+    const float title_width = label_width(ui, name, node->name) + badge_width;
     const float kind_width = label_width(ui, kind, "Queue ");
     const bool totalled = title_width + total_width + 8 <= row.w;
     Rect figure = cut_right(&row, totalled ? total_width : 0);
@@ -227,7 +246,8 @@ static float gone_chips_width(const StageContext *stage, const LayoutNode *node,
     float width = 0;
     float right = row.x;
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
-        if (&stage->layout->nodes.items[chip->node.index] == node && chip_is_gone(chip) && chip->opacity > 0.5F) {
+        if (&stage->layout->nodes.items[chip->node.index] == node && chip_is_gone(chip) &&
+            chip->opacity > 0.5F) {
             width += chip->rect.w + 6;
             right = fmaxf(right, rect_right(chip->rect));
         }
@@ -241,25 +261,30 @@ static void draw_news(const StageContext *stage, const LayoutNode *node, Rect ro
                       const QueueNews *news) {
     Ui *ui = stage->ui;
     const bool stays = news->kind == NOTICE_REQUEUED || news->kind == NOTICE_DELAYED;
-    const Color color = stays ? ui->palette->info : tone_color(ui, news_tone(news), ui->palette->dim);
+    const Color color =
+        stays ? ui->palette->info : tone_color(ui, news_tone(news), ui->palette->dim);
     if (queue_news_is_move(news)) {
-        icon_draw(&ui->canvas, stays ? ICON_AGAIN : ICON_ENTER, rect_centre(cut_left(&row, 14)), 13, color);
+        icon_draw(&ui->canvas, stays ? ICON_AGAIN : ICON_ENTER, rect_centre(cut_left(&row, 14)), 13,
+                  color);
         cut_left(&row, 6);
     } else {
         const float taken = gone_chips_width(stage, node, row);
-if (taken < 0) {
-return;
-}
-cut_left(&row, taken);
+        if (taken < 0) {
+            return;
+        }
+        cut_left(&row, taken);
     }
-    const char *subject = !news->exact ? "Many" : news->count > 1 ? messages_text(stage, news->count) : message_name_text(stage, news->messages[0].id);
+    const char *subject = !news->exact      ? "Many"
+                          : news->count > 1 ? messages_text(stage, news->count)
+                                            : message_name_text(stage, news->messages[0].id);
     const bool acked = news->kind == NOTICE_ACKED || news->kind == NOTICE_AUTO_ACKED;
     const char *reason = reason_label(stage, news->reason);
     const char *rest = acked ? " and deleted" : *reason ? ui_format(ui, ": %s", reason) : "";
     const char *verb = news_verb(news);
     const char *wordings[] = {
         ui_format(ui, "%s %s%s", subject, verb, rest),
-        acked ? ui_format(ui, "%s %s", subject, verb) : capitalised_text(ui, ui_format(ui, "%s%s", verb, rest)),
+        acked ? ui_format(ui, "%s %s", subject, verb)
+              : capitalised_text(ui, ui_format(ui, "%s%s", verb, rest)),
         ui_format(ui, "%s %s", subject, verb),
         capitalised_text(ui, verb),
     };
@@ -297,7 +322,8 @@ static const char *counters_text(const StageContext *stage, const LayoutNode *no
 
 /* Under the bars: the news, and then what is wrong or else the counters. A medium card has room for
  * only one or two lines, and what is wrong takes the place of old news. */
-static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCard card, const QueueNews *news, const Diagnosis *diagnosis) {
+static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCard card,
+                      const QueueNews *news, const Diagnosis *diagnosis) {
     Ui *ui = stage->ui;
     const bool full = node->density == CARD_DETAIL_FULL;
     const bool troubled = diagnosis->tone >= TONE_WARNING && diagnosis->text.count;
@@ -311,9 +337,10 @@ static void draw_foot(const StageContext *stage, const LayoutNode *node, QueueCa
         }
     } else {
         rest = rect_union(card.news, rest);
-        cut_top(&rest, full ? 8 : rest.h < 40 && troubled ? 2 : 5);
+        cut_top(&rest, full ? 8.0F : rest.h < 40 && troubled ? 2.0F : 5.0F);
     }
-    const TextStyle alarm = {FACE_REGULAR, 12.5F, tone_color(ui, diagnosis->tone, ui->palette->dim)};
+    const TextStyle alarm = {FACE_REGULAR, 12.5F,
+                             tone_color(ui, diagnosis->tone, ui->palette->dim)};
     if (!troubled || !card_text_draw(ui, rest, alarm, text_string(&diagnosis->text))) {
         card_text_draw(ui, rest, pen_dim(ui, 12.5F), counters_text(stage, node));
     }
@@ -329,8 +356,8 @@ void queue_card_draw(const StageContext *stage, const LayoutNode *node,
     draw_header(stage, node, info, card.header, badge, tone);
     draw_bar(stage, node, card.ready, METRIC_QUEUE_READY, info);
     if (card.unacked.whole.h > 0) {
-draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
-}
+        draw_bar(stage, node, card.unacked, METRIC_QUEUE_UNACKED, info);
+    }
     if (card.footer.h > 0) {
         draw_foot(stage, node, card, &news, diagnosis);
     }

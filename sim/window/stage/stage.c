@@ -118,7 +118,8 @@ static void draw_headings(const StageContext *stage, const char *title) {
         scenario->instances.count > 1 ? "CONSUMERS" : "CONSUMER",
         scenario->effects.count ? "OUTSIDE WORLD" : "RESULT",
     };
-    const float taken = title ? (run_title_width(ui, stage->layout, title) + 10) / stage->layout->scale : 0;
+    const float taken =
+        title ? (run_title_width(ui, stage->layout, title) + 10) / stage->layout->scale : 0;
     for (LayoutHeading heading = 0; heading < HEADING_COUNT; heading++) {
         TextStyle pen = {FACE_BOLD, 11.5F, ui->palette->dim};
         Rect rect = stage->layout->headings[heading];
@@ -234,11 +235,11 @@ static void draw_run(Ui *ui, const Playback *playback, Rect rect, uint32_t run_i
     target->clear_below = is_clear_below(&stage, anchor->card);
     const Point offset = ui->scrolls[SCROLL_STAGE + run_index].offset;
     const bool last = run_index + 1 == playback->player_view->runs.count;
-    target->side_x = CLAMP(rect.x - offset.x + side_of(layout, anchor->card) * layout->scale, rect.x, rect_right(rect));
+    target->side_x = CLAMP(rect.x - offset.x + side_of(layout, anchor->card) * layout->scale,
+                           rect.x, rect_right(rect));
     target->lowest_y = last ? rect.y + lowest_edge(&stage) * layout->scale : INFINITY;
     anchor->rect = on_screen(&stage, rect, anchor->rect);
     anchor->card = on_screen(&stage, rect, anchor->card);
-    
 }
 
 void stage_draw(Ui *ui, const Playback *playback, Rect area) {
@@ -249,10 +250,13 @@ void stage_draw(Ui *ui, const Playback *playback, Rect area) {
     const uint32_t target_run = callout ? callout->run : action_run;
     CalloutTarget target = {.lowest_y = INFINITY};
     if (callout) {
-        target.anchor = (StageAnchor){.part = callout->part, .message = callout->message, .color = callout_color(ui->palette, callout->colour)};
+        target.anchor = (StageAnchor){.part = callout->part,
+                                      .message = callout->message,
+                                      .color = callout_color(ui->palette, callout->colour)};
     } else if (shows_action(view)) {
-        target.anchor =
-            (StageAnchor){.part = view->action.part.on[action_run], .message = NO_ID(MessageId), .color = ui->palette->action};
+        target.anchor = (StageAnchor){.part = view->action.part.on[action_run],
+                                      .message = NO_ID(MessageId),
+                                      .color = ui->palette->action};
     }
     for (uint32_t i = 0; i < view->runs.count; i++) {
         const Rect rect = run_rect(area, view->runs.count, i);
@@ -270,7 +274,8 @@ void stage_draw(Ui *ui, const Playback *playback, Rect area) {
     /* The callout's line passes under the titles. */
     for (uint32_t i = 0; i < view->runs.count; i++) {
         if (view->runs.items[i].label) {
-            draw_run_title(ui, &playback->scenes[i].layout, run_rect(area, view->runs.count, i), view->runs.items[i].label);
+            draw_run_title(ui, &playback->scenes[i].layout, run_rect(area, view->runs.count, i),
+                           view->runs.items[i].label);
         }
     }
 }

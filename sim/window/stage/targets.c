@@ -50,10 +50,12 @@ static bool in_spotlight(const StageContext *stage, const StagePart *part) {
 void stage_mark_anchor(const StageContext *stage, const StagePart *part) {
     Canvas *canvas = &stage->ui->canvas;
     StageAnchor *anchor = stage->anchor;
-    const Rect frame = part->kind == STAGE_TARGET_MESSAGE ? rect_inset(part->rect, -3, -3) : part->rect;
+    const Rect frame =
+        part->kind == STAGE_TARGET_MESSAGE ? rect_inset(part->rect, -3, -3) : part->rect;
     const float radius = part->radius + (part->rect.x - frame.x);
     if (part->card.w <= 0) {
-        canvas_stroke(canvas, rect_inset(frame, -4, -4), radius + 4, 5, color_fade(anchor->color, 0.22F));
+        canvas_stroke(canvas, rect_inset(frame, -4, -4), radius + 4, 5,
+                      color_fade(anchor->color, 0.22F));
     }
     canvas_stroke(canvas, frame, radius, 2, anchor->color);
     anchor->rect = frame;
@@ -65,7 +67,7 @@ void stage_mark_part(const StageContext *stage, StagePart part, Action action) {
     const Color color = stage->ui->palette->action;
     const Playback *playback = stage->playback;
     /* A count has a margin of its own. */
-const Rect frame = part.node && part.card.w > 0 ? part.rect : rect_inset(part.rect, -3, -3);
+    const Rect frame = part.node && part.card.w > 0 ? part.rect : rect_inset(part.rect, -3, -3);
     const bool anchored = names_part(stage, stage->anchor->part, &part);
     if (anchored) {
         stage_mark_anchor(stage, &part);

@@ -10,7 +10,7 @@ typedef struct {
     MessageId message; /* narrows an effect's card to one row; may be none */
     Rect rect;         /* empty if it was not drawn */
     Rect card;         /* that holds it */
-    Color color; /* of its outline, and of the callout */
+    Color color;       /* of its outline, and of the callout */
 } StageAnchor;
 
 typedef struct {

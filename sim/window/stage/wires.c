@@ -6,7 +6,9 @@
 #include "base/min_max.h"
 #include "window/common/style.h"
 
-enum { FEW_QUEUES = 6 };
+enum {
+    FEW_QUEUES = 6
+};
 
 typedef enum {
     LINK_OPEN,
@@ -64,8 +66,8 @@ static void draw_arrow(Canvas *canvas, const LayoutWire *wire, float dash, Color
 static bool is_under_a_frame(const StageContext *stage, Rect rect) {
     ARRAY_EACH (const Chip, chip, &stage->scene->moving.chips) {
         Rect taken = chip->rect;
-taken.h += chip->behind ? 14.0F : 0;
-const Rect both = rect_overlap(taken, rect);
+        taken.h += chip->behind ? 14.0F : 0;
+        const Rect both = rect_overlap(taken, rect);
         if (chip->travelling && both.w > 0 && both.h > 0) {
             return true;
         }
@@ -142,7 +144,7 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
         draw_state_mark(stage, centre, state);
         return;
     }
-    
+
     /* The words move aside for a frame. */
     const float shifts[] = {0, pipe.h * 0.17F, -pipe.h * 0.17F, pipe.h * 0.3F};
     for (size_t i = 0; i < (pipe.h >= 76 ? COUNT_OF(shifts) : 1); i++) {
@@ -151,8 +153,8 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
             draw_wire_label(stage, (Point){centre.x, y - 7}, pipe.w + 8, pen, WORDS[state][0]);
             draw_wire_label(stage, (Point){centre.x, y + 7}, pipe.w + 8, pen, WORDS[state][1]);
             if (i == 0 && pipe.h >= 76) {
-draw_state_mark(stage, (Point){centre.x, y - 25}, state);
-}
+                draw_state_mark(stage, (Point){centre.x, y - 25}, state);
+            }
             return;
         }
     }
@@ -231,7 +233,8 @@ static void draw_consumer_wire(const StageContext *stage, const LayoutWire *wire
             "publishes");
     } else if (state == LINK_OPEN || state == LINK_BLOCKED) {
         if (wire->kind == WIRE_DELIVER || acks(stage, node)) {
-            draw_arrow(&stage->ui->canvas, wire, 0, wire->kind == WIRE_DELIVER ? palette->warning : palette->good);
+            draw_arrow(&stage->ui->canvas, wire, 0,
+                       wire->kind == WIRE_DELIVER ? palette->warning : palette->good);
         }
     } else {
         /* The part outside the pipe still shows which queue the consumer belongs to. */
@@ -271,17 +274,21 @@ static bool is_highlighted(const StageContext *stage, NodeId node) {
 }
 
 /* The label of a wire between two cards, one above the other, stands at its outer side. */
-static void draw_gap_label(const StageContext *stage, Curve curve, TextStyle pen, const char *text) {
+static void draw_gap_label(const StageContext *stage, Curve curve, TextStyle pen,
+                           const char *text) {
     const float drop = curve.to.y - curve.from.y;
     const float aside = label_width(stage->ui, pen, text) / 2 + 10;
     if (curve.from.x == curve.to.x && curve.leave.x == curve.from.x && fabsf(drop) >= 13) {
-        draw_wire_label(stage, (Point){curve.from.x + (drop > 0 ? -aside : aside), curve.from.y + drop / 2}, 80, pen, text);
+        draw_wire_label(
+            stage, (Point){curve.from.x + (drop > 0 ? -aside : aside), curve.from.y + drop / 2}, 80,
+            pen, text);
     }
 }
 
 static bool has_wire_back(const Layout *layout, const LayoutWire *wire) {
     ARRAY_EACH (const LayoutWire, other, &layout->wires) {
-        if (other->kind == wire->kind && id_equal(other->from, wire->to) && id_equal(other->to, wire->from)) {
+        if (other->kind == wire->kind && id_equal(other->from, wire->to) &&
+            id_equal(other->to, wire->from)) {
             return true;
         }
     }
@@ -293,7 +300,8 @@ static bool is_clear_of_bindings(const Layout *layout, Point point) {
     ARRAY_EACH (const LayoutWire, wire, &layout->wires) {
         const Curve curve = wire->pieces[0];
         if ((wire->kind == WIRE_BINDING || wire->kind == WIRE_PUBLISH) && point.x < curve.to.x &&
-            point.y > fminf(curve.from.y, curve.to.y) - 26 && point.y < fmaxf(curve.from.y, curve.to.y) + 10) {
+            point.y > fminf(curve.from.y, curve.to.y) - 26 &&
+            point.y < fmaxf(curve.from.y, curve.to.y) + 10) {
             return false;
         }
     }
@@ -324,22 +332,24 @@ static void draw_dead_letter_wire(const StageContext *stage, const LayoutWire *w
     }
     /* A wire that comes down onto an exchange has room above its start. */
     const Point above = {curve.from.x - 40, curve.from.y - 10};
-    if (curve.enter.x == curve.to.x && curve.to.y > curve.from.y + 20 && curve.to.x < curve.from.x - 30 &&
-        is_clear_of_bindings(stage->layout, above)) {
+    if (curve.enter.x == curve.to.x && curve.to.y > curve.from.y + 20 &&
+        curve.to.x < curve.from.x - 30 && is_clear_of_bindings(stage->layout, above)) {
         draw_wire_label(stage, above, 76, pen, "dead letters");
     }
 }
 
 /* In a large topology, only the path to the consumers and what the learner points at stand out. */
 static bool is_in_background(const StageContext *stage, const LayoutWire *wire) {
-    return broker_queue_count(world_broker(stage->world)) > FEW_QUEUES && !stage->layout->nodes.items[wire->to.index].active &&
+    return broker_queue_count(world_broker(stage->world)) > FEW_QUEUES &&
+           !stage->layout->nodes.items[wire->to.index].active &&
            !is_highlighted(stage, wire->from) && !is_highlighted(stage, wire->to);
 }
 
 static void draw_binding(const StageContext *stage, const LayoutWire *wire) {
     Ui *ui = stage->ui;
     const float strength = is_in_background(stage, wire) ? 0.2F : 0.7F;
-    draw_arrow(&ui->canvas, wire, wire->alternate ? 4 : 0, color_mix(ui->palette->line, ui->palette->dim, strength));
+    draw_arrow(&ui->canvas, wire, wire->alternate ? 4 : 0,
+               color_mix(ui->palette->line, ui->palette->dim, strength));
     if (wire->alternate) {
         draw_gap_label(stage, wire->pieces[0], pen_dim(ui, 11), "alternate");
     }
