@@ -4,40 +4,14 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "explain/sentences/lessons/recorded.h"
 
 enum {
     WRONG_OPTIONS = 3
 };
 
-/* "%s" is the name of the queue, client or effect. */
-static const char *const QUESTIONS[METRIC_FIELD_COUNT] = {
-    [METRIC_QUEUE_READY] = "how many messages are **Ready** in `%s`?",
-    [METRIC_QUEUE_UNACKED] = "how many messages are **Unacked** in `%s`?",
-    [METRIC_QUEUE_TOTAL] = "how many messages does `%s` hold in total?",
-    [METRIC_QUEUE_DEAD_LETTERED] = "how many messages has `%s` dead-lettered?",
-    [METRIC_QUEUE_DROPPED] = "how many messages has `%s` dropped?",
-    [METRIC_CONSUMER_DELIVERED] = "how many deliveries have reached `%s`?",
-    [METRIC_CONSUMER_REDELIVERED] = "how many redeliveries have reached `%s`?",
-    [METRIC_CONSUMER_ACKED] = "how many deliveries has `%s` acked?",
-    [METRIC_PUBLISHER_PUBLISHED] = "how many messages has `%s` published?",
-    [METRIC_EFFECT_APPLIED] = "how many times has `%s` been applied?",
-    [METRIC_EFFECT_DUPLICATED] = "how many times has `%s` been repeated for the same message?",
-    [METRIC_EFFECT_LOST] = "for how many messages is `%s` lost forever?",
-    [METRIC_EFFECT_OUT_OF_ORDER] = "for how many messages was `%s` applied out of order?",
-};
-
 bool prediction_has_words(MetricField field) {
-    return QUESTIONS[field] != NULL;
-}
-
-static const char *ask_about(Arena *arena, const Metric *metric) {
-    const char *ask = QUESTIONS[metric->field];
-    if (!ask) {
-        return arena_format(arena, "what is `%s`?", metric->path);
-    }
-    const char *slot = strstr(ask, "%s");
-    return arena_format(arena, "%.*s%s%s", (int)(slot - ask), ask, metric_subject(arena, metric),
-                        slot + 2);
+    return RECORDED_QUESTIONS[field].one != NULL;
 }
 
 static Json number_text(Arena *arena, double value) {
@@ -52,13 +26,20 @@ static Json option_for(Arena *arena, const char *path, double value, const Json 
                                    : json_keyed("right", json_bool(true)));
 }
 
-static Json feedback_for(Arena *arena, const char *path, const char *reason) {
-    return json_string(arena_format(arena, "%sIt is {%s} by then.", reason, path));
+static Json feedback_for(Arena *arena, const char *path, RecordedSentence reason) {
+    const TextSubject subject = text_subject_of_scenario(NULL);
+    Text text = {0};
+    if (reason) {
+        text_add_sentence(&text, &RECORDED_SENTENCES[reason], &subject, NULL);
+    }
+    text_add_sentence(&text, &RECORDED_SENTENCES[RECORDED_VALUE], &subject,
+                      &(TextValues){.path = path});
+    return json_string(text_keep(arena, &text));
 }
 
 typedef struct {
     double value;
-    const char *reason;
+    RecordedSentence reason;
 } OptionCandidate;
 
 static double published(const World *world) {
@@ -75,13 +56,13 @@ static Json options_for(Arena *arena, const Metric *metric, const World *world, 
     const double right = world_metric(world, metric);
     const bool counts = !strstr(metric_field_name(metric->field), "_ms");
     const OptionCandidate guesses[] = {
-        {before, "The number changes during this page. "},
-        {counts ? published(world) : right, "That would count every message that was published. "},
-        {0, "The answer is not zero. "},
-        {counts ? right + 1 : round(right * 2), "Step through the run, and count. "},
-        {counts ? right - 1 : round(right / 2), "Step through the run, and count. "},
-        {round(right) + 2, ""},
-        {round(right) + 3, ""},
+        {before, RECORDED_NUMBER_CHANGES},
+        {counts ? published(world) : right, RECORDED_NOT_ALL_PUBLISHED},
+        {0, RECORDED_NOT_ZERO},
+        {counts ? right + 1 : round(right * 2), RECORDED_COUNT_AGAIN},
+        {counts ? right - 1 : round(right / 2), RECORDED_COUNT_AGAIN},
+        {round(right) + 2, NO_RECORDED_SENTENCE},
+        {round(right) + 3, NO_RECORDED_SENTENCE},
     };
     JsonArray options = {0};
     array_push(&options, option_for(arena, metric->path, right, NULL));
@@ -100,8 +81,15 @@ static Json options_for(Arena *arena, const Metric *metric, const World *world, 
 
 Json prediction_make(Arena *arena, const Metric *metric, const World *world, Micros at_us,
                      double before) {
-    const char *ask =
-        arena_format(arena, "At %s, %s", time_describe(at_us).text, ask_about(arena, metric));
+    const TextSubject subject = text_subject_new(world);
+    const bool has_words = prediction_has_words(metric->field);
+    const char *ask = sentence_keep(
+        arena,
+        has_words ? &RECORDED_QUESTIONS[metric->field] : &RECORDED_SENTENCES[RECORDED_ASK_METRIC],
+        &subject,
+        &(TextValues){.time = time_describe(at_us).text,
+                      .path = metric->path,
+                      .name = has_words ? metric_subject(arena, metric) : NULL});
     return json_object_of(arena, json_keyed("ask", json_string(ask)),
                           json_keyed("options", options_for(arena, metric, world, before)));
 }
@@ -146,7 +134,7 @@ Json prediction_update_answer(Arena *arena, const Question *question, double val
     const Json *old = right->when->children.items;
     JsonArray options = {0};
     ARRAY_EACH (const QuestionOption, option, &question->options) {
-        const Json feedback = feedback_for(arena, old->key, "");
+        const Json feedback = feedback_for(arena, old->key, NO_RECORDED_SENTENCE);
         array_push(&options, option->right ? with_number(arena, option->origin, old->key, value)
                              : option->when->children.items->number == value
                                  ? option_for(arena, old->key, old->number, &feedback)

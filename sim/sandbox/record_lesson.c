@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "explain/sentences/lessons/recorded.h"
 #include "sandbox/prediction_question.h"
 #include "tutor/lesson/field_types.h"
 
@@ -33,42 +34,23 @@ static Micros rounded_us(RunMoment at, Micros unit_us) {
     return at.now_us - at.now_us % unit_us;
 }
 
-static const char *const FAULT_VERBS[FAULT_KIND_COUNT] = {
-    [FAULT_CRASH] = "crashes",
-    [FAULT_DISCONNECT] = "loses its connection",
-    [FAULT_PARTITION] = "loses its network without any error",
-    [FAULT_DRAIN] = "drains and stops",
-    [FAULT_HANG] = "hangs",
-    [FAULT_KILL_HANDLER] = "gets an exception in its handlers",
-    [FAULT_SEND] = "sends",
-    [FAULT_RESTART_BROKER] = "restarts",
-    [FAULT_MEMORY_ALARM] = "raises its memory alarm",
-    [FAULT_PUBLISH] = "publishes one more message",
-    [FAULT_RESTART] = "restarts",
-    [FAULT_START] = "starts",
-    [FAULT_OUTAGE] = "has an outage",
-};
-
 static void describe_fault(Text *out, const Fault *fault) {
-    const Json *frame = json_get(fault->origin, "frame");
-    const char *name = fault->effect_name ? fault->effect_name : fault->target.name;
-    text_format(out, name ? "`%s` %s" : "%s %s", name ? name : "The broker",
-                FAULT_VERBS[fault->kind]);
+    const TextSubject subject = text_subject_of_scenario(NULL);
+    const TimeText time = time_describe(fault->trigger.at_us);
+    const TextValues values = {.name = fault->effect_name ? fault->effect_name : fault->target.name,
+                               .label = fault->label,
+                               .time = time.text,
+                               .method = json_get_text(json_get(fault->origin, "frame"), "op")};
+    text_add_sentence(out, &RECORDED_FAULTS[fault->kind], &subject, &values);
     if (fault->applied) {
-        text_add(out, ", in which each call does its work and then times out,");
-    }
-    if (frame) {
-        text_format(out, " `%s`", json_get_text(frame, "op"));
+        text_add_sentence(out, &RECORDED_SENTENCES[RECORDED_FAULT_APPLIED], &subject, &values);
     }
     if (fault->label) {
-        text_format(out, ", labelled `%s`,", fault->label);
+        text_add_sentence(out, &RECORDED_SENTENCES[RECORDED_FAULT_LABEL], &subject, &values);
     }
     if (fault->trigger.kind == TRIGGER_AT) {
-        text_format(out, " at %s", time_describe(fault->trigger.at_us).text);
-    } else {
-        text_add(out, " on the way");
+        text_add_sentence(out, &RECORDED_SENTENCES[RECORDED_FAULT_TIME], &subject, &values);
     }
-    text_add(out, ".");
 }
 
 /* Describes the page's faults, which the learner needs for a prediction. `opening` may be NULL. */
@@ -77,7 +59,7 @@ static void add_fault_text(Arena *arena, JsonArray *page, Faults faults, const W
     Text text = {0};
     for (uint32_t i = 0; i < faults.count; i++) {
         if (world_fault_triggered(ending, i) && !(opening && world_fault_triggered(opening, i))) {
-            text_add(&text, text.count ? " " : "");
+
             describe_fault(&text, &faults.items[i]);
         }
     }

@@ -64,7 +64,7 @@ TEST(a_challenge_is_edited_broken_replayed_and_solved) {
     assert_contains(outcome.out, "You cannot use that command here. remove STEP");
     assert_contains(outcome.out, "You cannot use that command here. set SETTING");
     assert_contains(outcome.out, "Goal not met: Every order gets its email. It fails in");
-    assert_contains(outcome.out, "This is run 1. It has one fault, ");
+    assert_contains(outcome.out, "This is run 1. It has one fault: worker crashes ");
     assert_contains(outcome.out, "You solved it.\nWork first, then ack.");
 }
 

@@ -45,8 +45,9 @@ TEST(json_has_every_metric_under_its_path) {
     assert_contains(run.out, "\"queues\":{\"jobs\":{\"ready\":0,\"unacked\":0,\"total\":0,");
     assert_contains(run.out, "\"consumers\":{\"worker\":{\"delivered\":4,");
     assert_contains(run.out, "\"worker-2\":{");
-    assert_contains(run.out,
-                    "\"charge\":{\"applied\":4,\"duplicated\":1,\"lost\":0,\"missing\":0}");
+    assert_contains(
+        run.out,
+        "\"charge\":{\"applied\":4,\"duplicated\":1,\"lost\":0,\"missing\":0,\"out_of_order\":0}");
 }
 
 TEST(a_trace_has_a_line_for_each_event) {
@@ -85,7 +86,7 @@ TEST(bad_input_exits_2_and_prints_no_report) {
 TEST(warns_of_a_fault_that_does_nothing) {
     ShellResult run = shell("acklab run " CHARGED_TWICE " --until 100ms");
     assert_status(run, 0);
-    assert_contains(run.err, "warning: this crash fault never fired");
+    assert_contains(run.err, "warning: this crash fault never happened");
     run = shell("acklab run " CHARGED_TWICE
                 " --set 'faults=[{\"at\": \"9s\", \"do\": \"hang\", \"target\": \"worker\"}]'");
     assert_contains(run.err, "warning: this hang fault did nothing");

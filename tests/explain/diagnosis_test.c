@@ -104,8 +104,8 @@ TEST(one_consumer_has_every_message_while_another_is_idle) {
             "'handler': [{'work': '1s'}, 'ack']},"
             " {'name': 'late', 'queue': 'jobs', 'start': '100ms', 'handler': ['ack']",
             "'duration': '500ms'");
-    assert_client(fixture, WORKER, "flooded", "8 messages are waiting in its buffer");
-    assert_client(fixture, SECOND_WORKER, "starved",
+    assert_client(fixture, WORKER, "holds too many", "8 messages are waiting in its buffer");
+    assert_client(fixture, SECOND_WORKER, "gets no work",
                   "8 messages are waiting in the buffer of the worker");
     fixture_free(fixture);
 }
@@ -163,7 +163,7 @@ TEST(a_short_ttl_behind_a_long_one) {
     WorldFixture *fixture =
         ran("", ", 'count': 2, 'expiration': '1s', 'messages': {'1': {'expiration': '1m'}}",
             "'start': '1h', 'handler': ['ack']", "'duration': '5s'");
-    assert_queue(fixture, "head of line", "The TTL of message 2 has run out");
+    assert_queue(fixture, "late expiry", "The TTL of message 2 has run out");
     fixture_free(fixture);
 }
 

@@ -145,6 +145,24 @@ TEST(a_life_has_its_own_events_and_its_last_headers) {
     fixture_free(fixture);
 }
 
+TEST(a_life_has_its_own_delivery_and_not_the_ack_that_made_room_for_it) {
+    WorldFixture *fixture =
+        fixture_new("{'queues': [{'name': 'jobs'}],"
+                    " 'publishers': [{'name': 'shop', 'routing_key': 'jobs', 'count': 2}],"
+                    " 'consumers': [{'name': 'worker', 'queue': 'jobs', 'prefetch': 1,"
+                    "  'handler': [{'work': '1s'}, 'ack']}]}");
+    RunTexts texts = describe_run(fixture, 1);
+    uint32_t deliveries = 0;
+    ARRAY_EACH (const TimelineEvent, event, &texts.life.events) {
+        const char *what = text_string(&event->sentence.what);
+        assert_lacks(what, "essage 1"); /* either case */
+        deliveries += strstr(what, "sends message 2") != NULL;
+    }
+    assert_int_equal(deliveries, 1);
+    texts_free(&texts);
+    fixture_free(fixture);
+}
+
 TEST(a_consume_after_an_error_is_not_told_as_a_subscription) {
     WorldFixture *fixture =
         fixture_new("{'queues': [{'name': 'jobs'}], 'consumers': [{'name': 'w', 'queue': 'jobs',"
@@ -326,6 +344,7 @@ int main(void) {
         cmocka_unit_test(a_name_stays_text_in_a_sentence_and_in_mermaid),
         cmocka_unit_test(a_life_in_a_loop_has_the_count_of_its_last_lap),
         cmocka_unit_test(a_life_has_its_own_events_and_its_last_headers),
+        cmocka_unit_test(a_life_has_its_own_delivery_and_not_the_ack_that_made_room_for_it),
         cmocka_unit_test(a_consume_after_an_error_is_not_told_as_a_subscription),
         cmocka_unit_test(a_loop_fills_neither_a_life_nor_a_diagram),
         cmocka_unit_test(every_event_of_any_run_can_be_told),

@@ -157,11 +157,11 @@ TEST(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue) {
 /* Diagnoses */
 
 TEST(work_on_a_delivery_that_has_timed_out_is_stale) {
-    assert_reported(
-        "'duration': '7s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
-        " {'x-consumer-timeout': 5000}}], " SHOP("")
-            WORKER("'reconnect_after': '1s', 'handler': [{'work': '9s'}, 'ack']"),
-        "w (stale work): It is still working on message 1, which RabbitMQ no longer holds for it.");
+    assert_reported("'duration': '7s', 'queues': [{'name': 'jobs', 'type': 'quorum', 'arguments':"
+                    " {'x-consumer-timeout': 5000}}], " SHOP("")
+                        WORKER("'reconnect_after': '1s', 'handler': [{'work': '9s'}, 'ack']"),
+                    "w (late handler): It is still working on message 1, which RabbitMQ no longer "
+                    "holds for it.");
 }
 
 TEST(publishes_that_vanish_are_diagnosed) {
@@ -288,7 +288,7 @@ TEST(a_backlog_that_nothing_will_move_is_stuck) {
 TEST(the_cap_of_a_quorum_queue_is_still_a_flood) {
     assert_reported("'queues': [{'name': 'jobs', 'type': 'quorum'}], " SHOP(", 'count': 2100")
                         WORKER("'handler': [{'work': '1h'}, 'ack']"),
-                    "w (flooded): It has no prefetch, and 1,999 messages are waiting");
+                    "w (holds too many): It has no prefetch, and 1,999 messages are waiting");
 }
 
 /* Fates */

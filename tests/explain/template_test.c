@@ -8,6 +8,10 @@
 #include "explain/sentences/events.h"
 #include "explain/sentences/fates.h"
 #include "explain/sentences/goals.h"
+#include "explain/sentences/lessons/player.h"
+#include "explain/sentences/lessons/recorded.h"
+#include "explain/sentences/lessons/stories.h"
+#include "explain/sentences/phrases.h"
 #include "explain/sentences/reasons.h"
 #include "explain/sentences/reports.h"
 #include "world/support/fixture.h"
@@ -80,6 +84,15 @@ TEST(every_template_has_text_and_only_known_placeholders) {
     assert_table(REPORT_SENTENCES, 1, REPORT_LOG_TEXT, true);
     assert_table(REPORT_SENTENCES, REPORT_LOG_TEXT, REPORT_SENTENCE_COUNT, false);
     assert_table(DIAGRAM_LABELS, 1, DIAGRAM_LABEL_COUNT, false);
+    assert_table(PHRASES, 1, PHRASE_COUNT, false);
+    assert_table(RECORDED_SENTENCES, 1, RECORDED_SENTENCE_COUNT, false);
+    assert_table(RECORDED_FAULTS, 0, FAULT_KIND_COUNT, true);
+    assert_table(PLAYER_SENTENCES, 1, PLAYER_SENTENCE_COUNT, true);
+    for (StoryEventKind kind = STORY_NONE + 1; kind < STORY_KIND_COUNT; kind++) {
+        const StorySentences *sentences = &STORY_SENTENCES[kind];
+        assert_table(&sentences->step, 0, 1, false);
+        assert_table(&sentences->title, 0, sentences->title.one != NULL, false);
+    }
 }
 
 static void assert_sentence(const char *scenario, const Template *template, uint64_t count,

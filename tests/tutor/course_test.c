@@ -102,6 +102,29 @@ TEST(every_lesson_has_the_whole_loop) {
     assert_no_shortfalls();
 }
 
+TEST(each_chapter_has_a_page_on_which_the_learner_acts) {
+    ARRAY_EACH (Lesson *const, first, &course.lessons) {
+        bool acts = false;
+        ARRAY_EACH (Lesson *const, lesson, &course.lessons) {
+            ARRAY_EACH (const Page, page, &(*lesson)->pages) {
+                acts |= page->action.label && strcmp((*lesson)->chapter, (*first)->chapter) == 0;
+            }
+        }
+        require(acts, (*first)->chapter, "needs a page with an action");
+    }
+    assert_no_shortfalls();
+}
+
+TEST(every_page_that_runs_has_its_own_story_and_callout) {
+    ARRAY_EACH (Lesson *const, lesson, &course.lessons) {
+        ARRAY_EACH (const Page, page, &(*lesson)->pages) {
+            require(!page_has_run(page) || (page->story.count && page->callout.title), page->title,
+                    "needs a story and a callout");
+        }
+    }
+    assert_no_shortfalls();
+}
+
 static bool right_is_longest(const Question *question) {
     size_t longest[2] = {0};
     ARRAY_EACH (const QuestionOption, option, &question->options) {
@@ -184,6 +207,12 @@ TEST(the_reference_leads_to_lessons_and_the_cheat_sheet_page_has_its_rows) {
     assert_no_shortfalls();
 }
 
+TEST(a_misconception_keeps_its_saved_name_and_is_shown_in_plain_words) {
+    assert_string_equal(reference_belief_text(&reference, "An ack timeout fires on the dot"),
+                        "RabbitMQ acts at the exact moment of an ack timeout");
+    assert_string_equal(reference_belief_text(&reference, "An author's own"), "An author's own");
+}
+
 TEST(the_first_use_of_a_term_is_marked) {
     Prose prose = {0};
     Text marked = {0};
@@ -206,9 +235,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_lesson_is_proved),
         cmocka_unit_test(every_lesson_has_the_whole_loop),
+        cmocka_unit_test(each_chapter_has_a_page_on_which_the_learner_acts),
+        cmocka_unit_test(every_page_that_runs_has_its_own_story_and_callout),
         cmocka_unit_test(picking_the_longest_option_passes_no_lesson),
         cmocka_unit_test(every_misconception_is_known_and_has_a_follow_up),
         cmocka_unit_test(the_reference_leads_to_lessons_and_the_cheat_sheet_page_has_its_rows),
+        cmocka_unit_test(a_misconception_keeps_its_saved_name_and_is_shown_in_plain_words),
         cmocka_unit_test(the_first_use_of_a_term_is_marked),
     };
     return cmocka_run_group_tests(tests, load_course, free_course);

@@ -77,11 +77,36 @@ TEST(the_key_moment_is_the_most_important_event) {
     assert_key(LESSON(ACK_LAST, WHOLE), "The ack arrives, and payment 1", "copy");
     assert_key(LESSON("'handler': [{'work': '1ms'}]", WHOLE), "prefetch of the worker is full",
                "ack");
-    assert_key(LESSON("'handler': ['throw']", WHOLE), "throws on payment 1", "exception");
+    assert_key(LESSON("'handler': ['throw']", WHOLE), "throws for payment 1", "exception");
     assert_key(LESSON("'handler': [{'reject': {'requeue': false}}]", WHOLE), "drops payment 1", "");
     assert_key(LESSON("'handler': ['ack', {'work': '1s'}, {'effect': 'charge'}]",
                       "{'title': 'A', 'from': '500ms', " CRASH "}"),
                "Payment 1 is never charged", "crashed");
+}
+
+TEST(the_result_of_an_answered_exception_matters_more_than_the_exception) {
+    assert_key(
+        LESSON("'handler': [{'work': '300ms'}, 'throw'], 'on_error': [{'nack': {'requeue': true}}]",
+               WHOLE),
+        "RabbitMQ requeues payment 1", "has been requeued");
+}
+
+TEST(a_slow_attempt_is_held_where_it_misses_its_goal) {
+    const StoryFixture fixture = open_page(
+        LESSON(ACK_LAST, "{'title': 'A', 'restart': {'duration': '500ms'}, 'challenge': {"
+                         "'settings': [{'label': 'At once', 'path': 'consumers.worker.instances',"
+                         " 'choices': [1, 3]}],"
+                         "'goals': [{'text': 'All', 'expect': {'effects.charge.missing': 0}}],"
+                         "'solution': {'settings': {'At once': '3'}}}}"),
+        0);
+    press(fixture.player);
+    const Story *story = fixture.view->story;
+    assert_int_equal(story->steps[story->key].position.at_us, 500 * MILLISECOND);
+    assert_contains(story->callout.text, "2 payments were not charged.");
+    assert_int_equal(story->callout.part.kind, STAGE_TARGET_EFFECT);
+    assert_contains(plain(fixture.player, fixture.view->feedback.items[0]),
+                    "Look at the payments queue.");
+    close_page(fixture);
 }
 
 TEST(an_ack_that_empties_the_broker_is_held_on_its_way) {
@@ -135,7 +160,7 @@ TEST(a_large_pipeline_has_the_same_story_in_slices) {
            "{'at': {'event': 'requeued', 'queue': 'payments'}, 'key': true},"                      \
            "{'at': '1s', 'text': '{queues.payments.ready} wait'},"                                 \
            "{'at': {'effects.charge.duplicated': 1}, 'text': 'Five'}, {'at': 'end'}],"             \
-           "'callout': {'title': 'Back', 'part': 'effects.charge'}, " QUESTION ","                 \
+           "'callout': {'title': 'Back', 'part': 'effects.charge', 'tone': 'good'}, " QUESTION "," \
            "'after': 'See [**the** queue](queues.payments), [this](step:3), [a guide]"             \
            "(https://example.com/a_(b)) and [not](file:///etc/passwd) [1].'}, {'title': 'C'}")
 
@@ -156,6 +181,7 @@ TEST(an_action_waits_for_the_answer_and_hides_the_story_until_it_is_pressed) {
     assert_int_equal(view->story->steps[1].position.moments[0],
                      view->story->steps[2].position.moments[0]);
     assert_string_equal(view->story->callout.title, "Back");
+    assert_int_equal(view->story->callout.colour, STORY_COLOUR_DONE);
     assert_int_equal(view->story->callout.part.kind, STAGE_TARGET_EFFECT);
     close_page(fixture);
 }
@@ -299,6 +325,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_found_story_follows_the_harmed_message_back_into_the_page_before),
         cmocka_unit_test(the_key_moment_is_the_most_important_event),
+        cmocka_unit_test(the_result_of_an_answered_exception_matters_more_than_the_exception),
+        cmocka_unit_test(a_slow_attempt_is_held_where_it_misses_its_goal),
         cmocka_unit_test(an_ack_that_empties_the_broker_is_held_on_its_way),
         cmocka_unit_test(a_large_pipeline_has_the_same_story_in_slices),
         cmocka_unit_test(an_action_waits_for_the_answer_and_hides_the_story_until_it_is_pressed),

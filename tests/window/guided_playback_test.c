@@ -3,11 +3,13 @@
 #include "base/min_max.h"
 #include "testing.h"
 #include "tutor/lesson/course.h"
+#include "tutor/player/challenge_attempt.h"
 #include "window/session/actions.h"
 
 #define FRAME_S (1.0 / 60)
 #define MIN_STEP_S 0.5
 #define MAX_PAGE_S 12.0
+#define WORDS_PER_S 4.0 /* the usual speed of silent reading */
 
 typedef struct {
     Ui ui;
@@ -91,18 +93,34 @@ static void check_viewing(const LessonSession *session, Viewing viewing, bool ag
     }
 }
 
+/* The attempt before this one has been watched. */
+static void check_solution(LessonSession *session) {
+    while (session_do(session, (PlayerCommand){.kind = COMMAND_HINT}) &&
+           !attempt_equal(&session->playback.player_view->challenge.attempt,
+                          &session->playback.player_view->page->challenge->solution.attempt)) {
+    }
+    session_finish_preparing(session);
+    run_page(session);
+    check_viewing(session, watch(session), false);
+    assert_int_equal(session->playback.player_view->phase, PHASE_DONE);
+}
+
 static Viewing check_page(const Lesson *lesson, uint32_t page, bool reduced_motion) {
     GuidedFixture fixture;
     open_page(&fixture, lesson, page);
     LessonSession *session = &fixture.session;
     Viewing viewing = {0};
-    if (page_has_run(session->playback.player_view->page)) {
+    const Page *shown = session->playback.player_view->page;
+    if (page_has_run(shown)) {
         session->playback.playhead.reduced_motion = reduced_motion;
         run_page(session);
         viewing = watch(session);
         check_viewing(session, viewing, false);
         playhead_watch_again(&session->playback.playhead);
         check_viewing(session, watch(session), true);
+    }
+    if (shown->challenge) {
+        check_solution(session);
     }
     close_page(&fixture);
     return viewing;
@@ -149,6 +167,45 @@ TEST(the_first_ack_is_the_slowest_event_of_the_first_lesson) {
     lesson_free(lesson);
 }
 
+static double reading_time_s(const LessonSession *session, Markup markup) {
+    Prose prose = {0};
+    Text text = {0};
+    player_prose(session->player, markup, &prose);
+    prose_plain(&prose, &text);
+    double words = text.count > 0;
+    ARRAY_EACH (const char, letter, &text) {
+        words += *letter == ' ' || *letter == '\n';
+    }
+    array_free(&text);
+    prose_free(&prose);
+    return words / WORDS_PER_S;
+}
+
+/* It counts each playback, and the reading of each page's text, question and explanation. */
+TEST(the_learner_acks_and_then_crashes_the_worker_in_the_first_minute) {
+    Lesson *lesson = lesson_load("lessons/ready-unacked-total.json", NULL);
+    double passed_s = 0;
+    uint32_t actions = 0;
+    for (uint32_t index = 0; actions < 2; index++) {
+        GuidedFixture fixture;
+        open_page(&fixture, lesson, index);
+        LessonSession *session = &fixture.session;
+        const Page *page = session->playback.player_view->page;
+        passed_s += reading_time_s(session, page->text) +
+                    reading_time_s(session, page->question ? page->question->ask : NULL);
+        if (page->action.label) {
+            assert_string_equal(page->action.label,
+                                actions++ ? "Crash the worker" : "Send the ack");
+            print_message("\"%s\" comes after %.0f s\n", page->action.label, passed_s);
+            assert_true(passed_s <= 60);
+        }
+        run_page(session);
+        passed_s += watch(session).total_s + reading_time_s(session, page->after);
+        close_page(&fixture);
+    }
+    lesson_free(lesson);
+}
+
 TEST(play_goes_on_from_the_key_moment_and_back_returns_to_it) {
     Lesson *lesson = lesson_load("tests/released/format-1/idempotent-retries.json", NULL);
     GuidedFixture fixture;
@@ -191,6 +248,7 @@ int main(void) {
         cmocka_unit_test(so_does_every_released_page),
         cmocka_unit_test(reduced_motion_jumps_from_step_to_step),
         cmocka_unit_test(the_first_ack_is_the_slowest_event_of_the_first_lesson),
+        cmocka_unit_test(the_learner_acks_and_then_crashes_the_worker_in_the_first_minute),
         cmocka_unit_test(play_goes_on_from_the_key_moment_and_back_returns_to_it),
         cmocka_unit_test(a_run_with_200_consumers_and_50000_messages_takes_no_longer),
     };

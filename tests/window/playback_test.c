@@ -210,11 +210,11 @@ TEST(acts_from_the_object_and_keeps_the_old_run) {
         const char *metric;
     } DEEDS[] = {
         {"shop", "Publish a message", "publishers.shop.published"},
-        {"shop", "Publish a bad one", "queues.billing.dead_lettered"},
+        {"shop", "Publish a bad message", "queues.billing.dead_lettered"},
         {"biller", "Crash", "consumers.biller.crashes"},
         {"biller", "Hang", "consumers.biller.acked"},
         {"biller", "Disconnect", "consumers.biller.connections_lost"},
-        {"biller", "Drain", "consumers.biller.acked"},
+        {"biller", "Stop gracefully", "consumers.biller.acked"},
         {"biller", "Restart", "consumers.biller.redelivered"},
         {"broker", "Restart the broker", "consumers.biller.connections_lost"},
     };
@@ -258,7 +258,7 @@ TEST(a_long_run_opens_without_being_run) {
             "\"consumers\": [{\"name\": \"c\", \"queue\": \"q\", \"handler\": [{\"nack\": "
             "{\"requeue\": true}}]}]}}"));
     driver_key(&driver, SDLK_END);
-    assert_shows(&driver, "Seeking");
+    assert_shows(&driver, "Jumping");
     driver_key(&driver, SDLK_HOME);
     assert_int_equal(moment(&driver), 0);
     driver_close(&driver);

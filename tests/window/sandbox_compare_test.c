@@ -146,7 +146,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     const char *path = scratch_path("recorded.json");
     WindowDriver driver = open_sandbox();
     run_to(&driver, "1s");
-    inject_fault(&driver, SDLK_p, "Publish a bad one");
+    inject_fault(&driver, SDLK_p, "Publish a bad message");
     assert_non_null(app_session(driver.app)->playback.player_view->original);
     run_to(&driver, "2020ms");
     const uint64_t first = world_state_hash(&driver);
@@ -163,7 +163,7 @@ TEST(a_recorded_lesson_passes_the_check_and_replays_what_was_seen) {
     watch_page(&driver, first);
     driver_key(&driver, SDLK_RETURN);
     assert_shows(&driver, "how many redeliveries");
-    assert_contains(file_text(path), "\"text\": \"The broker restarts at 2.02");
+    assert_contains(file_text(path), "\"text\": \"RabbitMQ restarts. This happens at 2.02");
     driver_key(&driver, SDLK_1);
     watch_page(&driver, second);
     driver_key(&driver, SDLK_RETURN);

@@ -145,15 +145,15 @@ TEST(an_edit_or_a_fork_late_in_a_long_run_catches_up_in_slices) {
     assert_int_equal(playhead->motion, PLAY_STATE_SEEKING);
     app_act(driver.app, action_of(ACTION_UNDO, -1));
     driver_pass(&driver, 0);
-    assert_shows(&driver, "Seeking");
+    assert_shows(&driver, "Jumping");
     driver_wait(&driver);
     assert_int_equal(driver_now_us(&driver), 250 * SECOND);
     assert_int_equal(world_events(playback_world(&app_session(driver.app)->playback)), moment);
 
     driver_key(&driver, SDLK_b);
-    driver_focus(&driver, "Drain");
+    driver_focus(&driver, "Stop gracefully");
     driver_key(&driver, SDLK_RETURN);
-    assert_shows(&driver, "Seeking");
+    assert_shows(&driver, "Jumping");
     while (playhead->motion == PLAY_STATE_SEEKING) {
         driver_pass(&driver, 0);
     }

@@ -102,6 +102,15 @@ TEST(a_term_keeps_its_meaning_until_the_question_is_answered) {
     driver_close(&driver);
 }
 
+TEST(a_queue_shows_its_timeout_while_the_question_is_open) {
+    WindowDriver driver = driver_with("tests/released/format-1/timeout-redelivery.json");
+    driver_click(&driver, "2. ");
+    driver_wait(&driver);
+    assert_int_equal(playback_of(&driver)->player_view->phase, PHASE_ASKING);
+    assert_shows(&driver, "timeout 15 s");
+    driver_close(&driver);
+}
+
 TEST(the_tabs_are_those_of_the_page) {
     WindowDriver driver = answered_wrongly();
     assert_null(driver_find(&driver, "Sequence"));
@@ -131,7 +140,7 @@ TEST(the_timeline_shows_work_and_finish_times_only_after_the_answer) {
     driver_click(&driver, "All are charged");
     driver_key(&driver, SDLK_RETURN);
     driver_wait(&driver);
-    assert_shows(&driver, "missed");
+    assert_shows(&driver, "not chosen");
     assert_shows(&driver, "done at 302 ms");
     assert_shows(&driver, "done at 604 ms");
     driver_close(&driver);
@@ -169,7 +178,7 @@ TEST(the_timeline_has_the_ack_deadline_and_the_check_that_follows_it) {
     assert_int_equal(lane->deadlines.items[0].due_us / SECOND, 15);
     assert_int_equal(lane->deadlines.items[1].kind, DEADLINE_CHECK);
     assert_int_equal(lane->deadlines.items[1].due_us / SECOND, 60);
-    assert_int_equal(array_last(&lane->stretches)->activity, ACTIVITY_DISCONNECTED);
+    assert_int_equal(array_last(&lane->stretches)->activity, ACTIVITY_CHANNEL_CLOSED);
     assert_int_equal(lane->finished_us, NEVER);
     timeline_free(&timeline);
     lesson_free(lesson);
@@ -226,6 +235,7 @@ int main(void) {
         cmocka_unit_test(steps_at_the_same_time_have_marks_of_their_own),
         cmocka_unit_test(a_link_points_at_the_stage_or_opens_only_when_pressed),
         cmocka_unit_test(a_term_keeps_its_meaning_until_the_question_is_answered),
+        cmocka_unit_test(a_queue_shows_its_timeout_while_the_question_is_open),
         cmocka_unit_test(the_tabs_are_those_of_the_page),
         cmocka_unit_test(the_timeline_shows_work_and_finish_times_only_after_the_answer),
         cmocka_unit_test(the_timeline_has_the_ack_deadline_and_the_check_that_follows_it),

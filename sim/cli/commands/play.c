@@ -50,8 +50,9 @@ static bool send(const PlaySession *talk, PlayerCommand command) {
 static void watch(PlaySession *talk) {
     const PlayerView *view = view_of(talk);
     if (view->page->challenge && view->challenge.replayed != NO_INDEX) {
-        print("This is run %u. It has one fault, %s.\n", view->challenge.replayed + 1,
-              view->challenge.trials.items[view->challenge.replayed].place);
+        const TrialView *trial = &view->challenge.trials.items[view->challenge.replayed];
+        print("This is run %u. It has one fault: %s %s.\n", view->challenge.replayed + 1,
+              trial->label, trial->place);
     }
     print_lesson_story(&talk->printer);
     send(talk, (PlayerCommand){.kind = COMMAND_WATCHED});
@@ -195,7 +196,7 @@ static bool strike(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
         const PageRun *fork = view->runs.items;
         history_seek(fork->history, fork->end);
         print_lesson_story(&talk->printer);
-        print_run_state(fork, fork->end_us, WITH_DIAGNOSIS);
+        print_run_state(fork, fork->end_us, (StateDetail){true, true, true});
         send(talk, (PlayerCommand){.kind = COMMAND_DROP_FORK});
         print("Your experiment is over. You are back in the lesson's own run.\n");
     } else {

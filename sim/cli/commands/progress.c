@@ -64,6 +64,7 @@ static Json mistake_json(Arena *arena, const Reference *reference, const Mistake
         text_or_null("answer", entry->answer),
         text_or_null("why", entry->feedback),
         text_or_null("misconception", belief),
+        text_or_null("wrong_idea", reference_belief_text(reference, belief)),
         text_or_null("truth", belief ? reference_truth(reference, belief) : NULL),
         json_keyed("follow_up", place_json(arena, mistake->follow_up)),
         text_or_null("status", mistake->resolved_by ? "resolved" : "open"),
@@ -174,7 +175,7 @@ static void print_mistake(const Json *mistake, bool markdown) {
     print_item("Question", json_get_text(mistake, "question"), markdown);
     print_item("Your answer", json_get_text(mistake, "answer"), markdown);
     print_item("Why it is wrong", json_get_text(mistake, "why"), markdown);
-    print_item("Misconception", json_get_text(mistake, "misconception"), markdown);
+    print_item("Misconception", json_get_text(mistake, "wrong_idea"), markdown);
     print_item("What is true", json_get_text(mistake, "truth"), markdown);
     print_item("Follow-up", json_get_text(json_get(mistake, "follow_up"), "question"), markdown);
 }

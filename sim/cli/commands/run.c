@@ -4,6 +4,7 @@
 #include "cli/output.h"
 #include "cli/print/run_report.h"
 #include "cli/real_program.h"
+#include "explain/sentences/phrases.h"
 #include "explain/sentences/reports.h"
 #include "history/replay/event_filter.h"
 #include "tutor/runs/page_metrics.h"
@@ -43,34 +44,38 @@ static void print_report(const Lesson *lesson, const World *world, uint32_t test
     print_diagnosis_and_fates(world);
 }
 
-static const char *what_fault_needs(FaultKind kind) {
+static Phrase what_fault_needs(FaultKind kind) {
     switch (kind) {
     case FAULT_HANG:
     case FAULT_KILL_HANDLER:
-        return "running handler";
+        return PHRASE_FAULT_NEEDS_HANDLER;
     case FAULT_DISCONNECT:
-        return "connection";
+        return PHRASE_FAULT_NEEDS_CONNECTION;
     case FAULT_SEND:
     case FAULT_PUBLISH:
-        return "open channel";
+        return PHRASE_FAULT_NEEDS_CHANNEL;
     default:
-        return "running process that the fault could act on";
+        return PHRASE_FAULT_NEEDS_PROCESS;
     }
+}
+
+static void warn(Problems *problems, const Json *at, Phrase warning, const TextValues *values) {
+    Arena arena = {0};
+    problem_warning(problems, at, "%s", phrase_keep(&arena, warning, 1, values));
+    arena_free(&arena);
 }
 
 static void warn_of_unused_faults(Problems *problems, const World *world) {
     const Faults faults = world_scenario(world)->faults;
+    const TimeText end = time_describe(world_now_us(world));
     for (uint32_t i = 0; i < faults.count; i++) {
         const Fault *fault = &faults.items[i];
+        const TextValues values = {
+            .label = fault_kind_name(fault->kind), .name = fault->target.name, .time = end.text};
         if (!world_fault_triggered(world, i)) {
-            problem_warning(problems, fault->origin,
-                            "this %s fault never fired: the run ended at %s without reaching its "
-                            "trigger",
-                            fault_kind_name(fault->kind), time_describe(world_now_us(world)).text);
+            warn(problems, fault->origin, PHRASE_FAULT_NOT_REACHED, &values);
         } else if (world_fault_missed(world, i)) {
-            problem_warning(
-                problems, fault->origin, "this %s fault did nothing: when it fired, %s had no %s",
-                fault_kind_name(fault->kind), fault->target.name, what_fault_needs(fault->kind));
+            warn(problems, fault->origin, what_fault_needs(fault->kind), &values);
         }
     }
 }
@@ -111,8 +116,9 @@ static Micros find_stuck_delivery(Text *out, const World *world, Micros end_us) 
         const ChannelId channel = world_client(world, client_of_consumer(scenario, id)).channel;
         const ChannelInfo info = broker_channel_info(world_broker(world), channel);
         if (info.timeout_us != NEVER && info.oldest.since_us <= end_us) {
-            text_format(out, "%s holds a delivery that it will not ack",
-                        scenario->instances.items[id.index].name);
+            const TextSubject subject = text_subject_new(world);
+            text_add_sentence(out, &PHRASES[PHRASE_NEVER_ACKED], &subject,
+                              &(TextValues){.name = scenario->instances.items[id.index].name});
             return info.timeout_us;
         }
     }
@@ -146,11 +152,10 @@ static void warn_of_pending_timeout(Problems *problems, World *world, const Json
     EventText sentence = {0};
     const Micros due_us = find_pending_timeout(&sentence, world);
     if (due_us != NEVER) {
-        problem_warning(
-            problems, at,
-            "the run ends at %s with a timeout still pending; run until %s to see it (%s)",
-            time_describe(end_us).text, time_format_exact(due_us).text,
-            text_string(&sentence.what));
+        warn(problems, at, PHRASE_TIMEOUT_PENDING,
+             &(TextValues){.time = time_describe(end_us).text,
+                           .value = time_format_exact(due_us).text,
+                           .text = text_string(&sentence.what)});
     }
     event_text_free(&sentence);
 }

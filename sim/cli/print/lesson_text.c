@@ -29,6 +29,13 @@ void print_lesson_markup(const LessonPrinter *printer, const char *before, Marku
 
 void print_lesson_state(const LessonPrinter *printer) {
     const PlayerView *view = player_view(printer->player);
+    /* A diagnosis would give the answer to an open question. The feedback on a failed attempt has
+     * the cause already. */
+    const StateDetail detail = {
+        .queue_type = view->page->details[DETAIL_QUEUE_TYPE],
+        .diagnosis = !view->future_hidden,
+        .causes = !view->future_hidden && view->phase != PHASE_EDITING,
+    };
     ARRAY_EACH (const PageRun, run, &view->runs) {
         const bool ended = view->phase == PHASE_DONE || view->phase == PHASE_WATCHING ||
                            world_events(history_world(run->history)) > run->start;
@@ -39,7 +46,7 @@ void print_lesson_state(const LessonPrinter *printer) {
         if (view->on_call) {
             print_run_dashboard(run, now_us);
         } else {
-            print_run_state(run, now_us, view->future_hidden ? FIGURES_ONLY : WITH_DIAGNOSIS);
+            print_run_state(run, now_us, detail);
         }
     }
 }
@@ -220,12 +227,12 @@ static void recite_failing_trials(const ChallengeView *challenge) {
     uint32_t failing = 0;
     for (uint32_t i = 0; i < challenge->trials.count; i++) {
         const TrialView *trial = &challenge->trials.items[i];
-        const char *target = trial->fault->target.name;
+
         if (!trial->holds && ++failing <= MAX_TRIALS_TOLD) {
             print_text(failing == 1 ? "These runs fail. Type replay and a number to see one:\n"
                                     : "");
-            print("  replay %u: %s%s%s, %s: %s\n", i + 1, fault_kind_name(trial->fault->kind),
-                  target ? " " : "", target ? target : "", trial->place, trial->word);
+            print("  replay %u: %s %s. The result is \"%s\".\n", i + 1, trial->label, trial->place,
+                  trial->word);
         }
     }
     if (failing > MAX_TRIALS_TOLD) {

@@ -6,6 +6,7 @@
 #include "cli/output.h"
 #include "explain/diagnosis/diagnosis.h"
 #include "explain/diagnosis/run_diagnosis.h"
+#include "explain/sentences/lessons/player.h"
 #include "tutor/text/worker_log.h"
 
 enum {
@@ -14,9 +15,19 @@ enum {
     MAX_SUBSCRIPTIONS_TOLD = 4,
 };
 
-static void print_omitted(uint32_t count, const char *what) {
+static void print_sentence(const char *before, const World *world, PlayerSentence sentence,
+                           uint64_t count, const TextValues *values) {
+    Text text = {0};
+    const TextSubject subject = text_subject_with_count(text_subject_new(world), count);
+    text_add_sentence(&text, &PLAYER_SENTENCES[sentence], &subject, values);
+    print("%s%s", before, text_string(&text));
+    array_free(&text);
+}
+
+static void print_omitted(const World *world, PlayerSentence sentence, uint32_t count) {
     if (count > MAX_PARTS_TOLD) {
-        print("  %s more %s are not listed.\n", count_describe(count - MAX_PARTS_TOLD).text, what);
+        print_sentence("  ", world, sentence, count - MAX_PARTS_TOLD, NULL);
+        print("\n");
     }
 }
 
@@ -25,17 +36,21 @@ static void print_moment(const PageRun *run, Micros now_us) {
           time_describe(now_us).text);
 }
 
-static void print_depth(QueueInfo info) {
-    print("  The %s queue %s has %s Ready, %s Unacked and %u consumer%s.",
-          queue_type_name(info.type), info.name, count_describe(info.ready).text,
-          count_describe(info.unacked).text, info.consumers, plural(info.consumers));
+static void print_depth(const World *world, QueueId queue, bool with_type) {
+    const QueueInfo info = broker_queue_info(world_broker(world), queue);
+    print_sentence("  ", world, with_type ? PLAYER_TYPED_QUEUE_STATE : PLAYER_QUEUE_STATE,
+                   info.consumers,
+                   &(TextValues){.label = queue_type_name(info.type),
+                                 .name = info.name,
+                                 .ready = count_describe(info.ready).text,
+                                 .unacked = count_describe(info.unacked).text});
     if (info.delayed) {
-        print(" It also holds back %s for later.", count_describe(info.delayed).text);
+        print_sentence(" ", world, PLAYER_QUEUE_DELAYS, info.delayed, NULL);
     }
 }
 
 static void end_with_diagnosis(const Diagnosis *diagnosis, StateDetail detail) {
-    const bool told = detail == WITH_DIAGNOSIS && diagnosis->text.count;
+    const bool told = detail.diagnosis && diagnosis->text.count;
     print("%s%s\n", told ? " " : "", told ? text_string(&diagnosis->text) : "");
 }
 
@@ -46,20 +61,20 @@ static uint64_t measure(const World *world, MetricField field, uint32_t index) {
 static void print_client(const World *world, ClientId client, const Diagnosis *diagnosis) {
     const Scenario *scenario = world_scenario(world);
     const ClientTarget target = client_target(scenario, client);
-    const char *name = client_name(scenario, client);
-    if (target.kind == CLIENT_PUBLISHER) {
-        print("  The publisher %s (%s) has sent %s", name, diagnosis->status,
-              count_describe(measure(world, METRIC_PUBLISHER_PUBLISHED, target.first)).text);
-        if (scenario->publishers.items[target.first].confirms) {
-            print(", and RabbitMQ has confirmed %s",
-                  count_describe(measure(world, METRIC_PUBLISHER_CONFIRMED, target.first)).text);
-        }
-    } else {
-        print("  The consumer %s (%s) holds %s unacked, and has acked %s", name, diagnosis->status,
-              count_describe(measure(world, METRIC_CONSUMER_UNACKED, target.first)).text,
-              count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first)).text);
+    TextValues values = {.name = client_name(scenario, client), .label = diagnosis->status};
+    if (target.kind == CLIENT_CONSUMER) {
+        const CountText acked = count_describe(measure(world, METRIC_CONSUMER_ACKED, target.first));
+        values.number = acked.text;
+        print_sentence("  ", world, PLAYER_CONSUMER_STATE,
+                       measure(world, METRIC_CONSUMER_UNACKED, target.first), &values);
+        return;
     }
-    print(".");
+    print_sentence("  ", world, PLAYER_PUBLISHER_STATE,
+                   measure(world, METRIC_PUBLISHER_PUBLISHED, target.first), &values);
+    if (scenario->publishers.items[target.first].confirms) {
+        print_sentence(" ", world, PLAYER_PUBLISHER_CONFIRMS,
+                       measure(world, METRIC_PUBLISHER_CONFIRMED, target.first), NULL);
+    }
 }
 
 void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
@@ -69,17 +84,17 @@ void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
     print_moment(run, now_us);
     for (QueueId id = {0}; id.index < MIN(broker_queue_count(broker), MAX_PARTS_TOLD); id.index++) {
         diagnose_queue(&diagnosis, world, id, now_us);
-        print_depth(broker_queue_info(broker, id));
+        print_depth(world, id, detail.queue_type);
         end_with_diagnosis(&diagnosis, detail);
     }
-    print_omitted(broker_queue_count(broker), "queues");
+    print_omitted(world, PLAYER_MORE_QUEUES, broker_queue_count(broker));
     for (ClientId id = {0}; id.index < MIN(client_count(run->scenario), MAX_PARTS_TOLD);
          id.index++) {
         diagnose_client(&diagnosis, world, id, now_us);
         print_client(world, id, &diagnosis);
         end_with_diagnosis(&diagnosis, detail);
     }
-    print_omitted(client_count(run->scenario), "clients");
+    print_omitted(world, PLAYER_MORE_CLIENTS, client_count(run->scenario));
     for (uint32_t i = 0; i < MIN(run->scenario->effects.count, MAX_PARTS_TOLD); i++) {
         const char *title = run->scenario->words.effects.items[i].title;
         print("  %s: %s done, %s repeated and %s lost.\n",
@@ -89,7 +104,7 @@ void print_run_state(const PageRun *run, Micros now_us, StateDetail detail) {
               count_describe(measure(world, METRIC_EFFECT_LOST, i)).text);
     }
     array_free(&diagnosis.text);
-    if (detail == WITH_DIAGNOSIS) {
+    if (detail.causes) {
         RunDiagnosis causes = diagnose_effects(world, ALL_MESSAGES);
         ARRAY_EACH (const DiagnosisLine, line, &causes.lines) {
             print_one_line("  %s", line->text);
@@ -151,10 +166,10 @@ void print_run_dashboard(const PageRun *run, Micros now_us) {
     const uint32_t consumers = MIN(run->scenario->instances.count, MAX_PARTS_TOLD);
     print_moment(run, now_us);
     for (QueueId id = {0}; id.index < MIN(queues, MAX_PARTS_TOLD); id.index++) {
-        print_depth(broker_queue_info(world_broker(history_world(run->history)), id));
+        print_depth(history_world(run->history), id, true);
         print_rates(run, id, now_us);
     }
-    print_omitted(queues, "queues");
+    print_omitted(history_world(run->history), PLAYER_MORE_QUEUES, queues);
     print("These are the consumers:\n");
     for (ConsumerId id = {0}; id.index < consumers; id.index++) {
         print_subscriptions(history_world(run->history), client_of_consumer(run->scenario, id));

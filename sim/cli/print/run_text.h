@@ -3,9 +3,11 @@
 
 #include "tutor/runs/page_run.h"
 
-typedef enum {
-    FIGURES_ONLY, /* a diagnosis would give an open question away */
-    WITH_DIAGNOSIS,
+/* What is told beside the numbers. */
+typedef struct {
+    bool queue_type;
+    bool diagnosis; /* what is wrong with each queue and client */
+    bool causes;    /* why effects were lost or repeated */
 } StateDetail;
 
 /* Each queue, client and effect at the run's present moment. */

@@ -340,7 +340,7 @@ static bool check_stale(const ConsumerDiagnosis *c) {
                                 held->stale ? DIAGNOSIS_WORKS_FOR_CLOSED_CHANNEL
                                             : DIAGNOSIS_WORKS_ON_TAKEN_MESSAGE,
                                 NULL);
-            return diagnosis_set_status(&c->context, "stale work", TONE_WARNING);
+            return diagnosis_set_status(&c->context, "late handler", TONE_WARNING);
         }
     }
     return false;
@@ -389,7 +389,7 @@ static bool check_buffer(const ConsumerDiagnosis *c) {
     } else {
         return false;
     }
-    return diagnosis_set_advice(&c->context, "flooded", TONE_WARNING, ADVICE_NO_PREFETCH);
+    return diagnosis_set_advice(&c->context, "holds too many", TONE_WARNING, ADVICE_NO_PREFETCH);
 }
 
 /* A client that reopens its channel after each error looks healthy between the errors. */
@@ -423,7 +423,7 @@ static bool check_starved(const ConsumerDiagnosis *c, QueueId queue) {
         return false;
     }
     diagnosis_add_about(&c->context, &subject, DIAGNOSIS_STARVED, NULL);
-    return diagnosis_set_advice(&c->context, "starved", TONE_WARNING, ADVICE_UNEVEN_PREFETCH);
+    return diagnosis_set_advice(&c->context, "gets no work", TONE_WARNING, ADVICE_UNEVEN_PREFETCH);
 }
 
 static bool check_subscriptions(const ConsumerDiagnosis *c) {
@@ -465,7 +465,7 @@ static void diagnose_consumer(const DiagnosisContext *context, ConsumerId id,
     c.prefetch_limit = find_prefetch_limit(&c);
     if (c.spec->by_hand && c.view.buffered > 0) {
         diagnosis_add(context, DIAGNOSIS_BY_HAND, NULL);
-        diagnosis_set_status(context, "settles by hand", TONE_PLAIN);
+        diagnosis_set_status(context, "waits for you", TONE_PLAIN);
         return;
     }
     if (check_hung(&c) || check_abandoned(&c) || check_batch(&c) || check_stale(&c) ||

@@ -98,7 +98,7 @@ void diagnosis_add_line(RunDiagnosis *diagnosis, DiagnosisLine line) {
 static void add_lines(RunDiagnosis *diagnosis, const CauseSearch *search, ClientIds *named) {
     DiagnosisLine line = {world_scenario(search->world)->effects.items[search->effect.index],
                           search->lost ? "lost" : "duplicated", .tone = TONE_HARM,
-                          .of_effect = true};
+                          .of_effect = true, .client = NO_ID(ClientId)};
     ARRAY_EACH (const CauseGroup, group, &search->groups) {
         Text text = {0};
         add_harm(&text, search, group);

@@ -182,7 +182,7 @@ static bool check_expiry(const QueueDiagnosis *q, const MessageCopy *first, uint
             TextSubject subject = q->context.subject;
             subject.message = copy->message.id;
             diagnosis_add_about(&q->context, &subject, DIAGNOSIS_EXPIRED_BEHIND_HEAD, NULL);
-            return diagnosis_set_advice(&q->context, "head of line", TONE_WARNING,
+            return diagnosis_set_advice(&q->context, "late expiry", TONE_WARNING,
                                         ADVICE_HEAD_OF_LINE);
         }
     }

@@ -31,14 +31,15 @@ typedef struct {
     Diagnosis latest;
 } StateSearch;
 
-static void keep_latest(StateSearch *search, const char *name, LineRole role) {
+static void keep_latest(StateSearch *search, const char *name, ClientId client, LineRole role) {
     const Diagnosis *found = &search->latest;
     const DiagnosisLine line = {name,
                                 found->status,
                                 found->tone,
                                 arena_string(&search->out->arena, text_string(&found->text)),
                                 advice_get(found->advice),
-                                .message = NO_ID(MessageId)};
+                                .message = NO_ID(MessageId),
+                                .client = client};
     array_push(&search->lines, (StateLine){line, role, 0});
 }
 
@@ -47,7 +48,7 @@ static void add_queues(StateSearch *search) {
     for (QueueId queue = {0}; queue.index < broker_queue_count(broker); queue.index++) {
         diagnose_queue(&search->latest, search->world, queue, world_now_us(search->world));
         if (search->latest.text.count > 0) {
-            keep_latest(search, broker_queue_info(broker, queue).name,
+            keep_latest(search, broker_queue_info(broker, queue).name, NO_ID(ClientId),
                         search->latest.tone >= TONE_WARNING ? ROLE_SYMPTOM : ROLE_REMARK);
         }
     }
@@ -110,7 +111,8 @@ static void add_clients(StateSearch *search) {
         if (i < search->lines.count) {
             search->lines.items[i].same_status_count++;
         } else if (search->latest.text.count > 0) {
-            keep_latest(search, client_name(scenario, client), role_of_client(search, client));
+            keep_latest(search, client_name(scenario, client), client,
+                        role_of_client(search, client));
         }
     }
 }

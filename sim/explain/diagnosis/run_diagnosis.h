@@ -13,6 +13,7 @@ typedef struct {
     const Advice *advice; /* NULL if there is none, or if an earlier line has the same */
     MessageId message;    /* the one that the text is about; none for a queue or a client */
     bool of_effect;
+    ClientId client; /* the one that has `name`; none for a queue or an effect */
 } DiagnosisLine;
 
 /* The caller owns it and its texts, and releases it with run_diagnosis_free. */

@@ -102,11 +102,10 @@ const Template METRIC_SENTENCES[METRIC_FIELD_COUNT] = {
                                .many = "The \"{effect}\" step was done {count} times.",
                                .one_in_words = "1 {noun} was {done}.",
                                .many_in_words = "{Messages} were {done} {count} times in total."},
-    [METRIC_EFFECT_DUPLICATED] =
-        {.one = "The \"{effect}\" step was repeated once.",
-         .many = "The \"{effect}\" step was repeated {count} times.",
-         .one_in_words = "1 {noun} was {done} twice.",
-         .many_in_words = "{Messages} that were already {done} were {done} again {count} times."},
+    [METRIC_EFFECT_DUPLICATED] = {.one = "The \"{effect}\" step was repeated once.",
+                                  .many = "The \"{effect}\" step was repeated {count} times.",
+                                  .one_in_words = "1 {noun} was {done} twice.",
+                                  .many_in_words = "{Messages} were {done} {count} extra times."},
     [METRIC_EFFECT_LOST] = {.one = "1 {noun} was lost before the \"{effect}\" step.",
                             .many = "{count} {messages} were lost before the \"{effect}\" step.",
                             .one_in_words = "1 {noun} was lost before it was {done}.",
@@ -123,5 +122,5 @@ const Template METRIC_SENTENCES[METRIC_FIELD_COUNT] = {
          .many_in_words = "{count} {messages} were {done} out of order."},
     [METRIC_MESSAGE_DELIVERIES] = {.one = "{Message} was delivered once.",
                                    .many = "{Message} was delivered {count} times."},
-    [METRIC_MESSAGE_FATE] = {.one = "{Message} ends in the state \"{value}\"."},
+    [METRIC_MESSAGE_FATE] = {.one = "At the end, the state of {message} is \"{value}\"."},
 };

@@ -189,9 +189,11 @@ static bool add_placeholder(Text *out, const char *placeholder, const TextSubjec
 }
 
 static bool has_words_for(const TextSubject *subject, const char *form) {
+    if (!form) {
+        return false;
+    }
     const EffectWords words = effect_words(subject);
-    return form && (words.does || !strstr(form, "{does}")) &&
-           (words.done || !strstr(form, "{done}"));
+    return (words.does || !strstr(form, "{does}")) && (words.done || !strstr(form, "{done}"));
 }
 
 static const char *choose_form(const Template *template, const TextSubject *subject) {

@@ -1,13 +1,14 @@
-/* Every generated sentence is one whole template, in one of the tables in this folder.
+/* Every generated sentence is one whole template, in one of the tables under this folder.
  *
  * A template names what it needs in braces. These come from the TextSubject:
  *
  *     {client} {other_client} {forwarder}   "the worker", "the consumer worker-2"
  *     {queue} {other_queue}                 "the jobs queue"
- *     {message}                             "payment 2"; "payment shop-2" if the number is not
- * enough {id}                                  "shop-2" {count} "1,200" {noun} {messages}
- * "payment", "payments"; by default "message", "messages" {effect} {does} {done} "charge", "charges
- * the card for", "charged"
+ *     {message}                             "payment 2", or "payment shop-2"
+ *     {id}                                  "shop-2"
+ *     {count}                               "1,200"
+ *     {noun} {messages}                     "payment", "payments"
+ *     {effect} {does} {done}                "charge", "charges the card for", "charged"
  *
  * All others come from the TextValues. A placeholder that begins with a capital, such as {Client},
  * begins a sentence. A brace that is not followed by a letter is plain text. */
@@ -77,7 +78,8 @@ typedef struct {
     const char *last_seed;
 } TextValues;
 
-/* A subject with no client, queue, message or effect, and a count of 1. */
+/* A subject with no client, queue, message or effect, and a count of 1. The scenario may be NULL
+ * for a template that has only {count} and values. */
 TextSubject text_subject_new(const World *world);
 TextSubject text_subject_of_scenario(const Scenario *scenario);
 

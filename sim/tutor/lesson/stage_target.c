@@ -131,3 +131,11 @@ bool stage_target_read(const JsonReader *reader, const Scenario *scenario, const
     report_no_part(reader, scenario, json);
     return false;
 }
+
+StageTarget stage_target_of_metric(const Metric *metric) {
+    const StageTargetScope *scope = PART_SCOPES;
+    while (scope->kind != STAGE_TARGET_NONE && scope->scope != metric_field_scope(metric->field)) {
+        scope++;
+    }
+    return (StageTarget){scope->kind, metric->first, metric->count, METRIC_FIELD_COUNT};
+}

@@ -39,3 +39,6 @@ bool has_form_of_part(const char *path);
 /* `json` is a string. Returns false after reporting an error. */
 bool stage_target_read(const JsonReader *reader, const Scenario *scenario, const Json *json,
                        StageTarget *out);
+
+/* The part that the metric is about; STAGE_TARGET_NONE for a metric of the whole run. */
+StageTarget stage_target_of_metric(const Metric *metric);

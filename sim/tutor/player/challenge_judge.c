@@ -28,6 +28,10 @@ static bool judge_plain_run(Judgement *judgement) {
             judgement->goals[i].state = GOAL_UNMET;
             judgement->goals[i].detail = limit ? arena_string(&judgement->arena, limit)
                                                : unmet_goal_describe(&judgement->arena, missed);
+            if (passed) {
+                judgement->missed = &judgement->goals[i];
+                judgement->missed_metric = missed.expectation ? &missed.expectation->metric : NULL;
+            }
             passed = false;
         }
     }

@@ -16,12 +16,14 @@ typedef struct {
     const char *detail; /* sentences: "It fails in 10 of 27 runs."; or "" */
 } GoalView;
 
-/* One place where the search struck. */
+/* One run of the search, which has one fault. */
 typedef struct {
     const Fault *fault;
     bool holds;
-    const char *word;  /* "ok", or the `failure` of the first goal that it broke */
-    const char *place; /* "after charge, before ack"; the player fills this in */
+    const char *word; /* "ok", or the `failure` of the first goal that it broke */
+    /* The player fills these two in. */
+    const char *label; /* "worker crashes" */
+    const char *place; /* "after charge, before ack" */
 } TrialView;
 
 /* A zeroed one has judged nothing. It owns all but the setup, which outlives it. */
@@ -32,6 +34,9 @@ typedef struct {
     bool no_fault_placed; /* the search found no place for one; its goals are then unmet */
     double progress;
     GoalView goals[MAX_GOALS];
+    /* The first goal that the plain run misses, and the metric that shows it. Both may be NULL. */
+    const GoalView *missed;
+    const Metric *missed_metric;
     ARRAY(TrialView) trials; /* the search's `singles`, in their order */
     uint32_t shortest;       /* the trial that fails soonest, or NO_INDEX */
     FaultSearch *search;

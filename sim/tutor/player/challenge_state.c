@@ -1,4 +1,5 @@
 /* A challenge: editing an attempt, having it judged, and replaying what broke it. */
+#include "explain/sentences/lessons/player.h"
 #include "tutor/player/challenge_attempt.h"
 #include "tutor/player/player_state.h"
 #include "tutor/text/failure_text.h"
@@ -29,8 +30,10 @@ static void add_generated_feedback(Player *player, const char *sentences) {
 }
 
 static void explain_refusal(Player *player, const Problems *problems) {
-    add_generated_feedback(
-        player, arena_format(&player->arena, "This cannot run: %s.", problems_first(problems)));
+    const TextSubject subject = text_subject_of_scenario(NULL);
+    add_generated_feedback(player, sentence_keep(&player->arena,
+                                                 &PLAYER_SENTENCES[PLAYER_CANNOT_RUN], &subject,
+                                                 &(TextValues){.error = problems_first(problems)}));
 }
 
 static void take_attempt(Player *player, Attempt attempt) {
@@ -138,7 +141,9 @@ static void label_trials(Judgement *judgement) {
             trial_places(&judgement->arena, search_results(judgement->search).singles.items,
                          judgement->trials.count);
         for (uint32_t i = 0; i < judgement->trials.count; i++) {
-            judgement->trials.items[i].place = places[i];
+            TrialView *trial = &judgement->trials.items[i];
+            trial->label = fault_label(&judgement->arena, trial->fault);
+            trial->place = places[i];
         }
     }
 }

@@ -86,8 +86,15 @@ static StorySearch *begin_story(const Player *player) {
         runs.items[0].start = player->fork_moment;
         runs.items[0].start_us = player->fork_us;
     }
-    return story_search_new(&runs, shows_authored_run(player) ? &player->setup->references.story
-                                                              : &(StoryPlan){0});
+    const Judgement *judgement = &player->challenge_state.judgement;
+    StoryPlan plan = {0};
+    if (shows_authored_run(player)) {
+        plan = player->setup->references.story;
+    } else if (judgement->missed_metric && !player->side_run.history) {
+        plan.missed_goal = judgement->missed->detail;
+        plan.missed_part = stage_target_of_metric(judgement->missed_metric);
+    }
+    return story_search_new(&runs, &plan);
 }
 
 void player_find_story_some(Player *player, Budget *budget) {

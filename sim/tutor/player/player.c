@@ -175,7 +175,8 @@ static void refresh_runs(Player *player) {
                        !(view->phase == PHASE_ASKING && view->page->on_call);
     view->story = tells ? story : NULL;
     view->story_pending = own->count && !story && view->phase != PHASE_PREPARING;
-    view->on_call = view->page->on_call && (open_question || !view->page->question);
+    const bool has_acted = view->page->action.label && view->phase == PHASE_DONE;
+    view->on_call = view->page->on_call && (view->page->question ? open_question : !has_acted);
     view->plot = view->page->sweep && own->count && !open_question ? &player->plot_builder.plot
                                                                    : player->borrowed_plot;
     view->can_fork = view->page->controls[CONTROL_FAULTS] && own->count == 1 && !open_question &&

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/min_max.h"
+#include "explain/sentences/lessons/player.h"
 
 enum {
     HOUR_SECONDS = 3600,
@@ -239,22 +240,19 @@ uint32_t review_length(const Review *review) {
     return MIN(review->due.count, MAX_REVIEW_QUESTIONS);
 }
 
+static void add_sentence(Text *out, PlayerSentence sentence, uint32_t count) {
+    const TextSubject subject = text_subject_with_count(text_subject_of_scenario(NULL), count);
+    text_add_sentence(out, &PLAYER_SENTENCES[sentence], &subject, NULL);
+}
+
 void review_describe(const Review *review, Text *out) {
     const uint32_t due = review->due.count;
-    if (due == 0) {
-        text_add(out, "Nothing is due for review.");
-    } else if (due == 1) {
-        text_add(out, "1 question is due for review.");
-    } else {
-        text_format(out, "%u questions are due for review.", due);
-    }
+    add_sentence(out, due ? PLAYER_DUE : PLAYER_NOTHING_DUE, due);
     if (review->follow_ups) {
-        text_add(out, due > review->follow_ups ? " Questions about your mistakes come first."
-                      : due == 1               ? " It is about a mistake that you made."
-                                               : " They are about mistakes that you made.");
+        add_sentence(out, due > review->follow_ups ? PLAYER_MISTAKES_FIRST : PLAYER_ONLY_MISTAKES,
+                     due);
     }
     if (due > review_length(review)) {
-        text_format(out, " One review asks %u questions, and the others wait for the next review.",
-                    review_length(review));
+        add_sentence(out, PLAYER_REVIEW_LENGTH, review_length(review));
     }
 }

@@ -98,6 +98,9 @@ static void add_step(StorySearch *search, const StoryStepSpec *spec, StoryEvent 
     if (story->count - 1 == key_of(&search->plan)) {
         story->key = story->count - 1;
         story_set_callout(search, &search->reader, &event);
+        if (search->plan.callout.tone != CALLOUT_TONE_OF_EVENT) {
+            step->colour = story->callout.colour;
+        }
         if (!search->plan.callout.title && spec->text) {
             story->callout.title = step->text;
         }

@@ -1,5 +1,4 @@
 /* The first reading of a stretch that has no authored story. It chooses the key moment. */
-#include <string.h>
 
 #include "base/min_max.h"
 #include "explain/diagnosis/run_diagnosis.h"
@@ -52,11 +51,33 @@ static bool is_better_key(const StoryEvent *event, const StoryEvent *best) {
             importance < IMPORTANCE_FIRST_ACK);
 }
 
+/* If the handler answers an exception with a nack or a reject, what RabbitMQ then does matters
+ * more. */
+static bool is_result_of_exception(const RunFindings *run, const StoryEvent *event) {
+    return run->best.kind == STORY_THROW && run->exception_answered &&
+           id_equal(event->message, run->best.message) &&
+           importance_of(event) == IMPORTANCE_REQUEUE;
+}
+
+static bool is_crash_before_any_delivery(const World *world, const StoryEvent *event) {
+    const ClientTarget target = client_target(world_scenario(world), event->client);
+    return target.kind == CLIENT_CONSUMER &&
+           world_metric(world, &(Metric){.field = METRIC_CONSUMER_DELIVERED,
+                                         .first = target.first,
+                                         .count = 1}) == 0;
+}
+
 /* `cause` is the message of the frame or the step that the event began with. */
-static void note_event(FoundSearch *found, const StoryEvent *event, MessageId cause) {
+static void note_event(FoundSearch *found, const World *world, const StoryEvent *event,
+                       MessageId cause) {
     RunFindings *run = &found->runs[event->run];
-    if (is_better_key(event, &run->best)) {
+    const bool harmless =
+        event->kind == STORY_CRASHED && is_crash_before_any_delivery(world, event);
+    run->exception_answered |= (event->kind == STORY_NACK || event->kind == STORY_REJECT) &&
+                               id_equal(event->message, run->best.message);
+    if ((is_better_key(event, &run->best) && !harmless) || is_result_of_exception(run, event)) {
         run->best = *event;
+        run->exception_answered = false;
         run->message = id_valid(event->message) ? event->message : cause;
     }
     /* A crash is about no message, so the story follows the first that it moves. */
@@ -136,7 +157,6 @@ static MessageId oldest_delivery(const World *world, ClientId client) {
 }
 
 static ClientId client_in_trouble(const World *world, bool *in_trouble) {
-    const Scenario *scenario = world_scenario(world);
     RunDiagnosis diagnosis = diagnose_run(world, 0);
     ClientId found = NO_ID(ClientId);
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
@@ -144,9 +164,7 @@ static ClientId client_in_trouble(const World *world, bool *in_trouble) {
             continue;
         }
         *in_trouble = true;
-        for (ClientId client = {0}; client.index < client_count(scenario); client.index++) {
-            found = strcmp(client_name(scenario, client), line->name) == 0 ? client : found;
-        }
+        found = line->client;
     }
     run_diagnosis_free(&diagnosis);
     return found;
@@ -200,6 +218,11 @@ static bool choose_in_run(StorySearch *search, uint32_t index, StoryEvent *endin
         run->best = *ending;
         return false;
     }
+    if (search->plan.missed_goal && importance_of(&run->best) < IMPORTANCE_STUCK) {
+        run->best = *ending;
+        run->best.kind = STORY_GOAL_MISSED;
+        return false;
+    }
     if (!id_valid(run->message)) {
         run->message = oldest_delivery(search->reader.worlds[index], run->best.client);
     }
@@ -244,7 +267,8 @@ bool found_story_key_some(StorySearch *search, Budget *budget) {
         for (uint32_t i = 0; i < reader->records.count; i++) {
             const StoryEvent event = run_reader_event(reader, i);
             if (event.kind) {
-                note_event(&search->found, &event, reader->records.items->message);
+                note_event(&search->found, reader->worlds[reader->run], &event,
+                           reader->records.items->message);
             }
         }
         note_lost_effect(reader, &search->found.runs[reader->run], budget);

@@ -110,9 +110,15 @@ static uint32_t score_of(const StorySearch *search, const StoryEvent *event) {
     return story_event_type(event)->weight + (is_on_page(search, event) ? ON_PAGE_BONUS : 0);
 }
 
+/* The same sentence is not told twice. */
 static bool is_told(const StoryEvents *steps, const StoryEvent *event) {
     ARRAY_EACH (const StoryEvent, step, steps) {
-        if (compare_events(step, event) == 0) {
+        const bool same_subject = id_valid(event->message)
+                                      ? step->kind == event->kind &&
+                                            id_equal(step->effect, event->effect) &&
+                                            id_equal(step->message, event->message)
+                                      : is_alike(step, event);
+        if (compare_events(step, event) == 0 || (same_subject && step->run == event->run)) {
             return true;
         }
     }

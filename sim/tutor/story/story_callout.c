@@ -101,13 +101,14 @@ static const char *callout_text(Arena *arena, const RunReader *reader, const Sto
         const char *own = state_of_part(arena, world, event, TONE_PLAIN);
         return *own ? own : state_of_run(arena, world);
     }
-    const bool title_fits = type->part == STAGE_TARGET_QUEUE || starts_with(type->step, "{Client}");
+    const StorySentences *sentences = &STORY_SENTENCES[event->kind];
+    const bool title_fits =
+        type->part == STAGE_TARGET_QUEUE || starts_with(sentences->step.one, "{Client}");
     const char *state = state_of_part(arena, world, event, TONE_WARNING);
     if (*state && title_fits) {
         return state;
     }
-    const char *reason =
-        story_event_rule(event) ? story_event_rule(event) : reason_for_event(arena, reader);
+    const char *reason = sentences->rule ? sentences->rule : reason_for_event(arena, reader);
     return *reason ? reason : state;
 }
 
@@ -119,12 +120,16 @@ void story_set_callout(StorySearch *search, const RunReader *reader, const Story
         .title = plan->callout.title ? story_plain_text(search, reader, plan->callout.title)
                                      : story_event_title(&search->arena, world, event),
         .text = plan->callout.text ? story_plain_text(search, reader, plan->callout.text)
-                                   : callout_text(&search->arena, reader, event),
+                : event->kind == STORY_GOAL_MISSED ? plan->missed_goal
+                                                   : callout_text(&search->arena, reader, event),
         .run = event->run,
         .part = story_event_part(world_scenario(world), event),
         .colour = story_event_type(event)->colour,
         .message = event->message,
     };
+    if (event->kind == STORY_GOAL_MISSED && plan->missed_part.kind) {
+        callout->part = plan->missed_part;
+    }
     if (plan->callout.part) {
         callout->run = plan->callout_part.run == NO_INDEX ? event->run : plan->callout_part.run;
         callout->part = plan->callout_part.on[callout->run];
@@ -134,5 +139,11 @@ void story_set_callout(StorySearch *search, const RunReader *reader, const Story
         callout->run == event->run &&
         world_effect_lost(world, (EffectId){callout->part.first}, event->message)) {
         callout->colour = STORY_COLOUR_HARM;
+    }
+    static const StoryColour COLOURS[] = {[CALLOUT_TONE_GOOD] = STORY_COLOUR_DONE,
+                                          [CALLOUT_TONE_WARNING] = STORY_COLOUR_UNACKED,
+                                          [CALLOUT_TONE_HARM] = STORY_COLOUR_HARM};
+    if (plan->callout.tone != CALLOUT_TONE_OF_EVENT) {
+        callout->colour = COLOURS[plan->callout.tone];
     }
 }

@@ -29,6 +29,10 @@ typedef struct {
     uint32_t count;
     CalloutSpec callout;
     PagePart callout_part;
+    /* For an attempt at a challenge that has failed: how it misses its goal, and the part that
+     * shows this. If nothing else goes wrong, that is the key moment. The text may be NULL. */
+    const char *missed_goal;
+    StageTarget missed_part;
 } StoryPlan;
 
 /* Reports each name that the runs do not have. */

@@ -30,6 +30,8 @@ StorySearch *story_search_new(const PageRuns *runs, const StoryPlan *plan) {
     StorySearch *search = memory_new(sizeof *search);
     search->runs = *runs;
     search->plan = *plan;
+    search->plan.missed_goal =
+        plan->missed_goal ? arena_string(&search->arena, plan->missed_goal) : NULL;
     search->authored.used_record = NO_INDEX;
     for (uint32_t i = 0; i < runs->count; i++) {
         search->contents[i] = content_store_new();

@@ -54,8 +54,9 @@ typedef struct {
 /* What the first reading finds in one run. */
 typedef struct {
     StoryEvent best;
-    MessageId message; /* the one to follow if `best` is the key moment; may be none */
-    StoryEvent lost;   /* the first effect that has been lost, and still is */
+    MessageId message;       /* the one to follow if `best` is the key moment; may be none */
+    bool exception_answered; /* a nack or a reject has been sent for the message of `best` */
+    StoryEvent lost;         /* the first effect that has been lost, and still is */
     double lost_count;
     ARRAY(ClientActivity) clients;
 } RunFindings;

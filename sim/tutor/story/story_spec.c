@@ -100,10 +100,15 @@ static void finish_story(const JsonReader *reader, const Json *json, void *out) 
 const JsonType STORY_TYPE = {TYPE_LIST, .item = &STORY_STEP_TYPE, .most_items = MAX_STORY_STEPS,
                              .finish = finish_story};
 
+static const JsonType CALLOUT_TONE_TYPE = {
+    CHOICE_OF(CalloutTone, "a tone"),
+    .names = (const char *const[]){"auto", "good", "warning", "harm", NULL}};
+
 static const JsonField CALLOUT_FIELDS[] = {
     {"title", VALUE_AT(CalloutSpec, title, &MARKUP_TYPE), "Its heading."},
     {"text", VALUE_AT(CalloutSpec, text, &MARKUP_TYPE), "A sentence under the heading."},
     {"part", DEFERRED_AT(CalloutSpec, part, &STRING_TYPE), "The part that it points at."},
+    {"tone", VALUE_AT(CalloutSpec, tone, &CALLOUT_TONE_TYPE), "Its colour: green, amber or red."},
     {0},
 };
 

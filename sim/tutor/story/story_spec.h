@@ -62,11 +62,19 @@ typedef struct {
 
 typedef SLICE(StoryStepSpec) StorySpec;
 
-/* Each member is NULL if it is not given. */
+typedef enum {
+    CALLOUT_TONE_OF_EVENT, /* it takes the colour of its key moment */
+    CALLOUT_TONE_GOOD,
+    CALLOUT_TONE_WARNING,
+    CALLOUT_TONE_HARM,
+} CalloutTone;
+
+/* Each member is zero if it is not given. */
 typedef struct {
     Markup title;
     Markup text;
     const Json *part;
+    CalloutTone tone;
 } CalloutSpec;
 
 /* For an EventPointSpec, a StorySpec and a CalloutSpec. */

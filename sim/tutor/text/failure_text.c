@@ -1,6 +1,7 @@
 #include "tutor/text/failure_text.h"
 
 #include "explain/diagnosis/run_diagnosis.h"
+#include "explain/sentences/lessons/player.h"
 #include "history/history.h"
 
 enum {
@@ -9,16 +10,20 @@ enum {
     MAX_MESSAGES_EXPLAINED = 100,
 };
 
-/* The text of a queue or a client stands under its name, and does not have that name in it. */
+/* The text of a queue or a client does not have its name in it. A client that is well says nothing
+ * about a failure. */
 static void add_first_line(Text *out, const World *world, Tone least) {
     RunDiagnosis diagnosis = diagnose_run(world, MAX_MESSAGES_EXPLAINED);
     const DiagnosisLine *line = diagnosis.lines.items;
-    if (diagnosis.lines.count && line->tone >= least) {
-        text_clear(out);
+    if (diagnosis.lines.count && line->tone >= (id_valid(line->client) ? TONE_WARNING : least)) {
+        TextSubject subject = text_subject_new(world);
+        subject.client = line->client;
         if (!line->of_effect) {
-            const bool is_queue = id_valid(broker_find_queue(world_broker(world), line->name));
-            text_format(out, is_queue ? "Look at the %s queue. " : "Look at the client %s. ",
-                        line->name);
+            text_add_sentence(out,
+                              &PLAYER_SENTENCES[id_valid(line->client) ? PLAYER_LOOK_AT_CLIENT
+                                                                       : PLAYER_LOOK_AT_QUEUE],
+                              &subject, &(TextValues){.queue_name = line->name});
+            text_add(out, " ");
         }
         text_add(out, line->text);
     }
@@ -41,17 +46,16 @@ const char *failure_describe(Arena *arena, const Trial *run, const char *goal) {
     World *world = history_world_at(history, ended ? run->end_us : 0);
     Text last = {0};
     add_first_line(&last, world, earlier.count ? TONE_WARNING : TONE_PLAIN);
-    const char *text =
-        last.count ? arena_string(arena, text_string(&last))
-        : earlier.count
-            ? arena_format(arena, "The trouble shows at %s. %s", time_describe(earlier_us).text,
-                           text_string(&earlier))
-            : arena_format(arena,
-                           "No message is lost, repeated or stuck in this run, but it misses the "
-                           "goal \"%s\". Compare what the run did with what that goal asks for.",
-                           goal);
+    if (last.count == 0) {
+        const TextSubject subject = text_subject_new(world);
+        text_add_sentence(
+            &last,
+            &PLAYER_SENTENCES[earlier.count ? PLAYER_PROBLEM_WAS_EARLIER : PLAYER_ONLY_GOAL_MISSED],
+            &subject, &(TextValues){.time = time_describe(earlier_us).text, .goal = goal});
+        text_format(&last, "%s%s", earlier.count ? " " : "", text_string(&earlier));
+    }
+    const char *text = text_keep(arena, &last);
     array_free(&earlier);
-    array_free(&last);
     world_free(world);
     history_free(history);
     return text;

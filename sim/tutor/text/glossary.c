@@ -25,6 +25,7 @@ static const JsonField REMEDY_FIELDS[] = {
 
 static const JsonField MISCONCEPTION_FIELDS[] = {
     {"belief", STRING_AT(Misconception, belief), "As lessons word it.", .required = true},
+    {"shown", STRING_AT(Misconception, shown), "As a learner reads it."},
     {"truth", STRING_AT(Misconception, truth), "What is so instead.", .required = true},
     {0},
 };
@@ -173,11 +174,21 @@ const GlossaryTerm *reference_find_term(const Reference *reference, const char *
     return NULL;
 }
 
-const char *reference_truth(const Reference *reference, const char *belief) {
+static const Misconception *find_misconception(const Reference *reference, const char *belief) {
     ARRAY_EACH (const Misconception, known, &reference->misconceptions) {
-        if (strcmp(known->belief, belief) == 0) {
-            return known->truth;
+        if (belief && strcmp(known->belief, belief) == 0) {
+            return known;
         }
     }
     return NULL;
+}
+
+const char *reference_truth(const Reference *reference, const char *belief) {
+    const Misconception *known = find_misconception(reference, belief);
+    return known ? known->truth : NULL;
+}
+
+const char *reference_belief_text(const Reference *reference, const char *belief) {
+    const Misconception *known = find_misconception(reference, belief);
+    return known && known->shown ? known->shown : belief;
 }

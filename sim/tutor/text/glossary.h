@@ -20,6 +20,8 @@ typedef struct {
 
 typedef struct {
     const char *belief; /* as an option's `misconception` words it */
+    const char
+        *shown; /* plainer words for it, or NULL; saved progress keeps `belief` as its name */
     const char *truth;
 } Misconception;
 
@@ -45,3 +47,6 @@ const GlossaryTerm *reference_find_term(const Reference *reference, const char *
 
 /* NULL if the belief is not a known one. */
 const char *reference_truth(const Reference *reference, const char *belief);
+
+/* The belief in the words that a learner reads. */
+const char *reference_belief_text(const Reference *reference, const char *belief);

@@ -1,6 +1,7 @@
 #include "tutor/text/search_report.h"
 
 #include "base/memory.h"
+#include "explain/sentences/phrases.h"
 #include "explain/sentences/reports.h"
 #include "explain/wording.h"
 
@@ -49,24 +50,24 @@ static bool is_applied_outage(SearchKind kind) {
 }
 
 static const char *kind_label(SearchKind kind) {
-    static const char *const LABELS[FAULT_KIND_COUNT] = {
-        [FAULT_CRASH] = "Client crash",
-        [FAULT_DISCONNECT] = "Lost connection",
-        [FAULT_PARTITION] = "Network partition",
-        [FAULT_DRAIN] = "Graceful stop",
-        [FAULT_HANG] = "Handler hangs",
-        [FAULT_KILL_HANDLER] = "Exception in the handler",
-        [FAULT_RESTART_BROKER] = "Clean broker restart",
-        [FAULT_MEMORY_ALARM] = "Memory alarm",
-        [FAULT_PUBLISH] = "One more message",
-        [FAULT_RESTART] = "Client restart",
-        [FAULT_START] = "Client start",
-        [FAULT_OUTAGE] = "Outage",
+    static const Phrase KINDS[FAULT_KIND_COUNT] = {
+        [FAULT_CRASH] = PHRASE_CRASH,
+        [FAULT_DISCONNECT] = PHRASE_DISCONNECT,
+        [FAULT_PARTITION] = PHRASE_PARTITION,
+        [FAULT_DRAIN] = PHRASE_DRAIN,
+        [FAULT_HANG] = PHRASE_HANG,
+        [FAULT_KILL_HANDLER] = PHRASE_EXCEPTION,
+        [FAULT_RESTART_BROKER] = PHRASE_BROKER_RESTART,
+        [FAULT_MEMORY_ALARM] = PHRASE_MEMORY_ALARM,
+        [FAULT_PUBLISH] = PHRASE_EXTRA_PUBLISH,
+        [FAULT_RESTART] = PHRASE_RESTART,
+        [FAULT_START] = PHRASE_START,
+        [FAULT_OUTAGE] = PHRASE_OUTAGE,
     };
-    const char *label = is_broker_crash(kind)     ? "Broker crash"
-                        : is_applied_outage(kind) ? "Call succeeds, then fails"
-                                                  : LABELS[kind.kind];
-    return label ? label : fault_kind_name(kind.kind);
+    const Phrase label = is_broker_crash(kind)     ? PHRASE_BROKER_CRASH
+                         : is_applied_outage(kind) ? PHRASE_APPLIED_OUTAGE
+                                                   : KINDS[kind.kind];
+    return label ? PHRASES[label].one : fault_kind_name(kind.kind);
 }
 
 /* Messages that stay unpublished are counted in the rows of the faults that caused that. */
@@ -88,8 +89,9 @@ static SearchRow make_row(Arena *arena, const SearchResults *findings, const Run
         if (runs > 0) {
             const char *comma = words.count ? ", " : "";
             text_format(&result, "%s%s", comma, harm_name(harm));
-            text_format(&detail, "%s%s in %s run%s", comma, harm_name(harm),
-                        count_describe(runs).text, plural(runs));
+            text_format(&detail, "%s%s", comma,
+                        phrase_keep(arena, PHRASE_HARM_IN_RUNS, runs,
+                                    &(TextValues){.name = harm_name(harm)}));
             array_push(&words, harm_name(harm));
         }
     }
@@ -134,7 +136,7 @@ static void add_rows(Arena *arena, const SearchResults *findings, SearchReport *
     if (fails_with_no_fault(findings)) {
         array_push(&rows, make_row(arena, findings, findings->plain));
         array_last(&rows)->id = "none";
-        array_last(&rows)->label = "No fault added";
+        array_last(&rows)->label = PHRASES[PHRASE_NO_FAULT].one;
     }
     for (uint32_t i = 0; i < findings->kinds.count; i++) {
         if (findings->by_kind[i].runs > 0) {
@@ -144,7 +146,7 @@ static void add_rows(Arena *arena, const SearchResults *findings, SearchReport *
     if (findings->pairs->runs > 0) {
         array_push(&rows, make_row(arena, findings, findings->pairs));
         array_last(&rows)->id = "pairs";
-        array_last(&rows)->label = "Two faults in one run";
+        array_last(&rows)->label = PHRASES[PHRASE_TWO_FAULTS].one;
     }
     slice_keep(arena, &report->rows, &rows);
 }

@@ -36,7 +36,10 @@ SearchReport search_report(Arena *arena, const SearchResults *findings);
  * last fault. The text is in the arena. */
 const char *trial_describe(Arena *arena, const Trial *trial);
 
-/* For each of the runs, which have one fault each, a few words that say where it struck: "after
+/* A few words for the fault: "worker crashes". The text is in the arena. */
+const char *fault_label(Arena *arena, const Fault *fault);
+
+/* For each of the runs, which have one fault each, a few words that say when it happens: "after
  * charge, before ack". One replay serves them all. The list and its text are in the arena. */
 const char **trial_places(Arena *arena, const Trial *trials, uint32_t count);
 

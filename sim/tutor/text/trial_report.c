@@ -1,5 +1,6 @@
 /* One run of a fault search: where its faults were placed, in words and as JSON. */
 #include "explain/events/event_text.h"
+#include "explain/sentences/phrases.h"
 #include "explain/sentences/reports.h"
 #include "explain/wording.h"
 #include "scenario/reader/read.h"
@@ -145,37 +146,38 @@ static const char *step_word(const Step *step) {
 static const char *place_among_steps(Arena *arena, const DeliveryView *held) {
     const Step *step = held->step;
     if (!step) {
-        return "before the handler starts";
+        return PHRASES[PHRASE_BEFORE_HANDLER].one;
     }
     if (held->work_until_us != NEVER) {
-        return step->kind == STEP_RETRY ? "between two attempts" : "during work";
+        return PHRASES[step->kind == STEP_RETRY ? PHRASE_BETWEEN_ATTEMPTS : PHRASE_DURING_WORK].one;
     }
     if (held->awaits_confirm) {
-        return "while it waits for a confirm";
+        return PHRASES[PHRASE_AWAITING_CONFIRM].one;
     }
-    return leads_to_next(step)
-               ? arena_format(arena, "after %s, before %s", step_word(step), step_word(step->next))
-               : arena_format(arena, "after %s", step_word(step));
+    const bool has_next = leads_to_next(step);
+    const TextValues values = {.step = step_word(step),
+                               .next_step = has_next ? step_word(step->next) : NULL};
+    return phrase_keep(arena, has_next ? PHRASE_BETWEEN_STEPS : PHRASE_AFTER_STEP, 1, &values);
 }
 
 /* NULL if no frame of the client that matters to a message is on its way. */
 static const char *place_among_frames(const World *world, ClientId client) {
-    static const char *const PLACES[][METHOD_COUNT] = {
-        [TO_BROKER] = {[METHOD_BASIC_ACK] = "while the ack is on its way",
-                       [METHOD_BASIC_NACK] = "while the nack is on its way",
-                       [METHOD_BASIC_REJECT] = "while the reject is on its way",
-                       [METHOD_BASIC_PUBLISH] = "while a publish is on its way"},
-        [TO_CLIENT] = {[METHOD_BASIC_DELIVER] = "while a delivery is on its way",
-                       [METHOD_BASIC_ACK] = "while the confirm is on its way",
-                       [METHOD_BASIC_NACK] = "while RabbitMQ's nack is on its way",
-                       [METHOD_BASIC_RETURN] = "while a returned message is on its way"},
+    static const Phrase PLACES[][METHOD_COUNT] = {
+        [TO_BROKER] = {[METHOD_BASIC_ACK] = PHRASE_ACK_IN_FLIGHT,
+                       [METHOD_BASIC_NACK] = PHRASE_NACK_IN_FLIGHT,
+                       [METHOD_BASIC_REJECT] = PHRASE_REJECT_IN_FLIGHT,
+                       [METHOD_BASIC_PUBLISH] = PHRASE_PUBLISH_IN_FLIGHT},
+        [TO_CLIENT] = {[METHOD_BASIC_DELIVER] = PHRASE_DELIVERY_IN_FLIGHT,
+                       [METHOD_BASIC_ACK] = PHRASE_CONFIRM_IN_FLIGHT,
+                       [METHOD_BASIC_NACK] = PHRASE_BROKER_NACK_IN_FLIGHT,
+                       [METHOD_BASIC_RETURN] = PHRASE_RETURN_IN_FLIGHT},
     };
     for (Direction direction = TO_BROKER; direction <= TO_CLIENT; direction++) {
         InFlight frames[4];
         const uint32_t count = world_in_flight(world, client, direction, frames, 4);
         for (uint32_t i = 0; i < count; i++) {
             if (PLACES[direction][frames[i].frame.method]) {
-                return PLACES[direction][frames[i].frame.method];
+                return PHRASES[PLACES[direction][frames[i].frame.method]].one;
             }
         }
     }
@@ -199,7 +201,32 @@ static const char *place_of_fault(Arena *arena, const World *world, const Fault 
             return place;
         }
     }
-    return "between messages";
+    return PHRASES[PHRASE_BETWEEN_MESSAGES].one;
+}
+
+const char *fault_label(Arena *arena, const Fault *fault) {
+    static const Phrase KINDS[FAULT_KIND_COUNT] = {
+        [FAULT_CRASH] = PHRASE_CRASHES,
+        [FAULT_DISCONNECT] = PHRASE_IS_DISCONNECTED,
+        [FAULT_PARTITION] = PHRASE_LOSES_NETWORK,
+        [FAULT_DRAIN] = PHRASE_DRAINS,
+        [FAULT_HANG] = PHRASE_HANGS,
+        [FAULT_KILL_HANDLER] = PHRASE_THROWS,
+        [FAULT_RESTART_BROKER] = PHRASE_BROKER_RESTARTS,
+        [FAULT_MEMORY_ALARM] = PHRASE_ALARM_BEGINS,
+        [FAULT_PUBLISH] = PHRASE_PUBLISHES_AGAIN,
+        [FAULT_RESTART] = PHRASE_RESTARTS,
+        [FAULT_SEND] = PHRASE_SENDS_FRAME,
+        [FAULT_START] = PHRASE_STARTS,
+        [FAULT_OUTAGE] = PHRASE_IS_DOWN,
+    };
+    const bool broker_crashes = fault->kind == FAULT_RESTART_BROKER && !fault->clean;
+    const Phrase label = broker_crashes   ? PHRASE_BROKER_CRASHES
+                         : fault->applied ? PHRASE_TIMES_OUT
+                                          : KINDS[fault->kind];
+    return phrase_keep(
+        arena, label, 1,
+        &(TextValues){.name = fault->effect_name ? fault->effect_name : fault->target.name});
 }
 
 const char **trial_places(Arena *arena, const Trial *trials, uint32_t count) {

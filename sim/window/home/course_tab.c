@@ -119,6 +119,16 @@ static void draw_card_words(Ui *ui, Rect column, CardWords words) {
     paragraph_draw(ui, column, pen_dim(ui, lerp(15, 16.5F, room)), words.text);
 }
 
+static uint64_t finished_lessons(const Home *home) {
+    const Course *course = &home->courses[COURSE_LESSONS];
+    uint64_t ticks = 0;
+    for (uint32_t i = 0; i < course->lessons.count; i++) {
+        ticks |= (uint64_t)progress_of_lesson(home->progress, course->lessons.items[i]).finished
+                 << MIN(i, 63);
+    }
+    return ticks;
+}
+
 static void draw_continue_card(Ui *ui, const Home *home, Rect *column) {
     const float room = roominess(ui);
     Rect card = cut_top(column, ui->narrow ? 246 : lerp(200, 240, room));
@@ -132,7 +142,7 @@ static void draw_continue_card(Ui *ui, const Home *home, Rect *column) {
         if (home->next && home->snapshot.queue) {
             snapshot_draw(ui, picture, &home->snapshot);
         } else if (home->score.lessons) {
-            path_picture_draw(ui, picture, home->score.lessons, home->score.finished);
+            path_picture_draw(ui, picture, home->score.lessons, finished_lessons(home));
         }
     }
     const Rect buttons = cut_bottom(&card, lerp(42, 48, room));

@@ -43,8 +43,10 @@ LessonList lesson_list_of(Ui *ui, const Home *home, int64_t chapter) {
     for (uint32_t i = list.first; i < list.end; i++) {
         const Lesson *lesson = lesson_at(home, &list, i);
         if (lesson) {
+            const bool finished = progress_of_lesson(home->progress, lesson).finished;
+            list.ticks |= (uint64_t)finished << MIN(list.count, 63);
             list.count++;
-            list.finished += progress_of_lesson(home->progress, lesson).finished;
+            list.finished += finished;
             list.minutes += lesson->minutes;
             all_timed = all_timed && lesson->minutes;
         }
@@ -64,7 +66,7 @@ void lesson_list_picture_draw(Ui *ui, Rect rect, const LessonList *list) {
     if (list->card) {
         chapter_picture_draw(ui, rect, list->card->picture);
     } else {
-        path_picture_draw(ui, rect, list->count, list->finished);
+        path_picture_draw(ui, rect, list->count, list->ticks);
     }
 }
 

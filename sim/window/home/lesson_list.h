@@ -14,6 +14,7 @@ typedef struct {
     const ChapterCard *card; /* or NULL */
     uint32_t count;
     uint32_t finished;
+    uint64_t ticks;   /* which are finished, as path_picture_draw takes them */
     uint32_t minutes; /* 0 unless each lesson says how long it takes */
 } LessonList;
 

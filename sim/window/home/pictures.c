@@ -141,7 +141,7 @@ void chapter_picture_draw(Ui *ui, Rect rect, ChapterPicture picture) {
 }
 
 /* With more lessons than stops, the last stop stands for the last lesson. */
-void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint32_t finished) {
+void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint64_t finished) {
     const Palette *palette = ui->palette;
     const Viewport outer = begin_picture(ui, rect, CHAPTER_SIZE);
     const uint32_t stops = MIN(lessons, MAX_STOPS);
@@ -152,12 +152,13 @@ void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint32_t finished) {
         const Point at = {pitch * step, rise};
         const uint32_t number = i + 1 == stops ? lessons : i + 1;
         const Rect disc = rect_around(at, 32, 32);
+        const bool ticked = finished >> MIN(number - 1, 63) & 1;
         if (i > 0) {
             canvas_curve(&ui->canvas, curve_between((Point){at.x - pitch, -rise}, at), 2,
-                         number > i + 1 ? 4 : 0, number <= finished ? palette->good : palette->dim);
+                         number > i + 1 ? 4 : 0, ticked ? palette->good : palette->dim);
         }
-        canvas_fill(&ui->canvas, disc, 16, number <= finished ? palette->good : palette->card);
-        if (number <= finished) {
+        canvas_fill(&ui->canvas, disc, 16, ticked ? palette->good : palette->card);
+        if (ticked) {
             icon_draw(&ui->canvas, ICON_CHECK, at, 15, palette->ink);
         } else {
             canvas_stroke(&ui->canvas, disc, 16, 2, palette->action);

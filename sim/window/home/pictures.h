@@ -7,8 +7,9 @@
 
 void chapter_picture_draw(Ui *ui, Rect rect, ChapterPicture picture);
 
-/* For a list of lessons that has no picture of its own: a path with a stop for each lesson, of
- * which the first `finished` are ticked. */
-void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint32_t finished);
+/* For a list of lessons that has no picture of its own: a path with a stop for each lesson, and
+ * a tick on each that is finished. Bit 0 of `finished` is the first lesson, and bit 63 stands for
+ * any from the 64th on. */
+void path_picture_draw(Ui *ui, Rect rect, uint32_t lessons, uint64_t finished);
 
 void snapshot_draw(Ui *ui, Rect rect, const Snapshot *snapshot);

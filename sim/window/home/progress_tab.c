@@ -137,7 +137,7 @@ static void draw_mistake(Ui *ui, const Home *home, Rect *inside, const Mistake *
     cut_top(inside, 2);
     column_text(ui, inside, pen_bold(ui, 15), truth ? truth : "", 8);
     if (belief) {
-        column_fact(ui, inside, "The wrong idea", belief);
+        column_fact(ui, inside, "The wrong idea", reference_belief_text(home->reference, belief));
     }
     column_fact(ui, inside, "Question", entry->question ? entry->question : "");
     column_fact(ui, inside, "Your answer", entry->answer ? entry->answer : "");

@@ -1,5 +1,7 @@
 #include "window/lesson/question.h"
 
+#include <math.h>
+
 #include "base/min_max.h"
 #include "window/common/prose_view.h"
 #include "window/common/style.h"
@@ -34,8 +36,12 @@ static void draw_option_control(Ui *ui, Rect key, const OptionView *option, bool
 static void draw_marks(Ui *ui, Rect *row, const OptionView *option, bool several) {
     const TextStyle pen = {FACE_BOLD, 12, border_color(ui, option, true)};
     const char *first = option->chosen ? "your answer" : option->right ? "correct" : "";
-    const char *second = !option->right ? "" : option->chosen ? "correct" : several ? "missed" : "";
-    Rect place = cut_right(row, *first ? label_width(ui, pen, first) + 10 : 0);
+    const char *second = !option->right   ? ""
+                         : option->chosen ? "correct"
+                         : several        ? "not chosen"
+                                          : "";
+    const float width = fmaxf(label_width(ui, pen, first), label_width(ui, pen, second));
+    Rect place = cut_right(row, *first ? width + 10 : 0);
     place = rect_around(rect_centre(place), place.w, *second ? 30 : 15);
     label_draw(ui, cut_top(&place, 15), ALIGN_RIGHT, pen, first);
     label_draw(ui, place, ALIGN_RIGHT, pen, second);

@@ -18,6 +18,7 @@
 
 #define LEAST_TAB_PANEL 104.0F
 #define USUAL_TAB_PANEL 138.0F
+#define ROOMY_TAB_PANEL 176.0F
 
 static Rect cut_panel(Rect *area, float height, float gap) {
     const Rect rect = cut_bottom(area, roundf(height));
@@ -55,12 +56,13 @@ static float tab_panel_height(Ui *ui, const Playback *playback, Point room, floa
         return room.y;
     }
     const float most = room.y - least_main_view(playback);
-    const float free_room = tab_is_important(playback)
-                                ? most
-                                : MIN(most, room.y - MAX(playback->needed_height, ROOMY_STAGE));
-    const float wanted = tab_panel_wanted_height(
-        ui, playback, (Point){room.x, MAX(free_room, MIN(most, USUAL_TAB_PANEL + spare))});
-    const float height = MIN(MAX(wanted, USUAL_TAB_PANEL + spare), most);
+    const float usual = USUAL_TAB_PANEL + spare;
+    /* Only an important tab asks for its own height, so that the stage stays where it is. */
+    const float wanted =
+        tab_is_important(playback) || playback->main_view != VIEW_STAGE
+            ? tab_panel_wanted_height(ui, playback, (Point){room.x, most})
+            : MIN(room.y - MAX(playback->needed_height, ROOMY_STAGE), ROOMY_TAB_PANEL + spare);
+    const float height = MIN(MAX(wanted, usual), most);
     return height < LEAST_TAB_PANEL || playback->tab_size == TAB_PANEL_CLOSED ? TAB_ROW_HEIGHT
                                                                               : height;
 }

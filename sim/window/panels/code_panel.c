@@ -162,23 +162,25 @@ static float draw_line(Ui *ui, const HandlerCode *handler, Rect row, uint32_t in
     return row.x;
 }
 
-/* A dashed line below the last line that ran. Its label is on the dashes if there is room beside
- * that line and the next, whose texts end at `text_end`. Otherwise it is above them. */
+/* A dashed line below the last line that ran. Its label follows the dashes if there is room beside
+ * that line and the next, whose texts end at `text_end`. Otherwise a short one is in the indent. */
 static void draw_crash_line(Ui *ui, Rect row, float text_end) {
     static const char TEXT[] = "the crash was here";
     const TextStyle pen = {FACE_REGULAR, 12, ui->palette->harm};
-    const float width = label_width(ui, pen, TEXT) + 14;
+    const bool beside = text_end + 20 + label_width(ui, pen, TEXT) <= rect_right(row);
+    const char *text = beside ? TEXT : "crash";
+    const float width = label_width(ui, pen, text) + (beside ? 14.0F : 4.0F);
     const float y = rect_bottom(row);
-    const bool beside = text_end + 6 + width <= rect_right(row);
-    const Rect label = {MIN(text_end + 16, rect_right(row) - width), y - (beside ? 8.0F : 17.0F),
-                        width, 16};
+    const Rect label = {beside ? MIN(text_end + 16, rect_right(row) - width)
+                               : row.x + NUMBER_WIDTH - 11,
+                        y - 8, width, 16};
     const float end = beside ? label.x : rect_right(row);
     for (int dash = 0; row.x + NUMBER_WIDTH + (float)dash * 8 + 5 < end; dash++) {
         canvas_fill(&ui->canvas, (Rect){row.x + NUMBER_WIDTH + (float)dash * 8, y - 0.75F, 5, 1.5F},
                     0, pen.color);
     }
     canvas_fill(&ui->canvas, label, 8, ui->palette->panel);
-    label_draw(ui, label, ALIGN_CENTRE, pen, TEXT);
+    label_draw(ui, label, ALIGN_CENTRE, pen, text);
 }
 
 /* Draws the lines from `first` up to `end`, and returns where the longest that shows ends. */

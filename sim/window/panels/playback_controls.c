@@ -114,7 +114,7 @@ void playback_controls_draw(Ui *ui, const Playback *playback, Rect rect) {
 static const char *status_text(Ui *ui, const Playback *playback) {
     const Playhead *playhead = &playback->playhead;
     if (playback_seeking(playback)) {
-        return playhead->motion == PLAY_STATE_STEPPING_BACK ? "Stepping back…" : "Seeking…";
+        return playhead->motion == PLAY_STATE_STEPPING_BACK ? "Stepping back…" : "Jumping…";
     }
     const uint64_t moment = world_events(playback_world(playback));
     if (playback->catching_up && playhead->motion == PLAY_STATE_PAUSED &&

@@ -11,7 +11,7 @@
 #define BAR_HEIGHT 20.0F
 #define TITLE_HEIGHT 17.0F
 #define AXIS_HEIGHT 20.0F
-#define RESULT_WIDTH 104.0F
+#define RESULT_WIDTH 120.0F
 
 typedef struct {
     Ui *ui;
@@ -20,6 +20,7 @@ typedef struct {
     TimeAxis axis;
     Micros now_us;
     Micros shown_us; /* nothing later is drawn */
+    Rect goal_label; /* empty if the page has no goal */
 } TimelineDrawing;
 
 static bool lane_is_shown(const TimelineLane *lane) {
@@ -100,6 +101,7 @@ static const char *stretch_text(const TimelineDrawing *drawing, const Stretch *s
                                         [ACTIVITY_CRASHED] = "crashed",
                                         [ACTIVITY_STOPPED] = "stopped",
                                         [ACTIVITY_DISCONNECTED] = "not connected",
+                                        [ACTIVITY_CHANNEL_CLOSED] = "channel closed",
                                         [ACTIVITY_WAITING] = ""};
     Ui *ui = drawing->ui;
     const Scenario *scenario = drawing->run->scenario;
@@ -168,7 +170,7 @@ static bool deadline_is_shown(const TimelineDrawing *drawing, const Deadline *de
 /* A label is to the right of its line, or to the left at the end of the axis. Returns where it is.
  */
 static Rect place_beside_line(const TimelineDrawing *drawing, float x, Rect row, float width) {
-    const bool fits = x + width + 4 < rect_right(drawing->axis.area) + RESULT_WIDTH / 2;
+    const bool fits = x + width + 4 < rect_right(drawing->axis.area) + RESULT_WIDTH * 0.8F;
     return (Rect){fits ? x + 3 : x - 3 - width, row.y, width, row.h};
 }
 
@@ -221,7 +223,7 @@ static void draw_deadlines(const TimelineDrawing *drawing, const TimelineLane *l
             latest[deadline->kind] = deadline;
         }
     }
-    Rect taken = {0};
+    Rect taken = drawing->goal_label;
     for (DeadlineKind kind = DEADLINE_KIND_COUNT; kind-- > 0;) {
         if (latest[kind]) {
             draw_deadline_label(drawing, latest[kind], MAX(row.y, bar.y - 15), &taken);
@@ -290,19 +292,30 @@ static void draw_run(TimelineDrawing *drawing, uint32_t index, Rect *column, flo
     }
 }
 
-static void draw_goal(const TimelineDrawing *drawing) {
-    Ui *ui = drawing->ui;
+static const char *goal_text(const TimelineDrawing *drawing) {
     const PageTimeline *timeline = &drawing->playback->player_view->page->timeline;
+    return ui_format(drawing->ui, "%s: %s", timeline->label ? timeline->label : "Goal",
+                     time_text(drawing->ui, timeline->goal_us));
+}
+
+static TextStyle goal_pen(const Ui *ui) {
+    return (TextStyle){FACE_BOLD, 12, ui->palette->good};
+}
+
+static Rect place_goal_label(const TimelineDrawing *drawing, Micros goal_us) {
+    return place_beside_line(drawing, time_axis_x(&drawing->axis, goal_us),
+                             (Rect){0, drawing->axis.area.y, 0, TITLE_HEIGHT - 2},
+                             label_width(drawing->ui, goal_pen(drawing->ui), goal_text(drawing)) +
+                                 8);
+}
+
+static void draw_goal(const TimelineDrawing *drawing, Micros goal_us) {
+    Ui *ui = drawing->ui;
     const Rect area = drawing->axis.area;
-    const TextStyle pen = {FACE_BOLD, 12, ui->palette->good};
-    const char *text = ui_format(ui, "%s: %s", timeline->label ? timeline->label : "Goal",
-                                 time_text(ui, timeline->goal_us));
-    const float x = time_axis_x(&drawing->axis, timeline->goal_us);
-    const Rect label = place_beside_line(drawing, x, (Rect){0, area.y, 0, TITLE_HEIGHT - 2},
-                                         label_width(ui, pen, text) + 8);
-    canvas_fill(&ui->canvas, (Rect){x - 1, area.y, 2, area.h}, 1, pen.color);
-    canvas_fill(&ui->canvas, label, 3, ui->palette->panel);
-    label_draw(ui, label, ALIGN_CENTRE, pen, text);
+    const float x = time_axis_x(&drawing->axis, goal_us);
+    canvas_fill(&ui->canvas, (Rect){x - 1, area.y, 2, area.h}, 1, goal_pen(ui).color);
+    canvas_fill(&ui->canvas, drawing->goal_label, 3, ui->palette->panel);
+    label_draw(ui, drawing->goal_label, ALIGN_CENTRE, goal_pen(ui), goal_text(drawing));
 }
 
 static float names_width(Ui *ui, const Playback *playback) {
@@ -330,13 +343,15 @@ static void draw_runs(Ui *ui, const Playback *playback, Rect rect, uint32_t firs
                        titles + lanes * lane_height + 1};
     TimelineDrawing drawing = {ui, playback, .axis = {area, axis_end_us(playback)},
                                .now_us = playhead_now_us(&playback->playhead)};
+    const Micros goal_us = playback->player_view->page->timeline.goal_us;
+    drawing.goal_label = goal_us ? place_goal_label(&drawing, goal_us) : (Rect){0};
     time_axis_add_slider(ui, &drawing.axis, first, "timeline");
     time_axis_draw(ui, &drawing.axis);
     for (uint32_t i = first; i < end; i++) {
         draw_run(&drawing, i, &rect, lane_height);
     }
-    if (playback->player_view->page->timeline.goal_us) {
-        draw_goal(&drawing);
+    if (goal_us) {
+        draw_goal(&drawing, goal_us);
     }
     cut_top(&drawing.axis.area, title_height(playback) + MAX(lane_height - BAR_HEIGHT - 2, 0));
     time_axis_draw_playhead(ui, &drawing.axis, drawing.now_us);

@@ -20,7 +20,7 @@ enum {
 
 /* A row is one kind of fault at one target. */
 typedef struct {
-    const Fault *first[MAX_ROWS];
+    const TrialView *first[MAX_ROWS];
     uint32_t count;
 } TrialRows;
 
@@ -29,11 +29,9 @@ static bool same_target(const Fault *a, const Fault *b) {
            id_equal(a->effect, b->effect);
 }
 
-static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
+static uint32_t row_of(const TrialRows *rows, const TrialView *trial) {
     uint32_t row = 0;
-    while (row < rows->count &&
-           (rows->first[row]->kind != fault->kind || rows->first[row]->clean != fault->clean ||
-            !same_target(rows->first[row], fault))) {
+    while (row < rows->count && strcmp(rows->first[row]->label, trial->label) != 0) {
         row++;
     }
     return MIN(row, MAX_ROWS - 1);
@@ -42,8 +40,8 @@ static uint32_t row_of(const TrialRows *rows, const Fault *fault) {
 static TrialRows rows_of(const ChallengeView *challenge) {
     TrialRows rows = {0};
     ARRAY_EACH (const TrialView, trial, &challenge->trials) {
-        if (row_of(&rows, trial->fault) == rows.count) {
-            rows.first[rows.count++] = trial->fault;
+        if (row_of(&rows, trial) == rows.count) {
+            rows.first[rows.count++] = trial;
         }
     }
     return rows;
@@ -79,44 +77,12 @@ static const char *column_place(const ChallengeView *challenge, uint32_t first) 
     return place;
 }
 
-static const char *row_name(Ui *ui, const Fault *fault) {
-    const char *name = fault->target.name;
-    switch (fault->kind) {
-    case FAULT_CRASH:
-        return ui_format(ui, "%s crashes", name);
-    case FAULT_DISCONNECT:
-        return ui_format(ui, "%s is disconnected", name);
-    case FAULT_PARTITION:
-        return ui_format(ui, "%s loses the network", name);
-    case FAULT_DRAIN:
-        return ui_format(ui, "%s stops gracefully", name);
-    case FAULT_HANG:
-        return ui_format(ui, "%s hangs", name);
-    case FAULT_KILL_HANDLER:
-        return ui_format(ui, "%s throws", name);
-    case FAULT_RESTART_BROKER:
-        return fault->clean ? "RabbitMQ restarts" : "RabbitMQ crashes";
-    case FAULT_MEMORY_ALARM:
-        return "A memory alarm begins";
-    case FAULT_PUBLISH:
-        return ui_format(ui, "%s publishes again", name);
-    case FAULT_START:
-        return ui_format(ui, "%s starts", name);
-    case FAULT_OUTAGE:
-        return ui_format(ui, fault->applied ? "%s times out" : "%s is down", fault->effect_name);
-    case FAULT_RESTART:
-        return ui_format(ui, "%s restarts", name);
-    default:
-        return ui_format(ui, "%s sends a frame", name);
-    }
-}
-
 float trial_grid_height(const PlayerView *view) {
     return HEADER_HEIGHT + (float)MIN(rows_of(&view->challenge).count, USUAL_ROWS) * ROW_HEIGHT + 4;
 }
 
 static const char *trial_text(Ui *ui, const TrialView *trial) {
-    return ui_format(ui, "%s %s", row_name(ui, trial->fault), trial->place);
+    return ui_format(ui, "%s %s", trial->label, trial->place);
 }
 
 const char *trial_grid_note(Ui *ui, const Playback *playback) {
@@ -163,7 +129,7 @@ static void draw_place(Ui *ui, const Playback *playback, const TrialRows *rows, 
     memset(shown, 0xff, sizeof shown);
     for (uint32_t i = first, end = place_end(challenge, first); i < end; i++) {
         const TrialView *trial = &challenge->trials.items[i];
-        uint32_t *cell = &shown[row_of(rows, trial->fault)];
+        uint32_t *cell = &shown[row_of(rows, trial)];
         if (*cell == NO_INDEX ||
             (!trial->holds && (challenge->trials.items[*cell].holds || i == challenge->replayed))) {
             *cell = i;
@@ -196,7 +162,7 @@ static float draw_row_names(Ui *ui, const TrialRows *rows, Rect column) {
     float width = 0;
     for (uint32_t row = 0; row < rows->count; row++) {
         width = fmaxf(width, label_draw(ui, cut_top(&column, ROW_HEIGHT), ALIGN_LEFT,
-                                        pen_text(ui, 12.5F), row_name(ui, rows->first[row])));
+                                        pen_text(ui, 12.5F), rows->first[row]->label));
     }
     return width;
 }
@@ -209,7 +175,7 @@ void trial_grid_draw(Ui *ui, const Playback *playback, Rect rect) {
         places++;
     }
     if (challenge->replayed < challenge->trials.count) {
-        const float row = (float)row_of(&rows, challenge->trials.items[challenge->replayed].fault);
+        const float row = (float)row_of(&rows, &challenge->trials.items[challenge->replayed]);
         ui_scroll_follow(ui, SCROLL_TRIALS, playback->player_view->generation,
                          HEADER_HEIGHT + (row + 1) * ROW_HEIGHT - rect.h);
     }

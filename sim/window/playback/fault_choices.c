@@ -25,12 +25,12 @@ static const struct {
     const char *fault;
 } FAULT_CHOICES[] = {
     {"Publish a message", ON_PUBLISHER, true, "{\"do\": \"publish\"}"},
-    {"Publish a bad one", ON_PUBLISHER, true, "{\"do\": \"publish\", \"label\": \"bad\"}"},
+    {"Publish a bad message", ON_PUBLISHER, true, "{\"do\": \"publish\", \"label\": \"bad\"}"},
     {"Crash", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"crash\"}"},
     {"Hang", ON_CONSUMER, false, "{\"do\": \"hang\"}"},
     {"Disconnect", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"disconnect\"}"},
-    {"Partition", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"partition\"}"},
-    {"Drain", ON_CONSUMER, false, "{\"do\": \"drain\"}"},
+    {"Cut the network", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"partition\"}"},
+    {"Stop gracefully", ON_CONSUMER, false, "{\"do\": \"drain\"}"},
     {"Restart", ON_PUBLISHER | ON_CONSUMER, false, "{\"do\": \"restart\"}"},
     {"Restart the broker", ON_BROKER, false, "{\"do\": \"restart_broker\", \"for\": \"1s\"}"},
     {"Memory alarm for 5 s", ON_BROKER, false, "{\"do\": \"memory_alarm\", \"for\": \"5s\"}"},

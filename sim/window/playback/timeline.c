@@ -25,8 +25,9 @@ static Activity activity_of(ClientState state, ConsumerView consumer) {
     case CLIENT_STOPPED:
         return ACTIVITY_STOPPED;
     case CLIENT_DISCONNECTED:
-    case CLIENT_CHANNEL_CLOSED:
         return ACTIVITY_DISCONNECTED;
+    case CLIENT_CHANNEL_CLOSED:
+        return ACTIVITY_CHANNEL_CLOSED;
     default:
         return consumer.held > consumer.stale ? ACTIVITY_HOLDING : ACTIVITY_IDLE;
     }
@@ -235,7 +236,7 @@ double timeline_busy_share(const TimelineLane *lane, Micros now_us) {
     double all_us = 0;
     ARRAY_EACH (const Stretch, stretch, &lane->stretches) {
         const Micros passed_us = MIN(stretch->until_us, now_us) - stretch->from_us;
-        if (passed_us > 0 && (busy_us > 0 || stretch->busy_us > 0)) {
+        if (passed_us > 0 && stretch->activity != ACTIVITY_NONE) {
             all_us += (double)passed_us;
             busy_us += (double)passed_us * (double)stretch->busy_us /
                        (double)(stretch->until_us - stretch->from_us);

@@ -21,6 +21,7 @@ typedef enum {
     ACTIVITY_CRASHED,
     ACTIVITY_STOPPED,
     ACTIVITY_DISCONNECTED,
+    ACTIVITY_CHANNEL_CLOSED,
     ACTIVITY_WAITING, /* a message in a queue waits for its TTL or its retry delay */
 } Activity;
 
@@ -76,5 +77,5 @@ typedef struct {
 bool timeline_read_some(Timeline *timeline, const PageRun *run, Budget *budget);
 void timeline_free(Timeline *timeline);
 
-/* The share of the time up to `now_us`, since the worker's first work, in which it was busy. */
+/* The share of the time up to `now_us`, since the worker started, in which it was busy. */
 double timeline_busy_share(const TimelineLane *lane, Micros now_us);

@@ -11,8 +11,9 @@
 static void fork_with(LessonSession *session, const Json *edited_lesson, const Fault *fault) {
     Playback *playback = &session->playback;
     if (playback->playhead.motion == PLAY_STATE_SEEKING) {
-        overlay_notice(session->overlay,
-                       "The run is still seeking. Wait for it, or press Esc to stop it here.");
+        overlay_notice(
+            session->overlay,
+            "acklab is still jumping to that moment. Wait for it, or press Esc to stop it here.");
         return;
     }
     const PlayPosition position = playback_stop(playback);
