@@ -57,7 +57,7 @@ if(FONTCONFIG_FOUND)
   target_compile_definitions(platform_ui PRIVATE HAVE_FONTCONFIG)
 endif()
 
-acklab_part(gfx platform_ui PkgConfig::PNG)
+acklab_part(gfx platform_ui PkgConfig::PNG GIF::GIF)
 acklab_part(window sandbox scene gfx)
 acklab_part(cli window $<TARGET_NAME_IF_EXISTS:program>)
 

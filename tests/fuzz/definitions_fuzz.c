@@ -19,7 +19,7 @@ static void try_import(const JsonReader *reader, const ImportResult *import) {
     require(scenario != NULL);
     fuzz_is_short(scenario);
     ImportResult again;
-    require(definitions_import(reader, definitions_export(reader, json, "/"), NULL, &again));
+    require(definitions_import(reader, definitions_export(reader, json, "/"), (ImportChoice){0}, &again));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
@@ -28,7 +28,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     const JsonReader reader = {.arena = &arena, .problems = &problems};
     const Json *definitions = json_load(&reader, fuzz_file("export.json", data, size_bytes));
     ImportResult import;
-    if (definitions && definitions_import(&reader, definitions, NULL, &import)) {
+    if (definitions && definitions_import(&reader, definitions, (ImportChoice){0}, &import)) {
         try_import(&reader, &import);
     }
     problems_free(&problems);

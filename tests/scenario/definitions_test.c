@@ -20,7 +20,7 @@ static const char *joined(Arena *arena, Sentences sentences) {
 
 static Result import(const JsonReader *reader, const Json *definitions, const char *vhost) {
     ImportResult made;
-    if (!definitions_import(reader, definitions, vhost, &made) ||
+    if (!definitions_import(reader, definitions, (ImportChoice){.vhost = vhost}, &made) ||
         !scenario_read(reader, json_get(made.lesson, "scenario"))) {
         fail_msg("%s", reported_problems(reader));
     }
@@ -57,7 +57,7 @@ TEST(one_vhost_is_taken_and_the_rest_is_named) {
     assert_string_equal(at(import(reader, definitions, "staging"), "queues"),
                         "[{'name': 'orders', 'type': 'quorum'}]");
     ImportResult none;
-    assert_false(definitions_import(reader, definitions, "stagign", &none));
+    assert_false(definitions_import(reader, definitions, (ImportChoice){.vhost = "stagign"}, &none));
     assert_contains(reported_problems(reader), "did you mean \"staging\"?");
 }
 
@@ -221,11 +221,11 @@ TEST(an_export_of_one_vhost_keeps_its_name) {
         parse_quoted_json(reader, "{'original_vhost_name': 'shop', 'metadata': "
                                   "{'default_queue_type': 'quorum'}, 'queues': [{'name': 'q'}]}");
     ImportResult made;
-    assert_true(definitions_import(reader, definitions, NULL, &made));
+    assert_true(definitions_import(reader, definitions, (ImportChoice){0}, &made));
     assert_string_equal(made.vhost, "shop");
     assert_string_equal(json_get_text(made.lesson, "title"), "The topology of shop");
     assert_string_equal(at(import(reader, definitions, "shop"), "queues.q.type"), "'quorum'");
-    assert_false(definitions_import(reader, definitions, "shoq", &made));
+    assert_false(definitions_import(reader, definitions, (ImportChoice){.vhost = "shoq"}, &made));
     assert_contains(reported_problems(reader), "did you mean \"shop\"?");
 }
 

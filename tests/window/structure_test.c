@@ -24,9 +24,10 @@ static const struct {
     {"lesson", "common playback stage panels inspector"},
     {"home", "common"},
     {"session", "common playback"},
+    {"export", "common playback stage panels session"},
     {"editor", "common playback session"},
     {"editor_ui", "common playback inspector editor"},
-    {"app", "common playback panels lesson home session editor editor_ui"},
+    {"app", "common playback panels lesson home session export editor editor_ui"},
 };
 
 static size_t layer_named(const char *name) {

@@ -7,6 +7,10 @@
 #include "platform/file.h"
 #include "scenario/definitions/definitions.h"
 
+enum {
+    MANY_QUEUES = 8
+};
+
 /* Returns a "$schema" member with a file: URI, so that an editor finds the schema. */
 static Json schema_link(Arena *arena, const char *share) {
     Text uri = {0};
@@ -50,7 +54,7 @@ static void print_sentences(const char *heading, Sentences sentences) {
 static bool new_from_definitions(const JsonReader *reader, const CliOptions *options) {
     const Json *definitions = json_load(reader, options->from);
     ImportResult import;
-    if (!definitions || !definitions_import(reader, definitions, options->vhost, &import) ||
+    if (!definitions || !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue}, &import) ||
         !write_lesson(reader, options, import.lesson)) {
         return false;
     }
@@ -58,6 +62,9 @@ static bool new_from_definitions(const JsonReader *reader, const CliOptions *opt
           options->operands.items[0], import.summary, import.vhost);
     print_sentences("Left out", import.left_out);
     print_sentences("Traps", import.traps);
+    if (!options->queue && json_count(json_get(json_get(import.lesson, "scenario"), "queues")) > MANY_QUEUES) {
+        print("\nTo import only one queue, with what feeds it and follows from it, add --queue NAME.\n");
+    }
     return true;
 }
 
@@ -72,9 +79,10 @@ static bool new_from_template(const JsonReader *reader, const CliOptions *option
 }
 
 ExitStatus command_new(const CliOptions *options) {
-    if (options->vhost && !options->from) {
-        print_failure(
-            "--vhost chooses a vhost of a definitions export; give that file with --from");
+    if ((options->vhost || options->queue) && !options->from) {
+        const char *part = options->vhost ? "vhost" : "queue";
+        print_failure("--%s chooses a %s of a definitions export; give that file with --from", part,
+                      part);
         return EXIT_BAD_INPUT;
     }
     Problems problems = {0};

@@ -17,10 +17,15 @@ typedef struct {
 /* Returns whether the JSON is a definitions export, and not a lesson. */
 bool is_definitions(const Json *json);
 
-/* Imports one vhost, and adds a publisher and a consumer. If `vhost` is NULL, it takes the one with
- * the most queues. Users, permissions and parameters are counted, but never copied. Returns false
+/* Either may be NULL. */
+typedef struct {
+    const char *vhost; /* by default the one with the most queues, of those that have `queue` */
+    const char *queue; /* imports only this queue, what feeds it and what follows from it */
+} ImportChoice;
+
+/* Imports one vhost, and adds a publisher and a consumer. Users, permissions and parameters are counted, but never copied. Returns false
  * after reporting an error. */
-bool definitions_import(const JsonReader *reader, const Json *definitions, const char *vhost,
+bool definitions_import(const JsonReader *reader, const Json *definitions, ImportChoice choice,
                         ImportResult *out);
 
 /* Returns definitions that a real broker can import into an existing vhost, without changing

@@ -3,10 +3,11 @@
 
 #include "base/memory.h"
 #include "scenario/definitions/import_filter.h"
+#include "scenario/definitions/queue_scope.h"
 #include "scenario/definitions/route_analysis.h"
 
 enum {
-    LONGEST_VHOST_IN_TITLE = 60
+    LONGEST_NAME_IN_TITLE = 60
 };
 
 static const char *const SECTIONS[] = {"exchanges", "queues", "bindings", "policies"};
@@ -61,12 +62,25 @@ static NameIndex find_vhosts(const Json *definitions) {
     return vhosts;
 }
 
-static const char *largest_vhost(const NameIndex *vhosts) {
+static const NameEntry *larger_vhost(const NameEntry *best, const NameEntry *vhost) {
+    const bool larger = vhost && (!best || vhost->first > best->first ||
+                                  (vhost->first == best->first && vhost->count > best->count));
+    return larger ? vhost : best;
+}
+
+/* It prefers those that have the queue, which may be NULL. */
+static const char *largest_vhost(const NameIndex *vhosts, const Json *definitions,
+                                 const char *queue) {
     const NameEntry *best = NULL;
-    ARRAY_EACH (const NameEntry, vhost, &vhosts->list) {
-        if (!best || vhost->first > best->first ||
-            (vhost->first == best->first && vhost->count > best->count)) {
-            best = vhost;
+    JSON_EACH (entry, json_get(definitions, "queues")) {
+        const char *vhost = json_get_text(entry, "vhost");
+        if (queue && vhost && json_text_equals(entry, "name", queue)) {
+            best = larger_vhost(best, name_index_find(vhosts, NAME_KIND_VHOST, vhost));
+        }
+    }
+    if (!best) {
+        ARRAY_EACH (const NameEntry, vhost, &vhosts->list) {
+            best = larger_vhost(best, vhost);
         }
     }
     return best ? best->name : "/";
@@ -74,9 +88,9 @@ static const char *largest_vhost(const NameIndex *vhosts) {
 
 /* Returns NULL after reporting that there is no such vhost. */
 static const char *choose_vhost(const JsonReader *reader, const Json *definitions,
-                                const char *wanted, Omissions *omissions) {
+                                ImportChoice choice, Omissions *omissions) {
     NameIndex vhosts = find_vhosts(definitions);
-    const char *chosen = wanted ? wanted : largest_vhost(&vhosts);
+    const char *chosen = choice.vhost ? choice.vhost : largest_vhost(&vhosts, definitions, choice.queue);
     const Json *place = json_member_or_self(
         definitions,
         json_get(definitions, "original_vhost_name") ? "original_vhost_name" : "vhosts");
@@ -216,8 +230,55 @@ static Json filtered_scenario(Arena *arena, const Json *definitions, const char 
     return json_end_object(arena, &members);
 }
 
-static bool finish_import(const JsonReader *reader, Json scenario, const NameIndex *partial,
-                          ImportResult *out) {
+/* Returns false after reporting that the import does not have the queue. */
+static bool has_queue(const JsonReader *reader, const Json *definitions, const Json *scenario,
+                      ImportChoice choice) {
+    Suggestion suggestion = {.typed = choice.queue};
+    JSON_EACH (queue, json_get(scenario, "queues")) {
+        if (json_text_equals(queue, "name", choice.queue)) {
+            return true;
+        }
+        suggestion_offer(&suggestion, json_get_text(queue, "name"));
+    }
+    JSON_EACH (queue, json_get(definitions, "queues")) {
+        if (json_text_equals(queue, "name", choice.queue) && is_in_vhost(queue, choice.vhost)) {
+            problem_error(reader->problems, queue,
+                          "the queue \"%s\" cannot be imported; an import of the whole vhost says why",
+                          choice.queue);
+            return false;
+        }
+    }
+    problem_error(reader->problems, json_member_or_self(definitions, "queues"),
+                  "the vhost \"%s\" has no queue \"%s\"%s", choice.vhost, choice.queue,
+                  suggestion_hint(&suggestion).text);
+    return false;
+}
+
+static Json narrowed(Arena *arena, Json whole, const NameIndex *scope, const char *queue,
+                     Omissions *omissions) {
+    const Json scenario = queue_scope_apply(arena, whole, scope);
+    const uint32_t others =
+        json_count(json_get(&whole, "queues")) - json_count(json_get(&scenario, "queues"));
+    if (others > 0) {
+        omissions_add(omissions,
+                      arena_format(arena, "%u other queue%s, which messages of \"%s\" do not visit",
+                                   others, plural(others), queue),
+                      NULL);
+    }
+    return scenario;
+}
+
+static const char *title_for(Arena *arena, const char *vhost, const char *queue) {
+    if (queue && strlen(queue) <= LONGEST_NAME_IN_TITLE) {
+        return arena_format(arena, "The queue %s", queue);
+    }
+    return strcmp(vhost, "/") == 0 || strlen(vhost) > LONGEST_NAME_IN_TITLE
+               ? "An imported topology"
+               : arena_format(arena, "The topology of %s", vhost);
+}
+
+static bool finish_import(const JsonReader *reader, Json scenario, const char *queue,
+                          Omissions *omissions, ImportResult *out) {
     Arena *arena = reader->arena;
     const Json *clients = json_parse(reader, "acklab", CLIENTS);
     out->summary = summarise(arena, &scenario);
@@ -229,23 +290,25 @@ static bool finish_import(const JsonReader *reader, Json scenario, const NameInd
     if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
         return false;
     }
-    const RouteAnalysis analysis = analyse_routes(arena, &draft, partial);
+    const RouteAnalysis analysis = analyse_routes(arena, &draft, &omissions->partial, queue ? scenario_find_queue(&draft.scenario, queue) : NO_ID(QueueId));
     scenario =
         with_active_first(arena, scenario, "exchanges", NAME_KIND_EXCHANGE, analysis.shown_first);
     scenario = with_active_first(arena, scenario, "queues", NAME_KIND_QUEUE, analysis.shown_first);
+    if (queue) {
+        scenario = narrowed(arena, scenario, analysis.scope, queue, omissions);
+        out->summary = summarise(arena, &scenario);
+    }
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title",
-             json_string(strcmp(out->vhost, "/") == 0 || strlen(out->vhost) > LONGEST_VHOST_IN_TITLE
-                             ? "An imported topology"
-                             : arena_format(arena, "The topology of %s", out->vhost)));
+             json_string(title_for(arena, out->vhost, queue)));
     json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route));
     out->lesson = json_keep(arena, json_end_object(arena, &lesson));
     out->traps = analysis.traps;
     return true;
 }
 
-bool definitions_import(const JsonReader *reader, const Json *definitions, const char *vhost,
+bool definitions_import(const JsonReader *reader, const Json *definitions, ImportChoice choice,
                         ImportResult *out) {
     if (!is_definitions(definitions)) {
         problem_error(reader->problems, definitions,
@@ -256,12 +319,13 @@ bool definitions_import(const JsonReader *reader, const Json *definitions, const
     Omissions omissions = {0};
     *out = (ImportResult){0};
     if (has_valid_sections(reader, definitions)) {
-        out->vhost = choose_vhost(reader, definitions, vhost, &omissions);
+        out->vhost = choice.vhost = choose_vhost(reader, definitions, choice, &omissions);
     }
     bool ok = out->vhost != NULL;
     if (ok) {
         const Json scenario = filtered_scenario(reader->arena, definitions, out->vhost, &omissions);
-        ok = finish_import(reader, scenario, &omissions.partial, out);
+        ok = (!choice.queue || has_queue(reader, definitions, &scenario, choice)) &&
+ finish_import(reader, scenario, choice.queue, &omissions, out);
     }
     count_private_sections(reader->arena, definitions, &omissions);
     out->left_out = omissions_end(reader->arena, &omissions);

@@ -7,7 +7,7 @@
 #include "broker/inspect.h"
 #include "broker/version_traits.h"
 #include "scenario/definitions/import_filter.h"
-#include "scenario/reader/draft.h"
+#include "scenario/definitions/queue_scope.h"
 
 enum {
     MAX_ROUTES_TRIED = 200,
@@ -33,12 +33,6 @@ typedef struct {
     const char *cycle_queue; /* the last queue before its dead letters come back to it, or NULL */
 } QueueFacts;
 
-/* Records that the dead letters of one queue reach another queue. */
-typedef struct {
-    QueueId from;
-    QueueId to;
-} DeadLetterRoute;
-
 typedef struct {
     Arena *arena;
     const Scenario *scenario;
@@ -48,8 +42,15 @@ typedef struct {
     NameIndex sources;    /* the exchanges that have a binding or an alternate */
     bool chained_unknown; /* an exchange routes to another whose routes are unknown */
     ARRAY(DeadLetterRoute) dead_letter_routes;
+    ARRAY(ExchangeRoute) exchange_routes;
+    QueueId chosen;         /* may be none */
+    const NameIndex *scope; /* of that queue, or NULL */
     ARRAY(const char *) traps;
 } RouteAnalyser;
+
+static bool is_imported(const RouteAnalyser *analyser, NameKind kind, const char *name) {
+    return !analyser->scope || name_index_find(analyser->scope, kind, name);
+}
 
 #define add_trap(analyser, ...)                                                                    \
     array_push(&(analyser)->traps, arena_format((analyser)->arena, __VA_ARGS__))
@@ -119,7 +120,13 @@ static void note_alternate(RouteAnalyser *analyser, const char *exchange, Table 
         return;
     }
     note_onward_route(analyser, exchange, alternate);
-    const bool own = find_exchange(analyser->scenario, exchange) != NULL;
+    array_push(&analyser->exchange_routes, (ExchangeRoute){exchange, alternate, true});
+}
+
+static void find_alternate_trap(RouteAnalyser *analyser, const char *exchange,
+                                const char *alternate) {
+    const bool own = find_exchange(analyser->scenario, exchange) &&
+                     is_imported(analyser, NAME_KIND_EXCHANGE, exchange);
     if (own && *alternate && !is_partial(analyser, alternate) &&
         !name_index_find(analyser->scenario->names, NAME_KIND_EXCHANGE, alternate)) {
         add_trap(analyser,
@@ -144,7 +151,10 @@ static void collect_routes(RouteAnalyser *analyser) {
     }
     ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
         note_onward_route(analyser, binding->exchange, binding->destination);
-        if (!binding->destination) {
+        if (binding->destination) {
+            array_push(&analyser->exchange_routes,
+                       (ExchangeRoute){binding->exchange, binding->destination, false});
+        } else {
             QueueFacts *facts = facts_named(analyser, binding->queue);
             facts->any_key |= !is_of_type(scenario, binding->exchange, "direct") &&
                               !(is_of_type(scenario, binding->exchange, "topic") &&
@@ -217,7 +227,8 @@ static void find_queue_traps(RouteAnalyser *analyser, const MethodArguments *que
 static void find_policy_traps(RouteAnalyser *analyser, Policies policies) {
     ARRAY_EACH (const Policy, policy, &policies) {
         Text text = {0};
-        if (policy_describe_mismatch(policy, &text)) {
+        if (is_imported(analyser, NAME_KIND_POLICY, policy->name) &&
+            policy_describe_mismatch(policy, &text)) {
             array_push(&analyser->traps, text_keep(analyser->arena, &text));
         }
     }
@@ -293,7 +304,7 @@ static void follow_dead_letter(RouteAnalyser *analyser, EntryRoute entry_route) 
             broker_route(analyser->broker, &dead_letter, targets, MAX_TARGETS_FOLLOWED);
         for (const QueueId *target = targets; target < targets + count; target++) {
             QueueFacts *facts = &analyser->queues[target->index];
-            array_push(&analyser->dead_letter_routes, (DeadLetterRoute){hop->queue, *target});
+            array_push(&analyser->dead_letter_routes, (DeadLetterRoute){start, hop->queue, *target});
             if (id_equal(*target, start)) {
                 facts->cycle_queue = analyser->scenario->queues.items[hop->queue.index].queue;
             } else if (dead_letters_on_expiry(facts) && hop_count < MAX_HOPS_FOLLOWED &&
@@ -367,7 +378,7 @@ static void find_cycle_traps(RouteAnalyser *analyser) {
     for (uint32_t i = 0; i < analyser->scenario->queues.count; i++) {
         const QueueFacts *facts = &analyser->queues[i];
         const char *queue = analyser->scenario->queues.items[i].queue;
-        if (!facts->cycle_queue || facts->delays) {
+        if (!facts->cycle_queue || facts->delays || !is_imported(analyser, NAME_KIND_QUEUE, queue)) {
             continue;
         }
         omissions_add(
@@ -398,21 +409,28 @@ static int queue_score(const QueueFacts *facts) {
     return interest;
 }
 
+/* Negative for every queue but the chosen one. */
+static int entry_score(const RouteAnalyser *analyser, const QueueFacts *facts) {
+    const bool passed_over =
+        id_valid(analyser->chosen) && facts != &analyser->queues[analyser->chosen.index];
+    return passed_over ? -1 : queue_score(facts);
+}
+
 static EntryRoute choose_entry_route(const RouteAnalyser *analyser) {
     const Scenario *scenario = analyser->scenario;
     EntryRoute best = {0};
     int best_score = -1;
     for (uint32_t i = 0; i < scenario->queues.count; i++) {
-        if (2 * queue_score(&analyser->queues[i]) > best_score) {
+        if (2 * entry_score(analyser, &analyser->queues[i]) > best_score) {
             best = route_by_queue_name(scenario, i);
-            best_score = 2 * queue_score(&analyser->queues[i]);
+            best_score = 2 * entry_score(analyser, &analyser->queues[i]);
         }
     }
     QueueId *reached = memory_new(scenario->queues.count * sizeof *reached);
     uint32_t tried = 0;
     ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
         const int score =
-            binding->destination ? -1 : 2 * queue_score(facts_named(analyser, binding->queue)) + 1;
+            binding->destination ? -1 : 2 * entry_score(analyser, facts_named(analyser, binding->queue)) + 1;
         if (score > best_score && tried++ < MAX_ROUTES_TRIED) {
             const EntryRoute entry_route = route_through_binding(analyser, binding);
             if (reaches_queue(analyser, &entry_route, reached)) {
@@ -458,30 +476,83 @@ static const NameIndex *choose_shown_first(const RouteAnalyser *analyser, EntryR
     return name_index_keep(analyser->arena, &shown_first);
 }
 
-RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial) {
+/* The export does not say which keys and headers the messages have. If the example message of the
+ * chosen queue reaches no queue as a dead letter, a real one may reach any that is bound there. */
+static void add_possible_dead_letter_routes(RouteAnalyser *analyser) {
+    const QueueId chosen = analyser->chosen;
+    const QueueFacts *facts = &analyser->queues[chosen.index];
+    const char *exchange = facts->dead_letter_exchange;
+    bool unknown = exchange && (routes_unknown(analyser, exchange) ||
+                                (facts->any_key && !facts->dead_letter_key));
+    ARRAY_EACH (const DeadLetterRoute, route, &analyser->dead_letter_routes) {
+        unknown = unknown && !id_equal(route->start, chosen);
+    }
+    ARRAY_EACH (const MethodArguments, binding, &analyser->scenario->bindings) {
+        if (unknown && !binding->destination && strcmp(binding->exchange, exchange) == 0) {
+            const QueueId to = scenario_find_queue(analyser->scenario, binding->queue);
+            array_push(&analyser->dead_letter_routes, (DeadLetterRoute){chosen, chosen, to});
+        }
+    }
+}
+
+static const NameIndex *find_scope(RouteAnalyser *analyser) {
+    const uint32_t count = analyser->scenario->queues.count;
+    DeadLettering *dead_lettering = arena_new(analyser->arena, count * sizeof *dead_lettering);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *exchange = analyser->queues[i].dead_letter_exchange;
+        dead_lettering[i] =
+            (DeadLettering){exchange ? arena_string(analyser->arena, exchange) : NULL,
+                            dead_letters_on_expiry(&analyser->queues[i])};
+    }
+    add_possible_dead_letter_routes(analyser);
+    const TopologyRoutes all = {
+        analyser->scenario,
+        dead_lettering,
+        {analyser->dead_letter_routes.items, analyser->dead_letter_routes.count},
+        {analyser->exchange_routes.items, analyser->exchange_routes.count}};
+    return queue_scope_find(analyser->arena, &all, analyser->chosen);
+}
+
+static void find_traps(RouteAnalyser *analyser, Policies policies) {
+    const Scenario *scenario = analyser->scenario;
+    ARRAY_EACH (const ExchangeRoute, route, &analyser->exchange_routes) {
+        if (route->alternate) {
+            find_alternate_trap(analyser, route->from, route->to);
+        }
+    }
+    for (uint32_t i = 0; i < scenario->queues.count; i++) {
+        if (is_imported(analyser, NAME_KIND_QUEUE, scenario->queues.items[i].queue)) {
+            find_queue_traps(analyser, &scenario->queues.items[i], &analyser->queues[i]);
+        }
+    }
+    find_cycle_traps(analyser);
+    find_policy_traps(analyser, policies);
+}
+
+RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial,
+                             QueueId chosen) {
     const Scenario *scenario = &draft->scenario;
     ContentStore *contents = content_store_new();
     RouteAnalyser analyser = {.arena = arena,
                               .scenario = scenario,
                               .partial = partial,
+.chosen = chosen,
                               .broker = scenario_broker(scenario, contents),
                               .queues = memory_new(scenario->queues.count * sizeof(QueueFacts))};
     for (QueueId queue = {0}; queue.index < scenario->queues.count; queue.index++) {
         analyser.queues[queue.index] = facts_of(analyser.broker, queue);
     }
     collect_routes(&analyser);
-    for (uint32_t i = 0; i < scenario->queues.count; i++) {
-        find_queue_traps(&analyser, &scenario->queues.items[i], &analyser.queues[i]);
-    }
     follow_dead_letters(&analyser);
     find_queue_roles(&analyser);
-    find_cycle_traps(&analyser);
-    find_policy_traps(&analyser, draft->policies);
-    RouteAnalysis analysis = {.entry_route = choose_entry_route(&analyser)};
+    analyser.scope = id_valid(chosen) ? find_scope(&analyser) : NULL;
+    find_traps(&analyser, draft->policies);
+    RouteAnalysis analysis = {.entry_route = choose_entry_route(&analyser), .scope = analyser.scope};
     analysis.shown_first = choose_shown_first(&analyser, analysis.entry_route);
     slice_keep(arena, &analysis.traps, &analyser.traps);
     name_index_free(&analyser.sources);
     array_free(&analyser.dead_letter_routes);
+    array_free(&analyser.exchange_routes);
     free(analyser.queues);
     broker_free(analyser.broker);
     content_store_free(contents);

@@ -19,8 +19,10 @@ typedef struct {
     /* The exchanges and queues to show first. They start with those on the entry route and on the
      * route of its dead letters. The other queues that have a binding follow. */
     const NameIndex *shown_first;
+    const NameIndex *scope; /* see queue_scope_find; NULL if no queue was chosen */
 } RouteAnalysis;
 
 /* The draft must be valid and have a queue. The `partial` queues and exchanges are incomplete in
- * the draft, so there is no warning about a route through one of them. */
-RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial);
+ * the draft, so there is no warning about a route through one of them. If `chosen` is a queue, the
+ * entry route leads to it, and the traps are those of its scope. */
+RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial, QueueId chosen);

@@ -134,7 +134,7 @@ static bool act_on_session(App *app, Action action) {
 static bool dispatch(App *app, Action action) {
     return (app->editor && editor_act(app->editor, action)) || act_on_window(app, action) ||
            change_preference(app, action) || open_act(app, action) || recovery_act(app, action) ||
-           act_on_session(app, action);
+           progress_act(app, action) || export_act(app, action) || act_on_session(app, action);
 }
 
 static void file_chosen(void *context, const char *path) {
@@ -158,6 +158,6 @@ void app_act(App *app, Action action) {
     const FilePurpose purpose = overlay->file_purpose;
     if (purpose) {
         overlay->file_purpose = FILE_NOT_WANTED;
-        file_dialog_open(purpose, overlay_answer(overlay), file_chosen, app);
+        file_dialog_open(purpose, overlay_path(overlay), file_chosen, app);
     }
 }

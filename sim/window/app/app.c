@@ -61,6 +61,7 @@ void app_close_editor(App *app) {
 }
 
 void app_free(App *app) {
+    app_end_export(app);
     app_close_editor(app);
     session_close(&app->lesson);
     course_free(&app->bundled);

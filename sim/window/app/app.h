@@ -4,6 +4,7 @@
 
 #include "tutor/progress/preferences.h"
 #include "window/editor/editor.h"
+#include "window/export/export_dialog.h"
 #include "window/home/home.h"
 
 typedef struct {
@@ -20,8 +21,22 @@ typedef struct {
     bool failure_reported;
 } RecoveryOffer;
 
-/* It owns everything in it, except the setup's strings. Only the files in app/ see it. */
+typedef struct App App;
+
+/* What the user wants to export, and the export that is under way. It owns everything in it. */
 typedef struct {
+    ExportChoices choices;
+    Text path;
+    Export *export; /* NULL while there is none */
+
+    /* For every page. Another App opens them, so that the learner's page and record stay. */
+    App *pages_app;
+    Lesson *lesson;
+    uint32_t page;
+} Exporter;
+
+/* It owns everything in it, except the setup's strings. Only the files in app/ see it. */
+struct App {
     AppSetup setup;
     Ui ui;
     Overlay overlay;
@@ -37,12 +52,13 @@ typedef struct {
     Editor *editor; /* NULL unless it is open */
 
     RecoveryOffer recovery;
+    Exporter exporter;
     bool key_was_used;  /* the latest key was a shortcut, so the text that it types is ignored */
     float pixel_ratio;  /* in a browser: the surface's pixels for each of the page's */
     Action for_browser; /* an action that the browser has still to carry out */
     bool full_screen;
     bool quitting;
-} App;
+};
 
 /* The caller owns the result. */
 App *app_new(AppSetup setup, Problems *failure);
@@ -77,6 +93,23 @@ void app_event(App *app, const SDL_Event *event);
 
 /* actions.c */
 void app_act(App *app, Action action);
+
+/* progress_actions.c. Returns whether the action was one of its own. */
+bool progress_act(App *app, Action action);
+
+/* export_actions.c. The first returns whether the action was one of its own. */
+bool export_act(App *app, Action action);
+
+/* Does a slice of the export, or ends it if its dialog has closed. Returns false if there is none. */
+bool app_export_some(App *app);
+float app_export_progress(const App *app);
+void app_end_export(App *app);
+
+/* Whether an export can take every page of what is on the screen. */
+bool app_can_export_pages(const App *app);
+
+/* Starts an export of the session that is on the screen. The caller owns the result. */
+Export *app_new_export(App *app, ExportOptions options, const char *path);
 
 /* tick.c. Lets that much real time pass, and does a part of any long work. */
 void app_tick(App *app, double wall_s);

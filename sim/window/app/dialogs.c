@@ -1,6 +1,7 @@
 #include "window/app/dialogs.h"
 
 #include "base/min_max.h"
+#include "window/common/file_chooser_view.h"
 #include "window/common/problems_view.h"
 #include "window/common/scroll_area.h"
 #include "window/common/shortcuts.h"
@@ -44,6 +45,13 @@ static float draw_body(Ui *ui, const App *app, Rect rect) {
                           : "acklab keeps the old file in your data folder, under another name."));
     case DIALOG_IMPORT:
         return import_dialog_draw(ui, app->editor, rect);
+    case DIALOG_IMPORT_QUEUE:
+        return import_queue_dialog_draw(ui, app->editor, rect);
+    case DIALOG_EXPORT:
+        return export_choices_draw(ui, rect, app->exporter.choices, app_can_export_pages(app));
+    case DIALOG_EXPORTING:
+        return export_wait_draw(ui, rect, text_string(&app->exporter.path),
+                                app_export_progress(app));
     case DIALOG_RECOVERY:
         return recovery_dialog_draw(ui, rect, &app->recovery.leftovers);
     case DIALOG_WAIT:
@@ -76,6 +84,14 @@ static const struct {
                         {{.label = "Replace", .action = {.verb = ACTION_REPLACE_FILE}},
                          {.label = "Use another name…", .action = {.verb = ACTION_SAVE_AS}}}},
     [DIALOG_IMPORT] = {"The definitions are imported", .width = 720},
+    [DIALOG_IMPORT_QUEUE] = {"Import only one queue",
+                             720,
+                             {{.label = "Type a name…", .action = {.verb = ACTION_ASK_IMPORT_QUEUE}}}},
+    [DIALOG_EXPORT] = {"Export a picture or an animation", .width = 600},
+    [DIALOG_EXPORTING] = {"Exporting", .width = 520},
+    [DIALOG_NOT_EXPORTED] = {"The export failed",
+                             560,
+                             {{.label = "Use another name…", .action = {.verb = ACTION_ASK_EXPORT_PATH}}}},
     [DIALOG_RECOVERY] = {"Restore your unsaved work?", .width = 640},
     [DIALOG_WAIT] = {"Please wait", .width = 520},
     [DIALOG_SAVING] = {"Finishing the save",
@@ -93,13 +109,17 @@ static void draw_dialog_buttons(Ui *ui, const App *app, Rect row) {
     for (int i = 0; i < 2 && offers[i].label; i++) {
         button_right(ui, &row, &offers[i]);
     }
-    const bool cancels = accept.verb || offers->label || app->overlay.dialog == DIALOG_WAIT;
+    const bool cancels = accept.verb || offers->label || app->overlay.dialog == DIALOG_WAIT || app->overlay.dialog == DIALOG_EXPORTING;
     button_right(
         ui, &row,
         &(Button){.label = cancels ? "Cancel" : "Close", .action = action_of(ACTION_DISMISS, 1)});
 }
 
 void open_dialog_draw(Ui *ui, const App *app, Rect screen) {
+    if (app->overlay.chooser.purpose) {
+        file_chooser_draw(ui, &app->overlay, screen);
+        return;
+    }
     const DialogKind kind = app->overlay.dialog;
     const float width = MIN(DIALOGS[kind].width, screen.w - 24);
     const bool was_hidden = canvas_hide(&ui->canvas);

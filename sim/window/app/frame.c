@@ -119,6 +119,9 @@ static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *
         page_panel_draw(ui, &panel, layout->side_panel);
     }
     run_area_draw(ui, playback, &layout->runs);
+    if (app->editor) {
+        binding_drag_draw(ui, app->editor);
+    }
     if (session->reload_error.count && playback->player_view->phase != PHASE_BROKEN) {
         reload_error_draw(ui, layout->runs.whole, text_string(&session->reload_error),
                           session->check_failed);

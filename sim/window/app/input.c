@@ -4,6 +4,7 @@
 #include "window/app/open.h"
 #include "window/common/scroll_area.h"
 #include "window/common/shortcuts.h"
+#include "window/editor/binding_drag.h"
 
 #define ARROW_SCROLL 60.0F
 
@@ -22,7 +23,7 @@ static ScrollArea area_to_scroll(App *app) {
 }
 
 static void press_vertical_arrow(App *app, int direction) {
-    if (app->overlay.menu) {
+    if (app->overlay.menu || app->overlay.chooser.purpose) {
         ui_focus_step(&app->ui, direction);
         return;
     }
@@ -51,7 +52,7 @@ static void press_in_overlay(App *app, SDL_Keysym key) {
     Overlay *overlay = &app->overlay;
     const Action action = shortcut_action(key);
     if (overlay->dialog == DIALOG_PROMPT && textbox_key(&overlay->answer, key)) {
-        text_clear(&overlay->error);
+        overlay_answer_changed(overlay);
     } else if (is_enter(key.sym)) {
         app_act(app, overlay->accept.verb ? overlay->accept : action_of(ACTION_DISMISS, 0));
     } else if (action.verb == ACTION_ESCAPE || action.verb == ACTION_QUIT ||
@@ -125,7 +126,7 @@ static void type_text(App *app, const char *text) {
     }
     if (app->overlay.dialog == DIALOG_PROMPT) {
         textbox_insert(&app->overlay.answer, text);
-        text_clear(&app->overlay.error);
+        overlay_answer_changed(&app->overlay);
     } else if (active_text_box(app) && !text[strspn(text, "0123456789.,")]) {
         session_type_number(app_session(app), text);
     } else if (!overlay_is_open(&app->overlay) ||
@@ -152,7 +153,16 @@ static void use_mouse_button(App *app, const SDL_MouseButtonEvent *button) {
     }
     app->key_was_used = false;
     ui_pointer_moved(ui, (SDL_Point){button->x, button->y});
-    app_act(app, button->state == SDL_PRESSED ? ui_pointer_pressed(ui) : ui_pointer_released(ui));
+    if (button->state == SDL_PRESSED) {
+        app_act(app, ui_pointer_pressed(ui));
+        return;
+    }
+    const Action bind = app->editor ? binding_drag_of(app->editor).drop : (Action){0};
+    const Action click = ui_pointer_released(ui);
+    /* The first half of a double click has entered a folder, so the second would hit another row. */
+    if (button->clicks != 2 || click.verb != ACTION_CHOOSE_FILE || click.subject < 0) {
+        app_act(app, bind.verb ? bind : click);
+    }
 }
 
 void app_event(App *app, const SDL_Event *event) {

@@ -108,17 +108,26 @@ bool is_for_editor(const Lesson *lesson) {
                : lesson->json && is_definitions(lesson->json);
 }
 
-static void import_definitions(App *app, const Json *definitions) {
+/* The path and the choice may belong to the open editor, which this replaces. */
+static void import_definitions(App *app, const char *path, ImportChoice choice) {
     Arena scratch = {0};
     Problems problems = {0};
     ImportResult made;
-    if (definitions_import(&(JsonReader){&scratch, &problems, NULL}, definitions, NULL, &made)) {
+    const JsonReader reader = {&scratch, &problems, NULL};
+    const char *whole_export = choice.queue ? NULL : arena_string(&scratch, path);
+    const Json *definitions = json_load(&reader, path);
+    choice.vhost = choice.vhost ? arena_string(&scratch, choice.vhost) : NULL;
+    choice.queue = choice.queue ? arena_string(&scratch, choice.queue) : NULL;
+    if (definitions && definitions_import(&reader, definitions, choice, &made)) {
         open_editor(app, made.lesson, NULL);
         Arena *arena = editor_arena(app->editor);
         app->editor->import =
             (ImportResult){NULL, arena_string(arena, made.vhost), arena_string(arena, made.summary),
                            keep_sentences(arena, made.left_out), keep_sentences(arena, made.traps)};
+        app->editor->import_path = whole_export ? arena_string(arena, whole_export) : NULL;
         overlay_open_dialog(&app->overlay, DIALOG_IMPORT, 0);
+    } else if (choice.queue && app->overlay.dialog == DIALOG_PROMPT) {
+        editor_refuse(app->editor, problems_first(&problems));
     } else {
         overlay_problems(&app->overlay, "This export cannot be imported", &problems);
     }
@@ -126,11 +135,22 @@ static void import_definitions(App *app, const Json *definitions) {
     arena_free(&scratch);
 }
 
+/* Only the dialog of a new import offers this, so the editor has no work that could be lost. */
+static void import_queue(App *app, int64_t position) {
+    const Editor *editor = app->editor;
+    const char *queue =
+        position == QUEUE_TYPED
+            ? overlay_answer(&app->overlay)
+            : item_title(&app->ui.frame, editor_json(editor),
+                         (LessonItem){LIST_QUEUES, (uint32_t)position});
+    import_definitions(app, editor->import_path, (ImportChoice){editor->import.vhost, queue});
+}
+
 void app_edit_lesson(App *app, const Lesson *lesson) {
     if (lesson_usable(lesson)) {
         open_editor(app, lesson->json, lesson->path);
     } else if (is_for_editor(lesson)) {
-        import_definitions(app, lesson->json);
+        import_definitions(app, lesson->path, (ImportChoice){0});
     } else {
         overlay_problems(&app->overlay, "This lesson cannot be opened", &lesson->problems);
     }
@@ -203,16 +223,16 @@ void app_open_path(App *app, const char *path) {
 }
 
 static void ask_open(App *app) {
+    const bool has_file = app->editor && app->editor->document.path;
     overlay_prompt_path(&app->overlay, FILE_TO_OPEN, app->editor ? "Open in the sandbox" : "Open",
-                        "Type the path of a lesson file, a folder of lessons, or a RabbitMQ "
+                        "Choose a lesson file, a folder of lessons, or a RabbitMQ "
                         "definitions export. You can also drop it on this window.",
-                        nearby_folder(&app->ui.frame, app->editor),
+                        has_file ? nearby_folder(&app->ui.frame, app->editor) : "",
                         action_of(ACTION_OPEN_TYPED, 0));
-    textbox_key(&app->overlay.answer, (SDL_Keysym){.sym = SDLK_END});
 }
 
 static void open_typed(App *app) {
-    const char *path = file_dialog_typed_path(&app->ui.frame, overlay_answer(&app->overlay));
+    const char *path = overlay_path(&app->overlay);
     if (path_kind(path) == PATH_MISSING) {
         overlay_show_error(&app->overlay, "There is no such file or folder.");
     } else {
@@ -300,6 +320,13 @@ bool open_act(App *app, Action action) {
         ask_open(app);
     } else if (action.verb == ACTION_OPEN_TYPED) {
         open_typed(app);
+    } else if (action.verb == ACTION_CHOOSE_FILE) {
+        app_act(app, overlay_choose_file(&app->overlay, action.subject));
+    } else if (action.verb == ACTION_ASK_IMPORT_QUEUE) {
+        overlay_prompt(&app->overlay, "Import only one queue", "Type the name of the queue.", "",
+                       action_of(ACTION_IMPORT_QUEUE, QUEUE_TYPED));
+    } else if (action.verb == ACTION_IMPORT_QUEUE) {
+        import_queue(app, action.subject);
     } else if (action.verb == ACTION_OPEN_LISTED) {
         app_edit_path(app, app->editor->file.nearby.items[action.subject]);
     } else {

@@ -29,6 +29,9 @@ static void lend_bundled_course(App *app, Playback *playback) {
 void app_tick(App *app, double wall_s) {
     LessonSession *session = app_session(app);
     app->overlay.notice_s = MAX(app->overlay.notice_s - wall_s, 0);
+    if (app_export_some(app)) {
+        return;
+    }
     if (session->player) {
         session->playback.playhead.reduced_motion = app->preferences.reduced_motion;
         session_advance(session, overlay_is_open(&app->overlay) ? 0 : wall_s);
@@ -52,7 +55,7 @@ void app_tick(App *app, double wall_s) {
 
 bool app_working(const App *app) {
     const LessonSession *session = shown_session(app);
-    return playback_working(&session->playback) || session_working(session) ||
+    return app->exporter.export || playback_working(&session->playback) || session_working(session) ||
            (app->editor && editor_working(app->editor));
 }
 
@@ -62,6 +65,9 @@ bool app_busy(const App *app) {
 }
 
 bool app_reload_file(App *app) {
+    if (app->exporter.export) {
+        return false;
+    }
     if (app->editor) {
         return editor_reload_file(app->editor);
     }

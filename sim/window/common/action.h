@@ -45,6 +45,23 @@ typedef enum {
     ACTION_ASK_OPEN,
     ACTION_OPEN_TYPED,
     ACTION_OPEN_LISTED, /* the file's position in the editor's `nearby` files */
+    ACTION_IMPORT_QUEUE, /* its position in the import, or QUEUE_TYPED */
+    ACTION_ASK_IMPORT_QUEUE,
+
+    /* Browsing folders: app/open.c too. */
+    ACTION_CHOOSE_FILE, /* its position in the list, or PARENT_FOLDER or HOME_FOLDER */
+
+    /* The learner's name and progress file: app/progress_actions.c. */
+    ACTION_ASK_NAME,
+    ACTION_SET_NAME,
+    ACTION_ASK_PROGRESS_FILE,
+    ACTION_SAVE_PROGRESS_FILE,
+
+    /* Saving a picture or an animation: app/export_actions.c. */
+    ACTION_ASK_EXPORT,
+    ACTION_EXPORT_CHOICE, /* an ExportChoiceKind; the value */
+    ACTION_ASK_EXPORT_PATH,
+    ACTION_EXPORT,
 
     /* Work that an earlier window did not save: app/recovery.c. */
     ACTION_OFFER_RECOVERY,
@@ -130,6 +147,7 @@ typedef enum {
     ACTION_OPEN_ITEM,      /* a LessonListKind; its position there */
     ACTION_ADD_ITEM,       /* a LessonListKind; for a fault, its FaultKind */
     ACTION_REMOVE_ITEM,
+    ACTION_BIND, /* the NodeId of an exchange; a QueueId */
     ACTION_EXPAND_LIST, /* a LessonListKind */
     ACTION_MORE_FIELDS, /* which of the form's "More" rows */
     ACTION_UNDO,        /* -1, or 1 to redo */
@@ -165,6 +183,9 @@ enum {
     DEFAULT_CHOICE = -1,
     METRIC_TYPED = -1,
     METRIC_THROUGHPUT = -2,
+    QUEUE_TYPED = -1,
+    PARENT_FOLDER = -1,
+    HOME_FOLDER = -2,
 };
 
 static inline Action action_of(ActionKind kind, int64_t subject) {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gfx/textbox.h"
-#include "platform/file_dialog.h"
+#include "window/common/file_chooser.h"
 
 typedef enum {
     MENU_NONE,
@@ -34,6 +34,10 @@ typedef enum {
     DIALOG_UNSAVED,
     DIALOG_REPLACE,
     DIALOG_IMPORT,
+    DIALOG_IMPORT_QUEUE,
+    DIALOG_EXPORT,
+    DIALOG_EXPORTING,
+    DIALOG_NOT_EXPORTED,
     DIALOG_RECOVERY,
     DIALOG_WAIT, /* this and the next wait for the editor's background work */
     DIALOG_SAVING,
@@ -54,6 +58,7 @@ typedef struct {
     TextBox answer;
     Text error; /* about the answer */
     Action accept;
+    FileChooser chooser;      /* open while the prompt asks for a path */
     FilePurpose file_purpose; /* set while the system's file dialog is still to be offered */
 
     Text notice;
@@ -73,9 +78,26 @@ void overlay_prompt(Overlay *overlay, const char *title, const char *help, const
 const char *overlay_answer(const Overlay *overlay);
 void overlay_show_error(Overlay *overlay, const char *error);
 
-/* The same for the path of a file. The system's file dialog gives the answer, if it has one. */
+/* The same for the path of a file, with a list of its folder. The system's file dialog gives the
+ * answer, if it has one. `accept` reads overlay_path. */
 void overlay_prompt_path(Overlay *overlay, FilePurpose purpose, const char *title, const char *help,
                          const char *path, Action accept);
+
+/* It is valid until the next frame begins. */
+const char *overlay_path(const Overlay *overlay);
+
+/* The same, with the ending of the suggested name. It shows an error and returns NULL if the path
+ * names no file. */
+const char *overlay_path_to_save(Overlay *overlay);
+
+/* If the file exists, this first warns and returns false, and the user must accept again. */
+bool overlay_may_replace(Overlay *overlay, const char *path);
+
+/* Carries out ACTION_CHOOSE_FILE. Returns the action that follows from it, which may be none. */
+Action overlay_choose_file(Overlay *overlay, int64_t position);
+
+/* Call it after the user has changed the answer. */
+void overlay_answer_changed(Overlay *overlay);
 
 /* Copies what it needs of the problems. */
 void overlay_problems(Overlay *overlay, const char *title, const Problems *problems);

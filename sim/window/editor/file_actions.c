@@ -65,7 +65,7 @@ static void list_nearby_files(Editor *editor) {
 static void ask_save_path(Editor *editor, const char *path) {
     overlay_prompt_path(
         editor->overlay, FILE_TO_SAVE, "Save as a lesson file",
-        "Type the path of the file. If the file exists, acklab asks before it replaces it.", path,
+        "Choose a folder, and a name for the file. If the file exists, acklab asks before it replaces it.", path,
         action_of(ACTION_SAVE_TYPED, 0));
 }
 
@@ -117,10 +117,8 @@ static void save_to(Editor *editor, const char *path) {
 }
 
 static void save_typed(Editor *editor) {
-    const char *path = file_dialog_typed_path(&editor->ui->frame, overlay_answer(editor->overlay));
-    if (!*path_name(path) || path_kind(path) == PATH_FOLDER) {
-        overlay_show_error(editor->overlay, "Type the name of a file, such as my-lesson.json.");
-    } else {
+    const char *path = overlay_path_to_save(editor->overlay);
+    if (path) {
         save_to(editor, is_lesson_path(path) ? path : ui_format(editor->ui, "%s.json", path));
     }
 }

@@ -4,7 +4,7 @@
 #include "sandbox/editing/edit_value.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
-#include "window/editor/editor.h"
+#include "window/editor/binding_drag.h"
 #include "window/session/actions.h"
 
 enum {
@@ -183,6 +183,9 @@ bool form_act(Editor *editor, Action action) {
     switch (action.verb) {
     case ACTION_ADD_ITEM:
         add_item(editor, (LessonListKind)action.subject, (FaultKind)action.detail);
+        break;
+    case ACTION_BIND:
+        editor_bind(editor, (NodeId){(uint32_t)action.subject}, (QueueId){(uint32_t)action.detail});
         break;
     case ACTION_REMOVE_ITEM:
         remove_item(editor);

@@ -1,7 +1,12 @@
 /* The bodies of the editor's dialogs: what an import left out, the offer of unsaved work, and the
  * wait for long work. */
+#include "base/min_max.h"
 #include "window/common/style.h"
 #include "window/editor/background_work.h"
+
+enum {
+    MAX_QUEUE_BUTTONS = 200
+};
 
 static void draw_sentences(Ui *ui, Rect *column, Color color, const char *heading,
                            Sentences sentences) {
@@ -25,8 +30,31 @@ float import_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
                           "consumer, so that you can run it.",
                           made->summary, made->vhost),
                 12);
+    if (editor->import_path && json_count(list_get(editor_json(editor), LIST_QUEUES)) > 1) {
+        Rect row = cut_top(&rect, 34);
+        button_left(ui, &row,
+                    &(Button){BUTTON_OUTLINE, "Import only one queue…",
+                              .action = action_of(ACTION_OPEN_DIALOG, DIALOG_IMPORT_QUEUE)});
+        cut_top(&rect, 14);
+    }
     draw_sentences(ui, &rect, ui->palette->warning, "Possible problems", made->traps);
     draw_sentences(ui, &rect, ui->palette->info, "Not imported", made->left_out);
+    return rect.y - top;
+}
+
+float import_queue_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
+    const float top = rect.y;
+    const uint32_t count = json_count(list_get(editor_json(editor), LIST_QUEUES));
+    column_text(ui, &rect, pen_text(ui, 15),
+                "acklab keeps that queue, what feeds it, and where its dead letters go.", 12);
+    ButtonFlow flow = {.column = &rect};
+    for (uint32_t i = 0; i < MIN(count, MAX_QUEUE_BUTTONS); i++) {
+        const char *name = item_title(&ui->frame, editor_json(editor), (LessonItem){LIST_QUEUES, i});
+        button_flow_add(ui, &flow,
+                        &(Button){BUTTON_PILL, name, .action = action_of(ACTION_IMPORT_QUEUE, i)});
+    }
+    column_text(ui, &rect, pen_dim(ui, 14),
+                count > MAX_QUEUE_BUTTONS ? "For any other queue, type its name." : "", 0);
     return rect.y - top;
 }
 

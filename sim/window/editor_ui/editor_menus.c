@@ -123,6 +123,7 @@ static void file_menu(const Editor *editor, MenuItems *items) {
     menu_add(items, "Save", "Ctrl S", action_of(ACTION_SAVE, 2));
     menu_add(items, "Save as…", "Ctrl Shift S", action_of(ACTION_SAVE_AS, 0));
     menu_add(items, "Open…", "Ctrl O", action_of(ACTION_ASK_OPEN, 0));
+    menu_add(items, "Export a picture or an animation…", "Ctrl E", action_of(ACTION_ASK_EXPORT, 0));
     menu_add(items, "Recover unsaved work…", NULL, action_of(ACTION_OFFER_RECOVERY, 0));
     if (nearby.count) {
         array_push(items, (MenuItem){.label = "Open from this folder"});

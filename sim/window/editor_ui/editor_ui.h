@@ -14,3 +14,7 @@ void editor_menu(Ui *ui, const Editor *editor, MenuItems *items);
 float import_dialog_draw(Ui *ui, const Editor *editor, Rect rect);
 float recovery_dialog_draw(Ui *ui, Rect rect, const RecoveredWorkList *leftovers);
 float wait_dialog_draw(Ui *ui, const Editor *editor, Rect rect);
+float import_queue_dialog_draw(Ui *ui, const Editor *editor, Rect rect);
+
+/* The arrow that follows the pointer while the user drags from an exchange. */
+void binding_drag_draw(Ui *ui, const Editor *editor);

@@ -194,9 +194,27 @@ static void draw_misconception_log(Ui *ui, const Home *home, Rect *column) {
     draw_mistakes(ui, home, column, true);
 }
 
+static void draw_record_buttons(Ui *ui, const Home *home, Rect *column) {
+    const char *name = progress_name(home->progress);
+    ButtonFlow flow = {.column = column};
+    button_flow_add(ui, &flow,
+                    &(Button){BUTTON_PILL, *name ? ui_format(ui, "Your name: %s", name) : "Give your name…",
+                              .action = action_of(ACTION_ASK_NAME, 0)});
+    if (progress_entries(home->progress).count) {
+        button_flow_add(ui, &flow,
+                        &(Button){BUTTON_PILL, "Export progress…",
+                                  .action = action_of(ACTION_ASK_PROGRESS_FILE, 0),
+                                  .tip = "Save a copy, to give it to your trainer"});
+        button_flow_add(ui, &flow,
+                        &(Button){BUTTON_PILL, "Reset progress…",
+                                  .action = action_of(ACTION_OPEN_DIALOG, DIALOG_RESET)});
+    }
+    cut_top(column, 10);
+}
+
 void home_progress_draw(Ui *ui, const Home *home, Rect *column) {
-    Rect corner = {column->x, column->y + 4, column->w, 28};
     home_title_draw(ui, column, "Your progress", "");
+    draw_record_buttons(ui, home, column);
     card_grid_draw(ui, home, column, 200, TOTAL_COUNT, total_contents, (Action){0});
     draw_review(ui, home, column);
     if (column->w > 1000) {
@@ -209,10 +227,5 @@ void home_progress_draw(Ui *ui, const Home *home, Rect *column) {
         draw_lessons(ui, home, column);
         cut_top(column, 12);
         draw_misconception_log(ui, home, column);
-    }
-    if (progress_entries(home->progress).count) {
-        button_right(ui, &corner,
-                     &(Button){BUTTON_PILL, "Reset progress…",
-                               .action = action_of(ACTION_OPEN_DIALOG, DIALOG_RESET)});
     }
 }

@@ -7,6 +7,8 @@
 #define HEADER_HEIGHT 28.0F
 #define ROW_HEIGHT 30.0F
 #define LEAST_LANE 100.0F
+#define TIME_WIDTH 44.0F
+#define RIGHT_MARGIN 12.0F
 #define BAR_WIDTH 10.0F
 
 typedef struct {
@@ -61,11 +63,9 @@ static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, f
                          sent_y < y - ROW_HEIGHT ? MAX(sent_y, y - 12 * ROW_HEIGHT) : y - 5};
     const Point end = {lane_x(diagram, row->to) - way * BAR_WIDTH / 2, y};
     const float width = label_width(diagram->ui, pen, text_string(&row->label)) + 8;
-    Rect label = rect_around((Point){lerp(start.x, end.x, start.y < y - 5 ? 0.7F : 0.5F), y - 14},
+    Rect label = rect_around((Point){lerp(start.x, end.x, start.y < y - 5 ? 0.38F : 0.5F), y - 14},
                              MIN(width, diagram->body.w), 16);
     label.x = CLAMP(label.x, diagram->body.x + 20, rect_right(diagram->body) - label.w);
-    canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
-    label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
 
     const bool broken = row->kind == ROW_BROKEN_ARROW;
     const Point neck = {end.x - way * 8, end.y};
@@ -76,6 +76,8 @@ static void draw_arrow(const SequenceDrawing *diagram, const SequenceRow *row, f
         canvas_triangle(canvas, end, (Point){end.x - way * 10, end.y - 5},
                         (Point){end.x - way * 10, end.y + 5}, pen.color);
     }
+    canvas_fill(canvas, label, 4, diagram->ui->palette->panel);
+    label_draw(diagram->ui, label, ALIGN_CENTRE, pen, text_string(&row->label));
 }
 
 /* A note is to the right of its lane, or to the left if there is more room there. */
@@ -156,6 +158,12 @@ static void draw_header(const SequenceDrawing *diagram, Rect strip) {
     ui->canvas.view = outer;
 }
 
+Point sequence_panel_size(const SequenceDiagram *sequence) {
+    const float rows = (float)sequence->rows.count + (sequence->omitted ? 1.5F : 0.5F);
+    return (Point){TIME_WIDTH + (float)sequence->lanes.count * LEAST_LANE + RIGHT_MARGIN,
+                   HEADER_HEIGHT + rows * ROW_HEIGHT};
+}
+
 void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
     const SequenceDiagram *sequence = &playback->summary.sequence;
     if (!sequence->rows.count) {
@@ -164,16 +172,14 @@ void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
         return;
     }
     const Rect header = cut_top(&rect, HEADER_HEIGHT);
-    const float time_width = 44;
     const float lanes = (float)sequence->lanes.count;
-    const float lane_width = MAX((rect.w - time_width - 12) / lanes, LEAST_LANE);
-    const float height =
-        ((float)sequence->rows.count + (sequence->omitted ? 1.5F : 0.5F)) * ROW_HEIGHT;
+    const float lane_width = MAX((rect.w - TIME_WIDTH - RIGHT_MARGIN) / lanes, LEAST_LANE);
+    const float height = sequence_panel_size(sequence).y - HEADER_HEIGHT;
     const SequenceDrawing diagram = {
         ui,
         playback,
         sequence,
-        {rect.x + time_width, rect.y, lane_width * lanes, MAX(height, rect.h)},
+        {rect.x + TIME_WIDTH, rect.y, lane_width * lanes, MAX(height, rect.h)},
         lane_width};
 
     ui_scroll_follow(ui, SCROLL_SEQUENCE, (uint64_t)sequence->rows.count << 12 | (uint64_t)rect.h,
@@ -190,6 +196,6 @@ void sequence_panel_draw(Ui *ui, const Playback *playback, Rect rect) {
                              "%s more rows are left out. Select a message to see only its rows.",
                              count_text(ui, sequence->omitted)));
     }
-    ui_scroll_end(ui, outer, rect, (Point){time_width + diagram.body.w, height});
+    ui_scroll_end(ui, outer, rect, (Point){TIME_WIDTH + diagram.body.w, height});
     draw_header(&diagram, header);
 }

@@ -160,3 +160,16 @@ void steps_list_draw(Ui *ui, const Playback *playback, Rect *column) {
         cut_top(column, 6);
     }
 }
+
+void present_step_draw(Ui *ui, const Playback *playback, Rect rect) {
+    const PlayerView *view = playback->player_view;
+    const uint32_t index = playhead_current_step(&playback->playhead);
+    if (!view->story || index >= view->story->count) {
+        return;
+    }
+    const char *text = step_text(ui, view, &view->story->steps[index]);
+    const float width = MIN(label_width(ui, pen_bold(ui, 16), text) + 66, rect.w);
+    const Rect card = rect_around(rect_centre(rect), width, 48);
+    const CardShape shape = {26, 0, {45, 3, card.w - 54, card.h - 6}, 16};
+    draw_step(ui, playback, card, &shape, index);
+}

@@ -12,3 +12,6 @@ void steps_panel_draw(Ui *ui, const Playback *playback, Rect rect, bool hint);
 void steps_list_draw(Ui *ui, const Playback *playback, Rect *column);
 
 Color step_color(const Ui *ui, const StoryStep *step);
+
+/* Only the step that playback has reached, in the middle of `rect`. */
+void present_step_draw(Ui *ui, const Playback *playback, Rect rect);
