@@ -18,7 +18,7 @@ typedef struct {
     Table definition;
 } AppliedPolicy;
 
-/* The caller sorts these with qsort and applied_policy_compare. */
+/* The caller sorts these with array_sort and applied_policy_compare. */
 typedef SLICE(AppliedPolicy) AppliedPolicies;
 
 int applied_policy_compare(const void *a, const void *b);

@@ -289,7 +289,7 @@ typedef enum {
 typedef struct {
     Queue *queue;
     BrokerConsumer *consumer;
-    ConsumerOrder order; /* set by the sort, because qsort passes no context */
+    ConsumerOrder order; /* set by the sort, because array_sort passes no context */
     uint32_t position;   /* breaks ties */
     bool leads;          /* its queue goes before the others of its type */
 } SortedConsumer;

@@ -28,21 +28,28 @@ static int hanging_indent(const char *line) {
     return (int)((is_item ? mark + 2 : text) - line);
 }
 
+static void write_line_break(int indent) {
+    stream_write(stdout, "\n", 1);
+    for (int i = 0; i < indent; i++) {
+        stream_write(stdout, " ", 1);
+    }
+}
+
 /* Code is indented by four spaces, and stays as it is. So does a word that is wider than a line. */
 static void write_wrapped(const char *line) {
     const int columns = starts_with(line, "    ") ? 0 : stream_columns(stdout);
     const int indent = hanging_indent(line);
     int used = indent;
-    fwrite(line, 1, (size_t)indent, stdout);
+    stream_write(stdout, line, (size_t)indent);
     for (const char *next = line + indent; *next;) {
         const char *word = next + strspn(next, " ");
         const char *end = word + strcspn(word, " ");
         if (columns && used > indent && used + text_range_columns(next, end) > columns) {
-            printf("\n%*s", indent, "");
+            write_line_break(indent);
             used = indent;
             next = word;
         }
-        fwrite(next, 1, (size_t)(end - next), stdout);
+        stream_write(stdout, next, (size_t)(end - next));
         used += text_range_columns(next, end);
         next = end;
     }
@@ -60,10 +67,10 @@ static void put_text(FILE *stream, const char *text) {
         text += length;
         if (*text) {
             end_open_line();
-            fputc(*text++, stdout);
+            stream_write(stdout, text++, 1);
         }
     }
-    fputs(text, stream);
+    stream_write(stream, text, strlen(text));
     note_failure();
 }
 
@@ -160,7 +167,7 @@ void print_and_free_problems(Problems *problems) {
 
 void print_progress(const char *text) {
     if (stream_is_terminal(stderr)) {
-        fputs("\r\033[K", stderr);
+        put_text(stderr, "\r\033[K");
         write_safely(stderr, text);
     }
 }

@@ -1,5 +1,6 @@
 /* Paths, files and folders. A failure's message is the system's own, such as "No such file or
- * directory", and the caller says what it was trying to do. */
+ * directory", and the caller says what it was trying to do. Paths are UTF-8. On Windows a path may
+ * have a drive letter and backslashes, but the paths that are made here always use "/". */
 #pragma once
 
 #include "base/problems.h"
@@ -24,7 +25,8 @@ const char *path_resolved(Arena *arena, const char *path);
 /* The folder that holds it, resolved, in the arena. */
 const char *path_folder(Arena *arena, const char *path);
 
-/* Where a symbolic link leads, even if nothing is there. Any other path is not changed. */
+/* Where a symbolic link leads, even if nothing is there. Any other path is not changed. On Windows,
+ * a link that leads nowhere is not changed either, and file_replace refuses it. */
 const char *path_link_target(Arena *arena, const char *path);
 
 /* A number that changes whenever the file is saved; 0 if it is missing. */

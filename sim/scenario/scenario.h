@@ -237,7 +237,7 @@ bool consumer_any_step(const ConsumerSpec *consumer, bool (*test)(const Step *st
 /* Returns the `body` that the file gives the message, or NULL. */
 const MessageBody *scenario_message_body(const Scenario *scenario, MessageId id);
 
-/* Compares two overrides by their numbers, for qsort. */
+/* Compares two overrides by their numbers, for array_sort. */
 int message_override_compare(const void *a, const void *b);
 
 /* Returns the file's settings for this one message, or NULL. */

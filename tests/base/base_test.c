@@ -219,6 +219,24 @@ TEST(an_arena_formats_text_of_any_length) {
     arena_free(&arena);
 }
 
+static int by_thousands(const void *a, const void *b) {
+    return *(const int *)a / 1000 - *(const int *)b / 1000;
+}
+
+TEST(a_sort_keeps_the_order_of_equal_items) {
+    for (int count = 0; count < 70; count++) {
+        ARRAY(int) numbers = {0};
+        for (int i = 0; i < count; i++) {
+            array_push(&numbers, (int)(hash_mix((uint64_t)count, (uint64_t)i) % 5) * 1000 + i);
+        }
+        array_sort(&numbers, by_thousands);
+        for (int i = 1; i < count; i++) {
+            assert_true(numbers.items[i - 1] < numbers.items[i]);
+        }
+        array_free(&numbers);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ring_keeps_its_order_as_it_wraps_and_grows),
@@ -233,6 +251,7 @@ int main(void) {
         cmocka_unit_test(times_are_read_exactly_or_refused_with_the_cause),
         cmocka_unit_test(times_and_counts_are_written_for_people),
         cmocka_unit_test(an_arena_formats_text_of_any_length),
+        cmocka_unit_test(a_sort_keeps_the_order_of_equal_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

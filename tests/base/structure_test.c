@@ -82,7 +82,7 @@ static const char *system_call_in(const char *source) {
         "remove(",          "tmpfile(",        "isatty(",
         "signal(",          "time(",           "timespec_get(",
         "gmtime(",          "localtime(",      "SDL_GetBasePath(",
-        "SDL_GetPrefPath(", "SDL_RWFromFile(",
+        "SDL_GetPrefPath(", "SDL_RWFromFile(", "qsort(",
     };
     for (size_t i = 0; i < COUNT_OF(CALLS); i++) {
         for (const char *at = source; (at = strstr(at, CALLS[i])); at++) {
@@ -104,7 +104,7 @@ static void check_source(Arena *arena, const char *manual, const char *part, con
     for (const char *line = source; *line; line += strcspn(line, "\n") + 1) {
         const char *name = *line == '#' ? included_by(arena, line) : NULL;
         const bool desktop_sdl =
-            name && strcmp(name, "SDL2") == 0 && starts_with(path, "sim/platform/desktop/");
+            name && strcmp(name, "SDL2") == 0 && starts_with(path, "sim/platform/desktop");
         if (name && !desktop_sdl && !may_include(arena, manual, part, name)) {
             fail_msg("%s includes %s", path, name);
         }

@@ -42,3 +42,31 @@ void *ring_grow(void *items, uint32_t *capacity, uint32_t head, size_t item_byte
     memcpy(grown + count * item_bytes, grown, head * item_bytes);
     return grown;
 }
+
+/* `spare` has room for half of the items. */
+static void merge_sort(char *items, size_t count, size_t item_bytes,
+                       int (*compare)(const void *, const void *), char *spare) {
+    if (count < 2) {
+        return;
+    }
+    const size_t half_bytes = count / 2 * item_bytes;
+    const char *end = items + count * item_bytes;
+    merge_sort(items, count / 2, item_bytes, compare, spare);
+    merge_sort(items + half_bytes, count - count / 2, item_bytes, compare, spare);
+    memcpy(spare, items, half_bytes);
+    const char *right = items + half_bytes;
+    for (const char *left = spare; left < spare + half_bytes; items += item_bytes) {
+        const char **least = right < end && compare(left, right) > 0 ? &right : &left;
+        memcpy(items, *least, item_bytes);
+        *least += item_bytes;
+    }
+}
+
+void stable_sort(void *items, size_t count, size_t item_bytes,
+                 int (*compare)(const void *, const void *)) {
+    if (count > 1) {
+        char *spare = memory_resize(NULL, count / 2 * item_bytes);
+        merge_sort(items, count, item_bytes, compare, spare);
+        free(spare);
+    }
+}

@@ -57,11 +57,13 @@
 #define array_remove(array, index)                                                                 \
     array_close_gap((array)->items, &(array)->count, (index), sizeof *(array)->items)
 
-/* Sorts with qsort, which must not be given the NULL items of an empty array. */
+/* Like qsort, but equal items keep their order. Each C library's qsort orders them in its own way,
+ * and a run must be the same on every system. */
+void stable_sort(void *items, size_t count, size_t item_bytes,
+                 int (*compare)(const void *, const void *));
+
 #define array_sort(array, compare)                                                                 \
-    ((array)->count                                                                                \
-         ? qsort((void *)(array)->items, (array)->count, sizeof *(array)->items, compare)          \
-         : (void)0)
+    stable_sort((void *)(array)->items, (array)->count, sizeof *(array)->items, compare)
 
 #define array_last(array) (&(array)->items[(array)->count - 1])
 

@@ -7,8 +7,15 @@
 
 #include "base/containers/array.h"
 
-#define PRINTF_LIKE(position) ATTRIBUTES(format(printf, (position), (position) + 1))
-#define VPRINTF_LIKE(position) ATTRIBUTES(format(printf, (position), 0))
+/* When gcc builds for Windows, it takes "printf" to mean the formats from before C99. */
+#ifdef __clang__
+#define C99_PRINTF printf
+#else
+#define C99_PRINTF gnu_printf
+#endif
+
+#define PRINTF_LIKE(position) ATTRIBUTES(format(C99_PRINTF, (position), (position) + 1))
+#define VPRINTF_LIKE(position) ATTRIBUTES(format(C99_PRINTF, (position), 0))
 
 typedef ARRAY(char) Text;
 

@@ -175,7 +175,7 @@ static void commit_settlements(Broker *broker, Channel *channel) {
                tags[end].reason == tags[first].reason) {
             end++;
         }
-        qsort(&tags[first], end - first, sizeof *tags, compare_tags);
+        stable_sort(&tags[first], end - first, sizeof *tags, compare_tags);
         settle_tags(broker, channel, &tags[first], end - first);
     }
 }

@@ -14,10 +14,11 @@ enum {
 /* Returns a "$schema" member with a file: URI, so that an editor finds the schema. */
 static Json schema_link(Arena *arena, const char *share) {
     Text uri = {0};
-    text_add(&uri, "file://");
+    /* A path can also begin with a drive, as in C:/, or with a host, as in //host/. */
+    text_add(&uri, *share != '/' ? "file:///" : share[1] == '/' ? "file:" : "file://");
     for (const char *next = share; *next; next++) {
         const unsigned char byte = (unsigned char)*next;
-        text_format(&uri, isalnum(byte) || strchr("/-_.~", byte) ? "%c" : "%%%02X", byte);
+        text_format(&uri, isalnum(byte) || strchr("/:-_.~", byte) ? "%c" : "%%%02X", byte);
     }
     text_add(&uri, "/lesson.schema.json");
     return json_keyed("$schema", json_string(text_keep(arena, &uri)));

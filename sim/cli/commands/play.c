@@ -354,11 +354,11 @@ static void obey(PlaySession *talk, char *typed) {
 /* Without the spaces around it; NULL at the end of the input. A longer line is cut short. */
 static char *read_line(char line[LONGEST_LINE_BYTES]) {
     size_t length = 0;
-    int character = getchar();
+    int character = input_read_byte();
     if (character == EOF) {
         return NULL;
     }
-    for (; character != EOF && character != '\n'; character = getchar()) {
+    for (; character != EOF && character != '\n'; character = input_read_byte()) {
         if (length + 1 < LONGEST_LINE_BYTES) {
             line[length++] = isspace(character) ? ' ' : (char)character;
         }

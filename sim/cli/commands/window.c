@@ -30,6 +30,8 @@ static ExitStatus show(const CliOptions *options, const Lesson *lesson) {
     App *app = app_new((AppSetup){options->share, options->data, seed}, &problems);
     if (!app) {
         print_and_free_problems(&problems);
+        print_failure("acklab needs the files that come with it; if they are in a .zip file, "
+                      "unpack all of it first");
         return EXIT_BAD_INPUT;
     }
     AppWindow window;

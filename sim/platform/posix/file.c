@@ -14,6 +14,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "base/random.h"
+#include "platform/common/shared.h"
 
 /* `error` is an errno, or 0. */
 static bool succeeded(int error, Problems *problems) {
@@ -42,19 +43,11 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-const char *path_join(Arena *arena, const char *folder, const char *name) {
-    return arena_format(arena, "%s%s%s", folder, *path_name(folder) ? "/" : "", name);
-}
-
 const char *path_resolved(Arena *arena, const char *path) {
     char *resolved = realpath(path, NULL);
     const char *kept = arena_string(arena, resolved ? resolved : path);
     free(resolved);
     return kept;
-}
-
-const char *path_folder(Arena *arena, const char *path) {
-    return path_resolved(arena, arena_format(arena, "%.*s.", (int)(path_name(path) - path), path));
 }
 
 const char *path_link_target(Arena *arena, const char *path) {
@@ -88,12 +81,6 @@ bool file_read(const char *path, size_t limit_bytes, Text *out, Problems *proble
     const int error = ferror(file) ? errno : 0;
     fclose(file);
     return succeeded(error, problems);
-}
-
-#define TEMPORARY_PREFIX ".acklab-"
-
-static const char *temporary_path(Arena *arena, const char *folder, long process_id) {
-    return arena_format(arena, "%s/" TEMPORARY_PREFIX "%ld.tmp", folder, process_id);
 }
 
 /* The process that writes a temporary file is in its name, and holds a lock on it. The lock also
@@ -175,14 +162,6 @@ bool file_create(const char *path, const void *bytes, size_t size_bytes, Problem
     return succeeded(error, problems);
 }
 
-static bool file_holds(const char *path, const void *bytes, size_t size_bytes) {
-    Text text = {0};
-    const bool same = file_read(path, size_bytes, &text, NULL) && text.count == size_bytes &&
-                      (size_bytes == 0 || memcmp(text.items, bytes, size_bytes) == 0);
-    array_free(&text);
-    return same;
-}
-
 bool file_replace(const char *path, const void *bytes, size_t size_bytes, Problems *problems) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
@@ -203,10 +182,6 @@ bool file_replace(const char *path, const void *bytes, size_t size_bytes, Proble
         write_and_rename(path_link_target(&arena, path), exists ? &old : NULL, bytes, size_bytes);
     arena_free(&arena);
     return succeeded(error, problems);
-}
-
-static int compare_paths(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 bool folder_list(Arena *arena, const char *folder, Paths *out, Problems *problems) {

@@ -1,19 +1,23 @@
 #include "platform/terminal.h"
 
-#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
+
+#include "platform/common/shared.h"
 
 bool stream_is_terminal(FILE *stream) {
     return isatty(fileno(stream));
 }
 
-int stream_columns(FILE *stream) {
-    const char *given = getenv("COLUMNS");
-    const long columns = given ? strtol(given, NULL, 10) : 0;
-    if (columns > 0 && columns < 10000) {
-        return (int)columns;
-    }
+int terminal_columns(FILE *stream) {
     struct winsize size;
     return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+void stream_write(FILE *stream, const char *text, size_t size_bytes) {
+    fwrite(text, 1, size_bytes, stream);
+}
+
+int input_read_byte(void) {
+    return getchar();
 }

@@ -118,7 +118,7 @@ void align_cards(Layout *layout, NodeKind first_kind, NodeKind last_kind, Rect c
         if (first_kind == NODE_EXCHANGE) {
             keep_lanes_free(&wishes, layout, spare, gap);
         }
-        qsort(wishes.items, wishes.count, sizeof *wishes.items, by_pull);
+        array_sort(&wishes, by_pull);
         place(layout, &wishes, column, gap);
     }
     array_free(&wishes);

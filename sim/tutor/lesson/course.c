@@ -30,13 +30,13 @@ static int by_first_lesson(const void *a, const void *b) {
 }
 
 static void sort_into_chapters(Course *course, ChapterOrder *entries, uint32_t count) {
-    qsort(entries, count, sizeof *entries, by_chapter_name);
+    stable_sort(entries, count, sizeof *entries, by_chapter_name);
     for (uint32_t i = 1; i < count; i++) {
         if (strcmp(entries[i].lesson->chapter, entries[i - 1].lesson->chapter) == 0) {
             entries[i].first = entries[i - 1].first;
         }
     }
-    qsort(entries, count, sizeof *entries, by_first_lesson);
+    stable_sort(entries, count, sizeof *entries, by_first_lesson);
     for (uint32_t i = 0; i < count; i++) {
         if (entries[i].first == entries[i].lesson) {
             array_push(&course->chapters, (Chapter){entries[i].lesson->chapter, i, 0});

@@ -131,6 +131,13 @@ static uint64_t place_hash(const char *folder, const char *path) {
     return hash_string(hash_string(0, folder), path_name(path));
 }
 
+/* Only a root, such as "/" or "C:/", keeps its last slash. The folder may no longer exist. */
+static const char *folder_part(Arena *arena, const char *file) {
+    const int size_bytes = (int)(path_name(file) - file);
+    const char *folder = arena_format(arena, "%.*s", MAX(size_bytes - 1, 0), file);
+    return *path_name(folder) ? folder : arena_format(arena, "%.*s", size_bytes, file);
+}
+
 LessonRecords *lesson_records_new(ProgressEntries entries) {
     LessonRecords *records = memory_new(sizeof *records);
     records->entries = entries;
@@ -143,8 +150,7 @@ LessonRecords *lesson_records_new(ProgressEntries entries) {
     }
     ARRAY_EACH (LessonRecord *, record, &records->all) {
         const char *file = (*record)->last->file;
-        const int folder_bytes = file ? MAX((int)(path_name(file) - file) - 1, 1) : 0;
-        (*record)->folder = arena_format(&records->arena, "%.*s", folder_bytes, file ? file : "");
+        (*record)->folder = file ? folder_part(&records->arena, file) : "";
         if (file) {
             hash_index_add(&records->by_place, place_hash((*record)->folder, file),
                            (*record)->index);

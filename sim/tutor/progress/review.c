@@ -107,9 +107,7 @@ static Candidates all_questions(const Progress *progress, const Course *course) 
             }
         }
     }
-    if (all.count) {
-        qsort(all.items, all.count, sizeof *all.items, by_last_asked);
-    }
+    array_sort(&all, by_last_asked);
     return all;
 }
 

@@ -145,7 +145,7 @@ static void add_steps(StorySearch *search) {
     pick_steps(search, &found->chain, TELLING_SCORE, MAX_STORY_STEPS, steps);
     pick_steps(search, &found->chain, 1, MIN_STORY_STEPS, steps);
     pick_steps(search, &found->others, 1, MIN_STORY_STEPS, steps);
-    qsort(steps->items, steps->count, sizeof *steps->items, compare_events);
+    array_sort(steps, compare_events);
     ARRAY_EACH (const StoryEvent, event, steps) {
         if (compare_events(event, &found->key) == 0) {
             search->story.key = search->story.count;

@@ -21,11 +21,25 @@ static bool has_display(void) {
            (strcmp(driver, "offscreen") != 0 && strcmp(driver, "dummy") != 0);
 }
 
+static bool driver_is(const char *name) {
+    return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
+}
+
+/* Windows measures a window in pixels, even on a display that is scaled to 150%. */
+static int scaled_for_display(int size) {
+    float dpi = 0;
+    const bool scaled = driver_is("windows") && SDL_GetDisplayDPI(0, &dpi, NULL, NULL) == 0;
+    return scaled ? (int)((float)size * dpi / 96) : size;
+}
+
+/* Windows would put the title bar of a window that fills the display above its top edge. */
 static void fit_display(int *width, int *height) {
+    *width = scaled_for_display(*width);
+    *height = scaled_for_display(*height);
     SDL_Rect usable;
     if (SDL_GetDisplayUsableBounds(0, &usable) == 0) {
         *width = MIN(*width, usable.w);
-        *height = MIN(*height, usable.h);
+        *height = MIN(*height, driver_is("windows") ? usable.h * 9 / 10 : usable.h);
     }
 }
 
@@ -42,7 +56,7 @@ bool app_window_open(AppWindow *window, App *app, int width, int height, Problem
         return problem_add(problems, "there is no display to open a window on");
     }
     /* X11 takes pixels directly; otherwise SDL would load OpenGL just to show them. */
-    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0) {
+    if (driver_is("x11")) {
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     }
     fit_display(&width, &height);
