@@ -135,7 +135,7 @@ TEST(render_refuses_what_it_cannot_draw_or_write) {
 TEST(render_writes_no_png_under_another_extension) {
     const ShellResult outcome = shell("acklab render %s --out $SCRATCH/slide.jpg", LESSON);
     assert_status(outcome, 2);
-    assert_contains(outcome.err, "ends in .png, not .jpg");
+    assert_contains(outcome.err, "ends in .png, .gif or .mmd, not .jpg");
     assert_status(shell("test ! -e $SCRATCH/slide.jpg"), 0);
     assert_status(shell("acklab render %s --size 200x200 --out $SCRATCH/v1.2.PNG", LESSON), 0);
 }
