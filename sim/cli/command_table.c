@@ -22,8 +22,9 @@ static const Flag FAULTS = {
     "--faults",   "N",        "How many faults in one run: 1 (the default) or 2",
     INTO(faults), FLAG_COUNT, .most = 2};
 
-static const Flag OUT = {"--out", "FILE", "The file to write: a .png, a .gif, or Mermaid text in a .mmd",
-                         INTO(out), FLAG_FILE,  .required = true};
+static const Flag OUT = {
+    "--out",   "FILE",    "The file to write: a .png, a .gif, or Mermaid text in a .mmd",
+    INTO(out), FLAG_FILE, .required = true};
 static const Flag PAGE = {"--page",   "N",        "The number of the page, starting at 1",
                           INTO(page), FLAG_COUNT, .most = 100000};
 static const Flag AT = {"--at", "TIME", "Which moment of the run: a time, or end", INTO(at_us),
@@ -34,8 +35,10 @@ static const Flag SIZE = {"--size", "WxH", "The size in pixels (default: 1440x90
                           .kind = FLAG_SIZE};
 static const Flag THEME = {"--theme", "dark|light", "The colours", INTO(theme), FLAG_CHOICE};
 
-static const Flag ONLY = {"--only", "stage|sequence", "Fill the picture with that part", INTO(only), FLAG_CHOICE};
-static const Flag ALL_PAGES = {"--all-pages", NULL, "Write a numbered file for each page", INTO(all_pages)};
+static const Flag ONLY = {"--only", "stage|sequence", "Fill the picture with that part", INTO(only),
+                          FLAG_CHOICE};
+static const Flag ALL_PAGES = {"--all-pages", NULL, "Write a numbered file for each page",
+                               INTO(all_pages)};
 
 static const Flag NAME = {"--name", "NAME", "Put your name in your progress, for your trainer",
                           INTO(name), FLAG_TEXT};
@@ -52,7 +55,8 @@ static const Flag FROM = {"--from", "DEFINITIONS", "Take the topology of a defin
 static const Flag FROM_VHOST = {"--vhost", "NAME",
                                 "The vhost to take (default: the one with the most queues)",
                                 INTO(vhost), FLAG_TEXT};
-static const Flag QUEUE = {"--queue", "NAME", "Take only this queue, what feeds it and what follows from it",
+static const Flag QUEUE = {"--queue", "NAME",
+                           "Take only this queue, what feeds it and what follows from it",
                            INTO(queue), FLAG_TEXT};
 static const Flag TO_VHOST = {"--vhost", "NAME", "The existing vhost to put it in (default: /)",
                               INTO(vhost), FLAG_TEXT};
@@ -130,7 +134,11 @@ const CliCommand COMMANDS[] = {
      "Show the course, or a folder of lessons, with your progress",
      command_list,
      {&TOUR}},
-    {"new", "FILE", "Write a working lesson to start from", command_new, {&FROM, &FROM_VHOST, &QUEUE}},
+    {"new",
+     "FILE",
+     "Write a working lesson to start from",
+     command_new,
+     {&FROM, &FROM_VHOST, &QUEUE}},
     {"export",
      "LESSON",
      "Print a scenario's topology as RabbitMQ definitions",

@@ -61,10 +61,11 @@ static const char *included_by(Arena *arena, const char *line) {
 
 /* The portable part of ISO C, and the libraries that the table of parts names. */
 static bool is_portable_header(const char *line) {
-    static const char *const PORTABLE = " assert.h ctype.h errno.h float.h inttypes.h limits.h "
-                                        "math.h stdalign.h stdarg.h stdbool.h "
-                                        "stddef.h stdint.h stdio.h stdlib.h string.h SDL.h "
-                                        "SDL_ttf.h amqp.h cjson/cJSON.h gif_lib.h pcre2.h png.h utf8proc.h ";
+    static const char *const PORTABLE =
+        " assert.h ctype.h errno.h float.h inttypes.h limits.h "
+        "math.h stdalign.h stdarg.h stdbool.h "
+        "stddef.h stdint.h stdio.h stdlib.h string.h SDL.h "
+        "SDL_ttf.h amqp.h cjson/cJSON.h gif_lib.h pcre2.h png.h utf8proc.h ";
     char name[64];
     char word[68];
     if (sscanf(line, "#include <%63[^>]", name) != 1) {

@@ -25,22 +25,25 @@ TEST(an_animation_moves_and_is_the_same_each_time) {
 }
 
 TEST(each_part_gives_its_own_picture) {
-    assert_string_equal(in_scratch("for only in '' --only=stage --only=sequence; do acklab render " LESSON
-                                   " --page 2 --at end $only --size 640x400 --out part.png; "
-                                   "cksum <part.png; done | sort -u | grep -c .",
-                                   0)
-                            .out,
-                        "3\n");
+    assert_string_equal(
+        in_scratch("for only in '' --only=stage --only=sequence; do acklab render " LESSON
+                   " --page 2 --at end $only --size 640x400 --out part.png; "
+                   "cksum <part.png; done | sort -u | grep -c .",
+                   0)
+            .out,
+        "3\n");
 }
 
 TEST(mermaid_text_has_the_whole_page) {
-    const char *text = in_scratch("acklab render " LESSON " --page 2 --out a.mmd; cat a.mmd", 0).out;
+    const char *text =
+        in_scratch("acklab render " LESSON " --page 2 --out a.mmd; cat a.mmd", 0).out;
     assert_contains(text, "sequenceDiagram");
     assert_contains(text, "crash");
 }
 
 TEST(every_page_is_what_it_would_be_alone) {
-    const char *out = in_scratch("acklab render " LESSON " --all-pages --size 640x400 --out all.png", 0).out;
+    const char *out =
+        in_scratch("acklab render " LESSON " --all-pages --size 640x400 --out all.png", 0).out;
     assert_contains(out, "Wrote all-5.png.");
     in_scratch("acklab render " LESSON " --page 2 --size 640x400 --out two.png; "
                "cmp two.png all-2.png; test ! -e all-6.png",
@@ -132,7 +135,8 @@ int main(void) {
         cmocka_unit_test(every_page_is_what_it_would_be_alone),
         cmocka_unit_test(options_that_do_not_fit_together_write_nothing),
         cmocka_unit_test(one_queue_comes_with_its_route_and_its_dead_letters),
-        cmocka_unit_test(the_class_shows_who_finished_who_needed_the_solution_and_what_they_believe),
+        cmocka_unit_test(
+            the_class_shows_who_finished_who_needed_the_solution_and_what_they_believe),
         cmocka_unit_test(no_name_becomes_a_formula),
         cmocka_unit_test(a_damaged_file_is_named_and_the_others_are_still_shown),
     };

@@ -19,7 +19,8 @@ static void try_import(const JsonReader *reader, const ImportResult *import) {
     require(scenario != NULL);
     fuzz_is_short(scenario);
     ImportResult again;
-    require(definitions_import(reader, definitions_export(reader, json, "/"), (ImportChoice){0}, &again));
+    require(definitions_import(reader, definitions_export(reader, json, "/"), (ImportChoice){0},
+                               &again));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {

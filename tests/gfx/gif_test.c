@@ -33,8 +33,8 @@ static GifColorType shown_at(GifFileType *gif, int last, SDL_Point at) {
     for (int frame = last; frame >= 0; frame--) {
         const GifImageDesc *box = &gif->SavedImages[frame].ImageDesc;
         if (SDL_PointInRect(&at, &(SDL_Rect){box->Left, box->Top, box->Width, box->Height})) {
-            const int index =
-                gif->SavedImages[frame].RasterBits[(at.y - box->Top) * box->Width + at.x - box->Left];
+            const int index = gif->SavedImages[frame]
+                                  .RasterBits[(at.y - box->Top) * box->Width + at.x - box->Left];
             if (index != control_of(gif, frame).TransparentColor) {
                 return (box->ColorMap ? box->ColorMap : gif->SColorMap)->Colors[index];
             }

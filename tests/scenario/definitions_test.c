@@ -57,7 +57,8 @@ TEST(one_vhost_is_taken_and_the_rest_is_named) {
     assert_string_equal(at(import(reader, definitions, "staging"), "queues"),
                         "[{'name': 'orders', 'type': 'quorum'}]");
     ImportResult none;
-    assert_false(definitions_import(reader, definitions, (ImportChoice){.vhost = "stagign"}, &none));
+    assert_false(
+        definitions_import(reader, definitions, (ImportChoice){.vhost = "stagign"}, &none));
     assert_contains(reported_problems(reader), "did you mean \"staging\"?");
 }
 

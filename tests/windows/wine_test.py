@@ -145,6 +145,16 @@ class Package(WineTest):
         self.assertEqual(program("share/acklab/lesson.schema.json").read_text(),
                          self.output_of("schema"))
 
+    def test_it_says_that_it_cannot_talk_to_real_programs(self):
+        for command in ("serve", "serve --no-window", "run poison-loop -- cmd",
+                        "explore idempotent-retries -- cmd"):
+            with self.subTest(command):
+                self.assertIn("this build of acklab cannot", self.error_of(*command.split()))
+
+    def test_it_makes_an_animation(self):
+        self.output_of("render", LESSON, "--page", "2", "--size", "320x200", "--out", r"C:\a.gif")
+        self.assertEqual((DRIVE / "a.gif").read_bytes()[:10], b"GIF89a" + struct.pack("<2H", 320, 200))
+
 
 class SameOutput(WineTest):
     def test_the_report_and_trace_of_every_bundled_file(self):

@@ -55,7 +55,9 @@ static void print_sentences(const char *heading, Sentences sentences) {
 static bool new_from_definitions(const JsonReader *reader, const CliOptions *options) {
     const Json *definitions = json_load(reader, options->from);
     ImportResult import;
-    if (!definitions || !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue}, &import) ||
+    if (!definitions ||
+        !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue},
+                            &import) ||
         !write_lesson(reader, options, import.lesson)) {
         return false;
     }
@@ -63,8 +65,10 @@ static bool new_from_definitions(const JsonReader *reader, const CliOptions *opt
           options->operands.items[0], import.summary, import.vhost);
     print_sentences("Left out", import.left_out);
     print_sentences("Traps", import.traps);
-    if (!options->queue && json_count(json_get(json_get(import.lesson, "scenario"), "queues")) > MANY_QUEUES) {
-        print("\nTo import only one queue, with what feeds it and follows from it, add --queue NAME.\n");
+    if (!options->queue &&
+        json_count(json_get(json_get(import.lesson, "scenario"), "queues")) > MANY_QUEUES) {
+        print("\nTo import only one queue, with what feeds it and follows from it, add --queue "
+              "NAME.\n");
     }
     return true;
 }

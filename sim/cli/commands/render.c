@@ -108,17 +108,18 @@ static ExportFormat format_of(const char *path) {
 
 static ExportOptions export_options(const CliOptions *options) {
     const ExportFormat format = format_of(options->out);
-    const ExportPart part = !options->only ? (format == EXPORT_MERMAID ? EXPORT_SEQUENCE : EXPORT_WINDOW)
+    const ExportPart part = !options->only
+                                ? (format == EXPORT_MERMAID ? EXPORT_SEQUENCE : EXPORT_WINDOW)
                             : strcmp(options->only, "stage") == 0 ? EXPORT_STAGE
                                                                   : EXPORT_SEQUENCE;
     const bool names_moment = options->step || options->at_us != NEVER;
-    return (ExportOptions){
-        part,
-        format,
-        options->width,
-        options->height,
-        .may_grow = !options->size_given,
-        .answers_page = !names_moment && (format == EXPORT_GIF || part == EXPORT_SEQUENCE)};
+    return (ExportOptions){part,
+                           format,
+                           options->width,
+                           options->height,
+                           .may_grow = !options->size_given,
+                           .answers_page =
+                               !names_moment && (format == EXPORT_GIF || part == EXPORT_SEQUENCE)};
 }
 
 static bool render_page(App *app, const CliOptions *options, const Lesson *lesson) {
@@ -180,7 +181,8 @@ static const char *conflict_in(const CliOptions *options) {
     if (wanted.format == EXPORT_GIF && !wanted.answers_page) {
         return "an animation plays from the start to the end, so leave out --at and --step";
     }
-    if (wanted.format == EXPORT_GIF && MAX(options->width, options->height) > LONGEST_ANIMATION_SIDE) {
+    if (wanted.format == EXPORT_GIF &&
+        MAX(options->width, options->height) > LONGEST_ANIMATION_SIDE) {
         return arena_format(options->arena, "each side of an animation can be at most %d pixels",
                             LONGEST_ANIMATION_SIDE);
     }

@@ -90,10 +90,10 @@ static bool write_waiting_frame(GifWriter *writer, Problems *problems) {
     }
     const int bits = GifBitSize((int)writer->colors.entry_count + 1);
     const ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors};
-    const GraphicsControlBlock control = {
-        .DisposalMode = DISPOSE_DO_NOT,
-        .DelayTime = MIN(writer->duration_cs, LONGEST_DURATION_CS),
-        .TransparentColor = UNCHANGED};
+    const GraphicsControlBlock control = {.DisposalMode = DISPOSE_DO_NOT,
+                                          .DelayTime =
+                                              MIN(writer->duration_cs, LONGEST_DURATION_CS),
+                                          .TransparentColor = UNCHANGED};
     GifByteType extension[4];
     const int extension_bytes = (int)EGifGCBToExtension(&control, extension);
     const SDL_Rect rect = writer->changed;

@@ -1,5 +1,5 @@
-/* Makes an animated GIF that loops, in memory. Each frame holds only the rectangle that has changed,
- * and the pixels in it that have not changed are transparent. */
+/* Makes an animated GIF that loops, in memory. Each frame holds only the rectangle that has
+ * changed, and the pixels in it that have not changed are transparent. */
 #pragma once
 
 #include "gfx/picture.h"

@@ -23,8 +23,8 @@ typedef struct {
     const char *queue; /* imports only this queue, what feeds it and what follows from it */
 } ImportChoice;
 
-/* Imports one vhost, and adds a publisher and a consumer. Users, permissions and parameters are counted, but never copied. Returns false
- * after reporting an error. */
+/* Imports one vhost, and adds a publisher and a consumer. Users, permissions and parameters are
+ * counted, but never copied. Returns false after reporting an error. */
 bool definitions_import(const JsonReader *reader, const Json *definitions, ImportChoice choice,
                         ImportResult *out);
 

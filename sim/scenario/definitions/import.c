@@ -90,7 +90,8 @@ static const char *largest_vhost(const NameIndex *vhosts, const Json *definition
 static const char *choose_vhost(const JsonReader *reader, const Json *definitions,
                                 ImportChoice choice, Omissions *omissions) {
     NameIndex vhosts = find_vhosts(definitions);
-    const char *chosen = choice.vhost ? choice.vhost : largest_vhost(&vhosts, definitions, choice.queue);
+    const char *chosen =
+        choice.vhost ? choice.vhost : largest_vhost(&vhosts, definitions, choice.queue);
     const Json *place = json_member_or_self(
         definitions,
         json_get(definitions, "original_vhost_name") ? "original_vhost_name" : "vhosts");
@@ -242,9 +243,10 @@ static bool has_queue(const JsonReader *reader, const Json *definitions, const J
     }
     JSON_EACH (queue, json_get(definitions, "queues")) {
         if (json_text_equals(queue, "name", choice.queue) && is_in_vhost(queue, choice.vhost)) {
-            problem_error(reader->problems, queue,
-                          "the queue \"%s\" cannot be imported; an import of the whole vhost says why",
-                          choice.queue);
+            problem_error(
+                reader->problems, queue,
+                "the queue \"%s\" cannot be imported; an import of the whole vhost says why",
+                choice.queue);
             return false;
         }
     }
@@ -290,7 +292,9 @@ static bool finish_import(const JsonReader *reader, Json scenario, const char *q
     if (!draft_read(reader, json_keep(arena, scenario), &draft)) {
         return false;
     }
-    const RouteAnalysis analysis = analyse_routes(arena, &draft, &omissions->partial, queue ? scenario_find_queue(&draft.scenario, queue) : NO_ID(QueueId));
+    const RouteAnalysis analysis =
+        analyse_routes(arena, &draft, &omissions->partial,
+                       queue ? scenario_find_queue(&draft.scenario, queue) : NO_ID(QueueId));
     scenario =
         with_active_first(arena, scenario, "exchanges", NAME_KIND_EXCHANGE, analysis.shown_first);
     scenario = with_active_first(arena, scenario, "queues", NAME_KIND_QUEUE, analysis.shown_first);
@@ -300,8 +304,7 @@ static bool finish_import(const JsonReader *reader, Json scenario, const char *q
     }
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
-    json_add(&lesson, "title",
-             json_string(title_for(arena, out->vhost, queue)));
+    json_add(&lesson, "title", json_string(title_for(arena, out->vhost, queue)));
     json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route));
     out->lesson = json_keep(arena, json_end_object(arena, &lesson));
     out->traps = analysis.traps;
@@ -325,7 +328,7 @@ bool definitions_import(const JsonReader *reader, const Json *definitions, Impor
     if (ok) {
         const Json scenario = filtered_scenario(reader->arena, definitions, out->vhost, &omissions);
         ok = (!choice.queue || has_queue(reader, definitions, &scenario, choice)) &&
- finish_import(reader, scenario, choice.queue, &omissions, out);
+             finish_import(reader, scenario, choice.queue, &omissions, out);
     }
     count_private_sections(reader->arena, definitions, &omissions);
     out->left_out = omissions_end(reader->arena, &omissions);

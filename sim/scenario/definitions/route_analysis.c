@@ -304,7 +304,8 @@ static void follow_dead_letter(RouteAnalyser *analyser, EntryRoute entry_route) 
             broker_route(analyser->broker, &dead_letter, targets, MAX_TARGETS_FOLLOWED);
         for (const QueueId *target = targets; target < targets + count; target++) {
             QueueFacts *facts = &analyser->queues[target->index];
-            array_push(&analyser->dead_letter_routes, (DeadLetterRoute){start, hop->queue, *target});
+            array_push(&analyser->dead_letter_routes,
+                       (DeadLetterRoute){start, hop->queue, *target});
             if (id_equal(*target, start)) {
                 facts->cycle_queue = analyser->scenario->queues.items[hop->queue.index].queue;
             } else if (dead_letters_on_expiry(facts) && hop_count < MAX_HOPS_FOLLOWED &&
@@ -378,7 +379,8 @@ static void find_cycle_traps(RouteAnalyser *analyser) {
     for (uint32_t i = 0; i < analyser->scenario->queues.count; i++) {
         const QueueFacts *facts = &analyser->queues[i];
         const char *queue = analyser->scenario->queues.items[i].queue;
-        if (!facts->cycle_queue || facts->delays || !is_imported(analyser, NAME_KIND_QUEUE, queue)) {
+        if (!facts->cycle_queue || facts->delays ||
+            !is_imported(analyser, NAME_KIND_QUEUE, queue)) {
             continue;
         }
         omissions_add(
@@ -430,7 +432,9 @@ static EntryRoute choose_entry_route(const RouteAnalyser *analyser) {
     uint32_t tried = 0;
     ARRAY_EACH (const MethodArguments, binding, &scenario->bindings) {
         const int score =
-            binding->destination ? -1 : 2 * entry_score(analyser, facts_named(analyser, binding->queue)) + 1;
+            binding->destination
+                ? -1
+                : 2 * entry_score(analyser, facts_named(analyser, binding->queue)) + 1;
         if (score > best_score && tried++ < MAX_ROUTES_TRIED) {
             const EntryRoute entry_route = route_through_binding(analyser, binding);
             if (reaches_queue(analyser, &entry_route, reached)) {
@@ -536,7 +540,7 @@ RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const Nam
     RouteAnalyser analyser = {.arena = arena,
                               .scenario = scenario,
                               .partial = partial,
-.chosen = chosen,
+                              .chosen = chosen,
                               .broker = scenario_broker(scenario, contents),
                               .queues = memory_new(scenario->queues.count * sizeof(QueueFacts))};
     for (QueueId queue = {0}; queue.index < scenario->queues.count; queue.index++) {
@@ -547,7 +551,8 @@ RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const Nam
     find_queue_roles(&analyser);
     analyser.scope = id_valid(chosen) ? find_scope(&analyser) : NULL;
     find_traps(&analyser, draft->policies);
-    RouteAnalysis analysis = {.entry_route = choose_entry_route(&analyser), .scope = analyser.scope};
+    RouteAnalysis analysis = {.entry_route = choose_entry_route(&analyser),
+                              .scope = analyser.scope};
     analysis.shown_first = choose_shown_first(&analyser, analysis.entry_route);
     slice_keep(arena, &analysis.traps, &analyser.traps);
     name_index_free(&analyser.sources);

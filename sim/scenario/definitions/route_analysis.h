@@ -25,4 +25,5 @@ typedef struct {
 /* The draft must be valid and have a queue. The `partial` queues and exchanges are incomplete in
  * the draft, so there is no warning about a route through one of them. If `chosen` is a queue, the
  * entry route leads to it, and the traps are those of its scope. */
-RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial, QueueId chosen);
+RouteAnalysis analyse_routes(Arena *arena, const ScenarioDraft *draft, const NameIndex *partial,
+                             QueueId chosen);

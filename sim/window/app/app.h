@@ -100,7 +100,8 @@ bool progress_act(App *app, Action action);
 /* export_actions.c. The first returns whether the action was one of its own. */
 bool export_act(App *app, Action action);
 
-/* Does a slice of the export, or ends it if its dialog has closed. Returns false if there is none. */
+/* Does a slice of the export, or ends it if its dialog has closed. Returns false if there is none.
+ */
 bool app_export_some(App *app);
 float app_export_progress(const App *app);
 void app_end_export(App *app);

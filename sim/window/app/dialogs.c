@@ -86,12 +86,14 @@ static const struct {
     [DIALOG_IMPORT] = {"The definitions are imported", .width = 720},
     [DIALOG_IMPORT_QUEUE] = {"Import only one queue",
                              720,
-                             {{.label = "Type a name…", .action = {.verb = ACTION_ASK_IMPORT_QUEUE}}}},
+                             {{.label = "Type a name…",
+                               .action = {.verb = ACTION_ASK_IMPORT_QUEUE}}}},
     [DIALOG_EXPORT] = {"Export a picture or an animation", .width = 600},
     [DIALOG_EXPORTING] = {"Exporting", .width = 520},
     [DIALOG_NOT_EXPORTED] = {"The export failed",
                              560,
-                             {{.label = "Use another name…", .action = {.verb = ACTION_ASK_EXPORT_PATH}}}},
+                             {{.label = "Use another name…",
+                               .action = {.verb = ACTION_ASK_EXPORT_PATH}}}},
     [DIALOG_RECOVERY] = {"Restore your unsaved work?", .width = 640},
     [DIALOG_WAIT] = {"Please wait", .width = 520},
     [DIALOG_SAVING] = {"Finishing the save",
@@ -109,7 +111,8 @@ static void draw_dialog_buttons(Ui *ui, const App *app, Rect row) {
     for (int i = 0; i < 2 && offers[i].label; i++) {
         button_right(ui, &row, &offers[i]);
     }
-    const bool cancels = accept.verb || offers->label || app->overlay.dialog == DIALOG_WAIT || app->overlay.dialog == DIALOG_EXPORTING;
+    const bool cancels = accept.verb || offers->label || app->overlay.dialog == DIALOG_WAIT ||
+                         app->overlay.dialog == DIALOG_EXPORTING;
     button_right(
         ui, &row,
         &(Button){.label = cancels ? "Cancel" : "Close", .action = action_of(ACTION_DISMISS, 1)});

@@ -50,7 +50,8 @@ static void begin_file(App *app) {
     export_free(exporter->export);
     if (exporter->pages_app) {
         app_open_page(exporter->pages_app, exporter->lesson, exporter->page);
-        path = export_page_path(&app->ui.frame, path, exporter->page, exporter->lesson->pages.count);
+        path =
+            export_page_path(&app->ui.frame, path, exporter->page, exporter->lesson->pages.count);
     }
     exporter->export =
         app_new_export(exporter->pages_app ? exporter->pages_app : app, options, path);
@@ -71,8 +72,8 @@ static bool open_pages_app(App *app, Problems *problems) {
 
 static void fail(App *app, const Problems *problems) {
     overlay_ask(&app->overlay, DIALOG_NOT_EXPORTED,
-                ui_format(&app->ui, "acklab cannot save %s: %s.",
-                          text_string(&app->exporter.path), problems_first(problems)));
+                ui_format(&app->ui, "acklab cannot save %s: %s.", text_string(&app->exporter.path),
+                          problems_first(problems)));
     app_end_export(app);
 }
 
@@ -82,7 +83,8 @@ static const char *suggested_name(App *app) {
     const char *ending = EXPORT_ENDINGS[choices.format];
     if (app->editor) {
         const char *file = app->editor->document.path;
-        return ui_format(&app->ui, "%s%s", file ? file_id(&app->ui.frame, file) : "sandbox", ending);
+        return ui_format(&app->ui, "%s%s", file ? file_id(&app->ui.frame, file) : "sandbox",
+                         ending);
     }
     return choices.all_pages
                ? ui_format(&app->ui, "%s%s", view->lesson->id, ending)
@@ -158,9 +160,8 @@ bool app_export_some(App *app) {
 float app_export_progress(const App *app) {
     const Exporter *exporter = &app->exporter;
     const float share = exporter->export ? export_progress(exporter->export) : 0;
-    return exporter->lesson
-               ? ((float)exporter->page + share) / (float)exporter->lesson->pages.count
-               : share;
+    return exporter->lesson ? ((float)exporter->page + share) / (float)exporter->lesson->pages.count
+                            : share;
 }
 
 static void ask_what(App *app) {
@@ -169,7 +170,8 @@ static void ask_what(App *app) {
     if (!view || !view->runs.count || view->finished) {
         overlay_notice(&app->overlay, "Open a page of a lesson, or the sandbox, first.");
     } else if (view->phase == PHASE_ASKING) {
-        overlay_notice(&app->overlay, "Answer the question first. An export would show the answer.");
+        overlay_notice(&app->overlay,
+                       "Answer the question first. An export would show the answer.");
     } else {
         playhead_stop(&playback->playhead);
         app->exporter.choices.all_pages &= app_can_export_pages(app);

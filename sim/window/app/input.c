@@ -159,7 +159,8 @@ static void use_mouse_button(App *app, const SDL_MouseButtonEvent *button) {
     }
     const Action bind = app->editor ? binding_drag_of(app->editor).drop : (Action){0};
     const Action click = ui_pointer_released(ui);
-    /* The first half of a double click has entered a folder, so the second would hit another row. */
+    /* The first half of a double click has entered a folder, so the second would hit another row.
+     */
     if (button->clicks != 2 || click.verb != ACTION_CHOOSE_FILE || click.subject < 0) {
         app_act(app, bind.verb ? bind : click);
     }

@@ -41,7 +41,8 @@ static void view_menu(Ui *ui, const App *app, MenuItems *items) {
                  action_with(ACTION_OPEN_EDITOR, 0, 1));
     }
     if (shown_session(app)->player) {
-        menu_add(items, "Export a picture or an animation…", "Ctrl E", action_of(ACTION_ASK_EXPORT, 0));
+        menu_add(items, "Export a picture or an animation…", "Ctrl E",
+                 action_of(ACTION_ASK_EXPORT, 0));
     }
     const MenuItem all[] = {
         {"Glossary", "G", action_with(ACTION_OPEN_DIALOG, DIALOG_GLOSSARY, -1), false},

@@ -138,11 +138,10 @@ static void import_definitions(App *app, const char *path, ImportChoice choice) 
 /* Only the dialog of a new import offers this, so the editor has no work that could be lost. */
 static void import_queue(App *app, int64_t position) {
     const Editor *editor = app->editor;
-    const char *queue =
-        position == QUEUE_TYPED
-            ? overlay_answer(&app->overlay)
-            : item_title(&app->ui.frame, editor_json(editor),
-                         (LessonItem){LIST_QUEUES, (uint32_t)position});
+    const char *queue = position == QUEUE_TYPED
+                            ? overlay_answer(&app->overlay)
+                            : item_title(&app->ui.frame, editor_json(editor),
+                                         (LessonItem){LIST_QUEUES, (uint32_t)position});
     import_definitions(app, editor->import_path, (ImportChoice){editor->import.vhost, queue});
 }
 

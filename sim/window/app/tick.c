@@ -55,8 +55,8 @@ void app_tick(App *app, double wall_s) {
 
 bool app_working(const App *app) {
     const LessonSession *session = shown_session(app);
-    return app->exporter.export || playback_working(&session->playback) || session_working(session) ||
-           (app->editor && editor_working(app->editor));
+    return app->exporter.export || playback_working(&session->playback) ||
+           session_working(session) || (app->editor && editor_working(app->editor));
 }
 
 bool app_busy(const App *app) {

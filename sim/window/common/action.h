@@ -44,7 +44,7 @@ typedef enum {
     ACTION_OPEN_ADVISED_LESSON, /* its position in the bundled course; a number of its own */
     ACTION_ASK_OPEN,
     ACTION_OPEN_TYPED,
-    ACTION_OPEN_LISTED, /* the file's position in the editor's `nearby` files */
+    ACTION_OPEN_LISTED,  /* the file's position in the editor's `nearby` files */
     ACTION_IMPORT_QUEUE, /* its position in the import, or QUEUE_TYPED */
     ACTION_ASK_IMPORT_QUEUE,
 
@@ -147,7 +147,7 @@ typedef enum {
     ACTION_OPEN_ITEM,      /* a LessonListKind; its position there */
     ACTION_ADD_ITEM,       /* a LessonListKind; for a fault, its FaultKind */
     ACTION_REMOVE_ITEM,
-    ACTION_BIND, /* the NodeId of an exchange; a QueueId */
+    ACTION_BIND,        /* the NodeId of an exchange; a QueueId */
     ACTION_EXPAND_LIST, /* a LessonListKind */
     ACTION_MORE_FIELDS, /* which of the form's "More" rows */
     ACTION_UNDO,        /* -1, or 1 to redo */

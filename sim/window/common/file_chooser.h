@@ -22,7 +22,7 @@ typedef struct {
     Text warned;         /* the file that the user has been warned about replacing */
 
     /* file_chooser_follow keeps these up to date. */
-    const char *listed; /* the folder, or another one while the user types a whole path */
+    const char *listed;  /* the folder, or another one while the user types a whole path */
     const char *trouble; /* why that cannot be read, or NULL */
     ChooserEntries all;  /* folders first */
     ChooserEntries shown;

@@ -83,7 +83,8 @@ static void draw_folder_row(Ui *ui, const FileChooser *chooser, Rect row) {
             &(Button){BUTTON_PILL, "Home", .action = action_of(ACTION_CHOOSE_FILE, HOME_FOLDER)});
     }
     cut_left(&row, 4);
-    name_draw(ui, row, (TextStyle){FACE_MONO, 13, ui->palette->text}, readable(ui, chooser->listed));
+    name_draw(ui, row, (TextStyle){FACE_MONO, 13, ui->palette->text},
+              readable(ui, chooser->listed));
 }
 
 static const char *accept_label(const Overlay *overlay) {
@@ -105,7 +106,8 @@ void file_chooser_draw(Ui *ui, const Overlay *overlay, Rect screen) {
     buttons.y -= 4;
     const TextStyle harm = {FACE_REGULAR, 14, ui->palette->harm};
     const char *error = text_string(&overlay->error);
-    const Rect error_rect = cut_bottom(&panel, MAX(paragraph_height(ui, panel.w, harm, error), 20) + 1);
+    const Rect error_rect =
+        cut_bottom(&panel, MAX(paragraph_height(ui, panel.w, harm, error), 20) + 1);
     cut_bottom(&panel, 6);
     const Rect box = cut_bottom(&panel, 38);
     cut_bottom(&panel, 10);
@@ -116,6 +118,7 @@ void file_chooser_draw(Ui *ui, const Overlay *overlay, Rect screen) {
     button_right(ui, &buttons,
                  &(Button){BUTTON_PRIMARY, accept_label(overlay), .after = ICON_ENTER,
                            .action = overlay->accept});
-    button_right(ui, &buttons, &(Button){.label = "Cancel", .action = action_of(ACTION_DISMISS, 1)});
+    button_right(ui, &buttons,
+                 &(Button){.label = "Cancel", .action = action_of(ACTION_DISMISS, 1)});
     draw_folder_row(ui, &overlay->chooser, folder_row);
 }

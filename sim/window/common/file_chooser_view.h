@@ -1,4 +1,5 @@
-/* Draws the dialog for Open and Save: the folder, a list of what is in it, and a box for the name. */
+/* Draws the dialog for Open and Save: the folder, a list of what is in it, and a box for the name.
+ */
 #pragma once
 
 #include "window/common/overlay.h"

@@ -82,11 +82,14 @@ const char *overlay_path_to_save(Overlay *overlay) {
     const char *path = overlay_path(overlay);
     const char *ending = overlay->chooser.ending;
     if (!*path_name(path) || path_kind(path) == PATH_FOLDER) {
-        overlay_show_error(overlay, ui_format(overlay->ui, "Type the name of a file, such as my-lesson%s.", ending));
+        overlay_show_error(
+            overlay,
+            ui_format(overlay->ui, "Type the name of a file, such as my-lesson%s.", ending));
         return NULL;
     }
-    return file_chooser_lists(&overlay->chooser, path) ? path
-                                                       : ui_format(overlay->ui, "%s%s", path, ending);
+    return file_chooser_lists(&overlay->chooser, path)
+               ? path
+               : ui_format(overlay->ui, "%s%s", path, ending);
 }
 
 bool overlay_may_replace(Overlay *overlay, const char *path) {
@@ -118,10 +121,10 @@ Action overlay_choose_file(Overlay *overlay, int64_t position) {
     Arena *frame = &overlay->ui->frame;
     const bool opens = chooser->purpose == FILE_TO_OPEN;
     const Action focused = overlay->ui->focused;
-    const ChooserEntry entry =
-        position == PARENT_FOLDER ? (ChooserEntry){path_join(frame, chooser->listed, ".."), true}
-        : position == HOME_FOLDER ? (ChooserEntry){home_folder(), true}
-                                  : chooser->shown.items[position];
+    const ChooserEntry entry = position == PARENT_FOLDER
+                                   ? (ChooserEntry){path_join(frame, chooser->listed, ".."), true}
+                               : position == HOME_FOLDER ? (ChooserEntry){home_folder(), true}
+                                                         : chooser->shown.items[position];
     const char *name = !entry.is_folder ? path_name(entry.path)
                        : opens          ? ""
                                         : path_name(overlay_answer(overlay));

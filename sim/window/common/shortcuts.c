@@ -70,7 +70,11 @@ static const Shortcut SHORTCUTS[] = {
     {SDLK_s, MODIFIER_CTRL_SHIFT, {ACTION_SAVE_AS, 0, 0}, NULL, NULL},
     {SDLK_s, MODIFIER_CTRL, {ACTION_SAVE, 0, 0}, "Ctrl S, Ctrl O", "Save or open a file"},
     {SDLK_o, MODIFIER_CTRL, {ACTION_ASK_OPEN, 0, 0}, NULL, NULL},
-    {SDLK_e, MODIFIER_CTRL, {ACTION_ASK_EXPORT, 0, 0}, "Ctrl E", "Export a picture or an animation"},
+    {SDLK_e,
+     MODIFIER_CTRL,
+     {ACTION_ASK_EXPORT, 0, 0},
+     "Ctrl E",
+     "Export a picture or an animation"},
 
     {.meaning = "Time"},
     {SDLK_SPACE, MODIFIER_NONE, {ACTION_PLAY, 0, 0}, "Space", "Play or pause"},

@@ -16,7 +16,8 @@ BindingDrag binding_drag_of(const Editor *editor) {
         if (drag.active && !drag.queue && selects(region->action, SELECT_QUEUE) &&
             SDL_PointInRect(&ui->pointer, &region->visible)) {
             drag.queue = region;
-            drag.drop = action_with(ACTION_BIND, ui->pressed.action.subject, region->action.subject);
+            drag.drop =
+                action_with(ACTION_BIND, ui->pressed.action.subject, region->action.subject);
         }
     }
     return drag;

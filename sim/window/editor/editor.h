@@ -85,9 +85,9 @@ typedef struct {
 
     Document document;
     Autosave autosave;
-    ImportResult import; /* has no `summary` unless the document was imported */
+    ImportResult import;     /* has no `summary` unless the document was imported */
     const char *import_path; /* of the export, if all of a vhost was imported; otherwise NULL */
-    const char *refusal; /* why the latest edit was refused, or NULL */
+    const char *refusal;     /* why the latest edit was refused, or NULL */
 
     LessonSession preview;
     const Json

@@ -63,10 +63,10 @@ static void list_nearby_files(Editor *editor) {
 }
 
 static void ask_save_path(Editor *editor, const char *path) {
-    overlay_prompt_path(
-        editor->overlay, FILE_TO_SAVE, "Save as a lesson file",
-        "Choose a folder, and a name for the file. If the file exists, acklab asks before it replaces it.", path,
-        action_of(ACTION_SAVE_TYPED, 0));
+    overlay_prompt_path(editor->overlay, FILE_TO_SAVE, "Save as a lesson file",
+                        "Choose a folder, and a name for the file. If the file exists, acklab asks "
+                        "before it replaces it.",
+                        path, action_of(ACTION_SAVE_TYPED, 0));
 }
 
 static bool is_own_file(Editor *editor, const char *path) {

@@ -49,7 +49,8 @@ float import_queue_dialog_draw(Ui *ui, const Editor *editor, Rect rect) {
                 "acklab keeps that queue, what feeds it, and where its dead letters go.", 12);
     ButtonFlow flow = {.column = &rect};
     for (uint32_t i = 0; i < MIN(count, MAX_QUEUE_BUTTONS); i++) {
-        const char *name = item_title(&ui->frame, editor_json(editor), (LessonItem){LIST_QUEUES, i});
+        const char *name =
+            item_title(&ui->frame, editor_json(editor), (LessonItem){LIST_QUEUES, i});
         button_flow_add(ui, &flow,
                         &(Button){BUTTON_PILL, name, .action = action_of(ACTION_IMPORT_QUEUE, i)});
     }

@@ -30,11 +30,10 @@ static void draw_choice(Ui *ui, Rect *column, ExportChoiceKind kind, int64_t cho
     cut_top(column, 4);
     ButtonFlow flow = {.column = column};
     for (int64_t i = 0; CHOICES[kind].labels[i]; i++) {
-        button_flow_add(ui, &flow,
-                        &(Button){BUTTON_PILL, CHOICES[kind].labels[i],
-                                  i == chosen ? ICON_CHECK : ICON_CIRCLE,
-                                  .action = action_with(ACTION_EXPORT_CHOICE, kind, i),
-                                  .chosen = i == chosen});
+        button_flow_add(
+            ui, &flow,
+            &(Button){BUTTON_PILL, CHOICES[kind].labels[i], i == chosen ? ICON_CHECK : ICON_CIRCLE,
+                      .action = action_with(ACTION_EXPORT_CHOICE, kind, i), .chosen = i == chosen});
     }
     cut_top(column, 10);
 }

@@ -47,8 +47,8 @@ static Point sequence_size(const Playback *playback) {
 void sequence_picture_draw(Ui *ui, const Playback *playback, SDL_Surface *picture, bool complete) {
     const Point size = sequence_size(playback);
     const float fitting = size.y * (float)picture->w / (float)picture->h;
-    const float width =
-        MAX(complete ? CLAMP(fitting, NARROWEST_SEQUENCE, WIDEST_SEQUENCE) : USUAL_SEQUENCE, size.x);
+    const float width = MAX(
+        complete ? CLAMP(fitting, NARROWEST_SEQUENCE, WIDEST_SEQUENCE) : USUAL_SEQUENCE, size.x);
     sequence_panel_draw(ui, playback,
                         begin_picture(ui, picture, (float)picture->w / width, ui->palette->panel));
 }

@@ -198,7 +198,8 @@ static void draw_record_buttons(Ui *ui, const Home *home, Rect *column) {
     const char *name = progress_name(home->progress);
     ButtonFlow flow = {.column = column};
     button_flow_add(ui, &flow,
-                    &(Button){BUTTON_PILL, *name ? ui_format(ui, "Your name: %s", name) : "Give your name…",
+                    &(Button){BUTTON_PILL,
+                              *name ? ui_format(ui, "Your name: %s", name) : "Give your name…",
                               .action = action_of(ACTION_ASK_NAME, 0)});
     if (progress_entries(home->progress).count) {
         button_flow_add(ui, &flow,
