@@ -252,7 +252,7 @@ void pacing_work(ProgramRun *run) {
     }
     const Micros slept_us = run->woken ? 0 : now_us - run->polled_us;
     run->polled_us = now_us;
-    run->next_poll_us = now_us + BUSY_POLL_US;
+    run->next_poll_us = now_us + CLAMP((now_us - run->asleep_us) / 4, BUSY_POLL_US, SILENT_POLL_US);
     if (is_endless(run)) {
         program_run_end(run, TRIAL_ENDLESS);
     } else if (waits_for_connection(run)) {

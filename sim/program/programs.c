@@ -339,7 +339,7 @@ static bool take_one_input(ProgramRun *run, Program *program) {
     const bool exited = program->process.child && child_has_exited(program->process.child, &status);
     ServerEvent event;
     bool has_event = server_next_event(program->server, &event);
-    if (!has_event && (exited || run->woken)) {
+    if (!has_event) {
         server_wait(program->server, 0);
         has_event = server_next_event(program->server, &event);
     }
