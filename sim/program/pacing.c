@@ -39,11 +39,20 @@ void pacing_note_activity(ProgramRun *run) {
     run->woken = true;
 }
 
+static bool has_outage(const ProgramRun *run) {
+    bool found = false;
+    for (EffectId id = {0}; id.index < run->context->scenario->effects.count; id.index++) {
+        found |= world_outage(live_run_world(run->live), id).kind != OUTAGE_NONE;
+    }
+    return found;
+}
+
+/* A program may try again for as long as an outage lasts, so that work is not counted. */
 void pacing_note_work(ProgramRun *run) {
     if (run->trial->fault_count == 0) {
         run->context->longest_pause_us = MAX(run->context->longest_pause_us, run->silence_us);
     }
-    run->work_inputs++;
+    run->work_inputs += !has_outage(run);
     pacing_note_activity(run);
 }
 
@@ -200,7 +209,8 @@ static void become_idle(ProgramRun *run, WaitLength wait) {
         const ExternalView view = world_external(live_run_world(run->live), program->client);
         if (program->process.child && !program->process.ready && run->trial->fault_count == 0 &&
             broker_running(world_broker(live_run_world(run->live)))) {
-            program_run_warn(run, "the program did not subscribe to any queue of the scenario");
+            program_run_warn(run, "the program did not subscribe to any queue of the scenario%s",
+                             program_last_refusal(run, program));
         }
         if (view.unsettled + view.unfinished > 0) {
             programs_add_input(run, (Input){.kind = INPUT_IDLE, .client = program->client.index});

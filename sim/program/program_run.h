@@ -115,6 +115,9 @@ bool programs_take_hang_ups(ProgramRun *run);
 void programs_step(ProgramRun *run);
 void programs_add_input(ProgramRun *run, Input input);
 
+/* The end of a message: the broker's last error to the program, or "". It is in the run's arena. */
+const char *program_last_refusal(ProgramRun *run, const Program *program);
+
 /* effects.c: the calls to ACKLAB_EFFECTS, and the lines of a ledger. */
 
 /* Returns false after answering a request that is no valid call. */

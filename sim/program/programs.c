@@ -280,12 +280,15 @@ static void take_request(ProgramRun *run, Program *program, HttpRequest *request
     }
 }
 
-static void report_exits(ProgramRun *run, const Program *program, int status) {
+const char *program_last_refusal(ProgramRun *run, const Program *program) {
     const CloseReply close = world_client(world_of(run), program->client).close;
-    const char *refusal = reply_is_error(close)
-                              ? arena_format(&run->arena, "; the broker's last error was %u %s",
-                                             close.reply_code, close.reply_text)
-                              : "";
+    return reply_is_error(close) ? arena_format(&run->arena, "; the broker's last error was %u %s",
+                                                close.reply_code, close.reply_text)
+                                 : "";
+}
+
+static void report_exits(ProgramRun *run, const Program *program, int status) {
+    const char *refusal = program_last_refusal(run, program);
     if (!program->ever_connected) {
         program_run_fail(run,
                          "the program exited with status %d before it had connected; it must "

@@ -1,6 +1,7 @@
 /* Losses that no queue counts, and that the client may never be told about. */
 #include "base/memory.h"
 #include "explain/diagnosis/shared_checks.h"
+#include "scenario/recording/input_log.h"
 
 typedef struct {
     Fate fate;
@@ -28,6 +29,13 @@ static bool is_reported_elsewhere(const Scenario *scenario, ClientId client,
     const PublisherSpec *spec = &scenario->publishers.items[target.first];
     return lost_copy->fate == FATE_UNROUTABLE || (spec->confirms && spec->resend) ||
            (spec->confirms && lost_copy->reason == REASON_MAXLEN);
+}
+
+/* A framework such as Celery also sends messages of its own, which often have no reader. */
+static bool is_own_message_of_program(const Scenario *scenario, const LostCopy *lost_copy) {
+    return scenario->inputs && !scenario->inputs->unannounced &&
+           scenario_is_external(scenario, client_target(scenario, lost_copy->client)) &&
+           scenario_message_sender(scenario, lost_copy->message) >= scenario->publishers.count;
 }
 
 /* `same_cause` says that every refusal had the queue and the reason of this one. */
@@ -70,7 +78,8 @@ bool check_losses(const DiagnosisContext *context, ClientId client) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < sampled; i++) {
         if (id_equal(own[i].client, client) &&
-            !is_reported_elsewhere(world_scenario(context->world), client, &own[i])) {
+            !is_reported_elsewhere(world_scenario(context->world), client, &own[i]) &&
+            !is_own_message_of_program(world_scenario(context->world), &own[i])) {
             own[count++] = own[i];
         }
     }

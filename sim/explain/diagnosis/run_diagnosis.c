@@ -43,11 +43,18 @@ static void keep_latest(StateSearch *search, const char *name, ClientId client, 
     array_push(&search->lines, (StateLine){line, role, 0});
 }
 
+/* A real program may declare a queue for its own use, and delete it again. */
+static bool was_temporary(const World *world, QueueId queue) {
+    const Scenario *scenario = world_scenario(world);
+    return scenario->inputs && queue.index >= scenario->queues.count &&
+           !broker_queue_info(world_broker(world), queue).exists;
+}
+
 static void add_queues(StateSearch *search) {
     const Broker *broker = world_broker(search->world);
     for (QueueId queue = {0}; queue.index < broker_queue_count(broker); queue.index++) {
         diagnose_queue(&search->latest, search->world, queue, world_now_us(search->world));
-        if (search->latest.text.count > 0) {
+        if (search->latest.text.count > 0 && !was_temporary(search->world, queue)) {
             keep_latest(search, broker_queue_info(broker, queue).name, NO_ID(ClientId),
                         search->latest.tone >= TONE_WARNING ? ROLE_SYMPTOM : ROLE_REMARK);
         }

@@ -4,9 +4,7 @@
 
 bool message_is_work(const Scenario *scenario, MessageId message) {
     return id_valid(message) &&
-           (message.index < scenario->message_count ||
-            (message.index - scenario->message_count) % client_count(scenario) <
-                scenario->publishers.count);
+           scenario_message_sender(scenario, message) < scenario->publishers.count;
 }
 
 const EventRecord *records_find_work(const Scenario *scenario, const EventRecords *records) {
