@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 3.19)
 project(acklab VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "An interactive simulator of RabbitMQ acknowledgements")
 

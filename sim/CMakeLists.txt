@@ -37,6 +37,13 @@ acklab_part(json platform PkgConfig::CJSON)
 acklab_part(broker base)
 acklab_part(wire broker json)
 acklab_part(scenario wire PkgConfig::PCRE2)
+file(GLOB client_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/clients/*.json)
+set(embed_clients ${CMAKE_CURRENT_SOURCE_DIR}/scenario/clients/embed_clients.cmake)
+add_custom_command(
+  OUTPUT client_files.c DEPENDS ${client_files} ${embed_clients}
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/assets/clients
+          -DOUT=${CMAKE_CURRENT_BINARY_DIR}/client_files.c -P ${embed_clients})
+target_sources(scenario PRIVATE client_files.c)
 acklab_part(world scenario)
 acklab_part(history world)
 acklab_part(explain world)

@@ -203,3 +203,21 @@ bool is_restart(const Scenario *scenario, const EventRecord *started) {
     return started->at_us >
            target_spec(scenario, client_target(scenario, started->client))->start_us;
 }
+
+const char *client_fact(const Scenario *scenario, ClientId client, ClientSituation situation) {
+    const ClientSpec *spec = client_spec(scenario, client);
+    const ConsumerSpec *consumer = client_consumer(scenario, client);
+    if (!consumer || !spec->profile ||
+        scenario_is_external(scenario, client_target(scenario, client)) ||
+        (situation == SITUATION_EXCEPTION && consumer->written_on_error.count > 0)) {
+        return NULL;
+    }
+    return spec->profile->facts[situation];
+}
+
+void text_add_client_fact(Text *out, const TextSubject *subject, ClientSituation situation) {
+    const char *fact = client_fact(subject->scenario, subject->client, situation);
+    if (fact) {
+        text_add_template(out, subject, fact);
+    }
+}

@@ -74,6 +74,13 @@ const ClientSpec *target_spec(const Scenario *scenario, ClientTarget target);
 const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
 const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client);
 
+/* Returns what the client's library or framework does in that situation, as whole sentences. Returns
+ * NULL if it has no `client`, or if its own code deals with the situation. */
+const char *client_fact(const Scenario *scenario, ClientId client, ClientSituation situation);
+
+/* Appends that, about the subject's client, if there is any. */
+void text_add_client_fact(Text *out, const TextSubject *subject, ClientSituation situation);
+
 /* Whether it is a publisher that sends the rows of an outbox. */
 bool client_is_relay(const Scenario *scenario, ClientId client);
 

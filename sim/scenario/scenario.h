@@ -4,6 +4,7 @@
 
 #include "base/text/text.h"
 #include "broker/broker.h"
+#include "scenario/clients/client_profile.h"
 #include "scenario/handler_steps.h"
 #include "scenario/metric.h"
 #include "wire/script_step.h"
@@ -25,6 +26,7 @@ typedef struct {
     Micros reconnect_after_us;
     Micros restart_after_us;
     Micros heartbeat_us; /* 0 for off */
+    const ClientProfile *profile; /* NULL if the file names no `client` */
 } ClientSpec;
 
 typedef struct {
@@ -79,8 +81,10 @@ typedef struct {
     bool has_setup;
     WireSteps setup;
     uint32_t concurrency;
-    Steps handler;
+    Steps handler; /* these two include the steps that its `client` adds */
     Steps on_error;
+    Steps written_handler; /* these two match the file, step by step */
+    Steps written_on_error;
     StaleAcks stale_acks;
     uint32_t buffer_limit; /* 0 for none */
     Micros handler_timeout_us;

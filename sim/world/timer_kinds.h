@@ -22,6 +22,7 @@ typedef enum {
     TIMER_FLUSH,
     TIMER_EFFECT_CALL,
     TIMER_RELAY,
+    TIMER_GIVE_UP,
     /* The subject is a process. */
     TIMER_HEAL,
     /* The subject is an index into World.outages. */

@@ -57,6 +57,7 @@ ClientView world_client(const World *world, ClientId client) {
         .state = own->state,
         .since_us = own->since_us,
         .ended_by = own->ended_by,
+        .situation = own->situation,
         .resumes_us = timers_due_us(&world->timers, client_timer(own, TIMER_RESUME)),
         .channel = own->channel,
         .close = own->close,

@@ -36,6 +36,7 @@ typedef struct {
     ClientState state;
     Micros since_us;          /* when it entered that state */
     DisconnectCause ended_by; /* for CLIENT_CRASHED */
+    ClientSituation situation; /* in which its library ended its process or its channel */
     Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
     ChannelId channel;        /* its latest channel; none before the first */
     CloseReply close;         /* the broker's last error; `reply_code` is 0 if none */

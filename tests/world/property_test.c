@@ -5,7 +5,7 @@
 #include "world/support/random_scenarios.h"
 
 enum {
-    USUAL_SEEDS = 1000,
+    USUAL_SEEDS = 1500,
     MAX_EVENTS_A_RUN = 400,
 };
 
@@ -168,10 +168,41 @@ TEST(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions) {
     }
 }
 
+TEST(the_usual_seeds_give_every_client_an_exception_a_lost_connection_and_a_stop) {
+    uint32_t seen[32] = {0};
+    for (uint64_t seed = 1; seed <= USUAL_SEEDS; seed++) {
+        WorldFixture *fixture = random_scenario_fixture(seed);
+        while (goes_on(fixture->world)) {
+            world_step(fixture->world, &fixture->records);
+        }
+        ARRAY_EACH (const EventRecord, record, &fixture->records) {
+            const Scenario *scenario = fixture->scenario;
+            const uint32_t instance = record->client.index - scenario->publishers.count;
+            const ClientProfile *profile =
+                id_valid(record->client) && instance < scenario->instances.count
+                    ? scenario->instances.items[instance].spec->client.profile
+                    : NULL;
+            if (profile) {
+                seen[client_file_find(profile->name) - CLIENT_FILES] |=
+                    (record->kind == RECORD_STEP && record->step.step->kind == STEP_THROW) |
+                    (record->kind == RECORD_CLIENT_LOST_BROKER) << 1 |
+                    (record->kind == RECORD_FAULT && record->fault->kind == FAULT_DRAIN) << 2;
+            }
+        }
+        fixture_free(fixture);
+    }
+    for (const ClientFile *file = CLIENT_FILES; file->name; file++) {
+        if (seen[file - CLIENT_FILES] != 7) {
+            fail_msg("the random scenarios leave out a situation of %s", file->name);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenarios_keep_every_invariant),
         cmocka_unit_test(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions),
+        cmocka_unit_test(the_usual_seeds_give_every_client_an_exception_a_lost_connection_and_a_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,6 +20,29 @@ void cause_add(Cause *cause, CauseFact fact, AdviceId advice) {
     cause->advice = advice == ADVICE_NONE ? cause->advice : advice;
 }
 
+/* The situation in which the client's library or framework had a part in that fact. */
+static ClientSituation situation_of(CauseFact fact) {
+    switch (fact) {
+    case FACT_WAS_AUTO_ACKED:
+    case FACT_WAS_ACKED_FIRST:
+        return SITUATION_ACK;
+    case FACT_THREW_AND_REQUEUED:
+    case FACT_THREW_WITHOUT_ACK:
+    case FACT_THREW_AND_REJECTED:
+    case FACT_THREW_BEFORE_ACTION:
+        return SITUATION_EXCEPTION;
+    case FACT_BLOCKED_HEARTBEATS:
+        return SITUATION_LONG_JOB;
+    case FACT_DISCONNECTED_BEFORE_ACK:
+        return SITUATION_LOST_CONNECTION;
+    case FACT_STOPPED_BEFORE_ACK:
+    case FACT_STOPPED_BEFORE_ACTION:
+        return SITUATION_SHUTDOWN;
+    default:
+        return SITUATION_NONE;
+    }
+}
+
 void cause_describe(Text *out, const World *world, const Cause *cause, EffectId effect) {
     effect = cause->outbox_step ? cause->outbox_step->effect.id : effect;
     TextSubject subject = text_subject_new(world);
@@ -37,8 +60,11 @@ void cause_describe(Text *out, const World *world, const Cause *cause, EffectId 
         .error =
             id_valid(cause->client) ? error_summary(world_client(world, cause->client).close) : "",
     };
+    ClientSituation situation = SITUATION_NONE;
     for (size_t i = 0; i < MAX_CAUSE_FACTS && (i == 0 || cause->facts[i] != FACT_NONE); i++) {
         text_add_sentence(out, &CAUSE_SENTENCES[cause->facts[i]], &subject, &values);
+        situation = situation ? situation : situation_of(cause->facts[i]);
     }
+    text_add_client_fact(out, &subject, situation);
     arena_free(&arena);
 }

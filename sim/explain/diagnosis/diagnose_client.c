@@ -9,6 +9,7 @@
 /* Says when the client comes back, or that it does not. */
 static void add_resumption(const DiagnosisContext *context, const ClientView *view,
                            DiagnosisSentence later, DiagnosisSentence never) {
+    text_add_client_fact(context->text, &context->subject, view->situation);
     if (view->resumes_us != NEVER) {
         diagnosis_add_countdown(context, later, view->resumes_us);
         return;
@@ -293,14 +294,18 @@ static bool check_abandoned(const ConsumerDiagnosis *c) {
             advice = ADVICE_THROW_LEAVES_UNACKED;
         }
     }
+    const ClientSituation situation =
+        advice == ADVICE_FORGOTTEN_ACK ? SITUATION_ACK : SITUATION_EXCEPTION;
     if (!is_full(c) || c->view.abandoned < c->channel.unacked) {
         diagnosis_add_counted(&c->context, DIAGNOSIS_NOT_ACKING, c->view.abandoned);
+        text_add_client_fact(c->context.text, &c->context.subject, situation);
         return diagnosis_set_advice(&c->context, "not acking", TONE_WARNING, advice);
     }
     const bool has_acked = metric_count(&c->context, METRIC_CONSUMER_ACKED, c->id.index) > 0;
     diagnosis_add(&c->context,
                   has_acked ? DIAGNOSIS_FULL_OF_UNACKED : DIAGNOSIS_FULL_AND_NEVER_ACKED,
                   &(TextValues){.number = count_describe(c->prefetch_limit).text});
+    text_add_client_fact(c->context.text, &c->context.subject, situation);
     diagnosis_add_forecast(&c->context, DIAGNOSIS_GETS_NOTHING_MORE, NULL);
     return diagnosis_set_advice(&c->context, "prefetch full", TONE_HARM, advice);
 }

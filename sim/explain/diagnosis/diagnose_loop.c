@@ -60,6 +60,16 @@ static bool is_published_in_a_loop(const DiagnosisContext *context, QueueId queu
            (passes_on || (stages == 0 && any_publisher_resends(scenario)));
 }
 
+/* If the user's code never settles, then it is the framework that requeues. */
+static void add_exception_fact(const DiagnosisContext *context, ClientId holder) {
+    TextSubject subject = context->subject;
+    const ConsumerSpec *consumer = client_consumer(subject.scenario, holder);
+    subject.client = holder;
+    if (consumer && !steps_any(consumer->written_handler, step_settles)) {
+        text_add_client_fact(context->text, &subject, SITUATION_EXCEPTION);
+    }
+}
+
 /* The message keeps coming back although no handler asks for that. */
 static bool check_forced_requeues(const DiagnosisContext *context, TextSubject subject,
                                   const MessageView *view, Requeue last) {
@@ -89,6 +99,7 @@ static bool check_forced_requeues(const DiagnosisContext *context, TextSubject s
         lost && last.loss == DISCONNECT_HEARTBEAT && consumer && consumer->work_blocks_heartbeats;
     diagnosis_add_about(context, &subject,
                         lost ? DIAGNOSIS_CONNECTION_LOOP : DIAGNOSIS_CHANNEL_LOOP, NULL);
+    text_add_client_fact(context->text, &subject, blocks ? SITUATION_LONG_JOB : SITUATION_NONE);
     return diagnosis_set_advice(
         context, "reconnect loop", TONE_HARM,
         blocks ? ADVICE_BLOCKED_HEARTBEATS
@@ -124,6 +135,7 @@ bool check_looping(const DiagnosisContext *context, QueueId queue, Message messa
     }
     if (requeued) {
         diagnosis_add_about(context, &subject, DIAGNOSIS_REQUEUE_LOOP, NULL);
+        add_exception_fact(context, counters.last_requeue.holder);
         return diagnosis_set_advice(context, "requeue loop", TONE_HARM,
                                     escapes_delivery_limit(context, queue, view.reason)
                                         ? ADVICE_NACK_IS_NOT_COUNTED

@@ -205,6 +205,21 @@ static void describe_exit(const EventWriter *writer) {
     }
 }
 
+/* The process ends in an event of its own, so neither a fault nor a step is the reason. */
+static void describe_giving_up(const EventWriter *writer) {
+    const Scenario *scenario = writer->subject.scenario;
+    const ClientProfile *profile = client_spec(scenario, writer->subject.client)->profile;
+    if (!profile || (writer->lead->kind == RECORD_CLIENT_STOPPED &&
+                     !client_consumer(scenario, writer->subject.client))) {
+        return;
+    }
+    if (profile->reactions[LOST_CHANNEL] == REACTION_RECOVER) {
+        text_add_client_fact(&writer->text->why, &writer->subject, SITUATION_SHUTDOWN);
+    } else {
+        event_add(writer, EVENT_LIBRARY_GIVES_UP, &(TextValues){.name = profile->title});
+    }
+}
+
 /* A publish is a resend if the message was created before this event. */
 static void describe_resends(const EventWriter *writer) {
     TextSubject subject = text_subject_with_count(writer->subject, 0);
@@ -254,6 +269,7 @@ void describe_client(const EventWriter *writer) {
         break;
     case RECORD_CLIENT_CRASHED:
         describe_client_crashed(writer);
+        describe_giving_up(writer);
         break;
     case RECORD_CLIENT_LOST_BROKER:
         describe_lost_connection(writer);
@@ -269,6 +285,7 @@ void describe_client(const EventWriter *writer) {
         break;
     default:
         describe_exit(writer);
+        describe_giving_up(writer);
         break;
     }
     describe_resends(writer);

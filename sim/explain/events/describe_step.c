@@ -189,6 +189,12 @@ static void describe_close(const EventWriter *writer, const StepRecord *record) 
     }
 }
 
+static void describe_step_of_client(const EventWriter *writer, const Step *step) {
+    const ClientSpec *spec = client_spec(writer->subject.scenario, writer->subject.client);
+    event_add(writer, step->kind >= STEP_CRASH ? EVENT_NOTHING_CATCHES : EVENT_DONE_BY_CLIENT,
+              &(TextValues){.name = spec->profile->title});
+}
+
 void describe_step(const EventWriter *writer) {
     const StepRecord *record = &writer->lead->step;
     switch (record->step->kind) {
@@ -246,6 +252,9 @@ void describe_step(const EventWriter *writer) {
         describe_client_crashed(writer);
         break;
     }
+    if (record->step->by_client) {
+        describe_step_of_client(writer, record->step);
+    }
     describe_error(writer);
     describe_retries(writer);
 }
@@ -262,7 +271,11 @@ void describe_forced_exception(const EventWriter *writer) {
     }
     raise_tone(writer, TONE_HARM);
     add_for_batch(&thrown, thrown.subject.count == 1 ? EVENT_THROWS : EVENT_HANDLERS_THROW);
-    event_add(writer, EVENT_EXCEPTION_KEEPS_CHANNEL, NULL);
+    event_add(writer,
+              client_spec(writer->subject.scenario, writer->subject.client)->profile
+                  ? EVENT_EXCEPTION_IS_UNKNOWN_TO_BROKER
+                  : EVENT_EXCEPTION_KEEPS_CHANNEL,
+              NULL);
     if (thrown.subject.count == 1) {
         describe_retries(&thrown);
     }

@@ -155,6 +155,9 @@ typedef enum {
     EVENT_PUBLISH_WAS_RETURNED,
     EVENT_PUBLISH_HAS_NO_CHANNEL,
     EVENT_LATE_SETTLE_THROWS,
+    EVENT_DONE_BY_CLIENT,
+    EVENT_NOTHING_CATCHES,
+    EVENT_LIBRARY_GIVES_UP,
     EVENT_PUBLISHES_ROW,
     /* A handler tests a condition that has one part. */
     EVENT_HAS_LABEL,

@@ -75,6 +75,9 @@ static uint64_t step_hash(const Step *step) {
 static void add_steps(Coverage *coverage, uint32_t consumer, Steps steps, bool after_error,
                       bool by_kind) {
     ARRAY_EACH (const Step, step, &steps) {
+        if (step->by_client) {
+            continue;
+        }
         if (step->kind == STEP_IF) {
             const bool error = tests_for_error(coverage->scenario, &step->branch.test);
             add_steps(coverage, consumer, step->branch.then, after_error || error, !error);

@@ -93,7 +93,8 @@ static void find_clients_down(FaultSearch *search, const World *world, Trial *tr
             (state == CLIENT_CRASHED || state == CLIENT_STOPPED) && spec->restart_after_us == NEVER;
         const bool cut_off =
             (state == CLIENT_DISCONNECTED || state == CLIENT_CHANNEL_CLOSED) &&
-            (spec->reconnect_after_us == NEVER || scenario_is_external(scenario, client));
+            (spec->reconnect_after_us == NEVER || scenario_is_external(scenario, client) ||
+             world_client(world, id).situation != SITUATION_NONE);
         if ((ended || cut_off) && has_work_left(world, client, state)) {
             search->by_client[id.index].needs_restart_after |= ended;
             search->by_client[id.index].needs_reconnect_after |= cut_off;

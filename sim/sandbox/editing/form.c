@@ -31,7 +31,7 @@ static const FormSpec FORM_SPECS[] = {
      ""},
     {"policies", "name pattern apply-to definition", "vhost"},
     {"definition", "dead-letter-exchange message-ttl max-length", ""},
-    {"consumers", "name queue prefetch instances auto_ack handler on_error", ""},
+    {"consumers", "name queue client prefetch instances auto_ack handler on_error", ""},
     {"faults", "do at", ""},
     {"pages", "title until text after question", ""},
     {"question", "ask options", ""},

@@ -32,10 +32,21 @@ static const JsonType BATCH_TYPE = {OBJECT_OF(ConsumerSpec, "a batch"), .fields 
 static const JsonType STALE_ACKS_TYPE = {CHOICE_OF(StaleAcks, "a way to treat a stale ack"),
                                          .names = (const char *const[]){"drop", "send", NULL}};
 
+/* profiles_resolve reads the settings, because they depend on the client. */
+static void skip_settings(const JsonReader *reader, const Json *json, void *out) {
+    (void)reader;
+    (void)json;
+    (void)out;
+}
+
+static const JsonType CLIENT_SETTINGS_TYPE = {TYPE_MAP, .item = &ANY_TYPE, .read = skip_settings};
+
 static const JsonField CONSUMER_FIELDS[] = {
     {NULL, FIELDS_AT(ConsumerSpec, client, &CLIENT_TYPE)},
     {"queue", IN_PLACE(&QUEUES_TYPE),
      "The queue to consume from. With a list of queues, all of them share one channel."},
+    {"settings", IN_PLACE(&CLIENT_SETTINGS_TYPE),
+     "Settings of the framework that \"client\" names, such as task_acks_late."},
     {"instances", COUNT_AT(ConsumerSpec, instances, 0, MAX_CONSUMERS),
      "How many copies of this consumer run. They are named NAME-1, NAME-2 and so on. Default: 1."},
     {"prefetch", COUNT_AT(ConsumerSpec, prefetch, 0, MAX_PREFETCH),
@@ -78,6 +89,8 @@ static void finish_consumer(const JsonReader *reader, const Json *json, void *ou
     }
     steps_link(consumer->handler, NULL, NULL);
     steps_link(consumer->on_error, NULL, NULL);
+    consumer->written_handler = consumer->handler;
+    consumer->written_on_error = consumer->on_error;
 }
 
 const JsonType CONSUMER_TYPE = {
@@ -262,6 +275,9 @@ void consumers_resolve(const JsonReader *reader, ScenarioDraft *draft) {
         check_queues(&resolver, consumer, json);
         steps_each(consumer->handler, json_get(json, "handler"), resolve_step, &resolver);
         steps_each(consumer->on_error, json_get(json, "on_error"), resolve_step, &resolver);
+        if (consumer->client.profile) {
+            consumer_add_client_steps(reader, (ConsumerSpec *)consumer, json);
+        }
         if (consumer->client.name) {
             add_instances(&resolver, consumer, json);
         }

@@ -45,6 +45,7 @@ extern const JsonType VHOST_TYPE, TIME_DISTRIBUTION_TYPE;
 extern const JsonType EXCHANGE_TYPE, QUEUE_TYPE, BINDING_TYPE, PUBLISHER_TYPE, CONSUMER_TYPE,
     WORDS_TYPE;
 
+void profiles_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void topology_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void publishers_resolve(const JsonReader *reader, ScenarioDraft *draft);
 void consumers_resolve(const JsonReader *reader, ScenarioDraft *draft);
@@ -71,6 +72,9 @@ MessageId message_require(const JsonReader *reader, const Scenario *scenario, co
 /* If a basic.consume names no queue, gives it the consumer's queue. `consumer` may be NULL. */
 void consume_complete(const JsonReader *reader, const ConsumerSpec *consumer, WireStep *step,
                       const Json *at);
+
+/* Puts the steps of the consumer's `client` into its handler and its `on_error`. */
+void consumer_add_client_steps(const JsonReader *reader, ConsumerSpec *consumer, const Json *json);
 
 /* Calls `visit` with each step and its JSON, including the steps in branches. */
 typedef void StepVisit(const Step *step, const Json *json, void *context);

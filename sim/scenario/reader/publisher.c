@@ -17,9 +17,21 @@ static const JsonType START_TYPE = {
            &(const JsonType){.kind = TYPE_CHOICE, .names = (const char *const[]){"never", NULL}}),
     .read = read_start};
 
+/* This only checks the name. profiles_resolve acts on it. */
+static void check_client_name(const JsonReader *reader, const Json *json, void *out) {
+    (void)out;
+    json_read(reader, json, &CLIENT_NAME_TYPE, &(uint32_t){0});
+}
+
+static const JsonType CHECKED_CLIENT_TYPE = {TYPE_CHOICE, .name_at = client_name_at,
+                                             .read = check_client_name};
+
 static const JsonField CLIENT_FIELDS[] = {
     {"name", NAME_AT(ClientSpec, name), "The name of the client. Faults and metrics use it.",
      .required = true},
+    {"client", IN_PLACE(&CHECKED_CLIENT_TYPE),
+     "The library or framework that it uses. It then behaves as that one does by default, except "
+     "for the keys that you set."},
     {"start", VALUE_AT(ClientSpec, start_us, &START_TYPE),
      "The time at which the client connects. With never, only a fault starts it. Default: 0s."},
     {"reconnect_after", TIME_AT(ClientSpec, reconnect_after_us),

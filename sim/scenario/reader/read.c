@@ -78,6 +78,7 @@ bool draft_read(const JsonReader *reader, const Json *json, ScenarioDraft *draft
     draft->json = json;
     scenario->names = &draft->names;
     scenario->most_extra_messages = count_extra_messages(draft);
+    profiles_resolve(reader, draft);
     topology_resolve(reader, draft);
     publishers_resolve(reader, draft);
     consumers_resolve(reader, draft);

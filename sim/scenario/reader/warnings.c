@@ -167,7 +167,21 @@ static void note_label(WarningContext *checker, const char *label) {
     }
 }
 
-static void check_start(const WarningContext *checker, const ClientSpec *client, const Json *json) {
+/* The client and the broker agree on a timeout, and RabbitMQ suggests 60 seconds. */
+static void check_heartbeat(const WarningContext *checker, const ClientSpec *client,
+                            const Json *json) {
+    const ClientProfile *profile = client->profile;
+    if (profile && (client->heartbeat_us == 0 ? profile->keeps_heartbeats_on
+                                              : client->heartbeat_us > profile->longest_heartbeat_us)) {
+        problem_warning(checker->problems, json_member_or_self(json, "heartbeat"),
+                        "%s gets this only if \"heartbeat\" in rabbitmq.conf is changed too; "
+                        "otherwise it gets %s",
+                        profile->title, time_describe(profile->longest_heartbeat_us).text);
+    }
+}
+
+static void check_client(const WarningContext *checker, const ClientSpec *client, const Json *json) {
+    check_heartbeat(checker, client, json);
     if (client->start_us != NEVER && client->start_us > checker->scenario->duration_us) {
         problem_warning(checker->problems, json_get(json, "start"),
                         "%s never starts: the run ends at %s", client->name,
@@ -177,7 +191,7 @@ static void check_start(const WarningContext *checker, const ClientSpec *client,
 
 static void check_publisher(WarningContext *checker, const PublisherSpec *publisher,
                             const Json *json) {
-    check_start(checker, &publisher->client, json);
+    check_client(checker, &publisher->client, json);
     check_address(checker, publisher->exchange, publisher->properties.routing_key,
                   json_get(json, "exchange"), json_get(json, "routing_key"));
     if (!publisher->confirms) {
@@ -225,8 +239,8 @@ static void each_step(WarningContext *checker, StepVisit *visit) {
     for (uint32_t i = 0; i < checker->scenario->consumers.count; i++) {
         const ConsumerSpec *consumer = &checker->scenario->consumers.items[i];
         const Json *json = draft_entry(checker->draft, "consumers", i);
-        steps_each(consumer->handler, json_get(json, "handler"), visit, checker);
-        steps_each(consumer->on_error, json_get(json, "on_error"), visit, checker);
+        steps_each(consumer->written_handler, json_get(json, "handler"), visit, checker);
+        steps_each(consumer->written_on_error, json_get(json, "on_error"), visit, checker);
     }
 }
 
@@ -245,7 +259,7 @@ static void check_consume_arguments(const WarningContext *checker, const Json *a
 
 static void check_consumer(const WarningContext *checker, const ConsumerSpec *consumer,
                            const Json *json) {
-    check_start(checker, &consumer->client, json);
+    check_client(checker, &consumer->client, json);
     if (consumer->has_setup) {
         const char *why = "together with \"setup\", which replaces basic.qos and basic.consume";
         warn_unused_key(checker, json, "prefetch", why);

@@ -4,6 +4,7 @@
 #include "explain/sentences/phrases.h"
 #include "explain/sentences/reports.h"
 #include "explain/wording.h"
+#include "scenario/name_index.h"
 
 enum {
     MAX_GAPS = 8
@@ -269,11 +270,34 @@ static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Li
         const ClientId client = client_of_consumer(scenario, id);
         if (findings->by_client[client.index].stuck_by_exception &&
             !client_is_external(scenario, client) &&
-            scenario->instances.items[id.index].spec->on_error.count == 0) {
+            scenario->instances.items[id.index].spec->written_on_error.count == 0) {
             add_settings_name(scenario, client, &names);
         }
     }
     add_list(arena, findings, lines, REPORT_SET_ON_ERROR, &names);
+}
+
+/* Says what a library or a framework does about each kind of fault that did harm. */
+static void explain_libraries(Arena *arena, const SearchResults *findings, Lines *lines) {
+    static const ClientSituation SITUATIONS[FAULT_KIND_COUNT] = {
+        [FAULT_CRASH] = SITUATION_ACK,
+        [FAULT_KILL_HANDLER] = SITUATION_EXCEPTION,
+        [FAULT_HANG] = SITUATION_LONG_JOB,
+        [FAULT_DISCONNECT] = SITUATION_LOST_CONNECTION,
+        [FAULT_DRAIN] = SITUATION_SHUTDOWN,
+    };
+    NameIndex said = {0};
+    for (ClientId id = {0}; id.index < client_count(findings->scenario); id.index++) {
+        for (uint32_t i = 0; i < findings->kinds.count; i++) {
+            const char *fact =
+                client_fact(findings->scenario, id, SITUATIONS[findings->kinds.items[i].kind]);
+            if (fact && findings->by_client[id.index].harmful_kinds >> i & 1 &&
+                name_index_add(&said, (NameEntry){.name = fact})) {
+                array_push(lines, arena_string(arena, fact));
+            }
+        }
+    }
+    name_index_free(&said);
 }
 
 static Sentences advice(Arena *arena, const SearchResults *findings) {
@@ -283,6 +307,7 @@ static Sentences advice(Arena *arena, const SearchResults *findings) {
         add_line(arena, findings, &lines, REPORT_SET_TARGETS, 1);
     }
     advise_on_exceptions(arena, findings, &lines);
+    explain_libraries(arena, findings, &lines);
     if (findings->timed_out > 0) {
         const Micros timeout_us = findings->scenario->broker.consumer_timeout_us;
         array_push(&lines, make_sentence(arena, findings,

@@ -67,7 +67,11 @@ static void fail_to_connect(World *world, Client *client, DisconnectCause obstac
     const bool never_succeeds = active_fault_endless(&world->broker_stop) ||
                                 active_fault_endless(&process_of(world, client)->partition);
     const Micros interval_us = MAX(client->spec->reconnect_after_us, world->scenario->latency_us);
-    resume_after(world, client, never_succeeds ? NEVER : interval_us);
+    const bool tries_again = client_react(world, client, LOST_CONNECTION) && !never_succeeds;
+    resume_after(world, client, tries_again ? interval_us : NEVER);
+    if (client->ending) {
+        set_timer(world, client_timer(client, TIMER_GIVE_UP), DUE_AT_ONCE);
+    }
 }
 
 void client_resume(World *world, Client *client) {
@@ -96,17 +100,57 @@ void client_resume(World *world, Client *client) {
         client->channel_open = true;
         set_attached(world, client, true);
     }
+    client->situation = SITUATION_NONE;
     client_set_state(world, client, CLIENT_CONNECTED);
     role_of(client)->begin(world, client);
 }
 
-static void lose_channel(World *world, Client *client, ClientState state) {
+static void react(World *world, Client *client, LossReaction reaction) {
+    if (reaction == REACTION_RECOVER) {
+        return;
+    }
+    client->situation = client->situation ? client->situation : SITUATION_LOST_CONNECTION;
+    if (reaction != REACTION_NONE) {
+        client->ending = reaction;
+        if (reaction == REACTION_CRASH_AT_ONCE || client->kind == CLIENT_PUBLISHER) {
+            set_timer(world, client_timer(client, TIMER_GIVE_UP), DUE_AT_ONCE);
+        }
+    }
+}
+
+static LossReaction reaction_to(const Client *client, LostThing lost) {
+    return client->spec->profile ? client->spec->profile->reactions[lost] : REACTION_RECOVER;
+}
+
+bool client_react(World *world, Client *client, LostThing lost) {
+    react(world, client, reaction_to(client, lost));
+    return reaction_to(client, lost) == REACTION_RECOVER;
+}
+
+/* A close that the program asks for is no error. It only ends the loop that waits for messages. */
+static LossReaction reaction_to_own_close(const Client *client) {
+    const LossReaction usual = reaction_to(client, LOST_CHANNEL);
+    return usual == REACTION_CRASH           ? REACTION_EXIT
+           : usual == REACTION_CRASH_AT_ONCE ? REACTION_NONE
+                                             : usual;
+}
+
+void client_give_up(World *world, Client *client) {
+    const bool crashes = client->ending >= REACTION_CRASH;
+    client->situation = client->ending ? client->situation : SITUATION_SHUTDOWN;
+    process_end(world, process_of(world, client), crashes ? CLIENT_CRASHED : CLIENT_STOPPED,
+                crashes ? DISCONNECT_CRASH : DISCONNECT_CLOSED);
+}
+
+static void lose_channel(World *world, Client *client, ClientState state, LossReaction reaction) {
     const bool was_open = client->channel_open;
     client->channel_open = false;
     if (client->state != CLIENT_DRAINING) {
         client_set_state(world, client, state);
         if (was_open) {
-            resume_after(world, client, client->spec->reconnect_after_us);
+            resume_after(world, client,
+                         reaction == REACTION_RECOVER ? client->spec->reconnect_after_us : NEVER);
+            react(world, client, reaction);
         }
     }
     if (was_open) {
@@ -117,7 +161,7 @@ static void lose_channel(World *world, Client *client, ClientState state) {
 void client_lose_connection(World *world, Client *client, DisconnectCause loss) {
     record_disconnect(world, RECORD_CLIENT_LOST_BROKER, client->id, loss);
     set_attached(world, client, false);
-    lose_channel(world, client, CLIENT_DISCONNECTED);
+    lose_channel(world, client, CLIENT_DISCONNECTED, reaction_to(client, LOST_CONNECTION));
 }
 
 static Packet *reserve_packet(World *world, const Client *client, Method method) {
@@ -166,7 +210,7 @@ void client_send_step(World *world, Client *client, const WireStep *step) {
         process_lose_link(world, process_of(world, client), DISCONNECT_RESET);
     } else if (step->op == WIRE_METHOD && step->method == METHOD_CHANNEL_CLOSE) {
         send_close(world, client);
-        lose_channel(world, client, CLIENT_CHANNEL_CLOSED);
+        lose_channel(world, client, CLIENT_CHANNEL_CLOSED, reaction_to_own_close(client));
     } else if (step->op == WIRE_METHOD) {
         Frame frame = wire_step_frame(step, client->channel, world->contents);
         if (frame.method == METHOD_BASIC_PUBLISH) {
@@ -193,7 +237,7 @@ void client_receive_connection_event(World *world, Client *client, const Frame *
         answer(world, client, frame, METHOD_CHANNEL_CLOSE_OK);
         if (client_accepts_frame(client, frame)) {
             client->close = frame->reply;
-            lose_channel(world, client, CLIENT_CHANNEL_CLOSED);
+            lose_channel(world, client, CLIENT_CHANNEL_CLOSED, reaction_to(client, LOST_CHANNEL));
         }
         break;
     case METHOD_CONNECTION_CLOSE:
@@ -219,6 +263,10 @@ void client_receive(World *world, Client *client, const Frame *frame) {
 void client_drain(World *world, Client *client) {
     client_set_state(world, client, CLIENT_DRAINING);
     timers_cancel(&world->timers, client_timer(client, TIMER_RESUME));
+    if (client->spec->profile && !client->ending) {
+        set_timer(world, client_timer(client, TIMER_GIVE_UP),
+                  time_after(world->now_us, client->spec->profile->stop_timeout_us));
+    }
     role_of(client)->drain(world, client);
 }
 
@@ -238,6 +286,8 @@ void client_end(World *world, Client *client, ClientState state) {
         return;
     }
     client->channel_open = false;
+    client->ending = REACTION_RECOVER;
+    timers_cancel(&world->timers, client_timer(client, TIMER_GIVE_UP));
     set_attached(world, client, false);
     role_of(client)->end(world, client);
 }

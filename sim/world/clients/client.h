@@ -54,6 +54,8 @@ struct Client {
     ClientId sibling;
     ClientState state;
     DisconnectCause ended_by; /* once its process has ended */
+    ClientSituation situation; /* in which its library ended its process or its channel */
+    LossReaction ending;       /* how its process is about to end; otherwise REACTION_RECOVER */
     Micros since_us;
     Micros flush_after_us;
     ChannelId channel;
@@ -100,6 +102,12 @@ void client_send_step(World *world, Client *client, const WireStep *step);
 
 /* Returns a new message id, above those of the scenario. */
 MessageId client_extra_message(World *world, Client *client);
+
+/* Does what the client's library does about the loss. Returns whether it will recover. */
+bool client_react(World *world, Client *client, LostThing lost);
+
+/* Its timer calls this. The library ends the process, after a loss or in a stop that is slow. */
+void client_give_up(World *world, Client *client);
 
 void client_lose_connection(World *world, Client *client, DisconnectCause loss);
 void client_drain(World *world, Client *client);

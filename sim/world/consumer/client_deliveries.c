@@ -29,21 +29,23 @@ static void remove_delivery(World *world, ClientDeliveries *deliveries, ClientDe
     sequence_map_remove(&deliveries->all, &held->key, sizeof *held);
 }
 
+static void forget_copy(World *world, Client *client, const ClientDelivery *held) {
+    if (is_traced(world)) {
+        trace_discard(world, client, &held->delivery,
+                      held->state == DELIVERY_RUNNING ? DISCARDED_IN_HANDLER : DISCARDED_IN_BUFFER);
+    }
+    account_unhandled(world, &held->delivery, client->id);
+    account_copy_gone(world, held->delivery.message.id);
+    client->consumer.deliveries.running -= held->state == DELIVERY_RUNNING;
+    count_buffered(world, client, -(held->state == DELIVERY_BUFFERED));
+}
+
 /* An abandoned delivery is only an unsettled tag. In any other state it counts as a copy. */
 static void discard(World *world, Client *client, ClientDelivery *held) {
-    ClientDeliveries *deliveries = &client->consumer.deliveries;
     if (held->state != DELIVERY_ABANDONED) {
-        if (is_traced(world)) {
-            trace_discard(world, client, &held->delivery,
-                          held->state == DELIVERY_RUNNING ? DISCARDED_IN_HANDLER
-                                                          : DISCARDED_IN_BUFFER);
-        }
-        account_unhandled(world, &held->delivery, client->id);
-        account_copy_gone(world, held->delivery.message.id);
-        deliveries->running -= held->state == DELIVERY_RUNNING;
-        count_buffered(world, client, -(held->state == DELIVERY_BUFFERED));
+        forget_copy(world, client, held);
     }
-    remove_delivery(world, deliveries, held);
+    remove_delivery(world, &client->consumer.deliveries, held);
 }
 
 ClientDelivery *deliveries_take(World *world, Client *client, uint32_t count, HandlerId handler) {
@@ -119,6 +121,10 @@ static void record_emptied(World *world, const Client *client, uint32_t buffered
     }
 }
 
+static bool runs_stale_buffer(const ConsumerSpec *spec) {
+    return spec->client.profile && spec->client.profile->runs_stale_buffer && !spec->by_hand;
+}
+
 /* Removing the first item shifts all positions, so the loop begins at the newest. */
 void deliveries_lose_channel(World *world, Client *client) {
     ClientDeliveries *deliveries = &client->consumer.deliveries;
@@ -130,7 +136,8 @@ void deliveries_lose_channel(World *world, Client *client) {
         if (held->key.gone) {
             continue;
         }
-        if (held->state == DELIVERY_RUNNING || held->delivery.no_ack) {
+        if (held->state == DELIVERY_RUNNING || held->delivery.no_ack ||
+ (held->state == DELIVERY_BUFFERED && runs_stale_buffer(client->consumer.spec))) {
             held->stale = true;
             deliveries->stale++;
         } else {
@@ -139,6 +146,27 @@ void deliveries_lose_channel(World *world, Client *client) {
     }
     sequence_map_close_gaps(&deliveries->all, first, sizeof(ClientDelivery));
     deliveries->stale_to = deliveries->covered_to = deliveries->last;
+    record_emptied(world, client, buffered);
+}
+
+void deliveries_drop_buffer(World *world, Client *client) {
+    ClientDeliveries *deliveries = &client->consumer.deliveries;
+    const uint32_t buffered = deliveries->buffered;
+    const bool requeues = client->spec->profile->cancelled_buffer == CANCELLED_BUFFER_REQUEUED;
+    while (deliveries->buffered > 0) {
+        ClientDelivery *held = deliveries_first_buffered(deliveries);
+        if (!delivery_is_unsettled(held)) {
+            discard(world, client, held);
+        } else if (requeues) {
+            client_settle(world, client, METHOD_BASIC_REJECT,
+                          (Settlement){held->delivery.delivery_tag, .requeue = true},
+                          held->delivery.message.id);
+            discard(world, client, held);
+        } else {
+            forget_copy(world, client, held);
+            held->state = DELIVERY_ABANDONED;
+        }
+    }
     record_emptied(world, client, buffered);
 }
 

@@ -80,5 +80,8 @@ NOINLINE MessageId deliveries_settle(World *world, Client *client, Settlement se
 /* The channel is lost. Its tags become stale, and the client drops what the broker will requeue. */
 void deliveries_lose_channel(World *world, Client *client);
 
+/* The client's library runs none of the buffer. It rejects each delivery, or leaves it Unacked. */
+COLD void deliveries_drop_buffer(World *world, Client *client);
+
 /* The process has ended, and its handlers with it. */
 void deliveries_clear(World *world, Client *client);

@@ -7,14 +7,16 @@
 
 /* Starting handlers. */
 
-static bool is_finishing_drain(const Client *client) {
-    return client->state == CLIENT_DRAINING && client->consumer.open_subscriptions == 0;
+/* Whether its process ends when its deliveries are done. */
+static bool is_finishing(const Client *client) {
+    return client->ending ||
+           (client->state == CLIENT_DRAINING && client->consumer.open_subscriptions == 0);
 }
 
 /* When the buffer's oldest delivery stops waiting for its batch to fill. */
 static Micros batch_due_us(const World *world, const Client *client) {
     const ConsumerClient *consumer = &client->consumer;
-    if (is_finishing_drain(client)) {
+    if (is_finishing(client)) {
         return world->now_us;
     }
     return time_after(deliveries_first_buffered(&consumer->deliveries)->received_us,
@@ -55,15 +57,22 @@ COLD static void watch_batch(World *world, Client *client) {
 void consumer_dispatch(World *world, Client *client) {
     const ConsumerClient *consumer = &client->consumer;
     const uint32_t size = consumer->spec->batch_size;
+    if (consumer->drops_buffer) {
+        deliveries_drop_buffer(world, client);
+    }
     while (can_begin(world, client, size)) {
         handler_begin(world, client, size);
     }
     if (size > 1) {
         watch_batch(world, client);
     }
-    if (is_finishing_drain(client) &&
+    if (is_finishing(client) &&
         consumer->deliveries.buffered + consumer->deliveries.running == 0) {
-        client_stop(world, client);
+        if (client->ending) {
+            set_timer(world, client_timer(client, TIMER_GIVE_UP), DUE_AT_ONCE);
+        } else {
+            client_stop(world, client);
+        }
     }
 }
 
@@ -135,7 +144,14 @@ COLD static void take_cancel(World *world, Client *client, const char *consumer_
     }
     set_state(&client->consumer, subscription, SUBSCRIPTION_LOST);
     show_cancelled(world, client);
-    if (client->state != CLIENT_DRAINING &&
+    /* A library that does not subscribe again goes on while it has another subscription. */
+    const ClientProfile *profile = client->spec->profile;
+    if (client->state == CLIENT_DRAINING ||
+        (profile && profile->reactions[LOST_SUBSCRIPTION] != REACTION_RECOVER &&
+         client->consumer.open_subscriptions > 0)) {
+        return;
+    }
+    if (client_react(world, client, LOST_SUBSCRIPTION) &&
         timers_due_us(&world->timers, client_timer(client, TIMER_RESUME)) == NEVER) {
         set_timer(world, client_timer(client, TIMER_RESUME),
                   time_after(world->now_us, client->spec->reconnect_after_us));
@@ -165,7 +181,13 @@ COLD static void take_cancel_ok(World *world, Client *client, const char *consum
     }
 }
 
+static bool runs_buffer_after_cancel(const ConsumerSpec *spec) {
+    const ClientProfile *profile = spec->client.profile;
+    return !profile || spec->by_hand || profile->cancelled_buffer == CANCELLED_BUFFER_RUNS;
+}
+
 static void cancel_subscriptions(World *world, Client *client, SubscriptionState state) {
+    client->consumer.drops_buffer = !runs_buffer_after_cancel(client->consumer.spec);
     ARRAY_EACH (Subscription, subscription, &client->consumer.subscriptions) {
         if (subscription->state == SUBSCRIPTION_LIVE) {
             set_state(&client->consumer, subscription, state);
@@ -195,6 +217,7 @@ static void note_consume(World *world, Client *client, const MethodArguments *re
         subscription = array_last(&consumer->subscriptions);
     }
     subscription->request = request;
+    consumer->drops_buffer = false;
     set_state(consumer, subscription, SUBSCRIPTION_LIVE);
     if (client->state == CLIENT_CANCELLED) {
         client_set_state(world, client, CLIENT_CONNECTED);
@@ -234,6 +257,7 @@ static void begin(World *world, Client *client) {
         resume_after_pause(world, client);
         return;
     }
+    client->consumer.drops_buffer = false;
     if (client->consumer.setup_sent == 0) {
         send_setup(world, client);
     }
@@ -304,6 +328,9 @@ static void forget_channel(World *world, Client *client) {
 static void lose_channel(World *world, Client *client) {
     forget_channel(world, client);
     deliveries_lose_channel(world, client);
+    if (client->ending) {
+        deliveries_drop_buffer(world, client);
+    }
     consumer_dispatch(world, client);
 }
 
@@ -332,7 +359,8 @@ void consumer_create(World *world, Client *client, const ConsumerInstance *insta
     *consumer = (ConsumerClient){.spec = instance->spec, .setup = &instance->setup};
     consumer->max_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_ahead = consumer_any_step(instance->spec, is_exponential_work);
-    consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats;
+    consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats ||
+ !runs_buffer_after_cancel(instance->spec);
     const bool is_first =
         instance == world->scenario->instances.items || instance[-1].spec != instance->spec;
     consumer->first_instance = is_first ? client->id : client[-1].consumer.first_instance;

@@ -31,6 +31,7 @@ typedef struct {
     uint32_t max_handlers;
     bool draws_ahead; /* one of its `work` steps takes an exponential time */
     bool may_pause;   /* it may wait between deliveries, to fill a batch or to read */
+    bool drops_buffer; /* it has cancelled, and its library runs no more deliveries */
     uint32_t hung;    /* how many deliveries are in hung handlers */
     Micros paused_until_us;
     HandlerConfirms confirms;

@@ -135,15 +135,19 @@ static void record(World *world, RecordKind kind, Handler *handler, StepOutcome 
     }
 }
 
+static void block_if_work_does(World *world, Handler *handler, const Client *client) {
+    if (client->consumer.spec->work_blocks_heartbeats) {
+        handler->blocking = true;
+        process_block(world, process_of(world, handler));
+    }
+}
+
 static void begin_wait(World *world, Handler *handler, const Client *client, Micros wait_us) {
     handler->state = HANDLER_WORKING;
     handler->work_from_us = world->now_us;
     handler->work_until_us = world->now_us + wait_us;
     start_timer(world, handler_timer(handler), MIN(handler->work_until_us, handler->deadline_us));
-    if (client->consumer.spec->work_blocks_heartbeats) {
-        handler->blocking = true;
-        process_block(world, process_of(world, handler));
-    }
+    block_if_work_does(world, handler, client);
 }
 
 /* Exceptions. */
@@ -155,10 +159,27 @@ static const Step THROWS[ERROR_KIND_COUNT] = {
     {STEP_THROW, .error = ERROR_LATE_SETTLE},
 };
 
-/* Nothing catches a throw from `on_error`, and nothing times `on_error` out. */
-static void begin_error_steps(World *world, Handler *handler) {
-    const ConsumerSpec *spec = client_at(world, handler->client)->consumer.spec;
-    handler->next = handler->threw ? NULL : first_step(spec->on_error, NULL);
+/* What the client's library does with an exception that the user's code has not caught. It does
+ * not try again if one of its own steps has failed, and it settles no delivery twice. */
+static const Step *first_uncaught_step(RunningHandler run, const Step *place) {
+    const ClientProfile *profile = run.client->spec->profile;
+    const bool failed_itself =
+        place && place->by_client && run.handler->step->error != ERROR_PLAIN;
+    return !profile || failed_itself || (profile->settles_itself && run.first->settled)
+               ? NULL
+               : first_step(profile->uncaught, NULL);
+}
+
+/* `on_error` catches neither its own exception nor one from before the user's code has begun.
+ * Nothing times it out. `place` is the step that was running, or NULL if there was none. */
+static void begin_error_steps(World *world, Handler *handler, const Step *place) {
+    const RunningHandler run = running_handler(world, handler);
+    const ConsumerSpec *spec = run.client->consumer.spec;
+    const Step *first = first_step(spec->handler, NULL);
+    const bool too_early = handler->step->by_client || (!place && first && first->by_client);
+    handler->next = handler->threw || too_early || spec->written_on_error.count == 0
+                        ? first_uncaught_step(run, place)
+                        : first_step(spec->on_error, NULL);
     handler->threw = true;
     handler->deadline_us = NEVER;
 }
@@ -175,6 +196,7 @@ static void wait_for_attempt(World *world, Handler *handler, const Step *retry) 
 /* `retry` is the innermost one around the place of the exception, or NULL. */
 COLD static void raise_error(World *world, Handler *handler, const Step *thrown, const Step *retry,
                              StepOutcome outcome) {
+    const Step *place = handler->step;
     const Step *catcher = retry;
     while (catcher && handler->attempts[catcher->retry.depth] == catcher->retry.attempts) {
         catcher = catcher->enclosing_retry;
@@ -188,7 +210,7 @@ COLD static void raise_error(World *world, Handler *handler, const Step *thrown,
         handler->step = thrown;
     }
     if (!catcher) {
-        begin_error_steps(world, handler);
+        begin_error_steps(world, handler, place);
         return;
     }
     if (outcome != OUTCOME_KILLED) {
@@ -228,8 +250,12 @@ COLD static void wake(World *world, Handler *handler) {
 
 COLD void handler_hang(World *world, Handler *handler) {
     if (handler->state != HANDLER_HUNG) {
+        Client *client = client_at(world, handler->client);
         handler->state = HANDLER_HUNG;
-        client_at(world, handler->client)->consumer.hung += handler->size;
+        client->consumer.hung += handler->size;
+        if (client->spec->profile && !handler->blocking) {
+            block_if_work_does(world, handler, client);
+        }
         set_timer(world, handler_timer(handler), handler->deadline_us);
     }
 }
@@ -244,6 +270,9 @@ static void begin_retry(Handler *handler) {
  * handler closes only the channel that its delivery came on. */
 COLD static void end_with_last_step(World *world, RunningHandler run) {
     static const WireStep CLOSE = {.method = METHOD_CHANNEL_CLOSE};
+    if (run.handler->step->by_client && (run.handler->step->kind == STEP_CRASH || !run.first->stale)) {
+        run.client->situation = run.client->ending ? run.client->situation : SITUATION_EXCEPTION;
+    }
     if (run.handler->step->kind == STEP_CRASH) {
         process_end(world, process_of(world, run.handler), CLIENT_CRASHED, DISCONNECT_CRASH);
         return;

@@ -41,10 +41,20 @@ static void send_settlement(World *world, Client *client, const Step *step, Clie
     client_settle(world, client, METHODS[step->kind], settlement, held->delivery.message.id);
 }
 
+COLD static void fail_if_late_settle_throws(World *world, RunningHandler run) {
+    const ClientProfile *profile = run.client->spec->profile;
+    if (profile && !run.handler->step->by_client &&
+        (profile->late_settle == LATE_SETTLE_THROWS ||
+         (profile->late_settle == LATE_SETTLE_THROWS_UNTIL_RECOVERY && !run.client->channel_open))) {
+        handler_fail(world, run.handler, ERROR_LATE_SETTLE);
+    }
+}
+
 void step_settle(World *world, RunningHandler run) {
     Client *client = run.client;
     const Handler *handler = run.handler;
     const Step *step = handler->step;
+    bool dropped = false;
     DELIVERIES_EACH (held, left, run) {
         if (step->settle.multiple && left > 1) {
             continue; /* the last tag of a batch covers the others */
@@ -52,11 +62,15 @@ void step_settle(World *world, RunningHandler run) {
         if (held->stale &&
             (client->consumer.spec->stale_acks == STALE_ACKS_DROP || !client->channel_open)) {
             step_record(world, RECORD_STEP, handler, held, OUTCOME_STALE_DROPPED);
+            dropped = true;
         } else {
             step_record(world, RECORD_STEP, handler, held,
                         held->stale ? OUTCOME_STALE_SENT : OUTCOME_DONE);
             send_settlement(world, client, step, held);
         }
+    }
+    if (dropped) {
+        fail_if_late_settle_throws(world, run);
     }
 }
 

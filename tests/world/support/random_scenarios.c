@@ -19,6 +19,7 @@ typedef struct {
     uint32_t publishers;
     uint32_t consumers;
     bool has_relay;
+    bool has_clients; /* its consumers name a library or a framework */
     uint32_t instances[MAX_CONSUMERS];
 } Generator;
 
@@ -85,6 +86,7 @@ static void put_list(Generator *g, uint32_t count, void (*item)(Generator *g, ui
 
 #define PAUSE "'(1ms|2ms|20ms|100ms|300ms|1s|2s)'"
 #define SPAN "(" PAUSE "|" PAUSE "|'0s'|'4s'|{'mean': '200ms'}|{'min': '0s', 'max': '500ms'})"
+#define LIBRARY "'(pika|php-amqplib|amqp091-go|dotnet|java|amqplib)'"
 #define FLAG "(true|false)"
 #define ADDRESS "('exchange': '', 'routing_key': '$q'|'exchange': 'x', 'routing_key': '(a|a.b|c)')"
 
@@ -152,6 +154,7 @@ static void put_publisher(Generator *g, uint32_t index) {
     }
     text_format(g->out, "{\"name\": \"p%u\"", index);
     put_client(g);
+    put(g, g->has_clients ? "(||, 'client': (" LIBRARY "|'spring'|'masstransit'))" : "");
     put(g, ", " ADDRESS ", 'count': (2|3|5|12)(|, 'every': " SPAN ")");
     maybe(g, 2, ", 'confirms': true(|, 'resend': true(|, 'confirm_timeout': " PAUSE "))");
     maybe(g, 2, ", 'labels': {'bad': 0.3}");
@@ -226,11 +229,32 @@ static void put_subscription(Generator *g) {
     maybe(g, 8, ", 'arguments': {'x-priority': 3}");
 }
 
+/* A framework refuses some steps and keys, so its handler has a simpler form. */
+static void put_framework(Generator *g) {
+    put(g, ", 'client': ('spring'(|, 'settings': {('defaultRequeueRejected': false|"
+           "'acknowledgeMode': '(MANUAL|NONE)')})(|, 'concurrency': 2)|"
+           "'celery'(|, 'settings': {'task_acks_late': true, 'task_acks_on_failure_or_timeout': " FLAG
+           ", 'worker_prefetch_multiplier': (0|1)})(|, 'concurrency': 2)|"
+           "'nestjs'(|, 'settings': {'noAck': false})|"
+           "'masstransit'(||, 'settings': {'faultedMessages': '(discard|rethrow)'})|"
+           "'symfony'(|, 'settings': {'max_retries': (0|1), 'failure_transport': " FLAG "}))");
+    put(g, ", 'queue': '(q0|$q)'(||, 'prefetch': 2)(|, 'restart_after': " PAUSE ")"
+           ", 'handler': [{'work': " SPAN "}, {'if': {('label': 'bad'|'chance': 0.3)}, 'then': "
+           "[('throw'|'throw'|'return'|'hang'|'crash')]}, ({'effect': 'charge'}|" CONFIRMED
+           ")(|, 'ack')](||, 'on_error': [({'log': 'caught'}|'throw'|'return')])"
+           "(|||, 'handler_timeout': " PAUSE ")}");
+}
+
 static void put_consumer(Generator *g, uint32_t index) {
     text_format(g->out, "{\"name\": \"c%u\"", index);
     g->instances[index] = one_in(g, 4) ? 2 : 1;
     put(g, g->instances[index] > 1 ? ", 'instances': 2" : "");
     put_client(g);
+    if (g->has_clients && one_in(g, 2)) {
+        put_framework(g);
+        return;
+    }
+    put(g, g->has_clients ? ", 'client': " LIBRARY : "");
     put_subscription(g);
     put(g, ", 'handler': ");
     put_steps(g, 0, "('ack'|" SETTLE ")");
@@ -318,6 +342,7 @@ void generate_scenario(uint64_t seed, Text *out) {
     g->publishers = 1 + roll(g, MAX_PUBLISHERS);
     g->consumers = 1 + roll(g, MAX_CONSUMERS);
     g->has_relay = one_in(g, 4);
+    g->has_clients = seed % 3 == 0;
     text_format(out, "{\"seed\": %u, \"broker\": {\"version\": \"%s\"", 1 + roll(g, 1000),
                 version_name(g->version));
     maybe(g, 4, ", 'consumer_timeout': '(1s|30s)'");
