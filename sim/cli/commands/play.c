@@ -401,6 +401,7 @@ static bool converse(const CliOptions *options, Player *player, const Progress *
                    &problems);
     talk.preferences = preferences_load(options->data, &problems);
     print_problems(&problems);
+    talk.printer.languages = &talk.languages;
     talk.printer.language = language_find(&talk.languages, talk.preferences.language);
     print("This lesson runs on RabbitMQ %s. Type ? to see the commands, or quit to leave.\n",
           version_name(view_of(&talk)->version));

@@ -57,11 +57,13 @@ static void spell_code(const LessonPrinter *printer, const PageRun *run, Text *o
     for (uint32_t i = 0, told = 0; i < scenario->instances.count && told < MAX_HANDLERS_TOLD;
          told++) {
         const ConsumerSpec *consumer = scenario->instances.items[i].spec;
-        code_render(&code, printer->language, &scenario->instances.items[i]);
+        const Language *language =
+            language_of_consumer(printer->languages, printer->language, consumer);
+        code_render(&code, language, &scenario->instances.items[i]);
         i += consumer->instances;
         text_format(out, "%s%sThe code of %s, in %s with %s:\n", run->label ? run->label : "",
-                    run->label ? ". " : "", consumer->client.name, printer->language->name,
-                    printer->language->library);
+                    run->label ? ". " : "", consumer->client.name, language->name,
+                    language->library);
         ARRAY_EACH (const CodeLine, line, &code.lines) {
             if (*line->text) {
                 text_format(out, "    %s\n", line->text);

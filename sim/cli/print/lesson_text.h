@@ -8,6 +8,7 @@
 /* It borrows the player and the language, and owns `last_code`. */
 typedef struct {
     Player *player;
+    const Languages *languages;
     const Language *language; /* or NULL */
     Text last_code;           /* so that a page repeats it only if it has changed */
 } LessonPrinter;

@@ -20,6 +20,7 @@ static void use_own_recovery(ClientProfile *profile) {
     for (LostThing lost = 0; lost < LOST_THING_COUNT; lost++) {
         profile->reactions[lost] = REACTION_RECOVER;
     }
+    profile->own_recovery = true;
     profile->late_settle = LATE_SETTLE_IGNORED;
     profile->facts[SITUATION_LOST_CONNECTION] = NULL;
 }
@@ -75,7 +76,7 @@ static void check_keys(const JsonReader *reader, const ConsumerSpec *consumer, c
                            member->key, profile->title);
         }
     }
-    if (json_count(profile->queues) > 0 && consumer->queues.count > 1) {
+    if (profile->one_queue && consumer->queues.count > 1) {
         problem_error(reader->problems, json_get(json, "queue"),
                       "with %s, each queue needs a consumer of its own", profile->title);
     }

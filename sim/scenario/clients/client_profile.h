@@ -76,6 +76,7 @@ typedef struct ClientProfile {
     bool runs_whole_prefetch;      /* the concurrency follows the prefetch */
     Micros longest_heartbeat_us;   /* with RabbitMQ's default configuration */
     bool keeps_heartbeats_on;
+    bool one_queue;      /* a consumer cannot have several */
     const char *refuses; /* keys and steps that it has no code for, with spaces between */
 
     bool settles_itself;
@@ -85,6 +86,7 @@ typedef struct ClientProfile {
     const Json *queues; /* that those steps need */
 
     LossReaction reactions[LOST_THING_COUNT];
+    bool own_recovery; /* the file sets `reconnect_after`, so the user's code recovers */
     LateSettle late_settle;
     bool runs_stale_buffer; /* it still runs the deliveries of a channel that has closed */
     CancelledBuffer cancelled_buffer;

@@ -43,7 +43,7 @@ static void add_handler_notes(const TemplateRenderer *renderer, CodeLines *out,
     if (consumer->by_hand) {
         comment_add(renderer, out, "No handler runs. You settle each delivery by hand.");
     }
-    if (consumer->concurrency > 1) {
+    if (consumer->concurrency > 1 && consumer->concurrency < MAX_CONCURRENCY) {
         comment_add(renderer, out, "Up to %u of these handlers run at once.",
                     consumer->concurrency);
     }
@@ -51,6 +51,11 @@ static void add_handler_notes(const TemplateRenderer *renderer, CodeLines *out,
         comment_add(renderer, out, "A timeout makes the handler throw after %s.",
                     time_describe(consumer->handler_timeout_us).text);
     }
+}
+
+/* Whether the user's code must do that, and not its library. */
+static bool reconnects_itself(const ClientSpec *client) {
+    return client->profile ? client->profile->own_recovery : client->reconnect_after_us != NEVER;
 }
 
 static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *out,
@@ -66,11 +71,11 @@ static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *ou
         comment_add(renderer, out, "It shares the connection %s.",
                     literal_string(renderer, client->connection));
     }
-    if (client->reconnect_after_us != NEVER) {
+    if (reconnects_itself(client)) {
         comment_add(renderer, out, "It subscribes again %s after a close or a cancel.",
                     time_describe(client->reconnect_after_us).text);
     }
-    if (client->reconnect_after_us != NEVER && consumer->stale_acks == STALE_ACKS_DROP &&
+    if (reconnects_itself(client) && consumer->stale_acks == STALE_ACKS_DROP &&
         !consumer->auto_ack) {
         comment_add(renderer, out, "It drops an ack whose channel has closed.");
     }
@@ -110,10 +115,10 @@ void code_render(ClientCode *code, const Language *language, const ConsumerInsta
         slot_flag(&renderer, "blocks_heartbeats", consumer->work_blocks_heartbeats),
         slot_flag(&renderer, "needs_heartbeats", needs_heartbeats(consumer)),
         slot_flag(&renderer, "awaits_confirms", consumer_any_step(consumer, step_awaits_confirm)),
-        slot_flag(&renderer, "reconnects", consumer->client.reconnect_after_us != NEVER),
+        slot_flag(&renderer, "reconnects", reconnects_itself(&consumer->client)),
         {0},
     };
-    renderer.shared = shared;
+    renderer.shared = slots_with_client(&renderer, shared, consumer);
     add_handler_notes(&renderer, &code->lines, consumer);
     template_add(&renderer, &code->lines, batches ? "batch_handler" : "handler", NULL,
                  (TemplateSlot[]){{"body", .block = code_steps(&renderer, instance)}, {0}});

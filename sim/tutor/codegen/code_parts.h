@@ -6,6 +6,10 @@
 /* Returns the code of the handler's steps, including the code that catches their errors. */
 CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *instance);
 
+/* Returns a copy of the slots, with more for the consumer's `client` and its settings. */
+const TemplateSlot *slots_with_client(const TemplateRenderer *renderer, const TemplateSlot *slots,
+                                      const ConsumerSpec *consumer);
+
 /* Counts the steps of a setup that send this method. */
 uint32_t setup_count(WireSteps setup, Method method);
 

@@ -220,6 +220,16 @@ static bool acts_on_each_delivery(const Step *step) {
 }
 
 static void add_step(StepWriter *writer, CodeLines *out, const Step *step) {
+    if (step->by_client) {
+        if (step->kind == STEP_ACK) {
+            const bool first = step == writer->consumer->handler.items && step->next;
+            comment_add(writer->renderer, out,
+                        first ? "%s has already acked." : "%s acks when this returns.",
+                        writer->consumer->client.profile->title);
+            array_last(out)->step = step;
+        }
+        return;
+    }
     if (writer->consumer->batch_size == 1 || !acts_on_each_delivery(step)) {
         add_statement(writer, out, step);
         return;
@@ -253,6 +263,10 @@ static const Step *first_exit(Steps steps) {
     return NULL;
 }
 
+static bool is_users(const Step *step) {
+    return !step->by_client;
+}
+
 static CodeBlock render_steps(StepWriter *writer, Steps steps) {
     const TemplateRenderer *renderer = writer->renderer;
     CodeLines lines = {0};
@@ -265,7 +279,7 @@ static CodeBlock render_steps(StepWriter *writer, Steps steps) {
     if (live < steps.count) {
         add_unreachable(writer, &lines, (Steps){steps.items + live, steps.count - live});
     }
-    if (steps.count == 0) {
+    if (!steps_any(steps, is_users)) {
         template_add(renderer, &lines, "nothing", NULL, NULL);
     }
     return block_keep(renderer, &lines);
@@ -288,8 +302,8 @@ static bool can_throw(const Step *step) {
     return step->kind == STEP_THROW || step_awaits_confirm(step);
 }
 
-/* In the model the consumer goes on after an error that nothing handles. Most clients would stop,
- * or close the channel, so the code catches such an error and only logs it. */
+/* A consumer with no `client` goes on after an error that nothing handles. Most clients would stop,
+ * or close the channel, so its code catches such an error and only logs it. */
 CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
     StepWriter writer = {renderer, consumer, instance, .has_sent = false};
@@ -298,10 +312,10 @@ CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *i
     }
     CodeBlock block = render_steps(&writer, consumer->handler);
     bool throws = steps_any(consumer->handler, can_throw) || consumer->handler_timeout_us != NEVER;
-    if (consumer->on_error.count > 0) {
+    if (consumer->written_on_error.count > 0) {
         block = render_try(renderer, block, render_steps(&writer, consumer->on_error));
         throws = steps_any(consumer->on_error, can_throw);
     }
     identifiers_free(&writer.identifiers);
-    return throws ? render_try(renderer, block, render_block(renderer, "swallow", NULL)) : block;
+    return throws && !consumer->client.profile ? render_try(renderer, block, render_block(renderer, "swallow", NULL)) : block;
 }

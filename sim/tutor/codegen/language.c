@@ -36,7 +36,7 @@ static Json joined_lines(const JsonReader *reader, const Json *json) {
     return json_string(text_keep(reader->arena, &text));
 }
 
-static void read_templates(const JsonReader *reader, const Json *json, void *out) {
+static void require_templates(const JsonReader *reader, const Json *json) {
     for (const char *const *name = REQUIRED_TEMPLATES; *name; name++) {
         require_template(reader, json, *name);
     }
@@ -48,6 +48,9 @@ static void read_templates(const JsonReader *reader, const Json *json, void *out
             require_template(reader, json, method_name(method));
         }
     }
+}
+
+static void read_templates(const JsonReader *reader, const Json *json, void *out) {
     JsonArray templates = {0};
     ARRAY_EACH (const Json, member, &json->children) {
         json_add(&templates, member->key, joined_lines(reader, member));
@@ -64,13 +67,25 @@ static void read_escapes(const JsonReader *reader, const Json *json, void *out) 
     *(const Json **)out = json;
 }
 
+/* The build has put the client's data into the program, so only its name is read here. */
+static void read_client(const JsonReader *reader, const Json *json, void *out) {
+    const ClientProfile *client = client_profile_named(reader->arena, json_get_text(json, "name"));
+    if (!client) {
+        problem_error(reader->problems, json, "acklab was built without this client");
+    }
+    *(const ClientProfile **)out = client;
+}
+
+static const JsonType BUILT_CLIENT_TYPE = {TYPE_MAP, .item = &ANY_TYPE, .read = read_client};
 static const JsonType TEMPLATES_TYPE = {TYPE_MAP, .item = &MARKUP_TYPE, .read = read_templates};
 static const JsonType ESCAPES_TYPE = {TYPE_MAP, .item = &STRING_TYPE, .read = read_escapes};
 
 static const JsonField LANGUAGE_FIELDS[] = {
     {"name", VALUE_AT(Language, name, &LABEL_TYPE), "The language.", .required = true},
     {"library", VALUE_AT(Language, library, &LABEL_TYPE), "The client.", .required = true},
-    {"line_comment", STRING_AT(Language, comment), "What begins a comment.", .required = true},
+    {"line_comment", STRING_AT(Language, comment), "What begins a comment."},
+    {"extends", STRING_AT(Language, extends), "The library whose templates a framework shares."},
+    {"client", VALUE_AT(Language, client, &BUILT_CLIENT_TYPE), "How it behaves.", .required = true},
     {"order", COUNT_AT(Language, order, 0, UINT32_MAX), "Its place among the others."},
     {"escapes", VALUE_AT(Language, escapes, &ESCAPES_TYPE),
      "What else is escaped in a string, and how."},
@@ -84,8 +99,18 @@ static const JsonField LANGUAGE_FIELDS[] = {
     {0},
 };
 
+static void finish_language(const JsonReader *reader, const Json *json, void *out) {
+    const Language *language = out;
+    if (!language->extends) {
+        require_templates(reader, json_member_or_self(json, "templates"));
+    }
+    if (!language->extends && !language->comment) {
+        problem_error(reader->problems, json, "a library needs \"line_comment\"");
+    }
+}
+
 static const JsonType LANGUAGE_TYPE = {OBJECT_OF(Language, "a language"),
-                                       .fields = LANGUAGE_FIELDS};
+                                       .fields = LANGUAGE_FIELDS, .finish = finish_language};
 
 /* Skips one character, or a whole string literal if one starts here. */
 static const char *skip_token(const char *code) {
@@ -151,6 +176,31 @@ static int by_order(const void *a, const void *b) {
                                          : (first->order < second->order ? -1 : 1);
 }
 
+/* A framework writes its language as its library does, except for its own templates. Returns false
+ * if the library is missing. */
+static bool inherit(Languages *languages, Language *framework) {
+    const Language *library = language_find(languages, framework->extends);
+    if (!library || strcmp(library->id, framework->extends) != 0) {
+        return false;
+    }
+    Json templates = *library->templates;
+    JSON_EACH (template, framework->templates) {
+        templates = json_with(&languages->arena, &templates, *template);
+    }
+    framework->templates = json_keep(&languages->arena, templates);
+    framework->comment = library->comment;
+    framework->escapes = library->escapes;
+    framework->longest_string_bytes = library->longest_string_bytes;
+    framework->refuses_dead_code = library->refuses_dead_code;
+    framework->reserved_lines = library->reserved_lines;
+    return true;
+}
+
+static void add_language(Languages *languages, Language language) {
+    language.reserved = reserved_words(&languages->arena, &language);
+    array_push(&languages->list, language);
+}
+
 void languages_load(Languages *languages, const char *folder, Problems *problems) {
     *languages = (Languages){0};
     const JsonReader reader = {&languages->arena, problems, NULL};
@@ -160,15 +210,29 @@ void languages_load(Languages *languages, const char *folder, Problems *problems
         problem_in_file(problems, folder, "%s", problems_first(&failure));
     }
     problems_free(&failure);
+    ARRAY(Language) frameworks = {0};
     ARRAY_EACH (const char *const, path, &paths) {
         const Json *json = is_lesson_path(*path) ? json_load(&reader, *path) : NULL;
         Language language = {.id = file_id(reader.arena, *path),
                              .longest_string_bytes = UINT32_MAX};
-        if (json && json_read(&reader, json, &LANGUAGE_TYPE, &language)) {
-            language.reserved = reserved_words(reader.arena, &language);
-            array_push(&languages->list, language);
+        if (!json || !json_read(&reader, json, &LANGUAGE_TYPE, &language)) {
+            continue;
+        }
+        if (language.extends) {
+            array_push(&frameworks, language);
+        } else {
+            add_language(languages, language);
         }
     }
+    ARRAY_EACH (Language, framework, &frameworks) {
+        if (inherit(languages, framework)) {
+            add_language(languages, *framework);
+        } else {
+            problem_in_file(problems, folder, "%s extends \"%s\", which is missing", framework->id,
+                            framework->extends);
+        }
+    }
+    array_free(&frameworks);
     array_sort(&languages->list, by_order);
 }
 
@@ -179,9 +243,17 @@ void languages_free(Languages *languages) {
 
 const Language *language_find(const Languages *languages, const char *id) {
     ARRAY_EACH (const Language, language, &languages->list) {
-        if (id && strcmp(language->id, id) == 0) {
+        if (id && (strcmp(language->id, id) == 0 || strcmp(language->client->name, id) == 0)) {
             return language;
         }
     }
     return languages->list.count ? languages->list.items : NULL;
+}
+
+const Language *language_of_consumer(const Languages *languages, const Language *chosen,
+                                     const ConsumerSpec *consumer) {
+    const ClientProfile *client = consumer->client.profile;
+    return client            ? language_find(languages, client->name)
+           : chosen->extends ? language_find(languages, chosen->extends)
+                             : chosen;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "scenario/name_index.h"
+#include "scenario/scenario.h"
 #include "json/located_problems.h"
 
 typedef struct {
@@ -9,6 +10,8 @@ typedef struct {
     const char *name;    /* "Python" */
     const char *library; /* "pika" */
     const char *comment; /* what begins a comment: "#" */
+    const char *extends; /* of a framework: the id of the library whose templates it shares */
+    const ClientProfile *client; /* with its default settings */
     uint32_t order;
     const Json *escapes;           /* maps a text to its escape in a string; may be NULL */
     uint32_t longest_string_bytes; /* a longer string is written in parts */
@@ -29,7 +32,12 @@ typedef struct {
 void languages_load(Languages *languages, const char *folder, Problems *problems);
 void languages_free(Languages *languages);
 
-/* Returns the language with this id, or else the first one. Returns NULL if there are none. */
+/* Returns the language of the consumer's `client`. For a consumer with none, returns `chosen`; or
+ * the library of the same language, if `chosen` is a framework. */
+const Language *language_of_consumer(const Languages *languages, const Language *chosen,
+                                     const ConsumerSpec *consumer);
+
+/* Returns the language with this id or this client's name, or else the first one. Returns NULL if there are none. */
 const Language *language_find(const Languages *languages, const char *id);
 
 bool language_reserves(const Language *language, const char *word);

@@ -101,7 +101,8 @@ static const Step *find_crash(Arena *frame, History *history, ClientId client) {
 }
 
 static void update_listing(CodeListing *listing, const ConsumerInstance *instance,
-                           const Language *language) {
+                           const Languages *languages, const Language *chosen) {
+    const Language *language = language_of_consumer(languages, chosen, instance->spec);
     if (listing->instance != instance || listing->language != language) {
         code_render(&listing->code, language, instance);
         listing->instance = instance;
@@ -117,8 +118,8 @@ void handler_code_update(HandlerCode *code, Arena *frame, History *history, Cons
         handler_code_free(code);
         return;
     }
-    update_listing(&code->first, &scenario->instances.items[0], language);
-    update_listing(&code->shown, &scenario->instances.items[consumer.index], language);
+    update_listing(&code->first, &scenario->instances.items[0], languages, language);
+    update_listing(&code->shown, &scenario->instances.items[consumer.index], languages, language);
     code->languages = languages;
     code->consumer = consumer;
     const World *world = history_world(history);
