@@ -309,8 +309,10 @@ static void put_trigger(Generator *g, bool by_step) {
 }
 
 static void put_fault(Generator *g, uint32_t index) {
-    (void)index;
-    const FaultKind kind = roll(g, FAULT_KIND_COUNT);
+    static const FaultKind WHERE_CLIENTS_DIFFER[] = {FAULT_DISCONNECT, FAULT_DRAIN,
+                                                     FAULT_KILL_HANDLER};
+    const FaultKind kind = g->has_clients && index == 0 ? WHERE_CLIENTS_DIFFER[roll(g, 3)]
+                                                        : roll(g, FAULT_KIND_COUNT);
     const bool on_handlers = kind == FAULT_HANG || kind == FAULT_KILL_HANDLER;
     const bool on_consumer = on_handlers || one_in(g, 2);
     if (on_handlers && !one_in(g, 4)) {
