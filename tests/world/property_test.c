@@ -5,7 +5,7 @@
 #include "world/support/random_scenarios.h"
 
 enum {
-    USUAL_SEEDS = 1500,
+    USUAL_SEEDS = 2100,
     MAX_EVENTS_A_RUN = 400,
 };
 

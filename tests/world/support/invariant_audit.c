@@ -248,13 +248,24 @@ static void check_effect(Audit *audit, EffectId effect) {
             "an effect's metrics add up over the messages", effect.index);
 }
 
+static bool is_pause(const Step *step) {
+    return step->kind == STEP_PAUSE;
+}
+
+/* After a pause, a consumer subscribes again under the same tag. A classic queue then gives it the
+ * credit for each old delivery that it settles; see the probe "classic-tag-reused". */
+static bool may_get_old_credit(const Audit *audit, const ConsumerSpec *spec, QueueId queue) {
+    return consumer_any_step(spec, is_pause) &&
+           broker_queue_info(world_broker(audit->world), queue).type == QUEUE_CLASSIC;
+}
+
 static void check_prefetch(Audit *audit, ConsumerId consumer, ChannelId channel) {
     const ConsumerSpec *spec = world_scenario(audit->world)->instances.items[consumer.index].spec;
     SubscriptionInfo subscriptions[8];
     const uint32_t count = broker_channel_subscriptions(world_broker(audit->world), channel,
                                                         subscriptions, COUNT_OF(subscriptions));
     for (const SubscriptionInfo *each = subscriptions; each < subscriptions + count; each++) {
-        require(audit, each->prefetch == 0 || each->unacked <= each->prefetch,
+        require(audit, each->prefetch == 0 || each->unacked <= each->prefetch || may_get_old_credit(audit, spec, each->queue),
                 "prefetch is never exceeded", consumer.index);
         require(audit, spec->has_setup || each->no_ack || spec->prefetch == 0 || each->prefetch > 0,
                 "a consumer's prefetch is in force", consumer.index);
