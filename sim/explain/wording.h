@@ -74,8 +74,8 @@ const ClientSpec *target_spec(const Scenario *scenario, ClientTarget target);
 const ClientSpec *client_spec(const Scenario *scenario, ClientId client);
 const ConsumerSpec *client_consumer(const Scenario *scenario, ClientId client);
 
-/* Returns what the client's library or framework does in that situation, as whole sentences. Returns
- * NULL if it has no `client`, or if its own code deals with the situation. */
+/* Returns what the client's library or framework does in that situation, as whole sentences.
+ * Returns NULL if it has no `client`, or if its own code deals with the situation. */
 const char *client_fact(const Scenario *scenario, ClientId client, ClientSituation situation);
 
 /* Appends that, about the subject's client, if there is any. */

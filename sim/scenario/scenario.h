@@ -25,7 +25,7 @@ typedef struct {
     Micros start_us;        /* NEVER if only a fault starts it */
     Micros reconnect_after_us;
     Micros restart_after_us;
-    Micros heartbeat_us; /* 0 for off */
+    Micros heartbeat_us;          /* 0 for off */
     const ClientProfile *profile; /* NULL if the file names no `client` */
 } ClientSpec;
 

@@ -13,8 +13,8 @@ COLD static void fire_other_timer(World *world, TimerKind kind, uint32_t subject
     static void (*const ACTIONS[])(World *, Client *) = {
         [TIMER_RESUME] = client_resume,       [TIMER_SETUP] = consumer_continue_setup,
         [TIMER_CONFIRM] = publisher_time_out, [TIMER_EXIT] = publisher_exit,
-        [TIMER_GIVE_UP] = client_give_up,
-        [TIMER_FLUSH] = consumer_flush,       [TIMER_RELAY] = relay_publish_row,
+        [TIMER_GIVE_UP] = client_give_up,     [TIMER_FLUSH] = consumer_flush,
+        [TIMER_RELAY] = relay_publish_row,
     };
     const LinkId link = {subject};
     switch (kind) {

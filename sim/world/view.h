@@ -34,18 +34,18 @@ typedef enum {
 
 typedef struct {
     ClientState state;
-    Micros since_us;          /* when it entered that state */
-    DisconnectCause ended_by; /* for CLIENT_CRASHED */
+    Micros since_us;           /* when it entered that state */
+    DisconnectCause ended_by;  /* for CLIENT_CRASHED */
     ClientSituation situation; /* in which its library ended its process or its channel */
-    Micros resumes_us;        /* when it will start, restart or reconnect, or NEVER */
-    ChannelId channel;        /* its latest channel; none before the first */
-    CloseReply close;         /* the broker's last error; `reply_code` is 0 if none */
-    bool partitioned;         /* its link is silent */
-    bool blocked;             /* it has received connection.blocked */
-    bool io_blocked;          /* its work blocks its I/O */
-    Micros silent_us;         /* since when the broker has heard nothing, or NEVER */
-    Micros heartbeat_ends_us; /* when the broker will give up on it, or NEVER */
-    bool awaits_start;        /* a `start` fault for it can still come */
+    Micros resumes_us;         /* when it will start, restart or reconnect, or NEVER */
+    ChannelId channel;         /* its latest channel; none before the first */
+    CloseReply close;          /* the broker's last error; `reply_code` is 0 if none */
+    bool partitioned;          /* its link is silent */
+    bool blocked;              /* it has received connection.blocked */
+    bool io_blocked;           /* its work blocks its I/O */
+    Micros silent_us;          /* since when the broker has heard nothing, or NEVER */
+    Micros heartbeat_ends_us;  /* when the broker will give up on it, or NEVER */
+    bool awaits_start;         /* a `start` fault for it can still come */
 } ClientView;
 
 ClientView world_client(const World *world, ClientId client);

@@ -139,7 +139,9 @@ static void print_scenario(Printer *printer, const char *path, const Scenario *s
         json_add(&members, "from", json_string(path));
         ARRAY_EACH (const Language, language, &printer->languages.list) {
             json_add(&members, language->id,
-                     code_json(arena, language_of_consumer(&printer->languages, language, instance->spec), instance));
+                     code_json(arena,
+                               language_of_consumer(&printer->languages, language, instance->spec),
+                               instance));
         }
         if (printer->runs) {
             json_add(&members, "events", run_json(arena, scenario, (ConsumerId){i}));

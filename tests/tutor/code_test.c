@@ -113,7 +113,9 @@ TEST(every_step_has_a_line_in_every_language) {
             "true}}, {'reject': {'requeue': true}}, 'throw']"));
     ClientCode code = {0};
     ARRAY_EACH (const Language, language, &languages.list) {
-        code_render(&code, language_of_consumer(&languages, language, lesson->scenario->consumers.items), lesson->scenario->instances.items);
+        code_render(&code,
+                    language_of_consumer(&languages, language, lesson->scenario->consumers.items),
+                    lesson->scenario->instances.items);
         assert_each_step_has_a_line(&code, lesson->scenario->consumers.items->handler);
         ARRAY_EACH (const CodeLine, line, &code.lines) {
             assert_lacks(line->text, "<<");

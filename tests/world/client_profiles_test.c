@@ -80,7 +80,8 @@ TEST(keys_that_the_file_sets_take_precedence) {
 TEST(a_long_job_or_a_hang_loses_the_connection_only_where_it_blocks_heartbeats) {
     static const char *const SCENARIO = JOBS(1, "%s", ACKED("%s") "%s", "");
     static const char *const LONG = "{'work': '5m'}";
-    static const char *const DROPPED = "{'consumers.w.connections_lost': 1, 'queues.jobs.ready': 1}";
+    static const char *const DROPPED =
+        "{'consumers.w.connections_lost': 1, 'queues.jobs.ready': 1}";
     assert_run(DROPPED, SCENARIO, "pika", LONG, "");
     assert_run(DROPPED, SCENARIO, "pika", "'hang'", "");
     assert_run(DROPPED, SCENARIO, "php-amqplib", LONG, ", 'heartbeat': '60s'");
@@ -129,8 +130,8 @@ TEST(spring_acks_after_a_return_or_a_caught_exception) {
 TEST(spring_gives_a_message_up_only_if_it_is_told_to) {
     static const char *const DROPS =
         "{'consumers.w.delivered': 3, 'queues.jobs.total': 0, 'consumers.w.channel_errors': 0}";
-    assert_run(DROPS,
-               JOBS(3, "spring", "'settings': {'defaultRequeueRejected': false}, " TASK(FAILS), ""));
+    assert_run(DROPS, JOBS(3, "spring",
+                           "'settings': {'defaultRequeueRejected': false}, " TASK(FAILS), ""));
     assert_run(DROPS,
                JOBS(3, "spring", TASK(FAILS) ", 'on_error': [{'reject': {'requeue': false}}]", ""));
     assert_run("{'queues.jobs.unacked': 1, 'consumers.w.acked': 2}",
@@ -181,7 +182,8 @@ int main(void) {
         cmocka_unit_test(every_file_is_read_without_a_problem_with_each_value_of_each_setting),
         cmocka_unit_test(an_uncaught_exception_ends_the_process_closes_the_channel_or_is_ignored),
         cmocka_unit_test(on_error_comes_first_and_its_own_exception_is_uncaught),
-        cmocka_unit_test(after_a_lost_connection_only_java_and_dotnet_run_their_buffer_and_come_back),
+        cmocka_unit_test(
+            after_a_lost_connection_only_java_and_dotnet_run_their_buffer_and_come_back),
         cmocka_unit_test(keys_that_the_file_sets_take_precedence),
         cmocka_unit_test(a_long_job_or_a_hang_loses_the_connection_only_where_it_blocks_heartbeats),
         cmocka_unit_test(a_stop_runs_the_buffer_only_in_some_clients),

@@ -202,7 +202,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_scenarios_keep_every_invariant),
         cmocka_unit_test(the_usual_seeds_run_every_step_and_fault_on_both_types_and_all_versions),
-        cmocka_unit_test(the_usual_seeds_give_every_client_an_exception_a_lost_connection_and_a_stop),
+        cmocka_unit_test(
+            the_usual_seeds_give_every_client_an_exception_a_lost_connection_and_a_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

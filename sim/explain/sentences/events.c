@@ -268,8 +268,10 @@ const Template EVENT_SENTENCES[EVENT_SENTENCE_COUNT] = {
         {.one = "The handler needs a confirm, but its channel is closed."},
     [EVENT_LATE_SETTLE_THROWS] = {.one = "The client throws an exception for that."},
     [EVENT_DONE_BY_CLIENT] = {.one = "Your code does not do this, but {name} does."},
-    [EVENT_NOTHING_CATCHES] = {.one = "Nothing has caught the exception, and this is what {name} does then."},
-    [EVENT_LIBRARY_GIVES_UP] = {.one = "It can get no more messages, and {name} does not connect or subscribe again by itself."},
+    [EVENT_NOTHING_CATCHES] =
+        {.one = "Nothing has caught the exception, and this is what {name} does then."},
+    [EVENT_LIBRARY_GIVES_UP] = {.one = "It can get no more messages, and {name} does not connect "
+                                       "or subscribe again by itself."},
     [EVENT_PUBLISHES_ROW] = {.one = "It has read the message from its outbox table."},
 
     /* A handler tests a condition that has one part. */

@@ -9,7 +9,7 @@
 
 typedef struct {
     const JsonReader *reader;
-    ARRAY(const Json *) files; /* by the position in CLIENT_FILES; NULL until it is needed */
+    ARRAY(const Json *) files;     /* by the position in CLIENT_FILES; NULL until it is needed */
     ARRAY(MethodArguments) queues; /* the file's own, and then those that clients need */
     JsonArray queue_entries;       /* the JSON of each */
     NameIndex queue_names;
@@ -143,8 +143,8 @@ void profiles_resolve(const JsonReader *reader, ScenarioDraft *draft) {
     }
     if (profiles.queues.count > scenario->queues.count) {
         const Json entries = json_end_list(reader->arena, &profiles.queue_entries);
-        draft->json = json_keep(reader->arena,
-                                json_with(reader->arena, draft->json, json_keyed("queues", entries)));
+        draft->json = json_keep(
+            reader->arena, json_with(reader->arena, draft->json, json_keyed("queues", entries)));
         slice_keep(reader->arena, &scenario->queues, &profiles.queues);
     }
     array_free(&profiles.queues);

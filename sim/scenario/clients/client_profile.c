@@ -84,11 +84,12 @@ static const JsonField PROFILE_FIELDS[] = {
 };
 
 static const JsonType PROFILE_TYPE = {OBJECT_OF(ClientProfile, "a client's file"),
-                                      .defaults = &(const ClientProfile){
-                                          .longest_heartbeat_us = NEVER,
-                                          .refuses = "",
-                                          .stop_timeout_us = NEVER,
-                                      },
+                                      .defaults =
+                                          &(const ClientProfile){
+                                              .longest_heartbeat_us = NEVER,
+                                              .refuses = "",
+                                              .stop_timeout_us = NEVER,
+                                          },
                                       .fields = PROFILE_FIELDS};
 
 /* Settings. */
@@ -163,9 +164,10 @@ static Json merged(Arena *arena, Json object, const Json *changes) {
 static Json filled(Arena *arena, const Json *json, const Json *settings, const char *queue) {
     if (json->kind == JSON_STRING && *json->text == '$') {
         const Json *value = json_get(settings, json->text + 1);
-        return json_keyed(json->key, value ? *value
-                                           : json_string(arena_format(arena, "%s%s", queue,
-                                                                      json->text + strlen("$queue"))));
+        return json_keyed(
+            json->key,
+            value ? *value
+                  : json_string(arena_format(arena, "%s%s", queue, json->text + strlen("$queue"))));
     }
     Json copy = *json;
     for (uint32_t i = 0; i < json->children.count; i++) {

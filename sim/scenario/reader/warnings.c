@@ -171,8 +171,9 @@ static void note_label(WarningContext *checker, const char *label) {
 static void check_heartbeat(const WarningContext *checker, const ClientSpec *client,
                             const Json *json) {
     const ClientProfile *profile = client->profile;
-    if (profile && (client->heartbeat_us == 0 ? profile->keeps_heartbeats_on
-                                              : client->heartbeat_us > profile->longest_heartbeat_us)) {
+    if (profile &&
+        (client->heartbeat_us == 0 ? profile->keeps_heartbeats_on
+                                   : client->heartbeat_us > profile->longest_heartbeat_us)) {
         problem_warning(checker->problems, json_member_or_self(json, "heartbeat"),
                         "%s gets this only if \"heartbeat\" in rabbitmq.conf is changed too; "
                         "otherwise it gets %s",
@@ -180,7 +181,8 @@ static void check_heartbeat(const WarningContext *checker, const ClientSpec *cli
     }
 }
 
-static void check_client(const WarningContext *checker, const ClientSpec *client, const Json *json) {
+static void check_client(const WarningContext *checker, const ClientSpec *client,
+                         const Json *json) {
     check_heartbeat(checker, client, json);
     if (client->start_us != NEVER && client->start_us > checker->scenario->duration_us) {
         problem_warning(checker->problems, json_get(json, "start"),

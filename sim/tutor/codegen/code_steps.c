@@ -317,5 +317,7 @@ CodeBlock code_steps(const TemplateRenderer *renderer, const ConsumerInstance *i
         throws = steps_any(consumer->on_error, can_throw);
     }
     identifiers_free(&writer.identifiers);
-    return throws && !consumer->client.profile ? render_try(renderer, block, render_block(renderer, "swallow", NULL)) : block;
+    return throws && !consumer->client.profile
+               ? render_try(renderer, block, render_block(renderer, "swallow", NULL))
+               : block;
 }

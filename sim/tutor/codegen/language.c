@@ -109,8 +109,8 @@ static void finish_language(const JsonReader *reader, const Json *json, void *ou
     }
 }
 
-static const JsonType LANGUAGE_TYPE = {OBJECT_OF(Language, "a language"),
-                                       .fields = LANGUAGE_FIELDS, .finish = finish_language};
+static const JsonType LANGUAGE_TYPE = {OBJECT_OF(Language, "a language"), .fields = LANGUAGE_FIELDS,
+                                       .finish = finish_language};
 
 /* Skips one character, or a whole string literal if one starts here. */
 static const char *skip_token(const char *code) {

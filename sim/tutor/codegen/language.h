@@ -37,7 +37,8 @@ void languages_free(Languages *languages);
 const Language *language_of_consumer(const Languages *languages, const Language *chosen,
                                      const ConsumerSpec *consumer);
 
-/* Returns the language with this id or this client's name, or else the first one. Returns NULL if there are none. */
+/* Returns the language with this id or this client's name, or else the first one. Returns NULL if
+ * there are none. */
 const Language *language_find(const Languages *languages, const char *id);
 
 bool language_reserves(const Language *language, const char *word);

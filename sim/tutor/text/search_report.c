@@ -280,10 +280,8 @@ static void advise_on_exceptions(Arena *arena, const SearchResults *findings, Li
 /* Says what a library or a framework does about each kind of fault that did harm. */
 static void explain_libraries(Arena *arena, const SearchResults *findings, Lines *lines) {
     static const ClientSituation SITUATIONS[FAULT_KIND_COUNT] = {
-        [FAULT_CRASH] = SITUATION_ACK,
-        [FAULT_KILL_HANDLER] = SITUATION_EXCEPTION,
-        [FAULT_HANG] = SITUATION_LONG_JOB,
-        [FAULT_DISCONNECT] = SITUATION_LOST_CONNECTION,
+        [FAULT_CRASH] = SITUATION_ACK,      [FAULT_KILL_HANDLER] = SITUATION_EXCEPTION,
+        [FAULT_HANG] = SITUATION_LONG_JOB,  [FAULT_DISCONNECT] = SITUATION_LOST_CONNECTION,
         [FAULT_DRAIN] = SITUATION_SHUTDOWN,
     };
     NameIndex said = {0};

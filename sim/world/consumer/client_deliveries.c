@@ -137,7 +137,7 @@ void deliveries_lose_channel(World *world, Client *client) {
             continue;
         }
         if (held->state == DELIVERY_RUNNING || held->delivery.no_ack ||
- (held->state == DELIVERY_BUFFERED && runs_stale_buffer(client->consumer.spec))) {
+            (held->state == DELIVERY_BUFFERED && runs_stale_buffer(client->consumer.spec))) {
             held->stale = true;
             deliveries->stale++;
         } else {

@@ -66,8 +66,7 @@ void consumer_dispatch(World *world, Client *client) {
     if (size > 1) {
         watch_batch(world, client);
     }
-    if (is_finishing(client) &&
-        consumer->deliveries.buffered + consumer->deliveries.running == 0) {
+    if (is_finishing(client) && consumer->deliveries.buffered + consumer->deliveries.running == 0) {
         if (client->ending) {
             set_timer(world, client_timer(client, TIMER_GIVE_UP), DUE_AT_ONCE);
         } else {
@@ -359,8 +358,9 @@ void consumer_create(World *world, Client *client, const ConsumerInstance *insta
     *consumer = (ConsumerClient){.spec = instance->spec, .setup = &instance->setup};
     consumer->max_handlers = instance->spec->by_hand ? 0 : instance->spec->concurrency;
     consumer->draws_ahead = consumer_any_step(instance->spec, is_exponential_work);
-    consumer->may_pause = instance->spec->batch_size > 1 || instance->spec->work_blocks_heartbeats ||
- !runs_buffer_after_cancel(instance->spec);
+    consumer->may_pause = instance->spec->batch_size > 1 ||
+                          instance->spec->work_blocks_heartbeats ||
+                          !runs_buffer_after_cancel(instance->spec);
     const bool is_first =
         instance == world->scenario->instances.items || instance[-1].spec != instance->spec;
     consumer->first_instance = is_first ? client->id : client[-1].consumer.first_instance;

@@ -29,10 +29,10 @@ typedef struct {
     ClientDeliveries deliveries;
     uint32_t handlers;
     uint32_t max_handlers;
-    bool draws_ahead; /* one of its `work` steps takes an exponential time */
-    bool may_pause;   /* it may wait between deliveries, to fill a batch or to read */
+    bool draws_ahead;  /* one of its `work` steps takes an exponential time */
+    bool may_pause;    /* it may wait between deliveries, to fill a batch or to read */
     bool drops_buffer; /* it has cancelled, and its library runs no more deliveries */
-    uint32_t hung;    /* how many deliveries are in hung handlers */
+    uint32_t hung;     /* how many deliveries are in hung handlers */
     Micros paused_until_us;
     HandlerConfirms confirms;
 } ConsumerClient;

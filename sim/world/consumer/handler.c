@@ -163,8 +163,7 @@ static const Step THROWS[ERROR_KIND_COUNT] = {
  * not try again if one of its own steps has failed, and it settles no delivery twice. */
 static const Step *first_uncaught_step(RunningHandler run, const Step *place) {
     const ClientProfile *profile = run.client->spec->profile;
-    const bool failed_itself =
-        place && place->by_client && run.handler->step->error != ERROR_PLAIN;
+    const bool failed_itself = place && place->by_client && run.handler->step->error != ERROR_PLAIN;
     return !profile || failed_itself || (profile->settles_itself && run.first->settled)
                ? NULL
                : first_step(profile->uncaught, NULL);
@@ -270,7 +269,8 @@ static void begin_retry(Handler *handler) {
  * handler closes only the channel that its delivery came on. */
 COLD static void end_with_last_step(World *world, RunningHandler run) {
     static const WireStep CLOSE = {.method = METHOD_CHANNEL_CLOSE};
-    if (run.handler->step->by_client && (run.handler->step->kind == STEP_CRASH || !run.first->stale)) {
+    if (run.handler->step->by_client &&
+        (run.handler->step->kind == STEP_CRASH || !run.first->stale)) {
         run.client->situation = run.client->ending ? run.client->situation : SITUATION_EXCEPTION;
     }
     if (run.handler->step->kind == STEP_CRASH) {

@@ -29,23 +29,24 @@ void step_record(World *world, RecordKind kind, const Handler *handler, const Cl
 }
 
 static void send_settlement(World *world, Client *client, const Step *step, ClientDelivery *held) {
-    static const Method METHODS[] = {[STEP_ACK] = METHOD_BASIC_ACK,
-                                     [STEP_NACK] = METHOD_BASIC_NACK,
-                                     [STEP_REJECT] = METHOD_BASIC_REJECT};
+    const Method method = step->kind == STEP_ACK    ? METHOD_BASIC_ACK
+                          : step->kind == STEP_NACK ? METHOD_BASIC_NACK
+                                                    : METHOD_BASIC_REJECT;
     const Settlement settlement = {held->delivery.delivery_tag, step->settle.multiple,
                                    step->settle.requeue};
     held->settled = true;
     if (held->stale || step->settle.multiple) {
         deliveries_settle(world, client, settlement);
     }
-    client_settle(world, client, METHODS[step->kind], settlement, held->delivery.message.id);
+    client_settle(world, client, method, settlement, held->delivery.message.id);
 }
 
 COLD static void fail_if_late_settle_throws(World *world, RunningHandler run) {
     const ClientProfile *profile = run.client->spec->profile;
     if (profile && !run.handler->step->by_client &&
         (profile->late_settle == LATE_SETTLE_THROWS ||
-         (profile->late_settle == LATE_SETTLE_THROWS_UNTIL_RECOVERY && !run.client->channel_open))) {
+         (profile->late_settle == LATE_SETTLE_THROWS_UNTIL_RECOVERY &&
+          !run.client->channel_open))) {
         handler_fail(world, run.handler, ERROR_LATE_SETTLE);
     }
 }

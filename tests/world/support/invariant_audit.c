@@ -265,7 +265,9 @@ static void check_prefetch(Audit *audit, ConsumerId consumer, ChannelId channel)
     const uint32_t count = broker_channel_subscriptions(world_broker(audit->world), channel,
                                                         subscriptions, COUNT_OF(subscriptions));
     for (const SubscriptionInfo *each = subscriptions; each < subscriptions + count; each++) {
-        require(audit, each->prefetch == 0 || each->unacked <= each->prefetch || may_get_old_credit(audit, spec, each->queue),
+        require(audit,
+                each->prefetch == 0 || each->unacked <= each->prefetch ||
+                    may_get_old_credit(audit, spec, each->queue),
                 "prefetch is never exceeded", consumer.index);
         require(audit, spec->has_setup || each->no_ack || spec->prefetch == 0 || each->prefetch > 0,
                 "a consumer's prefetch is in force", consumer.index);

@@ -231,13 +231,14 @@ static void put_subscription(Generator *g) {
 
 /* A framework refuses some steps and keys, so its handler has a simpler form. */
 static void put_framework(Generator *g) {
-    put(g, ", 'client': ('spring'(|, 'settings': {('defaultRequeueRejected': false|"
-           "'acknowledgeMode': '(MANUAL|NONE)')})(|, 'concurrency': 2)|"
-           "'celery'(|, 'settings': {'task_acks_late': true, 'task_acks_on_failure_or_timeout': " FLAG
-           ", 'worker_prefetch_multiplier': (0|1)})(|, 'concurrency': 2)|"
-           "'nestjs'(|, 'settings': {'noAck': false})|"
-           "'masstransit'(||, 'settings': {'faultedMessages': '(discard|rethrow)'})|"
-           "'symfony'(|, 'settings': {'max_retries': (0|1), 'failure_transport': " FLAG "}))");
+    put(g,
+        ", 'client': ('spring'(|, 'settings': {('defaultRequeueRejected': false|"
+        "'acknowledgeMode': '(MANUAL|NONE)')})(|, 'concurrency': 2)|"
+        "'celery'(|, 'settings': {'task_acks_late': true, 'task_acks_on_failure_or_timeout': " FLAG
+        ", 'worker_prefetch_multiplier': (0|1)})(|, 'concurrency': 2)|"
+        "'nestjs'(|, 'settings': {'noAck': false})|"
+        "'masstransit'(||, 'settings': {'faultedMessages': '(discard|rethrow)'})|"
+        "'symfony'(|, 'settings': {'max_retries': (0|1), 'failure_transport': " FLAG "}))");
     put(g, ", 'queue': '(q0|$q)'(||, 'prefetch': 2)(|, 'restart_after': " PAUSE ")"
            ", 'handler': [{'work': " SPAN "}, {'if': {('label': 'bad'|'chance': 0.3)}, 'then': "
            "[('throw'|'throw'|'return'|'hang'|'crash')]}, ({'effect': 'charge'}|" CONFIRMED
@@ -311,8 +312,8 @@ static void put_trigger(Generator *g, bool by_step) {
 static void put_fault(Generator *g, uint32_t index) {
     static const FaultKind WHERE_CLIENTS_DIFFER[] = {FAULT_DISCONNECT, FAULT_DRAIN,
                                                      FAULT_KILL_HANDLER};
-    const FaultKind kind = g->has_clients && index == 0 ? WHERE_CLIENTS_DIFFER[roll(g, 3)]
-                                                        : roll(g, FAULT_KIND_COUNT);
+    const FaultKind kind =
+        g->has_clients && index == 0 ? WHERE_CLIENTS_DIFFER[roll(g, 3)] : roll(g, FAULT_KIND_COUNT);
     const bool on_handlers = kind == FAULT_HANG || kind == FAULT_KILL_HANDLER;
     const bool on_consumer = on_handlers || one_in(g, 2);
     if (on_handlers && !one_in(g, 4)) {
