@@ -57,3 +57,6 @@ acklab_tests(cli)
 add_dependencies(cli_testing generated)
 
 add_subdirectory(conformance)
+if(ACKLAB_SERVER)
+  add_subdirectory(programs)
+endif()

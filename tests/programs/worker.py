@@ -81,6 +81,30 @@ def wrong_once(payment, ack):
     ack()
 
 
+def nacks_errors(payment, ack):
+    try:
+        idempotency_key(payment, ack)
+    except urllib.error.URLError:
+        time.sleep(0.05)
+        channel.basic_nack(delivery_tag=0, multiple=True)
+
+
+def own_ledger(payment, ack):
+    with open(FOLDER / "ledger", "a") as ledger:
+        ledger.write(f"charge {payment}\n")
+    ack()
+
+
+def wrong_effect(payment, ack):
+    urllib.request.urlopen(f"{os.environ['ACKLAB_EFFECTS']}/chrage/{payment}", b"")
+
+
+def guesses_url(payment, ack):
+    """It knows the port of the effects, but not the rest of their URL."""
+    os.environ["ACKLAB_EFFECTS"] = os.environ["ACKLAB_EFFECTS"].rpartition("/")[0]
+    swallow_errors(payment, ack)
+
+
 def on_message(channel, method, properties, body):
     print("received", properties.message_id, properties.content_type, body.decode())
     globals()[DESIGN](properties.message_id, lambda: channel.basic_ack(method.delivery_tag))

@@ -19,6 +19,7 @@ enum {
     /* Of a long run, we print the beginning, and the events around each fault and its first
      * harm. */
     MAX_EVENTS_IN_FULL = 80,
+    MAX_EVENTS_COUNTED = 2000,
     EVENTS_BEFORE = 8,
     EVENTS_AFTER = 16,
     MAX_MARKS_SHOWN = 6,
@@ -190,11 +191,39 @@ static void skip_events(TrialPrinter *printer, EventNumber last) {
     }
 }
 
+/* A real program may send many frames to declare its topology, and messages for its own use. */
+static bool is_side_traffic(const Scenario *scenario, RecordSlice records) {
+    bool is_side = scenario->inputs && records.count > 0 &&
+                   records.items->kind <= RECORD_CLIENT_RECEIVED &&
+                   client_is_external(scenario, records.items->client);
+    ARRAY_EACH (const EventRecord, record, &records) {
+        const bool closes = record->kind <= RECORD_FRAME_LOST &&
+                            (record->frame.method == METHOD_CHANNEL_CLOSE ||
+                             record->frame.method == METHOD_CONNECTION_CLOSE);
+        is_side &= !closes && !message_is_work(scenario, record->message);
+    }
+    return is_side;
+}
+
+static bool is_printed(History *history, RecordSlice records) {
+    return event_visible(records.items, records.count) &&
+           !is_side_traffic(world_scenario(history_world(history)), records);
+}
+
+static bool is_short(History *history, EventNumber events) {
+    EventNumber count = events;
+    const bool may_have_side_traffic = world_scenario(history_world(history))->inputs;
+    for (EventNumber event = 1; may_have_side_traffic && events <= MAX_EVENTS_COUNTED && event <= events; event++) {
+        count -= !is_printed(history, history_records(history, event));
+    }
+    return count <= MAX_EVENTS_IN_FULL;
+}
+
 static void print_events(TrialPrinter *printer, EventNumber first, EventNumber last) {
     skip_events(printer, first - 1);
     for (; printer->printed < last; printer->printed++) {
         const RecordSlice records = history_records(printer->history, printer->printed + 1);
-        if (event_visible(records.items, records.count)) {
+        if (is_printed(printer->history, records)) {
             trace_print_line(&printer->trace, history_world(printer->history), records);
         }
     }
@@ -202,7 +231,7 @@ static void print_events(TrialPrinter *printer, EventNumber first, EventNumber l
 
 static void print_run_events(History *history, EventNumber events) {
     TrialPrinter printer = {.history = history};
-    const bool whole = events <= MAX_EVENTS_IN_FULL;
+    const bool whole = is_short(history, events);
     const Chart chart = history_chart(history, NO_ID(QueueId));
     print_events(&printer, 1,
                  whole               ? events

@@ -54,6 +54,9 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_NO_MESSAGE_ID] =
         {.one = "The program in place of {name} publishes without the message_id property, so a "
                 "repeat looks like a new message. Set message_id on each message."},
+    [REPORT_LEDGER_HIDES_EFFECTS] =
+        {.one = "A ledger does not show when {name} applies an effect, so faults were placed only "
+                "at its frames. A gap of a few milliseconds after a frame can be missed."},
     [REPORT_OTHER_FRAMES] = {.one = "Where a frame of {name} was about no message, faults were "
                                     "placed only at the first frame with that method."},
     [REPORT_MORE_GAPS] = {.one = "This list leaves out {count} more."},
@@ -148,6 +151,7 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_BETWEEN_STEPS] = {.one = "This happens while it handles {message}, after {step} and "
                                      "before {next_step} (after event {event})."},
     [REPORT_AFTER_EVENT] = {.one = "This happens right after event {event}: {text}."},
+    [REPORT_BEFORE_FRAME] = {.one = "This happens just before it sends {text} (after event {event})."},
 
     /* A consumer's own log. */
     [REPORT_LOG_TEXT] = {.one = "INFO [{id}] {text}"},

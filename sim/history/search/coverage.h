@@ -18,6 +18,7 @@ typedef enum {
     GAP_ERROR_READER, /* `name` reads only messages that have failed, and none did */
     GAP_ERROR_BRANCH, /* `step` of `name` runs only after an error that did not happen */
     GAP_AFTER_FAULT,  /* `name` reads failed messages, and only after the last fault of a run */
+    GAP_LEDGER,       /* a program's effects are seen only after its run */
     GAP_OTHER_FRAMES, /* a program's frames that are about no message get few faults */
 } CoverageGapKind;
 

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t signature;
     uint32_t occurrence; /* from 1 */
     PointTiming timing;
+    Method method; /* of that frame, for POINT_BEFORE_FRAME */
 } FaultPoint;
 
 /* Whether a publisher has sent it. The others are a consumer's own, such as its heartbeats. */

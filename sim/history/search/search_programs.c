@@ -131,7 +131,7 @@ static EventPoint classify_event(const FaultSearch *search, const SearchRun *run
     const EventRecord *sent = records_find_program_frame(scenario, &search->records);
     const bool is_work = records_find_work(scenario, &search->records) != NULL;
     const uint64_t signature = *array_last(&run->signatures);
-    EventPoint found = {.point = {signature, count_signature(run, signature), POINT_AFTER_EVENT}};
+    EventPoint found = {.point = {signature, count_signature(run, signature), POINT_AFTER_EVENT, sent ? sent->frame.method : METHOD_COUNT}};
     if (!client_is_external(scenario, lead->client)) {
         found.of_others = is_work || id_valid(lead->client);
         found.of_program = is_work && lead->kind == RECORD_BROKER_RECEIVED;
@@ -163,9 +163,9 @@ void search_programs_note_event(FaultSearch *search, SearchRun *run, bool places
         const FaultKind kind = search->results.kinds.items[placement->kind].kind;
         const bool on_program = client_is_external(scenario, placement->client);
         if (on_program && kind == FAULT_CRASH && event.sends_work) {
-            ask_for_trial(
-                search, run, *placement,
-                (FaultPoint){event.point.signature, event.point.occurrence, POINT_BEFORE_FRAME});
+            FaultPoint before = event.point;
+before.timing = POINT_BEFORE_FRAME;
+ask_for_trial(search, run, *placement, before);
         }
         if (!on_program                  ? event.of_others
             : kind == FAULT_KILL_HANDLER ? event.fails_call
@@ -284,6 +284,10 @@ static bool publishes_without_id(const InputLog *log, const Scenario *scenario) 
     return found;
 }
 
+static bool has_ledger_lines(const InputLog *log) {
+    return log->inputs.count > 0 && array_last(&log->inputs)->kind == INPUT_LEDGER_LINE;
+}
+
 void search_programs_list_gaps(FaultSearch *search) {
     const char *name = search->plan.programs.name;
     const Scenario *plain = live_run_scenario(search->programs.plain->run);
@@ -292,6 +296,9 @@ void search_programs_list_gaps(FaultSearch *search) {
     }
     if (publishes_without_id(plain->inputs, plain)) {
         array_push(&search->gaps, (CoverageGap){GAP_NO_MESSAGE_ID, name, NULL});
+    }
+    if (has_ledger_lines(plain->inputs)) {
+        array_push(&search->gaps, (CoverageGap){GAP_LEDGER, name, NULL});
     }
     array_push(&search->gaps, (CoverageGap){GAP_OTHER_FRAMES, name, NULL});
 }

@@ -106,6 +106,10 @@ static bool does_lasting_harm(const Trial *trial) {
 
 /* A client that never comes back is a mistake in the file, so a run without one says more about the
  * handler. */
+static bool strikes_program(const Trial *trial) {
+    return trial->fault_count > 0 && scenario_is_external(trial->scenario, trial->faults[0].target);
+}
+
 bool trial_is_clearer(const Trial *a, const Trial *b) {
     if (a->fault_count != b->fault_count) {
         return a->fault_count < b->fault_count;
@@ -115,6 +119,9 @@ bool trial_is_clearer(const Trial *a, const Trial *b) {
     }
     if (does_lasting_harm(a) != does_lasting_harm(b)) {
         return does_lasting_harm(a);
+    }
+    if (strikes_program(a) != strikes_program(b)) {
+        return strikes_program(a);
     }
     return a->needs_longer != b->needs_longer ? b->needs_longer : a->events < b->events;
 }

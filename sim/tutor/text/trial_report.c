@@ -70,9 +70,9 @@ static bool find_running(Arena *arena, const World *world, ClientTarget target, 
     return found;
 }
 
-/* `records` are those of the event that the fault follows. */
+/* `records` are those of the event that the fault follows. Only a real program has a `point`. */
 static void describe_fault(Arena *arena, Text *out, const World *world, const Fault *fault,
-                           const EventRecords *records) {
+ const FaultPoint *point, const EventRecords *records) {
     TextSubject subject = text_subject_new(world);
     if (fault->target.kind != CLIENT_NONE) {
         subject.client = client_of_target(subject.scenario, fault->target);
@@ -83,6 +83,11 @@ static void describe_fault(Arena *arena, Text *out, const World *world, const Fa
                          .name = fault_kind_name(fault->kind),
                          .event = event.text};
     text_add_sentence(out, &REPORT_SENTENCES[fault_sentence(fault)], &subject, &values);
+    if (point && point->timing == POINT_BEFORE_FRAME) {
+        values.text = method_name(point->method);
+        text_add_sentence(out, &REPORT_SENTENCES[REPORT_BEFORE_FRAME], &subject, &values);
+        return;
+    }
     DeliveryView held;
     const MessageId latest = records->count ? records->items[0].message : NO_ID(MessageId);
     if (find_running(arena, world, fault->target, latest, &held)) {
@@ -111,7 +116,8 @@ const char *trial_describe(Arena *arena, const Trial *trial) {
             records.count = 0;
             world_step(world, &records);
         }
-        describe_fault(arena, &text, world, fault, &records);
+        const FaultPoint *point = trial->program ? &trial->program->points[fault - trial->faults] : NULL;
+describe_fault(arena, &text, world, fault, point, &records);
         world_add_fault(world, fault);
     }
     array_free(&records);
