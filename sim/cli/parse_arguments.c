@@ -156,13 +156,18 @@ static bool is_complete(const ArgumentParser *parser) {
     return true;
 }
 
-static void read_program(ArgumentParser *parser) {
+/* An empty variable in a script must not make acklab test the scenario's own client instead. */
+static bool read_program(ArgumentParser *parser) {
     const size_t count = (size_t)(parser->end - parser->next);
+    if (count == 0) {
+        return report_usage(parser->command, "--", "needs a command after it");
+    }
     const char **words = arena_new(parser->options.arena, (count + 1) * sizeof *words);
     for (size_t i = 0; i < count; i++) {
         words[i] = *parser->next++;
     }
-    parser->options.program = count > 0 ? words : NULL;
+    parser->options.program = words;
+    return true;
 }
 
 /* A "--" after the lesson begins a program. Before the lesson, it only ends the options. */
@@ -172,8 +177,9 @@ static bool read_arguments(ArgumentParser *parser) {
         const char *argument = *parser->next++;
         if (strcmp(argument, "--") == 0 && parser->options.operands.count > 0 &&
             command_takes_program(parser->command)) {
-            read_program(parser);
-        } else if (only_operands || argument[0] != '-' || !argument[1]) {
+            return read_program(parser) && is_complete(parser);
+        }
+        if (only_operands || argument[0] != '-' || !argument[1]) {
             array_push(&parser->options.operands, argument);
         } else if (strcmp(argument, "--") == 0) {
             only_operands = true;

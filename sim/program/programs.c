@@ -253,6 +253,7 @@ static void take_server_event(ProgramRun *run, Program *program, const ServerEve
         return;
     }
     program->process.connected = program->ever_connected = true;
+    program->process.ready |= input.kind == INPUT_FRAME && input.frame.method == METHOD_BASIC_GET;
     const bool settles = input.kind == INPUT_FRAME && input.frame.method != METHOD_BASIC_PUBLISH;
     const ExternalView before = world_external(world_of(run), program->client);
     live_run_add(run->live, input);

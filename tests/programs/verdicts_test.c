@@ -57,7 +57,8 @@ TEST(the_failing_run_is_recorded_with_the_programs_output) {
 }
 
 TEST(an_idempotency_key_survives_every_fault) {
-    const ShellResult found = shell("acklab explore --json " PAYMENTS " -- " WORKER " idempotency_key");
+    const ShellResult found =
+        shell("acklab explore --json " PAYMENTS " -- " WORKER " idempotency_key");
     assert_status(found, 0);
     assert_contains(found.out, "{\"verdict\": \"holds\"");
     assert_contains(found.out, "{\"kind\": \"kill_handler\", \"result\": [\"ok\"]");
@@ -73,21 +74,21 @@ TEST(a_program_that_differs_each_time_gets_no_verdict) {
 
 TEST(a_publisher_must_wait_for_its_confirm) {
     static const char SEARCH[] =
-        "acklab explore %s --as shop -- " PYTHON
-        " tests/programs/publisher.py %s";
+        "acklab explore %s --as shop -- " PYTHON " tests/programs/publisher.py %s";
     const char *lesson = payments_with("broker", "\"restart_broker\"");
-    assert_fails(shell(SEARCH, lesson, "forget"), LOST, "Make it wait for the confirm");
+    assert_fails(shell(SEARCH, lesson, "forget"), LOST, "RabbitMQ restarts cleanly");
     assert_status(shell(SEARCH, lesson, "confirm"), 0);
 }
 
 static ShellResult search_celery(const char *column) {
-    return shell("export PYTHONPATH=tests/programs BILLING_DATABASE=$SCRATCH/billing.db\n"
-                 "acklab explore tests/programs/billing.json"
-                 " --reset 'rm -f $BILLING_DATABASE*;"
-                 "          sqlite3 $BILLING_DATABASE \"CREATE TABLE charges (%s)\"'"
-                 " --ledger 'sqlite3 $BILLING_DATABASE \"SELECT * FROM charges\" | sed \"s/^/charge /\"'"
-                 " -- " PYTHON " -m celery -A billing worker --concurrency 1 --without-mingle",
-                 column);
+    return shell(
+        "export PYTHONPATH=tests/programs BILLING_DATABASE=$SCRATCH/billing.db\n"
+        "acklab explore tests/programs/billing.json"
+        " --reset 'rm -f $BILLING_DATABASE*;"
+        "          sqlite3 $BILLING_DATABASE \"CREATE TABLE charges (%s)\"'"
+        " --ledger 'sqlite3 $BILLING_DATABASE \"SELECT * FROM charges\" | sed \"s/^/charge /\"'"
+        " -- " PYTHON " -m celery -A billing worker --concurrency 1 --without-mingle",
+        column);
 }
 
 TEST(celery_charges_twice_without_a_unique_key) {

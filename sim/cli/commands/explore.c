@@ -197,9 +197,9 @@ static bool is_side_traffic(const Scenario *scenario, RecordSlice records) {
                    records.items->kind <= RECORD_CLIENT_RECEIVED &&
                    client_is_external(scenario, records.items->client);
     ARRAY_EACH (const EventRecord, record, &records) {
-        const bool closes = record->kind <= RECORD_FRAME_LOST &&
-                            (record->frame.method == METHOD_CHANNEL_CLOSE ||
-                             record->frame.method == METHOD_CONNECTION_CLOSE);
+        const bool closes =
+            record->kind <= RECORD_FRAME_LOST && (record->frame.method == METHOD_CHANNEL_CLOSE ||
+                                                  record->frame.method == METHOD_CONNECTION_CLOSE);
         is_side &= !closes && !message_is_work(scenario, record->message);
     }
     return is_side;
@@ -213,7 +213,8 @@ static bool is_printed(History *history, RecordSlice records) {
 static bool is_short(History *history, EventNumber events) {
     EventNumber count = events;
     const bool may_have_side_traffic = world_scenario(history_world(history))->inputs;
-    for (EventNumber event = 1; may_have_side_traffic && events <= MAX_EVENTS_COUNTED && event <= events; event++) {
+    for (EventNumber event = 1;
+         may_have_side_traffic && events <= MAX_EVENTS_COUNTED && event <= events; event++) {
         count -= !is_printed(history, history_records(history, event));
     }
     return count <= MAX_EVENTS_IN_FULL;

@@ -151,7 +151,8 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
     [REPORT_BETWEEN_STEPS] = {.one = "This happens while it handles {message}, after {step} and "
                                      "before {next_step} (after event {event})."},
     [REPORT_AFTER_EVENT] = {.one = "This happens right after event {event}: {text}."},
-    [REPORT_BEFORE_FRAME] = {.one = "This happens just before it sends {text} (after event {event})."},
+    [REPORT_BEFORE_FRAME] = {.one =
+                                 "This happens just before it sends {text} (after event {event})."},
 
     /* A consumer's own log. */
     [REPORT_LOG_TEXT] = {.one = "INFO [{id}] {text}"},

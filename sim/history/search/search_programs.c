@@ -131,7 +131,8 @@ static EventPoint classify_event(const FaultSearch *search, const SearchRun *run
     const EventRecord *sent = records_find_program_frame(scenario, &search->records);
     const bool is_work = records_find_work(scenario, &search->records) != NULL;
     const uint64_t signature = *array_last(&run->signatures);
-    EventPoint found = {.point = {signature, count_signature(run, signature), POINT_AFTER_EVENT, sent ? sent->frame.method : METHOD_COUNT}};
+    EventPoint found = {.point = {signature, count_signature(run, signature), POINT_AFTER_EVENT,
+                                  sent ? sent->frame.method : METHOD_COUNT}};
     if (!client_is_external(scenario, lead->client)) {
         found.of_others = is_work || id_valid(lead->client);
         found.of_program = is_work && lead->kind == RECORD_BROKER_RECEIVED;
@@ -164,8 +165,8 @@ void search_programs_note_event(FaultSearch *search, SearchRun *run, bool places
         const bool on_program = client_is_external(scenario, placement->client);
         if (on_program && kind == FAULT_CRASH && event.sends_work) {
             FaultPoint before = event.point;
-before.timing = POINT_BEFORE_FRAME;
-ask_for_trial(search, run, *placement, before);
+            before.timing = POINT_BEFORE_FRAME;
+            ask_for_trial(search, run, *placement, before);
         }
         if (!on_program                  ? event.of_others
             : kind == FAULT_KILL_HANDLER ? event.fails_call

@@ -17,12 +17,17 @@
 #endif
 
 #include "base/memory.h"
+#include "platform/file.h"
 
 enum {
     OPEN_FOLDERS = 16,
     MAX_WATCHED = 1024,
+    MAX_ENVIRONMENT_BYTES = 4 << 20,
     READS_AT_ONCE = 64, /* so that a program which prints without end cannot hold the caller */
 };
+
+/* Every child has this variable, with the supervisor's folder as its value. */
+#define MARK_NAME "ACKLAB_SUPERVISOR"
 
 typedef ARRAY(pid_t) ProcessIds;
 
@@ -139,6 +144,26 @@ static void kill_session(pid_t leader) {
     array_free(&processes);
 }
 
+/* A daemon leaves its session, but keeps its environment. */
+static void kill_marked(const char *folder) {
+    Text mark = {0};
+    Text environment = {0};
+    text_format(&mark, MARK_NAME "=%s", folder);
+    ProcessIds processes = list_ids("/proc");
+    ARRAY_EACH (const pid_t, process, &processes) {
+        char path[64];
+        snprintf(path, sizeof path, "/proc/%d/environ", *process);
+        text_clear(&environment);
+        file_read(path, MAX_ENVIRONMENT_BYTES, &environment, NULL);
+        if (memmem(text_string(&environment), environment.count, mark.items, mark.count + 1)) {
+            kill(*process, SIGKILL);
+        }
+    }
+    array_free(&processes);
+    array_free(&environment);
+    array_free(&mark);
+}
+
 /* The supervisor */
 
 /* It reads the id of each child that starts, and minus that id when the child is gone. The pipe
@@ -161,6 +186,7 @@ static _Noreturn void run_cleaner(int pipe, const char *folder) {
             kill_session(watched[i]);
         }
     }
+    kill_marked(folder);
     folder_remove_all(folder);
     _exit(0);
 }
@@ -184,29 +210,30 @@ Supervisor *supervisor_new(Problems *problems) {
     Text folder = {0};
     text_format(&folder, "%s/acklab-XXXXXX", parent);
     int ends[2] = {-1, -1};
-    const bool made = mkdtemp(folder.items) != NULL;
+    char *made = mkdtemp(folder.items) ? realpath(folder.items, NULL) : NULL;
     const pid_t cleaner = made && pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    const int error = errno;
+    array_free(&folder);
     if (cleaner == 0) {
-        run_cleaner(ends[0], folder.items);
+        run_cleaner(ends[0], made);
     }
     if (cleaner < 0) {
         problem_add(problems, "cannot prepare a temporary folder in %s: %s", parent,
-                    strerror(errno));
+                    strerror(error));
         if (made) {
-            rmdir(folder.items);
+            rmdir(made);
         }
-        array_free(&folder);
+        free(made);
         return NULL;
     }
     close(ends[0]);
     adopt_orphans(true);
     Supervisor *supervisor = memory_new(sizeof *supervisor);
-    *supervisor = (Supervisor){realpath(folder.items, NULL), cleaner, ends[1]};
-    array_free(&folder);
+    *supervisor = (Supervisor){made, cleaner, ends[1]};
     return supervisor;
 }
 
-/* A daemon leaves its session, so it is found only when it has become a child of acklab. */
+/* This also finds a daemon that has replaced its environment, since it is now a child of acklab. */
 static bool kill_orphans(const Supervisor *supervisor) {
     ProcessIds processes = list_ids("/proc");
     bool found = false;
@@ -258,7 +285,7 @@ static void set_variable(Variables *variables, const char *setting) {
 }
 
 /* Many HTTP clients would send even a request for the loopback address to a proxy. */
-static Variables make_environment(Arena *arena, const ChildOptions *options) {
+static Variables make_environment(Arena *arena, const char *folder, const ChildOptions *options) {
     static const char *const NO_PROXY[] = {"no_proxy", "NO_PROXY"};
     Variables variables = {0};
     for (char **own = environ; *own; own++) {
@@ -274,6 +301,7 @@ static Variables make_environment(Arena *arena, const ChildOptions *options) {
     for (const char *const *added = options->variables; *added; added++) {
         set_variable(&variables, *added);
     }
+    set_variable(&variables, arena_format(arena, MARK_NAME "=%s", folder));
     array_push(&variables, NULL);
     return variables;
 }
@@ -293,7 +321,7 @@ static int spawn(Child *child, const ChildOptions *options, int output, int erro
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
     Arena arena = {0};
-    Variables variables = make_environment(&arena, options);
+    Variables variables = make_environment(&arena, child->supervisor->folder, options);
     const int error =
         posix_spawnp(&child->leader, options->arguments[0], &files, &attributes,
                      (char *const *)options->arguments, (char *const *)variables.items);

@@ -43,8 +43,8 @@ static const Step *step_of_frame(InputLog *log, const Input *input) {
             .routing_key = input->content->routing_key,
             .priority = PRIORITY_UNSET,
             .persistent = input->content->persistent ? OPTIONAL_TRUE : OPTIONAL_FALSE};
-        return intern_step(
-            log, (Step){STEP_PUBLISH, .publish = {input->content->exchange, NULL, properties}});
+        return intern_step(log, (Step){STEP_PUBLISH, .publish = {input->content->exchange,
+                                                                 .properties = properties}});
     }
     if (method != METHOD_BASIC_ACK && method != METHOD_BASIC_NACK &&
         method != METHOD_BASIC_REJECT) {

@@ -145,7 +145,16 @@ static Json input_json(Arena *arena, const RecordedInput *input) {
     return json_end_object(arena, &members);
 }
 
+/* A page sets the version that it shows, and that must not change the checksum. */
+static const Json *with_version(Arena *arena, const Json *json, Version version) {
+    const Json *own = json_get(json, "broker");
+    Json broker = own ? *own : (Json){.kind = JSON_OBJECT};
+    json_set(arena, &broker, "version", json_string(version_name(version)));
+    return json_keep(arena, json_with(arena, json, json_keyed("broker", broker)));
+}
+
 Json recording_add(Arena *arena, const Scenario *scenario, const Json *json) {
+    json = with_version(arena, json, scenario->broker.version);
     const InputLog *log = scenario->inputs;
     const uint32_t count = MIN(log->inputs.count, MAX_RECORDED_INPUTS);
     const uint64_t events =

@@ -72,7 +72,7 @@ static bool find_running(Arena *arena, const World *world, ClientTarget target, 
 
 /* `records` are those of the event that the fault follows. Only a real program has a `point`. */
 static void describe_fault(Arena *arena, Text *out, const World *world, const Fault *fault,
- const FaultPoint *point, const EventRecords *records) {
+                           const FaultPoint *point, const EventRecords *records) {
     TextSubject subject = text_subject_new(world);
     if (fault->target.kind != CLIENT_NONE) {
         subject.client = client_of_target(subject.scenario, fault->target);
@@ -116,8 +116,9 @@ const char *trial_describe(Arena *arena, const Trial *trial) {
             records.count = 0;
             world_step(world, &records);
         }
-        const FaultPoint *point = trial->program ? &trial->program->points[fault - trial->faults] : NULL;
-describe_fault(arena, &text, world, fault, point, &records);
+        const FaultPoint *point =
+            trial->program ? &trial->program->points[fault - trial->faults] : NULL;
+        describe_fault(arena, &text, world, fault, point, &records);
         world_add_fault(world, fault);
     }
     array_free(&records);
