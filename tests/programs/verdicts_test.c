@@ -50,8 +50,8 @@ TEST(the_failing_run_is_recorded_with_the_programs_output) {
     const ShellResult found = search_worker("\"crash\"", "no_idempotency");
     assert_fails(found, TWICE, "--- worker starts again ---");
     assert_contains(found.out, "| received shop-1 application/json {\"payment\": \"shop-1\"}");
-    assert_contains(found.out, "/data/acklab/recordings/payments.json\n");
-    const ShellResult replay = shell("acklab run $SCRATCH/data/acklab/recordings/payments.json");
+    assert_contains(found.out, "/data/acklab/recordings/payments-recording.json\n");
+    const ShellResult replay = shell("acklab run $SCRATCH/data/acklab/recordings/payments-recording.json");
     assert_status(replay, 1);
     assert_contains(replay.out, "The \"charge\" step was done twice for message 1");
 }

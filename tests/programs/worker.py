@@ -63,13 +63,10 @@ def idempotency_key(payment, ack):
     ack()
 
 
-def slow(payment, ack):
-    time.sleep(0.1)
-    idempotency_key(payment, ack)
-
-
-def forgets_ack(payment, ack):
+def late_ack(payment, ack):
     charge(payment, key=payment)
+    time.sleep(0.3)
+    ack()
 
 
 def wrong_once(payment, ack):

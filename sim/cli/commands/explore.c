@@ -69,7 +69,7 @@ static const char *save_failing_run(const CliOptions *options, const Lesson *les
     if (!path && options->data) {
         const char *folder = path_join(arena, options->data, "recordings");
         folder_create(folder, NULL);
-        path = path_join(arena, folder, arena_format(arena, "%s.json", lesson->id));
+        path = path_join(arena, folder, arena_format(arena, "%s-recording.json", lesson->id));
     }
     Json scenario = *lesson->scenario_json;
     if (trial->fault_count > 0) {

@@ -66,8 +66,11 @@ static void add_consumers(Graph *graph) {
         const ConsumerSpec *spec = scenario->instances.items[first].spec;
         const uint32_t apart =
             spec->instances > MAX_INSTANCES ? INSTANCES_BESIDE_CROWD : spec->instances;
+        /* The steps of a consumer are not the code of a real program that takes its place. */
+        const bool is_program = scenario_is_external(
+            scenario, client_target(scenario, client_of_consumer(scenario, (ConsumerId){first})));
         const HandlerSize handler =
-            graph->layout->options.handlers ? handler_size(spec) : (HandlerSize){0};
+            graph->layout->options.handlers && !is_program ? handler_size(spec) : (HandlerSize){0};
         graph->layout->longest_handler_line =
             MAX(graph->layout->longest_handler_line, handler.columns);
         for (uint32_t i = 0; i < spec->instances && i <= apart; i++) {

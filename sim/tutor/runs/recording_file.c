@@ -3,6 +3,13 @@
 #include "platform/file.h"
 #include "scenario/recording/recording.h"
 
+/* Nobody knows what the program would do after another fault, so the page offers none. */
+static const char PAGES[] =
+    "[{\"title\": \"The run of a real program\", \"controls\": [\"playback\"], \"until\": \"end\","
+    " \"text\": [\"This is a recording. It shows what a real program did, and what RabbitMQ "
+    "answered. The program does not run now.\", \"Click the program or a message to see its "
+    "details and its diagnosis.\"]}]";
+
 const Json *recording_lesson_json(Arena *arena, const RecordedRun *run) {
     Json scenario = *run->scenario_json;
     json_set(arena, &scenario, "duration", json_time(arena, run->duration_us));
@@ -16,6 +23,7 @@ const Json *recording_lesson_json(Arena *arena, const RecordedRun *run) {
     if (run->expect) {
         json_add(&members, "expect", *run->expect);
     }
+    json_add(&members, "pages", *json_parse(QUIET_READER(arena), "a recording", PAGES));
     json_add(&members, "scenario", recording_add(arena, run->scenario, &scenario));
     return json_keep(arena, json_end_object(arena, &members));
 }

@@ -182,7 +182,7 @@ bool playback_offers_tab(const Playback *playback, PanelTab tab) {
     }
     switch (tab) {
     case PANEL_TAB_CODE:
-        return panels[PANEL_CODE];
+        return panels[PANEL_CODE] && !view->runs.items[0].scenario->inputs;
     case PANEL_TAB_EVENTS:
         return panels[PANEL_LOG] || panels[PANEL_CODE] || panels[PANEL_SEQUENCE] ||
                panels[PANEL_CHART];
