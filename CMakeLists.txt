@@ -7,7 +7,7 @@ option(ACKLAB_TESTS "Build the tests. Unless the build type is Release, everythi
 option(ACKLAB_FUZZ "Build the fuzz targets, under ASan and UBSan; needs clang" OFF)
 include(CMakeDependentOption)
 cmake_dependent_option(ACKLAB_SERVER "Talk to real AMQP programs; needs libevent and rabbitmq-c" ON
-                       "UNIX;NOT EMSCRIPTEN" OFF)
+                       "CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
 option(ACKLAB_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

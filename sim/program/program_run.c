@@ -51,6 +51,15 @@ static void start_command(ProgramRun *run, const char *command) {
     }
 }
 
+/* It removes the line endings at the end of the text. */
+static const char *last_line(Text *text) {
+    while (text->count > 0 && *array_last(text) == '\n') {
+        text->items[--text->count] = '\0';
+    }
+    const char *end_of_previous = strrchr(text_string(text), '\n');
+    return end_of_previous ? end_of_previous + 1 : text_string(text);
+}
+
 /* Returns whether the command has ended well. */
 static bool finish_command(ProgramRun *run, const char *option) {
     int status = 0;
@@ -65,8 +74,9 @@ static bool finish_command(ProgramRun *run, const char *option) {
         program_run_fail(run, "the %s command printed more than %d MB, the limit", option,
                          MAX_COMMAND_OUTPUT_BYTES >> 20);
     } else if (exited && status != 0) {
-        program_run_fail(run, "the %s command exited with status %d%s%.2000s", option, status,
-                         run->command_errors.count ? ":\n" : "", text_string(&run->command_errors));
+        const char *reason = last_line(&run->command_errors);
+        program_run_fail(run, "the %s command exited with status %d%s%.500s", option, status,
+                         *reason ? ": " : "", reason);
     } else if (!exited && real_time_us(run) - run->command_started_us > COMMAND_LIMIT_US) {
         program_run_fail(run, "the %s command did not end within %s", option,
                          time_describe(COMMAND_LIMIT_US).text);

@@ -61,6 +61,10 @@ static ResourceUsage import(void) {
 int main(void) {
     bench_heading("Commands, in wall time");
     show("explore: two faults, three messages", search(), "at most 1000");
+    show("explore: a pika worker, one message",
+         BENCH_COMMAND(ACKLAB, "explore", "tests/programs/payments.json", "--", "/usr/bin/python3",
+                       "tests/programs/worker.py", "idempotency_key"),
+         "at most 10000");
     show("check lessons", BENCH_COMMAND(ACKLAB, "check", "lessons"), "at most 2000");
     show("run --trace: 700,000 events", BENCH_COMMAND(TRACE), "");
     show("run --trace --json: the same", BENCH_COMMAND(TRACE, "--json"), "");

@@ -25,7 +25,7 @@ TEST(a_program_that_never_connects_is_given_up) {
 
 TEST(a_bad_reset_or_ledger_gives_no_verdict) {
     assert_refused(shell("acklab explore " PAYMENTS " --reset 'echo locked >&2; false' -- true"),
-                   "the --reset command exited with status 1:\nlocked");
+                   "the --reset command exited with status 1: locked");
     assert_refused(shell("acklab run " PAYMENTS " --ledger 'echo; echo charge shop-7' -- " WORKER
                          " own_ledger"),
                    "line 2 of the output of --ledger: no message has the id \"shop-7\"");
@@ -49,9 +49,9 @@ TEST(a_call_with_a_wrong_name_or_url_applies_nothing) {
 }
 
 TEST(a_call_fails_during_an_outage) {
-    const ShellResult run = shell(
-        "acklab run " PAYMENTS " --trace --set 'faults=[{\"at\": \"0s\", \"do\": \"outage\","
-        " \"target\": \"effects.charge\", \"for\": \"2s\"}]' -- " WORKER " nacks_errors");
+    const ShellResult run =
+        shell("acklab run " PAYMENTS " --trace --set 'faults=[{\"at\": \"0s\", \"do\": \"outage\","
+              " \"target\": \"effects.charge\", \"for\": \"2s\"}]' -- " WORKER " nacks_errors");
     assert_status(run, 0);
     assert_contains(run.out, "The worker gets the answer 503 for message 1");
     assert_contains(run.out, "The worker gets the answer 200 for message 1");

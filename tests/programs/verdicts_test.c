@@ -51,7 +51,8 @@ TEST(the_failing_run_is_recorded_with_the_programs_output) {
     assert_fails(found, TWICE, "--- worker starts again ---");
     assert_contains(found.out, "| received shop-1 application/json {\"payment\": \"shop-1\"}");
     assert_contains(found.out, "/data/acklab/recordings/payments-recording.json\n");
-    const ShellResult replay = shell("acklab run $SCRATCH/data/acklab/recordings/payments-recording.json");
+    const ShellResult replay =
+        shell("acklab run $SCRATCH/data/acklab/recordings/payments-recording.json");
     assert_status(replay, 1);
     assert_contains(replay.out, "The \"charge\" step was done twice for message 1");
 }
@@ -63,6 +64,16 @@ TEST(an_idempotency_key_survives_every_fault) {
     assert_contains(found.out, "{\"verdict\": \"holds\"");
     assert_contains(found.out, "{\"kind\": \"kill_handler\", \"result\": [\"ok\"]");
     assert_contains(found.out, "{\"kind\": \"crash_broker\", \"result\": [\"ok\"]");
+}
+
+TEST(the_worker_in_the_manual_charges_twice) {
+    assert_fails(
+        shell("block() { sed -n \"/^...$1$/,/^...$/p\" docs/your-code.md | sed '1d;$d'; }\n"
+              "block python >$SCRATCH/manual.py\n"
+              "block json | sed '1a \"search\": {\"targets\": [\"worker\"], \"kinds\": "
+              "[\"crash\"]},' >$SCRATCH/manual.json\n"
+              "acklab explore $SCRATCH/manual.json -- " PYTHON " $SCRATCH/manual.py"),
+        TWICE, "The worker crashes.");
 }
 
 TEST(a_program_that_differs_each_time_gets_no_verdict) {
@@ -110,6 +121,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(a_swallowed_error_loses_the_work),
         cmocka_unit_test(the_failing_run_is_recorded_with_the_programs_output),
         cmocka_unit_test(an_idempotency_key_survives_every_fault),
+        cmocka_unit_test(the_worker_in_the_manual_charges_twice),
         cmocka_unit_test(a_program_that_differs_each_time_gets_no_verdict),
         cmocka_unit_test(a_publisher_must_wait_for_its_confirm),
         cmocka_unit_test(celery_charges_twice_without_a_unique_key),

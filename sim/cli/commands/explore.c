@@ -374,12 +374,6 @@ static ExitStatus explore_lesson(const CliOptions *options, const Lesson *lesson
                       lesson->path);
         return EXIT_BAD_INPUT;
     }
-    if (lesson->scenario->inputs && !options->program) {
-        print_failure("%s is a recording, and cannot show what the program does after other "
-                      "faults; give the program after --",
-                      lesson->path);
-        return EXIT_BAD_INPUT;
-    }
     SearchPlan plan = lesson->search;
     plan.max_faults = options->faults;
     if (options->program && !program_choose_clients(options, lesson, &plan.programs)) {

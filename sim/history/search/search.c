@@ -364,6 +364,11 @@ FaultSearch *search_new(const Scenario *scenario, Condition goal, const SearchPl
     results->plain = &search->plain;
     results->pairs = &search->pairs;
     begin_pass(search, 0, 0);
+    if (scenario->inputs && !search_has_programs(search)) {
+        results->limit = "This is a recording, so it cannot show what the program would do after "
+                         "other faults. To search, give the program to acklab explore after --.";
+        search_finish(search);
+    }
     return search;
 }
 
