@@ -67,13 +67,12 @@ TEST(an_idempotency_key_survives_every_fault) {
 }
 
 TEST(the_worker_in_the_manual_charges_twice) {
-    assert_fails(
-        shell("block() { sed -n \"/^...$1$/,/^...$/p\" docs/your-code.md | sed '1d;$d'; }\n"
-              "block python >$SCRATCH/manual.py\n"
-              "block json | sed '1a \"search\": {\"targets\": [\"worker\"], \"kinds\": "
-              "[\"crash\"]},' >$SCRATCH/manual.json\n"
-              "acklab explore $SCRATCH/manual.json -- " PYTHON " $SCRATCH/manual.py"),
-        TWICE, "The worker crashes.");
+    assert_fails(shell("block() { sed -n '/^```'$1'/,/^```$/p' docs/your-code.md | sed '1d;$d'; }\n"
+                       "block python >$SCRATCH/manual.py\n"
+                       "block json | sed '1a \"search\": {\"targets\": [\"worker\"], \"kinds\": "
+                       "[\"crash\"]},' >$SCRATCH/manual.json\n"
+                       "acklab explore $SCRATCH/manual.json -- " PYTHON " $SCRATCH/manual.py"),
+                 TWICE, "The worker crashes.");
 }
 
 TEST(a_program_that_differs_each_time_gets_no_verdict) {
