@@ -35,6 +35,10 @@ target_sources(world_testing PRIVATE broker/consistency.c)
 
 acklab_tests(history world_testing)
 
+if(ACKLAB_SERVER)
+  acklab_tests(server wire_testing)
+endif()
+
 acklab_tests(explain world_testing)
 
 acklab_tests(tutor world_testing)
