@@ -355,7 +355,7 @@ static void take_fields(Arena *arena, Bytes payload, const MethodLayout *layout,
         in_bits = field.type == 'b';
         const Json value = in_bits ? json_bool(bits & 1) : take_field(arena, &payload, field.type);
         if (*field.name && (value.boolean || value.number != 0 || (value.text && *value.text))) {
-            json_add(out, field.name, value);
+            json_add(out, arena_string(arena, field.name), value);
         }
     }
 }
@@ -378,7 +378,7 @@ static bool take_content(Arena *arena, Bytes *from, JsonArray *out) {
     FieldCursor field = {.rest = PROPERTIES};
     for (uint64_t flags = take_number(&payload, 2); whole && next_field(&field); flags <<= 1) {
         if (flags & 0x8000) {
-            json_add(&properties, field.name, take_field(arena, &payload, field.type));
+            json_add(&properties, arena_string(arena, field.name), take_field(arena, &payload, field.type));
         }
     }
     Text body = {0};
