@@ -23,6 +23,7 @@ Broker *broker_new(const BrokerConfig *config) {
         {"amq.topic", .type = EXCHANGE_TOPIC, .durable = true},
         {"amq.headers", .type = EXCHANGE_HEADERS, .durable = true},
         {"amq.match", .type = EXCHANGE_HEADERS, .durable = true},
+        {"amq.rabbitmq.trace", .type = EXCHANGE_TOPIC, .durable = true, .internal = true},
     };
     Broker *broker = memory_new(sizeof *broker);
     broker->config = *config;

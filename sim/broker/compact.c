@@ -78,7 +78,7 @@ static void compact_queues(Broker *broker, Compaction *compaction) {
         StorageVisitor visitor = {.action = STORAGE_FREE};
         queue_visit_storage(queue, &visitor);
         storage_visitor_end(&visitor);
-        *queue = (Queue){.name = "", .operations = queue->operations, .id = queue->id};
+        *queue = queue_empty_slot(queue->id, "");
         array_push(&broker->free_queues, queue->id);
     }
 }

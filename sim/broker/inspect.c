@@ -18,7 +18,7 @@ bool broker_hit_dead_letter_limit(const Broker *broker) {
 }
 
 uint64_t broker_messages_held(const Broker *broker) {
-    return broker->copies + broker->unread_publishes;
+    return broker->copies + broker->unread_publishes + broker->uncommitted_publishes;
 }
 
 uint32_t broker_queue_count(const Broker *broker) {

@@ -16,7 +16,7 @@ enum {
 
 bool broker_hit_dead_letter_limit(const Broker *broker);
 
-/* Copies in all queues, and publishes that wait unread on blocked connections. */
+/* Copies in all queues, and publishes that wait on blocked connections or in transactions. */
 uint64_t broker_messages_held(const Broker *broker);
 
 /* Queues are numbered in the order of their first declaration. A name always keeps its id, even if

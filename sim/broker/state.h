@@ -269,6 +269,7 @@ typedef struct {
     uint32_t first;            /* in `RouteCache.targets` */
     uint32_t count;
     bool publishable;        /* a client may send it as it is */
+    bool ordinary;           /* it is publishable, and is no direct reply */
     bool may_cycle;          /* as a dead letter, it forms a cycle with one of its targets */
     DeliveryHistory history; /* for a message that a client publishes */
 } Route;
@@ -325,6 +326,7 @@ struct Broker {
 
     uint64_t copies; /* in all queues */
     uint64_t unread_publishes;
+    uint64_t uncommitted_publishes;
     bool alarm_forced;
     bool alarm_on;
     RING(ConnectionId) blocked;

@@ -27,7 +27,8 @@ typedef struct {
     const char *release; /* the one whose behaviour was recorded or read */
     uint32_t least_frame_max_bytes;
     uint32_t largest_message_bytes;
-    bool speaks_amqp_1_0; /* so it has the ANONYMOUS login, and answers a bad header as 1.0 */
+    bool replies_use_queue; /* the address of a direct reply counts as a queue */
+    bool speaks_amqp_1_0;   /* so it has the ANONYMOUS login, and answers a bad header as 1.0 */
 
     /* What adds to a message's failure count, which travels with it when it is dead-lettered. */
     MoveReasons failed_requeues;

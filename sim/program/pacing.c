@@ -153,7 +153,10 @@ static bool waits_for_connection(ProgramRun *run) {
     if (real_time_us(run) - program->process.started_us <= start_limit_us(run)) {
         return true;
     }
-    if (!program->ever_connected) {
+    if (!program->ever_connected && *server_last_refusal(program->server)) {
+        program_run_fail(run, "the program could not log in: %s",
+                         server_last_refusal(program->server));
+    } else if (!program->ever_connected) {
         program_run_fail(run,
                          "the program did not connect within %s; it must connect to the address "
                          "in AMQP_URL, and a slow one needs a higher --quiet",

@@ -290,7 +290,10 @@ const char *program_last_refusal(ProgramRun *run, const Program *program) {
 
 static void report_exits(ProgramRun *run, const Program *program, int status) {
     const char *refusal = program_last_refusal(run, program);
-    if (!program->ever_connected) {
+    if (!program->ever_connected && *server_last_refusal(program->server)) {
+        program_run_fail(run, "the program exited with status %d, because it could not log in: %s",
+                         status, server_last_refusal(program->server));
+    } else if (!program->ever_connected) {
         program_run_fail(run,
                          "the program exited with status %d before it had connected; it must "
                          "connect to the address in AMQP_URL",

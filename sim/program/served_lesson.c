@@ -41,7 +41,8 @@ ServedLesson *served_lesson_open(EventLoop *loop, const ServedOptions *options,
     served->run = live_run_new(scenario, &(LiveRunOptions){guests, true, !options->keeps_inputs});
     const ServerOptions listener = {.port = options->port,
                                     .version = scenario->broker.version,
-                                    .contents = live_run_contents(served->run)};
+                                    .contents = live_run_contents(served->run),
+                                    .log = options->log};
     served->server = server_open(loop, &listener, problems);
     if (!served->server) {
         served_lesson_close(served);

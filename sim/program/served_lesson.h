@@ -4,7 +4,7 @@
 #pragma once
 
 #include "history/live/live_run.h"
-#include "platform/event_loop.h"
+#include "server/server.h"
 #include "json/json.h"
 
 enum {
@@ -20,6 +20,7 @@ typedef struct {
     const Scenario *scenario; /* borrowed; it was read from the result of scenario_add_guests */
     uint16_t port;            /* 0 for any free port */
     bool keeps_inputs;        /* for a history or a recording */
+    ServerLog *log;           /* or NULL */
 } ServedOptions;
 
 /* The caller owns the result. The loop is borrowed. */

@@ -34,6 +34,7 @@ typedef struct {
 
 struct Server {
     EventLoop *loop;
+    ServerOptions options;
     TcpListener *listener;
     SessionShared shared;
     ARRAY(ServerSocket) sockets; /* in the order of their ids */
@@ -42,6 +43,18 @@ struct Server {
     size_t unmeasured_bytes; /* added to the buffers since they were last measured */
     bool accepting;
 };
+
+PRINTF_LIKE(2) static void log_line(const Server *server, const char *format, ...) {
+    if (server->options.log) {
+        Text sentence = {0};
+        va_list arguments;
+        va_start(arguments, format);
+        text_vformat(&sentence, format, arguments);
+        va_end(arguments);
+        server->options.log(server->options.log_context, text_string(&sentence));
+        array_free(&sentence);
+    }
+}
 
 static void read_clock(Server *server) {
     server->shared.now_us = event_loop_now_us(server->loop);
@@ -55,6 +68,7 @@ Server *server_open(EventLoop *loop, const ServerOptions *options, Problems *pro
     }
     Server *server = memory_new(sizeof *server);
     server->loop = loop;
+    server->options = *options;
     server->listener = listener;
     server->shared.traits = version_traits(options->version);
     server->shared.contents = options->contents;
@@ -68,17 +82,15 @@ uint16_t server_port(const Server *server) {
 }
 
 static void write_output(const Server *server, ServerSocket *socket) {
-    ByteQueue *output = &socket->session->output;
-    const Bytes rest = byte_queue_rest(output);
+    const Bytes rest = byte_queue_rest(&socket->session->output);
     const int64_t count = rest.count == 0        ? 0
                           : socket->output_ended ? TCP_ENDED
                                                  : tcp_write(socket->tcp, rest.items, rest.count);
     socket->output_ended |= count == TCP_ENDED;
-    output->used += count == TCP_ENDED ? rest.count : (uint32_t)count;
+    amqp_session_note_written(socket->session, count == TCP_ENDED ? rest.count : (uint32_t)count);
     if (count != 0 || rest.count == 0) {
         socket->wrote_us = server->shared.now_us;
     }
-    byte_queue_shrink(output);
 }
 
 static void close_socket(ServerSocket *socket, bool reset, const char *because) {
@@ -89,8 +101,7 @@ static void close_socket(ServerSocket *socket, bool reset, const char *because) 
     AmqpSession *session = socket->session;
     amqp_session_end(session, because);
     session->input.used = session->input.bytes.count;
-    session->output.used = session->output.bytes.count;
-    byte_queue_shrink(&session->output);
+    amqp_session_note_written(session, byte_queue_rest(&session->output).count);
 }
 
 void server_close(Server *server) {
@@ -105,6 +116,7 @@ void server_close(Server *server) {
         amqp_session_free(socket->session);
     }
     array_free(&server->sockets);
+    array_free(&server->shared.refusal);
     tcp_listener_close(server->listener);
     free(server);
 }
@@ -255,6 +267,17 @@ static bool next_event_of(Server *server, ServerSocket *socket, ServerEvent *out
         found = amqp_session_next_event(socket->session, out);
     }
     out->socket = socket->id;
+    const uint32_t client = socket->id.index + 1;
+    if (socket->session->refusal_to_report) {
+        socket->session->refusal_to_report = false;
+        log_line(server, "Client %u could not log in: %s", client, server_last_refusal(server));
+    } else if (found && out->kind == SERVER_CONNECTED) {
+        log_line(server,
+                 *out->text ? "Client %u has connected as \"%s\"." : "Client %u has connected.%s",
+                 client, out->text);
+    } else if (found && out->kind == SERVER_LOST) {
+        log_line(server, "The connection of client %u is lost. %s", client, out->text);
+    }
     return found;
 }
 
@@ -272,10 +295,25 @@ bool server_next_event(Server *server, ServerEvent *out) {
     return false;
 }
 
+static void log_close(const Server *server, SocketId id, uint16_t channel_number,
+                      const Frame *frame) {
+    const uint32_t client = id.index + 1;
+    if (frame->method == METHOD_CHANNEL_CLOSE) {
+        log_line(server, "The broker closed channel %u of client %u: %s", channel_number, client,
+                 frame->reply.reply_text);
+    } else if (frame->method == METHOD_CONNECTION_CLOSE) {
+        log_line(server, "The broker closed the connection of client %u: %s", client,
+                 frame->reply.reply_text);
+    } else if (frame->method == METHOD_CONNECTION_CLOSE_OK) {
+        log_line(server, "Client %u has closed its connection.", client);
+    }
+}
+
 void server_send(Server *server, SocketId id, uint16_t channel_number, const Frame *frame) {
     const ServerSocket *socket = find_socket(server, id);
     if (socket) {
         const uint32_t before_bytes = socket->session->output.bytes.count;
+        log_close(server, id, channel_number, frame);
         amqp_session_send(socket->session, channel_number, frame);
         count_buffered(server, socket->session->output.bytes.count - before_bytes);
     }
@@ -297,6 +335,10 @@ void server_set_accepting(Server *server, bool accepting) {
             close_socket(socket, true, "");
         }
     }
+}
+
+const char *server_last_refusal(const Server *server) {
+    return text_string(&server->shared.refusal);
 }
 
 bool server_busy(const Server *server) {

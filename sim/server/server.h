@@ -14,10 +14,15 @@ typedef struct Server Server;
 /* Ids count up from 0 and are never used again. Calls for a socket that has gone do nothing. */
 ID_TYPE(SocketId);
 
+/* Told of each client that connects, leaves or is refused, and of each error that it is sent. */
+typedef void ServerLog(void *context, const char *sentence);
+
 typedef struct {
     uint16_t port;          /* 0 for any free port */
     Version version;        /* of RabbitMQ, as the handshake announces it */
     ContentStore *contents; /* borrowed; it keeps all that the frames of events point to */
+    ServerLog *log;         /* or NULL */
+    void *log_context;
 } ServerOptions;
 
 typedef enum {
@@ -52,9 +57,9 @@ void server_wait(Server *server, Micros wait_us);
 /* Takes the next event from the bytes that have arrived. It never waits. */
 bool server_next_event(Server *server, ServerEvent *out);
 
-/* Sends a frame of the broker. The bytes leave at the next server_wait. The socket closes by itself
- * after connection.close or close-ok. After connection.blocked it gives no more frames, until
- * connection.unblocked. */
+/* Sends a frame of the broker. The bytes leave at the next server_wait. The socket gives no more
+ * events after connection.close or close-ok. After connection.blocked it gives no more frames,
+ * until connection.unblocked. */
 void server_send(Server *server, SocketId id, uint16_t channel_number, const Frame *frame);
 
 /* Writes what has been sent, and resets the socket. No event follows, not even SERVER_LOST. */
@@ -62,6 +67,9 @@ void server_reset(Server *server, SocketId id);
 
 /* While this is false, as for a stopped broker, a client that has not logged in is reset. */
 void server_set_accepting(Server *server, bool accepting);
+
+/* Why the latest client that was refused could not log in, or "". */
+const char *server_last_refusal(const Server *server);
 
 /* Whether a client is in the middle of its handshake or of a frame, or has bytes left to get. */
 bool server_busy(const Server *server);

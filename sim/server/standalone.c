@@ -52,22 +52,12 @@ struct Standalone {
     bool alarm_on;
 };
 
-PRINTF_LIKE(2) static void log_line(const Standalone *standalone, const char *format, ...) {
-    if (standalone->options.log) {
-        Text sentence = {0};
-        va_list arguments;
-        va_start(arguments, format);
-        text_vformat(&sentence, format, arguments);
-        va_end(arguments);
-        standalone->options.log(standalone->options.log_context, text_string(&sentence));
-        array_free(&sentence);
-    }
-}
-
 Standalone *standalone_open(EventLoop *loop, const StandaloneOptions *options, Problems *problems) {
     ContentStore *contents = content_store_new();
-    Server *server = server_open(
-        loop, &(ServerOptions){options->port, options->config.version, contents}, problems);
+    Server *server = server_open(loop,
+                                 &(ServerOptions){options->port, options->config.version, contents,
+                                                  options->log, options->log_context},
+                                 problems);
     if (!server) {
         content_store_free(contents);
         return NULL;
@@ -134,9 +124,6 @@ static void add_guest(Standalone *standalone, const ServerEvent *event) {
     *guest = (Guest){event->socket,
                      .connection = broker_connect(standalone->broker, standalone->now_us)};
     open_channel(standalone, guest, 0);
-    log_line(standalone,
-             *event->text ? "Client %u has connected as \"%s\"." : "Client %u has connected.%s",
-             event->socket.index + 1, event->text);
 }
 
 static void refuse(Standalone *standalone, ChannelId channel, uint32_t method, const char *why) {
@@ -147,19 +134,11 @@ static void refuse(Standalone *standalone, ChannelId channel, uint32_t method, c
 
 static void send_frame(Standalone *standalone, const Frame *frame) {
     const ChannelAddress to = standalone->addresses.items[frame->channel.index];
-    const uint32_t client = to.socket.index + 1;
     server_send(standalone->server, to.socket, to.number, frame);
     if (frame_delivers(frame) && frame->delivery.delivery_tag == LAST_DELIVERY_TAG) {
         refuse(standalone, frame->channel, 0, "acklab has no more delivery tags for this channel");
-    } else if (frame->method == METHOD_CHANNEL_CLOSE) {
-        log_line(standalone, "The broker closed channel %u of client %u: %s", to.number, client,
-                 frame->reply.reply_text);
-    } else if (frame->method == METHOD_CONNECTION_CLOSE) {
-        log_line(standalone, "The broker closed the connection of client %u: %s", client,
-                 frame->reply.reply_text);
-        remove_guest(standalone, find_guest(standalone, to.socket));
-    } else if (frame->method == METHOD_CONNECTION_CLOSE_OK) {
-        log_line(standalone, "Client %u has closed its connection.", client);
+    } else if (frame->method == METHOD_CONNECTION_CLOSE ||
+               frame->method == METHOD_CONNECTION_CLOSE_OK) {
         remove_guest(standalone, find_guest(standalone, to.socket));
     }
 }
@@ -201,8 +180,6 @@ static void handle_event(Standalone *standalone, ServerEvent *event) {
     if (event->kind == SERVER_CONNECTED) {
         add_guest(standalone, event);
     } else if (guest && event->kind == SERVER_LOST) {
-        log_line(standalone, "The connection of client %u is lost. %s", event->socket.index + 1,
-                 event->text);
         broker_lose_connection(standalone->broker, guest->connection, standalone->now_us);
         remove_guest(standalone, guest);
     } else if (guest) {
@@ -246,8 +223,11 @@ static void update_alarm(Standalone *standalone) {
                     MEMORY_ALARM_BYTES;
     if (on != standalone->alarm_on) {
         standalone->alarm_on = on;
-        log_line(standalone, on ? "The memory alarm is on: publishers are blocked."
-                                : "The memory alarm is off.");
+        if (standalone->options.log) {
+            standalone->options.log(standalone->options.log_context,
+                                    on ? "The memory alarm is on: publishers are blocked."
+                                       : "The memory alarm is off.");
+        }
         broker_force_alarm(standalone->broker, on, standalone->now_us);
         send_outbox(standalone);
     }

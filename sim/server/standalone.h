@@ -7,13 +7,10 @@
 
 typedef struct Standalone Standalone;
 
-/* Told of each client that connects or leaves, and of each error that the broker sends to one. */
-typedef void StandaloneLog(void *context, const char *sentence);
-
 typedef struct {
     uint16_t port;       /* 0 for any free port */
     BrokerConfig config; /* its content store is not used: this broker has its own */
-    StandaloneLog *log;  /* or NULL */
+    ServerLog *log;      /* or NULL; it is also told of the memory alarm */
     void *log_context;
 } StandaloneOptions;
 

@@ -59,7 +59,7 @@ static double timeval_ms(struct timeval time) {
     return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
-static pid_t spawn(const char *const *arguments, const char *input) {
+pid_t bench_spawn(const char *const *arguments, const char *input) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, 0, input ? input : "/dev/null", O_RDONLY, 0);
@@ -79,7 +79,7 @@ ResourceUsage bench_command_once(const char *const *arguments, const char *input
     const double began_ms = bench_wall_ms();
     int status = 0;
     struct rusage used;
-    if (wait4(spawn(arguments, input), &status, 0, &used) < 0 || status != 0) {
+    if (wait4(bench_spawn(arguments, input), &status, 0, &used) < 0 || status != 0) {
         Text errors = {0};
         file_read(ERRORS_PATH, 2000, &errors, NULL);
         bench_fail("%s %s failed:\n%s", arguments[0], arguments[1], text_string(&errors));

@@ -2,6 +2,8 @@
  * ends the program with a message, so that no figure comes from a run that failed. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/text/text.h"
 #include "window/app/open.h"
 
@@ -39,6 +41,9 @@ ResourceUsage bench_command(const char *const *arguments, const char *input);
 
 /* The same, once. */
 ResourceUsage bench_command_once(const char *const *arguments, const char *input);
+
+/* Starts it in the same way, and does not wait for it. */
+pid_t bench_spawn(const char *const *arguments, const char *input);
 
 /* Writes the text to BENCH_FOLDER, with " for ', and empties it. The path is valid until the next
  * call. */

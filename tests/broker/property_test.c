@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "broker/consistency.h"
 #include "broker/fixture.h"
+#include "broker/state.h"
 
 enum {
     CHANNELS = 4,
@@ -40,10 +41,11 @@ static Table random_arguments(BrokerFixture *fixture, Rng *rng) {
 
 static void send_request(BrokerFixture *fixture, Rng *rng, ChannelId channel) {
     static const Method METHODS[] = {
-        METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE, METHOD_QUEUE_BIND,
-        METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME,
-        METHOD_BASIC_GET,     METHOD_BASIC_GET,     METHOD_BASIC_QOS,     METHOD_BASIC_RECOVER,
-        METHOD_QUEUE_PURGE,   METHOD_QUEUE_DELETE,  METHOD_CONFIRM_SELECT};
+        METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE, METHOD_QUEUE_DECLARE,  METHOD_QUEUE_BIND,
+        METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME, METHOD_BASIC_CONSUME,  METHOD_BASIC_CONSUME,
+        METHOD_BASIC_GET,     METHOD_BASIC_GET,     METHOD_BASIC_QOS,      METHOD_BASIC_RECOVER,
+        METHOD_QUEUE_PURGE,   METHOD_QUEUE_DELETE,  METHOD_CONFIRM_SELECT, METHOD_QUEUE_UNBIND,
+        METHOD_TX_SELECT};
     const Method method = METHODS[rng_below(rng, COUNT_OF(METHODS))];
     MethodArguments request = {.queue = QUEUES[rng_below(rng, 3)],
                                .exchange = "amq.fanout",
@@ -91,6 +93,9 @@ static void take_step(BrokerFixture *fixture, Rng *rng, ChannelId *channels) {
                         (Content){.routing_key = queue,
                                   .priority = (int16_t)rng_below(rng, 8),
                                   .persistent = choice > 5});
+    } else if (choice < 45 && fixture->broker->channels.items[channel->index].transactional) {
+        fixture_request(fixture, *channel, choice < 43 ? METHOD_TX_COMMIT : METHOD_TX_ROLLBACK,
+                        (MethodArguments){0});
     } else if (choice < 60) {
         send_request(fixture, rng, *channel);
     } else if (choice < 85) {
@@ -113,8 +118,26 @@ static void hash_copy(const MessageCopy *copy, void *context) {
     *hash = hash_mix(hash_mix(*hash, copy->message.id.index), copy->state + copy->delivery_tag);
 }
 
-/* With `copies`, the broker is replaced by a copy of itself after every step. */
-static uint64_t play(uint64_t seed, bool copies) {
+typedef enum {
+    AFTER_STEP_NOTHING,
+    AFTER_STEP_COPY, /* the broker is replaced by a copy of itself */
+    AFTER_STEP_COMPACT,
+} AfterStep;
+
+/* The ids of closed channels are used again after this, so the test must not keep one. */
+static void compact(BrokerFixture *fixture, ChannelId *channels) {
+    for (size_t i = 0; i < CHANNELS; i++) {
+        if (!broker_channel_info(fixture->broker, channels[i]).open) {
+            fixture_send(fixture,
+                         (Frame){.method = METHOD_CHANNEL_CLOSE_OK, .channel = channels[i]});
+            channels[i] = fixture_connect(fixture);
+        }
+    }
+    broker_compact(fixture->broker);
+    fixture_collect(fixture);
+}
+
+static uint64_t play(uint64_t seed, AfterStep after_step) {
     BrokerConfig config = broker_defaults((Version)(seed % VERSION_COUNT), NULL);
     config.disk_latency_us = seed % 2 ? SECOND : 0;
     config.memory_limit = seed % 5 ? 0 : 12;
@@ -132,7 +155,9 @@ static uint64_t play(uint64_t seed, bool copies) {
             fail_msg("after step %d of seed %llu, %s", step, (unsigned long long)seed, broken);
         }
         broker_each_copy(fixture->broker, hash_copy, &hash);
-        if (copies) {
+        if (after_step == AFTER_STEP_COMPACT) {
+            compact(fixture, channels);
+        } else if (after_step == AFTER_STEP_COPY) {
             Broker *copy = broker_copy(fixture->broker);
             broker_free(fixture->broker);
             fixture->broker = copy;
@@ -146,7 +171,13 @@ static uint64_t play(uint64_t seed, bool copies) {
 /* The fixture checks the accounts after every step. */
 TEST(any_frames_keep_the_accounts_and_a_copy_behaves_as_the_original) {
     for (uint64_t seed = 0; seed < 150; seed++) {
-        assert_int_equal(play(seed, false), play(seed, true));
+        assert_int_equal(play(seed, AFTER_STEP_NOTHING), play(seed, AFTER_STEP_COPY));
+    }
+}
+
+TEST(compacting_after_any_step_keeps_the_accounts) {
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        play(seed, AFTER_STEP_COMPACT);
     }
 }
 
@@ -306,6 +337,7 @@ TEST(topic_routing_agrees_with_matching_each_pattern_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_frames_keep_the_accounts_and_a_copy_behaves_as_the_original),
+        cmocka_unit_test(compacting_after_any_step_keeps_the_accounts),
         cmocka_unit_test(ready_copies_are_listed_in_the_order_they_go_out),
         cmocka_unit_test(consumers_that_share_a_channel_keep_their_deliveries_apart),
         cmocka_unit_test(a_tag_that_is_never_settled_keeps_no_memory_for_later_ones),

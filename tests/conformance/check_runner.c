@@ -7,7 +7,7 @@
 #include "base/min_max.h"
 
 typedef struct {
-    Server *server;
+    RabbitNode *server;
     ConformanceChecks *checks;
     atomic_uint next;
     bool echo;
@@ -42,7 +42,7 @@ static void *work(void *context) {
     return NULL;
 }
 
-bool checks_run(Server *server, ConformanceChecks *checks, uint32_t at_once, bool echo) {
+bool checks_run(RabbitNode *server, ConformanceChecks *checks, uint32_t at_once, bool echo) {
     Arena arena = {0};
     CheckRunner batch = {server, checks, 0, echo,
                          arena_new(&arena, checks->count * sizeof(char *))};
@@ -59,7 +59,7 @@ bool checks_run(Server *server, ConformanceChecks *checks, uint32_t at_once, boo
             array_push(&vhosts, (Vhost){batch.own_vhosts[i], checks->items[i].definitions});
         }
     }
-    const bool ready = server_add_vhosts(server, vhosts.items, vhosts.count);
+    const bool ready = rabbit_add_vhosts(server, vhosts.items, vhosts.count);
     array_free(&vhosts);
     for (uint32_t i = 0; ready && i < at_once; i++) {
         pthread_create(&workers[i].thread, NULL, work, &workers[i]);

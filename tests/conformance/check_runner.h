@@ -20,4 +20,4 @@ struct ConformanceCheck {
 typedef ARRAY(ConformanceCheck) ConformanceChecks;
 
 /* Returns false if the broker could not be set up. With `echo`, each report is printed at once. */
-bool checks_run(Server *server, ConformanceChecks *checks, uint32_t at_once, bool echo);
+bool checks_run(RabbitNode *server, ConformanceChecks *checks, uint32_t at_once, bool echo);

@@ -6,21 +6,24 @@
 #include "conformance/checks/heartbeat.h"
 #include "conformance/checks/lessons.h"
 #include "conformance/checks/random_scripts.h"
+#include "conformance/checks/transcripts.h"
 #include "platform/file.h"
 
 static const char USAGE[] =
     "usage: ./dev conformance [RELEASE] [OPTION...] [SCRIPT...]\n"
     "\n"
     "  RELEASE         of RabbitMQ, such as 3.13.7; the default is 4.2.5\n"
-    "  SCRIPT          a wire script, or a .jsonl file of them, to play on RabbitMQ and the model\n"
+    "  SCRIPT          a wire script, or a .jsonl file of them, to play on RabbitMQ, on the\n"
+    "                  model and on its server; or a .txt file, which is a transcript\n"
     "  --random N      also play N generated scripts\n"
     "  --seed N        the first of their seeds (1)\n"
     "  --lessons PATH  also play the conversations of a lesson, or of a folder of them\n"
+    "  --transcripts   also play the transcripts in tests/server, which are of 4.2\n"
     "  --heartbeats    also time how long RabbitMQ bears a silent client\n"
     "  --record FILE   write what RabbitMQ does with the scripts there, instead of comparing\n"
     "  --jobs N        how many to play at once (4)\n"
     "\n"
-    "With nothing to play it plays 60 generated scripts and the bundled lessons.\n";
+    "With nothing to play it plays 60 generated scripts, the lessons and the transcripts.\n";
 
 typedef struct {
     char release[16]; /* such as "4.2" */
@@ -31,6 +34,7 @@ typedef struct {
     const char *lessons;
     const char *recording;
     bool heartbeats;
+    bool transcripts;
     SLICE(char *) scripts;
 } Plan;
 
@@ -48,13 +52,10 @@ static void set_release(Plan *plan, const char *release) {
 
 static bool read_plan(int count, char **arguments, Plan *plan) {
     static const struct option OPTIONS[] = {
-        {"random", required_argument, NULL, 'n'},
-        {"seed", required_argument, NULL, 's'},
-        {"lessons", required_argument, NULL, 'l'},
-        {"heartbeats", no_argument, NULL, 'h'},
-        {"record", required_argument, NULL, 'r'},
-        {"jobs", required_argument, NULL, 'j'},
-        {0},
+        {"random", required_argument, NULL, 'n'},  {"seed", required_argument, NULL, 's'},
+        {"lessons", required_argument, NULL, 'l'}, {"heartbeats", no_argument, NULL, 'h'},
+        {"transcripts", no_argument, NULL, 't'},   {"record", required_argument, NULL, 'r'},
+        {"jobs", required_argument, NULL, 'j'},    {0},
     };
     *plan = (Plan){.seed = 1, .jobs = 4};
     for (int option = 0; (option = getopt_long(count, arguments, "", OPTIONS, NULL)) != -1;) {
@@ -65,6 +66,7 @@ static bool read_plan(int count, char **arguments, Plan *plan) {
         plan->lessons = option == 'l' ? optarg : plan->lessons;
         plan->recording = option == 'r' ? optarg : plan->recording;
         plan->heartbeats |= option == 'h';
+        plan->transcripts |= option == 't';
         if (option == '?') {
             return false;
         }
@@ -75,11 +77,13 @@ static bool read_plan(int count, char **arguments, Plan *plan) {
     set_release(plan, arguments[optind]);
     plan->scripts.items = &arguments[optind + 1];
     plan->scripts.count = (uint32_t)(count - optind - 1);
-    if (!plan->scripts.count && !plan->random && !plan->lessons && !plan->heartbeats) {
+    if (!plan->scripts.count && !plan->random && !plan->lessons && !plan->heartbeats &&
+        !plan->transcripts) {
         plan->random = 60;
         plan->lessons = plan->recording ? NULL : SOURCE_DIR "/lessons";
+        plan->transcripts = !plan->recording && plan->version == VERSION_4_2;
     }
-    return !(plan->recording && (plan->lessons || plan->heartbeats));
+    return !(plan->recording && (plan->lessons || plan->heartbeats || plan->transcripts));
 }
 
 /* A script that shows a difference is saved, to be played again. */
@@ -126,7 +130,19 @@ static bool gather(const JsonReader *reader, const Plan *plan, Testcases *testca
     bool usable =
         !plan->lessons || lessons_add_checks(reader, plan->lessons, plan->version, runs, checks);
     ARRAY_EACH (char *const, path, &plan->scripts) {
-        usable &= testcases_load(reader, *path, plan->version, testcases);
+        const char *ending = strrchr(*path, '.');
+        if (ending && strcmp(ending, ".txt") == 0 && !plan->recording) {
+            array_push(checks, transcript_check(*path));
+        } else {
+            usable &= testcases_load(reader, *path, plan->version, testcases);
+        }
+    }
+    Paths transcripts = {0};
+    usable &=
+        !plan->transcripts || folder_list(reader->arena, SOURCE_DIR "/tests/server/transcripts",
+                                          &transcripts, reader->problems);
+    ARRAY_EACH (const char *const, path, &transcripts) {
+        array_push(checks, transcript_check(*path));
     }
     for (uint32_t i = 0; i < plan->random; i++) {
         array_push(testcases, generate_testcase(reader, plan->version, plan->seed + i));
@@ -168,7 +184,7 @@ static int conclude(const Plan *plan, const ConformanceChecks *checks) {
     return counts[COMPARISON_DIFFERENT] > 0 || counts[COMPARISON_SAME] == 0;
 }
 
-static bool is_as_planned(const Server *server, const Plan *plan) {
+static bool is_as_planned(const RabbitNode *server, const Plan *plan) {
     const bool planned = codec_is_release((Address){server->port, "/"}, plan->release);
     if (!planned) {
         (void)fprintf(stderr,
@@ -179,11 +195,11 @@ static bool is_as_planned(const Server *server, const Plan *plan) {
 }
 
 static int run(const Plan *plan, ConformanceChecks *checks) {
-    Server server;
-    const bool ran = server_start(&server, plan->lessons ? MINUTE / TICK_SPEEDUP : MINUTE) &&
+    RabbitNode server;
+    const bool ran = rabbit_start(&server, plan->lessons ? MINUTE / TICK_SPEEDUP : MINUTE) &&
                      is_as_planned(&server, plan) &&
                      checks_run(&server, checks, plan->jobs, !plan->recording);
-    server_destroy(&server);
+    rabbit_destroy(&server);
     return ran ? conclude(plan, checks) : 2;
 }
 

@@ -43,14 +43,16 @@ suite_amqplib() {
         --timeout 30s --exit node_modules/amqplib/test/{channel_api,callback_api}.js
 }
 
-# The port is written in pika's tests, so they run from a copy that has the right one.
+# The port is written in pika's tests, so they run from a copy that has the right one. The test
+# that is left out fails on RabbitMQ 4.2 too, which closes only the channel.
 suite_pika() {
     fetch_debian_source python-pika
     rm -rf pika-copy
     cp -r python-pika pika-copy
     cd pika-copy
     sed -i "s/\b5672\b/$port/" tests/acceptance/*.py tests/base/*.py
-    PIKA_TEST_TLS=false run_pytest tests/acceptance/{blocking_adapter_test,async_adapter_tests}.py
+    PIKA_TEST_TLS=false run_pytest tests/acceptance/{blocking_adapter_test,async_adapter_tests}.py \
+        -k 'not TestInvalidExchangeTypeRaisesConnectionClosed'
 }
 
 # Its tests of TLS are left out. acklab has no TLS, and some of them call a public server.

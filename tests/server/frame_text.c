@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 #include "base/min_max.h"
-#include "json/parse.h"
 #include "platform/clock.h"
+#include "json/parse.h"
 
 enum {
     FRAME_METHOD = 1,
@@ -25,8 +25,13 @@ typedef struct {
     uint16_t class_id;
     uint16_t method_id;
     const char *fields;
-    bool has_content;
 } MethodLayout;
+
+/* These are basic.publish, basic.return, basic.deliver and basic.get-ok. */
+static bool has_content(const MethodLayout *layout) {
+    return layout->class_id == 60 && (layout->method_id == 40 || layout->method_id == 50 ||
+                                      layout->method_id == 60 || layout->method_id == 71);
+}
 
 #define CLOSE "2reply_code sreply_text 2class_id 2method_id"
 #define TUNE "2channel_max 4frame_max 2heartbeat"
@@ -35,73 +40,73 @@ typedef struct {
 
 /* clang-format off */
 static const MethodLayout LAYOUTS[] = {
-    {"connection.start", 10, 10, "1major 1minor F S Slocales", false},
-    {"connection.start-ok", 10, 11, "Fproperties smechanism Sresponse slocale", false},
-    {"connection.tune", 10, 30, TUNE, false},
-    {"connection.tune-ok", 10, 31, TUNE, false},
-    {"connection.open", 10, 40, "svhost s b", false},
-    {"connection.open-ok", 10, 41, "s", false},
-    {"connection.close", 10, 50, CLOSE, false},
-    {"connection.close-ok", 10, 51, "", false},
-    {"connection.blocked", 10, 60, "sreason", false},
-    {"connection.unblocked", 10, 61, "", false},
-    {"connection.update-secret", 10, 70, "Ssecret sreason", false},
-    {"connection.update-secret-ok", 10, 71, "", false},
-    {"channel.open", 20, 10, "s", false},
-    {"channel.open-ok", 20, 11, "S", false},
-    {"channel.flow", 20, 20, "bactive", false},
-    {"channel.flow-ok", 20, 21, "bactive", false},
-    {"channel.close", 20, 40, CLOSE, false},
-    {"channel.close-ok", 20, 41, "", false},
-    {"access.request", 30, 10, "srealm b", false},
-    {"access.request-ok", 30, 11, "2ticket", false},
+    {"connection.start", 10, 10, "1major 1minor F S Slocales"},
+    {"connection.start-ok", 10, 11, "Fproperties smechanism Sresponse slocale"},
+    {"connection.tune", 10, 30, TUNE},
+    {"connection.tune-ok", 10, 31, TUNE},
+    {"connection.open", 10, 40, "svhost s b"},
+    {"connection.open-ok", 10, 41, "s"},
+    {"connection.close", 10, 50, CLOSE},
+    {"connection.close-ok", 10, 51, ""},
+    {"connection.blocked", 10, 60, "sreason"},
+    {"connection.unblocked", 10, 61, ""},
+    {"connection.update-secret", 10, 70, "Ssecret sreason"},
+    {"connection.update-secret-ok", 10, 71, ""},
+    {"channel.open", 20, 10, "s"},
+    {"channel.open-ok", 20, 11, "S"},
+    {"channel.flow", 20, 20, "bactive"},
+    {"channel.flow-ok", 20, 21, "bactive"},
+    {"channel.close", 20, 40, CLOSE},
+    {"channel.close-ok", 20, 41, ""},
+    {"access.request", 30, 10, "srealm b"},
+    {"access.request-ok", 30, 11, "2ticket"},
     {"exchange.declare", 40, 10,
-     "2 sexchange stype bpassive bdurable bauto_delete binternal bno_wait Farguments", false},
-    {"exchange.declare-ok", 40, 11, "", false},
-    {"exchange.delete", 40, 20, "2 sexchange bif_unused bno_wait", false},
-    {"exchange.delete-ok", 40, 21, "", false},
-    {"exchange.bind", 40, 30, EXCHANGE_BINDING, false},
-    {"exchange.bind-ok", 40, 31, "", false},
-    {"exchange.unbind", 40, 40, EXCHANGE_BINDING, false},
-    {"exchange.unbind-ok", 40, 51, "", false},
+     "2 sexchange stype bpassive bdurable bauto_delete binternal bno_wait Farguments"},
+    {"exchange.declare-ok", 40, 11, ""},
+    {"exchange.delete", 40, 20, "2 sexchange bif_unused bno_wait"},
+    {"exchange.delete-ok", 40, 21, ""},
+    {"exchange.bind", 40, 30, EXCHANGE_BINDING},
+    {"exchange.bind-ok", 40, 31, ""},
+    {"exchange.unbind", 40, 40, EXCHANGE_BINDING},
+    {"exchange.unbind-ok", 40, 51, ""},
     {"queue.declare", 50, 10,
-     "2 squeue bpassive bdurable bexclusive bauto_delete bno_wait Farguments", false},
-    {"queue.declare-ok", 50, 11, "squeue 4messages 4consumers", false},
-    {"queue.bind", 50, 20, "2 squeue " ADDRESS " bno_wait Farguments", false},
-    {"queue.bind-ok", 50, 21, "", false},
-    {"queue.purge", 50, 30, "2 squeue bno_wait", false},
-    {"queue.purge-ok", 50, 31, "4messages", false},
-    {"queue.delete", 50, 40, "2 squeue bif_unused bif_empty bno_wait", false},
-    {"queue.delete-ok", 50, 41, "4messages", false},
-    {"queue.unbind", 50, 50, "2 squeue " ADDRESS " Farguments", false},
-    {"queue.unbind-ok", 50, 51, "", false},
-    {"basic.qos", 60, 10, "4prefetch_size 2prefetch_count bglobal", false},
-    {"basic.qos-ok", 60, 11, "", false},
+     "2 squeue bpassive bdurable bexclusive bauto_delete bno_wait Farguments"},
+    {"queue.declare-ok", 50, 11, "squeue 4messages 4consumers"},
+    {"queue.bind", 50, 20, "2 squeue " ADDRESS " bno_wait Farguments"},
+    {"queue.bind-ok", 50, 21, ""},
+    {"queue.purge", 50, 30, "2 squeue bno_wait"},
+    {"queue.purge-ok", 50, 31, "4messages"},
+    {"queue.delete", 50, 40, "2 squeue bif_unused bif_empty bno_wait"},
+    {"queue.delete-ok", 50, 41, "4messages"},
+    {"queue.unbind", 50, 50, "2 squeue " ADDRESS " Farguments"},
+    {"queue.unbind-ok", 50, 51, ""},
+    {"basic.qos", 60, 10, "4prefetch_size 2prefetch_count bglobal"},
+    {"basic.qos-ok", 60, 11, ""},
     {"basic.consume", 60, 20,
-     "2 squeue sconsumer_tag bno_local bno_ack bexclusive bno_wait Farguments", false},
-    {"basic.consume-ok", 60, 21, "sconsumer_tag", false},
-    {"basic.cancel", 60, 30, "sconsumer_tag bno_wait", false},
-    {"basic.cancel-ok", 60, 31, "sconsumer_tag", false},
-    {"basic.publish", 60, 40, "2 " ADDRESS " bmandatory bimmediate", true},
-    {"basic.return", 60, 50, "2reply_code sreply_text " ADDRESS, true},
-    {"basic.deliver", 60, 60, "sconsumer_tag 8delivery_tag bredelivered " ADDRESS, true},
-    {"basic.get", 60, 70, "2 squeue bno_ack", false},
-    {"basic.get-ok", 60, 71, "8delivery_tag bredelivered " ADDRESS " 4messages", true},
-    {"basic.get-empty", 60, 72, "s", false},
-    {"basic.ack", 60, 80, "8delivery_tag bmultiple", false},
-    {"basic.reject", 60, 90, "8delivery_tag brequeue", false},
-    {"basic.recover-async", 60, 100, "brequeue", false},
-    {"basic.recover", 60, 110, "brequeue", false},
-    {"basic.recover-ok", 60, 111, "", false},
-    {"basic.nack", 60, 120, "8delivery_tag bmultiple brequeue", false},
-    {"confirm.select", 85, 10, "bno_wait", false},
-    {"confirm.select-ok", 85, 11, "", false},
-    {"tx.select", 90, 10, "", false},
-    {"tx.select-ok", 90, 11, "", false},
-    {"tx.commit", 90, 20, "", false},
-    {"tx.commit-ok", 90, 21, "", false},
-    {"tx.rollback", 90, 30, "", false},
-    {"tx.rollback-ok", 90, 31, "", false},
+     "2 squeue sconsumer_tag bno_local bno_ack bexclusive bno_wait Farguments"},
+    {"basic.consume-ok", 60, 21, "sconsumer_tag"},
+    {"basic.cancel", 60, 30, "sconsumer_tag bno_wait"},
+    {"basic.cancel-ok", 60, 31, "sconsumer_tag"},
+    {"basic.publish", 60, 40, "2 " ADDRESS " bmandatory bimmediate"},
+    {"basic.return", 60, 50, "2reply_code sreply_text " ADDRESS},
+    {"basic.deliver", 60, 60, "sconsumer_tag 8delivery_tag bredelivered " ADDRESS},
+    {"basic.get", 60, 70, "2 squeue bno_ack"},
+    {"basic.get-ok", 60, 71, "8delivery_tag bredelivered " ADDRESS " 4messages"},
+    {"basic.get-empty", 60, 72, "s"},
+    {"basic.ack", 60, 80, "8delivery_tag bmultiple"},
+    {"basic.reject", 60, 90, "8delivery_tag brequeue"},
+    {"basic.recover-async", 60, 100, "brequeue"},
+    {"basic.recover", 60, 110, "brequeue"},
+    {"basic.recover-ok", 60, 111, ""},
+    {"basic.nack", 60, 120, "8delivery_tag bmultiple brequeue"},
+    {"confirm.select", 85, 10, "bno_wait"},
+    {"confirm.select-ok", 85, 11, ""},
+    {"tx.select", 90, 10, ""},
+    {"tx.select-ok", 90, 11, ""},
+    {"tx.commit", 90, 20, ""},
+    {"tx.commit-ok", 90, 21, ""},
+    {"tx.rollback", 90, 30, ""},
+    {"tx.rollback-ok", 90, 31, ""},
 };
 /* clang-format on */
 
@@ -168,7 +173,7 @@ static void put_string(Text *out, const char *text, uint32_t length_bytes) {
 static void put_children(Text *out, const Json *parent) {
     Text bytes = {0};
     JSON_EACH (child, parent) {
-        if (parent->kind == JSON_OBJECT) {
+        if (child->key) {
             put_string(&bytes, child->key, 1);
         }
         const char *type = child->kind == JSON_STRING ? child->text
@@ -232,8 +237,8 @@ static void put_method(Text *out, uint16_t channel_number, const MethodLayout *l
                        const Json *fields) {
     Text payload = {0};
     put_number(&payload, (uint32_t)layout->class_id << 16 | layout->method_id, 4);
-    uint32_t used = layout->has_content * ((json_get(fields, "body") != NULL) +
-                                           (json_get(fields, "properties") != NULL));
+    uint32_t used = has_content(layout) *
+                    ((json_get(fields, "body") != NULL) + (json_get(fields, "properties") != NULL));
     uint32_t bit = 0;
     for (FieldCursor field = {.rest = layout->fields}; next_field(&field);) {
         const Json *value = json_get(fields, field.name);
@@ -250,7 +255,7 @@ static void put_method(Text *out, uint16_t channel_number, const MethodLayout *l
         give_up("this method does not have one of the fields", layout->name);
     }
     put_frame(out, FRAME_METHOD, channel_number, &payload);
-    if (layout->has_content) {
+    if (has_content(layout)) {
         put_content(out, channel_number, fields);
     }
 }
@@ -378,7 +383,8 @@ static bool take_content(Arena *arena, Bytes *from, JsonArray *out) {
     FieldCursor field = {.rest = PROPERTIES};
     for (uint64_t flags = take_number(&payload, 2); whole && next_field(&field); flags <<= 1) {
         if (flags & 0x8000) {
-            json_add(&properties, arena_string(arena, field.name), take_field(arena, &payload, field.type));
+            json_add(&properties, arena_string(arena, field.name),
+                     take_field(arena, &payload, field.type));
         }
     }
     Text body = {0};
@@ -405,7 +411,7 @@ static bool take_method(Bytes *from, Bytes payload, Text *out) {
     Arena arena = {0};
     JsonArray fields = {0};
     take_fields(&arena, payload, layout, &fields);
-    const bool whole = !layout->has_content || take_content(&arena, from, &fields);
+    const bool whole = !has_content(layout) || take_content(&arena, from, &fields);
     const Json json = json_end_object(&arena, &fields);
     text_add(out, whole ? layout->name : "");
     if (whole && json.children.count > 0) {

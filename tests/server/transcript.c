@@ -8,10 +8,10 @@
 
 #include "base/memory.h"
 #include "server/frame_text.h"
-#include "server/standalone.h"
 
 enum {
     CONNECTIONS = 26,
+    HANDSHAKE_ANSWERS = 3,
     POLL_MS = 5,
     GIVE_UP_MS = 10000,
 };
@@ -86,8 +86,9 @@ static void read_socket(TranscriptPlayer *player, uint32_t connection) {
     text_add_bytes(&from->input, bytes, count > 0 ? (size_t)count : 0);
     Text line = {0};
     uint16_t number = 0;
-    for (uint32_t used = 0; (used = frames_to_text(
-                                 (Bytes){text_string(&from->input), from->input.count}, &number, &line));
+    for (uint32_t used = 0;
+         (used = frames_to_text((Bytes){text_string(&from->input), from->input.count}, &number,
+                                &line));
          text_clear(&line)) {
         hear(player, connection, number, text_string(&line));
         from->input.count -= used;
@@ -154,6 +155,18 @@ int connect_to_loopback(uint16_t port) {
     return descriptor;
 }
 
+void add_handshake(uint32_t heartbeat_s, Text *out) {
+    Text tune = {0};
+    text_format(
+        &tune, "connection.tune-ok {\"channel_max\": 2047, \"frame_max\": 8192, \"heartbeat\": %u}",
+        heartbeat_s);
+    frames_from_text("bytes \"AMQP%00%00%09%01\"", 0, out);
+    frames_from_text(LOGIN, 0, out);
+    frames_from_text(text_string(&tune), 0, out);
+    frames_from_text("connection.open {\"vhost\": \"/\"}", 0, out);
+    array_free(&tune);
+}
+
 static void open_if_new(TranscriptPlayer *player, uint32_t connection, uint16_t number,
                         const char *text) {
     TranscriptSocket *to = &player->sockets[connection];
@@ -161,11 +174,12 @@ static void open_if_new(TranscriptPlayer *player, uint32_t connection, uint16_t 
     if (to->descriptor == 0) {
         to->descriptor = connect_to_loopback(player->broker->port);
         if (!starts_with(text, "bytes ") || number != 0) {
-            ask(player, connection, 0, "bytes \"AMQP%00%00%09%01\"");
-            ask(player, connection, 0, LOGIN);
-            send_line(player, connection, 0,
-                      "connection.tune-ok {\"channel_max\": 2047, \"frame_max\": 8192}");
-            ask(player, connection, 0, "connection.open {\"vhost\": \"/\"}");
+            Text bytes = {0};
+            add_handshake(0, &bytes);
+            send(to->descriptor, bytes.items, bytes.count, MSG_NOSIGNAL);
+            array_free(&bytes);
+            await_lines(player, HANDSHAKE_ANSWERS);
+            player->heard.count = 0;
         }
     }
     ARRAY_EACH (const uint16_t, known, &to->channels) {
@@ -185,8 +199,8 @@ static void note_declaration(TranscriptPlayer *player, const char *text) {
     const char *name = starts_with(text + kind, start) ? text + kind + strlen(start) : "\"";
     if (isalpha((uint8_t)*name) && !starts_with(name, "amq.")) {
         array_push(&player->deletions,
-                   arena_format(&player->arena, "%.*s.delete {\"%.*s\": \"%.*s\"}", kind, text, kind,
-                                text, (int)strcspn(name, "\""), name));
+                   arena_format(&player->arena, "%.*s.delete {\"%.*s\": \"%.*s\"}", kind, text,
+                                kind, text, (int)strcspn(name, "\""), name));
     }
 }
 
@@ -267,12 +281,16 @@ static void run_acklab(void *standalone) {
     }
 }
 
+TranscriptBroker transcript_broker(Standalone *standalone) {
+    return (TranscriptBroker){standalone_port(standalone), 0, run_acklab, standalone};
+}
+
 void transcript_play_on_acklab(const char *transcript, Text *out) {
     EventLoop *loop = event_loop_new(NULL);
     Standalone *standalone = standalone_open(
         loop, &(StandaloneOptions){.config = broker_defaults(VERSION_4_2, NULL)}, NULL);
-    transcript_play(&(TranscriptBroker){standalone_port(standalone), 0, run_acklab, standalone},
-                    transcript, out);
+    const TranscriptBroker broker = transcript_broker(standalone);
+    transcript_play(&broker, transcript, out);
     standalone_close(standalone);
     event_loop_free(loop);
 }

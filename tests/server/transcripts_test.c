@@ -1,8 +1,8 @@
 /* What a real RabbitMQ answered, line for line, is what acklab serve answers. */
-#include "json/parse.h"
 #include "platform/file.h"
 #include "server/transcript.h"
 #include "testing.h"
+#include "json/parse.h"
 
 TEST(every_transcript_matches) {
     Arena arena = {0};

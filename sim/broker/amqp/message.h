@@ -77,12 +77,30 @@ Bytes content_body(const Content *content);
 /* NULL if it is absent. The content must be in a store, which ends each text with a zero byte. */
 const char *content_property(const Content *content, TextProperty property);
 
+/* The only user, who is also its own password. */
+#define GUEST_USER "guest"
+
+/* A publisher may set `user_id` only to its own name. */
+static inline bool has_false_user_id(const Content *content) {
+    return content_property(content, PROPERTY_USER_ID) &&
+           !bytes_equal(content->properties->text[PROPERTY_USER_ID], bytes_of(GUEST_USER));
+}
+
 /* The queue that a client consumes from, and names in `reply_to`, for direct reply-to. */
 #define DIRECT_REPLY_TO "amq.rabbitmq.reply-to"
 
 static inline bool asks_for_direct_reply(const Content *content) {
     const char *reply_to = content_property(content, PROPERTY_REPLY_TO);
     return reply_to && strcmp(reply_to, DIRECT_REPLY_TO) == 0;
+}
+
+/* Whether it is the name that the broker puts in the place of DIRECT_REPLY_TO. */
+static inline bool is_reply_address(const char *name) {
+    return starts_with(name, DIRECT_REPLY_TO ".");
+}
+
+static inline bool is_direct_reply(const Content *content) {
+    return *content->exchange == '\0' && is_reply_address(content->routing_key);
 }
 
 /* Every Content of a run, each once. It only grows, and what it holds never changes or moves, so

@@ -56,6 +56,11 @@ void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *r
     if (!queue) {
         return;
     }
+    if (!direct_reply && is_reply_address(queue->name)) {
+        channel_fail(broker, channel, PRECONDITION_FAILED,
+                     "only creator channel may consume from " QUEUE_NAME_FORMAT, queue->name);
+        return;
+    }
     MethodArguments resolved = *request;
     if (direct_reply) {
         resolved.exclusive = true;
@@ -77,6 +82,11 @@ void on_basic_consume(Broker *broker, Channel *channel, const MethodArguments *r
 void on_basic_get(Broker *broker, Channel *channel, const MethodArguments *request) {
     Queue *queue = queue_for_method(broker, channel, request->queue);
     if (!queue) {
+        return;
+    }
+    if (is_reply_address(queue->name)) {
+        channel_fail(broker, channel, NOT_IMPLEMENTED,
+                     "basic.get not supported by volatile " QUEUE_NAME_FORMAT, queue->name);
         return;
     }
     const uint32_t position = broker->outbox.frames.count;

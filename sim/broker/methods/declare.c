@@ -174,6 +174,10 @@ static Queue *accessible_queue(Broker *broker, Channel *channel, const char *nam
 
 Queue *queue_for_method(Broker *broker, Channel *channel, const char *name) {
     name = queue_name_for_method(broker, channel, name);
+    if (name && is_reply_address(name) && !broker->traits->replies_use_queue) {
+        channel_fail(broker, channel, NOT_FOUND, "no " QUEUE_NAME_FORMAT, name);
+        return NULL;
+    }
     return name ? accessible_queue(broker, channel, name) : NULL;
 }
 
@@ -316,11 +320,12 @@ static bool may_delete(Broker *broker, Channel *channel, const Queue *queue,
     return channel->state == CHANNEL_OPEN;
 }
 
-/* Deleting a queue that does not exist is no error. */
+/* Deleting a queue that does not exist is no error. A reply address cannot be deleted. */
 void on_queue_delete(Broker *broker, Channel *channel, const MethodArguments *request) {
     const char *name = queue_name_for_method(broker, channel, request->queue);
-    Queue *queue =
-        name && queue_find(broker, name) ? queue_for_method(broker, channel, name) : NULL;
+    Queue *queue = name && !is_reply_address(name) && queue_find(broker, name)
+                       ? queue_for_method(broker, channel, name)
+                       : NULL;
     if (queue && !may_delete(broker, channel, queue, request)) {
         return;
     }

@@ -41,6 +41,10 @@ static void fail_publish(Broker *broker, Channel *channel, const Frame *frame) {
     } else if (exchange->internal) {
         channel_fail(broker, channel, ACCESS_REFUSED,
                      "cannot publish to internal " EXCHANGE_NAME_FORMAT, content->exchange);
+    } else if (has_false_user_id(content)) {
+        channel_fail(broker, channel, PRECONDITION_FAILED,
+                     "user_id property set to '%s' but authenticated user was '" GUEST_USER "'",
+                     content_property(content, PROPERTY_USER_ID));
     } else if (asks_for_direct_reply(content)) {
         channel_fail(broker, channel, PRECONDITION_FAILED, "fast reply consumer does not exist");
     } else {
@@ -164,26 +168,40 @@ NOINLINE static void confirm(Broker *broker, Channel *channel, PublishResult res
     }
 }
 
+/* Whether a mandatory direct reply is returned does not depend on whether its client is there. */
 PublishResult publish_along(Broker *broker, Channel *channel, const Frame *frame,
                             const Route *route) {
-    const PublishResult result = enqueue_copies(broker, channel, route, frame->publish.message);
+    Frame sent = *frame;
+    if (is_direct_reply(content_get(broker->config.contents, frame->publish.message.content))) {
+        sent.publish.mandatory = false;
+        if (frame->publish.mandatory && !broker->traits->replies_use_queue) {
+            outbox_send(broker,
+                        &(Frame){METHOD_BASIC_RETURN, channel->id, .publish = frame->publish});
+        }
+    }
+    const PublishResult result = enqueue_copies(broker, channel, route, sent.publish.message);
     if (!result.enqueued) {
-        end_without_copy(broker, frame, result);
+        end_without_copy(broker, &sent, result);
     }
     return result;
 }
 
 COLD static void publish_after_check(Broker *broker, Channel *channel, const Frame *frame) {
     Frame checked = *frame;
-    if (publish_check(broker, channel, &checked)) {
-        on_basic_publish(broker, channel, &checked);
+    const Route *route = publish_check(broker, channel, &checked);
+    if (!route) {
+        return;
+    }
+    const PublishResult result = publish_along(broker, channel, &checked, route);
+    if (channel->confirming) {
+        confirm(broker, channel, result);
     }
 }
 
 FLATTEN NOINLINE void on_basic_publish(Broker *broker, Channel *channel, const Frame *frame) {
     const Message message = frame->publish.message;
     const Route *route = route_cache_find(broker, message.content);
-    if (!route->publishable) {
+    if (!route->ordinary) {
         publish_after_check(broker, channel, frame);
         return;
     }

@@ -23,6 +23,7 @@ static void add_publish(Broker *broker, Channel *channel, Frame frame) {
         return;
     }
     Transaction *transaction = &channel->transaction;
+    broker->uncommitted_publishes++;
     array_push(&transaction->publishes,
                (TransactionPublish){frame.publish, route->history, route->count});
     for (uint32_t i = 0; i < route->count; i++) {
@@ -97,7 +98,8 @@ void transaction_visit_storage(Transaction *transaction, StorageVisitor *visitor
     visit_array(visitor, &transaction->settlements_by_tag.cells);
 }
 
-static void clear(Transaction *transaction) {
+static void clear(Broker *broker, Transaction *transaction) {
+    broker->uncommitted_publishes -= transaction->publishes.count;
     StorageVisitor visitor = {.action = STORAGE_FREE};
     transaction_visit_storage(transaction, &visitor);
     storage_visitor_end(&visitor);
@@ -111,7 +113,7 @@ void transaction_recover(Broker *broker, Channel *channel) {
     if (rest.settlements.count > 0) {
         settle_tags(broker, channel, rest.settlements.items, rest.settlements.count);
     }
-    clear(&rest);
+    clear(broker, &rest);
 }
 
 void transaction_discard(Broker *broker, Channel *channel, MoveReason reason) {
@@ -119,7 +121,7 @@ void transaction_discard(Broker *broker, Channel *channel, MoveReason reason) {
         outbox_add_refusal_notice(
             broker, &(Frame){METHOD_BASIC_PUBLISH, channel->id, .publish = held->publish}, reason);
     }
-    clear(&channel->transaction);
+    clear(broker, &channel->transaction);
 }
 
 static bool is_transactional(Broker *broker, Channel *channel) {
@@ -190,7 +192,7 @@ void on_tx_commit(Broker *broker, Channel *channel, const MethodArguments *reque
         outbox_send_ok(broker, channel, request, METHOD_TX_COMMIT_OK, (OkReply){0});
     }
     commit_settlements(broker, channel);
-    clear(&channel->transaction);
+    clear(broker, &channel->transaction);
     if (result.refused) {
         channel_fail(broker, channel, PRECONDITION_FAILED, "partial tx completion");
     } else if (result.writing) {

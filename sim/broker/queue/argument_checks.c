@@ -1,6 +1,7 @@
 #include "broker/queue/argument_checks.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -279,7 +280,7 @@ static void describe_value(const Value *value, bool with_type, Text *out) {
     } else if (value->kind == VALUE_BOOL) {
         text_add(out, value->boolean ? "true" : "false");
     } else if (value->kind == VALUE_DOUBLE) {
-        text_format(out, "%g", value->real);
+        text_format(out, value->real == trunc(value->real) ? "%.1f" : "%g", value->real);
     } else if (value->kind == VALUE_STRING) {
         text_add(out, value->string);
     }

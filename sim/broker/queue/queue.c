@@ -28,6 +28,18 @@ Queue *queue_find(const Broker *broker, const char *name) {
     return id_valid(id) && queue_at(broker, id)->exists ? queue_at(broker, id) : NULL;
 }
 
+Queue queue_empty_slot(QueueId id, const char *name) {
+    return (Queue){
+        .name = name,
+        .operations = &CLASSIC_QUEUE_OPERATIONS,
+        .id = id,
+        .only_consumer = NO_INDEX,
+        .head_timer = broker_timer_new(TIMER_QUEUE_HEAD, id.index),
+        .dead_letter_timer = broker_timer_new(TIMER_HELD_DEAD_LETTERS, id.index),
+        .unused_timer = broker_timer_new(TIMER_QUEUE_UNUSED, id.index),
+    };
+}
+
 /* A deleted queue keeps its slot, because the tags of its consumers still point to it. */
 static Queue *queue_slot(Broker *broker, const char *name) {
     QueueId id = broker_find_queue(broker, name);
@@ -39,14 +51,7 @@ static Queue *queue_slot(Broker *broker, const char *name) {
             array_resize(&broker->queues, id.index + 1);
         }
         hash_index_add(&broker->queues_by_name, hash_string(0, name), id.index);
-        *queue_at(broker, id) = (Queue){
-            .name = name,
-            .id = id,
-            .only_consumer = NO_INDEX,
-            .head_timer = broker_timer_new(TIMER_QUEUE_HEAD, id.index),
-            .dead_letter_timer = broker_timer_new(TIMER_HELD_DEAD_LETTERS, id.index),
-            .unused_timer = broker_timer_new(TIMER_QUEUE_UNUSED, id.index),
-        };
+        *queue_at(broker, id) = queue_empty_slot(id, name);
     }
     return queue_at(broker, id);
 }

@@ -63,6 +63,9 @@ Micros quorum_retry_delay_us(const Queue *queue, const QueueEntry *entry);
 /* Returns NULL if the queue does not exist. The result is valid until a queue is created. */
 Queue *queue_find(const Broker *broker, const char *name);
 
+/* A queue that does not exist, and has no storage. */
+Queue queue_empty_slot(QueueId id, const char *name);
+
 /* The caller has already validated the request. */
 void queue_create(Broker *broker, const MethodArguments *request, QueueType type,
                   ConnectionId owner);

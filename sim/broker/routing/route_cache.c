@@ -64,7 +64,9 @@ NOINLINE static void add_route(Broker *broker, ContentId id, uint32_t slot) {
     for (uint32_t i = 0; i < route.count; i++) {
         route.may_cycle |= x_death_is_cycle(content, route_target(broker, &route, i)->name);
     }
-    route.publishable &= facts->ttl_us != INVALID_TTL && !asks_for_direct_reply(content);
+    route.publishable &= facts->ttl_us != INVALID_TTL && !asks_for_direct_reply(content) &&
+                         !has_false_user_id(content);
+    route.ordinary = route.publishable && !is_direct_reply(content);
     route.history.has_ttl = facts->ttl_us != NEVER;
     route.history.was_dead_lettered = facts->has_x_death && broker->traits->trusts_x_death;
     route.content_plus_one = id.index + 1;

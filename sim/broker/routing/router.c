@@ -214,6 +214,15 @@ static Indices match_key(const Router *router, const Exchange *exchange, const c
     return nodes;
 }
 
+/* Only the value counts, so a string matches the same bytes in a byte array. */
+static bool header_equal(const Value *a, const Value *b) {
+    if (a->kind == VALUE_STRING && b->kind == VALUE_BYTES) {
+        return bytes_equal(bytes_of(a->string), b->bytes);
+    }
+    return a->kind == VALUE_BYTES && b->kind == VALUE_STRING ? header_equal(b, a)
+                                                             : value_equal(a, b);
+}
+
 /* With no keys, `all` matches and `any` does not. A void value matches any header of that name. */
 static bool match_headers(Table wanted, Table headers) {
     const char *mode = table_string(wanted, "x-match");
@@ -225,7 +234,7 @@ static bool match_headers(Table wanted, Table headers) {
         }
         const Value *value = table_find(headers, entry->key);
         if (any ==
-            (value && (entry->value.kind == VALUE_VOID || value_equal(value, &entry->value)))) {
+            (value && (entry->value.kind == VALUE_VOID || header_equal(value, &entry->value)))) {
             return any;
         }
     }

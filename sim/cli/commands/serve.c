@@ -64,7 +64,7 @@ static void serve_scenario(EventLoop *loop, const CliOptions *options, const cha
         return;
     }
     ServedLesson *served = served_lesson_open(
-        loop, &(ServedOptions){scenario, port, options->record != NULL}, problems);
+        loop, &(ServedOptions){scenario, port, options->record != NULL, print_log_line}, problems);
     if (!served) {
         return;
     }

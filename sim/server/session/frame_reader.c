@@ -16,25 +16,28 @@ typedef struct {
     Bytes payload;
 } RawFrame;
 
-/* RabbitMQ shows the start of the payload as Erlang prints a binary: as text if it can. */
+/* Appends the bytes as Erlang prints a binary: as text if it can. */
+static void describe_binary(Bytes bytes, Text *out) {
+    bool printable = bytes.count > 0;
+    ARRAY_EACH (const char, byte, &bytes) {
+        printable &= (uint8_t)*byte < 128 && isprint(*byte);
+    }
+    text_add(out, printable ? "<<\"" : "<<");
+    for (uint32_t i = 0; i < bytes.count; i++) {
+        text_format(out, printable ? "%c" : i ? ",%u" : "%u", (uint8_t)bytes.items[i]);
+    }
+    text_add(out, printable ? "\">>" : ">>");
+}
+
 static void fail_frame(AmqpSession *session, ReplyCode code, const RawFrame *frame,
                        const char *reason) {
     const uint32_t count = MIN(frame->payload.count, SHOWN_PAYLOAD_BYTES);
-    Text numbers = {0};
-    bool printable = count > 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint8_t byte = (uint8_t)frame->payload.items[i];
-        text_format(&numbers, "%s%u", i ? "," : "", byte);
-        printable &= byte < 128 && isprint(byte);
-    }
-    if (printable) {
-        text_clear(&numbers);
-        text_format(&numbers, "\"%.*s\"", (int)count, frame->payload.items);
-    }
-    session_fail(session, code, 0, "type %u, %s octets = <<%s>>%s%s", frame->type,
-                 count < frame->payload.count ? "first 16" : "all", text_string(&numbers),
+    Text start = {0};
+    describe_binary((Bytes){frame->payload.items, count}, &start);
+    session_fail(session, code, 0, "type %u, %s octets = %s%s%s", frame->type,
+                 count < frame->payload.count ? "first 16" : "all", text_string(&start),
                  *reason ? ": " : "", reason);
-    array_free(&numbers);
+    array_free(&start);
 }
 
 /* After this, nobody can tell where the next frame begins. */
@@ -96,7 +99,10 @@ static bool decode_fields(AmqpSession *session, Bytes payload, amqp_method_t *ou
     if (status == AMQP_STATUS_UNKNOWN_METHOD) {
         session_fail(session, COMMAND_INVALID, out->id, "unimplemented method");
     } else if (status != AMQP_STATUS_OK) {
-        session_fail(session, FRAME_ERROR, out->id, "cannot decode the fields of the method");
+        Text shown = {0};
+        describe_binary((Bytes){fields.items, MIN(fields.count, UINT8_MAX)}, &shown);
+        session_fail(session, FRAME_ERROR, out->id, "cannot decode %s", text_string(&shown));
+        array_free(&shown);
     }
     return status == AMQP_STATUS_OK;
 }
@@ -128,6 +134,10 @@ static bool follow_channel(AmqpSession *session, uint16_t number, amqp_method_nu
     }
     if (state == NUMBER_FREE) {
         session_fail(session, CHANNEL_ERROR, id, "expected 'channel.open'");
+        return false;
+    }
+    if (state == NUMBER_OPEN && id == AMQP_CHANNEL_CLOSE_OK_METHOD) {
+        session_fail(session, COMMAND_INVALID, id, "unimplemented method");
         return false;
     }
     if (id == (state == NUMBER_OPEN ? AMQP_CHANNEL_CLOSE_METHOD : AMQP_CHANNEL_CLOSE_OK_METHOD)) {

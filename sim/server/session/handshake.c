@@ -53,7 +53,7 @@ void handshake_read_header(AmqpSession *session, const char *header) {
     text_add_bytes(&session->output.bytes,
                    session->shared->traits->speaks_amqp_1_0 && !near ? HEADER_1_0 : HEADER_0_9_1,
                    PROTOCOL_HEADER_BYTES);
-    amqp_session_end(session, "");
+    session_refuse(session, "it does not speak AMQP 0-9-1 without TLS");
 }
 
 static bool has_capability(Table client_properties, const char *name) {
@@ -63,12 +63,12 @@ static bool has_capability(Table client_properties, const char *name) {
 }
 
 static bool is_guest(const char *text) {
-    return text && strcmp(text, GUEST) == 0;
+    return text && strcmp(text, GUEST_USER) == 0;
 }
 
 /* The response is an identity to act as, which is ignored, and then the user and the password. */
 static bool plain_login_valid(amqp_bytes_t response) {
-    static const char LOGIN[] = "\0" GUEST "\0" GUEST;
+    static const char LOGIN[] = "\0" GUEST_USER "\0" GUEST_USER;
     const char *start = response.len ? memchr(response.bytes, '\0', response.len) : NULL;
     return start &&
            bytes_equal((Bytes){start, (uint32_t)((char *)response.bytes + response.len - start)},
@@ -113,20 +113,20 @@ static void read_start_ok(AmqpSession *session, Decoder *decoder,
                      "broker logfile.",
                      mechanism);
     } else {
-        amqp_session_end(session, "");
+        session_refuse(
+            session, "it must use the mechanism PLAIN, with the user and the password " GUEST_USER);
     }
 }
 
 static bool negotiated(AmqpSession *session, const char *field, uint32_t value, uint32_t least,
                        uint32_t most) {
     if (value == 0 || value > most) {
-        session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_TUNE_METHOD,
-                     "negotiated %s = %u%s is higher than the maximum allowed value (%u)", field,
-                     value, value == 0 && most == CHANNEL_MAX ? " (no limit)" : "", most);
+        session_refuse(session,
+                       "negotiated %s = %u%s is higher than the maximum allowed value (%u)", field,
+                       value, value == 0 && most == CHANNEL_MAX ? " (no limit)" : "", most);
     } else if (value < least) {
-        session_fail(session, NOT_ALLOWED, AMQP_CONNECTION_TUNE_METHOD,
-                     "negotiated %s = %u is lower than the minimum allowed value (%u)", field,
-                     value, least);
+        session_refuse(session, "negotiated %s = %u is lower than the minimum allowed value (%u)",
+                       field, value, least);
     }
     return session->state == SESSION_TUNING;
 }
@@ -203,7 +203,7 @@ bool handshake_read_method(AmqpSession *session, amqp_method_t method, ServerEve
         session_fail(session, CHANNEL_ERROR, method.id, "unexpected method in connection state %s",
                      state == SESSION_OPENING ? "opening" : "running");
     } else {
-        amqp_session_end(session, "");
+        session_refuse(session, "it sent a method that does not belong in the handshake");
     }
     arena_free(&decoder.arena);
     return made_event;

@@ -89,7 +89,6 @@ static const char *invalid_routing_header(Table headers) {
 static CloseReply find_refusal(const AmqpSession *session, const PartialPublish *publish) {
     ContentStore *store = session->shared->contents;
     const uint32_t method = AMQP_BASIC_PUBLISH_METHOD;
-    const Bytes user = publish->content.properties->text[PROPERTY_USER_ID];
     const char *header = invalid_routing_header(publish->content.headers);
     if (publish->immediate) {
         return close_reply(store, NOT_IMPLEMENTED, method, "immediate=true");
@@ -103,11 +102,6 @@ static CloseReply find_refusal(const AmqpSession *session, const PartialPublish 
         return close_reply(store, PRECONDITION_FAILED, method,
                            "invalid message: {unacceptable_type_in_header,\"%s\",%s}", header,
                            value_type_name(table_find(publish->content.headers, header)));
-    }
-    if (user.items && !bytes_equal(user, bytes_of(GUEST))) {
-        return close_reply(store, PRECONDITION_FAILED, method,
-                           "user_id property set to '%s' but authenticated user was '" GUEST "'",
-                           user.items);
     }
     return (CloseReply){0};
 }

@@ -59,7 +59,7 @@ void session_set_state(AmqpSession *session, SessionState state) {
 }
 
 ChannelNumberState session_number_state(const AmqpSession *session, uint16_t channel_number) {
-    return channel_number < session->numbers.count ? session->numbers.items[channel_number]
+    return channel_number < session->numbers.count ? session->numbers.items[channel_number].state
                                                    : NUMBER_FREE;
 }
 
@@ -70,7 +70,7 @@ void session_set_number_state(AmqpSession *session, uint16_t channel_number,
     session->channels += change;
     session->shared->channels += change;
     array_resize(&session->numbers, MAX(session->numbers.count, channel_number + 1U));
-    session->numbers.items[channel_number] = (uint8_t)state;
+    session->numbers.items[channel_number] = (ChannelNumber){.state = state};
 }
 
 static void report_loss(AmqpSession *session, const char *because) {
@@ -96,6 +96,23 @@ static void write_to_client(AmqpSession *session, uint16_t channel_number, const
     session->sent_since_check = true;
 }
 
+static void note_refusal(AmqpSession *session, const char *why) {
+    text_clear(&session->shared->refusal);
+    text_add(&session->shared->refusal, why);
+    session->refusal_to_report = true;
+}
+
+void session_refuse(AmqpSession *session, const char *format, ...) {
+    Text why = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_vformat(&why, format, arguments);
+    va_end(arguments);
+    note_refusal(session, text_string(&why));
+    array_free(&why);
+    amqp_session_end(session, "");
+}
+
 void session_fail(AmqpSession *session, ReplyCode code, uint32_t failed_method, const char *format,
                   ...) {
     if (session->state >= SESSION_CLOSE_SENT) {
@@ -108,12 +125,16 @@ void session_fail(AmqpSession *session, ReplyCode code, uint32_t failed_method, 
     va_end(arguments);
     write_to_client(session, 0, &(Frame){METHOD_CONNECTION_CLOSE, .reply = reply});
     report_loss(session, reply.reply_text);
+    if (session->state < SESSION_RUNNING) {
+        note_refusal(session, reply.reply_text);
+    }
     session_set_state(session, SESSION_CLOSE_SENT);
 }
 
 bool session_accepts(AmqpSession *session, const Decoder *decoder, uint32_t method) {
     if (decoder->error) {
-        session_fail(session, decoder->error_code, method, "%s", decoder->error);
+        session_fail(session, decoder->error_code, decoder->error_code == FRAME_ERROR ? 0 : method,
+                     "%s", decoder->error);
     }
     return !decoder->error;
 }
@@ -122,8 +143,7 @@ static void send_on_connection(AmqpSession *session, const Frame *frame) {
     if (frame->method == METHOD_CONNECTION_CLOSE || frame->method == METHOD_CONNECTION_CLOSE_OK) {
         write_to_client(session, 0, frame);
         session->known = false;
-        session_set_state(session, frame->method == METHOD_CONNECTION_CLOSE ? SESSION_CLOSE_SENT
-                                                                            : SESSION_ENDED);
+        session_set_state(session, SESSION_CLOSE_SENT);
         return;
     }
     session->blocked = frame->method == METHOD_CONNECTION_BLOCKED;
@@ -131,6 +151,25 @@ static void send_on_connection(AmqpSession *session, const Frame *frame) {
     if (session->wants_blocked) {
         write_to_client(session, 0, frame);
     }
+}
+
+/* RabbitMQ sends the acks that are ready together as one frame with `multiple`, if no earlier
+ * publish is unconfirmed. Here, acks are ready together if the first has not left yet. */
+static void send_confirm(AmqpSession *session, uint16_t channel_number, Frame frame) {
+    Text *output = &session->output.bytes;
+    const uint64_t sent = ++session->numbers.items[channel_number].confirms_sent;
+    const bool is_ack = frame.method == METHOD_BASIC_ACK;
+    if (is_ack && sent == frame.settlement.delivery_tag && session->last_confirm.end > 0 &&
+        session->last_confirm.end == output->count &&
+        session->last_confirm.channel_number == channel_number &&
+        session->last_confirm.number < sent) {
+        output->count = session->last_confirm.start;
+        frame.settlement.multiple = true;
+    }
+    const uint32_t start = output->count;
+    write_to_client(session, channel_number, &frame);
+    session->last_confirm = (UnsentConfirm){frame.settlement.delivery_tag, start,
+                                            is_ack ? output->count : 0, channel_number};
 }
 
 void amqp_session_send(AmqpSession *session, uint16_t channel_number, const Frame *frame) {
@@ -147,10 +186,20 @@ void amqp_session_send(AmqpSession *session, uint16_t channel_number, const Fram
         (frame->method == METHOD_BASIC_CANCEL && !session->wants_cancel)) {
         return;
     }
+    if (frame->method == METHOD_BASIC_ACK || frame->method == METHOD_BASIC_NACK) {
+        send_confirm(session, channel_number, *frame);
+        return;
+    }
     write_to_client(session, channel_number, frame);
     if (frame->method == METHOD_CHANNEL_CLOSE) {
         session_set_number_state(session, channel_number, NUMBER_CLOSE_SENT);
     }
+}
+
+void amqp_session_note_written(AmqpSession *session, uint32_t size_bytes) {
+    session->output.used += size_bytes;
+    session->last_confirm.end = 0;
+    byte_queue_shrink(&session->output);
 }
 
 bool amqp_session_in_progress(const AmqpSession *session) {
@@ -175,8 +224,10 @@ void amqp_session_check_time(AmqpSession *session) {
     const Micros now_us = session->shared->now_us;
     const Micros in_state_us = now_us - session->state_since_us;
     if (session->state < SESSION_RUNNING || session->state >= SESSION_CLOSE_SENT) {
-        if (in_state_us >
-            (session->state < SESSION_RUNNING ? HANDSHAKE_TIMEOUT_US : STALL_TIMEOUT_US)) {
+        if (session->state < SESSION_RUNNING && in_state_us > HANDSHAKE_TIMEOUT_US) {
+            session_refuse(session, "it did not finish the handshake within %s",
+                           time_describe(HANDSHAKE_TIMEOUT_US).text);
+        } else if (in_state_us > STALL_TIMEOUT_US) {
             amqp_session_end(session, "");
         }
         return;

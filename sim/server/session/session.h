@@ -14,6 +14,7 @@ typedef struct {
     int64_t date_s;
     uint32_t sessions; /* how many there are */
     uint32_t channels; /* open on all of them */
+    Text refusal;      /* see server_last_refusal */
 } SessionShared;
 
 typedef enum {
@@ -23,7 +24,7 @@ typedef enum {
     SESSION_OPENING,
     SESSION_RUNNING,
     SESSION_CLOSE_RECEIVED, /* the broker has yet to answer the client's connection.close */
-    SESSION_CLOSE_SENT,     /* the client has yet to answer the broker's */
+    SESSION_CLOSE_SENT,     /* the client has yet to answer the broker's, or to close the socket */
     SESSION_ENDED,          /* nothing more is read; what is in `output` is still to be sent */
 } SessionState;
 
@@ -32,6 +33,11 @@ typedef enum {
     NUMBER_OPEN,
     NUMBER_CLOSE_SENT,
 } ChannelNumberState;
+
+typedef struct {
+    ChannelNumberState state;
+    uint64_t confirms_sent;
+} ChannelNumber;
 
 /* A basic.publish whose content has not all arrived. */
 typedef struct {
@@ -45,6 +51,14 @@ typedef struct {
     bool immediate;
     bool has_header;
 } PartialPublish;
+
+/* Where the latest basic.ack is in the output. */
+typedef struct {
+    uint64_t number;
+    uint32_t start;
+    uint32_t end; /* 0 if there is none, or it may have left */
+    uint16_t channel_number;
+} UnsentConfirm;
 
 /* Bytes that are added at the end and used from the front. */
 typedef struct {
@@ -64,6 +78,7 @@ typedef struct {
     SessionState state;
     ByteQueue input;
     ByteQueue output;
+    UnsentConfirm last_confirm;
     amqp_pool_t pool; /* for what rabbitmq-c decodes from one frame */
 
     Text event_text; /* the client's name, and later the reason for the loss */
@@ -73,7 +88,7 @@ typedef struct {
     bool wants_cancel; /* the capabilities that the client has announced */
     bool wants_blocked;
 
-    ARRAY(uint8_t) numbers; /* a ChannelNumberState for each channel number */
+    ARRAY(ChannelNumber) numbers;
     uint32_t channels;
     ARRAY(PartialPublish) publishes;
 
@@ -81,6 +96,7 @@ typedef struct {
     bool needs_input; /* all whole frames have been read */
     bool known;       /* its owner has had SERVER_CONNECTED, and believes that it is open */
     bool loss_to_report;
+    bool refusal_to_report;
 
     Micros state_since_us;
     Micros tuned_us;
@@ -98,6 +114,9 @@ bool amqp_session_next_event(AmqpSession *session, ServerEvent *out);
 
 /* Writes a frame of the broker to `output`. */
 void amqp_session_send(AmqpSession *session, uint16_t channel_number, const Frame *frame);
+
+/* Takes that many bytes from the front of `output`. */
+void amqp_session_note_written(AmqpSession *session, uint32_t size_bytes);
 
 /* Sends a heartbeat if one is due, and ends the session if the client has been silent too long. */
 void amqp_session_check_time(AmqpSession *session);
@@ -121,11 +140,11 @@ void session_set_number_state(AmqpSession *session, uint16_t channel_number,
 void session_fail(AmqpSession *session, ReplyCode code, uint32_t failed_method, const char *format,
                   ...) PRINTF_LIKE(4);
 
+/* Ends the handshake as RabbitMQ does, without a word to the client. The reason is for the log. */
+void session_refuse(AmqpSession *session, const char *format, ...) PRINTF_LIKE(2);
+
 /* Fails the session if the decoder has met an error. Returns whether it has not. */
 bool session_accepts(AmqpSession *session, const Decoder *decoder, uint32_t method);
-
-/* The only user, who is also its own password. */
-#define GUEST "guest"
 
 /* handshake.c */
 enum {

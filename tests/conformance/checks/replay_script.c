@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "conformance/checks/server_thread.h"
 #include "wire/frame_json.h"
 
 enum {
@@ -47,16 +48,16 @@ static void act(ScriptReplay *play, const WireStep *step) {
 }
 
 /* A crash comes only when the queues have had time to write everything down. */
-void disrupt_broker(Server *server, ClientSession *session, Disruption disruption) {
+void disrupt_broker(RabbitNode *server, ClientSession *session, Disruption disruption) {
     if (disruption == DISRUPTION_RESTART || disruption == DISRUPTION_CRASH) {
         session_listen(session, disruption == DISRUPTION_CRASH ? 3 * SECOND : 100 * MILLISECOND);
-        server_stop(server, disruption == DISRUPTION_RESTART);
+        rabbit_stop(server, disruption == DISRUPTION_RESTART);
         session_listen(session, 0);
-        server_resume(server);
+        rabbit_resume(server);
         session_note_restart(session);
     } else if (disruption != DISRUPTION_NONE &&
                server->alarm_on != (disruption == DISRUPTION_ALARM_ON)) {
-        server_alarm(server, disruption == DISRUPTION_ALARM_ON);
+        rabbit_alarm(server, disruption == DISRUPTION_ALARM_ON);
         session_note_alarm(session, disruption == DISRUPTION_ALARM_ON);
     }
 }
@@ -107,12 +108,43 @@ static void play_end(ScriptReplay *play) {
     arena_free(play->arena);
 }
 
+static Json play_through_socket(ScriptReplay play, const Testcase *testcase, bool patient) {
+    const Micros tick_us = play.target.server->tick_us;
+    ServerThread *thread = server_thread_start(testcase, tick_us);
+    play.target = (BrokerVhost){&(RabbitNode){.port = server_thread_port(thread)}, "/"};
+    const Json steps = play_once(play, testcase, patient);
+    server_thread_stop(thread);
+    return steps;
+}
+
+/* The model must give the same answers behind a socket. No client can disrupt it there. A play in
+ * real time can be late for a timer, so one that differs is tried again. */
+static bool socket_agrees(const ScriptReplay *play, const Testcase *testcase, const Json *model,
+                          Text *report) {
+    for (uint32_t plays = 1; !testcase->disruptive; plays++) {
+        const Json served = play_through_socket(*play, testcase, plays > 2);
+        const uint32_t step = first_difference(&served, model);
+        if (step == NO_INDEX) {
+            break;
+        }
+        if (plays == MAX_REPLAYS) {
+            text_add(report, "With acklab's server in the place of RabbitMQ: ");
+            difference_describe(testcase, step, &served, model, report);
+            return false;
+        }
+    }
+    return true;
+}
+
 /* The first play is quick. If it differs from the model, it may have hurried on before the broker
  * was done, or the broker's processes may have raced. So the model is wrong only if patient plays,
  * too, contradict it there and in the same way; and right only if two in a row bear it out. */
 static ComparisonResult judge(ScriptReplay *play, const Testcase *testcase, Text *report) {
     const Json model =
         testcase_play(testcase, play->target.server->tick_us, play->contents, play->arena);
+    if (!socket_agrees(play, testcase, &model, report)) {
+        return COMPARISON_DIFFERENT;
+    }
     Json real = play_once(*play, testcase, testcase->disruptive);
     if (first_difference(&real, &model) == NO_INDEX) {
         return COMPARISON_SAME;

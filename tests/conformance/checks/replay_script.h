@@ -1,8 +1,8 @@
-/* Playing a wire script on a real broker, and judging the model by it. */
+/* Playing a wire script on a real broker and on acklab's server, and judging the model by them. */
 #pragma once
 
 #include "conformance/rabbitmq/client_session.h"
-#include "conformance/rabbitmq/server.h"
+#include "conformance/rabbitmq/rabbit_node.h"
 
 typedef enum {
     COMPARISON_SAME,
@@ -14,11 +14,11 @@ typedef enum {
 
 /* A vhost of a real broker. It runs one replay at a time. */
 typedef struct {
-    Server *server;
+    RabbitNode *server;
     const char *vhost;
 } BrokerVhost;
 
-void disrupt_broker(Server *server, ClientSession *session, Disruption disruption);
+void disrupt_broker(RabbitNode *server, ClientSession *session, Disruption disruption);
 
 /* These append their findings to `report`. */
 ComparisonResult replay_script(BrokerVhost target, const Testcase *testcase, Text *report);

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/min_max.h"
-#include "conformance/rabbitmq/server.h"
+#include "conformance/rabbitmq/rabbit_node.h"
 
 /* How long the broker may take over anything before a play goes on without it. */
 static const Micros GIVE_UP_US = 20 * SECOND;

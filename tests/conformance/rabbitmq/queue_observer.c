@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "conformance/rabbitmq/server.h"
+#include "conformance/rabbitmq/rabbit_node.h"
 
 static const char MARKER_QUEUE[] = "observer.marker";
 

@@ -1,4 +1,4 @@
-#include "conformance/rabbitmq/server.h"
+#include "conformance/rabbitmq/rabbit_node.h"
 
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -20,7 +20,7 @@ extern char **environ;
 
 static const Micros BOOT_LIMIT_US = 5 * MINUTE;
 
-static Server *_Atomic current; /* for whichever thread exits first */
+static RabbitNode *_Atomic current; /* for whichever thread exits first */
 
 Micros clock_now_us(void) {
     struct timespec now;
@@ -37,8 +37,7 @@ static struct sockaddr_in loopback(uint16_t port) {
         .sin_family = AF_INET, .sin_port = htons(port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
 }
 
-/* The system picks them, all at once so that they differ. */
-static bool find_free_ports(uint16_t ports[3]) {
+bool find_free_ports(uint16_t ports[3]) {
     int sockets[3];
     bool found = true;
     for (size_t i = 0; i < COUNT_OF(sockets); i++) {
@@ -67,13 +66,13 @@ typedef struct {
     char text[512];
 } PathText;
 
-static PathText path_in(const Server *server, const char *name) {
+static PathText path_in(const RabbitNode *server, const char *name) {
     PathText path;
     (void)snprintf(path.text, sizeof path.text, "%s/%s", server->folder, name);
     return path;
 }
 
-static bool write_file(const Server *server, const char *name, const char *content) {
+static bool write_file(const RabbitNode *server, const char *name, const char *content) {
     Problems problems = {0};
     const bool written =
         file_replace(path_in(server, name).text, content, strlen(content), &problems);
@@ -85,7 +84,7 @@ static bool write_file(const Server *server, const char *name, const char *conte
     return written;
 }
 
-static void show_output(const Server *server, const char *name) {
+static void show_output(const RabbitNode *server, const char *name) {
     Text output = {0};
     file_read(path_in(server, name).text, MAX_FILE_BYTES, &output, NULL);
     (void)fputs(text_string(&output), stderr);
@@ -93,7 +92,7 @@ static void show_output(const Server *server, const char *name) {
 }
 
 /* In a process group of its own, with its output in that file. Returns 0 if it cannot be run. */
-static pid_t spawn(const Server *server, const char *output, const char *const *arguments) {
+static pid_t spawn(const RabbitNode *server, const char *output, const char *const *arguments) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -117,7 +116,7 @@ static pid_t spawn(const Server *server, const char *output, const char *const *
     return error ? 0 : pid;
 }
 
-static bool control(const Server *server, const char *command, const char *argument) {
+static bool control(const RabbitNode *server, const char *command, const char *argument) {
     const char *output = "control.out";
     const pid_t pid =
         spawn(server, output, (const char *[]){"rabbitmqctl", command, argument, NULL});
@@ -135,7 +134,7 @@ static void set_number(const char *variable, unsigned number) {
     setenv(variable, digits, 1);
 }
 
-static void set_environment(const Server *server, const uint16_t ports[3]) {
+static void set_environment(const RabbitNode *server, const uint16_t ports[3]) {
     static const char *const FILES[][2] = {
         {"HOME", ""},
         {"RABBITMQ_CONF_ENV_FILE", "env.conf"},
@@ -161,7 +160,7 @@ static void set_environment(const Server *server, const uint16_t ports[3]) {
     setenv("RABBITMQ_CTL_ERL_ARGS", erlang, 1);
 }
 
-static bool configure(const Server *server) {
+static bool configure(const RabbitNode *server) {
     char settings[256];
     char advanced[128];
     (void)snprintf(settings, sizeof settings,
@@ -200,11 +199,11 @@ static void *await_interruption(void *signals) {
 
 static void on_exit_destroy(void) {
     if (current) {
-        server_destroy(current);
+        rabbit_destroy(current);
     }
 }
 
-static void guard(Server *server) {
+static void guard(RabbitNode *server) {
     static sigset_t interruptions;
     current = server;
     (void)atexit(on_exit_destroy);
@@ -220,7 +219,7 @@ static void guard(Server *server) {
     pthread_detach(thread);
 }
 
-bool server_resume(Server *server) {
+bool rabbit_resume(RabbitNode *server) {
     server->node = spawn(server, "server.out", (const char *[]){"rabbitmq-server", NULL});
     const Micros limit_us = clock_now_us() + BOOT_LIMIT_US;
     while (server->node && clock_now_us() < limit_us) {
@@ -235,10 +234,10 @@ bool server_resume(Server *server) {
     return false;
 }
 
-bool server_start(Server *server, Micros tick_us) {
+bool rabbit_start(RabbitNode *server, Micros tick_us) {
     uint16_t ports[3];
     const char *temporary = getenv("TMPDIR");
-    *server = (Server){.tick_us = tick_us};
+    *server = (RabbitNode){.tick_us = tick_us};
     (void)snprintf(server->folder, sizeof server->folder, "%s/acklab-rabbitmq-XXXXXX",
                    temporary ? temporary : "/tmp");
     if (!find_free_ports(ports) || !mkdtemp(server->folder)) {
@@ -249,10 +248,10 @@ bool server_start(Server *server, Micros tick_us) {
     server->port = ports[0];
     set_environment(server, ports);
     server->port_mapper = spawn(server, "epmd.out", (const char *[]){"epmd", NULL});
-    return server->port_mapper && configure(server) && server_resume(server);
+    return server->port_mapper && configure(server) && rabbit_resume(server);
 }
 
-void server_stop(Server *server, bool clean) {
+void rabbit_stop(RabbitNode *server, bool clean) {
     if (server->node) {
         /* The start script passes a polite signal on, and waits for the node. */
         kill(clean ? server->node : -server->node, clean ? SIGTERM : SIGKILL);
@@ -272,9 +271,9 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
-void server_destroy(Server *server) {
+void rabbit_destroy(RabbitNode *server) {
     kill_all();
-    server_stop(server, false);
+    rabbit_stop(server, false);
     if (server->port_mapper) {
         waitpid(server->port_mapper, NULL, 0);
     }
@@ -282,7 +281,7 @@ void server_destroy(Server *server) {
     current = NULL;
 }
 
-bool server_alarm(Server *server, bool on) {
+bool rabbit_alarm(RabbitNode *server, bool on) {
     server->alarm_on = on;
     return control(server, "set_vm_memory_high_watermark", on ? "0" : "0.9");
 }
@@ -313,7 +312,7 @@ static void append_vhost(Arena *arena, Json *all, Vhost vhost) {
     }
 }
 
-bool server_add_vhosts(const Server *server, const Vhost *vhosts, uint32_t count) {
+bool rabbit_add_vhosts(const RabbitNode *server, const Vhost *vhosts, uint32_t count) {
     Arena arena = {0};
     Json all = json_object(&arena, NULL, 0);
     for (uint32_t i = 0; i < count; i++) {

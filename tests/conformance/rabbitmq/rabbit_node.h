@@ -14,16 +14,16 @@ typedef struct {
     pid_t node; /* the leader of its process group; 0 while it is stopped */
     Micros tick_us;
     bool alarm_on;
-} Server;
+} RabbitNode;
 
 /* There is one at a time, since it is configured through the environment. It is also stopped if the
  * program exits or is interrupted. */
-bool server_start(Server *server, Micros tick_us);
-void server_destroy(Server *server);
+bool rabbit_start(RabbitNode *server, Micros tick_us);
+void rabbit_destroy(RabbitNode *server);
 
-void server_stop(Server *server, bool clean);
-bool server_resume(Server *server);
-bool server_alarm(Server *server, bool on);
+void rabbit_stop(RabbitNode *server, bool clean);
+bool rabbit_resume(RabbitNode *server);
+bool rabbit_alarm(RabbitNode *server, bool on);
 
 /* A vhost, with the exchanges, queues, bindings and policies of a definitions export, or NULL. */
 typedef struct {
@@ -31,7 +31,10 @@ typedef struct {
     const Json *definitions;
 } Vhost;
 
-bool server_add_vhosts(const Server *server, const Vhost *vhosts, uint32_t count);
+bool rabbit_add_vhosts(const RabbitNode *server, const Vhost *vhosts, uint32_t count);
+
+/* The system picks them, all at once so that they differ. */
+bool find_free_ports(uint16_t ports[3]);
 
 Micros clock_now_us(void);
 void sleep_for(Micros time_us);
