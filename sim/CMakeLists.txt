@@ -57,6 +57,7 @@ if(ACKLAB_SERVER)
                                           PUBLIC ACKLAB_SERVER)
   acklab_part(server history platform_net PkgConfig::RABBITMQ)
   acklab_part(program server explain)
+  set_property(SOURCE tutor/labs/lab.c APPEND PROPERTY COMPILE_DEFINITIONS ACKLAB_SERVER)
 endif()
 
 if(NOT ACKLAB_PROGRAM)

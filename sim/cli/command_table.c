@@ -93,6 +93,15 @@ static const Flag RECORD_RUN = {
     "--record",   "FILE",    "Save the run of COMMAND, or its failing run, as a lesson file",
     INTO(record), FLAG_FILE, OF_PROGRAM};
 
+static const Flag LANGUAGE = {"--language", "NAME", "python, php, go, csharp, java or node (default: the one of the lessons)", INTO(language), FLAG_TEXT};
+static const Flag CODE_FOLDER = {"--out", "FOLDER", "Where to write the program", INTO(out), FLAG_FILE, .required = true};
+static const Flag CODE_AS = {"--as", "NAME", "The consumer to write (default: the only one)", INTO(as), FLAG_TEXT};
+static const Flag LAB_FOLDER = {"--folder", "FOLDER", "Where the program is (default: LAB-LANGUAGE)", INTO(out), FLAG_FILE};
+static const Flag ONCE = {"--once", NULL, "Test the program once, and do not wait for a save", INTO(once)};
+static const Flag SOLUTION = {"--solution", NULL, "Write a solution to another folder, and test it", INTO(solution)};
+static const Flag LAB_QUIET = {"--quiet", "TIME", "How long the program may pause and still have work to do (default: 200ms)", INTO(quiet_us), FLAG_TIME};
+static const Flag LAB_RECORD = {"--record", "FILE", "Save the failing run of COMMAND as a lesson file", INTO(record), FLAG_FILE, OF_PROGRAM};
+
 const CliCommand COMMANDS[] = {
     {"",
      "[LESSON]",
@@ -156,6 +165,16 @@ const CliCommand COMMANDS[] = {
      "Take a lesson as plain text; with none, or a folder, the next one",
      command_play,
      {&PAGE, &REVIEW, &TOUR, &SEED}},
+    {"lab",
+     "[LAB]",
+     "Fix a real program in your own editor; with no LAB, list the labs",
+     command_lab,
+     {&LANGUAGE, &LAB_FOLDER, &ONCE, &SOLUTION, &LAB_QUIET, &LAB_RECORD}},
+    {"code",
+     "LESSON",
+     "Write a scenario's consumer as a complete program",
+     command_code,
+     {&CODE_FOLDER, &LANGUAGE, &CODE_AS, &SET}},
     {"progress",
      "[FOLDER]",
      "Show what you have finished, what is due for review, and your mistakes",

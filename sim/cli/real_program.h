@@ -23,4 +23,10 @@ void program_print_output(const ProgramTrial *trial, bool to_standard_error);
 /* Prints the trial's errors and warnings. After an error, it also prints the program's output. */
 void program_print_problems(const ProgramTrial *trial);
 
+/* `acklab lab` uses these two parts of commands/explore.c. The second leaves out the events of the
+ * failing run, and the list of what was not tried. */
+void explore_show_progress(const FaultSearch *search);
+void explore_print_briefly(const CliOptions *options, const Lesson *lesson,
+                           const SearchResults *results);
+
 bool program_save_recording(const char *path, const RecordedRun *run);

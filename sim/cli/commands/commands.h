@@ -48,6 +48,9 @@ typedef struct {
     const char *vhost;
     const char *port; /* NULL if not given */
     bool no_window;
+    const char *language; /* NULL if not given */
+    bool once;
+    bool solution;
 
     /* About a real program. Each pointer is NULL if it is not given. */
     const char *const *program; /* the words after "--", and then NULL */
@@ -70,6 +73,8 @@ ExitStatus command_explore(const CliOptions *options);
 ExitStatus command_serve(const CliOptions *options);
 ExitStatus command_wire(const CliOptions *options);
 ExitStatus command_render(const CliOptions *options);
+ExitStatus command_lab(const CliOptions *options);
+ExitStatus command_code(const CliOptions *options);
 ExitStatus command_list(const CliOptions *options);
 ExitStatus command_play(const CliOptions *options);
 ExitStatus command_progress(const CliOptions *options);

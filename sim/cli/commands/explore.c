@@ -25,7 +25,7 @@ enum {
     MAX_MARKS_SHOWN = 6,
 };
 
-static void show_progress(const FaultSearch *search) {
+void explore_show_progress(const FaultSearch *search) {
     const SearchResults results = search_results(search);
     Text line = {0};
     text_format(&line, "Searching: %.0f%%, %s runs, %s failing", results.progress * 100,
@@ -37,10 +37,10 @@ static void show_progress(const FaultSearch *search) {
 /* Returns false after printing why the search could not be made. */
 static bool run_search(const CliOptions *options, const Lesson *lesson, FaultSearch *search) {
     if (options->program) {
-        return program_run_search(options, lesson, search, show_progress);
+        return program_run_search(options, lesson, search, explore_show_progress);
     }
     while (!search_run_some(search, &(Budget){SLICE_EVENTS})) {
-        show_progress(search);
+        explore_show_progress(search);
     }
     print_progress("");
     return true;
@@ -265,17 +265,19 @@ static void print_what_fails(Condition goal, const Trial *trial, const World *wo
     array_free(&text);
 }
 
-static void print_failing_run(Arena *arena, const SearchResults *results) {
+static void print_failing_run(Arena *arena, const SearchResults *results, bool with_events) {
     const Trial *trial = results->shortest;
     print_text("\nThe shortest failing run");
     if (results->seeds > 1) {
         print(" (seed %" PRIu64 ")", trial->scenario->seed);
     }
     print_one_line(": %s", trial_describe(arena, trial));
-    print_text("\n");
     History *history = history_new(trial->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, trial->events);
-    print_run_events(history, trial->events);
+    if (with_events) {
+ print_text("\n");
+ print_run_events(history, trial->events);
+}
     World *end_world = history_world_at(history, trial->end_us);
     print_what_fails(results->goal, trial, end_world);
     print_diagnosis_and_fates(end_world);
@@ -357,7 +359,7 @@ static ExitStatus print_results(const CliOptions *options, const Lesson *lesson,
         print_report(options->arena, lesson, results);
     }
     if (trial && !options->json) {
-        print_failing_run(options->arena, results);
+        print_failing_run(options->arena, results, true);
         if (trial->program) {
             print_program_failure(options, trial, recording);
         } else {
@@ -365,6 +367,18 @@ static ExitStatus print_results(const CliOptions *options, const Lesson *lesson,
         }
     }
     return results->verdict == VERDICT_HOLDS ? EXIT_OK : EXIT_UNMET;
+}
+
+void explore_print_briefly(const CliOptions *options, const Lesson *lesson,
+                           const SearchResults *results) {
+    const SearchReport report = search_report(options->arena, results);
+    print("%s\n", report.verdict);
+    print_table(&report);
+    print_section("What could not be tested", report.untested);
+    if (results->shortest) {
+        print_failing_run(options->arena, results, false);
+        print_program_failure(options, results->shortest, save_failing_run(options, lesson, results));
+    }
 }
 
 static ExitStatus explore_lesson(const CliOptions *options, const Lesson *lesson) {

@@ -2,6 +2,7 @@
 #include "base/min_max.h"
 #include "base/text/utf8.h"
 #include "cli/output.h"
+#include "cli/print/lab_text.h"
 #include "cli/with_course.h"
 #include "tutor/progress/review.h"
 
@@ -62,6 +63,16 @@ static void print_tour(const CliOptions *options, const Course *course, const Pr
     print_tour_offer(options, course_tour_size(course));
 }
 
+static void list_labs(const CliOptions *options, const Progress *progress, int id_width) {
+    Labs labs;
+    Problems problems = {0};
+    labs_load(&labs, options->share, &problems);
+    print_and_free_problems(&problems);
+    print("\n");
+    print_labs(&labs, progress, id_width);
+    labs_free(&labs);
+}
+
 static ExitStatus list(const CliOptions *options, const Course *course, Progress *progress) {
     if (progress_save_error(progress)) {
         print_warning("%s", progress_save_error(progress));
@@ -82,6 +93,9 @@ static ExitStatus list(const CliOptions *options, const Course *course, Progress
                 print_lesson(progress, course->lessons.items[chapter->first + i], id_width);
             }
         }
+        if (options->operands.count == 0) {
+ list_labs(options, progress, id_width);
+}
         print_next(options, course, progress);
     }
     return all_usable ? EXIT_OK : EXIT_BAD_INPUT;

@@ -8,6 +8,7 @@
 #include "base/text/did_you_mean.h"
 #include "cli/find_lesson.h"
 #include "cli/output.h"
+#include "cli/print/lab_text.h"
 #include "cli/print/lesson_text.h"
 #include "cli/print/run_text.h"
 #include "cli/with_course.h"
@@ -73,6 +74,9 @@ static void go_on(PlaySession *talk) {
     }
     if (view->finished) {
         print_lesson_summary(&talk->printer);
+ if (!view->reviewing) {
+ print_lab_offer(talk->options->share, view->lesson);
+}
         talk->over = true;
     } else if (turns) {
         print_lesson_page(&talk->printer);

@@ -5,6 +5,7 @@
 #include "cli/output.h"
 #include "cli/with_course.h"
 #include "platform/file.h"
+#include "tutor/labs/lab.h"
 #include "tutor/progress/review.h"
 #include "tutor/text/glossary.h"
 
@@ -73,7 +74,25 @@ static Json mistake_json(Arena *arena, const Reference *reference, const Mistake
     return json_object(arena, members, COUNT_OF(members));
 }
 
-static Json report_json(Arena *arena, const Course *course, const Progress *progress,
+/* The labs belong to the bundled course. */
+static Json labs_json(Arena *arena, const CliOptions *options, const Progress *progress) {
+    Labs labs = {0};
+    Problems problems = {0};
+    if (options->operands.count == 0) {
+        labs_load(&labs, options->share, &problems);
+    }
+    print_and_free_problems(&problems);
+    JsonArray items = {0};
+    ARRAY_EACH (const Lab, lab, &labs.list) {
+        array_push(&items, json_object_of(arena, text_or_null("id", arena_string(arena, lab->id)),
+                                          text_or_null("title", arena_string(arena, lab->title)),
+                                          text_or_null("status", lab_state_name(lab_state(progress, lab)))));
+    }
+    labs_free(&labs);
+    return json_end_list(arena, &items);
+}
+
+static Json report_json(Arena *arena, const CliOptions *options, const Course *course, const Progress *progress,
                         const Review *review, const Reference *reference) {
     Json *lessons = arena_new(arena, course->lessons.count * sizeof *lessons);
     Json *due = arena_new(arena, review->due.count * sizeof *due);
@@ -90,6 +109,7 @@ static Json report_json(Arena *arena, const Course *course, const Progress *prog
     const Json members[] = {
         text_or_null("name", *progress_name(progress) ? progress_name(progress) : NULL),
         json_keyed("lessons", json_list(arena, lessons, course->lessons.count)),
+        json_keyed("labs", labs_json(arena, options, progress)),
         json_keyed("due", json_list(arena, due, review->due.count)),
         json_keyed("mistakes", json_list(arena, mistakes, review->mistakes.count)),
     };
@@ -160,6 +180,17 @@ static void print_lessons(const Json *lessons, bool markdown) {
     }
 }
 
+static void print_lab_results(const Json *labs, bool markdown) {
+    if (labs->children.count > 0) {
+        print(markdown ? "\n## Labs\n\n" : "\nLabs\n");
+    }
+    ARRAY_EACH (const Json, lab, &labs->children) {
+        print(markdown ? "- " : "  ");
+        print_words(json_get_text(lab, "title"), markdown);
+        print(": %s\n", json_get_text(lab, "status"));
+    }
+}
+
 static void print_item(const char *label, const char *words, bool markdown) {
     if (words) {
         print(markdown ? "- **%s:** " : "    %s: ", label);
@@ -182,6 +213,7 @@ static void print_mistake(const Json *mistake, bool markdown) {
 
 static void print_report(const Json *report, const Review *review, bool markdown) {
     print_lessons(json_get(report, "lessons"), markdown);
+    print_lab_results(json_get(report, "labs"), markdown);
     Text due = {0};
     review_describe(review, &due);
     print(markdown ? "\n## Review\n\n%s%s\n" : "\nReview\n  %s%s\n", text_string(&due),
@@ -206,7 +238,7 @@ static ExitStatus report(const CliOptions *options, const Course *course, Progre
                    &problems);
     print_problems(&problems);
     Review review = review_make(progress, course);
-    const Json json = report_json(&arena, course, progress, &review, &reference);
+    const Json json = report_json(&arena, options, course, progress, &review, &reference);
     if (options->json) {
         print_json_line(&json);
     } else {

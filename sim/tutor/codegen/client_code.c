@@ -96,12 +96,11 @@ static void add_process_notes(const TemplateRenderer *renderer, CodeLines *out,
     }
 }
 
-void code_render(ClientCode *code, const Language *language, const ConsumerInstance *instance) {
-    code_free(code);
+TemplateRenderer code_renderer(Arena *arena, const Language *language, const ConsumerInstance *instance, bool in_program) {
     const ConsumerSpec *consumer = instance->spec;
     const bool batches = consumer->batch_size > 1;
     const Micros flush_us = batches ? consumer->flush_after_us : NEVER;
-    TemplateRenderer renderer = {language, &code->arena, NULL};
+    TemplateRenderer renderer = {language, arena, NULL, in_program};
     const uint32_t sources = setup_count(instance->setup, METHOD_BASIC_CONSUME) +
                              setup_count(instance->setup, METHOD_BASIC_GET);
     const TemplateSlot shared[] = {
@@ -110,6 +109,7 @@ void code_render(ClientCode *code, const Language *language, const ConsumerInsta
         {"flush_ms", .text = flush_us == NEVER ? NULL : literal_ms(&renderer, flush_us)},
         {"concurrency", literal_integer(&renderer, consumer->concurrency),
          .is_false = consumer->concurrency == 1},
+        slot_flag(&renderer, "in_program", in_program),
         slot_flag(&renderer, "has_source", sources > 0),
         slot_flag(&renderer, "several_queues", sources > 1),
         slot_flag(&renderer, "blocks_heartbeats", consumer->work_blocks_heartbeats),
@@ -119,13 +119,24 @@ void code_render(ClientCode *code, const Language *language, const ConsumerInsta
         {0},
     };
     renderer.shared = slots_with_client(&renderer, shared, consumer);
-    add_handler_notes(&renderer, &code->lines, consumer);
-    template_add(&renderer, &code->lines, batches ? "batch_handler" : "handler", NULL,
-                 (TemplateSlot[]){{"body", .block = code_steps(&renderer, instance)}, {0}});
-    code_add_setup(&renderer, &code->lines, instance);
-    template_add(&renderer, &code->lines, "after_setup", NULL, NULL);
-    add_connection_notes(&renderer, &code->lines, consumer);
-    add_process_notes(&renderer, &code->lines, consumer);
+    return renderer;
+}
+
+void code_add_consumer(const TemplateRenderer *renderer, CodeLines *out,
+                       const ConsumerInstance *instance) {
+    template_add(renderer, out, instance->spec->batch_size > 1 ? "batch_handler" : "handler", NULL,
+                 (TemplateSlot[]){{"body", .block = code_steps(renderer, instance)}, {0}});
+    code_add_setup(renderer, out, instance);
+    template_add(renderer, out, "after_setup", NULL, NULL);
+}
+
+void code_render(ClientCode *code, const Language *language, const ConsumerInstance *instance) {
+    code_free(code);
+    const TemplateRenderer renderer = code_renderer(&code->arena, language, instance, false);
+    add_handler_notes(&renderer, &code->lines, instance->spec);
+    code_add_consumer(&renderer, &code->lines, instance);
+    add_connection_notes(&renderer, &code->lines, instance->spec);
+    add_process_notes(&renderer, &code->lines, instance->spec);
 }
 
 void code_free(ClientCode *code) {

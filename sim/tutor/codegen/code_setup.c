@@ -104,7 +104,17 @@ CodeBlock code_cancels(const TemplateRenderer *renderer, const ConsumerInstance 
     return block_keep(renderer, &lines);
 }
 
-static bool is_pause(const Step *step) {
+CodeBlock code_subscriptions(const TemplateRenderer *renderer, const ConsumerInstance *instance) {
+    CodeLines lines = {0};
+    ARRAY_EACH (const WireStep, sent, &instance->setup) {
+        if (sent->op == WIRE_METHOD && sent->method == METHOD_BASIC_CONSUME) {
+            add_method(renderer, &lines, sent, true);
+        }
+    }
+    return block_keep(renderer, &lines);
+}
+
+bool step_pauses(const Step *step) {
     return step->kind == STEP_PAUSE;
 }
 
@@ -113,7 +123,7 @@ void code_add_setup(const TemplateRenderer *renderer, CodeLines *out,
                     const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
     const bool needs_tags = setup_count(instance->setup, METHOD_BASIC_CANCEL) > 0 ||
-                            consumer_any_step(consumer, is_pause);
+                            consumer_any_step(consumer, step_pauses) || renderer->in_program;
     for (uint32_t i = 0; i < instance->setup.count; i++) {
         const WireStep *step = &instance->setup.items[i];
         if (step->op == WIRE_WAIT) {

@@ -96,6 +96,10 @@ static const char *time_text(const TemplateRenderer *renderer, TimeDistribution 
                         time.kind == DISTRIBUTION_EXPONENTIAL ? " on average" : "");
 }
 
+static Micros mean_us(TimeDistribution time) {
+    return time.kind == DISTRIBUTION_UNIFORM ? (time.min_us + time.max_us) / 2 : time.mean_us;
+}
+
 static void add_settlement(const StepWriter *writer, CodeLines *out, const Step *step) {
     const TemplateRenderer *renderer = writer->renderer;
     const ConsumerSpec *consumer = writer->consumer;
@@ -166,7 +170,7 @@ static void add_pause(const StepWriter *writer, CodeLines *out, const Step *step
 
 static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) {
     const TemplateRenderer *renderer = writer->renderer;
-    TemplateSlot slots[2] = {0};
+    TemplateSlot slots[4] = {0};
     switch (step->kind) {
     case STEP_IF:
         add_branch(writer, out, step);
@@ -192,6 +196,8 @@ static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) 
         return;
     case STEP_WORK:
         slots[0] = (TemplateSlot){"time", .text = time_text(renderer, step->work)};
+        slots[1] = (TemplateSlot){"ms", .text = literal_ms(renderer, mean_us(step->work))};
+        slots[2] = (TemplateSlot){"seconds", .text = literal_seconds(renderer, mean_us(step->work))};
         break;
     case STEP_LOG:
         slots[0] = (TemplateSlot){"text", .text = literal_string(renderer, step->log)};

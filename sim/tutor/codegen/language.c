@@ -80,6 +80,18 @@ static const JsonType BUILT_CLIENT_TYPE = {TYPE_MAP, .item = &ANY_TYPE, .read = 
 static const JsonType TEMPLATES_TYPE = {TYPE_MAP, .item = &MARKUP_TYPE, .read = read_templates};
 static const JsonType ESCAPES_TYPE = {TYPE_MAP, .item = &STRING_TYPE, .read = read_escapes};
 
+static const JsonField PROGRAM_FIELDS[] = {
+    {"main", STRING_AT(ProgramRecipe, main_file), "The file with the handler.", .required = true},
+    {"install", STRING_AT(ProgramRecipe, install), "Fetches the libraries.", .required = true},
+    {"build", STRING_AT(ProgramRecipe, build), "Compiles the program."},
+    {"command", STRING_AT(ProgramRecipe, command), "Starts the program.", .required = true},
+    {"runs_one_handler", BOOL_AT(ProgramRecipe, runs_one_handler), "It has no concurrency."},
+    {0},
+};
+
+static const JsonType PROGRAM_TYPE = {OBJECT_OF(ProgramRecipe, "a program"),
+                                      .fields = PROGRAM_FIELDS};
+
 static const JsonField LANGUAGE_FIELDS[] = {
     {"name", VALUE_AT(Language, name, &LABEL_TYPE), "The language.", .required = true},
     {"library", VALUE_AT(Language, library, &LABEL_TYPE), "The client.", .required = true},
@@ -95,6 +107,8 @@ static const JsonField LANGUAGE_FIELDS[] = {
      "Keywords and built-ins, with spaces between."},
     {"refuses_dead_code", BOOL_AT(Language, refuses_dead_code),
      "A statement that cannot be reached does not compile."},
+    {"program", VALUE_AT(Language, program, &PROGRAM_TYPE),
+     "How to run the program whose templates are in the folder programs/ID."},
     {"templates", VALUE_AT(Language, templates, &TEMPLATES_TYPE), "By name.", .required = true},
     {0},
 };
@@ -163,6 +177,17 @@ static const NameIndex *reserved_words(Arena *arena, const Language *language) {
         reserve_names_in(arena, &words, language, template->text);
     }
     return name_index_keep(arena, &words);
+}
+
+const Language *language_with_templates(Arena *arena, const Language *language, const Json *more) {
+    Language *copy = arena_copy(arena, language, sizeof *language);
+    Json templates = *language->templates;
+    ARRAY_EACH (const Json, template, &more->children) {
+        templates = json_with(arena, &templates, *template);
+    }
+    copy->templates = json_keep(arena, templates);
+    copy->reserved = reserved_words(arena, copy);
+    return copy;
 }
 
 bool language_reserves(const Language *language, const char *word) {

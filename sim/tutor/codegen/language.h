@@ -5,6 +5,15 @@
 #include "scenario/scenario.h"
 #include "json/located_problems.h"
 
+/* How a complete program is built and run. The commands are for a shell, in its folder. */
+typedef struct {
+    const char *main_file; /* NULL if the language has no program */
+    const char *install;   /* fetches the libraries. acklab only shows it */
+    const char *build;     /* may be NULL */
+    const char *command;
+    bool runs_one_handler; /* so it ignores `concurrency` */
+} ProgramRecipe;
+
 typedef struct {
     const char *id;      /* its file's name without ".json": "python" */
     const char *name;    /* "Python" */
@@ -19,6 +28,7 @@ typedef struct {
     const Json *reserved_lines;    /* keywords and built-ins, as the file gives them; or NULL */
     const NameIndex *reserved;     /* those, and the names that the templates use */
     const Json *templates;         /* by name; each is one string */
+    ProgramRecipe program;
 } Language;
 
 /* It owns everything that it points to. */
@@ -40,6 +50,9 @@ const Language *language_of_consumer(const Languages *languages, const Language 
 /* Returns the language with this id or this client's name, or else the first one. Returns NULL if
  * there are none. */
 const Language *language_find(const Languages *languages, const char *id);
+
+/* Returns a copy that also has the templates of this object, and reserves their names. It is in the arena. */
+const Language *language_with_templates(Arena *arena, const Language *language, const Json *more);
 
 bool language_reserves(const Language *language, const char *word);
 

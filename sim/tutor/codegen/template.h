@@ -24,6 +24,7 @@ typedef struct {
     const Language *language;
     Arena *arena;
     const TemplateSlot *shared; /* slots that every template sees; or NULL */
+    bool in_program;            /* as the slot of that name */
 } TemplateRenderer;
 
 /* Appends the template's lines, and marks them as part of `step`. `step` and `slots` may be

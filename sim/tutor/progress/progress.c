@@ -10,6 +10,7 @@
 struct Progress {
     const char *folder; /* NULL if nothing is saved, as is `path` */
     const char *path;
+    uint64_t stamp; /* of the file, when it was last read */
     time_t now; /* 0 for the wall clock */
     Text trouble;
     Text name;
@@ -57,6 +58,7 @@ static bool take_in_file(Progress *progress, const Json **json) {
     Problems problems = {0};
     const JsonReader reader = {&arena, &problems, NULL};
     ProgressEntries saved = {0};
+    progress->stamp = file_stamp(progress->path);
     *json = path_kind(progress->path) == PATH_MISSING ? NULL : json_load(&reader, progress->path);
     if (*json) {
         progress_entries_read(&reader, *json, &saved);
@@ -143,6 +145,16 @@ void progress_free(Progress *progress) {
         arena_free(&progress->names);
         free(progress);
     }
+}
+
+bool progress_reload(Progress *progress) {
+    if (!progress->path || progress_save_error(progress) || file_stamp(progress->path) == progress->stamp) {
+        return false;
+    }
+    const Json *json = NULL;
+    take_in_file(progress, &json);
+    index_entries(progress);
+    return true;
 }
 
 const char *progress_save_error(const Progress *progress) {

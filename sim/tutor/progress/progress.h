@@ -17,6 +17,10 @@ Progress *progress_open(const char *folder);
 Progress *progress_read(const char *path, Problems *problems);
 void progress_free(Progress *progress);
 
+/* Takes in what another process has saved. Returns whether the file had changed; the entries that
+ * were returned before are then no longer valid. */
+bool progress_reload(Progress *progress);
+
 /* Why progress is not being saved, as a sentence for the learner; NULL while it is. */
 const char *progress_save_error(const Progress *progress);
 

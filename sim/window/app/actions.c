@@ -1,4 +1,6 @@
 /* Passes each action to the part that carries it out, and handles those of the whole window. */
+#include "platform/clipboard.h"
+#include "window/common/lab_view.h"
 #include "window/editor/actions.h"
 #include "base/memory.h"
 #include "base/min_max.h"
@@ -113,6 +115,10 @@ static bool act_on_window(App *app, Action action) {
     case ACTION_IMPORT_PROGRESS:
     case ACTION_OPEN_FOLDER:
         app->for_browser = action;
+        break;
+    case ACTION_COPY_LAB_COMMAND:
+        clipboard_write(lab_command_text(&app->ui, &app->home.labs.list.items[action.subject]));
+        overlay_notice(&app->overlay, "The command is on the clipboard. Run it in a terminal.");
         break;
     case ACTION_TOGGLE_FULL_SCREEN:
         app->full_screen = !app->full_screen;

@@ -25,6 +25,7 @@ App *app_new(AppSetup setup, Problems *failure) {
     Problems problems = {0};
     app->preferences = preferences_load(setup.data, &problems);
     languages_load(&app->languages, ui_format(ui, "%s/assets/clients", setup.share), &problems);
+    labs_load(&app->home.labs, setup.share, &problems);
     reference_load(&app->reference, ui_format(ui, "%s/assets/reference.json", setup.share),
                    &problems);
     if (problems.errors) {

@@ -71,6 +71,11 @@ bool app_reload_file(App *app) {
     if (app->editor) {
         return editor_reload_file(app->editor);
     }
+    /* A lab is passed in a terminal, while the window stays open. */
+    if (!app->lesson.player && progress_reload(app->progress)) {
+        app->home.reviewed_at = 0;
+        return true;
+    }
     const bool changed = session_reload_file(&app->lesson);
     app->home.loaded = app->home.loaded && !changed;
     return changed;

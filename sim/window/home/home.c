@@ -45,6 +45,7 @@ bool home_load(Home *home, Problems *problems) {
 
 void home_free(Home *home) {
     free_courses(home);
+    labs_free(&home->labs);
     review_free(&home->review);
     array_free(&home->folder);
 }

@@ -1,6 +1,7 @@
 /* What the home screen shows: the course and its incidents, and the tab that is open. */
 #pragma once
 
+#include "tutor/labs/lab.h"
 #include "tutor/progress/review.h"
 #include "tutor/text/glossary.h"
 #include "window/home/snapshot.h"
@@ -14,6 +15,7 @@ typedef enum {
 typedef enum {
     HOME_COURSE,
     HOME_INCIDENTS,
+    HOME_LABS,
     HOME_PROGRESS,
     HOME_CHEAT_SHEET, /* this and the next are under Reference */
     HOME_GLOSSARY,
@@ -33,6 +35,7 @@ typedef struct {
     Text folder;
     bool is_bundled;
     Course courses[COURSE_KIND_COUNT];
+    Labs labs;   /* of the bundled course */
     bool loaded; /* set it to false to have the folder read again */
     HomeTab tab;
     int64_t chapter; /* its position, or one of the two values above */

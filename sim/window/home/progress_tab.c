@@ -114,6 +114,20 @@ static void draw_lessons(Ui *ui, const Home *home, Rect *column) {
                 8);
 }
 
+static void draw_labs(Ui *ui, const Home *home, Rect *column) {
+    if (!home->is_bundled) {
+        return;
+    }
+    cut_top(column, 12);
+    column_text(ui, column, pen_bold(ui, 18), "Your labs", 8);
+    ARRAY_EACH (const Lab, lab, &home->labs.list) {
+        const PageState state = lab_state(home->progress, lab);
+        Rect row = cut_top(column, 26);
+        label_right(ui, &row, 10, pen_toned(ui, 13, state == PAGE_RIGHT ? TONE_GOOD : TONE_PLAIN), lab_state_name(state));
+        label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 14), lab->title);
+    }
+}
+
 static const char *lesson_title(const Home *home, const char *id) {
     ARRAY_EACH (Lesson *const, lesson, &home->courses[COURSE_LESSONS].lessons) {
         if (strcmp((*lesson)->id, id) == 0) {
@@ -222,10 +236,12 @@ void home_progress_draw(Ui *ui, const Home *home, Rect *column) {
         Rect left = cut_left(column, (column->w - 14) / 2);
         cut_left(column, 14);
         draw_lessons(ui, home, &left);
+ draw_labs(ui, home, &left);
         draw_misconception_log(ui, home, column);
         column->y = MAX(column->y, left.y);
     } else {
         draw_lessons(ui, home, column);
+ draw_labs(ui, home, column);
         cut_top(column, 12);
         draw_misconception_log(ui, home, column);
     }

@@ -6,6 +6,7 @@
 
 void home_course_draw(Ui *ui, const Home *home, Rect *column);
 void home_incidents_draw(Ui *ui, const Home *home, Rect *column);
+void home_labs_draw(Ui *ui, const Home *home, Rect *column);
 void home_progress_draw(Ui *ui, const Home *home, Rect *column);
 void home_glossary_draw(Ui *ui, const Home *home, Rect *column);
 void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column);

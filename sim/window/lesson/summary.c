@@ -1,6 +1,7 @@
 #include "window/lesson/summary.h"
 
 #include "base/min_max.h"
+#include "window/common/lab_view.h"
 #include "window/common/prose_view.h"
 #include "window/common/scroll_area.h"
 #include "window/common/style.h"
@@ -209,6 +210,28 @@ static void draw_body(Ui *ui, const PagePanel *panel, Rect *column) {
     draw_section(ui, panel, draw_results, cut_right(&row, right));
 }
 
+static void draw_lab_contents(Ui *ui, const PagePanel *panel, const Labs *labs, const Lab *lab, Rect *column) {
+    heading_draw(ui, column, ui->palette->action, "Lab: now fix it in a real program");
+    lab_view_draw(ui, column, labs, lab, lab_state(panel->progress, lab));
+}
+
+static void draw_lab(Ui *ui, const PagePanel *panel, const Labs *labs, Rect *column) {
+    const PlayerView *view = panel->playback->player_view;
+    const Lab *lab = labs && !view->reviewing ? lab_after(labs, view->lesson) : NULL;
+    if (!lab) {
+        return;
+    }
+    cut_top(column, GUTTER);
+    const Rect inside = {column->x + PADDING, column->y + 16, column->w - 2 * PADDING, UNBOUNDED};
+    Rect measured = inside;
+    const bool was_hidden = canvas_hide(&ui->canvas);
+    draw_lab_contents(ui, panel, labs, lab, &measured);
+    canvas_unhide(&ui->canvas, was_hidden);
+    panel_draw(ui, cut_top(column, measured.y - column->y + 18));
+    measured = inside;
+    draw_lab_contents(ui, panel, labs, lab, &measured);
+}
+
 static void draw_exits(Ui *ui, SummaryExits exits, Rect rect) {
     const Lesson *next = exits.next;
     Rect buttons = rect_around(rect_centre(rect), rect.w - (next ? 2 * PADDING : 0), 44);
@@ -248,6 +271,7 @@ void summary_draw(Ui *ui, const PagePanel *panel, SummaryExits exits, Rect scree
     Rect column = {area.x, 0, area.w, UNBOUNDED};
     const bool was_hidden = canvas_hide(&ui->canvas);
     draw_body(ui, panel, &column);
+    draw_lab(ui, panel, exits.labs, &column);
     canvas_unhide(&ui->canvas, was_hidden);
     const float height = column.y;
     const float exits_height = exits.next ? NEXT_HEIGHT : 56;
@@ -258,6 +282,8 @@ void summary_draw(Ui *ui, const PagePanel *panel, SummaryExits exits, Rect scree
     draw_exits(ui, exits, cut_top(&area, exits_height));
 
     const Viewport outer = ui_scroll_begin(ui, SCROLL_PAGE, body, REGION_SCROLL);
-    draw_body(ui, panel, &(Rect){area.x, body.y, area.w, UNBOUNDED});
+    column = (Rect){area.x, body.y, area.w, UNBOUNDED};
+    draw_body(ui, panel, &column);
+    draw_lab(ui, panel, exits.labs, &column);
     ui_scroll_end(ui, outer, body, (Point){0, height});
 }
