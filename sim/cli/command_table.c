@@ -93,14 +93,25 @@ static const Flag RECORD_RUN = {
     "--record",   "FILE",    "Save the run of COMMAND, or its failing run, as a lesson file",
     INTO(record), FLAG_FILE, OF_PROGRAM};
 
-static const Flag LANGUAGE = {"--language", "NAME", "python, php, go, csharp, java or node (default: the one of the lessons)", INTO(language), FLAG_TEXT};
-static const Flag CODE_FOLDER = {"--out", "FOLDER", "Where to write the program", INTO(out), FLAG_FILE, .required = true};
-static const Flag CODE_AS = {"--as", "NAME", "The consumer to write (default: the only one)", INTO(as), FLAG_TEXT};
-static const Flag LAB_FOLDER = {"--folder", "FOLDER", "Where the program is (default: LAB-LANGUAGE)", INTO(out), FLAG_FILE};
-static const Flag ONCE = {"--once", NULL, "Test the program once, and do not wait for a save", INTO(once)};
-static const Flag SOLUTION = {"--solution", NULL, "Write a solution to another folder, and test it", INTO(solution)};
-static const Flag LAB_QUIET = {"--quiet", "TIME", "How long the program may pause and still have work to do (default: 200ms)", INTO(quiet_us), FLAG_TIME};
-static const Flag LAB_RECORD = {"--record", "FILE", "Save the failing run of COMMAND as a lesson file", INTO(record), FLAG_FILE, OF_PROGRAM};
+static const Flag LANGUAGE = {
+    "--language", "NAME", "python, php, go, csharp, java or node (default: the one of the lessons)",
+    INTO(language), FLAG_TEXT};
+static const Flag CODE_FOLDER = {"--out",   "FOLDER",  "Where to write the program",
+                                 INTO(out), FLAG_FILE, .required = true};
+static const Flag CODE_AS = {"--as", "NAME", "The consumer to write (default: the only one)",
+                             INTO(as), FLAG_TEXT};
+static const Flag LAB_FOLDER = {
+    "--folder", "FOLDER", "Where the program is (default: LAB-LANGUAGE)", INTO(out), FLAG_FILE};
+static const Flag ONCE = {"--once", NULL, "Test the program once, and do not wait for a save",
+                          INTO(once)};
+static const Flag SOLUTION = {"--solution", NULL, "Write a solution to another folder, and test it",
+                              INTO(solution)};
+static const Flag LAB_QUIET = {
+    "--quiet", "TIME", "How long the program may pause and still have work to do (default: 200ms)",
+    INTO(quiet_us), FLAG_TIME};
+static const Flag LAB_RECORD = {
+    "--record",   "FILE",    "Save the failing run of COMMAND as a lesson file",
+    INTO(record), FLAG_FILE, OF_PROGRAM};
 
 const CliCommand COMMANDS[] = {
     {"",

@@ -14,30 +14,42 @@ void load_languages(const CliOptions *options, Languages *languages) {
     print_and_free_problems(&problems);
 }
 
-const Language *choose_program_language(const CliOptions *options, const Languages *languages) {
-    if (!options->language) {
-        Problems ignored = {0};
-        const Preferences preferences = preferences_load(options->data, &ignored);
-        problems_free(&ignored);
-        const Language *preferred = language_find(languages, preferences.language);
-        if (preferred && preferred->program.main_file) {
-            return preferred;
-        }
-    }
+static const Language *find_named_language(const Languages *languages, const char *name) {
     Text ids = {0};
+    const Language *found = NULL;
     ARRAY_EACH (const Language, language, &languages->list) {
-        if (!language->program.main_file) {
-            continue;
+        const bool is_named =
+            strcmp(language->id, name) == 0 || strcmp(language->client->name, name) == 0;
+        found = is_named ? language : found;
+        if (!language->extends) {
+            text_format(&ids, "%s%s", ids.count ? ", " : "", language->id);
         }
-        if (options->language && strcmp(language->id, options->language) == 0) {
-            array_free(&ids);
-            return language;
-        }
-        text_format(&ids, "%s%s", ids.count ? ", " : "", language->id);
     }
-    print_failure("give --language with one of these: %s", text_string(&ids));
+    if (!found) {
+        print_failure("--language takes one of these: %s", text_string(&ids));
+    }
     array_free(&ids);
-    return NULL;
+    return found;
+}
+
+const Language *choose_program_language(const CliOptions *options, const Languages *languages,
+                                        const ConsumerSpec *consumer) {
+    Problems ignored = {0};
+    const Preferences preferences = preferences_load(options->data, &ignored);
+    problems_free(&ignored);
+    const Language *wanted = options->language ? find_named_language(languages, options->language)
+                                               : language_find(languages, preferences.language);
+    const Language *language = wanted ? language_of_consumer(languages, wanted, consumer) : NULL;
+    if (language && options->language && language != wanted) {
+        print_failure("%s does not have the client \"%s\", so its program is for --language %s",
+                      consumer->client.name, wanted->client->name, language->id);
+        return NULL;
+    }
+    if (language && !language->program.main_file) {
+        print_failure("acklab cannot write a complete program for %s", language->library);
+        return NULL;
+    }
+    return language;
 }
 
 bool generate_program(const CliOptions *options, const Language *language,

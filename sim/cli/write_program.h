@@ -8,8 +8,10 @@
 /* The caller owns `languages`. */
 void load_languages(const CliOptions *options, Languages *languages);
 
-/* Returns the language of --language, or else the one that the user reads the lessons in. */
-const Language *choose_program_language(const CliOptions *options, const Languages *languages);
+/* Returns the language of the consumer's `client`, or of --language, or else the one that the user
+ * reads the lessons in. */
+const Language *choose_program_language(const CliOptions *options, const Languages *languages,
+                                        const ConsumerSpec *consumer);
 
 bool generate_program(const CliOptions *options, const Language *language,
                       const ConsumerInstance *instance, ClientProgram *out);

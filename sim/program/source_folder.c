@@ -1,9 +1,9 @@
 #include "program/source_folder.h"
 
-#include "json/field_tables.h"
 #include "platform/child_process.h"
 #include "platform/event_loop.h"
 #include "platform/file.h"
+#include "json/field_tables.h"
 
 #define BUILD_POLL_US (10 * MILLISECOND)
 #define SAVE_POLL_US (150 * MILLISECOND)
@@ -20,7 +20,8 @@ bool source_build(const char *const *command, Text *output, Problems *problems) 
     EventLoop *loop = supervisor ? event_loop_new(problems) : NULL;
     const char *const no_variables[] = {NULL};
     Child *child =
-        loop ? child_start(supervisor, &(ChildOptions){command, no_variables, false}, problems) : NULL;
+        loop ? child_start(supervisor, &(ChildOptions){command, no_variables, false}, problems)
+             : NULL;
     int status = 1;
     for (bool exited = !child; !exited;) {
         event_loop_run_once(loop, BUILD_POLL_US);

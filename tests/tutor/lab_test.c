@@ -21,8 +21,8 @@ static int free_labs(void **state) {
 
 static Verdict verdict_of(const Lesson *test) {
     if (test->problems.list.count > 0) {
- fail_msg("%s", test->problems.list.items->message);
-}
+        fail_msg("%s", test->problems.list.items->message);
+    }
     FaultSearch *search = search_new(test->scenario, test->expect, &test->search);
     while (!search_run_some(search, &(Budget){1000000})) {
     }

@@ -44,10 +44,11 @@ static void print_instructions(const CliOptions *options, const ProgramRecipe *r
 static ExitStatus write_code(const CliOptions *options, const Lesson *lesson) {
     Languages languages;
     load_languages(options, &languages);
-    const Language *language = choose_program_language(options, &languages);
-    const ConsumerInstance *instance = language ? choose_consumer(options, lesson) : NULL;
+    const ConsumerInstance *instance = choose_consumer(options, lesson);
+    const Language *language =
+        instance ? choose_program_language(options, &languages, instance->spec) : NULL;
     ClientProgram program;
-    const bool written = instance && generate_program(options, language, instance, &program) &&
+    const bool written = language && generate_program(options, language, instance, &program) &&
                          has_room(options, &program) &&
                          write_missing_files(options->arena, options->out, &program);
     if (written) {

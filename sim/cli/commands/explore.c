@@ -275,9 +275,9 @@ static void print_failing_run(Arena *arena, const SearchResults *results, bool w
     History *history = history_new(trial->scenario, trial_faults(trial), trial->end_us);
     history_seek(history, trial->events);
     if (with_events) {
- print_text("\n");
- print_run_events(history, trial->events);
-}
+        print_text("\n");
+        print_run_events(history, trial->events);
+    }
     World *end_world = history_world_at(history, trial->end_us);
     print_what_fails(results->goal, trial, end_world);
     print_diagnosis_and_fates(end_world);
@@ -377,7 +377,8 @@ void explore_print_briefly(const CliOptions *options, const Lesson *lesson,
     print_section("What could not be tested", report.untested);
     if (results->shortest) {
         print_failing_run(options->arena, results, false);
-        print_program_failure(options, results->shortest, save_failing_run(options, lesson, results));
+        print_program_failure(options, results->shortest,
+                              save_failing_run(options, lesson, results));
     }
 }
 

@@ -32,7 +32,8 @@ typedef enum {
 
 /* Where the program is */
 
-static const char *usual_folder(const CliOptions *options, const Lab *lab, const Language *language) {
+static const char *usual_folder(const CliOptions *options, const Lab *lab,
+                                const Language *language) {
     if (options->out) {
         return options->out;
     }
@@ -42,31 +43,39 @@ static const char *usual_folder(const CliOptions *options, const Lab *lab, const
 }
 
 static const char *main_path(const CliOptions *options, const Lab *lab, const Language *language) {
-    return path_join(options->arena, usual_folder(options, lab, language), language->program.main_file);
+    return path_join(options->arena, usual_folder(options, lab, language),
+                     language->program.main_file);
 }
 
 /* With no --language, the learner goes on in the language in which they have begun this lab. */
-static const Language *choose_language(const CliOptions *options, const Lab *lab,
-                                       const Languages *languages) {
+static const Language *choose_language(const LabSession *session, const Languages *languages) {
+    const CliOptions *options = &session->options;
     CliOptions own_work = *options;
     own_work.solution = false;
     const Language *begun = NULL;
     uint32_t count = 0;
     ARRAY_EACH (const Language, language, &languages->list) {
-        if (language->program.main_file &&
-            path_kind(main_path(&own_work, lab, language)) == PATH_FILE) {
+        if (!language->extends &&
+            path_kind(main_path(&own_work, session->lab, language)) == PATH_FILE) {
             begun = language;
             count++;
         }
     }
-    return count == 1 && !options->language ? begun : choose_program_language(options, languages);
+    return count == 1 && !options->language
+               ? begun
+               : choose_program_language(options, languages,
+                                         session->test->scenario->consumers.items);
 }
 
 /* The folder is an argument of the shell, so its name is never read as a command. */
 static const char *const *in_folder(const LabSession *session, const char *command) {
     Arena *arena = session->options.arena;
-    const char *const words[] = {"sh", "-c", arena_format(arena, "cd \"$1\" && exec %s", command),
-                                 "sh", path_resolved(arena, session->folder), NULL};
+    const char *const words[] = {"sh",
+                                 "-c",
+                                 arena_format(arena, "cd \"$1\" && exec %s", command),
+                                 "sh",
+                                 path_resolved(arena, session->folder),
+                                 NULL};
     return arena_copy(arena, words, sizeof words);
 }
 
@@ -82,15 +91,17 @@ static bool write_program(const LabSession *session) {
     print_problems(&source->problems);
     ClientTarget target;
     ClientProgram program;
-    const bool written = lesson_usable(source) && program_choose_clients(options, source, &target) &&
-                         generate_program(options, session->language,
-                                          &source->scenario->instances.items[target.first], &program) &&
-                         write_missing_files(options->arena, session->folder, &program);
+    const bool written =
+        lesson_usable(source) && program_choose_clients(options, source, &target) &&
+        generate_program(options, session->language,
+                         &source->scenario->instances.items[target.first], &program) &&
+        write_missing_files(options->arena, session->folder, &program);
     lesson_free(source);
     if (written) {
-        print(exists              ? "acklab has kept the program that is in %s.\n"
-              : options->solution ? "acklab has written a solution to %s.\n"
-                                  : "acklab has written the program to %s. Open it in your editor.\n",
+        print(exists ? "acklab has kept the program that is in %s.\n"
+              : options->solution
+                  ? "acklab has written a solution to %s.\n"
+                  : "acklab has written the program to %s. Open it in your editor.\n",
               path);
     }
     return written;
@@ -165,10 +176,11 @@ static void print_pass(const LabSession *session) {
         print("\nThe solution passes.\n");
         return;
     }
-    print(record(session, PAGE_RIGHT) == PAGE_RIGHT
-              ? "\nYou have passed this lab.\n\n"
-              : "\nYour program passes. You saw the solution today, so pass it again on another day "
-                "to have it counted.\n\n");
+    print(
+        record(session, PAGE_RIGHT) == PAGE_RIGHT
+            ? "\nYou have passed this lab.\n\n"
+            : "\nYour program passes. You saw the solution today, so pass it again on another day "
+              "to have it counted.\n\n");
     print_labs(session->labs, session->progress, 0);
 }
 
@@ -203,7 +215,7 @@ static ExitStatus start_session(LabSession *session, const Languages *languages)
     CliOptions *options = &session->options;
     session->folder = options->out ? options->out : ".";
     if (!options->program) {
-        session->language = choose_language(options, session->lab, languages);
+        session->language = choose_language(session, languages);
         if (!session->language) {
             return EXIT_BAD_INPUT;
         }
@@ -239,7 +251,8 @@ static ExitStatus do_lab(const CliOptions *options, const Labs *labs, const Lab 
     session.options.quiet_us = options->quiet_us == NEVER ? LAB_QUIET_US : options->quiet_us;
     Languages languages;
     load_languages(options, &languages);
-    const ExitStatus status = lesson_usable(test) ? start_session(&session, &languages) : EXIT_BAD_INPUT;
+    const ExitStatus status =
+        lesson_usable(test) ? start_session(&session, &languages) : EXIT_BAD_INPUT;
     languages_free(&languages);
     lesson_free(test);
     return status;
@@ -265,7 +278,8 @@ static const Lab *find_named_lab(const Labs *labs, const char *id) {
     }
     if (!found) {
         print_failure("there is no lab \"%s\"%s", id,
-                      suggestion.best ? suggestion_hint(&suggestion).text : "; `acklab lab` lists them");
+                      suggestion.best ? suggestion_hint(&suggestion).text
+                                      : "; `acklab lab` lists them");
     }
     return found;
 }

@@ -94,8 +94,8 @@ static ExitStatus list(const CliOptions *options, const Course *course, Progress
             }
         }
         if (options->operands.count == 0) {
- list_labs(options, progress, id_width);
-}
+            list_labs(options, progress, id_width);
+        }
         print_next(options, course, progress);
     }
     return all_usable ? EXIT_OK : EXIT_BAD_INPUT;

@@ -74,9 +74,9 @@ static void go_on(PlaySession *talk) {
     }
     if (view->finished) {
         print_lesson_summary(&talk->printer);
- if (!view->reviewing) {
- print_lab_offer(talk->options->share, view->lesson);
-}
+        if (!view->reviewing) {
+            print_lab_offer(talk->options->share, view->lesson);
+        }
         talk->over = true;
     } else if (turns) {
         print_lesson_page(&talk->printer);

@@ -84,16 +84,18 @@ static Json labs_json(Arena *arena, const CliOptions *options, const Progress *p
     print_and_free_problems(&problems);
     JsonArray items = {0};
     ARRAY_EACH (const Lab, lab, &labs.list) {
-        array_push(&items, json_object_of(arena, text_or_null("id", arena_string(arena, lab->id)),
-                                          text_or_null("title", arena_string(arena, lab->title)),
-                                          text_or_null("status", lab_state_name(lab_state(progress, lab)))));
+        array_push(&items, json_object_of(
+                               arena, text_or_null("id", arena_string(arena, lab->id)),
+                               text_or_null("title", arena_string(arena, lab->title)),
+                               text_or_null("status", lab_state_name(lab_state(progress, lab)))));
     }
     labs_free(&labs);
     return json_end_list(arena, &items);
 }
 
-static Json report_json(Arena *arena, const CliOptions *options, const Course *course, const Progress *progress,
-                        const Review *review, const Reference *reference) {
+static Json report_json(Arena *arena, const CliOptions *options, const Course *course,
+                        const Progress *progress, const Review *review,
+                        const Reference *reference) {
     Json *lessons = arena_new(arena, course->lessons.count * sizeof *lessons);
     Json *due = arena_new(arena, review->due.count * sizeof *due);
     Json *mistakes = arena_new(arena, review->mistakes.count * sizeof *mistakes);

@@ -96,7 +96,8 @@ static void add_process_notes(const TemplateRenderer *renderer, CodeLines *out,
     }
 }
 
-TemplateRenderer code_renderer(Arena *arena, const Language *language, const ConsumerInstance *instance, bool in_program) {
+TemplateRenderer code_renderer(Arena *arena, const Language *language,
+                               const ConsumerInstance *instance, bool in_program) {
     const ConsumerSpec *consumer = instance->spec;
     const bool batches = consumer->batch_size > 1;
     const Micros flush_us = batches ? consumer->flush_after_us : NEVER;

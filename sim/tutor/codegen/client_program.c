@@ -7,14 +7,16 @@
 
 #define TEMPLATE_ENDING ".in"
 
-/* Adds each template of the folder under the name of the file that it makes. */
-static bool load_templates(Arena *arena, const char *folder, JsonArray *out, Problems *problems) {
+/* Adds each template of the folder under the name of the file that it makes. `only` is NULL, or the
+ * one name to add. */
+static bool load_templates(Arena *arena, const char *folder, const char *only, JsonArray *out,
+                           Problems *problems) {
     Paths paths = {0};
     bool loaded = folder_list(arena, folder, &paths, problems);
     ARRAY_EACH (const char *const, path, &paths) {
         const char *name = path_name(*path);
         const char *ending = strrchr(name, '.');
-        if (ending && strcmp(ending, TEMPLATE_ENDING) == 0) {
+        if (ending && strcmp(ending, TEMPLATE_ENDING) == 0 && (!only || starts_with(name, only))) {
             Text text = {0};
             loaded &= file_read(*path, MAX_FILE_BYTES, &text, problems);
             json_add(out, arena_format(arena, "%.*s", (int)(ending - name), name),
@@ -69,8 +71,8 @@ static bool writes_outbox(const Step *step) {
 }
 
 static bool is_transaction(const Step *step) {
-    return writes_outbox(step) || (step->kind == STEP_EFFECT && step->effect.once &&
-                                   !step->effect.idempotency_key);
+    return writes_outbox(step) ||
+           (step->kind == STEP_EFFECT && step->effect.once && !step->effect.idempotency_key);
 }
 
 static bool publishes(const Step *step) {
@@ -86,7 +88,8 @@ static const TemplateSlot *program_slots(const TemplateRenderer *renderer,
                                          const ConsumerInstance *instance) {
     const ConsumerSpec *consumer = instance->spec;
     const ClientSpec *client = &consumer->client;
-    const Micros reconnect_us = client->reconnect_after_us == NEVER ? 0 : client->reconnect_after_us;
+    const Micros reconnect_us =
+        client->reconnect_after_us == NEVER ? 0 : client->reconnect_after_us;
     CodeLines code = {0};
     code_add_consumer(renderer, &code, instance);
     const TemplateSlot slots[] = {
@@ -153,7 +156,11 @@ bool program_generate(Arena *arena, const char *folder, const Language *language
     JsonArray members = {0};
     Problems failure = {0};
     const char *path = arena_format(arena, "%s/programs/%s", folder, language->id);
-    const bool loaded = load_templates(arena, path, &members, &failure);
+    bool loaded = load_templates(arena, path, NULL, &members, &failure);
+    if (loaded && language->extends && language->program.shared_file) {
+        path = arena_format(arena, "%s/programs/%s", folder, language->extends);
+        loaded = load_templates(arena, path, language->program.shared_file, &members, &failure);
+    }
     const Json templates = json_end_object(arena, &members);
     if (loaded) {
         const TemplateRenderer renderer = code_renderer(
@@ -167,7 +174,8 @@ bool program_generate(Arena *arena, const char *folder, const Language *language
         slice_keep(arena, &out->files, &files);
         list_left_out(arena, language, instance->spec, out);
     } else {
-        problem_add(problems, "cannot read the templates in %s: %s", path, problems_first(&failure));
+        problem_add(problems, "cannot read the templates in %s: %s", path,
+                    problems_first(&failure));
     }
     problems_free(&failure);
     return loaded;

@@ -197,7 +197,8 @@ static void add_statement(StepWriter *writer, CodeLines *out, const Step *step) 
     case STEP_WORK:
         slots[0] = (TemplateSlot){"time", .text = time_text(renderer, step->work)};
         slots[1] = (TemplateSlot){"ms", .text = literal_ms(renderer, mean_us(step->work))};
-        slots[2] = (TemplateSlot){"seconds", .text = literal_seconds(renderer, mean_us(step->work))};
+        slots[2] =
+            (TemplateSlot){"seconds", .text = literal_seconds(renderer, mean_us(step->work))};
         break;
     case STEP_LOG:
         slots[0] = (TemplateSlot){"text", .text = literal_string(renderer, step->log)};

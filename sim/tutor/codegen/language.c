@@ -82,6 +82,8 @@ static const JsonType ESCAPES_TYPE = {TYPE_MAP, .item = &STRING_TYPE, .read = re
 
 static const JsonField PROGRAM_FIELDS[] = {
     {"main", STRING_AT(ProgramRecipe, main_file), "The file with the handler.", .required = true},
+    {"shared_file", STRING_AT(ProgramRecipe, shared_file),
+     "A file of the library that it extends."},
     {"install", STRING_AT(ProgramRecipe, install), "Fetches the libraries.", .required = true},
     {"build", STRING_AT(ProgramRecipe, build), "Compiles the program."},
     {"command", STRING_AT(ProgramRecipe, command), "Starts the program.", .required = true},

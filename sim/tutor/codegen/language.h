@@ -7,9 +7,10 @@
 
 /* How a complete program is built and run. The commands are for a shell, in its folder. */
 typedef struct {
-    const char *main_file; /* NULL if the language has no program */
-    const char *install;   /* fetches the libraries. acklab only shows it */
-    const char *build;     /* may be NULL */
+    const char *main_file;   /* NULL if the language has no program */
+    const char *shared_file; /* of a framework: the file that it takes from its library */
+    const char *install;     /* fetches the libraries. acklab only shows it */
+    const char *build;       /* may be NULL */
     const char *command;
     bool runs_one_handler; /* so it ignores `concurrency` */
 } ProgramRecipe;
@@ -51,7 +52,8 @@ const Language *language_of_consumer(const Languages *languages, const Language 
  * there are none. */
 const Language *language_find(const Languages *languages, const char *id);
 
-/* Returns a copy that also has the templates of this object, and reserves their names. It is in the arena. */
+/* Returns a copy that also has the templates of this object, and reserves their names. It is in the
+ * arena. */
 const Language *language_with_templates(Arena *arena, const Language *language, const Json *more);
 
 bool language_reserves(const Language *language, const char *word);

@@ -72,8 +72,9 @@ const Lab *lab_after(const Labs *labs, const Lesson *lesson) {
 Lesson *lab_open_test(Arena *arena, const Lab *lab, bool with_bug) {
     Problems problems = {0};
     Json test = *lab->test;
-    const Json *changed = scenario_set_all(&(JsonReader){arena, &problems, NULL},
-                                           json_get(&test, "scenario"), with_bug ? lab->starter : NULL);
+    const Json *changed =
+        scenario_set_all(&(JsonReader){arena, &problems, NULL}, json_get(&test, "scenario"),
+                         with_bug ? lab->starter : NULL);
     if (changed) {
         test = json_with(arena, &test, json_keyed("scenario", *changed));
     }
@@ -106,7 +107,8 @@ static PageState best_result(const Progress *progress, const Lab *lab, const cha
     PageState best = PAGE_NEW;
     ARRAY_EACH (const ProgressEntry, entry, &entries) {
         if ((entry->result == PAGE_RIGHT || entry->result == PAGE_SHOWN) &&
-            progress_entries_same_page(entry, &wanted) && (!date || is_same_day(entry->date, date))) {
+            progress_entries_same_page(entry, &wanted) &&
+            (!date || is_same_day(entry->date, date))) {
             best = MAX(best, entry->result);
         }
     }

@@ -3,7 +3,7 @@
 
 #include "tutor/progress/progress.h"
 
-#define LAB_CLIENT "worker" /* the consumer whose place the learner's program takes */
+#define LAB_CLIENT "worker" /* the first consumer, whose place the learner's program takes */
 
 typedef struct {
     const char *id; /* its file's name without ".json" */
@@ -24,7 +24,8 @@ typedef struct {
     Arena arena;
 } Labs;
 
-/* `share` holds the assets. A lab with an error is reported and left out. The caller owns `labs`. */
+/* `share` holds the assets. A lab with an error is reported and left out. The caller owns `labs`.
+ */
 void labs_load(Labs *labs, const char *share, Problems *problems);
 void labs_free(Labs *labs);
 

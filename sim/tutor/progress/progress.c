@@ -11,7 +11,7 @@ struct Progress {
     const char *folder; /* NULL if nothing is saved, as is `path` */
     const char *path;
     uint64_t stamp; /* of the file, when it was last read */
-    time_t now; /* 0 for the wall clock */
+    time_t now;     /* 0 for the wall clock */
     Text trouble;
     Text name;
     bool name_unsaved;
@@ -148,7 +148,8 @@ void progress_free(Progress *progress) {
 }
 
 bool progress_reload(Progress *progress) {
-    if (!progress->path || progress_save_error(progress) || file_stamp(progress->path) == progress->stamp) {
+    if (!progress->path || progress_save_error(progress) ||
+        file_stamp(progress->path) == progress->stamp) {
         return false;
     }
     const Json *json = NULL;

@@ -1,11 +1,11 @@
 /* Passes each action to the part that carries it out, and handles those of the whole window. */
-#include "platform/clipboard.h"
-#include "window/common/lab_view.h"
 #include "window/editor/actions.h"
 #include "base/memory.h"
 #include "base/min_max.h"
+#include "platform/clipboard.h"
 #include "window/app/open.h"
 #include "window/app/recovery.h"
+#include "window/common/lab_view.h"
 #include "window/common/scroll_area.h"
 #include "window/session/actions.h"
 

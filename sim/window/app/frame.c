@@ -95,7 +95,8 @@ static SummaryExits summary_exits(const App *app) {
     }
     return (SummaryExits){home_next_lesson(&app->home, app->lesson.lesson), app->home.touring,
                           app->home.tab == HOME_INCIDENTS ? "Back to the incidents"
-                                                          : "Back to the course", &app->home.labs};
+                                                          : "Back to the course",
+                          &app->home.labs};
 }
 
 static void draw_session(Ui *ui, const App *app, Rect bar, const SessionLayout *layout) {

@@ -22,9 +22,9 @@ typedef enum {
     ACTION_ZOOM, /* by so many steps; 0 for the usual size */
     ACTION_TOGGLE_FULL_SCREEN,
     ACTION_TOGGLE_REDUCED_MOTION,
-    ACTION_RESET_PROGRESS, /* the progress */
+    ACTION_RESET_PROGRESS,   /* the progress */
     ACTION_COPY_LAB_COMMAND, /* the lab's position */
-    ACTION_SET_LANGUAGE,   /* its position */
+    ACTION_SET_LANGUAGE,     /* its position */
 
     /* Only in a browser: browser/browser.c. */
     ACTION_SHARE,

@@ -14,8 +14,8 @@ static void draw_command(Ui *ui, Rect *column, const Labs *labs, const Lab *lab)
                            .action = action_of(ACTION_COPY_LAB_COMMAND, lab - labs->list.items),
                            .tip = "Copy the command, to run it in a terminal"});
     canvas_fill(&ui->canvas, row, 6, ui->palette->card);
-    label_draw(ui, rect_inset(row, 12, 0), ALIGN_LEFT, (TextStyle){FACE_MONO, 13.5F, ui->palette->text},
-               lab_command_text(ui, lab));
+    label_draw(ui, rect_inset(row, 12, 0), ALIGN_LEFT,
+               (TextStyle){FACE_MONO, 13.5F, ui->palette->text}, lab_command_text(ui, lab));
 }
 
 void lab_view_draw(Ui *ui, Rect *column, const Labs *labs, const Lab *lab, PageState state) {
@@ -23,7 +23,8 @@ void lab_view_draw(Ui *ui, Rect *column, const Labs *labs, const Lab *lab, PageS
     if (state != PAGE_NEW) {
         const bool passed = state == PAGE_RIGHT;
         const Color color = passed ? ui->palette->good : ui->palette->warning;
-        label_right(ui, &row, 8, (TextStyle){FACE_REGULAR, 13, color}, passed ? "Passed" : "Solution shown");
+        label_right(ui, &row, 8, (TextStyle){FACE_REGULAR, 13, color},
+                    passed ? "Passed" : "Solution shown");
         icon_draw(&ui->canvas, ICON_CHECK, rect_centre(cut_right(&row, 12)), 12, color);
     }
     label_draw(ui, row, ALIGN_LEFT, pen_bold(ui, 16), lab->title);

@@ -14,7 +14,7 @@
 static void (*const DRAW_TAB[HOME_TAB_COUNT])(Ui *ui, const Home *home, Rect *column) = {
     [HOME_COURSE] = home_course_draw,     [HOME_INCIDENTS] = home_incidents_draw,
     [HOME_PROGRESS] = home_progress_draw, [HOME_CHEAT_SHEET] = home_cheat_sheet_draw,
-    [HOME_LABS] = home_labs_draw, [HOME_GLOSSARY] = home_glossary_draw,
+    [HOME_LABS] = home_labs_draw,         [HOME_GLOSSARY] = home_glossary_draw,
 };
 
 void home_title_draw(Ui *ui, Rect *column, const char *title, const char *text) {
@@ -43,7 +43,8 @@ static void draw_navigation(Ui *ui, const Home *home, Rect *row, float gap) {
         {"Course", action_of(ACTION_HOME_TAB, HOME_COURSE), home->tab == HOME_COURSE},
         {home->courses[COURSE_INCIDENTS].lessons.count ? "Incidents" : NULL,
          action_of(ACTION_HOME_TAB, HOME_INCIDENTS), home->tab == HOME_INCIDENTS},
-        {home->is_bundled ? "Labs" : NULL, action_of(ACTION_HOME_TAB, HOME_LABS), home->tab == HOME_LABS},
+        {home->is_bundled ? "Labs" : NULL, action_of(ACTION_HOME_TAB, HOME_LABS),
+         home->tab == HOME_LABS},
         {"Sandbox", action_of(ACTION_OPEN_EDITOR, 0), false},
         {"Progress", action_of(ACTION_HOME_TAB, HOME_PROGRESS), home->tab == HOME_PROGRESS},
         {"Reference", action_of(ACTION_HOME_TAB, HOME_CHEAT_SHEET), home->tab >= HOME_CHEAT_SHEET},

@@ -11,9 +11,10 @@ static const char *lab_contents(Ui *ui, const Home *home, Rect *inside, uint32_t
 }
 
 void home_labs_draw(Ui *ui, const Home *home, Rect *column) {
-    home_title_draw(ui, column, "Labs",
-                    "In a lab, you fix a real program in your own editor. One command in a terminal "
-                    "writes the program. Each time that "
-                    "you save it, acklab runs it against the broker and searches for a fault.");
+    home_title_draw(
+        ui, column, "Labs",
+        "In a lab, you fix a real program in your own editor. One command in a terminal "
+        "writes the program. Each time that "
+        "you save it, acklab runs it against the broker and searches for a fault.");
     card_grid_draw(ui, home, column, 480, home->labs.list.count, lab_contents, (Action){0});
 }

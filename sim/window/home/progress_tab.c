@@ -123,7 +123,8 @@ static void draw_labs(Ui *ui, const Home *home, Rect *column) {
     ARRAY_EACH (const Lab, lab, &home->labs.list) {
         const PageState state = lab_state(home->progress, lab);
         Rect row = cut_top(column, 26);
-        label_right(ui, &row, 10, pen_toned(ui, 13, state == PAGE_RIGHT ? TONE_GOOD : TONE_PLAIN), lab_state_name(state));
+        label_right(ui, &row, 10, pen_toned(ui, 13, state == PAGE_RIGHT ? TONE_GOOD : TONE_PLAIN),
+                    lab_state_name(state));
         label_draw(ui, row, ALIGN_LEFT, pen_dim(ui, 14), lab->title);
     }
 }
@@ -236,12 +237,12 @@ void home_progress_draw(Ui *ui, const Home *home, Rect *column) {
         Rect left = cut_left(column, (column->w - 14) / 2);
         cut_left(column, 14);
         draw_lessons(ui, home, &left);
- draw_labs(ui, home, &left);
+        draw_labs(ui, home, &left);
         draw_misconception_log(ui, home, column);
         column->y = MAX(column->y, left.y);
     } else {
         draw_lessons(ui, home, column);
- draw_labs(ui, home, column);
+        draw_labs(ui, home, column);
         cut_top(column, 12);
         draw_misconception_log(ui, home, column);
     }

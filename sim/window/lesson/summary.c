@@ -210,7 +210,8 @@ static void draw_body(Ui *ui, const PagePanel *panel, Rect *column) {
     draw_section(ui, panel, draw_results, cut_right(&row, right));
 }
 
-static void draw_lab_contents(Ui *ui, const PagePanel *panel, const Labs *labs, const Lab *lab, Rect *column) {
+static void draw_lab_contents(Ui *ui, const PagePanel *panel, const Labs *labs, const Lab *lab,
+                              Rect *column) {
     heading_draw(ui, column, ui->palette->action, "Lab: now fix it in a real program");
     lab_view_draw(ui, column, labs, lab, lab_state(panel->progress, lab));
 }
