@@ -2,7 +2,7 @@
  * ACKLAB_SERVER has this. */
 #pragma once
 
-#include "base/problems.h"
+#include "platform/tcp.h"
 
 /* It owns a temporary folder and all the children. If acklab is killed, a small process that it has
  * started kills the children and removes the folder. */
@@ -40,6 +40,12 @@ void child_terminate(Child *child);
 /* Whether the first process has ended. The status is 128 plus the number of a signal that ended it.
  */
 bool child_has_exited(Child *child, int *status);
+
+/* From now on, the system pauses the child's process group whenever bytes arrive at the socket. If
+ * the child has sent them, it pauses before it does anything else. */
+void child_pause_on_input(Child *child, const TcpSocket *socket);
+bool child_is_paused(const Child *child);
+void child_resume(Child *child);
 
 /* Whether every thread waits, for input or for a timer. A system that cannot tell says true. */
 bool child_is_asleep(const Child *child);

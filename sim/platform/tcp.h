@@ -32,5 +32,8 @@ enum {
 int64_t tcp_read(TcpSocket *socket, char *out, size_t size_bytes);
 int64_t tcp_write(TcpSocket *socket, const char *bytes, size_t size_bytes);
 
+/* For the other files of platform/libevent. */
+int tcp_descriptor(const TcpSocket *socket);
+
 /* The peer reads the end of the stream, after all that has been written. */
 void tcp_end_writing(TcpSocket *socket);

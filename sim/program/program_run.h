@@ -27,6 +27,8 @@ typedef struct {
     bool ready;
     bool had_work;
     bool call_failed;
+    bool pauses_at_frames;
+    Micros resumed_us; /* real time */
 } ProgramProcess;
 
 /* The program that takes the place of one client. */

@@ -13,6 +13,9 @@ enum {
     HTTP_STATUS_UNAVAILABLE = 503,
 };
 
+/* A pause can also reach a child of the first process only, where child_is_paused misses it. */
+#define LONGEST_PAUSE_US (100 * MILLISECOND)
+
 static const World *world_of(const ProgramRun *run) {
     return live_run_world(run->live);
 }
@@ -221,6 +224,25 @@ static bool fault_comes_before(const ProgramRun *run, const Input *input) {
             point->occurrence == run->occurrences[run->trial->placed] + 1);
 }
 
+/* A program does not wait after it has sent an ack. So that a crash at a frame cannot come too
+ * late, the program is paused at each frame until acklab has seen it. */
+static void pause_at_frames(ProgramRun *run, Program *program, SocketId id) {
+    const ProgramTrial *trial = run->trial;
+    const TcpSocket *socket = server_tcp(program->server, id);
+    for (uint32_t i = trial->placed; socket && i < trial->fault_count; i++) {
+        if (trial->faults[i].kind == FAULT_CRASH && trial->points[i].method != METHOD_COUNT) {
+            child_pause_on_input(program->process.child, socket);
+            program->process.pauses_at_frames = true;
+        }
+    }
+}
+
+static bool should_resume(const ProgramRun *run, const ProgramProcess *process) {
+    return process->pauses_at_frames &&
+           (child_is_paused(process->child) ||
+            real_time_us(run) - process->resumed_us > LONGEST_PAUSE_US);
+}
+
 /* Inputs */
 
 void programs_add_input(ProgramRun *run, Input input) {
@@ -251,6 +273,9 @@ static void take_server_event(ProgramRun *run, Program *program, const ServerEve
     }
     if (!survives_until(run, program, &input)) {
         return;
+    }
+    if (input.kind == INPUT_CONNECT) {
+        pause_at_frames(run, program, event->socket);
     }
     program->process.connected = program->ever_connected = true;
     program->process.ready |= input.kind == INPUT_FRAME && input.frame.method == METHOD_BASIC_GET;
@@ -368,9 +393,14 @@ bool programs_take_inputs(ProgramRun *run) {
         if (program->process.child) {
             read_output(run, program);
         }
+        const bool resumes = should_resume(run, &program->process);
         while (program_run_goes_on(run) && taken < INPUTS_AT_ONCE && take_one_input(run, program)) {
             run->woken = true;
             taken++;
+        }
+        if (resumes && program_run_goes_on(run) && program->process.child) {
+            child_resume(program->process.child);
+            program->process.resumed_us = real_time_us(run);
         }
     }
     return taken > 0;

@@ -136,6 +136,11 @@ static ServerSocket *find_socket(const Server *server, SocketId id) {
     return socket && socket->tcp ? socket : NULL;
 }
 
+const TcpSocket *server_tcp(const Server *server, SocketId id) {
+    const ServerSocket *socket = find_socket(server, id);
+    return socket ? socket->tcp : NULL;
+}
+
 size_t server_buffered_bytes(const Server *server) {
     size_t size_bytes = 0;
     ARRAY_EACH (const ServerSocket, socket, &server->sockets) {

@@ -7,7 +7,7 @@
 
 #include "broker/amqp/frame.h"
 #include "broker/version.h"
-#include "platform/event_loop.h"
+#include "platform/tcp.h"
 
 typedef struct Server Server;
 
@@ -70,6 +70,9 @@ void server_set_accepting(Server *server, bool accepting);
 
 /* Why the latest client that was refused could not log in, or "". */
 const char *server_last_refusal(const Server *server);
+
+/* Returns the socket, which the server owns; or NULL if it has gone. */
+const TcpSocket *server_tcp(const Server *server, SocketId id);
 
 /* Whether a client is in the middle of its handshake or of a frame, or has bytes left to get. */
 bool server_busy(const Server *server);

@@ -90,6 +90,14 @@ TEST(a_publisher_must_wait_for_its_confirm) {
     assert_status(shell(SEARCH, lesson, "confirm"), 0);
 }
 
+TEST(a_crash_comes_between_an_ack_and_the_next_line_of_code) {
+    assert_fails(
+        shell("acklab explore %s --jobs 4 --ledger 'cat $ACKLAB_DIR/ledger || true' -- " WORKER
+              " own_ledger",
+              payments_with("worker", "\"crash\"")),
+        LOST, "It had already acked the message");
+}
+
 static ShellResult search_celery(const char *column) {
     return shell(
         "export PYTHONPATH=tests/programs BILLING_DATABASE=$SCRATCH/billing.db\n"
@@ -123,6 +131,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(the_worker_in_the_manual_charges_twice),
         cmocka_unit_test(a_program_that_differs_each_time_gets_no_verdict),
         cmocka_unit_test(a_publisher_must_wait_for_its_confirm),
+        cmocka_unit_test(a_crash_comes_between_an_ack_and_the_next_line_of_code),
         cmocka_unit_test(celery_charges_twice_without_a_unique_key),
         cmocka_unit_test(celery_is_safe_with_a_unique_key),
     };

@@ -87,9 +87,10 @@ def nacks_errors(payment, ack):
 
 
 def own_ledger(payment, ack):
-    with open(FOLDER / "ledger", "a") as ledger:
-        ledger.write(f"charge {payment}\n")
-    ack()
+    """It writes a few microseconds after its ack."""
+    with open(FOLDER / "ledger", "ab", buffering=0) as ledger:
+        ack()
+        ledger.write(f"charge {payment}\n".encode())
 
 
 def wrong_effect(payment, ack):

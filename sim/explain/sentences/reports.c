@@ -56,7 +56,8 @@ const Template REPORT_SENTENCES[REPORT_SENTENCE_COUNT] = {
                 "repeat looks like a new message. Set message_id on each message."},
     [REPORT_LEDGER_HIDES_EFFECTS] =
         {.one = "A ledger does not show when {name} applies an effect, so faults were placed only "
-                "at its frames. A gap of a few milliseconds after a frame can be missed."},
+                "at its frames. A gap between two of its own writes, such as an id and then the "
+                "effect, was not tested."},
     [REPORT_OTHER_FRAMES] = {.one = "Where a frame of {name} was about no message, faults were "
                                     "placed only at the first frame with that method."},
     [REPORT_MORE_GAPS] = {.one = "This list leaves out {count} more."},

@@ -16,7 +16,7 @@ typedef struct {
     uint64_t signature;
     uint32_t occurrence; /* from 1 */
     PointTiming timing;
-    Method method; /* of that frame, for POINT_BEFORE_FRAME */
+    Method method; /* if the point is at a frame that the program sends; else METHOD_COUNT */
 } FaultPoint;
 
 /* Whether a publisher has sent it. The others are a consumer's own, such as its heartbeats. */

@@ -114,7 +114,7 @@ static bool process_is_asleep(pid_t process) {
     bool asleep = true;
     ARRAY_EACH (const pid_t, thread, &threads) {
         const char state = thread_status(process, *thread).state;
-        asleep &= state != 'R' && state != 'D';
+        asleep &= state != 'R' && state != 'D' && state != 'T';
     }
     array_free(&threads);
     return asleep;
@@ -395,6 +395,22 @@ void child_read(Child *child, Text *output, Text *errors) {
 
 void child_terminate(Child *child) {
     kill(child->leader, SIGTERM);
+}
+
+void child_pause_on_input(Child *child, const TcpSocket *socket) {
+    const int descriptor = tcp_descriptor(socket);
+    if (fcntl(descriptor, F_SETSIG, SIGSTOP) == 0 &&
+        fcntl(descriptor, F_SETOWN, -child->leader) == 0) {
+        fcntl(descriptor, F_SETFL, fcntl(descriptor, F_GETFL) | O_ASYNC);
+    }
+}
+
+bool child_is_paused(const Child *child) {
+    return thread_status(child->leader, child->leader).state == 'T';
+}
+
+void child_resume(Child *child) {
+    kill(-child->leader, SIGCONT);
 }
 
 /* The process is not reaped before child_free, so its id cannot be given to another. */

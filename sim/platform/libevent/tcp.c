@@ -151,3 +151,7 @@ int64_t tcp_write(TcpSocket *socket, const char *bytes, size_t size_bytes) {
 void tcp_end_writing(TcpSocket *socket) {
     shutdown(socket->descriptor, SHUT_WR);
 }
+
+int tcp_descriptor(const TcpSocket *socket) {
+    return socket->descriptor;
+}
