@@ -20,5 +20,8 @@ Micros event_loop_now_us(const EventLoop *loop);
 void event_loop_catch_signals(EventLoop *loop);
 bool event_loop_interrupted(const EventLoop *loop);
 
+/* Whether a line can be written to standard output now, without waiting for its reader. */
+bool standard_output_has_room(void);
+
 /* For the other files of platform/libevent. */
 struct event_base *event_loop_base(const EventLoop *loop);

@@ -32,10 +32,13 @@ static void print_ready(Version version, uint16_t port) {
     output_flush();
 }
 
+/* A test often reads only the first line from its pipe. The broker must not stop when that fills. */
 static void print_log_line(void *context, const char *sentence) {
     (void)context;
-    print_one_line("%s", sentence);
-    output_flush();
+    if (standard_output_has_room()) {
+        print_one_line("%s", sentence);
+        output_flush();
+    }
 }
 
 static void serve_standalone(EventLoop *loop, const Scenario *scenario, uint16_t port,

@@ -1,8 +1,10 @@
 #include "platform/event_loop.h"
 
 #include <event2/event.h>
+#include <poll.h>
 #include <signal.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -81,6 +83,11 @@ void event_loop_catch_signals(EventLoop *loop) {
 
 bool event_loop_interrupted(const EventLoop *loop) {
     return loop->interrupted;
+}
+
+bool standard_output_has_room(void) {
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    return poll(&output, 1, 0) == 1 && output.revents == POLLOUT;
 }
 
 struct event_base *event_loop_base(const EventLoop *loop) {
