@@ -70,7 +70,7 @@ static void add_fault_text(Arena *arena, JsonArray *page, Faults faults, const W
 
 static PreparedPage *prepare_page(PreparedPage *previous, const Lesson *lesson, const Page *page) {
     return prepared_page_new_after(
-        previous, (PageVariant){lesson, page, lesson->scenario->broker.version, 0});
+        previous, (PageVariant){lesson, page, lesson->scenario->broker.version, 0, NULL});
 }
 
 PreparedPage *record_last_page(const Lesson *lesson) {

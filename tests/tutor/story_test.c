@@ -130,7 +130,7 @@ TEST(a_large_pipeline_has_the_same_story_in_slices) {
         "{'name': 'saver', 'queue': 'b', 'handler': [{'effect': 'save'}, 'ack']}],"
         "'faults': [{'at': '1.5s', 'do': 'crash', 'target': 'mover-7'}]}}");
     PreparedPage *page =
-        prepared_page_new((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 0}, NULL);
+        prepared_page_new((PageVariant){lesson, lesson->pages.items, VERSION_4_3, 0, NULL}, NULL);
     prepared_page_run_some(page, UNBUDGETED);
     StorySearch *whole = story_search_new(&page->runs, &page->references.story);
     StorySearch *sliced = story_search_new(&page->runs, &page->references.story);

@@ -13,6 +13,9 @@ static void print_verdict(const Lesson *lesson, const CheckResult *result) {
             print(" %s", version_name(version));
         }
     }
+    if (lesson->clients.count > 0) {
+        print(" with %u client%s", lesson->clients.count, plural(lesson->clients.count));
+    }
     print(" (%u page%s, %u prediction%s, %u challenge%s)\n", lesson->all_pages.count,
           plural(lesson->all_pages.count), result->predictions, plural(result->predictions),
           result->challenges, plural(result->challenges));

@@ -44,6 +44,7 @@ typedef struct {
     const char *course;
     const char *name;
     const char *queue;
+    const char *client;
     const char *from;
     const char *vhost;
     const char *port; /* NULL if not given */

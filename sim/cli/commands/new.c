@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "platform/file.h"
+#include "scenario/clients/client_profile.h"
 #include "scenario/definitions/definitions.h"
 
 enum {
@@ -56,7 +57,7 @@ static bool new_from_definitions(const JsonReader *reader, const CliOptions *opt
     const Json *definitions = json_load(reader, options->from);
     ImportResult import;
     if (!definitions ||
-        !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue},
+        !definitions_import(reader, definitions, (ImportChoice){options->vhost, options->queue, options->client},
                             &import) ||
         !write_lesson(reader, options, import.lesson)) {
         return false;
@@ -83,11 +84,29 @@ static bool new_from_template(const JsonReader *reader, const CliOptions *option
     return true;
 }
 
+static bool check_client(const CliOptions *options) {
+    if (!options->from) {
+        print_failure("--client chooses the consumer's client in an import; give the definitions export with --from");
+        return false;
+    }
+    Suggestion suggestion = {.typed = options->client};
+    for (const ClientFile *file = CLIENT_FILES; file->name; file++) {
+        suggestion_offer(&suggestion, file->name);
+    }
+    if (!client_file_find(options->client)) {
+        print_failure("there is no client \"%s\"%s", options->client, suggestion_hint(&suggestion).text);
+    }
+    return client_file_find(options->client) != NULL;
+}
+
 ExitStatus command_new(const CliOptions *options) {
     if ((options->vhost || options->queue) && !options->from) {
         const char *part = options->vhost ? "vhost" : "queue";
         print_failure("--%s chooses a %s of a definitions export; give that file with --from", part,
                       part);
+        return EXIT_BAD_INPUT;
+    }
+    if (options->client && !check_client(options)) {
         return EXIT_BAD_INPUT;
     }
     Problems problems = {0};

@@ -210,22 +210,42 @@ static bool strike(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
     return true;
 }
 
-static void choose_language(PlaySession *talk, const char *id) {
-    const Language *language = language_find(&talk->languages, id);
-    if (!language || strcmp(language->id, id) != 0) {
-        ARRAY_EACH (const Language, offered, &talk->languages.list) {
-            print("code %s: %s with %s\n", offered->id, offered->name, offered->library);
-        }
-        return;
+static void follow_client(PlaySession *talk) {
+    const Language *language = language_find(&talk->languages, talk->preferences.language);
+    talk->printer.language = language;
+    if (language) {
+        send(talk, (PlayerCommand){COMMAND_SET_CLIENT, .client = client_file_find(language->client->name)});
     }
-    snprintf(talk->preferences.language, sizeof talk->preferences.language, "%s", id);
+}
+
+/* Lists the clients and returns false, unless `name` is a client or the language of a library. */
+static bool choose_client(PlaySession *talk, const char *name) {
+    const Language *language = language_find(&talk->languages, name);
+    if (!language || (strcmp(language->id, name) != 0 && strcmp(language->client->name, name) != 0)) {
+        ARRAY_EACH (const Language, offered, &talk->languages.list) {
+            print("client %s: %s with %s%s\n", offered->client->name, offered->name, offered->library,
+                  offered == talk->printer.language ? " (your client)" : "");
+        }
+        return false;
+    }
+    snprintf(talk->preferences.language, sizeof talk->preferences.language, "%s", language->id);
     Problems problems = {0};
     if (!preferences_save(&talk->preferences, talk->options->data, &problems)) {
         print_warning("%s", problems_first(&problems));
     }
     problems_free(&problems);
-    talk->printer.language = language;
-    print_lesson_code(&talk->printer, true);
+    follow_client(talk);
+    return true;
+}
+
+static bool change_client(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
+    (void)kind;
+    if (choose_client(talk, line.rest)) {
+        print("Your client is now %s.\n", talk->printer.language->client->title);
+        print_client_facts(talk->printer.language);
+        print_lesson_page(&talk->printer);
+    }
+    return true;
 }
 
 static bool look(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
@@ -240,9 +260,7 @@ static bool look(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
         return false;
     } else if (strcmp(line.word, "events") == 0) {
         print_lesson_events(&talk->printer);
-    } else if (*line.rest) {
-        choose_language(talk, line.rest);
-    } else {
+    } else if (!*line.rest || choose_client(talk, line.rest)) {
         print_lesson_code(&talk->printer, true);
     }
     return true;
@@ -273,6 +291,7 @@ static const PlayCommand VERBS[] = {
     {"events", "", "Lists every event of the page, after the page has run", .act = look},
     {"code", " [LANGUAGE]", "Shows the handlers as client code, unless you are on call",
      .act = look},
+    {"client", " [NAME]", "Lists the clients, or chooses yours and says how it behaves", .act = change_client},
     {"crash", " NAME", "Crashes a client, if the page allows experiments", strike, COMMAND_FORK},
     {"disconnect", " NAME", "Resets the connection of a client, if the page allows experiments",
      strike, COMMAND_FORK},
@@ -298,7 +317,7 @@ static bool aside(PlaySession *talk, TypedLine line, PlayerCommandKind kind) {
     if (strcmp(line.word, "define") == 0) {
         print_lesson_term(&talk->reference, line.rest);
     } else if (strcmp(line.word, "cheat") == 0) {
-        print_lesson_cheat_sheet(&talk->reference);
+        print_lesson_cheat_sheet(&talk->reference, talk->printer.language);
     } else if (strcmp(line.word, "again") == 0) {
         text_clear(&talk->printer.last_code);
         print_lesson_page(&talk->printer);
@@ -406,9 +425,12 @@ static bool converse(const CliOptions *options, Player *player, const Progress *
     talk.preferences = preferences_load(options->data, &problems);
     print_problems(&problems);
     talk.printer.languages = &talk.languages;
-    talk.printer.language = language_find(&talk.languages, talk.preferences.language);
+    follow_client(&talk);
     print("This lesson runs on RabbitMQ %s. Type ? to see the commands, or quit to leave.\n",
           version_name(view_of(&talk)->version));
+    if (talk.printer.language) {
+        print("Your client is %s. Type client to choose another.\n", talk.printer.language->client->title);
+    }
     print_lesson_page(&talk.printer);
     Text told = {0};
     char buffer[LONGEST_LINE_BYTES];

@@ -21,6 +21,12 @@ static void print_prose(const char *before, Prose *prose, const char *after) {
     prose_free(prose);
 }
 
+static void print_entry(const char *before, Markup markup, const char *after) {
+    Prose prose = {0};
+    reference_prose(markup, &prose);
+    print_prose(before, &prose, after);
+}
+
 void print_lesson_markup(const LessonPrinter *printer, const char *before, Markup markup) {
     Prose prose = {0};
     player_prose(printer->player, markup, &prose);
@@ -262,12 +268,18 @@ void print_lesson_outcome(const LessonPrinter *printer) {
     }
     print_lesson_markup(printer, "", view->page->after);
     print_lesson_markup(printer, "Takeaway: ", view->page->takeaway);
+    if (view->client_notes.own) {
+        print_entry("With your client: ", view->client_notes.own, "\n");
+    }
 }
 
 void print_lesson_page(LessonPrinter *printer) {
     const PlayerView *view = player_view(printer->player);
     print("\n%s, page %u of %u. %s: %s\n", view->lesson->title, view->page_index + 1,
           view->page_states.count, page_heading(view->page), view->page->title);
+    if (view->client_notes.shown) {
+        print_lesson_markup(printer, "", view->client_notes.shown);
+    }
     print_lesson_markup(printer, "", view->page->text);
     if (view->phase == PHASE_BROKEN) {
         print("This page cannot be run.\n");
@@ -295,12 +307,6 @@ void print_lesson_page(LessonPrinter *printer) {
     }
 }
 
-static void print_entry(const char *before, Markup markup, const char *after) {
-    Prose prose = {0};
-    reference_prose(markup, &prose);
-    print_prose(before, &prose, after);
-}
-
 void print_lesson_term(const Reference *reference, const char *name) {
     const GlossaryTerm *term = reference_find_term(reference, name);
     if (term) {
@@ -316,11 +322,22 @@ void print_lesson_term(const Reference *reference, const char *name) {
     print(".\n");
 }
 
-void print_lesson_cheat_sheet(const Reference *reference) {
+void print_client_facts(const Language *language) {
+    for (ClientSituation situation = SITUATION_ACK; situation < SITUATION_COUNT; situation++) {
+        print("  %s: %s\n", SITUATION_TITLES[situation], language->client->facts[situation]);
+    }
+}
+
+void print_lesson_cheat_sheet(const Reference *reference, const Language *language) {
     ARRAY_EACH (const CheatSheetRow, remedy, &reference->cheat_sheet) {
         print_entry("Symptom: ", remedy->symptom, ".\n");
         print_entry("  Cause: ", remedy->cause, ".\n");
         print_entry("  Fix: ", remedy->fix, ".");
         print(" The lesson %s explains this.\n", remedy->lesson);
+        const char *own_fix = language ? language->client->fixes[remedy->client_fix] : NULL;
+        if (own_fix) {
+            print("  With %s: ", language->client->title);
+            print_entry("", &(Json){JSON_STRING, .text = own_fix}, "\n");
+        }
     }
 }

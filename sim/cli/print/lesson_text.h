@@ -38,4 +38,7 @@ void print_lesson_markup(const LessonPrinter *printer, const char *before, Marku
 
 /* With "" it lists the terms. */
 void print_lesson_term(const Reference *reference, const char *name);
-void print_lesson_cheat_sheet(const Reference *reference);
+void print_client_facts(const Language *language);
+
+/* `language` is the learner's, or NULL. */
+void print_lesson_cheat_sheet(const Reference *reference, const Language *language);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sandbox/editing/client_fields.h"
 #include "sandbox/editing/form.h"
 
 enum {
@@ -106,6 +107,10 @@ static const char *examples_for(const JsonPath *path, const char *key) {
 Json value_choices(Arena *arena, const Json *lesson, const JsonPath *path) {
     const JsonType *type = path->type;
     const char *key = path->key + (starts_with(path->key, "x-") ? 2 : 0);
+    const Json *of_setting = client_setting_choices(arena, lesson, path);
+    if (of_setting) {
+        return *of_setting;
+    }
     JsonArray values = {0};
     for (uint32_t i = 0; type->kind == TYPE_CHOICE && type_choice(type, i); i++) {
         array_push(&values, json_string(type_choice(type, i)));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sandbox/editing/client_fields.h"
 #include "sandbox/editing/edit_value.h"
 #include "scenario/reader/read.h"
 
@@ -31,7 +32,7 @@ static const FormSpec FORM_SPECS[] = {
      ""},
     {"policies", "name pattern apply-to definition", "vhost"},
     {"definition", "dead-letter-exchange message-ttl max-length", ""},
-    {"consumers", "name queue client prefetch instances auto_ack handler on_error", ""},
+    {"consumers", "name queue client prefetch instances auto_ack handler on_error", "settings"},
     {"faults", "do at", ""},
     {"pages", "title until text after question", ""},
     {"question", "ask options", ""},
@@ -112,7 +113,11 @@ static void add_field(const FormBuilder *builder, const JsonPath *path, uint32_t
             add_field(builder, json_path_item(arena, path, i), depth);
         }
     } else if (!spec_of(path)) {
-        add_row(builder, FORM_VALUE, path, depth);
+        add_row(builder, FORM_VALUE, path_with_client_default(arena, builder->lesson, path), depth);
+        const ClientPaths settings = client_setting_paths(arena, builder->lesson, path);
+        ARRAY_EACH (const JsonPath, setting, &settings) {
+            add_row(builder, FORM_VALUE, setting, depth);
+        }
     } else if (json || !json_path_has_key(path, "question")) {
         add_row(builder, FORM_HEADING, path, depth);
         add_fields(builder, path, depth);

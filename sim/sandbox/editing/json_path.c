@@ -28,6 +28,8 @@ const JsonPath *json_path_in_scenario(Arena *arena, const char *key) {
 
 const JsonPath *json_path_copy(Arena *arena, const JsonPath *path) {
     JsonPath *kept = arena_copy(arena, path, sizeof *path);
+    kept->key = path->key ? arena_string(arena, path->key) : NULL;
+    kept->about = path->about ? arena_string(arena, path->about) : NULL;
     kept->parent = path->parent ? json_path_copy(arena, path->parent) : NULL;
     return kept;
 }

@@ -52,11 +52,43 @@ static const JsonField FACT_FIELDS[] = {
 
 static const JsonType FACTS_TYPE = {OBJECT_OF(ClientProfile, "the facts"), .fields = FACT_FIELDS};
 
+#define FIX_AT(fix) STRING_AT(ClientProfile, fixes[fix])
+
+static const JsonField FIX_FIELDS[] = {
+    {"settle", FIX_AT(FIX_SETTLE)},
+    {"catch", FIX_AT(FIX_CATCH)},
+    {"timeout", FIX_AT(FIX_TIMEOUT)},
+    {"prefetch", FIX_AT(FIX_PREFETCH)},
+    {"concurrency", FIX_AT(FIX_CONCURRENCY)},
+    {"reject", FIX_AT(FIX_REJECT)},
+    {"resubscribe", FIX_AT(FIX_RESUBSCRIBE)},
+    {"heartbeats", FIX_AT(FIX_HEARTBEATS)},
+    {"stop", FIX_AT(FIX_STOP)},
+    {"ack_last", FIX_AT(FIX_ACK_LAST)},
+    {"mandatory", FIX_AT(FIX_MANDATORY)},
+    {"persistent", FIX_AT(FIX_PERSISTENT)},
+    {0},
+};
+
+static const JsonType FIXES_TYPE = {OBJECT_OF(ClientProfile, "the fixes"), .fields = FIX_FIELDS};
+
+/* The two tables are in the order of their enums, which begin with "none". */
+static const char *fact_name_at(uint32_t at) {
+    return at ? FACT_FIELDS[at - 1].key : "none";
+}
+
+static const char *fix_name_at(uint32_t at) {
+    return at ? FIX_FIELDS[at - 1].key : "none";
+}
+
+const JsonType CLIENT_FACT_TYPE = {CHOICE_OF(ClientSituation, "a fact about a client"), .name_at = fact_name_at};
+const JsonType CLIENT_FIX_TYPE = {CHOICE_OF(ClientFix, "a fix"), .name_at = fix_name_at};
+
 static const JsonField PROFILE_FIELDS[] = {
     {"name", STRING_AT(ClientProfile, name), "", .required = true},
     {"title", STRING_AT(ClientProfile, title), "", .required = true},
     {"facts", IN_PLACE(&FACTS_TYPE), "", .required = true},
-    {"fixes", JSON_AT(ClientProfile, fixes)},
+    {"fixes", IN_PLACE(&FIXES_TYPE)},
     {"settings", LIST_AT(ClientProfile, offered, &SETTING_TYPE)},
     {"consumer", JSON_AT(ClientProfile, consumer_defaults)},
     {"publisher", JSON_AT(ClientProfile, publisher_defaults)},

@@ -7,6 +7,7 @@
 
 typedef struct {
     const char *name; /* as a scenario writes it: "pika" */
+    const char *library; /* the library of the same language; its own name, if it is one */
     const char *json;
 } ClientFile;
 
@@ -53,6 +54,24 @@ typedef enum {
     SITUATION_COUNT,
 } ClientSituation;
 
+/* The usual fixes, which each client has its own words for. */
+typedef enum {
+    FIX_NONE,
+    FIX_SETTLE,
+    FIX_CATCH,
+    FIX_TIMEOUT,
+    FIX_PREFETCH,
+    FIX_CONCURRENCY,
+    FIX_REJECT,
+    FIX_RESUBSCRIBE,
+    FIX_HEARTBEATS,
+    FIX_STOP,
+    FIX_ACK_LAST,
+    FIX_MANDATORY,
+    FIX_PERSISTENT,
+    FIX_COUNT,
+} ClientFix;
+
 typedef struct {
     const char *name;
     const char *about;
@@ -66,7 +85,7 @@ typedef struct ClientProfile {
     const char *name;
     const char *title;                  /* fits the middle of a sentence: "the Java client" */
     const char *facts[SITUATION_COUNT]; /* whole sentences; NULL where the file overrules them */
-    const Json *fixes;                  /* sentences, by the id of an entry of the cheat sheet */
+    const char *fixes[FIX_COUNT]; /* in markup; NULL where the general words are enough */
     SLICE(ClientSetting) offered;
     const Json *settings; /* the value of each offered setting */
 
@@ -93,11 +112,21 @@ typedef struct ClientProfile {
     Micros stop_timeout_us; /* how long a graceful stop waits for handlers */
 } ClientProfile;
 
+/* The client and the broker agree on a timeout, and RabbitMQ suggests 60 seconds by default. */
+static inline bool client_can_get_heartbeat(const ClientProfile *client, Micros heartbeat_us) {
+    return heartbeat_us == 0 ? !client->keeps_heartbeats_on : heartbeat_us <= client->longest_heartbeat_us;
+}
+
 /* Returns NULL after the last client. */
 const char *client_name_at(uint32_t at);
 
 /* Reads a client's name as its position in CLIENT_FILES. */
 extern const JsonType CLIENT_NAME_TYPE;
+
+typedef SLICE(uint32_t) ClientNames;
+
+/* These fill a ClientSituation and a ClientFix. */
+extern const JsonType CLIENT_FACT_TYPE, CLIENT_FIX_TYPE;
 
 /* Returns NULL if there is no such client. `name` may be NULL. */
 const ClientFile *client_file_find(const char *name);

@@ -17,10 +17,11 @@ typedef struct {
 /* Returns whether the JSON is a definitions export, and not a lesson. */
 bool is_definitions(const Json *json);
 
-/* Either may be NULL. */
+/* Each may be NULL. */
 typedef struct {
     const char *vhost; /* by default the one with the most queues, of those that have `queue` */
     const char *queue; /* imports only this queue, what feeds it and what follows from it */
+    const char *client; /* of the consumer that is added; a name in CLIENT_FILES */
 } ImportChoice;
 
 /* Imports one vhost, and adds a publisher and a consumer. Users, permissions and parameters are

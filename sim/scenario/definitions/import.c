@@ -159,7 +159,8 @@ static void count_private_sections(Arena *arena, const Json *definitions, Omissi
 
 /* The parts of the scenario that are the same in every import. */
 #define WORK "{\"work\": \"400ms\"}"
-#define FINISH "{\"effect\": \"handle\"}, \"ack\""
+#define EFFECT "{\"effect\": \"handle\"}"
+#define FINISH EFFECT ", \"ack\""
 static const char CLIENTS[] =
     "{\"publisher\": {\"name\": \"app\", \"exchange\": \"\", \"routing_key\": \"\", "
     "\"count\": 10, \"every\": \"500ms\"},"
@@ -168,10 +169,23 @@ static const char CLIENTS[] =
     "\"failing\": {\"messages\": {\"3\": {\"label\": \"bad\"}}, \"handler\": [" WORK ", "
     "{\"if\": {\"label\": \"bad\"}, \"then\": [{\"reject\": {\"requeue\": false}}], "
     "\"else\": [" FINISH "]}]},"
+    "\"in_framework\": {\"handler\": [" WORK ", " EFFECT "], \"failing\": [" WORK ", "
+    "{\"if\": {\"label\": \"bad\"}, \"then\": [\"throw\"]}, " EFFECT "]},"
     "\"queues\": [{\"name\": \"example\"}]}";
 
+/* A framework keeps its own prefetch, and decides what happens to the message that fails. */
+static Json with_named_client(Arena *arena, Json consumer, const Json *clients, const ClientFile *client, bool fails) {
+    const Json name = json_keyed("client", json_string(client->name));
+    consumer = json_splice(arena, &consumer, 1, 0, &name);
+    if (strcmp(client->library, client->name) != 0) {
+        consumer = json_without(arena, &consumer, "prefetch");
+        json_set(arena, &consumer, "handler", *json_get(json_get(clients, "in_framework"), fails ? "failing" : "handler"));
+    }
+    return consumer;
+}
+
 /* If the queue has a dead-letter exchange, one message fails, to show where it goes. */
-static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute route) {
+static Json with_clients(Arena *arena, Json scenario, const Json *clients, EntryRoute route, const ClientFile *client) {
     Json publisher = json_keyed(NULL, *json_get(clients, "publisher"));
     Json consumer = json_keyed(NULL, *json_get(clients, "consumer"));
     json_set(arena, &publisher, "exchange", json_string(route.exchange));
@@ -184,6 +198,9 @@ static Json with_clients(Arena *arena, Json scenario, const Json *clients, Entry
         const Json *failing = json_get(clients, "failing");
         publisher = json_with(arena, &publisher, *json_get(failing, "messages"));
         consumer = json_with(arena, &consumer, *json_get(failing, "handler"));
+    }
+    if (client) {
+        consumer = with_named_client(arena, consumer, clients, client, route.dead_letters);
     }
     json_set(arena, &scenario, "publishers", json_list(arena, &publisher, 1));
     json_set(arena, &scenario, "consumers", json_list(arena, &consumer, 1));
@@ -279,8 +296,9 @@ static const char *title_for(Arena *arena, const char *vhost, const char *queue)
                : arena_format(arena, "The topology of %s", vhost);
 }
 
-static bool finish_import(const JsonReader *reader, Json scenario, const char *queue,
+static bool finish_import(const JsonReader *reader, Json scenario, ImportChoice choice,
                           Omissions *omissions, ImportResult *out) {
+    const char *queue = choice.queue;
     Arena *arena = reader->arena;
     const Json *clients = json_parse(reader, "acklab", CLIENTS);
     out->summary = summarise(arena, &scenario);
@@ -305,7 +323,7 @@ static bool finish_import(const JsonReader *reader, Json scenario, const char *q
     JsonArray lesson = {0};
     json_add(&lesson, "format", json_number(1));
     json_add(&lesson, "title", json_string(title_for(arena, out->vhost, queue)));
-    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route));
+    json_add(&lesson, "scenario", with_clients(arena, scenario, clients, analysis.entry_route, client_file_find(choice.client)));
     out->lesson = json_keep(arena, json_end_object(arena, &lesson));
     out->traps = analysis.traps;
     return true;
@@ -328,7 +346,7 @@ bool definitions_import(const JsonReader *reader, const Json *definitions, Impor
     if (ok) {
         const Json scenario = filtered_scenario(reader->arena, definitions, out->vhost, &omissions);
         ok = (!choice.queue || has_queue(reader, definitions, &scenario, choice)) &&
-             finish_import(reader, scenario, choice.queue, &omissions, out);
+             finish_import(reader, scenario, choice, &omissions, out);
     }
     count_private_sections(reader->arena, definitions, &omissions);
     out->left_out = omissions_end(reader->arena, &omissions);

@@ -167,13 +167,10 @@ static void note_label(WarningContext *checker, const char *label) {
     }
 }
 
-/* The client and the broker agree on a timeout, and RabbitMQ suggests 60 seconds. */
 static void check_heartbeat(const WarningContext *checker, const ClientSpec *client,
                             const Json *json) {
     const ClientProfile *profile = client->profile;
-    if (profile &&
-        (client->heartbeat_us == 0 ? profile->keeps_heartbeats_on
-                                   : client->heartbeat_us > profile->longest_heartbeat_us)) {
+    if (profile && !client_can_get_heartbeat(profile, client->heartbeat_us)) {
         problem_warning(checker->problems, json_member_or_self(json, "heartbeat"),
                         "%s gets this only if \"heartbeat\" in rabbitmq.conf is changed too; "
                         "otherwise it gets %s",

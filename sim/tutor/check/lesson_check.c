@@ -1,7 +1,9 @@
 #include "tutor/check/lesson_check.h"
 
 #include "base/memory.h"
+#include "base/min_max.h"
 #include "tutor/check/page_check.h"
+#include "tutor/lesson/page_client.h"
 #include "tutor/lesson/varied_numbers.h"
 
 struct LessonCheck {
@@ -9,11 +11,11 @@ struct LessonCheck {
     CheckResult result;
     Page whole;             /* the run that the lesson's own `expect` is about */
     uint32_t page;          /* 0 means `whole`; the lesson's pages count from 1 */
-    uint32_t variant_index; /* counts through every version, for each draw */
+    uint32_t variant_index; /* counts through every version, for each client, for each draw */
     PageCheck page_check;
 
-    /* The last prepared page of each version. The next page may continue its run. */
-    PreparedPage *as_written[VERSION_COUNT];
+    /* The last prepared page of each version and client. The next page may continue its run. */
+    PreparedPage *as_written[VERSION_COUNT * MAX_CLIENTS_LISTED];
     PreparedPage *varied;
 };
 
@@ -30,13 +32,16 @@ bool page_variant_is_valid(PageVariant variant) {
     return holds;
 }
 
-/* Copies the errors, and adds the version and the varied numbers. Returns true if there are
+/* Copies the errors, and adds the version, the client and the varied numbers. Returns true if there are
  * none. */
 static bool take_errors(CheckResult *result, const PageCheck *found) {
     const PageVariant variant = found->setup->variant;
     Arena arena = {0};
     Text ending = {0};
     text_format(&ending, " (on RabbitMQ %s", version_name(variant.version));
+    if (variant.client) {
+        text_format(&ending, ", with %s", variant.client);
+    }
     if (variant.draw) {
         text_add(&ending, ", with ");
         json_print_line(vary_draw(&arena, variant.page->vary, variant.draw), &ending);
@@ -140,9 +145,9 @@ LessonCheck *lesson_check_new(const Lesson *lesson) {
 }
 
 static void free_prepared_pages(LessonCheck *checker) {
-    for (Version version = 0; version < VERSION_COUNT; version++) {
-        prepared_page_free(checker->as_written[version]);
-        checker->as_written[version] = NULL;
+    for (size_t i = 0; i < COUNT_OF(checker->as_written); i++) {
+        prepared_page_free(checker->as_written[i]);
+        checker->as_written[i] = NULL;
     }
     prepared_page_free(checker->varied);
     checker->varied = NULL;
@@ -156,15 +161,22 @@ static const Page *page_of(const LessonCheck *checker) {
     return checker->page ? &checker->lesson->all_pages.items[checker->page - 1] : &checker->whole;
 }
 
+static uint32_t variants_per_draw(const LessonCheck *checker) {
+    return VERSION_COUNT * MAX(page_clients(checker->lesson, page_of(checker)).count, 1);
+}
+
 static uint32_t variant_count(const LessonCheck *checker) {
-    return (vary_covering_draws(page_of(checker)->vary) + 1) * VERSION_COUNT;
+    return (vary_covering_draws(page_of(checker)->vary) + 1) * variants_per_draw(checker);
 }
 
 static void begin_page_check(LessonCheck *checker) {
-    const PageVariant variant = {checker->lesson, page_of(checker),
-                                 checker->variant_index % VERSION_COUNT,
-                                 checker->variant_index / VERSION_COUNT};
-    PreparedPage **setup = variant.draw ? &checker->varied : &checker->as_written[variant.version];
+    const ClientNames clients = page_clients(checker->lesson, page_of(checker));
+    const uint32_t place = checker->variant_index % variants_per_draw(checker);
+    const PageVariant variant = {
+        checker->lesson, page_of(checker), place % VERSION_COUNT,
+        checker->variant_index / variants_per_draw(checker),
+        clients.count ? client_name_at(clients.items[place / VERSION_COUNT]) : NULL};
+    PreparedPage **setup = variant.draw ? &checker->varied : &checker->as_written[place];
     *setup = prepared_page_new_after(*setup, variant);
     checker->page_check.setup = *setup;
 }

@@ -10,7 +10,8 @@ typedef struct {
     uint32_t challenges;
 } CheckResult;
 
-/* Plays every page of a usable lesson, on each of its versions and with its varied numbers. */
+/* Plays every page of a usable lesson, on each of its versions, with each of its clients and with
+ * its varied numbers. */
 CheckResult lesson_check(const Lesson *lesson);
 
 /* The same check, a little at a time. The lesson is borrowed. The caller owns the result, and can

@@ -58,14 +58,27 @@ static bool reconnects_itself(const ClientSpec *client) {
     return client->profile ? client->profile->own_recovery : client->reconnect_after_us != NEVER;
 }
 
+static Micros usual_heartbeat_us(const TemplateRenderer *renderer, const ClientSpec *client) {
+    const Json *own = client->profile ? json_get(client->profile->consumer_defaults, "heartbeat") : NULL;
+    Micros heartbeat_us = ((ClientSpec)CLIENT_DEFAULTS).heartbeat_us;
+    if (own) {
+        json_read(QUIET_READER(renderer->arena), own, &TIME_TYPE, &heartbeat_us);
+    }
+    return heartbeat_us;
+}
+
 static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *out,
                                  const ConsumerSpec *consumer) {
     const ClientSpec *client = &consumer->client;
-    if (client->heartbeat_us == 0) {
+    const bool is_usual = client->heartbeat_us == usual_heartbeat_us(renderer, client);
+    if (!is_usual && client->heartbeat_us == 0) {
         comment_add(renderer, out, "Heartbeats are turned off.");
-    } else if (client->heartbeat_us != ((ClientSpec)CLIENT_DEFAULTS).heartbeat_us) {
+    } else if (!is_usual) {
         comment_add(renderer, out, "The heartbeat timeout is %s.",
                     time_describe(client->heartbeat_us).text);
+    }
+    if (!client_can_get_heartbeat(renderer->language->client, client->heartbeat_us)) {
+        comment_add(renderer, out, "With this client, rabbitmq.conf must set that too.");
     }
     if (client->connection) {
         comment_add(renderer, out, "It shares the connection %s.",
@@ -83,6 +96,10 @@ static void add_connection_notes(const TemplateRenderer *renderer, CodeLines *ou
 
 static void add_process_notes(const TemplateRenderer *renderer, CodeLines *out,
                               const ConsumerSpec *consumer) {
+    if (!consumer->client.profile) {
+        comment_add(renderer, out, "The run shows a generic client. After a fault, %s may differ.",
+                    renderer->language->client->title);
+    }
     if (consumer->instances > 1) {
         comment_add(renderer, out, "%u processes run this code.", consumer->instances);
     }

@@ -47,6 +47,8 @@ static const JsonField LESSON_FIELDS[] = {
     {"learned", LIST_UP_TO(Lesson, learned, &MARKUP_TYPE, MAX_LEARNED),
      "Two to four sentences for the summary that ends the lesson."},
     {"versions", VALUE_AT(Lesson, versions, &VERSIONS_TYPE), "The brokers for which it is true."},
+    {"clients", LIST_UP_TO(Lesson, clients, &CLIENT_NAME_TYPE, MAX_CLIENTS_LISTED),
+     "The clients for which it is true. Its consumers use the learner's, or else the first."},
     {"scenario", DEFERRED_AT(Lesson, scenario_json, &SCENARIO_TYPE), "What runs.",
      .required = true},
     {"expect", DEFERRED_AT(Lesson, expect_json, &CONDITION_TYPE), "What holds when the run ends."},

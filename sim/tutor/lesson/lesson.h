@@ -39,6 +39,7 @@ typedef struct {
     uint32_t order;               /* UINT32_MAX if not given */
     uint32_t minutes;             /* 0 if not given */
     bool versions[VERSION_COUNT]; /* the versions for which the lesson is true */
+    ClientNames clients;          /* likewise; see page_client.h */
     bool tour;                    /* it is part of the 30-minute tour */
     ChapterCard chapter_card;
     SLICE(Markup) learned; /* the file's `learned`, or else the takeaways of its pages */

@@ -76,6 +76,12 @@ static const JsonField PAGE_FIELDS[] = {
     {"takeaway", VALUE_AT(Page, takeaway, &MARKUP_TYPE), "The one thing to remember."},
     {"recap", VALUE_AT(Page, recap, &MARKUP_TYPE), "Replaces the text when asked in review."},
     {"on_call", BOOL_AT(Page, on_call), "Until answered, shows only what an engineer on call has."},
+    {"clients", LIST_UP_TO(Page, clients, &CLIENT_NAME_TYPE, MAX_CLIENTS_LISTED),
+     "The clients for which the run that begins here is true, in place of the lesson's."},
+    {"client_fact", VALUE_AT(Page, client_fact, &CLIENT_FACT_TYPE),
+     "Once the page is done, says what the learner's client does in this situation."},
+    {"client_fix", VALUE_AT(Page, client_fix, &CLIENT_FIX_TYPE),
+     "Once the page is done, gives this fix in the words of the learner's client."},
     {"panels", VALUE_AT(Page, panels, &PANELS_TYPE), "The panels to show, from here on."},
     {"controls", VALUE_AT(Page, controls, &CONTROLS_TYPE), "The controls to show, from here on."},
     {"details", VALUE_AT(Page, details, &DETAILS_TYPE), "What the stage shows, from here on."},
@@ -190,7 +196,6 @@ void pages_check_ids(const JsonReader *reader, Pages pages) {
 }
 
 static void finish_pages(const JsonReader *reader, const Json *json, void *out) {
-    (void)reader;
     (void)json;
     const Pages *pages = out;
     const Page *before = &EVERYTHING_SHOWN;
@@ -204,6 +209,11 @@ static void finish_pages(const JsonReader *reader, const Json *json, void *out) 
         }
         if (!json_get(page->origin, "details")) {
             memcpy(page->details, before->details, sizeof page->details);
+        }
+        if (i > 0 && page->clients.count && !page_restarts(page) && !page->run_unknown) {
+            problem_at_key(reader->problems, SEVERITY_ERROR, json_get(page->origin, "clients"),
+                           "this page continues a run, so it cannot change the client; put "
+                           "\"clients\" on the page that begins the run, or add \"restart\"");
         }
         before = page;
     }

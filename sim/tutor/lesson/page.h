@@ -9,6 +9,7 @@
 
 enum {
     MAX_PAGES = 200,
+    MAX_CLIENTS_LISTED = 32,
     PAGES_PER_CASE = 2, /* of a drill: the question about the cause, and then the fix */
 };
 
@@ -69,6 +70,9 @@ typedef struct {
     PageTimeline timeline;
     const Json *spotlight;
     bool on_call;
+    ClientNames clients; /* in place of the lesson's, for the run that it begins */
+    ClientSituation client_fact; /* these two are said about the learner's own client */
+    ClientFix client_fix;
 
     const Json *restart;
     SLICE(ComparisonSide) compare;

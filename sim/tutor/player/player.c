@@ -81,7 +81,7 @@ static void deal_case(Player *player, PageVariant variant) {
 static void lay_route(Player *player, const Lesson *lesson, Version version) {
     player->route.count = player->states.count = player->answers.count = 0;
     ARRAY_EACH (const Page, page, &lesson->pages) {
-        add_to_route(player, (PageVariant){lesson, page, version, 0},
+        add_to_route(player, (PageVariant){lesson, page, version, 0, player->client},
                      progress_page(player->progress, lesson, page));
     }
     if (lesson->cases.count) {
@@ -114,9 +114,15 @@ static void close_page(Player *player) {
     player->view.finished = false;
 }
 
+static void write_client_notes(Player *player) {
+    player->view.client_notes = page_client_notes(&player->arena, present(player)->lesson,
+                                                  present(player)->page, player->client);
+}
+
 static void open_page(Player *player, uint32_t index) {
     close_page(player);
     player->view.page_index = index;
+    write_client_notes(player);
     const Page *page = present(player)->page;
     player->page = *page;
     if (player->view.reviewing && page->recap) {
@@ -292,7 +298,7 @@ Player *player_for_review(const Review *review, Progress *progress, uint64_t see
     player->view.reviewing = true;
     for (uint32_t i = 0; i < review_length(review); i++) {
         const QuestionPlace *due = &review->due.items[i];
-        PageVariant variant = {due->lesson, due->page, due->lesson->scenario->broker.version, 0};
+        PageVariant variant = {due->lesson, due->page, due->lesson->scenario->broker.version, 0, NULL};
         variant.draw = pick_draw(player, variant, 1);
         add_to_route(player, variant, PAGE_NEW);
     }
@@ -396,6 +402,26 @@ static bool set_version(Player *player, uint32_t version) {
     return true;
 }
 
+/* An answer is forgotten if its page now runs with another client. */
+static void set_client(Player *player, const char *client) {
+    bool reopens = false;
+    player->client = client;
+    for (uint32_t i = 0; i < player->route.count; i++) {
+        PageVariant *variant = &player->route.items[i];
+        const ClientNames clients = page_clients(variant->lesson, variant->page);
+        if (client_to_show(clients, variant->client) != client_to_show(clients, client)) {
+            player->answers.items[i] = (SavedAnswer){0};
+            reopens |= i == player->view.page_index && !player->view.finished;
+        }
+        variant->client = client;
+    }
+    if (reopens) {
+        open_page(player, player->view.page_index);
+    } else {
+        write_client_notes(player);
+    }
+}
+
 static bool navigate(Player *player, PlayerCommand command) {
     const PlayerView *view = &player->view;
     const uint32_t index = command.kind == COMMAND_GO_BACK ? view->page_index - 1 : command.index;
@@ -424,6 +450,9 @@ static bool obey(Player *player, PlayerCommand command) {
     case COMMAND_WATCH:
     case COMMAND_WATCHED:
         return navigate(player, command);
+    case COMMAND_SET_CLIENT:
+        set_client(player, command.client->name);
+        return true;
     case COMMAND_PREPARE:
         return player->view.phase == PHASE_PREPARING || player->view.story_pending;
     case COMMAND_REVEAL:

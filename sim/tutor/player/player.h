@@ -5,6 +5,7 @@
  * them to their `end` or to the story's key moment, and then sends COMMAND_WATCHED. */
 #pragma once
 
+#include "tutor/lesson/page_client.h"
 #include "tutor/player/challenge_judge.h"
 #include "tutor/progress/review.h"
 #include "tutor/story/story.h"
@@ -69,6 +70,7 @@ typedef struct {
     SLICE(PageState) page_states; /* one for each page that COMMAND_OPEN_PAGE can open */
     uint32_t page_index;
     Version version; /* as picked; a page may set another for its own run */
+    ClientNotes client_notes;
     PlayerPhase phase;
     bool reviewing; /* the pages are questions from several lessons */
     bool finished;  /* the learner has gone on from the last page */
@@ -103,6 +105,7 @@ typedef enum {
     COMMAND_GO_BACK,
     COMMAND_OPEN_PAGE,   /* `index`, from 0. Opening the open page again forgets its answer */
     COMMAND_SET_VERSION, /* `index` is one of the lesson's Versions */
+    COMMAND_SET_CLIENT,  /* `client` is the learner's. A page that it changes starts again */
     COMMAND_WATCH,       /* the learner plays or steps forward by themselves: leaves PHASE_READY */
     COMMAND_WATCHED,     /* takes the histories to their end, unless it has `stay` */
     COMMAND_PREPARE,     /* one slice, of a few milliseconds */
@@ -137,6 +140,7 @@ typedef struct {
     const Fault *fault; /* copied */
     Micros at_us;
     bool stay;
+    const ClientFile *client;
 } PlayerCommand;
 
 typedef struct Player Player;

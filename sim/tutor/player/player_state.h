@@ -57,6 +57,7 @@ struct Player {
     PlayerView view;
     Progress *progress;
     Rng rng;
+    const char *client; /* the learner's, or NULL */
     ARRAY(PageVariant) route;   /* the pages that can be opened */
     ARRAY(PageState) states;    /* one for each */
     ARRAY(SavedAnswer) answers; /* likewise */

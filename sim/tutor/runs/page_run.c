@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/min_max.h"
 #include "scenario/reader/read.h"
+#include "tutor/lesson/page_client.h"
 #include "tutor/lesson/varied_numbers.h"
 #include "tutor/player/challenge_attempt.h"
 #include "tutor/text/history_text.h"
@@ -31,12 +32,14 @@ bool page_runs_begin(const JsonReader *reader, PageVariant variant, const Page *
         json = json ? scenario_keep_effects(reader->arena, json, opener->challenge->origin) : NULL;
     }
     *runs = (PageRuns){.count = MAX(opener->compare.count, 1)};
+    const char *client = client_to_show(page_clients(variant.lesson, opener), variant.client);
     bool ok = true;
     for (uint32_t i = 0; i < runs->count; i++) {
         const ComparisonSide side =
             opener->compare.count ? opener->compare.items[i] : (ComparisonSide){0};
         runs->items[i].label = side.label;
-        ok &= read_scenario(reader, scenario_set_all(reader, json, side.settings), &runs->items[i]);
+        const Json *own = scenario_set_all(reader, json, side.settings);
+        ok &= read_scenario(reader, scenario_with_client(reader->arena, own, client), &runs->items[i]);
     }
     if (ok && runs->items[0].scenario->duration_us !=
                   runs->items[runs->count - 1].scenario->duration_us) {

@@ -40,6 +40,7 @@ typedef struct {
     const Page *page;
     Version version;
     uint32_t draw; /* which of its varied numbers; 0 for those of the file */
+    const char *client; /* the learner's; NULL if they have chosen none. See client_to_show */
 } PageVariant;
 
 /* Reads the scenarios of the runs that the page `opener` begins, but creates no history yet. The

@@ -239,7 +239,7 @@ static void validate_question(const Validation *validation, const Question *ques
 /* Returns whether there are runs to check the page against, even if they were only partly read. */
 static bool begin(const Validation *validation, const Page *page, const Attempt *attempt,
                   PageRuns *runs) {
-    const PageVariant variant = {validation->lesson, page, validation->version, 0};
+    const PageVariant variant = {validation->lesson, page, validation->version, 0, NULL};
     page_runs_begin(validation->reader, variant, page, attempt, runs);
     return runs->items[0].scenario && runs->items[runs->count - 1].scenario;
 }

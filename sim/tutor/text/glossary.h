@@ -1,6 +1,7 @@
 /* The glossary, the cheat sheet and the known misconceptions, from assets/reference.json. */
 #pragma once
 
+#include "scenario/clients/client_profile.h"
 #include "tutor/text/prose.h"
 
 typedef struct GlossaryTerm {
@@ -15,6 +16,7 @@ typedef struct {
     Markup symptom;
     Markup cause;
     Markup fix;
+    ClientFix client_fix; /* the same, in the words of the learner's client */
     const char *lesson;
 } CheatSheetRow;
 
@@ -36,6 +38,9 @@ typedef struct {
 /* `path` is assets/reference.json. After an error it is empty. The caller owns `reference`. */
 void reference_load(Reference *reference, const char *path, Problems *problems);
 void reference_free(Reference *reference);
+
+/* The heading of each fact about a client; NULL for SITUATION_NONE. */
+extern const char *const SITUATION_TITLES[SITUATION_COUNT];
 
 void reference_prose(Markup markup, Prose *out);
 

@@ -30,8 +30,9 @@ static bool change_preference(App *app, Action action) {
         preferences->zoom_percent = zoom_after_steps(preferences->zoom_percent, action.subject);
         overlay_notice(&app->overlay, "The zoom is now %u%%.", preferences->zoom_percent);
     } else if (action.verb == ACTION_SET_LANGUAGE) {
-        SDL_strlcpy(preferences->language, app->languages.list.items[action.subject].id,
+        SDL_strlcpy(preferences->language, app->languages.list.items[action.detail].id,
                     sizeof preferences->language);
+        app_follow_client(app);
     } else {
         return false;
     }

@@ -26,6 +26,7 @@ App *app_new(AppSetup setup, Problems *failure) {
     app->preferences = preferences_load(setup.data, &problems);
     languages_load(&app->languages, ui_format(ui, "%s/assets/clients", setup.share), &problems);
     labs_load(&app->home.labs, setup.share, &problems);
+    app_follow_client(app);
     reference_load(&app->reference, ui_format(ui, "%s/assets/reference.json", setup.share),
                    &problems);
     if (problems.errors) {
@@ -85,4 +86,13 @@ const Course *app_course(App *app, CourseKind kind) {
     }
     problems_free(&problems);
     return &app->home.courses[kind];
+}
+
+void app_follow_client(App *app) {
+    const Language *language = language_find(&app->languages, app->preferences.language);
+    app->home.languages = &app->languages;
+    app->home.language = language;
+    if (language) {
+        session_set_client(&app->lesson, client_file_find(language->client->name));
+    }
 }

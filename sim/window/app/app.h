@@ -78,6 +78,9 @@ static inline const LessonSession *shown_session(const App *app) {
 /* The home screen shows the lessons of that folder from now on, or with NULL the bundled ones. */
 void app_use_folder(App *app, const char *folder);
 
+/* Makes the lessons and the reference follow the client in the preferences. */
+void app_follow_client(App *app);
+
 /* Reads the course folder, if that has not been done. */
 const Course *app_course(App *app, CourseKind kind);
 

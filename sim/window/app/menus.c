@@ -23,7 +23,7 @@ static void add_top_bar_items(const App *app, MenuItems *items) {
         menu_add(items, "Undo", NULL, action_of(ACTION_UNDO, -1));
         menu_add(items, "Redo", NULL, action_of(ACTION_UNDO, 1));
     } else {
-        menu_add(items, "Language of the code…", NULL, action_of(ACTION_OPEN_MENU, MENU_LANGUAGE));
+        menu_add(items, "Your client…", NULL, action_of(ACTION_OPEN_MENU, MENU_LANGUAGE));
     }
 }
 

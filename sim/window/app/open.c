@@ -118,6 +118,7 @@ static void import_definitions(App *app, const char *path, ImportChoice choice) 
     const Json *definitions = json_load(&reader, path);
     choice.vhost = choice.vhost ? arena_string(&scratch, choice.vhost) : NULL;
     choice.queue = choice.queue ? arena_string(&scratch, choice.queue) : NULL;
+    choice.client = app->lesson.client ? app->lesson.client->name : NULL;
     if (definitions && definitions_import(&reader, definitions, choice, &made)) {
         open_editor(app, made.lesson, NULL);
         Arena *arena = editor_arena(app->editor);
@@ -142,7 +143,7 @@ static void import_queue(App *app, int64_t position) {
                             ? overlay_answer(&app->overlay)
                             : item_title(&app->ui.frame, editor_json(editor),
                                          (LessonItem){LIST_QUEUES, (uint32_t)position});
-    import_definitions(app, editor->import_path, (ImportChoice){editor->import.vhost, queue});
+    import_definitions(app, editor->import_path, (ImportChoice){editor->import.vhost, queue, NULL});
 }
 
 void app_edit_lesson(App *app, const Lesson *lesson) {

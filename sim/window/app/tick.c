@@ -32,6 +32,7 @@ void app_tick(App *app, double wall_s) {
     if (app_export_some(app)) {
         return;
     }
+    session_set_client(session, app->lesson.client);
     if (session->player) {
         session->playback.playhead.reduced_motion = app->preferences.reduced_motion;
         session_advance(session, overlay_is_open(&app->overlay) ? 0 : wall_s);

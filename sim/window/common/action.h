@@ -24,7 +24,7 @@ typedef enum {
     ACTION_TOGGLE_REDUCED_MOTION,
     ACTION_RESET_PROGRESS,   /* the progress */
     ACTION_COPY_LAB_COMMAND, /* the lab's position */
-    ACTION_SET_LANGUAGE,     /* its position */
+    ACTION_SET_LANGUAGE,     /* nothing; its position */
 
     /* Only in a browser: browser/browser.c. */
     ACTION_SHARE,

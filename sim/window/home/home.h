@@ -1,6 +1,7 @@
 /* What the home screen shows: the course and its incidents, and the tab that is open. */
 #pragma once
 
+#include "tutor/codegen/language.h"
 #include "tutor/labs/lab.h"
 #include "tutor/progress/review.h"
 #include "tutor/text/glossary.h"
@@ -17,7 +18,8 @@ typedef enum {
     HOME_INCIDENTS,
     HOME_LABS,
     HOME_PROGRESS,
-    HOME_CHEAT_SHEET, /* this and the next are under Reference */
+    HOME_CHEAT_SHEET, /* this and the next two are under Reference */
+    HOME_CLIENTS,
     HOME_GLOSSARY,
     HOME_TAB_COUNT,
 } HomeTab;
@@ -28,10 +30,12 @@ enum {
     THE_TOUR = -2,
 };
 
-/* It borrows the first two, and owns the rest. */
+/* It borrows the first four, and owns the rest. */
 typedef struct {
     const Progress *progress;
     const Reference *reference;
+    const Languages *languages;
+    const Language *language; /* the learner's; NULL if none could be loaded */
     Text folder;
     bool is_bundled;
     Course courses[COURSE_KIND_COUNT];

@@ -9,6 +9,7 @@ void home_incidents_draw(Ui *ui, const Home *home, Rect *column);
 void home_labs_draw(Ui *ui, const Home *home, Rect *column);
 void home_progress_draw(Ui *ui, const Home *home, Rect *column);
 void home_glossary_draw(Ui *ui, const Home *home, Rect *column);
+void home_clients_draw(Ui *ui, const Home *home, Rect *column);
 void home_cheat_sheet_draw(Ui *ui, const Home *home, Rect *column);
 
 /* A tab's title, and the `text` below it, which may be empty. */

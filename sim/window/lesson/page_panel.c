@@ -86,6 +86,10 @@ static void draw_explanation(Ui *ui, const PagePanel *panel, Rect *column) {
     if (page->takeaway) {
         draw_note(ui, panel, column, ui->palette->action, "Remember", &page->takeaway, 1);
     }
+    const Markup *own_client = &panel->playback->player_view->client_notes.own;
+    if (*own_client) {
+        draw_note(ui, panel, column, ui->palette->info, "With your client", own_client, 1);
+    }
     if (page_has_run(page) || page->challenge) {
         Rect row = cut_top(column, 38);
         button_draw(ui, cut_left(&row, 176),
@@ -100,6 +104,10 @@ static PageParts draw_page(Ui *ui, const PagePanel *panel, Rect *column) {
     const Page *page = view->page;
     heading_draw(ui, column, ui->palette->action, heading_text(ui, panel));
     column_text(ui, column, pen_bold(ui, column->w > 320 ? 23 : 21), page->title, 8);
+    if (view->client_notes.shown) {
+        column_text(ui, column, (TextStyle){FACE_REGULAR, 13.5F, ui->palette->info},
+                    view->client_notes.shown->text, 8);
+    }
     markup_draw(ui, panel, column, body_pen(ui, column->w), page->text, 18);
     PageParts parts = {column->y, column->y};
     if (!view->runs.count) {

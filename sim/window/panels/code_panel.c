@@ -126,9 +126,12 @@ float code_panel_height(Ui *ui, const HandlerCode *code, Point most) {
 
 void language_menu(const Languages *languages, const Language *chosen, MenuItems *items) {
     ARRAY_EACH (const Language, language, &languages->list) {
+        if (language == languages->list.items || !language->extends != !language[-1].extends) {
+            array_push(items, (MenuItem){.label = language->extends ? "Or your framework" : "Your client library"});
+        }
         array_push(items,
                    (MenuItem){language->name, language->library,
-                              action_of(ACTION_SET_LANGUAGE, language - languages->list.items),
+                              action_with(ACTION_SET_LANGUAGE, 0, language - languages->list.items),
                               language == chosen});
     }
 }

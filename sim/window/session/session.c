@@ -36,13 +36,17 @@ void session_close(LessonSession *session) {
     arena_free(&session->faults);
     array_free(&session->number.text);
     array_free(&session->reload_error);
-    *session = (LessonSession){session->ui, session->overlay, .playback = session->playback};
+    *session = (LessonSession){session->ui, session->overlay, .client = session->client,
+                               .playback = session->playback};
 }
 
 void session_begin(LessonSession *session, Player *player, const Lesson *lesson) {
     session_close(session);
     session->player = player;
     session->lesson = lesson;
+    if (session->client) {
+        player_do(player, (PlayerCommand){COMMAND_SET_CLIENT, .client = session->client});
+    }
     session->stamp = lesson ? file_stamp(lesson->path) : 0;
     begin_page(session);
     playback_sync(&session->playback, player_view(session->player));
@@ -122,7 +126,7 @@ bool session_do(LessonSession *session, PlayerCommand command) {
     const PlayerView *view = session->playback.player_view;
     const bool rerun = view->generation != before.generation;
     const bool turns = command.kind == COMMAND_GO_BACK || command.kind == COMMAND_OPEN_PAGE ||
-                       command.kind == COMMAND_SET_VERSION || view->page_index != before.page_index;
+                       command.kind == COMMAND_SET_VERSION || (command.kind == COMMAND_SET_CLIENT && rerun) || view->page_index != before.page_index;
     if (turns) {
         begin_page(session);
     } else if (rerun && command.kind != COMMAND_FORK) {
@@ -143,6 +147,14 @@ bool session_do(LessonSession *session, PlayerCommand command) {
     }
     resume_when_ready(session);
     return true;
+}
+
+void session_set_client(LessonSession *session, const ClientFile *client) {
+    const bool changes = client != session->client;
+    session->client = client;
+    if (changes && session->player) {
+        session_do(session, (PlayerCommand){COMMAND_SET_CLIENT, .client = client});
+    }
 }
 
 bool session_wants_number(const LessonSession *session) {

@@ -10,6 +10,7 @@
 typedef struct {
     Ui *ui;           /* borrowed: a new page resets the focus and the scroll positions */
     Overlay *overlay; /* borrowed: for notices and prompts */
+    const ClientFile *client; /* the learner's, or NULL; it stays when the lesson is closed */
     Playback playback;
 
     Player *player;       /* NULL while no lesson is open */
@@ -39,6 +40,9 @@ bool session_reload_file(LessonSession *session);
 
 /* Every command goes through here, so that the playback follows the player. */
 bool session_do(LessonSession *session, PlayerCommand command);
+
+/* The open lesson follows that client, and so does each later one. */
+void session_set_client(LessonSession *session, const ClientFile *client);
 
 /* Whether typing goes into the answer to a number question. */
 bool session_wants_number(const LessonSession *session);

@@ -67,7 +67,7 @@ static bool find_runs(const JsonReader *reader, const Lesson *lesson, Version ve
     ARRAY_EACH (const Page, page, &lesson->pages) {
         if (usable && (page == lesson->pages.items || page_restarts(page))) {
             usable =
-                follow_runs(reader, (PageVariant){lesson, page, version, 0},
+                follow_runs(reader, (PageVariant){lesson, page, version, 0, NULL},
                             page->challenge ? &page->challenge->solution.attempt : NULL, shown);
         }
     }
