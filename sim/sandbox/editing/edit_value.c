@@ -76,6 +76,10 @@ static const Json *with_version_listed(Arena *arena, const Json *lesson, const J
 
 const Json *edit_set(Arena *arena, const Json *lesson, const JsonPath *path, const Json *value) {
     const LessonListKind list = list_of(path->parent);
+    const Json *old = json_path_get(lesson, path);
+    if (json_path_has_key(path, "client") && old && !(value && json_equal(old, value))) {
+        lesson = json_path_set_member(arena, lesson, path->parent, "settings", NULL);
+    }
     if (!value) {
         return json_path_set(arena, lesson, path, NULL);
     }
