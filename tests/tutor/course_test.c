@@ -6,6 +6,7 @@
 #include "base/min_max.h"
 #include "platform/file.h"
 #include "tutor/check/lesson_check.h"
+#include "tutor/lesson/page_client.h"
 #include "tutor/lesson_helpers.h"
 #include "tutor/text/glossary.h"
 
@@ -125,6 +126,27 @@ TEST(every_page_that_runs_has_its_own_story_and_callout) {
     assert_no_shortfalls();
 }
 
+/* The code of such a client would run one handler, beside a stage that shows several. */
+TEST(no_page_runs_handlers_at_once_with_a_client_that_cannot) {
+    Arena arena = {0};
+    ARRAY_EACH (Lesson *const, lesson, &course.lessons) {
+        ARRAY_EACH (const Page, page, &(*lesson)->all_pages) {
+            const ClientNames clients = page_clients(*lesson, page);
+            for (uint32_t i = 0; i < clients.count && (page_restarts(page) || page == (*lesson)->pages.items); i++) {
+                const PageVariant variant = {*lesson, page, (*lesson)->scenario->broker.version, 0, client_name_at(clients.items[i])};
+                PageRuns runs;
+                assert_true(page_runs_begin(QUIET_READER(&arena), variant, page,
+                                            page->challenge ? &page->challenge->solution.attempt : NULL, &runs));
+                ARRAY_EACH (const ConsumerSpec, consumer, &runs.items[runs.count - 1].scenario->consumers) {
+                    require(consumer->concurrency == 1 || !consumer->client.profile->one_handler, page->title, variant.client);
+                }
+                arena_free(&arena);
+            }
+        }
+    }
+    assert_no_shortfalls();
+}
+
 static bool right_is_longest(const Question *question) {
     size_t longest[2] = {0};
     ARRAY_EACH (const QuestionOption, option, &question->options) {
@@ -237,6 +259,7 @@ int main(void) {
         cmocka_unit_test(every_lesson_has_the_whole_loop),
         cmocka_unit_test(each_chapter_has_a_page_on_which_the_learner_acts),
         cmocka_unit_test(every_page_that_runs_has_its_own_story_and_callout),
+        cmocka_unit_test(no_page_runs_handlers_at_once_with_a_client_that_cannot),
         cmocka_unit_test(picking_the_longest_option_passes_no_lesson),
         cmocka_unit_test(every_misconception_is_known_and_has_a_follow_up),
         cmocka_unit_test(the_reference_leads_to_lessons_and_the_cheat_sheet_page_has_its_rows),

@@ -96,6 +96,7 @@ static const JsonField PROFILE_FIELDS[] = {
     {"runs_whole_prefetch", BOOL_AT(ClientProfile, runs_whole_prefetch)},
     {"longest_heartbeat", TIME_AT(ClientProfile, longest_heartbeat_us)},
     {"keeps_heartbeats_on", BOOL_AT(ClientProfile, keeps_heartbeats_on)},
+    {"one_handler", BOOL_AT(ClientProfile, one_handler)},
     {"one_queue", BOOL_AT(ClientProfile, one_queue)},
     {"refuses", STRING_AT(ClientProfile, refuses)},
     {"settles_itself", BOOL_AT(ClientProfile, settles_itself)},

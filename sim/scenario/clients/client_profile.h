@@ -95,6 +95,7 @@ typedef struct ClientProfile {
     bool runs_whole_prefetch;      /* the concurrency follows the prefetch */
     Micros longest_heartbeat_us;   /* with RabbitMQ's default configuration */
     bool keeps_heartbeats_on;
+    bool one_handler; /* runs at a time, unless the user's code starts threads */
     bool one_queue;      /* a consumer cannot have several */
     const char *refuses; /* keys and steps that it has no code for, with spaces between */
 

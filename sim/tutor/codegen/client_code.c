@@ -47,6 +47,9 @@ static void add_handler_notes(const TemplateRenderer *renderer, CodeLines *out,
         comment_add(renderer, out, "Up to %u of these handlers run at once.",
                     consumer->concurrency);
     }
+    if (consumer->concurrency > 1 && renderer->language->client->one_handler) {
+        comment_add(renderer, out, "That needs threads of your own, which are not shown.");
+    }
     if (consumer->handler_timeout_us != NEVER) {
         comment_add(renderer, out, "A timeout makes the handler throw after %s.",
                     time_describe(consumer->handler_timeout_us).text);
