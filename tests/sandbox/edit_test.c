@@ -296,6 +296,28 @@ TEST(a_fresh_path_is_named_after_the_title_and_is_free) {
     arena_free(&arena);
 }
 
+TEST(a_framework_brings_its_settings_into_the_form_and_takes_them_away_again) {
+    Arena arena = {0};
+    Form form = {0};
+    const JsonPath *worker = item_json_path(&arena, (LessonItem){LIST_CONSUMERS, 0});
+    const JsonPath *client = json_path_member(&arena, worker, "client");
+    const Json celery = json_string("celery");
+    const Json *lesson = edit_set(&arena, parsed(&arena, SHOP), client, &celery);
+    form_build(&form, lesson, worker, NULL, NULL);
+    ARRAY_EACH (const FormRow, row, &form.rows) {
+        if (json_path_has_key(row->path, "task_acks_late")) {
+            lesson = edit_set(&arena, lesson, row->path, value_choices(&arena, lesson, row->path).children.items);
+        } else if (json_path_has_key(row->path, "prefetch")) {
+            assert_string_equal(default_label(&arena, row->path), "4 each");
+        }
+    }
+    assert_true(json_get(json_get(json_path_get(lesson, worker), "settings"), "task_acks_late")->boolean);
+    lesson = edit_set(&arena, lesson, client, NULL);
+    assert_null(json_get(json_path_get(lesson, worker), "settings"));
+    form_free(&form);
+    arena_free(&arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(renaming_anything_changes_nothing_but_the_name),
@@ -309,6 +331,7 @@ int main(void) {
         cmocka_unit_test(every_field_of_every_table_is_in_its_form),
         cmocka_unit_test(anything_can_be_added_to_an_empty_scenario),
         cmocka_unit_test(a_fresh_path_is_named_after_the_title_and_is_free),
+        cmocka_unit_test(a_framework_brings_its_settings_into_the_form_and_takes_them_away_again),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -263,6 +263,18 @@ TEST(a_topology_survives_export_and_import) {
     assert_true(json_equal(exported, definitions_export(reader, second.scenario, "lab")));
 }
 
+TEST(an_import_can_be_read_with_every_client) {
+    const JsonReader *reader = fresh_reader();
+    const Json *definitions = parse_quoted_json(reader, TOPOLOGY(QUEUE("a", TO("b")) "," QUEUE("b", ""), ""));
+    for (const ClientFile *file = CLIENT_FILES; file->name; file++) {
+        ImportResult made;
+        assert_true(definitions_import(reader, definitions, (ImportChoice){.client = file->name}, &made));
+        const Scenario *scenario = scenario_read(reader, json_get(made.lesson, "scenario"));
+        assert_string_equal(reported_problems(reader), "");
+        assert_string_equal(scenario->consumers.items->client.profile->name, file->name);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_vhost_is_taken_and_the_rest_is_named),
@@ -274,6 +286,7 @@ int main(void) {
         cmocka_unit_test(a_dead_letter_cycle_is_a_trap),
         cmocka_unit_test(an_export_of_one_vhost_keeps_its_name),
         cmocka_unit_test(an_export_changes_only_the_topology_that_it_names),
+        cmocka_unit_test(an_import_can_be_read_with_every_client),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
