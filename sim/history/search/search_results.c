@@ -156,11 +156,14 @@ void search_count_run(FaultSearch *search, bool quiet) {
 
 /* What was not tested */
 
-/* A fault on a consumer that has no message to handle says nothing about its handler. */
+/* A fault on a consumer that has no message to handle says nothing about its handler. An outage
+ * is a fault on every consumer. */
 static bool some_target_was_busy(const FaultSearch *search) {
     const SearchResults *results = &search->results;
     bool busy = false;
+    bool tried_outage = false;
     for (uint32_t i = 0; i < results->kinds.count; i++) {
+        tried_outage |= results->kinds.items[i].kind == FAULT_OUTAGE && search->by_kind[i].runs > 0;
         busy |= fault_is_on_broker(results->kinds.items[i].kind) && search->by_kind[i].runs > 0;
     }
     for (ClientId id = {0}; id.index < client_count(results->scenario); id.index++) {
@@ -169,6 +172,8 @@ static bool some_target_was_busy(const FaultSearch *search) {
                 (client.kind == CLIENT_PUBLISHER ||
                  results->scenario->instances.items[client.first].spec->by_hand ||
                  coverage_was_busy(search->coverage, (ConsumerId){client.first}));
+        busy |= tried_outage && client.kind == CLIENT_CONSUMER &&
+                coverage_was_busy(search->coverage, (ConsumerId){client.first});
     }
     return busy;
 }
