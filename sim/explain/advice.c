@@ -139,7 +139,7 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "publish and an ack are not one transaction.",
             "Publish with confirms and \"mandatory\", wait for the confirm, and ack the original "
             "only after that.",
-            "publisher-confirms",
+            "outbox",
         },
     [ADVICE_REJECT_DISCARDS] =
         {
@@ -410,14 +410,29 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "A call that times out may have succeeded. The caller cannot tell, so a retry can do "
             "the work again.",
             MAKE_IT_IDEMPOTENT,
-            "idempotent-retries",
+            "call-timed-out",
         },
     [ADVICE_OUTBOX_REPEATS] =
         {
             "An outbox loses no message, but it can send one twice. Its relay deletes a row only "
             "after the confirm.",
             MAKE_IT_IDEMPOTENT,
-            "idempotent-retries",
+            "outbox",
+        },
+    [ADVICE_OUT_OF_ORDER] =
+        {
+            "A queue only delivers in order. Handlers that run at the same time can finish in any "
+            "order, and a message that is requeued or delayed loses its place.",
+            "Give each message a version number, and ignore old versions. Or use single active "
+            "consumer with one handler, and retry inside that handler.",
+            "out-of-order",
+        },
+    [ADVICE_SCALES_ON_READY] =
+        {
+            "Ready does not count the messages that a consumer holds. So it can be 0 while the "
+            "consumer is in the middle of a job.",
+            "Let the autoscaler read Ready plus Unacked.",
+            "autoscaler",
         },
     [ADVICE_OUTAGE] =
         {
@@ -425,7 +440,7 @@ static const Advice ADVICE[ADVICE_COUNT] = {
             "that gives up on a failed message then gives up on all of them.",
             "Treat an outage differently from a bad message. Retry with a wait, or stop consuming "
             "for a while and requeue the message.",
-            "retry-with-backoff",
+            "database-is-down",
         },
     [ADVICE_TOO_OLD] =
         {

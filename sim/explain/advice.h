@@ -60,6 +60,7 @@ typedef enum {
     ADVICE_NACK_IS_NOT_COUNTED,
     ADVICE_RETRY_LOOP,
     ADVICE_CRASH_LOOP,
+    ADVICE_SCALES_ON_READY,
     ADVICE_HUNG_HANDLER,
     ADVICE_BATCH_OVER_PREFETCH,
     ADVICE_NO_PREFETCH,
@@ -68,6 +69,8 @@ typedef enum {
     ADVICE_NOBODY_RESTARTS,
     ADVICE_NOBODY_RECONNECTS,
     ADVICE_HEAD_OF_LINE,
+    /* Work that is done in the wrong order. */
+    ADVICE_OUT_OF_ORDER,
     ADVICE_COUNT,
 } AdviceId;
 

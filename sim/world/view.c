@@ -208,6 +208,15 @@ uint32_t world_effect_count(const World *world, EffectId effect, MessageId messa
     return ledger_applications(&world->accounts.ledger, effect, message);
 }
 
+MessageId world_first_out_of_order(const World *world, EffectId effect, MessageId *passed_by) {
+    const PublishOrder *order = &world->accounts.order;
+    if (order_count_late(order, effect) == 0) {
+        return NO_ID(MessageId);
+    }
+    *passed_by = order->effects.items[effect.index].passed_by;
+    return order->effects.items[effect.index].first_late;
+}
+
 void world_forwarders(const World *world, EventNodeId forwarders, MessageEvents *out) {
     event_tree_read(&world->accounts.fates.forwarders, forwarders, out);
 }

@@ -209,6 +209,10 @@ uint32_t world_effect_count(const World *world, EffectId effect, MessageId messa
 bool world_effect_missing(const World *world, EffectId effect, MessageId message);
 bool world_effect_lost(const World *world, EffectId effect, MessageId message);
 
+/* Returns the first message that had the effect out of order, or none. `passed_by` gets the later
+ * message that had it before. */
+MessageId world_first_out_of_order(const World *world, EffectId effect, MessageId *passed_by);
+
 /* See owed_route_to_effect. */
 QueueNames world_route_to_effect(const World *world, ContentId published, EffectId effect);
 

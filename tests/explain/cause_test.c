@@ -191,6 +191,39 @@ static void assert_file_tells(const char *name, const char *told, const char *le
     fixture_free(fixture);
 }
 
+TEST(an_autoscaler_that_reads_ready_is_named) {
+    assert_first_line(fixture_for_file("tests/scenarios/scaled-to-zero-in-mid-job.json", NULL),
+                      "A rule stops it when Ready is 0", ADVICE_SCALES_ON_READY);
+}
+
+TEST(a_worker_that_waits_for_its_confirm_is_not_told_to_wait_for_it) {
+    assert_first_line(fixture_for_file("tests/scenarios/park-with-a-confirm.json", NULL),
+                      "The parked queue was full", ADVICE_THROW_LEAVES_UNACKED);
+}
+
+static void assert_order_told(WorldFixture *fixture, const char *told) {
+    fixture_run(fixture);
+    Expectation in_order = {.metric = {.field = METRIC_EFFECT_OUT_OF_ORDER, .count = 1}};
+    RunDiagnosis diagnosis =
+        diagnose_run_with_goal(fixture->world, ALL_MESSAGES, (Condition){&in_order, 1});
+    assert_int_equal(diagnosis.lines.count, 1);
+    assert_contains(diagnosis.lines.items->text, told);
+    run_diagnosis_free(&diagnosis);
+    diagnosis = diagnose_run(fixture->world, ALL_MESSAGES);
+    assert_int_equal(diagnosis.lines.count, 0);
+    run_diagnosis_free(&diagnosis);
+    fixture_free(fixture);
+}
+
+TEST(a_wrong_order_is_explained_only_if_the_goal_measures_it) {
+    assert_order_told(fixture_for_file("tests/scenarios/requeue-breaks-the-order.json", NULL),
+                      "for message 1 after message 3, which was published later. RabbitMQ had "
+                      "requeued message 1");
+    assert_order_told(
+        fixture_for_file("lessons/out-of-order.json", NULL),
+        "Update 1 was saved after update 3, which was published later. More than one handler");
+}
+
 TEST(incidents_in_several_services_get_their_cause) {
     assert_file_tells("cancel-crosses-a-delivery", "is still Unacked. A cancel does not requeue it",
                       "next-poll");
@@ -376,6 +409,9 @@ int main(void) {
         cmocka_unit_test(each_kind_of_loss_is_named_first),
         cmocka_unit_test(a_copy_that_was_moved_is_followed_to_its_end),
         cmocka_unit_test(an_auto_delete_queue_is_named_when_it_has_gone),
+        cmocka_unit_test(an_autoscaler_that_reads_ready_is_named),
+        cmocka_unit_test(a_worker_that_waits_for_its_confirm_is_not_told_to_wait_for_it),
+        cmocka_unit_test(a_wrong_order_is_explained_only_if_the_goal_measures_it),
         cmocka_unit_test(incidents_in_several_services_get_their_cause),
         cmocka_unit_test(a_client_that_is_down_with_nothing_to_do_is_left_out),
         cmocka_unit_test(a_cause_is_found_after_a_long_loop),

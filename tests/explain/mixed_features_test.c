@@ -133,6 +133,22 @@ TEST(a_batch_is_not_mistaken_for_its_first_message) {
         "The handler ends without an ack, a nack or a reject for 3 messages.");
 }
 
+TEST(a_call_that_gets_no_answer_counts_once) {
+    assert_reported(
+        JOBS SHOP("") WORKER(
+            "'handler': [{'effect': 'save'}, 'ack']") ", 'faults': [{'at': '0s', 'do': 'outage', "
+                                                      "'target': 'effects.save', 'applied': true}]",
+        "w does the \"save\" step for message 1. But no answer comes back");
+}
+
+TEST(a_relay_does_not_change_the_names_of_messages) {
+    assert_reported(
+        "'queues': [{'name': 'jobs'}, {'name': 'next'}], 'publishers': [{'name': 'relay', "
+        "'outbox': true, 'routing_key': 'next'}, {'name': 'shop', 'routing_key': 'jobs'}], " WORKER(
+            "'handler': [{'effect': {'name': 'save', 'outbox': 'relay'}}, 'ack']"),
+        "Message 1 arrives in the next queue");
+}
+
 TEST(a_shared_process_takes_all_its_clients_with_it) {
     assert_reported(TWO_QUEUES
                     "'consumers': [{'name': 'x', 'queue': 'a', 'connection': 'app',"
@@ -336,6 +352,8 @@ int main(void) {
         cmocka_unit_test(a_held_dead_letter_is_no_retry),
         cmocka_unit_test(a_refusal_tells_of_the_copy_that_is_kept),
         cmocka_unit_test(a_batch_is_not_mistaken_for_its_first_message),
+        cmocka_unit_test(a_call_that_gets_no_answer_counts_once),
+        cmocka_unit_test(a_relay_does_not_change_the_names_of_messages),
         cmocka_unit_test(a_shared_process_takes_all_its_clients_with_it),
         cmocka_unit_test(a_cancel_is_not_followed_by_a_reconnect),
         cmocka_unit_test(an_ack_on_a_closed_channel_is_not_blamed_on_the_queue),

@@ -98,12 +98,14 @@ TEST(a_branch_that_only_acks_early_must_be_taken_too) {
 
 TEST(each_file_gets_the_verdict_in_its_name) {
     static const char *const NAMES[] = {"safe-default-goal",
-                                        "safe-outages-only", "safe-two-unrelated-flows",
+                                        "safe-outages-only",
+                                        "safe-two-unrelated-flows",
                                         "unsafe-ack-then-forward",
                                         "unsafe-drops-on-exception",
                                         "unsafe-forward-unconfirmed",
                                         "unsafe-on-some-seeds",
-                                        "unsafe-repeats-after-a-timeout", "unsafe-risky-message-after-duration",
+                                        "unsafe-repeats-after-a-timeout",
+                                        "unsafe-risky-message-after-duration",
                                         "untested-no-fault-fits",
                                         "untested-wrong-routing-key"};
     for (size_t i = 0; i < COUNT_OF(NAMES); i++) {

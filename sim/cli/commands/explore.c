@@ -280,7 +280,7 @@ static void print_failing_run(Arena *arena, const SearchResults *results, bool w
     }
     World *end_world = history_world_at(history, trial->end_us);
     print_what_fails(results->goal, trial, end_world);
-    print_diagnosis_and_fates(end_world);
+    print_diagnosis_and_fates(end_world, results->goal);
     world_free(end_world);
     history_free(history);
 }

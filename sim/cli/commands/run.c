@@ -41,7 +41,7 @@ static void print_report(const Lesson *lesson, const World *world, uint32_t test
     print("%s\n%s\n", lesson->title, text_string(&summary));
     array_free(&summary);
     print_metric_tables(world);
-    print_diagnosis_and_fates(world);
+    print_diagnosis_and_fates(world, lesson->expect);
 }
 
 static Phrase what_fault_needs(FaultKind kind) {

@@ -206,8 +206,8 @@ static void print_diagnosis_lines(const RunDiagnosis *diagnosis) {
     }
 }
 
-static void print_diagnosis(const World *world) {
-    RunDiagnosis diagnosis = diagnose_run(world, ALL_MESSAGES);
+static void print_diagnosis(const World *world, Condition goal) {
+    RunDiagnosis diagnosis = diagnose_run_with_goal(world, ALL_MESSAGES, goal);
     print_text("\nDiagnosis\n");
     if (diagnosis.lines.count == 0) {
         print("  %s\n", REPORT_SENTENCES[REPORT_NOTHING_STUCK].one);
@@ -234,7 +234,7 @@ static void print_fates(const World *world) {
     array_free(&groups);
 }
 
-void print_diagnosis_and_fates(const World *world) {
-    print_diagnosis(world);
+void print_diagnosis_and_fates(const World *world, Condition goal) {
+    print_diagnosis(world, goal);
     print_fates(world);
 }

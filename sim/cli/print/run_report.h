@@ -9,7 +9,7 @@ void print_metrics_json(const World *world);
 void print_metric_tables(const World *world);
 
 /* What is stuck or going wrong, and then the fate of every message. */
-void print_diagnosis_and_fates(const World *world);
+void print_diagnosis_and_fates(const World *world, Condition goal);
 
 /* The buffers for printing event after event. A zeroed one is ready; free it with trace_free. */
 typedef struct {

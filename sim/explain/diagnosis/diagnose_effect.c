@@ -141,3 +141,34 @@ void diagnosis_add_effects(RunDiagnosis *diagnosis, const World *world, MessageI
         }
     }
 }
+
+static bool has_parallel_handlers(const Scenario *scenario, EffectId effect) {
+    uint64_t handlers = 0;
+    ARRAY_EACH (const ConsumerInstance, instance, &scenario->instances) {
+        const ConsumerSpec *spec = instance->spec;
+        handlers += steps_have_effect(spec->handler, effect) ? spec->concurrency : 0;
+    }
+    return handlers > 1;
+}
+
+void diagnosis_add_order(RunDiagnosis *diagnosis, const World *world, EffectId effect) {
+    TextSubject subject = text_subject_new(world);
+    subject.effect = effect;
+    subject.message = world_first_out_of_order(world, effect, &subject.other_message);
+    if (!id_valid(subject.message)) {
+        return;
+    }
+    Text text = {0};
+    text_add_sentence(&text, &DIAGNOSIS_SENTENCES[DIAGNOSIS_OUT_OF_ORDER], &subject, NULL);
+    if (world_message(world, subject.message).requeues > 0) {
+        text_add_sentence(&text, &DIAGNOSIS_SENTENCES[DIAGNOSIS_LATE_AFTER_REQUEUE], &subject,
+                          NULL);
+    } else if (has_parallel_handlers(subject.scenario, effect)) {
+        text_add_sentence(&text, &DIAGNOSIS_SENTENCES[DIAGNOSIS_PARALLEL_HANDLERS], &subject, NULL);
+    }
+    diagnosis_add_line(diagnosis, (DiagnosisLine){subject.scenario->effects.items[effect.index],
+                                                  "out of order", TONE_HARM,
+                                                  text_keep(&diagnosis->arena, &text),
+                                                  advice_get(ADVICE_OUT_OF_ORDER), subject.message,
+                                                  .of_effect = true, .client = NO_ID(ClientId)});
+}

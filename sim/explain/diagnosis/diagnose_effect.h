@@ -11,3 +11,6 @@ void diagnosis_add_line(RunDiagnosis *diagnosis, DiagnosisLine line);
 /* Appends the lines for the messages from `first` up to `end`, and the clients that they name. */
 void diagnosis_add_effects(RunDiagnosis *diagnosis, const World *world, MessageId first,
                            MessageId end, uint32_t most_messages, ClientIds *named);
+
+/* Adds a line if any message had the effect out of order. */
+void diagnosis_add_order(RunDiagnosis *diagnosis, const World *world, EffectId effect);

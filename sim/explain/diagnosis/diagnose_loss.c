@@ -49,6 +49,14 @@ static DiagnosisSentence loss_sentence(const LossKind *kind, const LostCopy *lat
                                                   : kind->sentence;
 }
 
+static bool publishes_without_confirm(const Step *step) {
+    return step->kind == STEP_PUBLISH && !step->publish.confirm;
+}
+
+static bool publishes_with_confirm(const Step *step) {
+    return step->kind == STEP_PUBLISH && step->publish.confirm;
+}
+
 static bool check_kind(const DiagnosisContext *context, const LossKind *kind, const LostCopy *own,
                        uint32_t count) {
     TextSubject subject = text_subject_with_count(context->subject, 0);
@@ -66,8 +74,12 @@ static bool check_kind(const DiagnosisContext *context, const LossKind *kind, co
     }
     subject.queue = latest->queue;
     diagnosis_add_about(context, &subject, loss_sentence(kind, latest, same_cause), NULL);
-    const bool forwards = client_consumer(subject.scenario, latest->client) &&
-                          kind->advice == ADVICE_PUBLISH_CAN_FAIL;
+    const ConsumerSpec *consumer = client_consumer(subject.scenario, latest->client);
+    const bool forwards = consumer && kind->advice == ADVICE_PUBLISH_CAN_FAIL;
+    if (forwards && consumer_any_step(consumer, publishes_with_confirm) &&
+        !consumer_any_step(consumer, publishes_without_confirm)) {
+        return true; /* its handler got an exception, so what it did next decides the status */
+    }
     return diagnosis_set_advice(context, kind->status, TONE_HARM,
                                 forwards ? ADVICE_CONFIRM_BEFORE_ACK : kind->advice);
 }

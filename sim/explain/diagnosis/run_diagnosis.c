@@ -63,8 +63,9 @@ static void add_queues(StateSearch *search) {
 
 static void add_outages(RunDiagnosis *diagnosis, const World *world) {
     const Scenario *scenario = world_scenario(world);
-    const TextSubject subject = text_subject_new(world);
+    TextSubject subject = text_subject_new(world);
     for (EffectId effect = {0}; effect.index < scenario->effects.count; effect.index++) {
+        subject.effect = effect;
         const OutageView outage = world_outage(world, effect);
         if (outage.kind != OUTAGE_NONE) {
             const char *text = sentence_keep(
@@ -74,7 +75,8 @@ static void add_outages(RunDiagnosis *diagnosis, const World *world) {
                 &subject, &(TextValues){.time = time_describe_rounded(outage.since_us).text});
             diagnosis_add_line(diagnosis,
                                (DiagnosisLine){scenario->effects.items[effect.index], "outage",
-                                               TONE_HARM, text, .message = NO_ID(MessageId)});
+                                               TONE_HARM, text, .message = NO_ID(MessageId),
+                                               .of_effect = true, .client = NO_ID(ClientId)});
         }
     }
 }
@@ -157,11 +159,20 @@ static void add_role(const StateSearch *search, LineRole role) {
 }
 
 RunDiagnosis diagnose_run(const World *world, uint32_t most_messages) {
+    return diagnose_run_with_goal(world, most_messages, (Condition){0});
+}
+
+RunDiagnosis diagnose_run_with_goal(const World *world, uint32_t most_messages, Condition goal) {
     RunDiagnosis diagnosis = {0};
     StateSearch search = {world, .out = &diagnosis};
     diagnosis_add_effects(&diagnosis, world, (MessageId){0},
                           (MessageId){world_message_count(world)}, most_messages, &search.named);
     search.has_causes = diagnosis.lines.count > 0;
+    ARRAY_EACH (const Expectation, expectation, &goal) {
+        if (expectation->metric.field == METRIC_EFFECT_OUT_OF_ORDER) {
+            diagnosis_add_order(&diagnosis, world, (EffectId){expectation->metric.first});
+        }
+    }
     add_outages(&diagnosis, world);
     add_queues(&search);
     add_clients(&search);

@@ -28,6 +28,10 @@ typedef struct {
  */
 RunDiagnosis diagnose_run(const World *world, uint32_t most_messages);
 
+/* The same, and it also explains work that was done out of order, if the goal measures that. In
+ * most systems the order does not matter. */
+RunDiagnosis diagnose_run_with_goal(const World *world, uint32_t most_messages, Condition goal);
+
 /* Only the lines about effects: of all messages, or of one. */
 RunDiagnosis diagnose_effects(const World *world, uint32_t most_messages);
 RunDiagnosis diagnose_message(const World *world, MessageId message);

@@ -38,12 +38,17 @@ static void describe_settle(const EventWriter *writer, const StepRecord *record)
     }
 }
 
-/* Counts the event's records that have that kind and outcome, and names the first. */
+/* Counts the event's records that have that kind and outcome, and names the first. Among steps only
+ * effects count, and not the exception that an outage adds to the same event. */
 static TextSubject subject_with_outcome(const EventWriter *writer, RecordKind kind,
                                         StepOutcome outcome) {
     TextSubject subject = text_subject_with_count(writer->subject, 0);
     ARRAY_EACH (const EventRecord, record, &writer->records) {
-        if (record->kind == kind && record->step.outcome == outcome && subject.count++ == 0) {
+        if (record->kind != kind || record->step.outcome != outcome ||
+            (kind == RECORD_STEP && record->step.step->kind != STEP_EFFECT)) {
+            continue;
+        }
+        if (subject.count++ == 0) {
             subject.client = record->client;
             subject.message = record->message;
         }

@@ -63,8 +63,18 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
     [DIAGNOSIS_OUTBOX_ROWS] =
         {.one = "Its outbox has 1 row that is not sent or not confirmed.",
          .many = "Its outbox has {count} rows that are not sent or not confirmed."},
-    [DIAGNOSIS_OUTAGE] = {.one = "Its service has been down since {time}, so every call fails."},
-    [DIAGNOSIS_NO_ANSWERS] = {.one = "Its service has not answered since {time}. Every call does "
+    [DIAGNOSIS_OUT_OF_ORDER] =
+        {.one = "The \"{effect}\" step was done for {message} after {other_message}, which was "
+                "published later.",
+         .one_in_words = "{Message} was {done} after {other_message}, which was published later."},
+    [DIAGNOSIS_LATE_AFTER_REQUEUE] =
+        {.one = "RabbitMQ had requeued {message}, so a later one could pass it."},
+    [DIAGNOSIS_PARALLEL_HANDLERS] =
+        {.one = "More than one handler does this work, and they do not wait for each other."},
+    [DIAGNOSIS_OUTAGE] = {.one = "The service behind the \"{effect}\" step has been down since "
+                                 "{time}, so every call fails."},
+    [DIAGNOSIS_NO_ANSWERS] = {.one = "The service behind the \"{effect}\" step has not answered "
+                                     "since {time}. Every call does "
                                      "its work, and then fails."},
     [DIAGNOSIS_NOT_ACKING] =
         {.one = "Its handler ended without an ack, so 1 delivery stays Unacked.",
@@ -137,6 +147,8 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
                                        "timeout, so RabbitMQ has requeued it {count} times."},
     [DIAGNOSIS_CRASH_LOOP] = {.one = "{Client} keeps crashing before it acks {message}, so "
                                      "RabbitMQ has requeued it {count} times."},
+    [DIAGNOSIS_STOPPED_FOR_READY] = {.one = "A rule stops it when Ready is 0, and Ready does not "
+                                            "count {message} while it is Unacked."},
     [DIAGNOSIS_STOP_LOOP] = {.one = "{Client} keeps being stopped before it acks {message}, so "
                                     "RabbitMQ has requeued it {count} times."},
     [DIAGNOSIS_CONNECTION_LOOP] = {.one = "{Client} keeps losing its connection before it acks "

@@ -15,6 +15,7 @@ TextSubject text_subject_of_scenario(const Scenario *scenario) {
                          .queue = NO_ID(QueueId),
                          .other_queue = NO_ID(QueueId),
                          .message = NO_ID(MessageId),
+                         .other_message = NO_ID(MessageId),
                          .effect = NO_ID(EffectId),
                          .count = 1,
                          .max_named_instances = UINT32_MAX};
@@ -79,11 +80,15 @@ static void add_queue(Text *out, const TextSubject *subject, QueueId queue, cons
     text_add(out, " queue");
 }
 
-/* With one publisher a number is enough, unless a consumer has made the message. */
+/* A number is enough for the messages of the only publisher. A relay has none of its own. */
 static bool number_is_enough(const Scenario *scenario, MessageId message) {
-    return scenario->publishers.count == 1 &&
-           (message.index < scenario->message_count ||
-            (message.index - scenario->message_count) % client_count(scenario) == 0);
+    const uint32_t sender = scenario_message_sender(scenario, message);
+    for (uint32_t i = 0; i < scenario->publishers.count; i++) {
+        if (i != sender && !scenario->publishers.items[i].outbox) {
+            return false;
+        }
+    }
+    return sender < scenario->publishers.count;
 }
 
 static void add_message_id(Text *out, const TextSubject *subject) {
@@ -106,6 +111,10 @@ static void add_message(Text *out, const TextSubject *subject) {
         text_format(out, "%s ", scenario->words.message);
         add_message_id(out, subject);
     }
+}
+
+static void add_other_message(Text *out, const TextSubject *subject) {
+    add_message(out, &(TextSubject){subject->scenario, .message = subject->other_message});
 }
 
 static EffectWords effect_words(const TextSubject *subject) {
@@ -177,6 +186,8 @@ static bool add_placeholder(Text *out, const char *placeholder, const TextSubjec
         add_client(out, subject, subject->other_client, NULL);
     } else if (is_named(placeholder, "forwarder")) {
         add_client(out, subject, subject->forwarder, NULL);
+    } else if (is_named(placeholder, "other_message")) {
+        add_other_message(out, subject);
     } else if (is_named(placeholder, "other_queue")) {
         add_queue(out, subject, subject->other_queue, NULL);
     } else {

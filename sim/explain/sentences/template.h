@@ -4,7 +4,7 @@
  *
  *     {client} {other_client} {forwarder}   "the worker", "the consumer worker-2"
  *     {queue} {other_queue}                 "the jobs queue"
- *     {message}                             "payment 2", or "payment shop-2"
+ *     {message} {other_message}             "payment 2", or "payment shop-2"
  *     {id}                                  "shop-2"
  *     {count}                               "1,200"
  *     {noun} {messages}                     "payment", "payments"
@@ -35,6 +35,7 @@ typedef struct {
     QueueId queue;
     QueueId other_queue;
     MessageId message;
+    MessageId other_message;
     EffectId effect;
     uint64_t count; /* chooses between `one` and `many` */
     bool batch;     /* {message} is "the batch that begins with payment 2" */

@@ -130,8 +130,9 @@ static void search_some(BreakSearch *state, Budget *budget) {
 
 /* The diagnosis of each failing run */
 
-static void add_diagnoses(Arena *arena, BreakFindings *findings, const World *world) {
-    RunDiagnosis diagnosis = diagnose_run(world, MAX_MESSAGES_DIAGNOSED);
+static void add_diagnoses(Arena *arena, BreakFindings *findings, const World *world,
+                          Condition goal) {
+    RunDiagnosis diagnosis = diagnose_run_with_goal(world, MAX_MESSAGES_DIAGNOSED, goal);
     ARRAY_EACH (const DiagnosisLine, line, &diagnosis.lines) {
         array_push(findings,
                    (BreakFinding){arena_format(arena, "%s (%s)", line->name, line->status),
@@ -165,7 +166,7 @@ static void diagnose(BreakSearch *state, BreakRow *row) {
     if (trial->fault_count > 0 && trial->faults[0].trigger.event <= QUICK_WORK_EVENTS) {
         array_push(&findings, (BreakFinding){.text = trial_describe(arena, trial)});
     }
-    add_diagnoses(arena, &findings, state->headless_run.world);
+    add_diagnoses(arena, &findings, state->headless_run.world, state->lesson->expect);
     if (state->lesson->expect.count > 0) {
         add_unmet_goals(state, &findings, trial);
     }

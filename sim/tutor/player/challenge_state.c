@@ -162,7 +162,8 @@ static void explain_failure(Player *player) {
            goal + 1 < judgement->goals + player->page.challenge->goals.count) {
         goal++;
     }
-    add_generated_feedback(player, failure_describe(&player->arena, trial, goal->text));
+    const Condition missed = player->setup->references.goals[goal - judgement->goals];
+    add_generated_feedback(player, failure_describe(&player->arena, trial, goal->text, missed));
 }
 
 /* Returns whether there is a verdict. */

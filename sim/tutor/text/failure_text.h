@@ -4,5 +4,5 @@
 #include "history/search/trial.h"
 
 /* The cause in a few sentences, in the arena. It leaves out the diagnosis's advice, which would
- * give the solution away. `goal` is the text of a goal that the run misses. */
-const char *failure_describe(Arena *arena, const Trial *run, const char *goal);
+ * give the solution away. `goal` is a goal that the run misses. */
+const char *failure_describe(Arena *arena, const Trial *run, const char *goal_text, Condition goal);

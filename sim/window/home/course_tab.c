@@ -207,7 +207,8 @@ static void draw_chapter_cards(Ui *ui, const Home *home, Rect *column) {
     const Course *course = &home->courses[COURSE_LESSONS];
     const uint32_t fitting = (uint32_t)CLAMP((column->w + GAP) / (NARROWEST_CARD + GAP), 1, 4);
     const bool has_room = fitting == 1 || course->chapters.count % fitting != 0;
-    const uint32_t count = course->chapters.count + (has_room && course_tour_size(course).lessons > 0);
+    const uint32_t count =
+        course->chapters.count + (has_room && course_tour_size(course).lessons > 0);
     const uint32_t in_row = MIN(fitting, count);
     const float width = (column->w + GAP) / (float)in_row - GAP;
     const float room = roominess(ui);

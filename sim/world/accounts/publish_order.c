@@ -57,7 +57,10 @@ void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId e
                                                   : scenario_message_sender(scenario, message.id);
     Message *latest = paged_array_get_or_add(&own->latest, stream, sizeof *latest);
     if (published_before(message, *latest)) {
-        own->out_of_order++;
+        if (own->out_of_order++ == 0) {
+            own->first_late = message.id;
+            own->passed_by = latest->id;
+        }
     } else {
         *latest = message;
     }

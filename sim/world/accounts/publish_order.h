@@ -16,6 +16,9 @@ typedef struct {
 typedef struct {
     PagedArray latest; /* by stream: the latest Message that has had the effect */
     uint32_t out_of_order;
+    /* The first message that was out of order, and the later one that had passed it. */
+    MessageId first_late;
+    MessageId passed_by;
 } EffectOrder;
 
 /* A zeroed one is ready for use. */
