@@ -45,6 +45,13 @@ static bool diagnose_crashed(const DiagnosisContext *context, const ClientView *
     const bool out_of_memory = view->ended_by == DISCONNECT_BUFFER_LIMIT;
     add_state(context, view, out_of_memory ? DIAGNOSIS_OUT_OF_MEMORY : DIAGNOSIS_CRASHED,
               METRIC_CONSUMER_CRASHES);
+    if (!out_of_memory &&
+        is_stopped_for_ready(context->subject.scenario, context->subject.client)) {
+        diagnosis_add(context, DIAGNOSIS_STOPPED_FOR_READY, NULL);
+        return diagnosis_set_advice(context, "crashed", TONE_HARM,
+                                    context->out->changes_nothing ? ADVICE_NONE
+                                                                  : ADVICE_SCALES_ON_READY);
+    }
     add_resumption(context, view, DIAGNOSIS_WILL_RESTART, DIAGNOSIS_NEVER_RESTARTS);
     return diagnosis_set_advice(context, "crashed", TONE_HARM,
                                 out_of_memory ? ADVICE_NO_PREFETCH : context->out->advice);

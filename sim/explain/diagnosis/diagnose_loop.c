@@ -70,20 +70,6 @@ static void add_exception_fact(const DiagnosisContext *context, ClientId holder)
     }
 }
 
-/* Whether a repeating rule of the scenario ends this client when a queue has nothing Ready. */
-static bool is_stopped_for_ready(const Scenario *scenario, ClientId client) {
-    ARRAY_EACH (const Fault, fault, &scenario->faults) {
-        const Condition when = fault->trigger.when;
-        if ((fault->kind == FAULT_CRASH || fault->kind == FAULT_DRAIN) && fault->trigger.repeat &&
-            when.count == 1 && when.items->metric.field == METRIC_QUEUE_READY &&
-            when.items->max == 0 &&
-            client.index - client_of_target(scenario, fault->target).index < fault->target.count) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* The message keeps coming back although no handler asks for that. */
 static bool check_forced_requeues(const DiagnosisContext *context, TextSubject subject,
                                   const MessageView *view, Requeue last) {

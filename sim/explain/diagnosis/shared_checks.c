@@ -110,3 +110,16 @@ void diagnosis_drop_forecast(Diagnosis *diagnosis) {
     diagnosis->text.count = diagnosis->present_bytes;
     text_add(&diagnosis->text, ""); /* moves the terminator */
 }
+
+bool is_stopped_for_ready(const Scenario *scenario, ClientId client) {
+    ARRAY_EACH (const Fault, fault, &scenario->faults) {
+        const Condition when = fault->trigger.when;
+        if ((fault->kind == FAULT_CRASH || fault->kind == FAULT_DRAIN) && fault->trigger.repeat &&
+            when.count == 1 && when.items->metric.field == METRIC_QUEUE_READY &&
+            when.items->max == 0 &&
+            client.index - client_of_target(scenario, fault->target).index < fault->target.count) {
+            return true;
+        }
+    }
+    return false;
+}

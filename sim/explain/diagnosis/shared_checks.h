@@ -62,6 +62,9 @@ uint64_t metric_count(const DiagnosisContext *context, MetricField field, uint32
 /* False for a publisher. */
 bool client_as_consumer(const Scenario *scenario, ClientId client, ConsumerId *consumer);
 
+/* Whether a repeating rule of the scenario ends this client when a queue has nothing Ready. */
+bool is_stopped_for_ready(const Scenario *scenario, ClientId client);
+
 /* Whether it has hung handlers, and `handler_timeout` will make them throw. */
 bool hang_will_end(const World *world, ConsumerId consumer);
 

@@ -147,8 +147,7 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
                                        "timeout, so RabbitMQ has requeued it {count} times."},
     [DIAGNOSIS_CRASH_LOOP] = {.one = "{Client} keeps crashing before it acks {message}, so "
                                      "RabbitMQ has requeued it {count} times."},
-    [DIAGNOSIS_STOPPED_FOR_READY] = {.one = "A rule stops it when Ready is 0, and Ready does not "
-                                            "count {message} while it is Unacked."},
+    [DIAGNOSIS_STOPPED_FOR_READY] = {.one = "A rule stops it when Ready is 0, even if it is busy."},
     [DIAGNOSIS_STOP_LOOP] = {.one = "{Client} keeps being stopped before it acks {message}, so "
                                     "RabbitMQ has requeued it {count} times."},
     [DIAGNOSIS_CONNECTION_LOOP] = {.one = "{Client} keeps losing its connection before it acks "

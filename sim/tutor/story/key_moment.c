@@ -54,8 +54,8 @@ static bool is_better_key(const StoryEvent *event, const StoryEvent *best) {
 /* If the handler answers an exception with a nack or a reject, what RabbitMQ then does matters
  * more. */
 static bool is_result_of_exception(const RunFindings *run, const StoryEvent *event) {
-    return run->best.kind == STORY_THROW && run->exception_answered &&
-           id_equal(event->message, run->best.message) &&
+    return (run->best.kind == STORY_THROW || run->best.kind == STORY_EFFECT_FAILED) &&
+           run->exception_answered && id_equal(event->message, run->best.message) &&
            importance_of(event) == IMPORTANCE_REQUEUE;
 }
 

@@ -143,8 +143,10 @@ void time_axis_draw(Ui *ui, const TimeAxis *axis) {
                                    DAY,
                                    30 * DAY,
                                    365 * DAY};
+    const float least_gap = axis->end_us > 2 * MINUTE ? 96 : 62; /* for "2 min 10 s" */
     const Micros *step = STEPS;
-    while (step < STEPS + COUNT_OF(STEPS) - 1 && time_axis_x(axis, *step) - axis->area.x < 62) {
+    while (step < STEPS + COUNT_OF(STEPS) - 1 &&
+           time_axis_x(axis, *step) - axis->area.x < least_gap) {
         step++;
     }
     for (Micros at_us = *step; at_us <= axis->end_us; at_us += *step) {
