@@ -68,6 +68,12 @@ static inline bool reply_is_error(CloseReply reply) {
     return reply.reply_code >= 300;
 }
 
+/* Whether the client has no connection because the broker closed it with the error `close`. */
+static inline bool client_closed_by_error(const ClientView *view) {
+    return view->state == CLIENT_DISCONNECTED && view->ended_by == DISCONNECT_CLOSED &&
+           reply_is_error(view->close);
+}
+
 const ClientSpec *target_spec(const Scenario *scenario, ClientTarget target);
 
 /* Both return NULL for no client. client_consumer also returns NULL for a publisher. */

@@ -84,16 +84,42 @@ static const ConsumerClient *consumer_at(const World *world, ConsumerId consumer
     return &client_at(world, client_of_consumer(world->scenario, consumer))->consumer;
 }
 
+static const Publisher *publisher_at(const World *world, PublisherId publisher) {
+    return &client_at(world, client_of_publisher(world->scenario, publisher))->publisher;
+}
+
 uint32_t world_unpublished(const World *world, PublisherId publisher) {
-    const Publisher *own =
-        &client_at(world, client_of_publisher(world->scenario, publisher))->publisher;
+    const Publisher *own = publisher_at(world, publisher);
     return own->spec->count - own->sent;
 }
 
 uint32_t world_outbox_rows(const World *world, PublisherId relay) {
-    const Publisher *own =
-        &client_at(world, client_of_publisher(world->scenario, relay))->publisher;
+    const Publisher *own = publisher_at(world, relay);
     return own->spec->outbox ? own->rows.count + own->awaited : 0;
+}
+
+uint32_t world_outbox_messages(const World *world, PublisherId relay, MessageId *out,
+                               uint32_t limit) {
+    const Publisher *own = publisher_at(world, relay);
+    const uint32_t wanted = MIN(limit, world_outbox_rows(world, relay));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < own->publishes.list.count && count < wanted; i++) {
+        const PendingPublish *pending = ring_at(&own->publishes.list, i);
+        if (pending->awaited) {
+            out[count++] = pending->publish.message.id;
+        }
+    }
+    for (uint32_t i = 0; i < own->to_resend.count && count < wanted; i++) {
+        out[count++] = own->to_resend.items[i].message.id;
+    }
+    for (uint32_t i = 0; i < own->rows.count && count < wanted; i++) {
+        out[count++] = ring_at(&own->rows, i)->publish.message.id;
+    }
+    return count;
+}
+
+uint64_t world_resent(const World *world, PublisherId publisher) {
+    return publisher_at(world, publisher)->resent;
 }
 
 ConsumerView world_consumer(const World *world, ConsumerId consumer) {

@@ -35,7 +35,7 @@ typedef enum {
 typedef struct {
     ClientState state;
     Micros since_us;           /* when it entered that state */
-    DisconnectCause ended_by;  /* for CLIENT_CRASHED */
+    DisconnectCause ended_by;  /* for CLIENT_CRASHED and CLIENT_DISCONNECTED */
     ClientSituation situation; /* in which its library ended its process or its channel */
     Micros resumes_us;         /* when it will start, restart or reconnect, or NEVER */
     ChannelId channel;         /* its latest channel; none before the first */
@@ -93,6 +93,13 @@ uint32_t world_unpublished(const World *world, PublisherId publisher);
 
 /* How many rows the outbox of a relay has. A row stays until it is confirmed. */
 uint32_t world_outbox_rows(const World *world, PublisherId relay);
+
+/* Lists the messages of those rows, oldest first. */
+uint32_t world_outbox_messages(const World *world, PublisherId relay, MessageId *out,
+                               uint32_t limit);
+
+/* How many of a publisher's publishes were repeats of an earlier one. */
+uint64_t world_resent(const World *world, PublisherId publisher);
 
 /* Lists the consumer's deliveries, oldest first. */
 uint32_t world_client_deliveries(const World *world, ConsumerId consumer, DeliveryView *out,

@@ -45,10 +45,99 @@ TEST(the_action_stands_under_its_part_and_leads_to_the_callout) {
     driver_close(&driver);
 }
 
+/* Opens a lesson with one page, and plays it to its key moment. `keys` go into the lesson. */
+static WindowDriver play(const char *scenario, const char *moment, const char *keys) {
+    Text text = {0};
+    text_format(&text,
+                "{'format': 1, 'title': 'T', 'scenario': {'duration': '20s', %s}, %s 'pages': "
+                "[{'title': 'P', 'text': 'Watch.', 'panels': ['ledger'], 'until': 'end', 'story': "
+                "[{'at': %s, 'text': 'Now'}], 'callout': {'title': 'Here'}}]}",
+                scenario, keys, moment);
+    ARRAY_EACH (char, character, &text) {
+        *character = (char)(*character == '\'' ? '"' : *character);
+    }
+    WindowDriver driver = driver_with(scratch_file("lesson.json", text_string(&text)));
+    array_free(&text);
+    finish_first_page(&driver);
+    assert_shows(&driver, "Here");
+    return driver;
+}
+
+TEST(an_outbox_shows_its_row_until_the_relay_has_its_confirm) {
+    static const char SCENARIO[] =
+        "'queues': [{'name': 'a'}, {'name': 'b'}], 'publishers': [{'name': 'shop', 'routing_key': "
+        "'a', 'count': 1}, {'name': 'relay', 'outbox': true, 'routing_key': 'b', 'every': '5s'}], "
+        "'consumers': [{'name': 'w', 'queue': 'a', 'handler': [{'effect': {'name': 'save', "
+        "'outbox': 'relay'}}, 'ack']}]";
+    WindowDriver driver = play(SCENARIO, "{'publishers.relay.published': 1}", "");
+    assert_shows(&driver, "1 in outbox");
+    assert_shows(&driver, "Outbox");
+    assert_hides(&driver, "The table is empty");
+    assert_hides(&driver, "s1");
+    driver_close(&driver);
+    driver = play(SCENARIO, "{'publishers.relay.confirmed': 1}", "");
+    assert_shows(&driver, "The table is empty");
+    driver_close(&driver);
+}
+
+TEST(order_is_marked_only_in_a_lesson_that_is_about_it) {
+    static const char SCENARIO[] =
+        "'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': 2}], "
+        "'consumers': [{'name': 'slow', 'queue': 'q', 'prefetch': 1, 'handler': [{'work': '2s'}, "
+        "{'effect': 'e'}, 'ack']}, {'name': 'fast', 'queue': 'q', 'prefetch': 1, 'handler': "
+        "[{'effect': 'e'}, 'ack']}]";
+    WindowDriver driver =
+        play(SCENARIO, "{'effects.e.applied': 2}", "'expect': {'effects.e.out_of_order': 1},");
+    assert_shows(&driver, "out of order");
+    driver_close(&driver);
+    driver = play(SCENARIO, "{'effects.e.applied': 2}", "");
+    assert_hides(&driver, "out of order");
+    driver_close(&driver);
+}
+
+TEST(a_paused_consumer_shows_its_time_and_gets_no_deliveries) {
+    WindowDriver driver =
+        play("'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': "
+             "2}], 'consumers': [{'name': 'c', 'queue': 'q', 'prefetch': 1, 'handler': [{'pause': "
+             "'10s'}, {'work': '3s'}, 'ack']}]",
+             "{'consumers.c.acked': 1}", "");
+    assert_shows(&driver, "paused, 7 s left");
+    assert_shows(&driver, "no deliveries");
+    driver_close(&driver);
+}
+
+TEST(a_resend_is_not_counted_as_another_message) {
+    WindowDriver driver =
+        play("'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': "
+             "1, 'start': '1s', 'confirms': true, 'resend': true, 'confirm_timeout': '2s'}], "
+             "'faults': [{'do': 'partition', 'target': 'p', 'at': '500ms', 'for': '3s'}]",
+             "{'publishers.p.published': 2}", "");
+    assert_shows(&driver, "1 sent again");
+    assert_hides(&driver, "2 sent");
+    driver_close(&driver);
+}
+
+TEST(a_connection_that_the_broker_closed_is_not_called_lost) {
+    WindowDriver driver =
+        play("'queues': [{'name': 'q'}], 'consumers': [{'name': 'c', 'queue': 'q', 'setup': "
+             "[{'qos': {'prefetch_size': 2}}, {'consume': 'q'}], 'handler': ['ack']}]",
+             "{'consumers.c.connections_lost': 1}", "");
+    driver_key(&driver, SDLK_END);
+    driver_wait(&driver);
+    assert_shows(&driver, "Error 540");
+    assert_hides(&driver, "lost");
+    driver_close(&driver);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_word_appears_only_when_the_page_has_its_detail),
         cmocka_unit_test(the_action_stands_under_its_part_and_leads_to_the_callout),
+        cmocka_unit_test(an_outbox_shows_its_row_until_the_relay_has_its_confirm),
+        cmocka_unit_test(order_is_marked_only_in_a_lesson_that_is_about_it),
+        cmocka_unit_test(a_paused_consumer_shows_its_time_and_gets_no_deliveries),
+        cmocka_unit_test(a_resend_is_not_counted_as_another_message),
+        cmocka_unit_test(a_connection_that_the_broker_closed_is_not_called_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,7 +59,9 @@ static bool diagnose_crashed(const DiagnosisContext *context, const ClientView *
 
 static bool diagnose_disconnected(const DiagnosisContext *context, const ClientView *view) {
     const bool may_fail = view->partitioned || !broker_running(context->broker);
-    add_state(context, view, DIAGNOSIS_DISCONNECTED, METRIC_FIELD_COUNT);
+    add_state(context, view,
+              client_closed_by_error(view) ? DIAGNOSIS_CONNECTION_ERROR : DIAGNOSIS_DISCONNECTED,
+              METRIC_FIELD_COUNT);
     add_resumption(context, view,
                    may_fail ? DIAGNOSIS_WILL_TRY_TO_RECONNECT : DIAGNOSIS_WILL_RECONNECT,
                    view->partitioned ? DIAGNOSIS_STILL_PARTITIONED : DIAGNOSIS_NEVER_RECONNECTS);

@@ -14,6 +14,8 @@ const Template DIAGNOSIS_SENTENCES[DIAGNOSIS_SENTENCE_COUNT] = {
     [DIAGNOSIS_WILL_RESTART] = {.one = "It restarts in {time}."},
     [DIAGNOSIS_NEVER_RESTARTS] = {.one = "Nothing will restart it."},
     [DIAGNOSIS_DISCONNECTED] = {.one = "It noticed at {time} that its connection was lost."},
+    [DIAGNOSIS_CONNECTION_ERROR] = {.one =
+                                        "Error {code} ({error}) closed its connection at {time}."},
     [DIAGNOSIS_WILL_RECONNECT] = {.one = "It reconnects in {time}."},
     [DIAGNOSIS_WILL_TRY_TO_RECONNECT] = {.one = "It tries to reconnect in {time}."},
     [DIAGNOSIS_NEVER_RECONNECTS] = {.one = "It does not reconnect."},

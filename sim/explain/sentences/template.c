@@ -81,7 +81,7 @@ static void add_queue(Text *out, const TextSubject *subject, QueueId queue, cons
 }
 
 /* A number is enough for the messages of the only publisher. A relay has none of its own. */
-static bool number_is_enough(const Scenario *scenario, MessageId message) {
+bool message_number_is_enough(const Scenario *scenario, MessageId message) {
     const uint32_t sender = scenario_message_sender(scenario, message);
     for (uint32_t i = 0; i < scenario->publishers.count; i++) {
         if (i != sender && !scenario->publishers.items[i].outbox) {
@@ -104,7 +104,7 @@ static void add_message(Text *out, const TextSubject *subject) {
     text_add(out, subject->batch ? "the batch that begins with " : "");
     if (!id_valid(subject->message)) {
         add_message_id(out, subject);
-    } else if (number_is_enough(scenario, subject->message)) {
+    } else if (message_number_is_enough(scenario, subject->message)) {
         text_format(out, "%s %u", scenario->words.message,
                     scenario_message_number(scenario, subject->message));
     } else {

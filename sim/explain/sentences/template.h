@@ -100,3 +100,7 @@ bool text_add_template(Text *out, const TextSubject *subject, const char *templa
 /* Returns the sentence alone, in the arena. */
 const char *sentence_keep(Arena *arena, const Template *template, const TextSubject *subject,
                           const TextValues *values);
+
+/* With one publisher a number is enough, unless a consumer has made the message. A relay does not
+ * count, because it only passes messages on. */
+bool message_number_is_enough(const Scenario *scenario, MessageId message);

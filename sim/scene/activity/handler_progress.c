@@ -41,9 +41,9 @@ static void describe_step(HandlerLine *line, const Step *step) {
     } else if (step->kind == STEP_WORK && step->work.kind == DISTRIBUTION_FIXED) {
         SET_TEXT(line, "work(%.30s)", time_describe(step->work.mean_us).text);
     } else if (step->kind == STEP_EFFECT) {
-        SET_TEXT(line, "%.34s(%s)", step->effect.name,
+        SET_TEXT(line, "%.32s(%s)", step->effect.name,
                  step->effect.idempotency_key ? "key=id"
-                 : step->effect.outbox        ? (step->effect.once ? "once, row" : "row")
+                 : step->effect.outbox        ? (step->effect.once ? "once, outbox" : "outbox")
                  : step->effect.once          ? "once"
                                               : "");
     } else if (step->kind == STEP_ACK) {

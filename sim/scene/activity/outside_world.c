@@ -38,9 +38,22 @@ static bool has_table(const Scenario *scenario) {
     return false;
 }
 
+static bool has_outbox(const Scenario *scenario) {
+    ARRAY_EACH (const PublisherSpec, spec, &scenario->publishers) {
+        if (spec->outbox) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static float table_count(const Scenario *scenario) {
+    return (float)(has_table(scenario) + has_outbox(scenario));
+}
+
 SizeRange outside_height(const Scenario *scenario) {
     const float effects = (float)scenario->effects.count;
-    const float others = has_table(scenario) ? 2 : 1;
+    const float others = table_count(scenario) + 1;
     return (SizeRange){(effects + others) * (LEAST_CARD + CARD_GAP) - CARD_GAP,
                        effects * (70 + ROW_HEIGHT * (float)CLAMP(scenario->message_count, 4, 10)) +
                            others * 90};
@@ -93,7 +106,9 @@ static void gather_effect(Candidates *list, const World *world, EffectId effect)
     }
     for (uint32_t i = 0; i < latest_ids_kept(view.latest); i++) {
         const LatestId latest = latest_ids_at(view.latest, i);
-        add_candidate(list, latest.message)->ignored += latest.ignored;
+        OutsideItem *item = add_candidate(list, latest.message);
+        item->ignored += latest.ignored;
+        item->out_of_order |= latest.out_of_order;
     }
     const uint32_t end = list->count + MIN(view.lost, MAX_OUTSIDE_ITEMS);
     for (MessageId id = {0}; id.index < scanned && list->count < end; id.index++) {
@@ -147,12 +162,14 @@ static void place_effect(OutsideCard *card, const World *world, Rect body) {
     const float each = body.h / (float)MAX(card->total + MIN(view.pending, 1), 1);
     const float height = each >= TALL_EFFECT_ROW ? fminf(each, 66) : CLAMP(each, ROW_HEIGHT, 36);
     const Scenario *scenario = world_scenario(world);
-    const float name_width =
-        6.9F * (float)(strlen(scenario->words.message) + 1 + longest_label(scenario, &list)) + 4;
+    const float digits = (float)longest_label(scenario, &list);
+    const float name_width = 6.9F * ((float)strlen(scenario->words.message) + 1 + digits) + 4;
+    const bool numbered = name_width + 2 * TOKEN_SIZE + TIMES_WIDTH > body.w;
+    const float number_width = fmaxf(7.2F * (digits + 1) + 3, body.w > 150 ? 40 : 30);
     for (; card->count < list.count; card->count++) {
         card->items[card->count] = list.items[card->count];
-        card->items[card->count].name_width =
-            name_width + 2 * TOKEN_SIZE + TIMES_WIDTH <= body.w ? name_width : 0;
+        card->items[card->count].numbered = numbered;
+        card->items[card->count].name_width = numbered ? number_width : name_width;
         card->items[card->count].rect = rect_inset(cut_top(&body, floorf(height)), -6, 0);
     }
 }
@@ -175,6 +192,21 @@ static void place_tokens(OutsideCard *card, const Scenario *scenario, const Cand
     cut_top(body, fminf(4, body->h));
 }
 
+/* Returns how many rows the outboxes of all relays have. */
+static uint64_t gather_rows(Candidates *list, const World *world) {
+    uint64_t total = 0;
+    for (PublisherId relay = {0}; relay.index < world_scenario(world)->publishers.count;
+         relay.index++) {
+        MessageId rows[MAX_OUTSIDE_ITEMS];
+        const uint32_t count = world_outbox_messages(world, relay, rows, MAX_OUTSIDE_ITEMS);
+        for (uint32_t i = 0; i < count; i++) {
+            add_candidate(list, rows[i]);
+        }
+        total += world_outbox_rows(world, relay);
+    }
+    return total;
+}
+
 static void place_list(OutsideCard *card, const World *world, Rect body) {
     Candidates list = {.count = 0};
     if (card->kind == OUTSIDE_RECORDED_IDS) {
@@ -183,6 +215,8 @@ static void place_list(OutsideCard *card, const World *world, Rect body) {
             add_candidate(&list, latest_ids_at(latest, i).message);
         }
         card->total = latest->count;
+    } else if (card->kind == OUTSIDE_OUTBOX) {
+        card->total = gather_rows(&list, world);
     } else {
         LostCopy lost[MAX_OUTSIDE_ITEMS];
         for (uint32_t i = world_lost_copies(world, lost, MAX_OUTSIDE_ITEMS); i > 0; i--) {
@@ -209,7 +243,7 @@ static void add_card(OutsideCards *cards, const World *world, OutsideKind kind, 
 void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     const Scenario *scenario = world_scenario(world);
     const float effects = (float)scenario->effects.count;
-    const float table = has_table(scenario) ? 1 : 0;
+    const float table = table_count(scenario);
     const float losses = world_lost_copy_count(world) > 0 || effects + table == 0 ? 1 : 0;
     cards->count = 0;
     if (rect.w <= 0) {
@@ -228,8 +262,12 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
         add_card(cards, world, OUTSIDE_EFFECT, cut_top(&rect, each));
         cut_top(&rect, CARD_GAP);
     }
-    if (table > 0) {
+    if (has_table(scenario)) {
         add_card(cards, world, OUTSIDE_RECORDED_IDS, cut_top(&rect, table_height));
+        cut_top(&rect, CARD_GAP);
+    }
+    if (has_outbox(scenario)) {
+        add_card(cards, world, OUTSIDE_OUTBOX, cut_top(&rect, table_height));
         cut_top(&rect, CARD_GAP);
     }
     if (losses > 0) {
@@ -237,12 +275,21 @@ void outside_place(OutsideCards *cards, const World *world, Rect rect) {
     }
 }
 
+/* An effect with an outbox also writes a row, unless it was a repeat that did nothing. */
+static bool lands_on(const OutsideCard *card, const StepRecord *record) {
+    const Step *step = record->step;
+    if (step->kind != STEP_EFFECT) {
+        return card->kind == OUTSIDE_RECORDED_IDS;
+    }
+    if (card->kind == OUTSIDE_OUTBOX) {
+        return step->effect.outbox && record->outcome != OUTCOME_EFFECT_SKIPPED;
+    }
+    return card->kind == OUTSIDE_EFFECT && id_equal(card->effect, step->effect.id);
+}
+
 static OutsideItem *item_of_step(OutsideCard *card, const EventRecord *record) {
-    const Step *step = record->step.step;
-    const bool own = step->kind == STEP_EFFECT
-                         ? card->kind == OUTSIDE_EFFECT && id_equal(card->effect, step->effect.id)
-                         : card->kind == OUTSIDE_RECORDED_IDS;
-    for (OutsideItem *item = card->items; own && item < card->items + card->count; item++) {
+    const uint32_t count = lands_on(card, &record->step) ? card->count : 0;
+    for (OutsideItem *item = card->items; item < card->items + count; item++) {
         if (id_equal(item->message, record->message)) {
             return item;
         }
@@ -250,33 +297,29 @@ static OutsideItem *item_of_step(OutsideCard *card, const EventRecord *record) {
     return NULL;
 }
 
-Rect outside_landing_place(OutsideCards *cards, const EventRecord *record) {
-    ARRAY_EACH (OutsideCard, card, cards) {
-        const OutsideItem *item = item_of_step(card, record);
-        if (item) {
-            return card->kind == OUTSIDE_EFFECT
-                       ? effect_token(item, item->times + item->ignored - 1)
-                       : item->rect;
-        }
+Rect outside_landing_place(OutsideCard *card, const EventRecord *record) {
+    const OutsideItem *item = item_of_step(card, record);
+    if (!item) {
+        return (Rect){0};
     }
-    return (Rect){0};
+    return card->kind == OUTSIDE_EFFECT ? effect_token(item, item->times + item->ignored - 1)
+                                        : item->rect;
 }
 
-void outside_hold_back(OutsideCards *cards, const EventRecord *record, const World *before) {
-    ARRAY_EACH (OutsideCard, card, cards) {
-        OutsideItem *item = item_of_step(card, record);
-        if (!item) {
-            continue;
-        }
-        card->world = before;
-        if (card->kind != OUTSIDE_EFFECT) {
-            item->awaited = world_recorded_ids(before)->count < card->total;
-        } else if (record->step.outcome == OUTCOME_EFFECT_SKIPPED) {
-            item->ignored -= item->ignored > 0;
-        } else {
-            item->times -= item->times > 0;
-            item->awaited = item->times == 0;
-        }
+void outside_hold_back(OutsideCard *card, const EventRecord *record, const World *before) {
+    OutsideItem *item = item_of_step(card, record);
+    if (!item) {
+        return;
+    }
+    card->world = before;
+    if (card->kind != OUTSIDE_EFFECT) {
+        item->awaited =
+            card->kind == OUTSIDE_OUTBOX || world_recorded_ids(before)->count < card->total;
+    } else if (record->step.outcome == OUTCOME_EFFECT_SKIPPED) {
+        item->ignored -= item->ignored > 0;
+    } else {
+        item->times -= item->times > 0;
+        item->awaited = item->times == 0;
     }
 }
 
@@ -287,7 +330,7 @@ static Rect token_strip(const OutsideItem *row) {
         cut_top(&strip, fminf(row->rect.h * 0.4F, 24));
         strip.h = fminf(strip.h - 4, 30);
     } else {
-        cut_left(&strip, row->name_width > 0 ? row->name_width : strip.w > 150 ? 40 : 30);
+        cut_left(&strip, row->name_width);
         /* Two tokens fit side by side. */
         const float size = CLAMP((strip.w - TIMES_WIDTH - 2) / 2, 18, 24);
         strip = rect_inset(strip, 0, fmaxf(strip.h - size, 2) / 2);

@@ -1,5 +1,5 @@
-/* The cards of the outside world: one for each effect, the table of recorded ids, and the messages
- * that were lost. */
+/* The cards of the outside world: one for each effect, the table of recorded ids, the outbox, and
+ * the messages that were lost. */
 #pragma once
 
 #include "scene/layout/card_layout.h"
@@ -7,16 +7,19 @@
 typedef enum {
     OUTSIDE_EFFECT,
     OUTSIDE_RECORDED_IDS,
+    OUTSIDE_OUTBOX,
     OUTSIDE_LOST,
 } OutsideKind;
 
 /* One message on a card. On an effect's card it is a row, and on the others a token. */
 typedef struct {
     MessageId message;
-    uint32_t times;   /* that the effect was applied; 0 if it never will be */
-    uint32_t ignored; /* repeats that did nothing, among the latest */
-    bool awaited;     /* its first effect, or its id, is still on the way */
-    float name_width; /* of a low row that has room for the whole name; otherwise 0 */
+    uint32_t times;    /* that the effect was applied; 0 if it never will be */
+    uint32_t ignored;  /* repeats that did nothing, among the latest */
+    bool awaited;      /* its first effect, or its id, is still on the way */
+    bool out_of_order; /* a later message had the effect first */
+    bool numbered;     /* its row is low, and has room only for the number of its message */
+    float name_width;  /* of a low row */
     Rect rect;
 } OutsideItem;
 
@@ -48,13 +51,13 @@ SizeRange outside_height(const Scenario *scenario);
  * harm and the latest are shown. */
 void outside_place(OutsideCards *cards, const World *world, Rect rect);
 
-/* Where the effect or the id of that step record lands; an empty rectangle if its message is not
- * shown. */
-Rect outside_landing_place(OutsideCards *cards, const EventRecord *record);
+/* Where the effect or the id of that step record lands on the card; an empty rectangle if it does
+ * not, or if its message is not shown. */
+Rect outside_landing_place(OutsideCard *card, const EventRecord *record);
 
-/* Takes that step's effect off the cards, while it is on its way. Its row keeps its place. `before`
+/* Takes that step's effect off the card, while it is on its way. Its row keeps its place. `before`
  * is the world without it. */
-void outside_hold_back(OutsideCards *cards, const EventRecord *record, const World *before);
+void outside_hold_back(OutsideCard *card, const EventRecord *record, const World *before);
 
 /* The round token for one application in an effect's row, counted from 0. They overlap where the
  * row is short, and the last place stands for all later ones. */

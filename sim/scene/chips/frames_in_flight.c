@@ -144,6 +144,20 @@ static const Chip *settled_copy(const Chips *chips, const Chip *pill) {
     return NULL;
 }
 
+/* Where a pill touches its copy: at the right, or on top if other copies stand at the right. */
+static Rect place_at_copy(const Chips *chips, const Chip *copy, Rect pill) {
+    const Rect beside = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - pill.h / 2, pill.w,
+                         pill.h};
+    ARRAY_EACH (const Chip, chip, chips) {
+        const Rect both = rect_overlap(chip->rect, beside);
+        if (chip != copy && chip->style == CHIP_STYLE_UNACKED && both.w > 0 && both.h > 0) {
+            return rect_around((Point){rect_centre(copy->rect).x, copy->rect.y + 4 - pill.h / 2},
+                               pill.w, pill.h);
+        }
+    }
+    return beside;
+}
+
 static bool is_blocked(const ChipContext *context, NodeId node) {
     const ClientView client =
         world_client(context->world, context->layout->nodes.items[node.index].client);
@@ -183,8 +197,7 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
             fmaxf(chip->rect.x, wire_client(context->layout, wire)->connection.x + BARRIER_WIDTH);
     }
     if (copy && travelled > 1) {
-        const Rect touching = {rect_right(copy->rect) - 4, rect_centre(copy->rect).y - height / 2,
-                               width, height};
+        const Rect touching = place_at_copy(placed, copy, chip->rect);
         chip->rect =
             rect_lerp(chip->rect, touching, (travelled - 1) * LEAVES_WIRE / (1 - LEAVES_WIRE));
     }

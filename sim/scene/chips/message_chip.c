@@ -5,9 +5,10 @@
 #include <stdio.h>
 
 #include "base/min_max.h"
+#include "explain/sentences/template.h"
 
 float chip_width(float height, size_t characters) {
-    return fmaxf(height, height * 0.28F * (float)characters + fmaxf(height * 0.25F, 6));
+    return fmaxf(height, fmaxf(height * 0.28F, 6) * (float)characters + fmaxf(height * 0.25F, 6));
 }
 
 ChipLabel message_chip_label(const Scenario *scenario, MessageId message) {
@@ -18,7 +19,9 @@ ChipLabel message_chip_label(const Scenario *scenario, MessageId message) {
     Text name = {0};
     scenario_message_name(scenario, message, &name);
     const char initial = *text_string(&name);
-    const bool prefixed = scenario->publishers.count > 1 && initial > ' ' && initial <= '~';
+    const bool prefixed = scenario->publishers.count > 1 &&
+                          !message_number_is_enough(scenario, message) && initial > ' ' &&
+                          initial <= '~';
     snprintf(mark.text, sizeof mark.text, "%.*s%" PRIu32, prefixed, &initial,
              scenario_message_number(scenario, message));
     array_free(&name);

@@ -92,6 +92,7 @@ typedef struct {
     bool channel;
     bool routing;
     bool queue_type;
+    bool order; /* effects that were done out of order are marked */
 } ShownDetails;
 
 typedef ARRAY(Notice) Notices;
@@ -111,7 +112,8 @@ typedef struct {
     char text[16];
 } ChipLabel;
 
-/* What a message's chip says: its number, after an initial if there are several publishers. */
+/* What a message's chip says: its number, after an initial if several publishers have messages of
+ * their own. */
 ChipLabel message_chip_label(const Scenario *scenario, MessageId message);
 
 /* A chip with no place yet: of no message, or of that one. */

@@ -71,13 +71,16 @@ static void place_trips(StageScene *scene, float share, const World *before) {
         const Step *step = record->kind == RECORD_STEP ? record->step.step : NULL;
         const bool acts = step && record->step.outcome != OUTCOME_EFFECT_FAILED &&
                           (step->kind == STEP_EFFECT || step->kind == STEP_RECORD);
-        const Rect token = acts ? outside_landing_place(&scene->outside, record) : (Rect){0};
-        if (token.w > 0) {
-            array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,
-                                                   record->message, token, share});
-        }
-        if (token.w > 0 && share < 1) {
-            outside_hold_back(&scene->outside, record, before);
+        for (uint32_t i = 0; acts && i < scene->outside.count; i++) {
+            OutsideCard *card = &scene->outside.items[i];
+            const Rect token = outside_landing_place(card, record);
+            if (token.w > 0) {
+                array_push(&scene->trips, (EffectTrip){record->client, step, record->step.outcome,
+                                                       record->message, token, share});
+            }
+            if (token.w > 0 && share < 1) {
+                outside_hold_back(card, record, before);
+            }
         }
     }
 }

@@ -89,7 +89,9 @@ static void draw_corner_mark(Ui *ui, const Chip *chip, Badge badge, bool top) {
     const Rect rect = chip->rect;
     const Color color = color_fade(badge.color, chip->opacity);
     const TextStyle pen = {FACE_BOLD, 9, color_fade(ui->palette->ink, chip->opacity)};
-    const Point corner = {rect_right(rect) - 3, top ? rect.y + 2 : rect_bottom(rect) - 2};
+    /* On a small chip, it stands further out, so that it does not cover the number. */
+    const float inward = rect.h < LEAST_CHIP_WITH_WORDS ? -1 : 2;
+    const Point corner = {rect_right(rect) - 3, top ? rect.y + inward : rect_bottom(rect) - inward};
     if (!badge.mark) {
         canvas_stroke(&ui->canvas, rect, rect.h * 0.2F, 2.5F, color);
     } else if (badge.mark == ICON_AGAIN) {
@@ -123,7 +125,8 @@ static void draw_edge_badge(Ui *ui, const Chip *chip, Badge badge, bool top) {
         draw_corner_mark(ui, chip, badge, top);
         return;
     }
-    const float outward = rect.h < 34 ? 2 : 0;
+    /* In a queue, the count stands just above the chips. */
+    const float outward = rect.h < 34 && chip->style >= CHIP_STYLE_DELIVERED ? 2 : 0;
     const Point centre = {rect_centre(rect).x,
                           top ? rect.y - outward : rect_bottom(rect) + outward};
     chip_pill_draw(
@@ -174,9 +177,11 @@ static void draw_tag(Ui *ui, const Chip *chip, bool under_badge) {
     }
 }
 
-static void draw_timer(Ui *ui, const Chip *chip) {
+/* It moves to the left edge if a badge takes the bottom edge. */
+static void draw_timer(Ui *ui, const Chip *chip, bool bottom_taken) {
     const float size = CLAMP(chip->rect.h * 0.36F, 11, 18);
-    const Point centre = {chip->rect.x + 3, rect_bottom(chip->rect) - 3};
+    const Point centre = bottom_taken ? (Point){chip->rect.x - 1, rect_centre(chip->rect).y}
+                                      : (Point){chip->rect.x + 3, rect_bottom(chip->rect) - 3};
     canvas_fill(&ui->canvas, rect_around(centre, size + 3, size + 3), size, ui->palette->card);
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 2, ui->palette->line);
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 2, ui->palette->harm);
@@ -198,7 +203,7 @@ void chip_badges_draw(const StageContext *stage, const Chip *chip, Color ink) {
                    chip->progress, color_fade(ink, 0.25F), ink);
     }
     if (chip->timer > 0) {
-        draw_timer(ui, chip);
+        draw_timer(ui, chip, badges.count > 1);
     }
     if (chip->words_width > 0) {
         draw_words_beside(stage, chip, &badges);

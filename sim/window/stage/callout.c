@@ -94,7 +94,10 @@ void callout_draw(Ui *ui, Rect band, const Callout *callout, const CalloutTarget
     const bool roomy = band.h > 60;
     const Color color = target->anchor.color;
     const TextStyle title = {FACE_BOLD, roomy ? 17 : 15, color};
-    const TextStyle text = pen_text(ui, roomy ? 14 : 13);
+    TextStyle text = pen_text(ui, roomy ? 14 : 13);
+    while (text.size > 12 && label_width(ui, text, callout->text) > band.w - 2 * PADDING - CORNER) {
+        text.size--;
+    }
     const float width =
         fmaxf(label_width(ui, title, callout->title), label_width(ui, text, callout->text));
     const float x = leader_x(band, target);

@@ -162,21 +162,29 @@ static Rect draw_centred_name(const StageContext *stage, const LayoutNode *node,
 /* The most important lines come first. */
 static void draw_publisher(const StageContext *stage, const LayoutNode *node,
                            const Diagnosis *diagnosis) {
-    static const struct {
-        MetricField field;
-        Tone tone;
-        const char *word;
-    } COUNTS[] = {
-        {METRIC_PUBLISHER_PUBLISHED, TONE_PLAIN, "sent"},
-        {METRIC_PUBLISHER_RETURNED, TONE_HARM, "returned"},
-        {METRIC_PUBLISHER_NACKED, TONE_HARM, "nacked"},
-        {METRIC_PUBLISHER_UNCONFIRMED, TONE_WARNING, "unconfirmed"},
-        {METRIC_PUBLISHER_CONFIRMED, TONE_GOOD, "confirmed"},
-    };
     Ui *ui = stage->ui;
-    const uint32_t publisher = client_target(world_scenario(stage->world), node->client).first;
-    const char *texts[COUNT_OF(COUNTS) + 1];
-    Tone tones[COUNT_OF(COUNTS) + 1];
+    const Scenario *scenario = world_scenario(stage->world);
+    const PublisherId id = {client_target(scenario, node->client).first};
+    const bool relay = scenario->publishers.items[id.index].outbox;
+    const uint64_t resent = world_resent(stage->world, id);
+    const struct {
+        uint64_t count;
+        const char *word;
+        Tone tone;
+        bool even_zero;
+    } counts[] = {
+        {world_outbox_rows(stage->world, id), "in outbox", TONE_PLAIN, relay},
+        {stage_metric(stage, METRIC_PUBLISHER_PUBLISHED, id.index) - resent, "sent", TONE_PLAIN,
+         !relay},
+        {stage_metric(stage, METRIC_PUBLISHER_RETURNED, id.index), "returned", TONE_HARM, false},
+        {stage_metric(stage, METRIC_PUBLISHER_NACKED, id.index), "nacked", TONE_HARM, false},
+        {resent, "sent again", TONE_WARNING, false},
+        {stage_metric(stage, METRIC_PUBLISHER_UNCONFIRMED, id.index), "unconfirmed", TONE_WARNING,
+         false},
+        {stage_metric(stage, METRIC_PUBLISHER_CONFIRMED, id.index), "confirmed", TONE_GOOD, false},
+    };
+    const char *texts[COUNT_OF(counts) + 1];
+    Tone tones[COUNT_OF(counts) + 1];
     uint32_t lines = 0;
     const ClientView client = world_client(stage->world, node->client);
     if (client.state >= CLIENT_CHANNEL_CLOSED ||
@@ -184,11 +192,10 @@ static void draw_publisher(const StageContext *stage, const LayoutNode *node,
         texts[lines] = diagnosis->status;
         tones[lines++] = diagnosis->tone;
     }
-    for (size_t i = 0; i < COUNT_OF(COUNTS); i++) {
-        const uint64_t count = stage_metric(stage, COUNTS[i].field, publisher);
-        if (count || i == 0) {
-            texts[lines] = ui_format(ui, "%s %s", count_text(ui, count), COUNTS[i].word);
-            tones[lines++] = COUNTS[i].tone;
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (counts[i].count || counts[i].even_zero) {
+            texts[lines] = ui_format(ui, "%s %s", count_text(ui, counts[i].count), counts[i].word);
+            tones[lines++] = counts[i].tone;
         }
     }
     Rect column = draw_centred_name(stage, node, lines);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "explain/diagnosis/shared_checks.h"
 #include "scene/activity/handler_progress.h"
 #include "scene/chips/chip_placement.h"
 #include "window/common/style.h"
@@ -10,6 +11,7 @@
 
 #define MIN_LINE_HEIGHT 17.0F
 #define MAX_LINE_HEIGHT 36.0F
+#define DOTS_WIDTH 15.0F
 
 enum {
     AMPLE_LINES = 8
@@ -21,6 +23,9 @@ static const char *prefetch_text(const StageContext *stage, const LayoutNode *no
     const char *held = count_text(ui, unacked);
     if (world_scenario(stage->world)->instances.items[node->consumer.index].spec->auto_ack) {
         return "Auto-ack";
+    }
+    if (!unacked && !limit.slots && world_consumer(stage->world, node->consumer).held) {
+        return "None is Unacked"; /* it still has deliveries that RabbitMQ no longer counts */
     }
     if (!limit.known || !stage->details.prefetch) {
         return ui_format(ui, "Holds %s",
@@ -73,11 +78,11 @@ static void draw_line_mark(Ui *ui, LineState state, Point centre, float size) {
         [LINE_TO_COME] = {ICON_CIRCLE, palette->dim},  [LINE_DONE] = {ICON_CHECK, palette->good},
         [LINE_RUNNING] = {ICON_PLAY, palette->action}, [LINE_HUNG] = {ICON_PAUSE, palette->harm},
         [LINE_FAILED] = {ICON_CROSS, palette->harm},   [LINE_SKIPPED] = {ICON_NONE, palette->dim},
-        [LINE_FALSE] = {ICON_DOWN, palette->dim},
+        [LINE_FALSE] = {ICON_NONE, palette->dim},
     };
     icon_draw(&ui->canvas, marks[state].icon, centre, state == LINE_TO_COME ? size - 2 : size,
               marks[state].color);
-    if (state == LINE_SKIPPED) {
+    if (state == LINE_SKIPPED || state == LINE_FALSE) {
         canvas_fill(&ui->canvas, rect_around(centre, 8, 1.5F), 0, palette->dim);
     }
 }
@@ -102,7 +107,40 @@ static const char *line_note(const HandlerProgress *progress, uint32_t index) {
     return current && progress->outcome == OUTCOME_EFFECT_SKIPPED ? "ignored" : "";
 }
 
-static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, Rect row) {
+/* Dots before and after a line stand for the lines that are left out there. */
+typedef struct {
+    uint32_t index;
+    bool dots_before;
+    bool dots_after;
+} ShownLine;
+
+static void draw_dots(Ui *ui, Rect *row) {
+    icon_draw(&ui->canvas, ICON_DOTS, rect_centre(cut_left(row, DOTS_WIDTH - 4)), 11,
+              ui->palette->dim);
+    cut_left(row, 4);
+}
+
+static void draw_line_text(Ui *ui, const HandlerLine *line, ShownLine shown, TextStyle pen,
+                           Rect *row) {
+    if (shown.dots_before) {
+        draw_dots(ui, row);
+    }
+    Rect rect = *row;
+    cut_right(&rect, shown.dots_after ? DOTS_WIDTH : 0);
+    while (pen.size > 10 && label_width(ui, pen, line->text) > rect.w) {
+        pen.size -= 0.5F;
+    }
+    /* A test ends with its number, which must stay. */
+    const bool test = line->step && line->step->kind == STEP_IF;
+    cut_left(row, 5 + (test ? name_draw(ui, rect, pen, line->text)
+                            : label_draw(ui, rect, ALIGN_LEFT, pen, line->text)));
+    if (shown.dots_after) {
+        draw_dots(ui, row);
+    }
+}
+
+static void draw_line(Ui *ui, const HandlerProgress *progress, ShownLine shown, Rect row) {
+    const uint32_t index = shown.index;
     const Palette *palette = ui->palette;
     const HandlerLine *line = &progress->lines[index];
     const bool harm = line->state == LINE_FAILED || line->state == LINE_HUNG;
@@ -125,14 +163,9 @@ static void draw_line(Ui *ui, const HandlerProgress *progress, uint32_t index, R
     }
     cut_left(&row, 22 + 13 * (float)MIN(line->depth, 3));
     const bool faint = line->state == LINE_TO_COME || line->state == LINE_SKIPPED || !line->step;
-    TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size, faint ? palette->dim : palette->text};
-    while (pen.size > 10 && label_width(ui, pen, line->text) > row.w) {
-        pen.size -= 0.5F;
-    }
-    /* A test ends with its number, which must stay. */
-    const bool test = line->step && line->step->kind == STEP_IF;
-    cut_left(&row, 6 + (test ? name_draw(ui, row, pen, line->text)
-                             : label_draw(ui, row, ALIGN_LEFT, pen, line->text)));
+    const TextStyle pen = {lit ? FACE_MONO_BOLD : FACE_MONO, size,
+                           faint ? palette->dim : palette->text};
+    draw_line_text(ui, line, shown, pen, &row);
     const TextStyle word = {FACE_BOLD, 11.5F,
                             harm  ? palette->harm
                             : lit ? palette->text
@@ -194,7 +227,9 @@ static Rect draw_lines(Ui *ui, const HandlerProgress *progress, Rect body, float
     Rect current_row = {0};
     for (uint32_t i = first; i < first + shown; i++) {
         const Rect row = cut_top(&body, line_height);
-        draw_line(ui, progress, chosen[i], row);
+        const uint32_t next = i + 1 < first + shown ? chosen[i + 1] : progress->count;
+        draw_line(ui, progress,
+                  (ShownLine){chosen[i], i == first && chosen[i] > 0, next > chosen[i] + 1}, row);
         current_row = chosen[i] == progress->current ? row : current_row;
     }
     if (progress->crashed && current_row.w > 0 &&
@@ -245,6 +280,12 @@ static const char *status_text(const StageContext *stage, const LayoutNode *node
     const bool calm = diagnosis->tone < TONE_WARNING;
     const bool connected = world_client(stage->world, node->client).state == CLIENT_CONNECTED;
     const bool restarted = stage_metric(stage, METRIC_CONSUMER_CRASHES, node->consumer.index) > 0;
+    const Micros pause_us =
+        world_consumer(stage->world, node->consumer).paused_until_us - stage->now_us;
+    if (strcmp(diagnosis->status, "paused") == 0 && pause_us > 0 &&
+        !stage->playback->player_view->future_hidden) {
+        return ui_format(stage->ui, "paused, %s left", time_describe_rounded(pause_us).text);
+    }
     if (node->density == CARD_DETAIL_TINY && calm && connected) {
         return ui_format(stage->ui, "holds %s",
                          count_text(stage->ui, world_consumer(stage->world, node->consumer).held));

@@ -1,6 +1,7 @@
 #include "window/stage/outside.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "base/min_max.h"
@@ -51,8 +52,11 @@ static void draw_tokens(const StageContext *stage, EffectId effect, const Outsid
         canvas_stroke(&ui->canvas, empty, empty.h / 2, 1.5F, ui->palette->harm);
         icon_draw(&ui->canvas, ICON_CROSS, rect_centre(empty), empty.h * 0.55F, ui->palette->harm);
     }
-    for (uint32_t i = 0; i < MIN(row->times + row->ignored, effect_tokens_fitting(row)); i++) {
-        draw_token(stage, effect, effect_token(row, i),
+    const uint32_t total = row->times + row->ignored;
+    const uint32_t shown = MIN(total, effect_tokens_fitting(row));
+    for (uint32_t place = 0; place < shown; place++) {
+        const uint32_t i = place + 1 == shown ? total - 1 : place;
+        draw_token(stage, effect, effect_token(row, place),
                    i >= row->times ? OUTCOME_EFFECT_SKIPPED
                    : i             ? OUTCOME_EFFECT_REPEATED
                                    : OUTCOME_DONE);
@@ -71,53 +75,67 @@ static void add_item_region(const StageContext *stage, const OutsideItem *item) 
               message_name_text(stage, item->message), NULL);
 }
 
+static bool is_late(const StageContext *stage, const OutsideItem *item) {
+    return stage->details.order && item->out_of_order && item->times == 1;
+}
+
+/* A tall row has the name on a line of its own, with room for a note. */
+static void draw_row_name(const StageContext *stage, const OutsideItem *item, TextStyle pen) {
+    Ui *ui = stage->ui;
+    Rect row = rect_inset(item->rect, 6, 0);
+    const char *name = message_name_text(stage, item->message);
+    if (item->rect.h < TALL_EFFECT_ROW) {
+        const ChipLabel label = message_chip_label(world_scenario(stage->world), item->message);
+        pen.size = !item->numbered ? 12.0F : strlen(label.text) > 2 ? 10.5F : 13.0F;
+        label_draw(ui, cut_left(&row, item->name_width - 1), ALIGN_LEFT, pen,
+                   item->numbered ? ui_format(ui, "#%s", label.text) : name);
+        return;
+    }
+    Rect line = cut_top(&row, effect_token(item, 0).y - row.y + 2);
+    label_left(ui, &line, 6, pen, name);
+    const TextStyle note = pen_dim(ui, 11.5F);
+    const char *wordings[] = {"repeat ignored", ui_format(ui, "+%u ignored", item->ignored)};
+    for (size_t i = 0; item->ignored && i < COUNT_OF(wordings); i++) {
+        if (label_width(ui, note, wordings[i]) <= line.w) {
+            label_draw(ui, line, ALIGN_RIGHT, note, wordings[i]);
+            return;
+        }
+    }
+}
+
+/* The word at the right of a row. */
+static void draw_row_result(const StageContext *stage, const OutsideItem *item, bool harm) {
+    Ui *ui = stage->ui;
+    const Rect last = effect_token(item, NO_INDEX);
+    const Rect rect = {rect_right(last), last.y, rect_right(item->rect) - 6 - rect_right(last),
+                       last.h};
+    const TextStyle pen = {FACE_BOLD, item->times == 0 || item->times == 2 ? 15 : 13,
+                           harm ? ui->palette->harm : ui->palette->good};
+    const char *late = label_width(ui, pen, "out of order") + 4 <= rect.w ? "out of order" : "late";
+    const char *text = is_late(stage, item) ? late
+                       : item->times == 0   ? "never"
+                       : item->times == 1   ? "once"
+                       : item->times == 2   ? "twice"
+                       : item->times < 10   ? ui_format(ui, "%u times", item->times)
+                                            : ui_format(ui, "×%s", count_text(ui, item->times));
+    label_draw(ui, (Rect){item->rect.x, rect.y, item->rect.w - 6, rect.h}, ALIGN_RIGHT, pen, text);
+}
+
 static void draw_effect_row(const StageContext *stage, const OutsideCard *card,
                             const OutsideItem *item) {
     Ui *ui = stage->ui;
     const Palette *palette = ui->palette;
-    const bool harm = item->times != 1;
-    const bool tall = item->rect.h >= TALL_EFFECT_ROW;
+    const bool harm = item->times != 1 || is_late(stage, item);
+    const bool notable = harm || item->ignored;
     add_item_region(stage, item);
-    if (harm || item->ignored) {
+    if (notable) {
         canvas_fill(&ui->canvas, rect_inset(item->rect, 0, 1), 7,
                     color_mix(palette->card, harm ? palette->harm : palette->good, 0.12F));
     }
-    Rect row = rect_inset(item->rect, 6, 0);
-    const TextStyle name = harm || item->ignored ? pen_bold(ui, 13) : pen_dim(ui, 13);
-    if (tall) {
-        Rect line = cut_top(&row, effect_token(item, 0).y - row.y + 2);
-        const char *text = message_name_text(stage, item->message);
-        const TextStyle note = pen_dim(ui, 11.5F);
-        label_left(ui, &line, 6, name, text);
-        if (item->ignored) {
-            const char *words = label_width(ui, note, "repeat ignored") > line.w
-                                    ? ui_format(ui, "+%u ignored", item->ignored)
-                                    : "repeat ignored";
-            label_draw(ui, line, ALIGN_RIGHT, note,
-                       label_width(ui, note, words) > line.w ? "" : words);
-        }
-    } else if (item->name_width > 0) {
-        label_draw(ui, (Rect){row.x, row.y, item->name_width, row.h}, ALIGN_LEFT,
-                   (TextStyle){name.face, 12, name.color}, message_name_text(stage, item->message));
-    } else {
-        const ChipLabel label = message_chip_label(world_scenario(stage->world), item->message);
-        label_draw(ui, (Rect){row.x, row.y, effect_token(item, 0).x - row.x - 1, row.h}, ALIGN_LEFT,
-                   (TextStyle){name.face, label.text[1] && label.text[2] ? 10.5F : 13, name.color},
-                   ui_format(ui, "#%s", label.text));
-    }
+    draw_row_name(stage, item, notable ? pen_bold(ui, 13) : pen_dim(ui, 13));
     draw_tokens(stage, card->effect, item);
-    const Rect token = effect_token(item, 0);
-    const char *times = item->times == 0   ? "never"
-                        : item->times == 1 ? "once"
-                        : item->times == 2 ? "twice"
-                        : item->times < 10 ? ui_format(ui, "%u times", item->times)
-                                           : ui_format(ui, "×%s", count_text(ui, item->times));
-    label_draw(ui, (Rect){row.x, token.y, row.w, token.h}, ALIGN_RIGHT,
-               (TextStyle){FACE_BOLD, harm && item->times < 3 ? 15 : 13,
-                           harm ? palette->harm : palette->good},
-               times);
-    if (is_anchored(stage, card) && id_equal(stage->anchor->message, item->message) &&
-        (harm || item->ignored)) {
+    draw_row_result(stage, item, harm);
+    if (is_anchored(stage, card) && id_equal(stage->anchor->message, item->message) && notable) {
         stage->anchor->rect = rect_overlap(rect_inset(item->rect, -UNBOUNDED, 0), card->rect);
     }
 }
@@ -147,21 +165,28 @@ static const char *pending_text(const StageContext *stage, const OutsideCard *ca
                                             message_chip_label(scenario, found[1]).text));
 }
 
+/* It stands under the last row, in the longest wording that fits. */
+static void draw_pending(const StageContext *stage, const OutsideCard *card, uint32_t count) {
+    Ui *ui = stage->ui;
+    const float rows_end =
+        card->count ? rect_bottom(card->items[card->count - 1].rect) : rect_bottom(card->outage);
+    const float top = fminf(fmaxf(rows_end + 6, rect_bottom(card->header)), card->footer.y);
+    const Rect rect = {card->footer.x, top, card->footer.w, rect_bottom(card->footer) - top};
+    const TextStyle pen = pen_dim(ui, 12.5F);
+    if (count &&
+        !card_text_draw(ui, rect, pen,
+                        ui_format(ui, "%s: not\u00a0yet", pending_text(stage, card, count)))) {
+        card_text_draw(ui, rect, pen, ui_format(ui, "%s to come", count_text(ui, count)));
+    }
+}
+
 /* Counts all messages if the rows leave some out, and otherwise names those that are to come. */
 static void draw_effect_footer(const StageContext *stage, const OutsideCard *card,
                                EffectView view) {
     Ui *ui = stage->ui;
     Rect footer = card->footer;
     if (card->count == card->total) {
-        const char *text = !view.pending ? ""
-                                         : ui_format(ui, "%s: not\u00a0yet",
-                                                     pending_text(stage, card, view.pending));
-        const bool fits = paragraph_height(ui, footer.w, pen_dim(ui, 12.5F), text) <= footer.h + 1;
-        const float top = card->count ? rect_bottom(card->items[card->count - 1].rect) + 6
-                                      : rect_bottom(card->header);
-        footer.y = fminf(footer.y, top);
-        card_text_draw(ui, footer, pen_dim(ui, 12.5F),
-                       fits ? text : ui_format(ui, "%s not yet", count_text(ui, view.pending)));
+        draw_pending(stage, card, view.pending);
         return;
     }
     const struct {
@@ -208,10 +233,12 @@ static const char *loss_text(const StageContext *stage, const LostCopy *lost) {
 static void draw_list(const StageContext *stage, const OutsideCard *card) {
     Ui *ui = stage->ui;
     const bool lost = card->kind == OUTSIDE_LOST;
+    const ChipStyle style = lost                           ? CHIP_STYLE_DROPPED
+                            : card->kind == OUTSIDE_OUTBOX ? CHIP_STYLE_PUBLISHED
+                                                           : CHIP_STYLE_SETTLED;
     for (const OutsideItem *item = card->items; item < card->items + card->count; item++) {
-        Chip chip =
-            message_chip(&stage->scene->shown, lost ? CHIP_STYLE_DROPPED : CHIP_STYLE_SETTLED,
-                         NO_ID(NodeId), (Message){0, item->message, NO_ID(ContentId)});
+        Chip chip = message_chip(&stage->scene->shown, style, NO_ID(NodeId),
+                                 (Message){0, item->message, NO_ID(ContentId)});
         chip.rect = item->rect;
         chip.opacity = item->awaited ? 0 : 1;
         add_item_region(stage, item);
@@ -236,6 +263,7 @@ static const char *card_title(const StageContext *stage, const OutsideCard *card
         /* Where there are effects, only they say whether a message is lost: it may be sent again.
          */
         return card->kind == OUTSIDE_RECORDED_IDS ? "Recorded ids"
+               : card->kind == OUTSIDE_OUTBOX     ? "Outbox"
                : scenario->effects.count
                    ? "Lost copies"
                    : ui_format(stage->ui, "Lost %s", scenario->words.messages);
@@ -248,7 +276,7 @@ static void draw_outage(const StageContext *stage, const OutsideCard *card) {
     Ui *ui = stage->ui;
     const bool applies = world_outage(stage->world, card->effect).kind == OUTAGE_APPLIES;
     const TextStyle pen = {FACE_BOLD, 12.5F, ui->palette->ink};
-    const char *text = applies ? "Outage: works, but no answer" : "Outage: every call fails";
+    const char *text = applies ? "It works, but no answer" : "Outage: every call fails";
     const bool fits = label_width(ui, pen, text) <= card->outage.w - 12;
     canvas_fill(&ui->canvas, card->outage, 7, ui->palette->harm);
     label_draw(ui, card->outage, ALIGN_CENTRE, pen, fits ? text : applies ? "No answer" : "Outage");

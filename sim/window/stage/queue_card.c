@@ -133,7 +133,7 @@ static void draw_bar(const StageContext *stage, const LayoutNode *node, QueueBar
 
 /* The arguments and policies that decide what happens to the queue's messages; "" if it has none.
  */
-static const char *setting_text(const StageContext *stage, const LayoutNode *node) {
+static const char *setting_text(const StageContext *stage, const LayoutNode *node, float room) {
     static const struct {
         const char *key;
         const char *word;
@@ -145,16 +145,17 @@ static const char *setting_text(const StageContext *stage, const LayoutNode *nod
     };
     Ui *ui = stage->ui;
     const char *text = "";
-    for (size_t i = 0;
-         i < COUNT_OF(SHOWN) && (!*text || (node->rect.w > 280 && !strchr(text, ','))); i++) {
+    for (size_t i = 0; i < COUNT_OF(SHOWN); i++) {
         QueueSetting setting;
         if (broker_find_setting(world_broker(stage->world), node->queue, SHOWN[i].key, &setting) &&
             setting.source >= SOURCE_ARGUMENT && setting.value.kind == VALUE_INTEGER &&
             setting.value.integer >= 0 && setting.value.integer <= LONGEST_TIME / MILLISECOND) {
             const int64_t value = setting.value.integer;
-            text = ui_format(ui, "%s%s%s %s", text, *text ? ", " : "", SHOWN[i].word,
-                             SHOWN[i].unit_us ? time_text(ui, value * SHOWN[i].unit_us)
-                                              : count_text(ui, (uint64_t)value));
+            const char *longer =
+                ui_format(ui, "%s%s%s %s", text, *text ? ", " : "", SHOWN[i].word,
+                          SHOWN[i].unit_us ? time_text(ui, value * SHOWN[i].unit_us)
+                                           : count_text(ui, (uint64_t)value));
+            text = !*text || label_width(ui, pen_dim(ui, 12), longer) <= room ? longer : text;
         }
     }
     const Scenario *scenario = world_scenario(stage->world);
@@ -182,6 +183,22 @@ static const char *news_verb(const QueueNews *news) {
     return VERBS[news->kind];
 }
 
+/* A badge has no room to name the latest messages, so it counts all that had the same fate. */
+static uint64_t news_total(const StageContext *stage, const LayoutNode *node,
+                           const QueueNews *news) {
+    const QueueCounters counters = world_queue_counters(stage->world, node->queue);
+    switch (news->kind) {
+    case NOTICE_DEAD_LETTERED:
+        return stage_metric(stage, METRIC_QUEUE_DEAD_LETTERED, node->queue.index);
+    case NOTICE_REQUEUED:
+        return counters.requeued;
+    case NOTICE_AUTO_ACKED:
+        return counters.acked;
+    default:
+        return news->count;
+    }
+}
+
 /* A card with no room for words at its foot has them in its badge. */
 static const char *badge_text(const StageContext *stage, const LayoutNode *node, QueueInfo info,
                               const Diagnosis *diagnosis, const QueueNews *news, Tone *tone) {
@@ -193,7 +210,8 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
     }
     if (wordless && news->count && news->kind != NOTICE_ACKED && news->kind != NOTICE_DELAYED) {
         *tone = news_tone(news);
-        return ui_format(stage->ui, "%s %s", count_text(stage->ui, news->count), news_verb(news));
+        return ui_format(stage->ui, "%s %s", count_text(stage->ui, news_total(stage, node, news)),
+                         news_verb(news));
     }
     if (wordless && (diagnosis->tone >= TONE_WARNING || info.delayed)) {
         *tone = diagnosis->tone;
@@ -201,7 +219,11 @@ static const char *badge_text(const StageContext *stage, const LayoutNode *node,
                    ? ui_format(stage->ui, "%s delayed", count_text(stage->ui, info.delayed))
                    : diagnosis->status;
     }
-    const char *setting = setting_text(stage, node);
+    const bool quorum = stage->details.queue_type && info.type == QUEUE_QUORUM;
+    const float room = queue_card(node).header.w -
+                       label_width(stage->ui, pen_bold(stage->ui, 15), node->name) -
+                       (quorum ? 80.0F : 26.0F);
+    const char *setting = setting_text(stage, node, room);
     if (!stage->details.queue_type ||
         (info.type != QUEUE_QUORUM && (*setting || node->rect.w < 330))) {
         return setting;

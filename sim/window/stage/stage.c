@@ -46,6 +46,16 @@ static OutsideColumn outside_column(const PlayerView *view) {
     return OUTSIDE_NONE;
 }
 
+/* Several workers often finish out of order. That is harm only in a lesson that is about it. */
+static bool order_matters(const Lesson *lesson) {
+    ARRAY_EACH (const Expectation, expectation, &lesson->expect) {
+        if (expectation->metric.field == METRIC_EFFECT_OUT_OF_ORDER) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void stage_prepare(Playback *playback, Rect area, bool reduced_motion) {
     const PlayerView *view = playback->player_view;
     const bool *details = view->page->details;
@@ -57,7 +67,8 @@ void stage_prepare(Playback *playback, Rect area, bool reduced_motion) {
                        outside_column(view),
                        details[DETAIL_HANDLER]},
             .details = {details[DETAIL_PREFETCH], details[DETAIL_TAGS], details[DETAIL_CHANNEL],
-                        details[DETAIL_ROUTING], details[DETAIL_QUEUE_TYPE]},
+                        details[DETAIL_ROUTING], details[DETAIL_QUEUE_TYPE],
+                        order_matters(view->lesson)},
             .reduced_motion = reduced_motion,
             .future_hidden = view->future_hidden,
         };
@@ -181,7 +192,8 @@ static float side_of(const Layout *layout, Rect card) {
     if (card.x < layout->broker.x) {
         return card.x - 7;
     }
-    return fmaxf(layout->broker.x + 0.5F, card.x - 16);
+    /* A dead-letter wire may end in a narrow margin, so the line keeps to the broker's edge. */
+    return card.x - layout->broker.x < 2 * STUB_LENGTH ? layout->broker.x + 0.5F : card.x - 16;
 }
 
 static float lowest_edge(const StageContext *stage) {

@@ -4,10 +4,12 @@
 
 #include "base/memory.h"
 #include "base/min_max.h"
+#include "explain/wording.h"
 #include "window/common/style.h"
 
 enum {
-    FEW_QUEUES = 6
+    FEW_QUEUES = 6,
+    MAX_SUBSCRIPTIONS_READ = 20
 };
 
 typedef enum {
@@ -130,13 +132,16 @@ static void draw_state_mark(const StageContext *stage, Point centre, LinkState s
 }
 
 /* Says what is wrong in the middle of the pipe, between its two wires. */
-static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
+static void draw_state(const StageContext *stage, const LayoutNode *node, LinkState state) {
     static const char *const WORDS[LINK_STATE_COUNT][2] = {
         [LINK_ABSENT] = {"not", "connected"},          [LINK_LOST] = {"connection", "lost"},
         [LINK_CHANNEL_CLOSED] = {"channel", "closed"}, [LINK_SILENT] = {"connection", "is silent"},
         [LINK_BLOCKED] = {"connection", "blocked"},
     };
     Ui *ui = stage->ui;
+    const Rect pipe = node->connection;
+    const ClientView client = world_client(stage->world, node->client);
+    const char *second_word = client_closed_by_error(&client) ? "closed" : WORDS[state][1];
     const Point centre = rect_centre(pipe);
     const TextStyle pen = {state == LINK_ABSENT ? FACE_REGULAR : FACE_BOLD,
                            pipe.w > 76 ? 12.5F : 10.5F, state_color(ui->palette, state)};
@@ -151,7 +156,7 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
         const float y = centre.y + shifts[i];
         if (!is_under_a_frame(stage, rect_around((Point){centre.x, y}, 70, 26))) {
             draw_wire_label(stage, (Point){centre.x, y - 7}, pipe.w + 8, pen, WORDS[state][0]);
-            draw_wire_label(stage, (Point){centre.x, y + 7}, pipe.w + 8, pen, WORDS[state][1]);
+            draw_wire_label(stage, (Point){centre.x, y + 7}, pipe.w + 8, pen, second_word);
             if (i == 0 && pipe.h >= 76) {
                 draw_state_mark(stage, (Point){centre.x, y - 25}, state);
             }
@@ -162,6 +167,20 @@ static void draw_state(const StageContext *stage, Rect pipe, LinkState state) {
 
 static bool acks(const StageContext *stage, const LayoutNode *consumer) {
     return !world_scenario(stage->world)->instances.items[consumer->consumer.index].spec->auto_ack;
+}
+
+/* Its channel is open, but it is cancelled, paused, or behind a single active consumer. */
+static bool gets_no_deliveries(const StageContext *stage, const LayoutNode *node) {
+    const ClientView client = world_client(stage->world, node->client);
+    SubscriptionInfo subscriptions[MAX_SUBSCRIPTIONS_READ];
+    const uint32_t count = broker_channel_subscriptions(world_broker(stage->world), client.channel,
+                                                        subscriptions, MAX_SUBSCRIPTIONS_READ);
+    bool none = count > 0 || client.state == CLIENT_CANCELLED || client.state == CLIENT_DRAINING ||
+                world_consumer(stage->world, node->consumer).paused_until_us > stage->now_us;
+    for (uint32_t i = 0; i < count; i++) {
+        none = none && subscriptions[i].waiting;
+    }
+    return none && node->kind == NODE_CONSUMER;
 }
 
 static void draw_connection_labels(const StageContext *stage, const LayoutNode *node,
@@ -181,8 +200,10 @@ static void draw_connection_labels(const StageContext *stage, const LayoutNode *
     }
     draw_wire_label(stage, centre, pipe.w, pen_dim(ui, size),
                     stage->details.channel ? "channel" : "");
+    const bool none = gets_no_deliveries(stage, node);
     draw_wire_label(stage, (Point){centre.x, centre.y - lane}, pipe.w,
-                    (TextStyle){FACE_REGULAR, size, ui->palette->warning}, "deliveries");
+                    (TextStyle){FACE_REGULAR, size, none ? ui->palette->dim : ui->palette->warning},
+                    none ? "no deliveries" : "deliveries");
     draw_wire_label(
         stage, (Point){centre.x, centre.y + lane}, pipe.w,
         (TextStyle){FACE_REGULAR, size, acks(stage, node) ? ui->palette->good : ui->palette->dim},
@@ -213,7 +234,7 @@ static void draw_connection(const StageContext *stage, const LayoutNode *node) {
     }
     draw_connection_labels(stage, node, state);
     if (state != LINK_OPEN) {
-        draw_state(stage, pipe, state);
+        draw_state(stage, node, state);
     }
 }
 
@@ -232,7 +253,9 @@ static void draw_consumer_wire(const StageContext *stage, const LayoutWire *wire
             room && state == LINK_OPEN ? 60 : 0, (TextStyle){FACE_REGULAR, 11, palette->info},
             "publishes");
     } else if (state == LINK_OPEN || state == LINK_BLOCKED) {
-        if (wire->kind == WIRE_DELIVER || acks(stage, node)) {
+        if (wire->kind == WIRE_DELIVER && gets_no_deliveries(stage, node)) {
+            draw_arrow(&stage->ui->canvas, wire, 4, color_mix(palette->line, palette->dim, 0.4F));
+        } else if (wire->kind == WIRE_DELIVER || acks(stage, node)) {
             draw_arrow(&stage->ui->canvas, wire, 0,
                        wire->kind == WIRE_DELIVER ? palette->warning : palette->good);
         }

@@ -46,16 +46,17 @@ void ledger_copy_returned(Ledger *ledger, MessageId message) {
     }
 }
 
-static void note_latest(LatestIds *ids, MessageId message, bool ignored) {
-    ids->items[ids->count++ % LATEST_IDS_KEPT] = (LatestId){message, ignored};
+static void note_latest(LatestIds *ids, LatestId id) {
+    ids->items[ids->count++ % LATEST_IDS_KEPT] = id;
 }
 
-StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message) {
+StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message, bool out_of_order) {
     EffectLedger *effect = &ledger->effects.items[step->effect.id.index];
     EffectStatus *mark = paged_array_get_or_add(&effect->marks, message.index, sizeof *mark);
     effect->missing -= *mark == MARK_MISSING;
     *mark &= ~(EffectStatus)MARK_MISSING;
-    note_latest(&effect->latest, message, step->effect.once && *mark & MARK_ONCE);
+    note_latest(&effect->latest,
+                (LatestId){message, step->effect.once && *mark & MARK_ONCE, out_of_order});
     if (step->effect.once) {
         if (*mark & MARK_ONCE) {
             return OUTCOME_EFFECT_SKIPPED;
@@ -93,7 +94,7 @@ bool ledger_record(Ledger *ledger, QueueId queue, MessageId message) {
     const bool is_new = !*recorded;
     *recorded = true;
     if (is_new) {
-        note_latest(&ledger->recorded, message, false);
+        note_latest(&ledger->recorded, (LatestId){.message = message});
     }
     return is_new;
 }

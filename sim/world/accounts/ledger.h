@@ -12,6 +12,7 @@ enum {
 typedef struct {
     MessageId message;
     bool ignored; /* it was a repeat, and did nothing */
+    bool out_of_order;
 } LatestId;
 
 /* The latest ids that an effect or the inbox tables were given, for showing their order. */
@@ -60,7 +61,8 @@ void ledger_last_copy_gone(Ledger *ledger, MessageId message);
 void ledger_copy_returned(Ledger *ledger, MessageId message);
 
 /* Runs an `effect` step. */
-NOINLINE StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message);
+NOINLINE StepOutcome ledger_apply(Ledger *ledger, const Step *step, MessageId message,
+                                  bool out_of_order);
 uint32_t ledger_applications(const Ledger *ledger, EffectId effect, MessageId message);
 bool ledger_is_missing(const Ledger *ledger, EffectId effect, MessageId message);
 

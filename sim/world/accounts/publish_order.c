@@ -45,7 +45,7 @@ static bool published_before(Message a, Message b) {
                                             : a.id.index < b.id.index;
 }
 
-void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
+bool order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
                        Message message) {
     if (effect.index >= order->effects.count) {
         array_resize(&order->effects, effect.index + 1);
@@ -61,9 +61,10 @@ void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId e
             own->first_late = message.id;
             own->passed_by = latest->id;
         }
-    } else {
-        *latest = message;
+        return true;
     }
+    *latest = message;
+    return false;
 }
 
 uint32_t order_count_late(const PublishOrder *order, EffectId effect) {

@@ -35,8 +35,9 @@ typedef struct {
 void order_note_publish(PublishOrder *order, const Scenario *scenario, uint32_t sender,
                         Message message, const char *routing_key);
 
-/* Call this when the message has the effect for the first time. */
-void order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
+/* Call this when the message has the effect for the first time. Returns whether a later message of
+ * its stream has had it already. */
+bool order_note_effect(PublishOrder *order, const Scenario *scenario, EffectId effect,
                        Message message);
 
 uint32_t order_count_late(const PublishOrder *order, EffectId effect);

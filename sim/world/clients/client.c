@@ -160,6 +160,7 @@ static void lose_channel(World *world, Client *client, ClientState state, LossRe
 
 void client_lose_connection(World *world, Client *client, DisconnectCause loss) {
     record_disconnect(world, RECORD_CLIENT_LOST_BROKER, client->id, loss);
+    client->ended_by = loss;
     set_attached(world, client, false);
     lose_channel(world, client, CLIENT_DISCONNECTED, reaction_to(client, LOST_CONNECTION));
 }

@@ -53,7 +53,7 @@ struct Client {
     ProcessId process;
     ClientId sibling;
     ClientState state;
-    DisconnectCause ended_by;  /* once its process has ended */
+    DisconnectCause ended_by;  /* once its process or its connection has ended */
     ClientSituation situation; /* in which its library ended its process or its channel */
     LossReaction ending;       /* how its process is about to end; otherwise REACTION_RECOVER */
     Micros since_us;

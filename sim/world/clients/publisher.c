@@ -45,6 +45,7 @@ NOINLINE static void watch_confirms(World *world, Client *client) {
 static void transmit(World *world, Client *client, Publish publish, PublishPurpose purpose) {
     Publisher *publisher = &client->publisher;
     client_add_to_counter(world, client, METRIC_PUBLISHER_PUBLISHED, 1);
+    publisher->resent += purpose != PUBLISH_NEW && purpose != PUBLISH_ROW;
     client_publish(world, client, publish);
     if (is_traced(world)) {
         trace_publish(world, client, publish.message, purpose);

@@ -15,6 +15,7 @@ typedef struct {
     const PublisherSpec *spec;
     ContentId plain; /* of a message with no label drawn and no override */
     uint32_t sent;   /* of its `count` */
+    uint64_t resent; /* publishes of a message that it had published before */
     uint32_t overrides_used;
     Micros next_us;
     Micros gap_us; /* after the next message; it is faster to draw this one message early */

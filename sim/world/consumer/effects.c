@@ -5,10 +5,9 @@
 StepOutcome effect_apply(World *world, const Step *step, Message message) {
     Accounts *accounts = &world->accounts;
     const bool is_first = ledger_applications(&accounts->ledger, step->effect.id, message.id) == 0;
-    if (is_first) {
-        order_note_effect(&accounts->order, world->scenario, step->effect.id, message);
-    }
-    return ledger_apply(&accounts->ledger, step, message.id);
+    const bool out_of_order =
+        is_first && order_note_effect(&accounts->order, world->scenario, step->effect.id, message);
+    return ledger_apply(&accounts->ledger, step, message.id, out_of_order);
 }
 
 /* Outages of the two kinds can overlap, so an effect has one entry for each kind. */
