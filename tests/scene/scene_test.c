@@ -100,7 +100,7 @@ static ChipContext context_of(const WorldFixture *fixture, const Layout *layout,
                          {fixture->records.items, fixture->records.count},
                          world_now_us(fixture->world),
                          NEVER,
-                         {true, true, true, true, true},
+                         {true, true, true, true, true, true},
                          &moving->unsent};
 }
 

@@ -109,18 +109,18 @@ TEST(a_paused_consumer_shows_its_time_and_gets_no_deliveries) {
 TEST(a_resend_is_not_counted_as_another_message) {
     WindowDriver driver =
         play("'queues': [{'name': 'q'}], 'publishers': [{'name': 'p', 'routing_key': 'q', 'count': "
-             "1, 'start': '1s', 'confirms': true, 'resend': true, 'confirm_timeout': '2s'}], "
+             "2, 'every': '1s', 'confirms': true, 'resend': true, 'confirm_timeout': '2s'}], "
              "'faults': [{'do': 'partition', 'target': 'p', 'at': '500ms', 'for': '3s'}]",
-             "{'publishers.p.published': 2}", "");
+             "{'publishers.p.published': 3}", "");
     assert_shows(&driver, "1 sent again");
-    assert_hides(&driver, "2 sent");
+    assert_hides(&driver, "3 sent");
     driver_close(&driver);
 }
 
 TEST(a_connection_that_the_broker_closed_is_not_called_lost) {
     WindowDriver driver =
         play("'queues': [{'name': 'q'}], 'consumers': [{'name': 'c', 'queue': 'q', 'setup': "
-             "[{'qos': {'prefetch_size': 2}}, {'consume': 'q'}], 'handler': ['ack']}]",
+             "[{'op': 'basic.qos', 'prefetch_size': 2}], 'handler': ['ack']}]",
              "{'consumers.c.connections_lost': 1}", "");
     driver_key(&driver, SDLK_END);
     driver_wait(&driver);

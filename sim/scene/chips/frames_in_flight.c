@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/min_max.h"
+#include "explain/wording.h"
 
 #define PILL_HEIGHT 22.0F
 
@@ -21,6 +22,11 @@ typedef struct {
     ChipStyle style;
 } FrameLabel;
 
+static bool closes_with_error(const Frame *frame) {
+    return (frame->method == METHOD_CHANNEL_CLOSE || frame->method == METHOD_CONNECTION_CLOSE) &&
+           reply_is_error(frame->reply);
+}
+
 static FrameLabel pill_for(const InFlight *flight, Direction direction) {
     static const FrameLabel PILLS[METHOD_COUNT] = {
         [METHOD_BASIC_ACK] = {"ack", CHIP_STYLE_ACK},
@@ -34,12 +40,15 @@ static FrameLabel pill_for(const InFlight *flight, Direction direction) {
         [METHOD_QUEUE_DECLARE] = {"declare", CHIP_STYLE_REQUEST},
         [METHOD_QUEUE_PURGE] = {"purge", CHIP_STYLE_REQUEST},
         [METHOD_QUEUE_DELETE] = {"delete", CHIP_STYLE_REQUEST},
-        [METHOD_CHANNEL_CLOSE] = {"close", CHIP_STYLE_REFUSAL},
-        [METHOD_CONNECTION_CLOSE] = {"close", CHIP_STYLE_REFUSAL},
+        [METHOD_CHANNEL_CLOSE] = {"close", CHIP_STYLE_REQUEST},
+        [METHOD_CONNECTION_CLOSE] = {"close", CHIP_STYLE_REQUEST},
         [METHOD_CONNECTION_BLOCKED] = {"blocked", CHIP_STYLE_REFUSAL},
         [METHOD_CONNECTION_UNBLOCKED] = {"unblocked", CHIP_STYLE_REQUEST},
     };
 
+    if (closes_with_error(&flight->frame)) {
+        return (FrameLabel){"close", CHIP_STYLE_REFUSAL};
+    }
     const bool confirm = direction == TO_CLIENT && flight->frame.method == METHOD_BASIC_ACK;
     return confirm ? (FrameLabel){"confirm", CHIP_STYLE_ACK} : PILLS[flight->frame.method];
 }
@@ -53,7 +62,6 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
     const Frame *frame = &flight->frame;
     const bool settles = (pill.style == CHIP_STYLE_ACK || frame->method == METHOD_BASIC_NACK ||
                           frame->method == METHOD_BASIC_REJECT);
-    const bool failed = strcmp(pill.word, "close") == 0 && frame->reply.reply_code >= 300;
     *chip =
         message_chip(context, pill.style, node, (Message){0, flight->message, NO_ID(ContentId)});
     chip->delivery_tag = settles && direction == TO_BROKER ? frame->settlement.delivery_tag : 0;
@@ -65,7 +73,7 @@ static bool word_chip(Chip *chip, const ChipContext *context, NodeId node, const
     } else if (direction == TO_CLIENT && id_valid(flight->message)) {
         snprintf(chip->text, sizeof chip->text, "%s %s%s", pill.word, multiple ? "≤" : "",
                  message_chip_label(world_scenario(context->world), flight->message).text);
-    } else if (failed) {
+    } else if (closes_with_error(frame)) {
         snprintf(chip->text, sizeof chip->text, "close %u", frame->reply.reply_code);
     } else {
         snprintf(chip->text, sizeof chip->text, "%s", pill.word);
@@ -192,12 +200,18 @@ static bool place_on_wire(Chip *chip, const Chips *placed, const ChipContext *co
         at.y += wire->kind == WIRE_DELIVER ? -aside : aside;
     }
     chip->rect = rect_around(at, width, height);
+    chip->count_above = wire->kind == WIRE_PUBLISH && !reply;
+    if (reply) {
+        /* A pill that is longer than its wire must not cover the words of a queue. */
+        chip->rect.x = fminf(chip->rect.x, wire_point(wire, 1).x + 6 - width);
+    }
     if (blocked) {
         chip->rect.x =
             fmaxf(chip->rect.x, wire_client(context->layout, wire)->connection.x + BARRIER_WIDTH);
     }
     if (copy && travelled > 1) {
         const Rect touching = place_at_copy(placed, copy, chip->rect);
+        chip->count_above = touching.x < rect_centre(copy->rect).x;
         chip->rect =
             rect_lerp(chip->rect, touching, (travelled - 1) * LEAVES_WIRE / (1 - LEAVES_WIRE));
     }

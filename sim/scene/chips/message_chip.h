@@ -63,6 +63,7 @@ typedef struct {
     uint32_t count;      /* the messages that it stands for */
     uint32_t behind;     /* others that travel with it, or MANY_BEHIND */
     uint32_t deliveries; /* of its message up to this redelivery; 0 if that is not known */
+    bool count_above;    /* `behind` is written above it, because something stands below */
     bool redelivered;
     bool threw;   /* its handler did */
     bool in_rows; /* other chips are just above or below it, so words do not fit on its edges */

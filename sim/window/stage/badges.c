@@ -177,11 +177,12 @@ static void draw_tag(Ui *ui, const Chip *chip, bool under_badge) {
     }
 }
 
-/* It moves to the left edge if a badge takes the bottom edge. */
+/* It stands at the left edge of a small chip, and if a badge takes the bottom edge. */
 static void draw_timer(Ui *ui, const Chip *chip, bool bottom_taken) {
     const float size = CLAMP(chip->rect.h * 0.36F, 11, 18);
-    const Point centre = bottom_taken ? (Point){chip->rect.x - 1, rect_centre(chip->rect).y}
-                                      : (Point){chip->rect.x + 3, rect_bottom(chip->rect) - 3};
+    const Point centre = bottom_taken || chip->rect.h < LEAST_CHIP_WITH_WORDS
+                             ? (Point){chip->rect.x - 2, rect_centre(chip->rect).y}
+                             : (Point){chip->rect.x + 3, rect_bottom(chip->rect) - 3};
     canvas_fill(&ui->canvas, rect_around(centre, size + 3, size + 3), size, ui->palette->card);
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 0, 1, 2, ui->palette->line);
     canvas_arc(&ui->canvas, centre, size / 2 - 1, 1 - chip->timer, 1, 2, ui->palette->harm);

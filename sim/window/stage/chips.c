@@ -150,9 +150,9 @@ static void draw_stack(Ui *ui, const Chip *chip, float radius) {
     draw_body(ui, &behind, (Rect){rect.x - 4, rect.y - 4, rect.w, rect.h}, radius);
     const char *text = chip->behind == MANY_BEHIND ? "+ many" : ui_format(ui, "+%u", chip->behind);
     const TextStyle pen = pen_bold(ui, 11);
-    const Point below = {rect_centre(rect).x, rect_bottom(rect) + 8};
-    chip_pill_draw(ui, chip, rect_around(below, label_width(ui, pen, text) + 8, 13),
-                   ui->palette->card, pen, text);
+    const Point at = {rect_centre(rect).x, chip->count_above ? rect.y - 12 : rect_bottom(rect) + 8};
+    chip_pill_draw(ui, chip, rect_around(at, label_width(ui, pen, text) + 8, 13), ui->palette->card,
+                   pen, text);
 }
 
 /* A message that is gone has a cross. On a wire, a word says so too. */

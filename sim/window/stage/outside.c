@@ -230,6 +230,20 @@ static const char *loss_text(const StageContext *stage, const LostCopy *lost) {
     }
 }
 
+/* Why the latest copy was lost. It names that copy if others were lost for another reason. */
+static const char *latest_loss_text(const StageContext *stage, const World *world) {
+    LostCopy lost[MAX_OUTSIDE_ITEMS];
+    const uint32_t count = world_lost_copies(world, lost, MAX_OUTSIDE_ITEMS);
+    for (uint32_t i = 1; i < count; i++) {
+        if (lost[i].fate != lost->fate || lost[i].reason != lost->reason) {
+            return ui_format(stage->ui, "#%s: %s",
+                             message_chip_label(world_scenario(world), lost->message).text,
+                             loss_text(stage, lost));
+        }
+    }
+    return count ? loss_text(stage, lost) : "";
+}
+
 static void draw_list(const StageContext *stage, const OutsideCard *card) {
     Ui *ui = stage->ui;
     const bool lost = card->kind == OUTSIDE_LOST;
@@ -248,10 +262,9 @@ static void draw_list(const StageContext *stage, const OutsideCard *card) {
                         (Action){0});
         stage_draw_chip(stage, &chip);
     }
-    LostCopy latest;
-    if (lost && world_lost_copies(card->world, &latest, 1)) {
+    if (lost && card->total) {
         card_text_draw(ui, card->footer, (TextStyle){FACE_REGULAR, 12.5F, ui->palette->harm},
-                       loss_text(stage, &latest));
+                       latest_loss_text(stage, card->world));
     } else if (!card->total) {
         card_text_draw(ui, card->footer, pen_dim(ui, 12.5F), lost ? "None" : "The table is empty");
     }

@@ -134,9 +134,11 @@ static void draw_state_mark(const StageContext *stage, Point centre, LinkState s
 /* Says what is wrong in the middle of the pipe, between its two wires. */
 static void draw_state(const StageContext *stage, const LayoutNode *node, LinkState state) {
     static const char *const WORDS[LINK_STATE_COUNT][2] = {
-        [LINK_ABSENT] = {"not", "connected"},          [LINK_LOST] = {"connection", "lost"},
-        [LINK_CHANNEL_CLOSED] = {"channel", "closed"}, [LINK_SILENT] = {"connection", "is silent"},
-        [LINK_BLOCKED] = {"connection", "blocked"},
+        [LINK_ABSENT] = {"not", "connected"},
+        [LINK_LOST] = {"connection", "lost"},
+        [LINK_CHANNEL_CLOSED] = {"channel", "closed"},
+        [LINK_SILENT] = {"connection", "is silent"},
+        [LINK_BLOCKED] = {"blocked", ""},
     };
     Ui *ui = stage->ui;
     const Rect pipe = node->connection;
@@ -191,7 +193,7 @@ static void draw_connection_labels(const StageContext *stage, const LayoutNode *
     const float size = pipe.h > 100 ? 12 : 11;
     const float lane = pipe.h * LANE_OFFSET + 10;
     if (stage->details.channel && pipe.h >= 76 &&
-        (state == LINK_OPEN || state == LINK_CHANNEL_CLOSED)) {
+        (state == LINK_OPEN || state == LINK_CHANNEL_CLOSED || state == LINK_BLOCKED)) {
         draw_wire_label(stage, (Point){centre.x, pipe.y - 10}, pipe.w, pen_dim(ui, size),
                         "connection");
     }
